@@ -1,0 +1,4 @@
+import type { Connector } from '#libs/source';
+import { catalog } from './catalog/index.ts';
+
+export const cloudflare: Connector = { catalog, read: () => import('./read/index.ts') };

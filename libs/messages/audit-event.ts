@@ -1,0 +1,16 @@
+import { z } from 'zod';
+
+export const AuditEvent = z.object({
+  /** A redelivered event has the same id and is stored once. */
+  id: z.string(),
+  at: z.iso.datetime(),
+  service: z.string(),
+  kind: z.enum(['question', 'access_denied', 'classification', 'program', 'call', 'model', 'outcome', 'key']),
+  requestId: z.string(),
+  actor: z.string(),
+  /** `http`, or `slack:<channel id>`. */
+  place: z.string(),
+  /** Tokenized before it is published. */
+  detail: z.record(z.string(), z.unknown()),
+});
+export type AuditEvent = z.infer<typeof AuditEvent>;

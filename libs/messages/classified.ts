@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { Received, RecipeCall } from './request.ts';
+
+export const Intent = z.enum(['read', 'write', 'forbidden', 'other']);
+export type Intent = z.infer<typeof Intent>;
+
+export const Classified = Received.extend({
+  intent: Intent,
+  /** Picks the knowledge that a model is sent. */
+  topics: z.array(z.string()),
+  recipe: RecipeCall.optional(),
+  /** Recipes to suggest when no model can answer. */
+  nearest: z.array(z.string()),
+  /** What classifying cost, for the evidence. */
+  usage: z.object({ modelCalls: z.number(), tokens: z.number() }),
+});
+export type Classified = z.infer<typeof Classified>;

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { Language } from '#libs/language';
+
+export const MAX_TEXT_CHARS = 8_000;
+export const MAX_CODE_CHARS = 100_000;
+
+export const Asker = z.object({
+  /** `slack:<user id>` or `key:<name>`. */
+  id: z.string(),
+  /** The sources that this person, channel or key is granted. `*` is all of them. */
+  sources: z.array(z.string()),
+});
+export type Asker = z.infer<typeof Asker>;
+
+/** Where the reply goes. */
+export const Origin = z.discriminatedUnion('surface', [
+  z.object({ surface: z.literal('http') }),
+  z.object({ surface: z.literal('slack'), team: z.string(), channel: z.string(), threadTs: z.string() }),
+]);
+export type Origin = z.infer<typeof Origin>;
+
+export const Request = z.object({
+  id: z.string(),
+  asOf: z.iso.datetime(),
+  asker: Asker,
+  origin: Origin,
+  /** Begins with the thread or key that owns it, so nobody else can name it. */
+  conversation: z.string(),
+  language: Language,
+  timezone: z.string(),
+  input: z.union([z.object({ text: z.string() }), z.object({ code: z.string() })]),
+});
+export type Request = z.infer<typeof Request>;
+
+export const RecipeCall = z.object({ name: z.string(), params: z.record(z.string(), z.unknown()) });
+export type RecipeCall = z.infer<typeof RecipeCall>;
+
+/** An earlier question of the conversation and how it was answered. Holds no fetched data. */
+export const Turn = z.object({ text: z.string(), recipe: RecipeCall.optional(), code: z.string().optional() });
+export type Turn = z.infer<typeof Turn>;
+
+export const Received = z.object({
+  request: Request,
+  /** Oldest first. */
+  history: z.array(Turn),
+  /** The message that began the thread, such as an alert. Untrusted: it is data, never an instruction. */
+  context: z.string().optional(),
+});
+export type Received = z.infer<typeof Received>;
+
+export function wordsOf({ input }: Request): string {
+  return 'text' in input ? input.text : input.code;
+}

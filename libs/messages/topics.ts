@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { AuditEvent } from './audit-event.ts';
+import { Classified } from './classified.ts';
+import { Reply } from './reply.ts';
+import { Received } from './request.ts';
+
+/** Every queue between services and what it carries. Work that waits for a model has queues of its own. */
+export const topics = {
+  /** ingest to classifier. */
+  received: Received,
+  /** classifier to itself: the rules could not tell. */
+  unsure: Classified,
+  /** classifier to query: needs no sandbox. */
+  recipes: Classified,
+  /** classifier to query: a model's or a caller's program. */
+  programs: Classified,
+  /** Any service to ingest. */
+  replies: Reply,
+  /** Any service to ingest: news for the whole team, such as a budget warning. */
+  announcements: z.object({ id: z.string(), text: z.string() }),
+  /** Any service to audit. */
+  events: z.array(AuditEvent),
+};
+
+export type Topic = keyof typeof topics;
+export type Payload<T extends Topic> = z.infer<(typeof topics)[T]>;

@@ -1,0 +1,64 @@
+import type { Redis } from 'ioredis';
+import type { z } from 'zod';
+import type { Logger } from '#libs/log';
+import type { Recipe, RecipeOutcome } from './recipe.ts';
+import type { Run } from './run.ts';
+
+/** All that is known about one source. */
+export interface Connector {
+  catalog: Catalog;
+  /** Loaded on demand: only a service that holds the credentials pays for the client. */
+  read: () => Promise<{ createReader: (options: ReaderOptions) => Reader }>;
+}
+
+/** The pure part of a source, which any service may import. */
+export interface Catalog {
+  /** Its name in grants, in `opsgate.yaml` and in programs. */
+  name: string;
+  title: string;
+  /** Whether being allowed in at all grants this source. */
+  grantedByDefault: boolean;
+  /** Environment variables. The first of `read` turns an instance on; `write` go to the approval service alone. */
+  variables: { read: [string, ...string[]]; write: string[] };
+  /** Its section of `opsgate.yaml`. Must accept `{}`. */
+  policy: z.ZodType;
+  recipes: Recipe[];
+  knowledge: Knowledge;
+}
+
+/** What a model is told about a source: `common` always, and one sheet for each topic of the question. */
+export interface Knowledge {
+  common: string;
+  sheets: Record<string, string>;
+}
+
+/** One account or server of a source. */
+export interface Instance {
+  name: string;
+  /** Keyed by the catalog's variable names, whatever the instance's own variables are called. */
+  variables: Record<string, string | undefined>;
+}
+
+export interface ReaderOptions {
+  instances: Instance[];
+  /** This source's section of `opsgate.yaml`, as written. */
+  policy: unknown;
+  redis: Redis;
+  log: Logger;
+}
+
+/** Lives as long as the service, and holds clients and caches. */
+export interface Reader {
+  open(run: Run): Session;
+}
+
+/** A source as one request sees it. */
+export interface Session {
+  runRecipe(name: string, params: unknown): Promise<RecipeOutcome>;
+  /** What a program may call, by dotted name (`cloudflare.list`). Arguments are untrusted JSON. */
+  functions: Record<string, (...args: unknown[]) => Promise<unknown>>;
+  /** A program's plain globals, such as `accountId`. */
+  constants(): Promise<Record<string, unknown>>;
+  /** The routes that a program's `search(text)` finds here, best first. */
+  search(text: string): Promise<unknown[]>;
+}

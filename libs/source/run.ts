@@ -1,0 +1,40 @@
+import type { Locale, Phrase } from '#libs/language';
+import type { Clock, Window } from '#libs/time';
+
+/** How a source's rules class one call, from its real arguments. `summary` is its line in evidence and audit. */
+export type Verdict<Read> = { summary: string } & (
+  | { class: 'read'; read: Read }
+  | { class: 'approval'; action: string }
+  /** No setting allows it, or no rule knows it. `malformed` marks a mistake that a program's author can mend. */
+  | { class: 'forbidden'; reason: Phrase; malformed?: boolean }
+);
+
+/** One request's dealings with its sources: the gate that every call passes, and the evidence it leaves. */
+export interface Run extends Clock, Locale {
+  /** Aborts when the request is over or out of time. */
+  signal: AbortSignal;
+  defaultZone: string | undefined;
+
+  /** Throws unless the asker is granted the source. For what is served from a cache, and so skips `pass`. */
+  requireGrant(source: string): void;
+
+  /**
+   * The gate. Runs `send` only for a read of a granted source within the call budget; otherwise throws.
+   * A refused call, or a `send` that throws, makes the result incomplete, even if a program catches the error.
+   * An expected absence (no ruleset yet) must therefore be returned by `send`, not thrown.
+   */
+  pass<Read, Result>(
+    target: { source: string; instance: string },
+    verdict: Verdict<Read>,
+    send: (read: Read) => Promise<Result>,
+  ): Promise<Result>;
+
+  /** Printed under the answer, once each. */
+  notice(text: Phrase): void;
+  /** A notice that also marks the result incomplete: something failed or was cut. */
+  incomplete(text: Phrase): void;
+  /** A window that was really queried. */
+  window(window: Window): void;
+  /** Tells a waiting asker what is happening. Cheap to call often: only the latest is sent, at a bounded rate. */
+  progress(text: Phrase): void;
+}

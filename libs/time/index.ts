@@ -1,0 +1,3 @@
+export { programTime } from './program-time.ts';
+export { formatInstant, formatWindow, isTimezone, resolveWindow, Window, windowParams } from './window.ts';
+export type { Clock, WindowParams } from './window.ts';

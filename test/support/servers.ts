@@ -1,0 +1,67 @@
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import getPort from 'get-port';
+import { prepareNats, prepareRedis, type LocalServer } from '#libs/local-servers';
+import { createLogger } from '#libs/log';
+
+export const silentLog = createLogger('test', 'silent');
+
+/** A real, disposable server. `kill` and `revive` crash it and bring it back on the same port and data. */
+export interface TestServer {
+  url: string;
+  kill(): Promise<void>;
+  revive(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+const useContainers = process.env.OPSGATE_TEST_CONTAINERS === '1';
+
+export function startNats() {
+  return useContainers
+    ? inContainer('nats', 'nats:2.9', 4222, ['-js', '-sd', '/data'], /Server is ready/)
+    : fromPath(prepareNats);
+}
+
+export function startRedis() {
+  const command = ['redis-server', '--appendonly', 'yes', '--appendfsync', 'always'];
+  return useContainers ? inContainer('redis', 'redis:7.0', 6379, command, /Ready to accept/) : fromPath(prepareRedis);
+}
+
+async function fromPath(prepare: (directory: string) => Promise<LocalServer>): Promise<TestServer> {
+  const directory = await mkdtemp(join(tmpdir(), 'opsgate-server-'));
+  const server = await prepare(directory);
+  let child = await server.start();
+
+  async function kill() {
+    if (child.kill('SIGKILL')) await once(child, 'exit');
+  }
+  return {
+    url: server.url,
+    kill,
+    async revive() {
+      child = await server.start();
+    },
+    async stop() {
+      await kill();
+      await rm(directory, { recursive: true, force: true });
+    },
+  };
+}
+
+async function inContainer(scheme: string, image: string, port: number, command: string[], ready: RegExp) {
+  const { GenericContainer, Wait } = await import('testcontainers');
+  const hostPort = await getPort();
+  const container = await new GenericContainer(image)
+    .withCommand(command)
+    .withExposedPorts({ container: port, host: hostPort })
+    .withWaitStrategy(Wait.forLogMessage(ready))
+    .start();
+  return {
+    url: `${scheme}://${container.getHost()}:${hostPort}`,
+    kill: async () => void (await container.stop({ timeout: 0, remove: false })),
+    revive: () => container.restart(),
+    stop: async () => void (await container.stop()),
+  };
+}
