@@ -20,8 +20,8 @@ export interface Run extends Clock, Locale {
 
   /**
    * The gate. Runs `send` only for a read of a granted source within the call budget; otherwise throws.
-   * A refused call, or a `send` that throws, makes the result incomplete, even if a program catches the error.
-   * An expected absence (no ruleset yet) must therefore be returned by `send`, not thrown.
+   * Either way the call is recorded. Whoever catches the error either recovers in full or calls `incomplete`;
+   * an error that reaches a program makes the result incomplete whether or not the program catches it.
    */
   pass<Read, Result>(
     target: { source: string; instance: string },

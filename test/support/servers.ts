@@ -11,9 +11,9 @@ export const silentLog = createLogger('test', 'silent');
 /** A real, disposable server. `kill` and `revive` crash it and bring it back on the same port and data. */
 export interface TestServer {
   url: string;
-  kill(): Promise<void>;
-  revive(): Promise<void>;
-  stop(): Promise<void>;
+  kill(): Promise<unknown>;
+  revive(): Promise<unknown>;
+  stop(): Promise<unknown>;
 }
 
 const useContainers = process.env.OPSGATE_TEST_CONTAINERS === '1';
@@ -60,8 +60,8 @@ async function inContainer(scheme: string, image: string, port: number, command:
     .start();
   return {
     url: `${scheme}://${container.getHost()}:${hostPort}`,
-    kill: async () => void (await container.stop({ timeout: 0, remove: false })),
+    kill: () => container.stop({ timeout: 0, remove: false }),
     revive: () => container.restart(),
-    stop: async () => void (await container.stop()),
+    stop: () => container.stop(),
   };
 }
