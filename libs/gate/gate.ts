@@ -1,0 +1,128 @@
+import type { Call, Evidence } from '#libs/answer';
+import { OpsError } from '#libs/errors';
+import type { Phrase } from '#libs/language';
+import type { Asker, Request } from '#libs/messages';
+import type { Run, Verdict } from '#libs/source';
+import type { Window } from '#libs/time';
+import { joinWindows } from './windows.ts';
+
+export const MAX_CALLS = 10_000;
+const MAX_NOTICES = 30;
+const MAX_SUMMARY_CHARS = 2_000;
+
+export interface GateOptions {
+  request: Pick<Request, 'asOf' | 'asker' | 'language' | 'timezone'>;
+  defaultZone: string | undefined;
+  signal: AbortSignal;
+  onProgress: (text: Phrase) => void;
+}
+
+export interface Gate {
+  run: Run;
+  /** What has been seen so far. A call that is still in flight counts as failed. */
+  evidence: () => Evidence;
+}
+
+export function isGranted({ sources }: Asker, source: string): boolean {
+  return sources.includes('*') || sources.includes(source);
+}
+
+/** The gate of one run of a recipe or program. Every call to a source passes it and leaves evidence. */
+export function openGate({ request, defaultZone, signal, onProgress }: GateOptions): Gate {
+  const { asOf, asker, language, timezone } = request;
+  const calls: Call[] = [];
+  const windows = new Map<string, Window>();
+  const gaps = new Set<string>();
+  const remarks = new Set<string>();
+
+  function requireGrant(source: string): void {
+    if (!isGranted(asker, source)) throw notGranted(source);
+  }
+
+  const run: Run = {
+    asOf,
+    timezone,
+    language,
+    signal,
+    defaultZone,
+    requireGrant,
+    async pass(target, verdict, send) {
+      signal.throwIfAborted();
+      if (calls.length >= MAX_CALLS) throw tooManyCalls();
+      const call: Call = { ...target, summary: verdict.summary.slice(0, MAX_SUMMARY_CHARS), outcome: 'refused', ms: 0 };
+      calls.push(call);
+      requireGrant(target.source);
+      if (verdict.class !== 'read') throw refusal(verdict);
+
+      call.outcome = 'failed';
+      const started = performance.now();
+      try {
+        const result = await send(verdict.read);
+        call.outcome = 'ok';
+        return result;
+      } finally {
+        call.ms = Math.round(performance.now() - started);
+      }
+    },
+    notice: (text) => void remarks.add(text[language]),
+    incomplete: (text) => void gaps.add(text[language]),
+    window: (window) => void windows.set(`${window.from}/${window.to}`, window),
+    progress: onProgress,
+  };
+
+  function notices(): string[] {
+    const all = [...gaps.union(remarks)];
+    const more = all.length - MAX_NOTICES;
+    if (more <= 0) return all;
+    return [...all.slice(0, MAX_NOTICES), { en: `${more} more notices.`, ko: `알림 ${more}건 더 있음.` }[language]];
+  }
+
+  return {
+    run,
+    evidence: () => ({
+      asOf,
+      complete: gaps.size === 0,
+      calls: calls.map((call) => ({ ...call })),
+      windows: joinWindows(windows.values()),
+      modelCalls: 0,
+      tokens: 0,
+      notices: notices(),
+    }),
+  };
+}
+
+function refusal(verdict: Exclude<Verdict<unknown>, { class: 'read' }>): OpsError {
+  if (verdict.class === 'approval') {
+    return new OpsError(
+      {
+        en: `${verdict.action} is a change, and this request may only read. Nothing was changed.`,
+        ko: `${verdict.action} 작업은 변경이며, 이 요청은 조회만 할 수 있습니다. 아무것도 변경하지 않았습니다.`,
+      },
+      { code: 'change_refused', failure: 'refused' },
+    );
+  }
+  return verdict.malformed
+    ? new OpsError(verdict.reason, { code: 'call_malformed' })
+    : new OpsError(verdict.reason, { code: 'call_forbidden', failure: 'refused' });
+}
+
+function notGranted(source: string): OpsError {
+  return new OpsError(
+    {
+      en: `You are not granted ${source}. Ask an admin to grant it to you, this channel or this key.`,
+      ko: `${source} 조회 권한이 없습니다. 관리자에게 본인, 이 채널 또는 이 키에 권한을 부여해 달라고 요청하세요.`,
+    },
+    { code: 'not_granted', failure: 'refused' },
+  );
+}
+
+function tooManyCalls(): OpsError {
+  const limit = MAX_CALLS.toLocaleString('en');
+  return new OpsError(
+    {
+      en: `One request may make ${limit} API calls, and this one needs more. Narrow the question.`,
+      ko: `요청 하나는 API를 ${limit}회까지 호출할 수 있는데 이를 넘었습니다. 질문 범위를 좁혀 주세요.`,
+    },
+    { code: 'too_many_calls' },
+  );
+}

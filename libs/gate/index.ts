@@ -1,0 +1,2 @@
+export { isGranted, MAX_CALLS, openGate } from './gate.ts';
+export type { Gate, GateOptions } from './gate.ts';
