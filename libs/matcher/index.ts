@@ -1,0 +1,2 @@
+export { createMatcher } from './matcher.ts';
+export type { Courtesy, Matcher, Ruling } from './ruling.ts';
