@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import type { Window } from '#libs/time';
+import type { CloudflareApi, Zone } from '../../catalog/api.ts';
+import { parse } from './parse.ts';
+
+/** The most rows that Cloudflare returns for one dataset of one zone. */
+export const MAX_ROWS = 10_000;
+
+/** What to read from one of a zone's analytics datasets. */
+export interface Selection<Row> {
+  dataset: string;
+  fields: string;
+  row: z.ZodType<Row>;
+  /** Besides the window and the scope's host. */
+  filter?: object;
+  orderBy?: string;
+  /** For a ranking, which is meant to be cut. Without it every row is wanted. */
+  limit?: number;
+  /** Also count what the filter matches, since a cut page cannot be added up. */
+  withTotal?: boolean;
+}
+
+/** One zone's rows for one slice of the window. */
+export interface Page<Row> {
+  zone: string;
+  rows: Row[];
+  /** It reached its limit, so more rows may exist. */
+  full: boolean;
+  total: number;
+}
+
+export interface Batch {
+  zones: [Zone, ...Zone[]];
+  slices: Window[];
+  host: string | null;
+  bulk: boolean;
+}
+
+const Viewer = z.object({ zones: z.array(z.looseObject({ zoneTag: z.string() })) });
+const Totals = z.array(z.object({ count: z.number() })).default([]);
+
+/** One query for every zone and slice of a batch. A zone that Cloudflare leaves out has no pages. */
+export async function queryPages<Row>(
+  api: CloudflareApi,
+  { zones, slices, host, bulk }: Batch,
+  selection: Selection<Row>,
+): Promise<Page<Row>[]> {
+  const filter = { ...selection.filter, ...(host !== null && { clientRequestHTTPHost: host }) };
+  const filters = slices.map((slice, index) => [`filter${index}`, { ...timeFilter(slice), ...filter }] as const);
+  const variables = { zoneTags: zones.map(({ id }) => id), ...Object.fromEntries(filters) };
+  const query = queryText(selection, slices.length);
+  const viewer = parse(Viewer, await api.graphql(zones[0].account, query, variables, { bulk }));
+
+  const Rows = z.array(selection.row);
+  return zones.flatMap((zone) => {
+    const nodes = viewer.zones.find(({ zoneTag }) => zoneTag === zone.id);
+    if (nodes === undefined) return [];
+    return slices.map((_, index) => {
+      const rows = parse(Rows, nodes[`rows${index}`]);
+      const total = parse(Totals, nodes[`total${index}`])[0]?.count ?? 0;
+      return { zone: zone.name, rows, full: rows.length >= (selection.limit ?? MAX_ROWS), total };
+    });
+  });
+}
+
+export function timeFilter({ from, to }: Window): object {
+  return { datetime_geq: from, datetime_lt: to };
+}
+
+function queryText({ dataset, fields, orderBy, limit, withTotal }: Selection<unknown>, slices: number): string {
+  const filterType = `Zone${dataset.charAt(0).toUpperCase()}${dataset.slice(1)}Filter_InputObject!`;
+  const order = orderBy === undefined ? '' : `, orderBy: [${orderBy}]`;
+  const indexes = Array.from({ length: slices }, (_, index) => index);
+  const variables = indexes.map((index) => `$filter${index}: ${filterType}`);
+  const nodes = indexes.flatMap((index) => [
+    `rows${index}: ${dataset}(filter: $filter${index}, limit: ${limit ?? MAX_ROWS}${order}) { ${fields} }`,
+    ...(withTotal ? [`total${index}: ${dataset}(filter: $filter${index}, limit: 1) { count }`] : []),
+  ]);
+  return `query ($zoneTags: [string!], ${variables.join(', ')}) {
+    viewer { zones(filter: { zoneTag_in: $zoneTags }) { zoneTag ${nodes.join(' ')} } }
+  }`;
+}

@@ -1,0 +1,169 @@
+import { DateTime, Interval } from 'luxon';
+import pMap from 'p-map';
+import { OpsError } from '#libs/errors';
+import { resolveWindow, windowParams, type Window, type WindowParams } from '#libs/time';
+import type { CloudflareApi, Zone } from '../../catalog/api.ts';
+import { MAX_ROWS, queryPages, type Page, type Selection } from './analytics-query.ts';
+import { attempt, byAccount, CONCURRENCY, gatherZones, isBulk, progressOf, sumOf } from './scan.ts';
+import type { Coverage, Outcome } from './scan.ts';
+import { resolveScope, scopeParams, type Scope, type ScopeParams } from './scope.ts';
+import { listed } from './wording.ts';
+
+const ZONES_PER_QUERY = 10;
+const DAYS_PER_QUERY = 8;
+/** A longer window is sent whole, so that Cloudflare answers it or names the plan's limit. */
+const MAX_SPLIT_DAYS = 93;
+/** Queries that one scan may spend on finding the zones that spoil their batches. Cloudflare allows 300 in all. */
+const MAX_RETRIES = 60;
+/** Failures that one zone can cause for its whole batch. */
+const ZONE_FAULTS = new Set(['cloudflare_denied', 'cloudflare_not_found', 'cloudflare_plan']);
+
+const UNSETTLED_MINUTES = 5;
+/** In a window this short the unsettled minutes weigh enough to mislead. */
+const SHORT_WINDOW_MINUTES = 30;
+
+export const analyticsParams = { ...scopeParams, ...windowParams };
+
+/** The zones and the period that an analytics question is about. */
+export interface Question {
+  scope: Scope;
+  window: Window;
+}
+
+/** What the data of every analytics recipe starts with. */
+export interface Basis {
+  scope: Coverage;
+  window: Window;
+}
+
+/** A host name narrows the figures to that host, unless `rules` say otherwise. */
+export async function questionOf(
+  api: CloudflareApi,
+  params: ScopeParams & WindowParams,
+  rules: Parameters<typeof resolveScope>[2] = { hosts: 'filter' },
+): Promise<Question> {
+  const window = resolveWindow(params, api.run);
+  return { window, scope: await resolveScope(api, params, rules) };
+}
+
+/** `select` is told how a batch is read: whether its zones are on the Free plan, and whether its window is split. */
+export async function scanAnalytics<Row>(
+  api: CloudflareApi,
+  { scope, window }: Question,
+  select: (batch: { free: boolean; split: boolean }) => Selection<Row>,
+): Promise<Basis & { pages: Page<Row>[] }> {
+  const bulk = isBulk(scope);
+  const days = daysOf(window);
+  // Every plan allows one day in a query. Free allows no more; the others are tried on the whole window first.
+  const dailyPlans = new Set(days.length > 1 ? ['free'] : []);
+  const slicesFor = (zones: Zone[]): Window[] => (zones.some(({ plan }) => dailyPlans.has(plan)) ? days : [window]);
+  let retries = 0;
+
+  async function read(zones: Some<Zone>): Promise<Outcome<Zone, Page<Row>>[]> {
+    const slices = slicesFor(zones);
+    const selection = select({ free: zones[0].plan === 'free', split: slices.length > 1 });
+    const outcome = await attempt(api, zones, async () => {
+      const query = (part: Window[]): Promise<Page<Row>[]> =>
+        queryPages(api, { zones, slices: part, host: scope.host, bulk }, selection);
+      return (await pMap(chunks(slices, DAYS_PER_QUERY), query)).flat();
+    });
+    if ('rows' in outcome) {
+      if (selection.limit === undefined) markCutPages(api, outcome.rows);
+      return zones.map((zone) => outcomeOf(zone, outcome.rows));
+    }
+
+    const { error } = outcome;
+    if (error.code === 'cloudflare_window' && slices.length < days.length) {
+      dailyPlans.add(zones[0].plan);
+      return read(zones);
+    }
+    const parts = retries < MAX_RETRIES ? divide(zones, error) : [];
+    if (parts.length < 2) return zones.map((target) => ({ target, error }));
+    retries += parts.length;
+    return (await pMap(parts, read)).flat();
+  }
+
+  const batches = await pMap(byAccount(scope.zones), async ([account, zones]) => {
+    const own = batchesOf(zones);
+    const graphql = sumOf(own, (batch) => Math.ceil(slicesFor(batch).length / DAYS_PER_QUERY));
+    if (bulk) await api.expect(account, { graphql });
+    return own;
+  });
+  const advance = progressOf(api, scope);
+  const outcomes = await pMap(batches.flat(), (zones) => read(zones).finally(() => advance(zones.length)), {
+    concurrency: CONCURRENCY,
+  });
+  const scanned = await gatherZones(api, scope, outcomes.flat());
+  markUnsettled(api, window);
+  return { scope: scanned.scope, window, pages: scanned.rows };
+}
+
+export function markUnsettled({ run }: CloudflareApi, window: Window): void {
+  if (minutesOf({ from: window.to, to: run.asOf }) >= UNSETTLED_MINUTES) return;
+  const warning = {
+    en: `The last ${UNSETTLED_MINUTES} minutes are unsettled: Cloudflare is still counting them, so they read low.`,
+    ko: `최근 ${UNSETTLED_MINUTES}분은 Cloudflare가 아직 집계 중이라 실제보다 적게 나올 수 있습니다.`,
+  };
+  if (minutesOf(window) <= SHORT_WINDOW_MINUTES) run.incomplete(warning);
+  else run.notice(warning);
+}
+
+export function minutesOf({ from, to }: Window): number {
+  return (Date.parse(to) - Date.parse(from)) / 60_000;
+}
+
+type Some<Item> = [Item, ...Item[]];
+
+function isSome<Item>(items: Item[]): items is Some<Item> {
+  return items.length > 0;
+}
+
+function chunks<Item>(items: Item[], size: number): Some<Item>[] {
+  return [...Map.groupBy(items, (_, index) => Math.floor(index / size)).values()].filter(isSome);
+}
+
+/** Free zones have other datasets and limits, so they never share a query with paid ones. */
+function batchesOf(zones: Zone[]): Some<Zone>[] {
+  const byPlan = zones.toSorted((a, b) => a.plan.localeCompare(b.plan));
+  const tiers = Map.groupBy(byPlan, ({ plan }) => plan === 'free');
+  return [...tiers.values()].flatMap((tier) => chunks(tier, ZONES_PER_QUERY));
+}
+
+function daysOf(window: Window): Window[] {
+  if (minutesOf(window) > MAX_SPLIT_DAYS * 24 * 60) return [window];
+  const read = (instant: string): DateTime => DateTime.fromISO(instant, { zone: 'utc' });
+  const write = (time: DateTime | null): string => time?.toISO({ suppressMilliseconds: true }) ?? '';
+  return Interval.fromDateTimes(read(window.from), read(window.to))
+    .splitBy({ hours: 24 })
+    .map(({ start, end }) => ({ from: write(start), to: write(end) }));
+}
+
+/** The smaller batches to try after a failure. Fewer than two means that the failure stands for every zone. */
+function divide(zones: Zone[], error: OpsError): Some<Zone>[] {
+  const groupBy = (key: (zone: Zone) => unknown): Some<Zone>[] => [...Map.groupBy(zones, key).values()].filter(isSome);
+  if (error.code === 'cloudflare_window') return groupBy(({ plan }) => plan);
+  if (!ZONE_FAULTS.has(error.code)) return [];
+  const isNamed = ({ id }: Zone): boolean => error.message.includes(id);
+  return zones.some(isNamed) ? groupBy(isNamed) : chunks(zones, Math.ceil(zones.length / 2));
+}
+
+function outcomeOf<Row>(target: Zone, pages: Page<Row>[]): Outcome<Zone, Page<Row>> {
+  const rows = pages.filter(({ zone }) => zone === target.name);
+  if (rows.length > 0) return { target, rows };
+  const reason = {
+    en: 'Cloudflare returned no analytics for the zone. Check that the token has Analytics Read for it.',
+    ko: 'Cloudflare가 이 존의 분석 데이터를 돌려주지 않았습니다. 토큰에 해당 존의 Analytics Read 권한이 있는지 확인해 주세요.',
+  };
+  return { target, error: new OpsError(reason, { code: 'cloudflare_denied' }) };
+}
+
+function markCutPages({ run }: CloudflareApi, pages: Page<unknown>[]): void {
+  const cut = new Set(pages.filter(({ full }) => full).map(({ zone }) => zone));
+  if (cut.size === 0) return;
+  const names = listed([...cut]);
+  const limit = MAX_ROWS.toLocaleString('en');
+  run.incomplete({
+    en: `Cloudflare returns at most ${limit} rows, so the figures for ${names.en} are too low. Ask for a shorter window.`,
+    ko: `Cloudflare는 최대 ${limit}행만 돌려주므로 ${names.ko}의 수치가 실제보다 적습니다. 구간을 줄여서 다시 조회해 주세요.`,
+  });
+}
