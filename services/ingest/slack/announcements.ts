@@ -1,0 +1,42 @@
+import type { Policy } from '#libs/config';
+import type { Logger } from '#libs/log';
+import type { Outlet } from '../surface.ts';
+import { isRefusal } from './api.ts';
+import type { Directory } from './directory.ts';
+import type { WithPost } from './posts.ts';
+import { noteContent } from './view/index.ts';
+
+/** A user group can hold the whole company. */
+const MAX_RECIPIENTS = 20;
+
+export function createAnnouncer(
+  { channels, approvers, users }: Policy['slack'],
+  withPost: WithPost,
+  directory: Directory,
+  log: Logger,
+): Outlet['announce'] {
+  return async ({ id, text }) => {
+    /** False when Slack will not take a message there. A member id addresses that person's direct messages. */
+    async function tell(channel: string): Promise<boolean> {
+      try {
+        await withPost(`announcement:${id}:${channel}`, async (post) => {
+          if (post.shown !== undefined) return;
+          await post.show({ channel }, noteContent(text));
+          await post.record({ sequence: 0, isPlain: false, stage: 'done' });
+        });
+        return true;
+      } catch (err) {
+        if (!isRefusal(err)) throw err;
+        log.warn({ err, channel }, 'slack refused an announcement');
+        return false;
+      }
+    }
+
+    for (const audience of [channels.slice(0, 1), approvers, users]) {
+      const members = await Promise.all(audience.map((entry) => directory.members(entry)));
+      const recipients = [...new Set(members.flat())].slice(0, MAX_RECIPIENTS);
+      if ((await Promise.all(recipients.map(tell))).includes(true)) return;
+    }
+    log.warn({ announcementId: id }, 'an announcement reached nobody');
+  };
+}

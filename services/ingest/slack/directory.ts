@@ -1,0 +1,87 @@
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import { OpsError } from '#libs/errors';
+import type { Logger } from '#libs/log';
+import { isTimezone } from '#libs/time';
+import { isRefusal, SlackFailure, type SlackApi } from './api.ts';
+
+/** How long someone keeps their access after being deactivated or taken out of a group. */
+const CACHE_MS = 60_000;
+
+/** The app itself, in the one workspace that it is installed in. */
+export interface Self {
+  team: string;
+  user: string;
+  bot: string;
+}
+
+export interface Person {
+  standing: 'member' | 'guest' | 'outsider';
+  /** The workspaces and the organization that a member's messages may name as their own. */
+  teams: string[];
+  timezone: string | undefined;
+}
+
+export interface Directory {
+  person(id: string): Promise<Person>;
+  /** The people whom a member id or a user group id stands for. A group that Slack will not list has none. */
+  members(id: string): Promise<string[]>;
+}
+
+const Identity = z.object({ team_id: z.string(), user_id: z.string(), bot_id: z.string() });
+const Group = z.object({ users: z.array(z.string()) });
+const Profile = z.object({
+  user: z.object({
+    team_id: z.string().optional(),
+    enterprise_user: z.object({ enterprise_id: z.string(), teams: z.array(z.string()).default([]) }).nullish(),
+    tz: z.string().refine(isTimezone).optional().catch(undefined),
+    deleted: z.boolean().optional(),
+    is_bot: z.boolean().optional(),
+    is_stranger: z.boolean().optional(),
+    is_restricted: z.boolean().optional(),
+    is_ultra_restricted: z.boolean().optional(),
+  }),
+});
+
+export async function identify(api: SlackApi): Promise<Self> {
+  try {
+    const identity = await api('auth.test', async (client) => Identity.parse(await client.auth.test()));
+    return { team: identity.team_id, user: identity.user_id, bot: identity.bot_id };
+  } catch (cause) {
+    if (!(cause instanceof SlackFailure)) throw cause;
+    const remedy = cause.retryable ? 'Check that this machine can reach Slack.' : 'Check SLACK_BOT_TOKEN.';
+    throw new OpsError(`Could not sign in to Slack (${cause.reason}). ${remedy}`, { code: cause.code, cause });
+  }
+}
+
+export function createDirectory(api: SlackApi, self: Self, log: Logger): Directory {
+  const person = cached(async (id): Promise<Person> => {
+    const { user } = await api('users.info', async (client) => Profile.parse(await client.users.info({ user: id })));
+    const grid = user.enterprise_user;
+    const teams = [user.team_id, grid?.enterprise_id, ...(grid?.teams ?? [])].filter((team) => team !== undefined);
+    const isOutsider = !teams.includes(self.team) || user.is_stranger || user.deleted || user.is_bot;
+    const isGuest = user.is_restricted || user.is_ultra_restricted;
+    return { standing: isOutsider ? 'outsider' : isGuest ? 'guest' : 'member', teams, timezone: user.tz };
+  });
+
+  const group = cached(async (usergroup) => {
+    try {
+      return await api(
+        'usergroups.users.list',
+        async (client) => Group.parse(await client.usergroups.users.list({ usergroup })).users,
+      );
+    } catch (err) {
+      if (!isRefusal(err)) throw err;
+      log.warn({ err, usergroup }, 'slack will not list a user group');
+      return [];
+    }
+  });
+
+  return { person, members: async (id) => (id.startsWith('S') ? group(id) : [id]) };
+}
+
+/** Concurrent lookups share one call. A failure is not kept, and an expired value never stands in for it. */
+function cached<Value extends object>(lookUp: (id: string) => Promise<Value>): (id: string) => Promise<Value> {
+  const cache = new LRUCache<string, Value>({ max: 5_000, ttl: CACHE_MS, fetchMethod: lookUp });
+  return (id) => cache.forceFetch(id);
+}

@@ -1,0 +1,74 @@
+import type { Redis } from 'ioredis';
+import type { Phrase } from '#libs/language';
+import type { Intake, Submission } from '../surface.ts';
+import type { Admit } from './access.ts';
+import { SlackFailure } from './api.ts';
+import type { Self } from './directory.ts';
+import { RETENTION_SECONDS } from './retention.ts';
+import { threadConversation, type Threads } from './threads.ts';
+import { readUtterance, type Utterance } from './utterance.ts';
+
+/** Slack redelivers an unacknowledged event three times. */
+const LAST_RETRY = 3;
+
+interface ListenerOptions {
+  self: Self;
+  admit: Admit;
+  threads: Threads;
+  intake: Intake;
+  redis: Redis;
+  now: () => Date;
+}
+
+/** Resolves once an event is ignored or durably handed in. Throws to have Slack deliver it again. */
+export type Listener = (body: unknown, retry: number) => Promise<void>;
+
+export function createListener({ self, admit, threads, intake, redis, now }: ListenerOptions): Listener {
+  function submissionOf(utterance: Utterance): Submission {
+    const { id, user, channel, threadTs, text } = utterance;
+    return {
+      id,
+      asOf: now().toISOString(),
+      asker: { id: `slack:${user}`, sources: [] },
+      origin: { surface: 'slack', team: self.team, channel, threadTs },
+      conversation: threadConversation(self, utterance),
+      input: { text: text || 'help' },
+    };
+  }
+
+  /** False when the utterance was not meant for us. */
+  async function handIn(utterance: Utterance, retry: number): Promise<boolean> {
+    const submission = submissionOf(utterance);
+    try {
+      if (!(await threads.isForUs(utterance))) return false;
+      const admission = await admit(utterance);
+      if (admission.kind === 'denied') {
+        await intake.deny(submission, admission.reason);
+      } else {
+        const { sources, timezone } = admission;
+        const asker = { ...submission.asker, sources };
+        await intake.submit({ ...submission, ...(await threads.join(utterance)), asker, timezone });
+      }
+    } catch (error) {
+      if (!(error instanceof SlackFailure) || (error.retryable && retry < LAST_RETRY)) throw error;
+      await intake.deny(submission, unverified(error.reason));
+    }
+    return true;
+  }
+
+  return async (body, retry) => {
+    const utterance = readUtterance(body, self);
+    if (utterance === undefined) return;
+    // Copies that arrive together are merged on the bus, by their id. This stops one that comes hours later.
+    const takenKey = `slack:taken:${utterance.id}`;
+    if (await redis.exists(takenKey)) return;
+    if (await handIn(utterance, retry)) await redis.set(takenKey, 1, 'EX', RETENTION_SECONDS);
+  };
+}
+
+function unverified(reason: string): Phrase {
+  return {
+    en: `I could not look up you or this thread in Slack (${reason}), so I did not run this. Ask again; if it keeps happening, ask an admin to check the Slack app's scopes.`,
+    ko: `Slack에서 사용자 또는 스레드 정보를 확인하지 못해 실행하지 않았습니다(${reason}). 다시 질문해 보시고, 계속되면 관리자에게 Slack 앱 권한 확인을 요청해 주세요.`,
+  };
+}

@@ -1,0 +1,35 @@
+import { typedText } from '#libs/slack-text';
+import { clip } from './clip.ts';
+
+const MAX_CONTEXT_CHARS = 4_000;
+const MAX_DEPTH = 12;
+const WORD_KEYS = ['pretext', 'title', 'text', 'value', 'footer'];
+const PART_KEYS = ['blocks', 'attachments', 'elements', 'fields', 'rows'];
+const CONTROLS = new Set<unknown>(['actions', 'button']);
+
+/** What a message says, wherever its sender put it: alerts often have no text, only attachments or blocks. */
+export function messageWords(message: unknown): string | undefined {
+  // Text usually repeats the blocks, as their fallback.
+  const lines = new Set(linesOf(message, 0).filter((line) => line !== ''));
+  return clip([...lines].join('\n'), MAX_CONTEXT_CHARS) || undefined;
+}
+
+function linesOf(node: unknown, depth: number): string[] {
+  if (typeof node === 'string') return [typedText(node)];
+  if (typeof node !== 'object' || node === null || depth > MAX_DEPTH) return [];
+  const within = (part: unknown): string[] => linesOf(part, depth + 1);
+  if (Array.isArray(node)) return node.flatMap(within);
+
+  const part: Record<string, unknown> = { ...node };
+  if (CONTROLS.has(part.type)) return [];
+  if (part.type === 'rich_text_section' && Array.isArray(part.elements))
+    return [part.elements.map(runOf).join('').trim()];
+  if (typeof part.title === 'string' && typeof part.value === 'string') return within(`${part.title}: ${part.value}`);
+  const lines = [...WORD_KEYS, ...PART_KEYS].flatMap((key) => within(part[key]));
+  return lines.length > 0 ? lines : within(part.fallback);
+}
+
+/** Rich text is not escaped, and one line of it comes in runs. */
+function runOf({ text, url }: { text?: unknown; url?: unknown }): string {
+  return [text, url].find((words) => typeof words === 'string') ?? '';
+}

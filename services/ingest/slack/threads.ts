@@ -1,0 +1,73 @@
+import type { Redis } from 'ioredis';
+import { z } from 'zod';
+import type { SlackApi } from './api.ts';
+import type { Self } from './directory.ts';
+import { messageWords } from './message-words.ts';
+import { RETENTION_SECONDS } from './retention.ts';
+import { mentionOf, type Utterance } from './utterance.ts';
+
+/** Slack's largest page. A longer thread needs a mention. */
+const MAX_THREAD_MESSAGES = 1_000;
+
+const Page = z.object({
+  has_more: z.boolean().default(false),
+  messages: z.array(
+    z.looseObject({ user: z.string().optional(), bot_id: z.string().nullish(), text: z.string().default('') }),
+  ),
+});
+
+export interface Threads {
+  /** A mention, a direct message, or a follow-up from the only person in a thread that we answer in. */
+  isForUs(utterance: Utterance): Promise<boolean>;
+  /** Takes up an admitted question: its conversation, and the thread's first message if that is not in the history. */
+  join(utterance: Utterance): Promise<{ conversation: string; context?: string | undefined }>;
+}
+
+export function threadConversation({ team }: Self, { channel, threadTs }: Utterance): string {
+  return `slack:${team}:${channel}:${threadTs}`;
+}
+
+export function createThreads(api: SlackApi, redis: Redis, self: Self): Threads {
+  const askerKey = ({ channel, threadTs }: Utterance): string => `slack:asker:${channel}:${threadTs}`;
+
+  /** Up to the utterance, so that a late redelivery sees the thread as its writer did. */
+  function read({ channel, threadTs, ts }: Utterance, limit: number): Promise<z.infer<typeof Page>> {
+    return api('conversations.replies', async (client) =>
+      Page.parse(await client.conversations.replies({ channel, ts: threadTs, latest: ts, inclusive: true, limit })),
+    );
+  }
+
+  /** Replies go in threads, so people follow up there too. Under the newest question, that is the same conversation. */
+  async function continuesDirectMessages({ channel, ts, threadTs }: Utterance): Promise<boolean> {
+    const key = `slack:newest:${channel}`;
+    if (ts !== threadTs) return Number(await redis.zscore(key, 'ts')) === Number(threadTs);
+    await redis.multi().zadd(key, 'GT', ts, 'ts').expire(key, RETENTION_SECONDS).exec();
+    return true;
+  }
+
+  return {
+    async isForUs(utterance) {
+      if (utterance.isDirect || utterance.mentions === 'us') return true;
+      if (utterance.mentions === 'others' || utterance.text === '' || utterance.ts === utterance.threadTs) return false;
+      if ((await redis.get(askerKey(utterance))) !== utterance.user) return false;
+      const { messages, has_more: isTooLong } = await read(utterance, MAX_THREAD_MESSAGES);
+      return (
+        !isTooLong &&
+        messages.every(({ user, bot_id }) => bot_id || !user || [utterance.user, self.user].includes(user))
+      );
+    },
+
+    async join(utterance) {
+      if (utterance.isDirect && (await continuesDirectMessages(utterance))) {
+        return { conversation: `slack:${self.team}:${utterance.channel}` };
+      }
+      await redis.set(askerKey(utterance), utterance.user, 'EX', RETENTION_SECONDS);
+      const conversation = threadConversation(self, utterance);
+      if (utterance.ts === utterance.threadTs) return { conversation };
+
+      const [parent] = (await read(utterance, 1)).messages;
+      const isInHistory = !utterance.isDirect && !parent?.bot_id && mentionOf(self).test(parent?.text ?? '');
+      return { conversation, context: isInHistory ? undefined : messageWords(parent) };
+    },
+  };
+}

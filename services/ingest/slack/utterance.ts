@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { typedText } from '#libs/slack-text';
+import type { Visitor } from './access.ts';
+import type { Self } from './directory.ts';
+
+/** Something a person newly wrote where the app can read it. */
+export interface Utterance extends Visitor {
+  /** The same for every event that carries this message. */
+  id: string;
+  ts: string;
+  /** The thread that a reply belongs in: `ts` itself, for a top-level message. */
+  threadTs: string;
+  /** As it was typed, less mentions of the app. */
+  text: string;
+  mentions: 'us' | 'others' | 'nobody';
+}
+
+const SlackId = z.string().regex(/^\w+$/);
+const Timestamp = z.string().regex(/^\d+\.\d+$/);
+
+/** Messages of bots, edits and notices such as joins do not match. */
+const NewMessage = z.object({
+  is_ext_shared_channel: z.boolean().default(false),
+  event: z.object({
+    type: z.enum(['message', 'app_mention']),
+    subtype: z.enum(['file_share', 'thread_broadcast']).nullish(),
+    bot_id: z.null().optional(),
+    edited: z.null().optional(),
+    user: SlackId,
+    user_team: z.string().optional(),
+    channel: SlackId,
+    ts: Timestamp,
+    thread_ts: Timestamp.nullish(),
+    text: z.string().default(''),
+  }),
+});
+
+export function readUtterance(body: unknown, self: Self): Utterance | undefined {
+  const { data } = NewMessage.safeParse(body);
+  if (data === undefined || [self.user, 'USLACKBOT'].includes(data.event.user)) return undefined;
+
+  const { type, user, channel, ts, text } = data.event;
+  const isForUs = type === 'app_mention' || mentionOf(self).test(text);
+  return {
+    id: ['slack', self.team, channel, ...ts.split('.')].join('-'),
+    user,
+    team: data.event.user_team,
+    channel,
+    isDirect: channel.startsWith('D'),
+    isSharedExternally: data.is_ext_shared_channel,
+    ts,
+    threadTs: data.event.thread_ts ?? ts,
+    text: typedText(text.replace(mentionOf(self), '')),
+    mentions: isForUs ? 'us' : /<(?:@|!(?:subteam|here|channel|everyone))/.test(text) ? 'others' : 'nobody',
+  };
+}
+
+/** With the punctuation and the space that set a name off from what follows. */
+export function mentionOf({ user }: Self): RegExp {
+  return new RegExp(`<@${user}(?:\\|[^<>]*)?>[:,]?[ \\u00a0]*`, 'g');
+}

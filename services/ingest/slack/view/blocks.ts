@@ -1,0 +1,60 @@
+import type { ContextBlock, KnownBlock, RichTextBlock, RichTextText, TableBlock } from '@slack/types';
+import type { Locale } from '#libs/language';
+import { chartOf } from './chart.ts';
+import type { Excerpt, Layout } from './layout.ts';
+import { alignedRows } from './text.ts';
+
+/** Every string goes in an element that Slack does not parse: rich text, `raw_text` or `plain_text`. */
+export function blocksOf(layout: Layout, locale: Locale): KnownBlock[] {
+  const { headline, prose, facts, excerpts, charts, notices, footer } = layout;
+  const factLines = facts.map(({ label, value }) => [bold(`${label}: `), regular(value || '–')]);
+  return [
+    ...richText([[bold(headline)]]),
+    ...paragraph(prose),
+    ...richText(factLines),
+    ...excerpts.flatMap((excerpt, index) => [
+      ...richText(excerpt.title === undefined ? [] : [[bold(excerpt.title)]]),
+      // A message may hold one table block.
+      index === 0 ? tableBlock(excerpt) : preformatted(alignedRows(excerpt)),
+      smallPrint(excerpt.caption),
+    ]),
+    ...charts.map((series) => chartOf(series, locale)),
+    ...paragraph(notices),
+    ...footer.map(smallPrint),
+  ];
+}
+
+export function paragraph(text: string): RichTextBlock[] {
+  return richText(text === '' ? [] : [[regular(text)]]);
+}
+
+function richText(lines: RichTextText[][]): RichTextBlock[] {
+  if (lines.length === 0) return [];
+  return [{ type: 'rich_text', elements: lines.map((elements) => ({ type: 'rich_text_section', elements })) }];
+}
+
+function regular(text: string): RichTextText {
+  return { type: 'text', text };
+}
+
+function bold(text: string): RichTextText {
+  return { ...regular(text), style: { bold: true } };
+}
+
+function preformatted(text: string): RichTextBlock {
+  return { type: 'rich_text', elements: [{ type: 'rich_text_preformatted', elements: [regular(text)] }] };
+}
+
+function smallPrint(text: string): ContextBlock {
+  return { type: 'context', elements: [{ type: 'plain_text', text, emoji: false }] };
+}
+
+function tableBlock({ kinds, rows }: Excerpt): TableBlock {
+  return {
+    type: 'table',
+    column_settings: kinds.map((kind) =>
+      kind === 'text' || kind === 'time' ? { is_wrapped: true } : { align: 'right' },
+    ),
+    rows: rows.map((row) => row.map((text) => ({ type: 'raw_text', text }))),
+  };
+}

@@ -1,0 +1,56 @@
+import type { DataVisualizationBlock } from '@slack/types';
+import { formatBytes, type Series } from '#libs/answer';
+import type { Locale } from '#libs/language';
+import { formatInstant } from '#libs/time';
+import { clip } from '../clip.ts';
+
+const MAX_BARS = 20;
+const MAX_TITLE_CHARS = 50;
+const MAX_NAME_CHARS = 20;
+
+/** Adds neighbouring intervals until they fit, so the bars still sum to the total. */
+export function chartOf({ title, kind, points }: Series, { language, timezone }: Locale): DataVisualizationBlock {
+  const perBar = Math.ceil(points.length / MAX_BARS);
+  const groups = Array.from({ length: Math.ceil(points.length / perBar) }, (_, bar) =>
+    points.slice(bar * perBar, (bar + 1) * perBar),
+  );
+  const sums = groups.map((group) => group.reduce((sum, { value }) => sum + value, 0));
+  const unit = kind === 'bytes' ? byteUnitOf(Math.max(...sums)) : undefined;
+  const starts = groups.map(([first]) => formatInstant(first?.at ?? '', timezone));
+  // A last bar that covers less time would otherwise read as a drop.
+  const isUneven = points.length % perBar !== 0;
+  const categories = labelsOf(starts).map((label, bar) =>
+    isUneven && bar === groups.length - 1 ? `${label}*` : label,
+  );
+  const footnote = isUneven ? { en: ' (* shorter interval)', ko: ' (* 더 짧은 구간)' }[language] : '';
+  const name = title.trim() || '–';
+  const data = categories.map((label, bar) => ({
+    label,
+    value: Number(((sums[bar] ?? 0) / (unit?.bytes ?? 1)).toPrecision(unit ? 4 : 15)),
+  }));
+
+  return {
+    type: 'data_visualization',
+    title: clip(name, MAX_TITLE_CHARS),
+    chart: {
+      type: 'bar',
+      series: [{ name: clip(name, MAX_NAME_CHARS), data }],
+      axis_config: { categories, x_label: clip(timezone + footnote, MAX_TITLE_CHARS), y_label: unit?.name },
+    },
+  };
+}
+
+/** The unit that the largest amount is written in everywhere else. */
+function byteUnitOf(largest: number): { name: string | undefined; bytes: number } {
+  const [amount, name] = formatBytes(largest).split(' ');
+  return { name, bytes: name === 'B' ? 1 : 1000 ** Math.round(Math.log10(largest / Number(amount)) / 3) };
+}
+
+/** Labels must differ, and an hour comes twice when daylight saving ends. */
+function labelsOf(starts: string[]): string[] {
+  const isOneYear = new Set(starts.map((start) => start.slice(0, 4))).size === 1;
+  return starts.map((start, bar) => {
+    const repeats = starts.slice(0, bar).filter((earlier) => earlier === start).length;
+    return (isOneYear ? start.slice(5) : start) + (repeats > 0 ? `#${repeats + 1}` : '');
+  });
+}
