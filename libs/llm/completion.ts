@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { withoutReasoning } from './reply.ts';
+
+const Count = z.number().nonnegative().catch(0);
+const Part = z.object({ type: z.string(), text: z.string().optional() });
+
+const Choice = z.object({
+  finish_reason: z.string().nullish(),
+  message: z.object({
+    content: z.json().optional(),
+    reasoning: z.unknown().optional(),
+    reasoning_content: z.unknown().optional(),
+  }),
+});
+
+const ChatCompletion = z.object({
+  choices: z.tuple([Choice], Choice),
+  usage: z
+    .object({
+      prompt_tokens: Count,
+      completion_tokens: Count,
+      total_tokens: Count,
+      completion_tokens_details: z.object({ reasoning_tokens: Count }).nullish(),
+    })
+    .nullish(),
+});
+
+/** Ollama's default context sizes. It drops what does not fit, and only the count of prompt tokens shows it. */
+const SILENT_CONTEXT_LIMITS = [2047, 2048, 4095, 4096];
+
+export interface Reply {
+  text: string;
+  tokens: number;
+  ending: 'complete' | 'cut_off' | 'filtered' | 'prompt_truncated';
+  /** Some of the limit went on thinking. */
+  reasoned: boolean;
+}
+
+/** On the high side for English, and about right for Korean, code and JSON. */
+export function estimateTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 3);
+}
+
+/** Undefined when the body is no chat completion. The SDK checks nothing. */
+export function readCompletion(body: unknown, promptEstimate: number): Reply | undefined {
+  const { data } = ChatCompletion.safeParse(body);
+  if (!data) return undefined;
+  const [{ message, finish_reason: finish }] = data.choices;
+  const { prompt_tokens: prompt = 0, completion_tokens: written = 0, total_tokens: total = 0 } = data.usage ?? {};
+  const content = textOf(message.content);
+  const text = withoutReasoning(content);
+  // Gemini counts thinking only in the total.
+  const hiddenThinking = data.usage?.completion_tokens_details?.reasoning_tokens || total > prompt + written;
+
+  function ending(): Reply['ending'] {
+    if (SILENT_CONTEXT_LIMITS.includes(prompt) && promptEstimate > prompt * 1.6) return 'prompt_truncated';
+    if (/length|max_tokens|abort|error/i.test(finish ?? '')) return 'cut_off';
+    return /content_filter|safety|refusal/i.test(finish ?? '') ? 'filtered' : 'complete';
+  }
+
+  return {
+    text,
+    tokens: Math.ceil(Math.max(total, prompt + written)) || promptEstimate + estimateTokens(content),
+    ending: ending(),
+    reasoned: Boolean(hiddenThinking || message.reasoning || message.reasoning_content || text !== content.trim()),
+  };
+}
+
+/** Some providers send a list of parts, and Workers AI parses a reply that happens to be JSON. */
+function textOf(content: unknown): string {
+  if (typeof content === 'string') return content;
+  if (content === null || content === undefined) return '';
+  const parts = z.array(Part).safeParse(content).data;
+  return parts ? parts.map(({ type, text }) => (type === 'text' ? text : '')).join('') : JSON.stringify(content);
+}

@@ -1,0 +1,81 @@
+import { secretOf } from './credential.ts';
+import { collect, type Span } from './finding.ts';
+import { ISSUED } from './token.ts';
+
+/** Anything may be a password, even a short number or a plain word. */
+const PASSWORD = String.raw`pass(?:words?|wd|phrase|code)|pwd|pw(?<![a-z]pw)|pass(?<=(?:[_-]|require)pass)|cv[vc]2?|otp(?<![a-z]otp)|비밀 ?번호|비번|패스워드|암호`;
+const KEY_KINDS = 'api|access|secret|private|auth|signing|encryption|master|license|account|admin|service';
+const KEY = String.raw`token|secrets?|credentials?|authorization|(?:${KEY_KINDS})[ _-]?keys?|pass(?<![a-z]pass)|jsessionid|phpsessid|sig(?:nature)?(?<=[?&-]sig(?:nature)?)|토큰|시크릿|(?:api|비밀|인증|액세스|시크릿|개인) ?키`;
+/** A name must end in one of these words, so `tokens`, `token_count` and `password_changed_at` name no secret. */
+const NAME = `(?:(${PASSWORD})|${KEY})(?:[ _-]?(?:hash|digest|value|base|confirm(?:ation)?|값))?`;
+
+const SECRET_NAME = new RegExp(`(?:${NAME}|cookies?|^auth)$`, 'i');
+
+/** What a JSON key says of its value. Under a `key`, a number is a count; under a `password`, it is the password. */
+export function secretKindOf(name: string): 'password' | 'key' | undefined {
+  const match = SECRET_NAME.exec(name);
+  if (!match) return undefined;
+  return match[1] ? 'password' : 'key';
+}
+
+/** name=…, "name": …, "name", "value": …, <name>…, and "name is …" in both languages. */
+const ASSIGNS = String.raw`["'\]*]{0,2}[ \t]{0,8}(?::=|=>|:(?!:)|=(?!=))|",\s{0,40}"value":|>(?=[^<>\n]{1,256}</)`;
+const SAYS = String.raw`(?: (?:is|was|to)|[은는이가을를]):? |[은는]| `;
+const INTRODUCTION = new RegExp(String.raw`${NAME}(?:(${ASSIGNS})|(${SAYS}))[ \t]{0,40}`, 'gi');
+
+const SCHEME = /(?:bearer|basic|token|digest|negotiate|apikey|bot) +/iy;
+const QUOTED = /\[?(?:"([^"\\\n]*(?:\\.[^"\\\n]*)*)|'([^'\n]*)|`([^`\n]*)|[“‘]([^”’\n]*))/y;
+/** Ends at a space, at a closing mark, at glued Hangul, or at punctuation that starts the next field. */
+const BARE = /[가-힣][^\s"]*|(?!\\")[^\s"{].*?(?=['`)}]*(?:[\s가-힣]|\\?"|$|<\/|[&,;](?:[\s"]|$|[\w.-]{1,40}[=:])))/y;
+
+const ALREADY_HIDDEN = new RegExp(String.raw`^(?:\[SECRET\]|${ISSUED}|\*+|\[\])[.,;]?$`);
+/** What people and programs say about a secret in the place where its value could stand. */
+const REMARK =
+  /^(?:true|false|null|none|nil|undefined|string|yes|no|not|an?|the|too|still|now|in|for|being|ok|set|empty|wrong|weak|bad|(?:in)?(?:valid|correct)|missing|unknown|reset|expired|required|failed|denied|changed|revoked|rejected|rotated)[.,;:!?)]?$/i;
+const COUNT = /^[\d,.]{1,11}[km]?$/i;
+
+const OTHER_FORMS = [
+  /\bcookie["']?: ?["']?(?=[\w.-]{1,64}=)([^\n"']+)/gi,
+  /\bidentified by ['"]([^\n"']+)/gi,
+  / (?:-u|--user)[ =]["']?[\w.@-]{1,128}:(?!\d+\s)([^\s"']+)/g,
+  /:([^\s:]{1,128})(?=@tcp\()/g,
+];
+
+interface Value extends Span {
+  text: string;
+  quoted: boolean;
+}
+
+function readValue(text: string, from: number): Value | undefined {
+  SCHEME.lastIndex = from;
+  QUOTED.lastIndex = BARE.lastIndex = SCHEME.test(text) ? SCHEME.lastIndex : from;
+  const quoted = QUOTED.exec(text);
+  const match = quoted ?? BARE.exec(text);
+  if (!match) return undefined;
+  const value = quoted ? quoted.slice(1).join('') : match[0];
+  const end = match.index + match[0].length;
+  return { start: end - value.length, end, text: value, quoted: quoted !== null };
+}
+
+/** The less the wording looks like an assignment, the more the value has to look like a secret. */
+function isSecret({ 1: password, 2: assigns, 3: says, index, input }: RegExpExecArray, value: Value): boolean {
+  const { text, quoted } = value;
+  if (text === '' || ALREADY_HIDDEN.test(text) || (!password && COUNT.test(text))) return false;
+  if (quoted) return Boolean(assigns ?? password) || (text.length >= 8 && /\d/.test(text));
+  if (REMARK.test(text)) return false;
+  if (/^[가-힣]/.test(text)) return Boolean(assigns && password);
+  if (assigns || input.startsWith('--', index - 2)) return true;
+  if (!password) return /^(?=.*\d)(?=.*[a-z])[\w+/=~-]{8,}\.?$/i.test(text);
+  return text.length >= 4 && (says === ' ' || says === ' to ' ? /[\d!@#$%^&*]/.test(text) : true);
+}
+
+/** Secrets that only the words before them give away. */
+export function findNamedSecrets(text: string): Span[] {
+  const introduced = collect(INTRODUCTION, text, (match) => {
+    const value = readValue(text, match.index + match[0].length);
+    if (!value || !isSecret(match, value)) return undefined;
+    INTRODUCTION.lastIndex = value.end;
+    return value;
+  });
+  return [...introduced, ...OTHER_FORMS.flatMap((form) => collect(form, text, secretOf))];
+}

@@ -1,0 +1,84 @@
+import { createRequire } from 'node:module';
+import type * as PhoneLibrary from 'libphonenumber-js/min';
+import { collect, digitsOf, END, findingOf, leadOf, START, type Finding } from './finding.ts';
+
+const GAP = String.raw`(?: ?[.-] ?| )`;
+
+const KOREAN_AREA = String.raw`(?:1[016-9]|2|[3-6][1-5]|70|50\d)`;
+const KOREAN_PREFIX = String.raw`(?:\+82${GAP}?(?:\(0\) ?|0)?|82[ -]0?|82(?=10)|\(0(?=\d{1,3}\))|0)`;
+const KOREAN = new RegExp(String.raw`${START}${KOREAN_PREFIX}(${KOREAN_AREA}\)?${GAP}?\d{3,4}${GAP}?\d{4})${END}`, 'g');
+
+/** Without a country code, only the punctuation tells (415) 555-2671 or 020 7946 0958 from other numbers. */
+const NORTH_AMERICAN = String.raw`(?:1[ -])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d-\d{3}-|[2-9]\d\d\.\d{3}\.)\d{4}`;
+const TRUNK_DIALLED = String.raw`0[1-9]\d{0,2}(?:-\d{3,4}-| \d{3,4} )\d{4}|0[67](?: \d\d){4}|07\d{3} \d{6}`;
+const NATIONAL = new RegExp(`${START}(?:${NORTH_AMERICAN}|${TRUNK_DIALLED})${END}`, 'g');
+
+const INTERNATIONAL = /\+(?<![\dA-Fa-f]\+)[1-9](?:[ .()-]{0,3}\d){7,16}/g;
+
+const UNPUNCTUATED = new RegExp(String.raw`${START}\d{9,12}${END}`, 'g');
+const PHONE_LEAD =
+  /(?:phone|mobile|\btel|msisdn|전화|휴대폰|핸드폰|연락처)[ _-]?(?:number|no|번호)?[은는]?["':= ]{0,4}$/i;
+
+let lengthsByCallingCode: Map<string, number[]> | undefined;
+
+/**
+ * Only the library's tables are used, and they are loaded on first need: every service imports this file,
+ * and parsing each candidate with the library is many times slower than all the other rules together.
+ */
+function loadLengths(): Map<string, number[]> {
+  const library = createRequire(import.meta.url)('libphonenumber-js/min') as typeof PhoneLibrary;
+  const metadata = new library.Metadata();
+  const lengths = new Map<string, number[]>();
+  for (const country of library.getCountries()) {
+    metadata.selectNumberingPlan(country);
+    const code = library.getCountryCallingCode(country);
+    lengths.set(code, [...(lengths.get(code) ?? []), ...(metadata.numberingPlan?.possibleLengths() ?? [])]);
+  }
+  return lengths;
+}
+
+/** E.164, when the country has numbers of this length. */
+function asInternational(written: string): string | undefined {
+  lengthsByCallingCode ??= loadLengths();
+  const digits = digitsOf(written);
+  for (const codeLength of [1, 2, 3]) {
+    const code = digits.slice(0, codeLength);
+    const national = digits.slice(codeLength).replace(/^0/, '');
+    if (national.length >= 8 && lengthsByCallingCode.get(code)?.includes(national.length)) return `+${code}${national}`;
+  }
+  return undefined;
+}
+
+/** A candidate may have run on into the next number, so its last groups are dropped until it fits. */
+function readInternational({ 0: candidate, index, input }: RegExpExecArray): Finding | undefined {
+  for (let end = candidate.length; end > 8; end--) {
+    if (!isDigit(input, index + end - 1) || isDigit(input, index + end)) continue;
+    const written = candidate.slice(0, end);
+    const normal = asInternational(written);
+    if (normal) return findingOf('PHONE', index, written, normal);
+  }
+  return undefined;
+}
+
+function isDigit(text: string, index: number): boolean {
+  const character = text.charAt(index);
+  return character >= '0' && character <= '9';
+}
+
+function readNational({ 0: written, index }: RegExpExecArray): Finding {
+  const digits = digitsOf(written);
+  return findingOf('PHONE', index, written, digits.replace(/^1?(?=[2-9]\d{9}$)/, '+1'));
+}
+
+export function findPhones(text: string, label: string): Finding[] {
+  return [
+    ...collect(KOREAN, text, ({ 0: written, 1: national = '', index }) =>
+      findingOf('PHONE', index, written, `+82${digitsOf(national)}`),
+    ),
+    ...collect(INTERNATIONAL, text, readInternational),
+    ...collect(NATIONAL, text, readNational),
+    ...collect(UNPUNCTUATED, text, (match) =>
+      PHONE_LEAD.test(leadOf(match, label)) ? readNational(match) : undefined,
+    ),
+  ];
+}

@@ -1,0 +1,71 @@
+import { createHmac } from 'node:crypto';
+import { findCredentials, findExact } from './credential.ts';
+import type { Finding, Span } from './finding.ts';
+import { restoreJson, tokenizeJson } from './json.ts';
+import { findNamedSecrets } from './named-secret.ts';
+import { rewriteLiterals } from './program.ts';
+import { scan, type Rules } from './scan.ts';
+import { asIssued, MENTIONED, TOKEN_DIGITS } from './token.ts';
+
+/** Anything shorter is a placeholder, and removing it everywhere would shred the text. */
+const MIN_SECRET_CHARACTERS = 4;
+
+/** Swaps personal data for tokens and back. It can restore only what it has tokenized itself. */
+export interface Vault {
+  /** Also removes secrets, for good. Tokens pass through unchanged. */
+  tokenize(text: string): string;
+  /** A copy of parsed JSON, keys included. A number that is a secret or a phone number becomes a string. */
+  tokenizeValue<T>(json: T): T;
+  /** For text of our own, where "token: string" is prose: removes only known values and unmistakable shapes. */
+  removeCredentials(text: string): string;
+  restore(text: string): string;
+  restoreValue<T>(json: T): T;
+  /** Restores the tokens in a program's string, template and pattern literals, without changing its syntax. */
+  restoreCode(code: string): string;
+  /** The tokens in the text that this vault never issued. */
+  unknownTokens(text: string): string[];
+}
+
+/** One key and conversation give the same tokens in every process. `secrets` are removed wherever they appear. */
+export function createVault(key: Buffer, conversation: string, secrets: string[] = []): Vault {
+  const exact = secrets.map((secret) => secret.trim()).filter((secret) => secret.length >= MIN_SECRET_CHARACTERS);
+  const tokens = new Map<string, string>();
+  const values = new Map<string, string>();
+
+  function mint(kind: string, normal: string, attempt = 0): string {
+    const digest = createHmac('sha256', key).update(`${kind}\0${attempt}\0${normal}\0${conversation}`).digest('hex');
+    const token = `[${kind}_${digest.slice(0, TOKEN_DIGITS)}]`;
+    return values.has(token) ? mint(kind, normal, attempt + 1) : token;
+  }
+
+  function issue({ kind, value, normal }: Finding): string {
+    const known = tokens.get(kind + normal);
+    const token = known ?? mint(kind, normal);
+    if (!known) tokens.set(kind + normal, token);
+    // The first spelling is what a source most likely holds, unless the standard one turns up.
+    if (!known || value === normal) values.set(token, value);
+    return token;
+  }
+
+  function findKnown(text: string): Span[] {
+    return [...findCredentials(text), ...exact.flatMap((secret) => findExact(text, secret))];
+  }
+
+  function restore(text: string, escape = (value: string) => value): string {
+    return text.replace(MENTIONED, (mention) => {
+      const value = values.get(asIssued(mention));
+      return value === undefined ? mention : escape(value);
+    });
+  }
+
+  const rules: Rules = { findSecrets: (text) => [...findKnown(text), ...findNamedSecrets(text)], issue };
+  return {
+    tokenize: (text) => scan(text, '', rules),
+    tokenizeValue: <T>(json: T) => tokenizeJson(json, (text, label) => scan(text, label, rules)) as T,
+    removeCredentials: (text) => scan(text, '', { findSecrets: findKnown }),
+    restore: (text) => restore(text),
+    restoreValue: <T>(json: T) => restoreJson(json, restore) as T,
+    restoreCode: (code) => rewriteLiterals(code, restore),
+    unknownTokens: (text) => [...new Set(text.match(MENTIONED))].filter((mention) => !values.has(asIssued(mention))),
+  };
+}
