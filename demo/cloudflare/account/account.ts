@@ -1,0 +1,63 @@
+import { domainToASCII } from 'node:url';
+import { idOf } from '../random.ts';
+import { seedAuditLog, type AuditEntry } from './audit-log.ts';
+import { seedBuckets, type Bucket } from './buckets.ts';
+import { lazily } from './lazily.ts';
+import type { Token } from './tokens.ts';
+import { seedZones, type Zone } from './zones.ts';
+
+const MAX_ZONES = 3000;
+
+export interface AccountOptions {
+  /** Another seed gives other ids, tokens and figures. */
+  seed: number;
+  /** How many zones, up to 3,000. */
+  zones: number;
+  /** Renames every zone, for a second account: with `eu`, example.com becomes eu-example-com.example. */
+  zonePrefix?: string;
+}
+
+export interface Account {
+  id: string;
+  name: string;
+  tokens: Token[];
+  zones: Zone[];
+  buckets: Bucket[];
+  /** Newest first. */
+  auditLog: AuditEntry[];
+  /** Analytics younger than this show half of their real figures. */
+  unsettledMs: number;
+  /** Throws when there is no such zone. */
+  zone: (name: string) => Zone;
+  /** An id for something made through the API. */
+  nextId: () => string;
+}
+
+export function createAccount(options: AccountOptions, tokens: Token[], now: number): Account {
+  if (!Number.isInteger(options.zones) || options.zones < 0 || options.zones > MAX_ZONES) {
+    throw new RangeError(`The demo holds 0 to ${MAX_ZONES} zones, not ${options.zones}.`);
+  }
+  const id = idOf('account', options.seed);
+  const zones = seedZones(id, options, now);
+  const seeded = [...zones];
+  let made = 0;
+
+  const account: Account = lazily(
+    {
+      id,
+      name: options.seed === 1 ? 'Demo Account' : `Demo Account ${options.seed}`,
+      tokens,
+      zones,
+      buckets: seedBuckets(id, zones),
+      unsettledMs: 0,
+      zone(name: string): Zone {
+        const zone = account.zones.find((candidate) => candidate.name === domainToASCII(name));
+        if (zone === undefined) throw new Error(`The demo account has no zone ${name}.`);
+        return zone;
+      },
+      nextId: () => idOf(id, 'made', ++made),
+    },
+    { auditLog: () => seedAuditLog(id, seeded, now) },
+  );
+  return account;
+}

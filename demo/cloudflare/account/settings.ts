@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import { cycle } from '../random.ts';
+import type { ZoneFacts } from './zones.ts';
+
+export interface Setting {
+  id: string;
+  value: unknown;
+  editable: boolean;
+  modified_on: string | null;
+}
+
+interface Definition {
+  accepts: z.ZodType;
+  /** Zones take these in turn. A new zone takes the first. */
+  seeds: unknown[];
+  paidOnly?: boolean;
+}
+
+const toggle = (...seeds: ('on' | 'off')[]): Definition => ({ accepts: z.enum(['on', 'off']), seeds });
+
+export const SETTINGS: Record<string, Definition> = {
+  '0rtt': toggle('off'),
+  always_online: toggle('off', 'off', 'on'),
+  always_use_https: toggle('on', 'on', 'off', 'on'),
+  automatic_https_rewrites: toggle('on'),
+  brotli: toggle('on'),
+  browser_cache_ttl: { accepts: z.int().min(0).max(31_536_000), seeds: [14_400, 14_400, 0, 3600] },
+  browser_check: toggle('on'),
+  cache_level: { accepts: z.enum(['aggressive', 'basic', 'simplified']), seeds: ['aggressive'] },
+  challenge_ttl: { accepts: z.int().min(300).max(31_536_000), seeds: [1800] },
+  development_mode: toggle('off'),
+  early_hints: toggle('off', 'on'),
+  email_obfuscation: toggle('on'),
+  hotlink_protection: toggle('off'),
+  http2: { ...toggle('on'), paidOnly: true },
+  http3: toggle('on', 'on', 'on', 'off', 'on'),
+  ip_geolocation: toggle('on'),
+  ipv6: toggle('on'),
+  min_tls_version: { accepts: z.enum(['1.0', '1.1', '1.2', '1.3']), seeds: ['1.2', '1.2', '1.0', '1.3', '1.2', '1.1'] },
+  opportunistic_encryption: toggle('on'),
+  polish: { accepts: z.enum(['off', 'lossless', 'lossy']), seeds: ['off'], paidOnly: true },
+  rocket_loader: toggle('off'),
+  security_header: {
+    accepts: z.object({ strict_transport_security: z.looseObject({}) }),
+    seeds: [false, false, true].map((enabled) => ({
+      strict_transport_security: {
+        enabled,
+        max_age: enabled ? 31_536_000 : 0,
+        include_subdomains: enabled,
+        preload: false,
+        nosniff: enabled,
+      },
+    })),
+  },
+  security_level: {
+    accepts: z.enum(['off', 'essentially_off', 'low', 'medium', 'high', 'under_attack']),
+    seeds: ['medium', 'medium', 'low', 'medium', 'high'],
+  },
+  ssl: {
+    accepts: z.enum(['off', 'flexible', 'full', 'strict']),
+    seeds: 'strict flexible full strict strict full strict off strict full strict strict strict'.split(' '),
+  },
+  tls_1_3: { accepts: z.enum(['on', 'off', 'zrt']), seeds: ['on'] },
+  websockets: toggle('on'),
+};
+
+export function seedSettings({ index, plan }: ZoneFacts): Record<string, Setting> {
+  return Object.fromEntries(
+    Object.entries(SETTINGS).map(([id, { seeds, paidOnly }]) => [
+      id,
+      { id, value: structuredClone(cycle(seeds, index)), editable: !paidOnly || plan !== 'free', modified_on: null },
+    ]),
+  );
+}

@@ -1,0 +1,53 @@
+import { domainToASCII } from 'node:url';
+import { idOf } from '../random.ts';
+import type { Zone } from './zones.ts';
+
+const AREAS = [
+  'account',
+  'analytics',
+  'cache',
+  'dns',
+  'load-balancers',
+  'r2',
+  'rules',
+  'settings',
+  'ssl',
+  'workers',
+  'zero-trust',
+  'zone',
+] as const;
+
+export type Scope = `${(typeof AREAS)[number]}:${'read' | 'write'}`;
+
+export interface Token {
+  /** How the request log refers to it. */
+  name: string;
+  value: string;
+  scopes: Scope[];
+  /** Zone names. Every zone when absent. */
+  zones?: string[];
+}
+
+export interface TokenOptions {
+  read?: string;
+  write?: string;
+  extra?: Token[];
+}
+
+export function createTokens(seed: number, options: TokenOptions = {}): { read: Token; write: Token; extra: Token[] } {
+  const everywhere = (access: 'read' | 'write'): Token => ({
+    name: access,
+    value: options[access] ?? `cfut_${idOf(seed, access)}${idOf(access, seed).slice(16)}`,
+    scopes: AREAS.map((area) => `${area}:${access}` as const),
+  });
+  return { read: everywhere('read'), write: everywhere('write'), extra: options.extra ?? [] };
+}
+
+/** The right to write includes the right to read. */
+export function allows(token: Token, scope: Scope): boolean {
+  return token.scopes.some((held) => held === scope || held.replace(':write', ':read') === scope);
+}
+
+export function reaches(token: Token, zone: Zone): boolean {
+  return token.zones?.some((name) => domainToASCII(name) === zone.name) ?? true;
+}

@@ -1,0 +1,116 @@
+import { domainToASCII } from 'node:url';
+import { between, cycle, idOf, randomOf, weighted } from '../random.ts';
+import { DAY, timestamp } from '../time.ts';
+import type { AccountOptions } from './account.ts';
+import {
+  seedCertificatePacks,
+  seedCustomCertificates,
+  type CertificatePack,
+  type CustomCertificate,
+} from './certificates.ts';
+import { lazily } from './lazily.ts';
+import { seedRecords, type DnsRecord } from './records.ts';
+import { seedPageRules, seedRulesets, type PageRule, type Ruleset } from './rulesets.ts';
+import { seedSettings, type Setting } from './settings.ts';
+
+export type Plan = 'free' | 'pro' | 'business' | 'enterprise';
+
+/** Decides what a zone is filled with. The first three are example.com, example.net and example.org. */
+export type Role = 'com' | 'net' | 'org' | 'large' | 'ordinary' | 'new';
+
+export interface ZoneFacts {
+  id: string;
+  /** In punycode. */
+  name: string;
+  role: Role;
+  /** Its place in the seeded list, from which its contents follow. */
+  index: number;
+  plan: Plan;
+  status: 'active' | 'pending';
+  paused: boolean;
+  type: string;
+  createdOn: string;
+  /** The mean number of requests in an hour. Zero gives no analytics at all. */
+  requestsPerHour: number;
+}
+
+export interface Zone extends ZoneFacts {
+  dnssec: boolean;
+  /** Makes every GraphQL query that reads this zone fail, as when its plan lacks a dataset. */
+  analyticsDenied: boolean;
+  /** Bodies of the latest purges, oldest first. */
+  purges: object[];
+  records: DnsRecord[];
+  settings: Record<string, Setting>;
+  certificatePacks: CertificatePack[];
+  customCertificates: CustomCertificate[];
+  rulesets: Ruleset[];
+  pageRules: PageRule[];
+}
+
+type Sketch = Pick<ZoneFacts, 'name'> & Partial<ZoneFacts>;
+
+const LANDMARKS: Sketch[] = [
+  { name: 'example.com', role: 'com', plan: 'enterprise', requestsPerHour: 240_000 },
+  { name: 'example.org', role: 'org', plan: 'pro', requestsPerHour: 90_000 },
+  { name: 'example.net', role: 'net', plan: 'free', requestsPerHour: 30_000 },
+  { name: 'many-records.example', role: 'large', plan: 'business' },
+  { name: 'no-traffic.example', plan: 'free', requestsPerHour: 0 },
+  { name: '한글.example', plan: 'pro' },
+];
+
+const QUALITIES = 'amber brisk cedar delta ember frost granite harbor indigo juniper kite lunar maple north opal';
+const TRADES = 'shop games media labs pay news travel books cloud studio foods health maps music school sports tools';
+const PLANS = weighted<Plan>([6, 'free'], [3, 'pro'], [1, 'business'], [1, 'enterprise']);
+
+function ordinary(index: number): Sketch {
+  const [qualities, trades] = [QUALITIES.split(' '), TRADES.split(' ')];
+  // The lengths of the two lists share no factor, so every pair comes up once in a round.
+  const round = Math.floor(index / (qualities.length * trades.length));
+  const name = `${cycle(qualities, index)}-${cycle(trades, index)}${round || ''}.${index % 4 ? 'example' : 'test'}`;
+  if (index % 37 === 9) return { name, status: 'pending', requestsPerHour: 0 };
+  if (index % 41 === 12) return { name, paused: true, requestsPerHour: 0 };
+  return { name };
+}
+
+export function isFeatured({ role }: ZoneFacts): boolean {
+  return role === 'com' || role === 'net' || role === 'org';
+}
+
+export function createZone(facts: ZoneFacts, now: number): Zone {
+  return lazily(
+    { ...facts, dnssec: facts.status === 'active' && facts.index % 3 === 0, analyticsDenied: false, purges: [] },
+    {
+      records: () => seedRecords(facts),
+      settings: () => seedSettings(facts),
+      certificatePacks: () => seedCertificatePacks(facts, now),
+      customCertificates: () => seedCustomCertificates(facts, now),
+      rulesets: () => seedRulesets(facts),
+      pageRules: () => seedPageRules(facts),
+    },
+  );
+}
+
+export function seedZones(accountId: string, { zones: length, zonePrefix }: AccountOptions, now: number): Zone[] {
+  const random = randomOf(accountId, 'zones');
+  const zones = Array.from({ length }, (_, index) => {
+    const sketch = LANDMARKS[index] ?? ordinary(index);
+    const name = zonePrefix ? `${zonePrefix}-${sketch.name.replace(/\.(com|net|org)$/, '-$1.example')}` : sketch.name;
+    const facts: ZoneFacts = {
+      id: idOf(accountId, name),
+      role: 'ordinary',
+      index,
+      plan: cycle(PLANS, index),
+      status: 'active',
+      paused: false,
+      type: 'full',
+      createdOn: timestamp(Date.UTC(2019, 0, 1) + between(random, 0, 1800) * DAY),
+      requestsPerHour: Math.round(100 * 400 ** random()),
+      ...sketch,
+      name: domainToASCII(name),
+    };
+    return createZone(facts, now);
+  });
+  // example.org goes last, where a client that reads only the first page misses it.
+  return [...zones.filter(({ role }) => role !== 'org'), ...zones.filter(({ role }) => role === 'org')];
+}

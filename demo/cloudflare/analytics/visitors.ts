@@ -1,0 +1,76 @@
+import { cycle, weighted } from '../random.ts';
+
+const NETWORKS = weighted(
+  [17, { country: 'KR', colo: 'ICN', asn: '64496' }],
+  [11, { country: 'US', colo: 'SJC', asn: '64497' }],
+  [7, { country: 'JP', colo: 'NRT', asn: '64498' }],
+  [5, { country: 'DE', colo: 'FRA', asn: '64499' }],
+  [4, { country: 'SG', colo: 'SIN', asn: '64500' }],
+  [3, { country: 'GB', colo: 'LHR', asn: '64501' }],
+  [2, { country: 'BR', colo: 'GRU', asn: '64502' }],
+  [2, { country: 'IN', colo: 'BOM', asn: '64503' }],
+  [1, { country: 'FR', colo: 'CDG', asn: '64504' }],
+  [1, { country: 'AU', colo: 'SYD', asn: '64505' }],
+  [1, { country: 'CN', colo: 'HKG', asn: '64506' }],
+);
+
+const PERSON = { botScore: 92, botCategory: '' };
+const CLIENTS = weighted(
+  [5, { ...PERSON, browser: 'Chrome', os: 'Windows', device: 'desktop', agent: 'Mozilla/5.0 (Windows) Chrome/140.0' }],
+  [3, { ...PERSON, browser: 'MobileSafari', os: 'iOS', device: 'mobile', agent: 'Mozilla/5.0 (iPhone) Safari/605.1' }],
+  [
+    2,
+    {
+      ...PERSON,
+      browser: 'ChromeMobile',
+      os: 'Android',
+      device: 'mobile',
+      agent: 'Mozilla/5.0 (Android) Chrome/140.0',
+    },
+  ],
+  [2, { ...PERSON, browser: 'Firefox', os: 'Linux', device: 'desktop', agent: 'Mozilla/5.0 (Linux) Firefox/143.0' }],
+  [
+    1,
+    {
+      browser: 'GoogleBot',
+      os: 'Unknown',
+      device: 'desktop',
+      agent: 'Mozilla/5.0 (compatible; Googlebot/2.1)',
+      botScore: 1,
+      botCategory: 'Search Engine Crawler',
+    },
+  ],
+);
+
+export interface Visitor {
+  ip: string;
+  country: string;
+  colo: string;
+  asn: string;
+  browser: string;
+  os: string;
+  device: string;
+  agent: string;
+  botScore: number;
+  botCategory: string;
+}
+
+export const VISITORS: Visitor[] = Array.from({ length: NETWORKS.length * 4 }, (_, index) => ({
+  ...cycle(NETWORKS, index),
+  ...cycle(CLIENTS, index),
+  ip: index % 4 === 0 ? `2001:db8:c::${(index + 1).toString(16)}` : `198.51.100.${index + 30}`,
+}));
+
+function scanner(ip: string, country: string, colo: string, agent: string): Visitor {
+  const client = { browser: 'Unknown', os: 'Unknown', device: 'desktop', botScore: 2, botCategory: '' };
+  return { ...client, ip, country, colo, agent, asn: '64511' };
+}
+
+export const SCANNERS = weighted(
+  [9, scanner('203.0.113.45', 'CN', 'HKG', 'python-requests/2.32')],
+  [6, scanner('203.0.113.66', 'RU', 'DME', 'curl/8.9.1')],
+  [4, scanner('198.51.100.14', 'KR', 'ICN', 'uptime-check/1.4')],
+  [3, scanner('203.0.113.91', 'US', 'SJC', 'Go-http-client/2.0')],
+  [2, scanner('203.0.113.58', 'CN', 'HKG', 'sqlmap/1.8')],
+  [1, scanner('2001:db8:bad::1', 'NL', 'AMS', 'masscan/1.3')],
+);

@@ -1,0 +1,34 @@
+import type { Account } from '../account/account.ts';
+import { between } from '../random.ts';
+import { timeline, type Sample, type Window } from './timeline.ts';
+
+/** `count` is the dataset's `sum.requests`. */
+export interface WorkerRow extends Sample {
+  scriptName: string;
+  status: string;
+  errors: number;
+  subrequests: number;
+  /** Microseconds, of each request. */
+  cpuTime: number;
+}
+
+export const WORKERS = ['api-gateway', 'image-resizer', 'link-shortener', 'nightly-report'];
+
+const read = timeline<WorkerRow>('workers', ({ time, count }, random, scriptName) => {
+  const failed = random() < 0.03;
+  return {
+    time,
+    count,
+    scriptName,
+    status: failed ? 'scriptThrewException' : 'success',
+    errors: failed ? count : 0,
+    subrequests: count * between(random, 0, 2),
+    cpuTime: between(random, 400, 9000),
+  };
+});
+
+export function workerRows({ id }: Account, window: Window): Readonly<WorkerRow>[] {
+  return WORKERS.flatMap((name, index) =>
+    read({ id: `${id}/${name}`, name, eventsPerHour: 20_000 / 6 ** index, samplesPerHour: 12 }, window),
+  );
+}

@@ -1,0 +1,61 @@
+import type { Account } from '../account/account.ts';
+import type { Plan, Zone } from '../account/zones.ts';
+import type { Window } from '../analytics/timeline.ts';
+import { DAY, HOUR, MINUTE, SECOND, floorTo } from '../time.ts';
+import type { ScalarName } from './scalars.ts';
+
+export interface Row {
+  time: number;
+  count?: number;
+}
+
+export function cell(row: Row, name: string): string | number {
+  return (row as Row & Record<string, string | number>)[name] ?? 0;
+}
+
+export interface Dimension {
+  type: ScalarName;
+  read: (row: Row) => string | number;
+  /** For a time: the step to which it is rounded down. */
+  grainMs?: number;
+}
+
+export interface Metric {
+  /** A scalar, or the element of a list such as `countryMap`. */
+  type: ScalarName | { element: string; fields: Record<string, ScalarName> };
+  of: (rows: Row[]) => unknown;
+}
+
+export interface Dataset<Owner extends Zone | Account = Zone | Account> {
+  name: string;
+  /** `events` are flat rows. `counted` are groups with a `count`, which `groups` lack. */
+  shape: 'events' | 'counted' | 'groups';
+  dimensions: Record<string, Dimension>;
+  /** By aggregate (`sum`, `avg`, …), then by field. */
+  metrics: Record<string, Record<string, Metric>>;
+  /** The widest window of one query, in days. Zero where the plan lacks the dataset. */
+  maxDays: Record<Plan, number>;
+  retentionDays: number;
+  rows(owner: Owner, window: Window): Row[];
+}
+
+export function columns(type: ScalarName, names: string): Record<string, Dimension> {
+  return Object.fromEntries(names.split(/\s+/).map((name) => [name, { type, read: (row: Row) => cell(row, name) }]));
+}
+
+export function timeColumn(grainMs: number): Dimension {
+  return { type: grainMs === DAY ? 'Date' : 'Time', grainMs, read: ({ time }) => floorTo(time, grainMs) };
+}
+
+export const COARSE_TIMES = {
+  date: timeColumn(DAY),
+  datetime: timeColumn(SECOND),
+  datetimeMinute: timeColumn(MINUTE),
+  datetimeHour: timeColumn(HOUR),
+};
+
+export const TIMES = {
+  ...COARSE_TIMES,
+  datetimeFiveMinutes: timeColumn(5 * MINUTE),
+  datetimeFifteenMinutes: timeColumn(15 * MINUTE),
+};

@@ -1,0 +1,104 @@
+import type { Window } from '../analytics/timeline.ts';
+import { floorTo } from '../time.ts';
+import type { Dataset, Dimension, Row } from './dataset.ts';
+
+type Value = string | number;
+
+/** Keys are a dimension and an operator, as in `datetime_geq`. The schema has checked them and their values. */
+export type Filter = { AND?: Filter[] | null; OR?: Filter[] | null } & Record<string, unknown>;
+
+function like(pattern: Value): (value: Value) => boolean {
+  const [first = '', ...parts] = String(pattern).split('%');
+  const last = parts.pop();
+  return (value) => {
+    const text = String(value);
+    if (last === undefined) return text === first;
+    let position = first.length;
+    for (const part of parts) {
+      const index = text.indexOf(part, position);
+      if (index === -1) return false;
+      position = index + part.length;
+    }
+    return text.startsWith(first) && text.slice(position).endsWith(last);
+  };
+}
+
+function comparison(operator: string, wanted: Value, list: Value[]): (value: Value) => boolean {
+  switch (operator) {
+    case 'gt':
+      return (value) => value > wanted;
+    case 'geq':
+      return (value) => value >= wanted;
+    case 'lt':
+      return (value) => value < wanted;
+    case 'leq':
+      return (value) => value <= wanted;
+    case 'like':
+      return like(wanted);
+    case 'notlike': {
+      const matches = like(wanted);
+      return (value) => !matches(value);
+    }
+    case 'neq':
+    case 'notin':
+      return (value) => !list.includes(value);
+    default:
+      return (value) => list.includes(value);
+  }
+}
+
+interface Condition {
+  name: string;
+  dimension: Dimension;
+  operator: string;
+  values: Value[];
+}
+
+function conditionsOf(dataset: Dataset, filter: Filter): Condition[] {
+  return Object.entries(filter).flatMap(([key, value]) => {
+    const [name = '', operator = 'in'] = key.split('_');
+    const dimension = dataset.dimensions[name];
+    const unset = value === null || value === undefined;
+    return dimension && !unset ? [{ name, dimension, operator, values: [value].flat() as Value[] }] : [];
+  });
+}
+
+export function filteredFields(dataset: Dataset, filter: Filter): string[] {
+  const nested = [...(filter.AND ?? []), ...(filter.OR ?? [])].flatMap((each) => filteredFields(dataset, each));
+  return [...conditionsOf(dataset, filter).map(({ name }) => name), ...nested];
+}
+
+export function predicateOf(dataset: Dataset, filter: Filter): (row: Row) => boolean {
+  const all = conditionsOf(dataset, filter).map(({ dimension, operator, values }) => {
+    const test = comparison(operator, values[0] ?? '', values);
+    return (row: Row) => test(dimension.read(row));
+  });
+  all.push(...(filter.AND ?? []).map((each) => predicateOf(dataset, each)));
+  const any = (filter.OR ?? []).map((each) => predicateOf(dataset, each));
+  return (row) => all.every((test) => test(row)) && (any.length === 0 || any.some((test) => test(row)));
+}
+
+/** The bounds as written, which limits are measured on, and how far past `until` matching rows can lie. */
+export type Bounds = Window & { reach: number };
+
+export function boundsOf(dataset: Dataset, filter: Filter): Bounds {
+  const all = (filter.AND ?? []).map((each) => boundsOf(dataset, each));
+  for (const { dimension, operator, values } of conditionsOf(dataset, filter)) {
+    if (dimension.grainMs === undefined) continue;
+    const times = values.map(Number);
+    const since = ['gt', 'geq', 'in'].includes(operator) ? Math.min(...times) : -Infinity;
+    const until = ['lt', 'leq', 'in'].includes(operator) ? Math.max(...times) : Infinity;
+    all.push({ since, until, reach: floorTo(until, dimension.grainMs) + dimension.grainMs });
+  }
+  const any = (filter.OR ?? []).map((each) => boundsOf(dataset, each));
+  if (any.length > 0) all.push(combine(any, Math.min, Math.max));
+  return combine(all, Math.max, Math.min);
+}
+
+function combine(bounds: Bounds[], ofStarts: Math['min'], ofEnds: Math['min']): Bounds {
+  return {
+    since: ofStarts(...bounds.map(({ since }) => since)),
+    until: ofEnds(...bounds.map(({ until }) => until)),
+    reach: ofEnds(...bounds.map(({ reach }) => reach)),
+  };
+}

@@ -1,0 +1,88 @@
+import type { Account } from '../account/account.ts';
+import type { Plan, Zone } from '../account/zones.ts';
+import type { Window } from '../analytics/timeline.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../time.ts';
+import type { Dataset } from './dataset.ts';
+import { queryError } from './errors.ts';
+
+/** As the `settings` node shows them. Durations are in seconds. */
+export interface Limits {
+  enabled: boolean;
+  maxDuration: number;
+  notOlderThan: number;
+  maxPageSize: number;
+  maxNumberOfFields: number;
+  availableFields: string[];
+}
+
+const UNITS = { w: 7 * DAY, d: DAY, h: HOUR, m: MINUTE, s: SECOND, ms: 1 };
+
+/** Such as `1w2d`. */
+function duration(ms: number): string {
+  let rest = ms;
+  let text = '';
+  for (const [unit, size] of Object.entries(UNITS)) {
+    if (rest >= size) text += `${Math.floor(rest / size)}${unit}`;
+    rest %= size;
+  }
+  return text;
+}
+
+function isWithheld(field: string, plan: Plan): boolean {
+  return field === 'botScore' && plan !== 'enterprise';
+}
+
+function planOf(owner: Zone | Account): Plan {
+  return 'plan' in owner ? owner.plan : 'enterprise';
+}
+
+export function limitsOf(dataset: Dataset, owner: Zone | Account): Limits {
+  const plan = planOf(owner);
+  const dimensions = Object.keys(dataset.dimensions).filter((name) => !isWithheld(name, plan));
+  return {
+    enabled: dataset.maxDays[plan] > 0 && !('plan' in owner && owner.analyticsDenied),
+    maxDuration: (dataset.maxDays[plan] * DAY) / SECOND,
+    notOlderThan: (dataset.retentionDays * DAY) / SECOND,
+    maxPageSize: 10_000,
+    maxNumberOfFields: 30,
+    availableFields: [
+      ...(dataset.shape === 'counted' ? ['count'] : []),
+      ...dimensions.map((name) => (dataset.shape === 'events' ? name : `dimensions_${name}`)),
+      ...Object.entries(dataset.metrics).flatMap(([kind, fields]) =>
+        Object.keys(fields).map((name) => `${kind}_${name}`),
+      ),
+    ],
+  };
+}
+
+interface Demand {
+  window: Window;
+  limit: number;
+  selected: string[];
+  filtered: string[];
+}
+
+export function enforceLimits(dataset: Dataset, owner: Zone | Account, demand: Demand, now: number): void {
+  const { enabled, maxDuration, notOlderThan, maxPageSize, maxNumberOfFields } = limitsOf(dataset, owner);
+  const kind = 'plan' in owner ? 'zone' : 'account';
+  if (!enabled) throw queryError(`${kind} '${owner.id}' does not have access to the path`, 'authz');
+
+  const withheld = [...demand.selected, ...demand.filtered].find((field) => isWithheld(field, planOf(owner)));
+  if (withheld !== undefined) {
+    throw queryError(`${kind} '${owner.id}' does not have access to the field '${withheld.toLowerCase()}'`, 'authz');
+  }
+  if (demand.limit < 1 || demand.limit > maxPageSize) {
+    throw queryError(`limit must be positive number and not greater than ${maxPageSize}`);
+  }
+  if (demand.selected.length > maxNumberOfFields) {
+    throw queryError(`number of fields can't be more than ${maxNumberOfFields}`);
+  }
+
+  const { since, until } = demand.window;
+  if (since < now - notOlderThan * SECOND) throw queryError(`cannot request data older than ${notOlderThan}s`, 'quota');
+  const span = (until === Infinity ? now : until) - since;
+  if (span > maxDuration * SECOND) {
+    const widest = `cannot request a time range wider than ${duration(maxDuration * SECOND)}`;
+    throw queryError(`${kind} "${owner.id}" ${widest}, but your query time range spans ${duration(span)}`, 'quota');
+  }
+}

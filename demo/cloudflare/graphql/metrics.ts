@@ -1,0 +1,59 @@
+import { cell, type Metric, type Row } from './dataset.ts';
+import type { ScalarName } from './scalars.ts';
+
+type Test = (row: Row) => boolean;
+
+export function total(rows: Row[], name: string): number {
+  return rows.reduce((sum, row) => sum + Number(cell(row, name)), 0);
+}
+
+export function sum(name: string, only?: Test): Metric {
+  return { type: 'uint64', of: (rows) => total(only ? rows.filter(only) : rows, name) };
+}
+
+export function max(name: string): Metric {
+  return { type: 'uint64', of: (rows) => rows.reduce((most, row) => Math.max(most, Number(cell(row, name))), 0) };
+}
+
+export function distinct(name: string): Metric {
+  return { type: 'uint64', of: (rows) => new Set(rows.map((row) => cell(row, name))).size };
+}
+
+/** The mean over events, of a value that a row holds for each of its events. */
+export function mean(name: string): Metric {
+  const weighted = (rows: Row[]): number =>
+    rows.reduce((all, row) => all + Number(cell(row, name)) * (row.count ?? 1), 0);
+  return { type: 'float64', of: (rows) => weighted(rows) / total(rows, 'count') };
+}
+
+export function share(test: Test): Metric {
+  return { type: 'float64', of: (rows) => total(rows.filter(test), 'count') / total(rows, 'count') };
+}
+
+export const sampleInterval: Metric = { type: 'float64', of: (rows) => total(rows, 'count') / rows.length };
+
+export function quantiles(name: string, type: ScalarName, percents: number[]): Record<string, Metric> {
+  const at = (percent: number) => (rows: Row[]) => {
+    let below = (total(rows, 'count') * percent) / 100;
+    const sorted = rows.toSorted((left, right) => Number(cell(left, name)) - Number(cell(right, name)));
+    const row = sorted.find(({ count = 1 }) => (below -= count) <= 0);
+    return row && cell(row, name);
+  };
+  return Object.fromEntries(percents.map((percent) => [`${name}P${percent}`, { type, of: at(percent) }]));
+}
+
+/** A list inside a rollup, with one element for each value of `key`. */
+export function breakdown(element: string, [key, keyType]: [string, ScalarName], sums: Record<string, Metric>): Metric {
+  const names = Object.keys(sums);
+  return {
+    type: {
+      element,
+      fields: { [key]: keyType, ...Object.fromEntries(names.map((name) => [name, 'uint64' as const])) },
+    },
+    of: (rows) =>
+      [...Map.groupBy(rows, (row) => cell(row, key))].map(([value, members]) => ({
+        [key]: value,
+        ...Object.fromEntries(names.map((name) => [name, sums[name]?.of(members)])),
+      })),
+  };
+}

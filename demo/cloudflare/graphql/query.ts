@@ -1,0 +1,95 @@
+import { Kind, type FieldNode, type GraphQLResolveInfo, type SelectionNode } from 'graphql';
+import type { Account } from '../account/account.ts';
+import type { Zone } from '../account/zones.ts';
+import { compare } from '../http/listing.ts';
+import type { Call } from '../http/route.ts';
+import { cell, type Dataset, type Row } from './dataset.ts';
+import { queryError } from './errors.ts';
+import { boundsOf, filteredFields, predicateOf, type Filter } from './filter.ts';
+import { enforceLimits } from './limits.ts';
+import { total } from './metrics.ts';
+
+/** The rows behind one result. They agree on every selected dimension; a raw event is a group of one. */
+export type Group = [Row, ...Row[]];
+
+export interface Ordering {
+  /** Set when ordering by a dimension. */
+  dimension?: string;
+  of: (group: Group) => unknown;
+  sign: 1 | -1;
+}
+
+export interface Arguments {
+  filter: Filter;
+  limit: number;
+  orderBy?: Ordering[] | null;
+}
+
+const SCALED = ['count', 'edgeResponseBytes', 'edgeRequestBytes', 'visits'];
+
+export function countOf(rows: Row[]): number {
+  return total(rows, 'count');
+}
+
+function fieldsUnder(parents: readonly FieldNode[], fragments: GraphQLResolveInfo['fragments']): FieldNode[] {
+  const expand = (node: SelectionNode): FieldNode[] => {
+    if (node.kind === Kind.FIELD) return node.name.value === '__typename' ? [] : [node];
+    const fragment = node.kind === Kind.INLINE_FRAGMENT ? node : fragments[node.name.value];
+    return fragment?.selectionSet.selections.flatMap(expand) ?? [];
+  };
+  return parents.flatMap((parent) => parent.selectionSet?.selections.flatMap(expand) ?? []);
+}
+
+function selectionOf({ fieldNodes, fragments }: GraphQLResolveInfo): { selected: string[]; groupBy: string[] } {
+  const names = (nodes: FieldNode[]): string[] => [...new Set(nodes.map(({ name }) => name.value))];
+  const top = fieldsUnder(fieldNodes, fragments);
+  const dimensions = top.filter(({ name }) => name.value === 'dimensions');
+  return {
+    selected: names([...top.filter(({ selectionSet }) => !selectionSet), ...fieldsUnder(top, fragments)]),
+    groupBy: names(fieldsUnder(dimensions, fragments)),
+  };
+}
+
+function halved(row: Row): Row {
+  const halves = SCALED.map((name) => [name, Math.ceil(Number(cell(row, name)) / 2)] as const);
+  return { ...row, ...Object.fromEntries(halves) };
+}
+
+function grouped(dataset: Dataset, rows: Row[], groupBy: string[]): Group[] {
+  if (dataset.shape === 'events') return rows.map((row) => [row]);
+  const readers = groupBy.flatMap((name) => dataset.dimensions[name]?.read ?? []);
+  const keyOf = (row: Row): string => readers.reduce((key, read) => `${key}\0${read(row)}`, '');
+  return [...Map.groupBy(rows, keyOf).values()] as Group[];
+}
+
+function sorted(groups: Group[], orderBy: Ordering[]): Group[] {
+  return groups
+    .map((group) => ({ group, keys: orderBy.map(({ of }) => of(group)) }))
+    .sort((left, right) =>
+      orderBy.reduce((order, { sign }, index) => order || sign * compare(left.keys[index], right.keys[index]), 0),
+    )
+    .map(({ group }) => group);
+}
+
+export function queryDataset(
+  dataset: Dataset,
+  owner: Zone | Account,
+  { filter, limit, orderBy }: Arguments,
+  { account, now }: Call,
+  info: GraphQLResolveInfo,
+): Group[] {
+  const { selected, groupBy } = selectionOf(info);
+  const window = boundsOf(dataset, filter);
+  enforceLimits(dataset, owner, { window, limit, selected, filtered: filteredFields(dataset, filter) }, now);
+
+  const loose = orderBy?.find(({ dimension }) => dimension !== undefined && !groupBy.includes(dimension));
+  if (loose && dataset.shape !== 'events') {
+    throw queryError(`cannot order by ${loose.dimension}: it is neither aggregated, nor a dimension`);
+  }
+
+  const rows = dataset
+    .rows(owner, { since: window.since, until: Math.min(window.reach, now) })
+    .filter(predicateOf(dataset, filter))
+    .map((row) => (row.time > now - account.unsettledMs ? halved(row) : row));
+  return sorted(grouped(dataset, rows, groupBy), orderBy ?? []).slice(0, limit);
+}

@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { logChange } from '../account/audit-log.ts';
+import type { DnsRecord } from '../account/records.ts';
+import type { Zone } from '../account/zones.ts';
+import { equals, filtered, ordered, type Filters } from '../http/listing.ts';
+import { page } from '../http/paging.ts';
+import { accept, found, Refusal, success, type Reply } from '../http/reply.ts';
+import { zoneRoute, type Call, type Route } from '../http/route.ts';
+import { idOf } from '../random.ts';
+import { timestamp } from '../time.ts';
+import { validRecord } from './dns-validation.ts';
+
+const PAGES = { min: 1, max: 5_000_000, usual: 100 };
+
+function textFilters(field: 'name' | 'content' | 'comment'): Filters<DnsRecord> {
+  const by = (method: 'includes' | 'startsWith' | 'endsWith') => (record: DnsRecord, wanted: string) =>
+    (record[field] ?? '').toLowerCase()[method](wanted.toLowerCase());
+  const exact = equals<DnsRecord>((record) => record[field]);
+  return {
+    [field]: exact,
+    [`${field}.exact`]: exact,
+    [`${field}.contains`]: by('includes'),
+    [`${field}.startswith`]: by('startsWith'),
+    [`${field}.endswith`]: by('endsWith'),
+  };
+}
+
+const hasTag = ({ tags }: DnsRecord, wanted: string): boolean =>
+  tags.some((tag) => tag === wanted || tag.startsWith(`${wanted}:`));
+
+const FILTERS: Filters<DnsRecord> = {
+  ...textFilters('name'),
+  ...textFilters('content'),
+  ...textFilters('comment'),
+  type: equals(({ type }) => type),
+  proxied: equals(({ proxied }) => proxied),
+  tag: hasTag,
+  'tag.exact': hasTag,
+  'tag.present': hasTag,
+  'tag.absent': (record, wanted) => !hasTag(record, wanted),
+  search: ({ name, content, comment }, wanted) =>
+    [name, content, comment].some((text) => text?.toLowerCase().includes(wanted.toLowerCase())),
+};
+
+function recordOf(zone: Zone, { params }: Call): DnsRecord {
+  const record = zone.records.find(({ id }) => id === params.id);
+  return found(record, 81_044, 'Record does not exist.');
+}
+
+function editableRecordOf(zone: Zone, call: Call): DnsRecord {
+  const record = recordOf(zone, call);
+  if (record.meta.read_only) throw new Refusal(400, 1043, 'Unable to edit this record. It is configured as read only.');
+  return record;
+}
+
+function log(zone: Zone, call: Call, resourceId: string, states: { before?: DnsRecord; after?: DnsRecord }): void {
+  logChange(call, { product: 'dns', resourceType: 'dns_record', resourceId, zone, ...states });
+}
+
+function add(zone: Zone, call: Call): Reply {
+  const after = validRecord(call.body, zone, call.account.nextId(), timestamp(call.now));
+  if (zone.records.length >= (zone.plan === 'free' ? 1000 : 3500))
+    throw new Refusal(400, 81_045, 'Record quota exceeded.');
+  zone.records.push(after);
+  log(zone, call, after.id, { after });
+  return success(after);
+}
+
+/** PATCH keeps the fields that the body omits; PUT resets them. */
+function replace(zone: Zone, call: Call): Reply {
+  const before = editableRecordOf(zone, call);
+  const body = { ...(call.method === 'PATCH' && before), ...accept(z.looseObject({}), call.body, 1004) };
+  const after = { ...validRecord(body, zone, before.id, timestamp(call.now)), created_on: before.created_on };
+  zone.records[zone.records.indexOf(before)] = after;
+  log(zone, call, after.id, { before, after });
+  return success(after);
+}
+
+function remove(zone: Zone, call: Call): Reply {
+  const before = editableRecordOf(zone, call);
+  zone.records.splice(zone.records.indexOf(before), 1);
+  log(zone, call, before.id, { before });
+  return success({ id: before.id });
+}
+
+function zoneFile({ records }: Zone): Reply {
+  const lines = records.map(({ name, ttl, type, priority, content }) =>
+    [`${name}.`, ttl, 'IN', type, priority === undefined ? content : `${priority} ${content}`].join('\t'),
+  );
+  return { status: 200, body: `${lines.join('\n')}\n` };
+}
+
+function dnssec({ id, name, dnssec: signed, createdOn }: Zone): Reply {
+  if (!signed) return success({ status: 'disabled', algorithm: null, digest: null, ds: null, modified_on: null });
+  const digest = (idOf(id, 'ds') + idOf('ds', id)).toUpperCase();
+  const ds = `${name}. 3600 IN DS 2371 13 2 ${digest}`;
+  return success({ status: 'active', algorithm: '13', digest, ds, key_tag: 2371, modified_on: createdOn });
+}
+
+export const dnsRoutes: Route[] = [
+  zoneRoute('GET', '/dns_records', 'dns:read', ({ records }, { query }) =>
+    page(
+      ordered(filtered(records, query, FILTERS), query, ['type', 'name', 'content', 'ttl', 'proxied']),
+      query,
+      PAGES,
+    ),
+  ),
+  zoneRoute('GET', '/dns_records/export', 'dns:read', zoneFile),
+  zoneRoute('GET', '/dns_records/:id', 'dns:read', (zone, call) => success(recordOf(zone, call))),
+  zoneRoute('POST', '/dns_records', 'dns:write', add),
+  zoneRoute('PATCH', '/dns_records/:id', 'dns:write', replace),
+  zoneRoute('PUT', '/dns_records/:id', 'dns:write', replace),
+  zoneRoute('DELETE', '/dns_records/:id', 'dns:write', remove),
+  zoneRoute('GET', '/dnssec', 'dns:read', dnssec),
+];

@@ -1,0 +1,27 @@
+import type { Account } from '../account/account.ts';
+import { page, SMALL_PAGES } from '../http/paging.ts';
+import { failure, success, type Reply } from '../http/reply.ts';
+import { accountRoute, type Call, type Route } from '../http/route.ts';
+import { idOf } from '../random.ts';
+
+function showAccount({ id, name }: Account): object {
+  return { id, name, type: 'standard', settings: { enforce_twofactor: true }, created_on: '2018-11-05T09:00:00Z' };
+}
+
+/** Each kind of token verifies on its own route only, and the reply never shows permissions. */
+function verify({ token, account, params }: Call): Reply {
+  const owner = token.value.startsWith('cfat_') ? account.id : undefined;
+  if (params.owner !== owner) return failure(401, 1000, 'Invalid API Token');
+  return success({ id: idOf('token', token.name), status: 'active' });
+}
+
+export const identityRoutes: Route[] = [
+  { method: 'GET', path: '/user/tokens/verify', handle: verify },
+  { method: 'GET', path: '/accounts/:owner/tokens/verify', handle: verify },
+  {
+    method: 'GET',
+    path: '/accounts',
+    handle: ({ account, query }) => page([account], query, SMALL_PAGES, showAccount),
+  },
+  accountRoute('GET', '', 'account:read', ({ account }) => success(showAccount(account))),
+];

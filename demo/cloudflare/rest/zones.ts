@@ -1,0 +1,104 @@
+import { domainToUnicode } from 'node:url';
+import { getDomain } from 'tldts';
+import { z } from 'zod';
+import type { Account } from '../account/account.ts';
+import { logChange } from '../account/audit-log.ts';
+import { allows, reaches } from '../account/tokens.ts';
+import { createZone, type Plan, type Zone } from '../account/zones.ts';
+import { equals, filtered, ordered } from '../http/listing.ts';
+import { page, SMALL_PAGES } from '../http/paging.ts';
+import { accept, Refusal, success, type Reply } from '../http/reply.ts';
+import { requireScope, zoneRoute, type Call, type Route } from '../http/route.ts';
+import { idOf } from '../random.ts';
+import { timestamp } from '../time.ts';
+import { hostName } from './host-names.ts';
+
+const PLANS: Record<Plan, { name: string; price: number }> = {
+  free: { name: 'Free Website', price: 0 },
+  pro: { name: 'Pro Website', price: 25 },
+  business: { name: 'Business Website', price: 250 },
+  enterprise: { name: 'Enterprise Website', price: 0 },
+};
+
+const NewZone = z.object({
+  name: z.string(),
+  account: z.object({ id: z.string() }),
+  type: z.enum(['full', 'partial', 'secondary', 'internal']).default('full'),
+});
+
+function showZone(zone: Zone, { id, name }: Account): object {
+  return {
+    id: zone.id,
+    // A zone's name is in Unicode, though the names of its records are in punycode.
+    name: domainToUnicode(zone.name),
+    status: zone.status,
+    paused: zone.paused,
+    type: zone.type,
+    development_mode: 0,
+    name_servers: ['ada.ns.cloudflare.com', 'kip.ns.cloudflare.com'],
+    original_name_servers: ['ns1.dns-host.example', 'ns2.dns-host.example'],
+    original_registrar: null,
+    original_dnshost: null,
+    created_on: zone.createdOn,
+    modified_on: zone.createdOn,
+    activated_on: zone.status === 'active' ? zone.createdOn : null,
+    meta: { step: zone.status === 'active' ? 4 : 2 },
+    owner: { id, type: 'organization', name },
+    account: { id, name },
+    plan: { id: idOf(zone.plan), ...PLANS[zone.plan], currency: 'USD', is_subscribed: true, legacy_id: zone.plan },
+  };
+}
+
+function hasName({ name }: Zone, wanted: string): boolean {
+  const [operator, text] = wanted.toLowerCase().split(':');
+  if (text === undefined) return name === hostName(wanted);
+  const shown = domainToUnicode(name);
+  if (operator === 'contains') return shown.includes(text);
+  if (operator === 'starts_with') return shown.startsWith(text);
+  if (operator === 'ends_with') return shown.endsWith(text);
+  return operator === 'not_equal' ? shown !== text : shown === text;
+}
+
+function listZones({ account, token, query }: Call): Reply {
+  // Without the permission the list is empty, not refused.
+  const visible = allows(token, 'zone:read') ? account.zones.filter((zone) => reaches(token, zone)) : [];
+  const zones = filtered(visible, query, {
+    name: hasName,
+    status: equals(({ status }) => status),
+    type: equals(({ type }) => type),
+    'account.id': equals(() => account.id),
+    'account.name': equals(() => account.name),
+  });
+  return page(ordered(zones, query, ['name', 'status']), query, SMALL_PAGES, (zone) => showZone(zone, account));
+}
+
+function addZone(call: Call): Reply {
+  const { account, token, now } = call;
+  requireScope(token, 'zone:write');
+  const body = accept(NewZone, call.body, 1001);
+  if (body.account.id !== account.id || token.zones) throw new Refusal(403, 1068, 'Permission denied');
+
+  const name = hostName(body.name) ?? '';
+  const root = /[_*]/.test(name) ? null : getDomain(name);
+  if (root === null) throw new Refusal(400, 1002, 'Invalid domain');
+  if (root !== name)
+    throw new Refusal(400, 1116, 'Please ensure you are providing the root domain and not any subdomains');
+  if (account.zones.some((zone) => zone.name === name)) throw new Refusal(400, 1061, `${name} already exists`);
+
+  const facts = { id: account.nextId(), name, type: body.type, createdOn: timestamp(now), requestsPerHour: 0 };
+  const zone = createZone({ ...facts, role: 'new', index: 0, plan: 'free', status: 'pending', paused: false }, now);
+  account.zones.push(zone);
+  logChange(call, { product: 'zones', resourceType: 'zone', resourceId: zone.id, zone, after: { name } });
+  return success(showZone(zone, account));
+}
+
+export const zoneRoutes: Route[] = [
+  { method: 'GET', path: '/zones', handle: listZones },
+  { method: 'POST', path: '/zones', handle: addZone },
+  zoneRoute('GET', '', 'zone:read', (zone, { account }) => success(showZone(zone, account))),
+  zoneRoute('DELETE', '', 'zone:write', (zone, call) => {
+    call.account.zones.splice(call.account.zones.indexOf(zone), 1);
+    logChange(call, { product: 'zones', resourceType: 'zone', resourceId: zone.id, zone, before: { name: zone.name } });
+    return success({ id: zone.id });
+  }),
+];

@@ -1,0 +1,111 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify';
+import { createAccount, type Account, type AccountOptions } from './account/account.ts';
+import { createTokens, type TokenOptions } from './account/tokens.ts';
+import { dispatch, tokenOf } from './http/dispatch.ts';
+import { passThrough, type Interceptor, type ReceivedRequest } from './http/interception.ts';
+import { createThrottle, type RateLimits, type Throttle } from './http/rate-limits.ts';
+import { failure } from './http/reply.ts';
+import type { Query, Route } from './http/route.ts';
+import { routes } from './routes.ts';
+
+const BASE_PATH = '/client/v4';
+
+export interface CloudflareOptions extends Partial<AccountOptions> {
+  /** A free one by default. */
+  port?: number;
+  latencyMs?: number;
+  /** Cloudflare's own by default. */
+  rateLimits?: Partial<RateLimits> | false;
+  /** Milliseconds since the epoch. Rate limits refill by this clock too. */
+  now?: () => number;
+  tokens?: TokenOptions;
+  /** False leaves `requests` empty, for a server that runs for long. */
+  keepRequests?: boolean;
+}
+
+export interface DemoCloudflare {
+  /** Ends in `/client/v4`. */
+  url: string;
+  readToken: string;
+  writeToken: string;
+  accountId: string;
+  /** Live: a change made here shows in the next reply. */
+  account: Account;
+  /** In order of arrival. */
+  requests: ReceivedRequest[];
+  /** Returns a function that removes the interceptor. */
+  intercept: (interceptor: Interceptor) => () => void;
+  close: () => Promise<void>;
+}
+
+export async function startCloudflare(options: CloudflareOptions = {}): Promise<DemoCloudflare> {
+  const { port = 0, seed = 1, zones = 300, zonePrefix, latencyMs = 0, rateLimits = {}, now = Date.now } = options;
+  const { read, write, extra } = createTokens(seed, options.tokens);
+  const account = createAccount({ seed, zones, zonePrefix }, [read, write, ...extra], now());
+  const throttle: Throttle = rateLimits === false ? (_call, handle) => handle() : createThrottle(rateLimits);
+  const requests: ReceivedRequest[] = [];
+  const interceptors = new Set<Interceptor>();
+
+  const serve = (handle: Route['handle']) => async (incoming: FastifyRequest, response: FastifyReply) => {
+    const request = receive(incoming, account);
+    if (options.keepRequests !== false) requests.push(request);
+    if (latencyMs > 0) await sleep(latencyMs);
+
+    const outcome = await passThrough([...interceptors], request, () =>
+      dispatch(request, handle, { account, params: incoming.params as Query, now: now(), throttle }),
+    );
+    if (outcome === 'drop') incoming.socket.destroy();
+    if (typeof outcome === 'string') return response.hijack();
+    request.status = outcome.status;
+    return response
+      .code(outcome.status)
+      .headers(outcome.headers ?? {})
+      .send(outcome.body);
+  };
+
+  const app = Fastify({ forceCloseConnections: true, routerOptions: { maxParamLength: 256 } });
+  // Bodies stay text until `receive`, so that malformed JSON is logged and refused in Cloudflare's words.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'string' }, (_request, text, done) => done(null, text));
+  for (const { method, path, handle } of routes) app.route({ method, url: BASE_PATH + path, handler: serve(handle) });
+  app.all(
+    '/*',
+    serve(() => failure(400, 7000, 'No route for that URI')),
+  );
+
+  return {
+    url: (await app.listen({ host: '127.0.0.1', port })) + BASE_PATH,
+    readToken: read.value,
+    writeToken: write.value,
+    accountId: account.id,
+    account,
+    requests,
+    intercept(interceptor) {
+      interceptors.add(interceptor);
+      return () => void interceptors.delete(interceptor);
+    },
+    close: () => app.close(),
+  };
+}
+
+function receive({ method, url, headers, body }: FastifyRequest, account: Account): ReceivedRequest {
+  const [path = '', ...search] = url.split('?');
+  return {
+    method,
+    path: path.replace(BASE_PATH, ''),
+    query: Object.fromEntries(new URLSearchParams(search.join('?'))),
+    headers,
+    body: typeof body === 'string' && body !== '' ? jsonOrText(body) : undefined,
+    token: tokenOf(account, headers.authorization)?.name,
+    status: undefined,
+  };
+}
+
+function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}

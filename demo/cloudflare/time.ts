@@ -1,0 +1,13 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** The REST API writes microseconds. */
+export function timestamp(time: number): string {
+  return new Date(time).toISOString().replace('Z', '000Z');
+}
+
+export function floorTo(time: number, step: number): number {
+  return Math.floor(time / step) * step;
+}

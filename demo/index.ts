@@ -1,0 +1,15 @@
+export type { Account } from './cloudflare/account/account.ts';
+export type { Bucket } from './cloudflare/account/buckets.ts';
+export type { DnsRecord } from './cloudflare/account/records.ts';
+export type { Rule, Ruleset } from './cloudflare/account/rulesets.ts';
+export type { Scope, Token } from './cloudflare/account/tokens.ts';
+export type { Plan, Zone } from './cloudflare/account/zones.ts';
+export { dnsQueryRows } from './cloudflare/analytics/dns-queries.ts';
+export { firewallRows } from './cloudflare/analytics/firewall.ts';
+export { r2OperationRows, r2StorageRows } from './cloudflare/analytics/r2.ts';
+export type { Window } from './cloudflare/analytics/timeline.ts';
+export { trafficRows, type TrafficRow } from './cloudflare/analytics/traffic.ts';
+export { workerRows } from './cloudflare/analytics/workers.ts';
+export type { Interceptor, ReceivedRequest } from './cloudflare/http/interception.ts';
+export { failure, success, type Reply } from './cloudflare/http/reply.ts';
+export { startCloudflare, type CloudflareOptions, type DemoCloudflare } from './cloudflare/server.ts';
