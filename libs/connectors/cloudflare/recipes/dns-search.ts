@@ -1,0 +1,142 @@
+import ipaddr from 'ipaddr.js';
+import pMap from 'p-map';
+import { z } from 'zod';
+import { formatCount } from '#libs/answer';
+import { counted, type Phrase } from '#libs/language';
+import { defineRecipe } from '#libs/source';
+import type { CloudflareApi, Zone } from '../catalog/api.ts';
+import { readRecords, recordTables, typeParam, valueOf, type DnsRecord } from './dns-records.ts';
+import { scanZones, type Coverage } from './reading/scan.ts';
+import { addressOf, Name, notApplicable, resolveScope, scopeParams, type ScopeParams } from './reading/scope.ts';
+import { isSingle, readableName, subjectOf } from './reading/wording.ts';
+
+/** More values than this, or longer ones, are left to the table. */
+const MAX_HEADLINE_VALUES = 120;
+
+/** `name` is a full host name, or relative to the zone as in a zone file. */
+function fullName(name: string, zone: Zone): string {
+  if (name === '@') return zone.name;
+  return name === zone.name || name.endsWith(`.${zone.name}`) ? name : `${name}.${zone.name}`;
+}
+
+/** The wildcards that could answer for a name, nearest first. */
+function wildcardsOf(name: string, zone: Zone): string[] {
+  const labels = name.split('.');
+  const depth = labels.length - zone.name.split('.').length;
+  return Array.from({ length: depth }, (_, index) => ['*', ...labels.slice(index + 1)].join('.'));
+}
+
+/** Every record of a name, or else those of its nearest wildcard. */
+async function readName(api: CloudflareApi, zone: Zone, name: string, options: object): Promise<DnsRecord[]> {
+  const named = async (exact: string): Promise<DnsRecord[]> => {
+    const records = await readRecords(api, zone, { ...options, query: { 'name.exact': exact } });
+    return records.filter((record) => addressOf(record.name).host === exact);
+  };
+  const own = await named(name);
+  if (own.length > 0) return own;
+  return (await pMap(wildcardsOf(name, zone), named)).find((records) => records.length > 0) ?? [];
+}
+
+/** A full name says which zone holds it, and a zone that is named beside it must be that one. */
+async function zonesFor(api: CloudflareApi, name: string, params: ScopeParams): Promise<ScopeParams> {
+  if (!name.includes('.')) return params;
+  if (params.zone === undefined && params.zones === undefined) return { zone: (await api.zone(name)).name };
+  const isHeld = (await api.directory()).some((zone) => fullName(name, zone) === name);
+  return isHeld ? { zone: (await api.zone(name)).name } : params;
+}
+
+function lookupHeadline(scope: Coverage, name: string, type: string | undefined, records: DnsRecord[]): Phrase {
+  const subject = isSingle(scope)
+    ? { en: name, ko: name }
+    : { en: `"${name}" in ${subjectOf(scope).en}`, ko: `${subjectOf(scope).ko}의 "${name}"` };
+  const kind = type ?? 'DNS';
+  if (records.length === 0) {
+    return {
+      en: `There is no ${kind} record for ${subject.en}.`,
+      ko: `${subject.ko}에 해당하는 ${kind} 레코드가 없습니다.`,
+    };
+  }
+  const values = records.map((record) => `${record.type} ${valueOf(record)}`).join(', ');
+  if (isSingle(scope) && values.length <= MAX_HEADLINE_VALUES)
+    return { en: `${name}: ${values}`, ko: `${name}: ${values}` };
+  return {
+    en: `${counted(records.length, `${kind} record`)} for ${subject.en}.`,
+    ko: `${subject.ko}에 해당하는 ${kind} 레코드는 ${formatCount(records.length)}개입니다.`,
+  };
+}
+
+export const dnsLookup = defineRecipe({
+  name: 'dns.lookup',
+  topics: ['dns'],
+  summary: { en: 'Records of one host name', ko: '호스트 이름으로 DNS 레코드 찾기' },
+  example: { en: 'look up www.example.com in DNS', ko: 'www.example.com 레코드 값 뭐야' },
+  returns: '{name,records:[as dns.list],related:[its other types, or a wildcard]}',
+  params: z.strictObject({ ...scopeParams, name: Name, ...typeParam }),
+  async run(api: CloudflareApi, { name: typed, type, ...params }) {
+    const name = addressOf(typed).host;
+    const asked = await resolveScope(api, await zonesFor(api, name, params), { hosts: 'zone' });
+    const { scope, rows } = await scanZones(api, asked, async (zone, options) => {
+      const wanted = fullName(name, zone);
+      const records = await readName(api, zone, wanted, options);
+      const matches = (record: DnsRecord): boolean =>
+        addressOf(record.name).host === wanted && (type === undefined || record.type === type);
+      return records.map((record) => ({ record, isMatch: matches(record) }));
+    });
+    const pick = (wanted: boolean): (DnsRecord & { zone: string })[] =>
+      rows.filter(({ isMatch }) => isMatch === wanted).map(({ zone, record }) => ({ zone, ...record }));
+    const [zone, ...others] = asked.zones;
+    return {
+      scope,
+      name: zone && others.length === 0 ? fullName(name, zone) : name,
+      records: pick(true),
+      related: pick(false),
+    };
+  },
+  present({ scope, name, records, related }, { language }, { type }) {
+    const headline = lookupHeadline(scope, readableName(name), type, records)[language];
+    if (records.length > 0 || related.length === 0) return { headline, tables: recordTables(scope, records, language) };
+    const instead = {
+      en: 'These records have the same name and another type, or are a wildcard that may answer for it.',
+      ko: '대신 이름이 같고 유형이 다른 레코드나, 이 이름에 응답할 수 있는 와일드카드 레코드가 있습니다.',
+    };
+    return { headline, paragraphs: [instead[language]], tables: recordTables(scope, related, language) };
+  },
+});
+
+/** One spelling for each address or target, so that `2001:DB8:0::1` finds `2001:db8::1`. */
+function canonical(content: string): string {
+  return ipaddr.IPv6.isValid(content) ? ipaddr.IPv6.parse(content).toRFC5952String() : addressOf(content).host;
+}
+
+export const dnsPointingAt = defineRecipe({
+  name: 'dns.pointing_at',
+  topics: ['dns'],
+  summary: {
+    en: 'Records whose content is one address or target; all zones by default',
+    ko: '특정 주소나 대상을 가리키는 DNS 레코드',
+  },
+  example: { en: 'which records point at 203.0.113.7?', ko: '203.0.113.7을 가리키는 레코드' },
+  returns: '{content,total,records:[as dns.list]}',
+  params: z.strictObject({ ...scopeParams, content: Name, ...typeParam }),
+  async run(api: CloudflareApi, { content: typed, type, ...params }) {
+    if (/[\s*]/.test(typed) || addressOf(typed).hasPath) throw notApplicable('content is not one address or host name');
+    const content = canonical(typed);
+    const asked = await resolveScope(api, params, { unnamed: 'all', hosts: 'decline' });
+    const { scope, rows } = await scanZones(api, asked, async (zone, options) => {
+      const records = await readRecords(api, zone, { ...options, query: { 'content.exact': content, type } });
+      return records.filter((record) => canonical(record.content) === content);
+    });
+    return { scope, content, total: rows.length, records: rows };
+  },
+  present({ scope, content, total, records }, { language }, { type = 'DNS' }) {
+    const subject = subjectOf(scope);
+    const amount = total === 0 ? `No ${type} records` : counted(total, `${type} record`);
+    return {
+      headline: {
+        en: `${amount} in ${subject.en} ${total === 1 ? 'points' : 'point'} directly at ${content}.`,
+        ko: `${subject.ko}에서 ${content} 주소를 직접 가리키는 ${type} 레코드는 ${total === 0 ? '없습니다' : `${formatCount(total)}개입니다`}.`,
+      }[language],
+      tables: recordTables(scope, records, language),
+    };
+  },
+});
