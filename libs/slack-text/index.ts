@@ -1,4 +1,4 @@
-const LINK = /<((?:https?:\/\/|mailto:|tel:)[^<>|\s]*)(?:\|([^<>]*))?>/gi;
+const LINK = /<((?:[a-z][a-z\d+.-]*:\/\/|mailto:|tel:)[^<>|\s]*)(?:\|([^<>]*))?>/gi;
 const REFERENCE = /<([@#!])([^<>|]*)(?:\|([^<>]*))?>/g;
 const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&' };
 

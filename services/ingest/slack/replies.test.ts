@@ -1,0 +1,165 @@
+import { describe, expect, test } from 'vitest';
+import { replyTo } from '#libs/messages';
+import { shownText } from '#test/fake-slack';
+import { useSlackSurface } from '#test/fake-slack-surface';
+
+const start = useSlackSurface();
+const working = { status: 'working', answer: { headline: 'Reading 300 zones' } };
+const done = { status: 'answered', answer: { headline: 'Done' } };
+const rows = Array.from({ length: 300 }, (_, index) => [`존-${index}`]);
+const long = {
+  status: 'answered',
+  answer: { headline: '300 zones', tables: [{ columns: [{ label: 'Zone', kind: 'text' }], rows }] },
+};
+
+async function ask(surface, channel = 'C0OPS') {
+  const question = await surface.slack.say('@opsgate list zones', { channel });
+  const request = { ...surface.submitted.at(-1), language: 'en' };
+  const send = (body, { outlet } = surface) => outlet.deliver(request.id, async () => replyTo(request, body));
+  return { question, send, texts: () => surface.slack.texts(question), files: () => surface.slack.files(question) };
+}
+
+async function asked() {
+  const surface = await start();
+  const chatCalls = () => surface.slack.calls.filter(({ method }) => method.startsWith('chat.'));
+  return { ...surface, chatCalls, ...(await ask(surface)) };
+}
+
+test('a fast answer is one message in the thread, with unfurling and parsing off', async () => {
+  const { send, texts, chatCalls } = await asked();
+  await send(done);
+  await send(done);
+  expect(texts()).toEqual(['Done']);
+  expect(chatCalls()).toMatchObject([
+    { args: { unfurl_links: 'false', unfurl_media: 'false', link_names: 'false', parse: 'none' } },
+  ]);
+});
+
+test('progress is edited in place, and never over the result', async () => {
+  const { slack, question, send, texts } = await asked();
+  await send(working);
+  await send({ ...working, sequence: 1, answer: { headline: '120 of 300' } });
+  await send(done);
+  await send({ ...working, sequence: 2 });
+  expect(texts()).toEqual(['Done']);
+  expect(slack.replies(question)[0].earlier).toEqual(['⏳ Reading 300 zones', '⏳ 120 of 300']);
+});
+
+test('replicas that deliver at once leave one message and one file', async () => {
+  const { send, texts, files, startReplica } = await asked();
+  const replicas = [await startReplica(), await startReplica()];
+  await Promise.all([working, long, working, long].flatMap((body) => replicas.map((replica) => send(body, replica))));
+  expect(texts()).toEqual([expect.stringContaining('First 30 of 300 rows')]);
+  expect(files()).toHaveLength(1);
+  expect(files()[0].content.trim().split('\r\n').slice(1)).toEqual(rows.map(([zone]) => `"${zone}"`));
+});
+
+test.for([
+  { status: 500, afterEffect: true },
+  { error: 'fatal_error', afterEffect: true },
+  { error: '<html>Gateway</html>', afterEffect: true },
+  { status: 503 },
+])('a post that ends in %j is there once after the retry', async (fault) => {
+  const { slack, question, send, texts } = await asked();
+  for (let count = 0; count < 250; count++) slack.write('chatter', { in: question });
+  slack.fail('chat.postMessage', fault);
+  await expect(send(working)).rejects.toMatchObject({ retryable: true });
+  await send(done);
+  expect(texts()).toEqual(['Done']);
+});
+
+test('ok:false is a failure', async () => {
+  const { slack, send, texts } = await asked();
+  slack.fail('chat.postMessage', { error: 'is_archived' });
+  await expect(send(done)).rejects.toMatchObject({ code: 'slack_is_archived', retryable: false });
+  expect(texts()).toEqual([]);
+});
+
+test('the result is posted anew when its progress message was deleted', async () => {
+  const { slack, send, texts } = await asked();
+  await send(working);
+  slack.workspace.messages.pop();
+  await send(done);
+  expect(texts()).toEqual(['Done']);
+});
+
+test('refused blocks give way to text, which replaces the progress', async () => {
+  const { slack, send, texts, files } = await asked();
+  await send(working);
+  slack.fail('chat.update', { error: 'invalid_blocks' });
+  await send(long);
+  expect(texts()).toEqual([expect.stringMatching(/^```\n300 zones\n\nZone\n존-0\n[^]*of 300 rows/)]);
+  expect(files()).toHaveLength(1);
+});
+
+describe('a 429', () => {
+  test('that is short is waited out', async () => {
+    const { slack, send, texts, chatCalls } = await asked();
+    slack.fail('chat.postMessage', { retryAfter: 1 });
+    await send(done);
+    expect(texts()).toEqual(['Done']);
+    expect(chatCalls()[1].at - chatCalls()[0].at).toBeGreaterThanOrEqual(1_000);
+  });
+
+  test('that is long pauses that channel on every replica, and no other channel', async () => {
+    const surface = await asked();
+    surface.slack.fail('chat.postMessage', { retryAfter: 120 });
+    const paused = { retryable: true, retryAfterMs: expect.toSatisfy((ms) => ms > 60_000) };
+    await expect(surface.send(done)).rejects.toMatchObject(paused);
+    await expect(surface.send(done, await surface.startReplica())).rejects.toMatchObject(paused);
+    expect(surface.chatCalls()).toHaveLength(1);
+
+    const elsewhere = await ask(surface, 'C0RANDOM');
+    await elsewhere.send(done);
+    expect(elsewhere.texts()).toEqual(['Done']);
+  });
+});
+
+describe('an upload', () => {
+  test('that is refused is told, and not tried again', async () => {
+    const { slack, send, texts, files } = await asked();
+    slack.scopes.delete('files:write');
+    await send(long);
+    slack.scopes.add('files:write');
+    await send(long);
+    expect(texts()).toEqual([expect.stringContaining('could not be uploaded (missing_scope)')]);
+    expect(files()).toEqual([]);
+  });
+
+  test.for([true, false])('that is unclear (done: %s) is told until a retry leaves one file', async (afterEffect) => {
+    const { slack, send, texts, files } = await asked();
+    slack.fail('files.completeUploadExternal', { status: 500, afterEffect });
+    await expect(send(long)).rejects.toMatchObject({ retryable: true });
+    expect(texts()).toEqual([expect.stringContaining('could not be uploaded')]);
+    await send(long);
+    expect(texts()).toEqual([expect.stringContaining('The full list is in the CSV file below.')]);
+    expect(files()).toHaveLength(1);
+  });
+});
+
+describe('an announcement', () => {
+  const news = { id: 'budget-80', text: '80% of the budget is spent' };
+  const posted = ({ workspace }) =>
+    workspace.messages.map((message) => `${message.channel} ${shownText(message)}`).sort();
+
+  test('goes once to the first channel, even after an unclear result', async () => {
+    const { slack, outlet } = await start({
+      policy: { slack: { channels: ['C0OPS', 'C0RANDOM'], users: ['U0ALICE'] } },
+    });
+    slack.fail('chat.postMessage', { status: 500, afterEffect: true });
+    await expect(outlet.announce(news)).rejects.toMatchObject({ retryable: true });
+    await Promise.all([outlet.announce(news), outlet.announce(news)]);
+    expect(posted(slack)).toEqual([`C0OPS ${news.text}`]);
+  });
+
+  test.for([
+    [{ approvers: ['S0ONCALL', 'U0BOB', 'U0CAROL'], users: ['U0ALICE'] }, ['D0BOB', 'D0CAROL']],
+    [{ channels: ['C0GONE'], users: ['U0ALICE'] }, ['D0ALICE']],
+    [{}, []],
+  ])('with %j goes to %j', async ([policy, channels]) => {
+    const { slack, outlet } = await start({ policy: { slack: policy } });
+    await outlet.announce(news);
+    await outlet.announce(news);
+    expect(posted(slack)).toEqual(channels.map((channel) => `${channel} ${news.text}`));
+  });
+});

@@ -1,0 +1,173 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { emptyEvidence } from '#libs/answer';
+import { replyTo } from '#libs/messages';
+import { shownText } from '#test/fake-slack';
+import { blocksError } from '#test/fake-slack-blocks';
+import { csvOf } from './csv.ts';
+import { plainView, richView } from './index.ts';
+
+const asOf = '2026-09-15T03:00:00.000Z';
+const columns = (...kinds) => kinds.map((kind) => ({ label: kind, kind }));
+const times = (length, make) => Array.from({ length }, (_, index) => make(index));
+const hourly = (length, from = '2026-09-14T00:00Z', value = 1) =>
+  times(length, (hour) => ({ at: new Date(Date.parse(from) + hour * 3_600_000).toISOString(), value }));
+
+function replyOf(answer, { language = 'en', timezone = 'Asia/Seoul', ...evidence } = {}) {
+  return replyTo(
+    { id: 'q', asOf, language, timezone },
+    {
+      status: 'answered',
+      route: 'code',
+      answer: { headline: 'Headline', ...answer },
+      evidence: { ...emptyEvidence(asOf), ...evidence },
+    },
+  );
+}
+
+test('an answer reads from headline to evidence, and needs no file when all of it is shown', () => {
+  const tables = [
+    { title: 'Zones', columns: columns('text', 'bytes'), rows: [['example.com', 1_500_000]] },
+    {
+      columns: columns('text', 'count'),
+      rows: [
+        ['한국', 1_200],
+        ['a\nb', null],
+      ],
+    },
+  ];
+  const evidence = { notices: ['example.org failed'], windows: [{ from: '2026-09-14T03:00:00Z', to: asOf }] };
+  const { content, files } = richView(
+    replyOf({ paragraphs: ['Prose'], facts: [{ label: 'Rate', value: '80%' }], tables }, evidence),
+  );
+  expect(shownText(content)).toBe(
+    [
+      'Headline\nProse\nRate: 80%',
+      'Zones\ntext\nbytes\nexample.com\n1.50 MB\n1 row',
+      'text  count\n한국  1,200\na↵b   –\n2 rows',
+      '⚠️ example.org failed',
+      'Window: 2026-09-14 12:00 – 2026-09-15 12:00 (Asia/Seoul)',
+      'your program · 0 API calls · no model · as of 2026-09-15 12:00 (Asia/Seoul)',
+    ].join('\n'),
+  );
+  expect(files()).toEqual([]);
+});
+
+test('twelve TXT values of 400 characters are all shown', () => {
+  const rows = times(12, (index) => [String(index).padEnd(400, 'x')]);
+  const { content } = richView(replyOf({ tables: [{ columns: columns('text'), rows }] }));
+  expect(blocksError(content.blocks)).toBeUndefined();
+  expect(shownText(content)).toContain([...rows, '12 rows'].join('\n'));
+});
+
+test('what is cut is said to be, in the language of the question, and is whole in a file', () => {
+  const [prose, value] = ['가'.repeat(20_000), '나'.repeat(2_000)];
+  const tables = [{ columns: columns('text'), rows: [[value]] }];
+  const { content, files } = richView(replyOf({ paragraphs: [prose], tables }, { language: 'ko' }));
+  expect(shownText(content)).toMatch(/긴 값은 줄여서 표시\n내용이 길어 일부만/);
+  expect(files()).toEqual([
+    { filename: 'q-1000-1.csv', content: expect.stringContaining(value) },
+    { filename: 'q-1000.txt', content: expect.stringContaining(prose) },
+  ]);
+});
+
+test('data cannot ping, link or format', () => {
+  const data = '<!channel> <@U0BOB> <https://a.com|b.com> *bold* :fire: ```';
+  const tables = times(2, () => ({ title: data, columns: [{ label: data, kind: 'text' }], rows: [[data]] }));
+  const reply = replyOf(
+    { headline: data, paragraphs: [data], facts: [{ label: data, value: data }], tables },
+    { notices: [data] },
+  );
+  const { text, blocks } = richView(reply).content;
+  expect(JSON.stringify(blocks)).not.toMatch(/"(?:mrkdwn|markdown|link|user|broadcast)"|"emoji":true/);
+  expect(shownText({ blocks }).split(data)).toHaveLength(12);
+  expect(text + plainView(reply).content.text).not.toMatch(/[<>]/);
+  expect(plainView(reply).content.text.match(/```/g)).toHaveLength(2);
+});
+
+test('any answer fits Slack, and no row is lost', async () => {
+  const words = fc
+    .tuple(fc.constantFrom('', ' ', '&', '`', '가', '😀', 'a\n'), fc.constantFrom(1, 30, 3_000))
+    .map(([piece, count]) => piece.repeat(count));
+  const size = fc.constantFrom(0, 1, 3, 25);
+  const many = (item) => fc.tuple(size, item).map(([length, value]) => times(length, () => value));
+  const table = fc.tuple(words, fc.constantFrom(1, 3, 25), fc.constantFrom(1, 40)).map(([text, width, length]) => ({
+    title: text,
+    columns: times(width, () => ({ label: text, kind: 'text' })),
+    rows: times(length, (row) => times(width, (column) => (column === 0 ? `r${row}r` : column === 1 ? text : null))),
+  }));
+  const answers = fc.record({
+    headline: words,
+    paragraphs: many(words),
+    facts: many(fc.record({ label: words, value: words })),
+    tables: many(table),
+    series: many(
+      fc.record({
+        title: words,
+        kind: fc.constantFrom('count', 'bytes'),
+        points: size.map((length) => hourly(length)),
+      }),
+    ),
+  });
+  await fc.assert(
+    fc.property(answers, many(words), fc.constantFrom('en', 'ko'), (answer, notices, language) => {
+      const reply = replyOf(answer, { notices, language });
+      for (const { content, files } of [richView(reply, 'no_answer'), plainView(reply, 'no_answer')]) {
+        const attached = files();
+        expect(blocksError(content.blocks)).toBeUndefined();
+        expect(Buffer.byteLength(content.text)).toBeLessThanOrEqual(4_000);
+        expect(shownText(content).isWellFormed()).toBe(true);
+        expect(attached.length).toBeLessThanOrEqual(10);
+        const everything = shownText(content) + attached.map((file) => file.content).join();
+        const lastRow = `r${(answer.tables[0]?.rows.length ?? 1) - 1}r`;
+        expect(everything.split(lastRow).length - 1).toBeGreaterThanOrEqual(answer.tables.length);
+      }
+    }),
+    { seed: 2, numRuns: 40 },
+  );
+});
+
+describe('a chart', () => {
+  const chartOf = (kind, points, locale) =>
+    richView(replyOf({ series: [{ title: 'Traffic', kind, points }] }, locale)).content.blocks[1].chart;
+
+  test('adds neighbouring hours to fit, in the unit of its largest bar and the time zone of the asker', () => {
+    const { series, axis_config } = chartOf('bytes', hourly(24, undefined, 750_000_000));
+    expect(series[0].data.map(({ value }) => value)).toEqual(times(12, () => 1.5));
+    expect(axis_config).toMatchObject({ x_label: 'Asia/Seoul', y_label: 'GB' });
+    expect(axis_config.categories.slice(0, 2)).toEqual(['09-14 09:00', '09-14 11:00']);
+  });
+
+  test('marks a last bar that covers less time', () => {
+    const { series, axis_config } = chartOf('count', hourly(25));
+    expect(series[0].data.at(-1)).toEqual({ label: '09-15 09:00*', value: 1 });
+    expect(axis_config.x_label).toContain('* shorter interval');
+  });
+
+  test('keeps both hours when the clocks go back', () => {
+    const { axis_config } = chartOf('count', hourly(2, '2026-11-01T05:00Z'), { timezone: 'America/New_York' });
+    expect(axis_config.categories).toEqual(['11-01 01:00', '11-01 01:00#2']);
+  });
+
+  test('becomes a table in plain text', () => {
+    const { text } = plainView(replyOf({ series: [{ title: 'Traffic', kind: 'count', points: hourly(1) }] })).content;
+    expect(text).toContain('2026-09-14 09:00  1');
+  });
+});
+
+test('a CSV file opens in a spreadsheet with Korean intact, exact numbers and no formula', () => {
+  const rows = [
+    ['한글, "값"', -1_234_567],
+    ['=1+1', null],
+    ['@SUM(A1)', 0],
+    ['-2+3', 1],
+  ];
+  expect(csvOf([{ columns: columns('text', 'bytes'), rows }]).split('\r\n')).toEqual([
+    '\uFEFF"text","bytes (B)"',
+    '"한글, ""값""",-1234567',
+    `"'=1+1",`,
+    `"'@SUM(A1)",0`,
+    `"'-2+3",1`,
+    '',
+  ]);
+});

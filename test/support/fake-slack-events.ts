@@ -1,0 +1,93 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import type { Server } from 'node:http';
+import { WebSocketServer } from 'ws';
+import { SLACK } from './fake-slack-workspace.ts';
+
+export interface DeliveryOptions {
+  /** Redeliveries of an event that is not acknowledged. Slack makes three; here they follow at once. */
+  retries?: number;
+  /** How long to wait for an acknowledgement. Longer than Slack's 3 seconds, for the sake of busy machines. */
+  deadlineMs?: number;
+}
+
+export function signedHeaders(body: string, { secret = SLACK.signingSecret, at = Date.now() } = {}) {
+  const timestamp = String(Math.floor(at / 1000));
+  return {
+    'content-type': 'application/json',
+    'x-slack-request-timestamp': timestamp,
+    'x-slack-signature': `v0=${createHmac('sha256', secret).update(`v0:${timestamp}:${body}`).digest('hex')}`,
+  };
+}
+
+/** Delivers to the request URL once one is set, and otherwise to each Socket Mode connection in turn. */
+export function createEvents(server: Server) {
+  const sockets = new WebSocketServer({ server, path: '/link' });
+  const awaited = new Map<string, () => void>();
+  let requestUrl: string | undefined;
+  let turn = 0;
+
+  sockets.on('connection', (socket) => {
+    socket.on('message', (data: Buffer) => awaited.get(JSON.parse(data.toString()).envelope_id)?.());
+    socket.send(JSON.stringify({ type: 'hello', num_connections: sockets.clients.size }));
+  });
+
+  async function overSocket(payload: object, retry: number, signal: AbortSignal) {
+    const socket = [...sockets.clients][turn++ % sockets.clients.size];
+    if (socket === undefined) return false;
+    const id = randomUUID();
+    const { promise, resolve } = Promise.withResolvers<boolean>();
+    awaited.set(id, () => resolve(true));
+    signal.addEventListener('abort', () => resolve(false));
+    socket.send(JSON.stringify({ type: 'events_api', envelope_id: id, payload, retry_attempt: retry }));
+    return promise.finally(() => awaited.delete(id));
+  }
+
+  async function overHttp(url: string, payload: object, retry: number, signal: AbortSignal) {
+    const body = JSON.stringify(payload);
+    const retryHeaders = retry > 0 && { 'x-slack-retry-num': String(retry), 'x-slack-retry-reason': 'http_error' };
+    const headers = { ...signedHeaders(body), ...retryHeaders };
+    return fetch(url, { method: 'POST', body, headers, signal }).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+  }
+
+  return {
+    sendEventsTo(origin: string) {
+      requestUrl = new URL('/slack/events', origin).href;
+    },
+
+    /** Sends one event under a new event id. True when it was acknowledged. */
+    async emit(event: object, isSharedExternally: boolean, { retries = 3, deadlineMs = 15_000 }: DeliveryOptions = {}) {
+      const payload = {
+        type: 'event_callback',
+        team_id: SLACK.team,
+        event_id: `Ev${randomUUID()}`,
+        authorizations: [{ team_id: SLACK.team, user_id: SLACK.botUser, is_bot: true }],
+        is_ext_shared_channel: isSharedExternally,
+        event,
+      };
+      for (let retry = 0; retry <= retries; retry++) {
+        const signal = AbortSignal.timeout(deadlineMs);
+        if (await (requestUrl ? overHttp(requestUrl, payload, retry, signal) : overSocket(payload, retry, signal)))
+          return true;
+      }
+      return false;
+    },
+
+    /** Asks each client to move to a new connection, as Slack does every few hours, and then drops the old one. */
+    async refreshSockets() {
+      for (const socket of Array.from(sockets.clients)) {
+        socket.send(JSON.stringify({ type: 'disconnect', reason: 'refresh_requested' }));
+        await new Promise((resolve) => sockets.once('connection', resolve));
+        await new Promise((resolve) => socket.once('close', resolve).close());
+      }
+    },
+
+    close() {
+      requestUrl = undefined;
+      for (const socket of sockets.clients) socket.terminate();
+      sockets.close();
+    },
+  };
+}

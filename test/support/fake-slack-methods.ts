@@ -1,0 +1,147 @@
+import { blocksError } from './fake-slack-blocks.ts';
+import { directChannel, kindOf, shownText, SLACK, type Message, type Workspace } from './fake-slack-workspace.ts';
+
+export type Args = Record<string, string | undefined>;
+
+/** Answered as `ok: false`. */
+export class Refusal extends Error {}
+
+export interface Upload {
+  name: string;
+  length: number;
+  content?: Buffer;
+}
+
+interface MethodOptions {
+  workspace: Workspace;
+  scopes: Set<string>;
+  uploads: Map<string, Upload>;
+  origin: () => string;
+  /** Slack tells an app about its own messages too. */
+  onPost: (message: Message) => void;
+}
+
+const HISTORY_SCOPES = { channel: 'channels:history', group: 'groups:history', im: 'im:history' };
+
+function refuse(error: string, detail?: string): never {
+  throw new Refusal(error, { cause: detail });
+}
+
+export function createMethods({ workspace, scopes, uploads, origin, onPost }: MethodOptions) {
+  const need = (scope: string) => scopes.has(scope) || refuse('missing_scope');
+  const kind = (channel = '') => kindOf(workspace, channel) ?? refuse('channel_not_found');
+
+  function contentOf({ text = '', blocks: json }: Args) {
+    const blocks = json === undefined ? undefined : JSON.parse(json);
+    const problem = blocks && blocksError(blocks);
+    if (problem) refuse(problem.error, problem.detail);
+    if (text === '' && !blocks?.length) refuse('no_text');
+    return { text, ...(blocks && { blocks }) };
+  }
+
+  function post(message: Omit<Message, 'ts'>) {
+    kind(message.channel);
+    const posted = workspace.add({ ...message, user: SLACK.botUser, bot_id: SLACK.bot });
+    onPost(posted);
+    return { channel: posted.channel, ts: posted.ts };
+  }
+
+  function pageOf(messages: Message[], args: Args) {
+    need(HISTORY_SCOPES[kind(args.channel)]);
+    const { oldest = '0', latest = 'Infinity', inclusive, cursor = '0', limit = '100' } = args;
+    const inRange = messages.filter(
+      ({ ts }) =>
+        (Number(ts) > Number(oldest) && Number(ts) < Number(latest)) ||
+        (inclusive === 'true' && [oldest, latest].includes(ts)),
+    );
+    const end = Number(cursor) + Math.min(Number(limit), 1_000);
+    return {
+      messages: inRange.slice(Number(cursor), end).map(({ metadata, files, earlier, ...message }) => ({
+        ...message,
+        edited: earlier && { user: message.user },
+        files: files?.map(({ name }) => ({ name })),
+        metadata: args.include_all_metadata === 'true' ? metadata : undefined,
+      })),
+      has_more: end < inRange.length,
+      response_metadata: { next_cursor: end < inRange.length ? String(end) : '' },
+    };
+  }
+
+  const methods: Record<string, (args: Args) => object> = {
+    'auth.test': () => ({ team_id: SLACK.team, user_id: SLACK.botUser, bot_id: SLACK.bot }),
+
+    'apps.connections.open': () => ({ url: `${origin().replace('http', 'ws')}/link` }),
+
+    'users.info'({ user = '' }) {
+      need('users:read');
+      return { user: { id: user, team_id: SLACK.team, ...(workspace.users.get(user) ?? refuse('user_not_found')) } };
+    },
+
+    'usergroups.users.list'({ usergroup = '' }) {
+      need('usergroups:read');
+      return { users: workspace.groups.get(usergroup) ?? refuse('no_such_subteam') };
+    },
+
+    'conversations.replies'(args) {
+      const thread = workspace.thread(args.channel ?? '', args.ts ?? '');
+      const page = pageOf(thread, args);
+      return thread.length > 0 ? page : refuse('thread_not_found');
+    },
+
+    'conversations.history': (args) =>
+      pageOf(
+        workspace.messages.filter(({ channel, thread_ts }) => channel === args.channel && !thread_ts).reverse(),
+        args,
+      ),
+
+    'chat.postMessage'(args) {
+      need('chat:write');
+      const { channel = '', thread_ts, metadata } = args;
+      return post({
+        channel: workspace.users.has(channel) ? directChannel(channel) : channel,
+        thread_ts,
+        ...contentOf(args),
+        metadata: metadata && JSON.parse(metadata),
+      });
+    },
+
+    'chat.update'(args) {
+      need('chat:write');
+      kind(args.channel);
+      const message = workspace.messages.find(({ channel, ts }) => channel === args.channel && ts === args.ts);
+      if (message === undefined) refuse('message_not_found');
+      if (message.bot_id !== SLACK.bot) refuse('cant_update_message');
+      if (Buffer.byteLength(args.text ?? '') > 4_000) refuse('msg_too_long');
+      Object.assign(message, contentOf(args), { earlier: [...(message.earlier ?? []), shownText(message)] });
+      return { channel: message.channel, ts: message.ts };
+    },
+
+    'files.getUploadURLExternal'({ filename, length }) {
+      need('files:write');
+      if (!filename || !(Number(length) > 0)) refuse('invalid_arguments');
+      const id = `F${uploads.size}`;
+      uploads.set(id, { name: filename, length: Number(length) });
+      return { file_id: id, upload_url: `${origin()}/upload/${id}` };
+    },
+
+    'files.completeUploadExternal'({ files: json = '[]', channel_id: channel = '', thread_ts }) {
+      need('files:write');
+      const listed: { id: string }[] = JSON.parse(json);
+      if (listed.length === 0 || listed.length > 10) refuse('invalid_arguments');
+      const files = listed.map(({ id }) => {
+        const upload = uploads.get(id);
+        if (!upload?.content || upload.content.length !== upload.length) refuse('file_not_found');
+        return { name: upload.name, content: upload.content.toString() };
+      });
+      post({ channel, thread_ts, text: '', files });
+      return { files: listed };
+    },
+  };
+
+  return (method: string, args: Args, token: string | undefined) => {
+    if (token === undefined) refuse('not_authed');
+    if (![SLACK.botToken, SLACK.appToken].includes(token)) refuse('invalid_auth');
+    if ((token === SLACK.appToken) !== (method === 'apps.connections.open')) refuse('not_allowed_token_type');
+    return (methods[method] ?? refuse('unknown_method'))(args);
+  };
+}

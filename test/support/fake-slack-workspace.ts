@@ -1,0 +1,96 @@
+import { wordsIn } from './fake-slack-blocks.ts';
+
+/** Ids and credentials of the fake workspace. */
+export const SLACK = {
+  team: 'T0HOME',
+  botUser: 'U0OPSGATE',
+  bot: 'B0OPSGATE',
+  botToken: 'xoxb-fake-bot',
+  appToken: 'xapp-fake-app',
+  signingSecret: 'fake-signing-secret',
+};
+
+export interface Message {
+  channel: string;
+  ts: string;
+  thread_ts?: string;
+  user?: string;
+  bot_id?: string;
+  subtype?: string;
+  text: string;
+  blocks?: unknown[];
+  attachments?: unknown[];
+  metadata?: unknown;
+  files?: { name: string; content: string }[];
+  /** What it showed before each edit. */
+  earlier?: string[];
+}
+
+export type Workspace = ReturnType<typeof createWorkspace>;
+
+export function createWorkspace() {
+  const messages: Message[] = [];
+  let lastMicros = 0;
+
+  return {
+    messages,
+    /** What `users.info` knows. A test may add or change people. */
+    users: new Map<string, object>([
+      ['U0ALICE', { tz: 'Asia/Seoul' }],
+      ['U0BOB', { tz: 'America/New_York' }],
+      ['U0CAROL', {}],
+      ['U0GUEST', { is_restricted: true }],
+      ['U0OUTSIDER', { team_id: 'T0OTHER' }],
+    ]),
+    groups: new Map([['S0ONCALL', ['U0BOB']]]),
+    /** The conversations that the app is in, besides direct messages. */
+    channels: new Map<string, { isPrivate?: boolean; isSharedExternally?: boolean }>([
+      ['C0OPS', {}],
+      ['C0RANDOM', {}],
+      ['C0PRIVATE', { isPrivate: true }],
+      ['C0SHARED', { isSharedExternally: true }],
+    ]),
+
+    add(message: Omit<Message, 'ts'>): Message {
+      lastMicros = Math.max(lastMicros + 1, Date.now() * 1000);
+      const stored = { ...message, ts: String(lastMicros).replace(/\d{6}$/, '.$&') };
+      messages.push(stored);
+      return stored;
+    },
+
+    /** The parent first. */
+    thread(channel: string, ts: string): Message[] {
+      return messages.filter((message) => message.channel === channel && [message.ts, message.thread_ts].includes(ts));
+    },
+  };
+}
+
+/** The id of a person's direct messages with the app. */
+export function directChannel(user: string): string {
+  return `D${user.slice(1)}`;
+}
+
+export function kindOf({ channels, users }: Workspace, channel: string): 'channel' | 'group' | 'im' | undefined {
+  if ([...users.keys()].map(directChannel).includes(channel)) return 'im';
+  if (!channels.has(channel)) return undefined;
+  return channels.get(channel)?.isPrivate ? 'group' : 'channel';
+}
+
+/** What a reader sees: the blocks, or the text when there are none. */
+export function shownText({ text, blocks }: Pick<Message, 'text' | 'blocks'>): string {
+  return blocks?.length ? wordsIn(blocks).join('\n') : text;
+}
+
+/** Rewrites typed text as Slack does: entities, then links, addresses and `@opsgate` or `@U0BOB` as mentions. */
+export function asReceived(typed: string): string {
+  const linkable = /https?:\/\/[!-~]+|[\w.]+@[\w.]+\.[a-z]+|@opsgate|@U0\w+|\b(?:[a-z\d-]+\.)+(?:com|org|net)\b/gi;
+  return typed
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replace(linkable, (word) => {
+      if (word.startsWith('@')) return `<@${word === '@opsgate' ? SLACK.botUser : word.slice(1)}>`;
+      if (word.includes('://')) return `<${word}>`;
+      return `<${word.includes('@') ? 'mailto:' : 'http://'}${word}|${word}>`;
+    });
+}

@@ -1,0 +1,143 @@
+import { readFile } from 'node:fs/promises';
+import Fastify from 'fastify';
+import { parse } from 'yaml';
+import { createEvents, type DeliveryOptions } from './fake-slack-events.ts';
+import { createMethods, Refusal, type Args, type Upload } from './fake-slack-methods.ts';
+import { asReceived, createWorkspace, kindOf, shownText, SLACK, type Message } from './fake-slack-workspace.ts';
+
+export { signedHeaders } from './fake-slack-events.ts';
+export { directChannel, shownText, SLACK } from './fake-slack-workspace.ts';
+export type { Message };
+
+export type Transport = 'socket' | 'http';
+export type FakeSlack = Awaited<ReturnType<typeof startFakeSlack>>;
+
+interface Fault {
+  /** Answer `ok: false` with this error, or this HTTP status, or 429 with this `Retry-After`. */
+  error?: string;
+  status?: number;
+  retryAfter?: number;
+  /** Do the work first, as when only the response is lost. */
+  afterEffect?: boolean;
+  times?: number;
+  when?: (args: Args) => boolean;
+}
+
+/** U0ALICE in C0OPS, unless said otherwise. `in` is any message of the thread to write in. */
+type Draft = Partial<Message> & { in?: Message };
+
+const SUBSCRIPTIONS = { channel: 'message.channels', group: 'message.groups', im: 'message.im' };
+
+/** A loopback Slack. The app has the scopes and events of the shipped manifest, and no others. */
+export async function startFakeSlack() {
+  const manifest = parse(await readFile(new URL('../../deploy/slack-manifest.yaml', import.meta.url), 'utf8'));
+  const scopes = new Set<string>(manifest.oauth_config.scopes.bot);
+  const subscriptions: string[] = manifest.settings.event_subscriptions.bot_events;
+  const workspace = createWorkspace();
+  const uploads = new Map<string, Upload>();
+  const calls: { method: string; args: Args; at: number; error?: string }[] = [];
+  const faults: (Fault & { method: string; times: number })[] = [];
+  const server = Fastify({ bodyLimit: 50_000_000, forceCloseConnections: true });
+  const events = createEvents(server.server);
+  const onPost = (message: Message) => void deliver(message, { retries: 0 });
+  const invoke = createMethods({ workspace, scopes, uploads, origin: () => server.listeningOrigin, onPost });
+
+  function answer(method: string, args: Args, token?: string) {
+    try {
+      return { ok: true, ...invoke(method, args, token) };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { ok: false, error: error.message, detail: error.cause };
+    }
+  }
+
+  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  server.post<{ Params: { method: string }; Body?: Buffer }>('/api/:method', (request, reply) => {
+    const { method } = request.params;
+    const args = Object.fromEntries(new URLSearchParams(request.body?.toString()));
+    const fault = faults.find((each) => each.method === method && each.times > 0 && (each.when?.(args) ?? true));
+    const token = request.headers.authorization?.replace('Bearer ', '');
+    const result = !fault || fault.afterEffect ? answer(method, args, token) : undefined;
+    const error = fault ? (fault.error ?? (fault.retryAfter ? 'ratelimited' : 'internal_error')) : result?.error;
+    calls.push({ method, args, at: Date.now(), error });
+    if (!fault) return result;
+    fault.times--;
+    if (fault.retryAfter) reply.code(429).header('retry-after', fault.retryAfter);
+    if (fault.status) reply.code(fault.status);
+    return { ok: false, error };
+  });
+  server.post<{ Params: { id: string }; Body: Buffer<ArrayBuffer> }>(
+    '/upload/:id',
+    async ({ params, body, headers }) => {
+      const form = await new Response(body, { headers: { 'content-type': headers['content-type']! } }).formData();
+      uploads.get(params.id)!.content = Buffer.from(await (form.get('body') as Blob).arrayBuffer());
+      return 'OK';
+    },
+  );
+  await server.listen({ host: '127.0.0.1', port: 0 });
+
+  /** Sends a message's events under new ids: `message`, and `app_mention` with it. True when all were acknowledged. */
+  async function deliver(message: Message, options?: DeliveryOptions) {
+    const kind = kindOf(workspace, message.channel) ?? 'channel';
+    const isMention = kind !== 'im' && message.text.includes(`<@${SLACK.botUser}>`) && scopes.has('app_mentions:read');
+    const sent = [
+      subscriptions.includes(SUBSCRIPTIONS[kind]) && { ...message, type: 'message', channel_type: kind },
+      subscriptions.includes('app_mention') && isMention && { ...message, type: 'app_mention' },
+    ].filter((event) => event !== false);
+    const isShared = workspace.channels.get(message.channel)?.isSharedExternally ?? false;
+    return (await Promise.all(sent.map((event) => events.emit(event, isShared, options)))).every(Boolean);
+  }
+
+  /** Adds a message, rewritten as Slack rewrites typed text, without delivering it. */
+  function write(typed: string, { in: thread, ...draft }: Draft = {}) {
+    const place = thread ? { channel: thread.channel, thread_ts: thread.thread_ts ?? thread.ts } : { channel: 'C0OPS' };
+    return workspace.add({ user: 'U0ALICE', text: asReceived(typed), ...place, ...draft });
+  }
+
+  /** The app's messages in the thread of `question`, written after it: uploads too, oldest first. */
+  function postsAfter({ channel, ts, thread_ts = ts }: Message) {
+    return workspace.thread(channel, thread_ts).filter((message) => message.bot_id === SLACK.bot && message.ts > ts);
+  }
+
+  return {
+    workspace,
+    scopes,
+    calls,
+    write,
+    deliver,
+    /** For the `http` transport: where the product listens. */
+    sendEventsTo: (origin: string) => events.sendEventsTo(origin),
+    refreshSockets: () => events.refreshSockets(),
+
+    env: (transport: Transport): Record<string, string> => ({
+      SLACK_API_URL: `${server.listeningOrigin}/api/`,
+      SLACK_BOT_TOKEN: SLACK.botToken,
+      ...(transport === 'socket' ? { SLACK_APP_TOKEN: SLACK.appToken } : { SLACK_SIGNING_SECRET: SLACK.signingSecret }),
+    }),
+
+    /** Writes a message and delivers it. `@opsgate` mentions the app. */
+    async say(typed: string, draft?: Draft) {
+      const message = write(typed, draft);
+      if (!(await deliver(message))) throw new Error('The message was not acknowledged.');
+      return message;
+    },
+
+    replies: (question: Message) => postsAfter(question).filter(({ files }) => !files),
+    /** What each reply shows now. */
+    texts: (question: Message) =>
+      postsAfter(question)
+        .filter(({ files }) => !files)
+        .map(shownText),
+    files: (question: Message) => postsAfter(question).flatMap(({ files = [] }) => files),
+
+    /** Makes the next call of a method fail, or the next `times`. */
+    fail(method: string, fault: Fault) {
+      faults.push({ method, times: 1, ...fault });
+    },
+
+    async stop() {
+      events.close();
+      await server.close();
+    },
+  };
+}
