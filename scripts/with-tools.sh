@@ -48,6 +48,10 @@ set_up() {
   if [ ! -e "$root/node_modules/.package-lock.json" ] || [ "$root/package-lock.json" -nt "$root/node_modules/.package-lock.json" ]; then
     (cd "$root" && npm ci --ignore-scripts --include=dev && touch node_modules/.package-lock.json)
   fi
+  local catalog="$root/libs/connectors/cloudflare/catalog"
+  if ! [ "$catalog/routes.generated.json" -nt "$root/node_modules/.package-lock.json" ] || [ "$catalog/rules/allow-list.ts" -nt "$catalog/routes.generated.json" ]; then
+    node "$root/scripts/generate-routes.ts"
+  fi
 }
 
 set_up >&2 </dev/null

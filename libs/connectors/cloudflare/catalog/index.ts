@@ -1,0 +1,17 @@
+import type { Catalog } from '#libs/source';
+import { recipes } from '../recipes/index.ts';
+import { knowledge } from './knowledge/index.ts';
+import { CloudflarePolicy } from './policy.ts';
+
+export const catalog: Catalog = {
+  name: 'cloudflare',
+  title: 'Cloudflare',
+  grantedByDefault: true,
+  variables: {
+    read: ['CLOUDFLARE_READ_TOKEN', 'CLOUDFLARE_ACCOUNT_ID', 'CLOUDFLARE_BASE_URL'],
+    write: ['CLOUDFLARE_WRITE_TOKEN'],
+  },
+  policy: CloudflarePolicy,
+  recipes,
+  knowledge,
+};

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { malformed, REASONS, Refusal } from './refusal.ts';
+
+const MAX_ADDRESS_LENGTH = 8_000;
+
+export type QueryValues = Record<string, string[]>;
+
+export interface Address {
+  segments: string[];
+  query: QueryValues;
+}
+
+const Scalar = z.union([z.string(), z.number(), z.boolean()]);
+const Value = z.union([Scalar, z.array(Scalar)]).nullish();
+const Query = z.record(z.string(), z.union([Value, z.record(z.string(), Value)])).nullish();
+
+/** Splits a path as programs write it. Nothing is resolved or decoded: what would need it is refused. */
+export function readAddress(text: string, query: unknown): Address {
+  if (text.length > MAX_ADDRESS_LENGTH) throw malformed(`A path has at most ${MAX_ADDRESS_LENGTH} characters.`);
+  const [path = '', ...search] = text.trim().split('?');
+  if (text.includes('#') || /^\/\/|^[a-z]+:|[%\\;\p{Cc}]|\.\.|(?:^|\/)\.(?:\/|$)/iu.test(path)) {
+    throw new Refusal(REASONS.address);
+  }
+
+  const segments = path
+    .replace(/^\/?client\/v4(?=\/)/, '')
+    .replaceAll(/^\/|\/$/g, '')
+    .split('/');
+  if (segments.some((segment) => ['', 'undefined', 'null', '[object Object]'].includes(segment))) {
+    throw malformed('The path has a missing id. Check the value that was put into it.');
+  }
+  return { segments, query: readQuery(search.join('?'), query) };
+}
+
+/** `{name: {contains: 'a'}}` and `{'name.contains': 'a'}` are the same, and either wins over the path's own query. */
+function readQuery(search: string, given: unknown): QueryValues {
+  const parsed = Query.safeParse(given);
+  if (!parsed.success) throw malformed('query must be an object of strings, numbers, booleans or arrays of them.');
+
+  const inPath = new URLSearchParams(search);
+  const values = new Map([...inPath.keys()].map((name) => [name, inPath.getAll(name)]));
+  const add = (name: string, value: z.infer<typeof Value>): void => {
+    if (value !== undefined && value !== null) values.set(name, [value].flat().map(String));
+  };
+  for (const [name, value] of Object.entries(parsed.data ?? {})) {
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) add(name, value);
+    else for (const [part, inner] of Object.entries(value)) add(`${name}.${part}`, inner);
+  }
+
+  const query = Object.fromEntries(values);
+  if (!Object.keys(query).every((name) => /^[a-z][\w.[\]-]*$/i.test(name))) {
+    throw malformed('A query parameter has a name that Cloudflare does not use.');
+  }
+  if (queryText(query).length > MAX_ADDRESS_LENGTH) {
+    throw malformed(`A query has at most ${MAX_ADDRESS_LENGTH} characters.`);
+  }
+  return query;
+}
+
+/** For people to read, and unencoded so that personal data in it is still recognized. */
+export function queryText(query: QueryValues): string {
+  const pairs = Object.entries(query).map(([name, values]) => `${name}=${values.join(',')}`);
+  return pairs.length === 0 ? '' : `?${pairs.join('&')}`;
+}

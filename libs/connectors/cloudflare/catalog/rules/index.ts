@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import { counted } from '#libs/language';
+import type { Verdict } from '#libs/source';
+import { actionOf } from './actions.ts';
+import { queryText, readAddress, type Address, type QueryValues } from './address.ts';
+import { readGraphql, type GraphqlRead } from './graphql.ts';
+import { malformed, REASONS, Refusal } from './refusal.ts';
+import { readRoutes, type Route } from './routes.ts';
+import type { Match } from './template.ts';
+
+export type { Dataset, GraphqlRead } from './graphql.ts';
+export { malformed } from './refusal.ts';
+
+export interface RestRead extends Match {
+  kind: 'rest';
+  route: Route;
+  query: QueryValues;
+  jurisdiction: string | undefined;
+}
+
+export type Read = RestRead | GraphqlRead;
+
+const MAX_SUMMARY_LENGTH = 300;
+
+/** Only chooses the reason. Whatever is not on the allow-list is refused, with or without these words. */
+const SENSITIVE =
+  /token|secret|credential|member|billing|billable|payment|subscription|^user$|^iam$|keys?$|^objects$|^values$|^content$|^blob$|^download$|^tsigs$|^widgets$|^live_inputs$|webhook|^zaraz$|^logpush$|^identity_providers$|^ai-gateway$|^origin_tls_client_auth$|^bindings$|^override_codes$/;
+const WORKER_SOURCE = /\/workers\/(?:scripts|workers|dispatch)\//;
+
+const Call = z.object({
+  method: z.string().trim().toUpperCase().default('GET'),
+  path: z.string(),
+  query: z.unknown().optional(),
+  body: z.unknown().optional(),
+});
+
+/** Classes one call from its real arguments, which may be anything that a program passed. */
+export function classify(given: unknown): Verdict<Read> {
+  const call = Call.safeParse(given).data;
+  const summary = call ? summarize(`${call.method} ${call.path}`) : 'Malformed call';
+  try {
+    if (!call) throw malformed('A call is {method, path, query, body}, with a path such as /zones.');
+    const address = readAddress(call.path, call.query);
+    if (call.method === 'GET') return asRead(restRead(address));
+    if (call.method === 'POST' && address.segments.join('/') === 'graphql') return asRead(readGraphql(call.body));
+    return { class: 'approval', action: actionOf(call.method, address.segments, call.body), summary };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { class: 'forbidden', reason: error.phrase, malformed: error.malformed, summary };
+  }
+}
+
+function restRead({ segments, query: { jurisdiction: [jurisdiction] = [], ...query } }: Address): RestRead {
+  if (jurisdiction !== undefined && !/^[a-z-]{2,16}$/.test(jurisdiction)) {
+    throw malformed('jurisdiction is a word such as default, eu or fedramp.');
+  }
+  for (const route of readRoutes) {
+    const match = route.match(segments);
+    if (match) return { kind: 'rest', route, query, jurisdiction, ...match };
+  }
+  if (segments.some((segment) => SENSITIVE.test(segment)) || WORKER_SOURCE.test(segments.join('/'))) {
+    throw new Refusal(REASONS.sensitive);
+  }
+  if (segments[0] === 'zones' && segments[1]?.includes('.')) {
+    throw malformed("A path takes a zone's id, not its name: (await cloudflare.zone(name)).id.");
+  }
+  const path = summarize(`/${segments.join('/')}`);
+  throw new Refusal(
+    {
+      en: `GET ${path} is not a route that opsgate may read. search(text) finds those that are.`,
+      ko: `GET ${path} 경로는 opsgate가 조회할 수 있는 API가 아닙니다. 조회 가능한 경로는 search(text)로 찾을 수 있습니다.`,
+    },
+    true,
+  );
+}
+
+function asRead(read: Read): Verdict<Read> {
+  return { class: 'read', read, summary: summarize(describe(read)) };
+}
+
+function describe(read: Read): string {
+  if (read.kind === 'rest') {
+    return `GET ${read.path}${queryText(read.query)}${read.jurisdiction ? ` (${read.jurisdiction})` : ''}`;
+  }
+  const datasets = [...new Set(read.datasets.map(({ name }) => name))].join(', ') || 'settings';
+  const scope =
+    read.zoneIds.length > 1 ? counted(read.zoneIds.length, 'zone') : (read.zoneIds[0] ?? read.accountIds[0]);
+  return `POST /graphql ${datasets}${scope ? ` (${scope})` : ''}`;
+}
+
+function summarize(text: string): string {
+  return text.slice(0, MAX_SUMMARY_LENGTH).replaceAll(/\p{Cc}/gu, ' ');
+}

@@ -1,0 +1,44 @@
+import { OpsError } from '#libs/errors';
+import type { Phrase } from '#libs/language';
+
+/** Thrown inside the rules, and turned into a verdict at their edge. */
+export class Refusal extends OpsError {
+  readonly malformed: boolean;
+
+  constructor(reason: Phrase, malformed = false) {
+    super(reason, { code: 'forbidden', failure: 'refused' });
+    this.malformed = malformed;
+  }
+}
+
+/** A mistake in a program. The detail is for whoever wrote the code, so it is not translated. */
+export function malformed(detail: string): Refusal {
+  return new Refusal({ en: detail, ko: `Cloudflare 호출 형식이 잘못되었습니다: ${detail}` }, true);
+}
+
+export const REASONS = {
+  address: {
+    en: 'Only plain Cloudflare API paths such as /zones are allowed: no full URL, dot segment, fragment or encoded character.',
+    ko: '/zones 같은 Cloudflare API 경로만 호출할 수 있습니다. 전체 URL, 상대 경로(..), 프래그먼트, 인코딩된 문자는 허용하지 않습니다.',
+  },
+  sensitive: {
+    en: 'opsgate never reads credentials, members, billing or stored data. Use the Cloudflare dashboard for that.',
+    ko: 'opsgate는 자격 증명, 멤버, 결제 정보, 저장된 데이터를 조회하지 않습니다. Cloudflare 대시보드를 이용해 주세요.',
+  },
+  delete: {
+    en: 'opsgate never deletes anything. Use the Cloudflare dashboard for that.',
+    ko: 'opsgate는 어떤 것도 삭제하지 않습니다. Cloudflare 대시보드를 이용해 주세요.',
+  },
+  purge: {
+    en: 'opsgate never purges a whole zone, host, prefix, tag or wildcard. Name the exact URLs instead.',
+    ko: 'opsgate는 존 전체, 호스트, 접두사, 태그, 와일드카드 단위로 캐시를 퍼지하지 않습니다. 정확한 URL을 지정해 주세요.',
+  },
+  write: {
+    en: 'That is not one of the changes that opsgate can make. Use the Cloudflare dashboard for it.',
+    ko: 'opsgate가 수행할 수 있는 변경이 아닙니다. Cloudflare 대시보드를 이용해 주세요.',
+  },
+  mutation: {
+    en: 'Only GraphQL queries are allowed, never mutations or subscriptions.',
+    ko: 'GraphQL은 조회(query)만 허용합니다. mutation과 subscription은 실행하지 않습니다.',
+  },
+} satisfies Record<string, Phrase>;

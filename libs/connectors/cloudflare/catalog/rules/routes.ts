@@ -1,0 +1,50 @@
+import { ALLOW_LIST } from './allow-list.ts';
+import { compileTemplate, type Matcher } from './template.ts';
+
+export interface Paging {
+  /** The largest page to ask for. */
+  size: number;
+  sizeParameter?: 'limit';
+  /** Its replies may carry no totals, so only a short page shows the end. */
+  uncounted?: true;
+}
+
+export interface Route {
+  template: string;
+  permission: string;
+  /** Known only for some lists. The others are read in pages of Cloudflare's default size. */
+  paging: Paging | undefined;
+  match: Matcher;
+}
+
+const PAGING: Record<string, Paging> = {
+  '/zones': { size: 50 },
+  '/accounts': { size: 50 },
+  // Cloudflare takes millions; this many keeps one reply at a few megabytes.
+  'Z/dns_records': { size: 5_000 },
+  'Z/ssl/certificate_packs': { size: 50 },
+  'Z/custom_certificates': { size: 50 },
+  'Z/custom_hostnames': { size: 50 },
+  'Z/rulesets': { size: 50 },
+  'A/rulesets': { size: 50 },
+  'A/rules/lists/{id}/items': { size: 500 },
+  'A/r2/buckets': { size: 1_000 },
+  'A/audit_logs': { size: 1_000, uncounted: true },
+  'A/logs/audit': { size: 1_000, sizeParameter: 'limit' },
+};
+
+export function expandScope(route: string): string {
+  return route.replace(/^Z/, '/zones/{zone}').replace(/^A/, '/accounts/{account}');
+}
+
+function listAndItem(entry: string): string[] {
+  const [list = entry, item] = entry.split(/[[\]]/);
+  return item ? [list, list + item] : [list];
+}
+
+export const readRoutes: Route[] = Object.entries(ALLOW_LIST).flatMap(([permission, entries]) =>
+  entries.flatMap(listAndItem).map((route) => {
+    const template = expandScope(route);
+    return { template, permission, paging: PAGING[route], match: compileTemplate(template) };
+  }),
+);

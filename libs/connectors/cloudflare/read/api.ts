@@ -1,0 +1,62 @@
+import type { Run, Verdict } from '#libs/source';
+import type { Account, CloudflareApi, ReadOptions } from '../catalog/api.ts';
+import { classify, type Read } from '../catalog/rules/index.ts';
+import { recordWindows } from './analytics.ts';
+import { NOTICEABLE_WAIT_MS, type Connection } from './connection.ts';
+import type { Directory } from './directory.ts';
+import { connectionOf } from './instances.ts';
+import { isRecord } from './mask.ts';
+import { NOTICES } from './notices.ts';
+import { readList, SMALLEST_PAGE } from './paging.ts';
+
+/** What lives as long as the reader. */
+export interface Fleet {
+  connections: Connection[];
+  directory: Directory;
+}
+
+export function openApi(run: Run, { connections, directory }: Fleet): CloudflareApi {
+  const through = ({ instance }: Account): Connection => connectionOf(connections, instance);
+
+  const api: CloudflareApi = {
+    run,
+    accounts: () => directory.accounts(run),
+    directory: () => directory.zones(run),
+    zone: (name) => directory.find(run, name),
+
+    async get(account, path, options = {}) {
+      return (await through(account).call(run, restCall(account, path, options), options.bulk ?? false)).result;
+    },
+
+    async list(account, path, options = {}) {
+      const { rows, gaps } = await readList(run, through(account), restCall(account, path, options), options);
+      for (const gap of gaps) run.incomplete(gap);
+      return rows;
+    },
+
+    async count(account, path, options = {}) {
+      const call = restCall(account, path, { ...options, query: { ...options.query, per_page: SMALLEST_PAGE } });
+      const page = await through(account).call(run, call, options.bulk ?? false);
+      return page.result_info?.total_count ?? (await api.list(account, path, options)).length;
+    },
+
+    async graphql(account, query, variables, { bulk = false } = {}) {
+      const verdict = classify({ method: 'POST', path: '/graphql', body: { query, variables } });
+      const { data } = await through(account).call(run, verdict, bulk);
+      if (verdict.class === 'read' && verdict.read.kind === 'graphql') recordWindows(run, verdict.read);
+      return isRecord(data) ? data.viewer : undefined;
+    },
+
+    async expect(account, calls) {
+      const waitMs = await through(account).quotas.estimateMs(calls);
+      if (waitMs >= NOTICEABLE_WAIT_MS) run.progress(NOTICES.slow(waitMs));
+    },
+  };
+  return api;
+}
+
+function restCall(account: Account, path: string, { query, jurisdiction }: ReadOptions): Verdict<Read> {
+  // One token may reach several accounts, and `/zones` would list the zones of them all.
+  const scope = path === '/zones' ? { 'account.id': account.id } : {};
+  return classify({ path, query: { ...scope, ...query, jurisdiction } });
+}

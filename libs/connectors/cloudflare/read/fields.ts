@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { OpsError } from '#libs/errors';
+import { isRecord } from './mask.ts';
+
+const MAX_FIELDS = 100;
+const Fields = z.array(z.string().trim().min(1).max(200)).min(1).max(MAX_FIELDS).nullish();
+
+/** Keeps only the named fields of a row, nested as they were: `plan.name` gives `{plan: {name}}`. */
+export function fieldPicker(given: unknown): (row: unknown) => unknown {
+  const fields = Fields.safeParse(typeof given === 'string' ? given.split(',') : given);
+  if (!fields.success) {
+    throw new OpsError(`fields must be an array of 1 to ${MAX_FIELDS} names, such as ['name', 'plan.name'].`, {
+      code: 'call_malformed',
+    });
+  }
+  return picker(fields.data?.map((field) => field.split('.')) ?? [[]]);
+}
+
+function picker(paths: string[][]): (value: unknown) => unknown {
+  if (paths.some((path) => path.length === 0)) return (value) => value;
+  const branches = [...Map.groupBy(paths, ([key = '']) => key)].map(
+    ([key, group]) => [key, picker(group.map((path) => path.slice(1)))] as const,
+  );
+  return function pick(value): unknown {
+    if (Array.isArray(value)) return value.map(pick);
+    if (!isRecord(value)) return value;
+    return Object.fromEntries(
+      branches.filter(([key]) => Object.hasOwn(value, key)).map(([key, inner]) => [key, inner(value[key])]),
+    );
+  };
+}

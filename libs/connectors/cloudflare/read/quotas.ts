@@ -1,0 +1,79 @@
+import type { Redis } from 'ioredis';
+import { createLimiter, type Claim, type Quota } from '#libs/limiter';
+import type { CloudflarePolicy } from '../catalog/policy.ts';
+import type { Read } from '../catalog/rules/index.ts';
+
+const FIVE_MINUTES_MS = 300_000;
+const BULK_SHARE = 0.85;
+/** Cloudflare also allows an address 200 calls a second. */
+const BURST: Quota = { name: 'burst', limit: 195, bulkLimit: 180, windowMs: 1_000 };
+/** When Cloudflare reports less than this share of its bucket left, others are using the token's quota too. */
+const LOW_SHARE = { bulk: 0.2, all: 0.05 };
+const DEFAULT_PAUSE_MS = 2_000;
+const MAX_PAUSE_MS = 2 * FIVE_MINUTES_MS;
+
+type Kind = Read['kind'];
+
+/** Cloudflare's rate limits for one token, shared by every replica. */
+export interface Quotas {
+  acquire(kind: Kind, bulk: boolean, signal: AbortSignal, onWait?: (waitMs: number) => void): Promise<void>;
+  /** How long a scan of this size would wait. */
+  estimateMs(calls: { rest?: number; graphql?: number }): Promise<number>;
+  /** Slows down when a reply says that little is left. It touches Redis only then. */
+  heed(headers: Headers): Promise<void>;
+  /** Stops calls of this kind after Cloudflare refused one for its rate. */
+  backOff(kind: Kind, headers: Headers): Promise<void>;
+}
+
+export function createQuotas(redis: Redis, token: string, policy: CloudflarePolicy): Quotas {
+  const limiter = createLimiter(redis, token);
+  const quotas = {
+    rest: fiveMinuteQuota('rest', policy.requestsPer5Minutes),
+    graphql: fiveMinuteQuota('graphql', policy.graphqlPer5Minutes),
+  };
+  // A GraphQL query counts as an API call as well.
+  const claim = (kind: Kind, bulk: boolean): Claim => ({
+    quotas: kind === 'rest' ? [BURST, quotas.rest] : [BURST, quotas.rest, quotas.graphql],
+    bulk,
+  });
+
+  return {
+    acquire: (kind, bulk, signal, onWait) => limiter.acquire(claim(kind, bulk), signal, onWait),
+
+    async estimateMs({ rest = 0, graphql = 0 }) {
+      const waits = [
+        limiter.estimate(claim('rest', true), Math.ceil(rest + graphql)),
+        limiter.estimate(claim('graphql', true), Math.ceil(graphql)),
+      ];
+      return Math.max(...(await Promise.all(waits)));
+    },
+
+    async heed(headers) {
+      const { r: left, t: secondsUntilFull = Infinity } = defaultBucket(headers.get('ratelimit'));
+      const { q: size = 1_200, w: seconds = 300 } = defaultBucket(headers.get('ratelimit-policy'));
+      if (left === undefined) return;
+      for (const whom of ['bulk', 'all'] as const) {
+        const refillSeconds = ((size * LOW_SHARE[whom] - left) * seconds) / size;
+        await limiter.pause(quotas.rest, whom, Math.min(1_000 * refillSeconds, 1_000 * secondsUntilFull, MAX_PAUSE_MS));
+      }
+    },
+
+    backOff: (kind, headers) => limiter.pause(quotas[kind], 'all', Math.min(retryAfterMs(headers), MAX_PAUSE_MS)),
+  };
+}
+
+function fiveMinuteQuota(name: string, limit: number): Quota {
+  return { name, limit, bulkLimit: Math.floor(limit * BULK_SHARE), windowMs: FIVE_MINUTES_MS };
+}
+
+/** Reads `"default";r=1147;t=14`. Other buckets belong to single routes, and must not stop the rest. */
+function defaultBucket(header: string | null): Record<string, number | undefined> {
+  const bucket = header?.split(',').find((item) => /^\s*"?default"?\s*;/.test(item)) ?? '';
+  return Object.fromEntries(bucket.matchAll(/;\s*(\w)=(\d+)/g).map(([, name = '', value]) => [name, Number(value)]));
+}
+
+function retryAfterMs(headers: Headers): number {
+  const header = headers.get('retry-after') ?? '';
+  const waitMs = /^[\d.]+$/.test(header) ? Number(header) * 1_000 : Date.parse(header) - Date.now();
+  return Number.isNaN(waitMs) ? DEFAULT_PAUSE_MS : waitMs;
+}

@@ -1,0 +1,35 @@
+import { aborted } from 'node:util';
+import { LRUCache } from 'lru-cache';
+import type { Run } from '#libs/source';
+
+export interface SharedCache<Value> {
+  /** The remembered value, or that of a load in flight, or that of a new `load`. Failures are not remembered. */
+  get(key: string, run: Run, load: () => Promise<Value>): Promise<Value>;
+  peek(key: string): Value | undefined;
+  forget(key: string): void;
+}
+
+/** A load runs under the gate and signal of the request that began it, and others wait for it. */
+export function createSharedCache<Value extends object>(ttlMs: number): SharedCache<Value> {
+  const values = new LRUCache<string, Value>({ max: 5_000, ttl: ttlMs });
+  const loads = new Map<string, { owner: Run; value: Promise<Value> }>();
+
+  async function get(key: string, run: Run, load: () => Promise<Value>): Promise<Value> {
+    const known = values.get(key);
+    if (known) return known;
+
+    const running = loads.get(key);
+    if (!running) {
+      const value = load().finally(() => loads.delete(key));
+      loads.set(key, { owner: run, value });
+      values.set(key, await value);
+      return value;
+    }
+    await Promise.race([running.value.catch(() => undefined), aborted(run.signal, running)]);
+    run.signal.throwIfAborted();
+    // Its owner giving up is no reason for this request to fail.
+    return running.value.catch(() => (running.owner.signal.aborted ? get(key, run, load) : running.value));
+  }
+
+  return { get, peek: (key) => values.get(key), forget: (key) => void values.delete(key) };
+}

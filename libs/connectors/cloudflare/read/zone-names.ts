@@ -1,0 +1,60 @@
+import { domainToASCII, domainToUnicode } from 'node:url';
+import { distance } from 'fastest-levenshtein';
+import { getDomain } from 'tldts';
+import { OpsError } from '#libs/errors';
+import { NOTICES } from './notices.ts';
+
+const MAX_INPUT_LENGTH = 8_000;
+const MAX_HOST_LENGTH = 253;
+const SUGGESTIONS = 3;
+
+/** The host in a name or URL as people paste it, in lower case and punycode. Empty when there is none. */
+export function hostOf(text: string): string {
+  if (text.length > MAX_INPUT_LENGTH) return '';
+  const bare = text
+    .normalize('NFKC')
+    .replace(/^[\s"'`“‘<(]+/, '')
+    .replace(/^(?:[a-z]+:)?\/\//i, '');
+  const [authority = ''] = bare.split(/[\s"'`”’>)|/?#,]/, 1);
+  const host = domainToASCII(authority.slice(authority.lastIndexOf('@') + 1).replace(/:\d*$/, ''));
+  return host.length > MAX_HOST_LENGTH ? '' : host.replace(/^\*?\./, '').replace(/\.$/, '');
+}
+
+/** The names that a zone holding this host could have, longest first. */
+export function zoneCandidates(host: string): string[] {
+  const labels = host.split('.');
+  const shortest = getDomain(host, { validateHostname: false })?.split('.').length ?? Infinity;
+  return labels
+    .map((_, start) => labels.slice(start))
+    .flatMap((name) => (name.length < shortest ? [] : name.join('.')));
+}
+
+export function unknownZone(asked: string, names: string[]): OpsError {
+  const host = domainToUnicode(hostOf(asked)) || asked.trim().slice(0, 80);
+  const nearest = nearestNames(host, names.map(domainToUnicode)).join(', ');
+  const next =
+    names.length === 0
+      ? NOTICES.noZones()
+      : nearest
+        ? { en: `Did you mean ${nearest}?`, ko: `다음 중 하나인가요? ${nearest}` }
+        : {
+            en: 'Which zone do you mean? "list zones" shows them all.',
+            ko: '어느 존인가요? "존 목록"으로 확인할 수 있습니다.',
+          };
+  return new OpsError(
+    { en: `No zone matches "${host}". ${next.en}`, ko: `"${host}"에 해당하는 존이 없습니다. ${next.ko}` },
+    { code: 'zone_unknown', failure: 'clarify' },
+  );
+}
+
+function nearestNames(host: string, names: string[]): string[] {
+  const spellings = [host, getDomain(host) ?? host];
+  const gap = (name: string): number =>
+    Math.min(...spellings.map((spelling) => distance(spelling, name)), host && name.includes(host) ? 2 : Infinity);
+  return [...new Set(names)]
+    .map((name) => ({ name, gap: gap(name) }))
+    .filter((near) => near.gap <= near.name.length / 2)
+    .sort((a, b) => a.gap - b.gap || a.name.length - b.name.length)
+    .slice(0, SUGGESTIONS)
+    .map(({ name }) => name);
+}
