@@ -1,0 +1,107 @@
+import { define, host } from './host.ts';
+
+const RANGES = ['formatRange', 'formatRangeToParts'];
+const METHODS = {
+  Collator: [],
+  DateTimeFormat: ['format', 'formatToParts', ...RANGES],
+  DisplayNames: ['of'],
+  DurationFormat: ['format', 'formatToParts'],
+  ListFormat: ['format', 'formatToParts'],
+  NumberFormat: ['format', 'formatToParts', ...RANGES],
+  PluralRules: ['select', 'selectRange'],
+  RelativeTimeFormat: ['format', 'formatToParts'],
+  Segmenter: ['segment'],
+};
+
+function recipeOf(kind: string, locales: unknown, options: unknown): string {
+  return JSON.stringify([kind, locales === undefined ? [] : [locales].flat(), options]);
+}
+
+function plain(value: unknown): unknown {
+  if (value instanceof Date) return value.getTime();
+  return typeof value === 'object' && value !== null && Symbol.iterator in value ? [...(value as unknown[])] : value;
+}
+
+/** Methods are bound, since `format` and `compare` are passed around on their own. */
+function intlClass(kind: string, methods: string[]): unknown {
+  return function Formatter(locales?: unknown, options?: unknown): object {
+    const recipe = recipeOf(kind, locales, options);
+    const formatter = Object.create(Formatter.prototype as object) as object;
+    for (const method of [...methods, 'resolvedOptions']) {
+      define(formatter, {
+        // Left to the host, a missing date would be the real time and not the pinned one.
+        [method]: (first: unknown = kind === 'DateTimeFormat' ? Date.now() : undefined, second?: unknown) =>
+          host.format(recipe, method, plain(first), plain(second)),
+      });
+    }
+    if (kind === 'Collator') define(formatter, { compare: (a: unknown, b: unknown) => compare(recipe, a, b) });
+    // Bad options throw now, as they do in a real constructor.
+    host.format(recipe, 'resolvedOptions');
+    return formatter;
+  };
+}
+
+const DEFAULT_COLLATOR = recipeOf('Collator', undefined, undefined);
+/** In English and Korean these sort by code point, which spares most sorts of names the trips to the host. */
+const PLAIN_NAME = /^[a-z\d.-]*$/;
+
+function compare(recipe: string, first: unknown, second: unknown): number {
+  const a = String(first);
+  const b = String(second);
+  if (a === b) return 0;
+  if (recipe === DEFAULT_COLLATOR && PLAIN_NAME.test(a + b)) return a < b ? -1 : 1;
+  return host.compare(recipe, a, b);
+}
+
+const DATE_PARTS = ['weekday', 'year', 'month', 'day', 'dateStyle'];
+const TIME_PARTS = ['dayPeriod', 'hour', 'minute', 'second', 'fractionalSecondDigits', 'timeStyle'];
+const DATE = { year: 'numeric', month: 'numeric', day: 'numeric' };
+const TIME = { hour: 'numeric', minute: 'numeric', second: 'numeric' };
+
+/** Unless the options name one of `parts`, `defaults` are shown. The host's own methods cannot reuse a formatter. */
+function dateMethod(parts: string[], defaults: object): unknown {
+  return function (this: Date, locales?: unknown, options: Record<string, unknown> = {}): unknown {
+    if (Number.isNaN(this.getTime())) return 'Invalid Date';
+    const shown = parts.some((part) => options[part] !== undefined) ? options : { ...options, ...defaults };
+    return host.format(recipeOf('DateTimeFormat', locales, shown), 'format', this.getTime());
+  };
+}
+
+define(Date.prototype, {
+  toLocaleString: dateMethod([...DATE_PARTS, ...TIME_PARTS], { ...DATE, ...TIME }),
+  toLocaleDateString: dateMethod(DATE_PARTS, DATE),
+  toLocaleTimeString: dateMethod(TIME_PARTS, TIME),
+});
+
+for (const method of ['toLocaleLowerCase', 'toLocaleUpperCase']) {
+  define(String.prototype, {
+    [method](this: string, locales?: unknown) {
+      return host.changeCase(recipeOf(method, locales, undefined), this);
+    },
+  });
+}
+
+for (const prototype of [Number.prototype, BigInt.prototype]) {
+  define(prototype, {
+    toLocaleString(this: number | bigint, locales?: unknown, options?: unknown) {
+      return host.format(recipeOf('NumberFormat', locales, options), 'format', this.valueOf());
+    },
+  });
+}
+
+define(String.prototype, {
+  localeCompare(this: string, other: unknown, locales?: unknown, options?: unknown) {
+    const isDefault = locales === undefined && options === undefined;
+    return compare(isDefault ? DEFAULT_COLLATOR : recipeOf('Collator', locales, options), this, other);
+  },
+});
+
+define(Array.prototype, {
+  toLocaleString(this: (Date | null | undefined)[], ...settings: []) {
+    return this.map((item) => item?.toLocaleString(...settings)).join(',');
+  },
+});
+
+define(globalThis, {
+  Intl: Object.fromEntries(Object.entries(METHODS).map(([kind, methods]) => [kind, intlClass(kind, methods)])),
+});

@@ -1,0 +1,52 @@
+import { define, host } from './host.ts';
+
+/** The known fields behind each prediction that the program holds. */
+export const knownFields = new WeakMap<object, object>();
+
+/** The host has its verdict before this throws, so catching gains the program nothing. */
+export function pause(): never {
+  host.end({ kind: 'paused' });
+  throw new Error('Paused');
+}
+
+export function parseWithPredictions(json: string, predictionKey: string): unknown {
+  define(globalThis, { structuredClone: cloneOrPause });
+  return JSON.parse(json, (_key, value: unknown) =>
+    typeof value === 'object' && value !== null && predictionKey in value
+      ? predictionOf(Reflect.get(value, predictionKey) as object)
+      : value,
+  );
+}
+
+const engineClone = structuredClone;
+
+/** Cloning enumerates, but the engine refuses a proxy before any trap can run. */
+function cloneOrPause(value: unknown): unknown {
+  try {
+    return engineClone(value);
+  } catch (error) {
+    if (String(error).includes('Proxy')) pause();
+    throw error;
+  }
+}
+
+function predictionOf(fields: object): object {
+  // The language itself looks for these on any value that is awaited or printed.
+  const demand = (key: string | symbol): void => {
+    if (typeof key === 'string' && key !== 'then' && key !== 'toJSON' && !Object.hasOwn(fields, key)) pause();
+  };
+  const guarded =
+    <Result>(read: (target: object, key: string | symbol) => Result) =>
+    (target: object, key: string | symbol): Result => {
+      demand(key);
+      return read(target, key);
+    };
+  const prediction = new Proxy(fields, {
+    get: guarded<unknown>(Reflect.get),
+    has: guarded(Reflect.has),
+    getOwnPropertyDescriptor: guarded(Reflect.getOwnPropertyDescriptor),
+    ownKeys: pause,
+  });
+  knownFields.set(prediction, fields);
+  return prediction;
+}

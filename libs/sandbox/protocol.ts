@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import type { Language } from '#libs/language';
+import type { Clock } from '#libs/time';
+import type { Limits } from './limits.ts';
+
+export interface Start {
+  code: string;
+  clock: Clock;
+  language: Language;
+  seed: string;
+  functionNames: string[];
+  constants: Record<string, unknown>;
+  limits: Limits;
+}
+
+/** How one host call settled. Calls are numbered from 0, in the order that the program made them. */
+export type Settlement = { call: number } & (
+  | { kind: 'value'; json: string | undefined; predictionKey: string | undefined }
+  | { kind: 'error'; message: string; code: string | undefined }
+  | { kind: 'pause' }
+);
+
+/** One stretch of computing: start the program if asked, hand it each settlement, and report when it waits or ends. */
+export interface Turn {
+  start?: Start;
+  settlements: Settlement[];
+}
+
+export type Order = { run: number } & (({ kind: 'turn'; deadlineMs: number } & Turn) | { kind: 'drop' });
+
+/** One JSON text, or nothing for `undefined`. */
+const Json = z.string().transform((text, context): unknown => {
+  try {
+    return text === '' ? undefined : JSON.parse(text);
+  } catch {
+    context.addIssue('Not JSON');
+    return z.NEVER;
+  }
+});
+
+const Verdict = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['returned', 'observed']), value: Json }),
+  z.object({ kind: z.literal('threw'), message: z.string(), failedCall: z.int().optional() }),
+  z.object({ kind: z.literal('paused') }),
+  z.object({
+    kind: z.literal('stopped'),
+    limit: z.enum([
+      'cpu',
+      'memory',
+      'stack',
+      'calls_in_flight',
+      'calls',
+      'arguments',
+      'traffic',
+      'output',
+      'console',
+      'crashed',
+    ]),
+  }),
+]);
+export type Verdict = z.input<typeof Verdict>;
+
+/** What happened in one turn. It comes from a process that runs generated code, so it is parsed. */
+export const Report = z.object({
+  calls: z.array(z.object({ name: z.string(), args: z.array(Json) })),
+  logs: z.array(z.string()),
+  /** Of the whole run so far. */
+  cpuMs: z.number(),
+  verdict: Verdict.optional(),
+});
+export type Report = z.output<typeof Report>;
+export type RawReport = z.input<typeof Report>;
+
+/** A child's first message. Every later one is the report of a turn. */
+export const READY = 'ready';

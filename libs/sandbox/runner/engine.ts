@@ -1,0 +1,132 @@
+import { readFileSync } from 'node:fs';
+import { stripTypeScriptTypes } from 'node:module';
+import { EvalFlags, MAX_STACK_SIZE, QuickJS, JSValueHandle, type QuickJSOptions } from 'quickjs-wasi';
+import type { Host } from '../guest/host.ts';
+import type * as Guest from '../guest/main.ts';
+
+// Node's own types leave this global out.
+declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
+
+const EXTENSIONS = ['url', 'encoding', 'structured-clone'];
+const HOST_NAMES = [
+  'call',
+  'log',
+  'end',
+  'time',
+  'format',
+  'compare',
+  'changeCase',
+  'wallClock',
+] satisfies (keyof Host)[];
+
+/** What the engine asks of the run that it belongs to. */
+export interface Hooks {
+  host: Host;
+  nowMs: number;
+  shouldStop(): boolean;
+  timezoneOffset(seconds: number): number;
+  onRejection(promise: JSValueHandle, reason: JSValueHandle, handled: boolean): void;
+}
+
+/** A new WebAssembly instance with the guest library loaded. It serves one run. */
+export interface Instance {
+  vm: QuickJS;
+  attach(hooks: Hooks): void;
+  /** Calls an export of the guest library. */
+  guest(name: keyof typeof Guest, ...args: unknown[]): boolean;
+}
+
+export async function createEngine(memoryLimit: number): Promise<{ instantiate(): Promise<Instance> }> {
+  const compile = (file: string): object =>
+    new WebAssembly.Module(readFileSync(new URL(import.meta.resolve(`quickjs-wasi/${file}`))));
+  const modules = {
+    wasm: compile('quickjs.wasm'),
+    extensions: EXTENSIONS.map((name) => ({ name, wasm: compile(`${name}.so`) })),
+  };
+
+  using template = await QuickJS.create({ ...modules, moduleLoader: { load: readGuestModule } });
+  const host = template.newObject();
+  for (const name of HOST_NAMES)
+    host.setProp(
+      name,
+      template.newFunction(name, () => template.undefined),
+    );
+  template.global.setProp('opsgateHost', host);
+  const loading = template.resolvePromise(
+    template.evalCode(readGuestModule('main.ts'), 'main.ts', EvalFlags.TYPE_MODULE),
+  );
+  template.executePendingJobs();
+  const loaded = await loading;
+  if ('error' in loaded) throw new Error(`The guest library did not load: ${loaded.error.toString()}`);
+  const exportsToken = template.exportHandle(loaded.value);
+  const snapshot = template.snapshot();
+
+  return {
+    async instantiate() {
+      let hooks: Hooks | undefined;
+      const vm = await QuickJS.restore(snapshot, { ...modules, memoryLimit, ...optionsFor(() => hooks) });
+      const exports = vm.importHandle(exportsToken);
+      const guest: Instance['guest'] = (name, ...args) => {
+        using handles = new DisposableStack();
+        const given = args.map((arg) => (arg instanceof JSValueHandle ? arg : handles.use(vm.hostToHandle(arg))));
+        return handles.use(vm.callFunction(handles.use(exports.getProp(name)), vm.undefined, ...given)).toBoolean();
+      };
+      return {
+        vm,
+        guest,
+        attach(given) {
+          hooks = given;
+          connect(vm, given.host, guest);
+        },
+      };
+    },
+  };
+}
+
+function readGuestModule(name: string): string {
+  return stripTypeScriptTypes(readFileSync(new URL(`../guest/${name}`, import.meta.url), 'utf8'));
+}
+
+/** An instance is made before its run is known, so each hook is looked up when it is needed. */
+function optionsFor(hooks: () => Hooks | undefined): Omit<QuickJSOptions, 'wasm'> {
+  return {
+    maxStackSize: MAX_STACK_SIZE,
+    interruptHandler: () => hooks()?.shouldStop() ?? false,
+    timezoneOffset: (seconds) => hooks()?.timezoneOffset(seconds) ?? 0,
+    onUnhandledRejection: (promise, reason, handled) => hooks()?.onRejection(promise, reason, handled),
+    moduleLoader: {
+      load(name) {
+        throw `Cannot import "${name}": a program has no modules, only its globals`;
+      },
+    },
+    wasi: (memory: { buffer: ArrayBuffer }) => ({
+      clock_time_get(_clock: number, _precision: bigint, result: number) {
+        new DataView(memory.buffer).setBigUint64(result, BigInt(hooks()?.nowMs ?? 0) * 1_000_000n, true);
+        return 0;
+      },
+    }),
+  };
+}
+
+function connect(vm: QuickJS, host: Host, guest: Instance['guest']): void {
+  // The engine copies a callback's result and leaves the original for us to free.
+  let previous: JSValueHandle | undefined;
+  for (const name of HOST_NAMES) {
+    vm.registerHostCallback(name, (...handles) => {
+      previous?.dispose();
+      let result: unknown;
+      try {
+        result = Reflect.apply(
+          host[name],
+          host,
+          handles.map((handle) => vm.dump(handle)),
+        );
+      } catch (error) {
+        if (!(error instanceof Error)) throw error;
+        // Thrown from inside, the error has the program's line in its stack and nothing of this process.
+        guest('raise', error.name, error.message, 'code' in error ? error.code : undefined);
+      }
+      return (previous = vm.hostToHandle(result));
+    });
+  }
+}

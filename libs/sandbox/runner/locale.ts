@@ -1,0 +1,46 @@
+import { LRUCache } from 'lru-cache';
+import type { Language } from '#libs/language';
+import type { Host } from '../guest/host.ts';
+
+const LOCALES: Record<Language, string> = { en: 'en-US', ko: 'ko-KR' };
+
+type Recipe = [kind: string, locales: string[], options: Record<string, unknown> | null];
+
+/** Formatters are slow to make and hold no state, so runs share them. */
+const formatters = new LRUCache<string, object>({ max: 200 });
+
+/** The engine has no locale data, so `Intl` and `toLocale*` are answered here, with the asker's defaults. */
+export function createLocale(language: Language, timeZone: string): Pick<Host, 'format' | 'compare' | 'changeCase'> {
+  const withDefaults = (recipe: string): Recipe => {
+    const [kind, locales, options] = JSON.parse(recipe) as Recipe;
+    return [kind, [...locales, LOCALES[language]], { timeZone, ...options }];
+  };
+
+  const formatter = (recipe: string): object => {
+    const key = `${language} ${timeZone} ${recipe}`;
+    const known = formatters.get(key);
+    if (known) return known;
+    const [kind, ...settings] = withDefaults(recipe);
+    const made = new (Reflect.get(Intl, kind) as new (...args: unknown[]) => object)(...settings);
+    formatters.set(key, made);
+    return made;
+  };
+
+  return {
+    format(recipe, method, ...args) {
+      const result = invoke(formatter(recipe), method, args);
+      // Each segment would carry its own copy of the whole input.
+      if (method === 'segment') return Array.from(result as Intl.Segments, ({ input: _input, ...segment }) => segment);
+      return result;
+    },
+    compare: (recipe, a, b) => (formatter(recipe) as Intl.Collator).compare(a, b),
+    changeCase(recipe, text) {
+      const [method, locales] = withDefaults(recipe);
+      return invoke(Object(text), method, [locales]) as string;
+    },
+  };
+}
+
+function invoke(target: unknown, method: string, args: unknown[]): unknown {
+  return Reflect.apply(Reflect.get(target as object, method) as () => unknown, target, args);
+}

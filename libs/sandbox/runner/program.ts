@@ -1,0 +1,51 @@
+import { JSException, type JSValueHandle, type QuickJS } from 'quickjs-wasi';
+import type { Fault } from '../guest/host.ts';
+import type { Start } from '../protocol.ts';
+
+const FILE = 'program';
+const MAX_MESSAGE_LENGTH = 4_000;
+const MAX_QUOTE_LENGTH = 200;
+
+const TRIVIA = String.raw`(?:\s|//.*(?!.)|/\*(?:[^*]|\*(?!/))*\*/)*`;
+const OPENS_WITH_FUNCTION = new RegExp(String.raw`^${TRIVIA}\(?\s*(?:async\b|function\b|\(\s*\)\s*=>)`);
+const CLOSING_SEMICOLON = new RegExp(String.raw`(?<=[^\s;]\s*);${TRIVIA}$`);
+
+/** Compiles the text to an async function. Each wrapper opens on the first line, so line numbers stay the program's. */
+export function compileProgram(vm: QuickJS, code: string): JSValueHandle {
+  if (OPENS_WITH_FUNCTION.test(code)) {
+    const expression = code.replace(CLOSING_SEMICOLON, '');
+    try {
+      return vm.evalCode(`(async () => ((it) => typeof it === 'function' ? it() : it)((${expression}\n)))`, FILE);
+    } catch (error) {
+      // More than one function, so it is a body that starts with a declaration.
+      if (!(error instanceof JSException)) throw error;
+    }
+  }
+  return vm.evalCode(`(async () => {${code}\n})`, FILE);
+}
+
+/** The limit that the engine reports through this error, if any. */
+export function limitBehind({ name, message }: Fault): 'memory' | 'stack' | undefined {
+  if (name === 'InternalError' && /out of memory|string too long/.test(message)) return 'memory';
+  if (/^(Range|Internal|Syntax)Error$/.test(name) && /call stack size|stack overflow/.test(message)) return 'stack';
+  return undefined;
+}
+
+/** What went wrong and on which line, for whoever repairs the program. */
+export function describeFault({ name, message, stack, advice }: Fault, start: Start): string {
+  const lines = start.code.split('\n');
+  const frame = new RegExp(String.raw`[ (]${FILE}:(\d+)`).exec(stack ?? '');
+  // An unclosed bracket is noticed in the wrapper, one line past the end.
+  const line = frame ? Math.min(Number(frame[1]), lines.length) : undefined;
+
+  const parts = [`${name}: ${message.slice(0, MAX_MESSAGE_LENGTH)}${line ? ` (line ${line})` : ''}`];
+  if (name === 'ReferenceError' && message.endsWith('is not defined')) {
+    const given = [...start.functionNames, ...Object.keys(start.constants), 'time', 'observe'];
+    const roots = new Set(given.map((path) => path.split('.')[0]));
+    parts.push(`Besides standard JavaScript, a program has only: ${[...roots].join(', ')}.`);
+  }
+  // The engine does not say what was not a function.
+  if (line && message === 'not a function') parts.push(`In: ${lines[line - 1]?.trim().slice(0, MAX_QUOTE_LENGTH)}`);
+  if (advice) parts.push(advice);
+  return parts.join('\n');
+}

@@ -1,0 +1,146 @@
+import { createHash } from 'node:crypto';
+import { JSException, type JSValueHandle } from 'quickjs-wasi';
+import type { Conclusion } from '../guest/host.ts';
+import type { Setup } from '../guest/main.ts';
+import type { RawReport, Settlement, Start, Verdict } from '../protocol.ts';
+import { CpuMeter } from './cpu-meter.ts';
+import type { Instance } from './engine.ts';
+import { createLocale } from './locale.ts';
+import { compileProgram, describeFault, limitBehind } from './program.ts';
+import { createZone } from './zone.ts';
+
+/** One run, from the child's side. The first verdict stands: after it nothing is called, logged or computed. */
+export class Session {
+  readonly #instance: Instance;
+  readonly #start: Start;
+  readonly #cpu: CpuMeter;
+  /** Rejected promises that nothing has handled yet. The promise is held so that its identity is not reused. */
+  readonly #rejections = new Map<number, { promise: JSValueHandle; reason: JSValueHandle }>();
+  readonly #used = { calls: 0, callsInFlight: 0, argumentBytes: 0, consoleBytes: 0 };
+  readonly #timeNames: string[];
+  #calls: RawReport['calls'] = [];
+  #logs: string[] = [];
+  #verdict: Verdict | undefined;
+  #begun = false;
+
+  constructor(instance: Instance, start: Start) {
+    this.#instance = instance;
+    this.#start = start;
+    this.#cpu = new CpuMeter(start.limits.cpuMs);
+    const { timezoneOffset, timeNames, ...zone } = createZone(start.clock);
+    this.#timeNames = timeNames;
+    instance.attach({
+      host: {
+        ...zone,
+        ...createLocale(start.language, start.clock.timezone),
+        call: (name, args) => this.#call(name, args),
+        log: (line) => this.#log(line),
+        end: (conclusion) => this.#conclude(conclusion),
+      },
+      nowMs: Date.parse(start.clock.asOf),
+      timezoneOffset,
+      shouldStop: () => this.#isOver(),
+      onRejection: (promise, reason, handled) => this.#trackRejection(promise, reason, handled),
+    });
+  }
+
+  turn(settlements: Settlement[]): RawReport {
+    this.#calls = [];
+    this.#logs = [];
+    this.#cpu.resume();
+    try {
+      if (!this.#begun) this.#begin();
+      for (const settlement of settlements) if (!this.#isOver()) this.#deliver(settlement);
+    } catch (error) {
+      this.#verdict ??= this.#verdictOnEscape(error);
+    }
+    return { calls: this.#calls, logs: this.#logs, cpuMs: this.#cpu.pause(), verdict: this.#verdict };
+  }
+
+  #begin(): void {
+    this.#begun = true;
+    const { code, seed, functionNames, constants } = this.#start;
+    const digest = createHash('sha256').update(seed).digest();
+    const setup: Setup = {
+      functionNames,
+      constants,
+      timeNames: this.#timeNames,
+      seed: [digest.readInt32LE(0), digest.readInt32LE(4), digest.readInt32LE(8), digest.readInt32LE(12)],
+    };
+    this.#instance.guest('start', JSON.stringify(setup), compileProgram(this.#instance.vm, code));
+    this.#runUntilWaiting();
+  }
+
+  #deliver(settlement: Settlement): void {
+    this.#used.callsInFlight--;
+    const { guest } = this.#instance;
+    if (settlement.kind === 'pause') this.#verdict ??= { kind: 'paused' };
+    else if (settlement.kind === 'error') guest('rejectCall', settlement.call, settlement.message, settlement.code);
+    else guest('resolveCall', settlement.call, settlement.json, settlement.predictionKey);
+    this.#runUntilWaiting();
+  }
+
+  #runUntilWaiting(): void {
+    const { vm, guest } = this.#instance;
+    while (!this.#isOver()) {
+      if (vm.executePendingJob()) continue;
+      const [unhandled] = this.#rejections.values();
+      if (!guest('advance', ...(unhandled ? [unhandled.reason] : []))) return;
+    }
+  }
+
+  #isOver(): boolean {
+    if (this.#cpu.isSpent()) this.#stop('cpu');
+    return this.#verdict !== undefined;
+  }
+
+  #stop(limit: (Verdict & { kind: 'stopped' })['limit']): void {
+    this.#verdict ??= { kind: 'stopped', limit };
+  }
+
+  #call(name: string, lines: string): void {
+    const { limits } = this.#start;
+    const bytes = Buffer.byteLength(lines);
+    if (bytes > limits.argumentBytes) this.#stop('arguments');
+    if ((this.#used.argumentBytes += bytes) > limits.trafficBytes) this.#stop('traffic');
+    if (++this.#used.calls > limits.calls) this.#stop('calls');
+    if (++this.#used.callsInFlight > limits.callsInFlight) this.#stop('calls_in_flight');
+    if (!this.#verdict) this.#calls.push({ name, args: lines.split('\n').slice(0, -1) });
+  }
+
+  #log(line: string): void {
+    this.#used.consoleBytes += Buffer.byteLength(line) + 1;
+    if (this.#used.consoleBytes > this.#start.limits.consoleBytes) this.#stop('console');
+    if (!this.#verdict) this.#logs.push(line);
+  }
+
+  #conclude(conclusion: Conclusion): void {
+    if (conclusion.kind === 'threw') {
+      const limit = limitBehind(conclusion);
+      if (limit) this.#stop(limit);
+      const { kind, failedCall } = conclusion;
+      this.#verdict ??= { kind, failedCall, message: describeFault(conclusion, this.#start) };
+      return;
+    }
+    if ('value' in conclusion && Buffer.byteLength(conclusion.value) > this.#start.limits.outputBytes) {
+      this.#stop('output');
+    }
+    this.#verdict ??= conclusion;
+  }
+
+  #trackRejection(promise: JSValueHandle, reason: JSValueHandle, handled: boolean): void {
+    if (!handled) return void this.#rejections.set(promise.identity, { promise: promise.dup(), reason: reason.dup() });
+    const known = this.#rejections.get(promise.identity);
+    this.#rejections.delete(promise.identity);
+    known?.promise.dispose();
+    known?.reason.dispose();
+  }
+
+  /** For what the guest library cannot catch: a syntax error, a lack of memory or stack, or a fault of the engine. */
+  #verdictOnEscape(error: unknown): Verdict {
+    const limit = error instanceof Error ? limitBehind(error) : undefined;
+    if (limit) return { kind: 'stopped', limit };
+    if (error instanceof JSException) return { kind: 'threw', message: describeFault(error, this.#start) };
+    return { kind: 'stopped', limit: 'crashed' };
+  }
+}

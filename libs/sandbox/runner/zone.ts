@@ -1,0 +1,53 @@
+import { IANAZone } from 'luxon';
+import { z } from 'zod';
+import { programTime, type Clock } from '#libs/time';
+import type { Host } from '../guest/host.ts';
+
+const QUARTER_HOUR_S = 900;
+const DAY_S = 86_400;
+const MAX_CACHED_OFFSETS = 100_000;
+const TIME_NAMES = Object.keys(programTime({ asOf: '2000-01-01T00:00:00Z', timezone: 'UTC' }));
+
+interface Zone extends Pick<Host, 'time' | 'wallClock'> {
+  timeNames: string[];
+  /** In minutes west of UTC, as `Date.prototype.getTimezoneOffset` counts. */
+  timezoneOffset: (seconds: number) => number;
+}
+
+/** The asker's time zone, for the engine's `Date` and for the program's `time`. */
+export function createZone(clock: Clock): Zone {
+  const offsets = new Map<number, number>();
+  let time: ReturnType<typeof programTime> | undefined;
+  let readingWallClock = false;
+
+  // Looking up an offset is slow, and clocks change only on a quarter hour.
+  const offsetAt = (seconds: number): number => {
+    const quarter = Math.floor(seconds / QUARTER_HOUR_S);
+    const offset = offsets.get(quarter) ?? -IANAZone.create(clock.timezone).offset(quarter * QUARTER_HOUR_S * 1000);
+    if (offsets.size < MAX_CACHED_OFFSETS) offsets.set(quarter, offset);
+    return offset;
+  };
+
+  // A wall-clock time that a clock change skips or repeats takes the earlier offset, as the standard says.
+  const offsetOnWall = (wall: number): number => {
+    const before = offsetAt(wall - DAY_S);
+    const after = offsetAt(wall + DAY_S);
+    return [before, after].find((offset) => offsetAt(wall + offset * 60) === offset) ?? before;
+  };
+
+  return {
+    timeNames: TIME_NAMES,
+    timezoneOffset: (seconds) => (readingWallClock ? offsetOnWall(seconds) : offsetAt(seconds)),
+    wallClock(on) {
+      readingWallClock = on;
+    },
+    time(name, args) {
+      time ??= programTime(clock);
+      try {
+        return time[name]?.(...args.map((json): unknown => (json === '' ? undefined : JSON.parse(json))));
+      } catch (error) {
+        throw error instanceof z.ZodError ? new TypeError(`time.${name}: ${z.prettifyError(error)}`) : error;
+      }
+    },
+  };
+}
