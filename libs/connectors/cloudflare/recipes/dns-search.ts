@@ -73,7 +73,7 @@ export const dnsLookup = defineRecipe({
   returns: '{name,records:[as dns.list],related:[its other types, or a wildcard]}',
   params: z.strictObject({ ...scopeParams, name: Name, ...typeParam }),
   async run(api: CloudflareApi, { name: typed, type, ...params }) {
-    const name = addressOf(typed).host;
+    const name = addressOf(typed).host || typed;
     const asked = await resolveScope(api, await zonesFor(api, name, params), { hosts: 'zone' });
     const { scope, rows } = await scanZones(api, asked, async (zone, options) => {
       const wanted = fullName(name, zone);
@@ -119,8 +119,9 @@ export const dnsPointingAt = defineRecipe({
   returns: '{content,total,records:[as dns.list]}',
   params: z.strictObject({ ...scopeParams, content: Name, ...typeParam }),
   async run(api: CloudflareApi, { content: typed, type, ...params }) {
-    if (/[\s*]/.test(typed) || addressOf(typed).hasPath) throw notApplicable('content is not one address or host name');
     const content = canonical(typed);
+    if (content === '' || /[\s*,]/.test(typed) || addressOf(typed).hasPath)
+      throw notApplicable('content is not one address or host name');
     const asked = await resolveScope(api, params, { unnamed: 'all', hosts: 'decline' });
     const { scope, rows } = await scanZones(api, asked, async (zone, options) => {
       const records = await readRecords(api, zone, { ...options, query: { 'content.exact': content, type } });

@@ -5,7 +5,7 @@ import type { Phrase } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import { formatInstant, type Window } from '#libs/time';
 import type { CloudflareApi } from '../catalog/api.ts';
-import { analyticsParams, minutesOf, questionOf, scanAnalytics } from './reading/analytics.ts';
+import { analyticsParams, instantOf, minutesOf, questionOf, scanAnalytics } from './reading/analytics.ts';
 import { merge, totalOf, visitorsBy } from './reading/groups.ts';
 import { notApplicable } from './reading/scope.ts';
 import { LABEL, noTraffic, tablesOf } from './reading/wording.ts';
@@ -79,7 +79,7 @@ export const trafficOverTime = defineRecipe({
     const points = boundaries.slice(0, -1).map((start, index) => {
       const { count, bytes } = totalOf(byStart.get(start) ?? []);
       const partial = start < Date.parse(window.from) || (boundaries[index + 1] ?? 0) > Date.parse(window.to);
-      return { at: new Date(start).toISOString().replace('.000', ''), requests: count, transfer_bytes: bytes, partial };
+      return { at: instantOf(start), requests: count, transfer_bytes: bytes, partial };
     });
     const total = totalOf(groups);
     return { scope, window, total_requests: total.count, total_transfer_bytes: total.bytes, interval, points };

@@ -42,7 +42,7 @@ export async function readZone(api: CloudflareApi, zone: Zone, options: { bulk: 
 }
 
 async function listZones(api: CloudflareApi, account: Account): Promise<ZoneRow[]> {
-  const zones = parse(z.array(ZoneRow), await api.list(account, '/zones', { query: { 'account.id': account.id } }));
+  const zones = parse(z.array(ZoneRow), await api.list(account, '/zones'));
   return zones.sort((a, b) => a.zone.localeCompare(b.zone));
 }
 

@@ -1,8 +1,8 @@
-import { DateTime, Interval } from 'luxon';
 import pMap from 'p-map';
 import { OpsError } from '#libs/errors';
 import { resolveWindow, windowParams, type Window, type WindowParams } from '#libs/time';
 import type { CloudflareApi, Zone } from '../../catalog/api.ts';
+import { WindowError } from '../../catalog/window-error.ts';
 import { MAX_ROWS, queryPages, type Page, type Selection } from './analytics-query.ts';
 import { attempt, byAccount, CONCURRENCY, gatherZones, isBulk, progressOf, sumOf } from './scan.ts';
 import type { Coverage, Outcome } from './scan.ts';
@@ -10,17 +10,15 @@ import { resolveScope, scopeParams, type Scope, type ScopeParams } from './scope
 import { listed } from './wording.ts';
 
 const ZONES_PER_QUERY = 10;
-const DAYS_PER_QUERY = 8;
-/** A longer window is sent whole, so that Cloudflare answers it or names the plan's limit. */
-const MAX_SPLIT_DAYS = 93;
+const SLICES_PER_QUERY = 8;
+/** A window that needs more slices is refused with the plan's limit. */
+const MAX_SLICES = 93;
+/** The widest window that every plan allows in one query, and all that Free allows. */
+const DAY_SECONDS = 86_400;
 /** Queries that one scan may spend on finding the zones that spoil their batches. Cloudflare allows 300 in all. */
 const MAX_RETRIES = 60;
 /** Failures that one zone can cause for its whole batch. */
 const ZONE_FAULTS = new Set(['cloudflare_denied', 'cloudflare_not_found', 'cloudflare_plan']);
-
-const UNSETTLED_MINUTES = 5;
-/** In a window this short the unsettled minutes weigh enough to mislead. */
-const SHORT_WINDOW_MINUTES = 30;
 
 export const analyticsParams = { ...scopeParams, ...windowParams };
 
@@ -53,10 +51,10 @@ export async function scanAnalytics<Row>(
   select: (batch: { free: boolean; split: boolean }) => Selection<Row>,
 ): Promise<Basis & { pages: Page<Row>[] }> {
   const bulk = isBulk(scope);
-  const days = daysOf(window);
-  // Every plan allows one day in a query. Free allows no more; the others are tried on the whole window first.
-  const dailyPlans = new Set(days.length > 1 ? ['free'] : []);
-  const slicesFor = (zones: Zone[]): Window[] => (zones.some(({ plan }) => dailyPlans.has(plan)) ? days : [window]);
+  // Paid plans are tried on the whole window, and their limits learnt from Cloudflare's refusal.
+  const widest = new Map([['free', DAY_SECONDS]]);
+  const slicesFor = (zones: Zone[]): Window[] =>
+    slicesOf(window, Math.min(...zones.map(({ plan }) => widest.get(plan) ?? Infinity)));
   let retries = 0;
 
   async function read(zones: Some<Zone>): Promise<Outcome<Zone, Page<Row>>[]> {
@@ -65,7 +63,7 @@ export async function scanAnalytics<Row>(
     const outcome = await attempt(api, zones, async () => {
       const query = (part: Window[]): Promise<Page<Row>[]> =>
         queryPages(api, { zones, slices: part, host: scope.host, bulk }, selection);
-      return (await pMap(chunks(slices, DAYS_PER_QUERY), query)).flat();
+      return (await pMap(chunks(slices, SLICES_PER_QUERY), query)).flat();
     });
     if ('rows' in outcome) {
       if (selection.limit === undefined) markCutPages(api, outcome.rows);
@@ -73,9 +71,10 @@ export async function scanAnalytics<Row>(
     }
 
     const { error } = outcome;
-    if (error.code === 'cloudflare_window' && slices.length < days.length) {
-      dailyPlans.add(zones[0].plan);
-      return read(zones);
+    if (error instanceof WindowError && error.exceeded === 'width') {
+      const limit = error.limitSeconds ?? DAY_SECONDS;
+      for (const { plan } of zones) widest.set(plan, Math.min(limit, widest.get(plan) ?? Infinity));
+      if (slicesFor(zones).length > slices.length) return read(zones);
     }
     const parts = retries < MAX_RETRIES ? divide(zones, error) : [];
     if (parts.length < 2) return zones.map((target) => ({ target, error }));
@@ -85,7 +84,7 @@ export async function scanAnalytics<Row>(
 
   const batches = await pMap(byAccount(scope.zones), async ([account, zones]) => {
     const own = batchesOf(zones);
-    const graphql = sumOf(own, (batch) => Math.ceil(slicesFor(batch).length / DAYS_PER_QUERY));
+    const graphql = sumOf(own, (batch) => Math.ceil(slicesFor(batch).length / SLICES_PER_QUERY));
     if (bulk) await api.expect(account, { graphql });
     return own;
   });
@@ -94,22 +93,15 @@ export async function scanAnalytics<Row>(
     concurrency: CONCURRENCY,
   });
   const scanned = await gatherZones(api, scope, outcomes.flat());
-  markUnsettled(api, window);
   return { scope: scanned.scope, window, pages: scanned.rows };
-}
-
-export function markUnsettled({ run }: CloudflareApi, window: Window): void {
-  if (minutesOf({ from: window.to, to: run.asOf }) >= UNSETTLED_MINUTES) return;
-  const warning = {
-    en: `The last ${UNSETTLED_MINUTES} minutes are unsettled: Cloudflare is still counting them, so they read low.`,
-    ko: `최근 ${UNSETTLED_MINUTES}분은 Cloudflare가 아직 집계 중이라 실제보다 적게 나올 수 있습니다.`,
-  };
-  if (minutesOf(window) <= SHORT_WINDOW_MINUTES) run.incomplete(warning);
-  else run.notice(warning);
 }
 
 export function minutesOf({ from, to }: Window): number {
   return (Date.parse(to) - Date.parse(from)) / 60_000;
+}
+
+export function instantOf(epochMs: number): string {
+  return new Date(epochMs).toISOString().replace('.000', '');
 }
 
 type Some<Item> = [Item, ...Item[]];
@@ -129,19 +121,19 @@ function batchesOf(zones: Zone[]): Some<Zone>[] {
   return [...tiers.values()].flatMap((tier) => chunks(tier, ZONES_PER_QUERY));
 }
 
-function daysOf(window: Window): Window[] {
-  if (minutesOf(window) > MAX_SPLIT_DAYS * 24 * 60) return [window];
-  const read = (instant: string): DateTime => DateTime.fromISO(instant, { zone: 'utc' });
-  const write = (time: DateTime | null): string => time?.toISO({ suppressMilliseconds: true }) ?? '';
-  return Interval.fromDateTimes(read(window.from), read(window.to))
-    .splitBy({ hours: 24 })
-    .map(({ start, end }) => ({ from: write(start), to: write(end) }));
+/** Cut from the end, so that the odd piece is the oldest and the unsettled minutes sit in a whole slice. */
+function slicesOf(window: Window, seconds: number): Window[] {
+  const length = Math.ceil((minutesOf(window) * 60) / seconds);
+  if (length <= 1 || length > MAX_SLICES) return [window];
+  const back = (slices: number): string =>
+    slices === length ? window.from : instantOf(Date.parse(window.to) - slices * seconds * 1000);
+  return Array.from({ length }, (_, index) => ({ from: back(index + 1), to: back(index) })).reverse();
 }
 
 /** The smaller batches to try after a failure. Fewer than two means that the failure stands for every zone. */
 function divide(zones: Zone[], error: OpsError): Some<Zone>[] {
   const groupBy = (key: (zone: Zone) => unknown): Some<Zone>[] => [...Map.groupBy(zones, key).values()].filter(isSome);
-  if (error.code === 'cloudflare_window') return groupBy(({ plan }) => plan);
+  if (error instanceof WindowError) return groupBy(({ plan }) => plan);
   if (!ZONE_FAULTS.has(error.code)) return [];
   const isNamed = ({ id }: Zone): boolean => error.message.includes(id);
   return zones.some(isNamed) ? groupBy(isNamed) : chunks(zones, Math.ceil(zones.length / 2));

@@ -1,8 +1,8 @@
-import { domainToASCII } from 'node:url';
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import type { CloudflareApi, Zone } from '../../catalog/api.ts';
+import { hostOf } from '../../read/zone-names.ts';
 import { NO_ZONES } from './wording.ts';
 
 const MAX_NAMED_ZONES = 2000;
@@ -44,7 +44,7 @@ export async function resolveScope(api: CloudflareApi, params: ScopeParams, rule
     return { zone, ...addressOf(name) };
   });
   const zones = [...new Map(found.map(({ zone }) => [zone.id, zone])).values()];
-  const narrower = found.filter(({ zone, host, hasPath }) => host !== zone.name || hasPath);
+  const narrower = found.filter(({ zone, host, hasPath }) => host.endsWith(`.${zone.name}`) || hasPath);
   const [first] = narrower;
   if (first === undefined) return { zones, host: null };
 
@@ -57,7 +57,8 @@ export async function resolveScope(api: CloudflareApi, params: ScopeParams, rule
     }
     return { zones, host: null };
   }
-  if (rules.hosts === 'filter' && found.length === 1 && !first.hasPath) return { zones, host: first.host };
+  const isOneHost = found.length === 1 && !first.hasPath && !first.host.startsWith('*');
+  if (rules.hosts === 'filter' && isOneHost) return { zones, host: first.host };
   throw notApplicable(`the question is about only a part of the zone ${first.zone.name}`);
 }
 
@@ -68,10 +69,8 @@ export function notApplicable(reason: string): OpsError {
 
 /** A host name or URL as people type it, with the host as Cloudflare stores it: lower case, in punycode. */
 export function addressOf(text: string): { host: string; hasPath: boolean } {
-  const bare = text.replace(/^[\s"'`“”‘’<>]+/, '').replace(/^[a-z]+:\/\//i, '');
-  const [authority = '', ...path] = (bare.split(/[\s"'`“”‘’<>|]/)[0] ?? '').split(/[/?#]/);
-  const host = authority.replace(/\.?(:\d+)?$/, '');
-  return { host: domainToASCII(host) || host.toLowerCase(), hasPath: path.some(Boolean) };
+  const wildcard = /^\W*\*\./.test(text) ? '*.' : '';
+  return { host: wildcard + hostOf(text), hasPath: /[^/:]\/+[^\s/|>"'`”’).,]/.test(text.split('|')[0] ?? '') };
 }
 
 async function everyZone(api: CloudflareApi): Promise<Zone[]> {
