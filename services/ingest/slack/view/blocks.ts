@@ -1,8 +1,8 @@
 import type { ContextBlock, KnownBlock, RichTextBlock, RichTextText, TableBlock } from '@slack/types';
 import type { Locale } from '#libs/language';
+import { textTable } from '#libs/result';
 import { chartOf } from './chart.ts';
 import type { Excerpt, Layout } from './layout.ts';
-import { alignedRows } from './text.ts';
 
 /** Every string goes in an element that Slack does not parse: rich text, `raw_text` or `plain_text`. */
 export function blocksOf(layout: Layout, locale: Locale): KnownBlock[] {
@@ -15,7 +15,7 @@ export function blocksOf(layout: Layout, locale: Locale): KnownBlock[] {
     ...excerpts.flatMap((excerpt, index) => [
       ...richText(excerpt.title === undefined ? [] : [[bold(excerpt.title)]]),
       // A message may hold one table block.
-      index === 0 ? tableBlock(excerpt) : preformatted(alignedRows(excerpt)),
+      index === 0 ? tableBlock(excerpt) : preformatted(textTable(excerpt.rows, excerpt.numeric)),
       smallPrint(excerpt.caption),
     ]),
     ...charts.map((series) => chartOf(series, locale)),
@@ -49,12 +49,10 @@ function smallPrint(text: string): ContextBlock {
   return { type: 'context', elements: [{ type: 'plain_text', text, emoji: false }] };
 }
 
-function tableBlock({ kinds, rows }: Excerpt): TableBlock {
+function tableBlock({ numeric, rows }: Excerpt): TableBlock {
   return {
     type: 'table',
-    column_settings: kinds.map((kind) =>
-      kind === 'text' || kind === 'time' ? { is_wrapped: true } : { align: 'right' },
-    ),
+    column_settings: numeric.map((isAmount) => (isAmount ? { align: 'right' } : { is_wrapped: true })),
     rows: rows.map((row) => row.map((text) => ({ type: 'raw_text', text }))),
   };
 }

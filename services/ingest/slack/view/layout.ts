@@ -1,4 +1,4 @@
-import { formatCell, formatCount, type Answer, type Column, type Series, type Table } from '#libs/answer';
+import { formatCell, formatCount, type Answer, type Series, type Table } from '#libs/answer';
 import { counted, type Language, type Locale, type Phrase } from '#libs/language';
 import { footerLines, type Reply, type Status } from '#libs/messages';
 import { clip } from '../clip.ts';
@@ -22,7 +22,8 @@ export interface Room {
 
 export interface Excerpt {
   title: string | undefined;
-  kinds: Column['kind'][];
+  /** Which columns hold amounts. */
+  numeric: boolean[];
   /** The header first. */
   rows: string[][];
   caption: string;
@@ -123,7 +124,7 @@ function excerptOf(table: Table, room: Room, { language, timezone }: Locale): Ex
   if (hasCut()) caption.push({ en: 'long values shortened', ko: '긴 값은 줄여서 표시' });
   return {
     title: table.title?.trim() ? clip(table.title, room.line) : undefined,
-    kinds: columns.map(({ kind }) => kind),
+    numeric: columns.map(({ kind }) => kind !== 'text' && kind !== 'time'),
     rows,
     caption: caption.map((part) => part[language]).join(' · '),
     isCut: body.length < total || columns.length < width || hasCut(),

@@ -44,7 +44,7 @@ test('an answer reads from headline to evidence, and needs no file when all of i
     [
       'Headline\nProse\nRate: 80%',
       'Zones\ntext\nbytes\nexample.com\n1.50 MB\n1 row',
-      'text  count\n한국  1,200\na↵b   –\n2 rows',
+      'text  count\n한국  1,200\na b       –\n2 rows',
       '⚠️ example.org failed',
       'Window: 2026-09-14 12:00 – 2026-09-15 12:00 (Asia/Seoul)',
       'your program · 0 API calls · no model · as of 2026-09-15 12:00 (Asia/Seoul)',
@@ -151,7 +151,7 @@ describe('a chart', () => {
 
   test('becomes a table in plain text', () => {
     const { text } = plainView(replyOf({ series: [{ title: 'Traffic', kind: 'count', points: hourly(1) }] })).content;
-    expect(text).toContain('2026-09-14 09:00  1');
+    expect(text).toContain('2026-09-14 09:00        1');
   });
 });
 
