@@ -55,7 +55,7 @@ export function layOut(reply: Reply, { room, maxCharts, uploadFailure }: LayoutO
   const tables = [
     ...(answer.tables ?? []),
     ...series.slice(maxCharts).map((each) => seriesTable(each, request.language)),
-  ].filter(({ columns, rows }) => columns.length > 0 && rows.length > 0);
+  ].filter(({ title, columns, rows }) => columns.length > 0 && (rows.length > 0 || title));
   const excerpts = tables.slice(0, room.tables).map((table) => excerptOf(table, room, request));
   const cutTables = tables.filter((_, index) => excerpts[index]?.isCut ?? true);
 

@@ -53,6 +53,11 @@ test('an answer reads from headline to evidence, and needs no file when all of i
   expect(files()).toEqual([]);
 });
 
+test('an empty part of an answer is shown as empty', () => {
+  const { content } = richView(replyOf({ tables: [{ title: 'Rules', columns: columns('text'), rows: [] }] }));
+  expect(shownText(content)).toContain('Rules\ntext\n0 rows');
+});
+
 test('twelve TXT values of 400 characters are all shown', () => {
   const rows = times(12, (index) => [String(index).padEnd(400, 'x')]);
   const { content } = richView(replyOf({ tables: [{ columns: columns('text'), rows }] }));
