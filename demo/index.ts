@@ -12,4 +12,5 @@ export { trafficRows, type TrafficRow } from './cloudflare/analytics/traffic.ts'
 export { workerRows } from './cloudflare/analytics/workers.ts';
 export type { Interceptor, ReceivedRequest } from './cloudflare/http/interception.ts';
 export { failure, success, type Reply } from './cloudflare/http/reply.ts';
+export { PLANTED_SECRET } from './cloudflare/rest/secrets.ts';
 export { startCloudflare, type CloudflareOptions, type DemoCloudflare } from './cloudflare/server.ts';

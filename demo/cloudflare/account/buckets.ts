@@ -1,5 +1,6 @@
 import { between, cycle, idOf, randomOf } from '../random.ts';
 import { DAY } from '../time.ts';
+import type { Account } from './account.ts';
 import type { Role, Zone } from './zones.ts';
 
 export interface CustomDomain {
@@ -54,4 +55,11 @@ export function seedBuckets(accountId: string, zones: Zone[]): Bucket[] {
     bytes: name === 'sandbox' ? 0 : Math.round(name === 'media-assets' ? 1.2e12 : 1e8 * 5000 ** random()),
     domains: domainsOf(name, zones),
   }));
+}
+
+/** Also removes the DNS record that came with the domain. */
+export function detachDomain({ zones }: Account, bucket: Bucket, { domain, zoneId }: CustomDomain): void {
+  bucket.domains = bucket.domains.filter((other) => other.domain !== domain);
+  const zone = zones.find(({ id }) => id === zoneId);
+  if (zone) zone.records = zone.records.filter(({ name, meta }) => name !== domain || meta.r2_bucket === undefined);
 }

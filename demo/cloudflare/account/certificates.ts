@@ -100,6 +100,6 @@ export function seedCustomCertificates(zone: ZoneFacts, now: number): CustomCert
   ];
 }
 
-export function canUploadCertificates({ plan }: ZoneFacts): boolean {
+function canUploadCertificates({ plan }: ZoneFacts): boolean {
   return plan === 'business' || plan === 'enterprise';
 }

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import type { Account } from '../account/account.ts';
+import type { AuditEntry } from '../account/audit-log.ts';
+import { equals, filtered, type Filters } from '../http/listing.ts';
+import { cursorPage, page } from '../http/paging.ts';
+import { accept, success, type Reply } from '../http/reply.ts';
+import { accountRoute, type Call, type Route } from '../http/route.ts';
+import { idOf } from '../random.ts';
+
+const PAGES = { min: 1, max: 1000, usual: 100 };
+
+const Moment = z.union([z.iso.datetime({ offset: true }), z.iso.date()]).transform(Date.parse);
+const Period = z.object({ since: Moment, before: Moment });
+
+const by = equals<AuditEntry>;
+const COMMON = { id: by(({ id }) => id) };
+const V1_FILTERS = {
+  ...COMMON,
+  'action.type': by(({ action }) => action),
+  'actor.email': by(({ actor }) => actor.email),
+  'actor.ip': by(({ actor }) => actor.ip),
+  'zone.name': by(({ zone }) => zone?.name),
+};
+const V2_FILTERS = {
+  ...COMMON,
+  action_type: V1_FILTERS['action.type'],
+  actor_email: V1_FILTERS['actor.email'],
+  actor_ip_address: V1_FILTERS['actor.ip'],
+  zone_name: V1_FILTERS['zone.name'],
+  zone_id: by(({ zone }) => zone?.id),
+  raw_method: by(({ method }) => method),
+  resource_id: by(({ resourceId }) => resourceId),
+  resource_product: by(({ product }) => product),
+  resource_type: by(({ resourceType }) => resourceType),
+};
+
+function select(
+  { account, query }: Call,
+  period: z.ZodType<Partial<z.infer<typeof Period>>>,
+  filters: Filters<AuditEntry>,
+): AuditEntry[] {
+  const { since = -Infinity, before = Infinity } = accept(period, query, 1001);
+  const entries = filtered(account.auditLog, query, filters).filter(({ time }) => time >= since && time < before);
+  return query.direction === 'asc' ? entries.reverse() : entries;
+}
+
+function showV1(entry: AuditEntry, account: Account): object {
+  const { actor, zone } = entry;
+  const text = (value: unknown): string => (value === undefined ? '' : JSON.stringify(value));
+  return {
+    id: entry.id,
+    action: { result: true, type: entry.action },
+    actor: { id: idOf(actor.email), email: actor.email, ip: actor.ip, type: 'user' },
+    interface: actor.tokenName ? 'API' : 'UI',
+    metadata: { zone_name: zone?.name, zone_tag: zone?.id },
+    oldValue: text(entry.before),
+    newValue: text(entry.after),
+    owner: { id: account.id },
+    resource: { id: entry.resourceId, type: entry.resourceType },
+    when: new Date(entry.time).toISOString(),
+  };
+}
+
+function showV2(entry: AuditEntry, account: Account): object {
+  const { action, actor, resourceType, zone } = entry;
+  return {
+    id: entry.id,
+    account: { id: account.id, name: account.name },
+    action: {
+      type: action,
+      description: `${action} ${resourceType.replaceAll('_', ' ')}`,
+      result: 'success',
+      time: new Date(entry.time).toISOString(),
+    },
+    actor: {
+      id: idOf(actor.email),
+      type: 'user',
+      context: actor.tokenName ? 'api_token' : 'dash',
+      email: actor.email,
+      ip_address: actor.ip,
+      token_name: actor.tokenName,
+    },
+    raw: { cf_ray_id: idOf(entry.id).slice(16), method: entry.method, status_code: 200, uri: entry.path },
+    resource: {
+      id: entry.resourceId,
+      product: entry.product,
+      type: resourceType,
+      scope: zone ? 'zones' : 'accounts',
+      response: entry.after,
+    },
+    zone,
+  };
+}
+
+function listV2(call: Call): Reply {
+  const entries = select(call, Period, V2_FILTERS);
+  const { shown, cursor } = cursorPage(entries, call.query, { ...PAGES, parameter: 'limit' }, ({ id }) => id);
+  const rows = shown.map((entry) => showV2(entry, call.account));
+  return success(rows, { count: rows.length, cursor, cursors: { after: cursor } });
+}
+
+export const auditRoutes: Route[] = [
+  accountRoute('GET', '/audit_logs', 'account:read', (call) =>
+    page(select(call, Period.partial(), V1_FILTERS), call.query, PAGES, (entry) => showV1(entry, call.account)),
+  ),
+  accountRoute('GET', '/logs/audit', 'account:read', listV2),
+];

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { logChange } from '../account/audit-log.ts';
+import type { Zone } from '../account/zones.ts';
+import { Refusal, success, type Reply } from '../http/reply.ts';
+import { zoneRoute, type Call, type Route } from '../http/route.ts';
+
+const KEPT_PURGES = 1000;
+
+const url = z.url({ protocol: /^https?$/ });
+const names = z.array(z.string().min(1)).min(1);
+const Purge = z.union([
+  z.strictObject({ files: z.array(z.union([url, z.object({ url, headers: z.looseObject({}).optional() })])).min(1) }),
+  z.strictObject({ tags: names }),
+  z.strictObject({ hosts: names }),
+  z.strictObject({ prefixes: names }),
+  z.strictObject({ purge_everything: z.literal(true) }),
+]);
+
+/** Succeeds for a URL that matches nothing, such as one with a wildcard or from another zone. */
+function purge(zone: Zone, call: Call): Reply {
+  const { data: body } = Purge.safeParse(call.body);
+  if (body === undefined) {
+    const kinds = '"purge_everything", "files", "tags", "hosts" or "prefixes"';
+    throw new Refusal(400, 1012, `Request must contain one of ${kinds}`);
+  }
+  const most = 'files' in body && zone.plan === 'enterprise' ? 500 : 100;
+  if (Object.values(body).flat().length > most) throw new Refusal(400, 1094, `Exceeded maximum of ${most} items`);
+
+  zone.purges = [...zone.purges, body].slice(-KEPT_PURGES);
+  logChange(call, { product: 'cache', resourceType: 'purge', resourceId: zone.id, zone, after: body });
+  return success({ id: zone.id });
+}
+
+export const cacheRoutes: Route[] = [
+  zoneRoute('POST', '/purge_cache', 'cache:write', purge),
+  ...['/argo/tiered_caching', '/cache/tiered_cache_smart_topology_enable', '/cache/cache_reserve'].map((path) =>
+    zoneRoute('GET', path, 'settings:read', ({ plan }) =>
+      success({ id: path.split('/').at(-1), value: plan === 'enterprise' ? 'on' : 'off', editable: true }),
+    ),
+  ),
+];

@@ -1,0 +1,162 @@
+import { z } from 'zod';
+import { logChange } from '../account/audit-log.ts';
+import { createRule, type Rule, type Ruleset } from '../account/rulesets.ts';
+import type { Plan, Zone } from '../account/zones.ts';
+import { equals, filtered } from '../http/listing.ts';
+import { cursorPage } from '../http/paging.ts';
+import { accept, found, Refusal, success, type Reply } from '../http/reply.ts';
+import { zoneRoute, type Call, type Route } from '../http/route.ts';
+import { timestamp } from '../time.ts';
+import { INVALID_RULE, PHASE_ACTIONS, validRule } from './rule-validation.ts';
+
+const MAX_RULES: Record<Plan, number> = { free: 10, pro: 25, business: 50, enterprise: 300 };
+const NO_CONTENT = { status: 204 };
+
+const Contents = z.object({ description: z.string().optional(), rules: z.array(z.unknown()).default([]) });
+const NewRuleset = z.object({ name: z.string().min(1), kind: z.literal('zone'), phase: z.string() });
+const Position = z.union([
+  z.strictObject({ index: z.int().min(1) }),
+  z.strictObject({ before: z.string() }),
+  z.strictObject({ after: z.string() }),
+]);
+const Placed = z.looseObject({ position: Position.optional() });
+
+/** An empty ruleset has no `rules` at all. */
+function show({ rules, ...ruleset }: Ruleset): Reply {
+  return success(rules.length === 0 ? ruleset : { ...ruleset, rules });
+}
+
+function entryPoint(zone: Zone, phase?: string): Ruleset | undefined {
+  return zone.rulesets.find((ruleset) => ruleset.kind === 'zone' && ruleset.phase === phase);
+}
+
+function rulesetOf(zone: Zone, { method, params }: Call): Ruleset {
+  const match = zone.rulesets.find(({ id }) => id === params.id);
+  const ruleset = found(match, 10_001, `could not find ruleset ${params.id}`);
+  if (method !== 'GET' && ruleset.kind === 'managed') throw new Refusal(403, 10_000, 'managed rulesets are read only');
+  return ruleset;
+}
+
+function ruleOf({ rules }: Ruleset, { params }: Call): Rule {
+  const match = rules.find(({ id }) => id === params.rule);
+  return found(match, 10_002, `could not find rule ${params.rule}`);
+}
+
+function blank({ account }: Call, name: string, phase = ''): Ruleset {
+  if (!PHASE_ACTIONS.has(phase)) throw new Refusal(400, INVALID_RULE, `phase "${phase}" is not a zone phase`);
+  return {
+    id: account.nextId(),
+    name,
+    description: '',
+    kind: 'zone',
+    phase,
+    version: '0',
+    last_updated: '',
+    rules: [],
+  };
+}
+
+/** The body is the rule's whole definition: of an earlier one, only the id and the reference stay. */
+function define(zone: Zone, call: Call, ruleset: Ruleset, body: unknown, replaced?: Rule): Rule {
+  const definition = validRule(body, ruleset.phase, zone);
+  const earlier = replaced ?? ruleset.rules.find(({ id }) => id === definition.id);
+  const id = earlier?.id ?? call.account.nextId();
+  const rule = createRule(id, timestamp(call.now), { ref: earlier?.ref, ...definition });
+  return { ...rule, version: String(Number(earlier?.version ?? 0) + 1) };
+}
+
+function save(zone: Zone, call: Call, ruleset: Ruleset, changes: Pick<Ruleset, 'rules'> & Partial<Ruleset>): Reply {
+  const { rules } = changes;
+  if (rules.length > MAX_RULES[zone.plan]) {
+    const problem = `exceeded the maximum number of rules in the phase ${ruleset.phase}`;
+    throw new Refusal(400, 50_001, `${problem}: ${rules.length} out of ${MAX_RULES[zone.plan]}`);
+  }
+  if (new Set(rules.map(({ ref, id }) => ref ?? id)).size < rules.length) {
+    throw new Refusal(400, 20_023, 'two rules have the same reference');
+  }
+  const before = zone.rulesets.includes(ruleset) ? { ...ruleset } : undefined;
+  if (before === undefined) zone.rulesets.push(ruleset);
+  Object.assign(ruleset, changes, { version: String(Number(ruleset.version) + 1), last_updated: timestamp(call.now) });
+  logChange(call, {
+    product: 'rulesets',
+    resourceType: 'ruleset',
+    resourceId: ruleset.id,
+    zone,
+    before,
+    after: ruleset,
+  });
+  return show(ruleset);
+}
+
+function replaceAll(zone: Zone, call: Call, ruleset: Ruleset): Reply {
+  const { description = ruleset.description, rules } = accept(Contents, call.body, INVALID_RULE);
+  return save(zone, call, ruleset, { description, rules: rules.map((rule) => define(zone, call, ruleset, rule)) });
+}
+
+function create(zone: Zone, call: Call): Reply {
+  const { name, phase } = accept(NewRuleset, call.body, INVALID_RULE);
+  if (entryPoint(zone, phase))
+    throw new Refusal(400, 20_217, `exceeded maximum number of zone rulesets for phase ${phase}`);
+  return replaceAll(zone, call, blank(call, name, phase));
+}
+
+function indexOf(others: Rule[], position: z.infer<typeof Position>): number {
+  if ('index' in position) {
+    if (position.index <= others.length + 1) return position.index - 1;
+    throw new Refusal(400, INVALID_RULE, 'position is out of range');
+  }
+  const neighbour = 'before' in position ? position.before : position.after;
+  if (neighbour === '') return 'before' in position ? 0 : others.length;
+  const index = others.findIndex(({ id }) => id === neighbour);
+  if (index === -1) throw new Refusal(400, INVALID_RULE, `could not find rule ${neighbour}`);
+  return 'before' in position ? index : index + 1;
+}
+
+function putRule(zone: Zone, call: Call): Reply {
+  const ruleset = rulesetOf(zone, call);
+  const earlier = call.method === 'PATCH' ? ruleOf(ruleset, call) : undefined;
+  const { position, ...body } = accept(Placed, call.body, INVALID_RULE);
+  const onlyMoves = earlier && position && Object.keys(body).length === 0;
+  const rule = onlyMoves ? earlier : define(zone, call, ruleset, body, earlier);
+
+  const others = ruleset.rules.filter((other) => other !== earlier);
+  const usualIndex = earlier ? ruleset.rules.indexOf(earlier) : others.length;
+  return save(zone, call, ruleset, {
+    rules: others.toSpliced(position ? indexOf(others, position) : usualIndex, 0, rule),
+  });
+}
+
+function list({ rulesets }: Zone, { query }: Call): Reply {
+  const { shown, cursor } = cursorPage(rulesets, query, { min: 1, max: 50, usual: 50 }, ({ id }) => id);
+  const summaries = shown.map((ruleset) => ({ ...ruleset, rules: undefined }));
+  return success(summaries, cursor === undefined ? undefined : { cursors: { after: cursor } });
+}
+
+export const rulesetRoutes: Route[] = [
+  zoneRoute('GET', '/rulesets', 'rules:read', list),
+  zoneRoute('POST', '/rulesets', 'rules:write', create),
+  zoneRoute('GET', '/rulesets/:id', 'rules:read', (zone, call) => show(rulesetOf(zone, call))),
+  zoneRoute('PUT', '/rulesets/:id', 'rules:write', (zone, call) => replaceAll(zone, call, rulesetOf(zone, call))),
+  zoneRoute('DELETE', '/rulesets/:id', 'rules:write', (zone, call) => {
+    const before = rulesetOf(zone, call);
+    zone.rulesets.splice(zone.rulesets.indexOf(before), 1);
+    logChange(call, { product: 'rulesets', resourceType: 'ruleset', resourceId: before.id, zone, before });
+    return NO_CONTENT;
+  }),
+  zoneRoute('GET', '/rulesets/phases/:phase/entrypoint', 'rules:read', (zone, { params: { phase } }) =>
+    show(found(entryPoint(zone, phase), 10_003, `could not find entrypoint ruleset in the ${phase} phase`)),
+  ),
+  zoneRoute('PUT', '/rulesets/phases/:phase/entrypoint', 'rules:write', (zone, call) =>
+    replaceAll(zone, call, entryPoint(zone, call.params.phase) ?? blank(call, 'default', call.params.phase)),
+  ),
+  zoneRoute('POST', '/rulesets/:id/rules', 'rules:write', putRule),
+  zoneRoute('PATCH', '/rulesets/:id/rules/:rule', 'rules:write', putRule),
+  zoneRoute('DELETE', '/rulesets/:id/rules/:rule', 'rules:write', (zone, call) => {
+    const ruleset = rulesetOf(zone, call);
+    const removed = ruleOf(ruleset, call);
+    return save(zone, call, ruleset, { rules: ruleset.rules.filter((rule) => rule !== removed) });
+  }),
+  zoneRoute('GET', '/pagerules', 'rules:read', ({ pageRules }, { query }) =>
+    success(filtered(pageRules, query, { status: equals(({ status }) => status) })),
+  ),
+];
