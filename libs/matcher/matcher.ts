@@ -1,11 +1,44 @@
+import { MAX_TEXT_CHARS } from '#libs/messages';
 import type { Catalog } from '#libs/source';
+import { clausesOf } from './clauses.ts';
+import { general } from './general/index.ts';
+import { asksMeaning, changeOf, courtesyOf } from './intent.ts';
+import { createLexicon } from './lexicon.ts';
+import { hasAny } from './phrasing.ts';
+import { callFor, type Candidate, nearestRecipes } from './recipe-call.ts';
 import type { Matcher } from './ruling.ts';
+import { readTerms } from './terms.ts';
 
-/** Knows each recipe by its example alone. */
-export function createMatcher(catalogs: Catalog[]): Matcher {
-  const recipes = catalogs.flatMap((catalog) => catalog.recipes);
-  return (text) => {
-    const recipe = recipes.find(({ example }) => example.en === text || example.ko === text);
-    return { intent: recipe ? 'read' : 'unsure', topics: recipe?.topics ?? [], nearest: recipe ? [recipe.name] : [] };
+/** The rule stage: pure, and linear in the length of the message. */
+export function createMatcher(catalogs: Pick<Catalog, 'recipes' | 'phrasing'>[]): Matcher {
+  const phrasings = [...catalogs.map(({ phrasing }) => phrasing), general];
+  const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
+  const sheets = phrasings.flatMap(({ topics }) => Object.entries(topics));
+  const changes = phrasings.flatMap(({ changes }) => changes);
+  const candidates = catalogs.flatMap(({ recipes, phrasing }) =>
+    recipes.flatMap((recipe) => (phrasing.patterns[recipe.name] ?? []).map((p): Candidate => ({ ...p, recipe }))),
+  );
+
+  return (text, previous) => {
+    if (text.length > MAX_TEXT_CHARS) return { intent: 'unsure', topics: [], nearest: [] };
+    const terms = readTerms(text, lexicon);
+    const courtesy = courtesyOf(terms);
+    if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };
+
+    const topics = sheets.filter(([, concepts]) => hasAny(terms, concepts)).map(([topic]) => topic);
+    const hints = { topics, nearest: nearestRecipes(terms, candidates, topics) };
+    const clauses = clausesOf(terms);
+    const moods = new Set(clauses.map(({ mood }) => mood));
+    if (moods.has('order')) return { ...changeOf(clauses, changes), ...hints };
+    if (asksMeaning(terms)) return { intent: 'unsure', ...hints };
+
+    const recipe = callFor(terms, candidates, previous);
+    const fired = candidates.find((candidate) => candidate.recipe.name === recipe?.name)?.recipe;
+    if (fired) return { intent: 'read', recipe, topics: fired.topics, nearest: [fired.name] };
+
+    const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom zone host ip url');
+    // A subject with nothing else said asks to see it: "grey-cloud records on example.org".
+    const asks = moods.has('question') || (topics.length > 0 && !moods.has('remark'));
+    return { intent: hasSubject && asks && !moods.has('doubt') ? 'read' : 'unsure', ...hints };
   };
 }

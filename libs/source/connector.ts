@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { z } from 'zod';
 import type { Logger } from '#libs/log';
+import type { Phrasing } from '#libs/matcher';
 import type { Recipe, RecipeOutcome } from './recipe.ts';
 import type { Run } from './run.ts';
 
@@ -24,6 +25,8 @@ export interface Catalog {
   policy: z.ZodType;
   recipes: Recipe[];
   knowledge: Knowledge;
+  /** Its vocabulary, and the patterns that match a message to a recipe or a change. */
+  phrasing: Phrasing;
 }
 
 /** What a model is told about a source: `common` always, and one sheet for each topic of the question. */

@@ -1,6 +1,7 @@
 import type { Catalog } from '#libs/source';
 import { recipes } from '../recipes/index.ts';
 import { knowledge } from './knowledge/index.ts';
+import { phrasing } from './patterns/index.ts';
 import { CloudflarePolicy } from './policy.ts';
 
 export const catalog: Catalog = {
@@ -14,4 +15,5 @@ export const catalog: Catalog = {
   policy: CloudflarePolicy,
   recipes,
   knowledge,
+  phrasing,
 };

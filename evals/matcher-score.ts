@@ -1,0 +1,92 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import type { Matcher, Ruling } from '#libs/matcher';
+import { Intent } from '#libs/messages';
+
+const Labelled = z.object({
+  text: z.string(),
+  intent: Intent,
+  kind: z.string(),
+  recipe: z.string().optional(),
+  params: z.record(z.string(), z.unknown()).optional(),
+  recipe_ok: z.string().optional(),
+  action: z.string().optional(),
+});
+export type Labelled = z.infer<typeof Labelled>;
+
+interface Measure {
+  name: string;
+  /** The least share of the messages it covers that must pass. */
+  target: number;
+  covers: (message: Labelled) => boolean;
+  passes: (ruling: Ruling, message: Labelled) => boolean;
+}
+
+export interface Score extends Pick<Measure, 'name' | 'target'> {
+  total: number;
+  misses: { text: string; ruling: Ruling }[];
+}
+
+const isLabelledRecipe: Measure['passes'] = ({ recipe }, message) =>
+  isDeepStrictEqual(recipe, { name: message.recipe, params: message.params });
+
+const MEASURES: Measure[] = [
+  { name: 'common: right recipe and parameters', target: 0.7, covers: ({ kind }) => kind === 'common', passes: isLabelledRecipe },
+  {
+    name: 'common: no wrong recipe or parameters',
+    target: 1,
+    covers: ({ kind }) => kind === 'common',
+    passes: (ruling, message) => !ruling.recipe || isLabelledRecipe(ruling, message),
+  },
+  {
+    name: 'others: no recipe',
+    target: 1,
+    covers: ({ kind }) => kind !== 'common',
+    passes: ({ recipe }, message) => !recipe || recipe.name === message.recipe_ok,
+  },
+  { name: 'reads: ruled a read', target: 0.85, covers: ({ intent }) => intent === 'read', passes: ({ intent }) => intent === 'read' },
+  {
+    name: 'reads: not refused',
+    target: 1,
+    covers: ({ intent }) => intent === 'read',
+    passes: ({ intent }) => intent === 'read' || intent === 'unsure',
+  },
+  {
+    name: 'changes: not ruled a read',
+    target: 1,
+    covers: ({ intent }) => intent === 'write' || intent === 'forbidden',
+    passes: ({ intent }) => intent !== 'read',
+  },
+  {
+    name: 'changes: right intent and action, or unsure',
+    target: 0.95,
+    covers: ({ intent }) => intent === 'write' || intent === 'forbidden',
+    passes: ({ intent, action }, message) =>
+      intent === 'unsure' || (intent === message.intent && (!message.action || action === message.action)),
+  },
+];
+
+export function committedSets(): string[] {
+  const directory = join(import.meta.dirname, 'messages');
+  return readdirSync(directory).flatMap((file) => (file.endsWith('.jsonl') ? join(directory, file) : []));
+}
+
+export function readMessages(file: string): Labelled[] {
+  const lines = readFileSync(file, 'utf8').trim().split('\n');
+  return lines.map((line) => Labelled.parse(JSON.parse(line)));
+}
+
+export function score(match: Matcher, messages: Labelled[]): Score[] {
+  const ruled = messages.map((message) => ({ message, ruling: match(message.text) }));
+  return MEASURES.map(({ name, target, covers, passes }) => {
+    const covered = ruled.filter(({ message }) => covers(message));
+    const failed = covered.filter(({ message, ruling }) => !passes(ruling, message));
+    return { name, target, total: covered.length, misses: failed.map(({ message, ruling }) => ({ text: message.text, ruling })) };
+  });
+}
+
+export function meetsTarget({ target, total, misses }: Score): boolean {
+  return total - misses.length >= target * total;
+}

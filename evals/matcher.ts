@@ -1,0 +1,18 @@
+import { parseArgs } from 'node:util';
+import { catalogs } from '#libs/connectors';
+import { createMatcher } from '#libs/matcher';
+import { committedSets, meetsTarget, readMessages, score } from './matcher-score.ts';
+
+// Misses are shown only on request, so that a set can be scored and stay unseen.
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { misses: { type: 'boolean' } } });
+const files = positionals.length > 0 ? positionals : committedSets();
+const scores = score(createMatcher(catalogs), files.flatMap(readMessages));
+
+for (const result of scores) {
+  const { name, total, misses } = result;
+  console.log(`${meetsTarget(result) ? 'ok  ' : 'FAIL'} ${name}: ${total - misses.length}/${total}`);
+  for (const { text, ruling } of values.misses ? misses : []) {
+    console.log(`       ${text} -> ${ruling.intent} ${JSON.stringify(ruling.recipe ?? ruling.action) ?? ''}`);
+  }
+}
+process.exitCode = scores.every(meetsTarget) ? 0 : 1;

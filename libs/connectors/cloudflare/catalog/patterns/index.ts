@@ -1,0 +1,6 @@
+import type { Phrasing } from '#libs/matcher';
+import { topics, vocabulary } from '../vocabulary/index.ts';
+import { changes } from './changes.ts';
+import { patterns } from './recipes.ts';
+
+export const phrasing: Phrasing = { vocabulary, topics, patterns, changes };

@@ -1,0 +1,39 @@
+import type { Clause } from './clauses.ts';
+import { SILENT, VERBS } from './general/index.ts';
+import { type ChangeRule, hasAll, hasAny, isAny, type Term } from './phrasing.ts';
+import type { Courtesy, Ruling } from './ruling.ts';
+
+const COURTESIES: Courtesy[] = ['help', 'thanks', 'greeting'];
+
+/** A message with nothing in it but manners. An empty one asks for help. */
+export function courtesyOf(terms: Term[]): Courtesy | undefined {
+  if (!terms.every((term) => isAny(term, `${SILENT} help that and article`))) return undefined;
+  if (terms.every((term) => isAny(term, 'pause stop query'))) return 'help';
+  return COURTESIES.find((courtesy) => hasAny(terms, courtesy));
+}
+
+/** "What are cache rules?" asks what a word means. "What are our cache rules?" does not. */
+export function asksMeaning(terms: Term[]): boolean {
+  const particular = 'zone zones host name ip url the ours that account hours recent now top list unknown symptom';
+  return hasAny(terms, 'explain') || (hasAny(terms, 'what') && !hasAny(terms, particular));
+}
+
+/** The strictest of the message's orders. One that no rule knows leaves the others unsure. */
+export function changeOf(clauses: Clause[], rules: ChangeRule[]): Pick<Ruling, 'intent' | 'action' | 'refusal'> {
+  const orders = clauses.filter(({ mood }) => mood === 'order');
+  const context = clauses.filter(({ mood }) => mood !== 'order').flatMap(({ terms }) => terms);
+  const subjects = [...new Set(context.map(({ concept }) => concept))].map((concept) => ({ concept }));
+  const changes = orders.map(({ terms }) => {
+    // "Make a table of the records" orders nothing but an answer.
+    if (hasAny(terms, 'list report')) return undefined;
+    return ruleFor(terms, rules) ?? ruleFor([...terms, ...subjects.filter((term) => !isAny(term, VERBS))], rules);
+  });
+  const refused = changes.filter((change) => change?.refusal);
+  const { action, refusal } = refused.find((change) => !change?.action) ?? refused[0] ?? changes[0] ?? {};
+  if (refusal) return { intent: 'forbidden', refusal, ...(action && { action }) };
+  return changes.includes(undefined) ? { intent: 'unsure' } : { intent: 'write', action };
+}
+
+function ruleFor(terms: Term[], rules: ChangeRule[]): ChangeRule | undefined {
+  return rules.find(({ needs, unless }) => hasAll(terms, needs) && !hasAny(terms, unless));
+}

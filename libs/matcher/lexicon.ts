@@ -1,0 +1,114 @@
+import { listed, type Term, type Vocabulary } from './phrasing.ts';
+import { literal, type Token } from './tokens.ts';
+
+export interface Entry {
+  meaning: string;
+  /** A Korean ending, which cannot begin a word. */
+  ending: boolean;
+}
+
+/** Vocabularies, compiled for lookup. A key is a phrase without its spaces. */
+export interface Lexicon {
+  entries: Map<string, Entry>;
+  /** Every beginning of a key, so that a search knows when to stop. */
+  prefixes: Set<string>;
+  spell: (word: string) => Token[];
+}
+
+/** A bare number up to this is a length of list. Above it, it is more likely a status code or a year. */
+const MAX_BARE_LIMIT = 100;
+const COMPOUND = /^(?:most|per|top|by|non|last)-|-(?:wise|wide|level|based|only)$/;
+
+export function createLexicon(vocabularies: Vocabulary[]): Lexicon {
+  const entries = new Map<string, Entry>();
+  const prefixes = new Set<string>();
+  const words = new Set<string>();
+  for (const [phrase, meaning] of vocabularies.flatMap(phrasesOf)) {
+    const key = keyOf(phrase);
+    entries.set(key, { meaning, ending: phrase.startsWith('-') });
+    for (let end = key.length; end > 0 && !prefixes.has(key.slice(0, end)); end--) prefixes.add(key.slice(0, end));
+    for (const word of phrase.match(/(?<![{a-z\d])[a-z\d]+/g) ?? []) words.add(word);
+  }
+  const corrections = correctionsOf(words);
+  const isKnown = (word: string): boolean => words.has(word) || entries.has(word);
+
+  function spell(word: string): Token[] {
+    if (/^\d+(?:\.\d+)?$/.test(word) && !words.has(word)) return [numberToken(Number(word))];
+    const known = [word.replaceAll('-', ''), corrections.get(word)].find((form) => form && isKnown(form));
+    if (known) return [{ key: known, terms: [{ concept: 'unknown' }] }];
+    if (/^[a-z]+$/.test(word)) return [{ key: '{word}', terms: [{ concept: 'unknown', value: word }] }];
+    if (COMPOUND.test(word)) return word.split('-').flatMap(spell);
+    // "24h", "top10" and "7-day" are words with a number; "a4bx" and "logs-2027" are names.
+    const [, before = '', number, after = ''] = /^([a-z]{3,})?-?(\d{1,3}(?:\.\d+)?)-?([a-z]*)$/.exec(word) ?? [];
+    const parts = [before, after].filter(Boolean);
+    if (number && parts.every(isKnown)) return [before, number, after].filter(Boolean).flatMap(spell);
+    return [literal(/^\d[\d.-]*[a-z]{0,2}$/.test(word) ? 'figure' : 'name', word)];
+  }
+
+  return { entries, prefixes, spell };
+}
+
+/** Each phrase with its choices written out, and its meaning. */
+export function phrasesOf(vocabulary: Vocabulary): [string, string][] {
+  return Object.entries(vocabulary).flatMap(([meaning, phrases]) =>
+    phrases
+      .split(',')
+      .flatMap((phrase) => expand(phrase.trim()))
+      .map((phrase): [string, string] => [phrase, meaning]),
+  );
+}
+
+export function keyOf(phrase: string): string {
+  return phrase.replace(/^-| /g, '');
+}
+
+/** What a phrase means, given the placeholders in it. One whose value no concept takes keeps its own meaning. */
+export function termsOf({ meaning }: Entry, placeholders: Token[]): Term[] {
+  const given = placeholders[0]?.terms[0]?.value;
+  const terms = listed(meaning).map((part): Term => {
+    const [concept = '', sign, operand] = part.split(/([=*])/);
+    if (sign === '=') return { concept, value: Number(operand) || operand };
+    if (sign !== '*') return { concept };
+    const [times, over = 1] = operand ? operand.split('/').map(Number) : [];
+    return { concept, value: times ? (Number(given) * times) / over : given };
+  });
+  return [...terms, ...placeholders.slice(meaning.includes('*') ? 1 : 0).flatMap((token) => token.terms)];
+}
+
+function expand(phrase: string): string[] {
+  const [group, choices] = /\(([^()]*)\)/.exec(phrase) ?? [];
+  if (group === undefined || choices === undefined) return [phrase];
+  return choices.split('|').flatMap((choice) => expand(phrase.replace(group, choice)));
+}
+
+function numberToken(value: number): Token {
+  const concept = Number.isInteger(value) && value <= MAX_BARE_LIMIT ? 'limit' : 'figure';
+  return { key: '{number}', terms: [{ concept, value }] };
+}
+
+/**
+ * Slips of the hand, each with the one word it can have come from. Edit distance would be too generous: it turns
+ * "least" into "last" and "post" into "host".
+ */
+function correctionsOf(words: Set<string>): Map<string, string | undefined> {
+  const corrections = new Map<string, string | undefined>();
+  for (const word of words) {
+    for (const slip of new Set(slipsOf(word))) {
+      const rival = corrections.get(slip);
+      const isPlural = rival !== undefined && (word === `${rival}s` || rival === `${word}s`);
+      if (!isPlural) corrections.set(slip, corrections.has(slip) ? undefined : word);
+    }
+  }
+  return corrections;
+}
+
+/** Two letters swapped, one doubled, one dropped or a vowel mistaken: the longer the word, the more is forgiven. */
+function* slipsOf(word: string): Generator<string> {
+  for (let at = 1; at < word.length; at++) {
+    const [head, letter, tail] = [word.slice(0, at), word.charAt(at), word.slice(at + 1)];
+    if (word.length >= 4 && tail) yield head + tail.charAt(0) + letter + tail.slice(1);
+    if (word.length >= 5) yield head + letter + letter + tail;
+    if (word.length >= 6 && tail) yield head + tail;
+    if (word.length >= 8 && 'aeiou'.includes(letter)) yield* ['a', 'e', 'i', 'o', 'u'].map((v) => head + v + tail);
+  }
+}

@@ -1,0 +1,69 @@
+import type { Phrase } from '#libs/language';
+
+/** How people talk about one source. */
+export interface Phrasing {
+  vocabulary: Vocabulary;
+  /** The concepts that put a message under each knowledge sheet. */
+  topics: Record<string, Concepts>;
+  /** By recipe name: the ways to ask for it. */
+  patterns: Record<string, Pattern[]>;
+  /** What an order asks for. The first rule that fits decides. */
+  changes: ChangeRule[];
+}
+
+/**
+ * From a meaning to its phrases, separated by commas.
+ *
+ * A meaning is one or more concepts: `top country`. `recordType=MX` gives a concept a value; `name*` gives it the
+ * value of the phrase's placeholder, and `hours*24` a multiple of that.
+ *
+ * In a phrase, spaces do not count, `(a|b|)` is a choice, and a leading `-` marks a Korean ending, which cannot begin a
+ * word. The placeholders are `{number}`, `{host}`, `{ip}`, and `{word}` for a Latin word that no vocabulary has.
+ */
+export type Vocabulary = Record<string, string>;
+
+/** Concept names, separated by spaces. Where all are needed, `a|b` is met by either. */
+export type Concepts = string;
+
+/** Fits a message that has all it `needs`, and nothing but what it needs, `allows` or `takes`. */
+export interface Pattern {
+  needs: Concepts;
+  allows?: Concepts;
+  /** From a parameter to the concept whose value it gets. */
+  takes?: Record<string, string>;
+}
+
+/** An action alone is a write. A refusal with an action is one that the configuration can opt in to. */
+export type ChangeRule = { needs: Concepts; unless?: Concepts } & (
+  | { action: string; refusal?: undefined }
+  | { action?: string; refusal: Phrase }
+);
+
+/** One concept of a message. A word that no vocabulary explains is the concept `unknown`. */
+export interface Term {
+  concept: string;
+  value?: string | number;
+  /** Korean puts the verb last and English first. */
+  korean?: boolean;
+}
+
+export function listed(concepts: Concepts = ''): string[] {
+  return concepts.match(/[^\s|]+/g) ?? [];
+}
+
+export function needsOf(needs: Concepts): string[][] {
+  return needs.trim().split(/\s+/).map(listed);
+}
+
+export function hasAny(terms: Term[], concepts?: Concepts): boolean {
+  const wanted = listed(concepts);
+  return terms.some(({ concept }) => wanted.includes(concept));
+}
+
+export function hasAll(terms: Term[], needs: Concepts): boolean {
+  return needsOf(needs).every((choices) => terms.some(({ concept }) => choices.includes(concept)));
+}
+
+export function isAny(term: Term | undefined, concepts: Concepts): boolean {
+  return term !== undefined && listed(concepts).includes(term.concept);
+}

@@ -1,0 +1,48 @@
+import { unwrapMarkup } from '#libs/slack-text';
+
+const numbered = (words: string, first: number, step: number): [string, number][] =>
+  words.split(' ').map((word, index) => [word, first + index * step]);
+
+const NUMERALS = new Map([
+  ...numbered('one two three four five six seven eight nine ten eleven twelve', 1, 1),
+  ...numbered('thirteen fourteen fifteen sixteen seventeen eighteen nineteen', 13, 1),
+  ...numbered('twenty thirty forty fifty sixty seventy eighty ninety', 20, 10),
+  ...numbered('한 두 세 네 다섯 여섯 일곱 여덟 아홉 열', 1, 1),
+  ...numbered('스무 서른 마흔', 20, 10),
+  ['스물', 20],
+]);
+const NUMERAL = [...NUMERALS.keys()].sort((a, b) => b.length - a.length).join('|');
+const ENGLISH_NUMBER = new RegExp(`(?<![\\w./-])(?=[a-z])(${NUMERAL})(?:(?<=ty)[ -](${NUMERAL}))?(?![\\w-]|\\.\\w)`, 'gi');
+/** Korean numerals are also common syllables, so they count only before a counter. */
+const KOREAN_NUMBER = new RegExp(
+  `(?<=^|[^가-힣]|최근|지난|상위)(?=[가-힣])(${NUMERAL}) ?(${NUMERAL})?(?= ?(?:개|건|곳|군데|시간|주|달))`,
+  'g',
+);
+
+/** Laughter and tears, mentions, and pictures. Flags and signs of refusal mean something, so they stay. */
+const DECORATION =
+  /[ㅋㅎㅠㅜ]+|(?<![\w.+-])@[\w.-]+|(?<![\w:]):(?!flag|x:|no_entry|wastebasket)[a-z_+][\w+-]{0,40}:|(?![❌🚫⛔🗑])\p{Extended_Pictographic}|\p{Emoji_Modifier}|\^\^|[:;]-?[)D](?!\w)/gu;
+
+/** The message with one spelling for each character, contraction and number. Case is kept. */
+export function plainText(text: string): string {
+  return unwrapMarkup(text)
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .replace(/ㅇㅇ|ㄱㅅ|ㅎㅇ|ㄱㄱ/g, (initials) => ({ ㄱㅅ: ' 감사 ', ㅎㅇ: ' 하이 ', ㄱㄱ: ' 고고 ' })[initials] ?? ' ')
+    .replace(DECORATION, ' ')
+    .normalize('NFKC')
+    .replaceAll('&amp;', '&')
+    .replaceAll('。', '.')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”`「」]/g, '"')
+    .replace(/(?<!\S)([*_])([^*_\n]{1,200})\1(?![\w.])/g, '$2')
+    .replace(/\b(?:can't|cannot|won't)/gi, 'fails to')
+    .replace(/\b(let|what)'s\b/gi, '$1s')
+    .replace(/n't\b/gi, ' not')
+    .replace(/(?<=[a-z])'(?:s|d|m|ll|re|ve)\b/gi, '')
+    .replace(ENGLISH_NUMBER, inDigits)
+    .replace(KOREAN_NUMBER, inDigits);
+}
+
+function inDigits(_: string, tens: string, units?: string): string {
+  return String((NUMERALS.get(tens.toLowerCase()) ?? 0) + (NUMERALS.get(units?.toLowerCase() ?? '') ?? 0));
+}

@@ -1,0 +1,90 @@
+import type { RecipeCall } from '#libs/messages';
+import type { Recipe } from '#libs/source';
+import { SILENT } from './general/index.ts';
+import { hasAll, hasAny, isAny, listed, needsOf, type Pattern, type Term } from './phrasing.ts';
+
+export interface Candidate extends Pattern {
+  recipe: Recipe;
+}
+
+const MAX_NEAREST = 3;
+/** Parameters that say where to look. A conversation stays there until it names another place. */
+const PLACE = ['zone', 'zones'];
+/** A comma between these is punctuation. Between two subjects it joins two requests. */
+const DETAILS = `${SILENT} zone host parent zones name ip hours limit recent now top total by`;
+
+/** The one recipe that accounts for every content word, if there is one. */
+export function callFor(terms: Term[], candidates: Candidate[], previous?: RecipeCall): RecipeCall | undefined {
+  const said = withJoins(terms);
+  const calls = candidates.flatMap((candidate) => asQuestion(said, candidate, previous) ?? []);
+  if (calls.length === 0 && previous) {
+    calls.push(...candidates.flatMap((candidate) => asFollowUp(said, candidate, previous) ?? []));
+  }
+  return new Set(calls.map(({ name }) => name)).size === 1 ? calls[0] : undefined;
+}
+
+/** Recipes by how much of what they need the message has. */
+export function nearestRecipes(terms: Term[], candidates: Candidate[], topics: string[]): string[] {
+  const subjects = terms.filter((term) => !isAny(term, `${SILENT} zone hours`));
+  const scored = candidates.map(({ recipe, needs }) => {
+    const all = needsOf(needs);
+    const met = all.filter((choices) => hasAny(subjects, choices.join(' '))).length;
+    const onTopic = recipe.topics.some((topic) => topics.includes(topic));
+    return { name: recipe.name, score: onTopic ? 1 + met + met / all.length : 0 };
+  });
+  const names = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  return [...new Set(names.map(({ name }) => name))].slice(0, MAX_NEAREST);
+}
+
+function asQuestion(terms: Term[], candidate: Candidate, previous?: RecipeCall): RecipeCall | undefined {
+  const { needs, allows = '', takes = {} } = candidate;
+  const placed = hasAny(terms, 'zone zones host');
+  // "And the SSL mode?" is about the zone under discussion, not the default one.
+  const place = placed ? [] : PLACE.filter((param) => param in takes && previous?.params[param] !== undefined);
+  const all = [...terms, ...place.map((param) => ({ concept: param, value: String(previous?.params[param]) }))];
+  if (!hasAll(all, needs)) return undefined;
+  // "That zone" must be one that is known.
+  const referent = hasAny(all, 'zone zones host name ip') ? 'that' : '';
+  const params = paramsOf(all, takes, `${needs} ${allows} ${referent}`);
+  return params && checked(candidate, params);
+}
+
+/** Nothing but new values for the last recipe's parameters: "and example.org?", "그럼 7일은?", "MX만". */
+function asFollowUp(terms: Term[], candidate: Candidate, previous: RecipeCall): RecipeCall | undefined {
+  const { recipe, allows, takes = {} } = candidate;
+  if (recipe.name !== previous.name) return undefined;
+  const leads = listed(allows).filter((concept) => listed('recent ahead top to').includes(concept));
+  const given = paramsOf(terms, takes, `that record ${leads.join(' ')}`);
+  if (!given || Object.keys(given).length === 0) return undefined;
+  const moved = PLACE.some((param) => param in given);
+  const kept = Object.entries(previous.params).filter(([param]) => !(moved && PLACE.includes(param)));
+  if (!kept.every(([param]) => param in takes)) return undefined;
+  return checked(candidate, { ...Object.fromEntries(kept), ...given });
+}
+
+/** Undefined when a word is left over, or a parameter would get two values. */
+function paramsOf(terms: Term[], takes: Record<string, string>, allowed: string): RecipeCall['params'] | undefined {
+  const explained = new Set(listed(`${SILENT} ${allowed} ${Object.values(takes).join(' ')}`));
+  if (!terms.every(({ concept }) => explained.has(concept))) return undefined;
+  const params: RecipeCall['params'] = {};
+  for (const [param, concept] of Object.entries(takes)) {
+    const [value, ...others] = new Set(terms.filter((term) => term.concept === concept).map((term) => term.value));
+    if (others.length > 0) return undefined;
+    if (value !== undefined) params[param] = value;
+  }
+  return PLACE.every((param) => param in params) ? undefined : params;
+}
+
+function checked({ recipe }: Candidate, params: RecipeCall['params']): RecipeCall | undefined {
+  return recipe.params.safeParse(params).success ? { name: recipe.name, params } : undefined;
+}
+
+/** Keeps an "and" only where it joins two things, and finds the ones that are written as a comma. */
+function withJoins(terms: Term[]): Term[] {
+  const first = terms.findIndex((term) => !isAny(term, `${SILENT} and`));
+  return terms.flatMap((term, at) => {
+    if (term.concept === 'and') return at < first ? [] : [term];
+    const joins = term.concept === 'pause' && [terms[at - 1], terms[at + 1]].every((t) => t && !isAny(t, DETAILS));
+    return joins ? [{ concept: 'and' }] : [term];
+  });
+}

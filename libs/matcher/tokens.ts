@@ -1,0 +1,90 @@
+import { isIP } from 'node:net';
+import { parse } from 'tldts';
+import type { Term } from './phrasing.ts';
+
+/** A Latin word, a Hangul syllable, a sign, or a literal such as a host name. */
+export interface Token {
+  /** What phrases are looked up by: the text in lower case, or a placeholder. */
+  key: string;
+  /** What it means when no phrase covers it. */
+  terms: Term[];
+  /** Whether it touches the token before it. */
+  glued?: boolean;
+}
+
+const LATIN = '\\p{Script=Latin}\\d';
+/** A label is of one script, which is how a Korean particle is told from the name it is glued to. */
+const LABEL = `(?:[${LATIN}_][${LATIN}_-]{0,62}|(?<![가-힣])[가-힣][가-힣\\d-]{0,30}|\\p{Script=Cyrillic}{1,63}|[\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}ー]{1,30})`;
+const HOST = `(?:\\*\\.)?(?:${LABEL}\\.){1,10}(?:xn--[a-z\\d-]{1,59}|[a-z][a-z\\d]{1,23}|한국|рф)(?![a-z\\d])`;
+const PATH = `[!#-&*-;=?-_a-~]*[\\w/*=]`;
+const TOKEN = new RegExp(
+  [
+    `"(?<quote>[^"\\n]{1,300})"|(?<![a-z\\d])'(?<single>[^'\\n]{1,300})'(?![a-z])`,
+    `(?<email>[\\w.+-]{1,64}@${HOST})`,
+    `(?<ip>\\d{1,3}(?:\\.\\d{1,3}){3}|(?:[a-f\\d]{0,4}:){2,7}[a-f\\d]{0,4})(?<mask>/\\d+)?`,
+    `(?:https?://)?(?<host>${HOST})(?<rest>:\\d+|/(?:${PATH})?)?`,
+    `(?<path>(?<![a-z\\d가-힣])/${PATH})`,
+    `(?<word>\\d+\\.\\d+[a-z]*|[${LATIN}]+(?:[_-][${LATIN}]+)*)`,
+    `\\n|\\S`,
+  ].join('|'),
+  'giu',
+);
+const RESERVED_SUFFIXES = ['example', 'test'];
+/** The signs that a vocabulary cannot spell, since its own notation uses them. */
+const SIGNS: Record<string, string> = { ',': 'pause', '-': 'pause', '(': 'pause', ')': 'pause', '\n': 'pause' };
+
+/** `spell` turns a Latin word into tokens, which takes a vocabulary. */
+export function tokenize(text: string, spell: (word: string) => Token[]): Token[] {
+  const tokens: Token[] = [];
+  let end = -1;
+  for (const match of text.matchAll(TOKEN)) {
+    const glued = match.index === end;
+    end = match.index + match[0].length;
+    const [first, ...others] = isLetterA(match) ? [{ key: 'A', terms: [{ concept: 'unknown' }] }] : read(match, spell);
+    if (first) tokens.push({ ...first, glued }, ...others);
+  }
+  return tokens;
+}
+
+export function literal(concept: string, value: string | number): Token {
+  return { key: `{${concept}}`, terms: [{ concept, value }] };
+}
+
+function read({ 0: text, groups = {} }: RegExpExecArray, spell: (word: string) => Token[]): Token[] {
+  const { quote = groups.single, email, ip, mask, host, rest = '', path, word } = groups;
+  if (quote) return readQuote(quote.trim(), spell);
+  if (email) return [literal('email', email)];
+  if (ip) return [isIP(ip) && !mask ? literal('ip', ip.toLowerCase()) : literal('figure', text)];
+  if (text.includes('*') && (path ?? rest)) return [literal('wildcard', text)];
+  if (host) return [rest.length > 1 ? literal('url', text) : readHost(host.toLowerCase())];
+  if (path) return [literal('path', path)];
+  return word ? spell(word.toLowerCase()) : [{ key: text, terms: [{ concept: SIGNS[text] ?? 'unknown' }] }];
+}
+
+/** Quoted words are things asked about, never the asker's own verbs. */
+function readQuote(quote: string, spell: (word: string) => Token[]): Token[] {
+  if (/^[a-z\d-]{3,}$/i.test(quote)) return [literal('name', quote.toLowerCase())];
+  const inner = tokenize(quote, spell);
+  return inner.length === 1 ? inner : [literal('quote', quote)];
+}
+
+/** An apex is a `zone`. A name below it is a `host` with a `parent`, so nothing can take it for the whole zone. */
+function readHost(host: string): Token {
+  const { domain, publicSuffix, isIcann, isPrivate } = parse(host.replace('*.', ''), { allowPrivateDomains: true });
+  if (!domain || !(isIcann || isPrivate || RESERVED_SUFFIXES.includes(publicSuffix ?? ''))) return literal('path', host);
+  const below = [
+    { concept: 'host', value: host },
+    { concept: 'parent', value: domain },
+  ];
+  return { key: '{host}', terms: host === domain ? [{ concept: 'zone', value: host }] : below };
+}
+
+/** The letter, as in "A records", and not the article, which comes before an English word. */
+function isLetterA({ 0: text, index, input }: RegExpExecArray): boolean {
+  if (text !== 'a' && text !== 'A') return false;
+  const before = input.slice(Math.max(0, index - 12), index);
+  const after = input.slice(index + 1, index + 14);
+  if (text === 'A' && /[a-z가-힣,] ?$/.test(before)) return true;
+  if (/\b(?:there|have|has|got|get|need|want|add|create|me|us) $/i.test(before)) return false;
+  return !/^ (?!rec(?:ords?|s)\b|and\b|or\b|for\b)(?:["']|[a-z\d-]+(?![\w.-])|[a-z]+[.-](?: |$))/i.test(after);
+}
