@@ -5,9 +5,10 @@ import { defineRecipe } from '#libs/source';
 import { resolveWindow, windowParams, type Window } from '#libs/time';
 import type { Account, CloudflareApi } from '../catalog/api.ts';
 import { bucketLabel, bucketParam, listBuckets, NO_BUCKETS, onlyBucket, type Bucket } from './r2-buckets.ts';
-import { MAX_ROWS, timeFilter } from './reading/analytics-query.ts';
+import { MAX_ROWS } from './reading/analytics-query.ts';
 import { parse } from './reading/parse.ts';
 import { scanAccounts, sumOf } from './reading/scan.ts';
+import { markUnsettled, timeFilter } from './reading/window.ts';
 import { accountColumn, LABEL, listed, tablesOf } from './reading/wording.ts';
 
 const STORAGE = `query ($account: string!, $filter: AccountR2StorageAdaptiveGroupsFilter_InputObject!) {
@@ -164,6 +165,7 @@ export const r2Operations = defineRecipe({
     // An idle bucket and a mistyped name look alike in analytics.
     if (name !== undefined && operations.length === 0)
       onlyBucket(await scanAccounts(api, (account) => listBuckets(api, account)), name);
+    markUnsettled(api.run, window);
     operations.sort((a, b) => b.requests - a.requests);
     return { window, total_requests: sumOf(operations, ({ requests }) => requests), operations };
   },

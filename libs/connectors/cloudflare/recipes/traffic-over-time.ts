@@ -5,9 +5,10 @@ import type { Phrase } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import { formatInstant, type Window } from '#libs/time';
 import type { CloudflareApi } from '../catalog/api.ts';
-import { analyticsParams, instantOf, minutesOf, questionOf, scanAnalytics } from './reading/analytics.ts';
+import { analyticsParams, questionOf, scanAnalytics } from './reading/analytics.ts';
 import { merge, totalOf, visitorsBy } from './reading/groups.ts';
 import { notApplicable } from './reading/scope.ts';
+import { instantOf, minutesOf } from './reading/window.ts';
 import { LABEL, noTraffic, tablesOf } from './reading/wording.ts';
 import { measureParam, trafficHeadline } from './traffic-totals.ts';
 

@@ -22,7 +22,12 @@ const ZoneRow = z
   .transform(({ name, plan, ...rest }) => ({ zone: name, ...rest, plan: plan?.legacy_id ?? null }));
 type ZoneRow = z.infer<typeof ZoneRow>;
 
-const Settings = z.array(z.object({ id: z.string(), value: z.unknown().default(null) }));
+const SettingId = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^\w{1,64}$/);
+const Setting = z.object({ id: z.string(), value: z.unknown().default(null) });
 
 const ZONES_PER_PAGE = 50;
 
@@ -120,15 +125,17 @@ export const zoneStatus = defineRecipe({
 export const zoneSettings = defineRecipe({
   name: 'zone.settings',
   topics: ['zone'],
-  summary: { en: 'Every zone setting', ko: '존 설정 전체' },
+  summary: { en: 'Every zone setting, or the one named', ko: '존 설정 전체' },
   example: { en: 'example.com settings', ko: 'example.com 존 설정' },
   returns: '{settings:[{zone,id,value}]}',
-  params: z.strictObject(scopeParams),
-  async run(api: CloudflareApi, params) {
+  params: z.strictObject({ ...scopeParams, name: SettingId.optional() }),
+  async run(api: CloudflareApi, { name, ...params }) {
     const asked = await resolveScope(api, params, { hosts: 'zone' });
-    const { scope, rows } = await scanZones(api, asked, async (zone, options) =>
-      parse(Settings, await api.get(zone.account, `/zones/${zone.id}/settings`, options)),
-    );
+    const { scope, rows } = await scanZones(api, asked, async (zone, options) => {
+      const path = `/zones/${zone.id}/settings`;
+      if (name === undefined) return parse(z.array(Setting), await api.get(zone.account, path, options));
+      return [parse(Setting, await api.get(zone.account, `${path}/${name}`, options))];
+    });
     return { scope, settings: rows };
   },
   present({ scope, settings }, { language }) {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Window } from '#libs/time';
 import type { CloudflareApi, Zone } from '../../catalog/api.ts';
 import { parse } from './parse.ts';
+import { timeFilter } from './window.ts';
 
 /** The most rows that Cloudflare returns for one dataset of one zone. */
 export const MAX_ROWS = 10_000;
@@ -61,10 +62,6 @@ export async function queryPages<Row>(
       return { zone: zone.name, rows, full: rows.length >= (selection.limit ?? MAX_ROWS), total };
     });
   });
-}
-
-export function timeFilter({ from, to }: Window): object {
-  return { datetime_geq: from, datetime_lt: to };
 }
 
 function queryText({ dataset, fields, orderBy, limit, withTotal }: Selection<unknown>, slices: number): string {

@@ -7,12 +7,11 @@ import { MAX_ROWS, queryPages, type Page, type Selection } from './analytics-que
 import { attempt, byAccount, CONCURRENCY, gatherZones, isBulk, progressOf, sumOf } from './scan.ts';
 import type { Coverage, Outcome } from './scan.ts';
 import { resolveScope, scopeParams, type Scope, type ScopeParams } from './scope.ts';
+import { markUnsettled, slicesOf } from './window.ts';
 import { listed } from './wording.ts';
 
 const ZONES_PER_QUERY = 10;
 const SLICES_PER_QUERY = 8;
-/** A window that needs more slices is refused with the plan's limit. */
-const MAX_SLICES = 93;
 /** The widest window that every plan allows in one query, and all that Free allows. */
 const DAY_SECONDS = 86_400;
 /** Queries that one scan may spend on finding the zones that spoil their batches. Cloudflare allows 300 in all. */
@@ -93,15 +92,8 @@ export async function scanAnalytics<Row>(
     concurrency: CONCURRENCY,
   });
   const scanned = await gatherZones(api, scope, outcomes.flat());
+  markUnsettled(api.run, window);
   return { scope: scanned.scope, window, pages: scanned.rows };
-}
-
-export function minutesOf({ from, to }: Window): number {
-  return (Date.parse(to) - Date.parse(from)) / 60_000;
-}
-
-export function instantOf(epochMs: number): string {
-  return new Date(epochMs).toISOString().replace('.000', '');
 }
 
 type Some<Item> = [Item, ...Item[]];
@@ -119,15 +111,6 @@ function batchesOf(zones: Zone[]): Some<Zone>[] {
   const byPlan = zones.toSorted((a, b) => a.plan.localeCompare(b.plan));
   const tiers = Map.groupBy(byPlan, ({ plan }) => plan === 'free');
   return [...tiers.values()].flatMap((tier) => chunks(tier, ZONES_PER_QUERY));
-}
-
-/** Cut from the end, so that the odd piece is the oldest and the unsettled minutes sit in a whole slice. */
-function slicesOf(window: Window, seconds: number): Window[] {
-  const length = Math.ceil((minutesOf(window) * 60) / seconds);
-  if (length <= 1 || length > MAX_SLICES) return [window];
-  const back = (slices: number): string =>
-    slices === length ? window.from : instantOf(Date.parse(window.to) - slices * seconds * 1000);
-  return Array.from({ length }, (_, index) => ({ from: back(index + 1), to: back(index) })).reverse();
 }
 
 /** The smaller batches to try after a failure. Fewer than two means that the failure stands for every zone. */
