@@ -65,6 +65,7 @@ async function launch(program: string, args: string[], ready: RegExp): Promise<C
   await once(child, 'spawn').catch((cause: unknown) => {
     throw new OpsError(`Install ${program}, then run this again.`, { code: 'server_missing', cause });
   });
+  stopWithUs(child);
 
   return new Promise((resolve, reject) => {
     let lastLine = '';
@@ -76,4 +77,13 @@ async function launch(program: string, args: string[], ready: RegExp): Promise<C
     }
     child.once('close', () => reject(new OpsError(`${program} did not start: ${lastLine}`, { code: 'server_failed' })));
   });
+}
+
+/** Even after a SIGKILL of this process, no server may stay behind on the data that the next one opens. */
+function stopWithUs(server: ChildProcess): void {
+  const watchdog = spawn('sh', ['-c', 'read _; kill "$0"', String(server.pid)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  server.once('exit', () => watchdog.kill('SIGKILL'));
 }

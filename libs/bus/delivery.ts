@@ -1,0 +1,79 @@
+import type { JsMsg } from '@nats-io/jetstream';
+import { OpsError } from '#libs/errors';
+import type { Logger } from '#libs/log';
+import type { Payload, Topic } from '#libs/messages';
+import type { Envelopes } from './envelope.ts';
+import { subjectOf } from './streams.ts';
+
+const DEFAULT_ATTEMPTS = 5;
+const FIRST_RETRY_MS = 250;
+const MAX_RETRY_MS = 30_000;
+
+export interface Delivery {
+  /** Counts from 1. A crash uses up an attempt too, so one message cannot kill replicas for ever. */
+  attempt: number;
+  /** Aborts when the service can wait no longer to stop. The message then goes to another replica. */
+  signal: AbortSignal;
+}
+
+export interface Worker<T extends Topic> {
+  concurrency: number;
+  attempts?: number;
+  /** Must be idempotent. Return when done. Throw to be retried, or an `OpsError` that is not retryable to give up. */
+  handle: (payload: Payload<T>, delivery: Delivery) => Promise<void>;
+  /** The last word on a message that goes to the dead letters: tell whoever waits for it. */
+  giveUp?: (payload: Payload<T>) => Promise<void>;
+}
+
+interface Context<T extends Topic> {
+  topic: T;
+  worker: Worker<T>;
+  envelopes: Envelopes;
+  deadLetter: (message: JsMsg) => Promise<unknown>;
+  leaseMs: number;
+  signal: AbortSignal;
+  log: Logger;
+}
+
+/** The one place where a message is acknowledged. Never rejects. */
+export async function deliver<T extends Topic>(message: JsMsg, context: Context<T>): Promise<void> {
+  const keepAlive = setInterval(() => message.working(), context.leaseMs / 4);
+  const attempt = message.info.deliveryCount;
+  try {
+    await work(message, context);
+  } catch (err) {
+    context.log.warn({ err, sequence: message.seq, attempt }, 'message will be retried');
+    const backOffMs = Math.min(FIRST_RETRY_MS * 3 ** (attempt - 1), MAX_RETRY_MS);
+    message.nak(Math.max(backOffMs, (err instanceof OpsError && err.retryAfterMs) || 0));
+  } finally {
+    clearInterval(keepAlive);
+  }
+}
+
+async function work<T extends Topic>(message: JsMsg, context: Context<T>): Promise<void> {
+  const { topic, worker, envelopes, signal, log } = context;
+  const attempt = message.info.deliveryCount;
+  const attempts = worker.attempts ?? DEFAULT_ATTEMPTS;
+  // NATS lets a client steer a message into a stream under another subject.
+  const opened = message.subject === subjectOf(topic) ? await envelopes.open(topic, message.data) : undefined;
+
+  let err: unknown;
+  if (opened && attempt <= attempts) {
+    try {
+      await worker.handle(opened.payload, { attempt, signal });
+      if (!opened.release) message.ack();
+      // Were the acknowledgement lost, the next delivery would still need what travelled by reference.
+      else if (await message.ackAck().catch(() => false)) await opened.release();
+      return;
+    } catch (error) {
+      const hopeless = attempt === attempts || (error instanceof OpsError && !error.retryable);
+      if (!hopeless || signal.aborted) throw error;
+      err = error;
+    }
+  }
+
+  log.error({ err, sequence: message.seq, attempt, readable: opened !== undefined }, 'message given up');
+  if (opened) await worker.giveUp?.(opened.payload);
+  await context.deadLetter(message);
+  message.ack();
+}
