@@ -21,6 +21,8 @@ export interface Gate {
   run: Run;
   /** What has been seen so far. A call that is still in flight counts as failed. */
   evidence: () => Evidence;
+  /** Whether a source was consulted at all, if only through a cache. */
+  wasUsed: () => boolean;
 }
 
 export function isGranted({ sources }: Asker, source: string): boolean {
@@ -34,9 +36,11 @@ export function openGate({ request, defaultZone, signal, onProgress }: GateOptio
   const windows = new Map<string, Window>();
   const gaps = new Set<string>();
   const remarks = new Set<string>();
+  let used = false;
 
   function requireGrant(source: string): void {
     if (!isGranted(asker, source)) throw notGranted(source);
+    used = true;
   }
 
   const run: Run = {
@@ -79,6 +83,7 @@ export function openGate({ request, defaultZone, signal, onProgress }: GateOptio
 
   return {
     run,
+    wasUsed: () => used,
     evidence: () => ({
       asOf,
       complete: gaps.size === 0,

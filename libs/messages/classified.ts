@@ -4,6 +4,12 @@ import { Received, RecipeCall } from './request.ts';
 export const Intent = z.enum(['read', 'write', 'forbidden', 'other']);
 export type Intent = z.infer<typeof Intent>;
 
+export const Usage = z.object({ modelCalls: z.number(), tokens: z.number() });
+export type Usage = z.infer<typeof Usage>;
+
+/** Query answers it, since only query knows which sources are connected. */
+export const HELP = { name: 'help', params: {} };
+
 export const Classified = Received.extend({
   intent: Intent,
   /** Picks the knowledge that a model is sent. */
@@ -12,6 +18,6 @@ export const Classified = Received.extend({
   /** Recipes to suggest when no model can answer. */
   nearest: z.array(z.string()),
   /** What classifying cost, for the evidence. */
-  usage: z.object({ modelCalls: z.number(), tokens: z.number() }),
+  usage: Usage,
 });
 export type Classified = z.infer<typeof Classified>;

@@ -1,9 +1,10 @@
 export { AuditEvent } from './audit-event.ts';
-export { Classified, Intent } from './classified.ts';
-export { footerLines, isFinal, Reply, replyTo, SEQUENCE, Status } from './reply.ts';
+export { Classified, HELP, Intent, Usage } from './classified.ts';
+export { failure, footerLines, givenUp, isFinal, Reply, replyTo, saying, SEQUENCE, Status } from './reply.ts';
 export type { ReplyBody } from './reply.ts';
 export {
   Asker,
+  deadlineOf,
   MAX_CODE_CHARS,
   MAX_TEXT_CHARS,
   Origin,

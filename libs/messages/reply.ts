@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { Answer, emptyEvidence, Evidence, evidenceLine, windowLines } from '#libs/answer';
+import type { OpsError } from '#libs/errors';
+import type { Phrase } from '#libs/language';
 import { RecipeCall, Request } from './request.ts';
 
 export const Status = z.enum(['working', 'answered', 'clarify', 'refused', 'failed']);
@@ -36,6 +38,24 @@ export function replyTo(request: Request, body: ReplyBody): Reply {
     ...body,
     evidence: { ...evidence, complete: evidence.complete && body.status === 'answered' },
   };
+}
+
+/** A reply that is one sentence or a few. */
+export function saying(status: Status, text: Phrase, { language }: Request): ReplyBody {
+  return { status, answer: { headline: text[language] } };
+}
+
+export function failure(error: OpsError, request: Request): ReplyBody {
+  return saying(error.failure, error.phrase, request);
+}
+
+/** For a request whose message went to the dead letters. */
+export function givenUp(request: Request): ReplyBody {
+  const text = {
+    en: `I could not finish this because of a fault inside opsgate. Ask again; if it fails again, give an admin the request id ${request.id}.`,
+    ko: `opsgate 내부 오류로 처리하지 못했습니다. 다시 질문해 주세요. 계속 실패하면 관리자에게 요청 ID ${request.id}를 전달하세요.`,
+  };
+  return saying('failed', text, request);
 }
 
 /** The windows and the line of evidence that close an answer on every surface. */

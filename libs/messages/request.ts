@@ -4,6 +4,9 @@ import { Language } from '#libs/language';
 export const MAX_TEXT_CHARS = 8_000;
 export const MAX_CODE_CHARS = 100_000;
 
+/** Room for a scan of thousands of zones at the pace that Cloudflare's quota allows. */
+const LIFETIME_MS = 20 * 60_000;
+
 export const Asker = z.object({
   /** `slack:<user id>` or `key:<name>`. */
   id: z.string(),
@@ -50,4 +53,9 @@ export type Received = z.infer<typeof Received>;
 
 export function wordsOf({ input }: Request): string {
   return 'text' in input ? input.text : input.code;
+}
+
+/** When the asker is told that no answer will come, in epoch milliseconds. */
+export function deadlineOf({ asOf }: Request): number {
+  return Date.parse(asOf) + LIFETIME_MS;
 }

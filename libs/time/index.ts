@@ -1,3 +1,11 @@
 export { programTime } from './program-time.ts';
-export { formatInstant, formatWindow, isTimezone, resolveWindow, Window, windowParams } from './window.ts';
+export {
+  formatInstant,
+  formatMoment,
+  formatWindow,
+  isTimezone,
+  resolveWindow,
+  Window,
+  windowParams,
+} from './window.ts';
 export type { Clock, WindowParams } from './window.ts';

@@ -68,3 +68,8 @@ export function formatInstant(instant: string, timezone: string): string {
 export function formatWindow({ from, to }: Window, timezone: string): string {
   return `${formatInstant(from, timezone)} – ${formatInstant(to, timezone)} (${timezone})`;
 }
+
+/** To the minute, with the weekday that "last Tuesday" needs. */
+export function formatMoment({ asOf, timezone }: Clock): string {
+  return `${DateTime.fromISO(asOf, { zone: timezone, locale: 'en' }).toFormat('cccc yyyy-MM-dd HH:mm')} (${timezone})`;
+}

@@ -1,0 +1,41 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { OpsError } from '#libs/errors';
+
+export type Environment = Record<string, string | undefined>;
+
+const MIN_SECRET_CHARS = 16;
+
+const Port = z.coerce.number('Use a port number').int().min(0).max(65_535);
+const Secret = z.string().min(MIN_SECRET_CHARS, `Use at least ${MIN_SECRET_CHARS} random characters`);
+const address = (protocol: RegExp, example: string): z.ZodURL =>
+  z.url({ protocol, hostname: /./, error: `Use an address such as ${example}` });
+
+const Variables = z.object({
+  OPSGATE_CONFIG: z.string().optional(),
+  OPSGATE_DATA_DIR: z.string().default('.opsgate'),
+  OPSGATE_HOST: z.string().default('127.0.0.1'),
+  OPSGATE_PORT: Port.default(8470),
+  OPSGATE_AUDIT_PORT: Port.default(8471),
+  OPSGATE_LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['debug', 'info', 'warn', 'error', 'silent']))
+    .default('info'),
+  OPSGATE_ADMIN_KEY: z.string().optional(),
+  OPSGATE_SECRET: Secret.optional(),
+  NATS_URL: address(/^(nats|tls)$/, 'nats://127.0.0.1:4222').optional(),
+  REDIS_URL: address(/^rediss?$/, 'redis://127.0.0.1:6379').optional(),
+});
+
+/** The core variables, checked. Slack, the model and each source read their own. */
+export type Settings = z.infer<typeof Variables>;
+
+export function readSettings(env: Environment): Settings {
+  const parsed = Variables.safeParse(env);
+  if (!parsed.success) {
+    const lines = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}.`);
+    throw new OpsError(lines.join('\n'), { code: 'settings_invalid' });
+  }
+  return { ...parsed.data, OPSGATE_DATA_DIR: resolve(parsed.data.OPSGATE_DATA_DIR) };
+}

@@ -1,0 +1,45 @@
+import { variablesOf, type Environment, type Policy } from '#libs/config';
+import { catalogs } from '#libs/connectors';
+import { deriveKey } from '#libs/keys';
+
+export const SERVICES = ['ingest', 'classifier', 'query', 'audit'] as const;
+export type ServiceName = (typeof SERVICES)[number];
+
+/** What each key derived from `OPSGATE_SECRET` protects. */
+export type Purpose = 'bus' | 'pii' | 'conversations';
+
+interface Needs {
+  variables: RegExp;
+  /** Which credentials of each source. */
+  sources: ('read' | 'write')[];
+  keys: Purpose[];
+}
+
+const SHARED = /^(NATS_URL|REDIS_URL|OPSGATE_(CONFIG|LOG_LEVEL)|NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|TMPDIR)$/i;
+
+/** The whole of who is trusted with what. */
+const NEEDS: Record<ServiceName, Needs> = {
+  ingest: { variables: /^(SLACK_\w+|OPSGATE_(HOST|PORT|ADMIN_KEY|BANNER))$/, sources: [], keys: ['conversations'] },
+  classifier: { variables: /^LLM_\w+$/, sources: [], keys: [] },
+  query: { variables: /^LLM_\w+$/, sources: ['read'], keys: [] },
+  audit: { variables: /^OPSGATE_DATA_DIR$/, sources: [], keys: [] },
+};
+
+export const keyVariable = (purpose: Purpose): string => `OPSGATE_KEY_${purpose.toUpperCase()}`;
+
+/** The part of the environment that one service may see, with its keys in place of the secret. */
+export function environmentFor(service: ServiceName, env: Environment, secret: string, policy: Policy): Environment {
+  const needs = NEEDS[service];
+  const credentials = catalogs.flatMap((catalog) =>
+    needs.sources.flatMap((kind) => variablesOf(catalog, policy, kind)),
+  );
+  const allowed = (name: string): boolean =>
+    SHARED.test(name) || needs.variables.test(name) || credentials.includes(name);
+  const purposes: Purpose[] = ['bus', 'pii', ...needs.keys];
+  return {
+    ...Object.fromEntries(Object.entries(env).filter(([name]) => allowed(name))),
+    ...Object.fromEntries(
+      purposes.map((purpose) => [keyVariable(purpose), deriveKey(secret, purpose).toString('hex')]),
+    ),
+  };
+}

@@ -1,0 +1,38 @@
+import { randomUUID } from 'node:crypto';
+import type { Bus } from '#libs/bus';
+import type { AuditEvent, Request } from '#libs/messages';
+import type { Vault } from '#libs/pii';
+
+/** What one service has to tell the audit log about one request. */
+export interface Trail {
+  /** A `step` that happens once per request is stored once, however often its message is redelivered. */
+  add(kind: AuditEvent['kind'], detail: Record<string, unknown>, step?: string): void;
+  /** Publishes what was added as one message. Await it before acknowledging the work that it describes. */
+  flush(): Promise<void>;
+}
+
+/** Whose doing the events are. */
+export type Subject = Pick<Request, 'id' | 'asker' | 'origin' | 'conversation'>;
+
+export function openTrail(bus: Bus, service: string, vault: Vault, { id, asker, origin }: Subject): Trail {
+  const place = origin.surface === 'slack' ? `slack:${origin.channel}` : origin.surface;
+  const events: AuditEvent[] = [];
+
+  return {
+    add(kind, detail, step) {
+      events.push({
+        id: step === undefined ? randomUUID() : `${id}:${kind}:${step}`,
+        at: new Date().toISOString(),
+        service,
+        kind,
+        requestId: id,
+        actor: asker.id,
+        place,
+        detail: vault.tokenizeValue(detail) as AuditEvent['detail'],
+      });
+    },
+    async flush() {
+      if (events.length > 0) await bus.publish('events', randomUUID(), events.splice(0));
+    },
+  };
+}
