@@ -1,0 +1,54 @@
+import type { Answer } from '#libs/answer';
+import { catalogs } from '#libs/connectors';
+import type { Language, Phrase } from '#libs/language';
+import type { Catalog } from '#libs/source';
+
+const recipes = catalogs.flatMap((catalog) => catalog.recipes);
+
+const NO_MODEL = {
+  en: 'That question needs a model, and none is connected. An admin can connect one by setting LLM_BASE_URL, LLM_API_KEY and LLM_MODEL.',
+  ko: '이 질문에는 모델이 필요한데 연결된 모델이 없습니다. 관리자가 LLM_BASE_URL, LLM_API_KEY, LLM_MODEL을 설정하면 연결됩니다.',
+};
+
+/** For a question that no model can take: why, and the nearest questions that need none. */
+export function withoutModel(nearest: string[], language: Language, reason: Phrase = NO_MODEL): Answer {
+  const examples = nearest.flatMap((name) => recipes.find((recipe) => recipe.name === name)?.example[language] ?? []);
+  const lead = { en: 'These work without a model:', ko: '다음 질문은 모델 없이 답할 수 있습니다:' }[language];
+  const more = {
+    en: 'Say "help" for every question that needs no model.',
+    ko: '"도움말"을 입력하면 모델 없이 답할 수 있는 질문을 모두 볼 수 있습니다.',
+  }[language];
+  const suggestions = [lead, ...examples.map((example) => `• ${example}`)].join('\n');
+  return { headline: reason[language], paragraphs: examples.length > 0 ? [suggestions, more] : [more] };
+}
+
+/** What this installation can do for one asker. `sources` are those connected and granted. */
+export function help(sources: Catalog[], hasModel: boolean, language: Language): Answer {
+  if (sources.length === 0) {
+    const none = {
+      en: 'No source is connected and granted to you yet. Ask an admin.',
+      ko: '연결되어 있고 권한이 부여된 소스가 아직 없습니다. 관리자에게 문의하세요.',
+    };
+    return { headline: none[language] };
+  }
+  const titles = sources.map(({ title }) => title).join(', ');
+  const headline = {
+    en: `Ask me about ${titles}, in English or Korean. Questions like these are answered at once, with no model:`,
+    ko: `${titles}에 대해 한국어나 영어로 물어보세요. 아래와 같은 질문은 모델 없이 바로 답합니다.`,
+  };
+  const rest = hasModel
+    ? {
+        en: 'For any other question, a model writes a program, and I run it and show what it found.',
+        ko: '그 밖의 질문은 모델이 프로그램을 작성하고, 그 실행 결과를 보여 드립니다.',
+      }
+    : {
+        en: 'Other questions need a model, and none is connected (LLM_BASE_URL, LLM_API_KEY, LLM_MODEL).',
+        ko: '그 밖의 질문에는 모델이 필요하지만 연결된 모델이 없습니다(LLM_BASE_URL, LLM_API_KEY, LLM_MODEL).',
+      };
+  const groups = Map.groupBy(
+    sources.flatMap((source) => source.recipes),
+    ({ name }) => name.split('.')[0]?.replace(/s$/, ''),
+  );
+  const examples = [...groups.values()].map((group) => group.map(({ example }) => `• ${example[language]}`).join('\n'));
+  return { headline: headline[language], paragraphs: [...examples, rest[language]] };
+}

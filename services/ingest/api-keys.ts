@@ -1,0 +1,111 @@
+import { hash, randomBytes, randomUUID } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import { z } from 'zod';
+import { catalogs } from '#libs/connectors';
+import { OpsError } from '#libs/errors';
+import type { Sealer } from '#libs/keys';
+
+const ADMIN = 'admin';
+const BY_DIGEST = 'api-keys';
+const BY_NAME = 'api-key-names';
+
+export const Role = z.enum(['ask', 'approve', 'audit']);
+export type Role = z.infer<typeof Role>;
+
+const lowerCase = z.string().trim().toLowerCase();
+
+export const NewKey = z.strictObject({
+  name: lowerCase.regex(/^[\p{L}\d][\p{L}\d._@-]{0,63}$/u, 'Use up to 64 letters, digits, dots, dashes or underscores'),
+  /** The person behind the key; the key's own name when left out. */
+  owner: lowerCase.min(1).max(200).optional(),
+  roles: z.array(lowerCase.pipe(Role)).min(1),
+  /** Granted on top of the sources that everyone has. */
+  sources: z.array(lowerCase.pipe(z.enum(catalogs.map(({ name }) => name)))).default([]),
+});
+
+const ApiKey = z.object({
+  version: z.literal(1),
+  /** Owns the key's conversations, so a later key of the same name inherits nothing. */
+  id: z.string(),
+  name: z.string(),
+  owner: z.string(),
+  roles: z.array(Role),
+  sources: z.array(z.string()),
+  createdAt: z.string(),
+});
+export type ApiKey = z.infer<typeof ApiKey>;
+
+export interface ApiKeys {
+  authenticate(secret: string): Promise<ApiKey | undefined>;
+  /** The secret is returned this once; only its hash is stored. */
+  create(spec: z.infer<typeof NewKey>): Promise<ApiKey & { key: string }>;
+  list(): Promise<ApiKey[]>;
+  /** False when there is no such key. */
+  revoke(name: string): Promise<boolean>;
+}
+
+interface Options {
+  redis: Redis;
+  /** Sealing a record keeps any other user of Redis from minting a key. */
+  sealer: Sealer;
+  adminKey: string | undefined;
+  defaultSources: string[];
+}
+
+export const isAdmin = ({ id }: ApiKey): boolean => id === ADMIN;
+
+const digestOf = (secret: string): string => hash('sha256', secret);
+
+const CREATE = `
+if redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2]) == 0 then return 0 end
+return redis.call('HSET', KEYS[2], ARGV[2], ARGV[3])`;
+
+export function createApiKeys({ redis, sealer, adminKey, defaultSources }: Options): ApiKeys {
+  const adminDigest = adminKey && digestOf(adminKey);
+  const admin: ApiKey = {
+    version: 1,
+    id: ADMIN,
+    name: ADMIN,
+    owner: ADMIN,
+    roles: Role.options,
+    sources: ['*'],
+    createdAt: '',
+  };
+  const open = (digest: string, sealed: Buffer): ApiKey => ApiKey.parse(sealer.open(sealed, `api-key:${digest}`));
+
+  return {
+    async authenticate(secret) {
+      const digest = digestOf(secret);
+      if (digest === adminDigest) return admin;
+      const sealed = await redis.hgetBuffer(BY_DIGEST, digest);
+      return sealed ? open(digest, sealed) : undefined;
+    },
+    async create({ name, owner = name, roles, sources }) {
+      const key = `opsg_${randomBytes(32).toString('base64url')}`;
+      const record: ApiKey = {
+        version: 1,
+        id: randomUUID(),
+        name,
+        owner,
+        roles: [...new Set(roles)],
+        sources: [...new Set([...defaultSources, ...sources])],
+        createdAt: new Date().toISOString(),
+      };
+      const digest = digestOf(key);
+      const sealed = sealer.seal(record, `api-key:${digest}`);
+      if (name === ADMIN || !(await redis.eval(CREATE, 2, BY_NAME, BY_DIGEST, name, digest, sealed))) {
+        throw new OpsError(`A key named ${name} exists. Revoke it, or choose another name.`, { code: 'key_exists' });
+      }
+      return { ...record, key };
+    },
+    async list() {
+      const records = Object.entries(await redis.hgetallBuffer(BY_DIGEST));
+      return records.map(([digest, sealed]) => open(digest, sealed)).sort((a, b) => a.name.localeCompare(b.name));
+    },
+    async revoke(name) {
+      const digest = await redis.hget(BY_NAME, name);
+      if (digest) await redis.multi().hdel(BY_DIGEST, digest).hdel(BY_NAME, name).exec();
+      return digest !== null;
+    },
+  };
+}

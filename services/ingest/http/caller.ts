@@ -1,0 +1,42 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { Asker } from '#libs/messages';
+import type { ApiKey, ApiKeys, Role } from '../api-keys.ts';
+
+export class HttpError extends Error {
+  readonly statusCode: number;
+
+  constructor(statusCode: number, message: string) {
+    super(message);
+    this.statusCode = statusCode;
+  }
+}
+
+/** Turns away a caller with no valid key before its body is read. */
+export function requireKey(scope: FastifyInstance, keys: ApiKeys): void {
+  scope.decorateRequest('key');
+  scope.addHook('onRequest', async (request, reply) => {
+    const secret = /^bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
+    const key = secret && (await keys.authenticate(secret));
+    if (key) return request.setDecorator('key', key);
+    reply.header('www-authenticate', 'Bearer');
+    throw new HttpError(401, 'Send a valid API key as "Authorization: Bearer <key>".');
+  });
+}
+
+/** The caller's key, which must hold one of `roles` if any are named. */
+export function callerOf(request: FastifyRequest, ...roles: Role[]): ApiKey {
+  const key = request.getDecorator<ApiKey>('key');
+  if (roles.length > 0 && !roles.some((role) => key.roles.includes(role))) {
+    throw new HttpError(403, `The key ${key.name} lacks the ${roles.join(' or ')} role.`);
+  }
+  return key;
+}
+
+export function askerOf({ name, sources }: ApiKey): Asker {
+  return { id: `key:${name}`, sources };
+}
+
+/** What every conversation of a key begins with. */
+export function realmOf({ id }: ApiKey): string {
+  return `key:${id}:`;
+}

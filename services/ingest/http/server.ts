@@ -1,0 +1,59 @@
+import { fastify, type FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import type { Settings } from '#libs/config';
+import { messageOf, OpsError } from '#libs/errors';
+import type { Service } from '#libs/service';
+import type { ApiKeys } from '../api-keys.ts';
+import type { Results } from '../results.ts';
+import type { Intake } from '../surface.ts';
+import { requireKey } from './caller.ts';
+import { keyRoutes } from './key-routes.ts';
+import { requestRoutes } from './request-routes.ts';
+
+const MAX_BODY_BYTES = 1_000_000;
+
+export interface Api {
+  service: Service;
+  keys: ApiKeys;
+  intake: Intake;
+  results: Results;
+}
+
+export function createHttp(api: Api): FastifyInstance {
+  const { bus, redis, log } = api.service;
+  const http = fastify({ bodyLimit: MAX_BODY_BYTES, requestTimeout: 30_000 });
+
+  http.get('/healthz', () => ({ status: 'ok' }));
+  http.get('/readyz', (_, reply) => {
+    const reachable = { nats: bus.isConnected(), redis: redis.status === 'ready' };
+    return reply.code(reachable.nats && reachable.redis ? 200 : 503).send(reachable);
+  });
+
+  void http.register(
+    async (scope) => {
+      requireKey(scope, api.keys);
+      scope.setErrorHandler((err, _, reply) => {
+        if (err instanceof z.ZodError) return reply.code(400).send({ error: z.prettifyError(err) });
+        if (err instanceof OpsError && !err.retryable) return reply.code(409).send({ error: err.message });
+        const status = z.object({ statusCode: z.number().max(499) }).safeParse(err).data?.statusCode;
+        if (status) return reply.code(status).send({ error: messageOf(err) });
+        log.error({ err }, 'http request failed');
+        return reply.code(503).send({ error: 'opsgate cannot reach NATS or Redis just now. Try again shortly.' });
+      });
+      requestRoutes(scope, api);
+      keyRoutes(scope, api);
+    },
+    { prefix: '/v1' },
+  );
+  return http;
+}
+
+export async function listen(http: FastifyInstance, settings: Settings): Promise<void> {
+  const { OPSGATE_HOST: host, OPSGATE_PORT: port } = settings;
+  await http.listen({ host, port }).catch((cause: unknown) => {
+    throw new OpsError(`Cannot listen on ${host}:${port} (${messageOf(cause)}). Check OPSGATE_HOST and OPSGATE_PORT.`, {
+      code: 'port_unavailable',
+      cause,
+    });
+  });
+}

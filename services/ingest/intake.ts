@@ -1,0 +1,82 @@
+import { detectLanguage, type Phrase } from '#libs/language';
+import {
+  MAX_CODE_CHARS,
+  MAX_TEXT_CHARS,
+  replyTo,
+  saying,
+  SEQUENCE,
+  type ReplyBody,
+  type Request,
+  type Turn,
+} from '#libs/messages';
+import type { Service } from '#libs/service';
+import type { Results } from './results.ts';
+import type { Intake, Submission } from './surface.ts';
+
+/** An answer quicker than this is a single message. */
+const SLOW_AFTER_MS = 1_500;
+const EXCERPT_CHARS = 200;
+const WORKING = { en: 'Working on it…', ko: '확인하고 있습니다…' };
+
+export function createIntake(service: Service, results: Results): Intake {
+  const { bus, policy, log } = service;
+
+  function requestFrom({ timezone, context: _, ...submission }: Submission, history: Turn[]): Request {
+    // "example.org?" has no language of its own, so it keeps the conversation's.
+    const texts = [...history.map(({ text }) => text), 'text' in submission.input ? submission.input.text : ''];
+    const language = texts.map(detectLanguage).findLast((found) => found !== undefined) ?? 'en';
+    return { ...submission, language, timezone: timezone ?? policy.timezone };
+  }
+
+  async function refuse(submission: Submission, kind: 'question' | 'access_denied', reason: Phrase): Promise<void> {
+    const { input, asker } = submission;
+    const whole = 'text' in input ? input.text : input.code;
+    // Tokenized before it is cut, since half an address would go unrecognized.
+    const text = service.vault(submission).tokenize(whole.slice(0, MAX_TEXT_CHARS)).slice(0, EXCERPT_CHARS);
+    const request = requestFrom({ ...submission, asker: { ...asker, sources: [] }, input: { text } }, []);
+    const trail = service.trail(request);
+    trail.add(kind, { text, reason: reason.en }, 'refused');
+    await Promise.all([trail.flush(), service.reply(request, saying('refused', reason, request))]);
+  }
+
+  async function noticeSlowness(request: Request, working: ReplyBody): Promise<void> {
+    const latest = await results.read(request.id);
+    if (latest?.sequence === SEQUENCE.first) await service.reply(request, { ...working, sequence: SEQUENCE.first + 1 });
+  }
+
+  return {
+    async submit(submission) {
+      const tooLong = lengthRefusal(submission.input);
+      if (tooLong) return refuse(submission, 'question', tooLong);
+
+      const [seen, history] = await Promise.all([results.has(submission.id), results.history(submission.conversation)]);
+      if (seen) return;
+      const request = requestFrom(submission, history);
+      const trail = service.trail(request);
+      trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
+      await Promise.all([
+        bus.publish('received', request.id, { request, history, context: submission.context }),
+        trail.flush(),
+      ]);
+
+      // Only now: a record with no message behind it would make the sender's retry look like a duplicate.
+      const working = saying('working', WORKING, request);
+      await results.store(replyTo(request, working));
+      if (request.origin.surface === 'http') return;
+      setTimeout(() => {
+        noticeSlowness(request, working).catch((err: unknown) => log.warn({ err }, 'slow notice not sent'));
+      }, SLOW_AFTER_MS).unref();
+    },
+    deny: (submission, reason) => refuse(submission, 'access_denied', reason),
+  };
+}
+
+function lengthRefusal(input: Request['input']): Phrase | undefined {
+  const [length, limit] = 'text' in input ? [input.text.length, MAX_TEXT_CHARS] : [input.code.length, MAX_CODE_CHARS];
+  if (length <= limit) return undefined;
+  const [given, allowed] = [length, limit].map((count) => count.toLocaleString('en'));
+  return {
+    en: `That is ${given} characters long, and the limit is ${allowed}. Send a shorter one.`,
+    ko: `길이가 ${given}자로 한도(${allowed}자)를 넘습니다. 더 짧게 보내 주세요.`,
+  };
+}

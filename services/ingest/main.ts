@@ -1,0 +1,40 @@
+import { catalogs } from '#libs/connectors';
+import { createSealer } from '#libs/keys';
+import type { Running, Service } from '#libs/service';
+import { createApiKeys } from './api-keys.ts';
+import { createHttp, listen } from './http/server.ts';
+import { createIntake } from './intake.ts';
+import { relayReplies } from './relay.ts';
+import { openResults } from './results.ts';
+import { readSlackSettings } from './slack/settings.ts';
+import { watchDeadlines } from './watchdog.ts';
+
+export async function start(service: Service): Promise<Running> {
+  const { env, settings, policy, redis, log } = service;
+  const sealer = createSealer(service.key('conversations'));
+  const defaultSources = catalogs.filter(({ grantedByDefault }) => grantedByDefault).map(({ name }) => name);
+
+  const results = await openResults(redis, sealer, log);
+  const keys = createApiKeys({ redis, sealer, adminKey: settings.OPSGATE_ADMIN_KEY, defaultSources });
+  const intake = createIntake(service, results);
+  const http = createHttp({ service, keys, intake, results });
+
+  const slackSettings = readSlackSettings(env);
+  const slack =
+    slackSettings &&
+    (await import('./slack/index.ts').then(({ startSlack }) =>
+      startSlack({ settings: slackSettings, policy, defaultSources, intake, http, redis, log }),
+    ));
+
+  relayReplies(service, results, slack);
+  const stopWatching = watchDeadlines(service, results);
+  await listen(http, settings);
+
+  return {
+    async stop() {
+      stopWatching();
+      results.close();
+      await Promise.all([slack?.stop(), http.close()]);
+    },
+  };
+}

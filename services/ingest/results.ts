@@ -1,0 +1,104 @@
+import { EventEmitter, once } from 'node:events';
+import type { Redis } from 'ioredis';
+import type { Sealer } from '#libs/keys';
+import type { Logger } from '#libs/log';
+import { deadlineOf, isFinal, Reply, Turn } from '#libs/messages';
+
+const KEEP_SECONDS = 24 * 3_600;
+const MAX_TURNS = 6;
+/** A wake-up is lost when Redis restarts, so a waiter also looks for itself. */
+const LOOK_AGAIN_MS = 1_000;
+const SETTLED = 'opsgate:1:settled';
+const DEADLINES = 'deadlines';
+
+const STORE = `
+local result, deadlines, turns = KEYS[1], KEYS[2], KEYS[3]
+local id, sequence, sealed, keep, deadline, turn = unpack(ARGV)
+if tonumber(redis.call('HGET', result, 'sequence') or -1) >= tonumber(sequence) then return 0 end
+redis.call('HSET', result, 'sequence', sequence, 'reply', sealed)
+redis.call('EXPIRE', result, keep)
+if deadline ~= '' then
+  redis.call('ZADD', deadlines, deadline, id)
+  return 1
+end
+redis.call('ZREM', deadlines, id)
+if turn ~= '' then
+  redis.call('RPUSH', turns, turn)
+  redis.call('LTRIM', turns, -${MAX_TURNS}, -1)
+  redis.call('EXPIRE', turns, keep)
+end
+redis.call('PUBLISH', '${SETTLED}', id)
+return 1`;
+
+/** The latest reply to each request and the turns of each conversation, encrypted, for a day. */
+export interface Results {
+  /** Keeps the reply unless a later one is held. `turn` joins its conversation in the same step. */
+  store(reply: Reply, turn?: Turn): Promise<void>;
+  has(id: string): Promise<boolean>;
+  read(id: string): Promise<Reply | undefined>;
+  /** The first reply that `accept`s, or the latest when the signal aborts. */
+  waitFor(id: string, signal: AbortSignal, accept?: (reply: Reply) => boolean): Promise<Reply | undefined>;
+  history(conversation: string): Promise<Turn[]>;
+  /** Requests that are still at work past their deadline. */
+  overdue(now: number): Promise<Reply[]>;
+  /** Lets every waiter go. */
+  close(): void;
+}
+
+export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Promise<Results> {
+  const closing = new AbortController();
+  const settled = new EventEmitter().setMaxListeners(0);
+  const subscriber = redis.duplicate();
+  subscriber.on('error', (err) => log.debug({ err }, 'redis unreachable'));
+  subscriber.on('message', (_, id: string) => settled.emit(`settled:${id}`));
+  await subscriber.subscribe(SETTLED);
+
+  async function read(id: string): Promise<Reply | undefined> {
+    const sealed = await redis.hgetBuffer(`result:${id}`, 'reply');
+    return sealed ? Reply.parse(sealer.open(sealed, `result:${id}`)) : undefined;
+  }
+
+  return {
+    async store(reply, turn) {
+      const { request, sequence } = reply;
+      const [result, turns] = [`result:${request.id}`, `turns:${request.conversation}`];
+      const deadline = isFinal(reply) ? '' : deadlineOf(request);
+      const values = [request.id, sequence, sealer.seal(reply, result), KEEP_SECONDS, deadline];
+      await redis.eval(STORE, 3, result, DEADLINES, turns, ...values, turn ? sealer.seal(turn, turns) : '');
+    },
+    has: async (id) => (await redis.exists(`result:${id}`)) === 1,
+    read,
+    async waitFor(id, signal, accept = isFinal) {
+      for (;;) {
+        const looked = new AbortController();
+        const timer = setTimeout(() => looked.abort(), LOOK_AGAIN_MS);
+        const woken = once(settled, `settled:${id}`, { signal: looked.signal }).catch(() => undefined);
+        try {
+          const reply = await read(id);
+          if ((reply && accept(reply)) || signal.aborted || closing.signal.aborted) return reply;
+          await woken;
+        } finally {
+          clearTimeout(timer);
+          looked.abort();
+        }
+      }
+    },
+    async history(conversation) {
+      const key = `turns:${conversation}`;
+      return (await redis.lrangeBuffer(key, 0, -1)).map((sealed) => Turn.parse(sealer.open(sealed, key)));
+    },
+    async overdue(now) {
+      const replies = [];
+      for (const id of await redis.zrangebyscore(DEADLINES, 0, now, 'LIMIT', 0, 100)) {
+        const reply = await read(id);
+        if (reply) replies.push(reply);
+        else await redis.zrem(DEADLINES, id);
+      }
+      return replies;
+    },
+    close() {
+      closing.abort();
+      subscriber.disconnect();
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { catalogs } from '#libs/connectors';
+import { OpsError } from '#libs/errors';
+import { help } from '#libs/help';
+import { Classified, HELP, type ReplyBody } from '#libs/messages';
+import type { Inquiry } from './inquiry.ts';
+import type { Source } from './sources.ts';
+
+export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | undefined> {
+  const { service, request, recipe = HELP, granted, askModel } = inquiry;
+  if (recipe.name === HELP.name) {
+    const sources = granted.map(({ catalog }) => catalog);
+    return { status: 'answered', answer: help(sources, askModel !== undefined, request.language) };
+  }
+
+  inquiry.basis = { route: 'recipe', recipe };
+  const { catalog, reader } = sourceOf(recipe.name, inquiry.sources);
+  const { run } = inquiry.openGate();
+  run.requireGrant(catalog.name);
+  try {
+    return { status: 'answered', ...(await reader.open(run).runRecipe(recipe.name, recipe.params)) };
+  } catch (error) {
+    if (error instanceof z.ZodError) throw unexpectedShape(catalog.title, error);
+    if (!(error instanceof OpsError && error.code === 'not_applicable')) throw error;
+    await service.bus.publish('programs', request.id, { ...Classified.parse(inquiry), recipe: undefined });
+    return undefined;
+  }
+}
+
+function sourceOf(recipeName: string, sources: Source[]): Source {
+  const catalog = catalogs.find(({ recipes }) => recipes.some(({ name }) => name === recipeName));
+  const source = sources.find((connected) => connected.catalog === catalog);
+  if (source) return source;
+  if (!catalog) throw new Error('The classifier named a recipe that this replica lacks');
+  const [variable] = catalog.variables.read;
+  throw new OpsError(
+    {
+      en: `${catalog.title} is not connected. An admin can connect it by setting ${variable}.`,
+      ko: `${catalog.title} 연결이 설정되지 않았습니다. 관리자가 ${variable} 변수를 설정하면 연결됩니다.`,
+    },
+    { code: 'source_off' },
+  );
+}
+
+function unexpectedShape(title: string, cause: z.ZodError): OpsError {
+  const field = cause.issues[0]?.path.join('.') || 'result';
+  return new OpsError(
+    {
+      en: `${title} answered in a shape that I do not know (at "${field}"), so I give no figures.`,
+      ko: `${title} 응답이 예상한 형식과 달라("${field}") 수치를 제시하지 않습니다.`,
+    },
+    { code: 'unexpected_shape', cause },
+  );
+}

@@ -1,0 +1,36 @@
+import { availableParallelism } from 'node:os';
+import { givenUp, type Classified } from '#libs/messages';
+import { createSandbox } from '#libs/sandbox';
+import { connectModel, type Running, type Service } from '#libs/service';
+import { answerByCode } from './by-code.ts';
+import { answerByModel } from './by-model.ts';
+import { answerByRecipe } from './by-recipe.ts';
+import { attend, type Workshop } from './inquiry.ts';
+import { connectSources } from './sources.ts';
+
+export async function start(service: Service): Promise<Running> {
+  const { bus, log } = service;
+  const sandbox = createSandbox({ size: Math.max(4, availableParallelism()), log });
+  const workshop: Workshop = {
+    service,
+    sandbox,
+    sources: await connectSources(service),
+    askModel: connectModel(service),
+  };
+  const giveUp = ({ request }: Classified): Promise<void> => service.reply(request, givenUp(request));
+
+  bus.consume('recipes', {
+    concurrency: 128,
+    handle: (classified, { signal }) => attend(workshop, classified, signal, answerByRecipe),
+    giveUp,
+  });
+  bus.consume('programs', {
+    concurrency: 16,
+    // Each attempt may cost model calls.
+    attempts: 3,
+    handle: (classified, { signal }) =>
+      attend(workshop, classified, signal, 'code' in classified.request.input ? answerByCode : answerByModel),
+    giveUp,
+  });
+  return { stop: () => sandbox.close() };
+}

@@ -1,0 +1,40 @@
+import type { Evidence } from '#libs/answer';
+import type { Vault } from '#libs/pii';
+
+/** About 2,000 tokens, so that eight turns fit a small model's context. */
+const MAX_CHARS = 6_000;
+/** Tried in turn until the value fits: items kept of each list or object, and characters of each string. */
+const CUTS = [
+  [200, 2_000],
+  [60, 500],
+  [30, 300],
+  [15, 200],
+  [8, 120],
+  [3, 80],
+] as const;
+
+/** A value as the model sees it: tokenized, within the cap, and plain about whatever is missing from it. */
+export function observationOf(value: unknown, { notices }: Evidence, vault: Vault): string {
+  const whole = vault.tokenizeValue(value ?? null);
+  let json = JSON.stringify(whole);
+  const cut = json.length > MAX_CHARS;
+  for (const [items, chars] of CUTS) {
+    if (json.length > MAX_CHARS) json = JSON.stringify(shorten(whole, items, chars));
+  }
+  return [
+    `Observed: ${json.slice(0, MAX_CHARS)}`,
+    ...(cut ? ['This was cut to fit. Conclude nothing about the missing part: count or filter in a program.'] : []),
+    ...notices.map((notice) => `Notice: ${notice}`),
+  ].join('\n');
+}
+
+function shorten(value: unknown, items: number, chars: number): unknown {
+  if (typeof value === 'string') return value.length > chars ? `${value.slice(0, chars)}…` : value;
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value);
+  // An object's keys are its shape, which is worth more than further rows.
+  const keep = Array.isArray(value) ? items : Math.max(items, 30);
+  const kept = entries.slice(0, keep).map(([key, item]): [string, unknown] => [key, shorten(item, items, chars)]);
+  if (entries.length > keep) kept.push(['…', `… ${entries.length - keep} more`]);
+  return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
+}

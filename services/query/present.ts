@@ -1,0 +1,142 @@
+import { formatCell, type Answer, type Cell, type Column, type Table } from '#libs/answer';
+import { counted, type Locale } from '#libs/language';
+
+const MAX_HEADLINE_CHARS = 300;
+const MAX_COLUMNS = 40;
+const MAX_DEPTH = 3;
+/** More keys than this are data, such as one per zone, and read better as rows. */
+const MAX_FACTS = 12;
+
+const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
+const LABEL_NUMBER = /(^|[_\s.])(id|year|port|status|code|serial|asn|연도|포트|코드)$/i;
+const UNIT = /_(bytes|percent)$/;
+
+type Fields = Record<string, unknown>;
+
+const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Shows whatever a program returned. Figures pass from the source to the reader through this code alone. */
+export function present(value: unknown, locale: Locale): Answer {
+  const { language } = locale;
+  if (value === undefined || value === null || value === '') {
+    return {
+      headline: { en: 'The program returned nothing.', ko: '프로그램이 아무 값도 반환하지 않았습니다.' }[language],
+    };
+  }
+  if (typeof value === 'string') return prose(value);
+  if (Array.isArray(value)) return { headline: rowCount(value.length, locale), tables: [listTable(value, locale)] };
+  if (!isFields(value)) return { headline: formatCell(cellOf(value), 'count', locale.timezone) };
+
+  const { headline, ...rest } = value;
+  const lead = typeof headline === 'string' && headline.trim() !== '' ? prose(headline) : undefined;
+  const parts: Parts = { facts: [], tables: [] };
+  collect(lead ? rest : value, [], parts, locale);
+  return { ...(lead ?? { headline: { en: 'Result', ko: '조회 결과' }[language] }), ...parts };
+}
+
+/** The first line leads, unless it is too long to. */
+export function prose(text: string): Answer {
+  const [first = '', ...rest] = text.trim().split('\n');
+  const sentence = first.length > MAX_HEADLINE_CHARS ? /^.{1,300}?[.!?]\s/.exec(first)?.[0] : undefined;
+  const headline = sentence ?? first;
+  const body = [first.slice(headline.length), ...rest].join('\n').trim();
+  return { headline: headline.trim(), paragraphs: body ? body.split(/\n\s*\n/) : [] };
+}
+
+type Parts = Required<Pick<Answer, 'facts' | 'tables'>>;
+
+function collect(fields: Fields, path: string[], parts: Parts, locale: Locale): void {
+  const entries = Object.entries(fields);
+  const values = entries.map(([, value]) => value);
+  const alike = values.every(isFields) || values.every((value) => typeof value !== 'object');
+  if (entries.length > MAX_FACTS && alike) {
+    const unit = UNIT.exec(path.at(-1) ?? '')?.[0] ?? '';
+    const [keyLabel, valueLabel] = { en: ['item', 'value'], ko: ['항목', '값'] }[locale.language];
+    const rows = entries.map(([key, value]) => ({
+      [String(keyLabel)]: key,
+      ...(isFields(value) ? value : { [valueLabel + unit]: value }),
+    }));
+    // Keys that name their own units cannot share a column.
+    if (!entries.some(([key]) => UNIT.test(key))) {
+      parts.tables.push({ ...listTable(rows, locale), title: labelOf(path) || undefined });
+      return;
+    }
+  }
+
+  for (const [key, value] of entries) {
+    const here = [...path, key];
+    const label = labelOf(here);
+    if (isFields(value) && Object.keys(value).length > 0 && here.length < MAX_DEPTH)
+      collect(value, here, parts, locale);
+    else if (Array.isArray(value) && (value.length > MAX_FACTS || value.some(isFields))) {
+      parts.tables.push({ ...listTable(value, locale, key), title: label });
+    } else {
+      const cell = cellOf(value);
+      const none = Array.isArray(value) && value.length === 0 && { en: 'none', ko: '없음' }[locale.language];
+      parts.facts.push({ label, value: none || formatCell(cell, kindOf(here, [cell]), locale.timezone) });
+    }
+  }
+}
+
+function listTable(list: unknown[], { language }: Locale, name?: string): Table {
+  const valueKey = name ?? { en: 'value', ko: '값' }[language];
+  const rows = list.map((row) => flatten(isFields(row) ? row : { [valueKey]: row }));
+  const keys = [...new Set(rows.flatMap((row) => [...row.keys()]))];
+  if (keys.length > MAX_COLUMNS) {
+    return { columns: [{ label: valueKey, kind: 'text' }], rows: list.map((row) => [cellOf(row)]) };
+  }
+  return {
+    columns: keys.map((key) => ({
+      label: labelOf([key]),
+      kind: kindOf(
+        [key],
+        rows.map((row) => row.get(key) ?? null),
+      ),
+    })),
+    rows: rows.map((row) => keys.map((key) => row.get(key) ?? null)),
+  };
+}
+
+function flatten(fields: Fields, prefix = '', depth = 1): Map<string, Cell> {
+  return new Map(
+    Object.entries(fields).flatMap(([key, value]): [string, Cell][] =>
+      isFields(value) && depth < MAX_DEPTH
+        ? [...flatten(value, `${prefix}${key} `, depth + 1)]
+        : [[prefix + key, cellOf(value)]],
+    ),
+  );
+}
+
+function cellOf(value: unknown): Cell {
+  if (typeof value === 'string' || typeof value === 'number') return value;
+  if (typeof value === 'boolean') return String(value);
+  if (Array.isArray(value)) return value.map((item) => cellOf(item) ?? '–').join(value.some(isFields) ? '; ' : ', ');
+  if (!isFields(value)) return null;
+  return Object.entries(value)
+    .map(([key, item]) => `${key}: ${cellOf(item) ?? '–'}`)
+    .join(', ');
+}
+
+function kindOf(path: string[], cells: Cell[]): Column['kind'] {
+  const filled = cells.filter((cell) => cell !== null);
+  if (filled.length === 0) return 'text';
+  if (filled.every((cell) => typeof cell === 'string' && INSTANT.test(cell))) return 'time';
+  if (filled.some((cell) => typeof cell === 'string')) return 'text';
+  const key = path.at(-1) ?? '';
+  if (/(^|[_\s])bytes$/.test(key)) return 'bytes';
+  if (/(^|[_\s])percent$/.test(key)) return 'percent';
+  return LABEL_NUMBER.test(key) ? 'text' : 'count';
+}
+
+/** Only a name that the program made up is prettified: a key such as `_dmarc.example.com` is data. */
+function labelOf(path: string[]): string {
+  const pretty = (key: string): string =>
+    /^\p{L}[\p{L}\d_ ]*$/u.test(key) ? key.replace(UNIT, '').replaceAll('_', ' ') : key;
+  return path.map(pretty).join(' › ');
+}
+
+function rowCount(count: number, { language }: Locale): string {
+  if (count === 0) return { en: 'Nothing was found.', ko: '해당하는 결과가 없습니다.' }[language];
+  return { en: counted(count, 'row'), ko: `${count.toLocaleString('en')}건` }[language];
+}

@@ -1,0 +1,28 @@
+import type { Phrase } from '#libs/language';
+import { saying, SEQUENCE, type Request } from '#libs/messages';
+import type { Service } from '#libs/service';
+
+/** Slack allows about one edit a second in a channel, and an answer quicker than this needs no progress. */
+const EVERY_MS = 1_500;
+
+/** Sends only the latest text, at a bounded rate, until the signal aborts. */
+export function reportProgress(service: Service, request: Request, signal: AbortSignal): (text: Phrase) => void {
+  let latest: Phrase;
+  let timer: NodeJS.Timeout | undefined;
+
+  function send(): void {
+    timer = undefined;
+    if (signal.aborted) return;
+    // Numbered by the clock, so that a replica that takes over counts on from the one that died.
+    const ticks = Math.floor((Date.now() - Date.parse(request.asOf)) / EVERY_MS);
+    const sequence = Math.min(SEQUENCE.first + 1 + ticks, SEQUENCE.final - 2);
+    service
+      .reply(request, { ...saying('working', latest, request), sequence })
+      .catch((err: unknown) => service.log.warn({ err, requestId: request.id }, 'progress not sent'));
+  }
+
+  return (text) => {
+    latest = text;
+    timer ??= setTimeout(send, EVERY_MS).unref();
+  };
+}

@@ -1,0 +1,21 @@
+import { instancesOf } from '#libs/config';
+import { connectors } from '#libs/connectors';
+import type { Service } from '#libs/service';
+import type { Catalog, Reader } from '#libs/source';
+
+export interface Source {
+  catalog: Catalog;
+  reader: Reader;
+}
+
+/** The sources whose variables are set. The others' clients are never loaded. */
+export async function connectSources({ env, policy, redis, log }: Service): Promise<Source[]> {
+  const sources: Source[] = [];
+  for (const { catalog, read } of connectors) {
+    const instances = instancesOf(catalog, policy, env);
+    if (instances.length === 0) continue;
+    const { createReader } = await read();
+    sources.push({ catalog, reader: createReader({ instances, policy: policy[catalog.name], redis, log }) });
+  }
+  return sources;
+}
