@@ -1,0 +1,88 @@
+import { Argument, Command, Option } from 'commander';
+import { OpsError } from '#libs/errors';
+import type { AskOptions } from './ask.ts';
+import { loadEnvironment } from './environment.ts';
+import type { KeyOptions } from './keys.ts';
+
+const gather = (value: string, before: string[] = []): string[] => [...before, ...value.split(',')];
+
+function asking(command: Command): Command {
+  return command
+    .option('--json', 'print the whole result as JSON')
+    .option('--conversation <name>', 'continue this conversation, so that follow-ups work')
+    .option('--timezone <zone>', 'read and show times in this IANA zone (default: the configured one)');
+}
+
+/** Each command loads only what it needs, which keeps `ask` quick. */
+function commands(): Command {
+  const opsgate = new Command('opsgate').description('Ask your infrastructure a question, in Korean or English.');
+  opsgate.showHelpAfterError('Add --help for usage.');
+
+  opsgate
+    .command('up')
+    .description('run every service, plus NATS and Redis unless their URLs are set')
+    .option('--demo', 'use a simulated Cloudflare account (the default when nothing is configured)')
+    .action(async (options: { demo?: boolean }) => (await import('./up/up.ts')).up(loadEnvironment(), options));
+
+  opsgate
+    .command('serve')
+    .description('run one replica of one service')
+    .addArgument(new Argument('<service>', 'ingest, classifier, query or audit'))
+    .action(async (service: string) => (await import('./serve.ts')).serve(service, loadEnvironment()));
+
+  asking(opsgate.command('ask'))
+    .description('ask the running system a question')
+    .argument('<text...>')
+    .action(async (words: string[], options: AskOptions) =>
+      (await import('./ask.ts')).ask(loadEnvironment(), { text: words.join(' ') }, options),
+    );
+
+  asking(opsgate.command('run'))
+    .description('run a program in the sandbox of the running system')
+    .argument('<file>', 'a JavaScript file, or - for standard input')
+    .action(async (file: string, options: AskOptions) =>
+      (await import('./ask.ts')).run(loadEnvironment(), file, options),
+    );
+
+  opsgate
+    .command('classify')
+    .description('the rule stage alone: JSON Lines of {"text"} in, rulings out')
+    .action(async () => (await import('./classify.ts')).classify());
+
+  const keys = opsgate.command('keys').description('manage API keys');
+  keys
+    .command('create')
+    .description('print a new key; it is shown this once')
+    .argument('<name>')
+    .addOption(
+      new Option('--role <role>', 'ask, approve or audit; may be repeated').argParser(gather).makeOptionMandatory(),
+    )
+    .option('--owner <person>', 'who is behind the key (default: its name)')
+    .option('--source <source>', 'grant a further source; may be repeated', gather)
+    .action(async (name: string, options: KeyOptions) =>
+      (await import('./keys.ts')).createKey(loadEnvironment(), name, options),
+    );
+  keys
+    .command('list')
+    .description('list the keys, without their secrets')
+    .option('--json', 'print JSON')
+    .action(async (options: { json?: boolean }) => (await import('./keys.ts')).listKeys(loadEnvironment(), options));
+  keys
+    .command('revoke')
+    .description('turn a key off at once')
+    .argument('<name>')
+    .action(async (name: string) => (await import('./keys.ts')).revokeKey(loadEnvironment(), name));
+
+  return opsgate;
+}
+
+export async function runCommand(argv: string[]): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', () => process.exit());
+  try {
+    await commands().parseAsync(argv);
+  } catch (error) {
+    console.error(error instanceof OpsError ? error.message : error);
+    process.exit(1);
+  }
+}

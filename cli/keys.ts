@@ -1,0 +1,39 @@
+import type { Environment } from '#libs/config';
+import { textTable } from '#libs/result';
+import { connectClient } from './client.ts';
+
+export interface KeyOptions {
+  role: string[];
+  owner?: string;
+  source?: string[];
+}
+
+interface Listed {
+  name: string;
+  owner: string;
+  roles: string[];
+  sources: string[];
+  createdAt: string;
+}
+
+export async function createKey(env: Environment, name: string, { role, owner, source }: KeyOptions): Promise<void> {
+  const { key } = await connectClient(env).call<{ key: string }>('POST', '/keys', {
+    name,
+    owner,
+    roles: role,
+    sources: source,
+  });
+  console.log(key);
+}
+
+export async function listKeys(env: Environment, { json }: { json?: boolean }): Promise<void> {
+  const keys = await connectClient(env).call<Listed[]>('GET', '/keys');
+  const rows = keys.map((key) => [key.name, key.owner, key.roles.join(','), key.sources.join(','), key.createdAt]);
+  const table = keys.length > 0 ? textTable([['Name', 'Owner', 'Roles', 'Sources', 'Created'], ...rows]) : 'No keys.';
+  console.log(json ? JSON.stringify(keys, undefined, 2) : table);
+}
+
+export async function revokeKey(env: Environment, name: string): Promise<void> {
+  await connectClient(env).call('DELETE', `/keys/${encodeURIComponent(name)}`);
+  console.log(`Revoked ${name}.`);
+}

@@ -1,0 +1,51 @@
+import { readPolicy, readSettings, type Environment } from '#libs/config';
+import { catalogs } from '#libs/connectors';
+import { OpsError } from '#libs/errors';
+import { environmentFor, openService, SERVICES, type Running, type Service, type ServiceName } from '#libs/service';
+import { isLaunched } from './environment.ts';
+
+/** Under the ten seconds that a container gets to stop. */
+const GRACE_MS = 5_000;
+const STOP_MS = 8_000;
+
+const MAINS: Record<ServiceName, () => Promise<{ start: (service: Service) => Promise<Running> }>> = {
+  ingest: () => import('../services/ingest/main.ts'),
+  classifier: () => import('../services/classifier/main.ts'),
+  query: () => import('../services/query/main.ts'),
+  audit: () => import('../services/audit/main.ts'),
+};
+
+export async function serve(given: string, env: Environment): Promise<void> {
+  const name = SERVICES.find((service) => service === given.toLowerCase());
+  if (!name) throw new OpsError(`There is no service ${given}. Choose from ${SERVICES.join(', ')}.`, { code: 'usage' });
+
+  const [service, main] = await Promise.all([openService(name, ownEnvironment(name, env)), MAINS[name]()]);
+  const { bus, log } = service;
+  const running = await main.start(service);
+
+  // The default report would print the error's message, which can quote a question or fetched data.
+  process.on('uncaughtException', (err) => {
+    log.fatal({ err }, 'crashed');
+    process.exit(1);
+  });
+  const stopAsked = new Promise((resolve) => {
+    for (const event of ['SIGINT', 'SIGTERM', 'disconnect']) process.on(event, resolve);
+  });
+  log.info('ready');
+  process.send?.('ready');
+
+  await stopAsked;
+  setTimeout(() => process.exit(1), STOP_MS);
+  await bus.drain(GRACE_MS);
+  await running.stop?.();
+  await bus.close();
+  process.exit(0);
+}
+
+function ownEnvironment(name: ServiceName, env: Environment): Environment {
+  if (isLaunched(env)) return env;
+  const { OPSGATE_SECRET: secret, OPSGATE_CONFIG: config } = readSettings(env);
+  if (!secret)
+    throw new OpsError('Set OPSGATE_SECRET, to the same value for every service.', { code: 'settings_invalid' });
+  return environmentFor(name, env, secret, readPolicy(config, catalogs));
+}

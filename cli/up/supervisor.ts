@@ -1,0 +1,72 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '#libs/config';
+import { messageOf, OpsError } from '#libs/errors';
+
+const FIRST_RESTART_MS = 100;
+const MAX_RESTART_MS = 10_000;
+/** A process that ran this long was not crashing in a loop. */
+const STEADY_MS = 10_000;
+const KILL_AFTER_MS = 10_000;
+
+export interface Supervised {
+  stop(): Promise<void>;
+}
+
+/** Resolves once the process is ready, and from then on starts it again whenever it dies. A failed first start throws. */
+export async function supervise(name: string, start: () => Promise<ChildProcess>): Promise<Supervised> {
+  const stopping = new AbortController();
+  let child = await start();
+
+  async function keepAlive(): Promise<void> {
+    let delayMs = FIRST_RESTART_MS;
+    for (;;) {
+      const since = Date.now();
+      await exitOf(child);
+      if (stopping.signal.aborted) return;
+      delayMs = Date.now() - since > STEADY_MS ? FIRST_RESTART_MS : Math.min(delayMs * 2, MAX_RESTART_MS);
+      console.error(`${name} stopped (${child.signalCode ?? `exit code ${child.exitCode}`}); starting it again.`);
+      await sleep(delayMs, undefined, { signal: stopping.signal }).catch(() => undefined);
+      if (stopping.signal.aborted) return;
+      child = await start().catch((error: unknown) => (console.error(messageOf(error)), child));
+      if (stopping.signal.aborted) child.kill();
+    }
+  }
+  const kept = keepAlive();
+
+  return {
+    async stop() {
+      stopping.abort();
+      child.kill();
+      const timer = setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS);
+      await kept;
+      clearTimeout(timer);
+    },
+  };
+}
+
+async function exitOf(child: ChildProcess): Promise<void> {
+  if (child.exitCode === null && child.signalCode === null) await once(child, 'exit');
+}
+
+/** Starts a Node program that says over IPC when it is ready, and exits when that channel closes. Its output goes to stderr. */
+export function forkReady(
+  name: string,
+  script: URL,
+  args: string[],
+  env: Environment,
+): Promise<[ChildProcess, unknown]> {
+  // Its own process group: on Ctrl-C the launcher stops everything in order.
+  const child = fork(script, args, {
+    env,
+    detached: true,
+    stdio: ['ignore', 2, 2, 'ipc'],
+    execArgv: ['--disable-warning=ExperimentalWarning'],
+  });
+  return new Promise((resolve, reject) => {
+    child.once('message', (message) => resolve([child, message]));
+    child.once('error', reject);
+    child.once('exit', () => reject(new OpsError(`${name} did not start.`, { code: 'start_failed' })));
+  });
+}

@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import getPort from 'get-port';
+import { instancesOf, readPolicy, readSettings, variablesOf, type Environment, type Policy } from '#libs/config';
+import { catalogs } from '#libs/connectors';
+import { readModelSettings } from '#libs/llm';
+import { prepareNats, prepareRedis } from '#libs/local-servers';
+import { environmentFor, SERVICES } from '#libs/service';
+import { urlOf } from '../data-directory.ts';
+import { claimDataDirectory } from './claim.ts';
+import { showSample, startDemo } from './demo.ts';
+import { forkReady, supervise, type Supervised } from './supervisor.ts';
+
+const MAIN = new URL('../main.ts', import.meta.url);
+
+export async function up(given: Environment, options: { demo?: boolean }): Promise<void> {
+  const settings = readSettings(given);
+  const policy = readPolicy(settings.OPSGATE_CONFIG, catalogs);
+  readModelSettings(given);
+  const demo = options.demo ?? !isConfigured(given, policy);
+  const claim = claimDataDirectory(given);
+
+  const host = settings.OPSGATE_HOST;
+  const port = settings.OPSGATE_PORT || (await getPort({ host }));
+  const secret = settings.OPSGATE_SECRET ?? claim.secrets.secret;
+  const env: Environment = {
+    OPSGATE_ADMIN_KEY: claim.secrets.adminKey,
+    OPSGATE_LOG_LEVEL: demo ? 'warn' : 'info',
+    ...given,
+    OPSGATE_PORT: String(port),
+    OPSGATE_DATA_DIR: settings.OPSGATE_DATA_DIR,
+  };
+
+  const servers: Supervised[] = [];
+  const services: Supervised[] = [];
+  const stopAsked = new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+
+  async function startServer(name: 'nats' | 'redis', prepare: typeof prepareNats): Promise<void> {
+    const variable = `${name.toUpperCase()}_URL`;
+    if (env[variable]) return;
+    const server = await prepare(join(settings.OPSGATE_DATA_DIR, name));
+    servers.push(await supervise(`${name}-server`, () => server.start()));
+    env[variable] = server.url;
+  }
+
+  async function startSimulation(): Promise<void> {
+    const started = await startDemo(given);
+    servers.push(started.demo);
+    Object.assign(env, started.variables);
+  }
+
+  async function startService(name: (typeof SERVICES)[number]): Promise<void> {
+    const own = environmentFor(name, env, secret, policy);
+    const label = `The ${name} service`;
+    services.push(await supervise(label, async () => (await forkReady(label, MAIN, ['serve', name], own))[0]));
+  }
+
+  try {
+    await all([startServer('nats', prepareNats), startServer('redis', prepareRedis), demo && startSimulation()]);
+    await all(SERVICES.map(startService));
+    const url = urlOf(host, port);
+    claim.advertise(url);
+    console.log(`opsgate ready at ${url}`);
+    if (demo) await showSample({ OPSGATE_URL: url, OPSGATE_ADMIN_KEY: env.OPSGATE_ADMIN_KEY });
+    await stopAsked;
+  } finally {
+    // The services need the servers in order to drain.
+    await Promise.all(services.map((service) => service.stop()));
+    await Promise.all(servers.map((server) => server.stop()));
+    claim.release();
+  }
+}
+
+/** Any trace of a source or of Slack counts, so that a half-made set-up never gets demo data unasked. */
+function isConfigured(env: Environment, policy: Policy): boolean {
+  const variables = catalogs.flatMap((catalog) => [
+    ...variablesOf(catalog, policy, 'read'),
+    ...variablesOf(catalog, policy, 'write'),
+  ]);
+  const connected = catalogs.some((catalog) => instancesOf(catalog, policy, env).length > 0);
+  const configured = [...variables, 'SLACK_BOT_TOKEN'].some((name) => env[name]);
+  if (configured && !connected) {
+    console.error(
+      `No source is connected. Set ${catalogs.map(({ variables }) => variables.read[0]).join(' or ')}, or pass --demo.`,
+    );
+  }
+  return configured;
+}
+
+/** Waits for every start before it reports a failure, so that nothing is left running. */
+async function all(starts: (Promise<void> | false)[]): Promise<void> {
+  const failed = (await Promise.allSettled(starts.filter((start) => start !== false))).find(
+    ({ status }) => status === 'rejected',
+  );
+  if (failed?.status === 'rejected') throw failed.reason;
+}

@@ -1,0 +1,94 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { stringify } from 'yaml';
+import { startCloudflare } from '#demo';
+import { launch, opsgate } from './launcher.ts';
+import { startNats, startRedis } from './servers.ts';
+
+const ADMIN_KEY = 'opsg_the-admin-key-of-this-test-system';
+
+interface Options {
+  /** Added to the launcher's environment, such as a fake Slack's or model's variables. */
+  env?: Record<string, string | undefined>;
+  /** The contents of `opsgate.yaml`. */
+  policy?: object;
+  /** Options of the simulated account. */
+  cloudflare?: Parameters<typeof startCloudflare>[0];
+}
+
+/** The real `opsgate up`, on NATS and Redis servers that a test can crash and an account that it can inspect. */
+export async function startSystem(options: Options = {}) {
+  const cwd = await mkdtemp(join(tmpdir(), 'opsgate-system-'));
+  const [nats, redis, cloudflare] = await Promise.all([startNats(), startRedis(), startCloudflare(options.cloudflare)]);
+  await writeFile(join(cwd, 'opsgate.yaml'), stringify(options.policy ?? {}));
+  const env = {
+    OPSGATE_PORT: '0',
+    OPSGATE_ADMIN_KEY: ADMIN_KEY,
+    OPSGATE_SECRET: 'the-secret-of-this-test-system',
+    NATS_URL: nats.url,
+    REDIS_URL: redis.url,
+    CLOUDFLARE_BASE_URL: cloudflare.url,
+    CLOUDFLARE_READ_TOKEN: cloudflare.readToken,
+    CLOUDFLARE_WRITE_TOKEN: cloudflare.writeToken,
+    CLOUDFLARE_ACCOUNT_ID: cloudflare.accountId,
+    ...options.env,
+  };
+  const stopServers = () => Promise.all([nats.stop(), redis.stop(), cloudflare.close()]);
+  let up = await launch(['up'], { cwd, env }).catch(async (error) => {
+    await stopServers();
+    throw error;
+  });
+
+  async function http(method: string, path: string, body?: unknown, key = ADMIN_KEY) {
+    const response = await fetch(up.url + path, {
+      method,
+      headers: { authorization: `Bearer ${key}`, ...(body !== undefined && { 'content-type': 'application/json' }) },
+      body: JSON.stringify(body),
+    });
+    return { status: response.status, body: JSON.parse(await response.text()) };
+  }
+
+  return {
+    nats,
+    redis,
+    cloudflare,
+    env,
+    cwd,
+    adminKey: ADMIN_KEY,
+    get url() {
+      return up.url;
+    },
+    http,
+    ask: async (text: string, more = {}, key?: string) =>
+      (await http('POST', '/v1/requests', { text, ...more }, key)).body,
+    run: async (code: string, more = {}, key?: string) =>
+      (await http('POST', '/v1/requests', { code, ...more }, key)).body,
+    createKey: async (name: string, more = {}) =>
+      (await http('POST', '/v1/keys', { name, roles: ['ask'], ...more })).body.key,
+    cli: (args: string[], input?: string) => opsgate(args, { cwd, env }, input),
+    pidOf: (service: string) => up.pidOf(service),
+    /** Everything that the launcher and the services have printed. */
+    logs: () => up.printed.stdout + up.printed.stderr,
+    /** The stored audit events, oldest first. */
+    events(requestId?: string) {
+      using database = new DatabaseSync(join(cwd, '.opsgate/audit.db'), { readOnly: true, timeout: 5_000 });
+      const rows = database.prepare(
+        'SELECT * FROM events WHERE request_id = coalesce(?, request_id) ORDER BY at, sequence',
+      );
+      return rows.all(requestId ?? null).map((row) => ({ ...row, detail: JSON.parse(String(row.detail)) }));
+    },
+    /** Stops every service and starts them again, with whatever `between` does in the meantime. */
+    async restart(between?: () => Promise<unknown>) {
+      await up.stop();
+      await between?.();
+      up = await launch(['up'], { cwd, env });
+    },
+    async stop() {
+      await up.stop();
+      await stopServers();
+      await rm(cwd, { recursive: true, force: true });
+    },
+  };
+}
