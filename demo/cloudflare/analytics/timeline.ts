@@ -43,7 +43,8 @@ export function timeline<Row extends Sample>(
   kind: string,
   describe: (sample: Sample, random: Random, name: string) => Row,
 ): (stream: Stream, window: Window) => Readonly<Row>[] {
-  const recent = new LRUCache<string, Row[]>({ maxSize: 50_000, sizeCalculation: (rows) => rows.length });
+  // Room for a day of the default 300 zones, which is what a fleet question reads.
+  const recent = new LRUCache<string, Row[]>({ maxSize: 100_000, sizeCalculation: (rows) => rows.length });
 
   function rowsOf({ id, name, eventsPerHour, samplesPerHour }: Stream, hour: number): Row[] {
     const key = `${id}/${eventsPerHour}/${hour}`;

@@ -80,6 +80,8 @@ function filterType(name: string, { dimensions }: Dataset): GraphQLInputObjectTy
           ...(type === 'string' ? ['_like', '_notlike'] : []),
         ];
         for (const suffix of suffixes) fields[field + suffix] = { type: SCALARS[type] };
+        // Cloudflare types a list of uint8 as `bytes`, which this subset leaves out.
+        if (type === 'uint8') continue;
         for (const suffix of ['_in', '_notin']) fields[field + suffix] = { type: new GraphQLList(required(type)) };
       }
       return fields;

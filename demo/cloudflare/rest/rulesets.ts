@@ -129,7 +129,7 @@ function putRule(zone: Zone, call: Call): Reply {
 function list({ rulesets }: Zone, { query }: Call): Reply {
   const { shown, cursor } = cursorPage(rulesets, query, { min: 1, max: 50, usual: 50 }, ({ id }) => id);
   const summaries = shown.map((ruleset) => ({ ...ruleset, rules: undefined }));
-  return success(summaries, cursor === undefined ? undefined : { cursors: { after: cursor } });
+  return success(summaries, cursor === undefined ? undefined : { cursor, cursors: { after: cursor } });
 }
 
 export const rulesetRoutes: Route[] = [

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { open } from '#test/demo-client';
+
+const phase = 'http_request_cache_settings';
+const rule = { action: 'set_cache_settings', expression: 'true', action_parameters: { cache: false } };
+
+async function openCacheRules() {
+  const demo = await open({ zones: 3 });
+  const rulesets = `${demo.zonePath('example.org')}/rulesets`;
+  const entryPoint = `${rulesets}/phases/${phase}/entrypoint`;
+  const { result: before } = await demo.get(entryPoint);
+  return { ...demo, entryPoint, before, rules: `${rulesets}/${before.id}/rules` };
+}
+
+test('a phase has no entry point until one is made, and then only one', async () => {
+  const { get, send, zonePath } = await open();
+  const rulesets = `${zonePath('example.net')}/rulesets`;
+  const body = { name: 'default', kind: 'zone', phase, rules: [rule] };
+  expect((await send('POST', rulesets, { ...body, rules: [{}] })).status).toBe(400);
+  expect(await get(`${rulesets}/phases/${phase}/entrypoint`)).toMatchObject({ status: 404, code: 10_003 });
+  expect((await send('POST', rulesets, body)).result).toMatchObject({ version: '1', rules: [{ enabled: true }] });
+  expect((await send('POST', rulesets, body)).code).toBe(20_217);
+});
+
+test('a listing has managed rulesets and no rules', async () => {
+  const { get, zonePath } = await open();
+  const { result } = await get(`${zonePath('example.net')}/rulesets`);
+  expect(result.map(({ kind }) => kind)).toContain('managed');
+  expect(result.filter((ruleset) => 'rules' in ruleset)).toEqual([]);
+});
+
+test('PATCH replaces one rule in place, and a position alone moves it', async () => {
+  const { send, before, rules } = await openCacheRules();
+  const [first, ...others] = before.rules;
+  const { result } = await send('PATCH', `${rules}/${first.id}`, rule);
+  const kept = { id: first.id, ref: first.ref, enabled: true, version: '2', last_updated: expect.any(String) };
+  expect(result).toMatchObject({ version: '2' });
+  expect(result.rules).toEqual([{ ...rule, ...kept }, ...others]);
+
+  expect((await send('PATCH', `${rules}/${first.id}`, { enabled: false })).status).toBe(400);
+  const moved = await send('PATCH', `${rules}/${first.id}`, { position: { after: '' } });
+  expect(moved.result.rules).toEqual([...others, result.rules[0]]);
+});
+
+test('POST appends, DELETE removes, and PUT drops every rule that it omits', async () => {
+  const { send, before, rules, entryPoint } = await openCacheRules();
+  const added = (await send('POST', rules, rule)).result.rules.at(-1);
+  expect((await send('DELETE', `${rules}/${added.id}`)).result.rules).toEqual(before.rules);
+  expect((await send('PUT', entryPoint, { rules: [rule] })).result.rules).toHaveLength(1);
+  expect((await send('PUT', entryPoint, {})).result).not.toHaveProperty('rules');
+  expect((await send('PUT', entryPoint, { rules: Array(26).fill(rule) })).code).toBe(50_001);
+});
+
+test.each([
+  { action: 'block' },
+  { colour: 'red' },
+  { action_parameters: { ttl: 60 } },
+  { action_parameters: { edge_ttl: { mode: 'override_origin' } } },
+  { expression: '(http.host eq "a"' },
+  { expression: 'http.host eq "a' },
+  { expression: 'http.host eq' },
+  { expression: 'path eq "/a"' },
+  { expression: 'http.host matches "a.*"' },
+])('a cache rule with %j is refused', async (change) => {
+  const { send, get, before, rules, entryPoint } = await openCacheRules();
+  expect((await send('POST', rules, { ...rule, ...change })).status).toBe(400);
+  expect((await get(entryPoint)).result).toEqual(before);
+});
+
+test.each([
+  String.raw`http.request.uri.path wildcard r"/a/*" and not http.cookie contains "say \"(\""`,
+  'ip.src in {192.0.2.0/24 2001:db8::/32} or ip.src eq 2001:db8::a or ip.src in $office',
+  'any(lower(http.request.headers.names[*])[*] == "x-debug")',
+])('the expression %s is accepted', async (expression) => {
+  const { send, rules } = await openCacheRules();
+  expect((await send('POST', rules, { ...rule, expression })).errors).toEqual([]);
+});
+
+test('every seeded ruleset can be sent back as it was read', async () => {
+  const { send, zonePath, account } = await open();
+  for (const ruleset of account.zone('example.com').rulesets) {
+    const { status } = await send('PUT', `${zonePath('example.com')}/rulesets/${ruleset.id}`, ruleset);
+    expect(status, ruleset.phase).toBe(ruleset.kind === 'managed' ? 403 : 200);
+  }
+});
