@@ -74,7 +74,7 @@ export const auditRecent = defineRecipe({
   },
   example: { en: 'recent audit log', ko: '최근 감사 로그' },
   returns:
-    "{has_more,entries:[{account,at,actor,action:'create'|'update'|'delete'|'view',description,result:'success'|'failure',resource,zone|null,zone_id}]}",
+    "{zones:[those asked for],has_more,entries:[{account,at,actor,action:'create'|'update'|'delete'|'view',description,result:'success'|'failure',resource,zone|null,zone_id}]}",
   params: z.strictObject({ ...analyticsParams, ...topParam }),
   async run(api: CloudflareApi, { zone, zones, top, ...period }) {
     const isPeriod = period.hours !== undefined || period.from !== undefined;

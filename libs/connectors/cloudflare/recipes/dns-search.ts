@@ -7,16 +7,28 @@ import { defineRecipe } from '#libs/source';
 import type { CloudflareApi, Zone } from '../catalog/api.ts';
 import { readRecords, recordTables, typeParam, valueOf, type DnsRecord } from './dns-records.ts';
 import { scanZones, type Coverage } from './reading/scan.ts';
-import { addressOf, Name, notApplicable, resolveScope, scopeParams, type ScopeParams } from './reading/scope.ts';
+import {
+  addressOf,
+  Name,
+  notApplicable,
+  resolveScope,
+  scopeParams,
+  type Scope,
+  type ScopeParams,
+} from './reading/scope.ts';
 import { isSingle, readableName, subjectOf } from './reading/wording.ts';
 
 /** More values than this, or longer ones, are left to the table. */
 const MAX_HEADLINE_VALUES = 120;
 
+function isWithin(name: string, parent: string): boolean {
+  return `.${name}`.endsWith(`.${parent}`);
+}
+
 /** `name` is a full host name, or relative to the zone as in a zone file. */
 function fullName(name: string, zone: Zone): string {
   if (name === '@') return zone.name;
-  return name === zone.name || name.endsWith(`.${zone.name}`) ? name : `${name}.${zone.name}`;
+  return isWithin(name, zone.name) ? name : `${name}.${zone.name}`;
 }
 
 /** The wildcards that could answer for a name, nearest first. */
@@ -37,12 +49,15 @@ async function readName(api: CloudflareApi, zone: Zone, name: string, options: o
   return (await pMap(wildcardsOf(name, zone), named)).find((records) => records.length > 0) ?? [];
 }
 
-/** A full name says which zone holds it, and a zone that is named beside it must be that one. */
-async function zonesFor(api: CloudflareApi, name: string, params: ScopeParams): Promise<ScopeParams> {
-  if (!name.includes('.')) return params;
-  if (params.zone === undefined && params.zones === undefined) return { zone: (await api.zone(name)).name };
-  const isHeld = (await api.directory()).some((zone) => fullName(name, zone) === name);
-  return isHeld ? { zone: (await api.zone(name)).name } : params;
+/** A full name says by itself which zone holds it, whatever zone is named beside it. */
+async function scopeOfName(api: CloudflareApi, name: string, params: ScopeParams): Promise<Scope> {
+  const named = params.zone ?? params.zones;
+  const isFull =
+    name.includes('.') &&
+    (named === undefined ||
+      (typeof named === 'string' && isWithin(name, addressOf(named).host)) ||
+      (await api.directory()).some((zone) => isWithin(name, zone.name)));
+  return isFull ? { zones: [await api.zone(name)], host: null } : resolveScope(api, params, { hosts: 'zone' });
 }
 
 function lookupHeadline(scope: Coverage, name: string, type: string | undefined, records: DnsRecord[]): Phrase {
@@ -74,7 +89,7 @@ export const dnsLookup = defineRecipe({
   params: z.strictObject({ ...scopeParams, name: Name, ...typeParam }),
   async run(api: CloudflareApi, { name: typed, type, ...params }) {
     const name = addressOf(typed).host || typed;
-    const asked = await resolveScope(api, await zonesFor(api, name, params), { hosts: 'zone' });
+    const asked = await scopeOfName(api, name, params);
     const { scope, rows } = await scanZones(api, asked, async (zone, options) => {
       const wanted = fullName(name, zone);
       const records = await readName(api, zone, wanted, options);

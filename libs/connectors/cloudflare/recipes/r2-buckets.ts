@@ -106,7 +106,7 @@ export const r2Domains = defineRecipe({
   topics: ['r2'],
   summary: { en: 'Custom domains of R2 buckets', ko: 'R2 버킷의 커스텀 도메인' },
   example: { en: 'R2 custom domains', ko: 'R2 커스텀 도메인' },
-  returns: '{total,domains:[{account,bucket,domain,enabled,ownership,ssl,min_tls}]}',
+  returns: '{buckets_read,total,domains:[{account,bucket,domain,enabled,ownership,ssl,min_tls}]}',
   params: z.strictObject(bucketParam),
   async run(api: CloudflareApi, { name }) {
     const every = await scanAccounts(api, async (owner) =>
