@@ -55,7 +55,7 @@ export async function startSlack(options: SlackOptions): Promise<Outlet> {
   log.info({ team: self.team, transport: settings.transport.kind }, 'slack connected');
 
   return {
-    deliver: createDelivery(withPost, log),
+    deliver: createDelivery(withPost, redis, log),
     announce: createAnnouncer(policy.slack, withPost, directory, log),
     async stop() {
       await app.stop();

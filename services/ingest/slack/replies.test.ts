@@ -45,6 +45,14 @@ test('progress is edited in place, and never over the result', async () => {
   expect(slack.replies(question)[0].earlier).toEqual(['⏳ Reading 300 zones', '⏳ 120 of 300']);
 });
 
+test('a flood of progress leaves edits for the result', async () => {
+  const { send, texts, chatCalls } = await asked();
+  for (let sequence = 0; sequence < 60; sequence++) await send({ ...working, sequence });
+  await send(done);
+  expect(texts()).toEqual(['Done']);
+  expect(chatCalls().length).toBeLessThan(30);
+});
+
 test('replicas that deliver at once leave one message and one file', async () => {
   const { send, texts, files, startReplica } = await asked();
   const replicas = [await startReplica(), await startReplica()];

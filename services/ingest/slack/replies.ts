@@ -1,5 +1,6 @@
+import type { Redis } from 'ioredis';
 import type { Logger } from '#libs/log';
-import type { Reply } from '#libs/messages';
+import { isFinal, type Reply } from '#libs/messages';
 import type { Outlet } from '../surface.ts';
 import { isRefusal, SlackFailure } from './api.ts';
 import type { Place, Post, Shown, WithPost } from './posts.ts';
@@ -7,8 +8,16 @@ import { plainView, richView } from './view/index.ts';
 
 /** Slack objects to what the message holds, not to where it goes. */
 const CONTENT_ERRORS = /blocks|attachments|too_long|invalid_arguments/;
+/** Slack allows an app 50 edits a minute. Progress gets 30 of them, so that results do not wait behind it. */
+const PROGRESS_SHARE = { key: 'slack:progress-edits', edits: 5, seconds: 10 };
 
-export function createDelivery(withPost: WithPost, log: Logger): Outlet['deliver'] {
+export function createDelivery(withPost: WithPost, redis: Redis, log: Logger): Outlet['deliver'] {
+  async function mayEditProgress(): Promise<boolean> {
+    const { key, edits, seconds } = PROGRESS_SHARE;
+    const results = await redis.multi().incr(key).expire(key, seconds, 'NX').exec();
+    return Number(results?.[0]?.[1]) <= edits;
+  }
+
   async function showReply(post: Post, place: Place, reply: Reply): Promise<Shown> {
     let isPlain = false;
     try {
@@ -48,10 +57,10 @@ export function createDelivery(withPost: WithPost, log: Logger): Outlet['deliver
       const reply = await latest();
       if (reply?.request.origin.surface !== 'slack') return;
       const place = reply.request.origin;
-      const shown =
-        post.shown === undefined || post.shown.sequence < reply.sequence
-          ? await showReply(post, place, reply)
-          : post.shown;
+      let { shown } = post;
+      if (shown === undefined || (shown.sequence < reply.sequence && (isFinal(reply) || (await mayEditProgress())))) {
+        shown = await showReply(post, place, reply);
+      }
       if (shown.sequence === reply.sequence && shown.stage !== 'done') await attachFiles(post, place, reply, shown);
     });
 }
