@@ -50,7 +50,8 @@ export function readCompletion(body: unknown, promptEstimate: number): Reply | u
   const content = textOf(message.content);
   const text = withoutReasoning(content);
   // Gemini counts thinking only in the total.
-  const hiddenThinking = data.usage?.completion_tokens_details?.reasoning_tokens || total > prompt + written;
+  const hiddenThinking =
+    data.usage?.completion_tokens_details?.reasoning_tokens || (prompt > 0 && total > prompt + written);
 
   function ending(): Reply['ending'] {
     if (SILENT_CONTEXT_LIMITS.includes(prompt) && promptEstimate > prompt * 1.6) return 'prompt_truncated';

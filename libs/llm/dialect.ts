@@ -26,7 +26,7 @@ export function adapt(dialect: Dialect, refusal: string): Dialect | undefined {
   if (dialect.seed && /\bseed\b/i.test(refusal)) return { ...dialect, seed: false };
   if (dialect.temperature && /\btemperature\b/i.test(refusal)) return { ...dialect, temperature: false };
   // A complaint about the limit's size is no reason to rename it: a server may ignore the other name.
-  const refusesName = /support|unknown|unrecognized|not (?:permitted|allowed)|instead/i.test(refusal);
+  const refusesName = /unsupported|not supported|unknown|unrecognized|not (?:permitted|allowed)|instead/i.test(refusal);
   if (dialect.limit === 'max_tokens' && /\bmax_tokens\b/.test(refusal) && refusesName) {
     return { ...dialect, limit: 'max_completion_tokens' };
   }

@@ -12,48 +12,71 @@ const PREFIXED = [
   /opsg_[\w-]{16,}/,
 ];
 
-/** Where a pattern has a group, the group ends the match and is the secret. */
 const SHAPES = [
   new RegExp(PREFIXED.map(({ source }) => source).join('|'), 'g'),
   /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY[^]*?(?:-----END [A-Z\d ]{1,40}-----|$)/g,
-  /(?:hooks\.slack\.com\/[a-z]+|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{16,})/g,
+  /(?:hooks\.slack\.com\/[a-z]+|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{16,})/dg,
   // A password in a URL may hold @ or / unescaped. Digits and a slash are a port and a path.
-  /:\/\/[^\s/:"[]{0,128}:([^\s/"]{1,256}(?=@)|(?!\d+[/?])[^\s"@]{1,128}(?=@))/g,
+  /:\/\/[^\s/:"[]{0,128}:([^\s/"]{1,256}(?=@)|(?!\d+[/?])[^\s"@:]{1,128}(?=@))/dg,
   // Prose says "Bearer authentication" and "Basic plan", so the value must be more than a word.
-  /\b(?:[Bb]earer|BEARER) +(?![A-Za-z][a-z-]{0,18}\.?(?![\w.~+/=-]))([\w.~+/=-]{6,})/g,
+  /\b(?:[Bb]earer|BEARER) +(?![A-Za-z][a-z-]{0,18}\.?(?![\w.~+/=-]))([\w.~+/=-]{6,})/dg,
 ];
 
-const BASIC = /\bbasic +([a-z\d+/]{4,}={0,2})/gi;
+const BASIC = /\bbasic +([a-z\d+/]{4,}={0,2})/dgi;
 
 /** Older Cloudflare tokens and AWS secret keys are 40 random characters; Cloudflare's global key is 37 hex digits. */
-const LONG_WORD = /(?<![\w+/-])[\w+/-]{37,}/g;
 const UNPREFIXED = /(?<![\w-])(?:[\w-]{40}|[\da-f]{37})(?![\w-])|^[A-Za-z\d+/]{40}$/g;
+const LONG_WORD_CHARACTERS = 37;
+const WORD = /[\w+/-]*/y;
+const IN_WORD = Array.from({ length: 128 }, (_, code) => /[\w+/-]/.test(String.fromCharCode(code)));
+
+/** Looks a word's length ahead and reads back, so that most characters are skipped. A pattern reads them all. */
+function longWords(text: string): Span[] {
+  const words: Span[] = [];
+  for (let start = 0; start + LONG_WORD_CHARACTERS <= text.length;) {
+    let gap = start + LONG_WORD_CHARACTERS - 1;
+    while (gap >= start && IN_WORD[Math.min(text.charCodeAt(gap), 127)]) gap--;
+    if (gap < start) {
+      WORD.lastIndex = start;
+      WORD.test(text);
+      gap = WORD.lastIndex;
+      words.push({ start, end: gap });
+    }
+    start = gap + 1;
+  }
+  return words;
+}
 
 /** A commit hash has no capitals and a long name has few. */
 function isRandom(word: string): boolean {
-  return word.length === 37 || (/(?:[A-Z][^A-Z]*){8}/.test(word) && /[a-z]/.test(word));
+  return word.length === LONG_WORD_CHARACTERS || (/(?:[A-Z][^A-Z]*){8}/.test(word) && /[a-z]/.test(word));
 }
 
-export function secretOf({ 0: whole, 1: secret = whole, index }: RegExpExecArray): Span {
-  return { start: index + whole.length - secret.length, end: index + whole.length };
+function findUnprefixed(text: string): Span[] {
+  return longWords(text).flatMap(({ start, end }) =>
+    collect(UNPREFIXED, text.slice(start, end), ({ 0: word, index }) =>
+      isRandom(word) ? { start: start + index, end: start + index + word.length } : undefined,
+    ),
+  );
+}
+
+/** "Basic plan" is valid base64 too, but it does not decode to a name and a password. */
+function isBasicCredential(encoded = ''): boolean {
+  return /^[^\p{C}\ufffd:]*:[^\p{C}\ufffd]*$/u.test(Buffer.from(encoded, 'base64').toString());
+}
+
+/** The first group of a pattern with the `d` flag, or else the whole match. */
+export function secretOf(match: RegExpExecArray): Span {
+  const group = match.indices?.[1];
+  return group ? { start: group[0], end: group[1] } : spanOf(match);
 }
 
 /** Secrets that their own shape gives away, whatever they are called. */
 export function findCredentials(text: string): Span[] {
-  return [
-    ...SHAPES.flatMap((shape) => collect(shape, text, secretOf)),
-    ...collect(BASIC, text, (match) =>
-      /^[^\p{C}\ufffd:]*:[^\p{C}\ufffd]*$/u.test(Buffer.from(match[1] ?? '', 'base64').toString())
-        ? secretOf(match)
-        : undefined,
-    ),
-    ...collect(LONG_WORD, text, ({ 0: word, index }) =>
-      collect(UNPREFIXED, word, (match) => (isRandom(match[0]) ? spanOf(match) : undefined)).map(({ start, end }) => ({
-        start: index + start,
-        end: index + end,
-      })),
-    ).flat(),
-  ];
+  return findUnprefixed(text).concat(
+    ...SHAPES.map((shape) => collect(shape, text, secretOf)),
+    collect(BASIC, text, (match) => (isBasicCredential(match[1]) ? secretOf(match) : undefined)),
+  );
 }
 
 export function findExact(text: string, secret: string): Span[] {

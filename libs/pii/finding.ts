@@ -14,7 +14,7 @@ export interface Finding extends Span {
 }
 
 /** `label` is the key that the text stood under, when it came from JSON. */
-export type Detector = (text: string, label: string) => Finding[];
+export type Detector<T extends Span = Finding> = (text: string, label: string) => T[];
 
 /**
  * Maps the matches of a global pattern, dropping those that give undefined. `read` may move `lastIndex`.
@@ -49,6 +49,13 @@ export function digitsOf(text: string): string {
   return text.replace(/\D/g, '');
 }
 
-/** Around a number: it is not part of a longer number, a hex id, a decimal or a stream id. */
-export const START = String.raw`(?<!\d|\d[.-]|\d[A-Fa-f]{1,8})`;
-export const END = String.raw`(?!\d|[.-]\d|[A-Fa-f]{1,8}\d)`;
+const NOT_A_TAIL = String.raw`(?<!\d|\d[A-Fa-f]{1,8})(?!(?<=\d\.)\d{9}|(?<=\d[:./-])(?:\d{2,3} |\d\d-\d{4} ))`;
+const NOT_A_HEAD = String.raw`(?!\d|[A-Fa-f]{1,8}\d|(?<=\d{9})[.-]\d)`;
+
+/**
+ * Matches a number that is no part of a longer one, a hex id, a decimal, a date or a stream id.
+ * What stands before it is checked last, because a pattern that opens by looking back is several times slower.
+ */
+export function standalone(number: string): RegExp {
+  return new RegExp(String.raw`(?<number>${number})${NOT_A_HEAD}(?<=${NOT_A_TAIL}\k<number>)`, 'g');
+}

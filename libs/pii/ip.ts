@@ -5,7 +5,7 @@ import { collect, findingOf, leadOf, type Finding } from './finding.ts';
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|[01]?\d?\d)`;
 const DOTTED = String.raw`${OCTET}(?:\.${OCTET}){3}`;
 /** A longer run of numbers is an object id or a version, but tcpdump writes the port as a fifth one. */
-const IPV4 = new RegExp(String.raw`(?<!\d|\d\.)${DOTTED}(?=(?:\.\d{2,5})?(?!\.?\d))`, 'g');
+const IPV4 = new RegExp(String.raw`(${DOTTED})(?=(?:\.\d{2,5})?(?!\.?\d))(?<!\d\.?\1)`, 'g');
 
 const VERSION_LEAD = /(?:\bv|(?:version|\bver\.?|버전[은이]?)["':= ]{0,4})$/i;
 /** Chrome/120.0.0.0 is a product's version; /ips/203.0.113.7 and DIRECT/203.0.113.7 are addresses. */
@@ -27,7 +27,7 @@ export function findIpv4(text: string, label: string): Finding[] {
 }
 
 export function findIpv6(text: string): Finding[] {
-  if (!/::|(?::\w{1,4}){6}/.test(text)) return [];
+  if (!/:(?::|\w{1,4}:\w{1,4}:\w{1,4}:\w{1,4}:\w)/.test(text)) return [];
   return collect(IPV6, text, ({ 0: address, index }) =>
     isIPv6(address) && !LOOKALIKE.test(address)
       ? findingOf('IP', index, address, ipaddr.process(address).toString())

@@ -95,9 +95,9 @@ export function tokenizeJson(json: unknown, tokenize: (text: string, label: stri
 
   function tokenizeString(text: string, place: Place): string {
     const nested = parseNested(text);
-    const rewritten = nested === undefined ? undefined : JSON.stringify(walk(nested, visitor, place));
+    const rewritten = nested === undefined ? text : JSON.stringify(walk(nested, visitor, place));
     // JSON with nothing to hide keeps its layout. It is read as text too, since parsing drops a repeated key.
-    return rewritten === undefined || rewritten === JSON.stringify(nested) ? tokenize(text, place.label) : rewritten;
+    return tokenize(rewritten === JSON.stringify(nested) ? text : rewritten, place.label);
   }
 
   return walk(json, visitor, ROOT);

@@ -1,6 +1,6 @@
 import { secretOf } from './credential.ts';
 import { collect, type Span } from './finding.ts';
-import { ISSUED } from './token.ts';
+import { ISSUED, REMOVED } from './token.ts';
 
 /** Anything may be a password, even a short number or a plain word. */
 const PASSWORD = String.raw`pass(?:words?|wd|phrase|code)|pwd|pw(?<![a-z]pw)|pass(?<=(?:[_-]|require)pass)|cv[vc]2?|otp(?<![a-z]otp)|비밀 ?번호|비번|패스워드|암호`;
@@ -19,26 +19,29 @@ export function secretKindOf(name: string): 'password' | 'key' | undefined {
 }
 
 /** name=…, "name": …, "name", "value": …, <name>…, and "name is …" in both languages. */
-const ASSIGNS = String.raw`["'\]*]{0,2}[ \t]{0,8}(?::=|=>|:(?!:)|=(?!=))|",\s{0,40}"value":|>(?=[^<>\n]{1,256}</)`;
-const SAYS = String.raw`(?: (?:is|was|to)|[은는이가을를]):? |[은는]| `;
+const ASSIGNS = String.raw`["'\]*]{0,2}[ \t]{0,8}(?::=|=>|:(?!:)(?:\*{1,2}(?= )|\r?\n(?=[ \t]{0,40}[^\s:]{1,128}[ \t\r]{0,8}(?:\n|$)))?|=(?!=))|",\s{0,40}"value":|>(?=[^<>\n]{1,256}</)`;
+const SAYS = String.raw`(?:(?: (?:for|of) \S{1,40})? (?:is|was)| to|[은는이가을를]):? | for \S{1,40}: |[은는]| `;
 const INTRODUCTION = new RegExp(String.raw`${NAME}(?:(${ASSIGNS})|(${SAYS}))[ \t]{0,40}`, 'gi');
 
 const SCHEME = /(?:bearer|basic|token|digest|negotiate|apikey|bot) +/iy;
 const QUOTED = /\[?(?:"([^"\\\n]*(?:\\.[^"\\\n]*)*)|'([^'\n]*)|`([^`\n]*)|[“‘]([^”’\n]*))/y;
 /** Ends at a space, at a closing mark, at glued Hangul, or at punctuation that starts the next field. */
-const BARE = /[가-힣][^\s"]*|(?!\\")[^\s"{].*?(?=['`)}]*(?:[\s가-힣]|\\?"|$|<\/|[&,;](?:[\s"]|$|[\w.-]{1,40}[=:])))/y;
+const BARE =
+  /[가-힣][^\s"]*|(?!\\"|[[{]\s{0,40}(?:\\?"|[[\]{}\n]))[^\s"].*?(?=['`)}]{0,8}(?:[\s가-힣]|\\?"|$|<\/|[&,;](?:[\s"]|$|[\w.-]{1,40}[=:])))/y;
 
-const ALREADY_HIDDEN = new RegExp(String.raw`^(?:\[SECRET\]|${ISSUED}|\*+|\[\])[.,;]?$`);
+const ALREADY_HIDDEN = new RegExp(String.raw`^(?:\[SECRET\]|${ISSUED}|\*+)[.,;]?$`);
 /** What people and programs say about a secret in the place where its value could stand. */
 const REMARK =
   /^(?:true|false|null|none|nil|undefined|string|yes|no|not|an?|the|too|still|now|in|for|being|ok|set|empty|wrong|weak|bad|(?:in)?(?:valid|correct)|missing|unknown|reset|expired|required|failed|denied|changed|revoked|rejected|rotated)[.,;:!?)]?$/i;
+/** Anything longer is no word. Removing it also means that it is read only once. */
+const MAX_WORD_CHARACTERS = 100;
 const COUNT = /^[\d,.]{1,11}[km]?$/i;
 
 const OTHER_FORMS = [
-  /\bcookie["']?: ?["']?(?=[\w.-]{1,64}=)([^\n"']+)/gi,
-  /\bidentified by ['"]([^\n"']+)/gi,
-  / (?:-u|--user)[ =]["']?[\w.@-]{1,128}:(?!\d+\s)([^\s"']+)/g,
-  /:([^\s:]{1,128})(?=@tcp\()/g,
+  /\bcookie["']?: ?["']?(?=[\w.-]{1,64}=)([^\n"']+)/dgi,
+  /\bidentified by ['"]([^\n"']+)/dgi,
+  / (?:-u|--user)[ =]["']?[\w.@-]{1,128}:(?!\d+\s)([^\s"']+)/dg,
+  /@tcp\((?<=:([^\s:]{1,128})@tcp\()/dg,
 ];
 
 interface Value extends Span {
@@ -61,21 +64,25 @@ function readValue(text: string, from: number): Value | undefined {
 function isSecret({ 1: password, 2: assigns, 3: says, index, input }: RegExpExecArray, value: Value): boolean {
   const { text, quoted } = value;
   if (text === '' || ALREADY_HIDDEN.test(text) || (!password && COUNT.test(text))) return false;
+  if (text.length > MAX_WORD_CHARACTERS) return true;
   if (quoted) return Boolean(assigns ?? password) || (text.length >= 8 && /\d/.test(text));
   if (REMARK.test(text)) return false;
   if (/^[가-힣]/.test(text)) return Boolean(assigns && password);
   if (assigns || input.startsWith('--', index - 2)) return true;
   if (!password) return /^(?=.*\d)(?=.*[a-z])[\w+/=~-]{8,}\.?$/i.test(text);
-  return text.length >= 4 && (says === ' ' || says === ' to ' ? /[\d!@#$%^&*]/.test(text) : true);
+  // "The password is swordfish", but not "the password is stored" or "password policy".
+  const mayBeWord = says !== ' ' && says !== ' to ' && !/(?:ed|ing)\W?$/.test(text);
+  return text.length >= 4 && (mayBeWord || /[\d!@#$%^&*]/.test(text));
 }
 
 /** Secrets that only the words before them give away. */
 export function findNamedSecrets(text: string): Span[] {
-  const introduced = collect(INTRODUCTION, text, (match) => {
+  const introduced: Span[] = collect(INTRODUCTION, text, (match) => {
+    if (text.startsWith(REMOVED, match.index - 1)) return undefined;
     const value = readValue(text, match.index + match[0].length);
     if (!value || !isSecret(match, value)) return undefined;
     INTRODUCTION.lastIndex = value.end;
     return value;
   });
-  return [...introduced, ...OTHER_FORMS.flatMap((form) => collect(form, text, secretOf))];
+  return introduced.concat(...OTHER_FORMS.map((form) => collect(form, text, secretOf)));
 }

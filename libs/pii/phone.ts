@@ -1,21 +1,21 @@
 import { createRequire } from 'node:module';
 import type * as PhoneLibrary from 'libphonenumber-js/min';
-import { collect, digitsOf, END, findingOf, leadOf, START, type Finding } from './finding.ts';
+import { collect, digitsOf, findingOf, leadOf, standalone, type Finding } from './finding.ts';
 
 const GAP = String.raw`(?: ?[.-] ?| )`;
 
 const KOREAN_AREA = String.raw`(?:1[016-9]|2|[3-6][1-5]|70|50\d)`;
 const KOREAN_PREFIX = String.raw`(?:\+82${GAP}?(?:\(0\) ?|0)?|82[ -]0?|82(?=10)|\(0(?=\d{1,3}\))|0)`;
-const KOREAN = new RegExp(String.raw`${START}${KOREAN_PREFIX}(${KOREAN_AREA}\)?${GAP}?\d{3,4}${GAP}?\d{4})${END}`, 'g');
+const KOREAN = standalone(String.raw`${KOREAN_PREFIX}(?<national>${KOREAN_AREA}\)?${GAP}?\d{3,4}${GAP}?\d{4})`);
 
 /** Without a country code, only the punctuation tells (415) 555-2671 or 020 7946 0958 from other numbers. */
 const NORTH_AMERICAN = String.raw`(?:1[ -])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d-\d{3}-|[2-9]\d\d\.\d{3}\.)\d{4}`;
 const TRUNK_DIALLED = String.raw`0[1-9]\d{0,2}(?:-\d{3,4}-| \d{3,4} )\d{4}|0[67](?: \d\d){4}|07\d{3} \d{6}`;
-const NATIONAL = new RegExp(`${START}(?:${NORTH_AMERICAN}|${TRUNK_DIALLED})${END}`, 'g');
+const NATIONAL = standalone(`${NORTH_AMERICAN}|${TRUNK_DIALLED}`);
 
 const INTERNATIONAL = /\+(?<![\dA-Fa-f]\+)[1-9](?:[ .()-]{0,3}\d){7,16}/g;
 
-const UNPUNCTUATED = new RegExp(String.raw`${START}\d{9,12}${END}`, 'g');
+const UNPUNCTUATED = standalone(String.raw`\b\d{9,12}`);
 const PHONE_LEAD =
   /(?:phone|mobile|\btel|msisdn|전화|휴대폰|핸드폰|연락처)[ _-]?(?:number|no|번호)?[은는]?["':= ]{0,4}$/i;
 
@@ -72,8 +72,8 @@ function readNational({ 0: written, index }: RegExpExecArray): Finding {
 
 export function findPhones(text: string, label: string): Finding[] {
   return [
-    ...collect(KOREAN, text, ({ 0: written, 1: national = '', index }) =>
-      findingOf('PHONE', index, written, `+82${digitsOf(national)}`),
+    ...collect(KOREAN, text, ({ 0: written, groups, index }) =>
+      findingOf('PHONE', index, written, `+82${digitsOf(groups?.national ?? '')}`),
     ),
     ...collect(INTERNATIONAL, text, readInternational),
     ...collect(NATIONAL, text, readNational),

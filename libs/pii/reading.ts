@@ -3,7 +3,7 @@ import { collect } from './finding.ts';
 /** The text with some layers of escapes undone. `origin` turns a position in it into one in the original. */
 export interface Reading {
   text: string;
-  origin(position: number): number;
+  origin: (position: number) => number;
 }
 
 /** A URL inside a URL inside JSON. */

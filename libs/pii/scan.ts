@@ -4,7 +4,7 @@ import { collect, spanOf, type Detector, type Finding, type Span } from './findi
 import { findCards, findResidentNumbers } from './identity-number.ts';
 import { findIpv4, findIpv6 } from './ip.ts';
 import { findPhones } from './phone.ts';
-import { readingsOf } from './reading.ts';
+import { readingsOf, type Reading } from './reading.ts';
 import { ISSUED, REMOVED } from './token.ts';
 
 const MAX_CHARACTERS = 64_000_000;
@@ -19,10 +19,12 @@ const IDENTIFIER = new RegExp(
   'gi',
 );
 
+type Issue = (finding: Finding) => string;
+
 export interface Rules {
-  findSecrets(text: string): Span[];
+  findSecrets: Detector<Span>;
   /** Without it, personal data is left alone. */
-  issue?(finding: Finding): string;
+  issue?: Issue;
 }
 
 interface Edit extends Span {
@@ -30,7 +32,7 @@ interface Edit extends Span {
 }
 
 /** Replaces secrets and personal data. Where two findings overlap, the one that is looked for first wins. */
-export function scan(text: string, label: string, rules: Rules): string {
+export function scan(text: string, label: string, { findSecrets, issue }: Rules): string {
   if (text.length > MAX_CHARACTERS) {
     throw new OpsError(
       {
@@ -51,34 +53,40 @@ export function scan(text: string, label: string, rules: Rules): string {
     return true;
   }
 
-  function tokenize(detectors: Detector[]): void {
-    for (const reading of readings) {
-      for (const detect of detectors) {
-        for (const finding of detect(reading.text, label)) {
-          const [start, end] = [reading.origin(finding.start), reading.origin(finding.end)];
-          if (rules.issue && claim(start, end)) edits.push({ start, end, replacement: rules.issue(finding) });
-        }
-      }
+  function tokenize(findings: Finding[], issue: Issue): void {
+    for (const finding of findings) {
+      const { start, end } = finding;
+      if (claim(start, end)) edits.push({ start, end, replacement: issue(finding) });
     }
   }
 
-  const secrets = readings.flatMap((reading) =>
-    rules
-      .findSecrets(reading.text)
-      .map(({ start, end }) => ({ start: reading.origin(start), end: reading.origin(end) })),
-  );
-  for (const { start, end } of merge(secrets)) {
+  for (const { start, end } of merge(search(readings, [findSecrets], label))) {
     claim(start, end);
     edits.push({ start, end, replacement: REMOVED });
   }
-  if (rules.issue) {
-    tokenize(ADDRESSES);
-    if (readings.some((reading) => LONG_NUMBER.test(reading.text))) {
-      for (const { start, end } of collect(IDENTIFIER, text, spanOf)) claim(start, end);
-      tokenize(NUMBERS);
-    }
+  if (issue) {
+    tokenize(search(readings, ADDRESSES, label), issue);
+    const withNumbers = readings.filter((reading) => LONG_NUMBER.test(reading.text));
+    const numbers = search(withNumbers, NUMBERS, label);
+    if (numbers.length > 0) for (const { start, end } of collect(IDENTIFIER, text, spanOf)) claim(start, end);
+    tokenize(numbers, issue);
   }
   return apply(text, edits);
+}
+
+/** What the detectors find in each reading, placed in the original text. */
+function search<T extends Span>(readings: Reading[], detectors: Detector<T>[], label: string): T[] {
+  const found: T[] = [];
+  for (const { text, origin } of readings) {
+    for (const detect of detectors) {
+      for (const span of detect(text, label)) {
+        span.start = origin(span.start);
+        span.end = origin(span.end);
+        found.push(span);
+      }
+    }
+  }
+  return found;
 }
 
 function byStart(a: Span, b: Span): number {

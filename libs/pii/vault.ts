@@ -1,4 +1,4 @@
-import { createHmac } from 'node:crypto';
+import { createHmac, hash } from 'node:crypto';
 import { findCredentials, findExact } from './credential.ts';
 import type { Finding, Span } from './finding.ts';
 import { restoreJson, tokenizeJson } from './json.ts';
@@ -31,9 +31,12 @@ export function createVault(key: Buffer, conversation: string, secrets: string[]
   const exact = secrets.map((secret) => secret.trim()).filter((secret) => secret.length >= MIN_SECRET_CHARACTERS);
   const tokens = new Map<string, string>();
   const values = new Map<string, string>();
+  let conversationKey: string | undefined;
 
   function mint(kind: string, normal: string, attempt = 0): string {
-    const digest = createHmac('sha256', key).update(`${kind}\0${attempt}\0${normal}\0${conversation}`).digest('hex');
+    conversationKey ??= createHmac('sha256', key).update(conversation).digest('hex');
+    // SHA-3 behind a fixed-length key is a sound MAC, and one call costs a fraction of setting up an HMAC.
+    const digest = hash('sha3-256', `${conversationKey}${kind}:${attempt}:${normal}`);
     const token = `[${kind}_${digest.slice(0, TOKEN_DIGITS)}]`;
     return values.has(token) ? mint(kind, normal, attempt + 1) : token;
   }
