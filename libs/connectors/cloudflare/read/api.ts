@@ -1,6 +1,7 @@
 import type { Run, Verdict } from '#libs/source';
 import type { Account, CloudflareApi, ReadOptions } from '../catalog/api.ts';
 import { classify, type Read } from '../catalog/rules/index.ts';
+import type { Accounts } from './accounts.ts';
 import { recordWindows } from './analytics.ts';
 import { NOTICEABLE_WAIT_MS, type Connection } from './connection.ts';
 import type { Directory } from './directory.ts';
@@ -13,14 +14,15 @@ import { readList, SMALLEST_PAGE } from './paging.ts';
 export interface Fleet {
   connections: Connection[];
   directory: Directory;
+  accounts: Accounts;
 }
 
-export function openApi(run: Run, { connections, directory }: Fleet): CloudflareApi {
+export function openApi(run: Run, { connections, directory, accounts }: Fleet): CloudflareApi {
   const through = ({ instance }: Account): Connection => connectionOf(connections, instance);
 
   const api: CloudflareApi = {
     run,
-    accounts: () => directory.accounts(run),
+    accounts: () => accounts.all(run),
     directory: () => directory.zones(run),
     zone: (name) => directory.find(run, name),
 

@@ -2,6 +2,7 @@ import { OpsError } from '#libs/errors';
 import type { Reader, ReaderOptions, Run, Session } from '#libs/source';
 import type { CloudflareApi } from '../catalog/api.ts';
 import { recipes } from '../recipes/index.ts';
+import { createAccounts } from './accounts.ts';
 import { openApi, type Fleet } from './api.ts';
 import { connect } from './connection.ts';
 import { createDirectory } from './directory.ts';
@@ -20,7 +21,8 @@ export interface CloudflareReader extends Reader {
 
 export function createReader({ instances, ...shared }: ReaderOptions): CloudflareReader {
   const connections = instances.map((instance) => connect(instance, shared));
-  const fleet: Fleet = { connections, directory: createDirectory(connections) };
+  const directory = createDirectory(connections);
+  const fleet: Fleet = { connections, directory, accounts: createAccounts(connections, directory) };
   const search = createRouteSearch();
 
   function open(run: Run): Session {
@@ -34,7 +36,7 @@ export function createReader({ instances, ...shared }: ReaderOptions): Cloudflar
       },
       async constants() {
         // Most programs never use it, so failing to discover it must not stop them.
-        const accounts = await fleet.directory.accountsOrNone(run);
+        const accounts = await fleet.accounts.reachable(run);
         return { accountId: accounts[0]?.id ?? null };
       },
     };

@@ -1,26 +1,38 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
+import type { Phrase } from '#libs/language';
 import type { Run } from '#libs/source';
 import { SOURCE, type Connection } from './connection.ts';
 import { NOTICES } from './notices.ts';
 
 const Rows = z.array(z.looseObject({ id: z.string() }));
 
-/** One instance that fails leaves the others usable and the result incomplete. */
+/** Asks every instance, and throws only when none answers. */
+export async function askEach<Value>(
+  run: Run,
+  connections: Connection[],
+  read: (connection: Connection) => Promise<Value>,
+): Promise<{ values: Value[]; failures: Phrase[] }> {
+  run.requireGrant(SOURCE);
+  const outcomes = await Promise.allSettled(connections.map(read));
+  const values = outcomes.filter((outcome) => outcome.status === 'fulfilled').map(({ value }) => value);
+  const failures = connections.flatMap(({ instance }, index) => {
+    const outcome = outcomes[index];
+    if (outcome?.status !== 'rejected') return [];
+    if (values.length === 0 || !(outcome.reason instanceof OpsError)) throw outcome.reason;
+    return NOTICES.instanceFailed(instance, outcome.reason.phrase);
+  });
+  return { values, failures };
+}
+
+/** For an answer about every instance: one that fails makes it incomplete. */
 export async function fromEach<Value>(
   run: Run,
   connections: Connection[],
   read: (connection: Connection) => Promise<Value>,
 ): Promise<Value[]> {
-  run.requireGrant(SOURCE);
-  const outcomes = await Promise.allSettled(connections.map(read));
-  const values = outcomes.filter((outcome) => outcome.status === 'fulfilled').map(({ value }) => value);
-  for (const [index, { instance }] of connections.entries()) {
-    const outcome = outcomes[index];
-    if (outcome?.status !== 'rejected') continue;
-    if (values.length === 0 || !(outcome.reason instanceof OpsError)) throw outcome.reason;
-    run.incomplete(NOTICES.instanceFailed(instance, outcome.reason.phrase));
-  }
+  const { values, failures } = await askEach(run, connections, read);
+  for (const failure of failures) run.incomplete(failure);
   return values;
 }
 

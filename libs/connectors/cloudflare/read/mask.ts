@@ -1,7 +1,7 @@
 export const MASK = '[hidden]';
 
-const SECRET_FIELD = /(?:^|_)(?:secret|password|token|psk|(?:private|api|access|secret|custom)_key)$/i;
-const HEADER_FIELD = /(?:^|_)headers?$/;
+const SECRET_FIELD = /(?:secret|password|token|psk|credentials?|(?:private|api|access|secret|custom)_?key)$/i;
+const HEADER_FIELD = /^(?:add_)?headers?$/;
 const CACHE_KEY_FIELD = /^(?:custom_key|cache_key_fields)$/;
 const AUDITED_VALUE = /^(?:old|new)Value$/;
 

@@ -43,9 +43,11 @@ function cursorOf({ result_info: info }: Envelope): string | undefined {
   return info?.cursor || info?.cursors?.after || undefined;
 }
 
-function pageCountOf({ result_info: info }: Envelope): number | undefined {
-  if (info?.total_pages) return info.total_pages;
-  return info?.total_count && info.per_page ? Math.ceil(info.total_count / info.per_page) : undefined;
+function pageCountOf(page: Envelope): number | undefined {
+  const { total_pages: pages, total_count: total, per_page: size } = page.result_info ?? {};
+  if (pages) return pages;
+  if (!total || !size) return undefined;
+  return rowsOf(page)?.length === total ? 1 : Math.ceil(total / size);
 }
 
 /** Without totals or a cursor, a full page is the only sign that there is more. */

@@ -86,8 +86,6 @@ export function programFunctions(run: Run, fleet: Fleet): Session['functions'] {
         throw new OpsError('cloudflare.zone takes a name, such as "example.com".', { code: 'call_malformed' });
       }
       const bulk = countCall();
-      // One list is far cheaper than a look-up for each of many names.
-      if (bulk) await api.directory();
       const zone = await api.zone(name);
       return api.get(zone.account, `/zones/${zone.id}`, { bulk });
     },

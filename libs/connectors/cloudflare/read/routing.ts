@@ -7,11 +7,8 @@ import { connectionOf } from './instances.ts';
 import { NOTICES } from './notices.ts';
 
 /** The instance that owns the zones or account in a program's call. The first one serves what none owns. */
-export async function ownerOf(
-  run: Run,
-  { connections, directory }: Fleet,
-  verdict: Verdict<Read>,
-): Promise<Connection> {
+export async function ownerOf(run: Run, fleet: Fleet, verdict: Verdict<Read>): Promise<Connection> {
+  const { connections, directory } = fleet;
   const first = connectionOf(connections, undefined);
   if (verdict.class !== 'read') return first;
 
@@ -22,7 +19,7 @@ export async function ownerOf(
 
   if (accountIds.length > 0) {
     // Cloudflare may allow the call even though the token cannot list its accounts.
-    const accounts = await directory.accountsOrNone(run);
+    const accounts = await fleet.accounts.reachable(run);
     for (const account of accounts.filter(({ id }) => accountIds.includes(id))) {
       owners.add(account.instance);
       if (accounts.length > 1) run.notice(NOTICES.oneAccount(account.name));

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import MiniSearch from 'minisearch';
 import { ROUTE_CATALOG_FILE, RouteCatalog, type RouteEntry } from '../catalog/route-catalog.ts';
+import { shapeOf } from '../catalog/rules/template.ts';
 
 const MAX_RESULTS = 6;
 const MAX_TEXT_LENGTH = 500;
@@ -10,9 +11,10 @@ const FILLER = /^(?:a|all|an|and|api|for|get|how|id|in|is|list|my|of|on|route|sh
 const ALIASES: [RegExp, string][] = [
   [/\bwaf\b|방화벽/, 'firewall ruleset'],
   [/(?:cache|redirect|transform|origin|rate.?limit\w*) rule|캐시 ?(?:규칙|룰)|리다이렉트/, 'ruleset phase entrypoint'],
-  [/ssl mode|tls version|always use https|설정/, 'zone setting'],
+  [/ssl mode|tls version|always use https|설정/, 'fetch single zone setting'],
   [/\bcerts?\b|인증서/, 'certificate'],
   [/zero trust|제로 ?트러스트/, 'gateway access'],
+  [/\bworkers?\b/, 'script'],
   [/존|도메인/, 'zone domain'],
   [/계정/, 'account'],
   [/레코드/, 'dns record'],
@@ -73,10 +75,10 @@ async function loadIndex(): Promise<(text: string) => RouteEntry[]> {
     const words = [text.replaceAll(/\p{Script=Hangul}+/gu, ' '), ...aliases].join(' ');
     // A list comes before its items, and a resource before its parts.
     const boostDocument = (id: number): number => 1 / (routes[id]?.path.split('/').length ?? 1);
-    return index
-      .search(words, { boostDocument })
-      .slice(0, MAX_RESULTS)
-      .flatMap(({ id }) => routes[Number(id)] ?? []);
+    const ranked = index.search(words, { boostDocument }).flatMap(({ id }) => routes[Number(id)] ?? []);
+    const named = new Set(shapeOf(text).split(/\s+/));
+    const exact = routes.filter(({ path }) => named.has(shapeOf(path)));
+    return [...new Set([...exact, ...ranked])].slice(0, MAX_RESULTS);
   };
 }
 

@@ -2,6 +2,7 @@ import { domainToASCII, domainToUnicode } from 'node:url';
 import { distance } from 'fastest-levenshtein';
 import { getDomain } from 'tldts';
 import { OpsError } from '#libs/errors';
+import type { Zone } from '../catalog/api.ts';
 import { NOTICES } from './notices.ts';
 
 const MAX_INPUT_LENGTH = 8_000;
@@ -29,9 +30,10 @@ export function zoneCandidates(host: string): string[] {
     .flatMap((name) => (name.length < shortest ? [] : name.join('.')));
 }
 
-export function unknownZone(asked: string, names: string[]): OpsError {
+export function unknownZone(asked: string, zones: Zone[]): OpsError {
+  const names = zones.map(({ name }) => domainToUnicode(name));
   const host = domainToUnicode(hostOf(asked)) || asked.trim().slice(0, 80);
-  const nearest = nearestNames(host, names.map(domainToUnicode)).join(', ');
+  const nearest = nearestNames(host, names).join(', ');
   const next =
     names.length === 0
       ? NOTICES.noZones()

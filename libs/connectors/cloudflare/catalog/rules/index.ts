@@ -22,10 +22,14 @@ export type Read = RestRead | GraphqlRead;
 
 const MAX_SUMMARY_LENGTH = 300;
 
-/** Only chooses the reason. Whatever is not on the allow-list is refused, with or without these words. */
-const SENSITIVE =
-  /token|secret|credential|member|billing|billable|payment|subscription|^user$|^iam$|keys?$|^objects$|^values$|^content$|^blob$|^download$|^tsigs$|^widgets$|^live_inputs$|webhook|^zaraz$|^logpush$|^identity_providers$|^ai-gateway$|^origin_tls_client_auth$|^bindings$|^override_codes$/;
-const WORKER_SOURCE = /\/workers\/(?:scripts|workers|dispatch)\//;
+/** These only choose the reason. Whatever is not on the allow-list is refused, with or without them. */
+const SENSITIVE = [
+  /token|secret|credential|webhook|keys?(?:\/|$)|override_codes/,
+  /member|billing|billable|payment|subscription|(?:^|\/)(?:user|iam)(?:\/|$)/,
+  /\/(?:objects|values|metadata|content|blob|download)(?:\/|$)/,
+  /\/(?:tsigs|widgets|live_inputs|zaraz|logpush|identity_providers|ai-gateway|origin_tls_client_auth)/,
+  /\/workers\/(?:scripts|workers|dispatch)\//,
+];
 
 const Call = z.object({
   method: z.string().trim().toUpperCase().default('GET'),
@@ -50,7 +54,10 @@ export function classify(given: unknown): Verdict<Read> {
   }
 }
 
-function restRead({ segments, query: { jurisdiction: [jurisdiction] = [], ...query } }: Address): RestRead {
+function restRead(address: Address): RestRead {
+  const { segments } = address;
+  const { jurisdiction: jurisdictions, ...query } = address.query;
+  const jurisdiction = jurisdictions?.[0];
   if (jurisdiction !== undefined && !/^[a-z-]{2,16}$/.test(jurisdiction)) {
     throw malformed('jurisdiction is a word such as default, eu or fedramp.');
   }
@@ -58,13 +65,11 @@ function restRead({ segments, query: { jurisdiction: [jurisdiction] = [], ...que
     const match = route.match(segments);
     if (match) return { kind: 'rest', route, query, jurisdiction, ...match };
   }
-  if (segments.some((segment) => SENSITIVE.test(segment)) || WORKER_SOURCE.test(segments.join('/'))) {
-    throw new Refusal(REASONS.sensitive);
-  }
+  const path = summarize(`/${segments.join('/')}`);
+  if (SENSITIVE.some((pattern) => pattern.test(path))) throw new Refusal(REASONS.sensitive);
   if (segments[0] === 'zones' && segments[1]?.includes('.')) {
     throw malformed("A path takes a zone's id, not its name: (await cloudflare.zone(name)).id.");
   }
-  const path = summarize(`/${segments.join('/')}`);
   throw new Refusal(
     {
       en: `GET ${path} is not a route that opsgate may read. search(text) finds those that are.`,

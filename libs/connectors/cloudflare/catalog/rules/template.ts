@@ -42,5 +42,5 @@ export function compileTemplate(template: string): Matcher {
 
 /** A template without its parameters' names, to compare it with the SDK's spelling of the same route. */
 export function shapeOf(template: string): string {
-  return template.replaceAll(/\{\w+\}/g, '{}');
+  return template.replaceAll(/\{\w*\}/g, '{}');
 }

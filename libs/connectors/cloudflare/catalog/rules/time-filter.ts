@@ -37,6 +37,8 @@ export function spansOf(filter: unknown, dataset: string): Span[] {
     if (key === 'OR') return [parts.flatMap((part) => spansOf(part, dataset))];
     const [, field, operator = 'in'] = TIME_KEY.exec(key) ?? [];
     if (field === undefined || !/^(?:geq|gt|leq|lt|in)$/.test(operator)) return [];
+    // Some numbers are named like times, such as `cpuTime`.
+    if (!field.startsWith('date') && Number.isFinite(Number(parts[0]))) return [];
     const bucketMs = bucketOf(field) ?? bucketOf(dataset) ?? 0;
     return [parts.map((part) => compare(operator, readInstant(key, part), bucketMs))];
   });

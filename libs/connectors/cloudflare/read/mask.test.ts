@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { MASK, maskSecrets } from './mask.ts';
+
+const SECRET = 'hunter2-planted';
+
+test.each([
+  { deployment_configs: { production: { env_vars: { DB: { type: 'plain_text', value: SECRET }, GONE: null } } } },
+  { build_config: { web_analytics_token: SECRET } },
+  { header: { Authorization: [SECRET] } },
+  { rules: [{ action_parameters: { headers: { 'X-Origin': { operation: 'set', value: SECRET } } } }] },
+  { rules: [{ action_parameters: { headers: { 'X-Origin': { expression: `concat("${SECRET}", "a")` } } } }] },
+  { rule_settings: { add_headers: { 'X-Tenant': [SECRET] } } },
+  { saas_app: { client_secret: SECRET }, ssl: { custom_key: SECRET } },
+  { expression: `not any(http.request.headers["x-api-key"][*] eq "${SECRET}")` },
+  { expression: `http.request.cookies["session"][0] in {"a" "${SECRET}"}` },
+  { expression: `is_timed_hmac_valid_v0("${SECRET}", http.request.uri, 60, http.request.timestamp.sec, 8)` },
+  { newValue: JSON.stringify({ bindings: [{ type: 'secret_text', name: 'KEY', text: SECRET }] }) },
+])('hides the secret in %j', (result) => {
+  const masked = JSON.stringify(maskSecrets([result]));
+  expect(masked).not.toContain(SECRET);
+  expect(masked).toContain(MASK);
+});
+
+test.each([
+  { type: 'TXT', content: 'token=abc', comment: null, tags: ['a'] },
+  { header: { Host: ['origin.example.com'] } },
+  { cache_key: { custom_key: { header: { include: ['accept'] } } } },
+  { phase: 'http_response_headers_transform', rules: [{ headers: { 'X-Frame-Options': { value: 'DENY' } } }] },
+  { expression: 'http.request.headers["accept"][0] eq "text/html"' },
+  { newValue: '{not json' },
+])('keeps %j', (result) => {
+  expect(maskSecrets(result)).toEqual(result);
+});
