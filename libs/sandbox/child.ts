@@ -24,7 +24,8 @@ export interface Seat {
 
 interface QueuedTurn {
   order: Order & { kind: 'turn' };
-  resolve(result: TurnResult): void;
+  deadlineMs: number;
+  resolve: (result: TurnResult) => void;
   /** Runs out while the turn waits, and again while it computes. */
   timer?: NodeJS.Timeout;
 }
@@ -71,10 +72,13 @@ export class Child {
     this.#runs.add(run);
     return {
       take: async (turn, { spentMs, limitMs }) => {
-        const order = { kind: 'turn', run, deadlineMs: limitMs - spentMs + GRACE_MS, ...turn } as const;
         held = true;
         // Moving means computing everything again, which pays only for a run that has computed little.
-        const result = await this.#enqueue(order, spentMs < PATIENCE_MS);
+        const result = await this.#enqueue(
+          { kind: 'turn', run, ...turn },
+          limitMs - spentMs + GRACE_MS,
+          spentMs < PATIENCE_MS,
+        );
         held = typeof result === 'string' || result.verdict === undefined;
         return result;
       },
@@ -102,10 +106,10 @@ export class Child {
     this.kill(culprit);
   }
 
-  #enqueue(order: QueuedTurn['order'], mayMove: boolean): Promise<TurnResult> {
+  #enqueue(order: QueuedTurn['order'], deadlineMs: number, mayMove: boolean): Promise<TurnResult> {
     if (this.state !== 'ready') return Promise.resolve('unseated');
     return new Promise((resolve) => {
-      const turn: QueuedTurn = { order, resolve };
+      const turn: QueuedTurn = { order, deadlineMs, resolve };
       if (this.#current === undefined) return this.#begin(turn);
       this.#waiting.add(turn);
       if (mayMove) turn.timer = setTimeout(() => this.#settle(turn, 'unseated'), PATIENCE_MS);
@@ -116,7 +120,7 @@ export class Child {
     this.#process.send(turn.order);
     this.#waiting.delete(turn);
     this.#current = turn;
-    this.#killAfter(turn, turn.order.deadlineMs);
+    this.#killAfter(turn, turn.deadlineMs);
   }
 
   #killAfter(turn: QueuedTurn, delayMs: number): void {

@@ -26,7 +26,7 @@ export interface Turn {
   settlements: Settlement[];
 }
 
-export type Order = { run: number } & (({ kind: 'turn'; deadlineMs: number } & Turn) | { kind: 'drop' });
+export type Order = { run: number } & (({ kind: 'turn' } & Turn) | { kind: 'drop' });
 
 /** One JSON text, or nothing for `undefined`. */
 const Json = z.string().transform((text, context): unknown => {

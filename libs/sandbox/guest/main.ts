@@ -12,7 +12,6 @@ export { rejectCall, resolveCall } from './calls.ts';
 
 export interface Setup {
   functionNames: string[];
-  timeNames: string[];
   constants: Record<string, unknown>;
   seed: Seed;
 }
@@ -35,12 +34,16 @@ define(globalThis, {
 Reflect.deleteProperty(globalThis, 'WeakRef');
 Reflect.deleteProperty(globalThis, 'FinalizationRegistry');
 
-export function start(setupJson: string, program: () => Promise<unknown>): void {
-  const { functionNames, timeNames, constants, seed } = JSON.parse(setupJson) as Setup;
-  Math.random = seededRandom(seed);
-  for (const name of timeNames) {
+/** Called once, before the snapshot that every run starts from. */
+export function exposeTime(names: string[]): void {
+  for (const name of names) {
     expose(`time.${name}`, (...args: unknown[]) => host.time(name, encodeArguments(`time.${name}`, args)));
   }
+}
+
+export function start(setupJson: string, program: () => Promise<unknown>): void {
+  const { functionNames, constants, seed } = JSON.parse(setupJson) as Setup;
+  Math.random = seededRandom(seed);
   for (const name of functionNames) expose(name, hostFunction(name));
   for (const name in constants) expose(name, constants[name]);
   program().then(accept).catch(fail);

@@ -3,6 +3,7 @@ import { stripTypeScriptTypes } from 'node:module';
 import { EvalFlags, MAX_STACK_SIZE, QuickJS, JSValueHandle, type QuickJSOptions } from 'quickjs-wasi';
 import type { Host } from '../guest/host.ts';
 import type * as Guest from '../guest/main.ts';
+import { TIME_NAMES } from './zone.ts';
 
 // Node's own types leave this global out.
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
@@ -33,7 +34,7 @@ export interface Instance {
   vm: QuickJS;
   attach(hooks: Hooks): void;
   /** Calls an export of the guest library. */
-  guest(name: keyof typeof Guest, ...args: unknown[]): boolean;
+  guest: (name: keyof typeof Guest, ...args: unknown[]) => boolean;
 }
 
 export async function createEngine(memoryLimit: number): Promise<{ instantiate(): Promise<Instance> }> {
@@ -58,6 +59,7 @@ export async function createEngine(memoryLimit: number): Promise<{ instantiate()
   template.executePendingJobs();
   const loaded = await loading;
   if ('error' in loaded) throw new Error(`The guest library did not load: ${loaded.error.toString()}`);
+  guestCaller(template, loaded.value)('exposeTime', TIME_NAMES);
   const exportsToken = template.exportHandle(loaded.value);
   const snapshot = template.snapshot();
 
@@ -65,12 +67,9 @@ export async function createEngine(memoryLimit: number): Promise<{ instantiate()
     async instantiate() {
       let hooks: Hooks | undefined;
       const vm = await QuickJS.restore(snapshot, { ...modules, memoryLimit, ...optionsFor(() => hooks) });
-      const exports = vm.importHandle(exportsToken);
-      const guest: Instance['guest'] = (name, ...args) => {
-        using handles = new DisposableStack();
-        const given = args.map((arg) => (arg instanceof JSValueHandle ? arg : handles.use(vm.hostToHandle(arg))));
-        return handles.use(vm.callFunction(handles.use(exports.getProp(name)), vm.undefined, ...given)).toBoolean();
-      };
+      // Looking for cycles while fetched data piles up is slow and finds none.
+      vm.gcThreshold = memoryLimit / 4;
+      const guest = guestCaller(vm, vm.importHandle(exportsToken));
       return {
         vm,
         guest,
@@ -105,6 +104,16 @@ function optionsFor(hooks: () => Hooks | undefined): Omit<QuickJSOptions, 'wasm'
         return 0;
       },
     }),
+  };
+}
+
+function guestCaller(vm: QuickJS, exports: JSValueHandle): Instance['guest'] {
+  const functions = Object.fromEntries(exports.keys().map((name) => [name, exports.getProp(name)]));
+  return (name, ...args) => {
+    const handles = args.map((arg) => (arg instanceof JSValueHandle ? arg.dup() : vm.hostToHandle(arg)));
+    const result = vm.callFunction(functions[name] ?? vm.undefined, vm.undefined, ...handles);
+    for (const handle of handles) handle.dispose();
+    return result.consume((value) => value.toBoolean());
   };
 }
 

@@ -1,33 +1,36 @@
 // The child process. It holds no secret, and exits when its channel to the parent closes.
-import { createContext, Script } from 'node:vm';
-import { READY, type Order, type RawReport } from '../protocol.ts';
-import { createEngine } from './engine.ts';
+import { READY, type Order } from '../protocol.ts';
+import { createEngine, type Instance } from './engine.ts';
 import { Session } from './session.ts';
+
+const QUIET_MS = 10;
 
 const engine = await createEngine(Number(process.argv[2]));
 const sessions = new Map<number, Session>();
-let spare = engine.instantiate();
 
-const watched = createContext();
-const callWork = new Script('work()');
+/** The next run's instance. Making it is most of a small run's cost, so that is done while nothing else is. */
+let spare: Promise<Instance> | undefined;
+const prepare = (): Promise<Instance> => (spare ??= engine.instantiate());
+const prepareWhenQuiet = setTimeout(() => void prepare(), QUIET_MS);
 
-/** A turn that never ends would hide the parent's death. Past the timeout this throws, which ends the process. */
-function withinDeadline(deadlineMs: number, work: () => RawReport): RawReport {
-  watched.work = work;
-  return callWork.runInContext(watched, { timeout: Math.ceil(deadlineMs) + 1_000 }) as RawReport;
+function takeInstance(): Promise<Instance> {
+  const instance = prepare();
+  spare = undefined;
+  return instance;
 }
 
 async function obey(order: Order): Promise<void> {
   if (order.kind === 'drop') return void sessions.delete(order.run);
 
-  const session = order.start ? new Session(await spare, order.start) : sessions.get(order.run);
+  const session = order.start ? new Session(await takeInstance(), order.start) : sessions.get(order.run);
   if (session === undefined) throw new Error('A turn for an unknown run');
-  const report = withinDeadline(order.deadlineMs, () => session.turn(order.settlements));
+  const report = session.turn(order.settlements);
   process.send?.(report);
 
   if (report.verdict) sessions.delete(order.run);
   else sessions.set(order.run, session);
-  if (order.start) spare = engine.instantiate();
+  if (sessions.size === 0) void prepare();
+  else prepareWhenQuiet.refresh();
 }
 
 let queue = Promise.resolve();

@@ -8,16 +8,16 @@ const MAX_QUOTE_LENGTH = 200;
 
 const TRIVIA = String.raw`(?:\s|//.*(?!.)|/\*(?:[^*]|\*(?!/))*\*/)*`;
 const OPENS_WITH_FUNCTION = new RegExp(String.raw`^${TRIVIA}\(?\s*(?:async\b|function\b|\(\s*\)\s*=>)`);
-const CLOSING_SEMICOLON = new RegExp(String.raw`(?<=[^\s;]\s*);${TRIVIA}$`);
 
 /** Compiles the text to an async function. Each wrapper opens on the first line, so line numbers stay the program's. */
 export function compileProgram(vm: QuickJS, code: string): JSValueHandle {
   if (OPENS_WITH_FUNCTION.test(code)) {
-    const expression = code.replace(CLOSING_SEMICOLON, '');
+    // Only a single expression, with or without its semicolon, fits between `if` and `else`.
+    const single = `let $main; if (true) $main = ${code}\n else;`;
     try {
-      return vm.evalCode(`(async () => ((it) => typeof it === 'function' ? it() : it)((${expression}\n)))`, FILE);
+      return vm.evalCode(`(async () => { ${single} return typeof $main === 'function' ? $main() : $main })`, FILE);
     } catch (error) {
-      // More than one function, so it is a body that starts with a declaration.
+      // There is more than one statement, so it is a body.
       if (!(error instanceof JSException)) throw error;
     }
   }

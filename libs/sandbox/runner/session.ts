@@ -17,7 +17,6 @@ export class Session {
   /** Rejected promises that nothing has handled yet. The promise is held so that its identity is not reused. */
   readonly #rejections = new Map<number, { promise: JSValueHandle; reason: JSValueHandle }>();
   readonly #used = { calls: 0, callsInFlight: 0, argumentBytes: 0, consoleBytes: 0 };
-  readonly #timeNames: string[];
   #calls: RawReport['calls'] = [];
   #logs: string[] = [];
   #verdict: Verdict | undefined;
@@ -27,8 +26,7 @@ export class Session {
     this.#instance = instance;
     this.#start = start;
     this.#cpu = new CpuMeter(start.limits.cpuMs);
-    const { timezoneOffset, timeNames, ...zone } = createZone(start.clock);
-    this.#timeNames = timeNames;
+    const { timezoneOffset, ...zone } = createZone(start.clock);
     instance.attach({
       host: {
         ...zone,
@@ -64,7 +62,6 @@ export class Session {
     const setup: Setup = {
       functionNames,
       constants,
-      timeNames: this.#timeNames,
       seed: [digest.readInt32LE(0), digest.readInt32LE(4), digest.readInt32LE(8), digest.readInt32LE(12)],
     };
     this.#instance.guest('start', JSON.stringify(setup), compileProgram(this.#instance.vm, code));

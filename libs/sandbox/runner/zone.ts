@@ -6,10 +6,10 @@ import type { Host } from '../guest/host.ts';
 const QUARTER_HOUR_S = 900;
 const DAY_S = 86_400;
 const MAX_CACHED_OFFSETS = 100_000;
-const TIME_NAMES = Object.keys(programTime({ asOf: '2000-01-01T00:00:00Z', timezone: 'UTC' }));
+
+export const TIME_NAMES = Object.keys(programTime({ asOf: '2000-01-01T00:00:00Z', timezone: 'UTC' }));
 
 interface Zone extends Pick<Host, 'time' | 'wallClock'> {
-  timeNames: string[];
   /** In minutes west of UTC, as `Date.prototype.getTimezoneOffset` counts. */
   timezoneOffset: (seconds: number) => number;
 }
@@ -36,7 +36,6 @@ export function createZone(clock: Clock): Zone {
   };
 
   return {
-    timeNames: TIME_NAMES,
     timezoneOffset: (seconds) => (readingWallClock ? offsetOnWall(seconds) : offsetAt(seconds)),
     wallClock(on) {
       readingWallClock = on;

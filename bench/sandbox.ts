@@ -1,0 +1,83 @@
+import { deepStrictEqual } from 'node:assert';
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createLogger } from '#libs/log';
+import { createSandbox } from '#libs/sandbox';
+import { createTools, workloads, type Workload } from './sandbox-workloads.ts';
+
+/** Before each run, so that neither side is timed while the other still tidies up or prepares. */
+const PAUSE_MS = 5;
+
+interface Contender {
+  run(code: string): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+interface Pair<Value> {
+  ours: Value;
+  peer: Value;
+}
+
+/** The median milliseconds of each workload, in our sandbox and in @cloudflare/codemode, taking turns run by run. */
+export async function benchSandbox(): Promise<Record<string, Pair<number>>> {
+  const contenders = { peer: await startPeer(), ours: startOurs() };
+  try {
+    const medians: Record<string, Pair<number>> = {};
+    for (const [name, workload] of Object.entries(workloads)) medians[name] = await measure(workload, contenders);
+    return medians;
+  } finally {
+    await Promise.all([contenders.ours.close(), contenders.peer.close()]);
+  }
+}
+
+async function measure(workload: Workload, contenders: Pair<Contender>): Promise<Pair<number>> {
+  const warmUps = Math.ceil(workload.samples / 5);
+  const times: Pair<number[]> = { ours: [], peer: [] };
+  for (let n = 0; n < warmUps + workload.samples; n++) {
+    for (const side of ['ours', 'peer'] as const) {
+      await sleep(PAUSE_MS);
+      const start = performance.now();
+      const result = await contenders[side].run(workload.code(n));
+      if (n >= warmUps) times[side].push(performance.now() - start);
+      deepStrictEqual(result, workload.expected(n));
+    }
+  }
+  return { ours: median(times.ours), peer: median(times.peer) };
+}
+
+function median(times: number[]): number {
+  return Number(times.toSorted((a, b) => a - b)[times.length >> 1]?.toFixed(2));
+}
+
+function startOurs(): Contender {
+  const sandbox = createSandbox({ size: 2, log: createLogger('bench', 'silent') });
+  const job = {
+    clock: { asOf: '2026-09-15T01:00:00Z', timezone: 'Asia/Seoul' },
+    language: 'en',
+    seed: 'bench',
+    functions: Object.fromEntries(Object.entries(createTools()).map(([name, tool]) => [`tools.${name}`, tool])),
+    constants: {},
+    signal: new AbortController().signal,
+  } as const;
+  return {
+    async run(code) {
+      const ending = await sandbox.run({ ...job, code });
+      return ending.kind === 'returned' ? ending.value : ending;
+    },
+    close: () => sandbox.close(),
+  };
+}
+
+async function startPeer(): Promise<Contender> {
+  const folder = join(import.meta.dirname, 'peer');
+  if (!existsSync(join(folder, 'node_modules/.package-lock.json'))) {
+    // Standard output is kept for the figures.
+    execFileSync('npm', ['ci', '--ignore-scripts'], { cwd: folder, stdio: ['ignore', process.stderr, process.stderr] });
+  }
+  const peer = (await import(join(folder, 'codemode.js'))) as { startPeer(tools: unknown): Promise<Contender> };
+  return peer.startPeer(createTools);
+}
+
+if (import.meta.main) console.log(JSON.stringify(await benchSandbox()));

@@ -1,0 +1,55 @@
+import { Writable } from 'node:stream';
+import { pino } from 'pino';
+import { afterAll } from 'vitest';
+import { createSandbox, type Ending, type Job, type Limits, type Sandbox } from './index.ts';
+
+export const clock = { asOf: '2026-09-15T01:00:00Z', timezone: 'Asia/Seoul' };
+
+interface TestSandbox {
+  run: (code: string, job?: Partial<Job>) => Promise<Ending>;
+  /** What the program returned. Throws when it ended any other way. */
+  valueOf: (code: string, job?: Partial<Job>) => Promise<unknown>;
+  close: Sandbox['close'];
+  /** Of every child that has started. */
+  pids: number[];
+}
+
+export function startSandbox(size = 1, limits?: Partial<Limits>): TestSandbox {
+  const pids: number[] = [];
+  const lines = new Writable({
+    write(line: Buffer, _encoding, done) {
+      const { msg, childPid } = JSON.parse(line.toString()) as { msg: string; childPid: number };
+      if (msg === 'sandbox child ready') pids.push(childPid);
+      done();
+    },
+  });
+  const sandbox = createSandbox({ size, limits, log: pino({ level: 'debug' }, lines) });
+  const run: TestSandbox['run'] = (code, job) =>
+    sandbox.run({
+      code,
+      clock,
+      language: 'en',
+      seed: 'seed',
+      functions: { echo: async (value) => value },
+      constants: {},
+      signal: new AbortController().signal,
+      ...job,
+    });
+  return {
+    run,
+    async valueOf(code, job) {
+      const ending = await run(code, job);
+      if (ending.kind !== 'returned') throw new Error(JSON.stringify(ending));
+      return ending.value;
+    },
+    close: () => sandbox.close(),
+    pids,
+  };
+}
+
+/** One sandbox for all the tests of a file. */
+export function sharedSandbox(limits?: Partial<Limits>): TestSandbox {
+  const sandbox = startSandbox(1, limits);
+  afterAll(sandbox.close);
+  return sandbox;
+}
