@@ -15,6 +15,10 @@ export const NOTICES = {
     en: "The Cloudflare token sees no zones. If there should be some, check the token's scope: it needs Zone Read for them.",
     ko: 'Cloudflare 토큰으로 조회되는 존이 없습니다. 존이 있어야 한다면 토큰 범위(Zone Read 권한)를 확인해 주세요.',
   }),
+  defaultJurisdiction: () => ({
+    en: 'A list of R2 buckets covers one jurisdiction. Buckets kept in another, such as the EU, are listed apart.',
+    ko: 'R2 버킷 목록은 관할권(jurisdiction)별로 조회됩니다. EU 등 다른 관할권의 버킷은 별도 목록에 있습니다.',
+  }),
   instanceFailed: (instance: string, reason: Phrase) => ({
     en: `The Cloudflare instance "${instance}" is left out. ${reason.en}`,
     ko: `Cloudflare 인스턴스 "${instance}" 결과는 빠져 있습니다. ${reason.ko}`,

@@ -44,6 +44,12 @@ test('secrets are masked before a program sees them', async () => {
   ]);
 });
 
+test('a list of buckets says that it covers one jurisdiction', async () => {
+  const { demo, call, evidence } = await start();
+  await call('list', `/accounts/${demo.accountId}/r2/buckets`);
+  expect(evidence().notices.join()).toContain('one jurisdiction');
+});
+
 test('one page of a longer list is noted', async () => {
   const { open } = await start({ zones: 30 });
   const read = async (query: object) => {

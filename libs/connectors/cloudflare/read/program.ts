@@ -56,7 +56,7 @@ export function programFunctions(run: Run, fleet: Fleet): Session['functions'] {
       if (read.query.page ?? read.query.cursor) run.notice(NOTICES.pagedByHand(read.path));
       else run.incomplete(NOTICES.firstPageOnly(read.path));
     }
-    noteNoZones(read, rowsOf(envelope));
+    noteUnlisted(read, rowsOf(envelope));
     return isEntryPoint(read) ? { ...envelope, result: envelope.result ?? { rules: [] } } : envelope;
   }
 
@@ -67,13 +67,15 @@ export function programFunctions(run: Run, fleet: Fleet): Session['functions'] {
     const listings: Listing[] = await dispatch(verdict, (connection, own) => readList(run, connection, own, { bulk }));
     for (const gap of listings.flatMap(({ gaps }) => gaps)) run.incomplete(gap);
     const rows = withoutRepeats(listings.map((listing) => listing.rows));
-    noteNoZones(restReadOf(verdict), rows);
+    noteUnlisted(restReadOf(verdict), rows);
     return rows.map(pick);
   }
 
-  function noteNoZones(read: RestRead | undefined, rows: unknown[] | undefined): void {
+  /** Cloudflare leaves these rows out without a word. */
+  function noteUnlisted(read: RestRead | undefined, rows: unknown[] | undefined): void {
     const isUnfiltered = Object.keys(read?.query ?? {}).every((name) => name === 'per_page' || name === 'account.id');
     if (read?.path === '/zones' && isUnfiltered && rows?.length === 0) run.notice(NOTICES.noZones());
+    if (read?.path.endsWith('/r2/buckets') && !read.jurisdiction) run.notice(NOTICES.defaultJurisdiction());
   }
 
   return {
