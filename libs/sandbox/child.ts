@@ -47,7 +47,12 @@ export class Child {
     this.#log = log;
     this.#onChange = onChange;
     this.#process = fork(join(import.meta.dirname, 'runner/main.ts'), [String(memoryBytes)], {
-      execArgv: ['--permission', ...READABLE.map((path) => `--allow-fs-read=${join(ROOT, path)}`)],
+      execArgv: [
+        '--permission',
+        '--expose-gc',
+        '--max-semi-space-size=2',
+        ...READABLE.map((path) => `--allow-fs-read=${join(ROOT, path)}`),
+      ],
       env: {},
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
       serialization: 'advanced',

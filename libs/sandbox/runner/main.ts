@@ -4,6 +4,7 @@ import { createEngine, type Instance } from './engine.ts';
 import { Session } from './session.ts';
 
 const QUIET_MS = 10;
+const IDLE_MS = 2_000;
 
 const engine = await createEngine(Number(process.argv[2]));
 const sessions = new Map<number, Session>();
@@ -13,6 +14,9 @@ let spare: Promise<Instance> | undefined;
 const prepare = (): Promise<Instance> => (spare ??= engine.instantiate());
 const prepareWhenQuiet = setTimeout(() => void prepare(), QUIET_MS);
 
+// A finished instance's memory is returned only by a full collection, which an idle process never gets around to.
+const collectWhenIdle = setTimeout(() => globalThis.gc?.(), IDLE_MS).unref();
+
 function takeInstance(): Promise<Instance> {
   const instance = prepare();
   spare = undefined;
@@ -20,6 +24,7 @@ function takeInstance(): Promise<Instance> {
 }
 
 async function obey(order: Order): Promise<void> {
+  collectWhenIdle.refresh();
   if (order.kind === 'drop') return void sessions.delete(order.run);
 
   const session = order.start ? new Session(await takeInstance(), order.start) : sessions.get(order.run);
