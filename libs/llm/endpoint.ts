@@ -13,6 +13,8 @@ const FIRST_RETRY_MS = 300;
 const MAX_RETRY_WAIT_MS = 10_000;
 /** Not a timeout: the provider may be billing for it, and the asker has waited long enough. */
 const TRANSIENT: FailureCode[] = ['model_unreachable', 'model_unavailable', 'model_rate_limited'];
+/** Sends calls that share a system prompt to the Workers AI machine that has it cached. */
+const AFFINITY = 'x-session-affinity';
 
 export interface Message {
   role: 'user' | 'assistant';
@@ -93,9 +95,6 @@ export function createEndpoint(settings: EndpointSettings, log: Logger): Endpoin
   };
 }
 
-/** Sends calls that share a system prompt to the Workers AI machine that has it cached. */
-const AFFINITY = 'x-session-affinity';
-
 async function connect({ baseUrl, apiKey, headers: configured }: EndpointSettings): Promise<OpenAI> {
   const { OpenAI } = await import('openai');
   return new OpenAI({
@@ -126,8 +125,8 @@ function faultOf(error: unknown): Fault {
   const { status, headers, message, error: detail } = error as Partial<APIError>;
   if (status === undefined) return { code: 'model_unreachable' };
   const body = `${message} ${JSON.stringify(detail)}`;
-  const retryAfter = headers?.get('retry-after') ?? '0';
+  const retryAfter = headers?.get('retry-after') ?? '';
   const retryAfterMs =
-    Number(retryAfter) * 1000 || (/GMT$/.test(retryAfter) && Date.parse(retryAfter) - Date.now()) || 0;
+    (retryAfter.endsWith('GMT') ? Date.parse(retryAfter) - Date.now() : Number(retryAfter) * 1000) || 0;
   return { code: diagnose(status, body), status, body, retryAfterMs };
 }

@@ -8,7 +8,7 @@ const PREFIXED = [
   /(?:hf|gsk)_[A-Za-z\d]{30,}/, // Hugging Face, Groq
   /A[KS]IA[A-Z\d]{16,}/, // AWS
   /AIza[\w-]{30,}|ya29\.[\w.-]{16,}|GOCSPX-[\w-]{16,}/, // Google
-  /eyJ(?<![A-Za-z\d]eyJ)[\w+=-]{12,}(?:\.[\w-]+){0,4}/, // JWTs, and other base64 JSON such as a tunnel's token
+  /eyJ(?<![A-Za-z\d]eyJ)[\w+=-]{12}[\w+=-]*(?:\.[\w-]+){0,4}/, // JWTs, and other base64 JSON such as a tunnel's token
   /opsg_[\w-]{16,}/,
 ];
 

@@ -14,7 +14,7 @@ const PRODUCT_LEAD = /(?<![\w/.-])(?:(?!Client|Host|Peer)[A-Z]\w*[a-z][\w-]*|OPR
 const GROUP = String.raw`[\da-f]{1,4}`;
 const FULL = `(?:${GROUP}:){6}(?:${DOTTED}|${GROUP}:${GROUP})`;
 const COMPRESSED = `(?:${GROUP}(?::${GROUP}){0,6})?::(?:(?:${GROUP}:){0,6}(?:${DOTTED}|${GROUP}))?`;
-const IPV6 = new RegExp(String.raw`(?<![a-z\d)\]])(?:${FULL}|${COMPRESSED})(?![a-z\d])`, 'gi');
+const IPV6 = new RegExp(String.raw`(?<![a-z\d)\]])(?:${FULL}|${COMPRESSED})(?![a-z\d]|\[[a-z]+_)`, 'gi');
 /** Valid addresses that are something else: a cast such as c1::dec, a bare ::, a key's fingerprint. */
 const LOOKALIKE = /^(?:\w{1,3}::[a-f]*|\D*|\w\w(?::\w\w){7})$/i;
 

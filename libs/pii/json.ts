@@ -70,15 +70,18 @@ function parseNested(text: string): unknown {
   }
 }
 
-export function tokenizeJson(json: unknown, tokenize: (text: string, label: string) => string): unknown {
-  // Rows repeat their keys.
-  const keys = new Map<string, string>();
+export function tokenizeJson(json: unknown, scan: (text: string, label: string) => string): unknown {
+  // Rows repeat their keys and most of their values.
+  const seen = new Map<string, Map<string, string>>();
+  function tokenize(text: string, label: string): string {
+    const underLabel = seen.get(label) ?? new Map<string, string>();
+    const tokenized = underLabel.get(text) ?? scan(text, label);
+    seen.set(label, underLabel.set(text, tokenized));
+    return tokenized;
+  }
+
   const visitor: Visitor = {
-    key(key) {
-      const name = keys.get(key) ?? tokenize(key, '');
-      keys.set(key, name);
-      return name;
-    },
+    key: (key) => tokenize(key, ''),
     leaf(value, place) {
       if (typeof value === 'number') return tokenizeNumber(value, place);
       if (typeof value !== 'string' || value === '') return value;

@@ -35,6 +35,7 @@ const REMARK =
   /^(?:true|false|null|none|nil|undefined|string|yes|no|not|an?|the|too|still|now|in|for|being|ok|set|empty|wrong|weak|bad|(?:in)?(?:valid|correct)|missing|unknown|reset|expired|required|failed|denied|changed|revoked|rejected|rotated)[.,;:!?)]?$/i;
 /** Anything longer is no word. Removing it also means that it is read only once. */
 const MAX_WORD_CHARACTERS = 100;
+const KEY_LIKE = /^(?=.*\d)(?=.*[a-z])[\w+/=~-]{8,}\.?$/i;
 const COUNT = /^[\d,.]{1,11}[km]?$/i;
 
 const OTHER_FORMS = [
@@ -65,11 +66,11 @@ function isSecret({ 1: password, 2: assigns, 3: says, index, input }: RegExpExec
   const { text, quoted } = value;
   if (text === '' || ALREADY_HIDDEN.test(text) || (!password && COUNT.test(text))) return false;
   if (text.length > MAX_WORD_CHARACTERS) return true;
-  if (quoted) return Boolean(assigns ?? password) || (text.length >= 8 && /\d/.test(text));
+  if (quoted) return Boolean(assigns ?? password) || KEY_LIKE.test(text);
   if (REMARK.test(text)) return false;
   if (/^[가-힣]/.test(text)) return Boolean(assigns && password);
   if (assigns || input.startsWith('--', index - 2)) return true;
-  if (!password) return /^(?=.*\d)(?=.*[a-z])[\w+/=~-]{8,}\.?$/i.test(text);
+  if (!password) return KEY_LIKE.test(text);
   // "The password is swordfish", but not "the password is stored" or "password policy".
   const mayBeWord = says !== ' ' && says !== ' to ' && !/(?:ed|ing)\W?$/.test(text);
   return text.length >= 4 && (mayBeWord || /[\d!@#$%^&*]/.test(text));

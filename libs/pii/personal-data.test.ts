@@ -143,7 +143,9 @@ describe('properties', () => {
       time.map((ms) => `${ms} ${ms}-0 ${Math.floor(ms / 1000)} ${ms}000 ${new Date(ms).toISOString()}`),
     );
     await fc.assert(
-      fc.property(id, (text) => open().tokenize(text) === text),
+      fc.property(id, (text) => {
+        expect(open().tokenize(text)).toBe(text);
+      }),
       { ...options, numRuns: 3000 },
     );
   });

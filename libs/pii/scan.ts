@@ -7,6 +7,8 @@ import { findPhones } from './phone.ts';
 import { readingsOf, type Reading } from './reading.ts';
 import { ISSUED, REMOVED } from './token.ts';
 
+/** The shortest finding is ::1. */
+const MIN_CHARACTERS = 3;
 const MAX_CHARACTERS = 64_000_000;
 
 const ADDRESSES: Detector[] = [findEmails, findIpv6, findIpv4];
@@ -42,6 +44,7 @@ export function scan(text: string, label: string, { findSecrets, issue }: Rules)
       { code: 'text_too_large' },
     );
   }
+  if (text.length < MIN_CHARACTERS) return text;
   const readings = readingsOf(text);
   const edits: Edit[] = [];
   let claimed: Uint8Array | undefined;
