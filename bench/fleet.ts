@@ -1,4 +1,5 @@
 import { deepStrictEqual } from 'node:assert';
+import { domainToASCII } from 'node:url';
 import { z } from 'zod';
 import { startCloudflare, type DemoCloudflare } from '#demo';
 import { connectRedis } from '#libs/redis';
@@ -55,7 +56,7 @@ async function readOneByOne({ url, readToken }: DemoCloudflare): Promise<Map<str
     const { result, result_info } = ZonePage.parse(await get(`/zones?per_page=50&page=${page}`));
     pages = result_info.total_pages;
     for (const { id, name } of result)
-      modes.set(name, Setting.parse(await get(`/zones/${id}/settings/ssl`)).result.value);
+      modes.set(domainToASCII(name), Setting.parse(await get(`/zones/${id}/settings/ssl`)).result.value);
   }
   return modes;
 }

@@ -2,13 +2,12 @@ import { z } from 'zod';
 import { formatCount } from '#libs/answer';
 import { counted } from '#libs/language';
 import { defineRecipe } from '#libs/source';
-import { resolveWindow, type Window } from '#libs/time';
+import { resolveWindow, windowParams, type Window } from '#libs/time';
 import type { Account, CloudflareApi, Zone } from '../catalog/api.ts';
-import { analyticsParams } from './reading/analytics.ts';
 import { topParam } from './reading/groups.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
 import { scanAccounts } from './reading/scan.ts';
-import { resolveScope } from './reading/scope.ts';
+import { resolveScope, scopeParams, ZoneName } from './reading/scope.ts';
 import { accountColumn, LABEL, listed, tablesOf } from './reading/wording.ts';
 
 /** "Recent" means the newest few, however quiet the last day was; a period means all that happened in it. */
@@ -22,7 +21,7 @@ const Entry = z
     action: lenient(z.object({ time: Text, type: Text, description: Text, result: Text })),
     actor: lenient(z.object({ email: Text, token_name: Text, type: Text })),
     resource: lenient(z.object({ product: Text, type: Text })),
-    zone: lenient(z.object({ id: Text, name: Text })),
+    zone: lenient(z.object({ id: Text, name: lenient(ZoneName) })),
   })
   .transform(({ action, actor, resource, zone }) => ({
     at: action?.time ?? null,
@@ -75,7 +74,7 @@ export const auditRecent = defineRecipe({
   example: { en: 'recent audit log', ko: '최근 감사 로그' },
   returns:
     "{zones:[those asked for],has_more,entries:[{account,at,actor,action:'create'|'update'|'delete'|'view',description,result:'success'|'failure',resource,zone|null,zone_id}]}",
-  params: z.strictObject({ ...analyticsParams, ...topParam }),
+  params: z.strictObject({ ...scopeParams, ...windowParams, ...topParam }),
   async run(api: CloudflareApi, { zone, zones, top, ...period }) {
     const isPeriod = period.hours !== undefined || period.from !== undefined;
     const window = resolveWindow(isPeriod ? period : { ...period, hours: RECENT.hours }, api.run);

@@ -52,7 +52,7 @@ export const cacheSavings = defineRecipe({
   summary: { en: 'Share of data transfer served by Cloudflare', ko: '캐시로 절감한 전송량 비율' },
   example: { en: 'cache savings example.com last 6 hours', ko: 'example.com 최근 6시간 캐시 절감률' },
   returns:
-    "{total_transfer,served_by_cloudflare,served_by_origin (bytes),cache_saved_rate (percent|null),narrow_rate_percent (origin=dynamic+miss),statuses:[{cache_status,served_by:'cloudflare'|'origin',requests,transfer_bytes,share_percent (of bytes)}],zones:[{zone,the first four}]}",
+    "{total_transfer,served_by_cloudflare,served_by_origin (bytes),cache_saved_rate (percent|null),narrow_rate_percent (origin=dynamic+miss),statuses:[{cache_status,served_by:'cloudflare'|'origin',requests,transfer_bytes,share_percent (of bytes)}],zones:[{zone,total_transfer,served_by_cloudflare,served_by_origin,cache_saved_rate}]}",
   params: z.strictObject(analyticsParams),
   async run(api: CloudflareApi, params) {
     const question = await questionOf(api, params);

@@ -22,7 +22,8 @@ describe.skipIf(!referenceData)("against Cloudflare's published schema and recor
         { zones: 'all', type: 'block' },
         { zones: 'all', type: 'challenge' },
       ];
-      if (/^(?:cache|waf|traffic)\.(?!top_zones)/.test(name)) variants.push({ zone: 'api.example.com' });
+      if (/^(?:cache|waf|traffic)\.(?!top_zones)/.test(name))
+        variants.push({ zone: 'api.example.com', filter: { clientCountryName: 'KR' } });
       for (const interval of ['minute', '5m', '15m', 'day']) variants.push({ interval });
       const before = demo.requests.length;
       for (const variant of variants.filter((one) => params.safeParse(one).success))

@@ -152,7 +152,7 @@ export const trafficStatusCodes = defineRecipe({
   summary: { en: 'Requests by edge status code', ko: '상태 코드별 요청 수' },
   example: { en: 'status code breakdown for example.com', ko: 'example.com 상태 코드별 건수' },
   returns:
-    "{total_requests,statuses:[{status:404,requests,transfer_bytes,share_percent}],classes:[{class:'4xx',same}]}",
+    "{total_requests,statuses:[{status:404,requests,transfer_bytes,share_percent}],classes:[{class:'4xx',requests,transfer_bytes,share_percent}]}",
   params,
   async run(api: CloudflareApi, { top, ...asked }) {
     const question = await questionOf(api, asked);

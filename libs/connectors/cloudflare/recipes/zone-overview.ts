@@ -62,7 +62,7 @@ export const zoneOverview = defineRecipe({
   example: { en: 'overview of example.com', ko: 'example.com 개요' },
   returns:
     '{zones:[{zone,status,paused,plan,dns_records (count),ssl_mode,certificate_expires_on,requests,transfer_bytes,cache_saved_percent}]}',
-  params: z.strictObject(analyticsParams),
+  params: z.strictObject(analyticsParams).omit({ filter: true }),
   async run(api: CloudflareApi, params) {
     const question = await questionOf(api, params, { hosts: 'decline' });
     const [{ scope, rows }, traffic] = await Promise.all([

@@ -5,14 +5,14 @@ import { defineRecipe } from '#libs/source';
 import type { Account, CloudflareApi, Zone } from '../catalog/api.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
 import { isBulk, scanAccounts, scanZones } from './reading/scan.ts';
-import { resolveScope, scopeParams } from './reading/scope.ts';
+import { resolveScope, scopeParams, ZoneName } from './reading/scope.ts';
 import { accountColumn, flatten, isSingle, LABEL, NO_ZONES, readableName } from './reading/wording.ts';
 import { subjectOf, tablesOf, tally, zoneColumn, type Columns } from './reading/wording.ts';
 
 const ZoneRow = z
   .object({
     id: z.string(),
-    name: z.string(),
+    name: ZoneName,
     status: z.string(),
     paused: z.boolean().catch(false),
     plan: lenient(z.object({ legacy_id: Text })),
@@ -80,7 +80,7 @@ export const zoneStatus = defineRecipe({
   topics: ['zone'],
   summary: { en: 'Status and assigned name servers', ko: '존 상태와 할당된 네임서버' },
   example: { en: 'zone status example.com', ko: 'example.com 존 상태' },
-  returns: '{zones:[as zones.list, no account]}',
+  returns: '{zones:[{zone,id,status,paused,plan,name_servers:[],created_on}]}',
   params: z.strictObject(scopeParams),
   async run(api: CloudflareApi, params) {
     const asked = await resolveScope(api, params, { hosts: 'zone' });

@@ -2,6 +2,7 @@ import { example } from './example.ts';
 
 export const dns = `## DNS
 Names are full and lower case, without a final dot. ttl 1 means automatic. Only A, AAAA and CNAME can be proxied. TXT content may be quoted, in several parts: use includes(). SPF is a TXT on the apex, DMARC on _dmarc.<zone>.
+dns.analytics filters: queryName, queryType ('AAAA'), responseCode ('NXDOMAIN'), coloName.
 DNSSEC: GET /zones/{id}/dnssec, result.status.
 Never count an MX or TXT record as "not proxied".
 Never look for a missing record among the rows: start from scope.zones.

@@ -12,7 +12,7 @@ export interface Selection<Row> {
   dataset: string;
   fields: string;
   row: z.ZodType<Row>;
-  /** Besides the window and the scope's host. */
+  /** Besides the window and the batch's conditions. */
   filter?: object;
   orderBy?: string;
   /** For a ranking, which is meant to be cut. Without it every row is wanted. */
@@ -33,7 +33,8 @@ export interface Page<Row> {
 export interface Batch {
   zones: [Zone, ...Zone[]];
   slices: Window[];
-  host: string | null;
+  /** Joined with AND, so that they narrow the selection's filter and cannot replace a part of it. */
+  conditions: object[];
   bulk: boolean;
 }
 
@@ -43,10 +44,10 @@ const Totals = z.array(z.object({ count: z.number() })).default([]);
 /** One query for every zone and slice of a batch. A zone that Cloudflare leaves out has no pages. */
 export async function queryPages<Row>(
   api: CloudflareApi,
-  { zones, slices, host, bulk }: Batch,
+  { zones, slices, conditions, bulk }: Batch,
   selection: Selection<Row>,
 ): Promise<Page<Row>[]> {
-  const filter = { ...selection.filter, ...(host !== null && { clientRequestHTTPHost: host }) };
+  const filter = { ...selection.filter, ...(conditions.length > 0 && { AND: conditions }) };
   const filters = slices.map((slice, index) => [`filter${index}`, { ...timeFilter(slice), ...filter }] as const);
   const variables = { zoneTags: zones.map(({ id }) => id), ...Object.fromEntries(filters) };
   const query = queryText(selection, slices.length);

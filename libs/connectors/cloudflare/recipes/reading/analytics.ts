@@ -1,12 +1,13 @@
 import pMap from 'p-map';
+import { z } from 'zod';
 import { OpsError } from '#libs/errors';
-import { resolveWindow, windowParams, type Window, type WindowParams } from '#libs/time';
+import { resolveWindow, windowParams, type Window } from '#libs/time';
 import type { CloudflareApi, Zone } from '../../catalog/api.ts';
 import { WindowError } from '../../catalog/window-error.ts';
 import { MAX_ROWS, queryPages, type Page, type Selection } from './analytics-query.ts';
 import { attempt, byAccount, CONCURRENCY, gatherZones, isBulk, progressOf, sumOf } from './scan.ts';
 import type { Coverage, Outcome } from './scan.ts';
-import { resolveScope, scopeParams, type Scope, type ScopeParams } from './scope.ts';
+import { resolveScope, scopeParams, type Scope } from './scope.ts';
 import { markUnsettled, slicesOf } from './window.ts';
 import { listed } from './wording.ts';
 
@@ -19,7 +20,15 @@ const MAX_RETRIES = 60;
 /** Failures that one zone can cause for its whole batch. */
 const ZONE_FAULTS = new Set(['cloudflare_denied', 'cloudflare_not_found', 'cloudflare_plan']);
 
-export const analyticsParams = { ...scopeParams, ...windowParams };
+const Operand = z.union([z.string().max(2048), z.number()]);
+/** The window is the only condition on time, so that the one shown is the one that was counted. */
+const Filter = z.record(
+  z.string().regex(/^(?!date|AND$|OR$)\w{1,64}$/),
+  z.union([Operand, z.array(Operand).min(1).max(1000)]),
+  'A filter maps dimensions to values, such as {edgeResponseStatus_geq: 500}, and has no time, AND or OR.',
+);
+
+export const analyticsParams = { ...scopeParams, ...windowParams, filter: Filter.optional() };
 
 /** The zones and the period that an analytics question is about. */
 export interface Question {
@@ -36,11 +45,11 @@ export interface Basis {
 /** A host name narrows the figures to that host, unless `rules` say otherwise. */
 export async function questionOf(
   api: CloudflareApi,
-  params: ScopeParams & WindowParams,
+  { filter, ...params }: z.infer<z.ZodObject<typeof analyticsParams>>,
   rules: Parameters<typeof resolveScope>[2] = { hosts: 'filter' },
 ): Promise<Question> {
   const window = resolveWindow(params, api.run);
-  return { window, scope: await resolveScope(api, params, rules) };
+  return { window, scope: { ...(await resolveScope(api, params, rules)), ...(filter && { filter }) } };
 }
 
 /** `select` is told how a batch is read: whether its zones are on the Free plan, and whether its window is split. */
@@ -54,6 +63,7 @@ export async function scanAnalytics<Row>(
   const widest = new Map([['free', DAY_SECONDS]]);
   const slicesFor = (zones: Zone[]): Window[] =>
     slicesOf(window, Math.min(...zones.map(({ plan }) => widest.get(plan) ?? Infinity)));
+  const conditions = conditionsOf(scope);
   let retries = 0;
 
   async function read(zones: Some<Zone>): Promise<Outcome<Zone, Page<Row>>[]> {
@@ -61,7 +71,7 @@ export async function scanAnalytics<Row>(
     const selection = select({ free: zones[0].plan === 'free', split: slices.length > 1 });
     const outcome = await attempt(api, zones, async () => {
       const query = (part: Window[]): Promise<Page<Row>[]> =>
-        queryPages(api, { zones, slices: part, host: scope.host, bulk }, selection);
+        queryPages(api, { zones, slices: part, conditions, bulk }, selection);
       return (await pMap(chunks(slices, SLICES_PER_QUERY), query)).flat();
     });
     if ('rows' in outcome) {
@@ -94,6 +104,11 @@ export async function scanAnalytics<Row>(
   const scanned = await gatherZones(api, scope, outcomes.flat());
   markUnsettled(api.run, window);
   return { scope: scanned.scope, window, pages: scanned.rows };
+}
+
+function conditionsOf({ host, filter = {} }: Scope): object[] {
+  const conditions = [host === null ? {} : { clientRequestHTTPHost: host }, filter];
+  return conditions.filter((condition) => Object.keys(condition).length > 0);
 }
 
 type Some<Item> = [Item, ...Item[]];

@@ -51,6 +51,32 @@ describe('scope', () => {
     await expect(ask(name, params)).rejects.toMatchObject({ code: 'not_applicable' });
   });
 
+  test('a filter narrows the figures and shows in the headline', async () => {
+    const { ask, demo } = await start();
+    const rows = visitorRows(demo.account.zone('example.net'), lastHours(72));
+    const filter = { edgeResponseStatus_geq: 400, clientCountryName_in: ['KR', 'US'] };
+    const errors = rows.filter((row) => row.edgeResponseStatus >= 500 && ['KR', 'US'].includes(row.clientCountryName));
+    const { data, answer } = await ask('traffic.errors_by_host', { zone: 'example.net', hours: 72, filter });
+    expect(data.total_errors).toBe(sum(errors, (row) => row.count));
+    expect(answer.headline).toContain('clientCountryName_in: KR');
+    const timed = { zone: 'example.net', filter: { datetime_geq: '2026-11-03T00:00:00Z' } };
+    await expect(ask('traffic.total', timed)).rejects.toMatchObject({ code: 'recipe_params' });
+  });
+
+  test('every recipe spells an internationalized zone alike', async () => {
+    const { ask } = await start();
+    for (const [name, params] of [
+      ['zones.list', {}],
+      ['zone.status', { zones: 'all' }],
+      ['ssl.mode', { zones: 'all' }],
+    ]) {
+      expect(
+        (await ask(name, params)).data.zones.map(({ zone }) => zone),
+        name,
+      ).toContain('xn--bj0bj06e.example');
+    }
+  });
+
   test('a zone setting asked of a host says that it is the whole zone', async () => {
     const { ask } = await start();
     expect((await ask('ssl.mode', { zone: 'www.example.com' })).notices.join()).toContain('whole zone example.com');

@@ -12,7 +12,7 @@ const pageOf = (counts, limit = Infinity) => {
   };
 };
 
-test('a top that is called exact has the true counts of the true leaders', () => {
+test('a top that is called exact has the true counts of the true leaders', async () => {
   const slices = fc.array(fc.array(fc.nat(50), { minLength: 6, maxLength: 6 }), { minLength: 1, maxLength: 3 });
   const verdicts = new Set();
   const property = fc.property(
@@ -29,7 +29,7 @@ test('a top that is called exact has the true counts of the true leaders', () =>
       expect(truth).toEqual(expect.arrayContaining(leaders));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
   expect(verdicts).toEqual(new Set([true, false]));
 });
 

@@ -10,10 +10,9 @@ export const CONCURRENCY = 20;
 const SMALL_READ = 5;
 
 /** Which zones an answer stands on. A failed zone is in no row and no total. */
-export interface Coverage {
+export interface Coverage extends Omit<Scope, 'zones'> {
   zones: string[];
   failed: string[];
-  host: string | null;
 }
 
 export interface Scanned<Row> {
@@ -112,7 +111,7 @@ export async function gatherZones<Row>(
   const { covered, failed, rows } = gather(api, outcomes);
   if (scope.zones.length > 1 && (await api.accounts()).length > 1) nameAccounts(api, [...byAccount(covered).keys()]);
   const namesOf = (zones: Zone[]): string[] => zones.map(({ name }) => name).sort();
-  return { scope: { zones: namesOf(covered), failed: namesOf(failed), host: scope.host }, rows };
+  return { scope: { ...scope, zones: namesOf(covered), failed: namesOf(failed) }, rows };
 }
 
 export function byAccount(zones: Zone[]): Map<Account, Zone[]> {

@@ -16,11 +16,16 @@ export const scopeParams = {
 };
 export type ScopeParams = z.infer<z.ZodObject<typeof scopeParams>>;
 
+/** Cloudflare returns an internationalized zone's name in Unicode. Data uses one spelling, so that rows can be joined. */
+export const ZoneName = z.string().transform(hostOf);
+
 /** The zones that a question is about. */
 export interface Scope {
   zones: Zone[];
   /** The one host name that the question narrows its zone to. */
   host: string | null;
+  /** Conditions on the rows of analytics, in Cloudflare's terms. */
+  filter?: object;
 }
 
 interface ScopeRules {

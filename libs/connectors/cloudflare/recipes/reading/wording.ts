@@ -37,8 +37,15 @@ export function isSingle({ zones, failed }: Coverage): boolean {
   return zones.length + failed.length === 1;
 }
 
-/** "example.com", "300 zones", or "24 of 25 zones" when one failed. */
+/** What a headline is about. A filter is part of it, so that narrowed figures never pass for the whole. */
 export function subjectOf(scope: Coverage): Phrase {
+  const zones = zonesOf(scope);
+  const filter = flatten(scope.filter);
+  return filter === '' ? zones : { en: `${zones.en} (${filter})`, ko: `${zones.ko} (${filter})` };
+}
+
+/** "example.com", "300 zones", or "24 of 25 zones" when one failed. */
+function zonesOf(scope: Coverage): Phrase {
   if (isSingle(scope)) {
     const name = readableName(scope.host ?? scope.zones.join());
     return { en: name, ko: name };
