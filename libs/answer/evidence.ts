@@ -7,7 +7,7 @@ export const Call = z.object({
   instance: z.string(),
   /** One line, such as `GET /zones?page=2`. */
   summary: z.string(),
-  outcome: z.enum(['ok', 'refused', 'failed']),
+  outcome: z.enum(['ok', 'refused', 'failed', 'planned']),
   ms: z.number(),
 });
 export type Call = z.infer<typeof Call>;

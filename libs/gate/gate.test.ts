@@ -18,7 +18,7 @@ test.each([
   ['a read of a source that is not granted', ['sql'], read, 'not_granted'],
 ] as const)('%s is recorded and never sent', async (_, sources, verdict, code) => {
   const { run, evidence } = testRun({ sources: [...sources] });
-  const send = vi.fn();
+  const send = vi.fn<() => Promise<void>>();
   await expect(run.pass(target, verdict, send)).rejects.toMatchObject({ code, failure: 'refused' });
   expect(send).not.toHaveBeenCalled();
   expect(evidence().calls).toMatchObject([{ outcome: 'refused' }]);

@@ -4,6 +4,7 @@ import type { Phrase } from '#libs/language';
 import type { Asker, Request } from '#libs/messages';
 import type { Run, Verdict } from '#libs/source';
 import type { Window } from '#libs/time';
+import { openRound, type ChangeRules } from './round.ts';
 import { joinWindows } from './windows.ts';
 
 export const MAX_CALLS = 10_000;
@@ -13,6 +14,8 @@ const MAX_SUMMARY_CHARS = 2_000;
 export interface GateOptions {
   request: Pick<Request, 'asOf' | 'asker' | 'language' | 'timezone'>;
   defaultZone: string | undefined;
+  /** Absent for a request that may only read. */
+  changes?: ChangeRules | undefined;
   signal: AbortSignal;
   onProgress: (text: Phrase) => void;
 }
@@ -21,8 +24,8 @@ export interface Gate {
   run: Run;
   /** What has been seen so far. A call that is still in flight counts as failed. */
   evidence: () => Evidence;
-  /** Whether a source was consulted at all, if only through a cache. */
-  wasUsed: () => boolean;
+  /** Whether a call had to wait for the planned writes, even if a recipe caught that. */
+  isPaused: () => boolean;
 }
 
 export function isGranted({ sources }: Asker, source: string): boolean {
@@ -30,17 +33,25 @@ export function isGranted({ sources }: Asker, source: string): boolean {
 }
 
 /** The gate of one run of a recipe or program. Every call to a source passes it and leaves evidence. */
-export function openGate({ request, defaultZone, signal, onProgress }: GateOptions): Gate {
+export function openGate({ request, defaultZone, changes, signal, onProgress }: GateOptions): Gate {
   const { asOf, asker, language, timezone } = request;
   const calls: Call[] = [];
   const windows = new Map<string, Window>();
   const gaps = new Set<string>();
   const remarks = new Set<string>();
-  let used = false;
+  const round = openRound(changes);
 
   function requireGrant(source: string): void {
     if (!isGranted(asker, source)) throw notGranted(source);
-    used = true;
+  }
+
+  function admit(target: Pick<Call, 'source' | 'instance'>, summary: string): Call {
+    signal.throwIfAborted();
+    if (calls.length >= MAX_CALLS) throw tooManyCalls();
+    const call: Call = { ...target, summary: summary.slice(0, MAX_SUMMARY_CHARS), outcome: 'refused', ms: 0 };
+    calls.push(call);
+    requireGrant(target.source);
+    return call;
   }
 
   const run: Run = {
@@ -51,11 +62,8 @@ export function openGate({ request, defaultZone, signal, onProgress }: GateOptio
     defaultZone,
     requireGrant,
     async pass(target, verdict, send) {
-      signal.throwIfAborted();
-      if (calls.length >= MAX_CALLS) throw tooManyCalls();
-      const call: Call = { ...target, summary: verdict.summary.slice(0, MAX_SUMMARY_CHARS), outcome: 'refused', ms: 0 };
-      calls.push(call);
-      requireGrant(target.source);
+      if (verdict.class === 'read') round.beforeRead(target, verdict.resource);
+      const call = admit(target, verdict.summary);
       if (verdict.class !== 'read') throw refusal(verdict);
 
       call.outcome = 'failed';
@@ -67,6 +75,14 @@ export function openGate({ request, defaultZone, signal, onProgress }: GateOptio
       } finally {
         call.ms = Math.round(performance.now() - started);
       }
+    },
+    requireChanges: round.requireChanges,
+    plan(target, change) {
+      round.beforeWrite(target, change);
+      const call = admit(target, change.summary);
+      const planned = round.add(target, change);
+      call.outcome = 'planned';
+      return planned;
     },
     notice: (text) => void remarks.add(text[language]),
     incomplete: (text) => void gaps.add(text[language]),
@@ -83,7 +99,7 @@ export function openGate({ request, defaultZone, signal, onProgress }: GateOptio
 
   return {
     run,
-    wasUsed: () => used,
+    isPaused: round.isPaused,
     evidence: () => ({
       asOf,
       complete: gaps.size === 0,

@@ -1,6 +1,6 @@
 export { AuditEvent } from './audit-event.ts';
 export { Classified, HELP, Intent, Usage } from './classified.ts';
-export { failure, footerLines, givenUp, isFinal, Reply, replyTo, saying, SEQUENCE, Status } from './reply.ts';
+export { failure, footerLines, givenUp, isFinal, Reply, replyTo, saying, Status } from './reply.ts';
 export type { ReplyBody } from './reply.ts';
 export {
   Asker,
@@ -16,3 +16,6 @@ export {
 } from './request.ts';
 export { topics } from './topics.ts';
 export type { Payload, Topic } from './topics.ts';
+export { Card, CardState, CardStep, Preview, StepState } from './card.ts';
+export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
+export { SEQUENCE, sequenceOf } from './sequence.ts';

@@ -2,13 +2,26 @@ import { z } from 'zod';
 import { Answer, emptyEvidence, Evidence, evidenceLine, windowLines } from '#libs/answer';
 import type { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
+import { Card } from './card.ts';
 import { RecipeCall, Request } from './request.ts';
+import { SEQUENCE } from './sequence.ts';
 
-export const Status = z.enum(['working', 'answered', 'clarify', 'refused', 'failed']);
+export const Status = z.enum([
+  'working',
+  'answered',
+  'clarify',
+  'refused',
+  'failed',
+  'awaiting_approval',
+  'applied',
+  'partly_applied',
+  'rejected',
+  'expired',
+]);
 export type Status = z.infer<typeof Status>;
 
-/** A reply replaces only one with a lower number. Progress counts up between these two. */
-export const SEQUENCE = { first: 0, final: 1_000 };
+/** The statuses of a request that got what it asked for, or is on its way there. */
+const WHOLE: Status[] = ['answered', 'awaiting_approval', 'applied', 'rejected'];
 
 export const Reply = z.object({
   request: Request,
@@ -21,11 +34,14 @@ export const Reply = z.object({
   evidence: Evidence,
   recipe: RecipeCall.optional(),
   code: z.string().optional(),
+  /** One for each round of changes so far, oldest first. `answer` then holds only what the cards do not say. */
+  cards: z.array(Card).optional(),
 });
 export type Reply = z.infer<typeof Reply>;
 
 export type ReplyBody = Pick<Reply, 'status' | 'answer'> & Partial<Omit<Reply, 'request'>>;
 
+/** Whether whoever waits can stop: nothing more happens until a person acts. */
 export function isFinal({ status }: Pick<Reply, 'status'>): boolean {
   return status !== 'working';
 }
@@ -36,7 +52,7 @@ export function replyTo(request: Request, body: ReplyBody): Reply {
     request,
     sequence: isFinal(body) ? SEQUENCE.final : SEQUENCE.first,
     ...body,
-    evidence: { ...evidence, complete: evidence.complete && body.status === 'answered' },
+    evidence: { ...evidence, complete: evidence.complete && WHOLE.includes(body.status) },
   };
 }
 

@@ -12,6 +12,10 @@ export const Asker = z.object({
   id: z.string(),
   /** The sources that this person, channel or key is granted. `*` is all of them. */
   sources: z.array(z.string()),
+  /** Who stands behind it, in lower case: the Slack user id, or the key's owner. Compared across surfaces. */
+  person: z.string(),
+  /** What may make them an approver: their Slack id and those of `slack.approvers` groups, or `role:<role>`. */
+  memberships: z.array(z.string()),
 });
 export type Asker = z.infer<typeof Asker>;
 
@@ -32,6 +36,10 @@ export const Request = z.object({
   language: Language,
   timezone: z.string(),
   input: z.union([z.object({ text: z.string() }), z.object({ code: z.string() })]),
+  /** Set when this asks to undo an earlier request, or to plan again what it left undone. */
+  revisits: z.object({ id: z.string(), to: z.enum(['undo', 'resume']) }).optional(),
+  /** Ingest's, over all the other fields. */
+  signature: z.string(),
 });
 export type Request = z.infer<typeof Request>;
 

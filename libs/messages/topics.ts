@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AuditEvent } from './audit-event.ts';
+import { Applied, Decision, Proposal } from './change.ts';
 import { Classified } from './classified.ts';
 import { Reply } from './reply.ts';
 import { Received } from './request.ts';
@@ -14,6 +15,12 @@ export const topics = {
   recipes: Classified,
   /** classifier to query: a model's or a caller's program. */
   programs: Classified,
+  /** query, or ingest for an undo, to approval. */
+  proposed: Proposal,
+  /** ingest to approval. */
+  decided: Decision,
+  /** approval to query. */
+  applied: Applied,
   /** Any service to ingest. */
   replies: Reply,
   /** Any service to ingest: news for the whole team, such as a budget warning. */

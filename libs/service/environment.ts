@@ -1,3 +1,4 @@
+import { publicKeyOf } from '#libs/approvals';
 import { variablesOf, type Environment, type Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { deriveKey } from '#libs/keys';
@@ -6,7 +7,7 @@ export const SERVICES = ['ingest', 'classifier', 'query', 'audit'] as const;
 export type ServiceName = (typeof SERVICES)[number];
 
 /** What each key derived from `OPSGATE_SECRET` protects. */
-export type Purpose = 'bus' | 'pii' | 'conversations';
+export type Purpose = 'bus' | 'pii' | 'conversations' | 'signing' | 'verifying' | 'journals' | 'plans';
 
 interface Needs {
   variables: RegExp;
@@ -19,13 +20,20 @@ const SHARED = /^(NATS_URL|REDIS_URL|OPSGATE_(CONFIG|LOG_LEVEL)|NODE_\w+|(HTTPS?
 
 /** The whole of who is trusted with what. */
 const NEEDS: Record<ServiceName, Needs> = {
-  ingest: { variables: /^(SLACK_\w+|OPSGATE_(HOST|PORT|ADMIN_KEY|BANNER))$/, sources: [], keys: ['conversations'] },
+  ingest: {
+    variables: /^(SLACK_\w+|OPSGATE_(HOST|PORT|ADMIN_KEY|BANNER))$/,
+    sources: [],
+    keys: ['conversations', 'signing'],
+  },
   classifier: { variables: /^LLM_\w+$/, sources: [], keys: [] },
-  query: { variables: /^LLM_\w+$/, sources: ['read'], keys: [] },
+  query: { variables: /^LLM_\w+$/, sources: ['read'], keys: ['journals'] },
   audit: { variables: /^OPSGATE_DATA_DIR$/, sources: [], keys: [] },
 };
 
 export const keyVariable = (purpose: Purpose): string => `OPSGATE_KEY_${purpose.toUpperCase()}`;
+
+const keyFor = (purpose: Purpose, secret: string): Buffer =>
+  purpose === 'verifying' ? publicKeyOf(deriveKey(secret, 'signing')) : deriveKey(secret, purpose);
 
 /** The part of the environment that one service may see, with its keys in place of the secret. */
 export function environmentFor(service: ServiceName, env: Environment, secret: string, policy: Policy): Environment {
@@ -38,8 +46,6 @@ export function environmentFor(service: ServiceName, env: Environment, secret: s
   const purposes: Purpose[] = ['bus', 'pii', ...needs.keys];
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => allowed(name))),
-    ...Object.fromEntries(
-      purposes.map((purpose) => [keyVariable(purpose), deriveKey(secret, purpose).toString('hex')]),
-    ),
+    ...Object.fromEntries(purposes.map((purpose) => [keyVariable(purpose), keyFor(purpose, secret).toString('hex')])),
   };
 }

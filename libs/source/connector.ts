@@ -2,7 +2,8 @@ import type { Redis } from 'ioredis';
 import type { z } from 'zod';
 import type { Logger } from '#libs/log';
 import type { Phrasing } from '#libs/matcher';
-import type { Recipe, RecipeOutcome } from './recipe.ts';
+import type { Action, Planned, Writer } from './change.ts';
+import type { ChangeRecipe, Recipe, RecipeOutcome } from './recipe.ts';
 import type { Run } from './run.ts';
 
 /** All that is known about one source. */
@@ -10,6 +11,8 @@ export interface Connector {
   catalog: Catalog;
   /** Loaded on demand: only a service that holds the credentials pays for the client. */
   read: () => Promise<{ createReader: (options: ReaderOptions) => Reader }>;
+  /** Loaded by the approval service alone. Throws when an instance's read and write credentials are the same. */
+  write?: () => Promise<{ createWriter: (options: ReaderOptions) => Writer }>;
 }
 
 /** The pure part of a source, which any service may import. */
@@ -24,6 +27,8 @@ export interface Catalog {
   /** Its section of `opsgate.yaml`. Must accept `{}`. */
   policy: z.ZodType;
   recipes: Recipe[];
+  /** For a source that can be written. `knowledge` is sent to a model only for a request that may change things. */
+  changes?: { actions: Action[]; recipes: ChangeRecipe[]; knowledge: Knowledge };
   knowledge: Knowledge;
   /** Its vocabulary, and the patterns that match a message to a recipe or a change. */
   phrasing: Phrasing;
@@ -58,7 +63,8 @@ export interface Reader {
 /** A source as one request sees it. */
 export interface Session {
   runRecipe(name: string, params: unknown): Promise<RecipeOutcome>;
-  /** What a program may call, by dotted name (`cloudflare.list`). Arguments are untrusted JSON. */
+  planRecipe?(name: string, params: unknown): Promise<Planned[]>;
+  /** What a program may call, by dotted name (`cloudflare.list`). Arguments are untrusted JSON. A write gives `Planned`. */
   functions: Record<string, (...args: unknown[]) => Promise<unknown>>;
   /** A program's plain globals, such as `accountId`. */
   constants(): Promise<Record<string, unknown>>;

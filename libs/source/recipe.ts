@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Answer } from '#libs/answer';
 import { OpsError } from '#libs/errors';
 import type { Locale, Phrase } from '#libs/language';
+import type { Planned } from './change.ts';
 
 export interface RecipeOutcome {
   data: unknown;
@@ -30,6 +31,12 @@ interface Definition<Api, Params, Data> extends Description {
 export interface Recipe<Api = never> extends Description {
   params: z.ZodType;
   answer: (api: Api, params: unknown, locale: Locale) => Promise<RecipeOutcome>;
+}
+
+/** Plans an everyday change with no model. Only the rules choose one; a program asks for its writes itself. */
+export interface ChangeRecipe<Api = never> extends Pick<Description, 'name' | 'example'> {
+  params: z.ZodType;
+  plan: (api: Api, params: unknown) => Promise<Planned[]>;
 }
 
 /** One definition gives a recipe its matching, its prompt line, its help text and its docs. */

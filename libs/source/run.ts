@@ -1,13 +1,16 @@
 import type { Locale, Phrase } from '#libs/language';
 import type { Clock, Window } from '#libs/time';
+import type { Change, Planned } from './change.ts';
 
 /** How a source's rules class one call, from its real arguments. `summary` is its line in evidence and audit. */
-export type Verdict<Read> = { summary: string } & (
-  | { class: 'read'; read: Read }
-  | { class: 'approval'; action: string }
-  /** No setting allows it, or no rule knows it. `malformed` marks a mistake that a program's author can mend. */
-  | { class: 'forbidden'; reason: Phrase; malformed?: boolean }
-);
+export type Verdict<Read> = { summary: string } &
+  /** `resource` is what it reads, such as a path, for telling whether a planned write would change it. */
+  (
+    | { class: 'read'; read: Read; resource?: string }
+    | { class: 'approval'; action: string }
+    /** No setting allows it, or no rule knows it. `malformed` marks a mistake that a program's author can mend. */
+    | { class: 'forbidden'; reason: Phrase; malformed?: boolean }
+  );
 
 /** One request's dealings with its sources: the gate that every call passes, and the evidence it leaves. */
 export interface Run extends Clock, Locale {
@@ -28,6 +31,11 @@ export interface Run extends Clock, Locale {
     verdict: Verdict<Read>,
     send: (read: Read) => Promise<Result>,
   ): Promise<Result>;
+
+  /** Throws unless this request may ask for changes. Call it before any read that is made only to recognize one. */
+  requireChanges(): void;
+  /** The gate for a write: nothing is sent. Throws unless the policy allows the action and its arguments are valid. */
+  plan(target: { source: string; instance: string }, change: Change): Planned;
 
   /** Printed under the answer, once each. */
   notice(text: Phrase): void;

@@ -1,3 +1,4 @@
+import { createSigner } from '#libs/approvals';
 import { detectLanguage, type Phrase } from '#libs/language';
 import {
   MAX_CODE_CHARS,
@@ -20,12 +21,14 @@ const WORKING = { en: 'Working on it…', ko: '확인하고 있습니다…' };
 
 export function createIntake(service: Service, results: Results): Intake {
   const { bus, policy, log } = service;
+  const sign = createSigner(service.key('signing'));
 
-  function requestFrom({ timezone, context: _, ...submission }: Submission, history: Turn[]): Request {
+  function requestFrom(submission: Submission, history: Turn[]): Request {
+    const { id, asOf, asker, origin, conversation, input, timezone = policy.timezone } = submission;
     // "example.org?" has no language of its own, so it keeps the conversation's.
-    const texts = [...history.map(({ text }) => text), 'text' in submission.input ? submission.input.text : ''];
+    const texts = [...history.map(({ text }) => text), 'text' in input ? input.text : ''];
     const language = texts.map(detectLanguage).findLast((found) => found !== undefined) ?? 'en';
-    return { ...submission, language, timezone: timezone ?? policy.timezone };
+    return sign('request', { id, asOf, asker, origin, conversation, input, language, timezone });
   }
 
   async function refuse(submission: Submission, kind: 'question' | 'access_denied', reason: Phrase): Promise<void> {

@@ -1,5 +1,5 @@
-import type { Phrase } from '#libs/language';
-import type { Asker, Origin, Payload, Reply, Request } from '#libs/messages';
+import type { Language, Phrase } from '#libs/language';
+import type { Asker, Decision, Origin, Payload, Reply, Request } from '#libs/messages';
 
 /** A question or program from someone whom a surface has authenticated. */
 export interface Submission {
@@ -21,6 +21,22 @@ export interface Intake {
   submit(submission: Submission): Promise<void>;
   /** Records that access was denied, and sends `reason` as the reply. */
   deny(submission: Submission, reason: Phrase): Promise<void>;
+}
+
+/** A click on Approve or Reject. `hash` is that of the card that was clicked, where the surface carries it. */
+export type Click = Pick<Decision, 'planId' | 'verdict' | 'decider'> & { hash?: string | undefined };
+
+export type Heard =
+  /** The decision is on the bus, or the plan is already past deciding. `seen` is the reply as it stood. */
+  | { kind: 'sent' | 'settled'; seen: Reply }
+  /** Only the decider is told. */
+  | { kind: 'denied'; why: 'unknown' | 'rights' | 'conflict'; reason: Phrase; language: Language };
+
+/** How a surface acts on a card. Each method resolves once its message is durably on the bus. */
+export interface Desk {
+  decide(click: Click): Promise<Heard>;
+  /** Opens a new request, whose reply is a card or a refusal. False when the asker may not see the earlier one. */
+  revisit(submission: Omit<Submission, 'input'>, revisits: NonNullable<Request['revisits']>): Promise<boolean>;
 }
 
 /** A surface that pushes replies to its readers. Each method may be called again for the same message. */

@@ -84,7 +84,7 @@ async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Prom
   const evidence = gate.evidence();
   if (ending.kind === 'observed') return { kind: 'observation', text: observationOf(ending.value, evidence, vault) };
   if (ending.kind === 'returned' && ending.value !== undefined && ending.value !== null) {
-    if (!inquiry.hasRead()) gate.run.incomplete(NOTHING_READ);
+    if (!inquiry.hasRead) gate.run.incomplete(NOTHING_READ);
     return { kind: 'answer', body: { status: 'answered', data: ending.value, answer: answerFor(ending.value) } };
   }
 
@@ -99,7 +99,7 @@ function conclusion(inquiry: Inquiry, text: string, messages: Message[], observe
   const { run } = inquiry.openGate();
   const answer = prose(vault.restore(text));
   if (!observed && /[?？]/.test(text)) return { status: 'clarify', answer };
-  if (!inquiry.hasRead()) run.incomplete(NOTHING_READ);
+  if (!inquiry.hasRead) run.incomplete(NOTHING_READ);
 
   const shown = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
   const figures = unfoundedFigures(text, shown).join(', ');

@@ -41,8 +41,8 @@ export interface Inquiry extends Workshop, Classified {
   openGate: () => Gate;
   /** For a run that failed and is tried again: its calls stay on record, its notices and windows go. */
   discard: (gate: Gate) => void;
-  /** Whether any source has been consulted, if only through a cache. */
-  hasRead: () => boolean;
+  /** Whether a program has got anything from a source, if only from a cache. */
+  hasRead: boolean;
 }
 
 /** Undefined when the request was handed on and another worker will reply. */
@@ -81,7 +81,7 @@ export async function attend(
       return gate;
     },
     discard: (gate) => void discarded.add(gate),
-    hasRead: () => gates.some((gate) => gate.wasUsed()),
+    hasRead: false,
   };
 
   const [outcome] = await Promise.allSettled([timeLeftMs > 0 ? route(inquiry) : Promise.reject(OUT_OF_TIME)]);

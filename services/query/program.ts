@@ -50,7 +50,9 @@ export async function runProgram(inquiry: Inquiry, code: string): Promise<Progra
     clock: { asOf: request.asOf, timezone: request.timezone },
     language: request.language,
     seed: request.id,
-    functions: Object.fromEntries(Object.entries(functions).map(([name, call]) => [name, witnessed(run, call)])),
+    functions: Object.fromEntries(
+      Object.entries(functions).map(([name, call]) => [name, witnessed(inquiry, run, call)]),
+    ),
     constants,
     signal,
   });
@@ -68,10 +70,12 @@ export async function runProgram(inquiry: Inquiry, code: string): Promise<Progra
 }
 
 /** A program can catch an error, but it cannot hide it from the reader. */
-function witnessed(run: Run, call: Job['functions'][string]): Job['functions'][string] {
+function witnessed(inquiry: Inquiry, run: Run, call: Job['functions'][string]): Job['functions'][string] {
   return async (...args) => {
     try {
-      return await call(...args);
+      const result = await call(...args);
+      inquiry.hasRead = true;
+      return result;
     } catch (error) {
       run.incomplete(phraseOf(error));
       throw error;

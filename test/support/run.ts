@@ -1,3 +1,5 @@
+import type { Policy } from '#libs/config';
+import { catalogs } from '#libs/connectors';
 import { openGate } from '#libs/gate';
 import type { Language, Phrase } from '#libs/language';
 
@@ -8,20 +10,23 @@ interface Overrides {
   sources?: string[];
   defaultZone?: string;
   signal?: AbortSignal;
+  /** Lets the run plan changes, under this `actions` section of the policy. */
+  actions?: Policy['actions'];
 }
 
 /** The real gate, opened for a test. `progress` collects what a waiting asker would be told. */
-export function testRun({ sources = ['*'], defaultZone, signal, ...request }: Overrides = {}) {
+export function testRun({ sources = ['*'], defaultZone, signal, actions, ...request }: Overrides = {}) {
   const progress: Phrase[] = [];
   const { run, evidence } = openGate({
     request: {
       asOf: new Date().toISOString(),
       timezone: 'UTC',
       language: 'en',
-      asker: { id: 'key:test', sources },
+      asker: { id: 'key:test', sources, person: 'test', memberships: [] },
       ...request,
     },
     defaultZone,
+    changes: actions && { catalogs, policy: { actions } },
     signal: signal ?? new AbortController().signal,
     onProgress: (text) => progress.push(text),
   });

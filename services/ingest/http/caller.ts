@@ -32,8 +32,8 @@ export function callerOf(request: FastifyRequest, ...roles: Role[]): ApiKey {
   return key;
 }
 
-export function askerOf({ name, sources }: ApiKey): Asker {
-  return { id: `key:${name}`, sources };
+export function askerOf({ name, owner, roles, sources }: ApiKey): Asker {
+  return { id: `key:${name}`, sources, person: owner, memberships: roles.map((role) => `role:${role}`) };
 }
 
 /** What every conversation of a key begins with. */

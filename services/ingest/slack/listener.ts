@@ -29,7 +29,7 @@ export function createListener({ self, admit, threads, intake, redis, now }: Lis
     return {
       id,
       asOf: now().toISOString(),
-      asker: { id: `slack:${user}`, sources: [] },
+      asker: { id: `slack:${user}`, sources: [], person: user.toLowerCase(), memberships: [user] },
       origin: { surface: 'slack', team: self.team, channel, threadTs },
       conversation: threadConversation(self, utterance),
       input: { text: text || 'help' },

@@ -1,0 +1,34 @@
+import type { Card, CardStep, Status } from '#libs/messages';
+
+const STATUS: Record<Card['state'], Status> = {
+  pending: 'awaiting_approval',
+  applying: 'working',
+  applied: 'applied',
+  partly_applied: 'partly_applied',
+  failed: 'failed',
+  rejected: 'rejected',
+  expired: 'expired',
+};
+
+const tookEffect = ({ state }: CardStep): boolean => state === 'applied';
+
+/** The status of a request from its cards, oldest first. A later rejection never hides what an earlier round did. */
+export function statusOf(cards: Card[]): Status {
+  const status = STATUS[cards.at(-1)?.state ?? 'failed'];
+  const stopped = status === 'failed' || status === 'rejected' || status === 'expired';
+  return stopped && cards.some(({ steps }) => steps.some(tookEffect)) ? 'partly_applied' : status;
+}
+
+/** What can be done next with a request, from its cards. */
+export function offersOf(cards: Card[]): { decide: boolean; undo: boolean; resume: boolean } {
+  const last = cards.at(-1);
+  const open = last?.state === 'pending' || last?.state === 'applying';
+  const undoable = cards.some(
+    ({ kind, steps }) => kind === 'change' && steps.some((step) => tookEffect(step) && !step.irreversible),
+  );
+  return {
+    decide: last?.state === 'pending',
+    undo: !open && undoable,
+    resume: last?.state === 'expired' || last?.state === 'partly_applied' || last?.state === 'failed',
+  };
+}

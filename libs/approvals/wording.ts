@@ -1,0 +1,104 @@
+import { counted, type Language, type Locale, type Phrase } from '#libs/language';
+import type { Card, CardStep, StepState } from '#libs/messages';
+import { formatInstant } from '#libs/time';
+import { diffLines } from './diff.ts';
+
+const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
+  in_place: { en: 'already in place', ko: '이미 적용되어 있음' },
+  applied: { en: 'applied', ko: '적용됨' },
+  failed: { en: 'not applied', ko: '적용되지 않음' },
+  unknown: { en: 'outcome unknown', ko: '결과를 알 수 없음' },
+  not_sent: { en: 'not sent', ko: '보내지 않음' },
+};
+
+export function cardHeadline({ state, kind, steps, highRisk }: Card, language: Language): string {
+  const count = (wanted: StepState): number => steps.filter((step) => step.state === wanted).length;
+  const [total, applied, unknown] = [steps.length - count('in_place'), count('applied'), count('unknown')];
+  const noun = kind === 'undo' ? { en: 'undo step', ko: '되돌리기' } : { en: 'change', ko: '변경' };
+  const all = { en: counted(total, noun.en), ko: `${noun.ko} ${total}건` };
+  const doubt =
+    unknown > 0
+      ? { en: ' The outcome of one is unknown: check it.', ko: ' 1건은 결과를 알 수 없으니 직접 확인하세요.' }
+      : undefined;
+  const nothing = { en: 'Nothing on this card was applied.', ko: '이 카드의 내용은 적용하지 않았습니다.' };
+
+  const headlines: Record<Card['state'], Phrase> = {
+    pending: {
+      en: `Approval needed: ${all.en}${highRisk ? ', high risk' : ''}.`,
+      ko: `승인이 필요합니다: ${all.ko}${highRisk ? ', 고위험' : ''}.`,
+    },
+    applying: { en: `Approved. Applying ${all.en}…`, ko: `승인되었습니다. ${all.ko}을 적용하고 있습니다…` },
+    applied:
+      total === 0
+        ? {
+            en: 'That is already in place, so there is nothing to approve.',
+            ko: '이미 그렇게 되어 있어 승인할 내용이 없습니다.',
+          }
+        : { en: `Applied ${all.en}.`, ko: `${all.ko}을 적용했습니다.` },
+    partly_applied: {
+      en: `Stopped after applying ${applied} of ${all.en}.${doubt?.en ?? ''}`,
+      ko: `${all.ko} 중 ${applied}건을 적용하고 멈췄습니다.${doubt?.ko ?? ''}`,
+    },
+    failed: { en: `Stopped. ${nothing.en}`, ko: `중단했습니다. ${nothing.ko}` },
+    rejected: { en: `Rejected. ${nothing.en}`, ko: `거부되었습니다. ${nothing.ko}` },
+    expired: { en: `Expired with no decision. ${nothing.en}`, ko: `결정 없이 만료되었습니다. ${nothing.ko}` },
+  };
+  return headlines[state][language];
+}
+
+/** `nameOf` shows an actor such as `slack:U0ALICE` in the surface's own way. */
+export function cardFacts(
+  card: Card,
+  { language, timezone }: Locale,
+  nameOf = (actor: string) => actor,
+): { label: string; value: string }[] {
+  const { state, decidedBy, decidedAt } = card;
+  const time = (instant: string): string => `${formatInstant(instant, timezone)} (${timezone})`;
+  const anyone = { en: 'any approver', ko: '승인자 누구나' };
+  const another = { en: 'an approver other than the requester', ko: '요청자가 아닌 승인자' };
+  const facts: [Phrase, string | false | undefined][] = [
+    [{ en: 'Requested by', ko: '요청자' }, nameOf(card.requester)],
+    [{ en: 'Request', ko: '요청 내용' }, card.words],
+    [{ en: 'Needs', ko: '승인 가능' }, state === 'pending' && (card.needsSecondPerson ? another : anyone)[language]],
+    [{ en: 'Deadline', ko: '승인 기한' }, (state === 'pending' || state === 'expired') && time(card.expiresAt)],
+    [
+      state === 'rejected' ? { en: 'Rejected by', ko: '거부자' } : { en: 'Approved by', ko: '승인자' },
+      decidedBy && decidedAt && `${nameOf(decidedBy)}, ${time(decidedAt)}`,
+    ],
+    [{ en: 'Plan', ko: '계획 ID' }, card.id],
+  ];
+  return facts.flatMap(([label, value]) => (value ? [{ label: label[language], value }] : []));
+}
+
+export function stepTitle(step: CardStep, index: number, language: Language): string {
+  const marks = [
+    step.instance !== 'default' && step.instance,
+    step.highRisk && { en: 'high risk', ko: '고위험' }[language],
+    step.state !== 'waiting' && STATES[step.state][language],
+  ].filter(Boolean);
+  return `${index + 1}. ${step.title[language]}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
+}
+
+/** What stands under a step's title: its diff, and what the approver should know of it. */
+export function stepLines(step: CardStep, language: Language): { diff: string[]; remarks: string[] } {
+  const cannot = { en: 'Cannot be undone', ko: '되돌릴 수 없음' }[language];
+  const warnings = step.warnings.map((warning) => warning[language]);
+  const irreversible = step.irreversible ? [`${cannot}: ${step.irreversible[language]}`] : [];
+  const matters = step.state === 'waiting' || step.state === 'applied' || step.state === 'unknown';
+  return {
+    diff: diffLines(step.before, step.after),
+    remarks: [...(step.note ? [step.note[language]] : []), ...(matters ? [...warnings, ...irreversible] : [])],
+  };
+}
+
+/** Every step and warning of a card as plain text, with nothing cut. */
+export function cardLines({ steps, warnings }: Card, language: Language): string[] {
+  return [
+    ...steps.flatMap((step, index) => {
+      const { diff, remarks } = stepLines(step, language);
+      const under = [...diff, ...remarks.map((remark) => `! ${remark}`)];
+      return [stepTitle(step, index, language), ...under.map((line) => `   ${line}`)];
+    }),
+    ...warnings.map((warning) => `! ${warning[language]}`),
+  ];
+}

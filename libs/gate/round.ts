@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { actionRefusal } from '#libs/approvals';
+import type { Policy } from '#libs/config';
+import { OpsError } from '#libs/errors';
+import type { Step } from '#libs/messages';
+import { Pause } from '#libs/sandbox';
+import { Planned, type Action, type Catalog, type Change } from '#libs/source';
+
+export interface ChangeRules {
+  catalogs: Catalog[];
+  policy: Pick<Policy, 'actions'>;
+}
+
+type Target = Pick<Step, 'source' | 'instance'>;
+
+/** The writes planned so far. Until they are applied, whatever depends on them pauses the run. */
+export interface Round {
+  requireChanges: () => void;
+  beforeRead(target: Target, resource: string | undefined): void;
+  beforeWrite(target: Target, change: Change): void;
+  add(target: Target, change: Change): Planned;
+  isPaused: () => boolean;
+}
+
+export function openRound(rules: ChangeRules | undefined): Round {
+  const planned: (Change & Target)[] = [];
+  let paused = false;
+
+  function pauseIf(target: Target, depends: (change: Change) => boolean): void {
+    if (!planned.some((change) => change.source === target.source && depends(change))) return;
+    paused = true;
+    throw new Pause();
+  }
+
+  function requireChanges(): ChangeRules {
+    if (rules) return rules;
+    throw new OpsError(
+      {
+        en: 'The program tried to make a change, but this request may only read. Nothing was changed.',
+        ko: '프로그램이 변경을 시도했지만 이 요청은 조회만 할 수 있습니다. 아무것도 변경하지 않았습니다.',
+      },
+      { code: 'change_refused', failure: 'refused' },
+    );
+  }
+
+  return {
+    requireChanges,
+    isPaused: () => paused,
+    beforeRead(target, resource) {
+      if (resource !== undefined) pauseIf(target, ({ affects }) => affects.some((pattern) => pattern.test(resource)));
+    },
+    beforeWrite: (target, change) => pauseIf(target, (earlier) => earlier.target === change.target),
+    add(target, change) {
+      const { step } = checkStep({ ...target, action: change.action, args: change.args }, requireChanges());
+      planned.push({ ...change, ...target });
+      return new Planned(step, change.prediction);
+    },
+  };
+}
+
+/** Throws unless the catalog knows the action, the policy allows it and the arguments fit. Approval checks again. */
+export function checkStep(step: Step, { catalogs, policy }: ChangeRules): { step: Step; action: Action } {
+  const actions = catalogs.find(({ name }) => name === step.source)?.changes?.actions;
+  const action = actions?.find(({ name }) => name === step.action);
+  if (!action) throw new OpsError(`There is no action ${step.action}.`, { code: 'action_unknown', failure: 'refused' });
+
+  const refusal = actionRefusal(action, policy);
+  if (refusal) throw new OpsError(refusal, { code: 'action_forbidden', failure: 'refused' });
+
+  const args = action.args.safeParse(step.args);
+  if (args.success) return { step: { ...step, args: args.data }, action };
+  const faults = z.prettifyError(args.error);
+  throw new OpsError(
+    {
+      en: `${action.name} cannot take these arguments:\n${faults}`,
+      ko: `${action.name}에 쓸 수 없는 값입니다:\n${faults}`,
+    },
+    { code: 'call_malformed' },
+  );
+}

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { Phrase } from '#libs/language';
+
+/** What one step would do, as read from the source just now. */
+export const Preview = z.object({
+  /** One line, such as "Add the A record www.example.com". */
+  title: Phrase,
+  /** The zone that it changes, if any. */
+  zone: z.string().optional(),
+  /** JSON. Null is nothing: `before` for a creation, `after` for a removal. */
+  before: z.unknown(),
+  after: z.unknown(),
+  warnings: z.array(Phrase),
+  highRisk: z.boolean(),
+  /** Why it could not be undone. Absent when it can. */
+  irreversible: Phrase.optional(),
+});
+export type Preview = z.infer<typeof Preview>;
+
+export const StepState = z.enum([
+  'waiting',
+  /** Nothing needed doing. */
+  'in_place',
+  'applied',
+  /** Certainly not applied. */
+  'failed',
+  /** It was sent, and neither an answer nor reading back told what became of it. */
+  'unknown',
+  /** Never tried, because the plan stopped or was not approved. */
+  'not_sent',
+]);
+export type StepState = z.infer<typeof StepState>;
+
+export const CardStep = Preview.extend({
+  action: z.string(),
+  instance: z.string(),
+  state: StepState,
+  /** Why it failed, or how its outcome was learnt. */
+  note: Phrase.optional(),
+});
+export type CardStep = z.infer<typeof CardStep>;
+
+export const CardState = z.enum(['pending', 'applying', 'applied', 'partly_applied', 'failed', 'rejected', 'expired']);
+export type CardState = z.infer<typeof CardState>;
+
+/** One plan as people see it, before and after the decision. Only the approval service makes one. */
+export const Card = z.object({
+  id: z.string(),
+  kind: z.enum(['change', 'undo']),
+  /** `slack:<user id>` or `key:<name>`. */
+  requester: z.string(),
+  /** The requester's `person`, who may not approve it when `needsSecondPerson`. */
+  person: z.string(),
+  words: z.string(),
+  expiresAt: z.iso.datetime(),
+  highRisk: z.boolean(),
+  needsSecondPerson: z.boolean(),
+  /** About the plan as a whole. */
+  warnings: z.array(Phrase),
+  steps: z.array(CardStep),
+  state: CardState,
+  decidedBy: z.string().optional(),
+  decidedAt: z.iso.datetime().optional(),
+});
+export type Card = z.infer<typeof Card>;
