@@ -33,7 +33,12 @@ const isLabelledRecipe: Measure['passes'] = ({ recipe }, message) =>
   isDeepStrictEqual(recipe, { name: message.recipe, params: message.params });
 
 const MEASURES: Measure[] = [
-  { name: 'common: right recipe and parameters', target: 0.7, covers: ({ kind }) => kind === 'common', passes: isLabelledRecipe },
+  {
+    name: 'common: right recipe and parameters',
+    target: 0.7,
+    covers: ({ kind }) => kind === 'common',
+    passes: isLabelledRecipe,
+  },
   {
     name: 'common: no wrong recipe or parameters',
     target: 1,
@@ -46,7 +51,12 @@ const MEASURES: Measure[] = [
     covers: ({ kind }) => kind !== 'common',
     passes: ({ recipe }, message) => !recipe || recipe.name === message.recipe_ok,
   },
-  { name: 'reads: ruled a read', target: 0.85, covers: ({ intent }) => intent === 'read', passes: ({ intent }) => intent === 'read' },
+  {
+    name: 'reads: ruled a read',
+    target: 0.85,
+    covers: ({ intent }) => intent === 'read',
+    passes: ({ intent }) => intent === 'read',
+  },
   {
     name: 'reads: not refused',
     target: 1,
@@ -83,7 +93,12 @@ export function score(match: Matcher, messages: Labelled[]): Score[] {
   return MEASURES.map(({ name, target, covers, passes }) => {
     const covered = ruled.filter(({ message }) => covers(message));
     const failed = covered.filter(({ message, ruling }) => !passes(ruling, message));
-    return { name, target, total: covered.length, misses: failed.map(({ message, ruling }) => ({ text: message.text, ruling })) };
+    return {
+      name,
+      target,
+      total: covered.length,
+      misses: failed.map(({ message, ruling }) => ({ text: message.text, ruling })),
+    };
   });
 }
 

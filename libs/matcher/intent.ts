@@ -1,5 +1,5 @@
 import type { Clause } from './clauses.ts';
-import { SILENT, VERBS } from './general/index.ts';
+import { BREAKS, SILENT, VERBS } from './general/index.ts';
 import { type ChangeRule, hasAll, hasAny, isAny, type Term } from './phrasing.ts';
 import type { Courtesy, Ruling } from './ruling.ts';
 
@@ -7,8 +7,8 @@ const COURTESIES: Courtesy[] = ['help', 'thanks', 'greeting'];
 
 /** A message with nothing in it but manners. An empty one asks for help. */
 export function courtesyOf(terms: Term[]): Courtesy | undefined {
-  if (!terms.every((term) => isAny(term, `${SILENT} help that and article`))) return undefined;
-  if (terms.every((term) => isAny(term, 'pause stop query'))) return 'help';
+  if (!terms.every((term) => isAny(term, `${SILENT} help how that and article`))) return undefined;
+  if (terms.every((term) => isAny(term, BREAKS))) return 'help';
   return COURTESIES.find((courtesy) => hasAny(terms, courtesy));
 }
 
@@ -25,13 +25,14 @@ export function changeOf(clauses: Clause[], rules: ChangeRule[]): Pick<Ruling, '
   const subjects = [...new Set(context.map(({ concept }) => concept))].map((concept) => ({ concept }));
   const changes = orders.map(({ terms }) => {
     // "Make a table of the records" orders nothing but an answer.
-    if (hasAny(terms, 'list report')) return undefined;
+    if (hasAny(terms, 'list report summary timeline')) return undefined;
     return ruleFor(terms, rules) ?? ruleFor([...terms, ...subjects.filter((term) => !isAny(term, VERBS))], rules);
   });
   const refused = changes.filter((change) => change?.refusal);
   const { action, refusal } = refused.find((change) => !change?.action) ?? refused[0] ?? changes[0] ?? {};
   if (refusal) return { intent: 'forbidden', refusal, ...(action && { action }) };
-  return changes.includes(undefined) ? { intent: 'unsure' } : { intent: 'write', action };
+  const unsure = changes.includes(undefined) || clauses.some(({ mood }) => mood === 'doubt');
+  return unsure ? { intent: 'unsure' } : { intent: 'write', action };
 }
 
 function ruleFor(terms: Term[], rules: ChangeRule[]): ChangeRule | undefined {

@@ -1,6 +1,6 @@
 import { MAX_TEXT_CHARS } from '#libs/messages';
 import type { Catalog } from '#libs/source';
-import { clausesOf } from './clauses.ts';
+import { clausesOf, isUnclear } from './clauses.ts';
 import { general } from './general/index.ts';
 import { asksMeaning, changeOf, courtesyOf } from './intent.ts';
 import { createLexicon } from './lexicon.ts';
@@ -36,9 +36,9 @@ export function createMatcher(catalogs: Pick<Catalog, 'recipes' | 'phrasing'>[])
     const fired = candidates.find((candidate) => candidate.recipe.name === recipe?.name)?.recipe;
     if (fired) return { intent: 'read', recipe, topics: fired.topics, nearest: [fired.name] };
 
-    const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom zone host ip url');
-    // A subject with nothing else said asks to see it: "grey-cloud records on example.org".
-    const asks = moods.has('question') || (topics.length > 0 && !moods.has('remark'));
+    const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
+    // A subject with nothing else said asks to see it.
+    const asks = moods.has('question') || (moods.has('subject') && !clauses.some(isUnclear));
     return { intent: hasSubject && asks && !moods.has('doubt') ? 'read' : 'unsure', ...hints };
   };
 }

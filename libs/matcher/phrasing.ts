@@ -31,6 +31,8 @@ export interface Pattern {
   allows?: Concepts;
   /** From a parameter to the concept whose value it gets. */
   takes?: Record<string, string>;
+  /** With no zone named it covers the account, so the zone of an earlier question does not carry over. */
+  accountWide?: boolean;
 }
 
 /** An action alone is a write. A refusal with an action is one that the configuration can opt in to. */

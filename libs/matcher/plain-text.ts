@@ -12,7 +12,10 @@ const NUMERALS = new Map([
   ['스물', 20],
 ]);
 const NUMERAL = [...NUMERALS.keys()].sort((a, b) => b.length - a.length).join('|');
-const ENGLISH_NUMBER = new RegExp(`(?<![\\w./-])(?=[a-z])(${NUMERAL})(?:(?<=ty)[ -](${NUMERAL}))?(?![\\w-]|\\.\\w)`, 'gi');
+const ENGLISH_NUMBER = new RegExp(
+  `(?<![\\w./-])(?=[a-z])(${NUMERAL})(?:(?<=ty)[ -](${NUMERAL}))?(?![\\w-]|\\.\\w)`,
+  'gi',
+);
 /** Korean numerals are also common syllables, so they count only before a counter. */
 const KOREAN_NUMBER = new RegExp(
   `(?<=^|[^가-힣]|최근|지난|상위)(?=[가-힣])(${NUMERAL}) ?(${NUMERAL})?(?= ?(?:개|건|곳|군데|시간|주|달))`,
@@ -27,7 +30,10 @@ const DECORATION =
 export function plainText(text: string): string {
   return unwrapMarkup(text)
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
-    .replace(/ㅇㅇ|ㄱㅅ|ㅎㅇ|ㄱㄱ/g, (initials) => ({ ㄱㅅ: ' 감사 ', ㅎㅇ: ' 하이 ', ㄱㄱ: ' 고고 ' })[initials] ?? ' ')
+    .replace(
+      /ㅇㅇ|ㄱㅅ|ㅎㅇ|ㄱㄱ/g,
+      (initials) => ({ ㄱㅅ: ' 감사 ', ㅎㅇ: ' 하이 ', ㄱㄱ: ' 고고 ' })[initials] ?? ' ',
+    )
     .replace(DECORATION, ' ')
     .normalize('NFKC')
     .replaceAll('&amp;', '&')

@@ -1,6 +1,6 @@
 import type { RecipeCall } from '#libs/messages';
 import type { Recipe } from '#libs/source';
-import { SILENT } from './general/index.ts';
+import { BREAKS, SILENT } from './general/index.ts';
 import { hasAll, hasAny, isAny, listed, needsOf, type Pattern, type Term } from './phrasing.ts';
 
 export interface Candidate extends Pattern {
@@ -10,16 +10,18 @@ export interface Candidate extends Pattern {
 const MAX_NEAREST = 3;
 /** Parameters that say where to look. A conversation stays there until it names another place. */
 const PLACE = ['zone', 'zones'];
+const NAMED_PLACE = 'zone zones host name';
 /** A comma between these is punctuation. Between two subjects it joins two requests. */
-const DETAILS = `${SILENT} zone host parent zones name ip hours limit recent now top total by`;
+const DETAILS = `${SILENT} list how zone host parent zones name ip hours limit recent now top total by cloudflare`;
 
 /** The one recipe that accounts for every content word, if there is one. */
 export function callFor(terms: Term[], candidates: Candidate[], previous?: RecipeCall): RecipeCall | undefined {
   const said = withJoins(terms);
-  const calls = candidates.flatMap((candidate) => asQuestion(said, candidate, previous) ?? []);
-  if (calls.length === 0 && previous) {
-    calls.push(...candidates.flatMap((candidate) => asFollowUp(said, candidate, previous) ?? []));
-  }
+  const questions = candidates.flatMap((candidate) => asQuestion(said, candidate, previous) ?? []);
+  const followUps = previous ? candidates.flatMap((candidate) => asFollowUp(said, candidate, previous) ?? []) : [];
+  // After a count, "MX?" is still a count, but "list MX records" stands on its own.
+  const standsAlone = questions.length > 0 && hasAny(said, 'zone host name list show record');
+  const calls = standsAlone || followUps.length === 0 ? questions : followUps;
   return new Set(calls.map(({ name }) => name)).size === 1 ? calls[0] : undefined;
 }
 
@@ -37,16 +39,16 @@ export function nearestRecipes(terms: Term[], candidates: Candidate[], topics: s
 }
 
 function asQuestion(terms: Term[], candidate: Candidate, previous?: RecipeCall): RecipeCall | undefined {
-  const { needs, allows = '', takes = {} } = candidate;
-  const placed = hasAny(terms, 'zone zones host');
+  const { needs, allows = '', takes = {}, accountWide } = candidate;
+  const named = hasAny(terms, NAMED_PLACE);
   // "And the SSL mode?" is about the zone under discussion, not the default one.
-  const place = placed ? [] : PLACE.filter((param) => param in takes && previous?.params[param] !== undefined);
-  const all = [...terms, ...place.map((param) => ({ concept: param, value: String(previous?.params[param]) }))];
-  if (!hasAll(all, needs)) return undefined;
-  // "That zone" must be one that is known.
-  const referent = hasAny(all, 'zone zones host name ip') ? 'that' : '';
-  const params = paramsOf(all, takes, `${needs} ${allows} ${referent}`);
-  return params && checked(candidate, params);
+  const stays = !named && (!accountWide || hasAny(terms, 'that'));
+  const place = Object.entries(previous?.params ?? {}).filter(([key]) => stays && PLACE.includes(key) && key in takes);
+  if (!hasAll([...terms, ...place.map(([concept]) => ({ concept }))], needs)) return undefined;
+  // "It" must be something known, and a zone rather than one name in it.
+  const referent = named || (place.length > 0 && previous?.params.name === undefined) ? 'that' : '';
+  const params = paramsOf(terms, takes, `${needs} ${allows} ${referent}`);
+  return params && checked(candidate, { ...Object.fromEntries(place), ...params });
 }
 
 /** Nothing but new values for the last recipe's parameters: "and example.org?", "그럼 7일은?", "MX만". */
@@ -79,12 +81,13 @@ function checked({ recipe }: Candidate, params: RecipeCall['params']): RecipeCal
   return recipe.params.safeParse(params).success ? { name: recipe.name, params } : undefined;
 }
 
-/** Keeps an "and" only where it joins two things, and finds the ones that are written as a comma. */
-function withJoins(terms: Term[]): Term[] {
+/** Keeps an "and" only where it joins two things, and finds the ones that are written as punctuation. */
+function withJoins(all: Term[]): Term[] {
+  const terms = all.filter((term) => !isAny(term, 'filler measure listable'));
   const first = terms.findIndex((term) => !isAny(term, `${SILENT} and`));
   return terms.flatMap((term, at) => {
     if (term.concept === 'and') return at < first ? [] : [term];
-    const joins = term.concept === 'pause' && [terms[at - 1], terms[at + 1]].every((t) => t && !isAny(t, DETAILS));
+    const joins = isAny(term, BREAKS) && [terms[at - 1], terms[at + 1]].every((t) => t && !isAny(t, DETAILS));
     return joins ? [{ concept: 'and' }] : [term];
   });
 }

@@ -12,18 +12,23 @@ interface Step {
 
 /** Dearer than any run of phrases, so a reading that explains more always wins. */
 const UNKNOWN_COST = 100;
+/** Korean spacing is loose, so it only breaks ties. */
+const SPACE_COST = 0.1;
 const HANGUL = /[가-힣]/;
+/** What may follow a word of one syllable. */
+const PARTICLES = '은는이가을를의에만로요들야줘좀';
 
 /** The concepts of a message, in order: the reading that leaves least unexplained, in the fewest phrases. */
 export function readTerms(text: string, lexicon: Lexicon): Term[] {
-  const tokens = tokenize(plainText(text), lexicon.spell);
+  // The full stop lets a phrase tell the end of the message as it does the end of any sentence.
+  const tokens = tokenize(`${plainText(text)} .`, lexicon.spell);
   const steps: Step[] = Array.from({ length: tokens.length + 1 }, (_, end) => ({ end, cost: 0 }));
   for (let start = tokens.length - 1; start >= 0; start--) steps[start] = bestStep(start, tokens, steps, lexicon);
 
   const terms: Term[] = [];
   for (let start = 0, step = steps[0]; step && start < tokens.length; start = step.end, step = steps[start]) {
     const span = tokens.slice(start, step.end);
-    const korean = span.some(({ key }) => HANGUL.test(key));
+    const korean = span.some(isSyllable);
     const placeholders = span.filter(({ key }) => key.length > 1 && key.startsWith('{'));
     const meant = step.entry ? termsOf(step.entry, placeholders) : span.flatMap((token) => token.terms);
     terms.push(...meant.map((term) => ({ ...term, korean })));
@@ -32,21 +37,39 @@ export function readTerms(text: string, lexicon: Lexicon): Term[] {
 }
 
 function bestStep(start: number, tokens: Token[], steps: Step[], { entries, prefixes }: Lexicon): Step {
-  const first = tokens[start];
-  const alone = first?.terms[0]?.concept === 'unknown' ? UNKNOWN_COST : 1;
+  const alone = tokens[start]?.terms[0]?.concept === 'unknown' ? UNKNOWN_COST : 1;
   let best: Step = { end: start + 1, cost: alone + (steps[start + 1]?.cost ?? 0) };
   let key = '';
+  let cost = 1;
   for (let end = start + 1; end <= tokens.length; end++) {
     key += tokens[end - 1]?.key;
     if (!prefixes.has(key)) break;
+    if (end > start + 1 && isSyllable(tokens[end - 1]) && !tokens[end - 1]?.glued) cost += SPACE_COST;
     const entry = entries.get(key);
     const next = steps[end];
-    // "인도" (India) is not the endings "인" and "도".
-    if (!entry || !next || (entry.ending && !first?.glued && HANGUL.test(tokens[start - 1]?.key ?? '가'))) continue;
-    // Nor is "수" (count) to be found in every unknown word that begins with it.
-    const runsOn = tokens[end]?.glued && !next.entry && HANGUL.test(tokens[end]?.key ?? '');
-    if (runsOn && key.length === 1 && HANGUL.test(key) && !entry.ending) continue;
-    if (next.cost + 1 <= best.cost) best = { end, cost: next.cost + 1, entry };
+    if (!entry || !next || splitsWord(tokens, start, { end, entry }, next)) continue;
+    if (next.cost + cost <= best.cost) best = { end, cost: next.cost + cost, entry };
   }
   return best;
+}
+
+/** Short Korean words are also the syllables of longer ones, which must stay unknown rather than fall apart. */
+function splitsWord(
+  tokens: Token[],
+  start: number,
+  { end, entry }: { end: number; entry: Entry },
+  next: Step,
+): boolean {
+  const [first, following] = [tokens[start], tokens[end]];
+  if (!isSyllable(first) || !isSyllable(following) || !following?.glued) return false;
+  // "인도" (India) is not two endings.
+  if (entry.ending) return !first?.glued;
+  if (end > start + 1) return false;
+  // Nor is "주간" (weekly) the verb "주" and an ending.
+  const beginsWord = !first?.glued || !isSyllable(tokens[start - 1]);
+  return !next.entry || (beginsWord && next.end === end + 1 && !PARTICLES.includes(following.key));
+}
+
+function isSyllable(token: Token | undefined): boolean {
+  return HANGUL.test(token?.key ?? '');
 }

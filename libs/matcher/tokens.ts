@@ -25,13 +25,14 @@ const TOKEN = new RegExp(
     `(?:https?://)?(?<host>${HOST})(?<rest>:\\d+|/(?:${PATH})?)?`,
     `(?<path>(?<![a-z\\d가-힣])/${PATH})`,
     `(?<word>\\d+\\.\\d+[a-z]*|[${LATIN}]+(?:[_-][${LATIN}]+)*)`,
-    `\\n|\\S`,
+    // A sign of exclusion, as in "-spf", is not punctuation.
+    `(?<!\\S)[!-]\\w|\\n|\\S`,
   ].join('|'),
   'giu',
 );
 const RESERVED_SUFFIXES = ['example', 'test'];
 /** The signs that a vocabulary cannot spell, since its own notation uses them. */
-const SIGNS: Record<string, string> = { ',': 'pause', '-': 'pause', '(': 'pause', ')': 'pause', '\n': 'pause' };
+const SIGNS: Record<string, string> = { ',': 'pause', '-': 'pause', '(': 'filler', ')': 'filler', '\n': 'pause' };
 
 /** `spell` turns a Latin word into tokens, which takes a vocabulary. */
 export function tokenize(text: string, spell: (word: string) => Token[]): Token[] {
@@ -71,7 +72,8 @@ function readQuote(quote: string, spell: (word: string) => Token[]): Token[] {
 /** An apex is a `zone`. A name below it is a `host` with a `parent`, so nothing can take it for the whole zone. */
 function readHost(host: string): Token {
   const { domain, publicSuffix, isIcann, isPrivate } = parse(host.replace('*.', ''), { allowPrivateDomains: true });
-  if (!domain || !(isIcann || isPrivate || RESERVED_SUFFIXES.includes(publicSuffix ?? ''))) return literal('path', host);
+  if (!domain || !(isIcann || isPrivate || RESERVED_SUFFIXES.includes(publicSuffix ?? '')))
+    return literal('path', host);
   const below = [
     { concept: 'host', value: host },
     { concept: 'parent', value: domain },
@@ -85,6 +87,6 @@ function isLetterA({ 0: text, index, input }: RegExpExecArray): boolean {
   const before = input.slice(Math.max(0, index - 12), index);
   const after = input.slice(index + 1, index + 14);
   if (text === 'A' && /[a-z가-힣,] ?$/.test(before)) return true;
-  if (/\b(?:there|have|has|got|get|need|want|add|create|me|us) $/i.test(before)) return false;
+  if (/\b(?:there|does|is|have|has|got|get|need|want|add|create|me|us) $/i.test(before)) return false;
   return !/^ (?!rec(?:ords?|s)\b|and\b|or\b|for\b)(?:["']|[a-z\d-]+(?![\w.-])|[a-z]+[.-](?: |$))/i.test(after);
 }

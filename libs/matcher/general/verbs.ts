@@ -1,32 +1,48 @@
 import type { Vocabulary } from '../phrasing.ts';
 
-const KOREAN_CHANGES = '(생성|추가|변경|수정|삭제|제거|퍼지|교체|업데이트|해제|발급|배포|전환|초기화|편집|비활성화|무효화|업로드)';
+const KOREAN_CHANGES =
+  '(생성|추가|변경|수정|삭제|제거|퍼지|교체|업데이트|해제|재발급|배포|전환|초기화|편집|비활성화|무효화|업로드)';
 
 /** Verbs of change, as orders and as things that happened. */
 export const verbs: Vocabulary = {
-  create: `create, add, make, spin up, provision, register, onboard, insert, issue (a|an|me), generate, invite, grant, set up, 생성, 추가, 등록, 발급, 재발급, 초대, 부여,
-    만들어, 만들 (자|고|기), 넣어, 파 줘, 올리자, 온보딩`,
-  change: `change, update, edit, modify, switch, swap, replace, rename, repoint, move, bump, raise, lower, increase, decrease, extend, reduce, enable, disable, turn (on|off|),
-    toggle, flip, pause, unpause, resume, rotate, roll, reset, revert, upgrade, downgrade, renew, unproxy, 변경, 수정, 교체, 전환, 업데이트, 편집, 해제, (활성화|비활성화) (해|시켜|좀), 비활성화,
-    업그레이드, 바꿔, 바꾸 (자|고), 고쳐, 늘려, 줄여, 낮춰, 높여, 옮겨, 꺼, 켜, 끄 (자|고), 켜 (자|고)`,
+  create: `create, add, make, spin up, provision, register, onboard, insert, issue (a|an|me), generate, invite, grant,
+    set up,
+    생성, 추가, 등록, 발급, 재발급, 초대, 부여, 만들어, 만들 (자|고|기), 넣어, 파 줘, 올리자, 온보딩`,
+  change: `change, update, edit, modify, switch, swap, replace, rename, repoint, move, bump, raise, lower, increase,
+    decrease, extend, reduce, enable, disable, turn (on|off|), toggle, flip, pause, unpause, resume, rotate, roll,
+    reset, revert, upgrade, downgrade, renew, unproxy,
+    변경, 수정, 교체, 전환, 업데이트, 편집, 해제, (활성화|비활성화) (해|시켜|좀), 비활성화, 업그레이드, 바꿔,
+    바꾸 (자|고), 고쳐, 늘려, 줄여, 낮춰, 높여, 옮겨, 꺼, 켜, 끄 (자|고), 켜 (자|고)`,
   set: 'set, put, apply, configure, force, (설정|세팅|셋팅|적용|지정) (좀|) (해|하자), 걸어, 올려, 내려, 돌려',
-  delete: `delete, remove, drop, destroy, erase, truncate, kill, nuke, wipe, revoke, get rid of, tear down, take down, decommission, rm, 삭제, 제거, 폐기, 지워, 지우 (자|고), 없애,
-    없애 (자|고), 날려, 날리 (자|고)`,
+  delete: `delete, remove, drop, destroy, erase, truncate, kill, nuke, wipe, revoke, get rid of, tear down, take down,
+    decommission, rm,
+    삭제, 제거, 폐기, 지워, 지우 (자|고), 없애, 없애 (자|고), 날려, 날리 (자|고)`,
   purge: 'purge, flush, clear, invalidate, evict, bust, 퍼지, 퍼징, 무효화, 초기화, 플러시, 클리어, 비워, 비우 (자|고)',
   'block blocked=block': 'block, 차단',
   block: 'ban, unblock, allow, deny, whitelist, allowlist, blacklist, throttle, 막아, 막자, 허용, 풀어, 밴',
-  attach: 'attach, connect, hook, hook up, bind, link, map, wire, 연결 (좀|) (해|시켜|부탁), 붙여, 물려, 매핑, 바인딩',
+  attach:
+    'attach, connect, hook, hook up, bind, link, map, wire, 연결 (좀|) (해|시켜|부탁), 붙여, 물려 (줘|주세요|줄래), 매핑, 바인딩',
 
-  changed: `created, added, changed, changes, updated, edited, modified, deleted, removed, purged, flushed, cleared, trimmed, dropped, switched, renamed, rotated, deployed,
-    turned (on|off), uploaded, issued, touched, (do not|dont|without) (change|delete|touch|changing|deleting) anything, (change|purge|edit|update|deletion) history,
+  changed: `created, added, changed, changes, updated, edited, modified, deleted, removed, purged, flushed, cleared,
+    trimmed, dropped, switched, renamed, rotated, deployed, turned (on|off), uploaded, issued, touched,
+    (do not|dont|without) (change|delete|touch|changing|deleting) anything,
     ${KOREAN_CHANGES} (된|됐|되었|돼|한|했|하면|해도|되면|하기 전|하고 나서|하지 말고|후|이후|이력|내역|기록|여부|시간|시각|일|날짜|사항|건수),
-    바뀐, 바뀌, 바꾼, 바꿨, 바꾸면, 바꿔도, 지운, 지웠, 지워 (진|졌|도), 지우면, 만든, 만들었, 만들어 (진|졌), 끄면, 켜면, 껐, 켰, 날리면, 막으면, 건드`,
-  supposing: '(if|when|after|before|since) (we|i), should (i|we), (safe|failed|fails|unable) to, did (we|i|anyone|someone|somebody|the)',
+    바뀐, 바뀌, 바꾼, 바꿨, 바꾸면, 바꿔도, 지운, 지웠, 지워 (진|졌|도), 지우면, 만든, 만들었, 만들어 (진|졌|져), 끄면,
+    켜면, 껐, 켰, 날리면, 막으면, 건드, 생긴, 없어진, 사라진, 사라졌`,
+  'changed measure': '(change|purge|edit|update|deletion) history, last (change|changes)',
+  supposing: '(if|when|after|before|since) (we|i), should (i|we), (safe|failed|fails|unable) to',
   /** A change asked for without its verb. */
-  wish: `should, must, shall, can, could, needs, (need|needs|want|wants|like|have|has|time|possible|able|going|try|ought) to, from now on, no more, no longer, any more,
-    anymore, how (do|can) (i|we), how to, why not, why (do not|dont) (we|you), how about we, mind, into, onto, let, stop, start, restart, keep it, fix, handle (it|this|that), deal with, do (it|something),
-    take care, sort (it|that|this) out, clean, cleanup, over to you, go ahead, ensure, make sure, retry, replay, requeue, scale, rollback, roll back, kick, gone, off with, be nice, be great,
-    필요, 이제, 그만, 좋겠, 싶, 해야, 돼야, 되어야, 어야, 아야, 가자, 갑시다, 정리, 처리 (해|좀|부탁), 조치, 해결, 재시작, 재처리, 롤백, 복구, 원복, 방법, 빼, -(도록|게 해|게 좀|게끔|시다|자|로요|으로요), 못 하게`,
+  wish: `should, must, shall, can, could, needs, (need|needs|want|wants|like|have|has|time|possible|able|try|ought) to,
+    from now on, no more, no longer, any more, anymore, how (do|can) (i|we), how to, why not,
+    why (do not|dont) (we|you), how about we, mind, into, onto, let, stop, start, restart, keep it, fix,
+    handle (it|this|that), deal with, do (it|something), take care, sort (it|that|this) out, clean, cleanup,
+    over to you, go ahead, ensure, make sure, retry, replay, requeue, scale, rollback, roll back, kick, off with,
+    be nice, be great, to be, any chance, (not|dont) (want|need), no need,
+    (empty|expire|cache|bypass|redirect) (the|all|every|everything), (cache|bypass|redirect) ({path}|{url}|{wildcard}),
+    (redirect|proxy) {host}, zero, out of there,
+    필요, 이제, 그만, 좋겠, 싶, 해야, 돼야, 되어야, 어야, 아야, 가자, 갑시다, 정리, 처리 (해|좀|부탁), 조치, 해결,
+    재시작, 재처리, 롤백, 복구, 원복, 방법, 빼, -(도록|게 해|게 좀|게끔|시다), 못 하게, -을래`,
+  'wish stop': '-(자|게|게요|버려|어라|아라) (.|!)',
   value: 'off, enabled, disabled, true, false, 오프, 온',
-  'filter state': '(켜|꺼) (져|진), (켜|꺼) 져 있는, (활성화|비활성) 된',
+  'filter changed': '(켜|꺼) (져|진), (켜|꺼) 져 있는, 비활성 된',
 };

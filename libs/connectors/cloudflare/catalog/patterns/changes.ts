@@ -63,7 +63,7 @@ export const changes: ChangeRule[] = [
 
   { needs: `${EDIT}|attach customDomain`, action: 'r2:setCustomDomain' },
   { needs: 'attach|set bucket|r2 host|zone', action: 'r2:setCustomDomain' },
-  { needs: 'create bucket|buckets', unless: 'host zone value', action: 'r2:createBucket' },
+  { needs: 'create bucket|buckets', unless: 'host zone value size usage', action: 'r2:createBucket' },
   { needs: `create ${RECORD}`, unless: 'change', action: 'dns:createRecord' },
   { needs: `change ${RECORD}|proxy|dnsDetail`, unless: 'cache', ...UPDATE_RECORD },
   { needs: 'set proxy|dnsDetail host', unless: `cache ${RECORD}`, ...UPDATE_RECORD },

@@ -1,13 +1,15 @@
 import type { Vocabulary } from '#libs/matcher';
 
-const POINT = '(point|points|pointing|pointed|resolve|resolves|resolving|map to|maps to|mapped to|go|goes)';
-const KOREAN_POINT = '(가리키|가리켜|가르키|바라보|바라봐|향하|향해|물려|연결 (돼|되어|되|된))';
+const POINT = '(point|points|pointing|pointed|resolve|resolves|resolving|map to|maps to|mapped to|go|goes|lead|leads)';
+const KOREAN_POINT = '(가리키|가리켜|가르키|바라보|바라봐|향하|향해|물려 있|연결 (돼|되어|되|된|됐))';
 
 export const dns: Vocabulary = {
-  dns: 'dns, zone file, 디엔에스',
-  record: 'record, records, rec, recs, 레코드, 래코드, 레코트, 리코드',
-  'dns record': 'dns (entry|entries|settings|setup|config|configuration), dns (설정|세팅)',
-  'recordType=A': 'A, A (type|타입), type (a|A), 에이 레코드, a (records|레코드)',
+  'dns listable': 'dns, zone file, 디엔에스',
+  record: 'record, rec',
+  'record listable': 'records, recs, 레코드, 래코드, 레코트, 리코드',
+  'dns record listable': 'dns (entry|entries|settings|setup|config|configuration), dns (설정|세팅)',
+  'recordType=A': 'A, type (a|A), A (type|타입)',
+  'recordType=A listable': '에이 레코드, a (records|레코드)',
   ...Object.fromEntries(
     ['AAAA', 'CAA', 'CNAME', 'MX', 'NS', 'PTR', 'SRV', 'TXT'].map((type) => {
       const word = type.toLowerCase();
@@ -16,16 +18,25 @@ export const dns: Vocabulary = {
   ),
   'record recordType=CNAME': '씨네임, 시네임',
   lookup: 'look up, lookup, dig, nslookup, resolve {host}, 룩업',
-  content: 'value, values, content, contents, 값',
+  content: 'value, values, content, contents, target, targets, destination, 값, 대상, 타겟',
   address: 'ip, ips, ip (address|addresses|addr), address, addresses, 아이피, (ip|아이피) 주소, 주소',
 
   // Word order tells "where does www point?" from "what points at www?".
-  resolves: `{host} (is|) (currently|) ${POINT}, {host} (이|가) (가리키는|바라보는), (어디|어디로|어디를|어디에|뭘|뭐로|어느 ip (로|를|)) ${KOREAN_POINT}, 어디로 (가|가나|가는지)`,
-  points: `point, points, pointing, pointed, resolve, resolves, resolving, ${KOREAN_POINT}`,
-  'points to': `(point|points|pointing|pointed|resolve|resolves|resolving) (at|to) {host}, {host} (을|를|) (가리키는|바라보는|향하는), {host} (을|를) ${KOREAN_POINT},
-    (with|using|use|uses|value|content) {host}, 값이 {host}, {host} (인|쓰는|사용하는)`,
+  resolves: `{host} (is|) (currently|) ${POINT},
+    {host} (이|가) (가리키는|바라보는),
+    (어디|어디로|어디를|어디에|뭘|뭐로|(어느|어떤|무슨) (ip|아이피|서버) (로|를|에|)) ${KOREAN_POINT},
+    어디로 (가|가나|가는지|잡혀|붙어|돼|되어), 어디 (를|) 보고`,
+  points: `point, points, pointing, pointed, resolve, resolves, resolving, ${KOREAN_POINT}, 찍고 있, 보고 있`,
+  'points to': `(point|points|pointing|pointed|resolve|resolves|resolving) (at|to) {host},
+    (with|using|use|uses|value|content|target|targeting) {host},
+    {host} (을|를|) (가리키는|바라보는|향하는), {host} (을|를) ${KOREAN_POINT}, (값|대상|타겟) 이 {host},
+    {host} (인 레코드|쓰는|사용하는)`,
 
   proxy: 'proxied, unproxied, (grey|gray|orange) (cloud|clouded), dns only, proxy, 프록시, (주황|회색) 구름',
-  dnsDetail: 'ttl, dnssec, spf, dkim, dmarc, wildcard, apex, root, nxdomain, propagation, priority, duplicate, dangling, 와일드카드, 루트, 전파, 중복',
-  'dns queries measure': 'dns (query|queries|analytics|traffic|stats|statistics|lookups), dns (쿼리|질의|통계|애널리틱스|트래픽)',
+  dnsDetail: `ttl, dnssec, spf, dkim, dmarc, wildcard, apex, root, nxdomain, propagation, priority, duplicate,
+    dangling,
+    와일드카드, 루트, 전파, 중복`,
+  'dns queries measure':
+    'dns (query|queries|analytics|traffic|stats|statistics|lookups), dns (쿼리|질의|통계|애널리틱스|트래픽)',
+  'recordType=MX record': 'mail (exchanger|exchangers), 엠엑스',
 };

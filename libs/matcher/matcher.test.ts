@@ -1,0 +1,169 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { catalogs } from '#libs/connectors';
+import { MAX_TEXT_CHARS } from '#libs/messages';
+import { createMatcher } from './index.ts';
+
+const match = createMatcher(catalogs);
+const recipes = catalogs.flatMap((catalog) => catalog.recipes);
+const examples = recipes.flatMap(({ name, example }) => Object.values(example).map((text) => [text, name]));
+const zone = 'example.com';
+
+describe('recipes', () => {
+  test.each(examples)('the example "%s" fires %s', (text, name) => {
+    expect(match(text).recipe?.name).toBe(name);
+  });
+
+  test.each([
+    ['example.com 최근 6시간 캐시 절감율은?', 'cache.savings', { zone, hours: 6 }],
+    ['rank zones by transfer', 'traffic.top_zones', { by: 'bytes' }],
+    ['rank every zone by data transfer, last 24h', 'traffic.top_zones', { by: 'bytes', hours: 24 }],
+    ['top 5 zones by requests', 'traffic.top_zones', { by: 'requests', top: 5 }],
+    ['which records point at 203.0.113.7?', 'dns.pointing_at', { content: '203.0.113.7' }],
+    ['which AAAA records point to 2001:DB8::25', 'dns.pointing_at', { content: '2001:db8::25', type: 'AAAA' }],
+    ['certificates expiring in 30 days', 'ssl.expiring', { hours: 720 }],
+    ['ssl mode of all zones', 'ssl.mode', { zones: 'all' }],
+    ['모든 존의 SSL 모드', 'ssl.mode', { zones: 'all' }],
+    ['<http://example.com|example.com>의 MX 레코드 좀', 'dns.list', { zone, type: 'MX' }],
+    ['example.com txt records', 'dns.list', { zone, type: 'TXT' }],
+    ['last 15 audit entries', 'audit.recent', { top: 15 }],
+    ['example.com requests, last 5 minutes', 'traffic.total', { zone, hours: 5 / 60 }],
+    ['top paths on example.com, past twenty-four hours', 'traffic.top_paths', { zone, hours: 24 }],
+    ['example.com 최근 열두 시간 트래픽', 'traffic.total', { zone, hours: 12 }],
+    ['example.com 레코드 볼 수 있을까요?', 'dns.list', { zone }],
+    ['A list of DNS records for example.com', 'dns.list', { zone }],
+    ['shop.example.co.kr 레코드', 'dns.lookup', { zone: 'example.co.kr', name: 'shop.example.co.kr' }],
+    ['traffic for shop.example', 'traffic.total', { zone: 'shop.example' }],
+    ['예시.한국의 트래픽', 'traffic.total', { zone: '예시.한국' }],
+    ['traffic for xn--mnchen-3ya.de', 'traffic.total', { zone: 'xn--mnchen-3ya.de' }],
+  ])('"%s"', (text, name, params) => {
+    expect(match(text)).toMatchObject({ intent: 'read' });
+    expect(match(text).recipe).toEqual({ name, params });
+  });
+
+  test.each([
+    ['upper case', (text) => text.toUpperCase()],
+    ['decomposed Hangul', (text) => text.normalize('NFD')],
+    ['full width', (text) => text.replace(/[!-~]/g, (c) => String.fromCharCode(c.charCodeAt(0) + 0xfee0))],
+    ['odd spaces', (text) => ` ${text.replaceAll(' ', '\u00a0 \u200b')}\r\n`],
+    ['no spaces in Korean', (text) => text.replace(/ (?=[가-힣])|(?<=[가-힣]) /g, '')],
+    ['a link', (text) => text.replace(/(?<!\.)example\.com/, '<https://example.com/>')],
+    ['bold', (text) => text.replace(/[\w.]*example\.com/, '*$&*')],
+    ['a mention and manners', (text) => `<@U0OPSBOT1> hi! ${text} :pray: thanks`],
+  ])('%s changes nothing', (_, retype) => {
+    for (const [text] of examples) expect(match(retype(text)).recipe, retype(text)).toEqual(match(text).recipe);
+  });
+
+  test('one unexplained word anywhere stops a recipe', () => {
+    const word = fc.constantFrom(
+      'yesterday',
+      'except',
+      'zebra',
+      '/login',
+      '198.51.100.0/24',
+      '어제',
+      '인도',
+      '제외',
+      '模型',
+    );
+    fc.assert(
+      fc.property(fc.constantFrom(...examples), word, fc.nat(), ([text], extra, at) => {
+        const words = text.split(' ');
+        expect(match(words.toSpliced(at % (words.length + 1), 0, extra).join(' ')).recipe).toBeUndefined();
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+
+  test.each(['traffic for www.example.com', 'ssl mode of app.example.co.uk', 'traffic for co.uk', 'top 0 paths'])(
+    '"%s" is neither widened nor bent to fit',
+    (text) => expect(match(text).recipe).toBeUndefined(),
+  );
+
+  test('a message with no recipe gets its topics and the nearest recipes', () => {
+    expect(match('example.com 캐시 절감율 왜 이렇게 낮아')).toMatchObject({
+      intent: 'read',
+      topics: ['cache'],
+      nearest: expect.arrayContaining(['cache.savings']),
+    });
+  });
+});
+
+describe('follow-ups', () => {
+  const savings = { name: 'cache.savings', params: { zone, hours: 6 } };
+  const count = { name: 'dns.count', params: { zone } };
+  const lookup = { name: 'dns.lookup', params: { zone, name: 'www.example.com' } };
+  const fleet = { name: 'ssl.mode', params: { zones: 'all' } };
+
+  test.each([
+    ['and example.org?', savings, 'cache.savings', { zone: 'example.org', hours: 6 }],
+    ['그럼 7일은?', savings, 'cache.savings', { zone, hours: 168 }],
+    ['what about all zones?', savings, 'cache.savings', { zones: 'all', hours: 6 }],
+    ['example.org는?', fleet, 'ssl.mode', { zone: 'example.org' }],
+    ['MX만', count, 'dns.count', { zone, type: 'MX' }],
+    ['list the MX records', count, 'dns.list', { zone, type: 'MX' }],
+    ['AAAA는?', lookup, 'dns.lookup', { ...lookup.params, type: 'AAAA' }],
+    ['and api.example.org?', lookup, 'dns.lookup', { zone: 'example.org', name: 'api.example.org' }],
+    ['and its ssl mode?', savings, 'ssl.mode', { zone }],
+    ['certificates expiring in 30 days', savings, 'ssl.expiring', { hours: 720 }],
+    ['list zones', savings, 'zones.list', {}],
+  ])('"%s"', (text, previous, name, params) => {
+    expect(match(text, previous).recipe).toEqual({ name, params });
+  });
+
+  test.each([
+    ['and api.example.com?', savings],
+    ['어제는?', savings],
+    ['top 5', savings],
+    ['MX 빼고', count],
+    ['and its traffic?', lookup],
+    ['and example.org?', undefined],
+    ['ssl mode of that zone', undefined],
+    ['7d', { name: 'cache.savings', params: { zone, from: '2026-09-15' } }],
+  ])('"%s" fires nothing', (text, previous) => {
+    expect(match(text, previous).recipe).toBeUndefined();
+  });
+});
+
+describe('intent', () => {
+  test.each([
+    ['purge https://example.com/robots.txt', 'write', 'cache:purgeUrls'],
+    ['new r2 bucket: invoices-2027', 'write', 'r2:createBucket'],
+    ['add a cache rule on example.net that bypasses /admin', 'write', 'cache:updateRules'],
+    ['api.example.org 프록시 꺼줘', 'forbidden', 'dns:updateRecord'],
+    ['set the ssl mode on example.com to strict', 'forbidden', 'ssl:setMode'],
+    ['example.com에 리다이렉트 룰 추가해줘', 'forbidden', 'rules:updateRedirects'],
+    ['block 203.0.113.9 on example.com', 'forbidden', 'waf:updateRules'],
+    ['purge https://example.com/*', 'forbidden', undefined],
+    ['create bucket tmp-a. then delete bucket tmp-b', 'forbidden', undefined],
+    ['block 203.0.113.9; delete the MX record', 'forbidden', undefined],
+    ['create bucket tmp-a. then restart everything', 'unsure', undefined],
+    ['joinCode P3ZD 로그에 문제 있어?', 'read', undefined],
+    ['what is a CNAME record?', 'unsure', undefined],
+  ])('"%s" is %s', (text, intent, action) => {
+    const ruling = match(text);
+    expect([ruling.intent, ruling.action, ruling.recipe]).toEqual([intent, action, undefined]);
+    expect(ruling.refusal !== undefined).toBe(intent === 'forbidden');
+  });
+
+  test.each([
+    ['<@U0OPSBOT1>', 'help'],
+    ['너 뭐 할 수 있어? 사용법 좀', 'help'],
+    ['안녕하세요~ 좋은 아침입니다', 'greeting'],
+    ["thanks, that's all I needed", 'thanks'],
+  ])('"%s" is %s', (text, courtesy) => {
+    expect(match(text)).toMatchObject({ intent: 'other', courtesy });
+  });
+
+  test('a message past the limit is not read', () => {
+    expect(match('list zones'.padEnd(MAX_TEXT_CHARS)).intent).toBe('read');
+    expect(match('list zones'.padEnd(MAX_TEXT_CHARS + 1)).intent).toBe('unsure');
+  });
+
+  test('any text gets a ruling', () => {
+    fc.assert(
+      fc.property(fc.string({ unit: 'binary' }), (text) => match(text).nearest.length <= 3),
+      { seed: 1 },
+    );
+  });
+});
