@@ -42,7 +42,7 @@ function moodOf(clause: Term[]): Mood {
     queried: hasAny(clause, 'query'),
     requested: hasAny(terms, 'request want'),
     asking: hasAny(terms, ASKING) || isAny(terms[0], 'is'),
-    observing: hasAny(terms, 'recent hours top by count'),
+    observing: hasAny(terms, 'recent hours top by count measure'),
   };
   const moods = terms.map((term, at) =>
     isAny(term, VERBS) ? verbMood(terms, at, tone) : isUnknownOrder(terms, at) ? 'doubt' : 'remark',
@@ -57,7 +57,7 @@ function moodOf(clause: Term[]): Mood {
 /** A request with no verb: "a CNAME for docs please", "strict로 부탁해요". */
 function wantsChange(terms: Term[]): boolean {
   return (
-    hasAny(terms, `value article changed ${VERBS}`) ||
+    hasAny(terms, `value article changed access ${VERBS}`) ||
     (hasAny(terms, `unknown ${SETTINGS}`) && !hasAny(terms, OBSERVED))
   );
 }
@@ -72,7 +72,9 @@ function namesSubject(terms: Term[]): boolean {
   if (!hasAny(words, 'listable')) return false;
   if (last?.korean && isAny(last, 'listable')) return true;
   return (
-    words[0]?.concept !== 'unknown' && !hasAny(words, 'is') && (hasAny(words, 'filter') || !hasAny(words, SETTINGS))
+    words[0]?.concept !== 'unknown' &&
+    !hasAny(words, 'is') &&
+    (hasAny(words, 'filter under changed') || !hasAny(words, SETTINGS))
   );
 }
 
@@ -86,7 +88,12 @@ function verbMood(terms: Term[], at: number, { queried, requested, asking, obser
     return !after && !asking && !observing && !queried ? 'order' : 'doubt';
   }
   if (isAny(before, 'request')) return 'order';
-  if (isAny(before, 'the article supposing recent') || isAny(after, 'symptom')) return 'remark';
+  if (
+    isAny(before, 'the article supposing recent') ||
+    (asking && isAny(before, 'that ours')) ||
+    isAny(after, 'symptom')
+  )
+    return 'remark';
   if (!before || isAny(before, 'and')) return (queried && !requested) || (before && asking) ? 'doubt' : 'order';
   return isAny(terms[0], 'which what past') && !requested ? 'remark' : 'doubt';
 }
@@ -94,8 +101,9 @@ function verbMood(terms: Term[], at: number, { queried, requested, asking, obser
 /** An unknown word where a verb would stand: "axe the old ones", "can you sunset it", "치워줘". */
 function isUnknownOrder(terms: Term[], at: number): boolean {
   const [before, term, after] = [terms[at - 1], terms[at], terms[at + 1]];
+  if (term?.korean)
+    return isAny(term, 'unknown symptom flow filter') && isAny(after, 'request') && after?.korean === true;
   if (term?.concept !== 'unknown') return false;
-  if (term.korean) return isAny(after, 'request') && after?.korean === true;
   if (isAny(before, 'request') && !before?.korean) return true;
   return (!before || isAny(before, 'and')) && isAny(after, OBJECTS) && !after?.korean;
 }

@@ -28,7 +28,7 @@ export const patterns: Record<string, Pattern[]> = {
   'dns.list': [
     {
       needs: 'dns|recordType|record dns|recordType|zone',
-      allows: `${STATE} lookup content`,
+      allows: `${STATE} lookup content entries`,
       takes: { ...ZONE, type: 'recordType' },
     },
     { needs: 'is recordType zone', allows: `${STATE} dns record article`, takes: { ...ZONE, type: 'recordType' } },
@@ -36,7 +36,7 @@ export const patterns: Record<string, Pattern[]> = {
   'dns.count': [
     {
       needs: 'count|total dns|recordType|record dns|recordType|zone',
-      allows: `${STATE} total`,
+      allows: `${STATE} entries`,
       takes: { ...ZONE, type: 'recordType' },
     },
   ],
@@ -70,7 +70,7 @@ export const patterns: Record<string, Pattern[]> = {
 
   'ssl.mode': [
     { needs: 'ssl mode|setting', allows: `${STATE} settings`, takes: ZONE },
-    { needs: 'sslLevel zone is|ask|which', allows: `${STATE} ssl mode value or`, takes: { zone: 'zone' } },
+    { needs: 'sslLevel zone is|ask|which|or', allows: `${STATE} ssl mode value and`, takes: { zone: 'zone' } },
   ],
   'ssl.certificates': [
     { needs: 'certificate', allows: `${STATE} ssl status`, takes: ZONE },
@@ -153,7 +153,7 @@ export const patterns: Record<string, Pattern[]> = {
   ],
   'traffic.top_paths': [{ needs: 'page top|by', allows: `${RANKED} visitors where`, takes: RANKING }],
   'traffic.errors_by_host': [
-    { needs: 'serverError hosts', allows: `${RANKED} error responses from worst`, takes: RANKING },
+    { needs: 'serverError hosts', allows: `${RANKED} error responses from worst under`, takes: RANKING },
   ],
   'traffic.status_codes': [{ needs: 'statusCode', allows: `${RANKED} share amount responses summary`, takes: WINDOW }],
 

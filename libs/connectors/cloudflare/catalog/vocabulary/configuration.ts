@@ -23,10 +23,11 @@ export const configuration: Vocabulary = {
   'site status listable': `${SITE} status, ${KOREAN_SITE} 상태`,
   zoneState: `active, activated, pending, activation, (gone|go|went) active, live,
     액티브, 활성, 활성화, 활성화 (됐|되었|돼|되어|된), 펜딩, 활성 상태, 액티브 상태`,
-  'nameserver listable': 'name (server|servers), (cloudflare|cf|assigned|클플|할당된) ns, 네임 서버',
+  'nameserver listable':
+    'name (server|servers), (cloudflare|cf|assigned|클플|할당된) ns, 네임 서버, 네임 서버 (주소|값)',
   'settings listable': `settings, config, configs, configuration, options,
     how (is|the) {host} (zone|) (is|) (configured|set up),
-    설정, 세팅, 셋팅, 설정 값, 구성, 옵션`,
+    설정, 세팅, 셋팅, 설정 값, 구성, 옵션, 세팅 값, (설정|세팅) 상태`,
   'site settings listable': `${SITE} (settings|setting|config|configuration), ${KOREAN_SITE} (전체|) (설정|세팅|셋팅)`,
   setting: 'setting',
   zoneSetting: `(dev|development|under attack) mode, security level, always (use https|online), brotli, http2, http3,
@@ -38,7 +39,7 @@ export const configuration: Vocabulary = {
 
   'ssl mode': '(ssl|tls|암호화) (설정|세팅|방식|수준|레벨)',
   ssl: 'ssl, tls, ssl / tls, encryption, 암호화, 에스에스엘',
-  mode: 'mode, modes, (ssl|tls|encryption) level, 모드',
+  'mode listable': 'mode, modes, (ssl|tls|encryption) level, 모드',
   'sslLevel value': `${STRICTNESS}, ${STRICTNESS} (로|으로) (돼|되어|설정 (돼|되어))`,
   sslDetail: '(min|minimum) tls, tls version, cipher, ciphers, handshake, universal, issuer, covered, 발급 기관',
   'certificate listable': '(edge|) (cert|certs|certificate|certificates) (pack|packs|), (엣지|에지|) 인증서 (팩|)',
@@ -94,6 +95,6 @@ export const configuration: Vocabulary = {
     감사 (로그|기록|내역|이력), 오딧, 활동 (로그|기록|내역), 계정 (변경|작업) (이력|내역|기록), 감사 (추적|이벤트),
     오디트`,
   'events measure': 'event, events, activity, 이벤트',
-  entries: 'entry, entries, items, 항목',
+  'entries listable': 'entry, entries, items, 항목',
   'create bucket': 'new (r2|) bucket',
 };

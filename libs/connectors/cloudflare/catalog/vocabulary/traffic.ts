@@ -14,7 +14,7 @@ export const traffic: Vocabulary = {
   flow: `hit, hitting, come, comes, came, coming in, sent, serve, serves, served, serving, handle, handled, receive,
     received, getting, gets, seen, saw, return, returns, returning, returned, caught, catch, catching, flagged,
     generated, respond with, responding with, give back, giving, push, pushed, took, taking, seeing, incoming, inbound,
-    fired, used by, edge,
+    fired, edge,
     들어 (와|온|오|왔|옴), 나 (와|온|오|왔|옴|는|간|갔|가), 난, 났, 났어, 오는, 발생, 받은, 받았, 찍힌, 찍혔, 뜨는, 뜬,
     터지는, 걸린, 걸리는, 걸렸, 잡힌, 탐지, 보내, 보낸, 받, 받고, 찍혀, 찍히, 터진, 터지, 뱉, 내는, 내고, 나고, 뜨, 떠,
     떴, 몰리, 몰린, 몰려, 왔, 온 거, 걸려, 걸리, 잡혔, 잡히, 건드린, 때린, 감지, 처리 (한|된|했), 당한, 엣지`,
@@ -36,7 +36,7 @@ export const traffic: Vocabulary = {
     봇, (get|post|put|patch|delete|head|purge) (requests|요청), 리퍼러, 브라우저, 모바일, 크롤러`,
   origin: 'origin, 오리진, 원본',
 
-  waf: 'waf, firewall, fw, 방화벽, 웹 방화벽, 와프',
+  waf: 'waf, firewall, fw, by (the|) (waf|firewall), 방화벽, 웹 방화벽, 와프',
   'waf events measure': `security (event|events|log|logs), (waf|firewall) (hits|triggers|matches|actions),
     보안 (이벤트|로그), (waf|방화벽) 에 걸린 (거|것|요청)`,
   'blocked=block measure':
