@@ -49,6 +49,15 @@ function commands(): Command {
     .description('the rule stage alone: JSON Lines of {"text"} in, rulings out')
     .action(async () => (await import('./classify.ts')).classify());
 
+  opsgate
+    .command('probe')
+    .description('print the response shapes, sizes and dataset limits of your Cloudflare account; reads only')
+    .option('--zone <name>', 'the zone to sample (default: the first)')
+    .option('--json', 'print JSON')
+    .action(async (options: { zone?: string; json?: boolean }) =>
+      (await import('./probe.ts')).probeConfigured(loadEnvironment(), options),
+    );
+
   const keys = opsgate.command('keys').description('manage API keys');
   keys
     .command('create')

@@ -1,7 +1,10 @@
 import { Duration } from 'luxon';
+import { instancesOf, readPolicy, type Environment } from '#libs/config';
+import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import type { Instance } from '#libs/source';
+import { catalog } from '../libs/connectors/cloudflare/catalog/index.ts';
 import { survey, type Finding } from '../libs/connectors/cloudflare/read/survey.ts';
 
 interface ProbeOptions {
@@ -16,6 +19,14 @@ interface Report {
   /** Why the probe of this instance stopped early. */
   error?: string;
   code?: string;
+}
+
+export async function probeConfigured(
+  env: Environment,
+  { zone, json = false }: { zone?: string; json?: boolean },
+): Promise<void> {
+  const instances = instancesOf(catalog, readPolicy(env.OPSGATE_CONFIG, catalogs), env);
+  process.exitCode = await probe({ instances, zone, json });
 }
 
 /** Prints the shapes, sizes and dataset limits that each account really gives. Returns the exit code. */

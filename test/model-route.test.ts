@@ -115,10 +115,10 @@ test('a follow-up shows the model the question before it', async () => {
 test('personal data and secrets reach no model, log or audit row, and the asker sees real values', async () => {
   const [email, address, secret] = ['planted.person@example.org', '203.0.113.7', 'hunter2hunter2'];
   model.script([
-    js(`const { events } = await recipes.waf.events({ zone: 'example.com', limit: 5 });
-        return observe([events, await recipes.audit.recent({ limit: 3 })]);`),
+    js(`const { events } = await recipes.waf.events({ zone: 'example.com', top: 5 });
+        return observe([events, await recipes.audit.recent({ top: 3 })]);`),
     js(
-      `const { events } = await recipes.waf.events({ zone: 'example.com', limit: 5 }); throw new Error(JSON.stringify(events))`,
+      `const { events } = await recipes.waf.events({ zone: 'example.com', top: 5 }); throw new Error(JSON.stringify(events))`,
     ),
     ({ messages }) =>
       js(
@@ -130,7 +130,7 @@ test('personal data and secrets reach no model, log or audit row, and the asker 
   expect(result.data.records.length).toBeGreaterThan(0);
   expect(result.text).toContain(address);
 
-  const { data } = await system.run(`return recipes.waf.events({ zone: 'example.com', limit: 5 })`);
+  const { data } = await system.run(`return recipes.waf.events({ zone: 'example.com', top: 5 })`);
   const visitor = /"((?:\d+\.){3}\d+|[\da-f]+:[\da-f]*:[\da-f:]+)"/.exec(JSON.stringify(data.events))[1];
   expect(model.written()[1].messages.at(-1).content).toMatch(/\[IP_\w+\].*\[EMAIL_\w+\]/s);
 

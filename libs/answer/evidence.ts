@@ -12,6 +12,9 @@ export const Call = z.object({
 });
 export type Call = z.infer<typeof Call>;
 
+export const Link = z.object({ label: z.string(), url: z.url({ protocol: /^https?$/ }) });
+export type Link = z.infer<typeof Link>;
+
 /** What the host saw while a request ran. A program can neither add to it nor hide it. */
 export const Evidence = z.object({
   asOf: z.string(),
@@ -19,6 +22,7 @@ export const Evidence = z.object({
   complete: z.boolean(),
   calls: z.array(Call),
   windows: z.array(Window),
+  links: z.array(Link).optional(),
   modelCalls: z.number(),
   tokens: z.number(),
   notices: z.array(z.string()),
@@ -26,6 +30,7 @@ export const Evidence = z.object({
 export type Evidence = z.infer<typeof Evidence>;
 
 const MAX_WINDOWS_SHOWN = 4;
+const MAX_LINKS = 6;
 
 export function emptyEvidence(asOf: string): Evidence {
   return { asOf, complete: true, calls: [], windows: [], modelCalls: 0, tokens: 0, notices: [] };
@@ -58,4 +63,20 @@ export function evidenceLine(evidence: Evidence, basis: string, { language, time
     ],
   };
   return [basis, ...parts[language]].join(' · ');
+}
+
+/** The evidence of several runs as one. The moment and the model's usage are the first's. */
+export function combineEvidence(first: Evidence, ...rest: Evidence[]): Evidence {
+  const all = [first, ...rest];
+  const windows = all.flatMap((evidence) => evidence.windows);
+  const links = all.flatMap((evidence) => evidence.links ?? []);
+  return {
+    ...first,
+    complete: all.every(({ complete }) => complete),
+    calls: all.flatMap(({ calls }) => calls),
+    windows: [...new Map(windows.map((window) => [window.from + window.to, window])).values()],
+    links:
+      links.length > 0 ? [...new Map(links.map((link) => [link.url, link])).values()].slice(0, MAX_LINKS) : undefined,
+    notices: [...new Set(all.flatMap(({ notices }) => notices))],
+  };
 }

@@ -14,9 +14,13 @@ const tookEffect = ({ state }: CardStep): boolean => state === 'applied';
 
 /** The status of a request from its cards, oldest first. A later rejection never hides what an earlier round did. */
 export function statusOf(cards: Card[]): Status {
-  const status = STATUS[cards.at(-1)?.state ?? 'failed'];
+  const last = cards.at(-1);
+  const status = STATUS[last?.state ?? 'failed'];
+  const changedAnything = cards.some(({ steps }) => steps.some(tookEffect));
+  if (status === 'applied' && !changedAnything) return 'answered';
+  if (status === 'applied') return last?.leavesBehind ? 'partly_applied' : 'applied';
   const stopped = status === 'failed' || status === 'rejected' || status === 'expired';
-  return stopped && cards.some(({ steps }) => steps.some(tookEffect)) ? 'partly_applied' : status;
+  return stopped && changedAnything ? 'partly_applied' : status;
 }
 
 /** What can be done next with a request, from its cards. */

@@ -11,7 +11,7 @@ const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
   not_sent: { en: 'not sent', ko: '보내지 않음' },
 };
 
-export function cardHeadline({ state, kind, steps, highRisk }: Card, language: Language): string {
+export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Card, language: Language): string {
   const count = (wanted: StepState): number => steps.filter((step) => step.state === wanted).length;
   const [total, applied, unknown] = [steps.length - count('in_place'), count('applied'), count('unknown')];
   const noun = kind === 'undo' ? { en: 'undo step', ko: '되돌리기' } : { en: 'change', ko: '변경' };
@@ -43,7 +43,11 @@ export function cardHeadline({ state, kind, steps, highRisk }: Card, language: L
     rejected: { en: `Rejected. ${nothing.en}`, ko: `거부되었습니다. ${nothing.ko}` },
     expired: { en: `Expired with no decision. ${nothing.en}`, ko: `결정 없이 만료되었습니다. ${nothing.ko}` },
   };
-  return headlines[state][language];
+  const left = {
+    en: ` Not taken back: ${leavesBehind} of the original changes.`,
+    ko: ` 원래 변경 중 ${leavesBehind}건은 되돌리지 못합니다.`,
+  };
+  return headlines[state][language] + (leavesBehind ? left[language] : '');
 }
 
 /** `nameOf` shows an actor such as `slack:U0ALICE` in the surface's own way. */

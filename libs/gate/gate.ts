@@ -1,4 +1,5 @@
-import type { Call, Evidence } from '#libs/answer';
+import type { Call, Evidence, Link } from '#libs/answer';
+import type { Concealer } from '#libs/concealer';
 import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import type { Asker, Request } from '#libs/messages';
@@ -16,6 +17,7 @@ export interface GateOptions {
   defaultZone: string | undefined;
   /** Absent for a request that may only read. */
   changes?: ChangeRules | undefined;
+  concealer: Pick<Concealer, 'conceal' | 'reveal'>;
   signal: AbortSignal;
   onProgress: (text: Phrase) => void;
 }
@@ -33,10 +35,11 @@ export function isGranted({ sources }: Asker, source: string): boolean {
 }
 
 /** The gate of one run of a recipe or program. Every call to a source passes it and leaves evidence. */
-export function openGate({ request, defaultZone, changes, signal, onProgress }: GateOptions): Gate {
+export function openGate({ request, defaultZone, changes, concealer, signal, onProgress }: GateOptions): Gate {
   const { asOf, asker, language, timezone } = request;
   const calls: Call[] = [];
   const windows = new Map<string, Window>();
+  const links: Link[] = [];
   const gaps = new Set<string>();
   const remarks = new Set<string>();
   const round = openRound(changes);
@@ -52,6 +55,11 @@ export function openGate({ request, defaultZone, changes, signal, onProgress }: 
     calls.push(call);
     requireGrant(target.source);
     return call;
+  }
+
+  /** What goes wrong once the run is over or paused never reaches the answer. */
+  function note(notes: Set<string>, text: Phrase): void {
+    if (!signal.aborted && !round.isPaused()) notes.add(text[language]);
   }
 
   const run: Run = {
@@ -84,8 +92,11 @@ export function openGate({ request, defaultZone, changes, signal, onProgress }: 
       call.outcome = 'planned';
       return planned;
     },
-    notice: (text) => void remarks.add(text[language]),
-    incomplete: (text) => void gaps.add(text[language]),
+    conceal: concealer.conceal,
+    reveal: concealer.reveal,
+    link: (link) => void links.push(link),
+    notice: (text) => note(remarks, text),
+    incomplete: (text) => note(gaps, text),
     window: (window) => void windows.set(`${window.from}/${window.to}`, window),
     progress: onProgress,
   };
@@ -105,6 +116,7 @@ export function openGate({ request, defaultZone, changes, signal, onProgress }: 
       complete: gaps.size === 0,
       calls: calls.map((call) => ({ ...call })),
       windows: joinWindows(windows.values()),
+      links,
       modelCalls: 0,
       tokens: 0,
       notices: notices(),

@@ -1,4 +1,6 @@
 import type { Answer } from '#libs/answer';
+import { actionRefusal } from '#libs/approvals';
+import type { Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import type { Language, Phrase } from '#libs/language';
 import type { Catalog } from '#libs/source';
@@ -22,8 +24,17 @@ export function withoutModel(nearest: string[], language: Language, reason: Phra
   return { headline: reason[language], paragraphs: examples.length > 0 ? [suggestions, more] : [more] };
 }
 
-/** What this installation can do for one asker. `sources` are those connected and granted. */
-export function help(sources: Catalog[], hasModel: boolean, language: Language): Answer {
+interface Abilities {
+  /** Those that are connected, and granted to the asker. */
+  sources: Catalog[];
+  writable: string[];
+  policy: Pick<Policy, 'actions'>;
+  hasModel: boolean;
+}
+
+/** What this installation can do for one asker. */
+export function help(abilities: Abilities, language: Language): Answer {
+  const { sources, hasModel } = abilities;
   if (sources.length === 0) {
     const none = {
       en: 'No source is connected and granted to you yet. Ask an admin.',
@@ -50,5 +61,24 @@ export function help(sources: Catalog[], hasModel: boolean, language: Language):
     ({ name }) => name.split('.')[0]?.replace(/s$/, ''),
   );
   const examples = [...groups.values()].map((group) => group.map(({ example }) => `• ${example[language]}`).join('\n'));
-  return { headline: headline[language], paragraphs: [...examples, rest[language]] };
+  return { headline: headline[language], paragraphs: [...examples, rest[language], changesHelp(abilities, language)] };
+}
+
+function changesHelp({ sources, writable, policy }: Abilities, language: Language): string {
+  const changes = sources.flatMap(({ name, changes }) => (writable.includes(name) && changes) || []);
+  const allowed = changes.flatMap(({ actions }) => actions.filter((action) => !actionRefusal(action, policy)));
+  if (allowed.length === 0) {
+    return { en: 'This installation is read-only.', ko: '이 설치본은 읽기 전용입니다.' }[language];
+  }
+  const kinds = allowed.map(({ summary }) => summary[language]).join('; ');
+  const lead = {
+    en: `A change stops at a diff until an approver accepts it. I can: ${kinds}.`,
+    ko: `변경은 차이를 보여 드린 뒤 승인자가 승인해야 적용됩니다. 가능한 변경: ${kinds}.`,
+  };
+  const commands = {
+    en: ['pending approvals', 'approval history', 'freeze changes'],
+    ko: ['승인 대기 목록', '승인 이력', '변경 동결'],
+  };
+  const examples = changes.flatMap(({ recipes }) => recipes.map(({ example }) => example[language]));
+  return [lead[language], ...[...examples, ...commands[language]].map((line) => `• ${line}`)].join('\n');
 }

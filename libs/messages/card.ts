@@ -58,6 +58,8 @@ export const Card = z.object({
   /** About the plan as a whole. */
   warnings: z.array(Phrase),
   steps: z.array(CardStep),
+  /** For an undo: how many of the original changes it cannot take back. `warnings` says why. */
+  leavesBehind: z.int().optional(),
   state: CardState,
   decidedBy: z.string().optional(),
   decidedAt: z.iso.datetime().optional(),

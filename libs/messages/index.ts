@@ -1,6 +1,6 @@
 export { AuditEvent } from './audit-event.ts';
 export { Classified, HELP, Intent, Usage } from './classified.ts';
-export { failure, footerLines, givenUp, isFinal, Reply, replyTo, saying, Status } from './reply.ts';
+export { failure, footerLines, givenUp, internalFault, isFinal, Reply, replyTo, saying, Status } from './reply.ts';
 export type { ReplyBody } from './reply.ts';
 export {
   Asker,

@@ -65,13 +65,16 @@ export function failure(error: OpsError, request: Request): ReplyBody {
   return saying(error.failure, error.phrase, request);
 }
 
+export function internalFault({ id }: Request): Phrase {
+  return {
+    en: `I could not finish this because of a fault inside opsgate. If it happens again, give an admin the request id ${id}.`,
+    ko: `opsgate 내부 오류로 처리하지 못했습니다. 반복되면 관리자에게 요청 ID(${id})를 전달하세요.`,
+  };
+}
+
 /** For a request whose message went to the dead letters. */
 export function givenUp(request: Request): ReplyBody {
-  const text = {
-    en: `I could not finish this because of a fault inside opsgate. Ask again; if it fails again, give an admin the request id ${request.id}.`,
-    ko: `opsgate 내부 오류로 처리하지 못했습니다. 다시 질문해 주세요. 계속 실패하면 관리자에게 요청 ID ${request.id}를 전달하세요.`,
-  };
-  return saying('failed', text, request);
+  return saying('failed', internalFault(request), request);
 }
 
 /** The windows and the line of evidence that close an answer on every surface. */

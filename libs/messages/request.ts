@@ -64,6 +64,6 @@ export function wordsOf({ input }: Request): string {
 }
 
 /** When the asker is told that no answer will come, in epoch milliseconds. */
-export function deadlineOf({ asOf }: Request): number {
-  return Date.parse(asOf) + LIFETIME_MS;
+export function deadlineOf(startedAt: string): number {
+  return Date.parse(startedAt) + LIFETIME_MS;
 }

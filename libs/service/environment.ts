@@ -7,7 +7,7 @@ export const SERVICES = ['ingest', 'classifier', 'query', 'audit'] as const;
 export type ServiceName = (typeof SERVICES)[number];
 
 /** What each key derived from `OPSGATE_SECRET` protects. */
-export type Purpose = 'bus' | 'pii' | 'conversations' | 'signing' | 'verifying' | 'journals' | 'plans';
+export type Purpose = 'bus' | 'pii' | 'conversations' | 'concealed' | 'signing' | 'verifying' | 'journals' | 'plans';
 
 interface Needs {
   variables: RegExp;
@@ -23,10 +23,10 @@ const NEEDS: Record<ServiceName, Needs> = {
   ingest: {
     variables: /^(SLACK_\w+|OPSGATE_(HOST|PORT|ADMIN_KEY|BANNER))$/,
     sources: [],
-    keys: ['conversations', 'signing'],
+    keys: ['conversations', 'concealed', 'signing'],
   },
   classifier: { variables: /^LLM_\w+$/, sources: [], keys: [] },
-  query: { variables: /^LLM_\w+$/, sources: ['read'], keys: ['journals'] },
+  query: { variables: /^LLM_\w+$/, sources: ['read'], keys: ['concealed', 'journals'] },
   audit: { variables: /^OPSGATE_DATA_DIR$/, sources: [], keys: [] },
 };
 

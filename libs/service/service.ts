@@ -1,5 +1,6 @@
 import type { Redis } from 'ioredis';
 import { connectBus, type Bus } from '#libs/bus';
+import { openConcealer, type Concealer } from '#libs/concealer';
 import { readPolicy, readSettings, type Config, type Environment, type Settings } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
@@ -23,6 +24,7 @@ export interface Service {
   redis: Redis;
   key: (purpose: Purpose) => Buffer;
   vault: (request: Pick<Request, 'conversation'>) => Vault;
+  concealer: (request: Pick<Request, 'conversation'>) => Concealer;
   trail: (subject: Subject) => Trail;
   reply: (request: Request, body: ReplyBody) => Promise<void>;
 }
@@ -61,6 +63,7 @@ export async function openService(name: ServiceName, env: Environment): Promise<
     redis,
     key,
     vault,
+    concealer: ({ conversation }) => openConcealer(redis, key('concealed'), conversation),
     trail: (subject) => openTrail(bus, name, vault(subject), subject),
     reply(request, body) {
       const reply = replyTo(request, body);

@@ -62,12 +62,15 @@ export interface Reader {
 
 /** A source as one request sees it. */
 export interface Session {
-  runRecipe(name: string, params: unknown): Promise<RecipeOutcome>;
+  /** Present when the catalog has recipes. */
+  runRecipe?(name: string, params: unknown): Promise<RecipeOutcome>;
   planRecipe?(name: string, params: unknown): Promise<Planned[]>;
   /** What a program may call, by dotted name (`cloudflare.list`). Arguments are untrusted JSON. A write gives `Planned`. */
   functions: Record<string, (...args: unknown[]) => Promise<unknown>>;
   /** A program's plain globals, such as `accountId`. */
-  constants(): Promise<Record<string, unknown>>;
+  constants?(): Promise<Record<string, unknown>>;
   /** The routes that a program's `search(text)` finds here, best first. */
-  search(text: string): Promise<unknown[]>;
+  search?(text: string): Promise<unknown[]>;
+  /** What a model must know of this installation, such as the readable tables. Short, stable, and free of data. */
+  describe?(): Promise<string>;
 }

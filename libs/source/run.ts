@@ -1,3 +1,4 @@
+import type { Link } from '#libs/answer';
 import type { Locale, Phrase } from '#libs/language';
 import type { Clock, Window } from '#libs/time';
 import type { Change, Planned } from './change.ts';
@@ -37,6 +38,13 @@ export interface Run extends Clock, Locale {
   /** The gate for a write: nothing is sent. Throws unless the policy allows the action and its arguments are valid. */
   plan(target: { source: string; instance: string }, change: Change): Planned;
 
+  /** A token that stands for a personal value which no pattern could recognize. Programs never see the value. */
+  conceal(value: string): string;
+  /** The value behind such a token, for an argument to a source. Never put it in a summary, notice or error. */
+  reveal(token: string): Promise<string | undefined>;
+
+  /** Where a person can look at the same data, such as in Grafana. */
+  link(link: Link): void;
   /** Printed under the answer, once each. */
   notice(text: Phrase): void;
   /** A notice that also marks the result incomplete: something failed or was cut. */

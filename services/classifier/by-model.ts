@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { emptyEvidence } from '#libs/answer';
+import { actionRefusal } from '#libs/approvals';
+import type { Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { withoutModel } from '#libs/help';
@@ -7,19 +9,24 @@ import type { Phrase } from '#libs/language';
 import { extractJson } from '#libs/llm';
 import { Intent, wordsOf, type Classified } from '#libs/messages';
 import type { AskModel, Service } from '#libs/service';
-import { dispatch } from './dispatch.ts';
+import { ACTIONS, dispatch } from './dispatch.ts';
 
 const MAX_TOKENS = 200;
 
 const TOPICS = catalogs.flatMap(({ knowledge }) => Object.keys(knowledge.sheets));
 
-const SYSTEM = `You sort messages that operators send to an ops bot, in Korean or English. The bot can reach: ${catalogs.map(({ title }) => title).join(', ')}.
+const changesAllowed = (policy: Policy): string =>
+  ACTIONS.flatMap((action) => (actionRefusal(action, policy) ? [] : action.summary.en)).join('; ');
+
+const systemPrompt = (
+  policy: Policy,
+): string => `You sort messages that operators send to an ops bot, in Korean or English. The bot can reach: ${catalogs.map(({ title }) => title).join(', ')}.
 Reply with one JSON object and nothing else: {"intent": "...", "topics": [...]}
 
 intent:
 - "read": wants facts about their own systems, or reports a symptom to look into. Asking about past changes or deletions is a read.
-- "write": wants a zone, bucket, bucket domain or DNS record created, a cache rule added or edited, or named URLs purged.
-- "forbidden": wants anything deleted or removed; a purge of a whole zone, host, prefix or tag; any other change (an existing DNS record, SSL mode, redirects, WAF or blocking, settings, tokens, members, billing, database rows); or a secret.
+- "write": wants one of these changes: ${changesAllowed(policy)}. Clearing the cache of named URLs is a purge, however it is worded.
+- "forbidden": wants anything deleted or removed; a purge of a whole zone, host, prefix or tag; any change that is not listed above; or a secret.
 - "other": anything else, such as small talk or a general question about a concept.
 With several requests in one message, take the strictest: forbidden, then write, then read.
 topics: those that apply, from ${TOPICS.join(', ')}.
@@ -59,7 +66,7 @@ export async function classifyByModel(
     const { text } = await askModel(
       {
         purpose: 'classify',
-        system: SYSTEM,
+        system: systemPrompt(service.policy),
         messages: [{ role: 'user', content }],
         vault: service.vault(request),
         maxTokens: MAX_TOKENS,

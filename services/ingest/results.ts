@@ -62,7 +62,7 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
     async store(reply, turn) {
       const { request, sequence } = reply;
       const [result, turns] = [`result:${request.id}`, `turns:${request.conversation}`];
-      const deadline = isFinal(reply) ? '' : deadlineOf(request);
+      const deadline = isFinal(reply) ? '' : deadlineOf(request.asOf);
       const values = [request.id, sequence, sealer.seal(reply, result), KEEP_SECONDS, deadline];
       await redis.eval(STORE, 3, result, DEADLINES, turns, ...values, turn ? sealer.seal(turn, turns) : '');
     },

@@ -1,10 +1,11 @@
 import { wordsOf, type ReplyBody } from '#libs/messages';
-import type { Inquiry } from './inquiry.ts';
-import { errorOf, runProgram } from './program.ts';
+import type { Inquiry, Plan } from './inquiry.ts';
+import { errorOf, newProgram, runProgram } from './program.ts';
 
-export async function answerByCode(inquiry: Inquiry): Promise<ReplyBody> {
+export async function answerByCode(inquiry: Inquiry): Promise<ReplyBody | Plan> {
   inquiry.basis = { route: 'code' };
-  const { ending, answerFor } = await runProgram(inquiry, wordsOf(inquiry.request));
+  const { ending, plan, answerFor } = await runProgram(inquiry, newProgram(inquiry, wordsOf(inquiry.request)));
+  if (plan) return plan;
   if (ending.kind !== 'returned' && ending.kind !== 'observed') throw errorOf(ending);
 
   const answer = answerFor(ending.value);

@@ -3,12 +3,12 @@ import { withoutModel } from '#libs/help';
 import { extractProgram, type Message } from '#libs/llm';
 import { wordsOf, type ReplyBody } from '#libs/messages';
 import type { Vault } from '#libs/pii';
-import type { Inquiry } from './inquiry.ts';
+import type { Inquiry, Plan } from './inquiry.ts';
 import { unfoundedFigures } from './model/figures.ts';
 import { observationOf } from './model/observation.ts';
 import { questionMessage, systemPrompt } from './model/prompt.ts';
 import { prose } from './present.ts';
-import { errorOf, runProgram } from './program.ts';
+import { errorOf, newProgram, runProgram } from './program.ts';
 
 const MAX_TURNS = 8;
 const MAX_REPAIRS = 2;
@@ -20,12 +20,12 @@ const THINKING = { en: 'Working out what to look up…', ko: '무엇을 조회�
 const RUNNING = { en: 'Reading the data…', ko: '데이터를 조회하고 있습니다…' };
 
 type Step =
-  | { kind: 'answer'; body: ReplyBody }
+  | { kind: 'answer'; body: ReplyBody | Plan }
   | { kind: 'observation'; text: string }
   | { kind: 'fault'; error: OpsError };
 
 /** The model writes a program, and may look at data or mend an error before the last one. */
-export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody> {
+export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan> {
   const { service, request, askModel, granted, topics, nearest, trail, usage, signal } = inquiry;
   if (granted.length === 0) throw noSource();
   if (!askModel) return { status: 'failed', answer: withoutModel(nearest, request.language) };
@@ -33,8 +33,8 @@ export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody> {
   inquiry.basis = { route: 'model' };
   const vault = service.vault(request);
   const catalogs = granted.map(({ catalog }) => catalog);
-  const system = systemPrompt(catalogs, topics);
-  const messages = [questionMessage(inquiry, service.policy.defaultZone, (text) => vault.tokenize(text))];
+  const system = systemPrompt(catalogs, topics, inquiry.intent === 'write' ? service.policy : undefined);
+  const messages = [questionMessage(inquiry, inquiry.defaultZone, (text) => vault.tokenize(text))];
   // The same question in the same minute gets the same seed.
   const seed = `${request.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length)} ${wordsOf(request)}`;
   const written = new Set<string>();
@@ -80,11 +80,12 @@ async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Prom
   inquiry.progress(RUNNING);
   const code = vault.restoreCode(program);
   inquiry.basis.code = code;
-  const { ending, gate, answerFor } = await runProgram(inquiry, code);
+  const { ending, gate, plan, answerFor } = await runProgram(inquiry, newProgram(inquiry, code));
+  if (plan) return { kind: 'answer', body: plan };
   const evidence = gate.evidence();
   if (ending.kind === 'observed') return { kind: 'observation', text: observationOf(ending.value, evidence, vault) };
   if (ending.kind === 'returned' && ending.value !== undefined && ending.value !== null) {
-    if (!inquiry.hasRead) gate.run.incomplete(NOTHING_READ);
+    markUnbacked(inquiry);
     return { kind: 'answer', body: { status: 'answered', data: ending.value, answer: answerFor(ending.value) } };
   }
 
@@ -99,7 +100,7 @@ function conclusion(inquiry: Inquiry, text: string, messages: Message[], observe
   const { run } = inquiry.openGate();
   const answer = prose(vault.restore(text));
   if (!observed && /[?？]/.test(text)) return { status: 'clarify', answer };
-  if (!inquiry.hasRead) run.incomplete(NOTHING_READ);
+  markUnbacked(inquiry);
 
   const shown = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
   const figures = unfoundedFigures(text, shown).join(', ');
@@ -110,6 +111,13 @@ function conclusion(inquiry: Inquiry, text: string, messages: Message[], observe
     });
   }
   return { status: 'answered', answer };
+}
+
+/** Whatever the model's words claim, the reader learns what did not happen. */
+function markUnbacked({ openGate, hasRead, intent }: Inquiry): void {
+  const { run } = openGate();
+  if (!hasRead) run.incomplete(NOTHING_READ);
+  if (intent === 'write') run.notice({ en: 'Nothing was changed.', ko: '아무것도 변경하지 않았습니다.' });
 }
 
 const NOTHING_READ = {

@@ -1,16 +1,19 @@
 import { z } from 'zod';
+import { WRITABLE_KEY } from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { help } from '#libs/help';
 import { Classified, HELP, type ReplyBody } from '#libs/messages';
-import type { Inquiry } from './inquiry.ts';
-import type { Source } from './sources.ts';
+import type { Inquiry, Plan } from './inquiry.ts';
+import { runRecipe, type Source } from './sources.ts';
 
-export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | undefined> {
+export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan | undefined> {
   const { service, request, recipe = HELP, granted, askModel } = inquiry;
   if (recipe.name === HELP.name) {
     const sources = granted.map(({ catalog }) => catalog);
-    return { status: 'answered', answer: help(sources, askModel !== undefined, request.language) };
+    const writable = (await service.redis.get(WRITABLE_KEY))?.split(',') ?? [];
+    const abilities = { sources, writable, policy: service.policy, hasModel: askModel !== undefined };
+    return { status: 'answered', answer: help(abilities, request.language) };
   }
 
   inquiry.basis = { route: 'recipe', recipe };
@@ -18,7 +21,10 @@ export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | unde
   const { run } = inquiry.openGate();
   run.requireGrant(catalog.name);
   try {
-    return { status: 'answered', ...(await reader.open(run).runRecipe(recipe.name, recipe.params)) };
+    const session = reader.open(run);
+    const planned = inquiry.intent === 'write' && (await session.planRecipe?.(recipe.name, recipe.params));
+    if (planned) return { steps: planned.map(({ step }) => step), unfinished: false };
+    return { status: 'answered', ...(await runRecipe(session, recipe.name, recipe.params)) };
   } catch (error) {
     if (error instanceof z.ZodError) throw unexpectedShape(catalog.title, error);
     if (!(error instanceof OpsError && error.code === 'not_applicable')) throw error;
@@ -28,7 +34,9 @@ export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | unde
 }
 
 function sourceOf(recipeName: string, sources: Source[]): Source {
-  const catalog = catalogs.find(({ recipes }) => recipes.some(({ name }) => name === recipeName));
+  const catalog = catalogs.find(({ recipes, changes }) =>
+    [...recipes, ...(changes?.recipes ?? [])].some(({ name }) => name === recipeName),
+  );
   const source = sources.find((connected) => connected.catalog === catalog);
   if (source) return source;
   if (!catalog) throw new Error('The classifier named a recipe that this replica lacks');

@@ -1,12 +1,17 @@
-import { emptyEvidence, type Evidence } from '#libs/answer';
+import { combineEvidence, emptyEvidence, type Evidence } from '#libs/answer';
+import type { Concealer } from '#libs/concealer';
+import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { isGranted, openGate, type Gate } from '#libs/gate';
 import type { Phrase } from '#libs/language';
-import { deadlineOf, failure, type Classified, type ReplyBody } from '#libs/messages';
+import { deadlineOf, failure, type Classified, type ReplyBody, type Step } from '#libs/messages';
 import type { Sandbox } from '#libs/sandbox';
 import type { AskModel, Service } from '#libs/service';
+import type { Clock } from '#libs/time';
 import type { Trail } from '#libs/trail';
+import type { Program } from './program.ts';
 import { reportProgress } from './progress.ts';
+import { propose } from './proposal.ts';
 import type { Source } from './sources.ts';
 
 /** Ends the work just before ingest gives up on it, so that the asker learns why. */
@@ -32,86 +37,131 @@ export interface Workshop {
 export interface Inquiry extends Workshop, Classified {
   /** Those of `sources` that the asker may read. */
   granted: Source[];
+  defaultZone: string | undefined;
   signal: AbortSignal;
   trail: Trail;
   /** How the answer is being made. Kept here so that a failure reports it too. */
   basis: Pick<ReplyBody, 'route' | 'recipe' | 'code'>;
   progress: (text: Phrase) => void;
   /** A gate for one run of a recipe or program. What it sees joins the evidence. */
-  openGate: () => Gate;
+  openGate: (own?: Clock & { signal: AbortSignal }) => Gate;
   /** For a run that failed and is tried again: its calls stay on record, its notices and windows go. */
   discard: (gate: Gate) => void;
   /** Whether a program has got anything from a source, if only from a cache. */
   hasRead: boolean;
 }
 
-/** Undefined when the request was handed on and another worker will reply. */
-export type Route = (inquiry: Inquiry) => Promise<ReplyBody | undefined>;
+/** Writes for a person to decide on, and the program to go on with once they are applied. */
+export interface Plan {
+  steps: Step[];
+  program?: Program;
+  unfinished: boolean;
+}
 
-/** Runs one route to an answer, and sees to what every route needs: a deadline, progress, evidence, audit, a reply. */
+/** Undefined when the request was handed on and another worker will reply. */
+export type Route = (inquiry: Inquiry) => Promise<ReplyBody | Plan | undefined>;
+
+/** Where a request stands when work on it starts. A replay starts later, with rounds behind it. */
+export interface Start {
+  at: string;
+  rounds: number;
+  evidence: Evidence;
+  failure: (error: OpsError) => ReplyBody;
+}
+
+const afresh = ({ request }: Classified): Start => ({
+  at: request.asOf,
+  rounds: 0,
+  evidence: emptyEvidence(request.asOf),
+  failure: (error) => failure(error, request),
+});
+
+/** Runs one route to its end, and sees to what every route needs: a deadline, progress, evidence, audit, a reply. */
 export async function attend(
   workshop: Workshop,
   classified: Classified,
   stopping: AbortSignal,
   route: Route,
+  start = afresh(classified),
 ): Promise<void> {
-  const { service, sources } = workshop;
+  const { service } = workshop;
   const { request, usage } = classified;
   const over = new AbortController();
   const stop = (): void => over.abort(stopping.reason);
   stopping.addEventListener('abort', stop);
-  const timeLeftMs = deadlineOf(request) - DEADLINE_MARGIN_MS - Date.now();
+  const timeLeftMs = deadlineOf(start.at) - DEADLINE_MARGIN_MS - Date.now();
   const timer = setTimeout(() => over.abort(OUT_OF_TIME), Math.max(timeLeftMs, 0));
 
-  const { signal } = over;
+  const concealer = service.concealer(request);
+  const { inquiry, seen } = openInquiry(workshop, classified, concealer, over.signal);
+  const [outcome] = await Promise.allSettled([timeLeftMs > 0 ? route(inquiry) : Promise.reject(OUT_OF_TIME)]);
+  const interruption: unknown = over.signal.reason;
+  clearTimeout(timer);
+  stopping.removeEventListener('abort', stop);
+  over.abort(OUT_OF_TIME);
+
+  const own = seen();
+  for (const call of own.flatMap(({ calls }) => calls)) inquiry.trail.add('call', call);
+  const evidence = { ...combineEvidence(start.evidence, ...own), ...usage };
+
+  function conclusion(): ReplyBody | Plan | undefined {
+    if (outcome.status === 'fulfilled') return outcome.value;
+    const error: unknown = interruption ?? outcome.reason;
+    if (stopping.aborted || !(error instanceof OpsError)) throw error;
+    return start.failure(error);
+  }
+
+  async function conclude(): Promise<void> {
+    const next = conclusion();
+    await concealer.save();
+    const body = next && 'steps' in next ? await propose(inquiry, next, start, evidence) : next;
+    if (body) await service.reply(request, { ...inquiry.basis, ...body, evidence });
+  }
+  await Promise.all([conclude(), inquiry.trail.flush()]);
+}
+
+function openInquiry(
+  workshop: Workshop,
+  classified: Classified,
+  concealer: Concealer,
+  signal: AbortSignal,
+): { inquiry: Inquiry; seen: () => Evidence[] } {
+  const { service, sources } = workshop;
+  const { request, intent } = classified;
+  const { policy } = service;
   const gates: Gate[] = [];
   const discarded = new Set<Gate>();
   const progress = reportProgress(service, request, signal);
+  const changes = intent === 'write' ? { catalogs, policy } : undefined;
+  // A change asked for in words must name its zone. A caller's program names what it writes by id.
+  const defaultZone = changes && 'text' in request.input ? undefined : policy.defaultZone;
+
   const inquiry: Inquiry = {
     ...workshop,
     ...classified,
     granted: sources.filter(({ catalog }) => isGranted(request.asker, catalog.name)),
+    defaultZone,
     signal,
     trail: service.trail(request),
     basis: {},
     progress,
-    openGate() {
-      const gate = openGate({ request, defaultZone: service.policy.defaultZone, signal, onProgress: progress });
+    openGate(own) {
+      const either = own ? AbortSignal.any([signal, own.signal]) : signal;
+      const gate = openGate({
+        request: { ...request, ...own },
+        defaultZone,
+        changes,
+        concealer,
+        signal: either,
+        onProgress: progress,
+      });
       gates.push(gate);
       return gate;
     },
     discard: (gate) => void discarded.add(gate),
     hasRead: false,
   };
-
-  const [outcome] = await Promise.allSettled([timeLeftMs > 0 ? route(inquiry) : Promise.reject(OUT_OF_TIME)]);
-  const interruption: unknown = signal.reason;
-  clearTimeout(timer);
-  stopping.removeEventListener('abort', stop);
-  over.abort(OUT_OF_TIME);
-
-  const evidence = { ...combine(request.asOf, gates, discarded), ...usage };
-  for (const call of evidence.calls) inquiry.trail.add('call', call);
-
-  async function conclude(): Promise<void> {
-    const error: unknown = interruption ?? (outcome.status === 'rejected' ? outcome.reason : undefined);
-    if (stopping.aborted && interruption) throw interruption;
-    if (outcome.status === 'rejected' && !(error instanceof OpsError)) throw error;
-    const body = outcome.status === 'fulfilled' ? outcome.value : failure(error as OpsError, request);
-    if (body) await service.reply(request, { ...inquiry.basis, ...body, evidence });
-  }
-  await Promise.all([conclude(), inquiry.trail.flush()]);
-}
-
-function combine(asOf: string, gates: Gate[], discarded: Set<Gate>): Evidence {
-  const combined = emptyEvidence(asOf);
-  for (const gate of gates) {
-    const { calls, complete, notices, windows } = gate.evidence();
-    combined.calls = combined.calls.concat(calls);
-    if (discarded.has(gate)) continue;
-    combined.complete &&= complete;
-    combined.notices = [...new Set([...combined.notices, ...notices])];
-    combined.windows = [...new Map([...combined.windows, ...windows].map((one) => [one.from + one.to, one])).values()];
-  }
-  return combined;
+  const evidenceOf = (gate: Gate): Evidence =>
+    discarded.has(gate) ? { ...emptyEvidence(request.asOf), calls: gate.evidence().calls } : gate.evidence();
+  return { inquiry, seen: () => gates.map(evidenceOf) };
 }

@@ -1,11 +1,12 @@
 import { availableParallelism } from 'node:os';
-import { givenUp, type Classified } from '#libs/messages';
+import { givenUp, internalFault, type Classified } from '#libs/messages';
 import { createSandbox } from '#libs/sandbox';
 import { connectModel, type Running, type Service } from '#libs/service';
 import { answerByCode } from './by-code.ts';
 import { answerByModel } from './by-model.ts';
 import { answerByRecipe } from './by-recipe.ts';
 import { attend, type Workshop } from './inquiry.ts';
+import { cutShort, replay } from './replay.ts';
 import { connectSources } from './sources.ts';
 
 export async function start(service: Service): Promise<Running> {
@@ -31,6 +32,11 @@ export async function start(service: Service): Promise<Running> {
     handle: (classified, { signal }) =>
       attend(workshop, classified, signal, 'code' in classified.request.input ? answerByCode : answerByModel),
     giveUp,
+  });
+  bus.consume('applied', {
+    concurrency: 16,
+    handle: (applied, { signal }) => replay(workshop, applied, signal),
+    giveUp: (applied) => service.reply(applied.request, cutShort(applied, internalFault(applied.request))),
   });
   return { stop: () => sandbox.close() };
 }

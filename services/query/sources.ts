@@ -1,7 +1,7 @@
 import { instancesOf } from '#libs/config';
 import { connectors } from '#libs/connectors';
 import type { Service } from '#libs/service';
-import type { Catalog, Reader } from '#libs/source';
+import type { Catalog, Reader, RecipeOutcome, Session } from '#libs/source';
 
 export interface Source {
   catalog: Catalog;
@@ -18,4 +18,9 @@ export async function connectSources({ env, policy, redis, log }: Service): Prom
     sources.push({ catalog, reader: createReader({ instances, policy: policy[catalog.name], redis, log }) });
   }
   return sources;
+}
+
+export function runRecipe(session: Session, name: string, params: unknown): Promise<RecipeOutcome> {
+  if (!session.runRecipe) throw new Error('A catalog lists a recipe that its reader cannot run');
+  return session.runRecipe(name, params);
 }

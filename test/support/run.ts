@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { openGate } from '#libs/gate';
@@ -17,6 +18,15 @@ interface Overrides {
 /** The real gate, opened for a test. `progress` collects what a waiting asker would be told. */
 export function testRun({ sources = ['*'], defaultZone, signal, actions, ...request }: Overrides = {}) {
   const progress: Phrase[] = [];
+  const concealed = new Map<string, string>();
+  const concealer = {
+    conceal(value: string) {
+      const token = `[PII_${hash('sha256', value).slice(0, 12)}]`;
+      concealed.set(token, value);
+      return token;
+    },
+    reveal: async (token: string) => concealed.get(token),
+  };
   const { run, evidence } = openGate({
     request: {
       asOf: new Date().toISOString(),
@@ -26,6 +36,7 @@ export function testRun({ sources = ['*'], defaultZone, signal, actions, ...requ
       ...request,
     },
     defaultZone,
+    concealer,
     changes: actions && { catalogs, policy: { actions } },
     signal: signal ?? new AbortController().signal,
     onProgress: (text) => progress.push(text),

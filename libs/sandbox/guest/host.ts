@@ -18,7 +18,7 @@ export interface Host {
   call: (name: string, args: string) => void;
   log: (line: string) => void;
   end: (conclusion: Conclusion) => void;
-  time: (name: string, args: string[]) => unknown;
+  builtin: (name: string, args: string[]) => unknown;
   /** A `recipe` is the JSON of an `Intl` class or a `toLocale*` method, its locales and its options. */
   format: (recipe: string, method: string, ...args: unknown[]) => unknown;
   compare: (recipe: string, a: string, b: string) => number;

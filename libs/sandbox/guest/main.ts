@@ -35,9 +35,9 @@ Reflect.deleteProperty(globalThis, 'WeakRef');
 Reflect.deleteProperty(globalThis, 'FinalizationRegistry');
 
 /** Called once, before the snapshot that every run starts from. */
-export function exposeTime(names: string[]): void {
+export function exposeBuiltins(names: string[]): void {
   for (const name of names) {
-    expose(`time.${name}`, (...args: unknown[]) => host.time(name, encodeArguments(`time.${name}`, args)));
+    expose(name, (...args: unknown[]) => host.builtin(name, encodeArguments(name, args)));
   }
 }
 

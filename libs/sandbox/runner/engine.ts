@@ -3,7 +3,7 @@ import { stripTypeScriptTypes } from 'node:module';
 import { EvalFlags, MAX_STACK_SIZE, QuickJS, JSValueHandle, type QuickJSOptions } from 'quickjs-wasi';
 import type { Host } from '../guest/host.ts';
 import type * as Guest from '../guest/main.ts';
-import { TIME_NAMES } from './zone.ts';
+import { BUILTIN_NAMES } from './builtins.ts';
 
 // Node's own types leave this global out.
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
@@ -13,7 +13,7 @@ const HOST_NAMES = [
   'call',
   'log',
   'end',
-  'time',
+  'builtin',
   'format',
   'compare',
   'changeCase',
@@ -59,7 +59,7 @@ export async function createEngine(memoryLimit: number): Promise<{ instantiate()
   template.executePendingJobs();
   const loaded = await loading;
   if ('error' in loaded) throw new Error(`The guest library did not load: ${loaded.error.toString()}`);
-  guestCaller(template, loaded.value)('exposeTime', TIME_NAMES);
+  guestCaller(template, loaded.value)('exposeBuiltins', BUILTIN_NAMES);
   const exportsToken = template.exportHandle(loaded.value);
   const snapshot = template.snapshot();
 

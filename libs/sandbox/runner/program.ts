@@ -1,6 +1,7 @@
 import { JSException, type JSValueHandle, type QuickJS } from 'quickjs-wasi';
 import type { Fault } from '../guest/host.ts';
 import type { Start } from '../protocol.ts';
+import { BUILTIN_NAMES } from './builtins.ts';
 
 const FILE = 'program';
 const MAX_MESSAGE_LENGTH = 4_000;
@@ -40,7 +41,7 @@ export function describeFault({ name, message, stack, advice }: Fault, start: St
 
   const parts = [`${name}: ${message.slice(0, MAX_MESSAGE_LENGTH)}${line ? ` (line ${line})` : ''}`];
   if (name === 'ReferenceError' && message.endsWith('is not defined')) {
-    const given = [...start.functionNames, ...Object.keys(start.constants), 'time', 'observe'];
+    const given = [...start.functionNames, ...Object.keys(start.constants), ...BUILTIN_NAMES, 'observe'];
     const roots = new Set(given.map((path) => path.split('.')[0]));
     parts.push(`Besides standard JavaScript, a program has only: ${[...roots].join(', ')}.`);
   }

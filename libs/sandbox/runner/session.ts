@@ -7,6 +7,7 @@ import { CpuMeter } from './cpu-meter.ts';
 import type { Instance } from './engine.ts';
 import { createLocale } from './locale.ts';
 import { compileProgram, describeFault, limitBehind } from './program.ts';
+import { createBuiltins } from './builtins.ts';
 import { createZone } from './zone.ts';
 
 /** One run, from the child's side. The first verdict stands: after it nothing is called, logged or computed. */
@@ -30,6 +31,7 @@ export class Session {
     instance.attach({
       host: {
         ...zone,
+        builtin: createBuiltins(start.clock),
         ...createLocale(start.language, start.clock.timezone),
         call: (name, args) => this.#call(name, args),
         log: (line) => this.#log(line),

@@ -1,23 +1,19 @@
 import { IANAZone } from 'luxon';
-import { z } from 'zod';
-import { programTime, type Clock } from '#libs/time';
+import type { Clock } from '#libs/time';
 import type { Host } from '../guest/host.ts';
 
 const QUARTER_HOUR_S = 900;
 const DAY_S = 86_400;
 const MAX_CACHED_OFFSETS = 100_000;
 
-export const TIME_NAMES = Object.keys(programTime({ asOf: '2000-01-01T00:00:00Z', timezone: 'UTC' }));
-
-interface Zone extends Pick<Host, 'time' | 'wallClock'> {
+interface Zone extends Pick<Host, 'wallClock'> {
   /** In minutes west of UTC, as `Date.prototype.getTimezoneOffset` counts. */
   timezoneOffset: (seconds: number) => number;
 }
 
-/** The asker's time zone, for the engine's `Date` and for the program's `time`. */
+/** The asker's time zone, for the engine's `Date`. */
 export function createZone(clock: Clock): Zone {
   const offsets = new Map<number, number>();
-  let time: ReturnType<typeof programTime> | undefined;
   let readingWallClock = false;
 
   // Looking up an offset is slow, and clocks change only on a quarter hour.
@@ -39,14 +35,6 @@ export function createZone(clock: Clock): Zone {
     timezoneOffset: (seconds) => (readingWallClock ? offsetOnWall(seconds) : offsetAt(seconds)),
     wallClock(on) {
       readingWallClock = on;
-    },
-    time(name, args) {
-      time ??= programTime(clock);
-      try {
-        return time[name]?.(...args.map((json): unknown => (json === '' ? undefined : JSON.parse(json))));
-      } catch (error) {
-        throw error instanceof z.ZodError ? new TypeError(`time.${name}: ${z.prettifyError(error)}`) : error;
-      }
     },
   };
 }

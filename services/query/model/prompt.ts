@@ -1,25 +1,40 @@
 import { z } from 'zod';
+import { actionRefusal } from '#libs/approvals';
+import type { Policy } from '#libs/config';
 import type { Message } from '#libs/llm';
 import { wordsOf, type Classified, type Turn } from '#libs/messages';
-import type { Catalog, Recipe } from '#libs/source';
+import type { Catalog, Knowledge, Recipe } from '#libs/source';
 import { formatMoment } from '#libs/time';
-import { READ_ONLY, RULES } from './rules.ts';
+import { CHANGES, READ_ONLY, RULES } from './rules.ts';
 
 const MAX_TURNS = 3;
 const MAX_TURN_CHARS = 500;
 const MAX_CODE_CHARS = 1_500;
 
-/** Stable text first. Only the sheets and recipes of the question's topics are sent; with no topic, all are. */
-export function systemPrompt(catalogs: Catalog[], topics: string[]): string {
+/**
+ * Stable text first. Only the sheets and recipes of the question's topics are sent; with no topic, all are.
+ * `policy` is given for a request that may ask for changes.
+ */
+export function systemPrompt(catalogs: Catalog[], topics: string[], policy?: Pick<Policy, 'actions'>): string {
   const known = topics.some((topic) => catalogs.some(({ knowledge }) => topic in knowledge.sheets));
   const wanted = (topic: string): boolean => !known || topics.includes(topic);
+  const pages = ({ common, sheets }: Knowledge): string[] => [
+    common,
+    ...Object.entries(sheets).flatMap(([topic, sheet]) => (wanted(topic) ? [sheet] : [])),
+  ];
 
-  const sections = catalogs.flatMap(({ knowledge, recipes }) => [
-    knowledge.common,
-    ...Object.entries(knowledge.sheets).flatMap(([topic, sheet]) => (wanted(topic) ? [sheet] : [])),
+  const reading = catalogs.flatMap(({ knowledge, recipes }) => [
+    ...pages(knowledge),
     recipeLines(recipes.filter((recipe) => recipe.topics.some(wanted))),
   ]);
-  return [RULES, READ_ONLY, ...sections].filter(Boolean).join('\n\n');
+  if (!policy) return [RULES, ...reading, READ_ONLY].filter(Boolean).join('\n\n');
+
+  const writable = catalogs.flatMap(({ changes }) => changes ?? []);
+  const allowed = writable.flatMap(({ actions }) => actions.filter((action) => !actionRefusal(action, policy)));
+  const changing = `${CHANGES} ${allowed.map(({ summary }) => summary.en).join('; ')}.`;
+  return [RULES, ...reading, changing, ...writable.flatMap(({ knowledge }) => pages(knowledge))]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function recipeLines(recipes: Recipe[]): string {

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { formatBytes, formatCount, formatPercent } from '#libs/answer';
+import { programTime, type Clock } from '#libs/time';
+import type { Host } from '../guest/host.ts';
+
+type Builtin = (...args: unknown[]) => unknown;
+
+/** Null is a figure that does not exist, such as a rate with no traffic. Anything else is the program's mistake. */
+const formatting =
+  (format: (figure: number) => string): Builtin =>
+  (figure) =>
+    figure === null ? '–' : format(z.number().parse(figure));
+
+/** What a program calls without waiting, by dotted name. */
+function builtinsOf(clock: Clock): Record<string, Builtin> {
+  return {
+    ...Object.fromEntries(Object.entries(programTime(clock)).map(([name, call]) => [`time.${name}`, call])),
+    'format.bytes': formatting(formatBytes),
+    'format.count': formatting(formatCount),
+    'format.percent': formatting(formatPercent),
+  };
+}
+
+export const BUILTIN_NAMES = Object.keys(builtinsOf({ asOf: '2000-01-01T00:00:00Z', timezone: 'UTC' }));
+
+export function createBuiltins(clock: Clock): Host['builtin'] {
+  let builtins: Record<string, Builtin> | undefined;
+  return (name, args) => {
+    builtins ??= builtinsOf(clock);
+    try {
+      return builtins[name]?.(...args.map((json): unknown => (json === '' ? undefined : JSON.parse(json))));
+    } catch (error) {
+      throw error instanceof z.ZodError ? new TypeError(`${name}: ${z.prettifyError(error)}`) : error;
+    }
+  };
+}
