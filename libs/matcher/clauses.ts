@@ -16,7 +16,7 @@ type Tone = Record<'queried' | 'requested' | 'asking' | 'observing', boolean>;
 
 const ASKING = 'ask which what show';
 /** Asked about, never set. */
-const OBSERVED = 'measure count top recent list by share summary timeline';
+const OBSERVED = 'symptom measure count top recent list by share summary timeline';
 /** What a change is made of: "www.example.com A 192.0.2.1", "proxy off". */
 const SETTINGS = 'value article changed ip url wildcard email quote to';
 const OBJECTS = 'the article that all ours zone host ip url email';
@@ -50,7 +50,7 @@ function moodOf(clause: Term[]): Mood {
   if (moods.includes('order')) return 'order';
   if (moods.includes('doubt') || hasAny(terms, 'wish secret')) return 'doubt';
   if (tone.requested && !hasAny(terms, 'show') && !isAny(terms[0], 'is') && wantsChange(terms)) return 'doubt';
-  if (tone.asking || hasAny(terms, 'symptom') || (tone.queried && hasAny(terms, 'changed'))) return 'question';
+  if (tone.asking || (tone.queried && hasAny(terms, 'changed'))) return 'question';
   return namesSubject(terms) ? 'subject' : 'remark';
 }
 
@@ -62,20 +62,17 @@ function wantsChange(terms: Term[]): boolean {
   );
 }
 
-/** A noun phrase for something to measure or to list: "grey-cloud records on example.org", "호스트별 4xx". */
+/** A symptom, or something to measure or to list: "grey-cloud records on example.org", "호스트별 4xx". */
 function namesSubject(terms: Term[]): boolean {
   const words = terms.filter((term) => !isAny(term, 'request want'));
   const last = words.at(-1);
   // An unknown word in the verb's place may be one, and "…로" leaves "change it" unsaid.
-  if (last?.korean ? isAny(last, 'unknown to') : isAny(words[0], 'not')) return false;
+  const opensOddly = isAny(words[0], 'not unknown cause') && !isAny(words[1], 'is');
+  if (last?.korean ? isAny(last, 'unknown to') : opensOddly && !words[0]?.korean) return false;
   if (hasAny(words, OBSERVED)) return !hasAny(words, 'value') || hasAny(words, 'count list');
   if (!hasAny(words, 'listable')) return false;
   if (last?.korean && isAny(last, 'listable')) return true;
-  return (
-    words[0]?.concept !== 'unknown' &&
-    !hasAny(words, 'is') &&
-    (hasAny(words, 'filter under changed') || !hasAny(words, SETTINGS))
-  );
+  return !hasAny(words, 'is') && (hasAny(words, 'filter under changed') || !hasAny(words, SETTINGS));
 }
 
 /** A verb of change is an order only where its language puts one: first in English, last in Korean. */
@@ -88,12 +85,9 @@ function verbMood(terms: Term[], at: number, { queried, requested, asking, obser
     return !after && !asking && !observing && !queried ? 'order' : 'doubt';
   }
   if (isAny(before, 'request')) return 'order';
-  if (
-    isAny(before, 'the article supposing recent') ||
-    (asking && isAny(before, 'that ours')) ||
-    isAny(after, 'symptom')
-  )
-    return 'remark';
+  if (isAny(before, 'the article supposing recent') || (asking && isAny(before, 'that ours'))) return 'remark';
+  // "Update failed", but "delete failed jobs".
+  if (isAny(after, 'symptom') && terms.at(-1) === after) return 'remark';
   if (!before || isAny(before, 'and')) return (queried && !requested) || (before && asking) ? 'doubt' : 'order';
   return isAny(terms[0], 'which what past') && !requested ? 'remark' : 'doubt';
 }
@@ -101,8 +95,8 @@ function verbMood(terms: Term[], at: number, { queried, requested, asking, obser
 /** An unknown word where a verb would stand: "axe the old ones", "can you sunset it", "치워줘". */
 function isUnknownOrder(terms: Term[], at: number): boolean {
   const [before, term, after] = [terms[at - 1], terms[at], terms[at + 1]];
-  if (term?.korean)
-    return isAny(term, 'unknown symptom flow filter') && isAny(after, 'request') && after?.korean === true;
+  const beforeRequest = after?.korean === true && after.concept === 'request';
+  if (term?.korean) return beforeRequest && isAny(term, 'unknown symptom flow filter');
   if (term?.concept !== 'unknown') return false;
   if (isAny(before, 'request') && !before?.korean) return true;
   return (!before || isAny(before, 'and')) && isAny(after, OBJECTS) && !after?.korean;

@@ -14,7 +14,8 @@ export function courtesyOf(terms: Term[]): Courtesy | undefined {
 
 /** "What are cache rules?" asks what a word means. "What are our cache rules?" does not. */
 export function asksMeaning(terms: Term[]): boolean {
-  const particular = 'zone zones host name ip url the ours that account hours recent now top list unknown symptom';
+  const particular =
+    'zone zones host name ip url the ours that account hours recent now top list count unknown symptom';
   return hasAny(terms, 'explain') || (hasAny(terms, 'what') && !hasAny(terms, particular));
 }
 

@@ -151,9 +151,10 @@ describe('intent', () => {
     expect(match('list zones'.padEnd(MAX_TEXT_CHARS + 1)).intent).toBe('unsure');
   });
 
-  test('noise is never taken for a change', () => {
-    for (const text of fc.sample(fc.string({ unit: 'binary' }), { seed: 1, numRuns: 200 })) {
+  test('noise is never taken for a change', async () => {
+    const property = fc.property(fc.string({ unit: 'binary' }), (text) => {
       expect(match(text).intent).not.toMatch(/write|forbidden/);
-    }
+    });
+    await fc.assert(property, { seed: 1 });
   });
 });

@@ -1,6 +1,7 @@
 import type { RecipeCall } from '#libs/messages';
 import type { Recipe } from '#libs/source';
-import { BREAKS, SILENT } from './general/index.ts';
+import { clausesOf } from './clauses.ts';
+import { SILENT } from './general/index.ts';
 import { hasAll, hasAny, isAny, listed, needsOf, type Pattern, type Term } from './phrasing.ts';
 
 export interface Candidate extends Pattern {
@@ -11,8 +12,8 @@ const MAX_NEAREST = 3;
 /** Parameters that say where to look. A conversation stays there until it names another place. */
 const PLACE = ['zone', 'zones'];
 const NAMED_PLACE = 'zone zones host name';
-/** A comma between these is punctuation. Between two subjects it joins two requests. */
-const DETAILS = `${SILENT} list how zone host parent zones name ip hours limit recent now top total by cloudflare`;
+/** A clause of these alone only adds to its neighbour. */
+const DETAILS = `${SILENT} list how zone host parent zones name ip hours limit recent now top total by cloudflare named account blocked that and`;
 
 /** The one recipe that accounts for every content word, if there is one. */
 export function callFor(terms: Term[], candidates: Candidate[], previous?: RecipeCall): RecipeCall | undefined {
@@ -81,13 +82,12 @@ function checked({ recipe }: Candidate, params: RecipeCall['params']): RecipeCal
   return recipe.params.safeParse(params).success ? { name: recipe.name, params } : undefined;
 }
 
-/** Keeps an "and" only where it joins two things, and finds the ones that are written as punctuation. */
-function withJoins(all: Term[]): Term[] {
-  const terms = all.filter((term) => !isAny(term, 'filler measure listable'));
+/** Drops an opening "and", and adds one where punctuation joins two subjects: "traffic, top paths". */
+function withJoins(terms: Term[]): Term[] {
   const first = terms.findIndex((term) => !isAny(term, `${SILENT} and`));
-  return terms.flatMap((term, at) => {
-    if (term.concept === 'and') return at < first ? [] : [term];
-    const joins = isAny(term, BREAKS) && [terms[at - 1], terms[at + 1]].every((t) => t && !isAny(t, DETAILS));
-    return joins ? [{ concept: 'and' }] : [term];
-  });
+  const subjects = clausesOf(terms).filter(
+    (clause) => !isAny(clause.terms[0], 'by') && !clause.terms.every((term) => isAny(term, DETAILS)),
+  );
+  const said = terms.filter(({ concept }, at) => concept !== 'and' || at > first);
+  return subjects.length > 1 ? [...said, { concept: 'and' }] : said;
 }

@@ -64,7 +64,8 @@ function splitsWord(
   if (!isSyllable(first) || !isSyllable(following) || !following?.glued) return false;
   // "인도" (India) is not two endings.
   if (entry.ending) return !first?.glued;
-  if (end > start + 1) return false;
+  // "이미지가 자꾸" does not hold "가자".
+  if (end > start + 1) return !tokens[end - 1]?.glued && !next.entry;
   // Nor is "주간" (weekly) the verb "주" and an ending.
   const beginsWord = !first?.glued || !isSyllable(tokens[start - 1]);
   return !next.entry || (beginsWord && next.end === end + 1 && !PARTICLES.includes(following.key));

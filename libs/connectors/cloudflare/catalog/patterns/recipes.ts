@@ -28,7 +28,7 @@ export const patterns: Record<string, Pattern[]> = {
   'dns.list': [
     {
       needs: 'dns|recordType|record dns|recordType|zone',
-      allows: `${STATE} lookup content entries`,
+      allows: `${STATE} lookup content entries under`,
       takes: { ...ZONE, type: 'recordType' },
     },
     { needs: 'is recordType zone', allows: `${STATE} dns record article`, takes: { ...ZONE, type: 'recordType' } },
@@ -36,7 +36,7 @@ export const patterns: Record<string, Pattern[]> = {
   'dns.count': [
     {
       needs: 'count|total dns|recordType|record dns|recordType|zone',
-      allows: `${STATE} entries`,
+      allows: `${STATE} entries under`,
       takes: { ...ZONE, type: 'recordType' },
     },
   ],
@@ -153,7 +153,7 @@ export const patterns: Record<string, Pattern[]> = {
   ],
   'traffic.top_paths': [{ needs: 'page top|by', allows: `${RANKED} visitors where`, takes: RANKING }],
   'traffic.errors_by_host': [
-    { needs: 'serverError hosts', allows: `${RANKED} error responses from worst under`, takes: RANKING },
+    { needs: 'serverError hosts', allows: `${RANKED} error responses from where worst under`, takes: RANKING },
   ],
   'traffic.status_codes': [{ needs: 'statusCode', allows: `${RANKED} share amount responses summary`, takes: WINDOW }],
 
@@ -172,7 +172,7 @@ export const patterns: Record<string, Pattern[]> = {
   'audit.recent': [
     {
       needs: 'audit',
-      allows: 'cloudflare named list recent within from account log events entries past',
+      allows: 'cloudflare named list recent within flow from account log events entries past',
       takes: { zone: 'zone', hours: 'hours', top: 'limit' },
       accountWide: true,
     },

@@ -23,10 +23,10 @@ export const configuration: Vocabulary = {
   'site status listable': `${SITE} status, ${KOREAN_SITE} 상태`,
   zoneState: `active, activated, pending, activation, (gone|go|went) active, live,
     액티브, 활성, 활성화, 활성화 (됐|되었|돼|되어|된), 펜딩, 활성 상태, 액티브 상태`,
-  'nameserver listable':
-    'name (server|servers), (cloudflare|cf|assigned|클플|할당된) ns, 네임 서버, 네임 서버 (주소|값)',
+  'nameserver listable': `name (server|servers),
+    (cloudflare|cf|assigned|클플|할당된) ns, 네임 서버, 네임 서버 (주소|값), (배정|할당) (된|받은) ns`,
   'settings listable': `settings, config, configs, configuration, options,
-    how (is|the) {host} (zone|) (is|) (configured|set up),
+    how (is|the) {host} (zone|) (is|) (configured|set up), how {host} (is|) (configured|set up),
     설정, 세팅, 셋팅, 설정 값, 구성, 옵션, 세팅 값, (설정|세팅) 상태`,
   'site settings listable': `${SITE} (settings|setting|config|configuration), ${KOREAN_SITE} (전체|) (설정|세팅|셋팅)`,
   setting: 'setting',
@@ -46,7 +46,7 @@ export const configuration: Vocabulary = {
   expiring: `expire, expires, expiring, (run|runs|running) out, lapse, lapsing, (set|due) to expire,
     만료, 만료 (되|돼|될|됨|되나), 만기, 끝나 (는|)`,
   expiry: `expiry, expiration, expirations, (expiry|expiration) (date|dates), valid (until|till), validity,
-    valid (for|through), good (until|for), expiry time, days left, end date,
+    valid (for|through), good (until|for), expiry time, days left, end date, up for renewal, renewal (date|),
     만료 (일|일자|날짜|기간), 유효 기간, 언제까지 (유효|), (며칠|얼마나) 남았, 남은 (기간|일수), 만료 (시점|시기)`,
   'expired measure': 'expired, lapsed, 만료 (된|됐|되었), 만료 (돼|되어) 있는, 만료한, 만료 지난',
 

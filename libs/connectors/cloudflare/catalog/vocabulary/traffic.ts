@@ -24,7 +24,7 @@ export const traffic: Vocabulary = {
     경로, 패스, 페이지, 엔드포인트, 유알엘`,
   'hosts listable': 'host, hosts, hostname, hostnames, subdomain, subdomains, 호스트, 호스트 (명|네임), 서브 도메인',
   'statusCode measure': `(http|) (status|response) (code|codes), http (status|statuses|codes|responses), statuses,
-    2xx / (3xx /|) 4xx / 5xx, by status, 2xx (3xx|) 4xx 5xx, return codes,
+    2xx / (3xx /|) 4xx / 5xx, by status, 2xx (3xx|) 4xx 5xx, return codes, resp codes,
     (http|) (상태|응답|스테이터스|status) 코드, (상태|응답) (별|분포), 응답 상태, status 별`,
   'serverError measure': '5xx, 5xxs, 500s, (server|server side) (error|errors), 서버 (에러|오류), 500 (번대|대)',
   responses: 'response, responses, http, 응답',
