@@ -16,12 +16,16 @@ oauth_config:
       - channels:history # Follow-ups, and the alert that began a thread.
       - groups:history # The same in private channels.
       - im:history # Direct messages.
+      - channels:read # Whether a card's channel is shared with another organization.
+      - groups:read # The same for private channels.
+      - mpim:read # The same for group messages.
       - chat:write # Replies.
-      - files:write # Full lists as CSV.
-      - users:read # Whether the asker is a full member, and their time zone.
+      - files:write # Full lists as CSV, and long plans.
+      - users:read # Whether the asker is a full member, their name and their time zone.
       - usergroups:read # User groups named in opsgate.yaml.
 settings:
-  # For signed HTTP, set this to false and add request_url: https://<host>/slack/events to event_subscriptions.
+  # For signed HTTP, set this to false and add request_url: https://<host>/slack/events
+  # to both event_subscriptions and interactivity.
   socket_mode_enabled: true
   event_subscriptions:
     bot_events:
@@ -29,5 +33,7 @@ settings:
       - message.channels
       - message.groups
       - message.im
+  interactivity:
+    is_enabled: true
   org_deploy_enabled: false
   token_rotation_enabled: false

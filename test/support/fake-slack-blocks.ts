@@ -64,6 +64,21 @@ const Chart = block('data_visualization', {
     ),
 });
 
+const Button = z.strictObject({
+  type: z.literal('button'),
+  text: plainText(75),
+  action_id: text(255),
+  value: text(2_000).optional(),
+  style: z.enum(['primary', 'danger']).optional(),
+});
+const Actions = block('actions', {
+  elements: z
+    .array(Button)
+    .min(1)
+    .max(25)
+    .refine((buttons) => areDistinct(buttons.map(({ action_id }) => action_id)), 'action ids must differ'),
+});
+
 const Blocks = z
   .array(
     z.discriminatedUnion('type', [
@@ -71,6 +86,7 @@ const Blocks = z
       block('header', { text: plainText(150) }),
       block('context', { elements: z.array(anyText(3_000)).min(1).max(10) }),
       block('divider', {}),
+      Actions,
       RichText,
       Table,
       Chart,
@@ -85,6 +101,10 @@ export function blocksError(blocks: unknown): { error: string; detail?: string }
   const { error } = Blocks.safeParse(blocks);
   if (error) return { error: 'invalid_blocks', detail: z.prettifyError(error) };
   return wordsIn(blocks).join('').length > 12_000 ? { error: 'msg_blocks_too_long' } : undefined;
+}
+
+export function buttonsIn(blocks: unknown[] = []) {
+  return blocks.flatMap((each) => Actions.safeParse(each).data?.elements ?? []);
 }
 
 /** Every string that a reader of the blocks sees, in order. */

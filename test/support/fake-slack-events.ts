@@ -10,6 +10,11 @@ export interface DeliveryOptions {
   deadlineMs?: number;
 }
 
+type Payload = { type: string };
+
+const FORM = { 'content-type': 'application/x-www-form-urlencoded' };
+const isInteraction = ({ type }: Payload) => type === 'block_actions';
+
 export function signedHeaders(body: string, { secret = SLACK.signingSecret, at = Date.now() } = {}) {
   const timestamp = String(Math.floor(at / 1000));
   return {
@@ -31,34 +36,44 @@ export function createEvents(server: Server) {
     socket.send(JSON.stringify({ type: 'hello', num_connections: sockets.clients.size }));
   });
 
-  async function overSocket(payload: object, retry: number, signal: AbortSignal) {
+  async function overSocket(payload: Payload, retry: number, signal: AbortSignal) {
     const socket = [...sockets.clients][turn++ % sockets.clients.size];
     if (socket === undefined) return false;
     const id = randomUUID();
     const { promise, resolve } = Promise.withResolvers<boolean>();
     awaited.set(id, () => resolve(true));
     signal.addEventListener('abort', () => resolve(false));
-    socket.send(JSON.stringify({ type: 'events_api', envelope_id: id, payload, retry_attempt: retry }));
+    const kind = isInteraction(payload) ? { type: 'interactive' } : { type: 'events_api', retry_attempt: retry };
+    socket.send(JSON.stringify({ ...kind, envelope_id: id, payload }));
     return promise.finally(() => awaited.delete(id));
   }
 
-  async function overHttp(url: string, payload: object, retry: number, signal: AbortSignal) {
-    const body = JSON.stringify(payload);
+  async function overHttp(url: string, payload: Payload, retry: number, signal: AbortSignal) {
+    const json = JSON.stringify(payload);
+    const body = isInteraction(payload) ? new URLSearchParams({ payload: json }).toString() : json;
     const retryHeaders = retry > 0 && { 'x-slack-retry-num': String(retry), 'x-slack-retry-reason': 'http_error' };
-    const headers = { ...signedHeaders(body), ...retryHeaders };
+    const headers = { ...signedHeaders(body), ...retryHeaders, ...(isInteraction(payload) && FORM) };
     return fetch(url, { method: 'POST', body, headers, signal }).then(
       ({ ok }) => ok,
       () => false,
     );
   }
 
+  /** True when it was acknowledged. */
+  function send(payload: Payload, deadlineMs = 15_000, retry = 0) {
+    const signal = AbortSignal.timeout(deadlineMs);
+    return requestUrl ? overHttp(requestUrl, payload, retry, signal) : overSocket(payload, retry, signal);
+  }
+
   return {
+    send,
+
     sendEventsTo(origin: string) {
       requestUrl = new URL('/slack/events', origin).href;
     },
 
     /** Sends one event under a new event id. True when it was acknowledged. */
-    async emit(event: object, isSharedExternally: boolean, { retries = 3, deadlineMs = 15_000 }: DeliveryOptions = {}) {
+    async emit(event: object, isSharedExternally: boolean, { retries = 3, deadlineMs }: DeliveryOptions = {}) {
       const payload = {
         type: 'event_callback',
         team_id: SLACK.team,
@@ -68,9 +83,7 @@ export function createEvents(server: Server) {
         event,
       };
       for (let retry = 0; retry <= retries; retry++) {
-        const signal = AbortSignal.timeout(deadlineMs);
-        if (await (requestUrl ? overHttp(requestUrl, payload, retry, signal) : overSocket(payload, retry, signal)))
-          return true;
+        if (await send(payload, deadlineMs, retry)) return true;
       }
       return false;
     },

@@ -22,6 +22,7 @@ interface MethodOptions {
 }
 
 const HISTORY_SCOPES = { channel: 'channels:history', group: 'groups:history', im: 'im:history' };
+const READ_SCOPES = { channel: 'channels:read', group: 'groups:read', im: 'im:read' };
 
 function refuse(error: string, detail?: string): never {
   throw new Refusal(error, { cause: detail });
@@ -82,6 +83,11 @@ export function createMethods({ workspace, scopes, uploads, origin, onPost }: Me
       return { users: workspace.groups.get(usergroup) ?? refuse('no_such_subteam') };
     },
 
+    'conversations.info'({ channel: id = '' }) {
+      need(READ_SCOPES[kind(id)]);
+      return { channel: { id, is_ext_shared: workspace.channels.get(id)?.isSharedExternally ?? false } };
+    },
+
     'conversations.replies'(args) {
       const thread = workspace.thread(args.channel ?? '', args.ts ?? '');
       const page = pageOf(thread, args);
@@ -103,6 +109,15 @@ export function createMethods({ workspace, scopes, uploads, origin, onPost }: Me
         ...contentOf(args),
         metadata: metadata && JSON.parse(metadata),
       });
+    },
+
+    'chat.postEphemeral'(args) {
+      need('chat:write');
+      const { channel = '', user = '', thread_ts } = args;
+      kind(channel);
+      if (!workspace.users.has(user)) refuse('user_not_in_channel');
+      workspace.ephemerals.push({ channel, user, thread_ts, ...contentOf(args) });
+      return {};
     },
 
     'chat.update'(args) {

@@ -3,11 +3,13 @@ import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { Policy } from '#libs/config';
 import type { Phrase } from '#libs/language';
 import type { Logger } from '#libs/log';
+import type { Card, Reply, ReplyBody, Request } from '#libs/messages';
 import { connectRedis } from '#libs/redis';
 import { startSlack } from '../../services/ingest/slack/index.ts';
 import { readSlackSettings } from '../../services/ingest/slack/settings.ts';
-import type { Intake, Submission } from '../../services/ingest/surface.ts';
-import { startFakeSlack, type Transport } from './fake-slack.ts';
+import type { Click, Desk, Intake, Submission } from '../../services/ingest/surface.ts';
+import { replyWith } from './fake-slack-cards.ts';
+import { startFakeSlack, type FakeSlack, type Transport } from './fake-slack.ts';
 import { silentLog, startRedis, type TestServer } from './servers.ts';
 
 interface SurfaceOptions {
@@ -15,15 +17,17 @@ interface SurfaceOptions {
   policy?: object;
   env?: Record<string, string>;
   log?: Logger;
+  /** Runs before the surface starts. */
+  prepare?: (slack: FakeSlack) => void;
 }
 
-/** Gives each test of a file the Slack surface alone: a fake Slack, an empty Redis and an intake that keeps lists. */
+/** Gives each test the Slack surface alone: a fake Slack, an empty Redis and an intake and desk that keep lists. */
 export function useSlackSurface() {
   let server: TestServer;
   beforeAll(async () => void (server = await startRedis()));
   afterAll(() => server.stop());
 
-  return async ({ transport = 'http', policy, env, log = silentLog }: SurfaceOptions = {}) => {
+  return async ({ transport = 'http', policy, env, log = silentLog, prepare }: SurfaceOptions = {}) => {
     const slack = await startFakeSlack();
     const redis = connectRedis(server.url, log);
     onTestFinished(async () => {
@@ -31,12 +35,23 @@ export function useSlackSurface() {
       redis.disconnect();
     });
     await redis.flushall();
+    prepare?.(slack);
 
     const submitted: Submission[] = [];
     const denied: (Submission & { reason: Phrase })[] = [];
     const intake: Intake = {
       submit: async (submission) => void submitted.push(submission),
       deny: async (submission, reason) => void denied.push({ ...submission, reason }),
+    };
+
+    const decided: Click[] = [];
+    const revisited: object[] = [];
+    const desk: Desk = {
+      async decide(click) {
+        decided.push(click);
+        return { kind: 'sent', seen: {} as Reply };
+      },
+      revisit: async (submission, revisits) => revisited.push({ ...submission, revisits }) > 0,
     };
 
     async function startReplica() {
@@ -47,6 +62,7 @@ export function useSlackSurface() {
         policy: Policy.parse(policy ?? { slack: { channels: ['C0OPS'], users: ['U0ALICE'] } }),
         defaultSources: ['cloudflare'],
         intake,
+        desk,
         http,
         redis,
         log,
@@ -59,6 +75,18 @@ export function useSlackSurface() {
       return { outlet, url };
     }
 
-    return { slack, redis, intake, submitted, denied, startReplica, ...(await startReplica()) };
+    const replica = await startReplica();
+
+    /** Asks for a change. `show` delivers the next reply to it. */
+    async function propose({ channel = 'C0OPS', ...more }: Partial<Request> & { channel?: string } = {}) {
+      const question = await slack.say('@opsgate add www', { channel });
+      const request = { ...submitted.at(-1), language: 'en', ...more } as Request;
+      let sequence = 0;
+      const show = (cards: Card[], body?: Partial<ReplyBody>) =>
+        replica.outlet.deliver(request.id, async () => replyWith(request, cards, { sequence: ++sequence, ...body }));
+      return { question, request, show, messages: () => slack.replies(question), texts: () => slack.texts(question) };
+    }
+
+    return { slack, redis, intake, submitted, denied, desk, decided, revisited, propose, startReplica, ...replica };
   };
 }

@@ -34,10 +34,12 @@ export function createWorkspace() {
 
   return {
     messages,
+    /** What was shown to one person alone. */
+    ephemerals: [] as Omit<Message, 'ts'>[],
     /** What `users.info` knows. A test may add or change people. */
     users: new Map<string, object>([
-      ['U0ALICE', { tz: 'Asia/Seoul' }],
-      ['U0BOB', { tz: 'America/New_York' }],
+      ['U0ALICE', { tz: 'Asia/Seoul', real_name: 'Alice' }],
+      ['U0BOB', { tz: 'America/New_York', real_name: 'Bob' }],
       ['U0CAROL', {}],
       ['U0GUEST', { is_restricted: true }],
       ['U0OUTSIDER', { team_id: 'T0OTHER' }],
@@ -47,6 +49,7 @@ export function createWorkspace() {
     channels: new Map<string, { isPrivate?: boolean; isSharedExternally?: boolean }>([
       ['C0OPS', {}],
       ['C0RANDOM', {}],
+      ['C0APPROVALS', {}],
       ['C0PRIVATE', { isPrivate: true }],
       ['C0SHARED', { isSharedExternally: true }],
     ]),

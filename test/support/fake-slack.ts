@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import Fastify from 'fastify';
 import { parse } from 'yaml';
+import { buttonsIn } from './fake-slack-blocks.ts';
 import { createEvents, type DeliveryOptions } from './fake-slack-events.ts';
 import { createMethods, Refusal, type Args, type Upload } from './fake-slack-methods.ts';
 import { asReceived, createWorkspace, kindOf, shownText, SLACK, type Message } from './fake-slack-workspace.ts';
@@ -25,6 +26,13 @@ interface Fault {
 
 /** U0ALICE in C0OPS, unless said otherwise. `in` is any message of the thread to write in. */
 type Draft = Partial<Message> & { in?: Message };
+
+interface ClickOptions {
+  user?: string;
+  /** The click's timestamp. The same one twice is one click, delivered again. */
+  at?: string;
+  deadlineMs?: number;
+}
 
 const SUBSCRIPTIONS = { channel: 'message.channels', group: 'message.groups', im: 'message.im' };
 
@@ -99,12 +107,38 @@ export async function startFakeSlack() {
     return workspace.thread(channel, thread_ts).filter((message) => message.bot_id === SLACK.bot && message.ts > ts);
   }
 
+  let clicks = 0;
+  /** Clicks the button with this label, as U0ALICE unless said otherwise. True when it was acknowledged. */
+  function click(message: Message, label: string, { user = 'U0ALICE', at, deadlineMs }: ClickOptions = {}) {
+    const button = buttonsIn(message.blocks).find(({ text }) => text.text === label);
+    if (!button || !manifest.settings.interactivity.is_enabled) throw new Error(`There is no ${label} to click.`);
+    const { channel, ts, thread_ts } = message;
+    const action_ts = at ?? `${Math.floor(Date.now() / 1000)}.${String(++clicks).padStart(6, '0')}`;
+    const payload = {
+      type: 'block_actions',
+      team: { id: SLACK.team },
+      user: { id: user, team_id: (workspace.users.get(user) as { team_id?: string }).team_id ?? SLACK.team },
+      channel: { id: channel },
+      container: { type: 'message', channel_id: channel, message_ts: ts, thread_ts },
+      message,
+      actions: [{ ...button, block_id: 'generated', action_ts }],
+    };
+    return events.send(payload, deadlineMs);
+  }
+
   return {
     workspace,
     scopes,
     calls,
     write,
     deliver,
+    click,
+    buttons: (message: Message) => buttonsIn(message.blocks).map(({ text }) => text.text),
+    /** What this person alone has been shown. */
+    toldTo: (user: string) => workspace.ephemerals.filter((message) => message.user === user).map(shownText),
+    /** The app's top-level messages in a channel. */
+    postsIn: (channel: string) =>
+      workspace.messages.filter((each) => each.channel === channel && each.bot_id === SLACK.bot && !each.thread_ts),
     /** For the `http` transport: where the product listens. */
     sendEventsTo: (origin: string) => events.sendEventsTo(origin),
     refreshSockets: () => events.refreshSockets(),

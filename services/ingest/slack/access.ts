@@ -1,24 +1,33 @@
+import { isApprover } from '#libs/approvals';
 import type { Policy } from '#libs/config';
 import type { Phrase } from '#libs/language';
 import type { Logger } from '#libs/log';
-import type { Directory } from './directory.ts';
+import type { Asker } from '#libs/messages';
+import type { Directory, Person } from './directory.ts';
 
-/** Who is speaking, and where. */
-export interface Visitor {
+/** Who is speaking or clicking, and where. */
+export interface Presence {
   user: string;
   /** The sender's workspace, when the event names it. */
   team: string | undefined;
   channel: string;
+}
+
+export interface Visitor extends Presence {
   isDirect: boolean;
   isSharedExternally: boolean;
 }
 
 export type Admission =
-  | { kind: 'admitted'; sources: string[]; timezone: string | undefined }
+  | { kind: 'admitted'; asker: Asker; timezone: string | undefined }
   | { kind: 'denied'; reason: Phrase };
 
-/** Throws when Slack cannot say who the visitor is. */
-export type Admit = (visitor: Visitor) => Promise<Admission>;
+/** Each throws when Slack cannot say who the visitor is. */
+export interface Access {
+  toAsk(visitor: Visitor): Promise<Admission>;
+  /** Looks the clicker up afresh. An approver may click even where they may not ask. */
+  toClick(clicker: Presence): Promise<Admission>;
+}
 
 interface AccessOptions {
   policy: Pick<Policy, 'slack' | 'grants'>;
@@ -40,11 +49,22 @@ const REFUSALS = {
     en: 'I answer only full members of the workspace that I am installed in.',
     ko: '이 앱이 설치된 워크스페이스의 정식 멤버에게만 답변합니다.',
   },
+  stranger: {
+    en: 'Only an approver or the requester can use these buttons. An admin names approvers under slack.approvers in opsgate.yaml.',
+    ko: '이 버튼은 승인자나 요청자만 사용할 수 있습니다. 승인자는 관리자가 opsgate.yaml의 slack.approvers에 지정합니다.',
+  },
 } satisfies Record<string, Phrase>;
 
-export function createAccess({ policy, defaultSources, directory, log }: AccessOptions): Admit {
+/** A person with no rights. */
+export function askerOf(user: string): Asker {
+  return { id: `slack:${user}`, sources: [], person: user.toLowerCase(), memberships: [user] };
+}
+
+export function createAccess({ policy, defaultSources, directory, log }: AccessOptions): Access {
+  const allowed = [...policy.slack.channels, ...policy.slack.users];
+
   /** A failed lookup matters only when nothing else in the list names the visitor. */
-  async function isNamed({ user, channel }: Visitor, ids: string[]): Promise<boolean> {
+  async function isNamed({ user, channel }: Presence, ids: string[]): Promise<boolean> {
     if (ids.includes(user) || ids.includes(channel)) return true;
     const lookups = await Promise.allSettled(ids.map((id) => directory.members(id)));
     if (lookups.some((lookup) => lookup.status === 'fulfilled' && lookup.value.includes(user))) return true;
@@ -53,7 +73,7 @@ export function createAccess({ policy, defaultSources, directory, log }: AccessO
     return false;
   }
 
-  async function sourcesOf(visitor: Visitor): Promise<string[]> {
+  async function sourcesOf(visitor: Presence): Promise<string[]> {
     const granted = await Promise.all(
       Object.entries(policy.grants).map(async ([source, ids]) => {
         try {
@@ -67,14 +87,55 @@ export function createAccess({ policy, defaultSources, directory, log }: AccessO
     return [...new Set([...defaultSources, ...granted.flat()])];
   }
 
-  return async (visitor) => {
-    if (visitor.isSharedExternally) return denied(REFUSALS.shared);
-    const { standing, teams, timezone } = await directory.person(visitor.user);
-    if (standing !== 'member') return denied(REFUSALS[standing]);
-    if (visitor.team !== undefined && !teams.includes(visitor.team)) return denied(REFUSALS.outsider);
-    if (!(await isNamed(visitor, [...policy.slack.channels, ...policy.slack.users]))) return denied(notListed(visitor));
-    return { kind: 'admitted', sources: await sourcesOf(visitor), timezone };
+  /** A group that cannot be read makes nobody an approver. */
+  async function identityOf({ user }: Presence, fresh: boolean): Promise<{ asker: Asker; failure: unknown }> {
+    const { approvers } = policy.slack;
+    const lookups = await Promise.allSettled(approvers.map((id) => directory.members(id, { fresh })));
+    const memberships = approvers.filter((_, index) => {
+      const lookup = lookups[index];
+      return lookup?.status === 'fulfilled' && lookup.value.includes(user);
+    });
+    return {
+      asker: { ...askerOf(user), memberships: [...new Set([user, ...memberships])] },
+      failure: lookups.find((lookup) => lookup.status === 'rejected')?.reason,
+    };
+  }
+
+  async function admitted(visitor: Presence, asker: Asker, { timezone }: Person): Promise<Admission> {
+    return { kind: 'admitted', asker: { ...asker, sources: await sourcesOf(visitor) }, timezone };
+  }
+
+  return {
+    async toAsk(visitor) {
+      if (visitor.isSharedExternally) return denied(REFUSALS.shared);
+      const person = await directory.person(visitor.user);
+      const refusal = refusalOf(visitor, person);
+      if (refusal) return denied(refusal);
+      if (!(await isNamed(visitor, allowed))) return denied(notListed(visitor));
+      return admitted(visitor, (await identityOf(visitor, false)).asker, person);
+    },
+
+    async toClick(clicker) {
+      // Side by side: Slack waits three seconds for the acknowledgement.
+      const [{ isSharedExternally }, person, { asker, failure }] = await Promise.all([
+        directory.channel(clicker.channel, { fresh: true }),
+        directory.person(clicker.user, { fresh: true }),
+        identityOf(clicker, true),
+      ]);
+      const refusal = isSharedExternally ? REFUSALS.shared : refusalOf(clicker, person);
+      if (refusal) return denied(refusal);
+      if (!isApprover(asker, policy)) {
+        if (failure) throw failure;
+        if (!(await isNamed(clicker, allowed))) return denied(REFUSALS.stranger);
+      }
+      return admitted(clicker, asker, person);
+    },
   };
+}
+
+function refusalOf({ team }: Presence, { standing, teams }: Person): Phrase | undefined {
+  if (standing !== 'member') return REFUSALS[standing];
+  return team === undefined || teams.includes(team) ? undefined : REFUSALS.outsider;
 }
 
 function denied(reason: Phrase): Admission {

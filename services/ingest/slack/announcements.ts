@@ -3,7 +3,7 @@ import type { Logger } from '#libs/log';
 import type { Outlet } from '../surface.ts';
 import { isRefusal } from './api.ts';
 import type { Directory } from './directory.ts';
-import type { WithPost } from './posts.ts';
+import { postOnce, type WithPost } from './posts.ts';
 import { noteContent } from './view/index.ts';
 
 /** A user group can hold the whole company. */
@@ -19,11 +19,7 @@ export function createAnnouncer(
     /** False when Slack will not take a message there. A member id addresses that person's direct messages. */
     async function tell(channel: string): Promise<boolean> {
       try {
-        await withPost(`announcement:${id}:${channel}`, async (post) => {
-          if (post.shown !== undefined) return;
-          await post.show({ channel }, noteContent(text));
-          await post.record({ sequence: 0, isPlain: false, stage: 'done' });
-        });
+        await postOnce(withPost, `announcement:${id}:${channel}`, { channel }, noteContent(text));
         return true;
       } catch (err) {
         if (!isRefusal(err)) throw err;

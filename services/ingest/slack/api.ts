@@ -37,6 +37,11 @@ export function isRefusal(error: unknown): error is SlackFailure {
   return error instanceof SlackFailure && !error.retryable;
 }
 
+/** Slack objects to what a message holds, not to where it goes. */
+export function isContentRefusal(error: unknown): boolean {
+  return isRefusal(error) && /blocks|attachments|too_long|invalid_arguments/.test(error.reason);
+}
+
 export function createSlackApi({ botToken, apiUrl }: SlackSettings, redis: Redis, log: Logger): SlackApi {
   // The client's own retries would post twice after a 500, and its own pause after a 429 would stop every channel.
   const client = new WebClient(botToken, {

@@ -20,18 +20,26 @@ export interface Person {
   /** The workspaces and the organization that a member's messages may name as their own. */
   teams: string[];
   timezone: string | undefined;
+  name: string | undefined;
 }
 
+/** `fresh` asks Slack even when the answer is cached. */
+type LookUp<Value> = (id: string, options?: { fresh: boolean }) => Promise<Value>;
+
 export interface Directory {
-  person(id: string): Promise<Person>;
+  person: LookUp<Person>;
+  channel: LookUp<{ isSharedExternally: boolean }>;
   /** The people whom a member id or a user group id stands for. A group that Slack will not list has none. */
-  members(id: string): Promise<string[]>;
+  members: LookUp<string[]>;
 }
 
 const Identity = z.object({ team_id: z.string(), user_id: z.string(), bot_id: z.string() });
 const Group = z.object({ users: z.array(z.string()) });
+const Conversation = z.object({ channel: z.object({ is_ext_shared: z.boolean().default(false) }) });
 const Profile = z.object({
   user: z.object({
+    name: z.string().optional(),
+    real_name: z.string().optional(),
     team_id: z.string().optional(),
     enterprise_user: z.object({ enterprise_id: z.string(), teams: z.array(z.string()).default([]) }).nullish(),
     tz: z.string().refine(isTimezone).optional().catch(undefined),
@@ -43,14 +51,19 @@ const Profile = z.object({
   }),
 });
 
+export function isDirectChannel(id: string): boolean {
+  return id.startsWith('D');
+}
+
 export async function identify(api: SlackApi): Promise<Self> {
   try {
     const identity = await api('auth.test', async (client) => Identity.parse(await client.auth.test()));
     return { team: identity.team_id, user: identity.user_id, bot: identity.bot_id };
   } catch (cause) {
     if (!(cause instanceof SlackFailure)) throw cause;
-    const remedy = cause.retryable ? 'Check that this machine can reach Slack.' : 'Check SLACK_BOT_TOKEN.';
-    throw new OpsError(`Could not sign in to Slack (${cause.reason}). ${remedy}`, { code: cause.code, cause });
+    const { reason, code, retryable } = cause;
+    const remedy = retryable ? 'Check that this machine can reach Slack.' : 'Check SLACK_BOT_TOKEN.';
+    throw new OpsError(`Could not sign in to Slack (${reason}). ${remedy}`, { code, retryable, cause });
   }
 }
 
@@ -61,7 +74,16 @@ export function createDirectory(api: SlackApi, self: Self, log: Logger): Directo
     const teams = [user.team_id, grid?.enterprise_id, ...(grid?.teams ?? [])].filter((team) => team !== undefined);
     const isOutsider = !teams.includes(self.team) || user.is_stranger || user.deleted || user.is_bot;
     const isGuest = user.is_restricted || user.is_ultra_restricted;
-    return { standing: isOutsider ? 'outsider' : isGuest ? 'guest' : 'member', teams, timezone: user.tz };
+    const standing = isOutsider ? 'outsider' : isGuest ? 'guest' : 'member';
+    return { standing, teams, timezone: user.tz, name: user.real_name || user.name };
+  });
+
+  const channel = cached(async (id) => {
+    if (isDirectChannel(id)) return { isSharedExternally: false };
+    const found = await api('conversations.info', async ({ conversations }) =>
+      Conversation.parse(await conversations.info({ channel: id })),
+    );
+    return { isSharedExternally: found.channel.is_ext_shared };
   });
 
   const group = cached(async (usergroup) => {
@@ -77,11 +99,11 @@ export function createDirectory(api: SlackApi, self: Self, log: Logger): Directo
     }
   });
 
-  return { person, members: async (id) => (id.startsWith('S') ? group(id) : [id]) };
+  return { person, channel, members: async (id, options) => (id.startsWith('S') ? group(id, options) : [id]) };
 }
 
 /** Concurrent lookups share one call. A failure is not kept, and an expired value never stands in for it. */
-function cached<Value extends object>(lookUp: (id: string) => Promise<Value>): (id: string) => Promise<Value> {
+function cached<Value extends object>(lookUp: (id: string) => Promise<Value>): LookUp<Value> {
   const cache = new LRUCache<string, Value>({ max: 5_000, ttl: CACHE_MS, fetchMethod: lookUp });
-  return (id) => cache.forceFetch(id);
+  return (id, options) => cache.forceFetch(id, { forceRefresh: options?.fresh });
 }

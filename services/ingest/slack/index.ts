@@ -1,20 +1,29 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { App } from '@slack/bolt';
 import type { FastifyInstance } from 'fastify';
 import type { Redis } from 'ioredis';
 import type { Policy } from '#libs/config';
+import { OpsError } from '#libs/errors';
 import type { Logger } from '#libs/log';
-import type { Intake, Outlet } from '../surface.ts';
+import type { Desk, Intake, Outlet } from '../surface.ts';
 import { createAccess } from './access.ts';
 import { createAnnouncer } from './announcements.ts';
 import { createSlackApi } from './api.ts';
+import { BUTTON_ID } from './buttons.ts';
+import { createCardPost } from './card-post.ts';
+import { createCards } from './cards.ts';
+import { createClickListener, type ClickListener } from './clicks.ts';
 import { createDirectory, identify } from './directory.ts';
 import { libraryLog } from './library-log.ts';
-import { createListener } from './listener.ts';
+import { createListener, type Listener } from './listener.ts';
 import { createPosts } from './posts.ts';
 import { createReceiver } from './receivers.ts';
 import { createDelivery } from './replies.ts';
 import type { SlackSettings } from './settings.ts';
 import { createThreads } from './threads.ts';
+
+/** How long start-up waits for Socket Mode, which goes on trying by itself. */
+const CONNECT_PATIENCE_MS = 5_000;
 
 export interface SlackOptions {
   settings: SlackSettings;
@@ -22,43 +31,85 @@ export interface SlackOptions {
   /** Granted to anyone who is allowed in. */
   defaultSources: string[];
   intake: Intake;
+  desk: Desk;
   /** Not yet listening: the signed route is added to it. */
   http: FastifyInstance;
   redis: Redis;
   log: Logger;
 }
 
+/** All that needs to know who the app is. */
+interface Session extends Omit<Outlet, 'stop'> {
+  onMessage: Listener;
+  onClick: ClickListener;
+}
+
+/** Throws when Slack refuses a token. When Slack is only out of reach, it returns and connects once it can. */
 export async function startSlack(options: SlackOptions): Promise<Outlet> {
-  const { settings, policy, defaultSources, intake, http, redis, log } = options;
-  const api = createSlackApi(settings, redis, log);
-  const self = await identify(api);
-  const directory = createDirectory(api, self, log);
-  const admit = createAccess({ policy, defaultSources, directory, log });
-  const threads = createThreads(api, redis, self);
-  const listen = createListener({ self, admit, threads, intake, redis, now: () => new Date() });
-  const withPost = createPosts(api, redis, self);
+  const { settings, http, log } = options;
+  let signedIn: Promise<Session> | undefined;
+  const session = (): Promise<Session> =>
+    (signedIn ??= signIn(options).catch((error: unknown) => {
+      signedIn = undefined;
+      throw error;
+    }));
 
   const app = new App({
     receiver: createReceiver(settings, http, log),
     // Bolt acknowledges an event when this fails, so it must not depend on a call.
-    authorize: async () => ({ botUserId: self.user, botId: self.bot }),
+    authorize: async () => ({}),
+    ignoreSelf: false,
     convoStore: false,
     logger: libraryLog(log),
   });
-  app.event(/^(?:message|app_mention)$/, ({ body, context }) => listen(body, context.retryNum ?? 0));
+  app.event(/^(?:message|app_mention)$/, async ({ body, context }) =>
+    (await session()).onMessage(body, context.retryNum ?? 0),
+  );
+  app.action(BUTTON_ID, async ({ body, ack }) => {
+    // Our receivers hold this back until the listener has succeeded.
+    await ack();
+    await (await session()).onClick(body);
+  });
   app.error(async (error) => {
     log.error({ err: error.original ?? error }, 'slack event failed');
     // Returning would acknowledge the event.
     throw error;
   });
-  await app.start();
-  log.info({ team: self.team, transport: settings.transport.kind }, 'slack connected');
+
+  await session().catch((err: unknown) => {
+    if (!(err instanceof OpsError && err.retryable)) throw err;
+    log.warn({ err }, 'slack is out of reach; starting without it');
+  });
+  let isStopped = false;
+  const connected = app.start();
+  await Promise.race([connected, sleep(signedIn ? CONNECT_PATIENCE_MS : 0, undefined, { ref: false })]);
+  connected.catch((err: unknown) => isStopped || log.error({ err }, 'slack refused the connection'));
 
   return {
-    deliver: createDelivery(withPost, redis, log),
-    announce: createAnnouncer(policy.slack, withPost, directory, log),
+    deliver: async (requestId, latest) => (await session()).deliver(requestId, latest),
+    announce: async (announcement) => (await session()).announce(announcement),
     async stop() {
+      isStopped = true;
       await app.stop();
     },
+  };
+}
+
+async function signIn({ settings, policy, defaultSources, intake, desk, redis, log }: SlackOptions): Promise<Session> {
+  const api = createSlackApi(settings, redis, log);
+  const self = await identify(api);
+  log.info({ team: self.team, transport: settings.transport.kind }, 'signed in to slack');
+
+  const now = (): Date => new Date();
+  const directory = createDirectory(api, self, log);
+  const access = createAccess({ policy, defaultSources, directory, log });
+  const withPost = createPosts(api, redis, self);
+  const showCard = createCardPost(withPost, redis, log);
+  const showCards = createCards({ policy: policy.slack, directory, withPost, showCard, log });
+  return {
+    onMessage: createListener({ self, access, threads: createThreads(api, redis, self), intake, redis, now }),
+    onClick: createClickListener({ self, access, desk, api, log, now }),
+    deliver: createDelivery(withPost, showCards, redis, log),
+    announce: createAnnouncer(policy.slack, withPost, directory, log),
   };
 }

@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Phrase } from '#libs/language';
 import type { Intake, Submission } from '../surface.ts';
-import type { Admit } from './access.ts';
+import { askerOf, type Access } from './access.ts';
 import { SlackFailure } from './api.ts';
 import type { Self } from './directory.ts';
 import { RETENTION_SECONDS } from './retention.ts';
@@ -13,7 +13,7 @@ const LAST_RETRY = 3;
 
 interface ListenerOptions {
   self: Self;
-  admit: Admit;
+  access: Access;
   threads: Threads;
   intake: Intake;
   redis: Redis;
@@ -23,13 +23,13 @@ interface ListenerOptions {
 /** Resolves once an event is ignored or durably handed in. Throws to have Slack deliver it again. */
 export type Listener = (body: unknown, retry: number) => Promise<void>;
 
-export function createListener({ self, admit, threads, intake, redis, now }: ListenerOptions): Listener {
+export function createListener({ self, access, threads, intake, redis, now }: ListenerOptions): Listener {
   function submissionOf(utterance: Utterance): Submission {
     const { id, user, channel, threadTs, text } = utterance;
     return {
       id,
       asOf: now().toISOString(),
-      asker: { id: `slack:${user}`, sources: [], person: user.toLowerCase(), memberships: [user] },
+      asker: askerOf(user),
       origin: { surface: 'slack', team: self.team, channel, threadTs },
       conversation: threadConversation(self, utterance),
       input: { text: text || 'help' },
@@ -41,12 +41,11 @@ export function createListener({ self, admit, threads, intake, redis, now }: Lis
     const submission = submissionOf(utterance);
     try {
       if (!(await threads.isForUs(utterance))) return false;
-      const admission = await admit(utterance);
+      const admission = await access.toAsk(utterance);
       if (admission.kind === 'denied') {
         await intake.deny(submission, admission.reason);
       } else {
-        const { sources, timezone } = admission;
-        const asker = { ...submission.asker, sources };
+        const { asker, timezone } = admission;
         await intake.submit({ ...submission, ...(await threads.join(utterance)), asker, timezone });
       }
     } catch (error) {

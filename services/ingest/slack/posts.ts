@@ -1,17 +1,18 @@
 import type { KnownBlock } from '@slack/types';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
+import { CardState } from '#libs/messages';
 import { isRefusal, SlackFailure, type SlackApi } from './api.ts';
 import type { Self } from './directory.ts';
 import { withLease } from './lease.ts';
-import { RETENTION_SECONDS } from './retention.ts';
+import { POST_RETENTION_SECONDS } from './retention.ts';
 
 /** A short pause is waited out here, so that a burst in one channel does not use up the queue's retries. */
 const PATIENCE_MS = 4_000;
 const CLOCK_SKEW_SECONDS = 600;
 /** Someone deleted the message, or the workspace limits editing. */
 const UNEDITABLE = new Set(['message_not_found', 'cant_update_message', 'edit_window_closed']);
-const INERT = { parse: 'none', link_names: false, unfurl_links: false, unfurl_media: false } as const;
+export const INERT = { parse: 'none', link_names: false, unfurl_links: false, unfurl_media: false } as const;
 
 export interface Place {
   channel: string;
@@ -28,6 +29,10 @@ export interface Attachment {
   content: string;
 }
 
+/** What became of the full text of a plan that its card cannot hold. */
+const Handout = z.enum(['attached', 'posted', 'missing']);
+export type Handout = z.infer<typeof Handout>;
+
 const PostState = z.object({
   ts: z.string().optional(),
   /** When a post was sent whose result is not known, in Unix seconds. */
@@ -35,7 +40,15 @@ const PostState = z.object({
   /** The file name that an upload with an unknown result can be recognized by. */
   uploading: z.string().optional(),
   /** What the message shows, and whether anything remains to be done for it. */
-  shown: z.object({ sequence: z.int(), isPlain: z.boolean(), stage: z.enum(['posted', 'told', 'done']) }).optional(),
+  shown: z
+    .object({
+      sequence: z.int(),
+      isPlain: z.boolean(),
+      stage: z.enum(['posted', 'told', 'done']),
+      card: z.object({ state: CardState, digest: z.string() }).optional(),
+    })
+    .optional(),
+  handouts: z.record(z.string(), Handout).optional(),
 });
 type PostState = z.infer<typeof PostState>;
 export type Shown = NonNullable<PostState['shown']>;
@@ -55,14 +68,26 @@ type Found = z.infer<typeof Page>['messages'][number];
 
 /** One message of ours, held by one replica at a time. */
 export interface Post {
+  readonly ts: string | undefined;
   readonly shown: Shown | undefined;
+  readonly handouts: Record<string, Handout>;
   /** Posts the message the first time, and edits it from then on. */
   show(place: Place, content: Content): Promise<void>;
   attach(place: Required<Place>, files: Attachment[]): Promise<void>;
   record(shown: Shown): Promise<void>;
+  recordHandout(edition: string, handout: Handout): Promise<void>;
 }
 
 export type WithPost = (id: string, work: (post: Post) => Promise<void>) => Promise<void>;
+
+/** For a message that is never edited. */
+export function postOnce(withPost: WithPost, id: string, place: Place, content: Content): Promise<void> {
+  return withPost(id, async (post) => {
+    if (post.shown !== undefined) return;
+    await post.show(place, content);
+    await post.record({ sequence: 0, isPlain: false, stage: 'done' });
+  });
+}
 
 export function createPosts(api: SlackApi, redis: Redis, self: Self): WithPost {
   /** Slack has no idempotency key, so after an unclear result we look for what we may have sent. */
@@ -97,7 +122,7 @@ export function createPosts(api: SlackApi, redis: Redis, self: Self): WithPost {
 
     async function save(change: PostState): Promise<void> {
       state = { ...state, ...change };
-      await redis.set(key, JSON.stringify(state), 'EX', RETENTION_SECONDS);
+      await redis.set(key, JSON.stringify(state), 'EX', POST_RETENTION_SECONDS);
     }
 
     async function create({ channel, threadTs }: Place, content: Content): Promise<void> {
@@ -117,7 +142,14 @@ export function createPosts(api: SlackApi, redis: Redis, self: Self): WithPost {
       get shown() {
         return state.shown;
       },
+      get ts() {
+        return state.ts;
+      },
+      get handouts() {
+        return state.handouts ?? {};
+      },
       record: (shown) => save({ shown }),
+      recordHandout: (edition, handout) => save({ handouts: { ...state.handouts, [edition]: handout } }),
 
       async show(place, content) {
         if (state.sentAt !== undefined) {

@@ -69,6 +69,25 @@ test('a revoked token stops start-up and names its variable', async () => {
   );
 });
 
+test.for(['socket', 'http'])(
+  'over %s, start-up outlives an outage of Slack, which then connects',
+  async (transport) => {
+    const { slack, outlet, submitted, url } = await start({
+      transport,
+      prepare(down) {
+        down.fail('auth.test', { status: 503, times: 2 });
+        down.fail('apps.connections.open', { status: 503 });
+      },
+    });
+    expect((await fetch(`${url}/echo`, { method: 'POST', body: 'up' })).status).toBe(200);
+    await expect(outlet.announce({ id: 'news', text: 'News' })).rejects.toMatchObject({ retryable: true });
+
+    const question = slack.write('list zones', { channel: 'D0ALICE' });
+    await expect.poll(() => slack.deliver(question, { retries: 0, deadlineMs: 1_000 })).toBe(true);
+    expect(submitted).not.toEqual([]);
+  },
+);
+
 describe('the signed route', () => {
   const challenge = JSON.stringify({ type: 'url_verification', challenge: 'abc' });
   const send = (url, body, headers) => fetch(url, { method: 'POST', body, headers });

@@ -2,28 +2,19 @@ import type { Redis } from 'ioredis';
 import type { Logger } from '#libs/log';
 import { isFinal, type Reply } from '#libs/messages';
 import type { Outlet } from '../surface.ts';
-import { isRefusal, SlackFailure } from './api.ts';
+import { isContentRefusal, SlackFailure } from './api.ts';
+import type { ShowCards } from './cards.ts';
 import type { Place, Post, Shown, WithPost } from './posts.ts';
+import { mayEditProgress } from './progress.ts';
 import { plainView, richView } from './view/index.ts';
 
-/** Slack objects to what the message holds, not to where it goes. */
-const CONTENT_ERRORS = /blocks|attachments|too_long|invalid_arguments/;
-/** Slack allows an app 50 edits a minute. Progress gets 30 of them, so that results do not wait behind it. */
-const PROGRESS_SHARE = { key: 'slack:progress-edits', edits: 5, seconds: 10 };
-
-export function createDelivery(withPost: WithPost, redis: Redis, log: Logger): Outlet['deliver'] {
-  async function mayEditProgress(): Promise<boolean> {
-    const { key, edits, seconds } = PROGRESS_SHARE;
-    const results = await redis.multi().incr(key).expire(key, seconds, 'NX').exec();
-    return Number(results?.[0]?.[1]) <= edits;
-  }
-
+export function createDelivery(withPost: WithPost, showCards: ShowCards, redis: Redis, log: Logger): Outlet['deliver'] {
   async function showReply(post: Post, place: Place, reply: Reply): Promise<Shown> {
     let isPlain = false;
     try {
       await post.show(place, richView(reply).content);
     } catch (err) {
-      if (!isRefusal(err) || !CONTENT_ERRORS.test(err.reason)) throw err;
+      if (!isContentRefusal(err)) throw err;
       log.warn({ err, requestId: reply.request.id }, 'slack refused the blocks; sending text');
       await post.show(place, plainView(reply).content);
       isPlain = true;
@@ -51,16 +42,33 @@ export function createDelivery(withPost: WithPost, redis: Redis, log: Logger): O
     await post.record({ ...shown, stage: 'done' });
   }
 
+  async function showAnswer(post: Post, reply: Reply): Promise<void> {
+    const place = reply.request.origin;
+    if (place.surface !== 'slack') return;
+    let { shown } = post;
+    if (
+      shown === undefined ||
+      (shown.sequence < reply.sequence && (isFinal(reply) || (await mayEditProgress(redis))))
+    ) {
+      shown = await showReply(post, place, reply);
+    }
+    if (shown.sequence === reply.sequence && shown.stage !== 'done') await attachFiles(post, place, reply, shown);
+  }
+
   return (requestId, latest) =>
     withPost(requestId, async (post) => {
       // Read under the lease: a reply that came while we waited replaces the one that we were called for.
       const reply = await latest();
-      if (reply?.request.origin.surface !== 'slack') return;
-      const place = reply.request.origin;
-      let { shown } = post;
-      if (shown === undefined || (shown.sequence < reply.sequence && (isFinal(reply) || (await mayEditProgress())))) {
-        shown = await showReply(post, place, reply);
-      }
-      if (shown.sequence === reply.sequence && shown.stage !== 'done') await attachFiles(post, place, reply, shown);
+      if (reply === undefined) return;
+      if (!reply.cards?.length) return showAnswer(post, reply);
+      await showCards(post, reply, reply.cards);
+      // What the program returned has a message of its own, so that no copy of a card can carry it.
+      await withPost(`${requestId}:result:${reply.cards.length}`, async (result) => {
+        if (result.shown !== undefined || hasResult(reply)) await showAnswer(result, reply);
+      });
     });
+}
+
+function hasResult({ answer: { paragraphs, facts, tables, series } }: Reply): boolean {
+  return [paragraphs, facts, tables, series].some((parts) => parts?.length);
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { SlackApi } from './api.ts';
 import type { Self } from './directory.ts';
 import { messageWords } from './message-words.ts';
+import type { Place } from './posts.ts';
 import { RETENTION_SECONDS } from './retention.ts';
 import { mentionOf, type Utterance } from './utterance.ts';
 
@@ -23,7 +24,7 @@ export interface Threads {
   join(utterance: Utterance): Promise<{ conversation: string; context?: string | undefined }>;
 }
 
-export function threadConversation({ team }: Self, { channel, threadTs }: Utterance): string {
+export function threadConversation({ team }: Self, { channel, threadTs }: Required<Place>): string {
   return `slack:${team}:${channel}:${threadTs}`;
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { typedText } from '#libs/slack-text';
 import type { Visitor } from './access.ts';
-import type { Self } from './directory.ts';
+import { isDirectChannel, type Self } from './directory.ts';
 
 /** Something a person newly wrote where the app can read it. */
 export interface Utterance extends Visitor {
@@ -15,8 +15,8 @@ export interface Utterance extends Visitor {
   mentions: 'us' | 'others' | 'nobody';
 }
 
-const SlackId = z.string().regex(/^\w+$/);
-const Timestamp = z.string().regex(/^\d+\.\d+$/);
+export const SlackId = z.string().regex(/^\w+$/);
+export const Timestamp = z.string().regex(/^\d+\.\d+$/);
 
 /** Messages of bots, edits and notices such as joins do not match. */
 const NewMessage = z.object({
@@ -46,7 +46,7 @@ export function readUtterance(body: unknown, self: Self): Utterance | undefined 
     user,
     team: data.event.user_team,
     channel,
-    isDirect: channel.startsWith('D'),
+    isDirect: isDirectChannel(channel),
     isSharedExternally: data.is_ext_shared_channel,
     ts,
     threadTs: data.event.thread_ts ?? ts,

@@ -3,15 +3,16 @@ import type { Locale } from '#libs/language';
 import { textTable } from '#libs/result';
 import { chartOf } from './chart.ts';
 import type { Excerpt, Layout } from './layout.ts';
+import type { Sheet } from './sheet.ts';
+import { warningLines } from './text.ts';
 
 /** Every string goes in an element that Slack does not parse: rich text, `raw_text` or `plain_text`. */
 export function blocksOf(layout: Layout, locale: Locale): KnownBlock[] {
   const { headline, prose, facts, excerpts, charts, notices, footer } = layout;
-  const factLines = facts.map(({ label, value }) => [bold(`${label}: `), regular(value || '–')]);
   return [
     ...richText([[bold(headline)]]),
     ...paragraph(prose),
-    ...richText(factLines),
+    ...factList(facts),
     ...excerpts.flatMap((excerpt, index) => [
       ...richText(excerpt.title === undefined ? [] : [[bold(excerpt.title)]]),
       // A message may hold one table block.
@@ -24,8 +25,30 @@ export function blocksOf(layout: Layout, locale: Locale): KnownBlock[] {
   ];
 }
 
+export function sheetBlocks({ headline, facts, steps, warnings, footer }: Sheet): KnownBlock[] {
+  // One block for all the steps, since a message holds only 50.
+  const elements = steps
+    .flatMap(({ title, diff, remarks }) => [
+      ...richText([[bold(title)]]),
+      ...(diff === '' ? [] : [preformatted(diff)]),
+      ...paragraph(warningLines(remarks)),
+    ])
+    .flatMap((block) => block.elements);
+  return [
+    ...richText([[bold(headline)]]),
+    ...factList(facts),
+    ...(elements.length > 0 ? [{ type: 'rich_text', elements } as const] : []),
+    ...paragraph(warningLines(warnings)),
+    ...footer.map(smallPrint),
+  ];
+}
+
 export function paragraph(text: string): RichTextBlock[] {
   return richText(text === '' ? [] : [[regular(text)]]);
+}
+
+function factList(facts: Layout['facts']): RichTextBlock[] {
+  return richText(facts.map(({ label, value }) => [bold(`${label}: `), regular(value || '–')]));
 }
 
 function richText(lines: RichTextText[][]): RichTextBlock[] {

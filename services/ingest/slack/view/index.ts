@@ -3,13 +3,12 @@ import { clip } from '../clip.ts';
 import type { Attachment, Content } from '../posts.ts';
 import { blocksOf, paragraph } from './blocks.ts';
 import { layOut, type Layout, type LayoutOptions, type Room } from './layout.ts';
-import { escapeText, fencedText } from './text.ts';
+import { blocksFit, MAX_BLOCK_CHARS, notificationOf, textFits } from './limits.ts';
+import { fenced, fencedText } from './text.ts';
 
-/** Slack's limit for a table's cells. Applied to all of a message's text, it also avoids `msg_blocks_too_long`. */
-const MAX_BLOCK_CHARS = 10_000;
-/** The most that `chat.update` takes. Counted in bytes, the stricter reading. */
-const MAX_TEXT_BYTES = 4_000;
-const MAX_NOTIFICATION_CHARS = 300;
+export { plainCard, richCard } from './card.ts';
+export { planText, type Scene } from './sheet.ts';
+
 const MAX_CHARTS = 2;
 
 /** Tried in turn. Six tables keep a message under 50 blocks. */
@@ -33,7 +32,7 @@ export function richView(reply: Reply, uploadFailure?: string): View {
     reply,
     { maxCharts: MAX_CHARTS, uploadFailure },
     (layout) => ({ text: notificationOf(layout.headline), blocks: blocksOf(layout, reply.request) }),
-    ({ blocks }) => textLength(blocks) <= MAX_BLOCK_CHARS,
+    blocksFit,
   );
 }
 
@@ -43,12 +42,28 @@ export function plainView(reply: Reply, uploadFailure?: string): View {
     reply,
     { maxCharts: 0, uploadFailure },
     (layout) => ({ text: fencedText(layout), blocks: [] }),
-    ({ text }) => Buffer.byteLength(text) <= MAX_TEXT_BYTES,
+    textFits,
   );
 }
 
 export function noteContent(text: string): Content {
   return { text: notificationOf(text), blocks: paragraph(clip(text, MAX_BLOCK_CHARS)) };
+}
+
+/** All of a text as numbered messages, broken between lines where it can be. Undefined when it needs too many. */
+export function textPages(text: string, maxPages: number): Content[] | undefined {
+  const pageOf = (body: string, number: number, total: number): Content => ({
+    text: `${fenced(body)}\n${number}/${total}`,
+    blocks: [],
+  });
+  const bodies: string[] = [];
+  // Even escaped, 600 characters fit a page.
+  for (const [piece] of text.matchAll(/[^\n]{1,600}\n?|\n/gu)) {
+    const last = bodies.at(-1);
+    if (last !== undefined && textFits(pageOf(last + piece, maxPages, maxPages))) bodies.splice(-1, 1, last + piece);
+    else if (bodies.push(piece) > maxPages) return undefined;
+  }
+  return bodies.map((body, index) => pageOf(body, index + 1, bodies.length));
 }
 
 function largestView(
@@ -61,14 +76,4 @@ function largestView(
   const room = ROOMS.find((candidate) => fits(render(layoutIn(candidate)))) ?? SMALLEST_ROOM;
   const layout = layoutIn(room);
   return { content: render(layout), files: layout.files };
-}
-
-function notificationOf(text: string): string {
-  return escapeText(clip(text, MAX_NOTIFICATION_CHARS));
-}
-
-function textLength(node: unknown): number {
-  if (typeof node !== 'object' || node === null) return 0;
-  if ('text' in node && typeof node.text === 'string') return node.text.length;
-  return Object.values(node).reduce((sum: number, part) => sum + textLength(part), 0);
 }

@@ -4,6 +4,7 @@ import { footerLines, type Reply, type Status } from '#libs/messages';
 import { clip } from '../clip.ts';
 import type { Attachment } from '../posts.ts';
 import { csvOf } from './csv.ts';
+import { factLines, warningLines } from './text.ts';
 
 const MAX_CSV_FILES = 9;
 const MARKS: Partial<Record<Status, string>> = { working: '⏳ ', refused: '⛔ ', failed: '⚠️ ' };
@@ -62,7 +63,7 @@ export function layOut(reply: Reply, { room, maxCharts, uploadFailure }: LayoutO
   const { fit, hasCut } = createCutter();
   const allFacts = answer.facts ?? [];
   const prose = (answer.paragraphs ?? []).join('\n\n').trim();
-  const notices = evidence.notices.map((notice) => `⚠️ ${notice}`).join('\n');
+  const notices = warningLines(evidence.notices);
   const words = {
     headline: (MARKS[reply.status] ?? '') + (fit(answer.headline.trim(), room.text) || '–'),
     prose: fit(prose, room.text),
@@ -75,8 +76,7 @@ export function layOut(reply: Reply, { room, maxCharts, uploadFailure }: LayoutO
 
   function files(): Attachment[] {
     const stem = `${request.id}-${sequence}`;
-    const facts = allFacts.map(({ label, value }) => `${label}: ${value}`).join('\n');
-    const content = [answer.headline, prose, facts, notices].filter(Boolean).join('\n\n');
+    const content = [answer.headline, prose, factLines(allFacts), notices].filter(Boolean).join('\n\n');
     return [...csvFiles(cutTables, stem), ...(isTextCut ? [{ filename: `${stem}.txt`, content }] : [])];
   }
   const remark = filesRemark(isTextCut || tables.length > excerpts.length, uploadFailure)[request.language];

@@ -1,23 +1,45 @@
 import { textTable } from '#libs/result';
 import type { Layout } from './layout.ts';
+import type { Sheet } from './sheet.ts';
 
 /** Without `<`, nothing is a mention or a link's label. */
 export function escapeText(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-/** A whole reply as one code block, inside which Slack formats nothing. */
 export function fencedText({ headline, prose, facts, excerpts, notices, footer }: Layout): string {
-  const parts = [
+  return fenced(
     headline,
     prose,
-    facts.map(({ label, value }) => `${label}: ${value}`).join('\n'),
+    factLines(facts),
     ...excerpts.map(({ title, rows, numeric, caption }) =>
       [title, textTable(rows, numeric), caption].filter(Boolean).join('\n'),
     ),
     notices,
     footer.join('\n'),
-  ];
+  );
+}
+
+export function fencedSheet({ headline, facts, steps, warnings, footer }: Sheet): string {
+  return fenced(
+    headline,
+    factLines(facts),
+    ...steps.map(({ title, diff, remarks }) => [title, diff, warningLines(remarks)].filter(Boolean).join('\n')),
+    warningLines(warnings),
+    footer.join('\n'),
+  );
+}
+
+export function warningLines(warnings: string[]): string {
+  return warnings.map((warning) => `⚠️ ${warning}`).join('\n');
+}
+
+export function factLines(facts: Layout['facts']): string {
+  return facts.map(({ label, value }) => `${label}: ${value}`).join('\n');
+}
+
+/** Paragraphs as one code block, inside which Slack formats nothing. */
+export function fenced(...parts: string[]): string {
   // A zero-width space keeps backticks in the data from closing the fence.
   const body = escapeText(parts.filter(Boolean).join('\n\n')).replace(/`(?=`)/g, '`\u200b');
   return `\`\`\`\n${body}\n\`\`\``;

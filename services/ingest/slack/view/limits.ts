@@ -1,0 +1,27 @@
+import { clip } from '../clip.ts';
+import type { Content } from '../posts.ts';
+import { escapeText } from './text.ts';
+
+/** Slack's limit for a table's cells. Applied to all of a message's text, it also avoids `msg_blocks_too_long`. */
+export const MAX_BLOCK_CHARS = 10_000;
+/** The most that `chat.update` takes. Counted in bytes, the stricter reading. */
+const MAX_TEXT_BYTES = 4_000;
+const MAX_NOTIFICATION_CHARS = 300;
+
+export function blocksFit({ blocks }: Content): boolean {
+  return textLength(blocks) <= MAX_BLOCK_CHARS;
+}
+
+export function textFits({ text }: Content): boolean {
+  return Buffer.byteLength(text) <= MAX_TEXT_BYTES;
+}
+
+export function notificationOf(text: string): string {
+  return escapeText(clip(text, MAX_NOTIFICATION_CHARS));
+}
+
+function textLength(node: unknown): number {
+  if (typeof node !== 'object' || node === null) return 0;
+  if ('text' in node && typeof node.text === 'string') return node.text.length;
+  return Object.values(node).reduce((sum: number, part) => sum + textLength(part), 0);
+}
