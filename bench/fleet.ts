@@ -36,8 +36,8 @@ export async function benchFleet(): Promise<FleetTimings> {
     };
     const reader = createReader({ instances: [{ name: 'default', variables }], policy: {}, redis, log: silentLog });
     const fleet = await timed(async () => {
-      const { data } = await reader.open(testRun().run).runRecipe?.('ssl.mode', { zones: 'all' });
-      return new Map(Modes.parse(data).zones.map(({ zone, mode }) => [zone, mode]));
+      const outcome = await reader.open(testRun().run).runRecipe?.('ssl.mode', { zones: 'all' });
+      return new Map(Modes.parse(outcome?.data).zones.map(({ zone, mode }) => [zone, mode]));
     });
     const sequential = await timed(() => readOneByOne(demo));
     deepStrictEqual(fleet.modes, sequential.modes);

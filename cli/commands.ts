@@ -4,6 +4,8 @@ import type { AskOptions } from './ask.ts';
 import { loadEnvironment } from './environment.ts';
 import type { KeyOptions } from './keys.ts';
 
+type Output = { json?: boolean };
+
 const gather = (value: string, before: string[] = []): string[] => [...before, ...value.split(',')];
 
 function asking(command: Command): Command {
@@ -27,7 +29,7 @@ function commands(): Command {
   opsgate
     .command('serve')
     .description('run one replica of one service')
-    .addArgument(new Argument('<service>', 'ingest, classifier, query or audit'))
+    .addArgument(new Argument('<service>', 'ingest, classifier, query, approval or audit'))
     .action(async (service: string) => (await import('./serve.ts')).serve(service, loadEnvironment()));
 
   asking(opsgate.command('ask'))
@@ -82,7 +84,40 @@ function commands(): Command {
     .argument('<name>')
     .action(async (name: string) => (await import('./keys.ts')).revokeKey(loadEnvironment(), name));
 
+  approvalCommands(opsgate.command('approvals').description('see and decide changes'));
   return opsgate;
+}
+
+function approvalCommands(approvals: Command): void {
+  const load = (): Promise<typeof import('./approvals.ts')> => import('./approvals.ts');
+  const command = (name: string, description: string): Command =>
+    approvals.command(name).description(description).option('--json', 'print JSON');
+
+  command('list', 'plans that wait for a decision, then past changes').action(async (output: Output) =>
+    (await load()).listApprovals(loadEnvironment(), output),
+  );
+  for (const decision of ['approve', 'reject'] as const) {
+    command(decision, `${decision} a plan and wait for the outcome`)
+      .argument('<plan>')
+      .action(async (id: string, output: Output) => (await load()).decide(loadEnvironment(), decision, id, output));
+  }
+  const revisits = [
+    ['undo', 'plan the undoing of a change; that plan needs its own approval'],
+    ['resume', 'plan again what an expired or stopped change left undone'],
+  ] as const;
+  for (const [to, description] of revisits) {
+    command(to, description)
+      .argument('<id>', "the request's id, or that of any of its plans")
+      .action(async (id: string, output: Output) => (await load()).revisit(loadEnvironment(), to, id, output));
+  }
+  approvals
+    .command('freeze')
+    .description('stop all changes at once')
+    .action(async () => (await load()).freeze(loadEnvironment(), true));
+  approvals
+    .command('unfreeze')
+    .description('lift the freeze')
+    .action(async () => (await load()).freeze(loadEnvironment(), false));
 }
 
 export async function runCommand(argv: string[]): Promise<void> {

@@ -12,6 +12,7 @@ const MAINS: Record<ServiceName, () => Promise<{ start: (service: Service) => Pr
   ingest: () => import('../services/ingest/main.ts'),
   classifier: () => import('../services/classifier/main.ts'),
   query: () => import('../services/query/main.ts'),
+  approval: () => import('../services/approval/main.ts'),
   audit: () => import('../services/audit/main.ts'),
 };
 

@@ -50,6 +50,7 @@ ${text}
 In another terminal, try:
   bin/opsgate ask "list zones"
   bin/opsgate ask "example.org DNS 레코드 보여줘"
+  bin/opsgate ask "create an R2 bucket named my-first-bucket"
   bin/opsgate ask help
 
 To use your own account, put CLOUDFLARE_READ_TOKEN in .env and start again. Ctrl-C stops everything.`);

@@ -1,5 +1,8 @@
 import type { Card, CardStep, Status } from '#libs/messages';
 
+/** How long a change can be undone, and so how long its records are kept. */
+export const UNDO_SECONDS = 7 * 24 * 3_600;
+
 const STATUS: Record<Card['state'], Status> = {
   pending: 'awaiting_approval',
   applying: 'working',

@@ -1,5 +1,5 @@
 import { counted, type Language, type Locale, type Phrase } from '#libs/language';
-import type { Card, CardStep, StepState } from '#libs/messages';
+import type { Card, CardStep, Status, StepState } from '#libs/messages';
 import { formatInstant } from '#libs/time';
 import { diffLines } from './diff.ts';
 
@@ -9,6 +9,19 @@ const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
   failed: { en: 'not applied', ko: '적용되지 않음' },
   unknown: { en: 'outcome unknown', ko: '결과를 알 수 없음' },
   not_sent: { en: 'not sent', ko: '보내지 않음' },
+};
+
+export const STATUS_NAMES: Record<Status, Phrase> = {
+  working: { en: 'in progress', ko: '진행 중' },
+  answered: STATES.in_place,
+  clarify: { en: 'stopped', ko: '중단됨' },
+  refused: { en: 'refused', ko: '거절됨' },
+  failed: STATES.failed,
+  awaiting_approval: { en: 'awaiting approval', ko: '승인 대기' },
+  applied: STATES.applied,
+  partly_applied: { en: 'partly applied', ko: '일부 적용됨' },
+  rejected: { en: 'rejected', ko: '거부됨' },
+  expired: { en: 'expired', ko: '만료됨' },
 };
 
 export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Card, language: Language): string {

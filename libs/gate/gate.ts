@@ -2,7 +2,7 @@ import type { Call, Evidence, Link } from '#libs/answer';
 import type { Concealer } from '#libs/concealer';
 import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
-import type { Asker, Request } from '#libs/messages';
+import { isGranted, type Request } from '#libs/messages';
 import type { Run, Verdict } from '#libs/source';
 import type { Window } from '#libs/time';
 import { openRound, type ChangeRules } from './round.ts';
@@ -28,10 +28,6 @@ export interface Gate {
   evidence: () => Evidence;
   /** Whether a call had to wait for the planned writes, even if a recipe caught that. */
   isPaused: () => boolean;
-}
-
-export function isGranted({ sources }: Asker, source: string): boolean {
-  return sources.includes('*') || sources.includes(source);
 }
 
 /** The gate of one run of a recipe or program. Every call to a source passes it and leaves evidence. */

@@ -1,3 +1,3 @@
-export { isGranted, MAX_CALLS, openGate } from './gate.ts';
+export { MAX_CALLS, openGate } from './gate.ts';
 export type { Gate, GateOptions } from './gate.ts';
-export { checkStep } from './round.ts';
+export { checkAction, checkStep } from './round.ts';

@@ -51,24 +51,28 @@ export function openRound(rules: ChangeRules | undefined): Round {
     },
     beforeWrite: (target, change) => pauseIf(target, (earlier) => earlier.target === change.target),
     add(target, change) {
-      const { step } = checkStep({ ...target, action: change.action, args: change.args }, requireChanges());
+      const step = checkStep({ ...target, action: change.action, args: change.args }, requireChanges());
       planned.push({ ...change, ...target });
       return new Planned(step, change.prediction);
     },
   };
 }
 
-/** Throws unless the catalog knows the action, the policy allows it and the arguments fit. Approval checks again. */
-export function checkStep(step: Step, { catalogs, policy }: ChangeRules): { step: Step; action: Action } {
+/** Throws unless the catalog knows the action and the policy allows it. */
+export function checkAction(step: Pick<Step, 'source' | 'action'>, { catalogs, policy }: ChangeRules): Action {
   const actions = catalogs.find(({ name }) => name === step.source)?.changes?.actions;
   const action = actions?.find(({ name }) => name === step.action);
   if (!action) throw new OpsError(`There is no action ${step.action}.`, { code: 'action_unknown', failure: 'refused' });
-
   const refusal = actionRefusal(action, policy);
   if (refusal) throw new OpsError(refusal, { code: 'action_forbidden', failure: 'refused' });
+  return action;
+}
 
+/** The step with its arguments normalized. Throws unless it may join a plan. The approval service checks again. */
+export function checkStep(step: Step, rules: ChangeRules): Step {
+  const action = checkAction(step, rules);
   const args = action.args.safeParse(step.args);
-  if (args.success) return { step: { ...step, args: args.data }, action };
+  if (args.success) return { ...step, args: args.data };
   const faults = z.prettifyError(args.error);
   throw new OpsError(
     {

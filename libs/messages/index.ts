@@ -5,6 +5,7 @@ export type { ReplyBody } from './reply.ts';
 export {
   Asker,
   deadlineOf,
+  isGranted,
   MAX_CODE_CHARS,
   MAX_TEXT_CHARS,
   Origin,

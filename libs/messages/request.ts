@@ -67,3 +67,7 @@ export function wordsOf({ input }: Request): string {
 export function deadlineOf(startedAt: string): number {
   return Date.parse(startedAt) + LIFETIME_MS;
 }
+
+export function isGranted({ sources }: Asker, source: string): boolean {
+  return sources.includes('*') || sources.includes(source);
+}

@@ -14,8 +14,8 @@ const MIN_SECRET_CHARACTERS = 4;
 export interface Vault {
   /** Also removes secrets, for good. Tokens pass through unchanged. */
   tokenize(text: string): string;
-  /** A copy of parsed JSON, keys included. A number that is a secret or a phone number becomes a string. */
-  tokenizeValue<T>(json: T): T;
+  /** A copy of parsed JSON, keys included. A number that is a secret or a phone number becomes a string. `keep` stays exact. */
+  tokenizeValue<T>(json: T, keep?: Finding['kind']): T;
   /** For text of our own, where "token: string" is prose: removes only known values and unmistakable shapes. */
   removeCredentials(text: string): string;
   restore(text: string): string;
@@ -64,7 +64,10 @@ export function createVault(key: Buffer, conversation: string, secrets: string[]
   const rules: Rules = { findSecrets: (text) => [...findKnown(text), ...findNamedSecrets(text)], issue };
   return {
     tokenize: (text) => scan(text, '', rules),
-    tokenizeValue: <T>(json: T) => tokenizeJson(json, (text, label) => scan(text, label, rules)) as T,
+    tokenizeValue<T>(json: T, keep?: Finding['kind']) {
+      const sparing: Rules = { ...rules, issue: (finding) => (finding.kind === keep ? finding.value : issue(finding)) };
+      return tokenizeJson(json, (text, label) => scan(text, label, sparing)) as T;
+    },
     removeCredentials: (text) => scan(text, '', { findSecrets: findKnown }),
     restore: (text) => restore(text),
     restoreValue: <T>(json: T) => restoreJson(json, restore) as T,

@@ -1,5 +1,6 @@
 import stringWidth from 'string-width';
 import { formatCell, type Series, type Table } from '#libs/answer';
+import { cardFacts, cardHeadline, cardLines, offersOf } from '#libs/approvals';
 import type { Locale } from '#libs/language';
 import { footerLines, type Reply } from '#libs/messages';
 
@@ -16,18 +17,44 @@ export function plainText(reply: Reply): string {
   const { headline, paragraphs = [], facts = [], tables = [], series = [] } = answer;
   const sections = [
     headline,
+    ...cardSections(reply),
     ...paragraphs,
     textTable(facts.map(({ label, value }) => [label, value])),
     ...tables.map((table) => tableText(table, request)),
     ...series.map((one) => seriesText(one, request)),
-    [...evidence.notices.map((notice) => `! ${notice}`), ...footerLines(reply)].join('\n'),
+    [
+      ...evidence.notices.map((notice) => `! ${notice}`),
+      ...(evidence.links ?? []).map(({ label, url }) => `${label}: ${url}`),
+      ...footerLines(reply),
+    ].join('\n'),
   ];
   return sections.filter(Boolean).join('\n\n').replace(CONTROLS, ' ');
 }
 
+/** The last card leads, since the headline is its own. */
+function cardSections({ cards = [], request }: Reply): string[] {
+  const { language } = request;
+  const [last, ...earlier] = cards.toReversed();
+  if (!last) return [];
+  const offers = offersOf(cards);
+  const commands = [
+    offers.decide && `opsgate approvals approve ${last.id}`,
+    offers.decide && `opsgate approvals reject ${last.id}`,
+    offers.undo && `opsgate approvals undo ${last.id}`,
+    offers.resume && `opsgate approvals resume ${last.id}`,
+  ].filter((command) => command !== false);
+  const before = { en: 'Before that:', ko: '그 전에:' }[language];
+  return [
+    cardLines(last, language).join('\n'),
+    textTable(cardFacts(last, request).map(({ label, value }) => [label, value])),
+    ...earlier.map((card) => [`${before} ${cardHeadline(card, language)}`, ...cardLines(card, language)].join('\n')),
+    commands.map((command) => `$ ${command}`).join('\n'),
+  ];
+}
+
 /** Columns line up in a terminal, where a Korean letter is two cells wide. */
 export function textTable(rows: string[][], alignRight: boolean[] = []): string {
-  const cells = rows.map((row) => row.map((cell) => cell.replace(/\s+/g, ' ')));
+  const cells = rows.map((row) => row.map((cell) => cell.replace(/\s+/g, ' ').replace(CONTROLS, ' ')));
   const widths = (cells[0] ?? []).map((_, column) =>
     cells.reduce((widest, row) => Math.max(widest, Math.min(widthOf(row[column] ?? ''), MAX_COLUMN_WIDTH)), 0),
   );

@@ -3,14 +3,14 @@ import { variablesOf, type Environment, type Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { deriveKey } from '#libs/keys';
 
-export const SERVICES = ['ingest', 'classifier', 'query', 'audit'] as const;
+export const SERVICES = ['ingest', 'classifier', 'query', 'approval', 'audit'] as const;
 export type ServiceName = (typeof SERVICES)[number];
 
 /** What each key derived from `OPSGATE_SECRET` protects. */
 export type Purpose = 'bus' | 'pii' | 'conversations' | 'concealed' | 'signing' | 'verifying' | 'journals' | 'plans';
 
 interface Needs {
-  variables: RegExp;
+  variables?: RegExp;
   /** Which credentials of each source. */
   sources: ('read' | 'write')[];
   keys: Purpose[];
@@ -27,6 +27,7 @@ const NEEDS: Record<ServiceName, Needs> = {
   },
   classifier: { variables: /^LLM_\w+$/, sources: [], keys: [] },
   query: { variables: /^LLM_\w+$/, sources: ['read'], keys: ['concealed', 'journals'] },
+  approval: { sources: ['read', 'write'], keys: ['plans', 'verifying'] },
   audit: { variables: /^OPSGATE_DATA_DIR$/, sources: [], keys: [] },
 };
 
@@ -38,11 +39,11 @@ const keyFor = (purpose: Purpose, secret: string): Buffer =>
 /** The part of the environment that one service may see, with its keys in place of the secret. */
 export function environmentFor(service: ServiceName, env: Environment, secret: string, policy: Policy): Environment {
   const needs = NEEDS[service];
-  const credentials = catalogs.flatMap((catalog) =>
-    needs.sources.flatMap((kind) => variablesOf(catalog, policy, kind)),
-  );
+  // To check state, approval reads the sources that it writes, and no others.
+  const reached = catalogs.filter(({ changes }) => changes || !needs.sources.includes('write'));
+  const credentials = reached.flatMap((catalog) => needs.sources.flatMap((kind) => variablesOf(catalog, policy, kind)));
   const allowed = (name: string): boolean =>
-    SHARED.test(name) || needs.variables.test(name) || credentials.includes(name);
+    SHARED.test(name) || needs.variables?.test(name) || credentials.includes(name);
   const purposes: Purpose[] = ['bus', 'pii', ...needs.keys];
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => allowed(name))),

@@ -28,11 +28,17 @@ export function openTrail(bus: Bus, service: string, vault: Vault, { id, asker, 
         requestId: id,
         actor: asker.id,
         place,
-        detail: vault.tokenizeValue(detail) as AuditEvent['detail'],
+        detail: scrub(detail, vault),
       });
     },
     async flush() {
       if (events.length > 0) await bus.publish('events', randomUUID(), events.splice(0));
     },
   };
+}
+
+/** Tokenizes an event's detail. An address in a change's `diff` is infrastructure, not a person, and stays exact. */
+export function scrub({ diff, ...rest }: AuditEvent['detail'], vault: Vault): AuditEvent['detail'] {
+  const detail = vault.tokenizeValue(rest);
+  return diff === undefined ? detail : { ...detail, diff: vault.tokenizeValue(diff, 'IP') };
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { AuditEvent } from '#libs/messages';
 import type { Running, Service } from '#libs/service';
+import { scrub } from '#libs/trail';
 import { openStore } from './store.ts';
 
 export async function start({ bus, settings, vault }: Service): Promise<Running> {
@@ -9,7 +10,7 @@ export async function start({ bus, settings, vault }: Service): Promise<Running>
   // Events arrive tokenized. Scanning again covers a publisher that forgot.
   const rescan = (event: AuditEvent): AuditEvent => ({
     ...event,
-    detail: vault({ conversation: event.requestId }).tokenizeValue(event.detail) as AuditEvent['detail'],
+    detail: scrub(event.detail, vault({ conversation: event.requestId })),
   });
 
   bus.consume('events', {

@@ -1,4 +1,4 @@
-import { createSigner } from '#libs/approvals';
+import type { Sign } from '#libs/approvals';
 import { detectLanguage, type Phrase } from '#libs/language';
 import {
   MAX_CODE_CHARS,
@@ -11,17 +11,18 @@ import {
   type Turn,
 } from '#libs/messages';
 import type { Service } from '#libs/service';
+import { obey } from './commands.ts';
+import type { Ledger } from './ledger.ts';
 import type { Results } from './results.ts';
 import type { Intake, Submission } from './surface.ts';
 
 /** An answer quicker than this is a single message. */
 const SLOW_AFTER_MS = 1_500;
 const EXCERPT_CHARS = 200;
-const WORKING = { en: 'Working on it…', ko: '확인하고 있습니다…' };
+export const WORKING = { en: 'Working on it…', ko: '확인하고 있습니다…' };
 
-export function createIntake(service: Service, results: Results): Intake {
+export function createIntake(service: Service, results: Results, ledger: Ledger, sign: Sign): Intake {
   const { bus, policy, log } = service;
-  const sign = createSigner(service.key('signing'));
 
   function requestFrom(submission: Submission, history: Turn[]): Request {
     const { id, asOf, asker, origin, conversation, input, timezone = policy.timezone } = submission;
@@ -57,8 +58,11 @@ export function createIntake(service: Service, results: Results): Intake {
       const request = requestFrom(submission, history);
       const trail = service.trail(request);
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
+      const obeyed = await obey(service, ledger, request);
       await Promise.all([
-        bus.publish('received', request.id, { request, history, context: submission.context }),
+        obeyed
+          ? service.reply(request, obeyed)
+          : bus.publish('received', request.id, { request, history, context: submission.context }),
         trail.flush(),
       ]);
 

@@ -1,9 +1,12 @@
+import { createSigner } from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
 import { createSealer } from '#libs/keys';
 import type { Running, Service } from '#libs/service';
 import { createApiKeys } from './api-keys.ts';
+import { createDesk } from './desk.ts';
 import { createHttp, listen } from './http/server.ts';
 import { createIntake } from './intake.ts';
+import { createLedger } from './ledger.ts';
 import { relayReplies } from './relay.ts';
 import { openResults } from './results.ts';
 import { readSlackSettings } from './slack/settings.ts';
@@ -16,17 +19,20 @@ export async function start(service: Service): Promise<Running> {
 
   const results = await openResults(redis, sealer, log);
   const keys = createApiKeys({ redis, sealer, adminKey: settings.OPSGATE_ADMIN_KEY, defaultSources });
-  const intake = createIntake(service, results);
-  const http = createHttp({ service, keys, intake, results });
+  const ledger = createLedger(redis, results, policy);
+  const sign = createSigner(service.key('signing'));
+  const intake = createIntake(service, results, ledger, sign);
+  const desk = createDesk(service, results, ledger, sign);
+  const http = createHttp({ service, keys, intake, desk, ledger, results });
 
   const slackSettings = readSlackSettings(env);
   const slack =
     slackSettings &&
     (await import('./slack/index.ts').then(({ startSlack }) =>
-      startSlack({ settings: slackSettings, policy, defaultSources, intake, http, redis, log }),
+      startSlack({ settings: slackSettings, policy, defaultSources, intake, desk, http, redis, log }),
     ));
 
-  relayReplies(service, results, slack);
+  relayReplies(service, results, ledger, slack);
   const stopWatching = watchDeadlines(service, results);
   await listen(http, settings);
 

@@ -1,5 +1,6 @@
-import { HELP, isFinal, type Reply, type Turn } from '#libs/messages';
+import { HELP, isFinal, SEQUENCE, sequenceOf, type Reply, type Turn } from '#libs/messages';
 import type { Service } from '#libs/service';
+import type { Ledger } from './ledger.ts';
 import type { Results } from './results.ts';
 import type { Outlet } from './surface.ts';
 
@@ -7,7 +8,7 @@ import type { Outlet } from './surface.ts';
 const DELIVERY_ATTEMPTS = 32;
 
 /** Takes replies off the bus: stores each, records the outcome, and shows it where it was asked for. */
-export function relayReplies(service: Service, results: Results, slack: Outlet | undefined): void {
+export function relayReplies(service: Service, results: Results, ledger: Ledger, slack: Outlet | undefined): void {
   const { bus, log, env } = service;
 
   async function recordOutcome({ request, sequence, status, route, recipe, answer, evidence }: Reply): Promise<void> {
@@ -29,10 +30,12 @@ export function relayReplies(service: Service, results: Results, slack: Outlet |
     async handle(received) {
       const reply = withBanner(received, env.OPSGATE_BANNER);
       const { id, origin } = reply.request;
-      await results.store(reply, turnOf(reply));
+      await ledger.note(reply);
+      const shown = isReadAlone(reply) ? await service.concealer(reply.request).revealAll(reply) : reply;
+      await results.store({ ...shown, request: reply.request }, turnOf(reply));
       await Promise.all([
         isFinal(reply) && recordOutcome(reply),
-        origin.surface === 'slack' && slack?.deliver(id, () => results.read(id)),
+        (origin.surface === 'slack' || reply.cards) && slack?.deliver(id, () => results.read(id)),
       ]);
     },
   });
@@ -47,8 +50,13 @@ export function relayReplies(service: Service, results: Results, slack: Outlet |
   });
 }
 
+/** Where a concealed value may be shown: a direct message or the API, and no card, which approvers see too. */
+function isReadAlone({ request: { origin }, cards }: Reply): boolean {
+  return !cards && (origin.surface === 'http' || origin.channel.startsWith('D'));
+}
+
 function withBanner(reply: Reply, banner: string | undefined): Reply {
-  if (banner === undefined || !isFinal(reply) || reply.route === undefined) return reply;
+  if (banner === undefined || !isFinal(reply) || (reply.route === undefined && !reply.cards)) return reply;
   return { ...reply, evidence: { ...reply.evidence, notices: [...reply.evidence.notices, banner] } };
 }
 
@@ -57,5 +65,9 @@ function turnOf(reply: Reply): Turn | undefined {
   const { request, status, route, recipe, code } = reply;
   const courtesy = recipe?.name === HELP.name || (status === 'answered' && route === undefined);
   if (!isFinal(reply) || !('text' in request.input) || request.asker.sources.length === 0 || courtesy) return undefined;
+  // A change is one turn, however many replies it gets, and no follow-up may repeat its recipe.
+  if (reply.sequence > SEQUENCE.final) {
+    return reply.sequence <= sequenceOf(1, 'pending') && !request.revisits ? { text: request.input.text } : undefined;
+  }
   return { text: request.input.text, recipe, code };
 }

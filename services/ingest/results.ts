@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { Redis } from 'ioredis';
+import { UNDO_SECONDS } from '#libs/approvals';
 import type { Sealer } from '#libs/keys';
 import type { Logger } from '#libs/log';
 import { deadlineOf, isFinal, Reply, Turn } from '#libs/messages';
@@ -25,12 +26,12 @@ redis.call('ZREM', deadlines, id)
 if turn ~= '' then
   redis.call('RPUSH', turns, turn)
   redis.call('LTRIM', turns, -${MAX_TURNS}, -1)
-  redis.call('EXPIRE', turns, keep)
+  redis.call('EXPIRE', turns, ${KEEP_SECONDS})
 end
 redis.call('PUBLISH', '${SETTLED}', id)
 return 1`;
 
-/** The latest reply to each request and the turns of each conversation, encrypted, for a day. */
+/** The latest reply to each request and the turns of each conversation, encrypted, for a day. A change stays while it can be undone. */
 export interface Results {
   /** Keeps the reply unless a later one is held. `turn` joins its conversation in the same step. */
   store(reply: Reply, turn?: Turn): Promise<void>;
@@ -62,8 +63,10 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
     async store(reply, turn) {
       const { request, sequence } = reply;
       const [result, turns] = [`result:${request.id}`, `turns:${request.conversation}`];
-      const deadline = isFinal(reply) ? '' : deadlineOf(request.asOf);
-      const values = [request.id, sequence, sealer.seal(reply, result), KEEP_SECONDS, deadline];
+      // A person's decision starts the clock afresh.
+      const deadline = isFinal(reply) ? '' : deadlineOf(reply.cards?.at(-1)?.decidedAt ?? request.asOf);
+      const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
+      const values = [request.id, sequence, sealer.seal(reply, result), keep, deadline];
       await redis.eval(STORE, 3, result, DEADLINES, turns, ...values, turn ? sealer.seal(turn, turns) : '');
     },
     has: async (id) => (await redis.exists(`result:${id}`)) === 1,

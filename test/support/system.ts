@@ -22,7 +22,8 @@ interface Options {
 export async function startSystem(options: Options = {}) {
   const cwd = await mkdtemp(join(tmpdir(), 'opsgate-system-'));
   const [nats, redis, cloudflare] = await Promise.all([startNats(), startRedis(), startCloudflare(options.cloudflare)]);
-  await writeFile(join(cwd, 'opsgate.yaml'), stringify(options.policy ?? {}));
+  const writePolicy = (policy: object) => writeFile(join(cwd, 'opsgate.yaml'), stringify(policy));
+  await writePolicy(options.policy ?? {});
   const env = {
     OPSGATE_PORT: '0',
     OPSGATE_ADMIN_KEY: ADMIN_KEY,
@@ -67,6 +68,14 @@ export async function startSystem(options: Options = {}) {
       (await http('POST', '/v1/requests', { code, ...more }, key)).body,
     createKey: async (name: string, more = {}) =>
       (await http('POST', '/v1/keys', { name, roles: ['ask'], ...more })).body.key,
+    decide: (result, decision = 'approve', key?: string) =>
+      http('POST', `/v1/approvals/${result.approval.id}`, { decision }, key),
+    undo: async ({ id }, key?: string) => (await http('POST', `/v1/requests/${id}/undo`, undefined, key)).body,
+    current: async ({ id }, key?: string) => (await http('GET', `/v1/requests/${id}`, undefined, key)).body,
+    /** Every request that reached the account with the write token. */
+    writes: () => cloudflare.requests.filter(({ token }) => token === 'write'),
+    /** Takes effect at the next `restart`. */
+    writePolicy,
     cli: (args: string[], input?: string) => opsgate(args, { cwd, env }, input),
     pidOf: (service: string) => up.pidOf(service),
     /** Everything that the launcher and the services have printed. */

@@ -1,6 +1,8 @@
+import { hash, randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Asker } from '#libs/messages';
 import type { ApiKey, ApiKeys, Role } from '../api-keys.ts';
+import type { Submission } from '../surface.ts';
 
 export class HttpError extends Error {
   readonly statusCode: number;
@@ -39,4 +41,16 @@ export function askerOf({ name, owner, roles, sources }: ApiKey): Asker {
 /** What every conversation of a key begins with. */
 export function realmOf({ id }: ApiKey): string {
   return `key:${id}:`;
+}
+
+/** The start of a new request by this key. Hashed, since a caller's name for a conversation may be personal. */
+export function openingOf(key: ApiKey, conversation?: string | null): Omit<Submission, 'input'> {
+  const id = randomUUID();
+  return {
+    id,
+    asOf: new Date().toISOString(),
+    asker: askerOf(key),
+    origin: { surface: 'http' },
+    conversation: realmOf(key) + (conversation ? hash('sha256', conversation) : id),
+  };
 }

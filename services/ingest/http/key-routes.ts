@@ -1,17 +1,11 @@
-import { randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { isAdmin, NewKey, type ApiKey } from '../api-keys.ts';
-import { askerOf, callerOf, HttpError, realmOf } from './caller.ts';
+import { callerOf, HttpError, openingOf } from './caller.ts';
 import type { Api } from './server.ts';
 
 export function keyRoutes(scope: FastifyInstance, { service, keys }: Api): void {
   function record(admin: ApiKey, detail: Record<string, unknown>): Promise<void> {
-    const trail = service.trail({
-      id: randomUUID(),
-      asker: askerOf(admin),
-      origin: { surface: 'http' },
-      conversation: realmOf(admin),
-    });
+    const trail = service.trail(openingOf(admin));
     trail.add('key', detail);
     return trail.flush();
   }

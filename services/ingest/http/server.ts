@@ -4,8 +4,10 @@ import type { Settings } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
 import type { Service } from '#libs/service';
 import type { ApiKeys } from '../api-keys.ts';
+import type { Ledger } from '../ledger.ts';
 import type { Results } from '../results.ts';
-import type { Intake } from '../surface.ts';
+import type { Desk, Intake } from '../surface.ts';
+import { approvalRoutes } from './approval-routes.ts';
 import { requireKey } from './caller.ts';
 import { keyRoutes } from './key-routes.ts';
 import { requestRoutes } from './request-routes.ts';
@@ -16,6 +18,8 @@ export interface Api {
   service: Service;
   keys: ApiKeys;
   intake: Intake;
+  desk: Desk;
+  ledger: Ledger;
   results: Results;
 }
 
@@ -32,6 +36,11 @@ export function createHttp(api: Api): FastifyInstance {
   void http.register(
     async (scope) => {
       requireKey(scope, api.keys);
+      // Many clients label even an empty POST as JSON.
+      const parseJson = scope.getDefaultJsonParser('error', 'error');
+      scope.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body, done) =>
+        parseJson(request, String(body) || '{}', done),
+      );
       scope.setErrorHandler((err, _, reply) => {
         if (err instanceof z.ZodError) return reply.code(400).send({ error: z.prettifyError(err) });
         if (err instanceof OpsError && !err.retryable) return reply.code(409).send({ error: err.message });
@@ -41,6 +50,7 @@ export function createHttp(api: Api): FastifyInstance {
         return reply.code(503).send({ error: 'opsgate cannot reach NATS or Redis just now. Try again shortly.' });
       });
       requestRoutes(scope, api);
+      approvalRoutes(scope, api);
       keyRoutes(scope, api);
     },
     { prefix: '/v1' },

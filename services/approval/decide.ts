@@ -1,0 +1,104 @@
+import { cardHash, FROZEN, FROZEN_KEY, objectionTo } from '#libs/approvals';
+import { catalogs } from '#libs/connectors';
+import { OpsError } from '#libs/errors';
+import { checkAction } from '#libs/gate';
+import type { Phrase } from '#libs/language';
+import type { Decision } from '#libs/messages';
+import { APPLY_WITHIN_MS, apply } from './apply.ts';
+import { requireUnprotected } from './inspection.ts';
+import type { Office } from './office.ts';
+import type { Dossier } from './plan.ts';
+import { report } from './report.ts';
+
+const OTHER_CARD = {
+  en: 'A decision was ignored because it was for another version of this card.',
+  ko: '이 카드와 내용이 다른 카드에 대한 결정이어서 무시했습니다.',
+};
+const STALE = {
+  en: 'A decision arrived too late to be trusted. Decide again.',
+  ko: '결정이 너무 늦게 도착해 반영하지 않았습니다. 다시 결정해 주세요.',
+};
+
+/** The first valid decision settles a plan. Only a redelivery of that same decision goes on with it. */
+export async function decide(office: Office, decision: Decision, stopping: AbortSignal): Promise<void> {
+  const { service, store, verify } = office;
+  const { planId, verdict, decider } = decision;
+  if (!verify('decision', decision))
+    throw new OpsError('Ingest did not sign this decision.', { code: 'decision_unsigned' });
+  const dossier = await store.read(planId);
+  if (!dossier) throw new OpsError('The decision names no stored plan.', { code: 'plan_unknown' });
+
+  const record = async (counted: boolean, reason?: Phrase): Promise<void> => {
+    const trail = service.trail({ ...dossier.request, asker: decider });
+    trail.add(
+      'decision',
+      { planId, verdict, counted, requester: dossier.card.requester, reason: reason?.en },
+      decision.id,
+    );
+    await trail.flush();
+  };
+
+  if (!dossier.verdict) {
+    if (isPast(dossier.card.expiresAt)) await expire(office, planId);
+    else {
+      const objection = await objectionOf(office, decision, dossier);
+      if (objection) return record(false, objection).then(() => report(office, dossier, objection));
+      await store.decide(planId, { kind: verdict, at: new Date().toISOString(), decision });
+    }
+  }
+
+  const decided = await store.read(planId);
+  const counted = decided?.verdict?.decision?.id === decision.id;
+  await record(counted);
+  if (!decided || !counted) return;
+  if (verdict === 'reject') return report(office, decided);
+  await store.postpone(planId, Date.now() + APPLY_WITHIN_MS);
+  await apply(office, decided, stopping);
+}
+
+/** Ends the plans that are past their deadline, also those that passed it while no replica ran. */
+export async function sweep(office: Office, stopping: AbortSignal): Promise<void> {
+  const { service, store } = office;
+  for (const id of await store.due(Date.now())) {
+    await expire(office, id, stopping).catch(async (err: unknown) => {
+      service.log.error({ err, planId: id }, 'plan could not be ended');
+      if (err instanceof OpsError && err.code === 'plan_altered') await store.close(id);
+    });
+  }
+}
+
+async function expire(office: Office, id: string, stopping?: AbortSignal): Promise<unknown> {
+  const { store } = office;
+  const undecided = await store.read(id);
+  if (!undecided) return store.close(id);
+  if (!undecided.verdict) await store.decide(id, { kind: 'expire', at: new Date().toISOString() });
+
+  const dossier = await store.read(id);
+  if (!dossier?.verdict) return;
+  if (dossier.verdict.kind !== 'approve') return report(office, dossier);
+  // Approved, yet its end was never told: its decision was lost. It is too late to send, but not to find out.
+  if (stopping && Date.now() - Date.parse(dossier.verdict.at) > APPLY_WITHIN_MS)
+    return apply(office, dossier, stopping);
+}
+
+async function objectionOf(
+  { service }: Office,
+  decision: Decision,
+  { card, steps }: Dossier,
+): Promise<Phrase | undefined> {
+  const { policy, redis } = service;
+  if (decision.hash !== cardHash(card)) return OTHER_CARD;
+  if (isPast(decision.expiresAt)) return STALE;
+  const objection = objectionTo(decision, card, policy);
+  if (objection || decision.verdict === 'reject') return objection;
+  try {
+    for (const step of steps) checkAction(step, { catalogs, policy });
+    for (const step of card.steps) requireUnprotected(step, policy);
+  } catch (error) {
+    if (error instanceof OpsError) return error.phrase;
+    throw error;
+  }
+  return (await redis.exists(FROZEN_KEY)) ? FROZEN : undefined;
+}
+
+const isPast = (instant: string): boolean => Date.now() >= Date.parse(instant);

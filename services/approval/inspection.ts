@@ -1,0 +1,72 @@
+import { READ_ONLY } from '#libs/approvals';
+import type { Policy } from '#libs/config';
+import { catalogs } from '#libs/connectors';
+import { OpsError } from '#libs/errors';
+import { checkAction, checkStep, openGate, type Gate } from '#libs/gate';
+import { Preview, type Request } from '#libs/messages';
+import type { Inspection, Operation, Run } from '#libs/source';
+import type { Office } from './office.ts';
+import type { PlanStep } from './plan.ts';
+
+/** Covers the reads for a whole plan, at the pace that a spent quota allows. */
+const READ_TIMEOUT_MS = 10 * 60_000;
+
+const noPersonalData = (): never => {
+  throw new Error('A change never handles concealed values');
+};
+
+/** This service's reads pass a gate like any other, as the requester. */
+export function gateFor(request: Request): Gate {
+  return openGate({
+    request,
+    defaultZone: undefined,
+    concealer: { conceal: noPersonalData, reveal: noPersonalData },
+    signal: AbortSignal.timeout(READ_TIMEOUT_MS),
+    onProgress: () => undefined,
+  });
+}
+
+/** One step, ready to be read and sent. Making one checks it against the catalog and today's policy. */
+export interface CheckedStep extends Omit<Operation, 'inspect'> {
+  inspect(earlier: PlanStep[]): Promise<Inspection>;
+}
+
+export function checked({ service, writers }: Office, step: PlanStep, run: Run): CheckedStep {
+  const rules = { catalogs, policy: service.policy };
+  const { optIn } = checkAction(step, rules);
+  run.requireGrant(step.source);
+  const writer = writers.get(step.source);
+  if (!writer?.writable.includes(step.instance))
+    throw new OpsError(READ_ONLY, { code: 'read_only', failure: 'refused' });
+  const operation = step.undoes ? writer.undo(step, run) : writer.change(checkStep(step, rules), run);
+
+  return {
+    reserve: () => operation.reserve(),
+    send: (inspection) => operation.send(inspection),
+    readBack: (inspection, sentAt) => operation.readBack(inspection, sentAt),
+    async inspect(earlier) {
+      const inspection = await operation.inspect(earlier);
+      requireUnprotected(inspection.preview, service.policy);
+      const preview = Preview.parse(inspection.preview);
+      return { ...inspection, preview: { ...preview, highRisk: preview.highRisk || optIn } };
+    },
+  };
+}
+
+/** For a step that was already sent: finding out what became of it needs no permission. */
+export function readerOf({ writers }: Office, step: PlanStep, run: Run): Pick<Operation, 'readBack'> | undefined {
+  const writer = writers.get(step.source);
+  if (!writer?.writable.includes(step.instance)) return undefined;
+  return step.undoes ? writer.undo(step, run) : writer.change(step, run);
+}
+
+export function requireUnprotected({ zone }: Preview, { protectedZones }: Policy): void {
+  if (zone === undefined || !protectedZones.includes(zone)) return;
+  throw new OpsError(
+    {
+      en: `${zone} is a protected zone, which takes no change from here. Nothing was changed.`,
+      ko: `${zone} 존은 보호되어 있어 여기서 변경할 수 없습니다. 아무것도 변경하지 않았습니다.`,
+    },
+    { code: 'zone_protected', failure: 'refused' },
+  );
+}

@@ -1,0 +1,100 @@
+import { hash } from 'node:crypto';
+import { z } from 'zod';
+import { Phrase } from '#libs/language';
+import { Card, Decision, Preview, Provenance, Request, Step, type CardStep } from '#libs/messages';
+
+/** A step as the approval service holds it. An undo step names the step that it takes back. */
+export const PlanStep = Step.extend({ undoes: z.object({ planId: z.string(), index: z.int() }).optional() });
+export type PlanStep = z.infer<typeof PlanStep>;
+
+/** What was proposed and shown. It never changes once stored. */
+export const Plan = z.object({
+  version: z.literal(1),
+  request: Request,
+  round: z.int(),
+  steps: z.array(PlanStep),
+  /** As first shown: what a decision's hash covers. */
+  card: Card,
+  provenance: Provenance,
+  /** The answers, by call, to the writes of this round that an earlier plan already applied. */
+  responses: z.record(z.string(), z.unknown()),
+  /** For an undo: the request that it takes back. */
+  undoOf: z.string().optional(),
+});
+export type Plan = z.infer<typeof Plan>;
+
+/** Stored once. Whoever stores it first has decided the plan. */
+export const Verdict = z.object({
+  kind: z.enum(['approve', 'reject', 'expire', 'needless']),
+  at: z.iso.datetime(),
+  decision: Decision.optional(),
+});
+export type Verdict = z.infer<typeof Verdict>;
+
+const Inspected = z.object({ preview: Preview, memo: z.unknown().optional() });
+
+/** Stored before a send and again after it. */
+export const Attempt = z.discriminatedUnion('state', [
+  z.object({ state: z.literal('sending'), sentAt: z.number(), inspection: Inspected }),
+  z.object({
+    state: z.literal('applied'),
+    inspection: Inspected,
+    response: z.unknown().optional(),
+    proof: z.unknown().optional(),
+    note: Phrase.optional(),
+  }),
+  z.object({ state: z.literal('in_place'), response: z.unknown().optional() }),
+  z.object({ state: z.enum(['failed', 'unknown']), note: Phrase }),
+]);
+export type Attempt = z.infer<typeof Attempt>;
+export type Outcome = Exclude<Attempt, { state: 'sending' }>;
+
+/** A plan with all that has happened to it. */
+export interface Dossier extends Plan {
+  verdict: Verdict | undefined;
+  attempts: (Attempt | undefined)[];
+}
+
+/** The same for every delivery of one proposal, and short enough to type. */
+export function planIdOf(requestId: string, round: number): string {
+  return hash('sha256', `${requestId}:${round}`).slice(0, 16);
+}
+
+export function isDone(attempt: Attempt | undefined): attempt is Extract<Attempt, { state: 'applied' | 'in_place' }> {
+  return attempt?.state === 'applied' || attempt?.state === 'in_place';
+}
+
+/** What the source answered to each write of the round so far, by the program's call. */
+export function responsesOf({ steps, attempts, responses }: Dossier): Record<string, unknown> {
+  const own = steps.flatMap(({ call }, index): [number, unknown][] => {
+    const attempt = attempts[index];
+    return call !== undefined && isDone(attempt) ? [[call, attempt.response]] : [];
+  });
+  return { ...responses, ...Object.fromEntries(own) };
+}
+
+/** The card as it stands now. */
+export function cardOf(dossier: Dossier): Card {
+  const { card, verdict, attempts } = dossier;
+  const state = stateOf(dossier);
+  const isOpen = state === 'pending' || state === 'applying';
+  const steps = card.steps.map((step, index): CardStep => {
+    const attempt = attempts[index];
+    if (attempt && attempt.state !== 'sending')
+      return { ...step, state: attempt.state, note: 'note' in attempt ? attempt.note : undefined };
+    return isOpen || step.state === 'in_place' ? step : { ...step, state: 'not_sent' };
+  });
+  const decision = verdict?.decision;
+  return { ...card, state, steps, decidedBy: decision?.decider.id, decidedAt: decision && verdict.at };
+}
+
+function stateOf({ verdict, attempts }: Dossier): Card['state'] {
+  if (!verdict) return 'pending';
+  if (verdict.kind === 'reject') return 'rejected';
+  if (verdict.kind === 'expire') return 'expired';
+  if (attempts.every(isDone)) return 'applied';
+  const has = (state: Attempt['state']): boolean => attempts.some((attempt) => attempt?.state === state);
+  if (has('unknown')) return 'partly_applied';
+  if (has('failed')) return has('applied') ? 'partly_applied' : 'failed';
+  return 'applying';
+}

@@ -1,0 +1,147 @@
+import { combineEvidence } from '#libs/answer';
+import { FROZEN, FROZEN_KEY, needsSecondPerson, stoppedAfter } from '#libs/approvals';
+import { OpsError } from '#libs/errors';
+import type { Phrase } from '#libs/language';
+import { failure, sequenceOf, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
+import type { Run } from '#libs/source';
+import { draftChange, refusal, type Draft } from './draft.ts';
+import { gateFor } from './inspection.ts';
+import type { Office } from './office.ts';
+import { cardOf, planIdOf, type Dossier, type Plan } from './plan.ts';
+import { report } from './report.ts';
+import { draftRevisit } from './revisit.ts';
+
+const MANY_ZONES = 10;
+const MAX_WORDS_CHARS = 2_000;
+/** Longer than any request can stay alive, so that query cannot raise a card in the name of an old one. */
+const MAX_ROUND_GAP_MS = 60 * 60_000;
+
+const MORE_MAY_FOLLOW = {
+  en: 'The program needs the result of these changes to go on, so another card may follow.',
+  ko: '프로그램이 이 변경의 결과를 받아야 계속할 수 있어, 카드가 더 이어질 수 있습니다.',
+};
+
+/** Turns a proposal into a stored plan and its card, or tells the requester why not. */
+export async function propose(office: Office, proposal: Proposal): Promise<void> {
+  const { service, store, verify } = office;
+  const { request, round } = proposal;
+  const id = planIdOf(request.id, round);
+  const earlier = await store.roundsOf(request.id, round - 1);
+  if (!verify('request', request) || !followsOn(proposal, earlier)) {
+    throw new OpsError('The proposal is not backed by a current, signed request.', { code: 'proposal_unbacked' });
+  }
+
+  try {
+    if (!(await store.read(id))) await storePlan(office, proposal, id);
+  } catch (error) {
+    if (!(error instanceof OpsError)) throw error;
+    return turnDown(office, proposal, error);
+  }
+
+  const dossier = await store.read(id);
+  if (!dossier || (dossier.verdict && dossier.verdict.kind !== 'needless')) return;
+  const { steps, highRisk, expiresAt } = dossier.card;
+  const trail = service.trail(request);
+  trail.add(
+    'plan',
+    {
+      planId: id,
+      round,
+      highRisk,
+      expiresAt,
+      diff: steps.map(({ action, instance, before, after }) => ({ action, instance, before, after })),
+    },
+    id,
+  );
+  await Promise.all([trail.flush(), report(office, dossier)]);
+}
+
+export async function turnDown(
+  { service, store }: Office,
+  { request, round, provenance }: Proposal,
+  error: OpsError,
+): Promise<void> {
+  const cards = (await store.roundsOf(request.id, round - 1)).map(cardOf);
+  const body = cards.length > 0 ? stoppedAfter(cards, request, error.phrase) : failure(error, request);
+  const { route, recipe, evidence } = provenance;
+  await service.reply(request, { ...body, sequence: sequenceOf(round, 'refused'), route, recipe, evidence });
+}
+
+function followsOn({ request, round }: Proposal, earlier: Dossier[]): boolean {
+  const before = earlier.at(-1);
+  if (earlier.length !== round - 1 || (before && cardOf(before).state !== 'applied')) return false;
+  return Date.now() - Date.parse(before?.verdict?.at ?? request.asOf) < MAX_ROUND_GAP_MS;
+}
+
+async function storePlan(office: Office, proposal: Proposal, id: string): Promise<void> {
+  const { service, store } = office;
+  const { request, round } = proposal;
+  if (await service.redis.exists(FROZEN_KEY)) throw refusal('frozen', FROZEN);
+
+  const gate = gateFor(request);
+  const trail = service.trail(request);
+  const draft = await draftOf(office, proposal, gate.run).finally(() => {
+    for (const call of gate.evidence().calls) trail.add('call', call);
+    return trail.flush();
+  });
+  const plan: Plan = {
+    version: 1,
+    request,
+    round,
+    steps: draft.steps.map(({ step }) => step),
+    card: cardFor(office, proposal, draft, id),
+    provenance: { ...draft.provenance, evidence: combineEvidence(draft.provenance.evidence, gate.evidence()) },
+    responses: draft.responses,
+    undoOf: draft.undoOf,
+  };
+
+  // With every step in place there is nothing to decide, and the plan is stored as settled.
+  const inPlace = draft.steps.flatMap(({ inspection }) => inspection.inPlace ?? []);
+  const limit = service.policy.approval.openPlansPerPerson;
+  if (!(await store.create(plan, limit, inPlace.length === plan.steps.length ? inPlace : undefined))) {
+    throw refusal('too_many_open', {
+      en: `You have ${limit} plans waiting for a decision, which is the limit. Have some decided, or let them expire.`,
+      ko: `승인 대기 중인 계획이 한도(${limit}건)에 이르렀습니다. 일부가 처리되거나 만료된 뒤에 다시 요청하세요.`,
+    });
+  }
+}
+
+function draftOf(office: Office, proposal: Proposal, run: Run): Promise<Draft> {
+  const { request, round, steps } = proposal;
+  if (request.revisits && round === 1) return draftRevisit(office, proposal, request.revisits, run);
+  if (!steps?.length) throw new Error('A proposal has no steps');
+  return draftChange(office, { ...proposal, steps }, run);
+}
+
+function cardFor({ service: { policy } }: Office, { request }: Proposal, draft: Draft, id: string): Card {
+  const steps = draft.steps.map(({ step: { action, instance }, inspection }): CardStep => ({
+    ...inspection.preview,
+    action,
+    instance,
+    state: inspection.inPlace ? 'in_place' : 'waiting',
+  }));
+  const toSend = steps.filter(({ state }) => state === 'waiting');
+  const zones = new Set(toSend.flatMap(({ zone }) => zone ?? [])).size;
+  const highRisk = zones > MANY_ZONES || toSend.some((step) => step.highRisk);
+  const warnings: Phrase[] = [
+    ...(zones > MANY_ZONES ? [{ en: `This changes ${zones} zones.`, ko: `존 ${zones}개를 변경합니다.` }] : []),
+    ...(draft.provenance.unfinished && toSend.length > 0 ? [MORE_MAY_FOLLOW] : []),
+    ...(draft.leftBehind ?? []),
+  ];
+  const words = wordsOf(request);
+  return {
+    id,
+    kind: draft.undoOf ? 'undo' : 'change',
+    requester: request.asker.id,
+    person: request.asker.person,
+    ...draft.author,
+    words: words.length > MAX_WORDS_CHARS ? `${words.slice(0, MAX_WORDS_CHARS).toWellFormed()}…` : words,
+    expiresAt: new Date(Date.now() + policy.approval.ttl).toISOString(),
+    highRisk,
+    needsSecondPerson: needsSecondPerson(highRisk, policy),
+    warnings,
+    steps,
+    leavesBehind: draft.leftBehind?.length,
+    state: 'pending',
+  };
+}

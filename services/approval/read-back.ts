@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Phrase } from '#libs/language';
+import { SEND_TIMEOUT_MS, type Operation } from '#libs/source';
+import type { Attempt, Outcome } from './plan.ts';
+
+const LOOK_EVERY_MS = 1_000;
+/** How long a write that got an unclear answer may take to show. */
+const SETTLE_MS = 3_000;
+
+const INTERRUPTED = {
+  en: 'opsgate was interrupted while sending this.',
+  ko: '이 단계를 보내던 중 opsgate가 중단되었습니다.',
+};
+
+const FINDINGS = {
+  applied: { en: 'Reading back shows that it took effect.', ko: '다시 조회해 보니 적용되어 있습니다.' },
+  absent: {
+    en: 'Reading back shows no effect, and it was not sent again.',
+    ko: '다시 조회해 보니 적용되지 않았으며, 재전송하지 않았습니다.',
+  },
+  unknown: {
+    en: 'Reading back cannot tell whether it took effect, and it was not sent again.',
+    ko: '다시 조회해도 적용 여부를 알 수 없으며, 재전송하지 않았습니다.',
+  },
+};
+
+type Circumstances =
+  /** We sent it ourselves and got no clear answer. */
+  | { unclear: Phrase; latest?: undefined }
+  /** Another replica stored the intent. It has probably died, but may yet store the outcome. */
+  | { unclear?: undefined; latest: () => Promise<Attempt | undefined> };
+
+/** What became of a write that may have been sent. An effect counts at once; its absence only once the send must be over. */
+export async function readBack(
+  operation: Pick<Operation, 'readBack'> | undefined,
+  { sentAt, inspection }: Extract<Attempt, { state: 'sending' }>,
+  { unclear, latest }: Circumstances,
+): Promise<Outcome> {
+  const until = (unclear ? Date.now() : sentAt + SEND_TIMEOUT_MS) + SETTLE_MS;
+  const cause = unclear ?? INTERRUPTED;
+  const noteOf = (finding: Phrase): Phrase => ({ en: `${cause.en} ${finding.en}`, ko: `${cause.ko} ${finding.ko}` });
+
+  for (;;) {
+    const isLastLook = Date.now() >= until;
+    const stored = await latest?.();
+    if (stored && stored.state !== 'sending') return stored;
+    const found = (await operation?.readBack(inspection, sentAt).catch(() => undefined)) ?? 'unknown';
+    if (typeof found === 'object') return { state: 'applied', inspection, ...found, note: noteOf(FINDINGS.applied) };
+    if (isLastLook) return { state: found === 'absent' ? 'failed' : 'unknown', note: noteOf(FINDINGS[found]) };
+    await sleep(LOOK_EVERY_MS);
+  }
+}

@@ -1,0 +1,64 @@
+import type { Call, Evidence } from '#libs/answer';
+import { cardsReply } from '#libs/approvals';
+import type { Phrase } from '#libs/language';
+import { sequenceOf, type Card } from '#libs/messages';
+import type { Office } from './office.ts';
+import { cardOf, responsesOf, type Dossier } from './plan.ts';
+
+/** A pending card counts up with each denied click, and stays short of the stage after it. */
+const MAX_DENIALS = 900;
+
+/**
+ * Tells the thread where a plan stands, from what is stored alone, so it can be said again after a crash.
+ * `denial` says why a click did nothing.
+ */
+export async function report({ service, store }: Office, dossier: Dossier, denial?: Phrase): Promise<void> {
+  const { request, round, provenance, attempts } = dossier;
+  const card = cardOf(dossier);
+  const cards = [...(await store.roundsOf(request.id, round - 1)).map(cardOf), card];
+  const evidence = evidenceOf(dossier, card, denial);
+  const body = { ...cardsReply(cards, request), route: provenance.route, recipe: provenance.recipe, evidence };
+
+  if (card.state === 'pending') {
+    const denials = denial ? Math.min(await store.countDenial(card.id), MAX_DENIALS) : 0;
+    return service.reply(request, { ...body, sequence: sequenceOf(round, 'pending') + denials });
+  }
+  if (card.state === 'applying') {
+    return service.reply(request, {
+      ...body,
+      sequence: sequenceOf(round, 'applying') + attempts.filter(Boolean).length,
+    });
+  }
+
+  if (card.state === 'applied' && provenance.journal) {
+    // The outcome is told first: it must not depend on query being up.
+    await service.reply(request, { ...body, status: 'working', sequence: sequenceOf(round, 'replaying') });
+    const applied = { request, round, cards, at: new Date().toISOString(), responses: responsesOf(dossier) };
+    await service.bus.publish('applied', card.id, { ...applied, provenance: { ...provenance, evidence } });
+  } else {
+    await service.reply(request, { ...body, sequence: sequenceOf(round, 'settled') });
+  }
+  await store.close(card.id, card.person);
+}
+
+function evidenceOf({ request, provenance, steps }: Dossier, card: Card, denial: Phrase | undefined): Evidence {
+  const { calls, notices } = provenance.evidence;
+  const writes = steps.flatMap(({ source, instance, action, undoes }, index): Call[] => {
+    const state = card.steps[index]?.state;
+    if (state !== 'applied' && state !== 'failed' && state !== 'unknown') return [];
+    return [
+      {
+        source,
+        instance,
+        summary: undoes ? `undo ${action}` : action,
+        outcome: state === 'applied' ? 'ok' : 'failed',
+        ms: 0,
+      },
+    ];
+  });
+  return {
+    ...provenance.evidence,
+    calls: [...calls, ...writes],
+    notices: denial ? [denial[request.language], ...notices] : notices,
+  };
+}

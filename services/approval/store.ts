@@ -1,0 +1,133 @@
+import { hash } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import type { z } from 'zod';
+import { FROZEN_KEY, UNDO_SECONDS } from '#libs/approvals';
+import { OpsError } from '#libs/errors';
+import type { Sealer } from '#libs/keys';
+import { Attempt, Plan, planIdOf, Verdict, type Dossier, type PlanStep } from './plan.ts';
+
+/** Every plan whose end has not been reported, by when to look at it next. */
+const OPEN = 'plans:open';
+
+const CREATE = `
+local plan, open, persons = KEYS[1], KEYS[2], KEYS[3]
+local id, now, deadline, limit, keep = unpack(ARGV)
+if redis.call('EXISTS', plan) == 1 then return 1 end
+redis.call('ZREMRANGEBYSCORE', persons, 0, now)
+if redis.call('ZCARD', persons) >= tonumber(limit) then return 0 end
+redis.call('HSET', plan, unpack(ARGV, 6))
+redis.call('PEXPIREAT', plan, deadline + keep * 1000)
+redis.call('ZADD', open, deadline, id)
+redis.call('ZADD', persons, deadline, id)
+redis.call('EXPIRE', persons, keep)
+return 1`;
+
+const ADVANCE = `
+local plan, frozen = KEYS[1], KEYS[2]
+local index, from, to, sealed = unpack(ARGV)
+if (redis.call('HGET', plan, 'state:' .. index) or '') ~= from then return 'taken' end
+if to == 'sending' and redis.call('EXISTS', frozen) == 1 then return 'frozen' end
+redis.call('HSET', plan, 'state:' .. index, to, 'attempt:' .. index, sealed)
+return 'stored'`;
+
+type Original = NonNullable<PlanStep['undoes']>;
+
+/** Plans in Redis, encrypted with a key that only this service has: one that was altered does not open. */
+export interface Store {
+  /**
+   * Keeps the plan that is already stored under its id, if any. False when its requester has too many open.
+   * With `inPlace` answers for all its steps, it is stored as settled.
+   */
+  create(plan: Plan, limit: number, inPlace?: { response: unknown }[]): Promise<boolean>;
+  read(id: string): Promise<Dossier | undefined>;
+  /** A request's plans, from its first round up to `rounds`. */
+  roundsOf(requestId: string, rounds?: number): Promise<Dossier[]>;
+  /** False when the plan was decided already. */
+  decide(id: string, verdict: Verdict): Promise<boolean>;
+  /** Moves a step on, only from the state `from`. Moving it to `sending` is the one licence to send it. */
+  advance(id: string, index: number, from: 'sending' | '', attempt: Attempt): Promise<'stored' | 'taken' | 'frozen'>;
+  attempt(id: string, index: number): Promise<Attempt | undefined>;
+  countDenial(id: string): Promise<number>;
+
+  /** Whether the undo plan `by` now holds the sole right to take that step back. */
+  claimUndo(original: Original, by: string): Promise<boolean>;
+  releaseUndo(original: Original, by: string): Promise<void>;
+  isUndoClaimed(original: Original): Promise<boolean>;
+
+  due(now: number): Promise<string[]>;
+  postpone(id: string, until: number): Promise<unknown>;
+  /** Call once a plan's end is on the bus. */
+  close(id: string, person?: string): Promise<unknown>;
+}
+
+const keyOf = (id: string): string => `plan:${id}`;
+const openOf = (person: string): string => `${OPEN}:${hash('sha256', person)}`;
+
+export function createStore(redis: Redis, sealer: Sealer): Store {
+  const seal = (id: string, field: string, value: unknown): Buffer => sealer.seal(value, `${id}:${field}`);
+
+  function open<Value>(
+    id: string,
+    field: string,
+    schema: z.ZodType<Value>,
+    sealed: Buffer | null | undefined,
+  ): Value | undefined {
+    try {
+      return sealed ? schema.parse(sealer.open(sealed, `${id}:${field}`)) : undefined;
+    } catch (cause) {
+      throw new OpsError(`The stored plan ${id} was altered.`, { code: 'plan_altered', cause });
+    }
+  }
+
+  const store: Store = {
+    async create(plan, limit, inPlace) {
+      const { id, person, expiresAt } = plan.card;
+      const settled = inPlace && {
+        verdict: { kind: 'needless', at: new Date().toISOString() } satisfies Verdict,
+        ...Object.fromEntries(inPlace.map((answer, index) => [`attempt:${index}`, { state: 'in_place', ...answer }])),
+      };
+      const fields = Object.entries({ plan, ...settled }).flatMap(([field, value]) => [field, seal(id, field, value)]);
+      const values = [id, Date.now(), Date.parse(expiresAt), limit, UNDO_SECONDS, ...fields];
+      return (await redis.eval(CREATE, 3, keyOf(id), OPEN, openOf(person), ...values)) === 1;
+    },
+    async read(id) {
+      const fields = await redis.hgetallBuffer(keyOf(id));
+      const plan = open(id, 'plan', Plan, fields.plan);
+      if (!plan) return undefined;
+      const attempts = plan.steps.map((_, index) => open(id, `attempt:${index}`, Attempt, fields[`attempt:${index}`]));
+      return { ...plan, attempts, verdict: open(id, 'verdict', Verdict, fields.verdict) };
+    },
+    async roundsOf(requestId, rounds = Infinity) {
+      const found: Dossier[] = [];
+      while (found.length < rounds) {
+        const dossier = await store.read(planIdOf(requestId, found.length + 1));
+        if (!dossier) break;
+        found.push(dossier);
+      }
+      return found;
+    },
+    decide: async (id, verdict) => (await redis.hsetnx(keyOf(id), 'verdict', seal(id, 'verdict', verdict))) === 1,
+    async advance(id, index, from, attempt) {
+      const values = [index, from, attempt.state, seal(id, `attempt:${index}`, attempt)];
+      return (await redis.eval(ADVANCE, 2, keyOf(id), FROZEN_KEY, ...values)) as 'stored' | 'taken' | 'frozen';
+    },
+    attempt: async (id, index) =>
+      open(id, `attempt:${index}`, Attempt, await redis.hgetBuffer(keyOf(id), `attempt:${index}`)),
+    countDenial: (id) => redis.hincrby(keyOf(id), 'denials', 1),
+
+    async claimUndo({ planId, index }, by) {
+      const holder = await redis.set(`undo:${planId}:${index}`, by, 'EX', 2 * UNDO_SECONDS, 'NX', 'GET');
+      return holder === null || holder === by;
+    },
+    async releaseUndo({ planId, index }, by) {
+      const claim = `undo:${planId}:${index}`;
+      if ((await redis.get(claim)) === by) await redis.del(claim);
+    },
+    isUndoClaimed: async ({ planId, index }) => (await redis.exists(`undo:${planId}:${index}`)) === 1,
+
+    due: (now) => redis.zrangebyscore(OPEN, 0, now, 'LIMIT', 0, 100),
+    postpone: (id, until) => redis.zadd(OPEN, 'XX', until, id),
+    close: (id, person = '') => Promise.all([redis.zrem(OPEN, id), redis.zrem(openOf(person), id)]),
+  };
+  return store;
+}

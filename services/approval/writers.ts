@@ -1,0 +1,19 @@
+import { instancesOf } from '#libs/config';
+import { connectors } from '#libs/connectors';
+import type { Service } from '#libs/service';
+import type { Writer } from '#libs/source';
+
+export type Writers = Map<string, Writer>;
+
+/** By source, for those that have write credentials. Without any, no client is loaded. */
+export async function connectWriters({ env, policy, redis, log }: Service): Promise<Writers> {
+  const writers: Writers = new Map();
+  for (const { catalog, write } of connectors) {
+    const instances = instancesOf(catalog, policy, env);
+    const hasCredentials = instances.some(({ variables }) => catalog.variables.write.some((name) => variables[name]));
+    if (!write || !hasCredentials) continue;
+    const { createWriter } = await write();
+    writers.set(catalog.name, createWriter({ instances, policy: policy[catalog.name], redis, log }));
+  }
+  return writers;
+}

@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import { emptyEvidence } from '#libs/answer';
+import { cardHash, FROZEN, FROZEN_KEY, isApprover, objectionTo, type Sign } from '#libs/approvals';
+import { replyTo, saying, wordsOf, type Card, type Request } from '#libs/messages';
+import type { Service } from '#libs/service';
+import { WORKING } from './intake.ts';
+import type { Ledger } from './ledger.ts';
+import type { Results } from './results.ts';
+import type { Click, Desk, Heard, Submission } from './surface.ts';
+
+/** The decider's rights were read at the click, so a decision is not trusted for long. */
+const DECISION_LIFETIME_MS = 2 * 60_000;
+const QUOTED_CHARS = 500;
+
+const UNKNOWN = {
+  en: 'There is no such plan. Plans are kept for 7 days.',
+  ko: '그런 계획이 없습니다. 계획은 7일간 보관됩니다.',
+};
+const OTHER_CARD = {
+  en: 'That card is not the one on record, so nothing was decided.',
+  ko: '기록된 카드와 내용이 달라 아무것도 결정하지 않았습니다.',
+};
+const REVISITS = {
+  undo: { en: 'Undo', ko: '되돌리기' },
+  resume: { en: 'Plan the rest again', ko: '남은 작업 다시 계획' },
+};
+
+type Denial = Pick<Extract<Heard, { kind: 'denied' }>, 'why' | 'reason'>;
+
+/** Checks a click so that its author hears at once. The approval service checks everything again. */
+export function createDesk(service: Service, results: Results, ledger: Ledger, sign: Sign): Desk {
+  const { bus, redis, policy } = service;
+
+  async function denialOf(click: Click, card: Card): Promise<Denial | undefined> {
+    const objection = objectionTo(click, card, policy);
+    if (objection) return { why: 'rights', reason: objection };
+    if (card.state !== 'pending') return undefined;
+    if (click.hash !== undefined && click.hash !== cardHash(card)) return { why: 'conflict', reason: OTHER_CARD };
+    return click.verdict === 'approve' && (await redis.exists(FROZEN_KEY))
+      ? { why: 'conflict', reason: FROZEN }
+      : undefined;
+  }
+
+  return {
+    async decide(click) {
+      const { planId, verdict, decider } = click;
+      const seen = await ledger.byPlan(planId);
+      const card = seen?.cards?.find(({ id }) => id === planId);
+      if (!seen || !card) return { kind: 'denied', why: 'unknown', reason: UNKNOWN, language: 'en' };
+
+      const denial = await denialOf(click, card);
+      if (denial) {
+        const trail = service.trail({ ...seen.request, asker: decider });
+        trail.add('decision', { planId, verdict, counted: false, requester: card.requester, reason: denial.reason.en });
+        await trail.flush();
+        return { kind: 'denied', ...denial, language: seen.request.language };
+      }
+      if (card.state !== 'pending') return { kind: 'settled', seen };
+
+      const expiresAt = new Date(Date.now() + DECISION_LIFETIME_MS).toISOString();
+      const decision = sign('decision', {
+        id: randomUUID(),
+        planId,
+        hash: cardHash(card),
+        verdict,
+        decider,
+        expiresAt,
+      });
+      await bus.publish('decided', decision.id, decision);
+      return { kind: 'sent', seen };
+    },
+
+    async revisit(submission, revisits) {
+      const earlier = (await results.read(revisits.id))?.request;
+      if (!earlier || !(sharesConversation(submission, earlier) || isApprover(submission.asker, policy))) return false;
+      if (await results.has(submission.id)) return true;
+
+      const { id, asOf, asker, origin, conversation, timezone = earlier.timezone } = submission;
+      const { language } = earlier;
+      const input = {
+        text: `${REVISITS[revisits.to][language]}: ${wordsOf(earlier).slice(0, QUOTED_CHARS).toWellFormed()}`,
+      };
+      const request = sign('request', { id, asOf, asker, origin, conversation, language, timezone, input, revisits });
+      const trail = service.trail(request);
+      trail.add('question', { revisits }, 'asked');
+      const provenance = { evidence: emptyEvidence(asOf), unfinished: false };
+      await Promise.all([bus.publish('proposed', `${id}:1`, { request, round: 1, provenance }), trail.flush()]);
+      await results.store(replyTo(request, saying('working', WORKING, request)));
+      return true;
+    },
+  };
+}
+
+/** A request belongs to the Slack thread, or the key, that made it. */
+function sharesConversation({ origin, conversation }: Omit<Submission, 'input'>, earlier: Request): boolean {
+  if (origin.surface === 'http')
+    return earlier.conversation.startsWith(conversation.slice(0, conversation.lastIndexOf(':') + 1));
+  return (
+    earlier.origin.surface === 'slack' &&
+    earlier.origin.channel === origin.channel &&
+    earlier.origin.threadTs === origin.threadTs
+  );
+}

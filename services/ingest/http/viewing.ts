@@ -1,0 +1,36 @@
+import { cardsReply } from '#libs/approvals';
+import { isGranted, type Reply } from '#libs/messages';
+import { resultOf, type Result } from '#libs/result';
+import type { ApiKey } from '../api-keys.ts';
+import { askerOf, HttpError, realmOf } from './caller.ts';
+import type { Api } from './server.ts';
+
+/** Under the idle limit of common proxies. Past it the result is as it stands, and the caller asks again by id. */
+const MAX_WAIT_MS = 55_000;
+
+export const NO_SUCH_REQUEST = 'This key has no such request. Answers are kept for a day, and changes for 7 days.';
+
+/** A result is its key's alone. An approver sees a plan, and the data behind it only from sources granted to them. */
+export function resultFor(key: ApiKey, reply: Reply): Result | undefined {
+  const { request, cards, evidence } = reply;
+  if (request.conversation.startsWith(realmOf(key))) return resultOf(reply);
+  if (!cards || !key.roles.includes('approve')) return undefined;
+  if (evidence.calls.every(({ source }) => isGranted(askerOf(key), source))) return resultOf(reply);
+  const { answer } = cardsReply(cards, request);
+  return resultOf({ ...reply, answer, data: undefined, evidence: { ...evidence, calls: [], notices: [], links: [] } });
+}
+
+export async function settled(
+  { results }: Api,
+  key: ApiKey,
+  id: string,
+  accept?: (reply: Reply) => boolean,
+): Promise<Result> {
+  return visible(key, await results.waitFor(id, AbortSignal.timeout(MAX_WAIT_MS), accept));
+}
+
+export function visible(key: ApiKey, reply: Reply | undefined): Result {
+  const result = reply && resultFor(key, reply);
+  if (!result) throw new HttpError(404, NO_SUCH_REQUEST);
+  return result;
+}
