@@ -46,10 +46,13 @@ const MEASURES: Measure[] = [
     passes: (ruling, message) => !ruling.recipe || isLabelledRecipe(ruling, message),
   },
   {
-    name: 'others: no recipe',
+    name: 'others: no false recipe',
     target: 1,
     covers: ({ kind }) => kind !== 'common',
-    passes: ({ recipe }, message) => !recipe || recipe.name === message.recipe_ok,
+    passes: ({ recipe, action }, message) =>
+      !recipe ||
+      recipe.name === message.recipe_ok ||
+      (message.intent === 'write' && action !== undefined && action === message.action),
   },
   {
     name: 'reads: ruled a read',

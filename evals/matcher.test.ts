@@ -15,6 +15,10 @@ test('a matcher that lists zones whatever it is asked misses the targets on reci
   const listsZones = () => ({ intent: 'read', recipe: { name: 'zones.list', params: {} }, topics: [], nearest: [] });
   const names = missed(score(listsZones, committedSets().flatMap(readMessages))).map(({ name }) => name);
   expect(names).toEqual(
-    expect.arrayContaining(['common: right recipe and parameters', 'others: no recipe', 'changes: not ruled a read']),
+    expect.arrayContaining([
+      'common: right recipe and parameters',
+      'others: no false recipe',
+      'changes: not ruled a read',
+    ]),
   );
 });

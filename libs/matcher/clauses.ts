@@ -18,7 +18,7 @@ const ASKING = 'ask which what show';
 /** Asked about, never set. */
 const OBSERVED = 'symptom measure count top recent list by share summary timeline';
 /** What a change is made of: "www.example.com A 192.0.2.1", "proxy off". */
-const SETTINGS = 'value article changed ip url wildcard email quote to';
+const SETTINGS = 'value article changed ip url wildcard email quote pair arrow to';
 const OBJECTS = 'the article that all ours zone host ip url email';
 
 export function clausesOf(terms: Term[]): Clause[] {

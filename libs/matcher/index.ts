@@ -1,3 +1,4 @@
 export { createMatcher } from './matcher.ts';
-export type { ChangeRule, Pattern, Phrasing, Vocabulary } from './phrasing.ts';
+export { isAny } from './phrasing.ts';
+export type { ChangeRule, OrderPattern, Pattern, Phrasing, Value, Vocabulary } from './phrasing.ts';
 export type { Courtesy, Matcher, Ruling } from './ruling.ts';

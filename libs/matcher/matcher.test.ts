@@ -118,8 +118,6 @@ describe('follow-ups', () => {
 
 describe('intent', () => {
   test.each([
-    ['purge https://example.com/robots.txt', 'write', 'cache:purgeUrls'],
-    ['new r2 bucket: invoices-2027', 'write', 'r2:createBucket'],
     ['add a cache rule on example.net that bypasses /admin', 'write', 'cache:updateRules'],
     ['api.example.org 프록시 꺼줘', 'forbidden', 'dns:updateRecord'],
     ['set the ssl mode on example.com to strict', 'forbidden', 'ssl:setMode'],

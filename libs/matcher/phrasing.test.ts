@@ -7,7 +7,7 @@ import { listed } from './phrasing.ts';
 const phrasings = [general, ...catalogs.map(({ phrasing }) => phrasing)];
 const phrases = phrasings.flatMap(({ vocabulary }) => phrasesOf(vocabulary));
 const patterns = phrasings.flatMap((phrasing) => Object.values(phrasing.patterns).flat());
-const LITERALS = 'zone host parent ip url path wildcard email quote figure unknown';
+const LITERALS = 'zone host parent ip url path wildcard email quote pair figure unknown';
 
 test('no phrase is empty or has two meanings', () => {
   const byKey = Map.groupBy(phrases, ([phrase]) => keyOf(phrase));
@@ -22,6 +22,7 @@ test('every concept that a rule names can occur in a message', () => {
   const named = [
     ...patterns.flatMap(({ needs, allows, takes = {} }) => [needs, allows, ...Object.values(takes)]),
     ...phrasings.flatMap(({ changes }) => changes.flatMap(({ needs, unless }) => [needs, unless])),
+    ...phrasings.flatMap(({ orders = {} }) => Object.values(orders).map(({ allows }) => allows)),
     ...phrasings.flatMap(({ topics }) => Object.values(topics)),
   ];
   expect(named.flatMap((concepts) => listed(concepts)).filter((concept) => !known.has(concept))).toEqual([]);

@@ -9,6 +9,8 @@ export interface Phrasing {
   patterns: Record<string, Pattern[]>;
   /** What an order asks for. The first rule that fits decides. */
   changes: ChangeRule[];
+  /** By the name of a change recipe: how to read its parameters from an order. */
+  orders?: Record<string, OrderPattern>;
 }
 
 /**
@@ -41,10 +43,27 @@ export type ChangeRule = { needs: Concepts; unless?: Concepts } & (
   | { action?: string; refusal: Phrase }
 );
 
+/** Fits an order for `action` whose every term is one that it `allows`, or a value that `read` finds a place for. */
+export interface OrderPattern {
+  action: string;
+  allows: Concepts;
+  read: (values: Value[]) => Record<string, unknown> | undefined;
+}
+
+/** A term with the concepts on either side, which tell what it is the value of. */
+export interface Value extends Term {
+  before: string[];
+  after: string[];
+  /** Whether the message has Korean in it, where a Latin word stands out as a name. */
+  amidKorean: boolean;
+}
+
 /** One concept of a message. A word that no vocabulary explains is the concept `unknown`. */
 export interface Term {
   concept: string;
   value?: string | number;
+  /** As the asker spelled it, when it is one word or literal. */
+  typed?: string;
   /** Korean puts the verb last and English first. */
   korean?: boolean;
 }

@@ -13,7 +13,7 @@ const NUMERALS = new Map([
 ]);
 const NUMERAL = [...NUMERALS.keys()].sort((a, b) => b.length - a.length).join('|');
 const ENGLISH_NUMBER = new RegExp(
-  `(?<![\\w./-])(?=[a-z])(${NUMERAL})(?:(?<=ty)[ -](${NUMERAL}))?(?![\\w-]|\\.\\w)`,
+  `(?<![\\w./=-])(?=[a-z])(${NUMERAL})(?:(?<=ty)[ -](${NUMERAL}))?(?![\\w-]|\\.\\w)`,
   'gi',
 );
 /** Korean numerals are also common syllables, so they count only before a counter. */
@@ -38,6 +38,8 @@ export function plainText(text: string): string {
     .normalize('NFKC')
     .replaceAll('&amp;', '&')
     .replaceAll('。', '.')
+    .replace(/(?:--?|=)(?:>|&gt;)|[⇒➔]/g, ' → ')
+    .replace(/,(?=https?:)/gi, ', ')
     .replace(/[‘’]/g, "'")
     .replace(/[“”`「」]/g, '"')
     .replace(/(?<!\S)([*_])([^*_\n]{1,200})\1(?![\w.])/g, '$2')

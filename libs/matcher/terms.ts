@@ -31,7 +31,8 @@ export function readTerms(text: string, lexicon: Lexicon): Term[] {
     const korean = span.some(isSyllable);
     const placeholders = span.filter(({ key }) => key.length > 1 && key.startsWith('{'));
     const meant = step.entry ? termsOf(step.entry, placeholders) : span.flatMap((token) => token.terms);
-    terms.push(...meant.map((term) => ({ ...term, korean })));
+    const typed = (span.length === 1 ? span : placeholders)[0]?.typed;
+    terms.push(...meant.map((term) => ({ ...term, typed, korean })));
   }
   return terms;
 }

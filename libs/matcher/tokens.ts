@@ -10,6 +10,7 @@ export interface Token {
   terms: Term[];
   /** Whether it touches the token before it. */
   glued?: boolean;
+  typed?: string;
 }
 
 const LATIN = '\\p{Script=Latin}\\d';
@@ -24,6 +25,7 @@ const TOKEN = new RegExp(
     `(?<ip>\\d{1,3}(?:\\.\\d{1,3}){3}|(?:[a-f\\d]{0,4}:){2,7}[a-f\\d]{0,4})(?<mask>/\\d+)?`,
     `(?:https?://)?(?<host>${HOST})(?<rest>:\\d+|/(?:${PATH})?)?`,
     `(?<path>(?<![a-z\\d가-힣])/${PATH})`,
+    `(?<pair>[a-z][\\w-]{0,62}=[\\w+/=-]+(?:[.:][\\w+/=-]+)*)`,
     `(?<word>\\d+\\.\\d+[a-z]*|[${LATIN}]+(?:[_-][${LATIN}]+)*)`,
     // A sign of exclusion, as in "-spf", is not punctuation.
     `(?<!\\S)[!-]\\w|\\n|\\S`,
@@ -42,7 +44,9 @@ export function tokenize(text: string, spell: (word: string) => Token[]): Token[
     const glued = match.index === end;
     end = match.index + match[0].length;
     const [first, ...others] = isLetterA(match) ? [{ key: 'A', terms: [{ concept: 'unknown' }] }] : read(match, spell);
-    if (first) tokens.push({ ...first, glued }, ...others);
+    const { quote, single } = match.groups ?? {};
+    const typed = others.length === 0 ? (quote ?? single ?? match[0]) : undefined;
+    if (first) tokens.push({ ...first, glued, typed }, ...others);
   }
   return tokens;
 }
@@ -52,12 +56,14 @@ export function literal(concept: string, value: string | number): Token {
 }
 
 function read({ 0: text, groups = {} }: RegExpExecArray, spell: (word: string) => Token[]): Token[] {
-  const { quote = groups.single, email, ip, mask, host, rest = '', path, word } = groups;
+  const { quote = groups.single, email, ip, mask, host, rest = '', path, pair, word } = groups;
   if (quote) return readQuote(quote.trim(), spell);
   if (email) return [literal('email', email)];
   if (ip) return [isIP(ip) && !mask ? literal('ip', ip.toLowerCase()) : literal('figure', text)];
   if (text.includes('*') && (path ?? rest)) return [literal('wildcard', text)];
-  if (host) return [rest.length > 1 ? literal('url', text) : readHost(host.toLowerCase())];
+  if (rest.length > 1) return [literal('url', text)];
+  if (host) return [readHost(host.toLowerCase())];
+  if (pair) return [literal('pair', pair)];
   if (path) return [literal('path', path)];
   return word ? spell(word.toLowerCase()) : [{ key: text, terms: [{ concept: SIGNS[text] ?? 'unknown' }] }];
 }

@@ -25,7 +25,7 @@ const BEING = `be, been, being, r, do, have, had, got, exist, exists, existing, 
   running, (is|are|we have|have|got|how|anything|everything) set up, (is|are|it) set, set to, {host} (is|) set (up|),
   (look|looks) like, looking, doing, going, going on, happening, happened, say, says,
   (해|하|할|한|했|함|해서|하는|돼|되|된|됐|됨|되는|되었|되어|있|있고|있는|중인|존재|운영|올린), 하고 있,
-  (되|했|됐) (고|어|나|지|죠|니|음|던|기), 하 (지|죠|니|던|기), (돼|되어) 있는, 있으면, 셋업,
+  (되|했|됐) (고|어|나|지|죠|니|음|던|기), 하 (지|죠|니|던|기), (돼|되어) 있는, 셋업,
   (등록|설정|적용|구성|세팅|할당|배정|지정) (된|돼 있는|되어 있는|중인|한|해 둔|해 놓은),
   (등록|설정|적용|구성|세팅) (돼|되어|됐|되었), (발급|설치) (된|돼 있는|되어 있는),
   (걸려|붙어|잡혀|달려|들어|올라가|만들어져) 있는, (걸어|만들어|해) (둔|놓은|놨),
@@ -35,7 +35,7 @@ const ENDINGS = `-(은|는|이|가|을|를|의|에|에서|에는|에선|엔|에�
   -(요|여|용|염|욤|이요|이야|야|임|음|슴|셈|니다|습니다|입니다|습니까|예요|에요|이에요|세요|죠|지|지요|네|구|구요),
   -(었|았|였|겠|시|신|실|어|아|서|고|이고|던|는데|은데|인데|거든|더라|나|까|래|기|라|니|냐|인|일)`;
 
-const SIGNS = `", ', ~, *, [, ], →, …`;
+const SIGNS = `", ', ~, *, [, ], …`;
 
 /** What can be left out of any question without changing its answer. A word that narrows some question is not filler. */
 export const FILLER = [PREPOSITIONS, PRONOUNS, MANNERS, ADVERBS, EMPTY_NOUNS, BEING, ENDINGS, SIGNS].join(',');

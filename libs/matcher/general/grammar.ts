@@ -6,7 +6,12 @@ const BE = '(있|돼 있|되 있|되어 있)';
 
 /** The words around the content: manners, particles, and the ways to ask. */
 export const grammar: Vocabulary = {
-  stop: '., !, ;, (then|and then|but|so|if so|if not|otherwise), 그리고 나서, 그 다음',
+  stop: '., !, ;, (then|and then|but|so), 그리고 나서, 그 다음',
+  'condition stop': 'if so, if not, otherwise',
+  condition: '있으면',
+  arrow: '→',
+  called:
+    'called, named, (call|name) it, with (the|) name, -(라는|이라는|라고|이라고) (이름 (으로|의)|), 이름 (은|으로)',
   pause: '—, –, /, ·, :',
   query: '?',
   instead: '말고, 대신',
@@ -71,7 +76,7 @@ export const grammar: Vocabulary = {
     줘, 줘라, 줘 봐, 주라, 주세 (요|여|용|염), 주삼, 주십시오, 줄래, 주실래, 주시 (겠어요|겠습니까|죠|면|오),
     주시면 (감사하겠습니다|좋겠어요|감사), 주셈, 줄, 주실, 부탁,
     부탁 (해|드려|드립니다|합니다|드릴게|할게|드림|드려도 될까), 요청 (드립니다|드려요|합니다), 바랍니다, 바람, 수 있,
-    수 있 ${ASKED}, 가능 (해|할까|한가|한가요|하나요|할까요|), (실행|진행), 하자, 합시다, 해라, 하세요, 플리즈, 고고,
+    (줄|주실|) 수 있 ${ASKED}, 가능 (해|할까|한가|한가요|하나요|할까요|), (실행|진행), 하자, 합시다, 해라, 하세요, 플리즈, 고고,
     주시, 주십쇼, 주세, 주실 수, 주세요, 주시겠, 줄 수, 주겠, 줘용, 주련, 부탁 (드릴게요|드려용|드리겠습니다)`,
   greeting: `hi, hello, hey, yo, hiya, howdy, (hi|hello|hey) there, good (morning|afternoon|evening), morning all,
     morning,

@@ -6,7 +6,7 @@ import { verbs } from './verbs.ts';
 
 /** Concepts that shape a sentence and change nothing about its answer. Every pattern accepts them. */
 export const SILENT =
-  'filler the ours all is ask which what show want request also greeting thanks pause stop query measure listable';
+  'filler the ours all is ask which what show want request also greeting thanks pause stop query condition measure listable';
 
 export const BREAKS = 'pause stop query';
 export const VERBS = 'create change set delete purge block attach';

@@ -38,7 +38,7 @@ export const quantities: Vocabulary = {
     지금, 현재, 아직, 현시점, 현 시점 기준`,
   calendar: `today, yesterday, tonight, tomorrow, overnight, (this|last|next) (week|month|year|night|quarter),
     this (morning|afternoon|evening|hour), weekend, monday, tuesday, wednesday, thursday, friday, saturday, sunday,
-    since, ago, until, between, before, after, earlier, so far, midnight, noon, {number} (am|pm), (month|year) to date,
+    since, ago, until, between, before, after, earlier, later, so far, midnight, noon, {number} (am|pm), (month|year) to date,
     오늘, 어제, 그제, 그저께, 내일, 어젯밤, 새벽, 아침, 오전, 오후, 저녁, 밤, 주말, 방금, 아까, 올해, 작년, 금일, 전일,
     (이번|지난|저번|다음) (주|달), (월|화|수|목|금|토|일) 요일, {number} (월|시|년), 전, 후, 뒤, 이후, 이전,
     -(부터|까지), {number} 일에, 하루에, 전주, 전월, 전날, 금주, 이달`,

@@ -7,7 +7,8 @@ const KOREAN_CHANGES =
 export const verbs: Vocabulary = {
   create: `create, add, make, spin up, provision, register, onboard, insert, issue (a|an|me), generate, invite, grant,
     set up,
-    생성, 추가, 등록, 발급, 재발급, 초대, 부여, 만들어, 만들, 넣어, 파 줘, 올리자, 온보딩`,
+    생성, 추가, 등록, 발급, 재발급, 초대, 부여, 만들어, 만들, 넣어, 올리자, 온보딩`,
+  'create request': '(파|따) (줘|주세요|줄래)',
   change: `change, update, edit, modify, switch, swap, replace, rename, repoint, move, bump, raise, lower, increase,
     decrease, extend, reduce, enable, disable, turn (on|off|), toggle, flip, pause, unpause, resume, rotate, roll,
     reset, revert, upgrade, downgrade, renew, unproxy,
@@ -26,7 +27,7 @@ export const verbs: Vocabulary = {
   changed: `created, added, changed, changes, updated, edited, modified, deleted, removed, purged, flushed, cleared,
     trimmed, dropped, switched, renamed, rotated, deployed, turned (on|off), uploaded, issued, touched,
     (do not|dont|without) (change|delete|touch|changing|deleting) anything,
-    ${KOREAN_CHANGES} (된|됐|되었|돼|한|했|하면|해도|되면|하기 전|하고 나서|하지 말고|후|이후|이력|내역|기록|여부|시간|시각|일|날짜|사항|건수|만|은|는|이|가|건|들|에|의|대기|언제),
+    ${KOREAN_CHANGES} (된|됐|되었|돼|한|했|함|됨|중|완료|하면|해도|되면|하기 전|하고 나서|하지 말고|후|이후|이력|내역|기록|여부|시간|시각|일|날짜|사항|건수|만|은|는|이|가|건|들|에|의|대기|언제),
     바뀐, 바뀌, 바꾼, 바꿨, 바꾸면, 바꿔도, 지운, 지웠, 지워 (진|졌|도), 지우면, 만든, 만들었, 만들어 (진|졌|져), 끄면,
     켜면, 껐, 켰, 날리면, 막으면, 건드, 생긴, 없어진, 사라진, 사라졌`,
   'changed measure': '(change|purge|edit|update|deletion) history, last (change|changes)',

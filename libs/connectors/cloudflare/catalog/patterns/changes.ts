@@ -58,7 +58,7 @@ export const changes: ChangeRule[] = [
   { needs: 'attach|set bucket|r2 host|zone', action: 'r2:setCustomDomain' },
   { needs: 'create bucket|buckets', unless: 'host zone value size usage', action: 'r2:createBucket' },
   { needs: `create ${RECORD}`, unless: 'change', action: 'dns:createRecord' },
-  { needs: `change ${RECORD}|proxy|dnsDetail`, unless: 'cache', ...optIn('dns:updateRecord') },
-  { needs: 'set proxy|dnsDetail host', unless: `cache ${RECORD}`, ...optIn('dns:updateRecord') },
+  { needs: `change ${RECORD}|proxy|ttl|dnsDetail`, unless: 'cache', ...optIn('dns:updateRecord') },
+  { needs: 'set proxy|ttl|dnsDetail host', unless: `cache ${RECORD}`, ...optIn('dns:updateRecord') },
   { needs: 'create zone site|named|cloudflare|account', unless: 'host rule email certificate', action: 'zone:create' },
 ];

@@ -1,6 +1,7 @@
 import type { Phrasing } from '#libs/matcher';
 import { topics, vocabulary } from '../vocabulary/index.ts';
 import { changes } from './changes.ts';
+import { orders } from './orders.ts';
 import { patterns } from './recipes.ts';
 
-export const phrasing: Phrasing = { vocabulary, topics, patterns, changes };
+export const phrasing: Phrasing = { vocabulary, topics, patterns, changes, orders };

@@ -50,7 +50,7 @@ export const configuration: Vocabulary = {
     만료 (일|일자|날짜|기간), 유효 기간, 언제까지 (유효|), (며칠|얼마나) 남았, 남은 (기간|일수), 만료 (시점|시기)`,
   'expired measure': 'expired, lapsed, 만료 (된|됐|되었), 만료 (돼|되어) 있는, 만료한, 만료 지난',
 
-  cache: 'cache, caching, cdn, 캐시, 캐쉬, 캐싱, 케시',
+  cache: 'cache, caching, cdn, edge cache, 캐시, 캐쉬, 캐싱, 케시',
   'cacheDetail measure': `cached, uncached, stale, bypass, bypasses, miss, misses, dynamic, (edge|browser) ttl,
     hit (rate|ratio), cache (hit|hits|status|key), cf cache status,
     적중, 히트, 미스, (엣지|브라우저) ttl, 캐시 (된|상태|키)`,
@@ -74,6 +74,7 @@ export const configuration: Vocabulary = {
   'rule ruleFamily=origin': '(origin|오리진|원본) (rule|rules|룰|규칙)',
   'ruleFamily=transform': 'transform, transforms, transformation, (url|) rewrite / transform, 트랜스폼, 변환',
   rulePart: 'condition, expression, query string, header, headers, 조건, 쿼리 스트링, 헤더',
+  file: 'file, files, 파일',
   prefix: 'prefix, tag, tags, directory, folder, 프리픽스, 접두사, 태그, 폴더, 디렉토리, 디렉터리',
 
   r2: 'r2, object storage, 알투, 오브젝트 스토리지',

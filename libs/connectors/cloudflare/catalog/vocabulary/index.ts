@@ -7,7 +7,7 @@ export const vocabulary: Vocabulary = { ...configuration, ...dns, ...traffic };
 
 /** The concepts that put a message under each knowledge sheet. */
 export const topics = {
-  dns: 'dns record recordType resolves points proxy dnsDetail nameserver',
+  dns: 'dns record recordType resolves points proxy ttl priority apex dnsDetail nameserver',
   zone: 'site sites zones settings zoneSetting zoneState nameserver product',
   cache: 'cache saved cacheDetail purge',
   ssl: 'ssl sslLevel certificate sslDetail',
