@@ -1,4 +1,3 @@
-import { domainToUnicode } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startFakeSlack } from '#test/fake-slack';
 import { startSystem } from '#test/system';
@@ -33,8 +32,8 @@ describe.for(['socket', 'http'])('Slack over %s, through the real services', (tr
     const question = await slack.say('@opsgate list zones');
     expect(await answerTo(question)).toMatch(/First 30 of 300 rows[^]*recipe zones\.list · .* · no model/);
     await expect.poll(() => slack.files(question)).toHaveLength(1);
-    for (const { name } of system.cloudflare.account.zones)
-      expect(slack.files(question)[0].content).toContain(`"${domainToUnicode(name)}"`);
+    const listed = slack.files(question)[0].content.split(/["()]/);
+    expect(listed).toEqual(expect.arrayContaining(system.cloudflare.account.zones.map(({ name }) => name)));
   });
 
   test('a follow-up in the thread needs no mention', async () => {
@@ -105,4 +104,13 @@ describe.for(['socket', 'http'])('Slack over %s, through the real services', (tr
     await expect.poll(deliver).toBe(true);
     expect(await answerTo(question)).toContain('recipe ssl.mode');
   });
+});
+
+test('the HTTP API comes up while Slack gives no answer', async () => {
+  const slack = await startFakeSlack();
+  onTestFinished(() => slack.stop());
+  for (const method of ['auth.test', 'apps.connections.open']) slack.fail(method, { status: 503, times: Infinity });
+  const system = await startSystem({ env: slack.env('socket') });
+  onTestFinished(() => system.stop());
+  expect(await system.ask('ssl mode example.com')).toMatchObject({ status: 'answered' });
 });

@@ -50,8 +50,8 @@ const REFUSALS = {
     ko: '이 앱이 설치된 워크스페이스의 정식 멤버에게만 답변합니다.',
   },
   stranger: {
-    en: 'Only an approver or the requester can use these buttons. An admin names approvers under slack.approvers in opsgate.yaml.',
-    ko: '이 버튼은 승인자나 요청자만 사용할 수 있습니다. 승인자는 관리자가 opsgate.yaml의 slack.approvers에 지정합니다.',
+    en: 'Only an approver, or someone who may ask here, can use these buttons. An admin names approvers under slack.approvers in opsgate.yaml.',
+    ko: '이 버튼은 승인자나 이곳에서 질문할 권한이 있는 사람만 사용할 수 있습니다. 승인자는 관리자가 opsgate.yaml의 slack.approvers에 지정합니다.',
   },
 } satisfies Record<string, Phrase>;
 

@@ -16,7 +16,7 @@ const LOOKS: Record<Choice['to'], { label: Phrase; style?: Button['style'] }> = 
   approve: { label: { en: 'Approve', ko: '승인' }, style: 'primary' },
   reject: { label: { en: 'Reject', ko: '거부' }, style: 'danger' },
   undo: { label: { en: 'Undo', ko: '되돌리기' } },
-  resume: { label: { en: 'Plan the rest again', ko: '남은 변경 다시 계획' } },
+  resume: { label: { en: 'Plan the rest again', ko: '남은 작업 다시 계획' } },
 };
 
 export function buttonOf(choice: Choice): Button {

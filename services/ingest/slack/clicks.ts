@@ -33,8 +33,8 @@ const SETTLED = {
   ko: '이미 끝난 카드여서 이번 클릭으로 바뀐 것은 없습니다.',
 };
 const NOT_YOURS = {
-  en: 'I cannot open that request for you. Only its requester or an approver can, for 7 days.',
-  ko: '이 요청을 열 수 없습니다. 요청자나 승인자만 7일 안에 열 수 있습니다.',
+  en: 'I cannot open that request for you. That takes an approver, or a click in its own thread, within 7 days.',
+  ko: '이 요청을 열 수 없습니다. 7일 안에 승인자가 누르거나 원래 스레드에서 눌러야 합니다.',
 };
 const UNCONFIRMED = {
   en: 'I could not confirm that your click was recorded. If nothing happens in a moment, click again.',
