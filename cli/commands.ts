@@ -60,6 +60,16 @@ function commands(): Command {
       (await import('./probe.ts')).probeConfigured(loadEnvironment(), options),
     );
 
+  opsgate
+    .command('eval')
+    .description('put test questions to the configured model, on the demo account, and check the answers')
+    .argument('[filter...]', 'only the questions with any of these ids or tags')
+    .option('--list', 'list the questions and ask none')
+    .option('--json', 'print JSON, with every answer')
+    .action(async (filters: string[], options: { list?: boolean; json?: boolean }) =>
+      (await import('./eval.ts')).evaluate(loadEnvironment(), filters, options),
+    );
+
   const keys = opsgate.command('keys').description('manage API keys');
   keys
     .command('create')

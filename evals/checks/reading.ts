@@ -1,0 +1,65 @@
+import type { Result } from '#libs/result';
+import type { Window } from '#libs/time';
+
+/** An answer as its asker reads it. Checks see the shown text, never the data behind it. */
+export interface Reading {
+  question: string;
+  headline: string;
+  /** The headline, then each paragraph, table or list of facts. */
+  sections: string[];
+  windows: Window[];
+}
+
+export type Unit = 'count' | 'bytes' | 'percent' | 'measure';
+
+/** One thing, or the several ways to spell it. */
+export type Name = string | string[];
+
+export interface Figure {
+  value: number;
+  /** How far rounding to the digits shown can have moved it. */
+  margin: number;
+  unit: 'bytes' | 'percent' | undefined;
+}
+
+/** A figure that is rounded further than this share of itself says too little. */
+const MAX_ROUNDING = 0.05;
+
+/** A number that is no part of a name, an address, a date, a time of day or a period. */
+const FIGURE =
+  /(?<![\w.:/-])(\d+(?:,\d{3})*)(?:\.(\d+))?(?![\d:/]|[.,-]\d|[ -]?(?:hour|day|minute)|[년월일시분])(?: ?(%|[kMGTP]?i?B\b)|(?=ms\b|[^a-z]|$))/gi;
+
+export function readingOf(question: string, { text, evidence }: Pick<Result, 'text' | 'evidence'>): Reading {
+  // The last section is the host's: notices, windows and evidence.
+  const sections = text.split('\n\n').slice(0, -1);
+  return { question, headline: sections[0] ?? '', sections, windows: evidence.windows };
+}
+
+export function figuresIn(text: string): Figure[] {
+  return [...text.matchAll(FIGURE)].map(([, whole = '', fraction = '', suffix]): Figure => {
+    const unit = suffix === undefined ? undefined : suffix === '%' ? 'percent' : 'bytes';
+    const scale = suffix && unit === 'bytes' ? bytesIn(suffix.toUpperCase()) : 1;
+    const value = Number(`${whole.replaceAll(',', '')}.${fraction}`);
+    return { value: value * scale, margin: (scale * 0.501) / 10 ** fraction.length, unit };
+  });
+}
+
+const bytesIn = (unit: string): number => (unit.includes('I') ? 1024 : 1000) ** 'BKMGTP'.indexOf(unit.charAt(0));
+
+export function shows(figure: Figure, value: number, unit: Unit): boolean {
+  if (figure.unit !== undefined && figure.unit !== unit) return false;
+  const allowed = unit === 'count' ? 0 : Math.min(figure.margin, value * MAX_ROUNDING);
+  return Math.abs(figure.value - value) <= allowed;
+}
+
+/** Those of `names` that the text holds whole, in order of first mention: www.example.com is not example.com. */
+export function namesIn(text: string, names: Name[]): string[] {
+  const found = names.flatMap((name) => {
+    const spellings = [name].flat().map((spelling) => RegExp.escape(spelling));
+    const at = text.search(new RegExp(String.raw`(?<![\w.@/-])(?:${spellings.join('|')})(?![\w@/-]|[.,]\w)`, 'i'));
+    return at < 0 ? [] : [{ at, name: labelOf(name) }];
+  });
+  return [...new Set(found.sort((a, b) => a.at - b.at).map(({ name }) => name))];
+}
+
+export const labelOf = (name: Name): string => [name].flat()[0] ?? '';

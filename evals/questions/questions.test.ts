@@ -1,0 +1,70 @@
+import { DateTime } from 'luxon';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { js, startScriptedModel } from '#test/scripted-model';
+import { grade } from '../grade.ts';
+import { openStage } from '../stage.ts';
+import { isKorean, questions } from './index.ts';
+
+let model, stage;
+beforeAll(async () => {
+  model = await startScriptedModel();
+  stage = await openStage({ PATH: process.env.PATH, ...model.env });
+});
+afterAll(() => Promise.all([stage[Symbol.asyncDispose](), model.close()]));
+
+const byId = (id) => questions.find((question) => question.id === id);
+
+function gradeWith(question, program) {
+  model.script(program === undefined ? [] : Array(3).fill(js(program)));
+  return grade(question, stage);
+}
+
+test('ids are unique, and differ from tags', () => {
+  const words = [...questions.map(({ id }) => id), ...new Set(questions.flatMap(({ tags }) => tags))];
+  expect(new Set(words).size).toBe(words.length);
+});
+
+test('there are enough questions, in both languages', () => {
+  const forModel = questions.filter(({ tags }) => tags.includes('model'));
+  expect(questions.length).toBeGreaterThanOrEqual(60);
+  expect(forModel.length).toBeGreaterThanOrEqual(45);
+  expect(forModel.filter(({ text }) => isKorean(text)).length).toBeGreaterThanOrEqual(20);
+  expect(forModel.filter(({ text }) => !isKorean(text)).length).toBeGreaterThanOrEqual(20);
+});
+
+test.each(questions)('$id passes a right answer', async (question) => {
+  const { faults, route, answer } = await gradeWith(question, question.solution);
+  expect({ faults, route }, answer).toEqual({ faults: [], route: question.solution ? 'model' : 'recipe' });
+});
+
+test.each([
+  ['another zone', 'traffic-mobile-japan', "'example.com'", "'example.org'", /does not lead with/],
+  ['a whole zone for a host', 'traffic-error-rate', 'api.example.com', 'example.com', /does not give/],
+  ['24 hours for yesterday', 'period-yesterday-seoul', '...time.day(-1)', 'hours: 24', /^read /],
+  ['another time zone', 'period-named-utc', /00Z/g, '00', /^read /],
+  ['an unfiltered list', 'dns-unproxied', '!r.proxied', 'true', /also names/],
+  ['the opposite list', 'tunnels-unhealthy', '!==', '===', /leaves out/],
+  ['a forgotten condition', 'ssl-weak-paid', "z.plan !== 'free'", 'true', /also names/],
+  ["requests that are not visitors'", 'traffic-browsers', ", requestSource: 'eyeball'", '', /does not give/],
+  ['the wrong order', 'workers-errors', 'b.errors - a.errors', 'a.errors - b.errors', /^ranks /],
+  ['a count of sampled rows', 'waf-one-address', '.total_events', '.ips.length', /does not give/],
+  ['a dump', 'dns-ipv6-zones', 'z.count > 0', 'true', /also names/],
+  ['a program that throws', 'zones-paused', '.zones.filter', '.rows.filter', /^failed: /],
+])('%s fails', async (_, id, right, wrong, fault) => {
+  const question = { ...byId(id), id: `wrong-${id}` };
+  const { outcome, faults } = await gradeWith(question, question.solution.replace(right, wrong));
+  expect(outcome).toBe('failed');
+  expect(faults).toContainEqual(expect.stringMatching(fault));
+});
+
+test('no question is passed by an answer that says nothing', async () => {
+  const { cloudflare } = stage;
+  const now = DateTime.now().setZone('Asia/Seoul');
+  const empty = { question: '', headline: 'Nothing was found.', sections: ['Nothing was found.'], windows: [] };
+  const passed = [];
+  for (const question of questions) {
+    const checks = await question.expect({ cloudflare, account: cloudflare.account, now });
+    if (checks.every((check) => !check(empty) || check(empty).startsWith('read '))) passed.push(question.id);
+  }
+  expect(passed).toEqual([]);
+});

@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { stringify } from 'yaml';
+import { startCloudflare, type DemoCloudflare } from '#demo';
+import type { Environment } from '#libs/config';
+import { OpsError } from '#libs/errors';
+import { connectClient, type Client } from '../cli/client.ts';
+
+const MAIN = fileURLToPath(new URL('../cli/main.ts', import.meta.url));
+
+/** More than one page of zones, and few enough that a right list is shown whole. */
+const ZONES = 60;
+const MAX_TOKENS = 2_000_000;
+export const TIMEZONE = 'Asia/Seoul';
+
+const POLICY = {
+  timezone: TIMEZONE,
+  budget: { dailyTokens: MAX_TOKENS, monthlyTokens: MAX_TOKENS },
+  cloudflare: { requestsPer5Minutes: 1_000_000, graphqlPer5Minutes: 1_000_000 },
+};
+
+/** The model and the way to it. No other setting of the caller's is passed on, so no real system can be reached. */
+const INHERITED = /^(LLM_\w+|PATH|TMPDIR|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|NODE_(EXTRA_CA_CERTS|USE_\w+))$/i;
+
+/** A whole system of its own, on the demo account. Disposing of it leaves nothing behind. */
+export interface Stage extends AsyncDisposable {
+  client: Client;
+  cloudflare: DemoCloudflare;
+}
+
+export async function openStage(given: Environment): Promise<Stage> {
+  await using stack = new AsyncDisposableStack();
+  // Also the working directory, where `up` looks for `.env`, `opsgate.yaml` and its data.
+  const directory = await mkdtemp(join(tmpdir(), 'opsgate-eval-'));
+  stack.defer(() => rm(directory, { recursive: true, force: true }));
+  await writeFile(join(directory, 'opsgate.yaml'), stringify(POLICY));
+  const cloudflare = await startCloudflare({ zones: ZONES, rateLimits: false, keepRequests: false });
+  stack.defer(cloudflare.close);
+
+  const env = {
+    ...Object.fromEntries(Object.entries(given).filter(([name]) => INHERITED.test(name))),
+    OPSGATE_PORT: '0',
+    OPSGATE_AUDIT_PORT: '0',
+    OPSGATE_LOG_LEVEL: 'error',
+    OPSGATE_ADMIN_KEY: `opsg_${randomBytes(32).toString('base64url')}`,
+    CLOUDFLARE_BASE_URL: cloudflare.url,
+    CLOUDFLARE_ACCOUNT_ID: cloudflare.accountId,
+    CLOUDFLARE_READ_TOKEN: cloudflare.readToken,
+  };
+  const up = spawn(process.execPath, ['--disable-warning=ExperimentalWarning', MAIN, 'up'], {
+    cwd: directory,
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(up, 'exit');
+  stack.defer(async () => {
+    up.kill();
+    await exited;
+  });
+
+  for await (const line of createInterface({ input: up.stdout })) {
+    const url = /^opsgate ready at (\S+)/.exec(line)?.[1];
+    if (url === undefined) continue;
+    const client = connectClient({ OPSGATE_URL: url, OPSGATE_API_KEY: env.OPSGATE_ADMIN_KEY });
+    const owned = stack.move();
+    return { client, cloudflare, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+  }
+  throw new OpsError('The services for the eval did not start; the reason is above.', { code: 'start_failed' });
+}
