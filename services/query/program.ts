@@ -8,6 +8,7 @@ import type { RecipeOutcome, Run } from '#libs/source';
 import type { Inquiry, Plan } from './inquiry.ts';
 import { Entry, openJournal } from './journal.ts';
 import { present } from './present.ts';
+import { searchRecipes } from './recipe-search.ts';
 import { runRecipe } from './sources.ts';
 
 const MAX_SEARCH_RESULTS = 8;
@@ -102,7 +103,11 @@ async function globalsOf(
   }
   functions.search = async (text) => {
     const found = await Promise.all(searches.map((search) => search(String(text))));
-    return found.flat().slice(0, MAX_SEARCH_RESULTS);
+    const recipes = searchRecipes(
+      granted.flatMap(({ catalog }) => catalog.recipes),
+      String(text),
+    );
+    return [...recipes, ...found.flat()].slice(0, MAX_SEARCH_RESULTS);
   };
   return { functions, constants };
 }

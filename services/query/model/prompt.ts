@@ -25,7 +25,10 @@ export function systemPrompt(catalogs: Catalog[], topics: string[], policy?: Pic
 
   const reading = catalogs.flatMap(({ knowledge, recipes }) => [
     ...pages(knowledge),
-    recipeLines(recipes.filter((recipe) => recipe.topics.some(wanted))),
+    recipes
+      .filter((recipe) => recipe.topics.some(wanted))
+      .map(recipeLine)
+      .join('\n'),
   ]);
   if (!policy) return [RULES, ...reading, READ_ONLY].filter(Boolean).join('\n\n');
 
@@ -37,10 +40,8 @@ export function systemPrompt(catalogs: Catalog[], topics: string[], policy?: Pic
     .join('\n\n');
 }
 
-function recipeLines(recipes: Recipe[]): string {
-  return recipes
-    .map(({ name, params, summary, returns }) => `recipes.${name}({${paramsOf(params)}}) ${summary.en} → ${returns}`)
-    .join('\n');
+export function recipeLine({ name, params, summary, returns }: Recipe): string {
+  return `recipes.${name}({${paramsOf(params)}}) ${summary.en} → ${returns}`;
 }
 
 const signatures = new WeakMap<z.ZodType, string>();

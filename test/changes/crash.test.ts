@@ -1,0 +1,111 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { connectRedis } from '#libs/redis';
+import { startChanging, statesOf } from '#test/changes';
+import { launch } from '#test/launcher';
+import { silentLog } from '#test/servers';
+
+let ops, redis, replica;
+beforeAll(async () => {
+  ops = await startChanging();
+  redis = connectRedis(ops.redis.url, silentLog);
+});
+afterEach(async () => {
+  await replica?.stop();
+  ops.reset();
+});
+afterAll(() => {
+  redis.disconnect();
+  return ops.stop();
+});
+
+const startReplica = async () => (replica = await launch(['serve', 'approval'], { cwd: ops.cwd, env: ops.env }));
+const isSecondWrite = ({ token, body }) => token === 'write' && body.name.includes('-b.');
+
+/** Each gives up on the one request at which both replicas are killed, and lets every other through. */
+const POINTS = {
+  'before the intent is stored': {
+    at: ({ token }) => token === 'read' && ops.writes().length === 1,
+    crash: (kill) => kill(),
+    states: 'applied applied applied',
+  },
+  'after the intent, with the write lost on its way': {
+    at: isSecondWrite,
+    crash: (kill) => kill(),
+    states: 'applied failed not_sent',
+  },
+  'after the write took effect, before its answer': {
+    at: isSecondWrite,
+    crash: (kill, proceed) => proceed().then(kill),
+    states: 'applied applied applied',
+  },
+  'after the answer, before the outcome is stored': {
+    at: isSecondWrite,
+    async crash(kill, proceed) {
+      await redis.client('PAUSE', 4_000, 'WRITE');
+      void sleep(300)
+        .then(kill)
+        .then(() => redis.client('UNPAUSE'));
+      return proceed();
+    },
+    states: 'applied applied applied',
+  },
+};
+
+test.each(Object.entries(POINTS).map(([point, how], n) => [point, { ...how, n }]))(
+  'R11: SIGKILL %s sends each step at most once, and the outcome told is the true one',
+  async (_, { at, crash, states, n }) => {
+    await startReplica();
+    const labels = ['a', 'b', 'c'].map((letter) => `crash${n}-${letter}`);
+    const planned = await ops.plan(`for (const label of ${JSON.stringify(labels)}) await add(label)`);
+
+    const crashed = Promise.withResolvers();
+    async function kill() {
+      process.kill(ops.pidOf('approval'), 'SIGKILL');
+      await replica.stop('SIGKILL');
+      crashed.resolve();
+      return 'drop';
+    }
+    let armed = true;
+    ops.intercept((request, proceed) => {
+      if (!armed || !at(request)) return undefined;
+      armed = false;
+      return crash(kill, proceed);
+    });
+
+    const clicks = Promise.all(Array.from({ length: 20 }, () => ops.approve(planned)));
+    await crashed.promise;
+    await startReplica();
+    await clicks;
+    await expect.poll(async () => (await ops.current(planned)).status, { timeout: 60_000 }).toMatch(/applied/);
+
+    const result = await ops.current(planned);
+    expect(statesOf(result)).toBe(states);
+    expect(labels.map((label) => ops.named(label).length)).toEqual(
+      states.split(' ').map((state) => Number(state === 'applied')),
+    );
+    const names = ops.writes().map(({ body }) => body.name);
+    expect(names).toEqual([...new Set(names)]);
+  },
+  150_000,
+);
+
+test('R2: a plan survives a crash of NATS and Redis and a restart of every service', async () => {
+  const planned = await ops.plan(`const seen = (await records('www')).length; await add('survivor'); return seen;`);
+  await ops.restart(async () => {
+    await Promise.all([ops.nats.kill(), ops.redis.kill()]);
+    await Promise.all([ops.nats.revive(), ops.redis.revive()]);
+  });
+  expect(await ops.approve(planned)).toMatchObject({ status: 'applied', data: ops.named('www').length });
+  expect(ops.writes()).toHaveLength(1);
+}, 120_000);
+
+test('with query down, the outcome is still told', async () => {
+  const planned = await ops.plan(`await add('no-query')`);
+  const query = ops.pidOf('query');
+  process.kill(query, 'SIGSTOP');
+  const approving = ops.approve(planned);
+  await expect.poll(async () => (await ops.current(planned)).text).toContain('Applied 1 change');
+  process.kill(query, 'SIGCONT');
+  expect((await approving).status).toBe('applied');
+});
