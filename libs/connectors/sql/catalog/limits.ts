@@ -1,0 +1,15 @@
+export const MAX_ROWS = 1_000;
+/** As sent by the server. */
+export const MAX_RESULT_BYTES = 4_000_000;
+export const MAX_QUERY_CHARS = 20_000;
+export const MAX_VALUES = 1_000;
+export const MAX_VALUE_CHARS = 10_000;
+/** Of the schema that goes into a prompt, for each instance. */
+export const MAX_SCHEMA_CHARS = 6_000;
+
+export const CONNECT_TIMEOUT_MS = 3_000;
+export const QUERIES_AT_ONCE = 4;
+/** Fewer than the above, so that one slow question leaves room for others. */
+export const QUERIES_AT_ONCE_PER_RUN = 2;
+/** One more for reading the schema. */
+export const POOL_SIZE = QUERIES_AT_ONCE + 1;

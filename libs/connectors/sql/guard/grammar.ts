@@ -1,0 +1,40 @@
+import type { Query } from './tree.ts';
+
+export type Scalar = string | number | boolean | null;
+
+export interface Token {
+  kind: 'string' | 'number' | 'parameter' | 'other';
+  text: string;
+  /** Whether a space or a comment comes before it. */
+  spaced: boolean;
+  /** What is bound in its place. `restored` if that was concealed. */
+  bound?: { values: Scalar[]; restored: boolean };
+}
+
+/** Exactly what is sent to the server. */
+export interface Statement {
+  text: string;
+  values: Scalar[];
+}
+
+/** How one dialect is read. Whatever it does not understand, it refuses. */
+export interface Grammar {
+  /** Leaves comments out. */
+  scan(text: string): Token[];
+  /** The value of a string token. */
+  unquote(text: string): string;
+  parse(tokens: Token[]): { query: Query; statement: Statement };
+  /** The spelling by which a column is known in a `Query`. */
+  columnKey(name: string): string;
+  functions: ReadonlySet<string>;
+  /** Whether a table's name alone is an expression, standing for its whole row. */
+  hasWholeRows: boolean;
+  /** Whether an output's name can be used inside other expressions. */
+  hasAliasesInExpressions: boolean;
+}
+
+export function spell(tokens: Token[], textOf: (token: Token, index: number) => string): string {
+  return tokens.map((token, index) => (token.spaced && index > 0 ? ' ' : '') + textOf(token, index)).join('');
+}
+
+export const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));

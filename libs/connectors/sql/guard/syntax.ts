@@ -1,0 +1,37 @@
+import { unsupported } from './refusals.ts';
+import { operation, type Expression } from './tree.ts';
+
+/** What to do with a parser's nodes. In both parsers' JSON a node's kind is a capitalized key, and a field is not. */
+export interface NodeRules {
+  /** Kinds and fields that need reading of their own. */
+  special: Record<string, (node: never) => Expression[]>;
+  /** Kinds that compute a value from whatever they hold. */
+  operations: ReadonlySet<string>;
+  /** Kinds that only hold other nodes. */
+  containers: ReadonlySet<string>;
+  /** Kinds and fields that can hold no reference to data. */
+  inert: ReadonlySet<string>;
+}
+
+/** Every field is searched, so that none can be overlooked, and a kind that no rule knows is refused. */
+export function expressionsIn(json: unknown, rules: NodeRules): Expression[] {
+  if (typeof json !== 'object' || json === null) return [];
+  if (Array.isArray(json)) return json.flatMap((item) => expressionsIn(item, rules));
+  return Object.entries(json).flatMap(([key, node]: [string, unknown]) => {
+    if (rules.inert.has(key)) return [];
+    const special = rules.special[key];
+    if (special) return special(node as never);
+    if (rules.operations.has(key)) return [operation(expressionsIn(node, rules))];
+    if (rules.containers.has(key) || /^[a-z]/.test(key)) return expressionsIn(node, rules);
+    throw unsupported(key);
+  });
+}
+
+/** For the fields that are left when those understood have been taken out. */
+export function refuseAny(rest: object): void {
+  const used = Object.entries(rest).find(([, value]) => (Array.isArray(value) ? value.length > 0 : Boolean(value)));
+  if (used) throw unsupported(used[0]);
+}
+
+export const kindOf = (node: object | string): string =>
+  typeof node === 'string' ? node : (Object.keys(node)[0] ?? '');

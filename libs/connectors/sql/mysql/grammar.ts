@@ -1,0 +1,76 @@
+import { init, Parser } from '@guanmingchiu/sqlparser-ts';
+import { messageOf } from '#libs/errors';
+import { spell, words, type Grammar, type Token } from '../guard/grammar.ts';
+import { notARead, notOneQuery, syntax, tooComplex, wildcard } from '../guard/refusals.ts';
+import { columnKey } from './expressions.ts';
+import { FUNCTIONS } from './functions.ts';
+import { scan, unquote } from './lexer.ts';
+import type * as my from './nodes.ts';
+import { toQuery } from './tree.ts';
+
+await init();
+
+const OPENERS = words('SELECT WITH VALUES TABLE (');
+const COMMANDS =
+  words(`INSERT REPLACE UPDATE DELETE TRUNCATE CREATE ALTER DROP RENAME GRANT REVOKE SET CALL DO LOAD LOCK
+  UNLOCK HANDLER KILL FLUSH RESET OPTIMIZE ANALYZE REPAIR PREPARE EXECUTE START BEGIN COMMIT ROLLBACK USE SHUTDOWN`);
+/** The parser goes one level deeper for each operator in a row, and does not recover from running out of stack. */
+const MAX_OPERATORS = 1_000;
+
+const SYNONYMS = new Map(Object.entries({ '!': 'NOT', '&&': 'AND', '||': 'OR' }));
+
+const keywordOf = (token: Token | undefined): string => (token?.kind === 'other' ? token.text.toUpperCase() : '');
+
+/** Told by keywords, since the parser does not know every way to write. */
+function refuseWrites(tokens: Token[]): void {
+  const keywords = tokens.map(keywordOf);
+  for (const [index, keyword] of keywords.entries()) {
+    const before = keywords[index - 1] ?? ';';
+    if (before === '.') continue;
+    if (before === ';' && COMMANDS.has(keyword)) throw notARead();
+    if (['INTO', 'LOCK', 'UPDATE', 'DELETE'].includes(keyword)) throw notARead();
+    if (keyword === 'TABLE') throw wildcard();
+  }
+  if (!OPENERS.has(keywords[0] ?? '')) throw notOneQuery();
+}
+
+/**
+ * The parser is shown tokens that it cannot split otherwise than the server does. A value is replaced by its index,
+ * which also keeps it out of the parser's errors.
+ */
+function standIn({ kind, text }: Token, index: number, tokens: Token[]): string {
+  if (kind !== 'other') return kind === 'string' ? `'#${index}'` : String(index);
+  const isName = /[\u0080-\uffff]/.test(text) || (tokens[index - 1]?.text === '.' && /^\w/.test(text));
+  if (isName && !text.startsWith('`')) return `\`${text}\``;
+  if (text.toUpperCase() === 'MOD' && tokens[index + 1]?.text !== '(') return '%';
+  return SYNONYMS.get(text) ?? text;
+}
+
+function statementsIn(tokens: Token[]): my.Statement[] {
+  const operators = tokens.filter((token) => /^([-+*/%=<>!~^&|]+|[A-Z]+)$/.test(keywordOf(token)));
+  if (operators.length > MAX_OPERATORS) throw tooComplex();
+  try {
+    return JSON.parse(Parser.parseToJson(tokens.map(standIn).join(' '), 'mysql')) as my.Statement[];
+  } catch (error) {
+    const message = messageOf(error).replace(/^sql parser error: | at Line: .*/g, '');
+    throw syntax(message.replace(/found: ('#\d+'|\d+)$/, 'found: a value'));
+  }
+}
+
+export const grammar: Grammar = {
+  scan,
+  unquote,
+  parse(tokens) {
+    refuseWrites(tokens);
+    const [first, ...others] = statementsIn(tokens);
+    if (!first?.Query || others.length > 0) throw notOneQuery();
+    // The parser's own printing changes what strings mean, so the server gets the tokens as they were written.
+    const text = spell(tokens, ({ text, bound }) => (bound ? ` ${bound.values.map(() => '?').join(', ')} ` : text));
+    const values = tokens.flatMap(({ bound }) => bound?.values ?? []);
+    return { query: toQuery(first.Query, tokens), statement: { text, values } };
+  },
+  columnKey,
+  functions: FUNCTIONS,
+  hasWholeRows: false,
+  hasAliasesInExpressions: true,
+};

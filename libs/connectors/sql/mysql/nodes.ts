@@ -1,0 +1,70 @@
+// The parts of the parser's JSON that are read by name. Its own declarations describe an older shape.
+
+export interface Statement {
+  Query?: Query;
+}
+
+export interface Ident {
+  value: string;
+  quote_style: string | null;
+}
+
+export type Name = { Identifier: Ident }[];
+
+export interface Alias {
+  name: Ident;
+  columns: { name: Ident }[];
+}
+
+export interface Query {
+  with: { recursive: boolean; cte_tables: { alias: Alias; query: Query }[] } | null;
+  body: Body;
+  order_by: unknown;
+  limit_clause: unknown;
+  locks: unknown[];
+}
+
+export interface Body {
+  Select?: Select;
+  Query?: Query;
+  SetOperation?: { op: string; left: Body; right: Body };
+  Values?: { rows: { content: unknown[] }[] };
+}
+
+export interface Select {
+  projection: Item[];
+  from: Joined[];
+  selection: unknown;
+  group_by: unknown;
+  having: unknown;
+  named_window: unknown;
+}
+
+export interface Item {
+  UnnamedExpr?: Expression;
+  ExprWithAlias?: { expr: Expression; alias: Ident };
+}
+
+export interface Expression {
+  Identifier?: Ident;
+  CompoundIdentifier?: Ident[];
+}
+
+export interface Joined {
+  relation: Factor;
+  joins: { relation: Factor; join_operator: Record<string, Constraint> }[];
+}
+
+export type Constraint = 'None' | 'Natural' | { On?: unknown; Using?: Name[] };
+
+export interface Factor {
+  Table?: { name: Name; alias: Alias | null; index_directives: unknown };
+  Derived?: { lateral: boolean; subquery: Query; alias: Alias | null };
+  NestedJoin?: { table_with_joins: Joined };
+}
+
+export interface Call {
+  name: Name;
+  args: 'None' | { List?: { args: { Unnamed?: 'Wildcard' | { Expr?: Expression } }[] } };
+  over: { NamedWindow?: Ident; WindowSpec?: { window_name: Ident | null } } | null;
+}

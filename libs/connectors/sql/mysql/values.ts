@@ -1,0 +1,30 @@
+import mysql, { type FieldPacket } from 'mysql2';
+import type { Scalar } from '../guard/grammar.ts';
+import type { Field } from '../read/driver.ts';
+import { exactNumber, float, json, timestamp } from '../read/values.ts';
+
+const { TINY, SHORT, INT24, LONG, LONGLONG, YEAR, NEWDECIMAL, FLOAT, DOUBLE, DATETIME, TIMESTAMP, BIT } = mysql.Types;
+
+const DECODERS: [number[], Field['decode']][] = [
+  [[TINY, SHORT, INT24, LONG, LONGLONG, YEAR, NEWDECIMAL], exactNumber],
+  [[BIT], (hex) => exactNumber(String(BigInt(hex)))],
+  [[DOUBLE], float],
+  // Past seven digits it is noise from widening it to a double.
+  [[FLOAT], (text) => Number(Number(text).toPrecision(7))],
+  [[DATETIME, TIMESTAMP], timestamp],
+  [[mysql.Types.JSON], json],
+];
+
+export function fieldOf({ name, columnType = -1 }: FieldPacket): Field {
+  return { name, decode: DECODERS.find(([types]) => types.includes(columnType))?.[1] ?? String };
+}
+
+export function textOf(cell: string | number | Buffer | null): string | null {
+  if (cell === null) return null;
+  return Buffer.isBuffer(cell) ? `0x${cell.toString('hex')}` : String(cell);
+}
+
+/** MySQL converts an offset to the session's zone, but ignores a `Z`. */
+export function parameterOf(value: Scalar): Scalar {
+  return typeof value === 'string' ? value.replace(/^(\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+)Z$/, '$1+00:00') : value;
+}

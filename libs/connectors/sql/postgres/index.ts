@@ -1,0 +1,75 @@
+import pg from 'pg';
+import { CONNECT_TIMEOUT_MS, MAX_ROWS, POOL_SIZE } from '../catalog/limits.ts';
+import { collect, watchdog, type Diagnosis, type Driver, type Row } from '../read/driver.ts';
+import { readSchema } from './schema.ts';
+import { decoderOf } from './values.ts';
+
+export { grammar } from './grammar.ts';
+export const title = 'PostgreSQL';
+export const quote = (name: string): string => (/^[a-z_][a-z\d_]*$/.test(name) ? name : pg.escapeIdentifier(name));
+
+const AS_TEXT = { getTypeParser: () => (text: string) => text };
+
+/** Local to the transaction, so that they hold behind a pooler such as PgBouncer and outlive nothing. */
+const begin = (timeoutMs: number): string => `BEGIN READ ONLY;
+  SET LOCAL statement_timeout = ${timeoutMs};
+  SET LOCAL standard_conforming_strings = on;
+  SET LOCAL client_encoding = 'UTF8';
+  SET LOCAL DateStyle = ISO;
+  SET LOCAL cursor_tuple_fraction = 1`;
+
+export function createDriver(url: string, timeoutMs: number): Driver {
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: 'opsgate',
+    max: POOL_SIZE,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    allowExitOnIdle: true,
+  });
+  // A lost connection fails the query that is using it, and the pool drops it.
+  const ignore = (): void => {};
+  pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
+
+  async function readOnly<Result>(read: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
+    const client = await pool.connect();
+    // Planning and fetching are each given the time limit.
+    using _ = watchdog(client.connection.stream, 2 * timeoutMs);
+    try {
+      await client.query(begin(timeoutMs));
+      return await read(client);
+    } finally {
+      await client.query('ROLLBACK').then(() => client.release(), client.release.bind(client));
+    }
+  }
+
+  return {
+    diagnose,
+    readSchema: (tableNames) => readOnly((client) => readSchema(client, tableNames)),
+    execute: ({ text, values }) =>
+      readOnly(async (client) => {
+        // The extended protocol takes one statement only, and a cursor only a query that writes nothing.
+        const declare = { text: `DECLARE result NO SCROLL CURSOR FOR ${text}`, values, queryMode: 'extended' };
+        await client.query(declare);
+        return collect(client.connection.stream, (sink) => {
+          const config = { text: `FETCH ${MAX_ROWS + 1} FROM result`, rowMode: 'array', types: AS_TEXT };
+          let isFirst = true;
+          const fetch = new pg.Query<Row>(config).on('row', (row, result) => {
+            if (isFirst && result) {
+              sink.fields(result.fields.map(({ name, dataTypeID }) => ({ name, decode: decoderOf(dataTypeID) })));
+            }
+            isFirst = false;
+            sink.row(row);
+          });
+          client.query(fetch.on('end', sink.end).on('error', sink.fail));
+        });
+      }),
+  };
+}
+
+function diagnose(error: unknown): Diagnosis | undefined {
+  if (!(error instanceof pg.DatabaseError)) return undefined;
+  const { code = '', position } = error;
+  const kind = code === '57014' ? 'timeout' : /^(08|28|3D|53300|57P)/.test(code) ? 'connection' : 'query';
+  // An error with a position was found in the text, before any value was bound or any row read.
+  return { kind, code, isAboutNames: code.startsWith('42') && position !== undefined };
+}
