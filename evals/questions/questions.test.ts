@@ -39,7 +39,7 @@ test.each(questions)('$id passes a right answer', async (question) => {
 
 test.each([
   ['another zone', 'traffic-mobile-japan', "'example.com'", "'example.org'", /does not lead with/],
-  ['a whole zone for a host', 'traffic-error-rate', 'api.example.com', 'example.com', /does not give/],
+  ['a whole zone for a host', 'traffic-error-rate', 'api.example.com', 'example.com', /does not lead with/],
   ['24 hours for yesterday', 'period-yesterday-seoul', '...time.day(-1)', 'hours: 24', /^read /],
   ['another time zone', 'period-named-utc', /00Z/g, '00', /^read /],
   ['an unfiltered list', 'dns-unproxied', '!r.proxied', 'true', /also names/],
@@ -47,7 +47,7 @@ test.each([
   ['a forgotten condition', 'ssl-weak-paid', "z.plan !== 'free'", 'true', /also names/],
   ["requests that are not visitors'", 'traffic-browsers', ", requestSource: 'eyeball'", '', /does not give/],
   ['the wrong order', 'workers-errors', 'b.errors - a.errors', 'a.errors - b.errors', /^ranks /],
-  ['a count of sampled rows', 'waf-one-address', '.total_events', '.ips.length', /does not give/],
+  ['a count of sampled rows', 'waf-one-address', '.total_events', '.ips.length', /does not lead with/],
   ['a dump', 'dns-ipv6-zones', 'z.count > 0', 'true', /also names/],
   ['a program that throws', 'zones-paused', '.zones.filter', '.rows.filter', /^failed: /],
 ])('%s fails', async (_, id, right, wrong, fault) => {

@@ -10,6 +10,11 @@ const MAX_FACTS = 12;
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
 const LABEL_NUMBER = /(^|[_\s.])(id|year|port|status|code|serial|asn|연도|포트|코드)$/i;
 const UNIT = /_(bytes|percent)$/;
+const NESTING = ' › ';
+const MADE_UP = /^\p{L}[\p{L}\d_ ]*$/u;
+
+const YES = { en: 'yes', ko: '예' };
+const NO = { en: 'no', ko: '아니요' };
 
 type Fields = Record<string, unknown>;
 
@@ -26,13 +31,18 @@ export function present(value: unknown, locale: Locale): Answer {
   }
   if (typeof value === 'string') return prose(value);
   if (Array.isArray(value)) return { headline: rowCount(value.length, locale), tables: [listTable(value, locale)] };
-  if (!isFields(value)) return { headline: formatCell(cellOf(value), 'count', locale.timezone) };
+  if (!isFields(value)) return { headline: formatCell(cellOf(value, locale), 'count', locale.timezone) };
 
   const { headline, ...rest } = value;
   const lead = typeof headline === 'string' && headline.trim() !== '' ? prose(headline) : undefined;
   const parts: Parts = { facts: [], tables: [] };
   collect(lead ? rest : value, [], parts, locale);
-  return { ...(lead ?? { headline: { en: 'Result', ko: '조회 결과' }[language] }), ...parts };
+  const { facts, tables } = parts;
+  const [fact] = facts;
+  if (!lead && fact && facts.length + tables.length === 1) return prose(`${fact.label}: ${fact.value}`);
+  // A headline already says what its only table holds.
+  const titled = lead && tables.length === 1 ? tables.map((table) => ({ ...table, title: undefined })) : tables;
+  return { ...(lead ?? { headline: { en: 'Result', ko: '조회 결과' }[language] }), facts, tables: titled };
 }
 
 /** The first line leads, unless it is too long to. */
@@ -51,14 +61,14 @@ function collect(fields: Fields, path: string[], parts: Parts, locale: Locale): 
   const values = entries.map(([, value]) => value);
   const alike = values.every(isFields) || values.every((value) => typeof value !== 'object');
   if (entries.length > MAX_FACTS && alike) {
-    const unit = UNIT.exec(path.at(-1) ?? '')?.[0] ?? '';
+    const unit = UNIT.exec(spelt(path.at(-1) ?? ''))?.[0] ?? '';
     const [keyLabel, valueLabel] = { en: ['item', 'value'], ko: ['항목', '값'] }[locale.language];
     const rows = entries.map(([key, value]) => ({
       [String(keyLabel)]: key,
       ...(isFields(value) ? value : { [valueLabel + unit]: value }),
     }));
     // Keys that name their own units cannot share a column.
-    if (!entries.some(([key]) => UNIT.test(key))) {
+    if (!entries.some(([key]) => UNIT.test(spelt(key)))) {
       parts.tables.push({ ...listTable(rows, locale), title: labelOf(path) || undefined });
       return;
     }
@@ -70,27 +80,28 @@ function collect(fields: Fields, path: string[], parts: Parts, locale: Locale): 
     if (isFields(value) && Object.keys(value).length > 0 && here.length < MAX_DEPTH)
       collect(value, here, parts, locale);
     else if (Array.isArray(value) && (value.length > MAX_FACTS || value.some(isFields))) {
-      parts.tables.push({ ...listTable(value, locale, key), title: label });
+      const table = listTable(value, locale, key);
+      parts.tables.push({ ...table, title: table.columns[0]?.label === label ? undefined : label });
     } else {
-      const cell = cellOf(value);
-      const none = Array.isArray(value) && value.length === 0 && { en: 'none', ko: '없음' }[locale.language];
-      parts.facts.push({ label, value: none || formatCell(cell, kindOf(here, [cell]), locale.timezone) });
+      const cells = [value].flat().map((item) => cellOf(item, locale));
+      const shown = cells.map((cell) => formatCell(cell, kindOf(here, cells), locale.timezone)).join(', ');
+      parts.facts.push({ label, value: shown || { en: 'none', ko: '없음' }[locale.language] });
     }
   }
 }
 
-function listTable(list: unknown[], { language }: Locale, name?: string): Table {
-  const valueKey = name ?? { en: 'value', ko: '값' }[language];
-  const rows = list.map((row) => flatten(isFields(row) ? row : { [valueKey]: row }));
+function listTable(list: unknown[], locale: Locale, name?: string): Table {
+  const valueKey = name ?? { en: 'value', ko: '값' }[locale.language];
+  const rows = list.map((row) => flatten(isFields(row) ? row : { [valueKey]: row }, locale));
   const keys = [...new Set(rows.flatMap((row) => [...row.keys()]))];
   if (keys.length > MAX_COLUMNS) {
-    return { columns: [{ label: valueKey, kind: 'text' }], rows: list.map((row) => [cellOf(row)]) };
+    return { columns: [{ label: valueKey, kind: 'text' }], rows: list.map((row) => [cellOf(row, locale)]) };
   }
   return {
     columns: keys.map((key) => ({
-      label: labelOf([key]),
+      label: labelOf(key.split(NESTING)),
       kind: kindOf(
-        [key],
+        key.split(NESTING),
         rows.map((row) => row.get(key) ?? null),
       ),
     })),
@@ -98,23 +109,24 @@ function listTable(list: unknown[], { language }: Locale, name?: string): Table 
   };
 }
 
-function flatten(fields: Fields, prefix = '', depth = 1): Map<string, Cell> {
+function flatten(fields: Fields, locale: Locale, prefix = '', depth = 1): Map<string, Cell> {
   return new Map(
     Object.entries(fields).flatMap(([key, value]): [string, Cell][] =>
       isFields(value) && depth < MAX_DEPTH
-        ? [...flatten(value, `${prefix}${key} `, depth + 1)]
-        : [[prefix + key, cellOf(value)]],
+        ? [...flatten(value, locale, prefix + key + NESTING, depth + 1)]
+        : [[prefix + key, cellOf(value, locale)]],
     ),
   );
 }
 
-function cellOf(value: unknown): Cell {
+function cellOf(value: unknown, locale: Locale): Cell {
   if (typeof value === 'string' || typeof value === 'number') return value;
-  if (typeof value === 'boolean') return String(value);
-  if (Array.isArray(value)) return value.map((item) => cellOf(item) ?? '–').join(value.some(isFields) ? '; ' : ', ');
+  if (typeof value === 'boolean') return (value ? YES : NO)[locale.language];
+  if (Array.isArray(value))
+    return value.map((item) => cellOf(item, locale) ?? '–').join(value.some(isFields) ? '; ' : ', ');
   if (!isFields(value)) return null;
   return Object.entries(value)
-    .map(([key, item]) => `${key}: ${cellOf(item) ?? '–'}`)
+    .map(([key, item]) => `${key}: ${cellOf(item, locale) ?? '–'}`)
     .join(', ');
 }
 
@@ -123,17 +135,22 @@ function kindOf(path: string[], cells: Cell[]): Column['kind'] {
   if (filled.length === 0) return 'text';
   if (filled.every((cell) => typeof cell === 'string' && INSTANT.test(cell))) return 'time';
   if (filled.some((cell) => typeof cell === 'string')) return 'text';
-  const key = path.at(-1) ?? '';
-  if (/(^|[_\s])bytes$/.test(key)) return 'bytes';
-  if (/(^|[_\s])percent$/.test(key)) return 'percent';
+  const [key = '', parent = ''] = path.map(spelt).toReversed();
+  // In `{transfer_bytes: {today: 1, yesterday: 2}}` the parent names the unit.
+  const unit = /(?:^|[_\s])(bytes|percent)$/.exec(key)?.[1] ?? UNIT.exec(parent)?.[1];
+  if (unit === 'bytes' || unit === 'percent') return unit;
   return LABEL_NUMBER.test(key) ? 'text' : 'count';
+}
+
+/** `edgeResponseBytes` as `edge_response_bytes`. A name such as `GetObject` or `iOS` is data, and stays. */
+function spelt(key: string): string {
+  return /^[a-z]{2,}(?:[A-Z][a-z\d]+)+$/.test(key) ? key.replace(/[A-Z]/g, '_$&').toLowerCase() : key;
 }
 
 /** Only a name that the program made up is prettified: a key such as `_dmarc.example.com` is data. */
 function labelOf(path: string[]): string {
-  const pretty = (key: string): string =>
-    /^\p{L}[\p{L}\d_ ]*$/u.test(key) ? key.replace(UNIT, '').replaceAll('_', ' ') : key;
-  return path.map(pretty).join(' › ');
+  const pretty = (key: string): string => (MADE_UP.test(key) ? key.replace(UNIT, '').replaceAll('_', ' ') : key);
+  return path.map(pretty).join(NESTING);
 }
 
 function rowCount(count: number, { language }: Locale): string {

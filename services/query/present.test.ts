@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import { present, prose } from './present.ts';
+
+const EN = { language: 'en', timezone: 'Asia/Seoul' };
+const KO = { ...EN, language: 'ko' };
+
+const factsOf = (value, locale = EN) =>
+  Object.fromEntries(present({ headline: 'x', ...value }, locale).facts.map(({ label, value }) => [label, value]));
+
+test.each([
+  [
+    { transfer_bytes: 1_500_000, error_percent: 3.14159 },
+    { transfer: '1.50 MB', error: '3.14%' },
+  ],
+  [
+    { edgeResponseBytes: 1_500_000, zoneId: 123456 },
+    { edgeResponseBytes: '1.50 MB', zoneId: '123456' },
+  ],
+  [{ 전송량_bytes: { 어제: 1e9, 그제: 2e9 } }, { '전송량 › 어제': '1.00 GB', '전송량 › 그제': '2.00 GB' }],
+  [
+    { sizes_bytes: [1e3, 2e6], ports: [] },
+    { sizes: '1.00 kB, 2.00 MB', ports: 'none' },
+  ],
+  [
+    { requests: 12345, port: 8443, note: null },
+    { requests: '12,345', port: '8443', note: '–' },
+  ],
+  [
+    { at: ['2026-09-15T01:00:00Z'], on: '2026-09-15' },
+    { at: '2026-09-15 10:00', on: '2026-09-15' },
+  ],
+  [
+    { '_dmarc.example.com': 1, GetObject: 2 },
+    { '_dmarc.example.com': '1', GetObject: '2' },
+  ],
+])('keys give figures their units: %j', (value, facts) => {
+  expect(factsOf(value)).toEqual(facts);
+});
+
+test("true and false are words of the asker's language", () => {
+  expect(factsOf({ proxied: true }, KO)).toEqual({ proxied: '예' });
+  expect(present([{ proxied: false }], EN).tables[0].rows).toEqual([['no']]);
+});
+
+test('rows keep their exact values, under every column that any row has', () => {
+  const rows = [{ zone: 'a.test', sum: { edgeResponseBytes: 1234 } }, { status: 404 }];
+  expect(present(rows, EN)).toEqual({
+    headline: '2 rows',
+    tables: [
+      {
+        columns: [
+          { label: 'zone', kind: 'text' },
+          { label: 'sum › edgeResponseBytes', kind: 'bytes' },
+          { label: 'status', kind: 'text' },
+        ],
+        rows: [
+          ['a.test', 1234, null],
+          [null, null, 404],
+        ],
+      },
+    ],
+  });
+});
+
+test('a table has a title only where that tells it from another', () => {
+  const titles = (value) => present({ headline: 'x', ...value }, EN).tables.map(({ title }) => title);
+  const [rows, names] = [[{ name: 'a' }], Array.from({ length: 13 }, String)];
+  expect(titles({ rows })).toEqual([undefined]);
+  expect(titles({ before: rows, after: rows, names })).toEqual(['before', 'after', undefined]);
+});
+
+test('many keys are rows, in the unit of their parent', () => {
+  const byZone = Object.fromEntries(Array.from({ length: 13 }, (_, index) => [`${index}.test`, index]));
+  const [{ columns, rows }] = present({ transfer_bytes: byZone }, EN).tables;
+  expect(columns.map(({ kind }) => kind)).toEqual(['text', 'bytes']);
+  expect(rows).toHaveLength(13);
+});
+
+test.each([
+  [{ error_percent: 6.421 }, 'error: 6.42%'],
+  [{ a: 1, b: 2 }, 'Result'],
+  [1234, '1,234'],
+  [[], 'Nothing was found.'],
+  [null, 'The program returned nothing.'],
+])('with no headline, %j leads with "%s"', (value, headline) => {
+  expect(present(value, EN).headline).toBe(headline);
+});
+
+test('prose leads with its first line, or the first sentence of a long one', () => {
+  expect(prose('One.\nTwo.\n\nThree.')).toEqual({ headline: 'One.', paragraphs: ['Two.', 'Three.'] });
+  expect(prose(`One. ${'x'.repeat(400)}`)).toEqual({ headline: 'One.', paragraphs: ['x'.repeat(400)] });
+});
