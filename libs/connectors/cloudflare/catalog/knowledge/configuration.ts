@@ -9,17 +9,20 @@ Never look for a missing record among the rows: start from scope.zones.
 ${example(`
 const { scope, records } = await recipes.dns.list({ zones: 'all', type: 'MX' });
 const withMail = new Set(records.map((r) => r.zone));
-return scope.zones.filter((zone) => !withMail.has(zone));
+const zones = scope.zones.filter((zone) => !withMail.has(zone));
+return { headline: \`Zones with no MX record: \${zones.length} of \${scope.zones.length}.\`, zones };
 `)}`;
 
 export const zone = `## Zones
 status is active, pending, initializing or moved. plan is free, pro, business or enterprise.
 Setting ids include always_use_https, min_tls_version ('1.2'), tls_1_3, http3, security_level, cache_level, browser_cache_ttl, development_mode and security_header (HSTS: value.strict_transport_security.enabled).
+Worker invocations: in viewer{accounts(filter:{accountTag})}, workersInvocationsAdaptive(filter:{datetime_geq,datetime_lt},limit){sum{requests errors} dimensions{scriptName}}.
 Never look for paused in status: a paused zone is active, with paused true.
 Never test a switch for truth: it is 'on' or 'off'.
 ${example(`
 const { settings } = await recipes.zone.settings({ zones: 'all', name: 'always_use_https' });
-return settings.filter((s) => s.value === 'off').map((s) => s.zone);
+const zones = settings.filter((s) => s.value === 'off').map((s) => s.zone);
+return { headline: \`Zones with Always Use HTTPS off: \${zones.length} of \${settings.length}.\`, zones };
 `)}`;
 
 export const ssl = `## SSL/TLS
@@ -28,7 +31,8 @@ TLS settings: recipes.zone.settings({zone, name}) gives {settings:[{zone,id,valu
 Never compare days_left without excluding null.
 ${example(`
 const { zones } = await recipes.ssl.mode({ zones: 'all' });
-return zones.filter((z) => z.mode !== 'strict');
+const others = zones.filter((z) => z.mode !== 'strict');
+return { headline: \`Zones not on Full (strict): \${others.length} of \${zones.length}.\`, zones: others };
 `)}`;
 
 export const rules = `## Rules
@@ -38,7 +42,8 @@ Never report a rule as in force without checking enabled.
 Never use /zones/{id}/rules: it does not exist.
 ${example(`
 const { rules } = await recipes.rules.list({ zone: 'example.com', type: 'redirect' });
-return rules.map((r) => ({ when: r.expression, status: r.parameters.from_value?.status_code, enabled: r.enabled }));
+const redirects = rules.filter((r) => r.enabled).map((r) => ({ when: r.expression, status: r.parameters.from_value?.status_code }));
+return { headline: \`Redirects in force on example.com: \${redirects.length}.\`, redirects };
 `)}`;
 
 export const audit = `## Audit log
@@ -46,5 +51,6 @@ Cloudflare's own record of who changed what. actor is an email address, a token'
 Never filter or count without a window: the default is only the newest 20.
 ${example(`
 const { entries } = await recipes.audit.recent({ hours: 168 });
-return entries.filter((e) => e.action === 'delete').map(({ at, actor, description, zone }) => ({ at, actor, description, zone }));
+const deletions = entries.filter((e) => e.action === 'delete').map(({ at, actor, description, zone }) => ({ at, actor, description, zone }));
+return { headline: \`Deletions in the last 7 days: \${deletions.length}.\`, deletions };
 `)}`;

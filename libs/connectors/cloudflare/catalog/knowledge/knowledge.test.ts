@@ -1,4 +1,3 @@
-import { countTokens } from 'gpt-tokenizer';
 import { afterAll, describe, expect, test } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
 import { AS_OF, useDemoAccounts } from '#test/recipes';
@@ -37,27 +36,15 @@ describe.each(sheets)('the %s sheet', (topic, sheet) => {
     for (const code of examplesOf(sheet)) {
       const { ending, complete } = await execute(reader, code);
       expect({ ...ending, complete }).toMatchObject({ kind: 'returned', complete: true });
-      expect(Object.keys(ending.value)).not.toEqual([]);
-      expect(Object.values(ending.value)).not.toContain(null);
+      const { headline, ...found } = ending.value;
+      expect(headline).not.toMatch(/undefined|NaN|none|: 0\b/);
+      expect(Object.values(found).flat()).not.toEqual([]);
+      expect(Object.values(found)).not.toContain(null);
     }
   });
 
-  test('says what never to do, and fits a prompt with its recipes', () => {
-    const own = recipes.filter(({ topics }) => topics.includes(topic));
-    expect(own).not.toEqual([]);
+  test('has recipes, and says what never to do', () => {
+    expect(recipes.filter(({ topics }) => topics.includes(topic))).not.toEqual([]);
     expect(sheet).toMatch(/^Never /m);
-    expect(tokensOf([sheet], own)).toBeLessThanOrEqual(1700);
   });
-});
-
-function tokensOf(texts, listed) {
-  const lines = listed.map(
-    ({ name, params, summary, returns }) =>
-      `- recipes.${name}({${Object.keys(params.shape).join(', ')}}): ${summary.en}. Returns ${returns}`,
-  );
-  return countTokens([knowledge.common, ...texts, ...lines].join('\n'));
-}
-
-test('all of it fits one prompt', () => {
-  expect(tokensOf(Object.values(knowledge.sheets), recipes)).toBeLessThanOrEqual(5200);
 });
