@@ -58,7 +58,7 @@ describe('scope', () => {
     const errors = rows.filter((row) => row.edgeResponseStatus >= 500 && ['KR', 'US'].includes(row.clientCountryName));
     const { data, answer } = await ask('traffic.errors_by_host', { zone: 'example.net', hours: 72, filter });
     expect(data.total_errors).toBe(sum(errors, (row) => row.count));
-    expect(answer.headline).toContain('clientCountryName_in: KR');
+    expect(answer.headline).toContain('(edgeResponseStatus ≥ 400, clientCountryName = KR / US)');
     const timed = { zone: 'example.net', filter: { datetime_geq: '2026-11-03T00:00:00Z' } };
     await expect(ask('traffic.total', timed)).rejects.toMatchObject({ code: 'recipe_params' });
   });

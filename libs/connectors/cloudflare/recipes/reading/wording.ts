@@ -40,8 +40,18 @@ export function isSingle({ zones, failed }: Coverage): boolean {
 /** What a headline is about. A filter is part of it, so that narrowed figures never pass for the whole. */
 export function subjectOf(scope: Coverage): Phrase {
   const zones = zonesOf(scope);
-  const filter = flatten(scope.filter);
+  const filter = Object.entries(scope.filter ?? {})
+    .map(conditionText)
+    .join(', ');
   return filter === '' ? zones : { en: `${zones.en} (${filter})`, ko: `${zones.ko} (${filter})` };
+}
+
+const SIGNS: Record<string, string> = { geq: '≥', gt: '>', leq: '≤', lt: '<', neq: '≠', notin: '≠', in: '=' };
+
+/** `edgeResponseStatus_geq: 500` as "edgeResponseStatus ≥ 500". */
+function conditionText([key, operand]: [string, unknown]): string {
+  const [dimension, operator = 'in'] = key.split('_');
+  return `${dimension} ${SIGNS[operator] ?? operator} ${[operand].flat().join(' / ')}`;
 }
 
 /** "example.com", "300 zones", or "24 of 25 zones" when one failed. */
