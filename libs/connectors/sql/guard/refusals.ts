@@ -48,8 +48,8 @@ export const unsupported = (what: string): Refusal =>
 
 export const tooComplex = (): Refusal =>
   mistake(
-    'The query is nested too deeply to check. Split it into simpler ones.',
-    '쿼리의 중첩이 너무 깊어 검사할 수 없습니다. 더 단순한 쿼리로 나누세요.',
+    'The query is too large or too deeply nested to check. Split it into simpler ones.',
+    '쿼리가 너무 크거나 중첩이 깊어 검사할 수 없습니다. 더 단순한 쿼리로 나누세요.',
   );
 
 export const wildcard = (): Refusal =>

@@ -10,7 +10,7 @@ const COUNTS = new Set(['count', 'row_number', 'rank', 'dense_rank']);
 /** What the JSON functions and WITH ORDINALITY call their columns. */
 const FUNCTION_COLUMNS = ['key', 'value', 'ordinality', undefined];
 /** Recursive queries are traced until nothing changes, which multiplies when they are nested. */
-const MAX_STEPS = 50_000;
+const MAX_STEPS = 500_000;
 
 const NONE: Origins = new Set();
 
@@ -41,15 +41,22 @@ export function trace(root: Query, tokens: Token[], { grammar, schema, extraFunc
   let touchesPersonal = tokens.some(({ bound }) => bound?.restored);
   let steps = 0;
 
+  function spend(count: number): void {
+    steps += count;
+    if (steps > MAX_STEPS) throw refuse.tooComplex();
+  }
+
   /** A literal that is compared or mixed with personal data may be personal itself. */
   function mix(all: Origins[]): Origins {
     const origins = merge(all);
+    spend(origins.size);
     if (!origins.has(PERSONAL)) return origins;
     for (const origin of origins) if (origin !== PERSONAL) personalTokens.add(origin);
     return new Set([PERSONAL]);
   }
 
   function column(path: string[], scope: Scope, hasWholeRows = grammar.hasWholeRows): Origins {
+    for (const { columns } of scope.flat()) spend(columns.length);
     const origins = lookUp(path, scope, hasWholeRows);
     touchesPersonal ||= origins.has(PERSONAL);
     return origins;
@@ -58,7 +65,7 @@ export function trace(root: Query, tokens: Token[], { grammar, schema, extraFunc
   const each = (list: Expression[], context: Context): Origins[] => list.map((one) => expression(one, context));
 
   function expression(node: Expression, context: Context): Origins {
-    if (++steps > MAX_STEPS) throw refuse.tooComplex();
+    spend(1);
     switch (node.kind) {
       case 'column':
         return column(node.path, context.scope);

@@ -5,7 +5,7 @@ import { operation, type Expression, type Query } from '../guard/tree.ts';
 import type * as my from './nodes.ts';
 
 const OPERATIONS = words(`Nested UnaryOp IsNull IsNotNull IsTrue IsNotTrue IsFalse IsNotFalse IsUnknown IsNotUnknown
-  InList Between Like RLike AnyOp AllOp MemberOf Case Cast Convert Collate Extract Ceil Floor Position Substring Trim
+  In Between Like RLike AnyOp AllOp MemberOf Case Cast Convert Collate Extract Ceil Floor Position Substring Trim
   Interval Tuple AtTimeZone`);
 const CONTAINERS = words(`List Unnamed Expr Expressions OrderBy WindowSpec Preceding Following Rollup
   LimitOffset OffsetCommaLimit JsonReturningClause`);
@@ -24,7 +24,6 @@ export function expressionReader(query: (node: my.Query) => Query): (json: unkno
   const all = (json: unknown): Expression[] => expressionsIn(json, rules);
   const values = ({ value }: { value: unknown }): Expression[] =>
     indexesIn(value).map((token) => ({ kind: 'value', token }));
-  const subquery = (node: my.Query): Expression => ({ kind: 'subquery', query: query(node) });
   const column = (parts: my.Ident[]): Expression[] => [
     { kind: 'column', path: parts.map(({ value }, index) => (index === parts.length - 1 ? columnKey(value) : value)) },
   ];
@@ -53,10 +52,7 @@ export function expressionReader(query: (node: my.Query) => Query): (json: unkno
       Function: call,
       Value: values,
       Separator: values,
-      Subquery: (node: my.Query) => [subquery(node)],
-      InSubquery: (node: { expr: unknown; subquery: my.Query }) => [
-        operation([...all(node.expr), subquery(node.subquery)]),
-      ],
+      Subquery: (node: my.Query) => [{ kind: 'subquery', query: query(node) }],
       Exists: (node: { subquery: my.Query }) => [{ kind: 'exists', query: query(node.subquery) }],
       BinaryOp: ({ left, op, right }: { left: unknown; op: unknown; right: unknown }) => [
         { kind: op === 'And' || op === 'Or' ? 'logic' : 'operation', operands: all([left, right]) },

@@ -1,7 +1,8 @@
 import { loadModule, parseSync, scanSync, type Node } from 'libpg-query';
 import { messageOf } from '#libs/errors';
-import { spell, type Grammar, type Scalar, type Statement, type Token } from '../guard/grammar.ts';
+import { spell, words, type Grammar, type Scalar, type Statement, type Token } from '../guard/grammar.ts';
 import { notARead, notOneQuery, syntax } from '../guard/refusals.ts';
+import { kindOf } from '../guard/syntax.ts';
 import { FUNCTIONS } from './functions.ts';
 import { toQuery } from './tree.ts';
 
@@ -17,6 +18,8 @@ const KINDS: Record<number, Token['kind']> = {
   266: 'number',
   267: 'parameter',
 };
+
+const READS = words('SelectStmt ExplainStmt VariableShowStmt');
 
 function orRefuse<Result>(read: () => Result): Result {
   try {
@@ -72,8 +75,9 @@ export const grammar: Grammar = {
   parse(tokens) {
     const { statement, ends } = render(tokens);
     const statements = statementsIn(statement.text);
-    if (statements.some((one) => !one || !('SelectStmt' in one))) throw notARead();
-    if (statements.length !== 1) throw notOneQuery();
+    const kinds = statements.map((one) => kindOf(one ?? {}));
+    if (kinds.some((kind) => !READS.has(kind))) throw notARead();
+    if (kinds.join() !== 'SelectStmt') throw notOneQuery();
 
     // A negative number is located at its sign.
     const tokenAt = (offset: number): number =>

@@ -8,6 +8,7 @@ export { grammar } from './grammar.ts';
 export const title = 'PostgreSQL';
 export const quote = (name: string): string => (/^[a-z_][a-z\d_]*$/.test(name) ? name : pg.escapeIdentifier(name));
 
+const UNTYPED_PARAMETER = '42P18';
 const AS_TEXT = { getTypeParser: () => (text: string) => text };
 
 /** Local to the transaction, so that they hold behind a pooler such as PgBouncer and outlive nothing. */
@@ -71,5 +72,5 @@ function diagnose(error: unknown): Diagnosis | undefined {
   const { code = '', position } = error;
   const kind = code === '57014' ? 'timeout' : /^(08|28|3D|53300|57P)/.test(code) ? 'connection' : 'query';
   // An error with a position was found in the text, before any value was bound or any row read.
-  return { kind, code, isAboutNames: code.startsWith('42') && position !== undefined };
+  return { kind, code, isAboutNames: code === UNTYPED_PARAMETER || (code.startsWith('42') && position !== undefined) };
 }
