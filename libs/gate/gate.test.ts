@@ -13,7 +13,6 @@ test('a read is sent and recorded', async () => {
 });
 
 test.each([
-  ['a change', ['*'], { class: 'approval', action: 'r2:createBucket', summary: 'POST' }, 'change_refused'],
   ['a forbidden call', ['*'], { class: 'forbidden', reason: phrase('no'), summary: 'DELETE' }, 'call_forbidden'],
   ['a read of a source that is not granted', ['sql'], read, 'not_granted'],
 ] as const)('%s is recorded and never sent', async (_, sources, verdict, code) => {
@@ -22,6 +21,12 @@ test.each([
   await expect(run.pass(target, verdict, send)).rejects.toMatchObject({ code, failure: 'refused' });
   expect(send).not.toHaveBeenCalled();
   expect(evidence().calls).toMatchObject([{ outcome: 'refused' }]);
+});
+
+test('a write that a read-only request tries is recorded as refused', () => {
+  const { run, evidence } = testRun();
+  expect(() => run.requireChanges({ ...target, summary: 'POST /zones' })).toThrow('may only read');
+  expect(evidence().calls).toMatchObject([{ summary: 'POST /zones', outcome: 'refused' }]);
 });
 
 test('a call that fails is recorded as failed', async () => {

@@ -80,7 +80,11 @@ export function openGate({ request, defaultZone, changes, concealer, signal, onP
         call.ms = Math.round(performance.now() - started);
       }
     },
-    requireChanges: round.requireChanges,
+    requireSettled: (target, resource) => round.beforeRead(target, resource),
+    requireChanges(attempt) {
+      if (attempt && !changes) admit(attempt, attempt.summary);
+      round.requireChanges();
+    },
     plan(target, change) {
       round.beforeWrite(target, change);
       const call = admit(target, change.summary);
@@ -121,15 +125,6 @@ export function openGate({ request, defaultZone, changes, concealer, signal, onP
 }
 
 function refusal(verdict: Exclude<Verdict<unknown>, { class: 'read' }>): OpsError {
-  if (verdict.class === 'approval') {
-    return new OpsError(
-      {
-        en: `${verdict.action} is a change, and this request may only read. Nothing was changed.`,
-        ko: `${verdict.action} 작업은 변경이며, 이 요청은 조회만 할 수 있습니다. 아무것도 변경하지 않았습니다.`,
-      },
-      { code: 'change_refused', failure: 'refused' },
-    );
-  }
   return verdict.malformed
     ? new OpsError(verdict.reason, { code: 'call_malformed' })
     : new OpsError(verdict.reason, { code: 'call_forbidden', failure: 'refused' });

@@ -7,8 +7,7 @@ import type { Change, Planned } from './change.ts';
 export type Verdict<Read> = { summary: string } &
   /** `resource` is what it reads, such as a path, for telling whether a planned write would change it. */
   (
-    | { class: 'read'; read: Read; resource?: string }
-    | { class: 'approval'; action: string }
+    | { class: 'read'; read: Read; resource?: string | undefined }
     /** No setting allows it, or no rule knows it. `malformed` marks a mistake that a program's author can mend. */
     | { class: 'forbidden'; reason: Phrase; malformed?: boolean }
   );
@@ -21,6 +20,8 @@ export interface Run extends Clock, Locale {
 
   /** Throws unless the asker is granted the source. For what is served from a cache, and so skips `pass`. */
   requireGrant(source: string): void;
+  /** Pauses the run if a planned write would change `resource`. Likewise for what skips `pass`. */
+  requireSettled(target: { source: string; instance: string }, resource: string): void;
 
   /**
    * The gate. Runs `send` only for a read of a granted source within the call budget; otherwise throws.
@@ -33,8 +34,11 @@ export interface Run extends Clock, Locale {
     send: (read: Read) => Promise<Result>,
   ): Promise<Result>;
 
-  /** Throws unless this request may ask for changes. Call it before any read that is made only to recognize one. */
-  requireChanges(): void;
+  /**
+   * Throws unless this request may ask for changes, and then records `attempt` as a refused call.
+   * Call it before any read that is made only to recognize a write.
+   */
+  requireChanges(attempt?: { source: string; instance: string; summary: string }): void;
   /** The gate for a write: nothing is sent. Throws unless the policy allows the action and its arguments are valid. */
   plan(target: { source: string; instance: string }, change: Change): Planned;
 

@@ -1,5 +1,6 @@
 import type { Catalog } from '#libs/source';
 import { recipes } from '../recipes/index.ts';
+import { changes } from './actions/index.ts';
 import { knowledge } from './knowledge/index.ts';
 import { phrasing } from './patterns/index.ts';
 import { CloudflarePolicy } from './policy.ts';
@@ -14,6 +15,7 @@ export const catalog: Catalog = {
   },
   policy: CloudflarePolicy,
   recipes,
+  changes,
   knowledge,
   phrasing,
 };

@@ -1,14 +1,16 @@
-import type { Run, Verdict } from '#libs/source';
+import type { ReaderOptions, Run, Verdict } from '#libs/source';
 import type { Account, CloudflareApi, ReadOptions } from '../catalog/api.ts';
 import { classify, type Read } from '../catalog/rules/index.ts';
-import type { Accounts } from './accounts.ts';
+import { resourceOf } from '../catalog/rules/resource.ts';
+import { createAccounts, type Accounts } from './accounts.ts';
 import { recordWindows } from './analytics.ts';
-import { NOTICEABLE_WAIT_MS, type Connection } from './connection.ts';
-import type { Directory } from './directory.ts';
+import { connect, NOTICEABLE_WAIT_MS, SOURCE, type Connection } from './connection.ts';
+import { createDirectory, type Directory } from './directory.ts';
 import { connectionOf } from './instances.ts';
 import { isRecord } from './mask.ts';
 import { NOTICES } from './notices.ts';
 import { readList, SMALLEST_PAGE } from './paging.ts';
+import { hostOf } from './zone-names.ts';
 
 /** What lives as long as the reader. */
 export interface Fleet {
@@ -17,14 +19,34 @@ export interface Fleet {
   accounts: Accounts;
 }
 
+export function createFleet({ instances, ...shared }: ReaderOptions): Fleet {
+  const connections = instances.map((instance) => connect(instance, shared));
+  const directory = createDirectory(connections);
+  return { connections, directory, accounts: createAccounts(connections, directory) };
+}
+
 export function openApi(run: Run, { connections, directory, accounts }: Fleet): CloudflareApi {
   const through = ({ instance }: Account): Connection => connectionOf(connections, instance);
+
+  /** The directory would not show a zone that is only planned. */
+  function requireZonesSettled(name = ''): void {
+    const resource = resourceOf('/zones', { name: [name] });
+    for (const { instance } of connections) run.requireSettled({ source: SOURCE, instance }, resource);
+  }
 
   const api: CloudflareApi = {
     run,
     accounts: () => accounts.all(run),
-    directory: () => directory.zones(run),
-    zone: (name) => directory.find(run, name),
+
+    async directory() {
+      requireZonesSettled();
+      return directory.zones(run);
+    },
+
+    async zone(name) {
+      requireZonesSettled(hostOf(name));
+      return directory.find(run, name);
+    },
 
     async get(account, path, options = {}) {
       return (await through(account).call(run, restCall(account, path, options), options.bulk ?? false)).result;

@@ -7,6 +7,7 @@ import { SOURCE, type Connection } from './connection.ts';
 import { askEach, fromEach, uniqueById } from './instances.ts';
 import { readList } from './paging.ts';
 import { createSharedCache } from './shared-cache.ts';
+import { unordered } from './unordered.ts';
 import { hostOf, unknownZone, zoneCandidates } from './zone-names.ts';
 
 /** A scan cannot notice that a new zone is missing from the list, so the list is kept only briefly. */
@@ -53,7 +54,8 @@ export function createDirectory(connections: Connection[]): Directory {
   async function load(run: Run, connection: Connection, name?: string): Promise<ZoneList> {
     const { instance, accountId } = connection;
     const call = classify({ path: '/zones', query: { name, 'account.id': accountId } });
-    const { rows, gaps } = await readList(run, connection, call);
+    // Other requests may be waiting for this load, so one request's plan must not pause it.
+    const { rows, gaps } = await readList(unordered(run), connection, call);
     const zones = ZoneRows.parse(rows).map((row) => {
       const account = { instance, id: row.account?.id ?? accountId ?? '', name: row.account?.name ?? instance };
       const zone = { id: row.id, name: row.name, plan: row.plan.legacy_id, account };

@@ -31,6 +31,10 @@ const Envelope = z.looseObject({
 });
 export type Envelope = z.infer<typeof Envelope>;
 
+export function success(result: unknown): Envelope {
+  return { success: true, errors: [], messages: [], result };
+}
+
 /** The body of a successful reply. HTTP 200 is not enough: failures arrive in it too. */
 export function openEnvelope({ status, body }: Reply, permission: string): Envelope {
   const envelope = Envelope.safeParse(body).data;

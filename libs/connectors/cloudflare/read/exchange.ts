@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Instance } from '#libs/source';
 import type { Read, RestRead } from '../catalog/rules/index.ts';
 import { createClient, type Client, type Exchange, type Reply } from './client.ts';
-import { lacksRuleset, openEnvelope, type Envelope } from './envelope.ts';
+import { lacksRuleset, openEnvelope, success, type Envelope } from './envelope.ts';
 import { maskSecrets } from './mask.ts';
 
 const Variables = z.object({
@@ -42,7 +42,7 @@ export function openReply(read: Read, reply: Reply): Envelope {
     return openEnvelope(reply, read.zoneIds.length > 0 ? 'Analytics Read' : 'Account Analytics Read');
   }
   // A phase has no entry point until its first rule is made. That is an answer, not a failure.
-  if (isEntryPoint(read) && lacksRuleset(reply)) return { success: true, errors: [], messages: [], result: null };
+  if (isEntryPoint(read) && lacksRuleset(reply)) return success(null);
   const envelope = openEnvelope(reply, read.route.permission);
-  return { ...envelope, result: maskSecrets(envelope.result) };
+  return read.unmasked ? envelope : { ...envelope, result: maskSecrets(envelope.result) };
 }

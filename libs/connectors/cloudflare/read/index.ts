@@ -1,11 +1,10 @@
 import { OpsError } from '#libs/errors';
 import type { Reader, ReaderOptions, Run, Session } from '#libs/source';
+import { changeRecipes } from '../catalog/actions/recipes.ts';
 import type { CloudflareApi } from '../catalog/api.ts';
 import { recipes } from '../recipes/index.ts';
-import { createAccounts } from './accounts.ts';
-import { openApi, type Fleet } from './api.ts';
-import { connect } from './connection.ts';
-import { createDirectory } from './directory.ts';
+import { createFleet, openApi } from './api.ts';
+import { openPlanning } from './planning.ts';
 import { programFunctions } from './program.ts';
 import { createRouteSearch } from './search.ts';
 
@@ -19,20 +18,19 @@ export interface CloudflareReader extends Reader {
   api(run: Run): CloudflareApi;
 }
 
-export function createReader({ instances, ...shared }: ReaderOptions): CloudflareReader {
-  const connections = instances.map((instance) => connect(instance, shared));
-  const directory = createDirectory(connections);
-  const fleet: Fleet = { connections, directory, accounts: createAccounts(connections, directory) };
+export function createReader(options: ReaderOptions): CloudflareReader {
+  const fleet = createFleet(options);
   const search = createRouteSearch();
 
   function open(run: Run): Session {
+    const planning = openPlanning(run, fleet);
     return {
-      functions: programFunctions(run, fleet),
+      functions: programFunctions(run, fleet, planning),
       search,
-      async runRecipe(name, params) {
-        const recipe = recipes.find((one) => one.name === name);
-        if (!recipe) throw new OpsError(`There is no recipe named ${name}.`, { code: 'recipe_unknown' });
-        return recipe.answer(openApi(run, fleet), params, run);
+      runRecipe: async (name, params) => named(recipes, name).answer(openApi(run, fleet), params, run),
+      async planRecipe(name, params) {
+        run.requireChanges();
+        return named(changeRecipes, name).plan(planning, params);
       },
       async constants() {
         // Most programs never use it, so failing to discover it must not stop them.
@@ -43,4 +41,10 @@ export function createReader({ instances, ...shared }: ReaderOptions): Cloudflar
   }
 
   return { open, api: (run) => openApi(run, fleet) };
+}
+
+function named<Recipe extends { name: string }>(among: Recipe[], name: string): Recipe {
+  const recipe = among.find((one) => one.name === name);
+  if (!recipe) throw new OpsError(`There is no recipe named ${name}.`, { code: 'recipe_unknown' });
+  return recipe;
 }

@@ -29,7 +29,7 @@ test('a list keeps only the fields that were named', async () => {
 test('refused calls are on record and never sent', async () => {
   const { demo, call, evidence } = await start();
   await expect(call('request', { method: 'DELETE', path: '/zones/a1' })).rejects.toThrow('never deletes');
-  await expect(call('request', { method: 'POST', path: '/zones', body: {} })).rejects.toThrow('zone:create');
+  await expect(call('request', { method: 'POST', path: '/zones', body: {} })).rejects.toThrow('may only read');
   await expect(call('list', '/user/tokens')).rejects.toThrow('never reads credentials');
   await expect(call('graphql', 'mutation { a }')).rejects.toThrow('Only GraphQL queries');
   expect(evidence().calls.map(({ outcome }) => outcome)).toEqual(Array(4).fill('refused'));

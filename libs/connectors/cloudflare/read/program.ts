@@ -1,6 +1,7 @@
 import { OpsError } from '#libs/errors';
 import type { Run, Session, Verdict } from '#libs/source';
 import { classify, type Read, type RestRead } from '../catalog/rules/index.ts';
+import { writeOf } from '../catalog/rules/writes.ts';
 import { noteMissingRows, noteUnsettled, recordWindows } from './analytics.ts';
 import { openApi, type Fleet } from './api.ts';
 import type { Connection } from './connection.ts';
@@ -10,13 +11,14 @@ import { fieldPicker } from './fields.ts';
 import { fromEach, withoutRepeats } from './instances.ts';
 import { NOTICES } from './notices.ts';
 import { hasOtherPages, readList, rowsOf, type Listing } from './paging.ts';
+import type { Planning } from './planning.ts';
 import { ownerOf } from './routing.ts';
 
 /** A program that makes more calls than this is a scan, and gives way to small reads. */
 const SMALL_PROGRAM_CALLS = 20;
 
 /** The `cloudflare` global of a program. */
-export function programFunctions(run: Run, fleet: Fleet): Session['functions'] {
+export function programFunctions(run: Run, fleet: Fleet, planning: Planning): Session['functions'] {
   const api = openApi(run, fleet);
   let calls = 0;
   const countCall = (): boolean => ++calls > SMALL_PROGRAM_CALLS;
@@ -79,7 +81,10 @@ export function programFunctions(run: Run, fleet: Fleet): Session['functions'] {
   }
 
   return {
-    'cloudflare.request': request,
+    async 'cloudflare.request'(call) {
+      const write = writeOf(call);
+      return write ? planning.plan(write) : request(call);
+    },
     'cloudflare.list': list,
     'cloudflare.graphql': async (query, variables) =>
       (await request({ method: 'POST', path: '/graphql', body: { query, variables } })).data,

@@ -1,10 +1,10 @@
-import { z } from 'zod';
 import { counted } from '#libs/language';
 import type { Verdict } from '#libs/source';
-import { actionOf } from './actions.ts';
 import { queryText, readAddress, type Address, type QueryValues } from './address.ts';
+import { Call, summarize } from './call.ts';
 import { readGraphql, type GraphqlRead } from './graphql.ts';
 import { malformed, REASONS, Refusal } from './refusal.ts';
+import { resourceOf } from './resource.ts';
 import { readRoutes, type Route } from './routes.ts';
 import type { Match } from './template.ts';
 
@@ -16,11 +16,11 @@ export interface RestRead extends Match {
   route: Route;
   query: QueryValues;
   jurisdiction: string | undefined;
+  /** Set by the writer alone, which must not write a mask over a secret. */
+  unmasked?: true;
 }
 
 export type Read = RestRead | GraphqlRead;
-
-const MAX_SUMMARY_LENGTH = 300;
 
 /** These only choose the reason. Whatever is not on the allow-list is refused, with or without them. */
 const SENSITIVE = [
@@ -31,14 +31,7 @@ const SENSITIVE = [
   /\/workers\/(?:scripts|workers|dispatch)\//,
 ];
 
-const Call = z.object({
-  method: z.string().trim().toUpperCase().default('GET'),
-  path: z.string(),
-  query: z.unknown().optional(),
-  body: z.unknown().optional(),
-});
-
-/** Classes one call from its real arguments, which may be anything that a program passed. */
+/** Classes one call from its real arguments, which may be anything that a program passed. It allows no write. */
 export function classify(given: unknown): Verdict<Read> {
   const call = Call.safeParse(given).data;
   const summary = call ? summarize(`${call.method} ${call.path}`) : 'Malformed call';
@@ -47,10 +40,10 @@ export function classify(given: unknown): Verdict<Read> {
     const address = readAddress(call.path, call.query);
     if (call.method === 'GET') return asRead(restRead(address));
     if (call.method === 'POST' && address.segments.join('/') === 'graphql') return asRead(readGraphql(call.body));
-    return { class: 'approval', action: actionOf(call.method, address.segments, call.body), summary };
+    throw new Refusal(call.method === 'DELETE' ? REASONS.delete : REASONS.write);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { class: 'forbidden', reason: error.phrase, malformed: error.malformed, summary };
+    return error.verdict(summary);
   }
 }
 
@@ -80,7 +73,8 @@ function restRead(address: Address): RestRead {
 }
 
 function asRead(read: Read): Verdict<Read> {
-  return { class: 'read', read, summary: summarize(describe(read)) };
+  const resource = read.kind === 'rest' ? resourceOf(read.path, read.query) : undefined;
+  return { class: 'read', read, resource, summary: summarize(describe(read)) };
 }
 
 function describe(read: Read): string {
@@ -91,8 +85,4 @@ function describe(read: Read): string {
   const scope =
     read.zoneIds.length > 1 ? counted(read.zoneIds.length, 'zone') : (read.zoneIds[0] ?? read.accountIds[0]);
   return `POST /graphql ${datasets}${scope ? ` (${scope})` : ''}`;
-}
-
-function summarize(text: string): string {
-  return text.slice(0, MAX_SUMMARY_LENGTH).replaceAll(/\p{Cc}/gu, ' ');
 }

@@ -1,5 +1,6 @@
 import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
+import type { Verdict } from '#libs/source';
 
 /** Thrown inside the rules, and turned into a verdict at their edge. */
 export class Refusal extends OpsError {
@@ -8,6 +9,10 @@ export class Refusal extends OpsError {
   constructor(reason: Phrase, malformed = false) {
     super(reason, { code: 'forbidden', failure: 'refused' });
     this.malformed = malformed;
+  }
+
+  verdict(summary: string): Verdict<never> {
+    return { class: 'forbidden', reason: this.phrase, malformed: this.malformed, summary };
   }
 }
 
@@ -36,6 +41,14 @@ export const REASONS = {
   write: {
     en: 'That is not one of the changes that opsgate can make. Use the Cloudflare dashboard for it.',
     ko: 'opsgate가 수행할 수 있는 변경이 아닙니다. Cloudflare 대시보드를 이용해 주세요.',
+  },
+  ruleset: {
+    en: 'opsgate never replaces a whole ruleset, which would drop its other rules. Add one rule with POST /zones/{id}/rulesets/phases/{phase}/entrypoint/rules, or edit one with PATCH on its id under that path.',
+    ko: '다른 규칙이 사라지므로 opsgate는 룰셋 전체를 교체하지 않습니다. POST /zones/{id}/rulesets/phases/{phase}/entrypoint/rules로 규칙 하나를 추가하거나, 그 아래의 규칙 ID에 PATCH를 보내 수정해 주세요.',
+  },
+  phase: {
+    en: "opsgate changes only a zone's own cache rules, redirects and custom WAF rules. Use the Cloudflare dashboard for other rules.",
+    ko: 'opsgate는 존의 캐시 규칙, 리다이렉트, WAF 사용자 지정 규칙만 변경합니다. 다른 규칙은 Cloudflare 대시보드를 이용해 주세요.',
   },
   mutation: {
     en: 'Only GraphQL queries are allowed, never mutations or subscriptions.',

@@ -73,34 +73,12 @@ describe('reads', () => {
   });
 });
 
-describe('writes', () => {
-  test.each([
-    ['POST', '/zones', {}, 'zone:create'],
-    ['post', `${A}/r2/buckets`, {}, 'r2:createBucket'],
-    ['PUT', `${A}/r2/buckets/logs/domains/custom/cdn.example.com`, {}, 'r2:setCustomDomain'],
-    ['POST', `${Z}/dns_records`, {}, 'dns:createRecord'],
-    ['PATCH', `${Z}/dns_records/${ID}`, {}, 'dns:updateRecord'],
-    ['PATCH', `${Z}/settings/ssl`, {}, 'ssl:setMode'],
-    ['POST', `${Z}/purge_cache`, { files: ['https://example.com/a'] }, 'cache:purgeUrls'],
-    ['POST', `${Z}/rulesets`, { phase: 'http_request_cache_settings' }, 'cache:updateRules'],
-    ['POST', `${Z}/rulesets/${ID}/rules`, { action: 'redirect' }, 'rules:updateRedirects'],
-    ['PATCH', `${Z}/rulesets/${ID}/rules/${ID}`, { action: 'block' }, 'waf:updateRules'],
-  ])('%s %s needs approval', (method, path, body, action) => {
-    expect(classify({ method, path, body })).toMatchObject({ class: 'approval', action });
-  });
-
-  test.each([
-    ['DELETE', `${Z}/dns_records/${ID}`, undefined],
-    ['HEAD', '/zones', undefined],
-    ['POST', `${Z}/dns_records/batch`, {}],
-    ['POST', `${Z}/purge_cache`, { purge_everything: true }],
-    ['POST', `${Z}/purge_cache`, { files: ['https://example.com/a'], hosts: ['example.com'] }],
-    ['POST', `${Z}/purge_cache`, { files: [{ url: 'https://example.com/*' }] }],
-    ['PUT', `${Z}/rulesets/phases/http_request_cache_settings/entrypoint`, { rules: [] }],
-    ['POST', `${Z}/rulesets/${ID}/rules`, { action: 'set_config' }],
-  ])('%s %s %j is forbidden', (method, path, body) => {
-    expect(classify({ method, path, body })).toMatchObject({ class: 'forbidden', malformed: false });
-  });
+test.each([
+  ['POST', `${Z}/dns_records`],
+  ['DELETE', `${Z}/dns_records/${ID}`],
+  ['HEAD', '/zones'],
+])('%s %s is never a read', (method, path) => {
+  expect(classify({ method, path, body: {} })).toMatchObject({ class: 'forbidden', malformed: false });
 });
 
 describe('GraphQL', () => {

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { REASONS, Refusal } from '../rules/refusal.ts';
+import { defineAction, type WriteRoute } from './definition.ts';
+import { Id } from './names.ts';
+
+const MAX_URL_LENGTH = 4_096;
+const SWEEPS = ['purge_everything', 'hosts', 'prefixes', 'tags'];
+
+export const urlsPerPurge = (plan: string): number => (plan === 'enterprise' ? 500 : 100);
+
+/** As a browser would request it, which is how it is cached. */
+export const PurgedUrl = z
+  .string()
+  .trim()
+  .max(MAX_URL_LENGTH)
+  .transform((text, context) => {
+    const url = /^\/|\s/.test(text) ? null : URL.parse(/^[a-z]+:\/\//i.test(text) ? text : `https://${text}`);
+    if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.href.includes('*')) {
+      url.hash = '';
+      url.hostname = url.hostname.replace(/\.$/, '');
+      if (url.href.length <= MAX_URL_LENGTH) return url.href;
+    }
+    context.addIssue({ code: 'custom', message: 'Expected one exact URL, such as https://example.com/app.js' });
+    return z.NEVER;
+  });
+
+/** The headers pick one variant of a URL whose cache key holds them. */
+const Variant = z.strictObject({
+  url: PurgedUrl,
+  headers: z.record(z.string().max(100), z.string().max(1_000)).optional(),
+});
+
+export const purgeUrls = defineAction({
+  name: 'cache:purgeUrls',
+  summary: { en: 'Purge named URLs from the cache', ko: '지정한 URL의 캐시 퍼지' },
+  optIn: false,
+  args: z.strictObject({
+    zoneId: Id,
+    purge: z.strictObject({
+      files: z
+        .array(z.union([PurgedUrl, Variant]))
+        .min(1)
+        .max(urlsPerPurge('enterprise'))
+        .transform((files) => [...new Set(files)]),
+    }),
+  }),
+  footprint: ({ zoneId, purge }) => ({ target: `purge ${zoneId} ${JSON.stringify(purge)}`, affects: [], result: {} }),
+});
+
+/** Cloudflare reads a `*` as itself, so such a purge would succeed and clear nothing. */
+export function refuseWildcards(files: unknown): void {
+  const urls = z.array(z.union([z.string(), z.object({ url: z.string() }).transform(({ url }) => url)]));
+  if (urls.safeParse(files).data?.some((url) => url.includes('*'))) throw new Refusal(REASONS.purge);
+}
+
+export const purgeRoute: WriteRoute = {
+  method: 'POST',
+  path: 'Z/purge_cache',
+  async recognize({ ids: [zoneId], body }, lookup) {
+    if (SWEEPS.some((name) => name in body)) throw new Refusal(REASONS.purge);
+    refuseWildcards(body.files);
+    const { account } = await lookup.zoneById(zoneId);
+    return { action: purgeUrls, account, args: { zoneId, purge: body } };
+  },
+};

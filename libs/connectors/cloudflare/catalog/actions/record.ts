@@ -1,0 +1,126 @@
+import { isIPv4, isIPv6 } from 'node:net';
+import ipaddr from 'ipaddr.js';
+import { z } from 'zod';
+import { defined, type Fields } from './definition.ts';
+import { DnsName, integer, oneOf } from './names.ts';
+
+export const AUTOMATIC_TTL = 1;
+export const ADDRESS_TYPES = ['A', 'AAAA', 'CNAME'];
+
+const Uint16 = integer(0, 65_535);
+const Text = z.string().min(1).max(4_096);
+const Target = DnsName.refine((name) => !isIPv4(name) && !name.startsWith('*'), 'Expected a host name');
+const TargetOrNone = z.union([z.literal('.'), Target], 'Expected a host name');
+const Service = z.strictObject({ priority: Uint16, target: TargetOrNone, value: z.string().max(4_096) });
+const SERVICE_LINE = /^(?<priority>\d+)\s+(?<target>\S+)\s*(?<value>.*)$/;
+
+interface Kind {
+  value: z.ZodType<Pick<DnsRecord, 'content' | 'priority' | 'data'>>;
+  /** How a zone file writes its parts, which is how people and models often give `content`. */
+  line?: RegExp;
+}
+
+const content = (schema: z.ZodType<string>): Kind => ({ value: z.strictObject({ content: schema }) });
+const data = (schema: z.ZodType<Fields>, line: RegExp): Kind => ({ value: z.strictObject({ data: schema }), line });
+
+const KINDS = {
+  A: content(z.string().trim().refine(isIPv4, 'Expected an IPv4 address')),
+  AAAA: content(
+    z
+      .string()
+      .trim()
+      .refine((text) => isIPv6(text) && !text.includes('%'), 'Expected an IPv6 address')
+      .transform((text) => ipaddr.IPv6.parse(text).toRFC5952String()),
+  ),
+  CNAME: content(Target),
+  NS: content(Target),
+  PTR: content(Target),
+  TXT: content(Text),
+  MX: {
+    value: z.strictObject({
+      content: TargetOrNone,
+      priority: z.number('An MX record needs a priority, such as 10').pipe(z.int().min(0).max(65_535)),
+    }),
+    line: /^(?<priority>\d+)\s+(?<content>\S+)$/,
+  },
+  CAA: data(
+    z.strictObject({ flags: integer(0, 255).default(0), tag: oneOf(['issue', 'issuewild', 'iodef']), value: Text }),
+    /^(?:(?<flags>\d+)\s+)?(?<tag>\w+)\s+"?(?<value>[^"]*)"?$/,
+  ),
+  SRV: data(
+    z.strictObject({ priority: Uint16, weight: Uint16, port: Uint16, target: TargetOrNone }),
+    /^(?:(?<priority>\d+)\s+)?(?<weight>\d+)\s+(?<port>\d+)\s+(?<target>\S+)$/,
+  ),
+  HTTPS: data(Service, SERVICE_LINE),
+  SVCB: data(Service, SERVICE_LINE),
+} satisfies Record<string, Kind>;
+
+export const RecordType = oneOf(['A', 'AAAA', 'CAA', 'CNAME', 'HTTPS', 'MX', 'NS', 'PTR', 'SRV', 'SVCB', 'TXT']);
+
+export const Ttl = z
+  .preprocess((given) => (/^auto(?:matic)?$/i.test(String(given)) ? AUTOMATIC_TTL : given), integer(1, 86_400))
+  .refine((ttl) => ttl === AUTOMATIC_TTL || ttl >= 30, 'Expected 1 (automatic), or 30 to 86400 seconds');
+
+export const RecordFields = z.strictObject({
+  type: RecordType,
+  name: DnsName,
+  content: Text.optional(),
+  data: z.record(z.string(), z.unknown()).optional(),
+  priority: Uint16.optional(),
+  ttl: Ttl.optional(),
+  proxied: z.boolean().optional(),
+  comment: z.string().max(500).nullish(),
+  tags: z.array(z.string().max(200)).max(20).optional(),
+  settings: z.partialRecord(z.enum(['ipv4_only', 'ipv6_only', 'flatten_cname']), z.boolean()).optional(),
+});
+type RecordFields = z.infer<typeof RecordFields>;
+
+export type DnsRecord = Omit<RecordFields, 'type' | 'settings'> & { type: string; settings?: Fields | undefined };
+
+/** A whole record, spelt as Cloudflare stores it. */
+export const NewRecord = RecordFields.transform((fields, context): DnsRecord => {
+  const { content: _content, data: _data, priority: _priority, type, name, ...options } = fields;
+  const value = KINDS[type].value.safeParse(valueIn(fields));
+  for (const { message, path } of value.error?.issues ?? []) context.addIssue({ code: 'custom', message, path });
+  if (options.proxied && !ADDRESS_TYPES.includes(type)) {
+    context.addIssue({ code: 'custom', message: `${type} records cannot be proxied`, path: ['proxied'] });
+  }
+  return compact({ type, name, ...value.data, ...options });
+});
+
+function valueIn({ type, content: text, data: parts, priority }: RecordFields): Fields {
+  const { line }: Kind = KINDS[type];
+  const written = defined({ ...line?.exec(text?.trim() ?? '')?.groups });
+  if (type === 'MX') {
+    const given = priority ?? (written.priority && Number(written.priority));
+    return defined({ content: written.content ?? text, priority: given, data: parts });
+  }
+  if (line) return { data: { ...defined({ priority }), ...(parts ?? written) } };
+  return defined({ content: text, data: parts, priority });
+}
+
+/** Leaves out what says nothing, so that a record reads the same whether it was asked for or read. */
+export function compact(record: DnsRecord): DnsRecord {
+  const { type, name, proxied, tags } = record;
+  const settings = Object.entries(record.settings ?? {}).filter(([, isOn]) => isOn);
+  return defined({
+    type,
+    name,
+    content: record.data ? undefined : record.content,
+    data: record.data,
+    priority: record.data ? undefined : record.priority,
+    ttl: proxied ? AUTOMATIC_TTL : record.ttl,
+    proxied: ADDRESS_TYPES.includes(type) ? proxied : undefined,
+    comment: record.comment || undefined,
+    tags: tags?.length ? tags.toSorted() : undefined,
+    settings: settings.length > 0 ? Object.fromEntries(settings) : undefined,
+  });
+}
+
+const PART_ORDER = ['flags', 'tag', 'priority', 'weight', 'port', 'target', 'value'];
+
+/** What a record answers. Cloudflare may quote and split a TXT value, which changes nothing. */
+export function answerOf({ type, content: text = '', data: parts }: DnsRecord): string {
+  if (parts) return PART_ORDER.flatMap((part) => parts[part] ?? []).join(' ');
+  return type === 'TXT' && /^".*"$/s.test(text) ? text.slice(1, -1).replaceAll(/(?<!\\)" *"/g, '') : text;
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { OpsError } from '#libs/errors';
+import type { Phrase } from '#libs/language';
+import type { Preview, Step } from '#libs/messages';
+import type { ActionDefinition, Fields } from '../catalog/actions/definition.ts';
+import type { Site } from './site.ts';
+
+const Json = z.record(z.string(), z.unknown());
+
+export const Write = z.object({
+  method: z.enum(['post', 'put', 'patch', 'delete']),
+  path: z.string(),
+  body: Json.optional(),
+  jurisdiction: z.string().optional(),
+});
+export type Write = z.infer<typeof Write>;
+
+/** Something in Cloudflare that a step makes or edits: a record, a rule, a bucket. */
+export interface Thing extends Pick<Write, 'path' | 'jurisdiction'> {
+  /** Its settings, with secrets. */
+  state: Fields;
+  createdAt?: string | null | undefined;
+  /** When anyone last wrote it. */
+  writtenAt?: string | null | undefined;
+  /** What Cloudflare answers to a write of it. */
+  result: unknown;
+}
+
+/** Enough of a thing to tell later whether it has changed. */
+export const Mark = z.object({ digest: z.string(), writtenAt: z.number().nullable() });
+export type Mark = z.infer<typeof Mark>;
+
+export const Memo = z.object({
+  version: z.literal(1),
+  write: Write,
+  /** What the thing's state will include once the write has taken effect. */
+  state: Json,
+  /** For an edit: the thing as it was, and the write that puts it back. */
+  prior: Mark.extend({ restore: Write }).optional(),
+  /** The ids of its neighbours, where only that tells a new thing from them. */
+  others: z.array(z.string()).optional(),
+});
+export type Memo = z.infer<typeof Memo>;
+
+export interface Warning extends Phrase {
+  highRisk?: boolean;
+}
+
+type Heading = Pick<Preview, 'title' | 'zone'>;
+
+export type Finding = Heading &
+  (
+    | { inPlace: Fields; result: unknown }
+    | (Pick<Preview, 'before' | 'after' | 'irreversible'> &
+        Pick<Memo, 'write' | 'state' | 'others'> & {
+          warnings: (Warning | false | undefined)[];
+          /** For an edit. */
+          prior?: { thing: Thing; restore: Write } | undefined;
+        })
+  );
+
+/** The arguments of the plan's earlier steps of one action. They may or may not have been applied yet. */
+export type Earlier = <Args>(action: ActionDefinition<Args>) => Args[];
+
+export function earlierOf(steps: Step[]): Earlier {
+  return ({ name, args }) => steps.filter(({ action }) => action === name).map((step) => args.parse(step.args));
+}
+
+/** How one action is performed. Sending, reading back and undoing follow from these in the same way for all. */
+export interface Procedure<Args = unknown> {
+  action: ActionDefinition<Args>;
+  /** What the write token needs. */
+  permission: string;
+  /** Reads the current state, with `earlier` laid over it, and says what the step would do. */
+  examine(site: Site, args: Args, earlier: Earlier): Promise<Finding>;
+  /** Absent when the write leaves nothing that can be read. */
+  trace?: {
+    /** The thing in Cloudflare's answer to the write. */
+    inAnswer(result: unknown, args: Args, memo: Memo): Thing | undefined;
+    /** The thing as it is now: the one at `path`, or without it the one that the step would have made. */
+    find(site: Site, args: Args, memo: Memo, path: string | undefined): Promise<Thing | undefined>;
+  };
+  /** Throws if undoing would take more than the step gave. `removed` are the paths that earlier undo steps delete. */
+  checkUndo?(site: Site, args: Args, memo: Memo, removed: string[]): Promise<Phrase[]>;
+}
+
+export function defineProcedure<Args>(
+  procedure: Pick<Procedure<Args>, 'action'> & NoInfer<Omit<Procedure<Args>, 'action'>>,
+): Procedure<Args> {
+  return procedure;
+}
+
+/** A step that cannot be done as things stand. */
+export function cannot(en: string, ko: string): OpsError {
+  return new OpsError({ en, ko }, { code: 'change_impossible', failure: 'refused' });
+}
