@@ -1,0 +1,64 @@
+import { z } from 'zod';
+
+// Protobuf as JSON: 64-bit numbers are strings, and a field with its default value is left out.
+
+export type Attribute = string | number | boolean | null | Attribute[];
+
+const AnyValue: z.ZodType<Attribute> = z
+  .object({
+    stringValue: z.string().optional(),
+    intValue: z.coerce.string().optional(),
+    doubleValue: z.union([z.number(), z.string()]).optional(),
+    boolValue: z.boolean().optional(),
+    arrayValue: z.object({ values: z.array(z.lazy(() => AnyValue)).default([]) }).optional(),
+  })
+  .transform(({ stringValue, intValue, doubleValue, boolValue, arrayValue }) => {
+    if (intValue !== undefined) return Number.isSafeInteger(Number(intValue)) ? Number(intValue) : intValue;
+    return stringValue ?? doubleValue ?? boolValue ?? arrayValue?.values ?? null;
+  });
+
+export const Attributes = z
+  .array(z.object({ key: z.string(), value: AnyValue.prefault({}) }))
+  .default([])
+  .transform((pairs) => Object.fromEntries(pairs.map(({ key, value }) => [key, value])));
+export type Attributes = z.infer<typeof Attributes>;
+
+export const Nanos = z
+  .string()
+  .regex(/^\d{1,20}$/)
+  .default('0')
+  .transform(BigInt);
+
+/** To the microsecond. */
+export const millisOf = (nanos: bigint): number => Number(nanos / 1_000n) / 1_000;
+
+export const instantOf = (nanos: bigint): string => new Date(Number(nanos / 1_000_000n)).toISOString();
+
+const Span = z.object({
+  spanId: z.string(),
+  parentSpanId: z.string().default(''),
+  name: z.string().default(''),
+  startTimeUnixNano: Nanos,
+  endTimeUnixNano: Nanos,
+  attributes: Attributes,
+  events: z.array(z.object({ name: z.string().optional(), attributes: Attributes })).default([]),
+  status: z.object({ code: z.union([z.string(), z.number()]).optional(), message: z.string().optional() }).default({}),
+});
+export type Span = z.infer<typeof Span> & { service: string };
+
+const ResourceSpans = z
+  .object({
+    resource: z.object({ attributes: Attributes }).prefault({}),
+    scopeSpans: z.array(z.object({ spans: z.array(Span).default([]) })).default([]),
+  })
+  .transform(({ resource, scopeSpans }): Span[] => {
+    const service = String(resource.attributes['service.name'] ?? 'unknown');
+    return scopeSpans.flatMap(({ spans }) => spans.map((span) => ({ ...span, service })));
+  });
+
+/** A trace that Tempo lacks is an empty `trace`, with status 200. */
+export const TraceReply = z.object({
+  trace: z.object({ resourceSpans: z.array(ResourceSpans).default([]) }),
+  status: z.string().optional(),
+  message: z.string().optional(),
+});

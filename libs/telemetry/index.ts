@@ -1,0 +1,16 @@
+export { Expression, limit, malformed, takes, windowOptions } from './arguments.ts';
+export { listing } from './description.ts';
+export { capped, clip, noteCut, noteEmpty } from './findings.ts';
+export { timeout, unreachable, unauthorized } from './failures.ts';
+export { connectHttp } from './http.ts';
+export type { HttpVisit } from './http.ts';
+export { labelQueries, valueList } from './labels.ts';
+export type { ValueList } from './labels.ts';
+export { instantQuery, rangeQuery } from './metrics.ts';
+export type { Dialect } from './metrics.ts';
+export { createTelemetryReader } from './reader.ts';
+export type { Fleet } from './reader.ts';
+export { Labels, passWarnings, replyOf } from './reply.ts';
+export { httpPolicy, httpVariables, loadLimits } from './settings.ts';
+export type { Visit } from './visit.ts';
+export { secondsOf, windowOf } from './window.ts';

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import type { Window } from '#libs/time';
+import { Expression, LabelName, takes, windowOptions } from './arguments.ts';
+import { capped, noteEmpty } from './findings.ts';
+import type { HttpVisit } from './http.ts';
+import type { Dialect } from './metrics.ts';
+import { passWarnings, replyOf } from './reply.ts';
+import { secondsOf, windowOf } from './window.ts';
+
+export const MAX_VALUES = 5_000;
+
+/** Loki leaves `data` out when there is none. */
+const Names = replyOf(z.array(z.string()).nullish());
+const Options = windowOptions.extend({ match: Expression.optional() });
+
+export interface ValueList {
+  values: string[];
+  truncated: boolean;
+}
+
+/** What every discovery call returns. */
+export function valueList(visit: HttpVisit, summary: string, values: string[], window: Window): ValueList {
+  visit.run.window(window);
+  if (values.length === 0) noteEmpty(visit, summary, window);
+  const sorted = [...new Set(values)].sort();
+  const { items, truncated } = capped(visit, summary, sorted, MAX_VALUES, { en: 'values', ko: '값' });
+  return { values: items, truncated };
+}
+
+export function labelQueries(
+  visit: HttpVisit,
+  dialect: Dialect,
+): Record<'labels' | 'values', (...args: unknown[]) => Promise<ValueList>> {
+  async function list(subject: string, path: string, { match, ...asked }: z.infer<typeof Options>): Promise<ValueList> {
+    const window = windowOf(visit, asked);
+    const summary = match ? `${subject} in ${match}` : subject;
+    const params = {
+      start: dialect.time(secondsOf(window.from)),
+      end: dialect.time(secondsOf(window.to)),
+      [dialect.selectorParam]: match,
+      ...dialect.bounds(MAX_VALUES + 1),
+    };
+    const reply = await visit.get(summary, dialect.root + path, params, Names);
+    const partial = passWarnings(visit, reply);
+    const { values, truncated } = valueList(visit, summary, reply.data ?? [], window);
+    return { values, truncated: truncated || partial };
+  }
+
+  return {
+    labels: takes(`${dialect.source}.labels`, [Options], (options) => list('labels', '/labels', options)),
+    values: takes(`${dialect.source}.values`, [LabelName, Options], (label, options) =>
+      list(`values of ${label}`, `/label/${label}/values`, options),
+    ),
+  };
+}
