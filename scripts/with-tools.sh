@@ -15,15 +15,6 @@ from_conda() {
   hash -r
 }
 
-# Unpacking, unlike installing, needs no root and starts no system service.
-nats_from_apt() (
-  echo "Fetching nats-server into .tools/ ..."
-  mkdir -p "$tools/apt/lists/partial" && cd "$tools/apt"
-  apt=(apt-get -qq -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)")
-  "${apt[@]}" update && "${apt[@]}" download nats-server
-  dpkg -x nats-server_*.deb "$tools/nats" && rm -rf "$tools/apt"
-)
-
 node_is_recent() {
   local version
   has node && version="$(node --version)" && version="${version#v}" && [ "${version%%.*}" -ge 24 ]
@@ -42,7 +33,7 @@ set_up() {
   fi
   if ! has nats-server; then
     if has brew; then brew install nats-server
-    elif has apt-get; then nats_from_apt
+    elif has apt-get; then "$root/scripts/unpack-deb.sh" nats-server "$tools/nats"
     else missing nats-server; fi
   fi
   if [ ! -e "$root/node_modules/.package-lock.json" ] || [ "$root/package-lock.json" -nt "$root/node_modules/.package-lock.json" ]; then
