@@ -49,6 +49,6 @@ export function useCloudflareReader() {
       return { ...gate, session, call, api: from.api(gate.run) };
     }
     const account = { instance: 'default', id: demo.accountId, name: demo.account.name };
-    return { demo, eu, account, open, replica, ...open() };
+    return { demo, eu, redis, account, open, replica, ...open() };
   };
 }

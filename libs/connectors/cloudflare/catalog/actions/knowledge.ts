@@ -20,9 +20,9 @@ await cloudflare.request({method:'POST', path:\`/zones/\${z.id}/dns_records\`, b
 return {added:'status.example.com'};`)}
 Never add a record when asked to change one: both would answer.`;
 
-const zone = `POST /zones {name, account:{id}} adds a zone.
+const zone = `POST /zones {name, account:{id}} adds a zone. If asked for its name servers, return (await cloudflare.zone(name)).name_servers afterwards.
 ${example(`await cloudflare.request({method:'POST', path:'/zones', body:{name:'new-shop.example', account:{id:accountId}}});
-return {added:'new-shop.example', nameServers:(await cloudflare.zone('new-shop.example')).name_servers};`)}
+return {added:'new-shop.example'};`)}
 Never add a subdomain as a zone: it is a DNS record. Never change a zone's plan or settings.`;
 
 const cache = `POST Z/purge_cache {files:[up to 100 full URLs]}.

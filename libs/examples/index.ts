@@ -1,0 +1,69 @@
+import { hash } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import { z } from 'zod';
+import { createSealer } from '#libs/keys';
+
+const POOL = 'examples';
+const POOL_SIZE = 20;
+const CHOSEN = 5;
+
+/** A question and the first program that answered it well. Both are stored with no personal data in them. */
+const Example = z.object({
+  version: z.literal(1),
+  /** The request's. */
+  id: z.string(),
+  question: z.string(),
+  program: z.string(),
+  /** An example shows a source's tables and labels, so it goes only to those who are granted them all. */
+  sources: z.array(z.string()),
+  ratedAt: z.number(),
+});
+export type Example = z.infer<typeof Example>;
+
+/** The latest answers that people gave a thumbs up. */
+export interface Examples {
+  add(example: Omit<Example, 'version' | 'ratedAt'>): Promise<void>;
+  remove(id: string): Promise<unknown>;
+  /** Newest first. */
+  pool(): Promise<Example[]>;
+}
+
+export function openExamples(redis: Redis, key: Buffer): Examples {
+  const sealer = createSealer(key);
+
+  async function all(): Promise<Example[]> {
+    const stored = Object.entries(await redis.hgetallBuffer(POOL));
+    return stored
+      .map(([id, sealed]) => Example.parse(sealer.open(sealed, `${POOL}:${id}`)))
+      .sort((a, b) => b.ratedAt - a.ratedAt);
+  }
+
+  return {
+    async add(fields) {
+      const example: Example = { version: 1, ...fields, ratedAt: Date.now() };
+      await redis.hset(POOL, fields.id, sealer.seal(example, `${POOL}:${fields.id}`));
+      const oldest = (await all()).slice(POOL_SIZE).map(({ id }) => id);
+      if (oldest.length > 0) await redis.hdel(POOL, ...oldest);
+    },
+    remove: (id) => redis.hdel(POOL, id),
+    pool: async () => (await all()).slice(0, POOL_SIZE),
+  };
+}
+
+/** Pairs of letters stand in for words, since Korean glues particles to them. */
+function pairsOf(text: string): Set<string> {
+  const letters = text.toLowerCase().replaceAll(/[^\p{L}\d]/gu, '');
+  return new Set(Array.from({ length: letters.length - 1 }, (_, at) => letters.slice(at, at + 2)));
+}
+
+/** The five nearest to a question. The same pool and question always give the same five, in the same order. */
+export function chooseExamples(pool: Example[], question: string): Example[] {
+  const asked = pairsOf(question);
+  const ranked = pool.map((example) => {
+    const pairs = pairsOf(example.question);
+    const likeness = pairs.intersection(asked).size / Math.max(pairs.union(asked).size, 1);
+    return { example, likeness, lot: hash('sha256', question + example.id) };
+  });
+  ranked.sort((a, b) => b.likeness - a.likeness || a.lot.localeCompare(b.lot));
+  return ranked.slice(0, CHOSEN).map(({ example }) => example);
+}

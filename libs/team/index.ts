@@ -1,0 +1,6 @@
+export { readTeam } from './directory.ts';
+export type { Team } from './directory.ts';
+export { isTeamRecipe, NAME, paramsSchema } from './recipe.ts';
+export type { TeamRecipe } from './recipe.ts';
+export { openShelf } from './shelf.ts';
+export type { SavedRecipe, Shelf } from './shelf.ts';

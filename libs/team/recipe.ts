@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import type { Phrase } from '#libs/language';
+
+const PREFIX = 'team.';
+const MAX_VALUE_CHARS = 500;
+const MAX_HOURS = 24 * 366;
+
+export const NAME = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z][a-z\d_]{0,39}$/, 'Use up to 40 lower-case letters, digits and underscores');
+
+function isPattern(source: string): boolean {
+  try {
+    return new RegExp(source, 'u') instanceof RegExp;
+  } catch {
+    return false;
+  }
+}
+
+export const Param = z.discriminatedUnion('type', [
+  z.strictObject({
+    type: z.literal('string'),
+    /** Must match the whole value. */
+    pattern: z.string().refine(isPattern, 'Not a regular expression').optional(),
+    case: z.enum(['upper', 'lower']).optional(),
+    default: z.string().optional(),
+  }),
+  z.strictObject({ type: z.literal('integer'), default: z.int().optional() }),
+  z.strictObject({
+    type: z.literal('enum'),
+    values: z.array(z.coerce.string()).min(1),
+    default: z.coerce.string().optional(),
+  }),
+  z.strictObject({ type: z.literal('hours'), default: z.number().positive().max(MAX_HOURS).optional() }),
+]);
+export type Param = z.infer<typeof Param>;
+
+/** A program of the team's own, which runs in the sandbox like any other. */
+export interface TeamRecipe {
+  /** `team.<name>`. */
+  name: string;
+  summary: Phrase;
+  params: Record<string, Param>;
+  phrases: string[];
+  returns: string;
+  program: string;
+}
+
+export const teamName = (name: string): string => PREFIX + name;
+export const isTeamRecipe = (name: string): boolean => name.startsWith(PREFIX);
+
+export function paramsSchema({ params }: TeamRecipe): z.ZodType<Record<string, unknown>> {
+  const fields = Object.entries(params).map(([name, param]): [string, z.ZodType] => [
+    name,
+    param.default === undefined ? valueSchema(param) : valueSchema(param).default(param.default),
+  ]);
+  return z.strictObject(Object.fromEntries(fields));
+}
+
+export function valueSchema(param: Param): z.ZodType<string | number> {
+  switch (param.type) {
+    case 'integer':
+      return z.int();
+    case 'hours':
+      return z.number().positive().max(MAX_HOURS);
+    case 'enum':
+      return z.enum(param.values);
+    case 'string': {
+      const text = z.string().trim().min(1).max(MAX_VALUE_CHARS, { abort: true });
+      const cased = { upper: text.toUpperCase(), lower: text.toLowerCase(), kept: text }[param.case ?? 'kept'];
+      return param.pattern ? cased.regex(new RegExp(`^(?:${param.pattern})$`, 'u')) : cased;
+    }
+  }
+}

@@ -1,0 +1,105 @@
+import { hash, randomUUID } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import { z } from 'zod';
+import { OpsError } from '#libs/errors';
+import { createSealer } from '#libs/keys';
+import { teamName, type TeamRecipe } from './recipe.ts';
+
+const SAVED = 'team:saved';
+const REVISION = 'team:revision';
+const MAX_SAVED = 500;
+
+const SavedRecipe = z.object({
+  version: z.literal(1),
+  name: z.string(),
+  phrase: z.string(),
+  program: z.string(),
+  /** Of the program as the approver saw it run. */
+  hash: z.string(),
+  savedBy: z.string(),
+  savedAt: z.iso.datetime(),
+});
+export type SavedRecipe = z.infer<typeof SavedRecipe>;
+
+/** The team's recipes: those in its files, and the runs that approvers have saved. */
+export interface Shelf {
+  /** The same array until something is saved or removed, so that what is built from it can be kept. */
+  recipes(): Promise<TeamRecipe[]>;
+  saved(): Promise<SavedRecipe[]>;
+  /** Never replaces: a name means one program until it is removed. */
+  save(recipe: Pick<SavedRecipe, 'name' | 'phrase' | 'program' | 'savedBy'>): Promise<SavedRecipe>;
+  remove(name: string): Promise<boolean>;
+}
+
+const hashOf = (program: string): string => hash('sha256', program);
+
+export function openShelf(redis: Redis, key: Buffer, inFiles: TeamRecipe[]): Shelf {
+  const sealer = createSealer(key);
+  let known: { revision: string | null; recipes: TeamRecipe[] } = { revision: null, recipes: inFiles };
+  const isInFiles = (name: string): boolean => inFiles.some((recipe) => recipe.name === teamName(name));
+
+  async function saved(): Promise<SavedRecipe[]> {
+    return Object.entries(await redis.hgetallBuffer(SAVED))
+      .map(([name, sealed]) => SavedRecipe.parse(sealer.open(sealed, `${SAVED}:${name}`)))
+      .filter(({ program, hash: pinned }) => hashOf(program) === pinned)
+      .sort((a, b) => a.name.localeCompare(b.name));
+  }
+
+  return {
+    saved,
+    async recipes() {
+      const revision = await redis.get(REVISION);
+      if (revision === known.revision) return known.recipes;
+      const fromRuns = (await saved()).filter(({ name }) => !isInFiles(name)).map(asRecipe);
+      known = { revision, recipes: [...inFiles, ...fromRuns] };
+      return known.recipes;
+    },
+    async save(fields) {
+      const { name, program } = fields;
+      if ((await redis.hlen(SAVED)) >= MAX_SAVED) throw shelfFull();
+      const recipe: SavedRecipe = { version: 1, ...fields, hash: hashOf(program), savedAt: new Date().toISOString() };
+      if (isInFiles(name)) throw nameTaken(name);
+      const results = await redis
+        .multi()
+        .hsetnx(SAVED, name, sealer.seal(recipe, `${SAVED}:${name}`))
+        .set(REVISION, randomUUID())
+        .exec();
+      if (results?.[0]?.[1] !== 1) throw nameTaken(name);
+      return recipe;
+    },
+    async remove(name) {
+      const results = await redis.multi().hdel(SAVED, name).set(REVISION, randomUUID()).exec();
+      return results?.[0]?.[1] === 1;
+    },
+  };
+}
+
+function asRecipe({ name, phrase, program }: SavedRecipe): TeamRecipe {
+  const phrases = [phrase.replaceAll(/[{}]/g, ' '), `run ${name}`];
+  return {
+    name: teamName(name),
+    summary: { en: phrase, ko: phrase },
+    params: {},
+    phrases,
+    returns: '{headline,…}',
+    program,
+  };
+}
+
+const nameTaken = (name: string): OpsError =>
+  new OpsError(
+    {
+      en: `A team recipe named ${name} exists. Remove it first, or choose another name.`,
+      ko: `${name} 팀 레시피가 이미 있습니다. 먼저 삭제하거나 다른 이름을 쓰세요.`,
+    },
+    { code: 'recipe_exists', failure: 'refused' },
+  );
+
+const shelfFull = (): OpsError =>
+  new OpsError(
+    {
+      en: `${MAX_SAVED} recipes are saved, which is the limit. Remove one first.`,
+      ko: `저장된 레시피가 한도(${MAX_SAVED}개)에 이르렀습니다. 하나를 먼저 삭제하세요.`,
+    },
+    { code: 'shelf_full', failure: 'refused' },
+  );

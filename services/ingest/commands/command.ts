@@ -1,0 +1,25 @@
+import type { ReplyBody, Request, Turn } from '#libs/messages';
+import type { Service } from '#libs/service';
+import type { Ledger } from '../ledger.ts';
+import type { Results } from '../results.ts';
+import type { Reviews } from '../reviews.ts';
+
+/** What ingest keeps, and so can answer from. */
+export interface Records {
+  service: Service;
+  results: Results;
+  ledger: Ledger;
+  reviews: Reviews;
+}
+
+/** A message about opsgate itself. */
+export interface Command {
+  /** Matched against the whole message, once its polite words and closing punctuation are taken out. */
+  phrases: RegExp[];
+  obey: (
+    records: Records,
+    request: Request,
+    words: Record<string, string | undefined>,
+    history: Turn[],
+  ) => Promise<ReplyBody>;
+}

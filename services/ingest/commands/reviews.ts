@@ -1,0 +1,96 @@
+import { tableOf } from '#libs/answer';
+import { OpsError } from '#libs/errors';
+import { counted } from '#libs/language';
+import { saying, type Reply, type Turn } from '#libs/messages';
+import type { Results } from '../results.ts';
+import { codeAnswer, RATED } from '../review-wording.ts';
+import type { Command } from './command.ts';
+
+const SHORT_HASH = 12;
+
+async function lastAnswer(results: Results, history: Turn[]): Promise<Reply> {
+  const id = history.at(-1)?.id;
+  const reply = id === undefined ? undefined : await results.read(id);
+  if (reply) return reply;
+  throw new OpsError(
+    {
+      en: 'This conversation has no answer from the last day to refer to.',
+      ko: '이 대화에는 최근 하루 안의 답변이 없습니다.',
+    },
+    { code: 'no_answer', failure: 'clarify' },
+  );
+}
+
+const rating = (good: boolean, ...phrases: RegExp[]): Command => ({
+  phrases,
+  async obey({ results, reviews }, request, _, history) {
+    await reviews.rate(await lastAnswer(results, history), request, good);
+    return saying('answered', RATED[good ? 'good' : 'bad'], request);
+  },
+});
+
+export const reviewCommands: Command[] = [
+  rating(true, /^(?:thumbs? ?up|good answer|좋은 ?답변)$/i),
+  rating(false, /^(?:thumbs? ?down|(?:bad|wrong) answer|(?:틀린|나쁜) ?답변)$/i),
+  {
+    phrases: [/^show (?:me )?(?:the )?(?:code|program)$/i, /^(?:실행한? ?)?코드를?(?: ?보기)?$/],
+    obey: async ({ results }, request, _, history) => ({
+      status: 'answered',
+      answer: codeAnswer(await lastAnswer(results, history), request.language),
+    }),
+  },
+  {
+    phrases: [
+      /^save (?:(?:this|that|it) )?as (?:(?:a )?(?:team )?recipe )?(?<name>[^\s:]+)(?: ?: ?(?<phrase>.+))?$/i,
+      /^(?:팀 ?)?레시피로? ?저장:? (?<name>[^\s:]+)(?: ?: ?(?<phrase>.+))?$/,
+      /^(?<name>\w+) ?(?:(?:이름)?으?로 )?(?:팀 ?)?레시피로 ?저장$/,
+    ],
+    async obey({ results, reviews }, request, { name = '', phrase }, history) {
+      const saved = await reviews.save(await lastAnswer(results, history), request, name, phrase);
+      const pin = saved.hash.slice(0, SHORT_HASH);
+      const text = {
+        en: `Saved as ${saved.name} (${pin}). "${saved.phrase}" or "run ${saved.name}" now runs that program with no model.`,
+        ko: `${saved.name} 레시피로 저장했습니다(${pin}). 이제 "${saved.phrase}" 또는 "run ${saved.name}" 입력 시 모델 없이 이 프로그램을 실행합니다.`,
+      };
+      return saying('answered', text, request);
+    },
+  },
+  {
+    phrases: [
+      /^(?:remove|delete|forget) (?:the )?(?:team |saved )?recipe (?<name>\S+)$/i,
+      /^(?:팀 ?)?레시피 ?삭제:? (?<name>\S+)$/,
+      /^(?<name>\w+) (?:팀 ?)?레시피를? ?삭제$/,
+    ],
+    async obey({ reviews }, request, { name = '' }) {
+      await reviews.remove(request, name);
+      return saying('answered', { en: `Removed the recipe ${name}.`, ko: `${name} 레시피를 삭제했습니다.` }, request);
+    },
+  },
+  {
+    phrases: [
+      /^(?:(?:list|show) (?:me )?(?:the )?)?(?:team |saved )?recipes$/i,
+      /^(?:팀 ?|저장된 ?)?레시피 ?(?:목록|리스트)$/,
+    ],
+    async obey({ reviews: { shelf } }, { language }) {
+      const [recipes, saved] = await Promise.all([shelf.recipes(), shelf.saved()]);
+      const rows = recipes.map((recipe) => ({
+        ...recipe,
+        run: saved.find(({ program }) => program === recipe.program),
+      }));
+      const table = tableOf(
+        rows,
+        [
+          [{ en: 'Name', ko: '이름' }, ({ name }) => name.slice(name.indexOf('.') + 1)],
+          [{ en: 'Say', ko: '문구' }, ({ phrases }) => phrases[0]],
+          [{ en: 'Saved by', ko: '저장한 사람' }, ({ run }) => run?.savedBy ?? { en: 'a file', ko: '파일' }[language]],
+          [{ en: 'Hash', ko: '해시' }, ({ run }) => run?.hash.slice(0, SHORT_HASH)],
+        ],
+        language,
+      );
+      const headline = { en: `${counted(rows.length, 'team recipe')}.`, ko: `팀 레시피는 ${rows.length}개입니다.` }[
+        language
+      ];
+      return { status: 'answered', answer: { headline, tables: rows.length > 0 ? [table] : [] } };
+    },
+  },
+];

@@ -1,0 +1,112 @@
+import { isApprover } from '#libs/approvals';
+import { CONCEALED } from '#libs/concealer';
+import { OpsError } from '#libs/errors';
+import { openExamples } from '#libs/examples';
+import type { Phrase } from '#libs/language';
+import { wordsOf, type Reply } from '#libs/messages';
+import type { Service } from '#libs/service';
+import { NAME, openShelf, readTeam, type SavedRecipe, type Shelf } from '#libs/team';
+import type { Subject } from '#libs/trail';
+
+const MAX_PHRASE_CHARS = 200;
+/** A token means nothing outside its conversation, so an example keeps only its kind. */
+const TOKEN = /\[([A-Z]+)_[\da-f]{12}\]/g;
+const FIXED_DATE = /\b\d{4}-\d\d-\d\d/;
+
+const REASONS = {
+  notApprover: {
+    en: 'Only an approver can save or remove a team recipe.',
+    ko: '팀 레시피는 승인자만 저장하거나 삭제할 수 있습니다.',
+  },
+  badName: {
+    en: 'A name is up to 40 lower-case letters, digits and underscores, such as daily_signups.',
+    ko: '이름은 영문 소문자, 숫자, 밑줄로 40자 이내여야 합니다(예: daily_signups).',
+  },
+  notOneRun: {
+    en: 'Only a complete answer that one program gave, with no change in it, can be saved.',
+    ko: '프로그램 하나로 끝까지 답한 조회만 저장할 수 있습니다.',
+  },
+  personal: {
+    en: 'That question or its program holds personal data or a secret, so it is not saved.',
+    ko: '질문이나 프로그램에 개인정보 또는 비밀 값이 있어 저장하지 않습니다.',
+  },
+  dated: {
+    en: 'That program has a fixed date in it, so it would give the same old answer every time. Write it as a recipe file.',
+    ko: '프로그램에 날짜가 고정되어 있어 항상 같은 기간만 답하게 됩니다. 레시피 파일로 작성하세요.',
+  },
+  noPhrase: {
+    en: `Give the words that should run it, in up to ${MAX_PHRASE_CHARS} characters.`,
+    ko: `이 레시피를 실행할 문구를 ${MAX_PHRASE_CHARS}자 이내로 함께 적어 주세요.`,
+  },
+};
+
+/** What people teach opsgate about its answers. The caller has checked that `by` may see the reply. */
+export interface Reviews {
+  rate(reply: Reply, by: Subject, good: boolean): Promise<void>;
+  /** `phrase` is what will run it; the original question when left out. */
+  save(reply: Reply, by: Subject, name: string, phrase?: string): Promise<SavedRecipe>;
+  remove(by: Subject, name: string): Promise<void>;
+  shelf: Pick<Shelf, 'recipes' | 'saved'>;
+}
+
+const refusal = (reason: Phrase): OpsError => new OpsError(reason, { code: 'review_refused', failure: 'refused' });
+
+export function createReviews(service: Service): Reviews {
+  const { redis, policy, env } = service;
+  const examples = openExamples(redis, service.key('team'));
+  const shelf = openShelf(redis, service.key('team'), readTeam(env).recipes);
+
+  function record(by: Subject, kind: 'feedback' | 'recipe', detail: Record<string, unknown>): Promise<void> {
+    const trail = service.trail(by);
+    trail.add(kind, detail);
+    return trail.flush();
+  }
+
+  return {
+    shelf,
+    async rate({ request, route, status, programs: [program] = [], evidence }, by, good) {
+      await record({ ...by, id: request.id }, 'feedback', { good });
+      if (!good) await examples.remove(request.id);
+      if (!good || route !== 'model' || status !== 'answered' || program === undefined) return;
+      const vault = service.vault(request);
+      const anonymous = (text: string): string => vault.tokenize(text).replace(TOKEN, '[$1]');
+      const sources = [...new Set(evidence.calls.map(({ source }) => source))];
+      await examples.add({
+        id: request.id,
+        question: anonymous(wordsOf(request)),
+        program: anonymous(program),
+        sources,
+      });
+    },
+
+    async save({ request, status, programs = [], data, evidence }, by, givenName, givenPhrase) {
+      if (!isApprover(by.asker, policy)) throw refusal(REASONS.notApprover);
+      const name = NAME.safeParse(givenName).data;
+      if (name === undefined) throw refusal(REASONS.badName);
+      const [program, ...more] = 'code' in request.input ? [request.input.code] : programs;
+      const whole = status === 'answered' && evidence.complete && data !== undefined;
+      if (!whole || program === undefined || more.length > 0) throw refusal(REASONS.notOneRun);
+      const phrase = givenPhrase?.trim() || ('text' in request.input ? request.input.text : '');
+      if (phrase === '' || phrase.length > MAX_PHRASE_CHARS) throw refusal(REASONS.noPhrase);
+
+      const kept = `${phrase}\n${program}`;
+      if (service.vault(request).tokenize(kept) !== kept || kept.match(CONCEALED)) throw refusal(REASONS.personal);
+      if (FIXED_DATE.test(program)) throw refusal(REASONS.dated);
+      const saved = await shelf.save({ name, phrase, program, savedBy: by.asker.id });
+      await record(by, 'recipe', { change: 'saved', name, phrase, hash: saved.hash, from: request.id });
+      return saved;
+    },
+
+    async remove(by, givenName) {
+      if (!isApprover(by.asker, policy)) throw refusal(REASONS.notApprover);
+      const name = givenName.trim().toLowerCase();
+      if (!(await shelf.remove(name))) {
+        throw refusal({
+          en: `No saved recipe is named ${name}. One that a file defines is removed with its file.`,
+          ko: `저장된 레시피 중 ${name} 이름은 없습니다. 파일로 정의한 레시피는 그 파일을 지워야 합니다.`,
+        });
+      }
+      await record(by, 'recipe', { change: 'removed', name });
+    },
+  };
+}
