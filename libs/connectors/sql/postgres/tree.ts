@@ -6,8 +6,9 @@ import { operation } from '../guard/tree.ts';
 import type { Alias, Body, Cte, Expression, Output, Query, Source } from '../guard/tree.ts';
 import { TYPES } from './functions.ts';
 
-const OPERATIONS = words('CaseExpr CoalesceExpr MinMaxExpr NullTest BooleanTest RowExpr A_ArrayExpr GroupingFunc');
-const CONTAINERS = words('List CaseWhen SortBy GroupingSet WindowDef A_Indices NamedArgExpr CollateClause TypeCast');
+const OPERATIONS = words(`TypeCast CollateClause CaseExpr CoalesceExpr MinMaxExpr NullTest BooleanTest RowExpr
+  A_ArrayExpr GroupingFunc`);
+const CONTAINERS = words('List CaseWhen SortBy GroupingSet WindowDef A_Indices NamedArgExpr');
 const CLOCK = /^SVFOP_(CURRENT_(DATE|TIME)|LOCALTIME)/;
 
 /** `tokenAt` gives the index of the token at a byte offset. */
