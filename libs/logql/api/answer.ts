@@ -1,0 +1,60 @@
+import { OpsError } from '#libs/errors';
+import { readRows, rowsOf, selects } from '../engine/logs.ts';
+import { INVALID, refuse } from '../refusal.ts';
+import type { LogStore } from '../store.ts';
+import { parseLogQuery } from '../syntax/parse.ts';
+import { fromMillis, SECOND } from '../time.ts';
+import { ENDPOINTS } from './endpoints.ts';
+import { readParameters, type Parameters } from './parameters.ts';
+import { streamList } from './replies.ts';
+
+/** One request to Loki's API. It is plain data, as is the reply, so that another thread can answer it. */
+export interface LokiCall {
+  endpoint: keyof typeof ENDPOINTS | 'tail';
+  parameters: Record<string, unknown>;
+  /** Whether the caller asked for `categorize-labels`. */
+  categorized: boolean;
+  /** Where a tail has got to. */
+  cursor?: number;
+}
+
+export interface LokiReply {
+  status: number;
+  /** JSON on success, otherwise the reason as plain text. Empty when a tail has nothing new. */
+  body: string;
+  cursor?: number;
+}
+
+interface Options {
+  now?: () => number;
+  /** Loki's default is 721. Unlimited when left out. */
+  maxRangeHours?: number;
+}
+
+export async function answerLoki(store: LogStore, call: LokiCall, options: Options = {}): Promise<LokiReply> {
+  const { now = Date.now, maxRangeHours = Infinity } = options;
+  try {
+    // Entries of the present millisecond count as past.
+    const parameters = readParameters(call.parameters, fromMillis(now() + 1));
+    if (Number((parameters.end - parameters.start) / SECOND) > maxRangeHours * 3_600) {
+      refuse(`the query time range exceeds the limit of ${maxRangeHours}h`);
+    }
+    if (call.endpoint === 'tail') return await tail(store, parameters, call.cursor);
+    return { status: 200, body: JSON.stringify(await ENDPOINTS[call.endpoint](store, parameters, call.categorized)) };
+  } catch (error) {
+    if (error instanceof OpsError && error.code === INVALID) return { status: 400, body: error.message };
+    throw error;
+  }
+}
+
+/** A tail opens with the latest entries since `start`, and goes on with whatever is stored after that. */
+async function tail(store: LogStore, parameters: Parameters, after: number | undefined): Promise<LokiReply> {
+  const query = parseLogQuery(parameters.query);
+  const { entries, cursor } = await store.arrivals(after);
+  const selected = entries.filter(({ stream }) => selects(query, stream));
+  const rows =
+    after === undefined
+      ? (await readRows(store, query, { limit: 100, ...parameters, direction: 'backward' })).reverse()
+      : rowsOf(selected, query);
+  return { status: 200, body: rows.length > 0 ? JSON.stringify({ streams: streamList(rows, false) }) : '', cursor };
+}

@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import websocket, { type WebSocket } from '@fastify/websocket';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { LokiCall, LokiReply } from './answer.ts';
+import { ENDPOINTS } from './endpoints.ts';
+
+const PREFIX = '/loki/api/v1';
+const TAIL_POLL_MS = 250;
+const MAX_TAILS = 20;
+const CLOSE = { refused: 1008, failed: 1011, busy: 1013 };
+
+export interface LokiApiOptions {
+  /** `answerLoki` on some store, wherever that runs. A tail calls it again and again. */
+  respond: (call: LokiCall, request: FastifyRequest) => Promise<LokiReply>;
+}
+
+/** Loki's read API. Whoever registers it adds authentication, tenants and deadlines. */
+export async function lokiApi(app: FastifyInstance, { respond }: LokiApiOptions): Promise<void> {
+  await app.register(websocket, { options: { maxPayload: 1_024 } });
+
+  for (const endpoint of Object.keys(ENDPOINTS) as (keyof typeof ENDPOINTS)[]) {
+    app.get(`${PREFIX}/${endpoint}`, async (request, reply) => {
+      const { status, body } = await respond(callOf(endpoint, request), request);
+      const type = status === 200 ? 'application/json' : 'text/plain';
+      return reply.code(status).type(`${type}; charset=utf-8`).header('x-content-type-options', 'nosniff').send(body);
+    });
+  }
+
+  async function follow(socket: WebSocket, request: FastifyRequest): Promise<void> {
+    let cursor: number | undefined;
+    while (socket.readyState === socket.OPEN) {
+      const reply = await respond({ ...callOf('tail', request), cursor }, request);
+      if (reply.status !== 200) return socket.close(CLOSE.refused, asCloseReason(reply.body));
+      // Waiting for the write keeps a slow reader from filling memory.
+      if (reply.body) await new Promise((resolve) => socket.send(reply.body, resolve));
+      if (reply.cursor === cursor) await sleep(TAIL_POLL_MS);
+      cursor = reply.cursor;
+    }
+  }
+
+  app.get(`${PREFIX}/tail`, { websocket: true }, async (socket, request) => {
+    if (app.websocketServer.clients.size > MAX_TAILS) return socket.close(CLOSE.busy, 'Too many tails are open.');
+    await follow(socket, request).catch(() => socket.close(CLOSE.failed, 'The log could not be read.'));
+  });
+}
+
+function callOf(endpoint: LokiCall['endpoint'], { query, params, headers }: FastifyRequest): LokiCall {
+  return {
+    endpoint,
+    parameters: { ...(query as object), ...(params as object) },
+    categorized: headers['x-loki-response-encoding-flags']?.includes('categorize-labels') ?? false,
+  };
+}
+
+/** A close frame holds 123 bytes. */
+const asCloseReason = (text: string): string => Buffer.from(text).subarray(0, 120).toString();

@@ -1,0 +1,83 @@
+import { ERROR, ERROR_DETAILS, filterLabels, labelIn } from '../labels.ts';
+import type { Entry, Labels } from '../store.ts';
+import type { Condition, Stage, Unit } from '../syntax/query.ts';
+import { nanosIn } from '../time.ts';
+import { jsonFields, logfmtFields, type Field } from './fields.ts';
+
+/** An entry on its way through the stages, which add to its labels and take from them. */
+export interface Row extends Entry {
+  parsed: Labels;
+}
+
+export const labelsOf = ({ stream, metadata, parsed }: Row): Labels => ({ ...stream, ...metadata, ...parsed });
+
+export const labelOf = (row: Row, name: string): string =>
+  labelIn(row.parsed, name) || labelIn(row.metadata, name) || labelIn(row.stream, name);
+
+/** As in Loki, a row that a stage cannot read is marked and carries on. */
+export function markError(row: Row, error: string, details: string): void {
+  if (!row.parsed[ERROR]) Object.assign(row.parsed, { [ERROR]: error, [ERROR_DETAILS]: details });
+}
+
+/** Durations are in seconds. NaN when the text is not of that unit. */
+export function quantityIn(text: string, unit: Unit): number {
+  if (unit === 'duration') return nanosIn(text) / 1e9;
+  return text.trim() === '' ? NaN : Number(text);
+}
+
+/** False as soon as a stage filters the row out. */
+export const passes = (row: Row, stages: Stage[]): boolean => stages.every((stage) => apply(stage, row));
+
+function apply(stage: Stage, row: Row): boolean {
+  switch (stage.kind) {
+    case 'line':
+      return stage.test(row.line);
+    case 'filter':
+      return holds(stage.condition, row);
+    case 'json': {
+      const fields = jsonFields(row.line, stage.paths);
+      if (fields) addFields(row, fields);
+      else markError(row, 'JSONParserErr', 'The line is not a JSON object');
+      return true;
+    }
+    case 'logfmt':
+      addFields(row, logfmtFields(row.line));
+      return true;
+    case 'drop':
+    case 'keep': {
+      const stays = (name: string, value: string): boolean => {
+        const named = stage.labels.some(({ label, test }) => label === name && test(value));
+        return stage.kind === 'drop' ? !named : named || name === ERROR || name === ERROR_DETAILS;
+      };
+      for (const part of ['stream', 'metadata', 'parsed'] as const) row[part] = filterLabels(row[part], stays);
+      return true;
+    }
+  }
+}
+
+/** Nothing in a line can pose as one of the entry's own labels. */
+function addFields(row: Row, fields: Field[]): void {
+  for (const [name, value] of fields) {
+    const taken = Object.hasOwn(row.stream, name) || Object.hasOwn(row.metadata, name);
+    if (value !== '') row.parsed[taken ? `${name}_extracted` : name] = value;
+  }
+}
+
+function holds(condition: Condition, row: Row): boolean {
+  switch (condition.kind) {
+    case 'and':
+      return condition.parts.every((part) => holds(part, row));
+    case 'or':
+      return condition.parts.some((part) => holds(part, row));
+    case 'match':
+      return condition.test(labelOf(row, condition.label));
+    case 'compare': {
+      const text = labelOf(row, condition.label);
+      if (text === '') return false;
+      const value = quantityIn(text, condition.unit);
+      if (!Number.isNaN(value)) return condition.test(value);
+      markError(row, 'LabelFilterErr', `${condition.label} is not a ${condition.unit}`);
+      return true;
+    }
+  }
+}

@@ -1,0 +1,132 @@
+import { ERROR, ERROR_DETAILS, groupByLabels, keyOf, regroup, type Grouping } from '../labels.ts';
+import { refuse } from '../refusal.ts';
+import type { Labels, LogStore, Measure, Span } from '../store.ts';
+import type { RangeQuery, Stage } from '../syntax/query.ts';
+import { scanRows, streamsOf } from './logs.ts';
+import { labelOf, labelsOf, markError, passes, quantityIn, type Row } from './pipeline.ts';
+import { checkSize, greatest, least, sum, type Series } from './series.ts';
+import { countBefore, cutWindows } from './windows.ts';
+
+/** One series' samples in one span. Only a quantile needs them all; the rest keep a running value. */
+interface Cell {
+  span: number;
+  count: number;
+  values: number[];
+}
+
+interface Sampled {
+  labels: Labels;
+  /** In order of span. */
+  cells: Cell[];
+}
+
+/** Whether the sum over several series equals the operation over all their entries. */
+export const isAdditive = ({ operation }: RangeQuery): boolean => !/^(avg|min|max|quantile)/.test(operation);
+
+export async function evaluateRange(store: LogStore, query: RangeQuery, points: bigint[]): Promise<Series[]> {
+  const { spans, reach } = cutWindows(points, query.range);
+  const sampled = (await fromRollups(store, query, spans)) ?? (await fromEntries(store, query, spans));
+  checkSize(sampled.length, sampled.length * points.length);
+  return sampled.map(({ labels, cells }) => {
+    const place = (edge: number): number => countBefore(cells, ({ span }) => span >= edge);
+    const windows = reach.values().map(([from, to]) => cells.slice(place(from), place(to)));
+    return { labels, values: windows.map((window) => window[0] && valueOf(window, query)).toArray() };
+  });
+}
+
+function measureOf({ operation, unwrap }: RangeQuery): Measure {
+  if (unwrap) return { label: unwrap.label };
+  return operation.startsWith('bytes') ? 'bytes' : 'entries';
+}
+
+function foldOf({ operation }: RangeQuery): (values: number[]) => number {
+  if (operation === 'min_over_time') return least;
+  return operation === 'max_over_time' ? greatest : sum;
+}
+
+function valueOf(cells: Cell[], query: RangeQuery): number {
+  const values = cells.flatMap((cell) => cell.values);
+  if (query.quantile !== undefined) return quantileOf(values, query.quantile);
+  const value = foldOf(query)(values);
+  if (query.operation === 'avg_over_time') return value / sum(cells.map(({ count }) => count));
+  return query.operation.endsWith('rate') ? value / (Number(query.range) / 1e9) : value;
+}
+
+/** Interpolates between the two nearest ranks, as Loki and Prometheus do. */
+function quantileOf(values: number[], quantile: number): number {
+  const sorted = Float64Array.from(values).sort();
+  const rank = quantile * (sorted.length - 1);
+  const [below = NaN, above = below] = sorted.subarray(Math.floor(rank));
+  return below + (above - below) * (rank % 1);
+}
+
+/** With no parser there are no errors, so the stages that Grafana adds to clear them do nothing. */
+function onlyClearsErrors(stage: Stage): boolean {
+  if (stage.kind === 'drop') return stage.labels.every(({ label }) => label === ERROR || label === ERROR_DETAILS);
+  if (stage.kind !== 'filter' || stage.condition.kind !== 'match') return false;
+  return stage.condition.label === ERROR && stage.condition.only === '';
+}
+
+async function fromRollups(store: LogStore, query: RangeQuery, spans: Span[]): Promise<Sampled[] | undefined> {
+  const { logs, unwrap, grouping } = query;
+  const measure = measureOf(query);
+  const plain = [...logs.stages, ...(unwrap?.filters ?? [])].every(onlyClearsErrors) && unwrap?.unit !== 'duration';
+  if (!plain || !isAdditive(query) || grouping?.mode !== 'by') return undefined;
+  if (!store.rollups?.covers(measure, grouping.labels)) return undefined;
+
+  const groups = groupByLabels(await streamsOf(store, logs), (stream) => regroup(stream, grouping));
+  if (groups.length === 0) return [];
+  const totals = await store.rollups.totals({ measure, spans, groups: groups.map(({ items }) => items) });
+  const byGroup = Map.groupBy(totals, ({ group }) => group);
+  return groups.map(({ labels }, group) => ({
+    labels,
+    cells: (byGroup.get(group) ?? [])
+      .map(({ span, sum }) => ({ span, count: 1, values: [sum] }))
+      .sort((a, b) => a.span - b.span),
+  }));
+}
+
+async function fromEntries(store: LogStore, query: RangeQuery, spans: Span[]): Promise<Sampled[]> {
+  const whole = { start: spans[0]?.start ?? 0n, end: spans.at(-1)?.end ?? 0n };
+  const grouping: Grouping = query.grouping ?? { mode: 'without', labels: [] };
+  const fold = foldOf(query);
+  const sampled = new Map<string, Sampled>();
+  let held = 0;
+
+  for await (const rows of scanRows(store, query.logs, whole, 'forward')) {
+    for (const row of rows) {
+      const span = countBefore(spans, ({ end }) => end > row.time);
+      const value = (spans[span]?.start ?? whole.end) <= row.time ? sampleOf(row, query) : undefined;
+      if (value === undefined) continue;
+
+      const labels = regroup(labelsOf(row), grouping);
+      if (query.unwrap && grouping.mode === 'without') delete labels[query.unwrap.label];
+      const key = keyOf(labels);
+      const series = sampled.get(key) ?? { labels, cells: [] };
+      sampled.set(key, series);
+
+      const cell = series.cells.at(-1);
+      if (cell?.span !== span) series.cells.push({ span, count: 1, values: [value] });
+      else if (query.quantile !== undefined) cell.values.push(value);
+      else Object.assign(cell, { count: cell.count + 1, values: [fold([...cell.values, value])] });
+      if (cell?.span !== span || query.quantile !== undefined) held += 1;
+    }
+    checkSize(sampled.size, held);
+  }
+  return [...sampled.values()];
+}
+
+/** Undefined when the row has nothing to give. */
+function sampleOf(row: Row, { operation, unwrap }: RangeQuery): number | undefined {
+  let value = operation.startsWith('bytes') ? Buffer.byteLength(row.line) : 1;
+  if (unwrap) {
+    const text = labelOf(row, unwrap.label);
+    if (text === '') return undefined;
+    value = quantityIn(text, unwrap.unit);
+    if (Number.isNaN(value)) markError(row, 'SampleExtractionErr', `${unwrap.label} is not a ${unwrap.unit}`);
+    if (!passes(row, unwrap.filters)) return undefined;
+  }
+  const error = labelOf(row, ERROR);
+  if (error) refuse(`pipeline error: '${error}': ${labelOf(row, ERROR_DETAILS)}. Skip such lines with | __error__="".`);
+  return value;
+}

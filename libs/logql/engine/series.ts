@@ -1,0 +1,24 @@
+import { refuse } from '../refusal.ts';
+import type { Labels } from '../store.ts';
+
+/** Of the values held while a query is worked out, whether or not they reach the reply. */
+const MAX_VALUES = 5_000_000;
+const MAX_SERIES = 100_000;
+
+export interface Series {
+  labels: Labels;
+  /** One for each point; undefined where the series has none. */
+  values: (number | undefined)[];
+}
+
+export const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
+export const least = (values: number[]): number => values.reduce((a, b) => Math.min(a, b));
+export const greatest = (values: number[]): number => values.reduce((a, b) => Math.max(a, b));
+
+export const hasValues = ({ values }: Series): boolean => values.some((value) => value !== undefined);
+
+export function checkSize(series: number, values: number): void {
+  if (series > MAX_SERIES || values > MAX_VALUES) {
+    refuse('The query holds too many values. Group it with by (…), or use a shorter range or a longer step.');
+  }
+}

@@ -1,0 +1,35 @@
+import stringify from 'safe-stable-stringify';
+import type { Labels } from './store.ts';
+
+export const ERROR = '__error__';
+export const ERROR_DETAILS = '__error_details__';
+
+export interface Grouping {
+  mode: 'by' | 'without';
+  labels: string[];
+}
+
+/** Equal for equal label sets. */
+export const keyOf = (labels: Labels): string => stringify(labels);
+
+/** An absent label is an empty one, even when it is called `constructor`. */
+export const labelIn = (labels: Labels, name: string): string => (Object.hasOwn(labels, name) && labels[name]) || '';
+
+export const filterLabels = (labels: Labels, keep: (name: string, value: string) => boolean): Labels =>
+  Object.fromEntries(Object.entries(labels).filter(([name, value]) => keep(name, value)));
+
+export const regroup = (labels: Labels, grouping: Grouping): Labels =>
+  filterLabels(labels, (name) => grouping.labels.includes(name) === (grouping.mode === 'by'));
+
+/** Items that share labels, in order of those labels. */
+export function groupByLabels<T>(items: Iterable<T>, labelsOf: (item: T) => Labels): { labels: Labels; items: T[] }[] {
+  const groups = new Map<string, { labels: Labels; items: T[] }>();
+  for (const item of items) {
+    const labels = labelsOf(item);
+    const key = keyOf(labels);
+    const group = groups.get(key) ?? { labels, items: [] };
+    group.items.push(item);
+    groups.set(key, group);
+  }
+  return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
+}

@@ -1,0 +1,52 @@
+import { countBefore } from './engine/windows.ts';
+import { keyOf } from './labels.ts';
+import type { Entry, Labels, LogStore, Span } from './store.ts';
+
+const PAGE = 1_000;
+
+export interface LogLine {
+  /** Nanoseconds since 1970. */
+  time: bigint;
+  labels: Labels;
+  line: string;
+  metadata?: Labels;
+}
+
+export interface MemoryStore extends LogStore {
+  add(lines: LogLine[]): void;
+}
+
+/** Holds the lines as Loki would, with the `service_name` and `detected_level` that it adds. */
+export function createMemoryStore(lines: LogLine[] = []): MemoryStore {
+  const streams = new Map<string, Labels>();
+  const byArrival: Entry[] = [];
+  let byTime: Entry[] = [];
+
+  function add(added: LogLine[]): void {
+    for (const { time, labels, line, metadata } of added) {
+      const key = keyOf(labels);
+      const stream = streams.get(key) ?? { service_name: labels.service ?? labels.app ?? 'unknown_service', ...labels };
+      streams.set(key, stream);
+      byArrival.push({ time, stream, line, metadata: { detected_level: labels.level ?? 'unknown', ...metadata } });
+    }
+    byTime = byArrival.toSorted((a, b) => Number(a.time - b.time));
+  }
+
+  function within({ start, end }: Span): Entry[] {
+    const place = (edge: bigint): number => countBefore(byTime, ({ time }) => time >= edge);
+    return byTime.slice(place(start), place(end));
+  }
+
+  add(lines);
+  return {
+    add,
+    streams: async (span) => [...(span ? new Set(within(span).map(({ stream }) => stream)) : streams.values())],
+    *scan(scan) {
+      const wanted = new Set(scan.streams);
+      const entries = within(scan).filter(({ stream }) => wanted.has(stream));
+      if (scan.direction === 'backward') entries.reverse();
+      for (let at = 0; at < entries.length; at += PAGE) yield entries.slice(at, at + PAGE);
+    },
+    arrivals: async (cursor = byArrival.length) => ({ entries: byArrival.slice(cursor), cursor: byArrival.length }),
+  };
+}

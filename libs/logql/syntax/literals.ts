@@ -1,0 +1,43 @@
+import { RE2JS } from 're2js';
+import { messageOf } from '#libs/errors';
+import { refuse } from '../refusal.ts';
+import { nanosIn } from '../time.ts';
+import type { Node } from './tree.ts';
+
+/** Matching takes time in proportion to the text and to this, which `(a{99}){9}` inflates. */
+const MAX_REGEX_STEPS = 5_000;
+
+const ESCAPE = /((?:\\x[\da-fA-F]{2})+)|\\(u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)/gs;
+const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', f: '\f', v: '\v', '\\': '\\', '"': '"' };
+
+/** Strings are Go's: raw between backticks, with escapes between double quotes. */
+export function stringOf({ text }: Node): string {
+  const inside = text.slice(1, -1);
+  if (text.startsWith('`')) return inside;
+  return inside.replace(ESCAPE, (escape, bytes: string | undefined, code: string) => {
+    if (bytes) return Buffer.from(bytes.replaceAll('\\x', ''), 'hex').toString();
+    if (code.length > 1) return String.fromCodePoint(parseInt(code.slice(1), 16));
+    return ESCAPED[code] ?? refuse(`parse error: ${escape} is not an escape. Double the backslash, or use backticks.`);
+  });
+}
+
+export function numberOf({ text }: Node): number {
+  const value = Number(text.replace(/\s/g, ''));
+  return Number.isNaN(value) ? refuse(`parse error: ${text} is not a number.`) : value;
+}
+
+export function durationOf({ text }: Node): number {
+  const nanos = nanosIn(text);
+  return Number.isFinite(nanos) ? nanos : refuse(`parse error: ${text} is not a duration such as 5m or 1h30m.`);
+}
+
+/** RE2, as in Loki: no pattern can take more than linear time. */
+export function compileRegex(pattern: string, flags = 0): RE2JS {
+  try {
+    const regex = RE2JS.compile(pattern, flags);
+    if (regex.programSize() > MAX_REGEX_STEPS) throw new Error('the regular expression repeats too much');
+    return regex;
+  } catch (error) {
+    return refuse(`parse error: ${messageOf(error)}`);
+  }
+}

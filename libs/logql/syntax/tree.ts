@@ -1,0 +1,53 @@
+import { parser } from '@grafana/lezer-logql';
+import type { SyntaxNode } from '@lezer/common';
+import { refuse } from '../refusal.ts';
+
+const MAX_QUERY_CHARS = 5_000;
+
+/** A syntax node with its text. Punctuation and comments are not nodes. */
+export interface Node {
+  name: string;
+  text: string;
+  children: Node[];
+}
+
+/** Throws at the first place that the grammar cannot read, where the parser alone would skip it. */
+export function readTree(query: string): Node {
+  if (query.length > MAX_QUERY_CHARS) refuse(`A query can have up to ${MAX_QUERY_CHARS} characters.`);
+
+  function read(node: SyntaxNode): Node {
+    if (node.type.isError) refuse(syntaxError(query, node.from));
+    const children: Node[] = [];
+    for (let child = node.firstChild; child; child = child.nextSibling) {
+      if (child.name !== 'LineComment') children.push(read(child));
+    }
+    return { name: node.name, text: query.slice(node.from, node.to), children };
+  }
+  return read(parser.parse(query).topNode);
+}
+
+function syntaxError(query: string, at: number): string {
+  const lines = query.slice(0, at).split('\n');
+  const rest = query.slice(at).trim().slice(0, 20);
+  const place = `line ${lines.length}, col ${(lines.at(-1)?.length ?? 0) + 1}`;
+  return `parse error at ${place}: ${rest ? `unexpected ${rest}` : 'the query ends too soon'}`;
+}
+
+export const find = (node: Node, name: string): Node | undefined => node.children.find((child) => child.name === name);
+
+/** For children that the grammar guarantees. */
+export function child(node: Node, which: string | number): Node {
+  return (typeof which === 'number' ? node.children.at(which) : find(node, which)) ?? unsupported(node.text);
+}
+
+/** Every node of one name below this one, in order. The grammar nests its lists. */
+export const all = (node: Node, name: string): Node[] =>
+  node.children.flatMap((below) => (below.name === name ? [below] : all(below, name)));
+
+export function unsupported(what: string): never {
+  return refuse(`${what} is outside the LogQL that this server supports.`);
+}
+
+export function oneOf<T extends string>(supported: readonly T[], { text }: Node): T {
+  return supported.find((name) => name === text.toLowerCase()) ?? unsupported(text);
+}

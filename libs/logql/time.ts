@@ -1,0 +1,20 @@
+export const MILLISECOND = 1_000_000n;
+export const SECOND = 1_000n * MILLISECOND;
+
+const UNITS = new Map(
+  Object.entries({ ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9, m: 6e10, h: 36e11, d: 864e11, w: 6048e11, y: 31536e12 }),
+);
+
+export const fromMillis = (millis: number): bigint => BigInt(Math.round(millis)) * MILLISECOND;
+export const toMillis = (time: bigint): number => Number(time / MILLISECOND);
+export const toSeconds = (time: bigint): number => toMillis(time) / 1000;
+
+export const roundDown = (time: bigint, step: bigint): bigint => time - (((time % step) + step) % step);
+export const roundUp = (time: bigint, step: bigint): bigint => roundDown(time + step - 1n, step);
+
+/** The nanoseconds in `1h30m` or `1.5s`. NaN for anything else. */
+export function nanosIn(duration: string): number {
+  const parts = [...duration.matchAll(/(\d{1,19}(?:\.\d+)?)([a-zµ]+)/gy)];
+  if (duration === '' || parts.map(([text]) => text).join('') !== duration) return NaN;
+  return parts.reduce((sum, [, amount, unit = '']) => sum + Math.round(Number(amount) * (UNITS.get(unit) ?? NaN)), 0);
+}
