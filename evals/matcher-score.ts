@@ -9,6 +9,7 @@ const Labelled = z.object({
   text: z.string(),
   intent: Intent,
   kind: z.string(),
+  topic: z.string().optional(),
   recipe: z.string().optional(),
   params: z.record(z.string(), z.unknown()).optional(),
   recipe_ok: z.string().optional(),
@@ -28,6 +29,9 @@ export interface Score extends Pick<Measure, 'name' | 'target'> {
   total: number;
   misses: { text: string; ruling: Ruling }[];
 }
+
+/** The labels name these topics after their servers. */
+const SHEETS: Record<string, string> = { prometheus: 'metrics', loki: 'logs', tempo: 'traces', redis: 'streams' };
 
 const isLabelledRecipe: Measure['passes'] = ({ recipe }, message) =>
   isDeepStrictEqual(recipe, { name: message.recipe, params: message.params });
@@ -65,6 +69,14 @@ const MEASURES: Measure[] = [
     target: 1,
     covers: ({ intent }) => intent === 'read',
     passes: ({ intent }) => intent === 'read' || intent === 'unsure',
+  },
+  {
+    name: 'reads: sent the sheet of their topic',
+    target: 0.9,
+    covers: ({ intent, topic = 'none' }) => intent === 'read' && topic !== 'none',
+    // With no topic, every sheet is sent.
+    passes: ({ topics, recipe }, { topic = '' }) =>
+      !!recipe || topics.length === 0 || topics.includes(SHEETS[topic] ?? topic),
   },
   {
     name: 'changes: not ruled a read',

@@ -8,7 +8,7 @@ export interface OrderCandidate extends OrderPattern {
 }
 
 /** Unlike a question, an order has no room for a word that asks, supposes or says "all". */
-const MANNERS = 'the ours article want request greeting thanks pause stop query now';
+const MANNERS = 'the ours article want request polite greeting thanks pause stop query now';
 /** Other filler could be a name: "info" in "add CNAME info on example.com". */
 const PLAIN_FILLER = /^(?:[^a-z]*|of|to|in|on|at|for|with|as|me|kindly|just|quickly|asap|ok|okay)$/i;
 /** Second meanings of a word, and what stands between a value and the word that introduces it. */

@@ -1,5 +1,6 @@
+import { ASKING, isPast, mayOrder, OBSERVED, SETTINGS, type Word } from './doubts.ts';
 import { BREAKS, VERBS } from './general/index.ts';
-import { hasAny, isAny, type Term } from './phrasing.ts';
+import { hasAll, hasAny, isAny, type Term } from './phrasing.ts';
 
 /**
  * What one clause does. A `doubt` may be asking for a change in words that the rules do not know. A `subject` names
@@ -9,22 +10,21 @@ export type Mood = 'order' | 'doubt' | 'question' | 'subject' | 'remark';
 
 export interface Clause {
   mood: Mood;
-  terms: Term[];
+  terms: Word[];
 }
 
 type Tone = Record<'queried' | 'requested' | 'asking' | 'observing', boolean>;
 
-const ASKING = 'ask which what show';
-/** Asked about, never set. */
-const OBSERVED = 'symptom measure count top recent list by share summary timeline';
-/** What a change is made of: "www.example.com A 192.0.2.1", "proxy off". */
-const SETTINGS = 'value article changed ip url wildcard email quote pair arrow to';
-const OBJECTS = 'the article that all ours zone host ip url email';
+const JOINING = /^(?:of|to|in|on|at|for|with|within|during|over|across|about|as|behind|i|he|she|several|해|고)$/i;
 
 export function clausesOf(terms: Term[]): Clause[] {
-  const clauses: Term[][] = [[]];
+  const clauses: Word[][] = [[]];
+  let lead: string | undefined;
   for (const term of terms) {
-    if (!isAny(term, 'filler greeting thanks also')) clauses.at(-1)?.push(term);
+    const isFiller = isAny(term, 'filler');
+    if (!isFiller && !isAny(term, 'greeting thanks also polite')) clauses.at(-1)?.push({ ...term, lead });
+    // Of filler, a preposition or an ending joins two words. Manners and adverbs do not.
+    lead = isFiller ? (JOINING.exec(term.typed ?? '')?.[0].toLowerCase() ?? lead) : undefined;
     if (isAny(term, `${BREAKS} instead`)) clauses.push([]);
   }
   // What comes before "말고" is what the asker does not want.
@@ -32,11 +32,27 @@ export function clausesOf(terms: Term[]): Clause[] {
   return kept.map((terms) => ({ mood: moodOf(terms), terms }));
 }
 
-export function isUnclear({ mood, terms }: Clause): boolean {
-  return mood === 'remark' && hasAny(terms, `unknown not ${SETTINGS}`);
+/** A read takes a clause that asks, and no clause that could be anything else. */
+export function onlyAsks(clauses: Clause[]): boolean {
+  const moods = new Set(clauses.map(({ mood }) => mood));
+  const unclear = clauses.filter(({ mood, terms }) => mood === 'remark' && hasAny(terms, `unknown not ${SETTINGS}`));
+  if (moods.has('doubt')) return false;
+  if (moods.has('question')) return unclear.every(isBackground);
+  // A subject asks to be shown. What follows a complaint, though, is often the remedy.
+  const complains = clauses.some(({ terms }) => hasAny(terms, 'symptom'));
+  return moods.has('subject') && unclear.every((clause) => !complains && isBackground(clause));
 }
 
-function moodOf(clause: Term[]): Mood {
+/** What a question is about, or what led to it: "https://example.com/a", "we moved it last night". */
+function isBackground({ terms }: Clause): boolean {
+  if (!hasAny(terms, 'not value article arrow to') && !terms.some(isLoose)) return true;
+  const [first] = terms;
+  const hasSubject = first?.lead !== undefined || isAny(first, 'the ours supposing');
+  if (hasSubject && !hasAny(terms, 'value arrow to')) return true;
+  return hasAny(terms, 'is changed calendar reported purpose') || terms.some(isPast);
+}
+
+function moodOf(clause: Word[]): Mood {
   const terms = clause.filter((term) => !isAny(term, BREAKS));
   const tone: Tone = {
     queried: hasAny(clause, 'query'),
@@ -44,44 +60,50 @@ function moodOf(clause: Term[]): Mood {
     asking: hasAny(terms, ASKING) || isAny(terms[0], 'is'),
     observing: hasAny(terms, 'recent hours top by count measure'),
   };
-  const moods = terms.map((term, at) =>
-    isAny(term, VERBS) ? verbMood(terms, at, tone) : isUnknownOrder(terms, at) ? 'doubt' : 'remark',
-  );
+  const moods = terms.map((term, at) => (isAny(term, VERBS) ? verbMood(terms, at, tone) : 'remark'));
   if (moods.includes('order')) return 'order';
-  if (moods.includes('doubt') || hasAny(terms, 'wish secret')) return 'doubt';
-  if (tone.requested && !hasAny(terms, 'show') && !isAny(terms[0], 'is') && wantsChange(terms)) return 'doubt';
+  if (moods.includes('doubt') || mayOrder(terms, tone.queried)) return 'doubt';
   if (tone.asking || (tone.queried && hasAny(terms, 'changed'))) return 'question';
   return namesSubject(terms) ? 'subject' : 'remark';
 }
 
-/** A request with no verb: "a CNAME for docs please", "strict로 부탁해요". */
-function wantsChange(terms: Term[]): boolean {
-  return (
-    hasAny(terms, `value article changed access ${VERBS}`) ||
-    (hasAny(terms, `unknown ${SETTINGS}`) && !hasAny(terms, OBSERVED))
-  );
-}
-
 /** A symptom, or something to measure or to list: "grey-cloud records on example.org", "호스트별 4xx". */
-function namesSubject(terms: Term[]): boolean {
+function namesSubject(terms: Word[]): boolean {
   const words = terms.filter((term) => !isAny(term, 'request want'));
   const last = words.at(-1);
-  // An unknown word in the verb's place may be one, and "…로" leaves "change it" unsaid.
-  const opensOddly = isAny(words[0], 'not unknown cause') && !isAny(words[1], 'is');
-  if (last?.korean ? isAny(last, 'unknown to') : opensOddly && !words[0]?.korean) return false;
-  if (hasAny(words, OBSERVED)) return !hasAny(words, 'value') || hasAny(words, 'count list');
+  // "Send…" may be an order, and "…로" leaves "change it" unsaid.
+  const opensOddly = isAny(words[0], 'not') || (isAny(words[0], 'cause') && !hasAny(words, 'top'));
+  if (last?.korean ? isAny(last, 'to flow') : opensOddly && !words[0]?.korean) return false;
+  if (hasAny(words, 'value') && !hasAny(words, 'count list')) return false;
+  if (hasAny(words, OBSERVED)) return true;
+  // A thing that is merely named could as well be wanted: "a captcha for bots", "public access".
+  if (hasAll(words, 'system measure') && !hasAny(terms, 'want article')) return true;
+  if (
+    hasAny(words, 'article') ||
+    (words.some(isLoose) && !isAny(last, 'listable measure calendar') && !hasAll(words, 'measure hours'))
+  )
+    return false;
+  if (hasAny(words, 'measure')) return !hasAny(terms, 'want is');
   if (!hasAny(words, 'listable')) return false;
   if (last?.korean && isAny(last, 'listable')) return true;
   return !hasAny(words, 'is') && (hasAny(words, 'filter under changed') || !hasAny(words, SETTINGS));
 }
 
+/** An unknown word that nothing marks as a name or a qualifier. */
+function isLoose(word: Word, at: number, words: Word[]): boolean {
+  return isAny(word, 'unknown') && word.lead === undefined && !isAny(words[at - 1], 'the that filter');
+}
+
 /** A verb of change is an order only where its language puts one: first in English, last in Korean. */
-function verbMood(terms: Term[], at: number, { queried, requested, asking, observing }: Tone): Mood {
+function verbMood(terms: Word[], at: number, { queried, requested, asking, observing }: Tone): Mood {
   const before = terms[at - 1];
   const after = terms.slice(at + 1, at + 4).find((term) => !isAny(term, `${VERBS} blocked`));
   if (terms[at]?.korean) {
     if (isAny(after, 'request')) return 'order';
     if (isAny(after, 'symptom count who why when error log')) return 'remark';
+    // Before another noun it is a noun too: "방 생성 트레이스 비중".
+    const qualifies = after?.lead === undefined && !isAny(after, `and unknown calendar ${SETTINGS} zone host name`);
+    if (after && qualifies && !requested && isAny(terms.at(-1), `${OBSERVED} limit hours measure`)) return 'remark';
     return !after && !asking && !observing && !queried ? 'order' : 'doubt';
   }
   if (isAny(before, 'request')) return 'order';
@@ -89,15 +111,5 @@ function verbMood(terms: Term[], at: number, { queried, requested, asking, obser
   // "Update failed", but "delete failed jobs".
   if (isAny(after, 'symptom') && terms.at(-1) === after) return 'remark';
   if (!before || isAny(before, 'and')) return (queried && !requested) || (before && asking) ? 'doubt' : 'order';
-  return isAny(terms[0], 'which what past') && !requested ? 'remark' : 'doubt';
-}
-
-/** An unknown word where a verb would stand: "axe the old ones", "can you sunset it", "치워줘". */
-function isUnknownOrder(terms: Term[], at: number): boolean {
-  const [before, term, after] = [terms[at - 1], terms[at], terms[at + 1]];
-  const beforeRequest = after?.korean === true && after.concept === 'request';
-  if (term?.korean) return beforeRequest && isAny(term, 'unknown symptom flow filter');
-  if (term?.concept !== 'unknown') return false;
-  if (isAny(before, 'request') && !before?.korean) return true;
-  return (!before || isAny(before, 'and')) && isAny(after, OBJECTS) && !after?.korean;
+  return isAny(terms[0], 'which what count past') && !requested ? 'remark' : 'doubt';
 }

@@ -24,10 +24,18 @@ export function changeOf(clauses: Clause[], rules: ChangeRule[]): Pick<Ruling, '
   const orders = clauses.filter(({ mood }) => mood === 'order');
   const context = clauses.filter(({ mood }) => mood !== 'order').flatMap(({ terms }) => terms);
   const subjects = [...new Set(context.map(({ concept }) => concept))].map((concept) => ({ concept }));
+  // Beside a question, a bare "캐시 퍼지" may be what has just been done.
+  const asks = clauses.some(
+    ({ mood, terms }) => mood === 'question' || (mood === 'subject' && hasAny(terms, 'measure list')),
+  );
+  if (asks && orders.some(({ terms }) => terms.some(({ korean }) => korean) && !hasAny(terms, 'request')))
+    return { intent: 'unsure' };
   const changes = orders.map(({ terms }) => {
     // "Make a table of the records" orders nothing but an answer.
     if (hasAny(terms, 'list report summary timeline')) return undefined;
-    return ruleFor(terms, rules) ?? ruleFor([...terms, ...subjects.filter((term) => !isAny(term, VERBS))], rules);
+    // An order with an object of its own, known or not, borrows none from its neighbours.
+    const borrowed = hasAny(terms, 'unknown') ? [] : subjects.filter((term) => !isAny(term, VERBS));
+    return ruleFor(terms, rules) ?? ruleFor([...terms, ...borrowed], rules);
   });
   const refused = changes.filter((change) => change?.refusal);
   const { action, refusal } = refused.find((change) => !change?.action) ?? refused[0] ?? changes[0] ?? {};

@@ -1,3 +1,4 @@
+import { LONG_FORMS } from './general/chat.ts';
 import { listed, type Term, type Vocabulary } from './phrasing.ts';
 import { literal, type Token } from './tokens.ts';
 
@@ -17,6 +18,9 @@ export interface Lexicon {
 
 /** A bare number up to this is a length of list. Above it, it is more likely a status code or a year. */
 const MAX_BARE_LIMIT = 100;
+/** Only the names of things are read when run together. Verbs and small words hide in too many others. */
+const SUBJECTS = /listable|measure|^(?:ssl|cache|waf|site|r2|bucket|record|rule|list|top|count)\b/;
+const MAX_RUN_TOGETHER = 24;
 const COMPOUND = /^(?:most|per|top|by|non|last)-|-(?:wise|wide|level|based|only)$/;
 
 export function createLexicon(vocabularies: Vocabulary[]): Lexicon {
@@ -34,8 +38,14 @@ export function createLexicon(vocabularies: Vocabulary[]): Lexicon {
 
   function spell(word: string): Token[] {
     if (/^\d+(?:\.\d+)?$/.test(word) && !words.has(word)) return [numberToken(Number(word))];
-    const known = [word.replaceAll('-', ''), corrections.get(word)].find((form) => form && isKnown(form));
+    const longForm = LONG_FORMS.get(word);
+    if (longForm) return longForm.flatMap(spell);
+    const known = [word.replaceAll('-', ''), corrections.get(word), ...respellingsOf(word)].find(
+      (form) => form && isKnown(form),
+    );
     if (known) return [{ key: known, terms: [{ concept: 'unknown' }] }];
+    const halves = halvesOf(word).find((pair) => pair.every((half) => SUBJECTS.test(entries.get(half)?.meaning ?? '')));
+    if (halves) return halves.flatMap(spell);
     if (/^[a-z]+$/.test(word)) return [{ key: '{word}', terms: [{ concept: 'unknown', value: word }] }];
     if (COMPOUND.test(word)) return word.split('-').flatMap(spell);
     // "24h", "top10" and "7-day" are words with a number; "a4bx" and "logs-2027" are names.
@@ -79,6 +89,17 @@ function expand(phrase: string): string[] {
   const [group, choices] = /\(([^()]*)\)/.exec(phrase) ?? [];
   if (group === undefined || choices === undefined) return [phrase];
   return choices.split('|').flatMap((choice) => expand(phrase.replace(group, choice)));
+}
+
+/** "Pointin", "countrys". */
+function respellingsOf(word: string): string[] {
+  return [word.replace(/(?<=...)in$/, 'ing'), word.replace(/(?<=...)ys$/, 'ies')];
+}
+
+/** Each way to cut "dnsrecords" in two. */
+function halvesOf(word: string): string[][] {
+  const cuts = word.length > MAX_RUN_TOGETHER ? 0 : word.length - 5;
+  return Array.from({ length: cuts }, (_, at) => [word.slice(0, at + 3), word.slice(at + 3)]);
 }
 
 function numberToken(value: number): Token {

@@ -1,20 +1,27 @@
 import { MAX_TEXT_CHARS } from '#libs/messages';
 import type { Catalog } from '#libs/source';
-import { clausesOf, isUnclear } from './clauses.ts';
+import { clausesOf, onlyAsks } from './clauses.ts';
 import { general } from './general/index.ts';
 import { asksMeaning, changeOf, courtesyOf } from './intent.ts';
 import { createLexicon } from './lexicon.ts';
 import { changeCallFor, type OrderCandidate } from './change-call.ts';
 import { hasAny } from './phrasing.ts';
+import { withoutPurposes } from './purposes.ts';
 import { callFor, type Candidate, nearestRecipes } from './recipe-call.ts';
 import type { Matcher } from './ruling.ts';
+import { createTeamMatcher, type TeamPhrases } from './team-phrases.ts';
 import { readTerms } from './terms.ts';
+import { topicsOf } from './topics.ts';
 
 /** The rule stage: pure, and linear in the length of the message. */
-export function createMatcher(catalogs: Pick<Catalog, 'recipes' | 'changes' | 'phrasing'>[]): Matcher {
+export function createMatcher(
+  catalogs: Pick<Catalog, 'recipes' | 'changes' | 'phrasing'>[],
+  teamPhrases: TeamPhrases[] = [],
+): Matcher {
   const phrasings = [...catalogs.map(({ phrasing }) => phrasing), general];
-  const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
-  const sheets = phrasings.flatMap(({ topics }) => Object.entries(topics));
+  // Where both have a phrase, the source's meaning is the closer one.
+  const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary).reverse());
+  const teamCallsFor = createTeamMatcher(teamPhrases, (text) => readTerms(text, lexicon));
   const changes = phrasings.flatMap(({ changes }) => changes);
   const candidates = catalogs.flatMap(({ recipes, phrasing }) =>
     recipes.flatMap((recipe) => (phrasing.patterns[recipe.name] ?? []).map((p): Candidate => ({ ...p, recipe }))),
@@ -28,11 +35,11 @@ export function createMatcher(catalogs: Pick<Catalog, 'recipes' | 'changes' | 'p
 
   return (text, previous) => {
     if (text.length > MAX_TEXT_CHARS) return { intent: 'unsure', topics: [], nearest: [] };
-    const terms = readTerms(text, lexicon);
+    const terms = withoutPurposes(readTerms(text, lexicon));
     const courtesy = courtesyOf(terms);
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };
 
-    const topics = sheets.filter(([, concepts]) => hasAny(terms, concepts)).map(([topic]) => topic);
+    const topics = topicsOf(terms, phrasings);
     const hints = { topics, nearest: nearestRecipes(terms, candidates, topics) };
     const clauses = clausesOf(terms);
     const moods = new Set(clauses.map(({ mood }) => mood));
@@ -42,15 +49,17 @@ export function createMatcher(catalogs: Pick<Catalog, 'recipes' | 'changes' | 'p
       const recipe = order && changeCallFor(text, terms, order);
       return { ...change, ...hints, ...(recipe && { recipe }) };
     }
-    if (asksMeaning(terms)) return { intent: 'unsure', ...hints };
 
-    const recipe = callFor(terms, candidates, previous);
-    const fired = candidates.find((candidate) => candidate.recipe.name === recipe?.name)?.recipe;
-    if (fired) return { intent: 'read', recipe, topics: fired.topics, nearest: [fired.name] };
+    const defines = asksMeaning(terms);
+    const builtIn = defines || moods.has('doubt') ? undefined : callFor(terms, candidates, previous);
+    const [recipe, ...rivals] = [...(builtIn ? [builtIn] : []), ...teamCallsFor(text)];
+    if (rivals.length > 0) return { intent: 'read', ...hints };
+    if (recipe) {
+      const fired = candidates.find((candidate) => candidate.recipe.name === recipe.name)?.recipe;
+      return { intent: 'read', recipe, topics: fired?.topics ?? topics, nearest: [recipe.name] };
+    }
 
     const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
-    // A subject with nothing else said asks to see it.
-    const asks = moods.has('question') || (moods.has('subject') && !clauses.some(isUnclear));
-    return { intent: hasSubject && asks && !moods.has('doubt') ? 'read' : 'unsure', ...hints };
+    return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints };
   };
 }

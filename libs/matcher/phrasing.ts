@@ -3,8 +3,10 @@ import type { Phrase } from '#libs/language';
 /** How people talk about one source. */
 export interface Phrasing {
   vocabulary: Vocabulary;
-  /** The concepts that put a message under each knowledge sheet. */
+  /** The concepts that put a message under each knowledge sheet. `appTrouble` is any symptom of the application. */
   topics: Record<string, Concepts>;
+  /** Concepts that place a message with this source. When it touches no sheet in particular, it gets them all. */
+  marks?: Concepts;
   /** By recipe name: the ways to ask for it. */
   patterns: Record<string, Pattern[]>;
   /** What an order asks for. The first rule that fits decides. */

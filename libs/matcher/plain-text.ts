@@ -1,4 +1,5 @@
 import { unwrapMarkup } from '#libs/slack-text';
+import { standardKorean } from './general/chat.ts';
 
 const numbered = (words: string, first: number, step: number): [string, number][] =>
   words.split(' ').map((word, index) => [word, first + index * step]);
@@ -21,6 +22,8 @@ const KOREAN_NUMBER = new RegExp(
   `(?<=^|[^가-힣]|최근|지난|상위)(?=[가-힣])(${NUMERAL}) ?(${NUMERAL})?(?= ?(?:개|건|곳|군데|시간|주|달))`,
   'g',
 );
+const SINO_KOREAN_NUMBER =
+  /(?<=^|[^가-힣]|최근|지난)([이삼사오육칠팔구]?)십([일이삼사오육칠팔구]?)(?= ?(?:분|일|개|건|시간))/g;
 
 /** Laughter and tears, mentions, and pictures. Flags and signs of refusal mean something, so they stay. */
 const DECORATION =
@@ -28,17 +31,22 @@ const DECORATION =
 
 /** The message with one spelling for each character, contraction and number. Case is kept. */
 export function plainText(text: string): string {
-  return unwrapMarkup(text)
+  return standardKorean(unwrapMarkup(text).normalize('NFC'))
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
     .replace(
-      /ㅇㅇ|ㄱㅅ|ㅎㅇ|ㄱㄱ/g,
-      (initials) => ({ ㄱㅅ: ' 감사 ', ㅎㅇ: ' 하이 ', ㄱㄱ: ' 고고 ' })[initials] ?? ' ',
+      /ㅇㅇ|ㄱㅅ|ㅎㅇ|ㄱㄱ|ㅃㄹ|ㅈㅅ|ㅂㅌ|ㄷㄷ+|(?<![ㄱ-ㅣ])ㄱ(?![ㄱ-ㅣ])/g,
+      (initials) => ({ ㄱㅅ: ' 감사 ', ㅎㅇ: ' 하이 ', ㄱㄱ: ' 고고 ', ㄱ: ' 고고 ', ㅂㅌ: ' 부탁 ' })[initials] ?? ' ',
     )
     .replace(DECORATION, ' ')
     .normalize('NFKC')
     .replaceAll('&amp;', '&')
     .replaceAll('。', '.')
     .replace(/(?:--?|=)(?:>|&gt;)|[⇒➔]/g, ' → ')
+    .replace(/(?<!\S)(?:now)?-(?=\d+[mhdw]\b)|(?<=\btail )-(?:n ?)?(?=\d)/gi, 'last ')
+    .replace(/\bw\/(?=\s)/gi, 'with')
+    .replace(/(?<=[a-z]\.(?:com|net|org|io|kr))(?=\d+[a-z가-힣]*(?![\w./-]))/gi, ' ')
+    .replace(/(?<=(?:recs|records|mode|settings|servers|rules|certs|traffic) )4(?= [\w.-]{1,253}\.[a-z])/gi, 'for')
+    .replace(SINO_KOREAN_NUMBER, sinoInDigits)
     .replace(/,(?=https?:)/gi, ', ')
     .replace(/[‘’]/g, "'")
     .replace(/[“”`「」]/g, '"')
@@ -53,4 +61,9 @@ export function plainText(text: string): string {
 
 function inDigits(_: string, tens: string, units?: string): string {
   return String((NUMERALS.get(tens.toLowerCase()) ?? 0) + (NUMERALS.get(units?.toLowerCase() ?? '') ?? 0));
+}
+
+function sinoInDigits(_: string, tens: string, units: string): string {
+  const digit = (syllable: string): number => ' 일이삼사오육칠팔구'.indexOf(syllable);
+  return String((digit(tens) || 1) * 10 + digit(units));
 }

@@ -13,7 +13,7 @@ const MAX_NEAREST = 3;
 const PLACE = ['zone', 'zones'];
 const NAMED_PLACE = 'zone zones host name';
 /** A clause of these alone only adds to its neighbour. */
-const DETAILS = `${SILENT} list how zone host parent zones name ip hours limit recent now top total by cloudflare named account blocked that and`;
+const DETAILS = `${SILENT} list how zone host parent zones name ip hours limit recent now top total by cloudflare named account blocked that and entries content`;
 
 /** The one recipe that accounts for every content word, if there is one. */
 export function callFor(terms: Term[], candidates: Candidate[], previous?: RecipeCall): RecipeCall | undefined {

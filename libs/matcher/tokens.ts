@@ -22,6 +22,7 @@ const TOKEN = new RegExp(
   [
     `"(?<quote>[^"\\n]{1,300})"|(?<![a-z\\d])'(?<single>[^'\\n]{1,300})'(?![a-z])`,
     `(?<email>[\\w.+-]{1,64}@${HOST})`,
+    `(?<clock>(?<![\\w:])\\d{1,2}:\\d\\d(?::\\d\\d)?(?![\\d:])|\\d{4}-\\d\\d-\\d\\d(?![\\w-]))`,
     `(?<ip>\\d{1,3}(?:\\.\\d{1,3}){3}|(?:[a-f\\d]{0,4}:){2,7}[a-f\\d]{0,4})(?<mask>/\\d+)?`,
     `(?:https?://)?(?<host>${HOST})(?<rest>:\\d+|/(?:${PATH})?)?`,
     `(?<path>(?<![a-z\\d가-힣])/${PATH})`,
@@ -56,9 +57,10 @@ export function literal(concept: string, value: string | number): Token {
 }
 
 function read({ 0: text, groups = {} }: RegExpExecArray, spell: (word: string) => Token[]): Token[] {
-  const { quote = groups.single, email, ip, mask, host, rest = '', path, pair, word } = groups;
+  const { quote = groups.single, email, clock, ip, mask, host, rest = '', path, pair, word } = groups;
   if (quote) return readQuote(quote.trim(), spell);
   if (email) return [literal('email', email)];
+  if (clock) return [literal('calendar', clock)];
   if (ip) return [isIP(ip) && !mask ? literal('ip', ip.toLowerCase()) : literal('figure', text)];
   if (text.includes('*') && (path ?? rest)) return [literal('wildcard', text)];
   if (rest.length > 1) return [literal('url', text)];

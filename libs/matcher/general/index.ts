@@ -1,19 +1,26 @@
 import type { Phrasing } from '../phrasing.ts';
 import { grammar } from './grammar.ts';
+import { manners } from './manners.ts';
 import { quantities } from './quantities.ts';
 import { systems } from './systems.ts';
 import { verbs } from './verbs.ts';
 
 /** Concepts that shape a sentence and change nothing about its answer. Every pattern accepts them. */
 export const SILENT =
-  'filler the ours all is ask which what show want request also greeting thanks pause stop query condition measure listable';
+  'filler the ours all is ask which what show want request also greeting thanks pause stop query condition reported polite trying measure listable';
+
+/** The concepts of grammar and of quantity. None of them names something to act on. */
+export const FUNCTION_WORDS = Object.keys({ ...grammar, ...manners, ...quantities })
+  .map((meaning) => meaning.replace(/[\s=*].*/, ''))
+  .filter((concept, at, all) => concept !== 'listable' && all.indexOf(concept) === at)
+  .join(' ');
 
 export const BREAKS = 'pause stop query';
 export const VERBS = 'create change set delete purge block attach';
 
 /** What holds whatever the sources are. */
 export const general: Phrasing = {
-  vocabulary: { ...grammar, ...quantities, ...verbs, ...systems },
+  vocabulary: { ...grammar, ...manners, ...quantities, ...verbs, ...systems },
   topics: {},
   patterns: {},
   changes: [

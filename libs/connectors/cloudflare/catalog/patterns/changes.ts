@@ -51,7 +51,7 @@ export const changes: ChangeRule[] = [
     unless: 'cache cacheDetail bucket',
     ...optIn('waf:updateRules'),
   },
-  { needs: `${EDIT} sslLevel|mode sslLevel|ssl`, ...optIn('ssl:setMode') },
+  { needs: `${EDIT} sslLevel|mode sslLevel|ssl`, unless: 'create', ...optIn('ssl:setMode') },
   { needs: 'change|set zoneSetting', unless: RECORD, refusal: REASONS.write },
 
   { needs: `${EDIT}|attach customDomain`, action: 'r2:setCustomDomain' },

@@ -4,4 +4,4 @@ import { changes } from './changes.ts';
 import { orders } from './orders.ts';
 import { patterns } from './recipes.ts';
 
-export const phrasing: Phrasing = { vocabulary, topics, patterns, changes, orders };
+export const phrasing: Phrasing = { vocabulary, topics, marks: 'cloudflare zone host url', patterns, changes, orders };

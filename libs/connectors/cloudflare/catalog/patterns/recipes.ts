@@ -5,7 +5,7 @@ const WINDOW = { ...ZONE, hours: 'hours' };
 const RANKING = { ...WINDOW, top: 'limit' };
 
 /** What may be said of any current setting, of any window of traffic, and of any ranking of requests. */
-const STATE = 'cloudflare named now from list how';
+const STATE = 'cloudflare named now from list how content';
 const INVENTORY = 'cloudflare now from list account names manage total';
 const PAST = 'cloudflare named recent within flow to metric data past how';
 const RANKED = `${PAST} list top by count cause requests traffic figures`;
@@ -20,15 +20,15 @@ export const patterns: Record<string, Pattern[]> = {
     { needs: 'nameserver', allows: `${STATE} manage flow site status and`, takes: ZONE },
     { needs: 'nameserver manage past', allows: STATE, takes: ZONE },
     { needs: 'status zone|zones|site', allows: STATE, takes: ZONE },
-    { needs: 'zoneState zone is|ask|query', allows: `${STATE} status or`, takes: { zone: 'zone' } },
+    { needs: 'zoneState zone is|ask|query|or', allows: `${STATE} status or`, takes: { zone: 'zone' } },
   ],
-  'zone.settings': [{ needs: 'settings zone|zones|site', allows: STATE, takes: ZONE }],
+  'zone.settings': [{ needs: 'settings zone|zones|site', allows: `${STATE} entries`, takes: ZONE }],
   'zone.overview': [{ needs: 'summary zone|site', allows: `${STATE} recent`, takes: { zone: 'zone', hours: 'hours' } }],
 
   'dns.list': [
     {
       needs: 'dns|recordType|record dns|recordType|zone',
-      allows: `${STATE} lookup content entries under`,
+      allows: `${STATE} lookup entries under summary`,
       takes: { ...ZONE, type: 'recordType' },
     },
     { needs: 'is recordType zone', allows: `${STATE} dns record article`, takes: { ...ZONE, type: 'recordType' } },
@@ -43,7 +43,7 @@ export const patterns: Record<string, Pattern[]> = {
   'dns.lookup': [
     {
       needs: 'host dns|record|recordType|lookup|resolves|address',
-      allows: 'cloudflare now content list how',
+      allows: 'cloudflare now content list how called',
       takes: { zone: 'parent', name: 'host', type: 'recordType' },
     },
     {
@@ -106,7 +106,7 @@ export const patterns: Record<string, Pattern[]> = {
   'rules.list': [
     {
       needs: 'rule zone|zones|ruleFamily|list|cloudflare',
-      allows: `${STATE} redirect`,
+      allows: `${STATE} redirect summary`,
       takes: { ...ZONE, type: 'ruleFamily' },
     },
     { needs: 'redirect list|settings', allows: STATE, takes: { ...ZONE, type: 'ruleFamily' } },
@@ -120,7 +120,7 @@ export const patterns: Record<string, Pattern[]> = {
   'r2.storage': [
     { needs: 'r2|bucket size|usage', allows: `${STATE} account amount total`, takes: { name: 'name' } },
     {
-      needs: 'r2|bucket data amount|size',
+      needs: 'r2|bucket data|bytes amount|size',
       allows: `${STATE} account total bytes metric usage`,
       takes: { name: 'name' },
     },

@@ -6,7 +6,7 @@ const KOREAN_POINT = '(가리키|가리켜|가르키|바라보|바라봐|향하|
 export const dns: Vocabulary = {
   'dns listable': 'dns, zone file, 디엔에스',
   record: 'record, rec',
-  'record listable': 'records, recs, 레코드, 래코드, 레코트, 리코드',
+  'record listable': 'records, recs, 레코드, 래코드, 레코트, 리코드, (full|) (record|dns|zone) dump',
   'dns record listable': 'dns (entry|entries|settings|setup|config|configuration), dns (설정|세팅)',
   'recordType=A': 'A, type (a|A), A (type|타입)',
   'recordType=A listable': '에이 레코드, a (records|레코드)',
@@ -26,7 +26,8 @@ export const dns: Vocabulary = {
   resolves: `{host} (is|) (currently|) ${POINT},
     {host} (이|가) (가리키는|바라보는),
     (어디|어디로|어디를|어디에|뭘|뭐로|(어느|어떤|무슨) (ip|아이피|서버) (로|를|에|)) ${KOREAN_POINT},
-    어디로 (가|가나|가는지|잡혀|걸려|붙어|돼|되어), 어디 (를|) 보고`,
+    어디로 (가|가나|가는지|잡혀|걸려|붙어|돼|되어), 어디 (를|) 보고, (어느|어떤) (서버|곳) 로 연결되도록,
+    (어디|어디에|어디로) 물려`,
   points: `point, points, pointing, pointed, resolve, resolves, resolving, ${KOREAN_POINT}, 찍고 있, 보고 있`,
   'points to': `(point|points|pointing|pointed|resolve|resolves|resolving) (at|to) {host},
     (with|using|use|uses|value|content|target|targeting) {host},

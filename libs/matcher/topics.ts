@@ -1,0 +1,18 @@
+import { hasAny, type Phrasing, type Term } from './phrasing.ts';
+
+/** Something is wrong, or the asker wants a cause. */
+const TROUBLE = 'symptom error why';
+
+/** The knowledge sheets of a message. A missing sheet costs more than a spare one, so these err on the wide side. */
+export function topicsOf(terms: Term[], phrasings: Phrasing[]): string[] {
+  const isElsewhere = phrasings.some((phrasing) => phrasing.marks && sheetsFor(terms, phrasing).length > 0);
+  const ailing = hasAny(terms, TROUBLE) && (hasAny(terms, 'system store') || !isElsewhere);
+  const said = ailing ? [...terms, { concept: 'appTrouble' }] : terms;
+  return phrasings.flatMap((phrasing) => sheetsFor(said, phrasing));
+}
+
+function sheetsFor(terms: Term[], { topics, marks }: Phrasing): string[] {
+  const all = Object.keys(topics);
+  const touched = all.filter((topic) => hasAny(terms, topics[topic]));
+  return touched.length === 0 && hasAny(terms, marks) ? all : touched;
+}
