@@ -77,7 +77,7 @@ export function useCloudflareWriter() {
       step: async (method, path, body, query?) => (await program().request(method, path, body, query)).step,
       writes: () => demo.requests.filter(({ method, path }) => method !== 'GET' && path !== '/graphql'),
       /** A write by someone else. */
-      async meddle(method, path, body?) {
+      meddle: async (method, path, body?) => {
         const headers = { authorization: `Bearer ${demo.writeToken}` };
         const response = await fetch(demo.url + pathOf(path), { method, headers, body: JSON.stringify(body) });
         expect(response.ok, await response.text()).toBe(true);

@@ -121,6 +121,9 @@ const PART_ORDER = ['flags', 'tag', 'priority', 'weight', 'port', 'target', 'val
 
 /** What a record answers. Cloudflare may quote and split a TXT value, which changes nothing. */
 export function answerOf({ type, content: text = '', data: parts }: DnsRecord): string {
-  if (parts) return PART_ORDER.flatMap((part) => parts[part] ?? []).join(' ');
+  if (parts)
+    return PART_ORDER.flatMap((part) => parts[part] ?? [])
+      .map(String)
+      .join(' ');
   return type === 'TXT' && /^".*"$/s.test(text) ? text.slice(1, -1).replaceAll(/(?<!\\)" *"/g, '') : text;
 }

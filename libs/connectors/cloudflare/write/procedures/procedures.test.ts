@@ -219,13 +219,13 @@ describe('undo leaves alone', () => {
     let later = 0;
     const { demo, step, apply, inspect, meddle } = await start({ now: () => Date.now() + later });
     const domain = { domain: 'a.example.com', zoneId: demo.account.zone('example.com').id, enabled: true };
-    for (const [path, body, name] of [
-      ['A/r2/buckets', { name: 'fresh' }, 'fresh'],
-      ['A/r2/buckets/sandbox/domains/custom', domain, domain.domain],
+    for (const [path, body, item] of [
+      ['A/r2/buckets', { name: 'fresh' }, 'A/r2/buckets/fresh'],
+      ['A/r2/buckets/sandbox/domains/custom', domain, 'A/r2/buckets/sandbox/domains/custom/a.example.com'],
     ]) {
       const { undo } = await apply(await step('POST', path, body));
       later += 60_000;
-      await meddle('DELETE', `${path}/${name}`);
+      await meddle('DELETE', item);
       await meddle('POST', path, body);
       await expect(inspect(undo[0])).rejects.toMatchObject({ code: 'undo_changed' });
     }
