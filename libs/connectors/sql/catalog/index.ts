@@ -10,5 +10,5 @@ export const catalog: Catalog = {
   policy: SqlPolicy,
   recipes: [],
   knowledge,
-  phrasing: { vocabulary: {}, topics: { sql: 'system store symptom' }, patterns: {}, changes: [] },
+  phrasing: { vocabulary: {}, topics: { sql: 'system store appTrouble' }, patterns: {}, changes: [] },
 };
