@@ -74,7 +74,7 @@ test('repair is tried twice at most', async () => {
 test('looking is capped at eight turns', async () => {
   model.script(Array.from({ length: 12 }, (_, n) => js(`return observe(${n})`)));
   const result = await system.ask(QUESTION);
-  expect(result).toMatchObject({ status: 'failed', evidence: { modelCalls: 8 } });
+  expect(result).toMatchObject({ status: 'clarify', data: 7, evidence: { modelCalls: 8 } });
   expect(result.text).toContain('narrower');
 });
 
