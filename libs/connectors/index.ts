@@ -1,8 +1,12 @@
 import type { Catalog, Connector } from '#libs/source';
 import { cloudflare } from './cloudflare/index.ts';
+import { loki } from './loki/index.ts';
+import { prometheus } from './prometheus/index.ts';
 import { sql } from './sql/index.ts';
+import { streams } from './streams/index.ts';
+import { tempo } from './tempo/index.ts';
 
 /** Every source that opsgate can reach. */
-export const connectors: Connector[] = [cloudflare, sql];
+export const connectors: Connector[] = [cloudflare, sql, prometheus, loki, tempo, streams];
 
 export const catalogs: Catalog[] = connectors.map(({ catalog }) => catalog);

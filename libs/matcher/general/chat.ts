@@ -55,7 +55,7 @@ export const LONG_FORMS = new Map(
 /** Korean as it sounds, or with a key not shifted: "잇엇음", "보여조", "마니". */
 export function standardKorean(text: string): string {
   return text
-    .replace(/(?<!무)[잇엇앗엿됏햇겟겻렷졋썻왓갓봣떳혓췃](?![가-힣]*\.[a-z])/g, doubleFinal)
+    .replace(/(?<![무타])[잇엇앗엿됏햇겟겻렷졋썻왓갓봣떳혓췃](?![가-힣]*\.[a-z])/g, doubleFinal)
     .replace(/(?<=[여려해아어워와봐])(?:조|죠|줭|줘잉|쥬|주셈|도라)(?![가-힣])/g, '줘')
     .replace(/(?<=[여려해아어워줘봐])바(?![가-힣])/g, '봐')
     .replace(/(?<![시지장단관초만거결차])점(?=[요여]?(?![가-힣]))/g, '좀')
