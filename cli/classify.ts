@@ -1,8 +1,10 @@
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
+import type { Environment } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { createMatcher } from '#libs/matcher';
 import { MAX_TEXT_CHARS } from '#libs/messages';
+import { readTeam } from '#libs/team';
 
 const Line = z.object({ text: z.string().max(MAX_TEXT_CHARS) });
 
@@ -15,8 +17,8 @@ function textOf(line: string): string | undefined {
 }
 
 /** A bad line still gets a line of output, so that the two stay in step. */
-export async function classify(): Promise<void> {
-  const matcher = createMatcher(catalogs);
+export async function classify(env: Environment): Promise<void> {
+  const matcher = createMatcher(catalogs, readTeam(env).recipes);
   let number = 0;
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
     number += 1;

@@ -49,7 +49,7 @@ function commands(): Command {
   opsgate
     .command('classify')
     .description('the rule stage alone: JSON Lines of {"text"} in, rulings out')
-    .action(async () => (await import('./classify.ts')).classify());
+    .action(async () => (await import('./classify.ts')).classify(loadEnvironment()));
 
   opsgate
     .command('probe')

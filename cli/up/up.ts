@@ -5,6 +5,7 @@ import { catalogs } from '#libs/connectors';
 import { readModelSettings } from '#libs/llm';
 import { prepareNats, prepareRedis } from '#libs/local-servers';
 import { environmentFor, SERVICES } from '#libs/service';
+import { readTeam } from '#libs/team';
 import { urlOf } from '../data-directory.ts';
 import { claimDataDirectory } from './claim.ts';
 import { showSample, startDemo } from './demo.ts';
@@ -16,6 +17,7 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   const settings = readSettings(given);
   const policy = readPolicy(settings.OPSGATE_CONFIG, catalogs);
   readModelSettings(given);
+  readTeam(given);
   const demo = options.demo ?? !isConfigured(given, policy);
   const claim = claimDataDirectory(given);
 

@@ -28,6 +28,8 @@ export type Series = z.infer<typeof Series>;
 export const Answer = z.object({
   headline: z.string(),
   paragraphs: z.array(z.string()).optional(),
+  /** Shown in a fixed-width font, with its line breaks and indents. */
+  code: z.array(z.string()).optional(),
   facts: z.array(z.object({ label: z.string(), value: z.string() })).optional(),
   tables: z.array(Table).optional(),
   series: z.array(Series).optional(),

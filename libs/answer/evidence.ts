@@ -23,6 +23,8 @@ export const Evidence = z.object({
   calls: z.array(Call),
   windows: z.array(Window),
   links: z.array(Link).optional(),
+  /** Lines that name the sources, the request and the SQL. */
+  basis: z.array(z.string()).optional(),
   modelCalls: z.number(),
   tokens: z.number(),
   notices: z.array(z.string()),

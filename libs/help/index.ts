@@ -2,7 +2,7 @@ import type { Answer } from '#libs/answer';
 import { actionRefusal } from '#libs/approvals';
 import type { Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
-import type { Language, Phrase } from '#libs/language';
+import { detectLanguage, type Language, type Phrase } from '#libs/language';
 import type { Catalog } from '#libs/source';
 
 const recipes = catalogs.flatMap((catalog) => catalog.recipes);
@@ -27,6 +27,7 @@ export function withoutModel(nearest: string[], language: Language, reason: Phra
 interface Abilities {
   /** Those that are connected, and granted to the asker. */
   sources: Catalog[];
+  team: { phrases: string[] }[];
   writable: string[];
   policy: Pick<Policy, 'actions'>;
   hasModel: boolean;
@@ -61,6 +62,8 @@ export function help(abilities: Abilities, language: Language): Answer {
     ({ name }) => name.split('.')[0]?.replace(/s$/, ''),
   );
   const examples = [...groups.values()].map((group) => group.map(({ example }) => `• ${example[language]}`).join('\n'));
+  const ours = abilities.team.flatMap(({ phrases }) => phrases.find((phrase) => detectLanguage(phrase) === language) ?? phrases[0] ?? []);
+  if (ours.length > 0) examples.unshift(ours.map((phrase) => `• ${phrase}`).join('\n'));
   return { headline: headline[language], paragraphs: [...examples, rest[language], changesHelp(abilities, language)] };
 }
 

@@ -19,6 +19,8 @@ export const AuditEvent = z.object({
     'intent',
     'write',
     'freeze',
+'feedback',
+'recipe',
   ]),
   requestId: z.string(),
   actor: z.string(),

@@ -33,7 +33,8 @@ export const Reply = z.object({
   data: z.unknown().optional(),
   evidence: Evidence,
   recipe: RecipeCall.optional(),
-  code: z.string().optional(),
+  /** The model's or the team's programs that ran to their end, in order. */
+  programs: z.array(z.string()).optional(),
   /** One for each round of changes so far, oldest first. `answer` then holds only what the cards do not say. */
   cards: z.array(Card).optional(),
 });
@@ -85,5 +86,5 @@ export function footerLines({ request, route, recipe, evidence, status }: Reply)
     model: { en: 'model-written program', ko: '모델이 작성한 프로그램' },
     code: { en: 'your program', ko: '직접 작성한 프로그램' },
   }[route][request.language];
-  return [...windowLines(evidence, request), evidenceLine(evidence, basis, request)];
+  return [...(evidence.basis ?? []), ...windowLines(evidence, request), evidenceLine(evidence, basis, request)];
 }

@@ -47,7 +47,7 @@ export const RecipeCall = z.object({ name: z.string(), params: z.record(z.string
 export type RecipeCall = z.infer<typeof RecipeCall>;
 
 /** An earlier question of the conversation and how it was answered. Holds no fetched data. */
-export const Turn = z.object({ text: z.string(), recipe: RecipeCall.optional(), code: z.string().optional() });
+export const Turn = z.object({ id: z.string(), text: z.string(), recipe: RecipeCall.optional(), code: z.string().optional() });
 export type Turn = z.infer<typeof Turn>;
 
 export const Received = z.object({

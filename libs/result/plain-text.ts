@@ -19,6 +19,7 @@ export function plainText(reply: Reply): string {
     headline,
     ...cardSections(reply),
     ...paragraphs,
+    ...(answer.code ?? []),
     textTable(facts.map(({ label, value }) => [label, value])),
     ...tables.map((table) => tableText(table, request)),
     ...series.map((one) => seriesText(one, request)),

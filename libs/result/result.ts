@@ -19,7 +19,7 @@ interface ResultPlan extends Pick<
 }
 
 /** A reply as the HTTP API and the CLI give it. */
-export interface Result extends Pick<Reply, 'status' | 'route' | 'data' | 'evidence'> {
+export interface Result extends Pick<Reply, 'status' | 'route' | 'data' | 'programs' | 'evidence'> {
   id: string;
   /** The reply as plain text, notices included. */
   text: string;
@@ -38,6 +38,7 @@ export function resultOf(reply: Reply): Result {
     route,
     text: plainText(reply),
     data,
+    programs: reply.programs,
     approval: pending && { ...planOf(pending, request.language), hash: cardHash(pending) },
     plans: cards?.map((card) => planOf(card, request.language)),
     evidence,

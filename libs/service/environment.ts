@@ -7,7 +7,7 @@ export const SERVICES = ['ingest', 'classifier', 'query', 'approval', 'audit'] a
 export type ServiceName = (typeof SERVICES)[number];
 
 /** What each key derived from `OPSGATE_SECRET` protects. */
-export type Purpose = 'bus' | 'pii' | 'conversations' | 'concealed' | 'signing' | 'verifying' | 'journals' | 'plans';
+export type Purpose = 'bus' | 'pii' | 'conversations' | 'concealed' | 'signing' | 'verifying' | 'journals' | 'plans' | 'team';
 
 interface Needs {
   variables?: RegExp;
@@ -16,17 +16,17 @@ interface Needs {
   keys: Purpose[];
 }
 
-const SHARED = /^(NATS_URL|REDIS_URL|OPSGATE_(CONFIG|LOG_LEVEL)|NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|TMPDIR)$/i;
+const SHARED = /^(NATS_URL|REDIS_URL|OPSGATE_(CONFIG|TEAM_DIR|LOG_LEVEL)|NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|TMPDIR)$/i;
 
 /** The whole of who is trusted with what. */
 const NEEDS: Record<ServiceName, Needs> = {
   ingest: {
     variables: /^(SLACK_\w+|OPSGATE_(HOST|PORT|ADMIN_KEY|BANNER))$/,
     sources: [],
-    keys: ['conversations', 'concealed', 'signing'],
+    keys: ['conversations', 'concealed', 'signing', 'team'],
   },
-  classifier: { variables: /^LLM_\w+$/, sources: [], keys: [] },
-  query: { variables: /^LLM_\w+$/, sources: ['read'], keys: ['concealed', 'journals'] },
+  classifier: { variables: /^LLM_\w+$/, sources: [], keys: ['team'] },
+  query: { variables: /^LLM_\w+$/, sources: ['read'], keys: ['concealed', 'journals', 'team'] },
   approval: { sources: ['read', 'write'], keys: ['plans', 'verifying'] },
   audit: { variables: /^OPSGATE_DATA_DIR$/, sources: [], keys: [] },
 };

@@ -27,7 +27,9 @@ export function connectModel({ env, redis, policy, bus, log }: Service): AskMode
       const { model, tokens, sent, text } = completion;
       usage.modelCalls += 1;
       usage.tokens += tokens;
-      trail.add('model', { purpose, model, tokens, sent, reply: text });
+      // Each turn adds to the one before it, so only what is new is recorded.
+      const seen = sent.length === 1 ? { system: prompt.system, sent } : { sent: sent.slice(-1) };
+      trail.add('model', { purpose, model, tokens, ...seen, reply: text });
       return completion;
     } catch (error) {
       const tokens = error instanceof ModelCutOff ? error.tokens : 0;

@@ -45,7 +45,7 @@ export function checked({ service, writers }: Office, step: PlanStep, run: Run):
     send: (inspection) => operation.send(inspection),
     readBack: (inspection, sentAt) => operation.readBack(inspection, sentAt),
     async inspect(earlier) {
-      const inspection = await operation.inspect(earlier);
+      const inspection = await operation.inspect(earlier.filter(({ source, instance }) => source === step.source && instance === step.instance));
       requireUnprotected(inspection.preview, service.policy);
       const preview = Preview.parse(inspection.preview);
       return { ...inspection, preview: { ...preview, highRisk: preview.highRisk || optIn } };

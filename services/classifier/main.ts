@@ -1,18 +1,26 @@
 import { catalogs } from '#libs/connectors';
-import { createMatcher } from '#libs/matcher';
+import { createMatcher, type Matcher } from '#libs/matcher';
 import { givenUp, type Received } from '#libs/messages';
 import { connectModel, type Running, type Service } from '#libs/service';
+import { openShelf, readTeam } from '#libs/team';
 import { classifyByModel } from './by-model.ts';
 import { classifyByRules } from './by-rules.ts';
 
 export async function start(service: Service): Promise<Running> {
-  const matcher = createMatcher(catalogs);
+  const shelf = openShelf(service.redis, service.key('team'), readTeam(service.env).recipes);
+  let built = { from: await shelf.recipes(), matcher: createMatcher(catalogs, await shelf.recipes()) };
+
+  async function currentMatcher(): Promise<Matcher> {
+    const recipes = await shelf.recipes();
+    if (recipes !== built.from) built = { from: recipes, matcher: createMatcher(catalogs, recipes) };
+    return built.matcher;
+  }
   const askModel = connectModel(service);
   const giveUp = ({ request }: Received): Promise<void> => service.reply(request, givenUp(request));
 
   service.bus.consume('received', {
     concurrency: 64,
-    handle: (received) => classifyByRules(service, matcher, received),
+    handle: async (received) => classifyByRules(service, await currentMatcher(), received),
     giveUp,
   });
   // A queue of its own, so that a slow model never holds up a question that the rules can place.

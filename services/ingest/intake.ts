@@ -10,10 +10,7 @@ import {
   type Request,
   type Turn,
 } from '#libs/messages';
-import type { Service } from '#libs/service';
-import { obey } from './commands.ts';
-import type { Ledger } from './ledger.ts';
-import type { Results } from './results.ts';
+import { obey, type Records } from './commands/index.ts';
 import type { Intake, Submission } from './surface.ts';
 
 /** An answer quicker than this is a single message. */
@@ -21,7 +18,8 @@ const SLOW_AFTER_MS = 1_500;
 const EXCERPT_CHARS = 200;
 export const WORKING = { en: 'Working on it…', ko: '확인하고 있습니다…' };
 
-export function createIntake(service: Service, results: Results, ledger: Ledger, sign: Sign): Intake {
+export function createIntake(records: Records, sign: Sign): Intake {
+  const { service, results } = records;
   const { bus, policy, log } = service;
 
   function requestFrom(submission: Submission, history: Turn[]): Request {
@@ -58,7 +56,7 @@ export function createIntake(service: Service, results: Results, ledger: Ledger,
       const request = requestFrom(submission, history);
       const trail = service.trail(request);
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
-      const obeyed = await obey(service, ledger, request);
+      const obeyed = await obey(records, request, history);
       await Promise.all([
         obeyed
           ? service.reply(request, obeyed)

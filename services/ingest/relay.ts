@@ -32,7 +32,7 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
       const { id, origin } = reply.request;
       await ledger.note(reply);
       const shown = isReadAlone(reply) ? await service.concealer(reply.request).revealAll(reply) : reply;
-      await results.store({ ...shown, request: reply.request }, turnOf(reply));
+      await results.store({ ...shown, request: reply.request, programs: reply.programs }, turnOf(reply));
       await Promise.all([
         isFinal(reply) && recordOutcome(reply),
         (origin.surface === 'slack' || reply.cards) && slack?.deliver(id, () => results.read(id)),
@@ -62,12 +62,12 @@ function withBanner(reply: Reply, banner: string | undefined): Reply {
 
 /** Neither a courtesy nor the words of someone who was turned away count as a turn. */
 function turnOf(reply: Reply): Turn | undefined {
-  const { request, status, route, recipe, code } = reply;
+  const { request, status, route, recipe, programs } = reply;
   const courtesy = recipe?.name === HELP.name || (status === 'answered' && route === undefined);
   if (!isFinal(reply) || !('text' in request.input) || request.asker.sources.length === 0 || courtesy) return undefined;
   // A change is one turn, however many replies it gets, and no follow-up may repeat its recipe.
   if (reply.sequence > SEQUENCE.final) {
-    return reply.sequence <= sequenceOf(1, 'pending') && !request.revisits ? { text: request.input.text } : undefined;
+    return reply.sequence <= sequenceOf(1, 'pending') && !request.revisits ? { id: request.id, text: request.input.text } : undefined;
   }
-  return { text: request.input.text, recipe, code };
+  return { id: request.id, text: request.input.text, recipe, code: programs?.at(-1) };
 }

@@ -1,6 +1,7 @@
 import { wordsOf, type ReplyBody } from '#libs/messages';
+import { errorOf } from './ending.ts';
 import type { Inquiry, Plan } from './inquiry.ts';
-import { errorOf, newProgram, runProgram } from './program.ts';
+import { newProgram, runProgram } from './program.ts';
 
 export async function answerByCode(inquiry: Inquiry): Promise<ReplyBody | Plan> {
   inquiry.basis = { route: 'code' };

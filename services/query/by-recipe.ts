@@ -1,22 +1,27 @@
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { WRITABLE_KEY } from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { help } from '#libs/help';
-import { Classified, HELP, type ReplyBody } from '#libs/messages';
+import { Classified, HELP, type RecipeCall, type ReplyBody } from '#libs/messages';
+import { isTeamRecipe } from '#libs/team';
+import { answerFor, globalsOf } from './globals.ts';
 import type { Inquiry, Plan } from './inquiry.ts';
 import { runRecipe, type Source } from './sources.ts';
+import { runTeamRecipe } from './team-recipes.ts';
 
 export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan | undefined> {
   const { service, request, recipe = HELP, granted, askModel } = inquiry;
   if (recipe.name === HELP.name) {
     const sources = granted.map(({ catalog }) => catalog);
     const writable = (await service.redis.get(WRITABLE_KEY))?.split(',') ?? [];
-    const abilities = { sources, writable, policy: service.policy, hasModel: askModel !== undefined };
+    const abilities = { sources, writable, team: await inquiry.shelf.recipes(), policy: service.policy, hasModel: askModel !== undefined };
     return { status: 'answered', answer: help(abilities, request.language) };
   }
 
   inquiry.basis = { route: 'recipe', recipe };
+  if (isTeamRecipe(recipe.name)) return answerByTeamRecipe(inquiry, recipe);
   const { catalog, reader } = sourceOf(recipe.name, inquiry.sources);
   const { run } = inquiry.openGate();
   run.requireGrant(catalog.name);
@@ -31,6 +36,17 @@ export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan
     await service.bus.publish('programs', request.id, { ...Classified.parse(inquiry), recipe: undefined });
     return undefined;
   }
+}
+
+async function answerByTeamRecipe(inquiry: Inquiry, { name, params }: RecipeCall): Promise<ReplyBody> {
+  const recipe = (await inquiry.shelf.recipes()).find((known) => known.name === name);
+  if (!recipe) throw new OpsError({ en: `The recipe ${name} was removed.`, ko: `${name} 레시피는 삭제되었습니다.` }, { code: 'recipe_gone' });
+  inquiry.basis.programs = [recipe.program];
+  inquiry.trail.add('program', { recipe: name, hash: hash('sha256', recipe.program) });
+  const { run } = inquiry.openGate();
+  const globals = await globalsOf(inquiry, run);
+  const data = await runTeamRecipe(inquiry, recipe, params, globals, inquiry.signal);
+  return { status: 'answered', data, answer: answerFor(data, globals, inquiry.request) };
 }
 
 function sourceOf(recipeName: string, sources: Source[]): Source {

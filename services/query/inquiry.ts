@@ -2,13 +2,16 @@ import { combineEvidence, emptyEvidence, type Evidence } from '#libs/answer';
 import type { Concealer } from '#libs/concealer';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
+import type { Examples } from '#libs/examples';
 import { openGate, type Gate } from '#libs/gate';
 import type { Phrase } from '#libs/language';
 import { deadlineOf, failure, isGranted, type Classified, type ReplyBody, type Step } from '#libs/messages';
 import type { Sandbox } from '#libs/sandbox';
 import type { AskModel, Service } from '#libs/service';
+import type { Shelf } from '#libs/team';
 import type { Clock } from '#libs/time';
 import type { Trail } from '#libs/trail';
+import { basisLines } from './basis.ts';
 import type { Program } from './program.ts';
 import { reportProgress } from './progress.ts';
 import { propose } from './proposal.ts';
@@ -31,6 +34,10 @@ export interface Workshop {
   sources: Source[];
   sandbox: Sandbox;
   askModel: AskModel | undefined;
+  /** The team's glossary and guidance. */
+  notes: string;
+  shelf: Shelf;
+  examples: Examples;
 }
 
 /** One request while it is being answered. */
@@ -41,12 +48,14 @@ export interface Inquiry extends Workshop, Classified {
   signal: AbortSignal;
   trail: Trail;
   /** How the answer is being made. Kept here so that a failure reports it too. */
-  basis: Pick<ReplyBody, 'route' | 'recipe' | 'code'>;
+  basis: Pick<ReplyBody, 'route' | 'recipe' | 'programs'>;
   progress: (text: Phrase) => void;
   /** A gate for one run of a recipe or program. What it sees joins the evidence. */
   openGate: (own?: Clock & { signal: AbortSignal }) => Gate;
   /** For a run that failed and is tried again: its calls stay on record, its notices and windows go. */
   discard: (gate: Gate) => void;
+  /** The sources and SQL behind what has been read so far. */
+  basisLines: () => string[];
   /** Whether a program has got anything from a source, if only from a cache. */
   hasRead: boolean;
 }
@@ -115,7 +124,10 @@ export async function attend(
     const next = conclusion();
     await concealer.save();
     const body = next && 'steps' in next ? await propose(inquiry, next, start, evidence) : next;
-    if (body) await service.reply(request, { ...inquiry.basis, ...body, evidence });
+    if (!body) return;
+    // A diagnosis has its basis in its text; a result has it underneath.
+    const basis = body.data === undefined ? undefined : inquiry.basisLines();
+    await service.reply(request, { ...inquiry.basis, ...body, evidence: { ...evidence, basis } });
   }
   await Promise.all([conclude(), inquiry.trail.flush()]);
 }
@@ -159,6 +171,7 @@ function openInquiry(
       return gate;
     },
     discard: (gate) => void discarded.add(gate),
+    basisLines: () => basisLines(gates.flatMap((gate) => (discarded.has(gate) ? [] : gate.evidence().calls)), request),
     hasRead: false,
   };
   const evidenceOf = (gate: Gate): Evidence =>

@@ -1,7 +1,9 @@
 import { availableParallelism } from 'node:os';
+import { openExamples } from '#libs/examples';
 import { givenUp, internalFault, type Classified } from '#libs/messages';
 import { createSandbox } from '#libs/sandbox';
 import { connectModel, type Running, type Service } from '#libs/service';
+import { openShelf, readTeam } from '#libs/team';
 import { answerByCode } from './by-code.ts';
 import { answerByModel } from './by-model.ts';
 import { answerByRecipe } from './by-recipe.ts';
@@ -10,13 +12,17 @@ import { cutShort, replay } from './replay.ts';
 import { connectSources } from './sources.ts';
 
 export async function start(service: Service): Promise<Running> {
-  const { bus, log } = service;
+  const { bus, redis, log } = service;
+  const team = readTeam(service.env);
   const sandbox = createSandbox({ size: Math.max(4, availableParallelism()), log });
   const workshop: Workshop = {
     service,
     sandbox,
     sources: await connectSources(service),
     askModel: connectModel(service),
+    notes: team.notes,
+    shelf: openShelf(redis, service.key('team'), team.recipes),
+    examples: openExamples(redis, service.key('team')),
   };
   const giveUp = ({ request }: Classified): Promise<void> => service.reply(request, givenUp(request));
 

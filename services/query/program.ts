@@ -1,17 +1,12 @@
 import { z } from 'zod';
 import type { Answer } from '#libs/answer';
-import { messageOf, OpsError } from '#libs/errors';
 import type { Gate } from '#libs/gate';
-import { Language, type Phrase } from '#libs/language';
-import { Pause, type Ending, type HostFunction, type Job } from '#libs/sandbox';
-import type { RecipeOutcome, Run } from '#libs/source';
+import { Language } from '#libs/language';
+import { Pause, type Ending, type HostFunction } from '#libs/sandbox';
+import { answerFor, globalsOf, witnessed } from './globals.ts';
 import type { Inquiry, Plan } from './inquiry.ts';
 import { Entry, openJournal } from './journal.ts';
-import { present } from './present.ts';
-import { searchRecipes } from './recipe-search.ts';
-import { runRecipe } from './sources.ts';
-
-const MAX_SEARCH_RESULTS = 8;
+import { runTeamRecipe } from './team-recipes.ts';
 
 /** All that fixes a run: the same program always does the same thing. */
 export const Program = z.object({
@@ -46,17 +41,15 @@ export async function runProgram(inquiry: Inquiry, program: Program): Promise<Pr
   const { request, sandbox, signal } = inquiry;
   const ended = new AbortController();
   const gate = inquiry.openGate({ ...program.clock, signal: ended.signal });
-  const outcomes: RecipeOutcome[] = [];
-  const globals = await globalsOf(inquiry, gate.run, outcomes);
+  const globals = await globalsOf(inquiry, gate.run);
   const constants = program.constants ?? globals.constants;
+  const team = (await inquiry.shelf.recipes()).map((recipe): [string, HostFunction] => [
+    `recipes.${recipe.name}`,
+    witnessed(inquiry, gate.run, (params) => runTeamRecipe(inquiry, recipe, params, globals, gate.run.signal)),
+  ]);
 
   const journal = openJournal(program.journal, gate.isPaused);
-  const functions = Object.fromEntries(
-    Object.entries(globals.functions).map(([name, call]) => [
-      name,
-      journal.wrap(name, witnessed(inquiry, gate.run, call)),
-    ]),
-  );
+  const functions = Object.fromEntries([...Object.entries(globals.functions), ...team].map(([name, call]) => [name, journal.wrap(name, call)]));
   const ending = await sandbox.run({ ...program, functions, constants, signal });
   const { entries, steps, diverged } = journal.close();
   ended.abort(new Pause());
@@ -70,73 +63,6 @@ export async function runProgram(inquiry: Inquiry, program: Program): Promise<Pr
     plan: wantsWrites
       ? { steps, program: { ...program, constants, journal: entries }, unfinished: ending.kind === 'paused' }
       : undefined,
-    answerFor(value) {
-      // A recipe knows best how to show its own data.
-      const json = outcomes.length > 0 && JSON.stringify(value);
-      return outcomes.find(({ data }) => JSON.stringify(data) === json)?.answer ?? present(value, request);
-    },
+    answerFor: (value) => answerFor(value, globals, request),
   };
-}
-
-async function globalsOf(
-  { sources, granted }: Inquiry,
-  run: Run,
-  outcomes: RecipeOutcome[],
-): Promise<Pick<Job, 'functions' | 'constants'>> {
-  const functions: Job['functions'] = {};
-  const constants: Job['constants'] = {};
-  const searches: ((text: string) => Promise<unknown[]>)[] = [];
-
-  for (const source of sources) {
-    const session = source.reader.open(run);
-    Object.assign(functions, session.functions);
-    for (const { name } of source.catalog.recipes) {
-      functions[`recipes.${name}`] = async (params) => {
-        const outcome = await runRecipe(session, name, params);
-        outcomes.push(outcome);
-        return outcome.data;
-      };
-    }
-    if (!granted.includes(source)) continue;
-    searches.push(async (text) => (await session.search?.(text)) ?? []);
-    Object.assign(constants, await session.constants?.());
-  }
-  functions.search = async (text) => {
-    const found = await Promise.all(searches.map((search) => search(String(text))));
-    const recipes = searchRecipes(
-      granted.flatMap(({ catalog }) => catalog.recipes),
-      String(text),
-    );
-    return [...recipes, ...found.flat()].slice(0, MAX_SEARCH_RESULTS);
-  };
-  return { functions, constants };
-}
-
-/** A program can catch an error, but it cannot hide it from the reader. */
-function witnessed(inquiry: Inquiry, run: Run, call: HostFunction): HostFunction {
-  return async (...args) => {
-    try {
-      const result = await call(...args);
-      inquiry.hasRead = true;
-      return result;
-    } catch (error) {
-      run.incomplete(phraseOf(error));
-      throw error;
-    }
-  };
-}
-
-function phraseOf(error: unknown): Phrase {
-  return error instanceof OpsError ? error.phrase : { en: messageOf(error), ko: messageOf(error) };
-}
-
-/** Why a program gave neither a value nor a plan, for the asker. */
-export function errorOf(ending: Extract<Ending, { kind: 'threw' | 'stopped' | 'paused' }>): OpsError {
-  if (ending.kind === 'stopped') return new OpsError(ending.reason, { code: 'program_limit' });
-  if (ending.kind === 'paused') throw new Error('A program paused with nothing planned');
-  if (ending.cause instanceof OpsError) return ending.cause;
-  return new OpsError(
-    { en: `The program failed: ${ending.message}`, ko: `프로그램 실행에 실패했습니다: ${ending.message}` },
-    { code: 'program_threw' },
-  );
 }

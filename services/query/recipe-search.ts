@@ -1,9 +1,36 @@
 import MiniSearch from 'minisearch';
+import { z } from 'zod';
 import type { Recipe } from '#libs/source';
-import { recipeLine } from './model/prompt.ts';
+import { paramsSchema, type TeamRecipe } from '#libs/team';
+
+/** As much of a recipe as a model is told. */
+type Described = Pick<Recipe, 'name' | 'params' | 'summary' | 'returns'>;
 
 const MAX_RESULTS = 3;
 const MAX_TEXT_CHARS = 500;
+
+export const describedRecipes = (recipes: TeamRecipe[]): Described[] =>
+  recipes.map((recipe) => ({ ...recipe, params: paramsSchema(recipe) }));
+
+export function recipeLine({ name, params, summary, returns }: Described): string {
+  return `recipes.${name}({${paramsOf(params)}}) ${summary.en} → ${returns}`;
+}
+
+const signatures = new WeakMap<z.ZodType, string>();
+
+function paramsOf(schema: z.ZodType): string {
+  const known = signatures.get(schema);
+  if (known !== undefined) return known;
+  const { properties = {} } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  const signature = Object.entries(properties)
+    .map(([name, property]) => {
+      const choices = typeof property === 'object' ? property.enum : undefined;
+      return choices ? `${name}:${choices.map((choice) => `'${String(choice)}'`).join('|')}` : name;
+    })
+    .join(',');
+  signatures.set(schema, signature);
+  return signature;
+}
 
 /** Korean glues particles to its words, so those are indexed by pairs of letters. */
 function termsOf(text: string): string[] {
@@ -15,14 +42,14 @@ function termsOf(text: string): string[] {
   );
 }
 
-/** The recipes that fit at least half of the words, in either language, best first. */
-export function searchRecipes(recipes: Recipe[], given: string): { recipe: string }[] {
+/** The lines of the recipes that fit at least half of the words, in either language, best first. */
+export function searchRecipes(recipes: Described[], given: string, limit = MAX_RESULTS): string[] {
   const text = given.slice(0, MAX_TEXT_CHARS);
   const index = new MiniSearch({ fields: ['words'], tokenize: termsOf, searchOptions: { prefix: true } });
   index.addAll(recipes.map(({ name, summary }, id) => ({ id, words: `${name} ${summary.en} ${summary.ko}` })));
   return index
     .search(text, { filter: ({ queryTerms }) => queryTerms.length * 2 >= new Set(termsOf(text)).size })
-    .slice(0, MAX_RESULTS)
+    .slice(0, limit)
     .flatMap(({ id }) => recipes[Number(id)] ?? [])
-    .map((recipe) => ({ recipe: recipeLine(recipe) }));
+    .map(recipeLine);
 }

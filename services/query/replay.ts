@@ -2,9 +2,10 @@ import { cardsReply, stoppedAfter } from '#libs/approvals';
 import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import { sequenceOf, type Applied, type Classified, type ReplyBody } from '#libs/messages';
+import { errorOf } from './ending.ts';
 import { attend, type Inquiry, type Plan, type Workshop } from './inquiry.ts';
 import { withResponses } from './journal.ts';
-import { errorOf, runProgram } from './program.ts';
+import { runProgram } from './program.ts';
 import { programOf } from './proposal.ts';
 
 const DIVERGED = new OpsError(

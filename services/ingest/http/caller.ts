@@ -1,7 +1,7 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { ApiKey, ApiKeys, Role } from '#libs/api-keys';
 import type { Asker } from '#libs/messages';
-import type { ApiKey, ApiKeys, Role } from '../api-keys.ts';
 import type { Submission } from '../surface.ts';
 
 export class HttpError extends Error {

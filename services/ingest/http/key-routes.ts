@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { isAdmin, NewKey, type ApiKey } from '../api-keys.ts';
+import { isAdmin, NewKey, type ApiKey } from '#libs/api-keys';
 import { callerOf, HttpError, openingOf } from './caller.ts';
 import type { Api } from './server.ts';
 

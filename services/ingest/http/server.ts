@@ -1,16 +1,18 @@
 import { fastify, type FastifyInstance } from 'fastify';
 import { z } from 'zod';
+import type { ApiKeys } from '#libs/api-keys';
 import type { Settings } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
 import type { Service } from '#libs/service';
-import type { ApiKeys } from '../api-keys.ts';
 import type { Ledger } from '../ledger.ts';
 import type { Results } from '../results.ts';
+import type { Reviews } from '../reviews.ts';
 import type { Desk, Intake } from '../surface.ts';
 import { approvalRoutes } from './approval-routes.ts';
 import { requireKey } from './caller.ts';
 import { keyRoutes } from './key-routes.ts';
 import { requestRoutes } from './request-routes.ts';
+import { reviewRoutes } from './review-routes.ts';
 
 const MAX_BODY_BYTES = 1_000_000;
 
@@ -20,6 +22,7 @@ export interface Api {
   intake: Intake;
   desk: Desk;
   ledger: Ledger;
+  reviews: Reviews;
   results: Results;
 }
 
@@ -51,6 +54,7 @@ export function createHttp(api: Api): FastifyInstance {
       });
       requestRoutes(scope, api);
       approvalRoutes(scope, api);
+      reviewRoutes(scope, api);
       keyRoutes(scope, api);
     },
     { prefix: '/v1' },

@@ -1,7 +1,7 @@
+import type { ApiKey } from '#libs/api-keys';
 import { cardsReply } from '#libs/approvals';
 import { isGranted, type Reply } from '#libs/messages';
 import { resultOf, type Result } from '#libs/result';
-import type { ApiKey } from '../api-keys.ts';
 import { askerOf, HttpError, realmOf } from './caller.ts';
 import type { Api } from './server.ts';
 

@@ -15,3 +15,11 @@ export const READ_ONLY = 'You can only read. Never attempt a change.';
 
 /** Followed by the actions that the policy allows. */
 export const CHANGES = `This request asks for a change. Make the write calls directly, all in one program, and only those asked for. They are not sent yet: the operator sees one diff and approves it, so never ask for confirmation, and do not read back. Use a write's result only when a later call needs it. Return nothing unless the request also asks a question. If the zone or a needed value is not given, ask for it in one sentence with no code. Only these changes are allowed:`;
+
+/** For a question that touches the team's own application. */
+export const DIAGNOSIS = `For a count, a list or any other figure, return the result from one program. For a symptom or a "why", first observe all that could bear on it, from every source that might know, in one program with Promise.allSettled; follow a lead once more only if the cause is still open. Then conclude in exactly this form, in the question's language, with no Markdown and no list of sources:
+Diagnosis: what is wrong, or that nothing is, in one sentence, then the evidence in two or three.
+Likely cause: the cause, naming the component, or that the data does not show one.
+Never conclude that there are no errors from a result that was cut or failed.`;
+
+export const LAST_TURN = 'This is your last turn. Send no code: conclude from what you have seen, and say what is still unknown.';

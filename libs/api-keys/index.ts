@@ -48,20 +48,20 @@ interface Options {
   redis: Redis;
   /** Sealing a record keeps any other user of Redis from minting a key. */
   sealer: Sealer;
-  adminKey: string | undefined;
+  /** `digestOf` the admin key, which is all that a service needs to recognize it. */
+  adminDigest: string | undefined;
   defaultSources: string[];
 }
 
 export const isAdmin = ({ id }: ApiKey): boolean => id === ADMIN;
 
-const digestOf = (secret: string): string => hash('sha256', secret);
+export const digestOf = (secret: string): string => hash('sha256', secret);
 
 const CREATE = `
 if redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2]) == 0 then return 0 end
 return redis.call('HSET', KEYS[2], ARGV[2], ARGV[3])`;
 
-export function createApiKeys({ redis, sealer, adminKey, defaultSources }: Options): ApiKeys {
-  const adminDigest = adminKey && digestOf(adminKey);
+export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Options): ApiKeys {
   const admin: ApiKey = {
     version: 1,
     id: ADMIN,

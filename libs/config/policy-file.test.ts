@@ -1,0 +1,57 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { catalogs } from '#libs/connectors';
+import { readPolicy } from './policy-file.ts';
+
+const directory = mkdtempSync(join(tmpdir(), 'opsgate-policy-'));
+afterAll(() => rmSync(directory, { recursive: true }));
+
+function read(content) {
+  writeFileSync(join(directory, 'opsgate.yaml'), content);
+  return readPolicy(join(directory, 'opsgate.yaml'), catalogs);
+}
+
+const FULL = `timezone: Asia/Seoul
+defaultZone: example.com
+slack:
+  channels: [C0OPS]
+  users: [U0AAA]
+  approvers: [U0AAA]
+grants: { sql: [C0OPS], loki: [C0OPS, U0AAA] }
+approval: { ttl: 5m, secondPerson: high-risk }
+actions: { "dns:updateRecord": approval, "zone:create": forbidden }
+budget: { dailyTokens: 300000, monthlyTokens: 6000000 }
+sql:
+  tables:
+    users: { deny: [refresh_token], pii: [email, nickname] }
+    rooms: {}
+`;
+
+test('an empty file serves nobody in Slack and asks a second person for high risk', () => {
+  expect(read('# nothing yet\nslack:\n')).toMatchObject({
+    timezone: 'UTC',
+    slack: { channels: [], users: [], approvers: [] },
+    approval: { ttl: 300_000, secondPerson: 'high-risk' },
+  });
+});
+
+test('a file reads the same as Windows saves it and in any case', () => {
+  const typed = `\uFEFF${FULL.replace('example.com', 'Example.COM').replace('C0OPS', 'c0ops').replace('5m', '300 Seconds').replaceAll('\n', '\r\n')}`;
+  expect(read(typed)).toEqual(read(FULL));
+});
+
+test.each([
+  ['timezone: UTC\napproval:\n  tll: 5m', ':3: approval.tll: Unknown key. Did you mean ttl?'],
+  ['approval:\n  ttl: 300', ':2: approval.ttl: Use a duration with its unit'],
+  ['actions:\n  zone:craete: forbidden', ':2: actions.zone:craete: Unknown key. Did you mean zone:create?'],
+  ['actions:\n  dns:deleteRecord: approval', ':2: actions.dns:deleteRecord: Unknown key'],
+  ['grants:\n  cloudfare: [C0OPS]', 'Did you mean cloudflare?'],
+  ['slack:\n  channels:\n    - C0OPS\n    - "#ops"', ':4: slack.channels.1: Use a channel id'],
+  ['protectedZones: ["*.example.com"]', 'protectedZones.0: Use a zone name'],
+  ['timezone: UTC\ntimezone: Asia/Seoul', ':2: Map keys must be unique'],
+  [Buffer.from('\uFEFFtimezone: UTC', 'utf16le'), 'Save it as UTF-8'],
+])('%j is refused with its line and cause', (content, message) => {
+  expect(() => read(content)).toThrow(message);
+});

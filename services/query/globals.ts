@@ -1,0 +1,73 @@
+import type { Answer } from '#libs/answer';
+import { messageOf, OpsError } from '#libs/errors';
+import type { Locale, Phrase } from '#libs/language';
+import type { HostFunction, Job } from '#libs/sandbox';
+import type { RecipeOutcome, Run } from '#libs/source';
+import type { Inquiry } from './inquiry.ts';
+import { present } from './present.ts';
+import { describedRecipes, searchRecipes } from './recipe-search.ts';
+import { runRecipe } from './sources.ts';
+
+const MAX_SEARCH_RESULTS = 8;
+
+/** What a program sees of the sources. */
+export interface Globals extends Pick<Job, 'functions' | 'constants'> {
+  /** The recipes that it has called so far, each with its own way to show its data. */
+  outcomes: RecipeOutcome[];
+}
+
+/** A source that is not granted is there too, so that calling it says so. */
+export async function globalsOf(inquiry: Inquiry, run: Run): Promise<Globals> {
+  const { sources, granted, shelf } = inquiry;
+  const functions: Job['functions'] = {};
+  const constants: Job['constants'] = {};
+  const outcomes: RecipeOutcome[] = [];
+  const searches: ((text: string) => Promise<unknown[]>)[] = [];
+
+  for (const source of sources) {
+    const session = source.reader.open(run);
+    Object.assign(functions, session.functions);
+    for (const { name } of source.catalog.recipes) {
+      functions[`recipes.${name}`] = async (params) => {
+        const outcome = await runRecipe(session, name, params);
+        outcomes.push(outcome);
+        return outcome.data;
+      };
+    }
+    if (!granted.includes(source)) continue;
+    searches.push(async (text) => (await session.search?.(text)) ?? []);
+    Object.assign(constants, await session.constants?.());
+  }
+  functions.search = async (text) => {
+    const recipes = [...granted.flatMap(({ catalog }) => catalog.recipes), ...describedRecipes(await shelf.recipes())];
+    const routes = await Promise.all(searches.map((search) => search(String(text))));
+    return [...searchRecipes(recipes, String(text)).map((recipe) => ({ recipe })), ...routes.flat()].slice(0, MAX_SEARCH_RESULTS);
+  };
+
+  const seen = Object.entries(functions).map(([name, call]) => [name, witnessed(inquiry, run, call)] as const);
+  return { functions: Object.fromEntries(seen), constants, outcomes };
+}
+
+/** How to show what a program returned. A recipe knows best how to show its own data. */
+export function answerFor(value: unknown, { outcomes }: Globals, locale: Locale): Answer {
+  const json = outcomes.length > 0 && JSON.stringify(value);
+  return outcomes.find(({ data }) => JSON.stringify(data) === json)?.answer ?? present(value, locale);
+}
+
+/** A program can catch an error, but it cannot hide it from the reader. */
+export function witnessed(inquiry: Inquiry, run: Run, call: HostFunction): HostFunction {
+  return async (...args) => {
+    try {
+      const result = await call(...args);
+      inquiry.hasRead = true;
+      return result;
+    } catch (error) {
+      run.incomplete(phraseOf(error));
+      throw error;
+    }
+  };
+}
+
+function phraseOf(error: unknown): Phrase {
+  return error instanceof OpsError ? error.phrase : { en: messageOf(error), ko: messageOf(error) };
+}

@@ -1,0 +1,66 @@
+import type { Answer } from '#libs/answer';
+import type { Language } from '#libs/language';
+import type { Message } from '#libs/llm';
+import type { ReplyBody } from '#libs/messages';
+import type { Vault } from '#libs/pii';
+import type { Inquiry } from '../inquiry.ts';
+import { present, prose } from '../present.ts';
+import { unfoundedFigures } from './figures.ts';
+
+const label = (words: string): string => String.raw`[#*_\s]*(?:${words})[*_\s]*[:：][*_\s]*`;
+const DIAGNOSIS = new RegExp(`^${label('diagnosis|진단(?: 결과)?')}`, 'i');
+const CAUSE = new RegExp(String.raw`(?:^|\n|(?<=[.!?]) )${label('likely cause|추정 원인')}`, 'i');
+
+const NOTHING_READ = {
+  en: 'The model said this without reading any data.',
+  ko: '모델이 데이터를 조회하지 않고 작성한 내용입니다.',
+};
+const UNCONCLUDED = {
+  en: 'I looked as far as one question may and reached no conclusion. Ask a narrower question.',
+  ko: '질문 하나에 허용된 만큼 조회했지만 결론을 내지 못했습니다. 범위를 좁혀 다시 질문해 주세요.',
+};
+
+/** A reply with no code: a question back, or the model's own words about what it saw. */
+export function concludeInProse(inquiry: Inquiry, text: string, messages: Message[], observed: boolean, vault: Vault): ReplyBody {
+  // Every surface shows plain text, where Markdown's marks would only be noise.
+  const plain = vault.restore(text).replaceAll(/\*\*(.+?)\*\*|`([^`\n]+)`/g, '$1$2');
+  if (!observed && /[?？]/.test(text)) return { status: 'clarify', answer: prose(plain) };
+  markUnbacked(inquiry);
+
+  const shown = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
+  const figures = unfoundedFigures(text, shown).join(', ');
+  if (figures) {
+    inquiry.openGate().run.notice({
+      en: `The model wrote figures that are not in the data it saw: ${figures}. Check them.`,
+      ko: `모델이 조회한 데이터에 없는 수치를 썼습니다: ${figures}. 직접 확인하세요.`,
+    });
+  }
+  return { status: 'answered', answer: formatted(plain, inquiry.basisLines(), inquiry.request.language) };
+}
+
+/** The fixed form: diagnosis, basis, likely cause. */
+function formatted(text: string, basis: string[], language: Language): Answer {
+  const [finding = '', ...causes] = text.split(CAUSE);
+  const cause = causes.join(' ').trim();
+  const { headline, paragraphs = [] } = prose(finding.replace(DIAGNOSIS, '').trim() || cause);
+  if (cause === '') return { headline, paragraphs: [...paragraphs, basis.join('\n')].filter(Boolean) };
+  const labels = { en: ['Diagnosis', 'Likely cause'], ko: ['진단 결과', '추정 원인'] }[language];
+  return { headline: `${labels[0]}: ${headline}`, paragraphs: [...paragraphs, basis.join('\n'), `${labels[1]}: ${cause}`].filter(Boolean) };
+}
+
+/** At a cap: what was last seen, shown by the host, and a request for a narrower question. */
+export function concludeAtCap({ request }: Inquiry, lastSeen: unknown): ReplyBody {
+  const headline = UNCONCLUDED[request.language];
+  if (lastSeen === undefined) return { status: 'failed', answer: { headline } };
+  const found = present(lastSeen, request);
+  const lead = { en: 'The last thing that I found', ko: '마지막으로 확인한 내용' }[request.language];
+  const paragraphs = [`${lead}: ${found.headline}`, ...(found.paragraphs ?? [])];
+  return { status: 'clarify', data: lastSeen, answer: { ...found, headline, paragraphs } };
+}
+
+/** Whatever the model's words claim, the reader learns what did not happen. */
+export function markUnbacked({ openGate, hasRead, intent }: Inquiry): void {
+  const { run } = openGate();
+  if (!hasRead) run.incomplete(NOTHING_READ);
+  if (intent === 'write') run.notice({ en: 'Nothing was changed.', ko: '아무것도 변경하지 않았습니다.' });
+}

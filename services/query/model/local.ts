@@ -1,0 +1,39 @@
+import { chooseExamples } from '#libs/examples';
+import { isGranted, wordsOf } from '#libs/messages';
+import type { Vault } from '#libs/pii';
+import type { Inquiry } from '../inquiry.ts';
+import { describedRecipes, recipeLine, searchRecipes } from '../recipe-search.ts';
+import { sourcesFor, type Local } from './briefing.ts';
+
+/** A team with more than this gets those that fit the question; `search` finds the rest. */
+const MAX_TEAM_RECIPES = 8;
+
+/** Gathers what this installation knows that bears on a question. It all goes to a model, so it is tokenized. */
+export async function localKnowledge(inquiry: Inquiry, vault: Vault): Promise<Local> {
+  const { request, granted, topics, notes, shelf, examples } = inquiry;
+  const question = wordsOf(request);
+  const relevant = sourcesFor(granted.map(({ catalog }) => catalog), topics);
+  const [descriptions, pool, recipes] = await Promise.all([
+    describe(inquiry, granted.filter(({ catalog }) => relevant.includes(catalog))),
+    examples.pool(),
+    shelf.recipes().then(describedRecipes),
+  ]);
+
+  const aboutApplication = relevant.some(({ grantedByDefault }) => !grantedByDefault);
+  const lines = aboutApplication && recipes.length <= MAX_TEAM_RECIPES ? recipes.map(recipeLine) : searchRecipes(recipes, question, MAX_TEAM_RECIPES);
+  const usable = pool.filter(({ sources }) => sources.every((source) => isGranted(request.asker, source)));
+  return {
+    descriptions: Object.fromEntries(descriptions.map(([name, text]) => [name, text && vault.tokenize(text)])),
+    team: [notes && `Notes from this team:\n${notes}`, lines.join('\n')].map((text) => vault.tokenize(text)),
+    examples: chooseExamples(usable, question),
+  };
+}
+
+/** A source that cannot describe itself is left to fail in the program, where the asker hears of it. */
+async function describe(inquiry: Inquiry, sources: Inquiry['granted']): Promise<[string, string | undefined][]> {
+  const gate = inquiry.openGate();
+  inquiry.discard(gate);
+  return Promise.all(
+    sources.map(async ({ catalog, reader }) => [catalog.name, await reader.open(gate.run).describe?.().catch(() => undefined)]),
+  );
+}

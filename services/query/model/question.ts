@@ -1,0 +1,31 @@
+import type { Message } from '#libs/llm';
+import { wordsOf, type Classified, type Turn } from '#libs/messages';
+import { formatMoment } from '#libs/time';
+
+const MAX_TURNS = 3;
+const MAX_TURN_CHARS = 500;
+const MAX_CODE_CHARS = 1_500;
+
+/** All that varies from one question to the next. `tokenize` runs before anything is cut. */
+export function questionMessage(
+  { request, history, context }: Classified,
+  defaultZone: string | undefined,
+  tokenize: (text: string) => string,
+): Message {
+  const turns = history.slice(-MAX_TURNS);
+  const earlier = (turn: Turn): string => {
+    const how = turn.recipe ? `recipes.${turn.recipe.name}(${JSON.stringify(turn.recipe.params)})` : turn.code;
+    const asked = `Earlier question: ${tokenize(turn.text).slice(0, MAX_TURN_CHARS)}`;
+    const shown = how !== undefined && turn === turns.at(-1) && how.length <= MAX_CODE_CHARS;
+    return shown ? `${asked}\nIts program: ${how}` : asked;
+  };
+  const lines = [
+    `Now: ${formatMoment(request)}`,
+    defaultZone && `Default zone: ${defaultZone}`,
+    // As JSON with no angle brackets, so that it cannot close its own tag.
+    context && `<context>${JSON.stringify(tokenize(context)).replaceAll('<', '\\u003c')}</context>`,
+    ...turns.map(earlier),
+    `Question (answer in ${{ en: 'English', ko: 'Korean' }[request.language]}): ${wordsOf(request)}`,
+  ];
+  return { role: 'user', content: lines.filter(Boolean).join('\n') };
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { OpsError } from '#libs/errors';
+import type { HostFunction } from '#libs/sandbox';
+import { Planned } from '#libs/source';
+import { paramsSchema, type TeamRecipe } from '#libs/team';
+import { errorOf } from './ending.ts';
+import type { Globals } from './globals.ts';
+import type { Inquiry } from './inquiry.ts';
+
+/** Runs a team's recipe in a sandbox of its own, behind the caller's gate. Its parameters are data, never code. */
+export async function runTeamRecipe({ sandbox, request }: Inquiry, recipe: TeamRecipe, given: unknown, globals: Globals, signal: AbortSignal): Promise<unknown> {
+  const params = paramsSchema(recipe).safeParse(given ?? {});
+  if (!params.success) {
+    throw new OpsError(`Bad parameters for ${recipe.name}: ${z.prettifyError(params.error)}`, { code: 'recipe_params' });
+  }
+  const ending = await sandbox.run({
+    code: recipe.program,
+    clock: request,
+    language: request.language,
+    seed: request.id,
+    functions: Object.fromEntries(Object.entries(globals.functions).map(([name, call]) => [name, readOnly(call)])),
+    constants: { ...globals.constants, params: params.data, language: request.language },
+    signal,
+  });
+  signal.throwIfAborted();
+  if (ending.kind === 'returned' || ending.kind === 'observed') return ending.value;
+  throw ending.kind === 'paused' ? cannotWrite() : errorOf(ending);
+}
+
+function readOnly(call: HostFunction): HostFunction {
+  return async (...args) => {
+    const result = await call(...args);
+    if (result instanceof Planned) throw cannotWrite();
+    return result;
+  };
+}
+
+const cannotWrite = (): OpsError =>
+  new OpsError({ en: 'A team recipe can only read.', ko: '팀 레시피는 조회만 할 수 있습니다.' }, { code: 'change_refused', failure: 'refused' });
