@@ -47,6 +47,7 @@ export async function launch(args: string[], place: Place) {
 
   return {
     url,
+    pid: child.pid!,
     printed,
     children,
     pidOf: (service: string) => children().find(({ command }) => command.endsWith(`serve ${service}`))!.pid,

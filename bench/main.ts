@@ -1,0 +1,29 @@
+import { parseArgs } from 'node:util';
+
+/** Each gives rows of figures by name, and throws if a result is wrong. */
+const BENCHMARKS: Record<string, () => Promise<object>> = {
+  sandbox: async () => (await import('./sandbox.ts')).benchSandbox(),
+  recipes: async () => (await import('./recipes.ts')).benchRecipes(),
+  throughput: async () => (await import('./recipes.ts')).benchThroughput(),
+  changes: async () => (await import('./changes.ts')).benchChanges(),
+  fleet: async () => ({ 'ssl.mode': await (await import('./fleet.ts')).benchFleet() }),
+  pii: async () => (await import('./pii.ts')).benchPii(),
+  'start-up': async () => (await import('./start-up.ts')).benchStartUp(),
+};
+
+const { values, positionals } = parseArgs({ options: { json: { type: 'boolean' } }, allowPositionals: true });
+const names = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);
+const unknown = names.find((name) => !Object.hasOwn(BENCHMARKS, name));
+if (unknown) {
+  console.error(`There is no benchmark ${unknown}. Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
+  process.exit(1);
+}
+
+const results: Record<string, unknown> = {};
+for (const name of names) {
+  results[name] = await BENCHMARKS[name]?.();
+  if (values.json) continue;
+  console.log(name);
+  console.table(results[name]);
+}
+if (values.json) console.log(JSON.stringify(names.length === 1 ? Object.values(results)[0] : results));
