@@ -34,7 +34,7 @@ const phrasing: Phrasing = {
       (down|unhealthy) ${TARGETS},
       (다운 된|down 된|죽은|내려간|죽어 있는) ${KOREAN_TARGETS}, ${KOREAN_TARGETS} (이|가|) (다운|down)`,
   },
-  topics: { metrics: 'system appTrouble appMetric prometheus targetsDown appTrouble' },
+  topics: { metrics: 'system appMetric prometheus targetsDown appTrouble' },
   patterns: { 'metrics.targets_down': [{ needs: 'targetsDown', allows: 'prometheus now list count' }] },
   changes: [],
 };

@@ -33,7 +33,7 @@ export const targetsDown = defineRecipe({
     const table = tableOf(
       targets,
       [
-        [{ en: 'Job', ko: '잡' }, ({ instance, job }) => (instance ? `${job} (${instance})` : job)],
+        [{ en: 'Job', ko: 'Job' }, ({ instance, job }) => (instance ? `${job} (${instance})` : job)],
         [{ en: 'Target', ko: '대상' }, ({ target }) => target],
       ],
       language,

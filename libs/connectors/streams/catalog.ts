@@ -40,7 +40,7 @@ const phrasing: Phrasing = {
     'measure backlog': 'pending (entries|messages), (pending|펜딩|미처리) (메시지|엔트리)',
     'store measure stream backlog': '(stream|streams|스트림) (pending|펜딩|health|length|lengths|길이), 스트림 현황',
   },
-  topics: { streams: 'appTrouble stream queue consumer lag backlog appTrouble' },
+  topics: { streams: 'stream queue consumer lag backlog appTrouble' },
   patterns: {
     'streams.status': [
       { needs: 'stream status|lag|backlog|how', allows: 'store consumer status lag backlog now list how amount' },

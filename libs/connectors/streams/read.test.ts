@@ -1,6 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import * as fc from 'fast-check';
 import { Redis } from 'ioredis';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { instance, openSession, runExample, serve } from '#test/prometheus-stack';
 import { startRedis } from '#test/servers';
 import { catalog } from './catalog.ts';
@@ -233,4 +235,13 @@ test('a server that is gone is an outage', async () => {
   const { api, session } = open({ url: url.replace('http', 'redis') });
   await expect(api.status()).rejects.toMatchObject({ code: 'source_unavailable', retryable: true });
   expect(await session.describe()).toBe('');
+});
+
+test('a server that hangs is given up on', async () => {
+  const silent = createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
+  onTestFinished(() => void silent.close());
+  await once(silent, 'listening');
+  const instances = [instance({ STREAMS_REDIS_URL: `redis://127.0.0.1:${silent.address().port}` })];
+  const { api } = openSession(createReader({ instances, policy: { keys: [KEY], timeoutSeconds: 0.05 } }));
+  await expect(api.status()).rejects.toMatchObject({ code: 'source_timeout', retryable: true });
 });
