@@ -40,7 +40,8 @@ export function onlyAsks(clauses: Clause[]): boolean {
   if (moods.has('question')) return unclear.every(isBackground);
   // A subject asks to be shown. What follows a complaint, though, is often the remedy.
   const complains = clauses.some(({ terms }) => hasAny(terms, 'symptom'));
-  return moods.has('subject') && unclear.every((clause) => !complains && isBackground(clause));
+  const corrects = clauses.some(({ mood, terms }) => mood === 'remark' && hasAll(terms, 'that host|zone|figure'));
+  return moods.has('subject') && (complains ? unclear.length === 0 && !corrects : unclear.every(isBackground));
 }
 
 /** What a question is about, or what led to it: "https://example.com/a", "we moved it last night". */
@@ -102,7 +103,7 @@ function verbMood(terms: Word[], at: number, { queried, requested, asking, obser
     if (isAny(after, 'request')) return 'order';
     if (isAny(after, 'symptom count who why when error log')) return 'remark';
     // Before another noun it is a noun too: "방 생성 트레이스 비중".
-    const qualifies = after?.lead === undefined && !isAny(after, `and unknown calendar ${SETTINGS} zone host name`);
+    const qualifies = after?.lead === undefined && !isAny(after, `and unknown calendar top ${SETTINGS} zone host name`);
     if (after && qualifies && !requested && isAny(terms.at(-1), `${OBSERVED} limit hours measure`)) return 'remark';
     return !after && !asking && !observing && !queried ? 'order' : 'doubt';
   }
@@ -111,5 +112,5 @@ function verbMood(terms: Word[], at: number, { queried, requested, asking, obser
   // "Update failed", but "delete failed jobs".
   if (isAny(after, 'symptom') && terms.at(-1) === after) return 'remark';
   if (!before || isAny(before, 'and')) return (queried && !requested) || (before && asking) ? 'doubt' : 'order';
-  return isAny(terms[0], 'which what count past') && !requested ? 'remark' : 'doubt';
+  return terms.slice(0, 2).some((term) => isAny(term, 'which what count past')) && !requested ? 'remark' : 'doubt';
 }

@@ -14,6 +14,7 @@ export const SETTINGS = 'value article changed ip url wildcard email quote pair 
 
 const DETERMINERS = 'the article that all ours';
 const PLACES = 'zone zones host ip url path wildcard email';
+const SECOND_MEANINGS = 'measure listable metric';
 /** What one can be told to do without changing anything. */
 const LOOKING = 'show list summary report count by top share total timeline';
 /** An English order is a bare verb, and these endings are not a bare verb's. */
@@ -44,7 +45,12 @@ function assigns(words: Word[]): boolean {
 /** A request for something other than a look: "a CNAME for docs please", "I never want to see it again". */
 function wantsThing(words: Word[]): boolean {
   if (hasAny(words, 'not') && hasAny(words, 'show want') && !isAny(words[0], `${ASKING} is list request`)) return true;
-  if (words.some((word, at) => isAny(word, 'want') && isAny(words[at - 1], 'and'))) return true;
+  const wants = words.findIndex((word) => isAny(word, 'want'));
+  if (isAny(words[wants - 1], 'and') && !isAny(words[wants + 1], 'show')) return true;
+  // "Have the top IPs blocked", "I would like to see it on strict".
+  const outcome = words.findLast((word) => !word.korean && !isAny(word, `request ${SECOND_MEANINGS}`));
+  if (wants >= 0 && outcome && !isAny(words[0], 'which is') && (isPast(outcome) || isAny(outcome, 'value')))
+    return true;
   if (hasAny(words, 'afterwards') && hasAny(words, 'show')) return true;
   if (!hasAny(words, 'request want') || hasAny(words, 'show') || isAny(words[0], 'is')) return false;
   if (hasAny(words, `value changed access ${VERBS}`)) return true;
@@ -55,7 +61,8 @@ function wantsThing(words: Word[]): boolean {
 /** Korean ends in its verb. One that is unknown is harmless only in a question or a report. */
 function endsInVerb(words: Word[], queried: boolean): boolean {
   const last = words.at(-1);
-  if (!last?.korean || !isAny(last, 'unknown') || words.slice(-2).some(isPast)) return false;
+  const isKorean = words.slice(-3).some(({ korean }) => korean);
+  if (!last || !isKorean || !isAny(last, 'unknown') || words.slice(-2).some(isPast)) return false;
   if (isNominal(last) && hasAny(words, 'which what count amount symptom')) return false;
   return !hasAny(words, 'why') && !(queried && hasAny(words, 'which what ask is symptom changed'));
 }
@@ -67,7 +74,7 @@ function isNominal({ typed = '' }: Term): boolean {
 
 /** English marks the past with -ed, and Korean with a syllable that ends in ㅆ. */
 export function isPast({ typed = '' }: Term): boolean {
-  return /..ed$|\u11bb/i.test(typed.normalize('NFD'));
+  return /..ed$|^gone$|\u11bb/i.test(typed.normalize('NFD'));
 }
 
 /** "치워줘", "캐싱해 줘", "치우고 알려줘". */

@@ -19,8 +19,7 @@ export function createMatcher(
   teamPhrases: TeamPhrases[] = [],
 ): Matcher {
   const phrasings = [...catalogs.map(({ phrasing }) => phrasing), general];
-  // Where both have a phrase, the source's meaning is the closer one.
-  const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary).reverse());
+  const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
   const teamCallsFor = createTeamMatcher(teamPhrases, (text) => readTerms(text, lexicon));
   const changes = phrasings.flatMap(({ changes }) => changes);
   const candidates = catalogs.flatMap(({ recipes, phrasing }) =>

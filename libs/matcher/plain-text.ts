@@ -27,7 +27,7 @@ const SINO_KOREAN_NUMBER =
 
 /** Laughter and tears, mentions, and pictures. Flags and signs of refusal mean something, so they stay. */
 const DECORATION =
-  /[ㅋㅎㅠㅜ]+|(?<![\w.+-])@[\w.-]+|(?<![\w:]):(?!flag|x:|no_entry|wastebasket)[a-z_+][\w+-]{0,40}:|(?![❌🚫⛔🗑])\p{Extended_Pictographic}|\p{Emoji_Modifier}|\^\^|[:;]-?[)D](?!\w)/gu;
+  /[ㅋㅎㅠㅜㅡ]+|(?<![\w.+-])@[\w.-]+|(?<![\w:]):(?!flag|x:|no_entry|wastebasket)[a-z_+][\w+-]{0,40}:|(?![❌🚫⛔🗑])\p{Extended_Pictographic}|\p{Emoji_Modifier}|\^\^|[:;]-?[)D](?!\w)/gu;
 
 /** The message with one spelling for each character, contraction and number. Case is kept. */
 export function plainText(text: string): string {

@@ -5,7 +5,10 @@ const TROUBLE = 'symptom error why';
 
 /** The knowledge sheets of a message. A missing sheet costs more than a spare one, so these err on the wide side. */
 export function topicsOf(terms: Term[], phrasings: Phrasing[]): string[] {
-  const isElsewhere = phrasings.some((phrasing) => phrasing.marks && sheetsFor(terms, phrasing).length > 0);
+  // A failing certificate is no symptom of the application, but a slow site may be.
+  const isElsewhere = phrasings.some(
+    ({ marks, topics }) => hasAny(terms, marks) && hasAny(terms, Object.values(topics).join(' ')),
+  );
   const ailing = hasAny(terms, TROUBLE) && (hasAny(terms, 'system store') || !isElsewhere);
   const said = ailing ? [...terms, { concept: 'appTrouble' }] : terms;
   return phrasings.flatMap((phrasing) => sheetsFor(said, phrasing));

@@ -11,7 +11,8 @@ const MANNERS = `kindly, sorry, btw, fyi, asap, by any chance, (quick|a quick|on
   mate, dude, ok, okay, um, hmm, oh, well, lol,
   좀, 쫌, 조금, 한번, 혹시, 제발, 저기, 봇 (아|님|!), 죄송, 죄송한데, 미안한데, 실례지만, 바쁘시겠지만,
   바쁘신데, 시간 (되실 때|날 때|되면), 가능하면, 괜찮으시면, 급한데, 급해요, 문의, 질문, 참고로, 참, 맞다, 엥, 흠, 오, 넵,
-  hurry, urgent, urgently, bro, bruh, man, wtf, omg, ugh, tho, lmk, 급함, 급해, 급합니다, 아니, 헐, 아놔`;
+  hurry, urgent, urgently, bro, bruh, man, wtf, omg, ugh, tho, lmk, 급함, 급해, 급합니다, 아니, 헐, 아놔, quick q,
+  q :, question :, 질문 있는데, 질문이요, 뭐 하나만, 궁금한 게 있는데, 아`;
 
 const ADVERBS = `just, only, quick, quickly, real quick, again, exactly, roughly, approximately, approx, ballpark, some,
   (a|) bit, a lot, basically, simply, right, like, wise, level, side, (in|on) the dashboard, in the world,
@@ -20,7 +21,7 @@ const ADVERBS = `just, only, quick, quickly, real quick, again, exactly, roughly
   정상적으로, 전반, 전반적으로, 주로`;
 
 const EMPTY_NOUNS = `info, information, detail, details, results, 정보, 내용, 현황, 상황, 결과, 상세, things, stuff,
-  figure, 자료, feed, thing`;
+  figure, 자료, feed, thing, (window|range|period|timeframe|기간) :`;
 
 /** All the ways to say that something is there. */
 const BEING = `be, been, being, r, do, have, had, got, exist, exists, existing, available, present, defined, configured,
@@ -33,11 +34,11 @@ const BEING = `be, been, being, r, do, have, had, got, exist, exists, existing, 
   (등록|설정|적용|구성|세팅) (돼|되어|됐|되었), (발급|설치) (된|돼 있는|되어 있는),
   (걸려|붙어|잡혀|달려|들어|올라가|만들어져) 있는, (걸어|만들어|해) (둔|놓은|놨),
   (사용|이용|관리|운영|보유) (중|중인|하는|하고 있는), (쓰는|가진), (쓰고|가지고|갖고|들고) 있는, become, became, look after, appear, appears, seem, seems,
-  we keep`;
+  we keep, 들어가 있, 합니다`;
 
 const ENDINGS = `-(은|는|이|가|을|를|의|에|에서|에는|에선|엔|에다|도|만|들|로|으로|간|치|씩|대로|짜리|사이|상|껀|분),
   -(요|여|용|염|욤|이요|이야|야|임|음|슴|셈|습니까|예요|에요|이에요|세요|죠|지|지요|네|구|구요),
-  -(으|께|께서|님|겠|시|신|실|어|아|서|고|이고|던|나|까|래|기|라|니|냐|인|일), -(듯|줌|어치)`;
+  -(으|께|께서|님|겠|시|신|실|어|아|서|고|이고|던|나|까|래|기|라|니|냐|인|일), -(듯|줌|어치), -니다`;
 
 const SIGNS = `", ', ~, *, [, ], …, @`;
 

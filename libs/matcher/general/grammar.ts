@@ -8,7 +8,7 @@ const BE = '(있|돼 있|되 있|되어 있)';
 export const grammar: Vocabulary = {
   stop: '., !, ;, (then|and then|but|so), 그리고 나서, 그 다음',
   'condition stop': 'if so, if not, otherwise',
-  reported: '-(었|았|였|셨|는데|은데|인데|거든|더라|니다|습니다|입니다|다고|다는|다던데), 합니다, 됩니다',
+  reported: '-(었|았|였|셨|는데|은데|인데|거든|더라|습니다|입니다|다고|다는|다던데), 됩니다',
   condition: '있으면',
   supposing: `(if|when|after|before|since) (we|i), should (i|we), (safe|failed|fails|unable) to,
     (do|would) (i|we) (need|have) to, if, unless, while, because, though, although, even though, might, would, 가정`,
@@ -53,7 +53,7 @@ export const grammar: Vocabulary = {
     모르겠, (써|쓰나|쓰지|쓰니) (요|) ?,
     -(인가|인지|인가요|일까|입니까|나요|는지|은지|건지|건가|였어|였나|였지|였죠|이었어|었나|았나|었어|았어), 있더라,
     있던가, 있음, 뭐 있, 맞 (는가|을까|겠지), (있|만들어져 있) (어|나|니|음), 하고 ${BE} ${ASKED}, 유무,
-    -(나여|는지요), 뭔 일, 먼 일, 무슨 일`,
+    -(나여|는지요), 뭔 일, 먼 일, 무슨 일, 들어가 있 ${ASKED}`,
   show: `show, display, view, see, check, check on, look (at|into), (take|have) a look (at|), tell, let me (see|know),
     pull, pull up, bring up, fetch, print, (print|read) out, dump, find, find out, search, verify, confirm, inspect,
     review, investigate, diagnose, debug, analyze, analyse, figure out, add up, remind me, read, know,
@@ -70,7 +70,8 @@ export const grammar: Vocabulary = {
     추려, 꺼내, 긁어, 훑어, 뽑기, 뽑을, 찍어, 보이, 보여 주, 알려 주, 보고, 보고 싶, 알고 싶, 보려고,
     (볼|확인할) (게|게요), 보쟈, 봐야 (해|돼|하는데), 알랴, 갈켜, 열람, 안내, 정리해서,
     (표|목록|리스트) 로 (정리|만들어), 별로 정리, 덤프, 재 (조회|확인), recheck, double check, describe, hit me (with|w),
-    throw me, shoot me, toss me, 던져, 까 봐, 열어 봐, 쏴`,
+    throw me, shoot me, toss me, 던져, 까 봐, 열어 봐, (can|could) you look, can you dig in, dig into,
+    look (this|it) up`,
   /** After another verb these mean "try it". */
   'show trying': '봐, 봐 봐, 보자, 봅시다, 볼, 볼래, 볼까',
   list: `list, list out, ls, listing, a (full|quick|complete|) (list|rundown|listing), rundown,

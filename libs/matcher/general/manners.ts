@@ -7,13 +7,13 @@ const KOREAN_ASK = '(여쭤|여쭈어|물어)';
 
 /** The long ways round that polite people take to a question. Each is a whole phrase, so none hides an order. */
 export const manners: Vocabulary = {
-  'show polite': `(be|) ${WISHING} to ${LOOK}, (would|will) it be possible to (${LOOK}|get),
-    (may|can|could|might) (i|we) (ask|know), (asking|asked|asks) about, (send|sending) (over|me|us),
+  'want show': `(be|) ${WISHING} to ${LOOK}, (would|will) it be possible to ${LOOK}`,
+  'show polite': `(may|can|could|might) (i|we) (ask|know), (asking|asked|asks) about, (send|sending) (over|me|us),
     (be able to|mind) (send|sending|sharing) (over|), paste, a copy of, like to read, be able to share,
     ${KOREAN_LOOK} (하고|해 보고) 싶 (어|은데|습니다|어서|네), ${KOREAN_ASK} (봐도|보아도) (될까|되나), ${KOREAN_ASK} (봅니다|볼게),
     여쭙 (고 싶 (어|습니다)|니다|습니다), 받아 (볼|보고 싶 (어|은데|습니다)), 안내 받 (을|고 싶 (어|습니다)), 알면 (됩니다|돼),
     (짚어|골라|추적|검토|전달|모아), 문의 (드립니다|드려), 알아 (보고 싶 (어|습니다)|볼)`,
-  'want polite': `(asking|asked|asks) for, (would|) appreciate, (would|) be grateful for, would love, -(을|를) 받을, 원 (합니다|해요), 희망 (합니다|해요)`,
+  'want polite': `(would|will) it be possible to (get|have), (asking|asked|asks) for, (would|) appreciate, (would|) be grateful for, would love, -(을|를) 받을, 원 (합니다|해요), 희망 (합니다|해요)`,
   'request polite': `(can|could) you help (me|) (with|), would you be (so|) kind (enough|) to,
     (주시면|주면) (좋겠 (습니다|어)|됩니다|돼|고맙겠습니다|도움이 되겠습니다), 도와 (주시겠어요|주실래요|주실 수 있나요),
     (수|실 수) 있으 (세요|신가요|실까요|신지요), 부탁 (좀|) 드려도, 달라 (고|는|네요|고 합니다)`,

@@ -5,7 +5,7 @@ const LAST = '(last|past)';
 /** Windows, ranks and counts, and the words that narrow a question in ways that no recipe follows. */
 export const quantities: Vocabulary = {
   'hours*1/60': '{number} (m|min|mins|minute|minutes|분)',
-  'hours*1': '{number} (h|hr|hrs|hour|hours|시간), {number} 시간 (꺼|거)',
+  'hours*1': '{number} (h|hr|hrs|hour|hours|시간), {number} 시간 (꺼|거), hours : {number}',
   'hours*24': '{number} (d|day|days|일)',
   'hours*168': '{number} (w|wk|wks|week|weeks|주|주일)',
   'hours*720': '{number} (mo|month|months|달|개월)',
@@ -19,6 +19,7 @@ export const quantities: Vocabulary = {
   'hours=360': '보름',
   'hours=720': '(in|within) a month',
   'recent hours=0.5': `${LAST} half (an|) hour`,
+  'hours=2': '(a|) couple (of|) hours',
   'recent hours=1': `${LAST} (hour|hr|h)`,
   'recent hours=24': `${LAST} day`,
   // "Last week" and "지난주" are calendar weeks.
@@ -28,7 +29,7 @@ export const quantities: Vocabulary = {
   'ahead hours=720': '(the next|coming) month',
   recent: `last, past, recent, recently, latest, newest, most recent, lately, trailing, rolling, freshest,
     최근, 지난, 최신, 요즘, 근래, 마지막, (가장|제일) 최근, 최신 순, 최근에, 직전, 요새, 최근순,
-    (newest|latest|most recent) first, 최신 것부터`,
+    (newest|latest|most recent) first, 최신 것부터, 최근 꺼`,
   ahead: `next, soon, upcoming, coming, coming up, shortly, about to, due, due to, close to, near, nearing, going to,
     gonna, approaching, imminent, soon to,
     앞으로, 향후, 곧, 조만간, 임박 (한|), 예정 (인|), 다가오는, 앞둔, 얼마 (안|) 남은, 얼마 남지 않은, 가까운,

@@ -51,8 +51,10 @@ export const verbs: Vocabulary = {
     필요, 이제, 그만, 좋겠, 싶, 해야, 돼야, 되어야, 어야, 아야, 가자, 갑시다, 정리, 처리 (해|좀|부탁), 조치, 해결,
     재시작, 재처리, 롤백, 복구, 원복, 방법, 빼, -(도록|게 해|게 좀|게끔|시다), 못 하게, -을래, -(으니|니까|시죠),
     -(는|은) 게 (어때|어떨까|낫|좋|맞), 하는 게, -(도|면) (안|) (돼|될까|되나|되죠|되지), 해도 (돼|될까), 할까, 해 (놔|둬|버려), 되게,
-    -(었으면|았으면|였으면), (했|됐|되었|줬) 으면, 바라, you know what, what to do, you got this, 알아서`,
-  'wish stop': '-(자|게|게요|버려|어라|아라) (.|!)',
+    -(었으면|았으면|였으면), (했|됐|되었|줬) 으면, 바라, you know what, what to do, you got this, 알아서,
+    {number} (requests|req|reqs) (per|/) (second|sec|minute|min), (초당|분당) {number}, see to (that|this|them),
+    not (needed|wanted|required), 폐쇄, 더 이상`,
+  'wish stop': '-(자|게|게요|버려|어라|아라) (.|!), (멈춰|끊어) (.|!)',
   value: 'off, enabled, disabled, true, false, 오프, 온',
   'filter changed': '(켜|꺼) (져|진), (켜|꺼) 져 있는, 비활성 된',
 };

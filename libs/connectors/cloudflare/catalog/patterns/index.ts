@@ -4,4 +4,11 @@ import { changes } from './changes.ts';
 import { orders } from './orders.ts';
 import { patterns } from './recipes.ts';
 
-export const phrasing: Phrasing = { vocabulary, topics, marks: 'cloudflare zone host url', patterns, changes, orders };
+export const phrasing: Phrasing = {
+  vocabulary,
+  topics,
+  marks: 'cloudflare site zone host url',
+  patterns,
+  changes,
+  orders,
+};

@@ -9,7 +9,8 @@ const STRICTNESS = '(flexible|strict|full strict|플렉시블|스트릭트|풀 �
 export const configuration: Vocabulary = {
   cloudflare: 'cloudflare, cf, 클라우드플레어, 클라우드 플래어, 클플',
   account: 'account, account wide, 계정, 어카운트, acct, acct wide, 계정 전체, this (account|acct), 이 계정',
-  named: `대상 (존|도메인) {host}, {host} (${SITE}|${KOREAN_SITE}), (${SITE}|${KOREAN_SITE}) {host}`,
+  named: `대상 (존|도메인) {host}, {host} (${SITE}|${KOREAN_SITE}), (${SITE}|${KOREAN_SITE}) {host},
+    (${SITE}|${KOREAN_SITE}) : {host}`,
   site: `${SITE}, ${KOREAN_SITE}, 웹사이트`,
   'sites listable': `${SITES},
     (${KOREAN_SITE}|zone|domain) 들, (어떤|무슨) ${KOREAN_SITE} (들|) (이|가|) 있,
@@ -38,7 +39,7 @@ export const configuration: Vocabulary = {
   product: `worker, workers, pages (project|projects), load (balancer|balancers), tunnel, tunnels, zero trust,
     워커, 로드 밸런서, 터널`,
 
-  'ssl mode': '(ssl|tls|암호화) (설정|세팅|방식|수준|레벨)',
+  'ssl mode': '(ssl|tls|암호화) (설정|세팅|방식|수준|레벨), (ssl|tls) setup',
   ssl: 'ssl, tls, ssl / tls, encryption, 암호화, 에스에스엘',
   'mode listable': 'mode, modes, (ssl|tls|encryption) level, 모드',
   'sslLevel value': `${STRICTNESS}, ${STRICTNESS} (로|으로) (돼|되어|설정 (돼|되어))`,

@@ -27,7 +27,7 @@ export const dns: Vocabulary = {
     {host} (이|가) (가리키는|바라보는),
     (어디|어디로|어디를|어디에|뭘|뭐로|(어느|어떤|무슨) (ip|아이피|서버) (로|를|에|)) ${KOREAN_POINT},
     어디로 (가|가나|가는지|잡혀|걸려|붙어|돼|되어), 어디 (를|) 보고, (어느|어떤) (서버|곳) 로 연결되도록,
-    (어디|어디에|어디로) 물려`,
+    (어디|어디에|어디로) 물려, {host} → ?`,
   points: `point, points, pointing, pointed, resolve, resolves, resolving, ${KOREAN_POINT}, 찍고 있, 보고 있`,
   'points to': `(point|points|pointing|pointed|resolve|resolves|resolving) (at|to) {host},
     (with|using|use|uses|value|content|target|targeting) {host},

@@ -7,13 +7,13 @@ export const vocabulary: Vocabulary = { ...configuration, ...dns, ...traffic };
 
 /** The concepts that put a message under each knowledge sheet. */
 export const topics = {
-  dns: 'dns record recordType resolves points proxy ttl priority apex dnsDetail nameserver',
-  zone: 'site sites zones settings zoneSetting zoneState nameserver product',
+  dns: 'dns ip record recordType resolves points proxy ttl priority apex dnsDetail nameserver',
+  zone: 'sites zones settings zoneSetting zoneState nameserver product',
   cache: 'cache saved cacheDetail purge',
   ssl: 'ssl sslLevel certificate sslDetail',
   rules: 'rule ruleFamily',
   r2: 'r2 bucket buckets objects',
   analytics: 'traffic requests bytes visitors country page statusCode serverError trafficDetail queries',
-  waf: 'waf blocked block wafDetail',
-  audit: 'audit changed',
+  waf: 'waf ip blocked block wafDetail',
+  audit: 'audit changed who',
 };

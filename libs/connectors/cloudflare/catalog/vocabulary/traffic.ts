@@ -46,6 +46,7 @@ export const traffic: Vocabulary = {
   'blocked=block measure': `blocked, blocks, blocking, 차단 (된|됐|되는|한|당한|많이|많은), 막힌, 막은, 블락, 블록, 차단 (되|돼|되지|했), 막혔, 막히,
     막은 거`,
   'blocked=block events measure': 'block (events|log|logs), 차단 (내역|이력|기록|로그|이벤트|현황|건)',
+  'blocked=block top': '차단 (다발|최다|빈도)',
   'blocked=block address': '차단 (ip|아이피)',
   'waf address top': 'offenders, (offending|attacking|attacker) ips, (waf|firewall) top talkers',
   'wafDetail measure': `challenges, challenged, captcha, rate (limits|limiting|limited), ray id, attack, attacks, ddos,
