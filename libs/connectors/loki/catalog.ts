@@ -24,7 +24,7 @@ return observe({counts, logs});
 
 const phrasing: Phrasing = {
   vocabulary: { 'system loki': 'loki, logql, 로키' },
-  topics: { logs: 'appTrouble log loki appTrouble' },
+  topics: { logs: 'log loki appTrouble' },
   patterns: {},
   changes: [],
 };

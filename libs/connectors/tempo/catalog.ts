@@ -27,7 +27,7 @@ const phrasing: Phrasing = {
     'system measure span': 'span, spans, tracing, traceql, 스팬, 트레이싱',
     tempo: 'tempo, 템포',
   },
-  topics: { traces: 'appTrouble trace span tempo appTrouble' },
+  topics: { traces: 'trace span tempo appTrouble' },
   patterns: {
     'traces.show': [{ needs: 'trace name', allows: 'tempo summary lookup from', takes: { id: 'name' } }],
   },
