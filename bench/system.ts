@@ -1,3 +1,4 @@
+import { stringify } from 'node:querystring';
 import { z } from 'zod';
 import type { ReceivedRequest } from '#demo';
 import { startSystem } from '#test/system';
@@ -16,7 +17,7 @@ export async function withSystem<Figures>(measure: (system: System) => Promise<F
   const system = await startSystem({
     env: { OPSGATE_LOG_LEVEL: 'warn' },
     cloudflare: { rateLimits: false },
-    policy: { cloudflare: { requestsPer5Minutes: 10_000_000, graphqlPer5Minutes: 10_000_000 } },
+    policy: { cloudflare: { requestsPer5Minutes: 1_000_000, graphqlPer5Minutes: 1_000_000 } },
   });
   try {
     return await measure(system);
@@ -31,7 +32,7 @@ export async function callDirectly(
   calls: Pick<ReceivedRequest, 'method' | 'path' | 'query' | 'body' | 'token'>[],
 ): Promise<void> {
   for (const { method, path, query, body, token } of calls) {
-    const response = await fetch(`${cloudflare.url}${path}?${new URLSearchParams(query).toString()}`, {
+    const response = await fetch(`${cloudflare.url}${path}?${stringify(query)}`, {
       method,
       headers: {
         authorization: `Bearer ${token === 'write' ? cloudflare.writeToken : cloudflare.readToken}`,

@@ -68,10 +68,12 @@ export async function startSystem(options: Options = {}) {
       (await http('POST', '/v1/requests', { code, ...more }, key)).body,
     createKey: async (name: string, more = {}) =>
       (await http('POST', '/v1/keys', { name, roles: ['ask'], ...more })).body.key,
-    decide: (result, decision = 'approve', key?: string) =>
-      http('POST', `/v1/approvals/${result.approval.id}`, { decision }, key),
-    undo: async ({ id }, key?: string) => (await http('POST', `/v1/requests/${id}/undo`, undefined, key)).body,
-    current: async ({ id }, key?: string) => (await http('GET', `/v1/requests/${id}`, undefined, key)).body,
+    decide: (result: { approval?: { id: string } }, decision = 'approve', key?: string) =>
+      http('POST', `/v1/approvals/${result.approval?.id}`, { decision }, key),
+    undo: async ({ id }: { id: string }, key?: string) =>
+      (await http('POST', `/v1/requests/${id}/undo`, undefined, key)).body,
+    current: async ({ id }: { id: string }, key?: string) =>
+      (await http('GET', `/v1/requests/${id}`, undefined, key)).body,
     /** Every request that reached the account with the write token. */
     writes: () => cloudflare.requests.filter(({ token }) => token === 'write'),
     /** Takes effect at the next `restart`. */
