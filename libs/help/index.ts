@@ -3,9 +3,8 @@ import { actionRefusal } from '#libs/approvals';
 import type { Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { detectLanguage, type Language, type Phrase } from '#libs/language';
+import { isGranted, type Classified } from '#libs/messages';
 import type { Catalog } from '#libs/source';
-
-const recipes = catalogs.flatMap((catalog) => catalog.recipes);
 
 const NO_MODEL = {
   en: 'That question needs a model, and none is connected. An admin can connect one by setting LLM_BASE_URL, LLM_API_KEY and LLM_MODEL.',
@@ -13,7 +12,12 @@ const NO_MODEL = {
 };
 
 /** For a question that no model can take: why, and the nearest questions that need none. */
-export function withoutModel(nearest: string[], language: Language, reason: Phrase = NO_MODEL): Answer {
+export function withoutModel(
+  { request, nearest }: Pick<Classified, 'request' | 'nearest'>,
+  reason: Phrase = NO_MODEL,
+): Answer {
+  const { asker, language } = request;
+  const recipes = catalogs.flatMap((catalog) => (isGranted(asker, catalog.name) ? catalog.recipes : []));
   const examples = nearest.flatMap((name) => recipes.find((recipe) => recipe.name === name)?.example[language] ?? []);
   const lead = { en: 'These work without a model:', ko: '다음 질문은 모델 없이 답할 수 있습니다:' }[language];
   const more = {
@@ -62,7 +66,9 @@ export function help(abilities: Abilities, language: Language): Answer {
     ({ name }) => name.split('.')[0]?.replace(/s$/, ''),
   );
   const examples = [...groups.values()].map((group) => group.map(({ example }) => `• ${example[language]}`).join('\n'));
-  const ours = abilities.team.flatMap(({ phrases }) => phrases.find((phrase) => detectLanguage(phrase) === language) ?? phrases[0] ?? []);
+  const ours = abilities.team.flatMap(
+    ({ phrases }) => phrases.find((phrase) => detectLanguage(phrase) === language) ?? phrases[0] ?? [],
+  );
   if (ours.length > 0) examples.unshift(ours.map((phrase) => `• ${phrase}`).join('\n'));
   return { headline: headline[language], paragraphs: [...examples, rest[language], changesHelp(abilities, language)] };
 }

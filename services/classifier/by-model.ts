@@ -50,12 +50,12 @@ export async function classifyByModel(
   unsure: Classified,
   signal: AbortSignal,
 ): Promise<void> {
-  const { request, history, nearest, usage } = unsure;
+  const { request, history, usage } = unsure;
   const trail = service.trail(request);
   const giveReason = (reason?: Phrase): Promise<void> =>
     service.reply(request, {
       status: 'failed',
-      answer: withoutModel(nearest, request.language, reason),
+      answer: withoutModel(unsure, reason),
       evidence: { ...emptyEvidence(request.asOf), ...usage },
     });
   if (!askModel) return giveReason();

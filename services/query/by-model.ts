@@ -30,9 +30,9 @@ type Step =
 
 /** The model writes a program, and may look at data or mend an error before the last one. */
 export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan> {
-  const { service, request, askModel, granted, topics, nearest, intent, trail, usage, signal } = inquiry;
+  const { service, request, askModel, granted, topics, intent, trail, usage, signal } = inquiry;
   if (granted.length === 0) throw noSource();
-  if (!askModel) return { status: 'failed', answer: withoutModel(nearest, request.language) };
+  if (!askModel) return { status: 'failed', answer: withoutModel(inquiry) };
 
   inquiry.basis = { route: 'model', programs: [] };
   const startedAt = Date.now();
@@ -42,7 +42,11 @@ export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan>
   const system = systemPrompt(catalogs, topics, intent === 'write' ? service.policy : undefined, local);
   const messages = [questionMessage(inquiry, inquiry.defaultZone, (text) => vault.tokenize(text))];
   // The same question, with the same examples, in the same minute.
-  const seed = [wordsOf(request), ...(local.examples ?? []).map(({ id }) => id), request.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length)].join();
+  const seed = [
+    wordsOf(request),
+    ...(local.examples ?? []).map(({ id }) => id),
+    request.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length),
+  ].join();
   const prompt = { purpose: 'answer', system, messages, vault, maxTokens: MAX_REPLY_TOKENS, seed, signal } as const;
 
   const written = new Set<string>();
@@ -56,7 +60,7 @@ export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan>
       if (error instanceof OpsError && !signal.aborted) return error;
       throw error;
     });
-    if (reply instanceof OpsError) return { status: 'failed', answer: withoutModel(nearest, request.language, reply.phrase) };
+    if (reply instanceof OpsError) return { status: 'failed', answer: withoutModel(inquiry, reply.phrase) };
 
     const program = extractProgram(reply.text);
     if (program === undefined) {
@@ -74,9 +78,16 @@ export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan>
     if (outOfRepairs && !seen) throw lastFault;
     if (isLast) return concludeAtCap(inquiry, seen?.value);
 
-    isLast = outOfRepairs || turn === MAX_TURNS - 1 || usage.tokens > SOFT_LIMITS.tokens || Date.now() - startedAt > SOFT_LIMITS.ms;
+    isLast =
+      outOfRepairs ||
+      turn === MAX_TURNS - 1 ||
+      usage.tokens > SOFT_LIMITS.tokens ||
+      Date.now() - startedAt > SOFT_LIMITS.ms;
     const feedback = step.kind === 'fault' ? repairRequest(step.error, vault) : step.text;
-    messages.push({ role: 'assistant', content: reply.text }, { role: 'user', content: isLast && seen ? `${feedback}\n${LAST_TURN}` : feedback });
+    messages.push(
+      { role: 'assistant', content: reply.text },
+      { role: 'user', content: isLast && seen ? `${feedback}\n${LAST_TURN}` : feedback },
+    );
   }
 }
 
@@ -89,10 +100,14 @@ async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Prom
   const code = vault.restoreCode(program);
   const { ending, gate, plan, answerFor } = await runProgram(inquiry, newProgram(inquiry, code));
   if (plan) return { kind: 'answer', body: plan };
-  if (ending.kind === 'observed' || (ending.kind === 'returned' && ending.value !== undefined && ending.value !== null)) {
+  if (
+    ending.kind === 'observed' ||
+    (ending.kind === 'returned' && ending.value !== undefined && ending.value !== null)
+  ) {
     const { value } = ending;
     inquiry.basis.programs?.push(code);
-    if (ending.kind === 'observed') return { kind: 'observation', value, text: observationOf(value, gate.evidence(), vault) };
+    if (ending.kind === 'observed')
+      return { kind: 'observation', value, text: observationOf(value, gate.evidence(), vault) };
     markUnbacked(inquiry);
     return { kind: 'answer', body: { status: 'answered', data: value, answer: answerFor(value) } };
   }
@@ -110,13 +125,22 @@ const repairRequest = ({ message }: OpsError, vault: Vault): string =>
   `Error: ${vault.tokenize(message).slice(0, MAX_ERROR_CHARS)}\nSend a corrected program.`;
 
 const returnedNothing = (): OpsError =>
-  new OpsError({ en: 'The program returned nothing.', ko: '프로그램이 아무 값도 반환하지 않았습니다.' }, { code: 'no_value' });
+  new OpsError(
+    { en: 'The program returned nothing.', ko: '프로그램이 아무 값도 반환하지 않았습니다.' },
+    { code: 'no_value' },
+  );
 
 const repeated = (): OpsError =>
-  new OpsError({ en: 'That program has already been run.', ko: '모델이 같은 프로그램을 반복했습니다.' }, { code: 'repeated' });
+  new OpsError(
+    { en: 'That program has already been run.', ko: '모델이 같은 프로그램을 반복했습니다.' },
+    { code: 'repeated' },
+  );
 
 const noSource = (): OpsError =>
   new OpsError(
-    { en: 'No source is connected and granted to you. Ask an admin.', ko: '연결되어 있고 권한이 부여된 소스가 없습니다. 관리자에게 문의하세요.' },
+    {
+      en: 'No source is connected and granted to you. Ask an admin.',
+      ko: '연결되어 있고 권한이 부여된 소스가 없습니다. 관리자에게 문의하세요.',
+    },
     { code: 'no_source', failure: 'refused' },
   );

@@ -1,3 +1,4 @@
+import { catalogs } from '#libs/connectors';
 import { chooseExamples } from '#libs/examples';
 import { isGranted, wordsOf } from '#libs/messages';
 import type { Vault } from '#libs/pii';
@@ -12,21 +13,46 @@ const MAX_TEAM_RECIPES = 8;
 export async function localKnowledge(inquiry: Inquiry, vault: Vault): Promise<Local> {
   const { request, granted, topics, notes, shelf, examples } = inquiry;
   const question = wordsOf(request);
-  const relevant = sourcesFor(granted.map(({ catalog }) => catalog), topics);
+  const relevant = sourcesFor(
+    granted.map(({ catalog }) => catalog),
+    topics,
+  );
   const [descriptions, pool, recipes] = await Promise.all([
-    describe(inquiry, granted.filter(({ catalog }) => relevant.includes(catalog))),
+    describe(
+      inquiry,
+      granted.filter(({ catalog }) => relevant.includes(catalog)),
+    ),
     examples.pool(),
     shelf.recipes().then(describedRecipes),
   ]);
 
   const aboutApplication = relevant.some(({ grantedByDefault }) => !grantedByDefault);
-  const lines = aboutApplication && recipes.length <= MAX_TEAM_RECIPES ? recipes.map(recipeLine) : searchRecipes(recipes, question, MAX_TEAM_RECIPES);
+  const lines =
+    aboutApplication && recipes.length <= MAX_TEAM_RECIPES
+      ? recipes.map(recipeLine)
+      : searchRecipes(recipes, question, MAX_TEAM_RECIPES);
   const usable = pool.filter(({ sources }) => sources.every((source) => isGranted(request.asker, source)));
   return {
     descriptions: Object.fromEntries(descriptions.map(([name, text]) => [name, text && vault.tokenize(text)])),
-    team: [notes && `Notes from this team:\n${notes}`, lines.join('\n')].map((text) => vault.tokenize(text)),
+    team: [notes && `Notes from this team:\n${notes}`, lines.join('\n'), unavailable(inquiry)].map((text) =>
+      vault.tokenize(text),
+    ),
     examples: chooseExamples(usable, question),
   };
+}
+
+/** Keeps the model from answering a question about one source with the data of another. */
+function unavailable({ granted, sources, topics }: Inquiry): string {
+  const missing = catalogs.filter(
+    (catalog) =>
+      topics.some((topic) => Object.hasOwn(catalog.knowledge.sheets, topic)) &&
+      !granted.some((source) => source.catalog === catalog),
+  );
+  const reasons = missing.map(
+    (catalog) =>
+      `${catalog.title} is not ${sources.some((source) => source.catalog === catalog) ? 'granted to this operator' : 'connected'}`,
+  );
+  return reasons.length > 0 ? `${reasons.join('; ')}. If the question needs that, say so with no code.` : '';
 }
 
 /** A source that cannot describe itself is left to fail in the program, where the asker hears of it. */
@@ -34,6 +60,12 @@ async function describe(inquiry: Inquiry, sources: Inquiry['granted']): Promise<
   const gate = inquiry.openGate();
   inquiry.discard(gate);
   return Promise.all(
-    sources.map(async ({ catalog, reader }) => [catalog.name, await reader.open(gate.run).describe?.().catch(() => undefined)]),
+    sources.map(async ({ catalog, reader }) => [
+      catalog.name,
+      await reader
+        .open(gate.run)
+        .describe?.()
+        .catch(() => undefined),
+    ]),
   );
 }
