@@ -107,7 +107,7 @@ describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
     ['wide', `SELECT ${'id,'.repeat(6_000)}id FROM rooms UNION SELECT 1`],
     [
       'nested recursion',
-      Array.from({ length: 20 }).reduce(
+      Array.from({ length: 20 }).reduce<string>(
         (inner) => `WITH RECURSIVE r AS (SELECT (${inner}) AS n UNION SELECT n FROM r) SELECT n FROM r`,
         'SELECT 1',
       ),

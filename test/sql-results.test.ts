@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { encode } from 'gpt-tokenizer';
 import getPort from 'get-port';
 import { pino } from 'pino';
@@ -185,6 +188,26 @@ describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
     await rowsOf('SELECT 1');
     for (const statement of await own.dropAll((sql) => database.admin(sql))) await database.admin(statement);
     await expect.poll(() => rowsOf('SELECT 1 AS n')).toEqual([{ n: 1 }]);
+  });
+
+  test('a server that goes silent fails the query, and is used again once it answers', async () => {
+    let isMute = false;
+    const url = new URL(database.url);
+    const port = Number(url.port);
+    const relay = createServer((client) => {
+      const server = connect(port, '127.0.0.1').on('data', (bytes) => isMute || client.write(bytes));
+      pipeline(client, server, () => server.destroy());
+    }).unref();
+    onTestFinished(() => void relay.close());
+    url.port = String(await getPort());
+    await once(relay.listen(Number(url.port), '127.0.0.1'), 'listening');
+
+    const { query } = sqlReader(url.href, { timeoutSeconds: 1 })();
+    await query('SELECT 1');
+    isMute = true;
+    await expect(query('SELECT 1')).rejects.toThrow('cannot be reached (ETIMEDOUT)');
+    isMute = false;
+    expect((await query('SELECT 1 AS n')).rows).toEqual([{ n: 1 }]);
   });
 
   test('the description holds the allowed schema alone', async () => {

@@ -8,6 +8,8 @@ const DatabasePolicy = z.strictObject({
   /** Allowed besides the built-in list. */
   functions: z.array(z.string().trim().toLowerCase().min(1)).default([]),
   timeoutSeconds: z.number().min(0.1).max(120).default(10),
+  /** False leaves a database that sleeps when idle asleep until the first question. */
+  checkAtStart: z.boolean().default(true),
 });
 export type DatabasePolicy = z.infer<typeof DatabasePolicy>;
 

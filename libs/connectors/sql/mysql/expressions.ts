@@ -1,7 +1,7 @@
 import { words } from '../guard/grammar.ts';
 import { functionNotAllowed, unsupported, wildcard } from '../guard/refusals.ts';
 import { expressionsIn, kindOf, type NodeRules } from '../guard/syntax.ts';
-import { operation, type Expression, type Query } from '../guard/tree.ts';
+import type { Expression, Query } from '../guard/tree.ts';
 import type * as my from './nodes.ts';
 
 const OPERATIONS = words(`Nested UnaryOp IsNull IsNotNull IsTrue IsNotTrue IsFalse IsNotFalse IsUnknown IsNotUnknown

@@ -1,4 +1,4 @@
-import type { Duplex } from 'node:stream';
+import type { Socket } from 'node:net';
 import { promisify } from 'node:util';
 import mysql, { type FieldPacket, type PoolConnection } from 'mysql2';
 import { z } from 'zod';
@@ -26,7 +26,7 @@ const ABOUT_NAMES = words(`ER_NON_UNIQ_ERROR ER_BAD_FIELD_ERROR ER_WRONG_FIELD_W
 const settings = (timeoutMs: number): string => `SET NAMES utf8mb4, sql_mode = 'ONLY_FULL_GROUP_BY',
   max_execution_time = ${timeoutMs}, group_concat_max_len = ${2 * MAX_RESULT_BYTES}, sql_select_limit = DEFAULT`;
 
-const socketOf = (connection: PoolConnection): Duplex => (connection as PoolConnection & { stream: Duplex }).stream;
+const socketOf = (connection: PoolConnection): Socket => (connection as PoolConnection & { stream: Socket }).stream;
 
 export function createDriver(url: string, timeoutMs: number): Driver {
   const pool = mysql.createPool({
@@ -41,8 +41,12 @@ export function createDriver(url: string, timeoutMs: number): Driver {
     dateStrings: true,
     jsonStrings: true,
   });
-  // A lost connection fails the query that is using it, and the pool drops it.
-  pool.on('connection', (connection) => connection.on('error', () => {}));
+  pool.on('connection', (connection) => {
+    // A lost connection fails the query that is using it, and the pool drops it.
+    connection.on('error', () => {});
+    // An idle one must not keep a stopping service alive.
+    socketOf(connection).unref();
+  });
   const connect = promisify(pool.getConnection.bind(pool));
 
   async function readOnly<Result>(read: (connection: PoolConnection) => Promise<Result>): Promise<Result> {

@@ -69,9 +69,11 @@ export function openDatabase(instance: Instance, options: Pick<ReaderOptions, 'p
   }
 
   const schema = (): Promise<Schema> => schemas.forceFetch(name);
-  schema().catch((error: unknown) => {
-    log.warn({ code: error instanceof OpsError ? error.code : 'sql_failed' }, 'the database cannot be reached yet');
-  });
+  if (policy.checkAtStart) {
+    schema().catch((error: unknown) => {
+      log.warn({ code: error instanceof OpsError ? error.code : 'sql_failed' }, 'the database cannot be reached yet');
+    });
+  }
 
   return {
     name,
