@@ -14,3 +14,9 @@ export type { Interceptor, ReceivedRequest } from './cloudflare/http/interceptio
 export { failure, success, type Reply } from './cloudflare/http/reply.ts';
 export { PLANTED_SECRET } from './cloudflare/rest/secrets.ts';
 export { startCloudflare, type CloudflareOptions, type DemoCloudflare } from './cloudflare/server.ts';
+export { startGame, type DemoGame } from './game/server.ts';
+export { GAME_POLICY } from './game/settings.ts';
+export { activitiesOf, burstOf } from './game/story/background.ts';
+export { FAULTS, HARMLESS } from './game/story/faults.ts';
+export type { Activity, Story } from './game/story/story.ts';
+export type { Tables } from './game/story/tables.ts';

@@ -15,7 +15,7 @@ const MAIN = new URL('../main.ts', import.meta.url);
 
 export async function up(given: Environment, options: { demo?: boolean }): Promise<void> {
   const settings = readSettings(given);
-  const policy = readPolicy(settings.OPSGATE_CONFIG, catalogs);
+  let policy = readPolicy(settings.OPSGATE_CONFIG, catalogs);
   readModelSettings(given);
   readTeam(given);
   const demo = options.demo ?? !isConfigured(given, policy);
@@ -23,12 +23,19 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
 
   const host = settings.OPSGATE_HOST;
   const port = settings.OPSGATE_PORT || (await getPort({ host }));
+  // A port that was asked for must be free, but the default one may give way.
+  const auditPort =
+    (given.OPSGATE_AUDIT_PORT && settings.OPSGATE_AUDIT_PORT) ||
+    (await getPort({ host, port: settings.OPSGATE_PORT && settings.OPSGATE_AUDIT_PORT, exclude: [port] }));
+  const auditUrl = urlOf(host, auditPort);
   const secret = settings.OPSGATE_SECRET ?? claim.secrets.secret;
   const env: Environment = {
     OPSGATE_ADMIN_KEY: claim.secrets.adminKey,
     OPSGATE_LOG_LEVEL: demo ? 'warn' : 'info',
     ...given,
     OPSGATE_PORT: String(port),
+    OPSGATE_AUDIT_PORT: String(auditPort),
+    OPSGATE_AUDIT_URL: auditUrl,
     OPSGATE_DATA_DIR: settings.OPSGATE_DATA_DIR,
   };
 
@@ -47,9 +54,8 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   }
 
   async function startSimulation(): Promise<void> {
-    const started = await startDemo(given);
-    servers.push(started.demo);
-    Object.assign(env, started.variables);
+    Object.assign(env, await startDemo(given, settings, policy, servers));
+    policy = readPolicy(env.OPSGATE_CONFIG, catalogs);
   }
 
   async function startService(name: (typeof SERVICES)[number]): Promise<void> {
@@ -62,7 +68,7 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     await all([startServer('nats', prepareNats), startServer('redis', prepareRedis), demo && startSimulation()]);
     await all(SERVICES.map(startService));
     const url = urlOf(host, port);
-    claim.advertise(url);
+    claim.advertise({ url, auditUrl });
     console.log(`opsgate ready at ${url}`);
     if (demo) await showSample({ OPSGATE_URL: url, OPSGATE_ADMIN_KEY: env.OPSGATE_ADMIN_KEY });
     await stopAsked;

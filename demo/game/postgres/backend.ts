@@ -1,0 +1,27 @@
+// The process that holds PGlite. Its first message is the tables; each later one is bytes of the wire protocol.
+import { on } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { PGlite } from '@electric-sql/pglite';
+
+process.once('disconnect', () => process.exit());
+const messages = on(process, 'message');
+const database = await PGlite.create();
+
+async function load(tables: object): Promise<Uint8Array> {
+  await database.exec(await readFile(new URL('schema.sql', import.meta.url), 'utf8'));
+  for (const [table, rows] of Object.entries(tables)) {
+    await database.query(`INSERT INTO ${table} SELECT * FROM json_populate_recordset(NULL::${table}, $1)`, [rows]);
+  }
+  await database.exec('ANALYZE users, rooms, players, games, outbox_events; SET ROLE opsgate');
+  return new Uint8Array();
+}
+
+async function exchange(request: Uint8Array): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  await database.execProtocolRawStream(request, { onRawData: (chunk) => chunks.push(Buffer.from(chunk)) });
+  return Buffer.concat(chunks);
+}
+
+for await (const [message] of messages) {
+  process.send?.(await (message instanceof Uint8Array ? exchange(message) : load(message)));
+}

@@ -1,0 +1,67 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import PQueue from 'p-queue';
+import type { Tables } from '../story/tables.ts';
+
+const BACKEND = new URL('backend.ts', import.meta.url);
+const LOAD_TIMEOUT_MS = 60_000;
+/** PGlite takes some 400 MB, which only the end of its process gives back. */
+const IDLE_MS = 5 * 60_000;
+
+export type Exchange = (request: Buffer) => Promise<Buffer>;
+
+export interface Engine {
+  /** PGlite has one session, so `use` has it alone. It must leave no transaction open, or throw. */
+  borrow(use: (exchange: Exchange) => Promise<void>): Promise<void>;
+  isLoaded(): boolean;
+  /** The next use loads the tables afresh. */
+  unload(): Promise<void>;
+}
+
+/** PGlite ignores `statement_timeout`, so a statement that outlasts `timeoutMs` is ended with its process. */
+export function createEngine(tables: () => Tables, timeoutMs: number): Engine {
+  const turns = new PQueue({ concurrency: 1 });
+  let backend: ChildProcess | undefined;
+  let idle: NodeJS.Timeout | undefined;
+
+  function stop(): void {
+    process.off('exit', stop);
+    backend?.kill('SIGKILL');
+    backend = undefined;
+  }
+
+  async function load(): Promise<ChildProcess> {
+    // Optimizing all that WebAssembly would cost more than a small database's queries do.
+    const child = fork(BACKEND, { serialization: 'advanced', execArgv: ['--liftoff-only'], env: {} });
+    backend = child.on('error', stop);
+    // In mid-query it would not notice that its parent has gone.
+    process.once('exit', stop);
+    await ask(child, tables(), LOAD_TIMEOUT_MS);
+    return child;
+  }
+
+  const unload = (): Promise<void> => turns.add(async () => stop());
+
+  return {
+    unload,
+    isLoaded: () => backend !== undefined,
+    borrow: (use) =>
+      turns.add(async () => {
+        clearTimeout(idle);
+        try {
+          const child = backend?.connected ? backend : await load();
+          await use((request) => ask(child, request, timeoutMs));
+          idle = setTimeout(unload, IDLE_MS).unref();
+        } catch (error) {
+          stop();
+          throw error;
+        }
+      }),
+  };
+}
+
+async function ask(child: ChildProcess, message: object, timeoutMs: number): Promise<Buffer> {
+  child.send(message);
+  const [reply] = await once(child, 'message', { signal: AbortSignal.timeout(timeoutMs) });
+  return Buffer.from(reply);
+}

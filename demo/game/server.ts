@@ -1,0 +1,69 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo, Server, Socket } from 'node:net';
+import type { FastifyInstance } from 'fastify';
+import { createEngine } from './postgres/engine.ts';
+import { createPostgres } from './postgres/server.ts';
+import { gameVariables, SQL_TIMEOUT_SECONDS, type GameAddress } from './settings.ts';
+import { tellStory } from './story/index.ts';
+import type { Story } from './story/story.ts';
+import { writeStreams } from './streams.ts';
+
+export interface GameOptions extends Partial<GameAddress> {
+  streamsUrl: string;
+  now?: () => number;
+  sqlTimeoutMs?: number;
+}
+
+export interface DemoGame {
+  /** For opsgate's environment. */
+  variables: Record<string, string>;
+  readonly story: Story;
+  isDatabaseLoaded(): boolean;
+  /** Moves the story up to the present, so that its faults are recent again. */
+  retell(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Listens at once. The database and the telemetry are each built when first asked. */
+export async function startGame(options: GameOptions): Promise<DemoGame> {
+  const { streamsUrl, secret = randomBytes(20).toString('hex'), now = Date.now } = options;
+  let story = tellStory(now());
+  let telemetry: Promise<FastifyInstance> | undefined;
+  await writeStreams(streamsUrl, story);
+
+  const engine = createEngine(() => story.tables, options.sqlTimeoutMs ?? SQL_TIMEOUT_SECONDS * 1_000);
+  const postgres = createPostgres(engine, secret);
+  const http = createServer((request, response) => {
+    telemetry ??= import('./http/app.ts').then(({ createTelemetry }) => createTelemetry(story, secret, now));
+    void telemetry.then((app) => app.routing(request, response));
+  });
+
+  const sockets = new Set<Socket>();
+  async function listen(server: Server, port = 0): Promise<number> {
+    server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+    return (server.address() as AddressInfo).port;
+  }
+  const [sqlPort, httpPort] = await Promise.all([listen(postgres, options.sqlPort), listen(http, options.httpPort)]);
+
+  return {
+    variables: gameVariables({ sqlPort, httpPort, streamsUrl, secret }),
+    get story() {
+      return story;
+    },
+    isDatabaseLoaded: () => engine.isLoaded(),
+    async retell() {
+      story = tellStory(now());
+      telemetry = undefined;
+      await Promise.all([engine.unload(), writeStreams(streamsUrl, story)]);
+    },
+    async close() {
+      postgres.close();
+      http.close();
+      for (const socket of sockets) socket.destroy();
+      await engine.unload();
+    },
+  };
+}

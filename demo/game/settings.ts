@@ -1,0 +1,49 @@
+import { fileURLToPath } from 'node:url';
+
+export const TENANT = 'game';
+export const SQL_TIMEOUT_SECONDS = 10;
+
+/** The game's sections of `opsgate.yaml`. */
+export const GAME_POLICY = {
+  sql: {
+    tables: {
+      users: { deny: ['refresh_token'], pii: ['email', 'nickname'] },
+      rooms: {},
+      players: {},
+      games: {},
+      outbox_events: {},
+    },
+    timeoutSeconds: SQL_TIMEOUT_SECONDS,
+    checkAtStart: false,
+  },
+  streams: { keys: ['game:*', 'room:*'] },
+};
+
+export const GAME_SOURCES = ['sql', 'prometheus', 'loki', 'tempo', 'streams'];
+
+export interface GameAddress {
+  sqlPort: number;
+  httpPort: number;
+  /** A Redis server that holds nothing else of value. */
+  streamsUrl: string;
+  /** The database's password, and the bearer token of the rest. */
+  secret: string;
+}
+
+/** The ordinary settings by which opsgate reaches the game. */
+export function gameVariables({ sqlPort, httpPort, streamsUrl, secret }: GameAddress): Record<string, string> {
+  const base = `http://127.0.0.1:${httpPort}`;
+  return {
+    SQL_URL: `postgres://opsgate:${secret}@127.0.0.1:${sqlPort}/game`,
+    PROMETHEUS_URL: `${base}/prometheus`,
+    PROMETHEUS_TOKEN: secret,
+    LOKI_URL: `${base}/logs`,
+    LOKI_TOKEN: secret,
+    LOKI_TENANT: TENANT,
+    TEMPO_URL: `${base}/tempo`,
+    TEMPO_TOKEN: secret,
+    TEMPO_TENANT: TENANT,
+    STREAMS_REDIS_URL: streamsUrl,
+    OPSGATE_TEAM_DIR: fileURLToPath(new URL('../team', import.meta.url)),
+  };
+}

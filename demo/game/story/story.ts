@@ -1,0 +1,44 @@
+import type { Tables } from './tables.ts';
+
+export type Fields = Record<string, string | number>;
+
+export interface Step {
+  name: string;
+  ms: number;
+  attributes?: Fields;
+  error?: string;
+}
+
+/** One thing that a service did. Its log line, its trace and its metrics all follow from this, so they agree. */
+export interface Activity {
+  at: number;
+  service: string;
+  level?: 'warn' | 'error';
+  message: string;
+  joinCode?: string;
+  fields?: Fields;
+  /** With a `status` it is an HTTP request, and `name` is its route. */
+  operation?: { name: string; status?: number; steps: Step[] };
+}
+
+export interface StreamEntry {
+  key: string;
+  at: number;
+  fields: Fields;
+  /** The consumer that took it and never acknowledged it. */
+  heldBy?: string;
+}
+
+export interface Story {
+  /** Nothing in the tables or the streams is later. */
+  toldAt: number;
+  tables: Tables;
+  entries: StreamEntry[];
+  /** Of the rooms. `activitiesOf` adds all the rest. */
+  activities: Activity[];
+}
+
+export const queryStep = (name: string, ms: number): Step => ({ name, ms, attributes: { 'db.system': 'postgresql' } });
+
+/** A millisecond of its own comes before and after the steps. */
+export const durationOf = (steps: Step[]): number => steps.reduce((total, { ms }) => total + ms, 2);
