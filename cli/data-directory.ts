@@ -13,6 +13,7 @@ export interface Secrets {
 export interface Presence {
   version: 1;
   url: string;
+  auditUrl: string;
 }
 
 interface Files {

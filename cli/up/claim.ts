@@ -9,7 +9,7 @@ import { dataDirectory, readKept, type Presence, type Secrets } from '../data-di
 export interface Claim {
   secrets: Secrets;
   /** Lets the other commands find the system. */
-  advertise(url: string): void;
+  advertise(addresses: Omit<Presence, 'version'>): void;
   release(): void;
 }
 
@@ -38,7 +38,7 @@ export function claimDataDirectory(env: Environment): Claim {
 
   return {
     secrets,
-    advertise: (url) => keep('running.json', { version: 1, url }),
+    advertise: (addresses) => keep('running.json', { version: 1, ...addresses }),
     release() {
       rmSync(join(directory, 'running.json'), { force: true });
       lock.close();

@@ -60,7 +60,7 @@ describe.skipIf(!reference)('against recordings of Loki 3.4.6', () => {
 
   test('a tail sends the same frame', async () => {
     const { request, body } = recorded('tail-frame');
-    const address = await app.listen({ host: '127.0.0.1' });
+    const address = await app.listen({ host: '127.0.0.1', port: 0 });
     const socket = new WebSocket(`${address}${request.path}?${new URLSearchParams(request.params)}`);
     const [frame] = await once(socket, 'message');
     socket.terminate();

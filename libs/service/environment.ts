@@ -1,3 +1,4 @@
+import { digestOf } from '#libs/api-keys';
 import { publicKeyOf } from '#libs/approvals';
 import { variablesOf, type Environment, type Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
@@ -7,7 +8,19 @@ export const SERVICES = ['ingest', 'classifier', 'query', 'approval', 'audit'] a
 export type ServiceName = (typeof SERVICES)[number];
 
 /** What each key derived from `OPSGATE_SECRET` protects. */
-export type Purpose = 'bus' | 'pii' | 'conversations' | 'concealed' | 'signing' | 'verifying' | 'journals' | 'plans' | 'team';
+export type Purpose =
+  | 'bus'
+  | 'pii'
+  | 'conversations'
+  | 'concealed'
+  | 'signing'
+  | 'verifying'
+  | 'journals'
+  | 'plans'
+  | 'team'
+  | 'access'
+  | 'audit'
+  | 'chain';
 
 interface Needs {
   variables?: RegExp;
@@ -16,19 +29,24 @@ interface Needs {
   keys: Purpose[];
 }
 
-const SHARED = /^(NATS_URL|REDIS_URL|OPSGATE_(CONFIG|TEAM_DIR|LOG_LEVEL)|NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|TMPDIR)$/i;
+const SHARED =
+  /^(NATS_URL|REDIS_URL|OPSGATE_(CONFIG|TEAM_DIR|LOG_LEVEL)|NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|TMPDIR)$/i;
 
 /** The whole of who is trusted with what. */
 const NEEDS: Record<ServiceName, Needs> = {
   ingest: {
-    variables: /^(SLACK_\w+|OPSGATE_(HOST|PORT|ADMIN_KEY|BANNER))$/,
+    variables: /^(SLACK_\w+|OPSGATE_(HOST|PORT|ADMIN_KEY|AUDIT_URL|BANNER))$/,
     sources: [],
-    keys: ['conversations', 'concealed', 'signing', 'team'],
+    keys: ['conversations', 'concealed', 'signing', 'team', 'access', 'audit'],
   },
   classifier: { variables: /^LLM_\w+$/, sources: [], keys: ['team'] },
-  query: { variables: /^LLM_\w+$/, sources: ['read'], keys: ['concealed', 'journals', 'team'] },
+  query: { variables: /^LLM_\w+$/, sources: ['read'], keys: ['concealed', 'journals', 'team', 'audit'] },
   approval: { sources: ['read', 'write'], keys: ['plans', 'verifying'] },
-  audit: { variables: /^OPSGATE_DATA_DIR$/, sources: [], keys: [] },
+  audit: {
+    variables: /^(AUDIT_DATABASE_URL|OPSGATE_(DATA_DIR|HOST|AUDIT_PORT))$/,
+    sources: [],
+    keys: ['access', 'audit', 'chain'],
+  },
 };
 
 export const keyVariable = (purpose: Purpose): string => `OPSGATE_KEY_${purpose.toUpperCase()}`;
@@ -48,5 +66,7 @@ export function environmentFor(service: ServiceName, env: Environment, secret: s
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => allowed(name))),
     ...Object.fromEntries(purposes.map((purpose) => [keyVariable(purpose), keyFor(purpose, secret).toString('hex')])),
+    ...(purposes.includes('access') &&
+      env.OPSGATE_ADMIN_KEY && { OPSGATE_ADMIN_DIGEST: digestOf(env.OPSGATE_ADMIN_KEY) }),
   };
 }

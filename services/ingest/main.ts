@@ -32,7 +32,7 @@ export async function start(service: Service): Promise<Running> {
   const slack =
     slackSettings &&
     (await import('./slack/index.ts').then(({ startSlack }) =>
-      startSlack({ settings: slackSettings, policy, defaultSources, intake, desk, http, redis, log }),
+      startSlack({ settings: slackSettings, policy, defaultSources, intake, desk, results, reviews, http, redis, log }),
     ));
 
   relayReplies(service, results, ledger, slack);

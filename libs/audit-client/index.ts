@@ -1,0 +1,3 @@
+export { createAuditClient } from './client.ts';
+export type { AuditClient, AuditEntry, AuditSeries, EntryQuery, Period } from './client.ts';
+export { USAGE } from './queries.ts';
