@@ -1,5 +1,5 @@
 import { FUNCTION_WORDS, VERBS } from './general/index.ts';
-import { hasAny, isAny, type Term } from './phrasing.ts';
+import { hasAll, hasAny, isAny, type Term } from './phrasing.ts';
 
 /** A term of a clause. `lead` is the filler just before it, which shows how it is joined to the last. */
 export interface Word extends Term {
@@ -25,7 +25,10 @@ const INFLECTED = /(?:[^e]ed|...ing|..[^aeiou]in|[^su]s|..(?:[^gtv]est|[^p]ly|ti
  * at the places where a verb stands and at the shape of a request, and never at a list of verbs.
  */
 export function mayOrder(words: Word[], queried: boolean): boolean {
-  if (hasAny(words, 'wish secret') || assigns(words) || wantsThing(words) || endsInVerb(words, queried)) return true;
+  // Who used a token may be asked, but not what it is.
+  if (hasAny(words, 'secret') && !hasAny(words, 'who when')) return true;
+  if (hasAny(words, 'wish') || endsInVerb(words, queried)) return true;
+  if (assigns(words) || wantsOutcome(words) || looksAndMore(words) || wantsThing(words)) return true;
   const firstAsk = words.findIndex((word, at) => isAny(word, 'ask which what') || (at === 0 && isAny(word, 'is')));
   return words.some((word, at) =>
     word.korean ? isKoreanVerb(words, at) : isEnglishVerb(words, at, firstAsk >= 0 && firstAsk < at),
@@ -42,16 +45,25 @@ function assigns(words: Word[]): boolean {
   return !hasAny(words, `${ASKING} count top list hours changed or`) && !isAny(words[0], 'is');
 }
 
-/** A request for something other than a look: "a CNAME for docs please", "I never want to see it again". */
-function wantsThing(words: Word[]): boolean {
-  if (hasAny(words, 'not') && hasAny(words, 'show want') && !isAny(words[0], `${ASKING} is list request`)) return true;
-  const wants = words.findIndex((word) => isAny(word, 'want'));
-  if (isAny(words[wants - 1], 'and') && !isAny(words[wants + 1], 'show')) return true;
-  // "Have the top IPs blocked", "I would like to see it on strict".
+/** "Have the top IPs blocked", "I would like to see it on strict", "find them and get them out". */
+function wantsOutcome(words: Word[]): boolean {
+  const at = words.findIndex((word) => isAny(word, 'want'));
+  if (at < 0) return false;
+  if (isAny(words[at - 1], 'and') && !isAny(words[at + 1], 'show')) return true;
   const outcome = words.findLast((word) => !word.korean && !isAny(word, `request ${SECOND_MEANINGS}`));
-  if (wants >= 0 && outcome && !isAny(words[0], 'which is') && (isPast(outcome) || isAny(outcome, 'value')))
-    return true;
-  if (hasAny(words, 'afterwards') && hasAny(words, 'show')) return true;
+  return outcome !== undefined && !isAny(words[0], 'which is') && (isPast(outcome) || isAny(outcome, 'value'));
+}
+
+/** A verb of looking that is not the whole request: "I never want to see it", "퍼지 후 알려줘", "see it out". */
+function looksAndMore(words: Word[]): boolean {
+  if (hasAny(words, 'not') && hasAny(words, 'show want') && !isAny(words[0], `${ASKING} is list request`)) return true;
+  if (hasAll(words, 'afterwards show')) return true;
+  const at = words.findLastIndex((word) => isAny(word, 'show') && !word.korean);
+  return at >= 0 && isAny(words[at + 1], 'that') && isAny(words[at + 2], 'unknown value');
+}
+
+/** A request for something other than a look: "a CNAME for docs please", "strict로 부탁해요". */
+function wantsThing(words: Word[]): boolean {
   if (!hasAny(words, 'request want') || hasAny(words, 'show') || isAny(words[0], 'is')) return false;
   if (hasAny(words, `value changed access ${VERBS}`)) return true;
   if (hasAny(words, 'article') && !hasAny(words, 'count by')) return true;

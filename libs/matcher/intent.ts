@@ -22,7 +22,7 @@ export function asksMeaning(terms: Term[]): boolean {
 /** The strictest of the message's orders. One that no rule knows leaves the others unsure. */
 export function changeOf(clauses: Clause[], rules: ChangeRule[]): Pick<Ruling, 'intent' | 'action' | 'refusal'> {
   const orders = clauses.filter(({ mood }) => mood === 'order');
-  const context = clauses.filter(({ mood }) => mood !== 'order').flatMap(({ terms }) => terms);
+  const context = clauses.filter(({ mood }) => mood !== 'order' && mood !== 'doubt').flatMap(({ terms }) => terms);
   const subjects = [...new Set(context.map(({ concept }) => concept))].map((concept) => ({ concept }));
   // Beside a question, a bare "캐시 퍼지" may be what has just been done.
   const asks = clauses.some(

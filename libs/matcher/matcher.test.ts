@@ -118,6 +118,8 @@ describe('follow-ups', () => {
 
 describe('intent', () => {
   test.each([
+    ['purge https://example.com/', 'write', 'cache:purgeUrls'],
+    ['purge example.com', 'forbidden', undefined],
     ['add a cache rule on example.net that bypasses /admin', 'write', 'cache:updateRules'],
     ['api.example.org 프록시 꺼줘', 'forbidden', 'dns:updateRecord'],
     ['set the ssl mode on example.com to strict', 'forbidden', 'ssl:setMode'],

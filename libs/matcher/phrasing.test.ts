@@ -7,7 +7,7 @@ import { listed } from './phrasing.ts';
 const phrasings = [general, ...catalogs.map(({ phrasing }) => phrasing)];
 const phrases = phrasings.flatMap(({ vocabulary }) => phrasesOf(vocabulary));
 const patterns = phrasings.flatMap((phrasing) => Object.values(phrasing.patterns).flat());
-const LITERALS = 'zone host parent ip url path wildcard email quote pair figure unknown appTrouble';
+const LITERALS = 'zone host parent homePage ip url path wildcard email quote pair figure unknown appTrouble';
 
 test('no phrase is empty or has two meanings', () => {
   const byKey = Map.groupBy(phrases, ([phrase]) => keyOf(phrase));

@@ -16,7 +16,7 @@ const UNKNOWN_COST = 100;
 const SPACE_COST = 0.1;
 const HANGUL = /[가-힣]/;
 /** What may follow a word of one syllable. */
-const PARTICLES = '은는이가을를의에만로요들야줘좀';
+const PARTICLES = '은는이가을를의에만로요들야줘좀랑와도';
 
 /** The concepts of a message, in order: the reading that leaves least unexplained, in the fewest phrases. */
 export function readTerms(text: string, lexicon: Lexicon): Term[] {

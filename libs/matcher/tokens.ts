@@ -64,7 +64,7 @@ function read({ 0: text, groups = {} }: RegExpExecArray, spell: (word: string) =
   if (ip) return [isIP(ip) && !mask ? literal('ip', ip.toLowerCase()) : literal('figure', text)];
   if (text.includes('*') && (path ?? rest)) return [literal('wildcard', text)];
   if (rest.length > 1) return [literal('url', text)];
-  if (host) return [readHost(host.toLowerCase())];
+  if (host) return [readHost(host.toLowerCase(), rest === '/')];
   if (pair) return [literal('pair', pair)];
   if (path) return [literal('path', path)];
   return word ? spell(word.toLowerCase()) : [{ key: text, terms: [{ concept: SIGNS[text] ?? 'unknown' }] }];
@@ -78,7 +78,7 @@ function readQuote(quote: string, spell: (word: string) => Token[]): Token[] {
 }
 
 /** An apex is a `zone`. A name below it is a `host` with a `parent`, so nothing can take it for the whole zone. */
-function readHost(host: string): Token {
+function readHost(host: string, isHomePage: boolean): Token {
   const { domain, publicSuffix, isIcann, isPrivate } = parse(host.replace('*.', ''), { allowPrivateDomains: true });
   if (!domain || !(isIcann || isPrivate || RESERVED_SUFFIXES.includes(publicSuffix ?? '')))
     return literal('path', host);
@@ -86,7 +86,8 @@ function readHost(host: string): Token {
     { concept: 'host', value: host },
     { concept: 'parent', value: domain },
   ];
-  return { key: '{host}', terms: host === domain ? [{ concept: 'zone', value: host }] : below };
+  const place = host === domain ? [{ concept: 'zone', value: host }] : below;
+  return { key: '{host}', terms: isHomePage ? [...place, { concept: 'homePage' }] : place };
 }
 
 /** The letter, as in "A records", and not the article, which comes before an English word. */

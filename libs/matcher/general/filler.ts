@@ -3,7 +3,7 @@ const PREPOSITIONS = `of, to, in, on, at, for, with, within, during, over, acros
   관련, 대한, 대해, 대해서, 기준, 기준으로, 동안, 중, 중에, 중에서, 가운데, 쪽, 상의, 상에`;
 
 const PRONOUNS = `me, for (me|us), i, you, ur, there, here, in there, anyone, someone, somebody, everyone,
-  저, 내, 거, 것, 걸, 건, 게, 곳, he, she, several`;
+  저, 내, 거, 것, 걸, 건, 게, 곳, he, she, several, anybody`;
 
 const MANNERS = `kindly, sorry, btw, fyi, asap, by any chance, (quick|a quick|one) question, for reference, first off,
   (if|when) you can, if possible, (if|when) you (get|have) a (minute|second|chance|sec|moment),
@@ -18,7 +18,7 @@ const ADVERBS = `just, only, quick, quickly, real quick, again, exactly, roughly
   (a|) bit, a lot, basically, simply, right, like, wise, level, side, (in|on) the dashboard, in the world,
   그냥, 일단, 잠깐, 잠시, 빨리, 빠르게, 얼른, 후딱, 바로, 간단히, 간단하게, 자세히, 정확히, 대충, 대략, 대강, 얼추, 약,
   정도, 쯤, 다시, 다, 쭉, 쫙, 싹, mostly, mainly, already, straight, 우선, 먼저,
-  정상적으로, 전반, 전반적으로, 주로`;
+  정상적으로, 전반, 전반적으로, 주로, ever, 사이에`;
 
 const EMPTY_NOUNS = `info, information, detail, details, results, 정보, 내용, 현황, 상황, 결과, 상세, things, stuff,
   figure, 자료, feed, thing, (window|range|period|timeframe|기간) :`;
@@ -34,7 +34,8 @@ const BEING = `be, been, being, r, do, have, had, got, exist, exists, existing, 
   (등록|설정|적용|구성|세팅) (돼|되어|됐|되었), (발급|설치) (된|돼 있는|되어 있는),
   (걸려|붙어|잡혀|달려|들어|올라가|만들어져) 있는, (걸어|만들어|해) (둔|놓은|놨),
   (사용|이용|관리|운영|보유) (중|중인|하는|하고 있는), (쓰는|가진), (쓰고|가지고|갖고|들고) 있는, become, became, look after, appear, appears, seem, seems,
-  we keep, 들어가 있, 합니다`;
+  we keep, 들어가 있, 합니다, laid out, carry, carries, consider, considers, 정의 (된|해 둔|돼 있는), 돌고 있,
+  돌아가고 있, 적혀 있`;
 
 const ENDINGS = `-(은|는|이|가|을|를|의|에|에서|에는|에선|엔|에다|도|만|들|로|으로|간|치|씩|대로|짜리|사이|상|껀|분),
   -(요|여|용|염|욤|이요|이야|야|임|음|슴|셈|습니까|예요|에요|이에요|세요|죠|지|지요|네|구|구요),

@@ -7,7 +7,7 @@ import { verbs } from './verbs.ts';
 
 /** Concepts that shape a sentence and change nothing about its answer. Every pattern accepts them. */
 export const SILENT =
-  'filler the ours all is ask which what show want request also greeting thanks pause stop query condition reported polite trying measure listable';
+  'filler the ours all is ask which what show want request also greeting thanks pause stop query condition reported polite trying homePage measure listable';
 
 /** The concepts of grammar and of quantity. None of them names something to act on. */
 export const FUNCTION_WORDS = Object.keys({ ...grammar, ...manners, ...quantities })

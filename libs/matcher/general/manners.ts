@@ -1,7 +1,7 @@
 import type { Vocabulary } from '../phrasing.ts';
 
 const WISHING = '(want|wants|wanted|need|needs|like|love|would like|would love|have|has|able|possible|happen|hoping)';
-const LOOK = '(see|know|check|view|review|confirm|find out|look at|understand|catch up on|tell|show|list)';
+const LOOK = '(see|eyeball|know|check|view|review|confirm|find out|look at|understand|catch up on|tell|show|list)';
 const KOREAN_LOOK = '(조회|확인|체크|열람|파악|검토|점검|공유)';
 const KOREAN_ASK = '(여쭤|여쭈어|물어)';
 
@@ -17,7 +17,8 @@ export const manners: Vocabulary = {
   'request polite': `(can|could) you help (me|) (with|), would you be (so|) kind (enough|) to,
     (주시면|주면) (좋겠 (습니다|어)|됩니다|돼|고맙겠습니다|도움이 되겠습니다), 도와 (주시겠어요|주실래요|주실 수 있나요),
     (수|실 수) 있으 (세요|신가요|실까요|신지요), 부탁 (좀|) 드려도, 달라 (고|는|네요|고 합니다)`,
-  polite: `(is|was|are) (asking|wondering), (has|have|) asked, sorry (to (bother|trouble|bug|disturb) you|for the (bother|trouble|noise)), (pardon|excuse) me, apologies,
+  'is polite': '(is|was|are) (asking|wondering), (has|have) asked',
+  polite: `sorry (to (bother|trouble|bug|disturb) you|for the (bother|trouble|noise)), (pardon|excuse) me, apologies,
     if (that|it) (is|) (ok|okay|alright|all right|not too much trouble), (whenever|when|if) (convenient|you are free),
     at your convenience, no (rush|hurry), out of curiosity, thanks for your help,
     (번거로우시|수고스러우시|귀찮으시) 겠지만, (죄송|미안|실례) (합니다|해요|하지만), 편하실 때, 천천히, 다름이 아니라`,

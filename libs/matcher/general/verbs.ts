@@ -32,7 +32,8 @@ export const verbs: Vocabulary = {
     켜면, 껐, 켰, 날리면, 막으면, 건드, 생긴, 없어진, 사라진, 사라졌,
     (재시작|재시도|롤백|복구|재처리) (횟수|건수|수|이력|기록|완료|후|이후|{number} 회|한|된|했|됐),
     (restart|retry) (count|counts|rate), restarts, retries, gc pause, change (freeze|window), wiped, nuked, killed,
-    banned, restarted, reverted, moved, (재시작|롤백) (됐|되었), 풀린, 풀렸`,
+    banned, restarted, reverted, moved, (재시작|롤백) (됐|되었), 풀린, 풀렸, (change|touch|alter|modify) nothing,
+    (do not|dont) (alter|modify) anything`,
   /** "After purging" may be a report or the first half of an order. */
   'changed afterwards': `${KOREAN_CHANGES} (후|한 (후|뒤|다음)|하고 나서)`,
   'changed measure': '(change|purge|edit|update|deletion) history, last (change|changes)',
@@ -53,7 +54,7 @@ export const verbs: Vocabulary = {
     -(는|은) 게 (어때|어떨까|낫|좋|맞), 하는 게, -(도|면) (안|) (돼|될까|되나|되죠|되지), 해도 (돼|될까), 할까, 해 (놔|둬|버려), 되게,
     -(었으면|았으면|였으면), (했|됐|되었|줬) 으면, 바라, you know what, what to do, you got this, 알아서,
     {number} (requests|req|reqs) (per|/) (second|sec|minute|min), (초당|분당) {number}, see to (that|this|them),
-    not (needed|wanted|required), 폐쇄, 더 이상`,
+    not (needed|wanted|required), 폐쇄, 더 이상, make it (so|happen)`,
   'wish stop': '-(자|게|게요|버려|어라|아라) (.|!), (멈춰|끊어) (.|!)',
   value: 'off, enabled, disabled, true, false, 오프, 온',
   'filter changed': '(켜|꺼) (져|진), (켜|꺼) 져 있는, 비활성 된',

@@ -32,7 +32,7 @@ const DELETE: Phrase = {
 export const changes: ChangeRule[] = [
   { needs: 'purge wildcard|prefix', refusal: REASONS.purge },
   { needs: 'delete cache wildcard|prefix', unless: 'rule', refusal: REASONS.purge },
-  { needs: 'purge url|path', unless: 'all filter', action: 'cache:purgeUrls' },
+  { needs: 'purge url|path|homePage', unless: 'all filter', action: 'cache:purgeUrls' },
   { needs: 'delete cache url|path', unless: 'all filter rule', action: 'cache:purgeUrls' },
   { needs: 'purge|delete cache all|zones', unless: 'rule', refusal: REASONS.purge },
   { needs: 'purge all|zones zone|zones|host|url|path', unless: `rule ${RECORD}`, refusal: REASONS.purge },

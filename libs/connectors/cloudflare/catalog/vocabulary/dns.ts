@@ -6,7 +6,7 @@ const KOREAN_POINT = '(가리키|가리켜|가르키|바라보|바라봐|향하|
 export const dns: Vocabulary = {
   'dns listable': 'dns, zone file, 디엔에스',
   record: 'record, rec',
-  'record listable': 'records, recs, 레코드, 래코드, 레코트, 리코드, (full|) (record|dns|zone) dump',
+  'record listable': 'records, recs, 레코드, 래코드, 레코트, 리코드, (full|) (record|dns|zone) dump, 레코드 테이블',
   'dns record listable': 'dns (entry|entries|settings|setup|config|configuration), dns (설정|세팅)',
   'recordType=A': 'A, type (a|A), A (type|타입)',
   'recordType=A listable': '에이 레코드, a (records|레코드)',
