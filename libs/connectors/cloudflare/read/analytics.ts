@@ -1,13 +1,10 @@
 import { DateTime } from 'luxon';
 import type { Run } from '#libs/source';
+import { markUnsettled } from '../catalog/caveats.ts';
 import type { Dataset, GraphqlRead } from '../catalog/rules/index.ts';
 import { isRecord } from './mask.ts';
 import { NOTICES } from './notices.ts';
 
-/** Cloudflare's figures for the latest minutes keep rising for about this long. */
-const UNSETTLED_MINUTES = 5;
-/** In a window this short, the unsettled part can change the conclusion. */
-const SHORT_WINDOW_MINUTES = 30;
 /** Nobody reads a longer ranking: a larger limit is an attempt to get every row. */
 const MAX_TOP_ROWS = 999;
 const RANKING = /^(?:count|(?:sum|avg|max|min|uniq|quantiles|ratio)_\w+)_(?:ASC|DESC)$|^date\w*_DESC$/;
@@ -21,12 +18,7 @@ export function recordWindows(run: Run, { datasets }: GraphqlRead): void {
 }
 
 export function noteUnsettled(run: Run, { datasets }: GraphqlRead): void {
-  const minutesAgo = (minutes: number): number => Date.parse(run.asOf) - minutes * 60_000;
-  for (const { from, to } of datasets.flatMap(({ spans }) => spans)) {
-    if (to <= minutesAgo(UNSETTLED_MINUTES)) continue;
-    const isShort = from >= minutesAgo(SHORT_WINDOW_MINUTES) - 1_000;
-    run[isShort ? 'incomplete' : 'notice'](NOTICES.unsettled(UNSETTLED_MINUTES));
-  }
+  for (const span of datasets.flatMap(({ spans }) => spans)) markUnsettled(run, span);
 }
 
 /** A program may sum rows that were cut, or count an absent zone as zero, without knowing. */

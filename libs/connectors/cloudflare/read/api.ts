@@ -1,5 +1,6 @@
 import type { ReaderOptions, Run, Verdict } from '#libs/source';
 import type { Account, CloudflareApi, ReadOptions } from '../catalog/api.ts';
+import { hostOf } from '../catalog/host.ts';
 import { classify, type Read } from '../catalog/rules/index.ts';
 import { resourceOf } from '../catalog/rules/resource.ts';
 import { createAccounts, type Accounts } from './accounts.ts';
@@ -10,7 +11,6 @@ import { connectionOf } from './instances.ts';
 import { isRecord } from './mask.ts';
 import { NOTICES } from './notices.ts';
 import { readList, SMALLEST_PAGE } from './paging.ts';
-import { hostOf } from './zone-names.ts';
 
 /** What lives as long as the reader. */
 export interface Fleet {

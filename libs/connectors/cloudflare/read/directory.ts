@@ -2,13 +2,14 @@ import { z } from 'zod';
 import type { Phrase } from '#libs/language';
 import type { Run } from '#libs/source';
 import type { Zone } from '../catalog/api.ts';
+import { hostOf } from '../catalog/host.ts';
 import { classify } from '../catalog/rules/index.ts';
 import { SOURCE, type Connection } from './connection.ts';
 import { askEach, fromEach, uniqueById } from './instances.ts';
 import { readList } from './paging.ts';
 import { createSharedCache } from './shared-cache.ts';
 import { unordered } from './unordered.ts';
-import { hostOf, unknownZone, zoneCandidates } from './zone-names.ts';
+import { unknownZone, zoneCandidates } from './zone-names.ts';
 
 /** A scan cannot notice that a new zone is missing from the list, so the list is kept only briefly. */
 const LIST_TTL_MS = 60_000;

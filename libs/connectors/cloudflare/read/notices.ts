@@ -11,10 +11,6 @@ export const NOTICES = {
       ko: `Cloudflare 호출 한도를 지키느라 최대 ${minutes}분 정도 걸립니다.`,
     };
   },
-  noZones: () => ({
-    en: "The Cloudflare token sees no zones. If there should be some, check the token's scope: it needs Zone Read for them.",
-    ko: 'Cloudflare 토큰으로 조회되는 존이 없습니다. 존이 있어야 한다면 토큰 범위(Zone Read 권한)를 확인해 주세요.',
-  }),
   defaultJurisdiction: () => ({
     en: 'A list of R2 buckets covers one jurisdiction. Buckets kept in another, such as the EU, are listed apart.',
     ko: 'R2 버킷 목록은 관할권(jurisdiction)별로 조회됩니다. EU 등 다른 관할권의 버킷은 별도 목록에 있습니다.',
@@ -42,10 +38,6 @@ export const NOTICES = {
   pagedByHand: (path: string) => ({
     en: `${path} has several pages, and the answer covers only those that the program asked for.`,
     ko: `${path} 목록은 여러 페이지이며, 답변에는 프로그램이 요청한 페이지만 반영되었습니다.`,
-  }),
-  unsettled: (minutes: number) => ({
-    en: `The last ${minutes} minutes are unsettled: their figures may still rise.`,
-    ko: `최근 ${minutes}분은 아직 집계 중이어서 수치가 늘어날 수 있습니다.`,
   }),
   topRows: (dataset: string, limit: number) => ({
     en: `${dataset}: only the top ${counted(limit, 'row')}; there may be more.`,

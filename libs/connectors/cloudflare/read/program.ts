@@ -1,5 +1,6 @@
 import { OpsError } from '#libs/errors';
 import type { Run, Session, Verdict } from '#libs/source';
+import { NO_ZONES } from '../catalog/caveats.ts';
 import { classify, type Read, type RestRead } from '../catalog/rules/index.ts';
 import { writeOf } from '../catalog/rules/writes.ts';
 import { noteMissingRows, noteUnsettled, recordWindows } from './analytics.ts';
@@ -76,7 +77,7 @@ export function programFunctions(run: Run, fleet: Fleet, planning: Planning): Se
   /** Cloudflare leaves these rows out without a word. */
   function noteUnlisted(read: RestRead | undefined, rows: unknown[] | undefined): void {
     const isUnfiltered = Object.keys(read?.query ?? {}).every((name) => name === 'per_page' || name === 'account.id');
-    if (read?.path === '/zones' && isUnfiltered && rows?.length === 0) run.notice(NOTICES.noZones());
+    if (read?.path === '/zones' && isUnfiltered && rows?.length === 0) run.notice(NO_ZONES);
     if (read?.path.endsWith('/r2/buckets') && !read.jurisdiction) run.notice(NOTICES.defaultJurisdiction());
   }
 

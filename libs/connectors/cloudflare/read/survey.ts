@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import type { Instance } from '#libs/source';
+import { NO_ZONES } from '../catalog/caveats.ts';
+import { hostOf } from '../catalog/host.ts';
 import { classify } from '../catalog/rules/index.ts';
 import type { Envelope } from './envelope.ts';
 import { exchangeOf, openReply, readCredentials } from './exchange.ts';
-import { NOTICES } from './notices.ts';
 import { rowsOf } from './paging.ts';
 import { shapeOfValues } from './shape.ts';
-import { hostOf, zoneCandidates } from './zone-names.ts';
+import { zoneCandidates } from './zone-names.ts';
 
 const ROUTES = [
   '/zones/{zone}/dns_records',
@@ -98,7 +99,7 @@ export async function* survey(instance: Instance, zoneName: string | undefined):
       const [zone] = Zones.parse(open().result);
       if (zone) return { zone: zone.id, account: zone.account.id };
     }
-    const message = zoneName === undefined ? NOTICES.noZones() : `The token sees no zone that holds ${zoneName}.`;
+    const message = zoneName === undefined ? NO_ZONES : `The token sees no zone that holds ${zoneName}.`;
     throw new OpsError(message, { code: 'zone_unknown' });
   }
 

@@ -1,25 +1,12 @@
-import { domainToASCII, domainToUnicode } from 'node:url';
+import { domainToUnicode } from 'node:url';
 import { distance } from 'fastest-levenshtein';
 import { getDomain } from 'tldts';
 import { OpsError } from '#libs/errors';
 import type { Zone } from '../catalog/api.ts';
-import { NOTICES } from './notices.ts';
+import { NO_ZONES } from '../catalog/caveats.ts';
+import { hostOf } from '../catalog/host.ts';
 
-const MAX_INPUT_LENGTH = 8_000;
-const MAX_HOST_LENGTH = 253;
 const SUGGESTIONS = 3;
-
-/** The host in a name or URL as people paste it, in lower case and punycode. Empty when there is none. */
-export function hostOf(text: string): string {
-  if (text.length > MAX_INPUT_LENGTH) return '';
-  const bare = text
-    .normalize('NFKC')
-    .replace(/^[\s"'`“‘<(]+/, '')
-    .replace(/^(?:[a-z]+:)?\/\//i, '');
-  const [authority = ''] = bare.split(/[\s"'`”’>)|/?#,]/, 1);
-  const host = domainToASCII(authority.slice(authority.lastIndexOf('@') + 1).replace(/:\d*$/, ''));
-  return host.length > MAX_HOST_LENGTH ? '' : host.replace(/^\*?\./, '').replace(/\.$/, '');
-}
 
 /** The names that a zone holding this host could have, longest first. */
 export function zoneCandidates(host: string): string[] {
@@ -36,7 +23,7 @@ export function unknownZone(asked: string, zones: Zone[]): OpsError {
   const nearest = nearestNames(host, names).join(', ');
   const next =
     names.length === 0
-      ? NOTICES.noZones()
+      ? NO_ZONES
       : nearest
         ? { en: `Did you mean ${nearest}?`, ko: `다음 중 하나인가요? ${nearest}` }
         : {

@@ -4,11 +4,12 @@ import { counted } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import { resolveWindow, windowParams, type Window } from '#libs/time';
 import type { Account, CloudflareApi } from '../catalog/api.ts';
+import { markUnsettled } from '../catalog/caveats.ts';
 import { bucketLabel, bucketParam, listBuckets, NO_BUCKETS, onlyBucket, type Bucket } from './r2-buckets.ts';
 import { MAX_ROWS } from './reading/analytics-query.ts';
 import { parse } from './reading/parse.ts';
 import { scanAccounts, sumOf } from './reading/scan.ts';
-import { markUnsettled, timeFilter } from './reading/window.ts';
+import { timeFilter } from './reading/window.ts';
 import { accountColumn, LABEL, listed, tablesOf } from './reading/wording.ts';
 
 const STORAGE = `query ($account: string!, $filter: AccountR2StorageAdaptiveGroupsFilter_InputObject!) {

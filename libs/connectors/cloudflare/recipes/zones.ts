@@ -3,10 +3,11 @@ import { formatCount } from '#libs/answer';
 import { counted } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import type { Account, CloudflareApi, Zone } from '../catalog/api.ts';
+import { NO_ZONES } from '../catalog/caveats.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
 import { isBulk, scanAccounts, scanZones } from './reading/scan.ts';
 import { resolveScope, scopeParams, ZoneName } from './reading/scope.ts';
-import { accountColumn, flatten, isSingle, LABEL, NO_ZONES, readableName } from './reading/wording.ts';
+import { accountColumn, flatten, isSingle, LABEL, readableName } from './reading/wording.ts';
 import { subjectOf, tablesOf, tally, zoneColumn, type Columns } from './reading/wording.ts';
 
 const ZoneRow = z

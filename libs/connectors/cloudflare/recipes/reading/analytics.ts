@@ -3,12 +3,13 @@ import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import { resolveWindow, windowParams, type Window } from '#libs/time';
 import type { CloudflareApi, Zone } from '../../catalog/api.ts';
+import { markUnsettled } from '../../catalog/caveats.ts';
 import { WindowError } from '../../catalog/window-error.ts';
 import { MAX_ROWS, queryPages, type Page, type Selection } from './analytics-query.ts';
 import { attempt, byAccount, CONCURRENCY, gatherZones, isBulk, progressOf, sumOf } from './scan.ts';
 import type { Coverage, Outcome } from './scan.ts';
 import { resolveScope, scopeParams, type Scope } from './scope.ts';
-import { markUnsettled, slicesOf } from './window.ts';
+import { slicesOf } from './window.ts';
 import { listed } from './wording.ts';
 
 const ZONES_PER_QUERY = 10;

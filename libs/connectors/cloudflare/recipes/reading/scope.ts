@@ -2,8 +2,8 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import type { CloudflareApi, Zone } from '../../catalog/api.ts';
-import { hostOf } from '../../read/zone-names.ts';
-import { NO_ZONES } from './wording.ts';
+import { NO_ZONES } from '../../catalog/caveats.ts';
+import { hostOf } from '../../catalog/host.ts';
 
 const MAX_NAMED_ZONES = 2000;
 

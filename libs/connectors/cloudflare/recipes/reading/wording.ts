@@ -8,10 +8,6 @@ const MAX_LISTED = 30;
 export type Columns<Row> = Parameters<typeof tableOf<Row>>[1];
 
 /** Cloudflare answers a token without the permission with an empty list, not an error. */
-export const NO_ZONES: Phrase = {
-  en: 'No zones are visible. If the account has some, the token lacks Zone Read or its scope leaves them out.',
-  ko: '조회되는 존이 없습니다. 계정에 존이 있다면 토큰에 Zone Read 권한이 없거나 토큰 범위에서 빠져 있는 것입니다.',
-};
 
 /** The column and fact labels that several recipes share. */
 export const LABEL = {
