@@ -1,11 +1,24 @@
-import { join } from 'node:path';
+import { AuditPolicy } from '#libs/audit-client';
 import type { AuditEvent } from '#libs/messages';
 import type { Running, Service } from '#libs/service';
 import { scrub } from '#libs/trail';
-import { openStore } from './store.ts';
+import { serveHttp } from './http.ts';
+import { openKeeper } from './keeper.ts';
+import { startReaders } from './reading/readers.ts';
+import { locate } from './record/database.ts';
 
-export async function start({ bus, settings, vault }: Service): Promise<Running> {
-  const store = openStore(join(settings.OPSGATE_DATA_DIR, 'audit.db'));
+export async function start(service: Service): Promise<Running> {
+  const { env, settings, policy, bus, vault, log } = service;
+  const location = locate(env, settings.OPSGATE_DATA_DIR);
+  const keeper = await openKeeper({
+    location,
+    key: service.key('chain'),
+    policy: vault({ conversation: 'policy' }).tokenizeValue(policy),
+    retentionDays: AuditPolicy.parse(policy.audit ?? {}).retentionDays,
+    log,
+  });
+  const readers = startReaders(location);
+  const http = await serveHttp(service, readers);
 
   // Events arrive tokenized. Scanning again covers a publisher that forgot.
   const rescan = (event: AuditEvent): AuditEvent => ({
@@ -14,9 +27,14 @@ export async function start({ bus, settings, vault }: Service): Promise<Running>
   });
 
   bus.consume('events', {
-    concurrency: 256,
+    concurrency: 1_024,
     attempts: Infinity,
-    handle: (events) => store.append(events.map(rescan)),
+    handle: (events) => keeper.append(events.map(rescan)),
   });
-  return { stop: async () => store.close() };
+  return {
+    async stop() {
+      await Promise.all([keeper.close(), http.close()]);
+      await readers.close();
+    },
+  };
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -61,6 +62,9 @@ export async function startSystem(options: Options = {}) {
     get url() {
       return up.url;
     },
+    get auditUrl(): string {
+      return JSON.parse(readFileSync(join(cwd, '.opsgate/running.json'), 'utf8')).auditUrl;
+    },
     http,
     ask: async (text: string, more = {}, key?: string) =>
       (await http('POST', '/v1/requests', { text, ...more }, key)).body,
@@ -86,9 +90,14 @@ export async function startSystem(options: Options = {}) {
     events(requestId?: string) {
       using database = new DatabaseSync(join(cwd, '.opsgate/audit.db'), { readOnly: true, timeout: 5_000 });
       const rows = database.prepare(
-        'SELECT * FROM events WHERE request_id = coalesce(?, request_id) ORDER BY at, sequence',
+        `SELECT time / 1000000 AS at, labels, line FROM events JOIN streams ON streams.id = stream
+         WHERE request_id = coalesce(?, request_id) AND place != 'audit' ORDER BY time`,
       );
-      return rows.all(requestId ?? null).map((row) => ({ ...row, detail: JSON.parse(String(row.detail)) }));
+      return rows.all(requestId ?? null).map(({ at, labels, line }) => {
+        const { kind, actor, place, request_id, ...detail } = JSON.parse(String(line));
+        const { service } = JSON.parse(String(labels));
+        return { at: new Date(Number(at)).toISOString(), service, kind, request_id, actor, place, detail };
+      });
     },
     /** Stops every service and starts them again, with whatever `between` does in the meantime. */
     async restart(between?: () => Promise<unknown>) {

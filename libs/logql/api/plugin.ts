@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import websocket, { type WebSocket } from '@fastify/websocket';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { LokiCall, LokiReply } from './answer.ts';
 import { ENDPOINTS } from './endpoints.ts';
 
@@ -12,24 +12,28 @@ const CLOSE = { refused: 1008, failed: 1011, busy: 1013 };
 export interface LokiApiOptions {
   /** `answerLoki` on some store, wherever that runs. A tail calls it again and again. */
   respond: (call: LokiCall, request: FastifyRequest) => Promise<LokiReply>;
+  /** Turns a caller away. An open tail is asked about again and again, so that a revoked key ends it. */
+  refusalOf?: (request: FastifyRequest) => Promise<LokiReply | undefined>;
 }
 
-/** Loki's read API. Whoever registers it adds authentication, tenants and deadlines. */
-export async function lokiApi(app: FastifyInstance, { respond }: LokiApiOptions): Promise<void> {
+/** Loki's read API. Who may read, and for how long, is up to whoever registers it. */
+export async function lokiApi(app: FastifyInstance, { respond, refusalOf }: LokiApiOptions): Promise<void> {
   await app.register(websocket, { options: { maxPayload: 1_024 } });
+  app.addHook('onRequest', async (request, reply) => {
+    const refusal = await refusalOf?.(request);
+    return refusal && send(reply, refusal);
+  });
 
   for (const endpoint of Object.keys(ENDPOINTS) as (keyof typeof ENDPOINTS)[]) {
-    app.get(`${PREFIX}/${endpoint}`, async (request, reply) => {
-      const { status, body } = await respond(callOf(endpoint, request), request);
-      const type = status === 200 ? 'application/json' : 'text/plain';
-      return reply.code(status).type(`${type}; charset=utf-8`).header('x-content-type-options', 'nosniff').send(body);
-    });
+    app.get(`${PREFIX}/${endpoint}`, async (request, reply) =>
+      send(reply, await respond(callOf(endpoint, request), request)),
+    );
   }
 
   async function follow(socket: WebSocket, request: FastifyRequest): Promise<void> {
     let cursor: number | undefined;
     while (socket.readyState === socket.OPEN) {
-      const reply = await respond({ ...callOf('tail', request), cursor }, request);
+      const reply = (await refusalOf?.(request)) ?? (await respond({ ...callOf('tail', request), cursor }, request));
       if (reply.status !== 200) return socket.close(CLOSE.refused, asCloseReason(reply.body));
       // Waiting for the write keeps a slow reader from filling memory.
       if (reply.body) await new Promise((resolve) => socket.send(reply.body, resolve));
@@ -42,6 +46,11 @@ export async function lokiApi(app: FastifyInstance, { respond }: LokiApiOptions)
     if (app.websocketServer.clients.size > MAX_TAILS) return socket.close(CLOSE.busy, 'Too many tails are open.');
     await follow(socket, request).catch(() => socket.close(CLOSE.failed, 'The log could not be read.'));
   });
+}
+
+function send(reply: FastifyReply, { status, body }: LokiReply): FastifyReply {
+  const type = status === 200 ? 'application/json' : 'text/plain';
+  return reply.code(status).type(`${type}; charset=utf-8`).header('x-content-type-options', 'nosniff').send(body);
 }
 
 function callOf(endpoint: LokiCall['endpoint'], { query, params, headers }: FastifyRequest): LokiCall {

@@ -1,0 +1,66 @@
+import { fastify, type FastifyInstance, type FastifyRequest } from 'fastify';
+import { createApiKeys, digestOf } from '#libs/api-keys';
+import { messageOf, OpsError } from '#libs/errors';
+import { createSealer } from '#libs/keys';
+import { lokiApi, type LokiReply } from '#libs/logql';
+import type { Service } from '#libs/service';
+import type { Readers } from './reading/readers.ts';
+
+/** A Korean letter takes nine bytes of a URL, and a query can have 5,000. */
+const MAX_HEADER_BYTES = 64_000;
+
+const NO_KEY = { status: 401, body: 'Send an API key with the audit role, as a bearer token or as a password.' };
+
+/** Loki's API, for keys with the audit role. */
+export async function serveHttp(service: Service, readers: Readers): Promise<FastifyInstance> {
+  const { env, settings, bus, redis, log } = service;
+  const sealer = createSealer(service.key('access'));
+  const keys = createApiKeys({ redis, sealer, adminDigest: env.OPSGATE_ADMIN_DIGEST, defaultSources: [] });
+  const servicesDigest = digestOf(service.key('audit').toString('hex'));
+
+  async function refusalOf({ headers }: FastifyRequest): Promise<LokiReply | undefined> {
+    const secret = secretIn(headers.authorization);
+    if (!secret) return NO_KEY;
+    if (digestOf(secret) === servicesDigest) return undefined;
+    const key = await keys.authenticate(secret);
+    if (!key) return NO_KEY;
+    return key.roles.includes('audit') ? undefined : { status: 403, body: `The key ${key.name} lacks the audit role.` };
+  }
+
+  const http = fastify({
+    requestTimeout: 30_000,
+    forceCloseConnections: true,
+    http: { maxHeaderSize: MAX_HEADER_BYTES },
+  });
+  http.get('/healthz', () => ({ status: 'ok' }));
+  http.get('/readyz', (_, reply) => {
+    const reachable = { nats: bus.isConnected(), redis: redis.status === 'ready' };
+    return reply.code(reachable.nats && reachable.redis ? 200 : 503).send(reachable);
+  });
+  http.setErrorHandler((err, _, reply) => {
+    log.error({ err }, 'audit query failed');
+    return reply.code(503).send('The audit log cannot be read just now. Try again shortly, or with a shorter range.');
+  });
+
+  await http.register(lokiApi, {
+    refusalOf,
+    respond: (call) => readers.respond(call),
+  });
+
+  const { OPSGATE_HOST: host, OPSGATE_AUDIT_PORT: port } = settings;
+  await http.listen({ host, port }).catch((cause: unknown) => {
+    const remedy = 'Check OPSGATE_HOST and OPSGATE_AUDIT_PORT.';
+    throw new OpsError(`Cannot listen on ${host}:${port} (${messageOf(cause)}). ${remedy}`, {
+      code: 'port_unavailable',
+      cause,
+    });
+  });
+  return http;
+}
+
+/** Under basic authentication the user's name is of no account. */
+function secretIn(header = ''): string | undefined {
+  const [, scheme = '', value = ''] = /^(bearer|basic) +(\S+) *$/i.exec(header) ?? [];
+  if (scheme.toLowerCase() === 'bearer') return value;
+  return /:(.+)/.exec(Buffer.from(value, 'base64').toString())?.[1];
+}

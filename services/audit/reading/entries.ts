@@ -1,0 +1,41 @@
+import type { SelectQueryBuilder } from 'kysely';
+import type { Entry, Labels } from '#libs/logql';
+import { TIME_AS_TEXT } from '../record/chain.ts';
+import type { Database, Tables } from '../record/schema.ts';
+
+export const CHANGED = 'changed_';
+/** The metadata that an event has a column for. */
+export const TEXT_METADATA = ['request_id', 'actor', 'place'] as const;
+
+export type Picked = SelectQueryBuilder<Tables, 'events', { sequence: number }>;
+
+export const isMetadata = (name: string): boolean =>
+  [...TEXT_METADATA, 'tokens', 'ms'].includes(name) || name.startsWith(CHANGED);
+
+/** The picked events as entries, oldest first. Picking by sequence lets an index choose them before any is read. */
+export async function entriesOf(database: Database, picked: Picked, streams: Map<number, Labels>): Promise<Entry[]> {
+  const rows = await database
+    .selectFrom('events')
+    .select([TIME_AS_TEXT, 'stream', ...TEXT_METADATA, 'tokens', 'ms', 'line'])
+    .where('sequence', 'in', picked)
+    .execute();
+  if (rows.length === 0) return [];
+
+  // What a request went on to change is known only later, so it is looked up when an event is read.
+  const writes = await database
+    .selectFrom('events')
+    .select(['request_id', 'changed'])
+    .where('changed', 'is not', null)
+    .where('request_id', 'in', [...new Set(rows.map(({ request_id }) => request_id))])
+    .execute();
+  const changes = Map.groupBy(writes, ({ request_id }) => request_id);
+
+  const entries = rows.map(({ nanos, stream, request_id, actor, place, tokens, ms, line }): Entry => {
+    const metadata: Labels = { request_id, actor, place };
+    if (tokens !== null) metadata.tokens = String(tokens);
+    if (ms !== null) metadata.ms = String(ms);
+    for (const { changed } of changes.get(request_id) ?? []) metadata[`${CHANGED}${changed}`] = 'true';
+    return { time: BigInt(nanos), stream: streams.get(stream) ?? {}, line, metadata };
+  });
+  return entries.sort((a, b) => (a.time < b.time ? -1 : 1));
+}

@@ -1,0 +1,62 @@
+import type { Labels, LogStore, Span } from '#libs/logql';
+import type { Database } from '../record/schema.ts';
+import { entriesOf, isMetadata } from './entries.ts';
+import { scanEvents } from './scan.ts';
+import { isRolledUp, totalsOf } from './totals.ts';
+
+const MAX_ARRIVALS = 1_000;
+
+/** The record as LogQL sees it, on either engine. */
+export function openLogStore(database: Database): LogStore {
+  const streams = new Map<number, Labels>();
+  const ids = new WeakMap<Labels, number>();
+  const idsOf = (wanted: Labels[]): number[] => wanted.flatMap((labels) => ids.get(labels) ?? []);
+
+  async function readStreams(span?: Span): Promise<Labels[]> {
+    let query = database.selectFrom('streams').selectAll();
+    if (span) {
+      query = query.where(({ exists, selectFrom }) =>
+        exists(
+          selectFrom('events')
+            .select('stream')
+            .whereRef('stream', '=', 'streams.id')
+            .where('time', '>=', span.start)
+            .where('time', '<', span.end),
+        ),
+      );
+    }
+    return (await query.execute()).map(({ id, labels: json }) => {
+      const labels = streams.get(id) ?? (JSON.parse(json) as Labels);
+      streams.set(id, labels);
+      ids.set(labels, id);
+      return labels;
+    });
+  }
+
+  return {
+    streams: readStreams,
+
+    async *scan(scan) {
+      const wanted = new Set(scan.streams);
+      // A stream that began after the scan did is none of those wanted.
+      for await (const page of scanEvents(database, scan, streams, idsOf(scan.streams))) {
+        yield page.filter(({ stream }) => wanted.has(stream));
+      }
+    },
+
+    async arrivals(after) {
+      const head = await database.selectFrom('head').select('sequence').executeTakeFirstOrThrow();
+      if (after === undefined || after >= head.sequence) return { entries: [], cursor: head.sequence };
+      const cursor = Math.min(head.sequence, after + MAX_ARRIVALS);
+      await readStreams();
+      const events = database.selectFrom('events').select('sequence');
+      const picked = events.where('sequence', '>', after).where('sequence', '<=', cursor);
+      return { entries: await entriesOf(database, picked, streams), cursor };
+    },
+
+    rollups: {
+      covers: (measure, groupedBy) => isRolledUp(measure) && !groupedBy.some(isMetadata),
+      totals: ({ measure, groups, spans }) => totalsOf(database, measure, groups.map(idsOf), spans),
+    },
+  };
+}

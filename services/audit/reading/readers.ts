@@ -1,0 +1,45 @@
+import { Piscina } from 'piscina';
+import type { LokiCall, LokiReply } from '#libs/logql';
+import type { Location } from '../record/database.ts';
+
+const DEADLINE_MS = 30_000;
+const THREADS = 4;
+const MAX_WAITING = 100;
+const IDLE_MS = 60_000;
+const HEAP_MB = 512;
+
+/** Answers queries in threads that start on demand, so that no query can hold up a write. */
+export interface Readers {
+  respond(call: LokiCall): Promise<LokiReply>;
+  close(): Promise<void>;
+}
+
+export function startReaders(location: Location, deadlineMs = DEADLINE_MS): Readers {
+  const pool = new Piscina<{ location: Location; call: LokiCall }, LokiReply>({
+    filename: new URL('worker.ts', import.meta.url).href,
+    name: 'answer',
+    minThreads: 0,
+    maxThreads: THREADS,
+    idleTimeout: IDLE_MS,
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+    // A thread that waits on an atomic cannot look after its connection.
+    atomics: 'disabled',
+  });
+
+  return {
+    async respond(call) {
+      if (pool.queueSize >= MAX_WAITING)
+        return { status: 429, body: 'Too many queries are waiting. Try again shortly.' };
+      // Aborting ends the thread, whatever it is in the middle of.
+      const signal = AbortSignal.timeout(deadlineMs);
+      try {
+        return await pool.run({ location, call }, { signal });
+      } catch (error) {
+        if (!signal.aborted) throw error;
+        const body = `The query was stopped after ${deadlineMs / 1000} s. Shorten its range, or add labels to its selector.`;
+        return { status: 504, body };
+      }
+    },
+    close: () => pool.destroy(),
+  };
+}

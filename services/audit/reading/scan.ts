@@ -1,0 +1,74 @@
+import { sql } from 'kysely';
+import type { Entry, Labels, Scan, Span } from '#libs/logql';
+import type { Database } from '../record/schema.ts';
+import { CHANGED, entriesOf, TEXT_METADATA, type Picked } from './entries.ts';
+
+/** Most queries want the latest hundred, and the rest want many. */
+const FIRST_PAGE = 128;
+const MAX_PAGE = 1_024;
+/** SQLite cannot be interrupted, so a search that finds nothing must not be one long statement. */
+const SLICE = 6n * 3_600_000_000_000n;
+
+/** PostgreSQL refuses a NUL, and a lone surrogate would not arrive as it is. Without its hint a scan is only slower. */
+const isSendable = (text: string): boolean => !text.includes('\0') && text.isWellFormed();
+
+export async function* scanEvents(
+  database: Database,
+  { direction, hints, ...span }: Omit<Scan, 'streams'>,
+  streams: Map<number, Labels>,
+  wanted: number[],
+): AsyncIterable<Entry[]> {
+  const forward = direction === 'forward';
+  const byRequest = 'request_id' in hints.labels;
+  const all = database.selectFrom('events').select('sequence');
+  const hinted = narrow(all, hints);
+  // A request has few events, and a second index would only tempt the planner away from its own.
+  const [time, stream] = byRequest ? [sql`time + 0`, sql`stream + 0`] : [sql`time`, sql`stream`];
+  const matching = wanted.length < streams.size ? hinted.where(stream, 'in', wanted) : hinted;
+
+  let limit = FIRST_PAGE;
+  for (const slice of hinted === all || byRequest ? [span] : await slicesOf(database, span, forward)) {
+    for (let { start, end } = slice; ; limit = Math.min(limit * 2, MAX_PAGE)) {
+      const within = matching.where(time, '>=', start).where(time, '<', end);
+      const page = await entriesOf(database, within.orderBy(time, forward ? 'asc' : 'desc').limit(limit), streams);
+      const last = (forward ? page : page.reverse())[limit - 1];
+      yield page;
+      if (!last) break;
+      if (forward) start = last.time + 1n;
+      else end = last.time;
+    }
+  }
+}
+
+function narrow(events: Picked, { labels, substrings }: Scan['hints']): Picked {
+  for (const [name, value] of Object.entries(labels).filter(([, text]) => isSendable(text))) {
+    const column = TEXT_METADATA.find((known) => known === name);
+    if (column) events = events.where(column, '=', value);
+    if (name.startsWith(CHANGED)) {
+      events = events.where(
+        sql<boolean>`exists (select 1 from events as writes
+          where writes.request_id = events.request_id and writes.changed = ${name.slice(CHANGED.length)})`,
+      );
+    }
+  }
+  for (const text of substrings.filter(isSendable)) {
+    events = events.where(sql<boolean>`line like ${`%${text.replace(/[!%_]/g, '!$&')}%`} escape '!'`);
+  }
+  return events;
+}
+
+/** Covers the part of the span that has events, in the order of reading. */
+async function slicesOf(database: Database, { start, end }: Span, forward: boolean): Promise<Span[]> {
+  const edge = async (which: 'min' | 'max'): Promise<string | null | undefined> => {
+    const within = database.selectFrom('events').where('time', '>=', start).where('time', '<', end);
+    const found = within.select((row) => row.cast<string | null>(row.fn[which]('time'), 'text').as('nanos'));
+    return (await found.executeTakeFirst())?.nanos;
+  };
+  const [first, last] = [await edge('min'), await edge('max')];
+  if (!first || !last) return [];
+  const slices: Span[] = [];
+  for (let from = BigInt(first); from <= BigInt(last); from += SLICE) {
+    slices.push({ start: from, end: from + SLICE < end ? from + SLICE : end });
+  }
+  return forward ? slices : slices.reverse();
+}

@@ -1,0 +1,80 @@
+import { sql, type RawBuilder } from 'kysely';
+import type { Measure, Span, Total } from '#libs/logql';
+import { chunked } from '../record/chunked.ts';
+import { nanosIn, ROLLUP_MINUTES } from '../record/rollups.ts';
+import type { Database } from '../record/schema.ts';
+
+const LATEST = 2n ** 63n - 1n;
+
+/** A stretch that is read from the roll-ups of `minutes`, or from the events themselves when that is 0. */
+interface Piece extends Span {
+  minutes: number;
+}
+
+/** How each measure is summed from roll-ups, and from events. */
+const SUMS = {
+  entries: { rollups: sql`sum(entries)`, events: sql`count(*)` },
+  bytes: { rollups: sql`sum(bytes)`, events: sql`sum(octet_length(line))` },
+  tokens: { rollups: sql`sum(tokens)`, events: sql`sum(tokens)` },
+};
+
+export const isRolledUp = (measure: Measure): boolean => typeof measure === 'string' || measure.label === 'tokens';
+
+/** The widest roll-ups that fit inside the span, narrower ones beside them, and events for the seconds left over. */
+export function piecesOf({ start, end }: Span, [minutes, ...narrower] = ROLLUP_MINUTES): Piece[] {
+  if (start >= end) return [];
+  if (minutes === undefined) return [{ start, end, minutes: 0 }];
+  const width = nanosIn(minutes);
+  const [from, to] = [((start + width - 1n) / width) * width, (end / width) * width];
+  if (from >= to) return piecesOf({ start, end }, narrower);
+  return [
+    ...piecesOf({ start, end: from }, narrower),
+    { start: from, end: to, minutes },
+    ...piecesOf({ start: to, end }, narrower),
+  ];
+}
+
+/** Windows begin a nanosecond after a round time. No event is ever at that time, so the edge can move onto it. */
+function rounded(edge: bigint): bigint {
+  if (edge < 0n || edge > LATEST) return edge < 0n ? 0n : LATEST;
+  return edge % 1_000_000n === 1n ? edge - 1n : edge;
+}
+
+/** Exact for any spans, in time that grows with their number rather than with the events in them. */
+export async function totalsOf(
+  database: Database,
+  measure: Measure,
+  groups: number[][],
+  spans: Span[],
+): Promise<Total[]> {
+  const sums = SUMS[typeof measure === 'string' ? measure : 'tokens'];
+  const cases = groups.map((ids, group) => `when stream in (${ids.join()}) then ${group}`);
+  // These are all numbers of our own making, and far too many to send as parameters.
+  const groupOf = sql.raw(`case ${cases.join(' ')} end`);
+  const isWanted = sql.raw(`stream + 0 in (${groups.flat().join()})`);
+
+  const pieces = spans.flatMap(({ start, end }, span) =>
+    piecesOf({ start: rounded(start), end: rounded(end) }).map((piece) => ({ ...piece, span })),
+  );
+  const totals = new Map<number, Total>();
+
+  async function add(table: keyof typeof sums, inPiece: RawBuilder<unknown>): Promise<void> {
+    for (const chunk of chunked(pieces.filter(({ minutes }) => (minutes === 0) === (table === 'events')))) {
+      const values = chunk.map(({ span, minutes, start, end }) => `(${span},${minutes},${start},${end})`);
+      const { rows } = await sql<{ span: number; group: number; sum: number | null }>`
+        with pieces (span, width, low, high) as (values ${sql.raw(values.join())})
+        select span, ${groupOf} as "group", ${sums[table]} as sum
+        from pieces cross join ${sql.table(table)}
+        where ${inPiece} and ${isWanted}
+        group by 1, 2`.execute(database);
+      for (const { span, group, sum } of rows) {
+        const key = span * groups.length + group;
+        if (sum !== null) totals.set(key, { span, group, sum: sum + (totals.get(key)?.sum ?? 0) });
+      }
+    }
+  }
+
+  await add('rollups', sql`minutes = width and start >= low and start < high`);
+  await add('events', sql`time >= low and time < high`);
+  return [...totals.values()];
+}

@@ -1,0 +1,12 @@
+import { answerLoki, type LokiCall, type LokiReply } from '#libs/logql';
+import { openForReading, type Location } from '../record/database.ts';
+import type { Database } from '../record/schema.ts';
+import { openLogStore } from './log-store.ts';
+
+let database: Database | undefined;
+
+/** Runs in a thread of the pool, which keeps its own connection. */
+export async function answer({ location, call }: { location: Location; call: LokiCall }): Promise<LokiReply> {
+  database ??= await openForReading(location);
+  return answerLoki(openLogStore(database), call);
+}

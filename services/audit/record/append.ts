@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { hashOf, type Link } from './chain.ts';
+import { chunked } from './chunked.ts';
+import { describe, type Event } from './event.ts';
+import { rollUp } from './rollups.ts';
+import type { Database, EventRow } from './schema.ts';
+
+const QUESTION_CHARS = 300;
+/** A publisher's clock may run ahead, but an event dated next year would hold up retention. */
+const MAX_AHEAD_MS = 3_600_000;
+
+const Asked = z.object({ text: z.string().optional() });
+
+/** The chain, held by one writer for the length of one transaction. */
+export interface Chain {
+  database: Database;
+  /** Skips the events that are stored already. */
+  append: (events: Event[]) => Promise<void>;
+}
+
+/** Resolves once what `work` did is committed. */
+export function withChain<T>(database: Database, key: Buffer, work: (chain: Chain) => Promise<T>): Promise<T> {
+  return database.transaction().execute(async (transaction) => {
+    // Updating the head locks it, so that replicas take turns and events commit in order of sequence.
+    let head: Link = await transaction
+      .updateTable('head')
+      .set((row) => ({ sequence: row.ref('sequence') }))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+
+    async function append(events: Event[]): Promise<void> {
+      for (const chunk of chunked(events)) {
+        const streamOf = await streamsIn(transaction);
+        const rows: EventRow[] = [];
+        for (const event of await unstored(transaction, chunk)) {
+          const { labels, ...columns } = describe(event);
+          const sequence = head.sequence + 1;
+          const row = { ...columns, sequence, time: timeOf(event, sequence), stream: await streamOf(labels) };
+          head = { sequence, hash: hashOf(key, head, { ...row, labels }) };
+          rows.push({ ...row, ...head });
+        }
+        if (rows.length === 0) continue;
+        await transaction.insertInto('events').values(rows).execute();
+        await transaction.updateTable('head').set(head).execute();
+        await rollUp(transaction, rows, 1);
+      }
+    }
+    return work({ database: transaction, append });
+  });
+}
+
+/** Clients page by time, so each event gets a nanosecond of its own inside its millisecond, and never the first. */
+function timeOf({ at }: Event, sequence: number): bigint {
+  const millis = Math.max(0, Math.min(Date.parse(at), Date.now() + MAX_AHEAD_MS));
+  return BigInt(millis) * 1_000_000n + BigInt(1 + (sequence % 999_999));
+}
+
+/** Gives the id of a stream, and adds the stream if it is new. */
+async function streamsIn(database: Database): Promise<(labels: string) => Promise<number>> {
+  const streams = await database.selectFrom('streams').selectAll().execute();
+  const ids = new Map(streams.map(({ id, labels }) => [labels, id]));
+  return async (labels) => {
+    const known = ids.get(labels);
+    if (known !== undefined) return known;
+    const id = Math.max(0, ...ids.values()) + 1;
+    await database.insertInto('streams').values({ id, labels }).execute();
+    ids.set(labels, id);
+    return id;
+  };
+}
+
+/** The events that are new, each outcome with its question, since LogQL cannot join the two. */
+async function unstored(database: Database, events: Event[]): Promise<Event[]> {
+  const stored = await database
+    .selectFrom('events')
+    .select((row) => [
+      'id',
+      row.case().when('id', 'like', '%:question:asked').then(row.ref('line')).end().as('question'),
+    ])
+    .where('request_id', 'in', [...new Set(events.map(({ requestId }) => requestId))])
+    .execute();
+  const lines = new Map(stored.map(({ id, question }) => [id, question]));
+  const asked = new Map(events.map(({ id, detail }) => [id, detail]));
+
+  return events.flatMap((event) => {
+    if (lines.has(event.id)) return [];
+    lines.set(event.id, null);
+    if (event.kind !== 'outcome') return [event];
+    const id = `${event.requestId}:question:asked`;
+    const text = Asked.safeParse(asked.get(id) ?? JSON.parse(lines.get(id) ?? '{}')).data?.text;
+    const question = text?.trim().replace(/\s+/g, ' ').slice(0, QUESTION_CHARS).toWellFormed();
+    return [{ ...event, detail: { question, ...event.detail } }];
+  });
+}

@@ -1,0 +1,49 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { readFile, rename, writeFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { OpsError } from '#libs/errors';
+import { anchorOf, sameHash, type Link } from './chain.ts';
+import type { Database } from './schema.ts';
+
+const Checkpoint = z.object({ version: z.literal(1), sequence: z.int(), hash: z.string(), signature: z.string() });
+
+/** Anyone who can read the database knows its hashes, so a checkpoint is signed. */
+const sign = (key: Buffer, sequence: number, hash: string): string =>
+  createHmac('sha256', key).update(`checkpoint ${sequence} ${hash}`).digest('hex');
+
+export const broken = (message: string): OpsError => new OpsError(message, { code: 'audit_broken' });
+
+/** Undefined when there is none. Throws when it is not ours. */
+export async function readCheckpoint(file: string, key: Buffer): Promise<Link | undefined> {
+  if (!existsSync(file)) return undefined;
+  const text = await readFile(file, 'utf8');
+  try {
+    const { sequence, hash, signature } = Checkpoint.parse(JSON.parse(text));
+    if (signature === sign(key, sequence, hash)) return { sequence, hash: Buffer.from(hash, 'hex') };
+  } catch {
+    // Unreadable is as bad as forged.
+  }
+  throw broken(`The checkpoint ${file} was edited, or OPSGATE_SECRET is not the one it was written with.`);
+}
+
+/** Throws unless the database still has the checkpoint's event, or retention has pruned it. */
+export async function requireReached(database: Database, { sequence, hash }: Link): Promise<void> {
+  const event = await database.selectFrom('events').select('hash').where('sequence', '=', sequence).executeTakeFirst();
+  if (event ? sameHash(event.hash, hash) : sequence <= (await anchorOf(database)).sequence) return;
+  throw broken(`The end of the log was cut or replaced: the checkpoint has an event ${sequence} that the log has not.`);
+}
+
+/** Moves the checkpoint to the end of the chain. One that the log no longer reaches is evidence, and stays. */
+export async function advanceCheckpoint(database: Database, file: string, key: Buffer): Promise<void> {
+  const previous = await readCheckpoint(file, key);
+  const { sequence, hash: bytes } = await database.selectFrom('head').selectAll().executeTakeFirstOrThrow();
+  if (previous) await requireReached(database, previous);
+  if (previous && previous.sequence >= sequence) return;
+
+  const hash = Buffer.from(bytes).toString('hex');
+  const checkpoint = { version: 1, sequence, hash, signature: sign(key, sequence, hash) };
+  const draft = `${file}.${randomUUID()}`;
+  await writeFile(draft, `${JSON.stringify(checkpoint)}\n`, { mode: 0o600, flush: true });
+  await rename(draft, file);
+}

@@ -1,0 +1,73 @@
+import type { Labels } from '#libs/logql';
+import type { AuditEvent } from '#libs/messages';
+import type { EventRow } from './schema.ts';
+
+/** The audit service adds two kinds that nothing on the bus can pose as. */
+export type Event = Omit<AuditEvent, 'kind'> & { kind: AuditEvent['kind'] | 'policy' | 'retention' };
+
+type Described = Pick<EventRow, 'id' | 'request_id' | 'actor' | 'place' | 'changed' | 'tokens' | 'ms' | 'line'>;
+
+const FAILED = ['failed', 'unknown', 'partly_applied'];
+const REFUSED = ['refused', 'denied', 'expired'];
+/** The later replies to a change, whose question has been counted already. */
+const SEQUELS = ['applied', 'partly_applied', 'rejected', 'expired'];
+
+/** Only a name can be a label, since each new value makes a stream. */
+const nameOf = (value: unknown): string | undefined =>
+  typeof value === 'string' && /^[\w:.-]{1,64}$/.test(value) ? value : undefined;
+
+const amountOf = (value: unknown): number | null =>
+  typeof value === 'number' && value >= 0 && value < 1e12 ? Math.round(value) : null;
+
+export function ownEvent(kind: 'policy' | 'retention', id: string, now: number, detail: Event['detail']): Event {
+  const at = new Date(now).toISOString();
+  return { id, at, service: 'audit', kind, requestId: id, actor: 'opsgate', place: 'audit', detail };
+}
+
+function labelsOfKind({ kind, detail }: Event): Record<string, string | undefined> {
+  const source = nameOf(detail.source);
+  switch (kind) {
+    case 'outcome': {
+      const [status, route] = [nameOf(detail.status), nameOf(detail.route)];
+      // With no model connected, a question that needs one fails before it has a route.
+      const counts = route ? route !== 'code' && !SEQUELS.includes(status ?? '') : status === 'failed';
+      return { status, route, covered: counts ? String(route === 'recipe') : undefined };
+    }
+    case 'call':
+      return { status: nameOf(detail.outcome), source };
+    case 'decision':
+      return { status: detail.counted === false ? 'denied' : nameOf(detail.verdict) };
+    case 'intent':
+    case 'write':
+      return { status: nameOf(detail.state), source, action: nameOf(detail.action) };
+    default:
+      return {};
+  }
+}
+
+function levelOf({ kind, detail }: Event, status = ''): string {
+  if (FAILED.includes(status) || detail.error !== undefined) return 'error';
+  const incomplete = status === 'answered' && detail.complete === false;
+  return REFUSED.includes(status) || kind === 'access_denied' || incomplete ? 'warn' : 'info';
+}
+
+/** The event's columns, and its stream's labels as JSON. */
+export function describe(event: Event): Described & { labels: string } {
+  const { id, service, kind, requestId: request_id, actor, place, detail } = event;
+  const own = labelsOfKind(event);
+  const labels = { app: 'opsgate', service, kind, level: levelOf(event, own.status), ...own } satisfies Partial<Labels>;
+  const envelope = { kind, actor, place, request_id };
+  const fields = Object.entries(detail).map(([name, value]) => [name in envelope ? `detail_${name}` : name, value]);
+  const tookEffect = kind === 'write' && (own.status === 'applied' || own.status === 'unknown');
+  return {
+    id,
+    request_id,
+    actor,
+    place,
+    labels: JSON.stringify(labels),
+    changed: (tookEffect && own.action?.split(':')[0]) || null,
+    tokens: kind === 'model' ? (amountOf(detail.tokens) ?? 0) : null,
+    ms: amountOf(detail.ms),
+    line: JSON.stringify({ ...envelope, ...Object.fromEntries(fields) }),
+  };
+}

@@ -1,0 +1,38 @@
+import { anchorOf, faultIn, readChain, type Link } from './chain.ts';
+import { broken, readCheckpoint, requireReached } from './checkpoint.ts';
+import type { Database } from './schema.ts';
+
+const PAGE = 1_000;
+
+export interface Verified {
+  events: number;
+  /** How many events retention has removed. */
+  pruned: number;
+  /** The sequence of the checkpoint's event. */
+  checkpoint: number;
+}
+
+/** Throws an `OpsError` that names the first fault. Safe to run while the service writes. */
+export async function verify(database: Database, checkpointFile: string, key: Buffer): Promise<Verified> {
+  // The checkpoint comes first, so that it cannot be newer than the snapshot.
+  const checkpoint = await readCheckpoint(checkpointFile, key);
+  const snapshot = database.transaction().setIsolationLevel('repeatable read');
+
+  return snapshot.execute(async (transaction) => {
+    const anchor = await anchorOf(transaction);
+    let last: Link = anchor;
+    let page = await readChain(transaction, PAGE);
+    for (; page.length > 0; page = await readChain(transaction, PAGE, last.sequence)) {
+      for (const event of page) {
+        const fault = faultIn(key, last, event);
+        if (fault) throw broken(fault);
+        last = event;
+      }
+    }
+    if (!checkpoint) throw broken(`There is no checkpoint at ${checkpointFile}, so a cut end would go unseen.`);
+    await requireReached(transaction, checkpoint);
+    const head = await transaction.selectFrom('head').select('sequence').executeTakeFirst();
+    if (head?.sequence !== last.sequence) throw broken(`The end of the log was cut after event ${last.sequence}.`);
+    return { events: last.sequence - anchor.sequence, pruned: anchor.sequence, checkpoint: checkpoint.sequence };
+  });
+}
