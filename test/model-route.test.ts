@@ -66,6 +66,15 @@ test('an error goes back for repair and leaves the answer complete', async () =>
   expect(lastMessage()).toContain('/nothing/here');
 });
 
+test('a headline built from a field that is not there goes back for repair', async () => {
+  model.script([
+    js("const data = await recipes.dns.count({ zone: 'example.com' }); return { headline: `${data.cuont} records` }"),
+    COUNT,
+  ]);
+  expect((await system.ask(QUESTION)).text).toMatch(/^There are \d+/);
+  expect(lastMessage()).toContain('undefined');
+});
+
 test('repair is tried twice at most', async () => {
   model.script([js('return a'), js('return b'), js('return c'), COUNT]);
   expect(await system.ask(QUESTION)).toMatchObject({ status: 'failed', evidence: { modelCalls: 3 } });

@@ -3,7 +3,7 @@ import { withoutModel } from '#libs/help';
 import { extractProgram } from '#libs/llm';
 import { wordsOf, type ReplyBody } from '#libs/messages';
 import type { Vault } from '#libs/pii';
-import { errorOf } from './ending.ts';
+import { errorOf, flawOf } from './ending.ts';
 import type { Inquiry, Plan } from './inquiry.ts';
 import { systemPrompt } from './model/briefing.ts';
 import { concludeAtCap, concludeInProse, markUnbacked } from './model/conclusion.ts';
@@ -100,19 +100,18 @@ async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Prom
   const code = vault.restoreCode(program);
   const { ending, gate, plan, answerFor } = await runProgram(inquiry, newProgram(inquiry, code));
   if (plan) return { kind: 'answer', body: plan };
-  if (
-    ending.kind === 'observed' ||
-    (ending.kind === 'returned' && ending.value !== undefined && ending.value !== null)
-  ) {
-    const { value } = ending;
+  if (ending.kind === 'observed') {
     inquiry.basis.programs?.push(code);
-    if (ending.kind === 'observed')
-      return { kind: 'observation', value, text: observationOf(value, gate.evidence(), vault) };
+    return { kind: 'observation', value: ending.value, text: observationOf(ending.value, gate.evidence(), vault) };
+  }
+  const error = ending.kind === 'returned' ? flawOf(ending.value) : errorOf(ending);
+  if (!error) {
+    const data = ending.kind === 'returned' ? ending.value : undefined;
+    inquiry.basis.programs?.push(code);
     markUnbacked(inquiry);
-    return { kind: 'answer', body: { status: 'answered', data: value, answer: answerFor(value) } };
+    return { kind: 'answer', body: { status: 'answered', data, answer: answerFor(data) } };
   }
 
-  const error = ending.kind === 'returned' ? returnedNothing() : errorOf(ending);
   inquiry.discard(gate);
   // No rewrite can lift a refusal, answer a question back or end an outage.
   if (error.failure !== 'failed' || error.retryable) throw error;
@@ -123,12 +122,6 @@ const fault = (error: OpsError): Step => ({ kind: 'fault', error });
 
 const repairRequest = ({ message }: OpsError, vault: Vault): string =>
   `Error: ${vault.tokenize(message).slice(0, MAX_ERROR_CHARS)}\nSend a corrected program.`;
-
-const returnedNothing = (): OpsError =>
-  new OpsError(
-    { en: 'The program returned nothing.', ko: '프로그램이 아무 값도 반환하지 않았습니다.' },
-    { code: 'no_value' },
-  );
 
 const repeated = (): OpsError =>
   new OpsError(

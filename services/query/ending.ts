@@ -11,3 +11,26 @@ export function errorOf(ending: Extract<Ending, { kind: 'threw' | 'stopped' | 'p
     { code: 'program_threw' },
   );
 }
+
+/** What a template literal makes of a field that was not there. */
+const BROKEN_TEXT = /(?<![\w'"`.-])(?:NaN|undefined|Infinity)(?![\w'"`-])|\[object Object\]/;
+
+/** Why a model's value is not fit to show, though its program ran. */
+export function flawOf(value: unknown): OpsError | undefined {
+  if (value === undefined || value === null) {
+    return new OpsError(
+      { en: 'The program returned nothing.', ko: '프로그램이 아무 값도 반환하지 않았습니다.' },
+      { code: 'no_value' },
+    );
+  }
+  const headline = typeof value === 'object' && 'headline' in value ? value.headline : value;
+  const broken = typeof headline === 'string' && BROKEN_TEXT.exec(headline)?.[0];
+  if (!broken) return undefined;
+  return new OpsError(
+    {
+      en: `The headline says ${broken}, so the program used a field that is not there. If the data really says that, quote it.`,
+      ko: `프로그램이 없는 값을 사용해 답변에 ${broken} 문자열이 들어갔습니다.`,
+    },
+    { code: 'headline_broken' },
+  );
+}
