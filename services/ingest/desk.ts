@@ -6,7 +6,7 @@ import type { Service } from '#libs/service';
 import { WORKING } from './intake.ts';
 import type { Ledger } from './ledger.ts';
 import type { Results } from './results.ts';
-import type { Click, Desk, Heard, Submission } from './surface.ts';
+import type { Click, Clicker, Desk, Heard } from './surface.ts';
 
 /** The decider's rights were read at the click, so a decision is not trusted for long. */
 const DECISION_LIFETIME_MS = 2 * 60_000;
@@ -88,11 +88,19 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
       await results.store(replyTo(request, saying('working', WORKING, request)));
       return true;
     },
+
+    async deny(clicker, target, reason) {
+      const planId = 'planId' in target ? target.planId : undefined;
+      const id = 'planId' in target ? (await ledger.byPlan(target.planId))?.request.id : target.requestId;
+      const trail = service.trail({ ...clicker, id: id ?? clicker.id });
+      trail.add('access_denied', { button: target.to, planId, reason: reason.en }, clicker.id);
+      await trail.flush();
+    },
   };
 }
 
 /** A request belongs to the Slack thread, or the key, that made it. */
-function sharesConversation({ origin, conversation }: Omit<Submission, 'input'>, earlier: Request): boolean {
+function sharesConversation({ origin, conversation }: Clicker, earlier: Request): boolean {
   if (origin.surface === 'http')
     return earlier.conversation.startsWith(conversation.slice(0, conversation.lastIndexOf(':') + 1));
   return (

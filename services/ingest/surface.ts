@@ -26,6 +26,12 @@ export interface Intake {
 /** A click on Approve or Reject. `hash` is that of the card that was clicked, where the surface carries it. */
 export type Click = Pick<Decision, 'planId' | 'verdict' | 'decider'> & { hash?: string | undefined };
 
+/** Who clicked a button, and where. */
+export type Clicker = Omit<Submission, 'input'>;
+
+/** A button, and the plan or request that it is about. */
+export type Target = { to: string } & ({ planId: string } | { requestId: string });
+
 export type Heard =
   /** The decision is on the bus, or the plan is already past deciding. `seen` is the reply as it stood. */
   | { kind: 'sent' | 'settled'; seen: Reply }
@@ -36,7 +42,9 @@ export type Heard =
 export interface Desk {
   decide(click: Click): Promise<Heard>;
   /** Opens a new request, whose reply is a card or a refusal. False when the asker may not see the earlier one. */
-  revisit(submission: Omit<Submission, 'input'>, revisits: NonNullable<Request['revisits']>): Promise<boolean>;
+  revisit(clicker: Clicker, revisits: NonNullable<Request['revisits']>): Promise<boolean>;
+  /** Records a click that the surface itself turned away. */
+  deny(clicker: Clicker, target: Target, reason: Phrase): Promise<void>;
 }
 
 /** A surface that pushes replies to its readers. Each method may be called again for the same message. */

@@ -14,9 +14,15 @@ const Run = z.strictObject({
   text: z.string().min(1),
   style: z.partialRecord(z.enum(['bold', 'italic', 'strike', 'code']), z.boolean()).optional(),
 });
+const Link = z.strictObject({ type: z.literal('link'), url: z.url().max(3_000), text: z.string().min(1).optional() });
 const RichText = block('rich_text', {
   elements: z
-    .array(z.strictObject({ type: z.enum(['rich_text_section', 'rich_text_preformatted']), elements: z.array(Run) }))
+    .array(
+      z.strictObject({
+        type: z.enum(['rich_text_section', 'rich_text_preformatted']),
+        elements: z.array(Run.or(Link)),
+      }),
+    )
     .min(1),
 });
 

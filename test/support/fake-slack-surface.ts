@@ -46,13 +46,19 @@ export function useSlackSurface() {
 
     const decided: Click[] = [];
     const revisited: object[] = [];
+    const turnedAway: object[] = [];
     const desk: Desk = {
       async decide(click) {
         decided.push(click);
         return { kind: 'sent', seen: {} as Reply };
       },
       revisit: async (submission, revisits) => revisited.push({ ...submission, revisits }) > 0,
+      deny: async (clicker, target, reason) => void turnedAway.push({ ...clicker, target, reason }),
     };
+
+    /** The latest reply to each request. */
+    const kept = new Map<string, Reply>();
+    const rated: object[] = [];
 
     async function startReplica() {
       const http = Fastify({ forceCloseConnections: true });
@@ -63,6 +69,8 @@ export function useSlackSurface() {
         defaultSources: ['cloudflare'],
         intake,
         desk,
+        results: { read: async (id) => kept.get(id) },
+        reviews: { rate: async ({ request }, by, good) => void rated.push({ id: request.id, by: by.asker.id, good }) },
         http,
         redis,
         log,
@@ -87,6 +95,7 @@ export function useSlackSurface() {
       return { question, request, show, messages: () => slack.replies(question), texts: () => slack.texts(question) };
     }
 
-    return { slack, redis, intake, submitted, denied, desk, decided, revisited, propose, startReplica, ...replica };
+    const records = { submitted, denied, decided, revisited, turnedAway, kept, rated };
+    return { slack, redis, intake, desk, ...records, propose, startReplica, ...replica };
   };
 }

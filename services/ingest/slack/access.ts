@@ -3,7 +3,7 @@ import type { Policy } from '#libs/config';
 import type { Phrase } from '#libs/language';
 import type { Logger } from '#libs/log';
 import type { Asker } from '#libs/messages';
-import type { Directory, Person } from './directory.ts';
+import { isDirectChannel, type Directory, type Person } from './directory.ts';
 
 /** Who is speaking or clicking, and where. */
 export interface Presence {
@@ -27,6 +27,8 @@ export interface Access {
   toAsk(visitor: Visitor): Promise<Admission>;
   /** Looks the clicker up afresh. An approver may click even where they may not ask. */
   toClick(clicker: Presence): Promise<Admission>;
+  /** For the buttons under an answer, which are for those who may ask there. */
+  toReview(clicker: Presence): Promise<Admission>;
 }
 
 interface AccessOptions {
@@ -105,14 +107,22 @@ export function createAccess({ policy, defaultSources, directory, log }: AccessO
     return { kind: 'admitted', asker: { ...asker, sources: await sourcesOf(visitor) }, timezone };
   }
 
+  async function toAsk(visitor: Visitor, fresh: boolean): Promise<Admission> {
+    if (visitor.isSharedExternally) return denied(REFUSALS.shared);
+    const person = await directory.person(visitor.user, { fresh });
+    const refusal = refusalOf(visitor, person);
+    if (refusal) return denied(refusal);
+    if (!(await isNamed(visitor, allowed))) return denied(notListed(visitor));
+    return admitted(visitor, (await identityOf(visitor, false)).asker, person);
+  }
+
   return {
-    async toAsk(visitor) {
-      if (visitor.isSharedExternally) return denied(REFUSALS.shared);
-      const person = await directory.person(visitor.user);
-      const refusal = refusalOf(visitor, person);
-      if (refusal) return denied(refusal);
-      if (!(await isNamed(visitor, allowed))) return denied(notListed(visitor));
-      return admitted(visitor, (await identityOf(visitor, false)).asker, person);
+    toAsk: (visitor) => toAsk(visitor, false),
+
+    async toReview(clicker) {
+      // A click, unlike a message, does not say whether its channel is shared.
+      const { isSharedExternally } = await directory.channel(clicker.channel, { fresh: true });
+      return toAsk({ ...clicker, isDirect: isDirectChannel(clicker.channel), isSharedExternally }, true);
     },
 
     async toClick(clicker) {

@@ -76,14 +76,20 @@ test('a click on a settled card says that it changed nothing', async () => {
   expect(slack.toldTo('U0BOB')).toEqual([expect.stringMatching(/changed nothing\.\nApplied 1 change/)]);
 });
 
-test('guests, outsiders, strangers and shared channels never reach the desk', async () => {
-  const { slack, decided, click } = await shown([card]);
+test('guests, outsiders, strangers and shared channels decide nothing, and are put on record', async () => {
+  const { slack, decided, turnedAway, click } = await shown([card]);
   for (const user of ['U0GUEST', 'U0OUTSIDER', 'U0CAROL']) await click('Approve', user);
   slack.workspace.channels.set('C0OPS', { isSharedExternally: true });
   await click('Approve', 'U0BOB');
   expect(decided).toEqual([]);
   expect(slack.workspace.ephemerals.map(({ text }) => text)).toEqual(
     [/guest/, /only full members/, /Only an approver/, /shared with another/].map((why) => expect.stringMatching(why)),
+  );
+  expect(turnedAway).toMatchObject(
+    ['U0GUEST', 'U0OUTSIDER', 'U0CAROL', 'U0BOB'].map((user) => ({
+      asker: { id: `slack:${user}` },
+      target: { to: 'approve', planId: 'plan-1' },
+    })),
   );
 });
 

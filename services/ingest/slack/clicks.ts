@@ -1,16 +1,17 @@
 import { z } from 'zod';
-import { cardHeadline } from '#libs/approvals';
+import type { Answer } from '#libs/answer';
 import type { Phrase } from '#libs/language';
 import type { Logger } from '#libs/log';
-import type { Desk } from '../surface.ts';
-import type { Access } from './access.ts';
+import type { Clicker, Desk } from '../surface.ts';
+import { askerOf, type Access } from './access.ts';
 import { SlackFailure, type SlackApi } from './api.ts';
-import { Choice } from './buttons.ts';
+import { Choice, isReview } from './buttons.ts';
+import type { Choose, Outcome } from './choices.ts';
 import type { Self } from './directory.ts';
 import { INERT } from './posts.ts';
 import { threadConversation } from './threads.ts';
 import { SlackId, Timestamp } from './utterance.ts';
-import { noteContent } from './view/index.ts';
+import { notePages } from './view/index.ts';
 
 const ButtonClick = z.object({
   user: z.object({ id: SlackId, team_id: z.string().optional() }),
@@ -28,14 +29,9 @@ const ButtonClick = z.object({
 });
 type ButtonClick = z.infer<typeof ButtonClick>;
 
-const SETTLED = {
-  en: 'This card is no longer open, so your click changed nothing.',
-  ko: '이미 끝난 카드여서 이번 클릭으로 바뀐 것은 없습니다.',
-};
-const NOT_YOURS = {
-  en: 'I cannot open that request for you. That takes an approver, or a click in its own thread, within 7 days.',
-  ko: '이 요청을 열 수 없습니다. 7일 안에 승인자가 누르거나 원래 스레드에서 눌러야 합니다.',
-};
+/** Slack waits three seconds for a click to be acknowledged. */
+const PATIENCE_MS = 2_000;
+
 const UNCONFIRMED = {
   en: 'I could not confirm that your click was recorded. If nothing happens in a moment, click again.',
   ko: '클릭이 기록되었는지 확인하지 못했습니다. 잠시 후에도 변화가 없으면 다시 눌러 주세요.',
@@ -44,7 +40,8 @@ const UNCONFIRMED = {
 interface ClickOptions {
   self: Self;
   access: Access;
-  desk: Desk;
+  choose: Choose;
+  desk: Pick<Desk, 'deny'>;
   api: SlackApi;
   log: Logger;
   now: () => Date;
@@ -53,65 +50,57 @@ interface ClickOptions {
 /** Resolves once a click is durably handed in, or refused. */
 export type ClickListener = (body: unknown) => Promise<void>;
 
-export function createClickListener({ self, access, desk, api, log, now }: ClickOptions): ClickListener {
-  /** Returns what the clicker should be told, when the click leads to nothing. */
-  async function handIn({
-    user,
-    channel: { id: channel },
-    message,
-    actions,
-  }: ButtonClick): Promise<string | undefined> {
-    const [{ value: choice, action_ts: clickedAt }] = actions;
-    const { language } = choice;
-    const admission = await access.toClick({ user: user.id, team: user.team_id, channel });
-    if (admission.kind === 'denied') {
-      log.info({ user: user.id, channel }, 'slack click refused');
-      return admission.reason[language];
-    }
-    const { asker, timezone } = admission;
-
-    if ('planId' in choice) {
-      const { planId, hash, to: verdict } = choice;
-      const heard = await desk.decide({ planId, hash, verdict, decider: asker });
-      if (heard.kind === 'denied') return heard.reason[language];
-      if (heard.kind === 'sent') return undefined;
-      const card = heard.seen.cards?.find(({ id }) => id === planId);
-      return [SETTLED[language], card && cardHeadline(card, language)].filter(Boolean).join('\n');
-    }
-
+export function createClickListener({ self, access, choose, desk, api, log, now }: ClickOptions): ClickListener {
+  function clickerOf({ user, channel: { id: channel }, message, actions: [action] }: ButtonClick): Clicker {
     const thread = { channel, threadTs: message.thread_ts ?? message.ts };
-    const submission = {
-      id: ['slack', self.team, channel, user.id, ...clickedAt.split('.')].join('-'),
+    return {
+      id: ['slack', self.team, channel, user.id, ...action.action_ts.split('.')].join('-'),
       asOf: now().toISOString(),
-      asker,
-      origin: { surface: 'slack', team: self.team, ...thread } as const,
+      asker: askerOf(user.id),
+      origin: { surface: 'slack', team: self.team, ...thread },
       conversation: threadConversation(self, thread),
-      timezone,
     };
-    return (await desk.revisit(submission, { id: choice.requestId, to: choice.to })) ? undefined : NOT_YOURS[language];
   }
 
-  async function tell({ user, channel, message }: ButtonClick, text: string): Promise<void> {
+  async function outcomeOf({ user, channel }: ButtonClick, choice: Choice, clicker: Clicker): Promise<Outcome> {
+    const presence = { user: user.id, team: user.team_id, channel: channel.id };
+    try {
+      const admission = await (isReview(choice) ? access.toReview(presence) : access.toClick(presence));
+      if (admission.kind === 'denied') return { kind: 'refused', reason: admission.reason };
+      return await choose(choice, { ...clicker, asker: admission.asker, timezone: admission.timezone });
+    } catch (error) {
+      if (error instanceof SlackFailure) return { kind: 'refused', reason: unverified(error.reason) };
+      throw error;
+    }
+  }
+
+  async function tell({ user, channel, message }: ButtonClick, answer: Answer): Promise<void> {
     // Under a card that heads a thread, the clicker is looking at the channel.
     const threadTs = message.thread_ts === message.ts ? undefined : message.thread_ts;
-    const note = { channel: channel.id, user: user.id, thread_ts: threadTs, ...noteContent(text), ...INERT };
-    await api('chat.postEphemeral', ({ chat }) => chat.postEphemeral(note)).catch((err: unknown) =>
-      log.warn({ err }, 'a clicker could not be told'),
-    );
+    try {
+      for (const page of notePages(answer)) {
+        const note = { channel: channel.id, user: user.id, thread_ts: threadTs, ...page, ...INERT };
+        await api('chat.postEphemeral', ({ chat }) => chat.postEphemeral(note), PATIENCE_MS);
+      }
+    } catch (err) {
+      log.warn({ err }, 'a clicker could not be told');
+    }
   }
 
   return async (body) => {
     const click = ButtonClick.parse(body);
-    const { language } = click.actions[0].value;
-    try {
-      const refusal = await handIn(click);
-      if (refusal !== undefined) await tell(click, refusal);
-    } catch (error) {
+    const [{ value: choice }] = click.actions;
+    const clicker = clickerOf(click);
+    const say = (text: Phrase): Promise<void> => tell(click, { headline: text[choice.language] });
+
+    const outcome = await outcomeOf(click, choice, clicker).catch(async (error: unknown) => {
       // Slack does not deliver a click again, so the person has to.
-      if (error instanceof SlackFailure) return tell(click, unverified(error.reason)[language]);
-      await tell(click, UNCONFIRMED[language]);
+      await say(UNCONFIRMED);
       throw error;
-    }
+    });
+    if (outcome.kind === 'told') await tell(click, outcome.answer);
+    if (outcome.kind === 'refused')
+      await Promise.all([say(outcome.reason), desk.deny(clicker, choice, outcome.reason)]);
   };
 }
 

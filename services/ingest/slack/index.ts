@@ -5,13 +5,14 @@ import type { Redis } from 'ioredis';
 import type { Policy } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import type { Logger } from '#libs/log';
-import type { Desk, Intake, Outlet } from '../surface.ts';
+import type { Intake, Outlet } from '../surface.ts';
 import { createAccess } from './access.ts';
 import { createAnnouncer } from './announcements.ts';
 import { createSlackApi } from './api.ts';
 import { BUTTON_ID } from './buttons.ts';
 import { createCardPost } from './card-post.ts';
 import { createCards } from './cards.ts';
+import { createChooser, type ChoiceOptions } from './choices.ts';
 import { createClickListener, type ClickListener } from './clicks.ts';
 import { createDirectory, identify } from './directory.ts';
 import { libraryLog } from './library-log.ts';
@@ -25,13 +26,12 @@ import { createThreads } from './threads.ts';
 /** How long start-up waits for Socket Mode, which goes on trying by itself. */
 const CONNECT_PATIENCE_MS = 5_000;
 
-export interface SlackOptions {
+export interface SlackOptions extends ChoiceOptions {
   settings: SlackSettings;
   policy: Pick<Policy, 'slack' | 'grants'>;
   /** Granted to anyone who is allowed in. */
   defaultSources: string[];
   intake: Intake;
-  desk: Desk;
   /** Not yet listening: the signed route is added to it. */
   http: FastifyInstance;
   redis: Redis;
@@ -95,7 +95,8 @@ export async function startSlack(options: SlackOptions): Promise<Outlet> {
   };
 }
 
-async function signIn({ settings, policy, defaultSources, intake, desk, redis, log }: SlackOptions): Promise<Session> {
+async function signIn(options: SlackOptions): Promise<Session> {
+  const { settings, policy, defaultSources, intake, desk, redis, log } = options;
   const api = createSlackApi(settings, redis, log);
   const self = await identify(api);
   log.info({ team: self.team, transport: settings.transport.kind }, 'signed in to slack');
@@ -108,7 +109,7 @@ async function signIn({ settings, policy, defaultSources, intake, desk, redis, l
   const showCards = createCards({ policy: policy.slack, directory, withPost, showCard, log });
   return {
     onMessage: createListener({ self, access, threads: createThreads(api, redis, self), intake, redis, now }),
-    onClick: createClickListener({ self, access, desk, api, log, now }),
+    onClick: createClickListener({ self, access, choose: createChooser(options), desk, api, log, now }),
     deliver: createDelivery(withPost, showCards, redis, log),
     announce: createAnnouncer(policy.slack, withPost, directory, log),
   };

@@ -1,17 +1,31 @@
-import type { ContextBlock, KnownBlock, RichTextBlock, RichTextText, TableBlock } from '@slack/types';
+import type {
+  ContextBlock,
+  KnownBlock,
+  RichTextBlock,
+  RichTextElement,
+  RichTextLink,
+  RichTextText,
+  TableBlock,
+} from '@slack/types';
+import type { Link } from '#libs/answer';
 import type { Locale } from '#libs/language';
 import { textTable } from '#libs/result';
 import { chartOf } from './chart.ts';
-import type { Excerpt, Layout } from './layout.ts';
+import type { Excerpt } from './excerpt.ts';
+import type { Layout } from './layout.ts';
 import type { Sheet } from './sheet.ts';
 import { warningLines } from './text.ts';
 
+/** Any more in bold is hard to read. */
+const MAX_BOLD_CHARS = 300;
+
 /** Every string goes in an element that Slack does not parse: rich text, `raw_text` or `plain_text`. */
 export function blocksOf(layout: Layout, locale: Locale): KnownBlock[] {
-  const { headline, prose, facts, excerpts, charts, notices, footer } = layout;
+  const { headline, prose, code, facts, excerpts, charts, notices, links, footer } = layout;
   return [
-    ...richText([[bold(headline)]]),
+    ...opening(headline),
     ...paragraph(prose),
+    ...codeBlocks(code),
     ...factList(facts),
     ...excerpts.flatMap((excerpt, index) => [
       ...richText(excerpt.title === undefined ? [] : [[bold(excerpt.title)]]),
@@ -21,6 +35,7 @@ export function blocksOf(layout: Layout, locale: Locale): KnownBlock[] {
     ]),
     ...charts.map((series) => chartOf(series, locale)),
     ...paragraph(notices),
+    ...richText(links.map((each) => [link(each)])),
     ...footer.map(smallPrint),
   ];
 }
@@ -47,11 +62,23 @@ export function paragraph(text: string): RichTextBlock[] {
   return richText(text === '' ? [] : [[regular(text)]]);
 }
 
+export function codeBlocks(code: string[]): RichTextBlock[] {
+  return code.length > 0 ? [{ type: 'rich_text', elements: code.flatMap((text) => preformatted(text).elements) }] : [];
+}
+
+/** A model's headline can run to paragraphs, so only a short first line is bold. */
+function opening(headline: string): RichTextBlock[] {
+  const [first = ''] = headline.split('\n', 1);
+  if (first.length > MAX_BOLD_CHARS) return paragraph(headline);
+  const rest = headline.slice(first.length);
+  return richText([[bold(first), ...(rest === '' ? [] : [regular(rest)])]]);
+}
+
 function factList(facts: Layout['facts']): RichTextBlock[] {
   return richText(facts.map(({ label, value }) => [bold(`${label}: `), regular(value || '–')]));
 }
 
-function richText(lines: RichTextText[][]): RichTextBlock[] {
+function richText(lines: RichTextElement[][]): RichTextBlock[] {
   if (lines.length === 0) return [];
   return [{ type: 'rich_text', elements: lines.map((elements) => ({ type: 'rich_text_section', elements })) }];
 }
@@ -62,6 +89,10 @@ function regular(text: string): RichTextText {
 
 function bold(text: string): RichTextText {
   return { ...regular(text), style: { bold: true } };
+}
+
+function link({ label, url }: Link): RichTextLink {
+  return { type: 'link', text: label, url };
 }
 
 function preformatted(text: string): RichTextBlock {

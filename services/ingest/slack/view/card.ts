@@ -1,8 +1,7 @@
-import type { KnownBlock } from '@slack/types';
 import { cardHash, offersOf } from '#libs/approvals';
 import type { Phrase } from '#libs/language';
 import { isFinal } from '#libs/messages';
-import { buttonOf, type Choice } from '../buttons.ts';
+import { buttonRow, type Choice } from '../buttons.ts';
 import type { Content, Handout } from '../posts.ts';
 import { sheetBlocks } from './blocks.ts';
 import { blocksFit, notificationOf, textFits } from './limits.ts';
@@ -50,11 +49,8 @@ export interface CardView {
 export function richCard(scene: Scene, handout: Handout | undefined): CardView {
   const isHandedOut = handout === 'attached' || handout === 'posted';
   return largestCard(scene, handout, blocksFit, (sheet, isCut) => {
-    const buttons = choicesOf(scene)
-      .filter(({ to }) => to !== 'approve' || !isCut || isHandedOut)
-      .map(buttonOf);
-    const actions: KnownBlock[] = buttons.length > 0 ? [{ type: 'actions', elements: buttons }] : [];
-    return { text: notificationOf(sheet.headline), blocks: [...sheetBlocks(sheet), ...actions] };
+    const choices = choicesOf(scene).filter(({ to }) => to !== 'approve' || !isCut || isHandedOut);
+    return { text: notificationOf(sheet.headline), blocks: [...sheetBlocks(sheet), ...buttonRow(choices)] };
   });
 }
 

@@ -1,7 +1,17 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Column, Table } from '#libs/answer';
+import type { Attachment } from '../posts.ts';
 
+const MAX_CSV_FILES = 9;
 const UNITS: Partial<Record<Column['kind'], string>> = { bytes: ' (B)', percent: ' (%)' };
+
+/** A file for each table. Slack takes ten at once, so the last holds any that remain. */
+export function csvFiles(tables: Table[], stem: string): Attachment[] {
+  return tables.slice(0, MAX_CSV_FILES).map((table, index) => ({
+    filename: `${stem}-${index + 1}.csv`,
+    content: csvOf(index === MAX_CSV_FILES - 1 ? tables.slice(index) : [table]),
+  }));
+}
 
 /** Exact values. Several tables follow one another, each under its title. */
 export function csvOf(tables: Table[]): string {

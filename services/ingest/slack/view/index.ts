@@ -1,17 +1,19 @@
-import type { Reply } from '#libs/messages';
-import { clip } from '../clip.ts';
+import { HELP, isFinal, type Reply } from '#libs/messages';
+import { buttonRow, REVIEWS, type Choice } from '../buttons.ts';
 import type { Attachment, Content } from '../posts.ts';
-import { blocksOf, paragraph } from './blocks.ts';
-import { layOut, type Layout, type LayoutOptions, type Room } from './layout.ts';
-import { blocksFit, MAX_BLOCK_CHARS, notificationOf, textFits } from './limits.ts';
-import { fenced, fencedText } from './text.ts';
+import { blocksOf } from './blocks.ts';
+import { layOut, type Layout, type LayoutOptions } from './layout.ts';
+import { blocksFit, notificationOf, textFits } from './limits.ts';
+import type { Room } from './room.ts';
+import { fencedText } from './text.ts';
 
 export { plainCard, richCard } from './card.ts';
+export { noteContent, notePages, textPages } from './pages.ts';
 export { planText, type Scene } from './sheet.ts';
 
 const MAX_CHARTS = 2;
 
-/** Tried in turn. Six tables keep a message under 50 blocks. */
+/** Tried in turn. */
 const ROOMS: Room[] = [
   { text: 6_000, line: 1_000, rows: 30, columns: 20, tables: 6 },
   { text: 3_000, line: 500, rows: 15, columns: 20, tables: 6 },
@@ -31,7 +33,10 @@ export function richView(reply: Reply, uploadFailure?: string): View {
   return largestView(
     reply,
     { maxCharts: MAX_CHARTS, uploadFailure },
-    (layout) => ({ text: notificationOf(layout.headline), blocks: blocksOf(layout, reply.request) }),
+    (layout) => ({
+      text: notificationOf(layout.headline),
+      blocks: [...blocksOf(layout, reply.request), ...buttonRow(choicesOf(reply))],
+    }),
     blocksFit,
   );
 }
@@ -46,24 +51,13 @@ export function plainView(reply: Reply, uploadFailure?: string): View {
   );
 }
 
-export function noteContent(text: string): Content {
-  return { text: notificationOf(text), blocks: paragraph(clip(text, MAX_BLOCK_CHARS)) };
-}
-
-/** All of a text as numbered messages, broken between lines where it can be. Undefined when it needs too many. */
-export function textPages(text: string, maxPages: number): Content[] | undefined {
-  const pageOf = (body: string, number: number, total: number): Content => ({
-    text: `${fenced(body)}\n${number}/${total}`,
-    blocks: [],
-  });
-  const bodies: string[] = [];
-  // Even escaped, 600 characters fit a page.
-  for (const [piece] of text.matchAll(/[^\n]{1,600}\n?|\n/gu)) {
-    const last = bodies.at(-1);
-    if (last !== undefined && textFits(pageOf(last + piece, maxPages, maxPages))) bodies.splice(-1, 1, last + piece);
-    else if (bodies.push(piece) > maxPages) return undefined;
-  }
-  return bodies.map((body, index) => pageOf(body, index + 1, bodies.length));
+/** Only an answer that ran something can be rated, or has code to show. */
+function choicesOf(reply: Reply): Choice[] {
+  const { request, status, recipe, programs = [], evidence } = reply;
+  const ranRecipe =
+    recipe !== undefined && recipe.name !== HELP.name && (status === 'answered' || evidence.calls.length > 0);
+  if (!isFinal(reply) || (!ranRecipe && programs.length === 0)) return [];
+  return REVIEWS.map((to) => ({ to, requestId: request.id, language: request.language }));
 }
 
 function largestView(

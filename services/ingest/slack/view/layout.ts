@@ -1,43 +1,26 @@
-import { formatCell, formatCount, type Answer, type Series, type Table } from '#libs/answer';
-import { counted, type Language, type Locale, type Phrase } from '#libs/language';
-import { footerLines, type Reply, type Status } from '#libs/messages';
+import type { Answer, Link, Series } from '#libs/answer';
+import type { Phrase } from '#libs/language';
+import type { Reply, Status } from '#libs/messages';
 import { clip } from '../clip.ts';
 import type { Attachment } from '../posts.ts';
-import { csvOf } from './csv.ts';
-import { factLines, warningLines } from './text.ts';
+import { csvFiles } from './csv.ts';
+import { excerptOf, seriesTable, type Excerpt } from './excerpt.ts';
+import { createCutter, type Room } from './room.ts';
+import { factLines, footerWithoutBasis, warningLines } from './text.ts';
 
-const MAX_CSV_FILES = 9;
+const MAX_LINK_CHARS = 3_000;
 const MARKS: Partial<Record<Status, string>> = { working: '⏳ ', refused: '⛔ ', failed: '⚠️ ' };
-
-/** How much of an answer a message shows. */
-export interface Room {
-  /** Characters of the headline, of the paragraphs and of the notices. */
-  text: number;
-  /** Characters of a cell, title or fact. */
-  line: number;
-  /** Rows of a table, and facts. */
-  rows: number;
-  columns: number;
-  tables: number;
-}
-
-export interface Excerpt {
-  title: string | undefined;
-  /** Which columns hold amounts. */
-  numeric: boolean[];
-  /** The header first. */
-  rows: string[][];
-  caption: string;
-}
 
 /** A reply cut to a room. Whatever is cut is said to be, and is whole in `files`. */
 export interface Layout {
   headline: string;
   prose: string;
+  code: string[];
   facts: NonNullable<Answer['facts']>;
   excerpts: Excerpt[];
   charts: Series[];
   notices: string;
+  links: Link[];
   footer: string[];
   files: () => Attachment[];
 }
@@ -51,7 +34,7 @@ export interface LayoutOptions {
 }
 
 export function layOut(reply: Reply, { room, maxCharts, uploadFailure }: LayoutOptions): Layout {
-  const { request, answer, evidence, sequence } = reply;
+  const { request, answer, sequence } = reply;
   const series = (answer.series ?? []).filter(({ points }) => points.length > 0);
   const tables = [
     ...(answer.tables ?? []),
@@ -60,94 +43,85 @@ export function layOut(reply: Reply, { room, maxCharts, uploadFailure }: LayoutO
   const excerpts = tables.slice(0, room.tables).map((table) => excerptOf(table, room, request));
   const cutTables = tables.filter((_, index) => excerpts[index]?.isCut ?? true);
 
-  const { fit, hasCut } = createCutter();
-  const allFacts = answer.facts ?? [];
-  const prose = (answer.paragraphs ?? []).join('\n\n').trim();
-  const notices = warningLines(evidence.notices);
-  const words = {
-    headline: (MARKS[reply.status] ?? '') + (fit(answer.headline.trim(), room.text) || '–'),
-    prose: fit(prose, room.text),
-    facts: allFacts
-      .slice(0, room.rows)
-      .map(({ label, value }) => ({ label: fit(label, room.line), value: fit(value, room.line) })),
-    notices: fit(notices, room.text),
-  };
-  const isTextCut = hasCut() || allFacts.length > room.rows;
+  const { words, basis, isCut: isTextCut } = wordsIn(room, reply);
 
   function files(): Attachment[] {
     const stem = `${request.id}-${sequence}`;
-    const content = [answer.headline, prose, factLines(allFacts), notices].filter(Boolean).join('\n\n');
-    return [...csvFiles(cutTables, stem), ...(isTextCut ? [{ filename: `${stem}.txt`, content }] : [])];
+    return [
+      ...csvFiles(cutTables, stem),
+      ...(isTextCut ? [{ filename: `${stem}.txt`, content: wholeText(reply) }] : []),
+    ];
   }
   const remark = filesRemark(isTextCut || tables.length > excerpts.length, uploadFailure)[request.language];
   return {
     ...words,
     excerpts,
     charts: series.slice(0, maxCharts),
-    footer: [...(isTextCut || cutTables.length > 0 ? [remark] : []), ...footerLines(reply)],
+    footer: [...(isTextCut || cutTables.length > 0 ? [remark] : []), ...basis, ...footerWithoutBasis(reply)],
     files,
   };
 }
 
-function createCutter(): { fit: typeof clip; hasCut: () => boolean } {
-  let isCut = false;
+type Words = Pick<Layout, 'headline' | 'prose' | 'code' | 'facts' | 'notices' | 'links'>;
+
+function wordsIn(room: Room, { status, answer, evidence }: Reply): { words: Words; basis: string[]; isCut: boolean } {
+  const { fit, take, hasCut } = createCutter();
+  const { headline, paragraphs = [], facts = [] } = answer;
+  const code = (answer.code ?? []).filter((text) => text.trim() !== '');
+  const links = (evidence.links ?? []).map((link) => safeLink(link, room));
+  const words = {
+    headline: (MARKS[status] ?? '') + (fit(headline.trim(), room.text) || '–'),
+    prose: fit(paragraphs.join('\n\n').trim(), room.text),
+    code: take(
+      code,
+      Math.max(
+        countWithin(
+          code.map(({ length }) => length),
+          room.text,
+        ),
+        1,
+      ),
+    ).map((text) => fit(text, room.text)),
+    facts: take(facts, room.rows).map(({ label, value }) => ({
+      label: fit(label, room.line),
+      value: fit(value, room.line),
+    })),
+    notices: fit(warningLines(evidence.notices), room.text),
+    // Half an address leads somewhere else, so a link is whole or left to the file.
+    links: take(
+      links,
+      countWithin(
+        links.map(({ label, url }) => (url.length > MAX_LINK_CHARS ? Infinity : label.length + url.length)),
+        room.text,
+      ),
+    ),
+  };
+  const basis = take(evidence.basis ?? [], room.rows).map((line) => fit(line, room.line));
+  return { words, basis, isCut: hasCut() };
+}
+
+/** How many of the first sizes fit `max` together. */
+function countWithin(sizes: number[], max: number): number {
+  let total = 0;
+  return sizes.filter((size) => (total += size) <= max).length;
+}
+
+/** On one line, and with nothing in the address that markup could end at. */
+function safeLink({ label, url }: Link, room: Room): Link {
+  const { href, host } = new URL(url);
   return {
-    fit(text, max) {
-      isCut ||= text.length > max;
-      return clip(text, max);
-    },
-    hasCut: () => isCut,
+    label: clip(label.replaceAll(/\s+/g, ' ').trim() || host, room.line),
+    url: href.replaceAll(/[|`]/g, encodeURIComponent),
   };
 }
 
-function excerptOf(table: Table, room: Room, { language, timezone }: Locale): Excerpt & { isCut: boolean } {
-  const { fit, hasCut } = createCutter();
-  const columns = table.columns.slice(0, room.columns);
-  const body = table.rows
-    .slice(0, room.rows)
-    .map((row) => columns.map(({ kind }, index) => formatCell(row[index] ?? null, kind, timezone)));
-  const rows = [columns.map(({ label }) => label), ...body].map((row) =>
-    row.map((text) => (text.trim() ? fit(text, room.line) : '–')),
-  );
-
-  const [total, width] = [table.rows.length, table.columns.length];
-  const caption: Phrase[] = [
-    body.length < total
-      ? {
-          en: `First ${body.length} of ${counted(total, 'row')}`,
-          ko: `전체 ${formatCount(total)}행 중 처음 ${body.length}행`,
-        }
-      : { en: counted(total, 'row'), ko: `전체 ${total}행` },
-  ];
-  if (columns.length < width)
-    caption.push({ en: `${columns.length} of ${width} columns`, ko: `${width}열 중 ${columns.length}열` });
-  if (hasCut()) caption.push({ en: 'long values shortened', ko: '긴 값은 줄여서 표시' });
-  return {
-    title: table.title?.trim() ? clip(table.title, room.line) : undefined,
-    numeric: columns.map(({ kind }) => kind !== 'text' && kind !== 'time'),
-    rows,
-    caption: caption.map((part) => part[language]).join(' · '),
-    isCut: body.length < total || columns.length < width || hasCut(),
-  };
-}
-
-function seriesTable({ title, kind, points }: Series, language: Language): Table {
-  return {
-    title,
-    columns: [
-      { label: { en: 'From', ko: '시작 시각' }[language], kind: 'time' },
-      { label: title, kind },
-    ],
-    rows: points.map(({ at, value }) => [at, value]),
-  };
-}
-
-/** A file for each table. Slack takes ten at once, so the last holds any that remain. */
-function csvFiles(tables: Table[], stem: string): Attachment[] {
-  return tables.slice(0, MAX_CSV_FILES).map((table, index) => ({
-    filename: `${stem}-${index + 1}.csv`,
-    content: csvOf(index === MAX_CSV_FILES - 1 ? tables.slice(index) : [table]),
-  }));
+function wholeText({ answer, evidence }: Reply): string {
+  const { headline, paragraphs = [], code = [], facts = [] } = answer;
+  const { notices, links = [], basis = [] } = evidence;
+  const addresses = factLines(links.map(({ label, url }) => ({ label, value: url })));
+  return [headline, ...paragraphs, ...code, factLines(facts), warningLines(notices), addresses, ...basis]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 function filesRemark(isShortened: boolean, uploadFailure: string | undefined): Phrase {

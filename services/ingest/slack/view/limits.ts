@@ -6,10 +6,11 @@ import { escapeText } from './text.ts';
 export const MAX_BLOCK_CHARS = 10_000;
 /** The most that `chat.update` takes. Counted in bytes, the stricter reading. */
 const MAX_TEXT_BYTES = 4_000;
+const MAX_BLOCKS = 50;
 const MAX_NOTIFICATION_CHARS = 300;
 
 export function blocksFit({ blocks }: Content): boolean {
-  return textLength(blocks) <= MAX_BLOCK_CHARS;
+  return blocks.length <= MAX_BLOCKS && textLength(blocks) <= MAX_BLOCK_CHARS;
 }
 
 export function textFits({ text }: Content): boolean {
@@ -22,6 +23,7 @@ export function notificationOf(text: string): string {
 
 function textLength(node: unknown): number {
   if (typeof node !== 'object' || node === null) return 0;
-  if ('text' in node && typeof node.text === 'string') return node.text.length;
+  const address = 'url' in node ? String(node.url) : '';
+  if ('text' in node && typeof node.text === 'string') return node.text.length + address.length;
   return Object.values(node).reduce((sum: number, part) => sum + textLength(part), 0);
 }

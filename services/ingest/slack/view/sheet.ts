@@ -1,8 +1,8 @@
 import { cardFacts, cardHeadline, cardLines, stepLines, stepTitle } from '#libs/approvals';
 import { counted, type Language, type Phrase } from '#libs/language';
-import { footerLines, type Card, type CardStep, type Reply } from '#libs/messages';
+import type { Card, CardStep, Reply } from '#libs/messages';
 import { clip } from '../clip.ts';
-import { factLines } from './text.ts';
+import { factLines, footerWithoutBasis } from './text.ts';
 
 const MARKS: Record<Card['state'], string> = {
   pending: '✋',
@@ -51,7 +51,8 @@ export function wholeSheet(scene: Scene): Sheet {
       return { title: stepTitle(step, index, language), diff: diff.join('\n'), remarks };
     }),
     warnings: [...card.warnings.map((warning) => warning[language]), ...noticesOf(scene)],
-    footer: isLatest(scene) ? footerLines(reply) : [],
+    // The basis quotes SQL, and a card is copied to people who may not be granted it.
+    footer: isLatest(scene) ? footerWithoutBasis(reply) : [],
   };
 }
 

@@ -1,3 +1,5 @@
+import type { Link } from '#libs/answer';
+import { footerLines, type Reply } from '#libs/messages';
 import { textTable } from '#libs/result';
 import type { Layout } from './layout.ts';
 import type { Sheet } from './sheet.ts';
@@ -7,10 +9,11 @@ export function escapeText(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-export function fencedText({ headline, prose, facts, excerpts, notices, footer }: Layout): string {
-  return fenced(
+export function fencedText({ headline, prose, code, facts, excerpts, notices, links, footer }: Layout): string {
+  const fence = fenced(
     headline,
     prose,
+    ...code,
     factLines(facts),
     ...excerpts.map(({ title, rows, numeric, caption }) =>
       [title, textTable(rows, numeric), caption].filter(Boolean).join('\n'),
@@ -18,6 +21,16 @@ export function fencedText({ headline, prose, facts, excerpts, notices, footer }
     notices,
     footer.join('\n'),
   );
+  return [fence, ...links.map(linkMarkup)].join('\n');
+}
+
+function linkMarkup({ label, url }: Link): string {
+  // A backtick would open a code span, and take the link's closing bracket with it.
+  return `<${escapeText(url)}|${escapeText(label).replaceAll('`', 'ˋ')}>`;
+}
+
+export function footerWithoutBasis(reply: Reply): string[] {
+  return footerLines({ ...reply, evidence: { ...reply.evidence, basis: [] } });
 }
 
 export function fencedSheet({ headline, facts, steps, warnings, footer }: Sheet): string {

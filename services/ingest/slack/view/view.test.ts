@@ -90,6 +90,49 @@ test('data cannot ping, link or format', () => {
   expect(plainView(reply).content.text.match(/```/g)).toHaveLength(2);
 });
 
+test('code keeps its lines and indents, and what does not fit is whole in a file', () => {
+  const code = ['if (a) {\n  b();\n}', 'c();\n'.repeat(3_000)];
+  const { content, files } = richView(replyOf({ code }));
+  expect(content.blocks[1].elements).toEqual([
+    { type: 'rich_text_preformatted', elements: [{ type: 'text', text: code[0] }] },
+  ]);
+  expect(shownText(content)).toContain('Shortened to fit');
+  expect(files()[0].content).toContain(code.join('\n\n'));
+});
+
+test('a link is real, and neither its label nor its address can end it', () => {
+  const reply = replyOf({}, { links: [{ label: 'Loki: `a`\n|> <!here>', url: 'https://g.test/?q=a|b> <!here>&c' }] });
+  expect(richView(reply).content.blocks[1].elements[0].elements).toEqual([
+    { type: 'link', text: 'Loki: `a` |> <!here>', url: 'https://g.test/?q=a%7Cb%3E%20%3C!here%3E&c' },
+  ]);
+  expect(plainView(reply).content.text.split('\n').at(-1)).toBe(
+    '<https://g.test/?q=a%7Cb%3E%20%3C!here%3E&amp;c|Loki: ˋaˋ |&gt; &lt;!here&gt;>',
+  );
+});
+
+test('a link that is too long for Slack goes whole into the file', () => {
+  const url = `https://g.test/${'a'.repeat(4_000)}`;
+  const { content, files } = richView(replyOf({}, { links: [{ label: 'Loki', url }] }));
+  expect(blocksError(content.blocks)).toBeUndefined();
+  expect(files()[0].content).toContain(`Loki: ${url}`);
+});
+
+test('the longest basis is shown whole, or is whole in a file', () => {
+  const basis = times(6, (index) => `SQL: ${index}`.padEnd(606, '가'));
+  const reply = replyOf({}, { basis });
+  expect(shownText(richView(reply).content)).toContain(basis.join('\n'));
+  expect(plainView(reply).files()[0].content).toContain(basis.join('\n\n'));
+});
+
+test('only a short first line of a headline is bold', () => {
+  const runsOf = (headline) => richView(replyOf({ headline })).content.blocks[0].elements[0].elements;
+  expect(runsOf('Stuck\nBecause')).toEqual([
+    { type: 'text', text: 'Stuck', style: { bold: true } },
+    { type: 'text', text: '\nBecause' },
+  ]);
+  expect(runsOf('a'.repeat(400))).toEqual([{ type: 'text', text: 'a'.repeat(400) }]);
+});
+
 test('any answer fits Slack, and no row is lost', async () => {
   const words = fc
     .tuple(fc.constantFrom('', ' ', '&', '`', '가', '😀', 'a\n'), fc.constantFrom(1, 30, 3_000))
@@ -104,6 +147,7 @@ test('any answer fits Slack, and no row is lost', async () => {
   const answers = fc.record({
     headline: words,
     paragraphs: many(words),
+    code: many(words),
     facts: many(fc.record({ label: words, value: words })),
     tables: many(table),
     series: many(
@@ -116,7 +160,8 @@ test('any answer fits Slack, and no row is lost', async () => {
   });
   await fc.assert(
     fc.property(answers, many(words), fc.constantFrom('en', 'ko'), (answer, notices, language) => {
-      const reply = replyOf(answer, { notices, language });
+      const links = notices.map((label) => ({ label, url: `https://g.test/${label.slice(0, 200)}` }));
+      const reply = replyOf(answer, { notices, links, basis: notices.filter(Boolean), language });
       for (const { content, files } of [richView(reply, 'no_answer'), plainView(reply, 'no_answer')]) {
         const attached = files();
         expect(blocksError(content.blocks)).toBeUndefined();

@@ -1,0 +1,91 @@
+import type { Answer } from '#libs/answer';
+import { cardHeadline } from '#libs/approvals';
+import type { Language, Phrase } from '#libs/language';
+import { isGranted, type Reply } from '#libs/messages';
+import type { Results } from '../results.ts';
+import { codeAnswer, RATED } from '../review-wording.ts';
+import type { Reviews } from '../reviews.ts';
+import type { Clicker, Desk } from '../surface.ts';
+import { isReview, type Choice, type Decide, type Review, type Revisit } from './buttons.ts';
+
+const SETTLED = {
+  en: 'This card is no longer open, so your click changed nothing.',
+  ko: '이미 끝난 카드여서 이번 클릭으로 바뀐 것은 없습니다.',
+};
+const NOT_YOURS = {
+  en: 'I cannot open that request for you. That takes an approver, or a click in its own thread, within 7 days.',
+  ko: '이 요청을 열 수 없습니다. 7일 안에 승인자가 누르거나 원래 스레드에서 눌러야 합니다.',
+};
+const EXPIRED = {
+  en: 'That answer has expired: answers are kept for a day. Ask the question again.',
+  ko: '보관 기간(하루)이 지나 만료된 답변입니다. 다시 질문해 주세요.',
+};
+
+export type Outcome =
+  /** The thread shows what comes of it. */
+  | { kind: 'handed_in' }
+  /** For the clicker alone. */
+  | { kind: 'told'; answer: Answer }
+  /** For the clicker alone, and for the audit log. */
+  | { kind: 'refused'; reason: Phrase };
+
+export interface ChoiceOptions {
+  desk: Desk;
+  results: Pick<Results, 'read'>;
+  reviews: Pick<Reviews, 'rate'>;
+}
+
+/** Does what a button asks, for a clicker who has been admitted. */
+export type Choose = (choice: Choice, clicker: Clicker) => Promise<Outcome>;
+
+const told = (headline: string): Outcome => ({ kind: 'told', answer: { headline } });
+
+export function createChooser({ desk, results, reviews }: ChoiceOptions): Choose {
+  async function decide({ planId, hash, to }: Decide, { asker }: Clicker, language: Language): Promise<Outcome> {
+    const heard = await desk.decide({ planId, hash, verdict: to, decider: asker });
+    if (heard.kind === 'sent') return { kind: 'handed_in' };
+    // The desk has put its own denial on record.
+    if (heard.kind === 'denied') return told(heard.reason[language]);
+    const card = heard.seen.cards?.find(({ id }) => id === planId);
+    return told([SETTLED[language], card && cardHeadline(card, language)].filter(Boolean).join('\n'));
+  }
+
+  async function revisit({ requestId: id, to }: Revisit, clicker: Clicker): Promise<Outcome> {
+    return (await desk.revisit(clicker, { id, to })) ? { kind: 'handed_in' } : { kind: 'refused', reason: NOT_YOURS };
+  }
+
+  async function review({ requestId, to }: Review, clicker: Clicker, language: Language): Promise<Outcome> {
+    const reply = await results.read(requestId);
+    if (reply === undefined || !isInChannelOf(clicker, reply)) return told(EXPIRED[language]);
+    if (to === 'show_code') {
+      const withheld = sourcesOf(reply).filter((source) => !isGranted(clicker.asker, source));
+      if (withheld.length > 0) return { kind: 'refused', reason: notGranted(withheld.join(', ')) };
+      return { kind: 'told', answer: codeAnswer(reply, language) };
+    }
+    const isGood = to === 'rate_good';
+    await reviews.rate(reply, clicker, isGood);
+    return told(RATED[isGood ? 'good' : 'bad'][language]);
+  }
+
+  return (choice, clicker) => {
+    if (isReview(choice)) return review(choice, clicker, choice.language);
+    return 'planId' in choice ? decide(choice, clicker, choice.language) : revisit(choice, clicker);
+  };
+}
+
+/** Rights were checked for the channel of the click, so they say nothing of an answer given elsewhere. */
+function isInChannelOf({ origin: here }: Clicker, { request: { origin } }: Reply): boolean {
+  return here.surface === 'slack' && origin.surface === 'slack' && here.channel === origin.channel;
+}
+
+/** A source that was closed to the asker gave nothing to the answer. */
+function sourcesOf({ request, evidence }: Reply): string[] {
+  return [...new Set(evidence.calls.map(({ source }) => source))].filter((source) => isGranted(request.asker, source));
+}
+
+function notGranted(sources: string): Phrase {
+  return {
+    en: `That answer used ${sources}, which you are not granted here, so I cannot show its code. An admin can add you under grants in opsgate.yaml.`,
+    ko: `이 답변이 사용한 소스(${sources})의 권한이 없어 코드를 보여 드릴 수 없습니다. 관리자에게 opsgate.yaml의 grants에 추가를 요청해 주세요.`,
+  };
+}
