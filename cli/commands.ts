@@ -1,6 +1,7 @@
 import { Argument, Command, Option } from 'commander';
 import { OpsError } from '#libs/errors';
 import type { AskOptions } from './ask.ts';
+import { auditCommands } from './audit-commands.ts';
 import { loadEnvironment } from './environment.ts';
 import type { KeyOptions } from './keys.ts';
 
@@ -80,6 +81,8 @@ function commands(): Command {
     )
     .option('--owner <person>', 'who is behind the key (default: its name)')
     .option('--source <source>', 'grant a further source; may be repeated', gather)
+    .option('--tool <tool>', 'limit it to MCP, and there to ask, search, execute or status; may be repeated', gather)
+    .option('--untokenized', 'show emails, addresses and the like in its MCP results')
     .action(async (name: string, options: KeyOptions) =>
       (await import('./keys.ts')).createKey(loadEnvironment(), name, options),
     );
@@ -95,6 +98,7 @@ function commands(): Command {
     .action(async (name: string) => (await import('./keys.ts')).revokeKey(loadEnvironment(), name));
 
   approvalCommands(opsgate.command('approvals').description('see and decide changes'));
+  auditCommands(opsgate.command('audit').description('read and verify the audit log'));
   return opsgate;
 }
 

@@ -82,15 +82,16 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
 
 /** Any trace of a source or of Slack counts, so that a half-made set-up never gets demo data unasked. */
 function isConfigured(env: Environment, policy: Policy): boolean {
-  const variables = catalogs.flatMap((catalog) => [
+  const outside = catalogs.filter(({ name }) => name !== 'audit');
+  const variables = outside.flatMap((catalog) => [
     ...variablesOf(catalog, policy, 'read'),
     ...variablesOf(catalog, policy, 'write'),
   ]);
-  const connected = catalogs.some((catalog) => instancesOf(catalog, policy, env).length > 0);
+  const connected = outside.some((catalog) => instancesOf(catalog, policy, env).length > 0);
   const configured = [...variables, 'SLACK_BOT_TOKEN'].some((name) => env[name]);
   if (configured && !connected) {
     console.error(
-      `No source is connected. Set ${catalogs.map(({ variables }) => variables.read[0]).join(' or ')}, or pass --demo.`,
+      `No source is connected. Set ${outside.map(({ variables }) => variables.read[0]).join(' or ')}, or pass --demo.`,
     );
   }
   return configured;

@@ -1,4 +1,5 @@
 import type { Catalog, Connector } from '#libs/source';
+import { audit } from './audit/index.ts';
 import { cloudflare } from './cloudflare/index.ts';
 import { loki } from './loki/index.ts';
 import { prometheus } from './prometheus/index.ts';
@@ -7,6 +8,6 @@ import { streams } from './streams/index.ts';
 import { tempo } from './tempo/index.ts';
 
 /** Every source that opsgate can reach. */
-export const connectors: Connector[] = [cloudflare, sql, prometheus, loki, tempo, streams];
+export const connectors: Connector[] = [cloudflare, sql, prometheus, loki, tempo, streams, audit];
 
 export const catalogs: Catalog[] = connectors.map(({ catalog }) => catalog);
