@@ -81,6 +81,13 @@ describe('a program', () => {
     expect(system.cloudflare.requests.filter(({ method }) => method === 'DELETE')).toEqual([]);
   });
 
+  test.each(['params', 'body', 'headers'])('is told when a filter under %s would be ignored', async (key) => {
+    const result = await system.run(
+      `return cloudflare.request({ method: 'GET', path: '/zones', ${key}: { status: 'pending' } })`,
+    );
+    expect(result).toMatchObject({ status: 'failed', text: expect.stringContaining(`no ${key}`) });
+  });
+
   test('that runs away is stopped, and the next one works', async () => {
     expect((await system.run('for (;;);')).status).toBe('failed');
     expect((await system.run('return 1 + 1')).data).toBe(2);

@@ -1,11 +1,14 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { Logger } from '#libs/log';
 import { READY, Report, type Order, type Turn } from './protocol.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
+/** Where the packages really are, which a link or a hoisted install puts outside the root. */
+const PACKAGES = fileURLToPath(import.meta.resolve('quickjs-wasi')).replace(/(?<=\/node_modules)\/.*/, '');
 /** Code alone. The root itself is left out: it holds `.env` and the data directory. */
-const READABLE = ['libs', 'node_modules', 'package.json'];
+const READABLE = new Set([...['libs', 'node_modules', 'package.json'].map((path) => join(ROOT, path)), PACKAGES]);
 
 const START_MS = 30_000;
 /** The engine cannot be interrupted inside one built-in call, so this long past the CPU limit the child is killed. */
@@ -51,7 +54,7 @@ export class Child {
         '--permission',
         '--expose-gc',
         '--max-semi-space-size=2',
-        ...READABLE.map((path) => `--allow-fs-read=${join(ROOT, path)}`),
+        ...[...READABLE].map((path) => `--allow-fs-read=${path}`),
       ],
       env: {},
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

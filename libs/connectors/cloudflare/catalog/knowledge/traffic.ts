@@ -50,7 +50,7 @@ return { headline: \`Most blocked country: \${countries[0]?.country ?? 'none'}.\
 `)}`;
 
 export const r2 = `## R2
-name is a bucket. 1 GB is 1e9 bytes. GET /accounts/{id}/r2/buckets/{name} has location and storage_class; below it are /cors, /lifecycle and /domains/managed (enabled: public on r2.dev).
+name is a bucket. 1 GB is 1e9 bytes. GET /accounts/{id}/r2/buckets/{name} has location and storage_class; below it are /cors, /lifecycle and /domains/managed (enabled: public on r2.dev). Pass each bucket's query: {jurisdiction}.
 Past sizes (31 days): in viewer{accounts(filter:{accountTag})}, r2StorageAdaptiveGroups(filter:{datetime_geq,datetime_lt,bucketName},limit){max{payloadSize metadataSize objectCount} dimensions{bucketName date}}.
 Never take max without bucketName as a total: add the buckets.
 Never list or read objects: it is forbidden.

@@ -38,13 +38,27 @@ export function classify(given: unknown): Verdict<Read> {
   try {
     if (!call) throw malformed('A call is {method, path, query, body}, with a path such as /zones.');
     const address = readAddress(call.path, call.query);
-    if (call.method === 'GET') return asRead(restRead(address));
+    if (call.method === 'GET') {
+      const read = restRead(address);
+      requireNothingIgnored(given, call.body);
+      return asRead(read);
+    }
     if (call.method === 'POST' && address.segments.join('/') === 'graphql') return asRead(readGraphql(call.body));
     throw new Refusal(call.method === 'DELETE' ? REASONS.delete : REASONS.write);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return error.verdict(summary);
   }
+}
+
+/** A filter under `params` or in a body would be dropped, and the unfiltered answer taken for the filtered one. */
+function requireNothingIgnored(given: unknown, body: unknown): void {
+  const unknown = Object.keys(given ?? {}).filter((key) => !(key in Call.shape));
+  if (Object.keys(body ?? {}).length > 0) unknown.push('body');
+  if (unknown.length === 0) return;
+  throw malformed(
+    `A GET takes {method, path, query} and no ${unknown.join(' or ')}. An R2 jurisdiction goes in query.`,
+  );
 }
 
 function restRead(address: Address): RestRead {
