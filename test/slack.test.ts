@@ -36,6 +36,27 @@ describe.for(['socket', 'http'])('Slack over %s, through the real services', (tr
     expect(listed).toEqual(expect.arrayContaining(system.cloudflare.account.zones.map(({ name }) => name)));
   });
 
+  test('the buttons under an answer rate it and show its code, and a refused click is audited', async () => {
+    const question = await slack.say('@opsgate ssl mode example.com');
+    await answerTo(question);
+    const [answer] = slack.replies(question);
+    await slack.click(answer, '👍', { user: 'U0BOB' });
+    await slack.click(answer, 'Show code', { user: 'U0BOB' });
+    await slack.click(answer, 'Show code', { user: 'U0GUEST' });
+
+    expect(slack.toldTo('U0BOB')).toEqual([
+      expect.stringContaining('good answer'),
+      expect.stringMatching(/recipes\.ssl\.mode\(.*example\.com[^]*GET .*\/settings\/ssl/),
+    ]);
+    const events = () => system.events(answer.metadata.event_payload.id);
+    await expect
+      .poll(() => events().filter(({ actor }) => actor !== 'slack:U0ALICE'))
+      .toMatchObject([
+        { kind: 'feedback', actor: 'slack:U0BOB', detail: { good: true } },
+        { kind: 'access_denied', actor: 'slack:U0GUEST', place: 'slack:C0OPS', detail: { button: 'show_code' } },
+      ]);
+  });
+
   test('a follow-up in the thread needs no mention', async () => {
     const question = await slack.say('@opsgate ssl mode example.com');
     await answerTo(question);

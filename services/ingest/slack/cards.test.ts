@@ -207,3 +207,14 @@ describe('the approvals channel', () => {
     expect(texts()[0]).not.toContain('could not be copied');
   });
 });
+
+test('a copy of a card does not quote the SQL behind it', async () => {
+  const { slack, propose } = await start({
+    policy: { slack: { users: ['U0ALICE'], approvalsChannel: 'C0APPROVALS' } },
+  });
+  const { request, show } = await propose({ timezone: 'UTC' });
+  await show([cardOf()], { route: 'model', evidence: { ...emptyEvidence(request.asOf), basis: ['SQL: SELECT 1'] } });
+  const [copy] = slack.postsIn('C0APPROVALS').map(shownText);
+  expect(copy).toContain('model-written program');
+  expect(copy).not.toContain('SELECT');
+});

@@ -8,25 +8,21 @@ const MAX_BARS = 20;
 const MAX_TITLE_CHARS = 50;
 const MAX_NAME_CHARS = 20;
 
-/** Adds neighbouring intervals until they fit, so the bars still sum to the total. */
+/** Averages neighbouring intervals until they fit. Their sum would belie a title such as "Requests per hour". */
 export function chartOf({ title, kind, points }: Series, { language, timezone }: Locale): DataVisualizationBlock {
   const perBar = Math.ceil(points.length / MAX_BARS);
   const groups = Array.from({ length: Math.ceil(points.length / perBar) }, (_, bar) =>
     points.slice(bar * perBar, (bar + 1) * perBar),
   );
-  const sums = groups.map((group) => group.reduce((sum, { value }) => sum + value, 0));
-  const unit = kind === 'bytes' ? byteUnitOf(Math.max(...sums)) : undefined;
+  const means = groups.map((group) => group.reduce((sum, { value }) => sum + value, 0) / group.length);
+  const unit = kind === 'bytes' ? byteUnitOf(Math.max(...means)) : undefined;
   const starts = groups.map(([first]) => formatInstant(first?.at ?? '', timezone));
-  // A last bar that covers less time would otherwise read as a drop.
-  const isUneven = points.length % perBar !== 0;
-  const categories = labelsOf(starts).map((label, bar) =>
-    isUneven && bar === groups.length - 1 ? `${label}*` : label,
-  );
-  const footnote = isUneven ? { en: ' (* shorter interval)', ko: ' (* 더 짧은 구간)' }[language] : '';
+  const categories = labelsOf(starts);
+  const note = { en: `A bar averages ${perBar} intervals`, ko: `막대는 ${perBar}개 간격의 평균` }[language];
   const name = title.trim() || '–';
   const data = categories.map((label, bar) => ({
     label,
-    value: Number(((sums[bar] ?? 0) / (unit?.bytes ?? 1)).toPrecision(unit ? 4 : 15)),
+    value: Number(((means[bar] ?? 0) / (unit?.bytes ?? 1)).toPrecision(unit ? 4 : 10)),
   }));
 
   return {
@@ -35,7 +31,11 @@ export function chartOf({ title, kind, points }: Series, { language, timezone }:
     chart: {
       type: 'bar',
       series: [{ name: clip(name, MAX_NAME_CHARS), data }],
-      axis_config: { categories, x_label: clip(timezone + footnote, MAX_TITLE_CHARS), y_label: unit?.name },
+      axis_config: {
+        categories,
+        x_label: clip(perBar > 1 ? `${note} · ${timezone}` : timezone, MAX_TITLE_CHARS),
+        y_label: unit?.name,
+      },
     },
   };
 }

@@ -1,4 +1,4 @@
-import { HELP, isFinal, type Reply } from '#libs/messages';
+import { HELP, type Reply, type Status } from '#libs/messages';
 import { buttonRow, REVIEWS, type Choice } from '../buttons.ts';
 import type { Attachment, Content } from '../posts.ts';
 import { blocksOf } from './blocks.ts';
@@ -12,6 +12,7 @@ export { noteContent, notePages, textPages } from './pages.ts';
 export { planText, type Scene } from './sheet.ts';
 
 const MAX_CHARTS = 2;
+const NOT_ANSWERS = new Set<Status>(['working', 'clarify', 'refused']);
 
 /** Tried in turn. */
 const ROOMS: Room[] = [
@@ -53,10 +54,9 @@ export function plainView(reply: Reply, uploadFailure?: string): View {
 
 /** Only an answer that ran something can be rated, or has code to show. */
 function choicesOf(reply: Reply): Choice[] {
-  const { request, status, recipe, programs = [], evidence } = reply;
-  const ranRecipe =
-    recipe !== undefined && recipe.name !== HELP.name && (status === 'answered' || evidence.calls.length > 0);
-  if (!isFinal(reply) || (!ranRecipe && programs.length === 0)) return [];
+  const { request, status, recipe, programs = [] } = reply;
+  const ranSomething = programs.length > 0 || (recipe !== undefined && recipe.name !== HELP.name);
+  if (!ranSomething || NOT_ANSWERS.has(status)) return [];
   return REVIEWS.map((to) => ({ to, requestId: request.id, language: request.language }));
 }
 

@@ -1,6 +1,8 @@
+import { hash } from 'node:crypto';
 import type { Answer, Link, Series } from '#libs/answer';
 import type { Phrase } from '#libs/language';
 import type { Reply, Status } from '#libs/messages';
+import { formatInstant } from '#libs/time';
 import { clip } from '../clip.ts';
 import type { Attachment } from '../posts.ts';
 import { csvFiles } from './csv.ts';
@@ -34,7 +36,7 @@ export interface LayoutOptions {
 }
 
 export function layOut(reply: Reply, { room, maxCharts, uploadFailure }: LayoutOptions): Layout {
-  const { request, answer, sequence } = reply;
+  const { request, answer } = reply;
   const series = (answer.series ?? []).filter(({ points }) => points.length > 0);
   const tables = [
     ...(answer.tables ?? []),
@@ -46,7 +48,7 @@ export function layOut(reply: Reply, { room, maxCharts, uploadFailure }: LayoutO
   const { words, basis, isCut: isTextCut } = wordsIn(room, reply);
 
   function files(): Attachment[] {
-    const stem = `${request.id}-${sequence}`;
+    const stem = fileStem(reply);
     return [
       ...csvFiles(cutTables, stem),
       ...(isTextCut ? [{ filename: `${stem}.txt`, content: wholeText(reply) }] : []),
@@ -122,6 +124,12 @@ function wholeText({ answer, evidence }: Reply): string {
   return [headline, ...paragraphs, ...code, factLines(facts), warningLines(notices), addresses, ...basis]
     .filter(Boolean)
     .join('\n\n');
+}
+
+/** "dns.list-2026-09-15-1200-3fa9c1". Its end tells it from any other file in the thread. */
+function fileStem({ request, recipe, sequence }: Reply): string {
+  const moment = formatInstant(request.asOf, request.timezone).replace(' ', '-').replace(':', '');
+  return [recipe?.name ?? 'answer', moment, hash('sha256', `${request.id}:${sequence}`).slice(0, 6)].join('-');
 }
 
 function filesRemark(isShortened: boolean, uploadFailure: string | undefined): Phrase {

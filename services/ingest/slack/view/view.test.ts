@@ -71,8 +71,11 @@ test('what is cut is said to be, in the language of the question, and is whole i
   const { content, files } = richView(replyOf({ paragraphs: [prose], tables }, { language: 'ko' }));
   expect(shownText(content)).toMatch(/긴 값은 줄여서 표시\n내용이 길어 일부만/);
   expect(files()).toEqual([
-    { filename: 'q-1000-1.csv', content: expect.stringContaining(value) },
-    { filename: 'q-1000.txt', content: expect.stringContaining(prose) },
+    {
+      filename: expect.stringMatching(/^answer-2026-09-15-1200-\w{6}-1\.csv$/),
+      content: expect.stringContaining(value),
+    },
+    { filename: expect.stringMatching(/^answer-2026-09-15-1200-\w{6}\.txt$/), content: expect.stringContaining(prose) },
   ]);
 });
 
@@ -181,17 +184,16 @@ describe('a chart', () => {
   const chartOf = (kind, points, locale) =>
     richView(replyOf({ series: [{ title: 'Traffic', kind, points }] }, locale)).content.blocks[1].chart;
 
-  test('adds neighbouring hours to fit, in the unit of its largest bar and the time zone of the asker', () => {
+  test('averages neighbouring hours to fit, in the unit of its largest bar and the time zone of the asker', () => {
     const { series, axis_config } = chartOf('bytes', hourly(24, undefined, 750_000_000));
-    expect(series[0].data.map(({ value }) => value)).toEqual(times(12, () => 1.5));
-    expect(axis_config).toMatchObject({ x_label: 'Asia/Seoul', y_label: 'GB' });
+    expect(series[0].data.map(({ value }) => value)).toEqual(times(12, () => 750));
+    expect(axis_config).toMatchObject({ x_label: 'A bar averages 2 intervals · Asia/Seoul', y_label: 'MB' });
     expect(axis_config.categories.slice(0, 2)).toEqual(['09-14 09:00', '09-14 11:00']);
   });
 
-  test('marks a last bar that covers less time', () => {
-    const { series, axis_config } = chartOf('count', hourly(25));
-    expect(series[0].data.at(-1)).toEqual({ label: '09-15 09:00*', value: 1 });
-    expect(axis_config.x_label).toContain('* shorter interval');
+  test('shows a steady rate as steady, though its last bar covers less time', () => {
+    const { series } = chartOf('count', hourly(25, undefined, 7));
+    expect(series[0].data.map(({ value }) => value)).toEqual(times(13, () => 7));
   });
 
   test('keeps both hours when the clocks go back', () => {
