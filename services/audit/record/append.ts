@@ -33,11 +33,11 @@ export function withChain<T>(database: Database, key: Buffer, work: (chain: Chai
         const streamOf = await streamsIn(transaction);
         const rows: EventRow[] = [];
         for (const event of await unstored(transaction, chunk)) {
-          const { labels, ...columns } = describe(event);
+          const { labels, columns } = describe(event);
           const sequence = head.sequence + 1;
-          const row = { ...columns, sequence, time: timeOf(event, sequence), stream: await streamOf(labels) };
-          head = { sequence, hash: hashOf(key, head, { ...row, labels }) };
-          rows.push({ ...row, ...head });
+          const row = { sequence, time: timeOf(event, sequence), stream: await streamOf(labels), ...columns };
+          head = { sequence, hash: hashOf(key, head, row, labels) };
+          rows.push({ hash: head.hash, ...row });
         }
         if (rows.length === 0) continue;
         await transaction.insertInto('events').values(rows).execute();

@@ -15,10 +15,13 @@ export const TIME_AS_TEXT = sql<string>`cast(events.time as text)`.as('nanos');
 
 const Pruned = z.object({ through: z.number(), link: z.string() });
 
-export function hashOf(key: Buffer, previous: Link, event: Omit<Chained, 'hash'>): Buffer {
-  const { sequence, id, time, labels, request_id, actor, place, changed, tokens, ms, line } = event;
+export function hashOf(key: Buffer, previous: Link, event: Omit<EventRow, 'hash'>, labels: string | null): Buffer {
+  const { sequence, id, time, request_id, actor, place, changed, tokens, ms, line } = event;
   const fields = JSON.stringify([sequence, id, String(time), labels, request_id, actor, place, changed, tokens, ms]);
-  return createHmac('sha256', key).update(previous.hash).update(fields).update(line).digest();
+  return createHmac('sha256', key)
+    .update(previous.hash)
+    .update(fields + line)
+    .digest();
 }
 
 export const sameHash = (a: Uint8Array, b: Uint8Array): boolean =>
@@ -28,7 +31,7 @@ export const sameHash = (a: Uint8Array, b: Uint8Array): boolean =>
 export function faultIn(key: Buffer, previous: Link, event: Chained): string | undefined {
   const [first, last] = [previous.sequence + 1, event.sequence - 1];
   if (last >= first) return first === last ? `Event ${first} is missing.` : `Events ${first} to ${last} are missing.`;
-  if (sameHash(event.hash, hashOf(key, previous, event))) return undefined;
+  if (sameHash(event.hash, hashOf(key, previous, event, event.labels))) return undefined;
   return `Event ${event.sequence} was edited, moved or added, or OPSGATE_SECRET is not the one it was written with.`;
 }
 

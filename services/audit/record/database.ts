@@ -1,8 +1,9 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { DatabaseSync, type SQLInputValue } from 'node:sqlite';
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { Kysely, PostgresDialect, sql, SqliteDialect, type Dialect } from 'kysely';
 import { Migrator } from 'kysely/migration';
+import { LRUCache } from 'lru-cache';
 import type { Environment } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
 import { migrationsFor, type Database, type Engine } from './schema.ts';
@@ -65,11 +66,14 @@ function sqliteWriter(path: string): Dialect {
   closeSync(openSync(path, 'a', 0o600));
   const connection = new DatabaseSync(path, { timeout: WAIT_MS });
   connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
+  // A large batch dirties thousands of index pages. With less room, each would be written several times over.
+  connection.exec('PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 16000');
   return sqlite(connection);
 }
 
 /** Kysely expects the interface of better-sqlite3. */
 function sqlite(connection: DatabaseSync): Dialect {
+  const prepared = new LRUCache<string, StatementSync>({ max: 16, memoMethod: (text) => connection.prepare(text) });
   return new SqliteDialect({
     database: {
       close: () => connection.close(),
@@ -77,7 +81,7 @@ function sqlite(connection: DatabaseSync): Dialect {
         return connection.isTransaction;
       },
       prepare(text) {
-        const statement = connection.prepare(text);
+        const statement = prepared.memo(text);
         return {
           reader: statement.columns().length > 0,
           all: (values) => statement.all(...(values as SQLInputValue[])),

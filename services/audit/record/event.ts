@@ -52,22 +52,22 @@ function levelOf({ kind, detail }: Event, status = ''): string {
 }
 
 /** The event's columns, and its stream's labels as JSON. */
-export function describe(event: Event): Described & { labels: string } {
+export function describe(event: Event): { columns: Described; labels: string } {
   const { id, service, kind, requestId: request_id, actor, place, detail } = event;
   const own = labelsOfKind(event);
   const labels = { app: 'opsgate', service, kind, level: levelOf(event, own.status), ...own } satisfies Partial<Labels>;
-  const envelope = { kind, actor, place, request_id };
-  const fields = Object.entries(detail).map(([name, value]) => [name in envelope ? `detail_${name}` : name, value]);
+  const line: Event['detail'] = { kind, actor, place, request_id };
+  for (const name in detail) line[name in line ? `detail_${name}` : name] = detail[name];
   const tookEffect = kind === 'write' && (own.status === 'applied' || own.status === 'unknown');
-  return {
+  const columns = {
     id,
     request_id,
     actor,
     place,
-    labels: JSON.stringify(labels),
     changed: (tookEffect && own.action?.split(':')[0]) || null,
     tokens: kind === 'model' ? (amountOf(detail.tokens) ?? 0) : null,
     ms: amountOf(detail.ms),
-    line: JSON.stringify({ ...envelope, ...Object.fromEntries(fields) }),
+    line: JSON.stringify(line),
   };
+  return { columns, labels: JSON.stringify(labels) };
 }

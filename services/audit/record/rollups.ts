@@ -12,10 +12,11 @@ export async function rollUp(database: Database, events: EventRow[], sign: 1 | -
   const sums = new Map<string, Tables['rollups']>();
   for (const { time, stream, line, tokens } of events) {
     const bytes = Buffer.byteLength(line);
+    const minute = Number(time / nanosIn(1));
     for (const minutes of ROLLUP_MINUTES) {
-      const start = time - (time % nanosIn(minutes));
+      const start = minute - (minute % minutes);
       const key = `${minutes} ${start} ${stream}`;
-      const sum = sums.get(key) ?? { minutes, start, stream, entries: 0, bytes: 0, tokens: null };
+      const sum = sums.get(key) ?? { minutes, start: nanosIn(start), stream, entries: 0, bytes: 0, tokens: null };
       sum.entries += sign;
       sum.bytes += sign * bytes;
       if (tokens !== null) sum.tokens = (sum.tokens ?? 0) + sign * tokens;
