@@ -48,6 +48,11 @@ function commands(): Command {
     );
 
   opsgate
+    .command('console')
+    .description('print a fresh link that signs in to the console')
+    .action(async () => (await import('./sign-in.ts')).printSignInLink(loadEnvironment()));
+
+  opsgate
     .command('classify')
     .description('the rule stage alone: JSON Lines of {"text"} in, rulings out')
     .action(async () => (await import('./classify.ts')).classify(loadEnvironment()));

@@ -43,6 +43,10 @@ set_up() {
   if ! [ "$catalog/routes.generated.json" -nt "$root/node_modules/.package-lock.json" ] || [ "$catalog/rules/allow-list.ts" -nt "$catalog/routes.generated.json" ]; then
     node "$root/scripts/generate-routes.ts"
   fi
+  local bundle="$root/console/dist/main.js"
+  if ! [ "$bundle" -nt "$root/node_modules/.package-lock.json" ] || [ -n "$(find "$root/console" -type f -not -path '*/dist/*' -newer "$bundle")" ]; then
+    "$root/scripts/build-console.sh"
+  fi
 }
 
 set_up >&2 </dev/null

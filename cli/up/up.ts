@@ -7,6 +7,7 @@ import { prepareNats, prepareRedis } from '#libs/local-servers';
 import { environmentFor, SERVICES } from '#libs/service';
 import { readTeam } from '#libs/team';
 import { urlOf } from '../data-directory.ts';
+import { printSignInLink } from '../sign-in.ts';
 import { claimDataDirectory } from './claim.ts';
 import { showSample, startDemo } from './demo.ts';
 import { forkReady, supervise, type Supervised } from './supervisor.ts';
@@ -70,7 +71,10 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     const url = urlOf(host, port);
     claim.advertise({ url, auditUrl });
     console.log(`opsgate ready at ${url}`);
-    if (demo) await showSample({ OPSGATE_URL: url, OPSGATE_ADMIN_KEY: env.OPSGATE_ADMIN_KEY });
+    const admin = { OPSGATE_URL: url, OPSGATE_ADMIN_KEY: env.OPSGATE_ADMIN_KEY };
+    // Whoever reads a collected log must not become the admin.
+    if (demo || process.stdout.isTTY) await printSignInLink(admin);
+    if (demo) await showSample(admin);
     await stopAsked;
   } finally {
     // The services need the servers in order to drain.

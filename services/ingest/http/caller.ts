@@ -13,11 +13,16 @@ export class HttpError extends Error {
   }
 }
 
+/** Empty when there is none. */
+export function bearerOf({ headers }: FastifyRequest): string {
+  return /^bearer +(\S+) *$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+}
+
 /** Turns away a caller with no valid key before its body is read. */
-export function requireKey(scope: FastifyInstance, keys: ApiKeys): void {
+export function requireKey(scope: FastifyInstance, keys: Pick<ApiKeys, 'authenticate'>): void {
   scope.decorateRequest('key');
   scope.addHook('onRequest', async (request, reply) => {
-    const secret = /^bearer +(\S+) *$/i.exec(request.headers.authorization ?? '')?.[1];
+    const secret = bearerOf(request);
     const key = secret && (await keys.authenticate(secret));
     if (key) return request.setDecorator('key', key);
     reply.header('www-authenticate', 'Bearer');
@@ -25,9 +30,13 @@ export function requireKey(scope: FastifyInstance, keys: ApiKeys): void {
   });
 }
 
+export const keyOf = (request: FastifyRequest): ApiKey => request.getDecorator<ApiKey>('key');
+
 /** The caller's key, which must hold one of `roles` if any are named. */
 export function callerOf(request: FastifyRequest, ...roles: Role[]): ApiKey {
-  const key = request.getDecorator<ApiKey>('key');
+  const key = keyOf(request);
+  // Or an agent could step around its tools, its rate limit and its tokens.
+  if (key.tools) throw new HttpError(403, `The key ${key.name} is an agent's, and works only at /mcp.`);
   if (roles.length > 0 && !roles.some((role) => key.roles.includes(role))) {
     throw new HttpError(403, `The key ${key.name} lacks the ${roles.join(' or ')} role.`);
   }

@@ -4,7 +4,9 @@ import type { ApiKeys } from '#libs/api-keys';
 import type { Settings } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
 import type { Service } from '#libs/service';
+import { consoleRoutes } from '../console/index.ts';
 import type { Ledger } from '../ledger.ts';
+import { mcpRoutes } from '../mcp/index.ts';
 import type { Results } from '../results.ts';
 import type { Reviews } from '../reviews.ts';
 import type { Desk, Intake } from '../surface.ts';
@@ -27,7 +29,7 @@ export interface Api {
 }
 
 export function createHttp(api: Api): FastifyInstance {
-  const { bus, redis, log } = api.service;
+  const { bus, redis } = api.service;
   const http = fastify({ bodyLimit: MAX_BODY_BYTES, requestTimeout: 30_000 });
 
   http.get('/healthz', () => ({ status: 'ok' }));
@@ -39,19 +41,7 @@ export function createHttp(api: Api): FastifyInstance {
   void http.register(
     async (scope) => {
       requireKey(scope, api.keys);
-      // Many clients label even an empty POST as JSON.
-      const parseJson = scope.getDefaultJsonParser('error', 'error');
-      scope.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body, done) =>
-        parseJson(request, String(body) || '{}', done),
-      );
-      scope.setErrorHandler((err, _, reply) => {
-        if (err instanceof z.ZodError) return reply.code(400).send({ error: z.prettifyError(err) });
-        if (err instanceof OpsError && !err.retryable) return reply.code(409).send({ error: err.message });
-        const status = z.object({ statusCode: z.number().max(499) }).safeParse(err).data?.statusCode;
-        if (status) return reply.code(status).send({ error: messageOf(err) });
-        log.error({ err }, 'http request failed');
-        return reply.code(503).send({ error: 'opsgate cannot reach NATS or Redis just now. Try again shortly.' });
-      });
+      speakJson(scope, api.service);
       requestRoutes(scope, api);
       approvalRoutes(scope, api);
       reviewRoutes(scope, api);
@@ -59,7 +49,28 @@ export function createHttp(api: Api): FastifyInstance {
     },
     { prefix: '/v1' },
   );
+  void http.register(async (scope) => mcpRoutes(scope, api));
+  void http.register(async (scope) => {
+    speakJson(scope, api.service);
+    consoleRoutes(scope, api);
+  });
   return http;
+}
+
+function speakJson(scope: FastifyInstance, { log }: Service): void {
+  // Many clients label even an empty POST as JSON.
+  const parseJson = scope.getDefaultJsonParser('error', 'error');
+  scope.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body, done) =>
+    parseJson(request, String(body) || '{}', done),
+  );
+  scope.setErrorHandler((err, _, reply) => {
+    if (err instanceof z.ZodError) return reply.code(400).send({ error: z.prettifyError(err) });
+    if (err instanceof OpsError && !err.retryable) return reply.code(409).send({ error: err.message });
+    const status = z.object({ statusCode: z.number().max(499) }).safeParse(err).data?.statusCode;
+    if (status) return reply.code(status).send({ error: messageOf(err) });
+    log.error({ err }, 'http request failed');
+    return reply.code(503).send({ error: 'opsgate cannot reach NATS or Redis just now. Try again shortly.' });
+  });
 }
 
 export async function listen(http: FastifyInstance, settings: Settings): Promise<void> {

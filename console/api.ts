@@ -1,0 +1,66 @@
+import { language, say, timeZone } from './wording.ts';
+
+const SESSION = 'opsgate:1:session';
+
+export class ApiError extends Error {
+  /** 0 when there was no answer. */
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export const sessionToken = (): string | null => localStorage.getItem(SESSION);
+
+/** Tells this tab as the browser tells the others. */
+export function keepSession(token: string | null): void {
+  if (token) localStorage.setItem(SESSION, token);
+  else localStorage.removeItem(SESSION);
+  dispatchEvent(new StorageEvent('storage', { key: SESSION }));
+}
+
+let clockSkewMs = 0;
+
+/** Deadlines are the server's, and a laptop's clock may be minutes off. Never behind, and up to a second ahead. */
+export const serverNow = (): number => Date.now() + clockSkewMs;
+
+interface Options {
+  body?: object;
+  signal?: AbortSignal;
+  token?: string | null;
+}
+
+/** Undefined when the server has nothing to say. A session that the server no longer knows is dropped. */
+export async function call<Answer>(method: string, path: string, options: Options = {}): Promise<Answer> {
+  const { body, signal, token = sessionToken() } = options;
+  const response = await fetch(`console/api${path}`, {
+    method,
+    signal,
+    body: JSON.stringify(body),
+    headers: {
+      authorization: `Bearer ${token}`,
+      'accept-language': language,
+      'x-timezone': timeZone,
+      ...(body && { 'content-type': 'application/json' }),
+    },
+  }).catch(() => {
+    throw new ApiError(
+      0,
+      say(
+        'opsgate does not answer. Check that it is running.',
+        'opsgate가 응답하지 않습니다. 실행 중인지 확인해 주세요.',
+      ),
+    );
+  });
+  clockSkewMs = Date.parse(response.headers.get('date') ?? '') + 1_000 - Date.now() || 0;
+  if (response.status === 204) return undefined as Answer;
+
+  const answer = (await response.json().catch(() => undefined)) as { error?: string } | undefined;
+  if (response.ok && answer) return answer as Answer;
+  if (response.status === 401 && token === sessionToken()) keepSession(null);
+  throw new ApiError(response.status, answer?.error ?? `HTTP ${response.status}`);
+}
+
+export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));

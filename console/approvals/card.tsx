@@ -1,0 +1,94 @@
+import { Check, Timer } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { call, serverNow } from '../api.ts';
+import { useAction } from '../hooks.ts';
+import { Diff, Facts, Note, ToneIcon } from '../parts/marks.tsx';
+import { Working } from '../parts/states.tsx';
+import type { CardView } from '../views.ts';
+import { say } from '../wording.ts';
+
+const URGENT_SECONDS = 60;
+
+interface Props {
+  card: CardView;
+  onDecided?: (() => void) | undefined;
+}
+
+export function Card({ card, onDecided }: Props): VNode {
+  const { id, headline, tone, steps, warnings, facts, open } = card;
+  return (
+    <section class="panel card" data-tone={tone} aria-label={headline}>
+      <header>
+        <ToneIcon tone={tone} />
+        <h3>{headline}</h3>
+      </header>
+      <div class="stack">
+        {steps.map((step) => (
+          <div class="step" key={step.title}>
+            <h4>
+              {step.title} <code>{step.action}</code>
+            </h4>
+            <Diff lines={step.diff} />
+            {step.remarks.map((remark) => (
+              <Note key={remark} tone={step.tone === 'bad' ? 'bad' : 'warn'}>
+                {remark}
+              </Note>
+            ))}
+          </div>
+        ))}
+        {warnings.map((warning) => (
+          <Note key={warning} tone="warn">
+            {warning}
+          </Note>
+        ))}
+        <Facts facts={facts} look="list" />
+      </div>
+      {open && <Decision id={id} open={open} onDecided={onDecided} />}
+    </section>
+  );
+}
+
+function useSecondsUntil(deadline: string): number {
+  const [now, setNow] = useState(serverNow);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(serverNow()), 1_000);
+    return () => clearInterval(timer);
+  }, []);
+  return Math.max(0, Math.floor((Date.parse(deadline) - now) / 1_000));
+}
+
+function Decision(props: { id: string; open: NonNullable<CardView['open']> } & Pick<Props, 'onDecided'>): VNode {
+  const { hash, expiresAt, objection, canReject } = props.open;
+  const { isBusy, error, run } = useAction();
+  const seconds = useSecondsUntil(expiresAt);
+  const left = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
+  const isClosed = isBusy || seconds === 0;
+
+  // The hash ties the decision to the card on this screen.
+  const decide = (decision: 'approve' | 'reject'): void =>
+    run(() => call('POST', `/approvals/${props.id}`, { body: { decision, hash } }).then(props.onDecided));
+
+  return (
+    <footer>
+      {objection && <Note tone="neutral">{objection}</Note>}
+      {error && <Note tone="bad">{error.message}</Note>}
+      {!objection && (
+        <button class="button primary" disabled={isClosed} onClick={() => decide('approve')}>
+          <Check />
+          {say('Approve', '승인')}
+        </button>
+      )}
+      {canReject && (
+        <button class="button" disabled={isClosed} onClick={() => decide('reject')}>
+          {say('Reject', '거부')}
+        </button>
+      )}
+      {isBusy && <Working>{say('Sending…', '보내는 중…')}</Working>}
+      <span class="countdown toned" role="timer" data-tone={seconds < URGENT_SECONDS ? 'bad' : 'neutral'}>
+        <Timer />
+        {seconds > 0 ? say(`${left} left`, `${left} 남음`) : say('Expired', '만료됨')}
+      </span>
+    </footer>
+  );
+}

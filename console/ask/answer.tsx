@@ -1,0 +1,83 @@
+import { ExternalLink } from 'lucide-preact';
+import { Fragment, type VNode } from 'preact';
+import { Chart } from '../parts/chart.tsx';
+import { Facts, Note } from '../parts/marks.tsx';
+import { Fold } from '../parts/states.tsx';
+import { Table } from '../parts/table.tsx';
+import type { ReplyView } from '../views.ts';
+import { say } from '../wording.ts';
+
+/** Facts up to this long are figures, and get a tile each. */
+const TILE_CHARS = 24;
+
+export function Answer({ reply, onAsk }: { reply: ReplyView; onAsk: (text: string) => void }): VNode {
+  const { id, paragraphs, code, facts, charts, tables, notices, links } = reply;
+  return (
+    <>
+      {paragraphs.map(({ text, questions }, index) => (
+        <Fragment key={index}>
+          {text && <p class="prose">{text}</p>}
+          {questions.length > 0 && (
+            <div class="row suggestions">
+              {questions.map((question) => (
+                <button key={question} class="button" onClick={() => onAsk(question)}>
+                  {question}
+                </button>
+              ))}
+            </div>
+          )}
+        </Fragment>
+      ))}
+      {code.map((text, index) => (
+        <pre key={index}>{text}</pre>
+      ))}
+      <Facts facts={facts} look={facts.every(({ value }) => value.length <= TILE_CHARS) ? 'tiles' : 'list'} />
+      {charts.map((chart, index) => (
+        <Chart key={index} chart={chart} />
+      ))}
+      {tables.map((table, index) =>
+        table.rows.length > 0 ? (
+          <Table key={index} table={table} csvPath={`/replies/${id}/tables/${index}`} />
+        ) : (
+          table.title && <p key={index}>{table.title}</p>
+        ),
+      )}
+      {notices.map((notice) => (
+        <Note key={notice} tone={reply.isComplete ? 'neutral' : 'warn'}>
+          {notice}
+        </Note>
+      ))}
+      {links.length > 0 && (
+        <div class="row">
+          {links.map(({ label, url }) => (
+            <a key={url} class="button" href={url} target="_blank" rel="noreferrer">
+              <ExternalLink />
+              {label}
+            </a>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+/** What the host saw: always its summary, and on request each call and the code that ran. */
+export function Evidence({ reply: { footer, calls, programs } }: { reply: ReplyView }): VNode {
+  return (
+    <>
+      <p class="prose">{footer.join('\n')}</p>
+      {calls.rows.length > 0 && (
+        <Fold summary={say('Show calls', '호출 보기')}>
+          <Table table={calls} />
+        </Fold>
+      )}
+      {programs.length > 0 && (
+        <Fold summary={say('Show code', '코드 보기')}>
+          {programs.map((program, index) => (
+            <pre key={index}>{program}</pre>
+          ))}
+        </Fold>
+      )}
+    </>
+  );
+}

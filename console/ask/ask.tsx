@@ -1,0 +1,105 @@
+import { ArrowUp, SquarePen } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { call } from '../api.ts';
+import { useAction } from '../hooks.ts';
+import { Note } from '../parts/marks.tsx';
+import type { Identity } from '../views.ts';
+import { say } from '../wording.ts';
+import { useConversation } from './conversation.ts';
+import { Exchange } from './exchange.tsx';
+
+export function Ask({ identity }: { identity: Identity }): VNode {
+  const { name: conversation, turns, put, restart } = useConversation(identity.name);
+  const [draft, setDraft] = useState('');
+  const box = useRef<HTMLTextAreaElement>(null);
+  const { isBusy, error, run } = useAction();
+
+  async function ask(text: string): Promise<void> {
+    const { id } = await call<{ id: string }>('POST', '/questions', { body: { text, conversation } });
+    put({ id, words: text.trim() });
+  }
+  const askThis = (text: string): void => run(() => ask(text));
+
+  function send(event: Event): void {
+    event.preventDefault();
+    // The draft stays until it is taken, and whatever is typed meanwhile stays after that.
+    if (draft.trim()) run(() => ask(draft).then(() => setDraft((typed) => typed.replace(draft, ''))));
+    box.current?.focus();
+  }
+
+  return (
+    <div class="page narrow ask">
+      {turns.length === 0 ? (
+        <Welcome examples={identity.examples} onAsk={askThis} />
+      ) : (
+        <div class="turns">
+          <h1 class="unseen">{say('Conversation', '대화')}</h1>
+          {turns.map((turn) => (
+            <Exchange
+              key={turn.id}
+              turn={turn}
+              isLast={turn === turns.at(-1)}
+              seesAudit={identity.roles.includes('audit')}
+              onAsk={askThis}
+              onTurn={put}
+            />
+          ))}
+        </div>
+      )}
+      <form class="composer" onSubmit={send}>
+        {error && <Note tone="bad">{error.message}</Note>}
+        <div class="panel">
+          <textarea
+            ref={box}
+            rows={1}
+            autofocus
+            value={draft}
+            aria-label={say('Question', '질문')}
+            placeholder={say('Ask in English or Korean', '한국어나 영어로 물어보세요')}
+            onInput={(event) => setDraft(event.currentTarget.value)}
+            // While Korean is being composed, Enter only completes the syllable.
+            onKeyDown={(event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && send(event)}
+          />
+          {turns.length > 0 && (
+            <button type="button" class="button bare" title={say('New conversation', '새 대화')} onClick={restart}>
+              <SquarePen />
+            </button>
+          )}
+          <button class="button primary" title={say('Send', '보내기')} disabled={isBusy || !draft.trim()}>
+            <ArrowUp />
+          </button>
+        </div>
+      </form>
+    </div>
+  );
+}
+
+function Welcome({ examples, onAsk }: { examples: Identity['examples']; onAsk: (text: string) => void }): VNode {
+  return (
+    <div class="welcome">
+      <h1>{say('Ask your infrastructure', '인프라에 물어보세요')}</h1>
+      <p>
+        {say(
+          'A read comes back at once, with its evidence. A change stops at a diff and a person.',
+          '조회는 근거와 함께 바로 답하고, 변경은 사람이 차이를 확인한 뒤에만 적용합니다.',
+        )}{' '}
+        <button class="link" onClick={() => onAsk(say('help', '도움말'))}>
+          {say('See all that it can do', '할 수 있는 일 모두 보기')}
+        </button>
+      </p>
+      <div class="examples">
+        {examples.map(({ title, questions }) => (
+          <section key={title}>
+            <h2>{title}</h2>
+            {questions.map((question) => (
+              <button key={question} class="button" onClick={() => onAsk(question)}>
+                {question}
+              </button>
+            ))}
+          </section>
+        ))}
+      </div>
+    </div>
+  );
+}

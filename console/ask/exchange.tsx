@@ -1,0 +1,91 @@
+import { ThumbsDown, ThumbsUp } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { call } from '../api.ts';
+import { Change } from '../approvals/change.tsx';
+import { TimelineLink } from '../audit/timeline.tsx';
+import { useAction } from '../hooks.ts';
+import { Note } from '../parts/marks.tsx';
+import { Working } from '../parts/states.tsx';
+import type { ReplyView } from '../views.ts';
+import { say } from '../wording.ts';
+import { Answer, Evidence } from './answer.tsx';
+import { useReply, type Turn } from './conversation.ts';
+
+const RATINGS = [
+  { rating: 'up', Icon: ThumbsUp, title: say('Good answer', '좋은 답변') },
+  { rating: 'down', Icon: ThumbsDown, title: say('Bad answer', '아쉬운 답변') },
+] as const;
+
+interface Props {
+  turn: Turn;
+  isLast: boolean;
+  seesAudit: boolean;
+  onAsk: (text: string) => void;
+  onTurn: (turn: Turn) => void;
+}
+
+/** One question and its reply, as that stands. */
+export function Exchange({ turn, isLast, seesAudit, onAsk, onTurn }: Props): VNode {
+  const { reply, error } = useReply(turn.id);
+  const rating = useAction();
+  const article = useRef<HTMLElement>(null);
+  const isSettled = reply !== undefined && reply.stage !== 'working';
+  const hasBody = isSettled || reply?.change !== undefined;
+
+  useEffect(() => {
+    if (isLast) article.current?.scrollIntoView();
+  }, [isLast, hasBody]);
+
+  async function rate(given: 'up' | 'down'): Promise<void> {
+    await call('POST', `/requests/${turn.id}/feedback`, { body: { rating: given } });
+    onTurn({ ...turn, rating: given });
+  }
+
+  return (
+    <article class="stack" ref={article}>
+      <h2 class="question">{turn.words}</h2>
+      <div class="stack" lang={reply?.language}>
+        <div class="stack" aria-live="polite">
+          {reply?.change ? (
+            <Change
+              change={reply.change}
+              onRevisit={({ id, title }) => onTurn({ id, words: `${title}: ${turn.words}` })}
+            />
+          ) : (
+            !error && <Headline reply={reply} />
+          )}
+        </div>
+        {reply && <Answer reply={reply} onAsk={onAsk} />}
+      </div>
+      {(error ?? rating.error) && <Note tone="bad">{(error ?? rating.error)?.message}</Note>}
+      {isSettled && (
+        <footer class="evidence">
+          <Evidence reply={reply} />
+          <div class="row">
+            {seesAudit && <TimelineLink id={turn.id} />}
+            {reply.stage === 'answered' &&
+              RATINGS.map(({ rating: value, Icon, title }) => (
+                <button
+                  key={value}
+                  class="button bare"
+                  title={title}
+                  aria-pressed={turn.rating === value}
+                  onClick={() => rating.run(() => rate(value))}
+                >
+                  <Icon />
+                </button>
+              ))}
+          </div>
+        </footer>
+      )}
+    </article>
+  );
+}
+
+function Headline({ reply }: { reply: ReplyView | undefined }): VNode {
+  if (!reply || reply.stage === 'working') return <Working>{reply?.headline}</Working>;
+  if (reply.stage === 'refused') return <Note tone="warn">{reply.headline}</Note>;
+  if (reply.stage === 'failed') return <Note tone="bad">{reply.headline}</Note>;
+  return <p class="headline">{reply.headline}</p>;
+}

@@ -1,0 +1,29 @@
+/** Strings and comments come first, so that a brace or a comma inside one ends nothing. */
+const TOKEN = /"(?:\\.|[^"\\])*"|`[^`]*`|#.*|[{},]/g;
+
+const matcherOf = (label: string, value: string): string => `${label}=${JSON.stringify(value)}`;
+const isSame = (typed: string, matcher: string): boolean => typed.replace(/\s*=\s*/, '=') === matcher;
+
+/** A log query around its stream selector. */
+function split(query: string): { before: string; matchers: string[]; after: string } {
+  const marks = [...query.matchAll(TOKEN)].filter(([token]) => '{,}'.includes(token));
+  const edges = marks.slice(0, marks.findIndex(([token]) => token === '}') + 1).map(({ index }) => index);
+  return {
+    before: query.slice(0, edges[0]),
+    matchers: edges.slice(1).map((end, index) => query.slice((edges[index] ?? 0) + 1, end).trim()),
+    after: query.slice((edges.at(-1) ?? query.length) + 1),
+  };
+}
+
+export function selects(query: string, label: string, value: string): boolean {
+  return split(query).matchers.some((typed) => isSame(typed, matcherOf(label, value)));
+}
+
+/** Adds a label's value to the selector, or takes it out when it is there. */
+export function toggled(query: string, label: string, value: string): string {
+  const { before, matchers, after } = split(query);
+  const matcher = matcherOf(label, value);
+  const others = matchers.filter((typed) => !isSame(typed, matcher));
+  const next = others.length === matchers.length ? [...matchers, matcher] : others;
+  return `${before}{${next.join(', ') || 'app="opsgate"'}}${after}`;
+}

@@ -1,0 +1,64 @@
+import { ChevronRight, LoaderCircle, type LucideIcon } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Resource } from '../hooks.ts';
+import { say } from '../wording.ts';
+import { Note } from './marks.tsx';
+
+export function Empty(props: { Icon: LucideIcon; title: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="empty">
+      <props.Icon />
+      <h3>{props.title}</h3>
+      <p>{props.children}</p>
+    </div>
+  );
+}
+
+export function Working({ children }: { children: ComponentChildren }): VNode {
+  return (
+    <p class="working" role="status">
+      <LoaderCircle />
+      {children}
+    </p>
+  );
+}
+
+/** The data, or why there is none yet. What was read before stays in view, dimmed, while the next loads. */
+export function Loaded<Data>(props: { resource: Resource<Data>; children: (data: Data) => ComponentChildren }): VNode {
+  const { data, error, isStale, reload } = props.resource;
+  return (
+    <div class="loaded" aria-busy={isStale}>
+      {error && (
+        <Note tone="bad">
+          {error.message}{' '}
+          <button class="link" onClick={reload}>
+            {say('Try again', '다시 시도')}
+          </button>
+        </Note>
+      )}
+      {data === undefined ? !error && <Working>{say('Loading…', '불러오는 중…')}</Working> : props.children(data)}
+    </div>
+  );
+}
+
+interface FoldProps {
+  summary: ComponentChildren;
+  class?: string;
+  startsOpen?: boolean;
+  children: ComponentChildren;
+}
+
+/** Its content is rendered only while it is open, which keeps a list of a thousand light. */
+export function Fold({ summary, startsOpen = false, children, class: look = '' }: FoldProps): VNode {
+  const [isOpen, setOpen] = useState(startsOpen);
+  return (
+    <details class={`fold ${look}`} open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <ChevronRight />
+        {summary}
+      </summary>
+      {isOpen && <div class="stack">{children}</div>}
+    </details>
+  );
+}

@@ -1,0 +1,92 @@
+import { ChartColumn, Lock, LogOut, MessageSquare, ScrollText, ShieldCheck, type LucideIcon } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { call, keepSession } from './api.ts';
+import { Approvals } from './approvals/approvals.tsx';
+import { Ask } from './ask/ask.tsx';
+import { forgetConversation } from './ask/conversation.ts';
+import { Audit } from './audit/audit.tsx';
+import { useResource } from './hooks.ts';
+import { Brand } from './parts/marks.tsx';
+import { Empty, Loaded } from './parts/states.tsx';
+import { hrefOf, useRoute } from './route.ts';
+import { Usage } from './usage/usage.tsx';
+import type { ChangeList, Identity } from './views.ts';
+import { say } from './wording.ts';
+
+const PENDING_EVERY_MS = 3_000;
+
+const VIEWS: { name: string; title: string; Icon: LucideIcon; roles: Identity['roles'] }[] = [
+  { name: 'ask', title: say('Ask', '질문'), Icon: MessageSquare, roles: ['ask'] },
+  { name: 'approvals', title: say('Approvals', '승인'), Icon: ShieldCheck, roles: ['ask', 'approve'] },
+  { name: 'audit', title: say('Audit', '감사 로그'), Icon: ScrollText, roles: ['audit'] },
+  { name: 'usage', title: say('Usage', '사용량'), Icon: ChartColumn, roles: ['audit'] },
+];
+
+function signOut(): void {
+  // Sent first, while there is still a token to send. This browser forgets it even if the server cannot be told.
+  call('DELETE', '/session').catch(() => undefined);
+  forgetConversation();
+  keepSession(null);
+}
+
+export function Shell(): VNode {
+  return <Loaded resource={useResource<Identity>('/session')}>{(identity) => <Frame identity={identity} />}</Loaded>;
+}
+
+function Frame({ identity }: { identity: Identity }): VNode {
+  const { view, params } = useRoute();
+  const offered = VIEWS.filter(({ roles }) => roles.some((role) => identity.roles.includes(role)));
+  const current = VIEWS.find(({ name }) => name === view) ?? offered[0];
+  const seesChanges = offered.some(({ name }) => name === 'approvals');
+  const pending = useResource<ChangeList>(seesChanges ? '/changes/pending' : undefined, PENDING_EVERY_MS);
+  const waiting = pending.data?.changes.length ?? 0;
+
+  useEffect(() => {
+    document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${current?.title} · opsgate`;
+  }, [current, waiting]);
+
+  const pages: Record<string, VNode> = {
+    ask: <Ask identity={identity} />,
+    approvals: <Approvals identity={identity} pending={pending} />,
+    audit: <Audit params={params} />,
+    usage: <Usage params={params} />,
+  };
+
+  return (
+    <div class="shell">
+      <Brand />
+      <nav aria-label={say('Views', '화면')}>
+        {offered.map(({ name, title, Icon }) => (
+          <a key={name} href={hrefOf(name)} aria-current={name === current?.name && 'page'}>
+            <Icon />
+            {title}
+            {name === 'approvals' && waiting > 0 && <span class="count">{waiting}</span>}
+          </a>
+        ))}
+      </nav>
+      <footer>
+        {identity.banner && <p class="banner">{identity.banner}</p>}
+        <p class="who">
+          <strong>{identity.name}</strong>
+          <span class="quiet">{identity.roles.join(' · ')}</span>
+        </p>
+        <button class="button bare" onClick={signOut} title={say('Sign out', '로그아웃')}>
+          <LogOut />
+        </button>
+      </footer>
+      <main key={current?.name}>
+        {current && offered.includes(current) ? (
+          pages[current.name]
+        ) : (
+          <Empty Icon={Lock} title={say('This key cannot open that view', '이 키로는 열 수 없는 화면입니다')}>
+            {say(
+              `It needs the ${current?.roles.join(' or ')} role. An admin can make a key that has it.`,
+              `${current?.roles.join(' 또는 ')} 역할이 필요합니다. 관리자에게 키를 요청하세요.`,
+            )}
+          </Empty>
+        )}
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import { CircleCheck } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { useResource } from '../hooks.ts';
+import { Chart } from '../parts/chart.tsx';
+import { Facts, Meter } from '../parts/marks.tsx';
+import { periodOf, PeriodPicker } from '../parts/period.tsx';
+import { Empty, Loaded } from '../parts/states.tsx';
+import { Table } from '../parts/table.tsx';
+import { go, type Params } from '../route.ts';
+import type { UsageView } from '../views.ts';
+import { say } from '../wording.ts';
+
+const WARNING_SHARE = 0.8;
+const BUDGETS = { day: say('Tokens today', '오늘 토큰'), month: say('Tokens this month', '이번 달 토큰') };
+
+export function Usage({ params }: { params: Params }): VNode {
+  const period = useMemo(() => periodOf(params), [params.last, params.from, params.to]);
+  const usage = useResource<UsageView>(`/usage?${new URLSearchParams(period).toString()}`);
+  return (
+    <div class="page usage">
+      <header>
+        <h1>{say('Usage', '사용량')}</h1>
+        <PeriodPicker params={params} onChange={(changed) => go('usage', { ...params, ...changed })} />
+      </header>
+      <Loaded resource={usage}>
+        {({ facts, budgets, charts, routes, uncovered }) => (
+          <>
+            <Facts facts={facts} look="tiles" />
+            <div class="pair">
+              {budgets.map((budget) => (
+                <Budget key={budget.period} {...budget} />
+              ))}
+              {charts.map((chart) => (
+                <Chart key={chart.title} chart={chart} />
+              ))}
+              <section class="stack">
+                <h2>{say('Latency by route', '경로별 응답 시간')}</h2>
+                <Table table={routes} />
+              </section>
+              <section class="stack">
+                <h2>{say('Questions that no recipe covered', '레시피가 없었던 질문')}</h2>
+                {uncovered.rows.length > 0 ? (
+                  <Table table={uncovered} />
+                ) : (
+                  <Empty Icon={CircleCheck} title={say('None in this period', '이 기간에는 없습니다')}>
+                    {say(
+                      'A question that keeps turning up here deserves a team recipe.',
+                      '여기에 자주 보이는 질문은 팀 레시피로 만들어 보세요.',
+                    )}
+                  </Empty>
+                )}
+              </section>
+            </div>
+          </>
+        )}
+      </Loaded>
+    </div>
+  );
+}
+
+function Budget({ period, spent, limit, share, resets }: UsageView['budgets'][number]): VNode {
+  return (
+    <section class="panel budget">
+      <h3>{BUDGETS[period]}</h3>
+      <p>
+        <strong>{spent}</strong> / {limit}
+      </p>
+      <Meter share={share} tone={share >= 1 ? 'bad' : share >= WARNING_SHARE ? 'warn' : 'neutral'} />
+      <p class="quiet">{say(`Resets at ${resets}`, `${resets}에 초기화`)}</p>
+    </section>
+  );
+}

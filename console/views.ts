@@ -1,0 +1,1 @@
+export type * from '../services/ingest/console/views.ts';

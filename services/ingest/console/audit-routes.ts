@@ -1,0 +1,33 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { createAuditClient, type AuditClient } from '#libs/audit-client';
+import type { Service } from '#libs/service';
+import { callerOf } from '../http/caller.ts';
+import { localeOf } from './locale.ts';
+import { search, timeline } from './search.ts';
+import { usage } from './usage.ts';
+
+const MAX_EVENTS = 1_000;
+
+const Period = z
+  .object({ from: z.iso.datetime(), to: z.iso.datetime() })
+  .refine(({ from, to }) => Date.parse(from) < Date.parse(to), 'The period must start before it ends');
+const Search = z.object({ query: z.string().trim().min(1), limit: z.coerce.number().int().min(1).max(MAX_EVENTS) });
+
+export function auditRoutes(scope: FastifyInstance, { env, settings, policy, key }: Service): void {
+  function auditFor(request: FastifyRequest): AuditClient {
+    callerOf(request, 'audit');
+    const url = env.OPSGATE_AUDIT_URL ?? `http://127.0.0.1:${settings.OPSGATE_AUDIT_PORT}`;
+    return createAuditClient({ url, key: key('audit').toString('hex') });
+  }
+
+  scope.get('/audit/events', async (request) =>
+    search(auditFor(request), { ...Search.parse(request.query), ...Period.parse(request.query) }, localeOf(request)),
+  );
+  scope.get<{ Params: { id: string } }>('/audit/requests/:id', async (request) =>
+    timeline(auditFor(request), request.params.id.trim(), localeOf(request)),
+  );
+  scope.get('/usage', async (request) =>
+    usage(auditFor(request), Period.parse(request.query), policy, localeOf(request)),
+  );
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { stepLines } from '#libs/approvals';
+import type { AuditEntry } from '#libs/audit-client';
+import type { Locale, Phrase } from '#libs/language';
+import type { CardStep } from '#libs/messages';
+import type { EventView, Fact, Tone } from './views.ts';
+
+const MAX_SUMMARY_CHARS = 400;
+
+export const LEVELS: Record<string, Tone> = { warn: 'warn', error: 'bad' };
+
+const Change = z.object({ action: z.string().optional(), before: z.unknown(), after: z.unknown() });
+const Changes = z.union([z.array(Change), Change.transform((change) => [change])]).catch([]);
+/** An event keeps a step's two sides alone, which is all that its diff needs. */
+const BARE_STEP: Omit<CardStep, 'before' | 'after'> = {
+  action: '',
+  instance: '',
+  title: { en: '', ko: '' },
+  warnings: [],
+  highRisk: false,
+  state: 'waiting',
+};
+const Messages = z.array(z.object({ role: z.string(), content: z.string() }));
+
+/** The fields that say most about each kind of event, in order. Any other kind shows all of its own. */
+const TELLING: Record<string, string[]> = {
+  question: ['text', 'code', 'revisits', 'reason'],
+  access_denied: ['text', 'reason'],
+  classification: ['intent', 'recipe', 'by'],
+  model: ['purpose', 'model', 'tokens', 'error'],
+  program: ['recipe', 'code'],
+  call: ['source', 'summary', 'outcome', 'ms'],
+  plan: ['actions', 'highRisk'],
+  decision: ['verdict', 'reason'],
+  intent: ['action', 'zone', 'approver'],
+  write: ['action', 'zone', 'state', 'approver', 'note'],
+  outcome: ['headline', 'ms'],
+};
+
+/** How a field reads where its bare value would not explain itself. */
+const WORDINGS: Record<string, (value: string) => Phrase> = {
+  by: (by) => ({ en: `by ${by}`, ko: `분류: ${by}` }),
+  ms: (ms) => ({ en: `${Math.round(Number(ms))} ms`, ko: `${Math.round(Number(ms))} ms` }),
+  tokens: (tokens) => ({ en: `${tokens} tokens`, ko: `${tokens} 토큰` }),
+  approver: (approver) => ({ en: `approved by ${approver}`, ko: `승인자 ${approver}` }),
+  highRisk: () => ({ en: 'high risk', ko: '고위험' }),
+};
+
+const TEXTS: Record<string, Phrase> = {
+  system: { en: 'Instructions to the model', ko: '모델에 준 지침' },
+  sent: { en: 'What the model saw', ko: '모델이 본 내용' },
+  reply: { en: "The model's reply", ko: '모델의 응답' },
+  code: { en: 'Program', ko: '프로그램' },
+};
+
+export function eventView({ at, labels, event }: AuditEntry, { language }: Locale): EventView {
+  const { kind, actor, request_id: requestId, place: _place, ...detail } = event;
+  const changes = Changes.parse(detail.diff);
+  const fields: AuditEntry['event'] = {
+    ...detail,
+    actions: [...new Set(changes.map(({ action }) => action))].join(', '),
+  };
+  const parts =
+    TELLING[textOf(kind)]
+      ?.filter((name) => fields[name])
+      .map((name) => WORDINGS[name]?.(textOf(fields[name]))[language] ?? nameOf(fields[name])) ??
+    Object.entries(detail).map(([name, value]) => `${name}: ${textOf(value)}`);
+
+  return {
+    at,
+    kind: textOf(kind),
+    tone: LEVELS[labels.level ?? ''] ?? (kind === 'write' ? 'good' : 'neutral'),
+    actor: textOf(actor),
+    requestId: textOf(requestId),
+    summary: parts.join(' · ').slice(0, MAX_SUMMARY_CHARS).toWellFormed(),
+    diffs: changes.map(({ before, after }) => stepLines({ ...BARE_STEP, before, after }, language).diff),
+    texts: Object.entries(TEXTS).flatMap(([name, label]): Fact[] =>
+      detail[name] ? [{ label: label[language], value: transcriptOf(detail[name]) }] : [],
+    ),
+    labels,
+    json: JSON.stringify(event, undefined, 2),
+  };
+}
+
+const textOf = (value: unknown = ''): string => (typeof value === 'string' ? value : JSON.stringify(value));
+
+/** A recipe call goes by its name, and a revisit by what it asks for. */
+function nameOf(value: unknown): string {
+  const { name, to, id } = z.record(z.string(), z.unknown()).catch({}).parse(value);
+  return to ? `${textOf(to)} ${textOf(id)}` : textOf(name ?? value);
+}
+
+function transcriptOf(value: unknown): string {
+  const messages = Messages.safeParse(value).data;
+  return messages?.map(({ content }) => content).join('\n\n') ?? textOf(value);
+}

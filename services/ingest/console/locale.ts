@@ -1,0 +1,15 @@
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { Language, type Locale } from '#libs/language';
+import { isTimezone } from '#libs/time';
+
+const Headers = z.object({
+  'accept-language': Language.catch('en'),
+  'x-timezone': z.string().refine(isTimezone).catch('UTC'),
+});
+
+/** The page sends its language and the browser's time zone with every request. */
+export function localeOf({ headers }: FastifyRequest): Locale {
+  const { 'accept-language': language, 'x-timezone': timezone } = Headers.parse(headers);
+  return { language, timezone };
+}

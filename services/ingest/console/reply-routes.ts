@@ -1,0 +1,71 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import type { ApiKey } from '#libs/api-keys';
+import { FROZEN_KEY } from '#libs/approvals';
+import type { Reply } from '#libs/messages';
+import { askerOf, callerOf, HttpError, openingOf, realmOf } from '../http/caller.ts';
+import type { Api } from '../http/server.ts';
+import { NO_SUCH_REQUEST } from '../http/viewing.ts';
+import { csvOf } from '../slack/view/csv.ts';
+import { changeView } from './change-view.ts';
+import { localeOf } from './locale.ts';
+import { replyView } from './reply-view.ts';
+import type { ChangeList } from './views.ts';
+
+/** Short, because a browser has only six connections for all the requests that a page follows. */
+const WAIT_MS = 900;
+
+const Question = z.strictObject({ text: z.string().trim().min(1), conversation: z.string().min(1).max(200) });
+const Following = z.object({ after: z.coerce.number().default(-1) });
+const Listing = z.object({ which: z.enum(['pending', 'past']) });
+
+type ById = { Params: { id: string; table?: string } };
+
+const owns = (key: ApiKey, { request }: Reply): boolean => request.conversation.startsWith(realmOf(key));
+
+export function replyRoutes(scope: FastifyInstance, { service, intake, results, ledger }: Api): void {
+  const { policy, redis } = service;
+
+  async function ownReply(request: FastifyRequest<ById>): Promise<Reply> {
+    const reply = await results.read(request.params.id);
+    if (!reply || !owns(callerOf(request), reply)) throw new HttpError(404, NO_SUCH_REQUEST);
+    return reply;
+  }
+
+  scope.post('/questions', async (request) => {
+    const key = callerOf(request, 'ask');
+    const { text, conversation } = Question.parse(request.body);
+    const opening = openingOf(key, conversation);
+    await intake.submit({ ...opening, timezone: localeOf(request).timezone, input: { text } });
+    // A refusal is not stored until it has come round on the bus.
+    await results.waitFor(opening.id, AbortSignal.timeout(10 * WAIT_MS), () => true);
+    return { id: opening.id };
+  });
+
+  scope.get<ById>('/replies/:id', async (request, response) => {
+    const { after } = Following.parse(request.query);
+    const isNew = ({ sequence }: Reply): boolean => sequence > after;
+    const held = await ownReply(request);
+    const reply = isNew(held) ? held : await results.waitFor(held.request.id, AbortSignal.timeout(WAIT_MS), isNew);
+    if (!reply || !isNew(reply)) return response.code(204).send();
+    return replyView(reply, { ...reply.request, asker: askerOf(callerOf(request)), policy });
+  });
+
+  scope.get<ById>('/replies/:id/tables/:table', async (request) => {
+    const table = (await ownReply(request)).answer.tables?.[Number(request.params.table)];
+    if (!table) throw new HttpError(404, 'That answer has no such table.');
+    return { csv: csvOf([table]) };
+  });
+
+  scope.get('/changes/:which', async (request): Promise<ChangeList> => {
+    const key = callerOf(request, 'ask', 'approve');
+    const viewer = { ...localeOf(request), asker: askerOf(key), policy };
+    const replies = await ledger.list(Listing.parse(request.params).which, viewer.asker);
+    return {
+      frozen: (await redis.exists(FROZEN_KEY)) === 1,
+      changes: replies
+        .filter((reply) => key.roles.includes('approve') || owns(key, reply))
+        .map((reply) => changeView(reply, viewer)),
+    };
+  });
+}

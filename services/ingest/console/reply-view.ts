@@ -1,0 +1,78 @@
+import { formatCell, tableOf, type Call, type Table } from '#libs/answer';
+import type { Locale } from '#libs/language';
+import { footerLines, type Reply, type Status } from '#libs/messages';
+import { changeView, type Viewer } from './change-view.ts';
+import { seriesChart } from './chart-view.ts';
+import type { ReplyView, TableView } from './views.ts';
+
+const BULLET = '• ';
+
+const STAGES: Record<Status, ReplyView['stage']> = {
+  working: 'working',
+  awaiting_approval: 'deciding',
+  answered: 'answered',
+  clarify: 'clarify',
+  refused: 'refused',
+  failed: 'failed',
+  applied: 'closed',
+  partly_applied: 'closed',
+  rejected: 'closed',
+  expired: 'closed',
+};
+
+export function replyView(reply: Reply, viewer: Viewer): ReplyView {
+  const { request, sequence, status, answer, evidence, cards, programs = [] } = reply;
+  const { headline, paragraphs = [], code = [], facts = [], tables = [], series = [] } = answer;
+  // Fetched data and a model's words never become a button.
+  const isOwnWording = evidence.calls.length === 0 && evidence.modelCalls === 0 && programs.length === 0;
+  return {
+    id: request.id,
+    sequence,
+    language: request.language,
+    stage: STAGES[status],
+    headline,
+    paragraphs: paragraphs.map((text) => (isOwnWording ? withQuestions(text) : { text, questions: [] })),
+    code,
+    facts,
+    tables: tables.map((table) => tableView(table, viewer)),
+    charts: series.filter(({ points }) => points.length > 0).map((one) => seriesChart(one, viewer)),
+    change: cards && changeView(reply, viewer),
+    isComplete: evidence.complete,
+    notices: evidence.notices,
+    links: evidence.links ?? [],
+    footer: footerLines(reply),
+    calls: tableView(callTable(evidence.calls, viewer), viewer),
+    programs,
+  };
+}
+
+function withQuestions(paragraph: string): ReplyView['paragraphs'][number] {
+  const { bullets = [], prose = [] } = Object.groupBy(paragraph.split('\n'), (line) =>
+    line.startsWith(BULLET) ? 'bullets' : 'prose',
+  );
+  return { text: prose.join('\n'), questions: bullets.map((line) => line.slice(BULLET.length)) };
+}
+
+function callTable(calls: Call[], { language }: Locale): Table {
+  return tableOf(
+    calls,
+    [
+      [
+        { en: 'Source', ko: '소스' },
+        ({ source, instance }) => (instance === 'default' ? source : `${source} (${instance})`),
+      ],
+      [{ en: 'Call', ko: '호출' }, ({ summary }) => summary],
+      [{ en: 'Outcome', ko: '결과' }, ({ outcome }) => outcome],
+      [{ en: 'ms', ko: 'ms' }, ({ ms }) => Math.round(ms), 'count'],
+    ],
+    language,
+  );
+}
+
+export function tableView({ title, columns, rows }: Table, { timezone }: Locale): TableView {
+  return {
+    title,
+    columns: columns.map(({ label, kind }) => ({ label, numeric: kind !== 'text' && kind !== 'time' })),
+    rows: rows.map((row) => columns.map(({ kind }, index) => formatCell(row[index] ?? null, kind, timezone))),
+  };
+}

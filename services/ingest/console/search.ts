@@ -1,0 +1,84 @@
+import { formatCount } from '#libs/answer';
+import type { AuditClient, AuditEntry, EntryQuery } from '#libs/audit-client';
+import { counted, type Locale } from '#libs/language';
+import { chartView, sumOf } from './chart-view.ts';
+import { eventView, LEVELS } from './event-view.ts';
+import { rangeOf, readHistogram, type Figure } from './histogram.ts';
+import type { Facet, SearchView, TimelineView } from './views.ts';
+
+const FACETS = ['kind', 'level', 'status', 'route', 'source', 'action', 'service'];
+const MAX_CHARTS = 12;
+const MAX_TIMELINE_EVENTS = 500;
+
+export async function search(audit: AuditClient, asked: EntryQuery, locale: Locale): Promise<SearchView> {
+  const isLogQuery = /^[\s(]*\{/.test(asked.query.replaceAll(/^\s*#.*/gm, ''));
+  return (isLogQuery ? searchEvents : searchMetric)(audit, asked, locale);
+}
+
+async function searchEvents(audit: AuditClient, asked: EntryQuery, locale: Locale): Promise<SearchView> {
+  // First and alone, so that a mistake is reported in the query as it was typed.
+  const entries = await Array.fromAsync(audit.entries({ ...asked, limit: asked.limit + 1 }));
+  if (entries.length === 0) return { charts: [], facets: [], events: [], cut: false };
+  // The line break ends any comment.
+  const countBy = (labels: string[], range: string): string =>
+    `sum by (${labels.join(', ')}) (count_over_time(${asked.query}\n| drop __error__ [${range}]))`;
+  const [counts, histogram] = await Promise.all([
+    audit.instant(countBy(FACETS, rangeOf(asked)), asked.to),
+    readHistogram(audit, (step) => countBy(['level'], step), asked),
+  ]);
+
+  const total = sumOf(counts);
+  const title = { en: counted(total, 'event'), ko: `이벤트 ${formatCount(total)}건` }[locale.language];
+  const byLevel = Object.groupBy(histogram.series, ({ labels }) => LEVELS[labels.level ?? ''] ?? 'neutral');
+  const parts = (['neutral', 'warn', 'bad'] as const).map((tone) => ({ tone, series: byLevel[tone] ?? [] }));
+  return {
+    charts: [chartView(title, histogram.stack(parts), locale)],
+    facets: FACETS.map((label) => facetOf(label, counts)).filter(({ values }) => values.length > 0),
+    events: entries.slice(0, asked.limit).map((entry) => eventView(entry, locale)),
+    cut: entries.length > asked.limit,
+  };
+}
+
+function facetOf(label: string, counts: Figure[]): Facet {
+  const total = sumOf(counts);
+  const values = [...Map.groupBy(counts, ({ labels }) => labels[label])]
+    .flatMap(([value, group]) => (value ? [{ value, count: sumOf(group) }] : []))
+    .sort((a, b) => b.count - a.count || a.value.localeCompare(b.value));
+  return {
+    label,
+    values: values.map(({ value, count }) => ({ value, count: formatCount(count), share: count / total })),
+  };
+}
+
+async function searchMetric(audit: AuditClient, asked: EntryQuery, locale: Locale): Promise<SearchView> {
+  const histogram = await readHistogram(audit, () => asked.query, asked);
+  const charts = histogram.series.slice(0, MAX_CHARTS).map((one) => {
+    const title = Object.entries(one.labels).map(([label, value]) => `${label}=${JSON.stringify(value)}`);
+    // A query with a range of its own has a value at an instant, not over the step before it.
+    const points = histogram.stack([{ tone: 'neutral', series: [one] }]).map((step) => ({ ...step, from: step.to }));
+    return chartView(`{${title.join(', ')}}`, points, locale);
+  });
+  return { charts, facets: [], events: [], cut: histogram.series.length > MAX_CHARTS };
+}
+
+/** Calls are read apart from the rest, so that thousands of them cannot crowd out the outcome. */
+export async function timeline(audit: AuditClient, requestId: string, locale: Locale): Promise<TimelineView> {
+  const read = (matcher: string): Promise<AuditEntry[]> =>
+    Array.fromAsync(
+      audit.entries({
+        query: `{app="opsgate", ${matcher}} | request_id=${JSON.stringify(requestId)}`,
+        from: new Date(0).toISOString(),
+        to: new Date(Date.now() + 60_000).toISOString(),
+        direction: 'forward',
+        limit: MAX_TIMELINE_EVENTS,
+      }),
+    );
+  const found = await Promise.all([read('kind!="call"'), read('kind="call"')]);
+  return {
+    events: found
+      .flat()
+      .sort((a, b) => a.at.localeCompare(b.at))
+      .map((entry) => eventView(entry, locale)),
+    cut: found.some(({ length }) => length === MAX_TIMELINE_EVENTS),
+  };
+}

@@ -1,0 +1,39 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { chromium, type BrowserContextOptions } from 'playwright-core';
+
+const BUILD = fileURLToPath(new URL('../../scripts/build-console.sh', import.meta.url));
+const MISSING = "The console's browser tests need `chromium` on PATH.";
+
+const executablePath = spawnSync('sh', ['-c', 'command -v chromium || command -v chromium-browser'], {
+  encoding: 'utf8',
+}).stdout.trim();
+
+/** Says so when the browser tests are skipped. In CI they never are. */
+export function lacksChromium() {
+  if (executablePath) return false;
+  if (process.env.CI) throw new Error(MISSING);
+  process.stderr.write(`${MISSING} They are skipped.\n`);
+  return true;
+}
+
+/** Chromium, and a fresh bundle for it to load. */
+export async function startBrowser() {
+  execFileSync(BUILD);
+  const browser = await chromium.launch({ executablePath });
+  return {
+    /** A profile of its own. `faults` collects uncaught errors and whatever the page's policy blocked. */
+    async open(url: string, options: BrowserContextOptions = {}) {
+      const context = await browser.newContext({ locale: 'en-US', timezoneId: 'Asia/Seoul', ...options });
+      const page = await context.newPage();
+      const faults: string[] = [];
+      const requested: string[] = [];
+      page.on('pageerror', ({ message }) => faults.push(message));
+      page.on('console', (line) => /Content.Security.Policy|Trusted/i.test(line.text()) && faults.push(line.text()));
+      page.on('request', (request) => requested.push(request.url()));
+      await page.goto(url);
+      return { page, faults, requested, [Symbol.asyncDispose]: () => context.close() };
+    },
+    close: () => browser.close(),
+  };
+}
