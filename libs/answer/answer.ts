@@ -16,7 +16,7 @@ export const Table = z.object({
 });
 export type Table = z.infer<typeof Table>;
 
-/** Amounts per interval, oldest first. `at` starts an interval; neighbours can be added to fit a small chart. */
+/** Amounts per interval, oldest first. `at` starts an interval; see `barsOf` to fit a small chart. */
 export const Series = z.object({
   title: z.string(),
   kind: z.enum(['count', 'bytes']),
@@ -43,4 +43,18 @@ export function tableOf<Row>(rows: readonly Row[], columns: ColumnOf<Row>[], lan
     columns: columns.map(([label, , kind = 'text']) => ({ label: label[language], kind })),
     rows: rows.map((row) => columns.map(([, cell]) => cell(row) ?? null)),
   };
+}
+
+/** Averages neighbouring intervals until they fit. Their sum would belie a title such as "Requests per hour". */
+export function barsOf(
+  { points }: Pick<Series, 'points'>,
+  maxBars: number,
+): { bars: Series['points']; perBar: number } {
+  const perBar = Math.max(Math.ceil(points.length / maxBars), 1);
+  const groups = Map.groupBy(points, (_, index) => Math.floor(index / perBar));
+  const bars = [...groups.values()].map((group) => ({
+    at: group[0]?.at ?? '',
+    value: group.reduce((sum, { value }) => sum + value, 0) / group.length,
+  }));
+  return { bars, perBar };
 }

@@ -1,3 +1,3 @@
-export { Answer, Cell, Column, Series, Table, tableOf } from './answer.ts';
+export { Answer, barsOf, Cell, Column, Series, Table, tableOf } from './answer.ts';
 export { Call, combineEvidence, emptyEvidence, Evidence, evidenceLine, Link, windowLines } from './evidence.ts';
 export { formatBytes, formatCell, formatCount, formatPercent } from './format.ts';

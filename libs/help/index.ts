@@ -1,5 +1,5 @@
 import type { Answer } from '#libs/answer';
-import { actionRefusal } from '#libs/approvals';
+import { changesOffered } from '#libs/approvals';
 import type { Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { detectLanguage, type Language, type Phrase } from '#libs/language';
@@ -54,8 +54,8 @@ export function help(abilities: Abilities, language: Language): Answer {
   };
   const rest = hasModel
     ? {
-        en: 'For any other question, a model writes a program, and I run it and show what it found.',
-        ko: '그 밖의 질문은 모델이 프로그램을 작성하고, 그 실행 결과를 보여 드립니다.',
+        en: 'For any other question, a model writes a program, and I run it and show what it found. Afterwards, "show code" reveals it, and an approver can "save as <name>".',
+        ko: '그 밖의 질문은 모델이 프로그램을 작성하고, 그 실행 결과를 보여 드립니다. "코드 보기"로 내용을 확인하고, 승인자는 "레시피로 저장 <이름>"으로 저장할 수 있습니다.',
       }
     : {
         en: 'Other questions need a model, and none is connected (LLM_BASE_URL, LLM_API_KEY, LLM_MODEL).',
@@ -69,17 +69,19 @@ export function help(abilities: Abilities, language: Language): Answer {
   const ours = abilities.team.flatMap(
     ({ phrases }) => phrases.find((phrase) => detectLanguage(phrase) === language) ?? phrases[0] ?? [],
   );
-  if (ours.length > 0) examples.unshift(ours.map((phrase) => `• ${phrase}`).join('\n'));
+  if (ours.length > 0)
+    examples.unshift(ours.map((phrase) => `• ${phrase.replaceAll(/\{(\w+)\}/g, '<$1>')}`).join('\n'));
   return { headline: headline[language], paragraphs: [...examples, rest[language], changesHelp(abilities, language)] };
 }
 
 function changesHelp({ sources, writable, policy }: Abilities, language: Language): string {
-  const changes = sources.flatMap(({ name, changes }) => (writable.includes(name) && changes) || []);
-  const allowed = changes.flatMap(({ actions }) => actions.filter((action) => !actionRefusal(action, policy)));
+  const changeable = sources.filter(({ name }) => writable.includes(name));
+  const changes = changeable.flatMap((source) => source.changes ?? []);
+  const allowed = changeable.flatMap((source) => changesOffered(source, policy));
   if (allowed.length === 0) {
     return { en: 'This installation is read-only.', ko: '이 설치본은 읽기 전용입니다.' }[language];
   }
-  const kinds = allowed.map(({ summary }) => summary[language]).join('; ');
+  const kinds = allowed.map((kind) => kind[language]).join('; ');
   const lead = {
     en: `A change stops at a diff until an approver accepts it. I can: ${kinds}.`,
     ko: `변경은 차이를 보여 드린 뒤 승인자가 승인해야 적용됩니다. 가능한 변경: ${kinds}.`,

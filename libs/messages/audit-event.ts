@@ -19,12 +19,12 @@ export const AuditEvent = z.object({
     'intent',
     'write',
     'freeze',
-'feedback',
-'recipe',
+    'feedback',
+    'recipe',
   ]),
   requestId: z.string(),
   actor: z.string(),
-  /** `http`, or `slack:<channel id>`. */
+  /** `http`, `mcp:<agent>` or `slack:<channel id>`. */
   place: z.string(),
   /** Tokenized before it is published. */
   detail: z.record(z.string(), z.unknown()),

@@ -1,6 +1,17 @@
 export { AuditEvent } from './audit-event.ts';
 export { Classified, HELP, Intent, Usage } from './classified.ts';
-export { failure, footerLines, givenUp, internalFault, isFinal, Reply, replyTo, saying, Status } from './reply.ts';
+export {
+  failure,
+  footerLines,
+  givenUp,
+  internalFault,
+  isFinal,
+  Reply,
+  replyTo,
+  saying,
+  sourcesOf,
+  Status,
+} from './reply.ts';
 export type { ReplyBody } from './reply.ts';
 export {
   Asker,

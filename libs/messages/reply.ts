@@ -3,7 +3,7 @@ import { Answer, emptyEvidence, Evidence, evidenceLine, windowLines } from '#lib
 import type { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import { Card } from './card.ts';
-import { RecipeCall, Request } from './request.ts';
+import { isGranted, RecipeCall, Request } from './request.ts';
 import { SEQUENCE } from './sequence.ts';
 
 export const Status = z.enum([
@@ -76,6 +76,11 @@ export function internalFault({ id }: Request): Phrase {
 /** For a request whose message went to the dead letters. */
 export function givenUp(request: Request): ReplyBody {
   return saying('failed', internalFault(request), request);
+}
+
+/** The sources that a reply drew on. One that was closed to the asker gave nothing. */
+export function sourcesOf({ request, evidence }: Reply): string[] {
+  return [...new Set(evidence.calls.map(({ source }) => source))].filter((source) => isGranted(request.asker, source));
 }
 
 /** The windows and the line of evidence that close an answer on every surface. */

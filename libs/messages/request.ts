@@ -22,6 +22,8 @@ export type Asker = z.infer<typeof Asker>;
 /** Where the reply goes. */
 export const Origin = z.discriminatedUnion('surface', [
   z.object({ surface: z.literal('http') }),
+  /** `agent` is what the client calls itself, which proves nothing. */
+  z.object({ surface: z.literal('mcp'), agent: z.string() }),
   z.object({ surface: z.literal('slack'), team: z.string(), channel: z.string(), threadTs: z.string() }),
 ]);
 export type Origin = z.infer<typeof Origin>;
@@ -47,7 +49,14 @@ export const RecipeCall = z.object({ name: z.string(), params: z.record(z.string
 export type RecipeCall = z.infer<typeof RecipeCall>;
 
 /** An earlier question of the conversation and how it was answered. Holds no fetched data. */
-export const Turn = z.object({ id: z.string(), text: z.string(), recipe: RecipeCall.optional(), code: z.string().optional() });
+export const Turn = z.object({
+  id: z.string(),
+  text: z.string(),
+  recipe: RecipeCall.optional(),
+  code: z.string().optional(),
+  /** Only someone granted all of these is followed up from its code. */
+  sources: z.array(z.string()).default([]),
+});
 export type Turn = z.infer<typeof Turn>;
 
 export const Received = z.object({

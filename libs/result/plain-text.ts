@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { formatCell, type Series, type Table } from '#libs/answer';
+import { barsOf, formatCell, type Series, type Table } from '#libs/answer';
 import { cardFacts, cardHeadline, cardLines, offersOf } from '#libs/approvals';
 import type { Locale } from '#libs/language';
 import { footerLines, type Reply } from '#libs/messages';
@@ -87,17 +87,14 @@ function tableText({ title, columns, rows }: Table, { language, timezone }: Loca
     .join('\n');
 }
 
-function seriesText({ title, kind, points }: Series, { timezone }: Locale): string {
-  const step = Math.max(1, Math.ceil(points.length / MAX_ROWS));
-  const bars = [...Map.groupBy(points, (_, index) => Math.floor(index / step)).values()].map((group) => ({
-    at: group[0]?.at ?? null,
-    value: group.reduce((sum, { value }) => sum + value, 0),
-  }));
+function seriesText({ title, kind, points }: Series, { language, timezone }: Locale): string {
+  const { bars, perBar } = barsOf({ points }, MAX_ROWS);
+  const note = { en: ` (a row averages ${perBar} intervals)`, ko: ` (한 행은 ${perBar}개 간격의 평균)` }[language];
   const peak = Math.max(1, ...bars.map(({ value }) => value));
   const rows = bars.map(({ at, value }) => [
     formatCell(at, 'time', timezone),
     formatCell(value, kind, timezone),
     '█'.repeat(Math.max(0, Math.round((value / peak) * BAR_WIDTH))),
   ]);
-  return `${title}\n${textTable(rows, [false, true])}`;
+  return `${title}${perBar > 1 ? note : ''}\n${textTable(rows, [false, true])}`;
 }

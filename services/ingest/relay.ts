@@ -1,4 +1,4 @@
-import { HELP, isFinal, SEQUENCE, sequenceOf, type Reply, type Turn } from '#libs/messages';
+import { HELP, isFinal, SEQUENCE, sequenceOf, sourcesOf, type Reply, type Turn } from '#libs/messages';
 import type { Service } from '#libs/service';
 import type { Ledger } from './ledger.ts';
 import type { Results } from './results.ts';
@@ -52,7 +52,7 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
 
 /** Where a concealed value may be shown: a direct message or the API, and no card, which approvers see too. */
 function isReadAlone({ request: { origin }, cards }: Reply): boolean {
-  return !cards && (origin.surface === 'http' || origin.channel.startsWith('D'));
+  return !cards && (origin.surface === 'http' || (origin.surface === 'slack' && origin.channel.startsWith('D')));
 }
 
 function withBanner(reply: Reply, banner: string | undefined): Reply {
@@ -63,11 +63,15 @@ function withBanner(reply: Reply, banner: string | undefined): Reply {
 /** Neither a courtesy nor the words of someone who was turned away count as a turn. */
 function turnOf(reply: Reply): Turn | undefined {
   const { request, status, route, recipe, programs } = reply;
+  // An agent keeps its own context, and may have many tasks going under one key.
+  if (request.origin.surface === 'mcp') return undefined;
   const courtesy = recipe?.name === HELP.name || (status === 'answered' && route === undefined);
   if (!isFinal(reply) || !('text' in request.input) || request.asker.sources.length === 0 || courtesy) return undefined;
   // A change is one turn, however many replies it gets, and no follow-up may repeat its recipe.
   if (reply.sequence > SEQUENCE.final) {
-    return reply.sequence <= sequenceOf(1, 'pending') && !request.revisits ? { id: request.id, text: request.input.text } : undefined;
+    return reply.sequence <= sequenceOf(1, 'pending') && !request.revisits
+      ? { id: request.id, text: request.input.text, sources: [] }
+      : undefined;
   }
-  return { id: request.id, text: request.input.text, recipe, code: programs?.at(-1) };
+  return { id: request.id, text: request.input.text, recipe, code: programs?.at(-1), sources: sourcesOf(reply) };
 }

@@ -1,6 +1,6 @@
 import type { Answer } from '#libs/answer';
-import type { Language } from '#libs/language';
-import type { Reply } from '#libs/messages';
+import type { Language, Phrase } from '#libs/language';
+import { isGranted, sourcesOf, type Asker, type Reply } from '#libs/messages';
 
 const MAX_CALLS_SHOWN = 30;
 
@@ -25,5 +25,17 @@ export function codeAnswer({ request, recipe, programs, evidence }: Reply, langu
   return {
     headline: { en: 'This is what ran.', ko: '실행한 내용입니다.' }[language],
     code: [...code, [...calls, ...rest].join('\n')].filter(Boolean),
+  };
+}
+
+/** A thread is read by people with different grants, and code shows a source's tables and labels. */
+export function withheldFrom(viewer: Asker, reply: Reply): Phrase | undefined {
+  const sources = sourcesOf(reply)
+    .filter((source) => !isGranted(viewer, source))
+    .join(', ');
+  if (sources === '') return undefined;
+  return {
+    en: `That answer used ${sources}, which you are not granted here, so I cannot show its code. An admin can add you under grants in opsgate.yaml.`,
+    ko: `이 답변이 사용한 소스(${sources})의 권한이 없어 코드를 보여 드릴 수 없습니다. 관리자에게 opsgate.yaml의 grants에 추가를 요청해 주세요.`,
   };
 }

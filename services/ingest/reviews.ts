@@ -3,7 +3,7 @@ import { CONCEALED } from '#libs/concealer';
 import { OpsError } from '#libs/errors';
 import { openExamples } from '#libs/examples';
 import type { Phrase } from '#libs/language';
-import { wordsOf, type Reply } from '#libs/messages';
+import { sourcesOf, wordsOf, type Reply } from '#libs/messages';
 import type { Service } from '#libs/service';
 import { NAME, openShelf, readTeam, type SavedRecipe, type Shelf } from '#libs/team';
 import type { Subject } from '#libs/trail';
@@ -21,6 +21,10 @@ const REASONS = {
   badName: {
     en: 'A name is up to 40 lower-case letters, digits and underscores, such as daily_signups.',
     ko: '이름은 영문 소문자, 숫자, 밑줄로 40자 이내여야 합니다(예: daily_signups).',
+  },
+  already: {
+    en: 'A recipe gave that answer, so there is nothing to save.',
+    ko: '이미 레시피로 답한 질문이어서 저장할 내용이 없습니다.',
   },
   notOneRun: {
     en: 'Only a complete answer that one program gave, with no change in it, can be saved.',
@@ -64,13 +68,14 @@ export function createReviews(service: Service): Reviews {
 
   return {
     shelf,
-    async rate({ request, route, status, programs: [program] = [], evidence }, by, good) {
+    async rate(reply, by, good) {
+      const { request, route, status, programs: [program] = [] } = reply;
       await record({ ...by, id: request.id }, 'feedback', { good });
       if (!good) await examples.remove(request.id);
       if (!good || route !== 'model' || status !== 'answered' || program === undefined) return;
       const vault = service.vault(request);
       const anonymous = (text: string): string => vault.tokenize(text).replace(TOKEN, '[$1]');
-      const sources = [...new Set(evidence.calls.map(({ source }) => source))];
+      const sources = sourcesOf(reply);
       await examples.add({
         id: request.id,
         question: anonymous(wordsOf(request)),
@@ -79,10 +84,11 @@ export function createReviews(service: Service): Reviews {
       });
     },
 
-    async save({ request, status, programs = [], data, evidence }, by, givenName, givenPhrase) {
+    async save({ request, route, status, programs = [], data, evidence }, by, givenName, givenPhrase) {
       if (!isApprover(by.asker, policy)) throw refusal(REASONS.notApprover);
       const name = NAME.safeParse(givenName).data;
       if (name === undefined) throw refusal(REASONS.badName);
+      if (route === 'recipe') throw refusal(REASONS.already);
       const [program, ...more] = 'code' in request.input ? [request.input.code] : programs;
       const whole = status === 'answered' && evidence.complete && data !== undefined;
       if (!whole || program === undefined || more.length > 0) throw refusal(REASONS.notOneRun);

@@ -3,7 +3,7 @@ import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import { saying, type Reply, type Turn } from '#libs/messages';
 import type { Results } from '../results.ts';
-import { codeAnswer, RATED } from '../review-wording.ts';
+import { codeAnswer, RATED, withheldFrom } from '../review-wording.ts';
 import type { Command } from './command.ts';
 
 const SHORT_HASH = 12;
@@ -34,10 +34,13 @@ export const reviewCommands: Command[] = [
   rating(false, /^(?:thumbs? ?down|(?:bad|wrong) answer|(?:틀린|나쁜) ?답변)$/i),
   {
     phrases: [/^show (?:me )?(?:the )?(?:code|program)$/i, /^(?:실행한? ?)?코드를?(?: ?보기)?$/],
-    obey: async ({ results }, request, _, history) => ({
-      status: 'answered',
-      answer: codeAnswer(await lastAnswer(results, history), request.language),
-    }),
+    async obey({ results }, request, _, history) {
+      const reply = await lastAnswer(results, history);
+      const refusal = withheldFrom(request.asker, reply);
+      return refusal
+        ? saying('refused', refusal, request)
+        : { status: 'answered', answer: codeAnswer(reply, request.language) };
+    },
   },
   {
     phrases: [

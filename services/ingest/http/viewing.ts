@@ -17,7 +17,13 @@ export function resultFor(key: ApiKey, reply: Reply): Result | undefined {
   if (!cards || !key.roles.includes('approve')) return undefined;
   if (evidence.calls.every(({ source }) => isGranted(askerOf(key), source))) return resultOf(reply);
   const { answer } = cardsReply(cards, request);
-  return resultOf({ ...reply, answer, data: undefined, evidence: { ...evidence, calls: [], notices: [], links: [] } });
+  return resultOf({
+    ...reply,
+    answer,
+    data: undefined,
+    programs: undefined,
+    evidence: { ...evidence, calls: [], notices: [], links: [], basis: [] },
+  });
 }
 
 export async function settled(

@@ -1,9 +1,9 @@
 import type { Answer } from '#libs/answer';
 import { cardHeadline } from '#libs/approvals';
 import type { Language, Phrase } from '#libs/language';
-import { isGranted, type Reply } from '#libs/messages';
+import type { Reply } from '#libs/messages';
 import type { Results } from '../results.ts';
-import { codeAnswer, RATED } from '../review-wording.ts';
+import { codeAnswer, RATED, withheldFrom } from '../review-wording.ts';
 import type { Reviews } from '../reviews.ts';
 import type { Clicker, Desk } from '../surface.ts';
 import { isReview, type Choice, type Decide, type Review, type Revisit } from './buttons.ts';
@@ -58,9 +58,8 @@ export function createChooser({ desk, results, reviews }: ChoiceOptions): Choose
     const reply = await results.read(requestId);
     if (reply === undefined || !isInChannelOf(clicker, reply)) return told(EXPIRED[language]);
     if (to === 'show_code') {
-      const withheld = sourcesOf(reply).filter((source) => !isGranted(clicker.asker, source));
-      if (withheld.length > 0) return { kind: 'refused', reason: notGranted(withheld.join(', ')) };
-      return { kind: 'told', answer: codeAnswer(reply, language) };
+      const reason = withheldFrom(clicker.asker, reply);
+      return reason ? { kind: 'refused', reason } : { kind: 'told', answer: codeAnswer(reply, language) };
     }
     const isGood = to === 'rate_good';
     await reviews.rate(reply, clicker, isGood);
@@ -76,16 +75,4 @@ export function createChooser({ desk, results, reviews }: ChoiceOptions): Choose
 /** Rights were checked for the channel of the click, so they say nothing of an answer given elsewhere. */
 function isInChannelOf({ origin: here }: Clicker, { request: { origin } }: Reply): boolean {
   return here.surface === 'slack' && origin.surface === 'slack' && here.channel === origin.channel;
-}
-
-/** A source that was closed to the asker gave nothing to the answer. */
-function sourcesOf({ request, evidence }: Reply): string[] {
-  return [...new Set(evidence.calls.map(({ source }) => source))].filter((source) => isGranted(request.asker, source));
-}
-
-function notGranted(sources: string): Phrase {
-  return {
-    en: `That answer used ${sources}, which you are not granted here, so I cannot show its code. An admin can add you under grants in opsgate.yaml.`,
-    ko: `이 답변이 사용한 소스(${sources})의 권한이 없어 코드를 보여 드릴 수 없습니다. 관리자에게 opsgate.yaml의 grants에 추가를 요청해 주세요.`,
-  };
 }

@@ -1,5 +1,5 @@
 import type { Message } from '#libs/llm';
-import { wordsOf, type Classified, type Turn } from '#libs/messages';
+import { isGranted, wordsOf, type Classified, type Turn } from '#libs/messages';
 import { formatMoment } from '#libs/time';
 
 const MAX_TURNS = 3;
@@ -16,7 +16,11 @@ export function questionMessage(
   const earlier = (turn: Turn): string => {
     const how = turn.recipe ? `recipes.${turn.recipe.name}(${JSON.stringify(turn.recipe.params)})` : turn.code;
     const asked = `Earlier question: ${tokenize(turn.text).slice(0, MAX_TURN_CHARS)}`;
-    const shown = how !== undefined && turn === turns.at(-1) && how.length <= MAX_CODE_CHARS;
+    const shown =
+      how !== undefined &&
+      turn === turns.at(-1) &&
+      how.length <= MAX_CODE_CHARS &&
+      turn.sources.every((source) => isGranted(request.asker, source));
     return shown ? `${asked}\nIts program: ${how}` : asked;
   };
   const lines = [

@@ -128,7 +128,7 @@ export const wafTopIps = defineRecipe({
   name: 'waf.top_ips',
   topics: ['waf'],
   summary: { en: "IP addresses by firewall events; type 'block' or 'challenge'", ko: '방화벽에 많이 걸린 IP' },
-  example: { en: 'most blocked IPs on example.com', ko: 'example.com WAF에 제일 많이 걸린 IP' },
+  example: { en: 'most blocked IPs on example.com', ko: 'example.com에서 제일 많이 차단된 IP' },
   returns: '{total_events,ips:[{ip,events}]}',
   params,
   async run(api: CloudflareApi, { top = DEFAULT_TOP, type, ...asked }) {

@@ -1,5 +1,5 @@
 import type { DataVisualizationBlock } from '@slack/types';
-import { formatBytes, type Series } from '#libs/answer';
+import { barsOf, formatBytes, type Series } from '#libs/answer';
 import type { Locale } from '#libs/language';
 import { formatInstant } from '#libs/time';
 import { clip } from '../clip.ts';
@@ -8,15 +8,11 @@ const MAX_BARS = 20;
 const MAX_TITLE_CHARS = 50;
 const MAX_NAME_CHARS = 20;
 
-/** Averages neighbouring intervals until they fit. Their sum would belie a title such as "Requests per hour". */
 export function chartOf({ title, kind, points }: Series, { language, timezone }: Locale): DataVisualizationBlock {
-  const perBar = Math.ceil(points.length / MAX_BARS);
-  const groups = Array.from({ length: Math.ceil(points.length / perBar) }, (_, bar) =>
-    points.slice(bar * perBar, (bar + 1) * perBar),
-  );
-  const means = groups.map((group) => group.reduce((sum, { value }) => sum + value, 0) / group.length);
+  const { bars, perBar } = barsOf({ points }, MAX_BARS);
+  const means = bars.map(({ value }) => value);
   const unit = kind === 'bytes' ? byteUnitOf(Math.max(...means)) : undefined;
-  const starts = groups.map(([first]) => formatInstant(first?.at ?? '', timezone));
+  const starts = bars.map(({ at }) => formatInstant(at, timezone));
   const categories = labelsOf(starts);
   const note = { en: `A bar averages ${perBar} intervals`, ko: `막대는 ${perBar}개 간격의 평균` }[language];
   const name = title.trim() || '–';
