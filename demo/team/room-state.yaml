@@ -4,7 +4,7 @@ description:
   en: One room's state, players, outbox events, pending stream entries, log problems and failed traces
   ko: 방 하나의 상태, 참가자, 아웃박스 이벤트, 미처리 스트림 항목, 문제 로그, 실패한 트레이스
 params:
-  code: { type: string, pattern: '[A-Z0-9]{4}', case: upper }
+  code: { type: string, pattern: '[A-Z0-9]{4}|[a-z][0-9][a-z]{2}', case: upper }
   hours: { type: hours, default: 24 }
 phrases:
   - room {code}

@@ -94,8 +94,8 @@ describe.skipIf(!reference)('beside recordings of the real servers', () => {
     for (const name of [...sameBody, ...sameStatus]) {
       const { request, status, body } = recordings.find((recording) => recording.name === name);
       const reply = await get(`/${source}${request.path}`, request.params, request.headers);
-      expect([name, reply.statusCode]).toEqual([name, status]);
-      if (sameBody.includes(name)) expect(reply.body).toBe(body);
+      const wanted = { statusCode: status, ...(sameBody.includes(name) && { body }) };
+      expect(reply, name).toMatchObject(wanted);
     }
   });
 });

@@ -2,10 +2,11 @@
 import { on } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { PGlite } from '@electric-sql/pglite';
+import { dataDir } from '@electric-sql/pglite-prepopulatedfs';
 
 process.once('disconnect', () => process.exit());
 const messages = on(process, 'message');
-const database = await PGlite.create();
+const database = await PGlite.create({ loadDataDir: await dataDir() });
 
 async function load(tables: object): Promise<Uint8Array> {
   await database.exec(await readFile(new URL('schema.sql', import.meta.url), 'utf8'));

@@ -51,7 +51,7 @@ export function createEngine(tables: () => Tables, timeoutMs: number): Engine {
         try {
           const child = backend?.connected ? backend : await load();
           await use((request) => ask(child, request, timeoutMs));
-          idle = setTimeout(unload, IDLE_MS).unref();
+          idle = setTimeout(() => void unload(), IDLE_MS).unref();
         } catch (error) {
           stop();
           throw error;
@@ -62,6 +62,6 @@ export function createEngine(tables: () => Tables, timeoutMs: number): Engine {
 
 async function ask(child: ChildProcess, message: object, timeoutMs: number): Promise<Buffer> {
   child.send(message);
-  const [reply] = await once(child, 'message', { signal: AbortSignal.timeout(timeoutMs) });
+  const [reply] = (await once(child, 'message', { signal: AbortSignal.timeout(timeoutMs) })) as [Uint8Array];
   return Buffer.from(reply);
 }

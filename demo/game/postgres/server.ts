@@ -9,7 +9,7 @@ const [AUTHENTICATED, PASSWORD_WANTED] = [0, 3];
 const AWAITS_REPLY = new Set(['Q', 'S', 'H']);
 const TERMINATE = 'X';
 const ABANDON = Buffer.concat([encode('S'), encode('Q', 'ROLLBACK\0')]);
-const SETTINGS = { server_version: '19.0', client_encoding: 'UTF8', standard_conforming_strings: 'on' };
+const SETTINGS = { server_version: '18.3', client_encoding: 'UTF8', standard_conforming_strings: 'on' };
 
 /** Like a pooler in transaction mode: connections take turns on the one session, a transaction at a time. */
 export function createPostgres(engine: Engine, password: string): Server {

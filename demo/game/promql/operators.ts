@@ -71,8 +71,11 @@ function match(operator: Operator, left: Sample[], right: Sample[], combine: Com
   const swapped = many?.side === 'right';
   const [several, single] = swapped ? [right, left] : [left, right];
   const partners = new Map(single.map((sample) => [signatureOf(operator, sample), sample]));
-  if (several.length > 0 && partners.size < single.length) {
-    throw new ExecutionError('many-to-many matching not allowed: matching labels must be unique on one side');
+  const duplicate = single.find((sample) => partners.get(signatureOf(operator, sample)) !== sample);
+  if (duplicate && several.length > 0) {
+    throw new ExecutionError(
+      `found duplicate series ${JSON.stringify(duplicate.labels)};many-to-many matching not allowed: matching labels must be unique on one side`,
+    );
   }
 
   function labelsOf({ labels }: Sample, partner: Sample): Labels {
