@@ -3,7 +3,7 @@ import { OpsError } from '#libs/errors';
 import { readModelSettings } from '#libs/llm';
 import { textTable } from '#libs/result';
 import { grade, skipped, type Grade } from '../evals/grade.ts';
-import { selectQuestions } from '../evals/questions/index.ts';
+import { isAboutGame, selectQuestions } from '../evals/questions/index.ts';
 import { gradeLines, reportOf, summaryText } from '../evals/report.ts';
 import { openStage } from '../evals/stage.ts';
 
@@ -23,15 +23,17 @@ export async function evaluate(env: Environment, filters: string[], { json, list
 
   const model = readModelSettings(env)?.primary.models.answer ?? null;
   const interruption = interrupted();
-  await using stage = await openStage(env);
   const grades: Grade[] = [];
-  // One at a time, so that the seconds are one question's and a provider's rate limit is spared.
-  for (const question of questions) {
-    const canAsk = model !== null || question.tags.includes('recipe');
-    const graded = canAsk ? await Promise.race([interruption, grade(question, stage)]) : skipped(question);
-    if (graded instanceof OpsError) throw graded;
-    grades.push(graded);
-    if (!json) console.log(gradeLines(graded));
+  for (const [withGame, group] of Map.groupBy(questions, isAboutGame)) {
+    await using stage = await openStage(env, { withGame });
+    // One at a time, so that the seconds are one question's and a provider's rate limit is spared.
+    for (const question of group) {
+      const canAsk = model !== null || question.tags.includes('recipe');
+      const graded = canAsk ? await Promise.race([interruption, grade(question, stage)]) : skipped(question);
+      if (graded instanceof OpsError) throw graded;
+      grades.push(graded);
+      if (!json) console.log(gradeLines(graded));
+    }
   }
 
   const report = reportOf(grades, model);

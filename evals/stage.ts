@@ -7,9 +7,10 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { stringify } from 'yaml';
-import { startCloudflare, type DemoCloudflare } from '#demo';
+import { GAME_POLICY, startCloudflare, startGame, type DemoCloudflare, type DemoGame } from '#demo';
 import type { Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
+import { prepareRedis } from '#libs/local-servers';
 import { connectClient, type Client } from '../cli/client.ts';
 
 const MAIN = fileURLToPath(new URL('../cli/main.ts', import.meta.url));
@@ -32,16 +33,22 @@ const INHERITED = /^(LLM_\w+|PATH|TMPDIR|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|NODE_(EX
 export interface Stage extends AsyncDisposable {
   client: Client;
   cloudflare: DemoCloudflare;
+  game: DemoGame;
 }
 
-export async function openStage(given: Environment): Promise<Stage> {
+/** The game is connected only when asked for, since its sources and notes would add to every prompt. */
+export async function openStage(given: Environment, { withGame = false } = {}): Promise<Stage> {
   await using stack = new AsyncDisposableStack();
   // Also the working directory, where `up` looks for `.env`, `opsgate.yaml` and its data.
   const directory = await mkdtemp(join(tmpdir(), 'opsgate-eval-'));
   stack.defer(() => rm(directory, { recursive: true, force: true }));
-  await writeFile(join(directory, 'opsgate.yaml'), stringify(POLICY));
+  await writeFile(join(directory, 'opsgate.yaml'), stringify({ ...POLICY, ...GAME_POLICY }));
   const cloudflare = await startCloudflare({ zones: ZONES, rateLimits: false, keepRequests: false });
   stack.defer(cloudflare.close);
+  const streams = await prepareRedis(join(directory, 'streams'));
+  stack.adopt(await streams.start(), (server) => void server.kill('SIGKILL'));
+  const game = await startGame({ streamsUrl: streams.url });
+  stack.defer(() => game.close());
 
   const env = {
     ...Object.fromEntries(Object.entries(given).filter(([name]) => INHERITED.test(name))),
@@ -52,6 +59,7 @@ export async function openStage(given: Environment): Promise<Stage> {
     CLOUDFLARE_BASE_URL: cloudflare.url,
     CLOUDFLARE_ACCOUNT_ID: cloudflare.accountId,
     CLOUDFLARE_READ_TOKEN: cloudflare.readToken,
+    ...(withGame && game.variables),
   };
   const up = spawn(process.execPath, ['--disable-warning=ExperimentalWarning', MAIN, 'up'], {
     cwd: directory,
@@ -69,7 +77,7 @@ export async function openStage(given: Environment): Promise<Stage> {
     if (url === undefined) continue;
     const client = connectClient({ OPSGATE_URL: url, OPSGATE_API_KEY: env.OPSGATE_ADMIN_KEY });
     const owned = stack.move();
-    return { client, cloudflare, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+    return { client, cloudflare, game, [Symbol.asyncDispose]: () => owned.disposeAsync() };
   }
   throw new OpsError('The services for the eval did not start; the reason is above.', { code: 'start_failed' });
 }

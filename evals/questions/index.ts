@@ -7,13 +7,17 @@ import { r2 } from './cloudflare/r2.ts';
 import { security } from './cloudflare/security.ts';
 import { traffic } from './cloudflare/traffic.ts';
 import { zones } from './cloudflare/zones.ts';
+import { diagnosis } from './game/diagnosis.ts';
+import { statistics } from './game/statistics.ts';
 import type { Question } from './question.ts';
 
 export type { Question, Truth } from './question.ts';
 
 export type Tagged = Omit<Question, 'tags'> & { tags: string[] };
 
-const SUBJECTS = { dns, zones, traffic, periods, cache, security, r2, products };
+const SUBJECTS = { dns, zones, traffic, periods, cache, security, r2, products, diagnosis, statistics };
+
+export const isAboutGame = ({ tags }: Tagged): boolean => tags.includes('diagnosis') || tags.includes('statistics');
 
 export const isKorean = (text: string): boolean => /\p{Script=Hangul}/u.test(text);
 

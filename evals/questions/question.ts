@@ -1,11 +1,12 @@
 import type { DateTime } from 'luxon';
-import type { Account, DemoCloudflare } from '#demo';
+import type { Account, DemoCloudflare, DemoGame } from '#demo';
 import type { Check } from '../checks/index.ts';
 
 /** All that a right answer follows from. */
 export interface Truth {
   cloudflare: DemoCloudflare;
   account: Account;
+  game: DemoGame;
   /** The moment of asking, in the asker's time zone. */
   now: DateTime;
 }

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { grade } from '../grade.ts';
 import { openStage } from '../stage.ts';
-import { isKorean, questions } from './index.ts';
+import { isAboutGame, isKorean, questions } from './index.ts';
 
 let model, stage;
 beforeAll(async () => {
@@ -32,7 +32,7 @@ test('there are enough questions, in both languages', () => {
   expect(forModel.filter(({ text }) => !isKorean(text)).length).toBeGreaterThanOrEqual(20);
 });
 
-test.each(questions)('$id passes a right answer', async (question) => {
+test.each(questions.filter((question) => !isAboutGame(question)))('$id passes a right answer', async (question) => {
   const { faults, route, answer } = await gradeWith(question, question.solution);
   expect({ faults, route }, answer).toEqual({ faults: [], route: question.solution ? 'model' : 'recipe' });
 });
@@ -58,12 +58,12 @@ test.each([
 });
 
 test('no question is passed by an answer that says nothing', async () => {
-  const { cloudflare } = stage;
+  const { cloudflare, game } = stage;
   const now = DateTime.now().setZone('Asia/Seoul');
   const empty = { question: '', headline: 'Nothing was found.', sections: ['Nothing was found.'], windows: [] };
   const passed = [];
   for (const question of questions) {
-    const checks = await question.expect({ cloudflare, account: cloudflare.account, now });
+    const checks = await question.expect({ cloudflare, account: cloudflare.account, game, now });
     if (checks.every((check) => !check(empty) || check(empty).startsWith('read '))) passed.push(question.id);
   }
   expect(passed).toEqual([]);
