@@ -1,6 +1,6 @@
 import type { Policy } from '#libs/config';
 import type { Phrase } from '#libs/language';
-import type { Action } from '#libs/source';
+import type { Action, Catalog } from '#libs/source';
 
 /** Why the policy keeps an action from ever reaching a card. Undefined when a person may approve it. */
 export function actionRefusal(
@@ -12,4 +12,13 @@ export function actionRefusal(
     en: `This is turned off here: ${summary.en}. Nothing was changed. An admin can allow it, with approval, by setting "${name}": approval under actions in opsgate.yaml.`,
     ko: `허용되지 않은 작업입니다: ${summary.ko}. 아무것도 변경하지 않았습니다. 관리자가 opsgate.yaml의 actions에 "${name}": approval을 설정하면 승인을 거쳐 실행할 수 있습니다.`,
   };
+}
+
+/** The kinds of change that a person may approve in one source, as people and models are told of them. */
+export function changesOffered(
+  { name, changes }: Catalog,
+  policy: Pick<Policy, 'actions'> & Record<string, unknown>,
+): Phrase[] {
+  const allowed = changes?.actions.filter((action) => !actionRefusal(action, policy)) ?? [];
+  return allowed.flatMap(({ summary, uses }) => uses?.(policy[name]) ?? summary);
 }

@@ -1,4 +1,4 @@
-export { instancesOf, variablesOf } from './instances.ts';
+export { instancesOf, variableOf, variablesOf } from './instances.ts';
 export { Policy } from './policy.ts';
 export { readPolicy } from './policy-file.ts';
 export type { Config } from './policy-file.ts';

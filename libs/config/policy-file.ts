@@ -19,12 +19,17 @@ export function readPolicy(path: string | undefined, catalogs: Catalog[]): Confi
 
 function policySchema(catalogs: Catalog[]): z.ZodType<Config> {
   const sources = catalogs.map(({ name }) => name);
+  const suffixed = catalogs.flatMap(({ name, listed }) => (listed ? [] : name));
   const actions = catalogs.flatMap(({ changes }) => changes?.actions.map(({ name }) => name) ?? []);
   const sections = Object.fromEntries(catalogs.map(({ name, policy }) => [name, policy.prefault({})]));
 
   // A misspelt action would otherwise stay allowed in silence.
   return z.strictObject({ ...sections, ...Policy.shape }).superRefine((policy, context) => {
-    for (const [section, known] of [['grants', sources], ['instances', sources], ['actions', actions]] as const) {
+    for (const [section, known] of [
+      ['grants', sources],
+      ['instances', suffixed],
+      ['actions', actions],
+    ] as const) {
       for (const key of Object.keys(policy[section]).filter((name) => !known.includes(name))) {
         context.addIssue({ code: 'custom', path: [section, key], message: unknownKey(key, known) });
       }

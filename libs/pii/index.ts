@@ -1,2 +1,3 @@
+export { REMOVED } from './token.ts';
 export { createVault } from './vault.ts';
 export type { Vault } from './vault.ts';

@@ -8,6 +8,8 @@ export interface Action {
   /** Such as `dns:createRecord`. */
   name: string;
   summary: Phrase;
+  /** For an action whose uses are listed in its source's section of `opsgate.yaml`: those, in place of `summary`. */
+  uses?: (policy: unknown) => Phrase[];
   /** Forbidden until `opsgate.yaml` opts in to it, and high risk even then. */
   optIn: boolean;
   /** Strict, and it accepts its own output. */

@@ -1,5 +1,6 @@
 import type { Redis } from 'ioredis';
 import type { z } from 'zod';
+import type { Phrase } from '#libs/language';
 import type { Logger } from '#libs/log';
 import type { Phrasing } from '#libs/matcher';
 import type { Action, Planned, Writer } from './change.ts';
@@ -26,15 +27,24 @@ export interface Catalog {
   variables: { read: [string, ...string[]]; write: string[] };
   /** Its section of `opsgate.yaml`. Must accept `{}`. */
   policy: z.ZodType;
+  /** For a source whose section lists its instances. Each is on, whether or not it has a variable set. */
+  listed?: (policy: unknown) => string[];
   recipes: Recipe[];
   /** For a source that can be written. `knowledge` is sent to a model only for a request that may change things. */
   changes?: { actions: Action[]; recipes: ChangeRecipe[]; knowledge: Knowledge };
   knowledge: Knowledge;
   /** Its vocabulary, and the patterns that match a message to a recipe or a change. */
   phrasing: Phrasing;
+  /** Puts quotation marks around the free words of a search, so that a pattern can take them as one value. */
+  quote?: (message: string) => string;
+  /** Its lines in the basis of an answer, from the summaries of the calls that succeeded. */
+  cite?: (summaries: string[]) => Phrase[];
 }
 
-/** What a model is told about a source: `common` always, and one sheet for each topic of the question. */
+/**
+ * What a model is told about a source: `common` always, and one sheet for each topic of the question.
+ * A source with no sheets is one that no vocabulary can know, so it is offered for every question.
+ */
 export interface Knowledge {
   common: string;
   sheets: Record<string, string>;

@@ -12,5 +12,6 @@ export { createTelemetryReader } from './reader.ts';
 export type { Fleet } from './reader.ts';
 export { Labels, passWarnings, replyOf } from './reply.ts';
 export { httpPolicy, httpVariables, loadLimits } from './settings.ts';
+export { createVisits } from './visit.ts';
 export type { Visit } from './visit.ts';
 export { secondsOf, windowOf } from './window.ts';

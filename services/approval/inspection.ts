@@ -1,5 +1,5 @@
-import { READ_ONLY } from '#libs/approvals';
-import type { Policy } from '#libs/config';
+import { readOnly } from '#libs/approvals';
+import { variableOf, type Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { checkAction, checkStep, openGate, type Gate } from '#libs/gate';
@@ -36,8 +36,7 @@ export function checked({ service, writers }: Office, step: PlanStep, run: Run):
   const { optIn } = checkAction(step, rules);
   run.requireGrant(step.source);
   const writer = writers.get(step.source);
-  if (!writer?.writable.includes(step.instance))
-    throw new OpsError(READ_ONLY, { code: 'read_only', failure: 'refused' });
+  if (!writer?.writable.includes(step.instance)) throw noWriteToken(step);
   const operation = step.undoes ? writer.undo(step, run) : writer.change(checkStep(step, rules), run);
 
   return {
@@ -45,12 +44,20 @@ export function checked({ service, writers }: Office, step: PlanStep, run: Run):
     send: (inspection) => operation.send(inspection),
     readBack: (inspection, sentAt) => operation.readBack(inspection, sentAt),
     async inspect(earlier) {
-      const inspection = await operation.inspect(earlier.filter(({ source, instance }) => source === step.source && instance === step.instance));
+      const inspection = await operation.inspect(
+        earlier.filter(({ source, instance }) => source === step.source && instance === step.instance),
+      );
       requireUnprotected(inspection.preview, service.policy);
       const preview = Preview.parse(inspection.preview);
       return { ...inspection, preview: { ...preview, highRisk: preview.highRisk || optIn } };
     },
   };
+}
+
+function noWriteToken({ source, instance }: PlanStep): OpsError {
+  const names = catalogs.find(({ name }) => name === source)?.variables.write ?? [];
+  const variables = names.map((name) => variableOf(name, instance));
+  return new OpsError(readOnly(variables), { code: 'read_only', failure: 'refused' });
 }
 
 /** For a step that was already sent: finding out what became of it needs no permission. */

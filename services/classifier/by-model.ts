@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { emptyEvidence } from '#libs/answer';
-import { actionRefusal } from '#libs/approvals';
+import { changesOffered } from '#libs/approvals';
 import type { Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
@@ -9,14 +9,14 @@ import type { Phrase } from '#libs/language';
 import { extractJson } from '#libs/llm';
 import { Intent, wordsOf, type Classified } from '#libs/messages';
 import type { AskModel, Service } from '#libs/service';
-import { ACTIONS, dispatch } from './dispatch.ts';
+import { dispatch } from './dispatch.ts';
 
 const MAX_TOKENS = 200;
 
 const TOPICS = catalogs.flatMap(({ knowledge }) => Object.keys(knowledge.sheets));
 
 const changesAllowed = (policy: Policy): string =>
-  ACTIONS.flatMap((action) => (actionRefusal(action, policy) ? [] : action.summary.en)).join('; ');
+  catalogs.flatMap((catalog) => changesOffered(catalog, policy).map(({ en }) => en)).join('; ');
 
 const systemPrompt = (
   policy: Policy,
@@ -26,7 +26,7 @@ Reply with one JSON object and nothing else: {"intent": "...", "topics": [...]}
 intent:
 - "read": wants facts about their own systems, or reports a symptom to look into. Asking about past changes or deletions is a read.
 - "write": wants one of these changes: ${changesAllowed(policy)}. Clearing the cache of named URLs is a purge, however it is worded.
-- "forbidden": wants anything deleted or removed; a purge of a whole zone, host, prefix or tag; any change that is not listed above; or a secret.
+- "forbidden": wants any change that is not listed above, such as deleting or removing something, or a purge of a whole zone, host, prefix or tag; or wants a secret.
 - "other": anything else, such as small talk or a general question about a concept.
 With several requests in one message, take the strictest: forbidden, then write, then read.
 topics: those that apply, from ${TOPICS.join(', ')}.

@@ -1,5 +1,6 @@
 import { emptyEvidence } from '#libs/answer';
-import { actionRefusal, READ_ONLY, WRITABLE_KEY } from '#libs/approvals';
+import { actionRefusal, changesOffered, readOnly, WRITABLE_KEY } from '#libs/approvals';
+import { variablesOf } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import type { Phrase } from '#libs/language';
 import type { Ruling } from '#libs/matcher';
@@ -15,7 +16,7 @@ const OFF_TOPIC = {
   ko: '저는 인프라 상태를 조회해 드리는데, 이 메시지는 그런 질문이 아닌 것 같습니다. 할 수 있는 일은 "도움말"로 확인하세요.',
 };
 
-export const ACTIONS = catalogs.flatMap(({ changes }) => changes?.actions ?? []);
+const ACTIONS = catalogs.flatMap(({ changes }) => changes?.actions ?? []);
 
 /** Sends a request whose intent is settled on to query, or refuses it at once. The gate still judges every call. */
 export async function dispatch(
@@ -40,5 +41,12 @@ export async function dispatch(
   const turnedOff = action && actionRefusal(action, service.policy);
   if (intent === 'forbidden' && (!action || turnedOff)) return refuse(ruling?.refusal ?? turnedOff ?? FORBIDDEN);
   if (turnedOff) return refuse(turnedOff);
-  return (await service.redis.get(WRITABLE_KEY)) === '' ? refuse(READ_ONLY) : forward('write');
+
+  const targets = catalogs.filter((catalog) =>
+    action ? catalog.changes?.actions.includes(action) : changesOffered(catalog, service.policy).length > 0,
+  );
+  if (targets.length === 0) return refuse(FORBIDDEN);
+  const writable = (await service.redis.get(WRITABLE_KEY))?.split(',');
+  if (!writable || targets.some(({ name }) => writable.includes(name))) return forward('write');
+  return refuse(readOnly(targets.flatMap((catalog) => variablesOf(catalog, service.policy, 'write'))));
 }
