@@ -55,7 +55,8 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   }
 
   async function startSimulation(): Promise<void> {
-    Object.assign(env, await startDemo(given, settings, policy, servers));
+    // The demo unsets every real source, but the audit log is opsgate's own.
+    Object.assign(env, await startDemo(given, settings, policy, servers), { OPSGATE_AUDIT_URL: auditUrl });
     policy = readPolicy(env.OPSGATE_CONFIG, catalogs);
   }
 
