@@ -12,16 +12,32 @@ const BY_NAME = 'api-key-names';
 export const Role = z.enum(['ask', 'approve', 'audit']);
 export type Role = z.infer<typeof Role>;
 
+/** The tools of the MCP server, in the order in which it lists them. */
+export const AgentTool = z.enum(['ask', 'search', 'execute', 'status']);
+export type AgentTool = z.infer<typeof AgentTool>;
+
 const lowerCase = z.string().trim().toLowerCase();
 
-export const NewKey = z.strictObject({
-  name: lowerCase.regex(/^[\p{L}\d][\p{L}\d._@-]{0,63}$/u, 'Use up to 64 letters, digits, dots, dashes or underscores'),
-  /** The person behind the key; the key's own name when left out. */
-  owner: lowerCase.min(1).max(200).optional(),
-  roles: z.array(lowerCase.pipe(Role)).min(1),
-  /** Granted on top of the sources that everyone has. */
-  sources: z.array(lowerCase.pipe(z.enum(catalogs.map(({ name }) => name)))).default([]),
-});
+export const NewKey = z
+  .strictObject({
+    name: lowerCase.regex(
+      /^[\p{L}\d][\p{L}\d._@-]{0,63}$/u,
+      'Use up to 64 letters, digits, dots, dashes or underscores',
+    ),
+    /** The person behind the key; the key's own name when left out. */
+    owner: lowerCase.min(1).max(200).optional(),
+    roles: z.array(lowerCase.pipe(Role)).min(1),
+    /** Granted on top of the sources that everyone has. */
+    sources: z.array(lowerCase.pipe(z.enum(catalogs.map(({ name }) => name)))).default([]),
+    /** Makes it an agent's key: it opens these MCP tools, and nothing else. */
+    tools: z.array(lowerCase.pipe(AgentTool)).min(1).optional(),
+    /** Its MCP results show emails, addresses and the like as they are. */
+    untokenized: z.boolean().optional(),
+  })
+  .refine(
+    ({ tools, roles }) => !tools || roles.every((role) => role === 'ask'),
+    'A key with tools can have only the ask role',
+  );
 
 const ApiKey = z.object({
   version: z.literal(1),
@@ -31,6 +47,8 @@ const ApiKey = z.object({
   owner: z.string(),
   roles: z.array(Role),
   sources: z.array(z.string()),
+  tools: z.array(AgentTool).optional(),
+  untokenized: z.boolean().optional(),
   createdAt: z.string(),
 });
 export type ApiKey = z.infer<typeof ApiKey>;
@@ -80,7 +98,7 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
       const sealed = await redis.hgetBuffer(BY_DIGEST, digest);
       return sealed ? open(digest, sealed) : undefined;
     },
-    async create({ name, owner = name, roles, sources }) {
+    async create({ name, owner = name, roles, sources, tools, untokenized }) {
       const key = `opsg_${randomBytes(32).toString('base64url')}`;
       const record: ApiKey = {
         version: 1,
@@ -89,6 +107,8 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
         owner,
         roles: [...new Set(roles)],
         sources: [...new Set([...defaultSources, ...sources])],
+        tools: tools && [...new Set(tools)],
+        untokenized,
         createdAt: new Date().toISOString(),
       };
       const digest = digestOf(key);

@@ -33,8 +33,9 @@ export async function start(service: Service): Promise<Running> {
   });
   return {
     async stop() {
-      await Promise.all([keeper.close(), http.close()]);
-      await readers.close();
+      await Promise.all([http.close(), readers.close()]);
+      // The last connection to close folds SQLite's journal into its file, if it may write.
+      await keeper.close();
     },
   };
 }

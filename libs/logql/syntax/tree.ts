@@ -3,6 +3,8 @@ import type { SyntaxNode } from '@lezer/common';
 import { refuse } from '../refusal.ts';
 
 const MAX_QUERY_CHARS = 5_000;
+/** The grammar nests each stage and operand of a list, so this bounds their number too. */
+const MAX_DEPTH = 300;
 
 /** A syntax node with its text. Punctuation and comments are not nodes. */
 export interface Node {
@@ -15,15 +17,16 @@ export interface Node {
 export function readTree(query: string): Node {
   if (query.length > MAX_QUERY_CHARS) refuse(`A query can have up to ${MAX_QUERY_CHARS} characters.`);
 
-  function read(node: SyntaxNode): Node {
+  function read(node: SyntaxNode, depth: number): Node {
+    if (depth > MAX_DEPTH) refuse('The query is nested too deeply, or has too many parts.');
     if (node.type.isError) refuse(syntaxError(query, node.from));
     const children: Node[] = [];
     for (let child = node.firstChild; child; child = child.nextSibling) {
-      if (child.name !== 'LineComment') children.push(read(child));
+      if (child.name !== 'LineComment') children.push(read(child, depth + 1));
     }
     return { name: node.name, text: query.slice(node.from, node.to), children };
   }
-  return read(parser.parse(query).topNode);
+  return read(parser.parse(query).topNode, 0);
 }
 
 function syntaxError(query: string, at: number): string {

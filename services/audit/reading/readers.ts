@@ -10,11 +10,11 @@ const HEAP_MB = 512;
 
 /** Answers queries in threads that start on demand, so that no query can hold up a write. */
 export interface Readers {
-  respond(call: LokiCall): Promise<LokiReply>;
+  respond(call: LokiCall, deadlineMs?: number): Promise<LokiReply>;
   close(): Promise<void>;
 }
 
-export function startReaders(location: Location, deadlineMs = DEADLINE_MS): Readers {
+export function startReaders(location: Location): Readers {
   const pool = new Piscina<{ location: Location; call: LokiCall }, LokiReply>({
     filename: new URL('worker.ts', import.meta.url).href,
     name: 'answer',
@@ -27,7 +27,7 @@ export function startReaders(location: Location, deadlineMs = DEADLINE_MS): Read
   });
 
   return {
-    async respond(call) {
+    async respond(call, deadlineMs = DEADLINE_MS) {
       if (pool.queueSize >= MAX_WAITING)
         return { status: 429, body: 'Too many queries are waiting. Try again shortly.' };
       // Aborting ends the thread, whatever it is in the middle of.
