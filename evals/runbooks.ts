@@ -1,0 +1,29 @@
+import { fileURLToPath } from 'node:url';
+import { z } from 'zod';
+import { openLibrary } from '../libs/connectors/docs/library.ts';
+import labelled from './runbooks.json' with { type: 'json' };
+
+/** Model-labelled: each query with the one page that answers it. */
+const QUERIES = z.array(z.tuple([z.string(), z.string()])).parse(labelled);
+
+/** Where each query's page comes among the first three of the demo's. Zero is nowhere. */
+export function rankRunbooks(spell = (query: string) => query): Promise<{ query: string; rank: number }[]> {
+  const find = openLibrary(fileURLToPath(new URL('../demo/runbooks', import.meta.url)));
+  return Promise.all(
+    QUERIES.map(async ([query, page]) => {
+      const { pages } = await find(spell(query), 3);
+      return { query, rank: pages.findIndex(({ id }) => id === page) + 1 };
+    }),
+  );
+}
+
+export const withoutKoreanSpaces = (query: string): string => query.replaceAll(/(?<=[가-힣]) | (?=[가-힣])/g, '');
+
+if (import.meta.main) {
+  for (const [label, spell] of [['as written'], ['Korean without spaces', withoutKoreanSpaces]] as const) {
+    const ranks = await rankRunbooks(spell);
+    const [first, missed] = [ranks.filter(({ rank }) => rank === 1), ranks.filter(({ rank }) => rank === 0)];
+    console.log(`${label}: ${ranks.length - missed.length} of ${ranks.length} in the top 3, ${first.length} first`);
+    for (const { query } of missed) console.log(`  missed: ${query}`);
+  }
+}
