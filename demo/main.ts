@@ -15,6 +15,7 @@ const env = z
     DEMO_STREAMS_URL: z.url().optional(),
     DEMO_SQL_PORT: Port,
     DEMO_TELEMETRY_PORT: Port,
+    DEMO_GAME_WRITE_SECRET: z.string().min(1).optional(),
     DEMO_GAME_SECRET: z.string().regex(/^\w+$/).optional(),
   })
   .parse(process.env);
@@ -32,7 +33,12 @@ const { url, readToken, writeToken, accountId } = await startCloudflare({
 
 async function serveGame(streamsUrl: string): Promise<Record<string, string>> {
   const ports = { sqlPort: env.DEMO_SQL_PORT, httpPort: env.DEMO_TELEMETRY_PORT };
-  const game = await startGame({ ...ports, streamsUrl, secret: env.DEMO_GAME_SECRET });
+  const game = await startGame({
+    ...ports,
+    streamsUrl,
+    secret: env.DEMO_GAME_SECRET,
+    writeSecret: env.DEMO_GAME_WRITE_SECRET,
+  });
   setInterval(() => void game.retell(), HOUR);
   return game.variables;
 }

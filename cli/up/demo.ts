@@ -9,6 +9,7 @@ import { readYaml, variablesOf, type Environment, type Policy, type Settings } f
 import { catalogs } from '#libs/connectors';
 import { prepareRedis } from '#libs/local-servers';
 import { GAME_POLICY, GAME_SOURCES } from '../../demo/game/settings.ts';
+import { gameMcpPolicy } from '../../demo/mcp/settings.ts';
 import { connectClient } from '../client.ts';
 import { forkReady, supervise, type Supervised } from './supervisor.ts';
 
@@ -44,6 +45,7 @@ export async function startDemo(
     DEMO_SQL_PORT: await freePort(),
     DEMO_TELEMETRY_PORT: await freePort(),
     DEMO_GAME_SECRET: newSecret(),
+    DEMO_GAME_WRITE_SECRET: newSecret(),
   };
   let listening: unknown;
   running.push(
@@ -65,19 +67,20 @@ export async function startDemo(
     CLOUDFLARE_ACCOUNT_ID: accountId,
     CLOUDFLARE_READ_TOKEN: own.DEMO_READ_TOKEN,
     CLOUDFLARE_WRITE_TOKEN: own.DEMO_WRITE_TOKEN,
-    OPSGATE_CONFIG: await writeDemoPolicy(settings, policy),
+    OPSGATE_CONFIG: await writeDemoPolicy(settings, policy, Number(own.DEMO_TELEMETRY_PORT)),
     OPSGATE_BANNER: BANNER,
   };
 }
 
 /** The user's own file, with the game in place of their sources. Returns its path. */
-async function writeDemoPolicy(settings: Settings, { slack, grants }: Policy): Promise<string> {
+async function writeDemoPolicy(settings: Settings, { slack, grants }: Policy, gamePort: number): Promise<string> {
   const file = settings.OPSGATE_CONFIG ?? 'opsgate.yaml';
   const written = existsSync(file) ? readYaml(file, z.looseObject({})).value : {};
   const allowedIn = [...slack.channels, ...slack.users];
   const merged = {
     ...written,
     ...GAME_POLICY,
+    mcp: gameMcpPolicy(gamePort),
     instances: {},
     grants: { ...grants, ...Object.fromEntries(GAME_SOURCES.map((source) => [source, [...allowedIn]])) },
   };
@@ -97,6 +100,7 @@ In another terminal, try:
   bin/opsgate ask "list zones"
   bin/opsgate ask "example.org DNS 레코드 보여줘"
   bin/opsgate ask "room A4BX"
+  bin/opsgate ask "runbook for a stuck room"
   bin/opsgate ask "create an R2 bucket named my-first-bucket"
   bin/opsgate ask help
 

@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo, Server, Socket } from 'node:net';
 import type { FastifyInstance } from 'fastify';
+import type { Rooms } from '../mcp/server.ts';
+import { gameMcpPolicy } from '../mcp/settings.ts';
 import { createEngine } from './postgres/engine.ts';
 import { createPostgres } from './postgres/server.ts';
 import { gameVariables, SQL_TIMEOUT_SECONDS, type GameAddress } from './settings.ts';
@@ -19,6 +21,8 @@ export interface GameOptions extends Partial<GameAddress> {
 export interface DemoGame {
   /** For opsgate's environment. */
   variables: Record<string, string>;
+  /** The `mcp` section of `opsgate.yaml`. */
+  mcpPolicy: object;
   readonly story: Story;
   isDatabaseLoaded(): boolean;
   /** Moves the story up to the present, so that its faults are recent again. */
@@ -26,16 +30,33 @@ export interface DemoGame {
   close(): Promise<void>;
 }
 
-/** Listens at once. The database and the telemetry are each built when first asked. */
+const newSecret = (): string => randomBytes(20).toString('hex');
+
+/** Listens at once. The database, the telemetry and the MCP server are each built when first asked. */
 export async function startGame(options: GameOptions): Promise<DemoGame> {
-  const { streamsUrl, secret = randomBytes(20).toString('hex'), now = Date.now } = options;
+  const { streamsUrl, secret = newSecret(), writeSecret = newSecret(), now = Date.now } = options;
   let story = tellStory(now());
   let telemetry: Promise<FastifyInstance> | undefined;
   await writeStreams(streamsUrl, story);
 
   const engine = createEngine(() => story.tables, options.sqlTimeoutMs ?? SQL_TIMEOUT_SECONDS * 1_000);
   const postgres = createPostgres(engine, secret);
+  const rooms: Rooms = {
+    all: () => story.tables.rooms,
+    end(room) {
+      Object.assign(room, { state: 'DONE', updated_at: new Date(now()) });
+      return engine.unload();
+    },
+  };
+  let tools: Promise<RequestListener> | undefined;
   const http = createServer((request, response) => {
+    if (request.url === '/mcp') {
+      tools ??= import('../mcp/server.ts').then(({ serveRoomTools }) =>
+        serveRoomTools(rooms, { read: secret, write: writeSecret }),
+      );
+      void tools.then((serve) => serve(request, response));
+      return;
+    }
     telemetry ??= import('./http/app.ts').then(({ createTelemetry }) => createTelemetry(story, secret, now));
     void telemetry.then((app) => app.routing(request, response));
   });
@@ -49,7 +70,8 @@ export async function startGame(options: GameOptions): Promise<DemoGame> {
   const [sqlPort, httpPort] = await Promise.all([listen(postgres, options.sqlPort), listen(http, options.httpPort)]);
 
   return {
-    variables: gameVariables({ sqlPort, httpPort, streamsUrl, secret }),
+    variables: gameVariables({ sqlPort, httpPort, streamsUrl, secret, writeSecret }),
+    mcpPolicy: gameMcpPolicy(httpPort),
     get story() {
       return story;
     },

@@ -19,7 +19,7 @@ export const GAME_POLICY = {
   streams: { keys: ['game:*', 'room:*'] },
 };
 
-export const GAME_SOURCES = ['sql', 'prometheus', 'loki', 'tempo', 'streams'];
+export const GAME_SOURCES = ['sql', 'prometheus', 'loki', 'tempo', 'streams', 'docs', 'mcp'];
 
 export interface GameAddress {
   sqlPort: number;
@@ -28,10 +28,18 @@ export interface GameAddress {
   streamsUrl: string;
   /** The database's password, and the bearer token of the rest. */
   secret: string;
+  /** The only bearer token that can end a room. */
+  writeSecret: string;
 }
 
 /** The ordinary settings by which opsgate reaches the game. */
-export function gameVariables({ sqlPort, httpPort, streamsUrl, secret }: GameAddress): Record<string, string> {
+export function gameVariables({
+  sqlPort,
+  httpPort,
+  streamsUrl,
+  secret,
+  writeSecret,
+}: GameAddress): Record<string, string> {
   const base = `http://127.0.0.1:${httpPort}`;
   return {
     SQL_URL: `postgres://opsgate:${secret}@127.0.0.1:${sqlPort}/game`,
@@ -44,6 +52,9 @@ export function gameVariables({ sqlPort, httpPort, streamsUrl, secret }: GameAdd
     TEMPO_TOKEN: secret,
     TEMPO_TENANT: TENANT,
     STREAMS_REDIS_URL: streamsUrl,
+    MCP_READ_TOKEN_GAME: secret,
+    MCP_WRITE_TOKEN_GAME: writeSecret,
+    RUNBOOKS_DIR: fileURLToPath(new URL('../runbooks', import.meta.url)),
     OPSGATE_TEAM_DIR: fileURLToPath(new URL('../team', import.meta.url)),
   };
 }
