@@ -27,6 +27,15 @@ test('metrics, logs and traces count the same failures', async () => {
   expect(failures).toBeGreaterThan(100);
 });
 
+test('the latency histogram shows when the slow span began', async () => {
+  const p50 = async (offset) => {
+    const query = `histogram_quantile(0.5, rate(http_request_duration_seconds_bucket{job="ranking-api"}[10m] offset ${offset}))`;
+    return Number((await get('/prometheus/api/v1/query', { query })).json().data.result[0].value[1]);
+  };
+  expect(await p50('51m')).toBeLessThan(0.25);
+  expect(await p50('39m')).toBe(3.75);
+});
+
 test('nothing from the future shows', async () => {
   const [start, end] = [String(NOW / 1000 + 400), String(NOW / 1000 + 4000)];
   const metrics = await get('/prometheus/api/v1/query_range', { query: 'up', start, end, step: '60' });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { answerLoki, createMemoryStore, lokiApi, type LogStore } from '#libs/logql';
 import { TENANT } from '../settings.ts';
@@ -9,13 +10,17 @@ import { servePrometheus } from './prometheus.ts';
 import { serveTempo } from './tempo.ts';
 
 const LOKI_MAX_RANGE_HOURS = 721;
+const PAUSE_MS = 10;
+
+/** A question wakes every source at once, and a SQL client does not wait long to be let in. */
+const afterPause = <Value>(build: () => Value): Promise<Value> => sleep(PAUSE_MS).then(build);
 
 /** Prometheus, Loki and Tempo, each under its name. Another tenant sees nothing, and is not told so. */
 export async function createTelemetry(story: Story, token: string, now: () => number): Promise<FastifyInstance> {
-  const activities = activitiesOf(story);
-  const series = metricsOf(activities, story.toldAt);
-  const traces = tracesOf(activities);
-  const logsUntil = growingStore(logsOf(activities));
+  const activities = await afterPause(() => activitiesOf(story));
+  const series = await afterPause(() => metricsOf(activities, story.toldAt));
+  const traces = await afterPause(() => tracesOf(activities));
+  const logsUntil = await afterPause(() => growingStore(logsOf(activities)));
 
   const app = Fastify();
   app.addHook('onRequest', async ({ url, headers }, reply) => {

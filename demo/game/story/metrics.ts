@@ -1,15 +1,20 @@
 import { randomOf } from '../../cloudflare/random.ts';
 import { floorTo, SECOND } from '../../cloudflare/time.ts';
-import type { Labels, Series } from '../promql/values.ts';
+import { formatValue, type Labels, type Series } from '../promql/values.ts';
 import { AHEAD_MS, KEPT_MS } from './background.ts';
 import { HARMLESS } from './faults.ts';
 import { durationOf, type Activity } from './story.ts';
 
 const SCRAPE_MS = 30 * SECOND;
-const BUCKETS = ['0.025', '0.05', '0.1', '0.25', '0.5', '1', '2.5', '5', '+Inf'];
+const BUCKETS = [0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, Infinity];
 const DURATION = 'http_request_duration_seconds';
 
-export const TARGETS = Object.entries({
+interface Request extends Record<'job' | 'route' | 'status' | 'client', string> {
+  at: number;
+  seconds: number;
+}
+
+const TARGETS = Object.entries({
   'game-api': 1,
   'auth-api': 1,
   'ranking-api': 1,
@@ -21,31 +26,42 @@ export const TARGETS = Object.entries({
 export function metricsOf(activities: Activity[], toldAt: number): Series[] {
   const first = floorTo(toldAt - KEPT_MS, SCRAPE_MS);
   const times = Array.from({ length: (KEPT_MS + AHEAD_MS) / SCRAPE_MS + 2 }, (_, at) => first + at * SCRAPE_MS);
-  const counters = new Map<string, Series>();
+  const requests = activities.flatMap(({ at, service: job, operation, fields }) => {
+    if (!operation?.status) return [];
+    const { name: route, status, steps } = operation;
+    return { at, job, route, status: String(status), client: String(fields?.ip), seconds: durationOf(steps) / SECOND };
+  });
+  const routes = [...Map.groupBy(requests, ({ route }) => route).values()];
+  return [...routes.flatMap((own) => countersOf(own, times)), ...TARGETS.flatMap((target) => gaugesOf(target, times))];
+}
 
-  function add(at: number, labels: Labels, amount: number): void {
-    const key = Object.values(labels).join();
-    const series = counters.get(key) ?? { labels, times, values: times.map(() => 0) };
-    const scrape = Math.ceil((at - first) / SCRAPE_MS);
-    series.values[scrape] = (series.values[scrape] ?? 0) + amount;
-    counters.set(key, series);
+/** For the requests of one route, which are in order of time. */
+function countersOf(requests: Request[], times: number[]): Series[] {
+  const { job = '', route = '' } = requests[0] ?? {};
+
+  function counter(name: string, labels: Labels, amountOf: (request: Request) => number | boolean): Series {
+    let [next, total] = [0, 0];
+    const values = times.map((time) => {
+      for (let due = requests[next]; due && due.at <= time; due = requests[++next]) total += Number(amountOf(due));
+      return total;
+    });
+    return { labels: { __name__: name, job, instance: `${job}-1`, route, ...labels }, times, values };
   }
 
-  for (const { at, service: job, operation, fields } of activities) {
-    if (!operation?.status) continue;
-    const own = { job, instance: `${job}-1`, route: operation.name };
-    const seconds = durationOf(operation.steps) / SECOND;
-    add(at, { __name__: 'http_requests_total', ...own, status: String(operation.status) }, 1);
-    add(at, { __name__: `${DURATION}_count`, ...own }, 1);
-    add(at, { __name__: `${DURATION}_sum`, ...own }, seconds);
-    for (const le of BUCKETS) add(at, { __name__: `${DURATION}_bucket`, ...own, le }, seconds > Number(le) ? 0 : 1);
-    if (operation.status === 429) add(at, { __name__: 'throttled_total', ...own, client: String(fields?.ip) }, 1);
-  }
-  for (const series of counters.values()) {
-    let total = 0;
-    series.values = series.values.map((amount) => (total += amount));
-  }
-  return [...counters.values(), ...TARGETS.flatMap((target) => gaugesOf(target, times))];
+  const isThrottled = ({ status }: Request): boolean => status === '429';
+  const statuses = new Set(requests.map(({ status }) => status));
+  const clients = new Set(requests.filter(isThrottled).map(({ client }) => client));
+  return [
+    ...[...statuses].map((status) => counter('http_requests_total', { status }, (one) => one.status === status)),
+    ...[...clients].map((client) =>
+      counter('throttled_total', { client }, (one) => isThrottled(one) && one.client === client),
+    ),
+    ...BUCKETS.map((bound) =>
+      counter(`${DURATION}_bucket`, { le: formatValue(bound) }, ({ seconds }) => seconds <= bound),
+    ),
+    counter(`${DURATION}_count`, {}, () => 1),
+    counter(`${DURATION}_sum`, {}, ({ seconds }) => seconds),
+  ];
 }
 
 function gaugesOf(target: (typeof TARGETS)[number], times: number[]): Series[] {
