@@ -6,6 +6,7 @@ export type { Scope, Token } from './cloudflare/account/tokens.ts';
 export type { Plan, Zone } from './cloudflare/account/zones.ts';
 export { dnsQueryRows } from './cloudflare/analytics/dns-queries.ts';
 export { firewallRows } from './cloudflare/analytics/firewall.ts';
+export { gatewayRows } from './cloudflare/analytics/gateway.ts';
 export { r2OperationRows, r2StorageRows } from './cloudflare/analytics/r2.ts';
 export type { Window } from './cloudflare/analytics/timeline.ts';
 export { trafficRows, type TrafficRow } from './cloudflare/analytics/traffic.ts';

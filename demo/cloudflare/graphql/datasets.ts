@@ -2,6 +2,7 @@ import type { Account } from '../account/account.ts';
 import type { Plan, Zone } from '../account/zones.ts';
 import { dnsQueryRows } from '../analytics/dns-queries.ts';
 import { firewallRows } from '../analytics/firewall.ts';
+import { gatewayRows } from '../analytics/gateway.ts';
 import { r2OperationRows, r2StorageRows } from '../analytics/r2.ts';
 import { trafficRows } from '../analytics/traffic.ts';
 import { workerRows } from '../analytics/workers.ts';
@@ -161,5 +162,18 @@ export const ACCOUNT_DATASETS: Dataset<Account>[] = [
       quantiles: quantiles('cpuTime', 'float32', [50, 90, 99]),
     },
     rows: workerRows,
+  },
+  {
+    name: 'gatewayL7RequestsAdaptiveGroups',
+    shape: 'counted',
+    dimensions: {
+      datetime: TIMES.datetime,
+      datetimeHour: TIMES.datetimeHour,
+      ...columns('string', 'action email httpHost url'),
+    },
+    metrics: {},
+    maxDays: byPlan(7),
+    retentionDays: 31,
+    rows: gatewayRows,
   },
 ];

@@ -1,4 +1,5 @@
 import type { Scope } from '../account/tokens.ts';
+import { MCP_PORTAL, MCP_SERVERS } from '../analytics/gateway.ts';
 import { WORKERS } from '../analytics/workers.ts';
 import { equals, filtered } from '../http/listing.ts';
 import { page } from '../http/paging.ts';
@@ -64,6 +65,9 @@ const ACCESS_APPS = ['admin', 'grafana'].map((name) => ({
   session_duration: '24h',
 }));
 
+const SERVERS = Object.entries(MCP_SERVERS).map(([id, hostname]) => ({ id, name: id, hostname, auth_type: 'oauth' }));
+const PORTALS = [{ id: 'staff', name: 'Staff portal', hostname: MCP_PORTAL, servers: SERVERS }];
+
 function itemOf<T extends Item>(items: T[], { params }: Call): T {
   const item = items.find(({ id, name }) => id === params.id || name === params.id);
   return found(item, 1002, 'Not found');
@@ -83,6 +87,8 @@ export const productRoutes: Route[] = [
   ...collection('/cfd_tunnel', 'zero-trust:read', TUNNELS),
   ...collection('/gateway/lists', 'zero-trust:read', LISTS),
   ...collection('/access/apps', 'zero-trust:read', ACCESS_APPS),
+  ...collection('/access/ai-controls/mcp/portals', 'zero-trust:read', PORTALS),
+  ...collection('/access/ai-controls/mcp/servers', 'zero-trust:read', SERVERS),
   ...collection('/pages/projects', 'workers:read', PROJECTS),
   accountRoute('GET', '/gateway/lists/:id/items', 'zero-trust:read', (call) =>
     page(itemOf(LISTS, call).items, call.query, PAGES),

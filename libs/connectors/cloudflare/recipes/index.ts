@@ -9,6 +9,7 @@ import { dnsLookup, dnsPointingAt } from './dns-search.ts';
 import { r2Buckets, r2Domains } from './r2-buckets.ts';
 import { r2Operations, r2Storage } from './r2-usage.ts';
 import { cacheRules, rulesList } from './rules.ts';
+import { shadowMcp } from './shadow-mcp.ts';
 import { sslMode } from './ssl-mode.ts';
 import { trafficOverTime } from './traffic-over-time.ts';
 import { trafficErrorsByHost, trafficStatusCodes, trafficTopCountries, trafficTopPaths } from './traffic-rankings.ts';
@@ -47,4 +48,5 @@ export const recipes: Recipe<CloudflareApi>[] = [
   wafEvents,
   wafTopIps,
   auditRecent,
+  shadowMcp,
 ];

@@ -59,3 +59,12 @@ const { buckets } = await recipes.r2.storage();
 const large = buckets.filter((b) => b.size_bytes > 100e9).map(({ name, size_bytes }) => ({ name, size_bytes }));
 return { headline: \`Buckets over 100 GB: \${large.length}.\`, buckets: large };
 `)}`;
+
+export const gateway = `## Shadow MCP
+Staff traffic seen by Zero Trust Gateway. portal false is a direct connection; with registered, it goes round a portal. user is an email or null. requests includes blocked.
+Never say that nobody uses MCP: this goes by host and path alone.
+${example(`
+const { connections } = await recipes.gateway.shadow_mcp({ hours: 168 });
+const bypasses = connections.filter((c) => !c.portal && c.registered);
+return { headline: \`Likely connections round a portal: \${bypasses.length}.\`, bypasses };
+`)}`;

@@ -74,18 +74,18 @@ export const patterns: Record<string, Pattern[]> = {
   ],
   'ssl.certificates': [
     { needs: 'certificate', allows: `${STATE} ssl status`, takes: ZONE },
-    { needs: 'certificate expiry', allows: `${STATE} ssl when and that`, takes: ZONE },
-    { needs: 'certificate when expiring', allows: `${STATE} ssl and`, takes: ZONE },
+    { needs: 'certificate|ssl expiry', allows: `${STATE} when and that`, takes: ZONE },
+    { needs: 'certificate|ssl when expiring', allows: `${STATE} that and`, takes: ZONE },
   ],
   'ssl.expiring': [
     {
-      needs: 'certificate expiring',
+      needs: 'certificate|ssl expiring',
       allows: 'cloudflare named list ssl ahead within account zones that',
       takes: { zone: 'zone', hours: 'hours' },
       accountWide: true,
     },
     {
-      needs: 'certificate expiry ahead',
+      needs: 'certificate|ssl expiry ahead',
       allows: 'cloudflare named list ssl ahead within account zones',
       takes: { zone: 'zone', hours: 'hours' },
       accountWide: true,
@@ -98,7 +98,8 @@ export const patterns: Record<string, Pattern[]> = {
       allows: `${PAST} bytes traffic share amount by from total figures thanksTo fromCache`,
       takes: WINDOW,
     },
-    { needs: 'saved origin bytes|traffic', allows: `${PAST} cache amount share`, takes: WINDOW },
+    { needs: 'saved origin bytes|traffic', allows: `${PAST} cache amount share by thanksTo`, takes: WINDOW },
+    { needs: 'cached bytes share', allows: `${PAST} total`, takes: WINDOW },
     { needs: 'saved share', allows: `${PAST} amount`, takes: WINDOW },
     { needs: 'fromCache bytes|traffic share|amount', allows: `${PAST} againstOrigin total`, takes: WINDOW },
   ],
@@ -109,7 +110,7 @@ export const patterns: Record<string, Pattern[]> = {
       allows: `${STATE} redirect summary`,
       takes: { ...ZONE, type: 'ruleFamily' },
     },
-    { needs: 'redirect list|settings', allows: STATE, takes: { ...ZONE, type: 'ruleFamily' } },
+    { needs: 'redirect list|settings|show', allows: STATE, takes: { ...ZONE, type: 'ruleFamily' } },
   ],
 
   'r2.buckets': [
@@ -160,19 +161,34 @@ export const patterns: Record<string, Pattern[]> = {
   'waf.events': [
     { needs: 'waf events|log|entries|blocked', allows: `${PAST} list`, takes: { ...RANKING, type: 'blocked' } },
     { needs: 'blocked events|requests|recent', allows: `${PAST} list waf log`, takes: { ...RANKING, type: 'blocked' } },
+    { needs: 'waf flow which|what', allows: 'cloudflare named recent within past', takes: WINDOW },
     { needs: 'waf block recent|limit', allows: PAST, takes: { ...RANKING, type: 'blocked' } },
   ],
   'waf.top_ips': [
     {
       needs: 'address waf|blocked top|by',
-      allows: `${RANKED} events block worst from log`,
+      allows: `${RANKED} events block worst from log where who`,
       takes: { ...RANKING, type: 'blocked' },
+    },
+  ],
+  'gateway.shadow_mcp': [
+    {
+      needs: 'shadowMcp',
+      allows: 'cloudflare list recent within flow account past',
+      takes: { hours: 'hours' },
+      accountWide: true,
     },
   ],
   'audit.recent': [
     {
       needs: 'audit',
       allows: 'cloudflare named list recent within flow from account log events entries past',
+      takes: { zone: 'zone', hours: 'hours', top: 'limit' },
+      accountWide: true,
+    },
+    {
+      needs: 'edits zone|account|cloudflare',
+      allows: 'changed audit named list recent within to past',
       takes: { zone: 'zone', hours: 'hours', top: 'limit' },
       accountWide: true,
     },

@@ -1,0 +1,45 @@
+import type { Account } from '../account/account.ts';
+import { pick, weighted } from '../random.ts';
+import { timeline, type Sample, type Window } from './timeline.ts';
+
+export interface GatewayRow extends Sample {
+  httpHost: string;
+  url: string;
+  /** Empty for a device that has not signed in. */
+  email: string;
+  action: string;
+}
+
+export const MCP_PORTAL = 'portal.example.com';
+/** By name, the servers that the portal offers. */
+export const MCP_SERVERS = { tracker: 'https://mcp.tracker.test/mcp', crm: 'https://api.crm.test/agent' };
+
+const STAFF = ['backend', 'data', 'design', 'support'].map((team) => `${team}@example.com`);
+
+const visit = (url: string, users = STAFF, action = 'allow'): { url: string; users: string[]; action: string } => ({
+  url,
+  users,
+  action,
+});
+
+const VISITS = weighted(
+  [6, visit(`https://${MCP_PORTAL}/mcp`)],
+  [2, visit(MCP_SERVERS.tracker, STAFF.slice(0, 2))],
+  [1, visit(MCP_SERVERS.crm, STAFF.slice(3))],
+  [2, visit('https://api.notes.test/v1/mcp?workspace=7', [...STAFF.slice(1, 3), ''])],
+  [1, visit('https://files-mcp.hobby.test/sse', STAFF.slice(0, 1), 'block')],
+  // Ordinary traffic, some of it with the same three letters.
+  [8, visit('https://www.example.com/')],
+  [2, visit('https://api.crm.test/contacts')],
+  [1, visit('https://docs.notes.test/guides/mcp/intro')],
+  [1, visit('https://www.mcphee.test/shop')],
+);
+
+const read = timeline<GatewayRow>('gateway', (sample, random) => {
+  const { url, users, action } = pick(random, VISITS);
+  return { ...sample, url, httpHost: new URL(url).hostname, email: pick(random, users), action };
+});
+
+export function gatewayRows({ id }: Account, window: Window): Readonly<GatewayRow>[] {
+  return read({ id, name: 'gateway', eventsPerHour: 600, samplesPerHour: 24 }, window);
+}
