@@ -75,6 +75,15 @@ test('a headline built from a field that is not there goes back for repair', asy
   expect(lastMessage()).toContain('undefined');
 });
 
+test('a model that lacks a topic asks for it, and is sent it', async () => {
+  model.script(['Need: r2', COUNT]);
+  expect((await system.ask(QUESTION)).status).toBe('answered');
+  expect(model.written().map(({ messages }) => messages[0].content.includes('recipes.r2.storage('))).toEqual([
+    false,
+    true,
+  ]);
+});
+
 test('repair is tried twice at most', async () => {
   model.script([js('return a'), js('return b'), js('return c'), COUNT]);
   expect(await system.ask(QUESTION)).toMatchObject({ status: 'failed', evidence: { modelCalls: 3 } });

@@ -1,14 +1,13 @@
 import { OpsError } from '#libs/errors';
 import { withoutModel } from '#libs/help';
 import { extractProgram } from '#libs/llm';
-import { wordsOf, type ReplyBody } from '#libs/messages';
+import type { ReplyBody } from '#libs/messages';
 import type { Vault } from '#libs/pii';
 import { errorOf, flawOf } from './ending.ts';
 import type { Inquiry, Plan } from './inquiry.ts';
-import { systemPrompt } from './model/briefing.ts';
 import { concludeAtCap, concludeInProse, markUnbacked } from './model/conclusion.ts';
-import { localKnowledge } from './model/local.ts';
 import { observationOf } from './model/observation.ts';
+import { promptFor, topicsNeeded } from './model/prompt.ts';
 import { questionMessage } from './model/question.ts';
 import { LAST_TURN } from './model/rules.ts';
 import { newProgram, runProgram } from './program.ts';
@@ -30,24 +29,16 @@ type Step =
 
 /** The model writes a program, and may look at data or mend an error before the last one. */
 export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan> {
-  const { service, request, askModel, granted, topics, intent, trail, usage, signal } = inquiry;
+  const { service, request, askModel, granted, trail, usage, signal } = inquiry;
   if (granted.length === 0) throw noSource();
   if (!askModel) return { status: 'failed', answer: withoutModel(inquiry) };
 
   inquiry.basis = { route: 'model', programs: [] };
   const startedAt = Date.now();
   const vault = service.vault(request);
-  const local = await localKnowledge(inquiry, vault);
-  const catalogs = granted.map(({ catalog }) => catalog);
-  const system = systemPrompt(catalogs, topics, intent === 'write' ? service.policy : undefined, local);
   const messages = [questionMessage(inquiry, inquiry.defaultZone, (text) => vault.tokenize(text))];
-  // The same question, with the same examples, in the same minute.
-  const seed = [
-    wordsOf(request),
-    ...(local.examples ?? []).map(({ id }) => id),
-    request.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length),
-  ].join();
-  const prompt = { purpose: 'answer', system, messages, vault, maxTokens: MAX_REPLY_TOKENS, seed, signal } as const;
+  let { topics } = inquiry;
+  let prompt = await promptFor(inquiry, topics, vault);
 
   const written = new Set<string>();
   let seen: { value: unknown } | undefined;
@@ -56,11 +47,20 @@ export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan>
 
   for (let turn = 1, isLast = false; ; turn++) {
     inquiry.progress(THINKING);
-    const reply = await askModel(prompt, trail, usage).catch((error: unknown) => {
+    const call = { ...prompt, purpose: 'answer', messages, vault, maxTokens: MAX_REPLY_TOKENS, signal } as const;
+    const reply = await askModel(call, trail, usage).catch((error: unknown) => {
       if (error instanceof OpsError && !signal.aborted) return error;
       throw error;
     });
     if (reply instanceof OpsError) return { status: 'failed', answer: withoutModel(inquiry, reply.phrase) };
+
+    const needed = topicsNeeded(reply.text, prompt);
+    if (needed) {
+      if (needed.length === 0 || turn >= MAX_TURNS - 1) return concludeAtCap(inquiry, seen?.value);
+      topics = [...needed, ...topics];
+      prompt = await promptFor(inquiry, topics, vault);
+      continue;
+    }
 
     const program = extractProgram(reply.text);
     if (program === undefined) {
@@ -83,6 +83,7 @@ export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan>
       turn === MAX_TURNS - 1 ||
       usage.tokens > SOFT_LIMITS.tokens ||
       Date.now() - startedAt > SOFT_LIMITS.ms;
+    inquiry.confine();
     const feedback = step.kind === 'fault' ? repairRequest(step.error, vault) : step.text;
     messages.push(
       { role: 'assistant', content: reply.text },

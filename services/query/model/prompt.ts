@@ -1,0 +1,40 @@
+import { wordsOf } from '#libs/messages';
+import type { Vault } from '#libs/pii';
+import type { Inquiry } from '../inquiry.ts';
+import { systemPrompt } from './briefing.ts';
+import { localKnowledge } from './local.ts';
+
+const NEED = /^\W*need\W*:(?<topics>[^\n]*)$/i;
+
+export interface Prompt {
+  system: string;
+  /** The same for the same question, with the same examples, in the same minute. */
+  seed: string;
+  /** The topics that the asker may read about, and that the prompt leaves out. */
+  omitted: string[];
+}
+
+export async function promptFor(inquiry: Inquiry, topics: string[], vault: Vault): Promise<Prompt> {
+  const { service, request, granted, intent } = inquiry;
+  const catalogs = granted.map(({ catalog }) => catalog);
+  const local = await localKnowledge({ ...inquiry, topics }, vault);
+  const briefing = systemPrompt(catalogs, topics, intent === 'write' ? service.policy : undefined, local);
+
+  const sheets = catalogs.flatMap(({ knowledge }) => Object.entries(knowledge.sheets));
+  const omitted = sheets.flatMap(([topic, sheet]) => (briefing.includes(sheet) ? [] : topic));
+  const offer = `Not described here: ${omitted.join(', ')}. Only if you cannot answer without some of these, reply "Need: <those words>" and nothing else.`;
+  const minute = request.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length);
+  return {
+    system: omitted.length > 0 ? `${briefing}\n\n${offer}` : briefing,
+    seed: [wordsOf(request), ...(local.examples ?? []).map(({ id }) => id), minute].join(),
+    omitted,
+  };
+}
+
+/** The rules can miss a question's topic. Undefined unless the reply asks for more to read. */
+export function topicsNeeded(reply: string, { omitted }: Prompt): string[] | undefined {
+  const words: string[] | undefined = NEED.exec(reply.trim())
+    ?.groups?.topics?.toLowerCase()
+    .split(/[^\w]+/);
+  return words && omitted.filter((topic) => words.includes(topic));
+}
