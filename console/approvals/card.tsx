@@ -65,22 +65,25 @@ function Decision(props: { id: string; open: NonNullable<CardView['open']> } & P
   const left = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
   const isClosed = isBusy || seconds === 0;
 
-  // The hash ties the decision to the card on this screen.
-  const decide = (decision: 'approve' | 'reject'): void =>
+  function decide(decision: 'approve' | 'reject', { detail: clicks }: MouseEvent): void {
+    // The second click of a double click may land on the next card, which has moved up meanwhile.
+    if (clicks > 1) return;
+    // The hash ties the decision to the card on this screen.
     run(() => call('POST', `/approvals/${props.id}`, { body: { decision, hash } }).then(props.onDecided));
+  }
 
   return (
     <footer>
       {objection && <Note tone="neutral">{objection}</Note>}
       {error && <Note tone="bad">{error.message}</Note>}
       {!objection && (
-        <button class="button primary" disabled={isClosed} onClick={() => decide('approve')}>
+        <button class="button primary" disabled={isClosed} onClick={(event) => decide('approve', event)}>
           <Check />
           {say('Approve', '승인')}
         </button>
       )}
       {canReject && (
-        <button class="button" disabled={isClosed} onClick={() => decide('reject')}>
+        <button class="button" disabled={isClosed} onClick={(event) => decide('reject', event)}>
           {say('Reject', '거부')}
         </button>
       )}

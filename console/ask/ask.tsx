@@ -19,7 +19,15 @@ export function Ask({ identity }: { identity: Identity }): VNode {
     const { id } = await call<{ id: string }>('POST', '/questions', { body: { text, conversation } });
     put({ id, words: text.trim() });
   }
-  const askThis = (text: string): void => run(() => ask(text));
+
+  /** An example with a slot, such as "room {code}", is not a question until that is filled in. */
+  function askThis(text: string): void {
+    const slot = /\{\w+\}/.exec(text);
+    if (!slot) return run(() => ask(text));
+    setDraft(text);
+    box.current?.focus();
+    requestAnimationFrame(() => box.current?.setSelectionRange(slot.index, slot.index + slot[0].length));
+  }
 
   function send(event: Event): void {
     event.preventDefault();

@@ -47,13 +47,12 @@ export function Exchange({ turn, isLast, seesAudit, onAsk, onTurn }: Props): VNo
       <h2 class="question">{turn.words}</h2>
       <div class="stack" lang={reply?.language}>
         <div class="stack" aria-live="polite">
-          {reply?.change ? (
+          {(reply ?? !error) && <Headline reply={reply} />}
+          {reply?.change && (
             <Change
               change={reply.change}
               onRevisit={({ id, title }) => onTurn({ id, words: `${title}: ${turn.words}` })}
             />
-          ) : (
-            !error && <Headline reply={reply} />
           )}
         </div>
         {reply && <Answer reply={reply} onAsk={onAsk} />}
@@ -83,7 +82,8 @@ export function Exchange({ turn, isLast, seesAudit, onAsk, onTurn }: Props): VNo
   );
 }
 
-function Headline({ reply }: { reply: ReplyView | undefined }): VNode {
+function Headline({ reply }: { reply: ReplyView | undefined }): VNode | null {
+  if (reply?.change?.cards.some(({ headline }) => headline === reply.headline)) return null;
   if (!reply || reply.stage === 'working') return <Working>{reply?.headline}</Working>;
   if (reply.stage === 'refused') return <Note tone="warn">{reply.headline}</Note>;
   if (reply.stage === 'failed') return <Note tone="bad">{reply.headline}</Note>;

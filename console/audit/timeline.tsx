@@ -16,7 +16,7 @@ const TITLES: Record<string, string> = {
   classification: say('Classified', '분류'),
   model: say('Model call', '모델 호출'),
   program: say('Program', '프로그램'),
-  call: say('Calls', '호출'),
+  call: say('Sources', '소스 호출'),
   plan: say('Planned', '계획'),
   decision: say('Decision', '결정'),
   intent: say('About to write', '쓰기 직전'),

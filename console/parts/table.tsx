@@ -59,7 +59,7 @@ export function Table({ table, csvPath }: { table: TableView; csvPath?: string }
           </tbody>
         </table>
       </div>
-      <footer>
+      <footer hidden={!csvPath && rows.length <= PAGE}>
         {rows.length > PAGE && (
           <input
             type="search"

@@ -1,6 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { createAuditClient, type AuditClient } from '#libs/audit-client';
+import { OpsError } from '#libs/errors';
 import type { Service } from '#libs/service';
 import { callerOf } from '../http/caller.ts';
 import { localeOf } from './locale.ts';
@@ -14,10 +15,11 @@ const Period = z
   .refine(({ from, to }) => Date.parse(from) < Date.parse(to), 'The period must start before it ends');
 const Search = z.object({ query: z.string().trim().min(1), limit: z.coerce.number().int().min(1).max(MAX_EVENTS) });
 
-export function auditRoutes(scope: FastifyInstance, { env, settings, policy, key }: Service): void {
+export function auditRoutes(scope: FastifyInstance, { env, policy, key }: Service): void {
   function auditFor(request: FastifyRequest): AuditClient {
     callerOf(request, 'audit');
-    const url = env.OPSGATE_AUDIT_URL ?? `http://127.0.0.1:${settings.OPSGATE_AUDIT_PORT}`;
+    const url = env.OPSGATE_AUDIT_URL;
+    if (!url) throw new OpsError('Set OPSGATE_AUDIT_URL for the ingest service.', { code: 'settings_invalid' });
     return createAuditClient({ url, key: key('audit').toString('hex') });
   }
 

@@ -8,6 +8,7 @@ import type { EventView, Fact, Tone } from './views.ts';
 const MAX_SUMMARY_CHARS = 400;
 
 export const LEVELS: Record<string, Tone> = { warn: 'warn', error: 'bad' };
+const KINDS: Record<string, Tone> = { plan: 'waiting', decision: 'waiting', write: 'good' };
 
 const Change = z.object({ action: z.string().optional(), before: z.unknown(), after: z.unknown() });
 const Changes = z.union([z.array(Change), Change.transform((change) => [change])]).catch([]);
@@ -29,12 +30,12 @@ const TELLING: Record<string, string[]> = {
   classification: ['intent', 'recipe', 'by'],
   model: ['purpose', 'model', 'tokens', 'error'],
   program: ['recipe', 'code'],
-  call: ['source', 'summary', 'outcome', 'ms'],
+  call: ['outcome', 'source', 'summary', 'ms'],
   plan: ['actions', 'highRisk'],
   decision: ['verdict', 'reason'],
   intent: ['action', 'zone', 'approver'],
   write: ['action', 'zone', 'state', 'approver', 'note'],
-  outcome: ['headline', 'ms'],
+  outcome: ['headline'],
 };
 
 /** How a field reads where its bare value would not explain itself. */
@@ -69,7 +70,7 @@ export function eventView({ at, labels, event }: AuditEntry, { language }: Local
   return {
     at,
     kind: textOf(kind),
-    tone: LEVELS[labels.level ?? ''] ?? (kind === 'write' ? 'good' : 'neutral'),
+    tone: LEVELS[labels.level ?? ''] ?? KINDS[textOf(kind)] ?? 'neutral',
     actor: textOf(actor),
     requestId: textOf(requestId),
     summary: parts.join(' · ').slice(0, MAX_SUMMARY_CHARS).toWellFormed(),

@@ -35,10 +35,7 @@ export function examplesFor({ team, policy }: Installation, language: Language):
     { title: CHANGES, questions: everyones.flatMap(({ changes }) => changes?.recipes ?? []).map(worded) },
     {
       title: TEAM,
-      // A phrase with a slot in it is not a question yet.
-      questions: team.flatMap(
-        ({ phrases }) => phrases.find((phrase) => detectLanguage(phrase) === language && !phrase.includes('{')) ?? [],
-      ),
+      questions: team.flatMap(({ phrases }) => phrases.find((phrase) => detectLanguage(phrase) === language) ?? []),
     },
   ];
   return groups

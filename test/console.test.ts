@@ -1,0 +1,230 @@
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { lacksChromium, startBrowser } from '#test/browser';
+import { startChanging } from '#test/changes';
+import { js, startScriptedModel } from '#test/scripted-model';
+
+const MARKUP = '<img src=x onerror=alert(1)><script>alert(2)</script><b id=planted>';
+const UNCOVERED = 'which DNS records of example.com are not proxied?';
+
+const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+const link = (scope, name) => scope.getByRole('link', { name });
+const shows = (scope, text) => expect.poll(() => scope.innerText()).toContain(text);
+
+/** Asks with the keyboard alone, and gives the exchange. */
+async function ask(page, question) {
+  await page.getByRole('textbox', { name: 'Question' }).fill(question);
+  await page.keyboard.press('Enter');
+  return page.getByRole('article').filter({ has: page.getByRole('heading', { name: question, exact: true }) });
+}
+
+describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 }, () => {
+  let ops, model, browser;
+  beforeAll(async () => {
+    model = await startScriptedModel();
+    [ops, browser] = await Promise.all([startChanging({}, model.env), startBrowser()]);
+  });
+  beforeEach(() => ops.reset());
+  afterAll(() => Promise.all([ops.stop(), model.close(), browser.close()]));
+
+  async function signIn(key = ops.adminKey, options = {}) {
+    const visit = await browser.open(ops.url, options);
+    await visit.page.getByLabel(/^API/).fill(` "${key}" `);
+    await visit.page.keyboard.press('Enter');
+    await visit.page.getByRole('navigation').waitFor();
+    return { ...visit, main: visit.page.getByRole('main') };
+  }
+
+  test('sign in by link, ask, approve, undo, and find it all in the audit view', async () => {
+    const [address] = /http\S+/.exec((await ops.cli(['console'])).stdout);
+    await using visit = await browser.open(address);
+    const { page, faults, requested } = visit;
+    const main = page.getByRole('main');
+
+    await button(page, 'add an A record status.example.com 203.0.113.80').click();
+    expect(page.url()).not.toContain('code=');
+    await shows(main, 'content: 203.0.113.80');
+    expect(await page.getByRole('timer').innerText()).toMatch(/^[45]:\d\d left$/);
+    expect(ops.writes()).toEqual([]);
+    const decision = page.waitForRequest(/\/approvals\//);
+    await button(page, 'Approve').dblclick();
+    expect((await decision).postDataJSON()).toEqual({ decision: 'approve', hash: expect.stringMatching(/^\w{64}$/) });
+    await shows(main, 'Applied 1 change.');
+    expect(ops.named('status')).toHaveLength(1);
+
+    await link(page, 'Approvals').click();
+    await page.locator('summary', { hasText: 'status.example.com' }).click();
+    await button(page, 'Undo').click();
+    await button(page, 'Approve').click();
+    await shows(main, 'Applied 1 undo step.');
+    expect(ops.named('status')).toEqual([]);
+
+    await expect.poll(() => ops.events().filter(({ kind }) => kind === 'write')).toHaveLength(2);
+    await link(page, 'Audit').click();
+    await page.getByRole('button', { name: /^write 2/ }).click();
+    await shows(main, '2 events');
+    await page.reload();
+    expect(await page.getByLabel('LogQL').inputValue()).toBe('{app="opsgate", kind="write"}');
+    await page.locator('summary').last().click();
+    await link(page, 'Timeline').click();
+    await expect
+      .poll(() => page.getByRole('list').innerText())
+      .toMatch(/Asked.*status\.example\.com.*Planned.*Decision\s+key:admin.*approve.*Write.*Applied 1 change/s);
+
+    expect(faults).toEqual([]);
+    expect(requested.filter((url) => !url.startsWith(ops.url))).toEqual([]);
+    await using again = await browser.open(address);
+    await shows(again.page.getByRole('alert'), 'already used');
+  });
+
+  test('markup stays text in a record, a question, a card and the log, and a formula stays text in CSV', async () => {
+    const { records } = ops.cloudflare.account.zone('example.org');
+    for (const content of [MARKUP, '=1+1'])
+      records.push({ ...records[0], id: content, type: 'TXT', name: 'planted.example.org', content });
+    await using visit = await signIn();
+    const { page, main, faults } = visit;
+    const staysText = async () => {
+      await shows(main, MARKUP);
+      expect(await main.locator('img, script, #planted').count()).toBe(0);
+    };
+
+    await ask(page, 'TXT records for example.org');
+    await staysText();
+    const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'CSV').click()]);
+    expect(await readFile(await download.path(), 'utf8')).toMatch(/^\uFEFF.*"'=1\+1"/s);
+
+    await button(page, 'New conversation').click();
+    model.script(['I cannot tell.']);
+    await link(await ask(page, `what is ${MARKUP}`), 'Timeline').waitFor();
+    await staysText();
+    await link(page, 'Timeline').click();
+    await shows(main, 'Asked');
+    await staysText();
+
+    const planned = await ops.plan(`await cloudflare.request({
+      method: 'POST', path: '/zones/' + (await idOf('example.org')) + '/dns_records',
+      body: { type: 'TXT', name: 'card.example.org', content: ${JSON.stringify(MARKUP)} } })`);
+    await link(page, 'Approvals').click();
+    await button(page, 'Reject').waitFor();
+    await staysText();
+    await button(page, 'Reject').click();
+    await expect.poll(() => ops.current(planned)).toMatchObject({ status: 'rejected' });
+    expect(faults).toEqual([]);
+    await expect(page.evaluate(`document.body.innerHTML = '<i>'`)).rejects.toThrow('TrustedHTML');
+  });
+
+  test("a model's answer shows progress, then every row, its code and a rating, and counts as usage", async () => {
+    const { promise: released, resolve: release } = Promise.withResolvers();
+    const program = js(`return Array.from({ length: 30 }, (_, n) => ({ name: 'host-' + (n + 1) }));`);
+    model.script([() => released.then(() => program)]);
+    await using visit = await signIn();
+    const { page, main } = visit;
+
+    const exchange = await ask(page, UNCOVERED);
+    await expect.poll(() => exchange.getByRole('status').innerText()).toMatch(/^(?!Working on it)\w.*…/);
+    release();
+    await button(exchange, 'Next rows').dblclick();
+    await shows(exchange, 'host-30');
+    await exchange.getByRole('searchbox').fill(' HOST-2 ');
+    await shows(exchange, '11 rows');
+    await exchange.getByText('Show code').click();
+    await shows(exchange, 'Array.from');
+    await shows(exchange, '(Asia/Seoul)');
+    await button(exchange, 'Good answer').click();
+    await expect.poll(() => ops.events().filter(({ kind }) => kind === 'feedback')).toHaveLength(1);
+
+    await page.reload();
+    await link(exchange, 'Timeline').click();
+    await page.getByText('What the model saw').last().click();
+    await shows(page.locator('pre'), UNCOVERED);
+    await link(page, 'Usage').click();
+    await shows(main, UNCOVERED);
+    expect(await main.innerText()).toMatch(/Tokens today\s+[1-9][\d,]* \/ 300,000/);
+  });
+
+  test('a freeze stops an approval, and what failed can be planned again', async () => {
+    await ops.plan(`await add('later')`);
+    await using visit = await signIn();
+    const { page, main } = visit;
+    await link(page, 'Approvals').click();
+    await button(page, 'Freeze changes').click();
+    await shows(main, 'Changes are frozen');
+    await button(page, 'Approve').click();
+    await shows(page.getByRole('alert'), 'frozen');
+    expect(ops.writes()).toEqual([]);
+
+    await button(page, 'Unfreeze changes').click();
+    await button(page, 'Freeze changes').waitFor();
+    ops.intercept((request, next) => (request.token === 'write' ? { status: 403, body: { success: false } } : next()));
+    await button(page, 'Approve').click();
+    await shows(main, 'Nothing on this card was applied');
+    ops.reset();
+    await button(page, 'Plan the rest again').click();
+    await button(page, 'Approve').click();
+    await expect.poll(() => ops.named('later')).toHaveLength(1);
+  });
+
+  test('a key is offered only what its roles allow, and its session ends with it', async () => {
+    await using visit = await signIn(await ops.createKey('asker'));
+    const { page, main } = visit;
+    expect(await page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual(['Ask', 'Approvals']);
+    await shows(await ask(page, 'create an R2 bucket named not-mine-to-approve'), 'Only an approver can decide');
+    expect(await button(page, 'Approve').count()).toBe(0);
+    await button(page, 'Reject').click();
+    await shows(main, 'Rejected.');
+    await page.goto(`${ops.url}/#/audit`);
+    await shows(main, 'It needs the audit role');
+
+    await ops.http('DELETE', '/v1/keys/asker');
+    await shows(main, 'Sign in');
+  });
+
+  test('a mistaken query says why, and a metric query draws a chart that the keyboard can read', async () => {
+    await ops.ask('list zones');
+    await using visit = await signIn(await ops.createKey('auditor', { roles: ['audit'] }));
+    const { page, main } = visit;
+    const run = async (query) =>
+      page
+        .getByLabel('LogQL')
+        .fill(query)
+        .then(() => page.keyboard.press('Enter'));
+
+    await run('{kind="call"} | pattern "<a>"');
+    await shows(page.getByRole('alert'), 'pattern');
+    await run('{kind="nothing"}');
+    await shows(main, 'Nothing matches');
+    await run('sum by (kind) (count_over_time({kind="question"} [1h]))');
+    await page.getByRole('group', { name: '{kind="question"}' }).press('ArrowLeft');
+    await expect.poll(() => page.locator('output').innerText()).toMatch(/\d\d:\d\d [1-9]/);
+  });
+
+  test('on a phone, in Korean, no view is wider than the screen', async () => {
+    await using visit = await signIn(ops.adminKey, { locale: 'ko-KR', viewport: { width: 360, height: 700 } });
+    const { page, main } = visit;
+    await button(page, 'example.com 트래픽 추이').click();
+    const views = { 질문: '요청 수', 승인: '이력', '감사 로그': '이벤트', 사용량: '오늘 토큰' };
+    for (const [name, text] of Object.entries(views)) {
+      await link(page.getByRole('navigation'), name).click();
+      await shows(main, text);
+      expect(await main.evaluate(({ scrollWidth }) => scrollWidth), name).toBeLessThanOrEqual(360);
+    }
+  });
+
+  test('a page of another origin gets nothing, even with the key', async () => {
+    await using other = createServer((_, response) => response.setHeader('content-type', 'text/html').end('<body>'));
+    await new Promise((listening) => other.listen(0, '127.0.0.1', listening));
+    await using visit = await browser.open(`http://127.0.0.1:${other.address().port}`);
+    const { page } = visit;
+
+    const request = { method: 'POST', headers: { authorization: `Bearer ${ops.adminKey}` } };
+    for (const path of ['/console/api/session', '/v1/sign-in-codes']) {
+      const attempt = page.evaluate(([url, init]) => fetch(url, init), [ops.url + path, request]);
+      await expect(attempt).rejects.toThrow('Failed to fetch');
+    }
+    const refusal = page.waitForEvent('console', (line) => line.text().includes('frame-ancestors'));
+    await page.setContent(`<iframe src="${ops.url}"></iframe>`);
+    await refusal;
+    expect(await page.frameLocator('iframe').getByText('Sign in').count()).toBe(0);
+  });
+});
