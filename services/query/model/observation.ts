@@ -1,8 +1,10 @@
 import type { Evidence } from '#libs/answer';
 import type { Vault } from '#libs/pii';
+import type { Window } from '#libs/time';
 
 /** About 2,000 tokens, so that eight turns fit a small model's context. */
 const MAX_CHARS = 6_000;
+const MAX_WINDOWS = 4;
 /** Tried in turn until the value fits: items kept of each list or object, and characters of each string. */
 const CUTS = [
   [200, 2_000],
@@ -14,7 +16,7 @@ const CUTS = [
 ] as const;
 
 /** A value as the model sees it: tokenized, within the cap, and plain about whatever is missing from it. */
-export function observationOf(value: unknown, { notices }: Evidence, vault: Vault): string {
+export function observationOf(value: unknown, { notices, windows }: Evidence, vault: Vault): string {
   const whole = vault.tokenizeValue(value ?? null);
   let json = JSON.stringify(whole);
   const cut = json.length > MAX_CHARS;
@@ -24,8 +26,17 @@ export function observationOf(value: unknown, { notices }: Evidence, vault: Vaul
   return [
     `Observed: ${json.slice(0, MAX_CHARS)}`,
     ...(cut ? ['This was cut to fit. Conclude nothing about the missing part: count or filter in a program.'] : []),
+    ...windows
+      .slice(0, MAX_WINDOWS)
+      .map((window) => `Window read: ${window.from} to ${window.to} (${lengthOf(window)})`),
     ...notices.map((notice) => `Notice: ${notice}`),
   ].join('\n');
+}
+
+function lengthOf({ from, to }: Window): string {
+  const minutes = Math.round((Date.parse(to) - Date.parse(from)) / 60_000);
+  if (minutes % 60 !== 0) return `${minutes} minutes`;
+  return minutes > 24 * 60 && minutes % (24 * 60) === 0 ? `${minutes / (24 * 60)} days` : `${minutes / 60} hours`;
 }
 
 function shorten(value: unknown, items: number, chars: number): unknown {
