@@ -18,6 +18,8 @@ export interface Concealer {
   reveal: (token: string) => Promise<string | undefined>;
   /** A copy of JSON with every known token restored, keys included. */
   revealAll<Value>(json: Value): Promise<Value>;
+  /** A copy of JSON with the token back in place of every value that this conversation has saved. */
+  concealAll<Value>(json: Value): Promise<Value>;
   /** Await it before a token leaves this process. */
   save(): Promise<void>;
 }
@@ -56,10 +58,34 @@ export function openConcealer(redis: Redis, key: Buffer, conversation: string): 
         text.replace(CONCEALED, (token) => JSON.stringify(values.get(token) ?? token).slice(1, -1)),
       ) as Value;
     },
+    async concealAll<Value>(json: Value) {
+      const text = JSON.stringify(json);
+      const known = Object.entries(await redis.hgetallBuffer(map))
+        .map(([token, sealed]) => [String(sealer.open(sealed, map + token)), token] as const)
+        .filter(([value]) => value.trim() !== '' && text.includes(JSON.stringify(value).slice(1, -1)));
+      if (known.length === 0) return json;
+      const tokens = new Map(known);
+      const values = new RegExp(
+        [...tokens.keys()]
+          .sort((a, b) => b.length - a.length)
+          .map(patternOf)
+          .join('|'),
+        'g',
+      );
+      return JSON.parse(text, (_, item: unknown) =>
+        typeof item === 'string' ? item.replace(values, (value) => tokens.get(value) ?? value) : item,
+      ) as Value;
+    },
     async save() {
       if (unsaved.size === 0) return;
       const sealed = new Map([...unsaved].map(([token, value]) => [token, sealer.seal(value, map + token)]));
       await Promise.all([redis.hset(map, sealed), redis.expire(map, KEEP_SECONDS)]);
     },
   };
+}
+
+/** One or two Latin characters are part of most words, so such a value counts only when it stands alone. */
+function patternOf(value: string): string {
+  const exact = value.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  return /^[a-z\d]{1,2}$/i.test(value) ? `(?<![A-Za-z\\d])${exact}(?![A-Za-z\\d])` : exact;
 }

@@ -2,6 +2,7 @@ import type { Catalog, Connector } from '#libs/source';
 import { audit } from './audit/index.ts';
 import { cloudflare } from './cloudflare/index.ts';
 import { docs } from './docs/index.ts';
+import { github } from './github/index.ts';
 import { loki } from './loki/index.ts';
 import { mcp } from './mcp/index.ts';
 import { prometheus } from './prometheus/index.ts';
@@ -10,6 +11,6 @@ import { streams } from './streams/index.ts';
 import { tempo } from './tempo/index.ts';
 
 /** Every source that opsgate can reach. */
-export const connectors: Connector[] = [cloudflare, sql, prometheus, loki, tempo, streams, docs, mcp, audit];
+export const connectors: Connector[] = [cloudflare, sql, prometheus, loki, tempo, streams, github, docs, mcp, audit];
 
 export const catalogs: Catalog[] = connectors.map(({ catalog }) => catalog);

@@ -17,6 +17,8 @@ export interface GateOptions {
   defaultZone: string | undefined;
   /** Absent for a request that may only read. */
   changes?: ChangeRules | undefined;
+  /** The one source that the run may reach, and only to read. */
+  confinedTo?: string | undefined;
   concealer: Pick<Concealer, 'conceal' | 'reveal'>;
   signal: AbortSignal;
   onProgress: (text: Phrase) => void;
@@ -31,7 +33,16 @@ export interface Gate {
 }
 
 /** The gate of one run of a recipe or program. Every call to a source passes it and leaves evidence. */
-export function openGate({ request, defaultZone, changes, concealer, signal, onProgress }: GateOptions): Gate {
+export function openGate({
+  request,
+  defaultZone,
+  confinedTo,
+  concealer,
+  signal,
+  onProgress,
+  ...options
+}: GateOptions): Gate {
+  const changes = confinedTo === undefined ? options.changes : undefined;
   const { asOf, asker, language, timezone } = request;
   const calls: Call[] = [];
   const windows = new Map<string, Window>();
@@ -42,6 +53,7 @@ export function openGate({ request, defaultZone, changes, concealer, signal, onP
 
   function requireGrant(source: string): void {
     if (!isGranted(asker, source)) throw notGranted(source);
+    if (confinedTo !== undefined && source !== confinedTo) throw confined(confinedTo);
   }
 
   function admit(target: Pick<Call, 'source' | 'instance'>, summary: string): Call {
@@ -83,6 +95,7 @@ export function openGate({ request, defaultZone, changes, concealer, signal, onP
     requireSettled: (target, resource) => round.beforeRead(target, resource),
     requireChanges(attempt) {
       if (attempt && !changes) admit(attempt, attempt.summary);
+      if (confinedTo !== undefined) throw confined(confinedTo);
       round.requireChanges();
     },
     plan(target, change) {
@@ -137,6 +150,16 @@ function notGranted(source: string): OpsError {
       ko: `${source} 조회 권한이 없습니다. 관리자에게 본인, 이 채널 또는 이 키에 권한을 부여해 달라고 요청하세요.`,
     },
     { code: 'not_granted', failure: 'refused' },
+  );
+}
+
+function confined(source: string): OpsError {
+  return new OpsError(
+    {
+      en: `After reading text in ${source}, which anyone may have written, the model tried to change something or to reach another source. Nothing was changed. If you want that, ask for it in a message of its own.`,
+      ko: `누구나 쓸 수 있는 ${source}의 글을 읽은 모델이 변경이나 다른 소스 조회를 시도했습니다. 아무것도 변경하지 않았습니다. 원하는 작업이라면 별도 메시지로 요청해 주세요.`,
+    },
+    { code: 'confined', failure: 'refused' },
   );
 }
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Answer, emptyEvidence, Evidence, evidenceLine, windowLines } from '#libs/answer';
+import { Answer, emptyEvidence, Evidence, evidenceLine, Triage, windowLines } from '#libs/answer';
 import type { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import { Card } from './card.ts';
@@ -31,6 +31,7 @@ export const Reply = z.object({
   answer: Answer,
   /** What the recipe or program returned, in full. */
   data: z.unknown().optional(),
+  triage: Triage.optional(),
   evidence: Evidence,
   recipe: RecipeCall.optional(),
   /** The model's or the team's programs that ran to their end, in order. */

@@ -1,3 +1,3 @@
-export { REMOVED } from './token.ts';
+export { REMOVED, withoutTokens } from './token.ts';
 export { createVault } from './vault.ts';
 export type { Vault } from './vault.ts';

@@ -1,3 +1,3 @@
-export { textTable } from './plain-text.ts';
+export { plainText, textTable } from './plain-text.ts';
 export { resultOf } from './result.ts';
 export type { Result } from './result.ts';

@@ -23,6 +23,8 @@ export interface Catalog {
   title: string;
   /** Whether being allowed in at all grants this source. */
   grantedByDefault: boolean;
+  /** Strangers write its text, so a model that has been shown any is confined to reading this source. */
+  writtenByAnyone?: boolean;
   /** Environment variables. The first of `read` turns an instance on; `write` go to the approval service alone. */
   variables: { read: [string, ...string[]]; write: string[] };
   /** Its section of `opsgate.yaml`. Must accept `{}`. */
@@ -65,9 +67,13 @@ export interface ReaderOptions {
   log: Logger;
 }
 
+/** Asks a model about some data, and gives the JSON in its reply, which is untrusted. The model can call nothing. */
+export type Consult = (question: { system: string; data: unknown; maxTokens: number }) => Promise<unknown>;
+
 /** Lives as long as the service, and holds clients and caches. */
 export interface Reader {
-  open(run: Run): Session;
+  /** `consult` is there when a model is connected and the asker's own words chose the recipe. */
+  open(run: Run, consult?: Consult): Session;
 }
 
 /** A source as one request sees it. */

@@ -1,6 +1,6 @@
 export { Planned, SEND_TIMEOUT_MS } from './change.ts';
 export type { Action, Change, Inspection, Operation, Receipt, Sent, Undoing, Writer } from './change.ts';
-export type { Catalog, Connector, Instance, Knowledge, Reader, ReaderOptions, Session } from './connector.ts';
+export type { Catalog, Connector, Consult, Instance, Knowledge, Reader, ReaderOptions, Session } from './connector.ts';
 export { defineRecipe } from './recipe.ts';
 export type { ChangeRecipe, Recipe, RecipeOutcome } from './recipe.ts';
 export type { Run, Verdict } from './run.ts';

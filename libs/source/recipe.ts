@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Answer } from '#libs/answer';
+import type { Answer, Triage } from '#libs/answer';
 import { OpsError } from '#libs/errors';
 import type { Locale, Phrase } from '#libs/language';
 import type { Planned } from './change.ts';
@@ -7,6 +7,7 @@ import type { Planned } from './change.ts';
 export interface RecipeOutcome {
   data: unknown;
   answer: Answer;
+  triage?: Triage | undefined;
 }
 
 interface Description {
@@ -26,6 +27,7 @@ interface Definition<Api, Params, Data> extends Description {
   /** Reaches the source through `api` alone, so a recipe imports no client. */
   run(api: Api, params: Params): Promise<Data>;
   present(data: Data, locale: Locale, params: Params): Answer;
+  triage?(data: Data, locale: Locale): Triage;
 }
 
 export interface Recipe<Api = never> extends Description {
@@ -51,7 +53,7 @@ export function defineRecipe<Api, Params, Data>(definition: Definition<Api, Para
         });
       }
       const data = await definition.run(api, params.data);
-      return { data, answer: definition.present(data, locale, params.data) };
+      return { data, answer: definition.present(data, locale, params.data), triage: definition.triage?.(data, locale) };
     },
   };
 }

@@ -6,11 +6,12 @@ import {
   replyTo,
   saying,
   SEQUENCE,
+  type Received,
   type ReplyBody,
   type Request,
   type Turn,
 } from '#libs/messages';
-import { obey, type Records } from './commands/index.ts';
+import { obey, type Obeyed, type Records } from './commands/index.ts';
 import type { Intake, Submission } from './surface.ts';
 
 /** An answer quicker than this is a single message. */
@@ -41,6 +42,21 @@ export function createIntake(records: Records, sign: Sign): Intake {
     await Promise.all([trail.flush(), service.reply(request, saying('refused', reason, request))]);
   }
 
+  function handOn(received: Received, obeyed: Obeyed | undefined): Promise<void> {
+    const { request } = received;
+    if (!obeyed) return bus.publish('received', request.id, received);
+    if (!('change' in obeyed)) return service.reply(request, obeyed);
+    const usage = { modelCalls: 0, tokens: 0 };
+    return bus.publish('recipes', request.id, {
+      ...received,
+      intent: 'write',
+      recipe: obeyed.change,
+      topics: [],
+      nearest: [],
+      usage,
+    });
+  }
+
   async function noticeSlowness(request: Request, working: ReplyBody): Promise<void> {
     const latest = await results.read(request.id);
     if (latest?.sequence === SEQUENCE.first) await service.reply(request, { ...working, sequence: SEQUENCE.first + 1 });
@@ -57,17 +73,12 @@ export function createIntake(records: Records, sign: Sign): Intake {
       const trail = service.trail(request);
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
       const obeyed = await obey(records, request, history);
-      await Promise.all([
-        obeyed
-          ? service.reply(request, obeyed)
-          : bus.publish('received', request.id, { request, history, context: submission.context }),
-        trail.flush(),
-      ]);
+      await Promise.all([handOn({ request, history, context: submission.context }, obeyed), trail.flush()]);
 
       // Only now: a record with no message behind it would make the sender's retry look like a duplicate.
       const working = saying('working', WORKING, request);
       await results.store(replyTo(request, working));
-      if (request.origin.surface === 'http') return;
+      if (request.origin.surface !== 'slack') return;
       setTimeout(() => {
         noticeSlowness(request, working).catch((err: unknown) => log.warn({ err }, 'slow notice not sent'));
       }, SLOW_AFTER_MS).unref();

@@ -6,6 +6,7 @@ import { OpsError } from '#libs/errors';
 import { help } from '#libs/help';
 import { Classified, HELP, type RecipeCall, type ReplyBody } from '#libs/messages';
 import { isTeamRecipe } from '#libs/team';
+import { consultant } from './consult.ts';
 import { answerFor, globalsOf } from './globals.ts';
 import type { Inquiry, Plan } from './inquiry.ts';
 import { runRecipe, type Source } from './sources.ts';
@@ -16,7 +17,13 @@ export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan
   if (recipe.name === HELP.name) {
     const sources = granted.map(({ catalog }) => catalog);
     const writable = (await service.redis.get(WRITABLE_KEY))?.split(',') ?? [];
-    const abilities = { sources, writable, team: await inquiry.shelf.recipes(), policy: service.policy, hasModel: askModel !== undefined };
+    const abilities = {
+      sources,
+      writable,
+      team: await inquiry.shelf.recipes(),
+      policy: service.policy,
+      hasModel: askModel !== undefined,
+    };
     return { status: 'answered', answer: help(abilities, request.language) };
   }
 
@@ -26,7 +33,7 @@ export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan
   const { run } = inquiry.openGate();
   run.requireGrant(catalog.name);
   try {
-    const session = reader.open(run);
+    const session = reader.open(run, consultant(inquiry));
     const planned = inquiry.intent === 'write' && (await session.planRecipe?.(recipe.name, recipe.params));
     if (planned) return { steps: planned.map(({ step }) => step), unfinished: false };
     return { status: 'answered', ...(await runRecipe(session, recipe.name, recipe.params)) };
@@ -40,7 +47,11 @@ export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan
 
 async function answerByTeamRecipe(inquiry: Inquiry, { name, params }: RecipeCall): Promise<ReplyBody> {
   const recipe = (await inquiry.shelf.recipes()).find((known) => known.name === name);
-  if (!recipe) throw new OpsError({ en: `The recipe ${name} was removed.`, ko: `${name} 레시피는 삭제되었습니다.` }, { code: 'recipe_gone' });
+  if (!recipe)
+    throw new OpsError(
+      { en: `The recipe ${name} was removed.`, ko: `${name} 레시피는 삭제되었습니다.` },
+      { code: 'recipe_gone' },
+    );
   inquiry.basis.programs = [recipe.program];
   inquiry.trail.add('program', { recipe: name, hash: hash('sha256', recipe.program) });
   const { run } = inquiry.openGate();

@@ -54,6 +54,8 @@ export interface Inquiry extends Workshop, Classified {
   openGate: (own?: Clock & { signal: AbortSignal }) => Gate;
   /** For a run that failed and is tried again: its calls stay on record, its notices and windows go. */
   discard: (gate: Gate) => void;
+  /** Call before a model is shown what was read. Text that anyone may write confines every later run to its source. */
+  confine: () => void;
   /** The sources and SQL behind what has been read so far. */
   basisLines: () => string[];
   /** Whether a program has got anything from a source, if only from a cache. */
@@ -143,6 +145,7 @@ function openInquiry(
   const { policy } = service;
   const gates: Gate[] = [];
   const discarded = new Set<Gate>();
+  let confinedTo: string | undefined;
   const progress = reportProgress(service, request, signal);
   const changes = intent === 'write' ? { catalogs, policy } : undefined;
   // A change asked for in words must name its zone. A caller's program names what it writes by id.
@@ -163,6 +166,7 @@ function openInquiry(
         request: { ...request, ...own },
         defaultZone,
         changes,
+        confinedTo,
         concealer,
         signal: either,
         onProgress: progress,
@@ -171,7 +175,18 @@ function openInquiry(
       return gate;
     },
     discard: (gate) => void discarded.add(gate),
-    basisLines: () => basisLines(gates.flatMap((gate) => (discarded.has(gate) ? [] : gate.evidence().calls)), request),
+    confine() {
+      const read = gates.flatMap((gate) => gate.evidence().calls).filter(({ outcome }) => outcome === 'ok');
+      const source = sources.find(
+        ({ catalog }) => catalog.writtenByAnyone && read.some((call) => call.source === catalog.name),
+      );
+      if (source) [confinedTo, inquiry.granted] = [source.catalog.name, [source]];
+    },
+    basisLines: () =>
+      basisLines(
+        gates.flatMap((gate) => (discarded.has(gate) ? [] : gate.evidence().calls)),
+        request,
+      ),
     hasRead: false,
   };
   const evidenceOf = (gate: Gate): Evidence =>

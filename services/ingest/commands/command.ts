@@ -1,4 +1,4 @@
-import type { ReplyBody, Request, Turn } from '#libs/messages';
+import type { RecipeCall, ReplyBody, Request, Turn } from '#libs/messages';
 import type { Service } from '#libs/service';
 import type { Ledger } from '../ledger.ts';
 import type { Results } from '../results.ts';
@@ -12,7 +12,10 @@ export interface Records {
   reviews: Reviews;
 }
 
-/** A message about opsgate itself. */
+/** A reply, or a change recipe for query to plan. */
+export type Obeyed = ReplyBody | { change: RecipeCall };
+
+/** A message about opsgate itself, or about what it has answered. */
 export interface Command {
   /** Matched against the whole message, once its polite words and closing punctuation are taken out. */
   phrases: RegExp[];
@@ -21,5 +24,5 @@ export interface Command {
     request: Request,
     words: Record<string, string | undefined>,
     history: Turn[],
-  ) => Promise<ReplyBody>;
+  ) => Promise<Obeyed>;
 }

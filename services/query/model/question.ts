@@ -1,3 +1,4 @@
+import { catalogs } from '#libs/connectors';
 import type { Message } from '#libs/llm';
 import { isGranted, wordsOf, type Classified, type Turn } from '#libs/messages';
 import { formatMoment } from '#libs/time';
@@ -5,6 +6,9 @@ import { formatMoment } from '#libs/time';
 const MAX_TURNS = 3;
 const MAX_TURN_CHARS = 500;
 const MAX_CODE_CHARS = 1_500;
+
+/** A program that was written after reading one of these could carry a stranger's words into the next question. */
+const OPEN_SOURCES = new Set(catalogs.flatMap(({ name, writtenByAnyone }) => (writtenByAnyone ? name : [])));
 
 /** All that varies from one question to the next. `tokenize` runs before anything is cut. */
 export function questionMessage(
@@ -20,7 +24,7 @@ export function questionMessage(
       how !== undefined &&
       turn === turns.at(-1) &&
       how.length <= MAX_CODE_CHARS &&
-      turn.sources.every((source) => isGranted(request.asker, source));
+      turn.sources.every((source) => isGranted(request.asker, source) && !OPEN_SOURCES.has(source));
     return shown ? `${asked}\nIts program: ${how}` : asked;
   };
   const lines = [

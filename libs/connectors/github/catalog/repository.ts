@@ -1,0 +1,22 @@
+import { z } from 'zod';
+
+/** Its parts become segments of a path, so neither can be "." or "..". */
+const NAME = /^[a-z\d][\w-]{0,99}\/(?!\.\.?$)[\w.-]{1,100}$/;
+
+/** `owner/repo` in lower case, as GitHub compares it. */
+export const RepositoryName = z.string().trim().toLowerCase().regex(NAME, 'Use owner/repo, such as acme/app');
+
+export const IssueNumber = z.int().positive();
+
+const Listing = z.strictObject({ name: RepositoryName, instance: z.string().default('default') });
+export type Repository = z.infer<typeof Listing>;
+
+export const GitHubPolicy = z.strictObject({
+  repositories: z
+    .array(z.preprocess((entry) => (typeof entry === 'string' ? { name: entry } : entry), Listing))
+    .default([]),
+});
+
+export function repositoriesIn(policy: unknown): Repository[] {
+  return GitHubPolicy.parse(policy ?? {}).repositories;
+}

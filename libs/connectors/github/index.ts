@@ -1,0 +1,8 @@
+import type { Connector } from '#libs/source';
+import { catalog } from './catalog/index.ts';
+
+export const github: Connector = {
+  catalog,
+  read: () => import('./read/index.ts'),
+  write: () => import('./write/index.ts'),
+};

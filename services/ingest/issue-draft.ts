@@ -1,0 +1,75 @@
+import type { Answer } from '#libs/answer';
+import { CONCEALED } from '#libs/concealer';
+import type { Language } from '#libs/language';
+import { footerLines, type Reply } from '#libs/messages';
+import { withoutTokens } from '#libs/pii';
+import { plainText } from '#libs/result';
+import type { Service } from '#libs/service';
+import { clip } from '#libs/telemetry';
+
+const MAX_TITLE_CHARS = 120;
+const MAX_ROWS = 10;
+const MAX_CALLS = 15;
+const MAX_CALL_CHARS = 300;
+/** Together under the limit of an issue's body, and small enough to be read on a card. */
+const MAX_FINDING_CHARS = 6_000;
+const MAX_BASIS_CHARS = 8_000;
+/** GitHub does not wrap the lines of a code block. */
+const LONG_LINE = /(?=.{101})(.{1,100}) /g;
+
+/**
+ * An issue that reports an answer, with its evidence and basis. Personal data is taken out for good before anything
+ * is cut or laid out, since half a value would go unrecognized.
+ */
+export async function draftIssue(service: Service, reply: Reply): Promise<{ title: string; body: string }> {
+  const { request } = reply;
+  const { language } = request;
+  const vault = service.vault(request);
+  // Where the asker reads alone, the stored answer has the values of `pii` columns restored.
+  const concealed = await service.concealer(request).concealAll({ answer: reply.answer, evidence: reply.evidence });
+  const { answer, evidence } = vault.tokenizeValue(concealed);
+  const anonymous = (text: string): string => withoutTokens(vault.tokenize(text)).replace(CONCEALED, '[personal]');
+
+  // A link holds its query in an encoding, and leads to a server that an issue's readers may not know of.
+  const finding = plainText({
+    ...reply,
+    route: undefined,
+    answer: abridged(answer, language),
+    evidence: { ...evidence, notices: [], links: [] },
+  });
+  const calls = evidence.calls.map(
+    ({ source, summary, outcome }) => `- ${source} (${outcome}): ${clip(summary.replace(/\s+/g, ' '), MAX_CALL_CHARS)}`,
+  );
+  const more = calls.length - MAX_CALLS;
+  const basis = [
+    ...evidence.notices.map((notice) => `! ${notice}`),
+    ...footerLines({ ...reply, evidence }),
+    ...calls.slice(0, MAX_CALLS),
+    ...(more > 0 ? [{ en: `${more} more calls.`, ko: `호출 ${more}건 더 있음.` }[language]] : []),
+  ];
+  const origin = {
+    en: `Drafted by opsgate from its answer to request ${request.id}. Personal data is left out.`,
+    ko: `opsgate가 요청 ${request.id}의 답변으로 작성했습니다. 개인정보는 제외했습니다.`,
+  };
+  const sections = [
+    clip(anonymous(finding), MAX_FINDING_CHARS),
+    clip(anonymous(basis.join('\n')), MAX_BASIS_CHARS),
+    origin[language],
+  ];
+  return {
+    title: clip(anonymous(answer.headline), MAX_TITLE_CHARS),
+    body: sections.join('\n\n').replace(LONG_LINE, '$1\n'),
+  };
+}
+
+function abridged(answer: Answer, language: Language): Answer {
+  const tables = answer.tables?.map((table) => {
+    const { length } = table.rows;
+    if (length <= MAX_ROWS) return table;
+    const cut = { en: `(the first ${MAX_ROWS} of ${length} rows)`, ko: `(전체 ${length}행 중 ${MAX_ROWS}행)` }[
+      language
+    ];
+    return { ...table, title: `${table.title ?? ''} ${cut}`.trim(), rows: table.rows.slice(0, MAX_ROWS) };
+  });
+  return { ...answer, tables };
+}
