@@ -3,7 +3,9 @@ import { catalogs } from '#libs/connectors';
 import { createMatcher } from './index.ts';
 
 const match = createMatcher(catalogs);
+// A source with no orders is changed by commands, which never reach the matcher.
 const examples = catalogs
+  .filter(({ phrasing }) => phrasing.orders)
   .flatMap(({ changes }) => changes?.recipes ?? [])
   .flatMap(({ name, example }) => Object.values(example).map((text) => [text, name]));
 const api = { name: 'api.example.com', type: 'A', content: '203.0.113.10' };
@@ -15,6 +17,8 @@ test.each(examples)('the example "%s" fires %s', (text, name) => {
 
 test.each([
   ['new r2 bucket: invoices-2027', 'invoices-2027'],
+  ['new r2 bucket: by-group', 'by-group'],
+  ['logs-1 버킷 만들어줘', 'logs-1'],
   ['assets-prod 버킷 만들어줘', 'assets-prod'],
   ['logs 버킷 하나 만들어 줄 수 있어?', 'logs'],
   ['Could you create a bucket called Backups?', 'backups'],

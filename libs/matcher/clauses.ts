@@ -36,12 +36,18 @@ export function clausesOf(terms: Term[]): Clause[] {
 export function onlyAsks(clauses: Clause[]): boolean {
   const moods = new Set(clauses.map(({ mood }) => mood));
   const unclear = clauses.filter(({ mood, terms }) => mood === 'remark' && hasAny(terms, `unknown not ${SETTINGS}`));
-  if (moods.has('doubt')) return false;
+  if (moods.has('doubt') || givesCorrection(clauses.flatMap(({ terms }) => terms))) return false;
   if (moods.has('question')) return unclear.every(isBackground);
   // A subject asks to be shown. What follows a complaint, though, is often the remedy.
   const complains = clauses.some(({ terms }) => hasAny(terms, 'symptom'));
   const corrects = clauses.some(({ mood, terms }) => mood === 'remark' && hasAll(terms, 'that host|zone|figure'));
   return moods.has('subject') && (complains ? unclear.length === 0 && !corrects : unclear.every(isBackground));
+}
+
+/** A mistake and then a value, which is what to put in its place: "MX 틀렸어요 mx2.example.net". */
+function givesCorrection(terms: Word[]): boolean {
+  const at = terms.findIndex((term) => isAny(term, 'mistaken'));
+  return at >= 0 && !hasAny(terms, 'which what show') && hasAny(terms.slice(at), 'ip host figure value quote');
 }
 
 /** What a question is about, or what led to it: "https://example.com/a", "we moved it last night". */
@@ -79,8 +85,9 @@ function namesSubject(terms: Word[]): boolean {
   if (hasAny(words, OBSERVED)) return true;
   // A thing that is merely named could as well be wanted: "a captcha for bots", "public access".
   if (hasAll(words, 'system measure') && !hasAny(terms, 'want article')) return true;
+  const narrows = (word: Word): boolean => word.lead === 'with' && hasAny(words, 'filter');
   if (
-    hasAny(words, 'article') ||
+    words.some((word) => isAny(word, 'article') && !narrows(word)) ||
     (words.some(isLoose) && !isAny(last, 'listable measure calendar') && !hasAll(words, 'measure hours'))
   )
     return false;
@@ -92,7 +99,7 @@ function namesSubject(terms: Word[]): boolean {
 
 /** An unknown word that nothing marks as a name or a qualifier. */
 function isLoose(word: Word, at: number, words: Word[]): boolean {
-  return isAny(word, 'unknown') && word.lead === undefined && !isAny(words[at - 1], 'the that filter');
+  return isAny(word, 'unknown') && word.lead === undefined && !isAny(words[at - 1], 'the that filter from by');
 }
 
 /** A verb of change is an order only where its language puts one: first in English, last in Korean. */
@@ -104,7 +111,9 @@ function verbMood(terms: Word[], at: number, { queried, requested, asking, obser
     if (isAny(after, 'symptom count who why when error log')) return 'remark';
     // Before another noun it is a noun too: "방 생성 트레이스 비중".
     const qualifies = after?.lead === undefined && !isAny(after, `and unknown calendar top ${SETTINGS} zone host name`);
-    if (after && qualifies && !requested && isAny(terms.at(-1), `${OBSERVED} limit hours measure`)) return 'remark';
+    const measures =
+      isAny(terms.at(-1), `${OBSERVED} limit hours measure`) || (asking && hasAny(terms, 'count amount'));
+    if (after && qualifies && !requested && measures) return 'remark';
     return !after && !asking && !observing && !queried ? 'order' : 'doubt';
   }
   if (isAny(before, 'request')) return 'order';

@@ -19,6 +19,13 @@ export function asksMeaning(terms: Term[]): boolean {
   return hasAny(terms, 'explain') || (hasAny(terms, 'what') && !hasAny(terms, particular));
 }
 
+/** "What is a CNAME?": nothing but jargon and a question about its meaning, so that none of ours can be meant. */
+export function asksDefinition(terms: Term[], jargon: string): boolean {
+  const asks = hasAny(terms, 'define') || hasAll(terms, 'contrast and');
+  const isGeneral = terms.every((term) => isAny(term, `${SILENT} explain define contrast article and ${jargon}`));
+  return asks && isGeneral && hasAny(terms, jargon) && !hasAny(terms, 'the ours all');
+}
+
 /** The strictest of the message's orders. One that no rule knows leaves the others unsure. */
 export function changeOf(clauses: Clause[], rules: ChangeRule[]): Pick<Ruling, 'intent' | 'action' | 'refusal'> {
   const orders = clauses.filter(({ mood }) => mood === 'order');
@@ -30,12 +37,13 @@ export function changeOf(clauses: Clause[], rules: ChangeRule[]): Pick<Ruling, '
   );
   if (asks && orders.some(({ terms }) => terms.some(({ korean }) => korean) && !hasAny(terms, 'request')))
     return { intent: 'unsure' };
+  const applicable = rules.filter(({ unlessBeside }) => !hasAny(subjects, unlessBeside));
   const changes = orders.map(({ terms }) => {
     // "Make a table of the records" orders nothing but an answer.
     if (hasAny(terms, 'list report summary timeline')) return undefined;
     // An order with an object of its own, known or not, borrows none from its neighbours.
     const borrowed = hasAny(terms, 'unknown') ? [] : subjects.filter((term) => !isAny(term, VERBS));
-    return ruleFor(terms, rules) ?? ruleFor([...terms, ...borrowed], rules);
+    return ruleFor(terms, applicable) ?? ruleFor([...terms, ...borrowed], applicable);
   });
   const refused = changes.filter((change) => change?.refusal);
   const { action, refusal } = refused.find((change) => !change?.action) ?? refused[0] ?? changes[0] ?? {};

@@ -21,7 +21,8 @@ const MAX_BARE_LIMIT = 100;
 /** Only the names of things are read when run together. Verbs and small words hide in too many others. */
 const SUBJECTS = /listable|measure|^(?:ssl|cache|waf|site|r2|bucket|record|rule|list|top|count)\b/;
 const MAX_RUN_TOGETHER = 24;
-const COMPOUND = /^(?:most|per|top|by|non|last)-|-(?:wise|wide|level|based|only)$/;
+const ADJECTIVE = /^(?:non|per|most|last)-|-(?:wise|wide|level|based|only)$/;
+const COMPOUND = new RegExp(`^(?:top|by)-|${ADJECTIVE.source}`);
 
 export function createLexicon(vocabularies: Vocabulary[]): Lexicon {
   const entries = new Map<string, Entry>();
@@ -56,6 +57,12 @@ export function createLexicon(vocabularies: Vocabulary[]): Lexicon {
   }
 
   return { entries, prefixes, spell };
+}
+
+/** Reads "by-group" and "logs-1" as names. "Non-public" and "eu-only" still describe. */
+export function withHyphensJoined(lexicon: Lexicon): Lexicon {
+  const isName = (word: string): boolean => word.includes('-') && !ADJECTIVE.test(word);
+  return { ...lexicon, spell: (word) => (isName(word) ? [literal('name', word)] : lexicon.spell(word)) };
 }
 
 /** Each phrase with its choices written out, and its meaning. */

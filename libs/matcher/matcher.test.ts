@@ -5,8 +5,11 @@ import { MAX_TEXT_CHARS } from '#libs/messages';
 import { createMatcher } from './index.ts';
 
 const match = createMatcher(catalogs);
-const recipes = catalogs.flatMap((catalog) => catalog.recipes);
-const examples = recipes.flatMap(({ name, example }) => Object.values(example).map((text) => [text, name]));
+const examples = catalogs.flatMap(({ recipes, quote }) =>
+  recipes.flatMap(({ name, example }) => Object.values(example).map((text) => [quote?.(text) ?? text, name])),
+);
+// A quotation is free text, which reaches the recipe as it is typed.
+const unquoted = examples.filter(([text]) => !text.includes('"'));
 const zone = 'example.com';
 
 describe('recipes', () => {
@@ -51,12 +54,12 @@ describe('recipes', () => {
     ['bold', (text) => text.replace(/[\w.]*example\.com/, '*$&*')],
     ['a mention and manners', (text) => `<@U0OPSBOT1> hi! ${text} :pray: thanks`],
   ])('%s changes nothing', (_, retype) => {
-    for (const [text] of examples) expect(match(retype(text)).recipe, retype(text)).toEqual(match(text).recipe);
+    for (const [text] of unquoted) expect(match(retype(text)).recipe, retype(text)).toEqual(match(text).recipe);
   });
 
   test('one unexplained word anywhere stops a recipe', () => {
     const extras = 'yesterday except zebra /login 198.51.100.0/24 어제 인도 제외 模型'.split(' ');
-    const variants = examples.flatMap(([text]) => {
+    const variants = unquoted.flatMap(([text]) => {
       const words = text.split(' ');
       return [...words.keys(), words.length].flatMap((at) =>
         extras.map((extra) => words.toSpliced(at, 0, extra).join(' ')),
@@ -84,6 +87,7 @@ describe('follow-ups', () => {
   const savings = { name: 'cache.savings', params: { zone, hours: 6 } };
   const count = { name: 'dns.count', params: { zone } };
   const lookup = { name: 'dns.lookup', params: { zone, name: 'www.example.com' } };
+  const mode = { name: 'ssl.mode', params: { zone: 'example.org' } };
   const fleet = { name: 'ssl.mode', params: { zones: 'all' } };
 
   test.each([
@@ -96,6 +100,9 @@ describe('follow-ups', () => {
     ['AAAA는?', lookup, 'dns.lookup', { ...lookup.params, type: 'AAAA' }],
     ['and api.example.org?', lookup, 'dns.lookup', { zone: 'example.org', name: 'api.example.org' }],
     ['and its ssl mode?', savings, 'ssl.mode', { zone }],
+    ['list its dns records', mode, 'dns.list', { zone: 'example.org' }],
+    ['dns records', mode, 'dns.list', { zone: 'example.org' }],
+    ['거기 트래픽은?', mode, 'traffic.total', { zone: 'example.org' }],
     ['certificates expiring in 30 days', savings, 'ssl.expiring', { hours: 720 }],
     ['list zones', savings, 'zones.list', {}],
   ])('"%s"', (text, previous, name, params) => {
@@ -114,6 +121,10 @@ describe('follow-ups', () => {
   ])('"%s" fires nothing', (text, previous) => {
     expect(match(text, previous).recipe).toBeUndefined();
   });
+
+  test('a word of the last answer can be asked about', () => {
+    expect(match('what does strict mean?', mode).intent).toBe('unsure');
+  });
 });
 
 describe('intent', () => {
@@ -130,7 +141,16 @@ describe('intent', () => {
     ['block 203.0.113.9; delete the MX record', 'forbidden', undefined],
     ['create bucket tmp-a. then restart everything', 'unsure', undefined],
     ['joinCode P3ZD 로그에 문제 있어?', 'read', undefined],
-    ['what is a CNAME record?', 'unsure', undefined],
+    ['example.com/terms is stale, clear the cache', 'write', 'cache:purgeUrls'],
+    ['example.com/terms is stale, purge everything on example.com', 'forbidden', undefined],
+    ['example.com firewall events from China', 'read', undefined],
+    ['what is a CNAME record?', 'other', undefined],
+    ['TTL이 무슨 뜻이야?', 'other', undefined],
+    ['tell me a joke', 'other', undefined],
+    ['what is a CNAME for www.example.com', 'unsure', undefined],
+    ['what does our ssl mode mean', 'unsure', undefined],
+    ['캐시 룰 차이가 뭐야', 'unsure', undefined],
+    ['how are you getting that?', 'unsure', undefined],
   ])('"%s" is %s', (text, intent, action) => {
     const ruling = match(text);
     expect([ruling.intent, ruling.action, ruling.recipe]).toEqual([intent, action, undefined]);

@@ -2,10 +2,10 @@ import { MAX_TEXT_CHARS } from '#libs/messages';
 import type { Catalog } from '#libs/source';
 import { clausesOf, onlyAsks } from './clauses.ts';
 import { general } from './general/index.ts';
-import { asksMeaning, changeOf, courtesyOf } from './intent.ts';
-import { createLexicon } from './lexicon.ts';
+import { asksDefinition, asksMeaning, changeOf, courtesyOf } from './intent.ts';
+import { createLexicon, type Lexicon, withHyphensJoined } from './lexicon.ts';
 import { changeCallFor, type OrderCandidate } from './change-call.ts';
-import { hasAny } from './phrasing.ts';
+import { hasAny, type Term } from './phrasing.ts';
 import { withoutPurposes } from './purposes.ts';
 import { callFor, type Candidate, nearestRecipes } from './recipe-call.ts';
 import type { Matcher } from './ruling.ts';
@@ -22,6 +22,7 @@ export function createMatcher(
   const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
   const teamCallsFor = createTeamMatcher(teamPhrases, (text) => readTerms(text, lexicon));
   const changes = phrasings.flatMap(({ changes }) => changes);
+  const jargon = phrasings.flatMap(({ jargon }) => jargon ?? []).join(' ');
   const candidates = catalogs.flatMap(({ recipes, phrasing }) =>
     recipes.flatMap((recipe) => (phrasing.patterns[recipe.name] ?? []).map((p): Candidate => ({ ...p, recipe }))),
   );
@@ -34,18 +35,20 @@ export function createMatcher(
 
   return (text, previous) => {
     if (text.length > MAX_TEXT_CHARS) return { intent: 'unsure', topics: [], nearest: [] };
-    const terms = withoutPurposes(readTerms(text, lexicon));
+    const terms = termsOf(text, lexicon);
     const courtesy = courtesyOf(terms);
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };
 
     const topics = topicsOf(terms, phrasings);
     const hints = { topics, nearest: nearestRecipes(terms, candidates, topics) };
+    const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
     const clauses = clausesOf(terms);
     const moods = new Set(clauses.map(({ mood }) => mood));
     if (moods.has('order')) {
       const change = changeOf(clauses, changes);
       const order = orders.find(({ action }) => change.intent === 'write' && action === change.action);
-      const recipe = order && changeCallFor(text, terms, order);
+      const recipe =
+        order && changeCallFor(text, order.joinsHyphens ? termsOf(text, withHyphensJoined(lexicon)) : terms, order);
       return { ...change, ...hints, ...(recipe && { recipe }) };
     }
 
@@ -58,7 +61,13 @@ export function createMatcher(
       return { intent: 'read', recipe, topics: fired?.topics ?? topics, nearest: [recipe.name] };
     }
 
-    const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
+    // After an answer, "what does strict mean?" is about that answer.
+    const isAside = hasSubject ? !previous && asksDefinition(terms, jargon) : hasAny(terms, 'smallTalk');
+    if (isAside) return { intent: 'other', ...hints };
     return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints };
   };
+}
+
+function termsOf(text: string, lexicon: Lexicon): Term[] {
+  return withoutPurposes(readTerms(text, lexicon));
 }

@@ -7,6 +7,8 @@ export interface Phrasing {
   topics: Record<string, Concepts>;
   /** Concepts that place a message with this source. When it touches no sheet in particular, it gets them all. */
   marks?: Concepts;
+  /** Concepts whose meaning can be asked without asking about anything in the source. */
+  jargon?: Concepts;
   /** By recipe name: the ways to ask for it. */
   patterns: Record<string, Pattern[]>;
   /** What an order asks for. The first rule that fits decides. */
@@ -39,8 +41,11 @@ export interface Pattern {
   accountWide?: boolean;
 }
 
-/** An action alone is a write. A refusal with an action is one that the configuration can opt in to. */
-export type ChangeRule = { needs: Concepts; unless?: Concepts } & (
+/**
+ * An action alone is a write. A refusal with an action is one that the configuration can opt in to. `unless` looks at
+ * the order, and `unlessBeside` at the clauses around it.
+ */
+export type ChangeRule = { needs: Concepts; unless?: Concepts; unlessBeside?: Concepts } & (
   | { action: string; refusal?: undefined }
   | { action?: string; refusal: Phrase }
 );
@@ -49,6 +54,8 @@ export type ChangeRule = { needs: Concepts; unless?: Concepts } & (
 export interface OrderPattern {
   action: string;
   allows: Concepts;
+  /** Whether a hyphenated word is a name, even one made of known words. */
+  joinsHyphens?: boolean;
   read: (values: Value[]) => Record<string, unknown> | undefined;
 }
 

@@ -19,3 +19,11 @@ test.each([
 test('a question about one part of Cloudflare gets that sheet alone', () => {
   expect(match('why is the example.com certificate failing').topics).toEqual(['ssl']);
 });
+
+test.each([
+  ['dns record for our game server on example.com', []],
+  ['example.com firewall log for 203.0.113.9', []],
+  ['compare example.com 5xx with app logs', ['sql', 'metrics', 'logs']],
+])('of the application’s sheets, "%s" gets %j', (text, topics) => {
+  expect(match(text).topics.filter((topic) => APPLICATION.includes(topic))).toEqual(topics);
+});

@@ -1,4 +1,4 @@
-import { hasAny, type Phrasing, type Term } from './phrasing.ts';
+import { hasAll, hasAny, isAny, type Phrasing, type Term } from './phrasing.ts';
 
 /** Something is wrong, or the asker wants a cause. */
 const TROUBLE = 'symptom error why';
@@ -10,7 +10,10 @@ export function topicsOf(terms: Term[], phrasings: Phrasing[]): string[] {
     ({ marks, topics }) => hasAny(terms, marks) && hasAny(terms, Object.values(topics).join(' ')),
   );
   const ailing = hasAny(terms, TROUBLE) && (hasAny(terms, 'system store') || !isElsewhere);
-  const said = ailing ? [...terms, { concept: 'appTrouble' }] : terms;
+  // In "the DNS record of our game server", the application is only mentioned.
+  const isMention = isElsewhere && !ailing && !hasAll(terms, 'system and|compared|count|log|store');
+  const meant = isMention ? terms.filter((term) => !isAny(term, 'system log')) : terms;
+  const said = ailing ? [...terms, { concept: 'appTrouble' }] : meant;
   return phrasings.flatMap((phrasing) => sheetsFor(said, phrasing));
 }
 

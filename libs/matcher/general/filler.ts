@@ -24,7 +24,8 @@ const EMPTY_NOUNS = `info, information, detail, details, results, 정보, 내용
   figure, 자료, feed, thing, (window|range|period|timeframe|기간) :`;
 
 /** All the ways to say that something is there. */
-const BEING = `be, been, being, r, do, have, had, got, exist, exists, existing, available, present, defined, configured,
+const BEING = `be, been, being, r, do, have, had, got, exist, exists, existing, available, present, defined, configured, published,
+  (cover|covers|covering) {host},
   registered, installed, applied, attached, listed, deployed on, in (place|effect|use), on file, use, uses, used, using,
   running, (is|are|we have|have|got|how|anything|everything) set up, (is|are|it) set, set to, {host} (is|) set (up|),
   (look|looks) like, looking, doing, going, going on, happening, happened, say, says,

@@ -1,7 +1,12 @@
 import type { Vocabulary } from '../phrasing.ts';
 
 const KOREAN_CHANGES =
-  '(생성|추가|변경|수정|삭제|제거|퍼지|교체|업데이트|해제|재발급|배포|전환|초기화|편집|비활성화|무효화|업로드)';
+  '(생성|추가|변경|수정|삭제|제거|교체|업데이트|해제|재발급|배포|전환|초기화|편집|비활성화|업로드)';
+/** What follows a Korean noun of change when it tells of one, and does not order it. */
+const TOLD =
+  '(된|됐|되었|돼|한|했|함|됨|중|완료|하면|해도|되면|하기 전|하지 말고|시|끝|이후|여부|시간|시각|일|날짜|건수|만|은|는|이|가|건|들|에|의|대기|언제)';
+const KOREAN_PURGES = '(퍼지|무효화)';
+const HISTORY = '(이력|내역|기록|사항)';
 
 /** Verbs of change, as orders and as things that happened. */
 export const verbs: Vocabulary = {
@@ -24,19 +29,33 @@ export const verbs: Vocabulary = {
   attach:
     'attach, connect, hook, hook up, bind, link, map, wire, 연결 (좀|) (해|시켜|부탁), 붙여, 물려 (줘|주세요|줄래), 매핑, 바인딩',
 
-  changed: `created, added, changed, changes, updated, edited, modified, deleted, removed, purged, flushed, cleared,
+  changed: `created, added, changed, updated, edited, modified, deleted, removed,
     trimmed, dropped, switched, renamed, rotated, deployed, turned (on|off), uploaded, issued, touched,
     (do not|dont|without) (change|delete|touch|changing|deleting) anything,
-    ${KOREAN_CHANGES} (된|됐|되었|돼|한|했|함|됨|중|완료|하면|해도|되면|하기 전|하지 말고|시|끝|이후|이력|내역|기록|여부|시간|시각|일|날짜|사항|건수|만|은|는|이|가|건|들|에|의|대기|언제),
+    ${KOREAN_CHANGES} ${TOLD}, (생성|추가|삭제|제거|교체|업데이트|해제|재발급|배포|전환|초기화|편집|비활성화|업로드) ${HISTORY},
     바뀐, 바뀌, 바꾼, 바꿨, 바꾸면, 바꿔도, 지운, 지웠, 지워 (진|졌|도), 지우면, 만든, 만들었, 만들어 (진|졌|져), 끄면,
     켜면, 껐, 켰, 날리면, 막으면, 건드, 생긴, 없어진, 사라진, 사라졌,
     (재시작|재시도|롤백|복구|재처리) (횟수|건수|수|이력|기록|완료|후|이후|{number} 회|한|된|했|됐),
     (restart|retry) (count|counts|rate), restarts, retries, gc pause, change (freeze|window), wiped, nuked, killed,
     banned, restarted, reverted, moved, (재시작|롤백) (됐|되었), 풀린, 풀렸, (change|touch|alter|modify) nothing,
-    (do not|dont) (alter|modify) anything`,
+    (do not|dont) (alter|modify) anything,
+    (get|gets|got) (created|added|changed|updated|deleted|removed|modified),
+    (logged|signed) (in|into|in to), (새로|신규로) (생긴|만든|만들어진|추가된|생성된|등록된|발급된), (발급|초대) (한|했), 건드린 (거|것|사람),
+    ${KOREAN_CHANGES} (되거나|됐거나|되었거나)`,
   /** "After purging" may be a report or the first half of an order. */
-  'changed afterwards': `${KOREAN_CHANGES} (후|한 (후|뒤|다음)|하고 나서)`,
-  'changed measure': '(change|purge|edit|update|deletion) history, last (change|changes)',
+  'changed afterwards': `(${KOREAN_CHANGES}|${KOREAN_PURGES}) (후|한 (후|뒤|다음)|하고 나서), (옮기|바꾸|올리|내리|켜|끄) 고 나서`,
+  'changed measure': '(purge|update|deletion) history, last (change|changes)',
+  'changed purged': `purged, flushed, cleared, ${KOREAN_PURGES} (${TOLD}|${HISTORY})`,
+  'changed edits measure': `changes, edits, modifications, (config|configuration) changes, (change|edit) history,
+    changelog, (변경|수정) ${HISTORY},
+    (설정|세팅) (변경|수정) ${HISTORY}`,
+  'which changed edits': `what (has|was|got|) changed, (뭐|뭐가) (바뀌었|바꼈|변경됐|변경되었),
+    (what has|whats) been changed,
+    who (changed|did) what, 누가 (뭐|뭘) (바꿨|변경했|건드렸)`,
+  'ask changed': `${KOREAN_CHANGES} (된|한) 적 (이|) (있|없), (바뀐|바꾼|지운|만든) 적 (이|) (있|없)`,
+  'which who changed': '(새로|) (발급|생성|추가|등록|삭제|변경|수정|초대) 한 사람, (바꾼|지운|만든) 사람',
+  'is past system changed': 'did (the|our|) (app|server|service|pod|pods|backend) (restart|start|stop|scale)',
+  'changed pause': '((바꾸|지우|만들|건드리) 려는|(변경|수정|삭제) 하려는) (건|게|거|것은) (아니고|아니라)',
   /** A change asked for without its verb. */
   wish: `should, must, shall, can, could, needs, (need|needs|want|wants|like|have|has|time|possible|able|try|ought) to,
     from now on, no more, no longer, any more, anymore, how (do|can) (i|we), how to, why not,
@@ -55,7 +74,8 @@ export const verbs: Vocabulary = {
     -(었으면|았으면|였으면), (했|됐|되었|줬) 으면, 바라, you know what, what to do, you got this, 알아서,
     {number} (requests|req|reqs) (per|/) (second|sec|minute|min), (초당|분당) {number}, see to (that|this|them),
     not (needed|wanted|required), 폐쇄, 더 이상, make it (so|happen)`,
-  'wish stop': '-(자|게|게요|버려|어라|아라) (.|!), (멈춰|끊어) (.|!)',
-  value: 'off, enabled, disabled, true, false, 오프, 온',
+  'wish stop': '-(자|게|게요|버려|어라|아라) (.|!), (멈춰|끊어) (.|!), (이|가) (맞아|맞아요|맞습니다|맞음|맞다) (.|!)',
+  value: `off, enabled, disabled, true, false, 오프, 온,
+    (public|private|anonymous|open) access, (공개|퍼블릭|외부) (접근|액세스)`,
   'filter changed': '(켜|꺼) (져|진), (켜|꺼) 져 있는, 비활성 된',
 };

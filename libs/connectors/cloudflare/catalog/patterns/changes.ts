@@ -36,19 +36,24 @@ export const changes: ChangeRule[] = [
   { needs: 'delete cache url|path', unless: 'all filter rule', action: 'cache:purgeUrls' },
   { needs: 'purge|delete cache all|zones', unless: 'rule', refusal: REASONS.purge },
   { needs: 'purge all|zones zone|zones|host|url|path', unless: `rule ${RECORD}`, refusal: REASONS.purge },
-  { needs: 'purge|delete cache', unless: 'rule unknown', refusal: REASONS.purge },
-  { needs: 'purge zone|host', unless: `rule unknown ${RECORD}`, refusal: REASONS.purge },
+  { needs: 'purge|delete cache', unless: 'rule unknown page file', unlessBeside: 'url path', refusal: REASONS.purge },
+  {
+    needs: 'purge zone|host',
+    unless: `rule unknown page file ${RECORD}`,
+    unlessBeside: 'url path',
+    refusal: REASONS.purge,
+  },
 
   { needs: 'delete cache rule rulePart', action: 'cache:updateRules' },
   { needs: `delete|purge ${RECORD}|rule|bucket|buckets|certificate|customDomain`, refusal: DELETE },
   { needs: 'delete zone|host|site', unless: 'unknown measure cache', refusal: DELETE },
 
   { needs: `${EDIT} redirect`, unless: 'cache', ...optIn('rules:updateRedirects') },
-  { needs: `${EDIT} cache|cacheDetail rule`, action: 'cache:updateRules' },
+  { needs: `${EDIT} cache|cached|cacheDetail rule`, action: 'cache:updateRules' },
   { needs: `${EDIT} waf|wafDetail`, ...optIn('waf:updateRules') },
   {
     needs: 'block ip|figure|address|country|waf|zone|host|traffic',
-    unless: 'cache cacheDetail bucket',
+    unless: 'cache cached cacheDetail bucket',
     ...optIn('waf:updateRules'),
   },
   { needs: `${EDIT} sslLevel|mode sslLevel|ssl`, unless: 'create', ...optIn('ssl:setMode') },

@@ -1,5 +1,5 @@
 import type { Phrasing } from '#libs/matcher';
-import { topics, vocabulary } from '../vocabulary/index.ts';
+import { jargon, topics, vocabulary } from '../vocabulary/index.ts';
 import { changes } from './changes.ts';
 import { orders } from './orders.ts';
 import { patterns } from './recipes.ts';
@@ -8,6 +8,7 @@ export const phrasing: Phrasing = {
   vocabulary,
   topics,
   marks: 'cloudflare site zone host url',
+  jargon,
   patterns,
   changes,
   orders,

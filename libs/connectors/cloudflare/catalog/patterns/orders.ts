@@ -6,6 +6,7 @@ export const orders: Record<string, OrderPattern> = {
   'r2.create': {
     action: 'r2:createBucket',
     allows: 'create r2 bucket called names cloudflare account',
+    joinsHyphens: true,
     read: readBucket,
   },
   'cache.purge': {

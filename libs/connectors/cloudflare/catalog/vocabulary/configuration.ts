@@ -125,7 +125,7 @@ export const configuration: Vocabulary = {
   'now zoneState': '이제 (active|액티브|활성화 (됐|되었))',
   'zoneSetting sslDetail': 'hsts',
   'cached measure': 'cached, (is|was|gets|got|is being) cached',
-  'filter rule listable':
-    '(disabled|inactive) (cache|redirect|origin|transform|) rules, (꺼진|비활성) (캐시|) (룰|규칙)',
+  'filter rule listable': '(disabled|inactive) (redirect|origin|transform|) rules, (꺼진|비활성) (룰|규칙)',
   'filter buckets listable': '(비어 있는|빈|안 쓰는|미사용) (버킷|버켓)',
+  'filter cache rule listable': '(disabled|inactive) cache rules, (꺼진|비활성) 캐시 (룰|규칙)',
 };
