@@ -96,7 +96,7 @@ function isConfigured(env: Environment, policy: Policy): boolean {
   const configured = [...variables, 'SLACK_BOT_TOKEN'].some((name) => env[name]);
   if (configured && !connected) {
     console.error(
-      `No source is connected. Set ${outside.map(({ variables }) => variables.read[0]).join(' or ')}, or pass --demo.`,
+      `No source is connected. Set ${outside.flatMap(({ listed, variables }) => (listed ? [] : variables.read[0])).join(' or ')}, or pass --demo.`,
     );
   }
   return configured;
