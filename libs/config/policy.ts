@@ -51,6 +51,8 @@ export const Policy = z.strictObject({
       openPlansPerPerson: z.int().positive().default(25),
     })
     .prefault({}),
+  /** Callers of `/mcp`. The limit is for each key, across all replicas. */
+  agents: z.strictObject({ callsPerMinute: z.int().positive().default(60) }).prefault({}),
   /** Action name to its class, where that is not the default. */
   actions: z.record(z.string(), word.pipe(z.enum(['approval', 'forbidden']))).default({}),
   /** Source name to the channels, people and user groups that may read it. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Bus } from '#libs/bus';
-import type { AuditEvent, Request } from '#libs/messages';
+import type { AuditEvent, Origin, Request } from '#libs/messages';
 import type { Vault } from '#libs/pii';
 
 /** What one service has to tell the audit log about one request. */
@@ -15,7 +15,7 @@ export interface Trail {
 export type Subject = Pick<Request, 'id' | 'asker' | 'origin' | 'conversation'>;
 
 export function openTrail(bus: Bus, service: string, vault: Vault, { id, asker, origin }: Subject): Trail {
-  const place = origin.surface === 'slack' ? `slack:${origin.channel}` : origin.surface;
+  const place = placeOf(origin);
   const events: AuditEvent[] = [];
 
   return {
@@ -35,6 +35,11 @@ export function openTrail(bus: Bus, service: string, vault: Vault, { id, asker, 
       if (events.length > 0) await bus.publish('events', randomUUID(), events.splice(0));
     },
   };
+}
+
+function placeOf(origin: Origin): string {
+  if (origin.surface === 'slack') return `slack:${origin.channel}`;
+  return origin.surface === 'mcp' ? `mcp:${origin.agent}` : origin.surface;
 }
 
 /** Tokenizes an event's detail. An address in a change's `diff` is infrastructure, not a person, and stays exact. */

@@ -101,7 +101,7 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
 
 /** A request belongs to the Slack thread, or the key, that made it. */
 function sharesConversation({ origin, conversation }: Clicker, earlier: Request): boolean {
-  if (origin.surface === 'http')
+  if (origin.surface !== 'slack')
     return earlier.conversation.startsWith(conversation.slice(0, conversation.lastIndexOf(':') + 1));
   return (
     earlier.origin.surface === 'slack' &&

@@ -3,6 +3,7 @@ import { messageOf, OpsError } from '#libs/errors';
 import type { Locale, Phrase } from '#libs/language';
 import type { HostFunction, Job } from '#libs/sandbox';
 import type { RecipeOutcome, Run } from '#libs/source';
+import { guideTo } from './guide.ts';
 import type { Inquiry } from './inquiry.ts';
 import { present } from './present.ts';
 import { describedRecipes, searchRecipes } from './recipe-search.ts';
@@ -38,11 +39,16 @@ export async function globalsOf(inquiry: Inquiry, run: Run): Promise<Globals> {
     searches.push(async (text) => (await session.search?.(text)) ?? []);
     Object.assign(constants, await session.constants?.());
   }
-  functions.search = async (text) => {
+  const search = async (text: unknown): Promise<unknown[]> => {
     const recipes = [...granted.flatMap(({ catalog }) => catalog.recipes), ...describedRecipes(await shelf.recipes())];
     const routes = await Promise.all(searches.map((search) => search(String(text))));
-    return [...searchRecipes(recipes, String(text)).map((recipe) => ({ recipe })), ...routes.flat()].slice(0, MAX_SEARCH_RESULTS);
+    return [...searchRecipes(recipes, String(text)).map((recipe) => ({ recipe })), ...routes.flat()].slice(
+      0,
+      MAX_SEARCH_RESULTS,
+    );
   };
+  functions.search = search;
+  functions.guide = async (text) => ({ guide: await guideTo(inquiry, String(text)), matches: await search(text) });
 
   const seen = Object.entries(functions).map(([name, call]) => [name, witnessed(inquiry, run, call)] as const);
   return { functions: Object.fromEntries(seen), constants, outcomes };

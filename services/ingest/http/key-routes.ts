@@ -18,12 +18,14 @@ export function keyRoutes(scope: FastifyInstance, { service, keys }: Api): void 
   scope.post('/keys', async (request, reply) => {
     const admin = adminOf(request);
     const created = await keys.create(NewKey.parse(request.body));
-    const { name, owner, roles, sources } = created;
-    await record(admin, { change: 'created', name, owner, roles, sources }).catch(async (error: unknown) => {
-      // Nobody has seen its secret, and no key may exist off the record.
-      await keys.revoke(name);
-      throw error;
-    });
+    const { name, owner, roles, sources, tools, untokenized } = created;
+    await record(admin, { change: 'created', name, owner, roles, sources, tools, untokenized }).catch(
+      async (error: unknown) => {
+        // Nobody has seen its secret, and no key may exist off the record.
+        await keys.revoke(name);
+        throw error;
+      },
+    );
     return reply.code(201).send(created);
   });
 

@@ -10,7 +10,7 @@ import { sourcesFor, type Local } from './briefing.ts';
 const MAX_TEAM_RECIPES = 8;
 
 /** Gathers what this installation knows that bears on a question. It all goes to a model, so it is tokenized. */
-export async function localKnowledge(inquiry: Inquiry, vault: Vault): Promise<Local> {
+export async function localKnowledge(inquiry: Inquiry, vault: Pick<Vault, 'tokenize'>): Promise<Local> {
   const { request, granted, topics, notes, shelf, examples } = inquiry;
   const question = wordsOf(request);
   const relevant = sourcesFor(

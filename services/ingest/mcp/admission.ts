@@ -1,0 +1,77 @@
+import { AgentTool, type ApiKey } from '#libs/api-keys';
+import { OpsError } from '#libs/errors';
+import { counted } from '#libs/language';
+import { createLimiter } from '#libs/limiter';
+import type { Service } from '#libs/service';
+import { HttpError } from '../http/caller.ts';
+import { openingBy, UNNAMED, type Agent } from './agent.ts';
+
+const MINUTE_MS = 60_000;
+
+/** What stands between an agent and a tool. Each method throws the reason for a refusal. */
+export interface Admission {
+  admitKey(key: ApiKey): Promise<void>;
+  admitCall(agent: Agent, tool: AgentTool): Promise<void>;
+}
+
+export function toolsOf({ tools }: ApiKey): AgentTool[] {
+  return AgentTool.options.filter((tool) => tools?.includes(tool) ?? true);
+}
+
+export function createAdmission(service: Service): Admission {
+  const { redis, policy } = service;
+  const limit = policy.agents.callsPerMinute;
+  const quota = { name: 'calls', limit, bulkLimit: limit, windowMs: MINUTE_MS };
+
+  /** Once a minute for each cause, so that a flood of calls is no flood of events. */
+  async function record(agent: Agent, cause: string, reason: string): Promise<void> {
+    if (!(await redis.set(`agent-denied:${agent.key.id}:${cause}`, 1, 'PX', MINUTE_MS, 'NX'))) return;
+    const trail = service.trail(openingBy(agent));
+    trail.add('access_denied', { reason });
+    await trail.flush();
+  }
+
+  /** How long until the key may call again. An agent is told that, never queued. */
+  async function takeTurn({ id }: ApiKey): Promise<number> {
+    const limiter = createLimiter(redis, `agent:${id}`);
+    const full = new AbortController();
+    try {
+      await limiter.acquire({ quotas: [quota], bulk: false }, full.signal, (waitMs) => full.abort(waitMs));
+      return 0;
+    } catch (error) {
+      if (full.signal.aborted) return Number(full.signal.reason);
+      if (error instanceof OpsError && error.retryAfterMs) return error.retryAfterMs;
+      throw error;
+    }
+  }
+
+  return {
+    async admitKey(key) {
+      const reason = objectionTo(key);
+      if (!reason) return;
+      await record({ key, name: UNNAMED }, 'role', reason);
+      throw new HttpError(403, reason);
+    },
+    async admitCall(agent, tool) {
+      const { key } = agent;
+      if (!toolsOf(key).includes(tool)) {
+        const reason = `The key ${key.name} may not call ${tool}. Its tools: ${toolsOf(key).join(', ')}.`;
+        await record(agent, tool, reason);
+        throw new OpsError(reason, { code: 'tool_refused', failure: 'refused' });
+      }
+      const retryAfterMs = await takeTurn(key);
+      if (retryAfterMs === 0) return;
+      const reason = `The key ${key.name} is over its rate limit of ${counted(limit, 'call')} a minute.`;
+      await record(agent, 'rate', reason);
+      const remedy = `Call again in ${counted(Math.ceil(retryAfterMs / 1_000), 'second')}.`;
+      throw new OpsError(`${reason} ${remedy}`, { code: 'rate_limited', failure: 'refused', retryAfterMs });
+    },
+  };
+}
+
+function objectionTo({ name, roles }: ApiKey): string | undefined {
+  if (roles.includes('approve')) {
+    return `The key ${name} can approve changes, and an agent must never hold such a key. Give it a key with only the ask role.`;
+  }
+  return roles.includes('ask') ? undefined : `The key ${name} lacks the ask role.`;
+}

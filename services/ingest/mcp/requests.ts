@@ -1,0 +1,87 @@
+import { createHmac } from 'node:crypto';
+import { OpsError } from '#libs/errors';
+import { deriveKey } from '#libs/keys';
+import { isFinal, type Reply } from '#libs/messages';
+import type { Api } from '../http/server.ts';
+import { NO_SUCH_REQUEST } from '../http/viewing.ts';
+import { conversationOf, openingBy, type Agent } from './agent.ts';
+import { MAX_WAIT_SECONDS, type Work } from './tools.ts';
+
+/** How long after a decision the same call still counts as a retry. */
+const RETRY_MS = 10 * 60_000;
+/** As long as a result is kept. */
+const REMEMBER_SECONDS = 24 * 3_600;
+
+/** Sets the key unless someone else has since it was read, and gives what it then holds. */
+const SUCCEED = `
+local holder = redis.call('GET', KEYS[1])
+if holder and holder ~= ARGV[1] then return holder end
+redis.call('SET', KEYS[1], ARGV[2], 'EX', ${REMEMBER_SECONDS})
+return ARGV[2]`;
+
+/**
+ * Hands work in and waits for its reply. MCP reissues a broken call under a new id, so a retry is known by its
+ * content: it joins the earlier request, on whichever replica it lands.
+ */
+export async function submitOnce(
+  { service, intake, results }: Api,
+  agent: Agent,
+  { input, timezone, idempotencyKey }: Work,
+  signal: AbortSignal,
+): Promise<{ reply: Reply; repeated: boolean }> {
+  const opening = openingBy(agent);
+  const fingerprint = createHmac('sha256', deriveKey(service.key('conversations').toString('hex'), 'agent-calls'))
+    .update(JSON.stringify([agent.key.id, input, timezone, idempotencyKey]))
+    .digest('hex');
+  const claim = async (expected: string): Promise<string> =>
+    String(await service.redis.eval(SUCCEED, 1, `agent-call:${fingerprint}`, expected, opening.id));
+
+  const holder = await claim('');
+  const earlier = holder === opening.id ? undefined : await results.read(holder);
+  const id = earlier && !standsForRetry(earlier) ? await claim(holder) : holder;
+  // Also for a request that is joined: whoever claimed it may have died before handing it in.
+  await intake.submit({ ...opening, id, timezone, input });
+
+  const reply = await results.waitFor(id, within(MAX_WAIT_SECONDS, signal));
+  if (!reply) throw notFound();
+  return { reply, repeated: id !== opening.id && reply.cards !== undefined };
+}
+
+/** A finished read is asked again, and so is a change that nobody decided. */
+function standsForRetry(reply: Reply): boolean {
+  if (!isSettled(reply)) return true;
+  const decidedAt = reply.cards?.findLast((card) => card.decidedBy && card.decidedAt)?.decidedAt;
+  return decidedAt !== undefined && Date.now() - Date.parse(decidedAt) < RETRY_MS;
+}
+
+/**
+ * The reply to one of the agent's requests, by its id or a plan's. One that the same key made over HTTP is not
+ * among them, since it is stored with its concealed values revealed.
+ */
+export async function follow(
+  { results, ledger }: Api,
+  { key }: Agent,
+  id: string,
+  waitSeconds: number,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const reply = (await results.read(id)) ?? (await ledger.byPlan(id));
+  if (reply?.request.conversation !== conversationOf(key)) throw notFound();
+  if (waitSeconds === 0 || isSettled(reply)) return reply;
+  // A further card is news too: someone has to be told of it.
+  const cardsSeen = reply.cards?.length ?? 0;
+  const isNews = (latest: Reply): boolean =>
+    isSettled(latest) || (isFinal(latest) && (latest.cards?.length ?? 0) > cardsSeen);
+  return (await results.waitFor(reply.request.id, within(waitSeconds, signal), isNews)) ?? reply;
+}
+
+const isSettled = (reply: Reply): boolean => isFinal(reply) && reply.status !== 'awaiting_approval';
+
+const notFound = (): OpsError => new OpsError(NO_SUCH_REQUEST, { code: 'no_such_request' });
+
+/** `AbortSignal.timeout` can be garbage-collected inside `AbortSignal.any`, and then never fires. */
+function within(seconds: number, signal: AbortSignal): AbortSignal {
+  const late = new AbortController();
+  setTimeout(() => late.abort(), seconds * 1_000).unref();
+  return AbortSignal.any([signal, late.signal]);
+}
