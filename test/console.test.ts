@@ -143,6 +143,13 @@ describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 
     expect(await main.innerText()).toMatch(/Tokens today\s+[1-9][\d,]* \/ 300,000/);
   });
 
+  test("help's suggestions wait in the question box, since one of them freezes changes", async () => {
+    await using visit = await signIn();
+    await button(await ask(visit.page, 'help'), 'freeze changes').click();
+    await expect.poll(() => visit.page.getByRole('textbox').inputValue()).toBe('freeze changes');
+    expect((await ops.http('GET', '/v1/approvals')).body.frozen).toBe(false);
+  });
+
   test('a freeze stops an approval, and what failed can be planned again', async () => {
     await ops.plan(`await add('later')`);
     await using visit = await signIn();

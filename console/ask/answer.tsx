@@ -8,9 +8,9 @@ import type { ReplyView } from '../views.ts';
 import { say } from '../wording.ts';
 
 /** Facts up to this long are figures, and get a tile each. */
-const TILE_CHARS = 24;
+const TILE_CHARS = 14;
 
-export function Answer({ reply, onAsk }: { reply: ReplyView; onAsk: (text: string) => void }): VNode {
+export function Answer({ reply, onSuggest }: { reply: ReplyView; onSuggest: (text: string) => void }): VNode {
   const { id, paragraphs, code, facts, charts, tables, notices, links } = reply;
   return (
     <>
@@ -20,7 +20,7 @@ export function Answer({ reply, onAsk }: { reply: ReplyView; onAsk: (text: strin
           {questions.length > 0 && (
             <div class="row suggestions">
               {questions.map((question) => (
-                <button key={question} class="button" onClick={() => onAsk(question)}>
+                <button key={question} class="button" onClick={() => onSuggest(question)}>
                   {question}
                 </button>
               ))}

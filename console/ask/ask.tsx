@@ -9,6 +9,9 @@ import { say } from '../wording.ts';
 import { useConversation } from './conversation.ts';
 import { Exchange } from './exchange.tsx';
 
+/** As in "room {code}", which is not a question until that is filled in. */
+const SLOT = /[{<]\w+[>}]/;
+
 export function Ask({ identity }: { identity: Identity }): VNode {
   const { name: conversation, turns, put, restart } = useConversation(identity.name);
   const [draft, setDraft] = useState('');
@@ -20,14 +23,14 @@ export function Ask({ identity }: { identity: Identity }): VNode {
     put({ id, words: text.trim() });
   }
 
-  /** An example with a slot, such as "room {code}", is not a question until that is filled in. */
-  function askThis(text: string): void {
-    const slot = /\{\w+\}/.exec(text);
-    if (!slot) return run(() => ask(text));
+  /** Puts words in the box to be edited, with their first slot selected. */
+  function suggest(text: string): void {
+    const slot = SLOT.exec(text);
     setDraft(text);
     box.current?.focus();
-    requestAnimationFrame(() => box.current?.setSelectionRange(slot.index, slot.index + slot[0].length));
+    if (slot) requestAnimationFrame(() => box.current?.setSelectionRange(slot.index, slot.index + slot[0].length));
   }
+  const askExample = (text: string): void => (SLOT.test(text) ? suggest(text) : run(() => ask(text)));
 
   function send(event: Event): void {
     event.preventDefault();
@@ -39,7 +42,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
   return (
     <div class="page narrow ask">
       {turns.length === 0 ? (
-        <Welcome examples={identity.examples} onAsk={askThis} />
+        <Welcome examples={identity.examples} onAsk={askExample} />
       ) : (
         <div class="turns">
           <h1 class="unseen">{say('Conversation', '대화')}</h1>
@@ -49,7 +52,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
               turn={turn}
               isLast={turn === turns.at(-1)}
               seesAudit={identity.roles.includes('audit')}
-              onAsk={askThis}
+              onSuggest={suggest}
               onTurn={put}
             />
           ))}

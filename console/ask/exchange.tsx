@@ -21,12 +21,12 @@ interface Props {
   turn: Turn;
   isLast: boolean;
   seesAudit: boolean;
-  onAsk: (text: string) => void;
+  onSuggest: (text: string) => void;
   onTurn: (turn: Turn) => void;
 }
 
 /** One question and its reply, as that stands. */
-export function Exchange({ turn, isLast, seesAudit, onAsk, onTurn }: Props): VNode {
+export function Exchange({ turn, isLast, seesAudit, onSuggest, onTurn }: Props): VNode {
   const { reply, error } = useReply(turn.id);
   const rating = useAction();
   const article = useRef<HTMLElement>(null);
@@ -55,7 +55,7 @@ export function Exchange({ turn, isLast, seesAudit, onAsk, onTurn }: Props): VNo
             />
           )}
         </div>
-        {reply && <Answer reply={reply} onAsk={onAsk} />}
+        {reply && <Answer reply={reply} onSuggest={onSuggest} />}
       </div>
       {(error ?? rating.error) && <Note tone="bad">{(error ?? rating.error)?.message}</Note>}
       {isSettled && (

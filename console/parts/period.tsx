@@ -19,9 +19,9 @@ const presetOf = ({ last }: Params): typeof DEFAULT => PRESETS.find(({ name }) =
 /** A URL holds either `last`, which moves with the clock, or `from` and `to`. */
 export function periodOf(params: Params): { from: string; to: string } {
   const now = serverNow();
-  const { from = new Date(now - presetOf(params).hours * HOUR_MS).toISOString(), to = new Date(now).toISOString() } =
-    params;
-  return { from, to };
+  // What is no date at all goes to the server as it is, and is refused there.
+  const instantOf = (time: string | number): string => new Date(time).toJSON() ?? String(time);
+  return { from: instantOf(params.from ?? now - presetOf(params).hours * HOUR_MS), to: instantOf(params.to ?? now) };
 }
 
 export function PeriodPicker({ params, onChange }: { params: Params; onChange: (params: Params) => void }): VNode {

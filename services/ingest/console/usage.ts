@@ -11,6 +11,8 @@ import type { UsageView } from './views.ts';
 
 const MAX_UNCOVERED = 10;
 const ANSWERS = { en: 'Answers', ko: '답변 수' };
+/** Help and the commands about opsgate itself take no route. */
+const BUILT_IN = { en: 'built in', ko: '기본 응답' };
 const TOKENS = { en: 'Model tokens', ko: '모델 토큰' };
 
 export async function usage(audit: AuditClient, period: Period, policy: Policy, locale: Locale): Promise<UsageView> {
@@ -45,7 +47,7 @@ export async function usage(audit: AuditClient, period: Period, policy: Policy, 
   const byRoute = tableOf(
     routes.toSorted(largestFirst),
     [
-      [{ en: 'Route', ko: '경로' }, ({ labels }) => labels.route],
+      [{ en: 'Route', ko: '경로' }, ({ labels }) => labels.route ?? BUILT_IN[language]],
       [ANSWERS, ({ value }) => value, 'count'],
       [{ en: 'Median (ms)', ko: '중앙값 (ms)' }, (route) => latencyOf(medians, route), 'count'],
       [{ en: 'p95 (ms)', ko: 'p95 (ms)' }, (route) => latencyOf(slowest, route), 'count'],

@@ -72,7 +72,7 @@ export interface ReplyView {
   language: string;
   stage: 'working' | 'deciding' | 'answered' | 'clarify' | 'refused' | 'failed' | 'closed';
   headline: string;
-  /** `questions` are opsgate's own suggestions, to be asked with a click. */
+  /** `questions` are opsgate's own suggestions, which a click puts in the question box. */
   paragraphs: { text: string; questions: string[] }[];
   code: string[];
   facts: Fact[];
