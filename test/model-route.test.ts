@@ -122,6 +122,12 @@ test('an answer that read nothing, and a figure that was not observed, are marke
   expect((await system.ask(QUESTION)).evidence.notices).toEqual([expect.stringContaining(': 977.')]);
 });
 
+test('a recipe question stays on the zone of a question that the model answered', async () => {
+  model.script([COUNT]);
+  await system.ask('which DNS records of example.org are not proxied?', { conversation: 'stays' });
+  expect((await system.ask('ssl mode', { conversation: 'stays' })).text).toContain('example.org');
+});
+
 test('a follow-up shows the model the question before it', async () => {
   model.script([COUNT, COUNT]);
   await system.ask(QUESTION, { conversation: 'thread' });

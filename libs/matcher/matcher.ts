@@ -40,7 +40,14 @@ export function createMatcher(
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };
 
     const topics = topicsOf(terms, phrasings);
-    const hints = { topics, nearest: nearestRecipes(terms, candidates, topics) };
+    const [zone, ...others] = new Set(
+      terms.flatMap(({ concept, value }) => (concept === 'zone' && value ? String(value) : [])),
+    );
+    const hints = {
+      topics,
+      nearest: nearestRecipes(terms, candidates, topics),
+      ...(zone && others.length === 0 && { zone }),
+    };
     const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
     const clauses = clausesOf(terms);
     const moods = new Set(clauses.map(({ mood }) => mood));

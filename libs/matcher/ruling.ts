@@ -11,6 +11,8 @@ export interface Ruling {
   recipe?: RecipeCall;
   /** The knowledge sheets that the message touches. */
   topics: string[];
+  /** With no recipe: the zone that the message names, if it names just one. */
+  zone?: string;
   /** Up to three recipes to suggest. */
   nearest: string[];
   /** The action asked for. With `forbidden`, one that the configuration can opt in to. */

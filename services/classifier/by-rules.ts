@@ -1,6 +1,6 @@
 import { catalogs } from '#libs/connectors';
 import type { Matcher, Ruling } from '#libs/matcher';
-import { HELP, saying, type Classified, type Received } from '#libs/messages';
+import { HELP, saying, type Classified, type Received, type RecipeCall } from '#libs/messages';
 import type { Service } from '#libs/service';
 import { dispatch } from './dispatch.ts';
 
@@ -14,7 +14,7 @@ const quoted = (message: string): string => catalogs.reduce((text, { quote }) =>
 export async function classifyByRules(service: Service, matcher: Matcher, received: Received): Promise<void> {
   const { request, history } = received;
   const previous = history.at(-1);
-  const ruling = 'code' in request.input ? PROGRAM : matcher(quoted(request.input.text), previous?.recipe);
+  const ruling = 'code' in request.input ? PROGRAM : matcher(quoted(request.input.text), groundOf(received, matcher));
   const { intent, recipe, nearest, courtesy } = ruling;
 
   // "And yesterday?" is about whatever the question before it was about.
@@ -39,4 +39,15 @@ export async function classifyByRules(service: Service, matcher: Matcher, receiv
   const trail = service.trail(request);
   trail.add('classification', { by: 'rules', intent, topics: classified.topics, recipe }, 'rules');
   await Promise.all([forward(), trail.flush()]);
+}
+
+/** What a follow-up builds on: the last recipe, or else just the zone that the thread was last about. */
+function groundOf({ history, context }: Received, matcher: Matcher): RecipeCall | undefined {
+  const last = history.at(-1)?.recipe;
+  if (last || (history.length === 0 && !context)) return last;
+  const named = [{ text: context ?? '', recipe: undefined }, ...history].map(
+    ({ text, recipe }) => recipe?.params.zone ?? matcher(text).zone,
+  );
+  const zone = named.findLast((found) => found !== undefined);
+  return zone === undefined ? undefined : { name: '', params: { zone } };
 }
