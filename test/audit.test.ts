@@ -42,10 +42,9 @@ beforeAll(async () => {
       `for (let i = 0; i < 50; i++) await cloudflare.request({ method: 'GET', path: '/user/tokens' }).catch(() => {})`,
     );
   }
-  await vi.waitFor(async () => {
-    expect(await find('{kind="outcome"}')).toHaveLength(5 + CALLS / 50);
-    expect(await find('{kind="call", status="refused"}')).toHaveLength(CALLS);
-  }, 20_000);
+  const stored = async (query, count) => (await find(query)).length === count;
+  await vi.waitUntil(() => stored('{kind="outcome"}', 5 + CALLS / 50), 20_000);
+  await vi.waitUntil(() => stored('{kind="call", status="refused"}', CALLS), 20_000);
 });
 afterAll(() => Promise.all([ops.stop(), model.close()]));
 

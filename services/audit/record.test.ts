@@ -63,7 +63,7 @@ describe.each(['sqlite', 'postgres'])('on %s', (engine) => {
   async function run(statements) {
     for (const statement of statements.split(';')) await sql.raw(statement).execute(database);
   }
-  async function ask(endpoint, parameters, from = openLogStore(database)) {
+  async function ask(endpoint, parameters, from = openLogStore(database, engine)) {
     const { status, body } = await answerLoki(from, { endpoint, parameters, categorized: false });
     expect(status, body).toBe(200);
     return JSON.parse(body).data.result;

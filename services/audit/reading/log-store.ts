@@ -1,5 +1,5 @@
 import type { Labels, LogStore, Span } from '#libs/logql';
-import type { Database } from '../record/schema.ts';
+import type { Database, Engine } from '../record/schema.ts';
 import { entriesOf, isMetadata } from './entries.ts';
 import { scanEvents } from './scan.ts';
 import { isRolledUp, totalsOf } from './totals.ts';
@@ -7,7 +7,7 @@ import { isRolledUp, totalsOf } from './totals.ts';
 const MAX_ARRIVALS = 1_000;
 
 /** The record as LogQL sees it, on either engine. */
-export function openLogStore(database: Database): LogStore {
+export function openLogStore(database: Database, engine: Engine): LogStore {
   const streams = new Map<number, Labels>();
   const ids = new WeakMap<Labels, number>();
   const idsOf = (wanted: Labels[]): number[] => wanted.flatMap((labels) => ids.get(labels) ?? []);
@@ -15,9 +15,10 @@ export function openLogStore(database: Database): LogStore {
   async function readStreams(span?: Span): Promise<Labels[]> {
     let query = database.selectFrom('streams').selectAll();
     if (span) {
-      query = query.where(({ exists, selectFrom }) =>
-        exists(
-          selectFrom('events')
+      query = query.where((stream) =>
+        stream.exists(
+          stream
+            .selectFrom('events')
             .select('stream')
             .whereRef('stream', '=', 'streams.id')
             .where('time', '>=', span.start)
@@ -39,7 +40,7 @@ export function openLogStore(database: Database): LogStore {
     async *scan(scan) {
       const wanted = new Set(scan.streams);
       // A stream that began after the scan did is none of those wanted.
-      for await (const page of scanEvents(database, scan, streams, idsOf(scan.streams))) {
+      for await (const page of scanEvents(database, engine, scan, streams, idsOf(scan.streams))) {
         yield page.filter(({ stream }) => wanted.has(stream));
       }
     },
@@ -56,7 +57,7 @@ export function openLogStore(database: Database): LogStore {
 
     rollups: {
       covers: (measure, groupedBy) => isRolledUp(measure) && !groupedBy.some(isMetadata),
-      totals: ({ measure, groups, spans }) => totalsOf(database, measure, groups.map(idsOf), spans),
+      totals: ({ measure, groups, spans }) => totalsOf(database, engine, measure, groups.map(idsOf), spans),
     },
   };
 }

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { Entry, Labels, Scan, Span } from '#libs/logql';
-import type { Database } from '../record/schema.ts';
+import type { Database, Engine } from '../record/schema.ts';
 import { CHANGED, entriesOf, TEXT_METADATA, type Picked } from './entries.ts';
 
 /** Most queries want the latest hundred, and the rest want many. */
@@ -8,12 +8,15 @@ const FIRST_PAGE = 128;
 const MAX_PAGE = 1_024;
 /** SQLite cannot be interrupted, so a search that finds nothing must not be one long statement. */
 const SLICE = 6n * 3_600_000_000_000n;
+/** LIKE would serve both, at a quarter of the speed. */
+const POSITION = { sqlite: sql`instr`, postgres: sql`strpos` };
 
 /** PostgreSQL refuses a NUL, and a lone surrogate would not arrive as it is. Without its hint a scan is only slower. */
 const isSendable = (text: string): boolean => !text.includes('\0') && text.isWellFormed();
 
 export async function* scanEvents(
   database: Database,
+  engine: Engine,
   { direction, hints, ...span }: Omit<Scan, 'streams'>,
   streams: Map<number, Labels>,
   wanted: number[],
@@ -21,13 +24,15 @@ export async function* scanEvents(
   const forward = direction === 'forward';
   const byRequest = 'request_id' in hints.labels;
   const all = database.selectFrom('events').select('sequence');
-  const hinted = narrow(all, hints);
-  // A request has few events, and a second index would only tempt the planner away from its own.
-  const [time, stream] = byRequest ? [sql`time + 0`, sql`stream + 0`] : [sql`time`, sql`stream`];
+  const hinted = narrow(all, hints, engine);
+  const searching = hinted !== all && !byRequest;
+  // Adding zero keeps the planner off a column's index. A request has its own, and a search reads fastest by time.
+  const time = byRequest ? sql`time + 0` : sql`time`;
+  const stream = byRequest || searching ? sql`stream + 0` : sql`stream`;
   const matching = wanted.length < streams.size ? hinted.where(stream, 'in', wanted) : hinted;
 
   let limit = FIRST_PAGE;
-  for (const slice of hinted === all || byRequest ? [span] : await slicesOf(database, span, forward)) {
+  for (const slice of searching ? await slicesOf(database, span, forward) : [span]) {
     for (let { start, end } = slice; ; limit = Math.min(limit * 2, MAX_PAGE)) {
       const within = matching.where(time, '>=', start).where(time, '<', end);
       const page = await entriesOf(database, within.orderBy(time, forward ? 'asc' : 'desc').limit(limit), streams);
@@ -40,7 +45,7 @@ export async function* scanEvents(
   }
 }
 
-function narrow(events: Picked, { labels, substrings }: Scan['hints']): Picked {
+function narrow(events: Picked, { labels, substrings }: Scan['hints'], engine: Engine): Picked {
   for (const [name, value] of Object.entries(labels).filter(([, text]) => isSendable(text))) {
     const column = TEXT_METADATA.find((known) => known === name);
     if (column) events = events.where(column, '=', value);
@@ -52,7 +57,7 @@ function narrow(events: Picked, { labels, substrings }: Scan['hints']): Picked {
     }
   }
   for (const text of substrings.filter(isSendable)) {
-    events = events.where(sql<boolean>`line like ${`%${text.replace(/[!%_]/g, '!$&')}%`} escape '!'`);
+    events = events.where(sql<boolean>`${POSITION[engine]}(line, ${text}) > 0`);
   }
   return events;
 }

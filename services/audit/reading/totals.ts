@@ -2,7 +2,7 @@ import { sql, type RawBuilder } from 'kysely';
 import type { Measure, Span, Total } from '#libs/logql';
 import { chunked } from '../record/chunked.ts';
 import { nanosIn, ROLLUP_MINUTES } from '../record/rollups.ts';
-import type { Database } from '../record/schema.ts';
+import type { Database, Engine } from '../record/schema.ts';
 
 const LATEST = 2n ** 63n - 1n;
 
@@ -43,6 +43,7 @@ function rounded(edge: bigint): bigint {
 /** Exact for any spans, in time that grows with their number rather than with the events in them. */
 export async function totalsOf(
   database: Database,
+  engine: Engine,
   measure: Measure,
   groups: number[][],
   spans: Span[],
@@ -59,13 +60,17 @@ export async function totalsOf(
   const totals = new Map<number, Total>();
 
   async function add(table: keyof typeof sums, inPiece: RawBuilder<unknown>): Promise<void> {
+    // Each piece must be looked up by index. SQLite joins in the order written; PostgreSQL has to be made to.
+    const rowsOfPiece =
+      engine === 'sqlite'
+        ? sql`${sql.table(table)} where ${inPiece} and ${isWanted}`
+        : sql`lateral (select * from ${sql.table(table)} where ${inPiece} and ${isWanted} offset 0) as found`;
     for (const chunk of chunked(pieces.filter(({ minutes }) => (minutes === 0) === (table === 'events')))) {
       const values = chunk.map(({ span, minutes, start, end }) => `(${span},${minutes},${start},${end})`);
       const { rows } = await sql<{ span: number; group: number; sum: number | null }>`
         with pieces (span, width, low, high) as (values ${sql.raw(values.join())})
         select span, ${groupOf} as "group", ${sums[table]} as sum
-        from pieces cross join ${sql.table(table)}
-        where ${inPiece} and ${isWanted}
+        from pieces cross join ${rowsOfPiece}
         group by 1, 2`.execute(database);
       for (const { span, group, sum } of rows) {
         const key = span * groups.length + group;

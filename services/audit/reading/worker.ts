@@ -8,5 +8,5 @@ let database: Database | undefined;
 /** Runs in a thread of the pool, which keeps its own connection. */
 export async function answer({ location, call }: { location: Location; call: LokiCall }): Promise<LokiReply> {
   database ??= await openForReading(location);
-  return answerLoki(openLogStore(database), call);
+  return answerLoki(openLogStore(database, location.engine), call);
 }
