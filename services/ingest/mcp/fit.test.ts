@@ -4,7 +4,10 @@ import { fit } from './fit.ts';
 
 test('any value fits its room, and changes only with a word of what was cut', async () => {
   const json = fc.jsonValue({ depthSize: 'medium', stringUnit: 'binary' });
-  const values = fc.dictionary(fc.string(), fc.oneof(json, fc.array(json, { size: 'medium' }), fc.string({ size: 'large' })));
+  const values = fc.dictionary(
+    fc.string(),
+    fc.oneof(json, fc.array(json, { size: 'medium' }), fc.string({ size: 'large' })),
+  );
   await fc.assert(
     fc.property(values, fc.integer({ min: 300, max: 3_000 }), (whole, room) => {
       const { value, cuts } = fit(whole, room);
@@ -18,7 +21,10 @@ test('any value fits its room, and changes only with a word of what was cut', as
 test('a large field leaves the small ones whole, wherever they stand', () => {
   const { value, cuts } = fit({ log: '가'.repeat(9_000), rows: Array(900).fill('row'), total: 900 }, 1_000);
   expect(value).toMatchObject({ log: expect.stringMatching(/^가{400,}…$/), total: 900 });
-  expect(cuts).toEqual([expect.stringMatching(/^rows: \d+ of 900 items$/), expect.stringMatching(/^log: \d+ of 9000 char/)]);
+  expect(cuts).toEqual([
+    expect.stringMatching(/^rows: \d+ of 900 items$/),
+    expect.stringMatching(/^log: \d+ of 9000 char/),
+  ]);
 });
 
 test('one item that is too large is shown in part', () => {
