@@ -12,7 +12,7 @@ beforeAll(async () => void (github = await startFakeGitHub()));
 beforeEach(() => void (app = github.repository('acme/app')));
 afterAll(() => github.stop());
 
-function open({ repositories = ['Acme/App'], variables = {}, consult = undefined, ...overrides } = {}) {
+function open({ repositories = ['Acme/App'], variables = {}, consult, ...overrides } = {}) {
   const { run, evidence } = testRun(overrides);
   const instances = [{ name: 'default', variables: { ...github.env, ...variables } }];
   const session = createReader({ instances, policy: { repositories } }).open(run, consult);
@@ -119,7 +119,7 @@ describe('a triage', () => {
   });
 
   test("shows a model only one person's issues at a time, and a bot's one by one", async () => {
-    for (const author of ['a', 'b', 'a', 'ci[bot]', 'ci[bot]', ...'c'.repeat(11)])
+    for (const author of ['a', 'b', 'a', 'ci[bot]', 'ci[bot]', ...Array(11).fill('c')])
       app.add({ author, body: 'Seen.<!-- unseen -->' });
     const shown = [];
     await open({ consult: async ({ data }) => void shown.push(data) }).triage();

@@ -55,6 +55,14 @@ describe('with no Cloudflare write token', () => {
     });
   });
 
+  test("a program's issue carries no personal data either", async () => {
+    const plan = await create({ title: 'Mail to player7@example.com', body: 'From 203.0.113.9 by [PII_0123456789ab]' });
+    expect(plan.approval.steps[0].after).toMatchObject({
+      title: 'Mail to [email]',
+      body: ['```text', 'From [ip] by [personal]', '```'],
+    });
+  });
+
   test('an issue in a public repository is high risk', async () => {
     github.repository('acme/site', { private: false });
     expect((await create({ title: 'Typo' }, 'acme/site')).approval).toMatchObject({ needsSecondPerson: true });
@@ -103,7 +111,7 @@ describe('a triage over HTTP', () => {
     app.add({ title: 'Dark mode' });
     model.script([
       ({ messages }) => {
-        const summary = `Mail to ${/\[EMAIL_\w+\]/.exec(messages[1].content)} is lost. The cause is unknown.`;
+        const summary = `Mail to ${/\[EMAIL_\w+\]/.exec(messages[1].content)[0]} is lost. The cause is unknown.`;
         return JSON.stringify({
           issues: [
             { number: 1, summary, action: 'Investigate' },
@@ -206,6 +214,8 @@ describe('"file an issue for this"', () => {
     expect(diagnosis.text).toContain(ODD_NICKNAME);
 
     expect((await system.ask('file an issue for this', conversation)).text).toContain('acme/app, acme/site');
+    const unwanted = await system.ask('Please file this in acme/app.', conversation);
+    expect((await system.decide(unwanted, 'reject')).body.status).toBe('rejected');
     const plan = await system.ask('이 내용으로 acme/app에 이슈 만들어줘', conversation);
     expect([plan.status, github.writes(), model.written().length]).toEqual(['awaiting_approval', [], 2]);
     await approve(plan);

@@ -1,3 +1,4 @@
-export { REMOVED, withoutTokens } from './token.ts';
+export { anonymized } from './anonymized.ts';
+export { REMOVED } from './token.ts';
 export { createVault } from './vault.ts';
 export type { Vault } from './vault.ts';

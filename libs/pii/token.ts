@@ -20,8 +20,3 @@ export function asIssued(mention: string): string {
   const [kind, digits = ''] = mention.replace(/[\\[\]]/g, '').split('_');
   return `[${kind}_${digits.toLowerCase()}]`;
 }
-
-/** For text that leaves for good: each token becomes its kind alone, such as `[email]`, which nothing can restore. */
-export function withoutTokens(text: string): string {
-  return text.replace(MENTIONED, (mention) => asIssued(mention).replace(/_.*/, ']').toLowerCase());
-}

@@ -1,8 +1,7 @@
 import type { Answer } from '#libs/answer';
-import { CONCEALED } from '#libs/concealer';
 import type { Language } from '#libs/language';
 import { footerLines, type Reply } from '#libs/messages';
-import { withoutTokens } from '#libs/pii';
+import { anonymized } from '#libs/pii';
 import { plainText } from '#libs/result';
 import type { Service } from '#libs/service';
 import { clip } from '#libs/telemetry';
@@ -24,11 +23,9 @@ const LONG_LINE = /(?=.{101})(.{1,100}) /g;
 export async function draftIssue(service: Service, reply: Reply): Promise<{ title: string; body: string }> {
   const { request } = reply;
   const { language } = request;
-  const vault = service.vault(request);
   // Where the asker reads alone, the stored answer has the values of `pii` columns restored.
   const concealed = await service.concealer(request).concealAll({ answer: reply.answer, evidence: reply.evidence });
-  const { answer, evidence } = vault.tokenizeValue(concealed);
-  const anonymous = (text: string): string => withoutTokens(vault.tokenize(text)).replace(CONCEALED, '[personal]');
+  const { answer, evidence } = service.vault(request).tokenizeValue(concealed);
 
   // A link holds its query in an encoding, and leads to a server that an issue's readers may not know of.
   const finding = plainText({
@@ -52,12 +49,12 @@ export async function draftIssue(service: Service, reply: Reply): Promise<{ titl
     ko: `opsgate가 요청 ${request.id}의 답변으로 작성했습니다. 개인정보는 제외했습니다.`,
   };
   const sections = [
-    clip(anonymous(finding), MAX_FINDING_CHARS),
-    clip(anonymous(basis.join('\n')), MAX_BASIS_CHARS),
+    clip(anonymized(finding), MAX_FINDING_CHARS),
+    clip(anonymized(basis.join('\n')), MAX_BASIS_CHARS),
     origin[language],
   ];
   return {
-    title: clip(anonymous(answer.headline), MAX_TITLE_CHARS),
+    title: clip(anonymized(answer.headline), MAX_TITLE_CHARS),
     body: sections.join('\n\n').replace(LONG_LINE, '$1\n'),
   };
 }

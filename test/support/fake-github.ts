@@ -142,7 +142,7 @@ export async function startFakeGitHub() {
       .issues.filter((issue) => [issue.state, 'all'].includes(state) && issue.updated_at >= since)
       .filter((issue) => (labels?.split(',') ?? []).every((label) => issue.labels.some(({ name }) => name === label)))
       .filter(({ user }) => creator === undefined || user.login === creator)
-      .map(({ closed_by: _, ...listed }) => listed);
+      .map((issue) => ({ ...issue, closed_by: undefined }));
     return paged(direction === 'asc' ? rows : rows.reverse(), paging, request, reply);
   });
   route('GET', `${ISSUES}/:number`, issueAt);

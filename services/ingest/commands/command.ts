@@ -26,3 +26,11 @@ export interface Command {
     history: Turn[],
   ) => Promise<Obeyed>;
 }
+
+const OPENING = /^(?:please|pls) /i;
+const CLOSING = /(?:[\s,.!?~]|\b(?:please|pls|now)\b|좀|(?:보여|알려|해) ?(?:줘|주세요))+$/i;
+
+/** A message as a command's phrases are matched against it. */
+export function bareWords(text: string): string {
+  return text.normalize('NFKC').replaceAll(/\s+/g, ' ').trim().replace(OPENING, '').replace(CLOSING, '');
+}

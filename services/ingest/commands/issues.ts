@@ -3,9 +3,7 @@ import type { Language } from '#libs/language';
 import { isGranted, sourcesOf, type Reply, type Request, type Turn } from '#libs/messages';
 import { draftIssue } from '../issue-draft.ts';
 import type { Results } from '../results.ts';
-import type { Command } from './command.ts';
-
-const FILE = 'issues.file';
+import { bareWords, type Command } from './command.ts';
 
 const REPOSITORY = String.raw`["'\x60]?(?:https://github\.com/)?(?<repository>[\w-]+/[\w.-]+?)/?["'\x60]?`;
 const NUMBERS = String.raw`(?<numbers>(?:#|/issues/)\d+(?:(?:,? ?|,? and |[와과] )#\d+)*)`;
@@ -16,15 +14,24 @@ const KOREAN_FILE =
 
 const phrase = (source: string): RegExp => new RegExp(`^${source}$`, 'i');
 
+const FILING = [
+  phrase(
+    `(?:(?:can|could) you )?(?:file|open|create|raise) (?:an? )?(?:github )?issue (?:for|about|from) ${THIS}(?: (?:in|on|to) ${REPOSITORY})?`,
+  ),
+  phrase(`file ${THIS}(?: as an? (?:github )?issue)? (?:in|on|to) ${REPOSITORY}`),
+  phrase(`file (?:${THIS} as )?an? (?:github )?issue(?: (?:in|on|to) ${REPOSITORY})?`),
+  phrase(`(?:${KOREAN_THIS} )?(?:${REPOSITORY} ?에 )?(?:${KOREAN_THIS} )?${KOREAN_FILE}`),
+];
+
 /** The words that ask for these issues to be closed, as the command below reads them. */
 export function closingWords(repository: string, numbers: number[], language: Language): string {
   const issues = repository + numbers.map((number) => `#${number}`).join(' ');
   return { en: `close ${issues}`, ko: `${issues} 닫기` }[language];
 }
 
-/** What "this" refers to. An earlier try at filing it, which may have asked for the repository, is passed over. */
+/** What "this" refers to. Earlier tries at filing it are passed over. */
 async function findingOf(results: Results, { asker }: Request, history: Turn[]): Promise<Reply> {
-  const turn = history.findLast(({ recipe }) => recipe?.name !== FILE);
+  const turn = history.findLast(({ text }) => !FILING.some((filing) => filing.test(bareWords(text))));
   const reply = turn && (await results.read(turn.id));
   if (reply?.status !== 'answered' || reply.cards) {
     throw new OpsError(
@@ -50,17 +57,10 @@ async function findingOf(results: Results, { asker }: Request, history: Turn[]):
 
 export const issueCommands: Command[] = [
   {
-    phrases: [
-      phrase(
-        `(?:(?:can|could) you )?(?:file|open|create|raise) (?:an? )?(?:github )?issue (?:for|about|from) ${THIS}(?: (?:in|on|to) ${REPOSITORY})?`,
-      ),
-      phrase(`file ${THIS}(?: as an? (?:github )?issue)? (?:in|on|to) ${REPOSITORY}`),
-      phrase(`file (?:${THIS} as )?an? (?:github )?issue(?: (?:in|on|to) ${REPOSITORY})?`),
-      phrase(`(?:${KOREAN_THIS} )?(?:${REPOSITORY} ?에 )?(?:${KOREAN_THIS} )?${KOREAN_FILE}`),
-    ],
+    phrases: FILING,
     async obey({ service, results }, request, { repository }, history) {
       const draft = await draftIssue(service, await findingOf(results, request, history));
-      return { change: { name: FILE, params: { repository, ...draft } } };
+      return { change: { name: 'issues.file', params: { repository, ...draft } } };
     },
   },
   {

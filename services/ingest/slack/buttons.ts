@@ -5,12 +5,15 @@ import { Language, type Phrase } from '#libs/language';
 const Decide = z.object({ to: z.enum(['approve', 'reject']), planId: z.string(), hash: z.string() });
 const Revisit = z.object({ to: z.enum(['undo', 'resume']), requestId: z.string() });
 const Review = z.object({ to: z.enum(['rate_good', 'rate_bad', 'show_code']), requestId: z.string() });
+/** `at` is the place, in its triage, of the issue that the card showed. */
+const Mark = z.object({ to: z.enum(['keep', 'close', 'back', 'finish']), requestId: z.string(), at: z.int() });
+export type Mark = z.infer<typeof Mark>;
 export type Decide = z.infer<typeof Decide>;
 export type Revisit = z.infer<typeof Revisit>;
 export type Review = z.infer<typeof Review>;
 
 /** What a button asks for. It travels in the button's value, so a click names exactly the card that was seen. */
-export const Choice = z.discriminatedUnion('to', [Decide, Revisit, Review]).and(z.object({ language: Language }));
+export const Choice = z.discriminatedUnion('to', [Decide, Revisit, Review, Mark]).and(z.object({ language: Language }));
 export type Choice = z.infer<typeof Choice>;
 
 /** Buttons stay in Slack for ever, so their ids carry the version of what they hold. */
@@ -24,12 +27,20 @@ const LOOKS: Record<Choice['to'], { label: Phrase; style?: Button['style'] }> = 
   rate_good: { label: { en: '👍', ko: '👍' } },
   rate_bad: { label: { en: '👎', ko: '👎' } },
   show_code: { label: { en: 'Show code', ko: '코드 보기' } },
+  keep: { label: { en: 'Keep', ko: '유지' } },
+  close: { label: { en: 'Close', ko: '닫기' }, style: 'danger' },
+  back: { label: { en: 'Back', ko: '이전' } },
+  finish: { label: { en: 'Finish here', ko: '여기서 마치기' } },
 };
 
 export const REVIEWS = Review.shape.to.options;
 
 export function isReview(choice: Choice): choice is Choice & Review {
   return Review.safeParse(choice).success;
+}
+
+export function isMark(choice: Choice): choice is Choice & Mark {
+  return Mark.safeParse(choice).success;
 }
 
 export function buttonRow(choices: Choice[]): ActionsBlock[] {

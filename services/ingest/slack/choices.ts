@@ -6,7 +6,8 @@ import type { Results } from '../results.ts';
 import { codeAnswer, RATED, withheldFrom } from '../review-wording.ts';
 import type { Reviews } from '../reviews.ts';
 import type { Clicker, Desk } from '../surface.ts';
-import { isReview, type Choice, type Decide, type Review, type Revisit } from './buttons.ts';
+import { isMark, isReview, type Choice, type Decide, type Mark, type Review, type Revisit } from './buttons.ts';
+import type { Walks } from './triage.ts';
 
 const SETTLED = {
   en: 'This card is no longer open, so your click changed nothing.',
@@ -40,7 +41,7 @@ export type Choose = (choice: Choice, clicker: Clicker) => Promise<Outcome>;
 
 const told = (headline: string): Outcome => ({ kind: 'told', answer: { headline } });
 
-export function createChooser({ desk, results, reviews }: ChoiceOptions): Choose {
+export function createChooser({ desk, results, reviews }: ChoiceOptions, walks: Pick<Walks, 'mark'>): Choose {
   async function decide({ planId, hash, to }: Decide, { asker }: Clicker, language: Language): Promise<Outcome> {
     const heard = await desk.decide({ planId, hash, verdict: to, decider: asker });
     if (heard.kind === 'sent') return { kind: 'handed_in' };
@@ -66,7 +67,13 @@ export function createChooser({ desk, results, reviews }: ChoiceOptions): Choose
     return told(RATED[isGood ? 'good' : 'bad'][language]);
   }
 
+  async function mark(choice: Mark, clicker: Clicker, language: Language): Promise<Outcome> {
+    const reply = await results.read(choice.requestId);
+    return reply && isInChannelOf(clicker, reply) ? walks.mark(reply, choice, clicker) : told(EXPIRED[language]);
+  }
+
   return (choice, clicker) => {
+    if (isMark(choice)) return mark(choice, clicker, choice.language);
     if (isReview(choice)) return review(choice, clicker, choice.language);
     return 'planId' in choice ? decide(choice, clicker, choice.language) : revisit(choice, clicker);
   };

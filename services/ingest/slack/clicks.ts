@@ -5,7 +5,7 @@ import type { Logger } from '#libs/log';
 import type { Clicker, Desk } from '../surface.ts';
 import { askerOf, type Access } from './access.ts';
 import { SlackFailure, type SlackApi } from './api.ts';
-import { Choice, isReview } from './buttons.ts';
+import { Choice, isMark, isReview } from './buttons.ts';
 import type { Choose, Outcome } from './choices.ts';
 import type { Self } from './directory.ts';
 import { INERT } from './posts.ts';
@@ -65,7 +65,9 @@ export function createClickListener({ self, access, choose, desk, api, log, now 
   async function outcomeOf({ user, channel }: ButtonClick, choice: Choice, clicker: Clicker): Promise<Outcome> {
     const presence = { user: user.id, team: user.team_id, channel: channel.id };
     try {
-      const admission = await (isReview(choice) ? access.toReview(presence) : access.toClick(presence));
+      const admission = await (isReview(choice) || isMark(choice)
+        ? access.toReview(presence)
+        : access.toClick(presence));
       if (admission.kind === 'denied') return { kind: 'refused', reason: admission.reason };
       return await choose(choice, { ...clicker, asker: admission.asker, timezone: admission.timezone });
     } catch (error) {

@@ -22,6 +22,7 @@ import { createReceiver } from './receivers.ts';
 import { createDelivery } from './replies.ts';
 import type { SlackSettings } from './settings.ts';
 import { createThreads } from './threads.ts';
+import { createWalks } from './triage.ts';
 
 /** How long start-up waits for Socket Mode, which goes on trying by itself. */
 const CONNECT_PATIENCE_MS = 5_000;
@@ -105,12 +106,13 @@ async function signIn(options: SlackOptions): Promise<Session> {
   const directory = createDirectory(api, self, log);
   const access = createAccess({ policy, defaultSources, directory, log });
   const withPost = createPosts(api, redis, self);
+  const walks = createWalks(withPost, intake, redis);
   const showCard = createCardPost(withPost, redis, log);
   const showCards = createCards({ policy: policy.slack, directory, withPost, showCard, log });
   return {
     onMessage: createListener({ self, access, threads: createThreads(api, redis, self), intake, redis, now }),
-    onClick: createClickListener({ self, access, choose: createChooser(options), desk, api, log, now }),
-    deliver: createDelivery(withPost, showCards, redis, log),
+    onClick: createClickListener({ self, access, choose: createChooser(options, walks), desk, api, log, now }),
+    deliver: createDelivery(withPost, showCards, walks, redis, log),
     announce: createAnnouncer(policy.slack, withPost, directory, log),
   };
 }

@@ -6,9 +6,16 @@ import { isContentRefusal, SlackFailure } from './api.ts';
 import type { ShowCards } from './cards.ts';
 import type { Place, Post, Shown, WithPost } from './posts.ts';
 import { mayEditProgress } from './progress.ts';
+import type { Walks } from './triage.ts';
 import { plainView, richView } from './view/index.ts';
 
-export function createDelivery(withPost: WithPost, showCards: ShowCards, redis: Redis, log: Logger): Outlet['deliver'] {
+export function createDelivery(
+  withPost: WithPost,
+  showCards: ShowCards,
+  walks: Pick<Walks, 'show'>,
+  redis: Redis,
+  log: Logger,
+): Outlet['deliver'] {
   async function showReply(post: Post, place: Place, reply: Reply): Promise<Shown> {
     let isPlain = false;
     try {
@@ -60,6 +67,10 @@ export function createDelivery(withPost: WithPost, showCards: ShowCards, redis: 
       // Read under the lease: a reply that came while we waited replaces the one that we were called for.
       const reply = await latest();
       if (reply === undefined) return;
+      if (reply.triage) {
+        await showAnswer(post, { ...reply, answer: { ...reply.answer, tables: [] } });
+        return walks.show(reply);
+      }
       if (!reply.cards?.length) return showAnswer(post, reply);
       await showCards(post, reply, reply.cards);
       // What the program returned has a message of its own, so that no copy of a card can carry it.

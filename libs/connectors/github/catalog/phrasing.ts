@@ -14,7 +14,7 @@ export const phrasing: Phrasing = {
   // "Issues" alone is a symptom.
   vocabulary: {
     'triage list': 'triage, issue triage, 트리아지, 트리아제',
-    'triage list githubItem': `triage (the|our|) (open|) (github|) issues,
+    'triage githubItem list': `triage (the|our|) (open|) (github|) issues,
       (열린|) 이슈 (들|) (을|를|) (트리아지|트리아제|분류|triage)`,
     'afterIssue*': '(after|past) # {number}, # {number} (이후|다음) (부터|)',
     github: 'github, repo, repos, repository, repositories, 깃허브, 깃헙, 레포, 리포지토리',

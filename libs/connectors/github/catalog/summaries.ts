@@ -125,7 +125,7 @@ function plainSummary(issue: Issue, run: Run): Summary {
     days === 0
       ? { en: 'within the last day', ko: '하루 이내' }
       : { en: `${counted(days, 'day')} ago`, ko: `${days}일 전` };
-  const names = labels.join(', ');
+  const names = clip(labels.join(', '), MAX_SUMMARY_CHARS);
   const summary = {
     en: `"${title}" was opened ${ago(age).en} and has ${names ? `the labels ${names}` : 'no labels'}. It has ${counted(comments, 'comment')}, and was last active ${ago(idle).en}.`,
     ko: `"${title}" 이슈는 ${ago(age).ko}에 열렸고 ${names ? `라벨은 ${names}입니다` : '라벨이 없습니다'}. 댓글은 ${comments}개이고 마지막 활동은 ${ago(idle).ko}입니다.`,

@@ -52,7 +52,7 @@ export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB
     signals: AbortSignal[],
   ): Promise<Exchange<Data>> {
     const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS);
-    const request = { signal: AbortSignal.any([deadline, ...signals]), redirect: 'manual' };
+    const request = { signal: AbortSignal.any([deadline, ...signals]), redirect: 'manual' } as const;
     const response = await octokit
       .request(`${method} ${path}`, { ...fields, headers: { 'x-github-api-version': API_VERSION }, request })
       .catch((error: unknown) => {
@@ -67,7 +67,7 @@ export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB
 
   return {
     get(run, path, schema, { query, resource } = {}) {
-      const read = query ? `${path}?${new URLSearchParams(query)}` : path;
+      const read = query ? `${path}?${new URLSearchParams(query).toString()}` : path;
       return run.pass(
         { source: 'github', instance: instance.name },
         { class: 'read', summary: `GET ${read}`, read, resource },

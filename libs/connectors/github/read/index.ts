@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
+import { anonymized } from '#libs/pii';
 import { predicted } from '#libs/sandbox';
 import type { Change, Consult, Planned, Reader, ReaderOptions, Run, Session } from '#libs/source';
 import { limit, takes } from '#libs/telemetry';
@@ -93,15 +94,17 @@ function openRepository({ name, instance, client }: Listed, run: Run): Repositor
     ...issues,
     name,
     openIssues: () => issues.list({ state: 'open', direction: 'asc' }, { limit: MAX_ROWS, pullRequests: false }),
-    create: (draft) =>
-      plan({
+    create(draft) {
+      const [title, body] = [anonymized(draft.title), anonymized(draft.body ?? '')];
+      return plan({
         action: createIssue.name,
-        args: { repository: name, ...draft },
+        args: { repository: name, title, body },
         summary: `POST ${path}`,
-        target: `${path}/${draft.title}`,
+        target: `${path}/${title}`,
         affects: [exactly(path)],
-        prediction: predicted({ title: draft.title, state: 'open' }),
-      }),
+        prediction: predicted({ title, state: 'open' }),
+      });
+    },
     close: (number, closing) =>
       plan({
         action: closeIssue.name,

@@ -15,8 +15,8 @@ const Text = z
   .nullish()
   .transform((text) => text ?? '');
 
-/** GitHub says who closed an issue only when it is read alone. */
-export type FullIssue = Issue & { closed_by: string | null };
+/** A list may leave out who closed an issue. */
+export type FullIssue = Issue & { closed_by?: string | null | undefined };
 
 export const IssueReply = z
   .object({
@@ -33,7 +33,7 @@ export const IssueReply = z
     created_at: z.string(),
     updated_at: z.string(),
     closed_at: z.string().nullable(),
-    closed_by: Someone,
+    closed_by: Login.nullish(),
     html_url: z.url({ protocol: /^https?$/ }),
   })
   .transform(({ user, assignees, pull_request, html_url, ...same }): FullIssue => ({
@@ -107,7 +107,7 @@ export function issuesOf(client: Client, repository: string, run: Run): Issues {
       const keyOf = (issue: Issue): number | undefined =>
         issue.is_pull_request === pullRequests ? issue.number : undefined;
       const { rows, truncated } = await pages(base, IssueReply, { query, limit, keyOf });
-      return { issues: rows.map(({ closed_by: _, ...issue }) => issue), truncated };
+      return { issues: rows, truncated };
     },
     async comments(number, limit) {
       const { rows, truncated } = await pages(`${base}/${number}/comments`, Comment, {

@@ -10,6 +10,7 @@ import { fencedText } from './text.ts';
 export { plainCard, richCard } from './card.ts';
 export { noteContent, notePages, textPages } from './pages.ts';
 export { planText, type Scene } from './sheet.ts';
+export { triageCard, type Standing } from './triage.ts';
 
 const MAX_CHARTS = 2;
 const NOT_ANSWERS = new Set<Status>(['working', 'clarify', 'refused']);

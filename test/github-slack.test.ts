@@ -1,0 +1,90 @@
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { startFakeGitHub } from '#test/fake-github';
+import { shownText, startFakeSlack } from '#test/fake-slack';
+import { startSystem } from '#test/system';
+
+let github, slack, system, app;
+beforeAll(async () => {
+  [github, slack] = await Promise.all([startFakeGitHub(), startFakeSlack()]);
+  system = await startSystem({
+    env: { ...github.env, ...slack.env('socket'), CLOUDFLARE_WRITE_TOKEN: undefined },
+    policy: {
+      slack: { channels: ['C0OPS'], approvers: ['U0ALICE', 'U0BOB'] },
+      grants: { github: ['U0ALICE', 'U0BOB'] },
+      approval: { secondPerson: 'always' },
+      github: { repositories: ['acme/app'] },
+    },
+  });
+});
+beforeEach(() => {
+  app = github.repository('acme/app');
+  for (const title of ['<!channel> <@U0BOB> help', 'Second', 'Third']) app.add({ title, labels: ['bug'], daysOld: 3 });
+});
+afterAll(async () => {
+  await system?.stop();
+  await Promise.all([github.stop(), slack.stop()]);
+});
+
+const BOB = { user: 'U0BOB' };
+const shows = (message, text) => expect.poll(() => shownText(message)).toMatch(text);
+const states = () => app.issues.map(({ state }) => state).join(' ');
+
+/** The message in the thread that offers the button, once there is one. */
+async function offering(label, question) {
+  const find = () => slack.replies(question).find((message) => slack.buttons(message).includes(label));
+  await expect.poll(find).toBeDefined();
+  return find();
+}
+
+test('with no model, a triage ends in one plan in the name of whoever finishes it', async () => {
+  const question = await slack.say('@opsgate triage acme/app');
+  const card = await offering('Keep', question);
+  expect(shownText(card)).toMatch(/^#1 <!channel>[^]*3 days ago and has the labels bug[^]*Investigate[^]*Issue 1 of 3/);
+  expect(card.text).not.toContain('<');
+
+  const first = structuredClone(card);
+  await Promise.all([slack.click(first, 'Close'), slack.click(first, 'Close')]);
+  await shows(card, /Issue 2 of 3.*: #1$/m);
+  expect(slack.toldTo('U0ALICE')).toEqual([expect.stringContaining('changed nothing')]);
+  await slack.click(card, 'Close', { user: 'U0CAROL' });
+  expect(slack.toldTo('U0CAROL')).toEqual([expect.stringContaining('not granted github')]);
+
+  for (const label of ['Close', 'Back', 'Keep']) await slack.click(card, label);
+  await system.restart();
+  const last = structuredClone(card);
+  await Promise.all([slack.click(last, 'Close', BOB), slack.click(last, 'Close', BOB)]);
+  await shows(card, /Triage finished: 1 kept, 0 not looked at.*#1 #3/);
+
+  const plan = await offering('Approve', question);
+  expect(shownText(plan)).toMatch(/2 changes[^]*Requested by: Bob[^]*close acme\/app#1 #3/);
+  await slack.click(plan, 'Approve', BOB);
+  expect([github.writes(), slack.replies(question).length]).toEqual([[], 3]);
+  await slack.click(plan, 'Approve');
+  await shows(plan, /Applied 2 changes/);
+  expect([states(), github.writes().length]).toEqual(['closed open closed', 2]);
+});
+
+test('a Korean triage that is finished early closes only what was marked', async () => {
+  const question = await slack.say('@opsgate acme/app 이슈 분류해줘');
+  const card = await offering('유지', question);
+  for (const label of ['유지', '닫기', '여기서 마치기']) await slack.click(card, label);
+  await shows(card, /유지 1건, 보지 않음 1건/);
+  const plan = await offering('승인', question);
+  await slack.click(plan, '승인', BOB);
+  await shows(plan, /변경 1건을 적용했습니다/);
+  expect(states()).toBe('open closed open');
+});
+
+test('an answer in a thread becomes an issue, but only for someone who is granted GitHub', async () => {
+  const question = await slack.say('@opsgate list zones');
+  await offering('Show code', question);
+  await slack.say('@opsgate file an issue for this', { in: question, user: 'U0CAROL' });
+  await expect.poll(() => slack.texts(question).at(-1)).toContain('not granted github');
+
+  await slack.say('@opsgate file an issue for this', { in: question });
+  const plan = await offering('Approve', question);
+  await slack.click(plan, 'Approve', BOB);
+  await shows(plan, /Applied 1 change/);
+  expect(app.issues.at(-1).body).toMatch(/the first 10 of 300 rows[^]*recipe zones.list/);
+  expect(app.issues.at(-1).body).toContain(question.ts.replace('.', '-'));
+});
