@@ -3,7 +3,7 @@ import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import { limit, takes, type Visit } from '#libs/telemetry';
 import type { Use } from './citation.ts';
-import { readPage } from './folder.ts';
+import { readPage, rootOf } from './folder.ts';
 import type { Matches } from './library.ts';
 import { excerptOf, type Page } from './page.ts';
 
@@ -34,7 +34,8 @@ export function openApi(
   find: (words: string, limit: number) => Promise<Matches>,
 ): DocsApi {
   /** Each page passes the gate by itself, which is the record that an answer cites. */
-  const read = (use: Use, id: string): Promise<Page> => visit.send(`${use} ${id}`, () => readPage(directory, id));
+  const read = (use: Use, id: string): Promise<Page> =>
+    visit.send(`${use} ${id}`, async () => readPage(await rootOf(directory), id));
 
   async function hitOf({ id, terms }: Matches['pages'][number]): Promise<Hit[]> {
     try {

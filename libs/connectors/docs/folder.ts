@@ -17,13 +17,16 @@ const MARKDOWN = /\.(?:md|mdx|markdown)$/i;
 /** Any name that starts with a dot, which covers `..` and `.git`. */
 const isHidden = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
 
+/** Ask afresh each time: the folder may be a link that is moved to each new checkout. */
+export const rootOf = (directory: string): Promise<string> => realpath(directory).catch(unreadableFolder);
+
 /** The id of every page, with a stamp that changes when the page does. Linked directories are not entered. */
-export async function listPages(directory: string): Promise<Map<string, string>> {
+export async function listPages(root: string): Promise<Map<string, string>> {
   const ids: string[] = [];
   const folders = [''];
   let seen = 0;
   for (const folder of folders) {
-    const entries = await readdir(join(directory, folder), { withFileTypes: true }).catch(unreadableFolder);
+    const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(unreadableFolder);
     for (const entry of entries.filter(({ name }) => !isHidden(name))) {
       if (entry.isDirectory()) folders.push(`${folder}${entry.name}/`);
       else if (MARKDOWN.test(entry.name)) ids.push(folder + entry.name);
@@ -33,7 +36,7 @@ export async function listPages(directory: string): Promise<Map<string, string>>
 
   let bytes = 0;
   async function stamp(id: string): Promise<[string, string]> {
-    const { ino, size = 0, ctimeMs } = (await stat(join(directory, id)).catch(() => undefined)) ?? {};
+    const { ino, size = 0, ctimeMs } = (await stat(join(root, id)).catch(() => undefined)) ?? {};
     if (size <= MAX_PAGE_KB * 1_000) bytes += size;
     return [id, `${ino} ${size} ${ctimeMs}`];
   }
@@ -43,10 +46,8 @@ export async function listPages(directory: string): Promise<Map<string, string>>
 }
 
 /** Reads a Markdown file that is inside the folder once every link is resolved, and nothing else. */
-export async function readPage(directory: string, id: string): Promise<Page> {
+export async function readPage(root: string, id: string): Promise<Page> {
   if (!MARKDOWN.test(id) || id.split(/[\\/]/).some((name) => name === '' || isHidden(name))) throw noPage(id);
-  // The folder itself may be a link that is moved to each new checkout.
-  const root = await realpath(directory).catch(unreadableFolder);
   // A Korean file name from macOS is decomposed, and nobody types it so.
   const spellings = [...new Set([id, id.normalize('NFC'), id.normalize('NFD')])];
   const path = await Promise.any(spellings.map((name) => realpath(join(root, name)))).catch(() => undefined);

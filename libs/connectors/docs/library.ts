@@ -1,7 +1,7 @@
 import MiniSearch from 'minisearch';
 import pMap from 'p-map';
 import { OpsError } from '#libs/errors';
-import { FILES_AT_ONCE, listPages, readPage } from './folder.ts';
+import { FILES_AT_ONCE, listPages, readPage, rootOf } from './folder.ts';
 import type { Page } from './page.ts';
 import { termsOf } from './terms.ts';
 
@@ -36,23 +36,24 @@ export function openLibrary(directory: string, now = Date.now): (words: string, 
   let checkedAt = -Infinity;
   let refreshing: Promise<void> | undefined;
 
-  async function add([id, stamp]: [string, string]): Promise<void> {
+  async function add(root: string, id: string, stamp: string): Promise<void> {
     try {
-      index.add(await readPage(directory, id));
+      index.add(await readPage(root, id));
     } catch (error) {
-      if (!(error instanceof OpsError) || error.failure !== 'failed') throw error;
+      if (!(error instanceof OpsError)) throw error;
       skipped.add(id);
     }
     stamps.set(id, stamp);
   }
 
   async function refresh(): Promise<void> {
-    const found = await listPages(directory);
+    const root = await rootOf(directory);
+    const found = await listPages(root);
     const stale = [...stamps.keys()].filter((id) => stamps.get(id) !== found.get(id));
     index.discardAll(stale.filter((id) => !skipped.delete(id)));
     for (const id of stale) stamps.delete(id);
     const fresh = [...found].filter(([id]) => !stamps.has(id));
-    await pMap(fresh, add, { concurrency: FILES_AT_ONCE, stopOnError: false });
+    await pMap(fresh, ([id, stamp]) => add(root, id, stamp), { concurrency: FILES_AT_ONCE, stopOnError: false });
     checkedAt = now();
   }
 

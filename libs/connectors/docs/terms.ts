@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
 
 const MAX_WORD_CHARS = 40;
@@ -17,13 +18,23 @@ const IDLE = new Set(
    은 는 이 가 을 를 의 에 도 로 와 과 그 저 것 거 수 때 좀 왜 안 있 없 할 한 하 해 에서 으로 어떻게`.split(/\s+/),
 );
 
+/** Words repeat. Syllables are spelt out in letters, since the index's tree is slow where it has thousands of branches. */
+const known = new LRUCache<string, string[]>({
+  maxSize: 500_000,
+  sizeCalculation: (_, word) => word.length,
+  memoMethod: (word) =>
+    SPACED.test(word) ? spacedTerms(word) : unspacedTerms(word).map((term) => term.normalize('NFD')),
+});
+
 /**
  * The index's terms for a text. Korean is cut into pairs of syllables, which need no dictionary and match whatever the
  * spacing: 데드레터 and 데드 레터 share 데드 and 레터.
  */
 export function termsOf(text: string): string[] {
   const words = text.normalize('NFKC').match(WORD) ?? [];
-  return words.flatMap((word) => (SPACED.test(word) ? spacedTerms(word) : unspacedTerms(word)));
+  const terms: string[] = [];
+  for (const word of words) for (const term of known.memo(word)) terms.push(term);
+  return terms;
 }
 
 function spacedTerms(word: string): string[] {
