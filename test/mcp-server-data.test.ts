@@ -127,17 +127,17 @@ test('a large result is cut to whole rows, and says so', async () => {
     `return { rows: Array.from({ length: 5000 }, (_, n) => ({ n, email: 'user' + n + '@example.org' })), total: 5000 }`,
   );
   const { length } = view.data.rows;
-  expect(JSON.stringify(view).length).toBeLessThanOrEqual(60_000);
+  expect(JSON.stringify(view).length).toBeLessThanOrEqual(40_000);
   expect(view.data).toMatchObject({ total: 5_000 });
   expect(view.data.rows.at(-1)).toEqual({ n: length - 1, email: expect.stringMatching(/^\[EMAIL_\w+\]$/) });
   expect(view.text).toContain(`data.rows: ${length} of 5000 items`);
   expect(view.evidence.complete).toBe(false);
 });
 
-test('a list of 300 zones comes whole', async () => {
+test('a recipe whose rows are cut still counts them all', async () => {
   const { view } = await call('ask', { text: 'list zones' });
-  expect(view.evidence.complete).toBe(true);
-  expect(view.data.zones).toHaveLength(300);
+  expect(view.text).toMatch(/^300 zones/);
+  expect(view.text).toContain(`data.zones: ${view.data.zones.length} of 300 items`);
 });
 
 test('a replica that has served agents stops cleanly', async () => {

@@ -7,8 +7,8 @@ import type { Disguise } from './disguise.ts';
 import { fit } from './fit.ts';
 import { awaitsPerson, REPEATED, STILL_WORKING, wasCut } from './wording.ts';
 
-/** Characters of JSON: room for a list of 300 zones. */
-const MAX_CHARS = 60_000;
+/** Characters of JSON. A result has to fit in the context of a model, beside its other work. */
+const MAX_CHARS = 40_000;
 /** Kept free for saying what was cut. */
 const NOTICE_CHARS = 2_500;
 const MAX_CUTS_NAMED = 3;
