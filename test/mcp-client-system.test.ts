@@ -34,7 +34,7 @@ test('`opsgate run` ends a stuck room after approval, with no model and no Cloud
   const program = `await mcp.call('game', 'end_room', { joinCode: '${joinCode}' });
     return (await mcp.call('game', 'room_status', { joinCode: '${joinCode}' })).data;`;
   const { stdout } = await system.cli(['run', '-'], program);
-  expect(stdout).toContain('End a stuck game room (end_room on game)');
+  expect(stdout).toContain('End a stuck game room: end_room (game)');
   expect(stdout).toContain(`+ joinCode: ${joinCode}`);
   expect(stdout).toContain('Cannot be undone');
   expect(stateOf(joinCode)).toBe('PLAYING');

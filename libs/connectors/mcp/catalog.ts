@@ -6,11 +6,9 @@ import { McpPolicy, serversOf, ToolName, toolsOf, type Rule } from './policy.ts'
 export const ToolCall = z.strictObject({ tool: ToolName, arguments: z.record(z.string(), z.json()) });
 export type ToolCall = z.infer<typeof ToolCall>;
 
-/** Such as "End a stuck room (end_room on game)". */
-export function useOf(server: string, tool: string, { does }: Rule): Phrase {
-  return does
-    ? { en: `${does.en} (${tool} on ${server})`, ko: `${does.ko} (${server} 서버의 ${tool})` }
-    : { en: `Call ${tool} on ${server}`, ko: `${server} 서버의 ${tool} 호출` };
+/** Such as "End a stuck room: end_room". A card adds the server's name itself. */
+export function useOf(tool: string, { does }: Rule): Phrase {
+  return does ? { en: `${does.en}: ${tool}`, ko: `${does.ko}: ${tool}` } : { en: `Call ${tool}`, ko: `${tool} 호출` };
 }
 
 export const callTool: Action = {
@@ -18,7 +16,10 @@ export const callTool: Action = {
   summary: { en: 'Call a tool of an MCP server', ko: 'MCP 서버의 도구 호출' },
   uses: (policy) =>
     [...serversOf(policy)].flatMap(([name, server]) =>
-      [...toolsOf(server, 'approval')].map(([tool, rule]) => useOf(name, tool, rule)),
+      [...toolsOf(server, 'approval')].map(([tool, rule]) => {
+        const { en, ko } = useOf(tool, rule);
+        return { en: `${en} (${name})`, ko: `${ko} (${name})` };
+      }),
     ),
   optIn: false,
   args: ToolCall,

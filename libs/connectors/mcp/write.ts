@@ -49,7 +49,7 @@ async function inspect(upstream: Upstream, call: ToolCall): Promise<Inspection> 
   requireFit(await upstream.definitionOf(call.tool), call.arguments);
   return {
     preview: {
-      title: useOf(upstream.name, call.tool, rule),
+      title: useOf(call.tool, rule),
       before: null,
       after: call.arguments,
       warnings: [],
