@@ -65,7 +65,9 @@ export function Answer({ reply, onSuggest }: { reply: ReplyView; onSuggest: (tex
 export function Evidence({ reply: { footer, calls, programs } }: { reply: ReplyView }): VNode {
   return (
     <>
-      <p class="prose">{footer.join('\n')}</p>
+      {footer.map((line, index) => (
+        <p key={index}>{line}</p>
+      ))}
       {calls.rows.length > 0 && (
         <Fold summary={say('Show calls', '호출 보기')}>
           <Table table={calls} />

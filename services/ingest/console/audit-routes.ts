@@ -3,16 +3,21 @@ import { z } from 'zod';
 import { createAuditClient, type AuditClient } from '#libs/audit-client';
 import { OpsError } from '#libs/errors';
 import type { Service } from '#libs/service';
-import { callerOf } from '../http/caller.ts';
+import { callerOf, HttpError } from '../http/caller.ts';
 import { localeOf } from './locale.ts';
 import { search, timeline } from './search.ts';
 import { usage } from './usage.ts';
 
 const MAX_EVENTS = 1_000;
 
+const NO_PERIOD = {
+  en: 'Choose a period that starts before it ends.',
+  ko: '시작이 끝보다 앞서도록 기간을 정해 주세요.',
+};
+
 const Period = z
   .object({ from: z.iso.datetime(), to: z.iso.datetime() })
-  .refine(({ from, to }) => Date.parse(from) < Date.parse(to), 'The period must start before it ends');
+  .refine(({ from, to }) => Date.parse(from) < Date.parse(to));
 const Search = z.object({ query: z.string().trim().min(1), limit: z.coerce.number().int().min(1).max(MAX_EVENTS) });
 
 export function auditRoutes(scope: FastifyInstance, { env, policy, key }: Service): void {
@@ -24,12 +29,16 @@ export function auditRoutes(scope: FastifyInstance, { env, policy, key }: Servic
   }
 
   scope.get('/audit/events', async (request) =>
-    search(auditFor(request), { ...Search.parse(request.query), ...Period.parse(request.query) }, localeOf(request)),
+    search(auditFor(request), { ...Search.parse(request.query), ...periodOf(request) }, localeOf(request)),
   );
   scope.get<{ Params: { id: string } }>('/audit/requests/:id', async (request) =>
     timeline(auditFor(request), request.params.id.trim(), localeOf(request)),
   );
-  scope.get('/usage', async (request) =>
-    usage(auditFor(request), Period.parse(request.query), policy, localeOf(request)),
-  );
+  scope.get('/usage', async (request) => usage(auditFor(request), periodOf(request), policy, localeOf(request)));
+}
+
+function periodOf(request: FastifyRequest): z.infer<typeof Period> {
+  const period = Period.safeParse(request.query).data;
+  if (!period) throw new HttpError(400, NO_PERIOD[localeOf(request).language]);
+  return period;
 }

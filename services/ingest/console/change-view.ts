@@ -4,9 +4,10 @@ import {
   cardHeadline,
   objectionTo,
   offersOf,
-  STATUS_NAMES,
+  outcomeName,
   stepLines,
   stepTitle,
+  undoneOf,
 } from '#libs/approvals';
 import type { Policy } from '#libs/config';
 import type { Locale } from '#libs/language';
@@ -39,8 +40,8 @@ export function changeView(reply: Reply, viewer: Viewer): ChangeView {
     at: formatInstant(request.asOf, viewer.timezone),
     words: cards[0]?.words ?? '',
     requester: request.asker.id,
-    status: STATUS_NAMES[status][viewer.language],
-    tone: TONES[status] ?? 'neutral',
+    status: outcomeName(reply, viewer.language),
+    tone: undoneOf(cards) ? 'neutral' : (TONES[status] ?? 'neutral'),
     cards: cards.map((card) => cardView(card, viewer)),
     // While the program goes on after a round, another card may follow.
     offers: (['undo', 'resume'] as const).filter((to) => isFinal(reply) && offers[to]),
