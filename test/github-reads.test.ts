@@ -134,12 +134,11 @@ describe('a triage', () => {
   });
 
   const matcher = createMatcher(catalogs);
-  const recipeFor = (text) =>
-    matcher(catalogs.reduce((message, { quote }) => quote?.(message) ?? message, text)).recipe;
+  const recipeFor = (text) => matcher(text).recipe;
 
   test.each([
     ['triage acme/app', { repository: 'acme/app' }],
-    ['Please triage the open issues in Acme/next.js.', { repository: 'Acme/next.js' }],
+    ['Please triage the open issues in Acme/next.js.', { repository: 'acme/next.js' }],
     ['can you triage `acme/delete-me`?', { repository: 'acme/delete-me' }],
     ['triage https://github.com/acme/app/issues', { repository: 'acme/app' }],
     ['triage acme/app after #26', { repository: 'acme/app', after: 26 }],

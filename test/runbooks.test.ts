@@ -144,7 +144,7 @@ test('it is granted by name', async () => {
 
 const match = createMatcher(catalogs);
 const wordsIn = (message) => {
-  const { recipe } = match(catalog.quote(message));
+  const { recipe } = match(message);
   return recipe?.name === 'runbooks.find' ? catalog.recipes[0].params.parse(recipe.params).words : undefined;
 };
 

@@ -5,8 +5,8 @@ import { MAX_TEXT_CHARS } from '#libs/messages';
 import { createMatcher } from './index.ts';
 
 const match = createMatcher(catalogs);
-const examples = catalogs.flatMap(({ recipes, quote }) =>
-  recipes.flatMap(({ name, example }) => Object.values(example).map((text) => [quote?.(text) ?? text, name])),
+const examples = catalogs.flatMap(({ recipes }) =>
+  recipes.flatMap(({ name, example }) => Object.values(example).map((text) => [text, name])),
 );
 // A quotation is free text, which reaches the recipe as it is typed.
 const unquoted = examples.filter(([text]) => !text.includes('"'));

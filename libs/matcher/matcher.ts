@@ -15,7 +15,7 @@ import { topicsOf } from './topics.ts';
 
 /** The rule stage: pure, and linear in the length of the message. */
 export function createMatcher(
-  catalogs: Pick<Catalog, 'recipes' | 'changes' | 'phrasing'>[],
+  catalogs: Pick<Catalog, 'recipes' | 'changes' | 'phrasing' | 'quote'>[],
   teamPhrases: TeamPhrases[] = [],
 ): Matcher {
   const phrasings = [...catalogs.map(({ phrasing }) => phrasing), general];
@@ -33,8 +33,9 @@ export function createMatcher(
     }),
   );
 
-  return (text, previous) => {
-    if (text.length > MAX_TEXT_CHARS) return { intent: 'unsure', topics: [], nearest: [] };
+  return (message, previous) => {
+    if (message.length > MAX_TEXT_CHARS) return { intent: 'unsure', topics: [], nearest: [] };
+    const text = catalogs.reduce((quoted, { quote }) => quote?.(quoted) ?? quoted, message);
     const terms = termsOf(text, lexicon);
     const courtesy = courtesyOf(terms);
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };

@@ -1,4 +1,3 @@
-import { catalogs } from '#libs/connectors';
 import type { Matcher, Ruling } from '#libs/matcher';
 import { HELP, saying, type Classified, type Received, type RecipeCall } from '#libs/messages';
 import type { Service } from '#libs/service';
@@ -9,12 +8,10 @@ const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입�
 /** A caller's own program is not read for its intent: the gate judges each call that it makes. */
 const PROGRAM: Ruling = { intent: 'write', topics: [], nearest: [] };
 
-const quoted = (message: string): string => catalogs.reduce((text, { quote }) => quote?.(text) ?? text, message);
-
 export async function classifyByRules(service: Service, matcher: Matcher, received: Received): Promise<void> {
   const { request, history } = received;
   const previous = history.at(-1);
-  const ruling = 'code' in request.input ? PROGRAM : matcher(quoted(request.input.text), groundOf(received, matcher));
+  const ruling = 'code' in request.input ? PROGRAM : matcher(request.input.text, groundOf(received, matcher));
   const { intent, recipe, nearest, courtesy } = ruling;
 
   // "And yesterday?" is about whatever the question before it was about.

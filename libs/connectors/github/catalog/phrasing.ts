@@ -1,13 +1,20 @@
 import type { Phrasing } from '#libs/matcher';
+import { unwrapMarkup } from '#libs/slack-text';
 
 const TRIAGE = /triage|트리아지|트리아제|이슈.{0,3}분류/i;
 /** Bare, or as its address. An owner has no dot, which tells it from a host name with a path. */
 const REPOSITORY =
   /(?<![^\s(])(?:(?:https?:\/\/)?(?:www\.)?github\.com\/)?([a-z\d][\w-]{0,99}\/[\w.-]{0,99}[\w-])(?:\/issues)?\/?(?![\w/-]|\.\w)/gi;
 
+const FULL_WIDTH = /[！-～]/g;
+
 /** `owner/repo` is no word of any vocabulary, so a triage takes it as a quotation. */
 export function quote(message: string): string {
-  return TRIAGE.test(message) ? message.replace(REPOSITORY, '"$1"') : message;
+  const tidy = unwrapMarkup(message)
+    .normalize('NFC')
+    .replace(FULL_WIDTH, (sign) => sign.normalize('NFKC'))
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '');
+  return TRIAGE.test(tidy) ? tidy.replace(REPOSITORY, (_, name: string) => `"${name.toLowerCase()}"`) : message;
 }
 
 export const phrasing: Phrasing = {
