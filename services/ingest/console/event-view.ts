@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { stepLines } from '#libs/approvals';
+import { diffLines } from '#libs/approvals';
 import type { AuditEntry } from '#libs/audit-client';
 import type { Locale, Phrase } from '#libs/language';
-import type { CardStep } from '#libs/messages';
 import type { EventView, Fact, Tone } from './views.ts';
 
 const MAX_SUMMARY_CHARS = 400;
@@ -12,15 +11,6 @@ const KINDS: Record<string, Tone> = { plan: 'waiting', decision: 'waiting', writ
 
 const Change = z.object({ action: z.string().optional(), before: z.unknown(), after: z.unknown() });
 const Changes = z.union([z.array(Change), Change.transform((change) => [change])]).catch([]);
-/** An event keeps a step's two sides alone, which is all that its diff needs. */
-const BARE_STEP: Omit<CardStep, 'before' | 'after'> = {
-  action: '',
-  instance: '',
-  title: { en: '', ko: '' },
-  warnings: [],
-  highRisk: false,
-  state: 'waiting',
-};
 const Messages = z.array(z.object({ role: z.string(), content: z.string() }));
 
 /** The fields that say most about each kind of event, in order. Any other kind shows all of its own. */
@@ -74,7 +64,7 @@ export function eventView({ at, labels, event }: AuditEntry, { language }: Local
     actor: textOf(actor),
     requestId: textOf(requestId),
     summary: parts.join(' · ').slice(0, MAX_SUMMARY_CHARS).toWellFormed(),
-    diffs: changes.map(({ before, after }) => stepLines({ ...BARE_STEP, before, after }, language).diff),
+    diffs: changes.map(({ before, after }) => diffLines(before, after)),
     texts: Object.entries(TEXTS).flatMap(([name, label]): Fact[] =>
       detail[name] ? [{ label: label[language], value: transcriptOf(detail[name]) }] : [],
     ),

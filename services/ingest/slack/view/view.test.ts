@@ -4,7 +4,7 @@ import { emptyEvidence } from '#libs/answer';
 import { replyTo } from '#libs/messages';
 import { shownText } from '#test/fake-slack';
 import { blocksError } from '#test/fake-slack-blocks';
-import { csvOf } from './csv.ts';
+import { csvOf } from '#libs/result';
 import { plainView, richView } from './index.ts';
 
 const asOf = '2026-09-15T03:00:00.000Z';
