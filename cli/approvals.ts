@@ -1,3 +1,4 @@
+import { undoneOf } from '#libs/approvals';
 import type { Environment } from '#libs/config';
 import { textTable, type Result } from '#libs/result';
 import { report } from './ask.ts';
@@ -22,7 +23,7 @@ export async function listApprovals(env: Environment, { json }: Output): Promise
       id,
       evidence.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length),
       requester,
-      status,
+      undoneOf(plans) ?? status,
       `${first?.title}${more.length > 0 ? ` (+${more.length})` : ''}`,
     ];
   });

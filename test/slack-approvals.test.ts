@@ -112,6 +112,8 @@ describe('changes from Slack, through the real services', () => {
     expect(writes()).toHaveLength(1);
     await slack.click(undo, 'Approve');
     await shows(undo, /Applied 1 undo step/);
+    await shows(card, /has since been undone/);
+    expect(JSON.stringify(card.blocks)).not.toContain('"button"');
     expect(writes().map(({ method }) => method)).toEqual(['POST', 'DELETE']);
     expect(thread().filter((message) => shownText(message).includes('Requested by'))).toEqual([card, undo]);
   });

@@ -13,6 +13,17 @@ const OWN_REQUEST = {
   ko: '이 변경은 다른 사람의 승인이 필요합니다. 본인의 요청은 승인할 수 없습니다.',
 };
 
+/** Whoever set opsgate up may hold the only key there is, and so have nobody to turn to. */
+export function secondPersonHint({ id, requester }: Card): Phrase | undefined {
+  if (requester !== 'key:admin') return undefined;
+  const create = 'opsgate keys create <name> --role approve';
+  const approve = `OPSGATE_API_KEY=<their key> opsgate approvals approve ${id}`;
+  return {
+    en: `Make a key for someone else with "${create}". They then run "${approve}".`,
+    ko: `"${create}" 명령으로 다른 사람의 키를 만든 뒤, 그 사람이 "${approve}" 명령을 실행하면 됩니다.`,
+  };
+}
+
 type Rules = Pick<Policy, 'slack' | 'approval'>;
 
 /**
@@ -38,7 +49,9 @@ export function objectionTo(
   if (verdict === 'reject' && decider.id === card.requester) return undefined;
   if (!isApprover(decider, policy)) return NOT_APPROVER;
   const secondPerson = card.needsSecondPerson || needsSecondPerson(card.highRisk, policy);
-  return verdict === 'approve' && isOwn && secondPerson ? OWN_REQUEST : undefined;
+  if (verdict !== 'approve' || !isOwn || !secondPerson) return undefined;
+  const hint = secondPersonHint(card);
+  return hint ? { en: `${OWN_REQUEST.en} ${hint.en}`, ko: `${OWN_REQUEST.ko} ${hint.ko}` } : OWN_REQUEST;
 }
 
 export function needsSecondPerson(highRisk: boolean, { approval }: Pick<Policy, 'approval'>): boolean {

@@ -13,7 +13,7 @@ const STATUS: Record<Card['state'], Status> = {
   expired: 'expired',
 };
 
-const tookEffect = ({ state }: CardStep): boolean => state === 'applied';
+export const tookEffect = ({ state }: CardStep): boolean => state === 'applied' || state === 'undone';
 
 /** The status of a request from its cards, oldest first. A later rejection never hides what an earlier round did. */
 export function statusOf(cards: Card[]): Status {
@@ -31,11 +31,19 @@ export function offersOf(cards: Card[]): { decide: boolean; undo: boolean; resum
   const last = cards.at(-1);
   const open = last?.state === 'pending' || last?.state === 'applying';
   const undoable = cards.some(
-    ({ kind, steps }) => kind === 'change' && steps.some((step) => tookEffect(step) && !step.irreversible),
+    ({ kind, steps }) => kind === 'change' && steps.some((step) => step.state === 'applied' && !step.irreversible),
   );
+  const stopped = last?.state === 'expired' || last?.state === 'partly_applied' || last?.state === 'failed';
   return {
     decide: last?.state === 'pending',
     undo: !open && undoable,
-    resume: last?.state === 'expired' || last?.state === 'partly_applied' || last?.state === 'failed',
+    resume: stopped && !last.resumedAs && !undoneOf(cards),
   };
+}
+
+/** How much of what a request did has been taken back since, if any. */
+export function undoneOf(cards: { steps: Pick<CardStep, 'state'>[] }[]): 'undone' | 'partly_undone' | undefined {
+  const states = new Set(cards.flatMap(({ steps }) => steps.map(({ state }) => state)));
+  if (!states.has('undone')) return undefined;
+  return states.has('applied') || states.has('unknown') ? 'partly_undone' : 'undone';
 }

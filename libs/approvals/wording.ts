@@ -1,7 +1,9 @@
 import { counted, type Language, type Locale, type Phrase } from '#libs/language';
-import type { Card, CardStep, Status, StepState } from '#libs/messages';
+import type { Card, CardStep, Reply, Status, StepState } from '#libs/messages';
 import { formatInstant } from '#libs/time';
+import { secondPersonHint } from './consent.ts';
 import { diffLines } from './diff.ts';
+import { tookEffect, undoneOf } from './standing.ts';
 
 const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
   in_place: { en: 'already in place', ko: '이미 적용되어 있음' },
@@ -9,9 +11,10 @@ const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
   failed: { en: 'not applied', ko: '적용되지 않음' },
   unknown: { en: 'outcome unknown', ko: '결과를 알 수 없음' },
   not_sent: { en: 'not sent', ko: '보내지 않음' },
+  undone: { en: 'undone', ko: '되돌림' },
 };
 
-export const STATUS_NAMES: Record<Status, Phrase> = {
+const OUTCOMES: Record<Status | 'undone' | 'partly_undone', Phrase> = {
   working: { en: 'in progress', ko: '진행 중' },
   answered: STATES.in_place,
   clarify: { en: 'stopped', ko: '중단됨' },
@@ -22,11 +25,19 @@ export const STATUS_NAMES: Record<Status, Phrase> = {
   partly_applied: { en: 'partly applied', ko: '일부 적용됨' },
   rejected: { en: 'rejected', ko: '거부됨' },
   expired: { en: 'expired', ko: '만료됨' },
+  undone: STATES.undone,
+  partly_undone: { en: 'partly undone', ko: '일부 되돌림' },
 };
+
+/** Where a change stands today, in a word or two. */
+export function outcomeName({ status, cards = [] }: Reply, language: Language): string {
+  return OUTCOMES[undoneOf(cards) ?? status][language];
+}
 
 export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Card, language: Language): string {
   const count = (wanted: StepState): number => steps.filter((step) => step.state === wanted).length;
-  const [total, applied, unknown] = [steps.length - count('in_place'), count('applied'), count('unknown')];
+  const [total, unknown, undone] = [steps.length - count('in_place'), count('unknown'), count('undone')];
+  const applied = steps.filter(tookEffect).length;
   const noun = kind === 'undo' ? { en: 'undo step', ko: '되돌리기' } : { en: 'change', ko: '변경' };
   const all = { en: counted(total, noun.en), ko: `${noun.ko} ${total}건` };
   const doubt =
@@ -60,7 +71,11 @@ export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Car
     en: ` Not taken back: ${leavesBehind} of the original changes.`,
     ko: ` 원래 변경 중 ${leavesBehind}건은 되돌리지 못합니다.`,
   };
-  return headlines[state][language] + (leavesBehind ? left[language] : '');
+  const since =
+    undone === applied
+      ? { en: ' That has since been undone.', ko: ' 이후 모두 되돌렸습니다.' }
+      : { en: ` Since undone: ${undone} of them.`, ko: ` 이후 ${undone}건을 되돌렸습니다.` };
+  return headlines[state][language] + (leavesBehind ? left[language] : '') + (undone ? since[language] : '');
 }
 
 /** `nameOf` shows an actor such as `slack:U0ALICE` in the surface's own way. */
@@ -77,12 +92,17 @@ export function cardFacts(
     [{ en: 'Requested by', ko: '요청자' }, nameOf(card.requester)],
     [{ en: 'Request', ko: '요청 내용' }, card.words],
     [{ en: 'Needs', ko: '승인 가능' }, state === 'pending' && (card.needsSecondPerson ? another : anyone)[language]],
+    [
+      { en: 'How', ko: '승인 방법' },
+      state === 'pending' && card.needsSecondPerson && secondPersonHint(card)?.[language],
+    ],
     [{ en: 'Deadline', ko: '승인 기한' }, (state === 'pending' || state === 'expired') && time(card.expiresAt)],
     [
       state === 'rejected' ? { en: 'Rejected by', ko: '거부자' } : { en: 'Approved by', ko: '승인자' },
       decidedBy && decidedAt && `${nameOf(decidedBy)}, ${time(decidedAt)}`,
     ],
     [{ en: 'Plan', ko: '계획 ID' }, card.id],
+    [{ en: 'Continued in', ko: '이어진 계획' }, card.resumedAs],
   ];
   return facts.flatMap(([label, value]) => (value ? [{ label: label[language], value }] : []));
 }

@@ -28,8 +28,14 @@ export const StepState = z.enum([
   'unknown',
   /** Never tried, because the plan stopped or was not approved. */
   'not_sent',
+  /** It was applied, and a later undo took it back. */
+  'undone',
 ]);
 export type StepState = z.infer<typeof StepState>;
+
+/** One step of a stored plan. */
+export const StepId = z.object({ planId: z.string(), index: z.int() });
+export type StepId = z.infer<typeof StepId>;
 
 export const CardStep = Preview.extend({
   action: z.string(),
@@ -37,6 +43,7 @@ export const CardStep = Preview.extend({
   state: StepState,
   /** Why it failed, or how its outcome was learnt. */
   note: Phrase.optional(),
+  undoes: StepId.optional(),
 });
 export type CardStep = z.infer<typeof CardStep>;
 
@@ -63,5 +70,7 @@ export const Card = z.object({
   state: CardState,
   decidedBy: z.string().optional(),
   decidedAt: z.iso.datetime().optional(),
+  /** The later plan that went on with what this one left. */
+  resumedAs: z.string().optional(),
 });
 export type Card = z.infer<typeof Card>;

@@ -28,6 +28,6 @@ export {
 } from './request.ts';
 export { topics } from './topics.ts';
 export type { Payload, Topic } from './topics.ts';
-export { Card, CardState, CardStep, Preview, StepState } from './card.ts';
+export { Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
 export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
 export { SEQUENCE, sequenceOf } from './sequence.ts';

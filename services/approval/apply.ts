@@ -21,7 +21,7 @@ const NOTES = {
     ko: '대상의 현재 상태가 카드에 표시된 것과 달라져 보내지 않았습니다.',
   },
   late: { en: 'Too much time has passed since the approval.', ko: '승인 후 시간이 너무 많이 지났습니다.' },
-  claimed: { en: 'Another undo has taken this step.', ko: '다른 되돌리기가 이 단계를 처리했습니다.' },
+  claimed: { en: 'Another plan has taken this step.', ko: '다른 계획이 이 단계를 처리했습니다.' },
 };
 
 interface Job {
@@ -60,7 +60,8 @@ export async function apply(office: Office, dossier: Dossier, stopping: AbortSig
         `${card.id}:${index}`,
       );
       if (isDone(outcome)) continue;
-      if (step.undoes) await office.store.releaseUndo(step.undoes, card.id);
+      const original = step.undoes ?? step.retries;
+      if (original) await office.store.release(original, card.id);
       break;
     }
   } finally {
@@ -137,7 +138,8 @@ async function prepare({
   if (shown.state === 'in_place' || stringify(inspection.preview) !== stringify(Preview.parse(shown)))
     return failed(NOTES.drifted);
   if (Date.now() - Date.parse(verdict.at) > APPLY_WITHIN_MS) return failed(NOTES.late);
-  if (step.undoes && !(await office.store.claimUndo(step.undoes, card.id))) return failed(NOTES.claimed);
+  const original = step.undoes ?? step.retries;
+  if (original && !(await office.store.claim(original, card.id))) return failed(NOTES.claimed);
   return { operation, inspection };
 }
 

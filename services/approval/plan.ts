@@ -1,10 +1,16 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { Phrase } from '#libs/language';
-import { Card, Decision, Preview, Provenance, Request, Step, type CardStep } from '#libs/messages';
+import { Card, Decision, Preview, Provenance, Request, Step, StepId, type CardStep } from '#libs/messages';
 
-/** A step as the approval service holds it. An undo step names the step that it takes back. */
-export const PlanStep = Step.extend({ undoes: z.object({ planId: z.string(), index: z.int() }).optional() });
+/** A step as the approval service holds it. */
+export const PlanStep = Step.extend({
+  undoes: StepId.optional(),
+  /** For a step that is planned again: where it was first planned. */
+  retries: StepId.optional(),
+  /** An earlier plan sent it, and never learnt the outcome. */
+  inDoubt: z.boolean().optional(),
+});
 export type PlanStep = z.infer<typeof PlanStep>;
 
 /** What was proposed and shown. It never changes once stored. */

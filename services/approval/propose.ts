@@ -21,6 +21,11 @@ const MORE_MAY_FOLLOW = {
   ko: '프로그램이 이 변경의 결과를 받아야 계속할 수 있어, 카드가 더 이어질 수 있습니다.',
 };
 
+const inDoubt = (step: number): Phrase => ({
+  en: `Step ${step} was sent before, and its outcome is unknown. Check first, or it may be done twice.`,
+  ko: `${step}단계는 이전에 보냈으나 결과를 알 수 없습니다. 두 번 적용될 수 있으니 먼저 확인하세요.`,
+});
+
 /** Turns a proposal into a stored plan and its card, or tells the requester why not. */
 export async function propose(office: Office, proposal: Proposal): Promise<void> {
   const { service, store, verify } = office;
@@ -32,7 +37,7 @@ export async function propose(office: Office, proposal: Proposal): Promise<void>
   }
 
   try {
-    if (!(await store.read(id))) await storePlan(office, proposal, id);
+    if (!(await store.read(id))) await storePlan(office, proposal, id, earlier[0]?.card);
   } catch (error) {
     if (!(error instanceof OpsError)) throw error;
     return turnDown(office, proposal, error);
@@ -73,7 +78,8 @@ function followsOn({ request, round }: Proposal, earlier: Dossier[]): boolean {
   return Date.now() - Date.parse(before?.verdict?.at ?? request.asOf) < MAX_ROUND_GAP_MS;
 }
 
-async function storePlan(office: Office, proposal: Proposal, id: string): Promise<void> {
+/** Every round is the change of whoever the `first` card names, also when someone else planned it again. */
+async function storePlan(office: Office, proposal: Proposal, id: string, first: Card | undefined): Promise<void> {
   const { service, store } = office;
   const { request, round } = proposal;
   if (await service.redis.exists(FROZEN_KEY)) throw refusal('frozen', FROZEN);
@@ -89,7 +95,7 @@ async function storePlan(office: Office, proposal: Proposal, id: string): Promis
     request,
     round,
     steps: draft.steps.map(({ step }) => step),
-    card: cardFor(office, proposal, draft, id),
+    card: cardFor(office, proposal, { author: first, ...draft }, id),
     provenance: { ...draft.provenance, evidence: combineEvidence(draft.provenance.evidence, gate.evidence()) },
     responses: draft.responses,
     undoOf: draft.undoOf,
@@ -114,10 +120,11 @@ function draftOf(office: Office, proposal: Proposal, run: Run): Promise<Draft> {
 }
 
 function cardFor({ service: { policy } }: Office, { request }: Proposal, draft: Draft, id: string): Card {
-  const steps = draft.steps.map(({ step: { action, instance }, inspection }): CardStep => ({
+  const steps = draft.steps.map(({ step: { action, instance, undoes }, inspection }): CardStep => ({
     ...inspection.preview,
     action,
     instance,
+    undoes,
     state: inspection.inPlace ? 'in_place' : 'waiting',
   }));
   const toSend = steps.filter(({ state }) => state === 'waiting');
@@ -126,15 +133,17 @@ function cardFor({ service: { policy } }: Office, { request }: Proposal, draft: 
   const warnings: Phrase[] = [
     ...(zones > MANY_ZONES ? [{ en: `This changes ${zones} zones.`, ko: `존 ${zones}개를 변경합니다.` }] : []),
     ...(draft.provenance.unfinished && toSend.length > 0 ? [MORE_MAY_FOLLOW] : []),
+    ...draft.steps.flatMap(({ step, inspection }, index) =>
+      step.inDoubt && !inspection.inPlace ? inDoubt(index + 1) : [],
+    ),
     ...(draft.leftBehind ?? []),
   ];
   const words = wordsOf(request);
   return {
     id,
     kind: draft.undoOf ? 'undo' : 'change',
-    requester: request.asker.id,
-    person: request.asker.person,
-    ...draft.author,
+    requester: draft.author?.requester ?? request.asker.id,
+    person: draft.author?.person ?? request.asker.person,
     words: words.length > MAX_WORDS_CHARS ? `${words.slice(0, MAX_WORDS_CHARS).toWellFormed()}…` : words,
     expiresAt: new Date(Date.now() + policy.approval.ttl).toISOString(),
     highRisk,

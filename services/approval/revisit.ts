@@ -18,6 +18,14 @@ const REASONS = {
     ko: '그 요청은 아직 승인 대기 중이거나 적용 중입니다. 끝난 뒤에 다시 시도하세요.',
   },
   finished: { en: 'That request has nothing left to plan again.', ko: '그 요청에는 다시 계획할 내용이 없습니다.' },
+  resumed: {
+    en: 'That was already planned again, and applied at least in part. Go on from the newer card.',
+    ko: '이미 다시 계획되어 일부 또는 전부 적용되었습니다. 새 카드에서 이어서 진행하세요.',
+  },
+  undone: {
+    en: 'What that request applied has been undone, so it cannot go on. Ask for the change again.',
+    ko: '그 요청에서 적용한 내용을 되돌렸으므로 이어서 진행할 수 없습니다. 변경을 새로 요청하세요.',
+  },
   nothing: { en: 'There is nothing to undo.', ko: '되돌릴 내용이 없습니다.' },
   undoOfUndo: {
     en: 'An undo cannot be undone. Ask for the change again.',
@@ -46,18 +54,35 @@ export async function draftRevisit(
   if (!offersOf(cards).resume) throw refusal('finished', REASONS.finished);
 
   // The change stays its author's, so that planning it again is no way round a second person.
-  const author = { requester: last.card.requester, person: last.card.person };
+  const author = last.card;
   if (last.undoOf) return { ...(await draftRevisit(office, proposal, { id: last.undoOf, to: 'undo' }, run)), author };
-  const steps = last.steps.filter((_, index) => !isDone(last.attempts[index]));
-  const provenance = {
-    ...last.provenance,
-    evidence: { ...last.provenance.evidence, calls: [], modelCalls: 0, tokens: 0 },
-  };
-  return {
-    ...(await draftChange(office, { ...proposal, steps, provenance }, run)),
-    responses: responsesOf(last),
-    author,
-  };
+  return { ...(await draftRest(office, proposal, rounds, last, run)), author };
+}
+
+async function draftRest(
+  office: Office,
+  proposal: Proposal,
+  rounds: Dossier[],
+  last: Dossier,
+  run: Run,
+): Promise<Draft> {
+  const { evidence } = last.provenance;
+  // The program goes on from all that it has read, and its answer goes to whoever asks now.
+  for (const { source, outcome } of evidence.calls) if (outcome !== 'refused') run.requireGrant(source);
+
+  for (const { step } of rounds.flatMap(undoStepsOf)) {
+    if (step?.undoes && (await office.store.isClaimed(step.undoes))) throw refusal('undone', REASONS.undone);
+  }
+  const steps: PlanStep[] = [];
+  for (const [index, step] of last.steps.entries()) {
+    const attempt = last.attempts[index];
+    if (isDone(attempt)) continue;
+    const retries = step.retries ?? { planId: last.card.id, index };
+    if (await office.store.isClaimed(retries)) throw refusal('resumed', REASONS.resumed);
+    steps.push({ ...step, retries, inDoubt: step.inDoubt || attempt?.state === 'unknown' });
+  }
+  const provenance = { ...last.provenance, evidence: { ...evidence, modelCalls: 0, tokens: 0 } };
+  return { ...(await draftChange(office, { ...proposal, steps, provenance }, run)), responses: responsesOf(last) };
 }
 
 /** Newest step first. One that cannot be taken back is named on the card, and the rest go ahead. */
@@ -69,7 +94,7 @@ async function draftUndo(office: Office, rounds: Dossier[], run: Run): Promise<P
     const leave = (why: Phrase): number =>
       leftBehind.push({ en: `Stays: ${shown.title.en}. ${why.en}`, ko: `그대로 둠: ${shown.title.ko}. ${why.ko}` });
     if (shown.irreversible || !step?.undoes) leave(shown.irreversible ?? REASONS.unknown);
-    else if (!(await office.store.isUndoClaimed(step.undoes))) {
+    else if (!(await office.store.isClaimed(step.undoes))) {
       try {
         steps.push({
           step,

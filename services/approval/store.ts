@@ -4,7 +4,8 @@ import type { z } from 'zod';
 import { FROZEN_KEY, UNDO_SECONDS } from '#libs/approvals';
 import { OpsError } from '#libs/errors';
 import type { Sealer } from '#libs/keys';
-import { Attempt, Plan, planIdOf, Verdict, type Dossier, type PlanStep } from './plan.ts';
+import type { StepId } from '#libs/messages';
+import { Attempt, Plan, planIdOf, Verdict, type Dossier } from './plan.ts';
 
 /** Every plan whose end has not been reported, by when to look at it next. */
 const OPEN = 'plans:open';
@@ -30,8 +31,6 @@ if to == 'sending' and redis.call('EXISTS', frozen) == 1 then return 'frozen' en
 redis.call('HSET', plan, 'state:' .. index, to, 'attempt:' .. index, sealed)
 return 'stored'`;
 
-type Original = NonNullable<PlanStep['undoes']>;
-
 /** Plans in Redis, encrypted with a key that only this service has: one that was altered does not open. */
 export interface Store {
   /**
@@ -49,10 +48,10 @@ export interface Store {
   attempt(id: string, index: number): Promise<Attempt | undefined>;
   countDenial(id: string): Promise<number>;
 
-  /** Whether the undo plan `by` now holds the sole right to take that step back. */
-  claimUndo(original: Original, by: string): Promise<boolean>;
-  releaseUndo(original: Original, by: string): Promise<void>;
-  isUndoClaimed(original: Original): Promise<boolean>;
+  /** Whether the plan `by` now holds the sole right to take that step back, or to try it again. */
+  claim(original: StepId, by: string): Promise<boolean>;
+  release(original: StepId, by: string): Promise<void>;
+  isClaimed(original: StepId): Promise<boolean>;
 
   due(now: number): Promise<string[]>;
   postpone(id: string, until: number): Promise<unknown>;
@@ -115,15 +114,15 @@ export function createStore(redis: Redis, sealer: Sealer): Store {
       open(id, `attempt:${index}`, Attempt, await redis.hgetBuffer(keyOf(id), `attempt:${index}`)),
     countDenial: (id) => redis.hincrby(keyOf(id), 'denials', 1),
 
-    async claimUndo({ planId, index }, by) {
-      const holder = await redis.set(`undo:${planId}:${index}`, by, 'EX', 2 * UNDO_SECONDS, 'NX', 'GET');
+    async claim({ planId, index }, by) {
+      const holder = await redis.set(`claim:${planId}:${index}`, by, 'EX', 2 * UNDO_SECONDS, 'NX', 'GET');
       return holder === null || holder === by;
     },
-    async releaseUndo({ planId, index }, by) {
-      const claim = `undo:${planId}:${index}`;
+    async release({ planId, index }, by) {
+      const claim = `claim:${planId}:${index}`;
       if ((await redis.get(claim)) === by) await redis.del(claim);
     },
-    isUndoClaimed: async ({ planId, index }) => (await redis.exists(`undo:${planId}:${index}`)) === 1,
+    isClaimed: async ({ planId, index }) => (await redis.exists(`claim:${planId}:${index}`)) === 1,
 
     due: (now) => redis.zrangebyscore(OPEN, 0, now, 'LIMIT', 0, 100),
     postpone: (id, until) => redis.zadd(OPEN, 'XX', until, id),

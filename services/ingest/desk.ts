@@ -6,6 +6,7 @@ import type { Service } from '#libs/service';
 import { WORKING } from './intake.ts';
 import type { Ledger } from './ledger.ts';
 import type { Results } from './results.ts';
+import { clip } from './slack/clip.ts';
 import type { Click, Clicker, Desk, Heard } from './surface.ts';
 
 /** The decider's rights were read at the click, so a decision is not trusted for long. */
@@ -78,7 +79,7 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
       const { id, asOf, asker, origin, conversation, timezone = earlier.timezone } = submission;
       const { language } = earlier;
       const input = {
-        text: `${REVISITS[revisits.to][language]}: ${wordsOf(earlier).slice(0, QUOTED_CHARS).toWellFormed()}`,
+        text: `${REVISITS[revisits.to][language]}: ${clip(wordsOf(earlier), QUOTED_CHARS)}`,
       };
       const request = sign('request', { id, asOf, asker, origin, conversation, language, timezone, input, revisits });
       const trail = service.trail(request);

@@ -2,6 +2,7 @@ import { HELP, isFinal, SEQUENCE, sequenceOf, sourcesOf, type Reply, type Turn }
 import type { Service } from '#libs/service';
 import type { Ledger } from './ledger.ts';
 import type { Results } from './results.ts';
+import { sequelsOf } from './sequels.ts';
 import type { Outlet } from './surface.ts';
 
 /** With back-off, about a quarter of an hour: an answer should outlast a Slack outage. */
@@ -10,6 +11,7 @@ const DELIVERY_ATTEMPTS = 32;
 /** Takes replies off the bus: stores each, records the outcome, and shows it where it was asked for. */
 export function relayReplies(service: Service, results: Results, ledger: Ledger, slack: Outlet | undefined): void {
   const { bus, log, env } = service;
+  const show = (id: string): Promise<void> | undefined => slack?.deliver(id, () => results.read(id));
 
   async function recordOutcome({ request, sequence, status, route, recipe, answer, evidence }: Reply): Promise<void> {
     const ms = Date.now() - Date.parse(request.asOf);
@@ -31,12 +33,16 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
       const reply = withBanner(received, env.OPSGATE_BANNER);
       const { id, origin } = reply.request;
       await ledger.note(reply);
+      // First, so that whoever learns of an undo finds the change marked.
+      const earlier = await sequelsOf(reply, ledger);
+      for (const [earlierId, sequels] of earlier) await results.addSequels(earlierId, sequels);
       const shown = isReadAlone(reply) ? await service.concealer(reply.request).revealAll(reply) : reply;
       await results.store({ ...shown, request: reply.request, programs: reply.programs }, turnOf(reply));
       await Promise.all([
         isFinal(reply) && recordOutcome(reply),
-        (origin.surface === 'slack' || reply.cards) && slack?.deliver(id, () => results.read(id)),
+        (origin.surface === 'slack' || reply.cards) && show(id),
       ]);
+      for (const earlierId of earlier.keys()) await show(earlierId);
     },
   });
 

@@ -4,6 +4,7 @@ import { UNDO_SECONDS } from '#libs/approvals';
 import type { Sealer } from '#libs/keys';
 import type { Logger } from '#libs/log';
 import { deadlineOf, isFinal, Reply, Turn } from '#libs/messages';
+import { withSequels, type Sequels } from './sequels.ts';
 
 const KEEP_SECONDS = 24 * 3_600;
 const MAX_TURNS = 6;
@@ -35,6 +36,8 @@ return 1`;
 export interface Results {
   /** Keeps the reply unless a later one is held. `turn` joins its conversation in the same step. */
   store(reply: Reply, turn?: Turn): Promise<void>;
+  /** Every later reading of the request shows them. */
+  addSequels(id: string, sequels: Sequels): Promise<void>;
   has(id: string): Promise<boolean>;
   read(id: string): Promise<Reply | undefined>;
   /** The first reply that `accept`s, or the latest when the signal aborts. */
@@ -56,7 +59,8 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
 
   async function read(id: string): Promise<Reply | undefined> {
     const sealed = await redis.hgetBuffer(`result:${id}`, 'reply');
-    return sealed ? Reply.parse(sealer.open(sealed, `result:${id}`)) : undefined;
+    const reply = sealed ? Reply.parse(sealer.open(sealed, `result:${id}`)) : undefined;
+    return reply?.cards ? withSequels(reply, await redis.hgetall(`sequels:${id}`)) : reply;
   }
 
   return {
@@ -68,6 +72,9 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
       const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
       const values = [request.id, sequence, sealer.seal(reply, result), keep, deadline];
       await redis.eval(STORE, 3, result, DEADLINES, turns, ...values, turn ? sealer.seal(turn, turns) : '');
+    },
+    async addSequels(id, sequels) {
+      await Promise.all([redis.hset(`sequels:${id}`, sequels), redis.expire(`sequels:${id}`, UNDO_SECONDS)]);
     },
     has: async (id) => (await redis.exists(`result:${id}`)) === 1,
     read,

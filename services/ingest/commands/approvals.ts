@@ -1,5 +1,5 @@
 import { tableOf, type Answer } from '#libs/answer';
-import { FROZEN, FROZEN_KEY, STATUS_NAMES } from '#libs/approvals';
+import { FROZEN, FROZEN_KEY, outcomeName } from '#libs/approvals';
 import { counted, type Language } from '#libs/language';
 import { saying, type Reply } from '#libs/messages';
 import { setFrozen } from '../freeze.ts';
@@ -71,7 +71,7 @@ function listing(which: 'pending' | 'past', replies: Reply[], language: Language
       [{ en: 'Change', ko: '변경' }, titles],
       which === 'pending'
         ? [{ en: 'Deadline', ko: '승인 기한' }, ({ cards }) => cards?.at(-1)?.expiresAt, 'time']
-        : [{ en: 'Outcome', ko: '결과' }, ({ status }) => STATUS_NAMES[status][language]],
+        : [{ en: 'Outcome', ko: '결과' }, (reply) => outcomeName(reply, language)],
       [{ en: 'Plan', ko: '계획 ID' }, ({ cards }) => cards?.at(-1)?.id],
     ],
     language,
