@@ -33,7 +33,8 @@ export async function decide(office: Office, decision: Decision, stopping: Abort
     trail.add(
       'decision',
       { planId, verdict, counted, requester: dossier.card.requester, reason: reason?.en },
-      decision.id,
+      // One that was turned away may count when it is delivered again.
+      `${decision.id}:${counted}`,
     );
     await trail.flush();
   };

@@ -170,6 +170,20 @@ test('a freeze stops a plan between two sends, and lets nothing new start', asyn
   expect((await ops.approve(waiting)).status).toBe('applied');
 });
 
+test('a decision that counts only on its second delivery is on record as counted', async () => {
+  const planned = await ops.plan(`await add('redelivered')`);
+  const decision = asIngest(decisionOn(planned));
+  const counted = () =>
+    ops.events(planned.id).flatMap(({ kind, detail }) => (kind === 'decision' ? detail.counted : []));
+  await ops.http('POST', '/v1/freeze');
+  await bus.publish('decided', randomUUID(), decision);
+  await expect.poll(counted).toEqual([false]);
+  await ops.http('DELETE', '/v1/freeze');
+  await bus.publish('decided', randomUUID(), decision);
+  await expect.poll(counted).toEqual([false, true]);
+  await expect.poll(async () => (await ops.current(planned)).status).toBe('applied');
+});
+
 test('a runaway caller is stopped at its limit of open plans', async () => {
   const runaway = await ops.createKey('runaway');
   const results = await Promise.all(
