@@ -140,6 +140,13 @@ test.each([
   expect([result.status, result.approval, ops.writes()]).toEqual([status, undefined, []]);
 });
 
+test('a request gets ten cards, and is then stopped with all ten on record', async () => {
+  let result = await ops.plan(`for (let n = 0, name = 'chain'; n < 11; n++) name = (await add(name)).result.id`);
+  while (result.approval) result = await ops.approve(result);
+  expect([result.status, result.plans.length, ops.writes().length]).toEqual(['partly_applied', 10, 10]);
+  expect(result.text).toContain('approval 10 times');
+});
+
 test('R25: 25 zones, each looked up and given a record, take one card', async () => {
   const zones = ops.cloudflare.account.zones
     .filter(({ status }) => status === 'active')

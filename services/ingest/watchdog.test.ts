@@ -1,0 +1,63 @@
+import { randomBytes } from 'node:crypto';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { createSealer } from '#libs/keys';
+import { replyTo, sequenceOf, type Request } from '#libs/messages';
+import { connectRedis } from '#libs/redis';
+import type { Service } from '#libs/service';
+import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
+import { silentLog as log, startRedis } from '#test/servers';
+import { openResults } from './results.ts';
+import { watchDeadlines } from './watchdog.ts';
+
+let server, redis, results;
+beforeAll(async () => {
+  server = await startRedis();
+  redis = connectRedis(server.url, log);
+  results = await openResults(redis, createSealer(randomBytes(32)), log);
+});
+afterAll(() => {
+  results.close();
+  redis.disconnect();
+  return server.stop();
+});
+
+const ago = (minutes) => new Date(Date.now() - minutes * 60_000).toISOString();
+const asked = (id, minutes): Request => ({
+  id,
+  asOf: ago(minutes),
+  asker: { id: 'key:ci', sources: ['*'], person: 'ci', memberships: [] },
+  origin: { surface: 'http' },
+  conversation: id,
+  language: 'en',
+  timezone: 'UTC',
+  input: { text: 'list zones' },
+  signature: '',
+});
+const working = (request) => replyTo(request, { status: 'working', answer: { headline: '…' } });
+const applying = (request, minutes) =>
+  replyWith(request, [{ ...moved(cardOf(), 'applying', 'waiting'), decidedAt: ago(minutes) }], {
+    sequence: sequenceOf(1, 'applying'),
+  });
+
+test('silence ends 20 minutes after the question or the approval, and a late answer still counts', async () => {
+  const lost = asked('lost', 21);
+  const replies = [
+    working(lost),
+    working(asked('slow', 15)),
+    applying(asked('stuck', 30), 21),
+    applying(asked('just-approved', 30), 1),
+  ];
+  for (const reply of replies) await results.store(reply);
+  const statuses = () => Promise.all(replies.map(async ({ request }) => (await results.read(request.id)).status));
+
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  const service = { log, reply: (request, body) => results.store(replyTo(request, body)) } as Service;
+  const stop = watchDeadlines(service, results);
+  vi.advanceTimersToNextTimer();
+  stop();
+  vi.useRealTimers();
+
+  await expect.poll(statuses).toEqual(['failed', 'working', 'partly_applied', 'working']);
+  await results.store(replyTo(lost, { status: 'answered', answer: { headline: '3 zones.' } }));
+  expect((await results.read('lost')).status).toBe('answered');
+});
