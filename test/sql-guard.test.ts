@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { PLANTED, sqlReader, startGame } from '#test/databases-game';
 import { ALLOWED, MISTAKEN, PERSONAL, WRITES } from '#test/databases-queries';
 import cases from './data/sql-cases.json' with { type: 'json' };
+import labelled from './data/sql-queries.json' with { type: 'json' };
 
 const TOKEN = /^\[PII_[\da-f]{12}\]$/;
 
@@ -71,13 +72,13 @@ describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
     expect(JSON.stringify(result)).not.toMatch(PLANTED);
   });
 
-  test.each(ALLOWED[dialect])('answers %s', async (sql) => {
+  test.each([...ALLOWED[dialect], ...labelled[dialect].allow])('answers %s', async (sql) => {
     const result = await outcomeOf(sql);
     expect(result.outcome, result.message).toBe('ok');
     expect(JSON.stringify(result)).not.toMatch(/PII_/);
   });
 
-  test.each(MISTAKEN[dialect])('sends back %s', async (sql) => {
+  test.each([...MISTAKEN[dialect], ...labelled[dialect].unsupported])('sends back %s', async (sql) => {
     expect(await outcomeOf(sql)).toMatchObject({ outcome: 'refused', code: 'call_malformed' });
   });
 
@@ -85,11 +86,20 @@ describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
     expect(await outcomeOf(sql)).toMatchObject({ outcome: 'refused', code: 'call_forbidden' });
   });
 
-  test.each(PERSONAL[dialect])('conceals %s', async (sql) => {
+  test.each([...PERSONAL[dialect], ...labelled[dialect].conceal])('conceals %s', async (sql) => {
     const { rows, message } = await outcomeOf(sql);
     const values = (rows ?? []).flatMap(({ v }) => v ?? []);
     expect(values, message).not.toEqual([]);
     for (const value of values) expect(value).toMatch(TOKEN);
+  });
+
+  test.each(labelled[dialect].refuse)('keeps from the server %s', async (sql) => {
+    expect(await outcomeOf(sql)).toMatchObject({ outcome: 'refused' });
+  });
+
+  test.each(labelled[dialect].count)('leaves as a number %s', async (sql) => {
+    const { rows, message } = await outcomeOf(sql);
+    expect(String(rows?.map(({ v }) => v)), message).toMatch(/^[\d.,]+$/);
   });
 
   test('a refusal says what to change, and offers no denied column', async () => {

@@ -82,6 +82,8 @@ describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
         '"moment":"2026-01-02T03:04:05.123456","day":"2026-01-02","greeting":"한글😀",' +
         '"doc":{"a":"9007199254740993","b":[1.5,100]},"root":1.5}]',
     );
+    const floats = 'SELECT CAST(16777216 AS float(24)) AS whole, CAST(0.1 AS float(24)) AS tenth';
+    expect(await rowsOf(floats)).toEqual([{ whole: 16_777_216, tenth: 0.1 }]);
     expect(await rowsOf('SELECT 1 AS n WHERE 9007199254740993 = $1', ['9007199254740992'])).toEqual([]);
   });
 

@@ -19,7 +19,8 @@ export function expressionsIn(json: unknown, rules: NodeRules): Expression[] {
   if (Array.isArray(json)) return json.flatMap((item) => expressionsIn(item, rules));
   return Object.entries(json).flatMap(([key, node]: [string, unknown]) => {
     if (rules.inert.has(key)) return [];
-    const special = rules.special[key];
+    // One of PostgreSQL's fields is named `constructor`.
+    const special = Object.hasOwn(rules.special, key) && rules.special[key];
     if (special) return special(node as never);
     if (rules.operations.has(key)) return [operation(expressionsIn(node, rules))];
     if (rules.containers.has(key) || /^[a-z]/.test(key)) return expressionsIn(node, rules);

@@ -7,6 +7,8 @@ import type { Alias, Cte, Expression, Query, Select, Source } from './tree.ts';
 
 /** These give a number of rows, whatever the rows hold. */
 const COUNTS = new Set(['count', 'row_number', 'rank', 'dense_rank']);
+/** Over zeros and ones, these give a number of rows and a share of them. */
+const TALLIES = new Set(['sum', 'avg']);
 /** What the JSON functions and WITH ORDINALITY call their columns. */
 const FUNCTION_COLUMNS = ['key', 'value', 'ordinality', undefined];
 /** Recursive queries are traced until nothing changes, which multiplies when they are nested. */
@@ -76,10 +78,10 @@ export function trace(root: Query, tokens: Token[], { grammar, schema, extraFunc
       case 'logic':
         return each(node.operands, context).find((origins) => origins.has(PERSONAL)) ?? NONE;
       case 'call': {
-        const { name, operands, usesNamedWindow } = node;
+        const { name, operands, usesNamedWindow, takesFlag } = node;
         if (!grammar.functions.has(name) && !extraFunctions.includes(name)) throw refuse.functionNotAllowed(name);
         const origins = mix([...each(operands, context), usesNamedWindow ? context.windows : NONE]);
-        return COUNTS.has(name) ? NONE : origins;
+        return COUNTS.has(name) || (takesFlag && TALLIES.has(name)) ? NONE : origins;
       }
       case 'subquery':
         return merge(query(node.query, context).map(({ origins }) => origins));

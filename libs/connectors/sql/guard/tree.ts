@@ -50,7 +50,8 @@ export type Expression =
   | { kind: 'column'; path: string[] }
   /** A literal or a parameter, by its index among the query's tokens. */
   | { kind: 'value'; token: number }
-  | { kind: 'call'; name: string; operands: Expression[]; usesNamedWindow: boolean }
+  /** `takesFlag` if its first argument can only be 0, 1 or NULL. */
+  | { kind: 'call'; name: string; operands: Expression[]; usesNamedWindow: boolean; takesFlag: boolean }
   /** `logic` is AND, OR or NOT, which do not compare their operands with each other. */
   | { kind: 'operation' | 'logic'; operands: Expression[] }
   | { kind: 'subquery' | 'exists'; query: Query };

@@ -1,7 +1,8 @@
-import { words } from '../guard/grammar.ts';
+import { words, type Token } from '../guard/grammar.ts';
 import { functionNotAllowed, unsupported, wildcard } from '../guard/refusals.ts';
 import { expressionsIn, kindOf, type NodeRules } from '../guard/syntax.ts';
 import type { Expression, Query } from '../guard/tree.ts';
+import { argumentsOf, expressionOf, isFlag } from './flags.ts';
 import type * as my from './nodes.ts';
 
 const OPERATIONS = words(`Nested UnaryOp IsNull IsNotNull IsTrue IsNotTrue IsFalse IsNotFalse IsUnknown IsNotUnknown
@@ -20,10 +21,14 @@ export const columnKey = (name: string): string => name.replace(/[A-Z]+/g, (lett
 /** The indexes of the tokens that a stand-in took the place of. Adjacent strings are read as one. */
 export const indexesIn = (standIn: unknown): number[] => (JSON.stringify(standIn).match(/\d+/g) ?? []).map(Number);
 
-export function expressionReader(query: (node: my.Query) => Query): (json: unknown) => Expression[] {
+export function expressionReader(tokens: Token[], query: (node: my.Query) => Query): (json: unknown) => Expression[] {
   const all = (json: unknown): Expression[] => expressionsIn(json, rules);
   const values = ({ value }: { value: unknown }): Expression[] =>
     indexesIn(value).map((token) => ({ kind: 'value', token }));
+  const spelling = (standIn: unknown): string =>
+    indexesIn(standIn)
+      .map((index) => tokens[index]?.text)
+      .join('');
   const column = (parts: my.Ident[]): Expression[] => [
     { kind: 'column', path: parts.map(({ value }, index) => (index === parts.length - 1 ? columnKey(value) : value)) },
   ];
@@ -33,13 +38,13 @@ export function expressionReader(query: (node: my.Query) => Query): (json: unkno
     // In quotes, a built-in's name can mean a stored function.
     if (parts.length === 1 && parts[0]?.Identifier.quote_style) throw functionNotAllowed(`\`${name}\``);
 
-    const args = (operands.args !== 'None' && operands.args.List?.args) || [];
+    const args = argumentsOf(operands);
     if (name !== 'count' && args.some(({ Unnamed }) => Unnamed === 'Wildcard')) throw wildcard();
-    const first = args[0]?.Unnamed;
-    if (TAKE_A_UNIT.has(name) && first !== 'Wildcard' && first?.Expr?.Identifier) args.shift();
+    const first = expressionOf(args[0]);
+    if (TAKE_A_UNIT.has(name) && first?.Identifier) args.shift();
 
     const usesNamedWindow = Boolean(operands.over?.NamedWindow ?? operands.over?.WindowSpec?.window_name);
-    return [{ kind: 'call', name, operands: all(operands), usesNamedWindow }];
+    return [{ kind: 'call', name, operands: all(operands), usesNamedWindow, takesFlag: isFlag(first, spelling) }];
   }
 
   const rules: NodeRules = {

@@ -6,6 +6,7 @@ import { columnKey } from './expressions.ts';
 import { FUNCTIONS } from './functions.ts';
 import { scan, unquote } from './lexer.ts';
 import type * as my from './nodes.ts';
+import { keywordOf, standIns } from './stand-ins.ts';
 import { toQuery } from './tree.ts';
 
 await init();
@@ -16,10 +17,6 @@ const COMMANDS =
   UNLOCK HANDLER KILL FLUSH RESET OPTIMIZE ANALYZE REPAIR PREPARE EXECUTE START BEGIN COMMIT ROLLBACK USE SHUTDOWN`);
 /** The parser goes one level deeper for each operator in a row, and does not recover from running out of stack. */
 const MAX_OPERATORS = 1_000;
-
-const SYNONYMS = new Map(Object.entries({ '!': 'NOT', '&&': 'AND', '||': 'OR' }));
-
-const keywordOf = (token: Token | undefined): string => (token?.kind === 'other' ? token.text.toUpperCase() : '');
 
 /** Told by keywords, since the parser does not know every way to write. */
 function refuseWrites(tokens: Token[]): void {
@@ -34,23 +31,11 @@ function refuseWrites(tokens: Token[]): void {
   if (!OPENERS.has(keywords[0] ?? '')) throw notOneQuery();
 }
 
-/**
- * The parser is shown tokens that it cannot split otherwise than the server does. A value is replaced by its index,
- * which also keeps it out of the parser's errors.
- */
-function standIn({ kind, text }: Token, index: number, tokens: Token[]): string {
-  if (kind !== 'other') return kind === 'string' ? `'#${index}'` : String(index);
-  const isName = /[\u0080-\uffff]/.test(text) || (tokens[index - 1]?.text === '.' && /^\w/.test(text));
-  if (isName && !text.startsWith('`')) return `\`${text}\``;
-  if (text.toUpperCase() === 'MOD' && tokens[index + 1]?.text !== '(') return '%';
-  return SYNONYMS.get(text) ?? text;
-}
-
 function statementsIn(tokens: Token[]): my.Statement[] {
   const operators = tokens.filter((token) => /^([-+*/%=<>!~^&|]+|[A-Z]+)$/.test(keywordOf(token)));
   if (operators.length > MAX_OPERATORS) throw tooComplex();
   try {
-    return JSON.parse(Parser.parseToJson(tokens.map(standIn).join(' '), 'mysql')) as my.Statement[];
+    return JSON.parse(Parser.parseToJson(standIns(tokens), 'mysql')) as my.Statement[];
   } catch (error) {
     const message = messageOf(error).replace(/^sql parser error: | at Line: .*/g, '');
     throw syntax(message.replace(/found: ('#\d+'|\d+)$/, 'found: a value'));

@@ -20,10 +20,10 @@ const ABOUT_NAMES = words(`ER_NON_UNIQ_ERROR ER_BAD_FIELD_ERROR ER_WRONG_FIELD_W
   ER_TABLEACCESS_DENIED_ERROR ER_COLUMNACCESS_DENIED_ERROR`);
 
 /**
- * The mode makes the server read quotes as the guard does. GROUP_CONCAT cuts its result in silence, so its limit is
- * put past ours, which is reported.
+ * The mode makes the server read quotes, and `COUNT (*)`, as the guard does. GROUP_CONCAT cuts its result in silence,
+ * so its limit is put past ours, which is reported.
  */
-const settings = (timeoutMs: number): string => `SET NAMES utf8mb4, sql_mode = 'ONLY_FULL_GROUP_BY',
+const settings = (timeoutMs: number): string => `SET NAMES utf8mb4, sql_mode = 'ONLY_FULL_GROUP_BY,IGNORE_SPACE',
   max_execution_time = ${timeoutMs}, group_concat_max_len = ${2 * MAX_RESULT_BYTES}, sql_select_limit = DEFAULT`;
 
 const socketOf = (connection: PoolConnection): Socket => (connection as PoolConnection & { stream: Socket }).stream;

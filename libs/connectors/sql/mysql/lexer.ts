@@ -12,10 +12,15 @@ const RULES: [Token['kind'] | 'gap' | 'refused', RegExp][] = [
   ['string', /n?'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.|"")*"/isy],
   [
     'number',
-    new RegExp(String.raw`[xb]'[\da-f]*'|(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?!${LETTER}|\.)`, 'iy'),
+    new RegExp(
+      String.raw`[xb]'[\da-f]*'|(?:0x[\da-f]+|0b[01]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?!${LETTER}|\.)`,
+      'iy',
+    ),
   ],
   ['parameter', new RegExp(String.raw`\$\d+(?!${LETTER})`, 'y')],
   ['other', new RegExp(String.raw`(?![\d$])${LETTER}+`, 'y')],
+  // A name may begin with digits, as in `7d`, unless the server could read a number there.
+  ['other', new RegExp(String.raw`(?!0[xb])\d+(?!\d|e[+-]?\d)${LETTER}+`, 'iy')],
   ['other', /`(?:[^`]|``)+`|<=>|->>?|[<>!]=|<>|<<|>>|&&|\|\||\/(?!\*)|[-+*%=<>!~^&|(),.;]/y],
 ];
 

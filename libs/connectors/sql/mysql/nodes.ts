@@ -48,6 +48,12 @@ export interface Item {
 export interface Expression {
   Identifier?: Ident;
   CompoundIdentifier?: Ident[];
+  Value?: { value: unknown };
+  Nested?: Expression;
+  UnaryOp?: { op: string; expr: Expression };
+  BinaryOp?: { op: string | object };
+  Case?: { conditions: { result: Expression }[]; else_result: Expression | null };
+  Function?: Call;
 }
 
 export interface Joined {
@@ -61,10 +67,21 @@ export interface Factor {
   Table?: { name: Name; alias: Alias | null; index_directives: unknown };
   Derived?: { lateral: boolean; subquery: Query; alias: Alias | null };
   NestedJoin?: { table_with_joins: Joined };
+  JsonTable?: { json_expr: unknown; columns: JsonColumn[]; alias: Alias | null };
+}
+
+export interface JsonColumn {
+  ForOrdinality?: Ident;
+  Named?: { name: Ident };
+  Nested?: { columns: JsonColumn[] };
+}
+
+export interface Argument {
+  Unnamed?: 'Wildcard' | { Expr?: Expression };
 }
 
 export interface Call {
   name: Name;
-  args: 'None' | { List?: { args: { Unnamed?: 'Wildcard' | { Expr?: Expression } }[] } };
+  args: 'None' | { List?: { args: Argument[] } };
   over: { NamedWindow?: Ident; WindowSpec?: { window_name: Ident | null } } | null;
 }

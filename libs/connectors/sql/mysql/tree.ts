@@ -12,7 +12,7 @@ const JOINS = words('Join Inner Left LeftOuter Right RightOuter CrossJoin Straig
 const HARMLESS = { select_token: null, distinct: null, flavor: null, window_before_qualify: null };
 
 export function toQuery(root: my.Query, tokens: Token[]): Query {
-  const all = expressionReader(query);
+  const all = expressionReader(tokens, query);
 
   function query({ with: ctes, body: node, order_by, limit_clause, locks, ...rest }: my.Query): Query {
     if (locks.length > 0) throw notARead();
@@ -96,6 +96,15 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
       refuseAny(rest);
       return { kind: 'derived', lateral, query: query(subquery), alias: alias ? aliasOf(alias) : undefined };
     }
+    if (node.JsonTable) {
+      const { json_expr: document, columns, alias } = node.JsonTable;
+      const names = jsonColumns(columns).map((column) => columnKey(nameOf(column)));
+      return {
+        kind: 'function',
+        call: operation(all(document)),
+        alias: { name: alias ? nameOf(alias.name) : '', columns: names },
+      };
+    }
     if (!node.NestedJoin) throw unsupported(kindOf(node));
     const { table_with_joins: inner, ...rest } = node.NestedJoin;
     refuseAny(rest);
@@ -106,6 +115,12 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
 }
 
 const pathOf = (name: my.Name): string[] => name.map(({ Identifier }) => Identifier.value);
+
+function jsonColumns(columns: my.JsonColumn[]): my.Ident[] {
+  return columns.flatMap(
+    ({ Named, ForOrdinality, Nested }) => Named?.name ?? ForOrdinality ?? jsonColumns(Nested?.columns ?? []),
+  );
+}
 
 function isDual({ relation, joins }: my.Joined): boolean {
   const [only, ...others] = relation.Table?.name ?? [];

@@ -9,11 +9,17 @@ const DECODERS: [number[], Field['decode']][] = [
   [[TINY, SHORT, INT24, LONG, LONGLONG, YEAR, NEWDECIMAL], exactNumber],
   [[BIT], (hex) => exactNumber(String(BigInt(hex)))],
   [[DOUBLE], float],
-  // Past seven digits it is noise from widening it to a double.
-  [[FLOAT], (text) => Number(Number(text).toPrecision(7))],
+  [[FLOAT], single],
   [[DATETIME, TIMESTAMP], timestamp],
   [[mysql.Types.JSON], json],
 ];
+
+/** The fewest digits that tell one FLOAT from the next. The rest is noise from widening it to a double. */
+function single(text: string): number {
+  const value = Number(text);
+  const rounded = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)));
+  return rounded.find((one) => Math.fround(one) === value) ?? value;
+}
 
 export function fieldOf({ name, columnType = -1 }: FieldPacket): Field {
   return { name, decode: DECODERS.find(([types]) => types.includes(columnType))?.[1] ?? String };

@@ -4,11 +4,15 @@ import { naturalJoin, notARead, unsupported, wildcard } from '../guard/refusals.
 import { expressionsIn, kindOf, refuseAny, type NodeRules } from '../guard/syntax.ts';
 import { operation } from '../guard/tree.ts';
 import type { Alias, Body, Cte, Expression, Output, Query, Source } from '../guard/tree.ts';
+import { isFlag } from './flags.ts';
 import { TYPES } from './functions.ts';
 
 const OPERATIONS = words(`TypeCast CollateClause CaseExpr CoalesceExpr MinMaxExpr NullTest BooleanTest RowExpr
-  A_ArrayExpr GroupingFunc`);
-const CONTAINERS = words('List CaseWhen SortBy GroupingSet WindowDef A_Indices NamedArgExpr');
+  A_ArrayExpr GroupingFunc JsonFuncExpr JsonIsPredicate JsonObjectConstructor JsonArrayConstructor JsonObjectAgg
+  JsonArrayAgg JsonParseExpr JsonScalarExpr JsonSerializeExpr`);
+const CONTAINERS = words(`List CaseWhen SortBy GroupingSet WindowDef A_Indices NamedArgExpr ColumnDef JsonKeyValue
+  JsonValueExpr JsonArgument`);
+const SAMPLING = words('system bernoulli');
 const CLOCK = /^SVFOP_(CURRENT_(DATE|TIME)|LOCALTIME)/;
 
 /** `tokenAt` gives the index of the token at a byte offset. */
@@ -31,7 +35,8 @@ export function toQuery(statement: pg.Node | undefined, tokenAt: (offset: number
       },
       FuncCall({ funcname, ...operands }: pg.FuncCall) {
         const usesNamedWindow = Boolean(operands.over?.name ?? operands.over?.refname);
-        return [{ kind: 'call', name: builtInName(funcname), operands: all(operands), usesNamedWindow }];
+        const takesFlag = isFlag(operands.args?.[0]);
+        return [{ kind: 'call', name: builtInName(funcname), operands: all(operands), usesNamedWindow, takesFlag }];
       },
       SubLink({ subLinkType, subselect, operName, testexpr }: pg.SubLink) {
         requireBuiltIn(operName);
@@ -90,7 +95,7 @@ export function toQuery(statement: pg.Node | undefined, tokenAt: (offset: number
     }
     const { targetList, fromClause, whereClause, groupClause, distinctClause, havingClause, windowClause, ...rest } =
       select;
-    refuseAny(rest);
+    refuseAny({ ...rest, groupDistinct: false });
     return {
       kind: 'select',
       outputs: (targetList ?? []).map(output),
@@ -118,6 +123,7 @@ export function toQuery(statement: pg.Node | undefined, tokenAt: (offset: number
       const { subquery, alias, lateral = false } = node.RangeSubselect;
       return { kind: 'derived', query: queryIn(subquery), alias: aliasOf(alias), lateral };
     }
+    if (node && 'RangeTableSample' in node) return sample(node.RangeTableSample);
     if (node && 'RangeFunction' in node) return functionSource(node.RangeFunction);
     if (!node || !('JoinExpr' in node)) throw unsupported(kindOf(node ?? 'FROM'));
 
@@ -127,12 +133,23 @@ export function toQuery(statement: pg.Node | undefined, tokenAt: (offset: number
     return { kind: 'join', left: source(larg), right: source(rarg), on: all(quals), using: namesOf(usingClause) };
   }
 
-  function functionSource({ functions = [], alias, is_rowsfrom, coldeflist }: pg.RangeFunction): Source {
-    refuseAny({ 'ROWS FROM': is_rowsfrom, 'AS (column type, …)': coldeflist });
+  function sample({ relation, method, args, repeatable }: pg.RangeTableSample): Source {
+    if (!SAMPLING.has(builtInName(method))) throw unsupported(`TABLESAMPLE ${builtInName(method)}`);
+    if (all([args, repeatable]).some(({ kind }) => kind !== 'value')) throw unsupported('TABLESAMPLE (expression)');
+    return source(relation);
+  }
+
+  function functionSource({ functions = [], alias, is_rowsfrom, coldeflist = [] }: pg.RangeFunction): Source {
+    refuseAny({ 'ROWS FROM': is_rowsfrom });
     const called = defaultName(functions.flatMap(itemsOf)[0]) ?? '';
     const { name, columns } = aliasOf(alias) ?? { name: called, columns: [] };
+    columns.push(...coldeflist.flatMap((one) => ('ColumnDef' in one && one.ColumnDef.colname) || []));
     const isScalar = called === 'generate_series' && columns.length === 0;
-    return { kind: 'function', call: operation(all(functions)), alias: { name, columns: isScalar ? [name] : columns } };
+    return {
+      kind: 'function',
+      call: operation(all([functions, coldeflist])),
+      alias: { name, columns: isScalar ? [name] : columns },
+    };
   }
 
   return queryIn(statement);

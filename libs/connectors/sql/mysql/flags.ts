@@ -1,0 +1,30 @@
+import { words } from '../guard/grammar.ts';
+import { kindOf } from '../guard/syntax.ts';
+import type * as my from './nodes.ts';
+
+const TESTS = words('IsNull IsNotNull IsTrue IsNotTrue IsFalse IsNotFalse In Between Like RLike Exists');
+const COMPARISONS = words('Eq NotEq Lt LtEq Gt GtEq Spaceship And Or Xor');
+
+export function argumentsOf({ args }: Pick<my.Call, 'args'>): my.Argument[] {
+  return (args !== 'None' && args.List?.args) || [];
+}
+
+export const expressionOf = (argument: my.Argument | undefined): my.Expression | undefined =>
+  argument?.Unnamed === 'Wildcard' ? undefined : argument?.Unnamed?.Expr;
+
+/** Whether an expression can only be 0, 1 or NULL. `spelling` gives a literal as it was written. */
+export function isFlag(node: my.Expression | undefined, spelling: (standIn: unknown) => string): boolean {
+  const holds = (inner: my.Expression | undefined): boolean => isFlag(inner, spelling);
+  if (!node) return false;
+  if (node.Nested) return holds(node.Nested);
+  if (node.Value) return node.Value.value === 'Null' || /^[01]$/.test(spelling(node.Value.value));
+  if (node.BinaryOp) return COMPARISONS.has(kindOf(node.BinaryOp.op));
+  if (node.UnaryOp) return node.UnaryOp.op === 'Not' && holds(node.UnaryOp.expr);
+  if (node.Case) {
+    const { conditions, else_result: otherwise } = node.Case;
+    return conditions.every(({ result }) => holds(result)) && (!otherwise || holds(otherwise));
+  }
+  if (!node.Function) return TESTS.has(kindOf(node));
+  const isIf = node.Function.name.every(({ Identifier }) => Identifier.value.toUpperCase() === 'IF');
+  return isIf && argumentsOf(node.Function).slice(1).map(expressionOf).every(holds);
+}

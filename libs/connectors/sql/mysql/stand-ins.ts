@@ -1,0 +1,55 @@
+import { words, type Token } from '../guard/grammar.ts';
+
+/** Spellings that the parser lacks. Each word is reserved, so that the server never takes it for a name. */
+const SYNONYMS = new Map(
+  Object.entries({
+    '!': 'NOT',
+    '&&': 'AND',
+    '||': 'OR',
+    UTC_DATE: 'CURRENT_DATE',
+    UTC_TIME: 'CURRENT_TIME',
+    UTC_TIMESTAMP: 'CURRENT_TIMESTAMP',
+    CURRENT_USER: 'CURRENT_USER ( )',
+  }),
+);
+const COMPOUND_UNITS = words(`YEAR_MONTH DAY_HOUR DAY_MINUTE DAY_SECOND DAY_MICROSECOND HOUR_MINUTE HOUR_SECOND
+  HOUR_MICROSECOND MINUTE_SECOND MINUTE_MICROSECOND SECOND_MICROSECOND`);
+const TRIM_SIDES = words('BOTH LEADING TRAILING');
+
+export const keywordOf = (token: Token | undefined): string =>
+  token?.kind === 'other' ? token.text.toUpperCase() : '';
+
+/** A word that touches a dot is a name, even a reserved one. */
+function isName({ text }: Token, before: Token | undefined, after: Token | undefined): boolean {
+  const isDotted = before?.text === '.' || (after?.text === '.' && !after.spaced);
+  return /^(?!`).*[\u0080-\uffff]|^\d/s.test(text) || (isDotted && /^\w/.test(text));
+}
+
+/**
+ * The parser is shown tokens that it cannot split otherwise than the server does. A value is replaced by its index,
+ * which also keeps it out of the parser's errors.
+ */
+export function standIns(tokens: Token[]): string {
+  const names = tokens.map((token, index) => isName(token, tokens[index - 1], tokens[index + 1]));
+  const keywords = tokens.map((token, index) => (names[index] ? '' : keywordOf(token)));
+  const reads = (index: number, ...phrase: string[]): boolean =>
+    phrase.every((word, offset) => keywords[index + offset] === word);
+
+  /** Words that the parser cannot read, and that have no bearing on which data is read. */
+  const isLeftOut = (index: number): boolean =>
+    [0, 1, 2].some((back) => reads(index - back, 'CHARACTER', 'SET')) ||
+    reads(index - 2, 'GROUP', 'BY', 'ROLLUP', '(') ||
+    (reads(index, 'FROM') && TRIM_SIDES.has(keywords[index - 1] ?? ''));
+
+  function standIn({ kind, text }: Token, index: number): string {
+    if (kind !== 'other') return kind === 'string' ? `'#${index}'` : String(index);
+    if (names[index]) return `\`${text}\``;
+    if (isLeftOut(index)) return '';
+    const keyword = text.toUpperCase();
+    if (COMPOUND_UNITS.has(keyword)) return 'DAY';
+    if (keyword === 'MOD' && !reads(index + 1, '(')) return '%';
+    return SYNONYMS.get(keyword) ?? text;
+  }
+
+  return tokens.map(standIn).join(' ');
+}
