@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<object>> = {
   throughput: async () => (await import('./recipes.ts')).benchThroughput(),
   changes: async () => (await import('./changes.ts')).benchChanges(),
   fleet: async () => ({ 'ssl.mode': await (await import('./fleet.ts')).benchFleet() }),
+  audit: async () => (await import('./audit.ts')).benchAudit(),
   pii: async () => (await import('./pii.ts')).benchPii(),
   'start-up': async () => (await import('./start-up.ts')).benchStartUp(),
 };

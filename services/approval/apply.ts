@@ -8,7 +8,7 @@ import type { Trail } from '#libs/trail';
 import { checked, gateFor, readerOf, type CheckedStep } from './inspection.ts';
 import type { Office } from './office.ts';
 import { isDone, type Attempt, type Dossier, type Outcome, type PlanStep } from './plan.ts';
-import { readBack } from './read-back.ts';
+import { readBack, SETTLE_MS } from './read-back.ts';
 import { report } from './report.ts';
 
 /** An approval is for now. After an outage longer than this, what is left needs a new one. */
@@ -21,6 +21,10 @@ const NOTES = {
     ko: '대상의 현재 상태가 카드에 표시된 것과 달라져 보내지 않았습니다.',
   },
   late: { en: 'Too much time has passed since the approval.', ko: '승인 후 시간이 너무 많이 지났습니다.' },
+  stalled: {
+    en: 'opsgate stalled just before this step, so it was not sent.',
+    ko: '이 단계 직전에 opsgate가 지연되어 보내지 않았습니다.',
+  },
   claimed: { en: 'Another plan has taken this step.', ko: '다른 계획이 이 단계를 처리했습니다.' },
 };
 
@@ -110,6 +114,8 @@ async function perform(job: Job): Promise<{ from: 'sending' | ''; outcome?: Outc
   const licence = await office.store.advance(id, index, '', intent);
   if (licence !== 'stored') return { from: '', outcome: licence === 'frozen' ? failed(FROZEN) : undefined };
 
+  // Another replica counts on the send starting at once, when it reads back and finds nothing.
+  if (Date.now() - intent.sentAt > SETTLE_MS) return { from: 'sending', outcome: failed(NOTES.stalled) };
   const sent = await operation.send(inspection);
   if (sent.kind === 'applied')
     return { from: 'sending', outcome: { state: 'applied', inspection: intent.inspection, ...sent.receipt } };

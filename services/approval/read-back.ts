@@ -5,7 +5,7 @@ import type { Attempt, Outcome } from './plan.ts';
 
 const LOOK_EVERY_MS = 1_000;
 /** How long a write that got an unclear answer may take to show. */
-const SETTLE_MS = 3_000;
+export const SETTLE_MS = 3_000;
 
 const INTERRUPTED = {
   en: 'opsgate was interrupted while sending this.',

@@ -41,7 +41,7 @@ const POINTS = {
   },
   'after the answer, before the outcome is stored': {
     at: isSecondWrite,
-    async crash(kill, proceed) {
+    crash: async (kill, proceed) => {
       await redis.client('PAUSE', 4_000, 'WRITE');
       void sleep(300)
         .then(kill)
@@ -99,6 +99,20 @@ test('R2: a plan survives a crash of NATS and Redis and a restart of every servi
   expect(await ops.approve(planned)).toMatchObject({ status: 'applied', data: ops.named('www').length });
   expect(ops.writes()).toHaveLength(1);
 }, 120_000);
+
+test('a replica that stalls after storing its intent does not send late', async () => {
+  const [rehearsal, planned] = [await ops.plan(`await add('prompt')`), await ops.plan(`await add('stalled')`)];
+  ops.reset();
+  await ops.approve(rehearsal);
+  const readsBeforeSend = ops.cloudflare.requests.findIndex(({ token }) => token === 'write');
+  ops.reset();
+  ops.intercept(async () => {
+    if (ops.cloudflare.requests.length === readsBeforeSend) await redis.client('PAUSE', 3_800, 'WRITE');
+  });
+  const result = await ops.approve(planned);
+  expect([statesOf(result), ops.writes()]).toEqual(['failed', []]);
+  expect(result.text).toContain('stalled');
+});
 
 test('with query down, the outcome is still told', async () => {
   const planned = await ops.plan(`await add('no-query')`);

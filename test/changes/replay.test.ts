@@ -37,7 +37,7 @@ test('R1: a read runs once, the write waits for approval, and the program gets t
 
 test('R4, R5: chains of unequal latency replay in the order that they first finished', async () => {
   const delays = { ssl: 120, min_tls_version: 0, always_use_https: 60 };
-  ops.intercept(async (request) => void (isSettings(request) && (await sleep(delays[request.path.split('/').at(-1)]))));
+  ops.intercept(({ path }) => sleep(delays[path.split('/').at(-1)] ?? 0));
   const planned = await ops.plan(`
     const order = [];
     const chain = async (name, read) => { await read(); order.push(name); await records('none-' + name); };
@@ -200,7 +200,7 @@ test('for any program, the writes sent are exactly the writes approved', async (
     ),
   })).any;
   let requests = 0;
-  ops.intercept(async () => void (await sleep((requests++ * 7) % 11)));
+  ops.intercept(() => sleep((requests++ * 7) % 11));
   let [runs, writes] = [0, 0];
 
   await fc.assert(

@@ -158,7 +158,9 @@ test('a change in words is planned by the model, and never falls back on the def
 
 test('a freeze stops a plan between two sends, and lets nothing new start', async () => {
   const waiting = await ops.plan(`await add('waiting')`);
-  ops.intercept(async ({ token }) => void (token === 'write' && (await ops.ask('Freeze changes, please'))));
+  ops.intercept(async ({ token }) => {
+    if (token === 'write') await ops.ask('Freeze changes, please');
+  });
   const stopped = await ops.approve(await ops.plan(`await add('frozen-a'); await add('frozen-b')`));
   expect([statesOf(stopped), ops.writes().length]).toEqual(['applied failed', 1]);
   expect((await ops.decide(waiting)).status).toBe(409);
