@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
@@ -35,8 +36,9 @@ export function rowsOf({ result }: Envelope): unknown[] | undefined {
   if (result === null) return [];
   if (!isRecord(result)) return Array.isArray(result) ? result : undefined;
   const rows = ROW_FIELDS.map((field) => result[field]).find((value) => Array.isArray(value));
-  // A ruleset whose last rule was removed has no `rules`.
-  return rows ?? ('phase' in result ? [] : undefined);
+  // An empty list can be null or left out, as in a ruleset whose last rule was removed.
+  const isEmpty = 'phase' in result || Object.keys(result).every((field) => ROW_FIELDS.includes(field));
+  return rows ?? (isEmpty ? [] : undefined);
 }
 
 function cursorOf({ result_info: info }: Envelope): string | undefined {
@@ -44,17 +46,19 @@ function cursorOf({ result_info: info }: Envelope): string | undefined {
 }
 
 function pageCountOf(page: Envelope): number | undefined {
-  const { total_pages: pages, total_count: total, per_page: size } = page.result_info ?? {};
+  const { total_pages: pages, total_count: total, per_page: stated } = page.result_info ?? {};
   if (pages) return pages;
+  const given = rowsOf(page)?.length;
+  const size = stated ?? given;
   if (!total || !size) return undefined;
-  return rowsOf(page)?.length === total ? 1 : Math.ceil(total / size);
+  return given === total ? 1 : Math.ceil(total / size);
 }
 
 /** Without totals or a cursor, a full page is the only sign that there is more. */
 function isFullPage({ route, query }: RestRead, page: Envelope): boolean {
-  const isNumbered = route.paging?.uncounted ?? Boolean(page.result_info?.page);
+  const isNumbered = route.paging?.numbered ?? Boolean(page.result_info?.page);
   const size = page.result_info?.per_page ?? Number(query.per_page?.[0] ?? 100);
-  return isNumbered && size > 0 && (rowsOf(page)?.length ?? 0) >= size;
+  return isNumbered && size > 0 && rowsOf(page)?.length === size;
 }
 
 export function hasOtherPages(read: RestRead, page: Envelope): boolean {
@@ -111,8 +115,10 @@ export async function readList(
       if (visited.has(JSON.stringify(place))) break;
       visited.add(JSON.stringify(place));
       const page = await fetchPage(place, number > SMALL_PAGES);
-      rows.push(...rowsIn(page));
-      place = placeAfter(page, number);
+      // A route that takes no page number gives its whole list again.
+      const isRepeat = 'page' in place && isDeepStrictEqual(rowsIn(page), rowsIn(first));
+      if (!isRepeat) rows = rows.concat(rowsIn(page));
+      place = isRepeat ? undefined : placeAfter(page, number);
     }
     hasMore = place !== undefined;
   }

@@ -5,8 +5,8 @@ export interface Paging {
   /** The largest page to ask for. */
   size: number;
   sizeParameter?: 'limit';
-  /** Its replies may carry no totals, so only a short page shows the end. */
-  uncounted?: true;
+  /** Its pages go by number, so where a reply has no totals, only a short page shows the end. */
+  numbered?: true;
 }
 
 export interface Route {
@@ -18,18 +18,18 @@ export interface Route {
 }
 
 const PAGING: Record<string, Paging> = {
-  '/zones': { size: 50 },
-  '/accounts': { size: 50 },
+  '/zones': { size: 50, numbered: true },
+  '/accounts': { size: 50, numbered: true },
   // Cloudflare takes millions; this many keeps one reply at a few megabytes.
-  'Z/dns_records': { size: 5_000 },
-  'Z/ssl/certificate_packs': { size: 50 },
-  'Z/custom_certificates': { size: 50 },
-  'Z/custom_hostnames': { size: 50 },
+  'Z/dns_records': { size: 5_000, numbered: true },
+  'Z/ssl/certificate_packs': { size: 50, numbered: true },
+  'Z/custom_certificates': { size: 50, numbered: true },
+  'Z/custom_hostnames': { size: 50, numbered: true },
   'Z/rulesets': { size: 50 },
   'A/rulesets': { size: 50 },
   'A/rules/lists/{id}/items': { size: 500 },
   'A/r2/buckets': { size: 1_000 },
-  'A/audit_logs': { size: 1_000, uncounted: true },
+  'A/audit_logs': { size: 1_000, numbered: true },
   'A/logs/audit': { size: 1_000, sizeParameter: 'limit' },
 };
 
