@@ -6,11 +6,17 @@ import type { Reply } from './client.ts';
 
 /** Room for an error that names all ten zones of a query. */
 const MAX_DETAIL_LENGTH = 600;
+const DENIAL = /not authorized|unauthorized|not have permission|(?:access|permission) denied/i;
 const UNIT_SECONDS: Record<string, number> = { w: 604_800, d: 86_400, h: 3_600, m: 60, s: 1 };
 
 const Count = z.coerce.number().int().nonnegative().nullish().catch(undefined);
 const Cursor = z.string().nullish().catch(undefined);
-const Problem = z.looseObject({ code: z.unknown().optional(), message: z.string().catch('') });
+const Problem = z.looseObject({
+  code: z.unknown().optional(),
+  message: z.string().catch(''),
+  /** GraphQL keeps its code here. */
+  extensions: z.looseObject({ code: z.unknown().optional() }).optional().catch(undefined),
+});
 
 /** A REST envelope or a GraphQL reply. Only what paging and error handling use is checked. */
 const Envelope = z.looseObject({
@@ -50,14 +56,16 @@ export function openEnvelope({ status, body }: Reply, permission: string): Envel
 
   const said = problems.map(({ code, message }) => (typeof code === 'number' ? `${message} (${code})` : message));
   const detail = [...new Set(said)].join('; ').slice(0, MAX_DETAIL_LENGTH) || `HTTP ${status}`;
-  const codes = problems.map(({ code }) => code);
+  const codes = problems.map(({ code, extensions }) => code ?? extensions?.code);
   throw explain({ status: succeeded && problems.length === 0 ? 502 : status, codes, detail, permission });
 }
 
-/** Other 404s on the same path, such as an unknown zone, must not read as "no rules". */
-export function lacksRuleset({ body }: Reply): boolean {
+/** Other failures on the same path, such as a denial or an unknown zone or route, must not read as "no rules". */
+export function lacksRuleset({ status, body }: Reply): boolean {
+  if (status !== 404 && status > 400) return false;
   const problems = Envelope.safeParse(body).data?.errors ?? [];
-  return problems.some(({ code, message }) => code === 10_003 || /not find entry ?point/i.test(message));
+  const wording = status === 404 ? /entry ?point|rule ?set(?!s\/)/i : /not find entry ?point/i;
+  return problems.some(({ code, message }) => code === 10_003 || (wording.test(message) && !/route/i.test(message)));
 }
 
 interface Failure {
@@ -68,11 +76,11 @@ interface Failure {
 }
 
 function explain({ status, codes, detail, permission }: Failure): OpsError {
-  const has = (...wanted: number[]): boolean => wanted.some((code) => codes.includes(code));
+  const has = (...wanted: (number | string)[]): boolean => wanted.some((code) => codes.includes(code));
   const error = (code: string, { en, ko }: Phrase): OpsError =>
     new OpsError({ en: `${en} Cloudflare said: ${detail}`, ko: `${ko} Cloudflare 응답: ${detail}` }, { code });
 
-  if (status === 429 || has(971) || /budget depleted|exceeded its rate limit/i.test(detail)) {
+  if (status === 429 || has(971, 'budget') || /budget depleted|exceeded its rate limit/i.test(detail)) {
     return error('rate_limited', {
       en: 'The API rate limit is used up. Ask again in about 5 minutes.',
       ko: 'API 호출 한도를 모두 사용했습니다. 약 5분 뒤에 다시 요청해 주세요.',
@@ -82,8 +90,8 @@ function explain({ status, codes, detail, permission }: Failure): OpsError {
   if (/data older than/i.test(detail)) return new WindowError('age', limitIn(detail), detail);
   if (/does not have access to the (?:path|field)|not entitled|plan level/i.test(detail)) {
     return error('cloudflare_plan', {
-      en: 'The Cloudflare plan does not include this dataset, field or feature.',
-      ko: '현재 Cloudflare 플랜에서 제공하지 않는 데이터셋, 필드 또는 기능입니다.',
+      en: `The Cloudflare plan does not include this dataset, field or feature, or the token lacks "${permission}".`,
+      ko: `현재 Cloudflare 플랜에서 제공하지 않는 데이터셋, 필드, 기능이거나 토큰에 "${permission}" 권한이 없습니다.`,
     });
   }
   if (has(6003) || /invalid (?:access|api) token/i.test(detail)) {
@@ -92,7 +100,7 @@ function explain({ status, codes, detail, permission }: Failure): OpsError {
       ko: 'Cloudflare가 토큰을 거부했습니다. 관리자에게 토큰이 올바른지, 만료되지 않았는지 확인을 요청하세요.',
     });
   }
-  if (status === 401 || status === 403 || has(9109, 10_000) || /not authorized|unauthorized/i.test(detail)) {
+  if (status === 401 || status === 403 || has(9109, 10_000, 'authz') || DENIAL.test(detail)) {
     return error('cloudflare_denied', {
       en: `The Cloudflare token lacks permission. Ask an admin to grant it "${permission}" for this zone or account.`,
       ko: `Cloudflare 토큰에 권한이 없습니다. 관리자에게 이 존 또는 계정의 "${permission}" 권한을 요청하세요.`,

@@ -133,9 +133,9 @@ function batchesOf(zones: Zone[]): Some<Zone>[] {
 function divide(zones: Zone[], error: OpsError): Some<Zone>[] {
   const groupBy = (key: (zone: Zone) => unknown): Some<Zone>[] => [...Map.groupBy(zones, key).values()].filter(isSome);
   if (error instanceof WindowError) return groupBy(({ plan }) => plan);
-  if (!ZONE_FAULTS.has(error.code)) return [];
   const isNamed = ({ id }: Zone): boolean => error.message.includes(id);
-  return zones.some(isNamed) ? groupBy(isNamed) : chunks(zones, Math.ceil(zones.length / 2));
+  if (zones.some(isNamed) && error.code !== 'rate_limited') return groupBy(isNamed);
+  return ZONE_FAULTS.has(error.code) ? chunks(zones, Math.ceil(zones.length / 2)) : [];
 }
 
 function outcomeOf<Row>(target: Zone, pages: Page<Row>[]): Outcome<Zone, Page<Row>> {
