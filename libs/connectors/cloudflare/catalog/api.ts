@@ -12,7 +12,7 @@ export interface Zone {
   id: string;
   /** Lower case, in punycode. */
   name: string;
-  /** `free`, `pro`, `business` or `enterprise`. */
+  /** `free`, `pro`, `business`, `enterprise` or `unknown`. */
   plan: string;
   account: Account;
 }
@@ -34,6 +34,8 @@ export interface ReadOptions {
 export interface CloudflareApi {
   run: Run;
   accounts(): Promise<Account[]>;
+  /** One account for each token, for lists that belong to a token and not to an account. */
+  tokens(): Promise<Account[]>;
   /** Every zone of every account, from a cache. */
   directory(): Promise<Zone[]>;
   /** The zone that holds a host name or URL, however it is spelt. Asks back, with the nearest names, when none does. */

@@ -11,10 +11,14 @@ import { createSharedCache } from './shared-cache.ts';
 
 const TTL_MS = 300_000;
 
-const AccountRows = z.array(z.object({ id: z.string(), name: z.string() }));
+const AccountRows = z.array(z.object({ id: z.string(), name: z.string().nullish() }));
+/** However Cloudflare words its refusal of the list. */
+const REFUSALS = new Set(['cloudflare_denied', 'cloudflare_not_found', 'cloudflare_rejected']);
 
 export interface Accounts {
   all(run: Run): Promise<Account[]>;
+  /** The first account of each instance, even where two instances share it. */
+  onePerInstance(run: Run): Promise<Account[]>;
   /** Those that can be found just now, for callers that can go on without the rest. Never throws. */
   reachable(run: Run): Promise<Account[]>;
 }
@@ -25,10 +29,11 @@ export function createAccounts(connections: Connection[], directory: Directory):
   async function discover(run: Run, connection: Connection): Promise<Account[]> {
     // A token without account permissions is denied this list, or given an empty one. Its zones name their accounts.
     const { rows } = await readList(run, connection, classify({ path: '/accounts' })).catch((error: unknown) => {
-      if (error instanceof OpsError && error.code === 'cloudflare_denied') return { rows: [] };
+      if (error instanceof OpsError && REFUSALS.has(error.code)) return { rows: [] };
       throw error;
     });
-    if (rows.length > 0) return AccountRows.parse(rows).map((row) => ({ instance: connection.instance, ...row }));
+    const { instance } = connection;
+    if (rows.length > 0) return AccountRows.parse(rows).map(({ id, name }) => ({ instance, id, name: name ?? id }));
     const owners = uniqueById((await directory.zonesOf(run, connection)).map(({ account }) => account));
     if (owners.length === 0) throw noAccount();
     return owners;
@@ -42,6 +47,8 @@ export function createAccounts(connections: Connection[], directory: Directory):
 
   return {
     all: async (run) => uniqueById((await fromEach(run, connections, (one) => accountsOf(run, one))).flat()),
+    onePerInstance: async (run) =>
+      (await fromEach(run, connections, (one) => accountsOf(run, one))).flatMap((own) => own.slice(0, 1)),
     reachable: (run) =>
       askEach(run, connections, (one) => accountsOf(run, one)).then(
         ({ values }) => uniqueById(values.flat()),

@@ -37,6 +37,7 @@ export function openApi(run: Run, { connections, directory, accounts }: Fleet): 
   const api: CloudflareApi = {
     run,
     accounts: () => accounts.all(run),
+    tokens: () => accounts.onePerInstance(run),
 
     async directory() {
       requireZonesSettled();
@@ -49,17 +50,21 @@ export function openApi(run: Run, { connections, directory, accounts }: Fleet): 
     },
 
     async get(account, path, options = {}) {
-      return (await through(account).call(run, restCall(account, path, options), options.bulk ?? false)).result;
+      return (await through(account).call(run, restCall(through(account), path, options), options.bulk ?? false))
+        .result;
     },
 
     async list(account, path, options = {}) {
-      const { rows, gaps } = await readList(run, through(account), restCall(account, path, options), options);
+      const { rows, gaps } = await readList(run, through(account), restCall(through(account), path, options), options);
       for (const gap of gaps) run.incomplete(gap);
       return rows;
     },
 
     async count(account, path, options = {}) {
-      const call = restCall(account, path, { ...options, query: { ...options.query, per_page: SMALLEST_PAGE } });
+      const call = restCall(through(account), path, {
+        ...options,
+        query: { ...options.query, per_page: SMALLEST_PAGE },
+      });
       const page = await through(account).call(run, call, options.bulk ?? false);
       return page.result_info?.total_count ?? (await api.list(account, path, options)).length;
     },
@@ -79,8 +84,8 @@ export function openApi(run: Run, { connections, directory, accounts }: Fleet): 
   return api;
 }
 
-function restCall(account: Account, path: string, { query, jurisdiction }: ReadOptions): Verdict<Read> {
-  // One token may reach several accounts, and `/zones` would list the zones of them all.
-  const scope = path === '/zones' ? { 'account.id': account.id } : {};
+function restCall({ accountId }: Connection, path: string, { query, jurisdiction }: ReadOptions): Verdict<Read> {
+  // `/zones` lists all that the token reaches, which is too much for an instance that is confined to one account.
+  const scope = path === '/zones' ? { 'account.id': accountId } : {};
   return classify({ path, query: { ...scope, ...query, jurisdiction } });
 }

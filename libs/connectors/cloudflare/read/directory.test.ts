@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { failure } from '#demo';
+import { failure, success } from '#demo';
 import { useCloudflareReader } from '#test/cloudflare-reader';
 
 const start = useCloudflareReader();
@@ -87,6 +87,16 @@ test('the account id is discovered, from zones if accounts cannot be listed, and
   const configured = await start({ variables: { CLOUDFLARE_ACCOUNT_ID: ' abc1 ' } });
   expect(await configured.session.constants()).toEqual({ accountId: 'abc1' });
   expect(configured.demo.requests).toEqual([]);
+});
+
+test.each([
+  ['is no route', () => failure(404, 7000, 'No route for that URI')],
+  ['names only an account that has none of them', () => success([{ id: 'a'.repeat(32) }])],
+])('every zone is listed when the list of accounts %s', async (_, reply) => {
+  const { demo, session } = await start();
+  demo.intercept(({ path }) => (path === '/accounts' ? reply() : undefined));
+  const { data } = await session.runRecipe('zones.list', {});
+  expect(data).toMatchObject({ total: 12, zones: Array.from({ length: 12 }, () => ({ account: demo.account.name })) });
 });
 
 test('an instance that fails spoils a fleet answer, but not one about a zone elsewhere', async () => {

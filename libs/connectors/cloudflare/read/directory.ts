@@ -3,6 +3,7 @@ import type { Phrase } from '#libs/language';
 import type { Run } from '#libs/source';
 import type { Zone } from '../catalog/api.ts';
 import { hostOf } from '../catalog/host.ts';
+import { Plan } from '../catalog/plan.ts';
 import { classify } from '../catalog/rules/index.ts';
 import { SOURCE, type Connection } from './connection.ts';
 import { askEach, fromEach, uniqueById } from './instances.ts';
@@ -23,7 +24,7 @@ const ZoneRows = z.array(
     id: z.string(),
     name: z.string().transform(hostOf),
     status: z.string().nullish(),
-    plan: z.object({ legacy_id: z.string() }).catch({ legacy_id: 'free' }),
+    plan: Plan,
     account: z.object({ id: z.string(), name: z.string().nullish() }).optional().catch(undefined),
   }),
 );
@@ -59,7 +60,7 @@ export function createDirectory(connections: Connection[]): Directory {
     const { rows, gaps } = await readList(unordered(run), connection, call);
     const zones = ZoneRows.parse(rows).map((row) => {
       const account = { instance, id: row.account?.id ?? accountId ?? '', name: row.account?.name ?? instance };
-      const zone = { id: row.id, name: row.name, plan: row.plan.legacy_id, account };
+      const zone = { id: row.id, name: row.name, plan: row.plan ?? 'unknown', account };
       seen.set(zone.id, zone);
       accountNames.set(account.id, account.name);
       if (row.status === 'active') active.add(zone);

@@ -1,12 +1,13 @@
+import pMap from 'p-map';
 import { z } from 'zod';
 import { formatCount } from '#libs/answer';
 import { counted } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import { resolveWindow, windowParams, type Window } from '#libs/time';
-import type { Account, CloudflareApi, Zone } from '../catalog/api.ts';
+import type { Account, CloudflareApi, Query, Zone } from '../catalog/api.ts';
 import { topParam } from './reading/groups.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
-import { scanAccounts } from './reading/scan.ts';
+import { CONCURRENCY, orOn, scanAccounts } from './reading/scan.ts';
 import { resolveScope, scopeParams, ZoneName } from './reading/scope.ts';
 import { accountColumn, LABEL, listed, tablesOf } from './reading/wording.ts';
 
@@ -35,7 +36,35 @@ const Entry = z
   }));
 type Entry = z.infer<typeof Entry>;
 
-/** Newest first: at least `wanted` entries, if the window has them. */
+/** An entry of the log's first version. */
+const OldEntry = z
+  .object({
+    when: Text,
+    action: lenient(z.object({ type: Text, info: Text, result: lenient(z.boolean()) })),
+    actor: lenient(z.object({ email: Text, type: Text })),
+    resource: lenient(z.object({ type: Text })),
+    metadata: lenient(z.object({ zone_name: lenient(ZoneName), zone_tag: Text })),
+  })
+  .transform(({ when, action, actor, resource, metadata }): Entry => ({
+    at: when,
+    actor: actor?.email || actor?.type || null,
+    action: action?.type ?? null,
+    description: action?.info ?? null,
+    result: typeof action?.result === 'boolean' ? (action.result ? 'success' : 'failure') : null,
+    resource: resource?.type ?? null,
+    zone: metadata?.zone_name ?? null,
+    zone_id: metadata?.zone_tag ?? null,
+  }));
+
+interface Search {
+  account: Account;
+  query: Query;
+  wanted: number;
+  /** The account's zones that the question is about. Undefined for the whole account. */
+  own: Zone[] | undefined;
+}
+
+/** At least `wanted` of the newest entries, if the window has them, from whichever version of the log there is. */
 async function readEntries(
   api: CloudflareApi,
   account: Account,
@@ -45,7 +74,20 @@ async function readEntries(
 ): Promise<Entry[]> {
   const own = zones?.filter((zone) => zone.account.id === account.id);
   if (own?.length === 0) return [];
-  const query = { since: window.from, before: window.to, direction: 'desc' };
+  const search = { account, wanted, own, query: { since: window.from, before: window.to, direction: 'desc' } };
+  return orOn('cloudflare_not_found', searchLog(api, search), () => searchOldLog(api, search));
+}
+
+async function searchOldLog(api: CloudflareApi, { account, query, wanted, own }: Search): Promise<Entry[]> {
+  const read = async (zone?: Zone): Promise<Entry[]> => {
+    const options = { query: { ...query, 'zone.name': zone?.name }, limit: wanted };
+    const entries = parse(z.array(OldEntry), await api.list(account, `/accounts/${account.id}/audit_logs`, options));
+    return entries.map((entry) => ({ ...entry, zone: entry.zone ?? zone?.name ?? null }));
+  };
+  return own === undefined ? read() : (await pMap(own, read, { concurrency: CONCURRENCY })).flat();
+}
+
+async function searchLog(api: CloudflareApi, { account, query, wanted, own }: Search): Promise<Entry[]> {
   const rows = await api.list(account, `/accounts/${account.id}/logs/audit`, {
     query,
     limit: own ? MAX_SEARCHED : wanted,

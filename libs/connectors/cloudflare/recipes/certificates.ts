@@ -5,26 +5,37 @@ import { defineRecipe } from '#libs/source';
 import { formatInstant, windowParams } from '#libs/time';
 import type { CloudflareApi, Zone } from '../catalog/api.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
-import { scanZones, type Coverage, type Scanned } from './reading/scan.ts';
+import { orOn, scanZones, type Coverage, type ReadPart, type Scanned } from './reading/scan.ts';
 import { resolveScope, scopeParams, type Scope } from './reading/scope.ts';
-import { LABEL, subjectOf, tablesOf, tally, zoneColumn } from './reading/wording.ts';
+import { LABEL, listed, subjectOf, tablesOf, tally, zoneColumn } from './reading/wording.ts';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 const DEFAULT_HOURS_AHEAD = 30 * 24;
 
-/** Only these plans can upload a certificate; the others answer the route with an error. */
-const UPLOADING_PLANS = new Set(['business', 'enterprise']);
+/** These plans cannot upload a certificate, and answer the route with an error. */
+const PLANS_WITHOUT_UPLOADS = new Set(['free', 'pro']);
 const HEALTHY = new Set(['active', 'backup_issued']);
 const WITHDRAWN = new Set(['deleted', 'pending_deletion']);
 
+/** A pack and its certificates spell one authority in two ways, such as `lets_encrypt` and `LetsEncrypt`. */
+const ISSUERS: [RegExp, string][] = [
+  [/^lets_?encrypt$/i, "Let's Encrypt"],
+  [/^google(?:TrustServices)?$/i, 'Google Trust Services'],
+  [/^ssl(?:_com|Corporation)$/i, 'SSL.com'],
+  [/^digicert(?:Inc)?$/i, 'DigiCert'],
+  [/^sectigo(?:Limited)?$/i, 'Sectigo'],
+];
+
+const Issuer = lenient(z.string().transform((name) => ISSUERS.find(([spelling]) => spelling.test(name))?.[1] ?? name));
+const Expiry = lenient(z.string().refine((time) => !Number.isNaN(Date.parse(time))));
 const Hosts = z.array(z.string()).catch([]);
-const Issued = z.object({ id: Text, status: Text, hosts: Hosts, issuer: Text, signature: Text, expires_on: Text });
+const Issued = z.object({ id: Text, status: Text, hosts: Hosts, issuer: Issuer, signature: Text, expires_on: Expiry });
 const Pack = z.object({
   type: Text,
-  status: z.string(),
+  status: Text,
   hosts: Hosts,
-  certificate_authority: Text,
+  certificate_authority: Issuer,
   certificates: lenient(z.array(Issued)),
 });
 type Pack = z.infer<typeof Pack>;
@@ -45,7 +56,7 @@ type Row = Certificate & { zone: string };
 function certificatesOf(pack: Pack, asOf: string): Certificate[] {
   return (pack.certificates?.length ? pack.certificates : [undefined]).map((issued) => ({
     type: pack.type,
-    status: pack.status === 'active' ? (issued?.status ?? pack.status) : pack.status,
+    status: (pack.status === 'active' ? (issued?.status ?? pack.status) : (pack.status ?? issued?.status)) ?? 'unknown',
     hosts: issued?.hosts.length ? issued.hosts : pack.hosts,
     issuer: issued?.issuer ?? pack.certificate_authority,
     signature: issued?.signature ?? null,
@@ -54,24 +65,38 @@ function certificatesOf(pack: Pack, asOf: string): Certificate[] {
   }));
 }
 
-export async function readCertificates(api: CloudflareApi, zone: Zone, options: object): Promise<Certificate[]> {
+async function listUploads(api: CloudflareApi, zone: Zone, options: object): Promise<unknown[]> {
+  if (PLANS_WITHOUT_UPLOADS.has(zone.plan)) return [];
+  return orOn(
+    'cloudflare_plan',
+    api.list(zone.account, `/zones/${zone.id}/custom_certificates`, options),
+    async () => [],
+  );
+}
+
+export async function readCertificates(
+  api: CloudflareApi,
+  zone: Zone,
+  options: object,
+  partOf: ReadPart,
+): Promise<Certificate[]> {
   const [packs, uploads] = await Promise.all([
     api.list(zone.account, `/zones/${zone.id}/ssl/certificate_packs`, { ...options, query: { status: 'all' } }),
-    UPLOADING_PLANS.has(zone.plan) ? api.list(zone.account, `/zones/${zone.id}/custom_certificates`, options) : [],
+    partOf({ en: 'uploaded certificates', ko: '업로드한 인증서' }, () => listUploads(api, zone, options)),
   ]);
-  const listed = parse(z.array(Pack), packs);
+  const ordered = parse(z.array(Pack), packs);
   // An uploaded certificate can be listed as a pack too.
-  const packed = new Set(listed.flatMap((pack) => pack.certificates?.flatMap(({ id }) => id ?? []) ?? []));
-  const uploaded = parse(z.array(Issued), uploads)
+  const packed = new Set(ordered.flatMap((pack) => pack.certificates?.flatMap(({ id }) => id ?? []) ?? []));
+  const uploaded = parse(z.array(Issued), uploads ?? [])
     .filter(({ id }) => id === null || !packed.has(id))
     .map((one) => ({
       type: 'uploaded',
-      status: one.status ?? 'unknown',
+      status: one.status,
       hosts: [],
       certificate_authority: null,
       certificates: [one],
     }));
-  return [...listed, ...uploaded].flatMap((pack) => certificatesOf(pack, api.run.asOf));
+  return [...ordered, ...uploaded].flatMap((pack) => certificatesOf(pack, api.run.asOf));
 }
 
 /** Soonest expiry first. */
@@ -79,8 +104,8 @@ async function scanCertificates(api: CloudflareApi, asked: Scope): Promise<Scann
   const { scope, rows } = await scanZones(
     api,
     asked,
-    (zone, options) => readCertificates(api, zone, options),
-    ({ plan }) => (UPLOADING_PLANS.has(plan) ? 2 : 1),
+    (zone, options, partOf) => readCertificates(api, zone, options, partOf),
+    ({ plan }) => (PLANS_WITHOUT_UPLOADS.has(plan) ? 1 : 2),
   );
   return { scope, rows: rows.sort((a, b) => expiryOf(a) - expiryOf(b)) };
 }
@@ -171,6 +196,14 @@ export const sslExpiring = defineRecipe({
     const isExpiring = (row: Row): boolean => expiryOf(row) >= now && expiryOf(row) <= now + hours * HOUR_MS;
     const certificates = current.filter(isExpiring);
     const not_active = current.filter((row) => !isExpiring(row) && (expiryOf(row) < now || !HEALTHY.has(row.status)));
+    const undated = current.filter(({ status, expires_on }) => status === 'active' && expires_on === null);
+    if (undated.length > 0) {
+      const names = listed([...new Set(undated.map(({ zone }) => zone))]);
+      api.run.incomplete({
+        en: `Cloudflare gave no expiry date for an active certificate of ${names.en}.`,
+        ko: `사용 중인 인증서의 만료일을 Cloudflare가 알려 주지 않은 존: ${names.ko}`,
+      });
+    }
     return { scope, total: certificates.length, certificates, not_active };
   },
   present({ scope, total, certificates, not_active }, { language }, { hours = DEFAULT_HOURS_AHEAD }) {

@@ -7,26 +7,22 @@ import { counted } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import type { Account, CloudflareApi } from '../catalog/api.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
-import { attempt, CONCURRENCY, gather, scanAccounts } from './reading/scan.ts';
+import { attempt, CONCURRENCY, gather, readPart, scanAccounts } from './reading/scan.ts';
 import { accountColumn, LABEL, tablesOf, yesNo } from './reading/wording.ts';
 
-/** Each has a list of its own. FedRAMP is left out, since asking for it fails on an ordinary account. */
-const JURISDICTIONS = ['default', 'eu'];
 const NEAREST_NAMES = 3;
 
 export const bucketParam = { name: z.string().trim().toLowerCase().min(1).max(64).optional() };
 
 const Buckets = z.array(z.object({ name: z.string(), creation_date: Text }));
-const CustomDomains = z.object({
-  domains: z.array(
-    z.object({
-      domain: z.string(),
-      enabled: z.boolean(),
-      status: lenient(z.object({ ownership: Text, ssl: Text })),
-      minTLS: Text,
-    }),
-  ),
-});
+const CustomDomains = z.array(
+  z.object({
+    domain: z.string(),
+    enabled: z.boolean(),
+    status: lenient(z.object({ ownership: Text, ssl: Text })),
+    minTLS: Text,
+  }),
+);
 
 export interface Bucket {
   name: string;
@@ -34,13 +30,18 @@ export interface Bucket {
   created_on: string | null;
 }
 
+/** Each jurisdiction has a list of its own. FedRAMP is left out, since asking for it fails on an ordinary account. */
 export async function listBuckets(api: CloudflareApi, account: Account): Promise<Bucket[]> {
-  const lists = await pMap(JURISDICTIONS, async (jurisdiction) => {
+  const list = async (jurisdiction: string): Promise<Bucket[]> => {
     const rows = await api.list(account, `/accounts/${account.id}/r2/buckets`, inJurisdiction(jurisdiction));
     return parse(Buckets, rows).map(({ name, creation_date }) => ({ name, jurisdiction, created_on: creation_date }));
-  });
+  };
+  const [usual, european] = await Promise.all([
+    list('default'),
+    readPart(api, { en: 'EU buckets', ko: 'EU 버킷' }, () => list('eu')),
+  ]);
   // A proxy that drops the header gets the default list twice; a name and its moment of creation tell a repeat.
-  const alike = Map.groupBy(lists.flat(), ({ name, created_on }) => `${name} ${created_on}`);
+  const alike = Map.groupBy([...usual, ...(european ?? [])], ({ name, created_on }) => `${name} ${created_on}`);
   return [...alike.values()].flatMap((same) => same.slice(0, 1)).sort((a, b) => a.name.localeCompare(b.name));
 }
 
@@ -122,11 +123,11 @@ export const r2Domains = defineRecipe({
       (bucket) =>
         attempt(api, bucket, async () => {
           const path = `/accounts/${bucket.owner.id}/r2/buckets/${bucket.name}/domains/custom`;
-          const reply = await api.get(bucket.owner, path, {
+          const reply = await api.list(bucket.owner, path, {
             ...inJurisdiction(bucket.jurisdiction),
             bulk: name === undefined,
           });
-          return parse(CustomDomains, reply).domains.map(({ domain, enabled, status, minTLS }) => ({
+          return parse(CustomDomains, reply).map(({ domain, enabled, status, minTLS }) => ({
             account: bucket.account,
             bucket: bucket.name,
             domain,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { formatBytes, formatCount } from '#libs/answer';
+import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import { resolveWindow, windowParams, type Window } from '#libs/time';
@@ -7,7 +8,7 @@ import type { Account, CloudflareApi } from '../catalog/api.ts';
 import { markUnsettled } from '../catalog/caveats.ts';
 import { bucketLabel, bucketParam, listBuckets, NO_BUCKETS, onlyBucket, type Bucket } from './r2-buckets.ts';
 import { MAX_ROWS } from './reading/analytics-query.ts';
-import { parse } from './reading/parse.ts';
+import { parse, Text } from './reading/parse.ts';
 import { scanAccounts, sumOf } from './reading/scan.ts';
 import { timeFilter } from './reading/window.ts';
 import { accountColumn, LABEL, listed, tablesOf } from './reading/wording.ts';
@@ -21,7 +22,7 @@ const STORAGE = `query ($account: string!, $filter: AccountR2StorageAdaptiveGrou
 }`;
 const Sample = z.object({
   max: z.object({ payloadSize: z.number(), metadataSize: z.number(), objectCount: z.number() }),
-  dimensions: z.object({ bucketName: z.string(), storageClass: z.string(), datetime: z.string() }),
+  dimensions: z.object({ bucketName: z.string(), storageClass: Text, datetime: z.string() }),
 });
 type Sample = z.infer<typeof Sample>;
 
@@ -47,7 +48,15 @@ async function queryAccount<Row>(
 ): Promise<Row[]> {
   const filter = { ...timeFilter(window), ...(name !== undefined && { bucketName_in: [name, `eu_${name}`] }) };
   const viewer = await api.graphql(account, query, { account: account.id, filter });
-  return parse(z.object({ accounts: z.tuple([z.object({ rows: z.array(row) })]) }), viewer).accounts[0].rows;
+  const [own] = parse(z.object({ accounts: z.array(z.object({ rows: z.array(row) })) }), viewer).accounts;
+  if (own !== undefined) return own.rows;
+  throw new OpsError(
+    {
+      en: 'Cloudflare returned no analytics for the account. Check that the token has Account Analytics Read for it.',
+      ko: 'Cloudflare가 이 계정의 분석 데이터를 돌려주지 않았습니다. 토큰에 Account Analytics Read 권한이 있는지 확인해 주세요.',
+    },
+    { code: 'cloudflare_denied' },
+  );
 }
 
 /** Analytics prefix a bucket's name with its jurisdiction. */
@@ -84,6 +93,12 @@ export const r2Storage = defineRecipe({
         queryAccount(api, account, STORAGE, Sample, window, name),
       ]);
       const byBucket = Map.groupBy(samples, ({ dimensions }) => dimensions.bucketName);
+      if (samples.length >= MAX_ROWS && buckets.some((bucket) => !byBucket.has(analyticsName(bucket)))) {
+        api.run.incomplete({
+          en: 'Cloudflare cut the list of sizes, so the total may be too low. Ask about a bucket by name for its size.',
+          ko: 'Cloudflare가 용량 목록을 잘라 합계가 실제보다 적을 수 있습니다. 버킷 이름을 지정하면 그 용량을 조회할 수 있습니다.',
+        });
+      }
       return buckets.map((bucket) => ({
         name: bucket.name,
         jurisdiction: bucket.jurisdiction,

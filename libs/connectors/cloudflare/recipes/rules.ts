@@ -5,7 +5,7 @@ import { counted, type Language, type Phrase } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import type { CloudflareApi, Zone } from '../catalog/api.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
-import { attempt, scanZones, type Coverage } from './reading/scan.ts';
+import { scanZones, type Coverage, type ReadPart } from './reading/scan.ts';
 import { resolveScope, scopeParams, type ScopeParams } from './reading/scope.ts';
 import { flatten, LABEL, subjectOf, tablesOf, tally, yesNo, zoneColumn, type Columns } from './reading/wording.ts';
 
@@ -109,7 +109,7 @@ async function readRuleset(
 }
 
 async function readPageRules(api: CloudflareApi, zone: Zone, options: object): Promise<Rule[]> {
-  const rules = parse(PageRules, await api.get(zone.account, `/zones/${zone.id}/pagerules`, options));
+  const rules = parse(PageRules, (await api.get(zone.account, `/zones/${zone.id}/pagerules`, options)) ?? []);
   return rules
     .sort((a, b) => b.priority - a.priority)
     .map(({ status, targets, actions }, index) => ({
@@ -130,31 +130,29 @@ async function readFamily(api: CloudflareApi, zone: Zone, family: Family, option
   return (await pMap(FAMILIES[family].phases, read)).flat();
 }
 
-async function readEveryFamily(api: CloudflareApi, zone: Zone, options: object): Promise<Rule[]> {
+async function readEveryFamily(api: CloudflareApi, zone: Zone, options: object, partOf: ReadPart): Promise<Rule[]> {
   const readRulesets = async (): Promise<Rule[]> => {
     const rulesets = parse(RulesetList, await api.list(zone.account, `/zones/${zone.id}/rulesets`, options));
     const own = rulesets.filter(({ kind }) => kind !== 'managed');
-    return (await pMap(own, ({ id, phase }) => readRuleset(api, zone, phase, id, options))).flat();
+    const reads = own.map(({ id, phase }) => ({ phase, rules: readRuleset(api, zone, phase, id, options) }));
+    // Each phase has a permission of its own. When all are denied the zone fails, rather than seem to have no rules.
+    const lists = await Promise.all(reads.map(({ phase, rules }) => partOf({ en: phase, ko: phase }, () => rules)));
+    if (lists.every((list) => list === null)) await reads[0]?.rules;
+    return lists.flatMap((list) => list ?? []);
   };
-  // Page Rules need a permission of their own, and their failure should not cost the rest.
   const [rules, pageRules] = await Promise.all([
     readRulesets(),
-    attempt(api, zone, () => readPageRules(api, zone, options)),
+    partOf({ en: 'Page Rules', ko: '페이지 규칙' }, () => readPageRules(api, zone, options)),
   ]);
-  if ('rows' in pageRules) return [...rules, ...pageRules.rows];
-  const reason = pageRules.error.phrase;
-  api.run.incomplete({
-    en: `Page Rules could not be read, and are left out. ${reason.en}`,
-    ko: `페이지 규칙은 조회하지 못해 결과에서 뺐습니다. ${reason.ko}`,
-  });
-  return rules;
+  return [...rules, ...(pageRules ?? [])];
 }
 
 async function scanRules(api: CloudflareApi, params: ScopeParams, family: Family | undefined): Promise<Rules> {
   const { scope, rows } = await scanZones(
     api,
     await resolveScope(api, params, { hosts: 'zone' }),
-    (zone, options) => (family ? readFamily(api, zone, family, options) : readEveryFamily(api, zone, options)),
+    (zone, options, partOf) =>
+      family ? readFamily(api, zone, family, options) : readEveryFamily(api, zone, options, partOf),
     () => (family ? Math.max(FAMILIES[family].phases.length, 1) : CALLS_FOR_EVERY_FAMILY),
   );
   return { scope, total: rows.length, rules: rows };

@@ -7,7 +7,7 @@ import { nextExpiry, readCertificates } from './certificates.ts';
 import { countRecords } from './dns-records.ts';
 import { analyticsParams, questionOf, scanAnalytics, type Question } from './reading/analytics.ts';
 import { byZone, totalOf, visitorsBy, type Group } from './reading/groups.ts';
-import { attempt, scanZones, sumOf } from './reading/scan.ts';
+import { readPart, scanZones, sumOf } from './reading/scan.ts';
 import { isSingle, LABEL, subjectOf, tablesOf, zoneColumn, type Columns } from './reading/wording.ts';
 import { modeName, readMode, SSL_MODE } from './ssl-mode.ts';
 import { trafficHeadline } from './traffic-totals.ts';
@@ -16,26 +16,29 @@ import { readZone, stateOf } from './zones.ts';
 /** Status, record count, SSL mode and certificates. */
 const CALLS_PER_ZONE = 4;
 
-/** Traffic is null where analytics could not be read. */
+/** Each subject needs a permission of its own, and is null where it could not be read. */
 interface Overview {
   zone: string;
   status: string;
   paused: boolean;
   plan: string | null;
-  dns_records: number;
-  ssl_mode: string;
+  dns_records: number | null;
+  ssl_mode: string | null;
   certificate_expires_on: string | null;
   requests: number | null;
   transfer_bytes: number | null;
   cache_saved_percent: number | null;
 }
 
+const RECORDS = { en: 'DNS records', ko: 'DNS 레코드 수' };
+const EXPIRY = { en: 'Next certificate expiry', ko: '다음 인증서 만료' };
+
 const columns: Columns<Overview> = [
   [LABEL.status, stateOf],
   [LABEL.plan, (row) => row.plan],
-  [{ en: 'DNS records', ko: 'DNS 레코드 수' }, (row) => row.dns_records, 'count'],
-  [SSL_MODE, (row) => modeName(row.ssl_mode)],
-  [{ en: 'Next certificate expiry', ko: '다음 인증서 만료' }, (row) => row.certificate_expires_on, 'time'],
+  [RECORDS, (row) => row.dns_records, 'count'],
+  [SSL_MODE, (row) => row.ssl_mode && modeName(row.ssl_mode)],
+  [EXPIRY, (row) => row.certificate_expires_on, 'time'],
   [LABEL.requests, (row) => row.requests, 'count'],
   [LABEL.transfer, (row) => row.transfer_bytes, 'bytes'],
   [SAVED, (row) => row.cache_saved_percent, 'percent'],
@@ -43,16 +46,10 @@ const columns: Columns<Overview> = [
 
 /** Each zone's traffic by cache status. Without analytics the rest of an overview is still worth having. */
 async function readTraffic(api: CloudflareApi, question: Question): Promise<Map<string, Group[]>> {
-  const outcome = await attempt(api, question, async () =>
-    byZone((await scanAnalytics(api, question, () => visitorsBy('cacheStatus'))).pages),
+  const scanned = await readPart(api, { en: 'traffic', ko: '트래픽' }, () =>
+    scanAnalytics(api, question, () => visitorsBy('cacheStatus')),
   );
-  if ('rows' in outcome) return new Map(outcome.rows.map(({ zone, groups }) => [zone, groups]));
-  const reason = outcome.error.phrase;
-  api.run.incomplete({
-    en: `Traffic could not be read. ${reason.en}`,
-    ko: `트래픽은 조회하지 못했습니다. ${reason.ko}`,
-  });
-  return new Map();
+  return new Map(byZone(scanned?.pages ?? []).map(({ zone, groups }) => [zone, groups]));
 }
 
 export const zoneOverview = defineRecipe({
@@ -69,14 +66,16 @@ export const zoneOverview = defineRecipe({
       scanZones(
         api,
         question.scope,
-        async (zone, options) => {
+        async (zone, options, partOf) => {
           const [{ status, paused, plan }, dns_records, ssl_mode, certificates] = await Promise.all([
             readZone(api, zone, options),
-            countRecords(api, zone, options),
-            readMode(api, zone, options),
-            readCertificates(api, zone, options),
+            partOf(RECORDS, () => countRecords(api, zone, options)),
+            partOf(SSL_MODE, () => readMode(api, zone, options)),
+            partOf(EXPIRY, () => readCertificates(api, zone, options, partOf)),
           ]);
-          return [{ status, paused, plan, dns_records, ssl_mode, certificate_expires_on: nextExpiry(certificates) }];
+          return [
+            { status, paused, plan, dns_records, ssl_mode, certificate_expires_on: nextExpiry(certificates ?? []) },
+          ];
         },
         () => CALLS_PER_ZONE,
       ),

@@ -1,11 +1,13 @@
+import pMap from 'p-map';
 import { z } from 'zod';
 import { formatCount } from '#libs/answer';
 import { counted } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import type { Account, CloudflareApi, Zone } from '../catalog/api.ts';
 import { NO_ZONES } from '../catalog/caveats.ts';
+import { Plan } from '../catalog/plan.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
-import { isBulk, scanAccounts, scanZones } from './reading/scan.ts';
+import { attempt, gather, isBulk, nameAccounts, orOn, scanZones } from './reading/scan.ts';
 import { resolveScope, scopeParams, ZoneName } from './reading/scope.ts';
 import { accountColumn, flatten, isSingle, LABEL, readableName } from './reading/wording.ts';
 import { subjectOf, tablesOf, tally, zoneColumn, type Columns } from './reading/wording.ts';
@@ -16,12 +18,14 @@ const ZoneRow = z
     name: ZoneName,
     status: z.string(),
     paused: z.boolean().catch(false),
-    plan: lenient(z.object({ legacy_id: Text })),
+    plan: Plan,
     name_servers: z.array(z.string()).catch([]),
     created_on: Text,
   })
-  .transform(({ name, plan, ...rest }) => ({ zone: name, ...rest, plan: plan?.legacy_id ?? null }));
+  .transform(({ name, ...rest }) => ({ zone: name, ...rest }));
 type ZoneRow = z.infer<typeof ZoneRow>;
+
+const Owned = z.object({ account: lenient(z.object({ name: Text })) });
 
 const SettingId = z
   .string()
@@ -29,6 +33,25 @@ const SettingId = z
   .toLowerCase()
   .regex(/^\w{1,64}$/);
 const Setting = z.object({ id: z.string(), value: z.unknown().default(null) });
+type Setting = z.infer<typeof Setting>;
+
+/** Read one by one where Cloudflare has withdrawn its deprecated list of all settings. */
+const MAIN_SETTINGS = [
+  'always_online',
+  'always_use_https',
+  'automatic_https_rewrites',
+  'brotli',
+  'browser_cache_ttl',
+  'cache_level',
+  'development_mode',
+  'http3',
+  'ipv6',
+  'min_tls_version',
+  'security_level',
+  'ssl',
+  'tls_1_3',
+  'websockets',
+];
 
 const ZONES_PER_PAGE = 50;
 
@@ -47,9 +70,35 @@ export async function readZone(api: CloudflareApi, zone: Zone, options: { bulk: 
   return parse(ZoneRow, await api.get(zone.account, `/zones/${zone.id}`, options));
 }
 
-async function listZones(api: CloudflareApi, account: Account): Promise<ZoneRow[]> {
-  const zones = parse(z.array(ZoneRow), await api.list(account, '/zones'));
-  return zones.sort((a, b) => a.zone.localeCompare(b.zone));
+/** Every zone that this account's token reaches. Some may be in accounts that the token cannot list. */
+async function listZones(api: CloudflareApi, through: Account): Promise<{ account: string; row: ZoneRow }[]> {
+  return (await api.list(through, '/zones')).map((zone) => ({
+    account: parse(Owned, zone).account?.name ?? through.name,
+    row: parse(ZoneRow, zone),
+  }));
+}
+
+async function readSetting(api: CloudflareApi, zone: Zone, name: string, options: object): Promise<Setting[]> {
+  return [parse(Setting, await api.get(zone.account, `/zones/${zone.id}/settings/${name}`, options))];
+}
+
+async function readSettings(api: CloudflareApi, zone: Zone, options: object): Promise<Setting[]> {
+  const all = api.get(zone.account, `/zones/${zone.id}/settings`, options);
+  return orOn(
+    'cloudflare_not_found',
+    all.then((rows) => parse(z.array(Setting), rows)),
+    async () => {
+      const outcomes = await pMap(MAIN_SETTINGS, (name) =>
+        attempt(api, { name }, () => readSetting(api, zone, name, options)),
+      );
+      const { rows } = gather(api, outcomes);
+      api.run.incomplete({
+        en: 'Cloudflare gave no list of all settings, so these are the main ones. Ask for any other by name.',
+        ko: 'Cloudflare가 전체 설정 목록을 제공하지 않아 주요 설정만 조회했습니다. 다른 설정은 이름을 지정해 물어봐 주세요.',
+      });
+      return rows;
+    },
+  );
 }
 
 export const zonesList = defineRecipe({
@@ -60,7 +109,11 @@ export const zonesList = defineRecipe({
   returns: '{total,zones:[{account,zone,id,status,paused,plan,name_servers:[],created_on}]}',
   params: z.strictObject({}),
   async run(api: CloudflareApi) {
-    const zones = await scanAccounts(api, (account) => listZones(api, account));
+    const outcomes = await pMap(await api.tokens(), (account) => attempt(api, account, () => listZones(api, account)));
+    const byId = new Map(gather(api, outcomes).rows.map(({ account, row }) => [row.id, { account, ...row }]));
+    const zones = [...byId.values()].sort((a, b) => a.account.localeCompare(b.account) || a.zone.localeCompare(b.zone));
+    const owners = [...new Set(zones.map(({ account }) => account))].map((name) => ({ name }));
+    if (owners.length > 1) nameAccounts(api, owners);
     return { total: zones.length, zones };
   },
   present({ total, zones }, { language }) {
@@ -85,12 +138,12 @@ export const zoneStatus = defineRecipe({
   params: z.strictObject(scopeParams),
   async run(api: CloudflareApi, params) {
     const asked = await resolveScope(api, params, { hosts: 'zone' });
-    // For many zones, an account's list costs far fewer calls than a read of each.
-    const lists = new Map<string, Promise<ZoneRow[]>>();
+    // For many zones, a token's list costs far fewer calls than a read of each.
+    const lists = new Map<string, ReturnType<typeof listZones>>();
     const fromList = async ({ id, account }: Zone): Promise<ZoneRow | undefined> => {
-      const list = lists.get(account.id) ?? listZones(api, account);
-      lists.set(account.id, list);
-      return (await list).find((row) => row.id === id);
+      const list = lists.get(account.instance) ?? listZones(api, account);
+      lists.set(account.instance, list);
+      return (await list).find(({ row }) => row.id === id)?.row;
     };
     const { scope, rows } = await scanZones(
       api,
@@ -132,11 +185,9 @@ export const zoneSettings = defineRecipe({
   params: z.strictObject({ ...scopeParams, name: SettingId.optional() }),
   async run(api: CloudflareApi, { name, ...params }) {
     const asked = await resolveScope(api, params, { hosts: 'zone' });
-    const { scope, rows } = await scanZones(api, asked, async (zone, options) => {
-      const path = `/zones/${zone.id}/settings`;
-      if (name === undefined) return parse(z.array(Setting), await api.get(zone.account, path, options));
-      return [parse(Setting, await api.get(zone.account, `${path}/${name}`, options))];
-    });
+    const { scope, rows } = await scanZones(api, asked, (zone, options) =>
+      name === undefined ? readSettings(api, zone, options) : readSetting(api, zone, name, options),
+    );
     return { scope, settings: rows };
   },
   present({ scope, settings }, { language }) {

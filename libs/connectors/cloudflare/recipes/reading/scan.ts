@@ -1,5 +1,6 @@
 import pMap from 'p-map';
 import { OpsError } from '#libs/errors';
+import type { Phrase } from '#libs/language';
 import type { Account, CloudflareApi, Zone } from '../../catalog/api.ts';
 import type { Scope } from './scope.ts';
 import { listed } from './wording.ts';
@@ -22,6 +23,9 @@ export interface Scanned<Row> {
 
 export type Outcome<Target, Row> = { target: Target; rows: Row[] } | { target: Target; error: OpsError };
 
+/** Reads a part of a zone that the answer can go without. It is null when it fails, and the answer says so. */
+export type ReadPart = <Value>(part: Phrase, read: () => Promise<Value>) => Promise<Value | null>;
+
 export function isBulk({ zones }: Scope): boolean {
   return zones.length > SMALL_READ;
 }
@@ -30,7 +34,7 @@ export function isBulk({ zones }: Scope): boolean {
 export async function scanZones<Row>(
   api: CloudflareApi,
   scope: Scope,
-  read: (zone: Zone, options: { bulk: boolean }) => Promise<Row[]>,
+  read: (zone: Zone, options: { bulk: boolean }, partOf: ReadPart) => Promise<Row[]>,
   callsFor: (zone: Zone) => number = () => 1,
 ): Promise<Scanned<{ zone: string } & Row>> {
   const bulk = isBulk(scope);
@@ -38,18 +42,28 @@ export async function scanZones<Row>(
     await pMap(byAccount(scope.zones), ([account, zones]) => api.expect(account, { rest: sumOf(zones, callsFor) }));
   }
   const advance = progressOf(api, scope);
+  const gaps: { zone: Zone; part: Phrase; error: OpsError }[] = [];
   const outcomes = await pMap(
     scope.zones,
     async (zone) => {
+      const partOf: ReadPart = (part, readIt) => valueOr(api, readIt, (error) => gaps.push({ zone, part, error }));
       const outcome = await attempt(api, zone, async () =>
-        (await read(zone, { bulk })).map((row) => ({ zone: zone.name, ...row })),
+        (await read(zone, { bulk }, partOf)).map((row) => ({ zone: zone.name, ...row })),
       );
       advance(1);
       return outcome;
     },
     { concurrency: CONCURRENCY },
   );
-  return gatherZones(api, scope, outcomes);
+  const scanned = await gatherZones(api, scope, outcomes);
+  const failed = new Set(scanned.scope.failed);
+  const partial = gaps.filter(({ zone }) => !failed.has(zone.name));
+  for (const [first, ...rest] of Map.groupBy(partial, ({ part, error }) => part.en + error.code).values()) {
+    if (first === undefined) continue;
+    const { en, ko } = listed([first, ...rest].map(({ zone }) => zone.name).sort());
+    api.run.incomplete(leftOut({ en: `${first.part.en} (${en})`, ko: `${first.part.ko} (${ko})` }, first.error));
+  }
+  return scanned;
 }
 
 /** Reads every account, and gives each row its account's name. */
@@ -79,6 +93,39 @@ export async function attempt<Target, Row>(
   }
 }
 
+/** Reads a part that an answer can go without. When it fails, the answer is incomplete and says why. */
+export function readPart<Value>(api: CloudflareApi, part: Phrase, read: () => Promise<Value>): Promise<Value | null> {
+  return valueOr(api, read, (error) => api.run.incomplete(leftOut(part, error)));
+}
+
+async function valueOr<Value>(
+  api: CloudflareApi,
+  read: () => Promise<Value>,
+  onFailure: (error: OpsError) => void,
+): Promise<Value | null> {
+  const outcome = await attempt(api, null, async () => [await read()]);
+  if ('rows' in outcome) return outcome.rows[0] ?? null;
+  onFailure(outcome.error);
+  return null;
+}
+
+/** The value of `read`, or that of `instead` when it fails with this code. */
+export async function orOn<Value>(code: string, read: Promise<Value>, instead: () => Promise<Value>): Promise<Value> {
+  try {
+    return await read;
+  } catch (error) {
+    if (error instanceof OpsError && error.code === code) return instead();
+    throw error;
+  }
+}
+
+function leftOut(part: Phrase, { phrase }: OpsError): Phrase {
+  return {
+    en: `Could not read, and so left out: ${part.en}. ${phrase.en}`,
+    ko: `조회하지 못해 결과에서 뺐습니다: ${part.ko}. ${phrase.ko}`,
+  };
+}
+
 /** Joins the rows and names what failed. With nothing read there is no answer, so the failure is thrown. */
 export function gather<Target extends { name: string }, Row>(
   api: CloudflareApi,
@@ -90,11 +137,7 @@ export function gather<Target extends { name: string }, Row>(
 
   for (const alike of Map.groupBy(failures, ({ error }) => error.code).values()) {
     const names = listed(alike.map(({ target }) => target.name));
-    const reason = alike[0]?.error.phrase;
-    api.run.incomplete({
-      en: `Could not read, and so left out: ${names.en}. ${reason?.en}`,
-      ko: `조회하지 못해 결과에서 뺐습니다: ${names.ko}. ${reason?.ko}`,
-    });
+    if (alike[0]) api.run.incomplete(leftOut(names, alike[0].error));
   }
   return {
     covered: successes.map(({ target }) => target),
@@ -114,9 +157,11 @@ export async function gatherZones<Row>(
   return { scope: { ...scope, zones: namesOf(covered), failed: namesOf(failed) }, rows };
 }
 
+/** Two tokens may each reach some zones of one account, and neither can read the other's. */
 export function byAccount(zones: Zone[]): Map<Account, Zone[]> {
-  const accounts = new Map(zones.map(({ account }) => [account.id, account]));
-  return Map.groupBy(zones, ({ account }) => accounts.get(account.id) ?? account);
+  const keyOf = ({ instance, id }: Account): string => `${instance} ${id}`;
+  const accounts = new Map(zones.map(({ account }) => [keyOf(account), account]));
+  return Map.groupBy(zones, ({ account }) => accounts.get(keyOf(account)) ?? account);
 }
 
 /** Returns the function to call as zones finish. */
@@ -134,7 +179,7 @@ export function sumOf<Row>(rows: readonly Row[], amount: (row: Row) => number): 
   return rows.reduce((sum, row) => sum + amount(row), 0);
 }
 
-function nameAccounts(api: CloudflareApi, accounts: Account[]): void {
-  const names = listed(accounts.map(({ name }) => name));
+export function nameAccounts(api: CloudflareApi, accounts: { name: string }[]): void {
+  const names = listed([...new Set(accounts.map(({ name }) => name))]);
   api.run.notice({ en: `Accounts covered: ${names.en}.`, ko: `조회한 계정: ${names.ko}` });
 }

@@ -7,8 +7,6 @@ const MAX_LISTED = 30;
 
 export type Columns<Row> = Parameters<typeof tableOf<Row>>[1];
 
-/** Cloudflare answers a token without the permission with an empty list, not an error. */
-
 /** The column and fact labels that several recipes share. */
 export const LABEL = {
   account: { en: 'Account', ko: '계정' },
