@@ -96,6 +96,12 @@ test('looking is capped at eight turns', async () => {
   expect(result.text).toContain('narrower');
 });
 
+test('a change is never planned with a secret blanked out of it', async () => {
+  model.script([js(`return '[SECRET]'`)], '{"intent": "write"}');
+  const result = await system.ask('add a cache rule on example.com for requests with token=abcd1234efgh5678');
+  expect(result).toMatchObject({ status: 'refused', text: expect.stringContaining('looks like a secret') });
+});
+
 test('cut-off code is never run', async () => {
   model.script([{ text: COUNT, finish_reason: 'length' }]);
   expect(await system.ask(QUESTION)).toMatchObject({ status: 'failed', evidence: { calls: [] } });

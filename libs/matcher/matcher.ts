@@ -8,7 +8,7 @@ import { changeCallFor, type OrderCandidate } from './change-call.ts';
 import { hasAny, type Term } from './phrasing.ts';
 import { withoutPurposes } from './purposes.ts';
 import { callFor, type Candidate, nearestRecipes } from './recipe-call.ts';
-import type { Matcher } from './ruling.ts';
+import type { Matcher, Ruling } from './ruling.ts';
 import { createTeamMatcher, type TeamPhrases } from './team-phrases.ts';
 import { readTerms } from './terms.ts';
 import { topicsOf } from './topics.ts';
@@ -44,11 +44,11 @@ export function createMatcher(
     const [zone, ...others] = new Set(
       terms.flatMap(({ concept, value }) => (concept === 'zone' && value ? String(value) : [])),
     );
-    const hints = {
+    const hints = (): Omit<Ruling, 'intent'> => ({
       topics,
       nearest: nearestRecipes(terms, candidates, topics),
       ...(zone && others.length === 0 && { zone }),
-    };
+    });
     const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
     const clauses = clausesOf(terms);
     const moods = new Set(clauses.map(({ mood }) => mood));
@@ -57,13 +57,13 @@ export function createMatcher(
       const order = orders.find(({ action }) => change.intent === 'write' && action === change.action);
       const recipe =
         order && changeCallFor(text, order.joinsHyphens ? termsOf(text, withHyphensJoined(lexicon)) : terms, order);
-      return { ...change, ...hints, ...(recipe && { recipe }) };
+      return { ...change, ...hints(), ...(recipe && { recipe }) };
     }
 
     const defines = asksMeaning(terms);
     const builtIn = defines || moods.has('doubt') ? undefined : callFor(terms, candidates, previous);
     const [recipe, ...rivals] = [...(builtIn ? [builtIn] : []), ...teamCallsFor(text)];
-    if (rivals.length > 0) return { intent: 'read', ...hints };
+    if (rivals.length > 0) return { intent: 'read', ...hints() };
     if (recipe) {
       const fired = candidates.find((candidate) => candidate.recipe.name === recipe.name)?.recipe;
       return { intent: 'read', recipe, topics: fired?.topics ?? topics, nearest: [recipe.name] };
@@ -71,8 +71,8 @@ export function createMatcher(
 
     // After an answer, "what does strict mean?" is about that answer.
     const isAside = hasSubject ? !previous && asksDefinition(terms, jargon) : hasAny(terms, 'smallTalk');
-    if (isAside) return { intent: 'other', ...hints };
-    return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints };
+    if (isAside) return { intent: 'other', ...hints() };
+    return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints() };
   };
 }
 

@@ -77,13 +77,24 @@ export interface Term {
   korean?: boolean;
 }
 
-export function listed(concepts: Concepts = ''): string[] {
-  return concepts.match(/[^\s|]+/g) ?? [];
+/** The same few hundred strings, all from the vocabulary's own data, are read for every message. */
+function remembered<Parsed>(parse: (concepts: Concepts) => Parsed): (concepts?: Concepts) => Parsed {
+  const known = new Map<Concepts, Parsed>();
+  return (concepts = '') => {
+    const parsed = known.get(concepts) ?? parse(concepts);
+    known.set(concepts, parsed);
+    return parsed;
+  };
 }
 
-export function needsOf(needs: Concepts): string[][] {
-  return needs.trim().split(/\s+/).map(listed);
-}
+export const listed = remembered((concepts): readonly string[] => concepts.match(/[^\s|]+/g) ?? []);
+
+export const needsOf = remembered((needs): readonly (readonly string[])[] =>
+  needs
+    .trim()
+    .split(/\s+/)
+    .map((choices) => listed(choices)),
+);
 
 export function hasAny(terms: Term[], concepts?: Concepts): boolean {
   const wanted = listed(concepts);

@@ -8,6 +8,7 @@ export function connectRedis(url: string, log: Logger): Redis {
   const redis = new Redis(url, {
     // The layout's version: a later layout can live beside this one while it is migrated.
     keyPrefix: 'opsgate:1:',
+    enableAutoPipelining: true,
     commandTimeout: COMMAND_TIMEOUT_MS,
     retryStrategy: (attempt) => Math.min(attempt * 100, 1_000),
   });

@@ -8,7 +8,7 @@ import { createLogger, type Logger } from '#libs/log';
 import { replyTo, type ReplyBody, type Request } from '#libs/messages';
 import { createVault, type Vault } from '#libs/pii';
 import { connectRedis } from '#libs/redis';
-import { openTrail, type Subject, type Trail } from '#libs/trail';
+import { createCourier, openTrail, type Subject, type Trail } from '#libs/trail';
 import { keyVariable, type Purpose, type ServiceName } from './environment.ts';
 
 /** Shorter values are placeholders, such as a local model's dummy key, and would blot out ordinary words. */
@@ -48,6 +48,7 @@ export async function openService(name: ServiceName, env: Environment): Promise<
   });
   const bus = await connectBus({ url: required('NATS_URL'), key: key('bus'), redis, log });
 
+  const courier = createCourier(bus);
   const piiKey = key('pii');
   const secrets = Object.entries(env).flatMap(([variable, value = '']) =>
     /_(TOKEN|KEY|SECRET|PASSWORD)(_|$)/.test(variable) && value.length >= MIN_SECRET_CHARS ? [value] : [],
@@ -64,7 +65,7 @@ export async function openService(name: ServiceName, env: Environment): Promise<
     key,
     vault,
     concealer: ({ conversation }) => openConcealer(redis, key('concealed'), conversation),
-    trail: (subject) => openTrail(bus, name, vault(subject), subject),
+    trail: (subject) => openTrail(courier, name, vault(subject), subject),
     reply(request, body) {
       const reply = replyTo(request, body);
       return bus.publish('replies', `${request.id}:${reply.sequence}`, reply);

@@ -35,7 +35,7 @@ export async function classifyByRules(service: Service, matcher: Matcher, receiv
 
   const trail = service.trail(request);
   trail.add('classification', { by: 'rules', intent, topics: classified.topics, recipe }, 'rules');
-  await Promise.all([forward(), trail.flush()]);
+  await Promise.all([forward(), trail.flush('soon')]);
 }
 
 /** What a follow-up builds on: the last recipe, or else just the zone that the thread was last about. */

@@ -63,7 +63,7 @@ export function createIntake(records: Records, sign: Sign): Intake {
   }
 
   return {
-    async submit(submission) {
+    async submit(submission, pace) {
       const tooLong = lengthRefusal(submission.input);
       if (tooLong) return refuse(submission, 'question', tooLong);
 
@@ -73,7 +73,7 @@ export function createIntake(records: Records, sign: Sign): Intake {
       const trail = service.trail(request);
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
       const obeyed = await obey(records, request, history);
-      await Promise.all([handOn({ request, history, context: submission.context }, obeyed), trail.flush()]);
+      await Promise.all([handOn({ request, history, context: submission.context }, obeyed), trail.flush(pace)]);
 
       // Only now: a record with no message behind it would make the sender's retry look like a duplicate.
       const working = saying('working', WORKING, request);

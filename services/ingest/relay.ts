@@ -13,23 +13,28 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
   const { bus, log, env } = service;
   const show = (id: string): Promise<void> | undefined => slack?.deliver(id, () => results.read(id));
 
-  async function recordOutcome({ request, sequence, status, route, recipe, answer, evidence }: Reply): Promise<void> {
+  async function recordOutcome(
+    { request, sequence, status, route, recipe, answer, evidence }: Reply,
+    attempt: number,
+  ): Promise<void> {
     const ms = Date.now() - Date.parse(request.asOf);
     const { complete, notices, modelCalls, tokens } = evidence;
     const trail = service.trail(request);
+    // The replica that died with this reply in hand may have died with the question's event too.
+    if (attempt > 1 && request.asker.sources.length > 0) trail.add('question', request.input, 'asked');
     trail.add(
       'outcome',
       { status, route, recipe: recipe?.name, headline: answer.headline, complete, notices, modelCalls, tokens, ms },
       String(sequence),
     );
-    await trail.flush();
+    await trail.flush('soon');
     log.info({ requestId: request.id, status, route, ms }, 'request settled');
   }
 
   bus.consume('replies', {
     concurrency: 64,
     attempts: DELIVERY_ATTEMPTS,
-    async handle(received) {
+    async handle(received, { attempt }) {
       const reply = withBanner(received, env.OPSGATE_BANNER);
       const { id, origin } = reply.request;
       await ledger.note(reply);
@@ -39,7 +44,7 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
       const shown = isReadAlone(reply) ? await service.concealer(reply.request).revealAll(reply) : reply;
       await results.store({ ...shown, request: reply.request, programs: reply.programs }, turnOf(reply));
       await Promise.all([
-        isFinal(reply) && recordOutcome(reply),
+        isFinal(reply) && recordOutcome(reply, attempt),
         (origin.surface === 'slack' || reply.cards) && show(id),
       ]);
       for (const earlierId of earlier.keys()) await show(earlierId);

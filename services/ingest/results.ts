@@ -1,4 +1,5 @@
-import { EventEmitter, once } from 'node:events';
+import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
 import { UNDO_SECONDS } from '#libs/approvals';
 import type { Sealer } from '#libs/keys';
@@ -15,7 +16,7 @@ const DEADLINES = 'deadlines';
 
 const STORE = `
 local result, deadlines, turns = KEYS[1], KEYS[2], KEYS[3]
-local id, sequence, sealed, keep, deadline, turn = unpack(ARGV)
+local id, sequence, sealed, keep, deadline, turn, replica = unpack(ARGV)
 if tonumber(redis.call('HGET', result, 'sequence') or -1) >= tonumber(sequence) then return 0 end
 redis.call('HSET', result, 'sequence', sequence, 'reply', sealed)
 redis.call('EXPIRE', result, keep)
@@ -29,7 +30,7 @@ if turn ~= '' then
   redis.call('LTRIM', turns, -${MAX_TURNS}, -1)
   redis.call('EXPIRE', turns, ${KEEP_SECONDS})
 end
-redis.call('PUBLISH', '${SETTLED}', id)
+redis.call('PUBLISH', '${SETTLED}', replica .. id)
 return 1`;
 
 /** The latest reply to each request and the turns of each conversation, encrypted, for a day. A change stays while it can be undone. */
@@ -54,7 +55,11 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
   const settled = new EventEmitter().setMaxListeners(0);
   const subscriber = redis.duplicate();
   subscriber.on('error', (err) => log.debug({ err }, 'redis unreachable'));
-  subscriber.on('message', (_, id: string) => settled.emit(`settled:${id}`));
+  const replica = randomUUID();
+  subscriber.on(
+    'message',
+    (_, news: string) => news.startsWith(replica) || settled.emit(`settled:${news.slice(replica.length)}`),
+  );
   await subscriber.subscribe(SETTLED);
 
   async function read(id: string): Promise<Reply | undefined> {
@@ -71,7 +76,10 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
       const deadline = isFinal(reply) ? '' : deadlineOf(reply.cards?.at(-1)?.decidedAt ?? request.asOf);
       const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
       const values = [request.id, sequence, sealer.seal(reply, result), keep, deadline];
-      await redis.eval(STORE, 3, result, DEADLINES, turns, ...values, turn ? sealer.seal(turn, turns) : '');
+      const sealedTurn = turn ? sealer.seal(turn, turns) : '';
+      const stored = await redis.eval(STORE, 3, result, DEADLINES, turns, ...values, sealedTurn, replica);
+      // A waiter in this replica is handed the reply. One with cards is read back, to pick up its sequels.
+      if (stored && isFinal(reply)) settled.emit(`settled:${request.id}`, reply.cards ? undefined : reply);
     },
     async addSequels(id, sequels) {
       await Promise.all([redis.hset(`sequels:${id}`, sequels), redis.expire(`sequels:${id}`, UNDO_SECONDS)]);
@@ -79,17 +87,17 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
     has: async (id) => (await redis.exists(`result:${id}`)) === 1,
     read,
     async waitFor(id, signal, accept = isFinal) {
-      for (;;) {
-        const looked = new AbortController();
-        const timer = setTimeout(() => looked.abort(), LOOK_AGAIN_MS);
-        const woken = once(settled, `settled:${id}`, { signal: looked.signal }).catch(() => undefined);
+      for (let handed: Reply | undefined; ;) {
+        const woken = Promise.withResolvers<Reply | undefined>();
+        const timer = setTimeout(woken.resolve, LOOK_AGAIN_MS, undefined);
+        settled.once(`settled:${id}`, woken.resolve);
         try {
-          const reply = await read(id);
+          const reply = handed ?? (await read(id));
           if ((reply && accept(reply)) || signal.aborted || closing.signal.aborted) return reply;
-          await woken;
+          handed = await woken.promise;
         } finally {
           clearTimeout(timer);
-          looked.abort();
+          settled.off(`settled:${id}`, woken.resolve);
         }
       }
     },

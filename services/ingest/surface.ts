@@ -17,8 +17,8 @@ export interface Submission {
 
 /** How a surface hands work in. Each method resolves once its message is durably on the bus, and not before. */
 export interface Intake {
-  /** Over-long input gets a refusal as its reply. */
-  submit(submission: Submission): Promise<void>;
+  /** Over-long input gets a refusal as its reply. `soon` lets the record trail behind, for one who awaits the reply. */
+  submit(submission: Submission, pace?: 'now' | 'soon'): Promise<void>;
   /** Records that access was denied, and sends `reason` as the reply. */
   deny(submission: Submission, reason: Phrase): Promise<void>;
 }

@@ -2,7 +2,7 @@ import { OpsError } from '#libs/errors';
 import { withoutModel } from '#libs/help';
 import { extractProgram } from '#libs/llm';
 import type { ReplyBody } from '#libs/messages';
-import type { Vault } from '#libs/pii';
+import { REMOVED, type Vault } from '#libs/pii';
 import { errorOf, flawOf } from './ending.ts';
 import type { Inquiry, Plan } from './inquiry.ts';
 import { concludeAtCap, concludeInProse, markUnbacked } from './model/conclusion.ts';
@@ -97,6 +97,8 @@ async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Prom
   const [invented] = vault.unknownTokens(program);
   if (invented) return fault(new OpsError(`${invented} stands for no known value.`, { code: 'token_unknown' }));
 
+  if (inquiry.intent === 'write' && program.includes(REMOVED)) throw secretInChange();
+
   inquiry.progress(RUNNING);
   const code = vault.restoreCode(program);
   const { ending, gate, plan, answerFor } = await runProgram(inquiry, newProgram(inquiry, code));
@@ -137,4 +139,13 @@ const noSource = (): OpsError =>
       ko: '연결되어 있고 권한이 부여된 소스가 없습니다. 관리자에게 문의하세요.',
     },
     { code: 'no_source', failure: 'refused' },
+  );
+
+const secretInChange = (): OpsError =>
+  new OpsError(
+    {
+      en: 'A value in that request looks like a secret, so the model was not shown it. Nothing was changed. Ask in a form that needs no model (see "help"), or send a program.',
+      ko: '요청에 비밀 값으로 보이는 내용이 있어 모델에 전달하지 않았습니다. 아무것도 변경하지 않았습니다. 모델이 필요 없는 형식("도움말" 참고)으로 요청하거나 프로그램을 보내 주세요.',
+    },
+    { code: 'secret_in_change', failure: 'refused' },
   );

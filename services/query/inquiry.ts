@@ -131,7 +131,7 @@ export async function attend(
     const basis = body.data === undefined ? undefined : inquiry.basisLines();
     await service.reply(request, { ...inquiry.basis, ...body, evidence: { ...evidence, basis } });
   }
-  await Promise.all([conclude(), inquiry.trail.flush()]);
+  await Promise.all([conclude(), inquiry.trail.flush('soon')]);
 }
 
 function openInquiry(

@@ -49,7 +49,9 @@ export async function runProgram(inquiry: Inquiry, program: Program): Promise<Pr
   ]);
 
   const journal = openJournal(program.journal, gate.isPaused);
-  const functions = Object.fromEntries([...Object.entries(globals.functions), ...team].map(([name, call]) => [name, journal.wrap(name, call)]));
+  const functions = Object.fromEntries(
+    [...Object.entries(globals.functions), ...team].map(([name, call]) => [name, journal.wrap(name, call)]),
+  );
   const ending = await sandbox.run({ ...program, functions, constants, signal });
   const { entries, steps, diverged } = journal.close();
   ended.abort(new Pause());

@@ -8,10 +8,18 @@ import type { Globals } from './globals.ts';
 import type { Inquiry } from './inquiry.ts';
 
 /** Runs a team's recipe in a sandbox of its own, behind the caller's gate. Its parameters are data, never code. */
-export async function runTeamRecipe({ sandbox, request }: Inquiry, recipe: TeamRecipe, given: unknown, globals: Globals, signal: AbortSignal): Promise<unknown> {
+export async function runTeamRecipe(
+  { sandbox, request }: Inquiry,
+  recipe: TeamRecipe,
+  given: unknown,
+  globals: Globals,
+  signal: AbortSignal,
+): Promise<unknown> {
   const params = paramsSchema(recipe).safeParse(given ?? {});
   if (!params.success) {
-    throw new OpsError(`Bad parameters for ${recipe.name}: ${z.prettifyError(params.error)}`, { code: 'recipe_params' });
+    throw new OpsError(`Bad parameters for ${recipe.name}: ${z.prettifyError(params.error)}`, {
+      code: 'recipe_params',
+    });
   }
   const ending = await sandbox.run({
     code: recipe.program,
@@ -36,4 +44,7 @@ function readOnly(call: HostFunction): HostFunction {
 }
 
 const cannotWrite = (): OpsError =>
-  new OpsError({ en: 'A team recipe can only read.', ko: '팀 레시피는 조회만 할 수 있습니다.' }, { code: 'change_refused', failure: 'refused' });
+  new OpsError(
+    { en: 'A team recipe can only read.', ko: '팀 레시피는 조회만 할 수 있습니다.' },
+    { code: 'change_refused', failure: 'refused' },
+  );

@@ -22,8 +22,9 @@ export function requestRoutes(scope: FastifyInstance, api: Api): void {
     const { text, code = '', conversation, timezone } = Body.parse(request.body);
     const opening = openingOf(key, conversation);
     const input = text === undefined ? { code } : { text: text.trim() };
-    await api.intake.submit({ ...opening, timezone: timezone ?? undefined, input });
-    return settled(api, key, opening.id);
+    const submitted = api.intake.submit({ ...opening, timezone: timezone ?? undefined, input }, 'soon');
+    const result = settled(api, key, opening.id);
+    return Promise.race([result, submitted.then(() => result)]);
   });
 
   scope.get<{ Params: { id: string } }>('/requests/:id', async (request) =>

@@ -5,7 +5,13 @@ import { callerOf, HttpError, openingOf, realmOf } from './caller.ts';
 import type { Api } from './server.ts';
 import { NO_SUCH_REQUEST } from './viewing.ts';
 
-const Feedback = z.strictObject({ rating: z.string().trim().toLowerCase().pipe(z.enum(['up', 'down'])) });
+const Feedback = z.strictObject({
+  rating: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .pipe(z.enum(['up', 'down'])),
+});
 const Saving = z.strictObject({ request: z.string(), name: z.string(), phrase: z.string().optional() });
 
 export function reviewRoutes(scope: FastifyInstance, { results, reviews }: Api): void {

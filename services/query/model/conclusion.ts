@@ -21,7 +21,13 @@ const UNCONCLUDED = {
 };
 
 /** A reply with no code: a question back, or the model's own words about what it saw. */
-export function concludeInProse(inquiry: Inquiry, text: string, messages: Message[], observed: boolean, vault: Vault): ReplyBody {
+export function concludeInProse(
+  inquiry: Inquiry,
+  text: string,
+  messages: Message[],
+  observed: boolean,
+  vault: Vault,
+): ReplyBody {
   // Every surface shows plain text, where Markdown's marks would only be noise.
   const plain = vault.restore(text).replaceAll(/\*\*(.+?)\*\*|`([^`\n]+)`/g, '$1$2');
   if (!observed && /[?？]/.test(text)) return { status: 'clarify', answer: prose(plain) };
@@ -45,7 +51,10 @@ function formatted(text: string, basis: string[], language: Language): Answer {
   const { headline, paragraphs = [] } = prose(finding.replace(DIAGNOSIS, '').trim() || cause);
   if (cause === '') return { headline, paragraphs: [...paragraphs, basis.join('\n')].filter(Boolean) };
   const labels = { en: ['Diagnosis', 'Likely cause'], ko: ['진단 결과', '추정 원인'] }[language];
-  return { headline: `${labels[0]}: ${headline}`, paragraphs: [...paragraphs, basis.join('\n'), `${labels[1]}: ${cause}`].filter(Boolean) };
+  return {
+    headline: `${labels[0]}: ${headline}`,
+    paragraphs: [...paragraphs, basis.join('\n'), `${labels[1]}: ${cause}`].filter(Boolean),
+  };
 }
 
 /** At a cap: what was last seen, shown by the host, and a request for a narrower question. */

@@ -4,7 +4,8 @@ import { emptyEvidence } from '#libs/answer';
 import { createVault } from '#libs/pii';
 import { observationOf } from './observation.ts';
 
-const observe = (value, notices = []) => observationOf(value, { ...emptyEvidence(''), notices }, createVault(randomBytes(32), 'c'));
+const observe = (value, notices = []) =>
+  observationOf(value, { ...emptyEvidence(''), notices }, createVault(randomBytes(32), 'c'));
 
 test('a small value arrives whole, with what the host noticed', () => {
   expect(observe({ total: 3 }, ['A zone failed.'])).toBe('Observed: {"total":3}\nNotice: A zone failed.');

@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto';
+import type { AuditEvent, Origin, Request } from '#libs/messages';
+import type { Vault } from '#libs/pii';
+import type { Courier } from './courier.ts';
+
+/** What one service has to tell the audit log about one request. */
+export interface Trail {
+  /** A `step` that happens once per request is stored once, however often its message is redelivered. */
+  add(kind: AuditEvent['kind'], detail: Record<string, unknown>, step?: string): void;
+  /** Publishes what was added. Await it before acknowledging the work that it describes; `soon` if nobody waits on that. */
+  flush(pace?: 'now' | 'soon'): Promise<void>;
+}
+
+/** Whose doing the events are. */
+export type Subject = Pick<Request, 'id' | 'asker' | 'origin' | 'conversation'>;
+
+export function openTrail(courier: Courier, service: string, vault: Vault, { id, asker, origin }: Subject): Trail {
+  const place = placeOf(origin);
+  const events: AuditEvent[] = [];
+
+  return {
+    add(kind, detail, step) {
+      events.push({
+        id: step === undefined ? randomUUID() : `${id}:${kind}:${step}`,
+        at: new Date().toISOString(),
+        service,
+        kind,
+        requestId: id,
+        actor: asker.id,
+        place,
+        detail: scrub(detail, vault),
+      });
+    },
+    async flush(pace = 'now') {
+      if (events.length > 0) await courier(events.splice(0), pace);
+    },
+  };
+}
+
+function placeOf(origin: Origin): string {
+  if (origin.surface === 'slack') return `slack:${origin.channel}`;
+  return origin.surface === 'mcp' ? `mcp:${origin.agent}` : origin.surface;
+}
+
+/** Tokenizes an event's detail. An address in a change's `diff` is infrastructure, not a person, and stays exact. */
+export function scrub({ diff, ...rest }: AuditEvent['detail'], vault: Vault): AuditEvent['detail'] {
+  const detail = vault.tokenizeValue(rest);
+  return diff === undefined ? detail : { ...detail, diff: vault.tokenizeValue(diff, 'IP') };
+}
