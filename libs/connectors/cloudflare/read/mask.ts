@@ -60,5 +60,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 function mapValues(record: Record<string, unknown>, map: (value: unknown, key: string) => unknown): object {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
+  const mapped = { ...record };
+  for (const name in mapped) mapped[name] = map(mapped[name], name);
+  return mapped;
 }

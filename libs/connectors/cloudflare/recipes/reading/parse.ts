@@ -3,7 +3,7 @@ import { OpsError } from '#libs/errors';
 
 /** A field that an answer can do without: absent, null or of another type, it reads as null. */
 export function lenient<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
-  return schema.nullable().catch(null);
+  return schema.nullable().default(null).catch(null);
 }
 
 export const Text = lenient(z.string());
