@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,6 +7,7 @@ import { connectBus, type Bus } from '#libs/bus';
 import { deriveKey } from '#libs/keys';
 import { createLogger } from '#libs/log';
 import { connectRedis } from '#libs/redis';
+import { createCourier } from '#libs/trail';
 import { openKeeper } from '../services/audit/keeper.ts';
 import { locate, type Location } from '../services/audit/record/database.ts';
 import { eventsOf, requestId } from './audit-events.ts';
@@ -119,17 +119,18 @@ async function reads(audit: AuditClient, requests: number, now: number, stored: 
 
 async function writes(audit: AuditClient, bus: Bus, first: number, now: number): Promise<Figures> {
   let [next, published] = [first, 0];
-  async function publish(): Promise<void> {
+  const courier = createCourier(bus);
+  async function publish(pace: 'now' | 'soon'): Promise<void> {
     const events = eventsOf(next++, now + 1_000);
     published += events.length;
-    await bus.publish('events', randomUUID(), events);
+    await courier(events, pace);
   }
   async function allStored(): Promise<void> {
     const query = 'sum(count_over_time({app="opsgate", service!="audit"} | drop __error__ [1s]))';
     const sample = (): Promise<{ value: number }[]> => audit.instant(query, iso(now + 1_900));
     while (((await sample())[0]?.value ?? 0) < published) await sleep(Math.min(100, (next - first) / 20));
   }
-  const oneWrite = (): Promise<void> => publish().then(allStored);
+  const oneWrite = (): Promise<void> => publish('now').then(allStored);
 
   const idle = await medianMs(oneWrite);
   let scanning = true;
@@ -143,7 +144,7 @@ async function writes(audit: AuditClient, bus: Bus, first: number, now: number):
 
   const before = published;
   const burst = Array.from({ length: BURST_REQUESTS });
-  const burstMs = await msOf(() => pMap(burst, publish, { concurrency: 64 }).then(allStored));
+  const burstMs = await msOf(() => pMap(burst, () => publish('soon'), { concurrency: 256 }).then(allStored));
   return {
     'publish to readable': { value: idle, unit: 'ms' },
     'publish to readable, during a long scan': { value: busy, unit: 'ms' },
