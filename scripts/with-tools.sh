@@ -49,5 +49,6 @@ set_up() {
   fi
 }
 
-set_up >&2 </dev/null
+# Commands started together take turns, or each would reinstall under the others.
+{ ! has flock || flock 9; set_up; } >&2 </dev/null 9<"${BASH_SOURCE[0]}"
 exec "$@"
