@@ -42,6 +42,10 @@ test('a file reads the same as Windows saves it and in any case', () => {
   expect(read(typed)).toEqual(read(FULL));
 });
 
+test('a file reads the same with old line ends, or copied from a web page', () => {
+  expect(read(`version: "1"\n${FULL}`.replaceAll('\n', '\r').replaceAll(' ', '\u00A0'))).toEqual(read(FULL));
+});
+
 test.each([
   ['timezone: UTC\napproval:\n  tll: 5m', ':3: approval.tll: Unknown key. Did you mean ttl?'],
   ['approval:\n  ttl: 300', ':2: approval.ttl: Use a duration with its unit'],

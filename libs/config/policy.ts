@@ -24,7 +24,7 @@ const duration = z
 
 /** `opsgate.yaml`, less the section that each source adds. */
 export const Policy = z.strictObject({
-  version: z.literal(1).default(1),
+  version: z.coerce.number().pipe(z.literal(1)).default(1),
   timezone: z.string().trim().refine(isTimezone, 'Use an IANA time zone such as Asia/Seoul').default('UTC'),
   defaultZone: z.string().trim().toLowerCase().optional(),
   /** These take no change, whoever approves. */

@@ -25,7 +25,8 @@ export function readText(file: string): string {
   if (stats.size > MAX_FILE_BYTES) throw fileFault(`${file} is larger than 1 MB.`);
   const text = new TextDecoder().decode(readFileSync(file));
   if (/[\0\uFFFD]/.test(text)) throw fileFault(`${file} is not UTF-8 text. Save it as UTF-8.`);
-  return text;
+  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+  return text.replaceAll(/\r\n?/g, '\n').replaceAll('\u00A0', ' ');
 }
 
 /** Every fault is reported with its file, line and key. */

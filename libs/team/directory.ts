@@ -24,7 +24,7 @@ const placeholdersOf = (phrase: string): string[] => [...phrase.matchAll(/\{(\w*
 
 const RecipeFile = z
   .strictObject({
-    version: z.literal(1).default(1),
+    version: z.coerce.number().pipe(z.literal(1)).default(1),
     name: NAME,
     description: z.union(
       [
@@ -80,7 +80,7 @@ export function readTeam({ OPSGATE_TEAM_DIR: given }: Environment): Team {
 }
 
 function readNotes(files: string[]): string {
-  const notes = files.map((file) => readText(file).replaceAll(/\r\n?/g, '\n').trim()).join('\n\n');
+  const notes = files.map((file) => readText(file).trim()).join('\n\n');
   const bytes = Buffer.byteLength(notes);
   if (bytes <= MAX_NOTES_BYTES) return notes;
   throw fileFault(
