@@ -1,5 +1,4 @@
-const isFields = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+import { isRecord } from '#libs/json';
 
 /** Characters that show as nothing, or turn text around, are spelt out: the approver must see what is sent. */
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
@@ -11,7 +10,7 @@ function shown(value: unknown): string {
 
 function fieldLines(value: unknown, path: string): string[] {
   if (value === undefined || (value === null && path === '')) return [];
-  if (isFields(value) && Object.keys(value).length > 0) {
+  if (isRecord(value) && Object.keys(value).length > 0) {
     return Object.entries(value).flatMap(([key, item]) =>
       fieldLines(item, path ? `${path}.${shown(key)}` : shown(key)),
     );

@@ -3,5 +3,5 @@ export { createModels } from './models.ts';
 export type { Completion, CompletionRequest, Models, ModelsOptions } from './models.ts';
 export type { Message } from './endpoint.ts';
 export { extractJson, extractProgram } from './reply.ts';
-export { MODEL_VARIABLES, readModelSettings } from './settings.ts';
+export { readModelSettings } from './settings.ts';
 export type { ModelSettings } from './settings.ts';

@@ -51,8 +51,6 @@ const Variables = z.object({
 });
 const SUFFIXES = Object.keys(Variables.shape);
 
-export const MODEL_VARIABLES: string[] = PREFIXES.flatMap((prefix) => SUFFIXES.map((suffix) => prefix + suffix));
-
 type Environment = Record<string, string | undefined>;
 
 /** Undefined when no model is configured. Throws when one is only partly configured. */

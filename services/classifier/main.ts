@@ -8,7 +8,8 @@ import { classifyByRules } from './by-rules.ts';
 
 export async function start(service: Service): Promise<Running> {
   const shelf = openShelf(service.redis, service.key('team'), readTeam(service.env).recipes);
-  let built = { from: await shelf.recipes(), matcher: createMatcher(catalogs, await shelf.recipes()) };
+  const atStart = await shelf.recipes();
+  let built = { from: atStart, matcher: createMatcher(catalogs, atStart) };
 
   async function currentMatcher(): Promise<Matcher> {
     const recipes = await shelf.recipes();

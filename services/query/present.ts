@@ -1,4 +1,5 @@
 import { formatCell, type Answer, type Cell, type Column, type Table } from '#libs/answer';
+import { isRecord } from '#libs/json';
 import { counted, type Locale } from '#libs/language';
 
 const MAX_HEADLINE_CHARS = 300;
@@ -18,9 +19,6 @@ const NO = { en: 'no', ko: '아니요' };
 
 type Fields = Record<string, unknown>;
 
-const isFields = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** Shows whatever a program returned. Figures pass from the source to the reader through this code alone. */
 export function present(value: unknown, locale: Locale): Answer {
   const { language } = locale;
@@ -31,7 +29,7 @@ export function present(value: unknown, locale: Locale): Answer {
   }
   if (typeof value === 'string') return prose(value);
   if (Array.isArray(value)) return { headline: rowCount(value.length, locale), tables: [listTable(value, locale)] };
-  if (!isFields(value)) return { headline: formatCell(cellOf(value, locale), 'count', locale.timezone) };
+  if (!isRecord(value)) return { headline: formatCell(cellOf(value, locale), 'count', locale.timezone) };
 
   const { headline, ...rest } = value;
   const lead = typeof headline === 'string' && headline.trim() !== '' ? prose(headline) : undefined;
@@ -59,13 +57,13 @@ type Parts = Required<Pick<Answer, 'facts' | 'tables'>>;
 function collect(fields: Fields, path: string[], parts: Parts, locale: Locale): void {
   const entries = Object.entries(fields);
   const values = entries.map(([, value]) => value);
-  const alike = values.every(isFields) || values.every((value) => typeof value !== 'object');
+  const alike = values.every(isRecord) || values.every((value) => typeof value !== 'object');
   if (entries.length > MAX_FACTS && alike) {
     const unit = UNIT.exec(spelt(path.at(-1) ?? ''))?.[0] ?? '';
     const [keyLabel, valueLabel] = { en: ['item', 'value'], ko: ['항목', '값'] }[locale.language];
     const rows = entries.map(([key, value]) => ({
       [String(keyLabel)]: key,
-      ...(isFields(value) ? value : { [valueLabel + unit]: value }),
+      ...(isRecord(value) ? value : { [valueLabel + unit]: value }),
     }));
     // Keys that name their own units cannot share a column.
     if (!entries.some(([key]) => UNIT.test(spelt(key)))) {
@@ -77,9 +75,9 @@ function collect(fields: Fields, path: string[], parts: Parts, locale: Locale): 
   for (const [key, value] of entries) {
     const here = [...path, key];
     const label = labelOf(here);
-    if (isFields(value) && Object.keys(value).length > 0 && here.length < MAX_DEPTH)
+    if (isRecord(value) && Object.keys(value).length > 0 && here.length < MAX_DEPTH)
       collect(value, here, parts, locale);
-    else if (Array.isArray(value) && (value.length > MAX_FACTS || value.some(isFields))) {
+    else if (Array.isArray(value) && (value.length > MAX_FACTS || value.some(isRecord))) {
       const table = listTable(value, locale, key);
       parts.tables.push({ ...table, title: table.columns[0]?.label === label ? undefined : label });
     } else {
@@ -92,7 +90,7 @@ function collect(fields: Fields, path: string[], parts: Parts, locale: Locale): 
 
 function listTable(list: unknown[], locale: Locale, name?: string): Table {
   const valueKey = name ?? { en: 'value', ko: '값' }[locale.language];
-  const rows = list.map((row) => flatten(isFields(row) ? row : { [valueKey]: row }, locale));
+  const rows = list.map((row) => flatten(isRecord(row) ? row : { [valueKey]: row }, locale));
   const keys = [...new Set(rows.flatMap((row) => [...row.keys()]))];
   if (keys.length > MAX_COLUMNS) {
     return { columns: [{ label: valueKey, kind: 'text' }], rows: list.map((row) => [cellOf(row, locale)]) };
@@ -112,7 +110,7 @@ function listTable(list: unknown[], locale: Locale, name?: string): Table {
 function flatten(fields: Fields, locale: Locale, prefix = '', depth = 1): Map<string, Cell> {
   return new Map(
     Object.entries(fields).flatMap(([key, value]): [string, Cell][] =>
-      isFields(value) && depth < MAX_DEPTH
+      isRecord(value) && depth < MAX_DEPTH
         ? [...flatten(value, locale, prefix + key + NESTING, depth + 1)]
         : [[prefix + key, cellOf(value, locale)]],
     ),
@@ -123,8 +121,8 @@ function cellOf(value: unknown, locale: Locale): Cell {
   if (typeof value === 'string' || typeof value === 'number') return value;
   if (typeof value === 'boolean') return (value ? YES : NO)[locale.language];
   if (Array.isArray(value))
-    return value.map((item) => cellOf(item, locale) ?? '–').join(value.some(isFields) ? '; ' : ', ');
-  if (!isFields(value)) return null;
+    return value.map((item) => cellOf(item, locale) ?? '–').join(value.some(isRecord) ? '; ' : ', ');
+  if (!isRecord(value)) return null;
   return Object.entries(value)
     .map(([key, item]) => `${key}: ${cellOf(item, locale) ?? '–'}`)
     .join(', ');

@@ -1,8 +1,8 @@
 import { DateTime } from 'luxon';
+import { isRecord } from '#libs/json';
 import type { Run } from '#libs/source';
 import { markUnsettled } from '../catalog/caveats.ts';
 import type { Dataset, GraphqlRead } from '../catalog/rules/index.ts';
-import { isRecord } from './mask.ts';
 import { NOTICES } from './notices.ts';
 
 /** Nobody reads a longer ranking: a larger limit is an attempt to get every row. */

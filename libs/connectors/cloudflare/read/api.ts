@@ -1,3 +1,4 @@
+import { isRecord } from '#libs/json';
 import type { ReaderOptions, Run, Verdict } from '#libs/source';
 import type { Account, CloudflareApi, ReadOptions } from '../catalog/api.ts';
 import { hostOf } from '../catalog/host.ts';
@@ -8,7 +9,6 @@ import { recordWindows } from './analytics.ts';
 import { connect, NOTICEABLE_WAIT_MS, SOURCE, type Connection } from './connection.ts';
 import { createDirectory, type Directory } from './directory.ts';
 import { connectionOf } from './instances.ts';
-import { isRecord } from './mask.ts';
 import { NOTICES } from './notices.ts';
 import { readList, SMALLEST_PAGE } from './paging.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
-import { isRecord } from './mask.ts';
+import { isRecord } from '#libs/json';
 
 const MAX_FIELDS = 100;
 const Fields = z.array(z.string().trim().min(1).max(200)).min(1).max(MAX_FIELDS).nullish();

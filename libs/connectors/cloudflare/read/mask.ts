@@ -1,3 +1,5 @@
+import { isRecord } from '#libs/json';
+
 export const MASK = '[hidden]';
 
 const SECRET_FIELD = /(?:secret|password|token|psk|credentials?|(?:private|api|access|secret|custom)_?key)$/i;
@@ -53,10 +55,6 @@ function maskText(text: string, key: string): string {
   } catch {
     return text;
   }
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function mapValues(record: Record<string, unknown>, map: (value: unknown, key: string) => unknown): object {

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { OpsError } from '#libs/errors';
+import { isRecord } from '#libs/json';
 import type { Phrase } from '#libs/language';
 import type { Run, Verdict } from '#libs/source';
 import { classify, type Read, type RestRead } from '../catalog/rules/index.ts';
 import type { Connection } from './connection.ts';
 import type { Envelope } from './envelope.ts';
-import { isRecord } from './mask.ts';
 import { NOTICES } from './notices.ts';
 
 const MAX_PAGES = 200;

@@ -1,4 +1,4 @@
-import { isRecord } from './mask.ts';
+import { isRecord } from '#libs/json';
 
 /** In these objects the keys are the account's own data, not Cloudflare's field names. */
 const KEYED_BY_DATA = /^(?:headers?|env_vars|metadata|\w*Value(?:Json)?|request|response)$/;

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '#libs/json';
 import type { Step } from '#libs/messages';
 import { SEND_TIMEOUT_MS, type Inspection, type Operation } from '#libs/source';
 import { defined } from '../catalog/actions/definition.ts';
-import { isRecord, maskSecrets } from '../read/mask.ts';
+import { maskSecrets } from '../read/mask.ts';
 import { earlierOf, Memo, type Finding, type Procedure, type Thing } from './procedure.ts';
 import { CLOCK_SKEW_MS, isAsMarked, markOf, receiptOf, responseOf } from './receipt.ts';
 import type { Sender } from './sender.ts';

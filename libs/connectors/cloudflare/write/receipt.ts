@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
 import { z } from 'zod';
+import { isRecord } from '#libs/json';
 import type { Receipt } from '#libs/source';
 import { success } from '../read/envelope.ts';
-import { isRecord, maskSecrets } from '../read/mask.ts';
+import { maskSecrets } from '../read/mask.ts';
 import { Mark, type Thing } from './procedure.ts';
 
 /** How far Cloudflare's clock and ours may differ. */

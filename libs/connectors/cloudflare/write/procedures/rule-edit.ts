@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { isRecord } from '#libs/json';
 import { without, type Fields } from '../../catalog/actions/definition.ts';
-import { isRecord, MASK, maskSecrets } from '../../read/mask.ts';
+import { MASK, maskSecrets } from '../../read/mask.ts';
 import { cannot } from '../procedure.ts';
 
 /** Each holds one of several alternatives, which cannot be merged. */
