@@ -6,6 +6,7 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },
-    exclude: ['**/node_modules', '.tools'],
+    exclude: ['**/node_modules', '.tools', 'dist'],
+    globalSetup: 'test/support/bundle.ts',
   },
 });

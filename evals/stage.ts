@@ -5,15 +5,15 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import { stringify } from 'yaml';
 import { GAME_POLICY, startCloudflare, startGame, type DemoCloudflare, type DemoGame } from '#demo';
 import type { Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import { prepareRedis } from '#libs/local-servers';
+import { shipped } from '#libs/shipped';
 import { connectClient, type Client } from '../cli/client.ts';
 
-const MAIN = fileURLToPath(new URL('../cli/main.ts', import.meta.url));
+const MAIN = shipped('cli/main.ts');
 
 /** More than one page of zones, and few enough that a right list is shown whole. */
 const ZONES = 60;

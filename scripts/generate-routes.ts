@@ -145,7 +145,6 @@ const routes = readRoutes.flatMap(({ template }) => methods.get(shapeOf(template
 const catalog: RouteCatalog = { version: 1, routes };
 
 // Renamed into place, so a service that is starting never reads half of it.
-const target = fileURLToPath(ROUTE_CATALOG_FILE);
-const draft = target.replace('.generated', `.${process.pid}.generated`);
+const draft = ROUTE_CATALOG_FILE.replace('.generated', `.${process.pid}.generated`);
 writeFileSync(draft, JSON.stringify(catalog));
-renameSync(draft, target);
+renameSync(draft, ROUTE_CATALOG_FILE);

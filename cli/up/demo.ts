@@ -8,12 +8,13 @@ import { z } from 'zod';
 import { readYaml, variablesOf, type Environment, type Policy, type Settings } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { prepareRedis } from '#libs/local-servers';
+import { commandName, shipped } from '#libs/shipped';
 import { GAME_POLICY, GAME_SOURCES } from '../../demo/game/settings.ts';
 import { gameMcpPolicy } from '../../demo/mcp/settings.ts';
 import { connectClient } from '../client.ts';
 import { forkReady, supervise, type Supervised } from './supervisor.ts';
 
-const DEMO = new URL('../../demo/main.ts', import.meta.url);
+const DEMO = shipped('demo/main.ts');
 const BANNER = 'Demo data from a simulated Cloudflare account and game (데모 데이터)';
 const SAMPLE = 'cache savings for example.com over the last 6 hours';
 
@@ -91,18 +92,19 @@ async function writeDemoPolicy(settings: Settings, { slack, grants }: Policy, ga
 
 export async function showSample(env: Environment): Promise<void> {
   const { text } = await connectClient(env).settle('/requests', { text: SAMPLE });
+  const opsgate = commandName();
   console.log(`
 > ${SAMPLE}
 
 ${text}
 
 In another terminal, try:
-  bin/opsgate ask "list zones"
-  bin/opsgate ask "example.org DNS 레코드 보여줘"
-  bin/opsgate ask "room A4BX"
-  bin/opsgate ask "runbook for a stuck room"
-  bin/opsgate ask "create an R2 bucket named my-first-bucket"
-  bin/opsgate ask help
+  ${opsgate} ask "list zones"
+  ${opsgate} ask "example.org DNS 레코드 보여줘"
+  ${opsgate} ask "room A4BX"
+  ${opsgate} ask "runbook for a stuck room"
+  ${opsgate} ask "create an R2 bucket named my-first-bucket"
+  ${opsgate} ask help
 
 To use your own account, put CLOUDFLARE_READ_TOKEN in .env and start again. Ctrl-C stops everything.`);
 }

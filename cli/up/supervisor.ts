@@ -53,7 +53,7 @@ async function exitOf(child: ChildProcess): Promise<void> {
 /** Starts a Node program that says over IPC when it is ready, and exits when that channel closes. Its output goes to stderr. */
 export function forkReady(
   name: string,
-  script: URL,
+  script: string,
   args: string[],
   env: Environment,
 ): Promise<[ChildProcess, unknown]> {

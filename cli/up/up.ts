@@ -5,6 +5,7 @@ import { catalogs } from '#libs/connectors';
 import { readModelSettings } from '#libs/llm';
 import { prepareNats, prepareRedis } from '#libs/local-servers';
 import { environmentFor, SERVICES } from '#libs/service';
+import { shipped } from '#libs/shipped';
 import { readTeam } from '#libs/team';
 import { urlOf } from '../data-directory.ts';
 import { printSignInLink } from '../sign-in.ts';
@@ -12,7 +13,7 @@ import { claimDataDirectory } from './claim.ts';
 import { showSample, startDemo } from './demo.ts';
 import { forkReady, supervise, type Supervised } from './supervisor.ts';
 
-const MAIN = new URL('../main.ts', import.meta.url);
+const MAIN = shipped('cli/main.ts');
 
 export async function up(given: Environment, options: { demo?: boolean }): Promise<void> {
   const settings = readSettings(given);

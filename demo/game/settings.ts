@@ -1,4 +1,4 @@
-import { fileURLToPath } from 'node:url';
+import { shipped } from '#libs/shipped';
 
 export const TENANT = 'game';
 export const SQL_TIMEOUT_SECONDS = 10;
@@ -54,7 +54,7 @@ export function gameVariables({
     STREAMS_REDIS_URL: streamsUrl,
     MCP_READ_TOKEN_GAME: secret,
     MCP_WRITE_TOKEN_GAME: writeSecret,
-    RUNBOOKS_DIR: fileURLToPath(new URL('../runbooks', import.meta.url)),
-    OPSGATE_TEAM_DIR: fileURLToPath(new URL('../team', import.meta.url)),
+    RUNBOOKS_DIR: shipped('demo/runbooks'),
+    OPSGATE_TEAM_DIR: shipped('demo/team'),
   };
 }

@@ -1,14 +1,13 @@
 import { fork, type ChildProcess } from 'node:child_process';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Logger } from '#libs/log';
+import { BUNDLE, shipped } from '#libs/shipped';
 import { READY, Report, type Order, type Turn } from './protocol.ts';
 
-const ROOT = join(import.meta.dirname, '../..');
 /** Where the packages really are, which a link or a hoisted install puts outside the root. */
 const PACKAGES = fileURLToPath(import.meta.resolve('quickjs-wasi')).replace(/(?<=\/node_modules)\/.*/, '');
 /** Code alone. The root itself is left out: it holds `.env` and the data directory. */
-const READABLE = new Set([...['libs', 'node_modules', 'package.json'].map((path) => join(ROOT, path)), PACKAGES]);
+const READABLE = new Set([BUNDLE ?? shipped('libs'), shipped('node_modules'), shipped('package.json'), PACKAGES]);
 
 const START_MS = 30_000;
 /** The engine cannot be interrupted inside one built-in call, so this long past the CPU limit the child is killed. */
@@ -49,7 +48,7 @@ export class Child {
   constructor(memoryBytes: number, log: Logger, onChange: () => void) {
     this.#log = log;
     this.#onChange = onChange;
-    this.#process = fork(join(import.meta.dirname, 'runner/main.ts'), [String(memoryBytes)], {
+    this.#process = fork(shipped('libs/sandbox/runner/main.ts'), [String(memoryBytes)], {
       execArgv: [
         '--permission',
         '--expose-gc',

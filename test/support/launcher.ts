@@ -1,17 +1,18 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
-
-const MAIN = fileURLToPath(new URL('../../cli/main.ts', import.meta.url));
+import { bundledMain } from './bundle.ts';
 
 export interface Place {
   cwd: string;
   env?: Record<string, string | undefined>;
+  /** An `opsgate` executable to run, in place of this run's own bundle. */
+  program?: string;
 }
 
-function spawnOpsgate(args: string[], { cwd, env }: Place) {
-  return spawn(process.execPath, [MAIN, ...args], { cwd, env: { PATH: process.env.PATH, ...env } });
+function spawnOpsgate(args: string[], { cwd, env, program }: Place) {
+  const options = { cwd, env: { PATH: process.env.PATH, ...env } };
+  return program ? spawn(program, args, options) : spawn(process.execPath, [bundledMain(), ...args], options);
 }
 
 /** Runs one command to its end. */

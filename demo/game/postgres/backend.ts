@@ -3,13 +3,14 @@ import { on } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { PGlite } from '@electric-sql/pglite';
 import { dataDir } from '@electric-sql/pglite-prepopulatedfs';
+import { shipped } from '#libs/shipped';
 
 process.once('disconnect', () => process.exit());
 const messages = on(process, 'message');
 const database = await PGlite.create({ loadDataDir: await dataDir() });
 
 async function load(tables: object): Promise<Uint8Array> {
-  await database.exec(await readFile(new URL('schema.sql', import.meta.url), 'utf8'));
+  await database.exec(await readFile(shipped('demo/game/postgres/schema.sql'), 'utf8'));
   for (const [table, rows] of Object.entries(tables)) {
     await database.query(`INSERT INTO ${table} SELECT * FROM json_populate_recordset(NULL::${table}, $1)`, [rows]);
   }

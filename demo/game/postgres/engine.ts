@@ -1,9 +1,10 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import PQueue from 'p-queue';
+import { shipped } from '#libs/shipped';
 import type { Tables } from '../story/tables.ts';
 
-const BACKEND = new URL('backend.ts', import.meta.url);
+const BACKEND = shipped('demo/game/postgres/backend.ts');
 const LOAD_TIMEOUT_MS = 60_000;
 /** PGlite takes some 400 MB, which only the end of its process gives back. */
 const IDLE_MS = 5 * 60_000;

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { stripTypeScriptTypes } from 'node:module';
 import { EvalFlags, MAX_STACK_SIZE, QuickJS, JSValueHandle, type QuickJSOptions } from 'quickjs-wasi';
+import { shipped } from '#libs/shipped';
 import type { Host } from '../guest/host.ts';
 import type * as Guest from '../guest/main.ts';
 import { BUILTIN_NAMES } from './builtins.ts';
@@ -83,7 +84,9 @@ export async function createEngine(memoryLimit: number): Promise<{ instantiate()
 }
 
 function readGuestModule(name: string): string {
-  return stripTypeScriptTypes(readFileSync(new URL(`../guest/${name}`, import.meta.url), 'utf8'));
+  const path = shipped(`libs/sandbox/guest/${name}`);
+  const code = readFileSync(path, 'utf8');
+  return path.endsWith('.ts') ? stripTypeScriptTypes(code) : code;
 }
 
 /** An instance is made before its run is known, so each hook is looked up when it is needed. */

@@ -1,5 +1,6 @@
 import { Piscina } from 'piscina';
 import type { LokiCall, LokiReply } from '#libs/logql';
+import { shipped } from '#libs/shipped';
 import type { Location } from '../record/database.ts';
 
 const DEADLINE_MS = 30_000;
@@ -16,7 +17,7 @@ export interface Readers {
 
 export function startReaders(location: Location): Readers {
   const pool = new Piscina<{ location: Location; call: LokiCall }, LokiReply>({
-    filename: new URL('worker.ts', import.meta.url).href,
+    filename: shipped('services/audit/reading/worker.ts'),
     name: 'answer',
     minThreads: 0,
     maxThreads: THREADS,

@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { FastifyInstance } from 'fastify';
-
-const BUILT = new URL('../../../console/dist/', import.meta.url);
+import { shipped } from '#libs/shipped';
 
 const FILES = [
   { url: '/', name: 'index.html', type: 'text/html' },
@@ -36,7 +35,7 @@ export const HEADERS = {
 export function pageRoutes(scope: FastifyInstance): void {
   for (const { url, name, type } of FILES) {
     scope.get(url, (_, reply) =>
-      readFile(new URL(name, BUILT)).then(
+      readFile(shipped(`console/dist/${name}`)).then(
         (content) => reply.type(`${type}; charset=utf-8`).send(content),
         () => reply.code(503).send('The console is not built. Run scripts/build-console.sh.'),
       ),

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { shipped } from '#libs/shipped';
 
 /** Written by `scripts/generate-routes.ts` from the installed `cloudflare` package. */
-export const ROUTE_CATALOG_FILE = new URL('routes.generated.json', import.meta.url);
+export const ROUTE_CATALOG_FILE = shipped('libs/connectors/cloudflare/catalog/routes.generated.json');
 
 const RouteEntry = z.object({
   method: z.literal('GET'),
