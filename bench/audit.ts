@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { createAuditClient, type AuditClient } from '#libs/audit-client';
-import { connectBus, type Bus } from '#libs/bus';
-import { deriveKey } from '#libs/keys';
+import { connectNats, openBus, type Bus } from '#libs/bus';
+import { createSealer, deriveKey } from '#libs/keys';
 import { createLogger } from '#libs/log';
 import { connectRedis } from '#libs/redis';
 import { createCourier } from '#libs/trail';
@@ -40,12 +40,8 @@ export function benchAudit(events = 10_000_000): Promise<Figures> {
 
     const audit = createAuditClient({ url: system.auditUrl, key: system.adminKey });
     const redis = connectRedis(system.redis.url, log);
-    const bus = await connectBus({
-      url: system.nats.url,
-      key: deriveKey(system.env.OPSGATE_SECRET, 'bus'),
-      redis,
-      log,
-    });
+    const sealer = createSealer(deriveKey(system.env.OPSGATE_SECRET, 'bus'));
+    const bus = openBus({ connection: await connectNats(system.env, 'setup'), sealer, redis, log });
     try {
       return {
         events: { value: filled.stored, unit: 'events' },
@@ -67,7 +63,7 @@ async function fill(
   requests: number,
   now: number,
 ): Promise<{ stored: number; ms: number }> {
-  const keeper = await openKeeper({ location, key, policy: {}, retentionDays: 400, log });
+  const keeper = await openKeeper({ location, keyring: [key], policy: {}, retentionDays: 400, log });
   const timeOf = (request: number): number => Math.floor(now - 1_000 - 29.99 * DAY_MS * (1 - request / requests));
   let [stored, ms] = [0, 0];
   for (let first = 0; first < requests; first += REQUESTS_PER_COMMIT) {

@@ -1,22 +1,21 @@
 import { formatCount } from '#libs/answer';
 import type { Environment } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
-import { deriveKey } from '#libs/keys';
+import { deriveKeyring } from '#libs/keys';
 import { counted } from '#libs/language';
 import { locate, openForReading } from '../services/audit/record/database.ts';
 import { verify } from '../services/audit/record/verify.ts';
-import { dataDirectory, readKept } from './data-directory.ts';
+import { dataDirectory } from './data-directory.ts';
+import { asOperator } from './operations/operator.ts';
 
 /** Reads the database itself, so it takes nothing on the service's word and works while that is down. */
 export async function verifyAudit(env: Environment): Promise<void> {
-  const secret = env.OPSGATE_SECRET ?? readKept(env, 'secrets.json')?.secret;
-  if (!secret)
-    throw new OpsError('Set OPSGATE_SECRET, or OPSGATE_DATA_DIR to where "opsgate up" ran.', { code: 'usage' });
-
+  const { secret, former } = asOperator(env);
+  const keyring = deriveKeyring(secret, former, 'chain');
   const location = locate(env, dataDirectory(env));
   const database = await openForReading(location);
   try {
-    const { events, pruned, checkpoint } = await verify(database, location.checkpointFile, deriveKey(secret, 'chain'));
+    const { events, pruned, checkpoint } = await verify(database, location.checkpointFile, keyring);
     const retention = pruned > 0 ? ` Retention has pruned the ${formatCount(pruned)} before them.` : '';
     console.log(
       `The audit log is intact: ${counted(events, 'event')}, with a checkpoint at event ${checkpoint}.${retention}`,

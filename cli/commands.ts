@@ -2,8 +2,11 @@ import { Argument, Command, Option } from 'commander';
 import { OpsError } from '#libs/errors';
 import type { AskOptions } from './ask.ts';
 import { auditCommands } from './audit-commands.ts';
+import { deployCommands } from './deploy/commands.ts';
 import { loadEnvironment } from './environment.ts';
 import type { KeyOptions } from './keys.ts';
+import { onboardingCommands } from './onboarding/commands.ts';
+import { operationsCommands } from './operations/commands.ts';
 
 type Output = { json?: boolean };
 
@@ -20,6 +23,7 @@ function asking(command: Command): Command {
 function commands(): Command {
   const opsgate = new Command('opsgate').description('Ask your infrastructure a question, in Korean or English.');
   opsgate.showHelpAfterError('Add --help for usage.');
+  onboardingCommands(opsgate);
 
   opsgate
     .command('up')
@@ -104,6 +108,8 @@ function commands(): Command {
 
   approvalCommands(opsgate.command('approvals').description('see and decide changes'));
   auditCommands(opsgate.command('audit').description('read and verify the audit log'));
+  operationsCommands(opsgate);
+  deployCommands(opsgate);
   return opsgate;
 }
 

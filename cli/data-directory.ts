@@ -7,6 +7,8 @@ export interface Secrets {
   version: 1;
   secret: string;
   adminKey: string;
+  /** The secrets that were rotated out, newest first. */
+  former?: string[];
 }
 
 /** Where a running `up` can be reached. */
@@ -14,6 +16,9 @@ export interface Presence {
   version: 1;
   url: string;
   auditUrl: string;
+  /** The servers that it started. These hold no password. */
+  natsUrl?: string;
+  redisUrl?: string;
 }
 
 interface Files {

@@ -1,8 +1,10 @@
 import { readPolicy, readSettings, type Environment } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
-import { environmentFor, openService, SERVICES, type Running, type Service, type ServiceName } from '#libs/service';
+import { openService, serveHealth, type Running, type Service } from '#libs/service';
+import { environmentFor, SERVICES, type ServiceName } from '#libs/walls';
 import { isLaunched } from './environment.ts';
+import { tendQueues } from './operations/queues.ts';
 
 /** Under the ten seconds that a container gets to stop. */
 const GRACE_MS = 5_000;
@@ -20,9 +22,11 @@ export async function serve(given: string, env: Environment): Promise<void> {
   const name = SERVICES.find((service) => service === given.toLowerCase());
   if (!name) throw new OpsError(`There is no service ${given}. Choose from ${SERVICES.join(', ')}.`, { code: 'usage' });
 
-  const [service, main] = await Promise.all([openService(name, ownEnvironment(name, env)), MAINS[name]()]);
-  const { bus, log } = service;
+  const own = isLaunched(env) ? env : await launchSelf(name, env);
+  const [service, main] = await Promise.all([openService(name, own), MAINS[name]()]);
+  const { bus, log, settings } = service;
   const running = await main.start(service);
+  if (settings.OPSGATE_METRICS_PORT) await serveHealth(service, settings.OPSGATE_METRICS_PORT);
 
   // The default report would print the error's message, which can quote a question or fetched data.
   process.on('uncaughtException', (err) => {
@@ -43,10 +47,12 @@ export async function serve(given: string, env: Environment): Promise<void> {
   process.exit(0);
 }
 
-function ownEnvironment(name: ServiceName, env: Environment): Environment {
-  if (isLaunched(env)) return env;
+/** Started with the secret, a service does what a launcher would have done for it. */
+async function launchSelf(name: ServiceName, env: Environment): Promise<Environment> {
   const { OPSGATE_SECRET: secret, OPSGATE_CONFIG: config } = readSettings(env);
   if (!secret)
     throw new OpsError('Set OPSGATE_SECRET, to the same value for every service.', { code: 'settings_invalid' });
-  return environmentFor(name, env, secret, readPolicy(config, catalogs));
+  const own = environmentFor(name, env, secret, readPolicy(config, catalogs));
+  await tendQueues(env);
+  return own;
 }

@@ -7,7 +7,7 @@ import { startUpstream, text } from '#test/mcp-upstream';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 import { Policy } from '#libs/config';
-import { environmentFor, SERVICES } from '../libs/service/environment.ts';
+import { environmentFor, SERVICES } from '#libs/walls';
 
 let game, model, upstream, system, policy;
 beforeAll(async () => {

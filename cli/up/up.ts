@@ -4,12 +4,14 @@ import { instancesOf, readPolicy, readSettings, variablesOf, type Environment, t
 import { catalogs } from '#libs/connectors';
 import { readModelSettings } from '#libs/llm';
 import { prepareNats, prepareRedis } from '#libs/local-servers';
-import { environmentFor, SERVICES } from '#libs/service';
 import { shipped } from '#libs/shipped';
 import { readTeam } from '#libs/team';
+import { environmentFor, SERVICES, type ServiceName } from '#libs/walls';
 import { urlOf } from '../data-directory.ts';
+import { asOperator } from '../operations/operator.ts';
+import { tendQueues } from '../operations/queues.ts';
 import { printSignInLink } from '../sign-in.ts';
-import { claimDataDirectory } from './claim.ts';
+import { keepSecrets, lockDataDirectory } from './claim.ts';
 import { showSample, startDemo } from './demo.ts';
 import { forkReady, supervise, type Supervised } from './supervisor.ts';
 
@@ -21,7 +23,8 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   readModelSettings(given);
   readTeam(given);
   const demo = options.demo ?? !isConfigured(given, policy);
-  const claim = claimDataDirectory(given);
+  using claim = lockDataDirectory(given);
+  const { adminKey } = keepSecrets(given);
 
   const host = settings.OPSGATE_HOST;
   const port = settings.OPSGATE_PORT || (await getPort({ host }));
@@ -30,15 +33,16 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     (given.OPSGATE_AUDIT_PORT && settings.OPSGATE_AUDIT_PORT) ||
     (await getPort({ host, port: settings.OPSGATE_PORT && settings.OPSGATE_AUDIT_PORT, exclude: [port] }));
   const auditUrl = urlOf(host, auditPort);
-  const secret = settings.OPSGATE_SECRET ?? claim.secrets.secret;
+  const { secret, former } = asOperator(given);
   const env: Environment = {
-    OPSGATE_ADMIN_KEY: claim.secrets.adminKey,
+    OPSGATE_ADMIN_KEY: adminKey,
     OPSGATE_LOG_LEVEL: demo ? 'warn' : 'info',
     ...given,
     OPSGATE_PORT: String(port),
     OPSGATE_AUDIT_PORT: String(auditPort),
     OPSGATE_AUDIT_URL: auditUrl,
     OPSGATE_DATA_DIR: settings.OPSGATE_DATA_DIR,
+    OPSGATE_FORMER_SECRETS: former.join(),
   };
 
   const servers: Supervised[] = [];
@@ -47,31 +51,38 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
 
-  async function startServer(name: 'nats' | 'redis', prepare: typeof prepareNats): Promise<void> {
+  /** Gives the address, less its password, of a server that had to be started. */
+  async function startServer(name: 'nats' | 'redis', prepare: typeof prepareNats): Promise<string | undefined> {
     const variable = `${name.toUpperCase()}_URL`;
-    if (env[variable]) return;
-    const server = await prepare(join(settings.OPSGATE_DATA_DIR, name));
+    if (env[variable]) return undefined;
+    const server = await prepare(join(settings.OPSGATE_DATA_DIR, name), secret);
     servers.push(await supervise(`${name}-server`, () => server.start()));
-    env[variable] = server.url;
+    return (env[variable] = Object.assign(new URL(server.url), { password: '' }).href);
   }
 
-  async function startSimulation(): Promise<void> {
+  async function startSimulation(): Promise<undefined> {
     // The demo unsets every real source, but the audit log is opsgate's own.
     Object.assign(env, await startDemo(given, settings, policy, servers), { OPSGATE_AUDIT_URL: auditUrl });
     policy = readPolicy(env.OPSGATE_CONFIG, catalogs);
   }
 
-  async function startService(name: (typeof SERVICES)[number]): Promise<void> {
+  async function startService(name: ServiceName, index: number): Promise<void> {
     const own = environmentFor(name, env, secret, policy);
+    if (settings.OPSGATE_METRICS_PORT) own.OPSGATE_METRICS_PORT = String(settings.OPSGATE_METRICS_PORT + index);
     const label = `The ${name} service`;
     services.push(await supervise(label, async () => (await forkReady(label, MAIN, ['serve', name], own))[0]));
   }
 
   try {
-    await all([startServer('nats', prepareNats), startServer('redis', prepareRedis), demo && startSimulation()]);
+    const [natsUrl, redisUrl] = await all<string | undefined>([
+      startServer('nats', prepareNats),
+      startServer('redis', prepareRedis),
+      ...(demo ? [startSimulation()] : []),
+    ]);
+    services.push(await tendQueues(env));
     await all(SERVICES.map(startService));
     const url = urlOf(host, port);
-    claim.advertise({ url, auditUrl });
+    claim.advertise({ url, auditUrl, natsUrl, redisUrl });
     console.log(`opsgate ready at ${url}`);
     const admin = { OPSGATE_URL: url, OPSGATE_ADMIN_KEY: env.OPSGATE_ADMIN_KEY };
     // Whoever reads a collected log must not become the admin.
@@ -82,7 +93,6 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     // The services need the servers in order to drain.
     await Promise.all(services.map((service) => service.stop()));
     await Promise.all(servers.map((server) => server.stop()));
-    claim.release();
   }
 }
 
@@ -104,9 +114,7 @@ function isConfigured(env: Environment, policy: Policy): boolean {
 }
 
 /** Waits for every start before it reports a failure, so that nothing is left running. */
-async function all(starts: (Promise<void> | false)[]): Promise<void> {
-  const failed = (await Promise.allSettled(starts.filter((start) => start !== false))).find(
-    ({ status }) => status === 'rejected',
-  );
-  if (failed?.status === 'rejected') throw failed.reason;
+async function all<Value>(starts: Promise<Value>[]): Promise<Value[]> {
+  await Promise.allSettled(starts);
+  return Promise.all(starts);
 }

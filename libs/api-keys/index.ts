@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import type { Sealer } from '#libs/keys';
+import { resealHash } from '#libs/redis';
 
 const ADMIN = 'admin';
 const BY_DIGEST = 'api-keys';
@@ -60,6 +61,7 @@ export interface ApiKeys {
   list(): Promise<ApiKey[]>;
   /** False when there is no such key. */
   revoke(name: string): Promise<boolean>;
+  reseal(): Promise<void>;
 }
 
 interface Options {
@@ -127,5 +129,6 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
       if (digest) await redis.multi().hdel(BY_DIGEST, digest).hdel(BY_NAME, name).exec();
       return digest !== null;
     },
+    reseal: () => resealHash(redis, BY_DIGEST, sealer, 'api-key'),
   };
 }

@@ -25,7 +25,8 @@ export function createSigner(seed: Buffer): Sign {
   return (kind, fields) => ({ ...fields, signature: sign(null, bytesOf(kind, fields), key).toString('base64') });
 }
 
-export function createVerifier(publicKey: Buffer): Verify {
-  const key = createPublicKey({ key: publicKey, format: 'der', type: 'spki' });
-  return (kind, signed) => verify(null, bytesOf(kind, signed), key, Buffer.from(signed.signature, 'base64'));
+export function createVerifier(publicKeys: Buffer[]): Verify {
+  const keys = publicKeys.map((key) => createPublicKey({ key, format: 'der', type: 'spki' }));
+  return (kind, signed) =>
+    keys.some((key) => verify(null, bytesOf(kind, signed), key, Buffer.from(signed.signature, 'base64')));
 }

@@ -1,14 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstreamManager } from '@nats-io/jetstream';
-import { connect } from '@nats-io/transport-node';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { OpsError } from '#libs/errors';
+import { createSealer } from '#libs/keys';
 import { connectRedis } from '#libs/redis';
 import { silentLog as log, startNats, startRedis } from '#test/servers';
-import { connectBus } from './bus.ts';
+import { connectNats, isBusy, MAX_WAITING, openBus, openDeadLetters, provision } from './index.ts';
 
-const key = randomBytes(32);
+const sealer = createSealer(randomBytes(32));
 let nats, redisServer, redis, buses;
 
 beforeAll(async () => {
@@ -28,8 +28,12 @@ afterEach(async () => {
   await nats.stop();
 });
 
+const dial = () => connectNats({ NATS_URL: nats.url }, 'test');
+
 async function replica(options = {}) {
-  const bus = await connectBus({ url: nats.url, key, redis, log, leaseMs: 1_000, ...options });
+  const connection = await dial();
+  await provision(connection, { replicas: 1, leaseMs: 1_000 });
+  const bus = openBus({ connection, sealer, redis, log, leaseMs: 1_000, ...options });
   buses.push(bus);
   return bus;
 }
@@ -52,8 +56,7 @@ function listen(bus, worker = {}) {
 }
 
 async function inspect(look) {
-  const { host, username, password } = new URL(nats.url);
-  const connection = await connect({ servers: host, user: username, pass: password });
+  const connection = await dial();
   const manager = await jetstreamManager(connection);
   return look(manager.streams).finally(() => connection.close());
 }
@@ -122,7 +125,7 @@ test('an error that retrying cannot help is given up at once', async () => {
 });
 
 test('a message sealed with another key reaches no handler', async () => {
-  await say(await replica({ key: randomBytes(32) }), 'forged');
+  await say(await replica({ sealer: createSealer(randomBytes(32)) }), 'forged');
   const { heard } = listen(await replica());
   await expect.poll(() => waiting('dead')).toBe(1);
   expect(heard).toEqual([]);
@@ -155,4 +158,51 @@ test('publishing fails while NATS is down, and stored work survives its crash', 
   await expect.poll(() => bus.isConnected()).toBe(true);
   await say(bus, 'after');
   await expect.poll(() => heard).toEqual(expect.arrayContaining(['before', 'after']));
+});
+
+test('a full queue turns a message away, keeps what it holds, and frees a large payload', async () => {
+  const losses = [];
+  const bus = await replica({ onLoss: (...loss) => losses.push(loss) });
+  await Promise.all(Array.from({ length: MAX_WAITING.programs }, (_, id) => bus.publish('programs', `${id}`, {})));
+  const refusal = await bus.publish('programs', 'more', { text: 'x'.repeat(1_000_000) }).catch((error) => error);
+  expect(isBusy(refusal)).toBe(true);
+  expect(losses).toEqual([['busy', 'programs']]);
+  expect(await waiting('programs')).toBe(MAX_WAITING.programs);
+  expect(await redis.keys('*programs*')).toEqual([]);
+});
+
+test('provisioning brings an existing queue up to date and keeps its messages', async () => {
+  const name = 'opsgate-v1-announcements';
+  await inspect((streams) => streams.add({ name, subjects: ['opsgate.v1.announcements'], retention: 'workqueue' }));
+  const early = openBus({ connection: await dial(), sealer, redis, log });
+  buses.push(early);
+  await say(early, 'kept');
+  const { heard } = listen(await replica());
+  await expect.poll(() => heard).toEqual(['kept']);
+  expect((await inspect((streams) => streams.info(name))).config).toMatchObject({ discard: 'new', deny_purge: true });
+});
+
+test('a dead letter names its cause and can be retried once; a forged one cannot', async () => {
+  const bus = await replica();
+  let broken = true;
+  const { heard } = listen(bus, { handle: () => broken && Promise.reject(new OpsError('No.', { code: 'no_way' })) });
+  await say(bus, 'a');
+  await expect.poll(() => waiting('dead')).toBe(1);
+  await say(await replica({ sealer: createSealer(randomBytes(32)) }), 'forged');
+  await expect.poll(() => waiting('dead')).toBe(2);
+
+  const connection = await dial();
+  const letters = await openDeadLetters(connection, sealer, redis);
+  expect(await letters.list()).toMatchObject([
+    { number: 1, topic: 'announcements', cause: 'no_way', readable: true },
+    { number: 2, cause: 'unreadable', readable: false },
+  ]);
+  broken = false;
+  await letters.retry(1);
+  await expect.poll(() => heard).toEqual(['a', 'a']);
+  await expect(letters.retry(1)).rejects.toThrow('There is no dead letter 1');
+  await expect(letters.retry(2)).rejects.toThrow('can only be dropped');
+  await letters.drop(2);
+  expect(await letters.list()).toEqual([]);
+  await connection.close();
 });

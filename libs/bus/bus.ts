@@ -1,75 +1,82 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { jetstream, jetstreamManager, type Consumer } from '@nats-io/jetstream';
-import { connect, type NatsConnection } from '@nats-io/transport-node';
+import { jetstream, JetStreamApiError, type Consumer } from '@nats-io/jetstream';
+import type { NatsConnection } from '@nats-io/transport-node';
 import type { Redis } from 'ioredis';
-import { messageOf, OpsError } from '#libs/errors';
-import { createSealer } from '#libs/keys';
+import { OpsError } from '#libs/errors';
+import type { Sealer } from '#libs/keys';
 import type { Logger } from '#libs/log';
-import { topics, type Payload, type Topic } from '#libs/messages';
+import { CONSUMER, streamOf, subjectOf, type Payload, type Topic } from '#libs/messages';
+import { deadLetterHeaders } from './dead-letters.ts';
 import { deliver, type Worker } from './delivery.ts';
 import { createEnvelopes } from './envelope.ts';
 import { startPuller, type Puller } from './puller.ts';
-import { CONSUMER, createDeadLetters, createQueue, streamOf, subjectOf } from './streams.ts';
+import { LEASE_MS } from './queues.ts';
 
-/** How long a message stays with a replica that has gone quiet. */
-const LEASE_MS = 6_000;
 /** Under the three seconds in which Slack wants its acknowledgement. */
 const PUBLISH_TIMEOUT_MS = 2_500;
-const SET_UP_TIMEOUT_MS = 15_000;
 const LAST_WORDS_MS = 1_000;
 
+const BUSY = {
+  en: 'opsgate is busy: too many requests are waiting, so this one was not started. Ask again in a minute.',
+  ko: 'opsgate에 대기 중인 요청이 너무 많아 이 요청은 시작하지 않았습니다. 잠시 뒤에 다시 요청해 주세요.',
+};
+
 export interface BusOptions {
-  url: string;
-  key: Buffer;
+  connection: NatsConnection;
+  sealer: Sealer;
   redis: Redis;
   log: Logger;
+  /** Told of each message that met a full queue, or went to the dead letters. */
+  onLoss?: (kind: 'busy' | 'dead', topic: Topic) => void;
   leaseMs?: number;
 }
 
 export interface Bus {
-  /** Resolves once the message is stored. A repeat of `id` within two minutes is dropped. */
+  /** Resolves once the message is stored, or throws `busy`. A repeat of `id` within two minutes is dropped. */
   publish<T extends Topic>(topic: T, id: string, payload: Payload<T>): Promise<void>;
   /** Shares the topic's messages with the other replicas, delivering each at least once. */
   consume<T extends Topic>(topic: T, worker: Worker<T>): void;
+  /** How many messages wait or are in hand, across all replicas, on each topic that is consumed here. */
+  depths(): Promise<[Topic, number][]>;
   isConnected(): boolean;
+  /** False once it drains, and while a queue is missing. */
+  isConsuming(): Promise<boolean>;
   /** Takes no more work, gives the work in hand `graceMs` to end, and hands the rest back. Publishing still works. */
   drain(graceMs: number): Promise<void>;
   close(): Promise<void>;
 }
 
-export async function connectBus({ url, key, redis, log, leaseMs = LEASE_MS }: BusOptions): Promise<Bus> {
-  const connection = await dial(url);
-  const manager = await jetstreamManager(connection, { timeout: SET_UP_TIMEOUT_MS });
-  const stream = jetstream(connection, { timeout: PUBLISH_TIMEOUT_MS });
-  const envelopes = createEnvelopes(createSealer(key), redis);
-  const outOfTime = new AbortController();
-  const pullers: Puller[] = [];
-  let connected = true;
+export const isBusy = (error: unknown): error is OpsError => error instanceof OpsError && error.code === 'busy';
 
-  async function setUp(): Promise<void> {
-    await createDeadLetters(manager);
-    for (const topic of Object.keys(topics) as Topic[]) await createQueue(manager, topic, leaseMs);
-  }
+/** The queues must have been provisioned. The bus takes the connection over, and closes it. */
+export function openBus({ connection, sealer, redis, log, onLoss, leaseMs = LEASE_MS }: BusOptions): Bus {
+  const stream = jetstream(connection, { timeout: PUBLISH_TIMEOUT_MS });
+  const envelopes = createEnvelopes(sealer, redis);
+  const outOfTime = new AbortController();
+  const pullers = new Map<Topic, Puller>();
+  const consumerOf = (topic: Topic): Promise<Consumer> => stream.consumers.get(streamOf(topic), CONSUMER);
+  let connected = true;
+  let draining = false;
 
   async function watchConnection(): Promise<void> {
     for await (const { type } of connection.status()) {
       if (type !== 'disconnect' && type !== 'reconnect') continue;
       connected = type === 'reconnect';
       log.warn(connected ? 'nats is back' : 'nats unreachable');
-      if (!connected) continue;
-      // The server may have come back with an empty disk.
-      await setUp().catch((err: unknown) => log.error({ err }, 'queues could not be set up'));
-      for (const puller of pullers) puller.refetch();
+      if (connected) for (const puller of pullers.values()) puller.refetch();
     }
   }
-
-  await setUp();
   void watchConnection();
 
   return {
     async publish(topic, id, payload) {
-      const bytes = await envelopes.seal(topic, payload);
-      await stream.publish(subjectOf(topic), bytes, { msgID: id });
+      const { bytes, release } = await envelopes.seal(topic, payload);
+      await stream.publish(subjectOf(topic), bytes, { msgID: id }).catch(async (cause: unknown) => {
+        if (!(cause instanceof JetStreamApiError && cause.message.includes('maximum messages'))) throw cause;
+        onLoss?.('busy', topic);
+        await release?.();
+        throw new OpsError(BUSY, { code: 'busy', retryable: true, cause });
+      });
     },
     consume(topic, worker) {
       let consumer: Consumer | undefined;
@@ -78,7 +85,7 @@ export async function connectBus({ url, key, redis, log, leaseMs = LEASE_MS }: B
         concurrency: worker.concurrency,
         log: topicLog,
         async fetch(count) {
-          consumer ??= await stream.consumers.get(streamOf(topic), CONSUMER);
+          consumer ??= await consumerOf(topic);
           return consumer.fetch({ max_messages: count, expires: 10_000 });
         },
         deliver: (message) =>
@@ -89,39 +96,33 @@ export async function connectBus({ url, key, redis, log, leaseMs = LEASE_MS }: B
             leaseMs,
             log: topicLog,
             signal: outOfTime.signal,
-            deadLetter: ({ data }) => stream.publish(subjectOf(`dead.${topic}`), data),
+            async deadLetter({ data }, cause) {
+              await stream.publish(subjectOf(`dead.${topic}`), data, { headers: deadLetterHeaders(cause) });
+              onLoss?.('dead', topic);
+            },
           }),
       });
-      pullers.push(puller);
+      pullers.set(topic, puller);
     },
+    depths: () =>
+      Promise.all(
+        [...pullers.keys()].map(async (topic): Promise<[Topic, number]> => {
+          const { num_pending, num_ack_pending } = await (await consumerOf(topic)).info(true);
+          return [topic, num_pending + num_ack_pending];
+        }),
+      ),
     isConnected: () => connected,
+    async isConsuming() {
+      const found = await Promise.allSettled([...pullers.keys()].map(consumerOf));
+      return !draining && found.length > 0 && found.every(({ status }) => status === 'fulfilled');
+    },
     async drain(graceMs) {
-      const finished = Promise.all(pullers.map((puller) => puller.finish()));
+      draining = true;
+      const finished = Promise.all([...pullers.values()].map((puller) => puller.finish()));
       await Promise.race([finished, sleep(graceMs, undefined, { ref: false })]);
       outOfTime.abort(new OpsError('The service is stopping.', { code: 'stopping', retryable: true }));
       await Promise.race([finished, sleep(LAST_WORDS_MS, undefined, { ref: false })]);
     },
     close: () => (connected ? connection.drain() : connection.close()),
   };
-}
-
-async function dial(url: string): Promise<NatsConnection> {
-  const { host, username, password } = new URL(url);
-  const [user, pass] = [decodeURIComponent(username), decodeURIComponent(password)];
-  try {
-    return await connect({
-      servers: host,
-      ...(pass ? { user, pass } : { token: user || undefined }),
-      ...(url.startsWith('tls:') && { tls: {} }),
-      maxReconnectAttempts: -1,
-      reconnectTimeWait: 250,
-      pingInterval: 10_000,
-      noAsyncTraces: true,
-    });
-  } catch (cause) {
-    throw new OpsError(`NATS at ${host} cannot be reached (${messageOf(cause)}). Check NATS_URL.`, {
-      code: 'nats_unreachable',
-      cause,
-    });
-  }
 }

@@ -1,9 +1,9 @@
 import type { JsMsg } from '@nats-io/jetstream';
 import { OpsError } from '#libs/errors';
 import type { Logger } from '#libs/log';
-import type { Payload, Topic } from '#libs/messages';
+import { subjectOf, type Payload, type Topic } from '#libs/messages';
+import { UNREADABLE } from './dead-letters.ts';
 import type { Envelopes } from './envelope.ts';
-import { subjectOf } from './streams.ts';
 
 const DEFAULT_ATTEMPTS = 5;
 const FIRST_RETRY_MS = 250;
@@ -29,7 +29,7 @@ interface Context<T extends Topic> {
   topic: T;
   worker: Worker<T>;
   envelopes: Envelopes;
-  deadLetter: (message: JsMsg) => Promise<unknown>;
+  deadLetter: (message: JsMsg, cause: string) => Promise<unknown>;
   leaseMs: number;
   signal: AbortSignal;
   log: Logger;
@@ -74,6 +74,12 @@ async function work<T extends Topic>(message: JsMsg, context: Context<T>): Promi
 
   log.error({ err, sequence: message.seq, attempt, readable: opened !== undefined }, 'message given up');
   if (opened) await worker.giveUp?.(opened.payload);
-  await context.deadLetter(message);
+  await context.deadLetter(message, opened ? causeOf(err) : UNREADABLE);
   message.ack();
+}
+
+/** With no error, every attempt ended in a crash. */
+function causeOf(error: unknown): string {
+  if (error instanceof OpsError) return error.code;
+  return error instanceof Error ? error.name : 'crashed';
 }

@@ -2,25 +2,24 @@ import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import type { Sealer } from '#libs/keys';
-import { topics, type Payload, type Topic } from '#libs/messages';
-import { MAX_AGE_MS } from './streams.ts';
+import { parcelOf, topics, type Payload, type Topic } from '#libs/messages';
+import { MAX_AGE_MS } from './queues.ts';
 
 /** Half of NATS's default payload limit. */
 const MAX_INLINE_BYTES = 512 * 1024;
 
 const Reference = z.strictObject({ storedAt: z.string() });
 
-export interface Opened<T extends Topic> {
-  payload: Payload<T>;
-  /** Frees what travelled by reference. */
+interface Parcel {
+  /** Frees what travels by reference. */
   release?: () => Promise<unknown>;
 }
 
 /** Acknowledged messages linger on disk, so every payload is encrypted. One opens only on the topic it was sealed for. */
 export interface Envelopes {
-  seal(topic: Topic, payload: unknown): Promise<Uint8Array>;
+  seal(topic: Topic, payload: unknown): Promise<Parcel & { bytes: Uint8Array }>;
   /** Undefined for bytes that will never make a payload. Throws when Redis cannot be asked. */
-  open<T extends Topic>(topic: T, bytes: Uint8Array): Promise<Opened<T> | undefined>;
+  open<T extends Topic>(topic: T, bytes: Uint8Array): Promise<(Parcel & { payload: Payload<T> }) | undefined>;
 }
 
 export function createEnvelopes(sealer: Sealer, redis: Redis): Envelopes {
@@ -35,10 +34,10 @@ export function createEnvelopes(sealer: Sealer, redis: Redis): Envelopes {
   return {
     async seal(topic, payload) {
       const sealed = sealer.seal(payload, topic);
-      if (sealed.length <= MAX_INLINE_BYTES) return sealed;
-      const storedAt = `parcel:${randomUUID()}`;
+      if (sealed.length <= MAX_INLINE_BYTES) return { bytes: sealed };
+      const storedAt = parcelOf(topic, randomUUID());
       await redis.set(storedAt, sealed, 'PX', MAX_AGE_MS);
-      return sealer.seal({ storedAt }, topic);
+      return { bytes: sealer.seal({ storedAt }, topic), release: () => redis.unlink(storedAt) };
     },
     async open<T extends Topic>(topic: T, bytes: Uint8Array) {
       const inline = unseal(bytes, topic);

@@ -11,7 +11,7 @@ test('revealed values are concealed again wherever they stand, and short ones on
     redis.disconnect();
     await server.stop();
   });
-  const concealer = openConcealer(redis, randomBytes(32), 'thread');
+  const concealer = openConcealer(redis, [randomBytes(32)], 'thread');
   const [odd, short, longer, korean] = ['a"(b)\n*', 'Al', 'Al Gorithm', '길동'].map(concealer.conceal);
   await concealer.save();
 

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import type { Redis } from 'ioredis';
-import { createSealer } from '#libs/keys';
+import { createSealer, type Keyring } from '#libs/keys';
 
 /** As long as the conversation's turns, which may quote a token. */
 const KEEP_SECONDS = 24 * 3_600;
@@ -24,8 +24,8 @@ export interface Concealer {
   save(): Promise<void>;
 }
 
-export function openConcealer(redis: Redis, key: Buffer, conversation: string): Concealer {
-  const sealer = createSealer(key);
+export function openConcealer(redis: Redis, keyring: Keyring, conversation: string): Concealer {
+  const sealer = createSealer(...keyring);
   const map = `concealed:${conversation}`;
   const unsaved = new Map<string, string>();
 
@@ -41,7 +41,7 @@ export function openConcealer(redis: Redis, key: Buffer, conversation: string): 
 
   return {
     conceal(value) {
-      const digest = createHmac('sha256', key)
+      const digest = createHmac('sha256', keyring[0])
         .update(JSON.stringify([conversation, value]))
         .digest('hex');
       const token = `[PII_${digest.slice(0, 12)}]`;

@@ -1,7 +1,9 @@
 export { instancesOf, variableOf, variablesOf } from './instances.ts';
 export { Policy } from './policy.ts';
-export { readPolicy } from './policy-file.ts';
+export { editorSchema, POLICY_FILE, readPolicy } from './policy-file.ts';
 export type { Config } from './policy-file.ts';
-export { readSettings } from './settings.ts';
+export { CORE_VARIABLES, formerSecrets, readSettings } from './settings.ts';
 export type { Environment, Settings } from './settings.ts';
-export { fileFault, readText, readYaml } from './yaml-file.ts';
+export { nearestOf } from './spelling.ts';
+export { fileFault, readText } from './text-file.ts';
+export { readYaml } from './yaml-file.ts';

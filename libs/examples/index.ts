@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import { createSealer } from '#libs/keys';
+import type { Sealer } from '#libs/keys';
+import { resealHash } from '#libs/redis';
 
 const POOL = 'examples';
 const POOL_SIZE = 20;
@@ -26,11 +27,10 @@ export interface Examples {
   remove(id: string): Promise<unknown>;
   /** Newest first. */
   pool(): Promise<Example[]>;
+  reseal(): Promise<void>;
 }
 
-export function openExamples(redis: Redis, key: Buffer): Examples {
-  const sealer = createSealer(key);
-
+export function openExamples(redis: Redis, sealer: Sealer): Examples {
   async function all(): Promise<Example[]> {
     const stored = Object.entries(await redis.hgetallBuffer(POOL));
     return stored
@@ -47,6 +47,7 @@ export function openExamples(redis: Redis, key: Buffer): Examples {
     },
     remove: (id) => redis.hdel(POOL, id),
     pool: async () => (await all()).slice(0, POOL_SIZE),
+    reseal: () => resealHash(redis, POOL, sealer),
   };
 }
 

@@ -9,31 +9,58 @@ export function deriveKey(secret: string, purpose: string): Buffer {
   return Buffer.from(hkdfSync('sha256', secret, 'opsgate', purpose, 32));
 }
 
+/** The keys for one purpose. Those of former secrets only open and verify. */
+export type Keyring = [current: Buffer, ...former: Buffer[]];
+
+export function deriveKeyring(secret: string, former: string[], purpose: string): Keyring {
+  return [deriveKey(secret, purpose), ...former.map((each) => deriveKey(each, purpose))];
+}
+
 /** Encrypts JSON for a stream or for Redis. A value opens only under the `place` that it was sealed for. */
 export interface Sealer {
   seal(value: unknown, place: string): Buffer;
   /** Throws when the bytes were altered, moved or sealed with another key. */
   open(sealed: Uint8Array, place: string): unknown;
+  /** The same value under the current key. Undefined unless a former key sealed it. */
+  reseal(sealed: Uint8Array, place: string): Buffer | undefined;
+}
+
+export function createSealer(...keyring: Keyring): Sealer {
+  const [current, ...former] = keyring;
+  return {
+    seal: (value, place) => encrypt(current, Buffer.from(JSON.stringify(value)), place),
+    open(sealed, place) {
+      const text = decrypt(keyring, sealed, place);
+      if (!text) throw new Error('The value does not open with any key');
+      return JSON.parse(text.toString()) as unknown;
+    },
+    reseal(sealed, place) {
+      const text = decrypt(former, sealed, place);
+      return text && encrypt(current, text, place);
+    },
+  };
 }
 
 /** Layout: format byte, nonce, AES-256-GCM ciphertext, tag. */
-export function createSealer(key: Buffer): Sealer {
-  return {
-    seal(value, place) {
-      const nonce = randomBytes(NONCE_BYTES);
-      const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(place));
-      const text = cipher.update(JSON.stringify(value), 'utf8');
-      return Buffer.concat([Buffer.of(FORMAT), nonce, text, cipher.final(), cipher.getAuthTag()]);
-    },
-    open(sealed, place) {
-      if (sealed[0] !== FORMAT) throw new Error(`Unknown sealed format ${sealed[0]}`);
-      const decipher = createDecipheriv('aes-256-gcm', key, sealed.subarray(1, 1 + NONCE_BYTES), {
-        authTagLength: TAG_BYTES,
-      });
+function encrypt(key: Buffer, text: Buffer, place: string): Buffer {
+  const nonce = randomBytes(NONCE_BYTES);
+  const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(place));
+  return Buffer.concat([Buffer.of(FORMAT), nonce, cipher.update(text), cipher.final(), cipher.getAuthTag()]);
+}
+
+function decrypt(keys: Buffer[], sealed: Uint8Array, place: string): Buffer | undefined {
+  if (sealed[0] !== FORMAT) return undefined;
+  const nonce = sealed.subarray(1, 1 + NONCE_BYTES);
+  for (const key of keys) {
+    try {
+      const decipher = createDecipheriv('aes-256-gcm', key, nonce, { authTagLength: TAG_BYTES });
       decipher.setAAD(Buffer.from(place)).setAuthTag(sealed.subarray(-TAG_BYTES));
       const text = decipher.update(sealed.subarray(1 + NONCE_BYTES, -TAG_BYTES));
       decipher.final();
-      return JSON.parse(text.toString()) as unknown;
-    },
-  };
+      return text;
+    } catch {
+      // Only the failed check tells that a key is the wrong one.
+    }
+  }
+  return undefined;
 }

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import getPort from 'get-port';
 import { OpsError } from '#libs/errors';
+import { natsUsers, redisUsers, signedIn, userOf } from '#libs/walls';
 
 /** A NATS or Redis server on a free loopback port. It keeps its port, password and data across restarts. */
 export interface LocalServer {
@@ -16,25 +17,26 @@ export interface LocalServer {
 
 const HOST = '127.0.0.1';
 
-export async function prepareNats(directory: string): Promise<LocalServer> {
+/** Given opsgate's secret, a server has a user for each service, and its `url` is the set-up identity's. */
+export async function prepareNats(directory: string, secret?: string): Promise<LocalServer> {
   const { port, password } = await claimAddress(directory);
   const config = await writeConfig(directory, [
     `listen: "${HOST}:${port}"`,
-    `authorization { user: opsgate, password: "${password}" }`,
+    secret ? natsUsers(secret) : `authorization { user: opsgate, password: "${password}" }`,
     `jetstream { store_dir: ${JSON.stringify(directory)} }`,
   ]);
   return {
-    url: `nats://opsgate:${password}@${HOST}:${port}`,
+    url: secret ? asSetup('nats', port, secret) : `nats://opsgate:${password}@${HOST}:${port}`,
     start: () => launch('nats-server', ['-c', config], /Server is ready/),
   };
 }
 
-export async function prepareRedis(directory: string): Promise<LocalServer> {
+export async function prepareRedis(directory: string, secret?: string): Promise<LocalServer> {
   const { port, password } = await claimAddress(directory);
   const config = await writeConfig(directory, [
     `bind ${HOST}`,
     `port ${port}`,
-    `requirepass ${password}`,
+    secret ? redisUsers(secret) : `requirepass ${password}`,
     `dir ${JSON.stringify(directory)}`,
     'appendonly yes',
     'appendfsync always',
@@ -42,10 +44,13 @@ export async function prepareRedis(directory: string): Promise<LocalServer> {
     'save ""',
   ]);
   return {
-    url: `redis://:${password}@${HOST}:${port}`,
+    url: secret ? asSetup('redis', port, secret) : `redis://:${password}@${HOST}:${port}`,
     start: () => launch('redis-server', [config], /Ready to accept connections/),
   };
 }
+
+const asSetup = (scheme: string, port: number, secret: string): string =>
+  signedIn(`${scheme}://${userOf('setup')}@${HOST}:${port}`, 'setup', secret);
 
 async function claimAddress(directory: string): Promise<{ port: number; password: string }> {
   await mkdir(directory, { recursive: true, mode: 0o700 });

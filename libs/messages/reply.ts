@@ -74,9 +74,9 @@ export function internalFault({ id }: Request): Phrase {
   };
 }
 
-/** For a request whose message went to the dead letters. */
+/** For a request whose message went to the dead letters. The answer to a retry replaces it. */
 export function givenUp(request: Request): ReplyBody {
-  return saying('failed', internalFault(request), request);
+  return { ...saying('failed', internalFault(request), request), sequence: SEQUENCE.final - 1 };
 }
 
 /** The sources that a reply drew on. One that was closed to the asker gave nothing. */

@@ -2,7 +2,8 @@ import { hash, randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
-import { createSealer } from '#libs/keys';
+import type { Sealer } from '#libs/keys';
+import { resealHash } from '#libs/redis';
 import { teamName, type TeamRecipe } from './recipe.ts';
 
 const SAVED = 'team:saved';
@@ -29,12 +30,12 @@ export interface Shelf {
   /** Never replaces: a name means one program until it is removed. */
   save(recipe: Pick<SavedRecipe, 'name' | 'phrase' | 'program' | 'savedBy'>): Promise<SavedRecipe>;
   remove(name: string): Promise<boolean>;
+  reseal(): Promise<void>;
 }
 
 const hashOf = (program: string): string => hash('sha256', program);
 
-export function openShelf(redis: Redis, key: Buffer, inFiles: TeamRecipe[]): Shelf {
-  const sealer = createSealer(key);
+export function openShelf(redis: Redis, sealer: Sealer, inFiles: TeamRecipe[]): Shelf {
   let known: { revision: string | null; recipes: TeamRecipe[] } = { revision: null, recipes: inFiles };
   const isInFiles = (name: string): boolean => inFiles.some((recipe) => recipe.name === teamName(name));
 
@@ -71,6 +72,7 @@ export function openShelf(redis: Redis, key: Buffer, inFiles: TeamRecipe[]): She
       const results = await redis.multi().hdel(SAVED, name).set(REVISION, randomUUID()).exec();
       return results?.[0]?.[1] === 1;
     },
+    reseal: () => resealHash(redis, SAVED, sealer),
   };
 }
 

@@ -9,7 +9,7 @@ const MAX_GATHERED = 500;
 export type Courier = (events: AuditEvent[], pace: 'now' | 'soon') => Promise<void>;
 
 /** Events that can wait share one message, which keeps auditing out of an answer's way. */
-export function createCourier(bus: Pick<Bus, 'publish'>): Courier {
+export function createCourier(bus: Pick<Bus, 'publish'>, onEvent?: (event: AuditEvent) => void): Courier {
   let gathered: AuditEvent[] = [];
   let sent = Promise.withResolvers<void>();
   let timer: NodeJS.Timeout | undefined;
@@ -22,7 +22,10 @@ export function createCourier(bus: Pick<Bus, 'publish'>): Courier {
 
   return (events, pace) => {
     const { promise } = sent;
-    gathered = gathered.concat(events);
+    for (const event of events) {
+      gathered.push(event);
+      onEvent?.(event);
+    }
     if (pace === 'now' || gathered.length >= MAX_GATHERED) send();
     else timer ??= setTimeout(send, GATHER_MS);
     return promise;

@@ -1,7 +1,6 @@
 import { setInterval as every } from 'node:timers/promises';
 import { createVerifier, WRITABLE_KEY } from '#libs/approvals';
 import { OpsError } from '#libs/errors';
-import { createSealer } from '#libs/keys';
 import { internalFault } from '#libs/messages';
 import type { Running, Service } from '#libs/service';
 import { decide, sweep } from './decide.ts';
@@ -16,9 +15,9 @@ export async function start(service: Service): Promise<Running> {
   const { bus, redis, log } = service;
   const office: Office = {
     service,
-    store: createStore(redis, createSealer(service.key('plans'))),
+    store: createStore(redis, service.sealer('plans')),
     writers: await connectWriters(service),
-    verify: createVerifier(service.key('verifying')),
+    verify: createVerifier(service.keyring('verifying')),
   };
   await redis.set(WRITABLE_KEY, [...office.writers.keys()].join());
   if (office.writers.size === 0) log.info('no write credentials: read-only');

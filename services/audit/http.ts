@@ -1,9 +1,7 @@
 import { fastify, type FastifyInstance, type FastifyRequest } from 'fastify';
 import { createApiKeys, digestOf } from '#libs/api-keys';
-import { messageOf, OpsError } from '#libs/errors';
-import { createSealer } from '#libs/keys';
 import { lokiApi, type LokiReply } from '#libs/logql';
-import type { Service } from '#libs/service';
+import { listen, type Service } from '#libs/service';
 import type { Readers } from './reading/readers.ts';
 
 /** A Korean letter takes nine bytes of a URL, and a query can have 5,000. */
@@ -13,8 +11,8 @@ const NO_KEY = { status: 401, body: 'Send an API key with the audit role, as a b
 
 /** Loki's API, for keys with the audit role. */
 export async function serveHttp(service: Service, readers: Readers): Promise<FastifyInstance> {
-  const { env, settings, bus, redis, log } = service;
-  const sealer = createSealer(service.key('access'));
+  const { env, redis, log } = service;
+  const sealer = service.sealer('access');
   const keys = createApiKeys({ redis, sealer, adminDigest: env.OPSGATE_ADMIN_DIGEST, defaultSources: [] });
   const servicesDigest = digestOf(service.key('audit').toString('hex'));
 
@@ -32,11 +30,6 @@ export async function serveHttp(service: Service, readers: Readers): Promise<Fas
     forceCloseConnections: true,
     http: { maxHeaderSize: MAX_HEADER_BYTES },
   });
-  http.get('/healthz', () => ({ status: 'ok' }));
-  http.get('/readyz', (_, reply) => {
-    const reachable = { nats: bus.isConnected(), redis: redis.status === 'ready' };
-    return reply.code(reachable.nats && reachable.redis ? 200 : 503).send(reachable);
-  });
   http.setErrorHandler((err, _, reply) => {
     log.error({ err }, 'audit query failed');
     return reply.code(503).send('The audit log cannot be read just now. Try again shortly, or with a shorter range.');
@@ -47,14 +40,7 @@ export async function serveHttp(service: Service, readers: Readers): Promise<Fas
     respond: (call) => readers.respond(call),
   });
 
-  const { OPSGATE_HOST: host, OPSGATE_AUDIT_PORT: port } = settings;
-  await http.listen({ host, port }).catch((cause: unknown) => {
-    const remedy = 'Check OPSGATE_HOST and OPSGATE_AUDIT_PORT.';
-    throw new OpsError(`Cannot listen on ${host}:${port} (${messageOf(cause)}). ${remedy}`, {
-      code: 'port_unavailable',
-      cause,
-    });
-  });
+  await listen(http, service, 'OPSGATE_AUDIT_PORT');
   return http;
 }
 

@@ -1,4 +1,5 @@
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
+import type { Keyring } from '#libs/keys';
 import type { Logger } from '#libs/log';
 import { withChain } from './record/append.ts';
 import { advanceCheckpoint } from './record/checkpoint.ts';
@@ -14,7 +15,7 @@ const PRUNE_MS = 3_600_000;
 
 interface Options {
   location: Location;
-  key: Buffer;
+  keyring: Keyring;
   /** Recorded when it differs from the last. */
   policy: object;
   retentionDays: number;
@@ -28,7 +29,8 @@ export interface Keeper {
   close(): Promise<void>;
 }
 
-export async function openKeeper({ location, key, policy, retentionDays, log }: Options): Promise<Keeper> {
+export async function openKeeper({ location, keyring, policy, retentionDays, log }: Options): Promise<Keeper> {
+  const [key] = keyring;
   const database = await openForWriting(location);
   await withChain(database, key, (chain) => recordPolicy(chain, policy, Date.now()));
 
@@ -51,14 +53,14 @@ export async function openKeeper({ location, key, policy, retentionDays, log }: 
   async function checkpoint(): Promise<void> {
     if (!grown) return;
     grown = false;
-    await advanceCheckpoint(database, location.checkpointFile, key).catch((err: unknown) =>
+    await advanceCheckpoint(database, location.checkpointFile, keyring).catch((err: unknown) =>
       log.error({ err }, 'checkpoint not moved; run opsgate audit verify'),
     );
   }
 
   async function prune(): Promise<void> {
     try {
-      while (!closing.signal.aborted && (await pruneBatch(database, key, retentionDays, Date.now()))) {
+      while (!closing.signal.aborted && (await pruneBatch(database, keyring, retentionDays, Date.now()))) {
         grown = true;
         await breathe();
       }

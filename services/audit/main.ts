@@ -12,7 +12,7 @@ export async function start(service: Service): Promise<Running> {
   const location = locate(env, settings.OPSGATE_DATA_DIR);
   const keeper = await openKeeper({
     location,
-    key: service.key('chain'),
+    keyring: service.keyring('chain'),
     policy: vault({ conversation: 'policy' }).tokenizeValue(policy),
     retentionDays: AuditPolicy.parse(policy.audit ?? {}).retentionDays,
     log,

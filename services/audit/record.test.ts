@@ -53,12 +53,12 @@ describe.each(['sqlite', 'postgres'])('on %s', (engine) => {
     await rm(directory, { recursive: true });
   });
 
-  const checkpoint = () => advanceCheckpoint(database, location.checkpointFile, KEY);
+  const checkpoint = () => advanceCheckpoint(database, location.checkpointFile, [KEY]);
   const append = (added) => withChain(database, KEY, (chain) => chain.append(added));
   const store = (added) => append(added).then(checkpoint);
-  const verified = (key = KEY) => verify(database, location.checkpointFile, key);
+  const verified = (key = KEY) => verify(database, location.checkpointFile, [key]);
   const keeper = (policy = {}) =>
-    openKeeper({ location, key: KEY, policy, retentionDays: 400, log: createLogger('test', 'silent') });
+    openKeeper({ location, keyring: [KEY], policy, retentionDays: 400, log: createLogger('test', 'silent') });
   const lines = async () => (await readChain(database, 100)).map(({ line }) => JSON.parse(line));
   async function run(statements) {
     for (const statement of statements.split(';')) await sql.raw(statement).execute(database);
@@ -120,7 +120,7 @@ describe.each(['sqlite', 'postgres'])('on %s', (engine) => {
 
   test('retention prunes what is old, and the rest still verifies and adds up', async () => {
     await store([...events(2_100, (index) => event(index, NOW - 402 * DAY)), event('kept', NOW - 399 * DAY)]);
-    while (await pruneBatch(database, KEY, 400, NOW));
+    while (await pruneBatch(database, [KEY], 400, NOW));
     expect(await verified()).toEqual({ events: 3, pruned: 2_100, checkpoint: 2_101 });
     const [{ value }] = await ask('query', { query: 'sum(count_over_time({kind="call"}[500d]))' });
     expect(value[1]).toBe('1');
@@ -131,7 +131,7 @@ describe.each(['sqlite', 'postgres'])('on %s', (engine) => {
   test('backdating an event does not get it pruned', async () => {
     await store(events(2));
     await run('update events set time = 1 where sequence = 1');
-    await expect(pruneBatch(database, KEY, 400, NOW)).rejects.toThrow(/Event 1 was edited/);
+    await expect(pruneBatch(database, [KEY], 400, NOW)).rejects.toThrow(/Event 1 was edited/);
     expect(await lines()).toHaveLength(2);
   });
 

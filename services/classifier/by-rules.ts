@@ -28,8 +28,8 @@ export async function classifyByRules(service: Service, matcher: Matcher, receiv
 
   function forward(): Promise<void> {
     if (courtesy === 'thanks') return service.reply(request, saying('answered', WELCOME, request));
-    if (courtesy) return service.bus.publish('recipes', request.id, { ...classified, recipe: HELP });
-    if (intent === 'unsure') return service.bus.publish('unsure', request.id, classified);
+    if (courtesy) return service.handOn('recipes', { ...classified, recipe: HELP });
+    if (intent === 'unsure') return service.handOn('unsure', classified);
     return dispatch(service, classified, ruling);
   }
 

@@ -26,7 +26,7 @@ export async function dispatch(
 ): Promise<void> {
   const { request, intent, recipe, usage } = classified;
   const forward = (as = intent): Promise<void> =>
-    service.bus.publish(recipe ? 'recipes' : 'programs', request.id, { ...classified, intent: as });
+    service.handOn(recipe ? 'recipes' : 'programs', { ...classified, intent: as });
   const refuse = (reason: Phrase): Promise<void> =>
     service.reply(request, {
       ...saying('refused', reason, request),

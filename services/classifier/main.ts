@@ -7,7 +7,7 @@ import { classifyByModel } from './by-model.ts';
 import { classifyByRules } from './by-rules.ts';
 
 export async function start(service: Service): Promise<Running> {
-  const shelf = openShelf(service.redis, service.key('team'), readTeam(service.env).recipes);
+  const shelf = openShelf(service.redis, service.sealer('team'), readTeam(service.env).recipes);
   const atStart = await shelf.recipes();
   let built = { from: atStart, matcher: createMatcher(catalogs, atStart) };
 
@@ -26,7 +26,7 @@ export async function start(service: Service): Promise<Running> {
   });
   // A queue of its own, so that a slow model never holds up a question that the rules can place.
   service.bus.consume('unsure', {
-    concurrency: 16,
+    concurrency: service.settings.OPSGATE_MODEL_CONCURRENCY,
     handle: (unsure, { signal }) => classifyByModel(service, askModel, unsure, signal),
     giveUp,
   });

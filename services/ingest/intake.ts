@@ -21,7 +21,7 @@ export const WORKING = { en: 'Working on it…', ko: '확인하고 있습니다�
 
 export function createIntake(records: Records, sign: Sign): Intake {
   const { service, results } = records;
-  const { bus, policy, log } = service;
+  const { policy, log } = service;
 
   function requestFrom(submission: Submission, history: Turn[]): Request {
     const { id, asOf, asker, origin, conversation, input, timezone = policy.timezone } = submission;
@@ -42,12 +42,12 @@ export function createIntake(records: Records, sign: Sign): Intake {
     await Promise.all([trail.flush(), service.reply(request, saying('refused', reason, request))]);
   }
 
-  function handOn(received: Received, obeyed: Obeyed | undefined): Promise<void> {
+  function forward(received: Received, obeyed: Obeyed | undefined): Promise<void> {
     const { request } = received;
-    if (!obeyed) return bus.publish('received', request.id, received);
+    if (!obeyed) return service.handOn('received', received);
     if (!('change' in obeyed)) return service.reply(request, obeyed);
     const usage = { modelCalls: 0, tokens: 0 };
-    return bus.publish('recipes', request.id, {
+    return service.handOn('recipes', {
       ...received,
       intent: 'write',
       recipe: obeyed.change,
@@ -73,7 +73,7 @@ export function createIntake(records: Records, sign: Sign): Intake {
       const trail = service.trail(request);
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
       const obeyed = await obey(records, request, history);
-      await Promise.all([handOn({ request, history, context: submission.context }, obeyed), trail.flush(pace)]);
+      await Promise.all([forward({ request, history, context: submission.context }, obeyed), trail.flush(pace)]);
 
       // Only now: a record with no message behind it would make the sender's retry look like a duplicate.
       const working = saying('working', WORKING, request);

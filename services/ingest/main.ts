@@ -1,10 +1,9 @@
 import { createApiKeys } from '#libs/api-keys';
 import { createSigner } from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
-import { createSealer } from '#libs/keys';
-import type { Running, Service } from '#libs/service';
+import { listen, type Running, type Service } from '#libs/service';
 import { createDesk } from './desk.ts';
-import { createHttp, listen } from './http/server.ts';
+import { createHttp } from './http/server.ts';
 import { createIntake } from './intake.ts';
 import { createLedger } from './ledger.ts';
 import { relayReplies } from './relay.ts';
@@ -14,19 +13,22 @@ import { readSlackSettings } from './slack/settings.ts';
 import { watchDeadlines } from './watchdog.ts';
 
 export async function start(service: Service): Promise<Running> {
-  const { env, settings, policy, redis, log } = service;
-  const sealer = createSealer(service.key('conversations'));
+  const { env, policy, redis, log } = service;
+  const sealer = service.sealer('conversations');
   const defaultSources = catalogs.filter(({ grantedByDefault }) => grantedByDefault).map(({ name }) => name);
 
   const results = await openResults(redis, sealer, log);
   const adminDigest = env.OPSGATE_ADMIN_DIGEST;
-  const keys = createApiKeys({ redis, sealer: createSealer(service.key('access')), adminDigest, defaultSources });
+  const keys = createApiKeys({ redis, sealer: service.sealer('access'), adminDigest, defaultSources });
   const ledger = createLedger(redis, results, policy);
   const sign = createSigner(service.key('signing'));
   const reviews = createReviews(service);
   const intake = createIntake({ service, results, ledger, reviews }, sign);
   const desk = createDesk(service, results, ledger, sign);
   const http = createHttp({ service, keys, intake, desk, ledger, reviews, results });
+
+  // These never expire, so they must not be left under a former secret.
+  await Promise.all([keys.reseal(), reviews.reseal()]);
 
   const slackSettings = readSlackSettings(env);
   const slack =
@@ -37,7 +39,7 @@ export async function start(service: Service): Promise<Running> {
 
   relayReplies(service, results, ledger, slack);
   const stopWatching = watchDeadlines(service, results);
-  await listen(http, settings);
+  await listen(http, service, 'OPSGATE_PORT');
 
   return {
     async stop() {

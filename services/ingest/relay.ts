@@ -1,3 +1,5 @@
+import { createVerifier } from '#libs/approvals';
+import { OpsError } from '#libs/errors';
 import { HELP, isFinal, SEQUENCE, sequenceOf, sourcesOf, type Reply, type Turn } from '#libs/messages';
 import type { Service } from '#libs/service';
 import type { Ledger } from './ledger.ts';
@@ -11,6 +13,7 @@ const DELIVERY_ATTEMPTS = 32;
 /** Takes replies off the bus: stores each, records the outcome, and shows it where it was asked for. */
 export function relayReplies(service: Service, results: Results, ledger: Ledger, slack: Outlet | undefined): void {
   const { bus, log, env } = service;
+  const verify = createVerifier(service.keyring('verifying'));
   const show = (id: string): Promise<void> | undefined => slack?.deliver(id, () => results.read(id));
 
   async function recordOutcome(
@@ -35,6 +38,9 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
     concurrency: 64,
     attempts: DELIVERY_ATTEMPTS,
     async handle(received, { attempt }) {
+      // Or another service could post in any channel, in anyone's name.
+      if (!verify('request', received.request))
+        throw new OpsError('Ingest did not sign the request of this reply.', { code: 'reply_unsigned' });
       const reply = withBanner(received, env.OPSGATE_BANNER);
       const { id, origin } = reply.request;
       await ledger.note(reply);

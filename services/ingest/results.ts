@@ -4,14 +4,14 @@ import type { Redis } from 'ioredis';
 import { UNDO_SECONDS } from '#libs/approvals';
 import type { Sealer } from '#libs/keys';
 import type { Logger } from '#libs/log';
-import { deadlineOf, isFinal, Reply, Turn } from '#libs/messages';
+import { deadlineOf, isFinal, KEY_PREFIX, Reply, Turn } from '#libs/messages';
 import { withSequels, type Sequels } from './sequels.ts';
 
 const KEEP_SECONDS = 24 * 3_600;
 const MAX_TURNS = 6;
 /** A wake-up is lost when Redis restarts, so a waiter also looks for itself. */
 const LOOK_AGAIN_MS = 1_000;
-const SETTLED = 'opsgate:1:settled';
+const SETTLED = `${KEY_PREFIX}settled`;
 const DEADLINES = 'deadlines';
 
 const STORE = `

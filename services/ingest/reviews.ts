@@ -51,14 +51,15 @@ export interface Reviews {
   save(reply: Reply, by: Subject, name: string, phrase?: string): Promise<SavedRecipe>;
   remove(by: Subject, name: string): Promise<void>;
   shelf: Pick<Shelf, 'recipes' | 'saved'>;
+  reseal(): Promise<unknown>;
 }
 
 const refusal = (reason: Phrase): OpsError => new OpsError(reason, { code: 'review_refused', failure: 'refused' });
 
 export function createReviews(service: Service): Reviews {
   const { redis, policy, env } = service;
-  const examples = openExamples(redis, service.key('team'));
-  const shelf = openShelf(redis, service.key('team'), readTeam(env).recipes);
+  const examples = openExamples(redis, service.sealer('team'));
+  const shelf = openShelf(redis, service.sealer('team'), readTeam(env).recipes);
 
   function record(by: Subject, kind: 'feedback' | 'recipe', detail: Record<string, unknown>): Promise<void> {
     const trail = service.trail(by);
@@ -68,6 +69,7 @@ export function createReviews(service: Service): Reviews {
 
   return {
     shelf,
+    reseal: () => Promise.all([shelf.reseal(), examples.reseal()]),
     async rate(reply, by, good) {
       const { request, route, status, programs: [program] = [] } = reply;
       await record({ ...by, id: request.id }, 'feedback', { good });

@@ -21,8 +21,8 @@ export async function start(service: Service): Promise<Running> {
     sources: await connectSources(service),
     askModel: connectModel(service),
     notes: team.notes,
-    shelf: openShelf(redis, service.key('team'), team.recipes),
-    examples: openExamples(redis, service.key('team')),
+    shelf: openShelf(redis, service.sealer('team'), team.recipes),
+    examples: openExamples(redis, service.sealer('team')),
   };
   const giveUp = ({ request }: Classified): Promise<void> => service.reply(request, givenUp(request));
 
@@ -32,7 +32,7 @@ export async function start(service: Service): Promise<Running> {
     giveUp,
   });
   bus.consume('programs', {
-    concurrency: 16,
+    concurrency: service.settings.OPSGATE_MODEL_CONCURRENCY,
     // Each attempt may cost model calls.
     attempts: 3,
     handle: (classified, { signal }) =>

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { createSigner } from '#libs/approvals';
 import { emptyEvidence } from '#libs/answer';
-import { connectBus } from '#libs/bus';
-import { deriveKey } from '#libs/keys';
+import { connectNats, openBus } from '#libs/bus';
+import { createSealer, deriveKey } from '#libs/keys';
 import { connectRedis } from '#libs/redis';
 import { startChanging, statesOf } from '#test/changes';
 import { opsgate } from '#test/launcher';
@@ -19,8 +19,9 @@ beforeAll(async () => {
   model = await startScriptedModel();
   ops = await startChanging(POLICY, model.env);
   redis = connectRedis(ops.redis.url, log);
-  // What every service can do, query included: publish on the bus and reach Redis.
-  bus = await connectBus({ url: ops.nats.url, key: deriveKey(ops.env.OPSGATE_SECRET, 'bus'), redis, log });
+  // More than any service may do: these checks must hold without the walls.
+  const sealer = createSealer(deriveKey(ops.env.OPSGATE_SECRET, 'bus'));
+  bus = openBus({ connection: await connectNats(ops.env, 'setup'), sealer, redis, log });
 });
 beforeEach(() => ops.reset());
 afterAll(async () => {

@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import getPort from 'get-port';
-import { prepareNats, prepareRedis, type LocalServer } from '#libs/local-servers';
+import { prepareNats, prepareRedis } from '#libs/local-servers';
 import { createLogger } from '#libs/log';
 
 export const silentLog = createLogger('test', 'silent');
@@ -18,20 +18,23 @@ export interface TestServer {
 
 const useContainers = process.env.OPSGATE_TEST_CONTAINERS === '1';
 
-export function startNats() {
+/** Given a secret, a local server has opsgate's users. */
+export function startNats(secret?: string) {
   return useContainers
     ? inContainer('nats', 'nats:2.9', 4222, ['-js', '-sd', '/data'], /Server is ready/)
-    : fromPath(prepareNats);
+    : fromPath(prepareNats, secret);
 }
 
-export function startRedis() {
+export function startRedis(secret?: string) {
   const command = ['redis-server', '--appendonly', 'yes', '--appendfsync', 'always'];
-  return useContainers ? inContainer('redis', 'redis:7.0', 6379, command, /Ready to accept/) : fromPath(prepareRedis);
+  return useContainers
+    ? inContainer('redis', 'redis:7.0', 6379, command, /Ready to accept/)
+    : fromPath(prepareRedis, secret);
 }
 
-async function fromPath(prepare: (directory: string) => Promise<LocalServer>): Promise<TestServer> {
+async function fromPath(prepare: typeof prepareNats, secret?: string): Promise<TestServer> {
   const directory = await mkdtemp(join(tmpdir(), 'opsgate-server-'));
-  const server = await prepare(directory);
+  const server = await prepare(directory, secret);
   let child = await server.start();
 
   async function kill() {

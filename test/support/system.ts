@@ -9,6 +9,7 @@ import { launch, opsgate } from './launcher.ts';
 import { startNats, startRedis } from './servers.ts';
 
 const ADMIN_KEY = 'opsg_the-admin-key-of-this-test-system';
+const SECRET = 'the-secret-of-this-test-system';
 
 interface Options {
   /** Added to the launcher's environment, such as a fake Slack's or model's variables. */
@@ -22,13 +23,17 @@ interface Options {
 /** The real `opsgate up`, on NATS and Redis servers that a test can crash and an account that it can inspect. */
 export async function startSystem(options: Options = {}) {
   const cwd = await mkdtemp(join(tmpdir(), 'opsgate-system-'));
-  const [nats, redis, cloudflare] = await Promise.all([startNats(), startRedis(), startCloudflare(options.cloudflare)]);
+  const [nats, redis, cloudflare] = await Promise.all([
+    startNats(SECRET),
+    startRedis(SECRET),
+    startCloudflare(options.cloudflare),
+  ]);
   const writePolicy = (policy: object) => writeFile(join(cwd, 'opsgate.yaml'), stringify(policy));
   await writePolicy(options.policy ?? {});
   const env = {
     OPSGATE_PORT: '0',
     OPSGATE_ADMIN_KEY: ADMIN_KEY,
-    OPSGATE_SECRET: 'the-secret-of-this-test-system',
+    OPSGATE_SECRET: SECRET,
     NATS_URL: nats.url,
     REDIS_URL: redis.url,
     CLOUDFLARE_BASE_URL: cloudflare.url,

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { sql } from 'kysely';
 import { z } from 'zod';
+import type { Keyring } from '#libs/keys';
 import { GENESIS, type Database, type EventRow } from './schema.ts';
 
 /** A place in the chain. Its hash vouches for everything up to it. */
@@ -28,10 +29,10 @@ export const sameHash = (a: Uint8Array, b: Uint8Array): boolean =>
   a instanceof Uint8Array && Buffer.compare(a, b) === 0;
 
 /** What is wrong with the event that follows `previous`, if anything. */
-export function faultIn(key: Buffer, previous: Link, event: Chained): string | undefined {
+export function faultIn(keyring: Keyring, previous: Link, event: Chained): string | undefined {
   const [first, last] = [previous.sequence + 1, event.sequence - 1];
   if (last >= first) return first === last ? `Event ${first} is missing.` : `Events ${first} to ${last} are missing.`;
-  if (sameHash(event.hash, hashOf(key, previous, event, event.labels))) return undefined;
+  if (keyring.some((key) => sameHash(event.hash, hashOf(key, previous, event, event.labels)))) return undefined;
   return `Event ${event.sequence} was edited, moved or added, or OPSGATE_SECRET is not the one it was written with.`;
 }
 

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
+import type { Keyring } from '#libs/keys';
 import { anchorOf, sameHash, type Link } from './chain.ts';
 import type { Database } from './schema.ts';
 
@@ -15,12 +16,13 @@ const sign = (key: Buffer, sequence: number, hash: string): string =>
 export const broken = (message: string): OpsError => new OpsError(message, { code: 'audit_broken' });
 
 /** Undefined when there is none. Throws when it is not ours. */
-export async function readCheckpoint(file: string, key: Buffer): Promise<Link | undefined> {
+export async function readCheckpoint(file: string, keyring: Keyring): Promise<Link | undefined> {
   if (!existsSync(file)) return undefined;
   const text = await readFile(file, 'utf8');
   try {
     const { sequence, hash, signature } = Checkpoint.parse(JSON.parse(text));
-    if (signature === sign(key, sequence, hash)) return { sequence, hash: Buffer.from(hash, 'hex') };
+    if (keyring.some((key) => signature === sign(key, sequence, hash)))
+      return { sequence, hash: Buffer.from(hash, 'hex') };
   } catch {
     // Unreadable is as bad as forged.
   }
@@ -35,14 +37,14 @@ export async function requireReached(database: Database, { sequence, hash }: Lin
 }
 
 /** Moves the checkpoint to the end of the chain. One that the log no longer reaches is evidence, and stays. */
-export async function advanceCheckpoint(database: Database, file: string, key: Buffer): Promise<void> {
-  const previous = await readCheckpoint(file, key);
+export async function advanceCheckpoint(database: Database, file: string, keyring: Keyring): Promise<void> {
+  const previous = await readCheckpoint(file, keyring);
   const { sequence, hash: bytes } = await database.selectFrom('head').selectAll().executeTakeFirstOrThrow();
   if (previous) await requireReached(database, previous);
-  if (previous && previous.sequence >= sequence) return;
+  if (previous && previous.sequence > sequence) return;
 
   const hash = Buffer.from(bytes).toString('hex');
-  const checkpoint = { version: 1, sequence, hash, signature: sign(key, sequence, hash) };
+  const checkpoint = { version: 1, sequence, hash, signature: sign(keyring[0], sequence, hash) };
   const draft = `${file}.${randomUUID()}`;
   await writeFile(draft, `${JSON.stringify(checkpoint)}\n`, { mode: 0o600, flush: true });
   await rename(draft, file);

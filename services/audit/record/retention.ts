@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Keyring } from '#libs/keys';
 import { withChain } from './append.ts';
 import { anchorOf, faultIn, readChain } from './chain.ts';
 import { broken } from './checkpoint.ts';
@@ -11,13 +12,13 @@ const DAY_MS = 86_400_000;
 const BATCH = 2_000;
 
 /** Removes one batch from the start of the chain, in whole UTC days. False when nothing was old enough. */
-export async function pruneBatch(database: Database, key: Buffer, days: number, now: number): Promise<boolean> {
+export async function pruneBatch(database: Database, keyring: Keyring, days: number, now: number): Promise<boolean> {
   const before = new Date((Math.floor(now / DAY_MS) - days) * DAY_MS);
   const cutoff = BigInt(before.getTime()) * 1_000_000n;
   const [oldest] = await readChain(database, 1);
   if (!oldest || oldest.time >= cutoff) return false;
 
-  return withChain(database, key, async ({ database, append }) => {
+  return withChain(database, keyring[0], async ({ database, append }) => {
     const batch = await readChain(database, BATCH);
     const firstKept = batch.findIndex(({ time }) => time >= cutoff);
     const old = firstKept < 0 ? batch : batch.slice(0, firstKept);
@@ -26,7 +27,7 @@ export async function pruneBatch(database: Database, key: Buffer, days: number, 
     // Otherwise backdating an event would be a way to have it removed, and the evidence with it.
     let last = await anchorOf(database);
     for (const event of old) {
-      const fault = faultIn(key, last, event);
+      const fault = faultIn(keyring, last, event);
       if (fault) throw broken(fault);
       last = event;
     }

@@ -1,3 +1,4 @@
+import type { Keyring } from '#libs/keys';
 import { anchorOf, faultIn, readChain, type Link } from './chain.ts';
 import { broken, readCheckpoint, requireReached } from './checkpoint.ts';
 import type { Database } from './schema.ts';
@@ -13,9 +14,10 @@ export interface Verified {
 }
 
 /** Throws an `OpsError` that names the first fault. Safe to run while the service writes. */
-export async function verify(database: Database, checkpointFile: string, key: Buffer): Promise<Verified> {
+export async function verify(database: Database, checkpointFile: string, keyring: Keyring): Promise<Verified> {
   // The checkpoint comes first, so that it cannot be newer than the snapshot.
-  const checkpoint = await readCheckpoint(checkpointFile, key);
+  // It vouches for the whole chain, so a former secret, which may have leaked, does not count for it.
+  const checkpoint = await readCheckpoint(checkpointFile, [keyring[0]]);
   const snapshot = database.transaction().setIsolationLevel('repeatable read');
 
   return snapshot.execute(async (transaction) => {
@@ -24,7 +26,7 @@ export async function verify(database: Database, checkpointFile: string, key: Bu
     let page = await readChain(transaction, PAGE);
     for (; page.length > 0; page = await readChain(transaction, PAGE, last.sequence)) {
       for (const event of page) {
-        const fault = faultIn(key, last, event);
+        const fault = faultIn(keyring, last, event);
         if (fault) throw broken(fault);
         last = event;
       }

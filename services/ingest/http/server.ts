@@ -1,7 +1,6 @@
 import { fastify, type FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import type { ApiKeys } from '#libs/api-keys';
-import type { Settings } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
 import type { Service } from '#libs/service';
 import { consoleRoutes } from '../console/index.ts';
@@ -29,14 +28,7 @@ export interface Api {
 }
 
 export function createHttp(api: Api): FastifyInstance {
-  const { bus, redis } = api.service;
   const http = fastify({ bodyLimit: MAX_BODY_BYTES, requestTimeout: 30_000 });
-
-  http.get('/healthz', () => ({ status: 'ok' }));
-  http.get('/readyz', (_, reply) => {
-    const reachable = { nats: bus.isConnected(), redis: redis.status === 'ready' };
-    return reply.code(reachable.nats && reachable.redis ? 200 : 503).send(reachable);
-  });
 
   void http.register(
     async (scope) => {
@@ -70,15 +62,5 @@ function speakJson(scope: FastifyInstance, { log }: Service): void {
     if (status) return reply.code(status).send({ error: messageOf(err) });
     log.error({ err }, 'http request failed');
     return reply.code(503).send({ error: 'opsgate cannot reach NATS or Redis just now. Try again shortly.' });
-  });
-}
-
-export async function listen(http: FastifyInstance, settings: Settings): Promise<void> {
-  const { OPSGATE_HOST: host, OPSGATE_PORT: port } = settings;
-  await http.listen({ host, port }).catch((cause: unknown) => {
-    throw new OpsError(`Cannot listen on ${host}:${port} (${messageOf(cause)}). Check OPSGATE_HOST and OPSGATE_PORT.`, {
-      code: 'port_unavailable',
-      cause,
-    });
   });
 }

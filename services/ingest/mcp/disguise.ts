@@ -1,7 +1,6 @@
 import type { ApiKey } from '#libs/api-keys';
 import { UNDO_SECONDS } from '#libs/approvals';
 import { OpsError } from '#libs/errors';
-import { createSealer } from '#libs/keys';
 import type { Request } from '#libs/messages';
 import type { Service } from '#libs/service';
 import { conversationOf } from './agent.ts';
@@ -23,7 +22,7 @@ export function openDisguise(service: Service, key: ApiKey): Disguise {
   const { redis } = service;
   const owner = { conversation: conversationOf(key) };
   const vault = service.vault(owner);
-  const sealer = createSealer(service.key('conversations'));
+  const sealer = service.sealer('conversations');
   const placeOf = (token: string): string => `agent-token:${key.id}:${nameOf(token)}`;
   const tokensIn = (text: string): string[] => service.vault(owner).unknownTokens(text);
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Policy } from '#libs/config';
-import { environmentFor, SERVICES } from './environment.ts';
+import { environmentFor, SERVICES } from './index.ts';
 
 const SECRET = 'the-secret-of-this-test';
 const policy = Policy.parse({ instances: { cloudflare: ['media'] } });

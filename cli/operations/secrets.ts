@@ -1,0 +1,22 @@
+import type { Environment } from '#libs/config';
+import { OpsError } from '#libs/errors';
+import { natsUsers, redisUsers } from '#libs/walls';
+import { readKept } from '../data-directory.ts';
+import { lockDataDirectory, rotateSecrets } from '../up/claim.ts';
+import { asOperator } from './operator.ts';
+
+export function printUsers(env: Environment, server: 'nats' | 'redis'): void {
+  console.log({ nats: natsUsers, redis: redisUsers }[server](asOperator(env).secret));
+}
+
+export function rotate(env: Environment): void {
+  if (env.OPSGATE_SECRET || !readKept(env, 'secrets.json')) {
+    throw new OpsError(
+      'This rotates the secret that "opsgate up" generated, and none is in use here. To rotate your own, add it to OPSGATE_FORMER_SECRETS, set a new OPSGATE_SECRET, and start everything again.',
+      { code: 'usage' },
+    );
+  }
+  using _lock = lockDataDirectory(env);
+  rotateSecrets(env);
+  console.log('The secret and the generated admin key are new. What is stored still opens. Start opsgate again.');
+}

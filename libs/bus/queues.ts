@@ -1,0 +1,95 @@
+import {
+  AckPolicy,
+  DiscardPolicy,
+  JetStreamApiError,
+  jetstreamManager,
+  RetentionPolicy,
+  type JetStreamManager,
+  type StreamConfig,
+} from '@nats-io/jetstream';
+import { nanos, type NatsConnection } from '@nats-io/transport-node';
+import { messageOf, OpsError } from '#libs/errors';
+import { CONSUMER, streamOf, subjectOf, topics, type Topic } from '#libs/messages';
+
+/** Long enough for a service to be down for a week without losing an audit event or an outcome. */
+export const MAX_AGE_MS = 7 * 24 * 3_600_000;
+/** How long a message stays with a replica that has gone quiet. */
+export const LEASE_MS = 6_000;
+const SET_UP_TIMEOUT_MS = 15_000;
+const NAME_IN_USE = 10_058;
+
+/** New work is turned away past these, which are what one replica clears within a minute or two. */
+export const MAX_WAITING: Partial<Record<Topic, number>> = {
+  received: 5_000,
+  recipes: 5_000,
+  unsure: 500,
+  programs: 500,
+};
+/** What follows from accepted work must have room. Past this, its sender tries again. */
+const MAX_OWED = 1_000_000;
+/** Here the oldest give way. */
+const MAX_DEAD_LETTERS = 10_000;
+
+export interface Layout {
+  replicas: number;
+  leaseMs?: number;
+}
+
+/** Creates the streams and their consumers, or brings them up to date. Only the set-up identity may. */
+export async function provision(connection: NatsConnection, { replicas, leaseMs = LEASE_MS }: Layout): Promise<void> {
+  const common = { max_age: nanos(MAX_AGE_MS), num_replicas: replicas, deny_purge: true };
+
+  async function createQueue(manager: JetStreamManager, topic: Topic): Promise<void> {
+    await putStream(manager, {
+      ...common,
+      name: streamOf(topic),
+      subjects: [subjectOf(topic)],
+      retention: RetentionPolicy.Workqueue,
+      max_msgs: MAX_WAITING[topic] ?? MAX_OWED,
+      discard: DiscardPolicy.New,
+      deny_delete: true,
+    });
+    await manager.consumers.add(streamOf(topic), {
+      durable_name: CONSUMER,
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(leaseMs),
+      // Each replica bounds its own work, and messages that wait for a retry must not hold up new ones.
+      max_ack_pending: -1,
+    });
+  }
+
+  try {
+    const manager = await jetstreamManager(connection, { timeout: SET_UP_TIMEOUT_MS });
+    const dead = { ...common, name: streamOf('dead'), subjects: [subjectOf('dead.*')], max_msgs: MAX_DEAD_LETTERS };
+    await putStream(manager, dead);
+    for (const topic of Object.keys(topics) as Topic[]) await createQueue(manager, topic);
+  } catch (cause) {
+    const remedy = `It needs JetStream on${replicas > 1 ? `, and ${replicas} servers for NATS_REPLICAS` : ''}.`;
+    throw new OpsError(`NATS did not create the queues (${messageOf(cause)}). ${remedy}`, {
+      code: 'queues_not_created',
+      cause,
+    });
+  }
+}
+
+/** Provisions now, and again whenever the server comes back, since it may have an empty disk. */
+export async function keepProvisioned(
+  connection: NatsConnection,
+  layout: Layout,
+  onFault: (error: unknown) => void,
+): Promise<void> {
+  await provision(connection, layout);
+  void (async () => {
+    for await (const { type } of connection.status()) {
+      if (type === 'reconnect') await provision(connection, layout).catch(onFault);
+    }
+  })();
+}
+
+async function putStream(manager: JetStreamManager, config: Partial<StreamConfig> & { name: string }): Promise<void> {
+  await manager.streams.add(config).catch((error: unknown) => {
+    if (error instanceof JetStreamApiError && error.code === NAME_IN_USE)
+      return manager.streams.update(config.name, config);
+    throw error;
+  });
+}

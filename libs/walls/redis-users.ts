@@ -1,0 +1,36 @@
+import { hash } from 'node:crypto';
+import { KEY_PREFIX, parcelOf } from '#libs/messages';
+import { passwordOf, userOf, type Identity } from './identities.ts';
+import { SERVICES, WALLS, type ServiceName } from './walls.ts';
+
+/** To connect, and to pass large payloads. */
+const COMMON_COMMANDS = 'ping info select quit get set unlink';
+
+/** The `user` lines of a Redis server's configuration or ACL file. */
+export function redisUsers(secret: string): string {
+  const user = (identity: Identity, rules: string[]): string =>
+    `user ${userOf(identity)} on #${hash('sha256', passwordOf('redis', identity, secret))} ${rules.join(' ')}`;
+  return [
+    // With a bare "off", Redis 7.0 drops transactions when it replays its append-only file.
+    'user default off ~* &* +@all',
+    user('setup', ['~*', '&*', '+@all']),
+    ...SERVICES.map((service) => user(service, rulesOf(service))),
+  ].join('\n');
+}
+
+function rulesOf(service: ServiceName): string[] {
+  const { redis, publishes, consumes } = WALLS[service];
+  const each = (rule: string, words = ''): string[] => [...new Set(words.match(/\S+/g))].map((word) => rule + word);
+  return [
+    ...each(`~${KEY_PREFIX}`, redis.owns),
+    ...each(`%R~${KEY_PREFIX}`, redis.reads),
+    ...publishes.map((topic) => `%W~${KEY_PREFIX}${parcelOf(topic, '*')}`),
+    ...consumes.map((topic) => `~${KEY_PREFIX}${parcelOf(topic, '*')}`),
+    'resetchannels',
+    ...each(`&${KEY_PREFIX}`, redis.channels),
+    '-@all',
+    ...each('+', `${COMMON_COMMANDS} ${redis.commands}`),
+    // A script may name a key that it only reads. Each command inside it is checked against the rules above.
+    ...(redis.owns ? [`(~${KEY_PREFIX}* +eval +evalsha)`] : []),
+  ];
+}

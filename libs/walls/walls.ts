@@ -1,0 +1,97 @@
+import type { Topic } from '#libs/messages';
+
+export const SERVICES = ['ingest', 'classifier', 'query', 'approval', 'audit'] as const;
+export type ServiceName = (typeof SERVICES)[number];
+
+/** What each key derived from `OPSGATE_SECRET` protects. */
+export type Purpose =
+  | 'bus'
+  | 'pii'
+  | 'conversations'
+  | 'concealed'
+  | 'signing'
+  | 'verifying'
+  | 'journals'
+  | 'plans'
+  | 'team'
+  | 'access'
+  | 'audit'
+  | 'chain';
+
+/** All that one service may have and do. */
+export interface Wall {
+  variables?: RegExp;
+  /** Which credentials of each source. */
+  sources: ('read' | 'write')[];
+  keys: Purpose[];
+  publishes: Topic[];
+  consumes: Topic[];
+  redis: {
+    /** Key patterns, separated by spaces, as are the commands. */
+    owns: string;
+    reads: string;
+    commands: string;
+    channels?: string;
+  };
+}
+
+const LIMITER = 'time zadd zcard zrange zrem zremrangebyscore pexpire pttl';
+const BUDGET = 'time hget hgetall hmget hset hdel hincrby expire del zadd zrem zrange zrangebyscore zremrangebyscore';
+
+/** The whole of who is trusted with what. Environments, NATS users and Redis users all follow from it. */
+export const WALLS: Record<ServiceName, Wall> = {
+  ingest: {
+    variables: /^(SLACK_\w+|OPSGATE_(PORT|ADMIN_KEY|AUDIT_URL|BANNER))$/,
+    sources: [],
+    keys: ['conversations', 'concealed', 'signing', 'verifying', 'team', 'access', 'audit'],
+    publishes: ['received', 'recipes', 'proposed', 'decided', 'replies', 'announcements', 'events'],
+    consumes: ['replies', 'announcements'],
+    redis: {
+      owns: `result:* sequels:* turns:* deadlines card:* changes changes:* frozen api-keys api-key-names console:*
+        slack:* agent-* limiter:* team:* examples allowance:*`,
+      reads: 'concealed:* budget:*',
+      commands: `${LIMITER} multi exec del exists expire getdel incr mget hdel hget hgetall hlen hmget hset hsetnx
+        lrange ltrim rpush zrangebyscore zrevrange zrevrangebyscore zscore publish subscribe`,
+      channels: 'settled',
+    },
+  },
+  classifier: {
+    variables: /^(LLM_\w+|OPSGATE_MODEL_CONCURRENCY)$/,
+    sources: [],
+    keys: ['team'],
+    publishes: ['unsure', 'recipes', 'programs', 'replies', 'announcements', 'events'],
+    consumes: ['received', 'unsure'],
+    redis: { owns: 'budget:*', reads: 'team:* writable allowance:*', commands: BUDGET },
+  },
+  query: {
+    variables: /^(LLM_\w+|OPSGATE_MODEL_CONCURRENCY)$/,
+    sources: ['read'],
+    keys: ['concealed', 'journals', 'team', 'audit'],
+    publishes: ['programs', 'proposed', 'replies', 'announcements', 'events'],
+    consumes: ['recipes', 'programs', 'applied'],
+    redis: {
+      owns: 'budget:* limiter:* concealed:*',
+      reads: 'team:* examples writable allowance:*',
+      commands: `${BUDGET} ${LIMITER}`,
+    },
+  },
+  approval: {
+    sources: ['read', 'write'],
+    keys: ['plans', 'verifying'],
+    publishes: ['applied', 'replies', 'events'],
+    consumes: ['proposed', 'decided'],
+    redis: {
+      owns: 'plan:* plans:* claim:* writable limiter:*',
+      reads: 'frozen',
+      commands: `${LIMITER} del exists expire pexpireat hget hgetall hincrby hset hsetnx zrangebyscore`,
+    },
+  },
+  audit: {
+    variables: /^(AUDIT_DATABASE_URL|OPSGATE_(DATA_DIR|AUDIT_PORT))$/,
+    sources: [],
+    keys: ['access', 'audit', 'chain'],
+    publishes: [],
+    consumes: ['events'],
+    redis: { owns: '', reads: 'api-keys', commands: 'hget' },
+  },
+};
