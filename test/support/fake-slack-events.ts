@@ -1,11 +1,14 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import type { Server } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
 import { SLACK } from './fake-slack-workspace.ts';
 
 export interface DeliveryOptions {
-  /** Redeliveries of an event that is not acknowledged. Slack makes three; here they follow at once. */
+  /** Redeliveries of an event that is not acknowledged. Slack makes three. */
   retries?: number;
+  /** Before each redelivery. By default they follow at once. */
+  pausesMs?: number[];
   /** How long to wait for an acknowledgement. Longer than Slack's 3 seconds, for the sake of busy machines. */
   deadlineMs?: number;
 }
@@ -24,11 +27,11 @@ export function signedHeaders(body: string, { secret = SLACK.signingSecret, at =
   };
 }
 
-/** Delivers to the request URL once one is set, and otherwise to each Socket Mode connection in turn. */
+/** Delivers to each request URL in turn once there is one, and otherwise to each Socket Mode connection. */
 export function createEvents(server: Server) {
   const sockets = new WebSocketServer({ server, path: '/link' });
   const awaited = new Map<string, () => void>();
-  let requestUrl: string | undefined;
+  let requestUrls: string[] = [];
   let turn = 0;
 
   sockets.on('connection', (socket) => {
@@ -62,18 +65,20 @@ export function createEvents(server: Server) {
   /** True when it was acknowledged. */
   function send(payload: Payload, deadlineMs = 15_000, retry = 0) {
     const signal = AbortSignal.timeout(deadlineMs);
+    const requestUrl = requestUrls.length > 0 && requestUrls[turn++ % requestUrls.length];
     return requestUrl ? overHttp(requestUrl, payload, retry, signal) : overSocket(payload, retry, signal);
   }
 
   return {
     send,
 
-    sendEventsTo(origin: string) {
-      requestUrl = new URL('/slack/events', origin).href;
+    sendEventsTo(origins: string[]) {
+      requestUrls = origins.map((origin) => new URL('/slack/events', origin).href);
     },
 
     /** Sends one event under a new event id. True when it was acknowledged. */
-    async emit(event: object, isSharedExternally: boolean, { retries = 3, deadlineMs }: DeliveryOptions = {}) {
+    async emit(event: object, isSharedExternally: boolean, options: DeliveryOptions = {}) {
+      const { retries = 3, pausesMs = [], deadlineMs } = options;
       const payload = {
         type: 'event_callback',
         team_id: SLACK.team,
@@ -84,6 +89,7 @@ export function createEvents(server: Server) {
       };
       for (let retry = 0; retry <= retries; retry++) {
         if (await send(payload, deadlineMs, retry)) return true;
+        if (retry < retries) await sleep(pausesMs[retry] ?? 0, undefined, { ref: false });
       }
       return false;
     },
@@ -98,7 +104,7 @@ export function createEvents(server: Server) {
     },
 
     close() {
-      requestUrl = undefined;
+      requestUrls = [];
       for (const socket of sockets.clients) socket.terminate();
       sockets.close();
     },

@@ -85,7 +85,9 @@ export function createMethods({ workspace, scopes, uploads, origin, onPost }: Me
 
     'conversations.info'({ channel: id = '' }) {
       need(READ_SCOPES[kind(id)]);
-      return { channel: { id, is_ext_shared: workspace.channels.get(id)?.isSharedExternally ?? false } };
+      const { isSharedExternally = false, isLeft = false, isArchived = false } = workspace.channels.get(id) ?? {};
+      const name = id.slice('C0'.length).toLowerCase();
+      return { channel: { id, name, is_ext_shared: isSharedExternally, is_member: !isLeft, is_archived: isArchived } };
     },
 
     'conversations.replies'(args) {

@@ -26,6 +26,8 @@ export interface Message {
   earlier?: string[];
 }
 
+type Channel = Partial<Record<'isPrivate' | 'isSharedExternally' | 'isLeft' | 'isArchived', boolean>>;
+
 export type Workspace = ReturnType<typeof createWorkspace>;
 
 export function createWorkspace() {
@@ -46,7 +48,7 @@ export function createWorkspace() {
     ]),
     groups: new Map([['S0ONCALL', ['U0BOB']]]),
     /** The conversations that the app is in, besides direct messages. */
-    channels: new Map<string, { isPrivate?: boolean; isSharedExternally?: boolean }>([
+    channels: new Map<string, Channel>([
       ['C0OPS', {}],
       ['C0RANDOM', {}],
       ['C0APPROVALS', {}],

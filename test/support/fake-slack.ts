@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify from 'fastify';
 import { parse } from 'yaml';
 import { buttonsIn } from './fake-slack-blocks.ts';
@@ -8,7 +9,7 @@ import { asReceived, createWorkspace, kindOf, shownText, SLACK, type Message } f
 
 export { signedHeaders } from './fake-slack-events.ts';
 export { directChannel, shownText, SLACK } from './fake-slack-workspace.ts';
-export type { Message };
+export type { DeliveryOptions, Message };
 
 export type Transport = 'socket' | 'http';
 export type FakeSlack = Awaited<ReturnType<typeof startFakeSlack>>;
@@ -20,8 +21,10 @@ interface Fault {
   retryAfter?: number;
   /** Do the work first, as when only the response is lost. */
   afterEffect?: boolean;
+  /** Say nothing for this long before failing. */
+  hangMs?: number;
   times?: number;
-  when?: (args: Args) => boolean;
+  when?: (args: Args, method: string) => boolean;
 }
 
 /** U0ALICE in C0OPS, unless said otherwise. `in` is any message of the thread to write in. */
@@ -47,7 +50,8 @@ export async function startFakeSlack() {
   const faults: (Fault & { method: string; times: number })[] = [];
   const server = Fastify({ bodyLimit: 50_000_000, forceCloseConnections: true });
   const events = createEvents(server.server);
-  const onPost = (message: Message) => void deliver(message, { retries: 0 });
+  const watchers = [(message: Message): unknown => deliver(message, { retries: 0 })];
+  const onPost = (message: Message) => watchers.forEach((watch) => watch(message));
   const invoke = createMethods({ workspace, scopes, uploads, origin: () => server.listeningOrigin, onPost });
 
   function answer(method: string, args: Args, token?: string) {
@@ -60,16 +64,20 @@ export async function startFakeSlack() {
   }
 
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
-  server.post<{ Params: { method: string }; Body?: Buffer }>('/api/:method', (request, reply) => {
+  server.post<{ Params: { method: string }; Body?: Buffer }>('/api/:method', async (request, reply) => {
     const { method } = request.params;
     const args = Object.fromEntries(new URLSearchParams(request.body?.toString()));
-    const fault = faults.find((each) => each.method === method && each.times > 0 && (each.when?.(args) ?? true));
+    const fault = faults.find(
+      (each) => [method, '*'].includes(each.method) && each.times > 0 && (each.when?.(args, method) ?? true),
+    );
     const token = request.headers.authorization?.replace('Bearer ', '');
+    if (token === SLACK.botToken) reply.header('x-oauth-scopes', [...scopes].join());
     const result = !fault || fault.afterEffect ? answer(method, args, token) : undefined;
     const error = fault ? (fault.error ?? (fault.retryAfter ? 'ratelimited' : 'internal_error')) : result?.error;
     calls.push({ method, args, at: Date.now(), error });
     if (!fault) return result;
     fault.times--;
+    if (fault.hangMs) await sleep(fault.hangMs, undefined, { ref: false });
     if (fault.retryAfter) reply.code(429).header('retry-after', fault.retryAfter);
     if (fault.status) reply.code(fault.status);
     return { ok: false, error };
@@ -140,7 +148,9 @@ export async function startFakeSlack() {
     postsIn: (channel: string) =>
       workspace.messages.filter((each) => each.channel === channel && each.bot_id === SLACK.bot && !each.thread_ts),
     /** For the `http` transport: where the product listens. */
-    sendEventsTo: (origin: string) => events.sendEventsTo(origin),
+    sendEventsTo: (...origins: string[]) => events.sendEventsTo(origins),
+    /** Called once a message of the app's is there, before the app is told so. */
+    onPost: (watch: () => unknown) => void watchers.push(watch),
     refreshSockets: () => events.refreshSockets(),
 
     env: (transport: Transport): Record<string, string> => ({
@@ -164,7 +174,7 @@ export async function startFakeSlack() {
         .map(shownText),
     files: (question: Message) => postsAfter(question).flatMap(({ files = [] }) => files),
 
-    /** Makes the next call of a method fail, or the next `times`. */
+    /** Makes the next call of a method fail, or the next `times`. `*` is any method. */
     fail(method: string, fault: Fault) {
       faults.push({ method, times: 1, ...fault });
     },
