@@ -12,6 +12,7 @@ const channel = slackId(/^[CG][A-Z\d]+$/, 'Use a channel id such as C0123ABCD, n
 const people = slackIds(/^[UWS][A-Z\d]+$/, 'Use a member id (U0123ABCD) or a user group id (S0123ABCD), not a name');
 
 const word = z.string().trim().toLowerCase();
+const PERCENT = 'Use a whole number from 1 to 100';
 const DURATION = 'Use a duration with its unit, such as 5m or 90s, up to 24h';
 
 /** In milliseconds. A bare number could be seconds or minutes. */
@@ -61,9 +62,25 @@ export const Policy = z.strictObject({
   instances: z.record(z.string(), z.array(z.string().regex(/^[a-z][a-z\d_]*$/i))).default({}),
   budget: z
     .strictObject({
-      dailyTokens: z.int().nonnegative().default(300_000),
-      monthlyTokens: z.int().nonnegative().default(6_000_000),
+      dailyTokens: z.int().nonnegative().default(300_000).describe('Model tokens for everyone together in a day.'),
+      monthlyTokens: z
+        .int()
+        .nonnegative()
+        .default(6_000_000)
+        .describe('Model tokens for everyone together in a month.'),
+      percentPerPerson: z
+        .int(PERCENT)
+        .min(1, PERCENT)
+        .max(100, PERCENT)
+        .default(50)
+        .describe('How much of dailyTokens one person may use, with all of their keys. 100 sets no personal limit.'),
+      maxExtraTokens: z
+        .int()
+        .nonnegative()
+        .default(1_000_000)
+        .describe("How many tokens approvers may add to one day's budget, in all. 0 allows none."),
     })
-    .prefault({}),
+    .prefault({})
+    .describe('Limits on model use. Days and months begin at midnight in timezone.'),
 });
 export type Policy = z.infer<typeof Policy>;

@@ -76,6 +76,7 @@ export function openGate({
     language,
     signal,
     defaultZone,
+    person: asker.person,
     requireGrant,
     async pass(target, verdict, send) {
       if (verdict.class === 'read') round.beforeRead(target, verdict.resource);

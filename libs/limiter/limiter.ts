@@ -1,31 +1,31 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { aborted } from 'node:util';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
+import { ceilingsOf, type Quota } from './quota.ts';
+import { openWaitingRoom, SEATS_PER_PERSON } from './waiting-room.ts';
 import { PAUSE_SCRIPT, WINDOW_SCRIPT } from './window-script.ts';
 
 /** Nobody should watch a small question hang, or wait out a lock-out: they are told when to ask again. */
 const MAX_WAIT_MS = 30_000;
-
-/** No span of `windowMs` holds more than `limit` calls. Bulk calls stop at `bulkLimit`, so others go ahead of them. */
-export interface Quota {
-  name: string;
-  limit: number;
-  bulkLimit: number;
-  windowMs: number;
-}
+/** A quota with a window this short only paces calls. One with a longer window runs out. */
+const PACING_MS = 1_000;
 
 export interface Claim {
   /** The call counts against all of these, or against none. */
   quotas: Quota[];
+  /** Whose share it is taken from. */
+  person: string;
   bulk: boolean;
 }
 
 export interface Limiter {
-  /** Resolves when the call may go: one round trip if there is room. Throws `rate_limited` rather than wait too long. */
+  /**
+   * Resolves when the call may go: one round trip if there is room. Throws `rate_limited` rather than wait too long.
+   * `signal` is that of the whole request.
+   */
   acquire(claim: Claim, signal: AbortSignal, onWait?: (waitMs: number) => void): Promise<void>;
   /** Milliseconds until the last of `calls` could go, if nobody else called meanwhile. */
   estimate(claim: Claim, calls: number): Promise<number>;
@@ -33,37 +33,48 @@ export interface Limiter {
   pause(quota: Quota, whom: 'all' | 'bulk', pauseMs: number): Promise<void>;
 }
 
-const Room = z.tuple([z.number(), z.number()]).transform(([waitMs, pausedMs]) => ({ waitMs, pausedMs }));
+const Room = z.tuple([z.number(), z.number(), z.number()]).transform(([waitMs, pausedMs, fullWindowMs]) => ({
+  waitMs,
+  pausedMs,
+  isScarce: fullWindowMs > PACING_MS || waitMs > MAX_WAIT_MS,
+}));
 type Room = z.infer<typeof Room>;
+
+/** Neither a credential nor a person's name is stored. */
+const digest = (text: string): string => hash('sha256', text).slice(0, 32);
 
 /** Limiters with the same credential share their quotas, whichever process they are in. */
 export function createLimiter(redis: Redis, credential: string): Limiter {
-  const prefix = `limiter:${createHash('sha256').update(credential).digest('hex').slice(0, 32)}`;
-  const key = (quota: Quota, part: 'log' | 'all' | 'bulk'): string => `${prefix}:${quota.name}:${part}`;
-  const lines = new Map<string, Promise<unknown>>();
+  const prefix = `limiter:${digest(credential)}`;
+  const key = (quota: Quota, part: string): string => `${prefix}:${quota.name}:${part}`;
+  const waiting = openWaitingRoom();
 
-  async function ask({ quotas, bulk }: Claim, calls: number, id = ''): Promise<Room> {
-    const keys = quotas.flatMap((quota) => [key(quota, 'log'), key(quota, 'all'), key(quota, bulk ? 'bulk' : 'all')]);
-    const limits = quotas.flatMap((quota) => [bulk ? quota.bulkLimit : quota.limit, quota.windowMs]);
+  async function ask({ quotas, person, bulk }: Claim, calls: number, id = ''): Promise<Room> {
+    const parts = ['log', `log:${digest(person)}`, 'all', bulk ? 'bulk' : 'all'];
+    const keys = quotas.flatMap((quota) => parts.map((part) => key(quota, part)));
+    const limits = quotas.flatMap((quota) => {
+      const { anyone, modest, own } = ceilingsOf(quota, bulk);
+      return [quota.windowMs, anyone, modest, own];
+    });
     return Room.parse(await redis.eval(WINDOW_SCRIPT, keys.length, ...keys, calls, id, ...limits));
   }
 
-  /** Only the first in a line asks Redis again; otherwise each freed place would wake every waiting call. */
-  async function inLine(claim: Claim, signal: AbortSignal, wait: () => Promise<void>): Promise<void> {
-    const line = [claim.bulk, ...claim.quotas.map(({ name }) => name)].join();
-    const ahead = lines.get(line) ?? Promise.resolve();
-    const turn = Promise.withResolvers<void>();
-    lines.set(
-      line,
-      ahead.then(() => turn.promise),
-    );
-    try {
-      await Promise.race([ahead, aborted(signal, turn)]);
-      signal.throwIfAborted();
-      await wait();
-    } finally {
-      turn.resolve();
-    }
+  /** Each person has lines of their own. A call whose wait turns out to be a long one leaves the quick line. */
+  async function waitOut(first: Room, claim: Claim, signal: AbortSignal, take: () => Promise<Room>): Promise<Room> {
+    const { person, bulk, quotas } = claim;
+    using seat = first.isScarce ? waiting.seat(person, signal) : undefined;
+    if (first.isScarce && !seat) throw tooManyWaiting(first.waitMs);
+
+    const line = JSON.stringify([person, bulk, first.isScarce, quotas.map(({ name }) => name)]);
+    const due = performance.now() + first.waitMs;
+    return await waiting.inLine(line, signal, async () => {
+      for (let waitMs = due - performance.now(); ;) {
+        if (waitMs > 0) await sleep(waitMs, undefined, { signal });
+        const room = await take();
+        if (room.waitMs === 0 || (room.isScarce && !seat)) return room;
+        waitMs = room.waitMs;
+      }
+    });
   }
 
   return {
@@ -73,24 +84,17 @@ export function createLimiter(redis: Redis, credential: string): Limiter {
       const longestWindowMs = Math.max(...claim.quotas.map(({ windowMs }) => windowMs));
       const deadline = performance.now() + MAX_WAIT_MS + (claim.bulk ? longestWindowMs : 0);
 
-      async function take(): Promise<number> {
-        const { waitMs, pausedMs } = await ask(claim, 1, id);
-        if (waitMs === 0) return 0;
+      async function take(): Promise<Room> {
+        const room = await ask(claim, 1, id);
+        const { waitMs, pausedMs } = room;
+        if (waitMs === 0) return room;
         if (pausedMs > MAX_WAIT_MS || performance.now() + waitMs > deadline) throw rateLimited(waitMs);
         onWait?.(waitMs);
-        return waitMs;
+        return room;
       }
 
-      const firstWaitMs = await take();
-      if (firstWaitMs === 0) return;
-      const due = performance.now() + firstWaitMs;
-      await inLine(claim, signal, async () => {
-        let waitMs = due - performance.now();
-        do {
-          if (waitMs > 0) await sleep(waitMs, undefined, { signal });
-          waitMs = await take();
-        } while (waitMs > 0);
-      });
+      let room = await take();
+      while (room.waitMs > 0) room = await waitOut(room, claim, signal, take);
     },
 
     estimate: async (claim, calls) => (calls > 0 ? (await ask(claim, calls)).waitMs : 0),
@@ -105,8 +109,18 @@ function rateLimited(waitMs: number): OpsError {
   const minutes = Math.ceil(waitMs / 60_000);
   return new OpsError(
     {
-      en: `The API rate limit is used up. Ask again in about ${counted(minutes, 'minute')}.`,
-      ko: `API 호출 한도를 모두 사용했습니다. 약 ${minutes}분 뒤에 다시 요청해 주세요.`,
+      en: `The API rate limit leaves no room for more of your calls. Ask again in about ${counted(minutes, 'minute')}.`,
+      ko: `지금 쓸 수 있는 API 호출 한도를 모두 사용했습니다. 약 ${minutes}분 뒤에 다시 요청해 주세요.`,
+    },
+    { code: 'rate_limited', retryAfterMs: waitMs },
+  );
+}
+
+function tooManyWaiting(waitMs: number): OpsError {
+  return new OpsError(
+    {
+      en: `${SEATS_PER_PERSON} of your requests are already waiting for the API rate limit. Ask again when they are done.`,
+      ko: `이미 요청 ${SEATS_PER_PERSON}건이 API 호출 한도 때문에 대기 중입니다. 그 요청이 끝난 뒤 다시 요청해 주세요.`,
     },
     { code: 'rate_limited', retryAfterMs: waitMs },
   );

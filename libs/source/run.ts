@@ -17,6 +17,8 @@ export interface Run extends Clock, Locale {
   /** Aborts when the request is over or out of time. */
   signal: AbortSignal;
   defaultZone: string | undefined;
+  /** Whose share of a source's rate limit the calls are taken from. */
+  person: string;
 
   /** Throws unless the asker is granted the source. For what is served from a cache, and so skips `pass`. */
   requireGrant(source: string): void;

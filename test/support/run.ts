@@ -9,6 +9,7 @@ interface Overrides {
   timezone?: string;
   language?: Language;
   sources?: string[];
+  person?: string;
   defaultZone?: string;
   signal?: AbortSignal;
   /** Lets the run plan changes, under this `actions` section of the policy. */
@@ -16,7 +17,14 @@ interface Overrides {
 }
 
 /** The real gate, opened for a test. `progress` collects what a waiting asker would be told. */
-export function testRun({ sources = ['*'], defaultZone, signal, actions, ...request }: Overrides = {}) {
+export function testRun({
+  sources = ['*'],
+  person = 'test',
+  defaultZone,
+  signal,
+  actions,
+  ...request
+}: Overrides = {}) {
   const progress: Phrase[] = [];
   const concealed = new Map<string, string>();
   const concealer = {
@@ -32,7 +40,7 @@ export function testRun({ sources = ['*'], defaultZone, signal, actions, ...requ
       asOf: new Date().toISOString(),
       timezone: 'UTC',
       language: 'en',
-      asker: { id: 'key:test', sources, person: 'test', memberships: [] },
+      asker: { id: 'key:test', sources, person, memberships: [] },
       ...request,
     },
     defaultZone,

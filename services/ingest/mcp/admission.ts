@@ -36,7 +36,7 @@ export function createAdmission(service: Service): Admission {
     const limiter = createLimiter(redis, `agent:${id}`);
     const full = new AbortController();
     try {
-      await limiter.acquire({ quotas: [quota], bulk: false }, full.signal, (waitMs) => full.abort(waitMs));
+      await limiter.acquire({ quotas: [quota], person: id, bulk: false }, full.signal, (waitMs) => full.abort(waitMs));
       return 0;
     } catch (error) {
       if (full.signal.aborted) return Number(full.signal.reason);

@@ -77,7 +77,7 @@ export function openApi(run: Run, { connections, directory, accounts }: Fleet): 
     },
 
     async expect(account, calls) {
-      const waitMs = await through(account).quotas.estimateMs(calls);
+      const waitMs = await through(account).quotas.estimateMs(run, calls);
       if (waitMs >= NOTICEABLE_WAIT_MS) run.progress(NOTICES.slow(waitMs));
     },
   };

@@ -69,6 +69,18 @@ test('when Cloudflare says that little is left, scans wait and small reads go', 
   expect(await api.get(account, '/zones')).toEqual([]);
 });
 
+test("a look-up that one person's share refuses does not fail another's", async () => {
+  const { open } = await start({ zones: 12, policy: { requestsPer5Minutes: 30 } });
+  const greedy = open({ person: 'ann' });
+  for (let calls = 0; calls < 27; calls++) await open({ person: 'ann' }).call('request', { path: '/zones' });
+  const [own, other] = await Promise.allSettled([
+    greedy.api.zone('example.com'),
+    open({ person: 'bob' }).api.zone('example.com'),
+  ]);
+  expect(own).toMatchObject({ reason: { code: 'rate_limited' } });
+  expect(other).toMatchObject({ value: { name: 'example.com' } });
+});
+
 test('a phase without a ruleset has no rules, but a denial or an unknown zone is an error', async () => {
   const { demo, api, account, call, evidence } = await start();
   const path = '/zones/a1/rulesets/phases/http_request_cache_settings/entrypoint';

@@ -29,7 +29,7 @@ export function connect(instance: Instance, { redis, policy, log }: Omit<ReaderO
   const quotas = createQuotas(redis, token, CloudflarePolicy.parse(policy ?? {}));
 
   async function attempt(run: Run, read: Read, bulk: boolean): Promise<Envelope> {
-    await quotas.acquire(read.kind, bulk, run.signal, (waitMs) => {
+    await quotas.acquire(run, read.kind, bulk, (waitMs) => {
       if (waitMs >= NOTICEABLE_WAIT_MS) run.progress(NOTICES.slow(waitMs));
     });
     const reply = await client(exchangeOf(read), run.signal);

@@ -1,12 +1,13 @@
 import type { Redis } from 'ioredis';
 import { createLimiter, type Claim, type Quota } from '#libs/limiter';
+import type { Run } from '#libs/source';
 import type { CloudflarePolicy } from '../catalog/policy.ts';
 import type { Read } from '../catalog/rules/index.ts';
 
 const FIVE_MINUTES_MS = 300_000;
 const BULK_SHARE = 0.85;
 /** Cloudflare also allows an address 200 calls a second. */
-const BURST: Quota = { name: 'burst', limit: 195, bulkLimit: 180, windowMs: 1_000 };
+const BURST = { limit: 195, reserve: 15 };
 /** When Cloudflare reports less than this share of its bucket left, others are using the token's quota too. */
 const LOW_SHARE = { bulk: 0.2, all: 0.05 };
 const DEFAULT_PAUSE_MS = 2_000;
@@ -16,9 +17,9 @@ type Kind = Read['kind'];
 
 /** Cloudflare's rate limits for one token, shared by every replica. */
 export interface Quotas {
-  acquire(kind: Kind, bulk: boolean, signal: AbortSignal, onWait?: (waitMs: number) => void): Promise<void>;
+  acquire(run: Run, kind: Kind, bulk: boolean, onWait?: (waitMs: number) => void): Promise<void>;
   /** How long a scan of this size would wait. */
-  estimateMs(calls: { rest?: number; graphql?: number }): Promise<number>;
+  estimateMs(run: Run, calls: { rest?: number; graphql?: number }): Promise<number>;
   /** Slows down when a reply says that little is left. It touches Redis only then. */
   heed(headers: Headers): Promise<void>;
   /** Stops calls of this kind after Cloudflare refused one for its rate. */
@@ -28,22 +29,24 @@ export interface Quotas {
 export function createQuotas(redis: Redis, token: string, policy: CloudflarePolicy): Quotas {
   const limiter = createLimiter(redis, token);
   const quotas = {
+    burst: burstQuota(policy.requestsPer5Minutes),
     rest: fiveMinuteQuota('rest', policy.requestsPer5Minutes),
     graphql: fiveMinuteQuota('graphql', policy.graphqlPer5Minutes),
   };
   // A GraphQL query counts as an API call as well.
-  const claim = (kind: Kind, bulk: boolean): Claim => ({
-    quotas: kind === 'rest' ? [BURST, quotas.rest] : [BURST, quotas.rest, quotas.graphql],
+  const claim = ({ person }: Run, kind: Kind, bulk: boolean): Claim => ({
+    quotas: kind === 'rest' ? [quotas.burst, quotas.rest] : [quotas.burst, quotas.rest, quotas.graphql],
+    person,
     bulk,
   });
 
   return {
-    acquire: (kind, bulk, signal, onWait) => limiter.acquire(claim(kind, bulk), signal, onWait),
+    acquire: (run, kind, bulk, onWait) => limiter.acquire(claim(run, kind, bulk), run.signal, onWait),
 
-    async estimateMs({ rest = 0, graphql = 0 }) {
+    async estimateMs(run, { rest = 0, graphql = 0 }) {
       const waits = [
-        limiter.estimate(claim('rest', true), Math.ceil(rest + graphql)),
-        limiter.estimate(claim('graphql', true), Math.ceil(graphql)),
+        limiter.estimate(claim(run, 'rest', true), Math.ceil(rest + graphql)),
+        limiter.estimate(claim(run, 'graphql', true), Math.ceil(graphql)),
       ];
       return Math.max(...(await Promise.all(waits)));
     },
@@ -60,6 +63,12 @@ export function createQuotas(redis: Redis, token: string, policy: CloudflarePoli
 
     backOff: (kind, headers) => limiter.pause(quotas[kind], 'all', Math.min(retryAfterMs(headers), MAX_PAUSE_MS)),
   };
+}
+
+/** An account whose five-minute quota was raised past the usual pace has been allowed a higher pace too. */
+function burstQuota(requestsPer5Minutes: number): Quota {
+  const limit = Math.max(BURST.limit, Math.ceil((requestsPer5Minutes * 1_000) / FIVE_MINUTES_MS));
+  return { name: 'burst', limit, bulkLimit: limit - BURST.reserve, windowMs: 1_000 };
 }
 
 function fiveMinuteQuota(name: string, limit: number): Quota {

@@ -9,7 +9,10 @@ export interface SharedCache<Value> {
   forget(key: string): void;
 }
 
-/** A load runs under the gate and signal of the request that began it, and others wait for it. */
+/**
+ * A load runs under the gate, signal and rate limit of the request that began it. Only that person's other requests
+ * wait for it: anyone else would be held up by a share that is not theirs.
+ */
 export function createSharedCache<Value extends object>(ttlMs: number): SharedCache<Value> {
   const values = new LRUCache<string, Value>({ max: 5_000, ttl: ttlMs });
   const loads = new Map<string, { owner: Run; value: Promise<Value> }>();
@@ -18,10 +21,11 @@ export function createSharedCache<Value extends object>(ttlMs: number): SharedCa
     const known = values.get(key);
     if (known) return known;
 
-    const running = loads.get(key);
+    const loading = JSON.stringify([run.person, key]);
+    const running = loads.get(loading);
     if (!running) {
-      const value = load().finally(() => loads.delete(key));
-      loads.set(key, { owner: run, value });
+      const value = load().finally(() => loads.delete(loading));
+      loads.set(loading, { owner: run, value });
       values.set(key, await value);
       return value;
     }

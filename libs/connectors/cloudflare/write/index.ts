@@ -45,7 +45,7 @@ export function createWriter(options: ReaderOptions): Writer {
     const { sender, siteOf } = instance;
     return {
       ...operationOf({ step, procedure, sender, site: siteOf(run) }),
-      reserve: () => sender.reserve(run.signal),
+      reserve: () => sender.reserve(run),
     };
   }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
-import { SEND_TIMEOUT_MS, type Instance, type ReaderOptions, type Sent } from '#libs/source';
+import { SEND_TIMEOUT_MS, type Instance, type ReaderOptions, type Run, type Sent } from '#libs/source';
 import { CloudflarePolicy } from '../catalog/policy.ts';
 import { createClient, type Reply } from '../read/client.ts';
 import { openEnvelope } from '../read/envelope.ts';
@@ -15,7 +15,7 @@ export type Answer = { kind: 'applied'; result: unknown } | Exclude<Sent, { kind
 
 /** The only holder of an instance's write token. */
 export interface Sender {
-  reserve(signal: AbortSignal): Promise<void>;
+  reserve(run: Run): Promise<void>;
   send(write: Write, permission: string): Promise<Answer>;
 }
 
@@ -25,7 +25,7 @@ export function createSender(token: string, { name, variables }: Instance, optio
   const quotas = createQuotas(options.redis, token, CloudflarePolicy.parse(options.policy ?? {}));
 
   return {
-    reserve: (signal) => quotas.acquire('rest', false, signal),
+    reserve: (run) => quotas.acquire(run, 'rest', false),
 
     async send(write, permission) {
       // Nothing but the deadline cuts a write short: hanging up would only lose its answer.

@@ -43,7 +43,7 @@ export function createWriter(options: Pick<ReaderOptions, 'instances' | 'policy'
     if (!found || !writer) throw cannot('call_forbidden', notListed(listed));
     return {
       ...procedureAt(siteOf(found, writer.client, () => writer.login(run), run)),
-      reserve: () => writer.limiter.acquire({ quotas: [WRITES], bulk: false }, run.signal),
+      reserve: () => writer.limiter.acquire({ quotas: [WRITES], person: run.person, bulk: false }, run.signal),
     };
   }
 
