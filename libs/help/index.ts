@@ -1,5 +1,6 @@
 import type { Answer } from '#libs/answer';
 import { changesOffered } from '#libs/approvals';
+import { BUDGET_COMMANDS } from '#libs/budget';
 import type { Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { detectLanguage, type Language, type Phrase } from '#libs/language';
@@ -61,6 +62,12 @@ export function help(abilities: Abilities, language: Language): Answer {
         en: 'Other questions need a model, and none is connected (LLM_BASE_URL, LLM_API_KEY, LLM_MODEL).',
         ko: '그 밖의 질문에는 모델이 필요하지만 연결된 모델이 없습니다(LLM_BASE_URL, LLM_API_KEY, LLM_MODEL).',
       };
+  const { show, extend } = BUDGET_COMMANDS;
+  const budget = {
+    en: `The model has a token budget: "${show.en}" shows what is left, and an approver can say "${extend.en}".`,
+    ko: `모델에는 토큰 예산이 있습니다. "${show.ko}"으로 남은 양을 확인하고, 승인자는 "${extend.ko}"로 늘릴 수 있습니다.`,
+  };
+  const aboutModel = hasModel ? [rest[language], budget[language]] : [rest[language]];
   const groups = Map.groupBy(
     sources.flatMap((source) => source.recipes),
     ({ name }) => name.split('.')[0]?.replace(/s$/, ''),
@@ -71,7 +78,7 @@ export function help(abilities: Abilities, language: Language): Answer {
   );
   if (ours.length > 0)
     examples.unshift(ours.map((phrase) => `• ${phrase.replaceAll(/\{(\w+)\}/g, '<$1>')}`).join('\n'));
-  return { headline: headline[language], paragraphs: [...examples, rest[language], changesHelp(abilities, language)] };
+  return { headline: headline[language], paragraphs: [...examples, ...aboutModel, changesHelp(abilities, language)] };
 }
 
 function changesHelp({ sources, writable, policy }: Abilities, language: Language): string {

@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { APIError, OpenAI } from 'openai';
+import { boundedFetch } from '#libs/bounded';
 import type { Logger } from '#libs/log';
 import { readCompletion, type Reply } from './completion.ts';
 import { adapt, COMMON_DIALECT, parametersOf, type Dialect } from './dialect.ts';
 import { diagnose, modelFailure, type FailureCode } from './failure.ts';
 import type { EndpointSettings } from './settings.ts';
 
+const MAX_REPLY_BYTES = 4_000_000;
 const MAX_RETRIES = 2;
 const FIRST_RETRY_MS = 300;
 /** Someone is waiting. Past this, the fallback or an honest failure serves them better. */
@@ -95,6 +97,9 @@ export function createEndpoint(settings: EndpointSettings, log: Logger): Endpoin
   };
 }
 
+class ReplyTooLarge extends Error {}
+const fetchReply = boundedFetch(MAX_REPLY_BYTES, () => new ReplyTooLarge());
+
 async function connect({ baseUrl, apiKey, headers: configured }: EndpointSettings): Promise<OpenAI> {
   const { OpenAI } = await import('openai');
   return new OpenAI({
@@ -115,14 +120,14 @@ async function connect({ baseUrl, apiKey, headers: configured }: EndpointSetting
       });
       for (const [name, value] of Object.entries(configured)) headers.set(name, value);
       // A redirect would carry the prompt and the configured headers to an address that nobody chose.
-      return fetch(url, { ...init, headers, redirect: 'manual' });
+      return fetchReply(url, { ...init, headers, redirect: 'manual' });
     },
   });
 }
 
 function faultOf(error: unknown): Fault {
-  if (error instanceof SyntaxError) return { code: 'model_bad_reply' };
-  const { status, headers, message, error: detail } = error as Partial<APIError>;
+  const { status, headers, message, cause, error: detail } = error as Partial<APIError>;
+  if (error instanceof SyntaxError || cause instanceof ReplyTooLarge) return { code: 'model_bad_reply' };
   if (status === undefined) return { code: 'model_unreachable' };
   const body = `${message} ${JSON.stringify(detail)}`;
   const retryAfter = headers?.get('retry-after') ?? '';

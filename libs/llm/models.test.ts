@@ -26,7 +26,7 @@ function connect({ url }: { url: string }, env = {}, dailyTokens = 300_000) {
   const models = createModels({
     settings: readModelSettings({ LLM_BASE_URL: url, LLM_MODEL: 'big', ...env })!,
     redis,
-    budget: { dailyTokens, monthlyTokens: 6_000_000 },
+    budget: { dailyTokens, monthlyTokens: 6_000_000, percentPerPerson: 100, maxExtraTokens: 0 },
     timezone: 'UTC',
     announce: async () => {},
     log: silentLog,
@@ -34,7 +34,16 @@ function connect({ url }: { url: string }, env = {}, dailyTokens = 300_000) {
   });
   const messages = [{ role: 'user' as const, content: 'Hi' }];
   return (request: Partial<CompletionRequest> = {}) =>
-    models.complete({ purpose: 'answer', system: 'Rules', messages, vault, maxTokens: 100, seed: 'a', ...request });
+    models.complete({
+      purpose: 'answer',
+      person: 'ann',
+      system: 'Rules',
+      messages,
+      vault,
+      maxTokens: 100,
+      seed: 'a',
+      ...request,
+    });
 }
 
 const spent = async () => Number(await redis.hget('budget:2027-01-15', 'spent'));
@@ -175,7 +184,7 @@ describe('failures', () => {
     const model = await serve('ok');
     await model.close();
     await expect(connect(model)()).rejects.toMatchObject({ code: 'model_unreachable' });
-    expect(await redis.hgetall('budget:2027-01-15')).toEqual({ held: '0', spent: '0' });
+    expect([await spent(), await redis.zcard('budget:holds')]).toEqual([0, 0]);
   });
 
   test('a timeout is not retried, and is charged in full', async () => {

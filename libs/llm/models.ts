@@ -1,6 +1,6 @@
+import { createBudget, type BudgetOptions } from '#libs/budget';
 import { OpsError } from '#libs/errors';
 import type { Vault } from '#libs/pii';
-import { createBudget, type BudgetOptions } from './budget.ts';
 import { estimateTokens, type Reply } from './completion.ts';
 import { createEndpoint, type Call, type Endpoint, type Message } from './endpoint.ts';
 import { ModelCutOff, modelFailure } from './failure.ts';
@@ -16,6 +16,8 @@ export interface ModelsOptions extends BudgetOptions {
 
 export interface CompletionRequest {
   purpose: Purpose;
+  /** Whose share of the budget pays for it. */
+  person?: string;
   /** Our own text. It is not tokenized, so that it is the same in every conversation and providers cache it. */
   system: string;
   messages: Message[];
@@ -44,7 +46,7 @@ interface Provider extends EndpointSettings {
   thinkers: Set<string>;
 }
 
-type Prompt = Omit<Call, 'model'>;
+type Prompt = Omit<Call, 'model'> & { person: string };
 
 /** The single exit to a model: everything that passes is tokenized and counted against the budget. */
 export function createModels(options: ModelsOptions): Models {
@@ -58,10 +60,10 @@ export function createModels(options: ModelsOptions): Models {
   const primary = open(settings.primary);
   const fallback = settings.fallback && open(settings.fallback);
 
-  async function spend(provider: Provider, call: Call): Promise<Reply> {
+  async function spend(provider: Provider, call: Call & Prompt): Promise<Reply> {
     call.signal?.throwIfAborted();
     const reserved = call.promptEstimate + call.maxTokens;
-    const settle = await reserve(reserved);
+    const settle = await reserve(call.person, reserved);
     let used = reserved;
     try {
       const reply = await provider.send(call);
@@ -95,7 +97,7 @@ export function createModels(options: ModelsOptions): Models {
   }
 
   return {
-    async complete({ purpose, vault, maxTokens, seed, signal, ...request }) {
+    async complete({ purpose, person = '', vault, maxTokens, seed, signal, ...request }) {
       const system = vault.removeCredentials(request.system);
       const messages = request.messages.map(({ role, content }) => ({ role, content: vault.tokenize(content) }));
       const promptEstimate = messages.reduce(
@@ -105,7 +107,7 @@ export function createModels(options: ModelsOptions): Models {
       const target = { prefix: primary.prefix, model: primary.models[purpose] };
       if (promptEstimate > MAX_PROMPT_TOKENS) throw modelFailure('model_too_long', target);
 
-      const prompt = { system, messages, promptEstimate, maxTokens, seed, signal };
+      const prompt = { person, system, messages, promptEstimate, maxTokens, seed, signal };
       try {
         return await ask(primary, purpose, prompt).catch((error: unknown) => {
           if (!fallback || !isEndpointFailure(error)) throw error;

@@ -19,6 +19,7 @@ export const AuditEvent = z.object({
     'intent',
     'write',
     'freeze',
+    'budget',
     'feedback',
     'recipe',
   ]),

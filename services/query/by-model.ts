@@ -47,7 +47,15 @@ export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan>
 
   for (let turn = 1, isLast = false; ; turn++) {
     inquiry.progress(THINKING);
-    const call = { ...prompt, purpose: 'answer', messages, vault, maxTokens: MAX_REPLY_TOKENS, signal } as const;
+    const call = {
+      ...prompt,
+      purpose: 'answer',
+      person: request.asker.person,
+      messages,
+      vault,
+      maxTokens: MAX_REPLY_TOKENS,
+      signal,
+    } as const;
     const reply = await askModel(call, trail, usage).catch((error: unknown) => {
       if (error instanceof OpsError && !signal.aborted) return error;
       throw error;

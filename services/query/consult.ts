@@ -10,7 +10,7 @@ export function consultant({ service, request, askModel, trail, usage, signal }:
     const content = JSON.stringify(vault.tokenizeValue(data));
     const messages = [{ role: 'user', content } as const];
     const { text } = await askModel(
-      { purpose: 'answer', system, messages, vault, maxTokens, seed: content, signal },
+      { purpose: 'answer', person: request.asker.person, system, messages, vault, maxTokens, seed: content, signal },
       trail,
       usage,
     );

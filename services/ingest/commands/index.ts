@@ -1,6 +1,7 @@
 import { OpsError } from '#libs/errors';
 import { failure, type Request, type Turn } from '#libs/messages';
 import { approvalCommands } from './approvals.ts';
+import { budgetCommands } from './budget.ts';
 import { bareWords, type Obeyed, type Records } from './command.ts';
 import { issueCommands } from './issues.ts';
 import { reviewCommands } from './reviews.ts';
@@ -8,7 +9,7 @@ import { reviewCommands } from './reviews.ts';
 export { closingWords } from './issues.ts';
 export type { Obeyed, Records };
 
-const COMMANDS = [...approvalCommands, ...reviewCommands, ...issueCommands];
+const COMMANDS = [...approvalCommands, ...budgetCommands, ...reviewCommands, ...issueCommands];
 const MAX_COMMAND_CHARS = 1_000;
 
 /** Answers the few messages that are about opsgate itself. Undefined for any other. */

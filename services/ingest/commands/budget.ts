@@ -1,0 +1,151 @@
+import { formatCount, tableOf, type Answer } from '#libs/answer';
+import { isApprover } from '#libs/approvals';
+import { BUDGET_COMMANDS, extendDay, readStanding, type Books, type Standing } from '#libs/budget';
+import type { Policy } from '#libs/config';
+import { OpsError } from '#libs/errors';
+import type { Language, Phrase } from '#libs/language';
+import type { ReplyBody, Request } from '#libs/messages';
+import type { Service } from '#libs/service';
+import { amountOf } from './amount.ts';
+import { EXTEND_PHRASES, SHOW_PHRASES } from './budget-phrases.ts';
+import type { Command } from './command.ts';
+
+/** Less buys no model call, so "200" was meant as something else. */
+const MIN_TOKENS = 1_000;
+/** With no amount the day gets half as much again, and at least enough for a diagnosis. */
+const DEFAULT = { share: 0.5, minTokens: 50_000 };
+
+const { extend: EXAMPLE } = BUDGET_COMMANDS;
+const SCOPES = {
+  day: { en: 'Everyone, today', ko: '오늘 전체' },
+  person: { en: 'You, today', ko: '오늘 본인' },
+  month: { en: 'Everyone, this month', ko: '이번 달 전체' },
+};
+
+type Words = Parameters<Command['obey']>[2];
+
+export const budgetCommands: Command[] = [
+  { phrases: SHOW_PHRASES, obey: ({ service }, request) => show(service, request) },
+  { phrases: EXTEND_PHRASES, obey: ({ service }, request, words) => extend(service, request, words) },
+];
+
+const booksOf = ({ redis, policy: { budget, timezone } }: Service): Books => ({ redis, budget, timezone });
+
+/** On the day of the asking, so that a redelivery after midnight does not extend a second day. */
+const standingFor = (service: Service, { asker, asOf }: Request): Promise<Standing> =>
+  readStanding(booksOf(service), asker.person, Date.parse(asOf));
+
+async function show(service: Service, request: Request): Promise<ReplyBody> {
+  const { language } = request;
+  const standing = await standingFor(service, request);
+  const { day, month, person, extra } = standing;
+  const left = formatCount(Math.min(...[day, month, person].map(leftIn)));
+  const [spent, limit, added] = [day.spent, day.limit, extra].map(formatCount);
+  const headline = {
+    en: `${spent} of today's ${limit} model tokens are used. You can use ${left} more.`,
+    ko: `오늘 모델 토큰 ${limit}개 중 ${spent}개를 사용했습니다. 본인은 ${left}개를 더 쓸 수 있습니다.`,
+  };
+  const notes = [
+    extra > 0 && {
+      en: `The limits include ${added} that approvers added for today.`,
+      ko: `한도에는 승인자가 오늘 추가한 ${added}개가 포함되어 있습니다.`,
+    },
+    extra < service.policy.budget.maxExtraTokens && {
+      en: `An approver can say "${EXAMPLE.en}".`,
+      ko: `승인자는 "${EXAMPLE.ko}"로 오늘 예산을 늘릴 수 있습니다.`,
+    },
+  ];
+  const paragraphs = notes.flatMap((note) => (note ? note[language] : []));
+  return {
+    status: 'answered',
+    answer: { headline: headline[language], paragraphs, tables: tablesOf(standing, language) },
+  };
+}
+
+async function extend(service: Service, request: Request, words: Words): Promise<ReplyBody> {
+  const { policy, bus } = service;
+  const { id, asker, language } = request;
+  if (!isApprover(asker, policy)) throw notApprover();
+
+  const before = await standingFor(service, request);
+  const tokens = Number(before.extensions.tokens[id] ?? tokensAsked(words, before, policy));
+  // On record before it takes effect. Every step from here is safe to repeat.
+  const trail = service.trail(request);
+  trail.add('budget', { extraTokens: tokens }, 'extended');
+  await trail.flush();
+  if (!(await extendDay(booksOf(service), before, { id, tokens }))) {
+    trail.add('budget', { extraTokens: -tokens, reason: 'Another extension came first.' }, 'withdrawn');
+    await trail.flush();
+    throw pastBound(await standingFor(service, request), policy);
+  }
+
+  const after = await standingFor(service, request);
+  const [added, limit, { resets }] = [formatCount(tokens), formatCount(after.day.limit), after.day];
+  const done = {
+    en: `Today's model token budget is extended by ${added}, to ${limit}. Each person's share and the monthly cap rise by as much, until ${resets}.`,
+    ko: `오늘 모델 토큰 예산을 ${added}개 늘려 ${limit}개가 되었습니다. 1인당 한도와 월간 한도도 ${resets}까지 같은 만큼 늘어납니다.`,
+  };
+  const text = `${done.en} Approver: ${asker.id}\n${done.ko} 승인자: ${asker.id}`;
+  await bus.publish('announcements', `extension:${id}`, { id: `extension:${id}`, text });
+  return { status: 'answered', answer: { headline: done[language], tables: tablesOf(after, language) } };
+}
+
+function tokensAsked({ amount, to, double }: Words, standing: Standing, policy: Policy): number {
+  const { dailyTokens, maxExtraTokens } = policy.budget;
+  const { limit } = standing.day;
+  const room = maxExtraTokens - standing.extra;
+  if (room < MIN_TOKENS) throw pastBound(standing, policy);
+  if (amount === undefined && !double) {
+    return Math.min(Math.max(Math.round(dailyTokens * DEFAULT.share), DEFAULT.minTokens), room);
+  }
+
+  const percent = double ? '100' : /^(\d+) ?(?:%|percent)$/i.exec(amount ?? '')?.[1];
+  const stated = percent ? Math.round((limit * Number(percent)) / 100) : (amountOf(amount ?? '') ?? 0);
+  const tokens = to ? stated - limit : stated;
+  if (tokens < MIN_TOKENS) throw unclear(limit);
+  if (tokens > room) throw pastBound(standing, policy);
+  return tokens;
+}
+
+const leftIn = ({ limit, spent, isClosed }: Standing['day']): number => (isClosed ? 0 : Math.max(limit - spent, 0));
+
+function tablesOf(standing: Standing, language: Language): Answer['tables'] {
+  const table = tableOf(
+    [standing.day, standing.person, standing.month],
+    [
+      [{ en: 'Tokens', ko: '토큰' }, ({ scope }) => SCOPES[scope][language]],
+      [{ en: 'Used', ko: '사용' }, ({ spent }) => spent, 'count'],
+      [{ en: 'Limit', ko: '한도' }, ({ limit }) => limit, 'count'],
+      [{ en: 'Resets', ko: '초기화' }, ({ resets }) => resets],
+    ],
+    language,
+  );
+  return [table];
+}
+
+const refusal = (code: string, text: Phrase): OpsError => new OpsError(text, { code, failure: 'refused' });
+
+const notApprover = (): OpsError =>
+  refusal('not_approver', {
+    en: `Only an approver can extend the budget. Ask one to say "${EXAMPLE.en}".`,
+    ko: `예산은 승인자만 늘릴 수 있습니다. 승인자에게 "${EXAMPLE.ko}"라고 해 달라고 요청하세요.`,
+  });
+
+function pastBound({ extra }: Standing, { budget: { maxExtraTokens } }: Policy): OpsError {
+  const [most, room] = [maxExtraTokens, Math.max(maxExtraTokens - extra, 0)].map(formatCount);
+  return refusal('extension_too_large', {
+    en: `The budget is unchanged: approvers can add ${most} tokens to a day in all, and ${room} of those are left today. An admin can raise budget.maxExtraTokens.`,
+    ko: `예산을 늘리지 않았습니다. 승인자는 하루에 토큰을 ${most}개까지 추가할 수 있고, 오늘은 ${room}개가 남았습니다. 관리자가 budget.maxExtraTokens 값을 올릴 수 있습니다.`,
+  });
+}
+
+function unclear(limit: number): OpsError {
+  const [now, least] = [limit, MIN_TOKENS].map(formatCount);
+  return new OpsError(
+    {
+      en: `How many tokens should I add to today's ${now}? Give at least ${least}, as in "${EXAMPLE.en}".`,
+      ko: `오늘 예산 ${now}개에 토큰을 얼마나 추가할까요? "${EXAMPLE.ko}"처럼 ${least}개 이상으로 알려 주세요.`,
+    },
+    { code: 'amount_unclear', failure: 'clarify' },
+  );
+}
