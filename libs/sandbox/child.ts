@@ -14,6 +14,9 @@ const START_MS = 30_000;
 const GRACE_MS = 2_000;
 /** A turn longer than this holds up the child's other runs. */
 const PATIENCE_MS = 500;
+/** A run keeps its seat this long, plus a multiple of what it has computed, which bounds the time lost to replays. */
+export const TENURE_MS = 100;
+const TENURE_PER_CPU_MS = 3;
 
 /** `unseated`: through no fault of its own, the run has to start over elsewhere. */
 type TurnResult = Report | 'unseated' | 'overdue' | 'crashed';
@@ -39,7 +42,8 @@ export class Child {
   readonly #process: ChildProcess;
   readonly #log: Logger;
   readonly #onChange: () => void;
-  readonly #runs = new Set<number>();
+  /** When each run's tenure ends. The one whose last turn is longest ago comes first. */
+  readonly #runs = new Map<number, number>();
   readonly #waiting = new Set<QueuedTurn>();
   readonly #startTimer = setTimeout(() => this.#fail('start_timeout'), START_MS);
   #current: QueuedTurn | undefined;
@@ -75,10 +79,12 @@ export class Child {
 
   seat(): Seat {
     const run = this.#nextRun++;
+    const seatedAt = performance.now();
     let held = false;
-    this.#runs.add(run);
+    this.#runs.set(run, Infinity);
     return {
       take: async (turn, { spentMs, limitMs }) => {
+        if (!this.#runs.has(run)) return 'unseated';
         held = true;
         // Moving means computing everything again, which pays only for a run that has computed little.
         const result = await this.#enqueue(
@@ -87,6 +93,9 @@ export class Child {
           spentMs < PATIENCE_MS,
         );
         held = typeof result === 'string' || result.verdict === undefined;
+        if (typeof result !== 'string' && this.#runs.delete(run)) {
+          this.#runs.set(run, seatedAt + TENURE_MS + result.cpuMs * TENURE_PER_CPU_MS);
+        }
         return result;
       },
       leave: () => {
@@ -95,6 +104,16 @@ export class Child {
         this.#onChange();
       },
     };
+  }
+
+  /** Frees the seat of the run that has waited longest for its calls, if any has had its tenure. */
+  evict(): boolean {
+    const now = performance.now();
+    const [run] = this.#runs.entries().find(([, tenureEnd]) => tenureEnd <= now) ?? [];
+    if (run === undefined) return false;
+    this.#runs.delete(run);
+    this.#drop(run);
+    return true;
   }
 
   kill(culprit: TurnResult = 'crashed'): void {

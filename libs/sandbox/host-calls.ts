@@ -1,4 +1,5 @@
 import { messageOf } from '#libs/errors';
+import { binaryOf } from './binary.ts';
 import type { Job } from './job.ts';
 import type { Limit, Limits } from './limits.ts';
 import { Pause, PREDICTION_KEY } from './predicted.ts';
@@ -40,18 +41,22 @@ export class HostCalls {
   }
 
   #resolve(call: number, value: unknown): void {
-    let json: string | undefined;
     try {
-      json = JSON.stringify(value);
+      const binary = binaryOf(value, this.#limits.resultBytes);
+      if (binary) return this.#addResult({ call, kind: 'binary', bytes: binary.bytes }, binary.jsonBytes);
+      const json: string | undefined = JSON.stringify(value);
+      const predictionKey = json?.includes(PREDICTION_KEY) ? PREDICTION_KEY : undefined;
+      this.#addResult({ call, kind: 'json', json, predictionKey }, Buffer.byteLength(json ?? ''));
     } catch (error) {
-      return this.#reject(call, error);
+      this.#reject(call, error);
     }
-    const bytes = Buffer.byteLength(json ?? '');
-    this.#resultBytes += bytes;
-    if (bytes > this.#limits.resultBytes) return this.#stop('result');
+  }
+
+  #addResult(settlement: Settlement, jsonBytes: number): void {
+    this.#resultBytes += jsonBytes;
+    if (jsonBytes > this.#limits.resultBytes) return this.#stop('result');
     if (this.#resultBytes > this.#limits.trafficBytes) return this.#stop('traffic');
-    const predictionKey = json?.includes(PREDICTION_KEY) ? PREDICTION_KEY : undefined;
-    this.#add({ call, kind: 'value', json, predictionKey });
+    this.#add(settlement);
   }
 
   #reject(call: number, error: unknown): void {

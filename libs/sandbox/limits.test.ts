@@ -73,6 +73,16 @@ describe('sizes', () => {
   });
 });
 
+describe('results', () => {
+  const { run, valueOf } = sharedSandbox({ memoryBytes: 8 * KB * KB });
+  const rows = { rows: async () => Array.from({ length: 200_000 }, (_, id) => ({ id })) };
+
+  test('count as memory', async () => {
+    expect(await run('await rows().catch(() => {})', { functions: rows })).toMatchObject({ limit: 'memory' });
+    expect(await valueOf('return 1 + 1')).toBe(2);
+  });
+});
+
 describe('wall time', () => {
   const { run } = sharedSandbox({ wallMs: 100 });
 

@@ -44,6 +44,25 @@ test('a run that waits does not keep others waiting, even with one child', async
   expect(sandbox.pids).toHaveLength(1);
 });
 
+test('runs that wait give up their seats, and finish later without repeating a call', async () => {
+  const sandbox = start(1);
+  const waiting = await Promise.all(Array.from({ length: 30 }, () => hold(sandbox)));
+  expect(await sandbox.valueOf('return echo(1)')).toBe(1);
+  for (const { release } of waiting) release();
+  for (const { ending, echo } of waiting) {
+    expect(await ending).toEqual(FINISHED);
+    expect(echo).toHaveBeenCalledOnce();
+  }
+  expect(sandbox.pids).toHaveLength(1);
+});
+
+test('runs that fill the pool can each start another', async () => {
+  const sandbox = start(1);
+  const functions = { inner: (n: unknown) => sandbox.valueOf(`return echo(${Number(n)})`) };
+  const numbers = Array.from({ length: 20 }, (_, n) => n);
+  expect(await Promise.all(numbers.map((n) => sandbox.valueOf(`return inner(${n})`, { functions })))).toEqual(numbers);
+});
+
 test('when an overdue child is killed, its other runs finish without repeating a call', async () => {
   const sandbox = start(1, { cpuMs: 200 });
   const bystander = await hold(sandbox);
@@ -52,6 +71,7 @@ test('when an overdue child is killed, its other runs finish without repeating a
   expect(await bystander.ending).toEqual(FINISHED);
   expect(bystander.echo).toHaveBeenCalledOnce();
   expect(sandbox.pids.map(isAlive)).toEqual([false, true]);
+  expect(sandbox.kills).toEqual(['cpu']);
 });
 
 test('a run moves away from a child that a runaway keeps busy', async () => {
@@ -87,6 +107,7 @@ test('an aborted run calls nothing more', async () => {
   expect(await sandbox.run('return 1', { signal: abort.signal })).toMatchObject({ limit: 'aborted' });
   expect(await sandbox.valueOf('return 1')).toBe(1);
   expect(waiting.echo).toHaveBeenCalledOnce();
+  expect(sandbox.kills).toEqual([]);
 });
 
 test('closing stops the runs and the children', async () => {

@@ -1,11 +1,14 @@
 import type { Logger } from '#libs/log';
-import { Child, type Seat } from './child.ts';
+import { Child, TENURE_MS, type Seat } from './child.ts';
 
 /** Most of a run is spent waiting for host calls, so runs share a child. This bounds the child's memory. */
 const RUNS_PER_CHILD = 8;
 const IDLE_MS = 60_000;
 
-/** Keeps one child warm, grows to `size` while runs overlap, and shrinks again when they stop. */
+/**
+ * Keeps one child warm, grows to `size` while runs overlap, and shrinks again when they stop. When it is full, a run
+ * that only waits for its calls gives up its seat, so neither a slow source nor a run inside a run can block it.
+ */
 export class Pool {
   readonly #size: number;
   readonly #memoryBytes: number;
@@ -13,6 +16,7 @@ export class Pool {
   readonly #waiting: ((seat: Seat | undefined) => void)[] = [];
   readonly #exits = new Set<Promise<void>>();
   readonly #idleTimer = setTimeout(() => this.#shrink(), IDLE_MS);
+  readonly #retryTimer = setTimeout(() => this.#balance(), TENURE_MS);
   #children: Child[] = [];
   #closed = false;
 
@@ -35,6 +39,7 @@ export class Pool {
   async close(): Promise<void> {
     this.#closed = true;
     clearTimeout(this.#idleTimer);
+    clearTimeout(this.#retryTimer);
     for (const child of this.#children) child.kill();
     await Promise.all(this.#exits);
   }
@@ -50,12 +55,13 @@ export class Pool {
 
     let crowded = false;
     while (this.#waiting.length > 0) {
-      const free = this.#children.filter((child) => child.isFree && child.load < RUNS_PER_CHILD);
-      const [emptiest] = free.sort((a, b) => a.load - b.load);
-      crowded ||= emptiest?.load !== 0;
-      if (emptiest === undefined) break;
-      this.#waiting.shift()?.(emptiest.seat());
+      const free = this.#children.filter((child) => child.isFree).sort((a, b) => a.load - b.load);
+      crowded ||= free[0]?.load !== 0;
+      const roomy = free.find((child) => child.load < RUNS_PER_CHILD || child.evict());
+      if (roomy === undefined) break;
+      this.#waiting.shift()?.(roomy.seat());
     }
+    if (this.#waiting.length > 0) this.#retryTimer.refresh();
     if (mayGrow && (crowded || this.#children.length === 0)) this.#grow();
   }
 

@@ -15,7 +15,8 @@ export interface Start {
 
 /** How one host call settled. Calls are numbered from 0, in the order that the program made them. */
 export type Settlement = { call: number } & (
-  | { kind: 'value'; json: string | undefined; predictionKey: string | undefined }
+  | { kind: 'binary'; bytes: Uint8Array }
+  | { kind: 'json'; json: string | undefined; predictionKey: string | undefined }
   | { kind: 'error'; message: string; code: string | undefined }
   | { kind: 'pause' }
 );

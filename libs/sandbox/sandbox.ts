@@ -9,9 +9,11 @@ interface SandboxOptions {
   size: number;
   limits?: Partial<Limits>;
   log: Logger;
+  /** Told of each run that stops at a limit or crashes. One that its owner aborts is no kill. */
+  onKill?: (limit: string) => void;
 }
 
-export function createSandbox({ size, limits: overrides, log }: SandboxOptions): Sandbox {
+export function createSandbox({ size, limits: overrides, log, onKill }: SandboxOptions): Sandbox {
   const limits = { ...DEFAULT_LIMITS, ...overrides };
   const pool = new Pool(size, limits.memoryBytes, log);
   const runs = new Set<Run>();
@@ -22,7 +24,9 @@ export function createSandbox({ size, limits: overrides, log }: SandboxOptions):
       const run = new Run(job, limits, pool);
       if (closed) run.stop('aborted');
       runs.add(run);
-      return run.finish().finally(() => runs.delete(run));
+      const ending = await run.finish().finally(() => runs.delete(run));
+      if (ending.kind === 'stopped' && ending.limit !== 'aborted') onKill?.(ending.limit);
+      return ending;
     },
     async close() {
       closed = true;

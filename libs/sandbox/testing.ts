@@ -12,10 +12,13 @@ interface TestSandbox {
   close: Sandbox['close'];
   /** Of every child that has started. */
   pids: number[];
+  /** The limit behind each kill. */
+  kills: string[];
 }
 
 export function startSandbox(size = 1, limits?: Partial<Limits>): TestSandbox {
   const pids: number[] = [];
+  const kills: string[] = [];
   const lines = new Writable({
     write(line: Buffer, _encoding, done) {
       const { msg, childPid } = JSON.parse(line.toString()) as { msg: string; childPid: number };
@@ -23,7 +26,12 @@ export function startSandbox(size = 1, limits?: Partial<Limits>): TestSandbox {
       done();
     },
   });
-  const sandbox = createSandbox({ size, limits, log: pino({ level: 'debug' }, lines) });
+  const sandbox = createSandbox({
+    size,
+    limits,
+    log: pino({ level: 'debug' }, lines),
+    onKill: (limit) => kills.push(limit),
+  });
   const run: TestSandbox['run'] = (code, job) =>
     sandbox.run({
       code,
@@ -44,6 +52,7 @@ export function startSandbox(size = 1, limits?: Partial<Limits>): TestSandbox {
     },
     close: () => sandbox.close(),
     pids,
+    kills,
   };
 }
 

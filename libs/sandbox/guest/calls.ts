@@ -46,10 +46,13 @@ export function hostFunction(name: string): (...args: unknown[]) => Promise<unkn
   };
 }
 
-export function resolveCall(number: number, json: string | undefined, predictionKey: string | undefined): void {
-  const call = take(number);
-  if (json === undefined) call?.resolve(undefined);
-  else call?.resolve(predictionKey === undefined ? parse(json) : parseWithPredictions(json, predictionKey));
+export function resolveCall(number: number, value: unknown): void {
+  take(number)?.resolve(value);
+}
+
+export function resolveJson(number: number, json: string | undefined, predictionKey: string | undefined): void {
+  if (json === undefined) resolveCall(number, undefined);
+  else resolveCall(number, predictionKey === undefined ? parse(json) : parseWithPredictions(json, predictionKey));
 }
 
 export function rejectCall(number: number, message: string, code: string | undefined): void {

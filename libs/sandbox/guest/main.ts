@@ -8,7 +8,7 @@ import { seededRandom, type Seed } from './random.ts';
 import { closeTimers, fireNextTimer } from './timers.ts';
 import { encodeArguments, encodeOutput, Observation } from './values.ts';
 
-export { rejectCall, resolveCall } from './calls.ts';
+export { rejectCall, resolveCall, resolveJson } from './calls.ts';
 
 export interface Setup {
   functionNames: string[];

@@ -1,6 +1,10 @@
 import { knownFields, pause } from './predictions.ts';
 
 const { stringify } = JSON;
+const { getPrototypeOf, values } = Object;
+
+/** Deeper values, and so cycles, are left to the encoder. */
+const MAX_PLAIN_DEPTH = 16;
 
 export class Observation {
   readonly value: unknown;
@@ -12,6 +16,7 @@ export class Observation {
 
 /** The JSON of what a program returns, or nothing for `undefined`. */
 export function encodeOutput(value: unknown): string {
+  if (isPlain(value, 0)) return stringify(value);
   const encoder = new Encoder('result', (fields) => fields);
   const json = encoder.encode(value);
   encoder.refuseFieldsNeverSet();
@@ -19,7 +24,22 @@ export function encodeOutput(value: unknown): string {
 }
 
 export function encodeArguments(name: string, args: unknown[]): string[] {
-  return args.map((arg, index) => new Encoder(`${name}: arguments[${index}]`, pause).encode(arg));
+  return args.map((arg, index) =>
+    isPlain(arg, 0) ? stringify(arg) : new Encoder(`${name}: arguments[${index}]`, pause).encode(arg),
+  );
+}
+
+/** Has nothing to convert or refuse, so that the engine's own writer will do, which is several times faster. */
+function isPlain(value: unknown, depth: number): boolean {
+  if (typeof value === 'number') return Number.isFinite(value);
+  if (typeof value !== 'object' || value === null) {
+    return typeof value === 'string' || typeof value === 'boolean' || value === null;
+  }
+  if (depth === MAX_PLAIN_DEPTH || knownFields.has(value) || 'toJSON' in value) return false;
+  if (!Array.isArray(value) && getPrototypeOf(value) !== Object.prototype) return false;
+  const members: unknown[] = Array.isArray(value) ? value : values(value);
+  for (let at = 0; at < members.length; at++) if (!isPlain(members[at], depth + 1)) return false;
+  return true;
 }
 
 /** Writes JSON, but converts or refuses by name whatever `JSON.stringify` would drop or turn into `{}` or `null`. */

@@ -5,10 +5,13 @@ import { shipped } from '#libs/shipped';
 import type { Host } from '../guest/host.ts';
 import type * as Guest from '../guest/main.ts';
 import { BUILTIN_NAMES } from './builtins.ts';
+import { allocateConstants, overwrite, stateOf, type State } from './memory.ts';
 
 // Node's own types leave this global out.
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 
+/** Free memory to start with, so that a small run does not grow its instance. */
+const HEADROOM_BYTES = 256 * 1024;
 const EXTENSIONS = ['url', 'encoding', 'structured-clone'];
 const HOST_NAMES = [
   'call',
@@ -30,12 +33,14 @@ export interface Hooks {
   onRejection(promise: JSValueHandle, reason: JSValueHandle, handled: boolean): void;
 }
 
-/** A new WebAssembly instance with the guest library loaded. It serves one run. */
+/** A WebAssembly instance with the guest library loaded, in the state that every run starts from. */
 export interface Instance {
   vm: QuickJS;
   attach(hooks: Hooks): void;
   /** Calls an export of the guest library. */
   guest: (name: keyof typeof Guest, ...args: unknown[]) => boolean;
+  /** Returns it to that state, byte for byte. False when its memory has grown, which cannot be undone. */
+  wipe(): boolean;
 }
 
 export async function createEngine(memoryLimit: number): Promise<{ instantiate(): Promise<Instance> }> {
@@ -61,8 +66,11 @@ export async function createEngine(memoryLimit: number): Promise<{ instantiate()
   const loaded = await loading;
   if ('error' in loaded) throw new Error(`The guest library did not load: ${loaded.error.toString()}`);
   guestCaller(template, loaded.value)('exposeBuiltins', BUILTIN_NAMES);
+  template.newArrayBuffer(new ArrayBuffer(HEADROOM_BYTES)).dispose();
   const exportsToken = template.exportHandle(loaded.value);
   const snapshot = template.snapshot();
+  /** The same for every instance, since each is set up by the same steps. */
+  let pristine: State | undefined;
 
   return {
     async instantiate() {
@@ -71,9 +79,15 @@ export async function createEngine(memoryLimit: number): Promise<{ instantiate()
       // Looking for cycles while fetched data piles up is slow and finds none.
       vm.gcThreshold = memoryLimit / 4;
       const guest = guestCaller(vm, vm.importHandle(exportsToken));
+      allocateConstants(vm);
+      const state = (pristine ??= stateOf(vm));
       return {
         vm,
         guest,
+        wipe() {
+          hooks = undefined;
+          return overwrite(vm, state);
+        },
         attach(given) {
           hooks = given;
           connect(vm, given.host, guest);

@@ -32,8 +32,11 @@ async function obey(order: Order): Promise<void> {
   const report = session.turn(order.settlements);
   process.send?.(report);
 
-  if (report.verdict) sessions.delete(order.run);
-  else sessions.set(order.run, session);
+  if (report.verdict) {
+    sessions.delete(order.run);
+    const wiped = session.release();
+    if (wiped) spare = Promise.resolve(wiped);
+  } else sessions.set(order.run, session);
   if (sessions.size === 0) void prepare();
   else prepareWhenQuiet.refresh();
 }

@@ -6,6 +6,7 @@ import type { RawReport, Settlement, Start, Verdict } from '../protocol.ts';
 import { CpuMeter } from './cpu-meter.ts';
 import type { Instance } from './engine.ts';
 import { createLocale } from './locale.ts';
+import { readBinary } from './memory.ts';
 import { compileProgram, describeFault, limitBehind } from './program.ts';
 import { createBuiltins } from './builtins.ts';
 import { createZone } from './zone.ts';
@@ -22,6 +23,7 @@ export class Session {
   #logs: string[] = [];
   #verdict: Verdict | undefined;
   #begun = false;
+  #unwound = false;
 
   constructor(instance: Instance, start: Start) {
     this.#instance = instance;
@@ -52,9 +54,16 @@ export class Session {
       if (!this.#begun) this.#begin();
       for (const settlement of settlements) if (!this.#isOver()) this.#deliver(settlement);
     } catch (error) {
+      this.#unwound = true;
       this.#verdict ??= this.#verdictOnEscape(error);
     }
     return { calls: this.#calls, logs: this.#logs, cpuMs: this.#cpu.pause(), verdict: this.#verdict };
+  }
+
+  /** After the verdict: the instance, wiped for another run, unless it has grown or anything went wrong in it. */
+  release(): Instance | undefined {
+    const endedWell = !this.#unwound && (this.#verdict?.kind === 'returned' || this.#verdict?.kind === 'observed');
+    return endedWell && this.#instance.wipe() ? this.#instance : undefined;
   }
 
   #begin(): void {
@@ -73,10 +82,18 @@ export class Session {
   #deliver(settlement: Settlement): void {
     this.#used.callsInFlight--;
     const { guest } = this.#instance;
+    const { call } = settlement;
     if (settlement.kind === 'pause') this.#verdict ??= { kind: 'paused' };
-    else if (settlement.kind === 'error') guest('rejectCall', settlement.call, settlement.message, settlement.code);
-    else guest('resolveCall', settlement.call, settlement.json, settlement.predictionKey);
+    else if (settlement.kind === 'error') guest('rejectCall', call, settlement.message, settlement.code);
+    else if (settlement.kind === 'json') guest('resolveJson', call, settlement.json, settlement.predictionKey);
+    else this.#resolveBinary(call, settlement.bytes);
     this.#runUntilWaiting();
+  }
+
+  #resolveBinary(call: number, bytes: Uint8Array): void {
+    using value = readBinary(this.#instance.vm, bytes);
+    if (value) this.#instance.guest('resolveCall', call, value);
+    else this.#stop('memory');
   }
 
   #runUntilWaiting(): void {

@@ -18,14 +18,15 @@ export function fieldPicker(given: unknown): (row: unknown) => unknown {
 
 function picker(paths: string[][]): (value: unknown) => unknown {
   if (paths.some((path) => path.length === 0)) return (value) => value;
-  const branches = [...Map.groupBy(paths, ([key = '']) => key)].map(
-    ([key, group]) => [key, picker(group.map((path) => path.slice(1)))] as const,
-  );
+  const branches = [...Map.groupBy(paths, ([key = '']) => key)]
+    // Assigning to it would set the prototype.
+    .filter(([key]) => key !== '__proto__')
+    .map(([key, group]) => ({ key, inner: picker(group.map((path) => path.slice(1))) }));
   return function pick(value): unknown {
     if (Array.isArray(value)) return value.map(pick);
     if (!isRecord(value)) return value;
-    return Object.fromEntries(
-      branches.filter(([key]) => Object.hasOwn(value, key)).map(([key, inner]) => [key, inner(value[key])]),
-    );
+    const kept: Record<string, unknown> = {};
+    for (const { key, inner } of branches) if (Object.hasOwn(value, key)) kept[key] = inner(value[key]);
+    return kept;
   };
 }

@@ -5,7 +5,7 @@ Prefer a recipe and filter, join or add its data: recipes page, batch and split 
 - Window: hours, or from and to, as in {zone, ...time.day(-1)}; 24 hours by default. top is the number of rows, up to 1000; rankings default to 10, so raise it before filtering.
 Where no recipe fits:
 - cloudflare.zone(name) gives the API's zone, with id; accountId is a constant.
-- cloudflare.list(path, query, fields) gives the rows of every page; fields is like ['name','plan.name'].
+- cloudflare.list(path, query, fields) gives the rows of every page. Always name the fields you use: ['name','plan.name'].
 - cloudflare.request({method:'GET', path, query}) gives the envelope; read .result.
 - cloudflare.graphql(query, variables) gives data; read .viewer. Every dataset needs a time filter and a limit (10000 at most).
 Other lists, under /accounts/{id}/: workers/scripts, pages/projects, cfd_tunnel, load_balancers/pools, gateway/lists. Under /zones/{id}/: load_balancers, workers/routes.
