@@ -3,11 +3,13 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { catalogs } from '#libs/connectors';
 import { createLogger } from '#libs/log';
 import { createSandbox } from '#libs/sandbox';
+import { percentile } from './measure.ts';
 import { createTools, workloads, type Workload } from './sandbox-workloads.ts';
 
-/** Before each run, so that neither side is timed while the other still tidies up or prepares. */
+/** Before each side's turn, so that neither side is timed while the other still tidies up or prepares. */
 const PAUSE_MS = 5;
 
 interface Contender {
@@ -20,7 +22,7 @@ interface Pair<Value> {
   peer: Value;
 }
 
-/** The median milliseconds of each workload, in our sandbox and in @cloudflare/codemode, taking turns run by run. */
+/** The median milliseconds of each workload, in our sandbox and in @cloudflare/codemode, taking turns. */
 export async function benchSandbox(): Promise<Record<string, Pair<number>>> {
   const contenders = { peer: await startPeer(), ours: startOurs() };
   try {
@@ -33,31 +35,35 @@ export async function benchSandbox(): Promise<Record<string, Pair<number>>> {
 }
 
 async function measure(workload: Workload, contenders: Pair<Contender>): Promise<Pair<number>> {
-  const warmUps = Math.ceil(workload.samples / 5);
+  const { samples, inARow = 1 } = workload;
+  const warmUps = Math.ceil(samples / 5);
   const times: Pair<number[]> = { ours: [], peer: [] };
-  for (let n = 0; n < warmUps + workload.samples; n++) {
+  for (let first = 0; first < warmUps + samples; first += inARow) {
     for (const side of ['ours', 'peer'] as const) {
       await sleep(PAUSE_MS);
-      const start = performance.now();
-      const result = await contenders[side].run(workload.code(n));
-      if (n >= warmUps) times[side].push(performance.now() - start);
-      deepStrictEqual(result, workload.expected(n));
+      for (let n = first; n < first + inARow; n++) {
+        const start = performance.now();
+        const result = await contenders[side].run(workload.code(n));
+        if (n >= warmUps) times[side].push(performance.now() - start);
+        deepStrictEqual(result, workload.expected(n));
+      }
     }
   }
-  return { ours: median(times.ours), peer: median(times.peer) };
+  return { ours: percentile(times.ours, 0.5), peer: percentile(times.peer, 0.5) };
 }
 
-function median(times: number[]): number {
-  return Number(times.toSorted((a, b) => a - b)[times.length >> 1]?.toFixed(2));
-}
-
+/** Every run is also given the product's recipes, since setting them up is part of what a run costs. */
 function startOurs(): Contender {
   const sandbox = createSandbox({ size: 2, log: createLogger('bench', 'silent') });
+  const tools = Object.entries(createTools()).map(([name, tool]) => [`tools.${name}`, tool] as const);
+  const recipes = catalogs
+    .flatMap((catalog) => catalog.recipes)
+    .map(({ name }) => [`recipes.${name}`, () => Promise.resolve()] as const);
   const job = {
     clock: { asOf: '2026-09-15T01:00:00Z', timezone: 'Asia/Seoul' },
     language: 'en',
     seed: 'bench',
-    functions: Object.fromEntries(Object.entries(createTools()).map(([name, tool]) => [`tools.${name}`, tool])),
+    functions: Object.fromEntries([...tools, ...recipes]),
     constants: {},
     signal: new AbortController().signal,
   } as const;
@@ -76,8 +82,6 @@ async function startPeer(): Promise<Contender> {
     // Standard output is kept for the figures.
     execFileSync('npm', ['ci', '--ignore-scripts'], { cwd: folder, stdio: ['ignore', process.stderr, process.stderr] });
   }
-  const peer = (await import(join(folder, 'codemode.js'))) as { startPeer(tools: unknown): Promise<Contender> };
-  return peer.startPeer(createTools);
+  const peer = (await import(join(folder, 'codemode.js'))) as { startPeer(): Promise<Contender> };
+  return peer.startPeer();
 }
-
-if (import.meta.main) console.log(JSON.stringify(await benchSandbox()));

@@ -22,7 +22,7 @@ export const TIMEZONE = 'Asia/Seoul';
 
 const POLICY = {
   timezone: TIMEZONE,
-  budget: { dailyTokens: MAX_TOKENS, monthlyTokens: MAX_TOKENS },
+  budget: { dailyTokens: MAX_TOKENS, monthlyTokens: MAX_TOKENS, percentPerPerson: 100 },
   cloudflare: { requestsPer5Minutes: 1_000_000, graphqlPer5Minutes: 1_000_000 },
 };
 

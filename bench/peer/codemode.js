@@ -7,9 +7,10 @@ import { build } from 'esbuild';
 import { convertV4MiniflareOptions, Miniflare } from 'miniflare';
 
 /** The host functions live in the parent Worker, which is the peer's best case. */
-const worker = (createTools) => `
+const WORKER = `
   import { DynamicWorkerExecutor } from '@cloudflare/codemode';
-  const fns = (${createTools.toString()})();
+  import { createTools } from '../sandbox-workloads.ts';
+  const fns = createTools();
   export default {
     async fetch(request, env) {
       const executor = new DynamicWorkerExecutor({ loader: env.LOADER, timeout: 30000, globalOutbound: null });
@@ -18,9 +19,9 @@ const worker = (createTools) => `
     },
   };`;
 
-export async function startPeer(createTools) {
+export async function startPeer() {
   const bundle = await build({
-    stdin: { contents: worker(createTools), resolveDir: import.meta.dirname },
+    stdin: { contents: WORKER, resolveDir: import.meta.dirname },
     bundle: true,
     write: false,
     format: 'esm',
