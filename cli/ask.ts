@@ -1,11 +1,11 @@
 import { createReadStream } from 'node:fs';
-import { text } from 'node:stream/consumers';
+import { readBounded } from '#libs/bounded';
 import type { Environment } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
 import type { Result } from '#libs/result';
 import { connectClient } from './client.ts';
 
-/** Enough to go past the limit on a program, which the server then states. */
+/** The longest program, in characters of four bytes. */
 const MAX_READ_BYTES = 400_000;
 
 export interface AskOptions {
@@ -24,11 +24,12 @@ export async function ask(
 }
 
 export async function run(env: Environment, file: string, options: AskOptions): Promise<void> {
-  const source = file === '-' ? process.stdin : createReadStream(file, { end: MAX_READ_BYTES });
-  const code = await text(source).catch((cause: unknown) => {
+  const source = file === '-' ? process.stdin : createReadStream(file);
+  const tooLarge = (): Error => new Error('It is larger than 400 kB, and a program has at most 100,000 characters.');
+  const bytes = await readBounded(source, MAX_READ_BYTES, tooLarge).catch((cause: unknown) => {
     throw new OpsError(`Cannot read ${file}: ${messageOf(cause)}`, { code: 'file_unreadable', cause });
   });
-  await ask(env, { code }, options);
+  await ask(env, { code: new TextDecoder().decode(bytes) }, options);
 }
 
 /** A script can trust an exit code of 0: the answer is whole. */

@@ -1,9 +1,14 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { json } from 'node:stream/consumers';
 import type { Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import type { Result } from '#libs/result';
+import { commandName } from '#libs/shipped';
 import { readKept, urlOf } from './data-directory.ts';
 
 const POLL_MS = 1_000;
+const TIMEOUT_MS = 300_000;
 
 export interface Client {
   call<Answer>(method: string, path: string, body?: object): Promise<Answer>;
@@ -22,26 +27,20 @@ export function connectClient(env: Environment): Client {
   async function call<Answer>(method: string, path: string, body?: object): Promise<Answer> {
     if (key === undefined) {
       throw new OpsError(
-        'No running opsgate was found here. Start one with "opsgate up", or set OPSGATE_URL and OPSGATE_API_KEY.',
-        {
-          code: 'not_running',
-        },
+        `No running opsgate was found here. Start one with "${commandName()} up", or set OPSGATE_URL and OPSGATE_API_KEY.`,
+        { code: 'not_running' },
       );
     }
-    const response = await fetch(`${url}/v1${path}`, {
-      method,
-      headers: { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }) },
-      body: JSON.stringify(body),
-      redirect: 'error',
-    }).catch((cause: unknown) => {
-      throw new OpsError(`opsgate does not answer at ${url}. Start it with "opsgate up".`, {
+    const response = await send(`${url}/v1${path}`, method, key, body).catch((cause: unknown) => {
+      throw new OpsError(`opsgate does not answer at ${url}. Start it with "${commandName()} up".`, {
         code: 'not_running',
         cause,
       });
     });
-    const answer = (await response.json().catch(() => undefined)) as { error?: string } | undefined;
-    if (response.ok && answer) return answer as Answer;
-    throw new OpsError(answer?.error ?? `${url} answered with status ${response.status}.`, { code: 'api_error' });
+    const { statusCode: status = 0 } = response;
+    const answer = (await json(response).catch(() => undefined)) as { error?: string } | undefined;
+    if (status < 300 && answer) return answer as Answer;
+    throw new OpsError(answer?.error ?? `${url} answered with status ${status}.`, { code: 'api_error' });
   }
 
   return {
@@ -55,4 +54,12 @@ export function connectClient(env: Environment): Client {
       return result;
     },
   };
+}
+
+/** Loading `fetch` would take a command longer than its answer does. A redirect is not followed. */
+async function send(url: string, method: string, key: string, body?: object): Promise<IncomingMessage> {
+  const { request } = /^https:/i.test(url) ? https : http;
+  const headers = { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }) };
+  const options = { method, headers, signal: AbortSignal.timeout(TIMEOUT_MS) };
+  return new Promise((resolve, reject) => request(url, options, resolve).on('error', reject).end(JSON.stringify(body)));
 }

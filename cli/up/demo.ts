@@ -2,29 +2,23 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import getPort from 'get-port';
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import { readYaml, variablesOf, type Environment, type Policy, type Settings } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { prepareRedis } from '#libs/local-servers';
-import { commandName, shipped } from '#libs/shipped';
+import { commandName } from '#libs/shipped';
 import { GAME_POLICY, GAME_SOURCES } from '../../demo/game/settings.ts';
-import { gameMcpPolicy } from '../../demo/mcp/settings.ts';
 import { connectClient } from '../client.ts';
-import { forkReady, supervise, type Supervised } from './supervisor.ts';
+import { supervise, type Supervised } from './supervisor.ts';
 
-const DEMO = shipped('demo/main.ts');
 const BANNER = 'Demo data from a simulated Cloudflare account and game (데모 데이터)';
 const SAMPLE = 'cache savings for example.com over the last 6 hours';
 
-const Listening = z.object({ url: z.string(), accountId: z.string(), game: z.record(z.string(), z.string()) });
-
 const newSecret = (): string => randomBytes(20).toString('hex');
-const freePort = async (): Promise<string> => String(await getPort({ host: '127.0.0.1' }));
 
 /**
- * Starts the simulated account and the game, and adds their processes to `running`. Returns the ordinary settings by
+ * Starts the simulated account and the game in this process, and adds them to `running`. Returns the ordinary settings by
  * which the services reach them, with every variable of a real source unset.
  */
 export async function startDemo(
@@ -36,52 +30,38 @@ export async function startDemo(
   const streams = await prepareRedis(join(settings.OPSGATE_DATA_DIR, 'demo-redis'));
   running.push(await supervise("The demo's redis-server", () => streams.start()));
 
-  // Chosen here, so that they hold when the demo is started again.
-  const own = {
-    ...Object.fromEntries(Object.entries(env).filter(([name]) => name.startsWith('DEMO_'))),
-    DEMO_PORT: await freePort(),
-    DEMO_READ_TOKEN: newSecret(),
-    DEMO_WRITE_TOKEN: newSecret(),
-    DEMO_STREAMS_URL: streams.url,
-    DEMO_SQL_PORT: await freePort(),
-    DEMO_TELEMETRY_PORT: await freePort(),
-    DEMO_GAME_SECRET: newSecret(),
-    DEMO_GAME_WRITE_SECRET: newSecret(),
-  };
-  let listening: unknown;
-  running.push(
-    await supervise('The demo', async () => {
-      const [child, message] = await forkReady('The demo', DEMO, [], own);
-      listening = message;
-      return child;
-    }),
-  );
+  const { serveAccount, serveGame } = await import('../../demo/serve.ts');
+  const account = await serveAccount({ ...env, DEMO_READ_TOKEN: newSecret(), DEMO_WRITE_TOKEN: newSecret() });
+  running.push({ stop: account.close });
+  const game = await serveGame(env, streams.url);
+  running.push({ stop: () => game.close() });
 
-  const { url, accountId, game } = Listening.parse(listening);
   const real = catalogs.flatMap((catalog) =>
     (['read', 'write'] as const).flatMap((kind) => variablesOf(catalog, policy, kind)),
   );
   return {
     ...Object.fromEntries(real.map((name) => [name, undefined])),
-    ...game,
-    CLOUDFLARE_BASE_URL: url,
-    CLOUDFLARE_ACCOUNT_ID: accountId,
-    CLOUDFLARE_READ_TOKEN: own.DEMO_READ_TOKEN,
-    CLOUDFLARE_WRITE_TOKEN: own.DEMO_WRITE_TOKEN,
-    OPSGATE_CONFIG: await writeDemoPolicy(settings, policy, Number(own.DEMO_TELEMETRY_PORT)),
+    ...game.variables,
+    CLOUDFLARE_BASE_URL: account.url,
+    CLOUDFLARE_ACCOUNT_ID: account.accountId,
+    CLOUDFLARE_READ_TOKEN: account.readToken,
+    CLOUDFLARE_WRITE_TOKEN: account.writeToken,
+    OPSGATE_CONFIG: await writeDemoPolicy(settings, policy, game.mcpPolicy),
     OPSGATE_BANNER: BANNER,
   };
 }
 
 /** The user's own file, with the game in place of their sources. Returns its path. */
-async function writeDemoPolicy(settings: Settings, { slack, grants }: Policy, gamePort: number): Promise<string> {
+async function writeDemoPolicy(settings: Settings, { slack, grants }: Policy, mcp: object): Promise<string> {
   const file = settings.OPSGATE_CONFIG ?? 'opsgate.yaml';
   const written = existsSync(file) ? readYaml(file, z.looseObject({})).value : {};
   const allowedIn = [...slack.channels, ...slack.users];
   const merged = {
     ...written,
+    // These would name instances that are gone.
+    ...Object.fromEntries(catalogs.filter(({ references }) => references).map(({ name }) => [name, {}])),
     ...GAME_POLICY,
-    mcp: gameMcpPolicy(gamePort),
+    mcp,
     instances: {},
     grants: { ...grants, ...Object.fromEntries(GAME_SOURCES.map((source) => [source, [...allowedIn]])) },
   };

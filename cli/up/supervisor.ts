@@ -62,7 +62,8 @@ export function forkReady(
     env,
     detached: true,
     stdio: ['ignore', 2, 2, 'ipc'],
-    execArgv: ['--disable-warning=ExperimentalWarning'],
+    // Optimizing the WebAssembly in `fetch` costs 10 MB and 0.1 s, so that waits until it is really in demand.
+    execArgv: ['--disable-warning=ExperimentalWarning', '--wasm-tiering-budget=1000000000'],
   });
   return new Promise((resolve, reject) => {
     child.once('message', (message) => resolve([child, message]));

@@ -147,12 +147,14 @@ test('the official client pages through it', async () => {
   expect(await Array.fromAsync(client.rulesets.list({ zone_id: zones[0].id, per_page: 5 }))).toHaveLength(13);
 });
 
-test('as a process, it reports its address and ends with its parent', async () => {
-  const child = fork(new URL('../main.ts', import.meta.url), { env: { DEMO_READ_TOKEN: 'fixed' }, execArgv: [] });
+test('as a process, it prints its address', async () => {
+  const child = fork(new URL('../main.ts', import.meta.url), {
+    env: { DEMO_READ_TOKEN: 'fixed' },
+    execArgv: [],
+    silent: true,
+  });
   onTestFinished(() => void child.kill());
-  const [{ url, readToken }] = await once(child, 'message');
+  const { url, readToken } = JSON.parse(String(await once(child.stdout!, 'data')));
   expect(readToken).toBe('fixed');
   expect((await fetch(`${url}/zones`, { headers: bearer('fixed') })).status).toBe(200);
-  child.disconnect();
-  expect(await once(child, 'exit')).toEqual([0, null]);
 });

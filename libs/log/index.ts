@@ -1,4 +1,5 @@
 import { pino, type Logger } from 'pino';
+import { inSources } from './frames.ts';
 
 export type { Logger };
 
@@ -9,7 +10,10 @@ function describeError(error: unknown): object {
   return {
     type: error.name,
     code: 'code' in error ? error.code : undefined,
-    frames: frames.match(/(?<=^ {4}at ).+$/gm)?.slice(0, 6),
+    frames: frames
+      .match(/(?<=^ {4}at ).+$/gm)
+      ?.slice(0, 6)
+      .map(inSources),
     cause: error.cause === undefined ? undefined : describeError(error.cause),
   };
 }

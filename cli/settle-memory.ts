@@ -1,0 +1,22 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+
+const WATCH_MS = 1_000;
+const QUIET_CPU_MICROSECONDS = 30_000;
+
+/**
+ * Starting leaves some 30 MB of garbage and spare heap, which V8 may keep for as long as the process idles.
+ * This gives it back once, after the first quiet second, so that the pause holds up no one.
+ */
+export function settleMemory(): void {
+  let before = process.cpuUsage();
+  const watch = setInterval(() => {
+    const { user, system } = process.cpuUsage(before);
+    before = process.cpuUsage();
+    if (user + system > QUIET_CPU_MICROSECONDS) return;
+    clearInterval(watch);
+    setFlagsFromString('--expose-gc');
+    runInNewContext("gc({ type: 'major', execution: 'sync', flavor: 'last-resort' })");
+    setFlagsFromString('--no-expose-gc');
+  }, WATCH_MS).unref();
+}

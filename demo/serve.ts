@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { startCloudflare } from './cloudflare/server.ts';
+import { HOUR } from './cloudflare/time.ts';
+import { startGame, type DemoGame } from './game/server.ts';
+
+const Port = z.coerce.number().int().min(0).max(65_535).optional();
+
+const Variables = z.object({
+  DEMO_PORT: Port,
+  DEMO_READ_TOKEN: z.string().min(1).optional(),
+  DEMO_WRITE_TOKEN: z.string().min(1).optional(),
+  DEMO_RATE_LIMITS: z.enum(['on', 'off']).optional(),
+  DEMO_LATENCY_MS: z.coerce.number().min(0).optional(),
+  DEMO_SQL_PORT: Port,
+  DEMO_TELEMETRY_PORT: Port,
+  DEMO_GAME_WRITE_SECRET: z.string().min(1).optional(),
+  DEMO_GAME_SECRET: z.string().regex(/^\w+$/).optional(),
+});
+
+type Given = Record<string, string | undefined>;
+
+/** The account, for a process that lives long, as the `DEMO_` variables describe it. */
+export function serveAccount(given: Given): ReturnType<typeof startCloudflare> {
+  const env = Variables.parse(given);
+  return startCloudflare({
+    port: env.DEMO_PORT,
+    tokens: { read: env.DEMO_READ_TOKEN, write: env.DEMO_WRITE_TOKEN },
+    rateLimits: env.DEMO_RATE_LIMITS === 'off' ? false : {},
+    latencyMs: env.DEMO_LATENCY_MS,
+    keepRequests: false,
+  });
+}
+
+/** The game likewise, with its story kept recent. */
+export async function serveGame(given: Given, streamsUrl: string): Promise<DemoGame> {
+  const env = Variables.parse(given);
+  const game = await startGame({
+    streamsUrl,
+    sqlPort: env.DEMO_SQL_PORT,
+    httpPort: env.DEMO_TELEMETRY_PORT,
+    secret: env.DEMO_GAME_SECRET,
+    writeSecret: env.DEMO_GAME_WRITE_SECRET,
+  });
+  const retell = (): Promise<void> => game.retell().catch(() => console.error("The demo's streams were not renewed."));
+  setInterval(() => void retell(), HOUR).unref();
+  return game;
+}
