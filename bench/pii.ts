@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { createVault } from '#libs/pii';
+import { check, percentile, rounded } from './measure.ts';
 
 const MEGABYTE = 1_000_000;
 const ROUNDS = 5;
@@ -13,48 +14,58 @@ interface Sample {
   hidden?: RegExp;
 }
 
+const logLine = (index: number): string =>
+  `2027-01-02T08:45:19.123Z INFO room=A4BX trace=${hex(index).repeat(4)} GET /rooms/${index}/players 200 in 12 ms`;
+
+/** Each is a near miss for some rule, of the kind that makes a careless pattern quadratic. */
+const FRAGMENTS = [
+  ...['a', 'a@', 'a.', 'a:', ':', '://a:', 'eyJ', 'sk-', 'basic ', 'token ', '토큰은', 'password:', 'pw '],
+  ...['1', '4', '1.', '1 ', '+1 ', '010-', '4111 ', '%25', '\\', '&amp;', '\u00a0'],
+];
+
 const SAMPLES: Record<string, Sample> = {
   prose: {
     piece: (index) =>
       `example.com 최근 ${index % 24}시간 캐시 절감율은? The origin answered slowly, so check the rules for zone ${index}.\n`,
   },
   'log lines': {
-    piece: (index) =>
-      `2027-01-02T08:45:19.123Z INFO room=A4BX trace=${hex(index).repeat(4)} GET /rooms/${index}/players 200 in 12 ms` +
-      (index % 10 === 0 ? ` user${index}@example.com from ${address(index)}\n` : '\n'),
+    piece: (index) => logLine(index) + (index % 10 === 0 ? ` user${index}@example.com from ${address(index)}\n` : '\n'),
     hidden: /@example|from 10\./,
+  },
+  // One of each is enough to bring every rule into play, and one escape to have the text read twice.
+  'log lines of every kind': {
+    piece: (index) =>
+      logLine(index) +
+      (index % 50 === 0 ? ` ?to=u${index}%40example.com 2001:db8::7 010-1234-5678 token=a1b2\n` : '\n'),
+    hidden: /%40|db8::|-5678|=a1b2/,
   },
   'JSON rows': {
     piece: (index) =>
       `{"id":"${hex(index).repeat(4)}","type":"A","name":"host${index}.example.com","content":"${address(index % 200)}","proxied":true,"ttl":300,"modified_on":"2027-01-02T08:45:19Z"},`,
     hidden: /"10\./,
   },
-  // Near misses, which make a careless pattern quadratic.
+  'escaped log lines': {
+    piece: (index) => `${JSON.stringify(JSON.stringify({ line: logLine(index), url: '/find?q=%EA%B0%80%20b' }))}\n`,
+  },
+  'times in milliseconds': { piece: (index) => `${1_801_011_234_567 + index},` },
   ...Object.fromEntries(
-    [
-      'a',
-      '1',
-      'a@',
-      'a.',
-      '1.',
-      'a:',
-      '1 ',
-      '+1 ',
-      '010-',
-      'eyJ',
-      'sk-',
-      '://a:',
-      'token ',
-      '토큰은',
-      'password:',
-      '%25',
-      '\\',
-    ].map((piece) => [`"${piece}" repeated`, { piece: () => piece }]),
+    FRAGMENTS.map((piece) => [`"${piece.replace('\u00a0', 'no-break space')}" repeated`, { piece: () => piece }]),
   ),
+  'card-like numbers': { piece: (index) => `${4111_1111_0000_0000 + index} `, hidden: /4111111100000002/ },
   // Nothing but findings, each of which needs its own keyed hash.
+  'distinct emails': { piece: (index) => `user${index}@example.com `, hidden: /@/ },
   'distinct addresses': { piece: (index) => `${address(index)} `, hidden: /10\./ },
-  'distinct cards and near misses': { piece: (index) => `${4111_1111_0000_0000 + index} ` },
+  'distinct IPv6 addresses': { piece: (index) => `2001:db8::${hex(index).replace(/..../, '$&:')} `, hidden: /::/ },
 };
+
+const AUDIT_EVENT = {
+  source: 'cloudflare',
+  instance: 'default',
+  verdict: 'read',
+  summary: `GET /zones/${hex(1).repeat(4)}/dns_records?type=A`,
+  ms: 12,
+};
+const EVENTS = 5_000;
 
 export interface PiiFigures {
   megabytesPerSecond: number;
@@ -70,29 +81,39 @@ function textOf(sample: Sample, characters: number): string {
   return pieces.join('');
 }
 
-function medianMs(text: string, { hidden }: Sample): number {
+/** The median CPU time of this thread, which other work on the machine moves least. */
+function medianMs(work: () => void): number {
   const times = Array.from({ length: ROUNDS }, () => {
-    const vault = createVault(randomBytes(32), 'bench');
-    const started = performance.now();
-    const tokenized = vault.tokenize(text);
-    const elapsed = performance.now() - started;
-    if (hidden?.test(tokenized)) throw new Error(`Tokenizing left ${hidden.source} in the text`);
-    return elapsed;
+    const before = process.threadCpuUsage();
+    work();
+    const { user, system } = process.threadCpuUsage(before);
+    return (user + system) / 1_000;
   });
-  return times.sort((a, b) => a - b)[ROUNDS >> 1] ?? Number.NaN;
+  return percentile(times, 0.5);
 }
 
-/** Tokenizes a megabyte of each sample with a fresh vault. */
-export function benchPii(): Record<string, PiiFigures> {
-  const figures = Object.entries(SAMPLES).map(([name, sample]) => {
-    const text = textOf(sample, MEGABYTE);
-    const quarterMs = medianMs(textOf(sample, MEGABYTE / 4), sample);
-    const wholeMs = medianMs(text, sample);
-    const megabytesPerSecond = Buffer.byteLength(text) / MEGABYTE / (wholeMs / 1000);
-    const round = (value: number): number => Number(value.toFixed(1));
-    return [name, { megabytesPerSecond: round(megabytesPerSecond), growth: round(wholeMs / quarterMs / 4) }] as const;
+function figuresOf(sample: Sample): PiiFigures {
+  const tokenize = (text: string): string => createVault(randomBytes(32), 'bench').tokenize(text);
+  const [quarter, whole] = [textOf(sample, MEGABYTE / 4), textOf(sample, MEGABYTE)];
+  check(!sample.hidden?.test(tokenize(whole)), `tokenizing left ${sample.hidden?.source} in the text`);
+  const [quarterMs, wholeMs] = [medianMs(() => tokenize(quarter)), medianMs(() => tokenize(whole))];
+  return {
+    megabytesPerSecond: rounded(Buffer.byteLength(whole) / MEGABYTE / (wholeMs / 1_000)),
+    growth: rounded(wholeMs / quarterMs / 4),
+  };
+}
+
+/** Tokenizes a megabyte of each sample, and one small audit event, each with a fresh vault. */
+export function benchPii(): Record<string, PiiFigures | { microseconds: number }> {
+  const key = randomBytes(32);
+  const eventsMs = medianMs(() => {
+    for (let count = 0; count < EVENTS; count++)
+      createVault(key, 'bench', ['a-known-secret']).tokenizeValue(AUDIT_EVENT);
   });
-  return Object.fromEntries(figures);
+  return {
+    ...Object.fromEntries(Object.entries(SAMPLES).map(([name, sample]) => [name, figuresOf(sample)])),
+    'one audit event': { microseconds: rounded((eventsMs * 1_000) / EVENTS) },
+  };
 }
 
 if (import.meta.main) console.table(benchPii());

@@ -1,14 +1,14 @@
-import { collect, spanOf, type Span } from './finding.ts';
+import { collect, spanOf, writtenOut, type Detector, type Span } from './finding.ts';
 
 const PREFIXED = [
   /xox[a-z](?:\.xox[a-z])?-[\w-]{8,}|xapp-\d-[\w-]{8,}/, // Slack
   /gh[pousr]_\w{16,}|github_pat_\w{16,}|gl(?:pat-|sa_|c_)[\w=-]{16,}|npm_[A-Za-z\d]{30,}/, // GitHub, GitLab, Grafana, npm
   /cf(?:ut|at|k)_[\w-]{20,}|v1\.0-[\da-f-]{40,}/, // Cloudflare
-  /sk-(?<![A-Za-z\d]sk-)(?=[\w-]{0,40}[A-Z\d])[\w-]{16,}|[sr]k_(?:live|test)_\w{10,}/, // OpenAI, Anthropic, Stripe
+  /[sr]k_(?:live|test)_\w{10,}/, // Stripe
   /(?:hf|gsk)_[A-Za-z\d]{30,}/, // Hugging Face, Groq
   /A[KS]IA[A-Z\d]{16,}/, // AWS
   /AIza[\w-]{30,}|ya29\.[\w.-]{16,}|GOCSPX-[\w-]{16,}/, // Google
-  /eyJ(?<![A-Za-z\d]eyJ)[\w+=-]{12}[\w+=-]*(?:\.[\w-]+){0,4}/, // JWTs, and other base64 JSON such as a tunnel's token
+  /eyJ(?<![A-Za-z\d]eyJ)[\w+=-]{12,}(?:\.[\w-]+){0,4}/, // JWTs, and other base64 JSON such as a tunnel's token
   /opsg_[\w-]{16,}/,
 ];
 
@@ -20,12 +20,14 @@ const SHAPES = [
   /:\/\/[^\s/:"[]{0,128}:([^\s/"]{1,256}(?=@)|(?!\d+[/?])[^\s"@:]{1,128}(?=@))/dg,
   // Prose says "Bearer authentication" and "Basic plan", so the value must be more than a word.
   /\b(?:[Bb]earer|BEARER) +(?![A-Za-z][a-z-]{0,18}\.?(?![\w.~+/=-]))([\w.~+/=-]{6,})/dg,
-];
+].map(writtenOut);
 
-const BASIC = /\bbasic +([a-z\d+/]{4,}={0,2})/dgi;
+/** OpenAI's and Anthropic's. With no digit or capital it is a name. */
+const MODEL_KEY = writtenOut(/sk-(?<![A-Za-z\d]sk-)[\w-]{16,}/g);
+const BASIC = writtenOut(/\bbasic +([a-z\d+/]{4,}={0,2})/gi);
 
 /** Older Cloudflare tokens and AWS secret keys are 40 random characters; Cloudflare's global key is 37 hex digits. */
-const UNPREFIXED = /(?<![\w-])(?:[\w-]{40}|[\da-f]{37})(?![\w-])|^[A-Za-z\d+/]{40}$/g;
+const UNPREFIXED = writtenOut(/(?<![\w-])(?:[\w-]{40}|[\da-f]{37})(?![\w-])|^[A-Za-z\d+/]{40}$/g);
 const LONG_WORD_CHARACTERS = 37;
 const WORD = /[\w+/-]*/y;
 const IN_WORD = Array.from({ length: 128 }, (_, code) => /[\w+/-]/.test(String.fromCharCode(code)));
@@ -53,6 +55,7 @@ function isRandom(word: string): boolean {
 }
 
 function findUnprefixed(text: string): Span[] {
+  if (text.length < LONG_WORD_CHARACTERS) return [];
   return longWords(text).flatMap(({ start, end }) =>
     collect(UNPREFIXED, text.slice(start, end), ({ 0: word, index }) =>
       isRandom(word) ? { start: start + index, end: start + index + word.length } : undefined,
@@ -61,28 +64,36 @@ function findUnprefixed(text: string): Span[] {
 }
 
 /** "Basic plan" is valid base64 too, but it does not decode to a name and a password. */
-function isBasicCredential(encoded = ''): boolean {
-  return /^[^\p{C}\ufffd:]*:[^\p{C}\ufffd]*$/u.test(Buffer.from(encoded, 'base64').toString());
+function readBasic({ 0: whole, 1: encoded = '', index }: RegExpExecArray): Span | undefined {
+  const decoded = Buffer.from(encoded, 'base64').toString();
+  const end = index + whole.length;
+  return decoded.includes(':') && !/[\p{C}\ufffd]/u.test(decoded) ? { start: end - encoded.length, end } : undefined;
 }
 
-/** The first group of a pattern with the `d` flag, or else the whole match. */
-export function secretOf(match: RegExpExecArray): Span {
+/** Finds the first group of a pattern with the `d` flag, or else the whole match. */
+export function secretsLike(pattern: RegExp): Detector<Span> {
+  return (text) => collect(pattern, text, secretOf);
+}
+
+function secretOf(match: RegExpExecArray): Span {
   const group = match.indices?.[1];
   return group ? { start: group[0], end: group[1] } : spanOf(match);
 }
 
 /** Secrets that their own shape gives away, whatever they are called. */
-export function findCredentials(text: string): Span[] {
-  return findUnprefixed(text).concat(
-    ...SHAPES.map((shape) => collect(shape, text, secretOf)),
-    collect(BASIC, text, (match) => (isBasicCredential(match[1]) ? secretOf(match) : undefined)),
-  );
-}
+export const CREDENTIALS: Detector<Span>[] = [
+  ...SHAPES.map(secretsLike),
+  (text) => collect(MODEL_KEY, text, (match) => (/[A-Z\d]/.test(match[0]) ? spanOf(match) : undefined)),
+  (text) => collect(BASIC, text, readBasic),
+  findUnprefixed,
+];
 
-export function findExact(text: string, secret: string): Span[] {
+export function findExact(text: string, secrets: string[]): Span[] {
   const found: Span[] = [];
-  for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
-    found.push({ start, end: start + secret.length });
+  for (const secret of secrets) {
+    for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
+      found.push({ start, end: start + secret.length });
+    }
   }
   return found;
 }

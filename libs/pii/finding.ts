@@ -38,24 +38,41 @@ export function findingOf(kind: Finding['kind'], start: number, value: string, n
   return { kind, start, end: start + value.length, value, normal };
 }
 
-const LEAD_CHARACTERS = 24;
-
-/** The words that introduce a match: the text just before it, or the key of a value that it begins. */
-export function leadOf({ input, index }: RegExpExecArray, label: string): string {
-  return index === 0 ? label.slice(-LEAD_CHARACTERS) : input.slice(Math.max(0, index - LEAD_CHARACTERS), index);
+/** Tests the words that introduce a match: the text that ends right before it, or the key of a value that it begins. */
+export function introducedBy({ source, flags }: RegExp): (match: RegExpExecArray, label: string) => boolean {
+  const lead = new RegExp(`(?<=${source})`, `${flags}y`);
+  return ({ index, input }, label) => {
+    lead.lastIndex = index || label.length;
+    return lead.test(index === 0 ? label : input);
+  };
 }
 
 export function digitsOf(text: string): string {
   return text.replace(/\D/g, '');
 }
 
-const NOT_A_TAIL = String.raw`(?<!\d|\d[A-Fa-f]{1,8})(?!(?<=\d\.)\d{9}|(?<=\d[:./-])(?:\d{2,3} |\d\d-\d{4} ))`;
+const COUNTED_CHARACTER = /(\\.|\[(?:\\.|[^\]\\])*\])(?:\{(\d+)(?:,(\d*))?\})?/g;
+
+/**
+ * The same pattern with `\d{3,}` written out as `\d\d\d\d*`. V8 counts such a repeat on a stack, which is several
+ * times slower and overflows on a run of a few million characters.
+ */
+export function writtenOut({ source, flags }: RegExp): RegExp {
+  const written = source.replace(COUNTED_CHARACTER, (whole, character: string, least?: string, most = least) => {
+    if (least === undefined) return whole;
+    const more = most === '' ? '*' : `{0,${Number(most) - Number(least)}}`;
+    return character.repeat(Number(least)) + (most === least ? '' : character + more);
+  });
+  return new RegExp(written, flags);
+}
+
+const NOT_A_TAIL = String.raw`(?<!\d[A-Fa-f]{1,8})(?!(?<=\d\.)\d{9}|(?<=\d[:./-])(?:\d{2,3} |\d\d-\d{4} ))`;
 const NOT_A_HEAD = String.raw`(?!\d|[A-Fa-f]{1,8}\d|(?<=\d{9})[.-]\d)`;
 
 /**
- * Matches a number that is no part of a longer one, a hex id, a decimal, a date or a stream id.
- * What stands before it is checked last, because a pattern that opens by looking back is several times slower.
+ * Matches a number that is no part of a longer one, a hex id, a decimal, a date or a stream id. The number is the
+ * first group. Most of what stands before it is checked last, which is seldom reached.
  */
 export function standalone(number: string): RegExp {
-  return new RegExp(String.raw`(?<number>${number})${NOT_A_HEAD}(?<=${NOT_A_TAIL}\k<number>)`, 'g');
+  return writtenOut(new RegExp(String.raw`(?<!\d)(${number})${NOT_A_HEAD}(?<=${NOT_A_TAIL}\1)`, 'g'));
 }

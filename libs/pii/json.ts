@@ -3,7 +3,13 @@ import { secretKindOf } from './named-secret.ts';
 import { REMOVED } from './token.ts';
 
 const MAX_DEPTH = 500;
-const LOOKS_LIKE_JSON = /^\s*(?:\[\s*)*\{\s*"/;
+/** JSON in a string in JSON. Writing a layer back doubles its backslashes, so deeper ones are read as text. */
+const MAX_LAYERS = 4;
+/** Only the end of a key says what its value is. */
+const MAX_LABEL_CHARACTERS = 100;
+/** V8 hashes a long string by its length alone, so a map of them would be slow. */
+const MAX_REMEMBERED_CHARACTERS = 1_000;
+const LOOKS_LIKE_JSON = /^[\s[]*\{\s*"/;
 /** A bare number is a count or a time, unless its key says otherwise. */
 const PERSONAL_KEY = /phone|mobile|^tel$|msisdn|card|^pan$|rrn|resident|jumin|ssn|전화|휴대폰|연락처|카드|주민/i;
 
@@ -11,13 +17,15 @@ type Fields = Record<string, unknown>;
 
 interface Place {
   depth: number;
+  /** How many strings of JSON it lies in. */
+  layers: number;
   /** The nearest key above. */
   label: string;
   /** Set from a key that names a secret, all the way down. */
   secret?: ReturnType<typeof secretKindOf>;
 }
 
-const ROOT: Place = { depth: 0, label: '' };
+const ROOT: Place = { depth: 0, layers: 0, label: '' };
 
 interface Visitor {
   key(key: string): string;
@@ -41,17 +49,19 @@ function walk(value: unknown, visitor: Visitor, place: Place): unknown {
     return value.map((item) => walk(item, visitor, inside));
   }
 
-  const fields = new Map<string, unknown>();
-  for (const [key, item] of Object.entries(value)) {
-    const label = key === 'value' ? nameOfPair(value as Fields) : key;
-    const name = visitor.key(key);
+  const fields: Fields = {};
+  const keys = Object.keys(value);
+  for (const [index, key] of keys.entries()) {
+    const label = (key === 'value' ? nameOfPair(value as Fields) : key).slice(-MAX_LABEL_CHARACTERS);
+    const secret = place.secret ?? secretKindOf(label);
+    let name = visitor.key(key);
     // Two spellings of one address get one token, and neither field may be lost.
-    fields.set(
-      fields.has(name) ? `${name} (${fields.size + 1})` : name,
-      walk(item, visitor, { depth, label, secret: place.secret ?? secretKindOf(label) }),
-    );
+    while (Object.hasOwn(fields, name)) name = `${name} (${index + 1})`;
+    const item = walk((value as Fields)[key], visitor, { depth, layers: place.layers, label, secret });
+    if (name === '__proto__') Object.defineProperty(fields, name, { value: item, enumerable: true, writable: true });
+    else fields[name] = item;
   }
-  return Object.fromEntries(fields);
+  return fields;
 }
 
 /** Headers, variables and span attributes come as `{name, value}` or `{key, value}`. */
@@ -70,10 +80,16 @@ function parseNested(text: string): unknown {
   }
 }
 
+function isDeeperThan(depth: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((item) => isDeeperThan(depth - 1, item));
+}
+
 export function tokenizeJson(json: unknown, scan: (text: string, label: string) => string): unknown {
   // Rows repeat their keys and most of their values.
   const seen = new Map<string, Map<string, string>>();
   function tokenize(text: string, label: string): string {
+    if (text.length > MAX_REMEMBERED_CHARACTERS) return scan(text, label);
     const underLabel = seen.get(label) ?? new Map<string, string>();
     const tokenized = underLabel.get(text) ?? scan(text, label);
     seen.set(label, underLabel.set(text, tokenized));
@@ -97,8 +113,9 @@ export function tokenizeJson(json: unknown, scan: (text: string, label: string) 
   }
 
   function tokenizeString(text: string, place: Place): string {
-    const nested = parseNested(text);
-    const rewritten = nested === undefined ? text : JSON.stringify(walk(nested, visitor, place));
+    const nested = place.layers < MAX_LAYERS ? parseNested(text) : undefined;
+    if (nested === undefined || isDeeperThan(MAX_DEPTH, nested)) return tokenize(text, place.label);
+    const rewritten = JSON.stringify(walk(nested, visitor, { ...place, depth: 0, layers: place.layers + 1 }));
     // JSON with nothing to hide keeps its layout. It is read as text too, since parsing drops a repeated key.
     return tokenize(rewritten === JSON.stringify(nested) ? text : rewritten, place.label);
   }

@@ -1,5 +1,5 @@
-import { secretOf } from './credential.ts';
-import { collect, type Span } from './finding.ts';
+import { secretsLike } from './credential.ts';
+import { collect, type Detector, type Span } from './finding.ts';
 import { ISSUED, REMOVED } from './token.ts';
 
 /** Anything may be a password, even a short number or a plain word. */
@@ -24,7 +24,8 @@ const SAYS = String.raw`(?:(?: (?:for|of) \S{1,40})? (?:is|was)| to|[은는이�
 const INTRODUCTION = new RegExp(String.raw`${NAME}(?:(${ASSIGNS})|(${SAYS}))[ \t]{0,40}`, 'gi');
 
 const SCHEME = /(?:bearer|basic|token|digest|negotiate|apikey|bot) +/iy;
-const QUOTED = /\[?(?:"([^"\\\n]*(?:\\.[^"\\\n]*)*)|'([^'\n]*)|`([^`\n]*)|[“‘]([^”’\n]*))/y;
+/** Up to the closing mark, or else to the end of the line. */
+const QUOTED = /\[?(?:"[^\n]*?(?<!\\)(?:\\\\)*(?=")|"[^\n]*|'[^'\n]*|`[^`\n]*|[“‘][^”’\n]*)/y;
 /** Ends at a space, at a closing mark, at glued Hangul, or at punctuation that starts the next field. */
 const BARE =
   /[가-힣][^\s"]*|(?!\\"|[[{]\s{0,40}(?:\\?"|[[\]{}\n]))[^\s"].*?(?=['`)}]{0,8}(?:[\s가-힣]|\\?"|$|<\/|[&,;](?:[\s"]|$|[\w.-]{1,40}[=:])))/y;
@@ -50,40 +51,48 @@ interface Value extends Span {
   quoted: boolean;
 }
 
-function readValue(text: string, from: number): Value | undefined {
-  SCHEME.lastIndex = from;
-  QUOTED.lastIndex = BARE.lastIndex = SCHEME.test(text) ? SCHEME.lastIndex : from;
-  const quoted = QUOTED.exec(text);
-  const match = quoted ?? BARE.exec(text);
-  if (!match) return undefined;
-  const value = quoted ? quoted.slice(1).join('') : match[0];
-  const end = match.index + match[0].length;
-  return { start: end - value.length, end, text: value, quoted: quoted !== null };
+/** Where a sticky pattern ends when it starts at `from`. */
+function endOf(pattern: RegExp, text: string, from: number): number | undefined {
+  pattern.lastIndex = from;
+  return pattern.test(text) ? pattern.lastIndex : undefined;
+}
+
+function readValue(text: string, after: number): Value | undefined {
+  const from = endOf(SCHEME, text, after) ?? after;
+  const closing = endOf(QUOTED, text, from);
+  const end = closing ?? endOf(BARE, text, from);
+  if (end === undefined) return undefined;
+  const quoted = closing !== undefined;
+  const start = quoted ? from + (text[from] === '[' ? 2 : 1) : from;
+  return { start, end, text: text.slice(start, end), quoted };
 }
 
 /** The less the wording looks like an assignment, the more the value has to look like a secret. */
-function isSecret({ 1: password, 2: assigns, 3: says, index, input }: RegExpExecArray, value: Value): boolean {
+function looksSecret({ 1: password, 2: assigns, 3: says, index, input }: RegExpExecArray, value: Value): boolean {
   const { text, quoted } = value;
-  if (text === '' || ALREADY_HIDDEN.test(text) || (!password && COUNT.test(text))) return false;
   if (text.length > MAX_WORD_CHARACTERS) return true;
   if (quoted) return Boolean(assigns ?? password) || KEY_LIKE.test(text);
-  if (REMARK.test(text)) return false;
   if (/^[가-힣]/.test(text)) return Boolean(assigns && password);
   if (assigns || input.startsWith('--', index - 2)) return true;
-  if (!password) return KEY_LIKE.test(text);
+  if (!password) return text.length >= 8 && KEY_LIKE.test(text);
+  if (text.length < 4) return false;
   // "The password is swordfish", but not "the password is stored" or "password policy".
-  const mayBeWord = says !== ' ' && says !== ' to ' && !/(?:ed|ing)\W?$/.test(text);
-  return text.length >= 4 && (mayBeWord || /[\d!@#$%^&*]/.test(text));
+  return (says !== ' ' && says !== ' to ' && !/(?:ed|ing)\W?$/.test(text)) || /[\d!@#$%^&*]/.test(text);
 }
 
-/** Secrets that only the words before them give away. */
-export function findNamedSecrets(text: string): Span[] {
-  const introduced: Span[] = collect(INTRODUCTION, text, (match) => {
+function isHarmless({ 1: password }: RegExpExecArray, { text, quoted }: Value): boolean {
+  return text === '' || (!quoted && REMARK.test(text)) || ALREADY_HIDDEN.test(text) || (!password && COUNT.test(text));
+}
+
+function findIntroduced(text: string): Span[] {
+  return collect(INTRODUCTION, text, (match) => {
     if (text.startsWith(REMOVED, match.index - 1)) return undefined;
-    const value = readValue(text, match.index + match[0].length);
-    if (!value || !isSecret(match, value)) return undefined;
+    const value = readValue(text, INTRODUCTION.lastIndex);
+    if (!value || !looksSecret(match, value) || isHarmless(match, value)) return undefined;
     INTRODUCTION.lastIndex = value.end;
     return value;
   });
-  return introduced.concat(...OTHER_FORMS.map((form) => collect(form, text, secretOf)));
 }
+
+/** Secrets that only the words before them give away. */
+export const NAMED_SECRETS: Detector<Span>[] = [findIntroduced, ...OTHER_FORMS.map(secretsLike)];

@@ -1,12 +1,12 @@
 import { createRequire } from 'node:module';
 import type * as PhoneLibrary from 'libphonenumber-js/min';
-import { collect, digitsOf, findingOf, leadOf, standalone, type Finding } from './finding.ts';
+import { collect, digitsOf, findingOf, introducedBy, standalone, type Detector, type Finding } from './finding.ts';
 
 const GAP = String.raw`(?: ?[.-] ?| )`;
 
 const KOREAN_AREA = String.raw`(?:1[016-9]|2|[3-6][1-5]|70|50\d)`;
 const KOREAN_PREFIX = String.raw`(?:\+82${GAP}?(?:\(0\) ?|0)?|82[ -]0?|82(?=10)|\(0(?=\d{1,3}\))|0)`;
-const KOREAN = standalone(String.raw`${KOREAN_PREFIX}(?<national>${KOREAN_AREA}\)?${GAP}?\d{3,4}${GAP}?\d{4})`);
+const KOREAN = standalone(String.raw`${KOREAN_PREFIX}(${KOREAN_AREA}\)?${GAP}?\d{3,4}${GAP}?\d{4})`);
 
 /** Without a country code, only the punctuation tells (415) 555-2671 or 020 7946 0958 from other numbers. */
 const NORTH_AMERICAN = String.raw`(?:1[ -])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d-\d{3}-|[2-9]\d\d\.\d{3}\.)\d{4}`;
@@ -16,8 +16,9 @@ const NATIONAL = standalone(`${NORTH_AMERICAN}|${TRUNK_DIALLED}`);
 const INTERNATIONAL = /\+(?<![\dA-Fa-f]\+)[1-9](?:[ .()-]{0,3}\d){7,16}/g;
 
 const UNPUNCTUATED = standalone(String.raw`\b\d{9,12}`);
-const PHONE_LEAD =
-  /(?:phone|mobile|\btel|msisdn|전화|휴대폰|핸드폰|연락처)[ _-]?(?:number|no|번호)?[은는]?["':= ]{0,4}$/i;
+const isCalledPhone = introducedBy(
+  /(?:phone|mobile|\btel|msisdn|전화|휴대폰|핸드폰|연락처)[ _-]?(?:number|no|번호)?[은는]?["':= ]{0,4}/i,
+);
 
 let lengthsByCallingCode: Map<string, number[]> | undefined;
 
@@ -70,15 +71,14 @@ function readNational({ 0: written, index }: RegExpExecArray): Finding {
   return findingOf('PHONE', index, written, digits.replace(/^1?(?=[2-9]\d{9}$)/, '+1'));
 }
 
-export function findPhones(text: string, label: string): Finding[] {
-  return [
-    ...collect(KOREAN, text, ({ 0: written, groups, index }) =>
-      findingOf('PHONE', index, written, `+82${digitsOf(groups?.national ?? '')}`),
-    ),
-    ...collect(INTERNATIONAL, text, readInternational),
-    ...collect(NATIONAL, text, readNational),
-    ...collect(UNPUNCTUATED, text, (match) =>
-      PHONE_LEAD.test(leadOf(match, label)) ? readNational(match) : undefined,
-    ),
-  ];
+function readKorean({ 0: written, 2: national = '', index }: RegExpExecArray): Finding {
+  return findingOf('PHONE', index, written, `+82${digitsOf(national)}`);
 }
+
+export const PHONES: Detector[] = [
+  (text) => collect(KOREAN, text, readKorean),
+  (text) => collect(INTERNATIONAL, text, readInternational),
+  (text) => collect(NATIONAL, text, readNational),
+  (text, label) =>
+    collect(UNPUNCTUATED, text, (match) => (isCalledPhone(match, label) ? readNational(match) : undefined)),
+];

@@ -1,6 +1,7 @@
-import { collect } from './finding.ts';
+import { escapeAt, MAY_BE_ESCAPE, NOTHING } from './escape.ts';
+import { collect, type Span } from './finding.ts';
 
-/** The text with some layers of escapes undone. `origin` turns a position in it into one in the original. */
+/** The text, or its lines near escapes with some layers undone. `origin` turns a position into one in the original. */
 export interface Reading {
   text: string;
   origin: (position: number) => number;
@@ -8,67 +9,59 @@ export interface Reading {
 
 /** A URL inside a URL inside JSON. */
 const MAX_LAYERS = 3;
+/** A name and its secret may stand on different lines, but no further apart than this. */
+const CONTEXT_CHARACTERS = 256;
 
-const PERCENT = /%(?:0[9ad]|[2-7][\da-f]|(?:[cd][\da-f]|e[\da-f]%[89ab][\da-f])%[89ab][\da-f])/;
-const BACKSLASH = /\\(?:u[\da-f]{4}|x[2-7][\da-f]|["\\/nrt])/;
-const ENTITY = /&(?:#\d{2,3}|#x[\da-f]{2}|quot|amp);/;
-/** Full-width forms, and the spaces, dashes and invisible marks that pasted text brings along. */
-const TYPOGRAPHY = /[\uff01-\uff5e\u00a0\u3000\u2010-\u2015\u2212\u00ad\u200b-\u200f\u2060\ufeff]/;
-const ESCAPE = new RegExp([PERCENT, BACKSLASH, ENTITY, TYPOGRAPHY].map(({ source }) => source).join('|'), 'gi');
+const same = (position: number): number => position;
 
-const NAMED: Record<string, string> = { '\\n': '\n', '\\r': '\r', '\\t': '\t', '&quot;': '"', '&amp;': '&' };
-
-function characterOf(escape: string): string {
-  const named = NAMED[escape];
-  if (named) return named;
-  if (escape.startsWith('%')) {
-    return escape.length === 3 ? fromHex(escape.slice(1)) : Buffer.from(escape.replaceAll('%', ''), 'hex').toString();
-  }
-  if (escape.startsWith('\\')) return escape.length === 2 ? escape.charAt(1) : fromHex(escape.slice(2));
-  if (escape.startsWith('&')) return String.fromCharCode(Number(`0${escape.slice(2, -1)}`));
-  if (/[\u2010-\u2015\u2212]/.test(escape)) return '-';
-  return escape.normalize('NFKC').replace(/[^ -~]/, '');
-}
-
-function fromHex(digits: string): string {
-  return String.fromCharCode(Number.parseInt(digits, 16));
-}
-
-function unescape(outer: Reading): Reading | undefined {
-  let text = '';
-  let copied = 0;
-  /** From each of these positions on, the new text is shorter than the outer one by that many characters. */
-  const positions: number[] = [];
-  const shifts = collect(ESCAPE, outer.text, ({ 0: escape, index }) => {
-    text += outer.text.slice(copied, index) + characterOf(escape);
-    copied = index + escape.length;
-    positions.push(text.length);
-    return copied - text.length;
+/** Whole lines, in order. Any other line would read as it already does. */
+function linesNearEscapes(text: string): Span[] {
+  // Only a private key spans more.
+  if (text.includes('PRIVATE')) return [{ start: 0, end: text.length }];
+  let end = 0;
+  return collect(MAY_BE_ESCAPE, text, ({ index }) => {
+    const start = Math.max(
+      end,
+      index > CONTEXT_CHARACTERS ? text.lastIndexOf('\n', index - CONTEXT_CHARACTERS) + 1 : 0,
+    );
+    end = text.indexOf('\n', index + 2 * CONTEXT_CHARACTERS) + 1 || text.length;
+    MAY_BE_ESCAPE.lastIndex = end === text.length ? end : end - CONTEXT_CHARACTERS;
+    return { start, end };
   });
-  if (shifts.length === 0) return undefined;
-  return {
-    text: text + outer.text.slice(copied),
-    origin: (position) => outer.origin(position + (shifts[countUpTo(positions, position) - 1] ?? 0)),
-  };
 }
 
-function countUpTo(sorted: number[], limit: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((sorted[middle] ?? 0) <= limit) low = middle + 1;
-    else high = middle;
+function unescape({ text, origin }: Reading): Reading | undefined {
+  const lines = linesNearEscapes(text);
+  if (lines.length === 0) return undefined;
+  const room = lines.reduce((sum, { start, end }) => sum + end - start, 0);
+  const utf16 = Buffer.allocUnsafe(2 * room);
+  const origins = new Uint32Array(room + 1);
+  let length = 0;
+  let escapes = 0;
+  for (const { start, end } of lines) {
+    for (let at = start; at < end;) {
+      const escape = escapeAt(text, at);
+      const code = escape ? escape.code : text.charCodeAt(at);
+      if (code !== NOTHING) {
+        utf16[2 * length] = code;
+        utf16[2 * length + 1] = code >> 8;
+        origins[length++] = at;
+      }
+      if (escape) escapes++;
+      at += escape ? escape.length : 1;
+    }
   }
-  return low;
+  if (escapes === 0) return undefined;
+  origins[length] = lines.at(-1)?.end ?? 0;
+  return { text: utf16.toString('utf16le', 0, 2 * length), origin: (position) => origin(origins[position] ?? 0) };
 }
 
 /** Most unescaped first. Every reading is searched, since `LIKE '%45.1.2.3'` only looks escaped. */
 export function readingsOf(text: string): Reading[] {
-  const readings: Reading[] = [];
-  let reading: Reading | undefined = { text, origin: (position) => position };
-  while (reading) {
-    readings.unshift(reading);
-    reading = readings.length > MAX_LAYERS ? undefined : unescape(reading);
+  const readings: Reading[] = [{ text, origin: same }];
+  for (let outer = readings[0]; outer && readings.length <= MAX_LAYERS;) {
+    outer = unescape(outer);
+    if (outer) readings.unshift(outer);
   }
   return readings;
 }

@@ -1,9 +1,9 @@
 import { OpsError } from '#libs/errors';
 import { findEmails } from './email.ts';
-import { collect, spanOf, type Detector, type Finding, type Span } from './finding.ts';
+import { collect, spanOf, writtenOut, type Detector, type Finding, type Span } from './finding.ts';
 import { findCards, findResidentNumbers } from './identity-number.ts';
 import { findIpv4, findIpv6 } from './ip.ts';
-import { findPhones } from './phone.ts';
+import { PHONES } from './phone.ts';
 import { readingsOf, type Reading } from './reading.ts';
 import { ISSUED, REMOVED } from './token.ts';
 
@@ -11,20 +11,20 @@ import { ISSUED, REMOVED } from './token.ts';
 const MIN_CHARACTERS = 3;
 const MAX_CHARACTERS = 64_000_000;
 
+const MAY_BE_PERSONAL = /[\d@]/;
 const ADDRESSES: Detector[] = [findEmails, findIpv6, findIpv4];
-const NUMBERS: Detector[] = [findResidentNumbers, findCards, findPhones];
+const NUMBERS: Detector[] = [findResidentNumbers, findCards, ...PHONES];
 /** Every number of interest holds this, and most text does not. */
 const LONG_NUMBER = /\d(?:[ .()-]{0,3}\d){8}/;
 /** Tokens, UUIDs and hex ids can hold a run of digits that reads as a number. */
-const IDENTIFIER = new RegExp(
-  String.raw`${ISSUED}|\b[\da-f]{8}(?:(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24,56})\b`,
-  'gi',
+const IDENTIFIER = writtenOut(
+  new RegExp(String.raw`${ISSUED}|\b[\da-f]{8}(?:(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24,56})\b`, 'gi'),
 );
 
 type Issue = (finding: Finding) => string;
 
 export interface Rules {
-  findSecrets: Detector<Span>;
+  secrets: Detector<Span>[];
   /** Without it, personal data is left alone. */
   issue?: Issue;
 }
@@ -34,7 +34,7 @@ interface Edit extends Span {
 }
 
 /** Replaces secrets and personal data. Where two findings overlap, the one that is looked for first wins. */
-export function scan(text: string, label: string, { findSecrets, issue }: Rules): string {
+export function scan(text: string, label: string, { secrets, issue }: Rules): string {
   if (text.length > MAX_CHARACTERS) {
     throw new OpsError(
       {
@@ -52,7 +52,7 @@ export function scan(text: string, label: string, { findSecrets, issue }: Rules)
   function claim(start: number, end: number): boolean {
     claimed ??= new Uint8Array(text.length);
     for (let index = start; index < end; index++) if (claimed[index]) return false;
-    claimed.fill(1, start, end);
+    for (let index = start; index < end; index++) claimed[index] = 1;
     return true;
   }
 
@@ -63,18 +63,18 @@ export function scan(text: string, label: string, { findSecrets, issue }: Rules)
     }
   }
 
-  for (const { start, end } of merge(search(readings, [findSecrets], label))) {
+  for (const { start, end } of merge(search(readings, secrets, label))) {
     claim(start, end);
     edits.push({ start, end, replacement: REMOVED });
   }
-  if (issue) {
+  if (issue && readings.some(({ text }) => MAY_BE_PERSONAL.test(text))) {
     tokenize(search(readings, ADDRESSES, label), issue);
     const withNumbers = readings.filter((reading) => LONG_NUMBER.test(reading.text));
     const numbers = search(withNumbers, NUMBERS, label);
     if (numbers.length > 0) for (const { start, end } of collect(IDENTIFIER, text, spanOf)) claim(start, end);
     tokenize(numbers, issue);
   }
-  return apply(text, edits);
+  return edits.length === 0 ? text : apply(text, edits);
 }
 
 /** What the detectors find in each reading, placed in the original text. */
@@ -98,6 +98,7 @@ function byStart(a: Span, b: Span): number {
 
 /** Rules that disagree on where a secret ends remove all that any of them saw. */
 function merge(spans: Span[]): Span[] {
+  if (spans.length < 2) return spans;
   const merged: Span[] = [];
   for (const span of spans.sort(byStart)) {
     const last = merged.at(-1);

@@ -1,8 +1,8 @@
 import { createHmac, hash } from 'node:crypto';
-import { findCredentials, findExact } from './credential.ts';
-import type { Finding, Span } from './finding.ts';
+import { CREDENTIALS, findExact } from './credential.ts';
+import type { Detector, Finding, Span } from './finding.ts';
 import { restoreJson, tokenizeJson } from './json.ts';
-import { findNamedSecrets } from './named-secret.ts';
+import { NAMED_SECRETS } from './named-secret.ts';
 import { rewriteLiterals } from './program.ts';
 import { scan, type Rules } from './scan.ts';
 import { asIssued, MENTIONED, TOKEN_DIGITS } from './token.ts';
@@ -29,29 +29,27 @@ export interface Vault {
 /** One key and conversation give the same tokens in every process. `secrets` are removed wherever they appear. */
 export function createVault(key: Buffer, conversation: string, secrets: string[] = []): Vault {
   const exact = secrets.map((secret) => secret.trim()).filter((secret) => secret.length >= MIN_SECRET_CHARACTERS);
-  const tokens = new Map<string, string>();
+  const findKnown: Detector<Span> = (text) => findExact(text, exact);
+  const tokens: Partial<Record<Finding['kind'], Map<string, string>>> = {};
   const values = new Map<string, string>();
   let conversationKey: string | undefined;
 
   function mint(kind: string, normal: string, attempt = 0): string {
     conversationKey ??= createHmac('sha256', key).update(conversation).digest('hex');
-    // SHA-3 behind a fixed-length key is a sound MAC, and one call costs a fraction of setting up an HMAC.
-    const digest = hash('sha3-256', `${conversationKey}${kind}:${attempt}:${normal}`);
+    // Behind a fixed-length key, a hash that is cut this short is a sound MAC, at a third of the cost of an HMAC.
+    const digest = hash('sha256', `${conversationKey}${kind}:${attempt}:${normal}`);
     const token = `[${kind}_${digest.slice(0, TOKEN_DIGITS)}]`;
     return values.has(token) ? mint(kind, normal, attempt + 1) : token;
   }
 
   function issue({ kind, value, normal }: Finding): string {
-    const known = tokens.get(kind + normal);
+    const ofKind = (tokens[kind] ??= new Map<string, string>());
+    const known = ofKind.get(normal);
     const token = known ?? mint(kind, normal);
-    if (!known) tokens.set(kind + normal, token);
+    if (!known) ofKind.set(normal, token);
     // The first spelling is what a source most likely holds, unless the standard one turns up.
     if (!known || value === normal) values.set(token, value);
     return token;
-  }
-
-  function findKnown(text: string): Span[] {
-    return [...findCredentials(text), ...exact.flatMap((secret) => findExact(text, secret))];
   }
 
   function restore(text: string, escape = (value: string) => value): string {
@@ -61,14 +59,14 @@ export function createVault(key: Buffer, conversation: string, secrets: string[]
     });
   }
 
-  const rules: Rules = { findSecrets: (text) => [...findKnown(text), ...findNamedSecrets(text)], issue };
+  const rules: Rules = { secrets: [findKnown, ...CREDENTIALS, ...NAMED_SECRETS], issue };
   return {
     tokenize: (text) => scan(text, '', rules),
     tokenizeValue<T>(json: T, keep?: Finding['kind']) {
       const sparing: Rules = { ...rules, issue: (finding) => (finding.kind === keep ? finding.value : issue(finding)) };
       return tokenizeJson(json, (text, label) => scan(text, label, sparing)) as T;
     },
-    removeCredentials: (text) => scan(text, '', { findSecrets: findKnown }),
+    removeCredentials: (text) => scan(text, '', { secrets: [findKnown, ...CREDENTIALS] }),
     restore: (text) => restore(text),
     restoreValue: <T>(json: T) => restoreJson(json, restore) as T,
     restoreCode: (code) => rewriteLiterals(code, restore),

@@ -1,0 +1,99 @@
+/** Some characters that stand for one, such as `%40`. They are read by hand: a pattern costs ten times as much. */
+interface Escape {
+  /** The UTF-16 unit that is meant. */
+  code: number;
+  length: number;
+}
+
+/** What an invisible mark stands for. */
+export const NOTHING = -1;
+
+export const MAY_BE_ESCAPE = /%[\da-f]|\\|&[#aq]|[\u00a0\u00ad\u200b-\u2060\u2212\u3000\ufeff-\uff5e]/gi;
+
+const codeOf = (character: string): number => character.charCodeAt(0);
+const isBetween = (code: number, first: number, last: number): boolean => code >= first && code <= last;
+
+export function escapeAt(text: string, at: number): Escape | undefined {
+  const code = text.charCodeAt(at);
+  if (code >= 0xa0) return typography(code);
+  if (code === codeOf('%')) return percent(text, at);
+  if (code === codeOf('\\')) return backslash(text, at);
+  return code === codeOf('&') ? entity(text, at) : undefined;
+}
+
+/** Full-width forms, and the spaces, dashes and invisible marks that pasted text brings along. */
+function typography(code: number): Escape | undefined {
+  if (isBetween(code, 0xff01, 0xff5e)) return { code: code - 0xfee0, length: 1 };
+  if (code === 0xa0 || code === 0x3000) return { code: codeOf(' '), length: 1 };
+  if (isBetween(code, 0x2010, 0x2015) || code === 0x2212) return { code: codeOf('-'), length: 1 };
+  const isInvisible = isBetween(code, 0x200b, 0x200f) || code === 0xad || code === 0x2060 || code === 0xfeff;
+  return isInvisible ? { code: NOTHING, length: 1 } : undefined;
+}
+
+/** One character of UTF-8, of up to three bytes. */
+function percent(text: string, at: number): Escape | undefined {
+  const first = numberAt(text, at + 1, 2);
+  if (isBetween(first, 0x20, 0x7f) || first === 0x9 || first === 0xa || first === 0xd)
+    return { code: first, length: 3 };
+  if (!isBetween(first, 0xc0, 0xef)) return undefined;
+  const length = first < 0xe0 ? 6 : 9;
+  let code = first & 0x1f;
+  for (let next = at + 3; next < at + length; next += 3) {
+    const byte = text[next] === '%' ? numberAt(text, next + 1, 2) : -1;
+    if (!isBetween(byte, 0x80, 0xbf)) return undefined;
+    code = (code << 6) | (byte & 0x3f);
+  }
+  return { code, length };
+}
+
+function backslash(text: string, at: number): Escape | undefined {
+  switch (text.charAt(at + 1)) {
+    case '\\':
+    case '"':
+    case '/':
+      return { code: text.charCodeAt(at + 1), length: 2 };
+    case 'n':
+      return { code: codeOf('\n'), length: 2 };
+    case 'r':
+      return { code: codeOf('\r'), length: 2 };
+    case 't':
+      return { code: codeOf('\t'), length: 2 };
+    case 'u':
+    case 'U':
+      return ifRead(numberAt(text, at + 2, 4), 6);
+    case 'x':
+    case 'X':
+      return ifRead(numberAt(text, at + 2, 2), 4);
+    default:
+      return undefined;
+  }
+}
+
+function entity(text: string, at: number): Escape | undefined {
+  if (text[at + 1] !== '#') {
+    if (text[at + 4] === ';' && text.startsWith('amp', at + 1)) return { code: codeOf('&'), length: 5 };
+    return text[at + 5] === ';' && text.startsWith('quot', at + 1) ? { code: codeOf('"'), length: 6 } : undefined;
+  }
+  if (text[at + 4] === ';') return ifRead(numberAt(text, at + 2, 2, 10), 5);
+  if (text[at + 5] !== ';') return undefined;
+  const isHex = text[at + 2] === 'x' || text[at + 2] === 'X';
+  return ifRead(isHex ? numberAt(text, at + 3, 2) : numberAt(text, at + 2, 3, 10), 6);
+}
+
+const ifRead = (code: number, length: number): Escape | undefined => (code < 0 ? undefined : { code, length });
+
+const DIGITS = Int8Array.from({ length: 128 }, (_, code) =>
+  '0123456789abcdef'.indexOf(String.fromCharCode(code).toLowerCase()),
+);
+
+/** -1 unless all `count` characters are digits of the base. */
+function numberAt(text: string, at: number, count: number, base = 16): number {
+  if (at + count > text.length) return -1;
+  let number = 0;
+  for (let index = at; index < at + count; index++) {
+    const digit = DIGITS[text.charCodeAt(index)] ?? -1;
+    if (digit < 0 || digit >= base) return -1;
+    number = number * base + digit;
+  }
+  return number;
+}
