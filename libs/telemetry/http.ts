@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { readBounded } from '#libs/bounded';
 import { OpsError } from '#libs/errors';
 import type { Instance } from '#libs/source';
 import type { Window } from '#libs/time';
@@ -64,7 +65,8 @@ function createClient(source: string, instance: Instance, policy: HttpPolicy): (
   async function exchange(title: string, url: URL, signal: AbortSignal): Promise<unknown> {
     try {
       const response = await fetch(url, { headers, signal, redirect: 'manual' });
-      const text = await textOf(title, response);
+      const overflow = (): OpsError => tooLarge(title, MAX_REPLY_MEGABYTES);
+      const text = String(await readBounded(response.body, MAX_REPLY_MEGABYTES * 1e6, overflow));
       if (!response.ok) throw failureOf(title, response, text);
       return jsonOf(text);
     } catch (error) {
@@ -94,17 +96,6 @@ function createClient(source: string, instance: Instance, policy: HttpPolicy): (
       visit.run.link({ label: `${visit.title}: ${clip(query.replaceAll(/\s+/g, ' '), MAX_LABEL_CHARS)}`, url });
     },
   });
-}
-
-async function textOf(title: string, { body }: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    bytes += chunk.length;
-    if (bytes > MAX_REPLY_MEGABYTES * 1e6) throw tooLarge(title, MAX_REPLY_MEGABYTES);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
 }
 
 /** Errors are often plain text, and a proxy may answer with a page. */

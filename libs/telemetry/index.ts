@@ -1,7 +1,8 @@
 export { Expression, limit, malformed, takes, windowOptions } from './arguments.ts';
+export { checkByListing } from './check.ts';
 export { listing } from './description.ts';
 export { capped, clip, noteCut, noteEmpty } from './findings.ts';
-export { timeout, unreachable, unauthorized } from './failures.ts';
+export { timeout, tooLarge, unreachable, unauthorized } from './failures.ts';
 export { connectHttp } from './http.ts';
 export type { HttpVisit } from './http.ts';
 export { labelQueries, valueList } from './labels.ts';
@@ -11,7 +12,7 @@ export type { Dialect } from './metrics.ts';
 export { createTelemetryReader } from './reader.ts';
 export type { Fleet } from './reader.ts';
 export { Labels, passWarnings, replyOf } from './reply.ts';
-export { httpPolicy, httpVariables, loadLimits } from './settings.ts';
+export { httpPolicy, httpReferences, httpVariables, loadLimits } from './settings.ts';
 export { createVisits } from './visit.ts';
 export type { Visit } from './visit.ts';
 export { secondsOf, windowOf } from './window.ts';

@@ -1,4 +1,5 @@
 import { BaseCloudflare } from 'cloudflare/client';
+import { readBounded } from '#libs/bounded';
 import { OpsError } from '#libs/errors';
 
 const DEFAULT_BASE_URL = 'https://api.cloudflare.com/client/v4';
@@ -64,7 +65,7 @@ export function createClient({ token, baseUrl, timeoutMs = 30_000, maxReplyBytes
       const response = await sdk
         .request({ method, path, query, headers, signal: AbortSignal.any([signal, deadline]), ...(body && { body }) })
         .asResponse();
-      const bytes = await readBody(response, maxReplyBytes);
+      const bytes = await readBounded(response.body, maxReplyBytes, () => tooLarge(maxReplyBytes));
       return { status: response.status, headers: response.headers, body: parseJson(bytes), bytes: bytes.length };
     } catch (cause) {
       signal.throwIfAborted();
@@ -72,17 +73,6 @@ export function createClient({ token, baseUrl, timeoutMs = 30_000, maxReplyBytes
       throw deadline.aborted ? timedOut(timeoutMs) : unreachable(cause);
     }
   };
-}
-
-async function readBody(response: Response, maxBytes: number): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge(maxBytes);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }
 
 function parseJson(bytes: Buffer): unknown {

@@ -1,11 +1,15 @@
 import { Octokit } from '@octokit/core';
 import { z } from 'zod';
+import { boundedFetch } from '#libs/bounded';
 import { variableOf } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import { SEND_TIMEOUT_MS, type Instance, type Run } from '#libs/source';
+import { tooLarge } from '#libs/telemetry';
 import { failureOf, moved, unexpected } from './failures.ts';
 
 const API_VERSION = '2022-11-28';
+/** A page of 100 issues with the longest bodies that GitHub allows is under this. */
+const MAX_REPLY_MB = 32;
 const NEXT_PAGE = /<[^>?]*\?([^>]*)>; *rel="next"/;
 
 const BaseUrl = z
@@ -43,6 +47,7 @@ export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB
     });
   }
   const octokit = new Octokit({ baseUrl, auth: instance.variables[token]?.trim(), userAgent: 'opsgate' });
+  const fetch = boundedFetch(MAX_REPLY_MB * 1e6, () => tooLarge('GitHub', MAX_REPLY_MB));
 
   async function exchange<Data>(
     method: string,
@@ -52,7 +57,7 @@ export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB
     signals: AbortSignal[],
   ): Promise<Exchange<Data>> {
     const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS);
-    const request = { signal: AbortSignal.any([deadline, ...signals]), redirect: 'manual' } as const;
+    const request = { fetch, signal: AbortSignal.any([deadline, ...signals]), redirect: 'manual' } as const;
     const response = await octokit
       .request(`${method} ${path}`, { ...fields, headers: { 'x-github-api-version': API_VERSION }, request })
       .catch((error: unknown) => {

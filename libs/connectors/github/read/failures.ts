@@ -22,13 +22,14 @@ const Answered = z.object({
 type Response = z.infer<typeof Answered>['response'];
 
 /** The codes after which a write may have taken effect all the same. */
-export const UNCLEAR = new Set(['source_timeout', 'source_unavailable', 'unexpected_shape']);
+export const UNCLEAR = new Set(['source_timeout', 'source_unavailable', 'unexpected_shape', 'reply_too_large']);
 
 /** `variable` holds the token that was used, and `path` is what was asked for. */
 export function failureOf(
   error: unknown,
   { variable, path, timedOut }: { variable: string; path: string; timedOut: boolean },
 ): OpsError {
+  if (error instanceof Error && error.cause instanceof OpsError) return error.cause;
   const response = Answered.safeParse(error).data?.response;
   if (!response) return timedOut ? timeout('GitHub') : unreachable('GitHub', 'no answer');
 
