@@ -9,7 +9,7 @@ const DEFAULT = 'default';
 export const variableOf = (name: string, instance: string): string =>
   instance === DEFAULT ? name : `${name}_${instance.toUpperCase()}`;
 
-const namesOf = (catalog: Catalog, policy: Config): string[] =>
+export const namesOf = (catalog: Catalog, policy: Config): string[] =>
   catalog.listed?.(policy[catalog.name]) ?? [...new Set([DEFAULT, ...(policy.instances[catalog.name] ?? [])])];
 
 /** The names of a source's variables of one kind, for all its instances. */

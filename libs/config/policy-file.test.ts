@@ -46,6 +46,18 @@ test('a file reads the same with old line ends, or copied from a web page', () =
   expect(read(`version: "1"\n${FULL}`.replaceAll('\n', '\r').replaceAll(' ', '\u00A0'))).toEqual(read(FULL));
 });
 
+test('a table with nothing after it is listed, and a merge key is followed', () => {
+  const { sql } = read(
+    'sql:\n  tables:\n    rooms:\n    users: &u { pii: [email] }\n    staff: { <<: *u, deny: [pin] }',
+  );
+  expect(sql).toMatchObject({ tables: { rooms: { deny: [], pii: [] }, staff: { deny: ['pin'], pii: ['email'] } } });
+});
+
+test('a file of nothing but faults is refused with the first twenty', () => {
+  const keys = Array.from({ length: 5_000 }, (_, index) => `key${index}: 1`);
+  expect(() => read(keys.join('\n'))).toThrow(/:20: key19: .*\n.*: 4980 more$/);
+});
+
 test.each([
   ['timezone: UTC\napproval:\n  tll: 5m', ':3: approval.tll: Unknown key. Did you mean ttl?'],
   ['approval:\n  ttl: 300', ':2: approval.ttl: Use a duration with its unit'],
@@ -54,7 +66,27 @@ test.each([
   ['grants:\n  cloudfare: [C0OPS]', 'Did you mean cloudflare?'],
   ['slack:\n  channels:\n    - C0OPS\n    - "#ops"', ':4: slack.channels.1: Use a channel id'],
   ['protectedZones: ["*.example.com"]', 'protectedZones.0: Use a zone name'],
-  ['timezone: UTC\ntimezone: Asia/Seoul', ':2: Map keys must be unique'],
+  ['timezone: UTC\ntimezone: Asia/Seoul', ':2: timezone: This key is written twice'],
+  ['slakc:', ':1: slakc: Unknown key. Did you mean slack?'],
+  ['Default_Zone: example.com', 'Did you mean defaultZone?'],
+  ['slack:\nchannels: [C0OPS]', ':2: channels: Unknown key here. It belongs under slack'],
+  ['slack:\n  timezone: UTC', ':2: slack.timezone: Unknown key here. It belongs at the top level'],
+  ['slack: { channels: [general] }', 'slack.channels.0: Use a channel id'],
+  ['slack:\n  channels:\n    - #ops', ':3: slack.channels.0: Use a channel id'],
+  ['actions:\n  zone:create:', ':2: actions.zone:create: This has no value'],
+  ['streams:\n  keys: [*events]', ':2: Put a value that starts with * in quotes'],
+  ['sql:\n  tables:\n    users:\n      dney:', ':4: sql.tables.users.dney: Unknown key. Did you mean deny?'],
+  ['github:\n  repositories:\n    - a/b\n    - nmae: a/c', /^[^\n]*:4: github.repositories.1.nmae: .* name\?$/],
+  ['github:\n  repositories: [app]', ':2: github.repositories.0: Use owner/repo'],
+  ['mcp: { servers: { a: { url: "http://a", tools: { t: { class: raed } } } } }', 'tools.t.class: Use read, approval'],
+  ['mcp: { servers: { a: { tools: {} } } }', 'mcp.servers.a.url: Use an address'],
+  [
+    'instances: { sql: [archive] }\nsql:\n  instances:\n    archvie: {}',
+    ':4: sql.instances.archvie: Unknown instance. Did you mean archive?',
+  ],
+  ['loki: { grafanaUids: { defualt: P1 } }', 'Unknown instance. Did you mean default?'],
+  ['github: { repositories: [{ name: a/b, instance: corp }] }', 'github.repositories.0.instance: Unknown instance'],
+  [`a: &a [x]\nb: &b [${'*a,'.repeat(50)}]\nc: [${'*b,'.repeat(50)}]`, 'Its aliases cannot be expanded'],
   [Buffer.from('\uFEFFtimezone: UTC', 'utf16le'), 'Save it as UTF-8'],
 ])('%j is refused with its line and cause', (content, message) => {
   expect(() => read(content)).toThrow(message);

@@ -3,8 +3,16 @@ import ms, { type StringValue } from 'ms';
 import { z } from 'zod';
 import { isTimezone } from '#libs/time';
 
+/** A name such as "general" or "security" starts as an id does. An id has a digit, or is nine capitals or more. */
+const NOT_A_NAME = /^(?:[A-Za-z]*\d[A-Za-z\d]*|[A-Z]{9,})$/;
+
 const slackId = (pattern: RegExp, message: string): z.ZodString =>
-  z.string().trim().toUpperCase().regex(pattern, message);
+  z
+    .string(message)
+    .trim()
+    .regex(NOT_A_NAME, { error: message, abort: true })
+    .toUpperCase()
+    .refine((id) => pattern.test(id), message);
 const slackIds = (pattern: RegExp, message: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
   z.array(slackId(pattern, message)).default([]);
 
@@ -25,41 +33,63 @@ const duration = z
 
 /** `opsgate.yaml`, less the section that each source adds. */
 export const Policy = z.strictObject({
-  version: z.coerce.number().pipe(z.literal(1)).default(1),
-  timezone: z.string().trim().refine(isTimezone, 'Use an IANA time zone such as Asia/Seoul').default('UTC'),
-  defaultZone: z.string().trim().toLowerCase().optional(),
-  /** These take no change, whoever approves. */
+  version: z.coerce.number().pipe(z.literal(1)).default(1).describe('The version of this format.'),
+  timezone: z
+    .string()
+    .trim()
+    .refine(isTimezone, 'Use an IANA time zone such as Asia/Seoul')
+    .default('UTC')
+    .describe("An IANA time zone, for when an asker's own is unknown."),
+  defaultZone: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .optional()
+    .describe('The zone of a question that names none. Never that of a change.'),
   protectedZones: z
     .array(
       word
         .transform((zone) => domainToASCII(zone).replace(/\.$/, ''))
         .pipe(z.string().regex(/^[a-z\d-]+(\.[a-z\d-]+)+$/, 'Use a zone name such as example.com')),
     )
-    .default([]),
+    .default([])
+    .describe('Zones that take no change, whoever approves.'),
   slack: z
     .strictObject({
-      channels: z.array(channel).default([]),
-      users: people,
-      approvers: people,
-      /** Gets a copy of every card that is raised anywhere else. */
-      approvalsChannel: channel.optional(),
+      channels: z.array(channel).default([]).describe('Ids of the channels where any full member may ask.'),
+      users: people.describe('Ids of the people and user groups who may ask in any channel, and in direct messages.'),
+      approvers: people.describe('Ids of the people and user groups who approve changes.'),
+      approvalsChannel: channel.optional().describe('Gets a copy of every card that is raised anywhere else.'),
     })
-    .prefault({}),
+    .prefault({})
+    .describe('Who is served in Slack. Nobody is until named here.'),
   approval: z
     .strictObject({
-      ttl: duration.prefault('5m'),
-      secondPerson: word.pipe(z.enum(['never', 'high-risk', 'always'])).default('high-risk'),
-      openPlansPerPerson: z.int().positive().default(25),
+      ttl: duration.prefault('5m').describe('How long a plan waits for a decision, such as 5m. Up to 24h.'),
+      secondPerson: word
+        .pipe(z.enum(['never', 'high-risk', 'always']))
+        .default('high-risk')
+        .describe('When the approver must be someone other than the requester.'),
+      openPlansPerPerson: z.int().positive().default(25).describe('How many plans of one person may wait at once.'),
     })
-    .prefault({}),
-  /** Callers of `/mcp`. The limit is for each key, across all replicas. */
-  agents: z.strictObject({ callsPerMinute: z.int().positive().default(60) }).prefault({}),
-  /** Action name to its class, where that is not the default. */
-  actions: z.record(z.string(), word.pipe(z.enum(['approval', 'forbidden']))).default({}),
-  /** Source name to the channels, people and user groups that may read it. */
-  grants: z.record(z.string(), slackIds(/^[CGUWS][A-Z\d]+$/, 'Use a Slack channel, member or group id')).default({}),
-  /** Source name to the names of its further instances. */
-  instances: z.record(z.string(), z.array(z.string().regex(/^[a-z][a-z\d_]*$/i))).default({}),
+    .prefault({})
+    .describe('How changes are decided.'),
+  agents: z
+    .strictObject({ callsPerMinute: z.int().positive().default(60).describe('For each key, across all replicas.') })
+    .prefault({})
+    .describe('Callers of /mcp.'),
+  actions: z
+    .record(z.string(), word.pipe(z.enum(['approval', 'forbidden'])))
+    .default({})
+    .describe('The class of each action, where it is not the default.'),
+  grants: z
+    .record(z.string(), slackIds(/^[CGUWS][A-Z\d]+$/, 'Use a Slack channel, member or group id'))
+    .default({})
+    .describe('For each source, the Slack channels, people and user groups that may read it.'),
+  instances: z
+    .record(z.string(), z.array(z.string().regex(/^[a-zA-Z]\w*$/, 'Use letters, digits and _')))
+    .default({})
+    .describe('For each source, the names of its further instances. Their variables take the name as a suffix.'),
   budget: z
     .strictObject({
       dailyTokens: z.int().nonnegative().default(300_000).describe('Model tokens for everyone together in a day.'),

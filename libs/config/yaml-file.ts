@@ -1,12 +1,10 @@
-import { readFileSync, statSync } from 'node:fs';
-import { closest, distance } from 'fastest-levenshtein';
-import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
-import { z } from 'zod';
-import { OpsError } from '#libs/errors';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import type { z } from 'zod';
+import { messageOf } from '#libs/errors';
+import { fit, type Path } from './outline.ts';
+import { fileFault, readText } from './text-file.ts';
 
-const MAX_FILE_BYTES = 1_000_000;
-
-type Path = PropertyKey[];
+const MAX_FAULTS = 20;
 
 export interface YamlFile<Value> {
   value: Value;
@@ -14,58 +12,82 @@ export interface YamlFile<Value> {
   lineOf: (path: Path) => number;
 }
 
-export function fileFault(...lines: string[]): OpsError {
-  return new OpsError(lines.join('\n'), { code: 'file_invalid' });
-}
-
-/** A file that a person wrote. */
-export function readText(file: string): string {
-  const stats = statSync(file);
-  if (!stats.isFile()) throw fileFault(`${file} is not a file.`);
-  if (stats.size > MAX_FILE_BYTES) throw fileFault(`${file} is larger than 1 MB.`);
-  const text = new TextDecoder().decode(readFileSync(file));
-  if (/[\0\uFFFD]/.test(text)) throw fileFault(`${file} is not UTF-8 text. Save it as UTF-8.`);
-  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
-  return text.replaceAll(/\r\n?/g, '\n').replaceAll('\u00A0', ' ');
+interface Fault {
+  path: Path;
+  message: string;
 }
 
 /** Every fault is reported with its file, line and key. */
 export function readYaml<Value>(file: string, schema: z.ZodType<Value>): YamlFile<Value> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(file), { lineCounter, prettyErrors: false });
+  // The library's own search for repeated keys is quadratic.
+  const document = parseDocument(readText(file), { lineCounter, prettyErrors: false, uniqueKeys: false, merge: true });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-  if (document.errors.length > 0) {
-    throw fileFault(...document.errors.map(({ pos, message }) => `${file}:${lineAt(pos[0])}: ${message}`));
-  }
-
   const lineOf = (path: Path): number => lineAt(offsetOf(document, path));
-  // A key with nothing after it, as when its entries are commented out, means its default.
-  const written: unknown = document.toJS({ reviver: (_, value) => value ?? undefined });
-  const parsed = schema.safeParse(written ?? {});
-  if (parsed.success) return { value: parsed.data, lineOf };
 
-  const faults = parsed.error.issues.flatMap((issue): [Path, string][] =>
-    issue.code === 'unrecognized_keys'
-      ? issue.keys.map((key) => [[...issue.path, key], unknownKey(key, keysAt(schema, issue.path))])
-      : [[issue.path, issue.code === 'invalid_key' ? (issue.issues[0]?.message ?? issue.message) : issue.message]],
-  );
-  throw fileFault(...faults.map(([key, why]) => `${file}:${lineOf(key)}: ${key.join('.') || 'the file'}: ${why}`));
-}
-
-export function unknownKey(key: string, known: string[]): string {
-  if (known.length === 0) return 'Unknown key';
-  const nearest = closest(key, known);
-  return distance(key.toLowerCase(), nearest.toLowerCase()) <= 3
-    ? `Unknown key. Did you mean ${nearest}?`
-    : `Unknown key. The keys here are ${known.join(', ')}`;
-}
-
-function keysAt(schema: z.ZodType, path: Path): string[] {
-  let node: z.core.JSONSchema._JSONSchema | undefined = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
-  for (const key of path) {
-    node = typeof node === 'object' ? (node.properties?.[String(key)] ?? node.additionalProperties) : undefined;
+  function refuse<Each>(faults: Each[], line: (fault: Each) => [number, string]): never {
+    const shown = faults.slice(0, MAX_FAULTS).map(line);
+    const lines = shown.sort(([a], [b]) => a - b).map(([number, why]) => `${file}:${number}: ${why}`);
+    throw fileFault(...lines, ...(faults.length > MAX_FAULTS ? [`${file}: ${faults.length - MAX_FAULTS} more`] : []));
   }
-  return Object.keys((typeof node === 'object' && node.properties) || {});
+
+  const broken = syntaxFaults(document);
+  if (broken.length > 0) refuse(broken, ([offset, message]) => [lineAt(offset), message]);
+
+  const { value, strays } = fit(valueOf(file, document), schema);
+  const parsed = schema.safeParse(value, { error: missing });
+  if (parsed.success && strays.length === 0) return { value: parsed.data, lineOf };
+
+  // A key that is missing because it is misspelt is one fault, not two.
+  const meant = new Set(strays.map((stray) => stray.meant?.join('.')));
+  const invalid = (parsed.error?.issues ?? []).flatMap(faultsOf).filter(({ path }) => !meant.has(path.join('.')));
+  return refuse([...strays, ...invalid], ({ path, message }) => [
+    lineOf(path),
+    `${path.join('.') || 'the file'}: ${message}`,
+  ]);
+}
+
+function syntaxFaults(document: Document): [offset: number, message: string][] {
+  const faults = document.errors.map(({ pos, message }): [number, string] => [pos[0], message]);
+  const anchors = new Set<string | undefined>();
+  visit(document, {
+    Value: (_, { anchor }) => void anchors.add(anchor),
+    Alias(_, { source, range }) {
+      if (!anchors.has(source)) faults.push([range?.[0] ?? 0, 'Put a value that starts with * in quotes']);
+    },
+    Map(_, { anchor, items }) {
+      anchors.add(anchor);
+      const seen = new Set<string>();
+      for (const key of items.map((item) => item.key).filter(isScalar)) {
+        const name = String(key.source);
+        if (seen.has(name)) faults.push([key.range?.[0] ?? 0, `${name}: This key is written twice. Keep one`]);
+        seen.add(name);
+      }
+    },
+  });
+  return faults;
+}
+
+function valueOf(file: string, document: Document): unknown {
+  try {
+    return document.toJS();
+  } catch (error) {
+    throw fileFault(`${file}: Its aliases cannot be expanded (${messageOf(error)}).`);
+  }
+}
+
+function missing({ code, input }: z.core.$ZodRawIssue): string | undefined {
+  if (code !== 'invalid_type') return undefined;
+  if (input === null) return 'This has no value. Put one that starts with # in quotes';
+  return input === undefined ? 'This key is required' : undefined;
+}
+
+function faultsOf(issue: z.core.$ZodIssue): Fault[] {
+  if (issue.code === 'invalid_key') return [{ path: issue.path, message: issue.issues[0]?.message ?? issue.message }];
+  if (issue.code !== 'invalid_union') return [issue];
+  // Where a text or a map will do, only the form that was written has anything to say.
+  const form = issue.errors.find((issues) => issues.every(({ code, path }) => code !== 'invalid_type' || path.length));
+  return form?.flatMap(faultsOf).map((fault) => ({ ...fault, path: [...issue.path, ...fault.path] })) ?? [issue];
 }
 
 /** Where a key or list item is written, or else the nearest thing that holds it. */

@@ -4,6 +4,7 @@ import type { Phrase } from '#libs/language';
 import type { Logger } from '#libs/log';
 import type { Phrasing } from '#libs/matcher';
 import type { Action, Planned, Writer } from './change.ts';
+import type { Check } from './check.ts';
 import type { ChangeRecipe, Recipe, RecipeOutcome } from './recipe.ts';
 import type { Run } from './run.ts';
 
@@ -14,6 +15,8 @@ export interface Connector {
   read: () => Promise<{ createReader: (options: ReaderOptions) => Reader }>;
   /** Loaded by the approval service alone. Throws when an instance's read and write credentials are the same. */
   write?: () => Promise<{ createWriter: (options: ReaderOptions) => Writer }>;
+  /** Loaded by `opsgate doctor` alone. */
+  check?: () => Promise<{ check: Check }>;
 }
 
 /** The pure part of a source, which any service may import. */
@@ -31,6 +34,8 @@ export interface Catalog {
   policy: z.ZodType;
   /** For a source whose section lists its instances. Each is on, whether or not it has a variable set. */
   listed?: (policy: unknown) => string[];
+  /** Where its section refers to an instance, so that a misspelt name is refused with its line. */
+  references?: (policy: unknown) => { instance: string; path: PropertyKey[] }[];
   recipes: Recipe[];
   /** For a source that can be written. `knowledge` is sent to a model only for a request that may change things. */
   changes?: { actions: Action[]; recipes: ChangeRecipe[]; knowledge: Knowledge };

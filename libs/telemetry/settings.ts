@@ -5,23 +5,30 @@ import type { Catalog, Instance } from '#libs/source';
 
 /** How hard one replica may press one server. */
 export const loadLimits = {
-  concurrency: z.int().min(1).max(32).default(4),
-  timeoutSeconds: z.number().positive().max(60).default(20),
+  concurrency: z.int().min(1).max(32).default(4).describe('Calls that one replica makes at once.'),
+  timeoutSeconds: z.number().positive().max(60).default(20).describe('The time limit of one call.'),
 };
 export type LoadLimits = z.infer<z.ZodObject<typeof loadLimits>>;
 
 export interface HttpPolicy extends LoadLimits {
   maxHours: number;
-  /** From an instance to its data source in Grafana. */
   grafanaUids: Record<string, string>;
 }
 
 export function httpPolicy(defaults: { maxHours: number }): z.ZodType<HttpPolicy> {
   return z.strictObject({
     ...loadLimits,
-    maxHours: z.number().min(1).default(defaults.maxHours),
-    grafanaUids: z.record(z.string(), z.string().trim().min(1)).default({}),
+    maxHours: z.number().min(1).default(defaults.maxHours).describe('The widest window of one query.'),
+    grafanaUids: z
+      .record(z.string(), z.string().trim().min(1))
+      .default({})
+      .describe("Each instance's data source in Grafana, for links."),
   });
+}
+
+export function httpReferences(schema: z.ZodType<HttpPolicy>): NonNullable<Catalog['references']> {
+  return (policy) =>
+    Object.keys(schema.parse(policy).grafanaUids).map((instance) => ({ instance, path: ['grafanaUids', instance] }));
 }
 
 export function httpVariables(source: string): Catalog['variables'] {

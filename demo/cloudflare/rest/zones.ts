@@ -26,6 +26,9 @@ const NewZone = z.object({
   type: z.enum(['full', 'partial', 'secondary', 'internal']).default('full'),
 });
 
+/** A zone's deprecated `permissions` name what the caller may do, as in `#zone:edit`. */
+const legacyName = (scope: string): string => `#${scope.replace(':write', ':edit')}`;
+
 function showZone(zone: Zone, { id, name }: Account): object {
   return {
     id: zone.id,
@@ -95,7 +98,9 @@ function addZone(call: Call): Reply {
 export const zoneRoutes: Route[] = [
   { method: 'GET', path: '/zones', handle: listZones },
   { method: 'POST', path: '/zones', handle: addZone },
-  zoneRoute('GET', '', 'zone:read', (zone, { account }) => success(showZone(zone, account))),
+  zoneRoute('GET', '', 'zone:read', (zone, { account, token }) =>
+    success({ ...showZone(zone, account), permissions: token.scopes.map(legacyName) }),
+  ),
   zoneRoute('DELETE', '', 'zone:write', (zone, call) => {
     call.account.zones.splice(call.account.zones.indexOf(zone), 1);
     logChange(call, { product: 'zones', resourceType: 'zone', resourceId: zone.id, zone, before: { name: zone.name } });

@@ -5,4 +5,5 @@ export const cloudflare: Connector = {
   catalog,
   read: () => import('./read/index.ts'),
   write: () => import('./write/index.ts'),
+  check: () => import('./check/index.ts'),
 };

@@ -5,4 +5,5 @@ export const github: Connector = {
   catalog,
   read: () => import('./read/index.ts'),
   write: () => import('./write/index.ts'),
+  check: () => import('./check.ts'),
 };

@@ -1,6 +1,6 @@
 import type { Phrasing } from '#libs/matcher';
 import type { Catalog, Knowledge } from '#libs/source';
-import { httpPolicy, httpVariables } from '#libs/telemetry';
+import { httpPolicy, httpReferences, httpVariables } from '#libs/telemetry';
 
 export const LokiPolicy = httpPolicy({ maxHours: 7 * 24 });
 
@@ -35,6 +35,7 @@ export const catalog: Catalog = {
   grantedByDefault: false,
   variables: httpVariables('loki'),
   policy: LokiPolicy,
+  references: httpReferences(LokiPolicy),
   recipes: [],
   knowledge,
   phrasing,

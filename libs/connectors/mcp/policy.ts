@@ -9,35 +9,41 @@ export const ToolName = z.string().regex(/^\w[\w./-]{0,127}$/, 'Use the exact na
 const ServerName = z.string().regex(/^[a-z][a-z\d_]{0,39}$/, 'Use lower-case letters, digits and _');
 const Line = z.string().trim().min(1).max(200);
 
+const CLASSES = 'Use read, approval or forbidden';
+const Class = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.enum(['read', 'approval', 'forbidden'], CLASSES));
+
 const Rule = z.strictObject({
-  class: z
-    .string()
-    .trim()
-    .toLowerCase()
-    .pipe(z.enum(['read', 'approval', 'forbidden'], 'Use read, approval or forbidden')),
-  /** In the admin's words, which cards and models can trust as they cannot the server's. */
+  class: Class.describe('Whether the tool runs at once, waits for a person, or is refused.'),
   does: z
-    .union([Line.transform((text): Phrase => ({ en: text, ko: text })), z.strictObject({ en: Line, ko: Line })])
-    .optional(),
-  /** Only the admin can know that a tool does little harm. */
-  highRisk: z.boolean().default(true),
+    .union(
+      [
+        Line.transform((text): Phrase => ({ en: text, ko: text })),
+        z.strictObject({ en: Line.describe('In English.'), ko: Line.describe('In Korean.') }),
+      ],
+      'Give a text, or {en, ko}',
+    )
+    .optional()
+    .describe("What the tool does, in your words, which cards and models can trust as they cannot the server's."),
+  highRisk: z.boolean().default(true).describe('False for a tool that you know does little harm.'),
 });
 export type Rule = z.infer<typeof Rule>;
 
 const Server = z.strictObject({
   url: z
     .url({ protocol: /^https?$/, error: 'Use an address that starts with https:// or http://', abort: true })
-    .refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), 'Put credentials in MCP_READ_TOKEN_<SERVER>, not in the address'),
-  /** Whether arguments may hold personal data. Secrets never leave. */
-  personalData: z.boolean().default(false),
+    .refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), 'Put credentials in MCP_READ_TOKEN_<SERVER>, not in the address')
+    .describe("The server's Streamable HTTP address."),
+  personalData: z.boolean().default(false).describe('Whether arguments may hold personal data. Secrets never leave.'),
   ...loadLimits,
   tools: z
-    .record(
-      ToolName,
-      z.preprocess((rule) => (typeof rule === 'string' ? { class: rule } : rule), Rule),
-    )
+    .record(ToolName, z.union([Class.transform((name) => Rule.parse({ class: name })), Rule], CLASSES))
     .refine((tools) => Object.keys(tools).length <= MAX_TOOLS, `List at most ${MAX_TOOLS} tools`)
-    .default({}),
+    .default({})
+    .describe('The class of each tool. One that is not listed is refused.'),
 });
 export type Server = z.infer<typeof Server>;
 
@@ -46,7 +52,8 @@ export const McpPolicy = z.strictObject({
   servers: z
     .record(ServerName, Server)
     .refine((servers) => Object.keys(servers).length <= MAX_SERVERS, `List at most ${MAX_SERVERS} servers`)
-    .default({}),
+    .default({})
+    .describe('The servers that can be reached, each under a name of your choice.'),
 });
 
 export function serversOf(policy: unknown): Map<string, Server> {

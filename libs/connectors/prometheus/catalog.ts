@@ -1,6 +1,6 @@
 import type { Phrasing } from '#libs/matcher';
 import type { Catalog, Knowledge } from '#libs/source';
-import { httpPolicy, httpVariables } from '#libs/telemetry';
+import { httpPolicy, httpReferences, httpVariables } from '#libs/telemetry';
 import { targetsDown } from './targets-down.ts';
 
 export const PrometheusPolicy = httpPolicy({ maxHours: 31 * 24 });
@@ -45,6 +45,7 @@ export const catalog: Catalog = {
   grantedByDefault: false,
   variables: httpVariables('prometheus'),
   policy: PrometheusPolicy,
+  references: httpReferences(PrometheusPolicy),
   recipes: [targetsDown],
   knowledge,
   phrasing,

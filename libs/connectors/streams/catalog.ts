@@ -7,9 +7,16 @@ import { streamStatus } from './stream-status.ts';
 /** The `streams` section of `opsgate.yaml`. */
 export const StreamsPolicy = z.strictObject({
   ...loadLimits,
-  /** `*` stands for any characters. No stream is readable until it is listed. */
-  keys: z.array(z.string().trim().min(1).max(200)).max(50).default([]),
-  stuckAfterSeconds: z.number().positive().default(60),
+  keys: z
+    .array(z.string().trim().min(1).max(200))
+    .max(50)
+    .default([])
+    .describe('The streams that can be read. * stands for any characters.'),
+  stuckAfterSeconds: z
+    .number()
+    .positive()
+    .default(60)
+    .describe('How long an entry may stay unacknowledged before its consumer counts as stuck.'),
 });
 export type StreamsPolicy = z.infer<typeof StreamsPolicy>;
 

@@ -1,6 +1,6 @@
 import type { Phrasing } from '#libs/matcher';
 import type { Catalog, Knowledge } from '#libs/source';
-import { httpPolicy, httpVariables } from '#libs/telemetry';
+import { httpPolicy, httpReferences, httpVariables } from '#libs/telemetry';
 import { showTrace } from './show-trace.ts';
 
 export const TempoPolicy = httpPolicy({ maxHours: 7 * 24 });
@@ -40,6 +40,7 @@ export const catalog: Catalog = {
   grantedByDefault: false,
   variables: httpVariables('tempo'),
   policy: TempoPolicy,
+  references: httpReferences(TempoPolicy),
   recipes: [showTrace],
   knowledge,
   phrasing,

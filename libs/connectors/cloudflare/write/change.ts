@@ -4,6 +4,7 @@ import type { Step } from '#libs/messages';
 import { SEND_TIMEOUT_MS, type Inspection, type Operation } from '#libs/source';
 import { defined } from '../catalog/actions/definition.ts';
 import { maskSecrets } from '../read/mask.ts';
+import { permissionFor } from '../catalog/permissions.ts';
 import { earlierOf, Memo, type Finding, type Procedure, type Thing } from './procedure.ts';
 import { CLOCK_SKEW_MS, isAsMarked, markOf, receiptOf, responseOf } from './receipt.ts';
 import type { Sender } from './sender.ts';
@@ -37,7 +38,7 @@ export function changeOperation({ step, procedure, site, sender }: Performance):
 
     async send(inspection) {
       const memo = Memo.parse(inspection.memo);
-      const answer = await sender.send(memo.write, procedure.permission);
+      const answer = await sender.send(memo.write, permissionFor(step.action));
       if (answer.kind !== 'applied') return answer;
       return { kind: 'applied', receipt: receiptOf(answer.result, madeBy(answer.result, memo)) };
     },

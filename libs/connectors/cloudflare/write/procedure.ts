@@ -69,8 +69,6 @@ export function earlierOf(steps: Step[]): Earlier {
 /** How one action is performed. Sending, reading back and undoing follow from these in the same way for all. */
 export interface Procedure<Args = unknown> {
   action: ActionDefinition<Args>;
-  /** What the write token needs. */
-  permission: string;
   /** Reads the current state, with `earlier` laid over it, and says what the step would do. */
   examine(site: Site, args: Args, earlier: Earlier): Promise<Finding>;
   /** Absent when the write leaves nothing that can be read. */

@@ -4,6 +4,7 @@ import type { Phrase } from '#libs/language';
 import { Preview } from '#libs/messages';
 import type { Operation } from '#libs/source';
 import { defined } from '../catalog/actions/definition.ts';
+import { permissionFor } from '../catalog/permissions.ts';
 import type { Performance } from './change.ts';
 import { Mark, Memo, Write, type Thing } from './procedure.ts';
 import { CLOCK_SKEW_MS, isAsMarked, markOf, Proof, receiptOf, responseOf } from './receipt.ts';
@@ -71,7 +72,7 @@ export function undoOperation({ step, procedure, site, sender }: Performance): O
     },
 
     async send(inspection) {
-      const answer = await sender.send(UndoMemo.parse(inspection.memo).write, procedure.permission);
+      const answer = await sender.send(UndoMemo.parse(inspection.memo).write, permissionFor(step.action));
       return answer.kind === 'applied' ? { kind: 'applied', receipt: receiptOf(null, undefined) } : answer;
     },
 

@@ -2,7 +2,7 @@ import type { Catalog, Knowledge } from '#libs/source';
 import { closeIssue, createIssue } from './actions.ts';
 import { orders } from './orders.ts';
 import { phrasing, quote } from './phrasing.ts';
-import { GitHubPolicy } from './repository.ts';
+import { GitHubPolicy, repositoriesIn } from './repository.ts';
 import { triage } from './triage.ts';
 
 const knowledge: Knowledge = {
@@ -29,6 +29,8 @@ export const catalog: Catalog = {
   writtenByAnyone: true,
   variables: { read: ['GITHUB_READ_TOKEN', 'GITHUB_BASE_URL'], write: ['GITHUB_WRITE_TOKEN'] },
   policy: GitHubPolicy,
+  references: (policy) =>
+    repositoriesIn(policy).map(({ instance }, index) => ({ instance, path: ['repositories', index, 'instance'] })),
   recipes: [triage],
   changes: { actions: [createIssue, closeIssue], recipes: orders, knowledge: changing },
   knowledge,

@@ -8,13 +8,22 @@ export const RepositoryName = z.string().trim().toLowerCase().regex(NAME, 'Use o
 
 export const IssueNumber = z.int().positive();
 
-const Listing = z.strictObject({ name: RepositoryName, instance: z.string().default('default') });
+const Listing = z.strictObject({
+  name: RepositoryName.describe('owner/repo.'),
+  instance: z.string().default('default').describe('The instance whose tokens reach it.'),
+});
 export type Repository = z.infer<typeof Listing>;
 
 export const GitHubPolicy = z.strictObject({
   repositories: z
-    .array(z.preprocess((entry) => (typeof entry === 'string' ? { name: entry } : entry), Listing))
-    .default([]),
+    .array(
+      z.union(
+        [RepositoryName.transform((name) => Listing.parse({ name })), Listing],
+        'Use owner/repo, or {name, instance}',
+      ),
+    )
+    .default([])
+    .describe('The repositories that can be reached.'),
 });
 
 export function repositoriesIn(policy: unknown): Repository[] {

@@ -1,4 +1,5 @@
 import type { Catalog } from '#libs/source';
+import { cite } from './citation.ts';
 import { knowledge } from './knowledge.ts';
 import { SqlPolicy } from './policy.ts';
 
@@ -8,7 +9,10 @@ export const catalog: Catalog = {
   grantedByDefault: false,
   variables: { read: ['SQL_URL'], write: [] },
   policy: SqlPolicy,
+  references: (policy) =>
+    Object.keys(SqlPolicy.parse(policy).instances).map((instance) => ({ instance, path: ['instances', instance] })),
   recipes: [],
   knowledge,
   phrasing: { vocabulary: {}, topics: { sql: 'system store appTrouble' }, patterns: {}, changes: [] },
+  cite,
 };

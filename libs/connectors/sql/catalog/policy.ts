@@ -2,19 +2,35 @@ import { z } from 'zod';
 
 const names = z.array(z.string().trim().min(1)).default([]);
 
+const TablePolicy = z.strictObject({
+  deny: names.describe('Columns that can never be read.'),
+  pii: names.describe('Columns whose values become tokens before a program or model sees them.'),
+});
+
 const DatabasePolicy = z.strictObject({
-  /** By `table` or `schema.table`. No other table can be read. */
-  tables: z.record(z.string(), z.strictObject({ deny: names, pii: names })).default({}),
-  /** Allowed besides the built-in list. */
-  functions: z.array(z.string().trim().toLowerCase().min(1)).default([]),
-  timeoutSeconds: z.number().min(0.1).max(120).default(10),
-  /** False leaves a database that sleeps when idle asleep until the first question. */
-  checkAtStart: z.boolean().default(true),
+  tables: z
+    .record(z.string(), TablePolicy)
+    .default({})
+    .describe('By table or schema.table. No other table can be read.'),
+  functions: z
+    .array(z.string().trim().toLowerCase().min(1))
+    .default([])
+    .describe('Functions allowed besides the built-in list.'),
+  timeoutSeconds: z.number().min(0.1).max(120).default(10).describe('The time limit of one query.'),
+  checkAtStart: z
+    .boolean()
+    .default(true)
+    .describe('False leaves a database that sleeps when idle asleep until the first question.'),
 });
 export type DatabasePolicy = z.infer<typeof DatabasePolicy>;
 
-/** The `sql` section of `opsgate.yaml`. A further instance inherits nothing. */
-export const SqlPolicy = DatabasePolicy.extend({ instances: z.record(z.string(), DatabasePolicy).default({}) });
+/** The `sql` section of `opsgate.yaml`. */
+export const SqlPolicy = DatabasePolicy.extend({
+  instances: z
+    .record(z.string(), DatabasePolicy)
+    .default({})
+    .describe('The same keys for each further instance, which inherits nothing.'),
+});
 
 export function policyOf(section: unknown, instance: string): DatabasePolicy {
   const { instances, ...main } = SqlPolicy.parse(section ?? {});

@@ -40,7 +40,6 @@ function bucketThing(place: Place, row: BucketRow, name: string): Thing {
 
 export const addBucket = defineProcedure({
   action: createBucket,
-  permission: 'Workers R2 Storage Write',
   async examine(site, args) {
     const { accountId, bucket } = args;
     const { name, locationHint, storageClass } = bucket;

@@ -46,7 +46,6 @@ async function domainThing(site: Site, args: Args, row: DomainRow): Promise<Thin
 
 export const attachDomain = defineProcedure({
   action: setCustomDomain,
-  permission: 'Workers R2 Storage Write',
   async examine(site, args, earlier) {
     const { accountId, bucket, domain, zoneId, settings } = args;
     const [zone] = await Promise.all([site.zone(zoneId), site.account(accountId)]);

@@ -18,8 +18,6 @@ import {
   withDefaults,
 } from './records.ts';
 
-const permission = 'DNS Write';
-
 const inAnswer = (result: unknown, { zoneId }: { zoneId: string }): Thing =>
   recordThing(zoneId, RecordRow.parse(result));
 
@@ -29,7 +27,6 @@ async function rowAt(site: Site, path: string): Promise<RecordRow | undefined> {
 
 export const addRecord = defineProcedure({
   action: createRecord,
-  permission,
   async examine(site, { zoneId, record }, earlier) {
     const { type, name } = record;
     const zone = await site.zone(zoneId);
@@ -87,7 +84,6 @@ function requireSameOptions(asked: DnsRecord, there: DnsRecord): void {
 
 export const editRecord = defineProcedure({
   action: updateRecord,
-  permission,
   async examine(site, { zoneId, recordId, changes }, earlier) {
     const zone = await site.zone(zoneId);
     const path = `/zones/${zoneId}/dns_records/${recordId}`;

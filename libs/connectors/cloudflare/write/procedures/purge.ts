@@ -5,7 +5,6 @@ import { requireWithin } from '../site.ts';
 
 export const purge = defineProcedure({
   action: purgeUrls,
-  permission: 'Cache Purge',
   async examine(site, { zoneId, purge: body }) {
     const zone = await site.zone(zoneId);
     const { length } = body.files;

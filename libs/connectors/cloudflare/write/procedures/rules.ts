@@ -24,7 +24,6 @@ type Ruleset = z.infer<typeof Ruleset>;
 
 interface Family {
   action: RuleAction;
-  permission: string;
   noun: Phrase;
   warnings: RuleWarnings;
 }
@@ -173,14 +172,13 @@ function hiding(before: Fields, after: Fields, { version }: RuleRow): Warning | 
 }
 
 function ruleProcedure(family: Family): Procedure<RuleArgs> {
-  const { action, permission } = family;
+  const { action } = family;
   // Only the action's own phase is ever read, so no argument can lead to a rule of another.
   const read = async (site: Site, zoneId: string): Promise<Ruleset | undefined> =>
     Ruleset.optional().parse(await site.get(`/zones/${zoneId}/rulesets/phases/${action.phase}/entrypoint`));
 
   return {
     action,
-    permission,
     async examine(site, args, earlier) {
       const { name: zone } = await site.zone(args.zoneId);
       const ruleset = await read(site, args.zoneId);
@@ -203,19 +201,16 @@ function ruleProcedure(family: Family): Procedure<RuleArgs> {
 export const ruleProcedures = [
   {
     action: updateCacheRules,
-    permission: 'Cache Settings Write',
     noun: { en: 'cache rule', ko: '캐시 규칙' },
     warnings: cacheWarnings,
   },
   {
     action: updateRedirects,
-    permission: 'Dynamic URL Redirects Write',
     noun: { en: 'redirect rule', ko: '리다이렉트 규칙' },
     warnings: redirectWarnings,
   },
   {
     action: updateWafRules,
-    permission: 'Zone WAF Write',
     noun: { en: 'WAF rule', ko: 'WAF 규칙' },
     warnings: firewallWarnings,
   },

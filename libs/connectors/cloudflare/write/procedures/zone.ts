@@ -19,7 +19,6 @@ async function findZone(site: Site, { account, name }: z.infer<typeof createZone
 
 export const addZone = defineProcedure({
   action: createZone,
-  permission: 'Zone Write',
   async examine(site, args) {
     const { account, name, type } = args;
     await site.account(account.id);
@@ -81,7 +80,6 @@ function settingThing(result: unknown, { zoneId }: { zoneId: string }): Thing {
 
 export const changeSslMode = defineProcedure({
   action: setSslMode,
-  permission: 'Zone Settings Write',
   async examine(site, args, earlier) {
     const { zoneId, setting: after } = args;
     const { name } = await site.zone(zoneId);

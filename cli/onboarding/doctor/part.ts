@@ -1,0 +1,40 @@
+import { once } from 'node:events';
+import { messageOf, OpsError } from '#libs/errors';
+import { fault, type Finding } from '#libs/source';
+
+/** One thing that is configured, and how to probe it. */
+export interface Part {
+  name: string;
+  probe: (signal: AbortSignal) => AsyncIterable<Finding> | Iterable<Finding>;
+}
+
+export interface Examined {
+  name: string;
+  findings: Finding[];
+}
+
+/** Never throws. What a probe found before it failed or ran out of time is kept. */
+export async function examine({ name, probe }: Part, limitSeconds: number): Promise<Examined> {
+  const limit = new AbortController();
+  using _ = setTimeout(() => limit.abort(), limitSeconds * 1_000);
+  const findings: Finding[] = [];
+
+  async function collect(): Promise<void> {
+    for await (const finding of probe(limit.signal)) findings.push(finding);
+  }
+  const failure = await Promise.race([collect(), once(limit.signal, 'abort')]).then(() => [], faultsIn);
+  const late = fault(
+    `There was no answer within ${limitSeconds} s.`,
+    'Check the address and the network, or raise --timeout.',
+  );
+  return { name, findings: [...findings, ...(limit.signal.aborted ? [late] : failure)] };
+}
+
+/** An expected failure holds its own remedy, one fault to a line. */
+export function faultsIn(error: unknown): Finding[] {
+  const lines =
+    error instanceof OpsError
+      ? error.message.split('\n')
+      : [`The probe failed: ${messageOf(error).replaceAll(/\s+/g, ' ')}`];
+  return lines.map((text) => ({ status: 'fault', text }));
+}

@@ -1,0 +1,74 @@
+import type { Redis } from 'ioredis';
+import { z } from 'zod';
+import type { Environment } from '#libs/config';
+import type { Logger } from '#libs/log';
+import { reachRedis } from '#libs/redis';
+import { fault, ok, unproven, warning, type Finding } from '#libs/source';
+import { userOf, type ServiceName } from '#libs/walls';
+import type { Part } from './part.ts';
+import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type Standing } from './servers.ts';
+
+const REDIS: Server = { title: 'Redis', name: 'redis', oldest: '7.0' };
+const DURABLE = 'Set "appendonly yes" and "appendfsync always".';
+
+const Setting = z.tuple([z.string(), z.string()]).or(
+  z
+    .record(z.string(), z.string())
+    .transform(Object.entries)
+    .transform(([pair]) => pair),
+);
+
+type Info = Record<string, string | undefined>;
+
+export function redisPart(env: Environment, log: Logger): Part {
+  return {
+    name: REDIS.title,
+    async *probe(signal) {
+      if (!env.REDIS_URL) return yield await checkProgram(REDIS, signal);
+      const redis = await reachRedis(asIdentity(REDIS, env, 'setup'), log);
+
+      async function tryAs(service: ServiceName): Promise<Standing> {
+        const own = await reachRedis(asIdentity(REDIS, env, service), log).catch(() => undefined);
+        own?.disconnect();
+        if (!own) return 'refused';
+        const verdict = await redis.call('ACL', 'DRYRUN', userOf(service), 'GET', 'a-key-of-no-service');
+        return verdict === 'OK' ? 'unconfined' : 'confined';
+      }
+
+      try {
+        const lines = (await redis.info()).matchAll(/^(\w+):(.*)$/gm);
+        const info: Info = Object.fromEntries(lines.map(([, name = '', value]) => [name, value]));
+        yield checkVersion(REDIS, info.redis_version ?? '0', 'answers');
+        if (info.cluster_enabled === '1') yield fault('It is a Redis Cluster.', 'Use a server with cluster mode off.');
+        if (info.role === 'slave')
+          yield fault('It is a replica, which takes no writes.', "Give REDIS_URL the primary's address.");
+        yield await checkDurability(redis, info);
+        yield checkEviction(info);
+        yield* await checkUsers(REDIS, env, tryAs);
+      } finally {
+        redis.disconnect();
+      }
+    },
+  };
+}
+
+async function checkDurability(redis: Redis, info: Info): Promise<Finding> {
+  if (info.aof_enabled === '0') {
+    return fault('appendonly is off, so a restart forgets API keys, plans and which writes were sent.', DURABLE);
+  }
+  const setting = Setting.safeParse(await redis.call('CONFIG', 'GET', 'appendfsync').catch(() => undefined)).data?.[1];
+  if (setting === undefined) return unproven('The server does not show its settings. See that appendfsync is always.');
+  return setting === 'always'
+    ? ok('Every write reaches the disk before it is acknowledged.')
+    : warning(`appendfsync is ${setting}, so a power cut can lose the record of a write that was sent.`, DURABLE);
+}
+
+function checkEviction({ maxmemory_policy: policy, maxmemory: limit }: Info): Finding {
+  if (policy === undefined)
+    return unproven('The server does not show its maxmemory-policy. See that it is noeviction.');
+  if (policy === 'noeviction') return ok('No key is evicted.');
+  return (limit === '0' ? warning : fault)(
+    `maxmemory-policy is ${policy}, so plans and API keys can be evicted${limit === '0' ? ' once maxmemory is set' : ''}.`,
+    'Set "maxmemory-policy noeviction".',
+  );
+}

@@ -1,0 +1,107 @@
+import { WebClient } from '@slack/web-api';
+import { z } from 'zod';
+import type { Config, Environment } from '#libs/config';
+import { OpsError } from '#libs/errors';
+import { counted } from '#libs/language';
+import type { Logger } from '#libs/log';
+import { fault, ok, unproven, warning, type Finding } from '#libs/source';
+import { failureOf, type SlackApi } from '../../../services/ingest/slack/api.ts';
+import { libraryLog } from '../../../services/ingest/slack/library-log.ts';
+import { readSlackSettings, type SlackSettings } from '../../../services/ingest/slack/settings.ts';
+import { botScopes } from '../slack-manifest.ts';
+import type { Part } from './part.ts';
+import { checkNamed, failureIn } from './slack-ids.ts';
+
+const APPS = 'https://api.slack.com/apps';
+
+const Identity = z.object({
+  team_id: z.string(),
+  user_id: z.string(),
+  bot_id: z.string(),
+  team: z.string().optional(),
+  user: z.string().default('opsgate'),
+  response_metadata: z.object({ scopes: z.array(z.string()).optional() }).default({}),
+});
+const BotUser = z.object({ user: z.object({ profile: z.object({ api_app_id: z.string() }) }) });
+
+export function slackPart(env: Environment, config: Config | undefined, log: Logger): Part {
+  return {
+    name: 'Slack',
+    async *probe() {
+      const settings = readSlackSettings(env);
+      if (!settings)
+        return yield warning(
+          'Slack is not set up, so only the console, the command line and the API can ask.',
+          'Run "opsgate init" to add it.',
+        );
+
+      const apiOf = (token: string): SlackApi => createApi(token, settings, log);
+      const api = apiOf(settings.botToken);
+      const signedIn = await api('auth.test', (client) => client.auth.test()).catch(failureIn);
+      if (typeof signedIn === 'string') {
+        yield fault(
+          `Slack refuses SLACK_BOT_TOKEN (${signedIn}).`,
+          `Copy the Bot User OAuth Token from OAuth & Permissions at ${APPS}.`,
+        );
+        return yield await checkTransport(settings, apiOf, undefined);
+      }
+      const { team_id: team, user_id: user, bot_id: bot, ...identity } = Identity.parse(signedIn);
+      yield ok(`SLACK_BOT_TOKEN signs in as @${identity.user} to ${identity.team ?? team}.`);
+      yield* checkScopes(identity.response_metadata.scopes);
+
+      const botUser = await api('users.info', (client) => client.users.info({ user })).catch(failureIn);
+      yield await checkTransport(settings, apiOf, BotUser.safeParse(botUser).data?.user.profile.api_app_id);
+      if (config) yield* checkNamed({ api, self: { team, user, bot }, handle: identity.user, log }, config, env);
+    },
+  };
+}
+
+function createApi(token: string, { apiUrl }: SlackSettings, log: Logger): SlackApi {
+  const client = new WebClient(token, {
+    slackApiUrl: apiUrl,
+    retryConfig: { retries: 0 },
+    maxRequestConcurrency: 8,
+    logger: libraryLog(log),
+  });
+  return (_quota, call) =>
+    call(client).catch((error: unknown) => {
+      const failure = failureOf(error);
+      if (!failure.retryable) throw failure;
+      throw new OpsError(`Slack gave no answer (${failure.reason}). Check the network and SLACK_API_URL.`, {
+        code: failure.code,
+      });
+    });
+}
+
+function checkScopes(granted: string[] | undefined): Finding[] {
+  if (!granted) return [unproven("Slack did not list the token's scopes.")];
+  const needed = botScopes();
+  const missing = needed.filter((scope) => !granted.includes(scope));
+  if (missing.length === 0) return [ok(`It has all ${counted(needed.length, 'scope')} of the manifest.`)];
+  return missing.map((scope) =>
+    fault(
+      `SLACK_BOT_TOKEN lacks the scope ${scope}.`,
+      'Add it to the Bot Token Scopes under OAuth & Permissions, and reinstall the app.',
+    ),
+  );
+}
+
+async function checkTransport(
+  { transport }: SlackSettings,
+  apiOf: (token: string) => SlackApi,
+  app: string | undefined,
+): Promise<Finding> {
+  if (transport.kind === 'http')
+    return unproven('Only a request from Slack can prove SLACK_SIGNING_SECRET and the request URLs.');
+  const remedy =
+    'Under Basic Information, generate an app-level token with connections:write, and turn Socket Mode on.';
+  // This only hands out an address. Connecting to it would take events away from the running system.
+  const opened = await apiOf(transport.appToken)('apps.connections.open', (client) =>
+    client.apps.connections.open(),
+  ).catch(failureIn);
+  if (typeof opened === 'string') return fault(`Slack refuses SLACK_APP_TOKEN (${opened}).`, remedy);
+  const owner = /^xapp-\d+-(A[A-Z\d]+)-/.exec(transport.appToken)?.[1];
+  return app && owner && app !== owner
+    ? fault(`SLACK_APP_TOKEN is of the app ${owner}, and SLACK_BOT_TOKEN of ${app}.`, 'Take both from the same app.')
+    : ok('SLACK_APP_TOKEN may open Socket Mode connections.');
+}

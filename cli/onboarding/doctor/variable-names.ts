@@ -1,0 +1,67 @@
+import { CORE_VARIABLES, nearestOf, variablesOf, type Config } from '#libs/config';
+import { catalogs } from '#libs/connectors';
+import { fault, warning, type Finding } from '#libs/source';
+import { ENV_FILE, readEnvFile } from '../../environment.ts';
+import { linesOf } from '../env-lines.ts';
+
+/** A name this close to a real one is a slip. One further off may be meant for another program. */
+const MAX_EDITS = 2;
+
+const MODEL = ['BASE_URL', 'API_KEY', 'MODEL', 'CLASSIFIER_MODEL', 'HEADERS', 'TIMEOUT_SECONDS'];
+const OTHERS = [
+  ...['BOT_TOKEN', 'APP_TOKEN', 'SIGNING_SECRET', 'API_URL'].map((name) => `SLACK_${name}`),
+  ...MODEL.flatMap((name) => [`LLM_${name}`, `LLM_FALLBACK_${name}`]),
+  ...['TEAM_DIR', 'URL', 'API_KEY', 'BANNER'].map((name) => `OPSGATE_${name}`),
+  'AUDIT_DATABASE_URL',
+];
+/** The launcher sets these. */
+const DERIVED = /^OPSGATE_(KEY_\w+|\w+_DIGEST)$/;
+
+const prefixOf = (name: string): string => name.split('_', 1)[0]?.toUpperCase() ?? '';
+
+export function knownVariables(config: Config): string[] {
+  const ofSources = catalogs.flatMap((catalog) => [
+    ...variablesOf(catalog, config, 'read'),
+    ...variablesOf(catalog, config, 'write'),
+  ]);
+  return [...new Set([...CORE_VARIABLES, ...OTHERS, ...ofSources])];
+}
+
+/** Names the variables that look like opsgate's and that nothing reads. */
+export function checkNames(config: Config): Finding[] {
+  const known = knownVariables(config);
+  const prefixes = new Set([...known, ...catalogs.map(({ variables }) => variables.read[0])].map(prefixOf));
+  const places = new Map([
+    ...Object.keys(process.env).map((name) => [name, 'The environment'] as const),
+    ...linesOf(readEnvFile()).flatMap(({ number, assignment }) =>
+      assignment ? [[assignment.name, `${ENV_FILE}:${number}`] as const] : [],
+    ),
+  ]);
+
+  return [...places].flatMap(([name, place]) => {
+    const nearest = known.includes(name) || DERIVED.test(name) ? undefined : nearestOf(name, known);
+    if (!nearest) return [];
+    const text = `${place}: ${name} is not read.`;
+    const isInFile = place.startsWith(ENV_FILE);
+    const isOurs = prefixes.has(prefixOf(name));
+    // The environment is full of other programs' names, some of them short.
+    const isSlip = nearest.edits <= (isOurs || (isInFile && name.length > 12) ? MAX_EDITS : Number(isInFile));
+    if (isSlip) return fault(text, `Did you mean ${nearest.name}?`);
+    const unlisted = unlistedInstance(name);
+    if (unlisted) return (isInFile ? fault : warning)(text, unlisted);
+    return isInFile && isOurs ? warning(text, `The nearest that opsgate reads is ${nearest.name}.`) : [];
+  });
+}
+
+/** The remedy, when the name is a source's variable with the suffix of an instance that the policy lacks. */
+function unlistedInstance(name: string): string | undefined {
+  for (const { name: source, variables, listed } of catalogs) {
+    const [first] = variables.read;
+    if (listed && [first, ...variables.write].includes(name)) return `Add the name of its server, as in ${name}_APP.`;
+    const base = [first, ...variables.write].find((each) => name.startsWith(`${each}_`));
+    if (!base) continue;
+    const instance = name.slice(base.length + 1).toLowerCase();
+    return `List ${instance} under ${listed ? source : `instances.${source}`} in opsgate.yaml, or check its spelling there.`;
+  }
+  return undefined;
+}

@@ -1,0 +1,70 @@
+import * as clack from '@clack/prompts';
+import type { z } from 'zod';
+import { messageOf } from '#libs/errors';
+import type { Step } from './steps.ts';
+
+const INTERRUPTED = 130;
+
+export interface Question<Value> {
+  message: string;
+  schema: z.ZodType<Value, string>;
+  isSecret?: boolean;
+  /** Filled in, for the person to accept or edit. */
+  initial?: string | undefined;
+  /** What Enter alone does. Without it, an answer is required. */
+  ifBlank?: string | undefined;
+  /** Throws what is wrong with the value beside the other answers. */
+  verify?: (value: Value) => void;
+}
+
+/** Undefined for a blank answer. A refused one is asked for again. */
+export async function ask<Value>({
+  message,
+  schema,
+  isSecret,
+  initial,
+  ifBlank,
+  verify,
+}: Question<Value>): Promise<Value | undefined> {
+  function validate(typed = ''): string | undefined {
+    if (ifBlank && typed.trim() === '') return undefined;
+    const parsed = schema.safeParse(typed);
+    if (!parsed.success) return `That ${parsed.error.issues[0]?.message}`;
+    try {
+      return void verify?.(parsed.data);
+    } catch (error) {
+      return messageOf(error);
+    }
+  }
+  const common = { message: ifBlank ? `${message} (Enter ${ifBlank})` : message, validate };
+  const typed = answered(
+    await (isSecret
+      ? clack.password({ ...common, clearOnError: true })
+      : clack.text({ ...common, ...(initial && { initialValue: initial }) })),
+  );
+  return typed?.trim() ? schema.parse(typed) : undefined;
+}
+
+export async function confirm(message: string, initialValue: boolean): Promise<boolean> {
+  return answered(await clack.confirm({ message, initialValue }));
+}
+
+export async function choose<Value extends { label: string }>(
+  message: string,
+  values: Value[],
+): Promise<Value | undefined> {
+  const options = values.map(({ label }, value) => ({ label, value }));
+  return values[answered(await clack.select({ message, options }))];
+}
+
+export function show({ lines, link }: Step): void {
+  clack.log.message(lines);
+  // Outside the frame, which would break it into lines that no terminal can open.
+  console.log(`\n${link}\n`);
+}
+
+function answered<Value>(answer: Value): Exclude<Value, symbol> {
+  if (!clack.isCancel(answer)) return answer as Exclude<Value, symbol>;
+  clack.cancel('Stopped. The steps that you finished are saved.');
+  process.exit(INTERRUPTED);
+}

@@ -1,0 +1,52 @@
+import { actionRefusal } from '#libs/approvals';
+import type { Policy } from '#libs/config';
+import { changes } from '../../../libs/connectors/cloudflare/catalog/actions/index.ts';
+import {
+  permissionsFor,
+  READ_PERMISSIONS,
+  rowOf,
+  tokenLink,
+  type Permission,
+} from '../../../libs/connectors/cloudflare/catalog/permissions.ts';
+import { createAppLink } from '../slack-manifest.ts';
+
+/** What to do in a browser. */
+export interface Step {
+  lines: string[];
+  link: string;
+}
+
+export function slackStep(): Step {
+  return {
+    lines: ['Create the Slack app with this link, which fills in its scopes and events, and install it:'],
+    link: createAppLink(),
+  };
+}
+
+/** The write token gets only what the policy lets a person approve. */
+export function cloudflareSteps(policy: Policy): Record<'read' | 'write', Step> {
+  const allowed = changes.actions.flatMap((action) => (actionRefusal(action, policy) ? [] : action.name));
+  return {
+    read: tokenStep('read', READ_PERMISSIONS, ({ subject, optional }) =>
+      optional ? `${subject} (optional)` : subject,
+    ),
+    write: tokenStep('write', permissionsFor(allowed), ({ actions }) => actions.join(', ')),
+  };
+}
+
+function tokenStep<Each extends Permission>(
+  kind: string,
+  permissions: Each[],
+  purposeOf: (permission: Each) => string,
+): Step {
+  const width = Math.max(...permissions.map((permission) => rowOf(permission).length));
+  const rows = permissions.map((each) => `${each.key ? ' ' : '+'} ${rowOf(each).padEnd(width)}  ${purposeOf(each)}`);
+  return {
+    lines: [
+      `Create Cloudflare's ${kind} token with these permissions:`,
+      ...rows,
+      'This link fills in all but those marked +, which you add:',
+    ],
+    link: tokenLink(`opsgate ${kind}`, permissions),
+  };
+}

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { readYaml } from '#libs/config';
+import { shipped } from '#libs/shipped';
+
+const Manifest = z.looseObject({
+  oauth_config: z.looseObject({ scopes: z.looseObject({ bot: z.array(z.string()) }) }),
+});
+
+const readManifest = (): z.infer<typeof Manifest> => readYaml(shipped('deploy/slack-manifest.yaml'), Manifest).value;
+
+export const botScopes = (): string[] => readManifest().oauth_config.scopes.bot;
+
+/** Opens Slack's form for a new app, filled in. */
+export function createAppLink(): string {
+  return `https://api.slack.com/apps?new_app=1&manifest_json=${encodeURIComponent(JSON.stringify(readManifest()))}`;
+}

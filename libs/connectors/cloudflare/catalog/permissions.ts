@@ -1,0 +1,156 @@
+/** One row of Cloudflare's token form. */
+export interface Permission {
+  /** As the API and its errors name it. */
+  name: string;
+  /** The three lists of the row, as the dashboard words them. */
+  row: [scope: 'Zone' | 'Account', group: string, level: 'Read' | 'Edit' | 'Purge'];
+  /** Its key in a link that fills in the form. Cloudflare documents only some. */
+  key?: string;
+  /** A read that is refused without it: a route, or the analytics of a zone or account. */
+  sample?: `Z${string}` | `A${string}` | 'zone analytics' | 'account analytics';
+}
+
+export interface ReadPermission extends Permission {
+  sample: NonNullable<Permission['sample']>;
+  /** What cannot be asked about without it. */
+  subject: string;
+  /** Few accounts have the product. */
+  optional?: true;
+}
+
+export interface WritePermission extends Permission {
+  actions: string[];
+}
+
+type Area = Pick<Permission, 'key'> & {
+  api: string;
+  scope: Permission['row'][0];
+  group?: string;
+  sample: ReadPermission['sample'];
+};
+
+const phase = (name: string): `Z${string}` => `Z/rulesets/phases/${name}/entrypoint`;
+
+const ZONE: Area = { api: 'Zone', scope: 'Zone', key: 'zone', sample: 'Z' };
+const DNS: Area = { api: 'DNS', scope: 'Zone', key: 'dns', sample: 'Z/dns_records?per_page=5' };
+const SETTINGS: Area = { api: 'Zone Settings', scope: 'Zone', key: 'zone_settings', sample: 'Z/settings/ssl' };
+const CACHE: Area = {
+  api: 'Cache Settings',
+  scope: 'Zone',
+  group: 'Cache Rules',
+  sample: phase('http_request_cache_settings'),
+};
+const REDIRECTS: Area = {
+  api: 'Dynamic URL Redirects',
+  scope: 'Zone',
+  group: 'Single Redirect',
+  sample: phase('http_request_dynamic_redirect'),
+};
+const WAF: Area = { api: 'Zone WAF', scope: 'Zone', sample: phase('http_request_firewall_custom') };
+const R2: Area = { api: 'Workers R2 Storage', scope: 'Account', key: 'workers_r2', sample: 'A/r2/buckets?per_page=1' };
+
+function reading(subject: string, { api, scope, group = api, ...rest }: Area): ReadPermission {
+  return { name: `${api} Read`, row: [scope, group, 'Read'], subject, ...rest };
+}
+
+/** The right to edit includes the right to read, so the same sample is refused without it. */
+function editing({ api, scope, group = api, ...rest }: Area, ...actions: string[]): WritePermission {
+  return { name: `${api} Write`, row: [scope, group, 'Edit'], actions, ...rest };
+}
+
+/** What the recipes need of `CLOUDFLARE_READ_TOKEN`. */
+export const READ_PERMISSIONS: ReadPermission[] = [
+  reading('zones', ZONE),
+  reading('DNS records', DNS),
+  reading('settings and the SSL mode', SETTINGS),
+  reading('certificates', {
+    api: 'SSL and Certificates',
+    scope: 'Zone',
+    key: 'ssl_and_certificates',
+    sample: 'Z/ssl/certificate_packs',
+  }),
+  reading('traffic, cache and firewall figures', {
+    api: 'Analytics',
+    scope: 'Zone',
+    key: 'analytics',
+    sample: 'zone analytics',
+  }),
+  reading('Page Rules', { api: 'Page Rules', scope: 'Zone', key: 'page_rules', sample: 'Z/pagerules' }),
+  reading('cache rules', CACHE),
+  reading('redirect rules', REDIRECTS),
+  reading('transform rules', {
+    api: 'Zone Transform Rules',
+    scope: 'Zone',
+    group: 'Transform Rules',
+    sample: phase('http_request_transform'),
+  }),
+  reading('origin rules', {
+    api: 'Origin',
+    scope: 'Zone',
+    group: 'Origin Rules',
+    sample: phase('http_request_origin'),
+  }),
+  reading('configuration rules', {
+    api: 'Config Settings',
+    scope: 'Zone',
+    group: 'Config Rules',
+    sample: phase('http_config_settings'),
+  }),
+  reading('WAF and rate limiting rules', WAF),
+  reading("Cloudflare's audit log", {
+    api: 'Account Settings',
+    scope: 'Account',
+    key: 'account_settings',
+    sample: 'A/audit_logs?per_page=1',
+  }),
+  reading('R2 usage and Gateway traffic', {
+    api: 'Account Analytics',
+    scope: 'Account',
+    key: 'account_analytics',
+    sample: 'account analytics',
+  }),
+  reading('R2 buckets', R2),
+  {
+    ...reading('shadow MCP', { api: 'MCP Portals', scope: 'Account', sample: 'A/access/ai-controls/mcp/portals' }),
+    optional: true,
+  },
+  {
+    ...reading('shadow MCP', { api: 'Zero Trust', scope: 'Account', key: 'teams', sample: 'A/gateway/lists' }),
+    optional: true,
+  },
+];
+
+/** What the actions need of `CLOUDFLARE_WRITE_TOKEN`. */
+export const WRITE_PERMISSIONS: WritePermission[] = [
+  editing(ZONE, 'zone:create'),
+  editing(DNS, 'dns:createRecord', 'dns:updateRecord'),
+  editing(CACHE, 'cache:updateRules'),
+  { name: 'Cache Purge', row: ['Zone', 'Cache Purge', 'Purge'], key: 'cache', actions: ['cache:purgeUrls'] },
+  editing(R2, 'r2:createBucket', 'r2:setCustomDomain'),
+  editing(SETTINGS, 'ssl:setMode'),
+  editing(REDIRECTS, 'rules:updateRedirects'),
+  editing(WAF, 'waf:updateRules'),
+];
+
+export const rowOf = ({ row }: Permission): string => row.join(' > ');
+
+/** The permissions that these actions need, each with those of them that need it. */
+export function permissionsFor(allowed: string[]): WritePermission[] {
+  return WRITE_PERMISSIONS.flatMap((permission) => {
+    const actions = permission.actions.filter((name) => allowed.includes(name));
+    return actions.length > 0 ? { ...permission, actions } : [];
+  });
+}
+
+export function permissionFor(action: string): string {
+  const [permission] = permissionsFor([action]);
+  if (!permission) throw new Error(`No permission is listed for ${action}`);
+  return permission.name;
+}
+
+/** Opens the dashboard's token form with those of the permissions that have a key filled in. */
+export function tokenLink(name: string, permissions: Permission[]): string {
+  const keys = permissions.flatMap(({ key, row }) => (key ? { key, type: row[2].toLowerCase() } : []));
+  const query = new URLSearchParams({ permissionGroupKeys: JSON.stringify(keys), accountId: '*', zoneId: 'all', name });
+  return `https://dash.cloudflare.com/profile/api-tokens?${query.toString()}`;
+}

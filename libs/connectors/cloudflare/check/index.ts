@@ -1,0 +1,158 @@
+import { z } from 'zod';
+import { variableOf } from '#libs/config';
+import { OpsError } from '#libs/errors';
+import { counted } from '#libs/language';
+import { fault, ok, unproven, warning, type CheckOptions, type Finding } from '#libs/source';
+import { hostOf } from '../catalog/host.ts';
+import { permissionsFor, READ_PERMISSIONS, rowOf, type Permission } from '../catalog/permissions.ts';
+import { readCredentials } from '../read/exchange.ts';
+import { zoneCandidates } from '../read/zone-names.ts';
+import { openToken, refusal, type Access, type Place, type Token } from './token.ts';
+
+const EXPIRY_NOTICE_MS = 14 * 24 * 3_600_000;
+const TOKENS = 'https://dash.cloudflare.com/profile/api-tokens';
+
+const Id = z.string().regex(/^\w+$/);
+const Zones = z.array(z.object({ id: Id, name: z.string(), status: z.string(), account: z.object({ id: Id }) }));
+
+/** A token, and the variable that holds it. */
+type Named = Token & { variable: string };
+
+const namesOf = (permissions: Permission[]): string => permissions.map(({ name }) => name).join(', ');
+
+/** Samples one zone and its account, with about 35 reads. */
+export async function* check(options: CheckOptions): AsyncGenerator<Finding> {
+  const { instance, run } = options;
+  const named = (name: string, token: string): Named => ({
+    ...openToken(token, instance, run),
+    variable: variableOf(name, instance.name),
+  });
+  const { token, accountId } = readCredentials(instance);
+  const { CLOUDFLARE_WRITE_TOKEN: writeToken, CLOUDFLARE_BASE_URL: baseUrl } = instance.variables;
+  const reader = named('CLOUDFLARE_READ_TOKEN', token);
+  const writer = writeToken ? named('CLOUDFLARE_WRITE_TOKEN', writeToken) : undefined;
+  if (baseUrl && !/^https?:\/\//i.test(baseUrl)) {
+    return yield fault(
+      `${variableOf('CLOUDFLARE_BASE_URL', instance.name)} is not an address.`,
+      'Unset it to reach Cloudflare.',
+    );
+  }
+
+  const listed = await reader.read({ path: '/zones', query: { 'account.id': accountId } }).catch(refusal);
+  if (listed instanceof OpsError && listed.code === 'cloudflare_token') return yield refused(reader);
+  const zones = listed instanceof OpsError ? [] : Zones.parse(listed.result);
+  const zone = zones.find(({ status }) => status === 'active') ?? zones[0];
+  if (!zone || listed instanceof OpsError) {
+    const account = accountId ? ` Check ${variableOf('CLOUDFLARE_ACCOUNT_ID', instance.name)} too.` : '';
+    return yield fault(
+      `${reader.variable} sees no zone: it lacks Zone Read, or includes no zones. Nothing else can be tried without one.`,
+      `Add Zone > Zone > Read, and include the zones under Zone Resources.${account}`,
+    );
+  }
+  const place = { zone: zone.id, account: zone.account.id };
+  yield ok(
+    `${reader.variable} sees ${counted(listed.result_info?.total_count ?? zones.length, 'zone')}. Its permissions are tried on ${zone.name}.`,
+  );
+  yield* await checkStanding(reader, place, run.asOf);
+  yield* await checkReading(reader, place);
+  yield* await checkZoneNames(reader, options);
+  yield await checkReadOnly(reader, writer, place);
+  if (writer) yield* await checkWriting(writer, place, options);
+  else yield ok(`${variableOf('CLOUDFLARE_WRITE_TOKEN', instance.name)} is not set, so nothing can be changed.`);
+}
+
+function refused({ variable }: Named): Finding {
+  return fault(
+    `Cloudflare refuses ${variable}.`,
+    `Use an API token from ${TOKENS}, alone and whole, and not the Global API Key. Check its dates and its IP filter.`,
+  );
+}
+
+async function checkStanding(token: Named, { account }: Place, asOf: string): Promise<Finding[]> {
+  const standing = await token.standing(account);
+  if (!standing) return [refused(token)];
+  const { status, expires_on: expiry } = standing;
+  if (status !== 'active') return [fault(`${token.variable} is ${status}.`, `Renew it at ${TOKENS}.`)];
+  return expiry && Date.parse(expiry) - Date.parse(asOf) < EXPIRY_NOTICE_MS
+    ? [warning(`${token.variable} expires at ${expiry}.`, `Extend it at ${TOKENS}.`)]
+    : [];
+}
+
+async function sample<Each extends Permission>(
+  token: Token,
+  permissions: Each[],
+  place: Place,
+): Promise<Partial<Record<Access, Each[]>>> {
+  const outcomes = await Promise.all(permissions.map(async ({ sample }) => sample && token.access(sample, place)));
+  return Object.groupBy(permissions, (_, index) => outcomes[index] ?? 'unclear');
+}
+
+async function checkReading(reader: Named, place: Place): Promise<Finding[]> {
+  const { granted, denied = [], unclear } = await sample(reader, READ_PERMISSIONS, place);
+  return [
+    ...(granted ? [ok(`It has ${namesOf(granted)}.`)] : []),
+    ...(unclear
+      ? [unproven(`${namesOf(unclear)}: the account or its plan lacks the product, so there is nothing to try.`)]
+      : []),
+    ...denied.map((permission) =>
+      (permission.optional ? warning : fault)(
+        `${reader.variable} lacks ${permission.name}, so questions about ${permission.subject} fail.`,
+        `Add ${rowOf(permission)} to the token.`,
+      ),
+    ),
+  ];
+}
+
+/** A misspelt protected zone protects nothing. With several instances, a zone may be in any of them. */
+async function checkZoneNames(reader: Named, { config, instance }: CheckOptions): Promise<Finding[]> {
+  if (config.instances.cloudflare?.length) return [];
+  const { defaultZone, protectedZones } = config;
+  const wanted = [
+    ...(defaultZone ? [{ key: 'defaultZone', name: defaultZone, spellings: zoneCandidates(hostOf(defaultZone)) }] : []),
+    ...protectedZones.map((name) => ({ key: 'protectedZones', name, spellings: [name] })),
+  ];
+  const account = instance.variables.CLOUDFLARE_ACCOUNT_ID;
+  const findings: Finding[] = [];
+  for (const { key, name, spellings } of wanted) {
+    const replies = await Promise.all(
+      spellings.map((each) => reader.read({ path: '/zones', query: { name: each, 'account.id': account } })),
+    );
+    if (replies.some(({ result }) => Zones.parse(result).length > 0)) continue;
+    findings.push(
+      warning(`${key} names ${name}, and ${reader.variable} sees no such zone.`, 'Check its spelling in opsgate.yaml.'),
+    );
+  }
+  return findings;
+}
+
+async function checkReadOnly(reader: Named, writer: Named | undefined, place: Place): Promise<Finding> {
+  if (!(await reader.showsEditing(place))) {
+    return unproven(`No read can prove that ${reader.variable} cannot write. See that each of its rows says Read.`);
+  }
+  return (await writer?.showsEditing(place)) === false
+    ? fault(`${reader.variable} may edit and ${writer?.variable} may not, so they look swapped.`, 'Swap their values.')
+    : warning(
+        `Cloudflare lists rights to edit for ${reader.variable}, which the service that runs generated code holds.`,
+        'Use a token whose rows all say Read.',
+      );
+}
+
+async function checkWriting(writer: Named, place: Place, { actions, run }: CheckOptions): Promise<Finding[]> {
+  const standing = await checkStanding(writer, place, run.asOf);
+  if (standing.some(({ status }) => status === 'fault')) return standing;
+  const { granted, denied = [], unclear } = await sample(writer, permissionsFor(actions), place);
+  return [
+    ok(`${writer.variable} is active.`),
+    ...standing,
+    ...(granted
+      ? [unproven(`${namesOf(granted)}: it can read these areas, and only a write would show that it may edit them.`)]
+      : []),
+    ...(unclear ? [unproven(`${namesOf(unclear)}: no read shows whether it has this.`)] : []),
+    ...denied.map((permission) =>
+      fault(
+        `${writer.variable} lacks ${permission.name}, so ${permission.actions.join(' and ')} would fail after approval.`,
+        `Add ${rowOf(permission)} to the token, or forbid that under actions in opsgate.yaml.`,
+      ),
+    ),
+  ];
+}
