@@ -42,7 +42,13 @@ export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Car
   const all = { en: counted(total, noun.en), ko: `${noun.ko} ${total}건` };
   const doubt =
     unknown > 0
-      ? { en: ' The outcome of one is unknown: check it.', ko: ' 1건은 결과를 알 수 없으니 직접 확인하세요.' }
+      ? {
+          en:
+            unknown > 1
+              ? ` The outcomes of ${unknown} are unknown: check them.`
+              : ' The outcome of one is unknown: check it.',
+          ko: ` ${unknown}건은 결과를 알 수 없으니 직접 확인하세요.`,
+        }
       : undefined;
   const nothing = { en: 'Nothing on this card was applied.', ko: '이 카드의 내용은 적용하지 않았습니다.' };
 
@@ -65,7 +71,10 @@ export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Car
     },
     failed: { en: `Stopped. ${nothing.en}`, ko: `중단했습니다. ${nothing.ko}` },
     rejected: { en: `Rejected. ${nothing.en}`, ko: `거부되었습니다. ${nothing.ko}` },
-    expired: { en: `Expired with no decision. ${nothing.en}`, ko: `결정 없이 만료되었습니다. ${nothing.ko}` },
+    // A plan from a backup may have been decided after the backup was made.
+    expired: doubt
+      ? { en: `Closed with no decision on record.${doubt.en}`, ko: `결정 기록 없이 종료되었습니다.${doubt.ko}` }
+      : { en: `Expired with no decision. ${nothing.en}`, ko: `결정 없이 만료되었습니다. ${nothing.ko}` },
   };
   const left = {
     en: ` Not taken back: ${leavesBehind} of the original changes.`,

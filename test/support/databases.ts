@@ -23,9 +23,9 @@ export interface TestDatabase {
 const HOST = '127.0.0.1';
 const START_TIMEOUT_MS = 80_000;
 /** PostgreSQL refuses to run as root. */
-const NOBODY = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
+export const NOBODY = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
 /** Where scripts/with-databases.sh installs the servers. */
-const PREFIXES = ['/var/cache/opsgate-databases', join(import.meta.dirname, '../../.tools/databases')];
+export const PREFIXES = ['/var/cache/opsgate-databases', join(import.meta.dirname, '../../.tools/databases')];
 const env = { PATH: [...PREFIXES.map((prefix) => `${prefix}/bin`), process.env.PATH].join(':'), LC_ALL: 'C' };
 
 export const startDatabase = (dialect: DialectName) => (dialect === 'mysql' ? startMysql() : startPostgres());

@@ -1,0 +1,101 @@
+import { createCipheriv, createDecipheriv, randomBytes, type DecipherGCM } from 'node:crypto';
+import { createReadStream, readdirSync, statSync } from 'node:fs';
+import { Writable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import { create, extract } from 'tar';
+import { z } from 'zod';
+import { messageOf, OpsError } from '#libs/errors';
+import { deriveKey } from '#libs/keys';
+
+const FORMAT = 'opsgate-backup';
+const VERSION = 1;
+const MAX_HEADER_BYTES = 64_000;
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+
+const Secrets = z.object({ secret: z.string(), former: z.array(z.string()).optional() });
+type Secrets = z.infer<typeof Secrets>;
+
+const Preamble = z.looseObject({ format: z.literal(FORMAT), version: z.int() });
+const Header = z.object({
+  nonce: z.hex().length(2 * NONCE_BYTES),
+  /** Tells a wrong secret from damage. */
+  fingerprint: z.string(),
+  secrets: Secrets.optional(),
+});
+
+const keyOf = (secret: string, nonce: string): Buffer => deriveKey(secret, `backup:${nonce}`);
+const fingerprintOf = (secret: string, nonce: string): string =>
+  deriveKey(secret, `backup-fingerprint:${nonce}`).toString('hex');
+
+/** Layout: a line of JSON, a folder as a gzipped tar under AES-256-GCM, and the tag, which covers the line too. */
+export async function* archiveOf(folder: string, secret: string, secrets?: Secrets): AsyncGenerator<Buffer> {
+  const nonce = randomBytes(NONCE_BYTES).toString('hex');
+  const header = { format: FORMAT, version: VERSION, nonce, fingerprint: fingerprintOf(secret, nonce), secrets };
+  const line = Buffer.from(`${JSON.stringify(header)}\n`);
+  const cipher = createCipheriv('aes-256-gcm', keyOf(secret, nonce), Buffer.from(nonce, 'hex')).setAAD(line);
+  const options = { cwd: folder, gzip: { level: 1 }, portable: true, strict: true, maxReadSize: 1 << 18 };
+
+  yield line;
+  for await (const chunk of create(options, readdirSync(folder))) yield cipher.update(chunk);
+  yield Buffer.concat([cipher.final(), cipher.getAuthTag()]);
+}
+
+export interface Archive {
+  /** Present when the backup carries them. */
+  secrets: Secrets | undefined;
+  opensWith(secret: string): boolean;
+  /** Nothing is unpacked until all of it has proved whole. */
+  unpack(secret: string, folder: string): Promise<void>;
+}
+
+export async function openArchive(file: string): Promise<Archive> {
+  const read = (start: number, end: number): NodeJS.ReadableStream => createReadStream(file, { start, end: end - 1 });
+  const head = await buffer(read(0, MAX_HEADER_BYTES)).catch((cause: unknown) => {
+    throw new OpsError(`${file} cannot be read (${messageOf(cause)}).`, { code: 'usage', cause });
+  });
+  const line = head.subarray(0, head.indexOf('\n') + 1);
+  const { nonce, fingerprint, secrets } = headerIn(line);
+  const tagAt = statSync(file).size - TAG_BYTES;
+  const opensWith = (secret: string): boolean => fingerprintOf(secret, nonce) === fingerprint;
+  if (tagAt <= line.length || (secrets && !opensWith(secrets.secret))) throw damaged();
+  const tag = await buffer(read(tagAt, tagAt + TAG_BYTES));
+
+  return {
+    secrets,
+    opensWith,
+    async unpack(secret, folder) {
+      const decipher = (): DecipherGCM =>
+        createDecipheriv('aes-256-gcm', keyOf(secret, nonce), Buffer.from(nonce, 'hex')).setAAD(line).setAuthTag(tag);
+      const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
+      await pipeline(read(line.length, tagAt), decipher(), nowhere).catch((cause: unknown) => {
+        throw damaged(cause);
+      });
+      await pipeline(read(line.length, tagAt), decipher(), (input: AsyncIterable<Buffer>) =>
+        extract({ input, cwd: folder, strict: true, preserveOwner: false }),
+      );
+    },
+  };
+}
+
+function headerIn(line: Buffer): z.infer<typeof Header> {
+  let preamble: z.infer<typeof Preamble>;
+  try {
+    preamble = Preamble.parse(JSON.parse(line.toString()));
+  } catch {
+    // The parser's message would quote the line, which can hold the secret.
+    throw new OpsError('That is not an opsgate backup, or its start is damaged.', { code: 'backup_damaged' });
+  }
+  if (preamble.version !== VERSION) {
+    throw new OpsError(`That backup has format ${preamble.version}, and this opsgate reads ${VERSION}. Upgrade it.`, {
+      code: 'backup_version',
+    });
+  }
+  const header = Header.safeParse(preamble);
+  if (!header.success) throw damaged();
+  return header.data;
+}
+
+const damaged = (cause?: unknown): OpsError =>
+  new OpsError('That backup is damaged or cut short. Use another copy.', { code: 'backup_damaged', cause });

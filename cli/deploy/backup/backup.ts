@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import { copyFileSync, createWriteStream, existsSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { sql } from 'kysely';
+import type { Environment } from '#libs/config';
+import { messageOf, OpsError } from '#libs/errors';
+import { counted } from '#libs/language';
+import { KEY_PREFIX } from '#libs/messages';
+import { locate, openForReading, type Location } from '../../../services/audit/record/database.ts';
+import { dataDirectory, readKept } from '../../data-directory.ts';
+import { asOperator, type Operator } from '../../operations/operator.ts';
+import { lockDataDirectory } from '../../up/claim.ts';
+import { archiveOf } from './archive.ts';
+import { makeWorkspace, Manifest, MANIFEST, RECORDS, removeAtExit } from './contents.ts';
+import { readRecords } from './records.ts';
+import { apiKeysIn, localRedisOf, openRedis } from './redis-access.ts';
+
+const usage = (message: string, cause?: unknown): OpsError => new OpsError(message, { code: 'usage', cause });
+
+export async function backup(env: Environment, file: string, options: { secrets: boolean }): Promise<void> {
+  if (file === '-' && process.stdout.isTTY) throw usage('A backup is not text. Send it to a file or a pipe.');
+  if (file !== '-' && existsSync(file)) throw usage(`${file} exists. Give a new name.`);
+  const operator = asOperator(env);
+  const location = locate(env, dataDirectory(env));
+  const createdAt = new Date().toISOString();
+
+  const workspace = makeWorkspace(env);
+  const keys = await copyRedis(env, operator, workspace);
+  // After Redis, so that the log is not behind the state that it explains.
+  await copyAudit(location, workspace);
+  const manifest = Manifest.parse({ createdAt, engine: location.engine, keys });
+  writeFileSync(join(workspace, MANIFEST), JSON.stringify(manifest));
+
+  // A generated secret may exist nowhere else. One that was given is kept by whoever gave it.
+  const kept = options.secrets && !env.OPSGATE_SECRET ? readKept(env, 'secrets.json') : undefined;
+  await deliver(archiveOf(workspace, operator.secret, kept && { secret: kept.secret, former: kept.former }), file);
+
+  const lines = [
+    `Backed up ${counted(keys.length, 'API key')} and the rest of Redis${location.engine === 'sqlite' ? ', with the audit log' : ''}.`,
+    kept
+      ? 'The backup holds the generated secret, so whoever has it can read all of it. --no-secrets leaves that out.'
+      : `The backup does not hold the secret, and opens only with it. Keep ${env.OPSGATE_SECRET ? 'OPSGATE_SECRET' : 'secrets.json'} somewhere else.`,
+    location.engine === 'postgres' &&
+      'The audit log is in PostgreSQL, and only its checkpoint is in the backup. Run pg_dump now (docs/backup.md).',
+  ];
+  console.error(lines.filter(Boolean).join('\n'));
+}
+
+async function copyRedis(env: Environment, operator: Operator, workspace: string): Promise<Manifest['keys']> {
+  await using cleanUp = new AsyncDisposableStack();
+  const stopped = !env.REDIS_URL && lockUnlessRunning(env, operator, cleanUp);
+  const connect = await openRedis(stopped ? { ...operator, env } : operator, cleanUp);
+  await pipeline(readRecords(connect('')), createWriteStream(join(workspace, RECORDS), { mode: 0o600 }));
+  return await apiKeysIn(connect(KEY_PREFIX), operator)
+    .list()
+    .catch((cause: unknown) => {
+      throw usage(`The stored API keys cannot be read (${messageOf(cause)}). Check OPSGATE_SECRET.`, cause);
+    });
+}
+
+/** Only the lock tells whether `up` runs: one that was killed leaves its addresses behind. */
+function lockUnlessRunning(env: Environment, operator: Operator, cleanUp: AsyncDisposableStack): boolean {
+  if (!existsSync(localRedisOf(env))) {
+    throw usage(
+      `There is no Redis data in ${dataDirectory(env)}. Check OPSGATE_DATA_DIR, or set REDIS_URL. Under Compose, run this in the operator container (docs/backup.md).`,
+    );
+  }
+  try {
+    cleanUp.use(lockDataDirectory(env));
+    return true;
+  } catch (error) {
+    if (error instanceof OpsError && operator.env.REDIS_URL) return false;
+    throw error;
+  }
+}
+
+async function copyAudit(location: Location, workspace: string): Promise<void> {
+  const { engine, address, checkpointFile } = location;
+  // The checkpoint comes first, so that the copy of the log reaches it.
+  if (existsSync(checkpointFile)) copyFileSync(checkpointFile, join(workspace, basename(checkpointFile)));
+  if (engine === 'postgres') return;
+
+  const copy = join(workspace, basename(address));
+  writeFileSync(copy, '', { mode: 0o600 });
+  await using database = await openForReading(location);
+  // One read transaction, which holds up no writer.
+  await sql`VACUUM INTO ${copy}`.execute(database).catch((cause: unknown) => {
+    throw usage(`The audit log cannot be copied (${messageOf(cause)}). Check the room in the data directory.`, cause);
+  });
+}
+
+/** A file appears under its name only when it is whole. */
+async function deliver(archive: AsyncIterable<Buffer>, file: string): Promise<void> {
+  if (file === '-') {
+    // The command line exits quietly when its output closes or fills up, which here is a failure.
+    process.exitCode = 1;
+    await pipeline(archive, process.stdout);
+    process.exitCode = 0;
+    return;
+  }
+  const draft = `${file}.${randomUUID()}.part`;
+  removeAtExit(draft);
+  await pipeline(archive, createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true })).catch(
+    (cause: unknown) => {
+      throw usage(`${file} cannot be written (${messageOf(cause)}).`, cause);
+    },
+  );
+  renameSync(draft, file);
+}

@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, renameSync, rmSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { messageOf, OpsError } from '#libs/errors';
+import type { Keyring } from '#libs/keys';
+import { withChain } from '../../../services/audit/record/append.ts';
+import { readCheckpoint, requireReached } from '../../../services/audit/record/checkpoint.ts';
+import { openForReading, openForWriting, type Location } from '../../../services/audit/record/database.ts';
+import type { Manifest } from './contents.ts';
+
+const ENGINES = { sqlite: 'SQLite', postgres: 'PostgreSQL' };
+const OR_KEEP = 'or pass --no-audit to go on with the log that is here.';
+
+const filesOf = ({ engine, address, checkpointFile }: Location): string[] =>
+  engine === 'sqlite' ? [address, `${address}-wal`, `${address}-shm`, checkpointFile] : [checkpointFile];
+
+export function requireNoAudit(location: Location): void {
+  const found = filesOf(location).find((file) => existsSync(file));
+  if (found) {
+    throw new OpsError(`${found} exists, and a restore overwrites nothing. Use an empty data directory, ${OR_KEEP}`, {
+      code: 'not_empty',
+    });
+  }
+}
+
+/** Throws unless the backup's log, or its checkpoint, belongs with the database that is configured here. */
+export async function requireAuditFits(
+  location: Location,
+  { engine }: Manifest,
+  unpacked: string,
+  keyring: Keyring,
+): Promise<void> {
+  if (engine !== location.engine) {
+    throw new OpsError(
+      `The backup's audit log is for ${ENGINES[engine]}, and this system uses ${ENGINES[location.engine]}. Check AUDIT_DATABASE_URL, ${OR_KEEP}`,
+      { code: 'usage' },
+    );
+  }
+  if (engine === 'sqlite') return;
+  try {
+    await using database = await openForReading(location);
+    const checkpoint = await readCheckpoint(join(unpacked, basename(location.checkpointFile)), keyring);
+    if (checkpoint) await requireReached(database, checkpoint);
+  } catch (cause) {
+    throw new OpsError(
+      `PostgreSQL does not hold the audit log of this backup (${messageOf(cause)}). First load a dump that was made after the backup, ${OR_KEEP}`,
+      { code: 'audit_missing', cause },
+    );
+  }
+}
+
+export async function placeAudit(location: Location, unpacked: string): Promise<void> {
+  for (const file of filesOf(location)) {
+    const from = join(unpacked, basename(file));
+    if (!existsSync(from)) continue;
+    await using handle = await open(from, 'r+');
+    await handle.sync();
+    renameSync(from, file);
+  }
+}
+
+export function removeAudit(location: Location): void {
+  for (const file of filesOf(location)) rmSync(file, { force: true });
+}
+
+/** A restore winds the system back, which must itself be on record. */
+export async function recordRestore(location: Location, [key]: Keyring, restored: object): Promise<void> {
+  const [id, at] = [randomUUID(), new Date().toISOString()];
+  const whose = { service: 'audit', requestId: id, actor: 'opsgate', place: 'audit' };
+  await using database = await openForWriting(location);
+  await withChain(database, key, ({ append }) =>
+    append([{ id, at, ...whose, kind: 'freeze', detail: { frozen: true, restored } }]),
+  );
+}

@@ -1,0 +1,99 @@
+import { createWriteStream, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { FROZEN_KEY } from '#libs/approvals';
+import type { Environment } from '#libs/config';
+import { OpsError } from '#libs/errors';
+import { deriveKeyring } from '#libs/keys';
+import { commandName } from '#libs/shipped';
+import { locate } from '../../../services/audit/record/database.ts';
+import { dataDirectory, readKept } from '../../data-directory.ts';
+import { asOperator, type Operator } from '../../operations/operator.ts';
+import { keepSecrets, lockDataDirectory } from '../../up/claim.ts';
+import { openArchive, type Archive } from './archive.ts';
+import { makeWorkspace, Manifest, MANIFEST, RECORDS } from './contents.ts';
+import { chooseKeys, closeOpenPlans, revokeAllBut } from './disarm.ts';
+import { namesUnder, PLAN, writeRecords } from './records.ts';
+import { apiKeysIn, openRedis, sealerOf } from './redis-access.ts';
+import { placeAudit, recordRestore, removeAudit, requireAuditFits, requireNoAudit } from './restore-audit.ts';
+import { openStaging } from './staging.ts';
+
+export interface RestoreOptions {
+  keys?: string;
+  audit: boolean;
+}
+
+export async function restore(env: Environment, file: string, options: RestoreOptions): Promise<void> {
+  await using cleanUp = new AsyncDisposableStack();
+  cleanUp.use(lockDataDirectory(env));
+  const location = locate(env, dataDirectory(env));
+  if (options.audit) requireNoAudit(location);
+
+  const workspace = makeWorkspace(env);
+  const archive = await openArchive(file === '-' ? await spoolInput(workspace) : file);
+  const [operator, opener] = operatorFor(archive, env);
+  const chainKeys = deriveKeyring(operator.secret, operator.former, 'chain');
+  await archive.unpack(opener, workspace);
+  const manifest = Manifest.parse(JSON.parse(readFileSync(join(workspace, MANIFEST), 'utf8')));
+  const chosen = chooseKeys(manifest, options.keys);
+  if (options.audit) await requireAuditFits(location, manifest, workspace, chainKeys);
+
+  const connect = await openRedis(operator, cleanUp);
+  const redis = connect('');
+  const staging = cleanUp.use(await openStaging(redis));
+  await writeRecords(redis, staging.prefix, join(workspace, RECORDS));
+  const staged = connect(staging.prefix);
+  const plans = await closeOpenPlans(staged, sealerOf(operator, 'plans'), namesUnder(redis, staging.prefix + PLAN));
+  const keys = await revokeAllBut(apiKeysIn(staged, operator), chosen);
+  await staged.set(FROZEN_KEY, 1);
+
+  try {
+    if (options.audit) await placeAudit(location, workspace);
+    await recordRestore(location, chainKeys, { backup: manifest.createdAt, keys, plans });
+    if (archive.secrets) keepSecrets(env, archive.secrets);
+    await staging.commit();
+  } catch (error) {
+    if (options.audit) removeAudit(location);
+    throw error;
+  }
+
+  const lines = [
+    `Restored the backup of ${manifest.createdAt}. Whatever happened after that is not in it.`,
+    `API keys that work again: ${keys.join(', ') || 'none'}.`,
+    plans.length > 0 &&
+      `These plans were open, and are now closed. Check whether each was applied: ${plans.join(', ')}.`,
+    `Changes are frozen. Start opsgate, look it over, then run: ${commandName()} approvals unfreeze`,
+  ];
+  console.log(lines.filter(Boolean).join('\n'));
+}
+
+/** A backup is read twice: to check it, then to unpack it. */
+async function spoolInput(workspace: string): Promise<string> {
+  if (process.stdin.isTTY) throw new OpsError('Pipe a backup in, or name its file.', { code: 'usage' });
+  const file = join(workspace, 'input');
+  await pipeline(process.stdin, createWriteStream(file));
+  return file;
+}
+
+/** With the secrets that this system will start with, and the one of them that opens the backup. */
+function operatorFor(archive: Archive, env: Environment): [Operator, string] {
+  const kept = readKept(env, 'secrets.json');
+  const secret = env.OPSGATE_SECRET ?? kept?.secret ?? archive.secrets?.secret;
+  if (!secret) {
+    throw new OpsError(
+      `That backup does not hold its secret. Set OPSGATE_SECRET, or put secrets.json back in ${dataDirectory(env)}.`,
+      { code: 'secret_missing' },
+    );
+  }
+  const own = asOperator({ ...env, OPSGATE_SECRET: secret });
+  const former = [...own.former, ...((!kept && archive.secrets?.former) || [])];
+  const opener = [secret, ...former].find((each) => archive.opensWith(each));
+  if (!opener) {
+    const remedy = env.OPSGATE_SECRET
+      ? 'Set OPSGATE_SECRET to that one, or name it in OPSGATE_FORMER_SECRETS.'
+      : `It is not the one in ${join(dataDirectory(env), 'secrets.json')}. Use an empty data directory.`;
+    throw new OpsError(`That backup was made with another secret. ${remedy}`, { code: 'secret_wrong' });
+  }
+  // An `up` that was killed leaves the address of a Redis that is gone.
+  return [{ secret, former, env: env.REDIS_URL ? own.env : env }, opener];
+}
