@@ -31,6 +31,8 @@ describe('recipes', () => {
     ['example.com txt records', 'dns.list', { zone, type: 'TXT' }],
     ['last 15 audit entries', 'audit.recent', { top: 15 }],
     ['example.com requests, last 5 minutes', 'traffic.total', { zone, hours: 5 / 60 }],
+    ['example.com requests, last .5 hours', 'traffic.total', { zone, hours: 0.5 }],
+    ['top paths example.com 1,440분', 'traffic.top_paths', { zone, hours: 24 }],
     ['top paths on example.com, past twenty-four hours', 'traffic.top_paths', { zone, hours: 24 }],
     ['example.com 최근 열두 시간 트래픽', 'traffic.total', { zone, hours: 12 }],
     ['example.com 레코드 볼 수 있을까요?', 'dns.list', { zone }],
@@ -72,6 +74,13 @@ describe('recipes', () => {
   test.each(['traffic for www.example.com', 'ssl mode of app.example.co.uk', 'traffic for co.uk', 'top 0 paths'])(
     '"%s" is neither widened nor bent to fit',
     (text) => expect(match(text).recipe).toBeUndefined(),
+  );
+
+  test.each(['1/2 hour', '1,5 hours', '1~2시간', '2² hours'])(
+    '"%s" is not taken apart into other numbers',
+    (period) => {
+      expect(match(`top paths example.com ${period}`).recipe).toBeUndefined();
+    },
   );
 
   test('a message with no recipe gets its topics and the nearest recipes', () => {
@@ -169,6 +178,7 @@ describe('intent', () => {
   test('a message past the limit is not read', () => {
     expect(match('list zones'.padEnd(MAX_TEXT_CHARS)).intent).toBe('read');
     expect(match('list zones'.padEnd(MAX_TEXT_CHARS + 1)).intent).toBe('unsure');
+    expect(match(`purge example.com ${'ﷺ'.repeat(MAX_TEXT_CHARS / 2)}`).intent).toBe('unsure');
   });
 
   test('noise is never taken for a change', async () => {

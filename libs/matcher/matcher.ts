@@ -6,6 +6,7 @@ import { asksDefinition, asksMeaning, changeOf, courtesyOf } from './intent.ts';
 import { createLexicon, type Lexicon, withHyphensJoined } from './lexicon.ts';
 import { changeCallFor, type OrderCandidate } from './change-call.ts';
 import { hasAny, type Term } from './phrasing.ts';
+import { isLongerThan } from './plain-text.ts';
 import { withoutPurposes } from './purposes.ts';
 import { callFor, type Candidate, nearestRecipes } from './recipe-call.ts';
 import type { Matcher, Ruling } from './ruling.ts';
@@ -34,7 +35,7 @@ export function createMatcher(
   );
 
   return (message, previous) => {
-    if (message.length > MAX_TEXT_CHARS) return { intent: 'unsure', topics: [], nearest: [] };
+    if (isLongerThan(MAX_TEXT_CHARS, message)) return { intent: 'unsure', topics: [], nearest: [] };
     const text = catalogs.reduce((quoted, { quote }) => quote?.(quoted) ?? quoted, message);
     const terms = termsOf(text, lexicon);
     const courtesy = courtesyOf(terms);

@@ -38,6 +38,7 @@ export function plainText(text: string): string {
       (initials) => ({ ㄱㅅ: ' 감사 ', ㅎㅇ: ' 하이 ', ㄱㄱ: ' 고고 ', ㄱ: ' 고고 ', ㅂㅌ: ' 부탁 ' })[initials] ?? ' ',
     )
     .replace(DECORATION, ' ')
+    .replace(/(?<=\d)[²³¹⁰-⁹]/g, '^$&')
     .normalize('NFKC')
     .replaceAll('&amp;', '&')
     .replaceAll('。', '.')
@@ -57,6 +58,11 @@ export function plainText(text: string): string {
     .replace(/(?<=[a-z])'(?:s|d|m|ll|re|ve)\b/gi, '')
     .replace(ENGLISH_NUMBER, inDigits)
     .replace(KOREAN_NUMBER, inDigits);
+}
+
+/** As it is typed or as it is read, since one character can stand for eighteen. */
+export function isLongerThan(limit: number, text: string): boolean {
+  return text.length > limit || text.normalize('NFKC').length > limit;
 }
 
 function inDigits(_: string, tens: string, units?: string): string {

@@ -1,6 +1,7 @@
 import type { RecipeCall } from '#libs/messages';
 import { unwrapMarkup } from '#libs/slack-text';
 import { isAny } from './phrasing.ts';
+import { isLongerThan } from './plain-text.ts';
 import { type ReadTerms, type ReadValue, squash, type TeamParam, valueReader } from './team-values.ts';
 
 /** A team's own recipe, asked for in phrases such as "room {code}" and "{code} 방 상태". */
@@ -38,7 +39,7 @@ export function createTeamMatcher(recipes: TeamPhrases[], read: ReadTerms): (tex
   );
 
   return (message) => {
-    if (message.length > MAX_CHARS) return [];
+    if (isLongerThan(MAX_CHARS, message)) return [];
     const text = unwrapMarkup(message).normalize('NFKC');
     const squashed = squash(text);
     const calls = phrases

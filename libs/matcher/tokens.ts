@@ -27,6 +27,9 @@ const TOKEN = new RegExp(
     `(?:https?://)?(?<host>${HOST})(?<rest>:\\d+|/(?:${PATH})?)?`,
     `(?<path>(?<![a-z\\d가-힣])/${PATH})`,
     `(?<pair>[a-z][\\w-]{0,62}=[\\w+/=-]+(?:[.:][\\w+/=-]+)*)`,
+    `(?<number>(?<![^\\s(~])\\.\\d+[a-z]*|[1-9]\\d?(?:,\\d{3})+(?![\\d,]|\\.\\d)[a-z]*)`,
+    // "1,5", "1/2" and "1~2" are no two numbers, of which one could be a length of list and the other a period.
+    `(?<compound>\\d{1,2}(?:\\.\\d{1,2})?[,/~^]\\d+(?:\\.\\d+)?)`,
     `(?<word>\\d+\\.\\d+[a-z]*|[${LATIN}]+(?:[_-][${LATIN}]+)*)`,
     // A sign of exclusion, as in "-spf", is not punctuation.
     `(?<!\\S)[!-]\\w|\\n|\\S`,
@@ -57,7 +60,7 @@ export function literal(concept: string, value: string | number): Token {
 }
 
 function read({ 0: text, groups = {} }: RegExpExecArray, spell: (word: string) => Token[]): Token[] {
-  const { quote = groups.single, email, clock, ip, mask, host, rest = '', path, pair, word } = groups;
+  const { quote = groups.single, email, clock, ip, mask, host, rest = '', path, pair, number, compound, word } = groups;
   if (quote) return readQuote(quote.trim(), spell);
   if (email) return [literal('email', email)];
   if (clock) return [literal('calendar', clock)];
@@ -65,6 +68,8 @@ function read({ 0: text, groups = {} }: RegExpExecArray, spell: (word: string) =
   if (text.includes('*') && (path ?? rest)) return [literal('wildcard', text)];
   if (rest.length > 1) return [literal('url', text)];
   if (host) return [readHost(host.toLowerCase(), rest === '/')];
+  if (number) return spell(number.toLowerCase().replace(/^\./, '0.').replaceAll(',', ''));
+  if (compound) return [literal('figure', compound)];
   if (pair) return [literal('pair', pair)];
   if (path) return [literal('path', path)];
   return word ? spell(word.toLowerCase()) : [{ key: text, terms: [{ concept: SIGNS[text] ?? 'unknown' }] }];
