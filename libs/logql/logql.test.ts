@@ -116,6 +116,7 @@ test.each([
   ['{app="a"} |~ "\\d"', {}, /use backticks/],
   ['{app="a"} |~ "(a)\\\\1"', {}, /parse error/],
   ['{app="a"} |~ "(abcdefgh){999}"', {}, /repeats too much/],
+  [`{app="a"} |~ "((${'a'.repeat(3_000)}){30}){30}"`, {}, /repeats too much/],
   ['sum_over_time({app="a"}[1m])', {}, /needs unwrap/],
   ['rate({app="a"}[0s])', {}, /longer than zero/],
   ['topk(rate({app="a"}[1m]))', {}, /takes a number/],
@@ -144,6 +145,16 @@ test('every spelling of a time means the same', async () => {
 test('a pattern that backtracking could never finish is answered', async () => {
   const long = createMemoryStore([line(1, `${'a'.repeat(50_000)}!`)]);
   expect(await call('query_range', { query: '{app="a"} |~ "^(a+)+$"', start: '0', end: '9' }, long)).toEqual([]);
+});
+
+test.each([
+  ['nested 20,000 deep', `{"n":1,"a":${'{"a":'.repeat(20_000)}1${'}'.repeat(20_001)}`, 'json'],
+  ['with a huge key above many', JSON.stringify({ n: 1, ['k'.repeat(20_000)]: { ...Array(2_000).fill(1) } }), 'json'],
+  ['with a quoted value of 10 MB', `n=1 a="${'x'.repeat(10_000_000)}`, 'logfmt | drop a'],
+])('a line %s gives its other labels', async (_, text, parser) => {
+  const query = `count_over_time({app="a"} | ${parser} [1m])`;
+  const [{ metric }] = await call('query', { query, time: '9' }, createMemoryStore([line(1, text)]));
+  expect(metric).toEqual({ app: 'a', service_name: 'a', detected_level: 'unknown', n: '1' });
 });
 
 test('windows that overlap, touch or leave gaps hold exactly the entries in (t - range, t]', async () => {

@@ -1,6 +1,10 @@
 export type Field = [label: string, value: string];
 
-const LOGFMT_PAIR = /([^\s="]+)(?:=(?:"((?:[^"\\]|\\.)*)"?|(\S*)))?/gs;
+/** As in Loki. Each level of nesting lengthens a name, so this bounds the depth too. */
+const MAX_LABEL_CHARS = 1_024;
+
+/** A quoted value is read lazily: a greedy choice between escapes and text overflows V8's stack on a long one. */
+const LOGFMT_PAIR = /([^\s="]+)(?:=(?:"(.*?(?<!\\)(?:\\\\)*|.*)(?:"|$)|(\S*)))?/gs;
 
 const asLabel = (key: string): string => key.trim().replace(/\W/g, '_').replace(/^\d/, '_$&');
 
@@ -10,13 +14,8 @@ const isObject = (value: unknown): value is Record<string, unknown> => typeof va
 const keepDigits = (_: string, value: unknown, context?: { source?: string }): unknown =>
   typeof value === 'number' ? context?.source : value;
 
-function parseObject(line: string): Record<string, unknown> | undefined {
-  if (!line.trimStart().startsWith('{')) return undefined;
-  try {
-    return JSON.parse(line, /[:,[]\s*-?\d{16}/.test(line) ? keepDigits : undefined) as Record<string, unknown>;
-  } catch {
-    return undefined;
-  }
+function parseObject(line: string): Record<string, unknown> {
+  return JSON.parse(line, /[:,[]\s*-?\d{16}/.test(line) ? keepDigits : undefined) as Record<string, unknown>;
 }
 
 function textOf(value: unknown): string {
@@ -24,20 +23,27 @@ function textOf(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-function flatten(object: Record<string, unknown>, prefix: string): Field[] {
-  return Object.entries(object).flatMap(([key, value]): Field[] => {
-    if (Array.isArray(value)) return [];
-    return isObject(value) ? flatten(value, `${prefix}${key}_`) : [[asLabel(prefix + key), textOf(value)]];
-  });
+function flatten(object: Record<string, unknown>, prefix: string, fields: Field[]): Field[] {
+  for (const [key, value] of Object.entries(object)) {
+    if (Array.isArray(value) || prefix.length + key.length > MAX_LABEL_CHARS) continue;
+    if (isObject(value)) flatten(value, `${prefix}${key}_`, fields);
+    else fields.push([asLabel(prefix + key), textOf(value)]);
+  }
+  return fields;
 }
 
 /** The values at `paths`, or else all but the arrays, nested keys joined by `_`. Undefined unless the line is an object. */
 export function jsonFields(line: string, paths?: [label: string, path: string[]][]): Field[] | undefined {
-  const object = parseObject(line);
-  if (!object) return undefined;
+  if (!line.trimStart().startsWith('{')) return undefined;
   const into = (value: unknown, key: string): unknown =>
     isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-  return paths?.map(([label, path]) => [label, textOf(path.reduce(into, object))]) ?? flatten(object, '');
+  try {
+    const object = parseObject(line);
+    return paths?.map(([label, path]) => [label, textOf(path.reduce(into, object))]) ?? flatten(object, '', []);
+  } catch {
+    // It is no JSON, or too deep to be written out again.
+    return undefined;
+  }
 }
 
 export function logfmtFields(line: string): Field[] {

@@ -3,7 +3,7 @@ import { refuse } from '../refusal.ts';
 import type { LogStore } from '../store.ts';
 import type { Aggregation, Arithmetic, MetricQuery } from '../syntax/query.ts';
 import { evaluateRange, isAdditive } from './range.ts';
-import { greatest, hasValues, least, sum, type Series } from './series.ts';
+import { checkSize, greatest, hasValues, least, sum, type Series } from './series.ts';
 
 const FOLDS = {
   sum,
@@ -89,7 +89,9 @@ function combine({ operator, ...sides }: Arithmetic, left: Series[], right: Seri
   const [scalarLeft, scalarRight] = [isScalar(sides.left), isScalar(sides.right)];
   if (operator === 'or') {
     if (scalarLeft || scalarRight) refuse('or needs series on both sides. Write a number as vector(0).');
-    return groupByLabels([...left, ...right], ({ labels }) => labels).map(({ labels, items: [first, second] }) => ({
+    const united = groupByLabels([...left, ...right], ({ labels }) => labels);
+    checkSize(united.length, united.length * (united[0]?.items[0]?.values.length ?? 0));
+    return united.map(({ labels, items: [first, second] }) => ({
       labels,
       values: first?.values.map((value, point) => value ?? second?.values[point]) ?? [],
     }));

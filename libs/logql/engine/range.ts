@@ -7,6 +7,9 @@ import { labelOf, labelsOf, markError, passes, quantityIn, type Row } from './pi
 import { checkSize, greatest, least, sum, type Series } from './series.ts';
 import { countBefore, cutWindows } from './windows.ts';
 
+/** A value is read again for each window that holds it. */
+const MAX_READS = 50_000_000;
+
 /** One series' samples in one span. Only a quantile needs them all; the rest keep a running value. */
 interface Cell {
   span: number;
@@ -27,11 +30,34 @@ export async function evaluateRange(store: LogStore, query: RangeQuery, points: 
   const { spans, reach } = cutWindows(points, query.range);
   const sampled = (await fromRollups(store, query, spans)) ?? (await fromEntries(store, query, spans));
   checkSize(sampled.length, sampled.length * points.length);
+  let reads = 0;
   return sampled.map(({ labels, cells }) => {
     const place = (edge: number): number => countBefore(cells, ({ span }) => span >= edge);
-    const windows = reach.values().map(([from, to]) => cells.slice(place(from), place(to)));
-    return { labels, values: windows.map((window) => window[0] && valueOf(window, query)).toArray() };
+    const values = cells.flatMap((cell) => cell.values);
+    const [held, counted] = [
+      runningTotals(cells.map((cell) => cell.values.length)),
+      runningTotals(cells.map(({ count }) => count)),
+    ];
+    const windows = reach.map(([from, to]) => {
+      const [first, end] = [place(from), place(to)];
+      return { from: held[first] ?? 0, to: held[end] ?? 0, count: (counted[end] ?? 0) - (counted[first] ?? 0) };
+    });
+    reads += sum(windows.map(({ from, to }) => to - from));
+    if (reads > MAX_READS)
+      refuse('The windows of the query overlap too much. Use a shorter range in […], or a longer step.');
+    return {
+      labels,
+      values: windows.map(({ from, to, count }) =>
+        count === 0 ? undefined : valueOf(values.slice(from, to), count, query),
+      ),
+    };
   });
+}
+
+/** What comes before each number, and then the total. */
+function runningTotals(numbers: number[]): number[] {
+  let total = 0;
+  return [0, ...numbers.map((number) => (total += number))];
 }
 
 function measureOf({ operation, unwrap }: RangeQuery): Measure {
@@ -44,11 +70,10 @@ function foldOf({ operation }: RangeQuery): (values: number[]) => number {
   return operation === 'max_over_time' ? greatest : sum;
 }
 
-function valueOf(cells: Cell[], query: RangeQuery): number {
-  const values = cells.flatMap((cell) => cell.values);
+function valueOf(values: number[], count: number, query: RangeQuery): number {
   if (query.quantile !== undefined) return quantileOf(values, query.quantile);
   const value = foldOf(query)(values);
-  if (query.operation === 'avg_over_time') return value / sum(cells.map(({ count }) => count));
+  if (query.operation === 'avg_over_time') return value / count;
   return query.operation.endsWith('rate') ? value / (Number(query.range) / 1e9) : value;
 }
 

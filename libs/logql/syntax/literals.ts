@@ -31,11 +31,26 @@ export function durationOf({ text }: Node): number {
   return Number.isFinite(nanos) ? nanos : refuse(`parse error: ${text} is not a duration such as 5m or 1h30m.`);
 }
 
+const REGEX_PART = /\{(\d+),?(\d*)\}|\\[pPx]\{\w+\}|\\.|\[(?:\\.|[^\\\]])*\]?|\((?:\?[\w<>-]*:?)?|./gs;
+
+/** The characters of a pattern with its repeats written out, which RE2 would take seconds to compile and count. */
+function stepsAtLeast(pattern: string): number {
+  const outside: number[] = [];
+  let [steps, last] = [0, 0];
+  for (const [part, least, most] of pattern.matchAll(REGEX_PART)) {
+    if (part.startsWith('(')) outside.push(steps);
+    else if (part === ')') last = steps - (outside.pop() ?? steps);
+    else if (least) steps += last * Math.max(Number(most || least) - 1, 0);
+    else [steps, last] = [steps + 1, 1];
+  }
+  return steps;
+}
+
 /** RE2, as in Loki: no pattern can take more than linear time. */
 export function compileRegex(pattern: string, flags = 0): RE2JS {
   try {
-    const regex = RE2JS.compile(pattern, flags);
-    if (regex.programSize() > MAX_REGEX_STEPS) throw new Error('the regular expression repeats too much');
+    const regex = stepsAtLeast(pattern) <= MAX_REGEX_STEPS && RE2JS.compile(pattern, flags);
+    if (!regex || regex.programSize() > MAX_REGEX_STEPS) throw new Error('the regular expression repeats too much');
     return regex;
   } catch (error) {
     return refuse(`parse error: ${messageOf(error)}`);
