@@ -81,12 +81,12 @@ function textOf(sample: Sample, characters: number): string {
   return pieces.join('');
 }
 
-/** The median CPU time of this thread, which other work on the machine moves least. */
+/** The median CPU time, which other work on the machine moves least. */
 function medianMs(work: () => void): number {
   const times = Array.from({ length: ROUNDS }, () => {
-    const before = process.threadCpuUsage();
+    const before = process.cpuUsage();
     work();
-    const { user, system } = process.threadCpuUsage(before);
+    const { user, system } = process.cpuUsage(before);
     return (user + system) / 1_000;
   });
   return percentile(times, 0.5);

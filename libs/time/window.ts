@@ -14,6 +14,8 @@ export type Window = z.infer<typeof Window>;
 
 const DEFAULT_HOURS = 24;
 const MAX_HOURS = 24 * 366 * 10;
+/** Of a time or a zone's name. The library remembers every name that it is asked about. */
+const MAX_TIME_CHARS = 100;
 
 /** The parameters that every recipe with a window takes: the last `hours`, or `from` and `to`. */
 export const windowParams = {
@@ -24,7 +26,7 @@ export const windowParams = {
 export type WindowParams = z.infer<z.ZodObject<typeof windowParams>>;
 
 export function isTimezone(name: string): boolean {
-  return IANAZone.create(name).isValid;
+  return name.length <= MAX_TIME_CHARS && IANAZone.create(name).isValid;
 }
 
 /** Times without an offset are wall-clock times in the asker's zone. A window never reaches past `asOf`. */
@@ -50,15 +52,19 @@ export function resolveWindow({ hours, from, to }: WindowParams, clock: Clock): 
 }
 
 export function readTime(text: string, timezone: string): DateTime<true> {
-  const time = DateTime.fromISO(text.trim().replace(' ', 'T'), { zone: timezone });
-  if (!time.isValid) {
-    throw new OpsError(`"${text}" is not a time. Write it like 2026-09-15T10:00.`, { code: 'time_invalid' });
-  }
-  return time;
+  const written = text.trim().slice(0, MAX_TIME_CHARS + 1);
+  const time = DateTime.fromISO(written.replace(' ', 'T'), { zone: timezone });
+  if (time.isValid && written.length <= MAX_TIME_CHARS) return time;
+  throw new OpsError(`"${written}" is not a time. Write it like 2026-09-15T10:00.`, { code: 'time_invalid' });
 }
 
+/** Instants are compared as text, which holds only for years of four digits. */
 export function toInstant(time: DateTime<true>): string {
-  return time.toUTC().startOf('second').toISO({ suppressMilliseconds: true });
+  const utc = time.toUTC();
+  if (!(utc.year >= 1 && utc.year <= 9999)) {
+    throw new OpsError('A time must lie between the years 1 and 9999.', { code: 'time_invalid' });
+  }
+  return utc.startOf('second').toISO({ suppressMilliseconds: true });
 }
 
 export function formatInstant(instant: string, timezone: string): string {

@@ -70,9 +70,9 @@ const GROWTH = 8;
 const NOTICEABLE_MS = 20;
 
 async function cpuMsOf(work: () => unknown) {
-  const before = process.threadCpuUsage();
+  const before = process.cpuUsage();
   await work();
-  const { user, system } = process.threadCpuUsage(before);
+  const { user, system } = process.cpuUsage(before);
   return (user + system) / 1_000;
 }
 

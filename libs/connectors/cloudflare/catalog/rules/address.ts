@@ -37,8 +37,8 @@ function readQuery(search: string, given: unknown): QueryValues {
   const parsed = Query.safeParse(given);
   if (!parsed.success) throw malformed('query must be an object of strings, numbers, booleans or arrays of them.');
 
-  const inPath = new URLSearchParams(search);
-  const values = new Map([...inPath.keys()].map((name) => [name, inPath.getAll(name)]));
+  const inPath = Map.groupBy(new URLSearchParams(search), ([name]) => name);
+  const values = new Map([...inPath].map(([name, pairs]) => [name, pairs.map(([, value]) => value)]));
   const add = (name: string, value: z.infer<typeof Value>): void => {
     if (value !== undefined && value !== null) values.set(name, [value].flat().map(String));
   };
