@@ -5,6 +5,7 @@ import { openService, serveHealth, type Running, type Service } from '#libs/serv
 import { environmentFor, SERVICES, type ServiceName } from '#libs/walls';
 import { isLaunched } from './environment.ts';
 import { tendQueues } from './operations/queues.ts';
+import { settleMemory } from './settle-memory.ts';
 
 /** Under the ten seconds that a container gets to stop. */
 const GRACE_MS = 5_000;
@@ -38,6 +39,7 @@ export async function serve(given: string, env: Environment): Promise<void> {
   });
   log.info('ready');
   process.send?.('ready');
+  settleMemory();
 
   await stopAsked;
   setTimeout(() => process.exit(1), STOP_MS);

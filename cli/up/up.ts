@@ -10,6 +10,7 @@ import { environmentFor, SERVICES, type ServiceName } from '#libs/walls';
 import { urlOf } from '../data-directory.ts';
 import { asOperator } from '../operations/operator.ts';
 import { tendQueues } from '../operations/queues.ts';
+import { settleMemory } from '../settle-memory.ts';
 import { printSignInLink } from '../sign-in.ts';
 import { keepSecrets, lockDataDirectory } from './claim.ts';
 import { showSample, startDemo } from './demo.ts';
@@ -88,6 +89,7 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     // Whoever reads a collected log must not become the admin.
     if (demo || process.stdout.isTTY) await printSignInLink(admin);
     if (demo) await showSample(admin);
+    settleMemory();
     await stopAsked;
   } finally {
     // The services need the servers in order to drain.

@@ -23,6 +23,8 @@ const BUSY = {
 
 export interface BusOptions {
   connection: NatsConnection;
+  /** Where the connection's account has JetStream's API, if not in the usual place. */
+  apiPrefix?: string | undefined;
   sealer: Sealer;
   redis: Redis;
   log: Logger;
@@ -49,8 +51,9 @@ export interface Bus {
 export const isBusy = (error: unknown): error is OpsError => error instanceof OpsError && error.code === 'busy';
 
 /** The queues must have been provisioned. The bus takes the connection over, and closes it. */
-export function openBus({ connection, sealer, redis, log, onLoss, leaseMs = LEASE_MS }: BusOptions): Bus {
-  const stream = jetstream(connection, { timeout: PUBLISH_TIMEOUT_MS });
+export function openBus(options: BusOptions): Bus {
+  const { connection, apiPrefix, sealer, redis, log, onLoss, leaseMs = LEASE_MS } = options;
+  const stream = jetstream(connection, { apiPrefix, timeout: PUBLISH_TIMEOUT_MS });
   const envelopes = createEnvelopes(sealer, redis);
   const outOfTime = new AbortController();
   const pullers = new Map<Topic, Puller>();

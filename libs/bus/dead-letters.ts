@@ -89,5 +89,6 @@ export const UNREADABLE = 'unreadable';
 
 function idIn(payload: Payload<Topic>): string | undefined {
   if ('request' in payload) return payload.request.id;
+  if ('requestId' in payload) return payload.requestId;
   return 'planId' in payload ? payload.planId : undefined;
 }

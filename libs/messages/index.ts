@@ -17,6 +17,7 @@ export {
   Asker,
   deadlineOf,
   isGranted,
+  LIFETIME_MS,
   MAX_CODE_CHARS,
   MAX_TEXT_CHARS,
   Origin,

@@ -23,6 +23,8 @@ export const topics = {
   applied: Applied,
   /** Any service to ingest. */
   replies: Reply,
+  /** ingest to itself: Slack is to show a request's latest reply. However slow Slack is, nothing else waits. */
+  postings: z.object({ requestId: z.string() }),
   /** Any service to ingest: news for the whole team, such as a budget warning. */
   announcements: z.object({ id: z.string(), text: z.string() }),
   /** Any service to audit. */

@@ -10,7 +10,7 @@ import { createMetrics, type Metrics } from '#libs/metrics';
 import { createVault, type Vault } from '#libs/pii';
 import { reachRedis } from '#libs/redis';
 import { createCourier, openTrail, type Subject, type Trail } from '#libs/trail';
-import { keyringIn, type Purpose, type ServiceName } from '#libs/walls';
+import { apiPrefixOf, keyringIn, type Purpose, type ServiceName } from '#libs/walls';
 
 /** Shorter values are placeholders, such as a local model's dummy key, and would blot out ordinary words. */
 const MIN_SECRET_CHARS = 8;
@@ -54,7 +54,8 @@ export async function openService(name: ServiceName, env: Environment): Promise<
 
   const [redis, connection] = await Promise.all([reachRedis(env, log), connectNats(env, name)]);
   const metrics = createMetrics(() => bus.depths());
-  const bus = openBus({ connection, sealer: sealer('bus'), redis, log, onLoss: metrics.loss });
+  const apiPrefix = apiPrefixOf(env.NATS_URL);
+  const bus = openBus({ connection, apiPrefix, sealer: sealer('bus'), redis, log, onLoss: metrics.loss });
 
   const courier = createCourier(bus, metrics.note);
   const piiKey = key('pii');

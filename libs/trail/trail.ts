@@ -6,7 +6,7 @@ import type { Courier } from './courier.ts';
 /** What one service has to tell the audit log about one request. */
 export interface Trail {
   /** A `step` that happens once per request is stored once, however often its message is redelivered. */
-  add(kind: AuditEvent['kind'], detail: Record<string, unknown>, step?: string): void;
+  add(kind: AuditEvent['kind'], detail: Record<string, unknown>, step?: string, at?: string): void;
   /** Publishes what was added. Await it before acknowledging the work that it describes; `soon` if nobody waits on that. */
   flush(pace?: 'now' | 'soon'): Promise<void>;
 }
@@ -19,10 +19,10 @@ export function openTrail(courier: Courier, service: string, vault: Vault, { id,
   const events: AuditEvent[] = [];
 
   return {
-    add(kind, detail, step) {
+    add(kind, detail, step, at = new Date().toISOString()) {
       events.push({
         id: step === undefined ? randomUUID() : `${id}:${kind}:${step}`,
-        at: new Date().toISOString(),
+        at,
         service,
         kind,
         requestId: id,

@@ -9,8 +9,10 @@ export const userOf = (identity: Identity): string => `opsgate-${identity}`;
 export const passwordOf = (server: 'nats' | 'redis', identity: Identity, secret: string): string =>
   deriveKey(secret, `${server}:${identity}`).toString('hex');
 
+export const userIn = (url: string): string | undefined => URL.parse(url.split(',')[0] ?? '')?.username;
+
 /** An address names the set-up user to say that its server has opsgate's users. */
-export const isWalled = (url: string): boolean => URL.parse(url.split(',')[0] ?? '')?.username === userOf('setup');
+export const isWalled = (url: string): boolean => userIn(url) === userOf('setup');
 
 /** A walled server's address, or several with commas, with this identity's credentials. Any other stays as it is. */
 export function signedIn(url: string, identity: Identity, secret: string): string {

@@ -1,23 +1,54 @@
 import { CONSUMER, inboxOf, streamOf, subjectOf, type Topic } from '#libs/messages';
-import { passwordOf, userOf, type Identity } from './identities.ts';
+import { passwordOf, userIn, userOf, type Identity } from './identities.ts';
 import { SERVICES, WALLS, type ServiceName } from './walls.ts';
 
-/** The `authorization` block of a NATS server's configuration. */
+/** Where a service's account has the queues' API. Under the usual name, the server says that it has no JetStream. */
+const IMPORTED_API = 'opsgate.api';
+
+const asImported = (subject: string): string => subject.replace('$JS.API', IMPORTED_API);
+
+/** Undefined for an address that is not a service's own. */
+export function apiPrefixOf(url = ''): string | undefined {
+  return SERVICES.some((service) => userIn(url) === userOf(service)) ? IMPORTED_API : undefined;
+}
+
+/**
+ * The `accounts` block of a NATS server's configuration. The queues live in the set-up identity's account, and each
+ * service has an account that imports only its own subjects. Permissions alone would not do: NATS does not check a
+ * reply subject, so a client that shared the queues' account could have the server itself delete one.
+ */
 export function natsUsers(secret: string): string {
   const login = (identity: Identity): object => ({
     user: userOf(identity),
     password: passwordOf('nats', identity, secret),
   });
-  const services = SERVICES.map((service) => ({ ...login(service), permissions: permissionsOf(service) }));
-  return `authorization ${JSON.stringify({ users: [login('setup'), ...services] }, undefined, 2)}`;
+
+  const exports = [...new Set(SERVICES.flatMap(subjectsOf))].map((subject) => ({
+    service: subject,
+    accounts: SERVICES.filter((service) => subjectsOf(service).includes(subject)).map(userOf),
+    // One pull is answered by many messages.
+    response_type: subject.includes('.MSG.NEXT.') ? 'stream' : 'singleton',
+  }));
+  const services = SERVICES.map((service): [string, object] => {
+    const subjects = subjectsOf(service);
+    const permissions = {
+      publish: { allow: subjects.map(asImported) },
+      subscribe: { allow: [`${inboxOf(service)}.>`] },
+    };
+    const imports = subjects.map((subject) => ({
+      service: { account: userOf('setup'), subject },
+      to: asImported(subject),
+    }));
+    return [userOf(service), { users: [{ ...login(service), permissions }], imports }];
+  });
+
+  const queues = { jetstream: 'enabled', users: [login('setup')], exports };
+  return `accounts ${JSON.stringify({ [userOf('setup')]: queues, ...Object.fromEntries(services) }, undefined, 2)}`;
 }
 
-function permissionsOf(service: ServiceName): object {
+function subjectsOf(service: ServiceName): string[] {
   const { publishes, consumes } = WALLS[service];
-  return {
-    publish: { allow: [...publishes.map(subjectOf), ...consumes.flatMap(subjectsToConsume)] },
-    subscribe: { allow: [`${inboxOf(service)}.>`] },
-  };
+  return [...publishes.map(subjectOf), ...consumes.flatMap(subjectsToConsume)];
 }
 
 function subjectsToConsume(topic: Topic): string[] {
@@ -26,8 +57,6 @@ function subjectsToConsume(topic: Topic): string[] {
     `$JS.API.CONSUMER.INFO.${consumer}`,
     `$JS.API.CONSUMER.MSG.NEXT.${consumer}`,
     `$JS.ACK.${consumer}.>`,
-    // Newer servers may put a domain and an account first.
-    `$JS.ACK.*.*.${consumer}.>`,
     subjectOf(`dead.${topic}`),
   ];
 }

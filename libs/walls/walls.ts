@@ -44,13 +44,13 @@ export const WALLS: Record<ServiceName, Wall> = {
     variables: /^(SLACK_\w+|OPSGATE_(PORT|ADMIN_KEY|AUDIT_URL|BANNER))$/,
     sources: [],
     keys: ['conversations', 'concealed', 'signing', 'verifying', 'team', 'access', 'audit'],
-    publishes: ['received', 'recipes', 'proposed', 'decided', 'replies', 'announcements', 'events'],
-    consumes: ['replies', 'announcements'],
+    publishes: ['received', 'recipes', 'proposed', 'decided', 'replies', 'postings', 'announcements', 'events'],
+    consumes: ['replies', 'postings', 'announcements'],
     redis: {
       owns: `result:* sequels:* turns:* deadlines card:* changes changes:* frozen api-keys api-key-names console:*
-        slack:* agent-* limiter:* team:* examples allowance:*`,
+        slack:* agent-* limiter:* team:* examples allowance:* clicks:*`,
       reads: 'concealed:* budget:*',
-      commands: `${LIMITER} multi exec del exists expire getdel incr mget hdel hget hgetall hlen hmget hset hsetnx
+      commands: `${LIMITER} multi exec del exists expire getdel incr mget hdel hget hgetall hlen hmget hset hsetnx hvals
         lrange ltrim rpush zrangebyscore zrevrange zrevrangebyscore zscore publish subscribe`,
       channels: 'settled',
     },
@@ -81,9 +81,9 @@ export const WALLS: Record<ServiceName, Wall> = {
     publishes: ['applied', 'replies', 'events'],
     consumes: ['proposed', 'decided'],
     redis: {
-      owns: 'plan:* plans:* claim:* writable limiter:*',
+      owns: 'plan:* plans:* claim:* clicks:* writable limiter:*',
       reads: 'frozen',
-      commands: `${LIMITER} del exists expire pexpireat hget hgetall hincrby hset hsetnx zrangebyscore`,
+      commands: `${LIMITER} del exists expire pexpireat hget hgetall hincrby hset hsetnx hvals zrangebyscore`,
     },
   },
   audit: {

@@ -1,5 +1,5 @@
 import { stringify } from 'safe-stable-stringify';
-import { FROZEN, objectionTo } from '#libs/approvals';
+import { APPLY_WITHIN_MS, FROZEN, objectionTo } from '#libs/approvals';
 import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import { Preview, type CardStep } from '#libs/messages';
@@ -11,8 +11,6 @@ import { isDone, type Attempt, type Dossier, type Outcome, type PlanStep } from 
 import { readBack, SETTLE_MS } from './read-back.ts';
 import { report } from './report.ts';
 
-/** An approval is for now. After an outage longer than this, what is left needs a new one. */
-export const APPLY_WITHIN_MS = 15 * 60_000;
 const PROGRESS_EVERY_MS = 1_500;
 
 const NOTES = {

@@ -66,6 +66,7 @@ export async function classifyByModel(
     const { text } = await askModel(
       {
         purpose: 'classify',
+        person: request.asker.person,
         system: systemPrompt(service.policy),
         messages: [{ role: 'user', content }],
         vault: service.vault(request),

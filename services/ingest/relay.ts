@@ -14,17 +14,15 @@ const DELIVERY_ATTEMPTS = 32;
 export function relayReplies(service: Service, results: Results, ledger: Ledger, slack: Outlet | undefined): void {
   const { bus, log, env } = service;
   const verify = createVerifier(service.keyring('verifying'));
-  const show = (id: string): Promise<void> | undefined => slack?.deliver(id, () => results.read(id));
 
-  async function recordOutcome(
-    { request, sequence, status, route, recipe, answer, evidence }: Reply,
-    attempt: number,
-  ): Promise<void> {
+  async function recordOutcome(reply: Reply): Promise<void> {
+    const { request, sequence, status, route, recipe, answer, evidence } = reply;
     const ms = Date.now() - Date.parse(request.asOf);
     const { complete, notices, modelCalls, tokens } = evidence;
     const trail = service.trail(request);
-    // The replica that died with this reply in hand may have died with the question's event too.
-    if (attempt > 1 && request.asker.sources.length > 0) trail.add('question', request.input, 'asked');
+    // The replica that took the question may have died with its event. The log keeps one of the two.
+    if (request.asker.sources.length > 0)
+      trail.add('question', { ...request.input, timezone: request.timezone }, 'asked', request.asOf);
     trail.add(
       'outcome',
       { status, route, recipe: recipe?.name, headline: answer.headline, complete, notices, modelCalls, tokens, ms },
@@ -35,26 +33,38 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
   }
 
   bus.consume('replies', {
-    concurrency: 64,
+    concurrency: 256,
     attempts: DELIVERY_ATTEMPTS,
-    async handle(received, { attempt }) {
+    async handle(received) {
       // Or another service could post in any channel, in anyone's name.
       if (!verify('request', received.request))
         throw new OpsError('Ingest did not sign the request of this reply.', { code: 'reply_unsigned' });
       const reply = withBanner(received, env.OPSGATE_BANNER);
-      const { id, origin } = reply.request;
+      const { request, sequence } = reply;
       await ledger.note(reply);
       // First, so that whoever learns of an undo finds the change marked.
       const earlier = await sequelsOf(reply, ledger);
       for (const [earlierId, sequels] of earlier) await results.addSequels(earlierId, sequels);
-      const shown = isReadAlone(reply) ? await service.concealer(reply.request).revealAll(reply) : reply;
-      await results.store({ ...shown, request: reply.request, programs: reply.programs }, turnOf(reply));
+      const shown = isReadAlone(reply) ? await service.concealer(request).revealAll(reply) : reply;
+      const isNews = await results.store({ ...shown, request, programs: reply.programs }, turnOf(reply));
+
+      // A request that was worked on twice can end in two ways. The log must have the one that the asker has.
+      const held = isNews ? reply : await results.read(request.id);
+      const isOverruled = held?.sequence === sequence && held.status !== reply.status;
+      const changed = [...(request.origin.surface === 'slack' || reply.cards ? [request.id] : []), ...earlier.keys()];
       await Promise.all([
-        isFinal(reply) && recordOutcome(reply, attempt),
-        (origin.surface === 'slack' || reply.cards) && show(id),
+        isFinal(reply) && !isOverruled && recordOutcome(reply),
+        ...(slack ? changed : []).map((requestId) =>
+          bus.publish('postings', `${requestId}:${request.id}:${sequence}`, { requestId }),
+        ),
       ]);
-      for (const earlierId of earlier.keys()) await show(earlierId);
     },
+  });
+
+  bus.consume('postings', {
+    concurrency: 64,
+    attempts: DELIVERY_ATTEMPTS,
+    handle: async ({ requestId }) => slack?.deliver(requestId, () => results.read(requestId)),
   });
 
   bus.consume('announcements', {

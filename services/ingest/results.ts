@@ -35,8 +35,8 @@ return 1`;
 
 /** The latest reply to each request and the turns of each conversation, encrypted, for a day. A change stays while it can be undone. */
 export interface Results {
-  /** Keeps the reply unless a later one is held. `turn` joins its conversation in the same step. */
-  store(reply: Reply, turn?: Turn): Promise<void>;
+  /** False when that or a later reply is held already. `turn` joins its conversation in the same step. */
+  store(reply: Reply, turn?: Turn): Promise<boolean>;
   /** Every later reading of the request shows them. */
   addSequels(id: string, sequels: Sequels): Promise<void>;
   has(id: string): Promise<boolean>;
@@ -80,6 +80,7 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
       const stored = await redis.eval(STORE, 3, result, DEADLINES, turns, ...values, sealedTurn, replica);
       // A waiter in this replica is handed the reply. One with cards is read back, to pick up its sequels.
       if (stored && isFinal(reply)) settled.emit(`settled:${request.id}`, reply.cards ? undefined : reply);
+      return stored === 1;
     },
     async addSequels(id, sequels) {
       await Promise.all([redis.hset(`sequels:${id}`, sequels), redis.expire(`sequels:${id}`, UNDO_SECONDS)]);

@@ -4,17 +4,22 @@ import { givenUp, internalFault, type Classified } from '#libs/messages';
 import { createSandbox } from '#libs/sandbox';
 import { connectModel, type Running, type Service } from '#libs/service';
 import { openShelf, readTeam } from '#libs/team';
+import { attend } from './attend.ts';
 import { answerByCode } from './by-code.ts';
 import { answerByModel } from './by-model.ts';
 import { answerByRecipe } from './by-recipe.ts';
-import { attend, type Workshop } from './inquiry.ts';
+import type { Workshop } from './inquiry.ts';
 import { cutShort, replay } from './replay.ts';
 import { connectSources } from './sources.ts';
 
 export async function start(service: Service): Promise<Running> {
   const { bus, redis, log } = service;
   const team = readTeam(service.env);
-  const sandbox = createSandbox({ size: Math.max(4, availableParallelism()), log });
+  const sandbox = createSandbox({
+    size: Math.max(4, availableParallelism()),
+    log,
+    onKill: service.metrics.sandboxKill,
+  });
   const workshop: Workshop = {
     service,
     sandbox,

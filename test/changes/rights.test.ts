@@ -37,7 +37,7 @@ const decisionOn = ({ approval }, more = {}) => ({
   hash: approval.hash,
   verdict: 'approve',
   decider: admin,
-  expiresAt: new Date(Date.now() + 60_000).toISOString(),
+  at: new Date().toISOString(),
   ...more,
 });
 const asIngest = (fields) => createSigner(deriveKey(ops.env.OPSGATE_SECRET, 'signing'))('decision', fields);
@@ -85,7 +85,7 @@ test('a decision that ingest did not sign, or that was changed since, writes not
 test.each([
   ['another card', { hash: 'f'.repeat(64) }, 'another version'],
   ['a decider who is no approver', { decider: { ...admin, id: 'key:x', memberships: [] } }, 'Only an approver'],
-  ['a time long past', { expiresAt: new Date(0).toISOString() }, 'too late'],
+  ['a time long past', { at: new Date(0).toISOString() }, 'too late'],
 ])('the approval service itself turns down a decision for %s', async (_, fields, reason) => {
   const planned = await ops.plan(`await add('turned-down')`);
   await bus.publish('decided', randomUUID(), asIngest(decisionOn(planned, fields)));

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { FROZEN_KEY } from '#libs/approvals';
-import { isFinal } from '#libs/messages';
+import { isFinal, type Reply } from '#libs/messages';
 import { setFrozen } from '../freeze.ts';
 import { askerOf, callerOf, HttpError, openingOf } from './caller.ts';
 import type { Api } from './server.ts';
@@ -49,7 +49,11 @@ export function approvalRoutes(scope: FastifyInstance, api: Api): void {
       request: { id },
       sequence,
     } = heard.seen;
-    return settled(api, key, id, (reply) => isFinal(reply) && (heard.kind === 'settled' || reply.sequence > sequence));
+    const isNews = (reply: Reply): boolean => isFinal(reply) && (heard.kind === 'settled' || reply.sequence > sequence);
+    const result = await settled(api, key, id, isNews);
+    const isUnheard = heard.kind === 'sent' && result.status === 'awaiting_approval';
+    const word = isUnheard && (await heard.whyUnheard().catch(() => undefined));
+    return word ? { ...result, text: `${word}\n\n${result.text}` } : result;
   });
 
   for (const to of ['undo', 'resume'] as const) {
