@@ -5,7 +5,7 @@ export const MAX_TEXT_CHARS = 8_000;
 export const MAX_CODE_CHARS = 100_000;
 
 /** Room for a scan of thousands of zones at the pace that Cloudflare's quota allows. */
-const LIFETIME_MS = 20 * 60_000;
+export const LIFETIME_MS = 20 * 60_000;
 
 export const Asker = z.object({
   /** `slack:<user id>` or `key:<name>`. */
@@ -72,7 +72,7 @@ export function wordsOf({ input }: Request): string {
   return 'text' in input ? input.text : input.code;
 }
 
-/** When the asker is told that no answer will come, in epoch milliseconds. */
+/** When the asker is told that no answer has come, and after which no change is planned, in epoch milliseconds. */
 export function deadlineOf(startedAt: string): number {
   return Date.parse(startedAt) + LIFETIME_MS;
 }

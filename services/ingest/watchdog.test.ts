@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { createSealer } from '#libs/keys';
 import { replyTo, sequenceOf, type Request } from '#libs/messages';
 import { connectRedis } from '#libs/redis';
@@ -50,12 +50,16 @@ test('silence ends 20 minutes after the question or the approval, and a late ans
   for (const reply of replies) await results.store(reply);
   const statuses = () => Promise.all(replies.map(async ({ request }) => (await results.read(request.id)).status));
 
-  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
-  const service = { log, reply: (request, body) => results.store(replyTo(request, body)) } as Service;
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'Date'] });
+  const bus = { isConnected: () => true };
+  const service = { log, bus, reply: (request, body) => results.store(replyTo(request, body)) } as Service;
   const stop = watchDeadlines(service, results);
   vi.advanceTimersToNextTimer();
+  // Just after a start, the others are given time to catch up.
+  for (let look = 0; look < 5; look++) expect(await statuses()).toEqual(Array(4).fill('working'));
+  vi.advanceTimersByTime(60_000);
   stop();
-  vi.useRealTimers();
+  onTestFinished(() => void vi.useRealTimers());
 
   await expect.poll(statuses).toEqual(['failed', 'working', 'partly_applied', 'working']);
   await results.store(replyTo(lost, { status: 'answered', answer: { headline: '3 zones.' } }));

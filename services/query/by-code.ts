@@ -1,10 +1,10 @@
 import { wordsOf, type ReplyBody } from '#libs/messages';
-import { errorOf } from './ending.ts';
-import type { Inquiry, Plan } from './inquiry.ts';
-import { newProgram, runProgram } from './program.ts';
+import type { Inquiry } from './inquiry.ts';
+import { errorOf } from './program/ending.ts';
+import { newProgram, runProgram, type Plan } from './program/run.ts';
 
 export async function answerByCode(inquiry: Inquiry): Promise<ReplyBody | Plan> {
-  inquiry.basis = { route: 'code' };
+  inquiry.logbook.begin({ route: 'code' });
   const { ending, plan, answerFor } = await runProgram(inquiry, newProgram(inquiry, wordsOf(inquiry.request)));
   if (plan) return plan;
   if (ending.kind !== 'returned' && ending.kind !== 'observed') throw errorOf(ending);

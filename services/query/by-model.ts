@@ -3,14 +3,14 @@ import { withoutModel } from '#libs/help';
 import { extractProgram } from '#libs/llm';
 import type { ReplyBody } from '#libs/messages';
 import { REMOVED, type Vault } from '#libs/pii';
-import { errorOf, flawOf } from './ending.ts';
-import type { Inquiry, Plan } from './inquiry.ts';
+import { confined, type Inquiry } from './inquiry.ts';
 import { concludeAtCap, concludeInProse, markUnbacked } from './model/conclusion.ts';
 import { observationOf } from './model/observation.ts';
 import { promptFor, topicsNeeded } from './model/prompt.ts';
 import { questionMessage } from './model/question.ts';
 import { LAST_TURN } from './model/rules.ts';
-import { newProgram, runProgram } from './program.ts';
+import { errorOf, flawOf } from './program/ending.ts';
+import { newProgram, runProgram, type Plan } from './program/run.ts';
 
 const MAX_TURNS = 8;
 const MAX_REPAIRS = 2;
@@ -28,17 +28,17 @@ type Step =
   | { kind: 'fault'; error: OpsError };
 
 /** The model writes a program, and may look at data or mend an error before the last one. */
-export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan> {
+export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
+  let inquiry = asked;
   const { service, request, askModel, granted, trail, usage, signal } = inquiry;
   if (granted.length === 0) throw noSource();
   if (!askModel) return { status: 'failed', answer: withoutModel(inquiry) };
 
-  inquiry.basis = { route: 'model', programs: [] };
+  inquiry.logbook.begin({ route: 'model', programs: [] });
   const startedAt = Date.now();
   const vault = service.vault(request);
   const messages = [questionMessage(inquiry, inquiry.defaultZone, (text) => vault.tokenize(text))];
-  let { topics } = inquiry;
-  let prompt = await promptFor(inquiry, topics, vault);
+  let prompt = await promptFor(inquiry, vault);
 
   const written = new Set<string>();
   let seen: { value: unknown } | undefined;
@@ -65,8 +65,8 @@ export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan>
     const needed = topicsNeeded(reply.text, prompt);
     if (needed) {
       if (needed.length === 0 || turn >= MAX_TURNS - 1) return concludeAtCap(inquiry, seen?.value);
-      topics = [...needed, ...topics];
-      prompt = await promptFor(inquiry, topics, vault);
+      inquiry = { ...inquiry, topics: [...needed, ...inquiry.topics] };
+      prompt = await promptFor(inquiry, vault);
       continue;
     }
 
@@ -91,7 +91,7 @@ export async function answerByModel(inquiry: Inquiry): Promise<ReplyBody | Plan>
       turn === MAX_TURNS - 1 ||
       usage.tokens > SOFT_LIMITS.tokens ||
       Date.now() - startedAt > SOFT_LIMITS.ms;
-    inquiry.confine();
+    inquiry = confined(inquiry);
     const feedback = step.kind === 'fault' ? repairRequest(step.error, vault) : step.text;
     messages.push(
       { role: 'assistant', content: reply.text },
@@ -112,18 +112,18 @@ async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Prom
   const { ending, gate, plan, answerFor } = await runProgram(inquiry, newProgram(inquiry, code));
   if (plan) return { kind: 'answer', body: plan };
   if (ending.kind === 'observed') {
-    inquiry.basis.programs?.push(code);
+    inquiry.logbook.addProgram(code);
     return { kind: 'observation', value: ending.value, text: observationOf(ending.value, gate.evidence(), vault) };
   }
   const error = ending.kind === 'returned' ? flawOf(ending.value) : errorOf(ending);
   if (!error) {
     const data = ending.kind === 'returned' ? ending.value : undefined;
-    inquiry.basis.programs?.push(code);
+    inquiry.logbook.addProgram(code);
     markUnbacked(inquiry);
     return { kind: 'answer', body: { status: 'answered', data, answer: answerFor(data) } };
   }
 
-  inquiry.discard(gate);
+  inquiry.logbook.discard(gate);
   // No rewrite can lift a refusal, answer a question back or end an outage.
   if (error.failure !== 'failed' || error.retryable) throw error;
   return fault(error);

@@ -7,30 +7,26 @@ import { help } from '#libs/help';
 import { Classified, HELP, type RecipeCall, type ReplyBody } from '#libs/messages';
 import { isTeamRecipe } from '#libs/team';
 import { consultant } from './consult.ts';
-import { answerFor, globalsOf } from './globals.ts';
-import type { Inquiry, Plan } from './inquiry.ts';
+import { gateFor, type Inquiry } from './inquiry.ts';
+import { answerFor, globalsOf } from './program/globals.ts';
+import type { Plan } from './program/run.ts';
+import { runTeamRecipe } from './program/team-recipes.ts';
 import { runRecipe, type Source } from './sources.ts';
-import { runTeamRecipe } from './team-recipes.ts';
+
+const CATALOG_OF_RECIPE = new Map(
+  catalogs.flatMap((catalog) =>
+    [...catalog.recipes, ...(catalog.changes?.recipes ?? [])].map(({ name }) => [name, catalog] as const),
+  ),
+);
 
 export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan | undefined> {
-  const { service, request, recipe = HELP, granted, askModel } = inquiry;
-  if (recipe.name === HELP.name) {
-    const sources = granted.map(({ catalog }) => catalog);
-    const writable = (await service.redis.get(WRITABLE_KEY))?.split(',') ?? [];
-    const abilities = {
-      sources,
-      writable,
-      team: await inquiry.shelf.recipes(),
-      policy: service.policy,
-      hasModel: askModel !== undefined,
-    };
-    return { status: 'answered', answer: help(abilities, request.language) };
-  }
+  const { service, recipe = HELP } = inquiry;
+  if (recipe.name === HELP.name) return answerWithHelp(inquiry);
 
-  inquiry.basis = { route: 'recipe', recipe };
+  inquiry.logbook.begin({ route: 'recipe', recipe });
   if (isTeamRecipe(recipe.name)) return answerByTeamRecipe(inquiry, recipe);
   const { catalog, reader } = sourceOf(recipe.name, inquiry.sources);
-  const { run } = inquiry.openGate();
+  const { run } = gateFor(inquiry);
   run.requireGrant(catalog.name);
   try {
     const session = reader.open(run, consultant(inquiry));
@@ -40,9 +36,20 @@ export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan
   } catch (error) {
     if (error instanceof z.ZodError) throw unexpectedShape(catalog.title, error);
     if (!(error instanceof OpsError && error.code === 'not_applicable')) throw error;
-    await service.bus.publish('programs', request.id, { ...Classified.parse(inquiry), recipe: undefined });
+    await service.handOn('programs', { ...Classified.parse(inquiry), recipe: undefined });
     return undefined;
   }
+}
+
+async function answerWithHelp({ service, request, granted, shelf, askModel }: Inquiry): Promise<ReplyBody> {
+  const abilities = {
+    sources: granted.map(({ catalog }) => catalog),
+    writable: (await service.redis.get(WRITABLE_KEY))?.split(',') ?? [],
+    team: await shelf.recipes(),
+    policy: service.policy,
+    hasModel: askModel !== undefined,
+  };
+  return { status: 'answered', answer: help(abilities, request.language) };
 }
 
 async function answerByTeamRecipe(inquiry: Inquiry, { name, params }: RecipeCall): Promise<ReplyBody> {
@@ -52,18 +59,16 @@ async function answerByTeamRecipe(inquiry: Inquiry, { name, params }: RecipeCall
       { en: `The recipe ${name} was removed.`, ko: `${name} 레시피는 삭제되었습니다.` },
       { code: 'recipe_gone' },
     );
-  inquiry.basis.programs = [recipe.program];
+  inquiry.logbook.addProgram(recipe.program);
   inquiry.trail.add('program', { recipe: name, hash: hash('sha256', recipe.program) });
-  const { run } = inquiry.openGate();
+  const { run } = gateFor(inquiry);
   const globals = await globalsOf(inquiry, run);
   const data = await runTeamRecipe(inquiry, recipe, params, globals, inquiry.signal);
   return { status: 'answered', data, answer: answerFor(data, globals, inquiry.request) };
 }
 
 function sourceOf(recipeName: string, sources: Source[]): Source {
-  const catalog = catalogs.find(({ recipes, changes }) =>
-    [...recipes, ...(changes?.recipes ?? [])].some(({ name }) => name === recipeName),
-  );
+  const catalog = CATALOG_OF_RECIPE.get(recipeName);
   const source = sources.find((connected) => connected.catalog === catalog);
   if (source) return source;
   if (!catalog) throw new Error('The classifier named a recipe that this replica lacks');

@@ -1,10 +1,10 @@
 import type { Evidence } from '#libs/answer';
 import { OpsError } from '#libs/errors';
-import { createSealer } from '#libs/keys';
-import type { Provenance, ReplyBody } from '#libs/messages';
+import { requireRecent } from '#libs/gate';
+import type { Provenance, Request } from '#libs/messages';
 import type { Service } from '#libs/service';
-import type { Inquiry, Plan, Start } from './inquiry.ts';
-import { Program } from './program.ts';
+import type { Method } from './logbook.ts';
+import { Program, type Plan } from './program/run.ts';
 
 const MAX_JOURNAL_BYTES = 32_000_000;
 
@@ -16,29 +16,23 @@ const TOO_MUCH_READ = new OpsError(
   { code: 'journal_too_large' },
 );
 
-/** Hands a plan to the approval service, which keeps the sealed journal with it. Gives a reply only if it cannot. */
+/** Hands a plan to the approval service, which keeps the sealed journal with it. */
 export async function propose(
-  inquiry: Inquiry,
+  service: Service,
+  request: Request,
   { steps, program, unfinished }: Plan,
-  start: Start,
-  evidence: Evidence,
-): Promise<ReplyBody | undefined> {
-  const { service, request, basis } = inquiry;
-  const sealed = program && createSealer(service.key('journals')).seal(program, 'journal');
-  if (sealed && sealed.length > MAX_JOURNAL_BYTES) return start.failure(TOO_MUCH_READ);
+  { since, rounds, method, evidence }: { since: string; rounds: number; method: Method; evidence: Evidence },
+): Promise<void> {
+  requireRecent(since, request);
+  const sealed = program && service.sealer('journals').seal(program, 'journal');
+  if (sealed && sealed.length > MAX_JOURNAL_BYTES) throw TOO_MUCH_READ;
 
-  const round = start.rounds + 1;
-  const provenance = {
-    route: basis.route,
-    recipe: basis.recipe,
-    evidence,
-    unfinished,
-    journal: sealed?.toString('base64'),
-  };
+  const round = rounds + 1;
+  const { route, recipe } = method;
+  const provenance = { route, recipe, evidence, unfinished, journal: sealed?.toString('base64') };
   await service.bus.publish('proposed', `${request.id}:${round}`, { request, round, steps, provenance });
-  return undefined;
 }
 
 export function programOf(service: Service, { journal = '' }: Provenance): Program {
-  return Program.parse(createSealer(service.key('journals')).open(Buffer.from(journal, 'base64'), 'journal'));
+  return Program.parse(service.sealer('journals').open(Buffer.from(journal, 'base64'), 'journal'));
 }

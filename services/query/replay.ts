@@ -2,10 +2,11 @@ import { cardsReply, stoppedAfter } from '#libs/approvals';
 import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import { sequenceOf, type Applied, type Classified, type ReplyBody } from '#libs/messages';
-import { errorOf } from './ending.ts';
-import { attend, type Inquiry, type Plan, type Workshop } from './inquiry.ts';
-import { withResponses } from './journal.ts';
-import { runProgram } from './program.ts';
+import { attend } from './attend.ts';
+import type { Inquiry, Workshop } from './inquiry.ts';
+import { errorOf } from './program/ending.ts';
+import { withResponses } from './program/journal.ts';
+import { runProgram, type Plan } from './program/run.ts';
 import { programOf } from './proposal.ts';
 
 const DIVERGED = new OpsError(
@@ -18,7 +19,7 @@ const DIVERGED = new OpsError(
 
 /** Runs a program from the top against its journal, on to its answer or its next round. Nothing is sent here. */
 export function replay(workshop: Workshop, applied: Applied, stopping: AbortSignal): Promise<void> {
-  const { request, round, at, provenance } = applied;
+  const { request, round, at, cards, provenance } = applied;
   const { modelCalls, tokens } = provenance.evidence;
   const classified: Classified = {
     request,
@@ -29,7 +30,7 @@ export function replay(workshop: Workshop, applied: Applied, stopping: AbortSign
     usage: { modelCalls, tokens },
   };
   return attend(workshop, classified, stopping, (inquiry) => goOn(inquiry, applied), {
-    at,
+    since: cards.at(-1)?.decidedAt ?? at,
     rounds: round,
     evidence: provenance.evidence,
     failure: ({ phrase }) => cutShort(applied, phrase),
@@ -38,7 +39,7 @@ export function replay(workshop: Workshop, applied: Applied, stopping: AbortSign
 
 async function goOn(inquiry: Inquiry, applied: Applied): Promise<ReplyBody | Plan> {
   const { request, round, cards, provenance, responses } = applied;
-  inquiry.basis = { route: provenance.route };
+  inquiry.logbook.begin({ route: provenance.route });
   const program = programOf(inquiry.service, provenance);
   const journal = withResponses(program.journal, responses);
   const { ending, plan, diverged, answerFor } = await runProgram(inquiry, { ...program, journal });

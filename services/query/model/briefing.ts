@@ -2,7 +2,7 @@ import { changesOffered } from '#libs/approvals';
 import type { Policy } from '#libs/config';
 import type { Example } from '#libs/examples';
 import type { Catalog, Knowledge } from '#libs/source';
-import { recipeLine } from '../recipe-search.ts';
+import { recipeLine } from './recipe-search.ts';
 import { FOR_MODEL, READ_ONLY, type Voice } from './rules.ts';
 
 /** Leaves room under 6,000 tokens for the question. Prompt text runs at no fewer than three bytes a token. */

@@ -3,6 +3,7 @@ import type { Language } from '#libs/language';
 import type { Message } from '#libs/llm';
 import type { ReplyBody } from '#libs/messages';
 import type { Vault } from '#libs/pii';
+import { basisLines } from '../basis.ts';
 import type { Inquiry } from '../inquiry.ts';
 import { present, prose } from '../present.ts';
 import { unfoundedFigures } from './figures.ts';
@@ -28,6 +29,7 @@ export function concludeInProse(
   observed: boolean,
   vault: Vault,
 ): ReplyBody {
+  const { request, logbook } = inquiry;
   // Every surface shows plain text, where Markdown's marks would only be noise.
   const plain = vault.restore(text).replaceAll(/\*\*(.+?)\*\*|`([^`\n]+)`/g, '$1$2');
   if (!observed && /[?？]/.test(text)) return { status: 'clarify', answer: prose(plain) };
@@ -36,12 +38,13 @@ export function concludeInProse(
   const shown = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
   const figures = unfoundedFigures(text, shown).join(', ');
   if (figures) {
-    inquiry.openGate().run.notice({
+    logbook.notice({
       en: `The model wrote figures that are not in the data it saw: ${figures}. Check them.`,
       ko: `모델이 조회한 데이터에 없는 수치를 썼습니다: ${figures}. 직접 확인하세요.`,
     });
   }
-  return { status: 'answered', answer: formatted(plain, inquiry.basisLines(), inquiry.request.language) };
+  const basis = basisLines(logbook.read().standingCalls, request);
+  return { status: 'answered', answer: formatted(plain, basis, request.language) };
 }
 
 /** The fixed form: diagnosis, basis, likely cause. */
@@ -68,8 +71,7 @@ export function concludeAtCap({ request }: Inquiry, lastSeen: unknown): ReplyBod
 }
 
 /** Whatever the model's words claim, the reader learns what did not happen. */
-export function markUnbacked({ openGate, hasRead, intent }: Inquiry): void {
-  const { run } = openGate();
-  if (!hasRead) run.incomplete(NOTHING_READ);
-  if (intent === 'write') run.notice({ en: 'Nothing was changed.', ko: '아무것도 변경하지 않았습니다.' });
+export function markUnbacked({ logbook, intent }: Inquiry): void {
+  if (!logbook.hasRead()) logbook.incomplete(NOTHING_READ);
+  if (intent === 'write') logbook.notice({ en: 'Nothing was changed.', ko: '아무것도 변경하지 않았습니다.' });
 }

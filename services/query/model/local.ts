@@ -2,9 +2,9 @@ import { catalogs } from '#libs/connectors';
 import { chooseExamples } from '#libs/examples';
 import { isGranted, wordsOf } from '#libs/messages';
 import type { Vault } from '#libs/pii';
-import type { Inquiry } from '../inquiry.ts';
-import { describedRecipes, recipeLine, searchRecipes } from '../recipe-search.ts';
+import { gateFor, type Inquiry } from '../inquiry.ts';
 import { sourcesFor, type Local } from './briefing.ts';
+import { describedRecipes, recipeLine, searchRecipes } from './recipe-search.ts';
 
 /** A team with more than this gets those that fit the question; `search` finds the rest. */
 const MAX_TEAM_RECIPES = 8;
@@ -57,8 +57,8 @@ function unavailable({ granted, sources, topics }: Inquiry): string {
 
 /** A source that cannot describe itself is left to fail in the program, where the asker hears of it. */
 async function describe(inquiry: Inquiry, sources: Inquiry['granted']): Promise<[string, string | undefined][]> {
-  const gate = inquiry.openGate();
-  inquiry.discard(gate);
+  const gate = gateFor(inquiry);
+  inquiry.logbook.discard(gate);
   return Promise.all(
     sources.map(async ({ catalog, reader }) => [
       catalog.name,

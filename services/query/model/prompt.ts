@@ -14,10 +14,10 @@ export interface Prompt {
   omitted: string[];
 }
 
-export async function promptFor(inquiry: Inquiry, topics: string[], vault: Vault): Promise<Prompt> {
-  const { service, request, granted, intent } = inquiry;
+export async function promptFor(inquiry: Inquiry, vault: Vault): Promise<Prompt> {
+  const { service, request, granted, intent, topics } = inquiry;
   const catalogs = granted.map(({ catalog }) => catalog);
-  const local = await localKnowledge({ ...inquiry, topics }, vault);
+  const local = await localKnowledge(inquiry, vault);
   const briefing = systemPrompt(catalogs, topics, intent === 'write' ? service.policy : undefined, local);
 
   const sheets = catalogs.flatMap(({ knowledge }) => Object.entries(knowledge.sheets));

@@ -3,9 +3,9 @@ import { OpsError } from '#libs/errors';
 import type { HostFunction } from '#libs/sandbox';
 import { Planned } from '#libs/source';
 import { paramsSchema, type TeamRecipe } from '#libs/team';
+import type { Inquiry } from '../inquiry.ts';
 import { errorOf } from './ending.ts';
 import type { Globals } from './globals.ts';
-import type { Inquiry } from './inquiry.ts';
 
 /** Runs a team's recipe in a sandbox of its own, behind the caller's gate. Its parameters are data, never code. */
 export async function runTeamRecipe(

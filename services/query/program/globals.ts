@@ -3,11 +3,11 @@ import { messageOf, OpsError } from '#libs/errors';
 import type { Locale, Phrase } from '#libs/language';
 import type { HostFunction, Job } from '#libs/sandbox';
 import type { RecipeOutcome, Run } from '#libs/source';
+import type { Inquiry } from '../inquiry.ts';
+import { describedRecipes, searchRecipes } from '../model/recipe-search.ts';
+import { present } from '../present.ts';
+import { runRecipe } from '../sources.ts';
 import { guideTo } from './guide.ts';
-import type { Inquiry } from './inquiry.ts';
-import { present } from './present.ts';
-import { describedRecipes, searchRecipes } from './recipe-search.ts';
-import { runRecipe } from './sources.ts';
 
 const MAX_SEARCH_RESULTS = 8;
 
@@ -65,7 +65,7 @@ export function witnessed(inquiry: Inquiry, run: Run, call: HostFunction): HostF
   return async (...args) => {
     try {
       const result = await call(...args);
-      inquiry.hasRead = true;
+      inquiry.logbook.noteReading();
       return result;
     } catch (error) {
       run.incomplete(phraseOf(error));

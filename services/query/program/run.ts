@@ -2,9 +2,10 @@ import { z } from 'zod';
 import type { Answer } from '#libs/answer';
 import type { Gate } from '#libs/gate';
 import { Language } from '#libs/language';
+import type { Step } from '#libs/messages';
 import { Pause, type Ending, type HostFunction } from '#libs/sandbox';
+import { gateFor, type Inquiry } from '../inquiry.ts';
 import { answerFor, globalsOf, witnessed } from './globals.ts';
-import type { Inquiry, Plan } from './inquiry.ts';
 import { Entry, openJournal } from './journal.ts';
 import { runTeamRecipe } from './team-recipes.ts';
 
@@ -19,6 +20,13 @@ export const Program = z.object({
   journal: z.array(Entry),
 });
 export type Program = z.infer<typeof Program>;
+
+/** Writes for a person to decide on, and the program to go on with once they are applied. */
+export interface Plan {
+  steps: Step[];
+  program?: Program;
+  unfinished: boolean;
+}
 
 export interface ProgramRun {
   ending: Ending;
@@ -40,7 +48,7 @@ export function newProgram({ request }: Inquiry, code: string): Program {
 export async function runProgram(inquiry: Inquiry, program: Program): Promise<ProgramRun> {
   const { request, sandbox, signal } = inquiry;
   const ended = new AbortController();
-  const gate = inquiry.openGate({ ...program.clock, signal: ended.signal });
+  const gate = gateFor(inquiry, { ...program.clock, signal: ended.signal });
   const globals = await globalsOf(inquiry, gate.run);
   const constants = program.constants ?? globals.constants;
   const team = (await inquiry.shelf.recipes()).map((recipe): [string, HostFunction] => [
