@@ -17,7 +17,7 @@ export interface ModelsOptions extends BudgetOptions {
 export interface CompletionRequest {
   purpose: Purpose;
   /** Whose share of the budget pays for it. */
-  person?: string;
+  person: string;
   /** Our own text. It is not tokenized, so that it is the same in every conversation and providers cache it. */
   system: string;
   messages: Message[];
@@ -97,7 +97,7 @@ export function createModels(options: ModelsOptions): Models {
   }
 
   return {
-    async complete({ purpose, person = '', vault, maxTokens, seed, signal, ...request }) {
+    async complete({ purpose, person, vault, maxTokens, seed, signal, ...request }) {
       const system = vault.removeCredentials(request.system);
       const messages = request.messages.map(({ role, content }) => ({ role, content: vault.tokenize(content) }));
       const promptEstimate = messages.reduce(

@@ -20,7 +20,7 @@ const Period = z
   .refine(({ from, to }) => Date.parse(from) < Date.parse(to));
 const Search = z.object({ query: z.string().trim().min(1), limit: z.coerce.number().int().min(1).max(MAX_EVENTS) });
 
-export function auditRoutes(scope: FastifyInstance, { env, policy, key }: Service): void {
+export function auditRoutes(scope: FastifyInstance, { env, policy, redis, key }: Service): void {
   function auditFor(request: FastifyRequest): AuditClient {
     callerOf(request, 'audit');
     const url = env.OPSGATE_AUDIT_URL;
@@ -34,7 +34,9 @@ export function auditRoutes(scope: FastifyInstance, { env, policy, key }: Servic
   scope.get<{ Params: { id: string } }>('/audit/requests/:id', async (request) =>
     timeline(auditFor(request), request.params.id.trim(), localeOf(request)),
   );
-  scope.get('/usage', async (request) => usage(auditFor(request), periodOf(request), policy, localeOf(request)));
+  scope.get('/usage', async (request) =>
+    usage(auditFor(request), periodOf(request), { ...policy, redis }, localeOf(request)),
+  );
 }
 
 function periodOf(request: FastifyRequest): z.infer<typeof Period> {

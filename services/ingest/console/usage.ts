@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { formatCount, formatPercent, tableOf } from '#libs/answer';
 import { USAGE, type AuditClient, type Period } from '#libs/audit-client';
-import type { Policy } from '#libs/config';
+import { readStanding, type Books } from '#libs/budget';
 import type { Locale, Phrase } from '#libs/language';
 import { formatInstant } from '#libs/time';
 import { chartView, sumOf } from './chart-view.ts';
@@ -15,11 +15,11 @@ const ANSWERS = { en: 'Answers', ko: '답변 수' };
 const BUILT_IN = { en: 'built in', ko: '기본 응답' };
 const TOKENS = { en: 'Model tokens', ko: '모델 토큰' };
 
-export async function usage(audit: AuditClient, period: Period, policy: Policy, locale: Locale): Promise<UsageView> {
+export async function usage(audit: AuditClient, period: Period, books: Books, locale: Locale): Promise<UsageView> {
   const range = rangeOf(period);
   const total = (query: string): Promise<Figure[]> => audit.instant(query, period.to);
   const [budgets, routes, medians, slowest, tokens, modelCalls, uncovered, ...histograms] = await Promise.all([
-    Promise.all((['day', 'month'] as const).map((unit) => budgetOf(audit, unit, policy, locale))),
+    Promise.all((['day', 'month'] as const).map((unit) => budgetOf(audit, unit, books, locale))),
     total(USAGE.answersByRoute(range)),
     total(USAGE.latency(range, 0.5)),
     total(USAGE.latency(range, 0.95)),
@@ -81,14 +81,15 @@ const largestFirst = (a: Figure, b: Figure): number => b.value - a.value;
 async function budgetOf(
   audit: AuditClient,
   unit: 'day' | 'month',
-  { budget, timezone: zone }: Policy,
+  books: Books,
   { timezone }: Locale,
 ): Promise<UsageView['budgets'][number]> {
-  const now = DateTime.fromMillis(Date.now(), { zone });
+  const now = DateTime.fromMillis(Date.now(), { zone: books.timezone });
   const instantOf = (time: DateTime): string => time.toJSDate().toISOString();
   const soFar = { from: instantOf(now.startOf(unit)), to: instantOf(now) };
   const spent = sumOf(await audit.instant(USAGE.tokens(rangeOf(soFar)), soFar.to));
-  const limit = unit === 'day' ? budget.dailyTokens : budget.monthlyTokens;
+  // With what approvers have added today. Nobody's own share is shown.
+  const { limit } = (await readStanding(books, '', now.toMillis()))[unit];
   return {
     period: unit,
     spent: formatCount(spent),
