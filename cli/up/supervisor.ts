@@ -51,12 +51,7 @@ async function exitOf(child: ChildProcess): Promise<void> {
 }
 
 /** Starts a Node program that says over IPC when it is ready, and exits when that channel closes. Its output goes to stderr. */
-export function forkReady(
-  name: string,
-  script: string,
-  args: string[],
-  env: Environment,
-): Promise<[ChildProcess, unknown]> {
+export function forkReady(name: string, script: string, args: string[], env: Environment): Promise<ChildProcess> {
   // Its own process group: on Ctrl-C the launcher stops everything in order.
   const child = fork(script, args, {
     env,
@@ -66,7 +61,7 @@ export function forkReady(
     execArgv: ['--disable-warning=ExperimentalWarning', '--wasm-tiering-budget=1000000000'],
   });
   return new Promise((resolve, reject) => {
-    child.once('message', (message) => resolve([child, message]));
+    child.once('message', () => resolve(child));
     child.once('error', reject);
     child.once('exit', () => reject(new OpsError(`${name} did not start.`, { code: 'start_failed' })));
   });

@@ -71,7 +71,7 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     const own = environmentFor(name, env, secret, policy);
     if (settings.OPSGATE_METRICS_PORT) own.OPSGATE_METRICS_PORT = String(settings.OPSGATE_METRICS_PORT + index);
     const label = `The ${name} service`;
-    services.push(await supervise(label, async () => (await forkReady(label, MAIN, ['serve', name], own))[0]));
+    services.push(await supervise(label, () => forkReady(label, MAIN, ['serve', name], own)));
   }
 
   try {
@@ -88,7 +88,7 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     const admin = { OPSGATE_URL: url, OPSGATE_ADMIN_KEY: env.OPSGATE_ADMIN_KEY };
     // Whoever reads a collected log must not become the admin.
     if (demo || process.stdout.isTTY) await printSignInLink(admin);
-    if (demo) await showSample(admin);
+    if (demo) await Promise.race([showSample(admin), stopAsked]);
     settleMemory();
     await stopAsked;
   } finally {
