@@ -1,6 +1,7 @@
 import { undoneOf } from '#libs/approvals';
 import type { Environment } from '#libs/config';
 import { textTable, type Result } from '#libs/result';
+import { commandName } from '#libs/shipped';
 import { report } from './ask.ts';
 import { connectClient } from './client.ts';
 
@@ -28,7 +29,7 @@ export async function listApprovals(env: Environment, { json }: Output): Promise
     ];
   });
   const sections = [
-    frozen && 'Changes are frozen. Lift that with: opsgate approvals unfreeze',
+    frozen && `Changes are frozen. Lift that with: ${commandName()} approvals unfreeze`,
     ...(pending.length > 0 ? pending.map(({ text }) => text) : ['No plan is waiting for a decision.']),
     rows.length > 0 && textTable([['Plan', 'Asked (UTC)', 'Requester', 'Outcome', 'Change'], ...rows]),
   ];

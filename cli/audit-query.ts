@@ -6,6 +6,7 @@ import type { Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import { parseQuery } from '#libs/logql';
 import { textTable } from '#libs/result';
+import { commandName } from '#libs/shipped';
 import { resolveWindow, type Window } from '#libs/time';
 import { readKept, urlOf } from './data-directory.ts';
 
@@ -50,7 +51,7 @@ export async function queryAudit(env: Environment, query: string, options: Query
 
 function connect(env: Environment): AuditClient {
   const key = env.OPSGATE_API_KEY ?? env.OPSGATE_ADMIN_KEY ?? readKept(env, 'secrets.json')?.adminKey;
-  if (!key) throw usage('Start opsgate with "opsgate up", or set OPSGATE_AUDIT_URL and OPSGATE_API_KEY.');
+  if (!key) throw usage(`Start opsgate with "${commandName()} up", or set OPSGATE_AUDIT_URL and OPSGATE_API_KEY.`);
   // Otherwise the key of a remote system would be tried on a local one.
   if (env.OPSGATE_URL && !env.OPSGATE_AUDIT_URL) throw usage('OPSGATE_URL is set. Set OPSGATE_AUDIT_URL too.');
   const url =

@@ -1,5 +1,4 @@
 import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
 import { json } from 'node:stream/consumers';
 import type { Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
@@ -58,7 +57,7 @@ export function connectClient(env: Environment): Client {
 
 /** Loading `fetch` would take a command longer than its answer does. A redirect is not followed. */
 async function send(url: string, method: string, key: string, body?: object): Promise<IncomingMessage> {
-  const { request } = /^https:/i.test(url) ? https : http;
+  const { request } = /^https:/i.test(url) ? await import('node:https') : http;
   const headers = { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }) };
   const options = { method, headers, signal: AbortSignal.timeout(TIMEOUT_MS) };
   return new Promise((resolve, reject) => request(url, options, resolve).on('error', reject).end(JSON.stringify(body)));

@@ -3,6 +3,7 @@ import { stringify } from 'safe-stable-stringify';
 import type { Policy } from '#libs/config';
 import type { Phrase } from '#libs/language';
 import type { Asker, Card, Decision } from '#libs/messages';
+import { commandName } from '#libs/shipped';
 
 const NOT_APPROVER = {
   en: 'Only an approver can decide this. An admin names approvers under slack.approvers, or gives a key the approve role.',
@@ -16,8 +17,8 @@ const OWN_REQUEST = {
 /** Whoever set opsgate up may hold the only key there is, and so have nobody to turn to. */
 export function secondPersonHint({ id, requester }: Card): Phrase | undefined {
   if (requester !== 'key:admin') return undefined;
-  const create = 'opsgate keys create <name> --role approve';
-  const approve = `OPSGATE_API_KEY=<their key> opsgate approvals approve ${id}`;
+  const create = `${commandName()} keys create <name> --role approve`;
+  const approve = `OPSGATE_API_KEY=<their key> ${commandName()} approvals approve ${id}`;
   return {
     en: `Make a key for someone else with "${create}". They then run "${approve}".`,
     ko: `"${create}" 명령으로 다른 사람의 키를 만든 뒤, 그 사람이 "${approve}" 명령을 실행하면 됩니다.`,

@@ -3,6 +3,7 @@ import { barsOf, formatCell, type Series, type Table } from '#libs/answer';
 import { cardFacts, cardHeadline, cardLines, offersOf } from '#libs/approvals';
 import type { Locale } from '#libs/language';
 import { footerLines, type Reply } from '#libs/messages';
+import { commandName } from '#libs/shipped';
 
 const MAX_ROWS = 50;
 /** A longer cell is shown whole but does not widen its column. */
@@ -39,10 +40,10 @@ function cardSections({ cards = [], request }: Reply): string[] {
   if (!last) return [];
   const offers = offersOf(cards);
   const commands = [
-    offers.decide && `opsgate approvals approve ${last.id}`,
-    offers.decide && `opsgate approvals reject ${last.id}`,
-    offers.undo && `opsgate approvals undo ${last.id}`,
-    offers.resume && `opsgate approvals resume ${last.id}`,
+    offers.decide && `${commandName()} approvals approve ${last.id}`,
+    offers.decide && `${commandName()} approvals reject ${last.id}`,
+    offers.undo && `${commandName()} approvals undo ${last.id}`,
+    offers.resume && `${commandName()} approvals resume ${last.id}`,
   ].filter((command) => command !== false);
   const before = { en: 'Before that:', ko: '그 전에:' }[language];
   return [
