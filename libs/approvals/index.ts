@@ -1,3 +1,4 @@
+export { APPLY_WITHIN_MS, openClicks } from './clicks.ts';
 export { cardHash, isApprover, needsSecondPerson, objectionTo } from './consent.ts';
 export { cardsReply, stoppedAfter } from './replies.ts';
 export { FROZEN, FROZEN_KEY, readOnly, WRITABLE_KEY } from './switches.ts';

@@ -45,7 +45,8 @@ export const Decision = z.object({
   hash: z.string(),
   verdict: z.enum(['approve', 'reject']),
   decider: Asker,
-  expiresAt: z.iso.datetime(),
+  /** Of the click, which is what a card's deadline applies to. */
+  at: z.iso.datetime(),
   signature: z.string(),
 });
 export type Decision = z.infer<typeof Decision>;

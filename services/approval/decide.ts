@@ -1,10 +1,10 @@
-import { cardHash, FROZEN, FROZEN_KEY, objectionTo } from '#libs/approvals';
+import { APPLY_WITHIN_MS, cardHash, FROZEN, FROZEN_KEY, objectionTo, openClicks } from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { checkAction } from '#libs/gate';
 import type { Phrase } from '#libs/language';
 import type { Decision } from '#libs/messages';
-import { APPLY_WITHIN_MS, apply } from './apply.ts';
+import { apply } from './apply.ts';
 import { requireUnprotected } from './inspection.ts';
 import type { Office } from './office.ts';
 import type { Dossier } from './plan.ts';
@@ -22,7 +22,7 @@ const STALE = {
 /** The first valid decision settles a plan. Only a redelivery of that same decision goes on with it. */
 export async function decide(office: Office, decision: Decision, stopping: AbortSignal): Promise<void> {
   const { service, store, verify } = office;
-  const { planId, verdict, decider } = decision;
+  const { planId, verdict, decider, at } = decision;
   if (!verify('decision', decision))
     throw new OpsError('Ingest did not sign this decision.', { code: 'decision_unsigned' });
   const dossier = await store.read(planId);
@@ -36,15 +36,15 @@ export async function decide(office: Office, decision: Decision, stopping: Abort
       // One that was turned away may count when it is delivered again.
       `${decision.id}:${counted}`,
     );
-    await trail.flush();
+    await Promise.all([trail.flush(), openClicks(service.redis).markHeard(decision)]);
   };
 
   if (!dossier.verdict) {
-    if (isPast(dossier.card.expiresAt)) await expire(office, planId);
+    if (Date.parse(at) >= Date.parse(dossier.card.expiresAt)) await expire(office, planId);
     else {
       const objection = await objectionOf(office, decision, dossier);
       if (objection) return record(false, objection).then(() => report(office, dossier, objection));
-      await store.decide(planId, { kind: verdict, at: new Date().toISOString(), decision });
+      await store.decide(planId, { kind: verdict, at, decision });
     }
   }
 
@@ -53,7 +53,7 @@ export async function decide(office: Office, decision: Decision, stopping: Abort
   await record(counted);
   if (!decided || !counted) return;
   if (verdict === 'reject') return report(office, decided);
-  await store.postpone(planId, Date.now() + APPLY_WITHIN_MS);
+  await store.postpone(planId, Date.parse(at) + APPLY_WITHIN_MS);
   await apply(office, decided, stopping);
 }
 
@@ -69,17 +69,20 @@ export async function sweep(office: Office, stopping: AbortSignal): Promise<void
 }
 
 async function expire(office: Office, id: string, stopping?: AbortSignal): Promise<unknown> {
-  const { store } = office;
+  const { service, store } = office;
   const undecided = await store.read(id);
   if (!undecided) return store.close(id);
-  if (!undecided.verdict) await store.decide(id, { kind: 'expire', at: new Date().toISOString() });
+  if (!undecided.verdict) {
+    // A click that was in time counts, also when it has waited in the queue past the deadline.
+    if (await openClicks(service.redis).isAnyOnItsWay(id)) return;
+    await store.decide(id, { kind: 'expire', at: new Date().toISOString() });
+  }
 
   const dossier = await store.read(id);
   if (!dossier?.verdict) return;
   if (dossier.verdict.kind !== 'approve') return report(office, dossier);
   // Approved, yet its end was never told: its decision was lost. It is too late to send, but not to find out.
-  if (stopping && Date.now() - Date.parse(dossier.verdict.at) > APPLY_WITHIN_MS)
-    return apply(office, dossier, stopping);
+  if (stopping && isStale(dossier.verdict)) return apply(office, dossier, stopping);
 }
 
 async function objectionOf(
@@ -89,7 +92,7 @@ async function objectionOf(
 ): Promise<Phrase | undefined> {
   const { policy, redis } = service;
   if (decision.hash !== cardHash(card)) return OTHER_CARD;
-  if (isPast(decision.expiresAt)) return STALE;
+  if (isStale(decision)) return STALE;
   const objection = objectionTo(decision, card, policy);
   if (objection || decision.verdict === 'reject') return objection;
   try {
@@ -102,4 +105,4 @@ async function objectionOf(
   return (await redis.exists(FROZEN_KEY)) ? FROZEN : undefined;
 }
 
-const isPast = (instant: string): boolean => Date.now() >= Date.parse(instant);
+const isStale = ({ at }: { at: string }): boolean => Date.now() - Date.parse(at) > APPLY_WITHIN_MS;

@@ -33,7 +33,7 @@ export type Plan = z.infer<typeof Plan>;
 export const Verdict = z.object({
   kind: z.enum(['approve', 'reject', 'expire', 'needless']),
   at: z.iso.datetime(),
-  decision: Decision.optional(),
+  decision: Decision.pick({ id: true, verdict: true, decider: true }).optional(),
 });
 export type Verdict = z.infer<typeof Verdict>;
 

@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { emptyEvidence } from '#libs/answer';
-import { cardHash, FROZEN, FROZEN_KEY, isApprover, objectionTo, type Sign } from '#libs/approvals';
+import {
+  APPLY_WITHIN_MS,
+  cardHash,
+  FROZEN,
+  FROZEN_KEY,
+  isApprover,
+  objectionTo,
+  openClicks,
+  type Sign,
+} from '#libs/approvals';
 import { replyTo, saying, wordsOf, type Card, type Request } from '#libs/messages';
 import type { Service } from '#libs/service';
 import { WORKING } from './intake.ts';
@@ -9,8 +18,6 @@ import type { Results } from './results.ts';
 import { clip } from './slack/clip.ts';
 import type { Click, Clicker, Desk, Heard } from './surface.ts';
 
-/** The decider's rights were read at the click, so a decision is not trusted for long. */
-const DECISION_LIFETIME_MS = 2 * 60_000;
 const QUOTED_CHARS = 500;
 
 const UNKNOWN = {
@@ -20,6 +27,16 @@ const UNKNOWN = {
 const OTHER_CARD = {
   en: 'That card is not the one on record, so nothing was decided.',
   ko: '기록된 카드와 내용이 달라 아무것도 결정하지 않았습니다.',
+};
+const UNHEARD = {
+  inTime: {
+    en: `Your decision is recorded, but the approval service has not taken it up yet and may be down. It counts if the service is back within ${APPLY_WITHIN_MS / 60_000} minutes, so there is no need to decide again.`,
+    ko: `결정은 기록했지만 승인 서비스가 아직 처리하지 않았으며, 멈춰 있을 수 있습니다. ${APPLY_WITHIN_MS / 60_000}분 안에 서비스가 복구되면 반영되므로 다시 결정하지 않아도 됩니다.`,
+  },
+  late: {
+    en: 'The deadline of this card has passed, so your decision does not count. The card still looks open because the approval service may be down.',
+    ko: '이 카드는 승인 기한이 지나 결정이 반영되지 않습니다. 승인 서비스가 멈춰 있어 아직 열린 것처럼 보일 수 있습니다.',
+  },
 };
 const REVISITS = {
   undo: { en: 'Undo', ko: '되돌리기' },
@@ -31,6 +48,7 @@ type Denial = Pick<Extract<Heard, { kind: 'denied' }>, 'why' | 'reason'>;
 /** Checks a click so that its author hears at once. The approval service checks everything again. */
 export function createDesk(service: Service, results: Results, ledger: Ledger, sign: Sign): Desk {
   const { bus, redis, policy } = service;
+  const clicks = openClicks(redis);
 
   async function denialOf(click: Click, card: Card): Promise<Denial | undefined> {
     const objection = objectionTo(click, card, policy);
@@ -58,17 +76,14 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
       }
       if (card.state !== 'pending') return { kind: 'settled', seen };
 
-      const expiresAt = new Date(Date.now() + DECISION_LIFETIME_MS).toISOString();
-      const decision = sign('decision', {
-        id: randomUUID(),
-        planId,
-        hash: cardHash(card),
-        verdict,
-        decider,
-        expiresAt,
-      });
+      const at = new Date().toISOString();
+      const isInTime = Date.parse(at) < Date.parse(card.expiresAt);
+      const decision = sign('decision', { id: randomUUID(), planId, hash: cardHash(card), verdict, decider, at });
       await bus.publish('decided', decision.id, decision);
-      return { kind: 'sent', seen };
+      // Only now: a mark with no message behind it would keep the plan open.
+      if (isInTime) await clicks.markSent(decision);
+      const word = UNHEARD[isInTime ? 'inTime' : 'late'][seen.request.language];
+      return { kind: 'sent', seen, whyUnheard: async () => ((await clicks.isHeard(decision)) ? undefined : word) };
     },
 
     async revisit(submission, revisits) {

@@ -33,8 +33,10 @@ export type Clicker = Omit<Submission, 'input'>;
 export type Target = { to: string } & ({ planId: string } | { requestId: string });
 
 export type Heard =
-  /** The decision is on the bus, or the plan is already past deciding. `seen` is the reply as it stood. */
-  | { kind: 'sent' | 'settled'; seen: Reply }
+  /** The decision is on the bus. `whyUnheard` has a word for the decider until the approval service takes it up. */
+  | { kind: 'sent'; seen: Reply; whyUnheard: () => Promise<string | undefined> }
+  /** The plan is already past deciding. `seen` is the reply as it stood. */
+  | { kind: 'settled'; seen: Reply }
   /** Only the decider is told. */
   | { kind: 'denied'; why: 'unknown' | 'rights' | 'conflict'; reason: Phrase; language: Language };
 

@@ -50,7 +50,7 @@ export function useSlackSurface() {
     const desk: Desk = {
       async decide(click) {
         decided.push(click);
-        return { kind: 'sent', seen: {} as Reply };
+        return { kind: 'sent', seen: {} as Reply, whyUnheard: async () => undefined };
       },
       revisit: async (submission, revisits) => revisited.push({ ...submission, revisits }) > 0,
       deny: async (clicker, target, reason) => void turnedAway.push({ ...clicker, target, reason }),

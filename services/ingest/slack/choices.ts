@@ -23,8 +23,8 @@ const EXPIRED = {
 };
 
 export type Outcome =
-  /** The thread shows what comes of it. */
-  | { kind: 'handed_in' }
+  /** The thread shows what comes of it. Should nothing come, `whyUnheard` has a word for the clicker. */
+  | { kind: 'handed_in'; whyUnheard?: () => Promise<string | undefined> }
   /** For the clicker alone. */
   | { kind: 'told'; answer: Answer }
   /** For the clicker alone, and for the audit log. */
@@ -44,7 +44,7 @@ const told = (headline: string): Outcome => ({ kind: 'told', answer: { headline 
 export function createChooser({ desk, results, reviews }: ChoiceOptions, walks: Pick<Walks, 'mark'>): Choose {
   async function decide({ planId, hash, to }: Decide, { asker }: Clicker, language: Language): Promise<Outcome> {
     const heard = await desk.decide({ planId, hash, verdict: to, decider: asker });
-    if (heard.kind === 'sent') return { kind: 'handed_in' };
+    if (heard.kind === 'sent') return { kind: 'handed_in', whyUnheard: heard.whyUnheard };
     // The desk has put its own denial on record.
     if (heard.kind === 'denied') return told(heard.reason[language]);
     const card = heard.seen.cards?.find(({ id }) => id === planId);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Answer } from '#libs/answer';
 import type { Phrase } from '#libs/language';
@@ -31,6 +32,8 @@ type ButtonClick = z.infer<typeof ButtonClick>;
 
 /** Slack waits three seconds for a click to be acknowledged. */
 const PATIENCE_MS = 2_000;
+/** A card that has not moved by now has its clicker wondering. */
+const UNHEARD_AFTER_MS = 4_000;
 
 const UNCONFIRMED = {
   en: 'I could not confirm that your click was recorded. If nothing happens in a moment, click again.',
@@ -89,6 +92,12 @@ export function createClickListener({ self, access, choose, desk, api, log, now 
     }
   }
 
+  async function tellIfUnheard(click: ButtonClick, why: () => Promise<string | undefined>): Promise<void> {
+    await sleep(UNHEARD_AFTER_MS, undefined, { ref: false });
+    const headline = await why().catch((err: unknown) => log.warn({ err }, 'a click could not be followed up'));
+    if (headline) await tell(click, { headline });
+  }
+
   return async (body) => {
     const click = ButtonClick.parse(body);
     const [{ value: choice }] = click.actions;
@@ -100,6 +109,8 @@ export function createClickListener({ self, access, choose, desk, api, log, now 
       await say(UNCONFIRMED);
       throw error;
     });
+    // Not awaited, since the click is acknowledged when this returns.
+    if (outcome.kind === 'handed_in' && outcome.whyUnheard) void tellIfUnheard(click, outcome.whyUnheard);
     if (outcome.kind === 'told') await tell(click, outcome.answer);
     if (outcome.kind === 'refused')
       await Promise.all([say(outcome.reason), desk.deny(clicker, choice, outcome.reason)]);
