@@ -1,6 +1,7 @@
 import { combineEvidence } from '#libs/answer';
 import { FROZEN, FROZEN_KEY, needsSecondPerson, stoppedAfter } from '#libs/approvals';
 import { OpsError } from '#libs/errors';
+import { requireRecent } from '#libs/gate';
 import type { Phrase } from '#libs/language';
 import { failure, sequenceOf, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
 import type { Run } from '#libs/source';
@@ -13,8 +14,6 @@ import { draftRevisit } from './revisit.ts';
 
 const MANY_ZONES = 10;
 const MAX_WORDS_CHARS = 2_000;
-/** Longer than any request can stay alive, so that query cannot raise a card in the name of an old one. */
-const MAX_ROUND_GAP_MS = 60 * 60_000;
 
 const MORE_MAY_FOLLOW = {
   en: 'The program needs the result of these changes to go on, so another card may follow.',
@@ -33,11 +32,17 @@ export async function propose(office: Office, proposal: Proposal): Promise<void>
   const id = planIdOf(request.id, round);
   const earlier = await store.roundsOf(request.id, round - 1);
   if (!verify('request', request) || !followsOn(proposal, earlier)) {
-    throw new OpsError('The proposal is not backed by a current, signed request.', { code: 'proposal_unbacked' });
+    throw new OpsError('The proposal is not backed by a signed request and its earlier rounds.', {
+      code: 'proposal_unbacked',
+    });
   }
 
   try {
-    if (!(await store.read(id))) await storePlan(office, proposal, id, earlier[0]?.card);
+    if (!(await store.read(id))) {
+      // This also keeps query from raising a card in the name of an old request.
+      requireRecent(earlier.at(-1)?.verdict?.at ?? request.asOf, request);
+      await storePlan(office, proposal, id, earlier[0]?.card);
+    }
   } catch (error) {
     if (!(error instanceof OpsError)) throw error;
     return turnDown(office, proposal, error);
@@ -72,10 +77,9 @@ export async function turnDown(
   await service.reply(request, { ...body, sequence: sequenceOf(round, 'refused'), route, recipe, evidence });
 }
 
-function followsOn({ request, round }: Proposal, earlier: Dossier[]): boolean {
+function followsOn({ round }: Proposal, earlier: Dossier[]): boolean {
   const before = earlier.at(-1);
-  if (earlier.length !== round - 1 || (before && cardOf(before).state !== 'applied')) return false;
-  return Date.now() - Date.parse(before?.verdict?.at ?? request.asOf) < MAX_ROUND_GAP_MS;
+  return earlier.length === round - 1 && (!before || cardOf(before).state === 'applied');
 }
 
 /** Every round is the change of whoever the `first` card names, also when someone else planned it again. */
