@@ -1,6 +1,7 @@
 import { cardHash, offersOf } from '#libs/approvals';
 import type { Phrase } from '#libs/language';
 import { isFinal } from '#libs/messages';
+import { commandName } from '#libs/shipped';
 import { buttonRow, type Choice } from '../buttons.ts';
 import type { Content, Handout } from '../posts.ts';
 import { sheetBlocks } from './blocks.ts';
@@ -82,7 +83,7 @@ function largestCard(
 
 function wayOut({ card }: Scene, obstacles: Phrase[]): Phrase[] {
   if (card.state !== 'pending' || obstacles.length === 0) return [];
-  const command = `opsgate approvals approve ${card.id}`;
+  const command = `${commandName()} approvals approve ${card.id}`;
   return [
     ...obstacles,
     {
