@@ -1,4 +1,4 @@
-import { createHmac, randomUUID } from 'node:crypto';
+import { createHmac, randomInt, randomUUID } from 'node:crypto';
 import type { Server } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
@@ -27,7 +27,7 @@ export function signedHeaders(body: string, { secret = SLACK.signingSecret, at =
   };
 }
 
-/** Delivers to each request URL in turn once there is one, and otherwise to each Socket Mode connection. */
+/** Delivers to any of the request URLs once there is one, and otherwise to each Socket Mode connection in turn. */
 export function createEvents(server: Server) {
   const sockets = new WebSocketServer({ server, path: '/link' });
   const awaited = new Map<string, () => void>();
@@ -65,7 +65,7 @@ export function createEvents(server: Server) {
   /** True when it was acknowledged. */
   function send(payload: Payload, deadlineMs = 15_000, retry = 0) {
     const signal = AbortSignal.timeout(deadlineMs);
-    const requestUrl = requestUrls.length > 0 && requestUrls[turn++ % requestUrls.length];
+    const requestUrl = requestUrls.length > 0 && requestUrls[randomInt(requestUrls.length)];
     return requestUrl ? overHttp(requestUrl, payload, retry, signal) : overSocket(payload, retry, signal);
   }
 

@@ -1,0 +1,42 @@
+import { mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { z } from 'zod';
+import { LONG, runFaults, SHORT } from './run.ts';
+import { printVerdict } from './verdict/verdict.ts';
+
+const [number, flag] = [{ type: 'string' }, { type: 'boolean', default: false }] as const;
+const { values } = parseArgs({
+  options: { seed: number, questions: number, changes: number, rate: number, cluster: flag, short: flag },
+});
+const form = values.short ? SHORT : LONG;
+const count = z.coerce.number().int().nonnegative();
+const { rate, ...given } = z
+  .object({
+    seed: count.default(1),
+    questions: count.default(form.questions),
+    changes: count.default(form.changes),
+    rate: z.coerce.number().positive().default(form.perSecond),
+    cluster: z.boolean(),
+  })
+  .parse(values);
+
+const startedAt = Date.now();
+await using run = await runFaults({ ...form, ...given, perSecond: rate });
+const { kills, pranks, records, breaches, venue } = run;
+
+const killed = [...Map.groupBy(kills, ({ target }) => target)].map(([target, { length }]) => `${target} ${length}`);
+console.log(
+  `Seed ${given.seed}, ${Math.round((Date.now() - startedAt) / 1000)} s. Killed: ${killed.sort().join(', ')}.`,
+);
+console.table(pranks);
+printVerdict(run);
+
+if (Object.keys(breaches).length > 0) {
+  const directory = await mkdtemp(join(tmpdir(), 'opsgate-faults-'));
+  const slackCalls = venue.slack.calls.map(({ args: { blocks: _, ...args }, ...call }) => ({ ...call, ...args }));
+  await writeFile(join(directory, 'records.json'), JSON.stringify({ breaches, kills, ...records, slackCalls }));
+  for (const replica of venue.stage.replicas) await writeFile(join(directory, `${replica.name}.log`), replica.logs());
+  console.log(`The records and logs are in ${directory}.`);
+}

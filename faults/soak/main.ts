@@ -1,0 +1,50 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { z } from 'zod';
+import { LONG } from '../run.ts';
+import { openVenue } from '../stage/venue.ts';
+import { openTraffic } from '../traffic/traffic.ts';
+import { watchWrites } from '../verdict/records.ts';
+import { awaitVerdict, printBreaches, printVerdict } from '../verdict/verdict.ts';
+import { GROWTH_CHECKS, growthBreaches, quartersOf } from './growth.ts';
+import { measure, type Sample } from './sample.ts';
+
+const SAMPLES = 40;
+const SHARE_OF_CHANGES = 0.1;
+
+const number = { type: 'string' } as const;
+const positive = z.coerce.number().positive();
+const { minutes, rate } = z
+  .object({ minutes: positive.default(20), rate: positive.default(5) })
+  .parse(parseArgs({ options: { minutes: number, rate: number } }).values);
+
+const requests = Math.round(minutes * 60 * rate);
+const changes = Math.round(requests * SHARE_OF_CHANGES);
+await using venue = await openVenue({ seed: 1, questions: requests - changes, changes, ttlMs: LONG.ttlMs });
+using traffic = await openTraffic(venue.stage.api, venue.slack, LONG.redeliveriesMs);
+const writes = watchWrites(venue);
+
+async function keepSampling(): Promise<Sample[]> {
+  const samples: Sample[] = [];
+  const startedAt = Date.now();
+  while (samples.length < SAMPLES) {
+    const due = ((samples.length + 1) * minutes) / SAMPLES;
+    await sleep(Math.max(0, startedAt + due * 60_000 - Date.now()));
+    const sample = { minutes: due, requests: traffic.visits.length, ...(await measure(venue.stage)) };
+    samples.push(sample);
+    console.log(`${due.toFixed(1)} min, ${sample.requests} requests, MB: ${Object.values(sample.megabytes).join(' ')}`);
+  }
+  return samples;
+}
+
+console.log(`Memory of: ${venue.stage.replicas.map(({ name }) => name).join(', ')}`);
+const [samples] = await Promise.all([keepSampling(), traffic.send(venue.errands, rate)]);
+
+console.log('Resident MB, the median of each quarter');
+console.table(Object.fromEntries(venue.stage.replicas.map(({ name }) => [name, quartersOf(samples, name)])));
+console.log('Redis at the end');
+console.table(samples.at(-1)?.families);
+console.log('Streams at the end');
+console.table(samples.at(-1)?.queues);
+printBreaches(Object.keys(GROWTH_CHECKS), growthBreaches(samples));
+printVerdict(await awaitVerdict(venue, traffic, writes, LONG.patienceMs));

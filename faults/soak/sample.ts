@@ -1,0 +1,64 @@
+import { execFileSync } from 'node:child_process';
+import { Redis } from 'ioredis';
+import pMap from 'p-map';
+import { KEY_PREFIX } from '#libs/messages';
+import { readQueues, type Queues } from '../stage/queues.ts';
+import type { Stage } from '../stage/stage.ts';
+
+/** Their second word names a kind of key too, as in `slack:post`. */
+const TWO_WORD_FAMILIES = /^(slack|plans|changes):[a-z-]+/;
+const COUNTERS: Record<string, string> = { hash: 'hlen', list: 'llen', set: 'scard', zset: 'zcard' };
+
+/** The Redis keys that begin alike. */
+export interface Family {
+  keys: number;
+  bytes: number;
+  /** The longest that one has left to live. */
+  ttlSeconds: number;
+  /** How many members are held by keys that never expire. */
+  lasting: number;
+}
+
+export interface Sample {
+  minutes: number;
+  /** So far. */
+  requests: number;
+  /** Resident, by replica, with its sandbox processes. */
+  megabytes: Record<string, number>;
+  families: Record<string, Family>;
+  queues: Queues;
+}
+
+export async function measure({ replicas, redis, env }: Stage): Promise<Omit<Sample, 'minutes' | 'requests'>> {
+  return {
+    megabytes: Object.fromEntries(replicas.map((replica) => [replica.name, megabytesOf(replica.pids())])),
+    families: await familiesIn(redis.url),
+    queues: await readQueues(env),
+  };
+}
+
+function megabytesOf(pids: number[]): number {
+  const kilobytes = execFileSync('ps', ['-o', 'rss=', '-p', pids.join()], { encoding: 'utf8' }).trim().split(/\s+/);
+  return Math.round(kilobytes.reduce((sum, each) => sum + Number(each), 0) / 1024);
+}
+
+async function familiesIn(url: string): Promise<Sample['families']> {
+  const redis = new Redis(url, { enableAutoPipelining: true });
+  const families: Sample['families'] = {};
+
+  async function count(key: string): Promise<void> {
+    const [bytes, ttl, type] = await Promise.all([redis.memory('USAGE', key), redis.ttl(key), redis.type(key)]);
+    const counter = COUNTERS[type];
+    const lasting = ttl !== -1 ? 0 : counter ? Number(await redis.call(counter, key)) : 1;
+    const name = key.slice(KEY_PREFIX.length);
+    const familyName = TWO_WORD_FAMILIES.exec(name)?.[0] ?? name.replace(/:.*/, '');
+    const family = (families[familyName] ??= { keys: 0, bytes: 0, ttlSeconds: 0, lasting: 0 });
+    family.keys++;
+    family.bytes += bytes ?? 0;
+    family.lasting += lasting;
+    family.ttlSeconds = Math.max(family.ttlSeconds, ttl);
+  }
+
+  await pMap(await redis.keys('*'), count, { concurrency: 100 }).finally(() => redis.disconnect());
+  return families;
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { Status, StepState } from '#libs/messages';
+
+const Step = z.object({ title: z.string(), after: z.unknown(), state: StepState });
+
+export const Result = z.object({
+  id: z.string(),
+  status: Status,
+  text: z.string(),
+  approval: z.object({ id: z.string() }).optional(),
+  plans: z.array(z.object({ id: z.string(), steps: z.array(Step) })).default([]),
+});
+export type Result = z.infer<typeof Result>;
+
+export type Input = { text: string } | { code: string };
+
+/** The HTTP API behind a load balancer that checks no health. A call with no good answer gives undefined. */
+export interface Api {
+  createKey(name: string): Promise<string>;
+  submit(input: Input, key?: string): Promise<Result | undefined>;
+  read(id: string, key?: string): Promise<Result | undefined>;
+  decide(planId: string, decision: 'approve' | 'reject'): Promise<Result | undefined>;
+}
+
+export function createApi(origins: string[], adminKey: string): Api {
+  let turn = 0;
+
+  async function call(path: string, body?: object, key = adminKey): Promise<unknown> {
+    const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
+    const sending = body && { method: 'POST', body: JSON.stringify(body) };
+    return fetch(`${origins[turn++ % origins.length]}/v1${path}`, { headers, ...sending })
+      .then((response) => (response.ok ? response.json() : undefined))
+      .catch(() => undefined);
+  }
+  const result = async (answer: Promise<unknown>): Promise<Result | undefined> => Result.optional().parse(await answer);
+
+  return {
+    createKey: async (name) => z.object({ key: z.string() }).parse(await call('/keys', { name, roles: ['ask'] })).key,
+    submit: (input, key) => result(call('/requests', input, key)),
+    read: (id, key) => result(call(`/requests/${id}`, undefined, key)),
+    decide: (planId, decision) => result(call(`/approvals/${planId}`, { decision })),
+  };
+}

@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ServiceName } from '#libs/walls';
+import { launch, type Place } from '#test/launcher';
+
+const START_WITHIN_MS = 90_000;
+const RESTART_AFTER_MS = 500;
+
+/** One process of a service, through all its lives. */
+export interface Replica extends AsyncDisposable {
+  service: ServiceName;
+  /** Such as `query 2`. */
+  name: string;
+  /** Whether it ever ended with nobody killing it. */
+  hasCrashed(): boolean;
+  /** Its own, and those of its sandbox processes. */
+  pids(): number[];
+  logs(): string;
+  kill(): Promise<void>;
+  /** Tries until it is up, as an orchestrator does: a service will not start while NATS or Redis is away. */
+  revive(): Promise<void>;
+}
+
+export function createReplica(service: ServiceName, number: number, place: Place): Replica {
+  const lives: Awaited<ReturnType<typeof launch>>[] = [];
+  let living: (typeof lives)[number] | undefined;
+  let hasCrashed = false;
+
+  async function kill(): Promise<void> {
+    const exitCode: unknown = await living?.stop('SIGKILL');
+    living = undefined;
+    hasCrashed ||= typeof exitCode === 'number';
+  }
+
+  return {
+    service,
+    name: `${service} ${number}`,
+    hasCrashed: () => hasCrashed || (living !== undefined && !isAlive(living.pid)),
+    pids: () => (living ? [living.pid, ...living.children().map(({ pid }) => pid)] : []),
+    logs: () => lives.map(({ printed }) => printed.stdout + printed.stderr).join(''),
+    kill,
+    async revive() {
+      for (const giveUpAt = Date.now() + START_WITHIN_MS; !living;) {
+        try {
+          living = await launch(['serve', service], place);
+          lives.push(living);
+        } catch (error) {
+          if (Date.now() > giveUpAt) throw error;
+          await sleep(RESTART_AFTER_MS);
+        }
+      }
+    },
+    [Symbol.asyncDispose]: kill,
+  };
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
