@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { parseEnv } from 'node:util';
 import type { Environment } from '#libs/config';
 // Not through the library's index, which would load zod for every `ask`.
 import { readText } from '../libs/config/text-file.ts';
+import { variablesIn } from './env-lines.ts';
 
 export const ENV_FILE = '.env';
 
@@ -13,7 +13,7 @@ export const readEnvFile = (): string => (existsSync(ENV_FILE) ? readText(ENV_FI
 
 /** The real environment wins over `.env`. A blank variable is an unset one. */
 export function loadEnvironment(): Environment {
-  const file = isLaunched(process.env) ? {} : parseEnv(readEnvFile());
+  const file = isLaunched(process.env) ? {} : variablesIn(readEnvFile());
   const entries = Object.entries({ ...file, ...process.env }).map(([name, value]) => [name.trim(), value?.trim()]);
   return Object.fromEntries(entries.filter(([, value]) => value)) as Environment;
 }

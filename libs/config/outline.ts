@@ -44,6 +44,7 @@ export function fit(written: unknown, schema: z.ZodType): { value: unknown; stra
   function visit(value: unknown, declared: unknown[], path: Path): unknown {
     const shapes = declared.flatMap(alternatives);
     if (value === null) return blankOf(shapes);
+    if (typeof value === 'string') return scalarOf(value, shapes);
     if (Array.isArray(value)) {
       const items = shapes.map((shape) => shape.items);
       return value.map((item: unknown, index) => visit(item, items, [...path, index]));
@@ -88,6 +89,14 @@ function mapsFor(value: unknown, shapes: Shape[]): Shape[] {
 function blankOf([only, ...others]: Shape[]): unknown {
   if (others.length > 0) return null;
   return only?.type === 'array' ? [] : only?.type === 'object' ? {} : null;
+}
+
+/** YAML takes "10", 300,000 and yes for text. Where no text will do, they can mean only one thing. */
+function scalarOf(text: string, [only, ...others]: Shape[]): unknown {
+  const type = others.length === 0 ? only?.type : undefined;
+  if (type === 'boolean') return z.stringbool().safeParse(text).data ?? text;
+  if (type === 'integer' && /^[1-9]\d{0,2}([,_]\d{3})+$/.test(text)) return Number(text.replaceAll(/[,_]/g, ''));
+  return (type === 'integer' || type === 'number') && /^\d+(\.\d+)?$/.test(text) ? Number(text) : text;
 }
 
 function strayAt(parent: Path, key: string, keys: string[], outline: Shape): Stray {

@@ -46,6 +46,14 @@ test('a file reads the same with old line ends, or copied from a web page', () =
   expect(read(`version: "1"\n${FULL}`.replaceAll('\n', '\r').replaceAll(' ', '\u00A0'))).toEqual(read(FULL));
 });
 
+test('a number or a yes reads the same in quotes, with separators or in other words', () => {
+  expect(read('budget:\n  dailyTokens: 250,000\nsql: { timeoutSeconds: "2.5", checkAtStart: No }')).toMatchObject({
+    budget: { dailyTokens: 250_000 },
+    sql: { timeoutSeconds: 2.5, checkAtStart: false },
+  });
+  expect(() => read('sql:\n  timeoutSeconds: 2,500')).toThrow(':2: sql.timeoutSeconds: Invalid input: expected number');
+});
+
 test('a table with nothing after it is listed, and a merge key is followed', () => {
   const { sql } = read(
     'sql:\n  tables:\n    rooms:\n    users: &u { pii: [email] }\n    staff: { <<: *u, deny: [pin] }',
@@ -67,6 +75,7 @@ test.each([
   ['slack:\n  channels:\n    - C0OPS\n    - "#ops"', ':4: slack.channels.1: Use a channel id'],
   ['protectedZones: ["*.example.com"]', 'protectedZones.0: Use a zone name'],
   ['timezone: UTC\ntimezone: Asia/Seoul', ':2: timezone: This key is written twice'],
+  ['```yaml\nslack:\n  users: []\n```', ':1: This line is not "key: value"'],
   ['slakc:', ':1: slakc: Unknown key. Did you mean slack?'],
   ['Default_Zone: example.com', 'Did you mean defaultZone?'],
   ['slack:\nchannels: [C0OPS]', ':2: channels: Unknown key here. It belongs under slack'],

@@ -5,6 +5,7 @@ import { fit, type Path } from './outline.ts';
 import { fileFault, readText } from './text-file.ts';
 
 const MAX_FAULTS = 20;
+const NO_KEY = 'This line is not "key: value". Look for a missing colon or space, or for a pasted ``` line';
 
 export interface YamlFile<Value> {
   value: Value;
@@ -48,7 +49,11 @@ export function readYaml<Value>(file: string, schema: z.ZodType<Value>): YamlFil
 }
 
 function syntaxFaults(document: Document): [offset: number, message: string][] {
-  const faults = document.errors.map(({ pos, message }): [number, string] => [pos[0], message]);
+  // What follows the first slip of syntax is mostly its echo.
+  const [error] = document.errors;
+  if (error) return [[error.pos[0], error.code === 'MULTILINE_IMPLICIT_KEY' ? NO_KEY : error.message]];
+
+  const faults: [number, string][] = [];
   const anchors = new Set<string | undefined>();
   visit(document, {
     Value: (_, { anchor }) => void anchors.add(anchor),

@@ -11,6 +11,8 @@ export interface Finding {
   fix?: string;
 }
 
+export type Findings = AsyncGenerator<Finding, void, void>;
+
 export const ok = (text: string): Finding => ({ status: 'ok', text });
 export const unproven = (text: string): Finding => ({ status: 'unproven', text });
 export const warning = (text: string, fix: string): Finding => ({ status: 'warning', text, fix });
@@ -27,4 +29,4 @@ export interface CheckOptions {
 }
 
 /** Probes one instance with reads alone. What it throws is reported as a fault, after what it has yielded. */
-export type Check = (options: CheckOptions) => AsyncIterable<Finding>;
+export type Check = (options: CheckOptions) => Findings;

@@ -1,6 +1,8 @@
+import { z } from 'zod';
 import { counted } from '#libs/language';
 import { ok, warning, type Catalog, type Check, type Reader, type ReaderOptions } from '#libs/source';
-import type { ValueList } from './labels.ts';
+
+const Names = z.object({ values: z.array(z.string()), truncated: z.boolean() });
 
 interface Listing {
   /** A function of the source that lists names, such as `labels`. */
@@ -18,7 +20,7 @@ export function checkByListing(
 ): Check {
   return async function* ({ instance, config, run }) {
     const { functions } = createReader({ instances: [instance], policy: config[catalog.name] }).open(run);
-    const { values, truncated } = (await functions[`${catalog.name}.${call}`]?.()) as ValueList;
+    const { values, truncated } = Names.parse(await functions[`${catalog.name}.${call}`]?.());
     yield values.length > 0
       ? ok(`It answers, with ${truncated ? 'over ' : ''}${counted(values.length, noun)}.`)
       : warning(`It answers, and has no ${noun}s.`, whenEmpty);

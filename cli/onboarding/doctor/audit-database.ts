@@ -4,7 +4,7 @@ import { sql } from 'kysely';
 import type { Environment, Settings } from '#libs/config';
 import { messageOf } from '#libs/errors';
 import { counted } from '#libs/language';
-import { fault, ok, type Finding } from '#libs/source';
+import { fault, ok, type Finding, type Findings } from '#libs/source';
 import { locate, openForReading } from '../../../services/audit/record/database.ts';
 import type { Database } from '../../../services/audit/record/schema.ts';
 import type { Part } from './part.ts';
@@ -18,7 +18,7 @@ interface Rights {
 export function auditPart(env: Environment, { OPSGATE_DATA_DIR: directory }: Settings): Part {
   return {
     name: 'Audit database',
-    async *probe() {
+    async *probe(): Findings {
       const location = locate(env, directory);
       const { engine, address } = location;
       const unwritable = firstUnwritable(engine === 'sqlite' ? address : directory);

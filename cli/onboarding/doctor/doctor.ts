@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { Environment } from '#libs/config';
 import { createLogger } from '#libs/log';
 import { loadEnvironment } from '../../environment.ts';
@@ -28,8 +27,8 @@ export async function doctor({ json, timeout }: DoctorOptions): Promise<never> {
     parts = [{ name: 'Configuration', findings: faultsIn(error) }];
   }
   const report = reportOf(parts, env);
-  process.stdout.end(`${json ? JSON.stringify(report, null, 2) : formatReport(report)}\n`);
-  await once(process.stdout, 'finish');
+  const text = json ? JSON.stringify(report, null, 2) : formatReport(report);
+  await new Promise((resolve) => process.stdout.write(`${text}\n`, resolve));
   // A probe that ran out of time may still hold a connection.
   process.exit(report.ok ? 0 : 1);
 }

@@ -1,11 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { fault, ok, warning, type Finding } from '#libs/source';
 import { ENV_FILE, readEnvFile } from '../../environment.ts';
-import { linesOf, type EnvLine } from '../env-lines.ts';
+import { linesOf, type EnvLine } from '../../env-lines.ts';
 
 const OTHERS_MAY_OPEN = 0o077;
 
-/** Node reads `.env` without complaint, so each slip that it would pass over or misread is named here. */
+/** Other programs may share `.env`, so reading it refuses no line. Each that would be passed over or misread is named here. */
 export function checkEnvFile(): Finding[] {
   if (!existsSync(ENV_FILE)) return [ok(`There is no ${ENV_FILE}, so variables come from the environment alone.`)];
   const lines = linesOf(readEnvFile());

@@ -1,7 +1,7 @@
 import type { Environment } from '#libs/config';
 import { createEndpoint, readModelSettings, type EndpointSettings } from '#libs/llm';
 import type { Logger } from '#libs/log';
-import { ok, warning, type Finding } from '#libs/source';
+import { ok, warning, type Findings } from '#libs/source';
 import { faultsIn, type Part } from './part.ts';
 
 const NAME = 'Model';
@@ -34,7 +34,7 @@ export function modelParts(env: Environment, log: Logger): Part[] {
   }
 }
 
-async function* greet(settings: EndpointSettings, signal: AbortSignal, log: Logger): AsyncGenerator<Finding> {
+async function* greet(settings: EndpointSettings, signal: AbortSignal, log: Logger): Findings {
   const send = createEndpoint(settings, log);
   for (const model of new Set(Object.values(settings.models))) {
     yield* await send({ ...GREETING, model, signal }).then(

@@ -4,7 +4,7 @@ import { connectNats } from '#libs/bus';
 import type { Environment, Settings } from '#libs/config';
 import { messageOf } from '#libs/errors';
 import { streamOf, topics, type Topic } from '#libs/messages';
-import { fault, ok, warning, type Finding } from '#libs/source';
+import { fault, ok, warning, type Findings } from '#libs/source';
 import type { Part } from './part.ts';
 import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type Standing } from './servers.ts';
 
@@ -14,7 +14,7 @@ export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS }: Settin
   const env = { ...given, NATS_URL };
   return {
     name: NATS.title,
-    async *probe(signal) {
+    async *probe(signal): Findings {
       if (!NATS_URL) return yield await checkProgram(NATS, signal);
       await using connection = await connectNats(asIdentity(NATS, env, 'setup'), 'setup');
       yield checkVersion(NATS, connection.info?.version ?? '0', 'answers');
@@ -26,7 +26,7 @@ export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS }: Settin
   };
 }
 
-async function* checkJetStream(connection: NatsConnection, replicas: number): AsyncGenerator<Finding> {
+async function* checkJetStream(connection: NatsConnection, replicas: number): Findings {
   const manager = await jetstreamManager(connection).catch(messageOf);
   if (typeof manager === 'string') {
     return yield fault(

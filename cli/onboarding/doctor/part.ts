@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { messageOf, OpsError } from '#libs/errors';
-import { fault, type Finding } from '#libs/source';
+import { fault, type Finding, type Findings } from '#libs/source';
 
 /** One thing that is configured, and how to probe it. */
 export interface Part {
   name: string;
-  probe: (signal: AbortSignal) => AsyncIterable<Finding> | Iterable<Finding>;
+  probe: (signal: AbortSignal) => Findings | Iterable<Finding>;
 }
 
 export interface Examined {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Environment } from '#libs/config';
 import type { Logger } from '#libs/log';
 import { reachRedis } from '#libs/redis';
-import { fault, ok, unproven, warning, type Finding } from '#libs/source';
+import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/source';
 import { userOf, type ServiceName } from '#libs/walls';
 import type { Part } from './part.ts';
 import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type Standing } from './servers.ts';
@@ -11,19 +11,14 @@ import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type S
 const REDIS: Server = { title: 'Redis', name: 'redis', oldest: '7.0' };
 const DURABLE = 'Set "appendonly yes" and "appendfsync always".';
 
-const Setting = z.tuple([z.string(), z.string()]).or(
-  z
-    .record(z.string(), z.string())
-    .transform(Object.entries)
-    .transform(([pair]) => pair),
-);
+const Setting = z.tuple([z.string(), z.string()]);
 
 type Info = Record<string, string | undefined>;
 
 export function redisPart(env: Environment, log: Logger): Part {
   return {
     name: REDIS.title,
-    async *probe(signal) {
+    async *probe(signal): Findings {
       if (!env.REDIS_URL) return yield await checkProgram(REDIS, signal);
       const redis = await reachRedis(asIdentity(REDIS, env, 'setup'), log);
 

@@ -3,7 +3,7 @@ import { variablesOf, type Config, type Environment } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { counted } from '#libs/language';
 import type { Logger } from '#libs/log';
-import { fault, ok, warning, type Finding } from '#libs/source';
+import { fault, ok, warning, type Finding, type Findings } from '#libs/source';
 import { isRefusal, type SlackApi } from '../../../services/ingest/slack/api.ts';
 import { createDirectory, type Self } from '../../../services/ingest/slack/directory.ts';
 
@@ -32,7 +32,7 @@ export function failureIn(error: unknown): string {
 }
 
 /** Looks up every channel, person and user group that the policy names. */
-export async function* checkNamed(workspace: Workspace, config: Config, env: Environment): AsyncGenerator<Finding> {
+export async function* checkNamed(workspace: Workspace, config: Config, env: Environment): Findings {
   const { slack, grants } = config;
   if (slack.channels.length + slack.users.length === 0) {
     yield fault(

@@ -4,7 +4,7 @@ import type { Config, Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import type { Logger } from '#libs/log';
-import { fault, ok, unproven, warning, type Finding } from '#libs/source';
+import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/source';
 import { failureOf, type SlackApi } from '../../../services/ingest/slack/api.ts';
 import { libraryLog } from '../../../services/ingest/slack/library-log.ts';
 import { readSlackSettings, type SlackSettings } from '../../../services/ingest/slack/settings.ts';
@@ -27,7 +27,7 @@ const BotUser = z.object({ user: z.object({ profile: z.object({ api_app_id: z.st
 export function slackPart(env: Environment, config: Config | undefined, log: Logger): Part {
   return {
     name: 'Slack',
-    async *probe() {
+    async *probe(): Findings {
       const settings = readSlackSettings(env);
       if (!settings)
         return yield warning(

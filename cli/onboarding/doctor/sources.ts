@@ -3,7 +3,16 @@ import { instancesOf, variableOf, variablesOf, type Config, type Environment } f
 import { connectors } from '#libs/connectors';
 import { openGate } from '#libs/gate';
 import type { Logger } from '#libs/log';
-import { fault, warning, type Catalog, type Connector, type Finding, type Instance, type Run } from '#libs/source';
+import {
+  fault,
+  warning,
+  type Catalog,
+  type Connector,
+  type Finding,
+  type Findings,
+  type Instance,
+  type Run,
+} from '#libs/source';
 import { faultsIn, type Part } from './part.ts';
 
 /** One part for each instance of each source that is on, and one for a source that is set up by halves. */
@@ -31,7 +40,7 @@ function partsOf({ catalog, check }: Connector, env: Environment, config: Config
   const actions = changes?.actions.flatMap((action) => (actionRefusal(action, config) ? [] : action.name)) ?? [];
   const parts = instances.map((instance): Part => ({
     name: instance.name === 'default' ? title : `${title} (${instance.name})`,
-    async *probe(signal) {
+    async *probe(signal): Findings {
       yield* checkSeparation(catalog, instance, env, config);
       yield* (await check()).check({ instance, config, actions, run: readingRun(name, signal), log });
       if (instance === instances[0]) yield* checkGrants(catalog, env, config);

@@ -1,6 +1,5 @@
-import { parseEnv } from 'node:util';
 import { ENV_FILE } from '../../environment.ts';
-import { linesOf } from '../env-lines.ts';
+import { linesOf, variablesIn } from '../../env-lines.ts';
 import { usage, type Variables } from './answers.ts';
 
 const HEADING = "# opsgate's addresses and secrets. Keep this file out of version control.\n";
@@ -12,7 +11,7 @@ const quoted = (value: string): string => (/^[\w./:@+,=-]*$/.test(value) ? value
 export function withVariables(file: string, variables: Variables): string {
   let text = file;
   for (const [name, value] of Object.entries(variables)) {
-    if ((parseEnv(text)[name] ?? '') === value) continue;
+    if ((variablesIn(text)[name] ?? '') === value) continue;
     const { offset = 0, assignment } = linesOf(text).findLast((line) => line.assignment?.name === name) ?? {};
     if (assignment) {
       const { head, written, tail } = assignment;
@@ -24,7 +23,7 @@ export function withVariables(file: string, variables: Variables): string {
     }
   }
 
-  const [after, wanted] = [parseEnv(text), { ...parseEnv(file), ...variables }];
+  const [after, wanted] = [variablesIn(text), { ...variablesIn(file), ...variables }];
   if (Object.entries(wanted).every(([name, value]) => (after[name] ?? '') === value)) return text;
   throw usage(
     `${ENV_FILE} cannot be changed without changing another of its values. "opsgate doctor" names the line to mend.`,

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { intro, log, outro } from '@clack/prompts';
 import { commandName } from '#libs/shipped';
 import type { Variable } from '../flags.ts';
@@ -22,14 +23,15 @@ const PROVIDERS = [
 
 /** Each step is saved as it ends, since Cloudflare shows a token only once. */
 export async function askAll(): Promise<void> {
-  readSaved();
+  const { config, policyFile } = readSaved();
+  const timezone = existsSync(policyFile) ? config.timezone : Intl.DateTimeFormat().resolvedOptions().timeZone;
   intro('Set up opsgate');
   await step('Slack', 'SLACK_BOT_TOKEN', askSlack);
   await step('Cloudflare', 'CLOUDFLARE_READ_TOKEN', askReadToken);
   if (readSaved().variables.CLOUDFLARE_READ_TOKEN)
     await step('Cloudflare changes, each after approval', 'CLOUDFLARE_WRITE_TOKEN', askWriteToken);
   await step('a model, for questions that no recipe answers', 'LLM_MODEL', askModel);
-  keep({}, await askChoices());
+  keep({}, await askChoices(timezone));
   outro(`Next: ${commandName()} doctor, then ${commandName()} up.`);
 }
 
@@ -113,7 +115,7 @@ async function askModel(): Promise<Variables> {
   });
 }
 
-async function askChoices(): Promise<Choices> {
+async function askChoices(initialZone: string): Promise<Choices> {
   const { variables, config } = readSaved();
   const { channels, users, approvers } = config.slack;
   const keeping = (ids: string[]): string | undefined =>
@@ -135,11 +137,10 @@ async function askChoices(): Promise<Choices> {
       ifBlank: keeping(approvers) ?? 'for none',
     }),
   };
-  const local = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const timezone = await ask({
     message: "The time zone for when an asker's own is unknown",
     schema: Timezone,
-    initial: config.timezone === 'UTC' ? local : config.timezone,
+    initial: initialZone,
   });
   return { ...(slack && { slack }), timezone };
 }

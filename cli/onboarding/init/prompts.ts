@@ -31,7 +31,8 @@ export async function ask<Value>({
     const parsed = schema.safeParse(typed);
     if (!parsed.success) return `That ${parsed.error.issues[0]?.message}`;
     try {
-      return void verify?.(parsed.data);
+      verify?.(parsed.data);
+      return undefined;
     } catch (error) {
       return messageOf(error);
     }

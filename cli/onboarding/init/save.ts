@@ -9,11 +9,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { parseEnv } from 'node:util';
 import { Policy, POLICY_FILE, readPolicy, readText, type Config, type Environment } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { messageOf, OpsError } from '#libs/errors';
 import { shipped } from '#libs/shipped';
+import { variablesIn } from '../../env-lines.ts';
 import { ENV_FILE, loadEnvironment, readEnvFile } from '../../environment.ts';
 import { requireFit, type Choices, type Variables } from './answers.ts';
 import { withVariables } from './env-text.ts';
@@ -32,7 +32,7 @@ export function readSaved(): Saved {
   const policyFile = loadEnvironment().OPSGATE_CONFIG ?? POLICY_FILE;
   const isNew = policyFile !== POLICY_FILE && !existsSync(policyFile);
   const config = isNew ? Policy.parse({}) : readPolicy(policyFile === POLICY_FILE ? undefined : policyFile, catalogs);
-  return { variables: parseEnv(readEnvFile()), config, policyFile };
+  return { variables: variablesIn(readEnvFile()), config, policyFile };
 }
 
 /** Writes nothing unless all of it is sound. Returns what it did, naming no value. */
@@ -40,7 +40,8 @@ export function save(variables: Variables, choices: Choices): string[] {
   const { variables: before, config, policyFile } = readSaved();
   requireFit(variables, before);
   const env = withVariables(readEnvFile(), variables);
-  const policy = withChoices(existsSync(policyFile) ? readText(policyFile) : '', config, choices);
+  const hasPolicy = existsSync(policyFile);
+  const policy = withChoices(hasPolicy ? readText(policyFile) : '', config, choices);
 
   const changed = Object.entries(variables).flatMap(([name, value]) =>
     (before[name] ?? '') === value ? [] : `${before[name] ? 'replaced' : 'set'} ${name}`,
@@ -52,7 +53,7 @@ export function save(variables: Variables, choices: Choices): string[] {
     put(join(dirname(policyFile), SCHEMA_FILE), readFileSync(shipped(SCHEMA_FILE), 'utf8'));
   return [
     ...(changed.length > 0 ? [`${ENV_FILE}: ${changed.join(', ')}.`] : []),
-    ...(isPolicyChanged ? [`${policyFile}: saved.`] : []),
+    ...(isPolicyChanged ? [`${policyFile}: ${hasPolicy ? 'updated' : 'created'}.`] : []),
   ];
 }
 

@@ -1,8 +1,8 @@
 import { counted } from '#libs/language';
-import { fault, ok, type CheckOptions, type Finding } from '#libs/source';
+import { fault, ok, type CheckOptions, type Findings } from '#libs/source';
 import { listPages, rootOf } from './folder.ts';
 
-export async function* check({ instance }: CheckOptions): AsyncGenerator<Finding> {
+export async function* check({ instance }: CheckOptions): Findings {
   const root = await rootOf(instance.variables.RUNBOOKS_DIR ?? '');
   const { size } = await listPages(root);
   yield size > 0

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { variableOf } from '#libs/config';
 import { OpsError } from '#libs/errors';
-import { fault, ok, unproven, type CheckOptions, type Finding } from '#libs/source';
+import { fault, ok, unproven, type CheckOptions, type Findings } from '#libs/source';
 import { repositoriesIn } from './catalog/repository.ts';
 import { connect } from './read/client.ts';
 import { issuesPath, Login } from './read/issues.ts';
@@ -9,14 +9,14 @@ import { issuesPath, Login } from './read/issues.ts';
 const NEEDS = { GITHUB_READ_TOKEN: 'Issues: read', GITHUB_WRITE_TOKEN: 'Issues: read and write' };
 const REFUSALS = ['source_unauthorized', 'github_not_found', 'github_moved', 'github_rejected'];
 
-export async function* check({ instance, config, run }: CheckOptions): AsyncGenerator<Finding> {
+export async function* check({ instance, config, run }: CheckOptions): Findings {
   const names = repositoriesIn(config.github).flatMap((listed) =>
     listed.instance === instance.name ? listed.name : [],
   );
   if (names.length === 0)
     yield fault('No repository can be reached.', 'List them under github.repositories in opsgate.yaml.');
 
-  async function* readIssues(token: keyof typeof NEEDS): AsyncGenerator<Finding> {
+  async function* readIssues(token: keyof typeof NEEDS): Findings {
     const [client, variable] = [connect(instance, token), variableOf(token, instance.name)];
     // GitHub asks that one token's calls go one at a time.
     for (const name of names) {

@@ -1,17 +1,17 @@
 import { counted } from '#libs/language';
-import { fault, ok, unproven, warning, type CheckOptions, type Finding } from '#libs/source';
+import { fault, ok, unproven, warning, type CheckOptions, type Findings } from '#libs/source';
 import { toolsOf } from './policy.ts';
 import { openUpstreams, type Upstream } from './upstream.ts';
 
 /** Lists the tools with each token, and calls none. */
-export async function* check({ instance, config, log }: CheckOptions): AsyncGenerator<Finding> {
+export async function* check({ instance, config, log }: CheckOptions): Findings {
   const [reading, writing] = (['MCP_READ_TOKEN', 'MCP_WRITE_TOKEN'] as const).map((variable) =>
     openUpstreams({ instances: [instance], policy: config.mcp, log }, variable).get(instance.name),
   );
   if (!reading) return;
   const section = `mcp.servers.${instance.name}.tools`;
 
-  async function* offers(upstream: Upstream, kind: 'read' | 'approval'): AsyncGenerator<Finding> {
+  async function* offers(upstream: Upstream, kind: 'read' | 'approval'): Findings {
     const offered = await upstream.tools();
     const { true: found = [], false: absent = [] } = Object.groupBy(
       toolsOf(upstream.server, kind).keys(),

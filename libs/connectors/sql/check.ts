@@ -1,9 +1,9 @@
 import { counted } from '#libs/language';
-import { fault, ok, warning, type CheckOptions, type Finding } from '#libs/source';
+import { fault, ok, warning, type CheckOptions, type Finding, type Findings } from '#libs/source';
 import type { Table } from './guard/schema.ts';
 import { openDatabase } from './read/database.ts';
 
-export async function* check({ instance, config, log }: CheckOptions): AsyncGenerator<Finding> {
+export async function* check({ instance, config, log }: CheckOptions): Findings {
   const database = openDatabase(instance, { policy: config.sql, log });
   const [{ title }, { tables }] = await Promise.all([database.dialect, database.schema()]);
   const section = instance.name === 'default' ? 'sql.tables' : `sql.instances.${instance.name}.tables`;

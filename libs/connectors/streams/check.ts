@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { counted } from '#libs/language';
-import { fault, ok, warning, type CheckOptions, type Finding } from '#libs/source';
+import { fault, ok, warning, type CheckOptions, type Findings } from '#libs/source';
 import { catalog, StreamsPolicy } from './catalog.ts';
 import { addressOf, withRedis } from './connection.ts';
 import { findStreams, matches } from './keys.ts';
 
 const MAX_STREAMS = 1_000;
 
-export async function* check({ instance, config, run }: CheckOptions): AsyncGenerator<Finding> {
+export async function* check({ instance, config, run }: CheckOptions): Findings {
   const patterns = StreamsPolicy.parse(config[catalog.name]).keys;
   if (patterns.length === 0)
     return yield fault('No stream is readable.', 'List them under streams.keys in opsgate.yaml.');

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { variableOf } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
-import { fault, ok, unproven, warning, type CheckOptions, type Finding } from '#libs/source';
+import { fault, ok, unproven, warning, type CheckOptions, type Finding, type Findings } from '#libs/source';
 import { hostOf } from '../catalog/host.ts';
 import { permissionsFor, READ_PERMISSIONS, rowOf, type Permission } from '../catalog/permissions.ts';
 import { readCredentials } from '../read/exchange.ts';
@@ -20,8 +20,8 @@ type Named = Token & { variable: string };
 
 const namesOf = (permissions: Permission[]): string => permissions.map(({ name }) => name).join(', ');
 
-/** Samples one zone and its account, with about 35 reads. */
-export async function* check(options: CheckOptions): AsyncGenerator<Finding> {
+/** Samples one zone and its account, with about 30 reads. */
+export async function* check(options: CheckOptions): Findings {
   const { instance, run } = options;
   const named = (name: string, token: string): Named => ({
     ...openToken(token, instance, run),
@@ -53,7 +53,7 @@ export async function* check(options: CheckOptions): AsyncGenerator<Finding> {
   yield ok(
     `${reader.variable} sees ${counted(listed.result_info?.total_count ?? zones.length, 'zone')}. Its permissions are tried on ${zone.name}.`,
   );
-  yield* await checkStanding(reader, place, run.asOf);
+  yield* (await checkStanding(reader, place, run.asOf)) ?? [];
   yield* await checkReading(reader, place);
   yield* await checkZoneNames(reader, options);
   yield await checkReadOnly(reader, writer, place);
@@ -68,9 +68,10 @@ function refused({ variable }: Named): Finding {
   );
 }
 
-async function checkStanding(token: Named, { account }: Place, asOf: string): Promise<Finding[]> {
+/** Undefined when Cloudflare will not verify the token. */
+async function checkStanding(token: Named, { account }: Place, asOf: string): Promise<Finding[] | undefined> {
   const standing = await token.standing(account);
-  if (!standing) return [refused(token)];
+  if (!standing) return undefined;
   const { status, expires_on: expiry } = standing;
   if (status !== 'active') return [fault(`${token.variable} is ${status}.`, `Renew it at ${TOKENS}.`)];
   return expiry && Date.parse(expiry) - Date.parse(asOf) < EXPIRY_NOTICE_MS
@@ -138,7 +139,7 @@ async function checkReadOnly(reader: Named, writer: Named | undefined, place: Pl
 }
 
 async function checkWriting(writer: Named, place: Place, { actions, run }: CheckOptions): Promise<Finding[]> {
-  const standing = await checkStanding(writer, place, run.asOf);
+  const standing = (await checkStanding(writer, place, run.asOf)) ?? [refused(writer)];
   if (standing.some(({ status }) => status === 'fault')) return standing;
   const { granted, denied = [], unclear } = await sample(writer, permissionsFor(actions), place);
   return [

@@ -1,7 +1,7 @@
 import { parseEnv } from 'node:util';
 
-/** A line, or several when a quoted value goes on. Node parses the values, and says nothing of where they are. */
-const LINE = /([ \t]*(?:export +)?([^\s=#]+)[ \t]*=[ \t]*)("[^"]*"|'[^']*'|`[^`]*`|[^\n#]*)([^\n]*)|[^\n]+/g;
+/** A line, or several when a quoted value goes on. */
+const LINE = /([ \t]*(?:export[ \t]+)?([^\s=#]+)[ \t]*=[ \t]*)("[^"]*"|'[^']*'|`[^`]*`|[^\n#]*)([^\n]*)|[^\n]+/g;
 
 export interface EnvLine {
   number: number;
@@ -18,6 +18,7 @@ export interface EnvLine {
   };
 }
 
+/** Node parses one value at a time. Given the whole file, it takes the line after `NAME= ` for the value. */
 export function linesOf(file: string): EnvLine[] {
   let [number, counted] = [1, 0];
   return [...file.matchAll(LINE)].map(({ 0: text, 1: head = '', 2: name, 3: written = '', 4: tail = '', index }) => {
@@ -25,6 +26,13 @@ export function linesOf(file: string): EnvLine[] {
     counted = index;
     const line = { number, text, offset: index };
     if (name === undefined) return line;
-    return { ...line, assignment: { name, value: parseEnv(text)[name]?.trim() ?? '', head, written, tail } };
+    const value = parseEnv(`VALUE=${written}`).VALUE?.trim() ?? '';
+    return { ...line, assignment: { name, value, head, written, tail } };
   });
+}
+
+export function variablesIn(file: string): Record<string, string> {
+  return Object.fromEntries(
+    linesOf(file).flatMap(({ assignment }) => (assignment ? [[assignment.name, assignment.value]] : [])),
+  );
 }
