@@ -49,7 +49,7 @@ export async function propose(office: Office, proposal: Proposal): Promise<void>
   }
 
   const dossier = await store.read(id);
-  if (!dossier || (dossier.verdict && dossier.verdict.kind !== 'needless')) return;
+  if (!dossier) return;
   const { steps, highRisk, expiresAt } = dossier.card;
   const trail = service.trail(request);
   trail.add(
@@ -63,7 +63,9 @@ export async function propose(office: Office, proposal: Proposal): Promise<void>
     },
     id,
   );
-  await Promise.all([trail.flush(), report(office, dossier)]);
+  // On a redelivery the plan may be decided already, and its event lost all the same.
+  const isDecided = dossier.verdict && dossier.verdict.kind !== 'needless';
+  await Promise.all([trail.flush(), isDecided || report(office, dossier)]);
 }
 
 export async function turnDown(
