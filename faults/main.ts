@@ -35,7 +35,7 @@ printVerdict(run);
 
 if (Object.keys(breaches).length > 0) {
   const directory = await mkdtemp(join(tmpdir(), 'opsgate-faults-'));
-  const slackCalls = venue.slack.calls.map(({ args: { blocks: _, ...args }, ...call }) => ({ ...call, ...args }));
+  const slackCalls = venue.slack.calls.map(({ args, ...call }) => ({ ...call, ...args, blocks: undefined }));
   await writeFile(join(directory, 'records.json'), JSON.stringify({ breaches, kills, ...records, slackCalls }));
   for (const replica of venue.stage.replicas) await writeFile(join(directory, `${replica.name}.log`), replica.logs());
   console.log(`The records and logs are in ${directory}.`);

@@ -47,7 +47,7 @@ export interface Stage extends AsyncDisposable {
 export async function startStage(options: StageOptions): Promise<Stage> {
   await using stack = new AsyncDisposableStack();
   const cwd = stack.adopt(await mkdtemp(join(tmpdir(), 'opsgate-stage-')), (path) => rm(path, { recursive: true }));
-  const adopt = (server: TestServer): TestServer => stack.adopt(server, async () => void (await server.stop()));
+  const adopt = (server: TestServer): TestServer => stack.adopt(server, () => server.stop().then(() => undefined));
   const nats = (options.cluster ? await startCluster(SECRET) : [await startNats(SECRET)]).map(adopt);
   const redis = adopt(await startRedis(SECRET));
   const cloudflare = await startCloudflare({ rateLimits: false, keepRequests: false });

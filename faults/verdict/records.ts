@@ -57,8 +57,8 @@ export async function gatherRecords(venue: Venue, traffic: Traffic, writes: Writ
 }
 
 export async function verifyChain({ stage }: Venue): Promise<Records['chain']> {
-  const { code, stdout, stderr } = await stage.cli('audit', 'verify');
-  return { isIntact: code === 0, said: (stdout + stderr).trim() };
+  const ran = await stage.cli('audit', 'verify');
+  return { isIntact: ran.code === 0, said: (ran.stdout + ran.stderr).trim() };
 }
 
 export const linesOf = ({ audit }: Records, { id = '' }: Visit): AuditLine[] => audit[id] ?? [];
