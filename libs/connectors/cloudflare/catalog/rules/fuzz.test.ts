@@ -42,7 +42,7 @@ const { filter } = fc.letrec<{ filter: string }>((tie) => ({
       '{',
       oneOf('date datetime datetimeHour datetimeFiveMinutes cpuTime'),
       oneOf(': _geq: _gt: _lt: _leq: _in: _neq:'),
-      oneOf('"2026-09-15" "2026-09-15T10:30:00+09:00" "+275760-09-13" "어제" ["2026-09-15"] [] null 1e999 $a'),
+      oneOf('"2026-09-15" "2026-09-15T10:30:00+09:00" "+275760-09-13" "어제" ["2026-09-15"] [] {} null 1e999 $a'),
       '}',
     ),
     joined('{', oneOf('OR AND'), ':[', tie('filter'), tie('filter'), ']}'),

@@ -11,12 +11,15 @@ import {
 import { z } from 'zod';
 import { messageOf } from '#libs/errors';
 import { malformed, REASONS, Refusal } from './refusal.ts';
-import { Filter, spansOf, type Span } from './time-filter.ts';
+import { Filter, numberOf, spansOf, type Span } from './time-filter.ts';
 
 const MAX_BODY_LENGTH = 100_000;
 const MAX_TOKENS = 15_000;
 /** Counted after fragments are expanded, which also ends a cycle of them. */
 const MAX_SELECTIONS = 2_000;
+/** In all arguments, with a variable or fragment counted at each use. */
+const MAX_VALUES = 20_000;
+const MAX_DEPTH = 50;
 const SCOPES = new Set(['viewer', 'zones', 'accounts', 'organizations']);
 
 /** One use of a dataset in a query. */
@@ -45,6 +48,7 @@ export function readGraphql(given: unknown): GraphqlRead {
   const parsed = Body.safeParse(given);
   if (!parsed.success) throw malformed('A GraphQL call takes a query string and an object of variables.');
   const body = { query: parsed.data.query, variables: parsed.data.variables ?? {} };
+  valueCounter()(body.variables);
   if (JSON.stringify(body).length > MAX_BODY_LENGTH) {
     throw malformed(`A GraphQL query and its variables have at most ${MAX_BODY_LENGTH} characters.`);
   }
@@ -53,6 +57,7 @@ export function readGraphql(given: unknown): GraphqlRead {
   const operation = soleQuery(document);
   const variables = { ...defaultsOf(operation), ...body.variables };
   const fieldsOf = fieldReader(document);
+  const count = valueCounter();
   const read: GraphqlRead = { kind: 'graphql', body, zoneIds: [], accountIds: [], datasets: [] };
 
   function visit(selections: SelectionSetNode | undefined, parent: string[]): void {
@@ -65,6 +70,7 @@ export function readGraphql(given: unknown): GraphqlRead {
           valueFromASTUntyped(argument.value, variables),
         ]),
       );
+      count([filter, orderBy]);
       if (SCOPES.has(name)) {
         read.zoneIds.push(...tagsOf(filter, 'zoneTag'));
         read.accountIds.push(...tagsOf(filter, 'accountTag'));
@@ -76,7 +82,7 @@ export function readGraphql(given: unknown): GraphqlRead {
           name,
           path,
           spans: boundedSpans(filter, name),
-          limit: isTotal ? undefined : Number(limit),
+          limit: isTotal ? undefined : numberOf(limit),
           orderBy: strings(orderBy)[0],
         });
       }
@@ -133,6 +139,16 @@ function fieldReader(document: DocumentNode): (selections: SelectionSetNode | un
       else pending.push(...(fragments.get(selection.name.value)?.selections ?? []));
     }
     return fields;
+  };
+}
+
+function valueCounter(): (value: unknown) => void {
+  let seen = 0;
+  return function count(value: unknown, depth = 0): void {
+    if (++seen > MAX_VALUES || depth > MAX_DEPTH) {
+      throw malformed(`GraphQL filters hold at most ${MAX_VALUES} values, ${MAX_DEPTH} levels deep.`);
+    }
+    if (typeof value === 'object' && value) for (const item of Object.values(value)) count(item, depth + 1);
   };
 }
 

@@ -18,6 +18,11 @@ describe('reads', () => {
     });
   });
 
+  test('a path may have 8,000 characters', () => {
+    expect(classify({ path: '/zones?name='.padEnd(8_000, 'a') }).class).toBe('read');
+    expect(classify({ path: '/zones?name='.padEnd(900_000, 'a') }).class).toBe('forbidden');
+  });
+
   test('a repeated query parameter keeps every value', () => {
     expect(classify({ path: `${Z}/dns_records?tag=a&tag=b` })).toMatchObject({ read: { query: { tag: ['a', 'b'] } } });
   });
@@ -107,7 +112,24 @@ describe('GraphQL', () => {
     expect(graphql(query)).toMatchObject({ class: 'forbidden', malformed: true });
   });
 
+  test('a query may be long and wide, but a variable counts at each use', () => {
+    const withDays = (uses: number) => `{OR: [${'{date_in: $days}'.repeat(uses)}]}`;
+    const query = (filter: string) => `{ viewer { zones { a(filter: ${filter}) { count } } } }`;
+    const days = Array(1_000).fill('2026-09-15');
+    expect(graphql(query(withDays(3)).padEnd(86_000), { days }).class).toBe('read');
+    expect(graphql(`{ ${'cost '.repeat(2_000)}}`).class).toBe('read');
+    for (const text of [
+      query(withDays(2_000)),
+      query(`${'{OR: '.repeat(1_000)}{date: "2026-09-15"}${'}'.repeat(1_000)}`),
+      query(withDays(3)).padEnd(900_000),
+      `{ ${'cost '.repeat(14_000)}}`,
+    ]) {
+      expect(graphql(text, { days })).toMatchObject({ class: 'forbidden', malformed: true });
+    }
+  });
+
   test.each([
+    '{cpuTime: {}}',
     '{}',
     '$missing',
     '{datetime_geq: $missing}',

@@ -38,12 +38,15 @@ export function spansOf(filter: unknown, dataset: string): Span[] {
     const [, field, operator = 'in'] = TIME_KEY.exec(key) ?? [];
     if (field === undefined || !/^(?:geq|gt|leq|lt|in)$/.test(operator)) return [];
     // Some numbers are named like times, such as `cpuTime`.
-    if (!field.startsWith('date') && Number.isFinite(Number(parts[0]))) return [];
+    if (!field.startsWith('date') && Number.isFinite(numberOf(parts[0]))) return [];
     const bucketMs = bucketOf(field) ?? bucketOf(dataset) ?? 0;
     return [parts.map((part) => compare(operator, readInstant(key, part), bucketMs))];
   });
   return conditions.reduce(intersect, [ALWAYS]);
 }
+
+/** `Number` alone throws on an object that a query wrote, since it has no prototype. */
+export const numberOf = (value: unknown): number => (typeof value === 'object' && value ? NaN : Number(value));
 
 function bucketOf(name: string): number | undefined {
   const minutes = BUCKET_MINUTES.find(([pattern]) => pattern.test(name))?.[1];
