@@ -13,20 +13,31 @@ export interface Node {
   children: Node[];
 }
 
-/** Throws at the first place that the grammar cannot read, where the parser alone would skip it. */
+/** Left to itself the parser skips what it cannot read, and takes quadratic time over a run of it. */
+const strictParser = parser.configure({ strict: true });
+
+/** Throws at the first place that the grammar cannot read. */
 export function readTree(query: string): Node {
   if (query.length > MAX_QUERY_CHARS) refuse(`A query can have up to ${MAX_QUERY_CHARS} characters.`);
 
   function read(node: SyntaxNode, depth: number): Node {
     if (depth > MAX_DEPTH) refuse('The query is nested too deeply, or has too many parts.');
-    if (node.type.isError) refuse(syntaxError(query, node.from));
     const children: Node[] = [];
     for (let child = node.firstChild; child; child = child.nextSibling) {
       if (child.name !== 'LineComment') children.push(read(child, depth + 1));
     }
     return { name: node.name, text: query.slice(node.from, node.to), children };
   }
-  return read(parser.parse(query).topNode, 0);
+  return read(parse(query), 0);
+}
+
+function parse(query: string): SyntaxNode {
+  try {
+    return strictParser.parse(query).topNode;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    return refuse(syntaxError(query, Number(/\d+$/.exec(error.message)?.[0])));
+  }
 }
 
 function syntaxError(query: string, at: number): string {
