@@ -22,7 +22,9 @@ export function openWaitingRoom(): WaitingRoom {
       const turn = Promise.withResolvers<void>();
       const end: Promise<void> = ahead
         .then(() => turn.promise)
-        .then(() => void (lines.get(line) === end && lines.delete(line)));
+        .then(() => {
+          if (lines.get(line) === end) lines.delete(line);
+        });
       lines.set(line, end);
       try {
         await Promise.race([ahead, aborted(signal, turn)]);

@@ -81,7 +81,8 @@ export async function attend(
     const basis = body.data === undefined ? undefined : basisLines(standingCalls, request);
     await service.reply(request, { ...method, ...body, evidence: { ...evidence, basis } });
   }
-  await Promise.all([conclude(), trail.flush('soon')]);
+  // Programs have few places, so they do not keep one while events gather.
+  await Promise.all([conclude(), trail.flush(method.route === 'recipe' ? 'soon' : 'now')]);
 }
 
 /** Aborts `over` at the time limit, when the service stops, or once the work has ended. Work that was cut says why. */
@@ -96,7 +97,8 @@ async function inTime(
   try {
     return { status: 'fulfilled', value: await work() };
   } catch (error) {
-    return { status: 'rejected', reason: over.signal.aborted ? over.signal.reason : error };
+    const reason: unknown = over.signal.reason ?? error;
+    return { status: 'rejected', reason };
   } finally {
     clearTimeout(timer);
     stopping.removeEventListener('abort', stop);

@@ -83,5 +83,3 @@ export function confined(inquiry: Inquiry): Inquiry {
   );
   return source ? { ...inquiry, granted: [source], confinedTo: source.catalog.name } : inquiry;
 }
-
-export { attend } from './attend.ts';

@@ -12,7 +12,7 @@ export function latenessOf(
 ): string | undefined {
   const minutes = Math.floor((now - Date.parse(since)) / MINUTE_MS);
   if (minutes < 1) return undefined;
-  const wait = Object.entries(Duration.fromObject({ minutes }).rescale().toObject())
+  const wait = Object.entries<number>({ ...Duration.fromObject({ minutes }).rescale().toObject() })
     .map(([unit, count]) => Duration.fromObject({ [unit]: count }, { locale: language }).toHuman())
     .join(' ');
   const [then, current] = [since, new Date(now).toISOString()].map((instant) => formatInstant(instant, timezone));

@@ -90,3 +90,15 @@ test('prose leads with its first line, or the first sentence of a long one', () 
   expect(prose('One.\nTwo.\n\nThree.')).toEqual({ headline: 'One.', paragraphs: ['Two.', 'Three.'] });
   expect(prose(`One. ${'x'.repeat(400)}`)).toEqual({ headline: 'One.', paragraphs: ['x'.repeat(400)] });
 });
+
+test('up to 500,000 values are laid out, and a long key counts for every value below it', () => {
+  const names = Object.fromEntries(Array.from({ length: 10_000 }, (_, n) => [`name${n}`, n]));
+  expect(present(Array(1_000).fill(Array(498).fill(1)), EN).headline).toBe('1,000 rows');
+  for (const value of [Array(2_000_000).fill(1), [{ ['k'.repeat(1_000_000)]: names }]]) {
+    expect(present(value, EN)).toEqual({ headline: expect.stringContaining('more than 500,000 values') });
+  }
+});
+
+test('a text too long to lead is shown whole below a headline', () => {
+  expect(present('x'.repeat(5_000), EN)).toEqual({ headline: 'Result', paragraphs: ['x'.repeat(5_000)] });
+});

@@ -7,6 +7,14 @@ const MAX_COLUMNS = 40;
 const MAX_DEPTH = 3;
 /** More keys than this are data, such as one per zone, and read better as rows. */
 const MAX_FACTS = 12;
+/** Laid out, a value takes far more memory than it does as JSON. */
+const MAX_VALUES = 500_000;
+/** A label repeats the keys above its value, so this many of their characters count as one more value. */
+const KEY_CHARS_PER_VALUE = 50;
+/** A table that would have more cells than this for each filled one is shown as a list. */
+const MAX_CELLS_PER_VALUE = 10;
+/** The audit log keeps every headline. */
+const MAX_LEAD_CHARS = 4_000;
 
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
 const LABEL_NUMBER = /(^|[_\s.])(id|year|port|status|code|serial|asn|연도|포트|코드)$/i;
@@ -16,11 +24,31 @@ const MADE_UP = /^\p{L}[\p{L}\d_ ]*$/u;
 
 const YES = { en: 'yes', ko: '예' };
 const NO = { en: 'no', ko: '아니요' };
+const RESULT = { en: 'Result', ko: '조회 결과' };
+const TOO_LARGE = {
+  en: "The result has more than 500,000 values, too many to show. Ask for a summary; the result's data (--json) is whole.",
+  ko: '결과 값이 500,000개를 넘어 표시할 수 없습니다. 요약을 요청해 주세요. 전체는 결과의 data(--json)에 있습니다.',
+};
 
 type Fields = Record<string, unknown>;
 
 /** Shows whatever a program returned. Figures pass from the source to the reader through this code alone. */
 export function present(value: unknown, locale: Locale): Answer {
+  if (valuesIn(value, 0) > MAX_VALUES) return { headline: TOO_LARGE[locale.language] };
+  const answer = layOut(value, locale);
+  const { headline, paragraphs = [] } = answer;
+  if (headline.length <= MAX_LEAD_CHARS) return answer;
+  return { ...answer, headline: RESULT[locale.language], paragraphs: [headline, ...paragraphs] };
+}
+
+function valuesIn(value: unknown, keyChars: number): number {
+  const own = 1 + Math.floor(keyChars / KEY_CHARS_PER_VALUE);
+  if (Array.isArray(value)) return value.reduce((sum: number, item) => sum + valuesIn(item, 0), own);
+  if (!isRecord(value)) return own;
+  return Object.keys(value).reduce((sum, key) => sum + valuesIn(value[key], keyChars + key.length), own);
+}
+
+function layOut(value: unknown, locale: Locale): Answer {
   const { language } = locale;
   if (value === undefined || value === null || value === '') {
     return {
@@ -40,7 +68,7 @@ export function present(value: unknown, locale: Locale): Answer {
   if (!lead && fact && facts.length + tables.length === 1) return prose(`${fact.label}: ${fact.value}`);
   // A headline already says what its only table holds.
   const titled = lead && tables.length === 1 ? tables.map((table) => ({ ...table, title: undefined })) : tables;
-  return { ...(lead ?? { headline: { en: 'Result', ko: '조회 결과' }[language] }), facts, tables: titled };
+  return { ...(lead ?? { headline: RESULT[language] }), facts, tables: titled };
 }
 
 /** The first line leads, unless it is too long to. */
@@ -92,7 +120,8 @@ function listTable(list: unknown[], locale: Locale, name?: string): Table {
   const valueKey = name ?? { en: 'value', ko: '값' }[locale.language];
   const rows = list.map((row) => flatten(isRecord(row) ? row : { [valueKey]: row }, locale));
   const keys = [...new Set(rows.flatMap((row) => [...row.keys()]))];
-  if (keys.length > MAX_COLUMNS) {
+  const filled = rows.reduce((sum, row) => sum + row.size, 0);
+  if (keys.length > MAX_COLUMNS || keys.length * rows.length > MAX_CELLS_PER_VALUE * filled) {
     return { columns: [{ label: valueKey, kind: 'text' }], rows: list.map((row) => [cellOf(row, locale)]) };
   }
   return {
