@@ -20,7 +20,7 @@ node_is_recent() {
 }
 
 need_node() {
-  if node_is_recent; then return
+  if [ -x "$tools/node/bin/node" ] || node_is_recent; then return
   elif has micromamba; then from_conda node nodejs=24
   elif has brew; then brew install node@24 && mkdir -p "$tools" && ln -sfn "$(brew --prefix node@24)" "$tools/node" && hash -r
   else missing "Node 24 (or micromamba, or Homebrew)"; fi
