@@ -4,8 +4,9 @@ import { parseArgs } from 'node:util';
 const BENCHMARKS: Record<string, () => Promise<object>> = {
   sandbox: async () => (await import('./sandbox.ts')).benchSandbox(),
   recipes: async () => (await import('./recipes.ts')).benchRecipes(),
-  throughput: async () => (await import('./recipes.ts')).benchThroughput(),
+  throughput: async () => (await import('./throughput.ts')).benchThroughput(),
   changes: async () => (await import('./changes.ts')).benchChanges(),
+  scaling: async () => (await import('./scaling.ts')).benchScaling(),
   fleet: async () => ({ 'ssl.mode': await (await import('./fleet.ts')).benchFleet() }),
   audit: async () => (await import('./audit.ts')).benchAudit(),
   pii: async () => (await import('./pii.ts')).benchPii(),

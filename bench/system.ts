@@ -2,6 +2,7 @@ import { stringify } from 'node:querystring';
 import { z } from 'zod';
 import type { ReceivedRequest } from '#demo';
 import { startSystem } from '#test/system';
+import { check } from './measure.ts';
 
 export type System = Awaited<ReturnType<typeof startSystem>>;
 
@@ -13,17 +14,28 @@ export const Result = z.object({
 });
 
 /** The real services with audit on, and no rate limit on either side. */
-export async function withSystem<Figures>(measure: (system: System) => Promise<Figures>): Promise<Figures> {
+export async function withSystem<Figures>(
+  measure: (system: System) => Promise<Figures>,
+  { env, policy }: { env?: Record<string, string>; policy?: object } = {},
+): Promise<Figures> {
   const system = await startSystem({
-    env: { OPSGATE_LOG_LEVEL: 'warn' },
+    env: { OPSGATE_LOG_LEVEL: 'warn', ...env },
     cloudflare: { rateLimits: false },
-    policy: { cloudflare: { requestsPer5Minutes: 1_000_000, graphqlPer5Minutes: 1_000_000 } },
+    policy: { cloudflare: { requestsPer5Minutes: 1_000_000, graphqlPer5Minutes: 1_000_000 }, ...policy },
   });
   try {
     return await measure(system);
   } finally {
     await system.stop();
   }
+}
+
+export async function askByRecipe(system: System, text: string): Promise<void> {
+  const { status, evidence } = Result.parse(await system.ask(text));
+  check(
+    status === 'answered' && evidence.complete && evidence.modelCalls === 0,
+    `"${text}" was not answered by a recipe`,
+  );
 }
 
 /** Makes the same API calls with nothing in between, one after another. */

@@ -8,6 +8,8 @@ import { shipped } from '#libs/shipped';
 import { readTeam } from '#libs/team';
 import { environmentFor, SERVICES, type ServiceName } from '#libs/walls';
 import { urlOf } from '../data-directory.ts';
+import { checkEnvFile } from '../onboarding/doctor/env-file.ts';
+import { checkNames } from '../onboarding/doctor/variable-names.ts';
 import { asOperator } from '../operations/operator.ts';
 import { tendQueues } from '../operations/queues.ts';
 import { settleMemory } from '../settle-memory.ts';
@@ -23,6 +25,8 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   let policy = readPolicy(settings.OPSGATE_CONFIG, catalogs);
   readModelSettings(given);
   readTeam(given);
+  for (const { status, text, fix } of [...checkEnvFile(), ...checkNames(policy)])
+    if (status === 'fault') console.error(text, fix);
   const demo = options.demo ?? !isConfigured(given, policy);
   using claim = lockDataDirectory(given);
   const { adminKey } = keepSecrets(given);

@@ -179,7 +179,7 @@ test('provisioning brings an existing queue up to date and keeps its messages', 
   await say(early, 'kept');
   const { heard } = listen(await replica());
   await expect.poll(() => heard).toEqual(['kept']);
-  expect((await inspect((streams) => streams.info(name))).config).toMatchObject({ discard: 'new', deny_purge: true });
+  expect((await inspect((streams) => streams.info(name))).config).toMatchObject({ discard: 'new' });
 });
 
 test('a dead letter names its cause and can be retried once; a forged one cannot', async () => {
@@ -205,4 +205,16 @@ test('a dead letter names its cause and can be retried once; a forged one cannot
   await letters.drop(2);
   expect(await letters.list()).toEqual([]);
   await connection.close();
+});
+
+test('provisioning again removes nothing that waits or is in hand', async () => {
+  const bus = await replica();
+  const release = Promise.withResolvers();
+  for (const id of ['done', 'in hand', 'waiting']) await say(bus, id);
+  const { heard } = listen(bus, { concurrency: 1, handle: ({ id }) => id !== 'done' && release.promise });
+  await expect.poll(() => waiting('announcements')).toBe(2);
+  await replica();
+  expect(await waiting('announcements')).toBe(2);
+  release.resolve();
+  await expect.poll(() => heard).toEqual(['done', 'in hand', 'waiting']);
 });

@@ -52,7 +52,7 @@ export const isBusy = (error: unknown): error is OpsError => error instanceof Op
 
 /** The queues must have been provisioned. The bus takes the connection over, and closes it. */
 export function openBus(options: BusOptions): Bus {
-  const { connection, apiPrefix, sealer, redis, log, onLoss, leaseMs = LEASE_MS } = options;
+  const { connection, apiPrefix = '$JS.API', sealer, redis, log, onLoss, leaseMs = LEASE_MS } = options;
   const stream = jetstream(connection, { apiPrefix, timeout: PUBLISH_TIMEOUT_MS });
   const envelopes = createEnvelopes(sealer, redis);
   const outOfTime = new AbortController();

@@ -37,7 +37,7 @@ export interface Layout {
 
 /** Creates the streams and their consumers, or brings them up to date. Only the set-up identity may. */
 export async function provision(connection: NatsConnection, { replicas, leaseMs = LEASE_MS }: Layout): Promise<void> {
-  const common = { max_age: nanos(MAX_AGE_MS), num_replicas: replicas, deny_purge: true };
+  const common = { max_age: nanos(MAX_AGE_MS), num_replicas: replicas };
 
   async function createQueue(manager: JetStreamManager, topic: Topic): Promise<void> {
     await putStream(manager, {
@@ -47,15 +47,16 @@ export async function provision(connection: NatsConnection, { replicas, leaseMs 
       retention: RetentionPolicy.Workqueue,
       max_msgs: MAX_WAITING[topic] ?? MAX_OWED,
       discard: DiscardPolicy.New,
-      deny_delete: true,
     });
-    await manager.consumers.add(streamOf(topic), {
+    const { ack_floor: done } = await manager.consumers.add(streamOf(topic), {
       durable_name: CONSUMER,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(leaseMs),
       // Each replica bounds its own work, and messages that wait for a retry must not hold up new ones.
       max_ack_pending: -1,
     });
+    // A killed NATS 2.9 keeps some messages that were acknowledged, and they would count against the bound.
+    if (done.stream_seq > 0) await manager.streams.purge(streamOf(topic), { seq: done.stream_seq + 1 });
   }
 
   try {

@@ -57,7 +57,7 @@ export async function openService(name: ServiceName, env: Environment): Promise<
   const apiPrefix = apiPrefixOf(env.NATS_URL);
   const bus = openBus({ connection, apiPrefix, sealer: sealer('bus'), redis, log, onLoss: metrics.loss });
 
-  const courier = createCourier(bus, metrics.note);
+  const author = { service: name, key: key('own'), courier: createCourier(bus, metrics.note) };
   const piiKey = key('pii');
   const secrets = Object.entries(env).flatMap(([variable, value = '']) =>
     /_(TOKEN|KEY|SECRET|PASSWORD)(_|$)/.test(variable) && value.length >= MIN_SECRET_CHARS ? [value] : [],
@@ -82,7 +82,7 @@ export async function openService(name: ServiceName, env: Environment): Promise<
     sealer,
     vault,
     concealer: ({ conversation }) => openConcealer(redis, keyring('concealed'), conversation),
-    trail: (subject) => openTrail(courier, name, vault(subject), subject),
+    trail: (subject) => openTrail(author, vault(subject), subject),
     reply,
     async handOn(topic, payload) {
       const { request } = payload;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Bus } from '#libs/bus';
 import type { AuditEvent } from '#libs/messages';
 
-const GATHER_MS = 50;
+const GATHER_MS = 200;
 const MAX_GATHERED = 500;
 
 /** Resolves once the events are on the bus. They leave in the order that they were given. */

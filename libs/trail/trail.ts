@@ -1,7 +1,9 @@
-import { randomUUID } from 'node:crypto';
+import { createHmac, randomUUID } from 'node:crypto';
 import type { AuditEvent, Origin, Request } from '#libs/messages';
 import type { Vault } from '#libs/pii';
 import type { Courier } from './courier.ts';
+
+const MARK_CHARS = 22;
 
 /** What one service has to tell the audit log about one request. */
 export interface Trail {
@@ -14,14 +16,23 @@ export interface Trail {
 /** Whose doing the events are. */
 export type Subject = Pick<Request, 'id' | 'asker' | 'origin' | 'conversation'>;
 
-export function openTrail(courier: Courier, service: string, vault: Vault, { id, asker, origin }: Subject): Trail {
+/** A service, with a key that no other has. */
+export interface Author {
+  service: string;
+  key: Buffer;
+  courier: Courier;
+}
+
+export function openTrail({ service, key, courier }: Author, vault: Vault, { id, asker, origin }: Subject): Trail {
+  // A repeated id is skipped, so a service that could guess another's ids could keep its events out of the log.
+  const mark = createHmac('sha256', key).update(id).digest('base64url').slice(0, MARK_CHARS);
   const place = placeOf(origin);
   const events: AuditEvent[] = [];
 
   return {
     add(kind, detail, step, at = new Date().toISOString()) {
       events.push({
-        id: step === undefined ? randomUUID() : `${id}:${kind}:${step}`,
+        id: step === undefined ? randomUUID() : `${mark}:${kind}:${step}`,
         at,
         service,
         kind,

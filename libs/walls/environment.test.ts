@@ -32,3 +32,8 @@ test.each([
 ])('the %s key goes to %s alone', (purpose, holder) => {
   expect(holdersOf(`OPSGATE_KEY_${purpose}`)).toEqual([holder]);
 });
+
+test("no two services share an own key, so none can guess the ids of another's events", () => {
+  const keys = SERVICES.map((service) => environmentFor(service, env, SECRET, policy).OPSGATE_KEY_OWN);
+  expect(new Set(keys).size).toBe(SERVICES.length);
+});

@@ -13,8 +13,10 @@ const SHARED = [
   /^(NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|TMPDIR)$/i,
 ];
 
-const keyFor = (purpose: Purpose, secret: string): Buffer =>
-  purpose === 'verifying' ? publicKeyOf(deriveKey(secret, 'signing')) : deriveKey(secret, purpose);
+function keyFor(service: ServiceName, purpose: Purpose, secret: string): Buffer {
+  if (purpose === 'verifying') return publicKeyOf(deriveKey(secret, 'signing'));
+  return deriveKey(secret, purpose === 'own' ? `own:${service}` : purpose);
+}
 
 /** The part of the environment that one service may see, with its own users and keys in place of the secret. */
 export function environmentFor(service: ServiceName, env: Environment, secret: string, policy: Policy): Environment {
@@ -24,10 +26,10 @@ export function environmentFor(service: ServiceName, env: Environment, secret: s
   const credentials = reached.flatMap((catalog) => wall.sources.flatMap((kind) => variablesOf(catalog, policy, kind)));
   const allowed = (name: string): boolean =>
     [...SHARED, wall.variables].some((pattern) => pattern?.test(name)) || credentials.includes(name);
-  const purposes: Purpose[] = ['bus', 'pii', ...wall.keys];
+  const purposes: Purpose[] = ['own', 'bus', 'pii', ...wall.keys];
   const former = formerSecrets(env);
   const keys = purposes.flatMap((purpose) =>
-    keyVariables(purpose, [keyFor(purpose, secret), ...former.map((each) => keyFor(purpose, each))]),
+    keyVariables(purpose, [keyFor(service, purpose, secret), ...former.map((each) => keyFor(service, purpose, each))]),
   );
   return {
     ...Object.fromEntries([...Object.entries(env).filter(([name]) => allowed(name)), ...keys]),

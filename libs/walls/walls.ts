@@ -5,6 +5,8 @@ export type ServiceName = (typeof SERVICES)[number];
 
 /** What each key derived from `OPSGATE_SECRET` protects. */
 export type Purpose =
+  /** Differs for each service. */
+  | 'own'
   | 'bus'
   | 'pii'
   | 'conversations'

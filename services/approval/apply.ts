@@ -12,6 +12,7 @@ import { readBack, SETTLE_MS } from './read-back.ts';
 import { report } from './report.ts';
 
 const PROGRESS_EVERY_MS = 1_500;
+const FRESH_MS = 100;
 
 const NOTES = {
   drifted: {
@@ -136,8 +137,7 @@ async function prepare({
   if (objection) return failed(objection);
 
   const operation = checked(office, step, run);
-  await operation.reserve();
-  const inspection = await operation.inspect(steps.slice(0, index));
+  const inspection = await reserveAndInspect(operation, steps.slice(0, index));
   if (inspection.inPlace) return { state: 'in_place', response: inspection.inPlace.response };
   if (shown.state === 'in_place' || stringify(inspection.preview) !== stringify(Preview.parse(shown)))
     return failed(NOTES.drifted);
@@ -145,6 +145,13 @@ async function prepare({
   const original = step.undoes ?? step.retries;
   if (original && !(await office.store.claim(original, card.id))) return failed(NOTES.claimed);
   return { operation, inspection };
+}
+
+/** Side by side, which saves a round trip. After a wait for the quota, the state is read again. */
+async function reserveAndInspect(operation: CheckedStep, earlier: PlanStep[]): Promise<Inspection> {
+  const inspected = operation.inspect(earlier).then((inspection) => ({ inspection, at: Date.now() }));
+  const [{ inspection, at }] = await Promise.all([inspected, operation.reserve()]);
+  return Date.now() - at > FRESH_MS ? operation.inspect(earlier) : inspection;
 }
 
 const failed = (note: Phrase): Outcome => ({ state: 'failed', note });

@@ -9,7 +9,7 @@ import { recordPolicy } from './record/policy-change.ts';
 import { pruneBatch } from './record/retention.ts';
 
 /** Events that arrive this close together share one sync to disk. */
-const GATHER_MS = 10;
+const GATHER_MS = 100;
 const CHECKPOINT_MS = 1_000;
 const PRUNE_MS = 3_600_000;
 

@@ -20,7 +20,8 @@ export async function start(service: Service): Promise<Running> {
   const giveUp = ({ request }: Received): Promise<void> => service.reply(request, givenUp(request));
 
   service.bus.consume('received', {
-    concurrency: 64,
+    // Most of these only wait for their audit events to leave.
+    concurrency: 256,
     handle: async (received) => classifyByRules(service, await currentMatcher(), received),
     giveUp,
   });

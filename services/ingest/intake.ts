@@ -12,7 +12,7 @@ import {
   type Turn,
 } from '#libs/messages';
 import { obey, type Obeyed, type Records } from './commands/index.ts';
-import type { Intake, Submission } from './surface.ts';
+import { standsAlone, type Intake, type Submission } from './surface.ts';
 
 /** An answer quicker than this is a single message. */
 const SLOW_AFTER_MS = 1_500;
@@ -67,7 +67,9 @@ export function createIntake(records: Records, sign: Sign): Intake {
       const tooLong = lengthRefusal(submission.input);
       if (tooLong) return refuse(submission, 'question', tooLong);
 
-      const [seen, history] = await Promise.all([results.has(submission.id), results.history(submission.conversation)]);
+      const [seen, history] = standsAlone(submission)
+        ? [false, []]
+        : await Promise.all([results.has(submission.id), results.history(submission.conversation)]);
       if (seen) return;
       const request = requestFrom(submission, history);
       const trail = service.trail(request);

@@ -5,7 +5,7 @@ import type { Service } from '#libs/service';
 import type { Ledger } from './ledger.ts';
 import type { Results } from './results.ts';
 import { sequelsOf } from './sequels.ts';
-import type { Outlet } from './surface.ts';
+import { standsAlone, type Outlet } from './surface.ts';
 
 /** With back-off, about a quarter of an hour: an answer should outlast a Slack outage. */
 const DELIVERY_ATTEMPTS = 32;
@@ -45,8 +45,9 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
       // First, so that whoever learns of an undo finds the change marked.
       const earlier = await sequelsOf(reply, ledger);
       for (const [earlierId, sequels] of earlier) await results.addSequels(earlierId, sequels);
-      const shown = isReadAlone(reply) ? await service.concealer(request).revealAll(reply) : reply;
-      const isNews = await results.store({ ...shown, request, programs: reply.programs }, turnOf(reply));
+      const shown = mayReveal(reply) ? await service.concealer(request).revealAll(reply) : reply;
+      const turn = standsAlone(request) ? undefined : turnOf(reply);
+      const isNews = await results.store({ ...shown, request, programs: reply.programs }, turn);
 
       // A request that was worked on twice can end in two ways. The log must have the one that the asker has.
       const held = isNews ? reply : await results.read(request.id);
@@ -77,8 +78,8 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
   });
 }
 
-/** Where a concealed value may be shown: a direct message or the API, and no card, which approvers see too. */
-function isReadAlone({ request: { origin }, cards }: Reply): boolean {
+/** Concealed values are shown in a direct message or to the API, and never on a card, which approvers see too. */
+function mayReveal({ request: { origin }, cards }: Reply): boolean {
   return !cards && (origin.surface === 'http' || (origin.surface === 'slack' && origin.channel.startsWith('D')));
 }
 

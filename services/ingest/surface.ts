@@ -15,6 +15,10 @@ export interface Submission {
   context?: string | undefined;
 }
 
+/** A request that names no conversation gets one of its own, named after it. It has no past, and no follow-up. */
+export const standsAlone = ({ id, conversation }: Pick<Submission, 'id' | 'conversation'>): boolean =>
+  conversation.endsWith(`:${id}`);
+
 /** How a surface hands work in. Each method resolves once its message is durably on the bus, and not before. */
 export interface Intake {
   /** Over-long input gets a refusal as its reply. `soon` lets the record trail behind, for one who awaits the reply. */

@@ -32,7 +32,7 @@ export async function start(service: Service): Promise<Running> {
   const giveUp = ({ request }: Classified): Promise<void> => service.reply(request, givenUp(request));
 
   bus.consume('recipes', {
-    concurrency: 128,
+    concurrency: 256,
     handle: (classified, { signal }) => attend(workshop, classified, signal, answerByRecipe),
     giveUp,
   });

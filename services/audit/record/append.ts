@@ -9,6 +9,8 @@ const QUESTION_CHARS = 300;
 /** A publisher's clock may run ahead, but an event dated next year would hold up retention. */
 const MAX_AHEAD_MS = 3_600_000;
 
+/** How the id of a request's question ends. */
+const ASKED = ':question:asked';
 const Asked = z.object({ text: z.string().optional() });
 
 /** The chain, held by one writer for the length of one transaction. */
@@ -75,19 +77,21 @@ async function unstored(database: Database, events: Event[]): Promise<Event[]> {
     .selectFrom('events')
     .select((row) => [
       'id',
-      row.case().when('id', 'like', '%:question:asked').then(row.ref('line')).end().as('question'),
+      'request_id',
+      row.case().when('id', 'like', `%${ASKED}`).then(row.ref('line')).end().as('question'),
     ])
     .where('request_id', 'in', [...new Set(events.map(({ requestId }) => requestId))])
     .execute();
-  const lines = new Map(stored.map(({ id, question }) => [id, question]));
-  const asked = new Map(events.map(({ id, detail }) => [id, detail]));
+  const ids = new Set(stored.map(({ id }) => id));
+  const questions = new Map<string, unknown>();
+  for (const { id, requestId, detail } of events) if (id.endsWith(ASKED)) questions.set(requestId, detail);
+  for (const { request_id, question } of stored) if (question) questions.set(request_id, JSON.parse(question));
 
   return events.flatMap((event) => {
-    if (lines.has(event.id)) return [];
-    lines.set(event.id, null);
+    if (ids.has(event.id)) return [];
+    ids.add(event.id);
     if (event.kind !== 'outcome') return [event];
-    const id = `${event.requestId}:question:asked`;
-    const text = Asked.safeParse(asked.get(id) ?? JSON.parse(lines.get(id) ?? '{}')).data?.text;
+    const text = Asked.safeParse(questions.get(event.requestId)).data?.text;
     const question = text?.trim().replace(/\s+/g, ' ').slice(0, QUESTION_CHARS).toWellFormed();
     return [{ ...event, detail: { question, ...event.detail } }];
   });

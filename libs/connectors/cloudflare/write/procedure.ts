@@ -62,8 +62,17 @@ export type Finding = Heading &
 /** The arguments of the plan's earlier steps of one action. They may or may not have been applied yet. */
 export type Earlier = <Args>(action: ActionDefinition<Args>) => Args[];
 
+/** Every step looks at all before it, so a plan would otherwise be parsed once for each of its steps. */
+const parsedArgs = new WeakMap<Step, unknown>();
+
 export function earlierOf(steps: Step[]): Earlier {
-  return ({ name, args }) => steps.filter(({ action }) => action === name).map((step) => args.parse(step.args));
+  return <Args>({ name, args }: ActionDefinition<Args>) =>
+    steps
+      .filter(({ action }) => action === name)
+      .map((step) => {
+        if (!parsedArgs.has(step)) parsedArgs.set(step, args.parse(step.args));
+        return parsedArgs.get(step) as Args;
+      });
 }
 
 /** How one action is performed. Sending, reading back and undoing follow from these in the same way for all. */

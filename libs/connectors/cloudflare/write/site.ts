@@ -7,11 +7,12 @@ import { classify } from '../catalog/rules/index.ts';
 import { createFleet, openApi } from '../read/api.ts';
 import { connectionOf } from '../read/instances.ts';
 import { readList } from '../read/paging.ts';
-import { createSharedCache } from '../read/shared-cache.ts';
+import { createSharedCache, type SharedCache } from '../read/shared-cache.ts';
 import { cannot } from './procedure.ts';
 
 /** A zone's id keeps its name for good, and its plan seldom changes. */
 const ZONE_TTL_MS = 60_000;
+const RECENT_MS = 5_000;
 
 const ZoneFacts = z.object({
   id: z.string(),
@@ -31,6 +32,8 @@ export interface Site {
   /** With its secrets, which must be written back as they are. Undefined when there is no such thing. */
   get(path: string, jurisdiction?: string): Promise<unknown>;
   list(path: string, options?: ReadOptions): Promise<unknown[]>;
+  /** The same, but a plan's steps share a list for a few seconds. Only for what a warning rests on. */
+  recent(): Pick<Site, 'list'>;
   graphql(account: Account, query: string, variables: object): Promise<unknown>;
 }
 
@@ -38,6 +41,8 @@ export function createSite(instance: Instance, options: ReaderOptions): (run: Ru
   const fleet = createFleet({ ...options, instances: [instance] });
   const connection = connectionOf(fleet.connections, instance.name);
   const zones = createSharedCache<ZoneFacts>(ZONE_TTL_MS);
+
+  const listsOf = new WeakMap<Run, SharedCache<unknown[]>>();
 
   return (run) => {
     const api = openApi(run, fleet);
@@ -71,6 +76,11 @@ export function createSite(instance: Instance, options: ReaderOptions): (run: Ru
       get,
       zone: (id) => zones.get(id, run, () => readZone(id)),
       list,
+      recent() {
+        const lists = listsOf.get(run) ?? createSharedCache<unknown[]>(RECENT_MS);
+        listsOf.set(run, lists);
+        return { list: (...asked) => lists.get(JSON.stringify(asked), run, () => list(...asked)) };
+      },
       graphql: (account, query, variables) => api.graphql(account, query, variables),
       async account(id) {
         const account = (await api.accounts()).find((one) => one.id === id);

@@ -67,7 +67,7 @@ export async function shadowing(
   for (let rest = name; rest.length > zone.name.length;) {
     rest = rest.slice(rest.indexOf('.') + 1);
     const wildcard = `*.${rest}`;
-    if (wildcard === name || (await recordsNamed(site, zone.id, wildcard, earlier)).length === 0) continue;
+    if (wildcard === name || (await recordsNamed(site.recent(), zone.id, wildcard, earlier)).length === 0) continue;
     return {
       en: `The wildcard ${wildcard} covers ${name} today. With this change it stops answering for that name, for every record type.`,
       ko: `지금은 와일드카드 ${wildcard} 레코드가 ${name}에 응답합니다. 이 변경 뒤에는 어떤 레코드 타입으로도 이 이름에 응답하지 않습니다.`,

@@ -57,7 +57,7 @@ export function recordThing(zoneId: string, row: RecordRow): Thing {
   return { path, state: stateOf(row), createdAt: row.created_on, writtenAt: row.modified_on, result: row };
 }
 
-export async function rowsNamed(site: Site, zoneId: string, name: string): Promise<RecordRow[]> {
+export async function rowsNamed(site: Pick<Site, 'list'>, zoneId: string, name: string): Promise<RecordRow[]> {
   const rows = await site.list(`/zones/${zoneId}/dns_records`, { query: { 'name.exact': name } });
   return z
     .array(RecordRow)
@@ -66,7 +66,12 @@ export async function rowsNamed(site: Site, zoneId: string, name: string): Promi
 }
 
 /** The records of one name as they are once the earlier steps have been applied. */
-export async function recordsNamed(site: Site, zoneId: string, name: string, earlier: Earlier): Promise<Neighbour[]> {
+export async function recordsNamed(
+  site: Pick<Site, 'list'>,
+  zoneId: string,
+  name: string,
+  earlier: Earlier,
+): Promise<Neighbour[]> {
   const records: Neighbour[] = (await rowsNamed(site, zoneId, name)).map((row) => ({
     ...afterEdits(row, earlier),
     row,
