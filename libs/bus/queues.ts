@@ -55,8 +55,7 @@ export async function provision(connection: NatsConnection, { replicas, leaseMs 
       // Each replica bounds its own work, and messages that wait for a retry must not hold up new ones.
       max_ack_pending: -1,
     });
-    // A killed NATS 2.9 keeps some messages that were acknowledged, and they would count against the bound.
-    if (done.stream_seq > 0) await manager.streams.purge(streamOf(topic), { seq: done.stream_seq + 1 });
+    await removeThrough(manager, streamOf(topic), done.stream_seq);
   }
 
   try {
@@ -93,4 +92,18 @@ async function putStream(manager: JetStreamManager, config: Partial<StreamConfig
       return manager.streams.update(config.name, config);
     throw error;
   });
+}
+
+/**
+ * A killed NATS 2.9 keeps some messages that were acknowledged, and they would count against the bound.
+ * They go one by one, because a purge makes it forget the messages that wait for a retry.
+ */
+async function removeThrough(manager: JetStreamManager, stream: string, acknowledged: number): Promise<void> {
+  for (let removed = 0; ;) {
+    const { first_seq: first, messages } = (await manager.streams.info(stream)).state;
+    if (messages === 0 || first > acknowledged || first === removed) return;
+    // Another launcher may have been quicker.
+    await manager.streams.deleteMessage(stream, first, false).catch(() => undefined);
+    removed = first;
+  }
 }
