@@ -31,5 +31,5 @@ export { topics } from './topics.ts';
 export type { Payload, Topic } from './topics.ts';
 export { Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
 export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
-export { SEQUENCE, sequenceOf } from './sequence.ts';
+export { isLast, SEQUENCE, sequenceOf } from './sequence.ts';
 export { CONSUMER, inboxOf, KEY_PREFIX, parcelOf, streamOf, subjectOf } from './names.ts';

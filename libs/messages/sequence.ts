@@ -10,3 +10,8 @@ const STAGES = { refused: 0, pending: 1, applying: 1_000, replaying: 2_000, over
 export function sequenceOf(round: number, stage: keyof typeof STAGES): number {
   return round * ROUND + STAGES[stage];
 }
+
+/** Whether a reply with this number is its request's last. The word that a request is overdue never is. */
+export function isLast(sequence: number): boolean {
+  return sequence < ROUND ? sequence === SEQUENCE.final : [STAGES.refused, STAGES.settled].includes(sequence % ROUND);
+}

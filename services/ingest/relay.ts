@@ -50,8 +50,9 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
       const isNews = await results.store({ ...shown, request, programs: reply.programs }, turn);
 
       // A request that was worked on twice can end in two ways. The log must have the one that the asker has.
-      const held = isNews ? reply : await results.read(request.id);
-      const isOverruled = held?.sequence === sequence && held.status !== reply.status;
+      const held = isNews || !isFinal(reply) ? reply : await results.read(request.id);
+      const isOverruled =
+        reply.status !== 'awaiting_approval' && (held?.sequence !== sequence || held.status !== reply.status);
       const changed = [...(request.origin.surface === 'slack' || reply.cards ? [request.id] : []), ...earlier.keys()];
       await Promise.all([
         isFinal(reply) && !isOverruled && recordOutcome(reply),

@@ -4,7 +4,7 @@ import type { Redis } from 'ioredis';
 import { UNDO_SECONDS } from '#libs/approvals';
 import type { Sealer } from '#libs/keys';
 import type { Logger } from '#libs/log';
-import { deadlineOf, isFinal, KEY_PREFIX, Reply, Turn } from '#libs/messages';
+import { deadlineOf, isFinal, isLast, KEY_PREFIX, Reply, Turn } from '#libs/messages';
 import { withSequels, type Sequels } from './sequels.ts';
 
 const KEEP_SECONDS = 24 * 3_600;
@@ -16,9 +16,9 @@ const DEADLINES = 'deadlines';
 
 const STORE = `
 local result, deadlines, turns = KEYS[1], KEYS[2], KEYS[3]
-local id, sequence, sealed, keep, deadline, turn, replica = unpack(ARGV)
+local id, sequence, rank, sealed, keep, deadline, turn, replica = unpack(ARGV)
 if tonumber(redis.call('HGET', result, 'sequence') or -1) >= tonumber(sequence) then return 0 end
-redis.call('HSET', result, 'sequence', sequence, 'reply', sealed)
+redis.call('HSET', result, 'sequence', rank, 'reply', sealed)
 redis.call('EXPIRE', result, keep)
 if deadline ~= '' then
   redis.call('ZADD', deadlines, deadline, id)
@@ -35,7 +35,7 @@ return 1`;
 
 /** The latest reply to each request and the turns of each conversation, encrypted, for a day. A change stays while it can be undone. */
 export interface Results {
-  /** False when that or a later reply is held already. `turn` joins its conversation in the same step. */
+  /** False when that or a later reply, or an end, is held already. `turn` joins its conversation in the same step. */
   store(reply: Reply, turn?: Turn): Promise<boolean>;
   /** Every later reading of the request shows them. */
   addSequels(id: string, sequels: Sequels): Promise<void>;
@@ -75,7 +75,9 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
       // A person's decision starts the clock afresh.
       const deadline = isFinal(reply) ? '' : deadlineOf(reply.cards?.at(-1)?.decidedAt ?? request.asOf);
       const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
-      const values = [request.id, sequence, sealer.seal(reply, result), keep, deadline];
+      // A request that is worked on twice may fail once and raise a card once. The end that was told first stands.
+      const rank = isLast(sequence) ? Number.MAX_SAFE_INTEGER : sequence;
+      const values = [request.id, sequence, rank, sealer.seal(reply, result), keep, deadline];
       const sealedTurn = turn ? sealer.seal(turn, turns) : '';
       const stored = await redis.eval(STORE, 3, result, DEADLINES, turns, ...values, sealedTurn, replica);
       // A waiter in this replica is handed the reply. One with cards is read back, to pick up its sequels.

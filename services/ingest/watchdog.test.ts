@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { createSealer } from '#libs/keys';
-import { replyTo, sequenceOf, type Request } from '#libs/messages';
+import { replyTo, SEQUENCE, sequenceOf, type Request } from '#libs/messages';
 import { connectRedis } from '#libs/redis';
 import type { Service } from '#libs/service';
 import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
@@ -64,4 +64,17 @@ test('silence ends 20 minutes after the question or the approval, and a late ans
   await expect.poll(statuses).toEqual(['failed', 'working', 'partly_applied', 'working']);
   await results.store(replyTo(lost, { status: 'answered', answer: { headline: '3 zones.' } }));
   expect((await results.read('lost')).status).toBe('answered');
+});
+
+test('an end that was told stands, unless it only said that the request is overdue', async () => {
+  const failed = (request, sequence) => replyTo(request, { status: 'failed', answer: { headline: 'No.' }, sequence });
+  const statusAfter = async (sequence) => {
+    const request = asked(`twice-${sequence}`, 0);
+    await results.store(failed(request, sequence));
+    await results.store(replyWith(request, [cardOf()], { sequence: sequenceOf(1, 'pending') }));
+    return (await results.read(request.id)).status;
+  };
+  expect(await statusAfter(SEQUENCE.final)).toBe('failed');
+  expect(await statusAfter(sequenceOf(1, 'refused'))).toBe('failed');
+  expect(await statusAfter(SEQUENCE.final - 1)).toBe('awaiting_approval');
 });
