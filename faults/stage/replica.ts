@@ -23,7 +23,21 @@ export interface Replica extends AsyncDisposable {
 export function createReplica(service: ServiceName, number: number, place: Place): Replica {
   const lives: Awaited<ReturnType<typeof launch>>[] = [];
   let living: (typeof lives)[number] | undefined;
+  let starting: Promise<void> | undefined;
   let hasCrashed = false;
+  let isRetired = false;
+
+  async function start(): Promise<void> {
+    for (const giveUpAt = Date.now() + START_WITHIN_MS; !living && !isRetired;) {
+      try {
+        living = await launch(['serve', service], place);
+        lives.push(living);
+      } catch (error) {
+        if (Date.now() > giveUpAt) throw error;
+        await sleep(RESTART_AFTER_MS);
+      }
+    }
+  }
 
   async function kill(): Promise<void> {
     const exitCode: unknown = await living?.stop('SIGKILL');
@@ -38,18 +52,12 @@ export function createReplica(service: ServiceName, number: number, place: Place
     pids: () => (living ? [living.pid, ...living.children().map(({ pid }) => pid)] : []),
     logs: () => lives.map(({ printed }) => printed.stdout + printed.stderr).join(''),
     kill,
-    async revive() {
-      for (const giveUpAt = Date.now() + START_WITHIN_MS; !living;) {
-        try {
-          living = await launch(['serve', service], place);
-          lives.push(living);
-        } catch (error) {
-          if (Date.now() > giveUpAt) throw error;
-          await sleep(RESTART_AFTER_MS);
-        }
-      }
+    revive: () => (starting = start()),
+    async [Symbol.asyncDispose]() {
+      isRetired = true;
+      await Promise.allSettled([starting]);
+      await kill();
     },
-    [Symbol.asyncDispose]: kill,
   };
 }
 
