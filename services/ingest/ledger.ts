@@ -8,6 +8,8 @@ const BY_TIME = 'changes';
 const BY_DEADLINE = 'changes:by-deadline';
 const MAX_LISTED = 200;
 
+const byAsker = ({ id }: Asker): string => `changes:by-asker:${id}`;
+
 /** Finds the requests that raised a card. It holds only ids; the replies are in `Results`. */
 export interface Ledger {
   /** Call before the reply is stored, so that a card can be decided as soon as it can be seen. */
@@ -18,16 +20,28 @@ export interface Ledger {
 }
 
 export function createLedger(redis: Redis, results: Results, policy: Policy): Ledger {
+  async function undecided(): Promise<string[]> {
+    const entries = await redis.zrevrangebyscore(BY_DEADLINE, '+inf', Date.now());
+    return [...new Set(entries.map((entry) => entry.replace(/ .*/, '')))];
+  }
+
   return {
     async note({ request, cards }) {
       const card = cards?.at(-1);
       if (!card) return;
       const now = Date.now();
+      // With the card, so that a late word on one round does not hide the next.
+      const entry = `${request.id} ${card.id}`;
       await Promise.all([
         redis.set(`card:${card.id}`, request.id, 'EX', UNDO_SECONDS),
-        redis.zadd(BY_TIME, Date.parse(request.asOf), request.id),
-        redis.zremrangebyscore(BY_TIME, 0, now - UNDO_SECONDS * 1000),
-        redis.zadd(BY_DEADLINE, 'GT', Date.parse(card.expiresAt), request.id),
+        ...[BY_TIME, byAsker(request.asker)].flatMap((key) => [
+          redis.zadd(key, Date.parse(request.asOf), request.id),
+          redis.zremrangebyscore(key, 0, now - UNDO_SECONDS * 1000),
+          redis.expire(key, UNDO_SECONDS),
+        ]),
+        card.state === 'pending'
+          ? redis.zadd(BY_DEADLINE, Date.parse(card.expiresAt), entry)
+          : redis.zrem(BY_DEADLINE, entry),
         redis.zremrangebyscore(BY_DEADLINE, 0, now),
       ]);
     },
@@ -36,16 +50,18 @@ export function createLedger(redis: Redis, results: Results, policy: Policy): Le
       return id ? results.read(id) : undefined;
     },
     async list(which, viewer) {
+      const seesAll = isApprover(viewer, policy);
       const ids =
-        which === 'pending'
-          ? await redis.zrevrangebyscore(BY_DEADLINE, '+inf', Date.now())
-          : await redis.zrevrange(BY_TIME, 0, -1);
+        which === 'pending' ? await undecided() : await redis.zrevrange(seesAll ? BY_TIME : byAsker(viewer), 0, -1);
+      const belongs = (reply: Reply | undefined): reply is Reply =>
+        reply !== undefined &&
+        (seesAll || reply.request.asker.id === viewer.id) &&
+        (reply.status === 'awaiting_approval') === (which === 'pending');
+
       const listed: Reply[] = [];
-      for (const id of ids) {
-        const reply = await results.read(id);
-        const visible = reply && (reply.request.asker.id === viewer.id || isApprover(viewer, policy));
-        if (visible && (reply.status === 'awaiting_approval') === (which === 'pending')) listed.push(reply);
-        if (listed.length === MAX_LISTED) break;
+      while (ids.length > 0 && listed.length < MAX_LISTED) {
+        const batch = ids.splice(0, MAX_LISTED - listed.length);
+        listed.push(...(await Promise.all(batch.map((id) => results.read(id)))).filter(belongs));
       }
       return listed;
     },

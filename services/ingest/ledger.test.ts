@@ -1,0 +1,60 @@
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { Policy } from '#libs/config';
+import { connectRedis } from '#libs/redis';
+import { silentLog, startRedis } from '#test/servers';
+import { createLedger } from './ledger.ts';
+
+const [alice, bob] = ['alice', 'bob'].map((id) => ({ id, memberships: [] }));
+const approver = { id: 'carol', memberships: ['role:approve'] };
+
+let server, redis, ledger, stored, reads;
+beforeAll(async () => {
+  server = await startRedis();
+  redis = connectRedis(server.url, silentLog);
+  ledger = createLedger(redis, { read: async (id) => (reads++, stored.get(id)) }, Policy.parse({}));
+});
+beforeEach(async () => {
+  await redis.flushall();
+  [stored, reads] = [new Map(), 0];
+});
+afterAll(async () => {
+  redis.disconnect();
+  await server.stop();
+});
+
+const START = Date.now() - 60_000;
+
+/** The reply to request `n`, with one card for each state. */
+function replyOf(n, asker, ...states) {
+  const expiresAt = new Date(Date.now() + 300_000).toISOString();
+  return {
+    request: { id: `r${n}`, asker, asOf: new Date(START + n).toISOString() },
+    status: states.at(-1) === 'pending' ? 'awaiting_approval' : states.at(-1),
+    cards: states.map((state, round) => ({ id: `c${n}-${round}`, state, expiresAt })),
+  };
+}
+
+async function receive(reply) {
+  await ledger.note(reply);
+  stored.set(reply.request.id, reply);
+}
+
+const listed = async (which, viewer) => (await ledger.list(which, viewer)).map(({ request }) => request.id);
+
+test('a list reads only what it shows, however many changes others have made', async () => {
+  await receive(replyOf(0, alice, 'applied'));
+  for (let n = 1; n <= 250; n++) for (const state of ['pending', 'rejected']) await receive(replyOf(n, bob, state));
+
+  expect([await listed('pending', alice), await listed('past', alice), reads]).toEqual([[], ['r0'], 1]);
+  expect(await listed('past', approver)).toEqual(Array.from({ length: 200 }, (_, n) => `r${250 - n}`));
+  expect(reads).toBe(201);
+});
+
+test('a late word on one round does not hide the next', async () => {
+  await receive(replyOf(1, alice, 'applied', 'pending'));
+  await ledger.note(replyOf(1, alice, 'pending'));
+  expect(await listed('pending', approver)).toEqual(['r1']);
+  await ledger.note(replyOf(1, alice, 'applied'));
+  expect(await listed('pending', alice)).toEqual(['r1']);
+  expect([await listed('pending', bob), await listed('past', alice)]).toEqual([[], []]);
+});
