@@ -1,12 +1,21 @@
-import { constants } from 'node:fs';
-import { open, readdir, realpath, stat } from 'node:fs/promises';
+import fs from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
+import { promisify } from 'node:util';
 import pMap from 'p-map';
 import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import { pageOf, type Page } from './page.ts';
 
-export const FILES_AT_ONCE = 16;
+// Over thousands of files, these take a fraction of the processor time that their `fs/promises` twins do.
+const realpath = promisify(fs.realpath.native);
+const stat = promisify(fs.stat);
+const open = promisify(fs.open);
+const fstat = promisify(fs.fstat);
+const readFile = promisify(fs.readFile);
+const close = promisify(fs.close);
+
+export const FILES_AT_ONCE = 64;
 const MAX_PAGES = 20_000;
 const MAX_ENTRIES = 200_000;
 const MAX_FOLDER_MB = 50;
@@ -53,14 +62,8 @@ export async function readPage(root: string, id: string): Promise<Page> {
   const path = await Promise.any(spellings.map((name) => realpath(join(root, name)))).catch(() => undefined);
   if (!path || !MARKDOWN.test(path) || relative(root, path).split(sep)[0] === '..') throw noPage(id);
 
-  // Opening a named pipe would otherwise wait for ever.
-  await using file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK).catch(() => {
-    throw noPage(id);
-  });
-  const stats = await file.stat();
-  if (!stats.isFile()) throw noPage(id);
-  const text = stats.size <= MAX_PAGE_KB * 1_000 && new TextDecoder().decode(await file.readFile());
-  if (text !== false && isUtf8Text(text)) return pageOf(id, text);
+  const text = await textOf(path, id);
+  if (text !== undefined && isUtf8Text(text)) return pageOf(id, text);
   throw new OpsError(
     {
       en: `${id} is not UTF-8 text of at most ${MAX_PAGE_KB} kB. Split it, or save it as UTF-8.`,
@@ -68,6 +71,22 @@ export async function readPage(root: string, id: string): Promise<Page> {
     },
     { code: 'page_unreadable' },
   );
+}
+
+/** Undefined for a file that is too large. */
+async function textOf(path: string, id: string): Promise<string | undefined> {
+  const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+  // Opening a named pipe would otherwise wait for ever.
+  const file = await open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK).catch(() => {
+    throw noPage(id);
+  });
+  try {
+    const stats = await fstat(file);
+    if (!stats.isFile()) throw noPage(id);
+    return stats.size <= MAX_PAGE_KB * 1_000 ? new TextDecoder().decode(await readFile(file)) : undefined;
+  } finally {
+    await close(file);
+  }
 }
 
 /** A pasted log may hold a broken character or two. Another encoding gives runs of them. */
