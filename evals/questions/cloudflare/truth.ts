@@ -2,6 +2,7 @@ import { domainToUnicode } from 'node:url';
 import type { DateTime, DurationLike } from 'luxon';
 import { trafficRows, type Account, type TrafficRow, type Window, type Zone } from '#demo';
 import { lists, pairs, ranks, type Check, type Name, type Unit } from '../../checks/index.ts';
+import { labelOf, namesIn } from '../../checks/reading.ts';
 
 export const between = (from: DateTime, to: DateTime): Window => ({ since: from.toMillis(), until: to.toMillis() });
 
@@ -40,9 +41,16 @@ export type Total = [name: Name, amount: number];
 /** The largest `length` of the totals, in order and each with its figure. */
 export function top(length: number, all: Total[], unit?: Unit): Check[] {
   const names = (some: Total[]): Name[] => some.map(([name]) => name);
-  const best = all.toSorted(([, a], [, b]) => b - a).slice(0, length);
-  const only = length > 1 ? [lists(names(best), names(all))] : [];
-  return [ranks(names(best), names(all)), pairs(best, unit), ...only];
+  const check: Check = (reading) => {
+    // Equal totals are right in whichever order the answer has them.
+    const shown = namesIn(reading.sections.join('\n'), names(all)).reverse();
+    const lead = ([name]: Total): number => shown.indexOf(labelOf(name));
+    const best = all.toSorted((a, b) => b[1] - a[1] || lead(b) - lead(a)).slice(0, length);
+    const only = length > 1 ? [lists(names(best), names(all))] : [];
+    const checks = [ranks(names(best), names(all)), pairs(best, unit), ...only];
+    return checks.flatMap((each) => each(reading) ?? []).join('; ') || undefined;
+  };
+  return [check];
 }
 
 export const zoneName = ({ name }: Zone): Name => [name, domainToUnicode(name)];
