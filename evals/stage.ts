@@ -36,13 +36,18 @@ export interface Stage extends AsyncDisposable {
   game: DemoGame;
 }
 
-/** The game is connected only when asked for, since its sources and notes would add to every prompt. */
-export async function openStage(given: Environment, { withGame = false } = {}): Promise<Stage> {
+interface StageOptions {
+  /** The game is connected only when asked for, since its sources and notes would add to every prompt. */
+  withGame?: boolean;
+  defaultZone?: string;
+}
+
+export async function openStage(given: Environment, { withGame, defaultZone }: StageOptions = {}): Promise<Stage> {
   await using stack = new AsyncDisposableStack();
   // Also the working directory, where `up` looks for `.env`, `opsgate.yaml` and its data.
   const directory = await mkdtemp(join(tmpdir(), 'opsgate-eval-'));
   stack.defer(() => rm(directory, { recursive: true, force: true }));
-  await writeFile(join(directory, 'opsgate.yaml'), stringify({ ...POLICY, ...GAME_POLICY }));
+  await writeFile(join(directory, 'opsgate.yaml'), stringify({ ...POLICY, ...GAME_POLICY, defaultZone }));
   const cloudflare = await startCloudflare({ zones: ZONES, rateLimits: false, keepRequests: false });
   stack.defer(cloudflare.close);
   const streams = await prepareRedis(join(directory, 'streams'));
