@@ -1,10 +1,14 @@
 import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
 import { z } from 'zod';
 import type { Environment } from '#libs/config';
 import { catalogs } from '#libs/connectors';
+import { OpsError } from '#libs/errors';
 import { createMatcher } from '#libs/matcher';
 import { MAX_TEXT_CHARS } from '#libs/messages';
 import { readTeam } from '#libs/team';
+
+const MAX_LINE_BYTES = 1_000_000;
 
 const Line = z.object({ text: z.string().max(MAX_TEXT_CHARS) });
 
@@ -16,11 +20,27 @@ function textOf(line: string): string | undefined {
   }
 }
 
+/** Input with no line ends would otherwise be held whole. */
+async function* inShortLines(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    const lineEnd = Math.max(chunk.lastIndexOf('\n'), chunk.lastIndexOf('\r'));
+    bytes = lineEnd < 0 ? bytes + chunk.length : chunk.length - lineEnd;
+    if (bytes > MAX_LINE_BYTES) {
+      throw new OpsError('A line is larger than 1 MB. Give one {"text": "..."} a line.', { code: 'line_too_long' });
+    }
+    yield chunk;
+  }
+}
+
 /** A bad line still gets a line of output, so that the two stay in step. */
 export async function classify(env: Environment): Promise<void> {
   const matcher = createMatcher(catalogs, readTeam(env).recipes);
   let number = 0;
-  for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+  for await (const line of createInterface({
+    input: Readable.from(inShortLines(process.stdin)),
+    crlfDelay: Infinity,
+  })) {
     number += 1;
     if (line.trim() === '') continue;
     const text = textOf(line.trim());

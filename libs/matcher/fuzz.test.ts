@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { catalogs } from '#libs/connectors';
 import { MAX_TEXT_CHARS } from '#libs/messages';
-import { damaged, fuzz, fuzzGrowth, FUZZING, joined, oneOf, pieceOf, textOf } from '#test/fuzz';
+import { damaged, fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
 import { general } from './general/index.ts';
 import { createMatcher } from './index.ts';
 import { phrasesOf } from './lexicon.ts';
@@ -93,12 +93,17 @@ describe('a message', FUZZING, () => {
       1_000,
       ([count, spell, [unit, hours], text]) => {
         const { recipe } = match(text.replace('#', spell(count) + unit));
-        if (recipe) expect(recipe.params).toEqual({ zone: 'example.com', hours: expect.closeTo(count * hours, 6) });
+        if (!recipe) return;
+        expect(recipe.params).toEqual({ zone: 'example.com', hours: expect.closeTo(count * hours, 6) });
       },
     );
   });
 
-  test('is read in linear time', () => fuzzGrowth(piece, MAX_TEXT_CHARS, 60, match));
+  test('is read in linear time', () =>
+    fuzz(pumpOf(piece), 60, async (pump) => expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear')));
 
-  test('of signs is read in linear time', () => fuzzGrowth(pieceOf(sign), MAX_TEXT_CHARS, 40, match));
+  test('of signs is read in linear time', () =>
+    fuzz(pumpOf(pieceOf(sign)), 40, async (pump) =>
+      expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear'),
+    ));
 });

@@ -1,6 +1,6 @@
 import type { RecipeCall } from '#libs/messages';
 import { unwrapMarkup } from '#libs/slack-text';
-import { isAny } from './phrasing.ts';
+import { isAny, type Term } from './phrasing.ts';
 import { isLongerThan } from './plain-text.ts';
 import { type ReadTerms, type ReadValue, squash, type TeamParam, valueReader } from './team-values.ts';
 
@@ -31,7 +31,15 @@ const PARTICLE = /(?<=[가-힣])[은는이가을를의에]$/;
 const HOUR_UNIT = /^(?:h|hrs?|hours?|시간)/i;
 
 /** Gives every distinct call that a message could be. */
-export function createTeamMatcher(recipes: TeamPhrases[], read: ReadTerms): (text: string) => RecipeCall[] {
+export function createTeamMatcher(recipes: TeamPhrases[], readTerms: ReadTerms): (text: string) => RecipeCall[] {
+  // Every phrase asks about the same stretches of a message.
+  const stretches = new Map<string, Term[]>();
+  function read(text: string): Term[] {
+    const terms = stretches.get(text) ?? readTerms(text);
+    stretches.set(text, terms);
+    return terms;
+  }
+
   // The sign gives a leading particle something to hang on.
   const isIdle = (gap: string): boolean => read(`~${gap}`).every((term) => isAny(term, MANNERS));
   const phrases = recipes.flatMap(({ name, phrases, params }) =>
@@ -45,6 +53,7 @@ export function createTeamMatcher(recipes: TeamPhrases[], read: ReadTerms): (tex
     const calls = phrases
       .filter(({ words }) => words.every((word) => squashed.includes(word)))
       .flatMap(({ name, parts }) => fits(parts, text, isIdle).map((params) => ({ name, params })));
+    stretches.clear();
     return distinct(calls);
   };
 }

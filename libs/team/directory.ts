@@ -2,10 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { z } from 'zod';
-import { fileFault, readText, readYaml, type Environment } from '#libs/config';
+import { readYaml, type Environment } from '#libs/config';
 import { messageOf } from '#libs/errors';
 import { Phrase } from '#libs/language';
 import { MAX_CODE_CHARS } from '#libs/messages';
+import { fileFault, readText } from '#libs/text-file';
 import { NAME, Param, teamName, valueSchema, type TeamRecipe } from './recipe.ts';
 
 const DEFAULT_DIRECTORY = 'team';
@@ -80,12 +81,12 @@ export function readTeam({ OPSGATE_TEAM_DIR: given }: Environment): Team {
 }
 
 function readNotes(files: string[]): string {
-  const notes = files.map((file) => readText(file).trim()).join('\n\n');
-  const bytes = Buffer.byteLength(notes);
-  if (bytes <= MAX_NOTES_BYTES) return notes;
-  throw fileFault(
-    `${files.join(', ')}: the notes are ${bytes} bytes together, and a prompt has room for ${MAX_NOTES_BYTES}.`,
-  );
+  return files.reduce((before, file) => {
+    const notes = `${before}\n\n${readText(file).trim()}`.trim();
+    const bytes = Buffer.byteLength(notes);
+    if (bytes <= MAX_NOTES_BYTES) return notes;
+    throw fileFault(`${file}: with it the notes are ${bytes} bytes, and a prompt has room for ${MAX_NOTES_BYTES}.`);
+  }, '');
 }
 
 function readRecipes(files: string[]): TeamRecipe[] {
