@@ -18,10 +18,10 @@ const logLine = (index: number): string =>
   `2027-01-02T08:45:19.123Z INFO room=A4BX trace=${hex(index).repeat(4)} GET /rooms/${index}/players 200 in 12 ms`;
 
 /** Each is a near miss for some rule, of the kind that makes a careless pattern quadratic. */
-const FRAGMENTS = [
-  ...['a', 'a@', 'a.', 'a:', ':', '://a:', 'eyJ', 'sk-', 'basic ', 'token ', '토큰은', 'password:', 'pw '],
-  ...['1', '4', '1.', '1 ', '+1 ', '010-', '4111 ', '%25', '\\', '&amp;', '\u00a0'],
-];
+const FRAGMENTS =
+  'a|a@|a.|a:|:|://a:|eyJ|sk-|basic |token |토큰은|password:|pw |1|4|1.|1 |+1 |010-|4111 |%25|\\|&amp;|\u00a0'.split(
+    '|',
+  );
 
 const SAMPLES: Record<string, Sample> = {
   prose: {

@@ -138,6 +138,13 @@ describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
     }
   });
 
+  test('the longest query is answered with the most values', async () => {
+    const values = ['A4BX', 'x'.repeat(10_000), ...Array.from({ length: 998 }, (_, n) => `code${n}`)];
+    const sql = `SELECT count(*) AS n FROM rooms WHERE join_code IN (${values.map((_, n) => `$${n + 1}`).join()})`;
+    expect((await open().query(sql.padEnd(20_000), values)).rows).toEqual([{ n: 1 }]);
+    await expect(open().query(sql, Array(100_000).fill(1))).rejects.toMatchObject({ code: 'call_malformed' });
+  });
+
   test('no generated query gives a denied value or an unconcealed personal one', async () => {
     const seen = { concealed: 0, plain: 0, refused: 0, failed: 0 };
     const property = fc.asyncProperty(queries(dialect), async (sql) => {

@@ -1,8 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { damaged, fuzz, fuzzGrowth, FUZZING, joined, oneOf, pieceOf, textOf } from '#test/fuzz';
+import { damaged, fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
 import { ENDPOINTS } from './api/endpoints.ts';
 import { answerLoki, createMemoryStore } from './index.ts';
+import { keyOf } from './labels.ts';
 
 const label = oneOf('app app zone n n took who a_b __error__ constructor __proto__ toString');
 const textPiece = pieceOf(oneOf(String.raw`a a x 1 . .+ .* ( ) | [ ] [^a] {2} {999} ? + \ \d \pL (?i) ^ $ 김 "`));
@@ -66,7 +67,10 @@ describe('LogQL', FUZZING, () => {
     });
     const endpoint = fc.oneof(oneOf('query query_range'), oneOf(`${Object.keys(ENDPOINTS).join(' ')} tail`));
     return fuzz(fc.tuple(query, lines, more, endpoint), 1_500, ([query, entries, more, endpoint]) =>
-      call(storeOf(entries), { query, ...more }, endpoint as never),
+      expect(call(storeOf(entries), { query, ...more }, endpoint as never)).resolves.toBeOneOf([
+        expect.any(Object),
+        undefined,
+      ]),
     );
   });
 
@@ -87,8 +91,7 @@ describe('LogQL', FUZZING, () => {
       const instant = await call(store, { query, time: '40' }, 'query');
       // Which of two equal series topk keeps is not defined.
       if (!range || instant.data.resultType === 'scalar' || /topk|bottomk/.test(query)) return;
-      const rounded = (metric, value) =>
-        `${JSON.stringify(Object.entries(metric).sort())} ${Number(value).toPrecision(9)}`;
+      const rounded = (metric, value) => `${keyOf(metric)} ${Number(value).toPrecision(9)}`;
       const atPoint = range.data.result.flatMap(({ metric, values }) =>
         values.filter(([at]) => at === 40).map(([, value]) => rounded(metric, value)),
       );
@@ -96,14 +99,24 @@ describe('LogQL', FUZZING, () => {
     }));
 
   test('a query is read in linear time', () =>
-    fuzzGrowth(queryPiece, 4_990, 60, (text) => call(storeOf([]), { query: `{app="a"}${text}` })));
+    fuzz(pumpOf(queryPiece), 60, async (pump) =>
+      expect(await growthOf(pump, 4_990, (text) => call(storeOf([]), { query: `{app="a"}${text}` }))).toBe('linear'),
+    ));
 
   test('a pattern is compiled in linear time', () =>
-    fuzzGrowth(textPiece, 4_980, 60, (text) => call(storeOf([]), { query: `{app="a"} |~ \`${text}\`` })));
+    fuzz(pumpOf(textPiece), 60, async (pump) =>
+      expect(await growthOf(pump, 4_980, (text) => call(storeOf([]), { query: `{app="a"} |~ \`${text}\`` }))).toBe(
+        'linear',
+      ),
+    ));
 
   test('a line is read in linear time', () =>
-    fuzzGrowth(linePiece, 40_000, 60, (text) => {
-      const store = storeOf([text, `{"a":"${text}"}`].map((line) => [1, line, 'x']));
-      return call(store, { query: '{app="a"} | json | logfmt | a > 1s or n > 1' });
-    }));
+    fuzz(pumpOf(linePiece), 60, async (pump) =>
+      expect(
+        await growthOf(pump, 40_000, (text) => {
+          const store = storeOf([text, `{"a":"${text}"}`].map((line) => [1, line, 'x']));
+          return call(store, { query: '{app="a"} | json | logfmt | a > 1s or n > 1' });
+        }),
+      ).toBe('linear'),
+    ));
 });

@@ -149,7 +149,11 @@ test('a pattern that backtracking could never finish is answered', async () => {
 
 test.each([
   ['nested 20,000 deep', `{"n":1,"a":${'{"a":'.repeat(20_000)}1${'}'.repeat(20_001)}`, 'json'],
-  ['with a huge key above many', JSON.stringify({ n: 1, ['k'.repeat(20_000)]: { ...Array(2_000).fill(1) } }), 'json'],
+  [
+    'with a huge key above many',
+    JSON.stringify({ n: 1, ['k'.repeat(20_000)]: Object.fromEntries(Array(2_000).fill(1).entries()) }),
+    'json',
+  ],
   ['with a quoted value of 10 MB', `n=1 a="${'x'.repeat(10_000_000)}`, 'logfmt | drop a'],
 ])('a line %s gives its other labels', async (_, text, parser) => {
   const query = `count_over_time({app="a"} | ${parser} [1m])`;

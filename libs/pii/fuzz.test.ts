@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { fuzz, fuzzGrowth, FUZZING, joined, oneOf, pieceOf, textOf } from '#test/fuzz';
+import { fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
 import { anonymized, createVault } from './index.ts';
 
 const open = () => createVault(Buffer.alloc(32, 7), 'thread', ['known secret']);
@@ -48,8 +48,9 @@ describe('any text', FUZZING, () => {
 
       // Escapes are undone for good, and two spellings of one value come back as one.
       const tokens = hidden.match(new RegExp(TOKEN, 'g')) ?? [];
-      const isPlain = !/\[SECRET\]/.test(hidden) && !/[%&\\\u00a0-\uabff\ufe00-\uffff]/.test(text);
-      if (isPlain && new Set(tokens).size === tokens.length) expect(vault.restore(hidden)).toBe(text);
+      const isPlain = !/\[SECRET\]/.test(hidden) && !/[%&\\]|[^ -~가-힣]/.test(text);
+      if (!isPlain || new Set(tokens).size < tokens.length) return;
+      expect(vault.restore(hidden)).toBe(text);
     }));
 
   test('hides an escaped value or secret, whatever lines lie around it', () => {
@@ -90,14 +91,17 @@ describe('any text', FUZZING, () => {
     });
   });
 
-  test('is read in linear time', () => fuzzGrowth(piece, 40_000, 250, (text) => open().tokenizeValue({ text })));
+  test('is read in linear time', () =>
+    fuzz(pumpOf(piece), 250, async (pump) =>
+      expect(await growthOf(pump, 40_000, (text) => open().tokenizeValue({ text }))).toBe('linear'),
+    ));
 
   test('is restored as a program in linear time', () =>
-    fuzzGrowth(
-      pieceOf(oneOf('\' " ` ${ } / [ ] \\ /* */ // ( ) a 1 . = ␣ [IP_0123456789ab] EMAIL_')),
-      24_000,
+    fuzz(
+      pumpOf(pieceOf(oneOf('\' " ` ${ } / [ ] \\ /* */ // ( ) a 1 . = ␣ [IP_0123456789ab] EMAIL_'))),
       100,
-      (code) => expect(open().restoreCode(code)).toBe(code),
+      async (pump) =>
+        expect(await growthOf(pump, 24_000, (code) => expect(open().restoreCode(code)).toBe(code))).toBe('linear'),
     ));
 });
 

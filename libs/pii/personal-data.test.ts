@@ -78,7 +78,8 @@ describe('personal data', () => {
     expect(new Set([first, ...others]).size).toBe(3);
   });
 
-  test('refuses text past the limit', () => {
+  test('reads text up to the limit, and refuses more', () => {
+    expect(shapeOf(' alice@example.com'.padStart(64_000_000, 'a.')).slice(-8)).toBe(' <EMAIL>');
     expect(() => open().tokenize('a'.repeat(64_000_001))).toThrow('too large');
   });
 });

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { damaged, fuzz, fuzzGrowth, FUZZING, joined, oneOf, pieceOf, textOf } from '#test/fuzz';
+import { damaged, fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
 import { typedText } from './index.ts';
 
 const piece = pieceOf(
@@ -26,5 +26,6 @@ describe('Slack text', FUZZING, () => {
       expect(hosts).toContain(new URL(url).host);
     }));
 
-  test('is read in linear time', () => fuzzGrowth(piece, 40_000, 400, typedText));
+  test('is read in linear time', () =>
+    fuzz(pumpOf(piece), 400, async (pump) => expect(await growthOf(pump, 40_000, typedText)).toBe('linear')));
 });

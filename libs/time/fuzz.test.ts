@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { damaged, fuzz, fuzzGrowth, FUZZING, joined, oneOf, pieceOf, textOf, unlessRefused } from '#test/fuzz';
+import { damaged, fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf, unlessRefused } from '#test/fuzz';
 import { isTimezone, programTime, resolveWindow } from './index.ts';
 
 const asOf = '2026-11-01T06:30:00Z';
@@ -20,11 +20,10 @@ const written = joined(
 const time = fc.oneof(written, damaged(written, piece), textOf(piece, 6));
 const number = fc.oneof(fc.integer({ min: -400, max: 400 }), fc.maxSafeInteger(), fc.double());
 
-function expectPast(window: unknown) {
-  if (window === undefined) return;
+function isPast(window: unknown) {
+  if (window === undefined) return true;
   const { from, to } = z.object({ from: z.iso.datetime(), to: z.iso.datetime() }).parse(window);
-  expect(Date.parse(from)).toBeLessThan(Date.parse(to));
-  expect(Date.parse(to)).toBeLessThanOrEqual(Date.parse(asOf));
+  return Date.parse(from) < Date.parse(to) && Date.parse(to) <= Date.parse(asOf);
 }
 
 describe('times', FUZZING, () => {
@@ -32,7 +31,7 @@ describe('times', FUZZING, () => {
     const hours = fc.double({ min: Number.MIN_VALUE, max: 87_840, noNaN: true });
     const params = fc.record({ hours, from: time, to: time }, { requiredKeys: [] });
     return fuzz(fc.tuple(params, clock), 1_500, ([given, at]) =>
-      expectPast(unlessRefused(() => resolveWindow(given, at))),
+      expect(isPast(unlessRefused(() => resolveWindow(given, at)))).toBe(true),
     );
   });
 
@@ -47,14 +46,20 @@ describe('times', FUZZING, () => {
           if (!(error instanceof z.ZodError)) throw error;
         }
       });
-      if (name === 'ago') expect(result === undefined || Date.parse(result as string) <= Date.parse(asOf)).toBe(true);
-      else expectPast(result);
+      expect(
+        isPast(typeof result === 'string' ? { from: '0000-01-01T00:00:00Z', to: result } : result),
+        JSON.stringify(result),
+      ).toBe(true);
     });
   });
 
   test('are read in linear time', () =>
-    fuzzGrowth(piece, 80_000, 150, (text) => [
-      isTimezone(text),
-      unlessRefused(() => resolveWindow({ from: `2026-01-01T${text}` }, { asOf, timezone: 'UTC' })),
-    ]));
+    fuzz(pumpOf(piece), 150, async (pump) =>
+      expect(
+        await growthOf(pump, 80_000, (text) => [
+          isTimezone(text),
+          unlessRefused(() => resolveWindow({ from: `2026-01-01T${text}` }, { asOf, timezone: 'UTC' })),
+        ]),
+      ).toBe('linear'),
+    ));
 });

@@ -10,7 +10,9 @@ export const FUZZING = { timeout: 60_000 + 3_000 * SECONDS };
 export async function fuzz<T>(inputs: fc.Arbitrary<T>, runs: number, check: (input: T) => unknown) {
   const seed = SECONDS ? Date.now() % 2 ** 31 : 1;
   const until = Date.now() + SECONDS * 1_000;
-  const property = fc.asyncProperty(inputs, async (input) => void (await check(input)));
+  const property = fc.asyncProperty(inputs, async (input) => {
+    await check(input);
+  });
   let rounds = 0;
   do await fc.assert(property, { seed: seed + rounds++, numRuns: runs });
   while (Date.now() < until);
@@ -76,28 +78,28 @@ async function cpuMsOf(work: () => unknown) {
   return (user + system) / 1_000;
 }
 
+/** A few pieces to repeat, between a few others. */
+export const pumpOf = (piece: fc.Arbitrary<string>) =>
+  fc.tuple(textOf(piece, 3), textOf(piece, 3, 1).filter(Boolean), textOf(piece, 2));
+
 /**
- * Repeats a few pieces up to `length`, between a few others. Eight times the text may take 24 times the CPU time,
- * where a quadratic parser takes 64. A busy machine can spoil one measurement, so it takes five to fail.
+ * `linear` when, pumped up to `length`, eight times the text takes under 24 times the CPU time; a quadratic parser
+ * takes 64. A busy machine can spoil one measurement, so it takes five to say otherwise.
  */
-export function fuzzGrowth(
-  piece: fc.Arbitrary<string>,
+export async function growthOf(
+  [before, repeated, after]: [string, string, string],
   length: number,
-  runs: number,
   parse: (text: string) => unknown,
 ) {
-  const pumps = fc.tuple(textOf(piece, 3), textOf(piece, 3, 1).filter(Boolean), textOf(piece, 2));
-  return fuzz(pumps, runs, async ([before, repeated, after]) => {
-    const msAt = (size: number) => {
-      const text = before + repeated.repeat(Math.max(0, size - before.length - after.length) / repeated.length) + after;
-      return cpuMsOf(() => parse(text));
-    };
-    for (let attempt = 1; ; attempt++) {
-      const long = await msAt(length);
-      if (long < NOTICEABLE_MS) return;
-      const short = await msAt(length / GROWTH);
-      if (long < 3 * GROWTH * short) return;
-      if (attempt === 5) throw new Error(`${GROWTH} times the text took ${long} ms, up from ${short}`);
-    }
-  });
+  function msAt(size: number) {
+    const text = before + repeated.repeat(Math.max(0, size - before.length - after.length) / repeated.length) + after;
+    return cpuMsOf(() => parse(text));
+  }
+  for (let attempt = 1; ; attempt++) {
+    const long = await msAt(length);
+    if (long < NOTICEABLE_MS) return 'linear';
+    const short = await msAt(length / GROWTH);
+    if (long < 3 * GROWTH * short) return 'linear';
+    if (attempt === 5) return `from ${short} ms to ${long} ms`;
+  }
 }

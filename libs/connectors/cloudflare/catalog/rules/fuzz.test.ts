@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
-import { damaged, fuzz, fuzzGrowth, FUZZING, joined, oneOf, pieceOf, textOf } from '#test/fuzz';
+import { assert, describe, expect, test } from 'vitest';
+import { damaged, fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
 import { classify } from './index.ts';
 import { readRoutes } from './routes.ts';
 
@@ -57,7 +57,8 @@ describe('a call', FUZZING, () => {
     fuzz(fc.record({ method: oneOf('GET GET GET ␣get POST PUT DELETE GET␣/'), path, query }), 4_000, (call) => {
       const verdict = classify(call);
       expect(verdict.summary).toMatch(/^\P{Cc}{0,300}$/u);
-      if (verdict.class !== 'read' || verdict.read.kind !== 'rest') return expect(verdict.class).toBe('forbidden');
+      if (verdict.class === 'forbidden') return;
+      assert(verdict.class === 'read' && verdict.read.kind === 'rest');
       const { path: sent, route } = verdict.read;
       expect(call.method.trim().toUpperCase()).toBe('GET');
       expect(normalForm(call.path)).toBe(sent);
@@ -69,7 +70,8 @@ describe('a call', FUZZING, () => {
     const text = fc.oneof(document, damaged(document, graphqlPiece), textOf(graphqlPiece));
     return fuzz(fc.tuple(text, fc.jsonValue({ maxDepth: 2 })), 1_500, ([query, a]) => {
       const verdict = graphql(query, { a });
-      if (verdict.class !== 'read' || verdict.read.kind !== 'graphql') return expect(verdict.class).toBe('forbidden');
+      if (verdict.class === 'forbidden') return;
+      assert(verdict.class === 'read' && verdict.read.kind === 'graphql');
       for (const { spans } of verdict.read.datasets) {
         expect(spans).not.toEqual([]);
         expect(spans.filter(({ from, to }) => !(Number.isFinite(from) && from < to))).toEqual([]);
@@ -78,8 +80,14 @@ describe('a call', FUZZING, () => {
   });
 
   test('is classed in linear time by its path', () =>
-    fuzzGrowth(piece, 7_990, 200, (text) => [classify({ path: text }), classify({ path: `/zones?${text}` })]));
+    fuzz(pumpOf(piece), 200, async (pump) =>
+      expect(
+        await growthOf(pump, 7_990, (text) => [classify({ path: text }), classify({ path: `/zones?${text}` })]),
+      ).toBe('linear'),
+    ));
 
   test('is classed in linear time by its GraphQL', () =>
-    fuzzGrowth(graphqlPiece, 40_000, 100, (text) => graphql(`{${text}`)));
+    fuzz(pumpOf(graphqlPiece), 100, async (pump) =>
+      expect(await growthOf(pump, 40_000, (text) => graphql(`{${text}`))).toBe('linear'),
+    ));
 });
