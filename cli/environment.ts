@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Environment } from '#libs/config';
-// Not through the library's index, which would load zod for every `ask`.
-import { readText } from '../libs/config/text-file.ts';
+import { readText } from '#libs/text-file';
 import { variablesIn } from './env-lines.ts';
 
 export const ENV_FILE = '.env';

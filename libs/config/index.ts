@@ -5,5 +5,4 @@ export type { Config } from './policy-file.ts';
 export { CORE_VARIABLES, formerSecrets, readSettings } from './settings.ts';
 export type { Environment, Settings } from './settings.ts';
 export { nearestOf } from './spelling.ts';
-export { fileFault, readText } from './text-file.ts';
 export { readYaml } from './yaml-file.ts';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import type { Catalog } from '#libs/source';
+import { fileFault } from '#libs/text-file';
 import { namesOf } from './instances.ts';
 import { outlineOf } from './outline.ts';
 import { Policy } from './policy.ts';
 import { unknownKey } from './spelling.ts';
-import { fileFault } from './text-file.ts';
 import { readYaml } from './yaml-file.ts';
 
 export const POLICY_FILE = 'opsgate.yaml';

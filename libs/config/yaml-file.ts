@@ -1,8 +1,8 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import type { z } from 'zod';
 import { messageOf } from '#libs/errors';
+import { fileFault, readText } from '#libs/text-file';
 import { fit, type Path } from './outline.ts';
-import { fileFault, readText } from './text-file.ts';
 
 const MAX_FAULTS = 20;
 const NO_KEY = 'This line is not "key: value". Look for a missing colon or space, or for a pasted ``` line';

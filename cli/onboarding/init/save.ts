@@ -9,10 +9,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Policy, POLICY_FILE, readPolicy, readText, type Config, type Environment } from '#libs/config';
+import { Policy, POLICY_FILE, readPolicy, type Config, type Environment } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { messageOf, OpsError } from '#libs/errors';
 import { shipped } from '#libs/shipped';
+import { readText } from '#libs/text-file';
 import { variablesIn } from '../../env-lines.ts';
 import { ENV_FILE, loadEnvironment, readEnvFile } from '../../environment.ts';
 import { requireFit, type Choices, type Variables } from './answers.ts';
