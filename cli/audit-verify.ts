@@ -3,8 +3,7 @@ import type { Environment } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
 import { deriveKeyring } from '#libs/keys';
 import { counted } from '#libs/language';
-import { locate, openForReading } from '../services/audit/record/database.ts';
-import { verify } from '../services/audit/record/verify.ts';
+import { locate, openForReading, verify } from '../services/audit/operator.ts';
 import { dataDirectory } from './data-directory.ts';
 import { asOperator } from './operations/operator.ts';
 

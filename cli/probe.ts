@@ -4,8 +4,7 @@ import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import type { Instance } from '#libs/source';
-import { catalog } from '../libs/connectors/cloudflare/catalog/index.ts';
-import { survey, type Finding } from '../libs/connectors/cloudflare/read/survey.ts';
+import { catalog, survey, type Finding } from '../libs/connectors/cloudflare/operator.ts';
 
 interface ProbeOptions {
   instances: Instance[];

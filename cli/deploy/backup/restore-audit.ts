@@ -4,9 +4,14 @@ import { open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { messageOf, OpsError } from '#libs/errors';
 import type { Keyring } from '#libs/keys';
-import { withChain } from '../../../services/audit/record/append.ts';
-import { readCheckpoint, requireReached } from '../../../services/audit/record/checkpoint.ts';
-import { openForReading, openForWriting, type Location } from '../../../services/audit/record/database.ts';
+import {
+  openForReading,
+  openForWriting,
+  readCheckpoint,
+  requireReached,
+  withChain,
+  type Location,
+} from '../../../services/audit/operator.ts';
 import type { Manifest } from './contents.ts';
 
 const ENGINES = { sqlite: 'SQLite', postgres: 'PostgreSQL' };
@@ -68,8 +73,15 @@ export function removeAudit(location: Location): void {
 export async function recordRestore(location: Location, [key]: Keyring, restored: object): Promise<void> {
   const [id, at] = [randomUUID(), new Date().toISOString()];
   const whose = { service: 'audit', requestId: id, actor: 'opsgate', place: 'audit' };
-  await using database = await openForWriting(location);
-  await withChain(database, key, ({ append }) =>
-    append([{ id, at, ...whose, kind: 'freeze', detail: { frozen: true, restored } }]),
-  );
+  try {
+    await using database = await openForWriting(location);
+    await withChain(database, key, ({ append }) =>
+      append([{ id, at, ...whose, kind: 'freeze', detail: { frozen: true, restored } }]),
+    );
+  } catch (cause) {
+    throw new OpsError(`Nothing was restored, because the audit database cannot record it (${messageOf(cause)}).`, {
+      code: 'audit_unavailable',
+      cause,
+    });
+  }
 }

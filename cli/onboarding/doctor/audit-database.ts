@@ -5,8 +5,7 @@ import type { Environment, Settings } from '#libs/config';
 import { messageOf } from '#libs/errors';
 import { counted } from '#libs/language';
 import { fault, ok, type Finding, type Findings } from '#libs/source';
-import { locate, openForReading } from '../../../services/audit/record/database.ts';
-import type { Database } from '../../../services/audit/record/schema.ts';
+import { locate, openForReading, type Database } from '../../../services/audit/operator.ts';
 import type { Part } from './part.ts';
 
 interface Rights {

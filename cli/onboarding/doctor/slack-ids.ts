@@ -4,8 +4,7 @@ import { catalogs } from '#libs/connectors';
 import { counted } from '#libs/language';
 import type { Logger } from '#libs/log';
 import { fault, ok, warning, type Finding, type Findings } from '#libs/source';
-import { isRefusal, type SlackApi } from '../../../services/ingest/slack/api.ts';
-import { createDirectory, type Self } from '../../../services/ingest/slack/directory.ts';
+import { createDirectory, isRefusal, type Self, type SlackApi } from '../../../services/ingest/operator.ts';
 
 const Conversation = z.object({
   channel: z.object({

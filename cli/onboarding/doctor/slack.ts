@@ -5,9 +5,13 @@ import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import type { Logger } from '#libs/log';
 import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/source';
-import { failureOf, type SlackApi } from '../../../services/ingest/slack/api.ts';
-import { libraryLog } from '../../../services/ingest/slack/library-log.ts';
-import { readSlackSettings, type SlackSettings } from '../../../services/ingest/slack/settings.ts';
+import {
+  failureOf,
+  libraryLog,
+  readSlackSettings,
+  type SlackApi,
+  type SlackSettings,
+} from '../../../services/ingest/operator.ts';
 import { botScopes } from '../slack-manifest.ts';
 import type { Part } from './part.ts';
 import { checkNamed, failureIn } from './slack-ids.ts';

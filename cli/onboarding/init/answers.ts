@@ -1,7 +1,7 @@
 import type { Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import { readModelSettings } from '#libs/llm';
-import { readSlackSettings } from '../../../services/ingest/slack/settings.ts';
+import { readSlackSettings } from '../../../services/ingest/operator.ts';
 import type { Variable } from '../flags.ts';
 
 /** An empty value unsets the variable. */

@@ -1,13 +1,13 @@
 import { actionRefusal } from '#libs/approvals';
 import type { Policy } from '#libs/config';
-import { changes } from '../../../libs/connectors/cloudflare/catalog/actions/index.ts';
 import {
+  changes,
   permissionsFor,
   READ_PERMISSIONS,
   rowOf,
   tokenLink,
   type Permission,
-} from '../../../libs/connectors/cloudflare/catalog/permissions.ts';
+} from '../../../libs/connectors/cloudflare/operator.ts';
 import { createAppLink } from '../slack-manifest.ts';
 
 /** What to do in a browser. */
