@@ -19,7 +19,7 @@ const logLine = (index: number): string =>
 
 /** Each is a near miss for some rule, of the kind that makes a careless pattern quadratic. */
 const FRAGMENTS =
-  'a|a@|a.|a:|:|://a:|eyJ|sk-|basic |token |토큰은|password:|pw |1|4|1.|1 |+1 |010-|4111 |%25|\\|&amp;|\u00a0'.split(
+  'a|a@|a.|a:|:|://a:|eyJ|sk-|basic |token |토큰은|password:|pw |@tcp(|1|4|1.|1 |+1 |010-|4111 |%25|\\|&amp;|\u00a0'.split(
     '|',
   );
 

@@ -43,7 +43,7 @@ const OTHER_FORMS = [
   /\bcookie["']?: ?["']?(?=[\w.-]{1,64}=)([^\n"']+)/dgi,
   /\bidentified by ['"]([^\n"']+)/dgi,
   / (?:-u|--user)[ =]["']?[\w.@-]{1,128}:(?!\d+\s)([^\s"']+)/dg,
-  /@tcp\((?<=:([^\s:]{1,128})@tcp\()/dg,
+  /@tcp\((?<=:((?:[^\s:(]|(?<!@tcp)\(){1,128})@tcp\()/dg,
 ];
 
 interface Value extends Span {

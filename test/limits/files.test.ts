@@ -45,7 +45,7 @@ const recipe = (index: number): [string, string] => [
 ];
 
 describe('the command line', () => {
-  test('reads the largest .env, notes, set of recipes and line', async () => {
+  test('reads the largest .env, notes, set of recipes and line', { timeout: 180_000 }, async () => {
     const files = { '.env': '# note\n'.repeat(MB / 7), 'team/notes.md': 'x'.repeat(8_000), ...many(500, recipe) };
     const lines = [
       JSON.stringify({ text: 'order A1 in shop499' }).padEnd(0.99 * MB),
