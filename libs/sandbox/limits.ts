@@ -5,7 +5,7 @@ const KB = 1024;
 const MB = 1024 * KB;
 
 export const DEFAULT_LIMITS = {
-  codeBytes: 256 * KB,
+  codeBytes: 512 * KB,
   cpuMs: 5_000,
   /** From the call to `run`, so waiting for host calls and for a free child counts. */
   wallMs: 300_000,
