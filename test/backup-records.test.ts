@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -12,7 +12,7 @@ import { locate, openForWriting } from '../services/audit/record/database.ts';
 const SECRET = 'the-secret-of-this-backup';
 const BYTES = randomBytes(300_000);
 const cwd = mkdtempSync(join(tmpdir(), 'opsgate-backup-'));
-let server, redis, backup, before;
+let server, redis, made, backup, before;
 
 /** An outside server, named as an operator would: by the set-up user, with no password. */
 const cli = (args, env = {}) =>
@@ -45,9 +45,10 @@ beforeAll(async () => {
     redis.sadd('members', 'a', 'b'),
     redis.mset(Object.fromEntries(Array.from({ length: 2_500 }, (_, index) => [`card:${index}`, index]))),
     redis.set('console:session:ended-since', 1),
+    redis.hset('plan:altered', 'plan', 'not sealed'),
   ]);
   before = await stateOf();
-  expect((await cli(['backup', 'a.backup'])).stderr).toContain('Keep OPSGATE_SECRET');
+  made = await cli(['backup', 'a.backup']);
   backup = readFileSync(join(cwd, 'a.backup'));
   await redis.flushall();
 });
@@ -82,26 +83,32 @@ test('an empty Redis that ingest still listens to is refused', async () => {
   await ingest.quit();
 });
 
-test('a plan that does not open cannot be closed, so nothing at all is restored', async () => {
-  await redis.hset('plan:altered', 'plan', 'not sealed');
-  await cli(['backup', 'b.backup']);
-  await redis.flushall();
-  expect((await restore(readFileSync(join(cwd, 'b.backup')))).stderr).toContain('plan altered');
-  expect([await redis.dbsize(), readdirSync(join(cwd, 'new'))]).toEqual([0, ['up.lock']]);
+test('a restore that fails at its last step leaves Redis empty', async () => {
+  mkdirSync(join(cwd, 'broken'));
+  writeFileSync(join(cwd, 'broken/audit.db'), 'This is not a database.');
+  expect(await cli(['restore', 'a.backup', '--no-audit'], { OPSGATE_DATA_DIR: 'broken' })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('audit database'),
+  });
+  expect(await redis.dbsize()).toBe(0);
 });
 
 test("every kind of record comes back exactly, with its expiry, beside another program's keys", async () => {
   await redis.eval(`redis.call('MSET', 'theirs', 1, 'opsgate:restoring:killed:frozen', 1)`, 0);
-  expect(await restore(backup)).toMatchObject({ code: 0 });
+  expect(await restore(backup)).toMatchObject({ code: 0, stdout: expect.stringContaining('left out: altered') });
   expect(await stateOf()).toEqual(before);
   expect(await redis.ttl('team:saved')).toBe(-1);
-  const others = (await redis.keys('*')).filter((key) => !key.startsWith(KEY_PREFIX) || key.includes('console'));
+  const others = (await redis.keys('*')).filter((key) => !key.startsWith(KEY_PREFIX) || /console|plan/.test(key));
   expect(others).toEqual(['theirs']);
 });
 
-test("--no-audit keeps a log that survived, and the backup's secret was never in it", async () => {
+test('a secret that was given stays out of the backup', () => {
+  expect(made.stderr).toContain('Keep OPSGATE_SECRET');
+  expect(backup.includes(SECRET)).toBe(false);
+});
+
+test('--no-audit goes on with a log that survived', async () => {
   await redis.flushall();
   expect(await cli(['restore', 'a.backup', '--no-audit'])).toMatchObject({ code: 0 });
   expect(await redis.exists('frozen')).toBe(1);
-  expect(backup.includes(SECRET)).toBe(false);
 });

@@ -28,7 +28,7 @@ const filesUnder = (folder) =>
   globSync('**/{*,.*}', { cwd: folder }).filter((path) => statSync(join(folder, path)).isFile());
 
 describe('with every kind of secret and file', () => {
-  let project, services;
+  let project, written, services;
   const mountOf = (name) => services[name].volumes.find(({ type }) => type === 'bind').source;
   const seenBy = (name) => [
     ...Object.values(services[name].environment),
@@ -56,11 +56,15 @@ describe('with every kind of secret and file', () => {
       TMPDIR: project.cwd,
       UNRELATED: '1',
     };
-    const { stdout, stderr } = await project.cli(['compose'], shell).finally(() => process.umask(umask));
-    expect(stdout + stderr).toContain('There is no opsgate.yaml');
+    written = await project.cli(['compose'], shell).finally(() => process.umask(umask));
     ({ services } = await project.config('monitoring', 'operator'));
   });
   afterAll(() => project[Symbol.dispose]());
+
+  test('a missing policy file is no fault, and is said', () => {
+    expect(written).toMatchObject({ stdout: expect.stringContaining('There is no opsgate.yaml') });
+    expect(services.query.environment).not.toHaveProperty('OPSGATE_CONFIG');
+  });
 
   test('monitoring and the operator start only under their profiles', async () => {
     const started = [...SERVICES, 'provision', 'nats', 'redis', 'postgres'];

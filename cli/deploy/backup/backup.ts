@@ -7,7 +7,7 @@ import type { Environment } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import { KEY_PREFIX } from '#libs/messages';
-import { locate, openForReading, type Location } from '../../../services/audit/record/database.ts';
+import { locate, openForReading, type Location } from '../../../services/audit/operator.ts';
 import { dataDirectory, readKept } from '../../data-directory.ts';
 import { asOperator, type Operator } from '../../operations/operator.ts';
 import { lockDataDirectory } from '../../up/claim.ts';
@@ -94,10 +94,11 @@ async function copyAudit(location: Location, workspace: string): Promise<void> {
 async function deliver(archive: AsyncIterable<Buffer>, file: string): Promise<void> {
   if (file === '-') {
     // The command line exits quietly when its output closes or fills up, which here is a failure.
-    process.exitCode = 1;
-    await pipeline(archive, process.stdout);
-    process.exitCode = 0;
-    return;
+    process.stdout.prependOnceListener('error', (error) => {
+      console.error(`The backup was cut short (${messageOf(error)}).`);
+      process.exitCode = 1;
+    });
+    return pipeline(archive, process.stdout);
   }
   const draft = `${file}.${randomUUID()}.part`;
   removeAtExit(draft);

@@ -2,22 +2,28 @@ import type { Redis } from 'ioredis';
 import type { ApiKeys } from '#libs/api-keys';
 import { OpsError } from '#libs/errors';
 import type { Sealer } from '#libs/keys';
-import { cardOf, isDone } from '../../../services/approval/plan.ts';
-import { createStore } from '../../../services/approval/store.ts';
+import { cardOf, createStore, isDone } from '../../../services/approval/operator.ts';
 import type { Manifest } from './contents.ts';
+import { PLAN } from './records.ts';
 
 const IN_DOUBT = {
   en: 'opsgate was restored from a backup that was made while this was open. It may have been sent since, and it will not be sent now.',
   ko: '이 단계가 끝나기 전에 만든 백업에서 opsgate가 복원되었습니다. 백업 이후에 전송되었을 수 있으며, 다시 보내지 않습니다.',
 };
 
+/** By id. A plan that does not open cannot be closed, so it is dropped. */
+export interface PlansEnded {
+  closed: string[];
+  dropped: string[];
+}
+
 /**
  * Ends every plan that could still send something, since what happened after the backup is not in it.
- * A step that has an outcome is never sent, whichever decision arrives later. Gives the ids of those plans.
+ * A step that has an outcome is never sent, whichever decision arrives later.
  */
-export async function closeOpenPlans(redis: Redis, sealer: Sealer, ids: AsyncIterable<string[]>): Promise<string[]> {
+export async function endOpenPlans(redis: Redis, sealer: Sealer, ids: AsyncIterable<string[]>): Promise<PlansEnded> {
   const store = createStore(redis, sealer);
-  const closed: string[] = [];
+  const ended: PlansEnded = { closed: [], dropped: [] };
 
   async function close(id: string): Promise<void> {
     const dossier = await store.read(id);
@@ -29,17 +35,18 @@ export async function closeOpenPlans(redis: Redis, sealer: Sealer, ids: AsyncIte
     }
     // So that its asker is told at the next start.
     await store.postpone(id, 0);
-    closed.push(id);
+    ended.closed.push(id);
   }
 
-  for await (const batch of ids) {
-    await Promise.all(batch.map(close)).catch((cause: unknown) => {
-      if (!(cause instanceof OpsError)) throw cause;
-      const remedy = 'If a former secret sealed it, name that in OPSGATE_FORMER_SECRETS.';
-      throw new OpsError(`${cause.message} ${remedy}`, { code: cause.code, cause });
-    });
+  async function drop(id: string, error: unknown): Promise<void> {
+    if (!(error instanceof OpsError && error.code === 'plan_altered')) throw error;
+    await redis.del(PLAN + id);
+    ended.dropped.push(id);
   }
-  return [...new Set(closed)];
+
+  for await (const batch of ids)
+    await Promise.all(batch.map((id) => close(id).catch((error: unknown) => drop(id, error))));
+  return ended;
 }
 
 /** The ids of the keys that are to work again. A backup cannot know which were revoked after it, so a person says. */

@@ -27,7 +27,9 @@ export async function openRedis({ env, secret }: Operator, cleanUp: AsyncDisposa
     if (existsSync(FOLDER)) console.error('This is the data of "opsgate up". That of Compose is in its volumes.');
     const server = await prepareRedis(localRedisOf(env), secret);
     const child = await server.start();
-    cleanUp.defer(async () => void (child.kill() && (await once(child, 'exit'))));
+    cleanUp.defer(async () => {
+      if (child.kill()) await once(child, 'exit');
+    });
     url = server.url;
   }
   const reached = await reachRedis({ ...env, REDIS_URL: url }, createLogger('cli', 'silent'));

@@ -6,13 +6,13 @@ import type { Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import { deriveKeyring } from '#libs/keys';
 import { commandName } from '#libs/shipped';
-import { locate } from '../../../services/audit/record/database.ts';
+import { locate } from '../../../services/audit/operator.ts';
 import { dataDirectory, readKept } from '../../data-directory.ts';
 import { asOperator, type Operator } from '../../operations/operator.ts';
 import { keepSecrets, lockDataDirectory } from '../../up/claim.ts';
 import { openArchive, type Archive } from './archive.ts';
 import { makeWorkspace, Manifest, MANIFEST, RECORDS } from './contents.ts';
-import { chooseKeys, closeOpenPlans, revokeAllBut } from './disarm.ts';
+import { chooseKeys, endOpenPlans, revokeAllBut } from './disarm.ts';
 import { namesUnder, PLAN, writeRecords } from './records.ts';
 import { apiKeysIn, openRedis, sealerOf } from './redis-access.ts';
 import { placeAudit, recordRestore, removeAudit, requireAuditFits, requireNoAudit } from './restore-audit.ts';
@@ -43,7 +43,7 @@ export async function restore(env: Environment, file: string, options: RestoreOp
   const staging = cleanUp.use(await openStaging(redis));
   await writeRecords(redis, staging.prefix, join(workspace, RECORDS));
   const staged = connect(staging.prefix);
-  const plans = await closeOpenPlans(staged, sealerOf(operator, 'plans'), namesUnder(redis, staging.prefix + PLAN));
+  const plans = await endOpenPlans(staged, sealerOf(operator, 'plans'), namesUnder(redis, staging.prefix + PLAN));
   const keys = await revokeAllBut(apiKeysIn(staged, operator), chosen);
   await staged.set(FROZEN_KEY, 1);
 
@@ -60,8 +60,10 @@ export async function restore(env: Environment, file: string, options: RestoreOp
   const lines = [
     `Restored the backup of ${manifest.createdAt}. Whatever happened after that is not in it.`,
     `API keys that work again: ${keys.join(', ') || 'none'}.`,
-    plans.length > 0 &&
-      `These plans were open, and are now closed. Check whether each was applied: ${plans.join(', ')}.`,
+    plans.closed.length > 0 &&
+      `These plans were open, and are now closed. Check whether each was applied: ${plans.closed.join(', ')}.`,
+    plans.dropped.length > 0 &&
+      `These plans were altered, or sealed with a secret that is not here, and are left out: ${plans.dropped.join(', ')}.`,
     `Changes are frozen. Start opsgate, look it over, then run: ${commandName()} approvals unfreeze`,
   ];
   console.log(lines.filter(Boolean).join('\n'));

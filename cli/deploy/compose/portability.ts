@@ -3,7 +3,8 @@ import ipaddr from 'ipaddr.js';
 import type { Config, Environment, Settings } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import { environmentFor, SERVICES } from '#libs/walls';
-import { readEnvFile } from '../../environment.ts';
+import { linesOf, variablesIn, type EnvLine } from '../../env-lines.ts';
+import { ENV_FILE, readEnvFile } from '../../environment.ts';
 import { INSIDE } from './services.ts';
 
 /** These describe the machine, so they count for a container only where `.env` states them. */
@@ -12,24 +13,9 @@ const NEVER_CARRIED = /^(TMPDIR|SSL_CERT_DIR)$/i;
 /** Links in answers, which a browser on this machine opens. */
 const FOR_READERS = /^GRAFANA_URL/;
 
-interface Line {
-  number: number;
-  name: string;
-  /** As written, with its quotes and any comment. */
-  value: string;
-}
-
-function linesOfEnvFile(): Line[] {
-  const lines = readEnvFile().split('\n');
-  return lines.flatMap((line, index) => {
-    const [, name, value = ''] = /^\s*(?:export\s+)?(\w+)\s*=\s*(.*)$/.exec(line) ?? [];
-    return name ? { number: index + 1, name, value } : [];
-  });
-}
-
 /** Those of the variables that a container has a use for. */
 export function portableVariables(env: Environment, policy: Config): Environment {
-  const stated = new Set(linesOfEnvFile().map(({ name }) => name));
+  const stated = new Set(Object.keys(variablesIn(readEnvFile())));
   const used = new Set(SERVICES.flatMap((service) => Object.keys(environmentFor(service, env, '', policy))));
   used.add('NATS_REPLICAS');
   const isCarried = (name: string): boolean =>
@@ -41,7 +27,7 @@ export function portableVariables(env: Environment, policy: Config): Environment
 export function requirePortable(variables: Environment, settings: Settings, policy: Config): void {
   const addresses = [...Object.entries(variables).filter(([name]) => !FOR_READERS.test(name)), ...textsIn(policy, [])];
   const faults = [
-    ...linesOfEnvFile().flatMap(quotingFault),
+    ...linesOf(readEnvFile()).flatMap(quotingFault),
     ...addresses
       .filter(([, value = '']) => value.split(',').some(isLoopback))
       .map(
@@ -57,12 +43,12 @@ export function requirePortable(variables: Environment, settings: Settings, poli
 }
 
 /** Compose reads `.env` too, for the published ports, and by rules of its own. */
-function quotingFault({ number, name, value }: Line): string[] {
-  const where = `.env:${number}: ${name}: Put the value in single quotes`;
-  const bare = /^"(?:[^"\\]|\\.)*"/.exec(value)?.[0] ?? value.replace(/(^|\s)#.*/, '');
-  if (value.startsWith("'")) return [];
-  if (/\$[a-z_{]/i.test(bare)) return [`${where}, or Compose takes what follows $ for a variable, and prints it.`];
-  return /^[^"`]*#/.test(bare) ? [`${where}, or it ends at its #.`] : [];
+function quotingFault({ number, assignment }: EnvLine): string[] {
+  if (!assignment || assignment.written.startsWith("'")) return [];
+  const { name, written, tail } = assignment;
+  const where = `${ENV_FILE}:${number}: ${name}: Put the value in single quotes`;
+  if (/\$[a-z_{]/i.test(written)) return [`${where}, or Compose takes what follows $ for a variable, and prints it.`];
+  return /[^\s"`]$/.test(written) && tail.startsWith('#') ? [`${where}, or it ends at its #.`] : [];
 }
 
 function textsIn(value: unknown, path: string[]): [string, string][] {
