@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebAPIPlatformError, WebAPIRateLimitedError, WebClient } from '@slack/web-api';
 import type { Redis } from 'ioredis';
+import { boundedFetch } from '#libs/bounded';
 import { OpsError } from '#libs/errors';
 import type { Logger } from '#libs/log';
 import { libraryLog } from './library-log.ts';
 import type { SlackSettings } from './settings.ts';
 
 const TIMEOUT_MS = 10_000;
+const MAX_REPLY_BYTES = 32_000_000;
 /** Slack may have done the work before it gave one of these. */
 const UNCLEAR_ERRORS = new Set(['fatal_error', 'internal_error', 'service_unavailable', 'request_timeout']);
 
@@ -49,6 +51,7 @@ export function createSlackApi({ botToken, apiUrl }: SlackSettings, redis: Redis
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
     timeout: TIMEOUT_MS,
+    fetch: boundedFetch(MAX_REPLY_BYTES, () => new Error('The reply is too large')),
     logger: libraryLog(log),
   });
 
