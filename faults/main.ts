@@ -8,7 +8,15 @@ import { printVerdict } from './verdict/verdict.ts';
 
 const [number, flag] = [{ type: 'string' }, { type: 'boolean', default: false }] as const;
 const { values } = parseArgs({
-  options: { seed: number, questions: number, changes: number, rate: number, cluster: flag, short: flag },
+  options: {
+    seed: number,
+    questions: number,
+    changes: number,
+    rate: number,
+    kills: number,
+    cluster: flag,
+    short: flag,
+  },
 });
 const form = values.short ? SHORT : LONG;
 const count = z.coerce.number().int().nonnegative();
@@ -18,6 +26,7 @@ const { rate, ...given } = z
     questions: count.default(form.questions),
     changes: count.default(form.changes),
     rate: z.coerce.number().positive().default(form.perSecond),
+    kills: count.default(form.kills),
     cluster: z.boolean(),
   })
   .parse(values);

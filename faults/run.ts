@@ -12,8 +12,8 @@ export interface RunOptions {
   changes: number;
   perSecond: number;
   cluster: boolean;
-  /** Every kind of process is killed once in this long. */
-  killRoundMs: number;
+  /** How often each kind of process is killed. */
+  kills: number;
   maxDownMs: number;
   faultRate: number;
   hangMs: number;
@@ -29,7 +29,7 @@ export const LONG = {
   questions: 2_000,
   changes: 200,
   perSecond: 8,
-  killRoundMs: 35_000,
+  kills: 8,
   maxDownMs: 10_000,
   faultRate: 0.05,
   hangMs: 40_000,
@@ -42,7 +42,7 @@ export const SHORT: typeof LONG = {
   questions: 60,
   changes: 24,
   perSecond: 6,
-  killRoundMs: 14_000,
+  kills: 1,
   maxDownMs: 1_000,
   faultRate: 0.04,
   hangMs: 2_000,
@@ -59,7 +59,7 @@ export interface Run extends Verdict, AsyncDisposable {
 }
 
 export async function runFaults(options: RunOptions): Promise<Run> {
-  const { seed, perSecond, killRoundMs, maxDownMs, faultRate, hangMs } = options;
+  const { seed, perSecond, kills: rounds, maxDownMs, faultRate, hangMs } = options;
   await using stack = new AsyncDisposableStack();
   const mischief = createMischief({ seed, rate: faultRate, hangMs });
   const venue = stack.use(await openVenue({ ...options, model: mischief.model }));
@@ -72,7 +72,6 @@ export async function runFaults(options: RunOptions): Promise<Run> {
   mischief.beset(slack);
 
   const durationMs = (errands.length / perSecond) * 1000;
-  const rounds = Math.max(1, Math.round(durationMs / killRoundMs));
   mischief.start();
   const [kills] = await Promise.all([
     killAtRandom(stage, { seed, durationMs, rounds, maxDownMs, moments }),

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ServiceName } from '#libs/walls';
 import { launch, type Place } from '#test/launcher';
 
-const START_WITHIN_MS = 90_000;
+const MAX_STARTS = 60;
 const RESTART_AFTER_MS = 500;
 
 /** One process of a service, through all its lives. */
@@ -28,12 +28,12 @@ export function createReplica(service: ServiceName, number: number, place: Place
   let isRetired = false;
 
   async function start(): Promise<void> {
-    for (const giveUpAt = Date.now() + START_WITHIN_MS; !living && !isRetired;) {
+    for (let tries = 1; !living && !isRetired; tries++) {
       try {
         living = await launch(['serve', service], place);
         lives.push(living);
       } catch (error) {
-        if (Date.now() > giveUpAt) throw error;
+        if (tries === MAX_STARTS) throw error;
         await sleep(RESTART_AFTER_MS);
       }
     }
