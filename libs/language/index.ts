@@ -28,3 +28,14 @@ export function detectLanguage(text: string): Language | undefined {
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
 }
+
+/** At most `max` UTF-16 units, ending in an ellipsis when cut, and never on half a character. */
+export function clip(text: string, max: number): string {
+  return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+/** Ends between values, because half of an address or a number would no longer be recognized as personal data. */
+export function clipBetweenValues(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  return `${text.slice(0, maxChars).replace(/[\d\s()+-]*[^\s,;"'{}]*$/, '')}…`;
+}

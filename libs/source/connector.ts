@@ -19,8 +19,8 @@ export interface Connector {
   check?: () => Promise<{ check: Check }>;
 }
 
-/** The pure part of a source, which any service may import. */
-export interface Catalog {
+/** The pure part of a source, which any service may import. `Api` is what its reader hands to its recipes. */
+export interface Catalog<Api = never> {
   /** Its name in grants, in `opsgate.yaml` and in programs. */
   name: string;
   title: string;
@@ -36,7 +36,7 @@ export interface Catalog {
   listed?: (policy: unknown) => string[];
   /** Where its section refers to an instance, so that a misspelt name is refused with its line. */
   references?: (policy: unknown) => { instance: string; path: PropertyKey[] }[];
-  recipes: Recipe[];
+  recipes: Recipe<Api>[];
   /** For a source that can be written. `knowledge` is sent to a model only for a request that may change things. */
   changes?: { actions: Action[]; recipes: ChangeRecipe[]; knowledge: Knowledge };
   knowledge: Knowledge;

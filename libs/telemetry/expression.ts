@@ -1,4 +1,4 @@
-import { malformed } from './arguments.ts';
+import { malformed } from '#libs/reader';
 
 /** What PromQL and LogQL do not read as code: strings and comments. One left open runs to the end. */
 const TEXT = /"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|`[^`]*`?|#.*/.source;

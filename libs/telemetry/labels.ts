@@ -1,11 +1,13 @@
 import { z } from 'zod';
+import { capped, Expression, noteEmpty, takes, windowOptions, type ValueList } from '#libs/reader';
 import type { Window } from '#libs/time';
-import { Expression, LabelName, takes, windowOptions } from './arguments.ts';
-import { capped, noteEmpty } from './findings.ts';
-import type { HttpVisit } from './http.ts';
+import type { TelemetryVisit } from './connect.ts';
 import type { Dialect } from './metrics.ts';
 import { passWarnings, replyOf } from './reply.ts';
 import { secondsOf, windowOf } from './window.ts';
+
+/** It becomes one segment of a path, so it has no slash and cannot be "..". */
+const LabelName = z.string().regex(/^[a-z_][\w.-]{0,199}$/i, 'Use a label name such as job');
 
 export const MAX_VALUES = 5_000;
 
@@ -13,13 +15,8 @@ export const MAX_VALUES = 5_000;
 const Names = replyOf(z.array(z.string()).nullish());
 const Options = windowOptions.extend({ match: Expression.optional() });
 
-export interface ValueList {
-  values: string[];
-  truncated: boolean;
-}
-
 /** What every discovery call returns. */
-export function valueList(visit: HttpVisit, summary: string, values: string[], window: Window): ValueList {
+export function valueList(visit: TelemetryVisit, summary: string, values: string[], window: Window): ValueList {
   visit.run.window(window);
   if (values.length === 0) noteEmpty(visit, summary, window);
   const sorted = [...new Set(values)].sort();
@@ -28,7 +25,7 @@ export function valueList(visit: HttpVisit, summary: string, values: string[], w
 }
 
 export function labelQueries(
-  visit: HttpVisit,
+  visit: TelemetryVisit,
   dialect: Dialect,
 ): Record<'labels' | 'values', (...args: unknown[]) => Promise<ValueList>> {
   async function list(subject: string, path: string, { match, ...asked }: z.infer<typeof Options>): Promise<ValueList> {

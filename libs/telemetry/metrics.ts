@@ -1,8 +1,7 @@
+import { capped, Expression, malformed, noteEmpty, takes, windowOptions } from '#libs/reader';
 import { resolveWindow, type Window } from '#libs/time';
-import { Expression, malformed, takes, windowOptions } from './arguments.ts';
+import type { TelemetryVisit } from './connect.ts';
 import { reachesOf, withDurations, type Reach } from './expression.ts';
-import { capped, noteEmpty } from './findings.ts';
-import type { HttpVisit } from './http.ts';
 import { passWarnings, type Labels } from './reply.ts';
 import { MetricReply, pointOf, valueOf, type Point, type Sample, type Value } from './samples.ts';
 import { instantOf, lengthOf, requireWithinCap, secondsOf, windowOf } from './window.ts';
@@ -32,7 +31,7 @@ type Query<Result> = (...args: unknown[]) => Promise<Result & { truncated: boole
 
 /** One value a series, at the end of the window. */
 export function instantQuery(
-  visit: HttpVisit,
+  visit: TelemetryVisit,
   dialect: Dialect,
 ): Query<{ series: { labels: Labels; value: Value }[] }> {
   return takes(`${dialect.source}.query`, [Expression, windowOptions], async (written, options) => {
@@ -59,7 +58,7 @@ interface Range {
   series: { labels: Labels; peak: Point | null; points: Point[] }[];
 }
 
-export function rangeQuery(visit: HttpVisit, dialect: Dialect): Query<Range> {
+export function rangeQuery(visit: TelemetryVisit, dialect: Dialect): Query<Range> {
   return takes(`${dialect.source}.range`, [Expression, windowOptions], async (written, options) => {
     const asked = windowOf(visit, options);
     const step = stepFor(lengthOf(asked));
@@ -88,7 +87,7 @@ export function rangeQuery(visit: HttpVisit, dialect: Dialect): Query<Range> {
 }
 
 async function evaluate(
-  visit: HttpVisit,
+  visit: TelemetryVisit,
   dialect: Dialect,
   kind: keyof typeof MAX_SERIES,
   query: string,
@@ -122,7 +121,7 @@ async function evaluate(
 }
 
 /** A range inside the query reads as much as a window does, so it is held to the same cap. */
-function checkedReaches(visit: HttpVisit, query: string): Reach[] {
+function checkedReaches(visit: TelemetryVisit, query: string): Reach[] {
   const reaches = reachesOf(query);
   for (const { range } of reaches) requireWithinCap(visit, range);
   return reaches;
@@ -133,14 +132,14 @@ function stepFor(seconds: number): number {
   return STEP_SECONDS.find((step) => step >= finest) ?? Math.ceil(finest / DAY_SECONDS) * DAY_SECONDS;
 }
 
-function noteNonNumbers({ run, title }: HttpVisit): void {
+function noteNonNumbers({ run, title }: TelemetryVisit): void {
   run.notice({
     en: `Some values from ${title} are NaN or infinite, as after a division by zero. They are not zeros.`,
     ko: `${title} 값 일부가 NaN 또는 무한대입니다(0으로 나눈 경우 등). 0을 뜻하지 않습니다.`,
   });
 }
 
-function noteSkips({ run, title }: HttpVisit, step: number): void {
+function noteSkips({ run, title }: TelemetryVisit, step: number): void {
   run.notice({
     en: `The points from ${title} are ${step} seconds apart and each covers less, so a short burst may fall between them.`,
     ko: `${title} 데이터 간격은 ${step}초이고 각 점은 그보다 짧은 구간만 반영하므로 짧은 급증은 빠질 수 있습니다.`,

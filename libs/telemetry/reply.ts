@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { clip } from './findings.ts';
-import type { Visit } from './visit.ts';
+import { clipBetweenValues } from '#libs/language';
+import type { Visit } from '#libs/reader';
 
 const MAX_WARNINGS = 5;
 const MAX_WARNING_CHARS = 300;
@@ -27,7 +27,7 @@ export function passWarnings({ run, title }: Visit, { warnings, infos }: Omit<Re
     [infos, 'notice'],
   ] as const) {
     for (const note of notes?.slice(0, MAX_WARNINGS) ?? []) {
-      const text = clip(note, MAX_WARNING_CHARS);
+      const text = clipBetweenValues(note, MAX_WARNING_CHARS);
       run[tell]({ en: `${title} warns: ${text}`, ko: `${title} 경고: ${text}` });
     }
   }

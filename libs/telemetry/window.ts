@@ -1,6 +1,6 @@
 import { OpsError } from '#libs/errors';
 import { resolveWindow, type Window, type WindowParams } from '#libs/time';
-import type { HttpVisit } from './http.ts';
+import type { TelemetryVisit } from './connect.ts';
 
 export const secondsOf = (instant: string): number => Math.floor(Date.parse(instant) / 1_000);
 
@@ -9,7 +9,7 @@ export const instantOf = (seconds: number): string => new Date(seconds * 1_000).
 export const lengthOf = ({ from, to }: Window): number => secondsOf(to) - secondsOf(from);
 
 /** The window that a program asked for, by the host's clock and within the policy's cap. */
-export function windowOf(visit: HttpVisit, { hours, from, to }: WindowParams): Window {
+export function windowOf(visit: TelemetryVisit, { hours, from, to }: WindowParams): Window {
   // The usual 24 hours must not fail under a lower cap.
   const fallback = from === undefined ? Math.min(24, visit.policy.maxHours) : undefined;
   const window = resolveWindow({ hours: hours ?? fallback, from, to }, visit.run);
@@ -17,7 +17,7 @@ export function windowOf(visit: HttpVisit, { hours, from, to }: WindowParams): W
   return window;
 }
 
-export function requireWithinCap({ title, policy: { maxHours } }: HttpVisit, seconds: number): void {
+export function requireWithinCap({ title, policy: { maxHours } }: TelemetryVisit, seconds: number): void {
   if (seconds <= maxHours * 3_600) return;
   throw new OpsError(
     {

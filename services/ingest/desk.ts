@@ -10,12 +10,12 @@ import {
   openClicks,
   type Sign,
 } from '#libs/approvals';
+import { clip } from '#libs/language';
 import { replyTo, saying, wordsOf, type Card, type Request } from '#libs/messages';
 import type { Service } from '#libs/service';
 import { WORKING } from './intake.ts';
 import type { Ledger } from './ledger.ts';
 import type { Results } from './results.ts';
-import { clip } from './slack/clip.ts';
 import type { Click, Clicker, Desk, Heard } from './surface.ts';
 
 const QUOTED_CHARS = 500;

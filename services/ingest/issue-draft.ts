@@ -1,10 +1,9 @@
 import type { Answer } from '#libs/answer';
-import type { Language } from '#libs/language';
+import { clipBetweenValues, type Language } from '#libs/language';
 import { footerLines, type Reply } from '#libs/messages';
 import { anonymized } from '#libs/pii';
 import { plainText } from '#libs/result';
 import type { Service } from '#libs/service';
-import { clip } from '#libs/telemetry';
 
 const MAX_TITLE_CHARS = 120;
 const MAX_ROWS = 10;
@@ -35,7 +34,8 @@ export async function draftIssue(service: Service, reply: Reply): Promise<{ titl
     evidence: { ...evidence, notices: [], links: [] },
   });
   const calls = evidence.calls.map(
-    ({ source, summary, outcome }) => `- ${source} (${outcome}): ${clip(summary.replace(/\s+/g, ' '), MAX_CALL_CHARS)}`,
+    ({ source, summary, outcome }) =>
+      `- ${source} (${outcome}): ${clipBetweenValues(summary.replace(/\s+/g, ' '), MAX_CALL_CHARS)}`,
   );
   const more = calls.length - MAX_CALLS;
   const basis = [
@@ -49,12 +49,12 @@ export async function draftIssue(service: Service, reply: Reply): Promise<{ titl
     ko: `opsgate가 요청 ${request.id}의 답변으로 작성했습니다. 개인정보는 제외했습니다.`,
   };
   const sections = [
-    clip(anonymized(finding), MAX_FINDING_CHARS),
-    clip(anonymized(basis.join('\n')), MAX_BASIS_CHARS),
+    clipBetweenValues(anonymized(finding), MAX_FINDING_CHARS),
+    clipBetweenValues(anonymized(basis.join('\n')), MAX_BASIS_CHARS),
     origin[language],
   ];
   return {
-    title: clip(anonymized(answer.headline), MAX_TITLE_CHARS),
+    title: clipBetweenValues(anonymized(answer.headline), MAX_TITLE_CHARS),
     body: sections.join('\n\n').replace(LONG_LINE, '$1\n'),
   };
 }

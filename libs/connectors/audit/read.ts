@@ -1,7 +1,7 @@
 import { createAuditClient } from '#libs/audit-client';
 import { OpsError } from '#libs/errors';
+import { Expression, limit, takes, windowOptions } from '#libs/reader';
 import type { Reader, ReaderOptions } from '#libs/source';
-import { Expression, limit, takes, windowOptions } from '#libs/telemetry';
 import { recipes } from './catalog.ts';
 import { openLog, RANGE } from './log.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
-import { limit, takes, type Visit } from '#libs/telemetry';
+import { limit, takes, type Visit } from '#libs/reader';
 import type { Use } from './citation.ts';
 import { readPage, rootOf } from './folder.ts';
 import type { Matches } from './library.ts';

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { Phrasing } from '#libs/matcher';
+import type { Fleet } from '#libs/reader';
 import type { Catalog, Knowledge } from '#libs/source';
+import type { DocsApi } from './api.ts';
 import { cite } from './citation.ts';
 import { findRunbook } from './find-runbook.ts';
 
@@ -45,7 +47,7 @@ const phrasing: Phrasing = {
   changes: [],
 };
 
-export const catalog: Catalog = {
+export const catalog: Catalog<Fleet<DocsApi>> = {
   name: 'docs',
   title: 'Runbooks',
   grantedByDefault: false,

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { tableOf, type Answer } from '#libs/answer';
-import type { Locale } from '#libs/language';
+import { clipBetweenValues, type Locale } from '#libs/language';
+import type { Fleet } from '#libs/reader';
 import { defineRecipe } from '#libs/source';
-import { clip, type Fleet } from '#libs/telemetry';
 import type { DocsApi, Hit } from './api.ts';
 
 const MAX_SHOWN_CHARS = 2_500;
@@ -62,7 +62,7 @@ function present(
   );
   return {
     headline: headline[language],
-    paragraphs: text ? [clip(text, MAX_SHOWN_CHARS)] : [],
+    paragraphs: text ? [clipBetweenValues(text, MAX_SHOWN_CHARS)] : [],
     tables: others.length > 0 ? [table] : [],
   };
 }

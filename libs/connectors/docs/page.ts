@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { clip } from '#libs/telemetry';
+import { clipBetweenValues } from '#libs/language';
 import { termsOf } from './terms.ts';
 
 const MAX_TITLE_CHARS = 200;
@@ -31,7 +31,7 @@ export function pageOf(id: string, markdown: string): Page {
   const title = fields?.title || heading?.groups?.title || basename(id).replace(/\.\w+$/, '');
   return {
     id,
-    title: clip(title.trim(), MAX_TITLE_CHARS),
+    title: clipBetweenValues(title.trim(), MAX_TITLE_CHARS),
     tags: fields ? `${fields.tags} ${fields.keywords}` : '',
     text: body.slice(heading?.[0].length).trim(),
   };
@@ -54,5 +54,5 @@ export function excerptOf({ text }: Page, terms: string[]): string {
   const lines = text.split(/(?<=\n|[.!?] )/);
   const scores = lines.map((line) => new Set(termsOf(line)).intersection(wanted).size);
   const best = scores.indexOf(scores.reduce((most, score) => Math.max(most, score)));
-  return (best > 0 ? '…' : '') + clip(lines.slice(best).join(''), MAX_EXCERPT_CHARS);
+  return (best > 0 ? '…' : '') + clipBetweenValues(lines.slice(best).join(''), MAX_EXCERPT_CHARS);
 }

@@ -1,8 +1,8 @@
 import type { Phrasing } from '#libs/matcher';
 import type { Catalog, Knowledge } from '#libs/source';
-import { httpPolicy, httpReferences, httpVariables } from '#libs/telemetry';
+import { telemetryPolicy, telemetryReferences, telemetryVariables } from '#libs/telemetry';
 
-export const LokiPolicy = httpPolicy({ maxHours: 7 * 24 });
+export const LokiPolicy = telemetryPolicy({ maxHours: 7 * 24 });
 
 const knowledge: Knowledge = {
   common: `# Loki
@@ -29,13 +29,13 @@ const phrasing: Phrasing = {
   changes: [],
 };
 
-export const catalog: Catalog = {
+export const catalog: Catalog<unknown> = {
   name: 'loki',
   title: 'Loki',
   grantedByDefault: false,
-  variables: httpVariables('loki'),
+  variables: telemetryVariables('loki'),
   policy: LokiPolicy,
-  references: httpReferences(LokiPolicy),
+  references: telemetryReferences(LokiPolicy),
   recipes: [],
   knowledge,
   phrasing,

@@ -1,19 +1,6 @@
 import { z } from 'zod';
-import {
-  Expression,
-  Labels,
-  limit,
-  malformed,
-  noteCut,
-  noteEmpty,
-  passWarnings,
-  replyOf,
-  secondsOf,
-  takes,
-  windowOf,
-  windowOptions,
-  type HttpVisit,
-} from '#libs/telemetry';
+import { Expression, limit, malformed, noteCut, noteEmpty, takes, windowOptions } from '#libs/reader';
+import { Labels, passWarnings, replyOf, secondsOf, windowOf, type TelemetryVisit } from '#libs/telemetry';
 import { formatInstant } from '#libs/time';
 import { dialect } from './dialect.ts';
 
@@ -41,7 +28,9 @@ interface Line {
   labels: Labels;
 }
 
-export function logQuery(visit: HttpVisit): (...args: unknown[]) => Promise<{ truncated: boolean; lines: Line[] }> {
+export function logQuery(
+  visit: TelemetryVisit,
+): (...args: unknown[]) => Promise<{ truncated: boolean; lines: Line[] }> {
   return takes('loki.logs', [Expression, Options], async (query, { limit, order, ...asked }) => {
     // A metric query would be run in full before its reply could be told from lines.
     if (!/^(?:[\s(]|#.*\n)*\{/.test(query)) throw notLines();

@@ -1,5 +1,6 @@
+import { defineReader, listing } from '#libs/reader';
 import type { Reader, ReaderOptions } from '#libs/source';
-import { connectHttp, createTelemetryReader, instantQuery, labelQueries, listing, rangeQuery } from '#libs/telemetry';
+import { connectTelemetry, instantQuery, labelQueries, rangeQuery } from '#libs/telemetry';
 import { catalog, LokiPolicy } from './catalog.ts';
 import { dialect } from './dialect.ts';
 import { logQuery } from './logs.ts';
@@ -10,13 +11,13 @@ const MAX_LABELS_WITH_VALUES = 4;
 
 export function createReader({ instances, policy }: Pick<ReaderOptions, 'instances' | 'policy'>): Reader {
   const limits = LokiPolicy.parse(policy ?? {});
-  const connect = connectHttp(catalog.name, limits, (visit) => ({
+  const connect = connectTelemetry(catalog.name, limits, (visit) => ({
     logs: logQuery(visit),
     query: instantQuery(visit, dialect),
     range: rangeQuery(visit, dialect),
     ...labelQueries(visit, dialect),
   }));
-  return createTelemetryReader({ catalog, instances, limits, connect, describe });
+  return defineReader({ catalog, instances, limits, connect, describe });
 }
 
 async function describe(loki: ReturnType<typeof labelQueries>): Promise<string[]> {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Tool } from '@modelcontextprotocol/client';
-import { clip } from '#libs/telemetry';
+import { clipBetweenValues } from '#libs/language';
 import { parametersOf, signatureOf } from './parameters.ts';
 import { toolsOf } from './policy.ts';
 import { withoutToken } from './result.ts';
@@ -39,7 +39,7 @@ export function toolListOf({ server, endpoint }: Upstream, offered: Map<string, 
     const tool = offered.get(name);
     // A server may show its writing tools to the write token alone.
     if (!tool && rule.class === 'read') return [];
-    const description = tool?.description && clip(tool.description, MAX_DESCRIPTION_CHARS);
+    const description = tool?.description && clipBetweenValues(tool.description, MAX_DESCRIPTION_CHARS);
     return { name, class: rule.class, does: rule.does?.en, description, parameters: tool && parametersOf(tool) };
   });
   return JSON.parse(withoutToken(JSON.stringify({ tools }), endpoint));

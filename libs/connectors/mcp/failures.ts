@@ -1,6 +1,7 @@
 import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from '@modelcontextprotocol/client';
 import { OpsError } from '#libs/errors';
-import { clip, timeout, unauthorized, unreachable } from '#libs/telemetry';
+import { clipBetweenValues } from '#libs/language';
+import { timeout, unauthorized, unreachable } from '#libs/reader';
 import type { Endpoint } from './connection.ts';
 import { withoutToken } from './result.ts';
 
@@ -35,7 +36,7 @@ export function failureOf(error: unknown, endpoint: Endpoint): OpsError {
 
 /** The server's own words, marked as such. */
 export function reported(endpoint: Endpoint, message: string): OpsError {
-  const quote = JSON.stringify(clip(withoutToken(message, endpoint), MAX_QUOTE_CHARS));
+  const quote = JSON.stringify(clipBetweenValues(withoutToken(message, endpoint), MAX_QUOTE_CHARS));
   return new OpsError(
     {
       en: `${endpoint.title} reported an error: ${quote}.`,

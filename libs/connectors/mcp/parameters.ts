@@ -1,6 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { clip, malformed } from '#libs/telemetry';
+import { clipBetweenValues } from '#libs/language';
+import { malformed } from '#libs/reader';
 
 const MAX_PARAMETERS = 50;
 const MAX_VALUES = 20;
@@ -40,8 +41,8 @@ export function parametersOf({ inputSchema: { properties = {}, required = [] } }
       required: required.includes(name),
       type,
       values,
-      description: description && clip(description, MAX_DESCRIPTION_CHARS),
-      shape: isNested ? clip(JSON.stringify(schema), MAX_SHAPE_CHARS) : undefined,
+      description: description && clipBetweenValues(description, MAX_DESCRIPTION_CHARS),
+      shape: isNested ? clipBetweenValues(JSON.stringify(schema), MAX_SHAPE_CHARS) : undefined,
     };
   });
 }

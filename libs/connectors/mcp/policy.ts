@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Phrase } from '#libs/language';
-import { loadLimits } from '#libs/telemetry';
+import { loadLimits } from '#libs/reader';
 
 const MAX_SERVERS = 20;
 const MAX_TOOLS = 100;

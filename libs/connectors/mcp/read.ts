@@ -1,9 +1,9 @@
 import { stringify } from 'safe-stable-stringify';
 import { z } from 'zod';
 import type { Phrase } from '#libs/language';
+import { createVisits, malformed, takes, type Visit } from '#libs/reader';
 import { predicted } from '#libs/sandbox';
 import type { Planned, Reader, Run, Session } from '#libs/source';
-import { createVisits, malformed, takes, type Visit } from '#libs/telemetry';
 import { callTool, catalog, ToolCall } from './catalog.ts';
 import { describeUpstreams, toolListOf } from './describe.ts';
 import { failureOf, reported } from './failures.ts';

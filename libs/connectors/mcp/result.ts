@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
+import { clipBetweenValues } from '#libs/language';
 import { REMOVED } from '#libs/pii';
-import { clip } from '#libs/telemetry';
 import type { Endpoint } from './connection.ts';
 
 /** A shorter token is a placeholder, and removing it everywhere would shred the text. */
@@ -27,7 +27,7 @@ export function resultOf(
   const json = structuredContent === undefined ? text : withoutToken(JSON.stringify(structuredContent), endpoint);
   const isCut = (whole: string): boolean => whole.length > maxChars || whole.includes(CUT_UPSTREAM);
   return {
-    text: clip(text, maxChars),
+    text: clipBetweenValues(text, maxChars),
     data: json.length > maxChars ? null : parsed(json),
     truncated: isCut(text) || isCut(json) || parts.includes(undefined),
   };

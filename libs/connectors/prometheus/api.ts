@@ -1,4 +1,4 @@
-import { instantQuery, labelQueries, rangeQuery, type Dialect, type HttpVisit } from '#libs/telemetry';
+import { instantQuery, labelQueries, rangeQuery, type Dialect, type TelemetryVisit } from '#libs/telemetry';
 
 type Discovery = ReturnType<typeof labelQueries>;
 
@@ -9,7 +9,7 @@ export type PrometheusApi = Discovery & {
   metrics: Discovery['values'];
 };
 
-export function openApi(visit: HttpVisit): PrometheusApi {
+export function openApi(visit: TelemetryVisit): PrometheusApi {
   const dialect: Dialect = {
     source: 'prometheus',
     root: '/api/v1',

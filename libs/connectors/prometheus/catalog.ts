@@ -1,9 +1,11 @@
 import type { Phrasing } from '#libs/matcher';
+import type { Fleet } from '#libs/reader';
 import type { Catalog, Knowledge } from '#libs/source';
-import { httpPolicy, httpReferences, httpVariables } from '#libs/telemetry';
+import { telemetryPolicy, telemetryReferences, telemetryVariables } from '#libs/telemetry';
+import type { PrometheusApi } from './api.ts';
 import { targetsDown } from './targets-down.ts';
 
-export const PrometheusPolicy = httpPolicy({ maxHours: 31 * 24 });
+export const PrometheusPolicy = telemetryPolicy({ maxHours: 31 * 24 });
 
 const knowledge: Knowledge = {
   common: `# Prometheus
@@ -39,13 +41,13 @@ const phrasing: Phrasing = {
   changes: [],
 };
 
-export const catalog: Catalog = {
+export const catalog: Catalog<Fleet<PrometheusApi>> = {
   name: 'prometheus',
   title: 'Prometheus',
   grantedByDefault: false,
-  variables: httpVariables('prometheus'),
+  variables: telemetryVariables('prometheus'),
   policy: PrometheusPolicy,
-  references: httpReferences(PrometheusPolicy),
+  references: telemetryReferences(PrometheusPolicy),
   recipes: [targetsDown],
   knowledge,
   phrasing,

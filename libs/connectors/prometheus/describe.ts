@@ -1,4 +1,4 @@
-import { listing } from '#libs/telemetry';
+import { listing } from '#libs/reader';
 import type { PrometheusApi } from './api.ts';
 
 const METRIC_CHARS = 420;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { tableOf } from '#libs/answer';
 import { counted, type Phrase } from '#libs/language';
+import type { Fleet } from '#libs/reader';
 import { defineRecipe } from '#libs/source';
-import type { Fleet } from '#libs/telemetry';
 import type { PrometheusApi } from './api.ts';
 
 export const targetsDown = defineRecipe({

@@ -1,15 +1,6 @@
 import { z } from 'zod';
 import type { Phrase } from '#libs/language';
-import {
-  Expression,
-  limit,
-  noteCut,
-  noteEmpty,
-  takes,
-  windowOptions,
-  type ValueList,
-  type Visit,
-} from '#libs/telemetry';
+import { Expression, limit, noteCut, noteEmpty, takes, windowOptions, type ValueList, type Visit } from '#libs/reader';
 import { resolveWindow, type Window } from '#libs/time';
 import type { StreamsPolicy } from './catalog.ts';
 import { withRedis, type Ask } from './connection.ts';

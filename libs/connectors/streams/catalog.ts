@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Phrasing } from '#libs/matcher';
+import { loadLimits, type Fleet } from '#libs/reader';
 import type { Catalog, Knowledge } from '#libs/source';
-import { loadLimits } from '#libs/telemetry';
+import type { StreamsApi } from './api.ts';
 import { streamStatus } from './stream-status.ts';
 
 /** The `streams` section of `opsgate.yaml`. */
@@ -57,7 +58,7 @@ const phrasing: Phrasing = {
   changes: [],
 };
 
-export const catalog: Catalog = {
+export const catalog: Catalog<Fleet<StreamsApi>> = {
   name: 'streams',
   title: 'Redis Streams',
   grantedByDefault: false,

@@ -1,8 +1,8 @@
 import { Redis } from 'ioredis';
 import { z } from 'zod';
 import { messageOf, OpsError } from '#libs/errors';
+import { malformed, unauthorized, unreachable } from '#libs/reader';
 import type { Instance } from '#libs/source';
-import { malformed, unauthorized, unreachable } from '#libs/telemetry';
 
 /** All that is ever sent. XREADGROUP is not among them: it would advance the group. */
 type Command = 'SCAN' | 'TYPE' | 'XINFO' | 'XPENDING' | 'XRANGE' | 'XREVRANGE';

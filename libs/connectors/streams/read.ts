@@ -1,21 +1,19 @@
+import { defineReader, listing } from '#libs/reader';
 import type { Reader, ReaderOptions } from '#libs/source';
-import { createTelemetryReader, listing } from '#libs/telemetry';
 import { openApi, type StreamsApi } from './api.ts';
 import { catalog, StreamsPolicy } from './catalog.ts';
 import { addressOf } from './connection.ts';
 import { matches } from './keys.ts';
-import { streamStatus } from './stream-status.ts';
 
 /** A pattern with more streams than this has one for each user or room, and their names are data. */
 const MAX_NAMED_KEYS = 12;
 
 export function createReader({ instances, policy }: Pick<ReaderOptions, 'instances' | 'policy'>): Reader {
   const limits = StreamsPolicy.parse(policy ?? {});
-  return createTelemetryReader<StreamsApi>({
+  return defineReader<StreamsApi>({
     catalog,
     instances,
     limits,
-    recipes: [streamStatus],
     connect(instance) {
       const address = addressOf(instance);
       return (visit) => openApi(visit, address, limits);

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { formatCount, tableOf, type Answer } from '#libs/answer';
 import { counted, type Locale } from '#libs/language';
+import type { Fleet } from '#libs/reader';
 import { defineRecipe } from '#libs/source';
-import type { Fleet } from '#libs/telemetry';
 import type { StreamsApi } from './api.ts';
 import type { GroupStatus, StreamStatus } from './status.ts';
 

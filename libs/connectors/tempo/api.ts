@@ -1,14 +1,6 @@
 import { z } from 'zod';
-import {
-  Expression,
-  limit,
-  takes,
-  valueList,
-  windowOf,
-  windowOptions,
-  type HttpVisit,
-  type ValueList,
-} from '#libs/telemetry';
+import { Expression, limit, takes, windowOptions, type ValueList } from '#libs/reader';
+import { valueList, windowOf, type TelemetryVisit } from '#libs/telemetry';
 import { search, timesOf, type Matches } from './search.ts';
 import { TraceId } from './trace-id.ts';
 import { readTrace, type Trace } from './trace.ts';
@@ -29,7 +21,7 @@ type Call<Result> = (...args: unknown[]) => Promise<Result>;
 /** The `tempo` global of a program. */
 export type TempoApi = { search: Call<Matches>; trace: Call<Trace>; tags: Call<ValueList>; values: Call<ValueList> };
 
-export function openApi(visit: HttpVisit): TempoApi {
+export function openApi(visit: TelemetryVisit): TempoApi {
   return {
     search: takes('tempo.search', [Expression, SearchOptions], (query, { limit, ...asked }) =>
       search(visit, query, windowOf(visit, asked), limit),

@@ -1,9 +1,11 @@
 import type { Phrasing } from '#libs/matcher';
+import type { Fleet } from '#libs/reader';
 import type { Catalog, Knowledge } from '#libs/source';
-import { httpPolicy, httpReferences, httpVariables } from '#libs/telemetry';
+import { telemetryPolicy, telemetryReferences, telemetryVariables } from '#libs/telemetry';
+import type { TempoApi } from './api.ts';
 import { showTrace } from './show-trace.ts';
 
-export const TempoPolicy = httpPolicy({ maxHours: 7 * 24 });
+export const TempoPolicy = telemetryPolicy({ maxHours: 7 * 24 });
 
 const knowledge: Knowledge = {
   common: `# Tempo
@@ -34,13 +36,13 @@ const phrasing: Phrasing = {
   changes: [],
 };
 
-export const catalog: Catalog = {
+export const catalog: Catalog<Fleet<TempoApi>> = {
   name: 'tempo',
   title: 'Tempo',
   grantedByDefault: false,
-  variables: httpVariables('tempo'),
+  variables: telemetryVariables('tempo'),
   policy: TempoPolicy,
-  references: httpReferences(TempoPolicy),
+  references: telemetryReferences(TempoPolicy),
   recipes: [showTrace],
   knowledge,
   phrasing,

@@ -1,4 +1,4 @@
-import { checkByListing } from '#libs/telemetry';
+import { checkByListing } from '#libs/reader';
 import { catalog } from './catalog.ts';
 import { createReader } from './read.ts';
 

@@ -1,13 +1,13 @@
+import { defineReader, listing } from '#libs/reader';
 import type { Reader, ReaderOptions } from '#libs/source';
-import { connectHttp, createTelemetryReader, listing } from '#libs/telemetry';
+import { connectTelemetry } from '#libs/telemetry';
 import { openApi, type TempoApi } from './api.ts';
 import { catalog, TempoPolicy } from './catalog.ts';
-import { showTrace } from './show-trace.ts';
 
 export function createReader({ instances, policy }: Pick<ReaderOptions, 'instances' | 'policy'>): Reader {
   const limits = TempoPolicy.parse(policy ?? {});
-  const connect = connectHttp(catalog.name, limits, openApi);
-  return createTelemetryReader({ catalog, instances, limits, connect, describe, recipes: [showTrace] });
+  const connect = connectTelemetry(catalog.name, limits, openApi);
+  return defineReader({ catalog, instances, limits, connect, describe });
 }
 
 /** What OpenTelemetry's own instrumentation sets. Models know these, so the application's own come first. */

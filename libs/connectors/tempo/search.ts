@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { capped, noteEmpty, passWarnings, secondsOf, type HttpVisit } from '#libs/telemetry';
+import { capped, noteEmpty } from '#libs/reader';
+import { passWarnings, secondsOf, type TelemetryVisit } from '#libs/telemetry';
 import type { Window } from '#libs/time';
 import { Attributes, instantOf, millisOf, Nanos } from './otlp.ts';
 import { padId } from './trace-id.ts';
@@ -47,7 +48,7 @@ export const timesOf = ({ from, to }: Window): Record<string, number> => ({
 });
 
 /** Newest first. Tempo stops at the first traces that it finds, so a cut result is not the newest of all. */
-export async function search(visit: HttpVisit, query: string, window: Window, limit: number): Promise<Matches> {
+export async function search(visit: TelemetryVisit, query: string, window: Window, limit: number): Promise<Matches> {
   const params = { q: query, ...timesOf(window), limit: limit + 1 };
   const { traces = [], metrics } = await visit.get(query, '/api/search', params, SearchReply);
   visit.run.window(window);

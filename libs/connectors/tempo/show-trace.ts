@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { formatCount, tableOf, type Answer } from '#libs/answer';
 import { counted, type Locale } from '#libs/language';
+import type { Fleet } from '#libs/reader';
 import { defineRecipe } from '#libs/source';
-import type { Fleet } from '#libs/telemetry';
 import { formatInstant } from '#libs/time';
 import type { TempoApi } from './api.ts';
 import type { SpanSummary } from './span-tree.ts';

@@ -1,4 +1,5 @@
-import { noteCut, noteEmpty, passWarnings, type HttpVisit } from '#libs/telemetry';
+import { noteCut, noteEmpty } from '#libs/reader';
+import { passWarnings, type TelemetryVisit } from '#libs/telemetry';
 import { instantOf, millisOf, TraceReply, type Span } from './otlp.ts';
 import { spanTree, type SpanTree } from './span-tree.ts';
 
@@ -13,7 +14,7 @@ export interface Trace extends SpanTree {
   spanCount: number;
 }
 
-export async function readTrace(visit: HttpVisit, traceId: string): Promise<Trace> {
+export async function readTrace(visit: TelemetryVisit, traceId: string): Promise<Trace> {
   const summary = `trace ${traceId}`;
   const reply = await visit.get(summary, `/api/v2/traces/${traceId}`, {}, TraceReply);
   const spans = reply.trace.resourceSpans.flat().sort((a, b) => Number(a.startTimeUnixNano - b.startTimeUnixNano));

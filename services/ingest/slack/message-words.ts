@@ -1,5 +1,5 @@
+import { clip } from '#libs/language';
 import { typedText } from '#libs/slack-text';
-import { clip } from './clip.ts';
 
 const MAX_CONTEXT_CHARS = 4_000;
 const MAX_DEPTH = 12;

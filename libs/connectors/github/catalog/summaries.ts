@@ -1,9 +1,8 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
-import { counted, type Language, type Phrase } from '#libs/language';
+import { clipBetweenValues, counted, type Language, type Phrase } from '#libs/language';
 import type { Run } from '#libs/source';
-import { clip } from '#libs/telemetry';
 import type { GitHubApi, Issue } from './api.ts';
 
 const ISSUES_PER_CALL = 10;
@@ -72,7 +71,7 @@ export async function summarize({ run, consult }: GitHubApi, issues: Issue[]): P
         const { data: one } = Written.safeParse(entry);
         if (!one || !batch.some(({ number }) => number === one.number)) continue;
         written.set(one.number, {
-          summary: clip(one.summary.replace(/\s+/g, ' '), MAX_SUMMARY_CHARS),
+          summary: clipBetweenValues(one.summary.replace(/\s+/g, ' '), MAX_SUMMARY_CHARS),
           suggestion: one.action,
           by: 'model',
         });
@@ -115,7 +114,7 @@ function batchesOf(issues: Issue[]): Issue[][] {
 function briefOf({ number, title, labels, comments, body, created_at, updated_at }: Issue, run: Run): object {
   const visible = body.replace(/<!--[^]*?(?:-->|$)/g, '');
   const [days_old, days_idle] = [daysSince(created_at, run), daysSince(updated_at, run)];
-  return { number, title, labels, comments, days_old, days_idle, body: clip(visible, MAX_BODY_CHARS) };
+  return { number, title, labels, comments, days_old, days_idle, body: clipBetweenValues(visible, MAX_BODY_CHARS) };
 }
 
 function plainSummary(issue: Issue, run: Run): Summary {
@@ -125,7 +124,7 @@ function plainSummary(issue: Issue, run: Run): Summary {
     days === 0
       ? { en: 'within the last day', ko: '하루 이내' }
       : { en: `${counted(days, 'day')} ago`, ko: `${days}일 전` };
-  const names = clip(labels.join(', '), MAX_SUMMARY_CHARS);
+  const names = clipBetweenValues(labels.join(', '), MAX_SUMMARY_CHARS);
   const summary = {
     en: `"${title}" was opened ${ago(age).en} and has ${names ? `the labels ${names}` : 'no labels'}. It has ${counted(comments, 'comment')}, and was last active ${ago(idle).en}.`,
     ko: `"${title}" 이슈는 ${ago(age).ko}에 열렸고 ${names ? `라벨은 ${names}입니다` : '라벨이 없습니다'}. 댓글은 ${comments}개이고 마지막 활동은 ${ago(idle).ko}입니다.`,

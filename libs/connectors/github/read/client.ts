@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { boundedFetch } from '#libs/bounded';
 import { variableOf } from '#libs/config';
 import { OpsError } from '#libs/errors';
+import { tooLarge } from '#libs/reader';
 import { SEND_TIMEOUT_MS, type Instance, type Run } from '#libs/source';
-import { tooLarge } from '#libs/telemetry';
 import { failureOf, moved, unexpected } from './failures.ts';
 
 const API_VERSION = '2022-11-28';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
-import { counted } from '#libs/language';
-import { clip, timeout, unauthorized, unreachable } from '#libs/telemetry';
+import { clipBetweenValues, counted } from '#libs/language';
+import { timeout, unauthorized, unreachable } from '#libs/reader';
 
 const MAX_REASON_CHARS = 200;
 /** What GitHub asks for when a secondary limit names no time. */
@@ -37,7 +37,7 @@ export function failureOf(
   const pauseMs = pauseOf(response);
   if (pauseMs !== undefined) return rateLimited(pauseMs);
   if (status >= 500 || status === 408) return unreachable('GitHub', String(status));
-  const detail = `${status} ${clip(response.data.message, MAX_REASON_CHARS)}`.trim();
+  const detail = `${status} ${clipBetweenValues(response.data.message, MAX_REASON_CHARS)}`.trim();
   if (status === 401 || status === 403) return unauthorized('GitHub', detail, variable);
   if (status === 404) {
     return new OpsError(

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import { anonymized } from '#libs/pii';
+import { limit, takes } from '#libs/reader';
 import { predicted } from '#libs/sandbox';
 import type { Change, Consult, Planned, Reader, ReaderOptions, Run, Session } from '#libs/source';
-import { limit, takes } from '#libs/telemetry';
 import { closeIssue, Closing, createIssue, Draft } from '../catalog/actions.ts';
 import type { GitHubApi, RepositoryApi } from '../catalog/api.ts';
 import { orders } from '../catalog/orders.ts';

@@ -1,8 +1,7 @@
 import type { DataVisualizationBlock } from '@slack/types';
 import { barsOf, formatBytes, type Series } from '#libs/answer';
-import type { Locale } from '#libs/language';
+import { clip, type Locale } from '#libs/language';
 import { formatInstant } from '#libs/time';
-import { clip } from '../clip.ts';
 
 const MAX_BARS = 20;
 const MAX_TITLE_CHARS = 50;

@@ -1,6 +1,5 @@
 import { formatCell, formatCount, type Series, type Table } from '#libs/answer';
-import { counted, type Language, type Locale, type Phrase } from '#libs/language';
-import { clip } from '../clip.ts';
+import { clip, counted, type Language, type Locale, type Phrase } from '#libs/language';
 import { createCutter, type Room } from './room.ts';
 
 /** What a message shows of a table. */

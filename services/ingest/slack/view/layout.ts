@@ -1,9 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Answer, Link, Series } from '#libs/answer';
-import type { Phrase } from '#libs/language';
+import { clip, type Phrase } from '#libs/language';
 import type { Reply, Status } from '#libs/messages';
 import { formatInstant } from '#libs/time';
-import { clip } from '../clip.ts';
 import type { Attachment } from '../posts.ts';
 import { csvFiles } from './csv.ts';
 import { excerptOf, seriesTable, type Excerpt } from './excerpt.ts';

@@ -1,4 +1,4 @@
-import { clip } from '../clip.ts';
+import { clip } from '#libs/language';
 import type { Content } from '../posts.ts';
 import { escapeText } from './text.ts';
 

@@ -1,4 +1,4 @@
-import { clip } from '../clip.ts';
+import { clip } from '#libs/language';
 
 /** How much of an answer a message shows. */
 export interface Room {

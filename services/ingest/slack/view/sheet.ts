@@ -1,7 +1,6 @@
 import { cardFacts, cardHeadline, cardLines, stepLines, stepTitle } from '#libs/approvals';
-import { counted, type Language, type Phrase } from '#libs/language';
+import { clip, counted, type Language, type Phrase } from '#libs/language';
 import type { Card, CardStep, Reply } from '#libs/messages';
-import { clip } from '../clip.ts';
 import { factLines, footerWithoutBasis } from './text.ts';
 
 const MARKS: Record<Card['state'], string> = {

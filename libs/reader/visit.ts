@@ -2,7 +2,7 @@ import PQueue, { TimeoutError } from 'p-queue';
 import type { Catalog, Run } from '#libs/source';
 import { malformed } from './arguments.ts';
 import { timeout } from './failures.ts';
-import type { LoadLimits } from './settings.ts';
+import type { LoadLimits } from './load-limits.ts';
 
 export const MAX_QUERIES = 200;
 

@@ -1,19 +1,15 @@
 import { z } from 'zod';
 import { readBounded } from '#libs/bounded';
 import { OpsError } from '#libs/errors';
+import { parseJson } from '#libs/json';
+import { clipBetweenValues } from '#libs/language';
 import type { Instance } from '#libs/source';
-import type { Window } from '#libs/time';
 import { redirected, rejected, timeout, tooLarge, unauthorized, unreachable, unrecognized } from './failures.ts';
-import { clip } from './findings.ts';
-import { exploreUrl } from './grafana.ts';
-import { readHttpSettings, type HttpPolicy } from './settings.ts';
+import { readHttpSettings } from './http-settings.ts';
 import type { Visit } from './visit.ts';
 
 const MAX_REPLY_MEGABYTES = 16;
 const MAX_REASON_CHARS = 600;
-const MAX_LABEL_CHARS = 60;
-/** A longer link would not fit a chat message. */
-const MAX_LINK_CHARS = 2_000;
 const QUERY_FAULTS = [400, 413, 414, 422, 431];
 
 const Complaint = z.object({ errorType: z.string().optional(), error: z.string() });
@@ -22,35 +18,30 @@ const SystemError = z.object({ cause: z.object({ code: z.string() }) });
 type Params = Record<string, string | number | undefined>;
 
 export interface HttpVisit extends Visit {
-  policy: HttpPolicy;
   tenant: string | undefined;
   get<Body>(summary: string, path: string, params: Params, schema: z.ZodType<Body>): Promise<Body>;
-  /** Links the answer to the same query in Grafana, if there is one. */
-  link(query: string, fields: Record<string, unknown>, window: Window): void;
 }
 
 /** The `connect` of a source that speaks HTTP. */
 export function connectHttp<Api>(
   source: string,
-  policy: HttpPolicy,
   openApi: (visit: HttpVisit) => Api,
 ): (instance: Instance) => (visit: Visit) => Api {
   return (instance) => {
-    const overHttp = createClient(source, instance, policy);
+    const overHttp = createClient(source, instance);
     return (visit) => openApi(overHttp(visit));
   };
 }
 
-function createClient(source: string, instance: Instance, policy: HttpPolicy): (visit: Visit) => HttpVisit {
-  const { base, grafana, tenant, headers, secrets } = readHttpSettings(source, instance);
+function createClient(source: string, instance: Instance): (visit: Visit) => HttpVisit {
+  const { base, tenant, headers, secrets } = readHttpSettings(source, instance);
   const prefix = source.toUpperCase();
-  const uid =
-    policy.grafanaUids[instance.name] ?? (instance.name === 'default' ? source : `${source}-${instance.name}`);
 
   function failureOf(title: string, { status, headers }: Response, text: string): OpsError {
-    const complaint = Complaint.safeParse(jsonOf(text)).data;
+    // Errors are often plain text, and a proxy may answer with a page.
+    const complaint = Complaint.safeParse(parseJson(text)).data;
     const said = secrets.reduce((rest, secret) => rest.replaceAll(secret, '[SECRET]'), complaint?.error ?? text);
-    const reason = clip(said.trim(), MAX_REASON_CHARS);
+    const reason = clipBetweenValues(said.trim(), MAX_REASON_CHARS);
     if (status < 400) return redirected(title, `${prefix}_URL`);
     if (QUERY_FAULTS.includes(status)) return rejected(title, reason || `HTTP ${status}`);
     if (status === 401 || status === 403) {
@@ -68,7 +59,7 @@ function createClient(source: string, instance: Instance, policy: HttpPolicy): (
       const overflow = (): OpsError => tooLarge(title, MAX_REPLY_MEGABYTES);
       const text = String(await readBounded(response.body, MAX_REPLY_MEGABYTES * 1e6, overflow));
       if (!response.ok) throw failureOf(title, response, text);
-      return jsonOf(text);
+      return parseJson(text);
     } catch (error) {
       if (error instanceof OpsError) throw error;
       throw unreachable(title, SystemError.safeParse(error).data?.cause.code ?? 'no connection');
@@ -77,7 +68,6 @@ function createClient(source: string, instance: Instance, policy: HttpPolicy): (
 
   return (visit) => ({
     ...visit,
-    policy,
     tenant,
     get(summary, path, params, schema) {
       const url = new URL(base + path);
@@ -90,19 +80,5 @@ function createClient(source: string, instance: Instance, policy: HttpPolicy): (
         throw unrecognized(visit.title, String(body.error.issues[0]?.path[0] ?? 'body'), `${prefix}_URL`);
       });
     },
-    link(query, fields, window) {
-      const url = grafana && exploreUrl(grafana, { type: source, uid }, fields, window);
-      if (!url || url.length > MAX_LINK_CHARS) return;
-      visit.run.link({ label: `${visit.title}: ${clip(query.replaceAll(/\s+/g, ' '), MAX_LABEL_CHARS)}`, url });
-    },
   });
-}
-
-/** Errors are often plain text, and a proxy may answer with a page. */
-function jsonOf(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -13,9 +13,6 @@ export const Expression = z
   .max(MAX_EXPRESSION_CHARS)
   .refine((text) => !text.match(CONCEALED), 'A [PII_…] token works in SQL only. Search by an id or a code instead');
 
-/** It becomes one segment of a path, so it has no slash and cannot be "..". */
-export const LabelName = z.string().regex(/^[a-z_][\w.-]{0,199}$/i, 'Use a label name such as job');
-
 export const limit = (fallback: number, max: number): z.ZodDefault<z.ZodInt> =>
   z.int().min(1).max(max).default(fallback);
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
-import type { Catalog, Instance, Reader, Recipe, Run, Session } from '#libs/source';
+import type { Catalog, Instance, Reader, Run, Session } from '#libs/source';
 import { malformed } from './arguments.ts';
 import { cacheDescription } from './description.ts';
-import type { LoadLimits } from './settings.ts';
+import type { LoadLimits } from './load-limits.ts';
 import { createVisits, type Visit } from './visit.ts';
 
 const WithInstance = z.looseObject({ instance: z.string() });
@@ -15,14 +15,13 @@ export interface Fleet<Api> {
 }
 
 interface Definition<Api> {
-  catalog: Catalog;
-  recipes?: Recipe<Fleet<Api>>[];
+  catalog: Catalog<Fleet<Api>>;
   instances: Instance[];
   limits: LoadLimits;
   /** Checks an instance's settings and opens nothing. Its result makes the members of the program's global. */
   connect(instance: Instance): (visit: Visit) => Api;
   /** Lines that tell a model what one server has. Empty ones are dropped. */
-  describe(api: Api): Promise<string[]>;
+  describe?(api: Api): Promise<string[]>;
 }
 
 interface Opened<Api> {
@@ -30,8 +29,9 @@ interface Opened<Api> {
   api: Api;
 }
 
-export function createTelemetryReader<Api extends Session['functions']>(definition: Definition<Api>): Reader {
-  const { catalog, recipes = [], instances, limits } = definition;
+/** Makes a program's global, the recipes and the choice of instance out of the functions of one server. */
+export function defineReader<Api extends Session['functions']>(definition: Definition<Api>): Reader {
+  const { catalog, instances, limits } = definition;
   const names = instances.map(({ name }) => name);
   const servers = instances.map((instance) => {
     const visit = createVisits(catalog, instance.name, limits);
@@ -41,7 +41,7 @@ export function createTelemetryReader<Api extends Session['functions']>(definiti
   const [first] = servers;
   if (!first) throw new Error('A reader needs an instance');
   const contents = cacheDescription(async (run) =>
-    (await definition.describe(first(run).api)).filter(Boolean).join('\n'),
+    ((await definition.describe?.(first(run).api)) ?? []).filter(Boolean).join('\n'),
   );
 
   function open(run: Run): Session {
@@ -71,7 +71,7 @@ export function createTelemetryReader<Api extends Session['functions']>(definiti
         Object.keys(opened[0]?.api ?? {}).map((name) => [`${catalog.name}.${name}`, (...args) => call(name, args)]),
       ),
       async runRecipe(name, params) {
-        const recipe = recipes.find((one) => one.name === name);
+        const recipe = catalog.recipes.find((one) => one.name === name);
         if (!recipe) throw new OpsError(`There is no recipe named ${name}.`, { code: 'recipe_unknown' });
         return recipe.answer(fleetOf(run, opened), params, run);
       },

@@ -1,18 +1,18 @@
-import type { Phrase } from '#libs/language';
+import { clipBetweenValues, type Phrase } from '#libs/language';
 import { formatWindow, type Window } from '#libs/time';
 import type { Visit } from './visit.ts';
 
 const MAX_QUOTE_CHARS = 120;
 
-/** Ends between values, because half of an address or a number would no longer be recognized as personal data. */
-export function clip(text: string, maxChars: number): string {
-  if (text.length <= maxChars) return text;
-  return `${text.slice(0, maxChars).replace(/[\d\s()+-]*[^\s,;"'{}]*$/, '')}…`;
+/** What a function that lists names returns. */
+export interface ValueList {
+  values: string[];
+  truncated: boolean;
 }
 
 /** A wrong window, tenant or name looks exactly like "nothing happened", so the reader is told where we looked. */
 export function noteEmpty({ run, title, tenant }: Visit & { tenant?: string }, query: string, window?: Window): void {
-  const quote = clip(query, MAX_QUOTE_CHARS);
+  const quote = clipBetweenValues(query, MAX_QUOTE_CHARS);
   const where = (label: string): string =>
     [window && formatWindow(window, run.timezone), tenant && `${label} ${tenant}`]
       .flatMap((part) => (part ? ` · ${part}` : []))
@@ -25,7 +25,7 @@ export function noteEmpty({ run, title, tenant }: Visit & { tenant?: string }, q
 
 /** `kept` says what is left, such as "the newest 100 lines". */
 export function noteCut({ run, title }: Visit, query: string, kept: Phrase): void {
-  const quote = clip(query, MAX_QUOTE_CHARS);
+  const quote = clipBetweenValues(query, MAX_QUOTE_CHARS);
   run.incomplete({
     en: `${title} has more for ${quote}. The result holds only ${kept.en}, and says nothing about the rest. Narrow the query.`,
     ko: `${title}에 결과가 더 있습니다: ${quote}. ${kept.ko}만 포함되어 나머지는 알 수 없습니다. 조건을 좁혀 주세요.`,

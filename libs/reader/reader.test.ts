@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { clipBetweenValues } from '#libs/language';
 import { instance, openSession, serve } from '#test/prometheus-stack';
 import { createReader } from '../connectors/prometheus/read.ts';
 import { listing } from './description.ts';
-import { clip } from './findings.ts';
 
 const ONE = { status: 'success', data: { resultType: 'vector', result: [{ metric: {}, value: [1, '1'] }] } };
 const NAMES = { status: 'success', data: ['orders_total'] };
@@ -210,8 +210,13 @@ test('a description holds plain names only', () => {
   expect(listing('job', [...data, 'api', 'k8s/web-v2'], 100)).toBe('job: api k8s/web-v2 …');
 });
 
-test.each(['kim.minsu@example.com', '010 1234 5678', '2001:db8::17'])('a clip never ends inside %s', (value) => {
-  const text = `no match for {user="${value}"} at all`;
-  const ends = Array.from(text, (_, max) => clip(text, max)).filter((clipped) => !clipped.includes(value));
-  expect(ends.filter((clipped) => /"[^…]/.test(clipped))).toEqual([]);
-});
+test.each(['kim.minsu@example.com', '010 1234 5678', '2001:db8::17'])(
+  'a clipBetweenValues never ends inside %s',
+  (value) => {
+    const text = `no match for {user="${value}"} at all`;
+    const ends = Array.from(text, (_, max) => clipBetweenValues(text, max)).filter(
+      (clipped) => !clipped.includes(value),
+    );
+    expect(ends.filter((clipped) => /"[^…]/.test(clipped))).toEqual([]);
+  },
+);

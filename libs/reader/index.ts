@@ -1,0 +1,15 @@
+export { Expression, limit, malformed, takes, windowOptions } from './arguments.ts';
+export { checkByListing } from './check.ts';
+export { listing } from './description.ts';
+export { timeout, tooLarge, unauthorized, unreachable } from './failures.ts';
+export { capped, noteCut, noteEmpty } from './findings.ts';
+export type { ValueList } from './findings.ts';
+export { httpVariables, readAddress } from './http-settings.ts';
+export { connectHttp } from './http.ts';
+export type { HttpVisit } from './http.ts';
+export { loadLimits } from './load-limits.ts';
+export type { LoadLimits } from './load-limits.ts';
+export { defineReader } from './reader.ts';
+export type { Fleet } from './reader.ts';
+export { createVisits } from './visit.ts';
+export type { Visit } from './visit.ts';
