@@ -1,0 +1,101 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { shipped } from '#libs/shipped';
+
+const from = (path) => `export { thing } from '${path}';`;
+const lazily = (path) => `await import('${path}');`;
+const typeFrom = (path) => `export type { Thing } from '${path}';`;
+
+/** A file, one line of it, and words of the complaint. With no words, the line is allowed. */
+const PLANTED = [
+  ['services/query/a.ts', from('../approval/store.ts'), 'meet on the bus'],
+  ['services/query/a.ts', typeFrom('../audit/operator.ts'), 'meet on the bus'],
+  ['services/query/model/a.ts', lazily('../../approval/writers.ts'), 'meet on the bus'],
+  ['services/query/model/a.ts', from('../inquiry.ts')],
+  ['services/query/a.ts', from('../../libs/gate/gate.ts'), 'only its own files'],
+  ['services/query/a.ts', from('../../cli/client.ts'), 'only its own files'],
+  ['services/query/a.ts', from('#libs/gate')],
+
+  ['libs/gate/a.ts', from('../config/policy.ts'), 'A library imports only'],
+  ['libs/logql/api/a.ts', from('../../time/index.ts'), 'A library imports only'],
+  ['libs/logql/api/a.ts', from('../time.ts')],
+  ['libs/gate/a.ts', from('../../services/query/main.ts'), 'A library imports only'],
+  ['libs/gate/a.ts', from('#libs/logql/api'), 'imported whole'],
+  ['libs/gate/a.ts', from('#demo'), 'load the demo'],
+
+  ['libs/connectors/loki/read.ts', from('../tempo/api.ts'), 'A connector imports only'],
+  ['libs/connectors/sql/read/a.ts', from('../../loki/read.ts'), 'A connector imports only'],
+  ['libs/connectors/loki/read.ts', from('#libs/connectors'), 'no other connector'],
+  ['libs/connectors/loki/read.ts', from('#libs/connectors/tempo'), 'imported whole'],
+  ['libs/connectors/mcp/catalog.ts', from('./read.ts'), 'has no client'],
+  ['libs/connectors/mcp/catalog.ts', from('./write.ts'), 'loads its writer'],
+  ['libs/connectors/github/catalog/rules/a.ts', from('../../read/client.ts'), 'has no client'],
+  ['libs/connectors/github/recipes/a.ts', from('../read/client.ts'), 'has no client'],
+  ['libs/connectors/github/index.ts', "export { createReader } from './read/index.ts';", 'Load it with import()'],
+  ['libs/connectors/github/index.ts', lazily('./write/index.ts')],
+
+  ['libs/connectors/github/read/a.ts', lazily('../write/index.ts'), 'loads its writer'],
+  ['libs/connectors/github/operator.ts', from('./write/index.ts'), 'loads its writer'],
+  ['libs/connectors/github/write/a.ts', from('../read/client.ts')],
+  ['services/query/a.ts', from('#libs/connectors/github/write'), 'imported whole'],
+  ['services/query/a.ts', 'const { createWriter } = await connector.write();', 'Only the approval service'],
+  ['cli/a.ts', '(await connector.write()).createWriter(options);', 'Only the approval service'],
+  ['services/approval/writers.ts', 'const { createWriter } = await connector.write();'],
+
+  ['services/query/a.ts', from('#test/system'), 'from its tests'],
+  ['libs/gate/a.ts', from('./gate.test.ts'), 'from its tests'],
+  ['libs/gate/a.ts', from('../../bench/measure.ts'), 'A library imports only'],
+  ['cli/a.ts', from('../faults/main.ts'), 'its operator.ts'],
+  ['demo/a.ts', from('../test/support/run.ts'), 'The demo imports only'],
+  ['evals/a.ts', from('../bench/measure.ts'), 'ships with the product'],
+  ['evals/a.ts', from('#test/system'), 'from its tests'],
+  ['libs/gate/a.test.ts', from('#test/run')],
+
+  ['console/ask/a.tsx', from('#libs/answer'), 'no server code'],
+  ['console/ask/a.tsx', from('node:fs/promises'), 'no server code'],
+  ['console/ask/a.tsx', typeFrom('../../services/ingest/results.ts'), 'runs in a browser'],
+  ['console/views.ts', from('../services/ingest/console/views.ts'), 'runs in a browser'],
+  ['console/views.ts', typeFrom('../services/ingest/console/views.ts')],
+
+  ['cli/deploy/backup/a.ts', from('../../../services/approval/store.ts'), 'its operator.ts'],
+  ['cli/deploy/backup/a.ts', from('../../../services/approval/operator.ts')],
+  ['cli/a.ts', from('../libs/connectors/cloudflare/read/survey.ts'), 'its operator.ts'],
+  ['cli/a.ts', lazily('../services/query/main.ts'), 'its operator.ts'],
+  ['cli/serve.ts', lazily('../services/query/main.ts')],
+  ['cli/a.ts', from('../demo/serve.ts'), 'its operator.ts'],
+].map(([file, code, words], index) => ({ file, code, words, line: index + 1 }));
+
+const project = mkdtempSync(join(tmpdir(), 'opsgate-boundaries-'));
+afterAll(() => rmSync(project, { recursive: true }));
+
+let complaints;
+beforeAll(() => {
+  for (const file of ['package.json', 'oxlint.config.ts', 'scripts/boundaries.ts'])
+    cpSync(shipped(file), join(project, file));
+  symlinkSync(shipped('node_modules'), join(project, 'node_modules'));
+  const files = new Set(PLANTED.map(({ file }) => file));
+  for (const file of files) {
+    // A module may export a name only once.
+    const lines = PLANTED.map((each) => (each.file === file ? each.code.replace(/hing\b/, `hing${each.line}`) : ''));
+    mkdirSync(dirname(join(project, file)), { recursive: true });
+    writeFileSync(join(project, file), lines.join('\n'));
+  }
+  const { stdout } = spawnSync(shipped('node_modules/.bin/oxlint'), ['--format=json', ...files], { cwd: project });
+  complaints = JSON.parse(stdout.toString()).diagnostics.filter(({ code }) => code.includes('no-restricted'));
+});
+
+const saidOf = ({ file, line }) =>
+  complaints
+    .filter(({ filename, labels }) => filename === file && labels[0].span.line === line)
+    .map(({ message, help }) => `${message} ${help}`);
+
+test.for(PLANTED.filter(({ words }) => words))('$file may not: $code', (planted) => {
+  expect(saidOf(planted)).toContainEqual(expect.stringContaining(planted.words));
+});
+
+test.for(PLANTED.filter(({ words }) => !words))('$file may: $code', (planted) => {
+  expect(saidOf(planted)).toEqual([]);
+});
