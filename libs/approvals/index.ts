@@ -1,7 +1,7 @@
 export { APPLY_WITHIN_MS, openClicks } from './clicks.ts';
 export { cardHash, isApprover, needsSecondPerson, objectionTo } from './consent.ts';
 export { cardsReply, stoppedAfter } from './replies.ts';
-export { FROZEN, FROZEN_KEY, readOnly, WRITABLE_KEY } from './switches.ts';
+export { announceWritable, FROZEN, FROZEN_KEY, readOnly, writableSources } from './switches.ts';
 export { actionRefusal, changesOffered } from './permitted.ts';
 export { createSigner, createVerifier, publicKeyOf } from './signatures.ts';
 export type { Sign, Verify } from './signatures.ts';

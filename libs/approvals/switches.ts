@@ -1,3 +1,4 @@
+import type { Redis } from 'ioredis';
 import type { Phrase } from '#libs/language';
 
 /** While this Redis key exists nothing is sent. Ingest sets it directly, so a freeze waits in no queue. */
@@ -8,8 +9,14 @@ export const FROZEN = {
   ko: '변경이 동결되어 있습니다. 승인자가 "변경 동결 해제"로 풀 수 있습니다.',
 };
 
-/** The sources that approval holds write credentials for, comma-separated. Only a hint, to spare a model call. */
-export const WRITABLE_KEY = 'writable';
+const WRITABLE_KEY = 'writable';
+
+export const announceWritable = (redis: Redis, sources: string[]): Promise<unknown> =>
+  redis.set(WRITABLE_KEY, sources.join());
+
+/** The sources that approval holds write credentials for, once it has started. Only a hint, to spare a model call. */
+export const writableSources = async (redis: Redis): Promise<string[] | undefined> =>
+  (await redis.get(WRITABLE_KEY))?.split(',').filter(Boolean);
 
 /** `variables` are those that would hold the missing write token. */
 export const readOnly = (variables: string[]): Phrase => ({

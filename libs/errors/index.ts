@@ -38,6 +38,9 @@ export class OpsError extends Error {
   }
 }
 
+/** Policy or the set-up says no, so neither a retry nor a model's repair is tried. */
+export const refusal = (code: string, reason: Phrase): OpsError => new OpsError(reason, { code, failure: 'refused' });
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

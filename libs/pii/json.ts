@@ -1,4 +1,5 @@
 import { OpsError } from '#libs/errors';
+import { parseJson } from '#libs/json';
 import { secretKindOf } from './named-secret.ts';
 import { REMOVED } from './token.ts';
 
@@ -73,11 +74,7 @@ function nameOfPair({ name, key }: Fields): string {
 /** Undefined for other text, and for JSON with an integer that parsing would round. */
 function parseNested(text: string): unknown {
   if (!LOOKS_LIKE_JSON.test(text) || /[:,[]\s*-?\d{16}/.test(text)) return undefined;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parseJson(text);
 }
 
 function isDeeperThan(depth: number, value: unknown): boolean {

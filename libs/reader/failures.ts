@@ -1,5 +1,4 @@
-import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
+import { OpsError, refusal } from '#libs/errors';
 
 /** `detail` is a status or a system code. It never holds an address or a credential. */
 export function unreachable(title: string, detail: string, retryAfterMs?: number): OpsError {
@@ -23,14 +22,14 @@ export function timeout(title: string): OpsError {
 }
 
 export function unauthorized(title: string, detail: string, variables: string): OpsError {
-  return setUpFault('source_unauthorized', {
+  return refusal('source_unauthorized', {
     en: `${title} refused access (${detail}). An admin should check ${variables}.`,
     ko: `${title} 서버가 접근을 거부했습니다(${detail}). 관리자가 ${variables} 설정을 확인해야 합니다.`,
   });
 }
 
 export function redirected(title: string, variable: string): OpsError {
-  return setUpFault('source_redirected', {
+  return refusal('source_redirected', {
     en: `${title} answered with a redirect, which opsgate never follows. An admin should set ${variable} to the final address, and check its credentials.`,
     ko: `${title} 서버가 리다이렉트로 응답했으며 opsgate는 이를 따라가지 않습니다. 관리자가 ${variable} 값을 최종 주소로 설정하고 인증 정보를 확인해야 합니다.`,
   });
@@ -62,9 +61,4 @@ export function tooLarge(title: string, megabytes: number): OpsError {
     },
     { code: 'reply_too_large' },
   );
-}
-
-/** No other query would fare better, so a model is not asked to write one. */
-function setUpFault(code: string, message: Phrase): OpsError {
-  return new OpsError(message, { code, failure: 'refused' });
 }

@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import { catalogs } from '#libs/connectors';
-import { OpsError } from '#libs/errors';
+import { refusal } from '#libs/errors';
 import { checkStep } from '#libs/gate';
 import type { Phrase } from '#libs/language';
 import { MAX_ROUNDS, MAX_STEPS, type Card, type Proposal, type Step } from '#libs/messages';
@@ -46,5 +46,3 @@ export async function draftChange(
   });
   return { steps: await pMap(valid, inspect, { concurrency: INSPECTIONS_AT_ONCE }), provenance, responses: {} };
 }
-
-export const refusal = (code: string, reason: Phrase): OpsError => new OpsError(reason, { code, failure: 'refused' });

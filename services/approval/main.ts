@@ -1,5 +1,5 @@
 import { setInterval as every } from 'node:timers/promises';
-import { createVerifier, WRITABLE_KEY } from '#libs/approvals';
+import { announceWritable, createVerifier } from '#libs/approvals';
 import { OpsError } from '#libs/errors';
 import { internalFault } from '#libs/messages';
 import type { Running, Service } from '#libs/service';
@@ -19,7 +19,7 @@ export async function start(service: Service): Promise<Running> {
     writers: await connectWriters(service),
     verify: createVerifier(service.keyring('verifying')),
   };
-  await redis.set(WRITABLE_KEY, [...office.writers.keys()].join());
+  await announceWritable(redis, [...office.writers.keys()]);
   if (office.writers.size === 0) log.info('no write credentials: read-only');
 
   bus.consume('proposed', {

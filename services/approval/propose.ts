@@ -1,11 +1,11 @@
 import { combineEvidence } from '#libs/answer';
 import { FROZEN, FROZEN_KEY, needsSecondPerson, stoppedAfter } from '#libs/approvals';
-import { OpsError } from '#libs/errors';
+import { OpsError, refusal } from '#libs/errors';
 import { requireRecent } from '#libs/gate';
 import type { Phrase } from '#libs/language';
 import { failure, sequenceOf, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
 import type { Run } from '#libs/source';
-import { draftChange, refusal, type Draft } from './draft.ts';
+import { draftChange, type Draft } from './draft.ts';
 import { gateFor } from './inspection.ts';
 import type { Office } from './office.ts';
 import { cardOf, planIdOf, type Dossier, type Plan } from './plan.ts';

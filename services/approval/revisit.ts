@@ -1,9 +1,9 @@
 import { offersOf } from '#libs/approvals';
-import { OpsError } from '#libs/errors';
+import { OpsError, refusal } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import type { CardStep, Proposal, Request } from '#libs/messages';
 import type { Run, Undoing } from '#libs/source';
-import { draftChange, refusal, type Draft } from './draft.ts';
+import { draftChange, type Draft } from './draft.ts';
 import { checked } from './inspection.ts';
 import type { Office } from './office.ts';
 import { cardOf, isDone, responsesOf, type Dossier, type PlanStep } from './plan.ts';

@@ -1,5 +1,5 @@
 import { emptyEvidence } from '#libs/answer';
-import { actionRefusal, changesOffered, readOnly, WRITABLE_KEY } from '#libs/approvals';
+import { actionRefusal, changesOffered, readOnly, writableSources } from '#libs/approvals';
 import { variablesOf } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import type { Phrase } from '#libs/language';
@@ -46,7 +46,7 @@ export async function dispatch(
     action ? catalog.changes?.actions.includes(action) : changesOffered(catalog, service.policy).length > 0,
   );
   if (targets.length === 0) return refuse(FORBIDDEN);
-  const writable = (await service.redis.get(WRITABLE_KEY))?.split(',');
+  const writable = await writableSources(service.redis);
   if (!writable || targets.some(({ name }) => writable.includes(name))) return forward('write');
   return refuse(readOnly(targets.flatMap((catalog) => variablesOf(catalog, service.policy, 'write'))));
 }

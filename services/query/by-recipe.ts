@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
-import { WRITABLE_KEY } from '#libs/approvals';
+import { writableSources } from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { help } from '#libs/help';
@@ -44,7 +44,7 @@ export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan
 async function answerWithHelp({ service, request, granted, shelf, askModel }: Inquiry): Promise<ReplyBody> {
   const abilities = {
     sources: granted.map(({ catalog }) => catalog),
-    writable: (await service.redis.get(WRITABLE_KEY))?.split(',') ?? [],
+    writable: (await writableSources(service.redis)) ?? [],
     team: await shelf.recipes(),
     policy: service.policy,
     hasModel: askModel !== undefined,

@@ -3,8 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import pMap from 'p-map';
-import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
+import { OpsError, refusal } from '#libs/errors';
 import { pageOf, type Page } from './page.ts';
 
 // Over thousands of files, these take a fraction of the processor time that their `fs/promises` twins do.
@@ -104,7 +103,7 @@ function noPage(id: string): OpsError {
 }
 
 function unreadableFolder({ code }: NodeJS.ErrnoException): never {
-  throw setUpFault('folder_unreadable', {
+  throw refusal('folder_unreadable', {
     en: `The runbook folder, or a folder in it, cannot be read (${code}). An admin should check RUNBOOKS_DIR.`,
     ko: `런북 폴더나 그 하위 폴더를 읽을 수 없습니다(${code}). 관리자가 RUNBOOKS_DIR 설정을 확인해야 합니다.`,
   });
@@ -112,10 +111,8 @@ function unreadableFolder({ code }: NodeJS.ErrnoException): never {
 
 function tooLarge(): OpsError {
   const [pages, files] = [MAX_PAGES.toLocaleString('en'), MAX_ENTRIES.toLocaleString('en')];
-  return setUpFault('folder_too_large', {
+  return refusal('folder_too_large', {
     en: `The runbook folder may hold ${pages} pages, ${MAX_FOLDER_MB} MB of Markdown and ${files} files, and it holds more. An admin should point RUNBOOKS_DIR at a smaller one.`,
     ko: `런북 폴더는 문서 ${pages}개, 마크다운 ${MAX_FOLDER_MB}MB, 파일 ${files}개까지 지원하는데 이를 넘었습니다. 관리자가 RUNBOOKS_DIR을 더 작은 폴더로 지정해야 합니다.`,
   });
 }
-
-const setUpFault = (code: string, reason: Phrase): OpsError => new OpsError(reason, { code, failure: 'refused' });

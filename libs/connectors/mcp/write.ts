@@ -1,6 +1,5 @@
 import { variableOf } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
+import { OpsError, refusal } from '#libs/errors';
 import { SEND_TIMEOUT_MS, type Inspection, type Instance, type Operation, type Sent, type Writer } from '#libs/source';
 import { ToolCall, useOf } from './catalog.ts';
 import { failureOf, provesNotRun, reported } from './failures.ts';
@@ -92,5 +91,3 @@ function requireOwnToken({ name, variables }: Instance, instances: Instance[]): 
     { code: 'settings_invalid' },
   );
 }
-
-const refusal = (code: string, reason: Phrase): OpsError => new OpsError(reason, { code, failure: 'refused' });

@@ -2,8 +2,8 @@ import { formatCount, tableOf, type Answer } from '#libs/answer';
 import { isApprover } from '#libs/approvals';
 import { BUDGET_COMMANDS, extendDay, readStanding, type Books, type Standing } from '#libs/budget';
 import type { Policy } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import type { Language, Phrase } from '#libs/language';
+import { OpsError, refusal } from '#libs/errors';
+import type { Language } from '#libs/language';
 import type { ReplyBody, Request } from '#libs/messages';
 import type { Service } from '#libs/service';
 import { amountOf } from './amount.ts';
@@ -122,8 +122,6 @@ function tablesOf(standing: Standing, language: Language): Answer['tables'] {
   );
   return [table];
 }
-
-const refusal = (code: string, text: Phrase): OpsError => new OpsError(text, { code, failure: 'refused' });
 
 const notApprover = (): OpsError =>
   refusal('not_approver', {

@@ -1,4 +1,4 @@
-import { WRITABLE_KEY } from '#libs/approvals';
+import { writableSources } from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
 import { createMatcher, type Matcher } from '#libs/matcher';
 import type { Catalog } from '#libs/source';
@@ -22,11 +22,12 @@ export async function guideTo(inquiry: Inquiry, given: string): Promise<string> 
   const [local, writable] = await Promise.all([
     // Whoever shows a program's result to a model tokenizes it, and can then restore those tokens.
     localKnowledge({ ...inquiry, topics, request: { ...request, input: { text } } }, { tokenize: (words) => words }),
-    service.redis.get(WRITABLE_KEY),
+    writableSources(service.redis),
   ]);
+  const policy = writable?.length === 0 ? undefined : service.policy;
   const index = sources.map((source) => `${source.name} (${topicsOf(source).join(', ')})`).join('; ');
   return [
-    briefing(FOR_CALLER, sources, topics, writable === '' ? undefined : service.policy, { ...local, examples: [] }),
+    briefing(FOR_CALLER, sources, topics, policy, { ...local, examples: [] }),
     `Your sources and their topics: ${index || 'none'}. Search for one of these words to read about it.`,
   ].join('\n\n');
 }

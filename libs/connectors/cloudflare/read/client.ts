@@ -1,6 +1,7 @@
 import { BaseCloudflare } from 'cloudflare/client';
 import { readBounded } from '#libs/bounded';
 import { OpsError } from '#libs/errors';
+import { parseJson } from '#libs/json';
 
 const DEFAULT_BASE_URL = 'https://api.cloudflare.com/client/v4';
 /** The SDK's release date. Left alone it sends today's, and replies could change shape overnight. */
@@ -66,21 +67,18 @@ export function createClient({ token, baseUrl, timeoutMs = 30_000, maxReplyBytes
         .request({ method, path, query, headers, signal: AbortSignal.any([signal, deadline]), ...(body && { body }) })
         .asResponse();
       const bytes = await readBounded(response.body, maxReplyBytes, () => tooLarge(maxReplyBytes));
-      return { status: response.status, headers: response.headers, body: parseJson(bytes), bytes: bytes.length };
+      return {
+        status: response.status,
+        headers: response.headers,
+        body: parseJson(bytes.toString()),
+        bytes: bytes.length,
+      };
     } catch (cause) {
       signal.throwIfAborted();
       if (cause instanceof OpsError) throw cause;
       throw deadline.aborted ? timedOut(timeoutMs) : unreachable(cause);
     }
   };
-}
-
-function parseJson(bytes: Buffer): unknown {
-  try {
-    return JSON.parse(bytes.toString());
-  } catch {
-    return undefined;
-  }
 }
 
 function tooLarge(maxBytes: number): OpsError {

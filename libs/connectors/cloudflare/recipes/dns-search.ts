@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { formatCount } from '#libs/answer';
 import { counted, type Phrase } from '#libs/language';
 import { defineRecipe } from '#libs/source';
+import { isWithin } from '../catalog/actions/names.ts';
 import type { CloudflareApi, Zone } from '../catalog/api.ts';
 import { readRecords, recordTables, typeParam, valueOf, type DnsRecord } from './dns-records.ts';
 import { scanZones, type Coverage } from './reading/scan.ts';
@@ -20,10 +21,6 @@ import { isSingle, readableName, subjectOf } from './reading/wording.ts';
 
 /** More values than this, or longer ones, are left to the table. */
 const MAX_HEADLINE_VALUES = 120;
-
-function isWithin(name: string, parent: string): boolean {
-  return `.${name}`.endsWith(`.${parent}`);
-}
 
 /** `name` is a full host name, or relative to the zone as in a zone file. */
 function fullName(name: string, zone: Zone): string {

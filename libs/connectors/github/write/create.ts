@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { refusal } from '#libs/errors';
 import type { Undoing } from '#libs/source';
 import { CreateArgs } from '../catalog/actions.ts';
 import type { Issue } from '../catalog/api.ts';
-import { cannot, Proof, receiptOf, type Site } from './site.ts';
+import { Proof, receiptOf, type Site } from './site.ts';
 import { Memo, moveIssue, type Procedure } from './state.ts';
 
 /** `newest` is the number of our last issue before the send, so any later one with this text is the one sent. */
@@ -40,7 +41,7 @@ export function create(site: Site, args: unknown): Procedure {
     async inspect() {
       const [settings, login] = await Promise.all([site.settings(), site.login()]);
       if (settings.archived || !settings.has_issues) {
-        throw cannot('github_no_issues', {
+        throw refusal('github_no_issues', {
           en: `${repository} is archived or has issues turned off.`,
           ko: `${repository} 저장소는 보관되었거나 이슈 기능이 꺼져 있습니다.`,
         });

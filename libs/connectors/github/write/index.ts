@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { OpsError } from '#libs/errors';
+import { OpsError, refusal } from '#libs/errors';
 import { createLimiter } from '#libs/limiter';
 import type { Step } from '#libs/messages';
 import type { Operation, ReaderOptions, Run, Undoing, Writer } from '#libs/source';
@@ -9,7 +9,7 @@ import { connect } from '../read/client.ts';
 import { listedRepositories, notListed } from '../read/listed.ts';
 import { close, undoClose } from './close.ts';
 import { create, undoCreate } from './create.ts';
-import { cannot, loginOf, siteOf, type Site } from './site.ts';
+import { loginOf, siteOf, type Site } from './site.ts';
 import type { Procedure } from './state.ts';
 
 /** GitHub asks for a second between writes, on pain of its secondary rate limit. */
@@ -40,7 +40,7 @@ export function createWriter(options: Pick<ReaderOptions, 'instances' | 'policy'
     const { repository } = Placed.parse(args);
     const found = listed.find((known) => known.name === repository && known.instance === instance);
     const writer = writers.find(({ name }) => name === instance);
-    if (!found || !writer) throw cannot('call_forbidden', notListed(listed));
+    if (!found || !writer) throw refusal('call_forbidden', notListed(listed));
     return {
       ...procedureAt(siteOf(found, writer.client, () => writer.login(run), run)),
       reserve: () => writer.limiter.acquire({ quotas: [WRITES], person: run.person, bulk: false }, run.signal),

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
 import type { Receipt, Run, Sent } from '#libs/source';
 import type { Client } from '../read/client.ts';
 import { UNCLEAR } from '../read/failures.ts';
@@ -64,5 +63,3 @@ export async function loginOf(writer: Client, run: Run): Promise<string> {
 export function receiptOf({ number, title, state, url, closed_at }: FullIssue): Receipt {
   return { response: { number, title, state, url }, proof: { number, closed_at } };
 }
-
-export const cannot = (code: string, reason: Phrase): OpsError => new OpsError(reason, { code, failure: 'refused' });

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { refusal } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import type { Preview } from '#libs/messages';
 import type { Operation } from '#libs/source';
 import type { FullIssue } from '../read/issues.ts';
-import { cannot, receiptOf, type Site } from './site.ts';
+import { receiptOf, type Site } from './site.ts';
 
 /** An operation, less its wait for the rate limit. */
 export type Procedure = Omit<Operation, 'reserve'>;
@@ -43,7 +44,7 @@ export function moveIssue(site: Site, { number, to, objection }: Move): Procedur
     async inspect() {
       const [issue, login] = await Promise.all([site.issue(number), site.login()]);
       if (issue.is_pull_request) {
-        throw cannot('github_pull_request', {
+        throw refusal('github_pull_request', {
           en: `${name} is a pull request, and I close only issues.`,
           ko: `${name} 항목은 풀 리퀘스트입니다. 이슈만 닫을 수 있습니다.`,
         });
@@ -52,7 +53,7 @@ export function moveIssue(site: Site, { number, to, objection }: Move): Procedur
       if (issue.state === to.state)
         return { preview: { ...preview, after: preview.before, warnings: [] }, inPlace: receiptOf(issue) };
       const reason = objection?.(issue);
-      if (reason) throw cannot('undo_changed', reason);
+      if (reason) throw refusal('undo_changed', reason);
       return { preview, memo: { login } };
     },
     send: () => site.update(number, to),
