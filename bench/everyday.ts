@@ -9,7 +9,7 @@ import { grade } from '../evals/grade.ts';
 import { committedSets, readMessages, type Labelled } from '../evals/matcher-score.ts';
 import { isAboutGame, questions } from '../evals/questions/index.ts';
 import { openStage, type Stage } from '../evals/stage.ts';
-import { systemPrompt } from '../services/query/model/briefing.ts';
+import { systemPrompt } from '../services/query/briefing/briefing.ts';
 import { check, rounded } from './measure.ts';
 
 type Model = Awaited<ReturnType<typeof startScriptedModel>>;

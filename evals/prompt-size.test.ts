@@ -2,7 +2,7 @@ import { countTokens } from 'gpt-tokenizer';
 import { describe, expect, test } from 'vitest';
 import { Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
-import { systemPrompt } from '../services/query/model/briefing.ts';
+import { systemPrompt } from '../services/query/briefing/briefing.ts';
 
 const cloudflare = catalogs.find(({ name }) => name === 'cloudflare');
 const topics = Object.keys(cloudflare.knowledge.sheets);

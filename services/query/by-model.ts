@@ -3,12 +3,12 @@ import { withoutModel } from '#libs/help';
 import { extractProgram } from '#libs/llm';
 import type { ReplyBody } from '#libs/messages';
 import { REMOVED, type Vault } from '#libs/pii';
+import { LAST_TURN } from './briefing/rules.ts';
 import { confined, type Inquiry } from './inquiry.ts';
 import { concludeAtCap, concludeInProse, markUnbacked } from './model/conclusion.ts';
 import { observationOf } from './model/observation.ts';
 import { promptFor, topicsNeeded } from './model/prompt.ts';
 import { questionMessage } from './model/question.ts';
-import { LAST_TURN } from './model/rules.ts';
 import { errorOf, flawOf } from './program/ending.ts';
 import { newProgram, runProgram, type Plan } from './program/run.ts';
 

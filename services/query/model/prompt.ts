@@ -1,8 +1,8 @@
 import { wordsOf } from '#libs/messages';
 import type { Vault } from '#libs/pii';
+import { systemPrompt } from '../briefing/briefing.ts';
+import { localKnowledge } from '../briefing/local.ts';
 import type { Inquiry } from '../inquiry.ts';
-import { systemPrompt } from './briefing.ts';
-import { localKnowledge } from './local.ts';
 
 const NEED = /^\W*need\W*:(?<topics>[^\n]*)$/i;
 

@@ -2,10 +2,10 @@ import { writableSources } from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
 import { createMatcher, type Matcher } from '#libs/matcher';
 import type { Catalog } from '#libs/source';
+import { briefing } from '../briefing/briefing.ts';
+import { localKnowledge } from '../briefing/local.ts';
+import { FOR_CALLER } from '../briefing/rules.ts';
 import type { Inquiry } from '../inquiry.ts';
-import { briefing } from '../model/briefing.ts';
-import { localKnowledge } from '../model/local.ts';
-import { FOR_CALLER } from '../model/rules.ts';
 
 const MAX_TASK_CHARS = 500;
 
