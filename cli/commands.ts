@@ -1,7 +1,7 @@
 import { Argument, Command, Option } from 'commander';
 import { OpsError } from '#libs/errors';
 import type { AskOptions } from './ask.ts';
-import { auditCommands } from './audit-commands.ts';
+import { auditCommands } from './audit/commands.ts';
 import { deployCommands } from './deploy/commands.ts';
 import { loadEnvironment } from './environment.ts';
 import type { KeyOptions } from './keys.ts';

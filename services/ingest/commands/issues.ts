@@ -1,9 +1,9 @@
 import { OpsError } from '#libs/errors';
 import type { Language } from '#libs/language';
 import { isGranted, sourcesOf, type Reply, type Request, type Turn } from '#libs/messages';
-import { draftIssue } from '../issue-draft.ts';
 import type { Results } from '../results.ts';
 import { bareWords, type Command } from './command.ts';
+import { draftIssue } from './issue-draft.ts';
 
 const REPOSITORY = String.raw`["'\x60]?(?:https://github\.com/)?(?<repository>[\w-]+/[\w.-]+?)/?["'\x60]?`;
 const NUMBERS = String.raw`(?<numbers>(?:#|/issues/)\d+(?:(?:,? ?|,? and |[와과] )#\d+)*)`;

@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { QueryOptions } from './audit-query.ts';
-import { loadEnvironment } from './environment.ts';
+import { loadEnvironment } from '../environment.ts';
+import type { QueryOptions } from './query.ts';
 
 export function auditCommands(audit: Command): void {
   audit
@@ -15,11 +15,11 @@ export function auditCommands(audit: Command): void {
     .addOption(new Option('--format <format>').choices(['table', 'jsonl', 'csv']).default('table'))
     .addOption(new Option('--json', 'short for --format jsonl').implies({ format: 'jsonl' }))
     .action(async (query: string, options: QueryOptions) =>
-      (await import('./audit-query.ts')).queryAudit(loadEnvironment(), query, options),
+      (await import('./query.ts')).queryAudit(loadEnvironment(), query, options),
     );
 
   audit
     .command('verify')
     .description('check that no event was edited, removed or reordered')
-    .action(async () => (await import('./audit-verify.ts')).verifyAudit(loadEnvironment()));
+    .action(async () => (await import('./verify.ts')).verifyAudit(loadEnvironment()));
 }

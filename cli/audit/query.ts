@@ -8,7 +8,7 @@ import { parseQuery } from '#libs/logql';
 import { textTable } from '#libs/result';
 import { commandName } from '#libs/shipped';
 import { resolveWindow, type Window } from '#libs/time';
-import { readKept, urlOf } from './data-directory.ts';
+import { readKept, urlOf } from '../data-directory.ts';
 
 /** A table is laid out whole. The other formats are printed as they arrive. */
 const MAX_TABLE_ROWS = 5_000;

@@ -3,9 +3,9 @@ import type { Environment } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
 import { deriveKeyring } from '#libs/keys';
 import { counted } from '#libs/language';
-import { locate, openForReading, verify } from '../services/audit/operator.ts';
-import { dataDirectory } from './data-directory.ts';
-import { asOperator } from './operations/operator.ts';
+import { locate, openForReading, verify } from '../../services/audit/operator.ts';
+import { dataDirectory } from '../data-directory.ts';
+import { asOperator } from '../operations/operator.ts';
 
 /** Reads the database itself, so it takes nothing on the service's word and works while that is down. */
 export async function verifyAudit(env: Environment): Promise<void> {
