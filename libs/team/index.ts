@@ -1,5 +1,7 @@
 export { readTeam } from './directory.ts';
 export type { Team } from './directory.ts';
+export { chooseExamples, openExamples } from './examples.ts';
+export type { Example, Examples } from './examples.ts';
 export { isTeamRecipe, NAME, paramsSchema } from './recipe.ts';
 export type { TeamRecipe } from './recipe.ts';
 export { openShelf } from './shelf.ts';

@@ -1,11 +1,10 @@
 import { isApprover } from '#libs/approvals';
 import { CONCEALED } from '#libs/concealer';
 import { OpsError } from '#libs/errors';
-import { openExamples } from '#libs/examples';
 import type { Phrase } from '#libs/language';
 import { sourcesOf, wordsOf, type Reply } from '#libs/messages';
 import type { Service } from '#libs/service';
-import { NAME, openShelf, readTeam, type SavedRecipe, type Shelf } from '#libs/team';
+import { NAME, openExamples, openShelf, readTeam, type SavedRecipe, type Shelf } from '#libs/team';
 import type { Subject } from '#libs/trail';
 
 const MAX_PHRASE_CHARS = 200;

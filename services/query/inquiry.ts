@@ -1,12 +1,11 @@
 import type { Concealer } from '#libs/concealer';
 import { catalogs } from '#libs/connectors';
-import type { Examples } from '#libs/examples';
 import { openGate, type Gate } from '#libs/gate';
 import type { Phrase } from '#libs/language';
 import { isGranted, type Classified } from '#libs/messages';
 import type { Sandbox } from '#libs/sandbox';
 import type { AskModel, Service } from '#libs/service';
-import type { Shelf } from '#libs/team';
+import type { Examples, Shelf } from '#libs/team';
 import type { Clock } from '#libs/time';
 import type { Trail } from '#libs/trail';
 import { openLogbook, type Logbook } from './logbook.ts';

@@ -1,9 +1,8 @@
 import { availableParallelism } from 'node:os';
-import { openExamples } from '#libs/examples';
 import { givenUp, internalFault, type Classified } from '#libs/messages';
 import { createSandbox } from '#libs/sandbox';
 import { connectModel, type Running, type Service } from '#libs/service';
-import { openShelf, readTeam } from '#libs/team';
+import { openExamples, openShelf, readTeam } from '#libs/team';
 import { attend } from './attend.ts';
 import { answerByCode } from './by-code.ts';
 import { answerByModel } from './by-model.ts';

@@ -1,7 +1,7 @@
 import { changesOffered } from '#libs/approvals';
 import type { Policy } from '#libs/config';
-import type { Example } from '#libs/examples';
 import type { Catalog, Knowledge } from '#libs/source';
+import type { Example } from '#libs/team';
 import { recipeLine } from './recipe-search.ts';
 import { FOR_MODEL, READ_ONLY, type Voice } from './rules.ts';
 

@@ -1,7 +1,7 @@
 import { catalogs } from '#libs/connectors';
-import { chooseExamples } from '#libs/examples';
 import { isGranted, wordsOf } from '#libs/messages';
 import type { Vault } from '#libs/pii';
+import { chooseExamples } from '#libs/team';
 import { gateFor, type Inquiry } from '../inquiry.ts';
 import { sourcesFor, type Local } from './briefing.ts';
 import { describedRecipes, recipeLine, searchRecipes } from './recipe-search.ts';
