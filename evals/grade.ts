@@ -48,7 +48,7 @@ export async function grade(question: Tagged, stage: Stage): Promise<Grade> {
   };
 }
 
-export async function faultsOf(question: Tagged, result: Result, { cloudflare, game }: Stage): Promise<string[]> {
+async function faultsOf(question: Tagged, result: Result, { cloudflare, game }: Stage): Promise<string[]> {
   const { status, text, evidence } = result;
   if (status !== 'answered') return [`${status}: ${text.split('\n', 1).join()}`];
   // A diagnosis may read a cut sample on its way. It is judged by its conclusion, as long as it read something.

@@ -2,7 +2,7 @@ import { formatCount } from '#libs/answer';
 import { textTable } from '#libs/result';
 import type { Cost, Grade } from './grade.ts';
 
-export interface Summary extends Cost, Record<Grade['outcome'], number> {
+interface Summary extends Cost, Record<Grade['outcome'], number> {
   /** Of the questions that were asked. Null when none was. */
   passPercent: number | null;
 }

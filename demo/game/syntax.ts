@@ -67,7 +67,7 @@ export function durationOf(text: string): number {
   return parts.reduce((total, [, amount, unit = '']) => total + Number(amount) * lookUp(UNIT_MS, unit, 'unit'), 0);
 }
 
-export const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
+const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
 
 /** The minimum and the maximum pass over NaN, as Prometheus's do. */
 export const STATISTICS = {

@@ -1,7 +1,7 @@
 import type { Window } from '#demo';
 import { figuresIn, labelOf, namesIn, shows, type Name, type Reading, type Unit } from './reading.ts';
 
-export { readingOf, type Name, type Reading, type Unit } from './reading.ts';
+export { readingOf, type Name, type Unit } from './reading.ts';
 
 /** What is wrong with an answer, or undefined. */
 export type Check = (reading: Reading) => string | undefined;

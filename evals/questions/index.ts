@@ -11,8 +11,6 @@ import { diagnosis } from './game/diagnosis.ts';
 import { statistics } from './game/statistics.ts';
 import type { Question } from './question.ts';
 
-export type { Question, Truth } from './question.ts';
-
 export type Tagged = Omit<Question, 'tags'> & { tags: string[] };
 
 const SUBJECTS = { dns, zones, traffic, periods, cache, security, r2, products, diagnosis, statistics };

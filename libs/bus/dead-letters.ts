@@ -15,7 +15,7 @@ export function deadLetterHeaders(cause: string): MsgHdrs {
   return written;
 }
 
-export interface DeadLetter {
+interface DeadLetter {
   number: number;
   at: string;
   topic: Topic | undefined;

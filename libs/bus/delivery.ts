@@ -9,7 +9,7 @@ const DEFAULT_ATTEMPTS = 5;
 const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 30_000;
 
-export interface Delivery {
+interface Delivery {
   /** Counts from 1. A crash uses up an attempt too, so one message cannot kill replicas for ever. */
   attempt: number;
   /** Aborts when the service can wait no longer to stop. The message then goes to another replica. */

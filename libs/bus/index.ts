@@ -1,7 +1,6 @@
 export { isBusy, openBus } from './bus.ts';
-export type { Bus, BusOptions } from './bus.ts';
+export type { Bus } from './bus.ts';
 export { openDeadLetters } from './dead-letters.ts';
-export type { DeadLetter, DeadLetters } from './dead-letters.ts';
-export type { Delivery, Worker } from './delivery.ts';
+export type { DeadLetters } from './dead-letters.ts';
 export { connectNats } from './dial.ts';
 export { keepProvisioned, MAX_WAITING, provision } from './queues.ts';

@@ -26,7 +26,7 @@ export interface Scan extends Span {
 /** What is added up: entries, the bytes of their lines, or a number in their metadata. */
 export type Measure = 'entries' | 'bytes' | { label: string };
 
-export interface Tally {
+interface Tally {
   measure: Measure;
   /** Streams to add up together. */
   groups: Labels[][];
@@ -42,7 +42,7 @@ export interface Total {
 }
 
 /** Sums kept ahead of time, so that a chart of a month need not read a month of entries. */
-export interface Rollups {
+interface Rollups {
   /** False when the measure is not kept, or when one of the labels can be metadata. */
   covers(measure: Measure, groupedBy: string[]): boolean;
   totals(tally: Tally): Promise<Total[]>;

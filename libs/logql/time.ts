@@ -6,7 +6,7 @@ const UNITS = new Map(
 );
 
 export const fromMillis = (millis: number): bigint => BigInt(Math.round(millis)) * MILLISECOND;
-export const toMillis = (time: bigint): number => Number(time / MILLISECOND);
+const toMillis = (time: bigint): number => Number(time / MILLISECOND);
 export const toSeconds = (time: bigint): number => toMillis(time) / 1000;
 
 export const roundDown = (time: bigint, step: bigint): bigint => time - (((time % step) + step) % step);

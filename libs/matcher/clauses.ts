@@ -6,7 +6,7 @@ import { hasAll, hasAny, isAny, type Term } from './phrasing.ts';
  * What one clause does. A `doubt` may be asking for a change in words that the rules do not know. A `subject` names
  * something to see without asking. A `remark` is evidence of nothing.
  */
-export type Mood = 'order' | 'doubt' | 'question' | 'subject' | 'remark';
+type Mood = 'order' | 'doubt' | 'question' | 'subject' | 'remark';
 
 export interface Clause {
   mood: Mood;

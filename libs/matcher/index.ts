@@ -1,5 +1,4 @@
 export { createMatcher } from './matcher.ts';
 export { isAny } from './phrasing.ts';
 export type { ChangeRule, OrderPattern, Pattern, Phrasing, Value, Vocabulary } from './phrasing.ts';
-export type { TeamPhrases } from './team-phrases.ts';
-export type { Courtesy, Matcher, Ruling } from './ruling.ts';
+export type { Matcher, Ruling } from './ruling.ts';

@@ -4,7 +4,7 @@ import { malformed } from './arguments.ts';
 import { timeout } from './failures.ts';
 import type { LoadLimits } from './load-limits.ts';
 
-export const MAX_QUERIES = 200;
+const MAX_QUERIES = 200;
 
 /** One run's dealings with one server. */
 export interface Visit {

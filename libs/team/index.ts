@@ -1,5 +1,4 @@
 export { readTeam } from './directory.ts';
-export type { Team } from './directory.ts';
 export { chooseExamples, openExamples } from './examples.ts';
 export type { Example, Examples } from './examples.ts';
 export { isTeamRecipe, NAME, paramsSchema } from './recipe.ts';

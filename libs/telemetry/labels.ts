@@ -9,7 +9,7 @@ import { secondsOf, windowOf } from './window.ts';
 /** It becomes one segment of a path, so it has no slash and cannot be "..". */
 const LabelName = z.string().regex(/^[a-z_][\w.-]{0,199}$/i, 'Use a label name such as job');
 
-export const MAX_VALUES = 5_000;
+const MAX_VALUES = 5_000;
 
 /** Loki leaves `data` out when there is none. */
 const Names = replyOf(z.array(z.string()).nullish());

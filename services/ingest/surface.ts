@@ -34,7 +34,7 @@ export type Click = Pick<Decision, 'planId' | 'verdict' | 'decider'> & { hash?: 
 export type Clicker = Omit<Submission, 'input'>;
 
 /** A button, and the plan or request that it is about. */
-export type Target = { to: string } & ({ planId: string } | { requestId: string });
+type Target = { to: string } & ({ planId: string } | { requestId: string });
 
 export type Heard =
   /** The decision is on the bus. `whyUnheard` has a word for the decider until the approval service takes it up. */

@@ -6,7 +6,7 @@ import type { ReplyBody, Request } from '#libs/messages';
 /** How an answer is made. A failure reports it too. */
 export type Method = Pick<ReplyBody, 'route' | 'recipe' | 'programs'>;
 
-export interface Entries {
+interface Entries {
   method: Method;
   evidence: Evidence;
   /** The calls of the runs that the answer stands on. */

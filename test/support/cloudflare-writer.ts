@@ -4,7 +4,7 @@ import { useCloudflareReader } from './cloudflare-reader.ts';
 import { testRun } from './run.ts';
 import { silentLog } from './servers.ts';
 
-export const ALL_ACTIONS = Object.fromEntries(
+const ALL_ACTIONS = Object.fromEntries(
   ['dns:updateRecord', 'ssl:setMode', 'rules:updateRedirects', 'waf:updateRules'].map((name) => [
     name,
     'approval' as const,

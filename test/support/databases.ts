@@ -47,7 +47,7 @@ export async function startPostgres(): Promise<TestDatabase> {
   return { url: `${server}/app`, admin: (sql) => run('app', sql), stop };
 }
 
-export async function startMysql(): Promise<TestDatabase> {
+async function startMysql(): Promise<TestDatabase> {
   const [directory, port] = await Promise.all([mkdtemp(join(tmpdir(), 'opsgate-mysql-')), getPort()]);
   const options = { env, cwd: directory };
   const common = [

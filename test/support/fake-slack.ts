@@ -8,7 +8,7 @@ import { createMethods, Refusal, type Args, type Upload } from './fake-slack-met
 import { asReceived, createWorkspace, kindOf, shownText, SLACK, type Message } from './fake-slack-workspace.ts';
 
 export { signedHeaders } from './fake-slack-events.ts';
-export { directChannel, shownText, SLACK } from './fake-slack-workspace.ts';
+export { shownText, SLACK } from './fake-slack-workspace.ts';
 export type { DeliveryOptions, Message };
 
 export type Transport = 'socket' | 'http';

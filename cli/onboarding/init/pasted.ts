@@ -8,7 +8,7 @@ const MAX_CHARS = 8_000;
 const WRAPPING = /^(?:[\s"'`“”‘’]|(?:export +)?[A-Z]+_[A-Z_]+ *=|[Aa]uthorization:|(?:[Bb]earer|BEARER)\s)+/;
 const TRAILING = /(?<![\s"'`“”‘’,;])[\s"'`“”‘’,;]+$/;
 
-export const unwrap = (text: string): string =>
+const unwrap = (text: string): string =>
   text
     .replaceAll(/\p{Cf}/gu, '')
     .replace(WRAPPING, '')

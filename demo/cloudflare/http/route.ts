@@ -22,7 +22,7 @@ export interface Route {
   handle: (call: Call) => Reply;
 }
 
-export function unroutable(path: string): Refusal {
+function unroutable(path: string): Refusal {
   return new Refusal(400, 7003, `Could not route to ${path}, perhaps your object identifier is invalid?`);
 }
 

@@ -9,7 +9,7 @@ const LOAD_TIMEOUT_MS = 60_000;
 /** PGlite takes some 400 MB, which only the end of its process gives back. */
 const IDLE_MS = 5 * 60_000;
 
-export type Exchange = (request: Buffer) => Promise<Buffer>;
+type Exchange = (request: Buffer) => Promise<Buffer>;
 
 export interface Engine {
   /** PGlite has one session, so `use` has it alone. It must leave no transaction open, or throw. */

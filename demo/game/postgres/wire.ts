@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 
 const MAX_MESSAGE_BYTES = 20_000_000;
 
-export interface Message {
+interface Message {
   /** Empty for the messages that open a connection, which have none. */
   type: string;
   body: Buffer;

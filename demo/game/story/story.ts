@@ -1,6 +1,6 @@
 import type { Tables } from './tables.ts';
 
-export type Fields = Record<string, string | number>;
+type Fields = Record<string, string | number>;
 
 export interface Step {
   name: string;
@@ -21,7 +21,7 @@ export interface Activity {
   operation?: { name: string; status?: number; steps: Step[] };
 }
 
-export interface StreamEntry {
+interface StreamEntry {
   key: string;
   at: number;
   fields: Fields;

@@ -24,7 +24,7 @@ export interface Player {
   joined_at: Date;
 }
 
-export interface Game {
+interface Game {
   id: number;
   room_id: number;
   kind: string;

@@ -21,7 +21,7 @@ export async function describe(api: PrometheusApi): Promise<string[]> {
 }
 
 /** A histogram is named once, and the largest families shrink to `node_*` until all fit. */
-export function outline(metrics: string[]): string[] {
+function outline(metrics: string[]): string[] {
   const known = new Set(metrics);
   const isHistogramPart = (name: string): boolean =>
     !name.endsWith('_bucket') && known.has(`${name.replace(/_(?:sum|count)$/, '')}_bucket`);

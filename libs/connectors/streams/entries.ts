@@ -23,7 +23,7 @@ export const PendingRows = z.array(
     .transform(([id, consumer, idleMs, deliveries]) => ({ id, consumer, idleSeconds: idleMs / 1_000, deliveries })),
 );
 
-export function timeOf(id: string): string | null {
+function timeOf(id: string): string | null {
   const [, millis] = TIMED_ID.exec(id) ?? [];
   return millis ? new Date(Number(millis)).toISOString() : null;
 }

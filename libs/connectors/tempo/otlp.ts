@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 // Protobuf as JSON: 64-bit numbers are strings, and a field with its default value is left out.
 
-export type Attribute = string | number | boolean | null | Attribute[];
+type Attribute = string | number | boolean | null | Attribute[];
 
 const AnyValue: z.ZodType<Attribute> = z
   .object({

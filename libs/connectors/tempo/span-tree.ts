@@ -1,6 +1,6 @@
 import { millisOf, type Attributes, type Span } from './otlp.ts';
 
-export const MAX_TREE_SPANS = 200;
+const MAX_TREE_SPANS = 200;
 const MAX_ERRORS = 20;
 const MAX_SLOWEST = 5;
 /** By name, and by number as some proxies write it. */

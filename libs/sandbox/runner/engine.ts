@@ -25,7 +25,7 @@ const HOST_NAMES = [
 ] satisfies (keyof Host)[];
 
 /** What the engine asks of the run that it belongs to. */
-export interface Hooks {
+interface Hooks {
   host: Host;
   nowMs: number;
   shouldStop(): boolean;

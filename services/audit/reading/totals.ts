@@ -21,7 +21,7 @@ const SUMS = {
 export const isRolledUp = (measure: Measure): boolean => typeof measure === 'string' || measure.label === 'tokens';
 
 /** The widest roll-ups that fit inside the span, narrower ones beside them, and events for the seconds left over. */
-export function piecesOf({ start, end }: Span, [minutes, ...narrower] = ROLLUP_MINUTES): Piece[] {
+function piecesOf({ start, end }: Span, [minutes, ...narrower] = ROLLUP_MINUTES): Piece[] {
   if (start >= end) return [];
   if (minutes === undefined) return [{ start, end, minutes: 0 }];
   const width = nanosIn(minutes);

@@ -6,7 +6,7 @@ import type { Asker } from '#libs/messages';
 import { isDirectChannel, type Directory, type Person } from './directory.ts';
 
 /** Who is speaking or clicking, and where. */
-export interface Presence {
+interface Presence {
   user: string;
   /** The sender's workspace, when the event names it. */
   team: string | undefined;
@@ -18,9 +18,7 @@ export interface Visitor extends Presence {
   isSharedExternally: boolean;
 }
 
-export type Admission =
-  | { kind: 'admitted'; asker: Asker; timezone: string | undefined }
-  | { kind: 'denied'; reason: Phrase };
+type Admission = { kind: 'admitted'; asker: Asker; timezone: string | undefined } | { kind: 'denied'; reason: Phrase };
 
 /** Each throws when Slack cannot say who the visitor is. */
 export interface Access {

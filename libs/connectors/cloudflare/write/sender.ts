@@ -11,7 +11,7 @@ import type { Write } from './procedure.ts';
 const TIMEOUT_MS = SEND_TIMEOUT_MS - 1_000;
 const NO_CONTENT = 204;
 
-export type Answer = { kind: 'applied'; result: unknown } | Exclude<Sent, { kind: 'applied' }>;
+type Answer = { kind: 'applied'; result: unknown } | Exclude<Sent, { kind: 'applied' }>;
 
 /** The only holder of an instance's write token. */
 export interface Sender {

@@ -19,7 +19,7 @@ const BaseUrl = z
 
 export type Query = Record<string, string>;
 
-export interface Exchange<Data> {
+interface Exchange<Data> {
   data: Data;
   /** The query that GitHub gives for the next page. Its address is never used. */
   next: Query | undefined;

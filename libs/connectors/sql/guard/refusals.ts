@@ -15,7 +15,7 @@ export class Refusal extends Error {
 }
 
 export const mistake = (en: string, ko: string): Refusal => new Refusal({ en, ko }, true);
-export const forbidden = (en: string, ko: string): Refusal => new Refusal({ en, ko }, false);
+const forbidden = (en: string, ko: string): Refusal => new Refusal({ en, ko }, false);
 
 const MAX_LISTED = 40;
 

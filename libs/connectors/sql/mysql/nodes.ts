@@ -31,7 +31,7 @@ export interface Body {
   Values?: { rows: { content: unknown[] }[] };
 }
 
-export interface Select {
+interface Select {
   projection: Item[];
   from: Joined[];
   selection: unknown;
@@ -61,7 +61,7 @@ export interface Joined {
   joins: { relation: Factor; join_operator: Record<string, Constraint> }[];
 }
 
-export type Constraint = 'None' | 'Natural' | { On?: unknown; Using?: Name[] };
+type Constraint = 'None' | 'Natural' | { On?: unknown; Using?: Name[] };
 
 export interface Factor {
   Table?: { name: Name; alias: Alias | null; index_directives: unknown };

@@ -34,7 +34,7 @@ export interface WriteRoute {
 }
 
 /** What the gate must know of a planned write. */
-export interface Footprint {
+interface Footprint {
   target: string;
   /** Patterns for the whole `resource` of a read. */
   affects: string[];

@@ -9,7 +9,6 @@ import { readRoutes, type Route } from './routes.ts';
 import type { Match } from './template.ts';
 
 export type { Dataset, GraphqlRead } from './graphql.ts';
-export { malformed } from './refusal.ts';
 
 export interface RestRead extends Match {
   kind: 'rest';

@@ -1,7 +1,7 @@
 import { ALLOW_LIST } from './allow-list.ts';
 import { compileTemplate, type Matcher } from './template.ts';
 
-export interface Paging {
+interface Paging {
   /** The largest page to ask for. */
   size: number;
   sizeParameter?: 'limit';
