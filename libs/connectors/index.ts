@@ -11,6 +11,18 @@ import { streams } from './streams/index.ts';
 import { tempo } from './tempo/index.ts';
 
 /** Every source that opsgate can reach. */
-export const connectors: Connector[] = [cloudflare, sql, prometheus, loki, tempo, streams, github, docs, mcp, audit];
+export const connectors: Connector[] = [
+  // In the order that help and doctor list them.
+  cloudflare,
+  sql,
+  prometheus,
+  loki,
+  tempo,
+  streams,
+  github,
+  docs,
+  mcp,
+  audit,
+];
 
 export const catalogs: Catalog[] = connectors.map(({ catalog }) => catalog);
