@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { success } from '#demo';
 import { useCloudflareReader } from '#test/cloudflare-reader';
 import { startFakeGitHub } from '#test/fake-github';
@@ -45,18 +45,33 @@ describe('Prometheus', () => {
   });
 });
 
-test('a reply of GitHub', async ({ onTestFinished }) => {
-  const github = await startFakeGitHub();
-  onTestFinished(() => github.stop());
-  const app = github.repository('acme/app');
-  for (const megabytes of [31, 70]) app.add({ body: 'x'.repeat(megabytes * MB) });
-  const reader = readGitHub({ instances: [instance(github.env)], policy: { repositories: ['acme/app'] } });
-  const issue = (number: number) => reader.open(testRun().run).functions['github.issue']!('acme/app', number);
-  expect(await issue(1)).toMatchObject({ number: 1 });
-  await expect(issue(2)).rejects.toThrow('over 32 MB');
+describe('GitHub', () => {
+  async function open() {
+    const github = await startFakeGitHub();
+    onTestFinished(() => github.stop());
+    const reader = readGitHub({ instances: [instance(github.env)], policy: { repositories: ['acme/app'] } });
+    const call = (name: string, argument: unknown) => reader.open(testRun().run).functions[name]!('acme/app', argument);
+    return { app: github.repository('acme/app'), call };
+  }
+
+  test('a reply', async () => {
+    const { app, call } = await open();
+    for (const megabytes of [31, 70]) app.add({ body: 'x'.repeat(megabytes * MB) });
+    expect(await call('github.issue', 1)).toMatchObject({ number: 1 });
+    await expect(call('github.issue', 2)).rejects.toThrow('over 32 MB');
+  });
+
+  test.each([3_000, 9_000])('a list of %i issues gives 3,000', async (count) => {
+    const { app, call } = await open();
+    for (let index = 0; index < count; index++) app.add({});
+    expect(await call('github.issues', { limit: 3_000 })).toMatchObject({
+      issues: { length: 3_000 },
+      truncated: count > 3_000,
+    });
+  });
 });
 
-test("an MCP server's tool takes and gives as much as is stated", async ({ onTestFinished }) => {
+test("an MCP server's tool takes and gives as much as is stated", async () => {
   const upstream = await startUpstream(2026, { look: ({ id }) => text(id.repeat(10)) });
   onTestFinished(() => upstream.close());
   const policy = { servers: { app: { url: upstream.url, tools: { look: 'read' } } } };

@@ -150,6 +150,15 @@ test("a model's reply", async () => {
   expect(await ops.ask('which zones look odd?')).toMatchObject(saying('failed', 'model'));
 });
 
+test('saved recipes', { timeout: 180_000 }, async () => {
+  const { id } = await ops.run('return 7');
+  const save = (count: number) =>
+    ops.http('POST', '/v1/recipes', { request: id, name: `saved_${count}`, phrase: `shelf item${count}` });
+  for (let count = 1; count <= 500; count++) expect(await save(count)).toMatchObject({ status: 201 });
+  expect((await save(501)).body.error).toContain('500 recipes are saved');
+  expect(await ops.ask('shelf item500')).toMatchObject({ route: 'recipe', data: 7 });
+});
+
 describe('the audit log', () => {
   const headers = () => ({ authorization: `Bearer ${ops.adminKey}` });
   async function search(parameters) {
