@@ -6,6 +6,8 @@ const BENCHMARKS: Record<string, () => Promise<object>> = {
   recipes: async () => (await import('./recipes.ts')).benchRecipes(),
   throughput: async () => (await import('./throughput.ts')).benchThroughput(),
   changes: async () => (await import('./changes.ts')).benchChanges(),
+  everyday: async () => (await import('./everyday.ts')).benchEveryday(),
+  scale: async () => (await import('./scale.ts')).benchScale(),
   scaling: async () => (await import('./scaling.ts')).benchScaling(),
   fleet: async () => ({ 'ssl.mode': await (await import('./fleet.ts')).benchFleet() }),
   audit: async () => (await import('./audit.ts')).benchAudit(),

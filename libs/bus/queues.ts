@@ -25,6 +25,8 @@ export const MAX_WAITING: Partial<Record<Topic, number>> = {
   unsure: 500,
   programs: 500,
 };
+/** As long as an answer is kept. It also clears the acknowledged messages that a killed NATS 2.9 leaves in a queue. */
+const MAX_WAIT_MS = 24 * 3_600_000;
 /** What follows from accepted work must have room. Past this, its sender tries again. */
 const MAX_OWED = 1_000_000;
 /** Here the oldest give way. */
@@ -46,16 +48,16 @@ export async function provision(connection: NatsConnection, { replicas, leaseMs 
       subjects: [subjectOf(topic)],
       retention: RetentionPolicy.Workqueue,
       max_msgs: MAX_WAITING[topic] ?? MAX_OWED,
+      ...(topic in MAX_WAITING && { max_age: nanos(MAX_WAIT_MS) }),
       discard: DiscardPolicy.New,
     });
-    const { ack_floor: done } = await manager.consumers.add(streamOf(topic), {
+    await manager.consumers.add(streamOf(topic), {
       durable_name: CONSUMER,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(leaseMs),
       // Each replica bounds its own work, and messages that wait for a retry must not hold up new ones.
       max_ack_pending: -1,
     });
-    await removeThrough(manager, streamOf(topic), done.stream_seq);
   }
 
   try {
@@ -92,18 +94,4 @@ async function putStream(manager: JetStreamManager, config: Partial<StreamConfig
       return manager.streams.update(config.name, config);
     throw error;
   });
-}
-
-/**
- * A killed NATS 2.9 keeps some messages that were acknowledged, and they would count against the bound.
- * They go one by one, because a purge makes it forget the messages that wait for a retry.
- */
-async function removeThrough(manager: JetStreamManager, stream: string, acknowledged: number): Promise<void> {
-  for (let removed = 0; ;) {
-    const { first_seq: first, messages } = (await manager.streams.info(stream)).state;
-    if (messages === 0 || first > acknowledged || first === removed) return;
-    // Another launcher may have been quicker.
-    await manager.streams.deleteMessage(stream, first, false).catch(() => undefined);
-    removed = first;
-  }
 }

@@ -57,6 +57,8 @@ function subjectsToConsume(topic: Topic): string[] {
     `$JS.API.CONSUMER.INFO.${consumer}`,
     `$JS.API.CONSUMER.MSG.NEXT.${consumer}`,
     `$JS.ACK.${consumer}.>`,
+    // Newer servers may put an empty domain and an account first.
+    `$JS.ACK._.*.${consumer}.>`,
     subjectOf(`dead.${topic}`),
   ];
 }
