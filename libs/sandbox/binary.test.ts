@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { sharedSandbox } from '#test/sandbox';
 import { binaryOf } from './binary.ts';
-import { sharedSandbox } from './testing.ts';
 
 const { valueOf } = sharedSandbox();
 

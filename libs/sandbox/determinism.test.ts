@@ -1,7 +1,7 @@
 import { setImmediate as nextTask, setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { clock, sharedSandbox } from './testing.ts';
+import { clock, sharedSandbox } from '#test/sandbox';
 
 const { valueOf } = sharedSandbox();
 

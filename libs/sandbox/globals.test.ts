@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { programTime } from '#libs/time';
-import { clock, sharedSandbox } from './testing.ts';
+import { clock, sharedSandbox } from '#test/sandbox';
 
 const { run, valueOf } = sharedSandbox();
 

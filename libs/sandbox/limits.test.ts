@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { sharedSandbox } from './testing.ts';
+import { sharedSandbox } from '#test/sandbox';
 
 const KB = 1024;
 const functions = { text: async (length: unknown) => 'x'.repeat(Number(length)) };

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { startSandbox } from '#test/sandbox';
 import type { Limits } from './index.ts';
-import { startSandbox } from './testing.ts';
 
 function start(size: number, limits?: Partial<Limits>) {
   const sandbox = startSandbox(size, limits);

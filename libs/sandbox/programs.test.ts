@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { OpsError } from '#libs/errors';
-import { sharedSandbox } from './testing.ts';
+import { sharedSandbox } from '#test/sandbox';
 
 const { run, valueOf } = sharedSandbox();
 const threw = (text: string) => ({ kind: 'threw', message: expect.stringContaining(text) });

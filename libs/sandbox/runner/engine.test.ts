@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sharedSandbox } from '../testing.ts';
+import { sharedSandbox } from '#test/sandbox';
 import { createEngine } from './engine.ts';
 import { stateOf } from './memory.ts';
 

@@ -1,7 +1,7 @@
 import { Writable } from 'node:stream';
 import { pino } from 'pino';
 import { afterAll } from 'vitest';
-import { createSandbox, type Ending, type Job, type Limits, type Sandbox } from './index.ts';
+import { createSandbox, type Ending, type Job, type Limits, type Sandbox } from '#libs/sandbox';
 
 export const clock = { asOf: '2026-09-15T01:00:00Z', timezone: 'Asia/Seoul' };
 
