@@ -105,7 +105,7 @@ services:
   # Its image has no user but root to own the volume. It keeps none of root's capabilities.
   nats:
     <<: *confined
-    image: nats:2.12-alpine
+    image: nats:2.15-alpine
     command: [nats-server, --config, /etc/opsgate/nats.conf]
     env_file: .opsgate/compose/nats.env
     volumes: ['./.opsgate/compose/nats:/etc/opsgate:ro,z', 'nats:/data']
