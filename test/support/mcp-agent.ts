@@ -1,4 +1,9 @@
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import {
+  Client,
+  StreamableHTTPClientTransport,
+  type ElicitRequest,
+  type ElicitResult,
+} from '@modelcontextprotocol/client';
 import { Client as Client2025 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport as Transport2025 } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 
@@ -11,7 +16,7 @@ export async function connect2025(url: string, key: string, name = 'old-agent') 
 }
 
 /** With `onForm`, the client can show forms, and answers them with it. */
-export async function connect2026(url: string, key: string, onForm?) {
+export async function connect2026(url: string, key: string, onForm?: (form: ElicitRequest['params']) => ElicitResult) {
   const client = new Client(
     { name: 'new-agent', version: '1.0.0' },
     { versionNegotiation: { mode: 'auto' }, capabilities: onForm ? { elicitation: { form: {} } } : {} },
