@@ -174,7 +174,7 @@ test('a reply to a request that ingest did not sign is shown to nobody', async (
 });
 
 test('with its users on, Redis replays transactions and scripts after a crash', async () => {
-  if (oldest) expect(await admin.redis.info('server')).toContain('redis_version:7.0.');
+  expect(await admin.redis.info('server')).toContain(`redis_version:${oldest ? '7.0.' : ''}`);
   const [kept, revoked] = [await ops.createKey('kept'), await ops.createKey('revoked')];
   expect(await ops.cli(['keys', 'revoke', 'revoked'])).toMatchObject({ code: 0, stderr: '' });
   const waiting = await ops.plan("await add('replayed')");
