@@ -81,6 +81,13 @@ describe('a program', () => {
     expect(system.cloudflare.requests.filter(({ method }) => method === 'DELETE')).toEqual([]);
   });
 
+  test('that ends on a refusal says it once, and counts no call as made', async () => {
+    const { text, status } = await system.run(`await cloudflare.request({ method: 'GET', path: '/user/tokens' })`);
+    expect(status).toBe('refused');
+    expect(text.split(text.split('\n')[0])).toHaveLength(2);
+    expect(text).toContain('0 API calls');
+  });
+
   test.each(['params', 'body', 'headers'])('is told when a filter under %s would be ignored', async (key) => {
     const result = await system.run(
       `return cloudflare.request({ method: 'GET', path: '/zones', ${key}: { status: 'pending' } })`,

@@ -50,7 +50,9 @@ export function windowLines({ windows }: Evidence, { language, timezone }: Local
 
 /** `basis` names how the answer was made, such as "recipe dns.list". */
 export function evidenceLine(evidence: Evidence, basis: string, { language, timezone }: Locale): string {
-  const { calls, modelCalls, tokens } = evidence;
+  const { modelCalls, tokens } = evidence;
+  // What the gate refused, or only planned, never left.
+  const calls = evidence.calls.filter(({ outcome }) => outcome === 'ok' || outcome === 'failed');
   const asOf = `${formatInstant(evidence.asOf, timezone)} (${timezone})`;
   const parts = {
     en: [

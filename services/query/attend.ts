@@ -79,7 +79,9 @@ export async function attend(
     if (!body) return;
     // A diagnosis has its basis in its text; a result has it underneath.
     const basis = body.data === undefined ? undefined : basisLines(standingCalls, request);
-    await service.reply(request, { ...method, ...body, evidence: { ...evidence, basis } });
+    // An error that a program did not catch is its headline already.
+    const notices = evidence.notices.filter((notice) => notice !== body.answer.headline);
+    await service.reply(request, { ...method, ...body, evidence: { ...evidence, notices, basis } });
   }
   // Programs have few places, so they do not keep one while events gather.
   await Promise.all([conclude(), trail.flush(method.route === 'recipe' ? 'soon' : 'now')]);

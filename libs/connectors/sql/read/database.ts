@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import pLimit from 'p-limit';
+import PQueue from 'p-queue';
 import { OpsError } from '#libs/errors';
 import type { Instance, ReaderOptions } from '#libs/source';
 import { QUERIES_AT_ONCE } from '../catalog/limits.ts';
@@ -35,7 +35,7 @@ export function openDatabase(instance: Instance, options: Pick<ReaderOptions, 'p
   const url = instance.variables.SQL_URL?.trim() ?? '';
   const dialect = loadDialect(instance, url);
   const connected = dialect.then(({ createDriver }) => createDriver(url, Math.round(policy.timeoutSeconds * 1_000)));
-  const inTurn = pLimit(QUERIES_AT_ONCE);
+  const turns = new PQueue({ concurrency: QUERIES_AT_ONCE });
   let hasWarned = false;
 
   const schemas = new LRUCache<string, Schema>({
@@ -82,7 +82,7 @@ export function openDatabase(instance: Instance, options: Pick<ReaderOptions, 'p
     schema,
     // A running query keeps its turn even if its asker has left: the server is still working on it.
     execute: (statement, { signal, touchesPersonal }) =>
-      inTurn(async () => {
+      turns.add(async () => {
         signal.throwIfAborted();
         const driver = await connected;
         return driver.execute(statement).catch((error: unknown) => {
