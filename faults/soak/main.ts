@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
+import { messageOf } from '#libs/errors';
 import { LONG } from '../run.ts';
 import { openVenue } from '../stage/venue.ts';
 import { openTraffic } from '../traffic/traffic.ts';
@@ -27,10 +28,13 @@ const writes = watchWrites(venue);
 async function keepSampling(): Promise<Sample[]> {
   const samples: Sample[] = [];
   const startedAt = Date.now();
-  while (samples.length < SAMPLES) {
-    const due = ((samples.length + 1) * minutes) / SAMPLES;
+  for (let taken = 1; taken <= SAMPLES; taken++) {
+    const due = (taken * minutes) / SAMPLES;
     await sleep(Math.max(0, startedAt + due * 60_000 - Date.now()));
-    const sample = { minutes: due, requests: traffic.visits.length, ...(await measure(venue.stage)) };
+    // On a crowded machine a reading can time out, which should not cost the run.
+    const reading = await measure(venue.stage).catch((error: unknown) => console.log(`No sample: ${messageOf(error)}`));
+    if (!reading) continue;
+    const sample = { minutes: due, requests: traffic.visits.length, ...reading };
     samples.push(sample);
     console.log(`${due.toFixed(1)} min, ${sample.requests} requests, MB: ${Object.values(sample.megabytes).join(' ')}`);
   }

@@ -30,7 +30,8 @@ export async function openTraffic(api: Api, slack: FakeSlack, redeliveriesMs: nu
     async send(errands, perSecond) {
       const startedAt = performance.now();
       for (const [index, errand] of errands.entries()) {
-        await sleep(Math.max(0, startedAt + (index * 1000) / perSecond - performance.now()));
+        const aheadMs = startedAt + (index * 1000) / perSecond - performance.now();
+        if (aheadMs > 0) await sleep(aheadMs);
         const visit: Visit = { errand, isAcknowledged: false, results: [], messages: [], approvals: [] };
         visits.push(visit);
         busy++;
