@@ -3,18 +3,27 @@ import { connectNats } from '#libs/bus';
 import type { Environment } from '#libs/config';
 import { CONSUMER, streamOf, topics, type Topic } from '#libs/messages';
 
-export type Queues = Record<string, { messages: number; bytes: number; waiting: number }>;
+interface Queue {
+  messages: number;
+  bytes: number;
+  /** Not yet given to any worker. */
+  waiting: number;
+  /** The sequences that the stream and its consumer have reached. */
+  last: number;
+  given: number | undefined;
+}
+export type Queues = Record<string, Queue>;
 
-/** What each stream holds, by topic. `waiting` are the messages that no worker has been given, and `dead` the dead letters. */
+/** What each stream holds, by topic. `dead` is the dead letters. */
 export async function readQueues(env: Environment): Promise<Queues> {
   const connection = await connectNats(env, 'setup');
   try {
     const { streams, consumers } = await jetstreamManager(connection, { checkAPI: false });
     const queues: Queues = {};
     for (const topic of [...(Object.keys(topics) as Topic[]), 'dead'] as const) {
-      const { messages, bytes } = (await streams.info(streamOf(topic))).state;
+      const { messages, bytes, last_seq: last } = (await streams.info(streamOf(topic))).state;
       const work = topic === 'dead' ? undefined : await consumers.info(streamOf(topic), CONSUMER);
-      queues[topic] = { messages, bytes, waiting: work?.num_pending ?? 0 };
+      queues[topic] = { messages, bytes, waiting: work?.num_pending ?? 0, last, given: work?.delivered.stream_seq };
     }
     return queues;
   } finally {

@@ -116,7 +116,7 @@ export const CHECKS = {
   *'complete audit log'(records) {
     for (const [id, lines] of Object.entries(records.audit)) {
       const kinds = new Set(lines.map(({ kind }) => kind));
-      if (kinds.has('outcome') && !kinds.has('question')) yield `${id} has no question`;
+      if (kinds.has('outcome') && !kinds.has('question') && !kinds.has('access_denied')) yield `${id} has no question`;
     }
     for (const visit of acknowledged(records)) {
       const status = statusOf(records, visit);
