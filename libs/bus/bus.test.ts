@@ -1,11 +1,13 @@
 import { randomBytes } from 'node:crypto';
+import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { OpsError } from '#libs/errors';
 import { createSealer } from '#libs/keys';
+import { prepareNats } from '#libs/local-servers';
 import { connectRedis } from '#libs/redis';
-import { silentLog as log, startNats, startRedis } from '#test/servers';
+import { fromPath, silentLog as log, startNats, startRedis } from '#test/servers';
 import { connectNats, isBusy, MAX_WAITING, openBus, openDeadLetters, provision } from './index.ts';
 
 const sealer = createSealer(randomBytes(32));
@@ -217,4 +219,23 @@ test('provisioning again removes nothing that waits or is in hand', async () => 
   expect(await waiting('announcements')).toBe(2);
   release.resolve();
   await expect.poll(() => heard).toEqual(['done', 'in hand', 'waiting']);
+});
+
+test('provisioning mends a queue whose numbering a crash has set back', async () => {
+  let store;
+  await nats.stop();
+  nats = await fromPath((directory) => prepareNats((store = directory)));
+  const bus = await replica();
+  const { heard } = listen(bus);
+  for (const id of ['a', 'b', 'c']) await say(bus, id);
+  await expect.poll(() => heard).toHaveLength(3);
+  // The consumer's place reaches the disk a moment later.
+  await sleep(1_000);
+  await nats.kill();
+  await rm(`${store}/jetstream/$G/streams/opsgate-v1-announcements/msgs`, { recursive: true });
+  await nats.revive();
+
+  await expect.poll(() => say(bus, 'after').then(() => 'sent')).toBe('sent');
+  await replica();
+  await expect.poll(() => heard).toContain('after');
 });

@@ -51,13 +51,19 @@ export async function provision(connection: NatsConnection, { replicas, leaseMs 
       ...(topic in MAX_WAITING && { max_age: nanos(MAX_WAIT_MS) }),
       discard: DiscardPolicy.New,
     });
-    await manager.consumers.add(streamOf(topic), {
+    const workers = {
       durable_name: CONSUMER,
       ack_policy: AckPolicy.Explicit,
       ack_wait: nanos(leaseMs),
       // Each replica bounds its own work, and messages that wait for a retry must not hold up new ones.
       max_ack_pending: -1,
-    });
+    };
+    const { delivered } = await manager.consumers.add(streamOf(topic), workers);
+    // An older server that is killed as a queue runs empty can start its numbering again (nats-server#6789).
+    // The consumer would then skip all that arrives until the numbers catch up.
+    if (delivered.stream_seq <= (await manager.streams.info(streamOf(topic))).state.last_seq) return;
+    await manager.consumers.delete(streamOf(topic), CONSUMER);
+    await manager.consumers.add(streamOf(topic), workers);
   }
 
   try {

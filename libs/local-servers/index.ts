@@ -22,7 +22,9 @@ export async function prepareNats(directory: string, secret?: string): Promise<L
   const { port, password } = await claimAddress(directory);
   const config = await writeConfig(directory, [
     `listen: "${HOST}:${port}"`,
-    secret ? natsUsers(secret) : `authorization { user: opsgate, password: "${password}" }`,
+    // The usual two seconds to sign in are too few on a busy machine.
+    `authorization { timeout: 20, ${secret ? '' : `user: opsgate, password: "${password}"`} }`,
+    secret ? natsUsers(secret) : '',
     `jetstream { store_dir: ${JSON.stringify(directory)} }`,
   ]);
   return {

@@ -111,7 +111,7 @@ describe('applying', () => {
     await ops.approve(planned, approver);
     await expect
       .poll(() => ops.events(planned.id).map(({ kind }) => kind))
-      .toEqual(expect.arrayContaining(['plan', 'decision', 'intent', 'write']));
+      .toEqual(expect.arrayContaining(['question', 'plan', 'decision', 'intent', 'write']));
     const events = Object.fromEntries(ops.events(planned.id).map((event) => [event.kind, event]));
     expect(events.decision).toMatchObject({ actor: 'key:auditee', detail: { verdict: 'approve', counted: true } });
     expect(events.write.detail).toMatchObject({
