@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import getPort from 'get-port';
 import { stringify } from 'yaml';
 import { startCloudflare, type DemoCloudflare } from '#demo';
+import { connectNats, keepProvisioned } from '#libs/bus';
 import { readPolicy, type Environment } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { environmentFor, SERVICES, type ServiceName } from '#libs/walls';
@@ -60,7 +61,6 @@ export async function startStage(options: StageOptions): Promise<Stage> {
     OPSGATE_ADMIN_KEY: ADMIN_KEY,
     OPSGATE_AUDIT_PORT: '0',
     NATS_URL: nats.map(({ url }) => url).join(),
-    NATS_REPLICAS: String(nats.length),
     REDIS_URL: redis.url,
     CLOUDFLARE_BASE_URL: cloudflare.url,
     CLOUDFLARE_READ_TOKEN: cloudflare.readToken,
@@ -69,8 +69,9 @@ export async function startStage(options: StageOptions): Promise<Stage> {
     ...options.env,
   };
   const cli: Stage['cli'] = (...args) => opsgate(args, { cwd, env });
-  const provisioned = await cli('provision');
-  if (provisioned.code !== 0) throw new Error(`The queues were not created: ${provisioned.stderr}`);
+  // As `opsgate up` does. An attempt that the next kill cuts short is made again after that one.
+  const setUp = stack.adopt(await connectNats(env, 'setup'), (connection) => connection.close());
+  await keepProvisioned(setUp, { replicas: nats.length }, () => undefined);
 
   const policy = readPolicy(config, catalogs);
   const [replicas, origins]: [Replica[], string[]] = [[], []];
