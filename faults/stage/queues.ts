@@ -8,6 +8,8 @@ interface Queue {
   bytes: number;
   /** Not yet given to any worker. */
   waiting: number;
+  /** Given to a worker, and not acknowledged. */
+  inHand: number | undefined;
   /** The sequences that the stream and its consumer have reached. */
   last: number;
   given: number | undefined;
@@ -23,7 +25,14 @@ export async function readQueues(env: Environment): Promise<Queues> {
     for (const topic of [...(Object.keys(topics) as Topic[]), 'dead'] as const) {
       const { messages, bytes, last_seq: last } = (await streams.info(streamOf(topic))).state;
       const work = topic === 'dead' ? undefined : await consumers.info(streamOf(topic), CONSUMER);
-      queues[topic] = { messages, bytes, waiting: work?.num_pending ?? 0, last, given: work?.delivered.stream_seq };
+      queues[topic] = {
+        messages,
+        bytes,
+        waiting: work?.num_pending ?? 0,
+        inHand: work?.num_ack_pending,
+        last,
+        given: work?.delivered.stream_seq,
+      };
     }
     return queues;
   } finally {
