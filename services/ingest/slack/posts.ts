@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { KnownBlock } from '@slack/types';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
@@ -9,6 +10,8 @@ import { POST_RETENTION_SECONDS } from './retention.ts';
 
 /** A short pause is waited out here, so that a burst in one channel does not use up the queue's retries. */
 const PATIENCE_MS = 4_000;
+/** When Slack comes out of a stall, it may answer the search before it carries out the post. */
+const SECOND_LOOK_MS = 1_500;
 const CLOCK_SKEW_SECONDS = 600;
 /** Someone deleted the message, or the workspace limits editing. */
 const UNEDITABLE = new Set(['message_not_found', 'cant_update_message', 'edit_window_closed']);
@@ -153,7 +156,9 @@ export function createPosts(api: SlackApi, redis: Redis, self: Self): WithPost {
 
       async show(place, content) {
         if (state.sentAt !== undefined) {
-          const ts = await find(place, ({ metadata }) => metadata?.event_payload?.id === id, state.sentAt);
+          const look = (): Promise<string | undefined> =>
+            find(place, ({ metadata }) => metadata?.event_payload?.id === id, state.sentAt);
+          const ts = (await look()) ?? (await sleep(SECOND_LOOK_MS).then(look));
           await save({ ts, sentAt: undefined });
         }
         if (state.ts === undefined) return create(place, content);

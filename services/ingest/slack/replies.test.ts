@@ -76,6 +76,18 @@ test.for([
   expect(texts()).toEqual(['Done']);
 });
 
+test('a post that Slack carries out only after the first search is not sent again', async () => {
+  const { slack, send, texts } = await asked();
+  slack.fail('chat.postMessage', { status: 500, afterEffect: true });
+  await expect(send(working)).rejects.toMatchObject({ retryable: true });
+  const late = slack.workspace.messages.pop();
+  const sending = send(done);
+  await expect.poll(() => slack.calls.at(-1).method).toBe('conversations.replies');
+  slack.workspace.messages.push(late);
+  await sending;
+  expect(texts()).toEqual(['Done']);
+});
+
 test('ok:false is a failure', async () => {
   const { slack, send, texts } = await asked();
   slack.fail('chat.postMessage', { error: 'is_archived' });
