@@ -90,7 +90,8 @@ describe('a short fault run', () => {
   });
 });
 
-test(
+// A cluster of NATS 2.9 can strand messages, so this needs the newer server that the variable names.
+test.runIf(process.env.OPSGATE_CLUSTER_NATS)(
   'a short fault run breaks no promise on a cluster that loses a node for good',
   async () => {
     await using run = await runFaults({ ...SHORT, seed: 2, cluster: true });

@@ -57,7 +57,7 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   });
 
   /** Gives the address, less its password, of a server that had to be started. */
-  async function startServer(name: 'nats' | 'redis', prepare: typeof prepareNats): Promise<string | undefined> {
+  async function startServer(name: 'nats' | 'redis', prepare: typeof prepareRedis): Promise<string | undefined> {
     const variable = `${name.toUpperCase()}_URL`;
     if (env[variable]) return undefined;
     const server = await prepare(join(settings.OPSGATE_DATA_DIR, name), secret);

@@ -41,11 +41,12 @@ async function keepSampling(): Promise<Sample[]> {
   return samples;
 }
 
-console.log(`Memory of: ${venue.stage.replicas.map(({ name }) => name).join(', ')}`);
+const measured = Object.keys((await measure(venue.stage)).megabytes);
+console.log(`Memory of: ${measured.join('; ')}`);
 const [samples] = await Promise.all([keepSampling(), traffic.send(venue.errands, rate)]);
 
 console.log('Resident MB, the median of each quarter');
-console.table(Object.fromEntries(venue.stage.replicas.map(({ name }) => [name, quartersOf(samples, name)])));
+console.table(Object.fromEntries(measured.map((name) => [name, quartersOf(samples, name)])));
 console.log('Redis at the end');
 console.table(samples.at(-1)?.families);
 console.log('Streams at the end');

@@ -23,7 +23,7 @@ export interface Sample {
   minutes: number;
   /** So far. */
   requests: number;
-  /** Resident, by replica, with its sandbox processes. */
+  /** Resident, by replica. The sandbox's pool grows and shrinks with the work, so it has a line for its largest process. */
   megabytes: Record<string, number>;
   families: Record<string, Family>;
   queues: Queues;
@@ -31,15 +31,20 @@ export interface Sample {
 
 export async function measure({ replicas, redis, env }: Stage): Promise<Omit<Sample, 'minutes' | 'requests'>> {
   return {
-    megabytes: Object.fromEntries(replicas.map((replica) => [replica.name, megabytesOf(replica.pids())])),
+    megabytes: Object.fromEntries(replicas.flatMap((replica) => memoryOf(replica.name, replica.pids()))),
     families: await familiesIn(redis.url),
     queues: await readQueues(env),
   };
 }
 
-function megabytesOf(pids: number[]): number {
+function memoryOf(name: string, [own, ...children]: number[]): [string, number][] {
+  const lines: [string, number][] = [[name, largestOf([own ?? 0])]];
+  return children.length > 0 ? [...lines, [`${name}, sandbox`, largestOf(children)]] : lines;
+}
+
+function largestOf(pids: number[]): number {
   const kilobytes = execFileSync('ps', ['-o', 'rss=', '-p', pids.join()], { encoding: 'utf8' }).trim().split(/\s+/);
-  return Math.round(kilobytes.reduce((sum, each) => sum + Number(each), 0) / 1024);
+  return Math.round(Math.max(...kilobytes.map(Number)) / 1024);
 }
 
 async function familiesIn(url: string): Promise<Sample['families']> {

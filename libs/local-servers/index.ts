@@ -18,7 +18,7 @@ export interface LocalServer {
 const HOST = '127.0.0.1';
 
 /** Given opsgate's secret, a server has a user for each service, and its `url` is the set-up identity's. */
-export async function prepareNats(directory: string, secret?: string): Promise<LocalServer> {
+export async function prepareNats(directory: string, secret?: string, program = 'nats-server'): Promise<LocalServer> {
   const { port, password } = await claimAddress(directory);
   const config = await writeConfig(directory, [
     `listen: "${HOST}:${port}"`,
@@ -29,7 +29,7 @@ export async function prepareNats(directory: string, secret?: string): Promise<L
   ]);
   return {
     url: secret ? asSetup('nats', port, secret) : `nats://opsgate:${password}@${HOST}:${port}`,
-    start: () => launch('nats-server', ['-c', config], /Server is ready/),
+    start: () => launch(program, ['-c', config], /Server is ready/),
   };
 }
 

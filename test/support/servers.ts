@@ -32,7 +32,7 @@ export function startRedis(secret?: string) {
     : fromPath(prepareRedis, secret);
 }
 
-export async function fromPath(prepare: typeof prepareNats, secret?: string): Promise<TestServer> {
+export async function fromPath(prepare: typeof prepareRedis, secret?: string): Promise<TestServer> {
   const directory = await mkdtemp(join(tmpdir(), 'opsgate-server-'));
   const server = await prepare(directory, secret);
   let child = await server.start();

@@ -10,6 +10,9 @@ import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type S
 
 const NATS: Server = { title: 'NATS', name: 'nats', oldest: '2.9' };
 
+/** A cluster of 2.9 can strand acknowledged messages when it loses a node. This is the version that was tried. */
+const CLUSTER: Server = { ...NATS, title: 'For a cluster, NATS', oldest: '2.15' };
+
 export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS }: Settings): Part {
   const env = { ...given, NATS_URL };
   return {
@@ -18,6 +21,7 @@ export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS }: Settin
       if (!NATS_URL) return yield await checkProgram(NATS, signal);
       await using connection = await connectNats(asIdentity(NATS, env, 'setup'), 'setup');
       yield checkVersion(NATS, connection.info?.version ?? '0', 'answers');
+      if (connection.info?.cluster) yield checkVersion(CLUSTER, connection.info.version, 'is recent enough');
       yield* checkJetStream(connection, NATS_REPLICAS);
       yield* await checkUsers(NATS, env, (service) =>
         connectNats(asIdentity(NATS, env, service), service).then(standingOf, () => 'refused'),
