@@ -55,13 +55,24 @@ export function createListener({ self, access, threads, intake, redis, now }: Li
     return true;
   }
 
+  async function takeOnce(utterance: Utterance, retry: number): Promise<void> {
+    // Copies that reach two replicas together are merged on the bus, by their id. This stops one that comes days later.
+    const takenKey = `slack:taken:${utterance.id}`;
+    if ((await redis.exists(takenKey)) || !(await handIn(utterance, retry))) return;
+    // Slack need not wait for the mark: for a day, the stored result stops a copy too.
+    redis.set(takenKey, 1, 'EX', RETENTION_SECONDS).catch(() => undefined);
+  }
+
+  /** A mention comes as two events at once. */
+  const inHand = new Map<string, Promise<void>>();
+
   return async (body, retry) => {
     const utterance = readUtterance(body, self);
     if (utterance === undefined) return;
-    // Copies that arrive together are merged on the bus, by their id. This stops one that comes hours later.
-    const takenKey = `slack:taken:${utterance.id}`;
-    if (await redis.exists(takenKey)) return;
-    if (await handIn(utterance, retry)) await redis.set(takenKey, 1, 'EX', RETENTION_SECONDS);
+    const copy = `${utterance.id}:${utterance.mentions}`;
+    const taking = inHand.get(copy) ?? takeOnce(utterance, retry).finally(() => inHand.delete(copy));
+    inHand.set(copy, taking);
+    await taking;
   };
 }
 

@@ -62,7 +62,8 @@ export function createThreads(api: SlackApi, redis: Redis, self: Self): Threads 
       if (utterance.isDirect && (await continuesDirectMessages(utterance))) {
         return { conversation: `slack:${self.team}:${utterance.channel}` };
       }
-      await redis.set(askerKey(utterance), utterance.user, 'EX', RETENTION_SECONDS);
+      // It leaves with the commands that hand the question in, and fails with them.
+      redis.set(askerKey(utterance), utterance.user, 'EX', RETENTION_SECONDS).catch(() => undefined);
       const conversation = threadConversation(self, utterance);
       if (utterance.ts === utterance.threadTs) return { conversation };
 
