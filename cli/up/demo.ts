@@ -86,5 +86,5 @@ In another terminal, try:
   ${opsgate} ask "create an R2 bucket named my-first-bucket"
   ${opsgate} ask help
 
-To use your own account, run "${commandName()} init" and start again. Ctrl-C stops everything.`);
+To use your own account, run "${opsgate} init" and start again. Ctrl-C stops everything.`);
 }
