@@ -1,5 +1,8 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { jetstreamManager } from '@nats-io/jetstream';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { connectNats, provision } from '#libs/bus';
 import { runFaults, SHORT } from './run.ts';
+import { startCluster } from './stage/cluster.ts';
 import { breachesIn, CHECKS } from './verdict/checks.ts';
 import { statusOf, verifyChain } from './verdict/records.ts';
 
@@ -100,3 +103,14 @@ test.runIf(process.env.OPSGATE_CLUSTER_NATS)(
   },
   RUN_MS,
 );
+
+test('provisioning with no count of replicas leaves those of a cluster as they are', async () => {
+  const nodes = await startCluster('the-secret-of-this-cluster');
+  onTestFinished(() => Promise.all(nodes.map((node) => node.stop())));
+  await using connection = await connectNats({ NATS_URL: nodes[0].url }, 'setup');
+  // The nodes take a moment to offer their storage.
+  await expect.poll(() => provision(connection, { replicas: 3 }).then(() => 'done'), { timeout: 40_000 }).toBe('done');
+  await provision(connection, {});
+  const { config } = await (await jetstreamManager(connection)).streams.info('opsgate-v1-events');
+  expect(config.num_replicas).toBe(3);
+});

@@ -33,13 +33,14 @@ const MAX_OWED = 1_000_000;
 const MAX_DEAD_LETTERS = 10_000;
 
 export interface Layout {
-  replicas: number;
+  /** When left out, a new stream gets one, and an existing one keeps what it has. */
+  replicas?: number | undefined;
   leaseMs?: number;
 }
 
 /** Creates the streams and their consumers, or brings them up to date. Only the set-up identity may. */
 export async function provision(connection: NatsConnection, { replicas, leaseMs = LEASE_MS }: Layout): Promise<void> {
-  const common = { max_age: nanos(MAX_AGE_MS), num_replicas: replicas };
+  const common = { max_age: nanos(MAX_AGE_MS), ...(replicas && { num_replicas: replicas }) };
 
   async function createQueue(manager: JetStreamManager, topic: Topic): Promise<void> {
     await putStream(manager, {
@@ -72,7 +73,7 @@ export async function provision(connection: NatsConnection, { replicas, leaseMs 
     await putStream(manager, dead);
     for (const topic of Object.keys(topics) as Topic[]) await createQueue(manager, topic);
   } catch (cause) {
-    const remedy = `It needs JetStream on${replicas > 1 ? `, and ${replicas} servers for NATS_REPLICAS` : ''}.`;
+    const remedy = `It needs JetStream on${replicas && replicas > 1 ? `, and ${replicas} servers for NATS_REPLICAS` : ''}.`;
     throw new OpsError(`NATS did not create the queues (${messageOf(cause)}). ${remedy}`, {
       code: 'queues_not_created',
       cause,

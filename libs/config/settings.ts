@@ -41,7 +41,7 @@ const Variables = z.object({
     .pipe(z.array(address(/^(nats|tls)$/, 'nats://127.0.0.1:4222')))
     .transform((addresses) => addresses.join())
     .optional(),
-  NATS_REPLICAS: count(5).default(1),
+  NATS_REPLICAS: count(5).optional(),
   NATS_CREDS: file.optional(),
   NATS_TLS_CERT: file.optional(),
   NATS_TLS_KEY: file.optional(),

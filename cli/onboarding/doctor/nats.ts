@@ -13,7 +13,7 @@ const NATS: Server = { title: 'NATS', name: 'nats', oldest: '2.9' };
 /** A cluster of 2.9 can strand acknowledged messages when it loses a node. This is the version that was tried. */
 const CLUSTER: Server = { ...NATS, title: 'For a cluster, NATS', oldest: '2.15' };
 
-export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS }: Settings): Part {
+export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS = 1 }: Settings): Part {
   const env = { ...given, NATS_URL };
   return {
     name: NATS.title,
