@@ -23,6 +23,8 @@ export interface Account {
   tokens: Token[];
   zones: Zone[];
   buckets: Bucket[];
+  /** Whether it has the contract that opens R2's FedRAMP jurisdictions. */
+  fedramp: boolean;
   /** Newest first. */
   auditLog: AuditEntry[];
   /** Analytics younger than this show half of their real figures. */
@@ -49,6 +51,7 @@ export function createAccount(options: AccountOptions, tokens: Token[], now: num
       tokens,
       zones,
       buckets: seedBuckets(id, zones),
+      fedramp: false,
       unsettledMs: 0,
       zone(name: string): Zone {
         const zone = account.zones.find((candidate) => candidate.name === domainToASCII(name));

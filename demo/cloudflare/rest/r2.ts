@@ -8,15 +8,19 @@ import { accountRoute, type Call, type Route } from '../http/route.ts';
 
 export const INVALID_R2_REQUEST = 10_040;
 
-const Jurisdiction = z.enum(['default', 'eu', 'fedramp']).default('default');
+const Jurisdiction = z.enum(['default', 'eu', 'us', 'fedramp', 'fedramp-high']).default('default');
 const NewBucket = z.object({
   name: z.string(),
   locationHint: z.enum(['apac', 'eeur', 'enam', 'weur', 'wnam', 'oc']).optional(),
   storageClass: z.enum(['Standard', 'InfrequentAccess']).default('Standard'),
 });
 
-function jurisdictionOf({ headers }: Call): string {
-  return accept(Jurisdiction, headers['cf-r2-jurisdiction'], INVALID_R2_REQUEST);
+const USUAL_LOCATIONS: Record<string, string> = { default: 'APAC', eu: 'WEUR' };
+
+function jurisdictionOf({ account, headers }: Call): string {
+  const jurisdiction = accept(Jurisdiction, headers['cf-r2-jurisdiction'], INVALID_R2_REQUEST);
+  if (jurisdiction.startsWith('fedramp') && !account.fedramp) throw new Refusal(403, 10_003, 'Access Denied');
+  return jurisdiction;
 }
 
 /** A call sees the buckets of one jurisdiction. */
@@ -58,7 +62,7 @@ function create(call: Call): Reply {
     id: call.account.nextId(),
     name,
     jurisdiction,
-    location: locationHint?.toUpperCase() ?? (jurisdiction === 'eu' ? 'WEUR' : 'APAC'),
+    location: locationHint?.toUpperCase() ?? USUAL_LOCATIONS[jurisdiction] ?? 'ENAM',
     storageClass,
     createdOn: new Date(call.now).toISOString(),
     bytes: 0,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import type { Instance, Run } from '#libs/source';
 import type { ReadPermission } from '../catalog/permissions.ts';
+import { isRefusal } from '../catalog/refusals.ts';
 import { classify } from '../catalog/rules/index.ts';
 import { expandScope } from '../catalog/rules/routes.ts';
 import { createClient } from '../read/client.ts';
@@ -34,17 +35,9 @@ export interface Token {
   showsEditing(place: Place): Promise<boolean | undefined>;
 }
 
-const REFUSALS = [
-  'cloudflare_token',
-  'cloudflare_denied',
-  'cloudflare_not_found',
-  'cloudflare_plan',
-  'cloudflare_rejected',
-];
-
 /** Any other failure, such as a time-out, ends the check. */
 export function refusal(error: unknown): OpsError {
-  if (error instanceof OpsError && REFUSALS.includes(error.code)) return error;
+  if (isRefusal(error)) return error;
   throw error;
 }
 

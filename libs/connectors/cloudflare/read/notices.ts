@@ -12,8 +12,8 @@ export const NOTICES = {
     };
   },
   defaultJurisdiction: () => ({
-    en: 'A list of R2 buckets covers one jurisdiction. Buckets kept in another, such as the EU, are listed apart.',
-    ko: 'R2 버킷 목록은 관할권(jurisdiction)별로 조회됩니다. EU 등 다른 관할권의 버킷은 별도 목록에 있습니다.',
+    en: 'A list of R2 buckets covers one jurisdiction. Buckets kept in another, such as the EU or the US, are listed apart.',
+    ko: 'R2 버킷 목록은 관할권(jurisdiction)별로 조회됩니다. EU, US 등 다른 관할권의 버킷은 별도 목록에 있습니다.',
   }),
   instanceFailed: (instance: string, reason: Phrase) => ({
     en: `The Cloudflare instance "${instance}" is left out. ${reason.en}`,

@@ -6,6 +6,8 @@ import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import type { Account, CloudflareApi } from '../catalog/api.ts';
+import { JURISDICTIONS, needsContract, type Jurisdiction } from '../catalog/jurisdictions.ts';
+import { isRefusal } from '../catalog/refusals.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
 import { attempt, CONCURRENCY, gather, readPart, scanAccounts } from './reading/scan.ts';
 import { accountColumn, LABEL, tablesOf, yesNo } from './reading/wording.ts';
@@ -30,18 +32,25 @@ export interface Bucket {
   created_on: string | null;
 }
 
-/** Each jurisdiction has a list of its own. FedRAMP is left out, since asking for it fails on an ordinary account. */
+/** Each jurisdiction has a list of its own. */
 export async function listBuckets(api: CloudflareApi, account: Account): Promise<Bucket[]> {
-  const list = async (jurisdiction: string): Promise<Bucket[]> => {
-    const rows = await api.list(account, `/accounts/${account.id}/r2/buckets`, inJurisdiction(jurisdiction));
+  const list = async (jurisdiction: Jurisdiction): Promise<Bucket[]> => {
+    const rows = await api
+      .list(account, `/accounts/${account.id}/r2/buckets`, inJurisdiction(jurisdiction))
+      .catch((error: unknown) => {
+        if (needsContract(jurisdiction) && isRefusal(error)) return [];
+        throw error;
+      });
     return parse(Buckets, rows).map(({ name, creation_date }) => ({ name, jurisdiction, created_on: creation_date }));
   };
-  const [usual, european] = await Promise.all([
-    list('default'),
-    readPart(api, { en: 'EU buckets', ko: 'EU 버킷' }, () => list('eu')),
-  ]);
-  // A proxy that drops the header gets the default list twice; a name and its moment of creation tell a repeat.
-  const alike = Map.groupBy([...usual, ...(european ?? [])], ({ name, created_on }) => `${name} ${created_on}`);
+  const lists = await pMap(JURISDICTIONS, (jurisdiction) => {
+    if (jurisdiction === 'default') return list(jurisdiction);
+    const place = jurisdiction.toUpperCase();
+    return readPart(api, { en: `${place} buckets`, ko: `${place} 버킷` }, () => list(jurisdiction));
+  });
+  // A proxy that drops the header gets the default list each time; a name and its moment of creation tell a repeat.
+  const buckets = lists.flatMap((own) => own ?? []);
+  const alike = Map.groupBy(buckets, ({ name, created_on }) => `${name} ${created_on}`);
   return [...alike.values()].flatMap((same) => same.slice(0, 1)).sort((a, b) => a.name.localeCompare(b.name));
 }
 
@@ -77,7 +86,7 @@ export const NO_BUCKETS = { en: 'There are no R2 buckets.', ko: 'R2 버킷이 �
 export const r2Buckets = defineRecipe({
   name: 'r2.buckets',
   topics: ['r2'],
-  summary: { en: 'R2 buckets, default and EU', ko: 'R2 버킷 목록' },
+  summary: { en: 'R2 buckets of every jurisdiction', ko: 'R2 버킷 목록' },
   example: { en: 'list R2 buckets', ko: 'R2 버킷 목록' },
   returns: '{total,buckets:[{account,name,jurisdiction,created_on}]}',
   params: z.strictObject({}),

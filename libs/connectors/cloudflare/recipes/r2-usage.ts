@@ -6,6 +6,7 @@ import { defineRecipe } from '#libs/source';
 import { resolveWindow, windowParams, type Window } from '#libs/time';
 import type { Account, CloudflareApi } from '../catalog/api.ts';
 import { markUnsettled } from '../catalog/caveats.ts';
+import { JURISDICTIONS } from '../catalog/jurisdictions.ts';
 import { bucketLabel, bucketParam, listBuckets, NO_BUCKETS, onlyBucket, type Bucket } from './r2-buckets.ts';
 import { MAX_ROWS } from './reading/analytics-query.ts';
 import { parse, Text } from './reading/parse.ts';
@@ -46,7 +47,8 @@ async function queryAccount<Row>(
   window: Window,
   name: string | undefined,
 ): Promise<Row[]> {
-  const filter = { ...timeFilter(window), ...(name !== undefined && { bucketName_in: [name, `eu_${name}`] }) };
+  const spellings = name && JURISDICTIONS.map((jurisdiction) => analyticsName({ name, jurisdiction }));
+  const filter = { ...timeFilter(window), ...(spellings && { bucketName_in: spellings }) };
   const viewer = await api.graphql(account, query, { account: account.id, filter });
   const [own] = parse(z.object({ accounts: z.array(z.object({ rows: z.array(row) })) }), viewer).accounts;
   if (own !== undefined) return own.rows;
@@ -60,7 +62,7 @@ async function queryAccount<Row>(
 }
 
 /** Analytics prefix a bucket's name with its jurisdiction. */
-function analyticsName({ name, jurisdiction }: Bucket): string {
+function analyticsName({ name, jurisdiction }: Omit<Bucket, 'created_on'>): string {
   return jurisdiction === 'default' ? name : `${jurisdiction}_${name}`;
 }
 
