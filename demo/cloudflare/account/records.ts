@@ -10,6 +10,7 @@ export interface DnsRecord {
   data?: Record<string, unknown>;
   proxiable: boolean;
   proxied: boolean;
+  private_routing?: boolean;
   ttl: number;
   settings: Record<string, unknown>;
   meta: { read_only?: boolean; r2_bucket?: string };

@@ -17,6 +17,7 @@ const Body = z.object({
   priority: uint16.optional(),
   ttl: z.int().default(1),
   proxied: z.boolean().default(false),
+  private_routing: z.boolean().optional(),
   comment: z.string().nullish(),
   tags: z.array(z.string()).default([]),
   settings: z.record(z.string(), z.boolean()).default({}),
@@ -75,7 +76,9 @@ function valueOf(body: Body, zone: Zone): Pick<DnsRecord, 'content' | 'data' | '
     }
     case 'HTTPS':
     case 'SVCB': {
-      const data = accept(Svcb, body.data, INVALID);
+      const sent = accept(Svcb, body.data, INVALID);
+      // Every parameter's value comes back in quotes.
+      const data = { ...sent, value: sent.value.replaceAll(/=(?:"([^"]*)"|(\S+))/g, '="$1$2"') };
       return { data, content: `${data.priority} ${data.target} ${data.value}` };
     }
     default:
@@ -94,6 +97,13 @@ function checkOptions({ type, ttl, proxied, comment, tags }: Body, { plan }: Zon
     refuse(9313, `DNS record comment exceeds the maximum length of ${maxComment} characters.`);
   }
   if (tags.length > maxTags) refuse(9300, `DNS record has ${tags.length} tags, exceeding the quota of ${maxTags}.`);
+}
+
+function checkOrigin({ type, content, proxied, private_routing }: DnsRecord): void {
+  if (!proxied || private_routing || type === 'CNAME') return;
+  if (['private', 'loopback', 'uniqueLocal'].includes(ipaddr.parse(content).range())) {
+    refuse(9003, `Target ${content} is not allowed for a proxied record.`);
+  }
 }
 
 function checkNeighbours({ id, name, type, content }: DnsRecord, zone: Zone): void {
@@ -121,9 +131,11 @@ export function validRecord(input: unknown, zone: Zone, id: string, at: string):
   const body = accept(Body, input, INVALID);
   checkOptions(body, zone);
   const { content, ...value } = valueOf(body, zone);
-  const { proxied, tags, settings } = body;
-  const rest = { ...value, proxied, tags, settings, ttl: proxied ? 1 : body.ttl, comment: body.comment || null };
+  const { proxied, private_routing, tags, settings } = body;
+  const options = { proxied, ...(private_routing && { private_routing }), tags, settings };
+  const rest = { ...value, ...options, ttl: proxied ? 1 : body.ttl, comment: body.comment || null };
   const record = createRecord(id, at, [fullName(body.name, zone), body.type, content, rest]);
+  checkOrigin(record);
   checkNeighbours(record, zone);
   return record;
 }

@@ -9,6 +9,7 @@ import { zoneRoute, type Call, type Route } from '../http/route.ts';
 import { idOf } from '../random.ts';
 import { timestamp } from '../time.ts';
 import { validRecord } from './dns-validation.ts';
+import { isWithin } from './host-names.ts';
 
 const PAGES = { min: 1, max: 5_000_000, usual: 100 };
 
@@ -41,6 +42,27 @@ const FILTERS: Filters<DnsRecord> = {
   search: ({ name, content, comment }, wanted) =>
     [name, content, comment].some((text) => text?.toLowerCase().includes(wanted.toLowerCase())),
 };
+
+/** The NS records at or above a name, and what a delegation of a name hides. Neither takes the apex. */
+function delegationFilters(zone: Zone, { query }: Call): Filters<DnsRecord> {
+  for (const name of [query.shadowing_name, query.shadowed_by_name]) {
+    if (name === undefined || name.endsWith(`.${zone.name}`)) continue;
+    throw new Refusal(400, 1004, `${name} is not a subdomain of the zone.`);
+  }
+  if (query.shadowed_by_name && query.include_shadow_metadata !== 'true') {
+    throw new Refusal(400, 1004, 'shadowed_by_name requires include_shadow_metadata=true.');
+  }
+  return {
+    shadowing_name: ({ type, name }, wanted) => type === 'NS' && name !== zone.name && isWithin(wanted, name),
+    shadowed_by_name: ({ type, name }, wanted) => isWithin(name, wanted) && !(type === 'NS' && name === wanted),
+  };
+}
+
+function list(zone: Zone, call: Call): Reply {
+  const { query } = call;
+  const records = filtered(zone.records, query, { ...FILTERS, ...delegationFilters(zone, call) });
+  return page(ordered(records, query, ['type', 'name', 'content', 'ttl', 'proxied']), query, PAGES);
+}
 
 function recordOf(zone: Zone, { params }: Call): DnsRecord {
   const record = zone.records.find(({ id }) => id === params.id);
@@ -98,13 +120,7 @@ function dnssec({ id, name, dnssec: signed, createdOn }: Zone): Reply {
 }
 
 export const dnsRoutes: Route[] = [
-  zoneRoute('GET', '/dns_records', 'dns:read', ({ records }, { query }) =>
-    page(
-      ordered(filtered(records, query, FILTERS), query, ['type', 'name', 'content', 'ttl', 'proxied']),
-      query,
-      PAGES,
-    ),
-  ),
+  zoneRoute('GET', '/dns_records', 'dns:read', list),
   zoneRoute('GET', '/dns_records/export', 'dns:read', zoneFile),
   zoneRoute('GET', '/dns_records/:id', 'dns:read', (zone, call) => success(recordOf(zone, call))),
   zoneRoute('POST', '/dns_records', 'dns:write', add),

@@ -63,6 +63,12 @@ const CacheSettings = z
     origin_error_page_passthru: z.boolean(),
     read_timeout: z.int(),
     respect_strong_etags: z.boolean(),
+    strip_etags: z.boolean(),
+    strip_last_modified: z.boolean(),
+    strip_set_cookie: z.boolean(),
+    origin_range_requests: z.strictObject({ mode: z.enum(['on', 'off', 'default']) }),
+    shared_dictionary: z.strictObject({ match_pattern: z.string() }),
+    vary: z.strictObject({ default: section, headers: section.optional() }),
   })
   .partial();
 
@@ -123,8 +129,11 @@ export function validRule(input: unknown, phase: string, zone: Zone): RuleDefini
   if (!PHASE_ACTIONS.get(phase)?.includes(rule.action)) {
     throw new Refusal(400, 20_016, `action ${rule.action} is not allowed in the ${phase} phase`);
   }
+  if (rule.action === 'log' && zone.plan !== 'enterprise') {
+    throw new Refusal(400, INVALID_RULE, 'not entitled to use the log action');
+  }
   const fault = expressionFault(rule.expression, zone);
   if (fault !== undefined) throw new Refusal(400, 20_127, `could not parse the expression: ${fault}`);
   accept(PARAMETERS[rule.action] ?? z.unknown(), rule.action_parameters, INVALID_RULE);
-  return rule;
+  return rule.action === 'skip' ? { logging: { enabled: true }, ...rule } : rule;
 }

@@ -83,3 +83,36 @@ test('every seeded ruleset can be sent back as it was read', async () => {
     expect(status, ruleset.phase).toBe(ruleset.kind === 'managed' ? 403 : 200);
   }
 });
+
+test('a dry run fails as the write would, and stores nothing', async () => {
+  const { send, get, before, rules, entryPoint } = await openCacheRules();
+  const first = `${rules}/${before.rules[0].id}`;
+  for (const [method, path, body] of [
+    ['POST', rules, rule],
+    ['PATCH', first, rule],
+    ['DELETE', first],
+    ['PUT', entryPoint, {}],
+    ['DELETE', rules.replace(/\/rules$/, '')],
+  ] as const) {
+    expect(await send(method, `${path}?dry_run=true`, body)).toMatchObject({ status: 200, result: null });
+  }
+  expect((await send('POST', `${rules}?dry_run=true`, { ...rule, expression: 'nonsense' })).code).toBe(20_127);
+  expect((await send('POST', `${rules}?dry_run=1`, rule)).status).toBe(400);
+  expect((await get(entryPoint)).result).toEqual(before);
+});
+
+test.each([
+  ['example.net', 5, 400],
+  ['example.org', 20, 400],
+  ['many-records.example', 100, 400],
+  ['example.com', 1000, 200],
+])('%s holds %i custom rules, and answers %i to one that logs', async (name, most, logStatus) => {
+  const { send, zonePath } = await open();
+  const put = (count, action) =>
+    send('PUT', `${zonePath(name)}/rulesets/phases/http_request_firewall_custom/entrypoint`, {
+      rules: Array(count).fill({ action, expression: 'true' }),
+    });
+  expect((await put(most, 'block')).status).toBe(200);
+  expect((await put(most + 1, 'block')).code).toBe(50_001);
+  expect((await put(1, 'log')).status).toBe(logStatus);
+});

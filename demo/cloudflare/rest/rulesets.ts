@@ -9,7 +9,13 @@ import { zoneRoute, type Call, type Route } from '../http/route.ts';
 import { timestamp } from '../time.ts';
 import { INVALID_RULE, PHASE_ACTIONS, validRule } from './rule-validation.ts';
 
-const MAX_RULES: Record<Plan, number> = { free: 10, pro: 25, business: 50, enterprise: 300 };
+type Quota = Record<Plan, number>;
+
+const USUAL_QUOTA: Quota = { free: 10, pro: 25, business: 50, enterprise: 300 };
+const QUOTAS: Record<string, Quota> = {
+  http_request_firewall_custom: { free: 5, pro: 20, business: 100, enterprise: 1000 },
+  http_ratelimit: { free: 1, pro: 2, business: 5, enterprise: 100 },
+};
 const NO_CONTENT = { status: 204 };
 
 const Contents = z.object({ description: z.string().optional(), rules: z.array(z.unknown()).default([]) });
@@ -20,6 +26,17 @@ const Position = z.union([
   z.strictObject({ after: z.string() }),
 ]);
 const Placed = z.looseObject({ position: Position.optional() });
+
+/** Only the writes of rulesets know this parameter. Any other route ignores it, and writes. */
+export function isDryRun({ method, path, query }: Pick<Call, 'method' | 'path' | 'query'>): boolean {
+  return method !== 'GET' && /^\/zones\/[^/]+\/rulesets(?:\/|$)/.test(path) && query.dry_run === 'true';
+}
+
+/** Every check comes before this, so a dry run fails just as the write would. */
+function commit(call: Call, write: () => Reply): Reply {
+  accept(z.enum(['true', 'false']).optional(), call.query.dry_run, INVALID_RULE);
+  return isDryRun(call) ? success(null) : write();
+}
 
 /** An empty ruleset has no `rules` at all. */
 function show({ rules, ...ruleset }: Ruleset): Reply {
@@ -65,27 +82,30 @@ function define(zone: Zone, call: Call, ruleset: Ruleset, body: unknown, replace
   return { ...rule, version: String(Number(earlier?.version ?? 0) + 1) };
 }
 
+/** The rules of a zone's other rulesets of the phase count too. */
+function checkQuota({ plan, rulesets }: Zone, ruleset: Ruleset, rules: Rule[]): void {
+  const { phase } = ruleset;
+  const others = rulesets.filter((other) => other !== ruleset && other.phase === phase && other.kind !== 'managed');
+  const count = rules.length + others.flatMap((other) => other.rules).length;
+  const most = (QUOTAS[phase] ?? USUAL_QUOTA)[plan];
+  if (count <= most) return;
+  throw new Refusal(400, 50_001, `exceeded the maximum number of rules in the phase ${phase}: ${count} out of ${most}`);
+}
+
 function save(zone: Zone, call: Call, ruleset: Ruleset, changes: Pick<Ruleset, 'rules'> & Partial<Ruleset>): Reply {
   const { rules } = changes;
-  if (rules.length > MAX_RULES[zone.plan]) {
-    const problem = `exceeded the maximum number of rules in the phase ${ruleset.phase}`;
-    throw new Refusal(400, 50_001, `${problem}: ${rules.length} out of ${MAX_RULES[zone.plan]}`);
-  }
+  checkQuota(zone, ruleset, rules);
   if (new Set(rules.map(({ ref, id }) => ref ?? id)).size < rules.length) {
     throw new Refusal(400, 20_023, 'two rules have the same reference');
   }
-  const before = zone.rulesets.includes(ruleset) ? { ...ruleset } : undefined;
-  if (before === undefined) zone.rulesets.push(ruleset);
-  Object.assign(ruleset, changes, { version: String(Number(ruleset.version) + 1), last_updated: timestamp(call.now) });
-  logChange(call, {
-    product: 'rulesets',
-    resourceType: 'ruleset',
-    resourceId: ruleset.id,
-    zone,
-    before,
-    after: ruleset,
+  return commit(call, () => {
+    const before = zone.rulesets.includes(ruleset) ? { ...ruleset } : undefined;
+    if (before === undefined) zone.rulesets.push(ruleset);
+    const version = String(Number(ruleset.version) + 1);
+    const after = Object.assign(ruleset, changes, { version, last_updated: timestamp(call.now) });
+    logChange(call, { product: 'rulesets', resourceType: 'ruleset', resourceId: ruleset.id, zone, before, after });
+    return show(ruleset);
   });
-  return show(ruleset);
 }
 
 function replaceAll(zone: Zone, call: Call, ruleset: Ruleset): Reply {
@@ -139,9 +159,11 @@ export const rulesetRoutes: Route[] = [
   zoneRoute('PUT', '/rulesets/:id', 'rules:write', (zone, call) => replaceAll(zone, call, rulesetOf(zone, call))),
   zoneRoute('DELETE', '/rulesets/:id', 'rules:write', (zone, call) => {
     const before = rulesetOf(zone, call);
-    zone.rulesets.splice(zone.rulesets.indexOf(before), 1);
-    logChange(call, { product: 'rulesets', resourceType: 'ruleset', resourceId: before.id, zone, before });
-    return NO_CONTENT;
+    return commit(call, () => {
+      zone.rulesets.splice(zone.rulesets.indexOf(before), 1);
+      logChange(call, { product: 'rulesets', resourceType: 'ruleset', resourceId: before.id, zone, before });
+      return NO_CONTENT;
+    });
   }),
   zoneRoute('GET', '/rulesets/phases/:phase/entrypoint', 'rules:read', (zone, { params: { phase } }) =>
     show(found(entryPoint(zone, phase), 10_003, `could not find entrypoint ruleset in the ${phase} phase`)),
