@@ -78,6 +78,15 @@ export const Policy = z.strictObject({
     .strictObject({ callsPerMinute: z.int().positive().default(60).describe('For each key, across all replicas.') })
     .prefault({})
     .describe('Callers of /mcp.'),
+  personalData: z
+    .strictObject({
+      open: z
+        .array(z.string().trim().min(1))
+        .default([])
+        .describe("Keys or paths, such as stores.street, that look like a person's name or address and stay readable."),
+    })
+    .prefault({})
+    .describe("Names and addresses in an application's data."),
   actions: z
     .record(z.string(), word.pipe(z.enum(['approval', 'forbidden'])))
     .default({})

@@ -1,7 +1,7 @@
 import type { Call, Evidence, Link } from '#libs/answer';
-import type { Concealer } from '#libs/concealer';
+import type { Concealer, People } from '#libs/concealer';
 import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
+import { clipBetweenValues, type Phrase } from '#libs/language';
 import { isGranted, type Request } from '#libs/messages';
 import type { Run, Verdict } from '#libs/source';
 import type { Window } from '#libs/time';
@@ -20,6 +20,8 @@ export interface GateOptions {
   /** The one source that the run may reach, and only to read. */
   confinedTo?: string | undefined;
   concealer: Pick<Concealer, 'conceal' | 'reveal'>;
+  /** Absent where nothing that is read leaves the run. */
+  people?: Pick<People, 'mark'>;
   signal: AbortSignal;
   onProgress: (text: Phrase) => void;
 }
@@ -38,6 +40,7 @@ export function openGate({
   defaultZone,
   confinedTo,
   concealer,
+  people,
   signal,
   onProgress,
   ...options
@@ -59,7 +62,7 @@ export function openGate({
   function admit(target: Pick<Call, 'source' | 'instance'>, summary: string): Call {
     signal.throwIfAborted();
     if (calls.length >= MAX_CALLS) throw tooManyCalls();
-    const call: Call = { ...target, summary: summary.slice(0, MAX_SUMMARY_CHARS), outcome: 'refused', ms: 0 };
+    const call: Call = { ...target, summary: clipBetweenValues(summary, MAX_SUMMARY_CHARS), outcome: 'refused', ms: 0 };
     calls.push(call);
     requireGrant(target.source);
     return call;
@@ -106,8 +109,9 @@ export function openGate({
       call.outcome = 'planned';
       return planned;
     },
-    conceal: concealer.conceal,
+    conceal: (value) => concealer.conceal(value),
     reveal: concealer.reveal,
+    markPeople: (json, path) => people?.mark(json, path),
     link: (link) => void links.push(link),
     notice: (text) => note(remarks, text),
     incomplete: (text) => note(gaps, text),

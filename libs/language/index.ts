@@ -34,8 +34,12 @@ export function clip(text: string, max: number): string {
   return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
+/** The word that ends at a place, with any groups of digits before it. Looking back reads each character once. */
+const LAST_VALUE = /(?<=([\d０-９\s()+\u2010-\u2015－-]*[^\s,;"'{}]*))/y;
+
 /** Ends between values, because half of an address or a number would no longer be recognized as personal data. */
 export function clipBetweenValues(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;
-  return `${text.slice(0, maxChars).replace(/[\d\s()+-]*[^\s,;"'{}]*$/, '')}…`;
+  LAST_VALUE.lastIndex = maxChars;
+  return `${text.slice(0, maxChars - (LAST_VALUE.exec(text)?.[1]?.length ?? 0))}…`;
 }

@@ -57,6 +57,7 @@ export function defineReader<Api extends Session['functions']>(definition: Defin
         throw malformed(`${catalog.title} has these instances: ${names.join(', ')}.`);
       }
       const result = await read(...(chosen ? args.with(-1, options) : args));
+      run.markPeople(result);
       if (!chosen && names.length > 1) {
         run.notice({
           en: `${catalog.title} has several instances (${names.join(', ')}). A query that named none read only ${instance}.`,
@@ -94,6 +95,7 @@ function fleetOf<Api>(run: Run, opened: Opened<Api>[]): Fleet<Api> {
         opened.map(async ({ instance, api }) => ({ ...(opened.length > 1 && { instance }), ...(await read(api)) })),
       );
       const values = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
+      run.markPeople(values);
       for (const outcome of outcomes) {
         if (outcome.status === 'fulfilled') continue;
         if (values.length === 0 || !(outcome.reason instanceof OpsError)) throw outcome.reason;

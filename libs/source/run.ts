@@ -48,6 +48,12 @@ export interface Run extends Clock, Locale {
   conceal(value: string): string;
   /** The value behind such a token, for an argument to a source. Never put it in a summary, notice or error. */
   reveal(token: string): Promise<string | undefined>;
+  /**
+   * Hands over an application's data before it is returned. The names and addresses in it stay as they are for
+   * programs, and become tokens on the way to a model, the audit log or a channel. `path` leads to the value, such
+   * as its table and column, since keys are what tells a name.
+   */
+  markPeople(json: unknown, path?: string[]): void;
 
   /** Where a person can look at the same data, such as in Grafana. */
   link(link: Link): void;

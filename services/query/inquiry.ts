@@ -1,4 +1,4 @@
-import type { Concealer } from '#libs/concealer';
+import { createPeople, type Concealer, type People } from '#libs/concealer';
 import { catalogs } from '#libs/connectors';
 import { openGate, type Gate } from '#libs/gate';
 import type { Phrase } from '#libs/language';
@@ -34,6 +34,7 @@ export interface Inquiry extends Readonly<Workshop>, Readonly<Classified> {
   readonly signal: AbortSignal;
   readonly trail: Trail;
   readonly concealer: Concealer;
+  readonly people: People;
   readonly logbook: Logbook;
   readonly progress: (text: Phrase) => void;
 }
@@ -41,6 +42,7 @@ export interface Inquiry extends Readonly<Workshop>, Readonly<Classified> {
 export function openInquiry(workshop: Workshop, classified: Classified, signal: AbortSignal): Inquiry {
   const { service, sources } = workshop;
   const { request } = classified;
+  const concealer = service.concealer(request);
   return {
     ...workshop,
     ...classified,
@@ -49,7 +51,8 @@ export function openInquiry(workshop: Workshop, classified: Classified, signal: 
     defaultZone: isChangeInWords(classified) ? undefined : service.policy.defaultZone,
     signal,
     trail: service.trail(request),
-    concealer: service.concealer(request),
+    concealer,
+    people: createPeople(concealer.conceal, service.policy.personalData.open),
     logbook: openLogbook(request),
     progress: reportProgress(service, request, signal),
   };
@@ -60,13 +63,14 @@ export const isChangeInWords = ({ intent, request }: Classified): boolean =>
 
 /** A gate for one run of a recipe or program. What it sees joins the logbook. */
 export function gateFor(inquiry: Inquiry, own?: Clock & { signal: AbortSignal }): Gate {
-  const { service, request, intent, defaultZone, confinedTo, concealer, signal } = inquiry;
+  const { service, request, intent, defaultZone, confinedTo, concealer, people, signal } = inquiry;
   const gate = openGate({
     request: own ? { ...request, ...own } : request,
     defaultZone,
     changes: intent === 'write' ? { catalogs, policy: service.policy } : undefined,
     confinedTo,
     concealer,
+    people,
     signal: own ? AbortSignal.any([signal, own.signal]) : signal,
     onProgress: inquiry.progress,
   });

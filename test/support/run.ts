@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { createPeople } from '#libs/concealer';
 import type { Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { openGate } from '#libs/gate';
@@ -16,7 +17,7 @@ interface Overrides {
   actions?: Policy['actions'];
 }
 
-/** The real gate, opened for a test. `progress` collects what a waiting asker would be told. */
+/** The real gate, opened for a test. `progress` collects what a waiting asker would be told, and `people` hides names. */
 export function testRun({
   sources = ['*'],
   person = 'test',
@@ -28,13 +29,14 @@ export function testRun({
   const progress: Phrase[] = [];
   const concealed = new Map<string, string>();
   const concealer = {
-    conceal(value: string) {
-      const token = `[PII_${hash('sha256', value).slice(0, 12)}]`;
+    conceal(value: string, kind = 'PII') {
+      const token = `[${kind}_${hash('sha256', value).slice(0, 12)}]`;
       concealed.set(token, value);
       return token;
     },
     reveal: async (token: string) => concealed.get(token),
   };
+  const people = createPeople((value, kind) => concealer.conceal(value, kind));
   const { run, evidence } = openGate({
     request: {
       asOf: new Date().toISOString(),
@@ -45,9 +47,10 @@ export function testRun({
     },
     defaultZone,
     concealer,
+    people,
     changes: actions && { catalogs, policy: { actions } },
     signal: signal ?? new AbortController().signal,
     onProgress: (text) => progress.push(text),
   });
-  return { run, evidence, progress };
+  return { run, evidence, progress, people };
 }
