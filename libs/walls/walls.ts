@@ -50,10 +50,10 @@ export const WALLS: Record<ServiceName, Wall> = {
     consumes: ['replies', 'postings', 'announcements'],
     redis: {
       owns: `result:* sequels:* turns:* deadlines card:* changes changes:* frozen api-keys api-key-names console:*
-        slack:* agent-* limiter:* team:* examples allowance:* clicks:*`,
+        slack:* agent-* limiter:* team:* examples allowance:* clicks:* idempotency:* share:* revoked:*`,
       reads: 'concealed:* budget:*',
       commands: `${LIMITER} multi exec del exists expire getdel incr mget hdel hget hgetall hlen hmget hset hsetnx hvals
-        lrange ltrim rpush zrangebyscore zrevrange zrevrangebyscore zscore publish subscribe`,
+        hstrlen incrby lrange ltrim rpush zrangebyscore zrevrange zrevrangebyscore zscore publish subscribe`,
       channels: 'settled',
     },
   },
@@ -84,7 +84,7 @@ export const WALLS: Record<ServiceName, Wall> = {
     consumes: ['proposed', 'decided'],
     redis: {
       owns: 'plan:* plans:* claim:* clicks:* writable limiter:*',
-      reads: 'frozen',
+      reads: 'frozen revoked:*',
       commands: `${LIMITER} del exists expire pexpireat hget hgetall hincrby hset hsetnx hvals zrangebyscore`,
     },
   },
