@@ -72,6 +72,8 @@ export interface Operation {
    * `earlier`, the steps before this one in its plan, have been applied yet, and differ if anything else changed.
    */
   inspect(earlier: Step[]): Promise<Inspection>;
+  /** Before the card: asks the source whether it would accept the write, to no effect. Throws an `OpsError` if not. */
+  rehearse?(inspection: Inspection): Promise<void>;
   /** Waits for room under the rate limit, so that `send` goes out at once. */
   reserve(): Promise<void>;
   /** Exactly one write, never retried, over within `SEND_TIMEOUT_MS`. Does not throw. */

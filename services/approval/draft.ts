@@ -44,5 +44,8 @@ export async function draftChange(
     step,
     inspection: await checked(office, step, run).inspect(valid.slice(0, index)),
   });
-  return { steps: await pMap(valid, inspect, { concurrency: INSPECTIONS_AT_ONCE }), provenance, responses: {} };
+  const inspected = await pMap(valid, inspect, { concurrency: INSPECTIONS_AT_ONCE });
+  // One at a time: a source may turn away writes to one thing that arrive together, also those with no effect.
+  for (const { step, inspection } of inspected) await checked(office, step, run).rehearse(inspection);
+  return { steps: inspected, provenance, responses: {} };
 }

@@ -27,7 +27,7 @@ export function gateFor(request: Request): Gate {
 }
 
 /** One step, ready to be read and sent. Making one checks it against the catalog and today's policy. */
-export interface CheckedStep extends Omit<Operation, 'inspect'> {
+export interface CheckedStep extends Omit<Required<Operation>, 'inspect'> {
   inspect(earlier: PlanStep[]): Promise<Inspection>;
 }
 
@@ -40,6 +40,9 @@ export function checked({ service, writers }: Office, step: PlanStep, run: Run):
   const operation = step.undoes ? writer.undo(step, run) : writer.change(checkStep(step, rules), run);
 
   return {
+    async rehearse(inspection) {
+      if (!inspection.inPlace) await operation.rehearse?.(inspection);
+    },
     reserve: () => operation.reserve(),
     send: (inspection) => operation.send(inspection),
     readBack: (inspection, sentAt) => operation.readBack(inspection, sentAt),

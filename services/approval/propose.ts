@@ -2,7 +2,7 @@ import { combineEvidence } from '#libs/answer';
 import { FROZEN, FROZEN_KEY, needsSecondPerson, stoppedAfter } from '#libs/approvals';
 import { OpsError, refusal } from '#libs/errors';
 import { requireRecent } from '#libs/gate';
-import type { Phrase } from '#libs/language';
+import { clipBetweenValues, type Phrase } from '#libs/language';
 import { failure, sequenceOf, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
 import type { Run } from '#libs/source';
 import { draftChange, type Draft } from './draft.ts';
@@ -144,13 +144,12 @@ function cardFor({ service: { policy } }: Office, { request }: Proposal, draft: 
     ),
     ...(draft.leftBehind ?? []),
   ];
-  const words = wordsOf(request);
   return {
     id,
     kind: draft.undoOf ? 'undo' : 'change',
     requester: draft.author?.requester ?? request.asker.id,
     person: draft.author?.person ?? request.asker.person,
-    words: words.length > MAX_WORDS_CHARS ? `${words.slice(0, MAX_WORDS_CHARS).toWellFormed()}…` : words,
+    words: clipBetweenValues(wordsOf(request), MAX_WORDS_CHARS).toWellFormed(),
     expiresAt: new Date(Date.now() + policy.approval.ttl).toISOString(),
     highRisk,
     needsSecondPerson: needsSecondPerson(highRisk, policy),

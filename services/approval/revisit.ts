@@ -96,10 +96,10 @@ async function draftUndo(office: Office, rounds: Dossier[], run: Run): Promise<P
     if (shown.irreversible || !step?.undoes) leave(shown.irreversible ?? REASONS.unknown);
     else if (!(await office.store.isClaimed(step.undoes))) {
       try {
-        steps.push({
-          step,
-          inspection: await checked(office, step, run).inspect(steps.map((earlier) => earlier.step)),
-        });
+        const operation = checked(office, step, run);
+        const inspection = await operation.inspect(steps.map((earlier) => earlier.step));
+        await operation.rehearse(inspection);
+        steps.push({ step, inspection });
       } catch (error) {
         if (!(error instanceof OpsError) || error.retryable) throw error;
         leave(error.phrase);

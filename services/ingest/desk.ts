@@ -10,7 +10,7 @@ import {
   openClicks,
   type Sign,
 } from '#libs/approvals';
-import { clip } from '#libs/language';
+import { clipBetweenValues } from '#libs/language';
 import { replyTo, saying, wordsOf, type Card, type Request } from '#libs/messages';
 import type { Service } from '#libs/service';
 import { WORKING } from './intake.ts';
@@ -94,7 +94,7 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
       const { id, asOf, asker, origin, conversation, timezone = earlier.timezone } = submission;
       const { language } = earlier;
       const input = {
-        text: `${REVISITS[revisits.to][language]}: ${clip(wordsOf(earlier), QUOTED_CHARS)}`,
+        text: `${REVISITS[revisits.to][language]}: ${clipBetweenValues(wordsOf(earlier), QUOTED_CHARS)}`,
       };
       const request = sign('request', { id, asOf, asker, origin, conversation, language, timezone, input, revisits });
       const trail = service.trail(request);
