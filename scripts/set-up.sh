@@ -3,7 +3,7 @@ set -euo pipefail
 root="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"
 tools="$root/.tools"
 installed="$root/node_modules/.package-lock.json"
-export PATH="$root/node_modules/.bin:$tools/node/bin:$tools/redis/bin:$tools/nats/usr/sbin:$PATH"
+export PATH="$root/node_modules/.bin:$tools/node/bin:$tools/redis/bin:$tools/nats-server/usr/sbin:$PATH"
 
 has() { command -v "$1" >/dev/null; }
 missing() { echo "Install $1, then run this again."; exit 1; }
@@ -26,17 +26,22 @@ need_node() {
   else missing "Node 24 (or micromamba, or Homebrew)"; fi
 }
 
+# From 2.10 on, it can sync each message to disk.
+nats_is_recent() { has nats-server && ! [[ "$(nats-server --version)" =~ v(1|2\.[0-9])\. ]]; }
+
 need_servers() {
   if ! has redis-server; then
     if has micromamba; then from_conda redis redis-server
     elif has brew; then brew install redis
     else missing redis-server; fi
   fi
-  if ! has nats-server; then
-    if has brew; then brew install nats-server
-    elif has apt-get; then "$root/scripts/unpack-deb.sh" nats-server "$tools/nats"
-    else missing nats-server; fi
-  fi
+  if [ -x "$tools/nats-server/usr/sbin/nats-server" ] || nats_is_recent; then return
+  elif has brew; then brew install nats-server
+  # Debian's stable releases have an older one. It needs only libc, so that of the next release runs on them.
+  elif grep -qsx ID=debian /etc/os-release; then "$root/scripts/unpack-deb.sh" nats-server "$tools/nats-server" forky
+  elif has apt-get; then "$root/scripts/unpack-deb.sh" nats-server "$tools/nats-server"
+  else missing "nats-server 2.10 or newer"; fi
+  hash -r
 }
 
 need_packages() {

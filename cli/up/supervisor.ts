@@ -14,8 +14,13 @@ export interface Supervised {
   stop(): Promise<void>;
 }
 
+interface Restartable extends Supervised {
+  /** Kills the process, which is then started again like any that has died. */
+  restart(): void;
+}
+
 /** Resolves once the process is ready, and from then on starts it again whenever it dies. A failed first start throws. */
-export async function supervise(name: string, start: () => Promise<ChildProcess>): Promise<Supervised> {
+export async function supervise(name: string, start: () => Promise<ChildProcess>): Promise<Restartable> {
   const stopping = new AbortController();
   let child = await start();
 
@@ -36,6 +41,7 @@ export async function supervise(name: string, start: () => Promise<ChildProcess>
   const kept = keepAlive();
 
   return {
+    restart: () => void child.kill('SIGKILL'),
     async stop() {
       stopping.abort();
       child.kill();

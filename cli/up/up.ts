@@ -1,9 +1,7 @@
-import { join } from 'node:path';
 import getPort from 'get-port';
 import { instancesOf, readPolicy, readSettings, variablesOf, type Environment, type Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import { readModelSettings } from '#libs/llm';
-import { prepareNats, prepareRedis } from '#libs/local-servers';
 import { shipped } from '#libs/shipped';
 import { readTeam } from '#libs/team';
 import { environmentFor, SERVICES, type ServiceName } from '#libs/walls';
@@ -16,6 +14,7 @@ import { settleMemory } from '../settle-memory.ts';
 import { printSignInLink } from '../sign-in.ts';
 import { keepSecrets, lockDataDirectory } from './claim.ts';
 import { showSample, startDemo } from './demo.ts';
+import { runNats, runRedis } from './servers.ts';
 import { forkReady, supervise, type Supervised } from './supervisor.ts';
 
 const MAIN = shipped('cli/main.ts');
@@ -56,13 +55,12 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
 
-  /** Gives the address, less its password, of a server that had to be started. */
-  async function startServer(name: 'nats' | 'redis', prepare: typeof prepareRedis): Promise<string | undefined> {
-    const variable = `${name.toUpperCase()}_URL`;
+  /** Gives the address of a server that had to be started. */
+  async function startServer(variable: 'NATS_URL' | 'REDIS_URL', run: typeof runNats): Promise<string | undefined> {
     if (env[variable]) return undefined;
-    const server = await prepare(join(settings.OPSGATE_DATA_DIR, name), secret);
-    servers.push(await supervise(`${name}-server`, () => server.start()));
-    return (env[variable] = Object.assign(new URL(server.url), { password: '' }).href);
+    const server = await run(settings.OPSGATE_DATA_DIR, secret);
+    servers.push(server);
+    return (env[variable] = server.url);
   }
 
   async function startSimulation(): Promise<undefined> {
@@ -80,8 +78,8 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
 
   try {
     const [natsUrl, redisUrl] = await all<string | undefined>([
-      startServer('nats', prepareNats),
-      startServer('redis', prepareRedis),
+      startServer('NATS_URL', runNats),
+      startServer('REDIS_URL', runRedis),
       ...(demo ? [startSimulation()] : []),
     ]);
     services.push(await tendQueues(env));

@@ -7,7 +7,7 @@ import type { Sealer } from '#libs/keys';
 import type { Logger } from '#libs/log';
 import { CONSUMER, streamOf, subjectOf, type Payload, type Topic } from '#libs/messages';
 import { deadLetterHeaders } from './dead-letters.ts';
-import { deliver, type Worker } from './delivery.ts';
+import { deliver, PROBE, type Worker } from './delivery.ts';
 import { createEnvelopes } from './envelope.ts';
 import { startPuller, type Puller } from './puller.ts';
 import { LEASE_MS } from './queues.ts';
@@ -43,12 +43,17 @@ export interface Bus {
   isConnected(): boolean;
   /** False once it drains, and while a queue is missing. */
   isConsuming(): Promise<boolean>;
+  /** False while a queue that failed to store a message from here still fails to. */
+  isStoring(): Promise<boolean>;
   /** Takes no more work, gives the work in hand `graceMs` to end, and hands the rest back. Publishing still works. */
   drain(graceMs: number): Promise<void>;
   close(): Promise<void>;
 }
 
 export const isBusy = (error: unknown): error is OpsError => error instanceof OpsError && error.code === 'busy';
+
+const isFull = (error: unknown): boolean =>
+  error instanceof JetStreamApiError && /maximum (messages|bytes)/.test(error.message);
 
 /** The queues must have been provisioned. The bus takes the connection over, and closes it. */
 export function openBus(options: BusOptions): Bus {
@@ -58,6 +63,7 @@ export function openBus(options: BusOptions): Bus {
   const outOfTime = new AbortController();
   const pullers = new Map<Topic, Puller>();
   const consumerOf = (topic: Topic): Promise<Consumer> => stream.consumers.get(streamOf(topic), CONSUMER);
+  const failing = new Set<Topic>();
   let connected = true;
   let draining = false;
 
@@ -71,11 +77,21 @@ export function openBus(options: BusOptions): Bus {
   }
   void watchConnection();
 
+  async function store(topic: Topic, bytes: Uint8Array, msgID?: string): Promise<void> {
+    try {
+      await stream.publish(subjectOf(topic), bytes, { msgID });
+      failing.delete(topic);
+    } catch (error) {
+      failing[isFull(error) ? 'delete' : 'add'](topic);
+      throw error;
+    }
+  }
+
   return {
     async publish(topic, id, payload) {
       const { bytes, release } = await envelopes.seal(topic, payload);
-      await stream.publish(subjectOf(topic), bytes, { msgID: id }).catch(async (cause: unknown) => {
-        if (!(cause instanceof JetStreamApiError && cause.message.includes('maximum messages'))) throw cause;
+      await store(topic, bytes, id).catch(async (cause: unknown) => {
+        if (!isFull(cause)) throw cause;
         onLoss?.('busy', topic);
         await release?.();
         throw new OpsError(BUSY, { code: 'busy', retryable: true, cause });
@@ -118,6 +134,11 @@ export function openBus(options: BusOptions): Bus {
     async isConsuming() {
       const found = await Promise.allSettled([...pullers.keys()].map(consumerOf));
       return !draining && found.length > 0 && found.every(({ status }) => status === 'fulfilled');
+    },
+    async isStoring() {
+      // A replica that is not ready gets no requests, so it has to find out for itself when the fault is over.
+      await Promise.allSettled([...failing].map((topic) => store(topic, PROBE)));
+      return failing.size === 0;
     },
     async drain(graceMs) {
       draining = true;

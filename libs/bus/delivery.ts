@@ -9,6 +9,9 @@ const DEFAULT_ATTEMPTS = 5;
 const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 30_000;
 
+/** Tests whether a queue can store, and reaches no handler. */
+export const PROBE = new Uint8Array();
+
 interface Delivery {
   /** Counts from 1. A crash uses up an attempt too, so one message cannot kill replicas for ever. */
   attempt: number;
@@ -37,6 +40,7 @@ interface Context<T extends Topic> {
 
 /** The one place where a message is acknowledged. Never rejects. */
 export async function deliver<T extends Topic>(message: JsMsg, context: Context<T>): Promise<void> {
+  if (message.data.length === PROBE.length) return message.ack();
   const keepAlive = setInterval(() => message.working(), context.leaseMs / 4);
   const attempt = message.info.deliveryCount;
   try {

@@ -4,3 +4,4 @@ export { openDeadLetters } from './dead-letters.ts';
 export type { DeadLetters } from './dead-letters.ts';
 export { connectNats } from './dial.ts';
 export { keepProvisioned, MAX_WAITING, provision } from './queues.ts';
+export { canSync, SERVER_REPORTS, storageFaultOf, syncsEveryMessage } from './server.ts';

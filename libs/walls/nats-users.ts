@@ -1,9 +1,12 @@
+import { SERVER_REPORTS } from '#libs/bus';
 import { CONSUMER, inboxOf, streamOf, subjectOf, type Topic } from '#libs/messages';
 import { passwordOf, userIn, userOf, type Identity } from './identities.ts';
 import { SERVICES, WALLS, type ServiceName } from './walls.ts';
 
 /** Where a service's account has the queues' API. Under the usual name, the server says that it has no JetStream. */
 const IMPORTED_API = 'opsgate.api';
+
+const SYSTEM_ACCOUNT = '$SYS';
 
 const asImported = (subject: string): string => subject.replace('$JS.API', IMPORTED_API);
 
@@ -42,8 +45,14 @@ export function natsUsers(secret: string): string {
     return [userOf(service), { users: [{ ...login(service), permissions }], imports }];
   });
 
-  const queues = { jetstream: 'enabled', users: [login('setup')], exports };
-  return `accounts ${JSON.stringify({ [userOf('setup')]: queues, ...Object.fromEntries(services) }, undefined, 2)}`;
+  // The launcher and `doctor` ask the server whether it syncs, and whether it can still store.
+  const reports = Object.values(SERVER_REPORTS);
+  const system = { exports: reports.map((service) => ({ service, accounts: [userOf('setup')] })) };
+  const imports = reports.map((subject) => ({ service: { account: SYSTEM_ACCOUNT, subject } }));
+
+  const queues = { jetstream: 'enabled', users: [login('setup')], exports, imports };
+  const accounts = { [SYSTEM_ACCOUNT]: system, [userOf('setup')]: queues, ...Object.fromEntries(services) };
+  return `accounts ${JSON.stringify(accounts, undefined, 2)}`;
 }
 
 function subjectsOf(service: ServiceName): string[] {

@@ -18,10 +18,12 @@ export interface TestServer {
 
 const useContainers = process.env.OPSGATE_TEST_CONTAINERS === '1';
 
+const SYNCING_NATS = `echo 'jetstream { store_dir: "/data", sync_interval: always }' >/nats.conf; exec nats-server -c /nats.conf`;
+
 /** Given a secret, a local server has opsgate's users. */
 export function startNats(secret?: string) {
   return useContainers
-    ? inContainer('nats', 'nats:2.9', 4222, ['-js', '-sd', '/data'], /Server is ready/)
+    ? inContainer('nats', 'nats:2.15-alpine', 4222, ['sh', '-c', SYNCING_NATS], /Server is ready/)
     : fromPath(prepareNats, secret);
 }
 
@@ -32,8 +34,9 @@ export function startRedis(secret?: string) {
     : fromPath(prepareRedis, secret);
 }
 
-export async function fromPath(prepare: typeof prepareRedis, secret?: string): Promise<TestServer> {
-  const directory = await mkdtemp(join(tmpdir(), 'opsgate-server-'));
+/** Its data is in a new folder below `parent`. */
+export async function fromPath(prepare: typeof prepareRedis, secret?: string, parent = tmpdir()): Promise<TestServer> {
+  const directory = await mkdtemp(join(parent, 'opsgate-server-'));
   const server = await prepare(directory, secret);
   let child = await server.start();
 

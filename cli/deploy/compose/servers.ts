@@ -33,7 +33,7 @@ export function serverContainers(secret: string, passwords: Passwords): Record<s
           'listen: "0.0.0.0:4222"',
           // For the health check. It asks for no password, so no other container may reach it.
           'http: "127.0.0.1:8222"',
-          'jetstream { store_dir: "/data" }',
+          'jetstream { store_dir: "/data", sync_interval: always }',
           natsUsers(secret),
         ),
       },

@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import type { Environment } from '#libs/config';
+import { versionOf } from '#libs/local-servers';
 import { fault, ok, warning, type Finding } from '#libs/source';
 import { isWalled, SERVICES, signedIn, userOf, type Identity, type ServiceName } from '#libs/walls';
 import { asOperator } from '../../operations/operator.ts';
@@ -27,8 +26,7 @@ export function checkVersion({ title, oldest }: Server, version: string, whence:
 /** With no address, `up` starts a server of its own with the right settings and users. */
 export async function checkProgram(server: Server, signal: AbortSignal): Promise<Finding> {
   const program = `${server.name}-server`;
-  const printed = await promisify(execFile)(program, ['--version'], { signal }).catch(() => undefined);
-  const version = /\d+\.\d+\.\d+/.exec(printed?.stdout ?? '')?.[0];
+  const version = await versionOf(program, signal);
   return version
     ? checkVersion(server, version, 'is installed, for "opsgate up" to start')
     : fault(
