@@ -30,16 +30,18 @@ interface Options {
   body?: object;
   signal?: AbortSignal;
   token?: string | null;
+  headers?: Record<string, string>;
 }
 
 /** Undefined when the server has nothing to say. A session that the server no longer knows is dropped. */
 export async function call<Answer>(method: string, path: string, options: Options = {}): Promise<Answer> {
-  const { body, signal, token = sessionToken() } = options;
+  const { body, signal, headers, token = sessionToken() } = options;
   const response = await fetch(`console/api${path}`, {
     method,
     signal,
     body: JSON.stringify(body),
     headers: {
+      ...headers,
       authorization: `Bearer ${token}`,
       'accept-language': language,
       'x-timezone': timeZone,
@@ -61,6 +63,22 @@ export async function call<Answer>(method: string, path: string, options: Option
   if (response.ok && answer) return answer as Answer;
   if (response.status === 401 && token === sessionToken()) keepSession(null);
   throw new ApiError(response.status, answer?.error ?? `HTTP ${response.status}`);
+}
+
+/** `randomUUID` is missing from a page that is served over plain HTTP. */
+export const randomName = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+/** The `Idempotency-Key` of each call that has had no answer yet. */
+const unanswered = new Map<string, string>();
+
+/** Opens a request. Sent again after its reply was lost, or while that is awaited, it is still one request. */
+export async function submit<Answer>(path: string, body?: object): Promise<Answer> {
+  const order = JSON.stringify([path, body]);
+  const key = unanswered.get(order) ?? randomName();
+  unanswered.set(order, key);
+  const answer = await call<Answer>('POST', path, { body, headers: { 'idempotency-key': key } });
+  unanswered.delete(order);
+  return answer;
 }
 
 export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));

@@ -1,6 +1,11 @@
+import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import getPort from 'get-port';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { launch, opsgate } from '#test/launcher';
 import { startSystem } from '#test/system';
 
 let system;
@@ -147,6 +152,82 @@ test('a question past the limit is refused with the limit', async () => {
   const { status, text } = await system.ask('a '.repeat(5_000));
   expect(status).toBe('refused');
   expect(text).toContain('8,000');
+});
+
+describe('an Idempotency-Key', () => {
+  async function post(path, body, value, { key = system.adminKey, url = system.url } = {}) {
+    const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json', 'idempotency-key': value };
+    const response = await fetch(`${url}/v1${path}`, { method: 'POST', headers, body: JSON.stringify(body) });
+    return { status: response.status, body: await response.json() };
+  }
+  async function serveIngest() {
+    const port = String(await getPort({ host: '127.0.0.1' }));
+    const replica = await launch(['serve', 'ingest'], { cwd: system.cwd, env: { ...system.env, OPSGATE_PORT: port } });
+    return { url: `http://127.0.0.1:${port}`, [Symbol.asyncDispose]: () => replica.stop() };
+  }
+  const plansFor = async (words) =>
+    (await system.http('GET', '/v1/approvals')).body.pending.filter(({ text }) => text.includes(words));
+
+  test('makes one request of calls that arrive at once, at two replicas, or after its end', async () => {
+    await using replica = await serveIngest();
+    const body = { text: 'purge https://example.com/once.js' };
+    const urls = [system.url, replica.url, system.url, replica.url];
+    const [first, ...others] = await Promise.all(urls.map((url) => post('/requests', body, 'purge', { url })));
+    expect(others.map((other) => other.body.approval.id)).toEqual(Array(3).fill(first.body.approval.id));
+    expect(await plansFor('once.js')).toHaveLength(1);
+
+    await system.decide(first.body);
+    const again = await post('/requests', { conversation: null, text: ` ${body.text} ` }, 'purge');
+    expect(again.body).toMatchObject({ id: first.body.id, status: 'applied' });
+    expect(system.writes().filter(({ path }) => path.endsWith('purge_cache'))).toHaveLength(1);
+  });
+
+  test('runs a program once, and belongs to the key that sent it', async () => {
+    const run = async (key) => (await post('/requests', { code: 'return 1' }, 'mine', { key })).body.id;
+    const first = await run();
+    expect(await run()).toBe(first);
+    expect(await run(await system.createKey('another'))).not.toBe(first);
+  });
+
+  test('covers an undo and a resume, by the id of the request or of its plan', async () => {
+    const planned = await system.ask('add an A record retried.example.com 192.0.2.7');
+    await system.decide(planned);
+    for (const to of ['resume', 'undo']) {
+      const first = await post(`/requests/${planned.id}/${to}`, {}, to);
+      expect(first.body.status).toBe(to === 'undo' ? 'awaiting_approval' : 'refused');
+      expect((await post(`/requests/${planned.approval.id}/${to}`, {}, to)).body.id).toBe(first.body.id);
+    }
+    expect((await post(`/requests/${planned.id}/resume`, {}, 'undo')).status).toBe(422);
+  });
+
+  test.each([
+    { text: 'help me' },
+    { code: 'help' },
+    { text: 'help', conversation: 'c' },
+    { text: 'help', timezone: 'UTC' },
+  ])('is refused for the other body %j', async (body) => {
+    await post('/requests', { text: 'help' }, 'taken');
+    const error = expect.stringContaining('used for a different request');
+    expect(await post('/requests', body, 'taken')).toEqual({ status: 422, body: { error } });
+  });
+
+  test.each(['', 'x'.repeat(201), 'clé'])('%j is refused with the limit', async (value) => {
+    const error = expect.stringContaining('1 to 200');
+    expect(await post('/requests', { text: 'help' }, value)).toEqual({ status: 400, body: { error } });
+  });
+
+  test('lets the command line ask again for a reply that it lost', async () => {
+    const mishaps = [(response) => response.destroy(), (response) => response.writeHead(504).end('<html>')];
+    await using proxy = createServer(async (request, response) => {
+      const { body } = await post('/requests', await json(request), request.headers['idempotency-key']);
+      (mishaps.shift() ?? (() => response.end(JSON.stringify(body))))(response);
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    const env = { OPSGATE_URL: `http://127.0.0.1:${proxy.address().port}`, OPSGATE_API_KEY: system.adminKey };
+    const { stdout } = await opsgate(['ask', 'purge https://example.com/lost.js'], { cwd: system.cwd, env });
+    expect(stdout).toContain('Approval needed');
+    expect(await plansFor('lost.js')).toHaveLength(1);
+  });
 });
 
 describe('the command line', () => {

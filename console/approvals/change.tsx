@@ -1,6 +1,6 @@
 import { RotateCw, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { call } from '../api.ts';
+import { submit } from '../api.ts';
 import { useAction } from '../hooks.ts';
 import { Note } from '../parts/marks.tsx';
 import type { ChangeView } from '../views.ts';
@@ -32,7 +32,7 @@ export function Change({ change, onDecided, onRevisit }: Props): VNode {
 
   async function revisit(to: keyof typeof OFFERS): Promise<void> {
     const path = `/requests/${change.id}/${to}`;
-    const { id, text, approval } = await call<{ id: string; text: string; approval?: object }>('POST', path);
+    const { id, text, approval } = await submit<{ id: string; text: string; approval?: object }>(path);
     onRevisit({ id, title: OFFERS[to].title, refusal: approval ? undefined : text.split('\n')[0] });
   }
 

@@ -1,7 +1,7 @@
 import { ArrowUp, SquarePen } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { call } from '../api.ts';
+import { submit } from '../api.ts';
 import { useAction } from '../hooks.ts';
 import { Note } from '../parts/marks.tsx';
 import type { Identity } from '../views.ts';
@@ -19,7 +19,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
   const { isBusy, error, run } = useAction();
 
   async function ask(text: string): Promise<void> {
-    const { id } = await call<{ id: string }>('POST', '/questions', { body: { text, conversation } });
+    const { id } = await submit<{ id: string }>('/questions', { text: text.trim(), conversation });
     put({ id, words: text.trim() });
   }
 

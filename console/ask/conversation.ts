@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { call, pause, type ApiError } from '../api.ts';
+import { call, pause, randomName, type ApiError } from '../api.ts';
 import type { ReplyView } from '../views.ts';
 
 const KEPT = 'opsgate:1:conversation';
@@ -24,9 +24,7 @@ export const forgetConversation = (): void => sessionStorage.removeItem(KEPT);
 /** The tab keeps the questions, so a reload loses nothing. Answers are always read from the server. */
 function recall(owner: string): Conversation {
   const kept = JSON.parse(sessionStorage.getItem(KEPT) ?? 'null') as Conversation | null;
-  return kept?.owner === owner
-    ? kept
-    : { owner, name: crypto.getRandomValues(new Uint32Array(4)).join('-'), turns: [] };
+  return kept?.owner === owner ? kept : { owner, name: randomName(), turns: [] };
 }
 
 interface Talk extends Conversation {

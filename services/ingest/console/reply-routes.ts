@@ -4,7 +4,8 @@ import type { ApiKey } from '#libs/api-keys';
 import { FROZEN_KEY } from '#libs/approvals';
 import type { Reply } from '#libs/messages';
 import { csvOf } from '#libs/result';
-import { askerOf, callerOf, HttpError, openingOf, realmOf } from '../http/caller.ts';
+import { askerOf, callerOf, HttpError, realmOf } from '../http/caller.ts';
+import { openOnce } from '../http/idempotency.ts';
 import type { Api } from '../http/server.ts';
 import { NO_SUCH_REQUEST } from '../http/viewing.ts';
 import { changeView } from './change-view.ts';
@@ -23,7 +24,8 @@ type ById = { Params: { id: string; table?: string } };
 
 const owns = (key: ApiKey, { request }: Reply): boolean => request.conversation.startsWith(realmOf(key));
 
-export function replyRoutes(scope: FastifyInstance, { service, intake, results, ledger }: Api): void {
+export function replyRoutes(scope: FastifyInstance, api: Api): void {
+  const { service, intake, results, ledger } = api;
   const { policy, redis } = service;
 
   async function ownReply(request: FastifyRequest<ById>): Promise<Reply> {
@@ -33,13 +35,13 @@ export function replyRoutes(scope: FastifyInstance, { service, intake, results, 
   }
 
   scope.post('/questions', async (request) => {
-    const key = callerOf(request, 'ask');
+    callerOf(request, 'ask');
     const { text, conversation } = Question.parse(request.body);
-    const opening = openingOf(key, conversation);
-    await intake.submit({ ...opening, timezone: localeOf(request).timezone, input: { text } });
+    const order = { input: { text }, conversation, timezone: localeOf(request).timezone };
+    const id = await openOnce(api, request, order, (opening) => intake.submit({ ...order, ...opening }));
     // A refusal is not stored until it has come round on the bus.
-    await results.waitFor(opening.id, AbortSignal.timeout(10 * WAIT_MS), () => true);
-    return { id: opening.id };
+    await results.waitFor(id, AbortSignal.timeout(10 * WAIT_MS), () => true);
+    return { id };
   });
 
   scope.get<ById>('/replies/:id', async (request, response) => {

@@ -4,6 +4,7 @@ import { FROZEN_KEY } from '#libs/approvals';
 import { isFinal, type Reply } from '#libs/messages';
 import { setFrozen } from '../freeze.ts';
 import { askerOf, callerOf, HttpError, openingOf } from './caller.ts';
+import { openOnce } from './idempotency.ts';
 import type { Api } from './server.ts';
 import { NO_SUCH_REQUEST, resultFor, settled } from './viewing.ts';
 
@@ -61,9 +62,10 @@ export function approvalRoutes(scope: FastifyInstance, api: Api): void {
       const key = callerOf(request, 'ask', 'approve');
       // A person has the plan's id in front of them more often than the request's.
       const id = (await ledger.byPlan(request.params.id))?.request.id ?? request.params.id;
-      const opening = openingOf(key);
-      if (!(await desk.revisit(opening, { id, to }))) throw new HttpError(404, NO_SUCH_REQUEST);
-      return settled(api, key, opening.id);
+      const opened = await openOnce(api, request, { id, to }, async (opening) => {
+        if (!(await desk.revisit(opening, { id, to }))) throw new HttpError(404, NO_SUCH_REQUEST);
+      });
+      return settled(api, key, opened);
     });
   }
 

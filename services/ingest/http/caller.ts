@@ -53,8 +53,7 @@ export function realmOf({ id }: ApiKey): string {
 }
 
 /** The start of a new request by this key. Hashed, since a caller's name for a conversation may be personal. */
-export function openingOf(key: ApiKey, conversation?: string | null): Omit<Submission, 'input'> {
-  const id = randomUUID();
+export function openingOf(key: ApiKey, conversation?: string, id: string = randomUUID()): Omit<Submission, 'input'> {
   return {
     id,
     asOf: new Date().toISOString(),

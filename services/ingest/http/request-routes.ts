@@ -1,7 +1,9 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
+import type { Result } from '#libs/result';
 import { isTimezone } from '#libs/time';
-import { callerOf, openingOf } from './caller.ts';
+import { callerOf } from './caller.ts';
+import { openOnce } from './idempotency.ts';
 import type { Api } from './server.ts';
 import { settled, visible } from './viewing.ts';
 
@@ -20,11 +22,16 @@ export function requestRoutes(scope: FastifyInstance, api: Api): void {
   scope.post('/requests', async (request) => {
     const key = callerOf(request, 'ask');
     const { text, code = '', conversation, timezone } = Body.parse(request.body);
-    const opening = openingOf(key, conversation);
     const input = text === undefined ? { code } : { text: text.trim() };
-    const submitted = api.intake.submit({ ...opening, timezone: timezone ?? undefined, input }, 'soon');
-    const result = settled(api, key, opening.id);
-    return Promise.race([result, submitted.then(() => result)]);
+    const order = { input, conversation: conversation ?? undefined, timezone: timezone ?? undefined };
+    let result: Promise<Result> | undefined;
+    const id = await openOnce(api, request, order, (opening) => {
+      const submitted = api.intake.submit({ ...opening, timezone: order.timezone, input }, 'soon');
+      // A quick answer can come before its question is on record, and need not wait for that.
+      result = settled(api, key, opening.id);
+      return Promise.race([result, submitted]);
+    });
+    return result ?? settled(api, key, id);
   });
 
   scope.get<{ Params: { id: string } }>('/requests/:id', async (request) =>

@@ -2,22 +2,15 @@ import { createHmac } from 'node:crypto';
 import { OpsError } from '#libs/errors';
 import { deriveKey } from '#libs/keys';
 import { isFinal, type Reply } from '#libs/messages';
+import { claim, isHandedIn } from '../claims.ts';
 import type { Api } from '../http/server.ts';
 import { NO_SUCH_REQUEST } from '../http/viewing.ts';
+import type { Results } from '../results.ts';
 import { conversationOf, openingBy, type Agent } from './agent.ts';
 import { MAX_WAIT_SECONDS, type Work } from './tools.ts';
 
 /** How long after a decision the same call still counts as a retry. */
 const RETRY_MS = 10 * 60_000;
-/** As long as a result is kept. */
-const REMEMBER_SECONDS = 24 * 3_600;
-
-/** Sets the key unless someone else has since it was read, and gives what it then holds. */
-const SUCCEED = `
-local holder = redis.call('GET', KEYS[1])
-if holder and holder ~= ARGV[1] then return holder end
-redis.call('SET', KEYS[1], ARGV[2], 'EX', ${REMEMBER_SECONDS})
-return ARGV[2]`;
 
 /**
  * Hands work in and waits for its reply. MCP reissues a broken call under a new id, so a retry is known by its
@@ -33,14 +26,12 @@ export async function submitOnce(
   const fingerprint = createHmac('sha256', deriveKey(service.key('conversations').toString('hex'), 'agent-calls'))
     .update(JSON.stringify([agent.key.id, input, timezone, idempotencyKey]))
     .digest('hex');
-  const claim = async (expected: string): Promise<string> =>
-    String(await service.redis.eval(SUCCEED, 1, `agent-call:${fingerprint}`, expected, opening.id));
+  const place = `agent-call:${fingerprint}`;
 
-  const holder = await claim('');
-  const earlier = holder === opening.id ? undefined : await results.read(holder);
-  const id = earlier && !standsForRetry(earlier) ? await claim(holder) : holder;
-  // Also for a request that is joined: whoever claimed it may have died before handing it in.
-  await intake.submit({ ...opening, id, timezone, input });
+  const holder = await claim(service.redis, place, opening.id);
+  const isOver = holder !== opening.id && (await hasEnded(results, holder));
+  const id = isOver ? await claim(service.redis, place, opening.id, holder) : holder;
+  if (id === opening.id || !(await isHandedIn(results, id))) await intake.submit({ ...opening, id, timezone, input });
 
   const reply = await results.waitFor(id, within(MAX_WAIT_SECONDS, signal));
   if (!reply) throw notFound();
@@ -48,10 +39,11 @@ export async function submitOnce(
 }
 
 /** A finished read is asked again, and so is a change that nobody decided. */
-function standsForRetry(reply: Reply): boolean {
-  if (!isSettled(reply)) return true;
+async function hasEnded(results: Results, id: string): Promise<boolean> {
+  const reply = await results.read(id);
+  if (!reply || !isSettled(reply)) return false;
   const decidedAt = reply.cards?.findLast((card) => card.decidedBy && card.decidedAt)?.decidedAt;
-  return decidedAt !== undefined && Date.now() - Date.parse(decidedAt) < RETRY_MS;
+  return decidedAt === undefined || Date.now() - Date.parse(decidedAt) >= RETRY_MS;
 }
 
 /**
