@@ -218,10 +218,11 @@ describe('an Idempotency-Key', () => {
 
   test('lets the command line ask again for a reply that it lost', async () => {
     const mishaps = [(response) => response.destroy(), (response) => response.writeHead(504).end('<html>')];
-    await using proxy = createServer(async (request, response) => {
+    async function relay(request, response) {
       const { body } = await post('/requests', await json(request), request.headers['idempotency-key']);
       (mishaps.shift() ?? (() => response.end(JSON.stringify(body))))(response);
-    });
+    }
+    await using proxy = createServer((request, response) => void relay(request, response));
     await once(proxy.listen(0, '127.0.0.1'), 'listening');
     const env = { OPSGATE_URL: `http://127.0.0.1:${proxy.address().port}`, OPSGATE_API_KEY: system.adminKey };
     const { stdout } = await opsgate(['ask', 'purge https://example.com/lost.js'], { cwd: system.cwd, env });

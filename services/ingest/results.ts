@@ -1,46 +1,40 @@
-import { randomUUID } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
 import { UNDO_SECONDS } from '#libs/approvals';
 import type { Sealer } from '#libs/keys';
+import type { Phrase } from '#libs/language';
 import type { Logger } from '#libs/log';
-import { deadlineOf, isFinal, isLast, KEY_PREFIX, Reply, Turn } from '#libs/messages';
+import { deadlineOf, isFinal, isLast, Reply, Turn } from '#libs/messages';
+import { createReaders, type Readers } from './result-readers.ts';
+import { fieldsOf, KEEP_SECONDS, SETTLED, STORE } from './result-record.ts';
 import { withSequels, type Sequels } from './sequels.ts';
 
-const KEEP_SECONDS = 24 * 3_600;
-const MAX_TURNS = 6;
 /** A wake-up is lost when Redis restarts, so a waiter also looks for itself. */
 const LOOK_AGAIN_MS = 1_000;
-const SETTLED = `${KEY_PREFIX}settled`;
 const DEADLINES = 'deadlines';
+const SHARE_MB = 128;
 
-const STORE = `
-local result, deadlines, turns = KEYS[1], KEYS[2], KEYS[3]
-local id, sequence, rank, sealed, keep, deadline, turn, replica = unpack(ARGV)
-if tonumber(redis.call('HGET', result, 'sequence') or -1) >= tonumber(sequence) then return 0 end
-redis.call('HSET', result, 'sequence', rank, 'reply', sealed)
-redis.call('EXPIRE', result, keep)
-if deadline ~= '' then
-  redis.call('ZADD', deadlines, deadline, id)
-  return 1
-end
-redis.call('ZREM', deadlines, id)
-if turn ~= '' then
-  redis.call('RPUSH', turns, turn)
-  redis.call('LTRIM', turns, -${MAX_TURNS}, -1)
-  redis.call('EXPIRE', turns, ${KEEP_SECONDS})
-end
-redis.call('PUBLISH', '${SETTLED}', replica .. id)
-return 1`;
+export const PAST_SHARE = {
+  en: `The data of this result is gone: the latest ${SHARE_MB} MB of each person's results are kept, and newer ones took its place. A question can be asked again.`,
+  ko: `이 결과의 데이터는 삭제되었습니다. 결과는 한 사람당 최근 ${SHARE_MB} MB까지 보관하며, 더 새로운 결과가 그 자리를 차지했습니다. 질문은 다시 할 수 있습니다.`,
+};
+const SUMMARY = {
+  en: 'This shows the plans alone. Read the request by its id for its data and all its calls.',
+  ko: '여기에는 계획만 표시합니다. 데이터와 전체 호출은 요청 ID로 조회하세요.',
+};
 
 /** The latest reply to each request and the turns of each conversation, encrypted, for a day. A change stays while it can be undone. */
-export interface Results {
+export interface Results extends Pick<Readers, 'readAs'> {
   /** False when that or a later reply, or an end, is held already. `turn` joins its conversation in the same step. */
   store(reply: Reply, turn?: Turn): Promise<boolean>;
   /** Every later reading of the request shows them. */
   addSequels(id: string, sequels: Sequels): Promise<void>;
+  /** True also for a result that has given way to newer ones, and so cannot be read. */
   has(id: string): Promise<boolean>;
   read(id: string): Promise<Reply | undefined>;
+  /** For lists of changes: the cards, without any large data behind them. */
+  summary(id: string): Promise<Reply | undefined>;
   /** The first reply that `accept`s, or the latest when the signal aborts. */
   waitFor(id: string, signal: AbortSignal, accept?: (reply: Reply) => boolean): Promise<Reply | undefined>;
   history(conversation: string): Promise<Turn[]>;
@@ -50,7 +44,23 @@ export interface Results {
   close(): void;
 }
 
-export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Promise<Results> {
+interface Limits {
+  /** How much of a person's results is kept, and how much may be on its way to them at once. */
+  shareBytes: number;
+  /** How long a read waits for room. */
+  waitMs: number;
+}
+
+const LIMITS: Limits = { shareBytes: SHARE_MB * 1_000_000, waitMs: 55_000 };
+
+/** A reply that this replica has just stored, which a waiter need not fetch. `bytes` is 0 for a small one. */
+interface Handed {
+  reply: Reply;
+  bytes: number;
+}
+
+export async function openResults(redis: Redis, sealer: Sealer, log: Logger, limits = LIMITS): Promise<Results> {
+  const { readAs, inTurn } = createReaders(limits.shareBytes, limits.waitMs);
   const closing = new AbortController();
   const settled = new EventEmitter().setMaxListeners(0);
   const subscriber = redis.duplicate();
@@ -62,11 +72,30 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
   );
   await subscriber.subscribe(SETTLED);
 
-  async function read(id: string): Promise<Reply | undefined> {
-    const sealed = await redis.hgetBuffer(`result:${id}`, 'reply');
-    const reply = sealed ? Reply.parse(sealer.open(sealed, `result:${id}`)) : undefined;
-    return reply?.cards ? withSequels(reply, await redis.hgetall(`sequels:${id}`)) : reply;
+  async function open(id: string, sealed?: Buffer | null, whyPart?: Phrase): Promise<Reply | undefined> {
+    if (!sealed) return undefined;
+    const stored = Reply.parse(sealer.open(sealed, `result:${id}`));
+    const reply = whyPart ? explained(stored, whyPart) : stored;
+    return reply.cards ? withSequels(reply, await redis.hgetall(`sequels:${id}`)) : reply;
   }
+
+  async function readLarge(id: string): Promise<Reply | undefined> {
+    const [whole, reply, bytes] = await redis.hmgetBuffer(`result:${id}`, 'whole', 'reply', 'bytes');
+    return open(id, whole ?? reply, bytes && !whole ? PAST_SHARE : undefined);
+  }
+
+  /** `isHeld` with no reply is a result that has given way. */
+  async function find(id: string): Promise<{ reply: Reply | undefined; isHeld: boolean }> {
+    const [inline, bytes, sequence] = await redis.hmgetBuffer(`result:${id}`, 'reply', 'bytes', 'sequence');
+    const reply = await (bytes ? inTurn(Number(bytes), () => readLarge(id)) : open(id, inline));
+    return { reply, isHeld: Boolean(sequence) };
+  }
+
+  const read = async (id: string): Promise<Reply | undefined> => (await find(id)).reply;
+  const take = async ({ reply, bytes }: Handed): ReturnType<typeof find> => ({
+    reply: bytes > 0 ? await inTurn(bytes, async () => reply) : reply,
+    isHeld: true,
+  });
 
   return {
     async store(reply, turn) {
@@ -77,11 +106,15 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
       const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
       // A request that is worked on twice may fail once and raise a card once. The end that was told first stands.
       const rank = isLast(sequence) ? Number.MAX_SAFE_INTEGER : sequence;
-      const values = [request.id, sequence, rank, sealer.seal(reply, result), keep, deadline];
+      const { inline, whole, counted } = fieldsOf(reply, sealer, result);
+      const share = `share:${hash('sha256', request.asker.person)}`;
+      const keys = [result, DEADLINES, turns, share, `${share}:bytes`];
       const sealedTurn = turn ? sealer.seal(turn, turns) : '';
-      const stored = await redis.eval(STORE, 3, result, DEADLINES, turns, ...values, sealedTurn, replica);
+      const values = [request.id, sequence, rank, inline, whole, keep, deadline, sealedTurn, replica, counted];
+      const stored = await redis.eval(STORE, keys.length, ...keys, ...values, limits.shareBytes, Date.now());
       // A waiter in this replica is handed the reply. One with cards is read back, to pick up its sequels.
-      if (stored && isFinal(reply)) settled.emit(`settled:${request.id}`, reply.cards ? undefined : reply);
+      const handed = reply.cards ? undefined : { reply, bytes: whole.length };
+      if (stored && isFinal(reply)) settled.emit(`settled:${request.id}`, handed);
       return stored === 1;
     },
     async addSequels(id, sequels) {
@@ -89,14 +122,19 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
     },
     has: async (id) => (await redis.exists(`result:${id}`)) === 1,
     read,
+    readAs,
+    async summary(id) {
+      const [reply, bytes] = await redis.hmgetBuffer(`result:${id}`, 'reply', 'bytes');
+      return open(id, reply, bytes ? SUMMARY : undefined);
+    },
     async waitFor(id, signal, accept = isFinal) {
-      for (let handed: Reply | undefined; ;) {
-        const woken = Promise.withResolvers<Reply | undefined>();
+      for (let handed: Handed | undefined; ;) {
+        const woken = Promise.withResolvers<Handed | undefined>();
         const timer = setTimeout(woken.resolve, LOOK_AGAIN_MS, undefined);
         settled.once(`settled:${id}`, woken.resolve);
         try {
-          const reply = handed ?? (await read(id));
-          if ((reply && accept(reply)) || signal.aborted || closing.signal.aborted) return reply;
+          const { reply, isHeld } = await (handed ? take(handed) : find(id));
+          if ((reply ? accept(reply) : isHeld) || signal.aborted || closing.signal.aborted) return reply;
           handed = await woken.promise;
         } finally {
           clearTimeout(timer);
@@ -122,4 +160,9 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger): Pr
       subscriber.disconnect();
     },
   };
+}
+
+function explained({ evidence, ...summary }: Reply, why: Phrase): Reply {
+  const notices = [...evidence.notices, why[summary.request.language]];
+  return { ...summary, evidence: { ...evidence, complete: false, notices } };
 }

@@ -7,7 +7,7 @@ import { csvOf } from '#libs/result';
 import { askerOf, callerOf, HttpError, realmOf } from '../http/caller.ts';
 import { openOnce } from '../http/idempotency.ts';
 import type { Api } from '../http/server.ts';
-import { NO_SUCH_REQUEST } from '../http/viewing.ts';
+import { NO_SUCH_REQUEST, stored } from '../http/viewing.ts';
 import { changeView } from './change-view.ts';
 import { localeOf } from './locale.ts';
 import { replyView } from './reply-view.ts';
@@ -29,8 +29,8 @@ export function replyRoutes(scope: FastifyInstance, api: Api): void {
   const { policy, redis } = service;
 
   async function ownReply(request: FastifyRequest<ById>): Promise<Reply> {
-    const reply = await results.read(request.params.id);
-    if (!reply || !owns(callerOf(request), reply)) throw new HttpError(404, NO_SUCH_REQUEST);
+    const reply = await stored(results, request.params.id);
+    if (!owns(callerOf(request), reply)) throw new HttpError(404, NO_SUCH_REQUEST);
     return reply;
   }
 

@@ -20,7 +20,6 @@ export function bearerOf({ headers }: FastifyRequest): string {
 
 /** Turns away a caller with no valid key before its body is read. */
 export function requireKey(scope: FastifyInstance, keys: Pick<ApiKeys, 'authenticate'>): void {
-  scope.decorateRequest('key');
   scope.addHook('onRequest', async (request, reply) => {
     const secret = bearerOf(request);
     const key = secret && (await keys.authenticate(secret));

@@ -5,7 +5,7 @@ import { isTimezone } from '#libs/time';
 import { callerOf } from './caller.ts';
 import { openOnce } from './idempotency.ts';
 import type { Api } from './server.ts';
-import { settled, visible } from './viewing.ts';
+import { settled, stored, visible } from './viewing.ts';
 
 const filled = z.string().refine((text) => text.trim() !== '', 'Must not be empty');
 
@@ -35,6 +35,6 @@ export function requestRoutes(scope: FastifyInstance, api: Api): void {
   });
 
   scope.get<{ Params: { id: string } }>('/requests/:id', async (request) =>
-    visible(callerOf(request), await api.results.read(request.params.id)),
+    visible(callerOf(request), await stored(api.results, request.params.id)),
   );
 }

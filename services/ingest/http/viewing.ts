@@ -2,6 +2,7 @@ import type { ApiKey } from '#libs/api-keys';
 import { cardsReply } from '#libs/approvals';
 import { isGranted, type Reply } from '#libs/messages';
 import { resultOf, type Result } from '#libs/result';
+import { PAST_SHARE, type Results } from '../results.ts';
 import { askerOf, HttpError, realmOf } from './caller.ts';
 import type { Api } from './server.ts';
 
@@ -32,11 +33,23 @@ export async function settled(
   id: string,
   accept?: (reply: Reply) => boolean,
 ): Promise<Result> {
-  return visible(key, await results.waitFor(id, AbortSignal.timeout(MAX_WAIT_MS), accept));
+  const reply = await results.waitFor(id, AbortSignal.timeout(MAX_WAIT_MS), accept);
+  if (!reply) throw new HttpError(404, await whyUnread(results, id));
+  return visible(key, reply);
 }
 
-export function visible(key: ApiKey, reply: Reply | undefined): Result {
-  const result = reply && resultFor(key, reply);
+export async function stored(results: Results, id: string): Promise<Reply> {
+  const reply = await results.read(id);
+  if (!reply) throw new HttpError(404, await whyUnread(results, id));
+  return reply;
+}
+
+export async function whyUnread(results: Results, id: string): Promise<string> {
+  return (await results.has(id)) ? PAST_SHARE.en : NO_SUCH_REQUEST;
+}
+
+export function visible(key: ApiKey, reply: Reply): Result {
+  const result = resultFor(key, reply);
   if (!result) throw new HttpError(404, NO_SUCH_REQUEST);
   return result;
 }

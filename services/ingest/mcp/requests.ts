@@ -4,7 +4,7 @@ import { deriveKey } from '#libs/keys';
 import { isFinal, type Reply } from '#libs/messages';
 import { claim, isHandedIn } from '../claims.ts';
 import type { Api } from '../http/server.ts';
-import { NO_SUCH_REQUEST } from '../http/viewing.ts';
+import { NO_SUCH_REQUEST, whyUnread } from '../http/viewing.ts';
 import type { Results } from '../results.ts';
 import { conversationOf, openingBy, type Agent } from './agent.ts';
 import { MAX_WAIT_SECONDS, type Work } from './tools.ts';
@@ -34,14 +34,16 @@ export async function submitOnce(
   if (id === opening.id || !(await isHandedIn(results, id))) await intake.submit({ ...opening, id, timezone, input });
 
   const reply = await results.waitFor(id, within(MAX_WAIT_SECONDS, signal));
-  if (!reply) throw notFound();
+  if (!reply) throw notFound(await whyUnread(results, id));
   return { reply, repeated: id !== opening.id && reply.cards !== undefined };
 }
 
 /** A finished read is asked again, and so is a change that nobody decided. */
 async function hasEnded(results: Results, id: string): Promise<boolean> {
+  if (!(await results.has(id))) return false;
   const reply = await results.read(id);
-  if (!reply || !isSettled(reply)) return false;
+  if (!reply) return true;
+  if (!isSettled(reply)) return false;
   const decidedAt = reply.cards?.findLast((card) => card.decidedBy && card.decidedAt)?.decidedAt;
   return decidedAt === undefined || Date.now() - Date.parse(decidedAt) >= RETRY_MS;
 }
@@ -58,7 +60,8 @@ export async function follow(
   signal: AbortSignal,
 ): Promise<Reply> {
   const reply = (await results.read(id)) ?? (await ledger.byPlan(id));
-  if (reply?.request.conversation !== conversationOf(key)) throw notFound();
+  if (!reply) throw notFound(await whyUnread(results, id));
+  if (reply.request.conversation !== conversationOf(key)) throw notFound(NO_SUCH_REQUEST);
   if (waitSeconds === 0 || isSettled(reply)) return reply;
   // A further card is news too: someone has to be told of it.
   const cardsSeen = reply.cards?.length ?? 0;
@@ -69,7 +72,7 @@ export async function follow(
 
 const isSettled = (reply: Reply): boolean => isFinal(reply) && reply.status !== 'awaiting_approval';
 
-const notFound = (): OpsError => new OpsError(NO_SUCH_REQUEST, { code: 'no_such_request' });
+const notFound = (why: string): OpsError => new OpsError(why, { code: 'no_such_request' });
 
 /** `AbortSignal.timeout` can be garbage-collected inside `AbortSignal.any`, and then never fires. */
 function within(seconds: number, signal: AbortSignal): AbortSignal {
