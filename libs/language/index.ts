@@ -34,12 +34,14 @@ export function clip(text: string, max: number): string {
   return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
-/** The word that ends at a place, with any groups of digits before it. Looking back reads each character once. */
-const LAST_VALUE = /(?<=([\d０-９\s()+\u2010-\u2015－-]*[^\s,;"'{}]*))/y;
+const WORD = String.raw`[^\s,;"'{}]*`;
+/** The word that ends at a place, with the groups before it when a number runs on: `+82 10 12`. */
+const LAST_VALUE = new RegExp(String.raw`(?<=(\s*(?:${WORD}[\p{Nd})-]\s+(?=[\p{Nd}(\s-]))*${WORD}))`, 'uy');
 
 /** Ends between values, because half of an address or a number would no longer be recognized as personal data. */
 export function clipBetweenValues(text: string, maxChars: number): string {
   if (text.length <= maxChars) return text;
-  LAST_VALUE.lastIndex = maxChars;
-  return `${text.slice(0, maxChars - (LAST_VALUE.exec(text)?.[1]?.length ?? 0))}…`;
+  const end = text.slice(0, maxChars).isWellFormed() ? maxChars : maxChars - 1;
+  LAST_VALUE.lastIndex = end;
+  return `${text.slice(0, end - (LAST_VALUE.exec(text)?.[1]?.length ?? 0))}…`;
 }

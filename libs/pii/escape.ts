@@ -8,13 +8,31 @@ interface Escape {
 /** What an invisible mark stands for. */
 export const NOTHING = -1;
 
-export const MAY_BE_ESCAPE = /%[\da-f]|\\|&[#aq]|[\u00a0\u00ad\u200b-\u2060\u2212\u3000\ufeff-\uff5e]/gi;
+export const MAY_BE_ESCAPE =
+  // oxlint-disable-next-line no-control-regex
+  /%[\da-f]|\\|&[#aq]|\[[\d;]{0,40}m|[\u001b\u009b\u00a0\u00ad\u200b-\u2060\u2212\u3000\ufeff-\uff5e]/gi;
 
 const codeOf = (character: string): number => character.charCodeAt(0);
 const isBetween = (code: number, first: number, last: number): boolean => code >= first && code <= last;
 
+/** The escape character, and how logs write it once it has passed through JSON, a shell, syslog or a URL. */
+const ESC = String.raw`(?:[\u001b\u241b\ufffd]|\\{1,8}(?:u001[bB]|u\{1[bB]\}|x1[bB]|0?33|e)|#033|\^\[|%1[bB])`;
+/** Colours and cursor moves, character sets, and links. A colour is known even where its escape character was lost. */
+const TERMINAL_CONTROL = new RegExp(
+  String.raw`(?:${ESC}\[|\u009b)[\d;:?]{0,64}[@-~]|\[\d[\d;]{0,40}m(?!\])|${ESC}\([A-B]|${ESC}\]8;;(?:\u0007|\u001b\\)`,
+  'y',
+);
+const STARTS_CONTROL = new Set(Array.from('\u001b\u009b\u241b\ufffd\\#^%[', codeOf));
+
+function terminalControl(text: string, at: number): Escape | undefined {
+  TERMINAL_CONTROL.lastIndex = at;
+  return TERMINAL_CONTROL.test(text) ? { code: NOTHING, length: TERMINAL_CONTROL.lastIndex - at } : undefined;
+}
+
 export function escapeAt(text: string, at: number): Escape | undefined {
   const code = text.charCodeAt(at);
+  const control = STARTS_CONTROL.has(code) && terminalControl(text, at);
+  if (control) return control;
   if (code >= 0xa0) return typography(code);
   if (code === codeOf('%')) return percent(text, at);
   if (code === codeOf('\\')) return backslash(text, at);

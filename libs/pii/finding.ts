@@ -3,7 +3,7 @@ export interface Span {
   end: number;
 }
 
-export const KINDS = ['EMAIL', 'IP', 'PHONE', 'CARD', 'RRN'] as const;
+export const KINDS = ['EMAIL', 'IP', 'PHONE', 'CARD', 'RRN', 'SSN', 'IBAN'] as const;
 
 export interface Finding extends Span {
   kind: (typeof KINDS)[number];

@@ -1,17 +1,24 @@
 import { isCardNumber } from './card-scheme.ts';
 import { collect, digitsOf, findingOf, introducedBy, standalone, type Finding } from './finding.ts';
+import { labelledAs } from './label.ts';
 
 const BIRTH_DATE = String.raw`\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])`;
 /** The last digit is no checksum in numbers issued since October 2020, so the shape alone decides. */
 const RESIDENT = standalone(String.raw`${BIRTH_DATE}(?: ?- ?| )?[1-8]\d{6}`);
-const RESIDENT_LEAD = /rrn|resident(?!.*(?:memory|bytes|size))|jumin|ssn|주민|등록\s?번호/i;
-const LEAD_CHARACTERS = 24;
+const isCalledResident = labelledAs(
+  /rrn|ssn|jumin|resident(?:[ _-]?(?:id|reg\.?|registration))?|(?:foreigner|alien)[ _-]?registration|national[ _-]?id|주민|등록\s?번호/,
+);
+/** Prose puts words between the two: "the resident number of the child, 1203…". */
+const RESIDENT_NEARBY = /rrn|resident(?!.*(?:memory|bytes|size))|jumin|ssn|주민|등록\s?번호/i;
+const NEARBY_CHARACTERS = 24;
+
+/** American. No group is all zeros. Taxpayer numbers, which begin with 9, have the same form. */
+const SOCIAL_SECURITY = standalone(String.raw`(?!000)\d{3}[ .-]?(?!00)\d\d[ .-]?(?!0000)\d{4}`);
+const isCalledSocialSecurity = labelledAs(/ssn|social[ _-]?security|(?<![a-z])i?tin|tax(?:payer)?[ _-]?id|사회\s?보장/);
 
 const GROUPED = [' ', '[.]', '-'].map((gap) => String.raw`${gap}(?:\d{4}${gap}\d{4}${gap}\d{4}|\d{6}${gap}\d{4,5})`);
 const CARD = standalone(String.raw`[2-69]\d{3}(?:${GROUPED.join('|')}|\d{9,15})`);
-const isCalledCard = introducedBy(
-  /(?:(?<!dis|wild)card|\bpan|\bcc|카드)[ _-]?(?:number|num|no|번호)?(?: is|[은는가])?["':=# ]{0,4}/i,
-);
+const isCalledCard = labelledAs(/(?<!dis|wild)card|(?<![a-z])(?:pan|cc)|카드/);
 
 const isCalledQuantity = introducedBy(
   /(?:bytes?|size|(?<!ac)count|total|sum(?![a-z])|offset|serial|바이트)\w{0,12}["':= ]{0,4}/i,
@@ -29,8 +36,17 @@ export function findResidentNumbers(text: string, label: string): Finding[] {
     const digits = digitsOf(written);
     // Thirteen bare digits that start with 1 are a time in milliseconds, and some of those read as a birth date.
     const mayBeOther = written === digits && (written.startsWith('1') || isQuantity(match, label));
-    const lead = index === 0 ? label.slice(-LEAD_CHARACTERS) : text.slice(Math.max(0, index - LEAD_CHARACTERS), index);
-    return mayBeOther && !RESIDENT_LEAD.test(lead) ? undefined : findingOf('RRN', index, written, digits);
+    const nearby = (index === 0 ? label : text.slice(0, index)).slice(-NEARBY_CHARACTERS);
+    const isResident = !mayBeOther || RESIDENT_NEARBY.test(nearby) || isCalledResident(match, label);
+    return isResident ? findingOf('RRN', index, written, digits) : undefined;
+  });
+}
+
+export function findSocialSecurityNumbers(text: string, label: string): Finding[] {
+  return collect(SOCIAL_SECURITY, text, (match) => {
+    const { 0: written, index } = match;
+    const isOne = /^\d{3}-\d\d-/.test(written) || isCalledSocialSecurity(match, label);
+    return isOne ? findingOf('SSN', index, written, digitsOf(written)) : undefined;
   });
 }
 

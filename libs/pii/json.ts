@@ -1,18 +1,19 @@
+import { stripVTControlCharacters } from 'node:util';
 import { OpsError } from '#libs/errors';
 import { parseJson } from '#libs/json';
+import { MAX_LABEL_CHARACTERS } from './label.ts';
 import { secretKindOf } from './named-secret.ts';
 import { REMOVED } from './token.ts';
 
 const MAX_DEPTH = 500;
 /** JSON in a string in JSON. Writing a layer back doubles its backslashes, so deeper ones are read as text. */
 const MAX_LAYERS = 4;
-/** Only the end of a key says what its value is. */
-const MAX_LABEL_CHARACTERS = 100;
 /** V8 hashes a long string by its length alone, so a map of them would be slow. */
 const MAX_REMEMBERED_CHARACTERS = 1_000;
 const LOOKS_LIKE_JSON = /^[\s[]*\{\s*"/;
 /** A bare number is a count or a time, unless its key says otherwise. */
-const PERSONAL_KEY = /phone|mobile|^tel$|msisdn|card|^pan$|rrn|resident|jumin|ssn|전화|휴대폰|연락처|카드|주민/i;
+const PERSONAL_KEY =
+  /phone|mobile|(?<![a-z])(?:tel|pan|i?tin)(?![a-z])|msisdn|card|rrn|resident|jumin|ssn|social_?security|tax_?id|national_?id|전화|휴대폰|연락처|카드|주민/i;
 
 type Fields = Record<string, unknown>;
 
@@ -53,7 +54,7 @@ function walk(value: unknown, visitor: Visitor, place: Place): unknown {
   const fields: Fields = {};
   const keys = Object.keys(value);
   for (const [index, key] of keys.entries()) {
-    const label = (key === 'value' ? nameOfPair(value as Fields) : key).slice(-MAX_LABEL_CHARACTERS);
+    const label = labelOf(key === 'value' ? nameOfPair(value as Fields) : key);
     const secret = place.secret ?? secretKindOf(label);
     let name = visitor.key(key);
     // Two spellings of one address get one token, and neither field may be lost.
@@ -64,6 +65,8 @@ function walk(value: unknown, visitor: Visitor, place: Place): unknown {
   }
   return fields;
 }
+
+const labelOf = (key: string): string => stripVTControlCharacters(key.slice(-MAX_LABEL_CHARACTERS));
 
 /** Headers, variables and span attributes come as `{name, value}` or `{key, value}`. */
 function nameOfPair({ name, key }: Fields): string {

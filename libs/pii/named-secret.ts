@@ -6,8 +6,10 @@ import { ISSUED, REMOVED } from './token.ts';
 const PASSWORD = String.raw`pass(?:words?|wd|phrase|code)|pwd|pw(?<![a-z]pw)|pass(?<=(?:[_-]|require)pass)|cv[vc]2?|otp(?<![a-z]otp)|비밀 ?번호|비번|패스워드|암호`;
 const KEY_KINDS = 'api|access|secret|private|auth|signing|encryption|master|license|account|admin|service';
 const KEY = String.raw`token|secrets?|credentials?|authorization|(?:${KEY_KINDS})[ _-]?keys?|pass(?<![a-z]pass)|jsessionid|phpsessid|sig(?:nature)?(?<=[?&-]sig(?:nature)?)|토큰|시크릿|(?:api|비밀|인증|액세스|시크릿|개인) ?키`;
+/** Which of several it is: `DB_PASSWORD_PROD`, `api_key_2`. */
+const VARIANT = String.raw`(?:[_-](?:prod(?:uction)?|stag(?:e|ing)|dev|test|live|old|new|current|previous|primary|secondary|backup|v?\d\d?))?`;
 /** A name must end in one of these words, so `tokens`, `token_count` and `password_changed_at` name no secret. */
-const NAME = `(?:(${PASSWORD})|${KEY})(?:[ _-]?(?:hash|digest|value|base|confirm(?:ation)?|값))?`;
+const NAME = `(?:(${PASSWORD})|${KEY})(?:[ _-]?(?:hash|digest|value|base|confirm(?:ation)?|값))?${VARIANT}`;
 
 const SECRET_NAME = new RegExp(`(?:${NAME}|cookies?|^auth)$`, 'i');
 
@@ -19,9 +21,9 @@ export function secretKindOf(name: string): 'password' | 'key' | undefined {
 }
 
 /** name=…, "name": …, "name", "value": …, <name>…, and "name is …" in both languages. */
-const ASSIGNS = String.raw`["'\]*]{0,2}[ \t]{0,8}(?::=|=>|:(?!:)(?:\*{1,2}(?= )|\r?\n(?=[ \t]{0,40}[^\s:]{1,128}[ \t\r]{0,8}(?:\n|$)))?|=(?!=))|",\s{0,40}"value":|>(?=[^<>\n]{1,256}</)`;
+const ASSIGNS = String.raw`["'\]*]{0,2}[ \t]{0,64}(?::=|=>|:(?!:)(?:\*{1,2}(?= )|\r?\n(?=[ \t]{0,40}[^\s:]{1,128}[ \t\r]{0,8}(?:\n|$)))?|=(?!=))|",\s{0,40}"value":|>(?=[^<>\n]{1,256}</)`;
 const SAYS = String.raw`(?:(?: (?:for|of) \S{1,40})? (?:is|was)| to|[은는이가을를]):? | for \S{1,40}: |[은는]| `;
-const INTRODUCTION = new RegExp(String.raw`${NAME}(?:(${ASSIGNS})|(${SAYS}))[ \t]{0,40}`, 'gi');
+const INTRODUCTION = new RegExp(String.raw`${NAME}(?:(${ASSIGNS})|(${SAYS}))[ \t]{0,64}`, 'gi');
 
 const SCHEME = /(?:bearer|basic|token|digest|negotiate|apikey|bot) +/iy;
 /** Up to the closing mark, or else to the end of the line. */

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as PhoneLibrary from 'libphonenumber-js/min';
-import { collect, digitsOf, findingOf, introducedBy, standalone, type Detector, type Finding } from './finding.ts';
+import { collect, digitsOf, findingOf, standalone, type Detector, type Finding } from './finding.ts';
+import { labelledAs } from './label.ts';
 
 const GAP = String.raw`(?: ?[.-] ?| )`;
 
@@ -16,9 +17,7 @@ const NATIONAL = standalone(`${NORTH_AMERICAN}|${TRUNK_DIALLED}`);
 const INTERNATIONAL = /\+(?<![\dA-Fa-f]\+)[1-9](?:[ .()-]{0,3}\d){7,16}/g;
 
 const UNPUNCTUATED = standalone(String.raw`\b\d{9,12}`);
-const isCalledPhone = introducedBy(
-  /(?:phone|mobile|\btel|msisdn|전화|휴대폰|핸드폰|연락처)[ _-]?(?:number|no|번호)?[은는]?["':= ]{0,4}/i,
-);
+const isCalledPhone = labelledAs(/phone|mobile|(?<![a-z])tel|msisdn|전화|휴대폰|핸드폰|연락처/);
 
 let lengthsByCallingCode: Map<string, number[]> | undefined;
 

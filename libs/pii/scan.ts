@@ -1,7 +1,9 @@
+import { CONCEALED } from '#libs/concealer';
 import { OpsError } from '#libs/errors';
 import { findEmails } from './email.ts';
 import { collect, spanOf, writtenOut, type Detector, type Finding, type Span } from './finding.ts';
-import { findCards, findResidentNumbers } from './identity-number.ts';
+import { findIbans } from './iban.ts';
+import { findCards, findResidentNumbers, findSocialSecurityNumbers } from './identity-number.ts';
 import { findIpv4, findIpv6 } from './ip.ts';
 import { PHONES } from './phone.ts';
 import { readingsOf, type Reading } from './reading.ts';
@@ -12,13 +14,16 @@ const MIN_CHARACTERS = 3;
 const MAX_CHARACTERS = 64_000_000;
 
 const MAY_BE_PERSONAL = /[\d@]/;
-const ADDRESSES: Detector[] = [findEmails, findIpv6, findIpv4];
-const NUMBERS: Detector[] = [findResidentNumbers, findCards, ...PHONES];
+const ADDRESSES: Detector[] = [findEmails, findIpv6, findIpv4, findIbans];
+const NUMBERS: Detector[] = [findResidentNumbers, findCards, findSocialSecurityNumbers, ...PHONES];
 /** Every number of interest holds this, and most text does not. */
 const LONG_NUMBER = /\d(?:[ .()-]{0,3}\d){8}/;
 /** Tokens, UUIDs and hex ids can hold a run of digits that reads as a number. */
 const IDENTIFIER = writtenOut(
-  new RegExp(String.raw`${ISSUED}|\b[\da-f]{8}(?:(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24,56})\b`, 'gi'),
+  new RegExp(
+    String.raw`${ISSUED}|${CONCEALED.source}|\b[\da-f]{8}(?:(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24,56})\b`,
+    'gi',
+  ),
 );
 
 type Issue = (finding: Finding) => string;

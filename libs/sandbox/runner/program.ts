@@ -1,4 +1,5 @@
 import { JSException, type JSValueHandle, type QuickJS } from 'quickjs-wasi';
+import { clipBetweenValues } from '#libs/language';
 import type { Fault } from '../guest/host.ts';
 import type { Start } from '../protocol.ts';
 import { BUILTIN_NAMES } from './builtins.ts';
@@ -39,14 +40,15 @@ export function describeFault({ name, message, stack, advice }: Fault, start: St
   // An unclosed bracket is noticed in the wrapper, one line past the end.
   const line = frame ? Math.min(Number(frame[1]), lines.length) : undefined;
 
-  const parts = [`${name}: ${message.slice(0, MAX_MESSAGE_LENGTH)}${line ? ` (line ${line})` : ''}`];
+  const parts = [`${name}: ${clipBetweenValues(message, MAX_MESSAGE_LENGTH)}${line ? ` (line ${line})` : ''}`];
   if (name === 'ReferenceError' && message.endsWith('is not defined')) {
     const given = [...start.functionNames, ...Object.keys(start.constants), ...BUILTIN_NAMES, 'observe'];
     const roots = new Set(given.map((path) => path.split('.')[0]));
     parts.push(`Besides standard JavaScript, a program has only: ${[...roots].join(', ')}.`);
   }
   // The engine does not say what was not a function.
-  if (line && message === 'not a function') parts.push(`In: ${lines[line - 1]?.trim().slice(0, MAX_QUOTE_LENGTH)}`);
+  if (line && message === 'not a function')
+    parts.push(`In: ${clipBetweenValues(lines[line - 1]?.trim() ?? '', MAX_QUOTE_LENGTH)}`);
   if (advice) parts.push(advice);
   return parts.join('\n');
 }
