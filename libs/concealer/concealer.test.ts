@@ -12,7 +12,9 @@ test('revealed values are concealed again wherever they stand, and short ones on
     await server.stop();
   });
   const concealer = openConcealer(redis, [randomBytes(32)], 'thread');
-  const [odd, short, longer, korean] = ['a"(b)\n*', 'Al', 'Al Gorithm', '길동'].map(concealer.conceal);
+  const [odd, short, longer, korean] = ['a"(b)\n*', 'Al', 'Al Gorithm', '길동'].map((value) =>
+    concealer.conceal(value),
+  );
   await concealer.save();
 
   const concealed = { rows: [[odd, 7]], text: `Also ${short}, ${longer} and ${korean}님` };

@@ -6,8 +6,8 @@ import { personValuesIn, spelling, type PersonKind } from './person-keys.ts';
 const MAX_VALUES = 1_000_000;
 /** Values are looked up by how they begin. */
 const HEAD_CHARS = 2;
-/** Korean glues words onto a name, so a run of Hangul is a word of its own. */
-const WORD = /\p{Script=Hangul}+|(?:(?!\p{Script=Hangul})[\p{L}\d])+/gu;
+/** Korean glues words onto a name, so a run of Hangul is a word of its own. So are a token and a colour code. */
+const WORD = /\[[A-Z]+_[\da-f]{12}\]|\[[\d;]{1,40}m|\\[nt]|\p{Script=Hangul}+|(?:(?!\p{Script=Hangul})[\p{L}\d])+/gu;
 const LEADING_MARKS = /^[^\p{L}\d]+/u;
 const SPACED_SCRIPT = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]/u;
 /** Inside a text, "Al" or "이" is more often a word than a name. */

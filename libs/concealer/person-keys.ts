@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { isRecord, parseJson } from '#libs/json';
 
 export type PersonKind = 'NAME' | 'ADDRESS';
@@ -91,7 +92,8 @@ export function personValuesIn(json: unknown, path: string[] = []): PersonValue[
     else if (take(text, at)) return;
     // Parsed JSON is searched too, for values as it spells them: `Jos\u00e9`.
     if (!MAY_HOLD_KEY.test(text)) return;
-    for (const [, key = '', ...forms] of text.matchAll(PAIR)) take(forms.join(''), [...(nested ? [''] : at), key]);
+    for (const [, key = '', ...forms] of stripVTControlCharacters(text).matchAll(PAIR))
+      take(forms.join(''), [...(nested ? [''] : at), key]);
   }
 
   for (let next = waiting.pop(); next; next = waiting.pop()) {

@@ -1,4 +1,5 @@
 export { anonymized } from './anonymized.ts';
+export { rewriteLiterals } from './program.ts';
 export { REMOVED } from './token.ts';
 export { createVault } from './vault.ts';
 export type { Vault } from './vault.ts';

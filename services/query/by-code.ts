@@ -5,7 +5,8 @@ import { newProgram, runProgram, type Plan } from './program/run.ts';
 
 export async function answerByCode(inquiry: Inquiry): Promise<ReplyBody | Plan> {
   inquiry.logbook.begin({ route: 'code' });
-  const { ending, plan, answerFor } = await runProgram(inquiry, newProgram(inquiry, wordsOf(inquiry.request)));
+  const program = await newProgram(inquiry, wordsOf(inquiry.request));
+  const { ending, plan, answerFor } = await runProgram(inquiry, program);
   if (plan) return plan;
   if (ending.kind !== 'returned' && ending.kind !== 'observed') throw errorOf(ending);
 

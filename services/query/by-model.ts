@@ -9,6 +9,7 @@ import { concludeAtCap, concludeInProse, markUnbacked } from './model/conclusion
 import { observationOf } from './model/observation.ts';
 import { promptFor, topicsNeeded } from './model/prompt.ts';
 import { questionMessage } from './model/question.ts';
+import { evidenceWithoutPeople } from './people.ts';
 import { errorOf, flawOf } from './program/ending.ts';
 import { newProgram, runProgram, type Plan } from './program/run.ts';
 
@@ -92,7 +93,7 @@ export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
       usage.tokens > SOFT_LIMITS.tokens ||
       Date.now() - startedAt > SOFT_LIMITS.ms;
     inquiry = confined(inquiry);
-    const feedback = step.kind === 'fault' ? repairRequest(step.error, vault) : step.text;
+    const feedback = step.kind === 'fault' ? repairRequest(inquiry.people.hide(step.error.message), vault) : step.text;
     messages.push(
       { role: 'assistant', content: reply.text },
       { role: 'user', content: isLast && seen ? `${feedback}\n${LAST_TURN}` : feedback },
@@ -109,11 +110,18 @@ async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Prom
 
   inquiry.progress(RUNNING);
   const code = vault.restoreCode(program);
-  const { ending, gate, plan, answerFor } = await runProgram(inquiry, newProgram(inquiry, code));
+  const ready = await newProgram(inquiry, code).catch((error: unknown) => {
+    if (error instanceof OpsError && error.code === 'token_unknown') return error;
+    throw error;
+  });
+  if (ready instanceof OpsError) return fault(ready);
+  const { ending, gate, plan, answerFor } = await runProgram(inquiry, ready);
   if (plan) return { kind: 'answer', body: plan };
   if (ending.kind === 'observed') {
     inquiry.logbook.addProgram(code);
-    return { kind: 'observation', value: ending.value, text: observationOf(ending.value, gate.evidence(), vault) };
+    const { people } = inquiry;
+    const text = observationOf(people.hide(ending.value), evidenceWithoutPeople(people, gate.evidence()), vault);
+    return { kind: 'observation', value: ending.value, text };
   }
   const error = ending.kind === 'returned' ? flawOf(ending.value) : errorOf(ending);
   if (!error) {
@@ -131,7 +139,7 @@ async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Prom
 
 const fault = (error: OpsError): Step => ({ kind: 'fault', error });
 
-const repairRequest = ({ message }: OpsError, vault: Vault): string =>
+const repairRequest = (message: string, vault: Vault): string =>
   `Error: ${vault.tokenize(message).slice(0, MAX_ERROR_CHARS)}\nSend a corrected program.`;
 
 const repeated = (): OpsError =>

@@ -3,11 +3,11 @@ import type { Consult } from '#libs/source';
 import type { Inquiry } from './inquiry.ts';
 
 /** Each call has a vault of its own, so a reply can restore no personal data but what it was shown. */
-export function consultant({ service, request, askModel, trail, usage, signal }: Inquiry): Consult | undefined {
+export function consultant({ service, request, askModel, trail, usage, people, signal }: Inquiry): Consult | undefined {
   if (!askModel) return undefined;
   return async ({ system, data, maxTokens }) => {
     const vault = service.vault(request);
-    const content = JSON.stringify(vault.tokenizeValue(data));
+    const content = JSON.stringify(vault.tokenizeValue(people.hide(data)));
     const messages = [{ role: 'user', content } as const];
     const { text } = await askModel(
       { purpose: 'answer', person: request.asker.person, system, messages, vault, maxTokens, seed: content, signal },

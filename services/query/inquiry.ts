@@ -43,6 +43,7 @@ export function openInquiry(workshop: Workshop, classified: Classified, signal: 
   const { service, sources } = workshop;
   const { request } = classified;
   const concealer = service.concealer(request);
+  const people = createPeople(concealer.conceal, service.policy.personalData.open);
   return {
     ...workshop,
     ...classified,
@@ -52,8 +53,8 @@ export function openInquiry(workshop: Workshop, classified: Classified, signal: 
     signal,
     trail: service.trail(request),
     concealer,
-    people: createPeople(concealer.conceal, service.policy.personalData.open),
-    logbook: openLogbook(request),
+    people,
+    logbook: openLogbook(request, people),
     progress: reportProgress(service, request, signal),
   };
 }

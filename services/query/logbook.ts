@@ -1,7 +1,9 @@
 import { combineEvidence, emptyEvidence, type Call, type Evidence } from '#libs/answer';
+import type { People } from '#libs/concealer';
 import type { Gate } from '#libs/gate';
 import type { Phrase } from '#libs/language';
 import type { ReplyBody, Request } from '#libs/messages';
+import { evidenceWithoutPeople } from './people.ts';
 
 /** How an answer is made. A failure reports it too. */
 export type Method = Pick<ReplyBody, 'route' | 'recipe' | 'programs'>;
@@ -31,7 +33,7 @@ export interface Logbook {
   read(): Entries;
 }
 
-export function openLogbook({ asOf, language }: Request): Logbook {
+export function openLogbook({ asOf, language }: Request, people: People): Logbook {
   /** Each gate, and whether the answer stands on its run. */
   const gates = new Map<Gate, boolean>();
   const remarks = emptyEvidence(asOf);
@@ -51,7 +53,10 @@ export function openLogbook({ asOf, language }: Request): Logbook {
       remarks.complete = false;
     },
     read() {
-      const runs = [...gates].map(([gate, stands]) => ({ seen: gate.evidence(), stands }));
+      const runs = [...gates].map(([gate, stands]) => ({
+        seen: evidenceWithoutPeople(people, gate.evidence()),
+        stands,
+      }));
       const parts = runs.map(({ seen, stands }) => (stands ? seen : { ...emptyEvidence(asOf), calls: seen.calls }));
       return {
         method,

@@ -100,6 +100,7 @@ async function read(upstream: Upstream, asked: ToolCall, run: Run, signal: Abort
       throw failureOf(error, endpoint);
     });
   const result = resultOf(answer, endpoint, MAX_RESULT_CHARS);
+  run.markPeople([result.data, result.text]);
   if (answer.isError) throw reported(endpoint, result.text);
   if (result.truncated) {
     run.incomplete({

@@ -5,19 +5,22 @@ import { Language } from '#libs/language';
 import type { Step } from '#libs/messages';
 import { Pause, type Ending, type HostFunction } from '#libs/sandbox';
 import { gateFor, type Inquiry } from '../inquiry.ts';
+import { codeWithPeople, requireNoPeople } from '../people.ts';
 import { answerFor, globalsOf, witnessed } from './globals.ts';
 import { Entry, openJournal } from './journal.ts';
 import { runTeamRecipe } from './team-recipes.ts';
 
 /** All that fixes a run: the same program always does the same thing. */
 export const Program = z.object({
-  version: z.literal(1),
+  version: z.literal([1, 2]),
   code: z.string(),
   clock: z.object({ asOf: z.string(), timezone: z.string() }),
   language: Language,
   seed: z.string(),
   constants: z.record(z.string(), z.unknown()).optional(),
   journal: z.array(Entry),
+  /** The names and addresses in the journal, which a replay does not read again. Since version 2. */
+  people: z.array(z.tuple([z.enum(['NAME', 'ADDRESS']), z.string()])).default([]),
 });
 export type Program = z.infer<typeof Program>;
 
@@ -39,14 +42,16 @@ export interface ProgramRun {
   answerFor: (value: unknown) => Answer;
 }
 
-export function newProgram({ request }: Inquiry, code: string): Program {
+export async function newProgram({ request, people, concealer }: Inquiry, written: string): Promise<Program> {
   const { id, asOf, timezone, language } = request;
-  return { version: 1, code, clock: { asOf, timezone }, language, seed: id, journal: [] };
+  const code = await codeWithPeople(people, concealer, written);
+  return { version: 2, code, clock: { asOf, timezone }, language, seed: id, journal: [], people: [] };
 }
 
 /** Runs a program in the sandbox, with the asker's sources behind a gate of its own. */
 export async function runProgram(inquiry: Inquiry, program: Program): Promise<ProgramRun> {
-  const { request, sandbox, signal } = inquiry;
+  const { request, sandbox, people, signal } = inquiry;
+  for (const [kind, value] of program.people) people.add(kind, value);
   const ended = new AbortController();
   const gate = gateFor(inquiry, { ...program.clock, signal: ended.signal });
   const globals = await globalsOf(inquiry, gate.run);
@@ -66,12 +71,17 @@ export async function runProgram(inquiry: Inquiry, program: Program): Promise<Pr
   signal.throwIfAborted();
 
   const wantsWrites = steps.length > 0 && ending.kind !== 'threw' && ending.kind !== 'stopped';
+  if (wantsWrites) requireNoPeople(people, steps);
   return {
     ending,
     gate,
     diverged,
     plan: wantsWrites
-      ? { steps, program: { ...program, constants, journal: entries }, unfinished: ending.kind === 'paused' }
+      ? {
+          steps,
+          program: { ...program, version: 2, constants, journal: entries, people: people.entries() },
+          unfinished: ending.kind === 'paused',
+        }
       : undefined,
     answerFor: (value) => answerFor(value, globals, request),
   };
