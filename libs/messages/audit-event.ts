@@ -18,6 +18,7 @@ export const AuditEvent = z.object({
     'decision',
     'intent',
     'write',
+    'undone',
     'freeze',
     'budget',
     'feedback',
