@@ -2,3 +2,4 @@ export { createMatcher } from './matcher.ts';
 export { isAny } from './phrasing.ts';
 export type { ChangeRule, OrderPattern, Pattern, Phrasing, Value, Vocabulary } from './phrasing.ts';
 export type { Matcher, Ruling } from './ruling.ts';
+export { scheduleNotices, timingWarnings } from './timing.ts';

@@ -1,5 +1,5 @@
 import type { Sign } from '#libs/approvals';
-import { detectLanguage, type Phrase } from '#libs/language';
+import { clipBetweenValues, detectLanguage, type Phrase } from '#libs/language';
 import {
   MAX_CODE_CHARS,
   MAX_TEXT_CHARS,
@@ -35,7 +35,7 @@ export function createIntake(records: Records, sign: Sign): Intake {
     const { input, asker } = submission;
     const whole = 'text' in input ? input.text : input.code;
     // Tokenized before it is cut, since half an address would go unrecognized.
-    const text = service.vault(submission).tokenize(whole.slice(0, MAX_TEXT_CHARS)).slice(0, EXCERPT_CHARS);
+    const text = service.vault(submission).tokenize(clipBetweenValues(whole, MAX_TEXT_CHARS)).slice(0, EXCERPT_CHARS);
     const request = requestFrom({ ...submission, asker: { ...asker, sources: [] }, input: { text } }, []);
     const trail = service.trail(request);
     trail.add(kind, { text, reason: reason.en }, 'refused');

@@ -1,6 +1,7 @@
 import { combineEvidence, emptyEvidence, type Evidence } from '#libs/answer';
 import { OpsError } from '#libs/errors';
 import { requireRecent } from '#libs/gate';
+import { scheduleNotices, timingWarnings } from '#libs/matcher';
 import { failure, LIFETIME_MS, type Classified, type ReplyBody } from '#libs/messages';
 import { basisLines } from './basis.ts';
 import { isChangeInWords, openInquiry, type Inquiry, type Workshop } from './inquiry.ts';
@@ -80,11 +81,18 @@ export async function attend(
     // A diagnosis has its basis in its text; a result has it underneath.
     const basis = body.data === undefined ? undefined : basisLines(standingCalls, request);
     // An error that a program did not catch is its headline already.
-    const notices = evidence.notices.filter((notice) => notice !== body.answer.headline);
+    const noted = evidence.notices.filter((notice) => notice !== body.answer.headline);
+    // A card has the same among its warnings.
+    const notices = start.rounds === 0 ? [...timingNotices(classified), ...noted] : noted;
     await service.reply(request, { ...method, ...body, evidence: { ...evidence, notices, basis } });
   }
   // Programs have few places, so they do not keep one while events gather.
   await Promise.all([conclude(), trail.flush(method.route === 'recipe' ? 'soon' : 'now')]);
+}
+
+function timingNotices({ intent, request: { input, language } }: Classified): string[] {
+  if (!('text' in input)) return [];
+  return (intent === 'write' ? timingWarnings : scheduleNotices)(input.text).map((notice) => notice[language]);
 }
 
 /** Aborts `over` at the time limit, when the service stops, or once the work has ended. Work that was cut says why. */

@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { scheduleNotices, timingWarnings } from './index.ts';
+
+const warned = (text, titles = []) =>
+  timingWarnings(
+    text,
+    titles.map((en) => ({ en, ko: en })),
+  ).map(({ en }) => en);
+
+test.each([
+  ['block 203.0.113.45 on example.com for 1 hour', 'for 1 hour'],
+  ['block 203.0.113.45 for an hour please', 'for an hour'],
+  ['ban 203.0.113.45 on example.com for the next two days', 'for the next 2 days'],
+  ['block 203.0.113.45 for 1.5 hours', 'for 1.5 hours'],
+  ['block 203.0.113.45 on example.com 30m', '30m'],
+  ['put a 24h block on 203.0.113.45', '24h block'],
+  ['redirect /sale to /soon until tomorrow', 'until tomorrow'],
+  ['temporarily set ssl to flexible on example.com', 'temporarily'],
+  ['add a cache rule that bypasses /api for 2 hours', 'for 2 hours'],
+  ['add an A record a.example.com 192.0.2.1 ttl 5m for a week', 'for a week'],
+  ['block 203.0.113.45 and lift it after 10 minutes', 'lift it after 10 minutes'],
+  ['203.0.113.45 1시간 동안 차단해줘', '1시간 동안'],
+  ['203.0.113.45 한 시간만 막아줘', '1시간만'],
+  ['example.com에서 203.0.113.45 내일까지 차단', '내일까지'],
+  ['203.0.113.45 임시로 차단해줘', '임시로'],
+])('"%s" is told that the change does not end', (text, words) => {
+  expect(warned(text)).toEqual([expect.stringContaining(`"${words}" is not honoured: opsgate cannot end`)]);
+});
+
+test.each([
+  'purge https://example.com/a.js tomorrow',
+  'switch example.com to strict at 3am',
+  'purge https://example.com/a.js in 20 minutes',
+  'purge https://example.com/a.js once the deploy is done',
+  '새벽 2시에 https://example.com/a.js 퍼지해줘',
+  '30분 뒤에 api.example.com 프록시 켜줘',
+])('"%s" is told that the change does not wait', (text) => {
+  expect(warned(text)).toEqual([expect.stringContaining('as soon as it is approved')]);
+});
+
+test.each([
+  'block 203.0.113.45 on example.com',
+  'add an A record a.example.com 192.0.2.1 with a ttl of 1 hour',
+  'a.example.com A 레코드 192.0.2.1 TTL은 1시간으로 추가해줘',
+  'add a cache rule that caches /static for 1 day',
+  '/static 하루 동안 캐시하는 룰 추가해줘',
+  'block the IP with the most requests in the last 3 hours',
+  '최근 1시간 동안 가장 많이 요청한 IP 차단해줘',
+  'add TXT example.com "valid for 1 hour"',
+  'purge https://example.com/until/tomorrow',
+  'create a bucket called temporary-files',
+])('"%s" asks for no time', (text) => {
+  expect(warned(text)).toEqual([]);
+});
+
+test('a title that promises an end is challenged, once', () => {
+  const title = 'Add the WAF rule "Block 203.0.113.45 for 1 hour" to example.com';
+  expect(warned('block it', [title, title])).toEqual([expect.stringContaining('"for 1 hour" is not honoured')]);
+  expect(warned('block it for 1 hour', [title])).toHaveLength(1);
+});
+
+test.each([
+  '매주 월요일 9시에 만료 예정 인증서 알려줘',
+  'send me example.com traffic every morning at 9',
+  'top paths on example.com every 6 hours',
+  'post a weekly report of WAF events',
+  'alert me if 5xx on example.com goes above 1%',
+  'let me know when the error rate drops',
+  'keep an eye on example.com',
+  'check it again in 10 minutes',
+  '5xx 1% 넘으면 알려줘',
+  '아침마다 트래픽 보내줘',
+  '인증서 만료 알림 설정해줘',
+])('"%s" is told that nothing was scheduled', (text) => {
+  expect(scheduleNotices(text)).toEqual([expect.objectContaining({ ko: expect.stringContaining('예약') })]);
+});
+
+test.each([
+  'example.com traffic for 1 hour',
+  'daily traffic for the past week',
+  'why does checkout fail every night?',
+  'tell me if any certificate expires in 30 days',
+  'remind me what the ssl mode is',
+  '만료되는 인증서 있으면 알려줘',
+  '구매일 기준 주문 수',
+])('"%s" asks for no schedule', (text) => {
+  expect(scheduleNotices(text)).toEqual([]);
+});

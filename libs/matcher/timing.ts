@@ -1,0 +1,113 @@
+import type { Phrase } from '#libs/language';
+import { plainText } from './plain-text.ts';
+
+const anyOf = (...sources: string[]): RegExp => new RegExp(sources.join('|'), 'i');
+
+const UNIT = '(?:s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?|years?)';
+const SPAN = String.raw`(?:\d{1,6}(?:\.\d+)? ?|(?:half )?an? |(?:a )?(?:few|couple(?: of)?) |several )(?:more )?${UNIT}\b`;
+const WEEKDAY = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
+const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}';
+const CLOCK = String.raw`(?:\d{1,2}(?::\d\d)? ?[ap]m|\d{1,2}:\d\d|noon|midnight)\b`;
+const PERIOD = `(?:minute|hour|day|night|morning|afternoon|evening|weekday|weekend|week|month|quarter|${WEEKDAY})`;
+const KOREAN_SPAN = String.raw`(?:(?:\d{1,6}|몇) ?(?:초|분|시간|일|주일?|달|개월|년)|하루|이틀|사흘|나흘|열흘|보름|일주일|반나절)`;
+const KOREAN_DAY = String.raw`(?:내일|모레|오늘 ?(?:밤|저녁|오후)|자정|정오|주말|다음 ?[주달]|[월화수목금토일]요일|\d{1,2}월 ?\d{1,2}일)`;
+const KOREAN_CLOCK = String.raw`(?:\d{1,2}시(?!간)(?: ?\d{1,2}분| ?반)?|\d{1,2}:\d\d)`;
+const KOREAN_TELL = '(?:알려|알림|알람|보내|보고|말해|멘션|호출|깨워|연락|핑|노티)';
+
+/** Values, and the spans of time that are no part of when a request holds: how long a cache keeps, and a window. */
+const VALUES =
+  /"[^"\n]*"|https?:\/\/[!-~]+|(?<![\w./-])(?!\d+\.\d+ ?[a-z가-힣])[\w-]*(?:[./][\w-]+)+|(?<![\w-])[a-z]+(?:[_-]\w+)+/gi;
+const OTHER_SPANS = new RegExp(
+  anyOf(
+    String.raw`\b(?:ttl|max-age)\b[^\d,;.]{0,24}(?:${SPAN}|${KOREAN_SPAN})`,
+    String.raw`(?:${SPAN}|${KOREAN_SPAN}) ?(?:(?:edge|browser) )?ttl`,
+    String.raw`(?:(?:^|\b(?:to|that|and|please) )cache|\bcaches|\bcached|\brule caching) (?!rule|bypass)[^,;]{0,60}?for ${SPAN}`,
+    `${KOREAN_SPAN} ?(?:동안|간)? ?(?:캐싱|캐시 ?(?:하|해|되|돼))`,
+    `(?:최근|지난) ?${KOREAN_SPAN}`,
+  ).source,
+  'gi',
+);
+
+const DURATION = anyOf(
+  String.raw`\bfor (?:(?:about|around|just|only|up to|another|the next) )?(?:${SPAN}|(?:the |this )?${PERIOD}\b|now\b|a (?:little )?(?:while|bit)\b|to(?:day|night)\b|the (?:rest|duration|time being)\b)`,
+  String.raw`\b(?:until|till?|through(?= ${WEEKDAY}))\b(?! further notice)(?: [\w:]+)?`,
+  String.raw`\b(?:temporar(?:y|ily)|temp(?= )|briefly|overnight|(?:over|during) the weekend)\b`,
+  String.raw`\b(?:expires?|expiring|lift(?: it)?|unblock(?: it)?|revert(?: it)?|undo(?: it)?) (?:in|after) ${SPAN}`,
+  String.raw`\b\d{1,6}[ -]?${UNIT} (?:block|ban)\b|(?<!\b(?:last|past|in) )\b\d{1,6} ?${UNIT}(?: only)?[ .!]{0,3}$`,
+  `${KOREAN_SPAN} ?(?:동안|간|만|짜리|정도|(?=차단|막아))`,
+  `(?:${KOREAN_DAY}|${KOREAN_CLOCK}|오늘|아침|저녁|밤|새벽|때) ?(?:까지|동안)`,
+  '임시로?|일시적으로|한시적으로|당분간|잠깐만? |잠시만? |오늘만',
+);
+
+const LATER = anyOf(
+  String.raw`\b(?:tomorrow|tonight|later|this (?:afternoon|evening|weekend)|(?:on|next|this) ${WEEKDAY}|next (?:week|month))\b`,
+  String.raw`\b(?:at|from|after) ${CLOCK}|\b(?:in|after) ${SPAN}|\bon (?:${MONTH} \d{1,2}|\d{4}-\d\d-\d\d)\b|\bschedule\b`,
+  String.raw`\b(?:once|after|when|as soon as) the \w+ (?:is (?:done|over|finished)|ends|finishes|completes)`,
+  `${KOREAN_SPAN} ?(?:뒤|후|있다가)|${KOREAN_CLOCK} ?(?:에|부터|쯤)|${KOREAN_DAY}|새벽에|이따가?|나중에|예약|끝나면`,
+);
+
+const RECURRENCE = anyOf(
+  String.raw`\b(?:every|each) (?:other )?(?:${SPAN}|${PERIOD}\b)|\b(?:once|twice) an? ${PERIOD}\b|\bon ${WEEKDAY}s\b`,
+  String.raw`\b(?:hourly|daily|nightly|weekly|monthly)(?= at \d| (?:report|digest|summary)\b|[ .!]{0,3}$)`,
+  String.raw`\b(?:regularly|periodically|on a schedule)\b|^(?:please )?schedule\b`,
+  `(?<![가-힣])매(?:일|주|달|월|시간|분)|(?:${KOREAN_SPAN}|아침|저녁|밤|요일|주말|${KOREAN_CLOCK}) ?마다|[정주]기적으로`,
+);
+/** What recurs here is the thing asked about: "why does it crash every night?". */
+const ABOUT_A_PATTERN = /\b(?:why|how (?:many|much|come))\b|왜|원인|이유|몇 ?[건번개]|얼마나/i;
+
+const WATCH = anyOf(
+  String.raw`\b(?:alert|notify|ping|page|warn|remind|wake|dm|email|message) (?:me|us|the (?:team|channel|on-?call)|#\S+)[^.?!]{0,60}?\b(?:if|when|whenever|once|as soon as|before|tomorrow|at \d+|in \d+)\b`,
+  String.raw`\b(?:alert|notify) (?:me|us|if|when)\b|\b(?:set|set up|create|add|send) (?:me |us )?an? (?:alert|alarm|reminder)\b`,
+  String.raw`\b(?:let (?:me|us) know|tell (?:me|us)) (?:whenever|as soon as|once|(?:if|when)\b[^?!]{0,80}?\b(?:goes|exceeds|drops|crosses|rises|falls|spikes|reaches|hits|changes|happens|becomes|recovers|finishes|is back|ever)\b)`,
+  String.raw`\bkeep (?:an eye on|watching|(?:me|us) (?:posted|updated))|^(?:please |can you )?(?:watch|monitor)\b`,
+  String.raw`\b(?:check|ask|run (?:it|this|that)|tell me|send)\b[^.?!]{0,40}?\b(?:again (?:in ${SPAN}|at ${CLOCK}|later|tomorrow))`,
+  `[가-힣](?<!있으|없으|가능하|괜찮으시|시간 ?되|되시|아니|그러|보|화)면 (?:바로 |나한테 |저한테 |채널에 )?${KOREAN_TELL}`,
+  `(?:때마다|${KOREAN_SPAN} ?(?:뒤|후)에|${KOREAN_DAY}(?: ?아침)?에|이따가?) (?:다시 )?(?:${KOREAN_TELL}|확인)`,
+  '지켜 ?봐|(?:모니터링|감시) ?(?:좀 )?(?:해|부탁)|(?:알림|알람|경보)을? ?(?:좀 )?(?:설정|걸어|등록|줘|받고)',
+);
+
+const NOTICES = {
+  duration: (words: string): Phrase => ({
+    en: `"${words}" is not honoured: opsgate cannot end a change by itself. Once applied, it stays until someone undoes it.`,
+    ko: `"${words}" 조건은 적용되지 않습니다. opsgate는 변경을 스스로 해제하지 못하므로, 적용되면 누군가 되돌릴 때까지 유지됩니다.`,
+  }),
+  later: (words: string): Phrase => ({
+    en: `"${words}" is not honoured: opsgate cannot wait for a later time. A change is made as soon as it is approved.`,
+    ko: `"${words}" 조건은 적용되지 않습니다. opsgate는 변경을 예약하지 못하며, 승인되는 즉시 적용합니다.`,
+  }),
+  schedule: {
+    en: 'Nothing was scheduled and no alert was set: opsgate acts once, when it is asked, and will not come back to this.',
+    ko: '예약이나 알림은 설정되지 않았습니다. opsgate는 요청받은 때에 한 번만 처리하며, 나중에 다시 알리지 않습니다.',
+  },
+};
+
+/** Whether a message asks for something again and again, or for word of something that is yet to happen. */
+function asksForSchedule(message: string): boolean {
+  const words = ownWords(message);
+  return WATCH.test(words) || (RECURRENCE.test(words) && !ABOUT_A_PATTERN.test(words));
+}
+
+/** What to say of a question that asks for a schedule or an alert. */
+export function scheduleNotices(message: string): Phrase[] {
+  return asksForSchedule(message) ? [NOTICES.schedule] : [];
+}
+
+/**
+ * What to say of a change that is asked for a while, for later or again and again. The `titles` of its steps quote a
+ * model's own words, such as a rule's description, and those can promise an end too.
+ */
+export function timingWarnings(message: string, titles: Phrase[] = []): Phrase[] {
+  const quoted = titles.flatMap(({ en }) => /["“](.*)["”]/.exec(en)?.[1] ?? []);
+  const [asked = '', ...claimed] = [message, ...quoted].map((text) => ownWords(text).replace(OTHER_SPANS, '…'));
+  const duration = [asked, ...claimed].map((words) => DURATION.exec(words)?.[0].trim()).find(Boolean);
+  const later = LATER.exec(asked.replace(DURATION, '…'))?.[0];
+  return [
+    ...(duration ? [NOTICES.duration(duration)] : []),
+    ...(later ? [NOTICES.later(later)] : []),
+    ...scheduleNotices(message),
+  ];
+}
+
+function ownWords(message: string): string {
+  return plainText(message).replace(VALUES, '…').replace(/\s+/g, ' ').trim();
+}
