@@ -19,16 +19,20 @@ interface MethodOptions {
   origin: () => string;
   /** Slack tells an app about its own messages too. */
   onPost: (message: Message) => void;
+  onEdit: (message: Message) => void;
 }
 
-const HISTORY_SCOPES = { channel: 'channels:history', group: 'groups:history', im: 'im:history' };
-const READ_SCOPES = { channel: 'channels:read', group: 'groups:read', im: 'im:read' };
+const HISTORY_SCOPES = { channel: 'channels:history', group: 'groups:history', im: 'im:history', mpim: 'mpim:history' };
+const READ_SCOPES = { channel: 'channels:read', group: 'groups:read', im: 'im:read', mpim: 'mpim:read' };
+
+const hasRichText = (blocks: unknown[] = []) =>
+  blocks.some((block) => (block as { type: string }).type === 'rich_text');
 
 function refuse(error: string, detail?: string): never {
   throw new Refusal(error, { cause: detail });
 }
 
-export function createMethods({ workspace, scopes, uploads, origin, onPost }: MethodOptions) {
+export function createMethods({ workspace, scopes, uploads, origin, onPost, onEdit }: MethodOptions) {
   const need = (scope: string) => scopes.has(scope) || refuse('missing_scope');
   const kind = (channel = '') => kindOf(workspace, channel) ?? refuse('channel_not_found');
 
@@ -46,6 +50,16 @@ export function createMethods({ workspace, scopes, uploads, origin, onPost }: Me
     onPost(posted);
     return { channel: posted.channel, ts: posted.ts };
   }
+
+  function ownMessage({ channel, ts }: Args, refusal: string) {
+    need('chat:write');
+    kind(channel);
+    const message = workspace.messages.find((each) => each.channel === channel && each.ts === ts);
+    if (message === undefined) refuse('message_not_found');
+    return message.bot_id === SLACK.bot ? message : refuse(refusal);
+  }
+
+  const remove = (message: Message) => workspace.messages.splice(workspace.messages.indexOf(message), 1);
 
   function pageOf(messages: Message[], args: Args) {
     need(HISTORY_SCOPES[kind(args.channel)]);
@@ -69,7 +83,12 @@ export function createMethods({ workspace, scopes, uploads, origin, onPost }: Me
   }
 
   const methods: Record<string, (args: Args) => object> = {
-    'auth.test': () => ({ team_id: SLACK.team, user_id: SLACK.botUser, bot_id: SLACK.bot }),
+    'auth.test': () => ({
+      team_id: SLACK.team,
+      enterprise_id: SLACK.organization,
+      user_id: SLACK.botUser,
+      bot_id: SLACK.bot,
+    }),
 
     'apps.connections.open': () => ({ url: `${origin().replace('http', 'ws')}/link` }),
 
@@ -123,14 +142,27 @@ export function createMethods({ workspace, scopes, uploads, origin, onPost }: Me
     },
 
     'chat.update'(args) {
-      need('chat:write');
-      kind(args.channel);
-      const message = workspace.messages.find(({ channel, ts }) => channel === args.channel && ts === args.ts);
-      if (message === undefined) refuse('message_not_found');
-      if (message.bot_id !== SLACK.bot) refuse('cant_update_message');
+      const message = ownMessage(args, 'cant_update_message');
       if (Buffer.byteLength(args.text ?? '') > 4_000) refuse('msg_too_long');
-      Object.assign(message, contentOf(args), { earlier: [...(message.earlier ?? []), shownText(message)] });
+      const content = contentOf(args);
+      if (content.blocks && hasRichText(message.blocks) && !hasRichText(content.blocks)) refuse('block_mismatch');
+      const earlier = [...(message.earlier ?? []), shownText(message)];
+      Object.assign(message, content, { earlier }, args.metadata && { metadata: JSON.parse(args.metadata) });
+      onEdit(message);
       return { channel: message.channel, ts: message.ts };
+    },
+
+    'chat.delete'(args) {
+      remove(ownMessage(args, 'cant_delete_message'));
+      return { channel: args.channel, ts: args.ts };
+    },
+
+    'files.delete'({ file }) {
+      need('files:write');
+      const message = workspace.messages.find(({ files }) => files?.some(({ id }) => id === file));
+      if (message === undefined) refuse('file_not_found');
+      message.files = message.files?.filter(({ id }) => id !== file);
+      return {};
     },
 
     'files.getUploadURLExternal'({ filename, length }) {
@@ -148,7 +180,7 @@ export function createMethods({ workspace, scopes, uploads, origin, onPost }: Me
       const files = listed.map(({ id }) => {
         const upload = uploads.get(id);
         if (!upload?.content || upload.content.length !== upload.length) refuse('file_not_found');
-        return { name: upload.name, content: upload.content.toString() };
+        return { id, name: upload.name, content: upload.content.toString() };
       });
       post({ channel, thread_ts, text: '', files });
       return { files: listed };

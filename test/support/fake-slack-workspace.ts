@@ -3,6 +3,7 @@ import { wordsIn } from './fake-slack-blocks.ts';
 /** Ids and credentials of the fake workspace. */
 export const SLACK = {
   team: 'T0HOME',
+  organization: 'E0ORG',
   botUser: 'U0OPSGATE',
   bot: 'B0OPSGATE',
   botToken: 'xoxb-fake-bot',
@@ -21,12 +22,14 @@ export interface Message {
   blocks?: unknown[];
   attachments?: unknown[];
   metadata?: unknown;
-  files?: { name: string; content: string }[];
+  files?: { id?: string; name: string; content: string }[];
   /** What it showed before each edit. */
   earlier?: string[];
 }
 
-type Channel = Partial<Record<'isPrivate' | 'isSharedExternally' | 'isLeft' | 'isArchived', boolean>>;
+type Channel = Partial<
+  Record<'isPrivate' | 'isGroupMessage' | 'isSharedExternally' | 'isLeft' | 'isArchived', boolean>
+>;
 
 export type Workspace = ReturnType<typeof createWorkspace>;
 
@@ -53,6 +56,7 @@ export function createWorkspace() {
       ['C0RANDOM', {}],
       ['C0APPROVALS', {}],
       ['C0PRIVATE', { isPrivate: true }],
+      ['C0TRIO', { isGroupMessage: true }],
       ['C0SHARED', { isSharedExternally: true }],
     ]),
 
@@ -75,9 +79,13 @@ export function directChannel(user: string): string {
   return `D${user.slice(1)}`;
 }
 
-export function kindOf({ channels, users }: Workspace, channel: string): 'channel' | 'group' | 'im' | undefined {
+export function kindOf(
+  { channels, users }: Workspace,
+  channel: string,
+): 'channel' | 'group' | 'im' | 'mpim' | undefined {
   if ([...users.keys()].map(directChannel).includes(channel)) return 'im';
   if (!channels.has(channel)) return undefined;
+  if (channels.get(channel)?.isGroupMessage) return 'mpim';
   return channels.get(channel)?.isPrivate ? 'group' : 'channel';
 }
 

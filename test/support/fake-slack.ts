@@ -23,6 +23,8 @@ interface Fault {
   afterEffect?: boolean;
   /** Say nothing for this long before failing. */
   hangMs?: number;
+  /** Do the work only when this resolves, as when a call is stuck on its way. Unless there is a `status`, the answer waits too. */
+  heldUntil?: Promise<unknown>;
   times?: number;
   when?: (args: Args, method: string) => boolean;
 }
@@ -37,10 +39,12 @@ interface ClickOptions {
   deadlineMs?: number;
 }
 
-const SUBSCRIPTIONS = { channel: 'message.channels', group: 'message.groups', im: 'message.im' };
+const SUBSCRIPTIONS = { channel: 'message.channels', group: 'message.groups', im: 'message.im', mpim: 'message.mpim' };
+/** Shorter than Slack's, which are none, a minute and five minutes. */
+const OWN_MESSAGE_RETRIES = { pausesMs: [0, 2_000, 30_000] };
 
-/** A loopback Slack. The app has the scopes and events of the shipped manifest, and no others. */
-export async function startFakeSlack() {
+/** A loopback Slack. The app has the scopes and events of the shipped manifest, and no others. `origin` is where clients reach it, if not at its own address. */
+export async function startFakeSlack({ origin }: { origin?: string } = {}) {
   const manifest = parse(await readFile(new URL('../../deploy/slack-manifest.yaml', import.meta.url), 'utf8'));
   const scopes = new Set<string>(manifest.oauth_config.scopes.bot);
   const subscriptions: string[] = manifest.settings.event_subscriptions.bot_events;
@@ -50,9 +54,21 @@ export async function startFakeSlack() {
   const faults: (Fault & { method: string; times: number })[] = [];
   const server = Fastify({ bodyLimit: 50_000_000, forceCloseConnections: true });
   const events = createEvents(server.server);
-  const watchers = [(message: Message): unknown => deliver(message, { retries: 0 })];
+  const watchers = [(message: Message): unknown => deliver({ ...message }, OWN_MESSAGE_RETRIES)];
   const onPost = (message: Message) => watchers.forEach((watch) => watch(message));
-  const invoke = createMethods({ workspace, scopes, uploads, origin: () => server.listeningOrigin, onPost });
+  const onEdit = ({ channel, ...message }: Message) =>
+    void deliver(
+      { channel, ts: message.ts, text: '', subtype: 'message_changed', message } as Message,
+      OWN_MESSAGE_RETRIES,
+    );
+  const invoke = createMethods({
+    workspace,
+    scopes,
+    uploads,
+    origin: () => origin ?? server.listeningOrigin,
+    onPost,
+    onEdit,
+  });
 
   function answer(method: string, args: Args, token?: string) {
     try {
@@ -72,11 +88,13 @@ export async function startFakeSlack() {
     );
     const token = request.headers.authorization?.replace('Bearer ', '');
     if (token === SLACK.botToken) reply.header('x-oauth-scopes', [...scopes].join());
+    const late = fault?.heldUntil?.then(() => answer(method, args, token));
     const result = !fault || fault.afterEffect ? answer(method, args, token) : undefined;
     const error = fault ? (fault.error ?? (fault.retryAfter ? 'ratelimited' : 'internal_error')) : result?.error;
     calls.push({ method, args, at: Date.now(), error });
     if (!fault) return result;
     fault.times--;
+    if (late && !fault.status) return late;
     if (fault.hangMs) await sleep(fault.hangMs, undefined, { ref: false });
     if (fault.retryAfter) reply.code(429).header('retry-after', fault.retryAfter);
     if (fault.status) reply.code(fault.status);
@@ -95,7 +113,8 @@ export async function startFakeSlack() {
   /** Sends a message's events under new ids: `message`, and `app_mention` with it. True when all were acknowledged. */
   async function deliver(message: Message, options?: DeliveryOptions) {
     const kind = kindOf(workspace, message.channel) ?? 'channel';
-    const isMention = kind !== 'im' && message.text.includes(`<@${SLACK.botUser}>`) && scopes.has('app_mentions:read');
+    const isDirect = kind === 'im' || kind === 'mpim';
+    const isMention = !isDirect && message.text.includes(`<@${SLACK.botUser}>`) && scopes.has('app_mentions:read');
     const sent = [
       subscriptions.includes(SUBSCRIPTIONS[kind]) && { ...message, type: 'message', channel_type: kind },
       subscriptions.includes('app_mention') && isMention && { ...message, type: 'app_mention' },

@@ -10,7 +10,23 @@ import type { SlackSettings } from './settings.ts';
 const TIMEOUT_MS = 10_000;
 const MAX_REPLY_BYTES = 32_000_000;
 /** Slack may have done the work before it gave one of these. */
-const UNCLEAR_ERRORS = new Set(['fatal_error', 'internal_error', 'service_unavailable', 'request_timeout']);
+const UNCLEAR_ERRORS = new Set([
+  'fatal_error',
+  'internal_error',
+  'service_unavailable',
+  'request_timeout',
+  'update_failed',
+]);
+/** Slack did nothing, and may well do it after this many milliseconds. The last three are given during a migration. */
+const PASSING_ERRORS = new Map([
+  ['ratelimited', 1_000],
+  ['rate_limited', 1_000],
+  ['external_channel_migrating', 30_000],
+  ['org_login_required', 30_000],
+  ['team_added_to_org', 30_000],
+]);
+/** A post waits out a pause this short, so that a burst in one channel does not use up the queue's retries. */
+export const PATIENCE_MS = 4_000;
 
 /**
  * Makes one call, and throws a `SlackFailure` when it fails. `quota` names the rate limit that the call counts
@@ -79,6 +95,9 @@ export function failureOf(cause: unknown): SlackFailure {
   // A proxy's error page reaches us as a platform error too, with the page in place of a code.
   const reason = cause instanceof WebAPIPlatformError ? /^\w{1,60}$/.exec(cause.data.error)?.[0] : undefined;
   if (reason === undefined) return new SlackFailure('no_answer', { unclear: true, cause });
-  if (reason === 'ratelimited') return new SlackFailure(reason, { retryAfterMs: 1_000, cause });
-  return new SlackFailure(reason, { unclear: UNCLEAR_ERRORS.has(reason), cause });
+  return new SlackFailure(reason, {
+    unclear: UNCLEAR_ERRORS.has(reason),
+    retryAfterMs: PASSING_ERRORS.get(reason),
+    cause,
+  });
 }

@@ -3,7 +3,8 @@ import type { Redis } from 'ioredis';
 import type { Logger } from '#libs/log';
 import type { Card } from '#libs/messages';
 import { isContentRefusal, SlackFailure } from './api.ts';
-import { postOnce, type Handout, type Place, type Post, type WithPost } from './posts.ts';
+import type { Handout } from './post-state.ts';
+import { postOnce, type Place, type Post, type WithPost } from './posts.ts';
 import { mayEditProgress } from './progress.ts';
 import { plainCard, planText, richCard, textPages, type Scene } from './view/index.ts';
 

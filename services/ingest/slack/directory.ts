@@ -55,6 +55,10 @@ export function isDirectChannel(id: string): boolean {
   return id.startsWith('D');
 }
 
+export function isSelf(self: Self, { user, bot_id }: { user?: string; bot_id?: string | null }): boolean {
+  return user === self.user || bot_id === self.bot;
+}
+
 export async function identify(api: SlackApi): Promise<Self> {
   try {
     const identity = await api('auth.test', async (client) => Identity.parse(await client.auth.test()));

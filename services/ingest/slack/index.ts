@@ -15,8 +15,11 @@ import { createCards } from './cards.ts';
 import { createChooser, type ChoiceOptions } from './choices.ts';
 import { createClickListener, type ClickListener } from './clicks.ts';
 import { createDirectory, identify } from './directory.ts';
+import { createDuplicates } from './duplicates.ts';
 import { libraryLog } from './library-log.ts';
 import { createListener, type Listener } from './listener.ts';
+import { createOwnMessageListener } from './own-messages.ts';
+import { createPostSearch } from './post-search.ts';
 import { createPosts } from './posts.ts';
 import { createReceiver } from './receivers.ts';
 import { createDelivery } from './replies.ts';
@@ -97,7 +100,7 @@ export async function startSlack(options: SlackOptions): Promise<Outlet> {
 }
 
 async function signIn(options: SlackOptions): Promise<Session> {
-  const { settings, policy, defaultSources, intake, desk, redis, log } = options;
+  const { settings, policy, defaultSources, intake, desk, results, redis, log } = options;
   const api = createSlackApi(settings, redis, log);
   const self = await identify(api);
   log.info({ team: self.team, transport: settings.transport.kind }, 'signed in to slack');
@@ -105,14 +108,21 @@ async function signIn(options: SlackOptions): Promise<Session> {
   const now = (): Date => new Date();
   const directory = createDirectory(api, self, log);
   const access = createAccess({ policy, defaultSources, directory, log });
-  const withPost = createPosts(api, redis, self);
+  const duplicates = createDuplicates(api, redis);
+  const withPost = createPosts(api, redis, createPostSearch(api, self), duplicates);
   const walks = createWalks(withPost, intake, redis);
   const showCard = createCardPost(withPost, redis, log);
   const showCards = createCards({ policy: policy.slack, directory, withPost, showCard, log });
+  const deliver = createDelivery(withPost, showCards, walks, redis, log);
+  const redeliver = (requestId: string): Promise<void> => deliver(requestId, () => results.read(requestId));
+  const onOwnMessage = createOwnMessageListener({ self, duplicates, withPost, redeliver, redis });
+  const onUtterance = createListener({ self, access, threads: createThreads(api, redis, self), intake, redis, now });
   return {
-    onMessage: createListener({ self, access, threads: createThreads(api, redis, self), intake, redis, now }),
+    async onMessage(body, retry) {
+      await Promise.all([onUtterance(body, retry), onOwnMessage(body)]);
+    },
     onClick: createClickListener({ self, access, choose: createChooser(options, walks), desk, api, log, now }),
-    deliver: createDelivery(withPost, showCards, walks, redis, log),
+    deliver,
     announce: createAnnouncer(policy.slack, withPost, directory, log),
   };
 }

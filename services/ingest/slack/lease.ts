@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { OpsError } from '#libs/errors';
 
-/** Longer than a call to Slack may take, so that a dead holder's last call has ended when its lease does. */
+/** Longer than we wait for a call to Slack. */
 const LEASE_MS = 15_000;
 const RENEW_MS = 2_000;
 const PATIENCE_MS = 5_000;
@@ -11,16 +11,19 @@ const POLL_MS = 25;
 
 /** An expiry of 0 releases it. */
 const EXPIRE_IF_HELD = `if redis.call('get', KEYS[1]) == ARGV[1] then redis.call('pexpire', KEYS[1], ARGV[2]) end`;
+const WRITE_IF_HELD = `return redis.call('get', KEYS[1]) == ARGV[1] and redis.call('set', KEYS[2], ARGV[2], 'EX', ARGV[3])`;
 
-/** Runs `work` while no other replica runs work under the same key. */
-export async function withLease(redis: Redis, key: string, work: () => Promise<void>): Promise<void> {
+export interface Lease {
+  /** Throws when the lease has run out, as after a stall: another replica may have written since. */
+  write(key: string, value: string, keepSeconds: number): Promise<void>;
+}
+
+/** Runs `work` while no other replica writes under the same lease. */
+export async function withLease(redis: Redis, key: string, work: (lease: Lease) => Promise<void>): Promise<void> {
   const holder = randomUUID();
   const giveUpAt = performance.now() + PATIENCE_MS;
   while ((await redis.set(key, holder, 'PX', LEASE_MS, 'NX')) === null) {
-    if (performance.now() > giveUpAt) {
-      const options = { code: 'slack_message_busy', retryable: true, retryAfterMs: PATIENCE_MS };
-      throw new OpsError('Another delivery is writing this message.', options);
-    }
+    if (performance.now() > giveUpAt) throw busy();
     await sleep(POLL_MS);
   }
 
@@ -28,9 +31,18 @@ export async function withLease(redis: Redis, key: string, work: () => Promise<v
   const expireIn = (ms: number): Promise<unknown> => redis.eval(EXPIRE_IF_HELD, 1, key, holder, ms).catch(() => {});
   const renewal = setInterval(() => void expireIn(LEASE_MS), RENEW_MS);
   try {
-    await work();
+    await work({
+      async write(target, value, keepSeconds) {
+        if (!(await redis.eval(WRITE_IF_HELD, 2, key, target, holder, value, keepSeconds))) throw busy();
+      },
+    });
   } finally {
     clearInterval(renewal);
     await expireIn(0);
   }
+}
+
+function busy(): OpsError {
+  const options = { code: 'slack_message_busy', retryable: true, retryAfterMs: PATIENCE_MS };
+  return new OpsError('Another delivery is writing this message.', options);
 }

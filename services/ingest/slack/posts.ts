@@ -1,21 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { KnownBlock } from '@slack/types';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import { CardState } from '#libs/messages';
-import { isRefusal, SlackFailure, type SlackApi } from './api.ts';
-import type { Self } from './directory.ts';
-import { withLease } from './lease.ts';
+import { isContentRefusal, PATIENCE_MS, SlackFailure, type SlackApi } from './api.ts';
+import type { Duplicates, Sent } from './duplicates.ts';
+import { withLease, type Lease } from './lease.ts';
+import type { FindPost } from './post-search.ts';
+import { postKey, readPostState, type Handout, type PostState, type Shown, type Stamp } from './post-state.ts';
 import { POST_RETENTION_SECONDS } from './retention.ts';
 
-/** A short pause is waited out here, so that a burst in one channel does not use up the queue's retries. */
-const PATIENCE_MS = 4_000;
-/** When Slack comes out of a stall, it may answer the search before it carries out the post. */
-const SECOND_LOOK_MS = 1_500;
-const CLOCK_SKEW_SECONDS = 600;
-/** Someone deleted the message, or the workspace limits editing. */
-const UNEDITABLE = new Set(['message_not_found', 'cant_update_message', 'edit_window_closed']);
+const MAX_UNCLEAR_EDITS = 50;
+/** When this many edits in a row have ended in `update_failed`, the next is unlikely to do better. */
+const MAX_FAILED_EDITS = 3;
 export const INERT = { parse: 'none', link_names: false, unfurl_links: false, unfurl_media: false } as const;
+
+const Posted = z.object({ channel: z.string(), ts: z.string() });
 
 export interface Place {
   channel: string;
@@ -32,52 +30,16 @@ export interface Attachment {
   content: string;
 }
 
-/** What became of the full text of a plan that its card cannot hold. */
-const Handout = z.enum(['attached', 'posted', 'missing']);
-export type Handout = z.infer<typeof Handout>;
-
-const PostState = z.object({
-  ts: z.string().optional(),
-  /** When a post was sent whose result is not known, in Unix seconds. */
-  sentAt: z.number().optional(),
-  /** The file name that an upload with an unknown result can be recognized by. */
-  uploading: z.string().optional(),
-  /** What the message shows, and whether anything remains to be done for it. */
-  shown: z
-    .object({
-      sequence: z.int(),
-      isPlain: z.boolean(),
-      stage: z.enum(['posted', 'told', 'done']),
-      card: z.object({ state: CardState, digest: z.string() }).optional(),
-    })
-    .optional(),
-  handouts: z.record(z.string(), Handout).optional(),
-});
-type PostState = z.infer<typeof PostState>;
-export type Shown = NonNullable<PostState['shown']>;
-
-const Page = z.object({
-  messages: z.array(
-    z.object({
-      ts: z.string(),
-      user: z.string().optional(),
-      bot_id: z.string().nullish(),
-      metadata: z.object({ event_payload: z.object({ id: z.unknown().optional() }).optional() }).optional(),
-      files: z.array(z.object({ name: z.string().optional() })).default([]),
-    }),
-  ),
-});
-type Found = z.infer<typeof Page>['messages'][number];
-
 /** One message of ours, held by one replica at a time. */
 export interface Post {
   readonly ts: string | undefined;
   readonly shown: Shown | undefined;
   readonly handouts: Record<string, Handout>;
-  /** Posts the message the first time, and edits it from then on. */
+  /** Posts the message the first time, and edits it from then on. One that Slack will not edit is replaced. */
   show(place: Place, content: Content): Promise<void>;
   attach(place: Required<Place>, files: Attachment[]): Promise<void>;
-  record(shown: Shown): Promise<void>;
+  /** Undefined has the next delivery draw the message afresh. */
+  record(shown: Shown | undefined): Promise<void>;
   recordHandout(edition: string, handout: Handout): Promise<void>;
 }
 
@@ -92,53 +54,68 @@ export function postOnce(withPost: WithPost, id: string, place: Place, content: 
   });
 }
 
-export function createPosts(api: SlackApi, redis: Redis, self: Self): WithPost {
-  /** Slack has no idempotency key, so after an unclear result we look for what we may have sent. */
-  async function find(
-    { channel, threadTs }: Place,
-    matches: (message: Found) => boolean,
-    sentAt = 0,
-  ): Promise<string | undefined> {
-    const method = threadTs === undefined ? 'conversations.history' : 'conversations.replies';
-    const range = threadTs === undefined ? { oldest: String(sentAt - CLOCK_SKEW_SECONDS) } : { ts: threadTs };
-    try {
-      return await api(method, async (client) => {
-        for await (const page of client.paginate(method, { channel, ...range, include_all_metadata: true })) {
-          const ours = Page.parse(page).messages.filter(
-            ({ user, bot_id }) => user === self.user || bot_id === self.bot,
-          );
-          const found = ours.find(matches);
-          if (found) return found.ts;
-        }
-        return undefined;
-      });
-    } catch (error) {
-      // Where we may not look, a second message is better than none.
-      if (isRefusal(error)) return undefined;
-      throw error;
-    }
-  }
+export function createPosts(api: SlackApi, redis: Redis, find: FindPost, duplicates: Duplicates): WithPost {
+  async function open(id: string, lease: Lease): Promise<Post> {
+    let state = await readPostState(redis, id);
+    const stamp = (): Stamp => ({ id, generation: state.generation, edit: state.edit });
+    const stamped = (content: Content) =>
+      ({ ...content, ...INERT, metadata: { event_type: 'opsgate_post', event_payload: stamp() } }) as const;
 
-  async function open(id: string): Promise<Post> {
-    const key = `slack:post:${id}`;
-    let state = PostState.parse(JSON.parse((await redis.get(key)) ?? '{}'));
-
-    async function save(change: PostState): Promise<void> {
+    async function save(change: Partial<PostState>): Promise<void> {
       state = { ...state, ...change };
-      await redis.set(key, JSON.stringify(state), 'EX', POST_RETENTION_SECONDS);
+      await lease.write(postKey(id), JSON.stringify(state), POST_RETENTION_SECONDS);
     }
 
-    async function create({ channel, threadTs }: Place, content: Content): Promise<void> {
-      await save({ ts: undefined, sentAt: Math.floor(Date.now() / 1000) });
-      const metadata = { event_type: 'opsgate_post', event_payload: { id } };
-      const message = { channel, thread_ts: threadTs, ...content, ...INERT, metadata };
-      try {
-        const { ts } = await api(`chat.postMessage:${channel}`, ({ chat }) => chat.postMessage(message), PATIENCE_MS);
-        await save({ ts, sentAt: undefined });
-      } catch (error) {
+    /** The message that a post with an unclear result has left, if it has left one so far. */
+    async function lookBack(place: Place): Promise<Sent | undefined> {
+      const known = await duplicates.first(stamp());
+      if (known) return known;
+      const ts = await find(
+        place,
+        ({ metadata }) => metadata?.event_payload?.id === id && metadata.event_payload.generation === state.generation,
+        state.sentAt,
+      );
+      return ts === undefined ? undefined : duplicates.report(stamp(), { channel: place.channel, ts });
+    }
+
+    async function create(place: Place, content: Content): Promise<void> {
+      const { channel, threadTs } = place;
+      await save({ sentAt: Math.floor(Date.now() / 1000) });
+      const message = { channel, thread_ts: threadTs, ...stamped(content) };
+      const sent = await api(
+        `chat.postMessage:${channel}`,
+        async ({ chat }) => Posted.parse(await chat.postMessage(message)),
+        PATIENCE_MS,
+      ).catch(async (error: unknown) => {
         if (error instanceof SlackFailure && !error.unclear) await save({ sentAt: undefined });
         throw error;
+      });
+      const first = await duplicates.report(stamp(), sent);
+      await save({ ...first, sentAt: undefined });
+      if (first.ts !== sent.ts) await edit(place, first.ts, content);
+    }
+
+    async function edit(place: Place, ts: string, content: Content): Promise<void> {
+      const earlier = state.unclearEdits.slice(-MAX_UNCLEAR_EDITS);
+      await save({ edit: state.edit + 1, unclearEdits: [...earlier, state.edit + 1] });
+      const message = { channel: state.channel ?? place.channel, ts, ...stamped(content) };
+      try {
+        await api('chat.update', ({ chat }) => chat.update(message), PATIENCE_MS);
+        await save({ unclearEdits: earlier });
+      } catch (error) {
+        if (!(error instanceof SlackFailure)) throw error;
+        if (!error.unclear) await save({ unclearEdits: earlier });
+        if (!needsNewMessage(error, content)) throw error;
+        await save({ ts: undefined, generation: state.generation + 1, replaced: ts });
+        await create(place, content);
       }
+    }
+
+    function needsNewMessage(error: SlackFailure, { blocks }: Content): boolean {
+      if (error.reason === 'update_failed')
+        return state.unclearEdits.at(-MAX_FAILED_EDITS) === state.edit - MAX_FAILED_EDITS + 1;
+      // Refused blocks would be refused in a new message too. The caller tries text next.
+      return !error.retryable && !(isContentRefusal(error) && blocks.length > 0);
     }
 
     return {
@@ -155,26 +132,19 @@ export function createPosts(api: SlackApi, redis: Redis, self: Self): WithPost {
       recordHandout: (edition, handout) => save({ handouts: { ...state.handouts, [edition]: handout } }),
 
       async show(place, content) {
-        if (state.sentAt !== undefined) {
-          const look = (): Promise<string | undefined> =>
-            find(place, ({ metadata }) => metadata?.event_payload?.id === id, state.sentAt);
-          const ts = (await look()) ?? (await sleep(SECOND_LOOK_MS).then(look));
-          await save({ ts, sentAt: undefined });
-        }
-        if (state.ts === undefined) return create(place, content);
-        const edit = { channel: place.channel, ts: state.ts, ...content, ...INERT };
-        try {
-          await api('chat.update', ({ chat }) => chat.update(edit), PATIENCE_MS);
-        } catch (error) {
-          if (!isRefusal(error) || !UNEDITABLE.has(error.reason)) throw error;
-          await create(place, content);
-        }
+        if (state.sentAt !== undefined) await save({ ...(await lookBack(place)), sentAt: undefined });
+        await (state.ts === undefined ? create(place, content) : edit(place, state.ts, content));
+        if (state.replaced === undefined) return;
+        await duplicates.remove({ channel: place.channel, ts: state.replaced });
+        await save({ replaced: undefined });
       },
 
       async attach(place, files) {
         const uploading = files[0]?.filename;
-        const carriesIt = (message: Found): boolean => message.files.some(({ name }) => name === uploading);
-        if (state.uploading === uploading && (await find(place, carriesIt))) return;
+        if (state.uploading === uploading) {
+          await duplicates.expectFiles(files.map(({ filename }) => filename));
+          if (await find(place, (message) => message.files.some(({ name }) => name === uploading))) return;
+        }
         await save({ uploading });
         const upload = { channel_id: place.channel, thread_ts: place.threadTs, file_uploads: files };
         await api('files.upload', (client) => client.filesUploadV2(upload), PATIENCE_MS);
@@ -182,5 +152,5 @@ export function createPosts(api: SlackApi, redis: Redis, self: Self): WithPost {
     };
   }
 
-  return (id, work) => withLease(redis, `slack:lease:${id}`, async () => work(await open(id)));
+  return (id, work) => withLease(redis, `slack:lease:${id}`, async (lease) => work(await open(id, lease)));
 }

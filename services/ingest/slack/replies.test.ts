@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { replyTo } from '#libs/messages';
-import { shownText } from '#test/fake-slack';
+import { KEY_PREFIX, replyTo } from '#libs/messages';
+import { shownText, SLACK } from '#test/fake-slack';
 import { useSlackSurface } from '#test/fake-slack-surface';
 
 const start = useSlackSurface();
@@ -15,7 +15,11 @@ const long = {
 async function ask(surface, channel = 'C0OPS') {
   const question = await surface.slack.say('@opsgate list zones', { channel });
   const request = { ...surface.submitted.at(-1), language: 'en' };
-  const send = (body, { outlet } = surface) => outlet.deliver(request.id, async () => replyTo(request, body));
+  function send(body, { outlet } = surface) {
+    const reply = replyTo(request, body);
+    surface.kept.set(request.id, reply);
+    return outlet.deliver(request.id, async () => reply);
+  }
   return { question, send, texts: () => surface.slack.texts(question), files: () => surface.slack.files(question) };
 }
 
@@ -76,15 +80,134 @@ test.for([
   expect(texts()).toEqual(['Done']);
 });
 
-test('a post that Slack carries out only after the first search is not sent again', async () => {
+describe('what Slack carries out late', () => {
+  /** The next call of the method stays on its way until `arrive` is called. */
+  function hold(slack, method, fault) {
+    const { promise, resolve } = Promise.withResolvers();
+    slack.fail(method, { heldUntil: promise, ...fault });
+    return { arrive: () => (resolve(), promise), isSent: () => slack.calls.some((call) => call.method === method) };
+  }
+  /** What a stall of over 15 seconds does to a replica. */
+  async function loseLeases(redis) {
+    for (const key of await redis.keys('*slack:lease:*')) await redis.del(key.slice(KEY_PREFIX.length));
+  }
+
+  test('a post that arrives after its search and its repeat is deleted', async () => {
+    const { slack, send, texts } = await asked();
+    const post = hold(slack, 'chat.postMessage', { status: 504 });
+    await expect(send(working)).rejects.toMatchObject({ retryable: true });
+    await send(done);
+    await post.arrive();
+    expect(texts()).toHaveLength(2);
+    await expect.poll(texts).toEqual(['Done']);
+  });
+
+  test('a post that arrives just before its repeat is kept, and brought up to date', async () => {
+    const { slack, redis, send, texts, chatCalls } = await asked();
+    const post = hold(slack, 'chat.postMessage', { status: 504 });
+    await expect(send(working)).rejects.toMatchObject({ retryable: true });
+    const repeat = hold(slack, 'chat.postMessage');
+    const sending = send(done);
+    await expect.poll(chatCalls).toHaveLength(2);
+    await post.arrive();
+    await expect.poll(() => redis.keys('*slack:first:*')).toHaveLength(1);
+    await Promise.all([repeat.arrive(), sending]);
+    expect(texts()).toEqual(['Done']);
+  });
+
+  test('a replica that stalls past its lease deletes its post, and leaves the record alone', async () => {
+    const { slack, redis, send, texts, startReplica } = await asked();
+    const post = hold(slack, 'chat.postMessage');
+    const stalled = send(working).catch((error) => error);
+    await expect.poll(post.isSent).toBe(true);
+    await loseLeases(redis);
+    await send(done, await startReplica());
+    await post.arrive();
+    expect(await stalled).toMatchObject({ retryable: true });
+    await send({ ...working, sequence: 1 });
+    expect(texts()).toEqual(['Done']);
+  });
+
+  test.for([{ status: 504 }, {}])('progress that lands on the result is drawn over (%j)', async (fault) => {
+    const { slack, redis, send, texts } = await asked();
+    await send(working);
+    const edit = hold(slack, 'chat.update', fault);
+    const sending = send({ ...working, sequence: 1 }).catch(() => undefined);
+    await (fault.status
+      ? sending
+      : expect
+          .poll(edit.isSent)
+          .toBe(true)
+          .then(() => loseLeases(redis)));
+    await send(done);
+    await edit.arrive();
+    expect(texts()).toEqual(['⏳ Reading 300 zones']);
+    await expect.poll(texts).toEqual(['Done']);
+    await sending;
+  });
+
+  test('a file that arrives after its repeat is deleted', async () => {
+    const { slack, send, files } = await asked();
+    const upload = hold(slack, 'files.completeUploadExternal', { status: 504 });
+    await expect(send(long)).rejects.toMatchObject({ retryable: true });
+    await send(long);
+    await upload.arrive();
+    expect(files()).toHaveLength(2);
+    await expect.poll(files).toHaveLength(1);
+  });
+
+  test('an announcement to a person, which cannot be searched for, is there once', async () => {
+    const { slack, outlet } = await start({ policy: { slack: { users: ['U0ALICE'] } } });
+    const post = hold(slack, 'chat.postMessage', { status: 504 });
+    await expect(outlet.announce({ id: 'a', text: 'News' })).rejects.toMatchObject({ retryable: true });
+    await outlet.announce({ id: 'a', text: 'News' });
+    await post.arrive();
+    await expect.poll(() => slack.postsIn('D0ALICE').map(shownText)).toEqual(['News']);
+  });
+});
+
+test('a message that an earlier release recorded is edited, not posted again', async () => {
+  const { slack, redis, question, submitted, send, texts } = await asked();
+  const { ts } = slack.write('Working', { in: question, user: SLACK.botUser, bot_id: SLACK.bot });
+  const shown = { sequence: 0, isPlain: false, stage: 'done' };
+  await redis.set(`slack:post:${submitted[0].id}`, JSON.stringify({ ts, shown }));
+  await send(done);
+  expect(texts()).toEqual(['Done']);
+});
+
+test.for([
+  ['chat.postMessage', 'rate_limited'],
+  ['chat.postMessage', 'team_added_to_org'],
+  ['chat.postMessage', 'org_login_required'],
+  ['chat.update', 'update_failed'],
+  ['chat.update', 'external_channel_migrating'],
+])('%s is tried again after %s', async ([method, error]) => {
   const { slack, send, texts } = await asked();
-  slack.fail('chat.postMessage', { status: 500, afterEffect: true });
-  await expect(send(working)).rejects.toMatchObject({ retryable: true });
-  const late = slack.workspace.messages.pop();
-  const sending = send(done);
-  await expect.poll(() => slack.calls.at(-1).method).toBe('conversations.replies');
-  slack.workspace.messages.push(late);
-  await sending;
+  if (method === 'chat.update') await send(working);
+  slack.fail(method, { error });
+  await expect(send(done)).rejects.toMatchObject({ retryable: true });
+  await send(done);
+  expect(texts()).toEqual(['Done']);
+});
+
+test.for(['block_mismatch', 'edit_window_closed', 'streaming_state_conflict', 'invalid_blocks', 'not_yet_invented'])(
+  'when every edit ends in %s, a new message takes the place of the progress',
+  async (error) => {
+    const { slack, send, texts } = await asked();
+    await send(working);
+    slack.fail('chat.update', { error, times: Infinity });
+    await send(done);
+    expect(texts()).toEqual([expect.stringContaining('Done')]);
+  },
+);
+
+test('a message whose edits keep failing is replaced', async () => {
+  const { slack, send, texts } = await asked();
+  await send(working);
+  slack.fail('chat.update', { error: 'update_failed', times: Infinity });
+  await expect(send(done)).rejects.toMatchObject({ retryable: true });
+  await expect(send(done)).rejects.toMatchObject({ retryable: true });
+  await send(done);
   expect(texts()).toEqual(['Done']);
 });
 
