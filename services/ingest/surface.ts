@@ -48,7 +48,7 @@ export type Heard =
 export interface Desk {
   decide(click: Click): Promise<Heard>;
   /** Opens a new request, whose reply is a card or a refusal. False when the asker may not see the earlier one. */
-  revisit(clicker: Clicker, revisits: NonNullable<Request['revisits']>): Promise<boolean>;
+  revisit(clicker: Clicker, revisits: NonNullable<Request['revisits']>): Promise<string | boolean | undefined>;
   /** Records a click that the surface itself turned away. */
   deny(clicker: Clicker, target: Target, reason: Phrase): Promise<void>;
 }
