@@ -133,12 +133,8 @@ describe('what Slack carries out late', () => {
     await send(working);
     const edit = hold(slack, 'chat.update', fault);
     const sending = send({ ...working, sequence: 1 }).catch(() => undefined);
-    await (fault.status
-      ? sending
-      : expect
-          .poll(edit.isSent)
-          .toBe(true)
-          .then(() => loseLeases(redis)));
+    await expect.poll(edit.isSent).toBe(true);
+    await (fault.status ? sending : loseLeases(redis));
     await send(done);
     await edit.arrive();
     expect(texts()).toEqual(['⏳ Reading 300 zones']);
