@@ -16,12 +16,13 @@ const json = (status: number, value: object): Answer => ({
   body: JSON.stringify(value),
 });
 
-/** Alive is the process answering. Ready is able to work: its servers reachable, its queues there, and not stopping. */
+/** Alive is the process answering. Ready is able to work: its servers reachable, its queues there and storing, and not stopping. */
 const HEALTH_CHECKS: Record<string, (service: Service) => Promise<Answer>> = {
   '/healthz': async () => json(200, { status: 'ok' }),
   async '/readyz'({ bus, redis }) {
     const nats = bus.isConnected();
-    const parts = { nats, redis: redis.status === 'ready', queues: nats && (await bus.isConsuming()) };
+    const queues = nats && (await bus.isConsuming()) && (await bus.isStoring());
+    const parts = { nats, redis: redis.status === 'ready', queues };
     return json(Object.values(parts).every(Boolean) ? 200 : 503, parts);
   },
 };
