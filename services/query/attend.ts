@@ -6,6 +6,7 @@ import { failure, LIFETIME_MS, type Classified, type ReplyBody } from '#libs/mes
 import { basisLines } from './basis.ts';
 import { isChangeInWords, openInquiry, type Inquiry, type Workshop } from './inquiry.ts';
 import { latenessOf } from './lateness.ts';
+import { replyWithoutPeople } from './people.ts';
 import type { Plan } from './program/run.ts';
 import { propose } from './proposal.ts';
 
@@ -75,8 +76,9 @@ export async function attend(
 
   async function conclude(): Promise<void> {
     const next = outcome.status === 'fulfilled' ? outcome.value : explain(outcome.reason);
+    const told = await bodyOf(next);
+    const body = told && replyWithoutPeople(inquiry.people, told);
     await inquiry.concealer.save();
-    const body = await bodyOf(next);
     if (!body) return;
     // A diagnosis has its basis in its text; a result has it underneath.
     const basis = body.data === undefined ? undefined : basisLines(standingCalls, request);
