@@ -7,6 +7,7 @@ import { passThrough, type Interceptor, type ReceivedRequest } from './http/inte
 import { createThrottle, type RateLimits, type Throttle } from './http/rate-limits.ts';
 import { failure } from './http/reply.ts';
 import type { Query, Route } from './http/route.ts';
+import { isDryRun } from './rest/rulesets.ts';
 import { routes } from './routes.ts';
 
 const BASE_PATH = '/client/v4';
@@ -91,13 +92,14 @@ export async function startCloudflare(options: CloudflareOptions = {}): Promise<
 
 function receive({ method, url, headers, body }: FastifyRequest, account: Account): ReceivedRequest {
   const [path = '', ...search] = url.split('?');
+  const query = Object.fromEntries(new URLSearchParams(search.join('?')));
+  const target = { method, path: path.replace(BASE_PATH, ''), query };
+  const token = tokenOf(account, headers.authorization)?.name;
   return {
-    method,
-    path: path.replace(BASE_PATH, ''),
-    query: Object.fromEntries(new URLSearchParams(search.join('?'))),
+    ...target,
     headers,
     body: typeof body === 'string' && body !== '' ? jsonOrText(body) : undefined,
-    token: tokenOf(account, headers.authorization)?.name,
+    token: token && isDryRun(target) ? `${token} (dry run)` : token,
     status: undefined,
   };
 }

@@ -10,7 +10,10 @@ export interface ReceivedRequest {
   headers: IncomingHttpHeaders;
   /** Parsed JSON, or the text when it is not JSON. */
   body: unknown;
-  /** `read`, `write` or the name of an extra token. Undefined for a token that the account does not have. */
+  /**
+   * `read`, `write` or the name of an extra token. Undefined for a token that the account does not have.
+   * A dry run has a name of its own, such as `write (dry run)`, so that `write` counts only what can take effect.
+   */
   token: string | undefined;
   /** Undefined until a reply is sent, so also for a dropped or hanging request. */
   status: number | undefined;
