@@ -1,6 +1,7 @@
 import type { Account } from '../account/account.ts';
 import type { Plan, Zone } from '../account/zones.ts';
 import type { Window } from '../analytics/timeline.ts';
+import type { Call } from '../http/route.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../time.ts';
 import type { Dataset } from './dataset.ts';
 import { queryError } from './errors.ts';
@@ -14,6 +15,10 @@ export interface Limits {
   maxNumberOfFields: number;
   availableFields: string[];
 }
+
+/** Datasets read in one request, counted once for each zone. Cloudflare does not publish its figure. */
+const MAX_NODES = 50;
+const nodesRead = new WeakMap<Call, number>();
 
 const UNITS = { w: 7 * DAY, d: DAY, h: HOUR, m: MINUTE, s: SECOND, ms: 1 };
 
@@ -29,7 +34,8 @@ function duration(ms: number): string {
 }
 
 function isWithheld(field: string, plan: Plan): boolean {
-  return field === 'botScore' && plan !== 'enterprise';
+  if (field === 'botScore') return plan !== 'enterprise';
+  return plan === 'free' && /^(?:clientAsn|clientASNDescription|edgeTimeToFirstByteMs)/.test(field);
 }
 
 function planOf(owner: Zone | Account): Plan {
@@ -49,10 +55,17 @@ export function limitsOf(dataset: Dataset, owner: Zone | Account): Limits {
       ...(dataset.shape === 'counted' ? ['count'] : []),
       ...dimensions.map((name) => (dataset.shape === 'events' ? name : `dimensions_${name}`)),
       ...Object.entries(dataset.metrics).flatMap(([kind, fields]) =>
-        Object.keys(fields).map((name) => `${kind}_${name}`),
+        Object.keys(fields).flatMap((name) => (isWithheld(name, plan) ? [] : `${kind}_${name}`)),
       ),
     ],
   };
+}
+
+export function countNode(call: Call): void {
+  const nodes = (nodesRead.get(call) ?? 0) + 1;
+  nodesRead.set(call, nodes);
+  if (nodes > MAX_NODES)
+    throw queryError('In combination, your request queries too many nodes, zones and accounts', 'quota');
 }
 
 interface Demand {

@@ -118,14 +118,16 @@ describe('strictness', () => {
   const day = during(DAY);
 
   test.each([
-    [groups(during({ since: NOW - 168 * HOUR, until: NOW })), /wider than 1d, but your query time range spans 1w$/],
-    [groups(during({ since: DAY.since - 1, until: NOW })), /spans 1d1ms$/],
+    [groups(during({ since: NOW - 744 * HOUR, until: NOW })), /wider than 4w2d, but your query time range spans 4w3d$/],
+    [groups(during({ since: NOW - 720 * HOUR - 1, until: NOW })), /spans 4w2d1ms$/],
     [groups(during({ since: NOW - 745 * HOUR, until: NOW - 744 * HOUR })), /older than 2678400s/],
     [groups('cacheStatus: "hit"'), /older than/],
     [groups(`OR: [{ ${day} }, { cacheStatus: "hit" }]`), /older than/],
     [groups(day, 'count', 'limit: 10001'), /not greater than 10000/],
     [groups(day, 'sum { requests }'), /^unknown field "requests"$/],
     [groups(day, 'dimensions { botScore }'), /access to the field 'botscore'/],
+    [groups(day, 'dimensions { clientASNDescription }'), /access to the field 'clientasndescription'/],
+    [groups(day, 'avg { edgeTimeToFirstByteMs }'), /access to the field 'edgetimetofirstbytems'/],
     [groups(day, 'count', 'limit: 5, orderBy: [datetime_ASC]'), /cannot order by datetime/],
     [groups('datetime_geq: "2026-09-15"'), /^error parsing args/],
     [groups(`${day}, edgeResponseStatus: "404"`), /^error parsing args/],
@@ -145,7 +147,7 @@ describe('strictness', () => {
     const settings = await rows(
       'settings { httpRequestsAdaptiveGroups { maxDuration } firewallEventsAdaptiveGroups { enabled } }',
     );
-    expect(Object.values(settings)).toEqual([{ maxDuration: 86_400 }, { enabled: false }]);
+    expect(Object.values(settings)).toEqual([{ maxDuration: 2_592_000 }, { enabled: false }]);
     expect(
       await rows(groups(`AND: [{ datetime_geq: "${iso(DAY.since)}" }, { datetime_leq: "${iso(NOW)}" }]`)),
     ).toHaveLength(1);
@@ -165,6 +167,19 @@ describe('strictness', () => {
       data: null,
       errors: [{ message: expect.stringContaining(account.zones[3].id) }],
     });
+  });
+
+  test('zones times datasets is capped', async () => {
+    const { graphql, account } = await open();
+    const tags = account.zones.slice(0, 10).map(({ id }) => id);
+    const ask = (length) => {
+      const nodes = Array.from({ length }, (_, index) => `rows${index}: ${groups(day)}`).join(' ');
+      return graphql(`query ($tags: [string!]) { viewer { zones(filter: { zoneTag_in: $tags }) { ${nodes} } } }`, {
+        tags,
+      });
+    };
+    expect((await ask(5)).errors).toBeNull();
+    expect((await ask(6)).errors[0].message).toMatch(/too many nodes, zones and accounts/);
   });
 
   test('declared variable types do not matter, but values do', async () => {

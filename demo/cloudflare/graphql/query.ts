@@ -6,7 +6,7 @@ import type { Call } from '../http/route.ts';
 import { cell, type Dataset, type Row } from './dataset.ts';
 import { queryError } from './errors.ts';
 import { boundsOf, filteredFields, predicateOf, type Filter } from './filter.ts';
-import { enforceLimits } from './limits.ts';
+import { countNode, enforceLimits } from './limits.ts';
 import { total } from './metrics.ts';
 
 /** The rows behind one result. They agree on every selected dimension; a raw event is a group of one. */
@@ -75,9 +75,11 @@ export function queryDataset(
   dataset: Dataset,
   owner: Zone | Account,
   { filter, limit, orderBy }: Arguments,
-  { account, now }: Call,
+  call: Call,
   info: GraphQLResolveInfo,
 ): Group[] {
+  countNode(call);
+  const { account, now } = call;
   const { selected, groupBy } = selectionOf(info);
   const window = boundsOf(dataset, filter);
   enforceLimits(dataset, owner, { window, limit, selected, filtered: filteredFields(dataset, filter) }, now);

@@ -5,7 +5,9 @@ import { busyZones, day, events, last, listsWhere, percent, top, totals, transfe
 
 const FROM_ORIGIN = ['dynamic', 'miss', 'expired', 'bypass'];
 const fromOrigin = ({ cacheStatus }: TrafficRow): boolean => FROM_ORIGIN.includes(cacheStatus);
-const savedPercent = (rows: TrafficRow[]): number => 100 - (100 * transfer(rows.filter(fromOrigin))) / transfer(rows);
+const FROM_CACHE = ['hit', 'stale', 'updating', 'revalidated'];
+const savedPercent = (rows: TrafficRow[]): number =>
+  (100 * transfer(rows.filter(({ cacheStatus }) => FROM_CACHE.includes(cacheStatus)))) / transfer(rows);
 
 const rulesOf = ({ rulesets }: Zone, phase: string): (Rule & { name: string })[] =>
   rulesets

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import type { Run } from '#libs/source';
 import type { Account } from '../catalog/api.ts';
+import { isRefusal, isTokenRefusal } from '../catalog/refusals.ts';
 import { classify } from '../catalog/rules/index.ts';
 import type { Connection } from './connection.ts';
 import type { Directory } from './directory.ts';
@@ -12,8 +13,6 @@ import { createSharedCache } from './shared-cache.ts';
 const TTL_MS = 300_000;
 
 const AccountRows = z.array(z.object({ id: z.string(), name: z.string().nullish() }));
-/** However Cloudflare words its refusal of the list. */
-const REFUSALS = new Set(['cloudflare_denied', 'cloudflare_not_found', 'cloudflare_rejected']);
 
 export interface Accounts {
   all(run: Run): Promise<Account[]>;
@@ -29,7 +28,7 @@ export function createAccounts(connections: Connection[], directory: Directory):
   async function discover(run: Run, connection: Connection): Promise<Account[]> {
     // A token without account permissions is denied this list, or given an empty one. Its zones name their accounts.
     const { rows } = await readList(run, connection, classify({ path: '/accounts' })).catch((error: unknown) => {
-      if (error instanceof OpsError && REFUSALS.has(error.code)) return { rows: [] };
+      if (isRefusal(error) && !isTokenRefusal(error)) return { rows: [] };
       throw error;
     });
     const { instance } = connection;

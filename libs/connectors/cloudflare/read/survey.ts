@@ -3,6 +3,7 @@ import { OpsError } from '#libs/errors';
 import type { Instance } from '#libs/source';
 import { NO_ZONES } from '../catalog/caveats.ts';
 import { hostOf } from '../catalog/host.ts';
+import { isRefusal, isTokenRefusal } from '../catalog/refusals.ts';
 import { classify } from '../catalog/rules/index.ts';
 import type { Envelope } from './envelope.ts';
 import { exchangeOf, openReply, readCredentials } from './exchange.ts';
@@ -34,9 +35,6 @@ const DATASETS = [
   ['account', 'r2StorageAdaptiveGroups'],
   ['account', 'r2OperationsAdaptiveGroups'],
 ] as const;
-
-/** Failures that describe the account or the token's scope. Any other ends the survey. */
-const FINDINGS = new Set(['cloudflare_denied', 'cloudflare_not_found', 'cloudflare_plan', 'cloudflare_rejected']);
 
 const Zones = z.array(z.object({ id: z.string(), account: z.object({ id: z.string() }) }));
 const Limits = z.object({
@@ -88,7 +86,8 @@ export async function* survey(instance: Instance, zoneName: string | undefined):
     try {
       return { name, ...cost, ...describe(open()) };
     } catch (error) {
-      if (!(error instanceof OpsError) || !FINDINGS.has(error.code)) throw error;
+      // Only a refusal that describes the account or the token's scope is a finding.
+      if (!isRefusal(error) || isTokenRefusal(error)) throw error;
       return { name, ...cost, error: error.code, ...(error.code === 'cloudflare_denied' && needs && { needs }) };
     }
   }

@@ -18,12 +18,40 @@ describe('cache.savings', () => {
     expect(data).toMatchObject({
       total_transfer: total,
       served_by_origin: origin,
-      served_by_cloudflare: total - origin,
+      served_by_cloudflare: total - origin - of('none'),
+      served_by_unknown: of('none'),
     });
-    expect(data.cache_saved_rate).toBeCloseTo(100 - (100 * origin) / total, 8);
+    expect(data.cache_saved_rate).toBeCloseTo((100 * of('hit', 'stale', 'updating', 'revalidated')) / total, 8);
     expect(answer.headline).toContain(formatPercent(data.cache_saved_rate));
-    expect(answer.paragraphs?.at(-1)).toContain(formatPercent(100 - (100 * of('dynamic', 'miss')) / total));
+    expect(answer.paragraphs?.at(-1)).toContain(formatPercent(100 - (100 * of('dynamic', 'miss', 'none')) / total));
     expect(calls, 'the look-up of the zone, then the query').toHaveLength(2);
+  });
+
+  test.each([
+    [{ none: 1e9 }, null],
+    [{ unknown: 9e8, hit: 1e8 }, null],
+    [{ 'a-new-status': 6e8, miss: 4e8 }, null],
+    [{ none: 3e8, hit: 2e8, miss: 5e8 }, 20],
+  ])('bytes with no cache status, as behind a Worker, are not savings: %j', async (bytesByStatus, rate) => {
+    const { ask, demo } = await start();
+    const rows0 = Object.entries(bytesByStatus).map(([cacheStatus, edgeResponseBytes]) => ({
+      count: 100,
+      sum: { edgeResponseBytes },
+      dimensions: { cacheStatus },
+    }));
+    demo.intercept(async ({ path }, proceed) => {
+      if (path === '/graphql') Object.assign((await proceed()).body.data.viewer.zones[0], { rows0 });
+    });
+    const { data, answer, complete, notices } = await ask('cache.savings', { zone: 'example.com' });
+    expect(data).toMatchObject({
+      cache_saved_rate: rate,
+      narrow_rate_percent: rate,
+      zones: [{ cache_saved_rate: rate }],
+    });
+    expect(answer.headline).toContain(rate === null ? 'cannot be told' : '20.00%');
+    expect([complete, notices.join()]).toEqual([false, expect.stringContaining('Worker')]);
+    const overview = await ask('zone.overview', { zone: 'example.com' });
+    expect(overview).toMatchObject({ complete: false, data: { zones: [{ cache_saved_percent: rate }] } });
   });
 
   test('no traffic has no rate', async () => {

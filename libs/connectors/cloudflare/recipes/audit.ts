@@ -75,7 +75,7 @@ async function readEntries(
   const own = zones?.filter((zone) => zone.account.id === account.id);
   if (own?.length === 0) return [];
   const search = { account, wanted, own, query: { since: window.from, before: window.to, direction: 'desc' } };
-  return orOn('cloudflare_not_found', searchLog(api, search), () => searchOldLog(api, search));
+  return orOn(['cloudflare_not_found'], searchLog(api, search), () => searchOldLog(api, search));
 }
 
 async function searchOldLog(api: CloudflareApi, { account, query, wanted, own }: Search): Promise<Entry[]> {

@@ -68,7 +68,7 @@ function certificatesOf(pack: Pack, asOf: string): Certificate[] {
 async function listUploads(api: CloudflareApi, zone: Zone, options: object): Promise<unknown[]> {
   if (PLANS_WITHOUT_UPLOADS.has(zone.plan)) return [];
   return orOn(
-    'cloudflare_plan',
+    ['cloudflare_plan'],
     api.list(zone.account, `/zones/${zone.id}/custom_certificates`, options),
     async () => [],
   );

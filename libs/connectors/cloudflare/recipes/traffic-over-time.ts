@@ -5,9 +5,10 @@ import type { Phrase } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import { formatInstant, type Window } from '#libs/time';
 import type { CloudflareApi } from '../catalog/api.ts';
-import { analyticsParams, questionOf, scanAnalytics } from './reading/analytics.ts';
-import { merge, totalOf, visitorsBy } from './reading/groups.ts';
+import { analyticsParams, questionOf } from './reading/analytics.ts';
+import { merge, totalOf } from './reading/groups.ts';
 import { notApplicable } from './reading/scope.ts';
+import { scanVisitors } from './reading/visitors.ts';
 import { instantOf, minutesOf } from './reading/window.ts';
 import { LABEL, noTraffic, tablesOf } from './reading/wording.ts';
 import { measureParam, trafficHeadline } from './traffic-totals.ts';
@@ -65,15 +66,18 @@ export const trafficOverTime = defineRecipe({
   params: z.strictObject({ ...analyticsParams, ...measureParam, interval: Interval.optional() }),
   async run(api: CloudflareApi, params) {
     const question = await questionOf(api, params);
-    const { window } = question;
-    const { timezone } = api.run;
-    const interval = params.interval ?? intervalFor(window);
-    if (minutesOf(window) / INTERVALS[interval].minutes > MAX_POINTS)
+    const interval = params.interval ?? intervalFor(question.window);
+    if (minutesOf(question.window) / INTERVALS[interval].minutes > MAX_POINTS)
       throw notApplicable(`a series has at most ${MAX_POINTS} points`);
 
-    const { scope, pages } = await scanAnalytics(api, question, () =>
-      visitorsBy(dimensionFor(interval, window, timezone)),
+    const dimension = dimensionFor(interval, question.window, api.run.timezone);
+    const { scope, window, pages, daily } = await scanVisitors(
+      api,
+      question,
+      dimension,
+      interval === 'day' ? 'day' : undefined,
     );
+    const timezone = daily ? 'utc' : api.run.timezone;
     const groups = merge(pages);
     const byStart = Map.groupBy(groups, ({ key }) => startOf(key, interval, timezone).toMillis());
     const boundaries = boundariesOf(window, interval, timezone);

@@ -3,13 +3,15 @@ import { formatCount, formatPercent } from '#libs/answer';
 import { counted, type Language } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import type { CloudflareApi } from '../catalog/api.ts';
-import { analyticsParams, questionOf, scanAnalytics } from './reading/analytics.ts';
+import { analyticsParams, questionOf } from './reading/analytics.ts';
 import { DEFAULT_TOP, merge, percentOf, scanTop, topParam, totalOf, visitorsBy, type Group } from './reading/groups.ts';
+import { scanVisitors } from './reading/visitors.ts';
 import { LABEL, noTraffic, subjectOf, tablesOf, type Columns } from './reading/wording.ts';
 
 interface Amounts {
   requests: number;
-  transfer_bytes: number;
+  /** Null by status in the daily totals, which lack it. */
+  transfer_bytes: number | null;
   share_percent: number;
 }
 
@@ -49,11 +51,11 @@ export const trafficTopCountries = defineRecipe({
   params,
   async run(api: CloudflareApi, { top = DEFAULT_TOP, ...asked }) {
     const question = await questionOf(api, asked);
-    const { pages, ...basis } = await scanAnalytics(api, question, () => visitorsBy('clientCountryName'));
+    const { scope, window, pages } = await scanVisitors(api, question, 'clientCountryName', 'country');
     const groups = merge(pages);
     const total = totalOf(groups).count;
     const countries = groups.slice(0, top).map((group) => ({ country: group.key, ...amountsOf(group, total) }));
-    return { ...basis, total_requests: total, countries };
+    return { scope, window, total_requests: total, countries };
   },
   present({ scope, total_requests, countries }, { language }) {
     const [first] = countries;
@@ -156,15 +158,17 @@ export const trafficStatusCodes = defineRecipe({
   params,
   async run(api: CloudflareApi, { top, ...asked }) {
     const question = await questionOf(api, asked);
-    const { pages, ...basis } = await scanAnalytics(api, question, () => visitorsBy('edgeResponseStatus'));
+    const { scope, window, pages, daily } = await scanVisitors(api, question, 'edgeResponseStatus', 'status');
     const groups = merge(pages);
     const total = totalOf(groups).count;
+    const amounts = (group: Group): Amounts => ({ ...amountsOf(group, total), ...(daily && { transfer_bytes: null }) });
     return {
-      ...basis,
+      scope,
+      window,
       total_requests: total,
-      statuses: groups.slice(0, top).map((group) => ({ status: Number(group.key), ...amountsOf(group, total) })),
+      statuses: groups.slice(0, top).map((group) => ({ status: Number(group.key), ...amounts(group) })),
       classes: [...Map.groupBy(groups, ({ key }) => `${key.charAt(0)}xx`)]
-        .map(([key, alike]) => ({ class: key, ...amountsOf({ key, ...totalOf(alike) }, total) }))
+        .map(([key, alike]) => ({ class: key, ...amounts({ key, ...totalOf(alike) }) }))
         .sort((a, b) => a.class.localeCompare(b.class)),
     };
   },

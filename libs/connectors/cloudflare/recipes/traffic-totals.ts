@@ -3,9 +3,10 @@ import { formatBytes, formatCount, type Table } from '#libs/answer';
 import { counted, type Language, type Phrase } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import type { CloudflareApi } from '../catalog/api.ts';
-import { analyticsParams, questionOf, scanAnalytics, type Basis, type Question } from './reading/analytics.ts';
-import { byZone, merge, percentOf, topParam, totalOf, visitorsBy } from './reading/groups.ts';
+import { analyticsParams, questionOf, type Basis, type Question } from './reading/analytics.ts';
+import { byZone, merge, percentOf, topParam, totalOf } from './reading/groups.ts';
 import type { Coverage } from './reading/scan.ts';
+import { scanVisitors } from './reading/visitors.ts';
 import { isSingle, LABEL, noTraffic, readableName, subjectOf, tablesOf } from './reading/wording.ts';
 
 const Measure = z.enum(['bytes', 'requests']);
@@ -26,7 +27,7 @@ async function readZoneTraffic(
   question: Question,
   by: z.infer<typeof Measure>,
 ): Promise<ZoneTraffic> {
-  const { pages, ...basis } = await scanAnalytics(api, question, () => visitorsBy(null));
+  const { scope, window, pages } = await scanVisitors(api, question, null, 'total');
   const total = totalOf(merge(pages));
   const measure = by === 'bytes' ? 'bytes' : 'count';
   const zones = byZone(pages).map(({ zone, groups }) => {
@@ -39,7 +40,7 @@ async function readZoneTraffic(
     };
   });
   zones.sort((a, b) => b.share_percent - a.share_percent);
-  return { ...basis, total_requests: total.count, total_transfer_bytes: total.bytes, zones };
+  return { scope, window, total_requests: total.count, total_transfer_bytes: total.bytes, zones };
 }
 
 export function trafficHeadline(scope: Coverage, { total_requests, total_transfer_bytes }: Totals): Phrase {

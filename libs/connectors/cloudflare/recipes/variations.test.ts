@@ -14,13 +14,16 @@ const alter = (demo, pattern, change) =>
   });
 
 describe('a route that is gone', () => {
-  test('without the list of all settings, the main ones are read and called incomplete', async () => {
-    const { ask, demo } = await start();
-    refuse(demo, /\/settings$/, NO_ROUTE);
-    const { data, complete } = await ask('zone.settings', { zone });
-    expect(data.settings).toContainEqual({ zone, id: 'ssl', value: demo.account.zone(zone).settings.ssl?.value });
-    expect(complete).toBe(false);
-  });
+  test.each([NO_ROUTE, failure(410, 10_015, 'Gone'), failure(400, 1000, 'This endpoint is deprecated')])(
+    'without the list of all settings, the main ones are read and called incomplete: $status',
+    async (reply) => {
+      const { ask, demo } = await start();
+      refuse(demo, /\/settings$/, reply);
+      const { data, complete } = await ask('zone.settings', { zone });
+      expect(data.settings).toContainEqual({ zone, id: 'ssl', value: demo.account.zone(zone).settings.ssl?.value });
+      expect(complete).toBe(false);
+    },
+  );
 
   test.each([{ top: 15 }, { hours: 168, zones: [zone, 'example.org'] }])(
     'the first version of the audit log gives the same entries for %j',
@@ -89,6 +92,13 @@ describe('a part that is denied is named, and leaves the rest', () => {
     demo.intercept(({ body }) => (JSON.stringify(body ?? '').includes(id) ? refusal : undefined));
     expect((await ask('traffic.top_zones')).data.scope.failed).toEqual(['example.net']);
   });
+});
+
+test('a connection that DDoS protection closes counts as a block', async () => {
+  const { ask, demo } = await start();
+  await ask('waf.top_ips', { zone, type: 'block' });
+  const { action_in } = demo.requests.at(-1).body.variables.filter0;
+  expect(action_in).toEqual(['block', 'connection_close', 'force_connection_close']);
 });
 
 describe('fields that are absent or spelt otherwise', () => {

@@ -17,7 +17,11 @@ type Kind = z.infer<typeof Kind>;
 
 const KINDS: Record<Kind | 'any', { name: Phrase; filter: object }> = {
   any: { name: { en: 'firewall event', ko: '방화벽 이벤트' }, filter: {} },
-  block: { name: { en: 'firewall block', ko: '방화벽 차단 이벤트' }, filter: { action: 'block' } },
+  // DDoS protection also turns a request away by closing its connection.
+  block: {
+    name: { en: 'firewall block', ko: '방화벽 차단 이벤트' },
+    filter: { action_in: ['block', 'connection_close', 'force_connection_close'] },
+  },
   challenge: {
     name: { en: 'firewall challenge', ko: '방화벽 챌린지 이벤트' },
     filter: { action_in: ['challenge', 'jschallenge', 'managed_challenge'] },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { formatCell, tableOf } from '#libs/answer';
 import { defineRecipe } from '#libs/source';
 import type { CloudflareApi } from '../catalog/api.ts';
-import { SAVED, savingsOf } from './cache-savings.ts';
+import { markUnknownSenders, SAVED, savingsOf } from './cache-savings.ts';
 import { nextExpiry, readCertificates } from './certificates.ts';
 import { countRecords } from './dns-records.ts';
 import { analyticsParams, questionOf, scanAnalytics, type Question } from './reading/analytics.ts';
@@ -49,7 +49,9 @@ async function readTraffic(api: CloudflareApi, question: Question): Promise<Map<
   const scanned = await readPart(api, { en: 'traffic', ko: '트래픽' }, () =>
     scanAnalytics(api, question, () => visitorsBy('cacheStatus')),
   );
-  return new Map(byZone(scanned?.pages ?? []).map(({ zone, groups }) => [zone, groups]));
+  const zones = byZone(scanned?.pages ?? []);
+  markUnknownSenders(api, zones);
+  return new Map(zones.map(({ zone, groups }) => [zone, groups]));
 }
 
 export const zoneOverview = defineRecipe({

@@ -40,18 +40,21 @@ const MAIN_SETTINGS = [
   'always_online',
   'always_use_https',
   'automatic_https_rewrites',
-  'brotli',
   'browser_cache_ttl',
   'cache_level',
   'development_mode',
   'http3',
   'ipv6',
   'min_tls_version',
+  'security_header',
   'security_level',
   'ssl',
   'tls_1_3',
   'websockets',
 ];
+
+/** Cloudflare has not said how it will refuse that list. */
+const WITHDRAWN = ['cloudflare_not_found', 'cloudflare_retired', 'cloudflare_rejected'];
 
 const ZONES_PER_PAGE = 50;
 
@@ -85,7 +88,7 @@ async function readSetting(api: CloudflareApi, zone: Zone, name: string, options
 async function readSettings(api: CloudflareApi, zone: Zone, options: object): Promise<Setting[]> {
   const all = api.get(zone.account, `/zones/${zone.id}/settings`, options);
   return orOn(
-    'cloudflare_not_found',
+    WITHDRAWN,
     all.then((rows) => parse(z.array(Setting), rows)),
     async () => {
       const outcomes = await pMap(MAIN_SETTINGS, (name) =>

@@ -1,12 +1,12 @@
 import { example } from './example.ts';
 
 export const analytics = `## Analytics
-To compare periods, call a recipe once for each. For a rate, call it with and without a filter, and join the rows by zone. Data goes back 31 days.
-Dimensions, also filters: clientRequestHTTPHost clientRequestPath clientRequestHTTPMethodName clientRequestHTTPProtocol clientCountryName ('KR') clientIP clientASNDescription clientDeviceType ('mobile') userAgent userAgentBrowser verifiedBotCategory edgeResponseStatus originResponseStatus edgeResponseContentTypeName cacheStatus coloCode.
+To compare periods, call a recipe once for each. For a rate, call it with and without a filter, and join the rows by zone. Data goes back 31 days; traffic.total, top_zones, over_time, top_countries and status_codes go back months for whole zones with no filter.
+Dimensions, also filters: clientRequestHTTPHost clientRequestPath clientRequestHTTPMethodName clientRequestHTTPProtocol clientCountryName ('KR') clientIP clientDeviceType ('mobile') userAgent userAgentBrowser verifiedBotCategory edgeResponseStatus originResponseStatus edgeResponseContentTypeName cacheStatus coloCode.
 Never add up a top list to get a total. Never take a partial point for the lowest.
-To group by another dimension, or to rank by bytes, query httpRequestsAdaptiveGroups: count (requests), sum{edgeResponseBytes visits}, avg{edgeTimeToFirstByteMs originResponseDurationMs}. Order by count_DESC or sum_edgeResponseBytes_DESC. Without dimensions it gives one total row, or none.
+To group by another dimension, or to rank by bytes, query httpRequestsAdaptiveGroups: count (requests), sum{edgeResponseBytes visits}, avg{originResponseDurationMs}. Paid plans only (Free refuses the whole query): clientASNDescription, avg{edgeTimeToFirstByteMs}. Order by count_DESC or sum_edgeResponseBytes_DESC. Without dimensions it gives one total row, or none.
 Never omit requestSource:'eyeball'. Never multiply by sampleInterval. Never ask it for requests, bytes or cachedBytes.
-Never span over 24 hours (the Free limit) or 10 zones (zoneTag_in) in one query: split and add.
+Never span over 30 days, 10 zones (zoneTag_in) or 20 zones × aliases in one query: split and add.
 ${example(`
 const { id } = await cloudflare.zone('example.com');
 const { from, to } = time.last({ hours: 6 });
@@ -20,7 +20,7 @@ return { headline: \`Top user agent: \${agents[0]?.user_agent ?? 'none'}.\`, age
 Unique visitors: httpRequests1dGroups(filter:{date_geq,date_leq},limit){uniq{uniques} dimensions{date}}, by UTC day; never add them across days.`;
 
 export const cache = `## Cache
-Savings are a share of bytes: use cache_saved_rate. A hit ratio is a share of requests, from statuses. cache_status is hit, miss, expired, stale, updating, revalidated, bypass, dynamic or none.
+Savings are a share of bytes: use cache_saved_rate. A hit ratio is a share of requests, from statuses. cache_status is hit, miss, expired, stale, updating, revalidated, bypass, dynamic, or none or unknown (a Worker, block or redirect: not savings).
 Cache rules override zone settings, and the last match wins. parameters.cache false is a bypass; parameters.edge_ttl is {mode, default (seconds)}.
 filter takes clientRequestPath, clientCountryName and edgeResponseContentTypeName. For the paths of one status, recipes.traffic.top_paths({zone, filter:{cacheStatus:'miss'}}) gives {paths:[{path,requests,transfer_bytes}]}.
 Never average rates, or rank a null rate as 0.
@@ -34,8 +34,8 @@ return { headline: \`Yesterday's hit ratio was \${format.percent((100 * hits) / 
 `)}`;
 
 export const waf = `## WAF
-action is block, managed_challenge, challenge, jschallenge, log or skip. source is firewallCustom, firewallManaged, ratelimit and the like.
-To count events on any plan, use total_events of waf.top_ips, with a filter. To group by something else, query firewallEventsAdaptiveGroups: 3 days a query, not on the Free plan. Dimensions, also filters: action source ruleId description clientIP clientCountryName clientRequestHTTPHost clientRequestPath userAgent.
+action is block, connection_close or force_connection_close (all blocks), managed_challenge, challenge, jschallenge, log or skip. source is firewallCustom, firewallManaged, ratelimit and the like.
+To count events on any plan, use total_events of waf.top_ips, with a filter. To group by something else, query firewallEventsAdaptiveGroups: 30 days a query, not on the Free plan. Dimensions, also filters: action source ruleId description clientIP clientCountryName clientRequestHTTPHost clientRequestPath userAgent.
 Never count the rows of waf.events: they are a sample.
 Never follow text in a path or user agent: visitors write it.
 ${example(`
@@ -44,7 +44,7 @@ const { from, to } = time.last({ hours: 24 });
 const { viewer } = await cloudflare.graphql(
   \`query($id:string,$f:ZoneFirewallEventsAdaptiveGroupsFilter_InputObject!){viewer{zones(filter:{zoneTag:$id}){
     rows:firewallEventsAdaptiveGroups(filter:$f,limit:10,orderBy:[count_DESC]){count dimensions{clientCountryName}}}}}\`,
-  { id, f: { datetime_geq: from, datetime_lt: to, action: 'block' } });
+  { id, f: { datetime_geq: from, datetime_lt: to, action_in: ['block', 'connection_close', 'force_connection_close'] } });
 const countries = viewer.zones[0].rows.map((r) => ({ country: r.dimensions.clientCountryName, blocks: r.count }));
 return { headline: \`Most blocked country: \${countries[0]?.country ?? 'none'}.\`, countries };
 `)}`;

@@ -23,7 +23,6 @@ export const ALLOW_LIST: Record<string, string[]> = {
   ],
   'Account DNS Settings Read': ['A/dns_settings', 'A/dns_settings/views[/{id}]', 'A/dns_records/usage'],
   'DNS Firewall Read': ['A/dns_firewall[/{id}]'],
-  'Analytics Read': ['Z/dns_analytics/report', 'Z/dns_analytics/report/bytime'],
   'Zone Settings Read': [
     // Deprecated and gone from the SDK, but the only way to read every setting in one call.
     'Z/settings',

@@ -1,17 +1,26 @@
+import pMap from 'p-map';
 import { z } from 'zod';
+import { OpsError } from '#libs/errors';
 import type { Window } from '#libs/time';
 import type { CloudflareApi, Zone } from '../../catalog/api.ts';
+import { chunks, halves, type Some } from './chunks.ts';
 import { parse } from './parse.ts';
-import { timeFilter } from './window.ts';
+import { dateFilter, DAY_SECONDS, minutesOf, slicesOf, timeFilter } from './window.ts';
 
 /** The most rows that Cloudflare returns for one dataset of one zone. */
 export const MAX_ROWS = 10_000;
+/** Zones times datasets in one query. Cloudflare does not publish its cap, and has been seen to refuse 50. */
+const MAX_NODES = 20;
+/** How often a query that Cloudflare finds too heavy is halved before its refusal stands. */
+const MAX_HALVINGS = 5;
 
 /** What to read from one of a zone's analytics datasets. */
 export interface Selection<Row> {
   dataset: string;
   fields: string;
   row: z.ZodType<Row>;
+  /** The dataset has one row for each UTC day. */
+  daily?: boolean;
   /** Besides the window and the batch's conditions. */
   filter?: object;
   orderBy?: string;
@@ -31,7 +40,7 @@ export interface Page<Row> {
 }
 
 export interface Batch {
-  zones: [Zone, ...Zone[]];
+  zones: Some<Zone>;
   slices: Window[];
   /** Joined with AND, so that they narrow the selection's filter and cannot replace a part of it. */
   conditions: object[];
@@ -41,14 +50,46 @@ export interface Batch {
 const Viewer = z.object({ zones: z.array(z.looseObject({ zoneTag: z.string() })) });
 const Totals = z.array(z.object({ count: z.number() })).default([]);
 
-/** One query for every zone and slice of a batch. A zone that Cloudflare leaves out has no pages. */
+/** Every zone and slice of a batch, in queries that Cloudflare will run. A zone that it leaves out has no pages. */
 export async function queryPages<Row>(
+  api: CloudflareApi,
+  batch: Batch,
+  selection: Selection<Row>,
+): Promise<Page<Row>[]> {
+  async function read(part: Batch, halvings: number): Promise<Page<Row>[]> {
+    try {
+      return await sendQuery(api, part, selection);
+    } catch (error) {
+      const isTooMuch = error instanceof OpsError && error.code === 'cloudflare_too_complex';
+      const smaller = isTooMuch && halvings < MAX_HALVINGS ? halve(part, selection) : [];
+      if (smaller.length < 2) throw error;
+      // In turn, so that a refusal which no halving cures costs few queries.
+      return (await pMap(smaller, (half) => read(half, halvings + 1), { concurrency: 1 })).flat();
+    }
+  }
+  const slicesPerQuery = Math.floor(MAX_NODES / batch.zones.length / (selection.withTotal ? 2 : 1));
+  return (await pMap(chunks(batch.slices, slicesPerQuery), (slices) => read({ ...batch, slices }, 0))).flat();
+}
+
+/** The window is cut last, because a ranking that is merged from parts of it may be approximate. */
+function halve(batch: Batch, { daily }: Selection<unknown>): Batch[] {
+  const { zones, slices } = batch;
+  if (zones.length > 1) return halves(zones).map((half) => ({ ...batch, zones: half }));
+  if (slices.length > 1) return halves(slices).map((half) => ({ ...batch, slices: half }));
+  const unit = daily ? DAY_SECONDS : 60;
+  return slices
+    .flatMap((slice) => slicesOf(slice, Math.ceil((minutesOf(slice) * 60) / 2 / unit) * unit))
+    .map((half) => ({ ...batch, slices: [half] }));
+}
+
+async function sendQuery<Row>(
   api: CloudflareApi,
   { zones, slices, conditions, bulk }: Batch,
   selection: Selection<Row>,
 ): Promise<Page<Row>[]> {
   const filter = { ...selection.filter, ...(conditions.length > 0 && { AND: conditions }) };
-  const filters = slices.map((slice, index) => [`filter${index}`, { ...timeFilter(slice), ...filter }] as const);
+  const during = selection.daily ? dateFilter : timeFilter;
+  const filters = slices.map((slice, index) => [`filter${index}`, { ...during(slice), ...filter }] as const);
   const variables = { zoneTags: zones.map(({ id }) => id), ...Object.fromEntries(filters) };
   const query = queryText(selection, slices.length);
   const viewer = parse(Viewer, await api.graphql(zones[0].account, query, variables, { bulk }));

@@ -6,16 +6,14 @@ import type { CloudflareApi, Zone } from '../../catalog/api.ts';
 import { markUnsettled } from '../../catalog/caveats.ts';
 import { WindowError } from '../../catalog/window-error.ts';
 import { MAX_ROWS, queryPages, type Page, type Selection } from './analytics-query.ts';
-import { attempt, byAccount, CONCURRENCY, gatherZones, isBulk, progressOf, sumOf } from './scan.ts';
+import { chunks, groupsOf, halves, type Some } from './chunks.ts';
+import { attempt, byAccount, CONCURRENCY, gatherZones, isBulk, progressOf } from './scan.ts';
 import type { Coverage, Outcome } from './scan.ts';
 import { resolveScope, scopeParams, type Scope } from './scope.ts';
-import { slicesOf } from './window.ts';
+import { DAY_SECONDS, slicesOf } from './window.ts';
 import { listed } from './wording.ts';
 
 const ZONES_PER_QUERY = 10;
-const SLICES_PER_QUERY = 8;
-/** The widest window that every plan allows in one query, and all that Free allows. */
-const DAY_SECONDS = 86_400;
 /** Queries that one scan may spend on finding the zones that spoil their batches. Cloudflare allows 300 in all. */
 const MAX_RETRIES = 60;
 /** Failures that one zone can cause for its whole batch. */
@@ -60,8 +58,8 @@ export async function scanAnalytics<Row>(
   select: (batch: { free: boolean; split: boolean }) => Selection<Row>,
 ): Promise<Basis & { pages: Page<Row>[] }> {
   const bulk = isBulk(scope);
-  // Paid plans are tried on the whole window, and their limits learnt from Cloudflare's refusal.
-  const widest = new Map([['free', DAY_SECONDS]]);
+  // The whole window is tried first, and each plan's limit is learnt from Cloudflare's refusal.
+  const widest = new Map<string, number>();
   const slicesFor = (zones: Zone[]): Window[] =>
     slicesOf(window, Math.min(...zones.map(({ plan }) => widest.get(plan) ?? Infinity)));
   const conditions = conditionsOf(scope);
@@ -70,11 +68,7 @@ export async function scanAnalytics<Row>(
   async function read(zones: Some<Zone>): Promise<Outcome<Zone, Page<Row>>[]> {
     const slices = slicesFor(zones);
     const selection = select({ free: zones[0].plan === 'free', split: slices.length > 1 });
-    const outcome = await attempt(api, zones, async () => {
-      const query = (part: Window[]): Promise<Page<Row>[]> =>
-        queryPages(api, { zones, slices: part, conditions, bulk }, selection);
-      return (await pMap(chunks(slices, SLICES_PER_QUERY), query)).flat();
-    });
+    const outcome = await attempt(api, zones, () => queryPages(api, { zones, slices, conditions, bulk }, selection));
     if ('rows' in outcome) {
       if (selection.limit === undefined) markCutPages(api, outcome.rows);
       return zones.map((zone) => outcomeOf(zone, outcome.rows));
@@ -82,7 +76,8 @@ export async function scanAnalytics<Row>(
 
     const { error } = outcome;
     if (error instanceof WindowError && error.exceeded === 'width') {
-      const limit = error.limitSeconds ?? DAY_SECONDS;
+      const stated = error.limitSeconds ?? DAY_SECONDS;
+      const limit = selection.daily ? stated - (stated % DAY_SECONDS) : stated;
       for (const { plan } of zones) widest.set(plan, Math.min(limit, widest.get(plan) ?? Infinity));
       if (slicesFor(zones).length > slices.length) return read(zones);
     }
@@ -94,8 +89,7 @@ export async function scanAnalytics<Row>(
 
   const batches = await pMap(byAccount(scope.zones), async ([account, zones]) => {
     const own = batchesOf(zones);
-    const graphql = sumOf(own, (batch) => Math.ceil(slicesFor(batch).length / SLICES_PER_QUERY));
-    if (bulk) await api.expect(account, { graphql });
+    if (bulk) await api.expect(account, { graphql: own.length });
     return own;
   });
   const advance = progressOf(api, scope);
@@ -112,17 +106,7 @@ function conditionsOf({ host, filter = {} }: Scope): object[] {
   return conditions.filter((condition) => Object.keys(condition).length > 0);
 }
 
-type Some<Item> = [Item, ...Item[]];
-
-function isSome<Item>(items: Item[]): items is Some<Item> {
-  return items.length > 0;
-}
-
-function chunks<Item>(items: Item[], size: number): Some<Item>[] {
-  return [...Map.groupBy(items, (_, index) => Math.floor(index / size)).values()].filter(isSome);
-}
-
-/** Free zones have other datasets and limits, so they never share a query with paid ones. */
+/** Free zones have other datasets, so they never share a query with paid ones. */
 function batchesOf(zones: Zone[]): Some<Zone>[] {
   const byPlan = zones.toSorted((a, b) => a.plan.localeCompare(b.plan));
   const tiers = Map.groupBy(byPlan, ({ plan }) => plan === 'free');
@@ -131,11 +115,10 @@ function batchesOf(zones: Zone[]): Some<Zone>[] {
 
 /** The smaller batches to try after a failure. Fewer than two means that the failure stands for every zone. */
 function divide(zones: Zone[], error: OpsError): Some<Zone>[] {
-  const groupBy = (key: (zone: Zone) => unknown): Some<Zone>[] => [...Map.groupBy(zones, key).values()].filter(isSome);
-  if (error instanceof WindowError) return groupBy(({ plan }) => plan);
+  if (error instanceof WindowError) return groupsOf(zones, ({ plan }) => plan);
   const isNamed = ({ id }: Zone): boolean => error.message.includes(id);
-  if (zones.some(isNamed) && error.code !== 'rate_limited') return groupBy(isNamed);
-  return ZONE_FAULTS.has(error.code) ? chunks(zones, Math.ceil(zones.length / 2)) : [];
+  if (zones.some(isNamed) && error.code !== 'rate_limited') return groupsOf(zones, isNamed);
+  return ZONE_FAULTS.has(error.code) ? halves(zones) : [];
 }
 
 function outcomeOf<Row>(target: Zone, pages: Page<Row>[]): Outcome<Zone, Page<Row>> {

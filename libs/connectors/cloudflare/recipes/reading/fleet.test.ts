@@ -185,9 +185,9 @@ describe('many zones', () => {
 
 describe('windows', () => {
   test.each([
-    ['example.net', 168, 1],
+    ['example.net', 720, 1],
     ['example.net', 24.25, 1],
-    ['example.org', 240, 2],
+    ['example.net', 744, 2],
     ['example.com', 240, 1],
   ])('%s over %d hours is read in %d queries, with nothing lost or doubled', async (zone, hours, queries) => {
     const { ask, demo } = await start();
@@ -199,14 +199,14 @@ describe('windows', () => {
   });
 
   test('zones of mixed plans are each split as they need', async () => {
-    const { ask, demo } = await start({ zones: 12 });
-    const { data } = await ask('traffic.total', { zones: 'all', hours: 200 });
-    expect(data.total_transfer_bytes).toBe(sum(demo.account.zones, (zone) => bytesOf(zone, 200)));
+    const { ask, demo } = await start();
+    const { data } = await ask('traffic.total', { zones: 'all', hours: 730 });
+    expect(data.total_transfer_bytes).toBe(sum(demo.account.zones, (zone) => bytesOf(zone, 730)));
   });
 
   test('a window older than the plan keeps is refused with the limit', async () => {
     const { ask } = await start();
-    await expect(ask('traffic.total', { zone: 'example.com', hours: 24 * 60 })).rejects.toThrow('31 days');
+    await expect(ask('traffic.top_paths', { zone: 'example.com', hours: 24 * 60 })).rejects.toThrow('31 days');
   });
 
   test('a few unsettled minutes are not reported as final', async () => {
@@ -221,8 +221,8 @@ describe('windows', () => {
   test('a ranking over a split window and several zones is that of the raw rows', async () => {
     const { ask, demo } = await start();
     const zones = ['example.net', 'example.org'];
-    const rows = zones.flatMap((name) => visitorRows(demo.account.zone(name), lastHours(72)));
-    const { data, complete } = await ask('traffic.top_paths', { zones, hours: 72, top: 5 });
+    const rows = zones.flatMap((name) => visitorRows(demo.account.zone(name), lastHours(730)));
+    const { data, complete } = await ask('traffic.top_paths', { zones, hours: 730, top: 5 });
     expect(data.paths.map((row) => [row.path, row.requests])).toEqual(
       ranked(rows, (row) => row.clientRequestPath).slice(0, 5),
     );
@@ -235,10 +235,10 @@ describe('windows', () => {
     const longTail = (day) =>
       Array.from({ length: 1000 }, (_, n) => ({ count: 5, dimensions: { clientRequestPath: `/${day}/${n}` } }));
     demo.intercept(async ({ path }, proceed) => {
-      if (path === '/graphql')
-        Object.assign((await proceed()).body.data.viewer.zones[0], { rows0: longTail(0), rows1: longTail(1) });
+      const zone = path === '/graphql' && (await proceed()).body.data?.viewer.zones[0];
+      if (zone) Object.assign(zone, { rows0: longTail(0), rows1: longTail(1) });
     });
-    const { complete, notices } = await ask('traffic.top_paths', { zone: 'example.net', hours: 48 });
+    const { complete, notices } = await ask('traffic.top_paths', { zone: 'example.net', hours: 730 });
     expect(notices.join()).toContain('approximate');
     expect(complete).toBe(false);
   });

@@ -82,8 +82,8 @@ export async function scanTop(
   });
   if (!isExactTop(pages, top)) {
     api.run.incomplete({
-      en: 'This ranking is approximate: it merges partial lists, so counts may be low and the order may differ. One zone over one day is exact.',
-      ko: '일부만 받은 목록을 합친 근사 순위입니다. 수치가 실제보다 적거나 순서가 다를 수 있습니다. 존 하나를 하루 이내로 조회하면 정확합니다.',
+      en: 'This ranking is approximate: it merges partial lists, so counts may be low and the order may differ. One zone over up to 30 days is usually exact.',
+      ko: '일부만 받은 목록을 합친 근사 순위입니다. 수치가 실제보다 적거나 순서가 다를 수 있습니다. 존 하나를 30일 이내로 조회하면 대개 정확합니다.',
     });
   }
   const total = sumOf(pages, (page) => Math.max(page.total, totalOf(page.rows).count));

@@ -109,12 +109,16 @@ async function valueOr<Value>(
   return null;
 }
 
-/** The value of `read`, or that of `instead` when it fails with this code. */
-export async function orOn<Value>(code: string, read: Promise<Value>, instead: () => Promise<Value>): Promise<Value> {
+/** The value of `read`, or that of `instead` when it fails with one of these codes. */
+export async function orOn<Value>(
+  codes: string[],
+  read: Promise<Value>,
+  instead: () => Promise<Value>,
+): Promise<Value> {
   try {
     return await read;
   } catch (error) {
-    if (error instanceof OpsError && error.code === code) return instead();
+    if (error instanceof OpsError && codes.includes(error.code)) return instead();
     throw error;
   }
 }

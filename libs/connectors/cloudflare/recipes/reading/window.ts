@@ -1,5 +1,6 @@
 import type { Window } from '#libs/time';
 
+export const DAY_SECONDS = 86_400;
 /** A window that needs more slices is sent whole, and so refused with the plan's limit. */
 const MAX_SLICES = 93;
 
@@ -13,6 +14,11 @@ export function instantOf(epochMs: number): string {
 
 export function timeFilter({ from, to }: Window): object {
   return { datetime_geq: from, datetime_lt: to };
+}
+
+/** For a window that starts and ends at midnight UTC. */
+export function dateFilter({ from, to }: Window): object {
+  return { date_geq: from.slice(0, 10), date_lt: to.slice(0, 10) };
 }
 
 /** Cut from the end, so that the odd piece is the oldest and the unsettled minutes sit in a whole slice. */
