@@ -31,8 +31,8 @@ export const REASONS = {
     ko: 'opsgate는 자격 증명, 멤버, 결제 정보, 저장된 데이터를 조회하지 않습니다. Cloudflare 대시보드를 이용해 주세요.',
   },
   delete: {
-    en: 'opsgate never deletes anything. Use the Cloudflare dashboard for that.',
-    ko: 'opsgate는 어떤 것도 삭제하지 않습니다. Cloudflare 대시보드를 이용해 주세요.',
+    en: 'opsgate never deletes, except to take back a change of its own: say "undo" in the conversation that made it, or use Undo on its card. For anything else, use the Cloudflare dashboard.',
+    ko: 'opsgate는 자신이 적용한 변경을 되돌릴 때 외에는 삭제하지 않습니다. 그 변경을 요청한 대화에서 "되돌려줘"라고 하거나 카드의 되돌리기를 이용하세요. 그 밖의 삭제는 Cloudflare 대시보드를 이용해 주세요.',
   },
   purge: {
     en: 'opsgate never purges a whole zone, host, prefix, tag or wildcard. Name the exact URLs instead.',
