@@ -23,8 +23,9 @@ export async function start(service: Service): Promise<Running> {
   const ledger = createLedger(redis, results, policy);
   const sign = createSigner(service.key('signing'));
   const reviews = createReviews(service);
-  const intake = createIntake({ service, results, ledger, reviews }, sign);
   const desk = createDesk(service, results, ledger, sign);
+  const records = { service, results, ledger, reviews, desk };
+  const intake = createIntake(records, sign);
   const http = createHttp({ service, keys, intake, desk, ledger, reviews, results });
 
   // These never expire, so they must not be left under a former secret.
