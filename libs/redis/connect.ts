@@ -4,6 +4,7 @@ import type { Environment } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
 import type { Logger } from '#libs/log';
 import { KEY_PREFIX } from '#libs/messages';
+import { tlsFor } from './tls.ts';
 
 const COMMAND_TIMEOUT_MS = 5_000;
 
@@ -12,11 +13,13 @@ export function connectRedis(url: string, log: Logger, env: Environment = {}): R
   const { REDIS_TLS_CERT: cert, REDIS_TLS_KEY: key } = env;
   const redis = new Redis(url, {
     keyPrefix: KEY_PREFIX,
-    ...(cert && key && { tls: { cert: readFileSync(cert), key: readFileSync(key) } }),
+    ...tlsFor(url, cert && key ? { cert: readFileSync(cert), key: readFileSync(key) } : undefined),
     disableClientInfo: true,
     enableAutoPipelining: true,
     commandTimeout: COMMAND_TIMEOUT_MS,
     retryStrategy: (attempt) => Math.min(attempt * 100, 1_000),
+    // After a promotion the old primary stays up as a replica, and only a new connection looks its name up again.
+    reconnectOnError: ({ message }) => message.includes('READONLY'),
   });
   redis.on('error', (err) => log.warn({ err }, 'redis unreachable'));
   return redis;
@@ -38,4 +41,13 @@ export async function reachRedis(env: Environment, log: Logger): Promise<Redis> 
     });
   });
   return redis;
+}
+
+/** Whether the connection is up, and to a primary. One to a replica is made again, since its name may have moved on. */
+export async function isWritable(redis: Redis): Promise<boolean> {
+  if (redis.status !== 'ready') return false;
+  const replication = await redis.info('replication').catch(() => undefined);
+  const isReplica = replication?.includes('role:slave');
+  if (isReplica) redis.disconnect(true);
+  return isReplica === false;
 }

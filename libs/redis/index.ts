@@ -1,2 +1,3 @@
-export { connectRedis, reachRedis } from './connect.ts';
+export { connectRedis, isWritable, reachRedis } from './connect.ts';
 export { resealHash } from './reseal.ts';
+export { tlsFor } from './tls.ts';

@@ -10,6 +10,9 @@ import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type S
 
 const REDIS: Server = { title: 'Redis', name: 'redis', oldest: '7.0' };
 const DURABLE = 'Set "appendonly yes" and "appendfsync always".';
+const MANAGED =
+  'Turn on the provider\'s persistence of every write. Where it has none, as on ElastiCache, add a replica with automatic failover, and run "opsgate backup" often.';
+const AT_THE_PRIMARY = 'Give REDIS_URL an address that always leads to the primary.';
 
 const Setting = z.tuple([z.string(), z.string()]);
 
@@ -34,9 +37,10 @@ export function redisPart(env: Environment, log: Logger): Part {
         const lines = (await redis.info()).matchAll(/^(\w+):(.*)$/gm);
         const info: Info = Object.fromEntries(lines.map(([, name = '', value]) => [name, value]));
         yield checkVersion(REDIS, info.redis_version ?? '0', 'answers');
+        if (info.redis_mode === 'sentinel')
+          return yield fault('It is a Sentinel, which holds no data.', AT_THE_PRIMARY);
         if (info.cluster_enabled === '1') yield fault('It is a Redis Cluster.', 'Use a server with cluster mode off.');
-        if (info.role === 'slave')
-          yield fault('It is a replica, which takes no writes.', "Give REDIS_URL the primary's address.");
+        if (info.role === 'slave') yield fault('It is a replica, which takes no writes.', AT_THE_PRIMARY);
         yield await checkDurability(redis, info);
         yield checkEviction(info);
         yield* await checkUsers(REDIS, env, tryAs);
@@ -48,10 +52,20 @@ export function redisPart(env: Environment, log: Logger): Part {
 }
 
 async function checkDurability(redis: Redis, info: Info): Promise<Finding> {
-  if (info.aof_enabled === '0') {
-    return fault('appendonly is off, so a restart forgets API keys, plans and which writes were sent.', DURABLE);
-  }
   const setting = Setting.safeParse(await redis.call('CONFIG', 'GET', 'appendfsync').catch(() => undefined)).data?.[1];
+  if (info.aof_enabled === '0') {
+    // A provider that hides the settings does not let them be changed that way either.
+    const isManaged = setting === undefined;
+    return isManaged && Number(info.connected_slaves) > 0
+      ? warning(
+          'Only its replicas keep its data, so a failover can lose the record of a write that was sent.',
+          'Freeze changes before a planned failover, and run "opsgate backup" often.',
+        )
+      : fault(
+          'appendonly is off, so a restart forgets API keys, plans and which writes were sent.',
+          isManaged ? MANAGED : DURABLE,
+        );
+  }
   if (setting === undefined) return unproven('The server does not show its settings. See that appendfsync is always.');
   return setting === 'always'
     ? ok('Every write reaches the disk before it is acknowledged.')
