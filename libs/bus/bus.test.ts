@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
@@ -238,4 +238,28 @@ test('provisioning mends a queue whose numbering a crash has set back', async ()
   await expect.poll(() => say(bus, 'after').then(() => 'sent')).toBe('sent');
   await replica();
   await expect.poll(() => heard).toContain('after');
+});
+
+test.each([
+  ['a size for every stream', 'max_bytes_required: true', 256 * 2 ** 20],
+  ['that, within its storage', 'max_bytes_required: true, max_file: 24000000', 1_000_000],
+  ['that, below a ceiling', 'max_bytes_required: true, max_file: 1G, disk_max_stream_bytes: 700000', 700_000],
+])('an account that demands %s gets its queues, and a resized one stays so', async (_, limits, bytes) => {
+  await nats.stop();
+  nats = await fromPath(async (directory) => {
+    const server = await prepareNats(directory);
+    const { host } = new URL(server.url);
+    const account = `accounts { managed { jetstream { ${limits} }, users: [{ user: a, password: b }] } }`;
+    await writeFile(
+      `${directory}/server.conf`,
+      `listen: "${host}"\njetstream { store_dir: "${directory}" }\n${account}`,
+    );
+    return { ...server, url: `nats://a:b@${host}` };
+  });
+  await replica();
+  await inspect((streams) => streams.update('opsgate-v1-announcements', { max_bytes: 1_000 }));
+  const bus = await replica();
+  expect((await inspect((streams) => streams.info('opsgate-v1-events'))).config.max_bytes).toBe(bytes);
+  await say(bus, 'fits', 'x'.repeat(600));
+  expect(isBusy(await say(bus, 'over', 'x'.repeat(600)).catch((error) => error))).toBe(true);
 });

@@ -1,6 +1,7 @@
 import {
   AckPolicy,
   DiscardPolicy,
+  JetStreamApiCodes,
   JetStreamApiError,
   jetstreamManager,
   RetentionPolicy,
@@ -10,13 +11,13 @@ import {
 import { nanos, type NatsConnection } from '@nats-io/transport-node';
 import { messageOf, OpsError } from '#libs/errors';
 import { CONSUMER, streamOf, subjectOf, topics, type Topic } from '#libs/messages';
+import { requiredBytes } from './sizes.ts';
 
 /** Long enough for a service to be down for a week without losing an audit event or an outcome. */
 export const MAX_AGE_MS = 7 * 24 * 3_600_000;
 /** How long a message stays with a replica that has gone quiet. */
 export const LEASE_MS = 6_000;
 const SET_UP_TIMEOUT_MS = 15_000;
-const NAME_IN_USE = 10_058;
 
 /** New work is turned away past these, which are what one replica clears within a minute or two. */
 export const MAX_WAITING: Partial<Record<Topic, number>> = {
@@ -41,9 +42,10 @@ export interface Layout {
 /** Creates the streams and their consumers, or brings them up to date. Only the set-up identity may. */
 export async function provision(connection: NatsConnection, { replicas, leaseMs = LEASE_MS }: Layout): Promise<void> {
   const common = { max_age: nanos(MAX_AGE_MS), ...(replicas && { num_replicas: replicas }) };
+  const queues = Object.keys(topics) as Topic[];
 
-  async function createQueue(manager: JetStreamManager, topic: Topic): Promise<void> {
-    await putStream(manager, {
+  async function createQueue(manager: JetStreamManager, topic: Topic, bytes: number | undefined): Promise<void> {
+    await putStream(manager, bytes, {
       ...common,
       name: streamOf(topic),
       subjects: [subjectOf(topic)],
@@ -70,10 +72,11 @@ export async function provision(connection: NatsConnection, { replicas, leaseMs 
   try {
     const manager = await jetstreamManager(connection, { timeout: SET_UP_TIMEOUT_MS });
     const dead = { ...common, name: streamOf('dead'), subjects: [subjectOf('dead.*')], max_msgs: MAX_DEAD_LETTERS };
-    await putStream(manager, dead);
-    for (const topic of Object.keys(topics) as Topic[]) await createQueue(manager, topic);
+    const bytes = await requiredBytes(manager, queues.length + 1, replicas ?? 1);
+    await putStream(manager, bytes, dead);
+    for (const topic of queues) await createQueue(manager, topic, bytes);
   } catch (cause) {
-    const remedy = `It needs JetStream on${replicas && replicas > 1 ? `, and ${replicas} servers for NATS_REPLICAS` : ''}.`;
+    const remedy = `It needs JetStream on, with room for ${queues.length + 1} streams${replicas && replicas > 1 ? `, and ${replicas} servers for NATS_REPLICAS` : ''}.`;
     throw new OpsError(`NATS did not create the queues (${messageOf(cause)}). ${remedy}`, {
       code: 'queues_not_created',
       cause,
@@ -95,10 +98,14 @@ export async function keepProvisioned(
   })();
 }
 
-async function putStream(manager: JetStreamManager, config: Partial<StreamConfig> & { name: string }): Promise<void> {
-  await manager.streams.add(config).catch((error: unknown) => {
-    if (error instanceof JetStreamApiError && error.code === NAME_IN_USE)
-      return manager.streams.update(config.name, config);
-    throw error;
+/** Only a new stream is given `bytes`, so a size that an admin has changed stays. */
+async function putStream(
+  { streams }: JetStreamManager,
+  bytes: number | undefined,
+  config: Partial<StreamConfig> & { name: string },
+): Promise<void> {
+  await streams.update(config.name, config).catch((error: unknown) => {
+    if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound)) throw error;
+    return streams.add({ ...config, ...(bytes && { max_bytes: bytes }) });
   });
 }
