@@ -2,15 +2,17 @@ import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promis
 import type { Keyring } from '#libs/keys';
 import type { Logger } from '#libs/log';
 import { withChain } from './record/append.ts';
-import { advanceCheckpoint } from './record/checkpoint.ts';
+import { advanceCheckpoint, isBroken, removeDrafts } from './record/checkpoint.ts';
 import { openForWriting, type Location } from './record/database.ts';
 import type { Event } from './record/event.ts';
+import { requireOwnKey } from './record/fitness.ts';
 import { recordPolicy } from './record/policy-change.ts';
 import { pruneBatch } from './record/retention.ts';
 
 /** Events that arrive this close together share one sync to disk. */
 const GATHER_MS = 100;
-const CHECKPOINT_MS = 1_000;
+/** A draft of the checkpoint that is this old has no writer. */
+const ABANDONED_MS = 5_000;
 const PRUNE_MS = 3_600_000;
 
 interface Options {
@@ -22,72 +24,81 @@ interface Options {
   log: Logger;
 }
 
-/** The write side of the record: it stores events, keeps the checkpoint close behind them, and prunes. */
+/** The write side of the record: it stores events, moves the checkpoint over them, and prunes. */
 export interface Keeper {
-  /** Resolves once the events are committed. An id that is already stored is skipped. */
+  /** Resolves once the events are committed and under the checkpoint. An id that is already stored is skipped. */
   append(events: Event[]): Promise<void>;
   close(): Promise<void>;
 }
 
 export async function openKeeper({ location, keyring, policy, retentionDays, log }: Options): Promise<Keeper> {
   const [key] = keyring;
+  const file = location.checkpointFile;
   const database = await openForWriting(location);
+  await requireOwnKey(database, file, keyring).catch(async (error: unknown) => {
+    await database.destroy();
+    throw error;
+  });
   await withChain(database, key, (chain) => recordPolicy(chain, policy, Date.now()));
 
   const closing = new AbortController();
   const gathered: Event[][] = [];
   let next: Promise<void> | undefined;
   let committing: Promise<unknown> = Promise.resolve();
-  let grown = true;
+  let isStuck = false;
 
   async function commitSoon(): Promise<void> {
     await Promise.all([sleep(GATHER_MS), committing]);
     next = undefined;
     const events = gathered.splice(0).flat();
-    const commit = withChain(database, key, ({ append }) => append(events));
+    // An event stays on the bus until the checkpoint covers it, so no acknowledged event can be cut off unseen.
+    const commit = withChain(database, key, (chain) => chain.append(events)).then(checkpoint);
     committing = Promise.allSettled([commit]);
     await commit;
-    grown = true;
   }
 
+  function append(events: Event[]): Promise<void> {
+    gathered.push(events);
+    return (next ??= commitSoon());
+  }
+
+  /** A checkpoint that is evidence of a fault does not keep new events from being stored. */
   async function checkpoint(): Promise<void> {
-    if (!grown) return;
-    grown = false;
-    await advanceCheckpoint(database, location.checkpointFile, keyring).catch((err: unknown) =>
-      log.error({ err }, 'checkpoint not moved; run opsgate audit verify'),
-    );
-  }
-
-  async function prune(): Promise<void> {
     try {
-      while (!closing.signal.aborted && (await pruneBatch(database, keyring, retentionDays, Date.now()))) {
-        grown = true;
-        await breathe();
-      }
+      await advanceCheckpoint(database, file, keyring);
+      isStuck = false;
     } catch (err) {
-      log.error({ err }, 'old events not pruned; run opsgate audit verify');
+      if (!isBroken(err)) throw err;
+      if (!isStuck) log.error({ err }, 'checkpoint not moved; run opsgate audit verify');
+      isStuck = true;
     }
   }
 
-  async function repeat(chore: () => Promise<void>, everyMs: number): Promise<void> {
+  async function prune(): Promise<void> {
+    while (!closing.signal.aborted && (await pruneBatch(database, keyring, retentionDays, Date.now()))) await breathe();
+    // Pruning adds events of its own.
+    await append([]);
+  }
+
+  async function tidyHourly(): Promise<void> {
     while (!closing.signal.aborted) {
-      await chore();
-      await sleep(everyMs, undefined, { signal: closing.signal }).catch(() => undefined);
+      await prune().catch((err: unknown) => log.error({ err }, 'old events not pruned; run opsgate audit verify'));
+      await removeDrafts(file, Date.now() - ABANDONED_MS).catch((err: unknown) =>
+        log.warn({ err }, 'drafts not removed'),
+      );
+      await sleep(PRUNE_MS, undefined, { signal: closing.signal }).catch(() => undefined);
     }
   }
 
   await checkpoint();
-  const chores = [repeat(checkpoint, CHECKPOINT_MS), repeat(prune, PRUNE_MS)];
+  const tidying = tidyHourly();
 
   return {
-    append(events) {
-      gathered.push(events);
-      return (next ??= commitSoon());
-    },
+    append,
     async close() {
       closing.abort();
-      await Promise.allSettled([...chores, next, committing]);
-      await checkpoint();
+      await tidying;
+      await Promise.allSettled([next, committing]);
       await database.destroy();
     },
   };

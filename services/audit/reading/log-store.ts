@@ -2,6 +2,7 @@ import type { Labels, LogStore, Span } from '#libs/logql';
 import type { Database, Engine } from '../record/schema.ts';
 import { entriesOf, isMetadata } from './entries.ts';
 import { scanEvents } from './scan.ts';
+import { storablePartOf } from './span.ts';
 import { isRolledUp, totalsOf } from './totals.ts';
 
 const MAX_ARRIVALS = 1_000;
@@ -35,12 +36,13 @@ export function openLogStore(database: Database, engine: Engine): LogStore {
   }
 
   return {
-    streams: readStreams,
+    streams: (span) => readStreams(span && storablePartOf(span)),
 
     async *scan(scan) {
       const wanted = new Set(scan.streams);
+      const storable = { ...scan, ...storablePartOf(scan) };
       // A stream that began after the scan did is none of those wanted.
-      for await (const page of scanEvents(database, engine, scan, streams, idsOf(scan.streams))) {
+      for await (const page of scanEvents(database, engine, storable, streams, idsOf(scan.streams))) {
         yield page.filter(({ stream }) => wanted.has(stream));
       }
     },
@@ -57,7 +59,8 @@ export function openLogStore(database: Database, engine: Engine): LogStore {
 
     rollups: {
       covers: (measure, groupedBy) => isRolledUp(measure) && !groupedBy.some(isMetadata),
-      totals: ({ measure, groups, spans }) => totalsOf(database, engine, measure, groups.map(idsOf), spans),
+      totals: ({ measure, groups, spans }) =>
+        totalsOf(database, engine, measure, groups.map(idsOf), spans.map(storablePartOf)),
     },
   };
 }

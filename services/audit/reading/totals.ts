@@ -4,8 +4,6 @@ import { chunked } from '../record/chunked.ts';
 import { nanosIn, ROLLUP_MINUTES } from '../record/rollups.ts';
 import type { Database, Engine } from '../record/schema.ts';
 
-const LATEST = 2n ** 63n - 1n;
-
 /** A stretch that is read from the roll-ups of `minutes`, or from the events themselves when that is 0. */
 interface Piece extends Span {
   minutes: number;
@@ -35,10 +33,7 @@ function piecesOf({ start, end }: Span, [minutes, ...narrower] = ROLLUP_MINUTES)
 }
 
 /** Windows begin a nanosecond after a round time. No event is ever at that time, so the edge can move onto it. */
-function rounded(edge: bigint): bigint {
-  if (edge < 0n || edge > LATEST) return edge < 0n ? 0n : LATEST;
-  return edge % 1_000_000n === 1n ? edge - 1n : edge;
-}
+const rounded = (edge: bigint): bigint => (edge % 1_000_000n === 1n ? edge - 1n : edge);
 
 /** Exact for any spans, in time that grows with their number rather than with the events in them. */
 export async function totalsOf(

@@ -8,5 +8,6 @@ let database: Database | undefined;
 /** Runs in a thread of the pool, which keeps its own connection. */
 export async function answer({ location, call }: { location: Location; call: LokiCall }): Promise<LokiReply> {
   database ??= await openForReading(location);
-  return answerLoki(openLogStore(database, location.engine), call);
+  // PostgreSQL's time limit is set for each transaction.
+  return database.transaction().execute((transaction) => answerLoki(openLogStore(transaction, location.engine), call));
 }

@@ -1,6 +1,7 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { readFile, rename, writeFile } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { glob, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import type { Keyring } from '#libs/keys';
@@ -15,6 +16,9 @@ const sign = (key: Buffer, sequence: number, hash: string): string =>
 
 export const broken = (message: string): OpsError => new OpsError(message, { code: 'audit_broken' });
 
+export const isBroken = (error: unknown): error is OpsError =>
+  error instanceof OpsError && error.code === 'audit_broken';
+
 /** Undefined when there is none. Throws when it is not ours. */
 export async function readCheckpoint(file: string, keyring: Keyring): Promise<Link | undefined> {
   if (!existsSync(file)) return undefined;
@@ -26,7 +30,7 @@ export async function readCheckpoint(file: string, keyring: Keyring): Promise<Li
   } catch {
     // Unreadable is as bad as forged.
   }
-  throw broken(`The checkpoint ${file} was edited, or OPSGATE_SECRET is not the one it was written with.`);
+  throw broken(`The checkpoint ${file} was edited or damaged, or OPSGATE_SECRET is not the one it was written with.`);
 }
 
 /** Throws unless the database still has the checkpoint's event, or retention has pruned it. */
@@ -39,13 +43,34 @@ export async function requireReached(database: Database, { sequence, hash }: Lin
 /** Moves the checkpoint to the end of the chain. One that the log no longer reaches is evidence, and stays. */
 export async function advanceCheckpoint(database: Database, file: string, keyring: Keyring): Promise<void> {
   const previous = await readCheckpoint(file, keyring);
-  const { sequence, hash: bytes } = await database.selectFrom('head').selectAll().executeTakeFirstOrThrow();
+  const head = await database.selectFrom('head').selectAll().executeTakeFirstOrThrow();
   if (previous) await requireReached(database, previous);
-  if (previous && previous.sequence > sequence) return;
+  if (!previous || previous.sequence <= head.sequence) await writeCheckpoint(file, keyring[0], head);
+}
 
+/** Signs the checkpoint again under the current key. One that no key vouches for is evidence, and stays. */
+export async function renewCheckpoint(file: string, keyring: Keyring): Promise<void> {
+  const link = await readCheckpoint(file, keyring).catch(() => undefined);
+  if (link) await writeCheckpoint(file, keyring[0], link);
+}
+
+async function writeCheckpoint(file: string, key: Buffer, { sequence, hash: bytes }: Link): Promise<void> {
   const hash = Buffer.from(bytes).toString('hex');
-  const checkpoint = { version: 1, sequence, hash, signature: sign(keyring[0], sequence, hash) };
+  const checkpoint = { version: 1, sequence, hash, signature: sign(key, sequence, hash) };
   const draft = `${file}.${randomUUID()}`;
-  await writeFile(draft, `${JSON.stringify(checkpoint)}\n`, { mode: 0o600, flush: true });
-  await rename(draft, file);
+  try {
+    await writeFile(draft, `${JSON.stringify(checkpoint)}\n`, { mode: 0o600, flush: true });
+    await rename(draft, file);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Removes what a killed writer left. A draft that another replica is writing is newer than `before`. */
+export async function removeDrafts(file: string, before: number): Promise<void> {
+  for await (const name of glob(`${basename(file)}.????????-????-????-????-????????????`, { cwd: dirname(file) })) {
+    const path = join(dirname(file), name);
+    if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? before) < before) await rm(path, { force: true });
+  }
 }

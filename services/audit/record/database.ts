@@ -1,15 +1,15 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
-import { Kysely, PostgresDialect, sql, SqliteDialect, type Dialect } from 'kysely';
+import { Kysely, sql, SqliteDialect, type Dialect } from 'kysely';
 import { Migrator } from 'kysely/migration';
 import { LRUCache } from 'lru-cache';
 import type { Environment } from '#libs/config';
 import { messageOf, OpsError } from '#libs/errors';
+import { MIGRATION_LOCK, postgres } from './postgres.ts';
 import { migrationsFor, type Database, type Engine } from './schema.ts';
 
 const WAIT_MS = 10_000;
-const STATEMENT_MS = 30_000;
 
 /** Where the record is kept. */
 export interface Location {
@@ -43,23 +43,37 @@ export async function openForReading({ engine, address }: Location): Promise<Dat
 /** Creates the record, or brings its schema up to date. */
 export async function openForWriting({ engine, address, checkpointFile }: Location): Promise<Database> {
   mkdirSync(dirname(checkpointFile), { recursive: true, mode: 0o700 });
-  const db: Database = new Kysely({ dialect: engine === 'sqlite' ? sqliteWriter(address) : await postgres(address) });
-  const provider = { getMigrations: async () => migrationsFor(engine) };
+  let db: Database | undefined;
   try {
-    // Kysely wraps migrations in a transaction on PostgreSQL only.
-    if (engine === 'sqlite') await sql`begin immediate`.execute(db);
-    const { error } = await new Migrator({ db, provider }).migrateToLatest();
-    if (error) throw error;
-    if (engine === 'sqlite') await sql`commit`.execute(db);
+    db = new Kysely({ dialect: engine === 'sqlite' ? sqliteWriter(address) : await postgres(address) });
+    await migrate(db, engine);
     return db;
   } catch (cause) {
-    await db.destroy();
+    await db?.destroy();
     const remedy = 'Check AUDIT_DATABASE_URL or OPSGATE_DATA_DIR, and that no newer opsgate wrote it.';
     throw new OpsError(`The audit database cannot be opened (${messageOf(cause)}). ${remedy}`, {
       code: 'audit_unavailable',
       cause,
     });
   }
+}
+
+/** In one transaction, which replicas that start together take in turn. */
+async function migrate(database: Database, engine: Engine): Promise<void> {
+  async function run(db: Database): Promise<void> {
+    const provider = { getMigrations: async () => migrationsFor(engine) };
+    const { error } = await new Migrator({ db, provider }).migrateToLatest();
+    if (error) throw error;
+  }
+  if (engine === 'postgres') {
+    return database.transaction().execute(async (transaction) => {
+      await transaction.executeQuery(MIGRATION_LOCK);
+      await run(transaction);
+    });
+  }
+  await sql`begin immediate`.execute(database);
+  await run(database);
+  await sql`commit`.execute(database);
 }
 
 function sqliteWriter(path: string): Dialect {
@@ -91,23 +105,4 @@ function sqlite(connection: DatabaseSync): Dialect {
       },
     },
   });
-}
-
-async function postgres(connectionString: string): Promise<Dialect> {
-  const { Pool, TypeOverrides, types } = await import('pg');
-  const numbers = new TypeOverrides();
-  for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) numbers.setTypeParser(type, Number);
-  const pool = new Pool({
-    connectionString,
-    types: numbers,
-    max: 2,
-    connectionTimeoutMillis: WAIT_MS,
-    statement_timeout: STATEMENT_MS,
-    // A replica that stalls in the middle of a write must not hold up the others for ever.
-    idle_in_transaction_session_timeout: STATEMENT_MS,
-  });
-  // A broken connection fails its next statement, which reports it. Unheard, the event would end the process.
-  const ignore = (): void => undefined;
-  pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
-  return new PostgresDialect({ pool });
 }

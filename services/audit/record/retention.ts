@@ -1,28 +1,30 @@
 import { randomUUID } from 'node:crypto';
 import type { Keyring } from '#libs/keys';
-import { withChain } from './append.ts';
-import { anchorOf, faultIn, readChain } from './chain.ts';
+import { withChain, type Chain } from './append.ts';
+import { believedDay, DAY_MS, lastDayBefore, startOf } from './calendar.ts';
+import { anchorOf, faultIn, readChain, type Chained, type Link } from './chain.ts';
 import { broken } from './checkpoint.ts';
-import { ownEvent } from './event.ts';
+import { ownEvent, type Event } from './event.ts';
 import { ROLLUP_MINUTES, rollUp } from './rollups.ts';
 import type { Database } from './schema.ts';
 
-const DAY_MS = 86_400_000;
 /** Writes wait while a batch is pruned. */
 const BATCH = 2_000;
 
 /** Removes one batch from the start of the chain, in whole UTC days. False when nothing was old enough. */
 export async function pruneBatch(database: Database, keyring: Keyring, days: number, now: number): Promise<boolean> {
-  const before = new Date((Math.floor(now / DAY_MS) - days) * DAY_MS);
-  const cutoff = BigInt(before.getTime()) * 1_000_000n;
+  const today = Math.floor(now / DAY_MS);
   const [oldest] = await readChain(database, 1);
-  if (!oldest || oldest.time >= cutoff) return false;
+  if (!oldest || oldest.time >= startOf(today - days)) return false;
 
-  return withChain(database, keyring[0], async ({ database, append }) => {
-    const batch = await readChain(database, BATCH);
-    const firstKept = batch.findIndex(({ time }) => time >= cutoff);
-    const old = firstKept < 0 ? batch : batch.slice(0, firstKept);
-    if (old.length === 0) return false;
+  return withChain(database, keyring[0], async (chain) => {
+    const { database, append } = chain;
+    const firstDayKept = (await believedDay(database, today)) - days;
+    const old = oldPartOf(await readChain(database, BATCH), firstDayKept, today);
+    if (old.length === 0) {
+      await noteWaiting(chain, now);
+      return false;
+    }
 
     // Otherwise backdating an event would be a way to have it removed, and the evidence with it.
     let last = await anchorOf(database);
@@ -41,12 +43,27 @@ export async function pruneBatch(database: Database, keyring: Keyring, days: num
       .where('start', '<=', newest)
       .where('entries', '=', 0)
       .execute();
-    const detail = {
-      before: before.toISOString(),
-      through: last.sequence,
-      link: Buffer.from(last.hash).toString('hex'),
-    };
-    await append([ownEvent('retention', randomUUID(), now, detail)]);
+    await append([retentionEvent(last, now, { before: new Date(firstDayKept * DAY_MS).toISOString() })]);
     return true;
   });
+}
+
+/** An event that a wrong clock dated ahead would hold up all that follow it, so it goes with the next old one. */
+function oldPartOf(events: Chained[], firstDayKept: number, today: number): Chained[] {
+  const isOld = ({ time }: Chained): boolean => time < startOf(firstDayKept);
+  const firstKept = events.findIndex((event) => !isOld(event) && event.time < startOf(today + 2));
+  const beforeIt = firstKept < 0 ? events : events.slice(0, firstKept);
+  return beforeIt.slice(0, beforeIt.findLastIndex(isOld) + 1);
+}
+
+/** Gives today an event if it has none, so that the days of an idle system count too. */
+async function noteWaiting({ database, append }: Chain, now: number): Promise<void> {
+  const today = Math.floor(now / DAY_MS);
+  if ((await lastDayBefore(database, today + 1)) === today) return;
+  await append([retentionEvent(await anchorOf(database), now, { waiting: true })]);
+}
+
+function retentionEvent({ sequence, hash }: Link, now: number, detail: Event['detail']): Event {
+  const start = { through: sequence, link: Buffer.from(hash).toString('hex') };
+  return ownEvent('retention', randomUUID(), now, { ...detail, ...start });
 }

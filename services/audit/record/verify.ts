@@ -16,8 +16,7 @@ export interface Verified {
 /** Throws an `OpsError` that names the first fault. Safe to run while the service writes. */
 export async function verify(database: Database, checkpointFile: string, keyring: Keyring): Promise<Verified> {
   // The checkpoint comes first, so that it cannot be newer than the snapshot.
-  // It vouches for the whole chain, so a former secret, which may have leaked, does not count for it.
-  const checkpoint = await readCheckpoint(checkpointFile, [keyring[0]]);
+  const checkpoint = await readCurrent(checkpointFile, keyring);
   const snapshot = database.transaction().setIsolationLevel('repeatable read');
 
   return snapshot.execute(async (transaction) => {
@@ -36,5 +35,15 @@ export async function verify(database: Database, checkpointFile: string, keyring
     const head = await transaction.selectFrom('head').select('sequence').executeTakeFirst();
     if (head?.sequence !== last.sequence) throw broken(`The end of the log was cut after event ${last.sequence}.`);
     return { events: last.sequence - anchor.sequence, pruned: anchor.sequence, checkpoint: checkpoint.sequence };
+  });
+}
+
+/** A checkpoint vouches for the whole chain, so a former secret, which may have leaked, does not count for it. */
+async function readCurrent(file: string, keyring: Keyring): Promise<Link | undefined> {
+  await readCheckpoint(file, keyring);
+  return readCheckpoint(file, [keyring[0]]).catch(() => {
+    throw broken(
+      `The checkpoint ${file} is signed with a former secret, which vouches for nothing. Start opsgate once with the new one, then verify again.`,
+    );
   });
 }
