@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { formatPercent } from '#libs/answer';
+import { csvOf } from '#libs/result';
 import { present, prose } from './present.ts';
 
 const EN = { language: 'en', timezone: 'Asia/Seoul' };
@@ -101,4 +103,61 @@ test('up to 500,000 values are laid out, and a long key counts for every value b
 
 test('a text too long to lead is shown whole below a headline', () => {
   expect(present('x'.repeat(5_000), EN)).toEqual({ headline: 'Result', paragraphs: ['x'.repeat(5_000)] });
+});
+
+test.each([
+  [{ error_percent: '12.5' }, { error: '12.50%' }],
+  [{ size_bytes: '1500000' }, { size: '1.50 MB' }],
+  [{ error_percent: 'NaN' }, { 'error percent': 'NaN' }],
+  [{ error_percent: [12.5, 'NaN'] }, { error: '12.50%, NaN' }],
+  [
+    { revenue: '1234567.50', refund: '-0.125' },
+    { revenue: '1,234,567.50', refund: '-0.125' },
+  ],
+  [{ total: '12345678901234567890.12' }, { total: '12,345,678,901,234,567,890.12' }],
+  [
+    { version: '1024.10', sku: '0012.5', big: '12345678901234567890' },
+    { version: '1024.10', sku: '0012.5', big: '12345678901234567890' },
+  ],
+])('a figure that comes as text keeps its unit and its digits: %j', (value, facts) => {
+  expect(factsOf(value)).toEqual(facts);
+});
+
+test.each([
+  'pid',
+  'blocking_pids',
+  'blocked_by',
+  'order_no',
+  'orderNumber',
+  'userID',
+  'order',
+  'txid',
+  '주문번호',
+  '프로세스 ID',
+])('a number under %s can be pasted', (key) =>
+  expect(Object.values(factsOf({ [key]: 20270102001 }))).toEqual(['20270102001']),
+);
+
+test.each(['orders', 'paid', 'valid', 'per_customer', 'distinct_ids', 'number_of_rows', '주문수'])(
+  'a number under %s is an amount',
+  (key) => expect(Object.values(factsOf({ [key]: 19187 }))).toEqual(['19,187']),
+);
+
+test('money is a column of numbers, in a spreadsheet too', () => {
+  const { tables } = present([{ net: '-1200.50' }, { net: '30' }], EN);
+  expect(tables[0].columns).toEqual([{ label: 'net', kind: 'count' }]);
+  expect(csvOf(tables).split('\r\n').slice(1, 3)).toEqual(['-1200.50', '30']);
+});
+
+test('a share never rounds to none or to all', () => {
+  const shares = [99.996, 99.99996, 100, 100 - 1e-13, 0.001, -0.001, 0];
+  expect(shares.map(formatPercent)).toEqual([
+    '99.996%',
+    '99.99996%',
+    '100.00%',
+    '100.00%',
+    '<0.01%',
+    '-0.001%',
+    '0.00%',
+  ]);
 });

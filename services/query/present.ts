@@ -1,6 +1,7 @@
-import { formatCell, type Answer, type Cell, type Column, type Table } from '#libs/answer';
+import { formatCell, isNumeric, type Answer, type Cell, type Column, type Table } from '#libs/answer';
 import { isRecord } from '#libs/json';
 import { counted, type Locale } from '#libs/language';
+import { namesIdentifier, spelt } from './keys.ts';
 
 const MAX_HEADLINE_CHARS = 300;
 const MAX_COLUMNS = 40;
@@ -17,7 +18,6 @@ const MAX_CELLS_PER_VALUE = 10;
 const MAX_LEAD_CHARS = 4_000;
 
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
-const LABEL_NUMBER = /(^|[_\s.])(id|year|port|status|code|serial|asn|연도|포트|코드)$/i;
 const UNIT = /_(bytes|percent)$/;
 const NESTING = ' › ';
 const MADE_UP = /^\p{L}[\p{L}\d_ ]*$/u;
@@ -95,23 +95,26 @@ function collect(fields: Fields, path: string[], parts: Parts, locale: Locale): 
     }));
     // Keys that name their own units cannot share a column.
     if (!entries.some(([key]) => UNIT.test(spelt(key)))) {
-      parts.tables.push({ ...listTable(rows, locale), title: labelOf(path) || undefined });
+      const table = listTable(rows, locale);
+      parts.tables.push({ ...table, title: labelOf(path, table.columns[1]?.kind) || undefined });
       return;
     }
   }
 
   for (const [key, value] of entries) {
     const here = [...path, key];
-    const label = labelOf(here);
     if (isRecord(value) && Object.keys(value).length > 0 && here.length < MAX_DEPTH)
       collect(value, here, parts, locale);
     else if (Array.isArray(value) && (value.length > MAX_FACTS || value.some(isRecord))) {
       const table = listTable(value, locale, key);
-      parts.tables.push({ ...table, title: table.columns[0]?.label === label ? undefined : label });
+      const [first] = table.columns;
+      const title = labelOf(here, first?.kind);
+      parts.tables.push({ ...table, title: first?.label === title ? undefined : title });
     } else {
       const cells = [value].flat().map((item) => cellOf(item, locale));
-      const shown = cells.map((cell) => formatCell(cell, kindOf(here, cells), locale.timezone)).join(', ');
-      parts.facts.push({ label, value: shown || { en: 'none', ko: '없음' }[locale.language] });
+      const kind = kindOf(here, cells);
+      const shown = cells.map((cell) => formatCell(cell, kind, locale.timezone)).join(', ');
+      parts.facts.push({ label: labelOf(here, kind), value: shown || { en: 'none', ko: '없음' }[locale.language] });
     }
   }
 }
@@ -125,13 +128,11 @@ function listTable(list: unknown[], locale: Locale, name?: string): Table {
     return { columns: [{ label: valueKey, kind: 'text' }], rows: list.map((row) => [cellOf(row, locale)]) };
   }
   return {
-    columns: keys.map((key) => ({
-      label: labelOf(key.split(NESTING)),
-      kind: kindOf(
-        key.split(NESTING),
-        rows.map((row) => row.get(key) ?? null),
-      ),
-    })),
+    columns: keys.map((key) => {
+      const cells = rows.map((row) => row.get(key) ?? null);
+      const kind = kindOf(key.split(NESTING), cells);
+      return { label: labelOf(key.split(NESTING), kind), kind };
+    }),
     rows: rows.map((row) => keys.map((key) => row.get(key) ?? null)),
   };
 }
@@ -161,22 +162,20 @@ function kindOf(path: string[], cells: Cell[]): Column['kind'] {
   const filled = cells.filter((cell) => cell !== null);
   if (filled.length === 0) return 'text';
   if (filled.every((cell) => typeof cell === 'string' && INSTANT.test(cell))) return 'time';
-  if (filled.some((cell) => typeof cell === 'string')) return 'text';
+  if (!filled.some(isNumeric)) return 'text';
   const [key = '', parent = ''] = path.map(spelt).toReversed();
   // In `{transfer_bytes: {today: 1, yesterday: 2}}` the parent names the unit.
   const unit = /(?:^|[_\s])(bytes|percent)$/.exec(key)?.[1] ?? UNIT.exec(parent)?.[1];
   if (unit === 'bytes' || unit === 'percent') return unit;
-  return LABEL_NUMBER.test(key) ? 'text' : 'count';
+  // SQL gives its decimals as text. Whole numbers in text are codes and ids.
+  const isAmount = filled.every(isNumeric) && filled.some((cell) => typeof cell === 'number' || cell.includes('.'));
+  return isAmount && !namesIdentifier(key) ? 'count' : 'text';
 }
 
-/** `edgeResponseBytes` as `edge_response_bytes`. A name such as `GetObject` or `iOS` is data, and stays. */
-function spelt(key: string): string {
-  return /^[a-z]{2,}(?:[A-Z][a-z\d]+)+$/.test(key) ? key.replace(/[A-Z]/g, '_$&').toLowerCase() : key;
-}
-
-/** Only a name that the program made up is prettified: a key such as `_dmarc.example.com` is data. */
-function labelOf(path: string[]): string {
-  const pretty = (key: string): string => (MADE_UP.test(key) ? key.replace(UNIT, '').replaceAll('_', ' ') : key);
+/** Only a name that the program made up is prettified: `_dmarc.example.com` is data. A unit goes if the cells show it. */
+function labelOf(path: string[], kind: Column['kind'] | undefined): string {
+  const bare = (key: string): string => key.replace(UNIT, (unit) => (unit === `_${kind}` ? '' : unit));
+  const pretty = (key: string): string => (MADE_UP.test(key) ? bare(key).replaceAll('_', ' ') : key);
   return path.map(pretty).join(NESTING);
 }
 

@@ -39,7 +39,7 @@ export function concludeInProse(
   const figures = unfoundedFigures(text, shown).join(', ');
   if (figures) {
     logbook.notice({
-      en: `The model wrote figures that are not in the data it saw: ${figures}. Check them.`,
+      en: `The model wrote figures that are not in the data it saw, and do not follow from it: ${figures}. Check them.`,
       ko: `모델이 조회한 데이터에 없는 수치를 썼습니다: ${figures}. 직접 확인하세요.`,
     });
   }

@@ -11,10 +11,11 @@ test('a small value arrives whole, with what the host noticed', () => {
   expect(observe({ total: 3 }, ['A zone failed.'])).toBe('Observed: {"total":3}\nNotice: A zone failed.');
 });
 
-test('a large value stays valid JSON, keeps its shape, and says how much is missing', () => {
+test('a large value stays valid JSON, keeps its shape and both ends, and says how much is missing', () => {
   const [json, warning] = observe({ rows: Array.from({ length: 5_000 }, (_, n) => ({ n })), total: 5_000 }).split('\n');
   const { rows, total } = JSON.parse(json.slice('Observed: '.length));
-  expect([total, rows.at(-1)]).toEqual([5_000, `… ${5_000 - (rows.length - 1)} more`]);
+  expect([total, rows[0], rows.at(-1)]).toEqual([5_000, { n: 0 }, { n: 4_999 }]);
+  expect(rows).toContain(`… ${5_000 - (rows.length - 1)} more`);
   expect(warning).toContain('cut');
 });
 

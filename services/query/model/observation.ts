@@ -45,7 +45,10 @@ function shorten(value: unknown, items: number, chars: number): unknown {
   const entries = Object.entries(value);
   // An object's keys are its shape, which is worth more than further rows.
   const keep = Array.isArray(value) ? items : Math.max(items, 30);
-  const kept = entries.slice(0, keep).map(([key, item]): [string, unknown] => [key, shorten(item, items, chars)]);
-  if (entries.length > keep) kept.push(['…', `… ${entries.length - keep} more`]);
+  // The middle goes: a ranking matters most at its start, and a series at its end.
+  const missing = entries.length - keep;
+  const kept = (
+    missing > 0 ? entries.toSpliced(Math.ceil(keep / 2), missing, ['…', `… ${missing} more`]) : entries
+  ).map(([key, item]): [string, unknown] => [key, shorten(item, items, chars)]);
   return Array.isArray(value) ? kept.map(([, item]) => item) : Object.fromEntries(kept);
 }

@@ -1,0 +1,108 @@
+import { isRecord, parseJson } from '#libs/json';
+import { namesIdentifier } from '../keys.ts';
+
+/** Among more numbers than this, some pair gives almost any figure by chance. */
+const MAX_RELATED = 12;
+const MAX_INSTANTS = 60;
+
+const INSTANT = /\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)/g;
+/** Tokens, dates, times of day and addresses hold digits that are no figures. */
+const NO_FIGURE = /\[[A-Z]+_[\da-f]+\]|\d{4}-\d\d-\d\d[\dT:.Z+-]*|\d\d?:\d\d[\d:.]*|\d+(?:\.\d+){2,}/g;
+const NUMBER = /(?:([\p{L}_][\p{L}\d_]{0,40})"?[=:] ?"?)?(?<![\p{L}\d.])(\d+(?:,\d{3})*(?:\.\d+)?)(?![\d_])/gu;
+/** A key that says so, or says nothing, as that of a metric's `value`. */
+const MAY_BE_DURATION =
+  /ms$|_s$|sec|min|hour|time|duration|latency|took|age|idle|lag|wait|p\d\d|value|max|avg|mean|초|분|시간|^\d*$/i;
+const DECIMAL = /^-?\d+(?:\.\d+)?$/;
+
+/** What follows a number that says how many or how much: a unit, a plural, or a Korean counter. */
+export const MEASURE =
+  /^ ?(?:%|[x×]\b|(?:[mµnu]?s|sec|min|h|[kmgt]?i?b|k|rps|qps)\b|(?:percent|second|minute|hour|day|byte|time)\b|(?:[a-z]+ed |more |new )?(?!(?:was|is|has|does|its|as|this|\w+ss)\b)[a-z]{2,}s\b|[건회개번명배초분만억]|시간)/i;
+
+/** The numbers that a model was shown, by what they could support. */
+export interface KnownFigures {
+  /** Amounts, and the counts and totals of lists of them. */
+  amounts: number[];
+  /** The amounts that may be lengths of time. */
+  durations: number[];
+  /** Any other number, such as an id. It may be quoted, but it counts nothing. */
+  mentions: number[];
+  /** Amounts that belong together, such as those of one row, or a value and its column's total. */
+  related: number[][];
+  instants: number[];
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+export function knownFigures(shown: string[]): KnownFigures {
+  const known: KnownFigures = { amounts: [], durations: [], mentions: [], related: [], instants: [] };
+
+  function readText(text: string): number[] {
+    known.instants.push(...Array.from(text.matchAll(INSTANT), ([instant]) => Date.parse(instant)));
+    const words = text.replace(NO_FIGURE, ' ');
+    return [...words.matchAll(NUMBER)].flatMap(({ 0: whole, 1: key, 2: digits = '', index }) => {
+      const isAmount = MEASURE.test(words.slice(index + whole.length)) || (key !== undefined && !namesIdentifier(key));
+      return note(Number(digits.replaceAll(',', '')), isAmount, key);
+    });
+  }
+
+  function note(value: number, isAmount: boolean, key = ''): number[] {
+    if (isAmount && MAY_BE_DURATION.test(key)) known.durations.push(Math.abs(value));
+    (isAmount ? known.amounts : known.mentions).push(Math.abs(value));
+    return isAmount ? [Math.abs(value)] : [];
+  }
+
+  /** Gives the amounts of a value by their paths. Those of a list are its length and its columns' totals. */
+  function read(value: unknown, key: string): [string, number][] {
+    if (Array.isArray(value)) return readList(value, key);
+    if (isRecord(value)) {
+      const amounts = Object.entries(value).flatMap(([name, item]) => {
+        readText(name);
+        return read(item, name).map(([path, amount]): [string, number] => [`${name}.${path}`, amount]);
+      });
+      relate(amounts.map(([, amount]) => amount));
+      return amounts;
+    }
+    const text = String(value);
+    if (DECIMAL.test(text)) return note(Number(text), !namesIdentifier(key), key).map((amount) => ['', amount]);
+    const amounts = readText(text);
+    relate(amounts);
+    return amounts.map((amount, index) => [String(index), amount]);
+  }
+
+  function readList(list: unknown[], key: string): [string, number][] {
+    const columns = Map.groupBy(
+      list.flatMap((item) => read(isTuple(item) ? Object.fromEntries(item.entries()) : item, key)),
+      ([path]) => path,
+    );
+    const totals = [...columns].map(([path, cells]): [string, number] => {
+      const values = cells.map(([, value]) => value);
+      relate(values);
+      return [path, sum(values)];
+    });
+    // How often each value occurs, such as "7 of the 9 lines are errors".
+    const labels = list.flatMap((item) => (isRecord(item) ? Object.entries(item) : [[key, item]]));
+    for (const { length } of Map.groupBy(labels, (label) => JSON.stringify(label)).values()) {
+      if (length > 1) known.related.push([length, list.length]);
+      known.amounts.push(length);
+    }
+    known.amounts.push(list.length, ...totals.map(([, total]) => total));
+    relate(totals.map(([, total]) => total));
+    return [['length', list.length], ...totals];
+  }
+
+  function relate(values: number[]): void {
+    if (values.length < 2) return;
+    const total = sum(values);
+    known.amounts.push(total, total / values.length);
+    known.related.push(...values.map((value) => [value, total]));
+    const ends = [values[0], values.at(-1)].filter((value) => value !== undefined);
+    known.related.push(values.length <= MAX_RELATED ? values : [...ends, Math.min(...values), Math.max(...values)]);
+  }
+
+  for (const line of shown.flatMap((text) => text.split('\n')))
+    read(parseJson(line.replace(/^Observed: /, '')) ?? line, '');
+  return { ...known, instants: [...new Set(known.instants)].slice(0, MAX_INSTANTS) };
+}
+
+/** Such as a point of a series: `[time, value]`. */
+const isTuple = (item: unknown): item is unknown[] => Array.isArray(item) && item.length <= 3;
