@@ -69,7 +69,7 @@ function startOurs(): Contender {
   } as const;
   return {
     async run(code) {
-      const ending = await sandbox.run({ ...job, code });
+      const ending = await sandbox.run({ ...job, person: 'bench', code });
       return ending.kind === 'returned' ? ending.value : ending;
     },
     close: () => sandbox.close(),

@@ -44,6 +44,7 @@ export class Child {
   readonly #onChange: () => void;
   /** When each run's tenure ends. The one whose last turn is longest ago comes first. */
   readonly #runs = new Map<number, number>();
+  readonly #people = new Map<number, string>();
   readonly #waiting = new Set<QueuedTurn>();
   readonly #startTimer = setTimeout(() => this.#fail('start_timeout'), START_MS);
   #current: QueuedTurn | undefined;
@@ -77,8 +78,13 @@ export class Child {
     return this.state === 'ready' && this.#current === undefined;
   }
 
-  seat(): Seat {
+  holds(person: string): boolean {
+    return this.#runs.keys().some((run) => this.#people.get(run) === person);
+  }
+
+  seat(person: string): Seat {
     const run = this.#nextRun++;
+    this.#people.set(run, person);
     const seatedAt = performance.now();
     let held = false;
     this.#runs.set(run, Infinity);
@@ -99,6 +105,7 @@ export class Child {
         return result;
       },
       leave: () => {
+        this.#people.delete(run);
         if (!this.#runs.delete(run)) return;
         if (held) this.#drop(run);
         this.#onChange();

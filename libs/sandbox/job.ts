@@ -6,6 +6,8 @@ export type HostFunction = (...args: unknown[]) => Promise<unknown>;
 export interface Job {
   /** The body of an async function, or one async function as the whole text. */
   code: string;
+  /** Whose share of the sandbox the run takes. */
+  person: string;
   clock: Clock;
   language: Language;
   /** Fixes the sequence of `Math.random`. */

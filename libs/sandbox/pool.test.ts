@@ -137,3 +137,16 @@ test('a child exits when its parent is killed', async () => {
   parent.kill('SIGKILL');
   await expect.poll(() => isAlive(pid)).toBe(false);
 });
+
+test("one person's endless loops leave a child for someone else", async () => {
+  const sandbox = start(2, { cpuMs: 60_000 });
+  const stop = new AbortController();
+  let ended = 0;
+  const loops = Array.from({ length: 10 }, () =>
+    sandbox.run('for (;;) {}', { person: 'greedy', signal: stop.signal }).finally(() => ended++),
+  );
+  expect(await sandbox.valueOf('return await echo(1)', { person: 'modest' })).toBe(1);
+  expect(ended).toBe(0);
+  stop.abort();
+  await Promise.all(loops);
+});

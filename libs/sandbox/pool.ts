@@ -8,12 +8,14 @@ const IDLE_MS = 60_000;
 /**
  * Keeps one child warm, grows to `size` while runs overlap, and shrinks again when they stop. When it is full, a run
  * that only waits for its calls gives up its seat, so neither a slow source nor a run inside a run can block it.
+ * A run that computes holds up its whole child, so one person's runs are kept to half of the children.
  */
 export class Pool {
   readonly #size: number;
   readonly #memoryBytes: number;
   readonly #log: Logger;
-  readonly #waiting: ((seat: Seat | undefined) => void)[] = [];
+  /** Each person's waiting runs. Whoever was seated longest ago comes first. */
+  readonly #waiting = new Map<string, ((seat: Seat | undefined) => void)[]>();
   readonly #exits = new Set<Promise<void>>();
   readonly #idleTimer = setTimeout(() => this.#shrink(), IDLE_MS);
   readonly #retryTimer = setTimeout(() => this.#balance(), TENURE_MS);
@@ -27,10 +29,10 @@ export class Pool {
     this.#grow();
   }
 
-  /** First come, first served. Undefined when the pool is closed or no child can start. */
-  seat(): Promise<Seat | undefined> {
+  /** People take turns. Undefined when the pool is closed or no child can start. */
+  seat(person: string): Promise<Seat | undefined> {
     return new Promise((resolve) => {
-      this.#waiting.push(resolve);
+      this.#waiting.set(person, [...(this.#waiting.get(person) ?? []), resolve]);
       this.#idleTimer.refresh();
       this.#balance();
     });
@@ -50,18 +52,25 @@ export class Pool {
     // After a failed start only the next run tries again, so a broken installation does not spawn in a loop.
     const mayGrow = !startFailed && !this.#closed;
     if (!mayGrow && this.#children.length === 0) {
-      for (const resolve of this.#waiting.splice(0)) resolve(undefined);
+      for (const resolve of [...this.#waiting.values()].flat()) resolve(undefined);
+      this.#waiting.clear();
     }
 
     let crowded = false;
-    while (this.#waiting.length > 0) {
-      const free = this.#children.filter((child) => child.isFree).sort((a, b) => a.load - b.load);
-      crowded ||= free[0]?.load !== 0;
+    // A person who is put back at the end of the map is visited again.
+    for (const [person, [next, ...rest]] of this.#waiting) {
+      const own = this.#children.filter((child) => child.holds(person));
+      const maySpread = own.length < Math.ceil(this.#size / 2);
+      const free = (maySpread ? this.#children : own).filter((child) => child.isFree).sort((a, b) => a.load - b.load);
+      // One child is kept ready for someone else.
+      crowded ||= maySpread ? free[0]?.load !== 0 : own.length === this.#children.length;
       const roomy = free.find((child) => child.load < RUNS_PER_CHILD || child.evict());
-      if (roomy === undefined) break;
-      this.#waiting.shift()?.(roomy.seat());
+      if (roomy === undefined) continue;
+      this.#waiting.delete(person);
+      if (rest.length > 0) this.#waiting.set(person, rest);
+      next?.(roomy.seat(person));
     }
-    if (this.#waiting.length > 0) this.#retryTimer.refresh();
+    if (this.#waiting.size > 0) this.#retryTimer.refresh();
     if (mayGrow && (crowded || this.#children.length === 0)) this.#grow();
   }
 

@@ -55,7 +55,7 @@ export class Run {
 
   async #drive(): Promise<void> {
     while (!this.#ended) {
-      const seat = await this.#pool.seat();
+      const seat = await this.#pool.seat(this.#job.person);
       if (seat === undefined) return this.stop('crashed');
       this.#seat = seat;
       if (!this.#ended) await this.#playFromStart(seat);

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Writable } from 'node:stream';
 import { pino } from 'pino';
 import { afterAll } from 'vitest';
@@ -35,6 +36,7 @@ export function startSandbox(size = 1, limits?: Partial<Limits>): TestSandbox {
   const run: TestSandbox['run'] = (code, job) =>
     sandbox.run({
       code,
+      person: randomUUID(),
       clock,
       language: 'en',
       seed: 'seed',

@@ -65,7 +65,7 @@ export async function runProgram(inquiry: Inquiry, program: Program): Promise<Pr
   const functions = Object.fromEntries(
     [...Object.entries(globals.functions), ...team].map(([name, call]) => [name, journal.wrap(name, call)]),
   );
-  const ending = await sandbox.run({ ...program, functions, constants, signal });
+  const ending = await sandbox.run({ ...program, person: request.asker.person, functions, constants, signal });
   const { entries, steps, diverged } = journal.close();
   ended.abort(new Pause());
   signal.throwIfAborted();

@@ -23,6 +23,7 @@ export async function runTeamRecipe(
   }
   const ending = await sandbox.run({
     code: recipe.program,
+    person: request.asker.person,
     clock: request,
     language: request.language,
     seed: request.id,
