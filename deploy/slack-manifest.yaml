@@ -16,6 +16,7 @@ oauth_config:
       - channels:history # Follow-ups, and the alert that began a thread.
       - groups:history # The same in private channels.
       - im:history # Direct messages.
+      - mpim:history # Group messages, where Slack may send no app_mention.
       - channels:read # Whether a card's channel is shared with another organization.
       - groups:read # The same for private channels.
       - mpim:read # The same for group messages.
@@ -33,6 +34,7 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - message.mpim
   interactivity:
     is_enabled: true
   org_deploy_enabled: false

@@ -9,8 +9,8 @@ beforeAll(async () => {
   system = await startSystem({
     env: { ...github.env, ...slack.env('socket'), CLOUDFLARE_WRITE_TOKEN: undefined },
     policy: {
-      slack: { channels: ['C0OPS'], approvers: ['U0ALICE', 'U0BOB'] },
-      grants: { github: ['U0ALICE', 'U0BOB'] },
+      slack: { channels: ['C0OPS', 'C0RANDOM'], approvers: ['U0ALICE', 'U0BOB'] },
+      grants: { github: ['C0OPS', 'U0ALICE', 'U0BOB'] },
       approval: { secondPerson: 'always' },
       github: { repositories: ['acme/app'] },
     },
@@ -46,8 +46,6 @@ test('with no model, a triage ends in one plan in the name of whoever finishes i
   await Promise.all([slack.click(first, 'Close'), slack.click(first, 'Close')]);
   await shows(card, /Issue 2 of 3.*: #1$/m);
   expect(slack.toldTo('U0ALICE')).toEqual([expect.stringContaining('changed nothing')]);
-  await slack.click(card, 'Close', { user: 'U0CAROL' });
-  expect(slack.toldTo('U0CAROL')).toEqual([expect.stringContaining('not granted github')]);
 
   for (const label of ['Close', 'Back', 'Keep']) await slack.click(card, label);
   await system.restart();
@@ -75,16 +73,41 @@ test('a Korean triage that is finished early closes only what was marked', async
   expect(states()).toBe('open closed open');
 });
 
-test('an answer in a thread becomes an issue, but only for someone who is granted GitHub', async () => {
+test('an answer in a thread becomes an issue, but only where GitHub is granted', async () => {
+  const elsewhere = await slack.say('@opsgate list zones', { channel: 'C0RANDOM' });
+  await offering('Show code', elsewhere);
+  await slack.say('@opsgate file an issue for this', { in: elsewhere, user: 'U0CAROL' });
+  await expect.poll(() => slack.texts(elsewhere).at(-1)).toContain('not granted github');
+
   const question = await slack.say('@opsgate list zones');
   await offering('Show code', question);
-  await slack.say('@opsgate file an issue for this', { in: question, user: 'U0CAROL' });
-  await expect.poll(() => slack.texts(question).at(-1)).toContain('not granted github');
-
   await slack.say('@opsgate file an issue for this', { in: question });
   const plan = await offering('Approve', question);
   await slack.click(plan, 'Approve', BOB);
   await shows(plan, /Applied 1 change/);
   expect(app.issues.at(-1).body).toMatch(/the first 10 of 300 rows[^]*recipe zones.list/);
   expect(app.issues.at(-1).body).toContain(question.ts.replace('.', '-'));
+});
+
+test('where only the asker is granted GitHub, the triage, its card and what refers to them stay out of the channel', async () => {
+  const question = await slack.say('@opsgate triage acme/app', { channel: 'C0RANDOM' });
+  await expect.poll(() => slack.texts(question)).toEqual([expect.stringContaining('by direct message')]);
+  const heading = slack.postsIn('D0ALICE').at(-1);
+  const card = await offering('Keep', heading);
+  for (const label of ['Close', 'Finish here']) await slack.click(card, label);
+  await slack.click(await offering('Reject', heading), 'Reject');
+
+  for (const [words, reply] of [
+    ['file an issue for this', 'cannot repeat any of it here'],
+    ['close acme/app#2', 'I replied by direct message'],
+    ['show code', 'cannot repeat any of it here'],
+    ['pending approvals', '(sent by direct message)'],
+    ['ssl mode example.com', 'example.com'],
+  ]) {
+    const followUp = await slack.say(`@opsgate ${words}`, { in: question });
+    await expect.poll(() => slack.texts(followUp)).toEqual([expect.stringContaining(reply)]);
+  }
+
+  const everShown = slack.replies(question).flatMap((message) => [shownText(message), ...(message.earlier ?? [])]);
+  expect(everShown.join()).not.toMatch(/acme|Second|Third/);
 });

@@ -12,6 +12,8 @@ export const Asker = z.object({
   id: z.string(),
   /** The sources that this person, channel or key is granted. `*` is all of them. */
   sources: z.array(z.string()),
+  /** Those of `sources` that the Slack channel is not granted itself. Absent when there are none. */
+  personalSources: z.array(z.string()).optional(),
   /** Who stands behind it, in lower case: the Slack user id, or the key's owner. Compared across surfaces. */
   person: z.string(),
   /** What may make them an approver: their Slack id and those of `slack.approvers` groups, or `role:<role>`. */
@@ -24,7 +26,14 @@ export const Origin = z.discriminatedUnion('surface', [
   z.object({ surface: z.literal('http') }),
   /** `agent` is what the client calls itself, which proves nothing. */
   z.object({ surface: z.literal('mcp'), agent: z.string() }),
-  z.object({ surface: z.literal('slack'), team: z.string(), channel: z.string(), threadTs: z.string() }),
+  z.object({
+    surface: z.literal('slack'),
+    team: z.string(),
+    channel: z.string(),
+    threadTs: z.string(),
+    /** The question came with files, which are not read. */
+    hasFiles: z.literal(true).optional(),
+  }),
 ]);
 export type Origin = z.infer<typeof Origin>;
 

@@ -85,7 +85,7 @@ export function createMethods({ workspace, scopes, uploads, origin, onPost, onEd
   const methods: Record<string, (args: Args) => object> = {
     'auth.test': () => ({
       team_id: SLACK.team,
-      enterprise_id: SLACK.organization,
+      enterprise_id: workspace.organization,
       user_id: SLACK.botUser,
       bot_id: SLACK.bot,
     }),

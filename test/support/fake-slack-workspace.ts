@@ -3,7 +3,6 @@ import { wordsIn } from './fake-slack-blocks.ts';
 /** Ids and credentials of the fake workspace. */
 export const SLACK = {
   team: 'T0HOME',
-  organization: 'E0ORG',
   botUser: 'U0OPSGATE',
   bot: 'B0OPSGATE',
   botToken: 'xoxb-fake-bot',
@@ -39,6 +38,8 @@ export function createWorkspace() {
 
   return {
     messages,
+    /** Set it to put the workspace on Enterprise Grid. */
+    organization: undefined as string | undefined,
     /** What was shown to one person alone. */
     ephemerals: [] as Omit<Message, 'ts'>[],
     /** What `users.info` knows. A test may add or change people. */
@@ -46,6 +47,7 @@ export function createWorkspace() {
       ['U0ALICE', { tz: 'Asia/Seoul', real_name: 'Alice' }],
       ['U0BOB', { tz: 'America/New_York', real_name: 'Bob' }],
       ['U0CAROL', {}],
+      ['U0ALERTS', { is_bot: true }],
       ['U0GUEST', { is_restricted: true }],
       ['U0OUTSIDER', { team_id: 'T0OTHER' }],
     ]),

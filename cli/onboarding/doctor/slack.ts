@@ -20,6 +20,7 @@ const APPS = 'https://api.slack.com/apps';
 
 const Identity = z.object({
   team_id: z.string(),
+  enterprise_id: z.string().nullish(),
   user_id: z.string(),
   bot_id: z.string(),
   team: z.string().optional(),
@@ -55,7 +56,8 @@ export function slackPart(env: Environment, config: Config | undefined, log: Log
 
       const botUser = await api('users.info', (client) => client.users.info({ user })).catch(failureIn);
       yield await checkTransport(settings, apiOf, BotUser.safeParse(botUser).data?.user.profile.api_app_id);
-      if (config) yield* checkNamed({ api, self: { team, user, bot }, handle: identity.user, log }, config, env);
+      const self = { team, organization: identity.enterprise_id ?? undefined, user, bot };
+      if (config) yield* checkNamed({ api, self, handle: identity.user, log }, config, env);
     },
   };
 }
@@ -82,11 +84,14 @@ function checkScopes(granted: string[] | undefined): Finding[] {
   const needed = botScopes();
   const missing = needed.filter((scope) => !granted.includes(scope));
   if (missing.length === 0) return [ok(`It has all ${counted(needed.length, 'scope')} of the manifest.`)];
+  const remedy = 'Add it to the Bot Token Scopes under OAuth & Permissions, and reinstall the app.';
   return missing.map((scope) =>
-    fault(
-      `SLACK_BOT_TOKEN lacks the scope ${scope}.`,
-      'Add it to the Bot Token Scopes under OAuth & Permissions, and reinstall the app.',
-    ),
+    scope === 'mpim:history'
+      ? warning(
+          `SLACK_BOT_TOKEN lacks the scope ${scope}, so group messages get no reply.`,
+          `${remedy} Subscribe to the bot event message.mpim too.`,
+        )
+      : fault(`SLACK_BOT_TOKEN lacks the scope ${scope}.`, remedy),
   );
 }
 

@@ -47,6 +47,15 @@ test('on Enterprise Grid, a member of this workspace may have another as their h
   expect(await outcome(surface, 'U0CAROL', 'C0OPS')).toMatch(/only full members/);
 });
 
+test('on Enterprise Grid, a colleague of a sibling workspace is a member, and one of another organization is not', async () => {
+  const surface = await start({ prepare: ({ workspace }) => (workspace.organization = 'E0ORG') });
+  const of = (enterprise_id) => ({ team_id: 'T0SISTER', enterprise_user: { enterprise_id, teams: ['T0SISTER'] } });
+  surface.slack.workspace.users.set('U0BOB', of('E0ORG')).set('U0CAROL', of('E0OTHER'));
+  expect(await outcome(surface, 'U0BOB', 'C0OPS', { user_team: 'T0SISTER' })).toEqual(['cloudflare']);
+  expect(await outcome(surface, 'U0BOB', 'D0BOB')).toMatch(/do not have access/);
+  expect(await outcome(surface, 'U0CAROL', 'C0OPS')).toMatch(/only full members/);
+});
+
 test('grants add sources by person, group and channel, with one lookup each', async () => {
   const grants = { sql: ['C0OPS'], loki: ['U0ALICE'], tempo: ['S0ONCALL'] };
   const surface = await start({ policy: { slack: { channels: ['C0OPS'], users: ['U0ALICE'] }, grants } });

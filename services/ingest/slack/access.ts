@@ -3,7 +3,8 @@ import type { Policy } from '#libs/config';
 import type { Phrase } from '#libs/language';
 import type { Logger } from '#libs/log';
 import type { Asker } from '#libs/messages';
-import { isDirectChannel, type Directory, type Person } from './directory.ts';
+import { isDirectChannel } from '../privacy.ts';
+import type { Directory, Person } from './directory.ts';
 
 /** Who is speaking or clicking, and where. */
 interface Presence {
@@ -46,8 +47,8 @@ const REFUSALS = {
     ko: '게스트 계정에는 답변하지 않습니다. 워크스페이스 관리자에게 정식 멤버 전환을 요청하거나 다른 멤버에게 질문을 부탁해 주세요.',
   },
   outsider: {
-    en: 'I answer only full members of the workspace that I am installed in.',
-    ko: '이 앱이 설치된 워크스페이스의 정식 멤버에게만 답변합니다.',
+    en: 'I answer only full members of the workspace that I am installed in, or of its Enterprise Grid organization.',
+    ko: '이 앱이 설치된 워크스페이스(또는 같은 Enterprise Grid 조직)의 정식 멤버에게만 답변합니다.',
   },
   stranger: {
     en: 'Only an approver, or someone who may ask here, can use these buttons. An admin names approvers under slack.approvers in opsgate.yaml.',
@@ -87,6 +88,11 @@ export function createAccess({ policy, defaultSources, directory, log }: AccessO
     return [...new Set([...defaultSources, ...granted.flat()])];
   }
 
+  /** A direct message has one reader, so it has whatever that person has. */
+  function isGrantedTo(channel: string, source: string): boolean {
+    return isDirectChannel(channel) || defaultSources.includes(source) || !!policy.grants[source]?.includes(channel);
+  }
+
   /** A group that cannot be read makes nobody an approver. */
   async function identityOf({ user }: Presence, fresh: boolean): Promise<{ asker: Asker; failure: unknown }> {
     const { approvers } = policy.slack;
@@ -102,7 +108,10 @@ export function createAccess({ policy, defaultSources, directory, log }: AccessO
   }
 
   async function admitted(visitor: Presence, asker: Asker, { timezone }: Person): Promise<Admission> {
-    return { kind: 'admitted', asker: { ...asker, sources: await sourcesOf(visitor) }, timezone };
+    const sources = await sourcesOf(visitor);
+    const personalSources = sources.filter((source) => !isGrantedTo(visitor.channel, source));
+    const rights = { sources, ...(personalSources.length > 0 && { personalSources }) };
+    return { kind: 'admitted', asker: { ...asker, ...rights }, timezone };
   }
 
   async function toAsk(visitor: Visitor, fresh: boolean): Promise<Admission> {

@@ -2,9 +2,10 @@ import type { Policy } from '#libs/config';
 import type { Phrase } from '#libs/language';
 import type { Logger } from '#libs/log';
 import type { Card, Reply } from '#libs/messages';
+import { isDirectChannel } from '../privacy.ts';
 import { SlackFailure } from './api.ts';
 import type { ShowCard } from './card-post.ts';
-import { isDirectChannel, type Directory } from './directory.ts';
+import type { Directory } from './directory.ts';
 import type { Post, WithPost } from './posts.ts';
 import type { Scene } from './view/index.ts';
 
@@ -72,7 +73,7 @@ export function createCards({ policy, directory, withPost, showCard, log }: Card
       for (const [index, scene] of scenes.entries()) {
         const show = (post: Post): Promise<void> =>
           showCard(post, origin, { ...scene, obstacles: [...scene.obstacles, ...obstacles] });
-        await (index === 0 ? show(firstPost) : withPost(`${id}:round:${index + 1}`, show));
+        await (index === 0 ? show(firstPost) : withPost(`${firstPost.id}:round:${index + 1}`, show));
       }
     }
     if (copyFailure?.retryable) throw copyFailure;

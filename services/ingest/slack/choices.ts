@@ -2,6 +2,7 @@ import type { Answer } from '#libs/answer';
 import { cardHeadline } from '#libs/approvals';
 import type { Language, Phrase } from '#libs/language';
 import type { Reply } from '#libs/messages';
+import { isInChannel, isPrivate } from '../privacy.ts';
 import type { Results } from '../results.ts';
 import { codeAnswer, RATED, withheldFrom } from '../review-wording.ts';
 import type { Reviews } from '../reviews.ts';
@@ -57,7 +58,7 @@ export function createChooser({ desk, results, reviews }: ChoiceOptions, walks: 
 
   async function review({ requestId, to }: Review, clicker: Clicker, language: Language): Promise<Outcome> {
     const reply = await results.read(requestId);
-    if (reply === undefined || !isInChannelOf(clicker, reply)) return told(EXPIRED[language]);
+    if (reply === undefined || !isInSightOf(clicker, reply)) return told(EXPIRED[language]);
     if (to === 'show_code') {
       const reason = withheldFrom(clicker.asker, reply);
       return reason ? { kind: 'refused', reason } : { kind: 'told', answer: codeAnswer(reply, language) };
@@ -69,7 +70,7 @@ export function createChooser({ desk, results, reviews }: ChoiceOptions, walks: 
 
   async function mark(choice: Mark, clicker: Clicker, language: Language): Promise<Outcome> {
     const reply = await results.read(choice.requestId);
-    return reply && isInChannelOf(clicker, reply) ? walks.mark(reply, choice, clicker) : told(EXPIRED[language]);
+    return reply && isInSightOf(clicker, reply) ? walks.mark(reply, choice, clicker) : told(EXPIRED[language]);
   }
 
   return (choice, clicker) => {
@@ -80,6 +81,8 @@ export function createChooser({ desk, results, reviews }: ChoiceOptions, walks: 
 }
 
 /** Rights were checked for the channel of the click, so they say nothing of an answer given elsewhere. */
-function isInChannelOf({ origin: here }: Clicker, { request: { origin } }: Reply): boolean {
+function isInSightOf({ origin: here, asker }: Clicker, reply: Reply): boolean {
+  const { origin } = reply.request;
+  if (isPrivate(reply)) return !isInChannel(here) && asker.id === reply.request.asker.id;
   return here.surface === 'slack' && origin.surface === 'slack' && here.channel === origin.channel;
 }

@@ -9,7 +9,8 @@ import { SlackFailure, type SlackApi } from './api.ts';
 import { Choice, isMark, isReview } from './buttons.ts';
 import type { Choose, Outcome } from './choices.ts';
 import type { Self } from './directory.ts';
-import { INERT } from './posts.ts';
+import { INERT, type Place } from './posts.ts';
+import type { PrivateThreads } from './private-threads.ts';
 import { threadConversation } from './threads.ts';
 import { SlackId, Timestamp } from './utterance.ts';
 import { notePages } from './view/index.ts';
@@ -43,6 +44,7 @@ const UNCONFIRMED = {
 interface ClickOptions {
   self: Self;
   access: Access;
+  privateThreads: Pick<PrivateThreads, 'channelOf'>;
   choose: Choose;
   desk: Pick<Desk, 'deny'>;
   api: SlackApi;
@@ -53,11 +55,17 @@ interface ClickOptions {
 /** Resolves once a click is durably handed in, or refused. */
 export type ClickListener = (body: unknown) => Promise<void>;
 
-export function createClickListener({ self, access, choose, desk, api, log, now }: ClickOptions): ClickListener {
-  function clickerOf({ user, channel: { id: channel }, message, actions: [action] }: ButtonClick): Clicker {
-    const thread = { channel, threadTs: message.thread_ts ?? message.ts };
+export function createClickListener(options: ClickOptions): ClickListener {
+  const { self, access, privateThreads, choose, desk, api, log, now } = options;
+
+  function clickerOf(click: ButtonClick): Clicker {
+    const {
+      user,
+      actions: [action],
+    } = click;
+    const thread = threadOf(click);
     return {
-      id: ['slack', self.team, channel, user.id, ...action.action_ts.split('.')].join('-'),
+      id: ['slack', self.team, thread.channel, user.id, ...action.action_ts.split('.')].join('-'),
       asOf: now().toISOString(),
       asker: askerOf(user.id),
       origin: { surface: 'slack', team: self.team, ...thread },
@@ -65,8 +73,9 @@ export function createClickListener({ self, access, choose, desk, api, log, now 
     };
   }
 
-  async function outcomeOf({ user, channel }: ButtonClick, choice: Choice, clicker: Clicker): Promise<Outcome> {
-    const presence = { user: user.id, team: user.team_id, channel: channel.id };
+  async function outcomeOf(click: ButtonClick, choice: Choice, clicker: Clicker): Promise<Outcome> {
+    const channel = await privateThreads.channelOf(threadOf(click));
+    const presence = { user: click.user.id, team: click.user.team_id, channel };
     try {
       const admission = await (isReview(choice) || isMark(choice)
         ? access.toReview(presence)
@@ -115,6 +124,10 @@ export function createClickListener({ self, access, choose, desk, api, log, now 
     if (outcome.kind === 'refused')
       await Promise.all([say(outcome.reason), desk.deny(clicker, choice, outcome.reason)]);
   };
+}
+
+function threadOf({ channel, message }: ButtonClick): Required<Place> {
+  return { channel: channel.id, threadTs: message.thread_ts ?? message.ts };
 }
 
 function unverified(reason: string): Phrase {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import type { Logger } from '#libs/log';
 import { isTimezone } from '#libs/time';
+import { isDirectChannel } from '../privacy.ts';
 import { isRefusal, SlackFailure, type SlackApi } from './api.ts';
 
 /** How long someone keeps their access after being deactivated or taken out of a group. */
@@ -11,12 +12,15 @@ const CACHE_MS = 60_000;
 /** The app itself, in the one workspace that it is installed in. */
 export interface Self {
   team: string;
+  /** On Enterprise Grid, the organization that the workspace belongs to. */
+  organization?: string | undefined;
   user: string;
   bot: string;
 }
 
 export interface Person {
   standing: 'member' | 'guest' | 'outsider';
+  isBot: boolean;
   /** The workspaces and the organization that a member's messages may name as their own. */
   teams: string[];
   timezone: string | undefined;
@@ -33,7 +37,12 @@ export interface Directory {
   members: LookUp<string[]>;
 }
 
-const Identity = z.object({ team_id: z.string(), user_id: z.string(), bot_id: z.string() });
+const Identity = z.object({
+  team_id: z.string(),
+  enterprise_id: z.string().nullish(),
+  user_id: z.string(),
+  bot_id: z.string(),
+});
 const Group = z.object({ users: z.array(z.string()) });
 const Conversation = z.object({ channel: z.object({ is_ext_shared: z.boolean().default(false) }) });
 const Profile = z.object({
@@ -51,10 +60,6 @@ const Profile = z.object({
   }),
 });
 
-export function isDirectChannel(id: string): boolean {
-  return id.startsWith('D');
-}
-
 export function isSelf(self: Self, { user, bot_id }: { user?: string; bot_id?: string | null }): boolean {
   return user === self.user || bot_id === self.bot;
 }
@@ -62,7 +67,12 @@ export function isSelf(self: Self, { user, bot_id }: { user?: string; bot_id?: s
 export async function identify(api: SlackApi): Promise<Self> {
   try {
     const identity = await api('auth.test', async (client) => Identity.parse(await client.auth.test()));
-    return { team: identity.team_id, user: identity.user_id, bot: identity.bot_id };
+    return {
+      team: identity.team_id,
+      organization: identity.enterprise_id ?? undefined,
+      user: identity.user_id,
+      bot: identity.bot_id,
+    };
   } catch (cause) {
     if (!(cause instanceof SlackFailure)) throw cause;
     const { reason, code, retryable } = cause;
@@ -76,10 +86,11 @@ export function createDirectory(api: SlackApi, self: Self, log: Logger): Directo
     const { user } = await api('users.info', async (client) => Profile.parse(await client.users.info({ user: id })));
     const grid = user.enterprise_user;
     const teams = [user.team_id, grid?.enterprise_id, ...(grid?.teams ?? [])].filter((team) => team !== undefined);
-    const isOutsider = !teams.includes(self.team) || user.is_stranger || user.deleted || user.is_bot;
+    const isColleague = teams.some((team) => team === self.team || team === self.organization);
+    const isOutsider = !isColleague || user.is_stranger || user.deleted || user.is_bot;
     const isGuest = user.is_restricted || user.is_ultra_restricted;
     const standing = isOutsider ? 'outsider' : isGuest ? 'guest' : 'member';
-    return { standing, teams, timezone: user.tz, name: user.real_name || user.name };
+    return { standing, isBot: user.is_bot ?? false, teams, timezone: user.tz, name: user.real_name || user.name };
   });
 
   const channel = cached(async (id) => {

@@ -21,6 +21,7 @@ import { createListener, type Listener } from './listener.ts';
 import { createOwnMessageListener } from './own-messages.ts';
 import { createPostSearch } from './post-search.ts';
 import { createPosts } from './posts.ts';
+import { createPrivateThreads } from './private-threads.ts';
 import { createReceiver } from './receivers.ts';
 import { createDelivery } from './replies.ts';
 import type { SlackSettings } from './settings.ts';
@@ -113,15 +114,18 @@ async function signIn(options: SlackOptions): Promise<Session> {
   const walks = createWalks(withPost, intake, redis);
   const showCard = createCardPost(withPost, redis, log);
   const showCards = createCards({ policy: policy.slack, directory, withPost, showCard, log });
-  const deliver = createDelivery(withPost, showCards, walks, redis, log);
+  const privateThreads = createPrivateThreads(withPost, redis);
+  const deliver = createDelivery({ withPost, showCards, walks, privateThreads, redis, log });
   const redeliver = (requestId: string): Promise<void> => deliver(requestId, () => results.read(requestId));
   const onOwnMessage = createOwnMessageListener({ self, duplicates, withPost, redeliver, redis });
-  const onUtterance = createListener({ self, access, threads: createThreads(api, redis, self), intake, redis, now });
+  const threads = createThreads(api, redis, self, directory);
+  const onUtterance = createListener({ self, access, threads, intake, withPost, redis, now });
+  const choose = createChooser(options, walks);
   return {
     async onMessage(body, retry) {
       await Promise.all([onUtterance(body, retry), onOwnMessage(body)]);
     },
-    onClick: createClickListener({ self, access, choose: createChooser(options, walks), desk, api, log, now }),
+    onClick: createClickListener({ self, access, privateThreads, choose, desk, api, log, now }),
     deliver,
     announce: createAnnouncer(policy.slack, withPost, directory, log),
   };

@@ -19,7 +19,7 @@ export interface Lease {
 }
 
 /** Runs `work` while no other replica writes under the same lease. */
-export async function withLease(redis: Redis, key: string, work: (lease: Lease) => Promise<void>): Promise<void> {
+export async function withLease<T>(redis: Redis, key: string, work: (lease: Lease) => Promise<T>): Promise<T> {
   const holder = randomUUID();
   const giveUpAt = performance.now() + PATIENCE_MS;
   while ((await redis.set(key, holder, 'PX', LEASE_MS, 'NX')) === null) {
@@ -31,7 +31,7 @@ export async function withLease(redis: Redis, key: string, work: (lease: Lease) 
   const expireIn = (ms: number): Promise<unknown> => redis.eval(EXPIRE_IF_HELD, 1, key, holder, ms).catch(() => {});
   const renewal = setInterval(() => void expireIn(LEASE_MS), RENEW_MS);
   try {
-    await work({
+    return await work({
       async write(target, value, keepSeconds) {
         if (!(await redis.eval(WRITE_IF_HELD, 2, key, target, holder, value, keepSeconds))) throw busy();
       },

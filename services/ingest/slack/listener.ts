@@ -4,9 +4,12 @@ import type { Intake, Submission } from '../surface.ts';
 import { askerOf, type Access } from './access.ts';
 import { SlackFailure } from './api.ts';
 import type { Self } from './directory.ts';
+import { postOnce, type WithPost } from './posts.ts';
 import { RETENTION_SECONDS } from './retention.ts';
 import { threadConversation, type Threads } from './threads.ts';
+import { FILE_ALONE } from './unread-files.ts';
 import { readUtterance, type Utterance } from './utterance.ts';
+import { noteContent } from './view/index.ts';
 
 /** Slack redelivers an unacknowledged event three times. */
 const LAST_RETRY = 3;
@@ -16,6 +19,7 @@ interface ListenerOptions {
   access: Access;
   threads: Threads;
   intake: Intake;
+  withPost: WithPost;
   redis: Redis;
   now: () => Date;
 }
@@ -23,14 +27,14 @@ interface ListenerOptions {
 /** Resolves once an event is ignored or durably handed in. Throws to have Slack deliver it again. */
 export type Listener = (body: unknown, retry: number) => Promise<void>;
 
-export function createListener({ self, access, threads, intake, redis, now }: ListenerOptions): Listener {
-  function submissionOf(utterance: Utterance): Submission {
+export function createListener({ self, access, threads, intake, withPost, redis, now }: ListenerOptions): Listener {
+  function submissionOf(utterance: Utterance, hasFiles = false): Submission {
     const { id, user, channel, threadTs, text } = utterance;
     return {
       id,
       asOf: now().toISOString(),
       asker: askerOf(user),
-      origin: { surface: 'slack', team: self.team, channel, threadTs },
+      origin: { surface: 'slack', team: self.team, channel, threadTs, ...(hasFiles && { hasFiles }) },
       conversation: threadConversation(self, utterance),
       input: { text: text || 'help' },
     };
@@ -44,12 +48,22 @@ export function createListener({ self, access, threads, intake, redis, now }: Li
       const admission = await access.toAsk(utterance);
       if (admission.kind === 'denied') {
         await intake.deny(submission, admission.reason);
+      } else if (utterance.hasFiles && utterance.text === '') {
+        // With no words, nothing tells the language.
+        await postOnce(withPost, utterance.id, utterance, noteContent(`${FILE_ALONE.en}\n${FILE_ALONE.ko}`));
       } else {
         const { asker, timezone } = admission;
-        await intake.submit({ ...submission, ...(await threads.join(utterance)), asker, timezone });
+        const { isUnderFile, ...joined } = await threads.join(utterance);
+        await intake.submit({
+          ...submissionOf(utterance, utterance.hasFiles || isUnderFile),
+          ...joined,
+          asker,
+          timezone,
+        });
       }
     } catch (error) {
       if (!(error instanceof SlackFailure) || (error.retryable && retry < LAST_RETRY)) throw error;
+      if (utterance.isThroughApp) return false;
       await intake.deny(submission, unverified(error.reason));
     }
     return true;

@@ -1,7 +1,8 @@
-import { clip } from '#libs/language';
+import { clipBetweenValues } from '#libs/language';
 import { typedText } from '#libs/slack-text';
 
-const MAX_CONTEXT_CHARS = 4_000;
+/** With the ellipsis of a cut, 4,000. */
+const MAX_CONTEXT_CHARS = 3_999;
 const MAX_DEPTH = 12;
 const WORD_KEYS = ['pretext', 'title', 'text', 'value', 'footer'];
 const PART_KEYS = ['blocks', 'attachments', 'elements', 'fields', 'rows'];
@@ -11,7 +12,7 @@ const CONTROLS = new Set<unknown>(['actions', 'button']);
 export function messageWords(message: unknown): string | undefined {
   // Text usually repeats the blocks, as their fallback.
   const lines = new Set(linesOf(message, 0).filter((line) => line !== ''));
-  return clip([...lines].join('\n'), MAX_CONTEXT_CHARS) || undefined;
+  return clipBetweenValues([...lines].join('\n'), MAX_CONTEXT_CHARS) || undefined;
 }
 
 function linesOf(node: unknown, depth: number): string[] {

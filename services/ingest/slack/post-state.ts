@@ -29,6 +29,8 @@ const PostState = z.object({
       sequence: z.int(),
       isPlain: z.boolean(),
       stage: z.enum(['posted', 'told', 'done']),
+      /** It is only a word that the reply went by direct message, or that Slack refused that. */
+      privately: z.enum(['sent', 'refused']).optional(),
       card: z.object({ state: CardState, digest: z.string() }).optional(),
     })
     .optional(),

@@ -32,18 +32,20 @@ export interface Attachment {
 
 /** One message of ours, held by one replica at a time. */
 export interface Post {
+  readonly id: string;
   readonly ts: string | undefined;
+  readonly channel: string | undefined;
   readonly shown: Shown | undefined;
   readonly handouts: Record<string, Handout>;
   /** Posts the message the first time, and edits it from then on. One that Slack will not edit is replaced. */
-  show(place: Place, content: Content): Promise<void>;
+  show(place: Place, content: Content): Promise<Sent>;
   attach(place: Required<Place>, files: Attachment[]): Promise<void>;
   /** Undefined has the next delivery draw the message afresh. */
   record(shown: Shown | undefined): Promise<void>;
   recordHandout(edition: string, handout: Handout): Promise<void>;
 }
 
-export type WithPost = (id: string, work: (post: Post) => Promise<void>) => Promise<void>;
+export type WithPost = <T>(id: string, work: (post: Post) => Promise<T>) => Promise<T>;
 
 /** For a message that is never edited. */
 export function postOnce(withPost: WithPost, id: string, place: Place, content: Content): Promise<void> {
@@ -78,7 +80,7 @@ export function createPosts(api: SlackApi, redis: Redis, find: FindPost, duplica
       return ts === undefined ? undefined : duplicates.report(stamp(), { channel: place.channel, ts });
     }
 
-    async function create(place: Place, content: Content): Promise<void> {
+    async function create(place: Place, content: Content): Promise<Sent> {
       const { channel, threadTs } = place;
       await save({ sentAt: Math.floor(Date.now() / 1000) });
       const message = { channel, thread_ts: threadTs, ...stamped(content) };
@@ -92,22 +94,23 @@ export function createPosts(api: SlackApi, redis: Redis, find: FindPost, duplica
       });
       const first = await duplicates.report(stamp(), sent);
       await save({ ...first, sentAt: undefined });
-      if (first.ts !== sent.ts) await edit(place, first.ts, content);
+      return first.ts === sent.ts ? sent : edit(place, first.ts, content);
     }
 
-    async function edit(place: Place, ts: string, content: Content): Promise<void> {
+    async function edit(place: Place, ts: string, content: Content): Promise<Sent> {
       const earlier = state.unclearEdits.slice(-MAX_UNCLEAR_EDITS);
       await save({ edit: state.edit + 1, unclearEdits: [...earlier, state.edit + 1] });
       const message = { channel: state.channel ?? place.channel, ts, ...stamped(content) };
       try {
         await api('chat.update', ({ chat }) => chat.update(message), PATIENCE_MS);
         await save({ unclearEdits: earlier });
+        return { channel: message.channel, ts };
       } catch (error) {
         if (!(error instanceof SlackFailure)) throw error;
         if (!error.unclear) await save({ unclearEdits: earlier });
         if (!needsNewMessage(error, content)) throw error;
         await save({ ts: undefined, generation: state.generation + 1, replaced: ts });
-        await create(place, content);
+        return create(place, content);
       }
     }
 
@@ -119,11 +122,15 @@ export function createPosts(api: SlackApi, redis: Redis, find: FindPost, duplica
     }
 
     return {
+      id,
       get shown() {
         return state.shown;
       },
       get ts() {
         return state.ts;
+      },
+      get channel() {
+        return state.channel;
       },
       get handouts() {
         return state.handouts ?? {};
@@ -133,10 +140,12 @@ export function createPosts(api: SlackApi, redis: Redis, find: FindPost, duplica
 
       async show(place, content) {
         if (state.sentAt !== undefined) await save({ ...(await lookBack(place)), sentAt: undefined });
-        await (state.ts === undefined ? create(place, content) : edit(place, state.ts, content));
-        if (state.replaced === undefined) return;
-        await duplicates.remove({ channel: place.channel, ts: state.replaced });
-        await save({ replaced: undefined });
+        const sent = await (state.ts === undefined ? create(place, content) : edit(place, state.ts, content));
+        if (state.replaced !== undefined) {
+          await duplicates.remove({ ...sent, ts: state.replaced });
+          await save({ replaced: undefined });
+        }
+        return sent;
       },
 
       async attach(place, files) {

@@ -1,22 +1,32 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from '#libs/log';
-import { isFinal, type Reply } from '#libs/messages';
+import { isFinal, type Origin, type Reply } from '#libs/messages';
+import { isPrivate } from '../privacy.ts';
 import type { Outlet } from '../surface.ts';
-import { isContentRefusal, SlackFailure } from './api.ts';
+import { isContentRefusal, isRefusal, SlackFailure } from './api.ts';
 import type { ShowCards } from './cards.ts';
 import type { Shown } from './post-state.ts';
 import type { Place, Post, WithPost } from './posts.ts';
+import { notSentPrivately, SENT_PRIVATELY, type PrivateThreads } from './private-threads.ts';
 import { mayEditProgress } from './progress.ts';
 import type { Walks } from './triage.ts';
-import { plainView, richView } from './view/index.ts';
+import { withFileNotice } from './unread-files.ts';
+import { noteContent, plainView, richView } from './view/index.ts';
 
-export function createDelivery(
-  withPost: WithPost,
-  showCards: ShowCards,
-  walks: Pick<Walks, 'show'>,
-  redis: Redis,
-  log: Logger,
-): Outlet['deliver'] {
+type SlackOrigin = Extract<Origin, { surface: 'slack' }>;
+
+interface DeliveryOptions {
+  withPost: WithPost;
+  showCards: ShowCards;
+  walks: Pick<Walks, 'show'>;
+  privateThreads: Pick<PrivateThreads, 'open'>;
+  redis: Redis;
+  log: Logger;
+}
+
+export function createDelivery(options: DeliveryOptions): Outlet['deliver'] {
+  const { withPost, showCards, walks, privateThreads, redis, log } = options;
+
   async function showReply(post: Post, place: Place, reply: Reply): Promise<Shown> {
     let isPlain = false;
     try {
@@ -63,21 +73,48 @@ export function createDelivery(
     if (shown.sequence === reply.sequence && shown.stage !== 'done') await attachFiles(post, place, reply, shown);
   }
 
+  async function show(post: Post, reply: Reply): Promise<void> {
+    if (reply.triage) {
+      await showAnswer(post, { ...reply, answer: { ...reply.answer, tables: [] } });
+      return walks.show(reply);
+    }
+    if (!reply.cards?.length) return showAnswer(post, reply);
+    await showCards(post, reply, reply.cards);
+    // What the program returned has a message of its own, so that no copy of a card can carry it.
+    await withPost(`${post.id}:result:${reply.cards.length}`, async (result) => {
+      if (result.shown !== undefined || hasResult(reply)) await showAnswer(result, reply);
+    });
+  }
+
+  /** The reply is shown as if it had been asked for in a direct message. `post`, in the channel, only says so. */
+  async function showPrivately(post: Post, reply: Reply, origin: SlackOrigin): Promise<void> {
+    const { request, sequence } = reply;
+    let refusal: SlackFailure | undefined;
+    try {
+      const thread = await privateThreads.open(request, origin.channel);
+      const moved = { ...reply, request: { ...request, origin: { ...origin, ...thread } } };
+      await withPost(`${post.id}:private`, (privatePost) => show(privatePost, moved));
+    } catch (err) {
+      if (!isRefusal(err)) throw err;
+      log.warn({ err, requestId: request.id }, 'slack refused a direct message');
+      refusal = err;
+    }
+    const privately = refusal ? 'refused' : 'sent';
+    if (post.shown?.privately === privately) return;
+    const word = refusal ? notSentPrivately(refusal.reason) : SENT_PRIVATELY;
+    await post.show(origin, noteContent(word[request.language]));
+    await post.record({ sequence, isPlain: false, stage: 'done', privately });
+  }
+
   return (requestId, latest) =>
     withPost(requestId, async (post) => {
       // Read under the lease: a reply that came while we waited replaces the one that we were called for.
-      const reply = await latest();
-      if (reply === undefined) return;
-      if (reply.triage) {
-        await showAnswer(post, { ...reply, answer: { ...reply.answer, tables: [] } });
-        return walks.show(reply);
-      }
-      if (!reply.cards?.length) return showAnswer(post, reply);
-      await showCards(post, reply, reply.cards);
-      // What the program returned has a message of its own, so that no copy of a card can carry it.
-      await withPost(`${requestId}:result:${reply.cards.length}`, async (result) => {
-        if (result.shown !== undefined || hasResult(reply)) await showAnswer(result, reply);
-      });
+      const stored = await latest();
+      if (stored === undefined) return;
+      const reply = withFileNotice(stored);
+      const { origin } = reply.request;
+      const isMoved = origin.surface === 'slack' && (isPrivate(reply) || post.shown?.privately);
+      await (isMoved ? showPrivately(post, reply, origin) : show(post, reply));
     });
 }
 

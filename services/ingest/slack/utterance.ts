@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { typedText } from '#libs/slack-text';
+import { isDirectChannel } from '../privacy.ts';
 import type { Visitor } from './access.ts';
-import { isDirectChannel, type Self } from './directory.ts';
+import { isSelf, type Self } from './directory.ts';
 
 /** Something a person newly wrote where the app can read it. */
 export interface Utterance extends Visitor {
@@ -13,18 +14,21 @@ export interface Utterance extends Visitor {
   /** As it was typed, less mentions of the app. */
   text: string;
   mentions: 'us' | 'others' | 'nobody';
+  hasFiles: boolean;
+  /** An app posted it: for a person, or as its own bot user. Only a look at the user tells which. */
+  isThroughApp: boolean;
 }
 
 export const SlackId = z.string().regex(/^\w+$/);
 export const Timestamp = z.string().regex(/^\d+\.\d+$/);
 
-/** Messages of bots, edits and notices such as joins do not match. */
+/** Messages with no user, edits and notices such as joins do not match. */
 const NewMessage = z.object({
   is_ext_shared_channel: z.boolean().default(false),
   event: z.object({
     type: z.enum(['message', 'app_mention']),
     subtype: z.enum(['file_share', 'thread_broadcast']).nullish(),
-    bot_id: z.null().optional(),
+    bot_id: z.string().nullish(),
     edited: z.null().optional(),
     user: SlackId,
     user_team: z.string().optional(),
@@ -32,12 +36,13 @@ const NewMessage = z.object({
     ts: Timestamp,
     thread_ts: Timestamp.nullish(),
     text: z.string().default(''),
+    files: z.array(z.unknown()).nullish(),
   }),
 });
 
 export function readUtterance(body: unknown, self: Self): Utterance | undefined {
   const { data } = NewMessage.safeParse(body);
-  if (data === undefined || [self.user, 'USLACKBOT'].includes(data.event.user)) return undefined;
+  if (data === undefined || isSelf(self, data.event) || data.event.user === 'USLACKBOT') return undefined;
 
   const { type, user, channel, ts, text } = data.event;
   const isForUs = type === 'app_mention' || mentionOf(self).test(text);
@@ -50,6 +55,8 @@ export function readUtterance(body: unknown, self: Self): Utterance | undefined 
     isSharedExternally: data.is_ext_shared_channel,
     ts,
     threadTs: data.event.thread_ts ?? ts,
+    hasFiles: Boolean(data.event.files?.length),
+    isThroughApp: Boolean(data.event.bot_id),
     text: typedText(text.replace(mentionOf(self), '')),
     mentions: isForUs ? 'us' : /<(?:@|!(?:subteam|here|channel|everyone))/.test(text) ? 'others' : 'nobody',
   };
