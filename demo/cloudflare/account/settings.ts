@@ -60,6 +60,7 @@ export const SETTINGS: Record<string, Definition> = {
     accepts: z.enum(['off', 'flexible', 'full', 'strict']),
     seeds: 'strict flexible full strict strict full strict off strict full strict strict strict'.split(' '),
   },
+  ssl_automatic_mode: { accepts: z.enum(['auto', 'custom']), seeds: ['custom', 'auto', 'auto'] },
   tls_1_3: { accepts: z.enum(['on', 'off', 'zrt']), seeds: ['on'] },
   websockets: toggle('on'),
 };

@@ -43,24 +43,14 @@ const FILTERS: Filters<DnsRecord> = {
     [name, content, comment].some((text) => text?.toLowerCase().includes(wanted.toLowerCase())),
 };
 
-/** The NS records at or above a name, and what a delegation of a name hides. Neither takes the apex. */
-function delegationFilters(zone: Zone, { query }: Call): Filters<DnsRecord> {
-  for (const name of [query.shadowing_name, query.shadowed_by_name]) {
-    if (name === undefined || name.endsWith(`.${zone.name}`)) continue;
-    throw new Refusal(400, 1004, `${name} is not a subdomain of the zone.`);
+function list(zone: Zone, { query }: Call): Reply {
+  if (query.shadowing_name?.endsWith(`.${zone.name}`) === false) {
+    throw new Refusal(400, 1004, 'shadowing_name must be a subdomain of the zone.');
   }
-  if (query.shadowed_by_name && query.include_shadow_metadata !== 'true') {
-    throw new Refusal(400, 1004, 'shadowed_by_name requires include_shadow_metadata=true.');
-  }
-  return {
+  const records = filtered(zone.records, query, {
+    ...FILTERS,
     shadowing_name: ({ type, name }, wanted) => type === 'NS' && name !== zone.name && isWithin(wanted, name),
-    shadowed_by_name: ({ type, name }, wanted) => isWithin(name, wanted) && !(type === 'NS' && name === wanted),
-  };
-}
-
-function list(zone: Zone, call: Call): Reply {
-  const { query } = call;
-  const records = filtered(zone.records, query, { ...FILTERS, ...delegationFilters(zone, call) });
+  });
   return page(ordered(records, query, ['type', 'name', 'content', 'ttl', 'proxied']), query, PAGES);
 }
 

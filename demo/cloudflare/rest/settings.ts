@@ -33,7 +33,9 @@ function change(zone: Zone, call: Call, items: { id?: string; value: unknown }[]
 }
 
 export const settingRoutes: Route[] = [
-  zoneRoute('GET', '/settings', 'settings:read', (zone) => success(Object.values(zone.settings))),
+  zoneRoute('GET', '/settings', 'settings:read', (zone) =>
+    success(Object.values(zone.settings).filter(({ id }) => id !== 'ssl_automatic_mode')),
+  ),
   zoneRoute('GET', '/settings/:id', 'settings:read', (zone, { params }) => success(settingOf(zone, params.id))),
   zoneRoute('PATCH', '/settings', 'settings:write', (zone, call) =>
     success(change(zone, call, accept(Many, call.body, 1007).items)),

@@ -3,7 +3,7 @@ import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import type { Preview, Step } from '#libs/messages';
 import type { ActionDefinition, Fields } from '../catalog/actions/definition.ts';
-import type { Site } from './site.ts';
+import type { Site, ZoneFacts } from './site.ts';
 
 const Json = z.record(z.string(), z.unknown());
 
@@ -61,6 +61,13 @@ export type Finding = Heading &
 
 /** The arguments of the plan's earlier steps of one action. They may or may not have been applied yet. */
 export type Earlier = <Args>(action: ActionDefinition<Args>) => Args[];
+
+/** The zone that a step changes, and how to read it as the earlier steps leave it. */
+export interface ZoneView {
+  site: Site;
+  zone: ZoneFacts;
+  earlier: Earlier;
+}
 
 /** Every step looks at all before it, so a plan would otherwise be parsed once for each of its steps. */
 const parsedArgs = new WeakMap<Step, unknown>();

@@ -3,6 +3,8 @@ import { OpsError } from '#libs/errors';
 import type { Instance, ReaderOptions, Run } from '#libs/source';
 import { DnsName, isWithin } from '../catalog/actions/names.ts';
 import type { Account, ReadOptions } from '../catalog/api.ts';
+import { Plan } from '../catalog/plan.ts';
+import { isRefusal } from '../catalog/refusals.ts';
 import { classify } from '../catalog/rules/index.ts';
 import { createFleet, openApi } from '../read/api.ts';
 import { connectionOf } from '../read/instances.ts';
@@ -10,23 +12,23 @@ import { readList } from '../read/paging.ts';
 import { createSharedCache, type SharedCache } from '../read/shared-cache.ts';
 import { cannot } from './procedure.ts';
 
-/** A zone's id keeps its name for good, and its plan seldom changes. */
-const ZONE_TTL_MS = 60_000;
 const RECENT_MS = 5_000;
 
-const ZoneFacts = z.object({
+export const ZoneFacts = z.object({
   id: z.string(),
   name: DnsName,
-  plan: z
-    .object({ legacy_id: z.string() })
-    .transform(({ legacy_id }) => legacy_id)
-    .catch('free'),
+  /** Null when Cloudflare does not say. Then no limit of a plan is assumed. */
+  plan: Plan,
+  status: z.string().catch('active'),
+  paused: z.boolean().catch(false),
+  type: z.string().catch('full'),
   account: z.object({ id: z.string() }),
 });
 export type ZoneFacts = z.infer<typeof ZoneFacts>;
 
 /** One instance as its read token sees it. A step's arguments are claims: these tell what is so. */
 export interface Site {
+  /** A plan's steps share it for a few seconds. */
   zone(id: string): Promise<ZoneFacts>;
   account(id: string): Promise<Account>;
   /** With its secrets, which must be written back as they are. Undefined when there is no such thing. */
@@ -40,12 +42,12 @@ export interface Site {
 export function createSite(instance: Instance, options: ReaderOptions): (run: Run) => Site {
   const fleet = createFleet({ ...options, instances: [instance] });
   const connection = connectionOf(fleet.connections, instance.name);
-  const zones = createSharedCache<ZoneFacts>(ZONE_TTL_MS);
-
-  const listsOf = new WeakMap<Run, SharedCache<unknown[]>>();
+  const recentOf = new WeakMap<Run, { zones: SharedCache<ZoneFacts>; lists: SharedCache<unknown[]> }>();
 
   return (run) => {
     const api = openApi(run, fleet);
+    const recent = recentOf.get(run) ?? { zones: createSharedCache(RECENT_MS), lists: createSharedCache(RECENT_MS) };
+    recentOf.set(run, recent);
 
     async function list(path: string, { query, jurisdiction }: ReadOptions = {}): Promise<unknown[]> {
       const { rows, gaps } = await readList(run, connection, classify({ path, query: { ...query, jurisdiction } }));
@@ -74,13 +76,9 @@ export function createSite(instance: Instance, options: ReaderOptions): (run: Ru
 
     return {
       get,
-      zone: (id) => zones.get(id, run, () => readZone(id)),
+      zone: (id) => recent.zones.get(id, run, () => readZone(id)),
       list,
-      recent() {
-        const lists = listsOf.get(run) ?? createSharedCache<unknown[]>(RECENT_MS);
-        listsOf.set(run, lists);
-        return { list: (...asked) => lists.get(JSON.stringify(asked), run, () => list(...asked)) };
-      },
+      recent: () => ({ list: (...asked) => recent.lists.get(JSON.stringify(asked), run, () => list(...asked)) }),
       graphql: (account, query, variables) => api.graphql(account, query, variables),
       async account(id) {
         const account = (await api.accounts()).find((one) => one.id === id);
@@ -97,4 +95,16 @@ export function requireWithin(host: string, { name }: ZoneFacts): void {
     `${host} is not in the zone ${name}. Ask for it in its own zone.`,
     `${host} 이름은 ${name} 존에 속하지 않습니다. 해당 이름이 속한 존에서 요청해 주세요.`,
   );
+}
+
+export const isBelowEnterprise = ({ plan }: ZoneFacts): boolean => plan !== null && plan !== 'enterprise';
+
+/** For a read that only a warning rests on, and whose permission the action does not need. An outage still throws. */
+export async function ifPermitted<Value>(read: Promise<Value>): Promise<Value | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    if (isRefusal(error)) return undefined;
+    throw error;
+  }
 }

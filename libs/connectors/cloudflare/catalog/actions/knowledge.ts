@@ -47,7 +47,7 @@ await cloudflare.request({method:'POST', path:\`\${path}/rules\`, body:{descript
 return {added:'sale'};`)}
 Never change transform, origin, configuration or page rules: only cache, redirect and custom WAF rules.`;
 
-const r2 = `POST A/r2/buckets {name, locationHint? (apac, eeur, enam, weur, wnam, oc), storageClass?}; query {jurisdiction:'eu'} for an EU bucket.
+const r2 = `POST A/r2/buckets {name, locationHint? (apac, eeur, enam, weur, wnam, oc), storageClass?}; query {jurisdiction:'eu'} or 'us' if asked.
 POST A/r2/buckets/{name}/domains/custom {domain} attaches a domain and makes the bucket public. PUT …/custom/{domain} {enabled?, minTLS?} changes one.
 ${example(`const path = \`/accounts/\${accountId}/r2/buckets\`;
 await cloudflare.request({method:'POST', path, body:{name:'press-kit'}});
@@ -55,7 +55,7 @@ await cloudflare.request({method:'POST', path:\`\${path}/press-kit/domains/custo
 return {created:'press-kit'};`)}
 Never add the domain's DNS record. To switch domains, only attach the new one.`;
 
-const waf = `A custom rule's action is block, managed_challenge, log, or skip with action_parameters:{ruleset:'current'}. position:{index:1} puts a new rule first. Countries: ip.src.country in {"RU"}.
+const waf = `A custom rule's action is block, managed_challenge, log (Enterprise only), or skip with action_parameters:{ruleset:'current'}. Rules run in order: position:{index:1} puts a new rule first, as a skip needs. Countries: ip.src.country in {"RU"}.
 ${example(`${zoneOf}
 ${entryPoint('http_request_firewall_custom')}
 await cloudflare.request({method:'POST', path:\`\${path}/rules\`, body:{description:'block-scanner', expression:'ip.src in {198.51.100.0/24}', action:'block'}});

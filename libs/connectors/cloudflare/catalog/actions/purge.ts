@@ -8,21 +8,28 @@ const SWEEPS = ['purge_everything', 'hosts', 'prefixes', 'tags'];
 
 export const urlsPerPurge = (plan: string): number => (plan === 'enterprise' ? 500 : 100);
 
-/** As a browser would request it, which is how it is cached. */
+const URL_PARTS = /^(?<origin>https?:\/\/[^/?#\\]*)(?<rest>[/?][^#]*)?(?:#.*)?$/i;
+
+/**
+ * The path and query stay as they were typed, since the cache tells spellings apart. Only what no request can carry
+ * is changed: the fragment goes, and letters outside ASCII are encoded.
+ */
+function exactUrl(text: string): string | undefined {
+  const full = /^[a-z]+:\/\//i.test(text) ? text : `https://${text}`;
+  const { origin = '', rest = '' } = URL_PARTS.exec(full)?.groups ?? {};
+  const site = URL.parse(origin);
+  if (!site || site.username || site.password) return undefined;
+  if (/[\s*\p{Cc}\p{Cs}]/u.test(origin + rest)) return undefined;
+  site.hostname = site.hostname.replace(/\.$/, '');
+  return site.origin + (rest.startsWith('/') ? '' : '/') + rest.replaceAll(/\P{ASCII}+/gu, encodeURIComponent);
+}
+
 export const PurgedUrl = z
   .string()
   .trim()
   .max(MAX_URL_LENGTH)
-  .transform((text, context) => {
-    const url = /^\/|\s/.test(text) ? null : URL.parse(/^[a-z]+:\/\//i.test(text) ? text : `https://${text}`);
-    if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.href.includes('*')) {
-      url.hash = '';
-      url.hostname = url.hostname.replace(/\.$/, '');
-      if (url.href.length <= MAX_URL_LENGTH) return url.href;
-    }
-    context.addIssue({ code: 'custom', message: 'Expected one exact URL, such as https://example.com/app.js' });
-    return z.NEVER;
-  });
+  .transform((text) => exactUrl(text) ?? '')
+  .pipe(z.string().min(1, 'Expected one exact URL, such as https://example.com/app.js').max(MAX_URL_LENGTH));
 
 /** The headers pick one variant of a URL whose cache key holds them. */
 const Variant = z.strictObject({

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { JURISDICTIONS } from '../jurisdictions.ts';
 import { recordLists } from './dns.ts';
 import { defineAction, defined, type Lookup, type Wish, type WriteCall, type WriteRoute } from './definition.ts';
 import { HostName, Id, literal, oneOf } from './names.ts';
@@ -9,7 +10,7 @@ export const BucketName = z
   .toLowerCase()
   .regex(/^[a-z\d][a-z\d-]{1,61}[a-z\d]$/, 'A bucket name is 3 to 63 letters, digits and inner hyphens');
 
-const Jurisdiction = oneOf(['default', 'eu', 'fedramp']).default('default');
+const Jurisdiction = oneOf([...JURISDICTIONS]).default('default');
 
 export const bucketsOf = (accountId: string): string => `/accounts/${accountId}/r2/buckets`;
 

@@ -2,7 +2,7 @@ import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { defined, type Fields } from './definition.ts';
-import { DnsName, integer, oneOf } from './names.ts';
+import { dnsName, DnsName, integer, oneOf } from './names.ts';
 
 export const AUTOMATIC_TTL = 1;
 export const ADDRESS_TYPES = ['A', 'AAAA', 'CNAME'];
@@ -69,6 +69,8 @@ export const RecordFields = z.strictObject({
   priority: Uint16.optional(),
   ttl: Ttl.optional(),
   proxied: z.boolean().optional(),
+  /** Lets a proxied record point at a private address. */
+  private_routing: z.boolean().optional(),
   comment: z.string().max(500).nullish(),
   tags: z.array(z.string().max(200)).max(20).optional(),
   settings: z.partialRecord(z.enum(['ipv4_only', 'ipv6_only', 'flatten_cname']), z.boolean()).optional(),
@@ -85,17 +87,27 @@ export const NewRecord = RecordFields.transform((fields, context): DnsRecord => 
   if (options.proxied && !ADDRESS_TYPES.includes(type)) {
     context.addIssue({ code: 'custom', message: `${type} records cannot be proxied`, path: ['proxied'] });
   }
+  const { priority: written } = partsIn(fields);
+  if (written !== undefined && Number(written) !== (fields.priority ?? Number(written))) {
+    context.addIssue({ code: 'custom', message: `The content has the priority ${written}`, path: ['priority'] });
+  }
   return compact({ type, name, ...value.data, ...options });
 });
 
-function valueIn({ type, content: text, data: parts, priority }: RecordFields): Fields {
+/** The parts of content that is written as in a zone file. */
+function partsIn({ type, content: text = '' }: RecordFields): Record<string, string> {
   const { line }: Kind = KINDS[type];
-  const written = defined({ ...line?.exec(text?.trim() ?? '')?.groups });
+  return defined({ ...line?.exec(text.trim())?.groups });
+}
+
+function valueIn(fields: RecordFields): Fields {
+  const { type, content: text, data: parts, priority } = fields;
+  const written = partsIn(fields);
   if (type === 'MX') {
     const given = priority ?? (written.priority && Number(written.priority));
     return defined({ content: written.content ?? text, priority: given, data: parts });
   }
-  if (line) return { data: { ...defined({ priority }), ...(parts ?? written) } };
+  if ('line' in KINDS[type]) return { data: { ...defined({ priority }), ...(parts ?? written) } };
   return defined({ content: text, data: parts, priority });
 }
 
@@ -111,6 +123,7 @@ export function compact(record: DnsRecord): DnsRecord {
     priority: record.data ? undefined : record.priority,
     ttl: proxied ? AUTOMATIC_TTL : record.ttl,
     proxied: ADDRESS_TYPES.includes(type) ? proxied : undefined,
+    private_routing: record.private_routing || undefined,
     comment: record.comment || undefined,
     tags: tags?.length ? tags.toSorted() : undefined,
     settings: settings.length > 0 ? Object.fromEntries(settings) : undefined,
@@ -119,11 +132,21 @@ export function compact(record: DnsRecord): DnsRecord {
 
 const PART_ORDER = ['flags', 'tag', 'priority', 'weight', 'port', 'target', 'value'];
 
-/** What a record answers. Cloudflare may quote and split a TXT value, which changes nothing. */
+/** What a record answers, however it is spelt. Cloudflare may quote and split a TXT value, which changes nothing. */
 export function answerOf({ type, content: text = '', data: parts }: DnsRecord): string {
-  if (parts)
-    return PART_ORDER.flatMap((part) => parts[part] ?? [])
-      .map(String)
-      .join(' ');
-  return type === 'TXT' && /^".*"$/s.test(text) ? text.slice(1, -1).replaceAll(/(?<!\\)" *"/g, '') : text;
+  if (!parts) return type === 'TXT' && /^".*"$/s.test(text) ? text.slice(1, -1).replaceAll(/(?<!\\)" *"/g, '') : text;
+  const spelt = { ...parts };
+  if (typeof parts.target === 'string') spelt.target = dnsName(parts.target) ?? parts.target;
+  if (type !== 'CAA' && typeof parts.value === 'string') spelt.value = quoteParameters(parts.value);
+  return PART_ORDER.flatMap((part) => spelt[part] ?? [])
+    .map(String)
+    .join(' ');
+}
+
+/** Cloudflare gives `alpn=h2` back as `alpn="h2"`. */
+function quoteParameters(text: string): string {
+  const parameters = text.matchAll(/([^\s=]+)(?:=(?:"([^"]*)"|(\S*)))?/g);
+  return [...parameters]
+    .map(([whole, key, quoted, bare]) => (whole === key ? key : `${key}="${quoted ?? bare}"`))
+    .join(' ');
 }

@@ -13,6 +13,7 @@ const names = z.array(z.string().max(256)).max(200);
 const seconds = integer(0, 2 ** 31 - 1);
 const status = integer(100, 999);
 const TTL_MODES = ['respect_origin', 'override_origin', 'bypass_by_default'];
+const varying = z.enum(['bypass', 'passthrough', 'normalize']);
 const queryNames = z.union([section({ all: flag, list: names }), z.literal('*'), names]);
 
 export const CacheParameters = section({
@@ -49,6 +50,18 @@ export const CacheParameters = section({
   origin_error_page_passthru: flag,
   read_timeout: seconds,
   respect_strong_etags: flag,
+  strip_etags: flag,
+  strip_last_modified: flag,
+  strip_set_cookie: flag,
+  origin_range_requests: section({ mode: z.enum(['on', 'off', 'default']) }),
+  shared_dictionary: section({ match_pattern: text }),
+  vary: section({
+    default: section({ action: varying }),
+    headers: z.record(
+      z.string().max(256),
+      section({ action: varying, languages: names, media_types: names }).nullable(),
+    ),
+  }),
 });
 
 export const RedirectParameters = section({
@@ -62,6 +75,7 @@ export const RedirectParameters = section({
 export const FirewallParameters = section({
   response: section({ status_code: status, content: z.string().max(10_000), content_type: text }),
   ruleset: z.literal('current'),
+  phase: z.literal('current'),
   phases: names,
   products: names,
 });

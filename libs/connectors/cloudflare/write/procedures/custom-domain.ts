@@ -5,8 +5,10 @@ import { bucketsOf, createBucket, setCustomDomain } from '../../catalog/actions/
 import { cannot, defineProcedure, type Earlier, type Thing, type Warning, type Write } from '../procedure.ts';
 import { requireWithin, type Site } from '../site.ts';
 import { headerOf, readBucket, type Place } from './bucket.ts';
-import { shadowing } from './record-warnings.ts';
-import { isAddress, lineOf, recordsNamed, rowsNamed } from './records.ts';
+import { coverageOf, delegated, displacedWildcard } from './name-coverage.ts';
+import { lineOf } from './record-lines.ts';
+import { isAddress, named, readRecords, readRows } from './records.ts';
+import { notProxying } from './zone-status.ts';
 
 type Args = z.infer<typeof setCustomDomain.args>;
 
@@ -40,7 +42,7 @@ async function readDomains(site: Site, args: Args): Promise<DomainRow[] | undefi
 
 /** A domain has no stamps, but the DNS record that R2 makes with it has. */
 async function domainThing(site: Site, args: Args, row: DomainRow): Promise<Thing> {
-  const createdAt = (await rowsNamed(site, args.zoneId, args.domain)).find(isAddress)?.created_on;
+  const createdAt = (await readRows(site, args.zoneId, named(args.domain))).find(isAddress)?.created_on;
   return { ...addressOf(args), state: settingsOf(row), createdAt, writtenAt: createdAt, result: row };
 }
 
@@ -78,7 +80,10 @@ export const attachDomain = defineProcedure({
         zone: zone.name,
         before: shown(before),
         after: shown(after),
-        warnings: [before.enabled !== after.enabled && (after.enabled ? opening(args) : closing(args))],
+        warnings: [
+          before.enabled !== after.enabled && (after.enabled ? opening(args) : closing(args)),
+          notProxying(zone),
+        ],
         write: put(before, after),
         state: after,
         prior: { thing: await domainThing(site, args, row), restore: put(after, before) },
@@ -91,7 +96,10 @@ export const attachDomain = defineProcedure({
         `${bucket} 버킷에 ${domain} 도메인이 연결되어 있지 않습니다.`,
       );
     }
-    const records = await recordsNamed(site, zoneId, domain, earlier);
+    const [records, coverage] = await Promise.all([
+      readRecords(site, zoneId, named(domain), earlier),
+      coverageOf({ site, zone, earlier }, domain),
+    ]);
     const clash = records.find(isAddress);
     if (clash) {
       throw cannot(
@@ -108,7 +116,8 @@ export const attachDomain = defineProcedure({
       warnings: [
         state.enabled && opening(args),
         staying(rows),
-        records.length === 0 && (await shadowing(site, zone, domain, earlier)),
+        delegated(coverage) ?? (records.length === 0 && displacedWildcard(coverage, domain)),
+        notProxying(zone),
       ],
       write: { method: 'post', path: domainsOf(args), jurisdiction, body: { domain, zoneId, ...state } },
       state: settingsOf(state),

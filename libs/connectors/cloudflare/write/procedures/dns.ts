@@ -4,16 +4,17 @@ import { createRecord, updateRecord } from '../../catalog/actions/dns.ts';
 import { AUTOMATIC_TTL, compact, type DnsRecord } from '../../catalog/actions/record.ts';
 import { cannot, defineProcedure, type Thing, type Write } from '../procedure.ts';
 import { requireWithin, type Site } from '../site.ts';
-import { beside, exposure, shadowing, stakesOf } from './record-warnings.ts';
+import { recordWarnings } from './record-warnings.ts';
 import {
   afterEdits,
   checkRecord,
   edited,
   isSameRecord,
+  named,
+  readRecords,
+  readRows,
   RecordRow,
-  recordsNamed,
   recordThing,
-  rowsNamed,
   stateOf,
   withDefaults,
 } from './records.ts';
@@ -36,7 +37,7 @@ export const addRecord = defineProcedure({
       zone: zone.name,
     };
 
-    const others = await recordsNamed(site, zoneId, name, earlier);
+    const others = await readRecords(site, zoneId, named(name), earlier);
     const same = others.find((other) => isSameRecord(other, record));
     if (same) {
       requireSameOptions(record, same);
@@ -48,11 +49,7 @@ export const addRecord = defineProcedure({
       ...heading,
       before: null,
       after,
-      warnings: [
-        stakesOf(after),
-        others.length > 0 ? beside(after, others) : await shadowing(site, zone, name, earlier),
-        exposure(after),
-      ],
+      warnings: await recordWarnings({ site, zone, earlier }, { after, others }),
       write: { method: 'post', path: `/zones/${zoneId}/dns_records`, body: after },
       state: stateOf(after),
     };
@@ -62,7 +59,7 @@ export const addRecord = defineProcedure({
     async find(site, { zoneId, record }, _memo, path) {
       const row = path
         ? await rowAt(site, path)
-        : (await rowsNamed(site, zoneId, record.name)).find((one) => isSameRecord(one, record));
+        : (await readRows(site, zoneId, named(record.name))).find((one) => isSameRecord(one, record));
       return row && recordThing(zoneId, row);
     },
   },
@@ -71,9 +68,9 @@ export const addRecord = defineProcedure({
 /** To call it in place would be wrong, and Cloudflare refuses a second record with the same answer. */
 function requireSameOptions(asked: DnsRecord, there: DnsRecord): void {
   const wanted = { ...asked, ttl: asked.ttl === AUTOMATIC_TTL ? undefined : asked.ttl };
-  const differences = (['proxied', 'ttl', 'priority'] as const)
+  const differences = (['proxied', 'ttl', 'priority', 'private_routing'] as const)
     .filter((option) => wanted[option] !== undefined && wanted[option] !== there[option])
-    .map((option) => `${option}: ${there[option]}`)
+    .map((option) => `${option}: ${there[option] ?? false}`)
     .join(', ');
   if (differences === '') return;
   throw cannot(
@@ -108,17 +105,13 @@ export const editRecord = defineProcedure({
     const before = afterEdits(row, earlier);
     const after = edited(before, changes);
     if (isDeepStrictEqual(stateOf(before), stateOf(after))) return { ...heading, inPlace: before, result: row };
-    const named = await recordsNamed(site, zoneId, name, earlier);
-    checkRecord(
-      after,
-      named.filter((other) => other.row?.id !== recordId),
-      zone,
-    );
+    const others = (await readRecords(site, zoneId, named(name), earlier)).filter((one) => one.row?.id !== recordId);
+    checkRecord(after, others, zone);
     return {
       ...heading,
       before,
       after,
-      warnings: [stakesOf(before) ?? stakesOf(after), exposure(after)],
+      warnings: await recordWarnings({ site, zone, earlier }, { before, after, others }),
       write: patch(path, before, after),
       state: stateOf(after),
       prior: { thing: recordThing(zoneId, row), restore: patch(path, after, before) },
@@ -135,7 +128,12 @@ export const editRecord = defineProcedure({
 
 /** PATCH keeps what it omits, so whatever goes is emptied by name. */
 function patch(path: string, from: DnsRecord, to: DnsRecord): Write {
-  const body: Fields = { ...(from.comment && { comment: null }), ...(from.tags && { tags: [] }), ...to };
+  const body: Fields = {
+    ...(from.comment && { comment: null }),
+    ...(from.tags && { tags: [] }),
+    ...(from.private_routing && { private_routing: false }),
+    ...to,
+  };
   if (from.settings) {
     body.settings = { ...Object.fromEntries(Object.keys(from.settings).map((name) => [name, false])), ...to.settings };
   }

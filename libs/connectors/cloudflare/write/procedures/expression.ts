@@ -1,23 +1,48 @@
-const TOKEN = /r(#*)".*?"\1|"(?:[^"\\]|\\.)*"|[(){}]|&&|\|\||\^\^|[!=]=|[\w.]+|\S/gs;
+const TOKEN = /r(#*)".*?"\1|"(?:[^"\\]|\\.)*"|[(){}]|&&|\|\||\^\^|[!=]=|[\w.:/]+|\S/gs;
 const PATH_FIELD = /^(?:raw\.)?http\.request\.(?:full_uri|uri|uri\.path|uri\.path\.extension)$/;
 const MAX_DEPTH = 32;
 
-/** Whether a rule's expression holds only for some named paths or file types. In doubt, it does not. */
-export function namesPaths(expression: string): boolean {
-  return narrows(expression.match(TOKEN) ?? [], 0);
+/** A rule's expression, as far as its logic goes. A `test` is one comparison, or whatever was not understood. */
+export type Expression =
+  | { kind: 'or' | 'xor' | 'and'; parts: Expression[] }
+  | { kind: 'not'; part: Expression }
+  | { kind: 'test'; tokens: string[] };
+
+/** The loosest first. */
+const OPERATORS = [
+  ['or', '||'],
+  ['xor', '^^'],
+  ['and', '&&'],
+] as const;
+
+export function parseExpression(text: string): Expression {
+  return parse(text.match(TOKEN) ?? [], 0);
 }
 
-function narrows(tokens: string[], depth: number): boolean {
-  if (depth > MAX_DEPTH) return false;
-  const alternatives = split(tokens, ['or', '||', 'xor', '^^']);
-  if (alternatives.length > 1) return alternatives.every((part) => narrows(part, depth + 1));
-  const conditions = split(tokens, ['and', '&&']);
-  if (conditions.length > 1) return conditions.some((part) => narrows(part, depth + 1));
-  if (tokens[0] === '(') return narrows(tokens.slice(1, -1), depth + 1);
+function parse(tokens: string[], depth: number): Expression {
+  if (depth > MAX_DEPTH) return { kind: 'test', tokens };
+  for (const operator of OPERATORS) {
+    const parts = split(tokens, operator);
+    if (parts.length > 1) return { kind: operator[0], parts: parts.map((part) => parse(part, depth + 1)) };
+  }
+  if (tokens[0] === 'not' || tokens[0] === '!') return { kind: 'not', part: parse(tokens.slice(1), depth + 1) };
+  return tokens[0] === '(' ? parse(tokens.slice(1, -1), depth + 1) : { kind: 'test', tokens };
+}
 
+/** Whether a rule's expression holds only for some named paths or file types. In doubt, it does not. */
+export function namesPaths(expression: string): boolean {
+  return narrows(parseExpression(expression));
+}
+
+function narrows(expression: Expression): boolean {
+  if (expression.kind === 'not') return false;
+  if (expression.kind === 'and') return expression.parts.some(narrows);
+  if (expression.kind !== 'test') return expression.parts.every(narrows);
+
+  const { tokens } = expression;
   const has = (...words: string[]): boolean => tokens.some((token) => words.includes(token));
   if (!tokens.some((token) => PATH_FIELD.test(token))) return false;
-  if (has('not', '!', 'ne', '!=', 'lt', 'le', 'gt', 'ge', '<', '>', 'len')) return false;
+  if (has('or', '||', 'not', '!', 'ne', '!=', 'lt', 'le', 'gt', 'ge', '<', '>', 'len')) return false;
   return has('eq', '==', 'in') || tokens.some(namesPath);
 }
 
@@ -28,7 +53,7 @@ function namesPath(token: string): boolean {
   return /[\p{L}\d]/u.test(path);
 }
 
-function split(tokens: string[], operators: string[]): string[][] {
+function split(tokens: string[], operators: readonly string[]): string[][] {
   const parts: string[][] = [[]];
   let depth = 0;
   for (const token of tokens) {

@@ -1,12 +1,12 @@
 import type { Phrase } from '#libs/language';
 import { answerOf, type DnsRecord } from '../../catalog/actions/record.ts';
-import type { Earlier, Warning } from '../procedure.ts';
-import type { Site, ZoneFacts } from '../site.ts';
-import { lineOf, recordsNamed } from './records.ts';
-
-const MAX_LISTED = 8;
-
-const isSpf = (record: DnsRecord): boolean => record.type === 'TXT' && /^[\s"]*v=spf1\b/i.test(answerOf(record));
+import type { Warning, ZoneView } from '../procedure.ts';
+import { isSpf, secondPolicy } from './mail-policies.ts';
+import { coverageOf, delegated, displacedWildcard, hiddenBy, isGlue } from './name-coverage.ts';
+import { exposure, wholeName } from './proxying.ts';
+import { lineOf, listOf } from './record-lines.ts';
+import type { RecordChange } from './records.ts';
+import { notActive, notProxying, partialSetup } from './zone-status.ts';
 
 const STAKES: Record<string, Phrase> = {
   NS: {
@@ -27,52 +27,64 @@ const STAKES: Record<string, Phrase> = {
   },
 };
 
-export function stakesOf(record: DnsRecord): Warning | undefined {
+/** What adding or editing a record does that its diff does not show. */
+export async function recordWarnings(view: ZoneView, change: RecordChange): Promise<(Warning | false | undefined)[]> {
+  const { zone } = view;
+  const { before, after, others } = change;
+  const stakes = (before && stakesOf(before)) ?? stakesOf(after);
+  const status = (after.proxied ? notProxying(zone) : notActive(zone)) ?? partialSetup(zone);
+  const coverage = await coverageOf(view, after.name);
+  if (coverage.delegation.length > 0) {
+    return [stakes, isGlue(after, coverage.delegation) ? beside(change) : delegated(coverage), status];
+  }
+
+  const isFirst = !before && others.length === 0;
+  const isApex = after.name === zone.name;
+  return [
+    stakes,
+    secondPolicy(change),
+    !isApex && sharedAlias(change),
+    wholeName(change),
+    beside(change),
+    isFirst && displacedWildcard(coverage, after.name),
+    isFirst && !isApex && after.type === 'NS' && (await hiddenBy(view, after)),
+    await exposure(view, change),
+    status,
+  ];
+}
+
+function stakesOf(record: DnsRecord): Warning | undefined {
   const stakes = STAKES[isSpf(record) ? 'SPF' : record.type];
   return stakes && { ...stakes, highRisk: true };
 }
 
-export function exposure({ proxied, content }: DnsRecord): Warning | false {
-  return (
-    proxied === false && {
-      en: `It is not proxied, so anyone can look up ${content} and reach it without passing Cloudflare.`,
-      ko: `프록시를 쓰지 않으므로 ${content} 주소가 공개되고, 누구나 Cloudflare를 거치지 않고 접근할 수 있습니다.`,
-    }
-  );
+/** A name has TXT records for many purposes. Each is told by how its value starts, or else by the name. */
+function purposeOf(record: DnsRecord): string {
+  if (record.type !== 'TXT' || record.name.startsWith('_')) return record.type;
+  return `TXT ${/^(?:v=\w+|[\w.-]+(?=[=:].))/i.exec(answerOf(record))?.[0].toLowerCase() ?? ''}`;
 }
 
-export function beside({ name, type }: DnsRecord, others: DnsRecord[]): Warning | false {
-  const linesOf = (isSameType: boolean): string[] =>
-    others
-      .filter((other) => (other.type === type) === isSameType)
-      .map(lineOf)
-      .sort();
-  const more = others.length > MAX_LISTED ? ` (+${others.length - MAX_LISTED})` : '';
-  const list = [...linesOf(true), ...linesOf(false)].slice(0, MAX_LISTED).join(', ') + more;
-  return (
-    others.length > 0 && {
-      en: `This replaces nothing. It is added beside what ${name} already has: ${list}.`,
-      ko: `기존 레코드를 대체하지 않고 ${name}의 다음 레코드와 나란히 추가됩니다: ${list}`,
-    }
-  );
+/** For whoever meant to replace a record. Records that serve different purposes share a name as a matter of course. */
+function beside({ before, after, others }: RecordChange): Warning | false {
+  if (before || !others.some((other) => purposeOf(other) === purposeOf(after))) return false;
+  const list = listOf(others.filter(({ type }) => type === after.type).map(lineOf));
+  return {
+    en: `This replaces nothing. It is added beside what ${after.name} already has: ${list}.`,
+    ko: `기존 레코드를 대체하지 않고 ${after.name}의 다음 레코드와 나란히 추가됩니다: ${list}`,
+  };
 }
 
-/** The first record of a name, whatever its type, stops a wildcard from answering for that name. */
-export async function shadowing(
-  site: Site,
-  zone: ZoneFacts,
-  name: string,
-  earlier: Earlier,
-): Promise<Warning | undefined> {
-  for (let rest = name; rest.length > zone.name.length;) {
-    rest = rest.slice(rest.indexOf('.') + 1);
-    const wildcard = `*.${rest}`;
-    if (wildcard === name || (await recordsNamed(site.recent(), zone.id, wildcard, earlier)).length === 0) continue;
-    return {
-      en: `The wildcard ${wildcard} covers ${name} today. With this change it stops answering for that name, for every record type.`,
-      ko: `지금은 와일드카드 ${wildcard} 레코드가 ${name}에 응답합니다. 이 변경 뒤에는 어떤 레코드 타입으로도 이 이름에 응답하지 않습니다.`,
+/** Cloudflare accepts other records beside a CNAME. That is harmless only where it hides the CNAME from resolvers. */
+function sharedAlias({ after, others }: RecordChange): Warning | false {
+  const isSeen = ({ type, proxied, settings }: DnsRecord): boolean =>
+    type === 'CNAME' && !proxied && !settings?.flatten_cname;
+  const rivals = isSeen(after) ? others : others.filter(isSeen);
+  const list = listOf(rivals.map(lineOf));
+  return (
+    rivals.length > 0 && {
+      en: `A CNAME must be the only record of its name, and ${after.name} already has ${list}. Resolvers may follow the CNAME and miss the rest.`,
+      ko: `CNAME은 그 이름의 유일한 레코드여야 하는데 ${after.name}에는 이미 ${list} 레코드가 있습니다. 리졸버가 CNAME만 따라가고 나머지를 놓칠 수 있습니다.`,
       highRisk: true,
-    };
-  }
-  return undefined;
+    }
+  );
 }

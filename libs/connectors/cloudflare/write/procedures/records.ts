@@ -13,7 +13,8 @@ import {
   type DnsRecord,
 } from '../../catalog/actions/record.ts';
 import { cannot, type Earlier, type Thing } from '../procedure.ts';
-import type { Site, ZoneFacts } from '../site.ts';
+import { isBelowEnterprise, type Site, type ZoneFacts } from '../site.ts';
+import { lineOf } from './record-lines.ts';
 
 const Json = z.record(z.string(), z.unknown());
 const maybe = <Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> =>
@@ -28,6 +29,7 @@ export const RecordRow = z.looseObject({
   priority: maybe(z.number()),
   ttl: maybe(z.number()),
   proxied: maybe(z.boolean()),
+  private_routing: maybe(z.boolean()),
   comment: maybe(z.string()),
   tags: maybe(z.array(z.string())),
   settings: maybe(Json),
@@ -40,10 +42,23 @@ export type RecordRow = z.infer<typeof RecordRow>;
 /** A record that is there, or that an earlier step of the plan adds. */
 export type Neighbour = DnsRecord & { row?: RecordRow };
 
+export interface RecordChange {
+  /** Absent when the record is added. */
+  before?: DnsRecord;
+  after: DnsRecord;
+  /** The other records of its name. */
+  others: DnsRecord[];
+}
+
 export const isSameRecord = (one: DnsRecord, other: DnsRecord): boolean =>
-  one.type === other.type && answerOf(one) === answerOf(other);
+  one.name === other.name && one.type === other.type && answerOf(one) === answerOf(other);
 
 export const isAddress = ({ type }: DnsRecord): boolean => ADDRESS_TYPES.includes(type);
+
+export const isIp = ({ type }: DnsRecord): boolean => type === 'A' || type === 'AAAA';
+
+export const isPrivate = (record: DnsRecord): boolean =>
+  isIp(record) && ['private', 'loopback', 'uniqueLocal'].includes(ipaddr.parse(record.content ?? '').range());
 
 export const withDefaults = (record: DnsRecord): DnsRecord =>
   compact({ ttl: AUTOMATIC_TTL, proxied: false, ...record });
@@ -57,30 +72,35 @@ export function recordThing(zoneId: string, row: RecordRow): Thing {
   return { path, state: stateOf(row), createdAt: row.created_on, writtenAt: row.modified_on, result: row };
 }
 
-export async function rowsNamed(site: Pick<Site, 'list'>, zoneId: string, name: string): Promise<RecordRow[]> {
-  const rows = await site.list(`/zones/${zoneId}/dns_records`, { query: { 'name.exact': name } });
-  return z
-    .array(RecordRow)
-    .parse(rows)
-    .filter((row) => row.name === name);
+/** Some of a zone's records: the filter that asks Cloudflare for them, and the same test for those of the plan. */
+export interface Selection {
+  query: Record<string, string>;
+  has: (record: DnsRecord) => boolean;
 }
 
-/** The records of one name as they are once the earlier steps have been applied. */
-export async function recordsNamed(
-  site: Pick<Site, 'list'>,
+type Lister = Pick<Site, 'list'>;
+
+export const named = (name: string): Selection => ({ query: { 'name.exact': name }, has: (one) => one.name === name });
+
+export async function readRows(site: Lister, zoneId: string, { query, has }: Selection): Promise<RecordRow[]> {
+  const rows = await site.list(`/zones/${zoneId}/dns_records`, { query });
+  return z.array(RecordRow).parse(rows).filter(has);
+}
+
+/** The records as they are once the earlier steps have been applied. */
+export async function readRecords(
+  site: Lister,
   zoneId: string,
-  name: string,
+  selection: Selection,
   earlier: Earlier,
 ): Promise<Neighbour[]> {
-  const records: Neighbour[] = (await rowsNamed(site, zoneId, name)).map((row) => ({
-    ...afterEdits(row, earlier),
-    row,
-  }));
+  const rows = await readRows(site, zoneId, selection);
+  const records: Neighbour[] = rows.map((row) => ({ ...afterEdits(row, earlier), row }));
   const added = [
     ...earlier(createRecord),
     ...earlier(setCustomDomain).map((step) => ({ ...step, record: bucketRecord(step.domain) })),
   ];
-  for (const { record } of added.filter((step) => step.zoneId === zoneId && step.record.name === name)) {
+  for (const { record } of added.filter((step) => step.zoneId === zoneId && selection.has(step.record))) {
     if (!records.some((other) => isSameRecord(other, record))) records.push(withDefaults(record));
   }
   return records;
@@ -149,7 +169,7 @@ export function checkRecord(record: DnsRecord, others: DnsRecord[], zone: ZoneFa
   if (type === 'CNAME' && content === name) {
     throw cannot(`${name} cannot be a CNAME of itself.`, `${name} CNAME은 자기 자신을 가리킬 수 없습니다.`);
   }
-  if (ttl !== AUTOMATIC_TTL && ttl < 60 && zone.plan !== 'enterprise') {
+  if (ttl !== AUTOMATIC_TTL && ttl < 60 && isBelowEnterprise(zone)) {
     throw cannot(
       'A TTL under 60 seconds needs the Enterprise plan.',
       '60초 미만의 TTL은 Enterprise 플랜에서만 쓸 수 있습니다.',
@@ -161,17 +181,10 @@ export function checkRecord(record: DnsRecord, others: DnsRecord[], zone: ZoneFa
       'Free 플랜에서는 레코드에 태그를 붙일 수 없고 코멘트는 100자까지만 쓸 수 있습니다.',
     );
   }
-  if (record.proxied && type === 'A' && ['private', 'loopback'].includes(ipaddr.parse(content).range())) {
+  if (record.proxied && !record.private_routing && isPrivate(record)) {
     throw cannot(
-      `Cloudflare cannot proxy to the private address ${content}. Make the record DNS only.`,
-      `사설 주소(${content})로는 프록시할 수 없습니다. DNS 전용 레코드로 요청해 주세요.`,
+      `Cloudflare cannot proxy to the private address ${content}. Make the record DNS only, or set private_routing if the account has a private network.`,
+      `사설 주소(${content})로는 프록시할 수 없습니다. DNS 전용 레코드로 요청하거나, 계정에 사설 네트워크가 있으면 private_routing을 설정해 주세요.`,
     );
   }
-}
-
-const MAX_ANSWER_LENGTH = 60;
-
-export function lineOf(record: DnsRecord): string {
-  const answer = answerOf(record);
-  return `${record.type} ${answer.length > MAX_ANSWER_LENGTH ? `${answer.slice(0, MAX_ANSWER_LENGTH)}…` : answer}`;
 }

@@ -1,52 +1,33 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
-import type { Phrase } from '#libs/language';
-import { defined, without, type Fields } from '../../catalog/actions/definition.ts';
-import { Id } from '../../catalog/actions/names.ts';
-import {
-  READ_ONLY_RULE_FIELDS,
-  updateCacheRules,
-  updateRedirects,
-  updateWafRules,
-  type RuleAction,
-  type RuleArgs,
-} from '../../catalog/actions/rules.ts';
+import { defined, type Fields } from '../../catalog/actions/definition.ts';
+import type { RuleArgs } from '../../catalog/actions/rules.ts';
 import { MASK, maskSecrets } from '../../read/mask.ts';
-import { cannot, type Finding, type Memo, type Procedure, type Thing, type Warning, type Write } from '../procedure.ts';
-import type { Site } from '../site.ts';
+import {
+  cannot,
+  type Finding,
+  type Memo,
+  type Procedure,
+  type Thing,
+  type Warning,
+  type Write,
+  type ZoneView,
+} from '../procedure.ts';
 import { editedRule, requireWhole } from './rule-edit.ts';
-import { cacheWarnings, firewallWarnings, redirectWarnings, type RuleWarnings } from './rule-warnings.ts';
+import { competes, labelOf, type RuleChange } from './rule-order.ts';
+import {
+  definitionOf,
+  doTheSame,
+  indexOf,
+  newRule,
+  readPhase,
+  readRuleset,
+  Ruleset,
+  type Phase,
+  type RuleRow,
+} from './rule-phase.ts';
+import { effectOf, FAMILIES, requireInPlan, type Family } from './rule-families.ts';
 
-const RuleRow = z.looseObject({ id: Id, version: z.string().optional(), last_updated: z.string().optional() });
-type RuleRow = z.infer<typeof RuleRow>;
-const Ruleset = z.looseObject({ id: Id, rules: z.array(RuleRow).default([]) });
-type Ruleset = z.infer<typeof Ruleset>;
-
-interface Family {
-  action: RuleAction;
-  noun: Phrase;
-  warnings: RuleWarnings;
-}
-
-/** A phase as it is once the earlier steps have been applied. */
-interface Phase {
-  zone: string;
-  ruleset: Ruleset | undefined;
-  rules: { definition: Fields; row?: RuleRow }[];
-}
-
-/** A reference that nobody chose is the rule's id, and Cloudflare keeps it without being told. */
-function definitionOf(rule: Fields, id: unknown = rule.id): Fields {
-  return {
-    ...without(rule, [...READ_ONLY_RULE_FIELDS, ...(rule.ref === id ? ['ref'] : [])]),
-    enabled: rule.enabled ?? true,
-  };
-}
-
-const doTheSame = (one: Fields, other: Fields): boolean =>
-  isDeepStrictEqual(without(one, ['description', 'ref']), without(other, ['description', 'ref']));
-
-const labelOf = ({ description }: Fields): string => (description ? ` ${JSON.stringify(description)}` : '');
+const definitionsOf = (rules: Phase['rules']): Fields[] => rules.map(({ definition }) => definition);
 const rulesOf = (zoneId: string, ruleset: Ruleset): string => `/zones/${zoneId}/rulesets/${ruleset.id}/rules`;
 
 function ruleThing(zoneId: string, ruleset: Ruleset, row: RuleRow): Thing {
@@ -69,30 +50,35 @@ function pick(
   return ruleset && row && ruleThing(zoneId, ruleset, row);
 }
 
-function newRule({ verbs }: RuleAction, fields: Fields): Fields {
-  return definitionOf(editedRule({}, defined({ action: verbs.length === 1 ? verbs[0] : undefined, ...fields })));
-}
-
-function adding(
-  { action, noun, warnings }: Family,
-  { zone, ruleset, rules }: Phase,
+async function adding(
+  family: Family,
+  view: ZoneView,
+  phase: Phase,
   { zoneId, rule, position }: RuleArgs,
-): Finding {
+): Promise<Finding> {
+  const { action, noun } = family;
+  const { ruleset, rules } = phase;
+  const zone = view.zone.name;
   const after = newRule(action, rule);
   requireWhole(after);
   const label = labelOf(after);
   const title = { en: `Add the ${noun.en}${label} to ${zone}`, ko: `${zone}에 ${noun.ko}${label} 추가` };
   const same = rules.find(({ definition }) => doTheSame(definition, after));
-  if (same) return { title, zone, inPlace: same.definition, result: ruleset };
+  if (same) {
+    if (position) requireSameEffect(family, rules, same, position);
+    return { title, zone, inPlace: same.definition, result: ruleset };
+  }
 
-  const others = ruleset?.rules.map(({ id }) => id) ?? [];
-  const [place = ''] = Object.values<string | number>(position ?? {});
-  if (typeof place === 'number' ? place > rules.length + 1 : place !== '' && !others.includes(place)) {
+  const index = indexOf(position, rules);
+  if (index === undefined) {
+    const place = Object.values(position ?? {}).join();
     throw cannot(
       `The ${noun.en}s of ${zone} have no position ${place}.`,
       `${zone} 존의 ${noun.ko}에 없는 위치입니다: ${place}`,
     );
   }
+  const change: RuleChange = { after, rules: definitionsOf(rules).toSpliced(index, 0, after) };
+  requireInPlan(family, view.zone, change);
   const body = defined({ ...after, position });
   const firstRuleset = { name: 'default', kind: 'zone', phase: action.phase, rules: [after] };
   return {
@@ -100,13 +86,31 @@ function adding(
     zone,
     before: null,
     after: body,
-    warnings: [...warnings(after, undefined), overlapping(after, rules)],
+    warnings: [...(await effectOf(family, view, change)), overlapping(after, rules)],
     write: ruleset
       ? { method: 'post', path: rulesOf(zoneId, ruleset), body }
       : { method: 'post', path: `/zones/${zoneId}/rulesets`, body: firstRuleset },
     state: after,
-    others,
+    others: ruleset?.rules.map(({ id }) => id) ?? [],
   };
+}
+
+/** To call a rule in place would be wrong where the position that was asked for gives it another effect. */
+function requireSameEffect(
+  { noun, order }: Family,
+  rules: Phase['rules'],
+  same: Phase['rules'][number],
+  position: RuleArgs['position'],
+): void {
+  const at = rules.indexOf(same);
+  const others = rules.toSpliced(at, 1);
+  const wanted = indexOf(position, others) ?? at;
+  const passed = definitionsOf(others.slice(Math.min(at, wanted), Math.max(at, wanted)));
+  if (!passed.some((other) => competes(order, other, same.definition))) return;
+  throw cannot(
+    `That ${noun.en} exists, but at position ${at + 1}. opsgate does not move rules: move it in the Cloudflare dashboard.`,
+    `같은 ${noun.ko}이 이미 ${at + 1}번째에 있습니다. opsgate는 규칙을 옮기지 않으니 Cloudflare 대시보드에서 옮겨 주세요.`,
+  );
 }
 
 function overlapping(rule: Fields, rules: Phase['rules']): Warning | undefined {
@@ -122,11 +126,14 @@ function overlapping(rule: Fields, rules: Phase['rules']): Warning | undefined {
   );
 }
 
-function editing(
-  { noun, warnings }: Family,
-  { zone, ruleset, rules }: Phase,
+async function editing(
+  family: Family,
+  view: ZoneView,
+  { ruleset, rules }: Phase,
   { zoneId, ruleId, rule }: RuleArgs,
-): Finding {
+): Promise<Finding> {
+  const { noun } = family;
+  const zone = view.zone.name;
   const { row, definition: before } = rules.find((one) => one.row?.id === ruleId) ?? {};
   if (!ruleset || !row || !before) {
     throw cannot(
@@ -140,6 +147,8 @@ function editing(
   if (isDeepStrictEqual(before, after)) return { title, zone, inPlace: before, result: ruleset };
   requireWhole(after);
 
+  const change = { before, after, rules: definitionsOf(rules).map((one) => (one === before ? after : one)) };
+  requireInPlan(family, view.zone, change);
   const thing = ruleThing(zoneId, ruleset, row);
   const patch = (body: Fields): Write => ({ method: 'patch', path: thing.path, body });
   return {
@@ -147,7 +156,7 @@ function editing(
     zone,
     before,
     after,
-    warnings: [...warnings(after, before), hiding(before, after, row)],
+    warnings: [...(await effectOf(family, view, change)), hiding(before, after, row)],
     write: patch(after),
     state: after,
     prior: { thing, restore: patch(before) },
@@ -173,45 +182,17 @@ function hiding(before: Fields, after: Fields, { version }: RuleRow): Warning | 
 
 function ruleProcedure(family: Family): Procedure<RuleArgs> {
   const { action } = family;
-  // Only the action's own phase is ever read, so no argument can lead to a rule of another.
-  const read = async (site: Site, zoneId: string): Promise<Ruleset | undefined> =>
-    Ruleset.optional().parse(await site.get(`/zones/${zoneId}/rulesets/phases/${action.phase}/entrypoint`));
-
   return {
     action,
     async examine(site, args, earlier) {
-      const { name: zone } = await site.zone(args.zoneId);
-      const ruleset = await read(site, args.zoneId);
-      const rules: Phase['rules'] = ruleset?.rules.map((row) => ({ row, definition: definitionOf(row) })) ?? [];
-      for (const { ruleId, rule } of earlier(action).filter(({ zoneId }) => zoneId === args.zoneId)) {
-        const edited = rules.find(({ row }) => ruleId && row?.id === ruleId);
-        if (edited) edited.definition = definitionOf(editedRule(edited.definition, rule), ruleId);
-        const added = ruleId ? undefined : newRule(action, rule);
-        if (added && !rules.some(({ definition }) => doTheSame(definition, added))) rules.push({ definition: added });
-      }
-      return (args.ruleId ? editing : adding)(family, { zone, ruleset, rules }, args);
+      const view = { site, zone: await site.zone(args.zoneId), earlier };
+      return (args.ruleId ? editing : adding)(family, view, await readPhase(view, action), args);
     },
     trace: {
       inAnswer: (result, args, memo) => pick(Ruleset.parse(result), args, memo),
-      find: async (site, args, memo, path) => pick(await read(site, args.zoneId), args, memo, path),
+      find: async (site, args, memo, path) => pick(await readRuleset(site, args.zoneId, action), args, memo, path),
     },
   };
 }
 
-export const ruleProcedures = [
-  {
-    action: updateCacheRules,
-    noun: { en: 'cache rule', ko: '캐시 규칙' },
-    warnings: cacheWarnings,
-  },
-  {
-    action: updateRedirects,
-    noun: { en: 'redirect rule', ko: '리다이렉트 규칙' },
-    warnings: redirectWarnings,
-  },
-  {
-    action: updateWafRules,
-    noun: { en: 'WAF rule', ko: 'WAF 규칙' },
-    warnings: firewallWarnings,
-  },
-].map(ruleProcedure);
+export const ruleProcedures = FAMILIES.map(ruleProcedure);

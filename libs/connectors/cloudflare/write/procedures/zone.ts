@@ -3,7 +3,8 @@ import type { Phrase } from '#libs/language';
 import { DnsName, Id } from '../../catalog/actions/names.ts';
 import { createZone, setSslMode } from '../../catalog/actions/zone.ts';
 import { cannot, defineProcedure, type Thing, type Write } from '../procedure.ts';
-import type { Site } from '../site.ts';
+import { ifPermitted, type Site } from '../site.ts';
+import { notProxying } from './zone-status.ts';
 
 const ZoneRow = z.object({ id: Id, name: DnsName, type: z.string().default('full'), created_on: z.string().nullish() });
 
@@ -78,11 +79,22 @@ function settingThing(result: unknown, { zoneId }: { zoneId: string }): Thing {
   return { path: sslPath(zoneId), state: { value }, writtenAt, result };
 }
 
+async function automaticMode(site: Site, zoneId: string): Promise<Phrase | false> {
+  const setting = await ifPermitted(site.get(`/zones/${zoneId}/settings/ssl_automatic_mode`));
+  return (
+    SettingRow.safeParse(setting).data?.value === 'auto' && {
+      en: 'Automatic SSL/TLS is on, so Cloudflare may raise the mode again. To keep it, choose Custom SSL/TLS in the dashboard.',
+      ko: '자동 SSL/TLS가 켜져 있어 Cloudflare가 모드를 다시 높일 수 있습니다. 유지하려면 대시보드에서 사용자 지정 SSL/TLS를 선택해 주세요.',
+    }
+  );
+}
+
 export const changeSslMode = defineProcedure({
   action: setSslMode,
   async examine(site, args, earlier) {
     const { zoneId, setting: after } = args;
-    const { name } = await site.zone(zoneId);
+    const zone = await site.zone(zoneId);
+    const { name } = zone;
     const heading = { title: { en: `Set the SSL mode of ${name}`, ko: `${name} SSL 모드 변경` }, zone: name };
     const row = SettingRow.parse(await site.get(sslPath(zoneId)));
     const before = earlier(setSslMode).findLast((step) => step.zoneId === zoneId)?.setting ?? { value: row.value };
@@ -98,7 +110,11 @@ export const changeSslMode = defineProcedure({
       ...heading,
       before,
       after,
-      warnings: [CONSEQUENCES[after.value]],
+      warnings: [
+        CONSEQUENCES[after.value],
+        after.value !== 'strict' && (await automaticMode(site, zoneId)),
+        notProxying(zone),
+      ],
       write: patch(after),
       state: after,
       prior: { thing: settingThing(row, args), restore: patch(before) },
