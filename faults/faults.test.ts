@@ -13,9 +13,9 @@ describe('a short fault run', () => {
   beforeAll(async () => void (run = await runFaults({ ...SHORT, seed: 1, cluster: false })), RUN_MS);
   afterAll(() => run?.[Symbol.asyncDispose]());
 
-  test('breaks no promise, with every kind of process killed', () => {
+  test('breaks no promise, with every kind of process killed and the disk filled', () => {
     expect(run.breaches).toEqual({});
-    expect(new Set(run.kills.map(({ target }) => target)).size).toBe(7);
+    expect(new Set(run.kills.map(({ target }) => target)).size).toBe(run.venue.stage.disk ? 8 : 7);
     expect(Object.keys(run.pranks).length).toBeGreaterThan(1);
   });
 
@@ -60,7 +60,12 @@ describe('a short fault run', () => {
     ],
     ['no unapproved write', 'a write with no click', (records) => (ended(records, 'applied').approvals = [])],
     ['no unapproved write', 'a write before its click', ({ writes }) => (writes[0].at = 0)],
-    ['no repeated write', 'a second send', ({ writes }) => writes.push(writes[0])],
+    ['no repeated write', 'a second send', ({ writes }) => writes.push(writes.find((write) => !write.isTurnedAway))],
+    [
+      'one of two rivals',
+      'a lost update',
+      ({ visits }) => visits.forEach(({ errand, results }) => errand.rival && (results.at(-1).status = 'applied')),
+    ],
     [
       'true outcomes',
       'a step applied in name only',
@@ -93,8 +98,7 @@ describe('a short fault run', () => {
   });
 });
 
-// A cluster of NATS 2.9 can strand messages, so this needs the newer server that the variable names.
-test.runIf(process.env.OPSGATE_CLUSTER_NATS)(
+test(
   'a short fault run breaks no promise on a cluster that loses a node for good',
   async () => {
     await using run = await runFaults({ ...SHORT, seed: 2, cluster: true });

@@ -39,6 +39,7 @@ const killed = [...Map.groupBy(kills, ({ target }) => target)].map(([target, { l
 console.log(
   `Seed ${given.seed}, ${Math.round((Date.now() - startedAt) / 1000)} s. Killed: ${killed.sort().join(', ')}.`,
 );
+if (!given.cluster && !venue.stage.disk) console.log('The disk was not filled: that needs the right to mount one.');
 console.table(pranks);
 printVerdict(run);
 

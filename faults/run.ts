@@ -12,7 +12,7 @@ export interface RunOptions {
   changes: number;
   perSecond: number;
   cluster: boolean;
-  /** How often each kind of process is killed. */
+  /** How often each kind of process is killed, and the disk filled. */
   kills: number;
   maxDownMs: number;
   faultRate: number;
@@ -62,7 +62,7 @@ export async function runFaults(options: RunOptions): Promise<Run> {
   const { seed, perSecond, kills: rounds, maxDownMs, faultRate, hangMs } = options;
   await using stack = new AsyncDisposableStack();
   const mischief = createMischief({ seed, rate: faultRate, hangMs });
-  const venue = stack.use(await openVenue({ ...options, model: mischief.model }));
+  const venue = stack.use(await openVenue({ ...options, smallDisk: !options.cluster, model: mischief.model }));
   const { stage, slack, errands } = venue;
   using traffic = await openTraffic(stage.api, slack, options.redeliveriesMs);
 
@@ -88,7 +88,7 @@ export async function runFaults(options: RunOptions): Promise<Run> {
 function watchMoments({ stage, slack }: Venue): EventEmitter {
   const moments = new EventEmitter();
   stage.cloudflare.intercept(({ token }) => {
-    for (const target of token === 'write' ? ['approval', 'redis', 'nats'] : ['query']) moments.emit(target);
+    for (const target of token === 'write' ? ['approval', 'redis', 'nats', 'disk'] : ['query']) moments.emit(target);
   });
   slack.onPost(() => moments.emit('ingest'));
   return moments;

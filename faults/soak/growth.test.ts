@@ -1,5 +1,8 @@
-import { expect, test } from 'vitest';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { expect, onTestFinished, test } from 'vitest';
 import { growthBreaches } from './growth.ts';
+import { heldMegabytes, PROBED } from './heap.ts';
 
 const family = (keys, more = {}) => ({ keys, bytes: keys * 1_000, ttlSeconds: 86_400, lasting: 0, ...more });
 
@@ -11,6 +14,7 @@ const runWith = (change = () => ({})) =>
       minutes,
       requests,
       megabytes: { 'query 1': 100 + Math.min(minutes, 8) * 10 },
+      held: { 'query 1': 30 + Math.min(minutes, 8) },
       families: { result: family(requests), deadlines: family(1, { lasting: 3 }) },
       queues: { recipes: { messages: 2 }, dead: { messages: 0 } },
       ...change(minutes, requests),
@@ -21,8 +25,41 @@ test('memory that warms up and keys that expire are no breach', () => {
   expect(growthBreaches(runWith())).toEqual({});
 });
 
+test('a heap that swings, and work in hand, are no leak', () => {
+  const swings = [172, 203, 125, 151];
+  const change = (minutes) => ({
+    megabytes: { 'audit 2': swings[Math.floor((minutes - 1) / 5)] },
+    held: { 'audit 2': 30 + (minutes % 3) * minutes },
+  });
+  expect(growthBreaches(runWith(change))).toEqual({});
+});
+
+test('the probe tells what a process keeps from what it has thrown away', async () => {
+  const program = `const kept = [];
+    process.on('message', (keep) => {
+      const made = [Buffer.alloc(5e6, 1), new Array(1e6).fill(0.5)];
+      if (keep) kept.push(made);
+      process.send('made');
+    });`;
+  const child = spawn(process.execPath, ['-e', program], { env: PROBED, stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+  onTestFinished(() => void child.kill());
+  let printed = '';
+  child.stderr.on('data', (chunk) => (printed += chunk));
+  async function heldAfter(keep) {
+    child.send(keep);
+    await once(child, 'message');
+    return heldMegabytes(child.pid, () => printed);
+  }
+
+  const [first, second, third] = [await heldAfter(false), await heldAfter(false), await heldAfter(true)];
+  expect(Math.abs(second - first)).toBeLessThan(0.5);
+  expect(third - second).toBeGreaterThan(12);
+});
+
 test.each([
   ['memory levels off', (minutes) => ({ megabytes: { 'query 1': 100 + minutes * 4 } })],
+  // A kilobyte a request, which resident memory would not show.
+  ['memory levels off', (_, requests) => ({ held: { 'query 1': 30 + requests / 1_000 } })],
   ['every key has a TTL or a bound', () => ({ families: { stray: family(1, { lasting: 1 }) } })],
   ['every key has a TTL or a bound', (_, requests) => ({ families: { deadlines: family(1, { lasting: requests }) } })],
   ['Redis grows only with the requests', (minutes) => ({ families: { result: family(minutes ** 2) } })],

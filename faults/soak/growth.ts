@@ -1,9 +1,10 @@
-import { percentile } from '../../bench/measure.ts';
 import type { Breaches } from '../verdict/checks.ts';
 import type { Sample } from './sample.ts';
 
-/** From the third quarter of the run to the last. A heap breathes by about this much. */
-const MAX_MEMORY_GROWTH = 1.1;
+/** What a replica may keep for each request of the whole run. Compiled code and bounded caches still grow a little. */
+const MAX_HELD_BYTES_PER_REQUEST = 500;
+/** From one quarter to the next. This catches what is held outside the heap, and in the sandbox's processes. */
+const MAX_RESIDENT_GROWTH = 1.1;
 /** A month's token budget is kept longest. */
 const MAX_TTL_SECONDS = 70 * 24 * 3_600;
 /** The second half of the run against the first, for each request. */
@@ -27,24 +28,29 @@ const BOUNDS: Record<string, (requests: number) => number> = {
 
 type Check = (samples: Sample[], last: Sample) => Iterable<string>;
 
-/** The median of a replica's memory in each quarter of the run. */
-export function quartersOf(samples: Sample[], replica: string): number[] {
+/** The least of a figure in each quarter of the run. Work in hand and garbage come and go; a leak raises the floor. */
+export function floorsOf(samples: Sample[], figure: (sample: Sample) => number | undefined): number[] {
   const quarters = Map.groupBy(samples, (_, index) => Math.floor((index * 4) / samples.length));
-  return [...quarters.values()].map((quarter) =>
-    percentile(
-      quarter.map(({ megabytes }) => megabytes[replica] ?? 0),
-      0.5,
-    ),
-  );
+  return [...quarters.values()].map((quarter) => Math.min(...quarter.map((sample) => figure(sample) ?? Infinity)));
+}
+
+/** The first quarter is warming up. A cache that fills or a heap that swings makes one step; a leak makes every step. */
+function keepsGrowing([, second = 0, third = 0, fourth = 0]: number[], limitAfter: (floor: number) => number): boolean {
+  return third > limitAfter(second) && fourth > limitAfter(third);
 }
 
 const bytesOf = ({ families }: Sample): number => Object.values(families).reduce((sum, { bytes }) => sum + bytes, 0);
 
 export const GROWTH_CHECKS = {
   *'memory levels off'(samples, last) {
-    for (const replica of Object.keys(last.megabytes)) {
-      const [, , third = 0, fourth = Infinity] = quartersOf(samples, replica);
-      if (fourth > third * MAX_MEMORY_GROWTH) yield `${replica} went from ${third} to ${fourth} MB`;
+    const allowed = (MAX_HELD_BYTES_PER_REQUEST * last.requests) / 4 / 1e6;
+    for (const name of Object.keys(last.held)) {
+      const floors = floorsOf(samples, ({ held }) => held[name]);
+      if (keepsGrowing(floors, (floor) => floor + allowed)) yield `${name} held ${floors.join(', ')} MB`;
+    }
+    for (const name of Object.keys(last.megabytes)) {
+      const floors = floorsOf(samples, ({ megabytes }) => megabytes[name]);
+      if (keepsGrowing(floors, (floor) => floor * MAX_RESIDENT_GROWTH)) yield `${name} took ${floors.join(', ')} MB`;
     }
   },
 

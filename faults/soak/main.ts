@@ -7,7 +7,8 @@ import { openVenue } from '../stage/venue.ts';
 import { openTraffic } from '../traffic/traffic.ts';
 import { watchWrites } from '../verdict/records.ts';
 import { awaitVerdict, printBreaches, printVerdict } from '../verdict/verdict.ts';
-import { GROWTH_CHECKS, growthBreaches, quartersOf } from './growth.ts';
+import { floorsOf, GROWTH_CHECKS, growthBreaches } from './growth.ts';
+import { PROBED } from './heap.ts';
 import { measure, type Sample } from './sample.ts';
 
 const SAMPLES = 40;
@@ -15,13 +16,19 @@ const SHARE_OF_CHANGES = 0.1;
 
 const number = { type: 'string' } as const;
 const positive = z.coerce.number().positive();
-const { minutes, rate } = z
-  .object({ minutes: positive.default(20), rate: positive.default(5) })
-  .parse(parseArgs({ options: { minutes: number, rate: number } }).values);
+const { seed, minutes, rate } = z
+  .object({ seed: positive.int().default(1), minutes: positive.default(20), rate: positive.default(5) })
+  .parse(parseArgs({ options: { seed: number, minutes: number, rate: number } }).values);
 
 const requests = Math.round(minutes * 60 * rate);
 const changes = Math.round(requests * SHARE_OF_CHANGES);
-await using venue = await openVenue({ seed: 1, questions: requests - changes, changes, ttlMs: LONG.ttlMs });
+await using venue = await openVenue({
+  seed,
+  questions: requests - changes,
+  changes,
+  ttlMs: LONG.ttlMs,
+  nodeEnv: PROBED,
+});
 using traffic = await openTraffic(venue.stage.api, venue.slack, LONG.redeliveriesMs);
 const writes = watchWrites(venue);
 
@@ -45,8 +52,14 @@ const measured = Object.keys((await measure(venue.stage)).megabytes);
 console.log(`Memory of: ${measured.join('; ')}`);
 const [samples] = await Promise.all([keepSampling(), traffic.send(venue.errands, rate)]);
 
-console.log('Resident MB, the median of each quarter');
-console.table(Object.fromEntries(measured.map((name) => [name, quartersOf(samples, name)])));
+for (const [title, field] of [
+  ['Resident MB', 'megabytes'],
+  ['MB held after a full collection', 'held'],
+] as const) {
+  const names = Object.keys(samples.at(-1)?.[field] ?? {});
+  console.log(`${title}, the least of each quarter`);
+  console.table(Object.fromEntries(names.map((name) => [name, floorsOf(samples, (sample) => sample[field][name])])));
+}
 console.log('Redis at the end');
 console.table(samples.at(-1)?.families);
 console.log('Streams at the end');

@@ -3,7 +3,9 @@ import { Redis } from 'ioredis';
 import pMap from 'p-map';
 import { KEY_PREFIX } from '#libs/messages';
 import { readQueues, type Queues } from '../stage/queues.ts';
+import type { Replica } from '../stage/replica.ts';
 import type { Stage } from '../stage/stage.ts';
+import { heldMegabytes } from './heap.ts';
 
 /** Their second word names a kind of key too, as in `slack:post`. */
 const TWO_WORD_FAMILIES = /^(slack|plans|changes):[a-z-]+/;
@@ -25,6 +27,8 @@ export interface Sample {
   requests: number;
   /** Resident, by replica. The sandbox's pool grows and shrinks with the work, so it has a line for its largest process. */
   megabytes: Record<string, number>;
+  /** What each replica still holds after a full collection. */
+  held: Record<string, number>;
   families: Record<string, Family>;
   queues: Queues;
 }
@@ -32,9 +36,16 @@ export interface Sample {
 export async function measure({ replicas, redis, env }: Stage): Promise<Omit<Sample, 'minutes' | 'requests'>> {
   return {
     megabytes: Object.fromEntries(replicas.flatMap((replica) => memoryOf(replica.name, replica.pids()))),
+    held: Object.fromEntries(await pMap(replicas, heldBy, { concurrency: 1 })),
     families: await familiesIn(redis.url),
     queues: await readQueues(env),
   };
+}
+
+async function heldBy(replica: Replica): Promise<[string, number]> {
+  const [pid] = replica.pids();
+  if (pid === undefined) throw new Error(`${replica.name} is not running`);
+  return [replica.name, await heldMegabytes(pid, () => replica.logs())];
 }
 
 function memoryOf(name: string, [own, ...children]: number[]): [string, number][] {

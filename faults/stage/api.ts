@@ -17,7 +17,7 @@ export type Input = { text: string } | { code: string };
 /** The HTTP API behind a load balancer that checks no health. A call with no good answer gives undefined. */
 export interface Api {
   createKey(name: string): Promise<string>;
-  submit(input: Input, key?: string): Promise<Result | undefined>;
+  submit(input: Input, key?: string, idempotencyKey?: string): Promise<Result | undefined>;
   read(id: string, key?: string): Promise<Result | undefined>;
   decide(planId: string, decision: 'approve' | 'reject'): Promise<Result | undefined>;
 }
@@ -25,8 +25,12 @@ export interface Api {
 export function createApi(origins: string[], adminKey: string): Api {
   let turn = 0;
 
-  async function call(path: string, body?: object, key = adminKey): Promise<unknown> {
-    const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
+  async function call(path: string, body?: object, key = adminKey, idempotencyKey?: string): Promise<unknown> {
+    const headers = {
+      authorization: `Bearer ${key}`,
+      'content-type': 'application/json',
+      ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+    };
     const sending = body && { method: 'POST', body: JSON.stringify(body) };
     return fetch(`${origins[turn++ % origins.length]}/v1${path}`, { headers, ...sending })
       .then((response) => (response.ok ? response.json() : undefined))
@@ -36,7 +40,7 @@ export function createApi(origins: string[], adminKey: string): Api {
 
   return {
     createKey: async (name) => z.object({ key: z.string() }).parse(await call('/keys', { name, roles: ['ask'] })).key,
-    submit: (input, key) => result(call('/requests', input, key)),
+    submit: (input, key, idempotencyKey) => result(call('/requests', input, key, idempotencyKey)),
     read: (id, key) => result(call(`/requests/${id}`, undefined, key)),
     decide: (planId, decision) => result(call(`/approvals/${planId}`, { decision })),
   };

@@ -18,7 +18,7 @@ export async function startCluster(secret: string): Promise<TestServer[]> {
   const nodes = await Promise.all(
     ports.map((port) =>
       fromPath(async (directory) => {
-        const node = await prepareNats(directory, secret, process.env.OPSGATE_CLUSTER_NATS);
+        const node = await prepareNats(directory, secret);
         const cluster = `cluster { name: opsgate, listen: "${HOST}:${port}", routes: ${routes} }`;
         await appendFile(join(directory, 'server.conf'), `server_name: node-${port}\n${cluster}\n`);
         return node;

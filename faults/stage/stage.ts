@@ -13,6 +13,7 @@ import { startNats, startRedis, type TestServer } from '#test/servers';
 import { createApi, type Api } from './api.ts';
 import { startCluster } from './cluster.ts';
 import { createReplica, type Replica } from './replica.ts';
+import { startStorage, type Breakable } from './storage.ts';
 
 const SECRET = 'the-secret-of-this-stage';
 const ADMIN_KEY = 'opsg_the-admin-key-of-this-stage';
@@ -27,7 +28,11 @@ export interface StageOptions {
   replicas: (service: ServiceName) => number;
   /** Three NATS nodes in place of one. */
   cluster?: boolean;
+  /** One NATS and Redis, on a disk that can be filled. */
+  smallDisk?: boolean;
   env: Environment;
+  /** Given to every replica besides its own variables. */
+  nodeEnv?: Environment;
   policy?: object;
 }
 
@@ -36,6 +41,7 @@ export interface Stage extends AsyncDisposable {
   replicas: Replica[];
   nats: TestServer[];
   redis: TestServer;
+  disk: Breakable | undefined;
   cloudflare: DemoCloudflare;
   /** The set-up identity's, with the secret. */
   env: Environment;
@@ -49,8 +55,11 @@ export async function startStage(options: StageOptions): Promise<Stage> {
   await using stack = new AsyncDisposableStack();
   const cwd = stack.adopt(await mkdtemp(join(tmpdir(), 'opsgate-stage-')), (path) => rm(path, { recursive: true }));
   const adopt = (server: TestServer): TestServer => stack.adopt(server, () => server.stop().then(() => undefined));
-  const nats = (options.cluster ? await startCluster(SECRET) : [await startNats(SECRET)]).map(adopt);
-  const redis = adopt(await startRedis(SECRET));
+  const storage = options.smallDisk ? stack.use(await startStorage(SECRET)) : undefined;
+  const nats = storage
+    ? [storage.nats]
+    : (options.cluster ? await startCluster(SECRET) : [await startNats(SECRET)]).map(adopt);
+  const redis = storage?.redis ?? adopt(await startRedis(SECRET));
   const cloudflare = await startCloudflare({ rateLimits: false, keepRequests: false });
   stack.defer(cloudflare.close);
 
@@ -80,7 +89,7 @@ export async function startStage(options: StageOptions): Promise<Stage> {
       const port = await getPort({ host: '127.0.0.1' });
       if (service === 'ingest') origins.push(`http://127.0.0.1:${port}`);
       const own = environmentFor(service, { ...env, OPSGATE_PORT: String(port) }, SECRET, policy);
-      replicas.push(stack.use(createReplica(service, number, { cwd, env: own })));
+      replicas.push(stack.use(createReplica(service, number, { cwd, env: { ...own, ...options.nodeEnv } })));
     }
   }
   await Promise.all(replicas.map((replica) => replica.revive()));
@@ -91,6 +100,7 @@ export async function startStage(options: StageOptions): Promise<Stage> {
     replicas,
     nats,
     redis,
+    disk: storage?.disk,
     cloudflare,
     env,
     origins,

@@ -5,18 +5,17 @@ import { startFakeSlack, type FakeSlack } from '#test/fake-slack';
 import { js } from '#test/scripted-model';
 import { drawErrands, errandNameIn, isChange, type Errand } from '../traffic/errands.ts';
 import { SLACK_POLICY } from '../traffic/over-slack.ts';
-import { startStage, type Stage } from './stage.ts';
+import { startStage, type Stage, type StageOptions } from './stage.ts';
 
 const MODEL_TIMEOUT_SECONDS = 20;
 
 const Line = z.looseObject({ kind: z.string(), request_id: z.string() });
 export type AuditLine = z.infer<typeof Line>;
 
-export interface VenueOptions {
+export interface VenueOptions extends Pick<StageOptions, 'cluster' | 'smallDisk' | 'nodeEnv'> {
   seed: number;
   questions: number;
   changes: number;
-  cluster?: boolean;
   /** How long a card waits for a decision. */
   ttlMs: number;
   /** Stands between the scripted model and its reply. */
@@ -35,7 +34,7 @@ export interface Venue extends AsyncDisposable {
 }
 
 export async function openVenue(options: VenueOptions): Promise<Venue> {
-  const { seed, questions, changes, cluster, ttlMs, model: say = (text) => ({ text }) } = options;
+  const { seed, questions, changes, cluster, smallDisk, nodeEnv, ttlMs, model: say = (text) => ({ text }) } = options;
   await using stack = new AsyncDisposableStack();
   const byName = new Map<string | undefined, Errand>();
   const postgres = stack.adopt(await startPostgres(), (server) => server.stop());
@@ -54,6 +53,8 @@ export async function openVenue(options: VenueOptions): Promise<Venue> {
     await startStage({
       replicas: () => 2,
       cluster,
+      smallDisk,
+      nodeEnv,
       policy: { slack: SLACK_POLICY, approval: { ttl: `${ttlMs}ms` } },
       env: {
         ...slack.env('http'),

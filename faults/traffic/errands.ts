@@ -7,6 +7,9 @@ const FIRST_PLAIN_ZONE = 5;
 /** Questions are about the other zones, so that their right answers stand still. */
 const CHANGED_ZONES = 40;
 
+/** One change in this many comes with a rival. */
+const RIVAL_EVERY = 8;
+
 const PROJECT = /\b[qc]\d+\b/;
 const MARKS = /\bc\d+s\d+\b/g;
 
@@ -34,6 +37,8 @@ export interface Errand {
   rounds: string[][];
   /** The buttons that are clicked on each card, all at once. */
   clicks: readonly ('approve' | 'reject')[];
+  /** The other change of the same record. Both get their cards first, and are then approved at once. */
+  rival?: string;
 }
 
 export const isChange = ({ rounds }: Errand): boolean => rounds.length > 0;
@@ -46,13 +51,30 @@ export function drawErrands(seed: number, questions: number, changes: number, { 
   const [changed, asked] = [plain.slice(0, CHANGED_ZONES), plain.slice(CHANGED_ZONES)];
   const share = changes / (questions + changes);
 
+  const records = changed.flatMap((zone) => zone.records.map(({ id }) => `/zones/${zone.id}/dns_records/${id}`));
+
   return Array.from({ length: questions + changes }, (_, index) => {
     const random = randomOf(seed, 'errand', index);
     const surface = pick(random, ['slack', 'http'] as const);
-    return Math.round((index + 1) * share) > Math.round(index * share)
-      ? change(`c${index}`, surface, pick(random, changed), random)
-      : question(`q${index}`, surface, pick(random, asked), random);
+    const number = Math.round((index + 1) * share);
+    if (number === Math.round(index * share)) return [question(`q${index}`, surface, pick(random, asked), random)];
+    const record = number % RIVAL_EVERY === 0 ? records.pop() : undefined;
+    return record
+      ? rivals(`c${index}`, `c${questions + changes + index}`, record)
+      : [change(`c${index}`, surface, pick(random, changed), random)];
+  }).flat();
+}
+
+function rivals(one: string, other: string, path: string): Errand[] {
+  const edit = (name: string, rival: string): Errand => ({
+    name,
+    rival,
+    surface: 'http',
+    input: { code: `await cloudflare.request({ method: 'PATCH', path: '${path}', body: { comment: '${name}s0' } });` },
+    rounds: [[`${name}s0`]],
+    clicks: CONDUCTS.approve,
   });
+  return [edit(one, other), edit(other, one)];
 }
 
 function question(name: string, surface: Errand['surface'], zone: Zone, random: Random): Errand {

@@ -10,6 +10,15 @@ export async function gatherCallers(api: Api, signal: AbortSignal): Promise<Crow
   const keys = await Promise.all(PEOPLE.map((person) => api.createKey(person.toLowerCase())));
   const keyOf = ({ errand }: Visit): string => cycle(keys, Number(errand.name.slice(1)));
 
+  const carded = new Map<string, PromiseWithResolvers<void>>();
+
+  /** Resolves once that errand has its card, or has ended without one. */
+  function cardOf(name: string): PromiseWithResolvers<void> {
+    const known = carded.get(name) ?? Promise.withResolvers<void>();
+    carded.set(name, known);
+    return known;
+  }
+
   function note(visit: Visit, result: Result | undefined): void {
     if (!result) return;
     Object.assign(visit, { id: result.id, isAcknowledged: true });
@@ -22,7 +31,8 @@ export async function gatherCallers(api: Api, signal: AbortSignal): Promise<Crow
 
   async function decide(visit: Visit, { approval, plans }: Result): Promise<void> {
     if (!approval) return;
-    const { clicks } = visit.errand;
+    const { clicks, rival } = visit.errand;
+    if (rival) await cardOf(rival).promise;
     if (clicks.includes('approve')) visit.approvals.push({ round: plans.length - 1, at: Date.now() });
     await Promise.all(clicks.map(async (verdict) => note(visit, await api.decide(approval.id, verdict))));
   }
@@ -32,8 +42,9 @@ export async function gatherCallers(api: Api, signal: AbortSignal): Promise<Crow
     async send(visit) {
       for (; !signal.aborted; await sleep(AGAIN_AFTER_MS)) {
         if (visit.id) await look(visit);
-        else note(visit, await api.submit(visit.errand.input, keyOf(visit)));
+        else note(visit, await api.submit(visit.errand.input, keyOf(visit), visit.errand.name));
         const latest = visit.results.at(-1);
+        if (visit.errand.rival && latest && latest.status !== 'working') cardOf(visit.errand.name).resolve();
         if (latest && hasEnded(latest.status)) return;
         if (latest) await decide(visit, latest);
       }

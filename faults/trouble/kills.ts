@@ -3,21 +3,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SERVICES } from '#libs/walls';
 import { between, pick, randomOf, type Random } from '../../demo/cloudflare/random.ts';
 import type { Stage } from '../stage/stage.ts';
+import type { Breakable } from '../stage/storage.ts';
 
-const TARGETS = [...SERVICES, 'nats', 'redis'] as const;
+const TARGETS = [...SERVICES, 'nats', 'redis', 'disk'] as const;
 type Target = (typeof TARGETS)[number];
 
 /** How long a kill may wait for its worst moment. */
 const AIM_MS = 1_500;
 
-interface Victim {
-  kill(): Promise<unknown>;
-  revive(): Promise<unknown>;
-}
-
 export interface KillOptions {
   seed: number;
-  /** Of the traffic. Every kind of process is killed once in each of its `rounds`. */
+  /** Of the traffic. Every kind of process is killed, and the disk filled, once in each of its `rounds`. */
   durationMs: number;
   rounds: number;
   maxDownMs: number;
@@ -35,17 +31,19 @@ export interface Kill {
 export async function killAtRandom(stage: Stage, options: KillOptions): Promise<Kill[]> {
   const { seed, durationMs, rounds, maxDownMs, moments } = options;
   const random = randomOf(seed, 'kills');
-  const order = Array.from({ length: rounds }, () => shuffled(TARGETS, random)).flat();
+  const targets = TARGETS.filter((target) => victimsOf(target).length > 0);
+  const order = Array.from({ length: rounds }, () => shuffled(targets, random)).flat();
   const slotMs = durationMs / order.length;
-  const outages = new Map<Victim | Target, Promise<unknown>>();
+  const outages = new Map<Breakable | Target, Promise<unknown>>();
   const kills: Kill[] = [];
 
-  function victimsOf(target: Target): Victim[] {
+  function victimsOf(target: Target): Breakable[] {
     if (target === 'nats') return stage.nats;
+    if (target === 'disk') return stage.disk ? [stage.disk] : [];
     return target === 'redis' ? [stage.redis] : stage.replicas.filter(({ service }) => service === target);
   }
 
-  async function strike(target: Target, victim: Victim, downMs: number): Promise<void> {
+  async function strike(target: Target, victim: Breakable, downMs: number): Promise<void> {
     await once(moments, target, { signal: AbortSignal.timeout(AIM_MS) }).catch(() => undefined);
     kills.push({ target, at: new Date().toISOString(), downMs });
     await victim.kill();

@@ -96,7 +96,17 @@ export const CHECKS = {
   },
 
   *'no repeated write'({ writes }) {
-    for (const mark of repeated(writes.map((write) => write.mark))) yield `${mark} was sent more than once`;
+    const taken = writes.filter(({ isTurnedAway }) => !isTurnedAway);
+    for (const mark of repeated(taken.map((write) => write.mark))) yield `${mark} was sent more than once`;
+  },
+
+  *'one of two rivals'(records) {
+    const isApplied = (visit?: Visit): boolean => visit !== undefined && statusOf(records, visit) === 'applied';
+    const byName = new Map(records.visits.map((visit) => [visit.errand.name, visit]));
+    for (const visit of records.visits) {
+      const { rival } = visit.errand;
+      if (rival && isApplied(visit) && isApplied(byName.get(rival))) yield `${nameOf(visit)} and ${rival} both applied`;
+    }
   },
 
   *'true outcomes'(records) {

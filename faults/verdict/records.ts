@@ -10,6 +10,8 @@ export interface Write {
   /** Undefined for a write that no errand asked for. */
   mark: string | undefined;
   at: number;
+  /** Cloudflare answered 429, so it did nothing, and the write may be sent again. */
+  isTurnedAway: boolean;
 }
 
 /** All that the checks go by, as plain data. */
@@ -32,8 +34,12 @@ export interface Records {
 
 export function watchWrites({ stage }: Venue): Write[] {
   const writes: Write[] = [];
-  stage.cloudflare.intercept(({ token, body }) => {
-    if (token === 'write') writes.push({ mark: marksIn(body)[0], at: Date.now() });
+  stage.cloudflare.intercept(async ({ token, body }, proceed) => {
+    if (token !== 'write') return;
+    const write = { mark: marksIn(body)[0], at: Date.now(), isTurnedAway: false };
+    writes.push(write);
+    const outcome = await proceed();
+    write.isTurnedAway = typeof outcome === 'object' && outcome.status === 429;
   });
   return writes;
 }
@@ -44,7 +50,7 @@ export async function gatherRecords(venue: Venue, traffic: Traffic, writes: Writ
   await traffic.look();
   return {
     queues,
-    writes: [...writes],
+    writes: structuredClone(writes),
     visits: structuredClone(traffic.visits),
     effects: marksIn(stage.cloudflare.account.zones.map(({ records, purges }) => [records, purges])),
     posts: slack.workspace.messages.flatMap((post) =>

@@ -37,7 +37,8 @@ export async function awaitVerdict(
 export function tallyOf(records: Records): Record<string, Record<string, number>> {
   const tally: ReturnType<typeof tallyOf> = {};
   for (const visit of records.visits) {
-    const row = (tally[`${isChange(visit.errand) ? 'changes' : 'questions'} by ${visit.errand.surface}`] ??= {});
+    const kind = visit.errand.rival ? 'rival changes' : isChange(visit.errand) ? 'changes' : 'questions';
+    const row = (tally[`${kind} by ${visit.errand.surface}`] ??= {});
     const status = visit.isAcknowledged ? statusOf(records, visit) : 'unacknowledged';
     row[status] = (row[status] ?? 0) + 1;
   }
