@@ -25,6 +25,8 @@ export const Evidence = z.object({
   links: z.array(Link).optional(),
   /** Lines that name the sources, the request and the SQL. */
   basis: z.array(z.string()).optional(),
+  /** Those of the asker's `personalSources` that were drawn on, if only from a cache or to brief a model. */
+  personalSources: z.array(z.string()).optional(),
   modelCalls: z.number(),
   tokens: z.number(),
   notices: z.array(z.string()),
@@ -74,8 +76,10 @@ export function combineEvidence(first: Evidence, ...rest: Evidence[]): Evidence 
   const all = [first, ...rest];
   const windows = all.flatMap((evidence) => evidence.windows);
   const links = all.flatMap((evidence) => evidence.links ?? []);
+  const personalSources = [...new Set(all.flatMap((evidence) => evidence.personalSources ?? []))];
   return {
     ...first,
+    ...(personalSources.length > 0 && { personalSources }),
     complete: all.every(({ complete }) => complete),
     calls: all.flatMap(({ calls }) => calls),
     windows: [...new Map(windows.map((window) => [window.from + window.to, window])).values()],

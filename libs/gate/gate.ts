@@ -52,11 +52,13 @@ export function openGate({
   const links: Link[] = [];
   const gaps = new Set<string>();
   const remarks = new Set<string>();
+  const personalSources = new Set<string>();
   const round = openRound(changes);
 
   function requireGrant(source: string): void {
     if (!isGranted(asker, source)) throw notGranted(source);
     if (confinedTo !== undefined && source !== confinedTo) throw confined(confinedTo);
+    if (asker.personalSources?.includes(source)) personalSources.add(source);
   }
 
   function admit(target: Pick<Call, 'source' | 'instance'>, summary: string): Call {
@@ -135,6 +137,7 @@ export function openGate({
       calls: calls.map((call) => ({ ...call })),
       windows: joinWindows(windows.values()),
       links,
+      ...(personalSources.size > 0 && { personalSources: [...personalSources] }),
       modelCalls: 0,
       tokens: 0,
       notices: notices(),

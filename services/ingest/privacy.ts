@@ -14,7 +14,7 @@ export function isInChannel(origin: Origin): boolean {
 export function privateSourcesOf({ request: { origin, asker }, evidence }: Reply): string[] {
   if (!isInChannel(origin)) return [];
   const called = asker.personalSources?.filter((name) => evidence.calls.some(({ source }) => source === name));
-  return called ?? [];
+  return [...new Set([...(evidence.personalSources ?? []), ...(called ?? [])])];
 }
 
 /** Such a reply goes to its asker by direct message, and nothing of it may show where it was asked for. */

@@ -3,6 +3,7 @@ import { OpsError } from '#libs/errors';
 import { HELP, isFinal, SEQUENCE, sequenceOf, sourcesOf, type Reply, type Turn } from '#libs/messages';
 import type { Service } from '#libs/service';
 import type { Ledger } from './ledger.ts';
+import { isInChannel, isPrivate } from './privacy.ts';
 import type { Results } from './results.ts';
 import { sequelsOf } from './sequels.ts';
 import { standsAlone, type Outlet } from './surface.ts';
@@ -80,8 +81,9 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
 }
 
 /** Concealed values are shown in a direct message or to the API, and never on a card, which approvers see too. */
-function mayReveal({ request: { origin }, cards }: Reply): boolean {
-  return !cards && (origin.surface === 'http' || (origin.surface === 'slack' && origin.channel.startsWith('D')));
+function mayReveal(reply: Reply): boolean {
+  const { origin } = reply.request;
+  return !reply.cards && origin.surface !== 'mcp' && (!isInChannel(origin) || isPrivate(reply));
 }
 
 function withBanner(reply: Reply, banner: string | undefined): Reply {
@@ -102,5 +104,7 @@ function turnOf(reply: Reply): Turn | undefined {
       ? { id: request.id, text: request.input.text, sources: [] }
       : undefined;
   }
-  return { id: request.id, text: request.input.text, recipe, code: programs?.at(-1), sources: sourcesOf(reply) };
+  // A program can hold what was read before it was written, and the next answer may be shown to the channel.
+  const code = isPrivate(reply) ? undefined : programs?.at(-1);
+  return { id: request.id, text: request.input.text, recipe, code, sources: sourcesOf(reply) };
 }

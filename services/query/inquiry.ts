@@ -44,6 +44,7 @@ export function openInquiry(workshop: Workshop, classified: Classified, signal: 
   const { request } = classified;
   const concealer = service.concealer(request);
   const people = createPeople(concealer.conceal, service.policy.personalData.open);
+  const logbook = openLogbook(request, people);
   return {
     ...workshop,
     ...classified,
@@ -54,8 +55,8 @@ export function openInquiry(workshop: Workshop, classified: Classified, signal: 
     trail: service.trail(request),
     concealer,
     people,
-    logbook: openLogbook(request, people),
-    progress: reportProgress(service, request, signal),
+    logbook,
+    progress: reportProgress(service, request, logbook, signal),
   };
 }
 

@@ -57,7 +57,9 @@ export function openLogbook({ asOf, language }: Request, people: People): Logboo
         seen: evidenceWithoutPeople(people, gate.evidence()),
         stands,
       }));
-      const parts = runs.map(({ seen, stands }) => (stands ? seen : { ...emptyEvidence(asOf), calls: seen.calls }));
+      const parts = runs.map(({ seen, stands }) =>
+        stands ? seen : { ...emptyEvidence(asOf), calls: seen.calls, personalSources: seen.personalSources },
+      );
       return {
         method,
         evidence: combineEvidence(emptyEvidence(asOf), ...parts, remarks),

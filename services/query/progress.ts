@@ -1,12 +1,19 @@
+import { emptyEvidence } from '#libs/answer';
 import type { Phrase } from '#libs/language';
 import { saying, SEQUENCE, type Request } from '#libs/messages';
 import type { Service } from '#libs/service';
+import type { Logbook } from './logbook.ts';
 
 /** Slack allows about one edit a second in a channel, and an answer quicker than this needs no progress. */
 const EVERY_MS = 1_500;
 
 /** Sends only the latest text, at a bounded rate, until the signal aborts. */
-export function reportProgress(service: Service, request: Request, signal: AbortSignal): (text: Phrase) => void {
+export function reportProgress(
+  service: Service,
+  request: Request,
+  logbook: Logbook,
+  signal: AbortSignal,
+): (text: Phrase) => void {
   let latest: Phrase;
   let timer: NodeJS.Timeout | undefined;
 
@@ -16,8 +23,10 @@ export function reportProgress(service: Service, request: Request, signal: Abort
     // Numbered by the clock, so that a replica that takes over counts on from the one that died.
     const ticks = Math.floor((Date.now() - Date.parse(request.asOf)) / EVERY_MS);
     const sequence = Math.min(SEQUENCE.first + 1 + ticks, SEQUENCE.final - 2);
+    // They decide who may read the progress.
+    const evidence = { ...emptyEvidence(request.asOf), personalSources: logbook.read().evidence.personalSources };
     service
-      .reply(request, { ...saying('working', latest, request), sequence })
+      .reply(request, { ...saying('working', latest, request), sequence, evidence })
       .catch((err: unknown) => service.log.warn({ err, requestId: request.id }, 'progress not sent'));
   }
 
