@@ -34,7 +34,8 @@ export function clip(text: string, max: number): string {
   return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
-const WORD = String.raw`[^\s,;"'{}]*`;
+/** These scripts can go on for long with no space, and no address or number is written in them. */
+const WORD = String.raw`[^\s,;"'{}\p{Script=Hangul}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]*`;
 /** The word that ends at a place, with the groups before it when a number runs on: `+82 10 12`. */
 const LAST_VALUE = new RegExp(String.raw`(?<=(\s*(?:${WORD}[\p{Nd})-]\s+(?=[\p{Nd}(\s-]))*${WORD}))`, 'uy');
 

@@ -1,4 +1,5 @@
 import { createVerifier } from '#libs/approvals';
+import { CONCEALED } from '#libs/concealer';
 import { OpsError } from '#libs/errors';
 import { HELP, isFinal, SEQUENCE, sequenceOf, sourcesOf, type Reply, type Turn } from '#libs/messages';
 import type { Service } from '#libs/service';
@@ -10,6 +11,11 @@ import { standsAlone, type Outlet } from './surface.ts';
 
 /** With back-off, about a quarter of an hour: an answer should outlast a Slack outage. */
 const DELIVERY_ATTEMPTS = 32;
+
+const TOKENS = {
+  en: 'Personal data is shown as tokens here. Ask in a direct message to see the values.',
+  ko: '이곳에서는 개인정보를 토큰으로 표시합니다. 값을 보려면 DM으로 질문하세요.',
+};
 
 /** Takes replies off the bus: stores each, records the outcome, and shows it where it was asked for. */
 export function relayReplies(service: Service, results: Results, ledger: Ledger, slack: Outlet | undefined): void {
@@ -46,7 +52,7 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
       // First, so that whoever learns of an undo finds the change marked.
       const earlier = await sequelsOf(reply, ledger);
       for (const [earlierId, sequels] of earlier) await results.addSequels(earlierId, sequels);
-      const shown = mayReveal(reply) ? await service.concealer(request).revealAll(reply) : reply;
+      const shown = mayReveal(reply) ? await service.concealer(request).revealAll(reply) : withTokensExplained(reply);
       const turn = standsAlone(request) ? undefined : turnOf(reply);
       const isNews = await results.store({ ...shown, request, programs: reply.programs }, turn);
 
@@ -84,6 +90,12 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
 function mayReveal(reply: Reply): boolean {
   const { origin } = reply.request;
   return !reply.cards && origin.surface !== 'mcp' && (!isInChannel(origin) || isPrivate(reply));
+}
+
+function withTokensExplained(reply: Reply): Reply {
+  const { request, answer, evidence } = reply;
+  if (!isInChannel(request.origin) || !JSON.stringify(answer).match(CONCEALED)) return reply;
+  return { ...reply, evidence: { ...evidence, notices: [...evidence.notices, TOKENS[request.language]] } };
 }
 
 function withBanner(reply: Reply, banner: string | undefined): Reply {
