@@ -95,13 +95,26 @@ describe('with no Cloudflare write token', () => {
     [{ method: 'POST', afterEffect: true }, 'applied'],
     [{ method: 'POST', status: 502 }, 'failed'],
     [{ method: 'PATCH', status: 504, afterEffect: true }, 'applied'],
-    [{ method: 'PATCH', status: 429 }, 'failed'],
+    [{ method: 'PATCH', status: 422 }, 'failed'],
   ])('after %j nothing is sent again, and the step is %s', async (fault, state) => {
     app.add({ title: 'Again', author: GITHUB.login, state: 'closed' });
     app.add();
     const plan = await (fault.method === 'POST' ? create({ title: 'Again' }) : system.ask('close acme/app#2'));
     github.fail(fault);
     expect([statesOf(await approve(plan)), github.writes().length]).toEqual([state, 1]);
+  });
+
+  test.each([429, 403])('a rate limit that answers %i is waited out', async (status) => {
+    const issue = app.add();
+    const plan = await system.ask('close acme/app#1');
+    github.fail({ method: 'PATCH', status, headers: { 'retry-after': '1' } });
+    expect([statesOf(await approve(plan)), issue.state]).toEqual(['applied', 'closed']);
+  });
+
+  test('two plans that file the same issue at once make one', async () => {
+    const plans = [await create({ title: 'Twice' }), await create({ title: 'Twice' })];
+    const states = (await Promise.all(plans.map((plan) => approve(plan)))).map(statesOf);
+    expect([new Set(states), github.writes().length]).toEqual([new Set(['applied', 'in_place']), 1]);
   });
 });
 

@@ -1,6 +1,7 @@
 import { hash, randomBytes, randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
+import { openRevocations } from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import type { Sealer } from '#libs/keys';
@@ -59,7 +60,7 @@ export interface ApiKeys {
   /** The secret is returned this once; only its hash is stored. */
   create(spec: z.infer<typeof NewKey>): Promise<ApiKey & { key: string }>;
   list(): Promise<ApiKey[]>;
-  /** False when there is no such key. */
+  /** Also voids its open requests and approvals. False when there is no such key. */
   revoke(name: string): Promise<boolean>;
   reseal(): Promise<void>;
 }
@@ -92,6 +93,9 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
     createdAt: '',
   };
   const open = (digest: string, sealed: Buffer): ApiKey => ApiKey.parse(sealer.open(sealed, `api-key:${digest}`));
+  const revocations = openRevocations(redis);
+  const voidUntil = (name: string, until: number): Promise<unknown> =>
+    revocations.revoke(`key:${name}`, ['ask', 'approve'], until);
 
   return {
     async authenticate(secret) {
@@ -118,6 +122,8 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
       if (name === ADMIN || !(await redis.eval(CREATE, 2, BY_NAME, BY_DIGEST, name, digest, sealed))) {
         throw new OpsError(`A key named ${name} exists. Revoke it, or choose another name.`, { code: 'key_exists' });
       }
+      // What an earlier key of this name asked for or approved stays void.
+      if (await revocations.isRevoked(`key:${name}`, 'ask', record.createdAt)) await voidUntil(name, Date.now());
       return { ...record, key };
     },
     async list() {
@@ -126,8 +132,11 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
     },
     async revoke(name) {
       const digest = await redis.hget(BY_NAME, name);
-      if (digest) await redis.multi().hdel(BY_DIGEST, digest).hdel(BY_NAME, name).exec();
-      return digest !== null;
+      if (!digest) return false;
+      // With no end, since a call that the key has already opened may be stamped later.
+      await voidUntil(name, Number.MAX_SAFE_INTEGER);
+      await redis.multi().hdel(BY_DIGEST, digest).hdel(BY_NAME, name).exec();
+      return true;
     },
     reseal: () => resealHash(redis, BY_DIGEST, sealer, 'api-key'),
   };

@@ -1,30 +1,59 @@
 import type { Redis } from 'ioredis';
-import type { Decision } from '#libs/messages';
+import { z } from 'zod';
+import { Decision } from '#libs/messages';
 
-/** An approval is for now, and the decider's rights were read at the click. Later than this, nothing is sent on it. */
+/** An approval is for now. Later than this, nothing is sent on it. */
 export const APPLY_WITHIN_MS = 15 * 60_000;
+/** A click whose replica dies before it is on the bus is first for no longer than this. */
+const PUBLISH_WITHIN_MS = 15_000;
 
 type Click = Pick<Decision, 'id' | 'planId'>;
 
+const First = Decision.pick({ id: true, verdict: true, at: true }).extend({ by: z.string() });
+type First = z.infer<typeof First>;
+
 /**
- * Which decisions are still on their way from ingest to approval. A plan is not expired while one is.
- * This only delays: whether a decision counts rests on what ingest signed.
+ * Which decisions are still on their way from ingest to approval, and which came first. A plan is not expired while
+ * one is on its way. This only delays: whether a decision counts rests on what ingest signed.
  */
 export interface Clicks {
+  /** The bus keeps no order, so the order is settled here, before a decision is sent. Gives the plan's first. */
+  register(decision: Decision): Promise<First>;
+  /** For a decision that could not be sent. */
+  forget(click: Click): Promise<unknown>;
+  first(planId: string): Promise<First | undefined>;
   markSent(click: Click): Promise<unknown>;
-  /** May come before `markSent`. */
-  markHeard(click: Click): Promise<unknown>;
+  /** May come before `markSent`. One that did not count makes way for the next. */
+  markHeard(click: Click, counted: boolean): Promise<unknown>;
   isHeard(click: Click): Promise<boolean>;
   isAnyOnItsWay(planId: string): Promise<boolean>;
 }
 
+/** Zero milliseconds remove it. */
+const KEEP_FIRST = `
+local first = redis.call('GET', KEYS[1])
+if first and cjson.decode(first).id == ARGV[1] then redis.call('PEXPIRE', KEYS[1], ARGV[2]) end`;
+
 const keyOf = (planId: string): string => `clicks:${planId}`;
+const firstOf = (planId: string): string => `clicks:${planId}:first`;
 
 export function openClicks(redis: Redis): Clicks {
   const keep = (planId: string): Promise<unknown> => redis.pexpire(keyOf(planId), APPLY_WITHIN_MS);
+  const keepFirst = ({ id, planId }: Click, ms: number): Promise<unknown> =>
+    redis.eval(KEEP_FIRST, 1, firstOf(planId), id, ms);
+  const parsed = (stored: string | null): First | undefined => (stored ? First.parse(JSON.parse(stored)) : undefined);
+
   return {
-    markSent: ({ id, planId }) => Promise.all([redis.hsetnx(keyOf(planId), id, 'sent'), keep(planId)]),
-    markHeard: ({ id, planId }) => Promise.all([redis.hset(keyOf(planId), id, 'heard'), keep(planId)]),
+    async register({ id, planId, verdict, decider, at }) {
+      const own: First = { id, verdict, by: decider.id, at };
+      return parsed(await redis.set(firstOf(planId), JSON.stringify(own), 'PX', PUBLISH_WITHIN_MS, 'NX', 'GET')) ?? own;
+    },
+    forget: (click) => keepFirst(click, 0),
+    first: async (planId) => parsed(await redis.get(firstOf(planId))),
+    markSent: ({ id, planId }) =>
+      Promise.all([redis.hsetnx(keyOf(planId), id, 'sent'), keep(planId), keepFirst({ id, planId }, APPLY_WITHIN_MS)]),
+    markHeard: ({ id, planId }, counted) =>
+      Promise.all([redis.hset(keyOf(planId), id, 'heard'), keep(planId), counted || keepFirst({ id, planId }, 0)]),
     isHeard: async ({ id, planId }) => (await redis.hget(keyOf(planId), id)) === 'heard',
     isAnyOnItsWay: async (planId) => (await redis.hvals(keyOf(planId))).includes('sent'),
   };

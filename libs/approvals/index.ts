@@ -3,6 +3,7 @@ export { cardHash, isApprover, needsSecondPerson, objectionTo } from './consent.
 export { cardsReply, stoppedAfter } from './replies.ts';
 export { announceWritable, FROZEN, FROZEN_KEY, readOnly, writableSources } from './switches.ts';
 export { actionRefusal, changesOffered } from './permitted.ts';
+export { ASKER_REVOKED, openRevocations } from './revocations.ts';
 export { createSigner, createVerifier, publicKeyOf } from './signatures.ts';
 export type { Sign, Verify } from './signatures.ts';
 export { offersOf, statusOf, UNDO_SECONDS, undoneOf } from './standing.ts';

@@ -1,3 +1,3 @@
 export { createLimiter } from './limiter.ts';
-export type { Claim } from './limiter.ts';
+export type { Booking, Claim } from './limiter.ts';
 export type { Quota } from './quota.ts';

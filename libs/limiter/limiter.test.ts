@@ -160,3 +160,39 @@ test('neither the credential nor the person is stored', async () => {
   expect(keys.length).toBeGreaterThan(0);
   expect(keys.join()).not.toMatch(new RegExp(`${credential}|ann`));
 });
+
+const roomy: Quota = { name: 'rest', limit: 100, bulkLimit: 80, windowMs: 300_000 };
+
+/** How many calls in a row the person gets without a wait. */
+async function spend(limiter, person: string, most = Infinity): Promise<number> {
+  const claim = { quotas: [roomy], person, bulk: false };
+  let calls = 0;
+  for (; calls < most && (await limiter.estimate(claim, 1)) === 0; calls++) await limiter.acquire(claim, signal);
+  return calls;
+}
+
+test('booked calls are kept from a heavy user, on every replica, but the reserve stays open', async () => {
+  const [one, other] = replicas();
+  expect(await one.book(roomy, 'plan', 50, 900_000)).toMatchObject({ startInMs: 0, endInMs: 0 });
+  expect([await spend(other, 'greedy'), await spend(one, 'plan', 50)]).toEqual([35, 50]);
+  expect(await spend(other, 'modest', 5)).toBe(5);
+});
+
+test('a booking shrinks as it is used, and what is left of it can be given back', async () => {
+  const [one, other] = replicas();
+  const booking = await one.book(roomy, 'plan', 50, 900_000);
+  await spend(one, 'plan', 20);
+  expect(await spend(other, 'greedy')).toBe(35);
+  await booking.cancel();
+  expect(await spend(other, 'greedy')).toBe(30);
+});
+
+test('bookings queue by their ends, and one that is a window away starts at once', async () => {
+  const [one, other] = replicas();
+  await spend(one, 'greedy', 60);
+  const first = await one.book(roomy, 'first', 80, 800_000);
+  const second = await other.book(roomy, 'second', 180, 900_000);
+  expect([first.startInMs > 0, first.endInMs <= roomy.windowMs]).toEqual([true, true]);
+  expect([second.startInMs, second.endInMs > 2 * roomy.windowMs]).toEqual([0, true]);
+  expect((await one.book(roomy, 'first', 20, 800_000)).endInMs).toBe(0);
+});

@@ -6,7 +6,7 @@ import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import { ceilingsOf, type Quota } from './quota.ts';
 import { openWaitingRoom, SEATS_PER_PERSON } from './waiting-room.ts';
-import { PAUSE_SCRIPT, WINDOW_SCRIPT } from './window-script.ts';
+import { BOOK_SCRIPT, PAUSE_SCRIPT, WINDOW_SCRIPT } from './window-script.ts';
 
 /** Nobody should watch a small question hang, or wait out a lock-out: they are told when to ask again. */
 const MAX_WAIT_MS = 30_000;
@@ -21,6 +21,15 @@ export interface Claim {
   bulk: boolean;
 }
 
+/** Calls that are set aside for work which should not stop half way. */
+export interface Booking {
+  /** Until they can all go in one stretch. Zero when they cannot be waited for, being a whole window away or more. */
+  startInMs: number;
+  /** Until the last of them can go. */
+  endInMs: number;
+  cancel(): Promise<unknown>;
+}
+
 export interface Limiter {
   /**
    * Resolves when the call may go: one round trip if there is room. Throws `rate_limited` rather than wait too long.
@@ -29,6 +38,11 @@ export interface Limiter {
   acquire(claim: Claim, signal: AbortSignal, onWait?: (waitMs: number) => void): Promise<void>;
   /** Milliseconds until the last of `calls` could go, if nobody else called meanwhile. */
   estimate(claim: Claim, calls: number): Promise<number>;
+  /**
+   * Puts the person's next `calls` ahead of everyone else's, and replaces what they had booked. Only the reserve,
+   * and bookings that end sooner, still come first.
+   */
+  book(quota: Quota, person: string, calls: number, forMs: number): Promise<Booking>;
   /** Holds back calls on every replica, because the other side asked for it. */
   pause(quota: Quota, whom: 'all' | 'bulk', pauseMs: number): Promise<void>;
 }
@@ -50,13 +64,13 @@ export function createLimiter(redis: Redis, credential: string): Limiter {
   const waiting = openWaitingRoom();
 
   async function ask({ quotas, person, bulk }: Claim, calls: number, id = ''): Promise<Room> {
-    const parts = ['log', `log:${digest(person)}`, 'all', bulk ? 'bulk' : 'all'];
+    const parts = ['log', `log:${digest(person)}`, 'all', bulk ? 'bulk' : 'all', 'booked'];
     const keys = quotas.flatMap((quota) => parts.map((part) => key(quota, part)));
     const limits = quotas.flatMap((quota) => {
       const { anyone, modest, own } = ceilingsOf(quota, bulk);
       return [quota.windowMs, anyone, modest, own];
     });
-    return Room.parse(await redis.eval(WINDOW_SCRIPT, keys.length, ...keys, calls, id, ...limits));
+    return Room.parse(await redis.eval(WINDOW_SCRIPT, keys.length, ...keys, calls, id, digest(person), ...limits));
   }
 
   /** Each person has lines of their own. A call whose wait turns out to be a long one leaves the quick line. */
@@ -98,6 +112,13 @@ export function createLimiter(redis: Redis, credential: string): Limiter {
     },
 
     estimate: async (claim, calls) => (calls > 0 ? (await ask(claim, calls)).waitMs : 0),
+
+    async book(quota, person, calls, forMs) {
+      const set = (count: number): Promise<unknown> =>
+        redis.eval(BOOK_SCRIPT, 1, key(quota, 'booked'), digest(person), count, Math.ceil(forMs));
+      const [, { waitMs }] = await Promise.all([set(calls), ask({ quotas: [quota], person, bulk: false }, calls)]);
+      return { startInMs: waitMs < quota.windowMs ? waitMs : 0, endInMs: waitMs, cancel: () => set(0) };
+    },
 
     async pause(quota, whom, pauseMs) {
       if (pauseMs > 0) await redis.eval(PAUSE_SCRIPT, 1, key(quota, whom), Math.ceil(pauseMs));

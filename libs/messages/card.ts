@@ -44,6 +44,10 @@ export const CardStep = Preview.extend({
   /** Why it failed, or how its outcome was learnt. */
   note: Phrase.optional(),
   undoes: StepId.optional(),
+  /** For a step that is planned again: where it was first planned. */
+  retries: StepId.optional(),
+  /** The later plan that sent it, when this one did not. `state` is then what became of it there. */
+  sentIn: z.string().optional(),
 });
 export type CardStep = z.infer<typeof CardStep>;
 
@@ -72,5 +76,7 @@ export const Card = z.object({
   decidedAt: z.iso.datetime().optional(),
   /** The later plan that went on with what this one left. */
   resumedAs: z.string().optional(),
+  /** The plans that took some of it back. */
+  undoneIn: z.array(z.string()).optional(),
 });
 export type Card = z.infer<typeof Card>;

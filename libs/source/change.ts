@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Phrase } from '#libs/language';
+import type { Booking } from '#libs/limiter';
 import type { Preview, Step } from '#libs/messages';
 import type { Run } from './run.ts';
 
@@ -12,6 +13,8 @@ export interface Action {
   uses?: (policy: unknown) => Phrase[];
   /** Forbidden until `opsgate.yaml` opts in to it, and high risk even then. */
   optIn: boolean;
+  /** The fields of a step's `before` and `after` that anyone can look up. The audit log keeps them exact. */
+  publicFields?: string[];
   /** Strict, and it accepts its own output. */
   args: z.ZodType;
 }
@@ -61,6 +64,8 @@ export type Sent =
   | { kind: 'applied'; receipt: Receipt }
   /** The source answered that it did nothing. */
   | { kind: 'rejected'; reason: Phrase }
+  /** Its rate limit turned the write away untouched, so it may be checked and sent again. */
+  | { kind: 'throttled'; reason: Phrase; retryAfterMs?: number | undefined }
   /** A timeout, a dropped connection or a server error: it may have taken effect. */
   | { kind: 'unclear'; reason: Phrase };
 
@@ -93,6 +98,10 @@ export interface Undoing extends Pick<Inspection, 'preview' | 'memo'>, Pick<Rece
 export interface Writer {
   /** The instances that have write credentials. */
   writable: string[];
+  /** What the step's check and its write rest on, such as its zone. Plans that share a target take turns. */
+  targetsOf(step: Step): string[];
+  /** Where a quota runs out: sets calls aside for `run.person`, for that long at most. */
+  book?(instance: string, calls: number, forMs: number, run: Run): Promise<Booking | undefined>;
   /** `step.args` have passed the action's schema. */
   change(step: Step, run: Run): Operation;
   /** The only way that a delete is ever sent. `step.args` is an `Undoing`, as in the `earlier` of its plan. */

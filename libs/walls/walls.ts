@@ -85,7 +85,7 @@ export const WALLS: Record<ServiceName, Wall> = {
     redis: {
       owns: 'plan:* plans:* claim:* clicks:* writable limiter:*',
       reads: 'frozen revoked:*',
-      commands: `${LIMITER} del exists expire pexpireat hget hgetall hincrby hset hsetnx hvals zrangebyscore`,
+      commands: `${LIMITER} del exists expire pexpireat hdel hget hgetall hincrby hset hsetnx hvals zrangebyscore`,
     },
   },
   audit: {

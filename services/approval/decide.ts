@@ -1,4 +1,13 @@
-import { APPLY_WITHIN_MS, cardHash, FROZEN, FROZEN_KEY, objectionTo, openClicks } from '#libs/approvals';
+import {
+  APPLY_WITHIN_MS,
+  ASKER_REVOKED,
+  cardHash,
+  FROZEN,
+  FROZEN_KEY,
+  objectionTo,
+  openClicks,
+  openRevocations,
+} from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { checkAction } from '#libs/gate';
@@ -18,6 +27,10 @@ const STALE = {
   en: 'A decision arrived too late to be trusted. Decide again.',
   ko: '결정이 너무 늦게 도착해 반영하지 않았습니다. 다시 결정해 주세요.',
 };
+const DECIDER_REVOKED = {
+  en: 'An approval was ignored because its author has since lost the right to give it.',
+  ko: '승인자가 그 뒤에 승인 권한을 잃어 승인을 반영하지 않았습니다.',
+};
 
 /** The first valid decision settles a plan. Only a redelivery of that same decision goes on with it. */
 export async function decide(office: Office, decision: Decision, stopping: AbortSignal): Promise<void> {
@@ -36,7 +49,7 @@ export async function decide(office: Office, decision: Decision, stopping: Abort
       // One that was turned away may count when it is delivered again.
       `${decision.id}:${counted}`,
     );
-    await Promise.all([trail.flush(), openClicks(service.redis).markHeard(decision)]);
+    await Promise.all([trail.flush(), openClicks(service.redis).markHeard(decision, counted)]);
   };
 
   if (!dossier.verdict) {
@@ -88,7 +101,7 @@ async function expire(office: Office, id: string, stopping?: AbortSignal): Promi
 async function objectionOf(
   { service }: Office,
   decision: Decision,
-  { card, steps }: Dossier,
+  { card, steps, request }: Dossier,
 ): Promise<Phrase | undefined> {
   const { policy, redis } = service;
   if (decision.hash !== cardHash(card)) return OTHER_CARD;
@@ -102,7 +115,15 @@ async function objectionOf(
     if (error instanceof OpsError) return error.phrase;
     throw error;
   }
-  return (await redis.exists(FROZEN_KEY)) ? FROZEN : undefined;
+  const revocations = openRevocations(redis);
+  const [isFrozen, isAskerRevoked, isDeciderRevoked] = await Promise.all([
+    redis.exists(FROZEN_KEY),
+    revocations.isRevoked(request.asker.id, 'ask', request.asOf),
+    revocations.isRevoked(decision.decider.id, 'approve', decision.at),
+  ]);
+  if (isDeciderRevoked) return DECIDER_REVOKED;
+  if (isAskerRevoked) return ASKER_REVOKED;
+  return isFrozen ? FROZEN : undefined;
 }
 
 const isStale = ({ at }: { at: string }): boolean => Date.now() - Date.parse(at) > APPLY_WITHIN_MS;

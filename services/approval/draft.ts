@@ -12,10 +12,12 @@ import type { Plan, PlanStep } from './plan.ts';
 const INSPECTIONS_AT_ONCE = 8;
 
 /** The steps of a plan-to-be, each with what reading the source showed. */
-export interface Draft extends Pick<Plan, 'provenance' | 'responses' | 'undoOf'> {
+export interface Draft extends Pick<Plan, 'provenance' | 'responses' | 'undoOf' | 'covers'> {
   steps: { step: PlanStep; inspection: Inspection }[];
   /** Whose change it is, when that is not the one who asks now. */
   author?: Pick<Card, 'requester' | 'person'>;
+  /** About the plan as a whole. */
+  warnings?: Phrase[];
   /** For an undo: one line for each original change that it cannot take back. */
   leftBehind?: Phrase[];
 }

@@ -4,7 +4,7 @@ import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { checkAction, checkStep, openGate, type Gate } from '#libs/gate';
 import { Preview, type Request } from '#libs/messages';
-import type { Inspection, Operation, Run } from '#libs/source';
+import type { Inspection, Operation, Run, Undoing } from '#libs/source';
 import type { Office } from './office.ts';
 import type { PlanStep } from './plan.ts';
 
@@ -16,12 +16,12 @@ const noPersonalData = (): never => {
 };
 
 /** This service's reads pass a gate like any other, as the requester. */
-export function gateFor(request: Request): Gate {
+export function gateFor(request: Request, timeoutMs = READ_TIMEOUT_MS): Gate {
   return openGate({
     request,
     defaultZone: undefined,
     concealer: { conceal: noPersonalData, reveal: noPersonalData },
-    signal: AbortSignal.timeout(READ_TIMEOUT_MS),
+    signal: AbortSignal.timeout(timeoutMs),
     onProgress: () => undefined,
   });
 }
@@ -68,6 +68,12 @@ export function readerOf({ writers }: Office, step: PlanStep, run: Run): Pick<Op
   const writer = writers.get(step.source);
   if (!writer?.writable.includes(step.instance)) return undefined;
   return step.undoes ? writer.undo(step, run) : writer.change(step, run);
+}
+
+/** Not by instance, since two instances may reach the same thing. An undo has the targets of what it takes back. */
+export function targetsOf({ writers }: Office, step: PlanStep): string[] {
+  const change = step.undoes ? { ...step, args: (step.args as Undoing).args } : step;
+  return (writers.get(step.source)?.targetsOf(change) ?? []).map((target) => `${step.source} ${target}`);
 }
 
 export function requireUnprotected({ zone }: Preview, { protectedZones }: Policy): void {

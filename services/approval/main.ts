@@ -32,7 +32,8 @@ export async function start(service: Service): Promise<Running> {
   });
   // A plan whose decision is given up on stays open, and the sweep tells how it ended.
   bus.consume('decided', {
-    concurrency: 64,
+    // A plan that waits for quota or for another plan keeps its place here, and must not hold up other decisions.
+    concurrency: 1_024,
     attempts: 20,
     handle: (decision, { signal }) => decide(office, decision, signal),
   });

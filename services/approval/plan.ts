@@ -15,7 +15,7 @@ export type PlanStep = z.infer<typeof PlanStep>;
 
 /** What was proposed and shown. It never changes once stored. */
 export const Plan = z.object({
-  version: z.literal(1),
+  version: z.literal([1, 2]),
   request: Request,
   round: z.int(),
   steps: z.array(PlanStep),
@@ -26,6 +26,10 @@ export const Plan = z.object({
   responses: z.record(z.string(), z.unknown()),
   /** For an undo: the request that it takes back. */
   undoOf: z.string().optional(),
+  /** For an undo: the plans of that change which had been applied by then, each with its request's id. */
+  covers: z.record(z.string(), z.string()).optional(),
+  /** How many calls it took to make the card. Checking the steps again takes as many. */
+  reads: z.int().optional(),
 });
 export type Plan = z.infer<typeof Plan>;
 
@@ -53,7 +57,8 @@ export const Attempt = z.discriminatedUnion('state', [
   z.object({ state: z.enum(['failed', 'unknown']), note: Phrase }),
 ]);
 export type Attempt = z.infer<typeof Attempt>;
-export type Outcome = Exclude<Attempt, { state: 'sending' }>;
+export type Intent = Extract<Attempt, { state: 'sending' }>;
+export type Outcome = Exclude<Attempt, Intent>;
 
 /** A plan with all that has happened to it. */
 export interface Dossier extends Plan {

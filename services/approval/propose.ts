@@ -3,6 +3,7 @@ import { FROZEN, FROZEN_KEY, needsSecondPerson, stoppedAfter } from '#libs/appro
 import { OpsError, refusal } from '#libs/errors';
 import { requireRecent } from '#libs/gate';
 import { clipBetweenValues, type Phrase } from '#libs/language';
+import { timingWarnings } from '#libs/matcher';
 import { failure, sequenceOf, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
 import type { Run } from '#libs/source';
 import { draftChange, type Draft } from './draft.ts';
@@ -50,6 +51,8 @@ export async function propose(office: Office, proposal: Proposal): Promise<void>
 
   const dossier = await store.read(id);
   if (!dossier) return;
+  // Before the card is shown, so that whatever it applies is within reach of an undo.
+  if (request.revisits?.to === 'resume') await store.addResumption(request.revisits.id, request.id);
   const { steps, highRisk, expiresAt } = dossier.card;
   const trail = service.trail(request);
   trail.add(
@@ -97,7 +100,7 @@ async function storePlan(office: Office, proposal: Proposal, id: string, first: 
     return trail.flush();
   });
   const plan: Plan = {
-    version: 1,
+    version: 2,
     request,
     round,
     steps: draft.steps.map(({ step }) => step),
@@ -105,6 +108,8 @@ async function storePlan(office: Office, proposal: Proposal, id: string, first: 
     provenance: { ...draft.provenance, evidence: combineEvidence(draft.provenance.evidence, gate.evidence()) },
     responses: draft.responses,
     undoOf: draft.undoOf,
+    covers: draft.covers,
+    reads: gate.evidence().calls.length,
   };
 
   // With every step in place there is nothing to decide, and the plan is stored as settled.
@@ -126,22 +131,26 @@ function draftOf(office: Office, proposal: Proposal, run: Run): Promise<Draft> {
 }
 
 function cardFor({ service: { policy } }: Office, { request }: Proposal, draft: Draft, id: string): Card {
-  const steps = draft.steps.map(({ step: { action, instance, undoes }, inspection }): CardStep => ({
+  const steps = draft.steps.map(({ step: { action, instance, undoes, retries }, inspection }): CardStep => ({
     ...inspection.preview,
     action,
     instance,
     undoes,
+    retries,
     state: inspection.inPlace ? 'in_place' : 'waiting',
   }));
   const toSend = steps.filter(({ state }) => state === 'waiting');
   const zones = new Set(toSend.flatMap(({ zone }) => zone ?? [])).size;
   const highRisk = zones > MANY_ZONES || toSend.some((step) => step.highRisk);
+  const titles = toSend.map(({ title }) => title);
   const warnings: Phrase[] = [
+    ...(draft.undoOf ? [] : timingWarnings('text' in request.input ? request.input.text : '', titles)),
     ...(zones > MANY_ZONES ? [{ en: `This changes ${zones} zones.`, ko: `존 ${zones}개를 변경합니다.` }] : []),
     ...(draft.provenance.unfinished && toSend.length > 0 ? [MORE_MAY_FOLLOW] : []),
     ...draft.steps.flatMap(({ step, inspection }, index) =>
       step.inDoubt && !inspection.inPlace ? inDoubt(index + 1) : [],
     ),
+    ...(draft.warnings ?? []),
     ...(draft.leftBehind ?? []),
   ];
   return {

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import { SEND_TIMEOUT_MS, type Operation } from '#libs/source';
-import type { Attempt, Outcome } from './plan.ts';
+import type { Execution } from './execution.ts';
+import type { Attempt, Intent, Outcome } from './plan.ts';
 
 const LOOK_EVERY_MS = 1_000;
 /** How long a write that got an unclear answer may take to show. */
@@ -33,8 +35,9 @@ type Circumstances =
 /** What became of a write that may have been sent. An effect counts at once; its absence only once the send must be over. */
 export async function readBack(
   operation: Pick<Operation, 'readBack'> | undefined,
-  { sentAt, inspection }: Extract<Attempt, { state: 'sending' }>,
+  { sentAt, inspection }: Intent,
   { unclear, latest }: Circumstances,
+  { deadline, stopping }: Pick<Execution, 'deadline' | 'stopping'>,
 ): Promise<Outcome> {
   const until = (unclear ? Date.now() : sentAt + SEND_TIMEOUT_MS) + SETTLE_MS;
   const cause = unclear ?? INTERRUPTED;
@@ -44,7 +47,16 @@ export async function readBack(
     const isLastLook = Date.now() >= until;
     const stored = await latest?.();
     if (stored && stored.state !== 'sending') return stored;
-    const found = (await operation?.readBack(inspection, sentAt).catch(() => undefined)) ?? 'unknown';
+    let quotaInMs = 0;
+    const found =
+      (await operation?.readBack(inspection, sentAt).catch((error: unknown) => {
+        if (error instanceof OpsError && error.code === 'rate_limited') quotaInMs = error.retryAfterMs ?? SETTLE_MS;
+      })) ?? 'unknown';
+    // A look that the rate limit kept from the source is no look.
+    if (quotaInMs > 0 && Date.now() + quotaInMs < deadline) {
+      await sleep(quotaInMs, undefined, { signal: stopping });
+      continue;
+    }
     if (typeof found === 'object') return { state: 'applied', inspection, ...found, note: noteOf(FINDINGS.applied) };
     if (isLastLook) return { state: found === 'absent' ? 'failed' : 'unknown', note: noteOf(FINDINGS[found]) };
     await sleep(LOOK_EVERY_MS);

@@ -10,24 +10,22 @@ const MAX_DENIALS = 900;
 
 /**
  * Tells the thread where a plan stands, from what is stored alone, so it can be said again after a crash.
- * `denial` says why a click did nothing.
+ * `notice` says why a click did nothing, or what an approved plan is waiting for.
  */
-export async function report({ service, store }: Office, dossier: Dossier, denial?: Phrase): Promise<void> {
+export async function report({ service, store }: Office, dossier: Dossier, notice?: Phrase): Promise<void> {
   const { request, round, provenance, attempts } = dossier;
   const card = cardOf(dossier);
   const cards = [...(await store.roundsOf(request.id, round - 1)).map(cardOf), card];
-  const evidence = evidenceOf(dossier, card, denial);
+  const evidence = evidenceOf(dossier, card, notice);
   const body = { ...cardsReply(cards, request), route: provenance.route, recipe: provenance.recipe, evidence };
 
   if (card.state === 'pending') {
-    const denials = denial ? Math.min(await store.countDenial(card.id), MAX_DENIALS) : 0;
+    const denials = notice ? Math.min(await store.countDenial(card.id), MAX_DENIALS) : 0;
     return service.reply(request, { ...body, sequence: sequenceOf(round, 'pending') + denials });
   }
   if (card.state === 'applying') {
-    return service.reply(request, {
-      ...body,
-      sequence: sequenceOf(round, 'applying') + attempts.filter(Boolean).length,
-    });
+    const progress = 2 * attempts.filter((attempt) => attempt && attempt.state !== 'sending').length + (notice ? 1 : 0);
+    return service.reply(request, { ...body, sequence: sequenceOf(round, 'applying') + progress });
   }
 
   if (card.state === 'applied' && provenance.journal) {
@@ -41,7 +39,7 @@ export async function report({ service, store }: Office, dossier: Dossier, denia
   await store.close(card.id, card.person);
 }
 
-function evidenceOf({ request, provenance, steps }: Dossier, card: Card, denial: Phrase | undefined): Evidence {
+function evidenceOf({ request, provenance, steps }: Dossier, card: Card, notice: Phrase | undefined): Evidence {
   const { calls, notices } = provenance.evidence;
   const writes = steps.flatMap(({ source, instance, action, undoes }, index): Call[] => {
     const state = card.steps[index]?.state;
@@ -59,6 +57,6 @@ function evidenceOf({ request, provenance, steps }: Dossier, card: Card, denial:
   return {
     ...provenance.evidence,
     calls: [...calls, ...writes],
-    notices: denial ? [denial[request.language], ...notices] : notices,
+    notices: notice ? [notice[request.language], ...notices] : notices,
   };
 }

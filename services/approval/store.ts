@@ -5,7 +5,7 @@ import { FROZEN_KEY, UNDO_SECONDS } from '#libs/approvals';
 import { OpsError } from '#libs/errors';
 import type { Sealer } from '#libs/keys';
 import type { StepId } from '#libs/messages';
-import { Attempt, Plan, planIdOf, Verdict, type Dossier } from './plan.ts';
+import { Attempt, Plan, planIdOf, Verdict, type Dossier, type Intent, type Outcome } from './plan.ts';
 
 /** Every plan whose end has not been reported, by when to look at it next. */
 const OPEN = 'plans:open';
@@ -23,13 +23,29 @@ redis.call('ZADD', persons, deadline, id)
 redis.call('EXPIRE', persons, keep)
 return 1`;
 
-const ADVANCE = `
-local plan, frozen = KEYS[1], KEYS[2]
-local index, from, to, sealed = unpack(ARGV)
-if (redis.call('HGET', plan, 'state:' .. index) or '') ~= from then return 'taken' end
-if to == 'sending' and redis.call('EXISTS', frozen) == 1 then return 'frozen' end
-redis.call('HSET', plan, 'state:' .. index, to, 'attempt:' .. index, sealed)
+const BEGIN = `
+local plan, frozen, targets = KEYS[1], KEYS[2], { unpack(KEYS, 3) }
+local id, index, sentAt, sealed, holder = unpack(ARGV)
+if redis.call('HGET', plan, 'state:' .. index) then return 'taken' end
+if redis.call('EXISTS', frozen) == 1 then return 'frozen' end
+for _, target in ipairs(targets) do
+  if redis.call('HGET', target, 'holder') ~= holder then return 'overtaken' end
+end
+for _, target in ipairs(targets) do redis.call('HSET', target, 'sent', id .. ':' .. index) end
+redis.call('HSET', plan, 'state:' .. index, 'sending', 'attempt:' .. index, sealed, 'intent:' .. index, sentAt)
 return 'stored'`;
+
+const ADVANCE = `
+local plan = KEYS[1]
+local index, from, sentAt, to, sealed = unpack(ARGV)
+if (redis.call('HGET', plan, 'state:' .. index) or '') ~= from then return 0 end
+if sentAt ~= '' and (redis.call('HGET', plan, 'intent:' .. index) or sentAt) ~= sentAt then return 0 end
+if to == '' then redis.call('HDEL', plan, 'state:' .. index, 'attempt:' .. index)
+else redis.call('HSET', plan, 'state:' .. index, to, 'attempt:' .. index, sealed) end
+return 1`;
+
+/** `taken`: another replica has the step. `overtaken`: another plan has had a target since the check. */
+type Licence = 'stored' | 'taken' | 'frozen' | 'overtaken';
 
 /** Plans in Redis, encrypted with a key that only this service has: one that was altered does not open. */
 export interface Store {
@@ -43,15 +59,25 @@ export interface Store {
   roundsOf(requestId: string, rounds?: number): Promise<Dossier[]>;
   /** False when the plan was decided already. */
   decide(id: string, verdict: Verdict): Promise<boolean>;
-  /** Moves a step on, only from the state `from`. Moving it to `sending` is the one licence to send it. */
-  advance(id: string, index: number, from: 'sending' | '', attempt: Attempt): Promise<'stored' | 'taken' | 'frozen'>;
+  /** Storing a step's intent is the one licence to send it. `lease` must have been held since the step's check. */
+  begin(id: string, index: number, intent: Intent, lease: { keys: string[]; holder?: string }): Promise<Licence>;
+  /** False unless the step is in the state `from`, and by the intent of `sentAt` where that is given. */
+  advance(id: string, index: number, from: 'sending' | '', outcome: Outcome, sentAt?: number): Promise<boolean>;
+  /** For a send that the source turned away untouched: the step may begin again. False when it has an outcome. */
+  withdraw(id: string, index: number, intent: Intent): Promise<boolean>;
+  isSending(step: StepId): Promise<boolean>;
   attempt(id: string, index: number): Promise<Attempt | undefined>;
   countDenial(id: string): Promise<number>;
 
   /** Whether the plan `by` now holds the sole right to take that step back, or to try it again. */
   claim(original: StepId, by: string): Promise<boolean>;
   release(original: StepId, by: string): Promise<void>;
-  isClaimed(original: StepId): Promise<boolean>;
+  /** The id of the plan that holds it. */
+  claimant(original: StepId): Promise<string | undefined>;
+
+  /** Notes that the request `by` plans the rest of an earlier one again. */
+  addResumption(requestId: string, by: string): Promise<unknown>;
+  resumptionsOf(requestId: string): Promise<string[]>;
 
   due(now: number): Promise<string[]>;
   postpone(id: string, until: number): Promise<unknown>;
@@ -60,6 +86,7 @@ export interface Store {
 }
 
 const keyOf = (id: string): string => `plan:${id}`;
+const resumedOf = (requestId: string): string => `plans:resumed:${requestId}`;
 const openOf = (person: string): string => `${OPEN}:${hash('sha256', person)}`;
 
 export function createStore(redis: Redis, sealer: Sealer): Store {
@@ -106,10 +133,17 @@ export function createStore(redis: Redis, sealer: Sealer): Store {
       return found;
     },
     decide: async (id, verdict) => (await redis.hsetnx(keyOf(id), 'verdict', seal(id, 'verdict', verdict))) === 1,
-    async advance(id, index, from, attempt) {
-      const values = [index, from, attempt.state, seal(id, `attempt:${index}`, attempt)];
-      return (await redis.eval(ADVANCE, 2, keyOf(id), FROZEN_KEY, ...values)) as 'stored' | 'taken' | 'frozen';
+    async begin(id, index, intent, { keys, holder = '' }) {
+      const values = [id, index, intent.sentAt, seal(id, `attempt:${index}`, intent), holder];
+      return (await redis.eval(BEGIN, 2 + keys.length, keyOf(id), FROZEN_KEY, ...keys, ...values)) as Licence;
     },
+    async advance(id, index, from, outcome, sentAt) {
+      const values = [index, from, sentAt ?? '', outcome.state, seal(id, `attempt:${index}`, outcome)];
+      return (await redis.eval(ADVANCE, 1, keyOf(id), ...values)) === 1;
+    },
+    withdraw: async (id, index, { sentAt }) =>
+      (await redis.eval(ADVANCE, 1, keyOf(id), index, 'sending', sentAt, '')) === 1,
+    isSending: async ({ planId, index }) => (await redis.hget(keyOf(planId), `state:${index}`)) === 'sending',
     attempt: async (id, index) =>
       open(id, `attempt:${index}`, Attempt, await redis.hgetBuffer(keyOf(id), `attempt:${index}`)),
     countDenial: (id) => redis.hincrby(keyOf(id), 'denials', 1),
@@ -122,7 +156,14 @@ export function createStore(redis: Redis, sealer: Sealer): Store {
       const claim = `claim:${planId}:${index}`;
       if ((await redis.get(claim)) === by) await redis.del(claim);
     },
-    isClaimed: async ({ planId, index }) => (await redis.exists(`claim:${planId}:${index}`)) === 1,
+    claimant: async ({ planId, index }) => (await redis.get(`claim:${planId}:${index}`)) ?? undefined,
+
+    addResumption: (requestId, by) =>
+      Promise.all([
+        redis.zadd(resumedOf(requestId), Date.now(), by),
+        redis.expire(resumedOf(requestId), 2 * UNDO_SECONDS),
+      ]),
+    resumptionsOf: (requestId) => redis.zrangebyscore(resumedOf(requestId), 0, '+inf'),
 
     due: (now) => redis.zrangebyscore(OPEN, 0, now, 'LIMIT', 0, 100),
     postpone: (id, until) => redis.zadd(OPEN, 'XX', until, id),

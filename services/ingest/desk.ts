@@ -2,12 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { emptyEvidence } from '#libs/answer';
 import {
   APPLY_WITHIN_MS,
+  ASKER_REVOKED,
   cardHash,
   FROZEN,
   FROZEN_KEY,
   isApprover,
   objectionTo,
   openClicks,
+  openRevocations,
   type Sign,
 } from '#libs/approvals';
 import { clipBetweenValues } from '#libs/language';
@@ -50,14 +52,18 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
   const { bus, redis, policy } = service;
   const clicks = openClicks(redis);
 
-  async function denialOf(click: Click, card: Card): Promise<Denial | undefined> {
+  async function denialOf(click: Click, card: Card, { asker, asOf }: Request): Promise<Denial | undefined> {
     const objection = objectionTo(click, card, policy);
     if (objection) return { why: 'rights', reason: objection };
     if (card.state !== 'pending') return undefined;
     if (click.hash !== undefined && click.hash !== cardHash(card)) return { why: 'conflict', reason: OTHER_CARD };
-    return click.verdict === 'approve' && (await redis.exists(FROZEN_KEY))
-      ? { why: 'conflict', reason: FROZEN }
-      : undefined;
+    if (click.verdict === 'reject') return undefined;
+    const [isFrozen, isRevoked] = await Promise.all([
+      redis.exists(FROZEN_KEY),
+      openRevocations(redis).isRevoked(asker.id, 'ask', asOf),
+    ]);
+    if (isRevoked) return { why: 'conflict', reason: ASKER_REVOKED };
+    return isFrozen ? { why: 'conflict', reason: FROZEN } : undefined;
   }
 
   return {
@@ -67,7 +73,7 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
       const card = seen?.cards?.find(({ id }) => id === planId);
       if (!seen || !card) return { kind: 'denied', why: 'unknown', reason: UNKNOWN, language: 'en' };
 
-      const denial = await denialOf(click, card);
+      const denial = await denialOf(click, card, seen.request);
       if (denial) {
         const trail = service.trail({ ...seen.request, asker: decider });
         trail.add('decision', { planId, verdict, counted: false, requester: card.requester, reason: denial.reason.en });

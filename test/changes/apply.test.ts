@@ -64,7 +64,7 @@ describe('applying', () => {
   test('a plan stops at its first failure, and the rest can be planned again', async () => {
     let refusing = true;
     ops.intercept(({ body }) =>
-      refusing && body?.name === 'stop-b.example.com' ? failure(429, 971, 'Please wait') : undefined,
+      refusing && body?.name === 'stop-b.example.com' ? failure(403, 10000, 'Authentication error') : undefined,
     );
     const stopped = await applied(
       `const made = [await add('stop-a'), await add('stop-b'), await add('stop-c')]; return made;`,

@@ -21,6 +21,8 @@ afterAll(() => {
 
 const startReplica = async () => (replica = await launch(['serve', 'approval'], { cwd: ops.cwd, env: ops.env }));
 const isSecondWrite = ({ token, body }) => token === 'write' && body.name.includes('-b.');
+const cname = (label) =>
+  `await cloudflare.request({ method: 'POST', path: '/zones/' + (await idOf('example.com')) + '/dns_records', body: { type: 'CNAME', name: '${label}.example.com', content: 'example.net' } })`;
 
 /** Each gives up on the one request at which both replicas are killed, and lets every other through. */
 const POINTS = {
@@ -89,6 +91,27 @@ test.each(Object.entries(POINTS).map(([point, how], n) => [point, { ...how, n }]
   },
   150_000,
 );
+
+test('a write whose replica died keeps another plan from its zone until it has been read back', async () => {
+  const [first, second] = [await ops.plan(`await add('in-flight')`), await ops.plan(cname('in-flight'))];
+  const [died, lands] = [Promise.withResolvers(), Promise.withResolvers()];
+  ops.intercept(async ({ token }, proceed) => {
+    if (token !== 'write' || ops.writes().length > 1) return undefined;
+    process.kill(ops.pidOf('approval'), 'SIGKILL');
+    died.resolve();
+    await lands.promise;
+    return proceed();
+  });
+  const approvingFirst = ops.approve(first);
+  await died.promise;
+  const approvingSecond = ops.approve(second);
+  // Someone is reading the first write back, so the dead replica's lease has run out.
+  const readsAtDeath = ops.cloudflare.requests.length;
+  await expect.poll(() => ops.cloudflare.requests.length, { timeout: 30_000 }).toBeGreaterThan(readsAtDeath + 1);
+  lands.resolve();
+  expect([(await approvingFirst).status, (await approvingSecond).status]).toEqual(['applied', 'failed']);
+  expect(ops.writes()).toHaveLength(1);
+}, 120_000);
 
 test('R2: a plan survives a crash of NATS and Redis and a restart of every service', async () => {
   const planned = await ops.plan(`const seen = (await records('www')).length; await add('survivor'); return seen;`);

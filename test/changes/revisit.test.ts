@@ -22,7 +22,9 @@ const addMx = (name) =>
 async function stopped(code, matches = (_request) => true, key?) {
   let refusals = 0;
   ops.intercept((request) =>
-    request.token === 'write' && matches(request) && refusals++ === 0 ? failure(429, 971, 'Please wait') : undefined,
+    request.token === 'write' && matches(request) && refusals++ === 0
+      ? failure(403, 10000, 'Authentication error')
+      : undefined,
   );
   const result = await applied(code, key);
   ops.reset();

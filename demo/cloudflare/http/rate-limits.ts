@@ -5,7 +5,7 @@ import { failure, type Reply } from './reply.ts';
 import type { Call } from './route.ts';
 
 export interface RateLimits {
-  /** Calls of any kind that one token may make in a window. */
+  /** Calls of any kind that one user, or one account-owned token, may make in a window. */
   requests: number;
   /** How many of those may be GraphQL queries. */
   graphql: number;
@@ -44,11 +44,13 @@ export type Throttle = (call: Call, handle: () => Reply) => Reply;
 
 export function createThrottle(limits: Partial<RateLimits>): Throttle {
   const { requests = 1200, graphql = 300, windowMs = 5 * MINUTE } = limits;
-  const quotas = new WeakMap<Token, { all: Quota; graphql: Quota }>();
+  const quotas = new Map<Token | 'user', { all: Quota; graphql: Quota }>();
 
   return ({ token, path, now }, handle) => {
-    const quota = quotas.get(token) ?? { all: new Quota(requests, windowMs), graphql: new Quota(graphql, windowMs) };
-    quotas.set(token, quota);
+    // Every token that the account does not own is one user's, and they all count together.
+    const owner = token.value.startsWith('cfat_') ? token : 'user';
+    const quota = quotas.get(owner) ?? { all: new Quota(requests, windowMs), graphql: new Quota(graphql, windowMs) };
+    quotas.set(owner, quota);
 
     const { granted, remaining, resetSeconds } = quota.all.take(now);
     const headers = {

@@ -1,3 +1,4 @@
+import { SdkHttpError } from '@modelcontextprotocol/client';
 import { variableOf } from '#libs/config';
 import { OpsError, refusal } from '#libs/errors';
 import { SEND_TIMEOUT_MS, type Inspection, type Instance, type Operation, type Sent, type Writer } from '#libs/source';
@@ -22,6 +23,8 @@ export function createWriter(options: UpstreamOptions): Writer {
   const upstreams = openUpstreams(options, 'MCP_WRITE_TOKEN');
   return {
     writable: [...upstreams.keys()],
+    // Nothing tells what a tool touches.
+    targetsOf: ({ instance }) => [instance],
     change({ instance, args }) {
       const upstream = upstreams.get(instance);
       if (!upstream) throw new Error('A step names a server that has no write token');
@@ -71,6 +74,7 @@ async function send(upstream: Upstream, call: ToolCall): Promise<Sent> {
     return { kind: 'applied', receipt: { response, proof: null } };
   } catch (error) {
     const { phrase, code } = failureOf(error, endpoint);
+    if (error instanceof SdkHttpError && error.status === 429) return { kind: 'throttled', reason: phrase };
     if (!sent || provesNotRun(error)) return { kind: 'rejected', reason: phrase };
     // The usual advice is to ask again, which here could do the thing twice.
     const unanswered = {

@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import { createLimiter, type Claim, type Quota } from '#libs/limiter';
+import { createLimiter, type Booking, type Claim, type Quota } from '#libs/limiter';
 import type { Run } from '#libs/source';
 import type { CloudflarePolicy } from '../catalog/policy.ts';
 import type { Read } from '../catalog/rules/index.ts';
@@ -15,11 +15,13 @@ const MAX_PAUSE_MS = 2 * FIVE_MINUTES_MS;
 
 type Kind = Read['kind'];
 
-/** Cloudflare's rate limits for one token, shared by every replica. */
+/** Cloudflare's rate limits for one user or account-owned token, shared by every replica. */
 export interface Quotas {
   acquire(run: Run, kind: Kind, bulk: boolean, onWait?: (waitMs: number) => void): Promise<void>;
   /** How long a scan of this size would wait. */
   estimateMs(run: Run, calls: { rest?: number; graphql?: number }): Promise<number>;
+  /** Sets REST calls aside for an approved plan. */
+  book(run: Run, calls: number, forMs: number): Promise<Booking>;
   /** Slows down when a reply says that little is left. It touches Redis only then. */
   heed(headers: Headers): Promise<void>;
   /** Stops calls of this kind after Cloudflare refused one for its rate. */
@@ -51,6 +53,8 @@ export function createQuotas(redis: Redis, token: string, policy: CloudflarePoli
       return Math.max(...(await Promise.all(waits)));
     },
 
+    book: ({ person }, calls, forMs) => limiter.book(quotas.rest, person, calls, forMs),
+
     async heed(headers) {
       const { r: left, t: secondsUntilFull = Infinity } = defaultBucket(headers.get('ratelimit'));
       const { q: size = 1_200, w: seconds = 300 } = defaultBucket(headers.get('ratelimit-policy'));
@@ -81,7 +85,7 @@ function defaultBucket(header: string | null): Record<string, number | undefined
   return Object.fromEntries(bucket.matchAll(/;\s*(\w)=(\d+)/g).map(([, name = '', value]) => [name, Number(value)]));
 }
 
-function retryAfterMs(headers: Headers): number {
+export function retryAfterMs(headers: Headers): number {
   const header = headers.get('retry-after') ?? '';
   const waitMs = /^[\d.]+$/.test(header) ? Number(header) * 1_000 : Date.parse(header) - Date.now();
   return Number.isNaN(waitMs) ? DEFAULT_PAUSE_MS : waitMs;

@@ -1,8 +1,10 @@
+import { z } from 'zod';
 import { OpsError } from '#libs/errors';
 import type { Step } from '#libs/messages';
 import type { Instance, Operation, ReaderOptions, Run, Writer } from '#libs/source';
+import { permissionFor } from '../catalog/permissions.ts';
 import { changeOperation } from './change.ts';
-import type { Procedure } from './procedure.ts';
+import { Write, type Procedure } from './procedure.ts';
 import { addBucket } from './procedures/bucket.ts';
 import { attachDomain } from './procedures/custom-domain.ts';
 import { addRecord, editRecord } from './procedures/dns.ts';
@@ -11,6 +13,7 @@ import { ruleProcedures } from './procedures/rules.ts';
 import { addZone, changeSslMode } from './procedures/zone.ts';
 import { createSender } from './sender.ts';
 import { createSite } from './site.ts';
+import { targetsOf } from './targets.ts';
 import { undoOperation } from './undo.ts';
 
 const PROCEDURES: Procedure[] = [
@@ -23,6 +26,9 @@ const PROCEDURES: Procedure[] = [
   changeSslMode,
   ...ruleProcedures,
 ];
+
+/** What the memos of a change and of an undo have in common. */
+const Writing = z.object({ write: Write });
 
 export function createWriter(options: ReaderOptions): Writer {
   const writable = options.instances.flatMap((instance) => {
@@ -45,12 +51,16 @@ export function createWriter(options: ReaderOptions): Writer {
     const { sender, siteOf } = instance;
     return {
       ...operationOf({ step, procedure, sender, site: siteOf(run) }),
+      rehearse: ({ memo }) => sender.rehearse(run, Writing.parse(memo).write, permissionFor(step.action)),
       reserve: () => sender.reserve(run),
     };
   }
 
   return {
     writable: writable.map(({ name }) => name),
+    targetsOf,
+    book: async (instance, calls, forMs, run) =>
+      writable.find(({ name }) => name === instance)?.sender.book(run, calls, forMs),
     change: (step, run) => open(changeOperation, step, run),
     undo: (step, run) => open(undoOperation, step, run),
   };

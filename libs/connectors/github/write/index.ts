@@ -49,6 +49,7 @@ export function createWriter(options: Pick<ReaderOptions, 'instances' | 'policy'
 
   return {
     writable: writers.map(({ name }) => name),
+    targetsOf: ({ args }) => [Placed.parse(args).repository.toLowerCase()],
     change: (step, run) =>
       open(step, step.args, run, (site) => (step.action === createIssue.name ? create : close)(site, step.args)),
     undo(step, run) {

@@ -1,0 +1,84 @@
+import { hash, randomUUID } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import { APPLY_WITHIN_MS } from '#libs/approvals';
+import type { Store } from './store.ts';
+
+/** Shorter than the bus takes to hand a dead replica's decision to another, which then finds the targets free. */
+const LEASE_MS = 5_000;
+/** By then every plan that knew the target is too late to send. */
+const KEEP_MS = 2 * APPLY_WITHIN_MS;
+
+/** Each target is a hash: its `holder`, `until` when, and the step that was last `sent` to it. */
+const PRELUDE = `
+local time = redis.call('TIME')
+local now, holder, ms = time[1] * 1000 + math.floor(time[2] / 1000), ARGV[1], ARGV[2]`;
+
+const TAKE = `${PRELUDE}
+local sent = {}
+for _, target in ipairs(KEYS) do
+  if tonumber(redis.call('HGET', target, 'until') or 0) > now then return nil end
+  sent[#sent + 1] = redis.call('HGET', target, 'sent') or nil
+end
+for _, target in ipairs(KEYS) do
+  redis.call('HSET', target, 'holder', holder, 'until', now + ms)
+  redis.call('PEXPIRE', target, ${KEEP_MS})
+end
+return sent`;
+
+const SET_END = `${PRELUDE}
+for _, target in ipairs(KEYS) do
+  if redis.call('HGET', target, 'holder') == holder then redis.call('HSET', target, 'until', now + ms) end
+end`;
+
+/**
+ * The sole right to check and write all the targets of one plan. It runs out when its replica dies or stalls, so
+ * `Store.begin` makes sure of it again in the step that stores an intent.
+ */
+export interface Lease {
+  keys: string[];
+  /** Set while this replica believes that it has the lease. */
+  readonly holder: string | undefined;
+  /** All targets or none. False while another plan has one of them, or has a write to one that is not settled. */
+  take(): Promise<boolean>;
+  release(): Promise<void>;
+}
+
+export function openLease(redis: Redis, store: Pick<Store, 'isSending'>, planId: string, targets: string[]): Lease {
+  const keys = [...new Set(targets)].map((target) => `plans:target:${hash('sha256', target)}`);
+  let holder: string | undefined;
+  let renewal: NodeJS.Timeout | undefined;
+
+  /** Should this fail, the lease runs out by itself. */
+  const endIn = (ms: number, token: string): Promise<unknown> =>
+    redis.eval(SET_END, keys.length, ...keys, token, ms).catch(() => undefined);
+
+  async function isUnsettled(sent: string): Promise<boolean> {
+    const [id = '', index] = sent.split(':');
+    return id !== planId && (await store.isSending({ planId: id, index: Number(index) }));
+  }
+
+  async function release(): Promise<void> {
+    const token = holder;
+    holder = undefined;
+    clearInterval(renewal);
+    if (token) await endIn(0, token);
+  }
+
+  return {
+    keys,
+    get holder() {
+      return holder;
+    },
+    async take() {
+      const token = randomUUID();
+      const sent = (await redis.eval(TAKE, keys.length, ...keys, token, LEASE_MS)) as string[] | null;
+      if (!sent) return false;
+      holder = token;
+      renewal = setInterval(() => void endIn(LEASE_MS, token), LEASE_MS / 4).unref();
+      const isClear = !(await Promise.all([...new Set(sent)].map(isUnsettled))).includes(true);
+      if (!isClear) await release();
+      return isClear;
+    },
+    release,
+  };
+}

@@ -1,0 +1,76 @@
+import { refusal } from '#libs/errors';
+import type { StepId } from '#libs/messages';
+import { cardOf, isDone, type Dossier } from './plan.ts';
+import type { Store } from './store.ts';
+
+const UNDONE = {
+  en: 'What that request applied has been undone, so it cannot go on. Ask for the change again.',
+  ko: '그 요청에서 적용한 내용을 되돌렸으므로 이어서 진행할 수 없습니다. 변경을 새로 요청하세요.',
+};
+const GREW = {
+  en: 'More of the change has been applied since this card was made, so it would take back only part. Ask for the undo again.',
+  ko: '이 카드를 만든 뒤에 변경이 더 적용되어, 이 카드로는 일부만 되돌리게 됩니다. 되돌리기를 다시 요청하세요.',
+};
+
+/** One change: a request, and every request that planned its rest again. */
+export interface Lineage {
+  /** In the order of their decisions. */
+  plans: Dossier[];
+  /** False when its first plans are too old to be kept. */
+  isWhole: boolean;
+}
+
+/** The same from whichever of its requests. */
+export async function lineageOf(store: Store, requestId: string): Promise<Lineage> {
+  const plans: Dossier[] = [];
+  let isWhole = true;
+  const requestIds = new Set([requestId]);
+  for (const id of requestIds) {
+    const rounds = await store.roundsOf(id);
+    plans.push(...rounds);
+    isWhole &&= rounds.length > 0;
+    const revisits = rounds[0]?.request.revisits;
+    if (revisits?.to === 'resume') requestIds.add(revisits.id);
+    for (const later of [...(await store.resumptionsOf(id)), ...(await claimantsOf(store, rounds.at(-1)))])
+      requestIds.add(later);
+  }
+  const decidedAt = ({ verdict }: Dossier): number => (verdict ? Date.parse(verdict.at) : Number.MAX_SAFE_INTEGER);
+  return { plans: plans.sort((a, b) => decidedAt(a) - decidedAt(b)), isWhole };
+}
+
+/** A plan of version 1 has no list of its resumptions. They are found by the steps that they took over. */
+async function claimantsOf(store: Store, plan: Dossier | undefined): Promise<string[]> {
+  if (plan?.version !== 1) return [];
+  const left = plan.steps.flatMap((_, index) => (isDone(plan.attempts[index]) ? [] : originOf(plan, index)));
+  const planIds = new Set(await Promise.all(left.map((step) => store.claimant(step))));
+  const claimants = await Promise.all(planIds.values().map(async (id) => (id ? store.read(id) : undefined)));
+  return claimants.flatMap((claimant) => claimant?.request.id ?? []);
+}
+
+/** Where a step was first planned. */
+export function originOf({ steps, card }: Dossier, index: number): StepId {
+  return steps[index]?.retries ?? { planId: card.id, index };
+}
+
+/** Whether any of the plan may have reached its source, or is about to. */
+export function mayHaveEffect(plan: Dossier): boolean {
+  const { state, steps } = cardOf(plan);
+  return state === 'applying' || steps.some((step) => step.state === 'applied' || step.state === 'unknown');
+}
+
+export async function requireNotUndone(store: Store, { plans }: Lineage): Promise<void> {
+  const applied = plans.flatMap(({ card, attempts }) =>
+    attempts.flatMap((attempt, index) => (attempt?.state === 'applied' ? { planId: card.id, index } : [])),
+  );
+  if ((await Promise.all(applied.map((step) => store.claimant(step)))).some(Boolean)) throw refusal('undone', UNDONE);
+}
+
+/** A change can have an undo and its own rest waiting side by side. Whichever is applied first outdates the other. */
+export async function requireCurrent(store: Store, { request, round, undoOf, covers }: Dossier): Promise<void> {
+  if (undoOf) {
+    const { plans } = await lineageOf(store, undoOf);
+    if (covers && plans.some((plan) => mayHaveEffect(plan) && !covers[plan.card.id])) throw refusal('outdated', GREW);
+  } else if (request.revisits || round > 1) {
+    await requireNotUndone(store, await lineageOf(store, request.id));
+  }
+}

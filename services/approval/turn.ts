@@ -1,0 +1,43 @@
+import { APPLY_WITHIN_MS } from '#libs/approvals';
+import { refusal } from '#libs/errors';
+import type { Job } from './execution.ts';
+import { requireCurrent } from './lineage.ts';
+import type { Delay } from './waiting.ts';
+
+const ASK_AGAIN_MS = { plan: 150, quota: 2_000 };
+/** For a plan that does not say how many reads its card took. */
+const READS_PER_STEP = 2;
+
+const CANNOT_FIT = {
+  en: `The API rate limit leaves no room to finish this plan within ${APPLY_WITHIN_MS / 60_000} minutes of its approval, so none of the steps from here on was sent. Plan it again later, or ask for it in parts.`,
+  ko: `API 호출 한도 때문에 승인 후 ${APPLY_WITHIN_MS / 60_000}분 안에 이 계획을 끝낼 수 없어, 이 단계부터는 보내지 않았습니다. 나중에 다시 계획하거나 나누어 요청하세요.`,
+};
+
+/** Gets quota for the rest of the plan, and then its targets. Throws an `OpsError` when it must not go on. */
+export async function takeTurn(job: Job): Promise<Delay | undefined> {
+  const { office, dossier, lease } = job;
+  if (lease.holder) return undefined;
+  const startInMs = await book(job);
+  if (startInMs > 0) return { cause: 'quota', waitMs: Math.min(startInMs, ASK_AGAIN_MS.quota) };
+  if (!(await lease.take())) return { cause: 'plan', waitMs: ASK_AGAIN_MS.plan };
+  await requireCurrent(office.store, dossier);
+  return undefined;
+}
+
+/** A step takes as many reads as it took for the card, and one write. */
+async function book({ office, dossier, index, run, deadline, bookings }: Job): Promise<number> {
+  const { steps, reads = READS_PER_STEP * steps.length } = dossier;
+  const callsPerStep = reads / steps.length + 1;
+  const leftMs = deadline - Date.now();
+  let startInMs = 0;
+  for (const [source, ofSource] of Map.groupBy(steps.slice(index), (step) => step.source)) {
+    for (const [instance, { length }] of Map.groupBy(ofSource, (step) => step.instance)) {
+      const booking = await office.writers.get(source)?.book?.(instance, Math.ceil(length * callsPerStep), leftMs, run);
+      if (!booking) continue;
+      bookings.set(`${source} ${instance}`, booking);
+      if (booking.endInMs > leftMs) throw refusal('cannot_fit', CANNOT_FIT);
+      startInMs = Math.max(startInMs, booking.startInMs);
+    }
+  }
+  return startInMs;
+}

@@ -1,0 +1,95 @@
+import { isDeepStrictEqual } from 'node:util';
+import { OpsError } from '#libs/errors';
+import type { Phrase } from '#libs/language';
+import type { CardStep, StepId } from '#libs/messages';
+import type { Run, Undoing } from '#libs/source';
+import type { Draft } from './draft.ts';
+import { checked } from './inspection.ts';
+import { mayHaveEffect, originOf, type Lineage } from './lineage.ts';
+import type { Office } from './office.ts';
+import { isDone, type Dossier, type PlanStep } from './plan.ts';
+
+/** The codes of an outage or a spent quota, in every source. */
+const PASSING = /^rate_limited$|_(?:unavailable|timeout)$/;
+
+const WORDS = {
+  nothing: { en: 'There is nothing to undo.', ko: '되돌릴 내용이 없습니다.' },
+  allStays: { en: 'Nothing of it can be undone.', ko: '되돌릴 수 있는 변경이 없습니다.' },
+  unread: {
+    en: 'The undo could not be planned, so the change still stands. Ask for the undo again later.',
+    ko: '되돌리기를 계획하지 못해 변경이 그대로 남아 있습니다. 나중에 되돌리기를 다시 요청하세요.',
+  },
+  unknown: { en: 'It is not known whether it was applied.', ko: '적용 여부를 알 수 없습니다.' },
+  older: {
+    en: 'Stays: whatever the first request applied. It is more than 7 days old.',
+    ko: '그대로 둠: 첫 요청에서 적용한 내용. 7일이 지났습니다.',
+  },
+};
+
+/** Newest step first. One that cannot be taken back is named on the card, and the rest go ahead. */
+export async function draftUndo(
+  office: Office,
+  { plans, isWhole }: Lineage,
+  run: Run,
+): Promise<Pick<Draft, 'steps' | 'leftBehind' | 'covers'>> {
+  const steps: Draft['steps'] = [];
+  const leftBehind: Phrase[] = [];
+  let isAnyUnread = false;
+
+  for (const { shown, step } of undoStepsOf(plans).reverse()) {
+    const leave = (why: Phrase): number =>
+      leftBehind.push({ en: `Stays: ${shown.title.en}. ${why.en}`, ko: `그대로 둠: ${shown.title.ko}. ${why.ko}` });
+    if (shown.irreversible || !step?.undoes) leave(shown.irreversible ?? WORDS.unknown);
+    else if (!(await isTakenBack(office, step.undoes))) {
+      try {
+        const operation = checked(office, step, run);
+        const inspection = await operation.inspect(steps.map((earlier) => earlier.step));
+        await operation.rehearse(inspection);
+        steps.push({ step, inspection });
+      } catch (error) {
+        if (!(error instanceof OpsError)) throw error;
+        if (error.retryable || PASSING.test(error.code)) throw unread([error.phrase]);
+        isAnyUnread ||= error.failure !== 'refused';
+        leave(error.phrase);
+      }
+    }
+  }
+  if (!isWhole) leftBehind.push(WORDS.older);
+  const covers = Object.fromEntries(plans.filter(mayHaveEffect).map(({ card, request }) => [card.id, request.id]));
+  if (steps.length > 0) return { steps, leftBehind, covers };
+  if (isAnyUnread) throw unread(leftBehind);
+  const lines = leftBehind.length > 0 ? [WORDS.allStays, ...leftBehind] : [WORDS.nothing];
+  throw new OpsError(joined(lines), { code: 'nothing_to_undo', failure: 'refused' });
+}
+
+/** Another undo claims a step before it sends, and may be waiting to. Only its outcome tells. */
+async function isTakenBack({ store }: Office, original: StepId): Promise<boolean> {
+  const claimant = await store.claimant(original);
+  const undo = claimant === undefined ? undefined : await store.read(claimant);
+  const index = undo?.steps.findIndex(({ undoes }) => isDeepStrictEqual(undoes, original)) ?? -1;
+  return isDone(undo?.attempts[index]);
+}
+
+const unread = (causes: Phrase[]): OpsError => new OpsError(joined([WORDS.unread, ...causes]), { code: 'undo_unread' });
+
+function joined(lines: Phrase[]): Phrase {
+  return { en: lines.map(({ en }) => en).join('\n'), ko: lines.map(({ ko }) => ko).join('\n') };
+}
+
+/** The steps that may have taken effect, oldest first. Only one that certainly did has an undo step. */
+function undoStepsOf(plans: Dossier[]): { shown: CardStep; step?: PlanStep }[] {
+  // By origin, so that a step in doubt gives way to the later plan that applied it.
+  const found = new Map<string, { shown: CardStep; step?: PlanStep }>();
+  for (const plan of plans) {
+    for (const [index, { source, instance, action, args }] of plan.steps.entries()) {
+      const [shown, attempt] = [plan.card.steps[index], plan.attempts[index]];
+      const origin = JSON.stringify(originOf(plan, index));
+      if (shown && attempt?.state === 'unknown' && !found.has(origin)) found.set(origin, { shown });
+      if (!shown || attempt?.state !== 'applied') continue;
+      const undoing: Undoing = { args, ...attempt.inspection, proof: attempt.proof };
+      const undoes = { planId: plan.card.id, index };
+      found.set(origin, { shown, step: { source, instance, action, args: undoing, undoes } });
+    }
+  }
+  return [...found.values()];
+}

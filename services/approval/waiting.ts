@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FROZEN, FROZEN_KEY, objectionTo, openRevocations } from '#libs/approvals';
+import type { Phrase } from '#libs/language';
+import type { Execution } from './execution.ts';
+import { report } from './report.ts';
+
+const LOOK_EVERY_MS = 1_000;
+const NOTICEABLE_MS = 2_000;
+/** For a longer wait the plan lets go of its targets, so that an urgent change can pass it. */
+const KEEP_LEASE_MS = 10_000;
+
+const LATE = { en: 'Too much time has passed since the approval.', ko: '승인 후 시간이 너무 많이 지났습니다.' };
+const REVOKED = {
+  en: 'Whoever approved this has since lost the right to, so it was not sent.',
+  ko: '승인자가 그 뒤에 승인 권한을 잃어 보내지 않았습니다.',
+};
+
+const CAUSES = {
+  plan: {
+    notice: {
+      en: 'Waiting for another plan that changes the same thing. This one then goes on by itself.',
+      ko: '같은 대상을 변경하는 다른 계획을 기다리고 있습니다. 그 계획이 끝나면 자동으로 이어집니다.',
+    },
+    tooLong: {
+      en: 'Another plan was changing the same thing until this approval ran out, so it was not sent.',
+      ko: '승인 유효 시간이 끝날 때까지 다른 계획이 같은 대상을 변경하고 있어 보내지 않았습니다.',
+    },
+  },
+  quota: {
+    notice: {
+      en: 'Waiting for room under the API rate limit. The plan then goes on by itself. A freeze stops it.',
+      ko: 'API 호출 한도에 여유가 생기기를 기다리고 있습니다. 여유가 생기면 자동으로 이어지며, 변경을 동결하면 멈춥니다.',
+    },
+    tooLong: {
+      en: 'The API rate limit leaves no room for this before its approval runs out. Plan the rest again later.',
+      ko: '승인 유효 시간 안에는 API 호출 한도에 여유가 생기지 않습니다. 나중에 남은 작업을 다시 계획하세요.',
+    },
+  },
+};
+
+/** A step cannot be sent yet, and nothing of it is on its way. */
+export interface Delay {
+  cause: keyof typeof CAUSES;
+  waitMs: number;
+}
+
+/** Why nothing more may be sent on this approval, if so. */
+export async function hindranceTo({ office, dossier, approval, deadline }: Execution): Promise<Phrase | undefined> {
+  const { redis, policy } = office.service;
+  if (Date.now() > deadline) return LATE;
+  const [isFrozen, isRevoked] = await Promise.all([
+    redis.exists(FROZEN_KEY),
+    openRevocations(redis).isRevoked(approval.decider.id, 'approve', approval.at),
+  ]);
+  if (isRevoked) return REVOKED;
+  return isFrozen ? FROZEN : objectionTo(approval, dossier.card, policy);
+}
+
+/** Sits out the delays of one step, and tells the thread once. Gives the reason when the step must fail instead. */
+export function openWaiter(execution: Execution): (delay: Delay) => Promise<Phrase | undefined> {
+  const { office, dossier, deadline, lease, stopping } = execution;
+  const began = Date.now();
+  let isTold = false;
+
+  return async ({ cause, waitMs }) => {
+    const until = Date.now() + waitMs;
+    if (until > deadline) return CAUSES[cause].tooLong;
+    if (waitMs > KEEP_LEASE_MS) await lease.release();
+    if (!isTold && until - began >= NOTICEABLE_MS) {
+      isTold = true;
+      await report(office, dossier, CAUSES[cause].notice);
+    }
+    do {
+      const hindrance = await hindranceTo(execution);
+      if (hindrance) return hindrance;
+      await sleep(Math.max(0, Math.min(until - Date.now(), LOOK_EVERY_MS)), undefined, { signal: stopping });
+    } while (Date.now() < until);
+    return undefined;
+  };
+}
