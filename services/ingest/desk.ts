@@ -17,6 +17,7 @@ import { replyTo, saying, wordsOf, type Card, type Request } from '#libs/message
 import type { Service } from '#libs/service';
 import { WORKING } from './intake.ts';
 import type { Ledger } from './ledger.ts';
+import { isInChannel } from './privacy.ts';
 import type { Results } from './results.ts';
 import type { Click, Clicker, Desk, Heard } from './surface.ts';
 
@@ -122,9 +123,11 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
 }
 
 /** A request belongs to the Slack thread, or the key, that made it. */
-function sharesConversation({ origin, conversation }: Clicker, earlier: Request): boolean {
+function sharesConversation({ origin, conversation, asker }: Clicker, earlier: Request): boolean {
   if (origin.surface !== 'slack')
     return earlier.conversation.startsWith(conversation.slice(0, conversation.lastIndexOf(':') + 1));
+  // The card of a private reply is in its requester's direct messages.
+  if (!isInChannel(origin) && asker.id === earlier.asker.id) return true;
   return (
     earlier.origin.surface === 'slack' &&
     earlier.origin.channel === origin.channel &&
