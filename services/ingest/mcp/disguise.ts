@@ -1,7 +1,8 @@
 import type { ApiKey } from '#libs/api-keys';
 import { UNDO_SECONDS } from '#libs/approvals';
+import { PERSON_TOKEN } from '#libs/concealer';
 import { OpsError } from '#libs/errors';
-import type { Request } from '#libs/messages';
+import type { Reply, Request } from '#libs/messages';
 import type { Service } from '#libs/service';
 import { conversationOf } from './agent.ts';
 
@@ -9,6 +10,8 @@ import { conversationOf } from './agent.ts';
 export interface Disguise {
   /** Always removes secrets. Personal data becomes tokens, unless the key is `untokenized`. */
   hide<Value>(json: Value): Value;
+  /** Query hides the names and addresses that it read. An `untokenized` key gets them back. */
+  reveal(reply: Reply): Promise<Reply>;
   /** Keeps the values behind those tokens of `hide` that are about to be shown. */
   remember(shown: unknown): Promise<void>;
   /** Puts the values back into a question, or into a program's literals. Throws for a token that was never shown. */
@@ -31,6 +34,7 @@ export function openDisguise(service: Service, key: ApiKey): Disguise {
       const tokenized = vault.tokenizeValue(json);
       return key.untokenized ? vault.restoreValue(tokenized) : tokenized;
     },
+    reveal: async (reply) => (key.untokenized ? service.concealer(owner).revealAll(reply, PERSON_TOKEN) : reply),
     async remember(shown) {
       const issued = tokensIn(JSON.stringify(shown)).filter((token) => vault.restore(token) !== token);
       await Promise.all(

@@ -21,7 +21,8 @@ export interface View extends Pick<Result, 'id' | 'status' | 'route' | 'text' | 
   evidence: Evidence & { callCount: number };
 }
 
-export async function viewOf(reply: Reply, disguise: Disguise, repeated = false): Promise<View> {
+export async function viewOf(stored: Reply, disguise: Disguise, repeated = false): Promise<View> {
+  const reply = await disguise.reveal(stored);
   const { language } = reply.request;
   const { id, status, route, text } = resultOf(inWords(reply));
   const plans = resultOf(reply).plans ?? [];
