@@ -4,14 +4,19 @@ import { withoutReasoning } from './reply.ts';
 const Count = z.number().nonnegative().catch(0);
 const Part = z.object({ type: z.string(), text: z.string().optional() });
 
-const Choice = z.object({
-  finish_reason: z.string().nullish(),
-  message: z.object({
-    content: z.json().optional(),
-    reasoning: z.unknown().optional(),
-    reasoning_content: z.unknown().optional(),
-  }),
-});
+const Choice = z
+  .object({
+    finish_reason: z.string().nullish(),
+    /** Gemini sends none when it filters, or when thinking took the whole limit. */
+    message: z
+      .object({
+        content: z.json().optional(),
+        reasoning: z.unknown().optional(),
+        reasoning_content: z.unknown().optional(),
+      })
+      .nullish(),
+  })
+  .refine(({ message, finish_reason }) => message || finish_reason);
 
 const ChatCompletion = z.object({
   choices: z.tuple([Choice], Choice),
@@ -25,14 +30,13 @@ const ChatCompletion = z.object({
     .nullish(),
 });
 
-/** Ollama's default context sizes. It drops what does not fit, and only the count of prompt tokens shows it. */
-const SILENT_CONTEXT_LIMITS = [2047, 2048, 4095, 4096];
-
 export interface Reply {
   text: string;
   tokens: number;
-  ending: 'complete' | 'cut_off' | 'filtered' | 'prompt_truncated';
-  /** Some of the limit went on thinking. */
+  /** The provider's count, or 0. */
+  promptTokens: number;
+  ending: 'complete' | 'cut_off' | 'filtered';
+  /** Some of the limit went on thinking, as it must have when there is no text. */
   reasoned: boolean;
 }
 
@@ -47,14 +51,13 @@ export function readCompletion(body: unknown, promptEstimate: number): Reply | u
   if (!data) return undefined;
   const [{ message, finish_reason: finish }] = data.choices;
   const { prompt_tokens: prompt = 0, completion_tokens: written = 0, total_tokens: total = 0 } = data.usage ?? {};
-  const content = textOf(message.content);
+  const content = textOf(message?.content);
   const text = withoutReasoning(content);
   // Gemini counts thinking only in the total.
   const hiddenThinking =
     data.usage?.completion_tokens_details?.reasoning_tokens || (prompt > 0 && total > prompt + written);
 
   function ending(): Reply['ending'] {
-    if (SILENT_CONTEXT_LIMITS.includes(prompt) && promptEstimate > prompt * 1.6) return 'prompt_truncated';
     if (/length|max_tokens|abort|error/i.test(finish ?? '')) return 'cut_off';
     return /content_filter|safety|refusal/i.test(finish ?? '') ? 'filtered' : 'complete';
   }
@@ -62,8 +65,11 @@ export function readCompletion(body: unknown, promptEstimate: number): Reply | u
   return {
     text,
     tokens: Math.ceil(Math.max(total, prompt + written)) || promptEstimate + estimateTokens(content),
+    promptTokens: prompt,
     ending: ending(),
-    reasoned: Boolean(hiddenThinking || message.reasoning || message.reasoning_content || text !== content.trim()),
+    reasoned: Boolean(
+      hiddenThinking || message?.reasoning || message?.reasoning_content || text !== content.trim() || text === '',
+    ),
   };
 }
 

@@ -1,22 +1,31 @@
 import { createHash } from 'node:crypto';
+import type { EndpointSettings } from './settings.ts';
 
 const TEMPERATURE = 0.1;
+/** These take a low temperature, but Google warns that it can make them loop. */
+const KEEP_OWN_TEMPERATURE = /gemini-(?![12]\b)/i;
 /** Workers AI refuses a seed of 0, and some servers read a signed 32-bit number. */
 const MAX_SEED = 2 ** 31 - 1;
 
 /** The optional parameters that one model takes. None of them is portable. */
 export interface Dialect {
   limit: 'max_tokens' | 'max_completion_tokens';
-  temperature: boolean;
+  temperature: number | undefined;
+  reasoningEffort: string | undefined;
   seed: boolean;
 }
 
-export const COMMON_DIALECT: Dialect = { limit: 'max_tokens', temperature: true, seed: true };
+/** What a model is sent until it refuses some of it. */
+export function firstDialect(model: string, { temperature, reasoningEffort }: EndpointSettings): Dialect {
+  const usual = KEEP_OWN_TEMPERATURE.test(model) ? undefined : TEMPERATURE;
+  return { limit: 'max_tokens', temperature: temperature ?? usual, reasoningEffort, seed: true };
+}
 
-export function parametersOf(dialect: Dialect, maxTokens: number, seed: string): Record<string, number> {
+export function parametersOf(dialect: Dialect, maxTokens: number, seed: string): Record<string, unknown> {
   return {
     [dialect.limit]: maxTokens,
-    ...(dialect.temperature && { temperature: TEMPERATURE }),
+    temperature: dialect.temperature,
+    reasoning_effort: dialect.reasoningEffort,
     ...(dialect.seed && { seed: (createHash('sha256').update(seed).digest().readUInt32BE() % MAX_SEED) + 1 }),
   };
 }
@@ -24,7 +33,10 @@ export function parametersOf(dialect: Dialect, maxTokens: number, seed: string):
 /** The dialect without what a refusal names; undefined when it names nothing that we can give up. */
 export function adapt(dialect: Dialect, refusal: string): Dialect | undefined {
   if (dialect.seed && /\bseed\b/i.test(refusal)) return { ...dialect, seed: false };
-  if (dialect.temperature && /\btemperature\b/i.test(refusal)) return { ...dialect, temperature: false };
+  if (dialect.temperature !== undefined && /\btemperature\b/i.test(refusal))
+    return { ...dialect, temperature: undefined };
+  if (dialect.reasoningEffort && /reasoning[_.]effort|support thinking/i.test(refusal))
+    return { ...dialect, reasoningEffort: undefined };
   // A complaint about the limit's size is no reason to rename it: a server may ignore the other name.
   const refusesName = /unsupported|not supported|unknown|unrecognized|not (?:permitted|allowed)|instead/i.test(refusal);
   if (dialect.limit === 'max_tokens' && /\bmax_tokens\b/.test(refusal) && refusesName) {

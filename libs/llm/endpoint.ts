@@ -4,7 +4,7 @@ import type { APIError, OpenAI } from 'openai';
 import { boundedFetch } from '#libs/bounded';
 import type { Logger } from '#libs/log';
 import { readCompletion, type Reply } from './completion.ts';
-import { adapt, COMMON_DIALECT, parametersOf, type Dialect } from './dialect.ts';
+import { adapt, firstDialect, parametersOf, type Dialect } from './dialect.ts';
 import { diagnose, modelFailure, type FailureCode } from './failure.ts';
 import type { EndpointSettings } from './settings.ts';
 
@@ -71,21 +71,20 @@ export function createEndpoint(settings: EndpointSettings, log: Logger): Endpoin
 
   return async (call) => {
     const { model } = call;
-    let dialect = dialects.get(model) ?? COMMON_DIALECT;
+    let dialect = dialects.get(model) ?? firstDialect(model, settings);
     let retries = 0;
     // Each pass gives up one parameter or uses one retry, so this ends.
     for (;;) {
       const outcome = await send(call, dialect);
-      if (!('code' in outcome)) {
-        dialects.set(model, dialect);
-        return outcome;
-      }
+      if (!('code' in outcome)) return outcome;
       const { code, status, body = '', retryAfterMs = 0 } = outcome;
+      if (code === 'model_cut_off') return thoughtToLimit(call);
       log.warn({ code, status, model }, 'model call failed');
 
       const adapted = status === 400 || status === 422 ? adapt(dialect, body) : undefined;
       if (adapted) {
         dialect = adapted;
+        dialects.set(model, dialect);
         continue;
       }
       const waitMs = Math.max(retryAfterMs, FIRST_RETRY_MS * 2 ** retries * (1 + Math.random() / 2));
@@ -95,6 +94,11 @@ export function createEndpoint(settings: EndpointSettings, log: Logger): Endpoin
       await sleep(waitMs, undefined, { signal: call.signal });
     }
   };
+}
+
+/** The reply that a provider would have given, had it not made an error of the limit. */
+function thoughtToLimit({ promptEstimate, maxTokens }: Call): Reply {
+  return { text: '', tokens: promptEstimate + maxTokens, promptTokens: 0, ending: 'cut_off', reasoned: true };
 }
 
 class ReplyTooLarge extends Error {}

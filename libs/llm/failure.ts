@@ -2,18 +2,12 @@ import { OpsError } from '#libs/errors';
 import type { Phrase } from '#libs/language';
 import type { EndpointSettings } from './settings.ts';
 
-/** The reply stopped at its token limit. Its text is withheld, so that half a program is never run. */
-export class ModelCutOff extends OpsError {
+/** A failure that came after tokens had been charged to the budget. */
+export class ChargedFailure extends OpsError {
   readonly tokens: number;
 
-  constructor(tokens: number) {
-    super(
-      {
-        en: "The model's reply was cut off at its length limit, so none of it was used. Ask a narrower question.",
-        ko: '모델의 답변이 길이 제한에 걸려 잘렸기 때문에 사용하지 않았습니다. 질문 범위를 좁혀서 다시 물어봐 주세요.',
-      },
-      { code: 'model_cut_off' },
-    );
+  constructor({ phrase, code, failure }: OpsError, tokens: number) {
+    super(phrase, { code, failure });
     this.tokens = tokens;
   }
 }
@@ -72,6 +66,10 @@ const PHRASES = {
     en: 'The model gave no answer, or its content filter withheld it. Try asking in other words.',
     ko: '모델이 답하지 않았거나 콘텐츠 필터가 답변을 막았습니다. 표현을 바꿔서 다시 물어봐 주세요.',
   }),
+  model_cut_off: ({ prefix }) => ({
+    en: `The model's reply was cut off at its length limit, so none of it was used. Ask a narrower question. For a reasoning model, an admin can raise ${prefix}THINKING_TOKENS.`,
+    ko: `모델의 답변이 길이 제한에 걸려 잘렸기 때문에 사용하지 않았습니다. 질문 범위를 좁혀서 다시 물어봐 주세요. 추론 모델이라면 관리자가 ${prefix}THINKING_TOKENS 값을 올릴 수 있습니다.`,
+  }),
 } satisfies Record<string, (target: Target) => Phrase>;
 
 export type FailureCode = keyof typeof PHRASES;
@@ -89,7 +87,11 @@ export function diagnose(status: number, body: string): FailureCode {
   }
   if (status === 410 || /decommissioned|retired|has been deprecated/i.test(body)) return 'model_retired';
   if (status === 404 || /no such model|model_not_found|(?:unknown|invalid) model/i.test(body)) return 'model_unknown';
-  if (status === 413 || /context[ _](?:length|window|size)|prompt is too long/i.test(body)) return 'model_too_long';
+  if (status === 413 || /context[ _](?:length|window|size)|prompt is too long|input tokens exceed/i.test(body))
+    return 'model_too_long';
+  // OpenAI and Azure say this of a model that was still thinking when it reached the limit.
+  if (/(?:max_\w*tokens|output limit)[^.]* (?:was )?reached|higher max_\w*tokens/i.test(body)) return 'model_cut_off';
+  if (/content_(?:filter|policy|safety)|ResponsibleAIPolicy|invalid_prompt/i.test(body)) return 'model_no_answer';
   if (status >= 500 || status === 408 || status === 409) return 'model_unavailable';
   return status < 400 ? 'model_bad_reply' : 'model_rejected';
 }

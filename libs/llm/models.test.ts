@@ -1,7 +1,7 @@
 import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createVault } from '#libs/pii';
 import { connectRedis } from '#libs/redis';
-import { startFakeModel, type ScriptedReply } from '#test/fake-model';
+import { reasoningModel, startFakeModel, type ScriptedReply } from '#test/fake-model';
 import { silentLog, startRedis } from '#test/servers';
 import { createModels, readModelSettings, type CompletionRequest } from './index.ts';
 
@@ -99,6 +99,29 @@ describe('what is sent', () => {
     expect(Object.keys(model.requests[4]!)).toEqual(['model', 'messages', 'max_completion_tokens', 'headers']);
   });
 
+  test.each([
+    [{ LLM_MODEL: 'gemini-2.5-flash' }, { temperature: 0.1 }],
+    [{ LLM_MODEL: 'google/gemini-3.1-pro' }, {}],
+    [{ LLM_MODEL: 'gemini-flash-latest' }, {}],
+    [
+      { LLM_MODEL: 'gemini-3-pro', LLM_TEMPERATURE: '0', LLM_REASONING_EFFORT: 'low' },
+      { temperature: 0, reasoning_effort: 'low' },
+    ],
+  ])('%j sends %j', async (env, expected) => {
+    const model = await serve('ok');
+    await connect(model, env)();
+    const { temperature, reasoning_effort } = model.requests[0]!;
+    expect({ temperature, reasoning_effort }).toEqual(expected);
+  });
+
+  test('what a model refuses is remembered though the call then fails', async () => {
+    const model = await serve({ status: 400, text: 'Unrecognized argument: reasoning_effort' }, { status: 402 }, 'ok');
+    const complete = connect(model, { LLM_REASONING_EFFORT: 'low' });
+    await expect(complete()).rejects.toMatchObject({ code: 'model_no_credit' });
+    await complete();
+    expect(model.requests.map(({ reasoning_effort }) => reasoning_effort)).toEqual(['low', undefined, undefined]);
+  });
+
   test('nothing is sent past the budget or the size limit', async () => {
     const model = await serve('ok');
     await expect(connect(model)(saying('word '.repeat(70_000)))).rejects.toMatchObject({ code: 'model_too_long' });
@@ -144,9 +167,39 @@ describe('what comes back', () => {
     expect(model.requests.map(({ max_tokens }) => max_tokens)).toEqual([100, 4196, 4196]);
   });
 
-  test('an answer to a silently shortened prompt is not used', async () => {
-    const model = await serve({ text: 'ok', usage: { prompt_tokens: 4096, completion_tokens: 1 } });
-    await expect(connect(model)(saying('word '.repeat(8000)))).rejects.toMatchObject({ code: 'model_too_long' });
+  test('a model that makes an error of thinking past the limit is given room too, as much as is set', async () => {
+    const model = await startFakeModel(reasoningModel(5_000, 'ok'));
+    onTestFinished(() => model.close());
+    await expect(connect(model)()).rejects.toMatchObject({
+      code: 'model_cut_off',
+      message: expect.stringContaining('LLM_THINKING_TOKENS'),
+    });
+    const complete = connect(model, { LLM_THINKING_TOKENS: '8000' });
+    expect(await complete()).toMatchObject({ text: 'ok' });
+    const before = model.requests.length;
+    await complete();
+    expect(model.requests.slice(before)).toMatchObject([{ max_completion_tokens: 8_100 }]);
+  });
+
+  test.each([{ finish_reason: 'length' }, { finish_reason: 'length', message: { content: '' } }])(
+    'a limit that is reached with nothing written went on thinking: %j',
+    async (choice) => {
+      expect(await connect(await serve({ body: { choices: [choice] } }, 'ok'))()).toMatchObject({ text: 'ok' });
+    },
+  );
+
+  test.each([2_048, 4_095, 8_192, 8_194, 10_000, 32_768])(
+    'an answer to a prompt that was silently cut to %i tokens is not used',
+    async (prompt_tokens) => {
+      const model = await serve({ text: 'ok', usage: { prompt_tokens, completion_tokens: 1 } });
+      await expect(connect(model)(saying('word '.repeat(30_000)))).rejects.toMatchObject({ code: 'model_too_long' });
+    },
+  );
+
+  test('a whole prompt that happens to be as long as a context is answered', async () => {
+    const counting = (prompt_tokens: number) => ({ text: 'ok', usage: { prompt_tokens, completion_tokens: 1 } });
+    const model = await serve(counting(8_192), counting(8_209));
+    expect(await connect(model)(saying('word '.repeat(8000)))).toMatchObject({ text: 'ok', tokens: 16_403 });
   });
 });
 
@@ -165,6 +218,11 @@ describe('failures', () => {
     [{ status: 307, headers: { location: '/v1/chat/completions' } }, 'model_bad_reply', 1],
     [{ body: '<html>' }, 'model_bad_reply', 1],
     [{ body: { choices: [] } }, 'model_bad_reply', 1],
+    [{ body: { choices: [{}] } }, 'model_bad_reply', 1],
+    [{ body: { choices: [{ finish_reason: 'content_filter: PROHIBITED_CONTENT' }] } }, 'model_no_answer', 1],
+    [{ status: 400, body: { error: { code: 'content_filter', param: 'prompt' } } }, 'model_no_answer', 1],
+    [{ status: 400, body: { error: { code: 'invalid_prompt' } } }, 'model_no_answer', 1],
+    [{ status: 400, text: 'Input tokens exceed the configured limit of 272000 tokens.' }, 'model_too_long', 1],
     [{ text: null }, 'model_no_answer', 1],
     [{ text: 'Half', finish_reason: 'content_filter' }, 'model_no_answer', 1],
   ])('%j is %s after %i requests', async (reply, code, requests) => {
@@ -189,7 +247,10 @@ describe('failures', () => {
 
   test('a timeout is not retried, and is charged in full', async () => {
     const model = await serve({ delayMs: 600_000 });
-    await expect(connect(model, { LLM_TIMEOUT_SECONDS: '0.2' })()).rejects.toMatchObject({ code: 'model_timeout' });
+    await expect(connect(model, { LLM_TIMEOUT_SECONDS: '0.2' })()).rejects.toMatchObject({
+      code: 'model_timeout',
+      tokens: 103,
+    });
     expect(await spent()).toBe(103);
   });
 

@@ -3,12 +3,14 @@ import { OpsError } from '#libs/errors';
 import type { Vault } from '#libs/pii';
 import { estimateTokens, type Reply } from './completion.ts';
 import { createEndpoint, type Call, type Endpoint, type Message } from './endpoint.ts';
-import { ModelCutOff, modelFailure } from './failure.ts';
+import { ChargedFailure, modelFailure } from './failure.ts';
 import type { EndpointSettings, ModelSettings, Purpose } from './settings.ts';
 
 const MAX_PROMPT_TOKENS = 100_000;
-/** A reasoning model's thinking counts against its limit, so it gets this much on top of the reply's. */
-const THINKING_TOKENS = 4_096;
+/** The estimate of a whole prompt is seldom more than this many times the provider's count. */
+const USUAL_OVERESTIMATE = 1.4;
+/** Means nothing to a model, and adds a few tokens to the count of a prompt that is read whole. */
+const PADDING = `\n\n${'. '.repeat(16)}`;
 
 export interface ModelsOptions extends BudgetOptions {
   settings: ModelSettings;
@@ -30,6 +32,7 @@ export interface CompletionRequest {
 export interface Completion {
   /** Without any reasoning, and with its tokens unrestored. */
   text: string;
+  /** All that was charged for it, tries that failed included. */
   tokens: number;
   model: string;
   /** The messages as they left, for the audit log. */
@@ -46,7 +49,7 @@ interface Provider extends EndpointSettings {
   thinkers: Set<string>;
 }
 
-type Prompt = Omit<Call, 'model'> & { person: string };
+type Prompt = Omit<Call, 'model'> & { person: string; onCharge: (tokens: number) => void };
 
 /** The single exit to a model: everything that passes is tokenized and counted against the budget. */
 export function createModels(options: ModelsOptions): Models {
@@ -74,26 +77,40 @@ export function createModels(options: ModelsOptions): Models {
       if (error instanceof OpsError && error.code !== 'model_timeout') used = 0;
       throw error;
     } finally {
+      call.onCharge(used);
       await settle(used);
     }
   }
 
-  async function ask(provider: Provider, purpose: Purpose, prompt: Prompt, spentBefore = 0): Promise<Completion> {
-    const { prefix, thinkers } = provider;
+  /** Ollama drops what does not fit its context, and only the count of prompt tokens shows it: a longer prompt counts the same. */
+  async function spendOnWholePrompt(provider: Provider, call: Call & Prompt): Promise<Reply> {
+    const reply = await spend(provider, call);
+    if (call.promptEstimate <= reply.promptTokens * USUAL_OVERESTIMATE || !isContextSize(reply.promptTokens))
+      return reply;
+    const padded = await spend(provider, { ...call, system: call.system + PADDING });
+    if (padded.promptTokens === reply.promptTokens)
+      throw modelFailure('model_too_long', { ...provider, model: call.model });
+    return reply;
+  }
+
+  async function ask(
+    provider: Provider,
+    purpose: Purpose,
+    prompt: Prompt,
+  ): Promise<Pick<Completion, 'text' | 'model'>> {
+    const { prefix, thinkers, thinkingTokens } = provider;
     const model = provider.models[purpose];
     const hadRoom = thinkers.has(model);
-    const maxTokens = prompt.maxTokens + (hadRoom ? THINKING_TOKENS : 0);
-    const { text, ending, reasoned, tokens: used } = await spend(provider, { ...prompt, model, maxTokens });
-    const tokens = spentBefore + used;
+    const maxTokens = prompt.maxTokens + (hadRoom ? thinkingTokens : 0);
+    const { text, ending, reasoned } = await spendOnWholePrompt(provider, { ...prompt, model, maxTokens });
 
     if (ending === 'cut_off') {
-      if (!reasoned || hadRoom) throw new ModelCutOff(tokens);
+      if (!reasoned || hadRoom) throw modelFailure('model_cut_off', { prefix, model });
       thinkers.add(model);
-      return ask(provider, purpose, prompt, tokens);
+      return ask(provider, purpose, prompt);
     }
-    if (ending === 'prompt_truncated') throw modelFailure('model_too_long', { prefix, model });
     if (ending === 'filtered' || text === '') throw modelFailure('model_no_answer', { prefix, model });
-    return { text, tokens, model, sent: prompt.messages };
+    return { text, model };
   }
 
   return {
@@ -107,9 +124,11 @@ export function createModels(options: ModelsOptions): Models {
       const target = { prefix: primary.prefix, model: primary.models[purpose] };
       if (promptEstimate > MAX_PROMPT_TOKENS) throw modelFailure('model_too_long', target);
 
-      const prompt = { person, system, messages, promptEstimate, maxTokens, seed, signal };
+      let tokens = 0;
+      const onCharge = (charged: number): void => void (tokens += charged);
+      const prompt = { person, system, messages, promptEstimate, maxTokens, seed, signal, onCharge };
       try {
-        return await ask(primary, purpose, prompt).catch((error: unknown) => {
+        const answer = await ask(primary, purpose, prompt).catch((error: unknown) => {
           if (!fallback || !isEndpointFailure(error)) throw error;
           log.warn({ code: error.code }, 'trying the fallback model');
           // When both fail, the primary's fault is the one to mend.
@@ -117,16 +136,22 @@ export function createModels(options: ModelsOptions): Models {
             throw isEndpointFailure(second) ? error : second;
           });
         });
+        return { ...answer, tokens, sent: messages };
       } catch (error) {
         const reason: unknown = signal?.reason;
-        throw reason instanceof DOMException && reason.name === 'TimeoutError'
-          ? modelFailure('model_timeout', target)
-          : error;
+        const isLate = reason instanceof DOMException && reason.name === 'TimeoutError';
+        const failure = isLate ? modelFailure('model_timeout', target) : error;
+        throw failure instanceof OpsError && tokens > 0 ? new ChargedFailure(failure, tokens) : failure;
       }
     },
   };
 }
 
 function isEndpointFailure(error: unknown): error is OpsError {
-  return error instanceof OpsError && error.code.startsWith('model_') && !(error instanceof ModelCutOff);
+  return error instanceof OpsError && error.code.startsWith('model_') && error.code !== 'model_cut_off';
+}
+
+/** Context lengths are set in multiples of 1,024 or in round thousands, and a server may count a token or two off. */
+function isContextSize(tokens: number): boolean {
+  return (tokens > 2_000 && (tokens + 1) % 1_024 <= 3) || (tokens >= 8_000 && tokens % 1_000 === 0);
 }

@@ -11,6 +11,10 @@ export interface EndpointSettings {
   headers: Record<string, string>;
   models: Record<Purpose, string>;
   timeoutMs: number;
+  temperature: number | undefined;
+  reasoningEffort: string | undefined;
+  /** A reasoning model's thinking counts against its limit, so it gets this much on top of the reply's. */
+  thinkingTokens: number;
 }
 
 export interface ModelSettings {
@@ -20,6 +24,7 @@ export interface ModelSettings {
 
 const PREFIXES = ['LLM_', 'LLM_FALLBACK_'] as const;
 const DEFAULT_TIMEOUT_SECONDS = 60;
+const DEFAULT_THINKING_TOKENS = 4_096;
 const HEADER = /^([\w-]+)\s*[:=]\s*([ -~]+)$/;
 
 const Variables = z.object({
@@ -28,6 +33,11 @@ const Variables = z.object({
       protocol: /^https?$/,
       abort: true,
       error: 'must be the address of an OpenAI-compatible API, such as http://localhost:11434/v1',
+    })
+    .refine((url) => !/api-version=|\/openai\/deployments\//.test(url), {
+      abort: true,
+      error:
+        "must be Azure's v1 address, https://<resource>.openai.azure.com/openai/v1, with the deployment's name as the model",
     })
     .refine((url) => !/\/\/[^/]*@|[?#]/.test(url), 'must hold no credentials and no query')
     .transform((url) => url.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')),
@@ -48,8 +58,20 @@ const Variables = z.object({
     .positive('must be above 0')
     .max(300, 'must be at most 300')
     .default(DEFAULT_TIMEOUT_SECONDS),
+  TEMPERATURE: z.coerce.number('must be a number').min(0, 'must be at least 0').max(2, 'must be at most 2').optional(),
+  REASONING_EFFORT: z
+    .string()
+    .regex(/^[a-z]{1,20}$/, 'must be one word in lower case, such as low')
+    .optional(),
+  THINKING_TOKENS: z.coerce
+    .number('must be a number of tokens')
+    .int('must be a whole number')
+    .positive('must be above 0')
+    .max(100_000, 'must be at most 100000')
+    .default(DEFAULT_THINKING_TOKENS),
 });
 const SUFFIXES = Object.keys(Variables.shape);
+export const MODEL_VARIABLES = PREFIXES.flatMap((prefix) => SUFFIXES.map((suffix) => prefix + suffix));
 
 type Environment = Record<string, string | undefined>;
 
@@ -91,5 +113,8 @@ function parseEndpoint(prefix: EndpointSettings['prefix'], variables: Environmen
     headers: Object.fromEntries(headers),
     models: { answer: data.MODEL, classify: data.CLASSIFIER_MODEL ?? data.MODEL },
     timeoutMs: Math.ceil(data.TIMEOUT_SECONDS * 1000),
+    temperature: data.TEMPERATURE,
+    reasoningEffort: data.REASONING_EFFORT,
+    thinkingTokens: data.THINKING_TOKENS,
   };
 }

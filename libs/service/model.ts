@@ -1,5 +1,5 @@
 import { OpsError } from '#libs/errors';
-import { createModels, ModelCutOff, readModelSettings, type Completion, type CompletionRequest } from '#libs/llm';
+import { ChargedFailure, createModels, readModelSettings, type Completion, type CompletionRequest } from '#libs/llm';
 import type { Usage } from '#libs/messages';
 import type { Trail } from '#libs/trail';
 import type { Service } from './service.ts';
@@ -32,7 +32,7 @@ export function connectModel({ env, redis, policy, bus, log }: Service): AskMode
       trail.add('model', { purpose, model, tokens, ...seen, reply: text });
       return completion;
     } catch (error) {
-      const tokens = error instanceof ModelCutOff ? error.tokens : 0;
+      const tokens = error instanceof ChargedFailure ? error.tokens : 0;
       usage.modelCalls += tokens > 0 ? 1 : 0;
       usage.tokens += tokens;
       trail.add('model', { purpose, tokens, error: error instanceof OpsError ? error.code : 'unexpected' });

@@ -13,6 +13,7 @@ const ChatRequest = z
     max_tokens: z.int().positive().optional(),
     max_completion_tokens: z.int().positive().optional(),
     temperature: z.number().min(0).max(2).optional(),
+    reasoning_effort: z.enum(['none', 'minimal', 'low', 'medium', 'high']).optional(),
     seed: z.int().min(1).max(9_999_999_999).optional(),
   })
   .refine((body) => 'max_tokens' in body !== 'max_completion_tokens' in body, 'Give exactly one token limit')
@@ -34,6 +35,19 @@ export interface ScriptedReply {
 }
 
 type Script = (request: ModelRequest) => string | ScriptedReply | Promise<string | ScriptedReply>;
+
+/** Answers as OpenAI's reasoning models do, after thinking for this many tokens. */
+export function reasoningModel(thinkingTokens: number, text: string): Script {
+  return ({ max_completion_tokens: limit, temperature = 1 }) => {
+    const refusal = (message: string): ScriptedReply => ({ status: 400, text: message });
+    if (limit === undefined)
+      return refusal("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.");
+    if (temperature !== 1) return refusal(`Unsupported value: 'temperature' does not support ${temperature}.`);
+    return limit > thinkingTokens
+      ? text
+      : refusal('Could not finish the message because max_tokens or model output limit was reached.');
+  };
+}
 
 export interface FakeModel {
   /** For LLM_BASE_URL. */
