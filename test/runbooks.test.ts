@@ -75,6 +75,45 @@ test('pages are read as editors really save them', async () => {
   expect(await fetch('장애.md')).toMatchObject({ text: '본문' });
 });
 
+test.each([
+  '--- \ntags: [정산]\n---\t\n# Payout: late\nText',
+  '\n---\ntags:\n- 정산\ntitle: Payout: late\n...\nText',
+  '---\n# Owned by billing\nTitle:\u00A0"Payout: late" # short\nkeywords: #정산\n---\nText',
+  '---\nsummary: When: Friday\ntags: [\n  정산\n]\ntitle: >\n  Payout:\n  late\n---\nText',
+  '---\n{ "title": "Payout: late", "tags": ["정산"] }\n---\nText',
+  '---\ntags: 정산\n---\n#\u00A0Payout: late ##\nText',
+  '---\ntitle:\ntags: 정산\n---\n\nPayout: late\n====\n\nText',
+  '---\ntags: 정산\n---\nPayout: late\n---\nText',
+])('%j keeps its title and tags', async (page) => {
+  const { idsFor, fetch } = await folderWith({ 'a.md': page });
+  expect(await fetch('a.md')).toMatchObject({ title: 'Payout: late', text: 'Text' });
+  expect(await idsFor('정산')).toEqual(['a.md']);
+});
+
+test.each([
+  ['---\ntitle: Incident #42\n---\nText', 'Incident #42', 'Text'],
+  ['---\ntitle: [P1] Payout\n---\nText', '[P1] Payout', 'Text'],
+  ['---\ntitle: *Urgent*\n---\nText', '*Urgent*', 'Text'],
+  ['---\ntitle: 1.10\n---\nText', '1.10', 'Text'],
+  ['---\n---\n### C#\nText', 'C#', 'Text'],
+  ['<!-- a -->\n<!--\nb -->\n# Payout\nText', 'Payout', '<!-- a -->\n<!--\nb -->\nText'],
+  ['---\nSome prose\n---\nText', 'a', '---\nSome prose\n---\nText'],
+  ['---\n# Payout\n---\nText', 'a', '---\n# Payout\n---\nText'],
+  ['# Log\n\uFFFD\uFFFD\uFFFD', 'Log', '\uFFFD\uFFFD\uFFFD'],
+])('%j has the title %j', async (page, title, text) => {
+  expect(await (await folderWith({ 'a.md': page })).fetch('a.md')).toMatchObject({ title, text });
+});
+
+test.each([
+  ['Windows-1252', Buffer.from('# Café outage', 'latin1')],
+  ['CP949', Buffer.concat([Buffer.from('# An outage of the '), Buffer.from('b9e6', 'hex')])],
+])('a page in %s is left out and named', async (_, bytes) => {
+  const { idsFor, evidence, fetch } = await folderWith({ 'old.md': bytes });
+  expect(await idsFor('outage')).toEqual([]);
+  expect(evidence()).toMatchObject({ complete: false, notices: [expect.stringContaining('old.md')] });
+  await expect(fetch('old.md')).rejects.toThrow('save it as UTF-8');
+});
+
 test('the excerpt of a long page starts where the words are', async () => {
   const filler = 'Nothing to see here.\n'.repeat(200);
   const { search } = await folderWith({ 'long.md': `${filler}Rotate the signing key.\n${filler}` });

@@ -54,6 +54,16 @@ test('a number or a yes reads the same in quotes, with separators or in other wo
   expect(() => read('sql:\n  timeoutSeconds: 2,500')).toThrow(':2: sql.timeoutSeconds: Invalid input: expected number');
 });
 
+test('a number reads the same in any form that has one meaning, and a name keeps its digits', () => {
+  const budget = 'budget: { dailyTokens: 3e5, monthlyTokens: +900000.0 }';
+  expect(
+    read(`${budget}\nsql: { timeoutSeconds: 2.500, checkAtStart: FALSE, tables: { t: { deny: [007] } } }`),
+  ).toMatchObject({
+    budget: { dailyTokens: 300_000, monthlyTokens: 900_000 },
+    sql: { timeoutSeconds: 2.5, checkAtStart: false, tables: { t: { deny: ['007'] } } },
+  });
+});
+
 test('a table with nothing after it is listed, and a merge key is followed', () => {
   const { sql } = read(
     'sql:\n  tables:\n    rooms:\n    users: &u { pii: [email] }\n    staff: { <<: *u, deny: [pin] }',
@@ -76,6 +86,10 @@ test.each([
   ['protectedZones: ["*.example.com"]', 'protectedZones.0: Use a zone name'],
   ['timezone: UTC\ntimezone: Asia/Seoul', ':2: timezone: This key is written twice'],
   ['```yaml\nslack:\n  users: []\n```', ':1: This line is not "key: value"'],
+  ['timezone: UTC\n---\nslack: {}', ':2: A file holds one document, and a second one starts here'],
+  ['budget:\n  dailyTokens: 300.000', ':2: budget.dailyTokens: 300.000 could mean 300 or 300000'],
+  ['audit: { retentionDays: "1.000" }', 'could mean 1 or 1000'],
+  ['loki: { maxHours: 2.160 }', 'could mean 2.16 or 2160'],
   ['slakc:', ':1: slakc: Unknown key. Did you mean slack?'],
   ['Default_Zone: example.com', 'Did you mean defaultZone?'],
   ['slack:\nchannels: [C0OPS]', ':2: channels: Unknown key here. It belongs under slack'],

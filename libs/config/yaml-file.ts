@@ -1,11 +1,16 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document, type ErrorCode } from 'yaml';
 import type { z } from 'zod';
 import { messageOf } from '#libs/errors';
 import { fileFault, readText } from '#libs/text-file';
 import { fit, type Path } from './outline.ts';
 
 const MAX_FAULTS = 20;
-const NO_KEY = 'This line is not "key: value". Look for a missing colon or space, or for a pasted ``` line';
+
+const SYNTAX_FAULTS: Partial<Record<ErrorCode, string>> = {
+  MULTILINE_IMPLICIT_KEY: 'This line is not "key: value". Look for a missing colon or space, or for a pasted ``` line',
+  MULTIPLE_DOCS: 'A file holds one document, and a second one starts here. Remove this --- line, or split the file',
+  TAG_RESOLVE_FAILED: 'Put a value that starts with ! in quotes',
+};
 
 export interface YamlFile<Value> {
   value: Value;
@@ -35,6 +40,7 @@ export function readYaml<Value>(file: string, schema: z.ZodType<Value>): YamlFil
   const broken = syntaxFaults(document);
   if (broken.length > 0) refuse(broken, ([offset, message]) => [lineAt(offset), message]);
 
+  keepSpelling(document);
   const { value, strays } = fit(valueOf(file, document), schema);
   const parsed = schema.safeParse(value, { error: missing });
   if (parsed.success && strays.length === 0) return { value: parsed.data, lineOf };
@@ -50,8 +56,8 @@ export function readYaml<Value>(file: string, schema: z.ZodType<Value>): YamlFil
 
 function syntaxFaults(document: Document): [offset: number, message: string][] {
   // What follows the first slip of syntax is mostly its echo.
-  const [error] = document.errors;
-  if (error) return [[error.pos[0], error.code === 'MULTILINE_IMPLICIT_KEY' ? NO_KEY : error.message]];
+  const error = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
+  if (error) return [[error.pos[0], SYNTAX_FAULTS[error.code] ?? error.message]];
 
   const faults: [number, string][] = [];
   const anchors = new Set<string | undefined>();
@@ -71,6 +77,18 @@ function syntaxFaults(document: Document): [offset: number, message: string][] {
     },
   });
   return faults;
+}
+
+/** YAML reads 1.10 as 1.1, 007 as 7 and NULL in a list as nothing. Left as text, they mean what the schema says. */
+function keepSpelling(document: Document): void {
+  visit(document, {
+    Scalar(place, scalar) {
+      const { value, source } = scalar;
+      if (!source || typeof value === 'symbol') return;
+      const isAltered = value === null ? place !== 'value' && place !== null : JSON.stringify(value) !== source;
+      if (isAltered) scalar.value = source;
+    },
+  });
 }
 
 function valueOf(file: string, document: Document): unknown {

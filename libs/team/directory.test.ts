@@ -43,7 +43,22 @@ test('parameters are typed, defaulted and matched whole', () => {
   }
 });
 
+test('values and defaults keep their spelling, and a number is still a number', () => {
+  const values = ['1.10', '007', '0x1F', '1e3', '+82', '9007199254740993', 'True', 'NULL', '.inf', '404', 'false'];
+  const params = `  v: { type: enum, values: [${values.join(', ')}], default: 1.10 }
+  zip: { type: string, default: 04524 }
+  top: { type: integer, default: 010 }
+  hours: { type: hours, default: 1.50 }`;
+  const [recipe] = read({ 'order.yaml': RECIPE.replace(/ {2}hours.*/, params) }).recipes;
+  expect(recipe.params.v.values).toEqual(values);
+  expect(paramsSchema(recipe).parse({ code: 'AB1' })).toMatchObject({ v: '1.10', zip: '04524', top: 10, hours: 1.5 });
+});
+
 test.each([
+  ['type: hours', 'type: Hours', 'order.yaml:5: params.hours.type: Use string, integer, enum or hours, in lower case'],
+  ['hours, default: 24', 'enum, values: [state: open]', 'order.yaml:5: params.hours.values.0: Give a word'],
+  ['hours, default: 24', 'integer, default: 1.000', 'order.yaml:5: params.hours.default: 1.000 could mean 1 or 1000'],
+  ['One order', '!urgent orders', 'order.yaml:2: Put a value that starts with ! in quotes'],
   ['return { asked };', 'return { asked ;', 'order.yaml:9: program: '],
   ['const asked =', 'const = ', 'order.yaml:8: program: '],
   ['order {code}', 'order {cdoe}', 'order.yaml:6: phrases.0: {cdoe} is not one of the params'],

@@ -19,22 +19,34 @@ function isPattern(source: string): boolean {
   }
 }
 
-export const Param = z.discriminatedUnion('type', [
-  z.strictObject({
-    type: z.literal('string'),
-    /** Must match the whole value. */
-    pattern: z.string().refine(isPattern, 'Not a regular expression').optional(),
-    case: z.enum(['upper', 'lower']).optional(),
-    default: z.string().optional(),
-  }),
-  z.strictObject({ type: z.literal('integer'), default: z.int().optional() }),
-  z.strictObject({
-    type: z.literal('enum'),
-    values: z.array(z.coerce.string()).min(1),
-    default: z.coerce.string().optional(),
-  }),
-  z.strictObject({ type: z.literal('hours'), default: z.number().positive().max(MAX_HOURS).optional() }),
-]);
+/** YAML reads 404 and true as a number and a boolean. */
+const Word = z
+  .union(
+    [z.string(), z.number(), z.boolean()],
+    'Give a word or a number. Put it in quotes if it has a colon or starts with #',
+  )
+  .transform(String);
+
+export const Param = z.discriminatedUnion(
+  'type',
+  [
+    z.strictObject({
+      type: z.literal('string'),
+      /** Must match the whole value. */
+      pattern: z.string().refine(isPattern, 'Not a regular expression').optional(),
+      case: z.enum(['upper', 'lower']).optional(),
+      default: Word.optional(),
+    }),
+    z.strictObject({ type: z.literal('integer'), default: z.int().optional() }),
+    z.strictObject({
+      type: z.literal('enum'),
+      values: z.array(Word).min(1),
+      default: Word.optional(),
+    }),
+    z.strictObject({ type: z.literal('hours'), default: z.number().positive().max(MAX_HOURS).optional() }),
+  ],
+  { error: ({ code }) => (code === 'invalid_union' ? 'Use string, integer, enum or hours, in lower case' : undefined) },
+);
 export type Param = z.infer<typeof Param>;
 
 /** A program of the team's own, which runs in the sandbox like any other. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
@@ -61,8 +62,9 @@ export async function readPage(root: string, id: string): Promise<Page> {
   const path = await Promise.any(spellings.map((name) => realpath(join(root, name)))).catch(() => undefined);
   if (!path || !MARKDOWN.test(path) || relative(root, path).split(sep)[0] === '..') throw noPage(id);
 
-  const text = await textOf(path, id);
-  if (text !== undefined && isUtf8Text(text)) return pageOf(id, text);
+  const bytes = await bytesOf(path, id);
+  // UTF-16 without its mark is valid UTF-8, with a NUL in each letter.
+  if (bytes && isUtf8(bytes) && !bytes.includes(0)) return pageOf(id, new TextDecoder().decode(bytes));
   throw new OpsError(
     {
       en: `${id} is not UTF-8 text of at most ${MAX_PAGE_KB} kB. Split it, or save it as UTF-8.`,
@@ -73,7 +75,7 @@ export async function readPage(root: string, id: string): Promise<Page> {
 }
 
 /** Undefined for a file that is too large. */
-async function textOf(path: string, id: string): Promise<string | undefined> {
+async function bytesOf(path: string, id: string): Promise<Buffer | undefined> {
   const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
   // Opening a named pipe would otherwise wait for ever.
   const file = await open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK).catch(() => {
@@ -82,14 +84,11 @@ async function textOf(path: string, id: string): Promise<string | undefined> {
   try {
     const stats = await fstat(file);
     if (!stats.isFile()) throw noPage(id);
-    return stats.size <= MAX_PAGE_KB * 1_000 ? new TextDecoder().decode(await readFile(file)) : undefined;
+    return stats.size <= MAX_PAGE_KB * 1_000 ? await readFile(file) : undefined;
   } finally {
     await close(file);
   }
 }
-
-/** A pasted log may hold a broken character or two. Another encoding gives runs of them. */
-const isUtf8Text = (text: string): boolean => !/\0|\uFFFD{3}/.test(text);
 
 /** The same whether or not there is such a file outside the folder. */
 function noPage(id: string): OpsError {

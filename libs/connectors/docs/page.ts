@@ -1,18 +1,14 @@
 import { basename } from 'node:path';
-import { parseDocument } from 'yaml';
-import { z } from 'zod';
 import { clipBetweenValues } from '#libs/language';
+import { splitFrontMatter } from './front-matter.ts';
 import { termsOf } from './terms.ts';
 
 const MAX_TITLE_CHARS = 200;
 const MAX_EXCERPT_CHARS = 600;
 
-const FRONT_MATTER = /^---\n(?<yaml>.{0,4000}?)\n---(?:\n|$)/s;
-/** Only at the top: further down, it may be a comment in a script. */
-const HEADING = /^\s*#{1,2} +(?<title>.+)\n?/;
-
-const Tags = z.union([z.string(), z.array(z.coerce.string()).transform((tags) => tags.join(' '))]).catch('');
-const FrontMatter = z.object({ title: z.string().catch(''), tags: Tags, keywords: Tags });
+const COMMENTS = /^(?:\s*<!--(?:(?!-->).){0,4000}-->)*/s;
+/** After `#`, or underlined. Only at the top: further down, it may be a comment in a script. */
+const HEADING = /^\s*(?:#{1,6}[^\S\n]+(?<marked>.+)|(?<underlined>[^\s#`~<>|-].*)\n(?:=+|-{2,})[^\S\n]*(?=\n|$))/;
 
 export interface Page {
   /** Its path within the folder. */
@@ -23,28 +19,21 @@ export interface Page {
 }
 
 export function pageOf(id: string, markdown: string): Page {
-  const whole = markdown.replaceAll(/\r\n?/g, '\n');
-  const front = FRONT_MATTER.exec(whole);
-  const fields = front ? frontMatterOf(front.groups?.yaml ?? '') : undefined;
-  const body = fields ? whole.replace(FRONT_MATTER, '') : whole;
-  const heading = fields?.title ? undefined : HEADING.exec(body);
-  const title = fields?.title || heading?.groups?.title || basename(id).replace(/\.\w+$/, '');
+  const { fields, body } = splitFrontMatter(markdown.replaceAll(/\r\n?/g, '\n'));
+  const { heading, text } = fields.title ? { heading: fields.title, text: body } : splitHeading(body);
   return {
     id,
-    title: clipBetweenValues(title.trim(), MAX_TITLE_CHARS),
-    tags: fields ? `${fields.tags} ${fields.keywords}` : '',
-    text: body.slice(heading?.[0].length).trim(),
+    title: clipBetweenValues((heading ?? basename(id).replace(/\.\w+$/, '')).trim(), MAX_TITLE_CHARS),
+    tags: `${fields.tags} ${fields.keywords}`.trim(),
+    text: text.trim(),
   };
 }
 
-/** What is not front matter after all is searched as text. */
-function frontMatterOf(yaml: string): z.infer<typeof FrontMatter> | undefined {
-  try {
-    const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'silent' });
-    return document.errors.length === 0 ? FrontMatter.safeParse(document.toJS()).data : undefined;
-  } catch {
-    return undefined;
-  }
+function splitHeading(body: string): { heading: string | undefined; text: string } {
+  const comments = COMMENTS.exec(body)?.[0] ?? '';
+  const rest = body.slice(comments.length);
+  const { marked, underlined } = HEADING.exec(rest)?.groups ?? {};
+  return { heading: marked?.trimEnd().replace(/\s#+$/, '') ?? underlined, text: comments + rest.replace(HEADING, '') };
 }
 
 /** A short page whole, or a long one from the line that has most of the terms. */
