@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isRecord } from '#libs/json';
+import { ambiguityOf, scalarOf } from './scalar.ts';
 import { meantBy, unknownKey } from './spelling.ts';
 
 export type Path = PropertyKey[];
@@ -41,10 +42,17 @@ export function fit(written: unknown, schema: z.ZodType): { value: unknown; stra
   const outline = outlineOf(schema);
   const strays: Stray[] = [];
 
+  function readScalar(text: string, [only, ...others]: Shape[], path: Path): unknown {
+    if (!only || others.length > 0) return text;
+    const message = ambiguityOf(text, only);
+    if (message) strays.push({ path, message, meant: undefined });
+    return scalarOf(text, only);
+  }
+
   function visit(value: unknown, declared: unknown[], path: Path): unknown {
     const shapes = declared.flatMap(alternatives);
     if (value === null) return blankOf(shapes);
-    if (typeof value === 'string') return scalarOf(value, shapes);
+    if (typeof value === 'string') return readScalar(value, shapes, path);
     if (Array.isArray(value)) {
       const items = shapes.map((shape) => shape.items);
       return value.map((item: unknown, index) => visit(item, items, [...path, index]));
@@ -89,14 +97,6 @@ function mapsFor(value: unknown, shapes: Shape[]): Shape[] {
 function blankOf([only, ...others]: Shape[]): unknown {
   if (others.length > 0) return null;
   return only?.type === 'array' ? [] : only?.type === 'object' ? {} : null;
-}
-
-/** YAML takes "10", 300,000 and yes for text. Where no text will do, they can mean only one thing. */
-function scalarOf(text: string, [only, ...others]: Shape[]): unknown {
-  const type = others.length === 0 ? only?.type : undefined;
-  if (type === 'boolean') return z.stringbool().safeParse(text).data ?? text;
-  if (type === 'integer' && /^[1-9]\d{0,2}([,_]\d{3})+$/.test(text)) return Number(text.replaceAll(/[,_]/g, ''));
-  return (type === 'integer' || type === 'number') && /^\d+(\.\d+)?$/.test(text) ? Number(text) : text;
 }
 
 function strayAt(parent: Path, key: string, keys: string[], outline: Shape): Stray {
