@@ -43,6 +43,10 @@ export function createTokens(seed: number, options: TokenOptions = {}): { read: 
   return { read: everywhere('read'), write: everywhere('write'), extra: options.extra ?? [] };
 }
 
+export function isAccountOwned({ value }: Token): boolean {
+  return value.startsWith('cfat_');
+}
+
 /** The right to write includes the right to read. */
 export function allows(token: Token, scope: Scope): boolean {
   return token.scopes.some((held) => held === scope || held.replace(':write', ':read') === scope);

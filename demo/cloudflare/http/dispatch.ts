@@ -1,5 +1,5 @@
 import type { Account } from '../account/account.ts';
-import type { Token } from '../account/tokens.ts';
+import { isAccountOwned, type Token } from '../account/tokens.ts';
 import type { ReceivedRequest } from './interception.ts';
 import type { Throttle } from './rate-limits.ts';
 import { failure, Refusal, type Reply } from './reply.ts';
@@ -22,7 +22,7 @@ function attempt(handle: Route['handle'], call: Call): Reply {
   }
 }
 
-/** What stands before every route: authentication, then the rate limit. */
+/** What stands before every route: authentication, the kind of token, then the rate limit. */
 export function dispatch(
   request: ReceivedRequest,
   handle: Route['handle'],
@@ -35,6 +35,9 @@ export function dispatch(
   }
   const token = tokenOf(context.account, authorization);
   if (token === undefined) return failure(403, 9109, 'Invalid access token');
+  if (isAccountOwned(token) && request.path.includes('/pagerules')) {
+    return failure(400, 1011, 'Page Rules endpoint does not support account owned tokens.');
+  }
 
   const call = { ...request, ...context, token };
   return throttle(call, () => attempt(handle, call));

@@ -1,4 +1,5 @@
 import type { Account } from '../account/account.ts';
+import { isAccountOwned } from '../account/tokens.ts';
 import { page, SMALL_PAGES } from '../http/paging.ts';
 import { failure, success, type Reply } from '../http/reply.ts';
 import { accountRoute, type Call, type Route } from '../http/route.ts';
@@ -10,7 +11,7 @@ function showAccount({ id, name }: Account): object {
 
 /** Each kind of token verifies on its own route only, and the reply never shows permissions. */
 function verify({ token, account, params }: Call): Reply {
-  const owner = token.value.startsWith('cfat_') ? account.id : undefined;
+  const owner = isAccountOwned(token) ? account.id : undefined;
   if (params.owner !== owner) return failure(401, 1000, 'Invalid API Token');
   return success({ id: idOf('token', token.name), status: 'active' });
 }

@@ -20,6 +20,13 @@ export interface ReadPermission extends Permission {
 
 export interface WritePermission extends Permission {
   actions: string[];
+  /** A rule that it lets a token add. Cloudflare's dry run of that proves the permission. */
+  trial?: Trial;
+}
+
+export interface Trial {
+  phase: string;
+  rule: { action: string; action_parameters?: object };
 }
 
 type Area = Pick<Permission, 'key'> & {
@@ -101,7 +108,7 @@ export const READ_PERMISSIONS: ReadPermission[] = [
     api: 'Account Settings',
     scope: 'Account',
     key: 'account_settings',
-    sample: 'A/audit_logs?per_page=1',
+    sample: 'A/logs/audit?limit=1&since={from}&before={to}',
   }),
   reading('R2 usage and Gateway traffic', {
     api: 'Account Analytics',
@@ -124,12 +131,27 @@ export const READ_PERMISSIONS: ReadPermission[] = [
 export const WRITE_PERMISSIONS: WritePermission[] = [
   editing(ZONE, 'zone:create'),
   editing(DNS, 'dns:createRecord', 'dns:updateRecord'),
-  editing(CACHE, 'cache:updateRules'),
+  {
+    ...editing(CACHE, 'cache:updateRules'),
+    trial: {
+      phase: 'http_request_cache_settings',
+      rule: { action: 'set_cache_settings', action_parameters: { cache: false } },
+    },
+  },
   { name: 'Cache Purge', row: ['Zone', 'Cache Purge', 'Purge'], key: 'cache', actions: ['cache:purgeUrls'] },
   editing(R2, 'r2:createBucket', 'r2:setCustomDomain'),
   editing(SETTINGS, 'ssl:setMode'),
-  editing(REDIRECTS, 'rules:updateRedirects'),
-  editing(WAF, 'waf:updateRules'),
+  {
+    ...editing(REDIRECTS, 'rules:updateRedirects'),
+    trial: {
+      phase: 'http_request_dynamic_redirect',
+      rule: {
+        action: 'redirect',
+        action_parameters: { from_value: { target_url: { value: 'https://example.com/' }, status_code: 302 } },
+      },
+    },
+  },
+  { ...editing(WAF, 'waf:updateRules'), trial: { phase: 'http_request_firewall_custom', rule: { action: 'block' } } },
 ];
 
 export const rowOf = ({ row }: Permission): string => row.join(' > ');
@@ -148,9 +170,17 @@ export function permissionFor(action: string): string {
   return permission.name;
 }
 
+/** Where tokens are made and edited. Only a person's can read Page Rules; only an account's has a rate limit to itself. */
+export const TOKEN_PAGES = {
+  person: 'https://dash.cloudflare.com/profile/api-tokens',
+  account: 'https://dash.cloudflare.com/?to=/:account/api-tokens',
+};
+export type TokenOwner = keyof typeof TOKEN_PAGES;
+
 /** Opens the dashboard's token form with those of the permissions that have a key filled in. */
-export function tokenLink(name: string, permissions: Permission[]): string {
+export function tokenLink(name: string, permissions: Permission[], owner: TokenOwner = 'person'): string {
   const keys = permissions.flatMap(({ key, row }) => (key ? { key, type: row[2].toLowerCase() } : []));
-  const query = new URLSearchParams({ permissionGroupKeys: JSON.stringify(keys), accountId: '*', zoneId: 'all', name });
-  return `https://dash.cloudflare.com/profile/api-tokens?${query.toString()}`;
+  const resources = owner === 'person' && { accountId: '*', zoneId: 'all' };
+  const query = new URLSearchParams({ permissionGroupKeys: JSON.stringify(keys), ...resources, name });
+  return `${TOKEN_PAGES[owner]}${owner === 'person' ? '?' : '&'}${query.toString()}`;
 }

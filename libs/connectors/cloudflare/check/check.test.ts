@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { failure, startCloudflare, success, type Scope } from '#demo';
 import { Policy } from '#libs/config';
 import { shipped } from '#libs/shipped';
@@ -19,8 +19,7 @@ function tokenWith(value: string, scopes: Scope[]) {
 }
 const allBut = (area: string) => cloudflare.account.tokens[0].scopes.filter((scope) => !scope.startsWith(area));
 
-/** The faults and warnings. */
-async function problems(
+async function findingsOf(
   read: string,
   write?: string,
   { actions = ['dns:createRecord'], ...policy }: Record<string, string[]> = {},
@@ -28,8 +27,14 @@ async function problems(
   const variables = { CLOUDFLARE_BASE_URL: cloudflare.url, CLOUDFLARE_READ_TOKEN: read, CLOUDFLARE_WRITE_TOKEN: write };
   const options = { instance: { name: 'default', variables }, config: Policy.parse(policy), actions, log: silentLog };
   const findings = await Array.fromAsync(check({ ...options, run: testRun().run }));
-  expect(cloudflare.requests.filter(({ method, path }) => method !== 'GET' && path !== '/graphql')).toEqual([]);
-  return findings.flatMap(({ status, text, fix }) => (fix ? `${status}: ${text} ${fix}` : []));
+  const writes = cloudflare.requests.filter(({ method, path }) => method !== 'GET' && path !== '/graphql');
+  expect(writes.filter(({ token }) => !token.endsWith('(dry run)'))).toEqual([]);
+  return findings;
+}
+
+/** The faults and warnings. */
+async function problems(...args: Parameters<typeof findingsOf>) {
+  return (await findingsOf(...args)).flatMap(({ status, text, fix }) => (fix ? `${status}: ${text} ${fix}` : []));
 }
 
 test.each([
@@ -76,6 +81,51 @@ test("a write token, an account's too, needs only what the allowed actions need"
     expect.stringMatching(
       /lacks Workers R2 Storage Write, so r2:createBucket would.*Account > Workers R2 Storage > Edit/,
     ),
+  ]);
+});
+
+describe('a dry run', () => {
+  const actions = ['cache:updateRules', 'rules:updateRedirects', 'waf:updateRules'];
+
+  test.each(['with', 'without'])(
+    'proves the right to edit rules on a zone %s any, and stores nothing',
+    async (kind) => {
+      const [zone] = cloudflare.account.zones;
+      const { rulesets } = zone;
+      onTestFinished(() => void (zone.rulesets = rulesets));
+      if (kind === 'without') zone.rulesets = [];
+      const before = structuredClone(zone.rulesets);
+      expect(await findingsOf(cloudflare.readToken, cloudflare.writeToken, { actions })).toContainEqual({
+        status: 'ok',
+        text: expect.stringContaining('Cache Settings Write, Dynamic URL Redirects Write, Zone WAF Write'),
+      });
+      expect(zone.rulesets).toEqual(before);
+    },
+  );
+
+  test('finds a write token that can only read rules', async () => {
+    expect(await problems(cloudflare.readToken, tokenWith('reads-rules', ['rules:read']), { actions })).toEqual(
+      actions.map((action) => expect.stringMatching(`^fault: .* Write, so ${action} would fail`)),
+    );
+  });
+
+  test('that is answered like a write is reported', async () => {
+    onTestFinished(cloudflare.intercept(({ query }) => (query.dry_run ? success({ id: 'stored' }) : undefined)));
+    await expect(findingsOf(cloudflare.readToken, cloudflare.writeToken, { actions })).rejects.toThrow('real write');
+  });
+});
+
+test("an account's read token is told that Page Rules are closed to it", async () => {
+  expect(await problems(tokenWith('cfat_reader', cloudflare.account.tokens[0].scopes))).toEqual([
+    expect.stringMatching(/^warning: .*belongs to an account.*no Page Rules/),
+  ]);
+});
+
+test.each(['read', 'write'])('an IP filter on the %s token is named, with the address', async (name) => {
+  const refusal = failure(403, 9109, 'Cannot use the access token from location: 203.0.113.9');
+  onTestFinished(cloudflare.intercept(({ token }) => (token === name ? refusal : undefined)));
+  expect(await problems(cloudflare.readToken, cloudflare.writeToken)).toEqual([
+    expect.stringMatching(`^fault: .*${name.toUpperCase()}_TOKEN from this address.*IP filter.*203.0.113.9`),
   ]);
 });
 

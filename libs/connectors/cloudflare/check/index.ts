@@ -4,13 +4,20 @@ import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import { fault, ok, unproven, warning, type CheckOptions, type Finding, type Findings } from '#libs/source';
 import { hostOf } from '../catalog/host.ts';
-import { permissionsFor, READ_PERMISSIONS, rowOf, type Permission } from '../catalog/permissions.ts';
+import {
+  permissionsFor,
+  READ_PERMISSIONS,
+  rowOf,
+  TOKEN_PAGES,
+  type Permission,
+  type WritePermission,
+} from '../catalog/permissions.ts';
+import { isTokenRefusal } from '../catalog/refusals.ts';
 import { readCredentials } from '../read/exchange.ts';
 import { zoneCandidates } from '../read/zone-names.ts';
-import { openToken, refusal, type Access, type Place, type Token } from './token.ts';
+import { openToken, refusal, type Access, type Place, type Standing, type Token } from './token.ts';
 
 const EXPIRY_NOTICE_MS = 14 * 24 * 3_600_000;
-const TOKENS = 'https://dash.cloudflare.com/profile/api-tokens';
 
 const Id = z.string().regex(/^\w+$/);
 const Zones = z.array(z.object({ id: Id, name: z.string(), status: z.string(), account: z.object({ id: Id }) }));
@@ -20,7 +27,7 @@ type Named = Token & { variable: string };
 
 const namesOf = (permissions: Permission[]): string => permissions.map(({ name }) => name).join(', ');
 
-/** Samples one zone and its account, with about 30 reads. */
+/** Samples one zone and its account, with about 30 reads and up to 3 dry runs. */
 export async function* check(options: CheckOptions): Findings {
   const { instance, run } = options;
   const named = (name: string, token: string): Named => ({
@@ -39,7 +46,7 @@ export async function* check(options: CheckOptions): Findings {
   }
 
   const listed = await reader.read({ path: '/zones', query: { 'account.id': accountId } }).catch(refusal);
-  if (listed instanceof OpsError && listed.code === 'cloudflare_token') return yield refused(reader);
+  if (listed instanceof OpsError && isTokenRefusal(listed)) return yield refused(reader, listed);
   const zones = listed instanceof OpsError ? [] : Zones.parse(listed.result);
   const zone = zones.find(({ status }) => status === 'active') ?? zones[0];
   if (!zone || listed instanceof OpsError) {
@@ -53,7 +60,8 @@ export async function* check(options: CheckOptions): Findings {
   yield ok(
     `${reader.variable} sees ${counted(listed.result_info?.total_count ?? zones.length, 'zone')}. Its permissions are tried on ${zone.name}.`,
   );
-  yield* (await checkStanding(reader, place, run.asOf)) ?? [];
+  const standing = await reader.standing(place.account);
+  if (!(standing instanceof OpsError)) yield* checkStanding(reader, standing, run.asOf);
   yield* await checkReading(reader, place);
   yield* await checkZoneNames(reader, options);
   yield await checkReadOnly(reader, writer, place);
@@ -61,40 +69,49 @@ export async function* check(options: CheckOptions): Findings {
   else yield ok(`${variableOf('CLOUDFLARE_WRITE_TOKEN', instance.name)} is not set, so nothing can be changed.`);
 }
 
-function refused({ variable }: Named): Finding {
+function refused({ variable }: Named, { code, message }: OpsError): Finding {
+  if (code === 'cloudflare_token_location') return fault(`Cloudflare refuses ${variable} from this address.`, message);
   return fault(
     `Cloudflare refuses ${variable}.`,
-    `Use an API token from ${TOKENS}, alone and whole, and not the Global API Key. Check its dates and its IP filter.`,
+    `Use an API token from ${TOKEN_PAGES.person}, alone and whole, and not the Global API Key. Check its dates and its IP filter.`,
   );
 }
 
-/** Undefined when Cloudflare will not verify the token. */
-async function checkStanding(token: Named, { account }: Place, asOf: string): Promise<Finding[] | undefined> {
-  const standing = await token.standing(account);
-  if (!standing) return undefined;
-  const { status, expires_on: expiry } = standing;
-  if (status !== 'active') return [fault(`${token.variable} is ${status}.`, `Renew it at ${TOKENS}.`)];
+function checkStanding({ variable }: Named, { status, expires_on: expiry, owner }: Standing, asOf: string): Finding[] {
+  if (status !== 'active') return [fault(`${variable} is ${status}.`, `Renew it at ${TOKEN_PAGES[owner]}.`)];
   return expiry && Date.parse(expiry) - Date.parse(asOf) < EXPIRY_NOTICE_MS
-    ? [warning(`${token.variable} expires at ${expiry}.`, `Extend it at ${TOKENS}.`)]
+    ? [warning(`${variable} expires at ${expiry}.`, `Extend it at ${TOKEN_PAGES[owner]}.`)]
     : [];
 }
 
-async function sample<Each extends Permission>(
-  token: Token,
+async function groupByOutcome<Each, Outcome extends string>(
   permissions: Each[],
-  place: Place,
-): Promise<Partial<Record<Access, Each[]>>> {
-  const outcomes = await Promise.all(permissions.map(async ({ sample }) => sample && token.access(sample, place)));
-  return Object.groupBy(permissions, (_, index) => outcomes[index] ?? 'unclear');
+  attempt: (permission: Each) => Promise<Outcome>,
+): Promise<Partial<Record<Outcome, Each[]>>> {
+  const tried = await Promise.all(permissions.map(async (each) => ({ each, outcome: await attempt(each) })));
+  const groups: Partial<Record<Outcome, Each[]>> = {};
+  for (const { each, outcome } of tried) (groups[outcome] ??= []).push(each);
+  return groups;
 }
 
 async function checkReading(reader: Named, place: Place): Promise<Finding[]> {
-  const { granted, denied = [], unclear } = await sample(reader, READ_PERMISSIONS, place);
+  const {
+    granted,
+    denied = [],
+    closed = [],
+    unclear,
+  } = await groupByOutcome(READ_PERMISSIONS, ({ sample }) => reader.access(sample, place));
   return [
     ...(granted ? [ok(`It has ${namesOf(granted)}.`)] : []),
     ...(unclear
       ? [unproven(`${namesOf(unclear)}: the account or its plan lacks the product, so there is nothing to try.`)]
       : []),
+    ...closed.map(({ subject }) =>
+      warning(
+        `${reader.variable} belongs to an account, and Cloudflare shows such a token no ${subject}. Answers that need them are incomplete.`,
+        `Use a token made at ${TOKEN_PAGES.person} for reading.`,
+      ),
+    ),
     ...denied.map((permission) =>
       (permission.optional ? warning : fault)(
         `${reader.variable} lacks ${permission.name}, so questions about ${permission.subject} fail.`,
@@ -138,17 +155,40 @@ async function checkReadOnly(reader: Named, writer: Named | undefined, place: Pl
       );
 }
 
+/** Cloudflare has a dry run only for rules. For the rest, a read shows a permission to be absent but never present. */
+async function tryWriting(
+  writer: Token,
+  { trial, sample }: WritePermission,
+  place: Place,
+): Promise<Access | 'readable'> {
+  if (trial) return writer.mayAdd(trial, place);
+  const access = sample ? await writer.access(sample, place) : 'unclear';
+  return access === 'granted' ? 'readable' : access;
+}
+
 async function checkWriting(writer: Named, place: Place, { actions, run }: CheckOptions): Promise<Finding[]> {
-  const standing = (await checkStanding(writer, place, run.asOf)) ?? [refused(writer)];
-  if (standing.some(({ status }) => status === 'fault')) return standing;
-  const { granted, denied = [], unclear } = await sample(writer, permissionsFor(actions), place);
+  const standing = await writer.standing(place.account);
+  if (standing instanceof OpsError) return [refused(writer, standing)];
+  const dates = checkStanding(writer, standing, run.asOf);
+  if (standing.status !== 'active') return dates;
+  const {
+    granted,
+    readable,
+    denied = [],
+    closed = [],
+    unclear = [],
+  } = await groupByOutcome(permissionsFor(actions), (permission) => tryWriting(writer, permission, place));
+  const unknown = [...closed, ...unclear];
   return [
     ok(`${writer.variable} is active.`),
-    ...standing,
-    ...(granted
-      ? [unproven(`${namesOf(granted)}: it can read these areas, and only a write would show that it may edit them.`)]
+    ...dates,
+    ...(granted ? [ok(`It has ${namesOf(granted)}, as shown by a dry run, which stores nothing.`)] : []),
+    ...(readable
+      ? [unproven(`${namesOf(readable)}: it can read these areas, and only a write would show that it may edit them.`)]
       : []),
-    ...(unclear ? [unproven(`${namesOf(unclear)}: no read shows whether it has this.`)] : []),
+    ...(unknown.length > 0
+      ? [unproven(`${namesOf(unknown)}: nothing short of a write shows whether it has this.`)]
+      : []),
     ...denied.map((permission) =>
       fault(
         `${writer.variable} lacks ${permission.name}, so ${permission.actions.join(' and ')} would fail after approval.`,
