@@ -8,6 +8,8 @@ import { accountRoute, type Call, type Route } from '../http/route.ts';
 import { idOf } from '../random.ts';
 
 const PAGES = { min: 1, max: 1000, usual: 100 };
+/** Older entries are in version 1 alone. */
+const V2_BEGINS = Date.UTC(2026, 1, 8);
 
 const Moment = z.union([z.iso.datetime({ offset: true }), z.iso.date()]).transform(Date.parse);
 const Period = z.object({ since: Moment, before: Moment });
@@ -93,7 +95,7 @@ function showV2(entry: AuditEntry, account: Account): object {
 }
 
 function listV2(call: Call): Reply {
-  const entries = select(call, Period, V2_FILTERS);
+  const entries = select(call, Period, V2_FILTERS).filter(({ time }) => time >= V2_BEGINS);
   const { shown, cursor } = cursorPage(entries, call.query, { ...PAGES, parameter: 'limit' }, ({ id }) => id);
   const rows = shown.map((entry) => showV2(entry, call.account));
   return success(rows, { count: rows.length, cursor, cursors: { after: cursor } });

@@ -14,6 +14,8 @@ export interface Zone {
   name: string;
   /** `free`, `pro`, `business`, `enterprise` or `unknown`. */
   plan: string;
+  /** False until its name servers point at Cloudflare, and once they have moved away. */
+  active: boolean;
   account: Account;
 }
 

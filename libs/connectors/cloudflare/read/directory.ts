@@ -49,7 +49,6 @@ export function createDirectory(connections: Connection[]): Directory {
   const lists = createSharedCache<ZoneList>(LIST_TTL_MS);
   const hosts = createSharedCache<Zone>(HOST_TTL_MS);
   const seen = new Map<string, Zone>();
-  const active = new WeakSet<Zone>();
   const accountNames = new Map<string, string>();
   const lookups = new WeakMap<Run, number>();
 
@@ -60,10 +59,15 @@ export function createDirectory(connections: Connection[]): Directory {
     const { rows, gaps } = await readList(unordered(run), connection, call);
     const zones = ZoneRows.parse(rows).map((row) => {
       const account = { instance, id: row.account?.id ?? accountId ?? '', name: row.account?.name ?? instance };
-      const zone = { id: row.id, name: row.name, plan: row.plan ?? 'unknown', account };
+      const zone = {
+        id: row.id,
+        name: row.name,
+        plan: row.plan ?? 'unknown',
+        active: row.status === 'active',
+        account,
+      };
       seen.set(zone.id, zone);
       accountNames.set(account.id, account.name);
-      if (row.status === 'active') active.add(zone);
       return zone;
     });
     return { zones, gaps };
@@ -83,7 +87,7 @@ export function createDirectory(connections: Connection[]): Directory {
   function holderOf(host: string, among: Zone[]): Zone | undefined {
     return among
       .filter(({ name }) => `.${host}`.endsWith(`.${name}`))
-      .sort((a, b) => b.name.length - a.name.length || Number(active.has(b)) - Number(active.has(a)))[0];
+      .sort((a, b) => b.name.length - a.name.length || Number(b.active) - Number(a.active))[0];
   }
 
   function listedHolderOf(host: string): Zone | undefined {

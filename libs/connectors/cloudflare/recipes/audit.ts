@@ -1,109 +1,55 @@
-import pMap from 'p-map';
 import { z } from 'zod';
 import { formatCount } from '#libs/answer';
-import { counted } from '#libs/language';
+import { counted, type Language, type Phrase } from '#libs/language';
 import { defineRecipe } from '#libs/source';
-import { resolveWindow, windowParams, type Window } from '#libs/time';
-import type { Account, CloudflareApi, Query, Zone } from '../catalog/api.ts';
+import { resolveWindow, windowParams } from '#libs/time';
+import type { CloudflareApi } from '../catalog/api.ts';
+import { detailOf, type Detail, type Entry, type State } from './audit-entry.ts';
+import { readEntries } from './audit-log.ts';
 import { topParam } from './reading/groups.ts';
-import { lenient, parse, Text } from './reading/parse.ts';
-import { CONCURRENCY, orOn, scanAccounts } from './reading/scan.ts';
-import { resolveScope, scopeParams, ZoneName } from './reading/scope.ts';
-import { accountColumn, LABEL, listed, tablesOf } from './reading/wording.ts';
+import { scanAccounts } from './reading/scan.ts';
+import { resolveScope, scopeParams } from './reading/scope.ts';
+import { accountColumn, flatten, LABEL, listed, tablesOf } from './reading/wording.ts';
 
 /** "Recent" means the newest few, however quiet the last day was; a period means all that happened in it. */
 const RECENT = { hours: 30 * 24, entries: 20 };
 const ENTRIES_OF_A_PERIOD = 1000;
-/** The log can leave a zone out but not pick one, so this many of the newest entries are searched for it. */
-const MAX_SEARCHED = 5000;
 
-const Entry = z
-  .object({
-    action: lenient(z.object({ time: Text, type: Text, description: Text, result: Text })),
-    actor: lenient(z.object({ email: Text, token_name: Text, type: Text })),
-    resource: lenient(z.object({ product: Text, type: Text })),
-    zone: lenient(z.object({ id: Text, name: lenient(ZoneName) })),
-  })
-  .transform(({ action, actor, resource, zone }) => ({
-    at: action?.time ?? null,
-    actor: actor?.email || actor?.token_name || actor?.type || null,
-    action: action?.type ?? null,
-    description: action?.description ?? null,
-    result: action?.result ?? null,
-    resource: resource?.type || resource?.product || null,
-    zone: zone?.name ?? null,
-    zone_id: zone?.id ?? null,
-  }));
-type Entry = z.infer<typeof Entry>;
+const WORDS = new Map<string | null, Phrase>(
+  Object.entries({
+    create: { en: 'create', ko: '생성' },
+    update: { en: 'update', ko: '수정' },
+    delete: { en: 'delete', ko: '삭제' },
+    view: { en: 'view', ko: '조회' },
+    success: { en: 'success', ko: '성공' },
+    failure: { en: 'failure', ko: '실패' },
+    dns_record: { en: 'DNS record', ko: 'DNS 레코드' },
+    zone_setting: { en: 'setting', ko: '존 설정' },
+    zone: { en: 'zone', ko: '존' },
+    bucket: { en: 'R2 bucket', ko: 'R2 버킷' },
+    ruleset: { en: 'rule', ko: '규칙' },
+    purge: { en: 'cache purge', ko: '캐시 퍼지' },
+  }),
+);
 
-/** An entry of the log's first version. */
-const OldEntry = z
-  .object({
-    when: Text,
-    action: lenient(z.object({ type: Text, info: Text, result: lenient(z.boolean()) })),
-    actor: lenient(z.object({ email: Text, type: Text })),
-    resource: lenient(z.object({ type: Text })),
-    metadata: lenient(z.object({ zone_name: lenient(ZoneName), zone_tag: Text })),
-  })
-  .transform(({ when, action, actor, resource, metadata }): Entry => ({
-    at: when,
-    actor: actor?.email || actor?.type || null,
-    action: action?.type ?? null,
-    description: action?.info ?? null,
-    result: typeof action?.result === 'boolean' ? (action.result ? 'success' : 'failure') : null,
-    resource: resource?.type ?? null,
-    zone: metadata?.zone_name ?? null,
-    zone_id: metadata?.zone_tag ?? null,
-  }));
-
-interface Search {
-  account: Account;
-  query: Query;
-  wanted: number;
-  /** The account's zones that the question is about. Undefined for the whole account. */
-  own: Zone[] | undefined;
+/** Cloudflare's own description is in English, and is the only account of a kind that is not known here. */
+function actionText(
+  { action, resource, description }: Pick<Entry, 'action' | 'resource' | 'description'>,
+  language: Language,
+): string {
+  const words = [action, resource].map((word) => WORDS.get(word)?.[language]);
+  if (words.includes(undefined)) return description || [action, resource].join(' ').trim();
+  return (language === 'ko' ? words.toReversed() : words).join(' ');
 }
 
-/** At least `wanted` of the newest entries, if the window has them, from whichever version of the log there is. */
-async function readEntries(
-  api: CloudflareApi,
-  account: Account,
-  window: Window,
-  wanted: number,
-  zones?: Zone[],
-): Promise<Entry[]> {
-  const own = zones?.filter((zone) => zone.account.id === account.id);
-  if (own?.length === 0) return [];
-  const search = { account, wanted, own, query: { since: window.from, before: window.to, direction: 'desc' } };
-  return orOn(['cloudflare_not_found'], searchLog(api, search), () => searchOldLog(api, search));
-}
-
-async function searchOldLog(api: CloudflareApi, { account, query, wanted, own }: Search): Promise<Entry[]> {
-  const read = async (zone?: Zone): Promise<Entry[]> => {
-    const options = { query: { ...query, 'zone.name': zone?.name }, limit: wanted };
-    const entries = parse(z.array(OldEntry), await api.list(account, `/accounts/${account.id}/audit_logs`, options));
-    return entries.map((entry) => ({ ...entry, zone: entry.zone ?? zone?.name ?? null }));
-  };
-  return own === undefined ? read() : (await pMap(own, read, { concurrency: CONCURRENCY })).flat();
-}
-
-async function searchLog(api: CloudflareApi, { account, query, wanted, own }: Search): Promise<Entry[]> {
-  const rows = await api.list(account, `/accounts/${account.id}/logs/audit`, {
-    query,
-    limit: own ? MAX_SEARCHED : wanted,
-  });
-  const entries = parse(z.array(Entry), rows);
-  if (own === undefined) return entries;
-
-  const known = new Set<string | null>(own.flatMap(({ id, name }) => [id, name]));
-  const found = entries.filter(({ zone, zone_id }) => known.has(zone_id) || known.has(zone));
-  if (entries.length >= MAX_SEARCHED && found.length < wanted) {
-    api.run.incomplete({
-      en: `Only the account's newest ${formatCount(MAX_SEARCHED)} entries were searched. Name an earlier period to see older ones.`,
-      ko: `계정의 최근 ${formatCount(MAX_SEARCHED)}건만 검색했습니다. 더 오래된 기록은 기간을 지정해 조회해 주세요.`,
-    });
-  }
-  return found;
+/** "proxied: false → true" where both sides are known, and otherwise the one that is. */
+function changeText({ before, after }: Detail): string {
+  if (before === null || after === null) return flatten(after ?? before);
+  const side = (state: State, name: string): string => flatten(state[name]) || '–';
+  return Object.keys(after)
+    .filter((name) => side(before, name) !== side(after, name))
+    .map((name) => `${name}: ${side(before, name)} → ${side(after, name)}`)
+    .join(', ');
 }
 
 export const auditRecent = defineRecipe({
@@ -115,7 +61,7 @@ export const auditRecent = defineRecipe({
   },
   example: { en: 'recent audit log', ko: '최근 감사 로그' },
   returns:
-    "{zones:[those asked for],has_more,entries:[{account,at,actor,action:'create'|'update'|'delete'|'view',description,result:'success'|'failure',resource,zone|null,zone_id}]}",
+    "{zones:[those asked for],has_more,entries:[{account,at,actor,actor_email,action:'create'|'update'|'delete'|'view',description,result:'success'|'failure',resource,target,before,after (each null, or some of type,name,content,priority,proxied,ttl,value,description,expression,enabled,files),zone|null,zone_id}]}",
   params: z.strictObject({ ...scopeParams, ...windowParams, ...topParam }),
   async run(api: CloudflareApi, { zone, zones, top, ...period }) {
     const isPeriod = period.hours !== undefined || period.from !== undefined;
@@ -134,7 +80,23 @@ export const auditRecent = defineRecipe({
         ko: `이 기간의 기록이 ${formatCount(shown)}건을 넘습니다. 나머지는 기간을 줄여서 조회해 주세요.`,
       });
     }
-    return { zones: asked?.map(({ name }) => name) ?? [], window, has_more, entries: entries.slice(0, shown) };
+    const newest = entries.slice(0, shown).map((entry) => {
+      const { account, at, actor, actor_email, action, description, result, resource, zone, zone_id } = entry;
+      return {
+        account,
+        at,
+        actor,
+        actor_email,
+        action,
+        description,
+        result,
+        resource,
+        ...detailOf(entry),
+        zone,
+        zone_id,
+      };
+    });
+    return { zones: asked?.map(({ name }) => name) ?? [], window, has_more, entries: newest };
   },
   present({ zones, has_more, entries }, { language }) {
     const names = listed(zones);
@@ -158,11 +120,15 @@ export const auditRecent = defineRecipe({
         entries,
         [
           [LABEL.time, ({ at }) => at, 'time'],
-          [{ en: 'Actor', ko: '수행자' }, ({ actor }) => actor],
-          [LABEL.action, ({ description, action }) => description || action],
-          [{ en: 'Resource', ko: '대상' }, ({ resource }) => resource],
+          [
+            { en: 'Actor', ko: '수행자' },
+            ({ actor, actor_email }) => (actor_email && actor !== actor_email ? `${actor} (${actor_email})` : actor),
+          ],
+          [LABEL.action, (row) => actionText(row, language)],
+          [{ en: 'Target', ko: '대상' }, ({ target }) => target],
+          [{ en: 'Change', ko: '변경 내용' }, changeText],
           [LABEL.zone, ({ zone }) => zone],
-          [{ en: 'Result', ko: '결과' }, ({ result }) => result],
+          [{ en: 'Result', ko: '결과' }, ({ result }) => WORDS.get(result)?.[language] ?? result],
           ...accountColumn(entries),
         ],
         language,

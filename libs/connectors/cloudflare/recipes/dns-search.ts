@@ -6,6 +6,7 @@ import { counted, type Phrase } from '#libs/language';
 import { defineRecipe } from '#libs/source';
 import { isWithin } from '../catalog/actions/names.ts';
 import type { CloudflareApi, Zone } from '../catalog/api.ts';
+import { isShadowed, nameOf, readDelegation, servingZone, type Delegation } from './dns-authority.ts';
 import { readRecords, recordTables, typeParam, valueOf, type DnsRecord } from './dns-records.ts';
 import { scanZones, type Coverage } from './reading/scan.ts';
 import {
@@ -21,6 +22,19 @@ import { isSingle, readableName, subjectOf } from './reading/wording.ts';
 
 /** More values than this, or longer ones, are left to the table. */
 const MAX_HEADLINE_VALUES = 120;
+/** The name's records, and the zone's delegations. */
+const CALLS_PER_LOOKUP = 2;
+
+const INSTEAD = {
+  en: 'These records have the same name and another type, or are a wildcard that may answer for it.',
+  ko: '대신 이름이 같고 유형이 다른 레코드나, 이 이름에 응답할 수 있는 와일드카드 레코드가 있습니다.',
+};
+const SHADOWED = {
+  en: 'Stored here, but hidden by the delegation',
+  ko: '저장되어 있지만 위임에 가려져 쓰이지 않는 레코드',
+};
+
+type Role = 'records' | 'related' | 'shadowed';
 
 /** `name` is a full host name, or relative to the zone as in a zone file. */
 function fullName(name: string, zone: Zone): string {
@@ -39,7 +53,7 @@ function wildcardsOf(name: string, zone: Zone): string[] {
 async function readName(api: CloudflareApi, zone: Zone, name: string, options: object): Promise<DnsRecord[]> {
   const named = async (exact: string): Promise<DnsRecord[]> => {
     const records = await readRecords(api, zone, { ...options, query: { 'name.exact': exact } });
-    return records.filter((record) => addressOf(record.name).host === exact);
+    return records.filter((record) => nameOf(record) === exact);
   };
   const own = await named(name);
   if (own.length > 0) return own;
@@ -47,14 +61,30 @@ async function readName(api: CloudflareApi, zone: Zone, name: string, options: o
 }
 
 /** A full name says by itself which zone holds it, whatever zone is named beside it. */
-async function scopeOfName(api: CloudflareApi, name: string, params: ScopeParams): Promise<Scope> {
+async function placeOf(
+  api: CloudflareApi,
+  name: string,
+  type: string | undefined,
+  params: ScopeParams,
+): Promise<{ asked: Scope; name: string }> {
   const named = params.zone ?? params.zones;
   const isFull =
     name.includes('.') &&
     (named === undefined ||
       (typeof named === 'string' && isWithin(name, addressOf(named).host)) ||
       (await api.directory()).some((zone) => isWithin(name, zone.name)));
-  return isFull ? { zones: [await api.zone(name)], host: null } : resolveScope(api, params, { hosts: 'zone' });
+  const zones = isFull ? [] : (await resolveScope(api, params, { hosts: 'zone' })).zones;
+  if (zones.length > 1) return { asked: { zones, host: null }, name };
+  const full = zones[0] ? fullName(name, zones[0]) : name;
+  return { asked: { zones: [await servingZone(api, full, type)], host: null }, name: full };
+}
+
+function delegatedLine(name: string, { name: cut, name_servers }: Delegation): Phrase {
+  const servers = name_servers.join(', ');
+  return {
+    en: `${name} is answered by other name servers: ${cut} is delegated to ${servers}.`,
+    ko: `${name}의 응답은 다른 네임서버가 합니다. ${cut}이(가) ${servers}에 위임되어 있습니다.`,
+  };
 }
 
 function lookupHeadline(scope: Coverage, name: string, type: string | undefined, records: DnsRecord[]): Phrase {
@@ -82,36 +112,55 @@ export const dnsLookup = defineRecipe({
   topics: ['dns'],
   summary: { en: 'Records of one host name', ko: '호스트 이름으로 DNS 레코드 찾기' },
   example: { en: 'look up www.example.com in DNS', ko: 'www.example.com 레코드 값 뭐야' },
-  returns: '{name,records:[as dns.list],related:[its other types, or a wildcard]}',
+  returns:
+    '{name,records:[as dns.list],related:[its other types, or a wildcard],delegations:[{zone,name,name_servers}] (then other servers answer),shadowed:[stored, not served]}',
   params: z.strictObject({ ...scopeParams, name: Name, ...typeParam }),
   async run(api: CloudflareApi, { name: typed, type, ...params }) {
-    const name = addressOf(typed).host || typed;
-    const asked = await scopeOfName(api, name, params);
-    const { scope, rows } = await scanZones(api, asked, async (zone, options) => {
-      const wanted = fullName(name, zone);
-      const records = await readName(api, zone, wanted, options);
-      const matches = (record: DnsRecord): boolean =>
-        addressOf(record.name).host === wanted && (type === undefined || record.type === type);
-      return records.map((record) => ({ record, isMatch: matches(record) }));
-    });
-    const pick = (wanted: boolean): (DnsRecord & { zone: string })[] =>
-      rows.filter(({ isMatch }) => isMatch === wanted).map(({ zone, record }) => ({ zone, ...record }));
-    const [zone, ...others] = asked.zones;
+    const { asked, name } = await placeOf(api, addressOf(typed).host || typed, type, params);
+    const { scope, rows } = await scanZones(
+      api,
+      asked,
+      async (zone, options) => {
+        const wanted = fullName(name, zone);
+        const [records, delegation] = await Promise.all([
+          readName(api, zone, wanted, options),
+          readDelegation(api, zone, wanted, options),
+        ]);
+        const roleOf = (record: DnsRecord): Role => {
+          if (isShadowed(record, delegation)) return 'shadowed';
+          return nameOf(record) === wanted && (type === undefined || record.type === type) ? 'records' : 'related';
+        };
+        return [{ delegation, ...Object.groupBy(records, roleOf) }];
+      },
+      () => CALLS_PER_LOOKUP,
+    );
+    const pick = (role: Role): (DnsRecord & { zone: string })[] =>
+      rows.flatMap((row) => (row[role] ?? []).map((record) => ({ zone: row.zone, ...record })));
     return {
       scope,
-      name: zone && others.length === 0 ? fullName(name, zone) : name,
-      records: pick(true),
-      related: pick(false),
+      name,
+      records: pick('records'),
+      related: pick('related'),
+      delegations: rows.flatMap(({ zone, delegation }) => (delegation ? { zone, ...delegation } : [])),
+      shadowed: pick('shadowed'),
     };
   },
-  present({ scope, name, records, related }, { language }, { type }) {
-    const headline = lookupHeadline(scope, readableName(name), type, records)[language];
-    if (records.length > 0 || related.length === 0) return { headline, tables: recordTables(scope, records, language) };
-    const instead = {
-      en: 'These records have the same name and another type, or are a wildcard that may answer for it.',
-      ko: '대신 이름이 같고 유형이 다른 레코드나, 이 이름에 응답할 수 있는 와일드카드 레코드가 있습니다.',
+  present({ scope, name, records, related, delegations, shadowed }, { language }, { type }) {
+    const subject = readableName(name);
+    const delegated = delegations.map((one) => delegatedLine(subject, one)[language]);
+    const lines = [lookupHeadline(scope, subject, type, records)[language], ...delegated];
+    // That this zone has no record says nothing of a name that others answer for.
+    const [headline = '', ...paragraphs] =
+      isSingle(scope) && records.length === 0 && delegated.length > 0 ? delegated : lines;
+    if (records.length === 0 && related.length > 0) paragraphs.push(INSTEAD[language]);
+    return {
+      headline,
+      paragraphs,
+      tables: [
+        ...recordTables(scope, records.length > 0 ? records : related, language),
+        ...recordTables(scope, shadowed, language).map((table) => ({ ...table, title: SHADOWED[language] })),
+      ],
     };
-    return { headline, paragraphs: [instead[language]], tables: recordTables(scope, related, language) };
   },
 });
 

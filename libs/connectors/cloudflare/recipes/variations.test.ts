@@ -31,7 +31,7 @@ describe('a route that is gone', () => {
       const { ask, demo } = await start();
       const read = async () => {
         const { data } = await ask('audit.recent', params);
-        return [data.has_more, data.entries.map((entry) => ({ ...entry, description: null }))];
+        return [data.has_more, data.entries.map((entry) => ({ ...entry, description: null, actor: null }))];
       };
       const current = await read();
       refuse(demo, /logs\/audit$/, NO_ROUTE);

@@ -47,7 +47,7 @@ return { headline: \`Redirects in force on example.com: \${redirects.length}.\`,
 `)}`;
 
 export const audit = `## Audit log
-Cloudflare's own record of who changed what. actor is an email address, a token's name or 'system'. resource is like dns_record, zone_setting or ruleset.
+Cloudflare's own record of who changed what. actor is the name of the token that was used, else an email address or 'system'. resource is dns_record, zone_setting, ruleset or another product's name. target names the thing ('A www.example.com'); before and after hold its fields, such as content or value.
 Never filter or count without a window: the default is only the newest 20.
 ${example(`
 const { entries } = await recipes.audit.recent({ hours: 168 });
