@@ -55,7 +55,7 @@ export async function openVenue(options: VenueOptions): Promise<Venue> {
       cluster,
       smallDisk,
       nodeEnv,
-      policy: { slack: SLACK_POLICY, approval: { ttl: `${ttlMs}ms` } },
+      policy: { slack: SLACK_POLICY, approval: { ttl: `${ttlMs}ms` }, actions: { 'dns:updateRecord': 'approval' } },
       env: {
         ...slack.env('http'),
         AUDIT_DATABASE_URL: postgres.url,

@@ -78,6 +78,8 @@ export const CHECKS = {
         share: MIN_APPLIED,
         of: records.visits.filter(({ errand }) => errand.clicks.at(-1) === 'approve'),
       },
+      // One of each pair at most.
+      { status: 'applied', share: MIN_APPLIED / 2, of: records.visits.filter(({ errand }) => errand.rival) },
     ];
     for (const { status, share, of } of groups) {
       const count = of.filter((visit) => statusOf(records, visit) === status).length;
