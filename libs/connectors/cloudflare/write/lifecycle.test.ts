@@ -230,7 +230,7 @@ test('reading cannot tell whether a purge happened', async () => {
 });
 
 test.each([
-  [failure(429, 971, 'Please wait'), 'rejected'],
+  [failure(429, 971, 'Please wait'), 'throttled'],
   [failure(403, 10_000, 'Authentication error'), 'rejected'],
   [failure(409, 1, 'Conflict'), 'rejected'],
   [failure(200, 1004, 'DNS Validation Error'), 'rejected'],

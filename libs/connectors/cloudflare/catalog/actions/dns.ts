@@ -7,6 +7,8 @@ import { answerOf, AUTOMATIC_TTL, NewRecord, RecordFields } from './record.ts';
 
 /** Cloudflare splits a longer TXT value into quoted strings. */
 const MAX_UNSPLIT_LENGTH = 255;
+/** What a DNS query gives anyone. A comment and tags are not among it. */
+const PUBLIC_FIELDS = ['name', 'content', 'data'];
 /** A program may send back a record that it read. */
 const READ_ONLY = ['id', 'zone_id', 'zone_name', 'proxiable', 'locked', 'meta', 'created_on', 'modified_on'].concat(
   'comment_modified_on',
@@ -22,6 +24,7 @@ export const createRecord = defineAction({
   name: 'dns:createRecord',
   summary: { en: 'Add a DNS record', ko: 'DNS 레코드 추가' },
   optIn: false,
+  publicFields: PUBLIC_FIELDS,
   args: z.strictObject({ zoneId: Id, record: NewRecord }),
   footprint({ zoneId, record }) {
     const { type, name, content = '', priority, ttl = AUTOMATIC_TTL, proxied = false, comment } = record;
@@ -38,6 +41,7 @@ export const updateRecord = defineAction({
   name: 'dns:updateRecord',
   summary: { en: 'Change a DNS record', ko: 'DNS 레코드 변경' },
   optIn: true,
+  publicFields: PUBLIC_FIELDS,
   args: z.strictObject({ zoneId: Id, recordId: Id, changes: RecordFields.partial() }),
   async footprint({ zoneId, recordId, changes: { proxied } }, read) {
     const path = `/zones/${zoneId}/dns_records/${recordId}`;
