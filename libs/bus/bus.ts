@@ -107,11 +107,12 @@ export function openBus(options: BusOptions): Bus {
           consumer ??= await consumerOf(topic);
           return consumer.fetch({ max_messages: count, expires: 10_000 });
         },
-        deliver: (message) =>
+        deliver: (message, aside) =>
           deliver(message, {
             topic,
             worker,
             envelopes,
+            aside,
             leaseMs,
             log: topicLog,
             signal: outOfTime.signal,

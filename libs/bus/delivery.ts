@@ -4,6 +4,7 @@ import type { Logger } from '#libs/log';
 import { subjectOf, type Payload, type Topic } from '#libs/messages';
 import { UNREADABLE } from './dead-letters.ts';
 import type { Envelopes } from './envelope.ts';
+import type { Aside } from './puller.ts';
 
 const DEFAULT_ATTEMPTS = 5;
 const FIRST_RETRY_MS = 250;
@@ -17,6 +18,7 @@ interface Delivery {
   attempt: number;
   /** Aborts when the service can wait no longer to stop. The message then goes to another replica. */
   signal: AbortSignal;
+  aside: Aside;
 }
 
 export interface Worker<T extends Topic> {
@@ -33,6 +35,7 @@ interface Context<T extends Topic> {
   worker: Worker<T>;
   envelopes: Envelopes;
   deadLetter: (message: JsMsg, cause: string) => Promise<unknown>;
+  aside: Aside;
   leaseMs: number;
   signal: AbortSignal;
   log: Logger;
@@ -64,7 +67,7 @@ async function work<T extends Topic>(message: JsMsg, context: Context<T>): Promi
   let err: unknown;
   if (opened && attempt <= attempts) {
     try {
-      await worker.handle(opened.payload, { attempt, signal });
+      await worker.handle(opened.payload, { attempt, signal, aside: context.aside });
       if (!opened.release) message.ack();
       // Were the acknowledgement lost, the next delivery would still need what travelled by reference.
       else if (await message.ackAck().catch(() => false)) await opened.release();

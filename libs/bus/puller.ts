@@ -4,10 +4,13 @@ import type { Logger } from '#libs/log';
 
 const PAUSE_AFTER_ERROR_MS = 250;
 
+/** Awaits something without counting towards `concurrency`, so that later messages are taken meanwhile. */
+export type Aside = (wait: Promise<void>) => Promise<void>;
+
 interface PullerOptions {
   concurrency: number;
   fetch: (count: number) => Promise<ConsumerMessages>;
-  deliver: (message: JsMsg) => Promise<void>;
+  deliver: (message: JsMsg, aside: Aside) => Promise<void>;
   log: Logger;
 }
 
@@ -24,9 +27,16 @@ export function startPuller({ concurrency, fetch, deliver, log }: PullerOptions)
   let batch: ConsumerMessages | undefined;
   let slotFreed = Promise.withResolvers<void>();
   let finishing = false;
+  let setAside = 0;
+
+  const aside: Aside = (wait) => {
+    setAside += 1;
+    slotFreed.resolve();
+    return wait.finally(() => void (setAside -= 1));
+  };
 
   function start(message: JsMsg): void {
-    const work = deliver(message)
+    const work = deliver(message, aside)
       .catch((err: unknown) => log.warn({ err }, 'message could not be settled'))
       .finally(() => {
         inHand.delete(work);
@@ -36,11 +46,12 @@ export function startPuller({ concurrency, fetch, deliver, log }: PullerOptions)
   }
 
   async function pull(): Promise<void> {
-    if (inHand.size >= concurrency) {
+    const room = concurrency - (inHand.size - setAside);
+    if (room <= 0) {
       slotFreed = Promise.withResolvers();
       return slotFreed.promise;
     }
-    batch = await fetch(concurrency - inHand.size);
+    batch = await fetch(room);
     if (finishing) batch.stop();
     for await (const message of batch) start(message);
   }
