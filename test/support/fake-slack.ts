@@ -44,7 +44,7 @@ const SUBSCRIPTIONS = { channel: 'message.channels', group: 'message.groups', im
 const OWN_MESSAGE_RETRIES = { pausesMs: [0, 2_000, 30_000] };
 
 /** A loopback Slack. The app has the scopes and events of the shipped manifest, and no others. `origin` is where clients reach it, if not at its own address. */
-export async function startFakeSlack({ origin }: { origin?: string } = {}) {
+export async function startFakeSlack({ origin }: { origin?: () => string } = {}) {
   const manifest = parse(await readFile(new URL('../../deploy/slack-manifest.yaml', import.meta.url), 'utf8'));
   const scopes = new Set<string>(manifest.oauth_config.scopes.bot);
   const subscriptions: string[] = manifest.settings.event_subscriptions.bot_events;
@@ -65,7 +65,7 @@ export async function startFakeSlack({ origin }: { origin?: string } = {}) {
     workspace,
     scopes,
     uploads,
-    origin: () => origin ?? server.listeningOrigin,
+    origin: () => origin?.() ?? server.listeningOrigin,
     onPost,
     onEdit,
   });

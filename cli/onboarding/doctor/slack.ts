@@ -27,6 +27,7 @@ const Identity = z.object({
   user: z.string().default('opsgate'),
   response_metadata: z.object({ scopes: z.array(z.string()).optional() }).default({}),
 });
+const Opened = z.object({ url: z.url() });
 const BotUser = z.object({ user: z.object({ profile: z.object({ api_app_id: z.string() }) }) });
 
 export function slackPart(env: Environment, config: Config | undefined, log: Logger): Part {
@@ -109,6 +110,14 @@ async function checkTransport(
     client.apps.connections.open(),
   ).catch(failureIn);
   if (typeof opened === 'string') return fault(`Slack refuses SLACK_APP_TOKEN (${opened}).`, remedy);
+  const origin = new URL('/', Opened.parse(opened).url.replace(/^ws/, 'http'));
+  // Any response will do. A firewall or proxy may allow Slack's API and not this host.
+  const response = await fetch(origin, { method: 'HEAD', redirect: 'manual' }).catch(() => undefined);
+  if (!response)
+    return fault(
+      `Socket Mode connects to ${origin.host}, which cannot be reached.`,
+      'Allow WebSockets to *.slack.com in the firewall or proxy.',
+    );
   const owner = /^xapp-\d+-(A[A-Z\d]+)-/.exec(transport.appToken)?.[1];
   return app && owner && app !== owner
     ? fault(`SLACK_APP_TOKEN is of the app ${owner}, and SLACK_BOT_TOKEN of ${app}.`, 'Take both from the same app.')

@@ -60,7 +60,7 @@ export async function startSlack(options: SlackOptions): Promise<Outlet> {
     }));
 
   const app = new App({
-    receiver: createReceiver(settings, http, log),
+    receiver: await createReceiver(settings, http, log),
     // Bolt acknowledges an event when this fails, so it must not depend on a call.
     authorize: async () => ({}),
     ignoreSelf: false,

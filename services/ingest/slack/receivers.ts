@@ -1,8 +1,9 @@
 import { HTTPReceiver, type App, type Receiver, type ReceiverEvent } from '@slack/bolt';
-import { SocketModeClient } from '@slack/socket-mode';
+import { SocketModeClient, type SocketModeOptions } from '@slack/socket-mode';
 import type { FastifyInstance } from 'fastify';
 import { OpsError } from '#libs/errors';
 import type { Logger } from '#libs/log';
+import { createDispatcher } from '#libs/proxy';
 import { failureOf } from './api.ts';
 import { libraryLog } from './library-log.ts';
 import type { SlackSettings } from './settings.ts';
@@ -17,15 +18,17 @@ interface Envelope {
 }
 
 /** Bolt acknowledges an event before its listeners run. These receivers wait until the listeners have succeeded. */
-export function createReceiver({ transport, apiUrl }: SlackSettings, http: FastifyInstance, log: Logger): Receiver {
-  return transport.kind === 'socket'
-    ? socketReceiver(transport.appToken, apiUrl, log)
-    : signedReceiver(transport.signingSecret, http, log);
+export async function createReceiver(settings: SlackSettings, http: FastifyInstance, log: Logger): Promise<Receiver> {
+  const { transport, apiUrl, proxy } = settings;
+  if (transport.kind === 'http') return signedReceiver(transport.signingSecret, http, log);
+  // Unless it is handed a dispatcher, the client connects directly, whatever the process's own does.
+  const dispatcher = proxy && (await createDispatcher(proxy, { alwaysTunnel: true }));
+  return socketReceiver({ appToken: transport.appToken, dispatcher }, apiUrl, log);
 }
 
-function socketReceiver(appToken: string, slackApiUrl: string, log: Logger): Receiver {
+function socketReceiver(options: SocketModeOptions, slackApiUrl: string, log: Logger): Receiver {
   const client = new SocketModeClient({
-    appToken,
+    ...options,
     logger: libraryLog(log),
     // Running out of retries while reconnecting would be an unhandled rejection.
     clientOptions: { slackApiUrl, timeout: 10_000, retryConfig: { forever: true, maxTimeout: 30_000, unref: true } },

@@ -1,8 +1,10 @@
 import { OpsError } from '#libs/errors';
+import { readProxySettings, type ProxySettings } from '#libs/proxy';
 
 export interface SlackSettings {
   botToken: string;
   apiUrl: string;
+  proxy: ProxySettings | undefined;
   transport: { kind: 'socket'; appToken: string } | { kind: 'http'; signingSecret: string };
 }
 
@@ -27,7 +29,7 @@ export function readSlackSettings(env: Environment): SlackSettings | undefined {
   if (!/^https?:$/.test(URL.parse(apiUrl)?.protocol ?? '')) {
     throw invalid('SLACK_API_URL must be a URL such as https://slack.com/api/.');
   }
-  return { botToken, apiUrl, transport };
+  return { botToken, apiUrl, proxy: readProxySettings(env), transport };
 }
 
 function transportOf(appToken?: string, signingSecret?: string): SlackSettings['transport'] | undefined {
