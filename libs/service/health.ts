@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import { messageOf, OpsError } from '#libs/errors';
+import { isWritable } from '#libs/redis';
 import type { Service } from './service.ts';
 
 interface Answer {
@@ -22,7 +23,7 @@ const HEALTH_CHECKS: Record<string, (service: Service) => Promise<Answer>> = {
   async '/readyz'({ bus, redis }) {
     const nats = bus.isConnected();
     const queues = nats && (await bus.isConsuming()) && (await bus.isStoring());
-    const parts = { nats, redis: redis.status === 'ready', queues };
+    const parts = { nats, redis: await isWritable(redis), queues };
     return json(Object.values(parts).every(Boolean) ? 200 : 503, parts);
   },
 };
