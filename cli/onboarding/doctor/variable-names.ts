@@ -1,5 +1,6 @@
 import { CORE_VARIABLES, nearestOf, variablesOf, type Config } from '#libs/config';
 import { catalogs } from '#libs/connectors';
+import { MODEL_VARIABLES } from '#libs/llm';
 import { fault, warning, type Finding } from '#libs/source';
 import { ENV_FILE, readEnvFile } from '../../environment.ts';
 import { linesOf } from '../../env-lines.ts';
@@ -7,10 +8,9 @@ import { linesOf } from '../../env-lines.ts';
 /** A name this close to a real one is a slip. One further off may be meant for another program. */
 const MAX_EDITS = 2;
 
-const MODEL = ['BASE_URL', 'API_KEY', 'MODEL', 'CLASSIFIER_MODEL', 'HEADERS', 'TIMEOUT_SECONDS'];
 const OTHERS = [
   ...['BOT_TOKEN', 'APP_TOKEN', 'SIGNING_SECRET', 'API_URL'].map((name) => `SLACK_${name}`),
-  ...MODEL.flatMap((name) => [`LLM_${name}`, `LLM_FALLBACK_${name}`]),
+  ...MODEL_VARIABLES,
   ...['TEAM_DIR', 'URL', 'API_KEY', 'BANNER', 'GRAFANA_PORT', 'PROMETHEUS_PORT'].map((name) => `OPSGATE_${name}`),
   'AUDIT_DATABASE_URL',
 ];
