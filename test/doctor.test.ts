@@ -109,8 +109,8 @@ test('a sound set-up passes in every part, with no write sent and no secret show
 
   expect(await state()).toEqual(before);
   const posts = cloudflare.requests.filter(({ method }) => method !== 'GET');
-  expect(posts.map(({ path, body }) => `${path} ${body.query}`)).toEqual(
-    matching(/^\/graphql { viewer/, /^\/graphql { viewer/),
+  expect(posts.map(({ token, path, body }) => `${token} ${path} ${body.query}`)).toEqual(
+    matching(/^read \/graphql { viewer/, /^read \/graphql { viewer/, /^write \(dry run\) .*\/rulesets/),
   );
   expect(new Set(slack.calls.map(({ method }) => method))).toEqual(
     new Set(['auth.test', 'apps.connections.open', 'users.info', 'conversations.info', 'usergroups.users.list']),

@@ -76,7 +76,7 @@ test.each([
 test("--links holds the manifest, and the permissions of the policy's actions", async () => {
   write('opsgate.yaml', "actions: { 'zone:create': forbidden, 'ssl:setMode': approval }");
   const { stdout } = await init(['--links']);
-  const [slack, , writing] = stdout.match(/^https:.*/gm)!.map((link) => new URL(link).searchParams);
+  const [slack, reading, writing] = stdout.match(/^https:.*/gm)!.map((link) => new URL(link).searchParams);
   expect(JSON.parse(slack.get('manifest_json')!)).toEqual(
     parse(readFileSync(shipped('deploy/slack-manifest.yaml'), 'utf8')),
   );
@@ -86,5 +86,6 @@ test("--links holds the manifest, and the permissions of the policy's actions", 
     'workers_r2',
     'zone_settings',
   ]);
+  expect([reading.get('to'), writing.get('to')]).toEqual([null, '/:account/api-tokens']);
   expect(stdout).toContain('+ Zone > Cache Rules > Edit');
 });

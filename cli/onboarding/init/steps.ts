@@ -16,6 +16,15 @@ export interface Step {
   link: string;
 }
 
+const OWNERS = {
+  read: { owner: 'person', reason: "Make it under your profile: an account's token cannot read Page Rules." },
+  write: {
+    owner: 'account',
+    reason:
+      "Make it the account's, so that reads cannot use up its rate limit. That takes a Super Administrator; a token of your own works too.",
+  },
+} as const;
+
 export function slackStep(): Step {
   return {
     lines: ['Create the Slack app with this link, which fills in its scopes and events, and install it:'],
@@ -35,18 +44,20 @@ export function cloudflareSteps(policy: Policy): Record<'read' | 'write', Step> 
 }
 
 function tokenStep<Each extends Permission>(
-  kind: string,
+  kind: keyof typeof OWNERS,
   permissions: Each[],
   purposeOf: (permission: Each) => string,
 ): Step {
   const width = Math.max(...permissions.map((permission) => rowOf(permission).length));
   const rows = permissions.map((each) => `${each.key ? ' ' : '+'} ${rowOf(each).padEnd(width)}  ${purposeOf(each)}`);
+  const { owner, reason } = OWNERS[kind];
   return {
     lines: [
       `Create Cloudflare's ${kind} token with these permissions:`,
       ...rows,
+      reason,
       'This link fills in all but those marked +, which you add:',
     ],
-    link: tokenLink(`opsgate ${kind}`, permissions),
+    link: tokenLink(`opsgate ${kind}`, permissions, owner),
   };
 }
