@@ -175,3 +175,17 @@ test('windows that overlap, touch or leave gaps hold exactly the entries in (t -
   });
   await fc.assert(property, { seed: 6, numRuns: 60 });
 });
+
+test('the labels of the selected streams are counted, and a query to be formatted is checked', async () => {
+  const ask = (endpoint, query) =>
+    answerLoki(store, { endpoint, parameters: { query, start: '1', end: '60' }, categorized: false });
+  const counts = async (query) => JSON.parse((await ask('detected_labels', query)).body).detectedLabels;
+  expect(await counts('')).toEqual([
+    { label: 'app', cardinality: 1 },
+    { label: 'service_name', cardinality: 1 },
+    { label: 'zone', cardinality: 2 },
+  ]);
+  expect(await counts('{zone="x"}')).toContainEqual({ label: 'zone', cardinality: 1 });
+  expect(JSON.parse((await ask('format_query', ' {app="a"} ')).body)).toEqual({ status: 'success', data: '{app="a"}' });
+  expect(await ask('format_query', '{app=')).toMatchObject({ status: 400 });
+});

@@ -67,6 +67,19 @@ export const ENDPOINTS = {
     return matrix(await largest(store, parameters, parameters.step, points), points);
   },
 
+  async detected_labels(store, parameters) {
+    const found = await matching(store, parameters, [parameters.query]);
+    const names = [...new Set(found.flatMap((stream) => Object.keys(stream)))].sort();
+    const valuesOf = (label: string): Set<string> => new Set(found.flatMap((stream) => labelIn(stream, label) || []));
+    return { detectedLabels: names.map((label) => ({ label, cardinality: valuesOf(label).size })) };
+  },
+
+  /** The query is checked, and keeps its layout. */
+  async format_query(_store, { query }) {
+    parseQuery(query);
+    return success(query.trim());
+  },
+
   async detected_fields(store, parameters) {
     const { limit = DEFAULT_FIELDS } = parameters;
     const fields = [...(await fieldsOf(store, parameters))].slice(0, limit).map(([label, field]) => ({

@@ -15,7 +15,9 @@ async function answered({ calls = [callTo('sql')], language = 'en', ...body } = 
   const surface = await start({ policy });
   const { slack, outlet, submitted, kept } = surface;
   const question = await slack.say('@opsgate how many rooms?');
-  const request = { ...submitted[0], language, timezone: 'UTC' };
+  // As when the channel was granted the source too, and has lost it since.
+  const asker = { ...submitted[0].asker, personalSources: undefined };
+  const request = { ...submitted[0], asker, language, timezone: 'UTC' };
   const reply = replyTo(request, {
     status: 'answered',
     route: 'model',

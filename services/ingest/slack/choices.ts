@@ -80,9 +80,9 @@ export function createChooser({ desk, results, reviews }: ChoiceOptions, walks: 
   };
 }
 
-/** Rights were checked for the channel of the click, so they say nothing of an answer given elsewhere. */
+/** Rights were checked for the channel of the click, so they say nothing of another's answer given elsewhere. */
 function isInSightOf({ origin: here, asker }: Clicker, reply: Reply): boolean {
-  const { origin } = reply.request;
-  if (isPrivate(reply)) return !isInChannel(here) && asker.id === reply.request.asker.id;
-  return here.surface === 'slack' && origin.surface === 'slack' && here.channel === origin.channel;
+  const { origin, asker: author } = reply.request;
+  if (!isInChannel(here) && asker.id === author.id) return true;
+  return here.surface === 'slack' && origin.surface === 'slack' && here.channel === origin.channel && !isPrivate(reply);
 }

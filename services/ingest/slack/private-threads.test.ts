@@ -84,3 +84,11 @@ test('when Slack refuses the direct message, the thread says so and shows nothin
     expect.stringContaining('refused my direct message to you (messages_tab'),
   ]);
 });
+
+test('an answer that its thread will not take reaches the asker all the same', async () => {
+  const { slack, send, reading, heading } = await asked();
+  const when = ({ channel }) => channel === 'C0OPS';
+  slack.fail('chat.postMessage', { error: 'restricted_action_thread_locked', when });
+  await expect(send({ ...answered, evidence: reading('cloudflare') })).rejects.toMatchObject({ retryable: false });
+  expect(slack.texts(heading())).toEqual([expect.stringContaining('Revenue is 42')]);
+});

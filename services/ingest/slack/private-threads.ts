@@ -8,7 +8,7 @@ import { noteContent } from './view/index.ts';
 
 const QUOTED_CHARS = 500;
 
-/** The threads, in an asker's direct messages, of replies that the asker's channel may not read. */
+/** The threads, in an asker's direct messages, of replies that the asker's channel may not read or will not take. */
 export interface PrivateThreads {
   /** Begins one with the question, the first time. `channel` is where it was asked. */
   open(request: Request, channel: string): Promise<Required<Place>>;

@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Logger } from '#libs/log';
 import { isFinal, type Origin, type Reply } from '#libs/messages';
-import { isPrivate } from '../privacy.ts';
+import { isInChannel, isPrivate } from '../privacy.ts';
 import type { Outlet } from '../surface.ts';
 import { isContentRefusal, isRefusal, SlackFailure } from './api.ts';
 import type { ShowCards } from './cards.ts';
@@ -86,19 +86,25 @@ export function createDelivery(options: DeliveryOptions): Outlet['deliver'] {
     });
   }
 
-  /** The reply is shown as if it had been asked for in a direct message. `post`, in the channel, only says so. */
-  async function showPrivately(post: Post, reply: Reply, origin: SlackOrigin): Promise<void> {
-    const { request, sequence } = reply;
-    let refusal: SlackFailure | undefined;
+  /** Shows the reply as if it had been asked for in a direct message. Returns Slack's refusal, if there is one. */
+  async function showToAsker(reply: Reply, origin: SlackOrigin): Promise<SlackFailure | undefined> {
+    const { request } = reply;
     try {
       const thread = await privateThreads.open(request, origin.channel);
       const moved = { ...reply, request: { ...request, origin: { ...origin, ...thread } } };
-      await withPost(`${post.id}:private`, (privatePost) => show(privatePost, moved));
+      await withPost(`${request.id}:private`, (post) => show(post, moved));
+      return undefined;
     } catch (err) {
       if (!isRefusal(err)) throw err;
       log.warn({ err, requestId: request.id }, 'slack refused a direct message');
-      refusal = err;
+      return err;
     }
+  }
+
+  /** `post`, in the channel, only says where the reply went. */
+  async function showPrivately(post: Post, reply: Reply, origin: SlackOrigin): Promise<void> {
+    const { request, sequence } = reply;
+    const refusal = await showToAsker(reply, origin);
     const privately = refusal ? 'refused' : 'sent';
     if (post.shown?.privately === privately) return;
     const word = refusal ? notSentPrivately(refusal.reason) : SENT_PRIVATELY;
@@ -113,8 +119,13 @@ export function createDelivery(options: DeliveryOptions): Outlet['deliver'] {
       if (stored === undefined) return;
       const reply = withFileNotice(stored);
       const { origin } = reply.request;
-      const isMoved = origin.surface === 'slack' && (isPrivate(reply) || post.shown?.privately);
-      await (isMoved ? showPrivately(post, reply, origin) : show(post, reply));
+      if (origin.surface !== 'slack' || !isInChannel(origin)) return show(post, reply);
+      if (isPrivate(reply) || post.shown?.privately) return showPrivately(post, reply, origin);
+      await show(post, reply).catch(async (error: unknown) => {
+        // The thread is locked, say. The asker still gets the reply, and the dead letter tells an admin.
+        if (isRefusal(error) && isFinal(reply)) await showToAsker(reply, origin);
+        throw error;
+      });
     });
 }
 
