@@ -81,7 +81,7 @@ test.each([
   '---\n# Owned by billing\nTitle:\u00A0"Payout: late" # short\nkeywords: #정산\n---\nText',
   '---\nsummary: When: Friday\ntags: [\n  정산\n]\ntitle: >\n  Payout:\n  late\n---\nText',
   '---\n{ "title": "Payout: late", "tags": ["정산"] }\n---\nText',
-  '---\ntags: 정산\n---\n#\u00A0Payout: late ##\nText',
+  '---\ntags: 정산\n---\n#\u00A0Payout:\u00A0late ##\nText',
   '---\ntitle:\ntags: 정산\n---\n\nPayout: late\n====\n\nText',
   '---\ntags: 정산\n---\nPayout: late\n---\nText',
 ])('%j keeps its title and tags', async (page) => {

@@ -21,9 +21,10 @@ export interface Page {
 export function pageOf(id: string, markdown: string): Page {
   const { fields, body } = splitFrontMatter(markdown.replaceAll(/\r\n?/g, '\n'));
   const { heading, text } = fields.title ? { heading: fields.title, text: body } : splitHeading(body);
+  const title = heading ?? basename(id).replace(/\.\w+$/, '');
   return {
     id,
-    title: clipBetweenValues((heading ?? basename(id).replace(/\.\w+$/, '')).trim(), MAX_TITLE_CHARS),
+    title: clipBetweenValues(title.replaceAll(/\s+/g, ' ').trim(), MAX_TITLE_CHARS),
     tags: `${fields.tags} ${fields.keywords}`.trim(),
     text: text.trim(),
   };

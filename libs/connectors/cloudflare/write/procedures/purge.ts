@@ -12,11 +12,7 @@ export const purge = defineProcedure({
     const zone = await site.zone(zoneId);
     const urls = body.files.map((file) => (typeof file === 'string' ? file : file.url));
     const { length } = urls;
-    await requireServedBy(
-      site,
-      zone,
-      urls.map((url) => new URL(url).hostname),
-    );
+    await requireServedBy(site, zone, urls);
     const most = urlsPerPurge(zone.plan ?? '');
     if (length > most && isBelowEnterprise(zone)) {
       throw cannot(
@@ -44,7 +40,8 @@ export const purge = defineProcedure({
 });
 
 /** Cloudflare answers that it purged a URL of another zone, and purges nothing. A subdomain can be a zone of its own. */
-async function requireServedBy(site: Site, zone: ZoneFacts, hosts: string[]): Promise<void> {
+async function requireServedBy(site: Site, zone: ZoneFacts, urls: string[]): Promise<void> {
+  const hosts = urls.map((url) => new URL(url).hostname);
   for (const host of hosts) requireWithin(host, zone);
   if (hosts.every((host) => host === zone.name)) return;
   const query = { name: `ends_with:.${domainToUnicode(zone.name)}`, status: 'active' };

@@ -13,6 +13,7 @@ import {
   type ZoneView,
 } from '../procedure.ts';
 import { editedRule, requireWhole } from './rule-edit.ts';
+import { effectOf, FAMILIES, requireInPlan, type Family } from './rule-families.ts';
 import { competes, labelOf, type RuleChange } from './rule-order.ts';
 import {
   definitionOf,
@@ -25,7 +26,6 @@ import {
   type Phase,
   type RuleRow,
 } from './rule-phase.ts';
-import { effectOf, FAMILIES, requireInPlan, type Family } from './rule-families.ts';
 
 const definitionsOf = (rules: Phase['rules']): Fields[] => rules.map(({ definition }) => definition);
 const rulesOf = (zoneId: string, ruleset: Ruleset): string => `/zones/${zoneId}/rulesets/${ruleset.id}/rules`;
