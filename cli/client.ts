@@ -4,6 +4,7 @@ import { json } from 'node:stream/consumers';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
+import { proxyFor, readProxySettings } from '#libs/proxy';
 import type { Result } from '#libs/result';
 import { commandName } from '#libs/shipped';
 import { readKept, urlOf } from './data-directory.ts';
@@ -34,6 +35,7 @@ export function connectClient(env: Environment): Client {
     readKept(env, 'running.json')?.url ??
     urlOf(env.OPSGATE_HOST ?? '127.0.0.1', env.OPSGATE_PORT ?? 8470);
   const key = env.OPSGATE_API_KEY ?? env.OPSGATE_ADMIN_KEY ?? readKept(env, 'secrets.json')?.adminKey;
+  const proxy = URL.canParse(url) ? proxyFor(readProxySettings(env), url)?.href : undefined;
 
   async function exchange<Answer>(call: Call, retries: number): Promise<Answer> {
     if (key === undefined) {
@@ -42,11 +44,11 @@ export function connectClient(env: Environment): Client {
         { code: 'not_running' },
       );
     }
-    let response = await send(url, key, call);
+    let response = await send(url, key, call, proxy);
     // With nothing listening at the first attempt, there is no reply to have lost.
     for (let left = response.cause?.code === 'ECONNREFUSED' ? 0 : retries; left > 0 && isLost(response); left--) {
       await pause(POLL_MS);
-      response = await send(url, key, call);
+      response = await send(url, key, call, proxy);
     }
     const { status, answer, cause } = response;
     if (cause) {
@@ -85,10 +87,16 @@ const isLost = ({ status, cause }: Response): boolean =>
   cause ? cause.name !== 'AbortError' : TRY_AGAIN.includes(status);
 
 /** Loading `fetch` would take a command longer than its answer does. A redirect is not followed. */
-async function send(url: string, key: string, { method, path, body, headers: more }: Call): Promise<Response> {
-  const { request } = /^https:/i.test(url) ? await import('node:https') : http;
+async function send(
+  url: string,
+  key: string,
+  { method, path, body, headers: more }: Call,
+  proxy?: string,
+): Promise<Response> {
+  const { request, Agent } = /^https:/i.test(url) ? await import('node:https') : http;
   const headers = { ...more, authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }) };
-  const options = { method, headers, signal: AbortSignal.timeout(TIMEOUT_MS) };
+  const agent = new Agent({ proxyEnv: { HTTP_PROXY: proxy, HTTPS_PROXY: proxy } });
+  const options = { method, headers, agent, signal: AbortSignal.timeout(TIMEOUT_MS) };
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) =>
       request(`${url}/v1${path}`, options, resolve).on('error', reject).end(JSON.stringify(body)),
