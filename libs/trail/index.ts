@@ -1,3 +1,4 @@
 export { createCourier } from './courier.ts';
-export { openTrail, scrub } from './trail.ts';
+export { scrub } from './scrub.ts';
+export { openTrail } from './trail.ts';
 export type { Subject, Trail } from './trail.ts';

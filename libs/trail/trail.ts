@@ -2,6 +2,7 @@ import { createHmac, randomUUID } from 'node:crypto';
 import type { AuditEvent, Origin, Request } from '#libs/messages';
 import type { Vault } from '#libs/pii';
 import type { Courier } from './courier.ts';
+import { scrub } from './scrub.ts';
 
 const MARK_CHARS = 22;
 
@@ -51,10 +52,4 @@ export function openTrail({ service, key, courier }: Author, vault: Vault, { id,
 function placeOf(origin: Origin): string {
   if (origin.surface === 'slack') return `slack:${origin.channel}`;
   return origin.surface === 'mcp' ? `mcp:${origin.agent}` : origin.surface;
-}
-
-/** Tokenizes an event's detail. An address in a change's `diff` is infrastructure, not a person, and stays exact. */
-export function scrub({ diff, ...rest }: AuditEvent['detail'], vault: Vault): AuditEvent['detail'] {
-  const detail = vault.tokenizeValue(rest);
-  return diff === undefined ? detail : { ...detail, diff: vault.tokenizeValue(diff, 'IP') };
 }
