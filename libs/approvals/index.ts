@@ -1,11 +1,12 @@
 export { APPLY_WITHIN_MS, openClicks } from './clicks.ts';
 export { cardHash, isApprover, needsSecondPerson, objectionTo } from './consent.ts';
+export { aboutSteps, cardWarnings } from './remarks.ts';
 export { cardsReply, stoppedAfter } from './replies.ts';
 export { announceWritable, FROZEN, FROZEN_KEY, readOnly, writableSources } from './switches.ts';
 export { actionRefusal, changesOffered } from './permitted.ts';
 export { ASKER_REVOKED, openRevocations } from './revocations.ts';
 export { createSigner, createVerifier, publicKeyOf } from './signatures.ts';
 export type { Sign, Verify } from './signatures.ts';
-export { offersOf, statusOf, UNDO_SECONDS, undoneOf } from './standing.ts';
+export { offersOf, sequelOf, statusOf, UNDO_SECONDS, undoneOf } from './standing.ts';
 export { cardFacts, cardHeadline, cardLines, outcomeName, stepLines, stepTitle } from './wording.ts';
 export { diffLines } from './diff.ts';

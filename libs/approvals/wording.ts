@@ -3,7 +3,8 @@ import type { Card, CardStep, Reply, Status, StepState } from '#libs/messages';
 import { formatInstant } from '#libs/time';
 import { secondPersonHint } from './consent.ts';
 import { diffLines } from './diff.ts';
-import { tookEffect, undoneOf } from './standing.ts';
+import { cardWarnings, remarksOf } from './remarks.ts';
+import { sequelOf, tookEffect, type Sequel } from './standing.ts';
 
 const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
   in_place: { en: 'already in place', ko: '이미 적용되어 있음' },
@@ -14,7 +15,7 @@ const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
   undone: { en: 'undone', ko: '되돌림' },
 };
 
-const OUTCOMES: Record<Status | 'undone' | 'partly_undone', Phrase> = {
+const OUTCOMES: Record<Status | Sequel, Phrase> = {
   working: { en: 'in progress', ko: '진행 중' },
   answered: STATES.in_place,
   clarify: { en: 'stopped', ko: '중단됨' },
@@ -27,17 +28,21 @@ const OUTCOMES: Record<Status | 'undone' | 'partly_undone', Phrase> = {
   expired: { en: 'expired', ko: '만료됨' },
   undone: STATES.undone,
   partly_undone: { en: 'partly undone', ko: '일부 되돌림' },
+  applied_later: { en: 'applied by a later plan', ko: '이후 계획에서 적용됨' },
+  partly_applied_later: { en: 'partly applied by a later plan', ko: '이후 계획에서 일부 적용됨' },
 };
 
 /** Where a change stands today, in a word or two. */
 export function outcomeName({ status, cards = [] }: Reply, language: Language): string {
-  return OUTCOMES[undoneOf(cards) ?? status][language];
+  return OUTCOMES[sequelOf(cards) ?? status][language];
 }
 
 export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Card, language: Language): string {
   const count = (wanted: StepState): number => steps.filter((step) => step.state === wanted).length;
   const [total, unknown, undone] = [steps.length - count('in_place'), count('unknown'), count('undone')];
-  const applied = steps.filter(tookEffect).length;
+  const applied = steps.filter((step) => tookEffect(step) && !step.sentIn).length;
+  const later = steps.filter((step) => tookEffect(step) && step.sentIn).length;
+  const isResumed = steps.some(({ sentIn }) => sentIn);
   const noun = kind === 'undo' ? { en: 'undo step', ko: '되돌리기' } : { en: 'change', ko: '변경' };
   const all = { en: counted(total, noun.en), ko: `${noun.ko} ${total}건` };
   const doubt =
@@ -50,7 +55,14 @@ export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Car
           ko: ` ${unknown}건은 결과를 알 수 없으니 직접 확인하세요.`,
         }
       : undefined;
-  const nothing = { en: 'Nothing on this card was applied.', ko: '이 카드의 내용은 적용하지 않았습니다.' };
+  const resumed = {
+    en: `It was then planned again, which applied ${later} of ${all.en}.`,
+    ko: `이후 다시 계획되어 ${all.ko} 중 ${later}건을 적용했습니다.`,
+  };
+  const rest = isResumed
+    ? { en: resumed.en + (doubt?.en ?? ''), ko: resumed.ko + (doubt?.ko ?? '') }
+    : { en: 'Nothing on this card was applied.', ko: '이 카드의 내용은 적용하지 않았습니다.' };
+  const then = isResumed ? { en: ` ${rest.en}`, ko: ` ${rest.ko}` } : doubt;
 
   const headlines: Record<Card['state'], Phrase> = {
     pending: {
@@ -66,22 +78,23 @@ export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Car
           }
         : { en: `Applied ${all.en}.`, ko: `${all.ko}을 적용했습니다.` },
     partly_applied: {
-      en: `Stopped after applying ${applied} of ${all.en}.${doubt?.en ?? ''}`,
-      ko: `${all.ko} 중 ${applied}건을 적용하고 멈췄습니다.${doubt?.ko ?? ''}`,
+      en: `Stopped after applying ${applied} of ${all.en}.${then?.en ?? ''}`,
+      ko: `${all.ko} 중 ${applied}건을 적용하고 멈췄습니다.${then?.ko ?? ''}`,
     },
-    failed: { en: `Stopped. ${nothing.en}`, ko: `중단했습니다. ${nothing.ko}` },
-    rejected: { en: `Rejected. ${nothing.en}`, ko: `거부되었습니다. ${nothing.ko}` },
+    failed: { en: `Stopped. ${rest.en}`, ko: `중단했습니다. ${rest.ko}` },
+    rejected: { en: `Rejected. ${rest.en}`, ko: `거부되었습니다. ${rest.ko}` },
     // A plan from a backup may have been decided after the backup was made.
-    expired: doubt
-      ? { en: `Closed with no decision on record.${doubt.en}`, ko: `결정 기록 없이 종료되었습니다.${doubt.ko}` }
-      : { en: `Expired with no decision. ${nothing.en}`, ko: `결정 없이 만료되었습니다. ${nothing.ko}` },
+    expired:
+      doubt && !isResumed
+        ? { en: `Closed with no decision on record.${doubt.en}`, ko: `결정 기록 없이 종료되었습니다.${doubt.ko}` }
+        : { en: `Expired with no decision. ${rest.en}`, ko: `결정 없이 만료되었습니다. ${rest.ko}` },
   };
   const left = {
     en: ` Not taken back: ${leavesBehind} of the original changes.`,
     ko: ` 원래 변경 중 ${leavesBehind}건은 되돌리지 못합니다.`,
   };
   const since =
-    undone === applied
+    undone === applied + later
       ? { en: ' That has since been undone.', ko: ' 이후 모두 되돌렸습니다.' }
       : { en: ` Since undone: ${undone} of them.`, ko: ` 이후 ${undone}건을 되돌렸습니다.` };
   return headlines[state][language] + (leavesBehind ? left[language] : '') + (undone ? since[language] : '');
@@ -112,6 +125,7 @@ export function cardFacts(
     ],
     [{ en: 'Plan', ko: '계획 ID' }, card.id],
     [{ en: 'Continued in', ko: '이어진 계획' }, card.resumedAs],
+    [{ en: 'Undone in', ko: '되돌린 계획' }, card.undoneIn?.join(', ')],
   ];
   return facts.flatMap(([label, value]) => (value ? [{ label: label[language], value }] : []));
 }
@@ -126,25 +140,18 @@ export function stepTitle(step: CardStep, index: number, language: Language): st
 }
 
 /** What stands under a step's title: its diff, and what the approver should know of it. */
-export function stepLines(step: CardStep, language: Language): { diff: string[]; remarks: string[] } {
-  const cannot = { en: 'Cannot be undone', ko: '되돌릴 수 없음' }[language];
-  const warnings = step.warnings.map((warning) => warning[language]);
-  const irreversible = step.irreversible ? [`${cannot}: ${step.irreversible[language]}`] : [];
-  const matters = step.state === 'waiting' || step.state === 'applied' || step.state === 'unknown';
-  return {
-    diff: diffLines(step.before, step.after),
-    remarks: [...(step.note ? [step.note[language]] : []), ...(matters ? [...warnings, ...irreversible] : [])],
-  };
+export function stepLines(step: CardStep, language: Language, card?: Card): { diff: string[]; remarks: string[] } {
+  return { diff: diffLines(step.before, step.after), remarks: remarksOf(step, language, card) };
 }
 
 /** Every step and warning of a card as plain text, with nothing cut. */
-export function cardLines({ steps, warnings }: Card, language: Language): string[] {
+export function cardLines(card: Card, language: Language): string[] {
   return [
-    ...steps.flatMap((step, index) => {
-      const { diff, remarks } = stepLines(step, language);
+    ...card.steps.flatMap((step, index) => {
+      const { diff, remarks } = stepLines(step, language, card);
       const under = [...diff, ...remarks.map((remark) => `! ${remark}`)];
       return [stepTitle(step, index, language), ...under.map((line) => `   ${line}`)];
     }),
-    ...warnings.map((warning) => `! ${warning[language]}`),
+    ...cardWarnings(card, language).map((warning) => `! ${warning}`),
   ];
 }

@@ -12,13 +12,14 @@ import {
   openRevocations,
   type Sign,
 } from '#libs/approvals';
-import { clipBetweenValues } from '#libs/language';
-import { replyTo, saying, wordsOf, type Card, type Request } from '#libs/messages';
+import { clipBetweenValues, type Phrase } from '#libs/language';
+import { replyTo, saying, wordsOf, type Card, type Decision, type Request } from '#libs/messages';
 import type { Service } from '#libs/service';
 import { WORKING } from './intake.ts';
 import type { Ledger } from './ledger.ts';
 import { isInChannel } from './privacy.ts';
 import type { Results } from './results.ts';
+import { placeOf, revisitOnce } from './revisits.ts';
 import type { Click, Clicker, Desk, Heard } from './surface.ts';
 
 const QUOTED_CHARS = 500;
@@ -46,6 +47,19 @@ const REVISITS = {
   resume: { en: 'Plan the rest again', ko: '남은 작업 다시 계획' },
 };
 
+const decidedFirst = (by: string, verdict: Click['verdict']): Phrase =>
+  ({
+    approve: {
+      en: `${by} approved this first, and the first decision stands, so yours was not recorded. A freeze keeps the change from being sent.`,
+      ko: `${by}의 승인이 먼저 기록되어 이번 결정은 반영하지 않았습니다. 변경을 동결하면 전송을 막을 수 있습니다.`,
+    },
+    reject: {
+      en: `${by} rejected this first, and the first decision stands, so yours was not recorded.`,
+      ko: `${by}의 거부가 먼저 기록되어 이번 결정은 반영하지 않았습니다.`,
+    },
+  })[verdict];
+
+type Revisits = NonNullable<Request['revisits']>;
 type Denial = Pick<Extract<Heard, { kind: 'denied' }>, 'why' | 'reason'>;
 
 /** Checks a click so that its author hears at once. The approval service checks everything again. */
@@ -67,6 +81,36 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
     return isFrozen ? { why: 'conflict', reason: FROZEN } : undefined;
   }
 
+  function recordUncounted(
+    { planId, verdict, decider }: Click,
+    card: Card,
+    request: Request,
+    why: Phrase,
+  ): Promise<void> {
+    const trail = service.trail({ ...request, asker: decider });
+    trail.add('decision', { planId, verdict, counted: false, requester: card.requester, reason: why.en });
+    return trail.flush();
+  }
+
+  async function send(decision: Decision): Promise<void> {
+    await bus.publish('decided', decision.id, decision).catch(async (error: unknown) => {
+      await clicks.forget(decision);
+      throw error;
+    });
+  }
+
+  async function openRevisit(clicker: Clicker, revisits: Revisits, earlier: Request): Promise<void> {
+    const { id, asOf, asker, origin, conversation, timezone = earlier.timezone } = clicker;
+    const { language } = earlier;
+    const input = { text: `${REVISITS[revisits.to][language]}: ${clipBetweenValues(wordsOf(earlier), QUOTED_CHARS)}` };
+    const request = sign('request', { id, asOf, asker, origin, conversation, language, timezone, input, revisits });
+    const trail = service.trail(request);
+    trail.add('question', { revisits }, 'asked');
+    const provenance = { evidence: emptyEvidence(asOf), unfinished: false };
+    await Promise.all([bus.publish('proposed', `${id}:1`, { request, round: 1, provenance }), trail.flush()]);
+    await results.store(replyTo(request, saying('working', WORKING, request)));
+  }
+
   return {
     async decide(click) {
       const { planId, verdict, decider } = click;
@@ -76,9 +120,7 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
 
       const denial = await denialOf(click, card, seen.request);
       if (denial) {
-        const trail = service.trail({ ...seen.request, asker: decider });
-        trail.add('decision', { planId, verdict, counted: false, requester: card.requester, reason: denial.reason.en });
-        await trail.flush();
+        await recordUncounted(click, card, seen.request, denial.reason);
         return { kind: 'denied', ...denial, language: seen.request.language };
       }
       if (card.state !== 'pending') return { kind: 'settled', seen };
@@ -86,30 +128,24 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
       const at = new Date().toISOString();
       const isInTime = Date.parse(at) < Date.parse(card.expiresAt);
       const decision = sign('decision', { id: randomUUID(), planId, hash: cardHash(card), verdict, decider, at });
-      await bus.publish('decided', decision.id, decision);
+      const first = isInTime ? await clicks.register(decision) : await clicks.first(planId);
+      if (first && first.verdict !== verdict) {
+        const reason = decidedFirst(first.by, first.verdict);
+        await recordUncounted(click, card, seen.request, reason);
+        return { kind: 'sent', seen, whyUnheard: async () => reason[seen.request.language] };
+      }
+      await send(decision);
       // Only now: a mark with no message behind it would keep the plan open.
       if (isInTime) await clicks.markSent(decision);
       const word = UNHEARD[isInTime ? 'inTime' : 'late'][seen.request.language];
       return { kind: 'sent', seen, whyUnheard: async () => ((await clicks.isHeard(decision)) ? undefined : word) };
     },
 
-    async revisit(submission, revisits) {
-      const earlier = (await results.read(revisits.id))?.request;
-      if (!earlier || !(sharesConversation(submission, earlier) || isApprover(submission.asker, policy))) return false;
-      if (await results.has(submission.id)) return true;
-
-      const { id, asOf, asker, origin, conversation, timezone = earlier.timezone } = submission;
-      const { language } = earlier;
-      const input = {
-        text: `${REVISITS[revisits.to][language]}: ${clipBetweenValues(wordsOf(earlier), QUOTED_CHARS)}`,
-      };
-      const request = sign('request', { id, asOf, asker, origin, conversation, language, timezone, input, revisits });
-      const trail = service.trail(request);
-      trail.add('question', { revisits }, 'asked');
-      const provenance = { evidence: emptyEvidence(asOf), unfinished: false };
-      await Promise.all([bus.publish('proposed', `${id}:1`, { request, round: 1, provenance }), trail.flush()]);
-      await results.store(replyTo(request, saying('working', WORKING, request)));
-      return true;
+    async revisit(clicker, revisits) {
+      const earlier = (await results.summary(revisits.id))?.request;
+      if (!earlier || !(sharesConversation(clicker, earlier) || isApprover(clicker.asker, policy))) return undefined;
+      if (await results.has(clicker.id)) return clicker.id;
+      return revisitOnce({ redis, results }, clicker, revisits, () => openRevisit(clicker, revisits, earlier));
     },
 
     async deny(clicker, target, reason) {
@@ -123,14 +159,9 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
 }
 
 /** A request belongs to the Slack thread, or the key, that made it. */
-function sharesConversation({ origin, conversation, asker }: Clicker, earlier: Request): boolean {
-  if (origin.surface !== 'slack')
-    return earlier.conversation.startsWith(conversation.slice(0, conversation.lastIndexOf(':') + 1));
+function sharesConversation(clicker: Clicker, earlier: Request): boolean {
+  const { origin, asker } = clicker;
+  if (origin.surface !== 'slack') return earlier.conversation.startsWith(placeOf(clicker));
   // The card of a private reply is in its requester's direct messages.
-  if (!isInChannel(origin) && asker.id === earlier.asker.id) return true;
-  return (
-    earlier.origin.surface === 'slack' &&
-    earlier.origin.channel === origin.channel &&
-    earlier.origin.threadTs === origin.threadTs
-  );
+  return placeOf(clicker) === placeOf(earlier) || (!isInChannel(origin) && asker.id === earlier.asker.id);
 }

@@ -11,7 +11,7 @@ let server, redis, ledger, stored, reads;
 beforeAll(async () => {
   server = await startRedis();
   redis = connectRedis(server.url, silentLog);
-  ledger = createLedger(redis, { read: async (id) => (reads++, stored.get(id)) }, Policy.parse({}));
+  ledger = createLedger(redis, { summary: async (id) => (reads++, stored.get(id)) }, Policy.parse({}));
 });
 beforeEach(async () => {
   await redis.flushall();
@@ -57,4 +57,20 @@ test('a late word on one round does not hide the next', async () => {
   await ledger.note(replyOf(1, alice, 'applied'));
   expect(await listed('pending', alice)).toEqual(['r1']);
   expect([await listed('pending', bob), await listed('past', alice)]).toEqual([[], []]);
+});
+
+test('a plan that is closing is always in one of the lists', async () => {
+  const overdue = replyOf(1, alice, 'pending');
+  overdue.cards[0].expiresAt = new Date(Date.now() - 1_000).toISOString();
+  await receive(overdue);
+  expect([await listed('pending', alice), await listed('past', alice)]).toEqual([['r1'], []]);
+  await ledger.note(replyOf(1, alice, 'expired'));
+  expect([await listed('pending', alice), await listed('past', alice)]).toEqual([[], ['r1']]);
+});
+
+test('a change that someone else planned again is listed for its author too', async () => {
+  const resumed = replyOf(1, approver, 'applied');
+  resumed.cards[0].requester = alice.id;
+  await receive(resumed);
+  expect([await listed('past', alice), await listed('past', bob)]).toEqual([['r1'], []]);
 });

@@ -1,32 +1,55 @@
 import type { Redis } from 'ioredis';
-import { isApprover, UNDO_SECONDS } from '#libs/approvals';
+import { APPLY_WITHIN_MS, isApprover, UNDO_SECONDS } from '#libs/approvals';
 import type { Policy } from '#libs/config';
 import type { Asker, Reply } from '#libs/messages';
 import type { Results } from './results.ts';
 
 const BY_TIME = 'changes';
 const BY_DEADLINE = 'changes:by-deadline';
-const MAX_LISTED = 200;
+/** A plan that was approved at its deadline is over by then, unless the approval service is down. */
+const OPEN_PAST_DEADLINE_MS = 2 * APPLY_WITHIN_MS;
+export const MAX_LISTED = 200;
 
-const byAsker = ({ id }: Asker): string => `changes:by-asker:${id}`;
+const byAsker = (id: string): string => `changes:by-asker:${id}`;
+
+/** Who asked, and whose change it is when that was planned again by another. */
+const askersOf = ({ request, cards }: Reply): Set<string> =>
+  new Set([request.asker.id, cards?.at(-1)?.requester ?? request.asker.id]);
 
 /** Finds the requests that raised a card. It holds only ids; the replies are in `Results`. */
 export interface Ledger {
   /** Call before the reply is stored, so that a card can be decided as soon as it can be seen. */
   note(reply: Reply): Promise<void>;
   byPlan(planId: string): Promise<Reply | undefined>;
-  /** Newest first. An approver sees everyone's; anyone else their own. */
+  /** The request whose rest this one planned again, then the one before that, and so on. */
+  resumedBy(reply: Reply): Promise<Reply[]>;
+  /** Those with a plan that is waiting for a decision or being applied. */
+  open(): Promise<Reply[]>;
+  /** Newest first. An approver sees everyone's; anyone else their own. Read in this order, the two miss none. */
   list(which: 'pending' | 'past', viewer: Asker): Promise<Reply[]>;
 }
 
-export function createLedger(redis: Redis, results: Results, policy: Policy): Ledger {
-  async function undecided(): Promise<string[]> {
-    const entries = await redis.zrevrangebyscore(BY_DEADLINE, '+inf', Date.now());
-    return [...new Set(entries.map((entry) => entry.replace(/ .*/, '')))];
+export function createLedger(
+  redis: Redis,
+  results: Pick<Results, 'read' | 'summary'>,
+  policy: Pick<Policy, 'slack'>,
+): Ledger {
+  async function openIds(): Promise<Set<string>> {
+    const entries = await redis.zrevrangebyscore(BY_DEADLINE, '+inf', Date.now() - OPEN_PAST_DEADLINE_MS);
+    return new Set(entries.map((entry) => entry.replace(/ .*/, '')));
+  }
+
+  const summaries = async (ids: string[]): Promise<Reply[]> =>
+    (await Promise.all(ids.map((id) => results.summary(id)))).filter((reply) => reply !== undefined);
+
+  async function resumedBy({ request: { revisits } }: Reply): Promise<Reply[]> {
+    const earlier = revisits?.to === 'resume' && (await results.summary(revisits.id));
+    return earlier ? [earlier, ...(await resumedBy(earlier))] : [];
   }
 
   return {
-    async note({ request, cards }) {
+    async note(reply) {
+      const { request, cards } = reply;
       const card = cards?.at(-1);
       if (!card) return;
       const now = Date.now();
@@ -34,35 +57,36 @@ export function createLedger(redis: Redis, results: Results, policy: Policy): Le
       const entry = `${request.id} ${card.id}`;
       await Promise.all([
         redis.set(`card:${card.id}`, request.id, 'EX', UNDO_SECONDS),
-        ...[BY_TIME, byAsker(request.asker)].flatMap((key) => [
+        ...[BY_TIME, ...askersOf(reply).values().map(byAsker)].flatMap((key) => [
           redis.zadd(key, Date.parse(request.asOf), request.id),
           redis.zremrangebyscore(key, 0, now - UNDO_SECONDS * 1000),
           redis.expire(key, UNDO_SECONDS),
         ]),
-        card.state === 'pending'
+        card.state === 'pending' || card.state === 'applying'
           ? redis.zadd(BY_DEADLINE, Date.parse(card.expiresAt), entry)
           : redis.zrem(BY_DEADLINE, entry),
-        redis.zremrangebyscore(BY_DEADLINE, 0, now),
+        redis.zremrangebyscore(BY_DEADLINE, 0, now - OPEN_PAST_DEADLINE_MS),
       ]);
     },
     async byPlan(planId) {
       const id = await redis.get(`card:${planId}`);
       return id ? results.read(id) : undefined;
     },
+    resumedBy,
+    open: async () => summaries([...(await openIds())]),
     async list(which, viewer) {
       const seesAll = isApprover(viewer, policy);
+      const open = await openIds();
       const ids =
-        which === 'pending' ? await undecided() : await redis.zrevrange(seesAll ? BY_TIME : byAsker(viewer), 0, -1);
-      const belongs = (reply: Reply | undefined): reply is Reply =>
-        reply !== undefined &&
-        (seesAll || reply.request.asker.id === viewer.id) &&
-        (reply.status === 'awaiting_approval') === (which === 'pending');
+        which === 'pending' ? [...open] : await redis.zrevrange(seesAll ? BY_TIME : byAsker(viewer.id), 0, -1);
+      // A plan is noted as closed a moment before its reply says so.
+      const isPending = ({ request, status }: Reply): boolean => status === 'awaiting_approval' && open.has(request.id);
+      const belongs = (reply: Reply): boolean =>
+        (seesAll || askersOf(reply).has(viewer.id)) && isPending(reply) === (which === 'pending');
 
       const listed: Reply[] = [];
-      while (ids.length > 0 && listed.length < MAX_LISTED) {
-        const batch = ids.splice(0, MAX_LISTED - listed.length);
-        listed.push(...(await Promise.all(batch.map((id) => results.read(id)))).filter(belongs));
-      }
+      while (ids.length > 0 && listed.length < MAX_LISTED)
+        listed.push(...(await summaries(ids.splice(0, MAX_LISTED - listed.length))).filter(belongs));
       return listed;
     },
   };

@@ -167,7 +167,8 @@ describe('undoing', () => {
 
   test('R18: two undos at once delete once', async () => {
     const result = await applied(`await add('r18')`);
-    const undos = await Promise.all([ops.undo(result), ops.undo(result)]);
+    const other = await ops.createKey('r18', { roles: ['approve'] });
+    const undos = await Promise.all([ops.undo(result), ops.undo(result, other)]);
     await Promise.all(undos.map((undo) => ops.approve(undo)));
     expect([ops.named('r18'), ops.writes().map(({ method }) => method)]).toEqual([[], ['POST', 'DELETE']]);
   });

@@ -69,10 +69,109 @@ describe('after an undo', () => {
   });
 });
 
+describe('a change that was planned again', () => {
+  const three = (label) => `for (const n of [1, 2, 3]) await add('${label}-' + n)`;
+  const left = (label) => [1, 2, 3].flatMap((n) => ops.named(`${label}-${n}`)).length;
+  const stoppedAt = (label, key?) => stopped(three(label), ({ body }) => body.name.startsWith(`${label}-2`), key);
+
+  test.each([0, 1, 2])('twice is undone whole, newest first, from request %i of the three', async (from) => {
+    const label = `chain${from}`;
+    const first = await stoppedAt(label);
+    const again = await resume(first);
+    ops.intercept(({ body }) => (body?.name?.startsWith(`${label}-3`) ? failure(403, 10000, 'No') : undefined));
+    const second = await ops.approve(again);
+    ops.reset();
+    const requests = [first, second, await ops.approve(await resume(second))];
+
+    const undo = await ops.undo(requests[from]);
+    expect(undo.approval.steps.map(({ before }) => before.name)).toEqual(
+      [3, 2, 1].map((n) => `${label}-${n}.example.com`),
+    );
+    expect([(await ops.approve(undo)).status, left(label)]).toEqual(['applied', 0]);
+    const now = await Promise.all(requests.map((request) => ops.current(request)));
+    expect(now.map(statesOf)).toEqual(['undone undone undone', 'undone undone', 'undone']);
+  });
+
+  test('by someone else tells its author what became of it, who can still undo it', async () => {
+    const author = await ops.createKey('absent');
+    const result = await stopped(three('theirs'), undefined, author);
+    await ops.approve(await resume(result));
+    const { text } = await ops.current(result, author);
+    expect(text).toContain('Stopped. It was then planned again, which applied 3 of 3 changes.');
+    expect((await ops.ask('approval history', {}, author)).text).toContain('applied by a later plan');
+    expect((await ops.undo(result, author)).approval.steps).toHaveLength(3);
+  });
+
+  test('outdates an undo that was waiting, and an undo outdates a rest that was waiting', async () => {
+    const [grown, shrunk] = [await stoppedAt('grown'), await stoppedAt('shrunk')];
+    const [earlyUndo, lateRest] = [await ops.undo(grown), await resume(shrunk)];
+    await ops.approve(await resume(grown));
+    await ops.approve(await ops.undo(shrunk));
+    expect((await ops.approve(earlyUndo)).text).toContain('would take back only part');
+    expect((await ops.approve(lateRest)).text).toContain('has been undone');
+    expect([left('grown'), left('shrunk')]).toEqual([3, 0]);
+  });
+
+  test('warns when its author has lost their key', async () => {
+    const result = await stoppedAt('left', await ops.createKey('left'));
+    await ops.http('DELETE', '/v1/keys/left');
+    expect((await resume(result)).approval.warnings).toEqual([expect.stringContaining('key:left, who first asked')]);
+  });
+});
+
+describe('asking for an undo', () => {
+  test.each([
+    ['an outage', failure(502, 0, 'Bad gateway')],
+    ['a spent quota', { ...failure(429, 971, 'Please wait'), headers: { 'retry-after': '0' } }],
+    ['a token that is turned away', failure(403, 10000, 'Authentication error')],
+  ])('during %s fails, and works afterwards', async (cause, reply) => {
+    const result = await applied(`await add('${cause.replaceAll(' ', '-')}')`);
+    ops.intercept(() => reply);
+    const { status, text } = await ops.undo(result);
+    expect([status, text]).toEqual(['failed', expect.stringContaining('the change still stands')]);
+    ops.reset();
+    expect((await ops.undo(result)).status).toBe('awaiting_approval');
+  });
+
+  test('when one step cannot be read gives no card that would leave it behind', async () => {
+    const result = await applied(`await add('unread'); await add('read')`);
+    const { id } = ops.named('unread')[0];
+    ops.intercept(({ path }) => (path.endsWith(id) ? failure(503, 0, 'Down') : undefined));
+    expect((await ops.undo(result)).status).toBe('failed');
+  });
+
+  test('of something that was changed since says what stays, and why', async () => {
+    const result = await applied(`await add('meddled')`);
+    ops.named('meddled')[0].content = '192.0.2.200';
+    const { status, text } = await ops.undo(result);
+    expect([status, text]).toEqual(['refused', expect.stringMatching(/Stays: .*meddled.*Someone has changed it/)]);
+    expect(text).not.toContain('nothing to undo');
+  });
+
+  test('twice gives one card, and a new one once that has ended', async () => {
+    const result = await applied(`await add('pressed')`);
+    const undos = [...(await Promise.all([ops.undo(result), ops.undo(result)])), await ops.undo(result)];
+    expect(new Set(undos.map(({ approval }) => approval.id)).size).toBe(1);
+    await ops.decide(undos[0], 'reject');
+    expect((await ops.undo(result)).approval.id).not.toBe(undos[0].approval.id);
+  });
+
+  test('leaves a removal in the audit log, linked both ways', async () => {
+    const result = await applied(`await add('traced')`);
+    const undo = await ops.approve(await ops.undo(result));
+    const detailsOf = ({ id }, wanted) => ops.events(id).flatMap(({ kind, detail }) => (kind === wanted ? detail : []));
+    await expect
+      .poll(() => detailsOf(undo, 'write'))
+      .toMatchObject([{ effect: 'remove', undoes: { requestId: result.id } }]);
+    await expect.poll(() => detailsOf(result, 'undone')).toMatchObject([{ step: 1, undoneBy: { requestId: undo.id } }]);
+  });
+});
+
 describe('planning the rest again', () => {
   test('twice over applies it once, and is then not offered', async () => {
     const result = await stopped(`await purge('https://example.com/once.js')`);
-    const [first, second] = [await resume(result), await resume(result)];
+    const colleague = await ops.createKey('colleague', { roles: ['approve'] });
+    const [first, second] = [await resume(result), await resume(result, colleague)];
     expect([(await ops.approve(first)).status, (await ops.approve(second)).status]).toEqual(['applied', 'failed']);
     expect([(await resume(result)).status, (await resume(second)).status]).toEqual(['refused', 'refused']);
     expect(ops.writes()).toHaveLength(1);
