@@ -25,6 +25,22 @@ describe('applying', () => {
     expect(ops.writes()).toHaveLength(1);
   });
 
+  test('a rule has one dry run before its card, and gets no card when that fails', async () => {
+    const bypass = (expression) =>
+      ops.plan(`await cloudflare.request({
+        method: 'POST',
+        path: '/zones/' + (await idOf('example.net')) + '/rulesets/phases/http_request_cache_settings/entrypoint/rules',
+        body: { expression: '${expression}', action_parameters: { cache: false } },
+      })`);
+    const refused = await bypass('http.host matches "a.*"');
+    expect(refused).toMatchObject({ status: 'refused', text: expect.stringContaining('needs a Business plan') });
+    ops.reset();
+
+    expect((await ops.approve(await bypass('ssl'))).status).toBe('applied');
+    const posts = ops.cloudflare.requests.filter(({ method }) => method === 'POST');
+    expect(posts.map(({ token }) => token)).toEqual(['write (dry run)', 'write']);
+  });
+
   test('a rejection is final', async () => {
     const planned = await ops.plan(`await add('rejected')`);
     expect((await ops.decide(planned, 'reject')).body.status).toBe('rejected');
