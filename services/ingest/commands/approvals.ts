@@ -1,8 +1,9 @@
 import { tableOf, type Answer } from '#libs/answer';
 import { FROZEN, FROZEN_KEY, outcomeName } from '#libs/approvals';
-import { counted, type Language } from '#libs/language';
-import { saying, type Reply } from '#libs/messages';
+import { counted } from '#libs/language';
+import { saying, type Reply, type Request } from '#libs/messages';
 import { setFrozen } from '../freeze.ts';
+import { isInChannel, isPrivate } from '../privacy.ts';
 import type { Command } from './command.ts';
 
 const DONE = {
@@ -15,11 +16,12 @@ const DONE = {
 
 const list = (which: 'pending' | 'past', ...phrases: RegExp[]): Command => ({
   phrases,
-  async obey({ ledger, service }, { asker, language }) {
+  async obey({ ledger, service }, request) {
+    const { asker, language } = request;
     const [replies, frozen] = await Promise.all([ledger.list(which, asker), service.redis.exists(FROZEN_KEY)]);
     return {
       status: 'answered',
-      answer: { ...listing(which, replies, language), paragraphs: frozen ? [FROZEN[language]] : [] },
+      answer: { ...listing(which, replies, request), paragraphs: frozen ? [FROZEN[language]] : [] },
     };
   },
 });
@@ -47,7 +49,7 @@ export const approvalCommands: Command[] = [
   toggle('unfreeze', /^unfreeze(?: all)?(?: changes)?$/i, /^(?:변경 ?)?동결을? ?(?:해제|풀어 ?줘)$/),
 ];
 
-function listing(which: 'pending' | 'past', replies: Reply[], language: Language): Answer {
+function listing(which: 'pending' | 'past', replies: Reply[], { origin, language }: Request): Answer {
   const { length } = replies;
   const headline = {
     pending: {
@@ -59,8 +61,10 @@ function listing(which: 'pending' | 'past', replies: Reply[], language: Language
       ko: `최근 7일의 변경 요청 중 최신 ${length}건입니다.`,
     },
   }[which][language];
-  const titles = ({ cards = [] }: Reply): string => {
-    const [first, ...more] = cards.flatMap(({ steps }) => steps);
+  const titles = (reply: Reply): string => {
+    if (isInChannel(origin) && isPrivate(reply))
+      return { en: '(sent by direct message)', ko: '(DM으로 전달됨)' }[language];
+    const [first, ...more] = (reply.cards ?? []).flatMap(({ steps }) => steps);
     return `${first?.title[language]}${more.length > 0 ? ` (+${more.length})` : ''}`;
   };
   const table = tableOf(

@@ -1,6 +1,7 @@
 import { OpsError } from '#libs/errors';
 import type { Language } from '#libs/language';
 import { isGranted, sourcesOf, type Reply, type Request, type Turn } from '#libs/messages';
+import { refuseIfPrivate } from '../privacy.ts';
 import type { Results } from '../results.ts';
 import { bareWords, type Command } from './command.ts';
 import { draftIssue } from './issue-draft.ts';
@@ -42,6 +43,7 @@ async function findingOf(results: Results, { asker }: Request, history: Turn[]):
       { code: 'no_answer', failure: 'clarify' },
     );
   }
+  refuseIfPrivate(reply);
   const withheld = sourcesOf(reply)
     .filter((source) => !isGranted(asker, source))
     .join(', ');

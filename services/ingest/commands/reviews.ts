@@ -2,6 +2,7 @@ import { tableOf } from '#libs/answer';
 import { OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import { saying, type Reply, type Turn } from '#libs/messages';
+import { refuseIfPrivate } from '../privacy.ts';
 import type { Results } from '../results.ts';
 import { codeAnswer, RATED, withheldFrom } from '../review-wording.ts';
 import type { Command } from './command.ts';
@@ -36,6 +37,7 @@ export const reviewCommands: Command[] = [
     phrases: [/^show (?:me )?(?:the )?(?:code|program)$/i, /^(?:실행한? ?)?코드를?(?: ?보기)?$/],
     async obey({ results }, request, _, history) {
       const reply = await lastAnswer(results, history);
+      refuseIfPrivate(reply);
       const refusal = withheldFrom(request.asker, reply);
       return refusal
         ? saying('refused', refusal, request)
