@@ -1,6 +1,6 @@
 import type { RecipeCall } from '#libs/messages';
-import { unwrapMarkup } from '#libs/slack-text';
 import type { ChangeRecipe } from '#libs/source';
+import { VERBS } from './general/index.ts';
 import { isAny, type OrderPattern, type Term, type Value } from './phrasing.ts';
 
 export interface OrderCandidate extends OrderPattern {
@@ -9,38 +9,50 @@ export interface OrderCandidate extends OrderPattern {
 
 /** Unlike a question, an order has no room for a word that asks, supposes or says "all". */
 const MANNERS = 'the ours article want request polite greeting thanks pause stop query now';
-/** Other filler could be a name: "info" in "add CNAME info on example.com". */
-const PLAIN_FILLER = /^(?:[^a-z]*|of|to|in|on|at|for|with|as|me|kindly|just|quickly|asap|ok|okay)$/i;
+/** Other filler could be a name: "well" in "add CNAME well on example.com". */
+const PLAIN_FILLER = /^(?:[^a-z]*|of|to|in|on|at|for|with|as|i|me|kindly|just|quickly|asap|ok|okay)$/i;
+const PREPOSITION = /^(?:of|to|in|on|at|for|with|as)$/i;
+const DETERMINER = /^(?:an?|another|new|the|my|our)$/i;
 /** Second meanings of a word, and what stands between a value and the word that introduces it. */
-const UNSEEN = 'measure listable parent pause';
-const VERBATIM = 'url quote pair';
+const UNSEEN = 'measure listable data metric parent pause';
 const NEIGHBOURS = 3;
 const MAX_VALUES = 200;
-/** The end of a word, or a particle where it cannot be the rest of a path. */
-const VALUE_END = /^.(?:[.,!?]?(?:\s|$)|["'”’`])|^[^/=_-][가-힣]/su;
 
 /** The change recipe's call, from this message alone: neither an earlier turn nor a default has a say in a write. */
-export function changeCallFor(text: string, terms: Term[], order: OrderCandidate): RecipeCall | undefined {
+export function changeCallFor(terms: Term[], order: OrderCandidate): RecipeCall | undefined {
   const seen = terms.filter((term) => !isAny(term, UNSEEN));
   const concepts = seen.map(({ concept }) => concept);
   const amidKorean = terms.some(({ korean }) => korean);
+  const isIdle = (term: Term): boolean =>
+    isAny(term, MANNERS) ||
+    (isAny(term, 'vague') && !term.korean) ||
+    (isAny(term, 'filler') && PLAIN_FILLER.test(term.typed ?? ''));
+  const [first, last] = [seen.findIndex((term) => !isIdle(term)), seen.findLastIndex((term) => !isIdle(term))];
+
+  // Manners go around an order. Within it, or after a word that introduces a name, "us" or "hello" may be that name.
+  function isPassedOver(term: Term, at: number): boolean {
+    if (isAny(term, order.allows)) return true;
+    if (!isIdle(term)) return false;
+    if (term.korean || isAny(term, 'stop query') || /^\W$/.test(term.typed ?? '')) return true;
+    const before = seen[at - 1];
+    const isIntroduced = isAny(before, 'called names') || (at > last && PREPOSITION.test(before?.typed ?? ''));
+    if (amidKorean) return at > last && !isIntroduced;
+    return (at > first && at < last) || isIntroduced ? connects(before, term, seen[at + 1]) : true;
+  }
+
   const values = seen.flatMap((term, at): Value[] => {
-    if (isAny(term, `${MANNERS} ${order.allows}`) || (isAny(term, 'filler') && PLAIN_FILLER.test(term.typed ?? '')))
-      return [];
+    if (isPassedOver(term, at)) return [];
     const before = concepts.slice(Math.max(0, at - NEIGHBOURS), at).reverse();
     return [{ ...term, before, after: concepts.slice(at + 1, at + 1 + NEIGHBOURS), amidKorean }];
   });
-  if (values.length > MAX_VALUES) return undefined;
-  const source = unwrapMarkup(text).replaceAll('&amp;', '&');
-  if (values.some((value) => isAny(value, VERBATIM) && !isWhole(value, source))) return undefined;
-  const params = order.read(values);
+  const params = values.length > MAX_VALUES ? undefined : order.read(values);
   return params && order.recipe.params.safeParse(params).success ? { name: order.recipe.name, params } : undefined;
 }
 
-/** Reading a message tidies its characters and may cut a value short. Such a value is left to the model. */
-function isWhole({ typed = '' }: Term, source: string): boolean {
-  return source
-    .split(typed)
-    .slice(1)
-    .some((rest) => VALUE_END.test(typed.slice(-1) + rest) || /^,https?:/i.test(rest));
+/** Whether a small word leads on to the next, as in "make me a new record for the zone". */
+function connects(before: Term | undefined, { typed = '' }: Term, next: Term | undefined): boolean {
+  if (/^me$/i.test(typed)) return isAny(before, VERBS) && isAny(next, 'article');
+  if (/^to$/i.test(typed) && isAny(next, 'points')) return true;
+  const leadsNowhere = isAny(next, 'to arrow points stop query request thanks') || PREPOSITION.test(next?.typed ?? '');
+  return /^please$/i.test(typed) || ((PREPOSITION.test(typed) || DETERMINER.test(typed)) && !leadsNowhere);
 }

@@ -4,7 +4,7 @@ import { catalogs } from '#libs/connectors';
 import { MAX_TEXT_CHARS } from '#libs/messages';
 import { damaged, fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
 import { general } from './general/index.ts';
-import { createMatcher } from './index.ts';
+import { createMatcher, timingWarnings } from './index.ts';
 import { phrasesOf } from './lexicon.ts';
 
 const match = createMatcher(catalogs, [
@@ -101,6 +101,13 @@ describe('a message', FUZZING, () => {
 
   test('is read in linear time', () =>
     fuzz(pumpOf(piece), 60, async (pump) => expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear')));
+
+  test('that gives an order is read in linear time', () => {
+    const read = (text) => [match(`add ${text}`), timingWarnings(text)];
+    return fuzz(pumpOf(fc.oneof(piece, pieceOf(sign))), 40, async (pump) =>
+      expect(await growthOf(pump, MAX_TEXT_CHARS - 4, read)).toBe('linear'),
+    );
+  });
 
   test('of signs is read in linear time', () =>
     fuzz(pumpOf(pieceOf(sign)), 40, async (pump) =>

@@ -1,5 +1,5 @@
 export { createMatcher } from './matcher.ts';
 export { isAny } from './phrasing.ts';
 export type { ChangeRule, OrderPattern, Pattern, Phrasing, Value, Vocabulary } from './phrasing.ts';
-export type { Matcher, Ruling } from './ruling.ts';
+export type { Earlier, Matcher, Ruling } from './ruling.ts';
 export { scheduleNotices, timingWarnings } from './timing.ts';

@@ -83,6 +83,45 @@ describe('recipes', () => {
     },
   );
 
+  test.each(['data', 'team', 'info', 'logs', 'results'])('the bucket "%s" is that bucket', (name) => {
+    for (const text of [`size of the ${name} bucket`, `size of bucket ${name}`, `${name} 버킷 용량`])
+      expect(match(text).recipe, text).toEqual({ name: 'r2.storage', params: { name } });
+  });
+
+  test.each([
+    'size of the search bucket',
+    'size of the main bucket',
+    '결과 버킷 용량',
+    'how many requests for / on example.com',
+    'example.com / 요청 수',
+    'how many requests for example.com/',
+    'how many requests for https://example.com/',
+    'requests for "/" on example.com',
+    'traffic to the example.com feed',
+    'traffic to the example.com about',
+    'traffic for search on example.com',
+    'traffic for data on example.com',
+    'example.com team 트래픽',
+    'example.com search 트래픽',
+    'dns records for info on example.com',
+    'A record for * on example.com',
+    'A record for @ on example.com',
+    'the hello record on example.com',
+    'top paths on example.com every 6 hours',
+  ])('"%s" is not answered with a word left out', (text) => expect(match(text).recipe).toBeUndefined());
+
+  test.each(['example.com dns info', 'hi team, details on the dns records of example.com'])(
+    'a vague noun adds nothing to "%s"',
+    (text) => expect(match(text).recipe).toEqual({ name: 'dns.list', params: { zone } }),
+  );
+
+  test.each([
+    ['workers errors last 24h', []],
+    ['사이트 느려요', ['traffic.errors_by_host', 'traffic.over_time', 'zone.overview']],
+    ['create a bucket called Bad_Name', ['r2.create']],
+    ['add an A record a.example.com 203.0.113.999', ['dns.create']],
+  ])('what is suggested for "%s" bears on it', (text, nearest) => expect(match(text).nearest).toEqual(nearest));
+
   test('a message with no recipe gets its topics and the nearest recipes', () => {
     expect(match('example.com 캐시 절감율 왜 이렇게 낮아')).toMatchObject({
       intent: 'read',
@@ -97,6 +136,10 @@ describe('follow-ups', () => {
   const count = { name: 'dns.count', params: { zone } };
   const lookup = { name: 'dns.lookup', params: { zone, name: 'www.example.com' } };
   const mode = { name: 'ssl.mode', params: { zone: 'example.org' } };
+  const errors = { name: 'traffic.errors_by_host', params: { zone, hours: 1 } };
+  const blocked = { name: 'waf.top_ips', params: { zone, hours: 3, type: 'block' } };
+  const traffic = { name: 'traffic.total', params: { zone, hours: 6 } };
+  const unread = { params: { zone }, topics: ['dns'] };
   const fleet = { name: 'ssl.mode', params: { zones: 'all' } };
 
   test.each([
@@ -114,6 +157,12 @@ describe('follow-ups', () => {
     ['거기 트래픽은?', mode, 'traffic.total', { zone: 'example.org' }],
     ['certificates expiring in 30 days', savings, 'ssl.expiring', { hours: 720 }],
     ['list zones', savings, 'zones.list', {}],
+    ['by country', traffic, 'traffic.top_countries', { zone, hours: 6 }],
+    ['and top paths on example.org?', traffic, 'traffic.top_paths', { zone: 'example.org', hours: 6 }],
+    ['5xx by host', blocked, 'traffic.errors_by_host', { zone, hours: 3 }],
+    ['traffic for example.com', errors, 'traffic.total', { zone }],
+    ['and the ssl mode?', unread, 'ssl.mode', { zone }],
+    ['MX records for example.com', unread, 'dns.list', { zone, type: 'MX' }],
   ])('"%s"', (text, previous, name, params) => {
     expect(match(text, previous).recipe).toEqual({ name, params });
   });
@@ -122,6 +171,17 @@ describe('follow-ups', () => {
     ['and api.example.com?', savings],
     ['어제는?', savings],
     ['top 5', savings],
+    ...['by path', '경로별로', 'example.com by path', 'status codes', 'traffic over time'].map((text) => [
+      text,
+      errors,
+    ]),
+    ...['by country', '국가별로', 'and top countries on example.org?', 'waf events'].map((text) => [text, blocked]),
+    ...['by country', 'top paths last hour', 'MX records', 'how many records'].map((text) => [text, unread]),
+    ['by path', { params: {}, topics: [] }],
+    ['by path', { params: { zone } }],
+    ['top paths', lookup],
+    ['how many records', { name: 'dns.list', params: { zone, type: 'MX' } }],
+    ['bucket operations', { name: 'r2.storage', params: { name: 'data' } }],
     ['MX 빼고', count],
     ['and its traffic?', lookup],
     ['and example.org?', undefined],
@@ -164,6 +224,20 @@ describe('intent', () => {
     const ruling = match(text);
     expect([ruling.intent, ruling.action, ruling.recipe]).toEqual([intent, action, undefined]);
     expect(ruling.refusal !== undefined).toBe(intent === 'forbidden');
+  });
+
+  test.each([
+    ['example.com under attack 모드 켜줘', 'Under Attack'],
+    ['example.com 언더어택 꺼줘', 'Under Attack'],
+    ["enable I'm Under Attack mode on example.com", 'Under Attack'],
+    ['set min TLS 1.2 on all zones', 'minimum TLS'],
+    ['example.com DNSSEC 해제해줘', 'zone settings'],
+    ['rate limit /login on example.com to 10 req/min per IP', 'rate limits'],
+    ['example.com /login 레이트 리밋 걸어줘', 'rate limits'],
+  ])('"%s" is told what is not possible and what is, and of no action that would not allow it', (text, subject) => {
+    const { intent, action, refusal } = match(text);
+    expect([intent, action]).toEqual(['forbidden', undefined]);
+    expect(refusal.en).toMatch(new RegExp(`${subject}.*I can show`));
   });
 
   test.each([

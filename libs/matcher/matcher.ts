@@ -1,17 +1,19 @@
 import { MAX_TEXT_CHARS } from '#libs/messages';
 import type { Catalog } from '#libs/source';
 import { clausesOf, onlyAsks } from './clauses.ts';
-import { general } from './general/index.ts';
+import { general, VERBS } from './general/index.ts';
 import { asksDefinition, asksMeaning, changeOf, courtesyOf } from './intent.ts';
-import { createLexicon, type Lexicon, withHyphensJoined } from './lexicon.ts';
+import { createLexicon, withHyphensJoined } from './lexicon.ts';
 import { changeCallFor, type OrderCandidate } from './change-call.ts';
-import { hasAny, type Term } from './phrasing.ts';
+import { hasAny, isAny } from './phrasing.ts';
 import { isLongerThan } from './plain-text.ts';
 import { withoutPurposes } from './purposes.ts';
-import { callFor, type Candidate, nearestRecipes } from './recipe-call.ts';
+import { callFor, type Candidate } from './recipe-call.ts';
 import type { Matcher, Ruling } from './ruling.ts';
+import { nearestRecipes } from './suggestions.ts';
 import { createTeamMatcher, type TeamPhrases } from './team-phrases.ts';
-import { readTerms } from './terms.ts';
+import { readOrder, readTerms } from './terms.ts';
+import { scheduleNotices } from './timing.ts';
 import { topicsOf } from './topics.ts';
 
 /** The rule stage: pure, and linear in the length of the message. */
@@ -25,7 +27,10 @@ export function createMatcher(
   const changes = phrasings.flatMap(({ changes }) => changes);
   const jargon = phrasings.flatMap(({ jargon }) => jargon ?? []).join(' ');
   const candidates = catalogs.flatMap(({ recipes, phrasing }) =>
-    recipes.flatMap((recipe) => (phrasing.patterns[recipe.name] ?? []).map((p): Candidate => ({ ...p, recipe }))),
+    recipes.flatMap((recipe) => {
+      const unfiltered = phrasing.unfiltered?.includes(recipe.name) ?? false;
+      return (phrasing.patterns[recipe.name] ?? []).map((pattern): Candidate => ({ ...pattern, recipe, unfiltered }));
+    }),
   );
   const orders = catalogs.flatMap(({ changes, phrasing }) =>
     (changes?.recipes ?? []).flatMap((recipe): OrderCandidate[] => {
@@ -34,37 +39,57 @@ export function createMatcher(
     }),
   );
 
+  const orderFor = ({ intent, action }: Pick<Ruling, 'intent' | 'action'>): OrderCandidate | undefined =>
+    orders.find((order) => intent === 'write' && order.action === action);
+
+  /** A change recipe's ruling. What a value says, or how it would be tidied, has no part in it. */
+  function asOrder(message: string): Ruling | undefined {
+    const terms = withoutPurposes(readOrder(message, lexicon));
+    const clauses = clausesOf(terms);
+    const order = clauses.some(({ mood }) => mood === 'order') ? orderFor(changeOf(clauses, changes)) : undefined;
+    if (!order) return undefined;
+    const words = order.joinsHyphens ? withoutPurposes(readOrder(message, withHyphensJoined(lexicon))) : terms;
+    const recipe = changeCallFor(words, order);
+    const topics = topicsOf(terms, phrasings);
+    return recipe && { intent: 'write', action: order.action, recipe, topics, nearest: [recipe.name] };
+  }
+
   return (message, previous) => {
     if (isLongerThan(MAX_TEXT_CHARS, message)) return { intent: 'unsure', topics: [], nearest: [] };
     const text = catalogs.reduce((quoted, { quote }) => quote?.(quoted) ?? quoted, message);
-    const terms = termsOf(text, lexicon);
+    const terms = withoutPurposes(readTerms(text, lexicon));
     const courtesy = courtesyOf(terms);
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };
 
     const topics = topicsOf(terms, phrasings);
-    const [zone, ...others] = new Set(
-      terms.flatMap(({ concept, value }) => (concept === 'zone' && value ? String(value) : [])),
-    );
+    const [zone, ...others] = new Set(terms.flatMap((term) => (isAny(term, 'zone parent') ? String(term.value) : [])));
     const hints = (): Omit<Ruling, 'intent'> => ({
       topics,
-      nearest: nearestRecipes(terms, candidates, topics),
+      nearest: nearestRecipes(terms, candidates, topics, phrasings),
       ...(zone && others.length === 0 && { zone }),
     });
+    const ordered = hasAny(terms, VERBS) && asOrder(message);
+    if (ordered) return { ...hints(), ...ordered };
+
     const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
     const clauses = clausesOf(terms);
     const moods = new Set(clauses.map(({ mood }) => mood));
     if (moods.has('order')) {
       const change = changeOf(clauses, changes);
-      const order = orders.find(({ action }) => change.intent === 'write' && action === change.action);
-      const recipe =
-        order && changeCallFor(text, order.joinsHyphens ? termsOf(text, withHyphensJoined(lexicon)) : terms, order);
-      return { ...change, ...hints(), ...(recipe && { recipe }) };
+      // No question is near to a change.
+      const order = orderFor(change);
+      return {
+        ...change,
+        ...hints(),
+        ...(change.intent !== 'unsure' && { nearest: order ? [order.recipe.name] : [] }),
+      };
     }
 
     const defines = asksMeaning(terms);
     const builtIn = defines || moods.has('doubt') ? undefined : callFor(terms, candidates, previous);
     const [recipe, ...rivals] = [...(builtIn ? [builtIn] : []), ...teamCallsFor(text)];
-    if (rivals.length > 0) return { intent: 'read', ...hints() };
+    // The 6 hours of "top paths every 6 hours" are no window.
+    if (rivals.length > 0 || (recipe && scheduleNotices(message).length > 0)) return { intent: 'read', ...hints() };
     if (recipe) {
       const fired = candidates.find((candidate) => candidate.recipe.name === recipe.name)?.recipe;
       return { intent: 'read', recipe, topics: fired?.topics ?? topics, nearest: [recipe.name] };
@@ -75,8 +100,4 @@ export function createMatcher(
     if (isAside) return { intent: 'other', ...hints() };
     return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints() };
   };
-}
-
-function termsOf(text: string, lexicon: Lexicon): Term[] {
-  return withoutPurposes(readTerms(text, lexicon));
 }

@@ -11,6 +11,10 @@ export interface Phrasing {
   jargon?: Concepts;
   /** By recipe name: the ways to ask for it. */
   patterns: Record<string, Pattern[]>;
+  /** The recipes that count every event. None of them can go on from a question about some events only. */
+  unfiltered?: string[];
+  /** What else to suggest for a message that `needs` fits, such as a complaint that names nothing to look at. */
+  suggestions?: { needs: Concepts; recipes: string[] }[];
   /** What an order asks for. The first rule that fits decides. */
   changes: ChangeRule[];
   /** By the name of a change recipe: how to read its parameters from an order. */
@@ -54,6 +58,8 @@ export type ChangeRule = { needs: Concepts; unless?: Concepts; unlessBeside?: Co
 export interface OrderPattern {
   action: string;
   allows: Concepts;
+  /** How its values must be given, for an asker whose order could not be read. */
+  usage: Phrase;
   /** Whether a hyphenated word is a name, even one made of known words. */
   joinsHyphens?: boolean;
   read: (values: Value[]) => Record<string, unknown> | undefined;
@@ -73,6 +79,8 @@ export interface Term {
   value?: string | number;
   /** As the asker spelled it, when it is one word or literal. */
   typed?: string;
+  /** In an order: `typed` is a literal as it was typed, and nothing touches it that could be a part of it. */
+  exact?: boolean;
   /** Korean puts the verb last and English first. */
   korean?: boolean;
 }

@@ -25,9 +25,15 @@ const KOREAN_NUMBER = new RegExp(
 const SINO_KOREAN_NUMBER =
   /(?<=^|[^가-힣]|최근|지난)([이삼사오육칠팔구]?)십([일이삼사오육칠팔구]?)(?= ?(?:분|일|개|건|시간))/g;
 
+/** A picture as Slack spells it, such as ":pray:". */
+export const EMOJI_NAME = /(?<![\w:]):[a-z_+][\w+-]{0,40}:/;
+
 /** Laughter and tears, mentions, and pictures. Flags and signs of refusal mean something, so they stay. */
 const DECORATION =
   /[ㅋㅎㅠㅜㅡ]+|(?<![\w.+-])@[\w.-]+|(?<![\w:]):(?!flag|x:|no_entry|wastebasket)[a-z_+][\w+-]{0,40}:|(?![❌🚫⛔🗑])\p{Extended_Pictographic}|\p{Emoji_Modifier}|\^\^|[:;]-?[)D](?!\w)/gu;
+
+/** Bold or italic words. The first sign of "*.example.com" or "_dmarc.example.com" pairs with no later one. */
+const EMPHASIS = /(?<!\S)([*_])(?![\s.])(?!(?<=_)[\w-]{1,63}\.[^\s_]{1,200}\s)([^*_\n]{1,200})(?<!\s)\1(?![\w.])/g;
 
 /** The message with one spelling for each character, contraction and number. Case is kept. */
 export function plainText(text: string): string {
@@ -51,7 +57,8 @@ export function plainText(text: string): string {
     .replace(/,(?=https?:)/gi, ', ')
     .replace(/[‘’]/g, "'")
     .replace(/[“”`「」]/g, '"')
-    .replace(/(?<!\S)([*_])([^*_\n]{1,200})\1(?![\w.])/g, '$2')
+    .replace(/^[*•] /gm, '')
+    .replace(EMPHASIS, '$2')
     .replace(/\b(?:can't|cannot|won't)/gi, 'fails to')
     .replace(/\b(let|what)'s\b/gi, '$1s')
     .replace(/n't\b/gi, ' not')

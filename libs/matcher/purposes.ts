@@ -2,7 +2,7 @@ import { BREAKS } from './general/index.ts';
 import { hasAny, isAny, type Term } from './phrasing.ts';
 
 /** Nothing that a source knows of, no value, and no word that refers to the question or narrows it. */
-const IDLE = `${BREAKS} purpose unknown filler polite greeting reported the article ours is help report show and`;
+const IDLE = `${BREAKS} purpose unknown vague filler polite greeting reported the article ours is help report show and`;
 const NARROWING = /^(?:only|just|만|쪽)$|^[A-Z][a-z]/;
 
 /**

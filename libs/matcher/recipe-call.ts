@@ -1,14 +1,17 @@
 import type { RecipeCall } from '#libs/messages';
 import type { Recipe } from '#libs/source';
 import { clausesOf } from './clauses.ts';
+import { carriedOn } from './follow-ups.ts';
 import { SILENT } from './general/index.ts';
-import { hasAll, hasAny, isAny, listed, needsOf, type Pattern, type Term } from './phrasing.ts';
+import { hasAll, hasAny, isAny, listed, type Pattern, type Term } from './phrasing.ts';
+import type { Earlier } from './ruling.ts';
 
 export interface Candidate extends Pattern {
   recipe: Recipe;
+  /** See `Phrasing.unfiltered`. */
+  unfiltered: boolean;
 }
 
-const MAX_NEAREST = 3;
 /** Parameters that say where to look. A conversation stays there until it names another place. */
 const PLACE = ['zone', 'zones'];
 const NAMED_PLACE = 'zone zones host name';
@@ -16,30 +19,25 @@ const NAMED_PLACE = 'zone zones host name';
 const DETAILS = `${SILENT} list how zone host parent zones name ip hours limit recent now top total by cloudflare named account blocked that and entries content`;
 
 /** The one recipe that accounts for every content word, if there is one. */
-export function callFor(terms: Term[], candidates: Candidate[], previous?: RecipeCall): RecipeCall | undefined {
+export function callFor(terms: Term[], candidates: Candidate[], previous?: Earlier): RecipeCall | undefined {
   const said = withJoins(terms);
-  const questions = candidates.flatMap((candidate) => asQuestion(said, candidate, previous) ?? []);
+  const questions = candidates.flatMap((candidate) => {
+    const call = asQuestion(said, candidate, previous);
+    return call ? [{ ...call, candidate }] : [];
+  });
   const followUps = previous ? candidates.flatMap((candidate) => asFollowUp(said, candidate, previous) ?? []) : [];
   // After a count, "MX?" is still a count, but "list MX records" stands on its own.
   const standsAlone = questions.length > 0 && hasAny(said, 'zone host name list show record');
-  const calls = standsAlone || followUps.length === 0 ? questions : followUps;
-  return new Set(calls.map(({ name }) => name)).size === 1 ? calls[0] : undefined;
+  if (!standsAlone && followUps.length > 0) return followUps[0];
+
+  const [question] = questions;
+  if (!question || questions.some(({ name }) => name !== question.name)) return undefined;
+  const before = candidates.find(({ recipe }) => recipe.name === previous?.name);
+  const params = previous ? carriedOn(terms, question.candidate, question.params, previous, before) : question.params;
+  return params && checked(question.candidate, params);
 }
 
-/** Recipes by how much of what they need the message has. */
-export function nearestRecipes(terms: Term[], candidates: Candidate[], topics: string[]): string[] {
-  const subjects = terms.filter((term) => !isAny(term, `${SILENT} zone hours`));
-  const scored = candidates.map(({ recipe, needs }) => {
-    const all = needsOf(needs);
-    const met = all.filter((choices) => hasAny(subjects, choices.join(' '))).length;
-    const onTopic = recipe.topics.some((topic) => topics.includes(topic));
-    return { name: recipe.name, score: onTopic ? 1 + met + met / all.length : 0 };
-  });
-  const names = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  return [...new Set(names.map(({ name }) => name))].slice(0, MAX_NEAREST);
-}
-
-function asQuestion(terms: Term[], candidate: Candidate, previous?: RecipeCall): RecipeCall | undefined {
+function asQuestion(terms: Term[], candidate: Candidate, previous?: Earlier): RecipeCall | undefined {
   const { needs, allows = '', takes = {}, accountWide } = candidate;
   const named = hasAny(terms, NAMED_PLACE);
   // "And the SSL mode?" is about the zone under discussion, not the default one.
@@ -53,7 +51,7 @@ function asQuestion(terms: Term[], candidate: Candidate, previous?: RecipeCall):
 }
 
 /** Nothing but new values for the last recipe's parameters: "and example.org?", "그럼 7일은?", "MX만". */
-function asFollowUp(terms: Term[], candidate: Candidate, previous: RecipeCall): RecipeCall | undefined {
+function asFollowUp(terms: Term[], candidate: Candidate, previous: Earlier): RecipeCall | undefined {
   const { recipe, allows, takes = {} } = candidate;
   if (recipe.name !== previous.name) return undefined;
   const leads = listed(allows).filter((concept) => listed('recent ahead top to').includes(concept));

@@ -11,7 +11,7 @@ export interface Ruling {
   recipe?: RecipeCall;
   /** The knowledge sheets that the message touches. */
   topics: string[];
-  /** With no recipe: the zone that the message names, if it names just one. */
+  /** With no recipe: the zone that the message names, itself or by a host in it, if there is just one. */
   zone?: string;
   /** Up to three recipes to suggest. */
   nearest: string[];
@@ -22,5 +22,13 @@ export interface Ruling {
   courtesy?: Courtesy;
 }
 
-/** `previous` is the recipe that answered the conversation's last question. */
-export type Matcher = (text: string, previous?: RecipeCall) => Ruling;
+/** What a message may go on from. With neither a `name` nor `topics`, it is only the zone under discussion. */
+export interface Earlier {
+  /** The recipe that answered the conversation's last question. */
+  name?: string;
+  params: RecipeCall['params'];
+  /** What that question was about, when no recipe answered it. */
+  topics?: string[];
+}
+
+export type Matcher = (text: string, previous?: Earlier) => Ruling;

@@ -35,6 +35,8 @@ test.each([
   ['아웃박스 최근 20건 보여주세요', 'outbox_events', { limit: 20 }],
   ['player Kim.Lee@example.com', 'player', { who: 'Kim.Lee@example.com' }],
   ['player "Big Cat"', 'player', { who: 'Big Cat' }],
+  ['player _kim_?', 'player', { who: '_kim_' }],
+  ['player "Yahoo!"', 'player', { who: 'Yahoo!' }],
   ['홍길동 전적', 'player', { who: '홍길동' }],
 ])('"%s" fires %s', (text, name, params) => {
   expect(match(text).intent).toBe('read');
@@ -50,6 +52,11 @@ test.each([
   ['a change', 'close room A4BX'],
   ['a change, though it is a phrase', 'delete player kim-7'],
   ['the last syllable may be a particle', '고양이 전적'],
+  ['a sign would be cut from the end', 'player a2V5='],
+  ['a sign would be cut from the start', 'player -kim7'],
+  ['a sign may be the value’s or the sentence’s', 'player Yahoo!'],
+  ['a character would be tidied', 'player kim²'],
+  ['a number would lose its sign', '아웃박스 최근 -20건'],
   ['two team recipes fit', 'lookup 4711'],
   ['a built-in recipe fits too', 'list zones'],
 ])('nothing fires when %s', (_, text) => {

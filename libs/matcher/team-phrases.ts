@@ -1,8 +1,9 @@
 import type { RecipeCall } from '#libs/messages';
 import { unwrapMarkup } from '#libs/slack-text';
+import { spansOf } from './literals.ts';
 import { isAny, type Term } from './phrasing.ts';
 import { isLongerThan } from './plain-text.ts';
-import { type ReadTerms, type ReadValue, squash, type TeamParam, valueReader } from './team-values.ts';
+import { isAsTyped, type ReadTerms, type ReadValue, squash, type TeamParam, valueReader } from './team-values.ts';
 
 /** A team's own recipe, asked for in phrases such as "room {code}" and "{code} 방 상태". */
 export interface TeamPhrases {
@@ -43,7 +44,7 @@ export function createTeamMatcher(recipes: TeamPhrases[], readTerms: ReadTerms):
   // The sign gives a leading particle something to hang on.
   const isIdle = (gap: string): boolean => read(`~${gap}`).every((term) => isAny(term, MANNERS));
   const phrases = recipes.flatMap(({ name, phrases, params }) =>
-    phrases.map((phrase) => ({ name, ...compile(phrase, params, read, isIdle) })),
+    phrases.map((phrase) => ({ name, params, ...compile(phrase, params, read, isIdle) })),
   );
 
   return (message) => {
@@ -52,7 +53,11 @@ export function createTeamMatcher(recipes: TeamPhrases[], readTerms: ReadTerms):
     const squashed = squash(text);
     const calls = phrases
       .filter(({ words }) => words.every((word) => squashed.includes(word)))
-      .flatMap(({ name, parts }) => fits(parts, text, isIdle).map((params) => ({ name, params })));
+      .flatMap(({ name, params: declared, parts }) =>
+        fits(parts, text, isIdle)
+          .filter((params) => areAsTyped(params, declared, message))
+          .map((params) => ({ name, params })),
+      );
     stretches.clear();
     return distinct(calls);
   };
@@ -104,6 +109,11 @@ function fits(parts: Part[], text: string, isIdle: (gap: string) => boolean): Pa
     readings = next;
   }
   return [...readings].flatMap(([from, sofar]) => (parts.length > 0 && isIdle(text.slice(from)) ? sofar : []));
+}
+
+function areAsTyped(params: Params, declared: TeamPhrases['params'], message: string): boolean {
+  const spans = spansOf(message);
+  return Object.entries(declared).every(([name, param]) => !(name in params) || isAsTyped(params[name], param, spans));
 }
 
 function distinct<Item>(items: Item[]): Item[] {

@@ -1,3 +1,4 @@
+import type { Span } from './literals.ts';
 import { hasAny, isAny, type Term } from './phrasing.ts';
 
 export interface TeamParam {
@@ -12,6 +13,9 @@ export type ReadValue = (typed: string) => string | number | undefined;
 
 const QUOTED = /^["“'‘`](.+)["”'’`]$/;
 const ONE_WORD = /^(?:[가-힣]+|[\p{L}\d_][^\s가-힣]*)$/u;
+const HANGUL = /^\p{Script=Hangul}+$/u;
+/** What belongs to a question, and never to the value before it. The phrase has accounted for any Korean. */
+const SENTENCE = /\p{Script=Hangul}.*|[?,]+$/u;
 const LITERALS = 'unknown name limit figure pair zone host ip url path email';
 
 /** Turns a stretch of a message into the parameter's value, when it is one. */
@@ -20,7 +24,7 @@ export function valueReader({ type, pattern, values = [] }: TeamParam, read: Rea
   if (type === 'enum') return (typed) => values.find((value) => squash(value) === squash(typed));
   if (type === 'hours') return (typed) => hoursIn(read(typed));
 
-  const shape = pattern === undefined ? undefined : new RegExp(`^(?:${pattern})$`);
+  const shape = shapeOf(pattern);
   return (typed) => {
     const quoted = QUOTED.exec(typed)?.[1];
     if (shape?.test(quoted ?? typed) === false) return undefined;
@@ -28,6 +32,23 @@ export function valueReader({ type, pattern, values = [] }: TeamParam, read: Rea
     // In "room list" the everyday word is no code. In "room GAME" it is, if codes look like that.
     return hasAny(read(typed), LITERALS) || /\d/.test(typed) || (shape && /^[A-Z]+$/.test(typed)) ? typed : undefined;
   };
+}
+
+/** Whether a value is a whole literal of the message, with no sign beside it that the parameter could have taken. */
+export function isAsTyped(value: unknown, { type, pattern }: TeamParam, spans: Span[]): boolean {
+  if (type === 'enum' || type === 'hours') return true;
+  if (type === 'integer') return spans.some(({ typed }) => /^\d+$/.test(typed) && Number(typed) === value);
+  const text = String(value);
+  return spans.some(({ typed, doubt }) => {
+    // Korean words run on, so the phrase itself says where one ends.
+    if (HANGUL.test(text) && HANGUL.test(typed)) return typed.normalize('NFC').includes(text);
+    const sign = doubt.replace(SENTENCE, '');
+    return typed === text && (sign === '' || shapeOf(pattern)?.test(text + sign) === false);
+  });
+}
+
+function shapeOf(pattern: string | undefined): RegExp | undefined {
+  return pattern === undefined ? undefined : new RegExp(`^(?:${pattern})$`);
 }
 
 /** The same for any case and spacing. */

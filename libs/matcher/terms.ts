@@ -1,7 +1,9 @@
 import { type Entry, type Lexicon, termsOf } from './lexicon.ts';
+import { spansOf } from './literals.ts';
+import { withNames } from './names.ts';
 import type { Term } from './phrasing.ts';
 import { plainText } from './plain-text.ts';
-import { type Token, tokenize } from './tokens.ts';
+import { LIFTED, type Token, tokenize } from './tokens.ts';
 
 /** The first step of the best reading from some token to the end of the message. */
 interface Step {
@@ -18,10 +20,24 @@ const HANGUL = /[가-힣]/;
 /** What may follow a word of one syllable. */
 const PARTICLES = '은는이가을를의에만로요들야줘좀랑와도';
 
-/** The concepts of a message, in order: the reading that leaves least unexplained, in the fewest phrases. */
+/** Lets a phrase tell the end of the message as it does the end of any sentence. */
+const FULL_STOP = ' .';
+
+/** The concepts of a message, in order, whichever way its words and values are spelt. */
 export function readTerms(text: string, lexicon: Lexicon): Term[] {
-  // The full stop lets a phrase tell the end of the message as it does the end of any sentence.
-  const tokens = tokenize(`${plainText(text)} .`, lexicon.spell);
+  return withNames(bestReading(tokenize(plainText(text) + FULL_STOP, lexicon.spell), lexicon));
+}
+
+/** The same for an order. Its literals are lifted out before the rest is tidied, so they stay as they were typed. */
+export function readOrder(text: string, lexicon: Lexicon): Term[] {
+  const spans = spansOf(text);
+  const prose = spans.map(({ kind, typed }) => (kind === 'prose' ? typed : LIFTED)).join('');
+  const lifted = spans.filter(({ kind }) => kind !== 'prose');
+  return bestReading(tokenize(plainText(prose) + FULL_STOP, lexicon.spell, lifted), lexicon);
+}
+
+/** The reading that leaves least unexplained, in the fewest phrases. */
+function bestReading(tokens: Token[], lexicon: Lexicon): Term[] {
   const steps: Step[] = Array.from({ length: tokens.length + 1 }, (_, end) => ({ end, cost: 0 }));
   for (let start = tokens.length - 1; start >= 0; start--) steps[start] = bestStep(start, tokens, steps, lexicon);
 
@@ -31,8 +47,8 @@ export function readTerms(text: string, lexicon: Lexicon): Term[] {
     const korean = span.some(isSyllable);
     const placeholders = span.filter(({ key }) => key.length > 1 && key.startsWith('{'));
     const meant = step.entry ? termsOf(step.entry, placeholders) : span.flatMap((token) => token.terms);
-    const typed = (span.length === 1 ? span : placeholders)[0]?.typed;
-    terms.push(...meant.map((term) => ({ ...term, typed, korean })));
+    const { typed, exact } = (span.length === 1 ? span : placeholders)[0] ?? {};
+    terms.push(...meant.map((term) => ({ ...term, typed, exact, korean })));
   }
   return terms;
 }

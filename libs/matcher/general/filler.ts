@@ -7,11 +7,11 @@ const PRONOUNS = `me, for (me|us), i, you, ur, there, here, in there, anyone, so
 
 const MANNERS = `kindly, sorry, btw, fyi, asap, by any chance, (quick|a quick|one) question, for reference, first off,
   (if|when) you can, if possible, (if|when) you (get|have) a (minute|second|chance|sec|moment),
-  if you (do not|dont) mind, (be|) so kind as to, (hey|hi|hello|yo|thanks|ok|dear) bot, opsgate, team, folks, guys, buddy,
-  mate, dude, ok, okay, um, hmm, oh, well, lol,
+  if you (do not|dont) mind, (be|) so kind as to, (hey|hi|hello|yo|thanks|ok|dear) bot, opsgate,
+  ok, okay, um, hmm, oh, well, lol,
   좀, 쫌, 조금, 한번, 혹시, 제발, 저기, 봇 (아|님|!), 죄송, 죄송한데, 미안한데, 실례지만, 바쁘시겠지만,
   바쁘신데, 시간 (되실 때|날 때|되면), 가능하면, 괜찮으시면, 급한데, 급해요, 문의, 질문, 참고로, 참, 맞다, 엥, 흠, 오, 넵,
-  hurry, urgent, urgently, bro, bruh, man, wtf, omg, ugh, tho, lmk, 급함, 급해, 급합니다, 아니, 헐, 아놔, quick q,
+  hurry, urgent, urgently, bruh, wtf, omg, ugh, tho, lmk, 급함, 급해, 급합니다, 아니, 헐, 아놔, quick q,
   q :, question :, 질문 있는데, 질문이요, 뭐 하나만, 궁금한 게 있는데, 아`;
 
 const ADVERBS = `just, only, quick, quickly, real quick, again, exactly, roughly, approximately, approx, ballpark, some,
@@ -20,8 +20,7 @@ const ADVERBS = `just, only, quick, quickly, real quick, again, exactly, roughly
   정도, 쯤, 다시, 다, 쭉, 쫙, 싹, mostly, mainly, already, straight, 우선, 먼저,
   정상적으로, 전반, 전반적으로, 주로, ever, 사이에`;
 
-const EMPTY_NOUNS = `info, information, detail, details, results, 정보, 내용, 현황, 상황, 결과, 상세, things, stuff,
-  figure, 자료, feed, thing, (window|range|period|timeframe|기간) :`;
+const LABELS = '(window|range|period|timeframe|기간) :, 상세, 현황';
 
 /** All the ways to say that something is there. */
 const BEING = `be, been, being, r, do, have, had, got, exist, exists, existing, available, present, defined, configured, published,
@@ -42,7 +41,11 @@ const ENDINGS = `-(은|는|이|가|을|를|의|에|에서|에는|에선|엔|에�
   -(요|여|용|염|욤|이요|이야|야|임|음|슴|셈|습니까|예요|에요|이에요|세요|죠|지|지요|네|구|구요),
   -(으|께|께서|님|겠|시|신|실|어|아|서|고|이고|던|나|까|래|기|라|니|냐|인|일), -(듯|줌|어치), -니다`;
 
-const SIGNS = `", ', ~, *, [, ], …, @`;
+const SIGNS = `", ', ~, [, ], …`;
 
 /** What can be left out of any question without changing its answer. A word that narrows some question is not filler. */
-export const FILLER = [PREPOSITIONS, PRONOUNS, MANNERS, ADVERBS, EMPTY_NOUNS, BEING, ENDINGS, SIGNS].join(',');
+export const FILLER = [PREPOSITIONS, PRONOUNS, MANNERS, ADVERBS, LABELS, BEING, ENDINGS, SIGNS].join(',');
+
+/** Nouns that add nothing after a subject or a greeting ("DNS info", "hi team"), and anywhere else may be a name. */
+export const VAGUE = `info, information, detail, details, results, things, thing, stuff, figure, feed,
+  team, folks, guys, buddy, mate, dude, bro, man, 정보, 내용, 상황, 결과, 자료`;

@@ -1,5 +1,5 @@
 import type { Vocabulary } from '../phrasing.ts';
-import { FILLER } from './filler.ts';
+import { FILLER, VAGUE } from './filler.ts';
 
 const ASKED = '(어|어요|나|나요|니|냐|지|죠|음|는지|습니까|을까|을까요|는가|던가|었어|었나|었나요|었는지|으려나)';
 const BE = '(있|돼 있|되 있|되어 있)';
@@ -21,6 +21,7 @@ export const grammar: Vocabulary = {
   and: 'and, &, +, plus, as well as, along with, 및, 그리고, -(랑|이랑|와|과|하고)',
   or: 'or, 또는, 혹은, 아니면, -(이나|거나)',
   filler: FILLER,
+  vague: VAGUE,
   the: 'the, my',
   ours: 'our, ours, we, us, (we|i) (have|own|manage|use|run|got), 우리, 저희, 우리 회사, 제, 회사, 사내',
   that: `it, its, that, this, those, these, them, they, their, same, ones,

@@ -29,6 +29,16 @@ const DELETE: Phrase = {
   ko: `${REASONS.delete.ko} 현재 상태는 보여 드릴 수 있습니다.`,
 };
 
+const SETTING: Phrase = {
+  en: 'opsgate cannot change zone settings such as Under Attack mode, the security level or the minimum TLS version, and no option allows it. Use the Cloudflare dashboard for that. I can show the settings of a zone and its recent WAF events.',
+  ko: 'opsgate는 Under Attack 모드, 보안 수준, 최소 TLS 버전 같은 존 설정을 변경할 수 없으며, 이를 허용하는 옵션도 없습니다. Cloudflare 대시보드를 이용해 주세요. 존 설정과 최근 WAF 이벤트는 보여 드릴 수 있습니다.',
+};
+
+const RATE_LIMIT: Phrase = {
+  en: 'opsgate cannot add or change rate limits, and no option allows it. Use the Cloudflare dashboard for that. I can show the busiest paths and the most blocked addresses, and block an address if an admin allows waf:updateRules.',
+  ko: 'opsgate는 레이트 리밋을 추가하거나 변경할 수 없으며, 이를 허용하는 옵션도 없습니다. Cloudflare 대시보드를 이용해 주세요. 요청이 많은 경로와 많이 차단된 IP는 보여 드릴 수 있고, 관리자가 waf:updateRules를 허용하면 IP 차단도 할 수 있습니다.',
+};
+
 export const changes: ChangeRule[] = [
   { needs: 'purge wildcard|prefix', refusal: REASONS.purge },
   { needs: 'delete cache wildcard|prefix', unless: 'rule', refusal: REASONS.purge },
@@ -48,6 +58,10 @@ export const changes: ChangeRule[] = [
   { needs: `delete|purge ${RECORD}|rule|bucket|buckets|certificate|customDomain`, refusal: DELETE },
   { needs: 'delete zone|host|site', unless: 'unknown measure cache', refusal: DELETE },
 
+  // Before the rules for the WAF, SSL and DNS, whose words these share and whose actions would not allow them.
+  { needs: `${EDIT}|block rateLimit`, refusal: RATE_LIMIT },
+  { needs: 'change|set zoneSetting', unless: `rule ${RECORD}`, refusal: SETTING },
+
   { needs: `${EDIT} redirect`, unless: 'cache', ...optIn('rules:updateRedirects') },
   { needs: `${EDIT} cache|cached|cacheDetail rule`, action: 'cache:updateRules' },
   { needs: `${EDIT} waf|wafDetail`, ...optIn('waf:updateRules') },
@@ -57,7 +71,6 @@ export const changes: ChangeRule[] = [
     ...optIn('waf:updateRules'),
   },
   { needs: `${EDIT} sslLevel|mode sslLevel|ssl`, unless: 'create', ...optIn('ssl:setMode') },
-  { needs: 'change|set zoneSetting', unless: RECORD, refusal: REASONS.write },
 
   { needs: `${EDIT}|attach customDomain`, action: 'r2:setCustomDomain' },
   { needs: 'attach|set bucket|r2 host|zone', action: 'r2:setCustomDomain' },

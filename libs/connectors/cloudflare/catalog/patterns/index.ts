@@ -10,6 +10,21 @@ export const phrasing: Phrasing = {
   marks: 'cloudflare site zone host url',
   jargon,
   patterns,
+  unfiltered: [
+    'zone.overview',
+    'traffic.total',
+    'traffic.over_time',
+    'traffic.top_zones',
+    'traffic.top_countries',
+    'traffic.top_paths',
+    'traffic.status_codes',
+  ],
+  suggestions: [
+    {
+      needs: 'symptom|error zone|site|host',
+      recipes: ['traffic.errors_by_host', 'traffic.over_time', 'zone.overview'],
+    },
+  ],
   changes,
   orders,
 };

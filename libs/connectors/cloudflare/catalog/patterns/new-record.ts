@@ -3,16 +3,18 @@ import { isAny, type Value } from '#libs/matcher';
 
 const HOSTS = 'zone host';
 const OPTIONS = 'recordType proxy ttl priority';
-const LABEL = /^[a-z\d_][a-z\d_-]*$/i;
+const LABEL = /^(?:@|\*|(?:\*\.)?\w[\w-]*)$/;
+/** Words of the order that would be a label beside the type: "an A record dns on example.com". */
+const NOUNS = ['dns', 'cloudflare', 'address', 'content', 'names', 'create'];
 const TARGET_MARKS = ['arrow', 'points', 'content'];
 
 /** What each type of record may hold. */
 const CONTENT: Record<string, (value: Value) => boolean> = {
   A: ({ value }) => isIPv4(String(value)),
   AAAA: ({ value }) => isIPv6(String(value)),
-  CNAME: isBareHost,
-  MX: isBareHost,
-  TXT: (value) => isAny(value, 'quote pair') || (isAny(value, 'name') && isTarget(value)),
+  CNAME: (value) => isAny(value, HOSTS),
+  MX: (value) => isAny(value, HOSTS),
+  TXT: isText,
 };
 
 /** The parameters of `dns.create`, when each value has one possible role. The name comes first and the content last. */
@@ -27,6 +29,7 @@ export function readRecord(values: Value[]): Record<string, unknown> | undefined
   const naming = parts.filter((part) => part !== content);
   const name = nameOf(naming);
   if (!content || !name || naming.some(isTarget)) return undefined;
+  if (naming.every((part) => isAny(part, 'zone')) && given.some(hidesLabel)) return undefined;
   if (isAny(content, HOSTS) && !isSurelyTarget(content, naming, name)) return undefined;
   return {
     name,
@@ -40,12 +43,13 @@ export function readRecord(values: Value[]): Record<string, unknown> | undefined
 /** A full host name, which its zone may accompany, or a zone and a label. */
 function nameOf(parts: Value[]): string | undefined {
   const [only] = parts;
-  if (parts.length === 1) return only && isBareHost(only) ? String(only.value) : undefined;
+  if (parts.length === 1) return only && isAny(only, HOSTS) ? String(only.value) : undefined;
   const zone = parts.find((part) => isAny(part, 'zone'));
   const below = parts.find((part) => part !== zone);
   if (parts.length > 2 || !zone || !below) return undefined;
   if (isAny(below, 'host')) return String(below.value).endsWith(`.${zone.value}`) ? String(below.value) : undefined;
-  return isLabel(below) ? `${below.typed?.toLowerCase()}.${zone.value}` : undefined;
+  if (!isLabel(below)) return undefined;
+  return below.typed === '@' ? String(zone.value) : `${below.typed?.toLowerCase()}.${zone.value}`;
 }
 
 /** In "add a temporary A record" the odd word is no label. In Korean, a Latin word beside the type is. */
@@ -70,6 +74,21 @@ function isTarget({ before }: Value): boolean {
   return TARGET_MARKS.includes(mark ?? '');
 }
 
-function isBareHost(value: Value): boolean {
-  return isAny(value, HOSTS) && !/^https:/i.test(value.typed ?? '');
+/** Without quotation marks a text is one word, so it must be plain that no small word beside it is a second. */
+function isText(value: Value): boolean {
+  if (!value.exact) return false;
+  if (isAny(value, 'quote')) return true;
+  const [next = '', then = ''] = value.after;
+  const endsThere =
+    value.amidKorean ||
+    ['stop', 'query', 'request', 'thanks', 'ttl', 'to'].includes(next) ||
+    (next === 'filler' && ['zone', 'host', 'named', 'ttl'].includes(then));
+  const beginsThere = isAny(value, 'pair') ? !['article', 'the'].includes(value.before[0] ?? '') : isTarget(value);
+  return isAny(value, 'pair name') && beginsThere && endsThere;
+}
+
+function hidesLabel({ concept, before: [lead = ''], after: [next = '', then = ''], amidKorean }: Value): boolean {
+  if (concept !== 'recordType') return false;
+  if (amidKorean) return NOUNS.includes(lead);
+  return then !== 'record' && NOUNS.includes(next === 'record' ? then : next);
 }

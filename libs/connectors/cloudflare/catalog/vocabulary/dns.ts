@@ -49,7 +49,7 @@ export const dns: Vocabulary = {
   'ttl*3600': 'ttl (of|은|는|:|) {number} (h|hour|hours|시간)',
   'priority*1': '(priority|prio|preference|우선 순위) (of|은|는|:|) {number}',
   apex: 'apex, root, 루트',
-  dnsDetail: `ttl, dnssec, spf, dkim, dmarc, wildcard, nxdomain, propagation, priority, duplicate,
+  dnsDetail: `ttl, spf, dkim, dmarc, wildcard, nxdomain, propagation, priority, duplicate,
     dangling,
     와일드카드, 전파, 중복,
     (subdomain|) takeover, (someone|anyone|) (could|can) take over, mail (server|servers), 메일 서버`,

@@ -58,8 +58,8 @@ export const traffic: Vocabulary = {
   'blocked=block address': '차단 (ip|아이피)',
   'waf address top': `offenders, (offending|attacking|attacker) ips, (waf|firewall) top talkers, repeat offenders,
     (offender|abusive) (ip|ips), offender`,
-  'wafDetail measure': `challenges, challenged, captcha, rate (limits|limiting|limited), ray id, attack, attacks, ddos,
-    챌린지, 공격, 디도스, 레이트 리밋, ddosed,
+  'wafDetail measure': `challenges, challenged, captcha, ray id, attack, attacks, ddos,
+    챌린지, 공격, 디도스, ddosed,
     (got|with|given|served) a (managed|js|) challenge, scraping, scraper, scrapers, credential stuffing,
     brute force, 크리덴셜 스터핑, 스크래핑, 무차별 대입`,
   cause: `send, sends, sending, throw, throws, throwing, produce, produced, producing, generating, cause, causing,
@@ -68,7 +68,10 @@ export const traffic: Vocabulary = {
     출발지, 소스, 클라이언트, src, 출발`,
   'blocked=block count': 'block (rate|count), 차단 (건수|횟수|수|율|률)',
   wafDetail: 'block list, 차단 (목록|리스트)',
-  'wafDetail wish': 'challenge, rate limit',
+  'wafDetail wish': 'challenge',
+  'rateLimit wafDetail measure': 'rate (limits|limiting|limited), 레이트 리밋, (속도|요청) 제한',
+  'rateLimit wafDetail wish': 'rate limit',
+  'block rateLimit wafDetail': 'rate limit ({path}|{url}|{ip})',
 
   // "MCP" alone may be a server that opsgate calls, so each subject is a whole phrase.
   'shadowMcp measure': `(who is using|who uses|anyone using|) (shadow|unapproved|unauthorized|unsanctioned|rogue) mcp (server|servers|traffic|connections|usage|use|),
