@@ -20,7 +20,7 @@ const EXCERPT_CHARS = 200;
 export const WORKING = { en: 'Working on it…', ko: '확인하고 있습니다…' };
 
 export function createIntake(records: Records, sign: Sign): Intake {
-  const { service, results } = records;
+  const { service, results, desk } = records;
   const { policy, log } = service;
 
   function requestFrom(submission: Submission, history: Turn[]): Request {
@@ -44,7 +44,7 @@ export function createIntake(records: Records, sign: Sign): Intake {
 
   function forward(received: Received, obeyed: Obeyed | undefined): Promise<void> {
     const { request } = received;
-    if (!obeyed) return service.handOn('received', received);
+    if (!obeyed || 'undo' in obeyed) return service.handOn('received', received);
     if (!('change' in obeyed)) return service.reply(request, obeyed);
     const usage = { modelCalls: 0, tokens: 0 };
     return service.handOn('recipes', {
@@ -75,6 +75,11 @@ export function createIntake(records: Records, sign: Sign): Intake {
       const trail = service.trail(request);
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
       const obeyed = await obey(records, request, history);
+      if (obeyed && 'undo' in obeyed) {
+        // First, so that the log keeps the asker's own words as the question.
+        await trail.flush();
+        if (await desk.revisit(submission, { id: obeyed.undo, to: 'undo' })) return;
+      }
       await Promise.all([forward({ request, history, context: submission.context }, obeyed), trail.flush(pace)]);
 
       // Only now: a record with no message behind it would make the sender's retry look like a duplicate.

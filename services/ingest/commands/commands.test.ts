@@ -3,7 +3,7 @@ import { obey } from './index.ts';
 
 const asker = (...sources) => ({ id: 'slack:U0AAA', sources });
 const answer = {
-  request: { asker: asker('sql'), input: { text: 'how many rooms?' } },
+  request: { asker: asker('sql'), origin: { surface: 'http' }, input: { text: 'how many rooms?' } },
   programs: ["return sql.query('SELECT count(*) FROM rooms')"],
   evidence: { calls: [{ source: 'sql', summary: 'SELECT count(*) FROM rooms' }] },
 };

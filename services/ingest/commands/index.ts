@@ -5,11 +5,12 @@ import { budgetCommands } from './budget.ts';
 import { bareWords, type Obeyed, type Records } from './command.ts';
 import { issueCommands } from './issues.ts';
 import { reviewCommands } from './reviews.ts';
+import { undoCommands } from './undo.ts';
 
 export { closingWords } from './issues.ts';
 export type { Obeyed, Records };
 
-const COMMANDS = [...approvalCommands, ...budgetCommands, ...reviewCommands, ...issueCommands];
+const COMMANDS = [...approvalCommands, ...budgetCommands, ...reviewCommands, ...issueCommands, ...undoCommands];
 const MAX_COMMAND_CHARS = 1_000;
 
 /** Answers the few messages that are about opsgate itself. Undefined for any other. */
