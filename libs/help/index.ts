@@ -2,32 +2,10 @@ import type { Answer } from '#libs/answer';
 import { changesOffered } from '#libs/approvals';
 import { BUDGET_COMMANDS } from '#libs/budget';
 import type { Policy } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { detectLanguage, type Language, type Phrase } from '#libs/language';
-import { isGranted, type Classified } from '#libs/messages';
+import { detectLanguage, type Language } from '#libs/language';
 import type { Catalog } from '#libs/source';
 
-const NO_MODEL = {
-  en: 'That question needs a model, and none is connected. An admin can connect one by setting LLM_BASE_URL, LLM_API_KEY and LLM_MODEL.',
-  ko: '이 질문에는 모델이 필요한데 연결된 모델이 없습니다. 관리자가 LLM_BASE_URL, LLM_API_KEY, LLM_MODEL을 설정하면 연결됩니다.',
-};
-
-/** For a question that no model can take: why, and the nearest questions that need none. */
-export function withoutModel(
-  { request, nearest }: Pick<Classified, 'request' | 'nearest'>,
-  reason: Phrase = NO_MODEL,
-): Answer {
-  const { asker, language } = request;
-  const recipes = catalogs.flatMap((catalog) => (isGranted(asker, catalog.name) ? catalog.recipes : []));
-  const examples = nearest.flatMap((name) => recipes.find((recipe) => recipe.name === name)?.example[language] ?? []);
-  const lead = { en: 'These work without a model:', ko: '다음 질문은 모델 없이 답할 수 있습니다:' }[language];
-  const more = {
-    en: 'Say "help" for every question that needs no model.',
-    ko: '"도움말"을 입력하면 모델 없이 답할 수 있는 질문을 모두 볼 수 있습니다.',
-  }[language];
-  const suggestions = [lead, ...examples.map((example) => `• ${example}`)].join('\n');
-  return { headline: reason[language], paragraphs: examples.length > 0 ? [suggestions, more] : [more] };
-}
+export { withoutModel } from './without-model.ts';
 
 interface Abilities {
   /** Those that are connected, and granted to the asker. */
@@ -76,8 +54,9 @@ export function help(abilities: Abilities, language: Language): Answer {
   const ours = abilities.team.flatMap(
     ({ phrases }) => phrases.find((phrase) => detectLanguage(phrase) === language) ?? phrases[0] ?? [],
   );
-  if (ours.length > 0)
-    examples.unshift(ours.map((phrase) => `• ${phrase.replaceAll(/\{(\w+)\}/g, '<$1>')}`).join('\n'));
+  const heading = { en: 'Your team’s own:', ko: '팀에서 만든 질문:' }[language];
+  const lines = ours.map((phrase) => `• ${phrase.replaceAll(/\{(\w+)\}/g, '<$1>')}`);
+  if (lines.length > 0) examples.push([heading, ...lines].join('\n'));
   return { headline: headline[language], paragraphs: [...examples, ...aboutModel, changesHelp(abilities, language)] };
 }
 

@@ -17,6 +17,8 @@ export const Classified = Received.extend({
   recipe: RecipeCall.optional(),
   /** Recipes to suggest when no model can answer. */
   nearest: z.array(z.string()),
+  /** The zone to suggest them for. */
+  zone: z.string().optional(),
   /** What classifying cost, for the evidence. */
   usage: Usage,
 });

@@ -52,13 +52,14 @@ export async function classifyByModel(
 ): Promise<void> {
   const { request, history, usage } = unsure;
   const trail = service.trail(request);
-  const giveReason = (reason?: Phrase): Promise<void> =>
+  const giveReason = (reason: Phrase): Promise<void> =>
     service.reply(request, {
       status: 'failed',
       answer: withoutModel(unsure, reason),
       evidence: { ...emptyEvidence(request.asOf), ...usage },
     });
-  if (!askModel) return giveReason();
+  // Query says that there is no model, since only query knows whose recipes are worth suggesting.
+  if (!askModel) return service.handOn('programs', { ...unsure, intent: 'read' });
 
   const message = wordsOf(request);
   const content = JSON.stringify({ earlier: history.at(-1)?.text, message });

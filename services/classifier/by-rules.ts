@@ -1,7 +1,7 @@
-import type { Matcher, Ruling } from '#libs/matcher';
-import { HELP, saying, type Classified, type Received, type RecipeCall } from '#libs/messages';
+import type { Earlier, Matcher, Ruling } from '#libs/matcher';
+import { HELP, saying, type Classified, type Received } from '#libs/messages';
 import type { Service } from '#libs/service';
-import { dispatch } from './dispatch.ts';
+import { dispatch, intentUnder } from './dispatch.ts';
 
 const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입니다.' };
 
@@ -11,8 +11,11 @@ const PROGRAM: Ruling = { intent: 'write', topics: [], nearest: [] };
 export async function classifyByRules(service: Service, matcher: Matcher, received: Received): Promise<void> {
   const { request, history } = received;
   const previous = history.at(-1);
-  const ruling = 'code' in request.input ? PROGRAM : matcher(request.input.text, groundOf(received, matcher));
-  const { intent, recipe, nearest, courtesy } = ruling;
+  const earlier = earlierOf(received, matcher);
+  const ruling = 'code' in request.input ? PROGRAM : matcher(request.input.text, earlier);
+  const { recipe, nearest, courtesy } = ruling;
+  const intent = intentUnder(service.policy, ruling);
+  const zone = ruling.zone ?? earlier?.params.zone;
 
   // "And yesterday?" is about whatever the question before it was about.
   const leansOnHistory = previous && (intent === 'unsure' || ruling.topics.length === 0);
@@ -23,6 +26,7 @@ export async function classifyByRules(service: Service, matcher: Matcher, receiv
     topics: [...new Set([...ruling.topics, ...inherited])],
     recipe,
     nearest,
+    zone: typeof zone === 'string' ? zone : undefined,
     usage: { modelCalls: 0, tokens: 0 },
   };
 
@@ -38,13 +42,16 @@ export async function classifyByRules(service: Service, matcher: Matcher, receiv
   await Promise.all([forward(), trail.flush('soon')]);
 }
 
-/** What a follow-up builds on: the last recipe, or else just the zone that the thread was last about. */
-function groundOf({ history, context }: Received, matcher: Matcher): RecipeCall | undefined {
+/** What a follow-up builds on: the last recipe, or else the zone that the thread was last about. */
+function earlierOf({ history, context }: Received, matcher: Matcher): Earlier | undefined {
   const last = history.at(-1)?.recipe;
   if (last || (history.length === 0 && !context)) return last;
-  const named = [{ text: context ?? '', recipe: undefined }, ...history].map(
-    ({ text, recipe }) => recipe?.params.zone ?? matcher(text).zone,
-  );
-  const zone = named.findLast((found) => found !== undefined);
-  return zone === undefined ? undefined : { name: '', params: { zone } };
+  const turns = history.map(({ text, recipe }) => ({ ...matcher(text), recipe }));
+  const zones = [matcher(context ?? '').zone, ...turns.map(({ recipe, zone }) => recipe?.params.zone ?? zone)];
+  const zone = zones.findLast((found) => found !== undefined);
+  const params = zone === undefined ? {} : { zone };
+  const intent = turns.at(-1)?.intent;
+  if (intent !== 'read' && intent !== 'unsure') return { params };
+  // "그중 한국만" has no topic of its own.
+  return { params, topics: turns.findLast(({ topics }) => topics.length > 0)?.topics ?? [] };
 }

@@ -1,22 +1,24 @@
 import { emptyEvidence } from '#libs/answer';
 import { actionRefusal, changesOffered, readOnly, writableSources } from '#libs/approvals';
-import { variablesOf } from '#libs/config';
+import { variablesOf, type Policy } from '#libs/config';
 import { catalogs } from '#libs/connectors';
 import type { Phrase } from '#libs/language';
-import type { Ruling } from '#libs/matcher';
-import { saying, type Classified } from '#libs/messages';
+import { scheduleNotices, type Ruling } from '#libs/matcher';
+import { saying, wordsOf, type Classified } from '#libs/messages';
 import type { Service } from '#libs/service';
 
-const FORBIDDEN = {
-  en: 'I never delete things, hand out secrets or make changes of that kind. Nothing was changed. Say "help" for what I can do.',
-  ko: '삭제, 비밀 값 조회, 그런 종류의 변경은 하지 않습니다. 아무것도 변경하지 않았습니다. 할 수 있는 일은 "도움말"로 확인하세요.',
-};
 const OFF_TOPIC = {
   en: 'I look things up in your infrastructure, and that does not seem to be such a question. Say "help" for what I can do.',
   ko: '저는 인프라 상태를 조회해 드리는데, 이 메시지는 그런 질문이 아닌 것 같습니다. 할 수 있는 일은 "도움말"로 확인하세요.',
 };
 
 const ACTIONS = catalogs.flatMap(({ changes }) => changes?.actions ?? []);
+
+/** The rules know each action's default class; the policy has the last word. */
+export function intentUnder(policy: Policy, { intent, action }: Ruling): Ruling['intent'] {
+  const named = ACTIONS.find(({ name }) => name === action);
+  return intent === 'forbidden' && named && !actionRefusal(named, policy) ? 'write' : intent;
+}
 
 /** Sends a request whose intent is settled on to query, or refuses it at once. The gate still judges every call. */
 export async function dispatch(
@@ -25,28 +27,47 @@ export async function dispatch(
   ruling?: Pick<Ruling, 'action' | 'refusal'>,
 ): Promise<void> {
   const { request, intent, recipe, usage } = classified;
-  const forward = (as = intent): Promise<void> =>
-    service.handOn(recipe ? 'recipes' : 'programs', { ...classified, intent: as });
+  const forward = (): Promise<void> => service.handOn(recipe ? 'recipes' : 'programs', classified);
   const refuse = (reason: Phrase): Promise<void> =>
     service.reply(request, {
       ...saying('refused', reason, request),
-      evidence: { ...emptyEvidence(request.asOf), ...usage },
+      evidence: {
+        ...emptyEvidence(request.asOf),
+        ...usage,
+        notices: scheduleNotices(wordsOf(request)).map((notice) => notice[request.language]),
+      },
     });
 
   if (intent === 'read' || 'code' in request.input) return forward();
   if (intent === 'other') return refuse(OFF_TOPIC);
 
-  // The rules know each action's default class; the policy has the last word.
   const action = ACTIONS.find(({ name }) => name === ruling?.action);
   const turnedOff = action && actionRefusal(action, service.policy);
-  if (intent === 'forbidden' && (!action || turnedOff)) return refuse(ruling?.refusal ?? turnedOff ?? FORBIDDEN);
+  if (intent === 'forbidden') return refuse(ruling?.refusal ?? turnedOff ?? (await notOffered(service)));
   if (turnedOff) return refuse(turnedOff);
 
   const targets = catalogs.filter((catalog) =>
     action ? catalog.changes?.actions.includes(action) : changesOffered(catalog, service.policy).length > 0,
   );
-  if (targets.length === 0) return refuse(FORBIDDEN);
+  if (targets.length === 0) return refuse(await notOffered(service));
   const writable = await writableSources(service.redis);
-  if (!writable || targets.some(({ name }) => writable.includes(name))) return forward('write');
+  if (!writable || targets.some(({ name }) => writable.includes(name))) return forward();
   return refuse(readOnly(targets.flatMap((catalog) => variablesOf(catalog, service.policy, 'write'))));
+}
+
+/** For a request that no rule has its own words for: that it cannot be done, and what can. */
+async function notOffered({ redis, policy }: Service): Promise<Phrase> {
+  const writable = await writableSources(redis);
+  const kinds = catalogs.flatMap((catalog) =>
+    !writable || writable.includes(catalog.name) ? changesOffered(catalog, policy) : [],
+  );
+  const [en, ko] = [kinds.map((kind) => kind.en).join('; '), kinds.map((kind) => kind.ko).join('; ')];
+  const offer =
+    kinds.length > 0
+      ? { en: `With approval I can: ${en}.`, ko: `승인을 거쳐 할 수 있는 변경: ${ko}.` }
+      : { en: 'This installation is read-only.', ko: '이 설치본은 읽기 전용입니다.' };
+  return {
+    en: `That is not something that I can do, so nothing was changed. ${offer.en} Say "help" for what I can look up.`,
+    ko: `제가 할 수 있는 일이 아니어서 아무것도 변경하지 않았습니다. ${offer.ko} 조회할 수 있는 내용은 "도움말"로 확인하세요.`,
+  };
 }

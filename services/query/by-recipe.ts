@@ -3,15 +3,19 @@ import { z } from 'zod';
 import { writableSources } from '#libs/approvals';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
-import { help } from '#libs/help';
+import { help, withoutModel } from '#libs/help';
 import { Classified, HELP, type RecipeCall, type ReplyBody } from '#libs/messages';
+import type { Catalog } from '#libs/source';
 import { isTeamRecipe } from '#libs/team';
 import { consultant } from './consult.ts';
 import { gateFor, type Inquiry } from './inquiry.ts';
 import { answerFor, globalsOf } from './program/globals.ts';
 import type { Plan } from './program/run.ts';
 import { runTeamRecipe } from './program/team-recipes.ts';
-import { runRecipe, type Source } from './sources.ts';
+import { runRecipe } from './sources.ts';
+
+/** The source that holds opsgate's own records, and nothing of the systems that it is asked about. */
+const OWN_LOG = 'audit';
 
 const CATALOG_OF_RECIPE = new Map(
   catalogs.flatMap((catalog) =>
@@ -20,12 +24,16 @@ const CATALOG_OF_RECIPE = new Map(
 );
 
 export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan | undefined> {
-  const { service, recipe = HELP } = inquiry;
+  const { recipe = HELP } = inquiry;
   if (recipe.name === HELP.name) return answerWithHelp(inquiry);
 
-  inquiry.logbook.begin({ route: 'recipe', recipe });
   if (isTeamRecipe(recipe.name)) return answerByTeamRecipe(inquiry, recipe);
-  const { catalog, reader } = sourceOf(recipe.name, inquiry.sources);
+  const catalog = CATALOG_OF_RECIPE.get(recipe.name);
+  if (!catalog) throw new Error('The classifier named a recipe that this replica lacks');
+  const reader = inquiry.sources.find((source) => source.catalog === catalog)?.reader;
+  if (!reader) return withoutSource(inquiry, catalog);
+
+  inquiry.logbook.begin({ route: 'recipe', recipe });
   const { run } = gateFor(inquiry);
   run.requireGrant(catalog.name);
   try {
@@ -36,8 +44,7 @@ export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan
   } catch (error) {
     if (error instanceof z.ZodError) throw unexpectedShape(catalog.title, error);
     if (!(error instanceof OpsError && error.code === 'not_applicable')) throw error;
-    await service.handOn('programs', { ...Classified.parse(inquiry), recipe: undefined });
-    return undefined;
+    return leaveToModel(inquiry);
   }
 }
 
@@ -53,6 +60,7 @@ async function answerWithHelp({ service, request, granted, shelf, askModel }: In
 }
 
 async function answerByTeamRecipe(inquiry: Inquiry, { name, params }: RecipeCall): Promise<ReplyBody> {
+  inquiry.logbook.begin({ route: 'recipe', recipe: { name, params } });
   const recipe = (await inquiry.shelf.recipes()).find((known) => known.name === name);
   if (!recipe)
     throw new OpsError(
@@ -67,19 +75,30 @@ async function answerByTeamRecipe(inquiry: Inquiry, { name, params }: RecipeCall
   return { status: 'answered', data, answer: answerFor(data, globals, inquiry.request) };
 }
 
-function sourceOf(recipeName: string, sources: Source[]): Source {
-  const catalog = CATALOG_OF_RECIPE.get(recipeName);
-  const source = sources.find((connected) => connected.catalog === catalog);
-  if (source) return source;
-  if (!catalog) throw new Error('The classifier named a recipe that this replica lacks');
-  const [variable] = catalog.variables.read;
-  throw new OpsError(
-    {
-      en: `${catalog.title} is not connected. An admin can connect it by setting ${variable}.`,
-      ko: `${catalog.title} 연결이 설정되지 않았습니다. 관리자가 ${variable} 변수를 설정하면 연결됩니다.`,
-    },
-    { code: 'source_off' },
-  );
+/** A source that is off takes no question: "requests by status code" may as well be one for the metrics. */
+async function withoutSource(inquiry: Inquiry, { title, variables }: Catalog): Promise<ReplyBody | undefined> {
+  const { intent, granted, askModel, request } = inquiry;
+  const [variable] = variables.read;
+  if (intent === 'write' || granted.every(({ catalog }) => catalog.name === OWN_LOG)) {
+    throw new OpsError(
+      {
+        en: `${title} is not connected. An admin can connect it by setting ${variable}.`,
+        ko: `${title} 연결이 설정되지 않았습니다. 관리자가 ${variable} 변수를 설정하면 연결됩니다.`,
+      },
+      { code: 'source_off' },
+    );
+  }
+  if (askModel) return leaveToModel(inquiry);
+  const { headline, paragraphs = [] } = withoutModel(inquiry);
+  const hint = {
+    en: `If you meant ${title}, an admin can connect that by setting ${variable}.`,
+    ko: `${title}에 대한 질문이라면, 관리자가 ${variable} 변수를 설정해 연결할 수 있습니다.`,
+  };
+  return { status: 'failed', answer: { headline, paragraphs: [hint[request.language], ...paragraphs] } };
+}
+
+async function leaveToModel(inquiry: Inquiry): Promise<undefined> {
+  await inquiry.service.handOn('programs', { ...Classified.parse(inquiry), recipe: undefined });
 }
 
 function unexpectedShape(title: string, cause: z.ZodError): OpsError {

@@ -1,0 +1,122 @@
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { startChanging } from '#test/changes';
+import { js, startScriptedModel } from '#test/scripted-model';
+
+const RUNBOOKS_DIR = fileURLToPath(new URL('../../demo/runbooks', import.meta.url));
+const POLICY = { approval: { secondPerson: 'never' }, actions: { 'waf:updateRules': 'approval' } };
+
+let ops, model;
+beforeAll(async () => {
+  model = await startScriptedModel();
+  ops = await startChanging(POLICY, { RUNBOOKS_DIR });
+});
+afterAll(() => Promise.all([ops.stop(), model.close()]));
+
+const within = (conversation) => (text) => ops.ask(text, { conversation });
+const restartWith = (env) => ops.restart(async () => Object.assign(ops.env, env));
+const titleOf = ({ plans }) => plans[0].steps[0].title;
+
+describe('with no model', () => {
+  test('a wildcard and a padded value are written as they were typed', async () => {
+    await ops.approve(await ops.ask('add a TXT record *.lit to example.net with value pmR4Zq8sXk2_='));
+    expect(ops.named('*.lit', 'example.net')).toMatchObject([
+      { content: expect.stringMatching(/^"?pmR4Zq8sXk2_="?$/) },
+    ]);
+  });
+
+  test.each([
+    ['5xx by host on example.com', 'last hour only', 'by path'],
+    ['example.com traffic yesterday', '국가별로'],
+  ])('a follow-up to "%s" is not answered for all traffic', async (...turns) => {
+    const say = within(`follow-up-${turns.length}`);
+    for (const text of turns.slice(0, -1)) await say(text);
+    expect(await say(turns.at(-1))).toMatchObject({ status: 'failed', evidence: { calls: [] } });
+  });
+
+  test('suggestions are for the zone that was named, and an order is told how to give its values', async () => {
+    const slow = await ops.ask('example.org 사이트 느려요');
+    expect(slow.text).toMatch(/• .*example\.org/);
+    expect(slow.text).not.toContain('example.com');
+    expect((await ops.ask('workers errors last 24h')).text).not.toContain('•');
+    expect((await ops.ask('create a bucket called Bad_Name')).text).toContain('lower-case letters');
+  });
+
+  test.each([
+    ['undo', 'back-a'],
+    ['되돌려줘', 'back-b'],
+    ['방금 거 롤백해줘', 'back-c'],
+    ['can you revert the last change?', 'back-d'],
+    ['delete the A record back-e.example.com', 'back-e'],
+    ['back-f.example.com 레코드 삭제해줘', 'back-f'],
+  ])('"%s" raises the card of an undo', async (words, label) => {
+    const say = within(label);
+    await ops.approve(await say(`add an A record ${label}.example.com 192.0.2.1`));
+    await say('ssl mode example.com');
+    const undo = await say(words);
+    expect([undo.status, ops.named(label).length]).toEqual(['awaiting_approval', 1]);
+    await ops.approve(undo);
+    expect(ops.named(label)).toEqual([]);
+  });
+
+  test('an undo that could mean another change, or none, asks back', async () => {
+    const say = within('unclear');
+    expect((await say('undo')).text).toContain('no applied change');
+    await ops.approve(await say('add an A record first.example.com 192.0.2.1'));
+    const second = await say('add an A record second.example.com 192.0.2.1');
+    expect((await say('undo')).text).toContain('still waits');
+    await ops.decide(second, 'reject');
+    expect(await say('undo')).toMatchObject({ status: 'clarify', text: expect.stringContaining('first.example.com') });
+
+    for (const text of ['delete example.com', 'delete the MX record first.example.com'])
+      expect(await say(text)).toMatchObject({
+        status: 'refused',
+        text: expect.stringContaining('a change of its own'),
+      });
+  });
+});
+
+describe('with a model', () => {
+  beforeAll(() => restartWith(model.env));
+
+  test('a block for an hour says on its card that it will not end, and words can lift it', async () => {
+    const say = within('block');
+    model.script([
+      js(`const { id } = await cloudflare.zone('example.com');
+await cloudflare.request({ method: 'POST', path: '/zones/' + id + '/rulesets/phases/http_request_firewall_custom/entrypoint/rules',
+  body: { action: 'block', expression: 'ip.src eq 203.0.113.45', description: 'Blocked for 1 hour' } });`),
+    ]);
+    const card = await say('block 203.0.113.45 on example.com for 1 hour');
+    expect(card.status).toBe('awaiting_approval');
+    expect(card.text.match(/cannot end a change/g)).toHaveLength(1);
+    await expect
+      .poll(() => ops.events(card.id).find(({ kind }) => kind === 'classification')?.detail.intent)
+      .toBe('write');
+
+    await ops.approve(card);
+    for (const words of ['remove the block on 203.0.113.45', '203.0.113.45 차단 풀어줘']) {
+      const undo = await say(words);
+      expect([undo.status, titleOf(undo)]).toEqual(['awaiting_approval', expect.stringContaining('Blocked for')]);
+      await ops.decide(undo, 'reject');
+    }
+  });
+
+  test('a schedule that is answered once, or refused, says that nothing was scheduled', async () => {
+    model.script([js('return { headline: "3" }')]);
+    const once = await ops.ask('매주 월요일 9시에 만료 예정 인증서 알려줘');
+    expect([once.status, once.evidence.notices[0]]).toEqual(['answered', expect.stringContaining('예약이나 알림은')]);
+
+    model.script([], '{"intent": "forbidden"}');
+    const refused = await ops.ask('frobnicate the wibble every morning');
+    expect(refused.text).toMatch(/With approval I can: .*Purge named URLs.*Nothing was scheduled/s);
+  });
+
+  test('a source that is off leaves its question to the others', async () => {
+    await restartWith({ CLOUDFLARE_READ_TOKEN: '', CLOUDFLARE_WRITE_TOKEN: '' });
+    model.script([js('return { headline: "From elsewhere." }')]);
+    expect(await ops.ask('requests by status code in the last hour')).toMatchObject({
+      status: 'answered',
+      route: 'model',
+    });
+  });
+});
