@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { catalogs } from '#libs/connectors';
+import { OpsError } from '#libs/errors';
 import { createMatcher } from '#libs/matcher';
 import { typedText } from '#libs/slack-text';
 import { useCloudflareWriter } from '#test/cloudflare-writer';
@@ -41,7 +42,9 @@ async function reachesCard(inputs, isShown) {
     if (!recipe) return;
     const [{ step }] = await program().session.planRecipe(recipe.name, recipe.params);
     // The account turns some down, such as a CNAME beside another record.
-    const inspection = await inspect(step).catch((error) => void expect(error.failure).toBeDefined());
+    const inspection = await inspect(step).catch((error) =>
+      error instanceof OpsError ? undefined : Promise.reject(error),
+    );
     if (!inspection?.preview) return;
     cards += 1;
     isShown(inspection.preview.after, value);
