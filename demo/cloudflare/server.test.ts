@@ -72,15 +72,18 @@ test('bad routes, ids and bodies get error envelopes', async () => {
 });
 
 describe('rate limits', () => {
-  test('one call too many locks that token out for the whole window', async () => {
+  test('one call too many locks all of a user\'s tokens out for the whole window', async () => {
     let time = NOW;
-    const { get, readToken } = await open({ now: () => time, rateLimits: { requests: 2 } });
+    const owned = { name: 'owned', value: 'cfat_owned', scopes: ['account:read'] };
+    const tokens = { extra: [owned] };
+    const { get, readToken } = await open({ now: () => time, rateLimits: { requests: 2 }, tokens });
     const { headers } = await get('/accounts');
     expect(headers.get('ratelimit')).toBe('"default";r=1;t=150');
     expect(headers.get('ratelimit-policy')).toBe('"default";q=2;w=300');
     await get('/accounts');
     expect(await get('/accounts')).toMatchObject({ status: 429, code: 971 });
-    expect((await get('/accounts', bearer(readToken))).status).toBe(200);
+    expect((await get('/accounts', bearer(readToken))).status).toBe(429);
+    expect((await get('/accounts', bearer(owned.value))).status).toBe(200);
 
     time += 299_000;
     expect((await get('/accounts')).headers.get('retry-after')).toBe('1');
