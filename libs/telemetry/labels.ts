@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { capped, Expression, noteEmpty, takes, windowOptions, type ValueList } from '#libs/reader';
 import type { Window } from '#libs/time';
 import type { TelemetryVisit } from './connect.ts';
-import type { Dialect } from './metrics.ts';
+import type { Dialect } from './dialect.ts';
 import { passWarnings, replyOf } from './reply.ts';
 import { secondsOf, windowOf } from './window.ts';
 
@@ -16,12 +16,18 @@ const Names = replyOf(z.array(z.string()).nullish());
 const Options = windowOptions.extend({ match: Expression.optional() });
 
 /** What every discovery call returns. */
-export function valueList(visit: TelemetryVisit, summary: string, values: string[], window: Window): ValueList {
+export function valueList(
+  visit: TelemetryVisit,
+  summary: string,
+  values: string[],
+  window: Window,
+  partial = false,
+): ValueList {
   visit.run.window(window);
-  if (values.length === 0) noteEmpty(visit, summary, window);
+  if (values.length === 0 && !partial) noteEmpty(visit, summary, window);
   const sorted = [...new Set(values)].sort();
   const { items, truncated } = capped(visit, summary, sorted, MAX_VALUES, { en: 'values', ko: '값' });
-  return { values: items, truncated };
+  return { values: items, truncated: truncated || partial };
 }
 
 export function labelQueries(
@@ -38,9 +44,7 @@ export function labelQueries(
       ...dialect.bounds(MAX_VALUES + 1),
     };
     const reply = await visit.get(summary, dialect.root + path, params, Names);
-    const partial = passWarnings(visit, reply);
-    const { values, truncated } = valueList(visit, summary, reply.data ?? [], window);
-    return { values, truncated: truncated || partial };
+    return valueList(visit, summary, reply.data ?? [], window, passWarnings(visit, reply));
   }
 
   return {

@@ -53,15 +53,16 @@ export function logQuery(
     const lines = all.slice(0, limit).filter((line, at) => (room -= JSON.stringify(line).length) >= 0 || at === 0);
     const last = lines.at(-1);
     const cut = lines.length < all.length;
-    if (!last) noteEmpty(visit, query, window);
-    else if (cut) {
+    const partial = passWarnings(visit, reply);
+    if (!last && !partial) noteEmpty(visit, query, window);
+    if (last && cut) {
       const edge = formatInstant(last.at, visit.run.timezone);
       noteCut(visit, query, {
         en: `the ${order} ${lines.length} of its lines, as far as ${edge}`,
         ko: `${{ newest: '최신', oldest: '가장 오래된' }[order]} ${lines.length}줄(${edge}까지)`,
       });
     }
-    return { truncated: passWarnings(visit, reply) || cut, lines };
+    return { truncated: partial || cut, lines };
   });
 }
 

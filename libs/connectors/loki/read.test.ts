@@ -150,6 +150,28 @@ test("a range covers the latest lines with Loki's own grid, and records what it 
   expect(evidence().windows).toEqual([{ from: '2027-01-01T07:00:00Z', to: asOf }]);
 });
 
+test.each([24, 168])(
+  'a burst between two steps of %d hours is found by a short range, and counted once by $__interval',
+  async (hours) => {
+    const burst = Array.from({ length: 180 }, (_, at) => Date.parse('2027-01-02T03:04:01Z') / 1_000 + at);
+    const { url } = await serve(({ params }) => {
+      const [start, end] = [params.start, params.end].map((nanos) => Number(nanos.slice(0, -9)));
+      const [step, range] = [Number(params.step), Number(/\[(\d+)s\]/.exec(params.query)[1])];
+      if (start % step !== 0 || (end - start) / step > 11_000) return { status: 400, body: 'bad range' };
+      const values = Array.from({ length: (end - start) / step + 1 }, (_, at) => start + at * step)
+        .map((time) => [time, String(burst.filter((line) => line > time - range && line <= time).length)])
+        .filter(([, count]) => count !== '0');
+      const result = values.length > 0 ? [{ metric: {}, values }] : [];
+      return { body: { status: 'success', data: { resultType: 'matrix', result } } };
+    });
+    const { api, evidence } = open(url);
+    const read = async (range) => (await api.range(`sum(count_over_time({app="a"}[${range}]))`, { hours })).series[0];
+    expect((await read('60s')).peak).toEqual({ at: '2027-01-02T03:05:00Z', value: 60 });
+    expect((await read('$__interval')).points.map(({ value }) => value)).toEqual([180]);
+    expect(evidence().complete).toBe(true);
+  },
+);
+
 test.each([
   ['logs', '{app="a"}', { hours: 169 }],
   ['logs', '{app="a"}', { limit: 2_001 }],

@@ -14,6 +14,7 @@ export function openApi(visit: TelemetryVisit): PrometheusApi {
     source: 'prometheus',
     root: '/api/v1',
     selectorParam: 'match[]',
+    hasInstantSelectors: true,
     time: String,
     bounds: (limit) => ({ limit, timeout: visit.policy.timeoutSeconds }),
     // Counted back from the end, so that the last point is the latest value.

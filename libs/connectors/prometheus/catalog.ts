@@ -11,7 +11,7 @@ const knowledge: Knowledge = {
   common: `# Prometheus
 w is a window from time.
 prometheus.query(promql, w) → {series:[{labels,value}],truncated}, at the end of w; [$__range] spans w.
-prometheus.range(promql, w) → {series:[{labels,peak,points:[{at,value}]}],truncated}; use [$__rate_interval], give no step.
+prometheus.range(promql, w) → {series:[{labels,peak,points:[{at,value}],gaps?}],stepSeconds,truncated}; use [$__rate_interval], give no step. Spikes and dips are extra points: never add or average points.
 prometheus.metrics(), .labels({match}), .values(label,{match}) → {values}`,
   sheets: {
     metrics: `Never read a counter (_total) raw: use rate or increase. Never take no series for zero, or guess a name. A value may be 'NaN'. Aggregate in PromQL; for p95, histogram_quantile(0.95, sum by (le) (rate(x_bucket[5m]))).

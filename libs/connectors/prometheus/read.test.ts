@@ -10,6 +10,12 @@ const NOW = Date.parse(asOf) / 1_000;
 const history = (value) => Array.from({ length: 200 }, (_, at) => [NOW - (199 - at) * 30, value(at)]);
 const many = (count, series) => Object.fromEntries(Array.from({ length: count }, (_, at) => [series(at), [[NOW, at]]]));
 
+/** Three minutes that lie between two steps of every long window, in two hours of scrapes at 15 seconds. */
+const OUTAGE = { from: NOW - 41 * 60, to: NOW - 38 * 60 };
+const scrapes = (value) => Array.from({ length: 481 }, (_, at) => NOW - (480 - at) * 15).map((at) => [at, value(at)]);
+const isOut = (at) => at >= OUTAGE.from && at < OUTAGE.to;
+const secondsOf = ({ at }) => Date.parse(at) / 1_000;
+
 let server;
 beforeAll(async () => {
   server = await startPrometheus({
@@ -20,6 +26,8 @@ beforeAll(async () => {
     'queue_depth{job="worker"}': history((at) => (at === 179 ? 90 : 3)),
     'latency_seconds_bucket{job="api",le="+Inf"}': [[NOW, 1]],
     'latency_seconds_count{job="api"}': [[NOW, 1]],
+    'go_errors_total{job="shop"}': scrapes((at) => 9 * Math.min(Math.max(at - OUTAGE.from, 0), 180)),
+    'go_healthy{job="shop"}': scrapes((at) => Number(!isOut(at))),
     go_goroutines: [[NOW, 8]],
     ...many(1_001, (at) => `sessions{user="u${at}@example.com"}`),
     ...many(80, (at) => `node_gauge_${at}`),
@@ -51,6 +59,16 @@ describe('queries', () => {
     expect(evidence().calls[0].summary).toContain('"[9d] $__range"');
   });
 
+  test.each([
+    ['up offset 1h', '08:45:07', '08:50:07'],
+    [`rate(http_requests_total[10m] @ ${NOW - 1_800})`, '09:10:07', '09:20:07'],
+    ['max_over_time(rate(http_requests_total[5m])[1h:1m])', '08:45:07', '09:50:07'],
+  ])('%s reads from %s to %s', async (query, from, to) => {
+    const { api, evidence } = open();
+    await api.query(query);
+    expect(evidence().windows).toEqual([{ from: `2026-11-03T${from}Z`, to: `2026-11-03T${to}Z` }]);
+  });
+
   test("a past moment is read in the asker's zone", async () => {
     const { api } = open({ timezone: 'Asia/Seoul' });
     expect((await api.query('sum(up)', { to: '2026-11-03 18:30' })).series[0].value).toBe(3);
@@ -69,13 +87,30 @@ describe('queries', () => {
     const { api, evidence } = open();
     const { series } = await api.range('rate(http_requests_total[$__rate_interval])', { hours });
     expect(series[0].points.at(-1).at).toBe(asOf);
-    expect(evidence().notices).toEqual([]);
+    expect(evidence().complete).toBe(true);
   });
 
-  test('points that cover less than a step are flagged', async () => {
+  test('a range that cannot be read finely enough is incomplete', async () => {
     const { api, evidence } = open();
-    await api.range('rate(http_requests_total[1m])', { hours: 24 });
-    expect(evidence().notices).toEqual([expect.stringContaining('900 seconds apart')]);
+    expect((await api.range('{__name__=~"node_gauge_.*"}', { hours: 744 })).truncated).toBe(true);
+    const sparse = await api.range('rate(http_requests_total[10s])', { hours: 744 });
+    expect(sparse).toMatchObject({ resolutionSeconds: 60, truncated: true });
+    expect(evidence()).toMatchObject({
+      complete: false,
+      notices: expect.arrayContaining([expect.stringContaining('may be missing')]),
+    });
+  });
+
+  test('a server that refuses the finer pass leaves the first, called incomplete', async () => {
+    const result = [{ metric: {}, values: [[NOW, '1']] }];
+    const { url } = await serve(({ params }) =>
+      params.step === '900'
+        ? { body: { status: 'success', data: { resultType: 'matrix', result } } }
+        : { status: 422, body: { status: 'error', error: 'query processing would load too many samples' } },
+    );
+    const { api, evidence } = openSession(readerOf(url), { asOf });
+    expect(await api.range('up')).toMatchObject({ truncated: true, series: [{ points: [{ value: 1 }] }] });
+    expect(evidence()).toMatchObject({ complete: false, notices: [expect.stringContaining('15 minutes')] });
   });
 
   test.each([
@@ -130,11 +165,72 @@ describe('queries', () => {
   });
 });
 
+describe.each([24, 168, 744])('a three-minute outage in %d hours', (hours) => {
+  const read = async (query) => {
+    const { api, evidence } = open();
+    const { series, ...range } = await api.range(query, { hours });
+    expect([range.truncated, evidence().complete]).toEqual([false, true]);
+    return { ...series[0], ...range, notices: evidence().notices };
+  };
+
+  test('keeps its peak, at its own minute, and the step is shown', async () => {
+    const { peak, points, notices } = await read('rate(go_errors_total[1m])');
+    expect([peak.value, isOut(secondsOf(peak))]).toEqual([9, true]);
+    expect(points).toContainEqual(peak);
+    expect(notices).toEqual([expect.stringMatching(/step of the points from Prometheus is \d+ (minutes|hours)/)]);
+  });
+
+  test('is not spread over a whole step by $__rate_interval', async () => {
+    expect((await read('rate(go_errors_total[$__rate_interval])')).peak.value).toBeGreaterThan(6);
+  });
+
+  test('is seen by a function that looks only at the end of a long range', async () => {
+    expect((await read('irate(go_errors_total[$__interval])')).peak.value).toBe(9);
+  });
+
+  test('shows as a dip, as a series that exists only then, and as a gap', async () => {
+    const dips = (await read('go_healthy')).points.filter(({ value }) => value === 0);
+    expect(dips.map((point) => isOut(secondsOf(point)))).toEqual([true]);
+    const alert = await read('go_healthy == 0');
+    expect(alert.points.map(secondsOf)).toEqual([OUTAGE.from, OUTAGE.to - alert.resolutionSeconds]);
+    expect((await read('go_healthy == 1')).gaps).toMatchObject([{ to: '2026-11-03T09:12:07Z' }]);
+  });
+});
+
+describe('a partial reply', () => {
+  const partly = async (marks) => {
+    const { url } = await serve(({ path }) => {
+      const result = [{ metric: { up: '1' }, value: [NOW, '20'] }];
+      const data = path.endsWith('/query') ? { resultType: 'vector', result } : { resultType: 'matrix', result: [] };
+      return { body: { status: 'success', ...marks, data: path.includes('/label') ? [] : data } };
+    });
+    return openSession(readerOf(url), { asOf });
+  };
+
+  test.each([
+    ['VictoriaMetrics', { isPartial: true }],
+    ['Thanos or Mimir', { warnings: ['receive series from Addr: 192.0.2.4:10901: connection refused'] }],
+  ])('from %s is neither all clear nor empty', async (_, marks) => {
+    const { api, session, evidence } = await partly(marks);
+    const { answer } = await session.runRecipe('metrics.targets_down', {});
+    expect(answer.headline).toContain('cannot tell all');
+    for (const result of [await api.query('up'), await api.range('up'), await api.labels(), await api.values('job')]) {
+      expect(result.truncated).toBe(true);
+    }
+    expect(evidence().complete).toBe(false);
+    expect(evidence().notices.join()).not.toContain('no match');
+  });
+
+  test('is not read into isPartial: false', async () => {
+    expect((await (await partly({ isPartial: false })).api.query('up')).truncated).toBe(false);
+  });
+});
+
 test('discovery lists metrics, labels and values', async () => {
   const { api } = open();
   expect((await api.metrics({ match: '{job="worker"}' })).values).toEqual(['queue_depth', 'up']);
   expect((await api.labels({ match: 'up' })).values).toEqual(['__name__', 'instance', 'job']);
-  expect(await api.values('job')).toEqual({ values: ['api', 'worker'], truncated: false });
+  expect(await api.values('job')).toEqual({ values: ['api', 'shop', 'worker'], truncated: false });
 });
 
 test('the description names what the application exports, and no person', async () => {
@@ -144,7 +240,7 @@ test('the description names what the application exports, and no person', async 
   expect(description.split('\n')).toEqual([
     'Prometheus metrics: http_requests_total latency_seconds_bucket node_* queue_depth sessions up',
     'Labels: instance job le user',
-    'job: api worker',
+    'job: api shop worker',
   ]);
   expect(countTokens(description)).toBeLessThan(200);
   expect(evidence()).toMatchObject({ calls: { length: 3 }, windows: [], notices: [] });
@@ -159,7 +255,7 @@ describe('targets that are down', () => {
 
   test('are named', async () => {
     const { data, answer } = await ask({});
-    expect(data).toEqual({ total: 3, down: 1, targets: [{ job: 'api', target: 'api-2:80' }] });
+    expect(data).toEqual({ total: 3, down: 1, partial: false, targets: [{ job: 'api', target: 'api-2:80' }] });
     expect(answer.headline).toBe('1 of 3 scrape targets is down.');
   });
 
@@ -174,6 +270,7 @@ describe('targets that are down', () => {
     const { session, evidence } = openSession(createReader({ instances, policy: {} }), { asOf });
     const { answer } = await session.runRecipe('metrics.targets_down', {});
     expect(answer.tables[0].rows).toEqual([['api (eu)', 'api-2:80']]);
+    expect(answer.headline).toContain('cannot tell all');
     expect(evidence()).toMatchObject({ complete: false, notices: [expect.stringContaining('unavailable')] });
   });
 });

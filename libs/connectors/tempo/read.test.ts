@@ -173,6 +173,12 @@ test.each([
   expect([(await api[call](call === 'trace' ? ID : '{}')).truncated, evidence().complete]).toEqual([true, false]);
 });
 
+test('a trace that a partial search did not find is not said to be absent', async () => {
+  const { session, evidence } = await tempoWith([], { extra: { status: 'PARTIAL' } });
+  expect((await session.runRecipe('traces.show', { id: ID })).answer.headline).toContain('cannot tell');
+  expect(evidence().notices.join()).not.toContain('no match');
+});
+
 test.each(['..', '../../flush', `${ID}/..`, 'ab?x=1', 'ab#', '%2e%2e', '', 7])('%j reaches no path', async (given) => {
   const { api, received } = await tempoWith([]);
   for (const call of [api.trace, api.values])

@@ -53,14 +53,14 @@ export async function search(visit: TelemetryVisit, query: string, window: Windo
   const { traces = [], metrics } = await visit.get(query, '/api/search', params, SearchReply);
   visit.run.window(window);
   visit.link(query, { queryType: 'traceql', query }, window);
-  if (traces.length === 0) noteEmpty(visit, query, window);
 
   traces.sort((a, b) => b.at.localeCompare(a.at));
   const { items, truncated } = capped(visit, query, traces, limit, {
     en: 'traces, picked arbitrarily',
     ko: '임의의 트레이스',
   });
-  const gaveUp = !truncated && metrics && metrics.completedJobs < metrics.totalJobs;
-  const warnings = gaveUp ? [`${metrics.completedJobs} of ${metrics.totalJobs} search jobs completed`] : [];
-  return { truncated: passWarnings(visit, { warnings }) || truncated, traces: items };
+  // Tempo also stops early on reaching the limit, which has been said already.
+  const partial = passWarnings(visit, { isPartial: !truncated && metrics && metrics.completedJobs < metrics.totalJobs });
+  if (traces.length === 0 && !partial) noteEmpty(visit, query, window);
+  return { truncated: partial || truncated, traces: items };
 }

@@ -26,7 +26,7 @@ export const showTrace = defineRecipe({
 });
 
 function present(
-  { traceId, at, durationMs, spanCount, errorCount, errors, slowest, tree }: Trace,
+  { traceId, at, durationMs, spanCount, errorCount, errors, slowest, tree, truncated }: Trace,
   locale: Locale,
 ): Answer {
   const { language, timezone } = locale;
@@ -35,7 +35,11 @@ function present(
       en: `Trace ${traceId} was not found. It may not have been sampled, or may have expired.`,
       ko: `트레이스를 찾지 못했습니다(${traceId}). 샘플링되지 않았거나 보존 기간이 지났을 수 있습니다.`,
     };
-    return { headline: missing[language] };
+    const unsure = {
+      en: `Tempo searched only a part of its data, so I cannot tell whether it has trace ${traceId}.`,
+      ko: `Tempo가 데이터 일부만 검색해 트레이스(${traceId})가 있는지 알 수 없습니다.`,
+    };
+    return { headline: (truncated ? unsure : missing)[language] };
   }
   const nameOf = ({ service, name }: SpanSummary): string => `${service} ${name}`;
   const took = `${formatCount(durationMs)} ms`;

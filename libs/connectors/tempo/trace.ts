@@ -24,7 +24,7 @@ export async function readTrace(visit: TelemetryVisit, traceId: string): Promise
   const tree = spanTree(spans);
   const start = spans[0]?.startTimeUnixNano;
   if (start === undefined) {
-    noteEmpty(visit, summary);
+    if (!partial) noteEmpty(visit, summary);
     return { traceId, found: false, truncated: partial, at: null, durationMs: null, spanCount: 0, ...tree };
   }
 

@@ -1,0 +1,37 @@
+/** Each divides a day, so that steps start at round times. */
+const STEP_SECONDS = [15, 30, 60, 120, 300, 600, 900, 1_800, 3_600, 7_200, 10_800, 21_600, 43_200];
+const DAY_SECONDS = 86_400;
+const MAX_STEPS = 120;
+
+/** What one range may take from a server. Prometheus and Loki refuse more than 11,000 points a series. */
+export const MAX_POINTS_PER_QUERY = 10_800;
+const MAX_QUERIES = 5;
+/** About 14 MB of JSON. */
+const MAX_SAMPLES = 400_000;
+
+/** Prometheus scrapes once a minute unless told otherwise, and is most often told to every 15 seconds. */
+export const SCRAPE_SECONDS = { usual: 60, short: 15 };
+
+/** The distance between the points of a result. */
+export function stepFor(seconds: number): number {
+  const finest = seconds / MAX_STEPS;
+  return STEP_SECONDS.find((step) => step >= finest) ?? Math.ceil(finest / DAY_SECONDS) * DAY_SECONDS;
+}
+
+interface Demand {
+  seconds: number;
+  step: number;
+  series: number;
+  /** The shortest range in the query. */
+  range: number;
+}
+
+/** The distance at which to evaluate a query: as fine as is of use, or else as fine as the limits allow. */
+export function resolutionFor({ seconds, step, series, range }: Demand): number {
+  const choices = [1, 5, ...STEP_SECONDS].filter((choice) => step % choice === 0);
+  // Four overlapping looks at each range come close to its true peak.
+  const useful = Math.min(range, Math.max(range / 4, SCRAPE_SECONDS.short));
+  const wanted = choices.findLast((choice) => choice <= useful) ?? 1;
+  const maxPoints = Math.min(MAX_POINTS_PER_QUERY * MAX_QUERIES, MAX_SAMPLES / Math.max(series, 1));
+  return choices.find((choice) => choice >= wanted && seconds / choice <= maxPoints) ?? step;
+}
