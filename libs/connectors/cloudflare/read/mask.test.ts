@@ -14,6 +14,9 @@ test.each([
   { expression: `not any(http.request.headers["x-api-key"][*] eq "${SECRET}")` },
   { expression: `http.request.cookies["session"][0] in {"a" "${SECRET}"}` },
   { expression: `is_timed_hmac_valid_v0("${SECRET}", http.request.uri, 60, http.request.timestamp.sec, 8)` },
+  { rules: [{ description: `Let the monitor in (token=${SECRET})` }] },
+  { description: `모니터링 허용, 비밀번호: ${SECRET}` },
+  { notes: `see https://ops:${SECRET}@status.example.com` },
   { newValue: JSON.stringify({ bindings: [{ type: 'secret_text', name: 'KEY', text: SECRET }] }) },
 ])('hides the secret in %j', (result) => {
   const masked = JSON.stringify(maskSecrets([result]));
@@ -27,6 +30,10 @@ test.each([
   { cache_key: { custom_key: { header: { include: ['accept'] } } } },
   { phase: 'http_response_headers_transform', rules: [{ headers: { 'X-Frame-Options': { value: 'DENY' } } }] },
   { expression: 'http.request.headers["accept"][0] eq "text/html"' },
+  { description: 'Block requests without an API key or token header, from 203.0.113.7' },
+  { description: 'Rate limit the password reset page' },
+  { description: 'Challenge password spraying on /login' },
+  { description: '비밀번호 찾기 페이지 보호' },
   { newValue: '{not json' },
 ])('keeps %j', (result) => {
   expect(maskSecrets(result)).toEqual(result);

@@ -1,10 +1,12 @@
 import { isRecord } from '#libs/json';
+import { REMOVED, withoutSecrets } from '#libs/pii';
 
 export const MASK = '[hidden]';
 
 const SECRET_FIELD = /(?:secret|password|token|psk|credentials?|(?:private|api|access|secret|custom)_?key)$/i;
 const HEADER_FIELD = /^(?:add_)?headers?$/;
 const CACHE_KEY_FIELD = /^(?:custom_key|cache_key_fields|vary)$/;
+const FREE_TEXT_FIELD = /^(?:description|notes?)$/;
 const AUDITED_VALUE = /^(?:old|new)Value$/;
 
 /** Visitors receive these headers, so they are no secret. */
@@ -47,6 +49,7 @@ function maskEntry(entry: unknown): unknown {
 
 function maskText(text: string, key: string): string {
   if (text !== '' && SECRET_FIELD.test(key)) return MASK;
+  if (FREE_TEXT_FIELD.test(key)) return withoutSecrets(text).replaceAll(REMOVED, MASK);
   if (key === 'expression') return text.replaceAll(SECRET_OPERAND, `$1"${MASK}"`);
   if (!AUDITED_VALUE.test(key) || !/^\s*[[{]/.test(text)) return text;
   try {
