@@ -72,7 +72,7 @@ test('bad routes, ids and bodies get error envelopes', async () => {
 });
 
 describe('rate limits', () => {
-  test('one call too many locks all of a user\'s tokens out for the whole window', async () => {
+  test("one call too many locks all of a user's tokens out for the whole window", async () => {
     let time = NOW;
     const owned = { name: 'owned', value: 'cfat_owned', scopes: ['account:read'] };
     const tokens = { extra: [owned] };

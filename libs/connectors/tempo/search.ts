@@ -60,7 +60,9 @@ export async function search(visit: TelemetryVisit, query: string, window: Windo
     ko: '임의의 트레이스',
   });
   // Tempo also stops early on reaching the limit, which has been said already.
-  const partial = passWarnings(visit, { isPartial: !truncated && metrics && metrics.completedJobs < metrics.totalJobs });
+  const partial = passWarnings(visit, {
+    isPartial: !truncated && metrics && metrics.completedJobs < metrics.totalJobs,
+  });
   if (traces.length === 0 && !partial) noteEmpty(visit, query, window);
   return { truncated: partial || truncated, traces: items };
 }

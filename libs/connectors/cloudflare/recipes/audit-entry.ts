@@ -20,6 +20,14 @@ const KINDS: [RegExp, string][] = [
   [/\bpurge(?:_cache)?$/i, 'purge'],
 ];
 
+/** The first version's own words for the actions of the second. */
+const OLD_ACTIONS = new Map<string | null | undefined, string>([
+  ['rec_add', 'create'],
+  ['rec_set', 'update'],
+  ['rec_del', 'delete'],
+  ['change_setting', 'update'],
+]);
+
 export type State = Record<string, unknown>;
 
 export interface Entry {
@@ -92,7 +100,7 @@ export const OldEntry = z
     at: when,
     actor: actor?.email || actor?.type || null,
     actor_email: actor?.email || null,
-    action: action?.type ?? null,
+    action: OLD_ACTIONS.get(action?.type) ?? action?.type ?? null,
     description: action?.info ?? null,
     result: typeof action?.result === 'boolean' ? (action.result ? 'success' : 'failure') : null,
     resource: kindOf([resource?.type]),

@@ -104,5 +104,13 @@ test("a zone's change is found behind thousands of another's", async () => {
 test('a period from before the second version of the log is read from the first', async () => {
   const { ask, demo } = await start();
   demo.account.auditLog.at(-1).time = Date.parse('2025-12-24T10:00:00Z');
-  expect((await ask('audit.recent', { from: '2025-12-01', to: '2026-01-01' })).data.entries).toHaveLength(1);
+  demo.intercept(async ({ path }, proceed) => {
+    if (!path.endsWith('audit_logs')) return;
+    const oldValueJson = { type: 'MX', name: zone, content: 'mx.example.com' };
+    const spelling = { action: { type: 'rec_del' }, resource: { type: 'DNS_record' }, oldValueJson };
+    Object.assign((await proceed()).body.result[0], spelling);
+  });
+  expect((await ask('audit.recent', { from: '2025-12-01', to: '2026-01-01' })).data.entries).toMatchObject([
+    { action: 'delete', resource: 'dns_record', target: `MX ${zone}`, before: { content: 'mx.example.com' } },
+  ]);
 });
