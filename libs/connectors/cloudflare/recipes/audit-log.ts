@@ -95,6 +95,9 @@ async function withEarlierValues(api: CloudflareApi, search: Search, entries: En
 /** The same change in the other version. Of two changes in quick succession, neither is guessed at. */
 function twinOf(entry: Entry, ofResource: Entry[]): Entry | undefined {
   if (entry.resource_id === null) return undefined;
-  const near = ofResource.filter(({ resource, at }) => resource === entry.resource && Math.abs(Date.parse(at ?? '') - Date.parse(entry.at ?? '')) <= SKEW_MS);
+  const near = ofResource.filter(
+    ({ resource, at }) =>
+      resource === entry.resource && Math.abs(Date.parse(at ?? '') - Date.parse(entry.at ?? '')) <= SKEW_MS,
+  );
   return near.length === 1 ? near[0] : near.find(({ id }) => id !== null && id === entry.id);
 }

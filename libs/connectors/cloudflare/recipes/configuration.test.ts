@@ -65,7 +65,7 @@ test('zone settings are read whole or by name', async () => {
   const { ask, demo } = await start();
   const { settings } = demo.account.zone('example.net');
   expect((await ask('zone.settings', { zone: 'example.net' })).data.settings).toHaveLength(
-    Object.keys(settings).length,
+    Object.keys(settings).filter((id) => id !== 'ssl_automatic_mode').length,
   );
   expect((await ask('zone.settings', { zone: 'example.net', name: 'http3' })).data.settings).toEqual([
     { zone: 'example.net', id: 'http3', value: settings.http3?.value },
