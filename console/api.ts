@@ -51,8 +51,8 @@ export async function call<Answer>(method: string, path: string, options: Option
     throw new ApiError(
       0,
       say(
-        'opsgate does not answer. Check that it is running.',
-        'opsgate가 응답하지 않습니다. 실행 중인지 확인해 주세요.',
+        'opsgate did not answer. Check that it is running.',
+        'opsgate가 응답하지 않았습니다. 실행 중인지 확인해 주세요.',
       ),
     );
   });

@@ -1,66 +1,53 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { call, pause, type ApiError } from './api.ts';
+
+/** Longer than any audit query. A server that hangs must not leave what it last said on show as current. */
+const READ_TIMEOUT_MS = 40_000;
 
 export interface Resource<Data> {
   data: Data | undefined;
   error: ApiError | undefined;
   /** Whether `data` still belongs to an earlier path. */
   isStale: boolean;
-  reload: () => void;
+  /** Resolves once it has been read afresh, or could not be. */
+  reload: () => Promise<void>;
 }
 
 /** Reads a path whenever it changes, and again `everyMs` while the page is in view. */
 export function useResource<Data>(path: string | undefined, everyMs?: number): Resource<Data> {
   const [state, setState] = useState<{ path?: string; data?: Data; error?: ApiError }>({});
-  const [attempt, setAttempt] = useState(0);
+  const reload = useRef(() => Promise.resolve());
 
   useEffect(() => {
     if (path === undefined) return undefined;
     const leaving = new AbortController();
-    const { signal } = leaving;
+    let [asked, answered] = [0, 0];
+    reload.current = async () => {
+      const turn = ++asked;
+      const signal = AbortSignal.any([leaving.signal, AbortSignal.timeout(READ_TIMEOUT_MS)]);
+      const next = await call<Data>('GET', path, { signal }).then(
+        (data) => ({ data, error: undefined }),
+        (error: ApiError) => ({ error }),
+      );
+      // A slow reply never replaces one that was asked for later.
+      if (leaving.signal.aborted || turn < answered) return;
+      answered = turn;
+      setState((last) => ({ ...(last.path === path && last), path, ...next }));
+    };
     void (async () => {
       do {
-        const next = await call<Data>('GET', path, { signal }).then(
-          (data) => ({ data, error: undefined }),
-          (error: ApiError) => ({ error }),
-        );
-        if (!signal.aborted) setState((last) => ({ ...(last.path === path && last), path, ...next }));
+        await reload.current();
         if (everyMs === undefined) return;
         await pause(everyMs);
         // Frames stop while a page is hidden.
         await new Promise(requestAnimationFrame);
-      } while (!signal.aborted);
+      } while (!leaving.signal.aborted);
     })();
     return () => leaving.abort();
-  }, [path, everyMs, attempt]);
+  }, [path, everyMs]);
 
   const isStale = state.path !== path;
-  return {
-    data: state.data,
-    error: isStale ? undefined : state.error,
-    isStale,
-    reload: () => setAttempt((n) => n + 1),
-  };
-}
-
-export interface Action {
-  isBusy: boolean;
-  error: ApiError | undefined;
-  /** Does nothing while earlier work is under way, so a double click counts once. */
-  run: (work: () => Promise<unknown>) => void;
-}
-
-export function useAction(): Action {
-  const [{ isBusy, error }, setState] = useState<{ isBusy: boolean; error?: ApiError }>({ isBusy: false });
-  function run(work: () => Promise<unknown>): void {
-    if (isBusy) return;
-    setState({ isBusy: true });
-    work().then(
-      () => setState({ isBusy: false }),
-      (failure: ApiError) => setState({ isBusy: false, error: failure }),
-    );
-  }
-  return { isBusy, error, run };
+  return { data: state.data, error: isStale ? undefined : state.error, isStale, reload: () => reload.current() };
 }
 
 /** A value that is read afresh at each such event of the window. */

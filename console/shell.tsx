@@ -1,6 +1,7 @@
 import { ChartColumn, Lock, LogOut, MessageSquare, ScrollText, ShieldCheck, type LucideIcon } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { Circumstances } from './action.ts';
 import { call, keepSession } from './api.ts';
 import { Approvals } from './approvals/approvals.tsx';
 import { Ask } from './ask/ask.tsx';
@@ -41,6 +42,7 @@ function Frame({ identity }: { identity: Identity }): VNode {
   const seesChanges = offered.some(({ name }) => name === 'approvals');
   const pending = useResource<ChangeList>(seesChanges ? '/changes/pending' : undefined, PENDING_EVERY_MS);
   const waiting = pending.data?.changes.length ?? 0;
+  const circumstances = { now: [pending.data?.frozen, pending.error?.status].join(), refresh: pending.reload };
 
   useEffect(() => {
     document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${current?.title} · opsgate`;
@@ -77,7 +79,7 @@ function Frame({ identity }: { identity: Identity }): VNode {
       </footer>
       <main key={current?.name}>
         {current && offered.includes(current) ? (
-          pages[current.name]
+          <Circumstances.Provider value={circumstances}>{pages[current.name]}</Circumstances.Provider>
         ) : (
           <Empty Icon={Lock} title={say('This key cannot open that view', '이 키로는 열 수 없는 화면입니다')}>
             {say(

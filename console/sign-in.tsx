@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { useAction } from './action.ts';
 import { ApiError, call, keepSession } from './api.ts';
-import { useAction } from './hooks.ts';
 import { Brand, Note } from './parts/marks.tsx';
 import { hrefOf } from './route.ts';
 import { say } from './wording.ts';

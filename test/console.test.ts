@@ -3,21 +3,11 @@ import { createServer } from 'node:http';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { lacksChromium, startBrowser } from '#test/browser';
 import { startChanging } from '#test/changes';
+import { ask, button, link, shows, signInAt } from '#test/console';
 import { js, startScriptedModel } from '#test/scripted-model';
 
 const MARKUP = '<img src=x onerror=alert(1)><script>alert(2)</script><b id=planted>';
 const UNCOVERED = 'which DNS records of example.com are not proxied?';
-
-const button = (scope, name) => scope.getByRole('button', { name, exact: true });
-const link = (scope, name) => scope.getByRole('link', { name });
-const shows = (scope, text) => expect.poll(() => scope.innerText()).toContain(text);
-
-/** Asks with the keyboard alone, and gives the exchange. */
-async function ask(page, question) {
-  await page.getByRole('textbox', { name: 'Question' }).fill(question);
-  await page.keyboard.press('Enter');
-  return page.getByRole('article').filter({ has: page.getByRole('heading', { name: question, exact: true }) });
-}
 
 describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 }, () => {
   let ops, model, browser;
@@ -28,13 +18,7 @@ describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 
   beforeEach(() => ops.reset());
   afterAll(() => Promise.all([ops.stop(), model.close(), browser.close()]));
 
-  async function signIn(key = ops.adminKey, options = {}) {
-    const visit = await browser.open(ops.url, options);
-    await visit.page.getByLabel(/^API/).fill(` "${key}" `);
-    await visit.page.keyboard.press('Enter');
-    await visit.page.getByRole('navigation').waitFor();
-    return { ...visit, main: visit.page.getByRole('main') };
-  }
+  const signIn = (key = ops.adminKey, options = {}) => signInAt(browser, ops.url, key, options);
 
   test('sign in by link, ask, approve, undo, and find it all in the audit view', async () => {
     const [address] = /http\S+/.exec((await ops.cli(['console'])).stdout);
@@ -204,6 +188,50 @@ describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 
     await run('sum by (kind) (count_over_time({kind="question"} [1h]))');
     await page.getByRole('group', { name: '{kind="question"}' }).press('ArrowLeft');
     await expect.poll(() => page.locator('output').innerText()).toMatch(/\d\d:\d\d [1-9]/);
+  });
+
+  test('From and To keep what is typed, key by key, and no half-typed date is asked for', async () => {
+    await using visit = await signIn();
+    const { page, requested } = visit;
+    await page.goto(`${ops.url}/#/audit?from=2026-03-01T00:00:00Z&to=2026-12-20T00:00:00Z`);
+    await page.getByLabel('From', { exact: true }).click({ position: { x: 16, y: 14 } });
+    await page.keyboard.type('1115', { delay: 50 });
+    await page.keyboard.type('2');
+    await page.getByLabel('To', { exact: true }).and(page.locator(':valid')).waitFor();
+    await page.keyboard.type('025', { delay: 50 });
+
+    await expect.poll(() => page.url()).toContain('from=2025-11-15T00%3A00');
+    expect(await page.getByLabel('From', { exact: true }).inputValue()).toMatch(/^2025-11-15T09:00/);
+    expect(requested.filter((url) => url.includes('from=0'))).toEqual([]);
+    await page.goto(`${ops.url}/#/audit?from=0002-01-01T00:00:00Z`);
+    await shows(page.getByRole('alert'), '1970 to 2200');
+  });
+
+  test('an address can name any length of period, and a wrong one is refused', async () => {
+    await using visit = await signIn();
+    const { page } = visit;
+    for (const [view, last, minutes] of [
+      ['audit', '2h', 120],
+      ['usage', '90m', 90],
+      ['audit', '2w', 20_160],
+    ] as const) {
+      const asked = page.waitForRequest(/from=/);
+      await page.goto(`${ops.url}/#/${view}?last=${last}`);
+      const { from, to } = Object.fromEntries(new URL((await asked).url()).searchParams);
+      expect(Date.parse(to) - Date.parse(from)).toBe(minutes * 60_000);
+      expect(await page.getByLabel('Period').locator(':checked').innerText()).toBe(`Last ${last}`);
+    }
+    await page.goto(`${ops.url}/#/audit?last=yesterday`);
+    await shows(page.getByRole('alert'), 'such as 90m');
+  });
+
+  test('the browser stores no question, and a reload still shows it', async () => {
+    await using visit = await signIn();
+    const { page, main } = visit;
+    await link(await ask(page, 'is ana@example.org blocked on example.com?'), 'Timeline').waitFor();
+    expect(await page.evaluate('JSON.stringify([sessionStorage, localStorage])')).not.toMatch(/ana@|blocked|admin@/);
+    await page.reload();
+    await shows(main, 'is ana@example.org blocked');
   });
 
   test('on a phone, in Korean, no view is wider than the screen', async () => {

@@ -1,47 +1,51 @@
-import { History, ShieldCheck, Snowflake } from 'lucide-preact';
+import { History, Snowflake } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
+import { useAction } from '../action.ts';
 import { call } from '../api.ts';
 import { TimelineLink } from '../audit/timeline.tsx';
-import { useAction, useResource, type Resource } from '../hooks.ts';
+import { useResource, type Resource } from '../hooks.ts';
 import { Badge, Note } from '../parts/marks.tsx';
 import { Empty, Fold, Loaded } from '../parts/states.tsx';
 import type { ChangeList, ChangeView, Identity } from '../views.ts';
 import { say } from '../wording.ts';
-import { Change, type Revisit } from './change.tsx';
+import { Change } from './change.tsx';
+import { Waiting } from './waiting.tsx';
 
-const PAST_EVERY_MS = 10_000;
+const PAST_EVERY_MS = 4_000;
+
+const FROZEN = say(
+  'Changes are frozen. Nothing is sent until an approver lifts the freeze.',
+  '변경이 동결되어 있습니다. 승인자가 해제할 때까지 아무것도 적용하지 않습니다.',
+);
+const USUAL = say(
+  'A change stops here, at its diff, until a person approves it.',
+  '변경은 사람이 차이를 확인하고 승인할 때까지 여기서 기다립니다.',
+);
 
 export function Approvals({ identity, pending }: { identity: Identity; pending: Resource<ChangeList> }): VNode {
   const past = useResource<ChangeList>('/changes/past', PAST_EVERY_MS);
-  const [refusal, setRefusal] = useState<string>();
-  const [decided, setDecided] = useState<string>();
-  const heading = useRef<HTMLHeadingElement>(null);
+  const [sought, setSought] = useState<string>();
   const freezing = useAction();
   const frozen = pending.data?.frozen;
+  const reload = (): Promise<void> => pending.reload().then(past.reload);
 
-  function revisited(revisit: Revisit): void {
-    setRefusal(revisit.refusal);
-    pending.reload();
-    heading.current?.focus();
-  }
+  // A plan that has left the one list is in the other.
+  useEffect(() => void (past.data && past.reload()), [pending.data?.changes.map(({ id }) => id).join()]);
 
-  function showOutcome({ id }: ChangeView): void {
-    setDecided(id);
-    setRefusal(undefined);
-    pending.reload();
-    past.reload();
+  function seek(id: string): void {
+    setSought(id);
+    void reload();
   }
 
   return (
-    <div class="page narrow">
+    <div class="page narrow approvals">
       <header>
-        <h1 tabIndex={-1} ref={heading}>
-          {say('Approvals', '승인')}
-        </h1>
+        <h1>{say('Approvals', '승인')}</h1>
         {identity.roles.includes('approve') && frozen !== undefined && (
           <button
             class="button"
+            data-acts
             disabled={freezing.isBusy}
             onClick={() => freezing.run(() => call(frozen ? 'DELETE' : 'POST', '/freeze').then(pending.reload))}
           >
@@ -50,42 +54,30 @@ export function Approvals({ identity, pending }: { identity: Identity; pending: 
           </button>
         )}
       </header>
-      {freezing.error && <Note tone="bad">{freezing.error.message}</Note>}
-      {frozen && (
-        <Note tone="warn">
-          {say(
-            'Changes are frozen. Nothing is sent until an approver lifts the freeze.',
-            '변경이 동결되어 있습니다. 승인자가 해제할 때까지 아무것도 적용하지 않습니다.',
-          )}
-        </Note>
-      )}
-      {refusal && <Note tone="warn">{refusal}</Note>}
+      {/* One of these is always there, so that a freeze moves nothing below. */}
+      <Note tone={freezing.error ? 'bad' : frozen ? 'warn' : 'neutral'}>
+        {freezing.error?.message ?? (frozen ? FROZEN : USUAL)}
+      </Note>
 
-      <h2>{say('Waiting for a decision', '승인 대기')}</h2>
       <Loaded resource={pending}>
-        {({ changes }) =>
-          changes.length === 0 ? (
-            <Empty Icon={ShieldCheck} title={say('Nothing is waiting', '대기 중인 계획이 없습니다')}>
-              {say(
-                'A change stops here, at its diff, until a person approves it.',
-                '변경은 사람이 차이를 확인하고 승인할 때까지 여기서 기다립니다.',
-              )}
-            </Empty>
-          ) : (
-            // Oldest first, so that a new plan never slides under a pointer that is about to click.
-            changes
-              .toReversed()
-              .map((change) => (
-                <Change key={change.id} change={change} onDecided={() => showOutcome(change)} onRevisit={revisited} />
-              ))
-          )
-        }
+        {(list) => (
+          <>
+            <Waiting
+              pending={list.changes}
+              past={past.data?.changes ?? []}
+              sought={sought}
+              onDecided={reload}
+              onRevisit={seek}
+            />
+            <Cut list={list} />
+          </>
+        )}
       </Loaded>
 
       <h2>{say('History', '이력')}</h2>
       <Loaded resource={past}>
-        {({ changes }) =>
-          changes.length === 0 ? (
+        {(list) =>
+          list.changes.length === 0 ? (
             <Empty Icon={History} title={say('No changes yet', '아직 변경이 없습니다')}>
               {say(
                 'Decided plans stay here for 7 days, as long as they can be undone.',
@@ -93,24 +85,27 @@ export function Approvals({ identity, pending }: { identity: Identity; pending: 
               )}
             </Empty>
           ) : (
-            <div class="panel list">
-              {changes.map((change) => (
-                <Fold
-                  key={change.id + String(change.id === decided)}
-                  class="past"
-                  startsOpen={change.id === decided}
-                  summary={<Summary change={change} />}
-                >
-                  <Change change={change} onRevisit={revisited} />
-                  {identity.roles.includes('audit') && <TimelineLink id={change.id} />}
-                </Fold>
-              ))}
-            </div>
+            <>
+              <div class="panel list">
+                {list.changes.map((change) => (
+                  <Fold key={change.id} class="past" summary={<Summary change={change} />}>
+                    <Change change={change} onDecided={reload} onRevisit={seek} />
+                    {identity.roles.includes('audit') && <TimelineLink id={change.id} />}
+                  </Fold>
+                ))}
+              </div>
+              <Cut list={list} />
+            </>
           )
         }
       </Loaded>
     </div>
   );
+}
+
+function Cut({ list: { cut, changes } }: { list: ChangeList }): VNode | null {
+  const words = say(`Only the latest ${changes.length} are listed.`, `최근 ${changes.length}건만 표시합니다.`);
+  return cut ? <Note tone="warn">{words}</Note> : null;
 }
 
 function Summary({ change: { words, requester, at, status, tone } }: { change: ChangeView }): VNode {

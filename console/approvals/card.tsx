@@ -1,8 +1,8 @@
 import { Check, Timer } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { useAction } from '../action.ts';
 import { call, serverNow } from '../api.ts';
-import { useAction } from '../hooks.ts';
 import { Diff, Facts, Note, ToneIcon } from '../parts/marks.tsx';
 import { Working } from '../parts/states.tsx';
 import type { CardView } from '../views.ts';
@@ -12,11 +12,11 @@ const URGENT_SECONDS = 60;
 
 interface Props {
   card: CardView;
-  onDecided?: (() => void) | undefined;
+  onDecided: () => Promise<void>;
 }
 
 export function Card({ card, onDecided }: Props): VNode {
-  const { id, headline, tone, steps, warnings, facts, open } = card;
+  const { id, headline, tone, steps, warnings, facts, open, recorded } = card;
   return (
     <section class="panel card" data-tone={tone} aria-label={headline}>
       <header>
@@ -45,6 +45,11 @@ export function Card({ card, onDecided }: Props): VNode {
         <Facts facts={facts} look="list" />
       </div>
       {open && <Decision id={id} open={open} onDecided={onDecided} />}
+      {recorded && (
+        <footer role="status">
+          <Note tone={recorded.tone}>{recorded.text}</Note>
+        </footer>
+      )}
     </section>
   );
 }
@@ -65,9 +70,7 @@ function Decision(props: { id: string; open: NonNullable<CardView['open']> } & P
   const left = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
   const isClosed = isBusy || seconds === 0;
 
-  function decide(decision: 'approve' | 'reject', { detail: clicks }: MouseEvent): void {
-    // The second click of a double click may land on the next card, which has moved up meanwhile.
-    if (clicks > 1) return;
+  function decide(decision: 'approve' | 'reject'): void {
     // The hash ties the decision to the card on this screen.
     run(() => call('POST', `/approvals/${props.id}`, { body: { decision, hash } }).then(props.onDecided));
   }
@@ -75,15 +78,14 @@ function Decision(props: { id: string; open: NonNullable<CardView['open']> } & P
   return (
     <footer>
       {objection && <Note tone="neutral">{objection}</Note>}
-      {error && <Note tone="bad">{error.message}</Note>}
       {!objection && (
-        <button class="button primary" disabled={isClosed} onClick={(event) => decide('approve', event)}>
+        <button class="button primary" data-acts disabled={isClosed} onClick={() => decide('approve')}>
           <Check />
           {say('Approve', '승인')}
         </button>
       )}
       {canReject && (
-        <button class="button" disabled={isClosed} onClick={(event) => decide('reject', event)}>
+        <button class="button" data-acts disabled={isClosed} onClick={() => decide('reject')}>
           {say('Reject', '거부')}
         </button>
       )}
@@ -92,6 +94,7 @@ function Decision(props: { id: string; open: NonNullable<CardView['open']> } & P
         <Timer />
         {seconds > 0 ? say(`${left} left`, `${left} 남음`) : say('Expired', '만료됨')}
       </span>
+      {error && <Note tone="bad">{error.message}</Note>}
     </footer>
   );
 }

@@ -1,8 +1,9 @@
 import { RotateCw, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useAction } from '../action.ts';
 import { submit } from '../api.ts';
-import { useAction } from '../hooks.ts';
 import { Note } from '../parts/marks.tsx';
+import { Working } from '../parts/states.tsx';
 import type { ChangeView } from '../views.ts';
 import { say } from '../wording.ts';
 import { Card } from './card.tsx';
@@ -11,29 +12,29 @@ const OFFERS = {
   undo: { Icon: Undo2, title: say('Undo', '되돌리기') },
   resume: { Icon: RotateCw, title: say('Plan the rest again', '남은 작업 다시 계획') },
 };
-
-/** The request that an undo or a fresh plan opens. */
-export interface Revisit {
-  id: string;
-  title: string;
-  /** Its reply, when that is not a card to decide. */
-  refusal: string | undefined;
-}
+const UNANSWERED = say(
+  'The approval service did not answer in time. If it makes the plan later, that will be under Approvals.',
+  '승인 서비스가 제때 응답하지 않았습니다. 나중에 계획이 만들어지면 승인 화면에 표시됩니다.',
+);
 
 interface Props {
   change: ChangeView;
-  onDecided?: () => void;
-  onRevisit: (revisit: Revisit) => void;
+  onDecided: () => Promise<void>;
+  /** Gets the request that an undo or a fresh plan has opened. */
+  onRevisit: (id: string) => void;
 }
 
 /** A request's cards, and what can be done with it next. */
 export function Change({ change, onDecided, onRevisit }: Props): VNode {
-  const { isBusy, error, run } = useAction();
+  const { isBusy, error, run } = useAction(change.status);
 
   async function revisit(to: keyof typeof OFFERS): Promise<void> {
     const path = `/requests/${change.id}/${to}`;
-    const { id, text, approval } = await submit<{ id: string; text: string; approval?: object }>(path);
-    onRevisit({ id, title: OFFERS[to].title, refusal: approval ? undefined : text.split('\n')[0] });
+    const { id, status, text, plans } = await submit<{ id: string; status: string; text: string; plans?: object }>(
+      path,
+    );
+    if (!plans) throw new Error(status === 'working' ? UNANSWERED : text);
+    onRevisit(id);
   }
 
   return (
@@ -41,23 +42,27 @@ export function Change({ change, onDecided, onRevisit }: Props): VNode {
       {change.cards.map((card) => (
         <Card key={card.id} card={card} onDecided={onDecided} />
       ))}
-      {error && <Note tone="bad">{error.message}</Note>}
       {change.offers.length > 0 && (
-        <div class="row">
+        <div class="offers">
+          {isBusy ? (
+            <Working>{say('Planning…', '계획하는 중…')}</Working>
+          ) : (
+            <span class="quiet">
+              {say('This makes a new plan, which needs its own approval.', '새 계획을 만들며, 따로 승인이 필요합니다.')}
+            </span>
+          )}
           {change.offers.map((to) => {
             const { Icon, title } = OFFERS[to];
             return (
-              <button key={to} class="button" disabled={isBusy} onClick={() => run(() => revisit(to))}>
+              <button key={to} class="button" data-acts disabled={isBusy} onClick={() => run(() => revisit(to))}>
                 <Icon />
                 {title}
               </button>
             );
           })}
-          <span class="quiet">
-            {say('This makes a new plan, which needs its own approval.', '새 계획을 만들며, 따로 승인이 필요합니다.')}
-          </span>
         </div>
       )}
+      {error && <Note tone="bad">{error.message}</Note>}
     </>
   );
 }

@@ -1,19 +1,25 @@
 import { ArrowUp, SquarePen } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import { useAction } from '../action.ts';
 import { submit } from '../api.ts';
-import { useAction } from '../hooks.ts';
+import { useResource } from '../hooks.ts';
 import { Note } from '../parts/marks.tsx';
-import type { Identity } from '../views.ts';
+import { Outage } from '../parts/states.tsx';
+import type { Identity, Stamps } from '../views.ts';
 import { say } from '../wording.ts';
 import { useConversation } from './conversation.ts';
 import { Exchange } from './exchange.tsx';
 
 /** As in "room {code}", which is not a question until that is filled in. */
 const SLOT = /[{<]\w+[>}]/;
+/** A card can be decided, undone or planned again from elsewhere, at any time. */
+const STAMPS_EVERY_MS = 1_500;
 
 export function Ask({ identity }: { identity: Identity }): VNode {
-  const { name: conversation, turns, put, restart } = useConversation(identity.name);
+  const { name: conversation, turns, put, restart } = useConversation(identity.id);
+  const ids = turns.map(({ id }) => id).join();
+  const stamps = useResource<Stamps>(ids ? `/stamps?ids=${ids}` : undefined, STAMPS_EVERY_MS);
   const [draft, setDraft] = useState('');
   const box = useRef<HTMLTextAreaElement>(null);
   const { isBusy, error, run } = useAction();
@@ -50,12 +56,15 @@ export function Ask({ identity }: { identity: Identity }): VNode {
             <Exchange
               key={turn.id}
               turn={turn}
+              stamp={stamps.data?.[turn.id]}
               isLast={turn === turns.at(-1)}
               seesAudit={identity.roles.includes('audit')}
               onSuggest={suggest}
               onTurn={put}
+              onDecided={stamps.reload}
             />
           ))}
+          <Outage resource={stamps} />
         </div>
       )}
       <form class="composer" onSubmit={send}>

@@ -1,10 +1,10 @@
 import { ThumbsDown, ThumbsUp } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { useAction } from '../action.ts';
 import { call } from '../api.ts';
 import { Change } from '../approvals/change.tsx';
 import { TimelineLink } from '../audit/timeline.tsx';
-import { useAction } from '../hooks.ts';
 import { Note } from '../parts/marks.tsx';
 import { Working } from '../parts/states.tsx';
 import type { ReplyView } from '../views.ts';
@@ -19,23 +19,27 @@ const RATINGS = [
 
 interface Props {
   turn: Turn;
+  stamp: string | undefined;
   isLast: boolean;
   seesAudit: boolean;
   onSuggest: (text: string) => void;
   onTurn: (turn: Turn) => void;
+  onDecided: () => Promise<void>;
 }
 
 /** One question and its reply, as that stands. */
-export function Exchange({ turn, isLast, seesAudit, onSuggest, onTurn }: Props): VNode {
-  const { reply, error } = useReply(turn.id);
+export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onTurn, onDecided }: Props): VNode {
+  const { reply, error } = useReply(turn.id, stamp);
+  const [typed] = useState(turn.words);
+  const question = typed ?? reply?.question;
   const rating = useAction();
   const article = useRef<HTMLElement>(null);
   const isSettled = reply !== undefined && reply.stage !== 'working';
-  const hasBody = isSettled || reply?.change !== undefined;
 
+  // The last exchange is a screen tall from the start, so its answer arrives with no further scrolling.
   useEffect(() => {
     if (isLast) article.current?.scrollIntoView();
-  }, [isLast, hasBody]);
+  }, [isLast]);
 
   async function rate(given: 'up' | 'down'): Promise<void> {
     await call('POST', `/requests/${turn.id}/feedback`, { body: { rating: given } });
@@ -44,16 +48,11 @@ export function Exchange({ turn, isLast, seesAudit, onSuggest, onTurn }: Props):
 
   return (
     <article class="stack" ref={article}>
-      <h2 class="question">{turn.words}</h2>
+      {question && <h2 class="question">{question}</h2>}
       <div class="stack" lang={reply?.language}>
         <div class="stack" aria-live="polite">
           {(reply ?? !error) && <Headline reply={reply} />}
-          {reply?.change && (
-            <Change
-              change={reply.change}
-              onRevisit={({ id, title }) => onTurn({ id, words: `${title}: ${turn.words}` })}
-            />
-          )}
+          {reply?.change && <Change change={reply.change} onDecided={onDecided} onRevisit={(id) => onTurn({ id })} />}
         </div>
         {reply && <Answer reply={reply} onSuggest={onSuggest} />}
       </div>
@@ -69,6 +68,7 @@ export function Exchange({ turn, isLast, seesAudit, onSuggest, onTurn }: Props):
                   key={value}
                   class="button bare"
                   title={title}
+                  data-acts
                   aria-pressed={turn.rating === value}
                   onClick={() => rating.run(() => rate(value))}
                 >

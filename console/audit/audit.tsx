@@ -46,14 +46,14 @@ function Search({ params }: { params: Params }): VNode {
     event.preventDefault();
     if (draft.trim() !== query) return change({ q: draft.trim() });
     setRuns(runs + 1);
-    found.reload();
+    void found.reload();
   }
 
   return (
     <div class="page">
       <header>
         <h1>{say('Audit', '감사 로그')}</h1>
-        <PeriodPicker params={params} onChange={change} />
+        <PeriodPicker params={params} period={period} onChange={change} />
       </header>
       <form class="query" onSubmit={run}>
         <textarea

@@ -21,20 +21,21 @@ const TITLES: Record<string, string> = {
   decision: say('Decision', '결정'),
   intent: say('About to write', '쓰기 직전'),
   write: say('Write', '쓰기'),
+  undone: say('Undone', '되돌림'),
   outcome: say('Replied', '응답'),
   feedback: say('Rated', '평가'),
 };
 
-export function TimelineLink({ id }: { id: string }): VNode {
+export function TimelineLink({ id, label = say('Timeline', '타임라인') }: { id: string; label?: string }): VNode {
   return (
     <a class="button bare" href={hrefOf('audit', { request: id })}>
       <GitCommitVertical />
-      {say('Timeline', '타임라인')}
+      {label}
     </a>
   );
 }
 
-export function Particulars({ event: { kind, diffs, texts } }: { event: EventView }): VNode {
+export function Particulars({ event: { kind, diffs, texts, related } }: { event: EventView }): VNode {
   return (
     <>
       {kind !== 'intent' && diffs.map((lines, index) => <Diff key={index} lines={lines} />)}
@@ -43,6 +44,7 @@ export function Particulars({ event: { kind, diffs, texts } }: { event: EventVie
           <pre>{value}</pre>
         </Fold>
       ))}
+      {kind !== 'intent' && related && <TimelineLink id={related.requestId} label={related.label} />}
     </>
   );
 }

@@ -6,7 +6,7 @@ const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** The pointer or the arrow keys read a bar out; a click or Enter picks it. */
 export function Chart({ chart, onPick }: { chart: ChartView; onPick?: (bar: Bar) => void }): VNode {
-  const { title, ticks, bars } = chart;
+  const { title, ticks, bars, scale } = chart;
   const [position, setPosition] = useState<number>();
   const read = position === undefined ? undefined : bars[position];
 
@@ -56,6 +56,7 @@ export function Chart({ chart, onPick }: { chart: ChartView; onPick?: (bar: Bar)
         <span>{bars.length > 4 && bars[Math.floor(bars.length / 2)]?.label}</span>
         <span>{bars.length > 1 && bars.at(-1)?.label}</span>
       </div>
+      {scale && <p class="quiet">{scale}</p>}
     </figure>
   );
 }

@@ -1,59 +1,53 @@
 import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
 import { serverNow } from '../api.ts';
 import type { Params } from '../route.ts';
 import { localTime, say } from '../wording.ts';
 
-const HOUR_MS = 3_600_000;
-const DEFAULT = { hours: 24, name: '24h', title: say('Last 24 hours', '최근 24시간') };
-const PRESETS = [
-  { hours: 0.25, name: '15m', title: say('Last 15 minutes', '최근 15분') },
-  { hours: 1, name: '1h', title: say('Last hour', '최근 1시간') },
-  { hours: 6, name: '6h', title: say('Last 6 hours', '최근 6시간') },
-  DEFAULT,
-  { hours: 7 * 24, name: '7d', title: say('Last 7 days', '최근 7일') },
-  { hours: 30 * 24, name: '30d', title: say('Last 30 days', '최근 30일') },
-];
+const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3_600, d: 86_400, w: 604_800 };
+const DEFAULT = '24h';
+const PRESETS = new Map([
+  ['15m', say('Last 15 minutes', '최근 15분')],
+  ['1h', say('Last hour', '최근 1시간')],
+  ['6h', say('Last 6 hours', '최근 6시간')],
+  [DEFAULT, say('Last 24 hours', '최근 24시간')],
+  ['7d', say('Last 7 days', '최근 7일')],
+  ['30d', say('Last 30 days', '최근 30일')],
+]);
+/** A field holds a whole date after each keystroke, so it is taken only once the typing pauses. */
+const TYPING_MS = 700;
 
-const presetOf = ({ last }: Params): typeof DEFAULT => PRESETS.find(({ name }) => name === last) ?? DEFAULT;
+type Period = Record<'from' | 'to', string>;
 
 /** A URL holds either `last`, which moves with the clock, or `from` and `to`. */
-export function periodOf(params: Params): { from: string; to: string } {
-  const now = serverNow();
+export function periodOf({ last = DEFAULT, from, to }: Params): Period {
+  const [, count, unit = ''] = /^(\d+)([a-z])$/.exec(last) ?? [];
+  const end = to ?? serverNow();
+  const start = from ?? new Date(end).getTime() - Number(count) * Number(UNIT_SECONDS[unit]) * 1_000;
   // What is no date at all goes to the server as it is, and is refused there.
   const instantOf = (time: string | number): string => new Date(time).toJSON() ?? String(time);
-  return { from: instantOf(params.from ?? now - presetOf(params).hours * HOUR_MS), to: instantOf(params.to ?? now) };
+  return { from: instantOf(start), to: instantOf(end) };
 }
 
-export function PeriodPicker({ params, onChange }: { params: Params; onChange: (params: Params) => void }): VNode {
-  const isFixed = params.from !== undefined;
-  const period = periodOf(params);
-
-  function choose(last: string): void {
-    onChange(last === 'fixed' ? { ...period, last: undefined } : { last, from: undefined, to: undefined });
-  }
-
-  const edge = (name: 'from' | 'to', label: string): VNode => (
-    <input
-      type="datetime-local"
-      step={1}
-      aria-label={label}
-      value={localTime(period[name]).replace(' ', 'T')}
-      onChange={({ currentTarget: { value } }) =>
-        value && onChange({ ...period, [name]: new Date(value).toISOString() })
-      }
-    />
-  );
+export function PeriodPicker(props: { params: Params; period: Period; onChange: (params: Params) => void }): VNode {
+  const { params, period, onChange } = props;
+  const { last = DEFAULT } = params;
+  const isFixed = (params.from ?? params.to) !== undefined;
+  const fix = (edge?: Partial<Period>): void => onChange({ ...period, ...edge, last: undefined });
+  const choices = new Map(PRESETS).set(last, PRESETS.get(last) ?? say(`Last ${last}`, `최근 ${last}`));
 
   return (
     <div class="period">
-      {isFixed && edge('from', say('From', '시작'))}
-      {isFixed && edge('to', say('To', '끝'))}
+      {isFixed && <Edge label={say('From', '시작')} instant={period.from} onTyped={(from) => fix({ from })} />}
+      {isFixed && <Edge label={say('To', '끝')} instant={period.to} onTyped={(to) => fix({ to })} />}
       <select
         aria-label={say('Period', '기간')}
-        value={isFixed ? 'fixed' : presetOf(params).name}
-        onChange={(event) => choose(event.currentTarget.value)}
+        value={isFixed ? 'fixed' : last}
+        onChange={({ currentTarget: { value } }) =>
+          value === 'fixed' ? fix() : onChange({ last: value, from: undefined, to: undefined })
+        }
       >
-        {PRESETS.map(({ name, title }) => (
+        {[...choices].map(([name, title]) => (
           <option key={name} value={name}>
             {title}
           </option>
@@ -61,5 +55,47 @@ export function PeriodPicker({ params, onChange }: { params: Params; onChange: (
         <option value="fixed">{say('From and to', '직접 지정')}</option>
       </select>
     </div>
+  );
+}
+
+/** Setting a date field's value loses what is half typed, so it is set only to an instant that came from elsewhere. */
+function Edge(props: { label: string; instant: string; onTyped: (instant: string) => void }): VNode {
+  const field = useRef<HTMLInputElement>(null);
+  const taken = useRef<string>();
+  const typing = useRef<number>();
+  const latest = useRef(props);
+  latest.current = props;
+
+  useEffect(() => {
+    if (field.current && props.instant !== taken.current)
+      field.current.value = localTime(props.instant).replace(' ', 'T');
+    taken.current = props.instant;
+  }, [props.instant]);
+  useEffect(() => () => clearTimeout(typing.current), []);
+
+  function take(): void {
+    if (typing.current === undefined || !field.current?.validity.valid) return;
+    clearTimeout(typing.current);
+    typing.current = undefined;
+    taken.current = new Date(field.current.value).toISOString();
+    latest.current.onTyped(taken.current);
+  }
+
+  return (
+    <input
+      ref={field}
+      type="datetime-local"
+      step={1}
+      min="1970-01-02T00:00"
+      max="2200-01-01T00:00"
+      required
+      aria-label={props.label}
+      onInput={() => {
+        clearTimeout(typing.current);
+        typing.current = setTimeout(take, TYPING_MS);
+      }}
+      onBlur={take}
+      onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.reportValidity() && take()}
+    />
   );
 }

@@ -24,20 +24,29 @@ export function Working({ children }: { children: ComponentChildren }): VNode {
   );
 }
 
-/** The data, or why there is none yet. What was read before stays in view, dimmed, while the next loads. */
+/** The data, or why there is none. What was read before stays in view, dimmed, while the next loads. */
 export function Loaded<Data>(props: { resource: Resource<Data>; children: (data: Data) => ComponentChildren }): VNode {
-  const { data, error, isStale, reload } = props.resource;
+  const { data, error, isStale } = props.resource;
   return (
     <div class="loaded" aria-busy={isStale}>
-      {error && (
-        <Note tone="bad">
-          {error.message}{' '}
-          <button class="link" onClick={reload}>
-            {say('Try again', '다시 시도')}
-          </button>
-        </Note>
-      )}
       {data === undefined ? !error && <Working>{say('Loading…', '불러오는 중…')}</Working> : props.children(data)}
+      <Outage resource={props.resource} />
+    </div>
+  );
+}
+
+/** Over data that is on show it floats, so that it moves nothing. */
+export function Outage({ resource: { data, error, reload } }: { resource: Resource<unknown> }): VNode | null {
+  if (!error) return null;
+  return (
+    <div class={data === undefined ? undefined : 'outage'}>
+      <Note tone="bad">
+        {error.message}{' '}
+        {data !== undefined && say('What is shown may be out of date. ', '표시된 내용은 최신이 아닐 수 있습니다. ')}
+        <button class="link" onClick={() => void reload()}>
+          {say('Try again', '다시 시도')}
+        </button>
+      </Note>
     </div>
   );
 }
@@ -45,13 +54,12 @@ export function Loaded<Data>(props: { resource: Resource<Data>; children: (data:
 interface FoldProps {
   summary: ComponentChildren;
   class?: string;
-  startsOpen?: boolean;
   children: ComponentChildren;
 }
 
 /** Its content is rendered only while it is open, which keeps a list of a thousand light. */
-export function Fold({ summary, startsOpen = false, children, class: look = '' }: FoldProps): VNode {
-  const [isOpen, setOpen] = useState(startsOpen);
+export function Fold({ summary, children, class: look = '' }: FoldProps): VNode {
+  const [isOpen, setOpen] = useState(false);
   return (
     <details class={`fold ${look}`} open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>

@@ -1,8 +1,8 @@
 import { ChevronLeft, ChevronRight, Download } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { useAction } from '../action.ts';
 import { call } from '../api.ts';
-import { useAction } from '../hooks.ts';
 import type { TableView } from '../views.ts';
 import { say } from '../wording.ts';
 import { Note } from './marks.tsx';

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { useResource } from '../hooks.ts';
 import { Chart } from '../parts/chart.tsx';
-import { Facts, Meter } from '../parts/marks.tsx';
+import { Facts, Meter, Note } from '../parts/marks.tsx';
 import { periodOf, PeriodPicker } from '../parts/period.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
 import { Table } from '../parts/table.tsx';
@@ -11,20 +11,22 @@ import { go, type Params } from '../route.ts';
 import type { UsageView } from '../views.ts';
 import { say } from '../wording.ts';
 
+/** The budgets are those of this moment, whatever the period. */
+const EVERY_MS = 30_000;
 const WARNING_SHARE = 0.8;
 const BUDGETS = { day: say('Tokens today', '오늘 토큰'), month: say('Tokens this month', '이번 달 토큰') };
 
 export function Usage({ params }: { params: Params }): VNode {
   const period = useMemo(() => periodOf(params), [params.last, params.from, params.to]);
-  const usage = useResource<UsageView>(`/usage?${new URLSearchParams(period).toString()}`);
+  const usage = useResource<UsageView>(`/usage?${new URLSearchParams(period).toString()}`, EVERY_MS);
   return (
     <div class="page usage">
       <header>
         <h1>{say('Usage', '사용량')}</h1>
-        <PeriodPicker params={params} onChange={(changed) => go('usage', { ...params, ...changed })} />
+        <PeriodPicker params={params} period={period} onChange={(changed) => go('usage', { ...params, ...changed })} />
       </header>
       <Loaded resource={usage}>
-        {({ facts, budgets, charts, routes, uncovered }) => (
+        {({ facts, budgets, charts, routes, uncovered, isUncoveredCut }) => (
           <>
             <Facts facts={facts} look="tiles" />
             <div class="pair">
@@ -50,6 +52,14 @@ export function Usage({ params }: { params: Params }): VNode {
                     )}
                   </Empty>
                 )}
+                {isUncoveredCut && (
+                  <Note tone="warn">
+                    {say(
+                      `These are the ${uncovered.rows.length} most frequent. A shorter period shows others.`,
+                      `가장 잦은 ${uncovered.rows.length}개만 표시했습니다. 기간을 줄이면 다른 질문도 볼 수 있습니다.`,
+                    )}
+                  </Note>
+                )}
               </section>
             </div>
           </>
@@ -67,7 +77,11 @@ function Budget({ period, spent, limit, share, resets }: UsageView['budgets'][nu
         <strong>{spent}</strong> / {limit}
       </p>
       <Meter share={share} tone={share >= 1 ? 'bad' : share >= WARNING_SHARE ? 'warn' : 'neutral'} />
-      <p class="quiet">{say(`Resets at ${resets}`, `${resets}에 초기화`)}</p>
+      <p class="quiet">
+        {share >= 1 &&
+          say('Used up: questions that need a model are refused. ', '소진됨: 모델이 필요한 질문은 거절됩니다. ')}
+        {say(`Resets at ${resets}`, `${resets}에 초기화`)}
+      </p>
     </section>
   );
 }

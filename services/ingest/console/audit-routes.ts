@@ -11,13 +11,13 @@ import { usage } from './usage.ts';
 const MAX_EVENTS = 1_000;
 
 const NO_PERIOD = {
-  en: 'Choose a period that starts before it ends.',
-  ko: '시작이 끝보다 앞서도록 기간을 정해 주세요.',
+  en: 'Choose a period that starts before it ends, within the years 1970 to 2200. In an address, "last" is a whole number and a unit, such as 90m, 2h or 3d.',
+  ko: '1970년부터 2200년 사이에서, 시작이 끝보다 앞서도록 기간을 정해 주세요. 주소의 "last"에는 90m, 2h, 3d처럼 정수와 단위를 씁니다.',
 };
 
-const Period = z
-  .object({ from: z.iso.datetime(), to: z.iso.datetime() })
-  .refine(({ from, to }) => Date.parse(from) < Date.parse(to));
+/** The audit log counts nanoseconds from 1970, in 64 bits. */
+const Instant = z.iso.datetime().refine((instant) => instant >= '1970' && instant < '2201');
+const Period = z.object({ from: Instant, to: Instant }).refine(({ from, to }) => Date.parse(from) < Date.parse(to));
 const Search = z.object({ query: z.string().trim().min(1), limit: z.coerce.number().int().min(1).max(MAX_EVENTS) });
 
 export function auditRoutes(scope: FastifyInstance, { env, policy, redis, key }: Service): void {

@@ -1,17 +1,20 @@
 import {
+  APPLY_WITHIN_MS,
   cardFacts,
   cardHash,
   cardHeadline,
+  cardWarnings,
   objectionTo,
   offersOf,
+  type openClicks,
   outcomeName,
+  sequelOf,
   stepLines,
   stepTitle,
-  undoneOf,
 } from '#libs/approvals';
 import type { Policy } from '#libs/config';
 import type { Locale } from '#libs/language';
-import { isFinal, type Asker, type Card, type Reply, type Status, type StepState } from '#libs/messages';
+import { isFinal, isGranted, type Asker, type Card, type Reply, type Status, type StepState } from '#libs/messages';
 import { formatInstant } from '#libs/time';
 import type { CardView, ChangeView, Tone } from './views.ts';
 
@@ -20,56 +23,84 @@ export interface Viewer extends Locale {
   policy: Policy;
 }
 
-const TONES: Partial<Record<Status | StepState | Card['state'], Tone>> = {
+export type Clicks = Pick<ReturnType<typeof openClicks>, 'first'>;
+type Decided = Awaited<ReturnType<Clicks['first']>>;
+
+/** The approval service takes up a decision far sooner than this. */
+const OVERDUE_MS = 3_000;
+
+const TONES: Partial<Record<Status | StepState | Card['state'] | NonNullable<ReturnType<typeof sequelOf>>, Tone>> = {
   pending: 'waiting',
   applying: 'waiting',
   working: 'waiting',
   awaiting_approval: 'waiting',
   applied: 'good',
+  applied_later: 'good',
   partly_applied: 'warn',
+  partly_applied_later: 'warn',
   unknown: 'warn',
   failed: 'bad',
 };
 
-/** Holds the cards alone, and none of the data behind them, so any approver may see it. */
-export function changeView(reply: Reply, viewer: Viewer): ChangeView {
-  const { request, status, cards = [] } = reply;
+/** Holds nothing of the data behind the cards that the viewer is not granted, so any approver may see it. */
+export async function changeView(reply: Reply, viewer: Viewer, clicks: Clicks): Promise<ChangeView> {
+  const { request, status, evidence, cards = [] } = reply;
   const offers = offersOf(cards);
+  const seesData = evidence.calls.every(({ source }) => isGranted(viewer.asker, source));
+  const pending = cards.find(({ state }) => state === 'pending');
+  const decided = pending && (await clicks.first(pending.id));
   return {
     id: request.id,
     at: formatInstant(request.asOf, viewer.timezone),
     words: cards[0]?.words ?? '',
     requester: request.asker.id,
     status: outcomeName(reply, viewer.language),
-    tone: undoneOf(cards) ? 'neutral' : (TONES[status] ?? 'neutral'),
-    cards: cards.map((card) => cardView(card, viewer)),
+    tone: TONES[sequelOf(cards) ?? status] ?? 'neutral',
+    notices: status === 'working' && seesData ? evidence.notices : [],
+    cards: cards.map((card) => cardView(card, viewer, card === pending ? decided : undefined)),
     // While the program goes on after a round, another card may follow.
     offers: (['undo', 'resume'] as const).filter((to) => isFinal(reply) && offers[to]),
   };
 }
 
-function cardView(card: Card, viewer: Viewer): CardView {
+function cardView(card: Card, viewer: Viewer, decided: Decided): CardView {
   const { language, asker: decider, policy } = viewer;
   const isPending = card.state === 'pending';
   return {
     id: card.id,
     headline: cardHeadline(card, language),
-    tone: isPending && card.highRisk ? 'warn' : (TONES[card.state] ?? 'neutral'),
+    tone: isPending && card.highRisk ? 'warn' : (TONES[sequelOf([card]) ?? card.state] ?? 'neutral'),
     facts: cardFacts(card, viewer),
-    warnings: card.warnings.map((warning) => warning[language]),
+    warnings: cardWarnings(card, language),
     steps: card.steps.map((step, index) => ({
       title: stepTitle(step, index, language),
       action: step.action,
       tone: TONES[step.state] ?? 'neutral',
-      ...stepLines(step, language),
+      ...stepLines(step, language, card),
     })),
-    open: isPending
-      ? {
-          hash: cardHash(card),
-          expiresAt: card.expiresAt,
-          objection: objectionTo({ verdict: 'approve', decider }, card, policy)?.[language],
-          canReject: !objectionTo({ verdict: 'reject', decider }, card, policy),
-        }
-      : undefined,
+    recorded: decided && recordedOf(decided, viewer),
+    open:
+      isPending && !decided
+        ? {
+            hash: cardHash(card),
+            expiresAt: card.expiresAt,
+            objection: objectionTo({ verdict: 'approve', decider }, card, policy)?.[language],
+            canReject: !objectionTo({ verdict: 'reject', decider }, card, policy),
+          }
+        : undefined,
   };
+}
+
+function recordedOf({ verdict, by, at }: NonNullable<Decided>, { language }: Locale): CardView['recorded'] {
+  const decision = {
+    approve: { en: `The approval by ${by} is recorded.`, ko: `${by}의 승인을 기록했습니다.` },
+    reject: { en: `The rejection by ${by} is recorded.`, ko: `${by}의 거부를 기록했습니다.` },
+  }[verdict][language];
+  if (Date.now() - Date.parse(at) < OVERDUE_MS) return { tone: 'waiting', text: decision };
+  const minutes = APPLY_WITHIN_MS / 60_000;
+  const delay = {
+    en: `The approval service has not taken it up yet and may be down. It counts if the service is back within ${minutes} minutes of it, so there is no need to decide again.`,
+    ko: `승인 서비스가 아직 처리하지 않았으며, 멈춰 있을 수 있습니다. 결정 후 ${minutes}분 안에 서비스가 복구되면 반영되므로 다시 결정하지 않아도 됩니다.`,
+  };
+  return { tone: 'warn', text: `${decision} ${delay[language]}` };
 }

@@ -11,6 +11,7 @@ const KINDS: Record<string, Tone> = { plan: 'waiting', decision: 'waiting', writ
 
 const Change = z.object({ action: z.string().optional(), before: z.unknown(), after: z.unknown() });
 const Changes = z.union([z.array(Change), Change.transform((change) => [change])]).catch([]);
+const Related = z.object({ requestId: z.string() });
 const Messages = z.array(z.object({ role: z.string(), content: z.string() }));
 
 /** The fields that say most about each kind of event, in order. Any other kind shows all of its own. */
@@ -23,8 +24,9 @@ const TELLING: Record<string, string[]> = {
   call: ['outcome', 'source', 'summary', 'ms'],
   plan: ['actions', 'highRisk'],
   decision: ['verdict', 'reason'],
-  intent: ['action', 'zone', 'approver'],
-  write: ['action', 'zone', 'state', 'approver', 'note'],
+  intent: ['deed', 'title', 'zone', 'approver'],
+  write: ['deed', 'title', 'zone', 'state', 'approver', 'note'],
+  undone: ['title', 'zone'],
   outcome: ['headline'],
 };
 
@@ -35,6 +37,12 @@ const WORDINGS: Record<string, (value: string) => Phrase> = {
   tokens: (tokens) => ({ en: `${tokens} tokens`, ko: `${tokens} 토큰` }),
   approver: (approver) => ({ en: `approved by ${approver}`, ko: `승인자 ${approver}` }),
   highRisk: () => ({ en: 'high risk', ko: '고위험' }),
+};
+
+/** By the field that names the other request. */
+const RELATIONS: Record<string, Phrase> = {
+  undoes: { en: 'The change that this undoes', ko: '되돌린 원래 변경' },
+  undoneBy: { en: 'The undo', ko: '되돌리기 요청' },
 };
 
 const TEXTS: Record<string, Phrase> = {
@@ -50,6 +58,7 @@ export function eventView({ at, labels, event }: AuditEntry, { language }: Local
   const fields: AuditEntry['event'] = {
     ...detail,
     actions: [...new Set(changes.map(({ action }) => action))].join(', '),
+    deed: deedOf(detail)[language],
   };
   const parts =
     TELLING[textOf(kind)]
@@ -64,6 +73,10 @@ export function eventView({ at, labels, event }: AuditEntry, { language }: Local
     actor: textOf(actor),
     requestId: textOf(requestId),
     summary: parts.join(' · ').slice(0, MAX_SUMMARY_CHARS).toWellFormed(),
+    related: Object.entries(RELATIONS).flatMap(([name, label]) => {
+      const related = Related.safeParse(detail[name]).data;
+      return related ? { ...related, label: label[language] } : [];
+    })[0],
     diffs: changes.map(({ before, after }) => diffLines(before, after)),
     texts: Object.entries(TEXTS).flatMap(([name, label]): Fact[] =>
       detail[name] ? [{ label: label[language], value: transcriptOf(detail[name]) }] : [],
@@ -74,6 +87,15 @@ export function eventView({ at, labels, event }: AuditEntry, { language }: Local
 }
 
 const textOf = (value: unknown = ''): string => (typeof value === 'string' ? value : JSON.stringify(value));
+
+/** An undo bears the action of the step that it takes back, which alone would read as that step once more. */
+function deedOf({ action, undoes, diff }: AuditEntry['event']): Phrase {
+  const name = textOf(action);
+  if (!undoes) return { en: name, ko: name };
+  return Change.safeParse(diff).data?.after === null
+    ? { en: `removal, to undo ${name}`, ko: `삭제 (${name} 되돌리기)` }
+    : { en: `restoration, to undo ${name}`, ko: `복원 (${name} 되돌리기)` };
+}
 
 /** A recipe call goes by its name, and a revisit by what it asks for. */
 function nameOf(value: unknown): string {

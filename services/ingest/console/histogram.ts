@@ -1,12 +1,19 @@
 import type { AuditClient, AuditSeries, Period } from '#libs/audit-client';
-import { MAX_BARS, type Interval } from './chart-view.ts';
-import type { Tone } from './views.ts';
+import type { Locale } from '#libs/language';
+import { chartView, MAX_BARS, sumOf, type Interval } from './chart-view.ts';
+import type { ChartView, Tone } from './views.ts';
 
-const [MINUTE, HOUR, DAY] = [60, 3_600, 86_400];
-const STEPS = [1, 5, 15, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 12 * HOUR, DAY];
+const UNITS = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1_000, ms: 1 };
+const { d: DAY, h: HOUR, m: MINUTE, s: SECOND } = UNITS;
+const ROUND_BARS = [SECOND, 5 * SECOND, 15 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 12 * HOUR, DAY];
 
-const secondsOf = (instant: string): number => Date.parse(instant) / 1000;
-const instantOf = (seconds: number): string => new Date(seconds * 1000).toISOString();
+const instantOf = (ms: number): string => new Date(ms).toISOString();
+
+/** As LogQL writes it, in the largest unit that holds it whole. */
+export function durationOf(ms: number): string {
+  const [unit, size] = Object.entries(UNITS).find(([, length]) => ms % length === 0) ?? ['ms', 1];
+  return `${ms / size}${unit}`;
+}
 
 /** The period as a LogQL range. */
 export const rangeOf = ({ from, to }: Period): string => `${Math.max(1, Date.parse(to) - Date.parse(from))}ms`;
@@ -14,34 +21,59 @@ export const rangeOf = ({ from, to }: Period): string => `${Math.max(1, Date.par
 /** One series of a metric query, at one instant. */
 export type Figure = Awaited<ReturnType<AuditClient['instant']>>[number];
 
-export interface Histogram {
-  series: AuditSeries[];
-  /** One interval for each step, with the given series stacked in order. */
-  stack(parts: { tone: Tone; series: AuditSeries[] }[]): Interval[];
+/** Up to about `MAX_BARS` whole bars that cover a period, each of one or more whole steps. All in milliseconds. */
+export interface Grid {
+  start: number;
+  end: number;
+  bar: number;
+  step: number;
 }
 
-/** Evaluates a metric query at the end of each of up to `MAX_BARS` whole steps that cover the period. */
+export function gridOf(period: Period, longestStep = Infinity): Grid {
+  const [from, to] = [Date.parse(period.from), Date.parse(period.to)];
+  const shortest = (to - from) / MAX_BARS;
+  const round = ROUND_BARS.find((length) => length >= shortest) ?? Math.ceil(shortest / DAY) * DAY;
+  const step = Math.min(round, longestStep);
+  const bar = Math.ceil(round / step) * step;
+  return { start: Math.floor(from / bar) * bar, end: Math.ceil(to / bar) * bar, bar, step };
+}
+
+type Parts = { tone: Tone; series: AuditSeries[] }[];
+
+export interface Histogram {
+  series: AuditSeries[];
+  /** The length of a bar, such as `15m`. */
+  bar: string;
+  /** One interval for each bar, with the given series stacked in order. `merge` makes one value of a bar's steps. */
+  stack(parts: Parts, merge?: typeof sumOf): Interval[];
+}
+
+/** Evaluates a metric query at the end of each step. */
 export async function readHistogram(
   audit: AuditClient,
   queryOver: (step: string) => string,
-  period: Period,
+  { start, end, bar, step }: Grid,
 ): Promise<Histogram> {
-  const [from, to] = [secondsOf(period.from), secondsOf(period.to)];
-  const shortest = (to - from) / MAX_BARS;
-  const step = STEPS.find((seconds) => seconds >= shortest) ?? Math.ceil(shortest / DAY) * DAY;
-  const [first, last] = [Math.floor(from / step) + 1, Math.ceil(to / step)];
-  const ends = { from: instantOf(first * step), to: instantOf(last * step) };
-  const series = await audit.range(queryOver(`${step}s`), ends, `${step}s`);
+  const ends = { from: instantOf(start + step), to: instantOf(end) };
+  const series = await audit.range(queryOver(durationOf(step)), ends, durationOf(step));
 
-  function stack(parts: Parameters<Histogram['stack']>[0]): Interval[] {
-    return Array.from({ length: last - first + 1 }, (_, index) => {
-      const end = instantOf((first + index) * step);
-      const amounts = parts.flatMap(({ tone, series: stacked }) =>
-        stacked.flatMap(({ points }) => points.filter(({ at }) => at === end).map(({ value }) => ({ tone, value }))),
-      );
-      const finite = amounts.filter(({ value }) => Number.isFinite(value));
-      return { from: instantOf((first + index - 1) * step), to: end, amounts: finite };
-    });
-  }
-  return { series, stack };
+  const stack: Histogram['stack'] = (parts, merge = sumOf) => {
+    const intervals = Array.from({ length: (end - start) / bar }, (_, index): Interval => ({
+      from: instantOf(start + index * bar),
+      to: instantOf(start + (index + 1) * bar),
+      amounts: [],
+    }));
+    for (const { tone, points } of parts.flatMap((part) => part.series.map((one) => ({ ...one, tone: part.tone })))) {
+      const finite = points.filter(({ value }) => Number.isFinite(value));
+      for (const [index, steps] of Map.groupBy(finite, ({ at }) => Math.ceil((Date.parse(at) - start) / bar) - 1))
+        intervals[index]?.amounts.push({ tone, value: merge(steps) });
+    }
+    return intervals;
+  };
+  return { series, bar: durationOf(bar), stack };
+}
+
+export function histogramView(title: string, histogram: Histogram, parts: Parts, locale: Locale): ChartView {
+  const scale = { en: `Step ${histogram.bar}.`, ko: `간격 ${histogram.bar}.` }[locale.language];
+  return { ...chartView(title, histogram.stack(parts), locale), scale };
 }

@@ -51,7 +51,7 @@ export function consoleRoutes(scope: FastifyInstance, api: Api): void {
         const key = callerOf(request);
         const team = await reviews.shelf.recipes();
         const examples = examplesFor({ team, policy: service.policy }, localeOf(request).language);
-        return { name: key.name, roles: key.roles, banner: service.env.OPSGATE_BANNER, examples };
+        return { id: key.id, name: key.name, roles: key.roles, banner: service.env.OPSGATE_BANNER, examples };
       });
       signedIn.delete('/session', async (request, reply) => {
         await sessions.spend('session', bearerOf(request));

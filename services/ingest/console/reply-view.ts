@@ -1,9 +1,8 @@
 import { formatCell, tableOf, type Call, type Table } from '#libs/answer';
 import type { Locale } from '#libs/language';
-import { footerLines, type Reply, type Status } from '#libs/messages';
-import { changeView, type Viewer } from './change-view.ts';
+import { footerLines, wordsOf, type Reply, type Status } from '#libs/messages';
 import { seriesChart } from './chart-view.ts';
-import type { ReplyView, TableView } from './views.ts';
+import type { ChangeView, ReplyView, TableView } from './views.ts';
 
 const BULLET = '• ';
 
@@ -20,13 +19,14 @@ const STAGES: Record<Status, ReplyView['stage']> = {
   expired: 'closed',
 };
 
-export function replyView(reply: Reply, viewer: Viewer): ReplyView {
-  const { request, sequence, status, answer, evidence, cards, programs = [] } = reply;
+export function replyView(reply: Reply, change: ChangeView | undefined): ReplyView {
+  const { request, sequence, status, answer, evidence, programs = [] } = reply;
   const { headline, paragraphs = [], code = [], facts = [], tables = [], series = [] } = answer;
   // Fetched data and a model's words never become a button.
   const isOwnWording = evidence.calls.length === 0 && evidence.modelCalls === 0 && programs.length === 0;
   return {
     id: request.id,
+    question: wordsOf(request),
     sequence,
     language: request.language,
     stage: STAGES[status],
@@ -34,14 +34,14 @@ export function replyView(reply: Reply, viewer: Viewer): ReplyView {
     paragraphs: paragraphs.map((text) => (isOwnWording ? withQuestions(text) : { text, questions: [] })),
     code,
     facts,
-    tables: tables.map((table) => tableView(table, viewer)),
-    charts: series.filter(({ points }) => points.length > 0).map((one) => seriesChart(one, viewer)),
-    change: cards && changeView(reply, viewer),
+    tables: tables.map((table) => tableView(table, request)),
+    charts: series.filter(({ points }) => points.length > 0).map((one) => seriesChart(one, request)),
+    change,
     isComplete: evidence.complete,
     notices: evidence.notices,
     links: evidence.links ?? [],
     footer: footerLines(reply),
-    calls: tableView(callTable(evidence.calls, viewer), viewer),
+    calls: tableView(callTable(evidence.calls, request), request),
     programs,
   };
 }

@@ -1,18 +1,20 @@
 import { formatCount } from '#libs/answer';
 import type { AuditClient, AuditEntry, EntryQuery } from '#libs/audit-client';
 import { counted, type Locale } from '#libs/language';
-import { chartView, sumOf } from './chart-view.ts';
+import { sumOf } from './chart-view.ts';
 import { eventView, LEVELS } from './event-view.ts';
-import { rangeOf, readHistogram, type Figure } from './histogram.ts';
+import { gridOf, histogramView, rangeOf, readHistogram, type Figure } from './histogram.ts';
 import type { Facet, SearchView, TimelineView } from './views.ts';
 
 const FACETS = ['kind', 'level', 'status', 'route', 'source', 'action', 'service'];
-const MAX_CHARTS = 12;
 const MAX_TIMELINE_EVENTS = 500;
 
 export async function search(audit: AuditClient, asked: EntryQuery, locale: Locale): Promise<SearchView> {
   const isLogQuery = /^[\s(]*\{/.test(asked.query.replaceAll(/^\s*#.*/gm, ''));
-  return (isLogQuery ? searchEvents : searchMetric)(audit, asked, locale);
+  if (isLogQuery) return searchEvents(audit, asked, locale);
+  // It brings the LogQL parser, which ingest needs for nothing else.
+  const { searchMetric } = await import('./metric-search.ts');
+  return searchMetric(audit, asked, locale);
 }
 
 async function searchEvents(audit: AuditClient, asked: EntryQuery, locale: Locale): Promise<SearchView> {
@@ -24,7 +26,7 @@ async function searchEvents(audit: AuditClient, asked: EntryQuery, locale: Local
     `sum by (${labels.join(', ')}) (count_over_time(${asked.query}\n| drop __error__ [${range}]))`;
   const [counts, histogram] = await Promise.all([
     audit.instant(countBy(FACETS, rangeOf(asked)), asked.to),
-    readHistogram(audit, (step) => countBy(['level'], step), asked),
+    readHistogram(audit, (step) => countBy(['level'], step), gridOf(asked)),
   ]);
 
   const total = sumOf(counts);
@@ -32,7 +34,7 @@ async function searchEvents(audit: AuditClient, asked: EntryQuery, locale: Local
   const byLevel = Object.groupBy(histogram.series, ({ labels }) => LEVELS[labels.level ?? ''] ?? 'neutral');
   const parts = (['neutral', 'warn', 'bad'] as const).map((tone) => ({ tone, series: byLevel[tone] ?? [] }));
   return {
-    charts: [chartView(title, histogram.stack(parts), locale)],
+    charts: [histogramView(title, histogram, parts, locale)],
     facets: FACETS.map((label) => facetOf(label, counts)).filter(({ values }) => values.length > 0),
     events: entries.slice(0, asked.limit).map((entry) => eventView(entry, locale)),
     cut: entries.length > asked.limit,
@@ -48,17 +50,6 @@ function facetOf(label: string, counts: Figure[]): Facet {
     label,
     values: values.map(({ value, count }) => ({ value, count: formatCount(count), share: count / total })),
   };
-}
-
-async function searchMetric(audit: AuditClient, asked: EntryQuery, locale: Locale): Promise<SearchView> {
-  const histogram = await readHistogram(audit, () => asked.query, asked);
-  const charts = histogram.series.slice(0, MAX_CHARTS).map((one) => {
-    const title = Object.entries(one.labels).map(([label, value]) => `${label}=${JSON.stringify(value)}`);
-    // A query with a range of its own has a value at an instant, not over the step before it.
-    const points = histogram.stack([{ tone: 'neutral', series: [one] }]).map((step) => ({ ...step, from: step.to }));
-    return chartView(`{${title.join(', ')}}`, points, locale);
-  });
-  return { charts, facets: [], events: [], cut: histogram.series.length > MAX_CHARTS };
 }
 
 /** Calls are read apart from the rest, so that thousands of them cannot crowd out the outcome. */

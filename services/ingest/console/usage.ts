@@ -1,15 +1,13 @@
-import { DateTime } from 'luxon';
 import { formatCount, formatPercent, tableOf } from '#libs/answer';
 import { USAGE, type AuditClient, type Period } from '#libs/audit-client';
-import { readStanding, type Books } from '#libs/budget';
+import { readStanding, type Books, type Standing } from '#libs/budget';
 import type { Locale, Phrase } from '#libs/language';
-import { formatInstant } from '#libs/time';
-import { chartView, sumOf } from './chart-view.ts';
-import { rangeOf, readHistogram, type Figure } from './histogram.ts';
+import { sumOf } from './chart-view.ts';
+import { gridOf, histogramView, rangeOf, readHistogram, type Figure } from './histogram.ts';
 import { tableView } from './reply-view.ts';
 import type { UsageView } from './views.ts';
 
-const MAX_UNCOVERED = 10;
+const MAX_UNCOVERED = 200;
 const ANSWERS = { en: 'Answers', ko: '답변 수' };
 /** Help and the commands about opsgate itself take no route. */
 const BUILT_IN = { en: 'built in', ko: '기본 응답' };
@@ -18,16 +16,17 @@ const TOKENS = { en: 'Model tokens', ko: '모델 토큰' };
 export async function usage(audit: AuditClient, period: Period, books: Books, locale: Locale): Promise<UsageView> {
   const range = rangeOf(period);
   const total = (query: string): Promise<Figure[]> => audit.instant(query, period.to);
-  const [budgets, routes, medians, slowest, tokens, modelCalls, uncovered, ...histograms] = await Promise.all([
-    Promise.all((['day', 'month'] as const).map((unit) => budgetOf(audit, unit, books, locale))),
+  const [standing, routes, medians, slowest, tokens, modelCalls, uncovered, ...histograms] = await Promise.all([
+    // Nobody's own share is shown.
+    readStanding(books, '', Date.now()),
     total(USAGE.answersByRoute(range)),
     total(USAGE.latency(range, 0.5)),
     total(USAGE.latency(range, 0.95)),
     total(USAGE.tokens(range)),
     total(USAGE.modelCalls(range)),
-    total(USAGE.uncovered(range, MAX_UNCOVERED)),
-    readHistogram(audit, USAGE.answersByRoute, period),
-    readHistogram(audit, USAGE.tokens, period),
+    total(USAGE.uncovered(range, MAX_UNCOVERED + 1)),
+    readHistogram(audit, USAGE.answersByRoute, gridOf(period)),
+    readHistogram(audit, USAGE.tokens, gridOf(period)),
   ]);
 
   const answers = sumOf(routes);
@@ -55,7 +54,7 @@ export async function usage(audit: AuditClient, period: Period, books: Books, lo
     language,
   );
   const byQuestion = tableOf(
-    uncovered.toSorted(largestFirst),
+    uncovered.toSorted(largestFirst).slice(0, MAX_UNCOVERED),
     [
       [{ en: 'Question', ko: '질문' }, ({ labels }) => labels.question],
       [{ en: 'Times asked', ko: '횟수' }, ({ value }) => value, 'count'],
@@ -64,37 +63,23 @@ export async function usage(audit: AuditClient, period: Period, books: Books, lo
   );
 
   return {
-    budgets,
+    budgets: (['day', 'month'] as const).map((unit) => budgetOf(standing, unit)),
     facts: facts.map(([label, value]) => ({ label: label[language], value })),
     charts: histograms.map((histogram, index) => {
-      const intervals = histogram.stack([{ tone: 'neutral', series: histogram.series }]);
-      return chartView((index === 0 ? ANSWERS : TOKENS)[language], intervals, locale);
+      const parts = [{ tone: 'neutral' as const, series: histogram.series }];
+      return histogramView((index === 0 ? ANSWERS : TOKENS)[language], histogram, parts, locale);
     }),
     routes: tableView(byRoute, locale),
     uncovered: tableView(byQuestion, locale),
+    isUncoveredCut: uncovered.length > MAX_UNCOVERED,
   };
 }
 
 const largestFirst = (a: Figure, b: Figure): number => b.value - a.value;
 
-/** A budget's days and months begin at midnight in the installation's zone, whatever period is on show. */
-async function budgetOf(
-  audit: AuditClient,
-  unit: 'day' | 'month',
-  books: Books,
-  { timezone }: Locale,
-): Promise<UsageView['budgets'][number]> {
-  const now = DateTime.fromMillis(Date.now(), { zone: books.timezone });
-  const instantOf = (time: DateTime): string => time.toJSDate().toISOString();
-  const soFar = { from: instantOf(now.startOf(unit)), to: instantOf(now) };
-  const spent = sumOf(await audit.instant(USAGE.tokens(rangeOf(soFar)), soFar.to));
-  // With what approvers have added today. Nobody's own share is shown.
-  const { limit } = (await readStanding(books, '', now.toMillis()))[unit];
-  return {
-    period: unit,
-    spent: formatCount(spent),
-    limit: formatCount(limit),
-    share: spent >= limit ? 1 : spent / limit,
-    resets: formatInstant(instantOf(now.endOf(unit).plus(1)), timezone),
-  };
+/** The figures that are enforced, whatever period is on show. */
+function budgetOf(standing: Standing, period: 'day' | 'month'): UsageView['budgets'][number] {
+  const { spent, limit, isClosed, resets } = standing[period];
+  const isSpent = isClosed || spent >= limit;
+  return { period, spent: formatCount(spent), limit: formatCount(limit), share: isSpent ? 1 : spent / limit, resets };
 }

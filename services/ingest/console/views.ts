@@ -8,6 +8,7 @@ export interface Fact {
 }
 
 export interface Identity {
+  id: string;
   name: string;
   roles: ('ask' | 'approve' | 'audit')[];
   /** Such as the notice that the data is a demo's. */
@@ -35,6 +36,8 @@ export interface ChartView {
   /** From the top of the scale down to zero. */
   ticks: string[];
   bars: Bar[];
+  /** What one bar stands for. */
+  scale?: string;
 }
 
 export interface CardView {
@@ -46,6 +49,8 @@ export interface CardView {
   steps: { title: string; action: string; tone: Tone; diff: string[]; remarks: string[] }[];
   /** While it awaits a decision. `objection` is why this viewer may not approve. */
   open: { hash: string; expiresAt: string; objection: string | undefined; canReject: boolean } | undefined;
+  /** In place of `open`, once it has a decision that the approval service has not yet acted on. */
+  recorded: { tone: Tone; text: string } | undefined;
 }
 
 /** A request that raised cards. */
@@ -56,6 +61,8 @@ export interface ChangeView {
   requester: string;
   status: string;
   tone: Tone;
+  /** While it is being applied, such as why it has to wait. */
+  notices: string[];
   /** Oldest first. */
   cards: CardView[];
   offers: ('undo' | 'resume')[];
@@ -64,10 +71,13 @@ export interface ChangeView {
 export interface ChangeList {
   frozen: boolean;
   changes: ChangeView[];
+  /** Whether older ones may have been left out. */
+  cut: boolean;
 }
 
 export interface ReplyView {
   id: string;
+  question: string;
   sequence: number;
   language: string;
   stage: 'working' | 'deciding' | 'answered' | 'clarify' | 'refused' | 'failed' | 'closed';
@@ -87,6 +97,9 @@ export interface ReplyView {
   programs: string[];
 }
 
+/** By request id, a value that differs whenever the reply would be shown differently. */
+export type Stamps = Record<string, string>;
+
 export interface EventView {
   at: string;
   kind: string;
@@ -94,6 +107,8 @@ export interface EventView {
   actor: string;
   requestId: string;
   summary: string;
+  /** The request that this event undoes, or is undone by. */
+  related: { label: string; requestId: string } | undefined;
   diffs: string[][];
   /** Long texts, such as a program or what a model saw. */
   texts: Fact[];
@@ -126,4 +141,5 @@ export interface UsageView {
   charts: ChartView[];
   routes: TableView;
   uncovered: TableView;
+  isUncoveredCut: boolean;
 }

@@ -63,7 +63,9 @@ export function approvalRoutes(scope: FastifyInstance, api: Api): void {
       // A person has the plan's id in front of them more often than the request's.
       const id = (await ledger.byPlan(request.params.id))?.request.id ?? request.params.id;
       const opened = await openOnce(api, request, { id, to }, async (opening) => {
-        if (!(await desk.revisit(opening, { id, to }))) throw new HttpError(404, NO_SUCH_REQUEST);
+        const shown = await desk.revisit(opening, { id, to });
+        if (!shown) throw new HttpError(404, NO_SUCH_REQUEST);
+        return String(shown);
       });
       return settled(api, key, opened);
     });

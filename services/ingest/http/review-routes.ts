@@ -1,9 +1,9 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Reply } from '#libs/messages';
-import { callerOf, HttpError, openingOf, realmOf } from './caller.ts';
+import { callerOf, HttpError, openingOf } from './caller.ts';
 import type { Api } from './server.ts';
-import { NO_SUCH_REQUEST, stored } from './viewing.ts';
+import { NO_SUCH_REQUEST, owns, stored } from './viewing.ts';
 
 const Feedback = z.strictObject({
   rating: z
@@ -17,7 +17,7 @@ const Saving = z.strictObject({ request: z.string(), name: z.string(), phrase: z
 export function reviewRoutes(scope: FastifyInstance, { results, reviews }: Api): void {
   async function ownReply(request: FastifyRequest, id: string): Promise<Reply> {
     const reply = await stored(results, id);
-    if (!reply.request.conversation.startsWith(realmOf(callerOf(request)))) throw new HttpError(404, NO_SUCH_REQUEST);
+    if (!owns(callerOf(request), reply)) throw new HttpError(404, NO_SUCH_REQUEST);
     return reply;
   }
 

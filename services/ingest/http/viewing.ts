@@ -11,12 +11,24 @@ const MAX_WAIT_MS = 55_000;
 
 export const NO_SUCH_REQUEST = 'This key has no such request. Answers are kept for a day, and changes for 7 days.';
 
-/** A result is its key's alone. An approver sees a plan, and the data behind it only from sources granted to them. */
+export const owns = (key: ApiKey, { request }: Reply): boolean => request.conversation.startsWith(realmOf(key));
+
+/** Whether this is the key's change, planned again by someone else. A later key of the same name inherits nothing. */
+export function isAuthor(key: ApiKey, { request, cards = [] }: Reply): boolean {
+  const { id, person } = askerOf(key);
+  return key.createdAt <= request.asOf && cards.some((card) => card.requester === id && card.person === person);
+}
+
+/**
+ * A result is its key's alone. An approver sees a plan, and the data behind it only from sources granted to them.
+ * The author of a change sees each plan that goes on with it.
+ */
 export function resultFor(key: ApiKey, reply: Reply): Result | undefined {
   const { request, cards, evidence } = reply;
-  if (request.conversation.startsWith(realmOf(key))) return resultOf(reply);
-  if (!cards || !key.roles.includes('approve')) return undefined;
-  if (evidence.calls.every(({ source }) => isGranted(askerOf(key), source))) return resultOf(reply);
+  if (owns(key, reply)) return resultOf(reply);
+  const isApprover = key.roles.includes('approve');
+  if (!cards || !(isApprover || isAuthor(key, reply))) return undefined;
+  if (isApprover && evidence.calls.every(({ source }) => isGranted(askerOf(key), source))) return resultOf(reply);
   const { answer } = cardsReply(cards, request);
   return resultOf({
     ...reply,

@@ -1,0 +1,76 @@
+import { ShieldCheck } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Note } from '../parts/marks.tsx';
+import { Empty } from '../parts/states.tsx';
+import type { ChangeView } from '../views.ts';
+import { say } from '../wording.ts';
+import { Change } from './change.tsx';
+
+const GONE = say('No longer waiting for a decision.', '더 이상 승인을 기다리지 않습니다.');
+
+interface Props {
+  pending: ChangeView[];
+  past: ChangeView[];
+  /** The request to bring into view once it is there. */
+  sought: string | undefined;
+  onDecided: () => Promise<void>;
+  onRevisit: (id: string) => void;
+}
+
+/** A plan joins at the end, and keeps its place when it closes, so that no other takes that place. */
+export function Waiting({ pending, past, sought, onDecided, onRevisit }: Props): VNode {
+  const [shown, setShown] = useState(() => new Map<string, ChangeView>());
+  for (const [id, change] of shown) shown.set(id, past.find((one) => one.id === id) ?? closed(change));
+  for (const change of pending.toReversed()) shown.set(change.id, change);
+
+  return (
+    <>
+      <header>
+        <h2>
+          {say('Waiting for a decision', '승인 대기')}: {pending.length}
+        </h2>
+        <button class="button bare" disabled={shown.size === pending.length} onClick={() => setShown(new Map())}>
+          {say('Hide closed plans', '끝난 계획 숨기기')}
+        </button>
+      </header>
+      {shown.size === 0 && (
+        <Empty Icon={ShieldCheck} title={say('Nothing is waiting', '대기 중인 계획이 없습니다')}>
+          {say('A new plan appears here by itself.', '새 계획은 여기에 자동으로 표시됩니다.')}
+        </Empty>
+      )}
+      {[...shown.values()].map((change) => (
+        <Place key={change.id} isSought={change.id === sought}>
+          <Change change={change} onDecided={onDecided} onRevisit={onRevisit} />
+          {change.notices.length > 0 && <Note tone="waiting">{change.notices.join('\n')}</Note>}
+        </Place>
+      ))}
+    </>
+  );
+}
+
+/** All that is known of a plan that has left the list, until the history tells what became of it. */
+function closed(change: ChangeView): ChangeView {
+  const cards = change.cards.map((card) =>
+    (card.open ?? card.recorded)
+      ? { ...card, headline: GONE, tone: 'neutral' as const, open: undefined, recorded: undefined }
+      : card,
+  );
+  return { ...change, cards };
+}
+
+/** Never gets shorter. */
+function Place({ isSought, children }: { isSought: boolean; children: ComponentChildren }): VNode {
+  const place = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    place.current?.style.setProperty('min-height', `${place.current.getBoundingClientRect().height}px`);
+  });
+  useEffect(() => {
+    if (isSought) place.current?.focus();
+  }, [isSought]);
+  return (
+    <div class="stack place" tabIndex={-1} ref={place}>
+      {children}
+    </div>
+  );
+}
