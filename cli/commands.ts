@@ -1,9 +1,11 @@
 import { Argument, Command, Option } from 'commander';
-import { OpsError } from '#libs/errors';
+import { installProxy, readProxySettings } from '#libs/proxy';
 import type { AskOptions } from './ask.ts';
 import { auditCommands } from './audit/commands.ts';
 import { deployCommands } from './deploy/commands.ts';
+import { requireSoundEnvFile } from './env-check.ts';
 import { loadEnvironment } from './environment.ts';
+import { fail } from './failure.ts';
 import type { KeyOptions } from './keys.ts';
 import { onboardingCommands } from './onboarding/commands.ts';
 import { operationsCommands } from './operations/commands.ts';
@@ -23,6 +25,12 @@ function asking(command: Command): Command {
 function commands(): Command {
   const opsgate = new Command('opsgate').description('Ask your infrastructure a question, in Korean or English.');
   opsgate.showHelpAfterError('Add --help for usage.');
+  opsgate.hook('preAction', async (_, action) => {
+    // These two name the slips in `.env` among all else that they find.
+    if (!['compose', 'doctor'].includes(action.name())) await requireSoundEnvFile();
+    // These two must run on a configuration that is at fault. Doctor turns the proxy on itself.
+    if (!['init', 'doctor'].includes(action.name())) await installProxy(readProxySettings(loadEnvironment()));
+  });
   onboardingCommands(opsgate);
 
   opsgate
@@ -148,10 +156,9 @@ function approvalCommands(approvals: Command): void {
 export async function runCommand(argv: string[]): Promise<void> {
   // A reader such as `head` may leave early.
   process.stdout.on('error', () => process.exit());
-  try {
-    await commands().parseAsync(argv);
-  } catch (error) {
-    console.error(error instanceof OpsError ? error.message : error);
-    process.exit(1);
-  }
+  process.on('uncaughtException', (error) => {
+    // A service that has started logs its own crash, without the message, which can quote a question.
+    if (process.listenerCount('uncaughtException') === 1) fail(error);
+  });
+  await commands().parseAsync(argv).catch(fail);
 }

@@ -74,6 +74,16 @@ test.each([
   expect(await opsgate(['up'], place)).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(message) });
 });
 
+test.each([['up'], ['classify'], ['ask', 'help'], ['compose'], ['backup', 'a.backup']])(
+  '%s stops at a line of .env that it would misread',
+  async (...args) => {
+    await writeFile(join(place.cwd, 'docker-compose.yml'), '');
+    await writeFile(join(place.cwd, '.env'), 'OTHER=1\nLOKI_PASSWORD: s3cret\n');
+    const stderr = '.env:2: This line sets nothing. Write it as NAME=value, not NAME: value.\n';
+    expect(await opsgate(args, place)).toEqual({ code: 1, stdout: '', stderr });
+  },
+);
+
 test('ask says how to start when nothing runs', async () => {
   expect(await opsgate(['ask', 'list zones'], place)).toMatchObject({
     code: 1,

@@ -21,7 +21,7 @@ const PASSWORDS = join(FOLDER, 'passwords.json');
 const Kept = z.object({ version: z.literal(1), postgres: z.string(), audit: z.string(), grafana: z.string() });
 
 /** Everything is checked before a container's files change, and the same input writes the same files. */
-export function compose(env: Environment): void {
+export async function compose(env: Environment): Promise<void> {
   if (!existsSync('docker-compose.yml'))
     throw new OpsError('Run this in the checkout, beside docker-compose.yml.', { code: 'usage' });
   const settings = readSettings(env);
@@ -29,7 +29,7 @@ export function compose(env: Environment): void {
   readModelSettings(env);
   readTeam(env);
   const given = portableVariables(env, policy);
-  requirePortable(given, settings, policy);
+  await requirePortable(given, settings, policy);
 
   const { adminKey } = keepSecrets(env);
   const { secret, former } = asOperator(env);

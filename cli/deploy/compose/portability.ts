@@ -3,6 +3,7 @@ import ipaddr from 'ipaddr.js';
 import type { Config, Environment, Settings } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import { environmentFor, SERVICES } from '#libs/walls';
+import { describeSlip, sortSlips } from '../../env-check.ts';
 import { linesOf, variablesIn, type EnvLine } from '../../env-lines.ts';
 import { ENV_FILE, readEnvFile } from '../../environment.ts';
 import { INSIDE } from './services.ts';
@@ -24,10 +25,13 @@ export function portableVariables(env: Environment, policy: Config): Environment
 }
 
 /** Names at once all that would work under `up` and fail, or leak, under Compose. It never quotes a value. */
-export function requirePortable(variables: Environment, settings: Settings, policy: Config): void {
+export async function requirePortable(variables: Environment, settings: Settings, policy: Config): Promise<void> {
+  const file = readEnvFile();
+  const slips = (await sortSlips(file)).own.filter(({ line }) => quotingFault(line).length === 0);
   const addresses = [...Object.entries(variables).filter(([name]) => !FOR_READERS.test(name)), ...textsIn(policy, [])];
   const faults = [
-    ...linesOf(readEnvFile()).flatMap(quotingFault),
+    ...slips.map(describeSlip),
+    ...linesOf(file).flatMap(quotingFault),
     ...addresses
       .filter(([, value = '']) => value.split(',').some(isLoopback))
       .map(

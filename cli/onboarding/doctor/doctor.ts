@@ -6,6 +6,7 @@ import { readFiles } from './files.ts';
 import { modelParts } from './model.ts';
 import { natsPart } from './nats.ts';
 import { examine, faultsIn, type Examined } from './part.ts';
+import { watchProxy } from './proxy.ts';
 import { redisPart } from './redis.ts';
 import { formatReport, reportOf } from './report.ts';
 import { slackPart } from './slack.ts';
@@ -35,7 +36,8 @@ export async function doctor({ json, timeout }: DoctorOptions): Promise<never> {
 
 async function examineAll(env: Environment, limitSeconds: number): Promise<Examined[]> {
   const log = createLogger('doctor', 'silent');
-  const { findings, settings, config } = readFiles(env);
+  const { findings, settings, config } = await readFiles(env);
+  const proxyReport = await watchProxy(env);
   const parts = [
     ...(settings ? [natsPart(env, settings), redisPart(env, log), auditPart(env, settings)] : []),
     slackPart(env, config, log),
@@ -45,5 +47,6 @@ async function examineAll(env: Environment, limitSeconds: number): Promise<Exami
   return [
     { name: 'Configuration', findings },
     ...(await Promise.all(parts.map((part) => examine(part, limitSeconds)))),
+    ...proxyReport(),
   ];
 }

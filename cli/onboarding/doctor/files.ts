@@ -9,11 +9,11 @@ import { faultsIn } from './part.ts';
 import { checkNames } from './variable-names.ts';
 
 /** All that can be checked without a connection. What is missing from the result has a fault among the findings. */
-export function readFiles(env: Environment): {
+export async function readFiles(env: Environment): Promise<{
   findings: Finding[];
   settings: Settings | undefined;
   config: Config | undefined;
-} {
+}> {
   const findings = [ok(`Node ${process.versions.node}.`)];
   function attempt<Value>(read: () => Value, dependants?: string): Value | undefined {
     try {
@@ -25,7 +25,7 @@ export function readFiles(env: Environment): {
     }
   }
 
-  findings.push(...checkEnvFile());
+  findings.push(...(await checkEnvFile()));
   const settings = attempt(() => readSettings(env), 'NATS, Redis and the audit database');
   const config = attempt(
     () => readPolicy(env.OPSGATE_CONFIG, catalogs),

@@ -27,6 +27,13 @@ export function knownVariables(config: Config): string[] {
   return [...new Set([...CORE_VARIABLES, ...OTHERS, ...ofSources])];
 }
 
+/** Whether opsgate or its Node reads a variable of this name, for any instance that a policy may list. */
+export function isOwnVariable(name: string): boolean {
+  const ofSources = catalogs.flatMap(({ variables }) => [...variables.read, ...variables.write]);
+  if (ofSources.some((known) => name === known || name.startsWith(`${known}_`))) return true;
+  return [...CORE_VARIABLES, ...OTHERS].includes(name) || /^((HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS)$/i.test(name);
+}
+
 /** Names the variables that look like opsgate's and that nothing reads. */
 export function checkNames(config: Config): Finding[] {
   const known = knownVariables(config);
