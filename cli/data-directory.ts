@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Environment } from '#libs/config';
+import { OpsError } from '#libs/errors';
 
 /** What `up` generates once and keeps. */
 export interface Secrets {
@@ -21,16 +22,49 @@ export interface Presence {
   redisUrl?: string;
 }
 
-interface Files {
+/** Tells whether a secret is the one that seals the data, and does not reveal it. */
+export interface Fingerprint {
+  version: 1;
+  fingerprint: string;
+}
+
+export interface Files {
   'secrets.json': Secrets;
   'running.json': Presence;
+  'fingerprint.json': Fingerprint;
 }
+
+/** The texts without which a file counts as damaged. */
+const REQUIRED = {
+  'secrets.json': ['secret', 'adminKey'],
+  'running.json': ['url', 'auditUrl'],
+  'fingerprint.json': ['fingerprint'],
+};
 
 export const dataDirectory = (env: Environment): string => resolve(env.OPSGATE_DATA_DIR ?? '.opsgate');
 
+/** A damaged file counts as none, since `up` writes it again. Only the secrets cannot be replaced. */
 export function readKept<Name extends keyof Files>(env: Environment, name: Name): Files[Name] | undefined {
   const path = join(dataDirectory(env), name);
-  return existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as Files[Name]) : undefined;
+  if (!existsSync(path)) return undefined;
+  const value = jsonIn(path) as Record<string, unknown> | null | undefined;
+  if (value?.version === 1 && REQUIRED[name].every((key) => typeof value[key] === 'string' && value[key] !== ''))
+    return value as unknown as Files[Name];
+  if (name !== 'secrets.json') return undefined;
+  throw new OpsError(
+    `${path} is empty, damaged or from a newer opsgate. Put it back from a copy, or remove it and set OPSGATE_SECRET to the secret that it held.`,
+    { code: 'secret_missing' },
+  );
+}
+
+/** Undefined when the text is not JSON. The parser's own message would quote it, and it may hold a secret. */
+export function jsonIn(path: string): unknown {
+  const text = readFileSync(path, 'utf8');
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Where a client on this machine finds a server that listens on `host`. */

@@ -1,8 +1,20 @@
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startCloudflare } from '#demo';
+import { shipped } from '#libs/shipped';
 import { statesOf } from '#test/changes';
 import { launch, opsgate } from '#test/launcher';
 
@@ -72,8 +84,13 @@ afterAll(async () => {
 });
 
 test('a backup is private, leaves nothing behind, and is never written over', async () => {
-  expect(backup).toMatchObject({ code: 0, stderr: expect.stringContaining('holds the generated secret') });
-  expect(statSync(join(cwd, 'running.backup')).mode & 0o777).toBe(0o600);
+  expect(backup).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/running.backup.secret\. Keep the two apart/),
+  });
+  const files = ['running.backup', 'running.backup.secret'].map((name) => join(cwd, name));
+  expect(files.map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600]);
+  expect(files.map((file) => readFileSync(file).includes(secretsIn('old').secret))).toEqual([false, true]);
   expect([...readdirSync(cwd), ...readdirSync(join(cwd, 'old'))].join()).not.toMatch(/\.part|backup-work/);
   expect((await cli('old', 'backup', 'running.backup')).stderr).toContain('exists');
 });
@@ -137,6 +154,8 @@ test('a stopped system is backed up past a stale address, and its former secrets
   expect((await cli('new', 'backup', 'stopped.backup')).code).toBe(0);
   expect((await cli('third', 'restore', 'stopped.backup', '--keys', 'all')).stdout).toContain('work again: kept.');
   expect(secretsIn('third')).toEqual({ ...secretsIn('new'), adminKey: expect.any(String) });
+  for (const directory of ['new', 'third'])
+    expect((await cli(directory, 'audit', 'verify')).stdout).toContain('intact');
 });
 
 test('a backup without its secret shows none, and opens only with it', async () => {
@@ -149,4 +168,47 @@ test('a backup without its secret shows none, and opens only with it', async () 
   // It is among the former secrets there.
   cpSync(join(cwd, 'new/secrets.json'), join(cwd, 'fourth/secrets.json'));
   expect((await restore()).stdout).toContain('work again: none.');
+});
+
+test('the secret goes to a file that is named, and never over that of another system', async () => {
+  expect((await cli('old', 'backup', 'apart.backup', '--secret-file', 'vault')).code).toBe(0);
+  expect(existsSync(join(cwd, 'apart.backup.secret'))).toBe(false);
+  const restore = (...more) => cli('fifth', 'restore', 'apart.backup', '--keys', 'none', ...more);
+  expect((await restore()).stderr).toContain('--secret-file');
+  expect((await restore('--secret-file', 'apart.backup')).stderr).toContain("is not a backup's secret file");
+
+  // After a rotation the file has both secrets.
+  expect((await cli('new', 'backup', 'rotated.backup', '--secret-file', 'vault')).code).toBe(0);
+  expect((await cli('old', 'backup', 'again.backup', '--secret-file', 'vault')).stderr).toContain('another secret');
+  expect((await restore('--secret-file', 'vault')).code).toBe(0);
+  expect((await cli('fifth', 'audit', 'verify')).stdout).toContain('intact');
+});
+
+test('a backup that opsgate 0.1 made, with the secret inside, restores whole', async () => {
+  copyFileSync(shipped('test/data/backup-0.1.bin'), join(cwd, 'released.backup'));
+  const { stdout } = await cli('sixth', 'restore', 'released.backup', '--keys', 'all');
+  expect(stdout).toMatch(/work again: kept\..*holds its own secret/s);
+  expect((await cli('sixth', 'audit', 'verify')).stdout).toMatch(/intact: [3-9] events/);
+  up = await launch(['up'], placeOf('sixth'));
+  expect((await cli('sixth', 'keys', 'list')).stdout).toContain('kept');
+});
+
+test('audit events that wait on the bus are in a backup, of a running or a stopped system', async () => {
+  process.kill(up.pidOf('audit'), 'SIGSTOP');
+  const { id } = JSON.parse((await cli('sixth', 'ask', '--json', 'ssl mode example.com')).stdout);
+  await cli('sixth', 'backup', 'behind.backup');
+  const audit = up.pidOf('audit');
+  const stopped = up.stop();
+  await expect.poll(() => up.children().filter(({ command }) => command.includes(' serve '))).toHaveLength(1);
+  process.kill(audit, 'SIGKILL');
+  await stopped;
+  await cli('sixth', 'backup', 'halted.backup');
+
+  for (const name of ['behind', 'halted']) {
+    expect((await cli(name, 'restore', `${name}.backup`, '--keys', 'all')).code).toBe(0);
+    using log = new DatabaseSync(join(cwd, name, 'audit.db'), { readOnly: true });
+    const lines = log.prepare('SELECT line FROM events WHERE request_id = ?').all(id);
+    expect(lines.map(({ line }) => JSON.parse(line).kind)).toContain('question');
+    expect((await cli(name, 'audit', 'verify')).stdout).toContain('intact');
+  }
 });

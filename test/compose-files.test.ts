@@ -159,6 +159,34 @@ test('a second run keeps what was generated, and changes only the containers tha
   expect(await project.cli(['compose'])).toMatchObject({ code: 1, stderr: expect.stringContaining('not the one') });
 });
 
+test('a certificate that a database address names is copied to whoever has that address', async () => {
+  using project = composeProject({
+    '.env': `SQL_URL=postgres://u:p%40@db.example.com/app?sslmode=verify-full&sslrootcert=my%20certs/ca.pem&sslkey=key.pem
+      SQL_URL_SHOP=mysql://db.example.com/shop?ssl-ca=shop.pem
+      AUDIT_DATABASE_URL=postgres://db.example.com/audit?sslrootcert=audit.pem`,
+    'opsgate.yaml': 'instances: { sql: [shop] }',
+    ...Object.fromEntries(['my certs/ca.pem', 'key.pem', 'shop.pem', 'audit.pem'].map((file) => [file, file])),
+  });
+  expect(await project.cli(['compose'])).toMatchObject({ code: 0 });
+  const { services } = await project.config();
+  const mountOf = (name) => join(project.cwd, '.opsgate/compose', name);
+  function named(service, variable, parameter) {
+    const path = new URL(services[service].environment[variable]).searchParams.get(parameter);
+    return readFileSync(path.replace(/^\/etc\/opsgate/, mountOf(service)), 'utf8');
+  }
+  expect(services.query.environment.SQL_URL).toContain('postgres://u:p%40@db.example.com/app?sslmode=verify-full&');
+  expect([
+    named('query', 'SQL_URL', 'sslrootcert'),
+    named('query', 'SQL_URL', 'sslkey'),
+    named('query', 'SQL_URL_SHOP', 'ssl-ca'),
+    named('audit', 'AUDIT_DATABASE_URL', 'sslrootcert'),
+  ]).toEqual(['my certs/ca.pem', 'key.pem', 'shop.pem', 'audit.pem']);
+  expect(filesUnder(mountOf('ingest'))).toEqual(['opsgate.yaml']);
+
+  rmSync(join(project.cwd, 'shop.pem'));
+  expect((await project.cli(['compose'])).stderr).toMatch(/^shop.pem cannot be copied .* Check SQL_URL_SHOP/);
+});
+
 test('what cannot work in a container is refused at once, by name and without its value', async () => {
   const faults = {
     SQL_URL: 'postgres://reader:hunter2@LocalHost/app',

@@ -1,8 +1,11 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { GAME_POLICY, startCloudflare, startGame } from '#demo';
 import { connectNats, provision } from '#libs/bus';
+import { prepareNats } from '#libs/local-servers';
 import { signedIn } from '#libs/walls';
 import { startPostgres } from '#test/databases';
 import { doctor } from '#test/doctor';
@@ -10,7 +13,7 @@ import { startFakeGitHub } from '#test/fake-github';
 import { startFakeModel } from '#test/fake-model';
 import { startFakeSlack } from '#test/fake-slack';
 import { startUpstream, text } from '#test/mcp-upstream';
-import { startNats, startRedis } from '#test/servers';
+import { fromPath, startNats, startRedis } from '#test/servers';
 
 const SECRET = 'the-secret-of-this-test';
 const matching = (...patterns: RegExp[]) => patterns.map((pattern) => expect.stringMatching(pattern));
@@ -219,4 +222,20 @@ test('parts that hang run out of time', async () => {
   );
   expect(code).toBe(1);
   expect(found('fault')).toEqual(expect.arrayContaining(matching(/^Model: .*within 4 s/, /^Cloudflare: .*within 4 s/)));
+});
+
+test('a NATS that does not sync, and a Redis that keeps no file and hides its settings, are named', async () => {
+  const unsynced = await fromPath(async (directory) => {
+    const server = await prepareNats(directory, SECRET);
+    const file = join(directory, 'server.conf');
+    await writeFile(file, (await readFile(file, 'utf8')).replace(', sync_interval: always', ''));
+    return server;
+  });
+  const managed = await startRedis();
+  onTestFinished(() => Promise.all([unsynced.stop(), managed.stop()]));
+  await connect(managed.url).config('SET', 'appendonly', 'no');
+  await connect(managed.url).acl('SETUSER', 'default', '-config');
+  const { found } = await doctor({ OPSGATE_SECRET: SECRET, NATS_URL: unsynced.url, REDIS_URL: managed.url });
+  expect(found('warning', 'NATS')).toContainEqual(expect.stringMatching(/power cut.*sync_interval: always/));
+  expect(found('fault', 'Redis')).toEqual(matching(/appendonly is off.*ElastiCache/));
 });

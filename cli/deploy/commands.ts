@@ -1,5 +1,6 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { loadEnvironment } from '../environment.ts';
+import type { BackupOptions } from './backup/backup.ts';
 import type { RestoreOptions } from './backup/restore.ts';
 
 export function deployCommands(opsgate: Command): void {
@@ -12,8 +13,9 @@ export function deployCommands(opsgate: Command): void {
     .command('backup')
     .description('save the keys, plans, saved recipes, budgets and audit log, while running or stopped')
     .argument('<file>', 'a new file, or - for standard output')
-    .option('--no-secrets', 'leave out the generated secret, which a restore then has to be given')
-    .action(async (file: string, options: { secrets: boolean }) =>
+    .option('--secret-file <path>', 'where to write the secret (default, for a generated one: <file>.secret)')
+    .addOption(new Option('--no-secrets', 'write no secret file').conflicts('secretFile'))
+    .action(async (file: string, options: BackupOptions) =>
       (await import('./backup/backup.ts')).backup(loadEnvironment(), file, options),
     );
 
@@ -22,6 +24,7 @@ export function deployCommands(opsgate: Command): void {
     .description('fill an empty, stopped system from a backup; it starts with changes frozen')
     .argument('<file>', 'a backup, or - for standard input')
     .option('--keys <names>', 'the API keys that are to work again: their names with commas, "all" or "none"')
+    .option('--secret-file <path>', "the backup's secret (default: <file>.secret, if it is there)")
     .option('--no-audit', "keep the audit log that is here, and leave out the backup's")
     .action(async (file: string, options: RestoreOptions) =>
       (await import('./backup/restore.ts')).restore(loadEnvironment(), file, options),

@@ -1,9 +1,10 @@
 import { connectNats, openDeadLetters, type DeadLetters } from '#libs/bus';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
+import { messageOf, OpsError } from '#libs/errors';
 import { createSealer, deriveKeyring } from '#libs/keys';
 import { createLogger } from '#libs/log';
 import { reachRedis } from '#libs/redis';
+import { commandName } from '#libs/shipped';
 import { asOperator } from './operator.ts';
 
 export function listDeadLetters(env: Environment, { json }: { json?: boolean }): Promise<void> {
@@ -49,6 +50,12 @@ async function withDeadLetters(given: Environment, work: (deadLetters: DeadLette
   const connection = await connectNats(env, 'setup');
   try {
     await work(await openDeadLetters(connection, createSealer(...deriveKeyring(secret, former, 'bus')), redis));
+  } catch (cause) {
+    if (cause instanceof OpsError) throw cause;
+    throw new OpsError(`The dead letters cannot be read (${messageOf(cause)}). Run "${commandName()} doctor".`, {
+      code: 'nats_unreachable',
+      cause,
+    });
   } finally {
     redis.disconnect();
     await connection.close();

@@ -10,14 +10,19 @@ export interface Operator {
   env: Environment;
 }
 
-/** Whoever holds the secret: the variables where they are set, else what `up` keeps in the data directory. */
+/** The variables where they are set, else what `up` keeps in the data directory. It has no secret before a first start. */
+export function secretsOf(env: Environment): { secret: string | undefined; former: string[] } {
+  const kept = readKept(env, 'secrets.json');
+  const secret = readSettings(env).OPSGATE_SECRET ?? kept?.secret;
+  return { secret, former: [...formerSecrets(env), ...(kept?.former ?? [])] };
+}
+
+/** Whoever holds the secret. */
 export function asOperator(given: Environment): Operator {
-  const [kept, running] = [readKept(given, 'secrets.json'), readKept(given, 'running.json')];
-  const secret = readSettings(given).OPSGATE_SECRET ?? kept?.secret;
+  const [{ secret, former }, running] = [secretsOf(given), readKept(given, 'running.json')];
   if (!secret)
     throw new OpsError('Set OPSGATE_SECRET, or OPSGATE_DATA_DIR to where "opsgate up" ran.', { code: 'usage' });
 
-  const former = [...formerSecrets(given), ...(kept?.former ?? [])];
   const asSetup = (url: string | undefined): string | undefined => url && signedIn(url, 'setup', secret);
   const NATS_URL = asSetup(given.NATS_URL ?? running?.natsUrl);
   const REDIS_URL = asSetup(given.REDIS_URL ?? running?.redisUrl);

@@ -1,7 +1,9 @@
 import type { Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
+import { deriveKeyring } from '#libs/keys';
 import { natsUsers, redisUsers } from '#libs/walls';
-import { readKept } from '../data-directory.ts';
+import { locate, renewCheckpoint } from '../../services/audit/operator.ts';
+import { dataDirectory, readKept } from '../data-directory.ts';
 import { lockDataDirectory, rotateSecrets } from '../up/claim.ts';
 import { asOperator } from './operator.ts';
 
@@ -9,7 +11,7 @@ export function printUsers(env: Environment, server: 'nats' | 'redis'): void {
   console.log({ nats: natsUsers, redis: redisUsers }[server](asOperator(env).secret));
 }
 
-export function rotate(env: Environment): void {
+export async function rotate(env: Environment): Promise<void> {
   if (env.OPSGATE_SECRET || !readKept(env, 'secrets.json')) {
     throw new OpsError(
       'This rotates the secret that "opsgate up" generated, and none is in use here. To rotate your own, add it to OPSGATE_FORMER_SECRETS, set a new OPSGATE_SECRET, and start everything again.',
@@ -18,5 +20,7 @@ export function rotate(env: Environment): void {
   }
   using _lock = lockDataDirectory(env);
   rotateSecrets(env);
+  const { secret, former } = asOperator(env);
+  await renewCheckpoint(locate(env, dataDirectory(env)).checkpointFile, deriveKeyring(secret, former, 'chain'));
   console.log('The secret and the generated admin key are new. What is stored still opens. Start opsgate again.');
 }

@@ -1,10 +1,17 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { dataDirectory, readKept, type Presence, type Secrets } from '../data-directory.ts';
+import { messageOf, OpsError } from '#libs/errors';
+import { dataDirectory, readKept, type Files, type Presence, type Secrets } from '../data-directory.ts';
+
+const LOCK = 'up.lock';
+/** Outlasts the look that `runningSystem` takes at the lock. */
+const LOCK_WAIT_MS = 200;
+const SQLITE_BUSY = 5;
+
+const isLocked = (error: unknown): boolean => (error as { errcode?: number }).errcode === SQLITE_BUSY;
 
 export interface Claim extends Disposable {
   /** Lets the other commands find the system. */
@@ -14,11 +21,13 @@ export interface Claim extends Disposable {
 /** Takes the data directory for this process alone: two Redis servers on one file would corrupt it. */
 export function lockDataDirectory(env: Environment): Claim {
   // SQLite's lock is the kernel's, so it ends with the process however that dies.
-  const lock = new DatabaseSync(pathOf(env, 'up.lock'));
+  const lock = new DatabaseSync(pathOf(env, LOCK), { timeout: LOCK_WAIT_MS });
   try {
-    lock.exec('BEGIN EXCLUSIVE');
+    // With no journal, it leaves no file behind and needs no room on the disk.
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (cause) {
     lock.close();
+    if (!isLocked(cause)) throw unwritable(pathOf(env, LOCK), cause);
     const where = readKept(env, 'running.json')?.url;
     throw new OpsError(`opsgate is already running on ${dataDirectory(env)}${where ? `, at ${where}` : ''}.`, {
       code: 'already_running',
@@ -26,6 +35,8 @@ export function lockDataDirectory(env: Environment): Claim {
     });
   }
 
+  // An `up` that was killed has left the addresses of servers that are gone.
+  rmSync(pathOf(env, 'running.json'), { force: true });
   return {
     advertise: (addresses) => void keep(env, 'running.json', { version: 1, ...addresses }),
     [Symbol.dispose]() {
@@ -33,6 +44,19 @@ export function lockDataDirectory(env: Environment): Claim {
       lock.close();
     },
   };
+}
+
+/** Where `up` runs on this data directory, if it does. Only the lock tells, since a killed one leaves its addresses. */
+export function runningSystem(env: Environment): Presence | undefined {
+  const [presence, path] = [readKept(env, 'running.json'), join(dataDirectory(env), LOCK)];
+  if (!presence || !existsSync(path)) return undefined;
+  using lock = new DatabaseSync(path, { readOnly: true });
+  try {
+    lock.exec('PRAGMA schema_version');
+    return undefined;
+  } catch (error) {
+    return isLocked(error) ? presence : undefined;
+  }
 }
 
 /** The secrets in the data directory. Where there are none yet, they are made, from what is `given` or at random. */
@@ -51,12 +75,23 @@ function newSecrets(): Secrets {
 }
 
 /** Written beside and then moved, since half a secrets file would lose everything stored. */
-function keep<Value extends Secrets | Presence>(env: Environment, name: string, value: Value): Value {
+export function keep<Name extends keyof Files>(env: Environment, name: Name, value: Files[Name]): Files[Name] {
   const path = pathOf(env, name);
-  writeFileSync(`${path}.new`, `${JSON.stringify(value)}\n`, { mode: 0o600, flush: true });
-  renameSync(`${path}.new`, path);
+  try {
+    writeFileSync(`${path}.new`, `${JSON.stringify(value)}\n`, { mode: 0o600, flush: true });
+    renameSync(`${path}.new`, path);
+  } catch (cause) {
+    rmSync(`${path}.new`, { force: true });
+    throw unwritable(path, cause);
+  }
   return value;
 }
+
+const unwritable = (path: string, cause: unknown): OpsError =>
+  new OpsError(`${path} cannot be written (${messageOf(cause)}). Check OPSGATE_DATA_DIR, and the room on its disk.`, {
+    code: 'file_unwritable',
+    cause,
+  });
 
 function pathOf(env: Environment, name: string): string {
   mkdirSync(dataDirectory(env), { recursive: true, mode: 0o700 });

@@ -6,7 +6,6 @@ import { shipped } from '#libs/shipped';
 import { readTeam } from '#libs/team';
 import { environmentFor, SERVICES, type ServiceName } from '#libs/walls';
 import { urlOf } from '../data-directory.ts';
-import { checkEnvFile } from '../onboarding/doctor/env-file.ts';
 import { checkNames } from '../onboarding/doctor/variable-names.ts';
 import { asOperator } from '../operations/operator.ts';
 import { tendQueues } from '../operations/queues.ts';
@@ -14,7 +13,10 @@ import { settleMemory } from '../settle-memory.ts';
 import { printSignInLink } from '../sign-in.ts';
 import { keepSecrets, lockDataDirectory } from './claim.ts';
 import { showSample, startDemo } from './demo.ts';
+import { keepFingerprint } from './fingerprint.ts';
 import { runNats, runRedis } from './servers.ts';
+import { copyRules } from './started-with.ts';
+import { requireFitData } from './stored-data.ts';
 import { forkReady, supervise, type Supervised } from './supervisor.ts';
 
 const MAIN = shipped('cli/main.ts');
@@ -24,10 +26,10 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   let policy = readPolicy(settings.OPSGATE_CONFIG, catalogs);
   readModelSettings(given);
   readTeam(given);
-  for (const { status, text, fix } of [...checkEnvFile(), ...checkNames(policy)])
-    if (status === 'fault') console.error(text, fix);
+  for (const { status, text, fix } of checkNames(policy)) if (status === 'fault') console.error(text, fix);
   const demo = options.demo ?? !isConfigured(given, policy);
   using claim = lockDataDirectory(given);
+  await requireFitData(given);
   const { adminKey } = keepSecrets(given);
 
   const host = settings.OPSGATE_HOST;
@@ -66,7 +68,6 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   async function startSimulation(): Promise<undefined> {
     // The demo unsets every real source, but the audit log is opsgate's own.
     Object.assign(env, await startDemo(given, settings, policy, servers), { OPSGATE_AUDIT_URL: auditUrl });
-    policy = readPolicy(env.OPSGATE_CONFIG, catalogs);
   }
 
   async function startService(name: ServiceName, index: number): Promise<void> {
@@ -83,6 +84,9 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
       ...(demo ? [startSimulation()] : []),
     ]);
     services.push(await tendQueues(env));
+    Object.assign(env, copyRules(env));
+    policy = readPolicy(env.OPSGATE_CONFIG, catalogs);
+    keepFingerprint(given, secret);
     await all(SERVICES.map(startService));
     const url = urlOf(host, port);
     claim.advertise({ url, auditUrl, natsUrl, redisUrl });

@@ -5,6 +5,7 @@ import { OpsError } from '#libs/errors';
 import type { Sealer } from '#libs/keys';
 import { streamOf, subjectOf, topics, type Payload, type Topic } from '#libs/messages';
 import { createEnvelopes } from './envelope.ts';
+import { storedIn } from './stored.ts';
 
 const CAUSE = 'Opsgate-Cause';
 const STREAM = streamOf('dead');
@@ -60,15 +61,7 @@ export async function openDeadLetters(connection: NatsConnection, sealer: Sealer
   };
 
   return {
-    async list() {
-      const { first_seq: first, last_seq: last, messages } = (await manager.streams.info(STREAM)).state;
-      const letters: DeadLetter[] = [];
-      for (let seq = first; seq <= last && letters.length < messages; seq++) {
-        const message = await manager.streams.getMessage(STREAM, { seq });
-        if (message) letters.push(await describe(message));
-      }
-      return letters;
-    },
+    list: () => Array.fromAsync(storedIn(manager, STREAM), describe),
     async retry(number) {
       const message = await stored(number);
       const { topic, readable, cause, at } = await describe(message);

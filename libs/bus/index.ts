@@ -6,3 +6,4 @@ export type { Worker } from './delivery.ts';
 export { connectNats } from './dial.ts';
 export { keepProvisioned, MAX_WAITING, provision } from './queues.ts';
 export { canSync, SERVER_REPORTS, storageFaultOf, syncsEveryMessage } from './server.ts';
+export { waitingIn } from './stored.ts';

@@ -37,9 +37,11 @@ export async function claimAddress(directory: string): Promise<{ port: number; p
   return { port: await getPort({ host: HOST }), password: randomBytes(24).toString('hex') };
 }
 
+export const configIn = (directory: string): string => join(directory, 'server.conf');
+
 /** A file, because arguments would show the password to every user of the machine. */
 export async function writeConfig(directory: string, lines: string[]): Promise<string> {
-  const path = join(directory, 'server.conf');
+  const path = configIn(directory);
   await writeFile(path, `${lines.join('\n')}\n`, { mode: 0o600 });
   return path;
 }

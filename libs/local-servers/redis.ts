@@ -1,7 +1,17 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { glob, open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { redisUsers } from '#libs/walls';
-import { asSetup, claimAddress, HOST, launch, writeConfig, type LocalServer, type Program } from './launch.ts';
+import { redisUsers, userOf } from '#libs/walls';
+import {
+  asSetup,
+  claimAddress,
+  configIn,
+  HOST,
+  launch,
+  writeConfig,
+  type LocalServer,
+  type Program,
+} from './launch.ts';
 
 const REDIS: Program = { name: 'redis-server', ready: /Ready to accept connections/, error: /(?<=\d # ).+/ };
 const BLOCK_BYTES = 4_096;
@@ -28,6 +38,13 @@ export async function prepareRedis(directory: string, secret?: string): Promise<
       return launch(REDIS, [config], report);
     },
   };
+}
+
+/** Whether the server last had the users of one of these secrets. Undefined when it has not run. */
+export function hasRedisRunWith(directory: string, secrets: string[]): boolean | undefined {
+  const signInOf = (users: string): string | undefined => new RegExp(`${userOf('setup')} on #\\w+`).exec(users)?.[0];
+  const last = existsSync(configIn(directory)) ? signInOf(readFileSync(configIn(directory), 'utf8')) : undefined;
+  return last === undefined ? undefined : secrets.some((secret) => signInOf(redisUsers(secret)) === last);
 }
 
 /**

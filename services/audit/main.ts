@@ -1,11 +1,10 @@
 import { AuditPolicy } from '#libs/audit-client';
-import type { AuditEvent } from '#libs/messages';
 import type { Running, Service } from '#libs/service';
-import { scrub } from '#libs/trail';
 import { serveHttp } from './http.ts';
 import { openKeeper } from './keeper.ts';
 import { startReaders } from './reading/readers.ts';
 import { locate } from './record/database.ts';
+import { rescan } from './rescan.ts';
 
 export async function start(service: Service): Promise<Running> {
   const { env, settings, policy, bus, vault, log } = service;
@@ -20,16 +19,10 @@ export async function start(service: Service): Promise<Running> {
   const readers = startReaders(location);
   const http = await serveHttp(service, readers);
 
-  // Events arrive tokenized. Scanning again covers a publisher that forgot.
-  const rescan = (event: AuditEvent): AuditEvent => ({
-    ...event,
-    detail: scrub(event.detail, vault({ conversation: event.requestId })),
-  });
-
   bus.consume('events', {
     concurrency: 1_024,
     attempts: Infinity,
-    handle: (events) => keeper.append(events.map(rescan)),
+    handle: (events) => keeper.append(rescan(events, vault)),
   });
   return {
     async stop() {

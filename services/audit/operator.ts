@@ -6,3 +6,4 @@ export type { Location } from './record/database.ts';
 export { isWrittenWith, requireCheckpointFits, requireOwnKey } from './record/fitness.ts';
 export type { Database } from './record/schema.ts';
 export { verify } from './record/verify.ts';
+export { rescan } from './rescan.ts';

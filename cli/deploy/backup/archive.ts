@@ -7,6 +7,7 @@ import { create, extract } from 'tar';
 import { z } from 'zod';
 import { messageOf, OpsError } from '#libs/errors';
 import { deriveKey } from '#libs/keys';
+import { Secrets } from './secret-file.ts';
 
 const FORMAT = 'opsgate-backup';
 const VERSION = 1;
@@ -14,14 +15,12 @@ const MAX_HEADER_BYTES = 64_000;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-const Secrets = z.object({ secret: z.string(), former: z.array(z.string()).optional() });
-type Secrets = z.infer<typeof Secrets>;
-
 const Preamble = z.looseObject({ format: z.literal(FORMAT), version: z.int() });
 const Header = z.object({
   nonce: z.hex().length(2 * NONCE_BYTES),
   /** Tells a wrong secret from damage. */
   fingerprint: z.string(),
+  /** Only a backup that opsgate 0.1 made has them. */
   secrets: Secrets.optional(),
 });
 
@@ -30,9 +29,9 @@ const fingerprintOf = (secret: string, nonce: string): string =>
   deriveKey(secret, `backup-fingerprint:${nonce}`).toString('hex');
 
 /** Layout: a line of JSON, a folder as a gzipped tar under AES-256-GCM, and the tag, which covers the line too. */
-export async function* archiveOf(folder: string, secret: string, secrets?: Secrets): AsyncGenerator<Buffer> {
+export async function* archiveOf(folder: string, secret: string): AsyncGenerator<Buffer> {
   const nonce = randomBytes(NONCE_BYTES).toString('hex');
-  const header = { format: FORMAT, version: VERSION, nonce, fingerprint: fingerprintOf(secret, nonce), secrets };
+  const header = { format: FORMAT, version: VERSION, nonce, fingerprint: fingerprintOf(secret, nonce) };
   const line = Buffer.from(`${JSON.stringify(header)}\n`);
   const cipher = createCipheriv('aes-256-gcm', keyOf(secret, nonce), Buffer.from(nonce, 'hex')).setAAD(line);
   const options = { cwd: folder, gzip: { level: 1 }, portable: true, strict: true, maxReadSize: 1 << 18 };

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { copyFileSync, createWriteStream, existsSync, renameSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { sql } from 'kysely';
 import type { Environment } from '#libs/config';
@@ -8,38 +8,51 @@ import { messageOf, OpsError } from '#libs/errors';
 import { counted } from '#libs/language';
 import { KEY_PREFIX } from '#libs/messages';
 import { locate, openForReading, type Location } from '../../../services/audit/operator.ts';
-import { dataDirectory, readKept } from '../../data-directory.ts';
-import { asOperator, type Operator } from '../../operations/operator.ts';
-import { lockDataDirectory } from '../../up/claim.ts';
+import { dataDirectory } from '../../data-directory.ts';
+import { asOperator } from '../../operations/operator.ts';
+import { lockDataDirectory, runningSystem } from '../../up/claim.ts';
+import { requireOwnSecret } from '../../up/fingerprint.ts';
 import { archiveOf } from './archive.ts';
 import { makeWorkspace, Manifest, MANIFEST, RECORDS, removeAtExit } from './contents.ts';
+import { copyQueuedEvents, localNatsOf } from './queued-events.ts';
 import { readRecords } from './records.ts';
 import { apiKeysIn, localRedisOf, openRedis } from './redis-access.ts';
+import { besideBackup, writeSecretFile } from './secret-file.ts';
 
 const usage = (message: string, cause?: unknown): OpsError => new OpsError(message, { code: 'usage', cause });
 
-export async function backup(env: Environment, file: string, options: { secrets: boolean }): Promise<void> {
+export interface BackupOptions {
+  secrets: boolean;
+  secretFile?: string;
+}
+
+export async function backup(env: Environment, file: string, options: BackupOptions): Promise<void> {
   if (file === '-' && process.stdout.isTTY) throw usage('A backup is not text. Send it to a file or a pipe.');
   if (file !== '-' && existsSync(file)) throw usage(`${file} exists. Give a new name.`);
+  // A generated secret may exist nowhere else. One that was given is kept by whoever gave it.
+  const secretFile = options.secretFile ?? (options.secrets && !env.OPSGATE_SECRET ? besideBackup(file) : undefined);
+  if (secretFile && (secretFile === '-' || resolve(secretFile) === resolve(file)))
+    throw usage('Give the secret a file of its own.');
+  await requireOwnSecret(env);
   const operator = asOperator(env);
   const location = locate(env, dataDirectory(env));
   const createdAt = new Date().toISOString();
 
   const workspace = makeWorkspace(env);
-  const keys = await copyRedis(env, operator, workspace);
-  // After Redis, so that the log is not behind the state that it explains.
+  const { keys, unread } = await copyServers(env, workspace);
+  // Last, so that the log is not behind the state that it explains, and has each event that has left the bus.
   await copyAudit(location, workspace);
   const manifest = Manifest.parse({ createdAt, engine: location.engine, keys });
   writeFileSync(join(workspace, MANIFEST), JSON.stringify(manifest));
 
-  // A generated secret may exist nowhere else. One that was given is kept by whoever gave it.
-  const kept = options.secrets && !env.OPSGATE_SECRET ? readKept(env, 'secrets.json') : undefined;
-  await deliver(archiveOf(workspace, operator.secret, kept && { secret: kept.secret, former: kept.former }), file);
+  if (secretFile) writeSecretFile(secretFile, operator);
+  await deliver(archiveOf(workspace, operator.secret), file);
 
   const lines = [
     `Backed up ${counted(keys.length, 'API key')} and the rest of Redis${location.engine === 'sqlite' ? ', with the audit log' : ''}.`,
-    kept
-      ? 'The backup holds the generated secret, so whoever has it can read all of it. --no-secrets leaves that out.'
+    unread && `Audit events that still wait in NATS are not in the backup (${unread}).`,
+    secretFile
+      ? `The backup opens only with the secret, which is in ${secretFile}. Keep the two apart: whoever has both can read all of it.`
       : `The backup does not hold the secret, and opens only with it. Keep ${env.OPSGATE_SECRET ? 'OPSGATE_SECRET' : 'secrets.json'} somewhere else.`,
     location.engine === 'postgres' &&
       'The audit log is in PostgreSQL, and only its checkpoint is in the backup. Run pg_dump now (docs/backup.md).',
@@ -47,32 +60,33 @@ export async function backup(env: Environment, file: string, options: { secrets:
   console.error(lines.filter(Boolean).join('\n'));
 }
 
-async function copyRedis(env: Environment, operator: Operator, workspace: string): Promise<Manifest['keys']> {
-  await using cleanUp = new AsyncDisposableStack();
-  const stopped = !env.REDIS_URL && lockUnlessRunning(env, operator, cleanUp);
-  const connect = await openRedis(stopped ? { ...operator, env } : operator, cleanUp);
-  await pipeline(readRecords(connect('')), createWriteStream(join(workspace, RECORDS), { mode: 0o600 }));
-  return await apiKeysIn(connect(KEY_PREFIX), operator)
-    .list()
-    .catch((cause: unknown) => {
-      throw usage(`The stored API keys cannot be read (${messageOf(cause)}). Check OPSGATE_SECRET.`, cause);
-    });
+interface Copied {
+  keys: Manifest['keys'];
+  /** Why the queued audit events are missing, if they are. */
+  unread: string | undefined;
 }
 
-/** Only the lock tells whether `up` runs: one that was killed leaves its addresses behind. */
-function lockUnlessRunning(env: Environment, operator: Operator, cleanUp: AsyncDisposableStack): boolean {
-  if (!existsSync(localRedisOf(env))) {
+async function copyServers(env: Environment, workspace: string): Promise<Copied> {
+  if (!env.REDIS_URL && !existsSync(localRedisOf(env))) {
     throw usage(
       `There is no Redis data in ${dataDirectory(env)}. Check OPSGATE_DATA_DIR, or set REDIS_URL. Under Compose, run this in the operator container (docs/backup.md).`,
     );
   }
-  try {
-    cleanUp.use(lockDataDirectory(env));
-    return true;
-  } catch (error) {
-    if (error instanceof OpsError && operator.env.REDIS_URL) return false;
-    throw error;
-  }
+  await using cleanUp = new AsyncDisposableStack();
+  // The data directory's own servers are started for the copy, unless `up` has them running.
+  const hasOwnServer = !env.REDIS_URL || (!env.NATS_URL && existsSync(localNatsOf(env)));
+  const isLocked = hasOwnServer && !runningSystem(env);
+  if (isLocked) cleanUp.use(lockDataDirectory(env));
+  const operator = asOperator(env);
+
+  const connect = await openRedis(operator, cleanUp);
+  await pipeline(readRecords(connect('')), createWriteStream(join(workspace, RECORDS), { mode: 0o600 }));
+  const keys = await apiKeysIn(connect(KEY_PREFIX), operator)
+    .list()
+    .catch((cause: unknown) => {
+      throw usage(`The stored API keys cannot be read (${messageOf(cause)}). Check OPSGATE_SECRET.`, cause);
+    });
+  return { keys, unread: await copyQueuedEvents(operator, connect(KEY_PREFIX), workspace, isLocked) };
 }
 
 async function copyAudit(location: Location, workspace: string): Promise<void> {

@@ -8,6 +8,8 @@ import { dataDirectory } from '../../data-directory.ts';
 /** The files in a backup, besides those of the audit log, which keep their names. */
 export const MANIFEST = 'manifest.json';
 export const RECORDS = 'redis.jsonl';
+/** The audit events that had not reached the log. A backup may have none. */
+export const QUEUED_EVENTS = 'queued-events.v1.jsonl';
 
 export const Manifest = z.object({
   createdAt: z.iso.datetime(),

@@ -85,7 +85,7 @@ export async function writeRecords(redis: Redis, prefix: string, file: string): 
 }
 
 /** `readline` would hold a thousand lines, however long they are. */
-async function* linesIn(file: string): AsyncGenerator<string> {
+export async function* linesIn(file: string): AsyncGenerator<string> {
   let start = '';
   for await (const chunk of createReadStream(file, 'utf8') as AsyncIterable<string>) {
     const [first = '', ...more] = chunk.split('\n');

@@ -5,7 +5,7 @@ import type { Redis } from 'ioredis';
 import { createApiKeys, type ApiKeys } from '#libs/api-keys';
 import type { Environment } from '#libs/config';
 import { createSealer, deriveKeyring, type Sealer } from '#libs/keys';
-import { prepareRedis } from '#libs/local-servers';
+import { prepareRedis, type LocalServer } from '#libs/local-servers';
 import { createLogger } from '#libs/log';
 import { reachRedis } from '#libs/redis';
 import type { Purpose } from '#libs/walls';
@@ -20,17 +20,21 @@ export type Connect = (keyPrefix: string) => Redis;
 
 export const localRedisOf = (env: Environment): string => join(dataDirectory(env), 'redis');
 
+/** Starts a server of the data directory, and gives its address. */
+export async function runUntil(cleanUp: AsyncDisposableStack, server: LocalServer): Promise<string> {
+  const child = await server.start();
+  cleanUp.defer(async () => {
+    if (child.kill()) await once(child, 'exit');
+  });
+  return server.url;
+}
+
 /** Reaches `REDIS_URL`. Without one it starts the data directory's own server, so the caller must hold the lock. */
 export async function openRedis({ env, secret }: Operator, cleanUp: AsyncDisposableStack): Promise<Connect> {
   let url = env.REDIS_URL;
   if (!url) {
     if (existsSync(FOLDER)) console.error('This is the data of "opsgate up". That of Compose is in its volumes.');
-    const server = await prepareRedis(localRedisOf(env), secret);
-    const child = await server.start();
-    cleanUp.defer(async () => {
-      if (child.kill()) await once(child, 'exit');
-    });
-    url = server.url;
+    url = await runUntil(cleanUp, await prepareRedis(localRedisOf(env), secret));
   }
   const reached = await reachRedis({ ...env, REDIS_URL: url }, createLogger('cli', 'silent'));
   reached.disconnect();

@@ -4,10 +4,14 @@ import { open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { messageOf, OpsError } from '#libs/errors';
 import type { Keyring } from '#libs/keys';
+import type { AuditEvent } from '#libs/messages';
 import {
+  advanceCheckpoint,
+  isBroken,
   openForReading,
   openForWriting,
   readCheckpoint,
+  requireOwnKey,
   requireReached,
   withChain,
   type Location,
@@ -69,15 +73,26 @@ export function removeAudit(location: Location): void {
   for (const file of filesOf(location)) rmSync(file, { force: true });
 }
 
-/** A restore winds the system back, which must itself be on record. */
-export async function recordRestore(location: Location, [key]: Keyring, restored: object): Promise<void> {
+/** Adds the events that were queued, and then the restore: it winds the system back, which must itself be on record. */
+export async function recordRestore(
+  location: Location,
+  keyring: Keyring,
+  queued: AsyncIterable<AuditEvent[]>,
+  restored: object,
+): Promise<void> {
   const [id, at] = [randomUUID(), new Date().toISOString()];
   const whose = { service: 'audit', requestId: id, actor: 'opsgate', place: 'audit' };
   try {
     await using database = await openForWriting(location);
-    await withChain(database, key, ({ append }) =>
-      append([{ id, at, ...whose, kind: 'freeze', detail: { frozen: true, restored } }]),
-    );
+    await requireOwnKey(database, location.checkpointFile, keyring);
+    await withChain(database, keyring[0], async ({ append }) => {
+      for await (const events of queued) await append(events);
+      await append([{ id, at, ...whose, kind: 'freeze', detail: { frozen: true, restored } }]);
+    });
+    await advanceCheckpoint(database, location.checkpointFile, keyring).catch((error: unknown) => {
+      // Such a checkpoint stays as evidence, and `up` says what to do with it.
+      if (!isBroken(error)) throw error;
+    });
   } catch (cause) {
     throw new OpsError(`Nothing was restored, because the audit database cannot record it (${messageOf(cause)}).`, {
       code: 'audit_unavailable',

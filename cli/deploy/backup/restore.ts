@@ -1,4 +1,4 @@
-import { createWriteStream, readFileSync } from 'node:fs';
+import { createWriteStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { FROZEN_KEY } from '#libs/approvals';
@@ -10,17 +10,21 @@ import { locate } from '../../../services/audit/operator.ts';
 import { dataDirectory, readKept } from '../../data-directory.ts';
 import { asOperator, type Operator } from '../../operations/operator.ts';
 import { keepSecrets, lockDataDirectory } from '../../up/claim.ts';
+import { keepFingerprint } from '../../up/fingerprint.ts';
 import { openArchive, type Archive } from './archive.ts';
 import { makeWorkspace, Manifest, MANIFEST, RECORDS } from './contents.ts';
 import { chooseKeys, endOpenPlans, revokeAllBut } from './disarm.ts';
+import { queuedEventsIn } from './queued-events.ts';
 import { namesUnder, PLAN, writeRecords } from './records.ts';
 import { apiKeysIn, openRedis, sealerOf } from './redis-access.ts';
 import { placeAudit, recordRestore, removeAudit, requireAuditFits, requireNoAudit } from './restore-audit.ts';
+import { besideBackup, readSecretFile, type Secrets } from './secret-file.ts';
 import { openStaging } from './staging.ts';
 
 export interface RestoreOptions {
   keys?: string;
   audit: boolean;
+  secretFile?: string;
 }
 
 export async function restore(env: Environment, file: string, options: RestoreOptions): Promise<void> {
@@ -31,7 +35,8 @@ export async function restore(env: Environment, file: string, options: RestoreOp
 
   const workspace = makeWorkspace(env);
   const archive = await openArchive(file === '-' ? await spoolInput(workspace) : file);
-  const [operator, opener] = operatorFor(archive, env);
+  const brought = archive.secrets ?? secretsFor(file, options);
+  const [operator, opener] = operatorFor(archive, brought, env);
   const chainKeys = deriveKeyring(operator.secret, operator.former, 'chain');
   await archive.unpack(opener, workspace);
   const manifest = Manifest.parse(JSON.parse(readFileSync(join(workspace, MANIFEST), 'utf8')));
@@ -49,8 +54,10 @@ export async function restore(env: Environment, file: string, options: RestoreOp
 
   try {
     if (options.audit) await placeAudit(location, workspace);
-    await recordRestore(location, chainKeys, { backup: manifest.createdAt, keys, plans });
-    if (archive.secrets) keepSecrets(env, archive.secrets);
+    const restored = { backup: manifest.createdAt, keys, plans };
+    await recordRestore(location, chainKeys, queuedEventsIn(workspace, operator), restored);
+    if (brought) keepSecrets(env, brought);
+    keepFingerprint(env, operator.secret);
     await staging.commit();
   } catch (error) {
     if (options.audit) removeAudit(location);
@@ -64,6 +71,8 @@ export async function restore(env: Environment, file: string, options: RestoreOp
       `These plans were open, and are now closed. Check whether each was applied: ${plans.closed.join(', ')}.`,
     plans.dropped.length > 0 &&
       `These plans were altered, or sealed with a secret that is not here, and are left out: ${plans.dropped.join(', ')}.`,
+    archive.secrets &&
+      'That backup holds its own secret, so whoever has the file can read it. Make a new one, and remove it.',
     `Changes are frozen. Start opsgate, look it over, then run: ${commandName()} approvals unfreeze`,
   ];
   console.log(lines.filter(Boolean).join('\n'));
@@ -77,25 +86,32 @@ async function spoolInput(workspace: string): Promise<string> {
   return file;
 }
 
+function secretsFor(file: string, { secretFile }: RestoreOptions): Secrets | undefined {
+  if (secretFile) return readSecretFile(secretFile);
+  const beside = besideBackup(file);
+  return beside && existsSync(beside) ? readSecretFile(beside) : undefined;
+}
+
 /** With the secrets that this system will start with, and the one of them that opens the backup. */
-function operatorFor(archive: Archive, env: Environment): [Operator, string] {
+function operatorFor(archive: Archive, brought: Secrets | undefined, env: Environment): [Operator, string] {
   const kept = readKept(env, 'secrets.json');
-  const secret = env.OPSGATE_SECRET ?? kept?.secret ?? archive.secrets?.secret;
+  const secret = env.OPSGATE_SECRET ?? kept?.secret ?? brought?.secret;
   if (!secret) {
     throw new OpsError(
-      `That backup does not hold its secret. Set OPSGATE_SECRET, or put secrets.json back in ${dataDirectory(env)}.`,
+      `That backup does not hold its secret. Name its file with --secret-file, set OPSGATE_SECRET, or put secrets.json back in ${dataDirectory(env)}.`,
       { code: 'secret_missing' },
     );
   }
   const own = asOperator({ ...env, OPSGATE_SECRET: secret });
-  const former = [...own.former, ...((!kept && archive.secrets?.former) || [])];
+  const former = [...own.former, ...((!kept && brought?.former) || [])];
   const opener = [secret, ...former].find((each) => archive.opensWith(each));
   if (!opener) {
     const remedy = env.OPSGATE_SECRET
       ? 'Set OPSGATE_SECRET to that one, or name it in OPSGATE_FORMER_SECRETS.'
-      : `It is not the one in ${join(dataDirectory(env), 'secrets.json')}. Use an empty data directory.`;
+      : kept
+        ? `It is not the one in ${join(dataDirectory(env), 'secrets.json')}. Use an empty data directory.`
+        : 'Name its own secret file with --secret-file.';
     throw new OpsError(`That backup was made with another secret. ${remedy}`, { code: 'secret_wrong' });
   }
-  // An `up` that was killed leaves the address of a Redis that is gone.
-  return [{ secret, former, env: env.REDIS_URL ? own.env : env }, opener];
+  return [{ secret, former, env: own.env }, opener];
 }

@@ -38,7 +38,7 @@ export function writeContainer(name: string, { env, files }: Container): boolean
 const quoted = (value: string): string => `"${value.replace(/[\\"$]/g, '\\$&').replaceAll('\n', '\\n')}"`;
 
 /** In place, because a running container goes on seeing the folder that it mounted, even when that is removed. */
-function mirror(root: string, files: Files): void {
+export function mirror(root: string, files: Files): void {
   const wanted = new Set([root]);
   for (const path of Object.keys(files)) {
     for (let each = join(root, path).replace(/\/$/, ''); !wanted.has(each); each = dirname(each)) wanted.add(each);

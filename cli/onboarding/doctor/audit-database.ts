@@ -2,10 +2,21 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { sql } from 'kysely';
 import type { Environment, Settings } from '#libs/config';
-import { messageOf } from '#libs/errors';
+import { messageOf, OpsError } from '#libs/errors';
+import { deriveKeyring } from '#libs/keys';
 import { counted } from '#libs/language';
+import { freeBytesIn, LEAST_FREE_BYTES } from '#libs/local-servers';
 import { fault, ok, type Finding, type Findings } from '#libs/source';
-import { locate, openForReading, type Database } from '../../../services/audit/operator.ts';
+import {
+  locate,
+  openForReading,
+  requireCheckpointFits,
+  requireOwnKey,
+  type Database,
+  type Location,
+} from '../../../services/audit/operator.ts';
+import { secretsOf } from '../../operations/operator.ts';
+import { requireOwnSecret } from '../../up/fingerprint.ts';
 import type { Part } from './part.ts';
 
 interface Rights {
@@ -19,19 +30,31 @@ export function auditPart(env: Environment, { OPSGATE_DATA_DIR: directory }: Set
     name: 'Audit database',
     async *probe(): Findings {
       const location = locate(env, directory);
-      const { engine, address } = location;
+      const { engine, address, checkpointFile } = location;
       const unwritable = firstUnwritable(engine === 'sqlite' ? address : directory);
       if (unwritable)
         yield fault(`This user may not write to ${unwritable}.`, 'Change its owner, or set OPSGATE_DATA_DIR.');
-      if (engine === 'sqlite' && !existsSync(address)) return yield ok(`The first start creates ${address}.`);
+      if (existsSync(directory) && (await freeBytesIn(directory)) < LEAST_FREE_BYTES)
+        yield fault(`The disk that holds ${directory} is full.`, 'Make room. "opsgate up" then recovers by itself.');
+      await requireOwnSecret(env);
+      if (engine === 'sqlite' && !existsSync(address)) {
+        return yield existsSync(checkpointFile)
+          ? fault(
+              `${address} is gone, though it has a checkpoint.`,
+              `Restore a backup, or move ${checkpointFile} away.`,
+            )
+          : ok(`The first start creates ${address}.`);
+      }
 
       await using db = await openForReading(location);
-      yield await (engine === 'sqlite' ? checkChain(db, address) : checkPostgres(db)).catch((error: unknown) =>
-        fault(
+      const check = (): Promise<Finding> => checkChain(db, location, env);
+      yield await (engine === 'sqlite' ? check() : checkPostgres(db, check)).catch((error: unknown) => {
+        if (error instanceof OpsError) throw error;
+        return fault(
           `It cannot be read (${messageOf(error) || 'no connection'}).`,
           engine === 'sqlite' ? `Restore ${address} from a backup.` : 'Check AUDIT_DATABASE_URL.',
-        ),
-      );
+        );
+      });
     },
   };
 }
@@ -47,12 +70,21 @@ function firstUnwritable(path: string): string | undefined {
   }
 }
 
-async function checkChain(db: Database, title: string): Promise<Finding> {
+async function checkChain(
+  db: Database,
+  { engine, address, checkpointFile }: Location,
+  env: Environment,
+): Promise<Finding> {
+  const { secret, former } = secretsOf(env);
+  const keyring = deriveKeyring(secret ?? '', former, 'chain');
+  await requireOwnKey(db, checkpointFile, keyring);
+  await requireCheckpointFits(db, checkpointFile, keyring);
+  const title = engine === 'sqlite' ? address : 'PostgreSQL';
   const { sequence } = await db.selectFrom('head').select('sequence').executeTakeFirstOrThrow();
   return ok(`${title} has recorded ${counted(sequence, 'event')}. "opsgate audit verify" checks their chain.`);
 }
 
-async function checkPostgres(db: Database): Promise<Finding> {
+async function checkPostgres(db: Database, checkEvents: () => Promise<Finding>): Promise<Finding> {
   const { rows } = await sql<Rights>`select
     to_regclass('events') is not null as "exists",
     current_setting('transaction_read_only') = 'on' as "readOnly",
@@ -67,5 +99,5 @@ async function checkPostgres(db: Database): Promise<Finding> {
       'Make it the owner of the database and its tables.',
     );
   }
-  return exists ? checkChain(db, 'PostgreSQL') : ok('PostgreSQL answers, and the first start creates the tables.');
+  return exists ? checkEvents() : ok('PostgreSQL answers, and the first start creates the tables.');
 }

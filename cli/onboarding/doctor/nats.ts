@@ -1,28 +1,35 @@
 import { jetstreamManager } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
-import { connectNats } from '#libs/bus';
+import { canSync, connectNats, storageFaultOf, syncsEveryMessage } from '#libs/bus';
 import type { Environment, Settings } from '#libs/config';
 import { messageOf } from '#libs/errors';
+import { versionOf } from '#libs/local-servers';
 import { streamOf, topics, type Topic } from '#libs/messages';
-import { fault, ok, warning, type Findings } from '#libs/source';
+import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/source';
+import { runningSystem } from '../../up/claim.ts';
 import type { Part } from './part.ts';
 import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type Standing } from './servers.ts';
+import { checkServices } from './workers.ts';
 
 const NATS: Server = { title: 'NATS', name: 'nats', oldest: '2.9' };
 
 /** A cluster of 2.9 can strand acknowledged messages when it loses a node. This is the version that was tried. */
 const CLUSTER: Server = { ...NATS, title: 'For a cluster, NATS', oldest: '2.15' };
 
+const SYNC = 'Use NATS 2.10 or newer, with "sync_interval: always" in its jetstream block.';
+const UNSYNCED = 'acknowledges a message before it is on disk, so a power cut can lose the audit events of a write.';
+
 export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS = 1 }: Settings): Part {
-  const env = { ...given, NATS_URL };
   return {
     name: NATS.title,
     async *probe(signal): Findings {
-      if (!NATS_URL) return yield await checkProgram(NATS, signal);
+      const running = runningSystem(given);
+      const env = { ...given, NATS_URL: NATS_URL ?? running?.natsUrl };
+      if (!env.NATS_URL) return yield* checkOwnProgram(signal);
       await using connection = await connectNats(asIdentity(NATS, env, 'setup'), 'setup');
       yield checkVersion(NATS, connection.info?.version ?? '0', 'answers');
       if (connection.info?.cluster) yield checkVersion(CLUSTER, connection.info.version, 'is recent enough');
-      yield* checkJetStream(connection, NATS_REPLICAS);
+      yield* checkJetStream(connection, NATS_REPLICAS, running !== undefined);
       yield* await checkUsers(NATS, env, (service) =>
         connectNats(asIdentity(NATS, env, service), service).then(standingOf, () => 'refused'),
       );
@@ -30,7 +37,13 @@ export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS = 1 }: Se
   };
 }
 
-async function* checkJetStream(connection: NatsConnection, replicas: number): Findings {
+async function* checkOwnProgram(signal: AbortSignal): Findings {
+  yield await checkProgram(NATS, signal);
+  const version = await versionOf('nats-server', signal);
+  if (version && !canSync(version)) yield warning(`NATS ${version} ${UNSYNCED}`, 'Install NATS 2.10 or newer.');
+}
+
+async function* checkJetStream(connection: NatsConnection, replicas: number, isUp: boolean): Findings {
   const manager = await jetstreamManager(connection).catch(messageOf);
   if (typeof manager === 'string') {
     return yield fault(
@@ -44,14 +57,29 @@ async function* checkJetStream(connection: NatsConnection, replicas: number): Fi
       'Unset NATS_REPLICAS, or form a cluster.',
     );
   }
+  yield await checkSync(connection);
+  const stuck = await storageFaultOf(connection);
+  if (stuck) {
+    return yield fault(
+      `It cannot store messages (${stuck}).`,
+      'Make room on its disk, then restart it. "opsgate up" restarts its own.',
+    );
+  }
   const existing = await Array.fromAsync(manager.streams.names());
-  const absent = (Object.keys(topics) as Topic[]).map(streamOf).filter((name) => !existing.includes(name));
-  yield absent.length === 0
-    ? ok('JetStream is on, and the queues are in place.')
-    : warning(
-        'JetStream is on, and the queues are not all there yet.',
-        '"opsgate up" creates them, as does "opsgate provision".',
-      );
+  if ((Object.keys(topics) as Topic[]).some((topic) => !existing.includes(streamOf(topic)))) {
+    return yield warning(
+      'JetStream is on, and the queues are not all there yet.',
+      '"opsgate up" creates them, as does "opsgate provision".',
+    );
+  }
+  yield ok('JetStream is on, and the queues are in place.');
+  yield await checkServices(manager, isUp);
+}
+
+async function checkSync(connection: NatsConnection): Promise<Finding> {
+  const syncs = await syncsEveryMessage(connection);
+  if (syncs === undefined) return unproven('The server does not show its settings. See that sync_interval is always.');
+  return syncs ? ok('Every message reaches the disk before it is acknowledged.') : warning(`It ${UNSYNCED}`, SYNC);
 }
 
 /** No service may ask about the account. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import type { Environment } from '#libs/config';
@@ -5,7 +6,10 @@ import type { Logger } from '#libs/log';
 import { reachRedis } from '#libs/redis';
 import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/source';
 import { userOf, type ServiceName } from '#libs/walls';
+import { dataDirectory } from '../../data-directory.ts';
+import { runningSystem } from '../../up/claim.ts';
 import type { Part } from './part.ts';
+import { checkRedisFiles } from './redis-files.ts';
 import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type Standing } from './servers.ts';
 
 const REDIS: Server = { title: 'Redis', name: 'redis', oldest: '7.0' };
@@ -18,11 +22,15 @@ const Setting = z.tuple([z.string(), z.string()]);
 
 type Info = Record<string, string | undefined>;
 
-export function redisPart(env: Environment, log: Logger): Part {
+export function redisPart(given: Environment, log: Logger): Part {
   return {
     name: REDIS.title,
     async *probe(signal): Findings {
-      if (!env.REDIS_URL) return yield await checkProgram(REDIS, signal);
+      const env = { ...given, REDIS_URL: given.REDIS_URL ?? runningSystem(given)?.redisUrl };
+      if (!env.REDIS_URL) {
+        yield await checkProgram(REDIS, signal);
+        return yield* checkRedisFiles(join(dataDirectory(env), 'redis'));
+      }
       const redis = await reachRedis(asIdentity(REDIS, env, 'setup'), log);
 
       async function tryAs(service: ServiceName): Promise<Standing> {
