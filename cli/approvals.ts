@@ -1,4 +1,4 @@
-import { undoneOf } from '#libs/approvals';
+import { sequelOf } from '#libs/approvals';
 import type { Environment } from '#libs/config';
 import { textTable, type Result } from '#libs/result';
 import { commandName } from '#libs/shipped';
@@ -24,7 +24,7 @@ export async function listApprovals(env: Environment, { json }: Output): Promise
       id,
       evidence.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length),
       requester,
-      undoneOf(plans) ?? status,
+      sequelOf(plans) ?? status,
       `${first?.title}${more.length > 0 ? ` (+${more.length})` : ''}`,
     ];
   });
