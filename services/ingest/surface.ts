@@ -47,8 +47,11 @@ export type Heard =
 /** How a surface acts on a card. Each method resolves once its message is durably on the bus. */
 export interface Desk {
   decide(click: Click): Promise<Heard>;
-  /** Opens a new request, whose reply is a card or a refusal. False when the asker may not see the earlier one. */
-  revisit(clicker: Clicker, revisits: NonNullable<Request['revisits']>): Promise<string | boolean | undefined>;
+  /**
+   * Gives the id of the request that answers with a card or a refusal: a new one, or the same one that is still open.
+   * Undefined when the asker may not see the earlier one.
+   */
+  revisit(clicker: Clicker, revisits: NonNullable<Request['revisits']>): Promise<string | undefined>;
   /** Records a click that the surface itself turned away. */
   deny(clicker: Clicker, target: Target, reason: Phrase): Promise<void>;
 }

@@ -52,7 +52,10 @@ export function useSlackSurface() {
         decided.push(click);
         return { kind: 'sent', seen: {} as Reply, whyUnheard: async () => undefined };
       },
-      revisit: async (submission, revisits) => revisited.push({ ...submission, revisits }) > 0,
+      async revisit(submission, revisits) {
+        revisited.push({ ...submission, revisits });
+        return submission.id;
+      },
       deny: async (clicker, target, reason) => void turnedAway.push({ ...clicker, target, reason }),
     };
 

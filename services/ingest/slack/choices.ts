@@ -33,7 +33,7 @@ export type Outcome =
 
 export interface ChoiceOptions {
   desk: Desk;
-  results: Pick<Results, 'read'>;
+  results: Pick<Results, 'read' | 'summary'>;
   reviews: Pick<Reviews, 'rate'>;
 }
 

@@ -128,7 +128,7 @@ test('planning again from a copy opens the request under that copy, or says why 
   expect(revisited).toMatchObject([
     { revisits: { id: request.id, to: 'resume' }, origin: { channel: 'C0APPROVALS', threadTs: copy.ts } },
   ]);
-  desk.revisit = async () => false;
+  desk.revisit = async () => undefined;
   await slack.click(copy, 'Plan the rest again');
   expect(slack.toldTo('U0ALICE')).toEqual([expect.stringContaining('cannot open that request')]);
 });

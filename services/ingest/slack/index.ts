@@ -14,6 +14,7 @@ import { createCardPost } from './card-post.ts';
 import { createCards } from './cards.ts';
 import { createChooser, type ChoiceOptions } from './choices.ts';
 import { createClickListener, type ClickListener } from './clicks.ts';
+import { watchDepartures } from './departures.ts';
 import { createDirectory, identify } from './directory.ts';
 import { createDuplicates } from './duplicates.ts';
 import { libraryLog } from './library-log.ts';
@@ -108,6 +109,7 @@ async function signIn(options: SlackOptions): Promise<Session> {
 
   const now = (): Date => new Date();
   const directory = createDirectory(api, self, log);
+  watchDepartures(options, directory);
   const access = createAccess({ policy, defaultSources, directory, log });
   const duplicates = createDuplicates(api, redis);
   const withPost = createPosts(api, redis, createPostSearch(api, self), duplicates);

@@ -1,4 +1,4 @@
-import { cardFacts, cardHeadline, cardLines, stepLines, stepTitle } from '#libs/approvals';
+import { aboutSteps, cardFacts, cardHeadline, cardLines, cardWarnings, stepLines, stepTitle } from '#libs/approvals';
 import { clip, counted, type Language, type Phrase } from '#libs/language';
 import type { Card, CardStep, Reply } from '#libs/messages';
 import { factLines, footerWithoutBasis } from './text.ts';
@@ -46,10 +46,10 @@ export function wholeSheet(scene: Scene): Sheet {
     headline: `${MARKS[card.state]} ${cardHeadline(card, language)}`,
     facts: cardFacts(card, reply.request, nameOf),
     steps: card.steps.map((step, index) => {
-      const { diff, remarks } = stepLines(step, language);
+      const { diff, remarks } = stepLines(step, language, card);
       return { title: stepTitle(step, index, language), diff: diff.join('\n'), remarks };
     }),
-    warnings: [...card.warnings.map((warning) => warning[language]), ...noticesOf(scene)],
+    warnings: [...cardWarnings(card, language), ...noticesOf(scene)],
     // The basis quotes SQL, and a card is copied to people who may not be granted it.
     footer: isLatest(scene) ? footerWithoutBasis(reply) : [],
   };
@@ -65,7 +65,7 @@ export function shortSheet(scene: Scene, room: SheetRoom): Sheet {
   const isChosen = card.steps.map((step) => chosen.has(step));
 
   const risky = card.steps.flatMap(({ highRisk }, index) => (highRisk ? [index + 1] : []));
-  const highRisk = risky.length > 0 ? [about(risky, { en: 'high risk', ko: '고위험' }[language], language)] : [];
+  const highRisk = risky.length > 0 ? [aboutSteps(risky, { en: 'high risk', ko: '고위험' }[language], language)] : [];
   const warnings = [...whole.warnings, ...gatheredRemarks(whole.steps, language)];
   const more = warnings.length - room.warnings;
   const unshown = {
@@ -111,16 +111,6 @@ function gatheredRemarks(steps: Sheet['steps'], language: Language): string[] {
   const all = steps.flatMap(({ remarks }, index) => remarks.map((remark) => ({ remark, number: index + 1 })));
   return [...Map.groupBy(all, ({ remark }) => remark)].map(([remark, uses]) => {
     const numbers = uses.map(({ number }) => number);
-    return about(numbers, remark, language);
+    return aboutSteps(numbers, remark, language);
   });
-}
-
-/** "Steps 1–3, 7: …" */
-function about(numbers: number[], remark: string, language: Language): string {
-  const ends = numbers.filter((number) => !numbers.includes(number + 1));
-  const runs = numbers
-    .filter((number) => !numbers.includes(number - 1))
-    .map((start, run) => (start === ends[run] ? start : `${start}–${ends[run]}`))
-    .join(', ');
-  return { en: `${numbers.length > 1 ? 'Steps' : 'Step'} ${runs}: ${remark}`, ko: `${runs}단계: ${remark}` }[language];
 }
