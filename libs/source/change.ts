@@ -65,7 +65,7 @@ export type Sent =
   /** The source answered that it did nothing. */
   | { kind: 'rejected'; reason: Phrase }
   /** Its rate limit turned the write away untouched, so it may be checked and sent again. */
-  | { kind: 'throttled'; reason: Phrase; retryAfterMs?: number | undefined }
+  | { kind: 'throttled'; retryAfterMs?: number | undefined }
   /** A timeout, a dropped connection or a server error: it may have taken effect. */
   | { kind: 'unclear'; reason: Phrase };
 

@@ -9,7 +9,7 @@ import type { Attempt, Intent, Outcome, PlanStep } from './plan.ts';
 import { readBack, SETTLE_MS } from './read-back.ts';
 import { takeTurn } from './turn.ts';
 import { hindranceTo, openWaiter, type Delay } from './waiting.ts';
-import { recordIntent } from './write-events.ts';
+import { recordIntent, recordThrottled } from './write-events.ts';
 
 const FRESH_MS = 100;
 /** Doubles each time that a rate limit turns the same step away, since each such call may prolong the limit. */
@@ -97,6 +97,7 @@ async function tryOnce(job: Job): Promise<End | Delay | Throttled> {
     case 'rejected':
       return { intent, ...failed(sent.reason) };
     case 'throttled':
+      recordThrottled(job, intent);
       return (await office.store.withdraw(id, index, intent)) ? { retryAfterMs: sent.retryAfterMs } : {};
     case 'unclear':
       return { intent, outcome: await readBack(operation, intent, { unclear: sent.reason }, job) };

@@ -1,10 +1,15 @@
 import type { Job } from './execution.ts';
-import { isDone, type Outcome } from './plan.ts';
+import { isDone, type Intent, type Outcome } from './plan.ts';
 
 /** Resolves once the intent is on the bus. A step that a rate limit turns away keeps its one intent. */
 export function recordIntent(job: Job): Promise<void> {
   job.trail.add('intent', describe(job), idOf(job));
   return job.trail.flush();
+}
+
+export function recordThrottled({ trail, step: { source, instance, action } }: Job, { sentAt }: Intent): void {
+  const summary = `${action}, turned away by the rate limit`;
+  trail.add('call', { source, instance, summary, outcome: 'failed', ms: Date.now() - sentAt });
 }
 
 /** An undo is also told under the request that it takes back, so that each leads to the other. */

@@ -13,7 +13,7 @@ import {
   type Sign,
 } from '#libs/approvals';
 import { clipBetweenValues, type Phrase } from '#libs/language';
-import { replyTo, saying, wordsOf, type Card, type Decision, type Request } from '#libs/messages';
+import { replyTo, saying, wordsOf, type Card, type Decision, type Reply, type Request } from '#libs/messages';
 import type { Service } from '#libs/service';
 import { WORKING } from './intake.ts';
 import type { Ledger } from './ledger.ts';
@@ -99,6 +99,12 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
     });
   }
 
+  /** A change stays open to its author when someone else has planned it again. */
+  async function mayRevisit(clicker: Clicker, reply: Reply): Promise<boolean> {
+    if (isApprover(clicker.asker, policy)) return true;
+    return [reply, ...(await ledger.resumedBy(reply))].some(({ request }) => sharesConversation(clicker, request));
+  }
+
   async function openRevisit(clicker: Clicker, revisits: Revisits, earlier: Request): Promise<void> {
     const { id, asOf, asker, origin, conversation, timezone = earlier.timezone } = clicker;
     const { language } = earlier;
@@ -142,10 +148,10 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
     },
 
     async revisit(clicker, revisits) {
-      const earlier = (await results.summary(revisits.id))?.request;
-      if (!earlier || !(sharesConversation(clicker, earlier) || isApprover(clicker.asker, policy))) return undefined;
+      const earlier = await results.summary(revisits.id);
+      if (!earlier || !(await mayRevisit(clicker, earlier))) return undefined;
       if (await results.has(clicker.id)) return clicker.id;
-      return revisitOnce({ redis, results }, clicker, revisits, () => openRevisit(clicker, revisits, earlier));
+      return revisitOnce({ redis, results }, clicker, revisits, () => openRevisit(clicker, revisits, earlier.request));
     },
 
     async deny(clicker, target, reason) {

@@ -1,6 +1,9 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { failure } from '#demo';
+import { createSealer, deriveKey } from '#libs/keys';
+import { connectRedis } from '#libs/redis';
 import { startChanging, statesOf } from '#test/changes';
+import { silentLog } from '#test/servers';
 
 let ops;
 beforeAll(async () => {
@@ -95,11 +98,25 @@ describe('a change that was planned again', () => {
   test('by someone else tells its author what became of it, who can still undo it', async () => {
     const author = await ops.createKey('absent');
     const result = await stopped(three('theirs'), undefined, author);
-    await ops.approve(await resume(result));
+    const rest = await ops.approve(await resume(result));
     const { text } = await ops.current(result, author);
     expect(text).toContain('Stopped. It was then planned again, which applied 3 of 3 changes.');
     expect((await ops.ask('approval history', {}, author)).text).toContain('applied by a later plan');
-    expect((await ops.undo(result, author)).approval.steps).toHaveLength(3);
+    for (const request of [result, rest]) expect((await ops.undo(request, author)).approval.steps).toHaveLength(3);
+  });
+
+  test('is undone whole also when it was stored in version 1, which lists no resumptions', async () => {
+    const first = await stoppedAt('stored');
+    const rest = await ops.approve(await resume(first));
+    const redis = connectRedis(ops.redis.url, silentLog);
+    onTestFinished(() => redis.disconnect());
+    const sealer = createSealer(deriveKey(ops.env.OPSGATE_SECRET, 'plans'));
+    for (const { id } of [...first.plans, ...rest.plans]) {
+      const plan = sealer.open(await redis.hgetBuffer(`plan:${id}`, 'plan'), `${id}:plan`);
+      await redis.hset(`plan:${id}`, 'plan', sealer.seal({ ...plan, version: 1, reads: undefined }, `${id}:plan`));
+    }
+    expect(await redis.del(`plans:resumed:${first.id}`)).toBe(1);
+    expect([(await ops.approve(await ops.undo(first))).status, left('stored')]).toEqual(['applied', 0]);
   });
 
   test('outdates an undo that was waiting, and an undo outdates a rest that was waiting', async () => {

@@ -74,7 +74,7 @@ async function send(upstream: Upstream, call: ToolCall): Promise<Sent> {
     return { kind: 'applied', receipt: { response, proof: null } };
   } catch (error) {
     const { phrase, code } = failureOf(error, endpoint);
-    if (error instanceof SdkHttpError && error.status === 429) return { kind: 'throttled', reason: phrase };
+    if (error instanceof SdkHttpError && error.status === 429) return { kind: 'throttled' };
     if (!sent || provesNotRun(error)) return { kind: 'rejected', reason: phrase };
     // The usual advice is to ask again, which here could do the thing twice.
     const unanswered = {

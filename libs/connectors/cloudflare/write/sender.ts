@@ -72,7 +72,7 @@ function answerIn(reply: Reply, permission: string): Answer {
   } catch (error) {
     const isRefusal = status < 300 ? Declined.safeParse(body).success : status >= 400 && status < 500;
     if (isRefusal && error instanceof OpsError && error.code === 'rate_limited')
-      return { kind: 'throttled', reason: error.phrase, retryAfterMs: retryAfterMs(reply.headers) };
+      return { kind: 'throttled', retryAfterMs: retryAfterMs(reply.headers) };
     // A timeout or an internal error proves nothing, whatever status it comes with.
     if (isRefusal && error instanceof OpsError && error.code !== 'cloudflare_unavailable') {
       return { kind: 'rejected', reason: error.phrase };

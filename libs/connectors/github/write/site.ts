@@ -32,8 +32,7 @@ export function siteOf({ name, client }: Listed, writer: Client, login: Site['lo
       return { kind: 'applied', receipt: receiptOf(await writer.send(method, target, IssueReply, fields)) };
     } catch (error) {
       if (!(error instanceof OpsError)) throw error;
-      if (error.code === 'rate_limited')
-        return { kind: 'throttled', reason: error.phrase, retryAfterMs: error.retryAfterMs };
+      if (error.code === 'rate_limited') return { kind: 'throttled', retryAfterMs: error.retryAfterMs };
       return UNCLEAR.has(error.code)
         ? { kind: 'unclear', reason: NO_CLEAR_ANSWER }
         : { kind: 'rejected', reason: error.phrase };
