@@ -88,3 +88,27 @@ test("once one person has taken all the API quota they can, another's questions 
   const plan = await system.ask('purge https://example.com/robots.txt', {}, modest);
   expect((await system.decide(plan)).body.status).toBe('applied');
 });
+
+test("while one person's programs spin, another's program and approved change go through first", async () => {
+  const [greedy, modest] = await Promise.all([system.createKey('spinner'), system.createKey('bystander')]);
+  const plan = await system.run(
+    `const { id } = await cloudflare.zone('example.org');
+    await cloudflare.request({ method: 'POST', path: '/zones/' + id + '/purge_cache', body: { files: ['https://example.org/a'] } });
+    return 'purged';`,
+    {},
+    modest,
+  );
+  let ended = 0;
+  for (let loop = 0; loop < 60; loop++) {
+    // The system stops under these.
+    void system.run('for (;;) {}', {}, greedy).then(
+      () => ended++,
+      () => undefined,
+    );
+  }
+  await expect.poll(() => system.events().filter(({ detail }) => detail.code === 'for (;;) {}')).toHaveLength(60);
+
+  expect(await system.run('return 1', {}, modest)).toMatchObject({ status: 'answered', data: 1 });
+  expect((await system.decide(plan)).body).toMatchObject({ status: 'applied', data: 'purged' });
+  expect(ended).toBeLessThan(16);
+});

@@ -9,6 +9,7 @@ import { answerByModel } from './by-model.ts';
 import { answerByRecipe } from './by-recipe.ts';
 import type { Workshop } from './inquiry.ts';
 import { cutShort, replay } from './replay.ts';
+import { sharedFairly } from './shares.ts';
 import { connectSources } from './sources.ts';
 
 export async function start(service: Service): Promise<Running> {
@@ -30,19 +31,25 @@ export async function start(service: Service): Promise<Running> {
   };
   const giveUp = ({ request }: Classified): Promise<void> => service.reply(request, givenUp(request));
 
-  bus.consume('recipes', {
-    concurrency: 256,
-    handle: (classified, { signal }) => attend(workshop, classified, signal, answerByRecipe),
-    giveUp,
-  });
-  bus.consume('programs', {
-    concurrency: service.settings.OPSGATE_MODEL_CONCURRENCY,
-    // Each attempt may cost model calls.
-    attempts: 3,
-    handle: (classified, { signal }) =>
-      attend(workshop, classified, signal, 'code' in classified.request.input ? answerByCode : answerByModel),
-    giveUp,
-  });
+  bus.consume(
+    'recipes',
+    sharedFairly(service, {
+      concurrency: 256,
+      handle: (classified, { signal }) => attend(workshop, classified, signal, answerByRecipe),
+      giveUp,
+    }),
+  );
+  bus.consume(
+    'programs',
+    sharedFairly(service, {
+      concurrency: service.settings.OPSGATE_MODEL_CONCURRENCY,
+      // Each attempt may cost model calls.
+      attempts: 3,
+      handle: (classified, { signal }) =>
+        attend(workshop, classified, signal, 'code' in classified.request.input ? answerByCode : answerByModel),
+      giveUp,
+    }),
+  );
   bus.consume('applied', {
     concurrency: 16,
     handle: (applied, { signal }) => replay(workshop, applied, signal),
