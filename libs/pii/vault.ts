@@ -14,8 +14,8 @@ const MIN_SECRET_CHARACTERS = 4;
 export interface Vault {
   /** Also removes secrets, for good. Tokens pass through unchanged. */
   tokenize(text: string): string;
-  /** A copy of parsed JSON, keys included. A number that is a secret or a phone number becomes a string. `keep` stays exact. */
-  tokenizeValue<T>(json: T, keep?: Finding['kind']): T;
+  /** A copy of parsed JSON, keys included. A number that is a secret or a phone number becomes a string. */
+  tokenizeValue<T>(json: T): T;
   /** For text of our own, where "token: string" is prose: removes only known values and unmistakable shapes. */
   removeCredentials(text: string): string;
   restore(text: string): string;
@@ -62,10 +62,7 @@ export function createVault(key: Buffer, conversation: string, secrets: string[]
   const rules: Rules = { secrets: [findKnown, ...CREDENTIALS, ...NAMED_SECRETS], issue };
   return {
     tokenize: (text) => scan(text, '', rules),
-    tokenizeValue<T>(json: T, keep?: Finding['kind']) {
-      const sparing: Rules = { ...rules, issue: (finding) => (finding.kind === keep ? finding.value : issue(finding)) };
-      return tokenizeJson(json, (text, label) => scan(text, label, sparing)) as T;
-    },
+    tokenizeValue: <T>(json: T) => tokenizeJson(json, (text, label) => scan(text, label, rules)) as T,
     removeCredentials: (text) => scan(text, '', { secrets: [findKnown, ...CREDENTIALS] }),
     restore: (text) => restore(text),
     restoreValue: <T>(json: T) => restoreJson(json, restore) as T,
