@@ -64,7 +64,7 @@ export function conclude(
 /** A range inside the query reads as much as a window does, so it is held to the same cap. */
 export function checkedReaches(visit: TelemetryVisit, dialect: Dialect, query: string): Reach[] {
   const reaches = reachesOf(query, dialect.hasInstantSelectors);
-  for (const { range } of reaches) requireWithinCap(visit, range);
+  for (const { longest } of reaches) requireWithinCap(visit, longest);
   return reaches;
 }
 

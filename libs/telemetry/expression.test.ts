@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { reachesOf } from './expression.ts';
 
-const spans = (query, isPromql = true) => reachesOf(query, isPromql).map((reach) => Object.values(reach));
+const spans = (query, isPromql = true) =>
+  reachesOf(query, isPromql).map(({ range, offset, pinned }) => [range, offset, ...(pinned ? [pinned] : [])]);
 
 test.each([
   ['up', [[0, 0]]],

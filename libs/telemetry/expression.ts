@@ -32,6 +32,8 @@ export interface Reach {
   /** With that of each subquery around it. Zero for a selector that takes one sample. */
   range: number;
   offset: number;
+  /** The longest of those ranges, as written. */
+  longest: number;
   /** The time that `@` fixes it to. */
   pinned?: number;
 }
@@ -53,7 +55,7 @@ export function reachesOf(expression: string, hasInstantSelectors: boolean): Rea
   // What a range, an offset or an `@` would apply to: the last selector, or all those in the last brackets.
   let operand: Reach[] = [];
   const add = (): void => {
-    reaches.push({ range: 0, offset: 0 });
+    reaches.push({ range: 0, offset: 0, longest: 0 });
     operand = reaches.slice(-1);
   };
   for (const { groups: { range, offset, pinned, selector, bracket } = {} } of expression.matchAll(TOKEN)) {
@@ -61,7 +63,9 @@ export function reachesOf(expression: string, hasInstantSelectors: boolean): Rea
     if (bracket === ')') operand = reaches.slice(opened.pop());
     if (hasInstantSelectors ? selector || (range && operand.length === 0) : range) add();
     for (const reach of operand) {
-      if (range) reach.range += durationSeconds(range);
+      const seconds = durationSeconds(range ?? '');
+      reach.range += seconds;
+      reach.longest = Math.max(reach.longest, seconds);
       if (offset) reach.offset += (offset.startsWith('-') ? -1 : 1) * durationSeconds(offset);
       if (pinned) reach.pinned ??= Number(pinned);
     }

@@ -10,7 +10,7 @@ import { instantOf, lengthOf, secondsOf } from './window.ts';
 
 /** A selector with no range takes the latest sample of the last five minutes. */
 const LOOKBACK_SECONDS = 300;
-const LATEST: Reach = { range: 0, offset: 0 };
+const LATEST: Reach = { range: 0, offset: 0, longest: 0 };
 
 /** One value a series, at the end of the window. */
 export function instantQuery(

@@ -69,6 +69,11 @@ describe('queries', () => {
     expect(evidence().windows).toEqual([{ from: `2026-11-03T${from}Z`, to: `2026-11-03T${to}Z` }]);
   });
 
+  test('a subquery over the longest window is allowed, with the range inside it', async () => {
+    const query = 'max_over_time(rate(http_requests_total[5m])[$__range:1m])';
+    expect((await open().api.query(query, { hours: 744 })).series).toHaveLength(1);
+  });
+
   test("a past moment is read in the asker's zone", async () => {
     const { api } = open({ timezone: 'Asia/Seoul' });
     expect((await api.query('sum(up)', { to: '2026-11-03 18:30' })).series[0].value).toBe(3);

@@ -124,6 +124,8 @@ function quotedIn(text: string | null): unknown {
   return isRecord(parsed) || Array.isArray(parsed) ? parsed : { value: text };
 }
 
+const Names = z.object({ id: Text, type: Text, name: Text, description: Text });
+
 export interface Detail {
   /** Which thing it was, such as "A www.example.com" or "min_tls_version". */
   target: string | null;
@@ -133,20 +135,20 @@ export interface Detail {
 
 /** A side is null where Cloudflare does not give it, and both are when nothing was changed. */
 export function detailOf(entry: Entry): Detail {
-  const { action, result, resource, resource_id, uri } = entry;
+  const { action, result, resource } = entry;
   const [before, after] = changedPartOf(entry);
-  const thing = { ...before, ...after };
-  const words = resource === 'dns_record' && thing.name ? [thing.type, thing.name] : [thing.description || thing.name];
-  const setting = resource === 'zone_setting' && (/\/settings\/(\w+)/.exec(uri ?? '')?.[1] ?? thing.id);
-  const target =
-    [setting || words]
-      .flat()
-      .filter((word) => typeof word === 'string')
-      .join(' ') || resource_id;
+  const target = targetOf(entry, { ...before, ...after });
   const fields = result === 'failure' || action === 'view' ? [] : (SHOWN.get(resource) ?? []);
   return action === 'delete'
     ? { target, before: pick(before ?? after, fields), after: null }
     : { target, before: pick(before, fields), after: pick(after, fields) };
+}
+
+function targetOf({ resource, resource_id, uri, zone, zone_id }: Entry, thing: State): string | null {
+  const { id, type, name, description } = Names.parse(thing);
+  if (resource === 'dns_record' && name) return type ? `${type} ${name}` : name;
+  if (resource === 'zone_setting') return /\/settings\/(\w+)/.exec(uri ?? '')?.[1] ?? id ?? resource_id;
+  return description || name || (resource_id === zone_id ? zone : resource_id);
 }
 
 const Rules = z.object({ rules: z.array(z.looseObject({ id: z.string() })).default([]) });

@@ -37,7 +37,7 @@ function actionText(
   { action, resource, description }: Pick<Entry, 'action' | 'resource' | 'description'>,
   language: Language,
 ): string {
-  const words = [action, resource].map((word) => WORDS.get(word)?.[language]);
+  const words = (resource === 'purge' ? [resource] : [action, resource]).map((word) => WORDS.get(word)?.[language]);
   if (words.includes(undefined)) return description || [action, resource].join(' ').trim();
   return (language === 'ko' ? words.toReversed() : words).join(' ');
 }

@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { formatCell, tableOf } from '#libs/answer';
 import { defineRecipe } from '#libs/source';
+import type { Window } from '#libs/time';
 import type { CloudflareApi } from '../catalog/api.ts';
 import { markUnknownSenders, SAVED, savingsOf } from './cache-savings.ts';
 import { nextExpiry, readCertificates } from './certificates.ts';
 import { countRecords } from './dns-records.ts';
-import { analyticsParams, questionOf, scanAnalytics, type Question } from './reading/analytics.ts';
-import { byZone, totalOf, visitorsBy, type Group } from './reading/groups.ts';
+import { analyticsParams, questionOf, type Question } from './reading/analytics.ts';
+import { byZone, totalOf, type Group } from './reading/groups.ts';
 import { readPart, scanZones, sumOf } from './reading/scan.ts';
+import { scanVisitors } from './reading/visitors.ts';
 import { isSingle, LABEL, subjectOf, tablesOf, zoneColumn, type Columns } from './reading/wording.ts';
 import { modeName, readMode, SSL_MODE } from './ssl-mode.ts';
 import { trafficHeadline } from './traffic-totals.ts';
@@ -45,13 +47,17 @@ const columns: Columns<Overview> = [
 ];
 
 /** Each zone's traffic by cache status. Without analytics the rest of an overview is still worth having. */
-async function readTraffic(api: CloudflareApi, question: Question): Promise<Map<string, Group[]>> {
+async function readTraffic(
+  api: CloudflareApi,
+  question: Question,
+): Promise<{ window: Window; traffic: Map<string, Group[]> }> {
   const scanned = await readPart(api, { en: 'traffic', ko: '트래픽' }, () =>
-    scanAnalytics(api, question, () => visitorsBy('cacheStatus')),
+    scanVisitors(api, question, 'cacheStatus', 'total'),
   );
   const zones = byZone(scanned?.pages ?? []);
-  markUnknownSenders(api, zones);
-  return new Map(zones.map(({ zone, groups }) => [zone, groups]));
+  // The daily totals have no cache status at all, and so give no rate.
+  if (!scanned?.daily) markUnknownSenders(api, zones);
+  return { window: (scanned ?? question).window, traffic: new Map(zones.map(({ zone, groups }) => [zone, groups])) };
 }
 
 export const zoneOverview = defineRecipe({
@@ -64,7 +70,7 @@ export const zoneOverview = defineRecipe({
   params: z.strictObject(analyticsParams).omit({ filter: true }),
   async run(api: CloudflareApi, params) {
     const question = await questionOf(api, params, { hosts: 'decline' });
-    const [{ scope, rows }, traffic] = await Promise.all([
+    const [{ scope, rows }, { window, traffic }] = await Promise.all([
       scanZones(
         api,
         question.scope,
@@ -94,7 +100,7 @@ export const zoneOverview = defineRecipe({
         cache_saved_percent: savingsOf(statuses).cache_saved_rate,
       };
     });
-    return { scope, window: question.window, zones };
+    return { scope, window, zones };
   },
   present({ scope, zones }, { language, timezone }) {
     const subject = subjectOf(scope);

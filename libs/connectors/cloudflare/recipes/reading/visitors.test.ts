@@ -32,6 +32,7 @@ test.each(['Asia/Seoul', 'Pacific/Kiritimati', 'America/Los_Angeles'])(
     expect(sum(points, (point) => point.requests)).toBe(count(rows));
     const [first] = (await read('traffic.top_countries')).countries;
     expect([first.country, first.requests]).toEqual(ranked(rows, (row) => row.clientCountryName)[0]);
+    expect((await read('zone.overview')).zones).toMatchObject([{ requests: count(rows), cache_saved_percent: null }]);
     const [[status, requests]] = ranked(rows, (row) => row.edgeResponseStatus);
     expect((await read('traffic.status_codes')).statuses[0]).toMatchObject({ status, requests, transfer_bytes: null });
   },
