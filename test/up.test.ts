@@ -80,7 +80,7 @@ test.each([['up'], ['classify'], ['ask', 'help'], ['compose'], ['backup', 'a.bac
     await writeFile(join(place.cwd, 'docker-compose.yml'), '');
     await writeFile(join(place.cwd, '.env'), 'OTHER=1\nLOKI_PASSWORD: s3cret\n');
     const stderr = '.env:2: This line sets nothing. Write it as NAME=value, not NAME: value.\n';
-    expect(await opsgate(args, place)).toEqual({ code: 1, stdout: '', stderr });
+    expect(await opsgate(args, { cwd: place.cwd })).toEqual({ code: 1, stdout: '', stderr });
   },
 );
 
