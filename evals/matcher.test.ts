@@ -21,6 +21,15 @@ test.each([
   expect(missed(score(match, files.flatMap(readMessages)))).toEqual([]);
 });
 
+// The targets leave much room. A change that loses more than this must lower it, in plain view.
+test.each([
+  ['common: right recipe and parameters', 1_225],
+  ['reads: ruled a read', 2_365],
+])('all sets together keep what they have reached: %s', (measure, least) => {
+  const { total, misses } = score(match, committedSets().flatMap(readMessages)).find(({ name }) => name === measure);
+  expect(total - misses.length).toBeGreaterThanOrEqual(least);
+});
+
 test('a matcher that lists zones whatever it is asked misses the targets on recipes and changes', () => {
   const listsZones = () => ({ intent: 'read', recipe: { name: 'zones.list', params: {} }, topics: [], nearest: [] });
   const names = missed(score(listsZones, committedSets().flatMap(readMessages))).map(({ name }) => name);

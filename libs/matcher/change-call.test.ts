@@ -109,9 +109,11 @@ test.each([
   "create a bucket called levi's",
   'add a TXT record x.example.com -> token77.',
   'add a TXT record x.example.com -> v=spf1 a',
+  'add an A record to example.com -> 203.0.113.10 named @www',
+  'add an A record to example.com -> 203.0.113.10 as @www',
   'add an A record -api.example.com -> 203.0.113.10',
   'add an A record *api.example.com -> 203.0.113.10',
-  ...'us hello new in dns 🍕'.split(' ').map((label) => `add an A record ${label} to example.com -> 203.0.113.10`),
+  ...'us hello new in dns ~ 🍕'.split(' ').map((label) => `add an A record ${label} to example.com -> 203.0.113.10`),
   ...['정보', 'ip'].map((label) => `example.com에 ${label} A 레코드 203.0.113.10 추가해줘`),
 ])('"%s" fires nothing', (text) => {
   expect(match(text).recipe).toBeUndefined();

@@ -11,6 +11,7 @@ export interface OrderCandidate extends OrderPattern {
 const MANNERS = 'the ours article want request polite greeting thanks pause stop query now';
 /** Other filler could be a name: "well" in "add CNAME well on example.com". */
 const PLAIN_FILLER = /^(?:[^a-z]*|of|to|in|on|at|for|with|as|i|me|kindly|just|quickly|asap|ok|okay)$/i;
+const INTRODUCERS = 'called names';
 const PREPOSITION = /^(?:of|to|in|on|at|for|with|as)$/i;
 const DETERMINER = /^(?:an?|another|new|the|my|our)$/i;
 /** Second meanings of a word, and what stands between a value and the word that introduces it. */
@@ -29,15 +30,22 @@ export function changeCallFor(terms: Term[], order: OrderCandidate): RecipeCall 
     (isAny(term, 'filler') && PLAIN_FILLER.test(term.typed ?? ''));
   const [first, last] = [seen.findIndex((term) => !isIdle(term)), seen.findLastIndex((term) => !isIdle(term))];
 
+  // In "named dns", the name would be passed over as a word of the order.
+  function introduces({ korean }: Term, at: number): boolean {
+    const next = seen.slice(at + 1, at + 3).find((term) => !isAny(term, 'arrow') && !(term.korean && isIdle(term)));
+    const isName = (term?: Term): boolean => term !== undefined && !isAny(term, `${order.allows} stop`);
+    return isName(next) || (korean === true && isName(seen[at - 1]));
+  }
+
   // Manners go around an order. Within it, or after a word that introduces a name, "us" or "hello" may be that name.
   function isPassedOver(term: Term, at: number): boolean {
-    if (isAny(term, order.allows)) return true;
+    const [before, next] = [seen[at - 1], seen[at + 1]];
+    if (isAny(term, order.allows)) return !isAny(term, INTRODUCERS) || introduces(term, at);
     if (!isIdle(term)) return false;
-    if (term.korean || isAny(term, 'stop query') || /^\W$/.test(term.typed ?? '')) return true;
-    const before = seen[at - 1];
-    const isIntroduced = isAny(before, 'called names') || (at > last && PREPOSITION.test(before?.typed ?? ''));
+    if (term.korean || isAny(term, 'stop query') || /^[()]$/.test(term.typed ?? '')) return true;
+    const isIntroduced = isAny(before, INTRODUCERS) || (at > last && [before, term].some(isPreposition));
     if (amidKorean) return at > last && !isIntroduced;
-    return (at > first && at < last) || isIntroduced ? connects(before, term, seen[at + 1]) : true;
+    return (at > first && at < last) || isIntroduced ? connects(before, term, next) : true;
   }
 
   const values = seen.flatMap((term, at): Value[] => {
@@ -53,6 +61,10 @@ export function changeCallFor(terms: Term[], order: OrderCandidate): RecipeCall 
 function connects(before: Term | undefined, { typed = '' }: Term, next: Term | undefined): boolean {
   if (/^me$/i.test(typed)) return isAny(before, VERBS) && isAny(next, 'article');
   if (/^to$/i.test(typed) && isAny(next, 'points')) return true;
-  const leadsNowhere = isAny(next, 'to arrow points stop query request thanks') || PREPOSITION.test(next?.typed ?? '');
+  const leadsNowhere = isAny(next, 'to arrow points stop query request thanks') || isPreposition(next);
   return /^please$/i.test(typed) || ((PREPOSITION.test(typed) || DETERMINER.test(typed)) && !leadsNowhere);
+}
+
+function isPreposition(term: Term | undefined): boolean {
+  return PREPOSITION.test(term?.typed ?? '');
 }

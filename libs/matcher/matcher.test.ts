@@ -101,6 +101,8 @@ describe('recipes', () => {
     'traffic to the example.com about',
     'traffic for search on example.com',
     'traffic for data on example.com',
+    'traffic for the feed on example.com',
+    'dns records for us on example.com',
     'example.com team 트래픽',
     'example.com search 트래픽',
     'dns records for info on example.com',

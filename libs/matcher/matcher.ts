@@ -81,7 +81,7 @@ export function createMatcher(
       return {
         ...change,
         ...hints(),
-        ...(change.intent !== 'unsure' && { nearest: order ? [order.recipe.name] : [] }),
+        nearest: order ? [order.recipe.name] : [],
       };
     }
 

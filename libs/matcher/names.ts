@@ -6,7 +6,7 @@ const SECOND_MEANINGS = 'measure listable metric parent named to homePage';
 /** Words that a recipe may pass over, and that can as well be the name of a path, a record or a bucket. */
 const IDLE = 'filler vague show greeting thanks data';
 const PREPOSITION = /^(?:of|to|in|on|at|for|under)$/i;
-const NO_NAME = /^(?:of|to|in|on|at|for|with|as|during|over|within|across|me|you|.+(?:ed|ing|ly)|.*\W.*)$/i;
+const NO_NAME = /^(?:of|to|in|on|at|for|with|as|during|over|within|across|me|you|.+(?:[^e]ed|ing|ly)|.*\W.*)$/i;
 /** What stands before "bucket" without naming one. */
 const BEFORE_BUCKET = `r2 cloudflare name the ours that all article which what is ask count by list ${BREAKS}`;
 
@@ -68,7 +68,8 @@ function namesPage(words: Term[], at: number): boolean {
 
 function standsAsName(words: Term[], at: number): boolean {
   const [before, word, after] = [words[at - 1], words[at], words[at + 1]];
-  if (isAny(before, 'the')) return isAny(after, 'record recordType rule');
+  if (isAny(before, 'the'))
+    return isAny(after, 'record recordType rule') || (isPreposition(words[at - 2]) && endsPhrase(after));
   if (isPreposition(before)) return isPreposition(after) || isAny(after, `${PLACES} ${BREAKS}`);
   // "example.com search 트래픽".
   return isAny(before, PLACES) && isAny(word, 'show') && after?.korean === true && !isAny(after, FUNCTION_WORDS);

@@ -12,57 +12,61 @@ const PERIOD = `(?:minute|hour|day|night|morning|afternoon|evening|weekday|weeke
 const KOREAN_SPAN = String.raw`(?:(?:\d{1,6}|몇) ?(?:초|분|시간|일|주일?|달|개월|년)|하루|이틀|사흘|나흘|열흘|보름|일주일|반나절)`;
 const KOREAN_DAY = String.raw`(?:내일|모레|오늘 ?(?:밤|저녁|오후)|자정|정오|주말|다음 ?[주달]|[월화수목금토일]요일|\d{1,2}월 ?\d{1,2}일)`;
 const KOREAN_CLOCK = String.raw`(?:\d{1,2}시(?!간)(?: ?\d{1,2}분| ?반)?|\d{1,2}:\d\d)`;
-const KOREAN_TELL = '(?:알려|알림|알람|보내|보고|말해|멘션|호출|깨워|연락|핑|노티)';
+const KOREAN_TELL = '(?:알려|알림|알람|보내|보고|말해|멘션|호출|깨워|불러|연락|핑|노티)';
 
-/** Values, and the spans of time that are no part of when a request holds: how long a cache keeps, and a window. */
+/** Quotations, URLs and names, whose words are not the asker's own. */
 const VALUES =
   /"[^"\n]*"|https?:\/\/[!-~]+|(?<![\w./-])(?!\d+\.\d+ ?[a-z가-힣])[\w-]*(?:[./][\w-]+)+|(?<![\w-])[a-z]+(?:[_-]\w+)+/gi;
+/** Spans of time that do not say how long a change lasts: a TTL, a window that is read, and a rate. */
 const OTHER_SPANS = new RegExp(
   anyOf(
-    String.raw`\b(?:ttl|max-age)\b[^\d,;.]{0,24}(?:${SPAN}|${KOREAN_SPAN})`,
-    String.raw`(?:${SPAN}|${KOREAN_SPAN}) ?(?:(?:edge|browser) )?ttl`,
-    String.raw`(?:(?:^|\b(?:to|that|and|please) )cache|\bcaches|\bcached|\brule caching) (?!rule|bypass)[^,;]{0,60}?for ${SPAN}`,
-    `${KOREAN_SPAN} ?(?:동안|간)? ?(?:캐싱|캐시 ?(?:하|해|되|돼))`,
-    `(?:최근|지난) ?${KOREAN_SPAN}`,
+    String.raw`\b(?:ttl|max-age)\b[^\d,;]{0,80}?(?:${SPAN}|${KOREAN_SPAN})|(?:${SPAN}|${KOREAN_SPAN}) ?(?:(?:edge|browser) )?ttl`,
+    String.raw`\b(?:last|past|per|than) ${SPAN}|${SPAN} ago|(?:최근|지난) ?${KOREAN_SPAN}|${KOREAN_SPAN} ?(?:전|당|에 ?\d)`,
   ).source,
   'gi',
 );
+/** In a request to cache something, the first span is how long the cache keeps it. */
+const KEEPING = new RegExp(
+  String.raw`^(?=.*(?:\bcach|캐[시싱]))(?!.*(?:bypass|disable|\b(?:off|not|no|stop)\b|purge|우회|바이패스|[끄꺼]|퍼지|않))(.*?)(?:\b${SPAN}|${KOREAN_SPAN})`,
+  'i',
+);
 
 const DURATION = anyOf(
-  String.raw`\bfor (?:(?:about|around|just|only|up to|another|the next) )?(?:${SPAN}|(?:the |this )?${PERIOD}\b|now\b|a (?:little )?(?:while|bit)\b|to(?:day|night)\b|the (?:rest|duration|time being)\b)`,
-  String.raw`\b(?:until|till?|through(?= ${WEEKDAY}))\b(?! further notice)(?: [\w:]+)?`,
-  String.raw`\b(?:temporar(?:y|ily)|temp(?= )|briefly|overnight|(?:over|during) the weekend)\b`,
-  String.raw`\b(?:expires?|expiring|lift(?: it)?|unblock(?: it)?|revert(?: it)?|undo(?: it)?) (?:in|after) ${SPAN}`,
-  String.raw`\b\d{1,6}[ -]?${UNIT} (?:block|ban)\b|(?<!\b(?:last|past|in) )\b\d{1,6} ?${UNIT}(?: only)?[ .!]{0,3}$`,
-  `${KOREAN_SPAN} ?(?:동안|간|만|짜리|정도|(?=차단|막아))`,
-  `(?:${KOREAN_DAY}|${KOREAN_CLOCK}|오늘|아침|저녁|밤|새벽|때) ?(?:까지|동안)`,
+  String.raw`\b(?:expires?|expiring|lift|unblock|revert|undo)(?: it)? (?:in|after) ${SPAN}|${KOREAN_SPAN} ?(?:뒤|후)에? ?(?:풀|해제|원복|되돌)`,
+  String.raw`(?:\bfor (?:(?:about|just|only|another|the next) )?)?(?<!\b(?:in|after|every|half|once|twice) |[\d.])\b${SPAN}`,
+  String.raw`\b(?:for|over) (?:the (?:next )?|this )?${PERIOD}\b|\bfor (?:now|a (?:little )?(?:while|bit)|to(?:day|night)|the (?:rest|duration|time being))\b`,
+  String.raw`\b(?:until|till?|during|through(?= ${WEEKDAY}))\b(?! further notice)(?: the)?(?: [\w:]+)?|\bbetween \d+\S* and \S+`,
+  String.raw`\b(?:temporar(?:y|ily)|temp(?= )|briefly|overnight|today only)\b`,
+  String.raw`(?<!\d|\d월 )${KOREAN_SPAN}(?!일| ?(?:뒤|후|있다가|마다|에))(?: ?동안|간|만)?`,
+  `(?:${KOREAN_DAY}|${KOREAN_CLOCK}|오늘|아침|저녁|밤|새벽|때|이번 ?[주달]|[가-힣]분) ?(?:까지|동안)|[일이삼사오십]분만`,
   '임시로?|일시적으로|한시적으로|당분간|잠깐만? |잠시만? |오늘만',
 );
 
 const LATER = anyOf(
-  String.raw`\b(?:tomorrow|tonight|later|this (?:afternoon|evening|weekend)|(?:on|next|this) ${WEEKDAY}|next (?:week|month))\b`,
-  String.raw`\b(?:at|from|after) ${CLOCK}|\b(?:in|after) ${SPAN}|\bon (?:${MONTH} \d{1,2}|\d{4}-\d\d-\d\d)\b|\bschedule\b`,
+  String.raw`\b(?:tomorrow|tonight|later|this (?:afternoon|evening|weekend)|(?:(?:on|next|this) )?${WEEKDAY}|next (?:week|month))\b`,
+  String.raw`\b(?:at|from|after) ${CLOCK}|\bat \d{1,2}[ .!]{0,3}$|\b(?:in|after) ${SPAN}|\bon (?:${MONTH} \d{1,2}|\d{4}-\d\d-\d\d)\b|\bschedule\b`,
   String.raw`\b(?:once|after|when|as soon as) the \w+ (?:is (?:done|over|finished)|ends|finishes|completes)`,
   `${KOREAN_SPAN} ?(?:뒤|후|있다가)|${KOREAN_CLOCK} ?(?:에|부터|쯤)|${KOREAN_DAY}|새벽에|이따가?|나중에|예약|끝나면`,
 );
 
 const RECURRENCE = anyOf(
   String.raw`\b(?:every|each) (?:other )?(?:${SPAN}|${PERIOD}\b)|\b(?:once|twice) an? ${PERIOD}\b|\bon ${WEEKDAY}s\b`,
-  String.raw`\b(?:hourly|daily|nightly|weekly|monthly)(?= at \d| (?:report|digest|summary)\b|[ .!]{0,3}$)`,
+  String.raw`\b(?:hourly|daily|nightly|weekly|monthly)(?= at \d|(?: \S+){0,2} (?:report|digest|summary)\b|(?: please)?[ .!]{0,3}$)`,
   String.raw`\b(?:regularly|periodically|on a schedule)\b|^(?:please )?schedule\b`,
-  `(?<![가-힣])매(?:일|주|달|월|시간|분)|(?:${KOREAN_SPAN}|아침|저녁|밤|요일|주말|${KOREAN_CLOCK}) ?마다|[정주]기적으로`,
+  `(?<![가-힣])매(?:일|주|달|월|시간|분)|(?:${KOREAN_SPAN}|아침|저녁|밤|요일|주말|${KOREAN_CLOCK}) ?마다|[정주]기적으로|${KOREAN_SPAN}에 ?(?:한|1) ?번`,
 );
 /** What recurs here is the thing asked about: "why does it crash every night?". */
-const ABOUT_A_PATTERN = /\b(?:why|how (?:many|much|come))\b|왜|원인|이유|몇 ?[건번개]|얼마나/i;
+const ABOUT_A_PATTERN = /\b(?:why|how come|what is it|getting|keeps?)\b|^how (?:many|much)\b|왜|원인|이유/i;
 
 const WATCH = anyOf(
   String.raw`\b(?:alert|notify|ping|page|warn|remind|wake|dm|email|message) (?:me|us|the (?:team|channel|on-?call)|#\S+)[^.?!]{0,60}?\b(?:if|when|whenever|once|as soon as|before|tomorrow|at \d+|in \d+)\b`,
-  String.raw`\b(?:alert|notify) (?:me|us|if|when)\b|\b(?:set|set up|create|add|send) (?:me |us )?an? (?:alert|alarm|reminder)\b`,
-  String.raw`\b(?:let (?:me|us) know|tell (?:me|us)) (?:whenever|as soon as|once|(?:if|when)\b[^?!]{0,80}?\b(?:goes|exceeds|drops|crosses|rises|falls|spikes|reaches|hits|changes|happens|becomes|recovers|finishes|is back|ever)\b)`,
+  String.raw`\b(?:alert|notify) (?:(?:me|us|if|when)\b|#)|^(?:please )?alert on\b|\b(?:set|set up|create|add|send) (?:me |us )?an? (?:alert|alarm|reminder)\b`,
+  String.raw`\b(?:let (?:me|us) know|tell (?:me|us)) (?:whenever|as soon as|once|(?:if|when)\b[^?!]{0,80}?\b(?:goes|exceeds|drops|crosses|rises|falls|spikes|reaches|hits|changes|happens|becomes|recovers|finishes|is (?:back|done|renewed|fixed|resolved)|ever)\b)`,
   String.raw`\bkeep (?:an eye on|watching|(?:me|us) (?:posted|updated))|^(?:please |can you )?(?:watch|monitor)\b`,
-  String.raw`\b(?:check|ask|run (?:it|this|that)|tell me|send)\b[^.?!]{0,40}?\b(?:again (?:in ${SPAN}|at ${CLOCK}|later|tomorrow))`,
-  `[가-힣](?<!있으|없으|가능하|괜찮으시|시간 ?되|되시|아니|그러|보|화)면 (?:바로 |나한테 |저한테 |채널에 )?${KOREAN_TELL}`,
-  `(?:때마다|${KOREAN_SPAN} ?(?:뒤|후)에|${KOREAN_DAY}(?: ?아침)?에|이따가?) (?:다시 )?(?:${KOREAN_TELL}|확인)`,
+  String.raw`\b(?:check|ask|run (?:it|this|that)|tell me|send)\b[^.?!]{0,40}?\b(?:again (?:in ${SPAN}|at ${CLOCK}|later|tomorrow)|tomorrow (?:at|morning))`,
+  `[가-힣](?<!있으|없으|가능하|괜찮으시|시간 ?되|되시|아니|그러|보|화)면 (?:바로 |[나저](?:한테)? |[가-힣]{2,4}(?:에|으?로) )?${KOREAN_TELL}`,
+  `(?:때마다|${KOREAN_SPAN} ?(?:뒤|후)에|만료 ${KOREAN_SPAN} ?전에|${KOREAN_DAY}(?: ?(?:아침|오전|오후))?(?: ?${KOREAN_CLOCK})?에|이따가?) (?:다시 )?(?:${KOREAN_TELL}|확인)`,
+  `(?:내일|모레) (?:[가-힣]{2} )?${KOREAN_CLOCK}에 .{0,40}${KOREAN_TELL}`,
   '지켜 ?봐|(?:모니터링|감시) ?(?:좀 )?(?:해|부탁)|(?:알림|알람|경보)을? ?(?:좀 )?(?:설정|걸어|등록|줘|받고)',
 );
 
@@ -98,7 +102,9 @@ export function scheduleNotices(message: string): Phrase[] {
  */
 export function timingWarnings(message: string, titles: Phrase[] = []): Phrase[] {
   const quoted = titles.flatMap(({ en }) => /["“](.*)["”]/.exec(en)?.[1] ?? []);
-  const [asked = '', ...claimed] = [message, ...quoted].map((text) => ownWords(text).replace(OTHER_SPANS, '…'));
+  const [asked = '', ...claimed] = [message, ...quoted].map((text) =>
+    ownWords(text).replace(OTHER_SPANS, '…').replace(KEEPING, '$1…'),
+  );
   const duration = [asked, ...claimed].map((words) => DURATION.exec(words)?.[0].trim()).find(Boolean);
   const later = LATER.exec(asked.replace(DURATION, '…'))?.[0];
   return [

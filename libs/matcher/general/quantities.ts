@@ -86,7 +86,7 @@ export const quantities: Vocabulary = {
   filter: `no, non, old, without, w / o, except, excluding, exclude, other than, apart from, besides, not counting,
     missing, lacking, where the, containing, matching, starting with, unused, empty,
     (more|less|fewer|older|newer|longer) than, (over|under|above|below|at least) {number}, in over, public, private,
-    up, (in|from|the) us, us (traffic|requests|visitors|ips), in it, only (has|have), last request,
+    up, (in|from|the) us, for us (on|in|at), us (traffic|requests|visitors|ips), in it, only (has|have), last request,
     빼고, 제외, 제외 (한|하고), 아닌, 않은, 않는, 안, 안 (된|되는|쓰는), 없는, 없이, 외, 이외, 이상, 이하, 미만, 초과,
     넘는, 포함, 비어 있는, 중요, 주의, 수요, 참가, 저가, (my|내|제) (audit|감사), <, >, 대역, 범위, 불일치, 누락,
     미사용, 미적용, 직접, 특정, lacks, with zero, actually, really, (로|으로) (시작하는|끝나는), 이미, 실제, 실제로,
