@@ -4,7 +4,8 @@ import { Expression, limit, noteCut, noteEmpty, takes, windowOptions, type Value
 import { resolveWindow, type Window } from '#libs/time';
 import type { StreamsPolicy } from './catalog.ts';
 import { withRedis, type Ask } from './connection.ts';
-import { readEntries, type Entry } from './entries.ts';
+import { readEntries } from './entries.ts';
+import { fieldReader, type Fields } from './fields.ts';
 import { findStreams, isStream, matches } from './keys.ts';
 import { readPending, type PendingEntry } from './pending.ts';
 import { readStatus, type StreamStatus } from './status.ts';
@@ -17,6 +18,12 @@ const Key = Expression.max(512);
 const NoOptions = z.strictObject({});
 const PendingOptions = z.strictObject({ group: Key.optional(), limit: limit(20, MAX_ENTRIES) });
 const EntryOptions = windowOptions.extend({ limit: limit(20, MAX_ENTRIES) });
+
+interface Entry {
+  id: string;
+  at: string | null;
+  fields: Fields;
+}
 
 type Call<Result> = (...args: unknown[]) => Promise<Result & { truncated: boolean }>;
 
@@ -100,13 +107,20 @@ export function openApi(visit: Visit, address: string, policy: StreamsPolicy): S
     // Options may stand in the place of the key.
     status: (...args) => (args[0] instanceof Object ? status(undefined, ...args) : status(...args)),
     pending: takes('streams.pending', [Key, PendingOptions], (key, options) =>
-      listEntries(`pending entries of ${key}`, key, (ask) => readPending(ask, key, options)),
+      listEntries(`pending entries of ${key}`, key, (ask) =>
+        readPending(ask, key, options, fieldReader(run, key, policy)),
+      ),
     ),
     entries: takes('streams.entries', [Key, EntryOptions], (key, { limit, ...asked }) => {
       const window = Object.keys(asked).length > 0 ? resolveWindow(asked, run) : undefined;
       const [first, last] = window ? [`${Date.parse(window.to) - 1}`, `${Date.parse(window.from)}`] : ['+', '-'];
       const walk = { key, command: 'XREVRANGE', first, last, limit } as const;
-      return listEntries(`entries of ${key}`, key, (ask) => readEntries(ask, walk), window);
+      const fieldsOf = fieldReader(run, key, policy);
+      async function readFields(ask: Ask): Promise<{ entries: Entry[]; more: boolean }> {
+        const { entries, more } = await readEntries(ask, walk);
+        return { more, entries: entries.map(({ id, at, stored }) => ({ id, at, fields: fieldsOf(stored) })) };
+      }
+      return listEntries(`entries of ${key}`, key, readFields, window);
     }),
   };
 }

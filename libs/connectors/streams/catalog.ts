@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ruleLists } from '#libs/field-rules';
 import type { Phrasing } from '#libs/matcher';
 import { loadLimits, type Fleet } from '#libs/reader';
 import type { Catalog, Knowledge } from '#libs/source';
@@ -13,6 +14,10 @@ export const StreamsPolicy = z.strictObject({
     .max(50)
     .default([])
     .describe('The streams that can be read. * stands for any characters.'),
+  fields: z
+    .record(z.string(), z.strictObject(ruleLists('Fields')))
+    .default({})
+    .describe('Rules for the fields of entries, by stream. * stands for any characters.'),
   stuckAfterSeconds: z
     .number()
     .positive()

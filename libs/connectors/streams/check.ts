@@ -8,7 +8,7 @@ import { findStreams, matches } from './keys.ts';
 const MAX_STREAMS = 1_000;
 
 export async function* check({ instance, config, run }: CheckOptions): Findings {
-  const patterns = StreamsPolicy.parse(config[catalog.name]).keys;
+  const { keys: patterns, fields } = StreamsPolicy.parse(config[catalog.name]);
   if (patterns.length === 0)
     return yield fault('No stream is readable.', 'List them under streams.keys in opsgate.yaml.');
 
@@ -29,5 +29,9 @@ export async function* check({ instance, config, run }: CheckOptions): Findings 
   for (const pattern of complete ? patterns : []) {
     if (keys.some((key) => matches(pattern, key))) continue;
     yield warning(`No stream matches ${pattern}.`, 'Check streams.keys, and the database number in the address.');
+  }
+  for (const pattern of complete ? Object.keys(fields) : []) {
+    if (keys.some((key) => matches(pattern, key))) continue;
+    yield warning(`The rules for ${pattern} cover no readable stream.`, 'Check its spelling under streams.fields.');
   }
 }

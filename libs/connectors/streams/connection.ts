@@ -2,6 +2,7 @@ import { Redis } from 'ioredis';
 import { z } from 'zod';
 import { messageOf, OpsError } from '#libs/errors';
 import { malformed, unauthorized, unreachable } from '#libs/reader';
+import { tlsFor } from '#libs/redis';
 import type { Instance } from '#libs/source';
 
 /** All that is ever sent. XREADGROUP is not among them: it would advance the group. */
@@ -27,6 +28,7 @@ export async function withRedis<Result>(
   work: (ask: Ask) => Promise<Result>,
 ): Promise<Result> {
   const redis = new Redis(address, {
+    ...tlsFor(address),
     protocol: 2,
     lazyConnect: true,
     retryStrategy: () => null,
@@ -46,7 +48,11 @@ export async function withRedis<Result>(
     await redis.connect().catch(fail);
     // A database that cannot be selected leaves the connection open, on another one.
     if (fault) fail(fault);
-    return await work(async (schema, command, ...args) => schema.parse(await redis.call(command, ...args).catch(fail)));
+    return await work(async (schema, command, ...args) => {
+      // The fields of an entry may hold any bytes.
+      const reply = command.endsWith('RANGE') ? redis.callBuffer(command, ...args) : redis.call(command, ...args);
+      return schema.parse(await reply.catch(fail));
+    });
   } finally {
     signal.removeEventListener('abort', hangUp);
     hangUp();

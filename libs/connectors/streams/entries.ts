@@ -3,19 +3,20 @@ import type { Ask } from './connection.ts';
 
 const PAGE_ENTRIES = 50;
 /** Entries are dropped whole: half of a value would no longer be recognized as personal data. */
-export const MAX_CHARS = 1_000_000;
+export const MAX_BYTES = 1_000_000;
 /** An id that Redis made starts with the time in milliseconds. One that the application chose says nothing. */
 const TIMED_ID = /^([12]\d{12})-/;
 
-/** Redis writes a map as `[name, value, name, value]`. */
-export const Pairs = z
-  .array(z.unknown())
-  .transform((flat) =>
-    Object.fromEntries(flat.flatMap((name, at) => (at % 2 === 0 ? [[String(name), flat[at + 1]]] : []))),
-  );
+const Bytes = z.instanceof(Buffer);
 
-export const Entry = z.tuple([z.string(), Pairs]).transform(([id, fields]) => ({ id, at: timeOf(id), fields }));
-export type Entry = z.infer<typeof Entry>;
+/** `stored` is `[name, value, name, value]`. */
+export const StoredEntry = z
+  .tuple([Bytes.transform(String), z.array(Bytes)])
+  .transform(([id, stored]) => ({ id, at: timeOf(id), stored }));
+export type StoredEntry = z.infer<typeof StoredEntry>;
+
+/** With room for the quotes and commas of JSON. */
+export const sizeOf = ({ stored }: StoredEntry): number => stored.reduce((sum, { length }) => sum + length + 3, 0);
 
 export const PendingRows = z.array(
   z
@@ -23,7 +24,7 @@ export const PendingRows = z.array(
     .transform(([id, consumer, idleMs, deliveries]) => ({ id, consumer, idleSeconds: idleMs / 1_000, deliveries })),
 );
 
-function timeOf(id: string): string | null {
+export function timeOf(id: string): string | null {
   const [, millis] = TIMED_ID.exec(id) ?? [];
   return millis ? new Date(Number(millis)).toISOString() : null;
 }
@@ -45,16 +46,16 @@ interface Walk {
 export async function readEntries(
   ask: Ask,
   { key, command, first, last, limit }: Walk,
-): Promise<{ entries: Entry[]; more: boolean }> {
-  const entries: Entry[] = [];
-  let chars = 0;
+): Promise<{ entries: StoredEntry[]; more: boolean }> {
+  const entries: StoredEntry[] = [];
+  let bytes = 0;
   for (let from = first; ; from = `(${entries.at(-1)?.id}`) {
     const count = Math.min(PAGE_ENTRIES, limit + 1 - entries.length);
-    const page = await ask(z.array(Entry), command, key, from, last, 'COUNT', count);
+    const page = await ask(z.array(StoredEntry), command, key, from, last, 'COUNT', count);
     for (const entry of page) {
-      if (entries.length === limit || chars > MAX_CHARS) return { entries, more: true };
+      if (entries.length === limit || bytes > MAX_BYTES) return { entries, more: true };
       entries.push(entry);
-      chars += JSON.stringify(entry).length;
+      bytes += sizeOf(entry);
     }
     if (page.length < count) return { entries, more: false };
   }

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { createServer as createTlsServer } from 'node:tls';
 import * as fc from 'fast-check';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
@@ -28,8 +29,8 @@ afterAll(async () => {
   await server.stop();
 });
 
-function open({ url = readOnlyUrl, keys = ['room:*', 'outbox'], ...overrides } = {}) {
-  const reader = createReader({ instances: [instance({ STREAMS_REDIS_URL: url })], policy: { keys } });
+function open({ url = readOnlyUrl, keys = ['room:*', 'outbox'], fields = {}, ...overrides } = {}) {
+  const reader = createReader({ instances: [instance({ STREAMS_REDIS_URL: url })], policy: { keys, fields } });
   return openSession(reader, { asOf, ...overrides });
 }
 
@@ -72,14 +73,16 @@ describe('lag', () => {
     const property = fc.asyncProperty(fc.array(step, { maxLength: 12, size: 'max' }), async (steps) => {
       await redis.del(KEY);
       await fill(6, 0);
+      let trimmed = 0;
       for (const [action, n] of steps) {
         if (action === 'add') await redis.xadd(KEY, '*', 'n', n);
         if (action === 'read') await redis.xreadgroup('GROUP', 'g', 'a', 'COUNT', n, 'STREAMS', KEY, '>');
         if (action === 'delete') await redis.xdel(KEY, idAt(n));
-        if (action === 'trim') await redis.xtrim(KEY, 'MAXLEN', n - 1);
+        if (action === 'trim') trimmed += await redis.xtrim(KEY, 'MAXLEN', n - 1);
         if (action === 'skip') await redis.xgroup('SETID', KEY, 'g', idAt(n));
       }
-      const { lag } = await group();
+      const { lag, trimmedUnread = 0 } = await group();
+      expect(trimmedUnread).toBeLessThanOrEqual(trimmed);
       const given = await redis.xreadgroup('GROUP', 'g', 'a', 'STREAMS', KEY, '>');
       expect(lag).toBe(
         Object.values(given ?? {})
@@ -88,6 +91,34 @@ describe('lag', () => {
       );
     });
     await fc.assert(property, { seed: 5, numRuns: 150 });
+  });
+
+  test.each([
+    [10, 5, 2, { lag: 3 }],
+    [500, 100, 98, { lag: 2 }],
+    [3_000, 2_000, 400, { lag: 1_600 }],
+    [
+      4_000,
+      3_000,
+      1_500,
+      { lag: 1_000, lagAtLeast: true, lagAtMost: expect.toSatisfy((most) => most >= 1_500 && most <= 2_000) },
+    ],
+  ])(
+    'leaves out what was trimmed: %d entries, cut to %d, of which %d are read',
+    async (count, kept, read, expected) => {
+      await fill(count, 1);
+      await redis.xtrim(KEY, 'MAXLEN', kept);
+      await redis.xreadgroup('GROUP', 'g', 'a', 'COUNT', read, 'STREAMS', KEY, '>');
+      const found = await group();
+      expect(found).toMatchObject(expected);
+      expect(found.trimmedUnread).toBeOneOf([count - kept - 1, undefined]);
+    },
+  );
+
+  test('of a long stream that has lost nothing is exact', async () => {
+    await fill(4_000, 1_500);
+    expect(await group()).toEqual(expect.not.objectContaining({ lagAtLeast: true }));
+    expect(await group()).toMatchObject({ lag: 2_500 });
   });
 
   test('has no age where the application chose the ids', async () => {
@@ -172,6 +203,93 @@ describe('entries', () => {
     for (let at = 0; at < 5; at++) await redis.xadd(KEY, '*', 'body', 'x'.repeat(400_000));
     expect(await open().api.entries(KEY)).toMatchObject({ truncated: true, entries: { length: 3 } });
   });
+});
+
+describe('fields', () => {
+  const TOKEN = expect.stringMatching(/^\[PII_\w+\]$/);
+  const bytes = (hex) => Buffer.from(hex, 'hex');
+
+  /** As both ways of reading an entry give them. */
+  async function fieldsOf(stored, fields = {}) {
+    await redis.xadd(KEY, '*', ...stored);
+    await redis.xgroup('CREATE', KEY, 'g', '0');
+    await redis.xreadgroup('GROUP', 'g', 'a', 'STREAMS', KEY, '>');
+    const { api, ...rest } = open({ fields });
+    const [read, held] = [await api.entries(KEY), await api.pending(KEY)].map(({ entries }) => entries[0].fields);
+    expect(held).toEqual(read);
+    return { fields: read, ...rest };
+  }
+
+  test('that are not text are hexadecimal, and a repeated one keeps every value', async () => {
+    const stored = ['a', bytes('80818283'), 'b', bytes('90919293'), 'euc', bytes('c7d1b1db'), bytes('ff00'), '한글\n'];
+    const { fields, evidence } = await fieldsOf([...stored, 'tag', 'x', 'tag', 'y']);
+    expect(fields).toEqual({
+      a: '0x80818283',
+      b: '0x90919293',
+      euc: '0xc7d1b1db',
+      '0xff00': '한글\n',
+      tag: ['x', 'y'],
+    });
+    expect(evidence().notices).toEqual([expect.stringContaining('binary fields')]);
+  });
+
+  test.each([
+    ['MessagePack', Buffer.from('\x81\xa8password\xa8hunter2x', 'latin1')],
+    ['Protocol Buffers', Buffer.from('\x0a\x08hunter2x\x10\x01')],
+    ['UTF-16', Buffer.from('password=hunter2x', 'utf16le')],
+  ])('in %s keep their text behind a token', async (_, body) => {
+    const { fields, run } = await fieldsOf(['body', body]);
+    expect(fields).toEqual({ body: TOKEN });
+    expect(await run.reveal(fields.body)).toBe(`0x${body.toString('hex')}`);
+  });
+
+  test('follow the rules of every pattern that fits their stream', async () => {
+    const body = JSON.stringify({ state: 'paid', items: [{ sku: 'A1', pin: 1234 }], by: { nick: 'kit' } });
+    const stored = [
+      'Card',
+      '4',
+      'card',
+      '5',
+      'nick',
+      'kit',
+      'body',
+      body,
+      'by.nick',
+      'kit',
+      'room',
+      'R1',
+      '0',
+      'first',
+    ];
+    const { fields, run } = await fieldsOf(stored, {
+      'room:*': { deny: ['card', 'body.items.pin'] },
+      [KEY]: { pii: ['nick', 'body.by.nick', 'by.nick'] },
+      outbox: { deny: ['room'] },
+    });
+    const nick = run.conceal('kit');
+    const rest = JSON.stringify({ state: 'paid', items: [{ sku: 'A1' }], by: { nick } });
+    expect(fields).toEqual({ nick, body: rest, 'by.nick': nick, room: 'R1', 0: 'first' });
+  });
+
+  test('with a rule for a path take it whole when they are not JSON', async () => {
+    const rules = { '*': { deny: ['cut.pin'], pii: ['form.nick'] } };
+    expect((await fieldsOf(['cut', '{"pin": 1234, "st', 'form', 'nick=kit'], rules)).fields).toEqual({ form: TOKEN });
+  });
+
+  test('with a path in another notation are refused at start-up', () => {
+    expect(() => open({ fields: { '*': { deny: ['body.$.pin'] } } })).toThrow('keys between dots');
+  });
+});
+
+test('a TLS handshake names the server', async () => {
+  const names = [];
+  const tls = createTlsServer({ SNICallback: (name, done) => (names.push(name), done(new Error('Heard.'))) });
+  onTestFinished(() => void tls.close());
+  await once(tls.listen(0, '127.0.0.1'), 'listening');
+  await expect(open({ url: `rediss://localhost:${tls.address().port}` }).api.keys()).rejects.toMatchObject({
+    code: 'source_unavailable',
+  });
+  expect(names).toContain('localhost');
 });
 
 describe('keys', () => {

@@ -1,35 +1,15 @@
 import { z } from 'zod';
+import { readBacklog, type Backlog } from './backlog.ts';
 import type { Ask } from './connection.ts';
-import { Entry, isBefore, Pairs, PendingRows, readEntries } from './entries.ts';
+import { PendingRows } from './entries.ts';
+import { readGroups, StreamInfo } from './info.ts';
 
 const MAX_GROUPS = 50;
 const MAX_CONSUMERS = 100;
-const MAX_COUNTED = 1_000;
 /** A consumer is judged by its oldest entries, since a scan of all of them would block the server. */
 const OLDEST_PENDING = 100;
 /** An entry that is claimed again and again is never idle for long, and never done. */
 const POISON_DELIVERIES = 5;
-
-const StreamInfo = Pairs.pipe(
-  z.object({
-    length: z.number(),
-    'max-deleted-entry-id': z.string().default('0-0'),
-    'first-entry': Entry.nullable(),
-    'last-entry': Entry.nullable(),
-  }),
-);
-type StreamInfo = z.infer<typeof StreamInfo>;
-
-const GroupInfo = Pairs.pipe(
-  z.object({
-    name: z.string(),
-    consumers: z.number(),
-    pending: z.number(),
-    'last-delivered-id': z.string(),
-    lag: z.number().nullish(),
-  }),
-);
-type GroupInfo = z.infer<typeof GroupInfo>;
 
 const PendingSummary = z.tuple([
   z.number(),
@@ -37,17 +17,6 @@ const PendingSummary = z.tuple([
   z.unknown(),
   z.array(z.tuple([z.string(), z.coerce.number()])).nullable(),
 ]);
-
-interface Backlog {
-  /** Entries that the group has not been given yet. */
-  lag: number;
-  /** Set when counting stopped at `lag`. */
-  lagAtLeast?: true;
-  /** How long the first of them has waited. */
-  waitingSeconds: number | null;
-  /** Entries that were trimmed away before the group got them. */
-  trimmedUnread?: number;
-}
 
 interface StuckConsumer {
   consumer: string;
@@ -78,10 +47,6 @@ export interface Inspection {
   onCut(): void;
 }
 
-export async function readGroups(ask: Ask, key: string): Promise<GroupInfo[]> {
-  return ask(z.array(GroupInfo), 'XINFO', 'GROUPS', key);
-}
-
 export async function readStatus(inspection: Inspection, key: string): Promise<StreamStatus> {
   const [stream, all] = await Promise.all([
     inspection.ask(StreamInfo, 'XINFO', 'STREAM', key),
@@ -92,43 +57,12 @@ export async function readStatus(inspection: Inspection, key: string): Promise<S
   for (const group of all.slice(0, MAX_GROUPS)) {
     const { name, consumers, pending } = group;
     const [backlog, stuck] = await Promise.all([
-      backlogOf(inspection, key, stream, group),
+      readBacklog(inspection, key, stream, group),
       pending > 0 ? stuckConsumers(inspection, key, name) : [],
     ]);
     groups.push({ group: name, consumers, ...backlog, pending, stuck });
   }
   return { key, length: stream.length, lastEntryAt: stream['last-entry']?.at ?? null, groups };
-}
-
-/** Redis's own lag is null after a deletion, and counts trimmed entries. It is used only where neither applies. */
-async function backlogOf(
-  { ask, asOf }: Inspection,
-  key: string,
-  stream: StreamInfo,
-  group: GroupInfo,
-): Promise<Backlog> {
-  const delivered = group['last-delivered-id'];
-  const first = stream['first-entry'];
-  const allWait = !first || isBefore(delivered, first.id);
-  const reported = isBefore(delivered, stream['max-deleted-entry-id']) ? undefined : (group.lag ?? undefined);
-  const known = allWait ? stream.length : reported;
-
-  const limit = known === undefined ? MAX_COUNTED : 1;
-  const { entries, more } = await readEntries(ask, {
-    key,
-    command: 'XRANGE',
-    first: `(${delivered}`,
-    last: '+',
-    limit,
-  });
-  const since = entries[0]?.at;
-  const trimmedUnread = (reported ?? 0) - stream.length;
-  return {
-    lag: more ? Math.max(known ?? 0, entries.length) : entries.length,
-    ...(more && known === undefined && { lagAtLeast: true }),
-    waitingSeconds: since ? Math.max(0, Math.round((Date.parse(asOf) - Date.parse(since)) / 1_000)) : null,
-    ...(trimmedUnread > 0 && { trimmedUnread }),
-  };
 }
 
 async function stuckConsumers(inspection: Inspection, key: string, group: string): Promise<StuckConsumer[]> {

@@ -29,6 +29,11 @@ const STREAM = { en: 'Stream', ko: '스트림' };
 const GROUP = { en: 'Group', ko: '그룹' };
 const PENDING = { en: 'Pending', ko: '미처리(pending)' };
 
+function lagOf({ lag, lagAtLeast, lagAtMost }: Row): string | number | undefined {
+  if (!lagAtLeast) return lag;
+  return lagAtMost === undefined ? `${lag}+` : `${lag}–${lagAtMost}`;
+}
+
 function present({ streams }: { streams: (StreamStatus & { instance?: string })[] }, { language }: Locale): Answer {
   if (streams.length === 0) {
     return {
@@ -70,7 +75,7 @@ function present({ streams }: { streams: (StreamStatus & { instance?: string })[
       [{ en: 'Length', ko: '길이' }, ({ length }) => length, 'count'],
       [GROUP, ({ group }) => group],
       [{ en: 'Consumers', ko: '컨슈머' }, ({ consumers }) => consumers, 'count'],
-      [{ en: 'Lag', ko: 'lag' }, (row) => (row.lagAtLeast ? `${row.lag}+` : row.lag), 'count'],
+      [{ en: 'Lag', ko: 'lag' }, lagOf, 'count'],
       [{ en: 'Waiting (s)', ko: '대기(초)' }, ({ waitingSeconds }) => waitingSeconds, 'count'],
       [PENDING, ({ pending }) => pending, 'count'],
     ],

@@ -1,0 +1,54 @@
+import type { Ask } from './connection.ts';
+import { isBefore, readEntries, type StoredEntry } from './entries.ts';
+import type { GroupInfo, StreamInfo } from './info.ts';
+
+const MAX_COUNTED = 1_000;
+
+export interface Backlog {
+  /** Entries that the group has not been given yet. */
+  lag: number;
+  /** Set when counting stopped at `lag`. */
+  lagAtLeast?: true;
+  /** With it, what the lag cannot exceed, if Redis has a figure. */
+  lagAtMost?: number;
+  /** How long the first of them has waited. */
+  waitingSeconds: number | null;
+  /** Entries that were trimmed away before the group got them. */
+  trimmedUnread?: number;
+}
+
+/**
+ * Redis's own lag is missing after a deletion, and goes on counting entries that were trimmed unread. So it is taken
+ * only for a stream that has lost no entry. Otherwise entries are counted, on either side of the group's place.
+ */
+export async function readBacklog(
+  { ask, asOf }: { ask: Ask; asOf: string },
+  key: string,
+  stream: StreamInfo,
+  group: GroupInfo,
+): Promise<Backlog> {
+  const { length, 'first-entry': first, 'last-generated-id': last } = stream;
+  const delivered = group['last-delivered-id'];
+  const read = (from: string, to: string, limit: number): Promise<{ entries: StoredEntry[]; more: boolean }> =>
+    readEntries(ask, { key, command: 'XRANGE', first: from, last: to, limit });
+
+  const reported = isBefore(delivered, stream['max-deleted-entry-id']) ? undefined : (group.lag ?? undefined);
+  const allWait = !first || isBefore(delivered, first.id);
+  const known = allWait ? length : stream['entries-added'] === length ? reported : undefined;
+  const ahead = await read(`(${delivered}`, last, known === undefined ? MAX_COUNTED : 1);
+  const since = ahead.entries[0]?.at;
+  const waitingSeconds = since ? Math.max(0, Math.round((Date.parse(asOf) - Date.parse(since)) / 1_000)) : null;
+
+  function exactly(lag: number): Backlog {
+    const trimmedUnread = (reported ?? 0) - lag;
+    return { lag, waitingSeconds, ...(trimmedUnread > 0 && { trimmedUnread }) };
+  }
+  if (!ahead.more) return exactly(ahead.entries.length);
+  if (known !== undefined) return exactly(Math.max(known, ahead.entries.length));
+
+  const atLeast: Backlog = { lag: ahead.entries.length, lagAtLeast: true, waitingSeconds };
+  if (reported === undefined) return atLeast;
+  const behind = await read('-', delivered, MAX_COUNTED);
+  const rest = length - behind.entries.length;
+  return behind.more ? { ...atLeast, lagAtMost: Math.min(reported, rest) } : exactly(rest);
+}
