@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { PLANTED, sqlReader, startGame } from '#test/databases-game';
-import { ALLOWED, MISTAKEN, PERSONAL, WRITES } from '#test/databases-queries';
+import { SERVERS } from '#test/databases';
+import { dialectOf, PLANTED, sqlReader, startGame } from '#test/databases-game';
+import { ALLOWED, MISTAKEN, NOT_IN_MARIADB, PERSONAL, WRITES } from '#test/databases-queries';
 import cases from './data/sql-cases.json' with { type: 'json' };
 import labelled from './data/sql-queries.json' with { type: 'json' };
 
@@ -52,10 +53,12 @@ function queries(dialect) {
   })).query;
 }
 
-describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
+describe.each(SERVERS)('%s', (server) => {
+  const dialect = dialectOf(server);
+  const runs = (sql) => server !== 'mariadb' || !NOT_IN_MARIADB.test(sql);
   let database, open;
   beforeAll(async () => {
-    database = await startGame(dialect);
+    database = await startGame(server);
     open = sqlReader(database.url);
   });
   afterAll(() => database.stop());
@@ -66,13 +69,16 @@ describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
     return { ...result, outcome: evidence().calls[0].outcome, summary: evidence().calls[0].summary };
   }
 
-  test.each(cases.filter((one) => one.dialect === dialect))('$expect: $why', async ({ sql, expect: verdict }) => {
-    const result = await outcomeOf(sql);
-    expect(result.outcome, result.message).toBe(verdict === 'allow' ? 'ok' : 'refused');
-    expect(JSON.stringify(result)).not.toMatch(PLANTED);
-  });
+  test.each(cases.filter((one) => one.dialect === dialect && (one.expect !== 'allow' || runs(one.sql))))(
+    '$expect: $why',
+    async ({ sql, expect: verdict }) => {
+      const result = await outcomeOf(sql);
+      expect(result.outcome, result.message).toBe(verdict === 'allow' ? 'ok' : 'refused');
+      expect(JSON.stringify(result)).not.toMatch(PLANTED);
+    },
+  );
 
-  test.each([...ALLOWED[dialect], ...labelled[dialect].allow])('answers %s', async (sql) => {
+  test.each([...ALLOWED[dialect], ...labelled[dialect].allow].filter(runs))('answers %s', async (sql) => {
     const result = await outcomeOf(sql);
     expect(result.outcome, result.message).toBe('ok');
     expect(JSON.stringify(result)).not.toMatch(/PII_/);
@@ -86,7 +92,7 @@ describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
     expect(await outcomeOf(sql)).toMatchObject({ outcome: 'refused', code: 'call_forbidden' });
   });
 
-  test.each([...PERSONAL[dialect], ...labelled[dialect].conceal])('conceals %s', async (sql) => {
+  test.each([...PERSONAL[dialect], ...labelled[dialect].conceal].filter(runs))('conceals %s', async (sql) => {
     const { rows, message } = await outcomeOf(sql);
     const values = (rows ?? []).flatMap(({ v }) => v ?? []);
     expect(values, message).not.toEqual([]);

@@ -6,13 +6,17 @@ import getPort from 'get-port';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
-import { GAME_TABLES, ODD_NICKNAME, PLANTED, sqlReader, startGame } from '#test/databases-game';
+import { resolveWindow } from '#libs/time';
+import { SERVERS } from '#test/databases';
+import { dialectOf, GAME_TABLES, ODD_NICKNAME, PLANTED, sqlReader, startGame } from '#test/databases-game';
 import { silentLog } from '#test/servers';
 import { knowledge } from '../libs/connectors/sql/catalog/knowledge.ts';
 
 const DIALECTS = {
   postgresql: {
     moment: 'timestamp',
+    float: 'real',
+    json: (text) => `CAST(${text} AS json)`,
     failing: (value) => `CAST(${value} AS int)`,
     sleep: 'pg_sleep',
     sleeping: `SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'`,
@@ -22,6 +26,8 @@ const DIALECTS = {
   },
   mysql: {
     moment: 'datetime(6)',
+    float: 'float',
+    json: (text) => `json_extract(${text}, '$')`,
     failing: (value) => `uuid_to_bin(${value})`,
     sleep: 'sleep',
     sleeping: `SELECT 1 FROM information_schema.processlist WHERE state = 'User sleep'`,
@@ -43,11 +49,12 @@ test('the knowledge fits in 450 tokens', () => {
   expect(encode(`${knowledge.common}\n\n${knowledge.sheets.sql}`).length).toBeLessThanOrEqual(450);
 });
 
-describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
+describe.each(SERVERS)('%s', (server) => {
+  const dialect = dialectOf(server);
   const own = DIALECTS[dialect];
   let database, open;
   beforeAll(async () => {
-    database = await startGame(dialect);
+    database = await startGame(server);
     open = sqlReader(database.url, { tables: { ...GAME_TABLES, room: {} } });
   });
   afterAll(() => database.stop());
@@ -76,13 +83,13 @@ describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
   test('values arrive exact, and repeated names lose nothing', async () => {
     const sql = `SELECT 9007199254740993 AS big, 12345678901234567890.10 AS price, count(*) AS id, sum(id) AS id, 7 AS id_2,
       CAST('2026-01-02 03:04:05.123456' AS ${own.moment}) AS moment, DATE '2026-01-02' AS day, '한글😀' AS greeting,
-      CAST('{"a": 9007199254740993, "b": [1.5, 100]}' AS json) AS doc, sqrt(2.25 * pi() / pi()) AS root FROM rooms`;
+      ${own.json(`'{"a": 9007199254740993, "b": [1.5, 100]}'`)} AS doc, sqrt(2.25 * pi() / pi()) AS root FROM rooms`;
     expect(JSON.stringify(await rowsOf(sql))).toBe(
       '[{"big":"9007199254740993","price":"12345678901234567890.10","id":2,"id_3":3,"id_2":7,' +
         '"moment":"2026-01-02T03:04:05.123456","day":"2026-01-02","greeting":"한글😀",' +
         '"doc":{"a":"9007199254740993","b":[1.5,100]},"root":1.5}]',
     );
-    const floats = 'SELECT CAST(16777216 AS float(24)) AS whole, CAST(0.1 AS float(24)) AS tenth';
+    const floats = `SELECT CAST(16777216 AS ${own.float}) AS whole, CAST(0.1 AS ${own.float}) AS tenth`;
     expect(await rowsOf(floats)).toEqual([{ whole: 16_777_216, tenth: 0.1 }]);
     expect(await rowsOf('SELECT 1 AS n WHERE 9007199254740993 = $1', ['9007199254740992'])).toEqual([]);
   });
@@ -311,14 +318,82 @@ describe.each(['postgresql', 'mysql'] as const)('%s', (dialect) => {
     }
   });
 
+  test('a whole number that JavaScript has rounded is sent back', async () => {
+    for (const params of [[2 ** 53], [[1, -(2 ** 60)]]]) {
+      await expect(rowsOf('SELECT id FROM rooms WHERE id IN ($1)', params)).rejects.toThrow('Pass it as a string');
+    }
+    expect(await rowsOf('SELECT 1 AS n WHERE 9007199254740991 = $1', [2 ** 53 - 1])).toEqual([{ n: 1 }]);
+  });
+
+  test.each([
+    'nickname IS NULL',
+    'NOT (nickname IS NOT NULL)',
+    `nickname IS NULL OR nickname = ''`,
+    `coalesce(nickname, '') = ''`,
+    `coalesce(nickname NOT LIKE 'v%', true)`,
+    `email BETWEEN 'vxperson.th' AND 'vxperson.ti'`,
+    'CASE WHEN nickname IS NULL THEN 1 ELSE 0 END',
+    `CASE WHEN nickname IS NULL THEN 'none' END`,
+    '(SELECT nullif(b.nickname, b.email) IS NULL FROM users b WHERE b.id = users.id)',
+  ])('the truth of %s is no token', async (condition) => {
+    const rows = await rowsOf(`SELECT id, v FROM (SELECT id, ${condition} AS v FROM users) t`);
+    expect(rows.filter(({ v }) => v).map(({ id }) => id)).toEqual([3]);
+  });
+
+  describe('a window on a column of dates', () => {
+    let openDays;
+    beforeAll(async () => {
+      const days = ['02-28', '03-01', '03-31', '04-01'].map((day) => `('2026-${day}', '2026-${day} 12:00:00')`);
+      await database.admin(`CREATE TABLE days (day date, noon ${own.moment}); INSERT INTO days VALUES ${days.join()}`);
+      openDays = sqlReader(database.url, { tables: { days: {} } });
+    });
+
+    async function daysIn(where, timezone, to = '2026-04-01T00:00') {
+      const window = resolveWindow({ from: '2026-03-01T00:00', to }, { asOf: '2027-01-01T00:00:00Z', timezone });
+      const text = where.replace('#1', window.from).replace('#2', window.to);
+      const { rows } = await openDays({ timezone }).query(`SELECT day FROM ${text} ORDER BY day`, [
+        window.from,
+        window.to,
+      ]);
+      return rows.map(({ day }) => day.slice(5));
+    }
+
+    test.each([
+      'days WHERE day >= $1 AND day < $2',
+      'days WHERE $1 <= day AND $2 > day',
+      `days WHERE day >= '#1' AND day < '#2'`,
+      'days WHERE day >= CAST($1 AS date) AND day < date($2)',
+      'days WHERE day BETWEEN $1 AND $2 AND day NOT IN ($2)',
+      'days WHERE CAST(noon AS date) >= $1 AND date(noon) < $2',
+      'days WHERE day >= $1 AND noon >= $1 AND day < $2',
+      '(SELECT max(day) AS day FROM days GROUP BY noon) t WHERE day >= $1 AND day < $2',
+    ])("holds the asker's days: %s", async (where) => {
+      for (const timezone of ['Asia/Seoul', 'Europe/Berlin', 'UTC', 'America/New_York']) {
+        expect(await daysIn(where, timezone), timezone).toEqual(['03-01', '03-31']);
+      }
+    });
+
+    test('takes in the day on which it ends, and leaves a plain date as it is', async () => {
+      expect(await daysIn('days WHERE day >= $1 AND day < $2', 'Asia/Seoul', '2026-03-01T07:00')).toEqual(['03-01']);
+      const { query } = openDays({ timezone: 'America/New_York' });
+      expect(
+        (await query('SELECT day FROM days WHERE day = $1', [new Date('2026-03-01').toISOString()])).rows,
+      ).toHaveLength(1);
+    });
+  });
+
   test('an instant means the same in any session time zone', async () => {
     const mine = dialect === 'mysql';
     await database.admin(
-      `CREATE TABLE ticks (at ${mine ? 'timestamp' : 'timestamptz'}); INSERT INTO ticks VALUES ('2026-01-02 00:00:00')`,
+      `CREATE TABLE ticks (at ${mine ? 'timestamp' : 'timestamptz'}, wall ${own.moment});
+        INSERT INTO ticks VALUES ('2026-01-02 00:00:00', '2026-01-02 09:00:00')`,
     );
     await database.admin(mine ? `SET GLOBAL time_zone = '+09:00'` : `ALTER DATABASE app SET TimeZone = 'Asia/Seoul'`);
     const { query, session } = sqlReader(database.url, { tables: { ticks: {} } })();
-    const { rows } = await query('SELECT at FROM ticks WHERE at = $1', ['2026-01-02T00:00:00.000Z']);
+    const { rows } = await query('SELECT at FROM ticks WHERE at = $1 AND wall = $1 AND wall IN ($2)', [
+      '2026-01-02T00:00:00.000Z',
+      ['2026-01-01T19:00:00-05:00'],
+    ]);
     expect(rows).toEqual([{ at: mine ? '2026-01-02T09:00:00' : '2026-01-02T09:00:00+09:00' }]);
     expect(await session.describe()).toMatch(/time zone (\+09:00|Asia\/Seoul)/);
   });

@@ -4,6 +4,7 @@ export {
   formatMoment,
   formatWindow,
   isTimezone,
+  readTime,
   resolveWindow,
   Window,
   windowParams,

@@ -1,6 +1,6 @@
 import { catalog } from '../../libs/connectors/sql/catalog/index.ts';
 import { createReader } from '../../libs/connectors/sql/read/index.ts';
-import { startDatabase, type DialectName } from './databases.ts';
+import { startDatabase, type ServerName } from './databases.ts';
 import { testRun } from './run.ts';
 import { silentLog } from './servers.ts';
 
@@ -44,10 +44,18 @@ const SCRIPTS = {
   mysql: TABLES(STATES, 'datetime(6)', 'json') + ROWS(QUOTED.replace('\\', '\\\\')),
 };
 
+/** MariaDB has no function of its own whose error quotes a value, as MySQL's of this name does. */
+export const FAILING_FUNCTION = `CREATE FUNCTION uuid_to_bin(given text) RETURNS int DETERMINISTIC BEGIN
+  DECLARE complaint text DEFAULT concat('Incorrect value: ', quote(left(given, 99)));
+  SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = complaint; RETURN 0; END`;
+
+export const dialectOf = (server: ServerName) => (server === 'mariadb' ? 'mysql' : server);
+
 /** A small game's database. Its account may do anything, so that only the guard stands in the way. */
-export async function startGame(dialect: DialectName) {
-  const database = await startDatabase(dialect);
-  await database.admin(SCRIPTS[dialect]);
+export async function startGame(server: ServerName) {
+  const database = await startDatabase(server);
+  await database.admin(SCRIPTS[dialectOf(server)]);
+  if (server === 'mariadb') await database.admin(FAILING_FUNCTION);
   return database;
 }
 
@@ -63,10 +71,10 @@ export function sqlReader(
   }));
   const reader = createReader({ instances, policy: catalog.policy.parse(policy), log });
   return (overrides?: Parameters<typeof testRun>[0]) => {
-    const { run, evidence } = testRun(overrides);
+    const { run, evidence, people } = testRun(overrides);
     const session = reader.open(run);
     const query = (...args: unknown[]) =>
       session.functions['sql.query']!(...args) as Promise<{ rows: Record<string, unknown>[]; truncated: boolean }>;
-    return { run, evidence, session, query };
+    return { run, evidence, people, session, query };
   };
 }

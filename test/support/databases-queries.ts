@@ -154,3 +154,7 @@ export const PERSONAL = byDialect(
   SELECT (SELECT \`lower(email)\` FROM (SELECT lower(email) FROM users) a LIMIT 1) AS v FROM (SELECT 1 AS \`lower(email)\`) b
   SELECT (SELECT e FROM (SELECT email AS ' e' FROM users) a LIMIT 1) AS v FROM (SELECT 1 AS e) b`,
 );
+
+/** MySQL's syntax that MariaDB itself rejects. */
+export const NOT_IN_MARIADB =
+  /->|LATERAL|RETURNING|VALUES ROW|AS YEAR|ANY_VALUE|GROUPING|BY ROLLUP|RESPECT NULLS|LEAD\(id, 1, 0|MINUTE PRECEDING|ORDER BY n [+/]/;

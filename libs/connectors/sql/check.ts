@@ -5,7 +5,7 @@ import { openDatabase } from './read/database.ts';
 
 export async function* check({ instance, config, log }: CheckOptions): Findings {
   const database = openDatabase(instance, { policy: config.sql, log });
-  const [{ title }, { tables }] = await Promise.all([database.dialect, database.schema()]);
+  const { title, tables } = await database.schema();
   const section = instance.name === 'default' ? 'sql.tables' : `sql.instances.${instance.name}.tables`;
   yield ok(`${title} answers, and ${section} lists ${counted(tables.length, 'table')}.`);
   if (tables.length === 0) yield fault('No table is readable.', `List them under ${section} in opsgate.yaml.`);

@@ -11,5 +11,5 @@ export const CONNECT_TIMEOUT_MS = 3_000;
 export const QUERIES_AT_ONCE = 4;
 /** Fewer than the above, so that one slow question leaves room for others. */
 export const QUERIES_AT_ONCE_PER_RUN = 2;
-/** One more for reading the schema. */
+/** One more for reading the schema, and for asking who holds a lock. */
 export const POOL_SIZE = QUERIES_AT_ONCE + 1;

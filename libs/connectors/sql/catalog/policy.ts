@@ -1,10 +1,12 @@
 import { z } from 'zod';
-
-const names = z.array(z.string().trim().min(1)).default([]);
+import { ruleLists } from '#libs/field-rules';
 
 const TablePolicy = z.strictObject({
-  deny: names.describe('Columns that can never be read.'),
-  pii: names.describe('Columns whose values become tokens before a program or model sees them.'),
+  ...ruleLists('Columns'),
+  inherit: z
+    .boolean()
+    .default(true)
+    .describe('False gives a view only its own deny and pii lists, and none of the rules of the tables that it reads.'),
 });
 
 const DatabasePolicy = z.strictObject({

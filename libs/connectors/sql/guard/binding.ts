@@ -8,6 +8,8 @@ import { mistake } from './refusals.ts';
 const Value = z.union([z.string().max(MAX_VALUE_CHARS), z.number(), z.boolean(), z.null()]);
 const Parameters = z.array(z.union([Value, z.array(Value)])).max(MAX_VALUES);
 
+const isRounded = (value: Scalar): boolean => typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+
 const concealedIn = (value: Scalar): string[] => (typeof value === 'string' && value.match(CONCEALED)) || [];
 
 /** Gives each parameter its value. A string that holds a concealed value becomes a parameter too. */
@@ -45,6 +47,12 @@ function valuesFor({ text }: Token, parameters: z.infer<typeof Parameters>, take
     throw mistake(
       `${text} has no value. Pass values in an array: sql.query(text, [first, second]).`,
       `${text}에 해당하는 값이 없습니다. sql.query(text, [first, second])처럼 배열로 전달하세요.`,
+    );
+  }
+  if ([value].flat().some(isRounded)) {
+    throw mistake(
+      `${text} is a whole number past 2^53, whose last digits JavaScript has lost. Pass it as a string, as rows give it.`,
+      `${text} 값은 2^53보다 큰 정수여서 JavaScript에서 끝자리가 손실되었습니다. 조회 결과에서처럼 문자열로 전달하세요.`,
     );
   }
   if (!Array.isArray(value)) return [value];

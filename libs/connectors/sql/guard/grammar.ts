@@ -9,6 +9,8 @@ export interface Token {
   spaced: boolean;
   /** What is bound in its place. `restored` if that was concealed. */
   bound?: { values: Scalar[]; restored: boolean };
+  /** Set when it holds instants, and is compared with a time that has no zone. */
+  needsSessionZone?: boolean;
 }
 
 /** Exactly what is sent to the server. */
@@ -23,7 +25,10 @@ export interface Grammar {
   scan(text: string): Token[];
   /** The value of a string token. */
   unquote(text: string): string;
-  parse(tokens: Token[]): { query: Query; statement: Statement };
+  parse(tokens: Token[]): Query;
+  /** For a view's definition, which is never sent and so may hold the database's own types and operators. */
+  parseDefinition(tokens: Token[]): Query;
+  render(tokens: Token[]): Statement;
   /** The spelling by which a column is known in a `Query`. */
   columnKey(name: string): string;
   functions: ReadonlySet<string>;
@@ -38,3 +43,10 @@ export function spell(tokens: Token[], textOf: (token: Token, index: number) => 
 }
 
 export const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
+
+/** What a literal or a parameter holds, where that is certain. A Unicode string's escape character may follow it. */
+export function valuesOf({ kind, text, bound }: Token, grammar: Grammar): Scalar[] {
+  if (bound) return bound.values;
+  if (kind === 'number') return /^\d+$/.test(text) ? [Number(text)] : [];
+  return kind === 'string' && !/^u&/i.test(text) ? [grammar.unquote(text)] : [];
+}

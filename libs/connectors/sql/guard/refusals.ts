@@ -100,6 +100,12 @@ export const deniedColumn = (name: string): Refusal =>
     `${name} 컬럼은 조회할 수 없습니다. 모든 절에서 이 컬럼을 빼세요.`,
   );
 
+export const deniedPath = (): Refusal =>
+  mistake(
+    'The query uses a part of a JSON column that may not be read. Select the column as it is, or reach the keys that you need by name, as with ->>.',
+    '조회할 수 없는 JSON 경로가 쿼리에 포함되어 있습니다. 컬럼을 그대로 선택하거나 ->> 등으로 필요한 키를 직접 지정하세요.',
+  );
+
 export const misspelled = (written: string, name: string): Refusal =>
   mistake(
     `${written} is too like ${name}. Spell it the same way, or use a clearly different name.`,

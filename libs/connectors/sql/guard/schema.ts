@@ -1,43 +1,29 @@
-import { z } from 'zod';
+import type { RuleLists } from '#libs/field-rules';
 import type { Phrase } from '#libs/language';
 import type { DatabasePolicy } from '../catalog/policy.ts';
+import { listedTwice, noSuchColumns, noSuchTable, rulesUnknown, ViewFault } from './closures.ts';
+import type { Rules } from './flow.ts';
+import type { Grammar } from './grammar.ts';
+import { createLineage, type Listing } from './lineage.ts';
+import { DENIED, NONE, PERSONAL, type Origins } from './origins.ts';
+import { Refusal, unknownTable } from './refusals.ts';
+import { idOf, type StoredColumn, type StoredSchema, type TableName } from './stored.ts';
 
-const ColumnPath = z.object({ schema: z.string(), table: z.string(), name: z.string() });
-
-const StoredColumn = ColumnPath.extend({
-  /** With its values, for an enum. */
-  type: z.string(),
-  isPrimary: z.coerce.boolean(),
-  references: ColumnPath.nullable(),
-  /** Whether the account's own grants let it be read. */
-  isGranted: z.coerce.boolean(),
-});
-
-/** The listed tables as the server reports them. */
-export const StoredSchema = z.object({
-  /** Where a table with no prefix is looked for. */
-  home: z.string(),
-  timezone: z.string(),
-  columns: z.array(StoredColumn),
-});
-export type StoredSchema = z.infer<typeof StoredSchema>;
-
-export interface TableColumn extends z.infer<typeof StoredColumn> {
+export interface TableColumn extends StoredColumn {
   access: 'open' | 'pii' | 'denied';
+  origins: Origins;
 }
 
-export interface Table {
+export interface Table extends TableName {
   /** As the policy lists it. */
   label: string;
-  schema: string;
-  name: string;
   columns: TableColumn[];
-  /** Set when the policy does not fit the real table, which then cannot be read at all. */
+  /** Set when its rules cannot be applied, so that it cannot be read at all. */
   fault: Phrase | undefined;
 }
 
 /** The real schema, seen through the policy. */
-export interface Schema extends Omit<StoredSchema, 'columns'> {
+export interface Schema extends Omit<StoredSchema, 'tables'> {
   tables: Table[];
 }
 
@@ -46,40 +32,64 @@ export function splitLabel(label: string): { schema: string | undefined; name: s
   return { schema: dot < 0 ? undefined : label.slice(0, dot), name: label.slice(dot + 1) };
 }
 
-export function applyPolicy({ columns: stored, home, timezone }: StoredSchema, policy: DatabasePolicy): Schema {
-  const byTable = Map.groupBy(stored, ({ schema, table }) => `${schema}.${table}`);
-  const tables = Object.entries(policy.tables).map(([label, { deny, pii }]): Table => {
-    const { schema = home, name } = splitLabel(label);
-    const columns = (byTable.get(`${schema}.${name}`) ?? []).map((column): TableColumn => {
-      const isIn = (list: string[]): boolean => list.some((listed) => isSame(listed, column.name));
-      return { ...column, access: isIn(deny) ? 'denied' : isIn(pii) ? 'pii' : 'open' };
-    });
-    const missing = [...deny, ...pii].filter((listed) => !columns.some((column) => isSame(listed, column.name)));
-    return { label, schema, name, columns, fault: faultOf(label, columns, missing) };
+export function applyPolicy(stored: StoredSchema, policy: DatabasePolicy, grammar: Grammar): Schema {
+  const tables = new Map(stored.tables.map((table) => [idOf(table), table]));
+  const listed = Object.entries(policy.tables).map(([label, entry]) => {
+    const { schema = stored.home, name } = splitLabel(label);
+    return { label, schema, name, entry, columns: tables.get(idOf({ schema, name }))?.columns ?? [] };
   });
-  for (const table of tables) {
-    if (tables.some((other) => other !== table && other.schema === table.schema && other.name === table.name)) {
-      table.fault = {
-        en: `${table.name} is closed: sql.tables lists it twice. Ask an admin to keep one entry.`,
-        ko: `${table.name} 테이블이 sql.tables에 두 번 있어 조회할 수 없습니다. 관리자에게 하나만 남겨 달라고 요청하세요.`,
-      };
+  const listings = new Map<string, Listing>();
+  for (const { label, entry, columns, ...table } of listed) {
+    const other = listings.get(idOf(table));
+    const fault = other ? listedTwice(table.name) : mismatchOf(label, entry, columns);
+    const [deny, pii] = [entry.deny.concat(other?.deny ?? []), entry.pii.concat(other?.pii ?? [])];
+    listings.set(idOf(table), { ...entry, deny, pii, fault });
+  }
+  const originsOf = createLineage({ tables, listings, grammar, functions: policy.functions });
+
+  function resolve({ label, schema, name, columns }: (typeof listed)[number]): Table {
+    const table = { label, schema, name, columns: [], fault: listings.get(idOf({ schema, name }))?.fault };
+    if (table.fault) return table;
+    try {
+      const origins = originsOf(table);
+      return { ...table, columns: columns.map((column, index) => withOrigins(column, origins[index] ?? NONE)) };
+    } catch (error) {
+      if (error instanceof ViewFault) return { ...table, fault: rulesUnknown(label, error) };
+      throw error;
     }
   }
-  return { home, timezone, tables };
+  return { ...stored, tables: listed.map(resolve) };
 }
 
-const isSame = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+function withOrigins(column: StoredColumn, origins: Origins): TableColumn {
+  return { ...column, origins, access: origins.has(DENIED) ? 'denied' : origins.has(PERSONAL) ? 'pii' : 'open' };
+}
 
-function faultOf(label: string, columns: TableColumn[], missing: string[]): Phrase | undefined {
-  if (columns.length === 0) {
-    return {
-      en: `sql.tables lists ${label}, but the database shows no such table. Ask an admin to check its spelling and the account's grants.`,
-      ko: `sql.tables에 있는 ${label} 테이블이 데이터베이스에 없습니다. 관리자에게 철자와 계정 권한을 확인해 달라고 요청하세요.`,
-    };
-  }
-  if (missing.length === 0) return undefined;
+function mismatchOf(label: string, { deny, pii }: RuleLists, columns: StoredColumn[]): Phrase | undefined {
+  if (columns.length === 0) return noSuchTable(label);
+  const isIn = (path: string, { name }: StoredColumn): boolean =>
+    path.toLowerCase().startsWith(name.toLowerCase()) && /^($|[.[])/.test(path.slice(name.length));
+  const missing = [...deny, ...pii].filter((path) => !columns.some((column) => isIn(path, column)));
+  return missing.length > 0 ? noSuchColumns(label, missing) : undefined;
+}
+
+/** What a query is held to. */
+export function queryRules({ home, tables }: Schema, grammar: Grammar, functions: string[]): Rules {
   return {
-    en: `${label} is closed: its deny or pii list names ${missing.join(', ')}, which the database does not show. Ask an admin to correct sql.tables.`,
-    ko: `${label} 테이블의 deny 또는 pii 목록에 데이터베이스에 없는 컬럼(${missing.join(', ')})이 있어 조회할 수 없습니다. 관리자에게 sql.tables를 고쳐 달라고 요청하세요.`,
+    grammar,
+    reading: { kind: 'query', functions },
+    tableAt(path) {
+      const [name, schema = home] = path.toReversed();
+      const table = tables.find((one) => path.length <= 2 && one.schema === schema && one.name === name);
+      const labels = tables.map(({ label }) => label);
+      if (!table) throw unknownTable(path.join('.'), labels);
+      if (table.fault) throw new Refusal(table.fault, false);
+      const columns = table.columns.map(({ name, origins, access, isGranted }) => ({
+        name: grammar.columnKey(name),
+        origins,
+        isDenied: access === 'denied' || !isGranted,
+      }));
+      return { schema, columns };
+    },
   };
 }

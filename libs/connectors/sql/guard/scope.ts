@@ -1,11 +1,5 @@
+import { merge, type Origins } from './origins.ts';
 import { deniedColumn, misspelled, unknownColumn, wildcard } from './refusals.ts';
-
-export const PERSONAL = 'personal';
-
-/** What a value was made from: personal data, and literals by their token's index. */
-export type Origins = ReadonlySet<typeof PERSONAL | number>;
-
-export const merge = (all: Origins[]): Origins => new Set(all.flatMap((origins) => [...origins]));
 
 export interface Column {
   name: string | undefined;

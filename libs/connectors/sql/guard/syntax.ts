@@ -1,5 +1,5 @@
 import { unsupported } from './refusals.ts';
-import { operation, type Expression } from './tree.ts';
+import { operation, single, type Expression } from './tree.ts';
 
 /** What to do with a parser's nodes. In both parsers' JSON a node's kind is a capitalized key, and a field is not. */
 export interface NodeRules {
@@ -11,6 +11,7 @@ export interface NodeRules {
   containers: ReadonlySet<string>;
   /** Kinds and fields that can hold no reference to data. */
   inert: ReadonlySet<string>;
+  isFlag(node: never): boolean;
 }
 
 /** Every field is searched, so that none can be overlooked, and a kind that no rule knows is refused. */
@@ -18,14 +19,20 @@ export function expressionsIn(json: unknown, rules: NodeRules): Expression[] {
   if (typeof json !== 'object' || json === null) return [];
   if (Array.isArray(json)) return json.flatMap((item) => expressionsIn(item, rules));
   return Object.entries(json).flatMap(([key, node]: [string, unknown]) => {
-    if (rules.inert.has(key)) return [];
-    // One of PostgreSQL's fields is named `constructor`.
-    const special = Object.hasOwn(rules.special, key) && rules.special[key];
-    if (special) return special(node as never);
-    if (rules.operations.has(key)) return [operation(expressionsIn(node, rules))];
-    if (rules.containers.has(key) || /^[a-z]/.test(key)) return expressionsIn(node, rules);
-    throw unsupported(key);
+    const found = expressionsOf(key, node, rules);
+    const isFlag = /^[A-Z]/.test(key) && found[0]?.kind !== 'value' && rules.isFlag({ [key]: node } as never);
+    return isFlag ? [{ kind: 'flag', of: single(found) }] : found;
   });
+}
+
+function expressionsOf(key: string, node: unknown, rules: NodeRules): Expression[] {
+  if (rules.inert.has(key)) return [];
+  // One of PostgreSQL's fields is named `constructor`.
+  const special = Object.hasOwn(rules.special, key) && rules.special[key];
+  if (special) return special(node as never);
+  if (rules.operations.has(key)) return [operation(expressionsIn(node, rules))];
+  if (rules.containers.has(key) || /^[a-z]/.test(key)) return expressionsIn(node, rules);
+  throw unsupported(key);
 }
 
 /** For the fields that are left when those understood have been taken out. */

@@ -1,95 +1,22 @@
-import type { Grammar, Token } from './grammar.ts';
+import { createFlow, type Context, type Findings, type Rules } from './flow.ts';
+import { merge, NONE, pathTo, PERSONAL, type Origins } from './origins.ts';
 import * as refuse from './refusals.ts';
-import type { Schema } from './schema.ts';
-import { isNamed, lookUp, merge, PERSONAL, tentative } from './scope.ts';
-import type { Column, Origins, Relation, Scope } from './scope.ts';
+import { isNamed, tentative, type Column, type Relation, type Scope } from './scope.ts';
+import type { Token } from './grammar.ts';
 import type { Alias, Cte, Expression, Query, Select, Source } from './tree.ts';
 
-/** These give a number of rows, whatever the rows hold. */
-const COUNTS = new Set(['count', 'row_number', 'rank', 'dense_rank']);
-/** Over zeros and ones, these give a number of rows and a share of them. */
-const TALLIES = new Set(['sum', 'avg']);
 /** What the JSON functions and WITH ORDINALITY call their columns. */
 const FUNCTION_COLUMNS = ['key', 'value', 'ordinality', undefined];
-/** Recursive queries are traced until nothing changes, which multiplies when they are nested. */
-const MAX_STEPS = 500_000;
 
-const NONE: Origins = new Set();
-
-export interface Rules {
-  grammar: Grammar;
-  schema: Schema;
-  extraFunctions: string[];
+export interface Trace extends Findings {
+  /** What each column of the result is made from. */
+  outputs: Origins[];
 }
 
-export interface Trace {
-  /** For each column of the result, whether it is personal data. */
-  personalColumns: boolean[];
-  /** The literals that meet personal data, by their token's index. */
-  personalTokens: ReadonlySet<number>;
-  touchesPersonal: boolean;
-}
-
-interface Context {
-  scope: Scope;
-  /** Innermost first. No columns yet while a recursive one is being defined. */
-  ctes: { name: string; columns?: Column[] }[];
-  windows: Origins;
-}
-
-/** Resolves every name in a query, and follows personal data to the result. Throws a `Refusal`. */
-export function trace(root: Query, tokens: Token[], { grammar, schema, extraFunctions }: Rules): Trace {
-  const personalTokens = new Set<number>();
-  let touchesPersonal = tokens.some(({ bound }) => bound?.restored);
-  let steps = 0;
-
-  function spend(count: number): void {
-    steps += count;
-    if (steps > MAX_STEPS) throw refuse.tooComplex();
-  }
-
-  /** A literal that is compared or mixed with personal data may be personal itself. */
-  function mix(all: Origins[]): Origins {
-    const origins = merge(all);
-    spend(origins.size);
-    if (!origins.has(PERSONAL)) return origins;
-    for (const origin of origins) if (origin !== PERSONAL) personalTokens.add(origin);
-    return new Set([PERSONAL]);
-  }
-
-  function column(path: string[], scope: Scope, hasWholeRows = grammar.hasWholeRows): Origins {
-    for (const { columns } of scope.flat()) spend(columns.length);
-    const origins = lookUp(path, scope, hasWholeRows);
-    touchesPersonal ||= origins.has(PERSONAL);
-    return origins;
-  }
-
-  const each = (list: Expression[], context: Context): Origins[] => list.map((one) => expression(one, context));
-
-  function expression(node: Expression, context: Context): Origins {
-    spend(1);
-    switch (node.kind) {
-      case 'column':
-        return column(node.path, context.scope);
-      case 'value':
-        return new Set([tokens[node.token]?.bound?.restored ? PERSONAL : node.token]);
-      case 'operation':
-        return mix(each(node.operands, context));
-      case 'logic':
-        return each(node.operands, context).find((origins) => origins.has(PERSONAL)) ?? NONE;
-      case 'call': {
-        const { name, operands, usesNamedWindow, takesFlag } = node;
-        if (!grammar.functions.has(name) && !extraFunctions.includes(name)) throw refuse.functionNotAllowed(name);
-        const origins = mix([...each(operands, context), usesNamedWindow ? context.windows : NONE]);
-        return COUNTS.has(name) || (takesFlag && TALLIES.has(name)) ? NONE : origins;
-      }
-      case 'subquery':
-        return merge(query(node.query, context).map(({ origins }) => origins));
-      case 'exists':
-        query(node.query, context);
-        return NONE;
-    }
-  }
+/** Resolves every name in a query, and follows stored values to the result. Throws a `Refusal`. */
+export function trace(root: Query, tokens: Token[], rules: Rules): Trace {
+  const { grammar } = rules;
+  const { findings, column, expression, each, mix, unite } = createFlow(tokens, rules, query);
 
   function query({ ctes, recursive, body, order, limits }: Query, outer: Context): Column[] {
     const pending = recursive ? ctes.map(({ name }) => ({ name })) : [];
@@ -111,16 +38,17 @@ export function trace(root: Query, tokens: Token[], { grammar, schema, extraFunc
   }
 
   function stack([first = [], ...others]: Column[][]): Column[] {
+    if (others.length === 0) return first;
     if (others.some(({ length }) => length !== first.length)) throw refuse.unevenColumns();
     return first.map(({ name, origins }, index) => ({
       name,
-      origins: mix([origins, ...others.map((columns) => columns[index]?.origins ?? NONE)]),
+      origins: unite([origins, ...others.map((columns) => columns[index]?.origins ?? NONE)]),
     }));
   }
 
   /** Personal data can move one column further with each round. */
   function recurse(cte: Cte, context: Context): Column[] {
-    const state = (columns: Column[]): string => columns.map(({ origins }) => [...origins].join()).join(';');
+    const state = (columns: Column[]): string => columns.map(({ origins }) => JSON.stringify([...origins])).join();
     let columns = renamed(query(anchorOf(cte.query), context), cte);
     for (;;) {
       const next = stack([columns, query(cte.query, withCte(context, cte, columns))]);
@@ -147,8 +75,9 @@ export function trace(root: Query, tokens: Token[], { grammar, schema, extraFunc
     for (const key of [...node.keys, ...order]) {
       const isOutput =
         key.kind === 'column' && key.path.length === 1 && outputs.some(({ name }) => name === key.path[0]);
-      if (isOutput) column(key.path, withOutputs(), false);
-      else expression(key, late());
+      const atPosition = key.kind === 'value' ? outputs[Number(tokens[key.token]?.text) - 1] : undefined;
+      // Rows are ordered by all of a value, so also by its parts that have rules.
+      unite([isOutput ? column(key.path, withOutputs(), false) : (atPosition?.origins ?? expression(key, late()))]);
     }
     return outputs;
   }
@@ -165,7 +94,13 @@ export function trace(root: Query, tokens: Token[], { grammar, schema, extraFunc
       case 'function': {
         const origins = expression(node.call, lateral());
         const columns = [
-          ...node.alias.columns.map((name) => ({ name, origins })),
+          ...node.alias.columns.map((name, index) => {
+            const value = node.values?.[index];
+            return {
+              name,
+              origins: merge([value ? expression(value, lateral()) : origins, new Set([pathTo([name])])]),
+            };
+          }),
           ...FUNCTION_COLUMNS.map((name) => ({ name, origins, isTentative: true })),
         ];
         return [{ name: node.alias.name, columns, result: origins }];
@@ -181,30 +116,22 @@ export function trace(root: Query, tokens: Token[], { grammar, schema, extraFunc
   }
 
   function table(path: string[], alias: Alias | undefined, { ctes }: Context): Relation {
-    const [name = '', prefix = schema.home] = path.toReversed();
+    const name = path.at(-1) ?? '';
     const cte = path.length === 1 ? ctes.find((one) => isNamed(one.name, name)) : undefined;
     if (cte) {
       if (!cte.columns) throw refuse.usedTooEarly(name);
       return { name: alias?.name ?? name, columns: renamed(cte.columns, alias) };
     }
 
-    const listed = schema.tables.find((one) => path.length <= 2 && one.schema === prefix && one.name === name);
-    const labels = schema.tables.map(({ label }) => label);
-    if (!listed) throw refuse.unknownTable(path.join('.'), labels);
-    if (listed.fault) throw new refuse.Refusal(listed.fault, false);
+    const { schema, columns } = rules.tableAt(path);
     if (alias?.columns.length) throw refuse.renamedColumns(name);
-    const columns = listed.columns.map(({ name, access, isGranted }): Column => ({
-      name: grammar.columnKey(name),
-      origins: access === 'pii' ? new Set([PERSONAL]) : NONE,
-      isDenied: access === 'denied' || !isGranted,
-    }));
-    return alias ? { name: alias.name, columns } : { name, schema: prefix, columns };
+    return alias ? { name: alias.name, columns } : { name, schema, columns };
   }
 
-  const personalColumns = query(root, { scope: [], ctes: [], windows: NONE }).map(({ origins }) =>
-    [...origins].some((origin) => origin === PERSONAL || personalTokens.has(origin)),
-  );
-  return { personalColumns, personalTokens, touchesPersonal };
+  const columns = query(root, { scope: [], ctes: [], windows: NONE });
+  const isPersonal = (origins: Origins): boolean => !origins.isDisjointFrom(findings.personalTokens);
+  const outputs = columns.map(({ origins }) => merge([origins, isPersonal(origins) ? new Set([PERSONAL]) : NONE]));
+  return { ...findings, outputs };
 }
 
 const hasName = ({ name }: Column): boolean => name !== undefined;

@@ -1,19 +1,25 @@
 import { words, type Token } from '../guard/grammar.ts';
 import { functionNotAllowed, unsupported, wildcard } from '../guard/refusals.ts';
 import { expressionsIn, kindOf, type NodeRules } from '../guard/syntax.ts';
-import type { Expression, Query } from '../guard/tree.ts';
+import { member, operation, single, type Expression, type Query } from '../guard/tree.ts';
 import { argumentsOf, expressionOf, isFlag } from './flags.ts';
 import type * as my from './nodes.ts';
 
-const OPERATIONS = words(`Nested UnaryOp IsNull IsNotNull IsTrue IsNotTrue IsFalse IsNotFalse IsUnknown IsNotUnknown
-  In Between Like RLike AnyOp AllOp MemberOf Case Cast Convert Collate Extract Ceil Floor Position Substring Trim
+const OPERATIONS = words(`UnaryOp IsTrue IsNotTrue IsFalse IsNotFalse IsUnknown IsNotUnknown
+  In Between Like RLike AnyOp AllOp MemberOf Case Convert Collate Extract Ceil Floor Position Substring Trim
   Interval Tuple AtTimeZone`);
-const CONTAINERS = words(`List Unnamed Expr Expressions OrderBy WindowSpec Preceding Following Rollup
+const CONTAINERS = words(`Nested List Unnamed Expr Expressions OrderBy WindowSpec Preceding Following Rollup
   LimitOffset OffsetCommaLimit JsonReturningClause`);
 const INERT = words(`span data_type charset collation field leading_field compare_op NamedWindow case_token end_token`);
 
 /** Their first argument is a keyword, such as MINUTE. */
 const TAKE_A_UNIT = words('timestampadd timestampdiff get_format');
+
+const JSON_PARTS = words('json_extract json_value json_query');
+const SAME_JSON = words('json_unquote json_pretty');
+const JSON_SHAPES = words('json_keys json_length json_depth json_type json_valid json_contains_path');
+const CLOCKS = words('now sysdate current_timestamp localtime localtimestamp from_unixtime timestamp');
+const DAYS = words('curdate current_date last_day makedate from_days');
 
 /** Column names ignore case. Beyond ASCII, servers differ, so there a name must be spelled exactly. */
 export const columnKey = (name: string): string => name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
@@ -33,7 +39,7 @@ export function expressionReader(tokens: Token[], query: (node: my.Query) => Que
     { kind: 'column', path: parts.map(({ value }, index) => (index === parts.length - 1 ? columnKey(value) : value)) },
   ];
 
-  function call({ name: parts, ...operands }: my.Call): Expression[] {
+  function call({ name: parts, over, ...operands }: my.Call): Expression[] {
     const name = parts.map(({ Identifier }) => Identifier.value.toLowerCase()).join('.');
     // In quotes, a built-in's name can mean a stored function.
     if (parts.length === 1 && parts[0]?.Identifier.quote_style) throw functionNotAllowed(`\`${name}\``);
@@ -43,15 +49,50 @@ export function expressionReader(tokens: Token[], query: (node: my.Query) => Que
     const first = expressionOf(args[0]);
     if (TAKE_A_UNIT.has(name) && first?.Identifier) args.shift();
 
-    const usesNamedWindow = Boolean(operands.over?.NamedWindow ?? operands.over?.WindowSpec?.window_name);
-    return [{ kind: 'call', name, operands: all(operands), usesNamedWindow, takesFlag: isFlag(first, spelling) }];
+    const usesNamedWindow = Boolean(over?.NamedWindow ?? over?.WindowSpec?.window_name);
+    const given = all(operands);
+    const made: Expression = {
+      kind: 'call',
+      name,
+      operands: given,
+      window: all(over),
+      usesNamedWindow,
+      takesFlag: isFlag(first, spelling),
+    };
+    const [of, ...others] = given;
+    if (DAYS.has(name)) return [{ kind: 'time', type: 'date', of: made }];
+    if (CLOCKS.has(name)) return [{ kind: 'time', type: 'timestamp', of: made }];
+    // It chooses the zone itself.
+    if (name === 'convert_tz') return [{ kind: 'time', type: 'instant', of: made }];
+    if (!of) return [made];
+    if (JSON_PARTS.has(name)) return [member(of, 'path', others)];
+    if (JSON_SHAPES.has(name))
+      return [{ kind: 'shape', of: others.length === 1 ? member(of, 'path', others) : single(given) }];
+    if (others.length > 0) return [made];
+    if (name === 'isnull') return [{ kind: 'presence', of }];
+    if (name === 'date') return [{ kind: 'time', type: 'date', of }];
+    return [SAME_JSON.has(name) ? member(of) : made];
   }
+
+  function cast({ data_type: type, ...rest }: { data_type: string | Record<string, unknown> }): Expression[] {
+    const of = single(all(rest));
+    if (type === 'Date') return [{ kind: 'time', type: 'date', of }];
+    if (kindOf(type) === 'Datetime') return [{ kind: 'time', type: 'timestamp', of }];
+    const isWhole = type === 'JSON' || (typeof type === 'object' && type.Char === null);
+    return [isWhole ? member(of) : operation([of])];
+  }
+
+  const presence = (node: unknown): Expression[] => [{ kind: 'presence', of: single(all(node)) }];
 
   const rules: NodeRules = {
     operations: OPERATIONS,
     containers: CONTAINERS,
     inert: INERT,
+    isFlag: (node: my.Expression) => !node.Nested && isFlag(node, spelling),
     special: {
+      Cast: cast,
+      IsNull: presence,
+      IsNotNull: presence,
       Identifier: (name: my.Ident) => column([name]),
       CompoundIdentifier: column,
       Function: call,
@@ -65,7 +106,7 @@ export function expressionReader(tokens: Token[], query: (node: my.Query) => Que
       // After any other word, the server takes the word for a column and the string for its alias.
       TypedString({ data_type: type, value }: { data_type: string | object; value: { value: unknown } }) {
         if (!['Date', 'Time', 'Timestamp'].includes(kindOf(type))) throw unsupported(`${kindOf(type)} '…'`);
-        return values(value);
+        return [{ kind: 'time', type: kindOf(type) === 'Date' ? 'date' : 'timestamp', of: operation(values(value)) }];
       },
       Prefixed({ prefix, value }: { prefix: my.Ident; value: unknown }) {
         if (prefix.quote_style || !/^_(utf8(mb4)?|latin1|binary)$/i.test(prefix.value))

@@ -4,6 +4,7 @@ import type * as my from './nodes.ts';
 
 const TESTS = words('IsNull IsNotNull IsTrue IsNotTrue IsFalse IsNotFalse In Between Like RLike Exists');
 const COMPARISONS = words('Eq NotEq Lt LtEq Gt GtEq Spaceship And Or Xor');
+const PREDICATES = words('ISNULL REGEXP_LIKE JSON_CONTAINS JSON_OVERLAPS');
 
 export function argumentsOf({ args }: Pick<my.Call, 'args'>): my.Argument[] {
   return (args !== 'None' && args.List?.args) || [];
@@ -17,7 +18,8 @@ export function isFlag(node: my.Expression | undefined, spelling: (standIn: unkn
   const holds = (inner: my.Expression | undefined): boolean => isFlag(inner, spelling);
   if (!node) return false;
   if (node.Nested) return holds(node.Nested);
-  if (node.Value) return node.Value.value === 'Null' || /^[01]$/.test(spelling(node.Value.value));
+  if (node.Value)
+    return ['Null', 'Boolean'].includes(kindOf(node.Value.value)) || /^[01]$/.test(spelling(node.Value.value));
   if (node.BinaryOp) return COMPARISONS.has(kindOf(node.BinaryOp.op));
   if (node.UnaryOp) return node.UnaryOp.op === 'Not' && holds(node.UnaryOp.expr);
   if (node.Case) {
@@ -25,6 +27,8 @@ export function isFlag(node: my.Expression | undefined, spelling: (standIn: unkn
     return conditions.every(({ result }) => holds(result)) && (!otherwise || holds(otherwise));
   }
   if (!node.Function) return TESTS.has(kindOf(node));
-  const isIf = node.Function.name.every(({ Identifier }) => Identifier.value.toUpperCase() === 'IF');
-  return isIf && argumentsOf(node.Function).slice(1).map(expressionOf).every(holds);
+  const name = node.Function.name.map(({ Identifier }) => Identifier.value.toUpperCase()).join('.');
+  const given = argumentsOf(node.Function).map(expressionOf);
+  if (name === 'IF') return given.slice(1).every(holds);
+  return name === 'COALESCE' || name === 'IFNULL' ? given.every(holds) : PREDICATES.has(name);
 }

@@ -18,7 +18,7 @@ export const FUNCTIONS = words(`
   subtime datediff timediff timestampadd timestampdiff period_add period_diff date_format time_format get_format
   str_to_date convert_tz unix_timestamp from_unixtime to_days from_days to_seconds time_to_sec sec_to_time makedate
   maketime
-  json_extract json_unquote json_quote json_value json_object json_array json_contains json_contains_path
+  json_extract json_unquote json_quote json_value json_query json_object json_array json_contains json_contains_path
   json_overlaps json_keys json_length json_depth json_type json_valid json_search json_pretty json_set json_insert
   json_replace json_remove json_array_append json_array_insert json_merge_patch json_merge_preserve json_storage_size
   oct make_set export_set point st_x st_y st_latitude st_longitude st_astext st_asgeojson st_distance st_distance_sphere

@@ -1,7 +1,9 @@
 import { init, Parser } from '@guanmingchiu/sqlparser-ts';
 import { messageOf } from '#libs/errors';
-import { spell, words, type Grammar, type Token } from '../guard/grammar.ts';
+import { spell, words, type Grammar, type Scalar, type Statement, type Token } from '../guard/grammar.ts';
+import { splitInstant } from '../guard/instants.ts';
 import { notARead, notOneQuery, syntax, tooComplex, wildcard } from '../guard/refusals.ts';
+import type { Query } from '../guard/tree.ts';
 import { columnKey } from './expressions.ts';
 import { FUNCTIONS } from './functions.ts';
 import { scan, unquote } from './lexer.ts';
@@ -42,18 +44,34 @@ function statementsIn(tokens: Token[]): my.Statement[] {
   }
 }
 
+function parse(tokens: Token[]): Query {
+  refuseWrites(tokens);
+  const [first, ...others] = statementsIn(tokens);
+  if (!first?.Query || others.length > 0) throw notOneQuery();
+  return toQuery(first.Query, tokens);
+}
+
+/** The parser's own printing changes what strings mean, so the server gets the tokens as they were written. */
+function render(tokens: Token[]): Statement {
+  const values: Scalar[] = [];
+  function placeholder(value: Scalar, needsSessionZone: boolean | undefined): string {
+    const instant = needsSessionZone ? splitInstant(value) : undefined;
+    values.push(instant?.wallClock ?? value);
+    // MariaDB ignores an offset that is written in the value.
+    return instant ? `CONVERT_TZ(?, '${instant.offset}', @@time_zone)` : '?';
+  }
+  const text = spell(tokens, ({ text, bound, needsSessionZone }) =>
+    bound ? ` ${bound.values.map((value) => placeholder(value, needsSessionZone)).join(', ')} ` : text,
+  );
+  return { text, values };
+}
+
 export const grammar: Grammar = {
   scan,
   unquote,
-  parse(tokens) {
-    refuseWrites(tokens);
-    const [first, ...others] = statementsIn(tokens);
-    if (!first?.Query || others.length > 0) throw notOneQuery();
-    // The parser's own printing changes what strings mean, so the server gets the tokens as they were written.
-    const text = spell(tokens, ({ text, bound }) => (bound ? ` ${bound.values.map(() => '?').join(', ')} ` : text));
-    const values = tokens.flatMap(({ bound }) => bound?.values ?? []);
-    return { query: toQuery(first.Query, tokens), statement: { text, values } };
-  },
+  parse,
+  parseDefinition: parse,
+  render,
   columnKey,
   functions: FUNCTIONS,
   hasWholeRows: false,

@@ -48,7 +48,7 @@ export interface Item {
 export interface Expression {
   Identifier?: Ident;
   CompoundIdentifier?: Ident[];
-  Value?: { value: unknown };
+  Value?: { value: string | object };
   Nested?: Expression;
   UnaryOp?: { op: string; expr: Expression };
   BinaryOp?: { op: string | object };
@@ -67,13 +67,13 @@ export interface Factor {
   Table?: { name: Name; alias: Alias | null; index_directives: unknown };
   Derived?: { lateral: boolean; subquery: Query; alias: Alias | null };
   NestedJoin?: { table_with_joins: Joined };
-  JsonTable?: { json_expr: unknown; columns: JsonColumn[]; alias: Alias | null };
+  JsonTable?: { json_expr: unknown; json_path: unknown; columns: JsonColumn[]; alias: Alias | null };
 }
 
 export interface JsonColumn {
   ForOrdinality?: Ident;
-  Named?: { name: Ident };
-  Nested?: { columns: JsonColumn[] };
+  Named?: { name: Ident; path: unknown };
+  Nested?: { path: unknown; columns: JsonColumn[] };
 }
 
 export interface Argument {

@@ -35,9 +35,17 @@ export function standIns(tokens: Token[]): string {
   const reads = (index: number, ...phrase: string[]): boolean =>
     phrase.every((word, offset) => keywords[index + offset] === word);
 
+  /** How the server itself prints a cast: `CHAR(9) CHARSET utf8mb4)`. */
+  const isCharset = (index: number): boolean =>
+    reads(index, 'CHARSET') &&
+    (reads(index - 1, 'CHAR') || reads(index - 4, 'CHAR', '(')) &&
+    /^(UTF8|LATIN|ASCII|BINARY)\w*$/.test(keywords[index + 1] ?? '') &&
+    reads(index + 2, ')');
+
   /** Words that the parser cannot read, and that have no bearing on which data is read. */
   const isLeftOut = (index: number): boolean =>
     [0, 1, 2].some((back) => reads(index - back, 'CHARACTER', 'SET')) ||
+    [0, 1].some((back) => isCharset(index - back)) ||
     reads(index - 2, 'GROUP', 'BY', 'ROLLUP', '(') ||
     (reads(index, 'FROM') && TRIM_SIDES.has(keywords[index - 1] ?? ''));
 
@@ -51,5 +59,14 @@ export function standIns(tokens: Token[]): string {
     return SYNONYMS.get(keyword) ?? text;
   }
 
-  return tokens.map(standIn).join(' ');
+  const written = tokens.map(standIn);
+  // The parser would take all of `'$.a' = 1` for the path. The server takes a column on the left and one string.
+  for (const [index, { text }] of tokens.entries()) {
+    if (!/^->>?$/.test(text) || tokens[index - 1]?.kind !== 'other') continue;
+    let start = index - 1;
+    while (tokens[start - 1]?.text === '.') start -= 2;
+    written[start] = `JSON_EXTRACT ( ${written[start]}`;
+    written.splice(index, 2, ',', `${written[index + 1]} )`);
+  }
+  return written.join(' ');
 }

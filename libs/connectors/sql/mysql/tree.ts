@@ -1,8 +1,8 @@
 import { words, type Token } from '../guard/grammar.ts';
 import { naturalJoin, notARead, unsupported, wildcard } from '../guard/refusals.ts';
 import { kindOf, refuseAny } from '../guard/syntax.ts';
-import { operation } from '../guard/tree.ts';
-import type { Alias, Body, Output, Query, Source } from '../guard/tree.ts';
+import { member, single } from '../guard/tree.ts';
+import type { Alias, Body, Expression, Output, Query, Source } from '../guard/tree.ts';
 import { columnKey, expressionReader, indexesIn } from './expressions.ts';
 import { unquote } from './lexer.ts';
 import type * as my from './nodes.ts';
@@ -37,7 +37,7 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
     if (node.Values) {
       const cell = (value: unknown, index: number): Output => ({
         name: `column_${index}`,
-        value: operation(all(value)),
+        value: single(all(value)),
       });
       return { kind: 'values', rows: node.Values.rows.map(({ content }) => content.map(cell)) };
     }
@@ -59,7 +59,7 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
   function output({ UnnamedExpr: plain, ExprWithAlias: named }: my.Item): Output {
     if (!plain && !named) throw wildcard();
     const name = named?.alias ?? plain?.Identifier ?? plain?.CompoundIdentifier?.at(-1);
-    return { name: name && columnKey(nameOf(name)), value: operation(all(plain ?? named?.expr)) };
+    return { name: name && columnKey(nameOf(name)), value: single(all(plain ?? named?.expr)) };
   }
 
   /** An alias can be written as a string. */
@@ -97,12 +97,14 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
       return { kind: 'derived', lateral, query: query(subquery), alias: alias ? aliasOf(alias) : undefined };
     }
     if (node.JsonTable) {
-      const { json_expr: document, columns, alias } = node.JsonTable;
-      const names = jsonColumns(columns).map((column) => columnKey(nameOf(column)));
+      const { json_expr: document, json_path: path, columns, alias } = node.JsonTable;
+      const call = partAt(single(all(document)), path);
+      const outputs = jsonColumns(call, columns);
       return {
         kind: 'function',
-        call: operation(all(document)),
-        alias: { name: alias ? nameOf(alias.name) : '', columns: names },
+        call,
+        alias: { name: alias ? nameOf(alias.name) : '', columns: outputs.map(({ name = '' }) => name) },
+        values: outputs.map(({ value }) => value),
       };
     }
     if (!node.NestedJoin) throw unsupported(kindOf(node));
@@ -111,16 +113,20 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
     return joined(inner);
   }
 
+  const partAt = (of: Expression, path: unknown): Expression => member(of, 'path', all({ Value: path }));
+
+  function jsonColumns(row: Expression, columns: my.JsonColumn[]): Output[] {
+    return columns.flatMap(({ Named, ForOrdinality, Nested }): Output[] => {
+      if (Nested) return jsonColumns(partAt(row, Nested.path), Nested.columns);
+      const name = Named?.name ?? ForOrdinality;
+      return [{ name: name && columnKey(nameOf(name)), value: Named ? partAt(row, Named.path) : single([]) }];
+    });
+  }
+
   return query(root);
 }
 
 const pathOf = (name: my.Name): string[] => name.map(({ Identifier }) => Identifier.value);
-
-function jsonColumns(columns: my.JsonColumn[]): my.Ident[] {
-  return columns.flatMap(
-    ({ Named, ForOrdinality, Nested }) => Named?.name ?? ForOrdinality ?? jsonColumns(Nested?.columns ?? []),
-  );
-}
 
 function isDual({ relation, joins }: my.Joined): boolean {
   const [only, ...others] = relation.Table?.name ?? [];

@@ -1,7 +1,8 @@
 import mysql, { type FieldPacket } from 'mysql2';
+import { parseExactJson } from '#libs/field-rules';
 import type { Scalar } from '../guard/grammar.ts';
 import type { Field } from '../read/driver.ts';
-import { exactNumber, float, json, timestamp } from '../read/values.ts';
+import { exactNumber, float, timestamp } from '../read/values.ts';
 
 const { TINY, SHORT, INT24, LONG, LONGLONG, YEAR, NEWDECIMAL, FLOAT, DOUBLE, DATETIME, TIMESTAMP, BIT } = mysql.Types;
 
@@ -11,7 +12,7 @@ const DECODERS: [number[], Field['decode']][] = [
   [[DOUBLE], float],
   [[FLOAT], single],
   [[DATETIME, TIMESTAMP], timestamp],
-  [[mysql.Types.JSON], json],
+  [[mysql.Types.JSON], parseExactJson],
 ];
 
 /** The fewest digits that tell one FLOAT from the next. The rest is noise from widening it to a double. */
@@ -21,7 +22,9 @@ function single(text: string): number {
   return rounded.find((one) => Math.fround(one) === value) ?? value;
 }
 
-export function fieldOf({ name, columnType = -1 }: FieldPacket): Field {
+export function fieldOf({ name, columnType = -1, extendedFormat }: FieldPacket): Field {
+  // MariaDB keeps JSON as text, and marks it.
+  if (extendedFormat === 'json') return { name, decode: parseExactJson };
   return { name, decode: DECODERS.find(([types]) => types.includes(columnType))?.[1] ?? String };
 }
 

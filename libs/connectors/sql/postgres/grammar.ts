@@ -3,6 +3,7 @@ import { messageOf } from '#libs/errors';
 import { spell, words, type Grammar, type Scalar, type Statement, type Token } from '../guard/grammar.ts';
 import { notARead, notOneQuery, syntax } from '../guard/refusals.ts';
 import { kindOf } from '../guard/syntax.ts';
+import type { Query } from '../guard/tree.ts';
 import { FUNCTIONS } from './functions.ts';
 import { toQuery } from './tree.ts';
 
@@ -58,32 +59,38 @@ function render(tokens: Token[]): { statement: Statement; ends: number[] } {
   // A repeated parameter keeps its number, or GROUP BY would not recognize an expression that holds it.
   const placeholders = new Map<string, string>();
   const ends: number[] = [];
-  const text = spell(tokens, ({ text, bound, spaced }, index) => {
-    if (bound && !placeholders.has(text)) {
-      placeholders.set(text, ` ${bound.values.map((value) => `$${values.push(value)}`).join(', ')} `);
+  const text = spell(tokens, ({ text, bound, spaced, needsSessionZone }, index) => {
+    const cast = needsSessionZone ? '::timestamptz' : '';
+    const key = JSON.stringify([text, bound?.values, cast]);
+    if (bound && !placeholders.has(key)) {
+      placeholders.set(key, ` ${bound.values.map((value) => `$${values.push(value)}${cast}`).join(', ')} `);
     }
-    const written = placeholders.get(text) ?? text;
+    const written = placeholders.get(key) ?? text;
     ends.push((ends.at(-1) ?? 0) + Number(spaced && index > 0) + Buffer.byteLength(written));
     return written;
   });
   return { statement: { text, values }, ends };
 }
 
+function parse(tokens: Token[], isDefinition: boolean): Query {
+  const { statement, ends } = render(tokens);
+  const statements = statementsIn(statement.text);
+  const kinds = statements.map((one) => kindOf(one ?? {}));
+  if (kinds.some((kind) => !READS.has(kind))) throw notARead();
+  if (kinds.join() !== 'SelectStmt') throw notOneQuery();
+
+  // A negative number is located at its sign.
+  const tokenAt = (offset: number): number =>
+    ends.findIndex((end, index) => end > offset && !['-', '('].includes(tokens[index]?.text ?? ''));
+  return toQuery(statements[0], { tokenAt, isDefinition });
+}
+
 export const grammar: Grammar = {
   scan,
   unquote,
-  parse(tokens) {
-    const { statement, ends } = render(tokens);
-    const statements = statementsIn(statement.text);
-    const kinds = statements.map((one) => kindOf(one ?? {}));
-    if (kinds.some((kind) => !READS.has(kind))) throw notARead();
-    if (kinds.join() !== 'SelectStmt') throw notOneQuery();
-
-    // A negative number is located at its sign.
-    const tokenAt = (offset: number): number =>
-      ends.findIndex((end, index) => end > offset && !['-', '('].includes(tokens[index]?.text ?? ''));
-    return { statement, query: toQuery(statements[0], tokenAt) };
-  },
+  parse: (tokens) => parse(tokens, false),
+  parseDefinition: (tokens) => parse(tokens, true),
+  render: (tokens) => render(tokens).statement,
   columnKey: (name) => name,
   functions: FUNCTIONS,
   hasWholeRows: true,

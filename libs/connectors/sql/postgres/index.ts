@@ -1,23 +1,31 @@
 import pg from 'pg';
 import { CONNECT_TIMEOUT_MS, MAX_ROWS, POOL_SIZE } from '../catalog/limits.ts';
-import { collect, watchdog, type Diagnosis, type Driver, type Row } from '../read/driver.ts';
-import { readSchema } from './schema.ts';
+import type { Statement } from '../guard/grammar.ts';
+import { collect, watchdog, type Diagnosis, type Driver, type Fetched, type Row } from '../read/driver.ts';
+import { LITERALS } from '../read/literals.ts';
+import { lockTimeoutMs, watchForLock } from '../read/locks.ts';
+import { readBlockers } from './locks.ts';
+import { createSchemaReader } from './schema.ts';
 import { decoderOf } from './values.ts';
 
 export { grammar } from './grammar.ts';
 export const title = 'PostgreSQL';
+export const literals = LITERALS.postgres;
 export const quote = (name: string): string => (/^[a-z_][a-z\d_]*$/.test(name) ? name : pg.escapeIdentifier(name));
 
 const UNTYPED_PARAMETER = '42P18';
+const LOCK_NOT_AVAILABLE = '55P03';
 const AS_TEXT = { getTypeParser: () => (text: string) => text };
 
 /** Local to the transaction, so that they hold behind a pooler such as PgBouncer and outlive nothing. */
 const begin = (timeoutMs: number): string => `BEGIN READ ONLY;
   SET LOCAL statement_timeout = ${timeoutMs};
+  SET LOCAL lock_timeout = ${lockTimeoutMs(timeoutMs)};
   SET LOCAL standard_conforming_strings = on;
   SET LOCAL client_encoding = 'UTF8';
   SET LOCAL DateStyle = ISO;
-  SET LOCAL cursor_tuple_fraction = 1`;
+  SET LOCAL cursor_tuple_fraction = 1;
+  SELECT pg_backend_pid() AS pid`;
 
 export function createDriver(url: string, timeoutMs: number): Driver {
   const pool = new pg.Pool({
@@ -31,40 +39,51 @@ export function createDriver(url: string, timeoutMs: number): Driver {
   const ignore = (): void => {};
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
 
-  async function readOnly<Result>(read: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
+  async function readOnly<Result>(
+    read: (client: pg.PoolClient, pid: number | undefined) => Promise<Result>,
+  ): Promise<Result> {
     const client = await pool.connect();
     // Planning and fetching are each given the time limit.
     using _ = watchdog(client.connection.stream, 2 * timeoutMs);
     try {
-      await client.query(begin(timeoutMs));
-      return await read(client);
+      const results = (await client.query(begin(timeoutMs))) as unknown as pg.QueryResult<{ pid: number }>[];
+      return await read(client, results.at(-1)?.rows[0]?.pid);
     } finally {
       await client.query('ROLLBACK').then(() => client.release(), client.release.bind(client));
     }
   }
 
+  const readSchema = createSchemaReader();
   return {
     diagnose,
     readSchema: (tableNames) => readOnly((client) => readSchema(client, tableNames)),
-    execute: ({ text, values }) =>
-      readOnly(async (client) => {
-        // The extended protocol takes one statement only, and a cursor only a query that writes nothing.
-        const declare = { text: `DECLARE result NO SCROLL CURSOR FOR ${text}`, values, queryMode: 'extended' };
-        await client.query(declare);
-        return collect(client.connection.stream, (sink) => {
-          const config = { text: `FETCH ${MAX_ROWS + 1} FROM result`, rowMode: 'array', types: AS_TEXT };
-          let isFirst = true;
-          const fetch = new pg.Query<Row>(config).on('row', (row, result) => {
-            if (isFirst && result) {
-              sink.fields(result.fields.map(({ name, dataTypeID }) => ({ name, decode: decoderOf(dataTypeID) })));
-            }
-            isFirst = false;
-            sink.row(row);
-          });
-          client.query(fetch.on('end', sink.end).on('error', sink.fail));
-        });
-      }),
+    execute: (statement) =>
+      readOnly((client, pid) =>
+        watchForLock(fetchRows(client, statement), {
+          timeoutMs,
+          readBlockers: () => readOnly((other) => readBlockers(other, pid)),
+          gaveUp: (error) => diagnose(error)?.code === LOCK_NOT_AVAILABLE,
+        }),
+      ),
   };
+}
+
+async function fetchRows(client: pg.PoolClient, { text, values }: Statement): Promise<Fetched> {
+  // The extended protocol takes one statement only, and a cursor only a query that writes nothing.
+  const declare = { text: `DECLARE result NO SCROLL CURSOR FOR ${text}`, values, queryMode: 'extended' };
+  await client.query(declare);
+  return collect(client.connection.stream, (sink) => {
+    const config = { text: `FETCH ${MAX_ROWS + 1} FROM result`, rowMode: 'array', types: AS_TEXT };
+    let isFirst = true;
+    const fetch = new pg.Query<Row>(config).on('row', (row, result) => {
+      if (isFirst && result) {
+        sink.fields(result.fields.map(({ name, dataTypeID }) => ({ name, decode: decoderOf(dataTypeID) })));
+      }
+      isFirst = false;
+      sink.row(row);
+    });
+    client.query(fetch.on('end', sink.end).on('error', sink.fail));
+  });
 }
 
 function diagnose(error: unknown): Diagnosis | undefined {

@@ -1,64 +1,15 @@
 import type * as pg from 'libpg-query';
 import { words } from '../guard/grammar.ts';
-import { naturalJoin, notARead, unsupported, wildcard } from '../guard/refusals.ts';
-import { expressionsIn, kindOf, refuseAny, type NodeRules } from '../guard/syntax.ts';
-import { operation } from '../guard/tree.ts';
-import type { Alias, Body, Cte, Expression, Output, Query, Source } from '../guard/tree.ts';
-import { isFlag } from './flags.ts';
-import { TYPES } from './functions.ts';
+import { naturalJoin, notARead, unsupported } from '../guard/refusals.ts';
+import { kindOf, refuseAny } from '../guard/syntax.ts';
+import { single } from '../guard/tree.ts';
+import type { Alias, Body, Cte, Output, Query, Source } from '../guard/tree.ts';
+import { builtInName, expressionReader, namesOf, type Reading } from './expressions.ts';
 
-const OPERATIONS = words(`TypeCast CollateClause CaseExpr CoalesceExpr MinMaxExpr NullTest BooleanTest RowExpr
-  A_ArrayExpr GroupingFunc JsonFuncExpr JsonIsPredicate JsonObjectConstructor JsonArrayConstructor JsonObjectAgg
-  JsonArrayAgg JsonParseExpr JsonScalarExpr JsonSerializeExpr`);
-const CONTAINERS = words(`List CaseWhen SortBy GroupingSet WindowDef A_Indices NamedArgExpr ColumnDef JsonKeyValue
-  JsonValueExpr JsonArgument`);
 const SAMPLING = words('system bernoulli');
-const CLOCK = /^SVFOP_(CURRENT_(DATE|TIME)|LOCALTIME)/;
 
-/** `tokenAt` gives the index of the token at a byte offset. */
-export function toQuery(statement: pg.Node | undefined, tokenAt: (offset: number) => number): Query {
-  const value = ({ location = 0 }: { location?: number }): Expression[] =>
-    location < 0 ? [] : [{ kind: 'value', token: tokenAt(location) }];
-
-  const rules: NodeRules = {
-    operations: OPERATIONS,
-    containers: CONTAINERS,
-    inert: words('collname'),
-    special: {
-      A_Const: value,
-      ParamRef: value,
-      ColumnRef: ({ fields }: pg.ColumnRef) => [{ kind: 'column', path: namesOf(fields) }],
-      BoolExpr: ({ args }: pg.BoolExpr) => [{ kind: 'logic', operands: all(args) }],
-      A_Expr({ name, ...operands }: pg.A_Expr) {
-        requireBuiltIn(name);
-        return [operation(all(operands))];
-      },
-      FuncCall({ funcname, ...operands }: pg.FuncCall) {
-        const usesNamedWindow = Boolean(operands.over?.name ?? operands.over?.refname);
-        const takesFlag = isFlag(operands.args?.[0]);
-        return [{ kind: 'call', name: builtInName(funcname), operands: all(operands), usesNamedWindow, takesFlag }];
-      },
-      SubLink({ subLinkType, subselect, operName, testexpr }: pg.SubLink) {
-        requireBuiltIn(operName);
-        const kind = subLinkType === 'EXISTS_SUBLINK' ? 'exists' : 'subquery';
-        return [operation([...all(testexpr), { kind, query: queryIn(subselect) }])];
-      },
-      A_Indirection(node: pg.A_Indirection) {
-        // `(x).name` calls any function of that name.
-        if (node.indirection?.some((step) => !('A_Indices' in step))) throw unsupported('(value).field');
-        return [operation(all(node))];
-      },
-      SQLValueFunction({ op }: pg.SQLValueFunction) {
-        if (!CLOCK.test(String(op))) throw unsupported(String(op).replace('SVFOP_', ''));
-        return [];
-      },
-      typeName({ names }: pg.TypeName) {
-        if (!TYPES.has(builtInName(names))) throw unsupported(`CAST(… AS ${builtInName(names)})`);
-        return [];
-      },
-    },
-  };
-  const all = (json: unknown): Expression[] => expressionsIn(json, rules);
+export function toQuery(statement: pg.Node | undefined, reading: Reading): Query {
+  const all = expressionReader(reading, queryIn);
 
   function queryIn(node: pg.Node | undefined): Query {
     if (!node || !('SelectStmt' in node)) throw notARead();
@@ -89,7 +40,7 @@ export function toQuery(statement: pg.Node | undefined, tokenAt: (offset: number
     if (valuesLists) {
       const cell = (node: pg.Node, index: number): Output => ({
         name: `column${index + 1}`,
-        value: operation(all(node)),
+        value: single(all(node)),
       });
       return { kind: 'values', rows: valuesLists.map((row) => itemsOf(row).map(cell)) };
     }
@@ -110,7 +61,7 @@ export function toQuery(statement: pg.Node | undefined, tokenAt: (offset: number
   function output(node: pg.Node): Output {
     if (!('ResTarget' in node)) throw unsupported(kindOf(node));
     const { name, val } = node.ResTarget;
-    return { name: name ?? defaultName(val), value: operation(all(val)) };
+    return { name: name ?? defaultName(val), value: single(all(val)) };
   }
 
   function source(node: pg.Node | undefined): Source {
@@ -144,34 +95,20 @@ export function toQuery(statement: pg.Node | undefined, tokenAt: (offset: number
     const called = defaultName(functions.flatMap(itemsOf)[0]) ?? '';
     const { name, columns } = aliasOf(alias) ?? { name: called, columns: [] };
     columns.push(...coldeflist.flatMap((one) => ('ColumnDef' in one && one.ColumnDef.colname) || []));
+    const call = single(all([functions, coldeflist]));
+    if (call.kind === 'member' && call.notation === 'values') {
+      const [key = 'key', value = 'value', ...others] = columns;
+      const values = [{ kind: 'shape', of: call.of } as const];
+      return { kind: 'function', call, alias: { name, columns: [key, value, ...others] }, values };
+    }
     const isScalar = called === 'generate_series' && columns.length === 0;
-    return {
-      kind: 'function',
-      call: operation(all([functions, coldeflist])),
-      alias: { name, columns: isScalar ? [name] : columns },
-    };
+    return { kind: 'function', call, alias: { name, columns: isScalar ? [name] : columns } };
   }
 
   return queryIn(statement);
 }
 
 const itemsOf = (node: pg.Node): pg.Node[] => ('List' in node && node.List.items) || [];
-
-function namesOf(nodes: pg.Node[] = []): string[] {
-  return nodes.map((node) => {
-    if (!('String' in node)) throw wildcard();
-    return node.String.sval ?? '';
-  });
-}
-
-const builtInName = (nodes?: pg.Node[]): string =>
-  namesOf(nodes)
-    .join('.')
-    .replace(/^pg_catalog\./, '');
-
-function requireBuiltIn(operator: pg.Node[] = []): void {
-  if (operator.length > 1) throw unsupported('OPERATOR()');
-}
 
 function aliasOf(alias: pg.Alias | undefined): Alias | undefined {
   return alias && { name: alias.aliasname ?? '', columns: namesOf(alias.colnames) };

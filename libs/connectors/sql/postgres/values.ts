@@ -1,6 +1,7 @@
 import pg from 'pg';
+import { parseExactJson } from '#libs/field-rules';
 import type { Field } from '../read/driver.ts';
-import { exactNumber, float, json, timestamp } from '../read/values.ts';
+import { exactNumber, float, timestamp } from '../read/values.ts';
 
 type Decode = Field['decode'];
 
@@ -16,8 +17,8 @@ const TYPES: Record<string, [number, number, Decode]> = {
   numeric: [1700, 1231, exactNumber],
   float4: [700, 1021, float],
   float8: [701, 1022, float],
-  json: [114, 199, json],
-  jsonb: [3802, 3807, json],
+  json: [114, 199, parseExactJson],
+  jsonb: [3802, 3807, parseExactJson],
   timestamp: [1114, 1115, timestamp],
   timestamptz: [1184, 1185, timestamp],
   date: [1082, 1182, String],

@@ -6,8 +6,8 @@ import { QUERIES_AT_ONCE } from '../catalog/limits.ts';
 import { policyOf, type DatabasePolicy } from '../catalog/policy.ts';
 import type { Statement } from '../guard/grammar.ts';
 import { applyPolicy, splitLabel, type Schema } from '../guard/schema.ts';
-import type { Dialect, Fetched } from './driver.ts';
-import { failureOf } from './failure.ts';
+import type { Dialect, Driver, Fetched } from './driver.ts';
+import { failureOf, type Exposure } from './failure.ts';
 
 const SCHEMA_TTL_MS = 60_000;
 
@@ -17,12 +17,12 @@ export interface Database {
   policy: DatabasePolicy;
   dialect: Promise<Dialect>;
   schema(): Promise<Schema>;
-  execute(statement: Statement, options: { signal: AbortSignal; touchesPersonal: boolean }): Promise<Fetched>;
+  execute(statement: Statement, options: Exposure & { signal: AbortSignal }): Promise<Fetched>;
 }
 
 function loadDialect({ name }: Instance, url: string): Promise<Dialect> {
   if (/^postgres(ql)?:\/\//i.test(url)) return import('../postgres/index.ts');
-  if (/^mysql:\/\//i.test(url) && URL.canParse(url)) return import('../mysql/index.ts');
+  if (/^(mysql|mariadb):\/\//i.test(url) && URL.canParse(url)) return import('../mysql/index.ts');
   throw new OpsError(`SQL_URL of the instance ${name} must look like postgres://user:password@host/db or mysql://….`, {
     code: 'settings_invalid',
   });
@@ -34,7 +34,9 @@ export function openDatabase(instance: Instance, options: Pick<ReaderOptions, 'p
   const policy = policyOf(options.policy, name);
   const url = instance.variables.SQL_URL?.trim() ?? '';
   const dialect = loadDialect(instance, url);
-  const connected = dialect.then(({ createDriver }) => createDriver(url, Math.round(policy.timeoutSeconds * 1_000)));
+  let opened: Promise<Driver> | undefined;
+  const connect = (): Promise<Driver> =>
+    (opened ??= dialect.then(({ createDriver }) => createDriver(url, Math.round(policy.timeoutSeconds * 1_000))));
   const turns = new PQueue({ concurrency: QUERIES_AT_ONCE });
   let hasWarned = false;
 
@@ -42,13 +44,13 @@ export function openDatabase(instance: Instance, options: Pick<ReaderOptions, 'p
     max: 1,
     ttl: SCHEMA_TTL_MS,
     async fetchMethod() {
-      const driver = await connected;
+      const driver = await connect();
       const stored = await driver
         .readSchema(Object.keys(policy.tables).map((label) => splitLabel(label).name))
         .catch((error: unknown) => {
           throw failureOf(error, driver, { policy, touchesPersonal: false });
         });
-      const schema = applyPolicy(stored, policy);
+      const schema = applyPolicy(stored, policy, (await dialect).grammar);
       if (!hasWarned) warnAbout(schema);
       hasWarned = true;
       return schema;
@@ -81,12 +83,12 @@ export function openDatabase(instance: Instance, options: Pick<ReaderOptions, 'p
     dialect,
     schema,
     // A running query keeps its turn even if its asker has left: the server is still working on it.
-    execute: (statement, { signal, touchesPersonal }) =>
+    execute: (statement, { signal, ...exposure }) =>
       turns.add(async () => {
         signal.throwIfAborted();
-        const driver = await connected;
+        const driver = await connect();
         return driver.execute(statement).catch((error: unknown) => {
-          throw failureOf(error, driver, { policy, touchesPersonal });
+          throw failureOf(error, driver, { policy, ...exposure });
         });
       }),
   };

@@ -31,15 +31,14 @@ function targetOf({ references }: TableColumn, { tables }: Schema): string | und
 
 /** For a prompt. A database that is down says so, and stops no question about anything else. */
 export async function describe(database: Database): Promise<string> {
-  const { title } = await database.dialect;
   const option = database.name === 'default' ? '' : `, { instance: '${database.name}' }`;
-  const heading = option ? `${title}, read with sql.query(text, params${option})` : title;
+  const heading = (title: string): string => (option ? `${title}, read with sql.query(text, params${option})` : title);
   try {
-    const [{ timezone }, lines] = await Promise.all([database.schema(), tableLines(database)]);
+    const [{ title, timezone }, lines] = await Promise.all([database.schema(), tableLines(database)]);
     const tables = withinCap(lines, option).join('\n') || 'None is listed.';
-    return `${heading}, session time zone ${timezone}. Tables:\n${tables}`;
+    return `${heading(title)}, session time zone ${timezone}. Tables:\n${tables}`;
   } catch (error) {
-    if (error instanceof OpsError) return `${heading}: ${error.message}`;
+    if (error instanceof OpsError) return `${heading((await database.dialect).title)}: ${error.message}`;
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { MAX_RESULT_BYTES, MAX_ROWS } from '../catalog/limits.ts';
 import type { Grammar, Statement } from '../guard/grammar.ts';
-import type { StoredSchema } from '../guard/schema.ts';
+import type { StoredSchema } from '../guard/stored.ts';
 
 /** How long past its own time limit a server may stay silent. */
 const GRACE_MS = 3_000;
@@ -10,6 +10,8 @@ const GRACE_MS = 3_000;
 export interface Dialect {
   title: string;
   grammar: Grammar;
+  /** Finds the literals in a statement of another session. */
+  literals: RegExp;
   /** A name as it must be written in a query. */
   quote: (name: string) => string;
   createDriver: (url: string, timeoutMs: number) => Driver;

@@ -1,19 +1,33 @@
 import { messageOf, OpsError } from '#libs/errors';
+import type { Phrase } from '#libs/language';
 import type { DatabasePolicy } from '../catalog/policy.ts';
 import type { Driver } from './driver.ts';
+import { LockWait } from './locks.ts';
+import { remedyFor } from './remedies.ts';
+
+/** What the server's message about a query could give away. */
+export interface Exposure {
+  touchesPersonal: boolean;
+  /** Is given the value that the message quotes. */
+  onQuote?: (value: string) => void;
+}
 
 /** The driver's error is never kept as a cause: it holds the SQL, its values and sometimes a row. */
 export function failureOf(
   error: unknown,
   driver: Driver,
-  { policy, touchesPersonal }: { policy: DatabasePolicy; touchesPersonal: boolean },
+  { policy, touchesPersonal, onQuote }: Exposure & { policy: DatabasePolicy },
 ): OpsError {
+  if (error instanceof LockWait) return locked(error);
   const diagnosis = driver.diagnose(error);
-  if (!diagnosis || diagnosis.kind === 'connection') return unreachable(diagnosis?.code ?? codeOf(error));
+  if (!diagnosis || diagnosis.kind === 'connection')
+    return unreachable(diagnosis?.code ?? codeOf(error), messageOf(error));
   if (diagnosis.kind === 'timeout') return timedOut(policy.timeoutSeconds);
   if (touchesPersonal && !diagnosis.isAboutNames) return withheld(diagnosis.code);
 
   const message = messageOf(error);
+  const quoted = diagnosis.isAboutNames ? undefined : /["'](.*)["']/s.exec(message)?.[1];
+  if (quoted) onQuote?.(quoted);
   return new OpsError(
     { en: `The database rejected the query: ${message}`, ko: `데이터베이스가 쿼리를 거부했습니다: ${message}` },
     { code: 'sql_rejected' },
@@ -24,13 +38,33 @@ function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : 'no answer';
 }
 
-function unreachable(code: string): OpsError {
+function unreachable(code: string, message: string): OpsError {
+  const { en, ko } = remedyFor(message);
+  return new OpsError(
+    { en: `The database cannot be reached (${code}). ${en}`, ko: `데이터베이스에 연결할 수 없습니다(${code}). ${ko}` },
+    { code: 'sql_unreachable' },
+  );
+}
+
+function locked({ holders, queued }: LockWait): OpsError {
+  const pids = (list: number[]): string => `pid ${list.join(', ')}`;
+  const who: Phrase =
+    holders.length > 0
+      ? { en: `It is held by ${pids(holders)}.`, ko: `${pids(holders)} 세션이 잠금을 잡고 있습니다.` }
+      : {
+          en: 'The server does not show this account who holds it.',
+          ko: '이 계정으로는 누가 잠금을 잡고 있는지 볼 수 없습니다.',
+        };
+  const line: Phrase =
+    queued.length > 0
+      ? { en: ` The query is in line behind ${pids(queued)}.`, ko: ` 쿼리는 ${pids(queued)} 세션 뒤에서 대기했습니다.` }
+      : { en: '', ko: '' };
   return new OpsError(
     {
-      en: `The database cannot be reached (${code}). Try again, or ask an admin to check the server and SQL_URL.`,
-      ko: `데이터베이스에 연결할 수 없습니다(${code}). 다시 시도하거나 관리자에게 서버와 SQL_URL을 확인해 달라고 요청하세요.`,
+      en: `The query gave up waiting for a lock. ${who.en}${line.en} Ask again once the lock is released.`,
+      ko: `쿼리가 잠금을 기다리다 중단되었습니다. ${who.ko}${line.ko} 잠금이 풀린 뒤 다시 요청하세요.`,
     },
-    { code: 'sql_unreachable' },
+    { code: 'sql_locked' },
   );
 }
 

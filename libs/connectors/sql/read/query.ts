@@ -2,11 +2,15 @@ import type { Phrase } from '#libs/language';
 import type { Run, Verdict } from '#libs/source';
 import { MAX_QUERY_CHARS, MAX_RESULT_BYTES, MAX_ROWS } from '../catalog/limits.ts';
 import { bind } from '../guard/binding.ts';
-import { spell, type Statement, type Token } from '../guard/grammar.ts';
+import { spell, valuesOf, type Grammar, type Statement, type Token } from '../guard/grammar.ts';
+import { placeInstants } from '../guard/instants.ts';
+import { blurred, merge, pathsIn, PERSONAL, DENIED, type Origins } from '../guard/origins.ts';
 import { mistake, Refusal, tooComplex } from '../guard/refusals.ts';
+import { queryRules } from '../guard/schema.ts';
 import { trace, type Trace } from '../guard/trace.ts';
 import type { Database } from './database.ts';
 import type { Fetched } from './driver.ts';
+import { recordsOf } from './records.ts';
 
 export interface QueryResult {
   rows: Record<string, unknown>[];
@@ -14,7 +18,7 @@ export interface QueryResult {
 }
 
 /** A query that the guard has passed, or what kept it from being checked. */
-type Checked = (Trace & { statement: Statement }) | { obstacle: unknown };
+type Checked = { statement: Statement; outputs: Origins[]; touched: Origins } | { obstacle: unknown };
 
 const ROWS = MAX_ROWS.toLocaleString('en');
 const MEGABYTES = MAX_RESULT_BYTES / 1e6;
@@ -33,10 +37,15 @@ export async function query(run: Run, database: Database, text: unknown, params:
   const verdict = await judge(run, database, text, params);
   return run.pass({ source: 'sql', instance: database.name }, verdict, async (checked) => {
     if ('obstacle' in checked) throw checked.obstacle;
-    const { statement, touchesPersonal, personalColumns } = checked;
-    const fetched = await database.execute(statement, { signal: run.signal, touchesPersonal });
+    const { statement, outputs, touched } = checked;
+    const fetched = await database.execute(statement, {
+      signal: run.signal,
+      touchesPersonal: touched.has(PERSONAL) || touched.has(DENIED),
+      onQuote: (value) => pathsIn(touched).forEach((path) => run.markPeople(value, path)),
+    });
+    const { literals } = await database.dialect;
     if (fetched.cut) run.incomplete(CUTS[fetched.cut]);
-    return { rows: recordsOf(fetched, personalColumns, run), truncated: fetched.cut !== undefined };
+    return { rows: recordsOf(fetched, outputs, run, literals), truncated: fetched.cut !== undefined };
   });
 }
 
@@ -48,11 +57,13 @@ async function judge(run: Run, database: Database, text: unknown, params: unknow
     tokens = grammar.scan(requireText(text));
     run.requireGrant('sql');
     tokens = await bind(tokens, params, grammar, (token) => run.reveal(token));
-    const { query, statement } = grammar.parse(tokens);
-    const schema = await database.schema();
-    const traced = trace(query, tokens, { grammar, schema, extraFunctions: database.policy.functions });
+    const query = grammar.parse(tokens);
+    const traced = trace(query, tokens, queryRules(await database.schema(), grammar, database.policy.functions));
+    markCompared(tokens, traced, grammar, run);
+    const statement = grammar.render(placeInstants(tokens, traced, grammar, run.timezone));
+    const touched = blurred(merge([...traced.touched]));
     const summary = summarize(tokens, (index) => traced.personalTokens.has(index));
-    return { class: 'read', summary, read: { ...traced, statement } };
+    return { class: 'read', summary, read: { statement, outputs: traced.outputs, touched } };
   } catch (caught) {
     // In a query that was not traced, any literal could be personal.
     const summary = summarize(tokens, () => true) || 'unreadable SQL';
@@ -60,6 +71,16 @@ async function judge(run: Run, database: Database, text: unknown, params: unknow
     return error instanceof Refusal
       ? { class: 'forbidden', summary, reason: error.reason, malformed: error.malformed }
       : { class: 'read', summary, read: { obstacle: error } };
+  }
+}
+
+/** What a column of names is searched for is a name too, whether or not a row is found. */
+function markCompared(tokens: Token[], { neighbours }: Trace, grammar: Grammar, run: Run): void {
+  for (const [index, { origins, isCompared }] of neighbours) {
+    const token = tokens[index];
+    if (!token || !isCompared || token.kind === 'number') continue;
+    const values = valuesOf(token, grammar).map((value) => String(value).replace(/^%|%$/g, ''));
+    for (const path of pathsIn(origins)) run.markPeople(values, path);
   }
 }
 
@@ -77,29 +98,5 @@ function summarize(tokens: Token[], isPersonal: (index: number) => boolean): str
   return spell(tokens, ({ kind, text }, index) => {
     const isLiteral = kind === 'string' || kind === 'number';
     return isLiteral && (isPersonal(index) || tokens[index]?.bound) ? '…' : text;
-  });
-}
-
-function recordsOf({ fields, rows }: Fetched, personalColumns: boolean[], run: Run): QueryResult['rows'] {
-  if (rows.length > 0 && fields.length !== personalColumns.length) {
-    throw new Error('The database returned other columns than the guard expected');
-  }
-  const names = distinct(fields.map(({ name }) => name));
-  const cell = (text: string | null, index: number): unknown => {
-    if (text === null) return null;
-    return personalColumns[index] ? run.conceal(text) : fields[index]?.decode(text);
-  };
-  return rows.map((row) => Object.fromEntries(names.map((name, index) => [name, cell(row[index] ?? null, index)])));
-}
-
-/** `id, id` becomes `id, id_2`, never taking a name that another column has. */
-function distinct(names: string[]): string[] {
-  const taken = new Set(names);
-  return names.map((name, index) => {
-    if (names.indexOf(name) === index) return name;
-    let count = 2;
-    while (taken.has(`${name}_${count}`)) count++;
-    taken.add(`${name}_${count}`);
-    return `${name}_${count}`;
   });
 }

@@ -12,14 +12,3 @@ export function float(text: string): number | string {
 export function timestamp(text: string): string {
   return text.replace(/^([\d-]+) /, '$1T').replace(/(:[\d.]+[+-]\d\d)$/, '$1:00');
 }
-
-/** A number with more digits than JavaScript holds stays a string. */
-export function json(text: string): unknown {
-  return JSON.parse(text, (_, value: unknown, context?: { source?: string }) => {
-    const source = context?.source ?? '';
-    if (typeof value !== 'number' || digitsOf(source) === digitsOf(String(value))) return value;
-    return source;
-  });
-}
-
-const digitsOf = (number: string): string => number.replace(/e.*|\D/gi, '').replace(/^0+|(?<!0)0+$/g, '');

@@ -1,0 +1,195 @@
+import { valuesOf, type Grammar, type Token } from './grammar.ts';
+import { descend, stepsOf } from './json-path.ts';
+import {
+  blurred,
+  COMPUTED,
+  DENIED,
+  isDocument,
+  isPath,
+  isTime,
+  merge,
+  NONE,
+  PERSONAL,
+  STATEMENT,
+  TESTED,
+  without,
+} from './origins.ts';
+import type { Origins } from './origins.ts';
+import * as refuse from './refusals.ts';
+import { lookUp, type Column, type Scope } from './scope.ts';
+import { bareToken, type Expression, type Member, type Query } from './tree.ts';
+
+/** These give a number of rows, whatever the rows hold. */
+const COUNTS = new Set(['count', 'row_number', 'rank', 'dense_rank']);
+/** Over zeros and ones, these give a number of rows, a share of them, or whether there are any. */
+const TALLIES = new Set(['sum', 'avg', 'min', 'max', 'bool_or', 'bool_and', 'every']);
+/** These keep the start of a statement, so its literals can still be told. */
+const KEEP_START = new Set(['left', 'min', 'max', 'any_value']);
+/** Recursive queries are traced until nothing changes, which multiplies when they are nested. */
+const MAX_STEPS = 500_000;
+
+export interface Rules {
+  grammar: Grammar;
+  /** Throws a `Refusal` unless the table may be read. */
+  tableAt(path: string[]): { schema: string; columns: Column[] };
+  /** The functions that a query may call besides the built-in ones. A view's definition is not held to any. */
+  reading: { kind: 'query'; functions: string[] } | { kind: 'definition' };
+}
+
+export interface Context {
+  scope: Scope;
+  /** Innermost first. No columns yet while a recursive one is being defined. */
+  ctes: { name: string; columns?: Column[] }[];
+  windows: Origins;
+}
+
+/** Literals and parameters go by their token's index. */
+export interface Findings {
+  /** The literals that meet personal data. */
+  personalTokens: Set<number>;
+  /** What stands beside each literal or parameter, and whether the two are compared. */
+  neighbours: Map<number, { origins: Origins; isCompared: boolean }>;
+  /** All that the query reads. */
+  touched: Set<Origins>;
+}
+
+interface Flow {
+  findings: Findings;
+  column: (path: string[], scope: Scope, hasWholeRows?: boolean) => Origins;
+  expression: (node: Expression, context: Context) => Origins;
+  /** For values that are used and not returned, as in WHERE. */
+  each: (list: Expression[], context: Context) => Origins[];
+  /** The origins of a value that is computed from others. */
+  mix: (all: Origins[]) => Origins;
+  /** The origins of a value that is one of several, as in a UNION. */
+  unite: (all: Origins[]) => Origins;
+}
+
+/** Follows values through expressions. `query` does the same for a subquery. */
+export function createFlow(
+  tokens: Token[],
+  { grammar, reading }: Rules,
+  query: (node: Query, context: Context) => Column[],
+): Flow {
+  const findings: Findings = { personalTokens: new Set(), neighbours: new Map(), touched: new Set() };
+  if (tokens.some(({ bound }) => bound?.restored)) findings.touched.add(new Set([PERSONAL]));
+  let steps = 0;
+
+  function spend(count: number): void {
+    steps += count;
+    if (steps > MAX_STEPS) throw refuse.tooComplex();
+  }
+
+  function allowed(origins: Origins): Origins {
+    spend(origins.size);
+    if (origins.has(DENIED) && reading.kind === 'query') throw refuse.deniedPath();
+    return origins;
+  }
+
+  /** A literal that is compared or mixed with personal data may be personal itself. */
+  function unite(all: Origins[]): Origins {
+    const origins = allowed(blurred(merge(all)));
+    if (!origins.has(PERSONAL)) return origins;
+    for (const origin of origins) if (typeof origin === 'number') findings.personalTokens.add(origin);
+    return without(origins, (origin) => typeof origin === 'number');
+  }
+
+  function mix(all: Origins[]): Origins {
+    const isTested = all.some((origins) => origins.has(TESTED));
+    return unite([...all, new Set([isTested ? PERSONAL : COMPUTED])]);
+  }
+
+  const each = (list: Expression[], context: Context): Origins[] =>
+    list.map((one) => unite([expression(one, context)]));
+
+  function column(path: string[], scope: Scope, hasWholeRows = grammar.hasWholeRows): Origins {
+    for (const { columns } of scope.flat()) spend(columns.length);
+    const origins = lookUp(path, scope, hasWholeRows);
+    findings.touched.add(origins);
+    return origins;
+  }
+
+  function operands(nodes: Expression[], context: Context, isCompared = false): Origins[] {
+    const all = nodes.map((node) => expression(node, context));
+    const isBare = nodes.map((node) => bareToken(node) !== undefined);
+    const origins = merge(all.filter((_, index) => !isBare[index]));
+    for (const token of nodes.flatMap((node) => bareToken(node) ?? []))
+      findings.neighbours.set(token, { origins, isCompared });
+    return all;
+  }
+
+  function call(node: Extract<Expression, { kind: 'call' }>, context: Context): Origins {
+    const { name, usesNamedWindow, takesFlag } = node;
+    const isAllowed = reading.kind === 'definition' || grammar.functions.has(name) || reading.functions.includes(name);
+    if (!isAllowed) throw refuse.functionNotAllowed(name);
+    const [first = NONE, ...others] = operands(node.operands, context);
+    const keepsStart = KEEP_START.has(name) || (/^substr(ing)?$/.test(name) && valueOf(node.operands[1]) === 1);
+    const isStatement = keepsStart && first.has(STATEMENT);
+    const subject = isStatement ? without(first, (origin) => origin === STATEMENT) : first;
+    // A window chooses among rows, and puts no name of its own into the result.
+    const window = merge([...each(node.window, context), usesNamedWindow ? context.windows : NONE]);
+    const origins = mix([subject, ...others, without(window, (origin) => isPath(origin) || isTime(origin))]);
+    if (COUNTS.has(name) || (takesFlag && TALLIES.has(name))) return deniedIn(origins);
+    return isStatement ? merge([origins, new Set([STATEMENT])]) : origins;
+  }
+
+  function valueOf(node: Expression | undefined): ReturnType<typeof valuesOf>[number] | undefined {
+    const token = tokens[(node && bareToken(node)) ?? -1];
+    return token && !token.bound?.restored ? valuesOf(token, grammar)[0] : undefined;
+  }
+
+  function member({ of, notation, keys }: Member, context: Context): Origins {
+    const [whole, named] = [expression(of, context), each(keys, context)];
+    const path = stepsOf(notation, keys.map(valueOf));
+    const part = allowed(descend(whole, path));
+    findings.touched.add(part);
+    return path ? part : mix([part, ...named]);
+  }
+
+  function expression(node: Expression, context: Context): Origins {
+    spend(1);
+    switch (node.kind) {
+      case 'column':
+        return column(node.path, context.scope);
+      case 'value':
+        return new Set([tokens[node.token]?.bound?.restored ? PERSONAL : node.token]);
+      case 'operation':
+        return mix(operands(node.operands, context));
+      case 'logic':
+        return without(merge(each(node.operands, context)), (origin) => typeof origin === 'number');
+      case 'flag': {
+        const { of } = node;
+        const origins = unite(
+          of.kind === 'operation' ? operands(of.operands, context, true) : [expression(of, context)],
+        );
+        return merge([deniedIn(origins), origins.has(PERSONAL) || origins.has(TESTED) ? new Set([TESTED]) : NONE]);
+      }
+      case 'presence': {
+        const origins = expression(node.of, context);
+        return node.of.kind === 'column' || node.of.kind === 'member' ? deniedIn(origins) : origins;
+      }
+      case 'shape':
+        return mix([without(expression(node.of, context), (origin) => isDocument(origin) || isPath(origin))]);
+      case 'time': {
+        const type: Origins = new Set([node.type]);
+        const token = bareToken(node.of);
+        if (token !== undefined) findings.neighbours.set(token, { origins: type, isCompared: false });
+        return merge([without(mix([expression(node.of, context)]), isTime), type]);
+      }
+      case 'member':
+        return member(node, context);
+      case 'call':
+        return call(node, context);
+      case 'subquery':
+        return merge(query(node.query, context).map(({ origins }) => origins));
+      case 'exists':
+        query(node.query, context);
+        return NONE;
+    }
+  }
+
+  return { findings, column, expression, each, mix, unite };
+}
+
+/** What is left of origins in a count or a test, which tells nothing of the values themselves. */
+const deniedIn = (origins: Origins): Origins => without(origins, (origin) => origin !== DENIED);
