@@ -1,13 +1,20 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { startFakeGitHub } from '#test/fake-github';
+import { startFakeModel } from '#test/fake-model';
 import { shownText, startFakeSlack } from '#test/fake-slack';
 import { startSystem } from '#test/system';
 
-let github, slack, system, app;
+let github, model, slack, system, app;
 beforeAll(async () => {
   [github, slack] = await Promise.all([startFakeGitHub(), startFakeSlack()]);
+  model = await startFakeModel(({ model: name, messages }) => {
+    if (name === 'sorter') return '{"intent":"read"}';
+    const isAboutZones = /Question.*(nameservers|weird)/.test(messages.at(-1).content);
+    return isAboutZones ? '```js\nreturn "public";\n```' : { text: '```js\nreturn "hush";\n```', delayMs: 2_000 };
+  });
+  const llm = { LLM_BASE_URL: model.url, LLM_MODEL: 'writer', LLM_CLASSIFIER_MODEL: 'sorter' };
   system = await startSystem({
-    env: { ...github.env, ...slack.env('socket'), CLOUDFLARE_WRITE_TOKEN: undefined },
+    env: { ...llm, ...github.env, ...slack.env('socket'), CLOUDFLARE_WRITE_TOKEN: undefined },
     policy: {
       slack: { channels: ['C0OPS', 'C0RANDOM'], approvers: ['U0ALICE', 'U0BOB'] },
       grants: { github: ['C0OPS', 'U0ALICE', 'U0BOB'] },
@@ -22,7 +29,7 @@ beforeEach(() => {
 });
 afterAll(async () => {
   await system?.stop();
-  await Promise.all([github.stop(), slack.stop()]);
+  await Promise.all([github.stop(), model.close(), slack.stop()]);
 });
 
 const BOB = { user: 'U0BOB' };
@@ -110,4 +117,16 @@ test('where only the asker is granted GitHub, the triage, its card and what refe
 
   const everShown = slack.replies(question).flatMap((message) => [shownText(message), ...(message.earlier ?? [])]);
   expect(everShown.join()).not.toMatch(/acme|Second|Third/);
+});
+
+test('what a model writes once GitHub is described to it is private, and a follow-up is not shown that program', async () => {
+  const question = await slack.say('@opsgate which github issues mention a gateway?', { channel: 'C0RANDOM' });
+  await expect.poll(() => slack.texts(slack.postsIn('D0ALICE').at(-1))).toEqual([expect.stringContaining('hush')]);
+  const followUp = await slack.say('@opsgate which zones share their nameservers with example.com?', { in: question });
+  await expect.poll(() => slack.texts(followUp)).toEqual([expect.stringMatching(/^public/)]);
+  expect(slack.texts(question)[0]).toContain('I replied by direct message');
+  expect(JSON.stringify(model.requests.at(-1))).not.toMatch(/hush|acme\/app/);
+
+  const vague = await slack.say('@opsgate hmm things feel weird since lunch', { channel: 'C0RANDOM' });
+  await expect.poll(() => slack.texts(vague)).toEqual([expect.stringMatching(/^public/)]);
 });

@@ -1,6 +1,7 @@
 import { catalogs } from '#libs/connectors';
 import { isGranted, wordsOf } from '#libs/messages';
 import type { Vault } from '#libs/pii';
+import type { Catalog } from '#libs/source';
 import { chooseExamples } from '#libs/team';
 import { gateFor, type Inquiry } from '../inquiry.ts';
 import { sourcesFor, type Local } from './briefing.ts';
@@ -17,10 +18,17 @@ export async function localKnowledge(inquiry: Inquiry, vault: Pick<Vault, 'token
     granted.map(({ catalog }) => catalog),
     topics,
   );
+  // Whatever is described can reach the answer, which a personal source would make private. So it takes a topic.
+  const isWanted = ({ name, knowledge }: Catalog): boolean => {
+    const own = Object.keys(knowledge.sheets);
+    return (
+      !request.asker.personalSources?.includes(name) || own.length === 0 || own.some((topic) => topics.includes(topic))
+    );
+  };
   const [descriptions, pool, recipes] = await Promise.all([
     describe(
       inquiry,
-      granted.filter(({ catalog }) => relevant.includes(catalog)),
+      granted.filter(({ catalog }) => relevant.includes(catalog) && isWanted(catalog)),
     ),
     examples.pool(),
     shelf.recipes().then(describedRecipes),
@@ -59,6 +67,7 @@ function unavailable({ granted, sources, topics }: Inquiry): string {
 async function describe(inquiry: Inquiry, sources: Inquiry['granted']): Promise<[string, string | undefined][]> {
   const gate = gateFor(inquiry);
   inquiry.logbook.discard(gate);
+  for (const { catalog } of sources) gate.run.requireGrant(catalog.name);
   return Promise.all(
     sources.map(async ({ catalog, reader }) => [
       catalog.name,
