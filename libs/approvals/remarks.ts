@@ -10,9 +10,9 @@ function cautionsOf({ state, warnings, irreversible }: CardStep, language: Langu
 }
 
 /** What stands under a step. What it shares with another step of its `card` is among the `cardWarnings` instead. */
-export function remarksOf(step: CardStep, language: Language, card?: Pick<Card, 'steps'>): string[] {
-  const isShared = (caution: string): boolean | undefined =>
-    card?.steps.some((other) => other !== step && cautionsOf(other, language).has(caution));
+export function remarksOf(step: CardStep, language: Language, card: Pick<Card, 'steps'>): string[] {
+  const isShared = (caution: string): boolean =>
+    card.steps.some((other) => other !== step && cautionsOf(other, language).has(caution));
   const own = [...cautionsOf(step, language)].filter((caution) => !isShared(caution));
   return step.note ? [step.note[language], ...own] : own;
 }

@@ -140,7 +140,7 @@ export function stepTitle(step: CardStep, index: number, language: Language): st
 }
 
 /** What stands under a step's title: its diff, and what the approver should know of it. */
-export function stepLines(step: CardStep, language: Language, card?: Card): { diff: string[]; remarks: string[] } {
+export function stepLines(step: CardStep, language: Language, card: Card): { diff: string[]; remarks: string[] } {
   return { diff: diffLines(step.before, step.after), remarks: remarksOf(step, language, card) };
 }
 
