@@ -237,6 +237,19 @@ describe.each(SERVERS)('%s', (server) => {
       ]);
     });
 
+    test('with * covers the items of an array, however they are reached', async () => {
+      const { query } = listing({
+        accounts: { deny: ['profile.cards.*.cvc'] },
+        orders: { deny: ['details.shipping.*'] },
+      });
+      const [part, keys] = isPostgres
+        ? [`jsonb_path_query(profile, '$.cards.cvc')`, `jsonb_object_keys(details->'shipping')`]
+        : [`json_extract(profile, '$.cards[0].cvc')`, `json_keys(details, '$.shipping')`];
+      for (const value of [part, keys]) {
+        await expect(query(`SELECT ${value} FROM accounts, orders`)).rejects.toThrow('may not be read');
+      }
+    });
+
     test('that is denied is not inside the token of its column', async () => {
       const { query, run } = listing({ accounts: { deny: ['profile.pin'], pii: ['profile'] } });
       const [{ profile }] = (await query('SELECT profile FROM accounts')).rows;

@@ -1,10 +1,9 @@
 import { valuesOf, type Grammar, type Token } from './grammar.ts';
-import { descend, stepsOf } from './json-path.ts';
+import { descend, shapeOf, stepsOf } from './json-path.ts';
 import {
   blurred,
   COMPUTED,
   DENIED,
-  isDocument,
   isPath,
   isTime,
   merge,
@@ -25,6 +24,8 @@ const COUNTS = new Set(['count', 'row_number', 'rank', 'dense_rank']);
 const TALLIES = new Set(['sum', 'avg', 'min', 'max', 'bool_or', 'bool_and', 'every']);
 /** These keep the start of a statement, so its literals can still be told. */
 const KEEP_START = new Set(['left', 'min', 'max', 'any_value']);
+/** These make text of a time. */
+const FORMATS = new Set(['to_char', 'date_format', 'concat']);
 /** Recursive queries are traced until nothing changes, which multiplies when they are nested. */
 const MAX_STEPS = 500_000;
 
@@ -130,6 +131,7 @@ export function createFlow(
     const window = merge([...each(node.window, context), usesNamedWindow ? context.windows : NONE]);
     const origins = mix([subject, ...others, without(window, (origin) => isPath(origin) || isTime(origin))]);
     if (COUNTS.has(name) || (takesFlag && TALLIES.has(name))) return deniedIn(origins);
+    if (FORMATS.has(name)) return without(origins, isTime);
     return isStatement ? merge([origins, new Set([STATEMENT])]) : origins;
   }
 
@@ -141,7 +143,7 @@ export function createFlow(
   function member({ of, notation, keys }: Member, context: Context): Origins {
     const [whole, named] = [expression(of, context), each(keys, context)];
     const path = stepsOf(notation, keys.map(valueOf));
-    const part = allowed(descend(whole, path));
+    const part = allowed(descend(without(whole, isTime), path));
     findings.touched.add(part);
     return path ? part : mix([part, ...named]);
   }
@@ -169,7 +171,7 @@ export function createFlow(
         return node.of.kind === 'column' || node.of.kind === 'member' ? deniedIn(origins) : origins;
       }
       case 'shape':
-        return mix([without(expression(node.of, context), (origin) => isDocument(origin) || isPath(origin))]);
+        return mix([shapeOf(expression(node.of, context))]);
       case 'time': {
         const type: Origins = new Set([node.type]);
         const token = bareToken(node.of);

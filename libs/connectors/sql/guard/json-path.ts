@@ -1,6 +1,17 @@
 import { rulesOfItems, rulesUnder, type FieldRule } from '#libs/field-rules';
 import type { Scalar } from './grammar.ts';
-import { blurred, isDocument, isPath, keysOf, pathTo, rewrite, ruledBy, STATEMENT, type Origins } from './origins.ts';
+import {
+  blurred,
+  isDocument,
+  isPath,
+  keysOf,
+  pathTo,
+  rewrite,
+  ruledBy,
+  STATEMENT,
+  without,
+  type Origins,
+} from './origins.ts';
 import type { Member } from './tree.ts';
 
 /** Stands for any index, since rules tell none from another. */
@@ -23,7 +34,8 @@ export function stepsOf(notation: Member['notation'], written: (Scalar | undefin
     return /^\{[^{}"\\]*\}$/.test(text) ? (text.match(/[^{},\s]([^{},]*[^{},\s])?/g) ?? []) : undefined;
   const steps = [...text.slice(1).matchAll(PATH_STEP)];
   const isPlain = `$${steps.map(([step]) => step).join('')}` === text;
-  return isPlain ? steps.map(([, bare, quoted]) => bare ?? quoted ?? INDEX) : undefined;
+  // PostgreSQL looks for a key in the items of an array too, so an index may come before any step.
+  return isPlain ? steps.flatMap(([, bare, quoted]) => [INDEX, bare ?? quoted ?? INDEX]) : undefined;
 }
 
 const isIndex = (step: string): boolean => /^\s*[-+]?\d+$/.test(step);
@@ -40,4 +52,10 @@ export function descend(origins: Origins, steps: string[] | undefined): Origins 
     if (isPath(origin)) return [pathTo([...keysOf(origin), ...keys])];
     return isDocument(origin) && steps ? ruledBy(steps.reduce(rulesAt, origin.rules), false) : [origin];
   });
+}
+
+/** The keys and type of JSON tell no value, unless a rule covers every key or item. */
+export function shapeOf(origins: Origins): Origins {
+  const coversItems = ({ keys }: FieldRule): boolean => /^(\*|\d+)$/.test(keys.join('.'));
+  return without(origins, (origin) => isPath(origin) || (isDocument(origin) && !origin.rules.some(coversItems)));
 }
