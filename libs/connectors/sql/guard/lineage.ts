@@ -41,7 +41,9 @@ interface Options {
 export function createLineage({ tables, listings, grammar, functions }: Options): (table: TableName) => Origins[] {
   const known = new Map<string, Origins[]>();
   const underWay = new Set<string>();
-  const hasRules = (id: string): boolean => [listings.get(id)].some((one) => one?.deny.length || one?.pii.length);
+  const ruled = new Set([...listings].flatMap(([id, listing]) => (rulesOf(listing).length > 0 ? [id] : [])));
+  const isOpaque = (name: string): boolean => !functions.includes(name.toLowerCase());
+  const inherits = (table: TableName): boolean => !isServerTable(table) && listings.get(idOf(table))?.inherit !== false;
 
   function originsOf(name: TableName): Origins[] {
     const id = idOf(name);
@@ -69,8 +71,7 @@ export function createLineage({ tables, listings, grammar, functions }: Options)
         new Set(TIME_TYPES.flatMap(([pattern, time]) => (pattern.test(type) ? [time] : []))),
       ]),
     );
-    const inherits = !isServerTable(table) && listings.get(idOf(table))?.inherit !== false;
-    if (!inherits) return own;
+    if (!inherits(table)) return own;
     const inherited = table.view ? viewOrigins(table, table.view) : generatedOrigins(table, own);
     return own.map((origins, index) => merge([origins, inherited[index] ?? NONE]));
   }
@@ -95,7 +96,7 @@ export function createLineage({ tables, listings, grammar, functions }: Options)
   function viewOrigins(table: StoredTable, { definition, calls }: StoredView): Origins[] {
     try {
       if (definition === '') throw unreadableDefinition(idOf(table));
-      const [opaque] = calls.filter((name) => !functions.includes(name.toLowerCase()));
+      const opaque = calls.find(isOpaque);
       if (opaque && mayMeetRules(table)) throw opaqueFunction(idOf(table), opaque);
       const origins = traceDefinition(definition, (read) =>
         named(tables.get(idOf(read))?.columns ?? [], originsOf(read)),
@@ -112,15 +113,20 @@ export function createLineage({ tables, listings, grammar, functions }: Options)
 
   /** Whether any rule lies, or could lie, beneath a view. */
   function mayMeetRules(view: StoredTable): boolean {
-    const anyElsewhere = [...listings.keys()].some((id) => id !== idOf(view) && hasRules(id));
-    const reached = new Set<StoredTable | undefined>([view]);
-    for (const table of reached) {
-      if (table && table !== view && [table, ...table.relatives].map(idOf).some(hasRules)) return true;
-      if (table?.columns.some(({ name }) => serverOrigins(table, name).size > 0)) return true;
-      if (table && (!table.view || isServerTable(table) || listings.get(idOf(table))?.inherit === false)) continue;
-      const { reads, calls = [] } = table?.view ?? {};
-      if (anyElsewhere && (!reads || calls.some((name) => !functions.includes(name.toLowerCase())))) return true;
-      for (const read of reads ?? []) reached.add(tables.get(idOf(read)));
+    const anyElsewhere = [...ruled].some((id) => id !== idOf(view));
+    const reached = new Set([idOf(view)]);
+    for (const id of reached) {
+      const table = tables.get(id);
+      if (!table) {
+        if (anyElsewhere) return true;
+        continue;
+      }
+      if (table !== view && [table, ...table.relatives].some((one) => ruled.has(idOf(one)))) return true;
+      if (table.columns.some(({ name }) => serverOrigins(table, name).size > 0)) return true;
+      if (!table.view || !inherits(table)) continue;
+      const { reads, calls } = table.view;
+      if (anyElsewhere && (!reads || calls.some(isOpaque))) return true;
+      for (const read of reads ?? []) reached.add(idOf(read));
     }
     return false;
   }

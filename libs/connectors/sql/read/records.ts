@@ -37,8 +37,11 @@ export function recordsOf(
     const read = readerOf(field, origins);
     const cells = rows.map((row) => row[index] ?? null).map((text) => (text === null ? null : read(text)));
     const values = origins.has(COMPUTED) ? [cells, piecesOf(cells)] : cells;
-    for (const path of pathsIn(origins)) run.markPeople(values, path);
-    run.markPeople(cells, [field.name]);
+    const paths = pathsIn(origins);
+    for (const path of paths) run.markPeople(values, path);
+    // An alias can tell what the column did not. The column's own name, without its table, would undo `open`.
+    const isAlias = paths.every((path) => path.at(-1)?.toLowerCase() !== field.name.toLowerCase());
+    if (isAlias) run.markPeople(cells, [field.name]);
     return cells;
   });
   const names = distinct(fields.map(({ name }) => name));
