@@ -234,6 +234,18 @@ describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 
     await shows(main, 'is ana@example.org blocked');
   });
 
+  test('the last exchange stays where it is while earlier ones load', async () => {
+    await using visit = await signIn();
+    const { page, main } = visit;
+    await shows(await ask(page, 'list zones'), '300 zones');
+    const last = await ask(page, 'ssl mode example.com');
+    await shows(last, 'SSL/TLS');
+    const { y } = await last.boundingBox();
+    await page.reload();
+    await shows(main, '300 zones');
+    await expect.poll(async () => (await last.boundingBox()).y).toBeCloseTo(y, -1);
+  });
+
   test('on a phone, in Korean, no view is wider than the screen', async () => {
     await using visit = await signIn(ops.adminKey, { locale: 'ko-KR', viewport: { width: 360, height: 700 } });
     const { page, main } = visit;

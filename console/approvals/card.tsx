@@ -44,7 +44,7 @@ export function Card({ card, onDecided }: Props): VNode {
         ))}
         <Facts facts={facts} look="list" />
       </div>
-      {open && <Decision id={id} open={open} onDecided={onDecided} />}
+      {open && <Decision key={open.hash} id={id} open={open} onDecided={onDecided} />}
       {recorded && (
         <footer role="status">
           <Note tone={recorded.tone}>{recorded.text}</Note>

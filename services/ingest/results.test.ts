@@ -7,6 +7,7 @@ import { createSealer } from '#libs/keys';
 import { replyTo, SEQUENCE, sequenceOf } from '#libs/messages';
 import { connectRedis } from '#libs/redis';
 import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
+import { requestOf } from '#test/requests';
 import { silentLog, startRedis } from '#test/servers';
 import { watchConnections } from './http/connections.ts';
 import { whyUnread } from './http/viewing.ts';
@@ -28,17 +29,8 @@ afterAll(() => {
   return server.stop();
 });
 
-const asked = (id, person = 'alice') => ({
-  id,
-  asOf: new Date().toISOString(),
-  asker: { id: `key:${person}-${id}`, sources: ['*'], person, memberships: [] },
-  origin: { surface: 'http' },
-  conversation: id,
-  language: 'en',
-  timezone: 'UTC',
-  input: { text: 'list zones' },
-  signature: '',
-});
+const asked = (id, person = 'alice') =>
+  requestOf(id, { asker: { id: `key:${person}-${id}`, sources: ['*'], person, memberships: [] } });
 const answer = (id, chars, person?, more = {}) =>
   replyTo(asked(id, person), { status: 'answered', answer: { headline: id }, data: 'x'.repeat(chars), ...more });
 const change = (id, chars) =>

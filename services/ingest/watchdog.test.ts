@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { createSealer } from '#libs/keys';
-import { replyTo, SEQUENCE, sequenceOf, type Request } from '#libs/messages';
+import { replyTo, SEQUENCE, sequenceOf } from '#libs/messages';
 import { connectRedis } from '#libs/redis';
 import type { Service } from '#libs/service';
 import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
+import { requestOf } from '#test/requests';
 import { silentLog as log, startRedis } from '#test/servers';
 import { openResults } from './results.ts';
 import { watchDeadlines } from './watchdog.ts';
@@ -22,17 +23,7 @@ afterAll(() => {
 });
 
 const ago = (minutes) => new Date(Date.now() - minutes * 60_000).toISOString();
-const asked = (id, minutes): Request => ({
-  id,
-  asOf: ago(minutes),
-  asker: { id: 'key:ci', sources: ['*'], person: 'ci', memberships: [] },
-  origin: { surface: 'http' },
-  conversation: id,
-  language: 'en',
-  timezone: 'UTC',
-  input: { text: 'list zones' },
-  signature: '',
-});
+const asked = (id, minutes) => requestOf(id, { asOf: ago(minutes) });
 const working = (request) => replyTo(request, { status: 'working', answer: { headline: '…' } });
 const applying = (request, minutes) =>
   replyWith(request, [{ ...moved(cardOf(), 'applying', 'waiting'), decidedAt: ago(minutes) }], {

@@ -28,6 +28,7 @@ type Decided = Awaited<ReturnType<Clicks['first']>>;
 
 /** The approval service takes up a decision far sooner than this. */
 const OVERDUE_MS = 3_000;
+const DECIDED = { en: 'Decided, and not yet carried out.', ko: '결정되었으며, 아직 처리되지 않았습니다.' };
 
 const TONES: Partial<Record<Status | StepState | Card['state'] | NonNullable<ReturnType<typeof sequelOf>>, Tone>> = {
   pending: 'waiting',
@@ -68,7 +69,7 @@ function cardView(card: Card, viewer: Viewer, decided: Decided): CardView {
   const isPending = card.state === 'pending';
   return {
     id: card.id,
-    headline: cardHeadline(card, language),
+    headline: decided ? DECIDED[language] : cardHeadline(card, language),
     tone: isPending && card.highRisk ? 'warn' : (TONES[sequelOf([card]) ?? card.state] ?? 'neutral'),
     facts: cardFacts(card, viewer),
     warnings: cardWarnings(card, language),

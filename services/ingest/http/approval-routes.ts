@@ -65,7 +65,7 @@ export function approvalRoutes(scope: FastifyInstance, api: Api): void {
       const opened = await openOnce(api, request, { id, to }, async (opening) => {
         const shown = await desk.revisit(opening, { id, to });
         if (!shown) throw new HttpError(404, NO_SUCH_REQUEST);
-        return String(shown);
+        return shown;
       });
       return settled(api, key, opened);
     });
