@@ -44,6 +44,7 @@ test.each([
   ['LOKI_PASSWORD=pa$word1$ # a $HOME comment', 'pa$word1$'],
   ['LOKI_PASSWORD= # none yet', ''],
   ['LOKI_PASSWORD="a#b"', 'a#b'],
+  ['LOKI_PASSWORD=👩🏽‍💻', '👩🏽‍💻'],
   [String.raw`LOKI_PASSWORD=C:\new\it's`, String.raw`C:\new\it's`],
 ])('%s is read as it stands', async (line, value) => {
   expect([await sortSlips(line), variablesIn(line)]).toEqual([{ own: [], others: [] }, { LOKI_PASSWORD: value }]);

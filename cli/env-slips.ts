@@ -42,7 +42,8 @@ const RULES: Rule[] = [
     fix: 'Put the value in single quotes, or a space before the comment.',
   },
   {
-    applies: ({ value }) => /\p{Cf}/u.test(value),
+    // The parts of an emoji are joined by such characters, rightly.
+    applies: ({ value }) => /(?<![\p{So}\p{Sk}\p{Mn}\p{Cf}])\p{Cf}/u.test(value),
     cause: 'has an invisible character, which becomes part of its value',
     fix: 'Type the value again.',
   },

@@ -94,6 +94,10 @@ describe('while it runs', () => {
     await expect.poll(async () => (await fetch(`${up.url}/readyz`)).status, { timeout: 40_000 }).toBe(200);
     await expect.poll(async () => (await ask('ssl mode example.com')).status, { timeout: 40_000 }).toBe('answered');
     await expect.poll(faults).toEqual([]);
+    expect(up.printed.stderr).toContain('nats-server cannot store messages');
+    const { id } = await ask('ssl mode example.net');
+    await expect.poll(async () => (await cli(['audit', 'query', '--format', 'jsonl'])).stdout).toContain(id);
+    expect((await cli(['audit', 'verify'])).stdout).toContain('intact');
     expect(globSync('*.json.*', { cwd: data })).toEqual([]);
   }, 150_000);
 });

@@ -24,8 +24,10 @@ export async function watchNats(watched: Watched): Promise<{ stop: () => Promise
   let failures = 0;
 
   async function check(): Promise<void> {
+    const asked = connection.info?.server_id;
     const fault = await storageFaultOf(connection);
-    failures = fault === undefined ? 0 : failures + 1;
+    // A server that has started meanwhile does not answer for the one before it.
+    failures = fault === undefined || connection.info?.server_id !== asked ? 0 : failures + 1;
     if (fault === undefined || failures < FAILURES_IN_A_ROW) return;
     // On a disk that is still full, it could not recover its queues.
     if ((await freeBytesIn(directory)) < LEAST_FREE_BYTES || stopping.signal.aborted) return;
