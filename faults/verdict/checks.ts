@@ -49,8 +49,9 @@ export const CHECKS = {
         if (!texts) continue;
         if (!texts.some((text) => text.includes(String(headline)))) yield `${nameOf(visit)}: ${place} lacks its result`;
         for (const [round, { steps }] of plans.entries()) {
+          const text = texts[round]?.replaceAll('(high risk, ', '(');
           const isWrong = ({ title, state }: (typeof steps)[number]): boolean =>
-            texts[round]?.includes(`${title} (applied)`) !== (state === 'applied');
+            text?.includes(`${title} (applied)`) !== (state === 'applied');
           if (steps.some(isWrong)) yield `${nameOf(visit)}: card ${round + 1} in ${place} is out of date`;
         }
       }
