@@ -83,7 +83,8 @@ export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onTurn, on
 }
 
 function Headline({ reply }: { reply: ReplyView | undefined }): VNode | null {
-  if (reply?.change?.cards.some(({ headline, recorded }) => recorded !== undefined || headline === reply.headline)) return null;
+  if (reply?.change?.cards.some(({ headline, recorded }) => recorded !== undefined || headline === reply.headline))
+    return null;
   if (!reply || reply.stage === 'working') return <Working>{reply?.headline}</Working>;
   if (reply.stage === 'refused') return <Note tone="warn">{reply.headline}</Note>;
   if (reply.stage === 'failed') return <Note tone="bad">{reply.headline}</Note>;
