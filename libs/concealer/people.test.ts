@@ -27,6 +27,10 @@ test.each([
   'customers.name',
   '고객명',
   '수령인',
+  '구매자',
+  'full_name_kana',
+  'emergency_contact',
+  'shipping[name]',
 ])('%s holds a name', (path) => {
   expect(shown('Ada Quill', path.split('.'))).toBe('<NAME>');
 });
@@ -40,6 +44,8 @@ test.each([
   'shipping_address',
   'address',
   'customer_address',
+  'addressLines',
+  'ship_to',
   '배송지',
   '도로명주소',
 ])('%s holds an address', (path) => {
@@ -60,6 +66,8 @@ test.each([
   ['repository.full_name', 'acme/shop'],
   ['address', 'db.internal:5432'],
   ['email_address', 'none'],
+  ['ip_address', 'not set'],
+  ['job.full_name', 'nightly / build'],
   ['full_name', 'N/A'],
 ])('%s leaves %j readable', (path, value) => {
   expect(shown(value, path.split('.'))).toBe(value);
@@ -80,6 +88,18 @@ test('keys are read inside JSON text, JSON that was cut, and log lines', () => {
     'Order(id=7, fullName=<NAME>, total=12)',
     '\u001b[3mfull_name\u001b[0m\u001b[2m=\u001b[0m"\u001b[32m<NAME>\u001b[0m"',
   ]);
+});
+
+test.each([
+  '<ns:FullName lang="en">Ada Quill</ns:FullName>',
+  '{:full_name=>"Ada Quill"}',
+  'Parameters: {"cardholder" => "Ada Quill"}',
+  'id=7&shipping[name]=Ada+Quill&x=1',
+  { attributes: [{ key: 'customer.name', value: 'Ada Quill' }] },
+  [{ name: 'last_name', value: 'Quill' }],
+])('a key is read in %j', (json) => {
+  expect(JSON.stringify(shown(json))).toContain('<NAME>');
+  expect(JSON.stringify(shown(json))).not.toContain('Quill');
 });
 
 test('a value is found again wherever a program has put it', () => {
