@@ -3,7 +3,7 @@ export function spelt(key: string): string {
   return /^[a-z]{2,}(?:[A-Z][a-z\d]+|IDs?$)+$/.test(key) ? key.replace(/[A-Z]+/g, '_$&').toLowerCase() : key;
 }
 
-const IDENTIFIERS = String.raw`(?:[opxug]?id|txid|ppid|uuid|port|code|serial|asn|sku|lsn|last_?4)s?|year|status|no|nr|number|ref|reference|key|zip|version|build|revision|seq|sequence|offset|xmin|xmax`;
+const IDENTIFIERS = String.raw`(?:[opxug]?id|txid|ppid|uuid|port|code|serial|asn|sku|lsn|last_?4)s?|year|status|no|nr|number|ref|reference|key|zip|version|build|revision|seq|sequence|offset|xmin|xmax|yyyymm(?:dd)?|ymd`;
 /** In the singular, such a key says which one. In the plural it is a count. */
 const THINGS = String.raw`order|invoice|ticket|issue|pr|job|process|blocker|blocked_by|customer|account|member|room`;
 const IDENTIFIER = new RegExp(

@@ -132,6 +132,7 @@ test.each([
   'userID',
   'order',
   'txid',
+  'yyyymmdd',
   '주문번호',
   '프로세스 ID',
 ])('a number under %s can be pasted', (key) =>

@@ -36,6 +36,7 @@ test.each([
   'It lasted 37 minutes, held by pid 19187, for order 48213.',
   'The card ending 4242 got 502 errors; 918 jobs take 73 MB (70 MiB).',
   'The hit ratio is 87%.',
+  '요청은 약 4만 7천 건, 곧 4.7만 건입니다.',
 ])('figures that were read or worked out pass: %s', (prose) => {
   expect(unfoundedFigures(prose, CHECKOUT)).toEqual([]);
 });
@@ -49,9 +50,18 @@ test.each([
   ['31.4% of the calls failed.', '31.4'],
   ['There were 47,000 requests.', '47,000'],
   ['It lasted 52 minutes.', '52'],
+  ['It lasted 1 hour 37 minutes.', '1 hour 37'],
+  ['It took 412 seconds.', '412'],
+  ['77% of the calls failed.', '77'],
+  ['실패가 412만 건입니다.', '412'],
 ])('an invented figure is caught, even when its digits were shown: %s', (prose, figure) => {
   expect(unfoundedFigures(prose, CHECKOUT)).toEqual([figure]);
 });
+
+test.each(['지연은 1시간 30분 20초입니다.', 'The lag is 1 hour and 30 minutes.', 'The lag is 1h 30m.'])(
+  'a figure in several units is read as one: %s',
+  (prose) => expect(unfoundedFigures(prose, observed({ lag_seconds: 5420 }))).toEqual([]),
+);
 
 test('few made-up figures pass by chance', () => {
   const rows = Array.from({ length: 20 }, (_, n) => ({ path: `/${n}x`, hits: 900 + 313 * n, errors: 7 + n * n }));

@@ -1,4 +1,4 @@
-import { knownFigures, MEASURE, type KnownFigures } from './known-figures.ts';
+import { knownFigures, magnitudeOf, MEASURE, type KnownFigures } from './known-figures.ts';
 
 /** A number that stands alone: not part of a name, a token, an address, a date or a time of day. */
 const FIGURE =
@@ -12,17 +12,23 @@ const MAY_NAME = /^(?:[1-5]\d\d|\d)$/;
 /** For each unit in prose, the sizes of those that the data may have had, measured in it. */
 const UNITS: [RegExp, number[]][] = [
   [/^ ?(?:ms|millisecond|밀리초)/i, [1e3, 1e-3, 1e-6]],
-  [/^ ?(?:s\b|sec|초)/i, [1e-3, 60]],
+  [/^ ?(?:s\b|sec|초)/i, [1e-3, 60, 3_600]],
   [/^[ -]?(?:min|분)/i, [1 / 60, 1 / 60_000, 60]],
   [/^[ -]?(?:h\b|hour|시간)/i, [1 / 60, 1 / 3_600, 1 / 3_600_000, 24]],
   [/^[ -]?day/i, [1 / 24, 1 / 86_400]],
-  [/^ ?(?:k\b|ki?b\b|thousand|천)/i, [1e-3, 2 ** -10]],
-  [/^ ?(?:m\b|mi?b\b|million)/i, [1e-6, 2 ** -20]],
-  [/^ ?(?:gi?b\b|billion)/i, [1e-9, 2 ** -30]],
+  [/^ ?(?:k\b|ki?b\b)/i, [1e-3, 2 ** -10]],
+  [/^ ?(?:m\b|mi?b\b)/i, [1e-6, 2 ** -20]],
+  [/^ ?gi?b\b/i, [1e-9, 2 ** -30]],
   [/^ ?ti?b\b/i, [1e-12, 2 ** -40]],
-  [/^ ?만/, [1e-4]],
-  [/^ ?억/, [1e-8]],
 ];
+const SECONDS: [RegExp, number][] = [
+  [/^ ?(?:d\b|days?)/i, 86_400],
+  [/^ ?(?:h\b|hours?|시간)/i, 3_600],
+  [/^ ?(?:m\b|min|분)/i, 60],
+  [/^ ?(?:s\b|sec|초)/i, 1],
+];
+/** What stands between the parts of "1 hour and 30 minutes" or "3만 5천". */
+const BETWEEN_PARTS = /^ ?(?:d|days?|h|hours?|시간|m|min(?:ute)?s?|분|[천백]?만|억|천)(?: and)? ?$/i;
 const PERCENT = /^ ?(?:%|percent|퍼센트)/i;
 const RATIO = /^ ?(?:[x×]|times|-?fold|배)|^(?: [a-z]+)?(?: per |\/| an? (?:second|minute|hour))/i;
 const DURATION = /^[ -]?(?:m?s\b|sec|min|h\b|hour|day|초|분|시간)/i;
@@ -33,6 +39,7 @@ interface Figure {
   /** How far from `value` a number may be and still round to it. */
   tolerance: number;
   after: string;
+  start: number;
 }
 
 /** The figures in a model's prose that it can neither have read nor worked out, in one step, from what it was shown. */
@@ -46,29 +53,61 @@ export function unfoundedFigures(prose: string, shown: string[]): string[] {
     pairsOf(times).map(([a, b]) => (a - b) / 1_000),
   );
   const pairs = [...known.related, quoted].flatMap(pairsOf);
-  const unfounded = figures.filter((figure) => !isRead(figure, known) && !isDerived(figure, pairs, spans));
+  // No length of time is the difference of two counts.
+  const measures = new Set(known.measures);
+  const measuredPairs = pairs.filter((pair) => pair.every((value) => measures.has(value)));
+  const unfounded = figures.filter(
+    (figure) =>
+      !isRead(figure, known) && !isDerived(figure, DURATION.test(figure.after) ? measuredPairs : pairs, spans),
+  );
   return [...new Set(unfounded.map(({ written }) => written))];
 }
 
 function figuresIn(prose: string): Figure[] {
-  return Array.from(prose.matchAll(FIGURE), ({ 0: written, index }) => {
+  const parts = Array.from(prose.matchAll(FIGURE), ({ 0: written, index }): Figure => {
     const plain = written.replaceAll(',', '');
     const decimals = plain.split('.')[1]?.length;
     const roundedAway = HEDGE.test(prose.slice(0, index).slice(-20))
       ? plain.length - plain.replace(/(?<=.)0+$/, '').length
       : 0;
     const tolerance = 10 ** (decimals === undefined ? roundedAway : -decimals) / 2;
-    return { written, value: Number(plain), tolerance, after: prose.slice(index + written.length).slice(0, 40) };
+    const after = prose.slice(index + written.length).slice(0, 40);
+    const magnitude = magnitudeOf(after);
+    return { written, value: Number(plain) * magnitude, tolerance: tolerance * magnitude, after, start: index };
   });
+  const figures: Figure[] = [];
+  for (const part of parts) {
+    const last = figures.at(-1);
+    const whole = last && joined(last, part, prose);
+    if (whole) figures.pop();
+    figures.push(whole ?? part);
+  }
+  return figures;
 }
 
-function isRead(figure: Figure, { amounts, durations, mentions }: KnownFigures): boolean {
+/** One figure for two that are parts of it. A length of time is then in seconds. */
+function joined(first: Figure, next: Figure, prose: string): Figure | undefined {
+  if (!BETWEEN_PARTS.test(prose.slice(first.start + first.written.length, next.start))) return undefined;
+  const whole = { ...next, start: first.start, written: prose.slice(first.start, next.start + next.written.length) };
+  if (magnitudeOf(first.after) > magnitudeOf(next.after)) return { ...whole, value: first.value + next.value };
+  const [unit, nextUnit] = [first, next].map(({ after }) => SECONDS.find(([word]) => word.test(after))?.[1]);
+  if (!unit || !nextUnit) return undefined;
+  return {
+    ...whole,
+    value: first.value * unit + next.value * nextUnit,
+    tolerance: next.tolerance * nextUnit,
+    after: ' s',
+  };
+}
+
+function isRead(figure: Figure, { amounts, measures, durations, mentions }: KnownFigures): boolean {
   const { written, after } = figure;
   const mayBeQuoted = !MEASURE.test(after) || (MAY_NAME.test(written) && !PERCENT.test(after));
   const fractions = PERCENT.test(after) ? amounts.filter((amount) => amount < 1).map((amount) => amount * 100) : [];
-  const isConverted = isAmong(figure, DURATION.test(after) ? durations : amounts, scalesOf(figure));
+  const asWritten = PERCENT.test(after) || DURATION.test(after) ? measures : amounts;
+  const isConverted = isAmong(figure, DURATION.test(after) ? durations : asWritten, scalesOf(figure));
   const isQuoted = mayBeQuoted && mentions.includes(figure.value);
-  return isConverted || isQuoted || isAmong(figure, [...amounts, ...fractions], [1]);
+  return isConverted || isQuoted || isAmong(figure, [...asWritten, ...fractions], [1]);
 }
 
 /** The figure's unit says how it may have been worked out. `spans` are the seconds between two times. */
@@ -84,6 +123,7 @@ function isDerived(figure: Figure, pairs: [number, number][], spans: number[]): 
   if (RATIO.test(after)) return gives((a, b) => [a / b]);
   if (DURATION.test(after) && isAmong(figure, spans, scalesOf(figure))) return true;
   // A whole number in a large unit covers so wide a range that some difference would fall in it.
+  if (magnitudeOf(after) > 1 && !written.includes('.')) return false;
   return gives((a, b) => [a + b, a - b], written.includes('.') ? scalesOf(figure) : [1]);
 }
 

@@ -12,16 +12,34 @@ const NUMBER = /(?:([\p{L}_][\p{L}\d_]{0,40})"?[=:] ?"?)?(?<![\p{L}\d.])(\d+(?:,
 /** A key that says so, or says nothing, as that of a metric's `value`. */
 const MAY_BE_DURATION =
   /ms$|_s$|sec|min|hour|time|duration|latency|took|age|idle|lag|wait|p\d\d|value|max|avg|mean|초|분|시간|^\d*$/i;
+/** A key that says how many, so that its number is no share and no length of time. */
+const COUNTS =
+  /(?:^|_|[a-z](?=[A-Z]))(?:[Cc]ount|n|[Ff]ailed|[Oo]rders|[Rr]equests|[Ee]rrors|[Cc]alls|[Hh]its|[Uu]sers|[Rr]ows|[Bb]ytes)$|건수$|횟수$/;
+const NOT_A_COUNT = /percent|pct|rate|ratio|share|율|률/i;
+const MAGNITUDES: [RegExp, number][] = [
+  [/^ ?천만/, 1e7],
+  [/^ ?백만/, 1e6],
+  [/^ ?(?:thousand|천)/i, 1e3],
+  [/^ ?만(?![큼료])/, 1e4],
+  [/^ ?million/i, 1e6],
+  [/^ ?억/, 1e8],
+  [/^ ?billion/i, 1e9],
+];
 const DECIMAL = /^-?\d+(?:\.\d+)?$/;
 
 /** What follows a number that says how many or how much: a unit, a plural, or a Korean counter. */
 export const MEASURE =
   /^ ?(?:%|[x×]\b|(?:[mµnu]?s|sec|min|h|[kmgt]?i?b|k|rps|qps)\b|(?:percent|second|minute|hour|day|byte|time)\b|(?:[a-z]+ed |more |new )?(?!(?:was|is|has|does|its|as|this|\w+ss)\b)[a-z]{2,}s\b|[건회개번명배초분만억]|시간)/i;
 
+/** What the word after a number multiplies it by. */
+export const magnitudeOf = (after: string): number => MAGNITUDES.find(([word]) => word.test(after))?.[1] ?? 1;
+
 /** The numbers that a model was shown, by what they could support. */
 export interface KnownFigures {
   /** Amounts, and the counts and totals of lists of them. */
   amounts: number[];
+  /** The amounts that are not plainly counts, and so may be quoted with any unit. */
+  measures: number[];
   /** The amounts that may be lengths of time. */
   durations: number[];
   /** Any other number, such as an id. It may be quoted, but it counts nothing. */
@@ -34,18 +52,21 @@ export interface KnownFigures {
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 export function knownFigures(shown: string[]): KnownFigures {
-  const known: KnownFigures = { amounts: [], durations: [], mentions: [], related: [], instants: [] };
+  const known: KnownFigures = { amounts: [], measures: [], durations: [], mentions: [], related: [], instants: [] };
 
   function readText(text: string): number[] {
     known.instants.push(...Array.from(text.matchAll(INSTANT), ([instant]) => Date.parse(instant)));
     const words = text.replace(NO_FIGURE, ' ');
     return [...words.matchAll(NUMBER)].flatMap(({ 0: whole, 1: key, 2: digits = '', index }) => {
-      const isAmount = MEASURE.test(words.slice(index + whole.length)) || (key !== undefined && !namesIdentifier(key));
-      return note(Number(digits.replaceAll(',', '')), isAmount, key);
+      const [after, value] = [words.slice(index + whole.length), Number(digits.replaceAll(',', ''))];
+      const hasUnit = MEASURE.test(after);
+      if (hasUnit) known.measures.push(value);
+      return note(value * magnitudeOf(after), hasUnit || (key !== undefined && !namesIdentifier(key)), key);
     });
   }
 
   function note(value: number, isAmount: boolean, key = ''): number[] {
+    if (isAmount && !isCount(value, key)) known.measures.push(Math.abs(value));
     if (isAmount && MAY_BE_DURATION.test(key)) known.durations.push(Math.abs(value));
     (isAmount ? known.amounts : known.mentions).push(Math.abs(value));
     return isAmount ? [Math.abs(value)] : [];
@@ -77,6 +98,8 @@ export function knownFigures(shown: string[]): KnownFigures {
     const totals = [...columns].map(([path, cells]): [string, number] => {
       const values = cells.map(([, value]) => value);
       relate(values);
+      if (!isCount(sum(values), path.split('.').at(-2) ?? key))
+        known.measures.push(sum(values), sum(values) / values.length);
       return [path, sum(values)];
     });
     // How often each value occurs, such as "7 of the 9 lines are errors".
@@ -103,6 +126,9 @@ export function knownFigures(shown: string[]): KnownFigures {
     read(parseJson(line.replace(/^Observed: /, '')) ?? line, '');
   return { ...known, instants: [...new Set(known.instants)].slice(0, MAX_INSTANTS) };
 }
+
+const isCount = (value: number, key: string): boolean =>
+  Number.isInteger(value) && COUNTS.test(key) && !NOT_A_COUNT.test(key);
 
 /** Such as a point of a series: `[time, value]`. */
 const isTuple = (item: unknown): item is unknown[] => Array.isArray(item) && item.length <= 3;
