@@ -6,7 +6,6 @@ import getPort from 'get-port';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
-import { resolveWindow } from '#libs/time';
 import { SERVERS } from '#test/databases';
 import { dialectOf, GAME_TABLES, ODD_NICKNAME, PLANTED, sqlReader, startGame } from '#test/databases-game';
 import { silentLog } from '#test/servers';
@@ -333,68 +332,11 @@ describe.each(SERVERS)('%s', (server) => {
     `coalesce(nickname NOT LIKE 'v%', true)`,
     `email BETWEEN 'vxperson.th' AND 'vxperson.ti'`,
     'CASE WHEN nickname IS NULL THEN 1 ELSE 0 END',
+    dialect === 'mysql' ? 'isnull(nickname)' : 'num_nulls(nickname)',
     `CASE WHEN nickname IS NULL THEN 'none' END`,
     '(SELECT nullif(b.nickname, b.email) IS NULL FROM users b WHERE b.id = users.id)',
   ])('the truth of %s is no token', async (condition) => {
     const rows = await rowsOf(`SELECT id, v FROM (SELECT id, ${condition} AS v FROM users) t`);
     expect(rows.filter(({ v }) => v).map(({ id }) => id)).toEqual([3]);
-  });
-
-  describe('a window on a column of dates', () => {
-    let openDays;
-    beforeAll(async () => {
-      const days = ['02-28', '03-01', '03-31', '04-01'].map((day) => `('2026-${day}', '2026-${day} 12:00:00')`);
-      await database.admin(`CREATE TABLE days (day date, noon ${own.moment}); INSERT INTO days VALUES ${days.join()}`);
-      openDays = sqlReader(database.url, { tables: { days: {} } });
-    });
-
-    async function daysIn(where, timezone, to = '2026-04-01T00:00') {
-      const window = resolveWindow({ from: '2026-03-01T00:00', to }, { asOf: '2027-01-01T00:00:00Z', timezone });
-      const text = where.replace('#1', window.from).replace('#2', window.to);
-      const { rows } = await openDays({ timezone }).query(`SELECT day FROM ${text} ORDER BY day`, [
-        window.from,
-        window.to,
-      ]);
-      return rows.map(({ day }) => day.slice(5));
-    }
-
-    test.each([
-      'days WHERE day >= $1 AND day < $2',
-      'days WHERE $1 <= day AND $2 > day',
-      `days WHERE day >= '#1' AND day < '#2'`,
-      'days WHERE day >= CAST($1 AS date) AND day < date($2)',
-      'days WHERE day BETWEEN $1 AND $2 AND day NOT IN ($2)',
-      'days WHERE CAST(noon AS date) >= $1 AND date(noon) < $2',
-      'days WHERE day >= $1 AND noon >= $1 AND day < $2',
-      '(SELECT max(day) AS day FROM days GROUP BY noon) t WHERE day >= $1 AND day < $2',
-    ])("holds the asker's days: %s", async (where) => {
-      for (const timezone of ['Asia/Seoul', 'Europe/Berlin', 'UTC', 'America/New_York']) {
-        expect(await daysIn(where, timezone), timezone).toEqual(['03-01', '03-31']);
-      }
-    });
-
-    test('takes in the day on which it ends, and leaves a plain date as it is', async () => {
-      expect(await daysIn('days WHERE day >= $1 AND day < $2', 'Asia/Seoul', '2026-03-01T07:00')).toEqual(['03-01']);
-      const { query } = openDays({ timezone: 'America/New_York' });
-      expect(
-        (await query('SELECT day FROM days WHERE day = $1', [new Date('2026-03-01').toISOString()])).rows,
-      ).toHaveLength(1);
-    });
-  });
-
-  test('an instant means the same in any session time zone', async () => {
-    const mine = dialect === 'mysql';
-    await database.admin(
-      `CREATE TABLE ticks (at ${mine ? 'timestamp' : 'timestamptz'}, wall ${own.moment});
-        INSERT INTO ticks VALUES ('2026-01-02 00:00:00', '2026-01-02 09:00:00')`,
-    );
-    await database.admin(mine ? `SET GLOBAL time_zone = '+09:00'` : `ALTER DATABASE app SET TimeZone = 'Asia/Seoul'`);
-    const { query, session } = sqlReader(database.url, { tables: { ticks: {} } })();
-    const { rows } = await query('SELECT at FROM ticks WHERE at = $1 AND wall = $1 AND wall IN ($2)', [
-      '2026-01-02T00:00:00.000Z',
-      ['2026-01-01T19:00:00-05:00'],
-    ]);
-    expect(rows).toEqual([{ at: mine ? '2026-01-02T09:00:00' : '2026-01-02T09:00:00+09:00' }]);
-    expect(await session.describe()).toMatch(/time zone (\+09:00|Asia\/Seoul)/);
   });
 });

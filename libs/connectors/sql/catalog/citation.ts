@@ -1,4 +1,4 @@
-import type { Phrase } from '#libs/language';
+import { clipBetweenValues, type Phrase } from '#libs/language';
 
 const MAX_QUERIES = 5;
 const MAX_QUERY_CHARS = 600;
@@ -7,7 +7,7 @@ const MAX_QUERY_CHARS = 600;
 export function cite(summaries: string[]): Phrase[] {
   const queries = [...new Set(summaries)];
   const lines = queries.slice(0, MAX_QUERIES).map((query) => {
-    const line = `SQL: ${query.length > MAX_QUERY_CHARS ? `${query.slice(0, MAX_QUERY_CHARS)}…` : query}`;
+    const line = `SQL: ${clipBetweenValues(query, MAX_QUERY_CHARS)}`;
     return { en: line, ko: line };
   });
   const more = queries.length - MAX_QUERIES;

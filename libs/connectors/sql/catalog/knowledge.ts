@@ -7,6 +7,7 @@ const sheet = `Whole numbers, counts included, are numbers. Decimals and integer
 A value made from a pii column comes as a token like [PII_0123456789ab]; counts do not. Pass a token as a parameter to find its row.
 Never write * except in count(*).
 Never count or sum rows in JavaScript: they may be cut. Aggregate in SQL.
+Never use BETWEEN for a window: >= from AND < to.
 Never splice a value into the text.
 Never parse or compute with a token.
 Never guess a column or a status: read the schema, or GROUP BY it.

@@ -18,14 +18,16 @@ import * as refuse from './refusals.ts';
 import { lookUp, type Column, type Scope } from './scope.ts';
 import { bareToken, type Expression, type Member, type Query } from './tree.ts';
 
-/** These give a number of rows, whatever the rows hold. */
-const COUNTS = new Set(['count', 'row_number', 'rank', 'dense_rank']);
+/** These give a number of rows or of values, whatever those hold. */
+const COUNTS = new Set(['count', 'row_number', 'rank', 'dense_rank', 'num_nulls', 'num_nonnulls']);
 /** Over zeros and ones, these give a number of rows, a share of them, or whether there are any. */
 const TALLIES = new Set(['sum', 'avg', 'min', 'max', 'bool_or', 'bool_and', 'every']);
 /** These keep the start of a statement, so its literals can still be told. */
 const KEEP_START = new Set(['left', 'min', 'max', 'any_value']);
 /** These make text of a time. */
 const FORMATS = new Set(['to_char', 'date_format', 'concat']);
+/** These tell the calendar of a time. */
+const CALENDARS = new Set(['date_trunc', 'to_char', 'date_format']);
 /** Recursive queries are traced until nothing changes, which multiplies when they are nested. */
 const MAX_STEPS = 500_000;
 
@@ -50,6 +52,10 @@ export interface Findings {
   personalTokens: Set<number>;
   /** What stands beside each literal or parameter, and whether the two are compared. */
   neighbours: Map<number, { origins: Origins; isCompared: boolean }>;
+  /** The literals and parameters that meet a date, however indirectly. */
+  datedTokens: Set<number>;
+  /** Whether the server turns a stored time or its clock into a day, which it does in its own zone. */
+  usesServerDays: boolean;
   /** All that the query reads. */
   touched: Set<Origins>;
 }
@@ -72,7 +78,13 @@ export function createFlow(
   { grammar, reading }: Rules,
   query: (node: Query, context: Context) => Column[],
 ): Flow {
-  const findings: Findings = { personalTokens: new Set(), neighbours: new Map(), touched: new Set() };
+  const findings: Findings = {
+    personalTokens: new Set(),
+    neighbours: new Map(),
+    datedTokens: new Set(),
+    usesServerDays: false,
+    touched: new Set(),
+  };
   if (tokens.some(({ bound }) => bound?.restored)) findings.touched.add(new Set([PERSONAL]));
   let steps = 0;
 
@@ -90,6 +102,8 @@ export function createFlow(
   /** A literal that is compared or mixed with personal data may be personal itself. */
   function unite(all: Origins[]): Origins {
     const origins = allowed(blurred(merge(all)));
+    if (origins.has('date'))
+      for (const origin of origins) if (typeof origin === 'number') findings.datedTokens.add(origin);
     if (!origins.has(PERSONAL)) return origins;
     for (const origin of origins) if (typeof origin === 'number') findings.personalTokens.add(origin);
     return without(origins, (origin) => typeof origin === 'number');
@@ -112,10 +126,13 @@ export function createFlow(
 
   function operands(nodes: Expression[], context: Context, isCompared = false): Origins[] {
     const all = nodes.map((node) => expression(node, context));
-    const isBare = nodes.map((node) => bareToken(node) !== undefined);
-    const origins = merge(all.filter((_, index) => !isBare[index]));
-    for (const token of nodes.flatMap((node) => bareToken(node) ?? []))
-      findings.neighbours.set(token, { origins, isCompared });
+    // A day is still that day after a cast to a timestamp.
+    const hasDate = all.some((origins) => origins.has('date'));
+    const bare = nodes.map((node) =>
+      bareToken(hasDate && node.kind === 'time' && node.type === 'timestamp' ? node.of : node),
+    );
+    const origins = merge(all.filter((_, index) => bare[index] === undefined));
+    for (const token of bare) if (token !== undefined) findings.neighbours.set(token, { origins, isCompared });
     return all;
   }
 
@@ -130,6 +147,7 @@ export function createFlow(
     // A window chooses among rows, and puts no name of its own into the result.
     const window = merge([...each(node.window, context), usesNamedWindow ? context.windows : NONE]);
     const origins = mix([subject, ...others, without(window, (origin) => isPath(origin) || isTime(origin))]);
+    if (CALENDARS.has(name) && isClockTime(origins)) findings.usesServerDays = true;
     if (COUNTS.has(name) || (takesFlag && TALLIES.has(name))) return deniedIn(origins);
     if (FORMATS.has(name)) return without(origins, isTime);
     return isStatement ? merge([origins, new Set([STATEMENT])]) : origins;
@@ -174,9 +192,10 @@ export function createFlow(
         return mix([shapeOf(expression(node.of, context))]);
       case 'time': {
         const type: Origins = new Set([node.type]);
-        const token = bareToken(node.of);
+        const [token, of] = [bareToken(node.of), expression(node.of, context)];
         if (token !== undefined) findings.neighbours.set(token, { origins: type, isCompared: false });
-        return merge([without(mix([expression(node.of, context)]), isTime), type]);
+        else if (node.type === 'date' && isClockTime(of)) findings.usesServerDays = true;
+        return unite([without(mix([of]), isTime), type]);
       }
       case 'member':
         return member(node, context);
@@ -192,6 +211,8 @@ export function createFlow(
 
   return { findings, column, expression, each, mix, unite };
 }
+
+const isClockTime = (origins: Origins): boolean => origins.has('timestamp') || origins.has('instant');
 
 /** What is left of origins in a count or a test, which tells nothing of the values themselves. */
 const deniedIn = (origins: Origins): Origins => without(origins, (origin) => origin !== DENIED);

@@ -84,6 +84,13 @@ export interface Member {
 
 export const operation = (operands: Expression[]): Expression => ({ kind: 'operation', operands });
 
+/** The day that the server's clock shows. */
+export const TODAY: Expression = {
+  kind: 'time',
+  type: 'date',
+  of: { kind: 'time', type: 'instant', of: operation([]) },
+};
+
 export const single = (operands: Expression[]): Expression =>
   operands.length === 1 && operands[0] ? operands[0] : operation(operands);
 

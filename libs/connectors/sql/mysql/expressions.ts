@@ -1,7 +1,7 @@
 import { words, type Token } from '../guard/grammar.ts';
 import { functionNotAllowed, unsupported, wildcard } from '../guard/refusals.ts';
 import { expressionsIn, kindOf, type NodeRules } from '../guard/syntax.ts';
-import { member, operation, single, type Expression, type Query } from '../guard/tree.ts';
+import { member, operation, single, TODAY, type Expression, type Query } from '../guard/tree.ts';
 import { argumentsOf, expressionOf, isFlag } from './flags.ts';
 import type * as my from './nodes.ts';
 
@@ -19,7 +19,7 @@ const JSON_PARTS = words('json_extract json_value json_query');
 const SAME_JSON = words('json_unquote json_pretty');
 const JSON_SHAPES = words('json_keys json_length json_depth json_type json_valid json_contains_path');
 const CLOCKS = words('now sysdate current_timestamp localtime localtimestamp from_unixtime timestamp');
-const DAYS = words('curdate current_date last_day makedate from_days');
+const DAYS = words('last_day makedate from_days');
 
 /** Column names ignore case. Beyond ASCII, servers differ, so there a name must be spelled exactly. */
 export const columnKey = (name: string): string => name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
@@ -60,6 +60,7 @@ export function expressionReader(tokens: Token[], query: (node: my.Query) => Que
       takesFlag: isFlag(first, spelling),
     };
     const [of, ...others] = given;
+    if (!of && (name === 'curdate' || name === 'current_date')) return [TODAY];
     if (DAYS.has(name)) return [{ kind: 'time', type: 'date', of: made }];
     if (CLOCKS.has(name)) return [{ kind: 'time', type: 'timestamp', of: made }];
     // It chooses the zone itself.

@@ -2,7 +2,16 @@ import type * as pg from 'libpg-query';
 import { words } from '../guard/grammar.ts';
 import { unsupported, wildcard } from '../guard/refusals.ts';
 import { expressionsIn, type NodeRules } from '../guard/syntax.ts';
-import { bareToken, member, operation, single, type Expression, type Query, type TimeType } from '../guard/tree.ts';
+import {
+  bareToken,
+  member,
+  operation,
+  single,
+  TODAY,
+  type Expression,
+  type Query,
+  type TimeType,
+} from '../guard/tree.ts';
 import { isFlag } from './flags.ts';
 import { TYPES } from './functions.ts';
 import { jsonCall, jsonOperator } from './json.ts';
@@ -102,7 +111,7 @@ export function expressionReader(
       },
       SQLValueFunction({ op }: pg.SQLValueFunction) {
         if (!CLOCK.test(String(op)) && !isDefinition) throw unsupported(String(op).replace('SVFOP_', ''));
-        return op === 'SVFOP_CURRENT_DATE' ? [{ kind: 'time', type: 'date', of: operation([]) }] : [];
+        return op === 'SVFOP_CURRENT_DATE' ? [TODAY] : [];
       },
       typeName({ names }: pg.TypeName) {
         if (!TYPES.has(builtInName(names)) && !isDefinition) throw unsupported(`CAST(… AS ${builtInName(names)})`);

@@ -9,6 +9,7 @@ import { mistake, Refusal, tooComplex } from '../guard/refusals.ts';
 import { queryRules } from '../guard/schema.ts';
 import { trace, type Trace } from '../guard/trace.ts';
 import type { Database } from './database.ts';
+import { noticesOnDays } from './days.ts';
 import type { Fetched } from './driver.ts';
 import { recordsOf } from './records.ts';
 
@@ -18,7 +19,9 @@ export interface QueryResult {
 }
 
 /** A query that the guard has passed, or what kept it from being checked. */
-type Checked = { statement: Statement; outputs: Origins[]; touched: Origins } | { obstacle: unknown };
+type Checked =
+  | { statement: Statement; outputs: Origins[]; touched: Origins; notices: Phrase[] }
+  | { obstacle: unknown };
 
 const ROWS = MAX_ROWS.toLocaleString('en');
 const MEGABYTES = MAX_RESULT_BYTES / 1e6;
@@ -37,13 +40,14 @@ export async function query(run: Run, database: Database, text: unknown, params:
   const verdict = await judge(run, database, text, params);
   return run.pass({ source: 'sql', instance: database.name }, verdict, async (checked) => {
     if ('obstacle' in checked) throw checked.obstacle;
-    const { statement, outputs, touched } = checked;
+    const { statement, outputs, touched, notices } = checked;
     const fetched = await database.execute(statement, {
       signal: run.signal,
       touchesPersonal: touched.has(PERSONAL) || touched.has(DENIED),
       onQuote: (value) => pathsIn(touched).forEach((path) => run.markPeople(value, path)),
     });
     const { literals } = await database.dialect;
+    for (const notice of notices) run.notice(notice);
     if (fetched.cut) run.incomplete(CUTS[fetched.cut]);
     return { rows: recordsOf(fetched, outputs, run, literals), truncated: fetched.cut !== undefined };
   });
@@ -58,12 +62,14 @@ async function judge(run: Run, database: Database, text: unknown, params: unknow
     run.requireGrant('sql');
     tokens = await bind(tokens, params, grammar, (token) => run.reveal(token));
     const query = grammar.parse(tokens);
-    const traced = trace(query, tokens, queryRules(await database.schema(), grammar, database.policy.functions));
+    const schema = await database.schema();
+    const traced = trace(query, tokens, queryRules(schema, grammar, database.policy.functions));
     markCompared(tokens, traced, grammar, run);
     const statement = grammar.render(placeInstants(tokens, traced, grammar, run.timezone));
     const touched = blurred(merge([...traced.touched]));
     const summary = summarize(tokens, (index) => traced.personalTokens.has(index));
-    return { class: 'read', summary, read: { statement, outputs: traced.outputs, touched } };
+    const notices = noticesOnDays({ tokens, findings: traced, grammar, serverZone: schema.timezone }, run);
+    return { class: 'read', summary, read: { statement, outputs: traced.outputs, touched, notices } };
   } catch (caught) {
     // In a query that was not traced, any literal could be personal.
     const summary = summarize(tokens, () => true) || 'unreadable SQL';
