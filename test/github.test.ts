@@ -241,6 +241,15 @@ describe('"file an issue for this"', () => {
     expect(body).not.toMatch(/203\.0|_[\da-f]{12}/);
   });
 
+  test("leaves out a person's name that the asker was shown", async () => {
+    const conversation = { conversation: 'names' };
+    model.script([js(`return (await sql.query("SELECT concat('Ada ', 'Quill', 'on') AS full_name")).rows`)]);
+    expect((await system.ask('who owns the room in the database?', conversation)).text).toContain('Ada Quillon');
+    await approve(await system.ask('file an issue for this in acme/app', conversation));
+    expect(app.issues[0].body).toContain('[personal]');
+    expect(app.issues[0].body).not.toContain('Quillon');
+  });
+
   test('asks back when there is no answer to file', async () => {
     expect((await system.ask('file an issue for this in acme/app', { conversation: 'empty' })).status).toBe('clarify');
   });
