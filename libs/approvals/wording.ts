@@ -37,7 +37,8 @@ export function outcomeName({ status, cards = [] }: Reply, language: Language): 
   return OUTCOMES[sequelOf(cards) ?? status][language];
 }
 
-export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Card, language: Language): string {
+export function cardHeadline(card: Card, language: Language): string {
+  const { state, kind, steps, highRisk, leavesBehind, decidedBy } = card;
   const count = (wanted: StepState): number => steps.filter((step) => step.state === wanted).length;
   const [total, unknown, undone] = [steps.length - count('in_place'), count('unknown'), count('undone')];
   const applied = steps.filter((step) => tookEffect(step) && !step.sentIn).length;
@@ -64,6 +65,10 @@ export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Car
     : { en: 'Nothing on this card was applied.', ko: '이 카드의 내용은 적용하지 않았습니다.' };
   const then = isResumed ? { en: ` ${rest.en}`, ko: ` ${rest.ko}` } : doubt;
 
+  const inPlace = decidedBy
+    ? { en: 'That was already in place by its turn, so nothing was sent.', ko: '적용할 차례에 이미 그렇게 되어 있어 아무것도 보내지 않았습니다.' }
+    : { en: 'That is already in place, so there is nothing to approve.', ko: '이미 그렇게 되어 있어 승인할 내용이 없습니다.' };
+
   const headlines: Record<Card['state'], Phrase> = {
     pending: {
       en: `Approval needed: ${all.en}${highRisk ? ', high risk' : ''}.`,
@@ -72,10 +77,7 @@ export function cardHeadline({ state, kind, steps, highRisk, leavesBehind }: Car
     applying: { en: `Approved. Applying ${all.en}…`, ko: `승인되었습니다. ${all.ko}을 적용하고 있습니다…` },
     applied:
       total === 0
-        ? {
-            en: 'That is already in place, so there is nothing to approve.',
-            ko: '이미 그렇게 되어 있어 승인할 내용이 없습니다.',
-          }
+        ? inPlace
         : { en: `Applied ${all.en}.`, ko: `${all.ko}을 적용했습니다.` },
     partly_applied: {
       en: `Stopped after applying ${applied} of ${all.en}.${then?.en ?? ''}`,

@@ -8,6 +8,7 @@ import {
   openClicks,
   openRevocations,
 } from '#libs/approvals';
+import type { Worker } from '#libs/bus';
 import { catalogs } from '#libs/connectors';
 import { OpsError } from '#libs/errors';
 import { checkAction } from '#libs/gate';
@@ -32,8 +33,10 @@ const DECIDER_REVOKED = {
   ko: '승인자가 그 뒤에 승인 권한을 잃어 승인을 반영하지 않았습니다.',
 };
 
+type Delivery = Parameters<Worker<'decided'>['handle']>[1];
+
 /** The first valid decision settles a plan. Only a redelivery of that same decision goes on with it. */
-export async function decide(office: Office, decision: Decision, stopping: AbortSignal): Promise<void> {
+export async function decide(office: Office, decision: Decision, { signal, aside }: Delivery): Promise<void> {
   const { service, store, verify } = office;
   const { planId, verdict, decider, at } = decision;
   if (!verify('decision', decision))
@@ -67,7 +70,8 @@ export async function decide(office: Office, decision: Decision, stopping: Abort
   if (!decided || !counted) return;
   if (verdict === 'reject') return report(office, decided);
   await store.postpone(planId, Date.parse(at) + APPLY_WITHIN_MS);
-  await apply(office, decided, stopping);
+  // A plan may wait minutes for quota or for another plan, and must not hold up other decisions.
+  await aside(apply(office, decided, signal));
 }
 
 /** Ends the plans that are past their deadline, also those that passed it while no replica ran. */

@@ -32,10 +32,9 @@ export async function start(service: Service): Promise<Running> {
   });
   // A plan whose decision is given up on stays open, and the sweep tells how it ended.
   bus.consume('decided', {
-    // A plan that waits for quota or for another plan keeps its place here, and must not hold up other decisions.
-    concurrency: 1_024,
+    concurrency: 64,
     attempts: 20,
-    handle: (decision, { signal }) => decide(office, decision, signal),
+    handle: (decision, delivery) => decide(office, decision, delivery),
   });
 
   const stopping = new AbortController();

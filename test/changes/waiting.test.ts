@@ -75,6 +75,7 @@ describe('two plans on one target', () => {
   test('that make the same thing: it is made once, and the other finds it in place', async () => {
     const results = await race(`await add('same')`, `await add('same')`, `await add('same')`);
     expect([sortedStates(results), ops.writes().length]).toEqual([['applied', 'in_place', 'in_place'], 1]);
+    expect(results.filter(({ text }) => text.includes('so nothing was sent'))).toHaveLength(2);
   });
 
   test('a plan that must wait says so, while a purge and another zone go ahead', async () => {
@@ -128,6 +129,24 @@ describe('a 429', () => {
     expect(await approving).toMatchObject({ status: 'failed', text: expect.stringContaining('frozen') });
     await Promise.all([ops.http('DELETE', '/v1/freeze'), endWindow()]);
   });
+});
+
+test('more waiting plans than the queue has places hold up no other decision', async () => {
+  const keys = await Promise.all([1, 2, 3].map((n) => ops.createKey(`crowd-${n}`)));
+  const [unwanted, ...crowd] = await Promise.all(
+    Array.from({ length: 66 }, (_, n) => ops.ask(`purge https://example.com/${n}.js`, {}, keys[n % 3])),
+  );
+  ops.intercept(({ token }) => (token === 'write' ? throttled(300) : undefined));
+  const approving = crowd.map((plan) => ops.approve(plan));
+  try {
+    for (const plan of crowd) await expect.poll(() => textOf(plan)).toContain('Waiting for room');
+    expect((await ops.decide(unwanted, 'reject')).body.status).toBe('rejected');
+  } finally {
+    await ops.http('POST', '/v1/freeze');
+    await Promise.all(approving);
+    for (const plan of crowd) await expect.poll(() => ops.current(plan)).toMatchObject({ status: 'failed' });
+    await Promise.all([ops.http('DELETE', '/v1/freeze'), endWindow()]);
+  }
 });
 
 describe('a revoked key', () => {
