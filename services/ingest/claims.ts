@@ -10,15 +10,15 @@ const HAND_IN_MS = 2_000;
 const SUCCEED = `
 local holder = redis.call('GET', KEYS[1])
 if holder and holder ~= ARGV[1] then return holder end
-redis.call('SET', KEYS[1], ARGV[2], 'EX', ${CLAIM_HOURS * 3_600})
+redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3])
 return ARGV[2]`;
 
 /**
  * Makes a call and its retries one request, on whichever replicas they land: each offers a claim for the same `place`,
  * and all are given the one that came first. A claim that is `spent` gives way.
  */
-export async function claim(redis: Redis, place: string, offered: string, spent = ''): Promise<string> {
-  return String(await redis.eval(SUCCEED, 1, place, spent, offered));
+export async function claim(redis: Redis, place: string, offered: string, spent = '', keepMs = CLAIM_HOURS * 3_600_000): Promise<string> {
+  return String(await redis.eval(SUCCEED, 1, place, spent, offered, keepMs));
 }
 
 /** False when whoever claimed the request died or failed before handing it in, so that the retry has to. */

@@ -2,18 +2,12 @@ import { hash } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { UNDO_SECONDS } from '#libs/approvals';
 import type { Request } from '#libs/messages';
+import { claim } from './claims.ts';
 import type { Results } from './results.ts';
 import type { Clicker } from './surface.ts';
 
 /** A press whose replica dies before it has a reply stands in the way for no longer than this. */
 const OPEN_WITHIN_MS = 15_000;
-
-/** Gives the holder afterwards, which is the new one only if there was none, or still the one that has ended. */
-const TAKE = `
-local holder = redis.call('GET', KEYS[1])
-if holder and holder ~= ARGV[2] then return holder end
-redis.call('SET', KEYS[1], ARGV[1], 'PX', ${OPEN_WITHIN_MS})
-return ARGV[1]`;
 
 /** The Slack thread, or the key. Whoever shares it sees the same cards. */
 export function placeOf({ origin, conversation }: Pick<Request, 'origin' | 'conversation'>): string {
@@ -32,7 +26,7 @@ export async function revisitOnce(
   open: () => Promise<void>,
 ): Promise<string> {
   const key = `changes:${to}:${id}:${hash('sha256', placeOf(clicker))}`;
-  const take = async (ended = ''): Promise<string> => String(await redis.eval(TAKE, 1, key, clicker.id, ended));
+  const take = (ended = ''): Promise<string> => claim(redis, key, clicker.id, ended, OPEN_WITHIN_MS);
 
   let holder = await take();
   if (holder !== clicker.id) {
