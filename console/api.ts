@@ -1,6 +1,7 @@
 import { language, say, timeZone } from './wording.ts';
 
 const SESSION = 'opsgate:1:session';
+const RESEND_WITHIN_MS = 5 * 60_000;
 
 export class ApiError extends Error {
   /** 0 when there was no answer. */
@@ -68,17 +69,18 @@ export async function call<Answer>(method: string, path: string, options: Option
 /** `randomUUID` is missing from a page that is served over plain HTTP. */
 export const randomName = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
-/** The `Idempotency-Key` of each call that has had no answer yet. */
-const unanswered = new Map<string, string>();
+/** The latest question, while it has had no reply. */
+let unanswered: { order: string; key: string; until: number } | undefined;
 
-/** Opens a request. Sent again after its reply was lost, or while that is awaited, it is still one request. */
-export async function submit<Answer>(path: string, body?: object): Promise<Answer> {
-  const order = JSON.stringify([path, body]);
-  const key = unanswered.get(order) ?? randomName();
-  unanswered.set(order, key);
-  const answer = await call<Answer>('POST', path, { body, headers: { 'idempotency-key': key } });
-  unanswered.delete(order);
-  return answer;
+/** Sent again soon after its reply was lost, a question is still one request. Any later, it wants a fresh answer. */
+export async function submit(question: { text: string; conversation: string }): Promise<{ id: string }> {
+  const order = JSON.stringify(question);
+  if (unanswered?.order !== order || Date.now() > unanswered.until)
+    unanswered = { order, key: randomName(), until: Date.now() + RESEND_WITHIN_MS };
+  const headers = { 'idempotency-key': unanswered.key };
+  const opened = await call<{ id: string }>('POST', '/questions', { body: question, headers });
+  unanswered = undefined;
+  return opened;
 }
 
 export const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));

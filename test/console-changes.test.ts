@@ -10,6 +10,7 @@ const SCREENS = {
 
 const cardOf = (page, label) => page.getByRole('region').filter({ hasText: `${label}.example.com` });
 const lacks = (scope, text) => expect.poll(() => scope.innerText()).not.toContain(text);
+const loseReplyTo = (page, url) => page.route(url, (route) => route.fetch().then(() => route.abort()), { times: 1 });
 
 async function centreOf(control) {
   const { x, y, width, height } = await control.boundingBox();
@@ -143,9 +144,8 @@ describe.skipIf(lacksChromium())('changes in the console, in Chromium', { timeou
   test('sending again after a lost reply raises one card, and so does a second undo', async () => {
     await using visit = await signIn();
     const { page, main } = visit;
-    const loseReplyTo = (url) => page.route(url, (route) => route.fetch().then(() => route.abort()), { times: 1 });
 
-    await loseReplyTo(/questions$/);
+    await loseReplyTo(page, /questions$/);
     await ask(page, 'add an A record resent.example.com 192.0.2.9');
     await shows(main, 'did not answer');
     await button(page, 'Send').click();
@@ -153,10 +153,38 @@ describe.skipIf(lacksChromium())('changes in the console, in Chromium', { timeou
     expect(await pending()).toHaveLength(1);
 
     await button(page, 'Approve').click();
-    await loseReplyTo(/undo$/);
+    await loseReplyTo(page, /undo$/);
     for (let presses = 0; presses < 3; presses++) await button(page, 'Undo').click();
     await button(page, 'Approve').click({ trial: true });
     expect(await pending()).toHaveLength(1);
+  });
+
+  test('a lost reply never answers a later question or a later undo', async () => {
+    await using visit = await signIn();
+    const { page, main } = visit;
+    await loseReplyTo(page, /questions$/);
+    await ask(page, 'A records for example.org');
+    await shows(main, 'did not answer');
+    const exchange = await ask(page, 'add an A record since.example.org 192.0.2.9');
+    await button(exchange, 'Approve').click();
+    await button(exchange, 'Undo').waitFor();
+    await shows(await ask(page, 'A records for example.org'), 'since.example.org');
+
+    await loseReplyTo(page, /undo$/);
+    await button(exchange, 'Undo').click();
+    await expect.poll(pending).toHaveLength(1);
+    await ops.decide((await pending())[0], 'reject');
+    await button(exchange, 'Undo').click();
+    await expect.poll(pending).toHaveLength(1);
+  });
+
+  test('a card whose requester has been revoked says so, and can only be rejected', async () => {
+    await ops.plan(`await add('orphan')`, await ops.createKey('leaver'));
+    await using visit = await signIn(approver);
+    await button(visit.page, 'Approve').waitFor();
+    await ops.http('DELETE', '/v1/keys/leaver');
+    await shows(visit.main, 'lost their access');
+    expect(await cardOf(visit.page, 'orphan').getByRole('button').allInnerTexts()).toEqual(['Reject']);
   });
 
   test('an author sees the plan that someone else went on with, and no later key of that name does', async () => {

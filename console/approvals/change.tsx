@@ -1,7 +1,7 @@
 import { RotateCw, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useAction } from '../action.ts';
-import { submit } from '../api.ts';
+import { call } from '../api.ts';
 import { Note } from '../parts/marks.tsx';
 import { Working } from '../parts/states.tsx';
 import type { ChangeView } from '../views.ts';
@@ -17,6 +17,13 @@ const UNANSWERED = say(
   '승인 서비스가 제때 응답하지 않았습니다. 나중에 계획이 만들어지면 승인 화면에 표시됩니다.',
 );
 
+interface Opened {
+  id: string;
+  status: string;
+  text: string;
+  plans?: object;
+}
+
 interface Props {
   change: ChangeView;
   onDecided: () => Promise<void>;
@@ -29,10 +36,8 @@ export function Change({ change, onDecided, onRevisit }: Props): VNode {
   const { isBusy, error, run } = useAction(change.status);
 
   async function revisit(to: keyof typeof OFFERS): Promise<void> {
-    const path = `/requests/${change.id}/${to}`;
-    const { id, status, text, plans } = await submit<{ id: string; status: string; text: string; plans?: object }>(
-      path,
-    );
+    // While one is open, the server answers a second press with it.
+    const { id, status, text, plans } = await call<Opened>('POST', `/requests/${change.id}/${to}`);
     if (!plans) throw new Error(status === 'working' ? UNANSWERED : text);
     onRevisit(id);
   }

@@ -25,7 +25,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
   const { isBusy, error, run } = useAction();
 
   async function ask(text: string): Promise<void> {
-    const { id } = await submit<{ id: string }>('/questions', { text: text.trim(), conversation });
+    const { id } = await submit({ text: text.trim(), conversation });
     put({ id, words: text.trim() });
   }
 

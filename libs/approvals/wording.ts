@@ -66,8 +66,14 @@ export function cardHeadline(card: Card, language: Language): string {
   const then = isResumed ? { en: ` ${rest.en}`, ko: ` ${rest.ko}` } : doubt;
 
   const inPlace = decidedBy
-    ? { en: 'That was already in place by its turn, so nothing was sent.', ko: '적용할 차례에 이미 그렇게 되어 있어 아무것도 보내지 않았습니다.' }
-    : { en: 'That is already in place, so there is nothing to approve.', ko: '이미 그렇게 되어 있어 승인할 내용이 없습니다.' };
+    ? {
+        en: 'That was already in place by its turn, so nothing was sent.',
+        ko: '적용할 차례에 이미 그렇게 되어 있어 아무것도 보내지 않았습니다.',
+      }
+    : {
+        en: 'That is already in place, so there is nothing to approve.',
+        ko: '이미 그렇게 되어 있어 승인할 내용이 없습니다.',
+      };
 
   const headlines: Record<Card['state'], Phrase> = {
     pending: {
@@ -75,10 +81,7 @@ export function cardHeadline(card: Card, language: Language): string {
       ko: `승인이 필요합니다: ${all.ko}${highRisk ? ', 고위험' : ''}.`,
     },
     applying: { en: `Approved. Applying ${all.en}…`, ko: `승인되었습니다. ${all.ko}을 적용하고 있습니다…` },
-    applied:
-      total === 0
-        ? inPlace
-        : { en: `Applied ${all.en}.`, ko: `${all.ko}을 적용했습니다.` },
+    applied: total === 0 ? inPlace : { en: `Applied ${all.en}.`, ko: `${all.ko}을 적용했습니다.` },
     partly_applied: {
       en: `Stopped after applying ${applied} of ${all.en}.${then?.en ?? ''}`,
       ko: `${all.ko} 중 ${applied}건을 적용하고 멈췄습니다.${then?.ko ?? ''}`,

@@ -17,7 +17,13 @@ return ARGV[2]`;
  * Makes a call and its retries one request, on whichever replicas they land: each offers a claim for the same `place`,
  * and all are given the one that came first. A claim that is `spent` gives way.
  */
-export async function claim(redis: Redis, place: string, offered: string, spent = '', keepMs = CLAIM_HOURS * 3_600_000): Promise<string> {
+export async function claim(
+  redis: Redis,
+  place: string,
+  offered: string,
+  spent = '',
+  keepMs = CLAIM_HOURS * 3_600_000,
+): Promise<string> {
   return String(await redis.eval(SUCCEED, 1, place, spent, offered, keepMs));
 }
 

@@ -1,12 +1,15 @@
+import type { Redis } from 'ioredis';
 import {
   APPLY_WITHIN_MS,
+  ASKER_REVOKED,
   cardFacts,
   cardHash,
   cardHeadline,
   cardWarnings,
   objectionTo,
   offersOf,
-  type openClicks,
+  openClicks,
+  openRevocations,
   outcomeName,
   sequelOf,
   stepLines,
@@ -23,8 +26,13 @@ export interface Viewer extends Locale {
   policy: Policy;
 }
 
-export type Clicks = Pick<ReturnType<typeof openClicks>, 'first'>;
-type Decided = Awaited<ReturnType<Clicks['first']>>;
+type Decided = Awaited<ReturnType<ReturnType<typeof openClicks>['first']>>;
+
+/** What has happened to a pending card that its reply does not tell. */
+interface News {
+  decided?: Decided;
+  isAskerRevoked?: boolean;
+}
 
 /** The approval service takes up a decision far sooner than this. */
 const OVERDUE_MS = 3_000;
@@ -44,12 +52,12 @@ const TONES: Partial<Record<Status | StepState | Card['state'] | NonNullable<Ret
 };
 
 /** Holds nothing of the data behind the cards that the viewer is not granted, so any approver may see it. */
-export async function changeView(reply: Reply, viewer: Viewer, clicks: Clicks): Promise<ChangeView> {
+export async function changeView(reply: Reply, viewer: Viewer, redis: Redis): Promise<ChangeView> {
   const { request, status, evidence, cards = [] } = reply;
   const offers = offersOf(cards);
   const seesData = evidence.calls.every(({ source }) => isGranted(viewer.asker, source));
   const pending = cards.find(({ state }) => state === 'pending');
-  const decided = pending && (await clicks.first(pending.id));
+  const news = pending && (await newsOf(pending, reply, redis));
   return {
     id: request.id,
     at: formatInstant(request.asOf, viewer.timezone),
@@ -58,15 +66,24 @@ export async function changeView(reply: Reply, viewer: Viewer, clicks: Clicks): 
     status: outcomeName(reply, viewer.language),
     tone: TONES[sequelOf(cards) ?? status] ?? 'neutral',
     notices: status === 'working' && seesData ? evidence.notices : [],
-    cards: cards.map((card) => cardView(card, viewer, card === pending ? decided : undefined)),
+    cards: cards.map((card) => cardView(card, viewer, card === pending ? news : undefined)),
     // While the program goes on after a round, another card may follow.
     offers: (['undo', 'resume'] as const).filter((to) => isFinal(reply) && offers[to]),
   };
 }
 
-function cardView(card: Card, viewer: Viewer, decided: Decided): CardView {
+async function newsOf(card: Card, { request }: Reply, redis: Redis): Promise<News> {
+  const [decided, isAskerRevoked] = await Promise.all([
+    openClicks(redis).first(card.id),
+    openRevocations(redis).isRevoked(request.asker.id, 'ask', request.asOf),
+  ]);
+  return { decided, isAskerRevoked };
+}
+
+function cardView(card: Card, viewer: Viewer, { decided, isAskerRevoked }: News = {}): CardView {
   const { language, asker: decider, policy } = viewer;
   const isPending = card.state === 'pending';
+  const objection = isAskerRevoked ? ASKER_REVOKED : objectionTo({ verdict: 'approve', decider }, card, policy);
   return {
     id: card.id,
     headline: decided ? DECIDED[language] : cardHeadline(card, language),
@@ -85,7 +102,7 @@ function cardView(card: Card, viewer: Viewer, decided: Decided): CardView {
         ? {
             hash: cardHash(card),
             expiresAt: card.expiresAt,
-            objection: objectionTo({ verdict: 'approve', decider }, card, policy)?.[language],
+            objection: objection?.[language],
             canReject: !objectionTo({ verdict: 'reject', decider }, card, policy),
           }
         : undefined,

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { ApiKey } from '#libs/api-keys';
-import { FROZEN_KEY, openClicks } from '#libs/approvals';
+import { FROZEN_KEY } from '#libs/approvals';
 import type { Reply } from '#libs/messages';
 import { csvOf } from '#libs/result';
 import { askerOf, callerOf, HttpError } from '../http/caller.ts';
@@ -33,11 +33,10 @@ type ById = { Params: { id: string; table?: string } };
 export function replyRoutes(scope: FastifyInstance, api: Api): void {
   const { service, intake, results, ledger } = api;
   const { policy, redis } = service;
-  const clicks = openClicks(redis);
 
   /** In the language and the zone of its question. */
   async function ownChange(key: ApiKey, reply: Reply): Promise<ChangeView | undefined> {
-    return reply.cards && changeView(reply, { ...reply.request, asker: askerOf(key), policy }, clicks);
+    return reply.cards && changeView(reply, { ...reply.request, asker: askerOf(key), policy }, redis);
   }
 
   async function ownReply(request: FastifyRequest<ById>): Promise<Reply> {
@@ -93,7 +92,7 @@ export function replyRoutes(scope: FastifyInstance, api: Api): void {
     );
     return {
       frozen: (await redis.exists(FROZEN_KEY)) === 1,
-      changes: await Promise.all(visible.map((reply) => changeView(reply, viewer, clicks))),
+      changes: await Promise.all(visible.map((reply) => changeView(reply, viewer, redis))),
       cut: replies.length >= MAX_LISTED,
     };
   });
