@@ -25,6 +25,18 @@ test.each([
   ['203.0.113.45 1시간 동안 차단해줘', '1시간 동안'],
   ['203.0.113.45 한 시간만 막아줘', '1시간만'],
   ['example.com에서 203.0.113.45 내일까지 차단', '내일까지'],
+  ['add a 30-minute block on 203.0.113.45', '30-minute'],
+  ['block 203.0.113.45 for 1h30m', 'for 1h30m'],
+  ['block 203.0.113.45 for a fortnight', 'for a fortnight'],
+  ['block 203.0.113.45 while we investigate', 'while'],
+  ['redirect /sale to /promo from Dec 1 to Dec 5', 'from Dec 1 to Dec 5'],
+  ['203.0.113.45 두어 시간 막아줘', '두어 시간'],
+  ['이벤트 기간 동안 리다이렉트 걸어줘', '기간 동안'],
+  ['점검 중에만 리다이렉트 걸어줘', '중에만'],
+  ['연말까지 리다이렉트 걸어줘', '연말까지'],
+  // A piece of an address or a number would pass the tokenizer.
+  ['block it until jane@corp.example confirms', 'until'],
+  ['block it until 010 1234 5678 calls back', 'until'],
   ['203.0.113.45 임시로 차단해줘', '임시로'],
 ])('"%s" is told that the change does not end', (text, words) => {
   expect(warned(text)).toEqual([expect.stringContaining(`"${words}" is not honoured: opsgate cannot end`)]);
@@ -35,6 +47,14 @@ test.each([
   'switch example.com to strict at 3am',
   'purge https://example.com/a.js in 20 minutes',
   'purge https://example.com/a.js once the deploy is done',
+  'purge it at 0300 UTC',
+  'purge it on the 15th',
+  'purge it on 1/15',
+  'purge it after the deploy',
+  '배포 끝나고 퍼지해줘',
+  '퇴근 후에 퍼지해줘',
+  '세 시에 퍼지해줘',
+  '15일에 레코드 추가해줘',
   '새벽 2시에 https://example.com/a.js 퍼지해줘',
   '30분 뒤에 api.example.com 프록시 켜줘',
 ])('"%s" is told that the change does not wait', (text) => {
@@ -54,6 +74,11 @@ test.each([
   'add TXT example.com "valid for 1 hour"',
   'purge https://example.com/until/tomorrow',
   'create a bucket called temporary-files',
+  'create a bucket named monday',
+  'add a temporary redirect (302) from /a to /b',
+  'add a skip rule after the block rule',
+  '203.0.113.45가 2시간째 공격 중이야 차단해줘',
+  '예약 페이지 https://example.com/r 퍼지해줘',
 ])('"%s" asks for no time', (text) => {
   expect(warned(text)).toEqual([]);
 });
@@ -77,6 +102,7 @@ test.each([
   '에러 나면 슬랙으로 알려줘',
   '매일 아침 트래픽 몇 건인지 알려줘',
   'send me traffic tomorrow at 9',
+  '격주로 트래픽 보내줘',
   '아침마다 트래픽 보내줘',
   '인증서 만료 알림 설정해줘',
 ])('"%s" is told that nothing was scheduled', (text) => {
