@@ -49,6 +49,8 @@ describe('with no model', () => {
     ['can you revert the last change?', 'back-d'],
     ['delete the A record back-e.example.com', 'back-e'],
     ['back-f.example.com 레코드 삭제해줘', 'back-f'],
+    ['방금 추가한 거 취소해줘', 'back-g'],
+    ['아까 그거 원래대로 해줘', 'back-h'],
   ])('"%s" raises the card of an undo', async (words, label) => {
     const say = within(label);
     await ops.approve(await say(`add an A record ${label}.example.com 192.0.2.1`));

@@ -9,7 +9,7 @@ const ASK = '(?:(?:ok|okay|oops|no|wait|actually),? )?(?:(?:can|could|would) you
 const THAT =
   '(?:it|that|this|what you (?:just )?did|(?:the|that|this|my|your) (?:last |latest |previous )?(?:change|one|request)|last(?: change)?)';
 const KOREAN_THAT =
-  '(?:(?:아까|방금|직전|마지막|이전|그|이|위) ?(?:전에? ?)?(?:한|했던|적용한|바꾼)? ?(?:거|것|걸|건|변경|작업|요청)?|변경)[을를은는]? ?(?:좀 |다시 )?';
+  '(?:(?:아까|방금|직전|마지막|이전|그|이|위) ?(?:전에? ?)?(?:그 ?)?(?:(?:적용|추가|변경|생성|수정)?(?:한|했던)|바꾼|만든)? ?(?:거|것|걸|건|변경|작업|요청)?|변경)[을를은는]? ?(?:좀 |다시 )?';
 const KOREAN_UNDO =
   '(?:되돌려|되돌리기|(?:원래대로|이전으로) ?(?:되?돌려)?|롤백|원복|언두|실행 ?취소|undo|rollback)(?: ?[놔해])?';
 const KOREAN_ASK = ' ?(?:줘요?|주세요|줄래요?|부탁(?:해요?|드립니다)?)?';
@@ -51,6 +51,7 @@ export const undoCommands: Command[] = [
     phrases: [
       new RegExp(`^${ASK}(?:(?:undo|revert|roll ?back)(?: ${THAT})?|(?:roll|take|put|change) ${THAT} back)$`, 'i'),
       new RegExp(`^(?:${KOREAN_THAT})?${KOREAN_UNDO}${KOREAN_ASK}$`, 'i'),
+      new RegExp(`^${KOREAN_THAT}취소해?${KOREAN_ASK}$`),
     ],
     async obey(records, request, _words, history) {
       const changes = (await changesSeenBy(records, request, history)).filter(isIn(request));
