@@ -165,6 +165,18 @@ describe('recipes', () => {
     expect([sizes('example.net'), sizes('example.com')]).toEqual([[100, 50], [150]]);
   });
 
+  test.each([
+    ['pending', 'example.com'],
+    ['moved', 'example.com'],
+    ['active', 'eu.example.com'],
+  ])('purge a URL of a child zone that is %s in %s', async (status, zone) => {
+    const { demo, program, apply } = await start();
+    Object.assign(demo.account.zone('no-traffic.example'), { name: 'eu.example.com', status });
+    const urls = ['https://img.eu.example.com/a.js'];
+    await apply(...(await program().session.planRecipe('cache.purge', { urls })).map(({ step }) => step));
+    expect(demo.account.zone(zone).purges).toMatchObject([{ files: urls }]);
+  });
+
   test('never guess, and never take the default zone', async () => {
     const { open } = await start({ second: {} });
     const { session } = open({ actions: {}, defaultZone: 'example.com' });
@@ -172,6 +184,7 @@ describe('recipes', () => {
       ['dns.create', record, 'clarify'],
       ['dns.create', { ...record, name: 'a.example.com', zone: 'example.org' }, 'clarify'],
       ['dns.create', { name: 'example.com', type: 'MX', content: 'mx.example.net' }, 'clarify'],
+      ['dns.create', { ...record, name: 'a.example.com', proxied: true, ttl: 300 }, 'clarify'],
       ['cache.purge', { urls: ['/app.js'] }, 'clarify'],
       ['cache.purge', { urls: ['https://example.com/*'] }, 'refused'],
       ['r2.create', { name: 'which-account' }, 'clarify'],

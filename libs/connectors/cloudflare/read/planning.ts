@@ -75,6 +75,7 @@ function openLookup(run: Run, fleet: Fleet): Lookup {
     get: (account, path) => api.get(account, path),
     accounts: () => api.accounts(),
     zone: (name) => fleet.directory.find(run, name),
+    directory: () => fleet.directory.zones(run),
 
     async zoneById(id = '') {
       const zone = await fleet.directory.byId(run, id);

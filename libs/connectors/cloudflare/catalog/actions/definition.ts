@@ -13,7 +13,7 @@ export interface WriteCall {
 }
 
 /** What recognizing a write may look up. No planned write makes these reads wait. */
-export interface Lookup extends Pick<CloudflareApi, 'get' | 'accounts' | 'zone'> {
+export interface Lookup extends Pick<CloudflareApi, 'get' | 'accounts' | 'zone' | 'directory'> {
   zoneById(id: string | undefined): Promise<Zone>;
   /** Without an id, the only account there is. */
   accountById(id: string | undefined): Promise<Account>;

@@ -6,7 +6,7 @@ import { defined, type Fields, type Lookup } from './definition.ts';
 import { DnsName, integer, isWithin } from './names.ts';
 import { PurgedUrl, refuseWildcards, urlsPerPurge } from './purge.ts';
 import { BucketName, bucketsOf } from './r2.ts';
-import { RecordType, Ttl } from './record.ts';
+import { AUTOMATIC_TTL, RecordType, Ttl } from './record.ts';
 
 const MAX_URLS = 2_000;
 
@@ -57,7 +57,7 @@ const purge = changeRecipe({
     refuseWildcards(urls);
     const byZone = new Map<string, { zone: Zone; files: string[] }>();
     for (const url of new Set(urls.map(exactUrl))) {
-      const zone = await planner.zone(url);
+      const zone = await servingZone(planner, url);
       const group = byZone.get(zone.id) ?? { zone, files: [] };
       byZone.set(zone.id, group);
       group.files.push(url);
@@ -73,6 +73,14 @@ const purge = changeRecipe({
     return planned;
   },
 });
+
+/** Until a child zone is active, its parent serves its hosts and holds their cache. */
+async function servingZone(planner: Planner, url: string): Promise<Zone> {
+  const nearest = await planner.zone(url);
+  if (nearest.active) return nearest;
+  const parents = (await planner.directory()).filter(({ name, active }) => active && isWithin(nearest.name, name));
+  return parents.sort((a, b) => b.name.length - a.name.length)[0] ?? nearest;
+}
 
 function exactUrl(text: string): string {
   const url = PurgedUrl.safeParse(text).data;
@@ -113,6 +121,12 @@ const createRecord = changeRecipe({
       throw askBack(
         'Which priority should the MX record have? 10 is usual.',
         'MX 레코드의 우선순위를 알려 주세요. 보통 10을 씁니다.',
+      );
+    }
+    if (record.proxied && (record.ttl ?? AUTOMATIC_TTL) !== AUTOMATIC_TTL) {
+      throw askBack(
+        `A proxied record always has an automatic TTL. Should ${record.name} be proxied, or DNS only with a TTL of ${record.ttl}?`,
+        `프록시를 쓰는 레코드는 TTL이 항상 자동입니다. ${record.name} 레코드를 프록시로 추가할까요, TTL ${record.ttl}의 DNS 전용으로 추가할까요?`,
       );
     }
     return [await planner.post(`/zones/${zone.id}/dns_records`, defined(record))];
