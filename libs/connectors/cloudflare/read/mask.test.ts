@@ -16,6 +16,7 @@ test.each([
   { expression: `is_timed_hmac_valid_v0("${SECRET}", http.request.uri, 60, http.request.timestamp.sec, 8)` },
   { rules: [{ description: `Let the monitor in (token=${SECRET})` }] },
   { description: `모니터링 허용, 비밀번호: ${SECRET}` },
+  { type: 'A', comment: `api_key=${SECRET}` },
   { notes: `see https://ops:${SECRET}@status.example.com` },
   { newValue: JSON.stringify({ bindings: [{ type: 'secret_text', name: 'KEY', text: SECRET }] }) },
 ])('hides the secret in %j', (result) => {

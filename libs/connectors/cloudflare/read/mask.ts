@@ -6,7 +6,7 @@ export const MASK = '[hidden]';
 const SECRET_FIELD = /(?:secret|password|token|psk|credentials?|(?:private|api|access|secret|custom)_?key)$/i;
 const HEADER_FIELD = /^(?:add_)?headers?$/;
 const CACHE_KEY_FIELD = /^(?:custom_key|cache_key_fields|vary)$/;
-const FREE_TEXT_FIELD = /^(?:description|notes?)$/;
+const FREE_TEXT_FIELD = /^(?:description|notes?|comment)$/;
 const AUDITED_VALUE = /^(?:old|new)Value$/;
 
 /** Visitors receive these headers, so they are no secret. */

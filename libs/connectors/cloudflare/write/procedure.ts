@@ -94,8 +94,11 @@ export interface Procedure<Args = unknown> {
     /** The thing as it is now: the one at `path`, or without it the one that the step would have made. */
     find(site: Site, args: Args, memo: Memo, path: string | undefined): Promise<Thing | undefined>;
   };
-  /** Throws if undoing would take more than the step gave. `removed` are the paths that earlier undo steps delete. */
-  checkUndo?(site: Site, args: Args, memo: Memo, removed: string[]): Promise<Phrase[]>;
+  /**
+   * Throws if undoing would take more than the step gave, and says what its diff does not show. `writes` are those of the
+   * plan's undo steps so far, in order, and the last is this step's own.
+   */
+  checkUndo?(site: Site, args: Args, memo: Memo, writes: Write[]): Promise<Warning[]>;
 }
 
 export function defineProcedure<Args>(

@@ -62,11 +62,13 @@ export function undoOperation({ step, procedure, site, sender }: Performance): O
       if (!proof) throw refusal(NOT_OURS, 'undo_not_ours');
       if (!thing || !isUntouched(thing, proof, later)) throw refusal(CHANGED, 'undo_changed');
 
-      const removed = earlier.flatMap((one) => (one.proof && !one.memo.prior ? one.proof.path : []));
-      const warnings = (await procedure.checkUndo?.(site, args, memo, removed)) ?? [];
-      const write = memo.prior?.restore ?? { method: 'delete', path: thing.path, jurisdiction: thing.jurisdiction };
+      const write = reversal(memo, thing);
+      const writes = [...earlier.flatMap((one) => (one.proof ? reversal(one.memo, one.proof) : [])), write];
+      const found = (await procedure.checkUndo?.(site, args, memo, writes)) ?? [];
+      const warnings = found.map(({ en, ko }) => ({ en, ko }));
+      const highRisk = preview.highRisk || found.some((warning) => warning.highRisk);
       return {
-        preview: { ...undone, before: preview.after, warnings, highRisk: preview.highRisk, irreversible: FINAL },
+        preview: { ...undone, before: preview.after, warnings, highRisk, irreversible: FINAL },
         memo: { write, seen: markOf(thing) } satisfies z.infer<typeof UndoMemo>,
       };
     },
@@ -82,6 +84,10 @@ export function undoOperation({ step, procedure, site, sender }: Performance): O
       return thing && isAsMarked(thing, UndoMemo.parse(inspection.memo).seen) ? 'absent' : 'unknown';
     },
   };
+}
+
+function reversal({ prior }: Memo, { path, jurisdiction }: Pick<Thing, 'path' | 'jurisdiction'>): Write {
+  return prior?.restore ?? { method: 'delete', path, jurisdiction };
 }
 
 function isSameThing(one: Proof | null | undefined, other: Proof): boolean {

@@ -76,7 +76,8 @@ export const addBucket = defineProcedure({
       return row && bucketThing(args, row, args.bucket.name);
     },
   },
-  async checkUndo(site, args, _memo, removed) {
+  async checkUndo(site, args, _memo, writes) {
+    const removed = writes.filter(({ method }) => method === 'delete').map(({ path }) => path);
     const { name } = args.bucket;
     const domains = `${bucketsOf(args.accountId)}/${name}/domains`;
     const custom = z

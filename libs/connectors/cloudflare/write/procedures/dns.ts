@@ -2,8 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../catalog/actions/definition.ts';
 import { createRecord, updateRecord } from '../../catalog/actions/dns.ts';
 import { AUTOMATIC_TTL, compact, type DnsRecord } from '../../catalog/actions/record.ts';
-import { cannot, defineProcedure, type Thing, type Write } from '../procedure.ts';
+import { MASK, maskSecrets } from '../../read/mask.ts';
+import { cannot, defineProcedure, type Thing, type Warning, type Write } from '../procedure.ts';
 import { requireWithin, type Site } from '../site.ts';
+import { undoWarnings } from './proxying.ts';
 import { recordWarnings } from './record-warnings.ts';
 import {
   afterEdits,
@@ -57,12 +59,15 @@ export const addRecord = defineProcedure({
   trace: {
     inAnswer,
     async find(site, { zoneId, record }, _memo, path) {
-      const row = path
-        ? await rowAt(site, path)
-        : (await readRows(site, zoneId, named(record.name))).find((one) => isSameRecord(one, record));
+      const listed = path ? [] : await readRows(site, zoneId, named(record.name));
+      const same = listed.find((one) => isSameRecord(one, record));
+      // A list hides the secrets in comments, so the record is read by itself.
+      const at = path ?? (same && recordThing(zoneId, same).path);
+      const row = at === undefined ? undefined : await rowAt(site, at);
       return row && recordThing(zoneId, row);
     },
   },
+  checkUndo: undoWarnings,
 });
 
 /** To call it in place would be wrong, and Cloudflare refuses a second record with the same answer. */
@@ -111,7 +116,10 @@ export const editRecord = defineProcedure({
       ...heading,
       before,
       after,
-      warnings: await recordWarnings({ site, zone, earlier }, { before, after, others }),
+      warnings: [
+        hiddenEdit(before, after),
+        ...(await recordWarnings({ site, zone, earlier }, { before, after, others })),
+      ],
       write: patch(path, before, after),
       state: stateOf(after),
       prior: { thing: recordThing(zoneId, row), restore: patch(path, after, before) },
@@ -124,7 +132,19 @@ export const editRecord = defineProcedure({
       return row && recordThing(zoneId, row);
     },
   },
+  checkUndo: undoWarnings,
 });
+
+/** The diff cannot show a change to a secret. */
+function hiddenEdit({ comment: before }: DnsRecord, { comment: after }: DnsRecord): Warning | false {
+  return (
+    before !== after &&
+    isDeepStrictEqual(maskSecrets({ comment: before }), maskSecrets({ comment: after })) && {
+      en: `This rewrites the comment's secret, which is shown as ${MASK}.`,
+      ko: `${MASK} 표시로 가려진 코멘트의 비밀 값을 새로 씁니다.`,
+    }
+  );
+}
 
 /** PATCH keeps what it omits, so whatever goes is emptied by name. */
 function patch(path: string, from: DnsRecord, to: DnsRecord): Write {

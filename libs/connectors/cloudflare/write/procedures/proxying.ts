@@ -1,13 +1,19 @@
+import { z } from 'zod';
 import { isWithin } from '../../catalog/actions/names.ts';
-import type { Warning, ZoneView } from '../procedure.ts';
+import type { Memo, Warning, Write, ZoneView } from '../procedure.ts';
+import { ifPermitted, type Site } from '../site.ts';
 import { coverageOf } from './name-coverage.ts';
 import { lineOf, listOf } from './record-lines.ts';
-import { isIp, isPrivate, named, readRecords, type RecordChange } from './records.ts';
+import { isIp, isPrivate, named, readRecords, readRows, RecordRow, type RecordChange } from './records.ts';
 
 const MAX_ALIASES = 5;
+/** Each costs a read. */
+const MAX_HOSTS_CHECKED = 10;
+
+const Addressed = z.object(RecordRow.pick({ type: true, name: true, content: true, proxied: true }).shape);
 
 /** Whether this zone sends a host's visitors through the proxy: by its own records, a wildcard, or where its CNAME leads. */
-export async function isProxied(view: ZoneView, host: string, aliases = 0): Promise<boolean> {
+async function isProxied(view: ZoneView, host: string, aliases = 0): Promise<boolean> {
   const { site, zone, earlier } = view;
   if (!isWithin(host, zone.name) || aliases > MAX_ALIASES) return false;
   const [own, { delegation, wildcard }] = await Promise.all([
@@ -18,6 +24,19 @@ export async function isProxied(view: ZoneView, host: string, aliases = 0): Prom
   const records = own.length > 0 ? own : wildcard;
   const target = records.find(({ type }) => type === 'CNAME')?.content;
   return records.some(({ proxied }) => proxied) || (target !== undefined && isProxied(view, target, aliases + 1));
+}
+
+/** Rules and the cache act only on requests that pass the proxy. */
+export async function unproxiedHosts(view: ZoneView, hosts: string[]): Promise<Warning | false> {
+  const checked = [...new Set(hosts)].slice(0, MAX_HOSTS_CHECKED);
+  const proxied = await ifPermitted(Promise.all(checked.map((host) => isProxied(view, host))));
+  const list = listOf(checked.filter((_, index) => proxied?.[index] === false));
+  return (
+    list !== '' && {
+      en: `This acts only on requests that pass Cloudflare's proxy, and ${view.zone.name} has no proxied DNS record for ${list}.`,
+      ko: `이 변경은 Cloudflare 프록시를 거치는 요청에만 적용되는데, ${view.zone.name} 존에는 다음 호스트의 프록시된 DNS 레코드가 없습니다: ${list}`,
+    }
+  );
 }
 
 /** Cloudflare proxies all the A and AAAA records of a name as soon as one of them is proxied. */
@@ -60,4 +79,25 @@ export async function exposure(view: ZoneView, { before, after, others }: Record
       ko: `프록시를 쓰지 않으므로 ${content} 주소가 공개되고, 누구나 Cloudflare를 거치지 않고 접근할 수 있습니다.`,
     }
   );
+}
+
+/** What undoing a record's change does to the other addresses of its name, which may have come since. */
+export async function undoWarnings(
+  site: Site,
+  { zoneId }: { zoneId: string },
+  { state }: Memo,
+  writes: Write[],
+): Promise<Warning[]> {
+  const current = Addressed.parse(state);
+  const own = writes.at(-1);
+  const proxied = own?.body?.proxied === true;
+  if (!isIp(current) || proxied === Boolean(current.proxied)) return [];
+  const others = (await readRows(site, zoneId, named(current.name))).flatMap((row) => {
+    const write = writes.findLast(({ path }) => path.endsWith(`/${row.id}`));
+    return write === own || write?.method === 'delete' ? [] : Addressed.parse(write?.body ?? row);
+  });
+  // A record that goes is not "DNS only in vain".
+  if (own?.method === 'delete' && others.some((other) => other.proxied)) return [];
+  const warning = wholeName({ before: current, after: { ...current, proxied }, others });
+  return warning ? [warning] : [];
 }

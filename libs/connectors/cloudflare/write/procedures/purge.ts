@@ -4,15 +4,17 @@ import { isWithin } from '../../catalog/actions/names.ts';
 import { purgeUrls, urlsPerPurge } from '../../catalog/actions/purge.ts';
 import { cannot, defineProcedure, type Warning } from '../procedure.ts';
 import { isBelowEnterprise, requireWithin, ZoneFacts, type Site } from '../site.ts';
+import { unproxiedHosts } from './proxying.ts';
 import { notProxying } from './zone-status.ts';
 
 export const purge = defineProcedure({
   action: purgeUrls,
-  async examine(site, { zoneId, purge: body }) {
+  async examine(site, { zoneId, purge: body }, earlier) {
     const zone = await site.zone(zoneId);
     const urls = body.files.map((file) => (typeof file === 'string' ? file : file.url));
     const { length } = urls;
-    await requireServedBy(site, zone, urls);
+    const hosts = urls.map((url) => new URL(url).hostname);
+    await requireServedBy(site, zone, hosts);
     const most = urlsPerPurge(zone.plan ?? '');
     if (length > most && isBelowEnterprise(zone)) {
       throw cannot(
@@ -28,7 +30,7 @@ export const purge = defineProcedure({
       zone: zone.name,
       before: null,
       after: body,
-      warnings: [notProxying(zone), otherSpelling(urls)],
+      warnings: [notProxying(zone) ?? (await unproxiedHosts({ site, zone, earlier }, hosts)), otherSpelling(urls)],
       irreversible: {
         en: 'The cached copies are gone, and the next request for each goes to the origin.',
         ko: '캐시된 사본이 사라지고, 각 URL의 다음 요청은 오리진으로 전달됩니다.',
@@ -40,8 +42,7 @@ export const purge = defineProcedure({
 });
 
 /** Cloudflare answers that it purged a URL of another zone, and purges nothing. A subdomain can be a zone of its own. */
-async function requireServedBy(site: Site, zone: ZoneFacts, urls: string[]): Promise<void> {
-  const hosts = urls.map((url) => new URL(url).hostname);
+async function requireServedBy(site: Site, zone: ZoneFacts, hosts: string[]): Promise<void> {
   for (const host of hosts) requireWithin(host, zone);
   if (hosts.every((host) => host === zone.name)) return;
   const query = { name: `ends_with:.${domainToUnicode(zone.name)}`, status: 'active' };

@@ -62,6 +62,9 @@ test.each([
     true,
     /has: MX mail.example.com, MX mail2.example.com\.$/,
   ],
+  ['is a DMARC policy at the apex', [txt('@', 'v=DMARC1; p=none')], false, /under _dmarc. At example.com this has no/],
+  ['is a DKIM key at its bare selector', [txt('s9', 'v=DKIM1; p=AAAA')], false, /under _domainkey/],
+  ['allows DMARC reports', [txt('example.org._report._dmarc', 'v=DMARC1')], false, /^$/],
   ['is a first DKIM key', [txt('new._domainkey', 'v=DKIM1; p=AAAA')], false, /^$/],
   ["is a vendor's DKIM key", [cname('new._domainkey')], false, /^$/],
   ['is a token beside SPF', [txt('@', 'site-check=1')], false, /^$/],
@@ -90,6 +93,50 @@ test('an edit is judged with the other addresses of its name', async () => {
   expect(said(await edit(second, PROXIED))).toBe('');
   expect(said(await edit(second, { proxied: false }))).toMatch(/^"DNS only" has no effect(?!.*not proxied)/);
   expect(said(await edit(first, { proxied: false }))).toMatch(/its A 192.0.2.1 will not be proxied either/);
+});
+
+test('an undo is judged with the addresses that its name has gained since', async () => {
+  const { step, apply, meddle } = await start();
+  const added = await apply(await step('POST', RECORDS, a('x', PROXIED)));
+  await meddle('POST', RECORDS, a('x.example.com', { content: '192.0.2.2' }));
+  expect((await apply(...added.undo)).previews).toMatchObject([
+    { highRisk: true, warnings: [{ en: expect.stringContaining('its A 192.0.2.2 will not be proxied either') }] },
+  ]);
+
+  const { responses } = await apply(await step('POST', RECORDS, a('y', PROXIED)));
+  const edit = await apply(await step('PATCH', `${RECORDS}/${responses[0].result.id}`, { proxied: false }));
+  await meddle('POST', RECORDS, a('y.example.com', { content: '192.0.2.2' }));
+  expect((await apply(...edit.undo)).previews).toMatchObject([
+    { highRisk: true, warnings: [{ en: expect.stringContaining('proxies all of y.example.com') }] },
+  ]);
+});
+
+test('an undo does not warn of an address that it removes first', async () => {
+  const { step, apply } = await start();
+  const records = [a('x', PROXIED), a('x', { content: '192.0.2.2' })];
+  const { undo } = await apply(...(await Promise.all(records.map((record) => step('POST', RECORDS, record)))));
+  expect((await apply(...undo)).previews.map(said)).toEqual(['', '']);
+});
+
+test("a secret in a record's comment is never shown, and never overwritten by its mask", async () => {
+  const { demo, step, apply, inspect, operation, program } = await start();
+  const comment = 'Vendor login, password=hunter2-planted';
+  const planned = await step('POST', RECORDS, a('x', { comment }));
+  const [inspection, sentAt] = [await inspect(planned), Date.now()];
+  await operation(planned).send(inspection);
+  const receipt = await operation(planned).readBack(inspection, sentAt);
+  expect(receipt.proof).toBeDefined();
+
+  const path = pathOf(demo, 'x.example.com');
+  const { result: seen } = await program().request('GET', path);
+  expect(seen.comment).toBe('Vendor login, password=[hidden]');
+  const sentBack = await apply(await step('PATCH', path, { ...seen, ttl: 300 }));
+  expect(demo.account.zone('example.com').records.at(-1)).toMatchObject({ comment, ttl: 300 });
+  expect(JSON.stringify([inspection.preview, receipt.response, sentBack.previews])).not.toContain('hunter2');
+
+  await expect(inspect(await step('PATCH', path, { comment: `Old. ${seen.comment}` }))).rejects.toThrow('destroy it');
+  const rotated = await inspect(await step('PATCH', path, { comment: comment.replace('hunter2', 'hunter3') }));
+  expect(said(rotated.preview)).toContain('rewrites the comment');
 });
 
 test('a custom domain below a delegation says so', async () => {

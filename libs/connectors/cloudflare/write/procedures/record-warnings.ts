@@ -1,7 +1,7 @@
 import type { Phrase } from '#libs/language';
 import { answerOf, type DnsRecord } from '../../catalog/actions/record.ts';
 import type { Warning, ZoneView } from '../procedure.ts';
-import { isSpf, secondPolicy } from './mail-policies.ts';
+import { isSpf, misplacedPolicy, secondPolicy } from './mail-policies.ts';
 import { coverageOf, delegated, displacedWildcard, hiddenBy, isGlue } from './name-coverage.ts';
 import { exposure, wholeName } from './proxying.ts';
 import { lineOf, listOf } from './record-lines.ts';
@@ -42,7 +42,7 @@ export async function recordWarnings(view: ZoneView, change: RecordChange): Prom
   const isApex = after.name === zone.name;
   return [
     stakes,
-    secondPolicy(change),
+    secondPolicy(change) ?? misplacedPolicy(change),
     !isApex && sharedAlias(change),
     wholeName(change),
     beside(change),

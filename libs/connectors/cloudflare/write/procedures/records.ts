@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { defined, type Fields } from '../../catalog/actions/definition.ts';
@@ -12,6 +13,7 @@ import {
   NewRecord,
   type DnsRecord,
 } from '../../catalog/actions/record.ts';
+import { MASK, maskSecrets } from '../../read/mask.ts';
 import { cannot, type Earlier, type Thing } from '../procedure.ts';
 import { isBelowEnterprise, type Site, type ZoneFacts } from '../site.ts';
 import { lineOf } from './record-lines.ts';
@@ -129,6 +131,7 @@ export function edited(record: DnsRecord, changes: Partial<DnsRecord>): DnsRecor
     defined({
       ...record,
       ...changes,
+      comment: editedComment(record, changes),
       data: data ? { ...record.data, ...data } : parts,
       // Content that is written as in a zone file brings its own.
       priority: priority ?? (/^\s*\d+\s/.test(content ?? '') ? undefined : record.priority),
@@ -149,6 +152,17 @@ export function edited(record: DnsRecord, changes: Partial<DnsRecord>): DnsRecor
     );
   }
   return merged.data;
+}
+
+/** A program reads a comment with its secrets hidden. One that comes back as it was read is kept as it really is. */
+function editedComment({ name, comment }: DnsRecord, changes: Partial<DnsRecord>): DnsRecord['comment'] {
+  const asked = changes.comment;
+  if (!('comment' in changes) || isDeepStrictEqual(maskSecrets({ comment }), { comment: asked })) return comment;
+  if (!asked?.includes(MASK)) return asked;
+  throw cannot(
+    `The comment of ${name} holds a secret that opsgate shows as ${MASK}, and writing that would destroy it. Edit it in the Cloudflare dashboard.`,
+    `${name} 레코드의 코멘트에 ${MASK} 표시로 가려진 비밀 값이 있어, 그대로 쓰면 원래 값이 사라집니다. Cloudflare 대시보드에서 수정해 주세요.`,
+  );
 }
 
 /** Throws for what Cloudflare would certainly refuse. */

@@ -2,10 +2,9 @@ import type { Phrase } from '#libs/language';
 import { dnsName } from '../../catalog/actions/names.ts';
 import { updateCacheRules, updateRedirects, updateWafRules, type RuleAction } from '../../catalog/actions/rules.ts';
 import { cannot, type Warning, type ZoneView } from '../procedure.ts';
-import { ifPermitted, isBelowEnterprise, type ZoneFacts } from '../site.ts';
+import { isBelowEnterprise, type ZoneFacts } from '../site.ts';
 import { conditionOf, hostsOf } from './condition.ts';
-import { isProxied } from './proxying.ts';
-import { listOf } from './record-lines.ts';
+import { unproxiedHosts } from './proxying.ts';
 import {
   CACHE_ORDER,
   FIREWALL_ORDER,
@@ -17,9 +16,6 @@ import {
 } from './rule-order.ts';
 import { cacheWarnings, firewallWarnings, redirectWarnings, type RuleWarnings } from './rule-warnings.ts';
 import { notProxying } from './zone-status.ts';
-
-/** Each costs a read. */
-const MAX_HOSTS_CHECKED = 10;
 
 export interface Family {
   action: RuleAction;
@@ -78,25 +74,12 @@ export async function effectOf(
   change: RuleChange,
 ): Promise<(Warning | false | undefined)[]> {
   const { order, warnings } = family;
+  const hosts = hostsOf(conditionOf(change.after)).flatMap((host) => dnsName(host) ?? []);
   const overruled = neverFires(order, change);
   return [
     // What it would do if it fired is left out, unless that is a risk.
     ...warnings(change).filter((warning) => !overruled || (warning && warning.highRisk)),
     overruled ?? silences(order, change),
-    notProxying(view.zone) ?? (change.after.enabled === true && (await unproxiedHosts(view, change))),
+    notProxying(view.zone) ?? (change.after.enabled === true && (await unproxiedHosts(view, hosts))),
   ];
-}
-
-async function unproxiedHosts(view: ZoneView, { after }: RuleChange): Promise<Warning | false> {
-  const hosts = hostsOf(conditionOf(after))
-    .flatMap((host) => dnsName(host) ?? [])
-    .slice(0, MAX_HOSTS_CHECKED);
-  const proxied = await ifPermitted(Promise.all(hosts.map((host) => isProxied(view, host))));
-  const list = listOf(hosts.filter((_, index) => proxied?.[index] === false));
-  return (
-    list !== '' && {
-      en: `A rule acts only on requests that pass Cloudflare's proxy, and ${view.zone.name} has no proxied DNS record for ${list}.`,
-      ko: `규칙은 Cloudflare 프록시를 거치는 요청에만 적용되는데, ${view.zone.name} 존에는 다음 호스트의 프록시된 DNS 레코드가 없습니다: ${list}`,
-    }
-  );
 }

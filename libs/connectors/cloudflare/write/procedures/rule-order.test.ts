@@ -33,6 +33,9 @@ test.each([
     [redirect(`${PATH} contains "/a"`, { enabled: false }), redirect(`${PATH} eq "/a"`)],
     /^$/,
   ],
+  ['asks for two addresses at once', [block('ip.src eq 192.0.2.1 and ip.src eq 192.0.2.2')], /^[^.]*no request can/],
+  ['has a path without its slash', [redirect(`${PATH} eq "sale"`)], /no request can meet/],
+  ['asks for either address', [block('ip.src eq 192.0.2.1 or ip.src eq 192.0.2.2')], /^Every request[^.]*\.$/],
   ['is wider', [redirect(`starts_with(${PATH}, "/event")`)], /^$/],
   ['cuts one off', [redirect(`starts_with(${PATH}, "/event")`, FIRST)], /^After this, "event-page" can never fire/],
   [

@@ -5,6 +5,11 @@ import { conditionOf, covers, excludes } from './condition.ts';
 
 const MAX_NAMED = 5;
 
+const MATCHES_NOTHING: Warning = {
+  en: 'This rule can never fire: no request can meet its expression. Look for an "and" that should be an "or", or a path without its first "/".',
+  ko: '이 규칙은 실행될 수 없습니다. 조건식을 만족하는 요청이 없습니다. "or"여야 할 "and"나 "/"로 시작하지 않는 경로가 있는지 확인해 주세요.',
+};
+
 export interface RuleChange {
   /** Absent when the rule is added. */
   before?: Fields;
@@ -60,10 +65,11 @@ function ranked({ winner }: Order, { after, rules }: RuleChange): { above: Field
   return index === -1 ? { above: [], below: [] } : { above: enabled.slice(0, index), below: enabled.slice(index + 1) };
 }
 
-/** The changed rule is overruled for every request that it matches, by one rule or by several together. */
+/** The changed rule matches nothing, or is overruled for all that it matches, by one rule or by several together. */
 export function neverFires(order: Order, change: RuleChange): Warning | undefined {
   const { after, rules } = change;
   const condition = conditionOf(after);
+  if (after.enabled && excludes(condition, condition)) return MATCHES_NOTHING;
   const rivals = ranked(order, change).above.filter(
     (rule) => order.overrules(rule, after) && !excludes(conditionOf(rule), condition),
   );

@@ -36,7 +36,9 @@ test('a paused zone still answers for a DNS-only record', async () => {
 });
 
 test("a child zone's URL is purged through its parent only until the child is active", async () => {
-  const { demo, step, inspect } = await start();
+  const { demo, step, inspect, meddle } = await start();
+  for (const name of ['img.eu.example.com', 'neu.example.com'])
+    await meddle('POST', 'Z/dns_records', { ...record, name, proxied: true });
   const child = Object.assign(demo.account.zone('no-traffic.example'), { name: 'eu.example.com', status: 'pending' });
   const purge = async (url) => inspect(await step('POST', 'Z/purge_cache', { files: ['https://example.com/', url] }));
   expect(said((await purge('https://img.eu.example.com/a')).preview)).toBe('');
@@ -44,6 +46,13 @@ test("a child zone's URL is purged through its parent only until the child is ac
   await expect(purge('https://img.eu.example.com/a')).rejects.toThrow('served by the zone eu.example.com');
   await expect(purge({ url: 'https://eu.example.com/a' })).rejects.toThrow('served by the zone eu.example.com');
   expect(said((await purge('https://neu.example.com/a')).preview)).toBe('');
+});
+
+test('a purge names the hosts that do not pass the proxy', async () => {
+  const { step, inspect } = await start();
+  const files = ['www', 'mail', 'wwww'].map((label) => `https://${label}.example.com/a.js`);
+  const { preview } = await inspect(await step('POST', 'Z/purge_cache', { files }));
+  expect(said(preview)).toMatch(/no proxied DNS record for mail.example.com, wwww.example.com\.$/);
 });
 
 test('an SSL mode that Cloudflare may raise again says so', async () => {
