@@ -6,10 +6,12 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest
 import { OpsError } from '#libs/errors';
 import { createSealer } from '#libs/keys';
 import { prepareNats } from '#libs/local-servers';
+import { CONSUMER, streamOf } from '#libs/messages';
 import { connectRedis } from '#libs/redis';
 import { fromPath, silentLog as log, startNats, startRedis } from '#test/servers';
 import { connectNats, isBusy, MAX_WAITING, openBus, openDeadLetters, provision } from './index.ts';
 
+const STREAM = streamOf('announcements');
 const sealer = createSealer(randomBytes(32));
 let nats, redisServer, redis, buses;
 
@@ -24,6 +26,7 @@ afterAll(() => {
 beforeEach(async () => {
   nats = await startNats();
   buses = [];
+  await redis.flushall();
 });
 afterEach(async () => {
   for (const bus of buses) await bus.drain(0).then(() => bus.close().catch(() => {}));
@@ -96,6 +99,57 @@ test('long work keeps its message from other replicas', async () => {
   await say(first, 'slow');
   await expect.poll(() => waiting('announcements')).toBe(0);
   expect(listeners.flatMap(({ heard }) => heard)).toEqual(['slow']);
+});
+
+/** Its heartbeats come too late for the queue's lease, as those of an overloaded replica do. */
+const lateReplica = () => replica({ leaseMs: 600_000 });
+const redelivered = (times) =>
+  expect
+    .poll(async () => {
+      await using connection = await dial();
+      const { delivered } = await (await jetstreamManager(connection)).consumers.info(STREAM, CONSUMER);
+      return delivered.consumer_seq;
+    })
+    .toBeGreaterThan(times);
+
+test('a replica that is late with its heartbeats neither starts the work again nor uses up attempts', async () => {
+  const bus = await lateReplica();
+  const stalled = Promise.withResolvers();
+  const attempts = [];
+  const handle = (_, { attempt }) => attempts.push(attempt) === 1 && stalled.promise;
+  const { givenUp } = listen(bus, { attempts: 2, handle });
+  await say(bus, 'a');
+  await redelivered(2);
+  stalled.reject(new Error('down'));
+  await expect.poll(() => waiting('announcements')).toBe(0);
+  expect({ attempts, givenUp }).toEqual({ attempts: [1, 2], givenUp: [] });
+});
+
+test('no replica gives up on a last attempt that another is still making', async () => {
+  const [late, other] = [await lateReplica(), await replica()];
+  const stalled = Promise.withResolvers();
+  const first = listen(late, { concurrency: 1, attempts: 1, handle: () => stalled.promise });
+  await say(late, 'a');
+  await expect.poll(() => first.heard).toEqual(['a']);
+  const second = listen(other, { attempts: 1 });
+  await redelivered(2);
+  stalled.resolve();
+  await expect.poll(() => waiting('announcements')).toBe(0);
+  expect(second).toEqual({ heard: [], givenUp: [] });
+});
+
+test('a last attempt whose replica has died is given up', async () => {
+  const own = { connection: await dial(), redis: connectRedis(redisServer.url, log) };
+  const [dying, other] = [await replica({ ...own, leaseMs: 600 }), await replica()];
+  const lost = Promise.withResolvers();
+  const first = listen(dying, { attempts: 1, handle: () => lost.promise });
+  await say(other, 'a');
+  await expect.poll(() => first.heard).toEqual(['a']);
+  own.redis.disconnect();
+  await own.connection.close();
+  const second = listen(other, { attempts: 1 });
+  await expect.poll(() => second).toEqual({ heard: [], givenUp: ['a'] });
+  lost.resolve();
 });
 
 test('a busy replica leaves the rest of the queue to others', async () => {

@@ -6,6 +6,7 @@ import { OpsError } from '#libs/errors';
 import type { Sealer } from '#libs/keys';
 import type { Logger } from '#libs/log';
 import { CONSUMER, streamOf, subjectOf, type Payload, type Topic } from '#libs/messages';
+import { createAttempts } from './attempts.ts';
 import { deadLetterHeaders } from './dead-letters.ts';
 import { deliver, PROBE, type Worker } from './delivery.ts';
 import { createEnvelopes } from './envelope.ts';
@@ -100,6 +101,7 @@ export function openBus(options: BusOptions): Bus {
     consume(topic, worker) {
       let consumer: Consumer | undefined;
       const topicLog = log.child({ topic });
+      const attempts = createAttempts(topic, redis, leaseMs);
       const puller = startPuller({
         concurrency: worker.concurrency,
         log: topicLog,
@@ -112,6 +114,7 @@ export function openBus(options: BusOptions): Bus {
             topic,
             worker,
             envelopes,
+            attempts,
             aside,
             leaseMs,
             log: topicLog,

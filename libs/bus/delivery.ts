@@ -2,6 +2,7 @@ import type { JsMsg } from '@nats-io/jetstream';
 import { OpsError } from '#libs/errors';
 import type { Logger } from '#libs/log';
 import { subjectOf, type Payload, type Topic } from '#libs/messages';
+import type { Attempts } from './attempts.ts';
 import { UNREADABLE } from './dead-letters.ts';
 import type { Envelopes } from './envelope.ts';
 import type { Aside } from './puller.ts';
@@ -34,6 +35,7 @@ interface Context<T extends Topic> {
   topic: T;
   worker: Worker<T>;
   envelopes: Envelopes;
+  attempts: Attempts;
   deadLetter: (message: JsMsg, cause: string) => Promise<unknown>;
   aside: Aside;
   leaseMs: number;
@@ -44,28 +46,40 @@ interface Context<T extends Topic> {
 /** The one place where a message is acknowledged. Never rejects. */
 export async function deliver<T extends Topic>(message: JsMsg, context: Context<T>): Promise<void> {
   if (message.data.length === PROBE.length) return message.ack();
-  const keepAlive = setInterval(() => message.working(), context.leaseMs / 4);
-  const attempt = message.info.deliveryCount;
+  const { attempts, worker, leaseMs, log } = context;
+  const attempt = await attempts.begin(message);
+  if (attempt === undefined) return message.working();
+  const left = (worker.attempts ?? DEFAULT_ATTEMPTS) - attempt;
+  if (left === 0) attempts.hold(message);
+  const keepAlive = setInterval(() => {
+    message.working();
+    if (left === 0) attempts.hold(message);
+  }, leaseMs / 4);
+
+  let isSettled = false;
   try {
-    await work(message, context);
+    // To give up while the last attempt goes on would be to say that it failed, and then to answer.
+    if (left < 0 && (await attempts.isHeld(message))) return message.nak(leaseMs);
+    await work(message, attempt, left, context);
+    isSettled = true;
   } catch (err) {
-    context.log.warn({ err, sequence: message.seq, attempt }, 'message will be retried');
+    log.warn({ err, sequence: message.seq, attempt }, 'message will be retried');
     const backOffMs = Math.min(FIRST_RETRY_MS * 3 ** (attempt - 1), MAX_RETRY_MS);
     message.nak(Math.max(backOffMs, (err instanceof OpsError && err.retryAfterMs) || 0));
   } finally {
     clearInterval(keepAlive);
+    attempts.end(message, isSettled);
   }
 }
 
-async function work<T extends Topic>(message: JsMsg, context: Context<T>): Promise<void> {
+/** `left` is how many attempts may follow this one. Below zero, this one may not begin. */
+async function work<T extends Topic>(message: JsMsg, attempt: number, left: number, context: Context<T>): Promise<void> {
   const { topic, worker, envelopes, signal, log } = context;
-  const attempt = message.info.deliveryCount;
-  const attempts = worker.attempts ?? DEFAULT_ATTEMPTS;
   // NATS lets a client steer a message into a stream under another subject.
   const opened = message.subject === subjectOf(topic) ? await envelopes.open(topic, message.data) : undefined;
 
   let err: unknown;
-  if (opened && attempt <= attempts) {
+  if (opened && left >= 0) {
     try {
       await worker.handle(opened.payload, { attempt, signal, aside: context.aside });
       if (!opened.release) message.ack();
@@ -73,7 +87,7 @@ async function work<T extends Topic>(message: JsMsg, context: Context<T>): Promi
       else if (await message.ackAck().catch(() => false)) await opened.release();
       return;
     } catch (error) {
-      const hopeless = attempt === attempts || (error instanceof OpsError && !error.retryable);
+      const hopeless = left === 0 || (error instanceof OpsError && !error.retryable);
       if (!hopeless || signal.aborted) throw error;
       err = error;
     }

@@ -1,0 +1,62 @@
+import type { JsMsg } from '@nats-io/jetstream';
+import type { Redis } from 'ioredis';
+import { parcelOf, type Topic } from '#libs/messages';
+import { MAX_AGE_MS } from './queues.ts';
+
+/** A replica that has been quiet for this many leases is taken for dead, and not for overloaded. */
+const LEASES_TO_DEATH = 5;
+
+/**
+ * Tells attempts from deliveries. NATS also delivers a message again when its replica is alive and only late with a
+ * heartbeat. While Redis cannot be asked, every delivery counts.
+ */
+export interface Attempts {
+  /** Which attempt this delivery is, from 1. Undefined when this replica is still working on the message. */
+  begin(message: JsMsg): Promise<number | undefined>;
+  end(message: JsMsg, isSettled: boolean): void;
+  /** Tells other replicas, for a while, that the last attempt goes on. */
+  hold(message: JsMsg): void;
+  isHeld(message: JsMsg): Promise<boolean>;
+}
+
+export function createAttempts(topic: Topic, redis: Redis, leaseMs: number): Attempts {
+  /** The latest delivery of each message in hand, and how many of its deliveries began no attempt. */
+  const inHand = new Map<string, { deliveries: number; spared: number; isHeld?: true }>();
+  // A queue that was lost starts its numbering again.
+  const idOf = ({ seq, info }: JsMsg): string => `${seq}:${info.timestampNanos}`;
+  const keyOf = (kind: 'spared' | 'held', message: JsMsg): string => parcelOf(topic, `${kind}:${idOf(message)}`);
+  const read = async (key: string): Promise<string | null> =>
+    redis.status === 'ready' ? redis.get(key).catch(() => null) : null;
+  const unawaited = (write: Promise<unknown>): void => void write.catch(() => undefined);
+
+  return {
+    async begin(message) {
+      const deliveries = message.info.deliveryCount;
+      const held = inHand.get(idOf(message));
+      if (held) {
+        held.spared += Math.max(0, deliveries - held.deliveries);
+        held.deliveries = deliveries;
+        unawaited(redis.set(keyOf('spared', message), held.spared, 'PX', MAX_AGE_MS));
+        return undefined;
+      }
+      const own = { deliveries, spared: 0 };
+      inHand.set(idOf(message), own);
+      const spared = deliveries > 1 ? Number(await read(keyOf('spared', message))) || 0 : 0;
+      own.spared += spared;
+      return Math.max(1, deliveries - spared);
+    },
+    end(message, isSettled) {
+      const own = inHand.get(idOf(message));
+      inHand.delete(idOf(message));
+      if (isSettled && own?.spared) unawaited(redis.unlink(keyOf('spared', message)));
+      // After an acknowledgement the hold stays, for a delivery that is already on its way to another replica.
+      if (!isSettled && own?.isHeld) unawaited(redis.unlink(keyOf('held', message)));
+    },
+    hold(message) {
+      const own = inHand.get(idOf(message));
+      if (own) own.isHeld = true;
+      unawaited(redis.set(keyOf('held', message), 1, 'PX', LEASES_TO_DEATH * leaseMs));
+    },
+    isHeld: async (message) => (await read(keyOf('held', message))) !== null,
+  };
+}
