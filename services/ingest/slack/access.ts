@@ -28,6 +28,8 @@ export interface Access {
   toClick(clicker: Presence): Promise<Admission>;
   /** For the buttons under an answer, which are for those who may ask there. */
   toReview(clicker: Presence): Promise<Admission>;
+  /** Whether all who read this channel may read the source. */
+  isGrantedTo(channel: string, source: string): boolean;
 }
 
 interface AccessOptions {
@@ -124,6 +126,7 @@ export function createAccess({ policy, defaultSources, directory, log }: AccessO
   }
 
   return {
+    isGrantedTo,
     toAsk: (visitor) => toAsk(visitor, false),
 
     async toReview(clicker) {

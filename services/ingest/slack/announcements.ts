@@ -4,10 +4,8 @@ import type { Outlet } from '../surface.ts';
 import { isRefusal } from './api.ts';
 import type { Directory } from './directory.ts';
 import { postOnce, type WithPost } from './posts.ts';
+import { recipientsOf } from './recipients.ts';
 import { noteContent } from './view/index.ts';
-
-/** A user group can hold the whole company. */
-const MAX_RECIPIENTS = 20;
 
 export function createAnnouncer(
   { channels, approvers, users }: Policy['slack'],
@@ -29,8 +27,7 @@ export function createAnnouncer(
     }
 
     for (const audience of [channels.slice(0, 1), approvers, users]) {
-      const members = await Promise.all(audience.map((entry) => directory.members(entry)));
-      const recipients = [...new Set(members.flat())].slice(0, MAX_RECIPIENTS);
+      const recipients = await recipientsOf(audience, directory);
       if ((await Promise.all(recipients.map(tell))).includes(true)) return;
     }
     log.warn({ announcementId: id }, 'an announcement reached nobody');

@@ -69,7 +69,7 @@ export function createCardPost(withPost: WithPost, redis: Redis, log: Logger): S
     if (!isOwed || threadTs === undefined) return;
     let handout: Handout = 'missing';
     try {
-      handout = await handOut(post, { channel: place.channel, threadTs }, scene);
+      handout = await handOut(post, { channel: post.channel ?? place.channel, threadTs }, scene);
     } finally {
       await post.recordHandout(edition, handout);
       await draw(post, place, scene);

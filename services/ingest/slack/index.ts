@@ -115,7 +115,7 @@ async function signIn(options: SlackOptions): Promise<Session> {
   const withPost = createPosts(api, redis, createPostSearch(api, self), duplicates);
   const walks = createWalks(withPost, intake, redis);
   const showCard = createCardPost(withPost, redis, log);
-  const showCards = createCards({ policy: policy.slack, directory, withPost, showCard, log });
+  const showCards = createCards({ policy: policy.slack, access, directory, withPost, showCard, log });
   const privateThreads = createPrivateThreads(withPost, redis);
   const deliver = createDelivery({ withPost, showCards, walks, privateThreads, redis, log });
   const redeliver = (requestId: string): Promise<void> => deliver(requestId, () => results.read(requestId));

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { emptyEvidence } from '#libs/answer';
 import { replyTo } from '#libs/messages';
 import { shownText } from '#test/fake-slack';
-import { cardOf, replyWith } from '#test/fake-slack-cards';
+import { cardOf, moved, replyWith, stepOf } from '#test/fake-slack-cards';
 import { useSlackSurface } from '#test/fake-slack-surface';
 
 const start = useSlackSurface();
@@ -15,7 +15,7 @@ const WORD = expect.stringMatching(/^I replied by direct message/);
 async function asked({ channel = 'C0OPS', approvalsChannel } = {}) {
   const surface = await start({
     policy: {
-      slack: { channels: ['C0OPS', 'C0TRIO'], approvers: ['U0BOB'], approvalsChannel },
+      slack: { channels: ['C0OPS', 'C0TRIO'], users: channel === 'D0ALICE' ? ['U0ALICE'] : [], approvers: ['U0BOB'], approvalsChannel },
       grants: { sql: ['U0ALICE', 'C0RANDOM'], loki: ['U0ALICE', 'C0OPS'] },
     },
   });
@@ -65,15 +65,43 @@ test('the asker can use the buttons under it, though not allowed to ask in direc
   expect(slack.workspace.ephemerals.at(-1)).toMatchObject({ channel: 'D0ALICE', text: 'This is what ran.' });
 });
 
-test('a card goes to its requester, who can reject it, and to the approvals channel', async () => {
-  const { slack, request, deliver, reading, inChannel, heading, decided } = await asked({
-    approvalsChannel: 'C0APPROVALS',
-  });
+test('a card goes to its requester, who can reject it, and to an approvals channel that is granted its source', async () => {
+  const { slack, request, deliver, reading, inChannel, heading, decided } = await asked({ approvalsChannel: 'C0RANDOM' });
   await deliver(replyWith(request, [cardOf()], { evidence: reading('sql') }));
   expect(inChannel().map(shownText)).toEqual([WORD]);
-  expect(slack.postsIn('C0APPROVALS').map(slack.buttons)).toEqual([['Approve', 'Reject']]);
+  expect(slack.postsIn('C0RANDOM').map(slack.buttons)).toEqual([['Approve', 'Reject']]);
+  expect(slack.postsIn('D0BOB')).toEqual([]);
   await slack.click(slack.replies(heading())[0], 'Reject');
   expect(decided).toMatchObject([{ verdict: 'reject', decider: { id: 'slack:U0ALICE' } }]);
+});
+
+test.for(['C0OPS', 'D0ALICE'])(
+  'a private card from %s goes to each approver, in full, when the approvals channel is not granted its source',
+  async (channel) => {
+    const { slack, request, deliver, reading, decided } = await asked({ channel, approvalsChannel: 'C0APPROVALS' });
+    const card = cardOf({ steps: rows.slice(0, 100).map(([name]) => stepOf(`${name.repeat(5)}.example.com`)) });
+    const evidence = reading('cloudflare', 'sql');
+    await deliver(replyWith(request, [card], { evidence }));
+    const [copy] = slack.postsIn('D0BOB');
+    expect(slack.files(copy)).toHaveLength(1);
+    await slack.click(copy, 'Approve', { user: 'U0BOB' });
+    expect(decided).toMatchObject([{ verdict: 'approve', decider: { id: 'slack:U0BOB' } }]);
+
+    await deliver(replyWith(request, [moved(card, 'applied', 'applied')], { evidence, sequence: 9_999 }));
+    expect(slack.postsIn('D0BOB').flatMap(slack.buttons)).not.toContain('Approve');
+    expect(slack.postsIn('C0APPROVALS')).toEqual([]);
+  },
+);
+
+test('a copy that was made before a personal source was read stays true, and tells nothing of that source', async () => {
+  const { slack, request, deliver, reading } = await asked({ approvalsChannel: 'C0APPROVALS' });
+  await deliver(replyWith(request, [cardOf()], { evidence: reading('cloudflare') }));
+  const evidence = { ...reading('cloudflare', 'sql'), notices: ['The table payroll was cut.'] };
+  await deliver(replyWith(request, [moved(cardOf(), 'applied', 'applied')], { evidence, sequence: 9_999 }));
+  const [copy] = slack.postsIn('C0APPROVALS');
+  expect(slack.buttons(copy)).not.toContain('Approve');
+  expect(shownText(copy)).not.toContain('payroll');
+  expect(slack.postsIn('D0BOB')).toEqual([]);
 });
 
 test('when Slack refuses the direct message, the thread says so and shows nothing else', async () => {
