@@ -16,6 +16,8 @@ export interface Local {
   /** The team's notes and the lines of its recipes. */
   team?: string[];
   examples?: Example[];
+  /** For each source whose description is left out, the topic that brings it in. */
+  withheld?: string[];
 }
 
 /** The sources that a question is about. With no topic that any of them knows, it could be about any. */

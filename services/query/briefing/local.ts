@@ -18,17 +18,11 @@ export async function localKnowledge(inquiry: Inquiry, vault: Pick<Vault, 'token
     granted.map(({ catalog }) => catalog),
     topics,
   );
-  // Whatever is described can reach the answer, which a personal source would make private. So it takes a topic.
-  const isWanted = ({ name, knowledge }: Catalog): boolean => {
-    const own = Object.keys(knowledge.sheets);
-    return (
-      !request.asker.personalSources?.includes(name) || own.length === 0 || own.some((topic) => topics.includes(topic))
-    );
-  };
+  const withheld = relevant.filter((catalog) => isWithheld(catalog, inquiry));
   const [descriptions, pool, recipes] = await Promise.all([
     describe(
       inquiry,
-      granted.filter(({ catalog }) => relevant.includes(catalog) && isWanted(catalog)),
+      granted.filter(({ catalog }) => relevant.includes(catalog) && !withheld.includes(catalog)),
     ),
     examples.pool(),
     shelf.recipes().then(describedRecipes),
@@ -46,7 +40,23 @@ export async function localKnowledge(inquiry: Inquiry, vault: Pick<Vault, 'token
       vault.tokenize(text),
     ),
     examples: chooseExamples(usable, question),
+    withheld: withheld.map((catalog) => topicsOf(catalog)[0] ?? catalog.name),
   };
+}
+
+/** A source with no sheets, such as MCP, is asked for by its name. */
+const topicsOf = ({ name, knowledge }: Catalog): string[] => [...Object.keys(knowledge.sheets), name];
+
+/**
+ * Whatever is described can reach the answer, which a personal source would make private. So it is described only when
+ * the question is about it, or the model asks for it.
+ */
+function isWithheld(catalog: Catalog, { request, topics, history, service }: Inquiry): boolean {
+  if (!request.asker.personalSources?.includes(catalog.name)) return false;
+  const words = wordsOf(request).toLowerCase().split(/[^\w-]+/);
+  const isNamed = [catalog.name, ...(catalog.listed?.(service.policy[catalog.name]) ?? [])].some((name) => words.includes(name));
+  const isFollowedUp = history.at(-1)?.sources.includes(catalog.name);
+  return !isNamed && !isFollowedUp && !topicsOf(catalog).some((topic) => topics.includes(topic));
 }
 
 /** Keeps the model from answering a question about one source with the data of another. */

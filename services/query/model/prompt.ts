@@ -21,7 +21,8 @@ export async function promptFor(inquiry: Inquiry, vault: Vault): Promise<Prompt>
   const briefing = systemPrompt(catalogs, topics, intent === 'write' ? service.policy : undefined, local);
 
   const sheets = catalogs.flatMap(({ knowledge }) => Object.entries(knowledge.sheets));
-  const omitted = sheets.flatMap(([topic, sheet]) => (briefing.includes(sheet) ? [] : topic));
+  const unread = sheets.flatMap(([topic, sheet]) => (briefing.includes(sheet) ? [] : topic));
+  const omitted = [...new Set([...unread, ...(local.withheld ?? [])])];
   const offer = `Not described here: ${omitted.join(', ')}. Only if you cannot answer without some of these, reply "Need: <those words>" and nothing else.`;
   const minute = request.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length);
   return {
