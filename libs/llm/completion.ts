@@ -1,6 +1,10 @@
 import { z } from 'zod';
 import { withoutReasoning } from './reply.ts';
 
+/** Providers have many words for a reply that ended well, so it is the others that are listed. */
+const CUT_OFF = /length|max_\w*tokens|exceed|limit|insufficient|timeout|abort|cancel|error/i;
+const FILTERED = /filter|safety|refusal|recitation|prohibited|block|guardrail|sensitive|spii/i;
+
 const Count = z.number().nonnegative().catch(0);
 const Part = z.object({ type: z.string(), text: z.string().optional() });
 
@@ -58,8 +62,8 @@ export function readCompletion(body: unknown, promptEstimate: number): Reply | u
     data.usage?.completion_tokens_details?.reasoning_tokens || (prompt > 0 && total > prompt + written);
 
   function ending(): Reply['ending'] {
-    if (/length|max_tokens|abort|error/i.test(finish ?? '')) return 'cut_off';
-    return /content_filter|safety|refusal/i.test(finish ?? '') ? 'filtered' : 'complete';
+    if (CUT_OFF.test(finish ?? '')) return 'cut_off';
+    return FILTERED.test(finish ?? '') ? 'filtered' : 'complete';
   }
 
   return {

@@ -78,6 +78,8 @@ export function modelFailure(code: FailureCode, target: Target): OpsError {
   return new OpsError(PHRASES[code](target), { code });
 }
 
+const TOO_LONG = /context[ _](?:length|window|size)|(?:prompt|input) (?:is )?too long|input token[^.]* exceed/i;
+
 /** Providers agree on neither statuses nor error bodies, so both are read. */
 export function diagnose(status: number, body: string): FailureCode {
   if (status === 402 || /insufficient_quota|credit balance|daily free allocation/i.test(body)) return 'model_no_credit';
@@ -87,11 +89,11 @@ export function diagnose(status: number, body: string): FailureCode {
   }
   if (status === 410 || /decommissioned|retired|has been deprecated/i.test(body)) return 'model_retired';
   if (status === 404 || /no such model|model_not_found|(?:unknown|invalid) model/i.test(body)) return 'model_unknown';
-  if (status === 413 || /context[ _](?:length|window|size)|prompt is too long|input tokens exceed/i.test(body))
-    return 'model_too_long';
+  if (status === 413 || TOO_LONG.test(body)) return 'model_too_long';
   // OpenAI and Azure say this of a model that was still thinking when it reached the limit.
   if (/(?:max_\w*tokens|output limit)[^.]* (?:was )?reached|higher max_\w*tokens/i.test(body)) return 'model_cut_off';
-  if (/content_(?:filter|policy|safety)|ResponsibleAIPolicy|invalid_prompt/i.test(body)) return 'model_no_answer';
+  if (/content[_ ](?:filter|policy|safety|management)|ResponsibleAIPolicy|invalid_prompt/i.test(body))
+    return 'model_no_answer';
   if (status >= 500 || status === 408 || status === 409) return 'model_unavailable';
   return status < 400 ? 'model_bad_reply' : 'model_rejected';
 }

@@ -223,6 +223,13 @@ describe('failures', () => {
     [{ status: 400, body: { error: { code: 'content_filter', param: 'prompt' } } }, 'model_no_answer', 1],
     [{ status: 400, body: { error: { code: 'invalid_prompt' } } }, 'model_no_answer', 1],
     [{ status: 400, text: 'Input tokens exceed the configured limit of 272000 tokens.' }, 'model_too_long', 1],
+    [{ status: 400, text: 'The input token count (140000) exceeds the maximum.' }, 'model_too_long', 1],
+    [{ status: 400, text: 'Input is too long for this model.' }, 'model_too_long', 1],
+    [{ status: 400, text: 'The prompt was stopped by a content management policy.' }, 'model_no_answer', 1],
+    [{ text: 'Half', finish_reason: 'RECITATION' }, 'model_no_answer', 1],
+    [{ text: 'Half', finish_reason: 'guardrail_intervened' }, 'model_no_answer', 1],
+    [{ text: 'Half', finish_reason: 'model_context_window_exceeded' }, 'model_cut_off', 1],
+    [{ text: 'Half', finish_reason: 'insufficient_system_resource' }, 'model_cut_off', 1],
     [{ text: null }, 'model_no_answer', 1],
     [{ text: 'Half', finish_reason: 'content_filter' }, 'model_no_answer', 1],
   ])('%j is %s after %i requests', async (reply, code, requests) => {
