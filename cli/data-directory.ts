@@ -61,7 +61,7 @@ export function readKept<Name extends keyof Files>(env: Environment, name: Name)
 export function jsonIn(path: string): unknown {
   const text = readFileSync(path, 'utf8');
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch {
     return undefined;
   }

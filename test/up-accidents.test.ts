@@ -131,6 +131,17 @@ describe('on a copy of its data', () => {
     expect(existsSync(inCopy('secrets.json'))).toBe(false);
   });
 
+  test.each([[[]], [['fingerprint.json']]])(
+    "another system's secrets.json is neither rotated nor backed up with, lacking %j",
+    async (lacking) => {
+      remove(...lacking);
+      // As Notepad saves it.
+      writeFileSync(inCopy('secrets.json'), `\uFEFF${JSON.stringify({ version: 1, secret: STRANGER, adminKey: 'a' })}`);
+      for (const args of [['rotate'], ['backup', 'never.backup']])
+        expect(await cli(args, here())).toEqual(refusal(/sealed with another secret/));
+    },
+  );
+
   test('with no fingerprint and a damaged running.json, a rotation starts, and then the old secret is refused', async () => {
     remove('fingerprint.json');
     writeFileSync(inCopy('running.json'), '');

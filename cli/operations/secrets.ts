@@ -5,6 +5,7 @@ import { natsUsers, redisUsers } from '#libs/walls';
 import { locate, renewCheckpoint } from '../../services/audit/operator.ts';
 import { dataDirectory, readKept } from '../data-directory.ts';
 import { lockDataDirectory, rotateSecrets } from '../up/claim.ts';
+import { requireRedisSecret } from '../up/fingerprint.ts';
 import { asOperator } from './operator.ts';
 
 export function printUsers(env: Environment, server: 'nats' | 'redis'): void {
@@ -19,6 +20,7 @@ export async function rotate(env: Environment): Promise<void> {
     );
   }
   using _lock = lockDataDirectory(env);
+  await requireRedisSecret(env);
   rotateSecrets(env);
   const { secret, former } = asOperator(env);
   await renewCheckpoint(locate(env, dataDirectory(env)).checkpointFile, deriveKeyring(secret, former, 'chain'));

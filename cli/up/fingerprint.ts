@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Environment } from '#libs/config';
 import { OpsError } from '#libs/errors';
 import { deriveKey } from '#libs/keys';
+import { hasRedisRunWith } from '#libs/local-servers';
 import { dataDirectory, readKept } from '../data-directory.ts';
 import { secretsOf } from '../operations/operator.ts';
 import { keep } from './claim.ts';
@@ -30,6 +31,12 @@ export async function requireOwnSecret(
     `The data in ${dataDirectory(env)} was sealed with another secret. ${remedyFor(env)} To start afresh, move that folder away.`,
     { code: 'secret_wrong' },
   );
+}
+
+/** For a command that leaves the audit log alone. Data with no fingerprint is told by the users that its Redis last had. */
+export function requireRedisSecret(env: Environment): Promise<void> {
+  const directory = join(dataDirectory(env), 'redis');
+  return requireOwnSecret(env, async (secrets) => (env.REDIS_URL ? undefined : hasRedisRunWith(directory, secrets)));
 }
 
 function remedyFor(env: Environment): string {

@@ -11,7 +11,7 @@ import { locate, openForReading, type Location } from '../../../services/audit/o
 import { dataDirectory } from '../../data-directory.ts';
 import { asOperator } from '../../operations/operator.ts';
 import { lockDataDirectory, runningSystem } from '../../up/claim.ts';
-import { requireOwnSecret } from '../../up/fingerprint.ts';
+import { requireRedisSecret } from '../../up/fingerprint.ts';
 import { archiveOf } from './archive.ts';
 import { makeWorkspace, Manifest, MANIFEST, RECORDS, removeAtExit } from './contents.ts';
 import { copyQueuedEvents, localNatsOf } from './queued-events.ts';
@@ -33,7 +33,7 @@ export async function backup(env: Environment, file: string, options: BackupOpti
   const secretFile = options.secretFile ?? (options.secrets && !env.OPSGATE_SECRET ? besideBackup(file) : undefined);
   if (secretFile && (secretFile === '-' || resolve(secretFile) === resolve(file)))
     throw usage('Give the secret a file of its own.');
-  await requireOwnSecret(env);
+  await requireRedisSecret(env);
   const operator = asOperator(env);
   const location = locate(env, dataDirectory(env));
   const createdAt = new Date().toISOString();

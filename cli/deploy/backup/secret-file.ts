@@ -1,4 +1,4 @@
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { messageOf, OpsError } from '#libs/errors';
 import { jsonIn } from '../../data-directory.ts';
@@ -14,7 +14,9 @@ const SecretFile = Secrets.extend({ version: z.literal(1) });
 export const besideBackup = (file: string): string | undefined => (file === '-' ? undefined : `${file}.secret`);
 
 export function readSecretFile(path: string): Secrets {
-  const { data } = SecretFile.safeParse(existsSync(path) && jsonIn(path));
+  const { data } = SecretFile.safeParse(
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() === false && jsonIn(path),
+  );
   if (data) return { secret: data.secret, former: data.former };
   throw new OpsError(`${path} ${existsSync(path) ? "is not a backup's secret file" : 'does not exist'}.`, {
     code: 'usage',
@@ -25,9 +27,9 @@ export function readSecretFile(path: string): Secrets {
 export function writeSecretFile(path: string, { secret, former }: Secrets): void {
   if (existsSync(path)) {
     const there = readSecretFile(path);
-    if (there.secret === secret) return;
-    if (!former?.includes(there.secret))
-      throw new OpsError(`${path} holds another secret. Give a new name.`, { code: 'usage' });
+    const [own, held] = [new Set([secret, ...(former ?? [])]), new Set([there.secret, ...(there.former ?? [])])];
+    if (there.secret === secret && own.isSubsetOf(held)) return;
+    if (!held.isSubsetOf(own)) throw new OpsError(`${path} holds another secret. Give a new name.`, { code: 'usage' });
   }
   const draft = `${path}.${process.pid}.part`;
   removeAtExit(draft);
