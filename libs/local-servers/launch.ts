@@ -74,7 +74,7 @@ export async function launch(program: Program, args: string[], report?: (line: s
     let isReady = false;
     for (const input of [child.stdout, child.stderr]) {
       createInterface({ input }).on('line', (line) => {
-        lastLine = line;
+        lastLine = line.trim() || lastLine;
         if (isReady) relay(line);
         else if ((isReady = ready.test(line))) resolve(child);
       });

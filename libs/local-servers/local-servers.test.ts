@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, globSync } from 'node:fs';
+import { appendFileSync, globSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { connectNats, openBus, provision, storageFaultOf, syncsEveryMessage } from '#libs/bus';
@@ -88,6 +88,13 @@ test('a queue that met a full disk is reported, and stores again once there is r
   const heard: string[] = [];
   bus.consume('announcements', { concurrency: 1, handle: async ({ id }) => void heard.push(id) });
   await expect.poll(() => heard).toEqual(['before', 'after']);
+});
+
+test('a Redis that does not start is quoted, though its last line is blank', async () => {
+  const server = await start(prepareRedis);
+  await server.kill();
+  truncateSync(globSync(join(server.directory, '*/*.manifest'))[0]);
+  await expect(server.revive()).rejects.toThrow('empty AOF manifest');
 });
 
 test.each([

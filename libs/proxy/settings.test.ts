@@ -25,6 +25,7 @@ test.for(['localhost', 'app.localhost.', '127.0.0.1', '127.8.9.1', '[::1]', '[::
 test.for([
   ['*', 'https://api.test', true],
   ['a.test, Corp.Test', 'https://loki.corp.test', true],
+  ['a.test; corp.test', 'https://a.test', true],
   ['corp.test', 'https://corp.test.', true],
   ['.corp.test', 'https://corp.test', true],
   ['*.corp.test', 'https://a.b.corp.test', true],

@@ -18,7 +18,7 @@ export function readProxySettings(env: Environment): ProxySettings | undefined {
   const http = proxyIn(env, 'http_proxy');
   const https = proxyIn(env, 'https_proxy') ?? http;
   if (!https) return undefined;
-  const listed = [env.no_proxy, env.NO_PROXY, env.OPSGATE_HOST].flatMap((list) => list?.match(/[^\s,]+/g) ?? []);
+  const listed = [env.no_proxy, env.NO_PROXY, env.OPSGATE_HOST].flatMap((list) => list?.match(/[^\s,;]+/g) ?? []);
   return { http, https, direct: [...THIS_MACHINE, ...listed.map((entry) => entry.toLowerCase())] };
 }
 
