@@ -65,7 +65,7 @@ describe.each(['data directory', 'backup'])('the %s of opsgate 0.1', (form) => {
   test('lets its waiting change be applied, once', async () => {
     const current = () => call('GET', `/requests/${stored.waiting}`);
     // A restore closes every open plan, and planning it again gives a new card.
-    if (form === 'backup') await expect.poll(async () => (await current()).approval).toBeUndefined();
+    await expect.poll(async () => (await current()).status === 'awaiting_approval').toBe(form !== 'backup');
     const card = await (form === 'backup' ? call('POST', `/requests/${stored.waiting}/resume`) : current());
     expect(card.status).toBe('awaiting_approval');
     expect(await approve(card)).toMatchObject({ status: 'applied' });

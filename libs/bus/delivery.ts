@@ -73,7 +73,12 @@ export async function deliver<T extends Topic>(message: JsMsg, context: Context<
 }
 
 /** `left` is how many attempts may follow this one. Below zero, this one may not begin. */
-async function work<T extends Topic>(message: JsMsg, attempt: number, left: number, context: Context<T>): Promise<void> {
+async function work<T extends Topic>(
+  message: JsMsg,
+  attempt: number,
+  left: number,
+  context: Context<T>,
+): Promise<void> {
   const { topic, worker, envelopes, signal, log } = context;
   // NATS lets a client steer a message into a stream under another subject.
   const opened = message.subject === subjectOf(topic) ? await envelopes.open(topic, message.data) : undefined;

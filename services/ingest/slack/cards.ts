@@ -117,6 +117,7 @@ function notCopied({ reason }: SlackFailure): Phrase {
   };
 }
 
-const copyId = (requestId: string, channel: string, { card }: Scene): string => `${requestId}:copy:${channel}:${card.id}`;
+const copyId = (requestId: string, channel: string, { card }: Scene): string =>
+  `${requestId}:copy:${channel}:${card.id}`;
 
 const withoutNotices = (reply: Reply): Reply => ({ ...reply, evidence: { ...reply.evidence, notices: [] } });

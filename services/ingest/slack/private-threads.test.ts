@@ -15,7 +15,12 @@ const WORD = expect.stringMatching(/^I replied by direct message/);
 async function asked({ channel = 'C0OPS', approvalsChannel } = {}) {
   const surface = await start({
     policy: {
-      slack: { channels: ['C0OPS', 'C0TRIO'], users: channel === 'D0ALICE' ? ['U0ALICE'] : [], approvers: ['U0BOB'], approvalsChannel },
+      slack: {
+        channels: ['C0OPS', 'C0TRIO'],
+        users: channel === 'D0ALICE' ? ['U0ALICE'] : [],
+        approvers: ['U0BOB'],
+        approvalsChannel,
+      },
       grants: { sql: ['U0ALICE', 'C0RANDOM'], loki: ['U0ALICE', 'C0OPS'] },
     },
   });
@@ -66,7 +71,9 @@ test('the asker can use the buttons under it, though not allowed to ask in direc
 });
 
 test('a card goes to its requester, who can reject it, and to an approvals channel that is granted its source', async () => {
-  const { slack, request, deliver, reading, inChannel, heading, decided } = await asked({ approvalsChannel: 'C0RANDOM' });
+  const { slack, request, deliver, reading, inChannel, heading, decided } = await asked({
+    approvalsChannel: 'C0RANDOM',
+  });
   await deliver(replyWith(request, [cardOf()], { evidence: reading('sql') }));
   expect(inChannel().map(shownText)).toEqual([WORD]);
   expect(slack.postsIn('C0RANDOM').map(slack.buttons)).toEqual([['Approve', 'Reject']]);

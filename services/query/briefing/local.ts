@@ -53,8 +53,12 @@ const topicsOf = ({ name, knowledge }: Catalog): string[] => [...Object.keys(kno
  */
 function isWithheld(catalog: Catalog, { request, topics, history, service }: Inquiry): boolean {
   if (!request.asker.personalSources?.includes(catalog.name)) return false;
-  const words = wordsOf(request).toLowerCase().split(/[^\w-]+/);
-  const isNamed = [catalog.name, ...(catalog.listed?.(service.policy[catalog.name]) ?? [])].some((name) => words.includes(name));
+  const words = wordsOf(request)
+    .toLowerCase()
+    .split(/[^\w-]+/);
+  const isNamed = [catalog.name, ...(catalog.listed?.(service.policy[catalog.name]) ?? [])].some((name) =>
+    words.includes(name),
+  );
   const isFollowedUp = history.at(-1)?.sources.includes(catalog.name);
   return !isNamed && !isFollowedUp && !topicsOf(catalog).some((topic) => topics.includes(topic));
 }
