@@ -56,6 +56,7 @@ describe('reads', () => {
     { path: '/zones/example.com/dns_records' },
     { path: `${Z}/dns-records` },
     { path: `${Z}/dns_records/export` },
+    { path: `${Z}/dns_analytics/report` },
     { path: '/zones', query: 'name=a' },
     { path: '/zones', query: { _method: 'DELETE' } },
     { path: '/zones', query: { name: 'a'.repeat(9_000) } },
