@@ -141,6 +141,7 @@ describe('asking for an undo', () => {
     ['an outage', failure(502, 0, 'Bad gateway')],
     ['a spent quota', { ...failure(429, 971, 'Please wait'), headers: { 'retry-after': '0' } }],
     ['a token that is turned away', failure(403, 10000, 'Authentication error')],
+    ['a page of a proxy', { status: 404, body: '<html>' }],
   ])('during %s fails, and works afterwards', async (cause, reply) => {
     const result = await applied(`await add('${cause.replaceAll(' ', '-')}')`);
     ops.intercept(() => reply);

@@ -53,7 +53,9 @@ export function openEnvelope({ status, body }: Reply, permission: string): Envel
   const said = problems.map(({ code, message }) => (typeof code === 'number' ? `${message} (${code})` : message));
   const detail = [...new Set(said)].join('; ').slice(0, MAX_DETAIL_LENGTH) || `HTTP ${status}`;
   const codes = problems.map(({ code, extensions }) => code ?? extensions?.code);
-  throw explain({ status: succeeded && problems.length === 0 ? 502 : status, codes, detail, permission });
+  // A proxy's page is not Cloudflare's word, least of all that something does not exist.
+  const isForeign = (succeeded && problems.length === 0) || (status === 404 && !envelope);
+  throw explain({ status: isForeign ? 502 : status, codes, detail, permission });
 }
 
 /** Other failures on the same path, such as a denial or an unknown zone or route, must not read as "no rules". */
