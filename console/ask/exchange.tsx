@@ -1,6 +1,6 @@
 import { ThumbsDown, ThumbsUp } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { useAction } from '../action.ts';
 import { call } from '../api.ts';
 import { Change } from '../approvals/change.tsx';
@@ -40,6 +40,11 @@ export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onTurn, on
   useEffect(() => {
     if (isLast) article.current?.scrollIntoView();
   }, [isLast]);
+  // After a reload the earlier exchanges fill in above the last one, and would push it out of view.
+  const isRestored = typed === undefined && reply !== undefined;
+  useLayoutEffect(() => {
+    if (isRestored) article.current?.parentElement?.querySelector('article:last-of-type')?.scrollIntoView();
+  }, [isRestored]);
 
   async function rate(given: 'up' | 'down'): Promise<void> {
     await call('POST', `/requests/${turn.id}/feedback`, { body: { rating: given } });
