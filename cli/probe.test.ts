@@ -21,7 +21,7 @@ test('prints shapes and limits, no values, and only reads', async () => {
   const { code, output } = await run({ zone: 'https://WWW.example.net/' });
   expect(code).toBe(0);
   expect(output).toMatch(/dns_records .*\n.*content: string/);
-  expect(output).toMatch(/httpRequestsAdaptiveGroups .*\n {2}1 day wide/);
+  expect(output).toMatch(/httpRequestsAdaptiveGroups .*\n {2}30 days wide/);
   for (const value of [zone.id, zone.name, zone.records[0]!.content, demo.accountId, demo.readToken]) {
     expect(output).not.toContain(value);
   }

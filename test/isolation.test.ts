@@ -8,6 +8,8 @@ import { js } from '#test/scripted-model';
 
 /** More than the sandbox pool has seats on a machine of up to four cores. */
 const SLOTS = 40;
+/** One person gets only a share of the slots. */
+const ASKERS = 2;
 const HUNG_MODEL_CALLS = 4;
 
 const RECIPE = `name: headcount
@@ -61,8 +63,10 @@ afterAll(async () => {
 test('diagnoses that hang in every slot hold up no recipe, team recipe, approval or replay', async () => {
   const planned = await ops.plan(`const { id } = (await add('meanwhile')).result; return { made: typeof id };`);
   const questions = ['which DNS records of example.com are not proxied?', 'frobnicate the wibble'];
+  const keys = await Promise.all(Array.from({ length: ASKERS }, (_, index) => ops.createKey(`asker-${index}`)));
+  const ask = (text, index) => ops.ask(text, {}, keys[index % ASKERS]).finally(() => ended++);
   diagnoses = Promise.all(
-    questions.flatMap((text) => Array.from({ length: SLOTS + 5 }, () => ops.ask(text).finally(() => ended++))),
+    questions.flatMap((text) => Array.from({ length: SLOTS + 5 }, (_, index) => ask(text, index))),
   );
   const full = { sorter: SLOTS, writer: HUNG_MODEL_CALLS, reads: SLOTS - HUNG_MODEL_CALLS };
   await expect.poll(() => hung, { timeout: 25_000 }).toEqual(full);
