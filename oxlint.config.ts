@@ -1,5 +1,5 @@
 import { defineConfig } from 'oxlint';
-import { boundaries } from './scripts/boundaries.ts';
+import { boundaries } from './dev/scripts/boundaries.ts';
 
 export default defineConfig({
   plugins: ['typescript', 'unicorn', 'oxc', 'import', 'vitest'],

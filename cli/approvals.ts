@@ -1,7 +1,7 @@
-import { sequelOf } from '#libs/approvals';
+import { commandName } from '#libs/base';
+import { sequelOf } from '#libs/changes';
 import type { Environment } from '#libs/config';
-import { textTable, type Result } from '#libs/result';
-import { commandName } from '#libs/shipped';
+import { textTable, type Result } from '#libs/replies';
 import { report } from './ask.ts';
 import { connectClient } from './client.ts';
 

@@ -1,8 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { readBounded } from '#libs/bounded';
+import { messageOf, OpsError, readBounded } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { messageOf, OpsError } from '#libs/errors';
-import type { Result } from '#libs/result';
+import type { Result } from '#libs/replies';
 import { connectClient } from './client.ts';
 
 /** The longest program, in characters of four bytes. */

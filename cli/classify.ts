@@ -1,12 +1,12 @@
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { z } from 'zod';
+import { OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { OpsError } from '#libs/errors';
-import { createMatcher } from '#libs/matcher';
 import { MAX_TEXT_CHARS } from '#libs/messages';
+import { catalogs } from '#libs/sources';
 import { readTeam } from '#libs/team';
+import { createMatcher } from '#libs/understanding';
 
 const MAX_LINE_BYTES = 1_000_000;
 

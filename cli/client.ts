@@ -2,11 +2,10 @@ import { randomUUID } from 'node:crypto';
 import http, { type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as pause } from 'node:timers/promises';
+import { commandName, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { proxyFor, readProxySettings } from '#libs/proxy';
-import type { Result } from '#libs/result';
-import { commandName } from '#libs/shipped';
+import type { Result } from '#libs/replies';
+import { proxyFor, readProxySettings } from '#libs/runtime';
 import { readKept, urlOf } from './data-directory.ts';
 
 const POLL_MS = 1_000;

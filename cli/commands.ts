@@ -1,5 +1,5 @@
 import { Argument, Command, Option } from 'commander';
-import { installProxy, readProxySettings } from '#libs/proxy';
+import { installProxy, readProxySettings } from '#libs/runtime';
 import type { AskOptions } from './ask.ts';
 import { auditCommands } from './audit/commands.ts';
 import { deployCommands } from './deploy/commands.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
 
 /** What `up` generates once and keeps. */
 export interface Secrets {

@@ -1,4 +1,4 @@
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import { linesOf, type EnvLine } from './env-lines.ts';
 import { slipsIn, type Slip } from './env-slips.ts';
 import { isLaunched, readEnvFile } from './environment.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { readText } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { readText } from '#libs/text-file';
 import { variablesIn } from './env-lines.ts';
 
 export const ENV_FILE = '.env';

@@ -1,7 +1,7 @@
+import { OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { readModelSettings } from '#libs/llm';
-import { textTable } from '#libs/result';
+import { readModelSettings } from '#libs/model';
+import { textTable } from '#libs/replies';
 import { grade, skipped, type Grade } from '../evals/grade.ts';
 import { isAboutGame, selectQuestions } from '../evals/questions/index.ts';
 import { gradeLines, reportOf, summaryText } from '../evals/report.ts';

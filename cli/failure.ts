@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { messageOf, OpsError } from '#libs/errors';
+import { messageOf, OpsError } from '#libs/base';
 
 /** Prints why a command failed, and ends it. Only someone who asks for details is shown a stack trace. */
 export function fail(error: unknown): never {

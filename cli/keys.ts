@@ -1,5 +1,5 @@
 import type { Environment } from '#libs/config';
-import { textTable } from '#libs/result';
+import { textTable } from '#libs/replies';
 import { connectClient } from './client.ts';
 
 export interface KeyOptions {

@@ -1,10 +1,9 @@
 import { Duration } from 'luxon';
+import { counted, OpsError } from '#libs/base';
 import { instancesOf, readPolicy, type Environment } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { OpsError } from '#libs/errors';
-import { counted } from '#libs/language';
-import type { Instance } from '#libs/source';
-import { catalog, survey, type Finding } from '../libs/connectors/cloudflare/operator.ts';
+import { catalogs } from '#libs/sources';
+import type { Instance } from '#libs/sources/kit';
+import { catalog, survey, type Finding } from '../libs/sources/cloudflare/operator.ts';
 
 interface ProbeOptions {
   instances: Instance[];

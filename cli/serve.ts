@@ -1,10 +1,10 @@
+import { OpsError } from '#libs/base';
 import { readPolicy, readSettings, type Environment } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { OpsError } from '#libs/errors';
-import { openService, serveHealth, type Running, type Service } from '#libs/service';
-import { environmentFor, SERVICES, type ServiceName } from '#libs/walls';
+import { openService, serveHealth, SERVICES, type Running, type Service, type ServiceName } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
 import { isLaunched } from './environment.ts';
 import { tendQueues } from './operations/queues.ts';
+import { environmentFor } from './service-environment.ts';
 import { settleMemory } from './settle-memory.ts';
 
 /** Under the ten seconds that a container gets to stop. */
@@ -24,7 +24,7 @@ export async function serve(given: string, env: Environment): Promise<void> {
   if (!name) throw new OpsError(`There is no service ${given}. Choose from ${SERVICES.join(', ')}.`, { code: 'usage' });
 
   const own = isLaunched(env) ? env : await launchSelf(name, env);
-  const [service, main] = await Promise.all([openService(name, own), MAINS[name]()]);
+  const [service, main] = await Promise.all([openService(name, own, catalogs), MAINS[name]()]);
   const { bus, log, settings } = service;
   const running = await main.start(service);
   if (settings.OPSGATE_METRICS_PORT) await serveHealth(service, settings.OPSGATE_METRICS_PORT);

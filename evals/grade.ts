@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import type { Result } from '#libs/result';
+import type { Result } from '#libs/replies';
 import { readingOf } from './checks/index.ts';
 import { isKorean, type Tagged } from './questions/index.ts';
 import { TIMEZONE, type Stage } from './stage.ts';

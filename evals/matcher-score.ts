@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { Matcher, Ruling } from '#libs/matcher';
 import { Intent } from '#libs/messages';
+import type { Matcher, Ruling } from '#libs/understanding';
 
 const Labelled = z.object({
   text: z.string(),

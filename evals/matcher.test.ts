@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { expect, test } from 'vitest';
-import { catalogs } from '#libs/connectors';
-import { createMatcher } from '#libs/matcher';
+import { catalogs } from '#libs/sources';
+import { createMatcher } from '#libs/understanding';
 import { committedSets, meetsTarget, readMessages, score } from './matcher-score.ts';
 
 const match = createMatcher(catalogs);

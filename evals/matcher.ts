@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import { catalogs } from '#libs/connectors';
-import { createMatcher } from '#libs/matcher';
+import { catalogs } from '#libs/sources';
+import { createMatcher } from '#libs/understanding';
 import { committedSets, meetsTarget, readMessages, score } from './matcher-score.ts';
 
 // Misses are shown only on request, so that a set can be scored and stay unseen.

@@ -1,7 +1,7 @@
 import { countTokens } from 'gpt-tokenizer';
 import { describe, expect, test } from 'vitest';
 import { Policy } from '#libs/config';
-import { catalogs } from '#libs/connectors';
+import { catalogs } from '#libs/sources';
 import { systemPrompt } from '../services/query/briefing/briefing.ts';
 
 const cloudflare = catalogs.find(({ name }) => name === 'cloudflare');

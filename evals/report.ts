@@ -1,5 +1,5 @@
-import { formatCount } from '#libs/answer';
-import { textTable } from '#libs/result';
+import { formatCount } from '#libs/messages';
+import { textTable } from '#libs/replies';
 import type { Cost, Grade } from './grade.ts';
 
 interface Summary extends Cost, Record<Grade['outcome'], number> {

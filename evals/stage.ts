@@ -7,10 +7,9 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { stringify } from 'yaml';
 import { GAME_POLICY, startCloudflare, startGame, type DemoCloudflare, type DemoGame } from '#demo';
+import { OpsError, shipped } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { prepareRedis } from '#libs/local-servers';
-import { shipped } from '#libs/shipped';
+import { prepareRedis } from '#libs/runtime';
 import { connectClient, type Client } from '../cli/client.ts';
 
 const MAIN = shipped('cli/main.ts');

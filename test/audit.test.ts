@@ -6,7 +6,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { createAuditClient, USAGE } from '#libs/audit-client';
+import { createAuditClient, USAGE } from '#libs/runtime';
 import { startChanging } from '#test/changes';
 import { js, startScriptedModel } from '#test/scripted-model';
 

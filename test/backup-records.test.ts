@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { KEY_PREFIX } from '#libs/messages';
-import { connectRedis } from '#libs/redis';
+import { connectRedis } from '#libs/runtime';
 import { opsgate } from '#test/launcher';
 import { silentLog, startRedis } from '#test/servers';
 import { locate, openForWriting } from '../services/audit/record/database.ts';

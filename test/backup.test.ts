@@ -14,7 +14,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startCloudflare } from '#demo';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 import { statesOf } from '#test/changes';
 import { launch, opsgate } from '#test/launcher';
 

@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } fr
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 
 const from = (path) => `export { thing } from '${path}';`;
 const lazily = (path) => `await import('${path}');`;
@@ -20,41 +20,45 @@ const PLANTED = [
   ['services/query/a.ts', from('#libs/gate')],
 
   ['libs/gate/a.ts', from('../config/policy.ts'), 'A library imports only'],
-  ['libs/logql/api/a.ts', from('../../time/index.ts'), 'A library imports only'],
+  ['libs/logql/api/a.ts', from('../../base/time.ts'), 'A library imports only'],
   ['libs/logql/api/a.ts', from('../time.ts')],
   ['libs/gate/a.ts', from('../../services/query/main.ts'), 'A library imports only'],
   ['libs/gate/a.ts', from('#libs/logql/api'), 'imported whole'],
   ['libs/gate/a.ts', from('#demo'), 'load the demo'],
 
-  ['libs/connectors/loki/read.ts', from('../tempo/api.ts'), 'A connector imports only'],
-  ['libs/connectors/sql/read/a.ts', from('../../loki/read.ts'), 'A connector imports only'],
-  ['libs/connectors/loki/read.ts', from('#libs/connectors'), 'no other connector'],
-  ['libs/connectors/loki/read.ts', from('#libs/connectors/tempo'), 'imported whole'],
-  ['libs/connectors/mcp/catalog.ts', from('./read.ts'), 'has no client'],
-  ['libs/connectors/mcp/catalog.ts', from('./write.ts'), 'loads its writer'],
-  ['libs/connectors/github/catalog/rules/a.ts', from('../../read/client.ts'), 'has no client'],
-  ['libs/connectors/github/recipes/a.ts', from('../read/client.ts'), 'has no client'],
-  ['libs/connectors/github/index.ts', "export { createReader } from './read/index.ts';", 'Load it with import()'],
-  ['libs/connectors/github/index.ts', lazily('./write/index.ts')],
+  ['libs/sources/loki/read.ts', from('../tempo/api.ts'), 'A source imports only'],
+  ['libs/sources/sql/read/a.ts', from('../../loki/read.ts'), 'A source imports only'],
+  ['libs/sources/loki/read.ts', from('#libs/sources/kit')],
+  ['libs/gate/a.ts', from('#libs/sources'), 'takes the sources'],
+  ['libs/sources/kit/a.ts', from('#libs/sources'), 'takes the sources'],
+  ['services/query/a.ts', from('#libs/sources')],
+  ['libs/sources/loki/read.ts', from('#libs/sources'), 'no other source'],
+  ['libs/sources/loki/read.ts', from('#libs/sources/tempo'), 'imported whole'],
+  ['libs/sources/mcp/catalog.ts', from('./read.ts'), 'has no client'],
+  ['libs/sources/mcp/catalog.ts', from('./write.ts'), 'loads its writer'],
+  ['libs/sources/github/catalog/rules/a.ts', from('../../read/client.ts'), 'has no client'],
+  ['libs/sources/github/recipes/a.ts', from('../read/client.ts'), 'has no client'],
+  ['libs/sources/github/index.ts', "export { createReader } from './read/index.ts';", 'Load it with import()'],
+  ['libs/sources/github/index.ts', lazily('./write/index.ts')],
 
-  ['libs/connectors/github/read/a.ts', lazily('../write/index.ts'), 'loads its writer'],
-  ['libs/connectors/github/operator.ts', from('./write/index.ts'), 'loads its writer'],
-  ['libs/connectors/github/write/a.ts', from('../read/client.ts')],
-  ['services/query/a.ts', from('#libs/connectors/github/write'), 'imported whole'],
+  ['libs/sources/github/read/a.ts', lazily('../write/index.ts'), 'loads its writer'],
+  ['libs/sources/github/operator.ts', from('./write/index.ts'), 'loads its writer'],
+  ['libs/sources/github/write/a.ts', from('../read/client.ts')],
+  ['services/query/a.ts', from('#libs/sources/github/write'), 'imported whole'],
   ['services/query/a.ts', 'const { createWriter } = await connector.write();', 'Only the approval service'],
   ['cli/a.ts', '(await connector.write()).createWriter(options);', 'Only the approval service'],
   ['services/approval/writers.ts', 'const { createWriter } = await connector.write();'],
 
   ['services/query/a.ts', from('#test/system'), 'from its tests'],
   ['libs/gate/a.ts', from('./gate.test.ts'), 'from its tests'],
-  ['libs/gate/a.ts', from('../../bench/measure.ts'), 'A library imports only'],
-  ['cli/a.ts', from('../faults/main.ts'), 'its operator.ts'],
+  ['libs/gate/a.ts', from('../../dev/bench/measure.ts'), 'A library imports only'],
+  ['cli/a.ts', from('../dev/faults/main.ts'), 'its operator.ts'],
   ['demo/a.ts', from('../test/support/run.ts'), 'The demo imports only'],
-  ['evals/a.ts', from('../bench/measure.ts'), 'ships with the product'],
+  ['evals/a.ts', from('../dev/bench/measure.ts'), 'ships with the product'],
   ['evals/a.ts', from('#test/system'), 'from its tests'],
   ['libs/gate/a.test.ts', from('#test/run')],
 
-  ['console/ask/a.tsx', from('#libs/answer'), 'no server code'],
+  ['console/ask/a.tsx', from('#libs/messages'), 'no server code'],
   ['console/ask/a.tsx', from('node:fs/promises'), 'no server code'],
   ['console/ask/a.tsx', typeFrom('../../services/ingest/results.ts'), 'runs in a browser'],
   ['console/views.ts', from('../services/ingest/console/views.ts'), 'runs in a browser'],
@@ -62,7 +66,7 @@ const PLANTED = [
 
   ['cli/deploy/backup/a.ts', from('../../../services/approval/store.ts'), 'its operator.ts'],
   ['cli/deploy/backup/a.ts', from('../../../services/approval/operator.ts')],
-  ['cli/a.ts', from('../libs/connectors/cloudflare/read/survey.ts'), 'its operator.ts'],
+  ['cli/a.ts', from('../libs/sources/cloudflare/read/survey.ts'), 'its operator.ts'],
   ['cli/a.ts', lazily('../services/query/main.ts'), 'its operator.ts'],
   ['cli/serve.ts', lazily('../services/query/main.ts')],
   ['cli/a.ts', from('../demo/serve.ts'), 'its operator.ts'],
@@ -73,7 +77,7 @@ afterAll(() => rmSync(project, { recursive: true }));
 
 let complaints;
 beforeAll(() => {
-  for (const file of ['package.json', 'oxlint.config.ts', 'scripts/boundaries.ts'])
+  for (const file of ['package.json', 'oxlint.config.ts', 'dev/scripts/boundaries.ts'])
     cpSync(shipped(file), join(project, file));
   symlinkSync(shipped('node_modules'), join(project, 'node_modules'));
   const files = new Set(PLANTED.map(({ file }) => file));

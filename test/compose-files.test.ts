@@ -1,8 +1,8 @@
 import { existsSync, globSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join, matchesGlob } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { shipped } from '#libs/shipped';
-import { SERVICES } from '#libs/walls';
+import { shipped } from '#libs/base';
+import { SERVICES } from '#libs/runtime';
 import { bundledMain } from '#test/bundle';
 import { composeProject } from '#test/compose-project';
 import manifest from '../package.json' with { type: 'json' };

@@ -6,8 +6,8 @@ import getPort from 'get-port';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { startCloudflare } from '#demo';
-import { shipped } from '#libs/shipped';
-import { SERVICES } from '#libs/walls';
+import { shipped } from '#libs/base';
+import { SERVICES } from '#libs/runtime';
 import { composeProject, PATH } from '#test/compose-project';
 import { composeStack } from '#test/compose-stack';
 

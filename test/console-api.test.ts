@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { connectRedis } from '#libs/redis';
+import { connectRedis } from '#libs/runtime';
 import { startChanging } from '#test/changes';
 import { silentLog } from '#test/servers';
 

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { catalogs } from '#libs/connectors';
-import { createMatcher } from '#libs/matcher';
+import { catalogs } from '#libs/sources';
+import { createMatcher } from '#libs/understanding';
 import { startFakeGitHub } from '#test/fake-github';
 import { testRun } from '#test/run';
-import { Draft } from '../libs/connectors/github/catalog/actions.ts';
-import { createReader } from '../libs/connectors/github/read/index.ts';
-import { createWriter } from '../libs/connectors/github/write/index.ts';
+import { Draft } from '../libs/sources/github/catalog/actions.ts';
+import { createReader } from '../libs/sources/github/read/index.ts';
+import { createWriter } from '../libs/sources/github/write/index.ts';
 
 let github, app;
 beforeAll(async () => void (github = await startFakeGitHub()));

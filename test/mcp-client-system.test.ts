@@ -1,13 +1,14 @@
 import getPort from 'get-port';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { FAULTS } from '#demo';
+import { Policy } from '#libs/config';
+import { SERVICES } from '#libs/runtime';
 import { statesOf } from '#test/changes';
 import { startTestGame } from '#test/game';
 import { startUpstream, text } from '#test/mcp-upstream';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
-import { Policy } from '#libs/config';
-import { environmentFor, SERVICES } from '#libs/walls';
+import { environmentFor } from '../cli/service-environment.ts';
 
 let game, model, upstream, system, policy;
 beforeAll(async () => {

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { success } from '#demo';
-import { emptyEvidence } from '#libs/answer';
-import { createSigner } from '#libs/approvals';
 import { Policy } from '#libs/config';
-import { openService } from '#libs/service';
-import { environmentFor } from '#libs/walls';
+import { createSigner, emptyEvidence } from '#libs/messages';
+import { openService } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
 import { startChanging } from '#test/changes';
 import { cardOf, moved } from '#test/fake-slack-cards';
 import { js, startScriptedModel } from '#test/scripted-model';
+import { environmentFor } from '../cli/service-environment.ts';
 
 const HOUR_MS = 3_600_000;
 const PURGE = `
@@ -21,7 +21,7 @@ beforeAll(async () => {
   model = await startScriptedModel();
   system = await startChanging({}, model.env);
   const open = (name) =>
-    openService(name, environmentFor(name, system.env, system.env.OPSGATE_SECRET, Policy.parse({})));
+    openService(name, environmentFor(name, system.env, system.env.OPSGATE_SECRET, Policy.parse({})), catalogs);
   [ingest, query, approval] = await Promise.all(['ingest', 'query', 'approval'].map(open));
 });
 beforeEach(() => system.reset());

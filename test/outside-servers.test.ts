@@ -7,7 +7,7 @@ import { nkeys } from '@nats-io/transport-node';
 import getPort from 'get-port';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { startCloudflare } from '#demo';
-import { connectNats, provision } from '#libs/bus';
+import { connectNats, provision } from '#libs/runtime';
 import { launch, opsgate } from '#test/launcher';
 import { startNats, startRedis } from '#test/servers';
 

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 import { launch, opsgate } from '#test/launcher';
 
 const INSTALL_MS = 600_000;

@@ -3,12 +3,12 @@ import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { catalogs } from '#libs/connectors';
-import { createMatcher } from '#libs/matcher';
+import { catalogs } from '#libs/sources';
+import { createMatcher } from '#libs/understanding';
 import { testRun } from '#test/run';
-import { catalog } from '../libs/connectors/docs/catalog.ts';
-import { openLibrary } from '../libs/connectors/docs/library.ts';
-import { createReader } from '../libs/connectors/docs/read.ts';
+import { catalog } from '../libs/sources/docs/catalog.ts';
+import { openLibrary } from '../libs/sources/docs/library.ts';
+import { createReader } from '../libs/sources/docs/read.ts';
 
 async function folderWith(files: Record<string, string | Buffer>, overrides = {}) {
   const parent = await mkdtemp(join(tmpdir(), 'opsgate-runbooks-'));

@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream';
-import { encode } from 'gpt-tokenizer';
 import getPort from 'get-port';
+import { encode } from 'gpt-tokenizer';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
 import { SERVERS } from '#test/databases';
 import { dialectOf, GAME_TABLES, ODD_NICKNAME, PLANTED, sqlReader, startGame } from '#test/databases-game';
 import { silentLog } from '#test/servers';
-import { knowledge } from '../libs/connectors/sql/catalog/knowledge.ts';
+import { knowledge } from '../libs/sources/sql/catalog/knowledge.ts';
 
 const DIALECTS = {
   postgresql: {

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { resolveWindow } from '#libs/time';
+import { resolveWindow } from '#libs/base';
 import { SERVERS, startDatabase } from '#test/databases';
 import { dialectOf, sqlReader } from '#test/databases-game';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { extract } from 'tar';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startCloudflare } from '#demo';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 import { launch, opsgate } from '#test/launcher';
 
 const fixture = (name) => shipped(`test/data/release-0.1/${name}`);

@@ -1,15 +1,14 @@
 import { delimiter } from 'node:path';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
-import { cardHash } from '#libs/approvals';
-import { connectNats, openBus } from '#libs/bus';
+import { createSealer } from '#libs/base';
+import { cardHash } from '#libs/changes';
 import { Policy } from '#libs/config';
-import { createSealer } from '#libs/keys';
 import { CONSUMER, replyTo, streamOf, subjectOf, topics } from '#libs/messages';
-import { connectRedis } from '#libs/redis';
-import { apiPrefixOf, environmentFor, keyringIn, SERVICES, WALLS } from '#libs/walls';
+import { apiPrefixOf, connectNats, connectRedis, keyringIn, openBus, SERVICES, WALLS } from '#libs/runtime';
 import { startChanging } from '#test/changes';
 import { silentLog as log } from '#test/servers';
+import { environmentFor } from '../cli/service-environment.ts';
 
 const { OPSGATE_OLDEST_REDIS: oldest, PATH } = process.env;
 let ops, admin, manager, query;

@@ -1,13 +1,11 @@
 import { once } from 'node:events';
 import { stringify } from 'csv-stringify/sync';
 import ms, { type StringValue } from 'ms';
-import { createAuditClient, type AuditClient, type AuditEntry, type EntryQuery } from '#libs/audit-client';
+import { commandName, OpsError, resolveWindow, type Window } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
 import { parseQuery } from '#libs/logql';
-import { textTable } from '#libs/result';
-import { commandName } from '#libs/shipped';
-import { resolveWindow, type Window } from '#libs/time';
+import { textTable } from '#libs/replies';
+import { createAuditClient, type AuditClient, type AuditEntry, type EntryQuery } from '#libs/runtime';
 import { readKept, urlOf } from '../data-directory.ts';
 
 /** A table is laid out whole. The other formats are printed as they arrive. */

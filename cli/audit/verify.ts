@@ -1,8 +1,6 @@
-import { formatCount } from '#libs/answer';
+import { counted, deriveKeyring, messageOf, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { messageOf, OpsError } from '#libs/errors';
-import { deriveKeyring } from '#libs/keys';
-import { counted } from '#libs/language';
+import { formatCount } from '#libs/messages';
 import { locate, openForReading, verify } from '../../services/audit/operator.ts';
 import { dataDirectory } from '../data-directory.ts';
 import { asOperator } from '../operations/operator.ts';

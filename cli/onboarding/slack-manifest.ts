@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { shipped } from '#libs/base';
 import { readYaml } from '#libs/config';
-import { shipped } from '#libs/shipped';
 
 const Manifest = z.looseObject({
   oauth_config: z.looseObject({ scopes: z.looseObject({ bot: z.array(z.string()) }) }),

@@ -1,10 +1,6 @@
-import { connectNats, openDeadLetters, type DeadLetters } from '#libs/bus';
+import { commandName, createLogger, createSealer, deriveKeyring, messageOf, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { messageOf, OpsError } from '#libs/errors';
-import { createSealer, deriveKeyring } from '#libs/keys';
-import { createLogger } from '#libs/log';
-import { reachRedis } from '#libs/redis';
-import { commandName } from '#libs/shipped';
+import { connectNats, openDeadLetters, reachRedis, type DeadLetters } from '#libs/runtime';
 import { asOperator } from './operator.ts';
 
 export function listDeadLetters(env: Environment, { json }: { json?: boolean }): Promise<void> {

@@ -1,6 +1,6 @@
+import { OpsError } from '#libs/base';
 import { formerSecrets, readSettings, type Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { signedIn } from '#libs/walls';
+import { signedIn } from '#libs/runtime';
 import { readKept } from '../data-directory.ts';
 
 export interface Operator {

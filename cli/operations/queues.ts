@@ -1,8 +1,7 @@
 import type { NatsConnection } from '@nats-io/transport-node';
-import { connectNats, keepProvisioned, provision } from '#libs/bus';
+import { messageOf } from '#libs/base';
 import { readSettings, type Environment } from '#libs/config';
-import { messageOf } from '#libs/errors';
-import { isWalled } from '#libs/walls';
+import { connectNats, isWalled, keepProvisioned, provision } from '#libs/runtime';
 import { asOperator } from './operator.ts';
 
 /** An address with its own password needs no secret, so the job that runs this need not hold one. */

@@ -1,7 +1,6 @@
+import { deriveKeyring, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { deriveKeyring } from '#libs/keys';
-import { natsUsers, redisUsers } from '#libs/walls';
+import { natsUsers, redisUsers } from '#libs/runtime';
 import { locate, renewCheckpoint } from '../../services/audit/operator.ts';
 import { dataDirectory, readKept } from '../data-directory.ts';
 import { lockDataDirectory, rotateSecrets } from '../up/claim.ts';

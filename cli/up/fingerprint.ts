@@ -1,8 +1,7 @@
 import { join } from 'node:path';
+import { deriveKey, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { deriveKey } from '#libs/keys';
-import { hasRedisRunWith } from '#libs/local-servers';
+import { hasRedisRunWith } from '#libs/runtime';
 import { dataDirectory, readKept } from '../data-directory.ts';
 import { secretsOf } from '../operations/operator.ts';
 import { keep } from './claim.ts';

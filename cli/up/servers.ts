@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { prepareNats, prepareRedis, watchNats } from '#libs/local-servers';
+import { prepareNats, prepareRedis, watchNats } from '#libs/runtime';
 import { supervise, type Supervised } from './supervisor.ts';
 
 export interface OwnServer extends Supervised {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import { deriveKeyring } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { deriveKeyring } from '#libs/keys';
-import { hasRedisRunWith } from '#libs/local-servers';
+import { hasRedisRunWith } from '#libs/runtime';
 import { isWrittenWith, locate, openForWriting, requireCheckpointFits } from '../../services/audit/operator.ts';
 import { dataDirectory } from '../data-directory.ts';
 import { secretsOf } from '../operations/operator.ts';

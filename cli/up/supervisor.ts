@@ -1,8 +1,8 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { messageOf, OpsError } from '#libs/errors';
 
 const FIRST_RESTART_MS = 100;
 const MAX_RESTART_MS = 10_000;

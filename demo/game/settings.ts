@@ -1,4 +1,4 @@
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 
 export const TENANT = 'game';
 export const SQL_TIMEOUT_SECONDS = 10;

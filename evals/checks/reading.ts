@@ -1,5 +1,5 @@
-import type { Result } from '#libs/result';
-import type { Window } from '#libs/time';
+import type { Window } from '#libs/base';
+import type { Result } from '#libs/replies';
 
 /** An answer as its asker reads it. Checks see the shown text, never the data behind it. */
 export interface Reading {

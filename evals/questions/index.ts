@@ -1,4 +1,4 @@
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import { cache } from './cloudflare/cache.ts';
 import { dns } from './cloudflare/dns.ts';
 import { periods } from './cloudflare/periods.ts';

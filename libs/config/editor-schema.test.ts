@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { Ajv } from 'ajv';
 import { afterAll, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { catalogs } from '#libs/connectors';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
+import { catalogs } from '#libs/sources';
 import { readTeam } from '#libs/team';
 import { editorSchema, readPolicy } from './policy-file.ts';
 
@@ -40,7 +40,7 @@ const examples = pages
   )
   .filter(([, value]) => Object.keys(value).some((key) => key !== 'version' && key in schema.properties));
 
-test('opsgate.schema.json is current; scripts/generate-schema.ts writes it', () => {
+test('opsgate.schema.json is current; dev/scripts/generate-schema.ts writes it', () => {
   expect(schema).toEqual(editorSchema(catalogs));
 });
 

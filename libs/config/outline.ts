@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isRecord } from '#libs/json';
+import { isRecord } from '#libs/base';
 import { ambiguityOf, scalarOf } from './scalar.ts';
 import { meantBy, unknownKey } from './spelling.ts';
 

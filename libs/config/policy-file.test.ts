@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { catalogs } from '#libs/connectors';
+import { catalogs } from '#libs/sources';
 import { readPolicy } from './policy-file.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'opsgate-policy-'));

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import type { Catalog } from '#libs/source';
-import { fileFault } from '#libs/text-file';
+import { fileFault } from '#libs/base';
 import { namesOf } from './instances.ts';
 import { outlineOf } from './outline.ts';
 import { Policy } from './policy.ts';
+import type { SourceConfig } from './source-config.ts';
 import { unknownKey } from './spelling.ts';
 import { readYaml } from './yaml-file.ts';
 
@@ -15,8 +15,8 @@ const MISNAMED_FILE = 'opsgate.yml';
 export type Config = Policy & Record<string, unknown>;
 
 /** Without a file everything has its default. */
-export function readPolicy(path: string | undefined, catalogs: Catalog[]): Config {
-  const schema = policySchema(catalogs);
+export function readPolicy(path: string | undefined, sources: SourceConfig[]): Config {
+  const schema = policySchema(sources);
   if (existsSync(path ?? POLICY_FILE)) return readYaml(path ?? POLICY_FILE, schema).value;
   if (path !== undefined) throw fileFault(`${path} does not exist. Check OPSGATE_CONFIG.`);
   if (existsSync(MISNAMED_FILE)) throw fileFault(`${MISNAMED_FILE} is not read. Rename it to ${POLICY_FILE}.`);
@@ -24,26 +24,26 @@ export function readPolicy(path: string | undefined, catalogs: Catalog[]): Confi
 }
 
 /** The contents of `opsgate.schema.json`. */
-export function editorSchema(catalogs: Catalog[]): object {
-  const outline = outlineOf(policySchema(catalogs));
-  const named = Object.entries(keysOfSections(catalogs)).map(([section, keys]): [string, object] => [
+export function editorSchema(sources: SourceConfig[]): object {
+  const outline = outlineOf(policySchema(sources));
+  const named = Object.entries(keysOfSections(sources)).map(([section, keys]): [string, object] => [
     section,
     { ...(outline.properties?.[section] as object), propertyNames: { enum: keys } },
   ]);
   return { title: POLICY_FILE, ...outline, properties: { ...outline.properties, ...Object.fromEntries(named) } };
 }
 
-/** The sections whose keys come from the catalogs. */
-function keysOfSections(catalogs: Catalog[]): Record<string, string[]> {
+/** The sections whose keys come from the sources. */
+function keysOfSections(sources: SourceConfig[]): Record<string, string[]> {
   return {
-    grants: catalogs.map(({ name }) => name),
-    instances: catalogs.flatMap(({ name, listed }) => (listed ? [] : name)),
-    actions: catalogs.flatMap(({ changes }) => changes?.actions.map(({ name }) => name) ?? []),
+    grants: sources.map(({ name }) => name),
+    instances: sources.flatMap(({ name, listed }) => (listed ? [] : name)),
+    actions: sources.flatMap(({ changes }) => changes?.actions.map(({ name }) => name) ?? []),
   };
 }
 
-function policySchema(catalogs: Catalog[]): z.ZodType<Config> {
-  const sections = catalogs.map(({ name, title, policy }): [string, z.ZodType] => [
+function policySchema(sources: SourceConfig[]): z.ZodType<Config> {
+  const sections = sources.map(({ name, title, policy }): [string, z.ZodType] => [
     name,
     policy.prefault({}).describe(`Settings of the source ${title}.`),
   ]);
@@ -54,12 +54,12 @@ function policySchema(catalogs: Catalog[]): z.ZodType<Config> {
         if (!known.includes(name)) context.addIssue({ code: 'custom', path, message: unknownKey(name, known, kind) });
       }
       // A misspelt action would otherwise stay allowed in silence.
-      for (const [section, known] of Object.entries(keysOfSections(catalogs))) {
+      for (const [section, known] of Object.entries(keysOfSections(sources))) {
         for (const key of Object.keys(policy[section] as object)) expect(key, known, [section, key]);
       }
-      for (const catalog of catalogs) {
-        for (const { instance, path } of catalog.references?.(policy[catalog.name]) ?? []) {
-          expect(instance, namesOf(catalog, policy), [catalog.name, ...path], 'instance');
+      for (const source of sources) {
+        for (const { instance, path } of source.references?.(policy[source.name]) ?? []) {
+          expect(instance, namesOf(source, policy), [source.name, ...path], 'instance');
         }
       }
     },

@@ -1,7 +1,7 @@
 import { domainToASCII } from 'node:url';
 import ms, { type StringValue } from 'ms';
 import { z } from 'zod';
-import { isTimezone } from '#libs/time';
+import { isTimezone } from '#libs/base';
 
 /** A name such as "general" or "security" starts as an id does. An id has a digit, or is nine capitals or more. */
 const NOT_A_NAME = /^(?:[A-Za-z]*\d[A-Za-z\d]*|[A-Z]{9,})$/;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 
 export type Environment = Record<string, string | undefined>;
 

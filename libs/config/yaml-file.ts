@@ -1,7 +1,6 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document, type ErrorCode } from 'yaml';
 import type { z } from 'zod';
-import { messageOf } from '#libs/errors';
-import { fileFault, readText } from '#libs/text-file';
+import { fileFault, messageOf, readText } from '#libs/base';
 import { fit, type Path } from './outline.ts';
 
 const MAX_FAULTS = 20;

@@ -1,10 +1,7 @@
-import type { Call, Evidence, Link } from '#libs/answer';
-import type { Concealer, People } from '#libs/concealer';
-import { OpsError } from '#libs/errors';
-import { clipBetweenValues, type Phrase } from '#libs/language';
-import { isGranted, type Request } from '#libs/messages';
-import type { Run, Verdict } from '#libs/source';
-import type { Window } from '#libs/time';
+import { clipBetweenValues, OpsError, type Phrase, type Window } from '#libs/base';
+import { isGranted, type Call, type Evidence, type Link, type Request } from '#libs/messages';
+import type { Concealer, People } from '#libs/privacy';
+import type { Run, Verdict } from '#libs/sources/kit';
 import { openRound, type ChangeRules } from './round.ts';
 import { joinWindows } from './windows.ts';
 

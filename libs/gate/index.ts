@@ -1,4 +1,5 @@
-export { openGate } from './gate.ts';
-export type { Gate } from './gate.ts';
-export { checkAction, checkStep } from './round.ts';
+// Every call to a source passes the gate. It lets reads through, turns writes into steps of a plan, refuses the rest,
+// and records all of them as evidence. Query opens one for each request, and approval for each check of a plan.
+export { openGate, type Gate } from './gate.ts';
 export { requireRecent } from './recency.ts';
+export { checkAction, checkStep } from './round.ts';

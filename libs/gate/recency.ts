@@ -1,7 +1,5 @@
-import { OpsError } from '#libs/errors';
-import type { Locale } from '#libs/language';
+import { formatInstant, OpsError, type Locale } from '#libs/base';
 import { deadlineOf } from '#libs/messages';
-import { formatInstant } from '#libs/time';
 
 /**
  * Throws once the deadline has passed that began `since`: the asking, or the approval of the round before.

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { actionRefusal } from '#libs/approvals';
+import { OpsError } from '#libs/base';
+import { actionRefusal } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import { OpsError } from '#libs/errors';
 import type { Step } from '#libs/messages';
 import { Pause } from '#libs/sandbox';
-import { Planned, type Action, type Catalog, type Change } from '#libs/source';
+import { Planned, type Action, type Catalog, type Change } from '#libs/sources/kit';
 
 export interface ChangeRules {
   catalogs: Catalog[];

@@ -1,4 +1,4 @@
-import type { Window } from '#libs/time';
+import type { Window } from '#libs/base';
 
 /** One window that a source had to split into pieces reads as one again. Overlapping windows stay apart. */
 export function joinWindows(windows: Iterable<Window>): Window[] {

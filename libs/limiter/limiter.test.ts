@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import * as fc from 'fast-check';
 import type { Redis } from 'ioredis';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { connectRedis } from '#libs/redis';
+import { connectRedis } from '#libs/runtime';
 import { silentLog, startRedis, type TestServer } from '#test/servers';
-import { createLimiter, type Quota } from './index.ts';
+import { createLimiter } from './limiter.ts';
+import type { Quota } from './quota.ts';
 
 let server: TestServer;
 let clients: Redis[];

@@ -1,9 +1,10 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { damaged, fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
+import { answerLoki } from './api/answer.ts';
 import { ENDPOINTS } from './api/endpoints.ts';
-import { answerLoki, createMemoryStore } from './index.ts';
 import { keyOf } from './labels.ts';
+import { createMemoryStore } from './memory-store.ts';
 
 const label = oneOf('app app zone n n took who a_b __error__ constructor __proto__ toString');
 const textPiece = pieceOf(oneOf(String.raw`a a x 1 . .+ .* ( ) | [ ] [^a] {2} {999} ? + \ \d \pL (?i) ^ $ 김 "`));

@@ -1,5 +1,6 @@
-export { answerLoki } from './api/answer.ts';
-export type { LokiCall, LokiReply } from './api/answer.ts';
+// A LogQL engine and Loki's HTTP API over any store of log lines. The audit service uses it so that Grafana can query
+// the audit log, and the demo uses it to simulate Loki.
+export { answerLoki, type LokiCall, type LokiReply } from './api/answer.ts';
 export { lokiApi } from './api/plugin.ts';
 export { createMemoryStore } from './memory-store.ts';
 export type { Entry, Labels, LogStore, Measure, Scan, Span, Total } from './store.ts';

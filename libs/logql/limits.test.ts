@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { answerLoki, createMemoryStore } from './index.ts';
+import { answerLoki } from './api/answer.ts';
+import { createMemoryStore } from './memory-store.ts';
 
 /** One line a second. Gives the number of series or streams, or else the refusal. */
 async function ask(count: number, lineOf: (index: number) => string, parameters: object) {

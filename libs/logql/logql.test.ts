@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { answerLoki, createMemoryStore } from './index.ts';
+import { answerLoki } from './api/answer.ts';
+import { createMemoryStore } from './memory-store.ts';
 
 const SECOND = 1_000_000_000n;
 const line = (seconds, text, labels = {}, metadata = {}) => ({

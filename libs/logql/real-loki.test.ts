@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import Fastify from 'fastify';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { answerLoki, createMemoryStore, lokiApi } from './index.ts';
+import { answerLoki } from './api/answer.ts';
+import { lokiApi } from './api/plugin.ts';
+import { createMemoryStore } from './memory-store.ts';
 
 const reference = process.env.OPSGATE_REFERENCE_DATA;
 const T = 1798873500;

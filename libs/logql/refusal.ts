@@ -1,4 +1,4 @@
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 
 export const INVALID = 'logql_invalid';
 

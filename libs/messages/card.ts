@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Phrase } from '#libs/language';
+import { Phrase } from '#libs/base';
 
 /** What one step would do, as read from the source just now. */
 export const Preview = z.object({

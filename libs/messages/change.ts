@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Evidence } from '#libs/answer';
+import { Evidence } from './answer/evidence.ts';
 import { Card } from './card.ts';
 import { Asker, RecipeCall, Request } from './request.ts';
 

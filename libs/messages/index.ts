@@ -1,5 +1,14 @@
+// What the services say to each other: the schema of every request, reply, card and audit event, and the queues that
+// carry them. Replies, plans and requests are also stored in these shapes, so a change here is a change of format.
+export { Answer, barsOf, Cell, Column, Series, Table, tableOf } from './answer/answer.ts';
+export { Call, combineEvidence, emptyEvidence, Evidence, Link } from './answer/evidence.ts';
+export { formatBytes, formatCell, formatCount, formatPercent, isNumeric } from './answer/format.ts';
+export { Triage } from './answer/triage.ts';
 export { AuditEvent } from './audit-event.ts';
+export { Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
+export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
 export { Classified, HELP, Intent, Usage } from './classified.ts';
+export { CONSUMER, inboxOf, KEY_PREFIX, parcelOf, streamOf, subjectOf } from './names.ts';
 export {
   failure,
   footerLines,
@@ -11,8 +20,8 @@ export {
   saying,
   sourcesOf,
   Status,
+  type ReplyBody,
 } from './reply.ts';
-export type { ReplyBody } from './reply.ts';
 export {
   Asker,
   deadlineOf,
@@ -27,9 +36,6 @@ export {
   Turn,
   wordsOf,
 } from './request.ts';
-export { topics } from './topics.ts';
-export type { Payload, Topic } from './topics.ts';
-export { Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
-export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
 export { isLast, SEQUENCE, sequenceOf } from './sequence.ts';
-export { CONSUMER, inboxOf, KEY_PREFIX, parcelOf, streamOf, subjectOf } from './names.ts';
+export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } from './signatures.ts';
+export { topics, type Payload, type Topic } from './topics.ts';

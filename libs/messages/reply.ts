@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { Answer, emptyEvidence, Evidence, evidenceLine, Triage, windowLines } from '#libs/answer';
-import type { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
+import type { OpsError, Phrase } from '#libs/base';
+import { Answer } from './answer/answer.ts';
+import { emptyEvidence, Evidence, evidenceLine, windowLines } from './answer/evidence.ts';
+import { Triage } from './answer/triage.ts';
 import { Card } from './card.ts';
 import { isGranted, RecipeCall, Request } from './request.ts';
 import { SEQUENCE } from './sequence.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Language } from '#libs/language';
+import { Language } from '#libs/base';
 
 export const MAX_TEXT_CHARS = 8_000;
 export const MAX_CODE_CHARS = 100_000;

@@ -1,7 +1,6 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import type { Logger } from '#libs/log';
-import { BUNDLE, shipped } from '#libs/shipped';
+import { BUNDLE, shipped, type Logger } from '#libs/base';
 import { READY, Report, type Order, type Turn } from './protocol.ts';
 
 /** Where the packages really are, which a link or a hoisted install puts outside the root. */

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { programTime } from '#libs/time';
+import { programTime } from '#libs/base';
 import { clock, sharedSandbox } from '#test/sandbox';
 
 const { run, valueOf } = sharedSandbox();

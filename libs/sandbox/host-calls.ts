@@ -1,4 +1,4 @@
-import { messageOf } from '#libs/errors';
+import { messageOf } from '#libs/base';
 import { binaryOf } from './binary.ts';
 import type { Job } from './job.ts';
 import type { Limit, Limits } from './limits.ts';

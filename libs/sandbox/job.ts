@@ -1,5 +1,4 @@
-import type { Language, Phrase } from '#libs/language';
-import type { Clock } from '#libs/time';
+import type { Clock, Language, Phrase } from '#libs/base';
 
 export type HostFunction = (...args: unknown[]) => Promise<unknown>;
 

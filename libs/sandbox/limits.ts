@@ -1,4 +1,4 @@
-import type { Phrase } from '#libs/language';
+import type { Phrase } from '#libs/base';
 import type { Outcome } from './job.ts';
 
 const KB = 1024;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startSandbox } from '#test/sandbox';
-import type { Limits } from './index.ts';
+import type { Limits } from './limits.ts';
 
 function start(size: number, limits?: Partial<Limits>) {
   const sandbox = startSandbox(size, limits);

@@ -1,4 +1,4 @@
-import type { Logger } from '#libs/log';
+import type { Logger } from '#libs/base';
 import { Child, TENURE_MS, type Seat } from './child.ts';
 
 /** Most of a run is spent waiting for host calls, so runs share a child. This bounds the child's memory. */

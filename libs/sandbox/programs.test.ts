@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import { sharedSandbox } from '#test/sandbox';
 
 const { run, valueOf } = sharedSandbox();

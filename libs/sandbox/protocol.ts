@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Language } from '#libs/language';
-import type { Clock } from '#libs/time';
+import type { Clock, Language } from '#libs/base';
 import type { Limits } from './limits.ts';
 
 export interface Start {

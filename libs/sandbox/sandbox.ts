@@ -1,4 +1,4 @@
-import type { Logger } from '#libs/log';
+import type { Logger } from '#libs/base';
 import type { Sandbox } from './job.ts';
 import { DEFAULT_LIMITS, type Limits } from './limits.ts';
 import { Pool } from './pool.ts';

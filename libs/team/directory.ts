@@ -2,11 +2,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { z } from 'zod';
+import { fileFault, messageOf, Phrase, readText } from '#libs/base';
 import { readYaml, type Environment } from '#libs/config';
-import { messageOf } from '#libs/errors';
-import { Phrase } from '#libs/language';
 import { MAX_CODE_CHARS } from '#libs/messages';
-import { fileFault, readText } from '#libs/text-file';
 import { NAME, Param, teamName, valueSchema, type TeamRecipe } from './recipe.ts';
 
 const DEFAULT_DIRECTORY = 'team';

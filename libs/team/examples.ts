@@ -1,8 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import type { Sealer } from '#libs/keys';
-import { resealHash } from '#libs/redis';
+import type { Sealer } from '#libs/base';
+import { resealHash } from '#libs/runtime';
 
 const POOL = 'examples';
 const POOL_SIZE = 20;

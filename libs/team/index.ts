@@ -1,7 +1,6 @@
+// What a team teaches opsgate: its notes, its own recipes, and the answers that it rated good. They come from the team
+// directory and from Redis, and the classifier and query services read them.
 export { readTeam } from './directory.ts';
-export { chooseExamples, openExamples } from './examples.ts';
-export type { Example, Examples } from './examples.ts';
-export { isTeamRecipe, NAME, paramsSchema } from './recipe.ts';
-export type { TeamRecipe } from './recipe.ts';
-export { openShelf } from './shelf.ts';
-export type { SavedRecipe, Shelf } from './shelf.ts';
+export { chooseExamples, openExamples, type Example, type Examples } from './examples.ts';
+export { isTeamRecipe, NAME, paramsSchema, type TeamRecipe } from './recipe.ts';
+export { openShelf, type SavedRecipe, type Shelf } from './shelf.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Phrase } from '#libs/language';
+import type { Phrase } from '#libs/base';
 
 const PREFIX = 'team.';
 const MAX_VALUE_CHARS = 500;

@@ -1,9 +1,8 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import { OpsError } from '#libs/errors';
-import type { Sealer } from '#libs/keys';
-import { resealHash } from '#libs/redis';
+import { OpsError, type Sealer } from '#libs/base';
+import { resealHash } from '#libs/runtime';
 import { teamName, type TeamRecipe } from './recipe.ts';
 
 const SAVED = 'team:saved';

@@ -1,4 +1,4 @@
-import { APPLY_WITHIN_MS } from '#libs/approvals';
+import { APPLY_WITHIN_MS } from '#libs/changes';
 import type { Execution } from './execution.ts';
 import { gateFor, targetsOf } from './inspection.ts';
 import { openLease } from './lease.ts';

@@ -1,3 +1,4 @@
+import { OpsError, type Phrase } from '#libs/base';
 import {
   APPLY_WITHIN_MS,
   ASKER_REVOKED,
@@ -7,13 +8,11 @@ import {
   objectionTo,
   openClicks,
   openRevocations,
-} from '#libs/approvals';
-import type { Worker } from '#libs/bus';
-import { catalogs } from '#libs/connectors';
-import { OpsError } from '#libs/errors';
+} from '#libs/changes';
 import { checkAction } from '#libs/gate';
-import type { Phrase } from '#libs/language';
 import type { Decision } from '#libs/messages';
+import type { Worker } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
 import { apply } from './apply.ts';
 import { requireUnprotected } from './inspection.ts';
 import type { Office } from './office.ts';

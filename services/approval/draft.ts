@@ -1,10 +1,9 @@
 import pMap from 'p-map';
-import { catalogs } from '#libs/connectors';
-import { refusal } from '#libs/errors';
+import { refusal, type Phrase } from '#libs/base';
 import { checkStep } from '#libs/gate';
-import type { Phrase } from '#libs/language';
 import { MAX_ROUNDS, MAX_STEPS, type Card, type Proposal, type Step } from '#libs/messages';
-import type { Inspection, Run } from '#libs/source';
+import { catalogs } from '#libs/sources';
+import type { Inspection, Run } from '#libs/sources/kit';
 import { checked } from './inspection.ts';
 import type { Office } from './office.ts';
 import type { Plan, PlanStep } from './plan.ts';

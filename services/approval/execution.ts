@@ -1,7 +1,7 @@
 import type { Booking } from '#libs/limiter';
 import type { CardStep, Decision } from '#libs/messages';
-import type { Run } from '#libs/source';
-import type { Trail } from '#libs/trail';
+import type { Trail } from '#libs/runtime';
+import type { Run } from '#libs/sources/kit';
 import type { Lease } from './lease.ts';
 import type { Office } from './office.ts';
 import type { Dossier, PlanStep } from './plan.ts';

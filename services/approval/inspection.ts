@@ -1,10 +1,10 @@
-import { readOnly } from '#libs/approvals';
+import { OpsError } from '#libs/base';
+import { readOnly } from '#libs/changes';
 import { variableOf, type Policy } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { OpsError } from '#libs/errors';
 import { checkAction, checkStep, openGate, type Gate } from '#libs/gate';
 import { Preview, type Request } from '#libs/messages';
-import type { Inspection, Operation, Run, Undoing } from '#libs/source';
+import { catalogs } from '#libs/sources';
+import type { Inspection, Operation, Run, Undoing } from '#libs/sources/kit';
 import type { Office } from './office.ts';
 import type { PlanStep } from './plan.ts';
 

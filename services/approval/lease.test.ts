@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { createSealer, deriveKey } from '#libs/keys';
-import { connectRedis } from '#libs/redis';
+import { createSealer, deriveKey } from '#libs/base';
+import { connectRedis } from '#libs/runtime';
 import { silentLog, startRedis } from '#test/servers';
 import { openLease } from './lease.ts';
 import { createStore } from './store.ts';

@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
-import { APPLY_WITHIN_MS } from '#libs/approvals';
+import { APPLY_WITHIN_MS } from '#libs/changes';
 import type { Store } from './store.ts';
 
 /** Shorter than the bus takes to hand a dead replica's decision to another, which then finds the targets free. */

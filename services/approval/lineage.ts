@@ -1,4 +1,4 @@
-import { refusal } from '#libs/errors';
+import { refusal } from '#libs/base';
 import type { StepId } from '#libs/messages';
 import { cardOf, isDone, type Dossier } from './plan.ts';
 import type { Store } from './store.ts';

@@ -1,8 +1,8 @@
 import { setInterval as every } from 'node:timers/promises';
-import { announceWritable, createVerifier } from '#libs/approvals';
-import { OpsError } from '#libs/errors';
-import { internalFault } from '#libs/messages';
-import type { Running, Service } from '#libs/service';
+import { OpsError } from '#libs/base';
+import { announceWritable } from '#libs/changes';
+import { createVerifier, internalFault } from '#libs/messages';
+import type { Running, Service } from '#libs/runtime';
 import { decide, sweep } from './decide.ts';
 import type { Office } from './office.ts';
 import { propose, turnDown } from './propose.ts';

@@ -1,5 +1,5 @@
-import type { Verify } from '#libs/approvals';
-import type { Service } from '#libs/service';
+import type { Verify } from '#libs/messages';
+import type { Service } from '#libs/runtime';
 import type { Store } from './store.ts';
 import type { Writers } from './writers.ts';
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
-import { Phrase } from '#libs/language';
+import { Phrase } from '#libs/base';
 import { Card, Decision, Preview, Provenance, Request, Step, StepId, type CardStep } from '#libs/messages';
 
 /** A step as the approval service holds it. */

@@ -1,11 +1,9 @@
-import { combineEvidence } from '#libs/answer';
-import { FROZEN, FROZEN_KEY, needsSecondPerson, stoppedAfter } from '#libs/approvals';
-import { OpsError, refusal } from '#libs/errors';
+import { clipBetweenValues, OpsError, refusal, type Phrase } from '#libs/base';
+import { FROZEN, FROZEN_KEY, needsSecondPerson, stoppedAfter } from '#libs/changes';
 import { requireRecent } from '#libs/gate';
-import { clipBetweenValues, type Phrase } from '#libs/language';
-import { timingWarnings } from '#libs/matcher';
-import { failure, sequenceOf, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
-import type { Run } from '#libs/source';
+import { combineEvidence, failure, sequenceOf, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
+import type { Run } from '#libs/sources/kit';
+import { timingWarnings } from '#libs/understanding';
 import { draftChange, type Draft } from './draft.ts';
 import { gateFor } from './inspection.ts';
 import type { Office } from './office.ts';

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
-import { SEND_TIMEOUT_MS, type Operation } from '#libs/source';
+import { OpsError, type Phrase } from '#libs/base';
+import { SEND_TIMEOUT_MS, type Operation } from '#libs/sources/kit';
 import type { Execution } from './execution.ts';
 import type { Attempt, Intent, Outcome } from './plan.ts';
 

@@ -1,7 +1,6 @@
-import type { Call, Evidence } from '#libs/answer';
-import { cardsReply } from '#libs/approvals';
-import type { Phrase } from '#libs/language';
-import { sequenceOf, type Card } from '#libs/messages';
+import type { Phrase } from '#libs/base';
+import { cardsReply } from '#libs/changes';
+import { sequenceOf, type Call, type Card, type Evidence } from '#libs/messages';
 import type { Office } from './office.ts';
 import { cardOf, responsesOf, type Dossier } from './plan.ts';
 

@@ -1,8 +1,7 @@
-import { offersOf, openRevocations } from '#libs/approvals';
-import { refusal } from '#libs/errors';
-import type { Phrase } from '#libs/language';
+import { refusal, type Phrase } from '#libs/base';
+import { offersOf, openRevocations } from '#libs/changes';
 import type { Proposal, Request } from '#libs/messages';
-import type { Run } from '#libs/source';
+import type { Run } from '#libs/sources/kit';
 import { draftChange, type Draft } from './draft.ts';
 import { lineageOf, originOf, requireNotUndone, type Lineage } from './lineage.ts';
 import type { Office } from './office.ts';

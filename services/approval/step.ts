@@ -1,7 +1,6 @@
-import { FROZEN } from '#libs/approvals';
-import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
-import type { Inspection } from '#libs/source';
+import { OpsError, type Phrase } from '#libs/base';
+import { FROZEN } from '#libs/changes';
+import type { Inspection } from '#libs/sources/kit';
 import { isAsShown } from './drift.ts';
 import type { Job } from './execution.ts';
 import { checked, readerOf, type CheckedStep } from './inspection.ts';

@@ -1,9 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import type { z } from 'zod';
-import { FROZEN_KEY, UNDO_SECONDS } from '#libs/approvals';
-import { OpsError } from '#libs/errors';
-import type { Sealer } from '#libs/keys';
+import { OpsError, type Sealer } from '#libs/base';
+import { FROZEN_KEY, UNDO_SECONDS } from '#libs/changes';
 import type { StepId } from '#libs/messages';
 import { Attempt, Plan, planIdOf, Verdict, type Dossier, type Intent, type Outcome } from './plan.ts';
 

@@ -1,5 +1,5 @@
-import { APPLY_WITHIN_MS } from '#libs/approvals';
-import { refusal } from '#libs/errors';
+import { refusal } from '#libs/base';
+import { APPLY_WITHIN_MS } from '#libs/changes';
 import type { Job } from './execution.ts';
 import { requireCurrent } from './lineage.ts';
 import type { Delay } from './waiting.ts';

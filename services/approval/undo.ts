@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
+import { OpsError, type Phrase } from '#libs/base';
 import type { CardStep, StepId } from '#libs/messages';
-import type { Run, Undoing } from '#libs/source';
+import type { Run, Undoing } from '#libs/sources/kit';
 import type { Draft } from './draft.ts';
 import { checked } from './inspection.ts';
 import { mayHaveEffect, originOf, type Lineage } from './lineage.ts';

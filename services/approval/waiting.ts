@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FROZEN, FROZEN_KEY, objectionTo, openRevocations } from '#libs/approvals';
-import type { Phrase } from '#libs/language';
+import type { Phrase } from '#libs/base';
+import { FROZEN, FROZEN_KEY, objectionTo, openRevocations } from '#libs/changes';
 import type { Execution } from './execution.ts';
 import { report } from './report.ts';
 

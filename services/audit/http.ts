@@ -1,7 +1,7 @@
 import { fastify, type FastifyInstance, type FastifyRequest } from 'fastify';
-import { createApiKeys, digestOf } from '#libs/api-keys';
+import { createApiKeys, digestOf } from '#libs/access';
 import { lokiApi, type LokiReply } from '#libs/logql';
-import { listen, type Service } from '#libs/service';
+import { listen, type Service } from '#libs/runtime';
 import type { Readers } from './reading/readers.ts';
 
 /** A Korean letter takes nine bytes of a URL, and a query can have 5,000. */

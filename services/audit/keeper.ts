@@ -1,6 +1,5 @@
 import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
-import type { Keyring } from '#libs/keys';
-import type { Logger } from '#libs/log';
+import type { Keyring, Logger } from '#libs/base';
 import { withChain } from './record/append.ts';
 import { advanceCheckpoint, isBroken, removeDrafts } from './record/checkpoint.ts';
 import { openForWriting, type Location } from './record/database.ts';

@@ -1,5 +1,4 @@
-import { AuditPolicy } from '#libs/audit-client';
-import type { Running, Service } from '#libs/service';
+import { AuditPolicy, type Running, type Service } from '#libs/runtime';
 import { serveHttp } from './http.ts';
 import { openKeeper } from './keeper.ts';
 import { startReaders } from './reading/readers.ts';

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { sql } from 'kysely';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { createLogger } from '#libs/log';
+import { createLogger } from '#libs/base';
 import { answerLoki, createMemoryStore } from '#libs/logql';
 import { startPostgres } from '#test/databases';
 import { startPooler } from '#test/pooler';

@@ -1,7 +1,10 @@
 import type { AuditEvent } from '#libs/messages';
-import type { Service } from '#libs/service';
-import { scrub } from '#libs/trail';
+import { scrub, type Service } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
 
 /** Events arrive tokenized. Scanning again covers a publisher that forgot. */
 export const rescan = (events: AuditEvent[], vault: Service['vault']): AuditEvent[] =>
-  events.map((event) => ({ ...event, detail: scrub(event.detail, vault({ conversation: event.requestId })) }));
+  events.map((event) => ({
+    ...event,
+    detail: scrub(event.detail, vault({ conversation: event.requestId }), catalogs),
+  }));

@@ -1,14 +1,12 @@
 import { z } from 'zod';
-import { emptyEvidence } from '#libs/answer';
-import { changesOffered } from '#libs/approvals';
+import { OpsError, type Phrase } from '#libs/base';
+import { changesOffered } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { OpsError } from '#libs/errors';
-import { withoutModel } from '#libs/help';
-import type { Phrase } from '#libs/language';
-import { extractJson } from '#libs/llm';
-import { Intent, wordsOf, type Classified } from '#libs/messages';
-import type { AskModel, Service } from '#libs/service';
+import { isGranted, emptyEvidence, Intent, wordsOf, type Classified } from '#libs/messages';
+import { extractJson, type AskModel } from '#libs/model';
+import { withoutModel } from '#libs/replies';
+import type { Service } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
 import { dispatch } from './dispatch.ts';
 
 const MAX_TOKENS = 200;
@@ -52,10 +50,11 @@ export async function classifyByModel(
 ): Promise<void> {
   const { request, history, usage } = unsure;
   const trail = service.trail(request);
+  const granted = catalogs.filter(({ name }) => isGranted(request.asker, name)).map((catalog) => ({ catalog }));
   const giveReason = (reason: Phrase): Promise<void> =>
     service.reply(request, {
       status: 'failed',
-      answer: withoutModel(unsure, reason),
+      answer: withoutModel({ ...unsure, granted }, reason),
       evidence: { ...emptyEvidence(request.asOf), ...usage },
     });
   // Query says that there is no model, since only query knows whose recipes are worth suggesting.

@@ -1,6 +1,6 @@
-import type { Earlier, Matcher, Ruling } from '#libs/matcher';
 import { HELP, saying, type Classified, type Received } from '#libs/messages';
-import type { Service } from '#libs/service';
+import type { Service } from '#libs/runtime';
+import type { Earlier, Matcher, Ruling } from '#libs/understanding';
 import { dispatch, intentUnder } from './dispatch.ts';
 
 const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입니다.' };

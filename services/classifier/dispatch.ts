@@ -1,11 +1,10 @@
-import { emptyEvidence } from '#libs/answer';
-import { actionRefusal, changesOffered, readOnly, writableSources } from '#libs/approvals';
+import type { Phrase } from '#libs/base';
+import { actionRefusal, changesOffered, readOnly, writableSources } from '#libs/changes';
 import { variablesOf, type Policy } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import type { Phrase } from '#libs/language';
-import { scheduleNotices, type Ruling } from '#libs/matcher';
-import { saying, wordsOf, type Classified } from '#libs/messages';
-import type { Service } from '#libs/service';
+import { emptyEvidence, saying, wordsOf, type Classified } from '#libs/messages';
+import type { Service } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
+import { scheduleNotices, type Ruling } from '#libs/understanding';
 
 const OFF_TOPIC = {
   en: 'I look things up in your infrastructure, and that does not seem to be such a question. Say "help" for what I can do.',

@@ -1,8 +1,9 @@
-import { catalogs } from '#libs/connectors';
-import { createMatcher, type Matcher } from '#libs/matcher';
 import { givenUp, type Received } from '#libs/messages';
-import { connectModel, type Running, type Service } from '#libs/service';
+import { connectModel } from '#libs/model';
+import type { Running, Service } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
 import { openShelf, readTeam } from '#libs/team';
+import { createMatcher, type Matcher } from '#libs/understanding';
 import { classifyByModel } from './by-model.ts';
 import { classifyByRules } from './by-rules.ts';
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { emptyEvidence } from '#libs/answer';
+import { clipBetweenValues, type Phrase } from '#libs/base';
 import {
   APPLY_WITHIN_MS,
   ASKER_REVOKED,
@@ -10,11 +10,19 @@ import {
   objectionTo,
   openClicks,
   openRevocations,
+} from '#libs/changes';
+import {
+  emptyEvidence,
+  replyTo,
+  saying,
+  wordsOf,
+  type Card,
+  type Decision,
+  type Reply,
+  type Request,
   type Sign,
-} from '#libs/approvals';
-import { clipBetweenValues, type Phrase } from '#libs/language';
-import { replyTo, saying, wordsOf, type Card, type Decision, type Reply, type Request } from '#libs/messages';
-import type { Service } from '#libs/service';
+} from '#libs/messages';
+import type { Service } from '#libs/runtime';
 import { WORKING } from './intake.ts';
 import type { Ledger } from './ledger.ts';
 import { isInChannel } from './privacy.ts';

@@ -1,7 +1,6 @@
-import { FROZEN_KEY, isApprover } from '#libs/approvals';
-import type { Phrase } from '#libs/language';
-import type { Service } from '#libs/service';
-import type { Subject } from '#libs/trail';
+import type { Phrase } from '#libs/base';
+import { FROZEN_KEY, isApprover } from '#libs/changes';
+import type { Service, Subject } from '#libs/runtime';
 
 const NOT_APPROVER: Phrase = { en: 'Only an approver can do that.', ko: '승인자만 할 수 있습니다.' };
 

@@ -1,5 +1,4 @@
-import type { Sign } from '#libs/approvals';
-import { clipBetweenValues, detectLanguage, type Phrase } from '#libs/language';
+import { clipBetweenValues, detectLanguage, type Phrase } from '#libs/base';
 import {
   MAX_CODE_CHARS,
   MAX_TEXT_CHARS,
@@ -9,6 +8,7 @@ import {
   type Received,
   type ReplyBody,
   type Request,
+  type Sign,
   type Turn,
 } from '#libs/messages';
 import { obey, type Obeyed, type Records } from './commands/index.ts';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { Policy } from '#libs/config';
-import { connectRedis } from '#libs/redis';
+import { connectRedis } from '#libs/runtime';
 import { silentLog, startRedis } from '#test/servers';
 import { createLedger } from './ledger.ts';
 

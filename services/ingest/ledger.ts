@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import { APPLY_WITHIN_MS, isApprover, UNDO_SECONDS } from '#libs/approvals';
+import { APPLY_WITHIN_MS, isApprover, UNDO_SECONDS } from '#libs/changes';
 import type { Policy } from '#libs/config';
 import type { Asker, Reply } from '#libs/messages';
 import type { Results } from './results.ts';

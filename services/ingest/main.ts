@@ -1,7 +1,7 @@
-import { createApiKeys } from '#libs/api-keys';
-import { createSigner } from '#libs/approvals';
-import { catalogs } from '#libs/connectors';
-import { listen, type Running, type Service } from '#libs/service';
+import { createApiKeys } from '#libs/access';
+import { createSigner } from '#libs/messages';
+import { listen, type Running, type Service } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
 import { createDesk } from './desk.ts';
 import { createHttp } from './http/server.ts';
 import { createIntake } from './intake.ts';

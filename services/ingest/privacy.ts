@@ -1,4 +1,4 @@
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import type { Origin, Reply } from '#libs/messages';
 
 export function isDirectChannel(id: string): boolean {

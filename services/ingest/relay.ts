@@ -1,8 +1,7 @@
-import { createVerifier } from '#libs/approvals';
-import { CONCEALED } from '#libs/concealer';
-import { OpsError } from '#libs/errors';
-import { HELP, isFinal, SEQUENCE, sequenceOf, sourcesOf, type Reply, type Turn } from '#libs/messages';
-import type { Service } from '#libs/service';
+import { OpsError } from '#libs/base';
+import { createVerifier, HELP, isFinal, SEQUENCE, sequenceOf, sourcesOf, type Reply, type Turn } from '#libs/messages';
+import { CONCEALED } from '#libs/privacy';
+import type { Service } from '#libs/runtime';
 import type { Ledger } from './ledger.ts';
 import { isInChannel, isPrivate } from './privacy.ts';
 import type { Results } from './results.ts';

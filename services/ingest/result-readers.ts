@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
 import PQueue from 'p-queue';
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 
 /** Opening and sending a result blocks the process. A rest after each lets other people's work through. */
 const BYTES_PER_MS_OF_REST = 100_000;

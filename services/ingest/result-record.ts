@@ -1,6 +1,5 @@
-import { UNDO_SECONDS } from '#libs/approvals';
-import type { Sealer } from '#libs/keys';
-import { clip } from '#libs/language';
+import { clip, type Sealer } from '#libs/base';
+import { UNDO_SECONDS } from '#libs/changes';
 import { isFinal, KEY_PREFIX, type Reply } from '#libs/messages';
 
 export const KEEP_SECONDS = 24 * 3_600;

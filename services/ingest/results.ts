@@ -1,10 +1,8 @@
 import { hash, randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
-import { UNDO_SECONDS } from '#libs/approvals';
-import type { Sealer } from '#libs/keys';
-import type { Phrase } from '#libs/language';
-import type { Logger } from '#libs/log';
+import type { Logger, Phrase, Sealer } from '#libs/base';
+import { UNDO_SECONDS } from '#libs/changes';
 import { deadlineOf, isFinal, isLast, Reply, Turn } from '#libs/messages';
 import { createReaders, type Readers } from './result-readers.ts';
 import { fieldsOf, KEEP_SECONDS, SETTLED, STORE } from './result-record.ts';

@@ -1,6 +1,5 @@
-import type { Answer } from '#libs/answer';
-import type { Language, Phrase } from '#libs/language';
-import { isGranted, sourcesOf, type Asker, type Reply } from '#libs/messages';
+import type { Language, Phrase } from '#libs/base';
+import { isGranted, sourcesOf, type Answer, type Asker, type Reply } from '#libs/messages';
 
 const MAX_CALLS_SHOWN = 30;
 

@@ -1,11 +1,9 @@
-import { isApprover } from '#libs/approvals';
-import { CONCEALED } from '#libs/concealer';
-import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
+import { OpsError, type Phrase } from '#libs/base';
+import { isApprover } from '#libs/changes';
 import { sourcesOf, wordsOf, type Reply } from '#libs/messages';
-import type { Service } from '#libs/service';
+import { CONCEALED } from '#libs/privacy';
+import type { Service, Subject } from '#libs/runtime';
 import { NAME, openExamples, openShelf, readTeam, type SavedRecipe, type Shelf } from '#libs/team';
-import type { Subject } from '#libs/trail';
 
 const MAX_PHRASE_CHARS = 200;
 /** A token means nothing outside its conversation, so an example keeps only its kind. */

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Redis } from 'ioredis';
-import { UNDO_SECONDS } from '#libs/approvals';
+import { UNDO_SECONDS } from '#libs/changes';
 import type { Request } from '#libs/messages';
 import { claim } from './claims.ts';
 import type { Results } from './results.ts';

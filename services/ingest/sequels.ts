@@ -1,4 +1,4 @@
-import { cardsReply } from '#libs/approvals';
+import { cardsReply } from '#libs/changes';
 import type { Card, CardStep, Reply, StepId } from '#libs/messages';
 import type { Ledger } from './ledger.ts';
 

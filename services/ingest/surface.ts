@@ -1,4 +1,4 @@
-import type { Language, Phrase } from '#libs/language';
+import type { Language, Phrase } from '#libs/base';
 import type { Asker, Decision, Origin, Payload, Reply, Request } from '#libs/messages';
 
 /** A question or program from someone whom a surface has authenticated. */

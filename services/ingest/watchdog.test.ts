@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
-import { createSealer } from '#libs/keys';
+import { createSealer } from '#libs/base';
 import { replyTo, SEQUENCE, sequenceOf } from '#libs/messages';
-import { connectRedis } from '#libs/redis';
-import type { Service } from '#libs/service';
+import { connectRedis, type Service } from '#libs/runtime';
 import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
 import { requestOf } from '#test/requests';
 import { silentLog as log, startRedis } from '#test/servers';

@@ -1,6 +1,6 @@
-import { stoppedAfter } from '#libs/approvals';
+import { stoppedAfter } from '#libs/changes';
 import { saying, SEQUENCE, sequenceOf, type Reply, type ReplyBody } from '#libs/messages';
-import type { Service } from '#libs/service';
+import type { Service } from '#libs/runtime';
 import type { Results } from './results.ts';
 
 const SWEEP_EVERY_MS = 5_000;

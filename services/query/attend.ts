@@ -1,8 +1,15 @@
-import { combineEvidence, emptyEvidence, type Evidence } from '#libs/answer';
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import { requireRecent } from '#libs/gate';
-import { scheduleNotices, timingWarnings } from '#libs/matcher';
-import { failure, LIFETIME_MS, type Classified, type ReplyBody } from '#libs/messages';
+import {
+  combineEvidence,
+  emptyEvidence,
+  failure,
+  LIFETIME_MS,
+  type Classified,
+  type Evidence,
+  type ReplyBody,
+} from '#libs/messages';
+import { scheduleNotices, timingWarnings } from '#libs/understanding';
 import { basisLines } from './basis.ts';
 import { isChangeInWords, openInquiry, type Inquiry, type Workshop } from './inquiry.ts';
 import { latenessOf } from './lateness.ts';

@@ -1,7 +1,6 @@
-import type { Call } from '#libs/answer';
-import { catalogs } from '#libs/connectors';
-import type { Request } from '#libs/messages';
-import { formatInstant } from '#libs/time';
+import { formatInstant } from '#libs/base';
+import type { Call, Request } from '#libs/messages';
+import { catalogs } from '#libs/sources';
 
 /**
  * What someone needs in order to check an answer about the team's application, written by the host from the

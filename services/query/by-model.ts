@@ -1,8 +1,8 @@
-import { OpsError } from '#libs/errors';
-import { withoutModel } from '#libs/help';
-import { extractProgram } from '#libs/llm';
+import { OpsError } from '#libs/base';
 import type { ReplyBody } from '#libs/messages';
-import { REMOVED, type Vault } from '#libs/pii';
+import { extractProgram } from '#libs/model';
+import { REMOVED, type Vault } from '#libs/privacy';
+import { withoutModel } from '#libs/replies';
 import { LAST_TURN } from './briefing/rules.ts';
 import { confined, type Inquiry } from './inquiry.ts';
 import { concludeAtCap, concludeInProse, markUnbacked } from './model/conclusion.ts';

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
-import { writableSources } from '#libs/approvals';
-import { catalogs } from '#libs/connectors';
-import { OpsError } from '#libs/errors';
-import { help, withoutModel } from '#libs/help';
+import { OpsError } from '#libs/base';
+import { writableSources } from '#libs/changes';
 import { Classified, HELP, type RecipeCall, type ReplyBody } from '#libs/messages';
-import type { Catalog } from '#libs/source';
+import { help, withoutModel } from '#libs/replies';
+import { catalogs } from '#libs/sources';
+import type { Catalog } from '#libs/sources/kit';
 import { isTeamRecipe } from '#libs/team';
 import { consultant } from './consult.ts';
 import { gateFor, type Inquiry } from './inquiry.ts';

@@ -1,5 +1,5 @@
-import { extractJson } from '#libs/llm';
-import type { Consult } from '#libs/source';
+import { extractJson } from '#libs/model';
+import type { Consult } from '#libs/sources/kit';
 import type { Inquiry } from './inquiry.ts';
 
 /** Each call has a vault of its own, so a reply can restore no personal data but what it was shown. */

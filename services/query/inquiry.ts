@@ -1,13 +1,12 @@
-import { createPeople, type Concealer, type People } from '#libs/concealer';
-import { catalogs } from '#libs/connectors';
+import type { Clock, Phrase } from '#libs/base';
 import { openGate, type Gate } from '#libs/gate';
-import type { Phrase } from '#libs/language';
 import { isGranted, type Classified } from '#libs/messages';
+import type { AskModel } from '#libs/model';
+import { createPeople, type Concealer, type People } from '#libs/privacy';
+import type { Service, Trail } from '#libs/runtime';
 import type { Sandbox } from '#libs/sandbox';
-import type { AskModel, Service } from '#libs/service';
+import { catalogs } from '#libs/sources';
 import type { Examples, Shelf } from '#libs/team';
-import type { Clock } from '#libs/time';
-import type { Trail } from '#libs/trail';
 import { openLogbook, type Logbook } from './logbook.ts';
 import { reportProgress } from './progress.ts';
 import type { Source } from './sources.ts';

@@ -1,6 +1,6 @@
 import { Duration } from 'luxon';
+import { formatInstant } from '#libs/base';
 import type { Request } from '#libs/messages';
-import { formatInstant } from '#libs/time';
 
 const MINUTE_MS = 60_000;
 

@@ -1,8 +1,7 @@
-import { combineEvidence, emptyEvidence, type Call, type Evidence } from '#libs/answer';
-import type { People } from '#libs/concealer';
+import type { Phrase } from '#libs/base';
 import type { Gate } from '#libs/gate';
-import type { Phrase } from '#libs/language';
-import type { ReplyBody, Request } from '#libs/messages';
+import { combineEvidence, emptyEvidence, type Call, type Evidence, type ReplyBody, type Request } from '#libs/messages';
+import type { People } from '#libs/privacy';
 import { evidenceWithoutPeople } from './people.ts';
 
 /** How an answer is made. A failure reports it too. */

@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { givenUp, internalFault, type Classified } from '#libs/messages';
+import { connectModel } from '#libs/model';
+import type { Running, Service } from '#libs/runtime';
 import { createSandbox } from '#libs/sandbox';
-import { connectModel, type Running, type Service } from '#libs/service';
 import { openExamples, openShelf, readTeam } from '#libs/team';
 import { attend } from './attend.ts';
 import { answerByCode } from './by-code.ts';

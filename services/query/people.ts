@@ -1,9 +1,6 @@
-import type { Answer, Evidence } from '#libs/answer';
-import { PERSON_TOKEN, type Concealer, type People, type PersonKind } from '#libs/concealer';
-import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
-import type { ReplyBody, Step } from '#libs/messages';
-import { rewriteLiterals } from '#libs/pii';
+import { OpsError, type Phrase } from '#libs/base';
+import type { Answer, Evidence, ReplyBody, Step } from '#libs/messages';
+import { PERSON_TOKEN, rewriteLiterals, type Concealer, type People, type PersonKind } from '#libs/privacy';
 
 /** A reply with tokens for the names and addresses that were read. Ingest restores them where the asker reads alone. */
 export function replyWithoutPeople(people: People, body: ReplyBody): ReplyBody {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { formatPercent } from '#libs/answer';
-import { csvOf } from '#libs/result';
+import { formatPercent } from '#libs/messages';
+import { csvOf } from '#libs/replies';
 import { present, prose } from './present.ts';
 
 const EN = { language: 'en', timezone: 'Asia/Seoul' };

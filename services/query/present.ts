@@ -1,6 +1,5 @@
-import { formatCell, isNumeric, type Answer, type Cell, type Column, type Table } from '#libs/answer';
-import { isRecord } from '#libs/json';
-import { counted, type Locale } from '#libs/language';
+import { counted, isRecord, type Locale } from '#libs/base';
+import { formatCell, isNumeric, type Answer, type Cell, type Column, type Table } from '#libs/messages';
 import { namesIdentifier, spelt } from './keys.ts';
 
 const MAX_HEADLINE_CHARS = 300;

@@ -1,7 +1,6 @@
-import { emptyEvidence } from '#libs/answer';
-import type { Phrase } from '#libs/language';
-import { saying, SEQUENCE, type Request } from '#libs/messages';
-import type { Service } from '#libs/service';
+import type { Phrase } from '#libs/base';
+import { emptyEvidence, saying, SEQUENCE, type Request } from '#libs/messages';
+import type { Service } from '#libs/runtime';
 import type { Logbook } from './logbook.ts';
 
 /** Slack allows about one edit a second in a channel, and an answer quicker than this needs no progress. */

@@ -1,8 +1,7 @@
-import type { Evidence } from '#libs/answer';
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import { requireRecent } from '#libs/gate';
-import type { Provenance, Request } from '#libs/messages';
-import type { Service } from '#libs/service';
+import type { Evidence, Provenance, Request } from '#libs/messages';
+import type { Service } from '#libs/runtime';
 import type { Method } from './logbook.ts';
 import { Program, type Plan } from './program/run.ts';
 

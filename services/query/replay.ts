@@ -1,6 +1,5 @@
-import { cardsReply, stoppedAfter } from '#libs/approvals';
-import { OpsError } from '#libs/errors';
-import type { Phrase } from '#libs/language';
+import { OpsError, type Phrase } from '#libs/base';
+import { cardsReply, stoppedAfter } from '#libs/changes';
 import { sequenceOf, type Applied, type Classified, type ReplyBody } from '#libs/messages';
 import { attend } from './attend.ts';
 import type { Inquiry, Workshop } from './inquiry.ts';

@@ -1,6 +1,5 @@
-import type { Worker } from '#libs/bus';
 import { saying } from '#libs/messages';
-import type { Service } from '#libs/service';
+import type { Service, Worker } from '#libs/runtime';
 
 /** Of a worker's places. The rest stay free for other people. */
 const SHARE = 0.75;

@@ -1,7 +1,7 @@
 import { instancesOf } from '#libs/config';
-import { connectors } from '#libs/connectors';
-import type { Service } from '#libs/service';
-import type { Catalog, Reader, RecipeOutcome, Session } from '#libs/source';
+import type { Service } from '#libs/runtime';
+import { connectors } from '#libs/sources';
+import type { Catalog, Reader, RecipeOutcome, Session } from '#libs/sources/kit';
 
 export interface Source {
   catalog: Catalog;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { connectRedis } from '#libs/redis';
+import { connectRedis } from '#libs/runtime';
 import { startChanging, statesOf } from '#test/changes';
 import { launch } from '#test/launcher';
 import { silentLog } from '#test/servers';

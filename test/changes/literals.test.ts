@@ -1,9 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { catalogs } from '#libs/connectors';
-import { OpsError } from '#libs/errors';
-import { createMatcher } from '#libs/matcher';
-import { typedText } from '#libs/slack-text';
+import { OpsError } from '#libs/base';
+import { catalogs } from '#libs/sources';
+import { createMatcher, typedText } from '#libs/understanding';
 import { useCloudflareWriter } from '#test/cloudflare-writer';
 import { fuzz, FUZZING, joined, oneOf, textOf } from '#test/fuzz';
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { failure } from '#demo';
-import { createSealer, deriveKey } from '#libs/keys';
-import { connectRedis } from '#libs/redis';
+import { createSealer, deriveKey } from '#libs/base';
+import { connectRedis } from '#libs/runtime';
 import { startChanging, statesOf } from '#test/changes';
 import { silentLog } from '#test/servers';
 

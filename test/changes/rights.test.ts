@@ -1,11 +1,9 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { createSigner } from '#libs/approvals';
-import { emptyEvidence } from '#libs/answer';
-import { connectNats, openBus } from '#libs/bus';
-import { createSealer, deriveKey } from '#libs/keys';
-import { connectRedis } from '#libs/redis';
+import { createSealer, deriveKey } from '#libs/base';
+import { createSigner, emptyEvidence } from '#libs/messages';
+import { connectNats, connectRedis, openBus } from '#libs/runtime';
 import { startChanging, statesOf } from '#test/changes';
 import { opsgate } from '#test/launcher';
 import { js, startScriptedModel } from '#test/scripted-model';

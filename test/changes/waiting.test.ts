@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { failure } from '#demo';
-import { openClicks } from '#libs/approvals';
+import { openClicks } from '#libs/changes';
 import { KEY_PREFIX } from '#libs/messages';
-import { connectRedis } from '#libs/redis';
+import { connectRedis } from '#libs/runtime';
 import { startChanging, statesOf } from '#test/changes';
 import { silentLog } from '#test/servers';
 

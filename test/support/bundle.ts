@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 
 const folderOf = (name: string): string => shipped(`dist/${name}`);
 const remove = (name: string): void => rmSync(folderOf(name), { recursive: true, force: true });
@@ -20,7 +20,7 @@ export function bundledMain(): string {
   if (!existsSync(folder)) {
     // Two test files may build at once. The first to finish wins.
     const draft = `draft-${randomUUID()}`;
-    execFileSync(process.execPath, [shipped('scripts/build.ts'), draft]);
+    execFileSync(process.execPath, [shipped('dev/scripts/build.ts'), draft]);
     try {
       renameSync(folderOf(draft), folder);
     } catch {

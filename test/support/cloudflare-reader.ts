@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { startCloudflare, type CloudflareOptions } from '#demo';
-import { connectRedis } from '#libs/redis';
-import { createReader } from '../../libs/connectors/cloudflare/read/index.ts';
+import { connectRedis } from '#libs/runtime';
+import { createReader } from '../../libs/sources/cloudflare/read/index.ts';
 import { testRun } from './run.ts';
 import { silentLog, startRedis, type TestServer } from './servers.ts';
 

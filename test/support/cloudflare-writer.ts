@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { createWriter } from '../../libs/connectors/cloudflare/write/index.ts';
+import { createWriter } from '../../libs/sources/cloudflare/write/index.ts';
 import { useCloudflareReader } from './cloudflare-reader.ts';
 import { testRun } from './run.ts';
 import { silentLog } from './servers.ts';

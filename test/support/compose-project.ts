@@ -3,11 +3,11 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 import { PREFIXES } from './databases.ts';
 import { opsgate } from './launcher.ts';
 
-/** With what the `scripts/with-*.sh` install. */
+/** With what the `dev/scripts/with-*.sh` install. */
 export const PATH = [
   shipped('.tools/compose/bin'),
   shipped('.tools/prometheus/usr/bin'),

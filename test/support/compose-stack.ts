@@ -8,7 +8,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
 import { parse, stringify } from 'yaml';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 import { bundledMain } from './bundle.ts';
 import { PATH } from './compose-project.ts';
 import { NOBODY } from './databases.ts';

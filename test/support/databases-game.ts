@@ -1,5 +1,5 @@
-import { catalog } from '../../libs/connectors/sql/catalog/index.ts';
-import { createReader } from '../../libs/connectors/sql/read/index.ts';
+import { catalog } from '../../libs/sources/sql/catalog/index.ts';
+import { createReader } from '../../libs/sources/sql/read/index.ts';
 import { startDatabase, type ServerName } from './databases.ts';
 import { testRun } from './run.ts';
 import { silentLog } from './servers.ts';

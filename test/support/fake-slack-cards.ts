@@ -1,4 +1,4 @@
-import { statusOf } from '#libs/approvals';
+import { statusOf } from '#libs/changes';
 import { replyTo, type Card, type CardStep, type ReplyBody, type Request } from '#libs/messages';
 
 export const phrase = (text: string) => ({ en: text, ko: text });

@@ -1,10 +1,9 @@
 import Fastify from 'fastify';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import type { Logger, Phrase } from '#libs/base';
 import { Policy } from '#libs/config';
-import type { Phrase } from '#libs/language';
-import type { Logger } from '#libs/log';
 import type { Card, Reply, ReplyBody, Request } from '#libs/messages';
-import { connectRedis } from '#libs/redis';
+import { connectRedis } from '#libs/runtime';
 import { startSlack } from '../../services/ingest/slack/index.ts';
 import { readSlackSettings } from '../../services/ingest/slack/settings.ts';
 import type { Click, Desk, Intake, Submission } from '../../services/ingest/surface.ts';

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check';
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 
 /** With `OPSGATE_FUZZ_SECONDS`, each property runs for that long from a new seed, and prints its count. */
 const SECONDS = Number(process.env.OPSGATE_FUZZ_SECONDS ?? 0);

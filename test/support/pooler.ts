@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import getPort from 'get-port';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 import { NOBODY } from './databases.ts';
 
-/** Where scripts/with-pgbouncer.sh unpacks it. */
+/** Where dev/scripts/with-pgbouncer.sh unpacks it. */
 const UNPACKED = shipped('.tools/pgbouncer');
 
 /** A real PgBouncer in transaction mode, which hands out its sessions in turn, in front of the database at `url`. */

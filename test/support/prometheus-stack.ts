@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer';
 import { expect, onTestFinished } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
-import type { Catalog, Reader } from '#libs/source';
+import type { Catalog, Reader } from '#libs/sources/kit';
 import { testRun } from './run.ts';
 import { silentLog } from './servers.ts';
 

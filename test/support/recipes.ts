@@ -1,8 +1,8 @@
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { startCloudflare, trafficRows, type CloudflareOptions, type DemoCloudflare, type Zone } from '#demo';
-import { Answer } from '#libs/answer';
-import { connectRedis } from '#libs/redis';
-import { createReader } from '../../libs/connectors/cloudflare/read/index.ts';
+import { Answer } from '#libs/messages';
+import { connectRedis } from '#libs/runtime';
+import { createReader } from '../../libs/sources/cloudflare/read/index.ts';
 import { testRun } from './run.ts';
 import { silentLog, startRedis, type TestServer } from './servers.ts';
 

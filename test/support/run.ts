@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import { createPeople } from '#libs/concealer';
+import type { Language, Phrase } from '#libs/base';
 import type { Policy } from '#libs/config';
-import { catalogs } from '#libs/connectors';
 import { openGate } from '#libs/gate';
-import type { Language, Phrase } from '#libs/language';
+import { createPeople } from '#libs/privacy';
+import { catalogs } from '#libs/sources';
 
 interface Overrides {
   asOf?: string;

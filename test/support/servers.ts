@@ -3,8 +3,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import getPort from 'get-port';
-import { prepareNats, prepareRedis } from '#libs/local-servers';
-import { createLogger } from '#libs/log';
+import { createLogger } from '#libs/base';
+import { prepareNats, prepareRedis } from '#libs/runtime';
 
 export const silentLog = createLogger('test', 'silent');
 

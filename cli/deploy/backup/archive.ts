@@ -5,8 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { create, extract } from 'tar';
 import { z } from 'zod';
-import { messageOf, OpsError } from '#libs/errors';
-import { deriveKey } from '#libs/keys';
+import { deriveKey, messageOf, OpsError } from '#libs/base';
 import { Secrets } from './secret-file.ts';
 
 const FORMAT = 'opsgate-backup';

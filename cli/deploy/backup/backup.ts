@@ -3,9 +3,8 @@ import { copyFileSync, createWriteStream, existsSync, renameSync, writeFileSync 
 import { basename, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { sql } from 'kysely';
+import { counted, messageOf, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { messageOf, OpsError } from '#libs/errors';
-import { counted } from '#libs/language';
 import { KEY_PREFIX } from '#libs/messages';
 import { locate, openForReading, type Location } from '../../../services/audit/operator.ts';
 import { dataDirectory } from '../../data-directory.ts';

@@ -1,7 +1,6 @@
 import type { Redis } from 'ioredis';
-import type { ApiKeys } from '#libs/api-keys';
-import { OpsError } from '#libs/errors';
-import type { Sealer } from '#libs/keys';
+import type { ApiKeys } from '#libs/access';
+import { OpsError, type Sealer } from '#libs/base';
 import { cardOf, createStore, isDone } from '../../../services/approval/operator.ts';
 import type { Manifest } from './contents.ts';
 import { PLAN } from './records.ts';

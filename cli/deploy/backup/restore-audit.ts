@@ -2,8 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, renameSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { messageOf, OpsError } from '#libs/errors';
-import type { Keyring } from '#libs/keys';
+import { messageOf, OpsError, type Keyring } from '#libs/base';
 import type { AuditEvent } from '#libs/messages';
 import {
   advanceCheckpoint,

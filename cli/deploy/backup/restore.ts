@@ -1,11 +1,9 @@
 import { createWriteStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { FROZEN_KEY } from '#libs/approvals';
+import { commandName, deriveKeyring, OpsError } from '#libs/base';
+import { FROZEN_KEY } from '#libs/changes';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { deriveKeyring } from '#libs/keys';
-import { commandName } from '#libs/shipped';
 import { locate } from '../../../services/audit/operator.ts';
 import { dataDirectory, readKept } from '../../data-directory.ts';
 import { asOperator, type Operator } from '../../operations/operator.ts';

@@ -1,6 +1,6 @@
 import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
-import { messageOf, OpsError } from '#libs/errors';
+import { messageOf, OpsError } from '#libs/base';
 import { jsonIn } from '../../data-directory.ts';
 import { removeAtExit } from './contents.ts';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import { KEY_PREFIX } from '#libs/messages';
 import { namesUnder } from './records.ts';
 

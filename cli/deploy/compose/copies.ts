@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { unescape } from 'node:querystring';
+import { messageOf, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { messageOf, OpsError } from '#libs/errors';
 import { MOUNT, type Container, type Files } from './folder.ts';
 
 const MAX_FOLDER_MB = 200;

@@ -1,11 +1,12 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { OpsError } from '#libs/base';
 import type { Config, Environment, Settings } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { environmentFor, SERVICES } from '#libs/walls';
+import { SERVICES } from '#libs/runtime';
 import { describeSlip, sortSlips } from '../../env-check.ts';
 import { linesOf, variablesIn, type EnvLine } from '../../env-lines.ts';
 import { ENV_FILE, readEnvFile } from '../../environment.ts';
+import { environmentFor } from '../../service-environment.ts';
 import { INSIDE } from './services.ts';
 
 /** These describe the machine, so they count for a container only where `.env` states them. */

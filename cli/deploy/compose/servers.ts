@@ -1,6 +1,5 @@
-import { deriveKey } from '#libs/keys';
-import { shipped } from '#libs/shipped';
-import { natsUsers, redisUsers, signedIn, userOf } from '#libs/walls';
+import { deriveKey, shipped } from '#libs/base';
+import { natsUsers, redisUsers, signedIn, userOf } from '#libs/runtime';
 import { filesIn } from './copies.ts';
 import type { Container } from './folder.ts';
 import { AUDIT_URL } from './services.ts';

@@ -1,5 +1,6 @@
 import type { Config, Environment } from '#libs/config';
-import { environmentFor, SERVICES, signedIn, type ServiceName } from '#libs/walls';
+import { SERVICES, signedIn, type ServiceName } from '#libs/runtime';
+import { environmentFor } from '../../service-environment.ts';
 import { defaultPaths, withCopies } from './copies.ts';
 import type { Container } from './folder.ts';
 

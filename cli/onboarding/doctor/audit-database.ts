@@ -1,12 +1,10 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { sql } from 'kysely';
+import { counted, deriveKeyring, messageOf, OpsError } from '#libs/base';
 import type { Environment, Settings } from '#libs/config';
-import { messageOf, OpsError } from '#libs/errors';
-import { deriveKeyring } from '#libs/keys';
-import { counted } from '#libs/language';
-import { freeBytesIn, LEAST_FREE_BYTES } from '#libs/local-servers';
-import { fault, ok, type Finding, type Findings } from '#libs/source';
+import { freeBytesIn, LEAST_FREE_BYTES } from '#libs/runtime';
+import { fault, ok, type Finding, type Findings } from '#libs/sources/kit';
 import {
   locate,
   openForReading,

@@ -1,5 +1,5 @@
+import { createLogger } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { createLogger } from '#libs/log';
 import { loadEnvironment } from '../../environment.ts';
 import { auditPart } from './audit-database.ts';
 import { readFiles } from './files.ts';

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
-import { fault, ok, warning, type Finding } from '#libs/source';
-import { ENV_FILE, readEnvFile } from '../../environment.ts';
+import { fault, ok, warning, type Finding } from '#libs/sources/kit';
 import { sortSlips } from '../../env-check.ts';
-import { subjectOf } from '../../env-slips.ts';
 import { linesOf, type EnvLine } from '../../env-lines.ts';
+import { subjectOf } from '../../env-slips.ts';
+import { ENV_FILE, readEnvFile } from '../../environment.ts';
 
 const OTHERS_MAY_OPEN = 0o077;
 

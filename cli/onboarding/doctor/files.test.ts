@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { shipped } from '#libs/base';
 import { Policy } from '#libs/config';
-import { shipped } from '#libs/shipped';
 import { doctor } from '#test/doctor';
 import { knownVariables } from './variable-names.ts';
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import { counted } from '#libs/base';
 import { POLICY_FILE, readPolicy, readSettings, type Config, type Environment, type Settings } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { counted } from '#libs/language';
-import { ok, unproven, type Finding } from '#libs/source';
+import { catalogs } from '#libs/sources';
+import { ok, unproven, type Finding } from '#libs/sources/kit';
 import { readTeam } from '#libs/team';
 import { checkEnvFile } from './env-file.ts';
 import { faultsIn } from './part.ts';

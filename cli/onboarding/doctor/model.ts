@@ -1,7 +1,7 @@
+import type { Logger } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { createEndpoint, readModelSettings, type EndpointSettings } from '#libs/llm';
-import type { Logger } from '#libs/log';
-import { ok, warning, type Findings } from '#libs/source';
+import { createEndpoint, readModelSettings, type EndpointSettings } from '#libs/model';
+import { ok, warning, type Findings } from '#libs/sources/kit';
 import { faultsIn, type Part } from './part.ts';
 
 const NAME = 'Model';

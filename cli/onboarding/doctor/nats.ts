@@ -1,11 +1,10 @@
 import { jetstreamManager } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
-import { canSync, connectNats, storageFaultOf, syncsEveryMessage } from '#libs/bus';
+import { messageOf } from '#libs/base';
 import type { Environment, Settings } from '#libs/config';
-import { messageOf } from '#libs/errors';
-import { versionOf } from '#libs/local-servers';
 import { streamOf, topics, type Topic } from '#libs/messages';
-import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/source';
+import { canSync, connectNats, storageFaultOf, syncsEveryMessage, versionOf } from '#libs/runtime';
+import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/sources/kit';
 import { runningSystem } from '../../up/claim.ts';
 import type { Part } from './part.ts';
 import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type Standing } from './servers.ts';

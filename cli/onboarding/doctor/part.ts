@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { messageOf, OpsError } from '#libs/errors';
-import { fault, type Finding, type Findings } from '#libs/source';
+import { messageOf, OpsError } from '#libs/base';
+import { fault, type Finding, type Findings } from '#libs/sources/kit';
 
 /** One thing that is configured, and how to probe it. */
 export interface Part {

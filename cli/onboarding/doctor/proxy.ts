@@ -1,7 +1,7 @@
 import { subscribe } from 'node:diagnostics_channel';
 import type { Environment } from '#libs/config';
-import { installProxy, proxyFor, readProxySettings } from '#libs/proxy';
-import { fault, ok, type Finding } from '#libs/source';
+import { installProxy, proxyFor, readProxySettings } from '#libs/runtime';
+import { fault, ok, type Finding } from '#libs/sources/kit';
 import type { Examined } from './part.ts';
 
 /** What undici publishes when a request gets no response. */

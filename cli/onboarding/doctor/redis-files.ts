@@ -2,9 +2,9 @@ import { existsSync, mkdtempSync, readdirSync, statSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { messageOf } from '#libs/errors';
-import { prepareRedis } from '#libs/local-servers';
-import { fault, ok, unproven, type Findings } from '#libs/source';
+import { messageOf } from '#libs/base';
+import { prepareRedis } from '#libs/runtime';
+import { fault, ok, unproven, type Findings } from '#libs/sources/kit';
 import { removeAtExit } from '../../deploy/backup/contents.ts';
 
 const FILES = 'appendonlydir';

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
+import type { Logger } from '#libs/base';
 import type { Environment } from '#libs/config';
-import type { Logger } from '#libs/log';
-import { reachRedis } from '#libs/redis';
-import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/source';
-import { userOf, type ServiceName } from '#libs/walls';
+import { reachRedis, userOf, type ServiceName } from '#libs/runtime';
+import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/sources/kit';
 import { dataDirectory } from '../../data-directory.ts';
 import { runningSystem } from '../../up/claim.ts';
 import type { Part } from './part.ts';

@@ -1,8 +1,8 @@
 import { unescape } from 'node:querystring';
 import { stripVTControlCharacters, styleText } from 'node:util';
+import { counted } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { counted } from '#libs/language';
-import type { Finding } from '#libs/source';
+import type { Finding } from '#libs/sources/kit';
 import type { Examined } from './part.ts';
 
 /** Hiding a shorter value wherever it occurs would garble the report, and so give the value away. */

@@ -1,7 +1,6 @@
 import type { Environment } from '#libs/config';
-import { versionOf } from '#libs/local-servers';
-import { fault, ok, warning, type Finding } from '#libs/source';
-import { isWalled, SERVICES, signedIn, userOf, type Identity, type ServiceName } from '#libs/walls';
+import { isWalled, SERVICES, signedIn, userOf, versionOf, type Identity, type ServiceName } from '#libs/runtime';
+import { fault, ok, warning, type Finding } from '#libs/sources/kit';
 import { asOperator } from '../../operations/operator.ts';
 
 /** NATS or Redis. */

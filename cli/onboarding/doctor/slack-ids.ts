@@ -1,9 +1,8 @@
 import { z } from 'zod';
+import { counted, type Logger } from '#libs/base';
 import { variablesOf, type Config, type Environment } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { counted } from '#libs/language';
-import type { Logger } from '#libs/log';
-import { fault, ok, warning, type Finding, type Findings } from '#libs/source';
+import { catalogs } from '#libs/sources';
+import { fault, ok, warning, type Finding, type Findings } from '#libs/sources/kit';
 import { createDirectory, isRefusal, type Self, type SlackApi } from '../../../services/ingest/operator.ts';
 
 const Conversation = z.object({

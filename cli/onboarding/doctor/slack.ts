@@ -1,10 +1,8 @@
 import { WebClient } from '@slack/web-api';
 import { z } from 'zod';
+import { counted, OpsError, type Logger } from '#libs/base';
 import type { Config, Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { counted } from '#libs/language';
-import type { Logger } from '#libs/log';
-import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/source';
+import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/sources/kit';
 import {
   failureOf,
   libraryLog,

@@ -1,8 +1,8 @@
-import { actionRefusal } from '#libs/approvals';
+import type { Logger } from '#libs/base';
+import { actionRefusal } from '#libs/changes';
 import { instancesOf, variableOf, variablesOf, type Config, type Environment } from '#libs/config';
-import { connectors } from '#libs/connectors';
 import { openGate } from '#libs/gate';
-import type { Logger } from '#libs/log';
+import { connectors } from '#libs/sources';
 import {
   fault,
   warning,
@@ -12,7 +12,7 @@ import {
   type Findings,
   type Instance,
   type Run,
-} from '#libs/source';
+} from '#libs/sources/kit';
 import { faultsIn, type Part } from './part.ts';
 
 /** One part for each instance of each source that is on, and one for a source that is set up by halves. */

@@ -1,9 +1,9 @@
 import { CORE_VARIABLES, nearestOf, variablesOf, type Config } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { MODEL_VARIABLES } from '#libs/llm';
-import { fault, warning, type Finding } from '#libs/source';
-import { ENV_FILE, readEnvFile } from '../../environment.ts';
+import { MODEL_VARIABLES } from '#libs/model';
+import { catalogs } from '#libs/sources';
+import { fault, warning, type Finding } from '#libs/sources/kit';
 import { linesOf } from '../../env-lines.ts';
+import { ENV_FILE, readEnvFile } from '../../environment.ts';
 
 /** A name this close to a real one is a slip. One further off may be meant for another program. */
 const MAX_EDITS = 2;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JetStreamManager } from '@nats-io/jetstream';
 import { CONSUMER, streamOf } from '#libs/messages';
-import { fault, ok, type Finding } from '#libs/source';
-import { SERVICES, WALLS, type ServiceName } from '#libs/walls';
+import { SERVICES, WALLS, type ServiceName } from '#libs/runtime';
+import { fault, ok, type Finding } from '#libs/sources/kit';
 
 /** A service asks for nothing between two pulls, or while it is busy, so one look is not enough. */
 const LOOKS = 4;

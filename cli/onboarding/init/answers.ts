@@ -1,6 +1,6 @@
+import { OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { OpsError } from '#libs/errors';
-import { readModelSettings } from '#libs/llm';
+import { readModelSettings } from '#libs/model';
 import { readSlackSettings } from '../../../services/ingest/operator.ts';
 import type { Variable } from '../flags.ts';
 

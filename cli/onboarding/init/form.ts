@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { intro, log, outro } from '@clack/prompts';
-import { commandName } from '#libs/shipped';
+import { commandName } from '#libs/base';
 import type { Variable } from '../flags.ts';
 import { movesModel, requireFit, type Choices, type Variables } from './answers.ts';
 import { Channels, People, Timezone, variableSchema } from './pasted.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 import { opsgate } from '#test/launcher';
 
 let cwd: string;

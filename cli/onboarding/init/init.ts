@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { commandName } from '#libs/shipped';
+import { commandName } from '#libs/base';
 import { flagOf, VARIABLES, type InitOptions, type Variable } from '../flags.ts';
 import { usage, type Variables } from './answers.ts';
 import { Channels, People, Timezone, variableSchema, ZoneName } from './pasted.ts';

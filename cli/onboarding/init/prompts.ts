@@ -1,6 +1,6 @@
 import * as clack from '@clack/prompts';
 import type { z } from 'zod';
-import { messageOf } from '#libs/errors';
+import { messageOf } from '#libs/base';
 import type { Step } from './steps.ts';
 
 const INTERRUPTED = 130;

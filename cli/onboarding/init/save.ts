@@ -9,11 +9,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { messageOf, OpsError, readText, shipped } from '#libs/base';
 import { Policy, POLICY_FILE, readPolicy, type Config, type Environment } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { messageOf, OpsError } from '#libs/errors';
-import { shipped } from '#libs/shipped';
-import { readText } from '#libs/text-file';
+import { catalogs } from '#libs/sources';
 import { variablesIn } from '../../env-lines.ts';
 import { ENV_FILE, loadEnvironment, readEnvFile } from '../../environment.ts';
 import { requireFit, type Choices, type Variables } from './answers.ts';

@@ -1,4 +1,4 @@
-import { actionRefusal } from '#libs/approvals';
+import { actionRefusal } from '#libs/changes';
 import type { Policy } from '#libs/config';
 import {
   changes,
@@ -7,7 +7,7 @@ import {
   rowOf,
   tokenLink,
   type Permission,
-} from '../../../libs/connectors/cloudflare/operator.ts';
+} from '../../../libs/sources/cloudflare/operator.ts';
 import { createAppLink } from '../slack-manifest.ts';
 
 /** What to do in a browser. */

@@ -3,7 +3,7 @@ import { on } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { PGlite } from '@electric-sql/pglite';
 import { dataDir } from '@electric-sql/pglite-prepopulatedfs';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 
 process.once('disconnect', () => process.exit());
 const messages = on(process, 'message');

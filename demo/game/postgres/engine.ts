@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import PQueue from 'p-queue';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 import type { Tables } from '../story/tables.ts';
 
 const BACKEND = shipped('demo/game/postgres/backend.ts');

@@ -1,4 +1,4 @@
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import { readRows, rowsOf, selects } from '../engine/logs.ts';
 import { INVALID, refuse } from '../refusal.ts';
 import type { LogStore } from '../store.ts';

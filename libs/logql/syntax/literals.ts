@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import { messageOf } from '#libs/errors';
+import { messageOf } from '#libs/base';
 import { refuse } from '../refusal.ts';
 import { nanosIn } from '../time.ts';
 import type { Node } from './tree.ts';

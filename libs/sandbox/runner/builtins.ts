@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { formatBytes, formatCount, formatPercent } from '#libs/answer';
-import { programTime, type Clock } from '#libs/time';
+import { programTime, type Clock } from '#libs/base';
+import { formatBytes, formatCount, formatPercent } from '#libs/messages';
 import type { Host } from '../guest/host.ts';
 
 type Builtin = (...args: unknown[]) => unknown;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { stripTypeScriptTypes } from 'node:module';
 import { EvalFlags, MAX_STACK_SIZE, QuickJS, JSValueHandle, type QuickJSOptions } from 'quickjs-wasi';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 import type { Host } from '../guest/host.ts';
 import type * as Guest from '../guest/main.ts';
 import { BUILTIN_NAMES } from './builtins.ts';

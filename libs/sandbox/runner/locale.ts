@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Language } from '#libs/language';
+import type { Language } from '#libs/base';
 import type { Host } from '../guest/host.ts';
 
 const LOCALES: Record<Language, string> = { en: 'en-US', ko: 'ko-KR' };

@@ -1,5 +1,5 @@
 import { JSException, type JSValueHandle, type QuickJS } from 'quickjs-wasi';
-import { clipBetweenValues } from '#libs/language';
+import { clipBetweenValues } from '#libs/base';
 import type { Fault } from '../guest/host.ts';
 import type { Start } from '../protocol.ts';
 import { BUILTIN_NAMES } from './builtins.ts';

@@ -1,5 +1,5 @@
 import { IANAZone } from 'luxon';
-import type { Clock } from '#libs/time';
+import type { Clock } from '#libs/base';
 import type { Host } from '../guest/host.ts';
 
 const QUARTER_HOUR_S = 900;

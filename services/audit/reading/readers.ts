@@ -1,6 +1,6 @@
 import { Piscina } from 'piscina';
+import { shipped } from '#libs/base';
 import type { LokiCall, LokiReply } from '#libs/logql';
-import { shipped } from '#libs/shipped';
 import type { Location } from '../record/database.ts';
 
 const DEADLINE_MS = 30_000;

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { sql } from 'kysely';
 import { z } from 'zod';
-import type { Keyring } from '#libs/keys';
+import type { Keyring } from '#libs/base';
 import { GENESIS, type Database, type EventRow } from './schema.ts';
 
 /** A place in the chain. Its hash vouches for everything up to it. */

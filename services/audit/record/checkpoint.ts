@@ -3,8 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { glob, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
-import { OpsError } from '#libs/errors';
-import type { Keyring } from '#libs/keys';
+import { OpsError, type Keyring } from '#libs/base';
 import { anchorOf, sameHash, type Link } from './chain.ts';
 import type { Database } from './schema.ts';
 

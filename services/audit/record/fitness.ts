@@ -1,5 +1,4 @@
-import { OpsError } from '#libs/errors';
-import type { Keyring } from '#libs/keys';
+import { OpsError, type Keyring } from '#libs/base';
 import { anchorOf, faultIn, readChain } from './chain.ts';
 import { broken, isBroken, readCheckpoint, requireReached } from './checkpoint.ts';
 import type { Database } from './schema.ts';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Keyring } from '#libs/keys';
+import type { Keyring } from '#libs/base';
 import { withChain, type Chain } from './append.ts';
 import { believedDay, DAY_MS, lastDayBefore, startOf } from './calendar.ts';
 import { anchorOf, faultIn, readChain, type Chained, type Link } from './chain.ts';

@@ -1,4 +1,4 @@
-import type { Keyring } from '#libs/keys';
+import type { Keyring } from '#libs/base';
 import { anchorOf, faultIn, readChain, type Link } from './chain.ts';
 import { broken, readCheckpoint, requireReached } from './checkpoint.ts';
 import type { Database } from './schema.ts';

@@ -1,7 +1,6 @@
-import { tableOf, type Answer } from '#libs/answer';
-import { FROZEN, FROZEN_KEY, outcomeName } from '#libs/approvals';
-import { counted } from '#libs/language';
-import { saying, type Reply, type Request } from '#libs/messages';
+import { counted } from '#libs/base';
+import { FROZEN, FROZEN_KEY, outcomeName } from '#libs/changes';
+import { saying, tableOf, type Answer, type Reply, type Request } from '#libs/messages';
 import { setFrozen } from '../freeze.ts';
 import { isInChannel, isPrivate } from '../privacy.ts';
 import type { Command } from './command.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeEach, expect, test } from 'vitest';
 import { Policy } from '#libs/config';
-import { connectRedis } from '#libs/redis';
+import { connectRedis } from '#libs/runtime';
 import { silentLog, startRedis } from '#test/servers';
 import { obey } from './index.ts';
 

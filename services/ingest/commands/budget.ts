@@ -1,11 +1,9 @@
-import { formatCount, tableOf, type Answer } from '#libs/answer';
-import { isApprover } from '#libs/approvals';
-import { BUDGET_COMMANDS, extendDay, readStanding, type Books, type Standing } from '#libs/budget';
+import { OpsError, refusal, type Language } from '#libs/base';
+import { isApprover } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import { OpsError, refusal } from '#libs/errors';
-import type { Language } from '#libs/language';
-import type { ReplyBody, Request } from '#libs/messages';
-import type { Service } from '#libs/service';
+import { formatCount, tableOf, type Answer, type ReplyBody, type Request } from '#libs/messages';
+import { BUDGET_COMMANDS, extendDay, readStanding, type Books, type Standing } from '#libs/model';
+import type { Service } from '#libs/runtime';
 import { amountOf } from './amount.ts';
 import { EXTEND_PHRASES, SHOW_PHRASES } from './budget-phrases.ts';
 import type { Command } from './command.ts';

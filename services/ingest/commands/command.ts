@@ -1,5 +1,5 @@
 import type { RecipeCall, ReplyBody, Request, Turn } from '#libs/messages';
-import type { Service } from '#libs/service';
+import type { Service } from '#libs/runtime';
 import type { Ledger } from '../ledger.ts';
 import type { Results } from '../results.ts';
 import type { Reviews } from '../reviews.ts';

@@ -1,4 +1,4 @@
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import { failure, type Request, type Turn } from '#libs/messages';
 import { approvalCommands } from './approvals.ts';
 import { budgetCommands } from './budget.ts';

@@ -1,9 +1,8 @@
-import type { Answer } from '#libs/answer';
-import { clipBetweenValues, type Language } from '#libs/language';
-import { footerLines, type Reply } from '#libs/messages';
-import { anonymized } from '#libs/pii';
-import { plainText } from '#libs/result';
-import type { Service } from '#libs/service';
+import { clipBetweenValues, type Language } from '#libs/base';
+import { footerLines, type Answer, type Reply } from '#libs/messages';
+import { anonymized } from '#libs/privacy';
+import { plainText } from '#libs/replies';
+import type { Service } from '#libs/runtime';
 
 const MAX_TITLE_CHARS = 120;
 const MAX_ROWS = 10;

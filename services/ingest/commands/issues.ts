@@ -1,5 +1,4 @@
-import { OpsError } from '#libs/errors';
-import type { Language } from '#libs/language';
+import { OpsError, type Language } from '#libs/base';
 import { isGranted, sourcesOf, type Reply, type Request, type Turn } from '#libs/messages';
 import { refuseIfPrivate } from '../privacy.ts';
 import type { Results } from '../results.ts';

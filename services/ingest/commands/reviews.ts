@@ -1,7 +1,5 @@
-import { tableOf } from '#libs/answer';
-import { OpsError } from '#libs/errors';
-import { counted } from '#libs/language';
-import { saying, type Reply, type Turn } from '#libs/messages';
+import { counted, OpsError } from '#libs/base';
+import { saying, tableOf, type Reply, type Turn } from '#libs/messages';
 import { refuseIfPrivate } from '../privacy.ts';
 import type { Results } from '../results.ts';
 import { codeAnswer, RATED, withheldFrom } from '../review-wording.ts';

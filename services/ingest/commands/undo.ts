@@ -1,4 +1,4 @@
-import type { Phrase } from '#libs/language';
+import type { Phrase } from '#libs/base';
 import { saying, type CardStep, type Reply, type Request, type Turn } from '#libs/messages';
 import { isInChannel, isPrivate } from '../privacy.ts';
 import type { Command, Records } from './command.ts';

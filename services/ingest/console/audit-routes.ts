@@ -1,8 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { createAuditClient, type AuditClient } from '#libs/audit-client';
-import { OpsError } from '#libs/errors';
-import type { Service } from '#libs/service';
+import { OpsError } from '#libs/base';
+import { createAuditClient, type AuditClient, type Service } from '#libs/runtime';
 import { callerOf, HttpError } from '../http/caller.ts';
 import { localeOf } from './locale.ts';
 import { search, timeline } from './search.ts';

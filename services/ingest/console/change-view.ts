@@ -1,4 +1,5 @@
 import type { Redis } from 'ioredis';
+import { formatInstant, type Locale } from '#libs/base';
 import {
   APPLY_WITHIN_MS,
   ASKER_REVOKED,
@@ -14,11 +15,9 @@ import {
   sequelOf,
   stepLines,
   stepTitle,
-} from '#libs/approvals';
+} from '#libs/changes';
 import type { Policy } from '#libs/config';
-import type { Locale } from '#libs/language';
 import { isFinal, isGranted, type Asker, type Card, type Reply, type Status, type StepState } from '#libs/messages';
-import { formatInstant } from '#libs/time';
 import type { CardView, ChangeView, Tone } from './views.ts';
 
 export interface Viewer extends Locale {

@@ -1,6 +1,5 @@
-import { formatBytes, formatCount, type Series } from '#libs/answer';
-import type { Locale } from '#libs/language';
-import { formatInstant } from '#libs/time';
+import { formatInstant, type Locale } from '#libs/base';
+import { formatBytes, formatCount, type Series } from '#libs/messages';
 import type { ChartView, Tone } from './views.ts';
 
 export const MAX_BARS = 100;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { diffLines } from '#libs/approvals';
-import type { AuditEntry } from '#libs/audit-client';
-import type { Locale, Phrase } from '#libs/language';
+import type { Locale, Phrase } from '#libs/base';
+import { diffLines } from '#libs/changes';
+import type { AuditEntry } from '#libs/runtime';
 import type { EventView, Fact, Tone } from './views.ts';
 
 const MAX_SUMMARY_CHARS = 400;

@@ -1,6 +1,6 @@
+import { detectLanguage, type Language, type Phrase } from '#libs/base';
 import type { Policy } from '#libs/config';
-import { catalogs } from '#libs/connectors';
-import { detectLanguage, type Language, type Phrase } from '#libs/language';
+import { catalogs } from '#libs/sources';
 import type { Identity } from './views.ts';
 
 const PER_GROUP = 4;

@@ -1,10 +1,9 @@
 import { fastify } from 'fastify';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { createAuditClient } from '#libs/audit-client';
-import { createBudget } from '#libs/budget';
 import { Policy } from '#libs/config';
 import { answerLoki, createMemoryStore, lokiApi } from '#libs/logql';
-import { connectRedis } from '#libs/redis';
+import { createBudget } from '#libs/model';
+import { connectRedis, createAuditClient } from '#libs/runtime';
 import { silentLog, startRedis } from '#test/servers';
 import { search } from './search.ts';
 import { usage } from './usage.ts';

@@ -1,5 +1,5 @@
-import type { AuditClient, AuditSeries, Period } from '#libs/audit-client';
-import type { Locale } from '#libs/language';
+import type { Locale } from '#libs/base';
+import type { AuditClient, AuditSeries, Period } from '#libs/runtime';
 import { chartView, MAX_BARS, sumOf, type Interval } from './chart-view.ts';
 import type { ChartView, Tone } from './views.ts';
 

@@ -1,7 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { Language, type Locale } from '#libs/language';
-import { isTimezone } from '#libs/time';
+import { isTimezone, Language, type Locale } from '#libs/base';
 
 const Headers = z.object({
   'accept-language': Language.catch('en'),

@@ -1,8 +1,7 @@
-import { formatCount } from '#libs/answer';
-import type { AuditClient, EntryQuery } from '#libs/audit-client';
-import { OpsError } from '#libs/errors';
-import type { Locale, Phrase } from '#libs/language';
+import { OpsError, type Locale, type Phrase } from '#libs/base';
 import { parseQuery } from '#libs/logql';
+import { formatCount } from '#libs/messages';
+import type { AuditClient, EntryQuery } from '#libs/runtime';
 import { chartView, sumOf } from './chart-view.ts';
 import { durationOf, gridOf, readHistogram, type Grid } from './histogram.ts';
 import type { SearchView } from './views.ts';

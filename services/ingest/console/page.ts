@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { FastifyInstance } from 'fastify';
-import { shipped } from '#libs/shipped';
+import { shipped } from '#libs/base';
 
 const FILES = [
   { url: '/', name: 'index.html', type: 'text/html' },
@@ -37,7 +37,7 @@ export function pageRoutes(scope: FastifyInstance): void {
     scope.get(url, (_, reply) =>
       readFile(shipped(`console/dist/${name}`)).then(
         (content) => reply.type(`${type}; charset=utf-8`).send(content),
-        () => reply.code(503).send('The console is not built. Run scripts/build-console.sh.'),
+        () => reply.code(503).send('The console is not built. Run dev/scripts/build-console.sh.'),
       ),
     );
   }

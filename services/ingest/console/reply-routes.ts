@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import type { ApiKey } from '#libs/api-keys';
-import { FROZEN_KEY } from '#libs/approvals';
+import type { ApiKey } from '#libs/access';
+import { FROZEN_KEY } from '#libs/changes';
 import type { Reply } from '#libs/messages';
-import { csvOf } from '#libs/result';
+import { csvOf } from '#libs/replies';
 import { askerOf, callerOf, HttpError } from '../http/caller.ts';
 import { openOnce } from '../http/idempotency.ts';
 import type { Api } from '../http/server.ts';

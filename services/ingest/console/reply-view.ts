@@ -1,6 +1,14 @@
-import { formatCell, tableOf, type Call, type Table } from '#libs/answer';
-import type { Locale } from '#libs/language';
-import { footerLines, wordsOf, type Reply, type Status } from '#libs/messages';
+import type { Locale } from '#libs/base';
+import {
+  footerLines,
+  formatCell,
+  tableOf,
+  wordsOf,
+  type Call,
+  type Reply,
+  type Status,
+  type Table,
+} from '#libs/messages';
 import { seriesChart } from './chart-view.ts';
 import type { ChangeView, ReplyView, TableView } from './views.ts';
 

@@ -1,6 +1,6 @@
-import { formatCount } from '#libs/answer';
-import type { AuditClient, AuditEntry, EntryQuery } from '#libs/audit-client';
-import { counted, type Locale } from '#libs/language';
+import { counted, type Locale } from '#libs/base';
+import { formatCount } from '#libs/messages';
+import type { AuditClient, AuditEntry, EntryQuery } from '#libs/runtime';
 import { sumOf } from './chart-view.ts';
 import { eventView, LEVELS } from './event-view.ts';
 import { gridOf, histogramView, rangeOf, readHistogram, type Figure } from './histogram.ts';

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import { digestOf } from '#libs/api-keys';
-import { createSealer, deriveKey } from '#libs/keys';
+import { digestOf } from '#libs/access';
+import { createSealer, deriveKey } from '#libs/base';
 
 export const LIFETIME_SECONDS = { code: 10 * 60, session: 12 * 3_600 };
 type Kind = keyof typeof LIFETIME_SECONDS;

@@ -1,7 +1,7 @@
-import { formatCount, formatPercent, tableOf } from '#libs/answer';
-import { USAGE, type AuditClient, type Period } from '#libs/audit-client';
-import { readStanding, type Books, type Standing } from '#libs/budget';
-import type { Locale, Phrase } from '#libs/language';
+import type { Locale, Phrase } from '#libs/base';
+import { formatCount, formatPercent, tableOf } from '#libs/messages';
+import { readStanding, type Books, type Standing } from '#libs/model';
+import { USAGE, type AuditClient, type Period } from '#libs/runtime';
 import { sumOf } from './chart-view.ts';
 import { gridOf, histogramView, rangeOf, readHistogram, type Figure } from './histogram.ts';
 import { tableView } from './reply-view.ts';

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { FROZEN_KEY } from '#libs/approvals';
+import { FROZEN_KEY } from '#libs/changes';
 import { isFinal, type Reply } from '#libs/messages';
 import { setFrozen } from '../freeze.ts';
 import { askerOf, callerOf, HttpError, openingOf } from './caller.ts';

@@ -1,6 +1,6 @@
 import { hash, randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import type { ApiKey, ApiKeys, Role } from '#libs/api-keys';
+import type { ApiKey, ApiKeys, Role } from '#libs/access';
 import type { Asker } from '#libs/messages';
 import type { Submission } from '../surface.ts';
 

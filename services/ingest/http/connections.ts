@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import type { ApiKey } from '#libs/api-keys';
+import type { ApiKey } from '#libs/access';
 import type { Results } from '../results.ts';
 
 /** A connection that sends nothing, or takes nothing of its response, is closed. Node may let one more such spell pass. */

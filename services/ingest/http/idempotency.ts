@@ -1,6 +1,6 @@
 import { createHmac, hash } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
-import { deriveKey } from '#libs/keys';
+import { deriveKey } from '#libs/base';
 import { claim, CLAIM_HOURS, isHandedIn } from '../claims.ts';
 import type { Clicker } from '../surface.ts';
 import { HttpError, keyOf, openingOf } from './caller.ts';

@@ -1,7 +1,10 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { isAdmin, NewKey, type ApiKey } from '#libs/api-keys';
+import { isAdmin, newKeySchema, type ApiKey } from '#libs/access';
+import { catalogs } from '#libs/sources';
 import { callerOf, HttpError, openingOf } from './caller.ts';
 import type { Api } from './server.ts';
+
+const NewKey = newKeySchema(catalogs.map(({ name }) => name));
 
 export function keyRoutes(scope: FastifyInstance, { service, keys }: Api): void {
   function record(admin: ApiKey, detail: Record<string, unknown>): Promise<void> {

@@ -1,7 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import type { Result } from '#libs/result';
-import { isTimezone } from '#libs/time';
+import { isTimezone } from '#libs/base';
+import type { Result } from '#libs/replies';
 import { callerOf, HttpError } from './caller.ts';
 import { openOnce } from './idempotency.ts';
 import type { Api } from './server.ts';

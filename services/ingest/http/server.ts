@@ -1,8 +1,8 @@
 import { fastify, type FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import type { ApiKeys } from '#libs/api-keys';
-import { messageOf, OpsError } from '#libs/errors';
-import type { Service } from '#libs/service';
+import type { ApiKeys } from '#libs/access';
+import { messageOf, OpsError } from '#libs/base';
+import type { Service } from '#libs/runtime';
 import { consoleRoutes } from '../console/index.ts';
 import type { Ledger } from '../ledger.ts';
 import { mcpRoutes } from '../mcp/index.ts';

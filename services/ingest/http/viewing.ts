@@ -1,7 +1,7 @@
-import type { ApiKey } from '#libs/api-keys';
-import { cardsReply } from '#libs/approvals';
+import type { ApiKey } from '#libs/access';
+import { cardsReply } from '#libs/changes';
 import { isGranted, type Reply } from '#libs/messages';
-import { resultOf, type Result } from '#libs/result';
+import { resultOf, type Result } from '#libs/replies';
 import { PAST_SHARE, type Results } from '../results.ts';
 import { askerOf, HttpError, realmOf } from './caller.ts';
 import type { Api } from './server.ts';

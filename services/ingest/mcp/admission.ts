@@ -1,8 +1,7 @@
-import { AgentTool, type ApiKey } from '#libs/api-keys';
-import { OpsError } from '#libs/errors';
-import { counted } from '#libs/language';
+import { AgentTool, type ApiKey } from '#libs/access';
+import { counted, OpsError } from '#libs/base';
 import { createLimiter } from '#libs/limiter';
-import type { Service } from '#libs/service';
+import type { Service } from '#libs/runtime';
 import { HttpError } from '../http/caller.ts';
 import { openingBy, UNNAMED, type Agent } from './agent.ts';
 

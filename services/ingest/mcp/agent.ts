@@ -2,8 +2,8 @@ import { hash } from 'node:crypto';
 import { CLIENT_INFO_META_KEY } from '@modelcontextprotocol/server';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import type { ApiKey } from '#libs/api-keys';
-import type { Service } from '#libs/service';
+import type { ApiKey } from '#libs/access';
+import type { Service } from '#libs/runtime';
 import { openingOf, realmOf } from '../http/caller.ts';
 import type { Submission } from '../surface.ts';
 

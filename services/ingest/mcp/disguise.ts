@@ -1,9 +1,9 @@
-import type { ApiKey } from '#libs/api-keys';
-import { UNDO_SECONDS } from '#libs/approvals';
-import { PERSON_TOKEN } from '#libs/concealer';
-import { OpsError } from '#libs/errors';
+import type { ApiKey } from '#libs/access';
+import { OpsError } from '#libs/base';
+import { UNDO_SECONDS } from '#libs/changes';
 import type { Reply, Request } from '#libs/messages';
-import type { Service } from '#libs/service';
+import { PERSON_TOKEN } from '#libs/privacy';
+import type { Service } from '#libs/runtime';
 import { conversationOf } from './agent.ts';
 
 /** Tokens between an agent and its data, for one call. The values behind them are kept, encrypted, for every replica. */

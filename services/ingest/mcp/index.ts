@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { messageOf } from '#libs/errors';
+import { messageOf } from '#libs/base';
 import { requireKey } from '../http/caller.ts';
 import type { Api } from '../http/server.ts';
 import type { Endpoint } from './endpoint.ts';

@@ -1,6 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { OpsError } from '#libs/errors';
-import { deriveKey } from '#libs/keys';
+import { deriveKey, OpsError } from '#libs/base';
 import { isFinal, type Reply } from '#libs/messages';
 import { claim, isHandedIn } from '../claims.ts';
 import type { Api } from '../http/server.ts';

@@ -10,8 +10,8 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import { AgentTool } from '#libs/api-keys';
-import { OpsError } from '#libs/errors';
+import { AgentTool } from '#libs/access';
+import { OpsError } from '#libs/base';
 import type { Reply } from '#libs/messages';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Api } from '../http/server.ts';

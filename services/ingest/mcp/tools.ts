@@ -1,9 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
-import type { AgentTool } from '#libs/api-keys';
-import { OpsError } from '#libs/errors';
+import type { AgentTool } from '#libs/access';
+import { isTimezone, OpsError } from '#libs/base';
 import { MAX_CODE_CHARS, MAX_TEXT_CHARS, type Request } from '#libs/messages';
-import { isTimezone } from '#libs/time';
 
 const MAX_QUERY_CHARS = 500;
 /** Under the minute after which clients give up on a call. */

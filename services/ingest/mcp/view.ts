@@ -1,8 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import type { Evidence } from '#libs/answer';
-import type { OpsError } from '#libs/errors';
-import type { Reply } from '#libs/messages';
-import { resultOf, type Result } from '#libs/result';
+import type { OpsError } from '#libs/base';
+import type { Evidence, Reply } from '#libs/messages';
+import { resultOf, type Result } from '#libs/replies';
 import type { Disguise } from './disguise.ts';
 import { fit } from './fit.ts';
 import { awaitsPerson, REPEATED, STILL_WORKING, wasCut } from './wording.ts';

@@ -1,4 +1,4 @@
-import type { Phrase } from '#libs/language';
+import type { Phrase } from '#libs/base';
 
 export const INSTRUCTIONS =
   'opsgate reads infrastructure, and plans changes that a person must approve. Try ask first; otherwise search, then execute. ' +

@@ -1,7 +1,6 @@
-import { isApprover } from '#libs/approvals';
+import type { Logger, Phrase } from '#libs/base';
+import { isApprover } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import type { Phrase } from '#libs/language';
-import type { Logger } from '#libs/log';
 import type { Asker } from '#libs/messages';
 import { isDirectChannel } from '../privacy.ts';
 import type { Directory, Person } from './directory.ts';

@@ -1,5 +1,5 @@
+import type { Logger } from '#libs/base';
 import type { Policy } from '#libs/config';
-import type { Logger } from '#libs/log';
 import type { Outlet } from '../surface.ts';
 import { isRefusal } from './api.ts';
 import type { Directory } from './directory.ts';

@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebAPIPlatformError, WebAPIRateLimitedError, WebClient } from '@slack/web-api';
 import type { Redis } from 'ioredis';
-import { boundedFetch } from '#libs/bounded';
-import { OpsError } from '#libs/errors';
-import type { Logger } from '#libs/log';
+import { boundedFetch, OpsError, type Logger } from '#libs/base';
 import { libraryLog } from './library-log.ts';
 import type { SlackSettings } from './settings.ts';
 

@@ -1,6 +1,6 @@
 import type { ActionsBlock, Button } from '@slack/types';
 import { z } from 'zod';
-import { Language, type Phrase } from '#libs/language';
+import { Language, type Phrase } from '#libs/base';
 
 const Decide = z.object({ to: z.enum(['approve', 'reject']), planId: z.string(), hash: z.string() });
 const Revisit = z.object({ to: z.enum(['undo', 'resume']), requestId: z.string() });

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Redis } from 'ioredis';
-import type { Logger } from '#libs/log';
+import type { Logger } from '#libs/base';
 import type { Card } from '#libs/messages';
 import { isContentRefusal, SlackFailure } from './api.ts';
 import type { Handout } from './post-state.ts';

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { emptyEvidence } from '#libs/answer';
-import { cardLines } from '#libs/approvals';
-import { replyTo } from '#libs/messages';
+import { cardLines } from '#libs/changes';
+import { emptyEvidence, replyTo } from '#libs/messages';
 import { shownText } from '#test/fake-slack';
 import { cardOf, moved, phrase, stepOf } from '#test/fake-slack-cards';
 import { useSlackSurface } from '#test/fake-slack-surface';

@@ -1,6 +1,5 @@
+import type { Logger, Phrase } from '#libs/base';
 import type { Policy } from '#libs/config';
-import type { Phrase } from '#libs/language';
-import type { Logger } from '#libs/log';
 import { sourcesOf, type Card, type Reply } from '#libs/messages';
 import { isDirectChannel } from '../privacy.ts';
 import type { Access } from './access.ts';

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { emptyEvidence } from '#libs/answer';
-import { HELP, replyTo } from '#libs/messages';
+import { emptyEvidence, HELP, replyTo } from '#libs/messages';
 import { useSlackSurface } from '#test/fake-slack-surface';
 
 const start = useSlackSurface();

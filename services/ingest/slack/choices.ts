@@ -1,7 +1,6 @@
-import type { Answer } from '#libs/answer';
-import { cardHeadline } from '#libs/approvals';
-import type { Language, Phrase } from '#libs/language';
-import type { Reply } from '#libs/messages';
+import type { Language, Phrase } from '#libs/base';
+import { cardHeadline } from '#libs/changes';
+import type { Answer, Reply } from '#libs/messages';
 import { isInChannel, isPrivate } from '../privacy.ts';
 import type { Results } from '../results.ts';
 import { codeAnswer, RATED, withheldFrom } from '../review-wording.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { cardHash } from '#libs/approvals';
+import { cardHash } from '#libs/changes';
 import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
 import { useSlackSurface } from '#test/fake-slack-surface';
 

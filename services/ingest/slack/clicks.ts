@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import type { Answer } from '#libs/answer';
-import type { Phrase } from '#libs/language';
-import type { Logger } from '#libs/log';
+import type { Logger, Phrase } from '#libs/base';
+import type { Answer } from '#libs/messages';
 import type { Clicker, Desk } from '../surface.ts';
 import { askerOf, type Access } from './access.ts';
 import { SlackFailure, type SlackApi } from './api.ts';

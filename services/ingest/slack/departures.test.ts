@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { openRevocations } from '#libs/approvals';
+import { openRevocations } from '#libs/changes';
 import { Policy } from '#libs/config';
-import { connectRedis } from '#libs/redis';
+import { connectRedis } from '#libs/runtime';
 import { silentLog as log, startRedis } from '#test/servers';
 import { createLedger } from '../ledger.ts';
 import { noteDepartures } from './departures.ts';

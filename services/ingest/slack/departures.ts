@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
-import { openClicks, openRevocations } from '#libs/approvals';
+import type { Logger } from '#libs/base';
+import { openClicks, openRevocations } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import type { Logger } from '#libs/log';
 import type { Reply } from '#libs/messages';
 import { createLedger } from '../ledger.ts';
 import type { Results } from '../results.ts';

@@ -1,8 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { OpsError } from '#libs/errors';
-import type { Logger } from '#libs/log';
-import { isTimezone } from '#libs/time';
+import { isTimezone, OpsError, type Logger } from '#libs/base';
 import { isDirectChannel } from '../privacy.ts';
 import { isRefusal, SlackFailure, type SlackApi } from './api.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 
 /** Longer than we wait for a call to Slack. */
 const LEASE_MS = 15_000;

@@ -1,5 +1,5 @@
 import { LogLevel, type Logger as LibraryLogger } from '@slack/web-api';
-import type { Logger } from '#libs/log';
+import type { Logger } from '#libs/base';
 
 /** Slack's packages quote payloads after a fixed opening phrase, so only that phrase is logged. */
 export function libraryLog(log: Logger): LibraryLogger {

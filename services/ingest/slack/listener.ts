@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import type { Phrase } from '#libs/language';
+import type { Phrase } from '#libs/base';
 import type { Intake, Submission } from '../surface.ts';
 import { askerOf, type Access } from './access.ts';
 import { SlackFailure } from './api.ts';

@@ -1,5 +1,5 @@
-import { clipBetweenValues } from '#libs/language';
-import { typedText } from '#libs/slack-text';
+import { clipBetweenValues } from '#libs/base';
+import { typedText } from '#libs/understanding';
 
 /** With the ellipsis of a cut, 4,000. */
 const MAX_CONTEXT_CHARS = 3_999;

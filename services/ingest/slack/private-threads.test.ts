@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { emptyEvidence } from '#libs/answer';
-import { replyTo } from '#libs/messages';
+import { emptyEvidence, replyTo } from '#libs/messages';
 import { shownText } from '#test/fake-slack';
 import { cardOf, moved, replyWith, stepOf } from '#test/fake-slack-cards';
 import { useSlackSurface } from '#test/fake-slack-surface';

@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import { clip, type Phrase } from '#libs/language';
+import { clip, type Phrase } from '#libs/base';
 import { wordsOf, type Request } from '#libs/messages';
 import { isDirectChannel } from '../privacy.ts';
 import type { Place, WithPost } from './posts.ts';

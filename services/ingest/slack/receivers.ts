@@ -1,9 +1,8 @@
 import { HTTPReceiver, type App, type Receiver, type ReceiverEvent } from '@slack/bolt';
 import { SocketModeClient, type SocketModeOptions } from '@slack/socket-mode';
 import type { FastifyInstance } from 'fastify';
-import { OpsError } from '#libs/errors';
-import type { Logger } from '#libs/log';
-import { createDispatcher } from '#libs/proxy';
+import { OpsError, type Logger } from '#libs/base';
+import { createDispatcher } from '#libs/runtime';
 import { failureOf } from './api.ts';
 import { libraryLog } from './library-log.ts';
 import type { SlackSettings } from './settings.ts';

@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import type { Logger } from '#libs/log';
+import type { Logger } from '#libs/base';
 import { isFinal, type Origin, type Reply } from '#libs/messages';
 import { isInChannel, isPrivate } from '../privacy.ts';
 import type { Outlet } from '../surface.ts';

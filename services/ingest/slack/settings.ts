@@ -1,5 +1,5 @@
-import { OpsError } from '#libs/errors';
-import { readProxySettings, type ProxySettings } from '#libs/proxy';
+import { OpsError } from '#libs/base';
+import { readProxySettings, type ProxySettings } from '#libs/runtime';
 
 export interface SlackSettings {
   botToken: string;

@@ -1,8 +1,7 @@
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import type { Triage } from '#libs/answer';
-import type { Phrase } from '#libs/language';
-import { isGranted, sourcesOf, type Reply } from '#libs/messages';
+import type { Phrase } from '#libs/base';
+import { isGranted, sourcesOf, type Reply, type Triage } from '#libs/messages';
 import { closingWords } from '../commands/index.ts';
 import type { Clicker, Intake } from '../surface.ts';
 import type { Mark } from './buttons.ts';

@@ -1,4 +1,4 @@
-import type { Phrase } from '#libs/language';
+import type { Phrase } from '#libs/base';
 import type { Reply } from '#libs/messages';
 
 export const FILE_ALONE: Phrase = {

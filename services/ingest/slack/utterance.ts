@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { typedText } from '#libs/slack-text';
+import { typedText } from '#libs/understanding';
 import { isDirectChannel } from '../privacy.ts';
 import type { Visitor } from './access.ts';
 import { isSelf, type Self } from './directory.ts';

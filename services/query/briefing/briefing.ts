@@ -1,6 +1,6 @@
-import { changesOffered } from '#libs/approvals';
+import { changesOffered } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import type { Catalog, Knowledge } from '#libs/source';
+import type { Catalog, Knowledge } from '#libs/sources/kit';
 import type { Example } from '#libs/team';
 import { recipeLine } from './recipe-search.ts';
 import { FOR_MODEL, READ_ONLY, type Voice } from './rules.ts';

@@ -1,7 +1,7 @@
-import { catalogs } from '#libs/connectors';
 import { isGranted, wordsOf } from '#libs/messages';
-import type { Vault } from '#libs/pii';
-import type { Catalog } from '#libs/source';
+import type { Vault } from '#libs/privacy';
+import { catalogs } from '#libs/sources';
+import type { Catalog } from '#libs/sources/kit';
 import { chooseExamples } from '#libs/team';
 import { gateFor, type Inquiry } from '../inquiry.ts';
 import { sourcesFor, type Local } from './briefing.ts';

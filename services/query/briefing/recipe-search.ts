@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch';
 import { z } from 'zod';
-import type { Recipe } from '#libs/source';
+import type { Recipe } from '#libs/sources/kit';
 import { paramsSchema, type TeamRecipe } from '#libs/team';
 
 /** As much of a recipe as a model is told. */

@@ -1,8 +1,7 @@
-import type { Answer } from '#libs/answer';
-import type { Language } from '#libs/language';
-import type { Message } from '#libs/llm';
-import type { ReplyBody } from '#libs/messages';
-import type { Vault } from '#libs/pii';
+import type { Language } from '#libs/base';
+import type { Answer, ReplyBody } from '#libs/messages';
+import type { Message } from '#libs/model';
+import type { Vault } from '#libs/privacy';
 import { basisLines } from '../basis.ts';
 import type { Inquiry } from '../inquiry.ts';
 import { present, prose } from '../present.ts';

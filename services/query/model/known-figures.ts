@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from '#libs/json';
+import { isRecord, parseJson } from '#libs/base';
 import { namesIdentifier } from '../keys.ts';
 
 /** Among more numbers than this, some pair gives almost any figure by chance. */

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { emptyEvidence } from '#libs/answer';
-import { createVault } from '#libs/pii';
+import { emptyEvidence } from '#libs/messages';
+import { createVault } from '#libs/privacy';
 import { observationOf } from './observation.ts';
 
 const observe = (value, notices = []) =>

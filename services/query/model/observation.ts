@@ -1,6 +1,6 @@
-import type { Evidence } from '#libs/answer';
-import type { Vault } from '#libs/pii';
-import type { Window } from '#libs/time';
+import type { Window } from '#libs/base';
+import type { Evidence } from '#libs/messages';
+import type { Vault } from '#libs/privacy';
 
 /** About 2,000 tokens, so that eight turns fit a small model's context. */
 const MAX_CHARS = 6_000;

@@ -1,5 +1,5 @@
 import { wordsOf } from '#libs/messages';
-import type { Vault } from '#libs/pii';
+import type { Vault } from '#libs/privacy';
 import { systemPrompt } from '../briefing/briefing.ts';
 import { localKnowledge } from '../briefing/local.ts';
 import type { Inquiry } from '../inquiry.ts';

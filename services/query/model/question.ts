@@ -1,7 +1,7 @@
-import { catalogs } from '#libs/connectors';
-import type { Message } from '#libs/llm';
+import { formatMoment } from '#libs/base';
 import { isGranted, wordsOf, type Classified, type Turn } from '#libs/messages';
-import { formatMoment } from '#libs/time';
+import type { Message } from '#libs/model';
+import { catalogs } from '#libs/sources';
 
 const MAX_TURNS = 3;
 const MAX_TURN_CHARS = 500;

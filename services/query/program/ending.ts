@@ -1,4 +1,4 @@
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import type { Ending } from '#libs/sandbox';
 
 /** Why a program gave neither a value nor a plan, for the asker. */

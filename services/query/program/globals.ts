@@ -1,8 +1,7 @@
-import type { Answer } from '#libs/answer';
-import { messageOf, OpsError } from '#libs/errors';
-import type { Locale, Phrase } from '#libs/language';
+import { messageOf, OpsError, type Locale, type Phrase } from '#libs/base';
+import type { Answer } from '#libs/messages';
 import type { HostFunction, Job } from '#libs/sandbox';
-import type { RecipeOutcome, Run } from '#libs/source';
+import type { RecipeOutcome, Run } from '#libs/sources/kit';
 import { describedRecipes, searchRecipes } from '../briefing/recipe-search.ts';
 import type { Inquiry } from '../inquiry.ts';
 import { present } from '../present.ts';

@@ -1,7 +1,7 @@
-import { writableSources } from '#libs/approvals';
-import { catalogs } from '#libs/connectors';
-import { createMatcher, type Matcher } from '#libs/matcher';
-import type { Catalog } from '#libs/source';
+import { writableSources } from '#libs/changes';
+import { catalogs } from '#libs/sources';
+import type { Catalog } from '#libs/sources/kit';
+import { createMatcher, type Matcher } from '#libs/understanding';
 import { briefing } from '../briefing/briefing.ts';
 import { localKnowledge } from '../briefing/local.ts';
 import { FOR_CALLER } from '../briefing/rules.ts';

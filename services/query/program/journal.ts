@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
-import { messageOf } from '#libs/errors';
+import { messageOf } from '#libs/base';
 import type { Step } from '#libs/messages';
 import { Pause, type HostFunction } from '#libs/sandbox';
-import { Planned } from '#libs/source';
+import { Planned } from '#libs/sources/kit';
 
 /** A replay computes but never waits, so one that is silent for this long is waiting for the wrong call. */
 const STALL_MS = 15_000;

@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import type { Answer } from '#libs/answer';
+import { Language } from '#libs/base';
 import type { Gate } from '#libs/gate';
-import { Language } from '#libs/language';
-import type { Step } from '#libs/messages';
+import type { Answer, Step } from '#libs/messages';
 import { Pause, type Ending, type HostFunction } from '#libs/sandbox';
 import { gateFor, type Inquiry } from '../inquiry.ts';
 import { codeWithPeople, requireNoPeople } from '../people.ts';

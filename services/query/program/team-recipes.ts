@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { OpsError } from '#libs/errors';
+import { OpsError } from '#libs/base';
 import type { HostFunction } from '#libs/sandbox';
-import { Planned } from '#libs/source';
+import { Planned } from '#libs/sources/kit';
 import { paramsSchema, type TeamRecipe } from '#libs/team';
 import type { Inquiry } from '../inquiry.ts';
 import { errorOf } from './ending.ts';

@@ -7,9 +7,9 @@ import type {
   RichTextText,
   TableBlock,
 } from '@slack/types';
-import type { Link } from '#libs/answer';
-import type { Locale } from '#libs/language';
-import { textTable } from '#libs/result';
+import type { Locale } from '#libs/base';
+import type { Link } from '#libs/messages';
+import { textTable } from '#libs/replies';
 import { chartOf } from './chart.ts';
 import type { Excerpt } from './excerpt.ts';
 import type { Layout } from './layout.ts';

@@ -1,7 +1,6 @@
-import { cardHash, offersOf } from '#libs/approvals';
-import type { Phrase } from '#libs/language';
+import { commandName, type Phrase } from '#libs/base';
+import { cardHash, offersOf } from '#libs/changes';
 import { isFinal } from '#libs/messages';
-import { commandName } from '#libs/shipped';
 import { buttonRow, type Choice } from '../buttons.ts';
 import type { Handout } from '../post-state.ts';
 import type { Content } from '../posts.ts';

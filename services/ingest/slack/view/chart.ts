@@ -1,7 +1,6 @@
 import type { DataVisualizationBlock } from '@slack/types';
-import { barsOf, formatBytes, type Series } from '#libs/answer';
-import { clip, type Locale } from '#libs/language';
-import { formatInstant } from '#libs/time';
+import { clip, formatInstant, type Locale } from '#libs/base';
+import { barsOf, formatBytes, type Series } from '#libs/messages';
 
 const MAX_BARS = 20;
 const MAX_TITLE_CHARS = 50;

@@ -1,5 +1,5 @@
-import type { Table } from '#libs/answer';
-import { csvOf } from '#libs/result';
+import type { Table } from '#libs/messages';
+import { csvOf } from '#libs/replies';
 import type { Attachment } from '../posts.ts';
 
 const MAX_CSV_FILES = 9;

@@ -1,5 +1,5 @@
-import { formatCell, formatCount, type Series, type Table } from '#libs/answer';
-import { clip, counted, type Language, type Locale, type Phrase } from '#libs/language';
+import { clip, counted, type Language, type Locale, type Phrase } from '#libs/base';
+import { formatCell, formatCount, type Series, type Table } from '#libs/messages';
 import { createCutter, type Room } from './room.ts';
 
 /** What a message shows of a table. */

@@ -1,8 +1,6 @@
 import { hash } from 'node:crypto';
-import type { Answer, Link, Series } from '#libs/answer';
-import { clip, type Phrase } from '#libs/language';
-import type { Reply, Status } from '#libs/messages';
-import { formatInstant } from '#libs/time';
+import { clip, formatInstant, type Phrase } from '#libs/base';
+import type { Answer, Link, Reply, Series, Status } from '#libs/messages';
 import type { Attachment } from '../posts.ts';
 import { csvFiles } from './csv.ts';
 import { excerptOf, seriesTable, type Excerpt } from './excerpt.ts';

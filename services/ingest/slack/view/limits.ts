@@ -1,4 +1,4 @@
-import { clip } from '#libs/language';
+import { clip } from '#libs/base';
 import type { Content } from '../posts.ts';
 import { escapeText } from './text.ts';
 

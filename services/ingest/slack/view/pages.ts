@@ -1,5 +1,5 @@
-import type { Answer } from '#libs/answer';
-import { clip } from '#libs/language';
+import { clip } from '#libs/base';
+import type { Answer } from '#libs/messages';
 import type { Content } from '../posts.ts';
 import { codeBlocks, paragraph } from './blocks.ts';
 import { blocksFit, MAX_BLOCK_CHARS, notificationOf, textFits } from './limits.ts';

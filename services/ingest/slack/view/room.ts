@@ -1,4 +1,4 @@
-import { clip } from '#libs/language';
+import { clip } from '#libs/base';
 
 /** How much of an answer a message shows. */
 export interface Room {

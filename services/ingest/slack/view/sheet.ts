@@ -1,5 +1,5 @@
-import { aboutSteps, cardFacts, cardHeadline, cardLines, cardWarnings, stepLines, stepTitle } from '#libs/approvals';
-import { clip, counted, type Language, type Phrase } from '#libs/language';
+import { clip, counted, type Language, type Phrase } from '#libs/base';
+import { aboutSteps, cardFacts, cardHeadline, cardLines, cardWarnings, stepLines, stepTitle } from '#libs/changes';
 import type { Card, CardStep, Reply } from '#libs/messages';
 import { factLines, footerWithoutBasis } from './text.ts';
 

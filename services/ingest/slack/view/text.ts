@@ -1,6 +1,5 @@
-import type { Link } from '#libs/answer';
-import { footerLines, type Reply } from '#libs/messages';
-import { textTable } from '#libs/result';
+import { footerLines, type Link, type Reply } from '#libs/messages';
+import { textTable } from '#libs/replies';
 import type { Layout } from './layout.ts';
 import type { Sheet } from './sheet.ts';
 

@@ -1,5 +1,4 @@
-import { emptyEvidence, type Triage } from '#libs/answer';
-import { replyTo, type Reply } from '#libs/messages';
+import { emptyEvidence, replyTo, type Reply, type Triage } from '#libs/messages';
 import { buttonRow, type Mark } from '../buttons.ts';
 import type { Content } from '../posts.ts';
 import { blocksOf } from './blocks.ts';

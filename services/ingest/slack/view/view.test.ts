@@ -1,10 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { emptyEvidence } from '#libs/answer';
-import { replyTo } from '#libs/messages';
+import { emptyEvidence, replyTo } from '#libs/messages';
+import { csvOf } from '#libs/replies';
 import { shownText } from '#test/fake-slack';
 import { blocksError } from '#test/fake-slack-blocks';
-import { csvOf } from '#libs/result';
 import { plainView, richView } from './index.ts';
 
 const asOf = '2026-09-15T03:00:00.000Z';

@@ -1,0 +1,39 @@
+import { digestOf } from '#libs/access';
+import { deriveKey } from '#libs/base';
+import { formerSecrets, variablesOf, type Environment, type Policy } from '#libs/config';
+import { publicKeyOf } from '#libs/messages';
+import { keyVariables, signedIn, WALLS, type Purpose, type ServiceName } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
+
+const SHARED = [
+  /^(NATS_(URL|CREDS|TLS_CERT|TLS_KEY)|REDIS_(URL|TLS_CERT|TLS_KEY))$/,
+  /^OPSGATE_(CONFIG|TEAM_DIR|LOG_LEVEL|HOST|METRICS_PORT)$/,
+  /^(NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|TMPDIR)$/i,
+];
+
+function keyFor(service: ServiceName, purpose: Purpose, secret: string): Buffer {
+  if (purpose === 'verifying') return publicKeyOf(deriveKey(secret, 'signing'));
+  return deriveKey(secret, purpose === 'own' ? `own:${service}` : purpose);
+}
+
+/** The part of the environment that one service may see, with its own users and keys in place of the secret. */
+export function environmentFor(service: ServiceName, env: Environment, secret: string, policy: Policy): Environment {
+  const wall = WALLS[service];
+  // To check state, approval reads the sources that it writes, and no others.
+  const reached = catalogs.filter(({ changes }) => changes || !wall.sources.includes('write'));
+  const credentials = reached.flatMap((catalog) => wall.sources.flatMap((kind) => variablesOf(catalog, policy, kind)));
+  const allowed = (name: string): boolean =>
+    [...SHARED, wall.variables].some((pattern) => pattern?.test(name)) || credentials.includes(name);
+  const purposes: Purpose[] = ['own', 'bus', 'pii', ...wall.keys];
+  const former = formerSecrets(env);
+  const keys = purposes.flatMap((purpose) =>
+    keyVariables(purpose, [keyFor(service, purpose, secret), ...former.map((each) => keyFor(service, purpose, each))]),
+  );
+  return {
+    ...Object.fromEntries([...Object.entries(env).filter(([name]) => allowed(name)), ...keys]),
+    ...(env.NATS_URL && { NATS_URL: signedIn(env.NATS_URL, service, secret) }),
+    ...(env.REDIS_URL && { REDIS_URL: signedIn(env.REDIS_URL, service, secret) }),
+    ...(purposes.includes('access') &&
+      env.OPSGATE_ADMIN_KEY && { OPSGATE_ADMIN_DIGEST: digestOf(env.OPSGATE_ADMIN_KEY) }),
+  };
+}

@@ -1,0 +1,23 @@
+// Small tools that any code may use: errors, bilingual text, time, logging, encryption and the product's own files.
+// It imports no other library.
+export { boundedFetch, readBounded } from './bounded-read.ts';
+export { createSealer, deriveKey, deriveKeyring, type Keyring, type Sealer } from './encryption.ts';
+export { messageOf, OpsError, refusal } from './errors.ts';
+export { isRecord, parseJson } from './json.ts';
+export { clip, clipBetweenValues, counted, detectLanguage, Language, Phrase, type Locale } from './language.ts';
+export { createLogger, type Logger } from './log.ts';
+export { programTime } from './program-time.ts';
+export { BUNDLE, bundledName, commandName, shipped } from './shipped.ts';
+export { fileFault, readText } from './text-file.ts';
+export {
+  formatInstant,
+  formatMoment,
+  formatWindow,
+  isTimezone,
+  readTime,
+  resolveWindow,
+  Window,
+  windowParams,
+  type Clock,
+  type WindowParams,
+} from './time.ts';

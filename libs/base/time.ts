@@ -1,0 +1,81 @@
+import { DateTime, IANAZone } from 'luxon';
+import { z } from 'zod';
+import { OpsError } from './errors.ts';
+
+/** The moment of asking and the asker's time zone. Every window of a request comes from this one reading. */
+export interface Clock {
+  asOf: string;
+  timezone: string;
+}
+
+/** UTC instants in whole seconds; `from` is included and `to` is not. */
+export const Window = z.object({ from: z.string(), to: z.string() });
+export type Window = z.infer<typeof Window>;
+
+const DEFAULT_HOURS = 24;
+const MAX_HOURS = 24 * 366 * 10;
+/** Of a time or a zone's name. The library remembers every name that it is asked about. */
+const MAX_TIME_CHARS = 100;
+
+/** The parameters that every recipe with a window takes: the last `hours`, or `from` and `to`. */
+export const windowParams = {
+  hours: z.number().positive().max(MAX_HOURS).optional(),
+  from: z.string().optional(),
+  to: z.string().optional(),
+};
+export type WindowParams = z.infer<z.ZodObject<typeof windowParams>>;
+
+export function isTimezone(name: string): boolean {
+  return name.length <= MAX_TIME_CHARS && IANAZone.create(name).isValid;
+}
+
+/** Times without an offset are wall-clock times in the asker's zone. A window never reaches past `asOf`. */
+export function resolveWindow({ hours, from, to }: WindowParams, clock: Clock): Window {
+  if (hours !== undefined && from !== undefined) {
+    throw new OpsError('Give either hours or from, not both.', { code: 'window_invalid' });
+  }
+  const now = readTime(clock.asOf, clock.timezone);
+  const askedEnd = to === undefined ? now : readTime(to, clock.timezone);
+  const start = from === undefined ? askedEnd.minus({ hours: hours ?? DEFAULT_HOURS }) : readTime(from, clock.timezone);
+  const window = { from: toInstant(start), to: toInstant(DateTime.min(askedEnd, now)) };
+  if (window.from >= window.to) {
+    const asked = formatWindow({ from: window.from, to: toInstant(askedEnd) }, clock.timezone);
+    throw new OpsError(
+      {
+        en: `The window ${asked} is empty or in the future. Which period do you mean?`,
+        ko: `조회 구간(${asked})이 비어 있거나 미래입니다. 어느 기간을 조회할까요?`,
+      },
+      { code: 'window_empty', failure: 'clarify' },
+    );
+  }
+  return window;
+}
+
+export function readTime(text: string, timezone: string): DateTime<true> {
+  const written = text.trim().slice(0, MAX_TIME_CHARS + 1);
+  const time = DateTime.fromISO(written.replace(' ', 'T'), { zone: timezone });
+  if (time.isValid && written.length <= MAX_TIME_CHARS) return time;
+  throw new OpsError(`"${written}" is not a time. Write it like 2026-09-15T10:00.`, { code: 'time_invalid' });
+}
+
+/** Instants are compared as text, which holds only for years of four digits. */
+export function toInstant(time: DateTime<true>): string {
+  const utc = time.toUTC();
+  if (!(utc.year >= 1 && utc.year <= 9999)) {
+    throw new OpsError('A time must lie between the years 1 and 9999.', { code: 'time_invalid' });
+  }
+  return utc.startOf('second').toISO({ suppressMilliseconds: true });
+}
+
+export function formatInstant(instant: string, timezone: string): string {
+  return DateTime.fromISO(instant, { zone: timezone }).toFormat('yyyy-MM-dd HH:mm');
+}
+
+export function formatWindow({ from, to }: Window, timezone: string): string {
+  return `${formatInstant(from, timezone)} – ${formatInstant(to, timezone)} (${timezone})`;
+}
+
+/** To the minute, with the weekday that "last Tuesday" needs. */
+export function formatMoment({ asOf, timezone }: Clock): string {
+  return `${DateTime.fromISO(asOf, { zone: timezone, locale: 'en' }).toFormat('cccc yyyy-MM-dd HH:mm')} (${timezone})`;
+}

@@ -1,9 +1,0 @@
-import type { Connector } from '#libs/source';
-import { catalog } from './catalog/index.ts';
-
-export const github: Connector = {
-  catalog,
-  read: () => import('./read/index.ts'),
-  write: () => import('./write/index.ts'),
-  check: () => import('./check.ts'),
-};

@@ -1,9 +1,0 @@
-import type { Connector } from '#libs/source';
-import { catalog } from './catalog.ts';
-
-export const mcp: Connector = {
-  catalog,
-  read: () => import('./read.ts'),
-  write: () => import('./write.ts'),
-  check: () => import('./check.ts'),
-};

@@ -1,4 +1,0 @@
-import type { Connector } from '#libs/source';
-import { catalog } from './catalog.ts';
-
-export const prometheus: Connector = { catalog, read: () => import('./read.ts'), check: () => import('./check.ts') };

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import type { Language, Phrase } from '#libs/base';
+
+/** Cells hold exact values; a column's kind says how to show them. A percent is 0 to 100, a time is ISO 8601. */
+export const Cell = z.union([z.string(), z.number(), z.null()]);
+export type Cell = z.infer<typeof Cell>;
+
+export const Column = z.object({ label: z.string(), kind: z.enum(['text', 'count', 'bytes', 'percent', 'time']) });
+export type Column = z.infer<typeof Column>;
+
+/** Holds every row. Each surface decides how many to show. */
+export const Table = z.object({
+  title: z.string().optional(),
+  columns: z.array(Column),
+  rows: z.array(z.array(Cell)),
+});
+export type Table = z.infer<typeof Table>;
+
+/** Amounts per interval, oldest first. `at` starts an interval; see `barsOf` to fit a small chart. */
+export const Series = z.object({
+  title: z.string(),
+  kind: z.enum(['count', 'bytes']),
+  points: z.array(z.object({ at: z.string(), value: z.number() })),
+});
+export type Series = z.infer<typeof Series>;
+
+/** What a reply says, for any surface, in the asker's language. Every string is plain text, never markup. */
+export const Answer = z.object({
+  headline: z.string(),
+  paragraphs: z.array(z.string()).optional(),
+  /** Shown in a fixed-width font, with its line breaks and indents. */
+  code: z.array(z.string()).optional(),
+  facts: z.array(z.object({ label: z.string(), value: z.string() })).optional(),
+  tables: z.array(Table).optional(),
+  series: z.array(Series).optional(),
+});
+export type Answer = z.infer<typeof Answer>;
+
+type ColumnOf<Row> = [label: Phrase, cell: (row: Row) => Cell | undefined, kind?: Column['kind']];
+
+export function tableOf<Row>(rows: readonly Row[], columns: ColumnOf<Row>[], language: Language): Table {
+  return {
+    columns: columns.map(([label, , kind = 'text']) => ({ label: label[language], kind })),
+    rows: rows.map((row) => columns.map(([, cell]) => cell(row) ?? null)),
+  };
+}
+
+/** Averages neighbouring intervals until they fit. Their sum would belie a title such as "Requests per hour". */
+export function barsOf(
+  { points }: Pick<Series, 'points'>,
+  maxBars: number,
+): { bars: Series['points']; perBar: number } {
+  const perBar = Math.max(Math.ceil(points.length / maxBars), 1);
+  const groups = Map.groupBy(points, (_, index) => Math.floor(index / perBar));
+  const bars = [...groups.values()].map((group) => ({
+    at: group[0]?.at ?? '',
+    value: group.reduce((sum, { value }) => sum + value, 0) / group.length,
+  }));
+  return { bars, perBar };
+}

@@ -1,0 +1,43 @@
+import { OpsError } from '#libs/base';
+import type { Usage } from '#libs/messages';
+import type { Service, Trail } from '#libs/runtime';
+import { ChargedFailure } from './failure.ts';
+import { createModels, type Completion, type CompletionRequest } from './models.ts';
+import { readModelSettings } from './settings.ts';
+
+/** One model call, put on the record and added to `usage` whether or not it succeeds. */
+export type AskModel = (prompt: CompletionRequest, trail: Trail, usage: Usage) => Promise<Completion>;
+
+/** Undefined when no model is configured. */
+export function connectModel({ env, redis, policy, bus, log }: Service): AskModel | undefined {
+  const settings = readModelSettings(env);
+  if (!settings) return undefined;
+  const models = createModels({
+    settings,
+    redis,
+    log,
+    budget: policy.budget,
+    timezone: policy.timezone,
+    announce: (announcement) => bus.publish('announcements', announcement.id, announcement),
+  });
+
+  return async (prompt, trail, usage) => {
+    const { purpose } = prompt;
+    try {
+      const completion = await models.complete(prompt);
+      const { model, tokens, sent, text } = completion;
+      usage.modelCalls += 1;
+      usage.tokens += tokens;
+      // Each turn adds to the one before it, so only what is new is recorded.
+      const seen = sent.length === 1 ? { system: prompt.system, sent } : { sent: sent.slice(-1) };
+      trail.add('model', { purpose, model, tokens, ...seen, reply: text });
+      return completion;
+    } catch (error) {
+      const tokens = error instanceof ChargedFailure ? error.tokens : 0;
+      usage.modelCalls += tokens > 0 ? 1 : 0;
+      usage.tokens += tokens;
+      trail.add('model', { purpose, tokens, error: error instanceof OpsError ? error.code : 'unexpected' });
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,157 @@
+import { OpsError } from '#libs/base';
+import type { Vault } from '#libs/privacy';
+import { createBudget, type BudgetOptions } from './budget/reserve.ts';
+import { estimateTokens, type Reply } from './completion.ts';
+import { createEndpoint, type Call, type Endpoint, type Message } from './endpoint.ts';
+import { ChargedFailure, modelFailure } from './failure.ts';
+import type { EndpointSettings, ModelSettings, Purpose } from './settings.ts';
+
+const MAX_PROMPT_TOKENS = 100_000;
+/** The estimate of a whole prompt is seldom more than this many times the provider's count. */
+const USUAL_OVERESTIMATE = 1.4;
+/** Means nothing to a model, and adds a few tokens to the count of a prompt that is read whole. */
+const PADDING = `\n\n${'. '.repeat(16)}`;
+
+export interface ModelsOptions extends BudgetOptions {
+  settings: ModelSettings;
+}
+
+export interface CompletionRequest {
+  purpose: Purpose;
+  /** Whose share of the budget pays for it. */
+  person: string;
+  /** Our own text. It is not tokenized, so that it is the same in every conversation and providers cache it. */
+  system: string;
+  messages: Message[];
+  vault: Vault;
+  maxTokens: number;
+  seed: string;
+  signal?: AbortSignal | undefined;
+}
+
+export interface Completion {
+  /** Without any reasoning, and with its tokens unrestored. */
+  text: string;
+  /** All that was charged for it, tries that failed included. */
+  tokens: number;
+  model: string;
+  /** The messages as they left, for the audit log. */
+  sent: Message[];
+}
+
+export interface Models {
+  complete(request: CompletionRequest): Promise<Completion>;
+}
+
+interface Provider extends EndpointSettings {
+  send: Endpoint;
+  /** The models here that have been seen to think. */
+  thinkers: Set<string>;
+}
+
+type Prompt = Omit<Call, 'model'> & { person: string; onCharge: (tokens: number) => void };
+
+/** The single exit to a model: everything that passes is tokenized and counted against the budget. */
+export function createModels(options: ModelsOptions): Models {
+  const { settings, log } = options;
+  const reserve = createBudget(options);
+  const open = (endpoint: EndpointSettings): Provider => ({
+    ...endpoint,
+    send: createEndpoint(endpoint, log),
+    thinkers: new Set(),
+  });
+  const primary = open(settings.primary);
+  const fallback = settings.fallback && open(settings.fallback);
+
+  async function spend(provider: Provider, call: Call & Prompt): Promise<Reply> {
+    call.signal?.throwIfAborted();
+    const reserved = call.promptEstimate + call.maxTokens;
+    const settle = await reserve(call.person, reserved);
+    let used = reserved;
+    try {
+      const reply = await provider.send(call);
+      used = reply.tokens;
+      return reply;
+    } catch (error) {
+      // A call that we walked away from may have been billed in full. One that was refused was not.
+      if (error instanceof OpsError && error.code !== 'model_timeout') used = 0;
+      throw error;
+    } finally {
+      call.onCharge(used);
+      await settle(used);
+    }
+  }
+
+  /** Ollama drops what does not fit its context, and only the count of prompt tokens shows it: a longer prompt counts the same. */
+  async function spendOnWholePrompt(provider: Provider, call: Call & Prompt): Promise<Reply> {
+    const reply = await spend(provider, call);
+    if (call.promptEstimate <= reply.promptTokens * USUAL_OVERESTIMATE || !isContextSize(reply.promptTokens))
+      return reply;
+    const padded = await spend(provider, { ...call, system: call.system + PADDING });
+    if (padded.promptTokens === reply.promptTokens)
+      throw modelFailure('model_too_long', { ...provider, model: call.model });
+    return reply;
+  }
+
+  async function ask(
+    provider: Provider,
+    purpose: Purpose,
+    prompt: Prompt,
+  ): Promise<Pick<Completion, 'text' | 'model'>> {
+    const { prefix, thinkers, thinkingTokens } = provider;
+    const model = provider.models[purpose];
+    const hadRoom = thinkers.has(model);
+    const maxTokens = prompt.maxTokens + (hadRoom ? thinkingTokens : 0);
+    const { text, ending, reasoned } = await spendOnWholePrompt(provider, { ...prompt, model, maxTokens });
+
+    if (ending === 'cut_off') {
+      if (!reasoned || hadRoom) throw modelFailure('model_cut_off', { prefix, model });
+      thinkers.add(model);
+      return ask(provider, purpose, prompt);
+    }
+    if (ending === 'filtered' || text === '') throw modelFailure('model_no_answer', { prefix, model });
+    return { text, model };
+  }
+
+  return {
+    async complete({ purpose, person, vault, maxTokens, seed, signal, ...request }) {
+      const system = vault.removeCredentials(request.system);
+      const messages = request.messages.map(({ role, content }) => ({ role, content: vault.tokenize(content) }));
+      const promptEstimate = messages.reduce(
+        (sum, { content }) => sum + estimateTokens(content),
+        estimateTokens(system),
+      );
+      const target = { prefix: primary.prefix, model: primary.models[purpose] };
+      if (promptEstimate > MAX_PROMPT_TOKENS) throw modelFailure('model_too_long', target);
+
+      let tokens = 0;
+      const onCharge = (charged: number): void => void (tokens += charged);
+      const prompt = { person, system, messages, promptEstimate, maxTokens, seed, signal, onCharge };
+      try {
+        const answer = await ask(primary, purpose, prompt).catch((error: unknown) => {
+          if (!fallback || !isEndpointFailure(error)) throw error;
+          log.warn({ code: error.code }, 'trying the fallback model');
+          // When both fail, the primary's fault is the one to mend.
+          return ask(fallback, purpose, prompt).catch((second: unknown) => {
+            throw isEndpointFailure(second) ? error : second;
+          });
+        });
+        return { ...answer, tokens, sent: messages };
+      } catch (error) {
+        const reason: unknown = signal?.reason;
+        const isLate = reason instanceof DOMException && reason.name === 'TimeoutError';
+        const failure = isLate ? modelFailure('model_timeout', target) : error;
+        throw failure instanceof OpsError && tokens > 0 ? new ChargedFailure(failure, tokens) : failure;
+      }
+    },
+  };
+}
+
+function isEndpointFailure(error: unknown): error is OpsError {
+  return error instanceof OpsError && error.code.startsWith('model_') && error.code !== 'model_cut_off';
+}
+
+/** Context lengths are set in multiples of 1,024 or in round thousands, and a server may count a token or two off. */
+function isContextSize(tokens: number): boolean {
+  return (tokens > 2_000 && (tokens + 1) % 1_024 <= 3) || (tokens >= 8_000 && tokens % 1_000 === 0);
+}

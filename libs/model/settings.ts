@@ -1,0 +1,120 @@
+import { z } from 'zod';
+import { OpsError } from '#libs/base';
+
+export type Purpose = 'classify' | 'answer';
+
+export interface EndpointSettings {
+  /** How this endpoint's variables begin, so that a failure can name the one to mend. */
+  prefix: (typeof PREFIXES)[number];
+  baseUrl: string;
+  apiKey: string | undefined;
+  headers: Record<string, string>;
+  models: Record<Purpose, string>;
+  timeoutMs: number;
+  temperature: number | undefined;
+  reasoningEffort: string | undefined;
+  /** A reasoning model's thinking counts against its limit, so it gets this much on top of the reply's. */
+  thinkingTokens: number;
+}
+
+export interface ModelSettings {
+  primary: EndpointSettings;
+  fallback: EndpointSettings | undefined;
+}
+
+const PREFIXES = ['LLM_', 'LLM_FALLBACK_'] as const;
+const DEFAULT_TIMEOUT_SECONDS = 60;
+const DEFAULT_THINKING_TOKENS = 4_096;
+const HEADER = /^([\w-]+)\s*[:=]\s*([ -~]+)$/;
+
+const Variables = z.object({
+  BASE_URL: z
+    .url({
+      protocol: /^https?$/,
+      abort: true,
+      error: 'must be the address of an OpenAI-compatible API, such as http://localhost:11434/v1',
+    })
+    .refine((url) => !/api-version=|\/openai\/deployments\//.test(url), {
+      abort: true,
+      error:
+        "must be Azure's v1 address, https://<resource>.openai.azure.com/openai/v1, with the deployment's name as the model",
+    })
+    .refine((url) => !/\/\/[^/]*@|[?#]/.test(url), 'must hold no credentials and no query')
+    .transform((url) => url.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')),
+  API_KEY: z
+    .string()
+    .transform((key) => key.replace(/^bearer\s+/i, ''))
+    .refine((key) => /^[!-~]+$/.test(key), 'must be the key alone, with no spaces or line breaks')
+    .optional(),
+  MODEL: z.string('must name the model to use'),
+  CLASSIFIER_MODEL: z.string().optional(),
+  HEADERS: z
+    .string()
+    .transform((list) => list.split(/[,\n]/).map((header) => header.trim()))
+    .pipe(z.array(z.string().regex(HEADER, 'must look like "name: value, name: value"')))
+    .default([]),
+  TIMEOUT_SECONDS: z.coerce
+    .number('must be a number of seconds')
+    .positive('must be above 0')
+    .max(300, 'must be at most 300')
+    .default(DEFAULT_TIMEOUT_SECONDS),
+  TEMPERATURE: z.coerce.number('must be a number').min(0, 'must be at least 0').max(2, 'must be at most 2').optional(),
+  REASONING_EFFORT: z
+    .string()
+    .regex(/^[a-z]{1,20}$/, 'must be one word in lower case, such as low')
+    .optional(),
+  THINKING_TOKENS: z.coerce
+    .number('must be a number of tokens')
+    .int('must be a whole number')
+    .positive('must be above 0')
+    .max(100_000, 'must be at most 100000')
+    .default(DEFAULT_THINKING_TOKENS),
+});
+const SUFFIXES = Object.keys(Variables.shape);
+export const MODEL_VARIABLES = PREFIXES.flatMap((prefix) => SUFFIXES.map((suffix) => prefix + suffix));
+
+type Environment = Record<string, string | undefined>;
+
+/** Undefined when no model is configured. Throws when one is only partly configured. */
+export function readModelSettings(env: Environment): ModelSettings | undefined {
+  const primary = variablesOf(env, 'LLM_');
+  const fallback = variablesOf(env, 'LLM_FALLBACK_');
+  const hasFallback = Object.keys(fallback).length > 0;
+  if (Object.keys(primary).length === 0 && !hasFallback) return undefined;
+
+  // A fallback with no address is another model at the same endpoint. A key never follows to another address.
+  const inherited: Environment = fallback.BASE_URL ? {} : { ...primary, MODEL: undefined, CLASSIFIER_MODEL: undefined };
+  if (fallback.API_KEY && !fallback.BASE_URL) inherited.BASE_URL = undefined;
+  return {
+    primary: parseEndpoint('LLM_', primary),
+    fallback: hasFallback ? parseEndpoint('LLM_FALLBACK_', { ...inherited, ...fallback }) : undefined,
+  };
+}
+
+/** A variable left blank, as a template or a compose file leaves it, is not set. */
+function variablesOf(env: Environment, prefix: string): Environment {
+  const entries = SUFFIXES.map((suffix) => [suffix, env[prefix + suffix]?.trim()] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value));
+}
+
+function parseEndpoint(prefix: EndpointSettings['prefix'], variables: Environment): EndpointSettings {
+  const { data, error } = Variables.safeParse(variables);
+  if (error) {
+    const problems = error.issues.map(({ path, message }) => `${prefix}${String(path[0])} ${message}.`);
+    throw new OpsError(`${problems.join(' ')} To run without a model, leave every LLM_ variable unset.`, {
+      code: 'model_settings',
+    });
+  }
+  const headers = data.HEADERS.map((header) => [header.replace(HEADER, '$1'), header.replace(HEADER, '$2')] as const);
+  return {
+    prefix,
+    baseUrl: data.BASE_URL,
+    apiKey: data.API_KEY,
+    headers: Object.fromEntries(headers),
+    models: { answer: data.MODEL, classify: data.CLASSIFIER_MODEL ?? data.MODEL },
+    timeoutMs: Math.ceil(data.TIMEOUT_SECONDS * 1000),
+    temperature: data.TEMPERATURE,
+    reasoningEffort: data.REASONING_EFFORT,
+    thinkingTokens: data.THINKING_TOKENS,
+  };
+}

@@ -1,0 +1,42 @@
+import { isRecord } from '#libs/base';
+import { parseExactJson } from './exact-json.ts';
+import { rulesOfItems, rulesUnder, strictest, type FieldRule } from './rules.ts';
+
+interface Screening {
+  rules: FieldRule[];
+  conceal: (value: string) => string;
+  /** False for a part of a document, where a string may be plain text. A whole one that is not JSON cannot be checked. */
+  isWhole: boolean;
+}
+
+/**
+ * A copy of JSON without its denied values, and with tokens for its personal ones. JSON in a string is screened too,
+ * and stays a string. Undefined if all of it is denied.
+ */
+export function screen(value: unknown, { rules, conceal, isWhole }: Screening): unknown {
+  if (rules.length === 0) return value;
+  const part = (item: unknown, its: FieldRule[]): unknown => screen(item, { rules: its, conceal, isWhole: false });
+
+  const own = strictest(rules.filter(({ keys }) => keys.length === 0));
+  if (own === 'denied') return undefined;
+  if (own === 'pii') {
+    // A token can be revealed, so what is denied must not be inside it.
+    const rest = screen(value, { rules: rules.filter(({ access }) => access === 'denied'), conceal, isWhole });
+    if (rest === undefined || rest === null) return rest;
+    return conceal(typeof rest === 'string' ? rest : JSON.stringify(rest));
+  }
+  if (Array.isArray(value)) return value.map((item) => part(item, rulesOfItems(rules)) ?? null);
+  if (isRecord(value)) {
+    const entries = Object.entries(value).map(([key, item]) => [key, part(item, rulesUnder(rules, key))]);
+    return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
+  }
+  if (typeof value !== 'string' || value === '' || !(isWhole || value.includes('{'))) return value;
+
+  let parsed: unknown;
+  try {
+    parsed = parseExactJson(value);
+  } catch {
+    return strictest(rules) === 'denied' ? undefined : conceal(value);
+  }
+  return JSON.stringify(part(parsed, rules));
+}

@@ -1,0 +1,127 @@
+import { stripVTControlCharacters } from 'node:util';
+import { OpsError, parseJson } from '#libs/base';
+import { MAX_LABEL_CHARACTERS } from './label.ts';
+import { secretKindOf } from './named-secret.ts';
+import { REMOVED } from './token.ts';
+
+const MAX_DEPTH = 500;
+/** JSON in a string in JSON. Writing a layer back doubles its backslashes, so deeper ones are read as text. */
+const MAX_LAYERS = 4;
+/** V8 hashes a long string by its length alone, so a map of them would be slow. */
+const MAX_REMEMBERED_CHARACTERS = 1_000;
+const LOOKS_LIKE_JSON = /^[\s[]*\{\s*"/;
+/** A bare number is a count or a time, unless its key says otherwise. */
+const PERSONAL_KEY =
+  /phone|mobile|(?<![a-z])(?:tel|pan|i?tin)(?![a-z])|msisdn|card|rrn|resident|jumin|ssn|social_?security|tax_?id|national_?id|전화|휴대폰|연락처|카드|주민/i;
+
+type Fields = Record<string, unknown>;
+
+interface Place {
+  depth: number;
+  /** How many strings of JSON it lies in. */
+  layers: number;
+  /** The nearest key above. */
+  label: string;
+  /** Set from a key that names a secret, all the way down. */
+  secret?: ReturnType<typeof secretKindOf>;
+}
+
+const ROOT: Place = { depth: 0, layers: 0, label: '' };
+
+interface Visitor {
+  key(key: string): string;
+  leaf(value: unknown, place: Place): unknown;
+}
+
+function walk(value: unknown, visitor: Visitor, place: Place): unknown {
+  if (typeof value !== 'object' || value === null || value instanceof Date) return visitor.leaf(value, place);
+  const depth = place.depth + 1;
+  if (depth > MAX_DEPTH) {
+    throw new OpsError(
+      {
+        en: `The data is nested more than ${MAX_DEPTH} levels deep. Ask for a flatter result.`,
+        ko: `데이터가 ${MAX_DEPTH}단계보다 깊게 중첩되어 있습니다. 더 단순한 형태로 요청해 주세요.`,
+      },
+      { code: 'value_too_deep' },
+    );
+  }
+  if (Array.isArray(value)) {
+    const inside = { ...place, depth };
+    return value.map((item) => walk(item, visitor, inside));
+  }
+
+  const fields: Fields = {};
+  const keys = Object.keys(value);
+  for (const [index, key] of keys.entries()) {
+    const label = labelOf(key === 'value' ? nameOfPair(value as Fields) : key);
+    const secret = place.secret ?? secretKindOf(label);
+    let name = visitor.key(key);
+    // Two spellings of one address get one token, and neither field may be lost.
+    while (Object.hasOwn(fields, name)) name = `${name} (${index + 1})`;
+    const item = walk((value as Fields)[key], visitor, { depth, layers: place.layers, label, secret });
+    if (name === '__proto__') Object.defineProperty(fields, name, { value: item, enumerable: true, writable: true });
+    else fields[name] = item;
+  }
+  return fields;
+}
+
+const labelOf = (key: string): string => stripVTControlCharacters(key.slice(-MAX_LABEL_CHARACTERS));
+
+/** Headers, variables and span attributes come as `{name, value}` or `{key, value}`. */
+function nameOfPair({ name, key }: Fields): string {
+  const label = name ?? key;
+  return typeof label === 'string' ? label : 'value';
+}
+
+/** Undefined for other text, and for JSON with an integer that parsing would round. */
+function parseNested(text: string): unknown {
+  if (!LOOKS_LIKE_JSON.test(text) || /[:,[]\s*-?\d{16}/.test(text)) return undefined;
+  return parseJson(text);
+}
+
+function isDeeperThan(depth: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((item) => isDeeperThan(depth - 1, item));
+}
+
+export function tokenizeJson(json: unknown, scan: (text: string, label: string) => string): unknown {
+  // Rows repeat their keys and most of their values.
+  const seen = new Map<string, Map<string, string>>();
+  function tokenize(text: string, label: string): string {
+    if (text.length > MAX_REMEMBERED_CHARACTERS) return scan(text, label);
+    const underLabel = seen.get(label) ?? new Map<string, string>();
+    const tokenized = underLabel.get(text) ?? scan(text, label);
+    seen.set(label, underLabel.set(text, tokenized));
+    return tokenized;
+  }
+
+  const visitor: Visitor = {
+    key: (key) => tokenize(key, ''),
+    leaf(value, place) {
+      if (typeof value === 'number') return tokenizeNumber(value, place);
+      if (typeof value !== 'string' || value === '') return value;
+      return place.secret ? REMOVED : tokenizeString(value, place);
+    },
+  };
+
+  function tokenizeNumber(value: number, { secret, label }: Place): unknown {
+    if (secret === 'password') return REMOVED;
+    if (value < 1e8 || !PERSONAL_KEY.test(label)) return value;
+    const text = tokenize(String(value), label);
+    return text === String(value) ? value : text;
+  }
+
+  function tokenizeString(text: string, place: Place): string {
+    const nested = place.layers < MAX_LAYERS ? parseNested(text) : undefined;
+    if (nested === undefined || isDeeperThan(MAX_DEPTH, nested)) return tokenize(text, place.label);
+    const rewritten = JSON.stringify(walk(nested, visitor, { ...place, depth: 0, layers: place.layers + 1 }));
+    // JSON with nothing to hide keeps its layout. It is read as text too, since parsing drops a repeated key.
+    return tokenize(rewritten === JSON.stringify(nested) ? text : rewritten, place.label);
+  }
+
+  return walk(json, visitor, ROOT);
+}
+
+export function restoreJson(json: unknown, restore: (text: string) => string): unknown {
+  return walk(json, { key: restore, leaf: (value) => (typeof value === 'string' ? restore(value) : value) }, ROOT);
+}

@@ -1,0 +1,99 @@
+import stringWidth from 'string-width';
+import { commandName, type Locale } from '#libs/base';
+import { cardFacts, cardHeadline, cardLines, offersOf } from '#libs/changes';
+import { barsOf, footerLines, formatCell, type Reply, type Series, type Table } from '#libs/messages';
+
+const MAX_ROWS = 50;
+/** A longer cell is shown whole but does not widen its column. */
+const MAX_COLUMN_WIDTH = 60;
+const BAR_WIDTH = 30;
+
+/** Fetched data must not steer the terminal that shows it. */
+const CONTROLS = /[^\P{Cc}\n]|\p{Bidi_Control}/gu;
+
+export function plainText(reply: Reply): string {
+  const { answer, evidence, request } = reply;
+  const { headline, paragraphs = [], facts = [], tables = [], series = [] } = answer;
+  const sections = [
+    headline,
+    ...cardSections(reply),
+    ...paragraphs,
+    ...(answer.code ?? []),
+    textTable(facts.map(({ label, value }) => [label, value])),
+    ...tables.map((table) => tableText(table, request)),
+    ...series.map((one) => seriesText(one, request)),
+    [
+      ...evidence.notices.map((notice) => `! ${notice}`),
+      ...(evidence.links ?? []).map(({ label, url }) => `${label}: ${url}`),
+      ...footerLines(reply),
+    ].join('\n'),
+  ];
+  return sections.filter(Boolean).join('\n\n').replace(CONTROLS, ' ');
+}
+
+/** The last card leads, since the headline is its own. */
+function cardSections({ cards = [], request }: Reply): string[] {
+  const { language } = request;
+  const [last, ...earlier] = cards.toReversed();
+  if (!last) return [];
+  const offers = offersOf(cards);
+  const commands = [
+    offers.decide && `${commandName()} approvals approve ${last.id}`,
+    offers.decide && `${commandName()} approvals reject ${last.id}`,
+    offers.undo && `${commandName()} approvals undo ${last.id}`,
+    offers.resume && `${commandName()} approvals resume ${last.id}`,
+  ].filter((command) => command !== false);
+  const before = { en: 'Before that:', ko: '그 전에:' }[language];
+  return [
+    cardLines(last, language).join('\n'),
+    textTable(cardFacts(last, request).map(({ label, value }) => [label, value])),
+    ...earlier.map((card) => [`${before} ${cardHeadline(card, language)}`, ...cardLines(card, language)].join('\n')),
+    commands.map((command) => `$ ${command}`).join('\n'),
+  ];
+}
+
+/** Columns line up in a terminal, where a Korean letter is two cells wide. */
+export function textTable(rows: string[][], alignRight: boolean[] = []): string {
+  const cells = rows.map((row) => row.map((cell) => cell.replace(/\s+/g, ' ').replace(CONTROLS, ' ')));
+  const widths = (cells[0] ?? []).map((_, column) =>
+    cells.reduce((widest, row) => Math.max(widest, Math.min(widthOf(row[column] ?? ''), MAX_COLUMN_WIDTH)), 0),
+  );
+  const pad = (cell: string, column: number): string => {
+    const spaces = ' '.repeat(Math.max(0, (widths[column] ?? 0) - widthOf(cell)));
+    return alignRight[column] ? spaces + cell : cell + spaces;
+  };
+  return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+const widthOf = (cell: string): number => stringWidth(cell.slice(0, MAX_COLUMN_WIDTH));
+
+function tableText({ title, columns, rows }: Table, { language, timezone }: Locale): string {
+  if (rows.length === 0) return title ?? '';
+  const shown = rows.slice(0, MAX_ROWS);
+  const body = shown.map((row) => columns.map(({ kind }, index) => formatCell(row[index] ?? null, kind, timezone)));
+  const numeric = columns.map(({ kind }) => kind !== 'text' && kind !== 'time');
+  const total = rows.length.toLocaleString('en');
+  const cut = {
+    en: `The first ${MAX_ROWS} of ${total} rows. The result's data (--json) has them all.`,
+    ko: `전체 ${total}행 중 ${MAX_ROWS}행입니다. 전체는 결과의 data(--json)에 있습니다.`,
+  };
+  return [
+    title,
+    textTable([columns.map(({ label }) => label), ...body], numeric),
+    rows.length > MAX_ROWS && cut[language],
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function seriesText({ title, kind, points }: Series, { language, timezone }: Locale): string {
+  const { bars, perBar } = barsOf({ points }, MAX_ROWS);
+  const note = { en: ` (a row averages ${perBar} intervals)`, ko: ` (한 행은 ${perBar}개 간격의 평균)` }[language];
+  const peak = Math.max(1, ...bars.map(({ value }) => value));
+  const rows = bars.map(({ at, value }) => [
+    formatCell(at, 'time', timezone),
+    formatCell(value, kind, timezone),
+    '█'.repeat(Math.max(0, Math.round((value / peak) * BAR_WIDTH))),
+  ]);
+  return `${title}${perBar > 1 ? note : ''}\n${textTable(rows, [false, true])}`;
+}

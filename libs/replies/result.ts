@@ -1,0 +1,70 @@
+import type { Language } from '#libs/base';
+import { cardHash } from '#libs/changes';
+import type { Card, CardStep, Reply } from '#libs/messages';
+import { plainText } from './plain-text.ts';
+
+interface ResultStep extends Pick<CardStep, 'action' | 'instance' | 'before' | 'after' | 'highRisk' | 'state'> {
+  title: string;
+  undoable: boolean;
+  warnings: string[];
+  note: string | undefined;
+}
+
+interface ResultPlan extends Pick<
+  Card,
+  'id' | 'kind' | 'state' | 'requester' | 'expiresAt' | 'highRisk' | 'needsSecondPerson' | 'decidedBy'
+> {
+  warnings: string[];
+  steps: ResultStep[];
+}
+
+/** A reply as the HTTP API and the CLI give it. */
+export interface Result extends Pick<Reply, 'status' | 'route' | 'data' | 'programs' | 'evidence'> {
+  id: string;
+  /** The reply as plain text, notices included. */
+  text: string;
+  /** The plan that awaits a decision. */
+  approval?: ResultPlan & { hash: string };
+  /** Every plan of the request, oldest first, with each step's outcome. */
+  plans?: ResultPlan[];
+}
+
+export function resultOf(reply: Reply): Result {
+  const { request, status, route, data, evidence, cards } = reply;
+  const pending = cards?.find(({ state }) => state === 'pending');
+  return {
+    id: request.id,
+    status,
+    route,
+    text: plainText(reply),
+    data,
+    programs: reply.programs,
+    approval: pending && { ...planOf(pending, request.language), hash: cardHash(pending) },
+    plans: cards?.map((card) => planOf(card, request.language)),
+    evidence,
+  };
+}
+
+function planOf(card: Card, language: Language): ResultPlan {
+  const { id, kind, state, requester, expiresAt, highRisk, needsSecondPerson, decidedBy } = card;
+  const warnings = card.warnings.map((warning) => warning[language]);
+  const steps = card.steps.map((step) => stepOf(step, language));
+  return { id, kind, state, requester, expiresAt, highRisk, needsSecondPerson, decidedBy, warnings, steps };
+}
+
+function stepOf(step: CardStep, language: Language): ResultStep {
+  const { action, instance, title, before, after, highRisk, state, irreversible, note } = step;
+  const warnings = step.warnings.map((warning) => warning[language]);
+  return {
+    action,
+    instance,
+    title: title[language],
+    before,
+    after,
+    undoable: !irreversible,
+    highRisk,
+    warnings,
+    state,
+    note: note?.[language],
+  };
+}

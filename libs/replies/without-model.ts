@@ -1,0 +1,38 @@
+import type { Phrase } from '#libs/base';
+import type { Answer, Classified } from '#libs/messages';
+import type { Catalog } from '#libs/sources/kit';
+
+const NO_MODEL = {
+  en: 'That question needs a model, and none is connected. An admin can connect one by setting LLM_BASE_URL, LLM_API_KEY and LLM_MODEL.',
+  ko: '이 질문에는 모델이 필요한데 연결된 모델이 없습니다. 관리자가 LLM_BASE_URL, LLM_API_KEY, LLM_MODEL을 설정하면 연결됩니다.',
+};
+const LEAD = { en: 'These work without a model:', ko: '다음과 같이 요청하면 모델 없이 처리할 수 있습니다:' };
+const MORE = {
+  en: 'Say "help" for every question that needs no model.',
+  ko: '"도움말"을 입력하면 모델 없이 답할 수 있는 질문을 모두 볼 수 있습니다.',
+};
+/** The zone of every recipe's example. */
+const EXAMPLE_ZONE = 'example.com';
+
+interface Unanswered extends Pick<Classified, 'request' | 'nearest' | 'zone'> {
+  /** The sources that are granted, and connected where that is known. */
+  granted: { catalog: Catalog }[];
+  defaultZone?: string | undefined;
+}
+
+/** For a message that no model can take: why, and the nearest requests that need none, for the asker's own zone. */
+export function withoutModel(unanswered: Unanswered, reason: Phrase = NO_MODEL): Answer {
+  const { request, nearest, granted, defaultZone = EXAMPLE_ZONE, zone = defaultZone } = unanswered;
+  const { language } = request;
+  const sources = granted.map(({ catalog }) => catalog);
+  const recipes = sources.flatMap(({ recipes, changes }) => [...recipes, ...(changes?.recipes ?? [])]);
+  const examples = nearest
+    .flatMap((name) => recipes.find((recipe) => recipe.name === name)?.example[language] ?? [])
+    .map((example) => `• ${example.replaceAll(EXAMPLE_ZONE, zone)}`);
+  const usages = nearest.flatMap((name) => sources.flatMap(({ phrasing }) => phrasing.orders?.[name]?.usage ?? []));
+  const suggestions = examples.length > 0 ? [[LEAD[language], ...examples].join('\n')] : [];
+  return {
+    headline: reason[language],
+    paragraphs: [...usages.map((usage) => usage[language]), ...suggestions, MORE[language]],
+  };
+}

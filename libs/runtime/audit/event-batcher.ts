@@ -1,0 +1,33 @@
+import { randomUUID } from 'node:crypto';
+import type { AuditEvent } from '#libs/messages';
+import type { Bus } from '../bus/bus.ts';
+
+const GATHER_MS = 200;
+const MAX_GATHERED = 500;
+
+/** Resolves once the events are on the bus. They leave in the order that they were given. */
+export type Courier = (events: AuditEvent[], pace: 'now' | 'soon') => Promise<void>;
+
+/** Events that can wait share one message, which keeps auditing out of an answer's way. */
+export function createCourier(bus: Pick<Bus, 'publish'>, onEvent?: (event: AuditEvent) => void): Courier {
+  let gathered: AuditEvent[] = [];
+  let sent = Promise.withResolvers<void>();
+  let timer: NodeJS.Timeout | undefined;
+
+  function send(): void {
+    clearTimeout(timer);
+    sent.resolve(bus.publish('events', randomUUID(), gathered));
+    [gathered, sent, timer] = [[], Promise.withResolvers(), undefined];
+  }
+
+  return (events, pace) => {
+    const { promise } = sent;
+    for (const event of events) {
+      gathered.push(event);
+      onEvent?.(event);
+    }
+    if (pace === 'now' || gathered.length >= MAX_GATHERED) send();
+    else timer ??= setTimeout(send, GATHER_MS);
+    return promise;
+  };
+}

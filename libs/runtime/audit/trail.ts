@@ -1,0 +1,62 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import type { SourceConfig } from '#libs/config';
+import type { AuditEvent, Origin, Request } from '#libs/messages';
+import type { Vault } from '#libs/privacy';
+import type { Courier } from './event-batcher.ts';
+import { scrub } from './scrub.ts';
+
+const MARK_CHARS = 22;
+
+/** What one service has to tell the audit log about one request. */
+export interface Trail {
+  /** A `step` that happens once per request is stored once, however often its message is redelivered. */
+  add(kind: AuditEvent['kind'], detail: Record<string, unknown>, step?: string, at?: string): void;
+  /** Publishes what was added. Await it before acknowledging the work that it describes; `soon` if nobody waits on that. */
+  flush(pace?: 'now' | 'soon'): Promise<void>;
+}
+
+/** Whose doing the events are. */
+export type Subject = Pick<Request, 'id' | 'asker' | 'origin' | 'conversation'>;
+
+/** A service, with a key that no other has. */
+export interface Author {
+  service: string;
+  key: Buffer;
+  courier: Courier;
+  /** They say which fields of a change are public. */
+  sources: SourceConfig[];
+}
+
+export function openTrail(
+  { service, key, courier, sources }: Author,
+  vault: Vault,
+  { id, asker, origin }: Subject,
+): Trail {
+  // A repeated id is skipped, so a service that could guess another's ids could keep its events out of the log.
+  const mark = createHmac('sha256', key).update(id).digest('base64url').slice(0, MARK_CHARS);
+  const place = placeOf(origin);
+  const events: AuditEvent[] = [];
+
+  return {
+    add(kind, detail, step, at = new Date().toISOString()) {
+      events.push({
+        id: step === undefined ? randomUUID() : `${mark}:${kind}:${step}`,
+        at,
+        service,
+        kind,
+        requestId: id,
+        actor: asker.id,
+        place,
+        detail: scrub(detail, vault, sources),
+      });
+    },
+    async flush(pace = 'now') {
+      if (events.length > 0) await courier(events.splice(0), pace);
+    },
+  };
+}
+
+function placeOf(origin: Origin): string {
+  if (origin.surface === 'slack') return `slack:${origin.channel}`;
+  return origin.surface === 'mcp' ? `mcp:${origin.agent}` : origin.surface;
+}

@@ -1,0 +1,154 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { jetstream, JetStreamApiError, type Consumer } from '@nats-io/jetstream';
+import type { NatsConnection } from '@nats-io/transport-node';
+import type { Redis } from 'ioredis';
+import { OpsError, type Logger, type Sealer } from '#libs/base';
+import { CONSUMER, streamOf, subjectOf, type Payload, type Topic } from '#libs/messages';
+import { createAttempts } from './attempts.ts';
+import { deadLetterHeaders } from './dead-letters.ts';
+import { deliver, PROBE, type Worker } from './delivery.ts';
+import { createEnvelopes } from './envelope.ts';
+import { startPuller, type Puller } from './puller.ts';
+import { LEASE_MS } from './queues.ts';
+
+/** Under the three seconds in which Slack wants its acknowledgement. */
+const PUBLISH_TIMEOUT_MS = 2_500;
+const LAST_WORDS_MS = 1_000;
+
+const BUSY = {
+  en: 'opsgate is busy: too many requests are waiting, so this one was not started. Ask again in a minute.',
+  ko: 'opsgate에 대기 중인 요청이 너무 많아 이 요청은 시작하지 않았습니다. 잠시 뒤에 다시 요청해 주세요.',
+};
+
+export interface BusOptions {
+  connection: NatsConnection;
+  /** Where the connection's account has JetStream's API, if not in the usual place. */
+  apiPrefix?: string | undefined;
+  sealer: Sealer;
+  redis: Redis;
+  log: Logger;
+  /** Told of each message that met a full queue, or went to the dead letters. */
+  onLoss?: (kind: 'busy' | 'dead', topic: Topic) => void;
+  leaseMs?: number;
+}
+
+export interface Bus {
+  /** Resolves once the message is stored, or throws `busy`. A repeat of `id` within two minutes is dropped. */
+  publish<T extends Topic>(topic: T, id: string, payload: Payload<T>): Promise<void>;
+  /** Shares the topic's messages with the other replicas, delivering each at least once. */
+  consume<T extends Topic>(topic: T, worker: Worker<T>): void;
+  /** How many messages wait or are in hand, across all replicas, on each topic that is consumed here. */
+  depths(): Promise<[Topic, number][]>;
+  isConnected(): boolean;
+  /** False once it drains, and while a queue is missing. */
+  isConsuming(): Promise<boolean>;
+  /** False while a queue that failed to store a message from here still fails to. */
+  isStoring(): Promise<boolean>;
+  /** Takes no more work, gives the work in hand `graceMs` to end, and hands the rest back. Publishing still works. */
+  drain(graceMs: number): Promise<void>;
+  close(): Promise<void>;
+}
+
+export const isBusy = (error: unknown): error is OpsError => error instanceof OpsError && error.code === 'busy';
+
+const isFull = (error: unknown): boolean =>
+  error instanceof JetStreamApiError && /maximum (messages|bytes)/.test(error.message);
+
+/** The queues must have been provisioned. The bus takes the connection over, and closes it. */
+export function openBus(options: BusOptions): Bus {
+  const { connection, apiPrefix = '$JS.API', sealer, redis, log, onLoss, leaseMs = LEASE_MS } = options;
+  const stream = jetstream(connection, { apiPrefix, timeout: PUBLISH_TIMEOUT_MS });
+  const envelopes = createEnvelopes(sealer, redis);
+  const outOfTime = new AbortController();
+  const pullers = new Map<Topic, Puller>();
+  const consumerOf = (topic: Topic): Promise<Consumer> => stream.consumers.get(streamOf(topic), CONSUMER);
+  const failing = new Set<Topic>();
+  let connected = true;
+  let draining = false;
+
+  async function watchConnection(): Promise<void> {
+    for await (const { type } of connection.status()) {
+      if (type !== 'disconnect' && type !== 'reconnect') continue;
+      connected = type === 'reconnect';
+      log.warn(connected ? 'nats is back' : 'nats unreachable');
+      if (connected) for (const puller of pullers.values()) puller.refetch();
+    }
+  }
+  void watchConnection();
+
+  async function store(topic: Topic, bytes: Uint8Array, msgID?: string): Promise<void> {
+    try {
+      await stream.publish(subjectOf(topic), bytes, { msgID });
+      failing.delete(topic);
+    } catch (error) {
+      failing[isFull(error) ? 'delete' : 'add'](topic);
+      throw error;
+    }
+  }
+
+  return {
+    async publish(topic, id, payload) {
+      const { bytes, release } = await envelopes.seal(topic, payload);
+      await store(topic, bytes, id).catch(async (cause: unknown) => {
+        if (!isFull(cause)) throw cause;
+        onLoss?.('busy', topic);
+        await release?.();
+        throw new OpsError(BUSY, { code: 'busy', retryable: true, cause });
+      });
+    },
+    consume(topic, worker) {
+      let consumer: Consumer | undefined;
+      const topicLog = log.child({ topic });
+      const attempts = createAttempts(topic, redis, leaseMs);
+      const puller = startPuller({
+        concurrency: worker.concurrency,
+        log: topicLog,
+        async fetch(count) {
+          consumer ??= await consumerOf(topic);
+          return consumer.fetch({ max_messages: count, expires: 10_000 });
+        },
+        deliver: (message, aside) =>
+          deliver(message, {
+            topic,
+            worker,
+            envelopes,
+            attempts,
+            aside,
+            leaseMs,
+            log: topicLog,
+            signal: outOfTime.signal,
+            async deadLetter({ data }, cause) {
+              await stream.publish(subjectOf(`dead.${topic}`), data, { headers: deadLetterHeaders(cause) });
+              onLoss?.('dead', topic);
+            },
+          }),
+      });
+      pullers.set(topic, puller);
+    },
+    depths: () =>
+      Promise.all(
+        [...pullers.keys()].map(async (topic): Promise<[Topic, number]> => {
+          const { num_pending, num_ack_pending } = await (await consumerOf(topic)).info(true);
+          return [topic, num_pending + num_ack_pending];
+        }),
+      ),
+    isConnected: () => connected,
+    async isConsuming() {
+      const found = await Promise.allSettled([...pullers.keys()].map(consumerOf));
+      return !draining && found.length > 0 && found.every(({ status }) => status === 'fulfilled');
+    },
+    async isStoring() {
+      // A replica that is not ready gets no requests, so it has to find out for itself when the fault is over.
+      await Promise.allSettled([...failing].map((topic) => store(topic, PROBE)));
+      return failing.size === 0;
+    },
+    async drain(graceMs) {
+      draining = true;
+      const finished = Promise.all([...pullers.values()].map((puller) => puller.finish()));
+      await Promise.race([finished, sleep(graceMs, undefined, { ref: false })]);
+      outOfTime.abort(new OpsError('The service is stopping.', { code: 'stopping', retryable: true }));
+      await Promise.race([finished, sleep(LAST_WORDS_MS, undefined, { ref: false })]);
+    },
+    close: () => (connected ? connection.drain() : connection.close()),
+  };
+}

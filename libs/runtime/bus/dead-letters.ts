@@ -1,0 +1,86 @@
+import { jetstreamManager, type StoredMsg } from '@nats-io/jetstream';
+import { headers, type MsgHdrs, type NatsConnection } from '@nats-io/transport-node';
+import type { Redis } from 'ioredis';
+import { OpsError, type Sealer } from '#libs/base';
+import { streamOf, subjectOf, topics, type Payload, type Topic } from '#libs/messages';
+import { createEnvelopes } from './envelope.ts';
+import { storedIn } from './stored.ts';
+
+const CAUSE = 'Opsgate-Cause';
+const STREAM = streamOf('dead');
+
+export function deadLetterHeaders(cause: string): MsgHdrs {
+  const written = headers();
+  written.set(CAUSE, cause);
+  return written;
+}
+
+interface DeadLetter {
+  number: number;
+  at: string;
+  topic: Topic | undefined;
+  /** An error's code, never its message. */
+  cause: string;
+  /** The id of the request or plan that it is about. */
+  about: string | undefined;
+  /** One that does not open was forged, altered, or sealed under another secret. */
+  readable: boolean;
+}
+
+/** The messages that were given up on. Only the set-up identity reaches them. */
+export interface DeadLetters {
+  /** Oldest first. */
+  list(): Promise<DeadLetter[]>;
+  /** Puts it back in its queue. */
+  retry(number: number): Promise<void>;
+  drop(number: number): Promise<void>;
+}
+
+export async function openDeadLetters(connection: NatsConnection, sealer: Sealer, redis: Redis): Promise<DeadLetters> {
+  const manager = await jetstreamManager(connection);
+  const envelopes = createEnvelopes(sealer, redis);
+
+  async function stored(number: number): Promise<StoredMsg> {
+    const message = await manager.streams.getMessage(STREAM, { seq: number });
+    if (message) return message;
+    throw new OpsError(`There is no dead letter ${number}.`, { code: 'usage' });
+  }
+
+  async function describe({ seq, time, subject, header, data }: StoredMsg): Promise<DeadLetter> {
+    const topic = (Object.keys(topics) as Topic[]).find((known) => subject === subjectOf(`dead.${known}`));
+    const opened = topic && (await envelopes.open(topic, data));
+    // A service wrote the header, so it is kept to what a code looks like.
+    const cause = /^\w{1,60}$/.exec(header.get(CAUSE))?.[0] ?? 'unknown';
+    const about = opened && idIn(opened.payload);
+    return { number: seq, at: time.toISOString(), topic, cause, about, readable: opened !== undefined };
+  }
+
+  const drop = async (number: number): Promise<void> => {
+    await manager.streams.deleteMessage(STREAM, (await stored(number)).seq, false);
+  };
+
+  return {
+    list: () => Array.fromAsync(storedIn(manager, STREAM), describe),
+    async retry(number) {
+      const message = await stored(number);
+      const { topic, readable, cause, at } = await describe(message);
+      // One that was turned away unread may have been steered there by a service with no right to the topic.
+      if (!topic || !readable || cause === UNREADABLE) {
+        throw new OpsError(`Dead letter ${number} was never a valid message, so it can only be dropped.`, {
+          code: 'usage',
+        });
+      }
+      await manager.jetstream().publish(subjectOf(topic), message.data, { msgID: `retry:${number}:${at}` });
+      await drop(number);
+    },
+    drop,
+  };
+}
+
+export const UNREADABLE = 'unreadable';
+
+function idIn(payload: Payload<Topic>): string | undefined {
+  if ('request' in payload) return payload.request.id;
+  if ('requestId' in payload) return payload.requestId;
+  return 'planId' in payload ? payload.planId : undefined;
+}

@@ -1,0 +1,110 @@
+import type { JsMsg } from '@nats-io/jetstream';
+import { OpsError, type Logger } from '#libs/base';
+import { subjectOf, type Payload, type Topic } from '#libs/messages';
+import type { Attempts } from './attempts.ts';
+import { UNREADABLE } from './dead-letters.ts';
+import type { Envelopes } from './envelope.ts';
+import type { Aside } from './puller.ts';
+
+const DEFAULT_ATTEMPTS = 5;
+const FIRST_RETRY_MS = 250;
+const MAX_RETRY_MS = 30_000;
+
+/** Tests whether a queue can store, and reaches no handler. */
+export const PROBE = new Uint8Array();
+
+interface Delivery {
+  /** Counts from 1. A crash uses up an attempt too, so one message cannot kill replicas for ever. */
+  attempt: number;
+  /** Aborts when the service can wait no longer to stop. The message then goes to another replica. */
+  signal: AbortSignal;
+  aside: Aside;
+}
+
+export interface Worker<T extends Topic> {
+  concurrency: number;
+  attempts?: number;
+  /** Must be idempotent. Return when done. Throw to be retried, or an `OpsError` that is not retryable to give up. */
+  handle: (payload: Payload<T>, delivery: Delivery) => Promise<void>;
+  /** The last word on a message that goes to the dead letters: tell whoever waits for it. */
+  giveUp?: (payload: Payload<T>) => Promise<void>;
+}
+
+interface Context<T extends Topic> {
+  topic: T;
+  worker: Worker<T>;
+  envelopes: Envelopes;
+  attempts: Attempts;
+  deadLetter: (message: JsMsg, cause: string) => Promise<unknown>;
+  aside: Aside;
+  leaseMs: number;
+  signal: AbortSignal;
+  log: Logger;
+}
+
+/** The one place where a message is acknowledged. Never rejects. */
+export async function deliver<T extends Topic>(message: JsMsg, context: Context<T>): Promise<void> {
+  if (message.data.length === PROBE.length) return message.ack();
+  const { attempts, worker, leaseMs, log } = context;
+  const attempt = await attempts.begin(message);
+  if (attempt === undefined) return message.working();
+  const left = (worker.attempts ?? DEFAULT_ATTEMPTS) - attempt;
+  if (left === 0) attempts.hold(message);
+  const keepAlive = setInterval(() => {
+    message.working();
+    if (left === 0) attempts.hold(message);
+  }, leaseMs / 4);
+
+  let isSettled = false;
+  try {
+    // To give up while the last attempt goes on would be to say that it failed, and then to answer.
+    if (left < 0 && (await attempts.isHeld(message))) return message.nak(leaseMs);
+    await work(message, attempt, left, context);
+    isSettled = true;
+  } catch (err) {
+    log.warn({ err, sequence: message.seq, attempt }, 'message will be retried');
+    const backOffMs = Math.min(FIRST_RETRY_MS * 3 ** (attempt - 1), MAX_RETRY_MS);
+    message.nak(Math.max(backOffMs, (err instanceof OpsError && err.retryAfterMs) || 0));
+  } finally {
+    clearInterval(keepAlive);
+    attempts.end(message, isSettled);
+  }
+}
+
+/** `left` is how many attempts may follow this one. Below zero, this one may not begin. */
+async function work<T extends Topic>(
+  message: JsMsg,
+  attempt: number,
+  left: number,
+  context: Context<T>,
+): Promise<void> {
+  const { topic, worker, envelopes, signal, log } = context;
+  // NATS lets a client steer a message into a stream under another subject.
+  const opened = message.subject === subjectOf(topic) ? await envelopes.open(topic, message.data) : undefined;
+
+  let err: unknown;
+  if (opened && left >= 0) {
+    try {
+      await worker.handle(opened.payload, { attempt, signal, aside: context.aside });
+      if (!opened.release) message.ack();
+      // Were the acknowledgement lost, the next delivery would still need what travelled by reference.
+      else if (await message.ackAck().catch(() => false)) await opened.release();
+      return;
+    } catch (error) {
+      const hopeless = left === 0 || (error instanceof OpsError && !error.retryable);
+      if (!hopeless || signal.aborted) throw error;
+      err = error;
+    }
+  }
+
+  log.error({ err, sequence: message.seq, attempt, readable: opened !== undefined }, 'message given up');
+  if (opened) await worker.giveUp?.(opened.payload);
+  await context.deadLetter(message, opened ? causeOf(err) : UNREADABLE);
+  message.ack();
+}
+
+/** With no error, every attempt ended in a crash. */
+function causeOf(error: unknown): string {
+  if (error instanceof OpsError) return error.code;
+  return error instanceof Error ? error.name : 'crashed';
+}

@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ConsumerMessages, JsMsg } from '@nats-io/jetstream';
+import type { Logger } from '#libs/base';
+
+const PAUSE_AFTER_ERROR_MS = 250;
+
+/** Awaits something without counting towards `concurrency`, so that later messages are taken meanwhile. */
+export type Aside = (wait: Promise<void>) => Promise<void>;
+
+interface PullerOptions {
+  concurrency: number;
+  fetch: (count: number) => Promise<ConsumerMessages>;
+  deliver: (message: JsMsg, aside: Aside) => Promise<void>;
+  log: Logger;
+}
+
+export interface Puller {
+  /** Abandons the current fetch, which a restarted server has forgotten. */
+  refetch(): void;
+  /** Takes no more messages, and resolves when those in hand are done. */
+  finish(): Promise<void>;
+}
+
+/** Asks only for as many messages as it can start at once, which leaves the rest to other replicas. */
+export function startPuller({ concurrency, fetch, deliver, log }: PullerOptions): Puller {
+  const inHand = new Set<Promise<void>>();
+  let batch: ConsumerMessages | undefined;
+  let slotFreed = Promise.withResolvers<void>();
+  let finishing = false;
+  let setAside = 0;
+
+  const aside: Aside = (wait) => {
+    setAside += 1;
+    slotFreed.resolve();
+    return wait.finally(() => void (setAside -= 1));
+  };
+
+  function start(message: JsMsg): void {
+    const work = deliver(message, aside)
+      .catch((err: unknown) => log.warn({ err }, 'message could not be settled'))
+      .finally(() => {
+        inHand.delete(work);
+        slotFreed.resolve();
+      });
+    inHand.add(work);
+  }
+
+  async function pull(): Promise<void> {
+    const room = concurrency - (inHand.size - setAside);
+    if (room <= 0) {
+      slotFreed = Promise.withResolvers();
+      return slotFreed.promise;
+    }
+    batch = await fetch(room);
+    if (finishing) batch.stop();
+    for await (const message of batch) start(message);
+  }
+
+  const loop = (async () => {
+    while (!finishing) {
+      await pull().catch((err: unknown) => {
+        log.debug({ err }, 'fetch failed');
+        return sleep(PAUSE_AFTER_ERROR_MS);
+      });
+    }
+  })();
+
+  return {
+    refetch: () => batch?.stop(),
+    async finish() {
+      finishing = true;
+      batch?.stop();
+      await loop;
+      await Promise.all(inHand);
+    },
+  };
+}

@@ -1,0 +1,111 @@
+import {
+  AckPolicy,
+  DiscardPolicy,
+  JetStreamApiCodes,
+  JetStreamApiError,
+  jetstreamManager,
+  RetentionPolicy,
+  type JetStreamManager,
+  type StreamConfig,
+} from '@nats-io/jetstream';
+import { nanos, type NatsConnection } from '@nats-io/transport-node';
+import { messageOf, OpsError } from '#libs/base';
+import { CONSUMER, streamOf, subjectOf, topics, type Topic } from '#libs/messages';
+import { requiredBytes } from './sizes.ts';
+
+/** Long enough for a service to be down for a week without losing an audit event or an outcome. */
+export const MAX_AGE_MS = 7 * 24 * 3_600_000;
+/** How long a message stays with a replica that has gone quiet. */
+export const LEASE_MS = 6_000;
+const SET_UP_TIMEOUT_MS = 15_000;
+
+/** New work is turned away past these, which are what one replica clears within a minute or two. */
+export const MAX_WAITING: Partial<Record<Topic, number>> = {
+  received: 5_000,
+  recipes: 5_000,
+  unsure: 500,
+  programs: 500,
+};
+/** As long as an answer is kept. It also clears the acknowledged messages that a killed NATS 2.9 leaves in a queue. */
+const MAX_WAIT_MS = 24 * 3_600_000;
+/** What follows from accepted work must have room. Past this, its sender tries again. */
+const MAX_OWED = 1_000_000;
+/** Here the oldest give way. */
+const MAX_DEAD_LETTERS = 10_000;
+
+export interface Layout {
+  /** When left out, a new stream gets one, and an existing one keeps what it has. */
+  replicas?: number | undefined;
+  leaseMs?: number;
+}
+
+/** Creates the streams and their consumers, or brings them up to date. Only the set-up identity may. */
+export async function provision(connection: NatsConnection, { replicas, leaseMs = LEASE_MS }: Layout): Promise<void> {
+  const common = { max_age: nanos(MAX_AGE_MS), ...(replicas && { num_replicas: replicas }) };
+  const queues = Object.keys(topics) as Topic[];
+
+  async function createQueue(manager: JetStreamManager, topic: Topic, bytes: number | undefined): Promise<void> {
+    await putStream(manager, bytes, {
+      ...common,
+      name: streamOf(topic),
+      subjects: [subjectOf(topic)],
+      retention: RetentionPolicy.Workqueue,
+      max_msgs: MAX_WAITING[topic] ?? MAX_OWED,
+      ...(topic in MAX_WAITING && { max_age: nanos(MAX_WAIT_MS) }),
+      discard: DiscardPolicy.New,
+    });
+    const workers = {
+      durable_name: CONSUMER,
+      ack_policy: AckPolicy.Explicit,
+      ack_wait: nanos(leaseMs),
+      // Each replica bounds its own work, and messages that wait for a retry must not hold up new ones.
+      max_ack_pending: -1,
+    };
+    const { delivered } = await manager.consumers.add(streamOf(topic), workers);
+    // An older server that is killed as a queue runs empty can start its numbering again (nats-server#6789).
+    // The consumer would then skip all that arrives until the numbers catch up.
+    if (delivered.stream_seq <= (await manager.streams.info(streamOf(topic))).state.last_seq) return;
+    await manager.consumers.delete(streamOf(topic), CONSUMER);
+    await manager.consumers.add(streamOf(topic), workers);
+  }
+
+  try {
+    const manager = await jetstreamManager(connection, { timeout: SET_UP_TIMEOUT_MS });
+    const dead = { ...common, name: streamOf('dead'), subjects: [subjectOf('dead.*')], max_msgs: MAX_DEAD_LETTERS };
+    const bytes = await requiredBytes(manager, queues.length + 1, replicas ?? 1);
+    await putStream(manager, bytes, dead);
+    for (const topic of queues) await createQueue(manager, topic, bytes);
+  } catch (cause) {
+    const remedy = `It needs JetStream on, with room for ${queues.length + 1} streams${replicas && replicas > 1 ? `, and ${replicas} servers for NATS_REPLICAS` : ''}.`;
+    throw new OpsError(`NATS did not create the queues (${messageOf(cause)}). ${remedy}`, {
+      code: 'queues_not_created',
+      cause,
+    });
+  }
+}
+
+/** Provisions now, and again whenever the server comes back, since it may have an empty disk. */
+export async function keepProvisioned(
+  connection: NatsConnection,
+  layout: Layout,
+  onFault: (error: unknown) => void,
+): Promise<void> {
+  await provision(connection, layout);
+  void (async () => {
+    for await (const { type } of connection.status()) {
+      if (type === 'reconnect') await provision(connection, layout).catch(onFault);
+    }
+  })();
+}
+
+/** Only a new stream is given `bytes`, so a size that an admin has changed stays. */
+async function putStream(
+  { streams }: JetStreamManager,
+  bytes: number | undefined,
+  config: Partial<StreamConfig> & { name: string },
+): Promise<void> {
+  await streams.update(config.name, config).catch((error: unknown) => {
+    if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound)) throw error;
+    return streams.add({ ...config, ...(bytes && { max_bytes: bytes }) });
+  });
+}

@@ -1,0 +1,93 @@
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
+import getPort from 'get-port';
+import { LRUCache } from 'lru-cache';
+import { OpsError } from '#libs/base';
+import { signedIn, userOf } from '../walls/identities.ts';
+
+/** A NATS or Redis server on a free loopback port. It keeps its port, password and data across restarts. */
+export interface LocalServer {
+  url: string;
+  /** Resolves once the server accepts connections. From then on, `report` is given the errors that it prints. */
+  start(report?: (line: string) => void): Promise<ChildProcess>;
+}
+
+/** A server's program, and how to read its output. */
+export interface Program {
+  name: string;
+  ready: RegExp;
+  /** Matches what an error line says, without its time. */
+  error: RegExp;
+}
+
+export const HOST = '127.0.0.1';
+/** A full disk makes a server print the same error for every message. */
+const REPEAT_AFTER_MS = 60_000;
+
+export const asSetup = (scheme: string, port: number, secret: string): string =>
+  signedIn(`${scheme}://${userOf('setup')}@${HOST}:${port}`, 'setup', secret);
+
+export async function claimAddress(directory: string): Promise<{ port: number; password: string }> {
+  await mkdir(directory, { recursive: true, mode: 0o700 });
+  return { port: await getPort({ host: HOST }), password: randomBytes(24).toString('hex') };
+}
+
+export const configIn = (directory: string): string => join(directory, 'server.conf');
+
+/** A file, because arguments would show the password to every user of the machine. */
+export async function writeConfig(directory: string, lines: string[]): Promise<string> {
+  const path = configIn(directory);
+  await writeFile(path, `${lines.join('\n')}\n`, { mode: 0o600 });
+  return path;
+}
+
+/** Undefined when the program is not on the PATH. */
+export async function versionOf(program: string, signal?: AbortSignal): Promise<string | undefined> {
+  const printed = await promisify(execFile)(program, ['--version'], { signal }).catch(() => undefined);
+  return /\d+\.\d+\.\d+/.exec(printed?.stdout ?? '')?.[0];
+}
+
+export async function launch(program: Program, args: string[], report?: (line: string) => void): Promise<ChildProcess> {
+  const { name, ready, error } = program;
+  // Its own process group: Ctrl-C must reach the services first, which need the server to drain.
+  const child = spawn(name, args, { detached: true, env: { PATH: process.env.PATH, LC_ALL: 'C' } });
+  await once(child, 'spawn').catch((cause: unknown) => {
+    throw new OpsError(`Install ${name}, then run this again.`, { code: 'server_missing', cause });
+  });
+  stopWithUs(child);
+
+  const reported = new LRUCache<string, true>({ max: 100, ttl: REPEAT_AFTER_MS });
+  function relay(line: string): void {
+    const text = error.exec(line)?.[0];
+    if (!text || child.killed || reported.has(text)) return;
+    reported.set(text, true);
+    report?.(`${name}: ${text}`);
+  }
+
+  return new Promise((resolve, reject) => {
+    let lastLine = '';
+    let isReady = false;
+    for (const input of [child.stdout, child.stderr]) {
+      createInterface({ input }).on('line', (line) => {
+        lastLine = line.trim() || lastLine;
+        if (isReady) relay(line);
+        else if ((isReady = ready.test(line))) resolve(child);
+      });
+    }
+    child.once('close', () => reject(new OpsError(`${name} did not start: ${lastLine}`, { code: 'server_failed' })));
+  });
+}
+
+/** Even after a SIGKILL of this process, no server may stay behind on the data that the next one opens. */
+function stopWithUs(server: ChildProcess): void {
+  const watchdog = spawn('sh', ['-c', 'read _; kill "$0"', String(server.pid)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  server.once('exit', () => watchdog.kill('SIGKILL'));
+}

@@ -1,0 +1,35 @@
+import { canSync } from '../bus/server.ts';
+import { natsUsers } from '../walls/nats-users.ts';
+import {
+  asSetup,
+  claimAddress,
+  HOST,
+  launch,
+  versionOf,
+  writeConfig,
+  type LocalServer,
+  type Program,
+} from './launch.ts';
+
+const NATS: Program = { name: 'nats-server', ready: /Server is ready/, error: /(?<=\[(ERR|FTL)\] ).+/ };
+
+/** Given opsgate's secret, a server has a user for each service, and its `url` is the set-up identity's. */
+export async function prepareNats(directory: string, secret?: string, name = NATS.name): Promise<LocalServer> {
+  const [{ port, password }, version = '0'] = await Promise.all([claimAddress(directory), versionOf(name)]);
+  const syncs = canSync(version);
+  const config = await writeConfig(directory, [
+    `listen: "${HOST}:${port}"`,
+    // The usual two seconds to sign in are too few on a busy machine.
+    `authorization { timeout: 20, ${secret ? '' : `user: opsgate, password: "${password}"`} }`,
+    secret ? natsUsers(secret) : '',
+    `jetstream { store_dir: ${JSON.stringify(directory)}${syncs ? ', sync_interval: always' : ''} }`,
+  ]);
+  return {
+    url: secret ? asSetup('nats', port, secret) : `nats://opsgate:${password}@${HOST}:${port}`,
+    async start(report) {
+      const child = await launch({ ...NATS, name }, ['-c', config], report);
+      if (!syncs) report?.(`${name} ${version} cannot sync, so a power cut can lose audit events. Use 2.10 or newer.`);
+      return child;
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { BlockList, isIP, isIPv6 } from 'node:net';
+import { OpsError } from '#libs/base';
+
+/** A proxy would take these for itself. opsgate's own services talk to each other at them. */
+const THIS_MACHINE = ['localhost', '127.0.0.0/8', '::1', '0.0.0.0', '::'];
+
+export interface ProxySettings {
+  http: URL | undefined;
+  https: URL;
+  /** The entries of NO_PROXY, and this machine. */
+  direct: string[];
+}
+
+type Environment = Record<string, string | undefined>;
+
+/** Undefined when no proxy is set. Each variable may be spelled in lower case, which wins. */
+export function readProxySettings(env: Environment): ProxySettings | undefined {
+  const http = proxyIn(env, 'http_proxy');
+  const https = proxyIn(env, 'https_proxy') ?? http;
+  if (!https) return undefined;
+  const listed = [env.no_proxy, env.NO_PROXY, env.OPSGATE_HOST].flatMap((list) => list?.match(/[^\s,;]+/g) ?? []);
+  return { http, https, direct: [...THIS_MACHINE, ...listed.map((entry) => entry.toLowerCase())] };
+}
+
+/** The proxy that a call to this address goes through. Undefined when it goes straight there. */
+export function proxyFor(settings: ProxySettings | undefined, address: string | URL): URL | undefined {
+  if (!settings) return undefined;
+  const { protocol, hostname, port } = new URL(address);
+  const isSecure = protocol === 'https:' || protocol === 'wss:';
+  const isDirect = settings.direct.some((entry) => covers(entry, bare(hostname), port || (isSecure ? '443' : '80')));
+  if (isDirect) return undefined;
+  return isSecure ? settings.https : settings.http;
+}
+
+function proxyIn(env: Environment, lowerCase: string): URL | undefined {
+  const name = env[lowerCase] ? lowerCase : lowerCase.toUpperCase();
+  const value = env[name];
+  if (!value) return undefined;
+  const url = URL.parse(value.includes('://') ? value : `http://${value}`);
+  const hasStrayPercent = /%(?![\da-f]{2})/i.test(value);
+  if (url && /^https?:$/.test(url.protocol) && url.href.endsWith(`${url.host}/`) && !hasStrayPercent) return url;
+  // The value is not quoted, since it can hold a password.
+  throw new OpsError(
+    `${name} must be an HTTP proxy's address, such as http://user:password@proxy.example.com:3128. Percent-encode any of / ? # % in the password.`,
+    { code: 'proxy_invalid' },
+  );
+}
+
+/** An entry is `*`, a domain with all below it, an address or a range. All but a range may name a port. */
+function covers(entry: string, host: string, port: string): boolean {
+  const [, name = entry, onlyPort = port] = (!isIPv6(entry) && /^([^/]+):(\d+)$/.exec(entry)) || [];
+  if (onlyPort !== port) return false;
+  if (name === '*') return true;
+  if (isIP(host)) return isInRange(host, name);
+  const domain = bare(name).replace(/^\*?\./, '');
+  return host === domain || host.endsWith(`.${domain}`);
+}
+
+function isInRange(address: string, range: string): boolean {
+  const [start = '', bits] = range.split('/').map(bare);
+  const width = isIPv6(start) ? 128 : 32;
+  const prefix = Number(bits ?? width);
+  if (!isIP(start) || !/^\d+$/.test(bits ?? '0') || prefix > width) return false;
+  const list = new BlockList();
+  list.addSubnet(start, prefix, familyOf(start));
+  return list.check(address, familyOf(address));
+}
+
+const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIPv6(address) ? 'ipv6' : 'ipv4');
+
+/** Without the brackets of an IPv6 address, or the final dot of a full name. */
+const bare = (host: string): string => host.replace(/^\[|\]$|\.$/g, '');

@@ -1,0 +1,52 @@
+import { readFileSync } from 'node:fs';
+import { Redis } from 'ioredis';
+import { messageOf, OpsError, type Logger } from '#libs/base';
+import type { Environment } from '#libs/config';
+import { KEY_PREFIX } from '#libs/messages';
+import { tlsFor } from './tls.ts';
+
+const COMMAND_TIMEOUT_MS = 5_000;
+
+/** Reconnects for ever, but fails a command that has waited too long, so that its message is retried. */
+export function connectRedis(url: string, log: Logger, env: Environment = {}): Redis {
+  const { REDIS_TLS_CERT: cert, REDIS_TLS_KEY: key } = env;
+  const redis = new Redis(url, {
+    keyPrefix: KEY_PREFIX,
+    ...tlsFor(url, cert && key ? { cert: readFileSync(cert), key: readFileSync(key) } : undefined),
+    disableClientInfo: true,
+    enableAutoPipelining: true,
+    commandTimeout: COMMAND_TIMEOUT_MS,
+    retryStrategy: (attempt) => Math.min(attempt * 100, 1_000),
+    // After a promotion the old primary stays up as a replica, and only a new connection looks its name up again.
+    reconnectOnError: ({ message }) => message.includes('READONLY'),
+  });
+  redis.on('error', (err) => log.warn({ err }, 'redis unreachable'));
+  return redis;
+}
+
+/** The server at `REDIS_URL`, once it has answered. */
+export async function reachRedis(env: Environment, log: Logger): Promise<Redis> {
+  if (!env.REDIS_URL) throw new OpsError('Set REDIS_URL.', { code: 'settings_invalid' });
+  const redis = connectRedis(env.REDIS_URL, log, env);
+  // The command only times out. The connection's own error says why.
+  let refusal: unknown;
+  redis.once('error', (error) => (refusal = error));
+  await redis.ping().catch((error: unknown) => {
+    redis.disconnect();
+    const [cause, { host }] = [refusal ?? error, new URL(env.REDIS_URL ?? '')];
+    throw new OpsError(`Redis at ${host} cannot be reached (${messageOf(cause)}). Check REDIS_URL.`, {
+      code: 'redis_unreachable',
+      cause,
+    });
+  });
+  return redis;
+}
+
+/** Whether the connection is up, and to a primary. One to a replica is made again, since its name may have moved on. */
+export async function isWritable(redis: Redis): Promise<boolean> {
+  if (redis.status !== 'ready') return false;
+  const replication = await redis.info('replication').catch(() => undefined);
+  const isReplica = replication?.includes('role:slave');
+  if (isReplica) redis.disconnect(true);
+  return isReplica === false;
+}

@@ -1,0 +1,103 @@
+import type { Redis } from 'ioredis';
+import { createLogger, createSealer, type Keyring, type Logger, type Sealer } from '#libs/base';
+import {
+  readPolicy,
+  readSettings,
+  type Config,
+  type Environment,
+  type Settings,
+  type SourceConfig,
+} from '#libs/config';
+import { failure, replyTo, type Payload, type ReplyBody, type Request } from '#libs/messages';
+import { createVault, openConcealer, type Concealer, type Vault } from '#libs/privacy';
+import { createCourier } from './audit/event-batcher.ts';
+import { openTrail, type Subject, type Trail } from './audit/trail.ts';
+import { isBusy, openBus, type Bus } from './bus/bus.ts';
+import { connectNats } from './bus/dial.ts';
+import { createMetrics, type Metrics } from './metrics.ts';
+import { reachRedis } from './redis/connect.ts';
+import { keyringIn } from './walls/key-variables.ts';
+import { apiPrefixOf } from './walls/nats-users.ts';
+import type { Purpose, ServiceName } from './walls/walls.ts';
+
+/** Shorter values are placeholders, such as a local model's dummy key, and would blot out ordinary words. */
+const MIN_SECRET_CHARS = 8;
+
+type Stage = 'received' | 'unsure' | 'recipes' | 'programs';
+
+/** What every service is built from. */
+export interface Service {
+  env: Environment;
+  settings: Settings;
+  policy: Config;
+  log: Logger;
+  bus: Bus;
+  redis: Redis;
+  metrics: Metrics;
+  keyring: (purpose: Purpose) => Keyring;
+  /** The current one of the keyring. */
+  key: (purpose: Purpose) => Buffer;
+  sealer: (purpose: Purpose) => Sealer;
+  vault: (request: Pick<Request, 'conversation'>) => Vault;
+  concealer: (request: Pick<Request, 'conversation'>) => Concealer;
+  trail: (subject: Subject) => Trail;
+  reply: (request: Request, body: ReplyBody) => Promise<void>;
+  /** Queues a request for its next stage. When that queue is full, the asker is told so instead. */
+  handOn: <T extends Stage>(topic: T, payload: Payload<T>) => Promise<void>;
+}
+
+/** What a service's `start` returns. `stop` is called once its queues have drained. */
+export interface Running {
+  stop?: () => Promise<unknown>;
+}
+
+/** `env` is what `environmentFor` gave. */
+export async function openService(name: ServiceName, env: Environment, sources: SourceConfig[]): Promise<Service> {
+  const keyring = (purpose: Purpose): Keyring => keyringIn(env, purpose);
+  const key = (purpose: Purpose): Buffer => keyring(purpose)[0];
+  const sealer = (purpose: Purpose): Sealer => createSealer(...keyring(purpose));
+  const settings = readSettings(env);
+  const policy = readPolicy(settings.OPSGATE_CONFIG, sources);
+  const log = createLogger(name, settings.OPSGATE_LOG_LEVEL);
+
+  const [redis, connection] = await Promise.all([reachRedis(env, log), connectNats(env, name)]);
+  const metrics = createMetrics(() => bus.depths());
+  const apiPrefix = apiPrefixOf(env.NATS_URL);
+  const bus = openBus({ connection, apiPrefix, sealer: sealer('bus'), redis, log, onLoss: metrics.loss });
+
+  const author = { service: name, key: key('own'), courier: createCourier(bus, metrics.note), sources };
+  const piiKey = key('pii');
+  const secrets = Object.entries(env).flatMap(([variable, value = '']) =>
+    /_(TOKEN|KEY|SECRET|PASSWORD)(_|$)/.test(variable) && value.length >= MIN_SECRET_CHARS ? [value] : [],
+  );
+  const vault: Service['vault'] = ({ conversation }) => createVault(piiKey, conversation, secrets);
+
+  function reply(request: Request, body: ReplyBody): Promise<void> {
+    const whole = replyTo(request, body);
+    return bus.publish('replies', `${request.id}:${whole.sequence}`, whole);
+  }
+
+  return {
+    env,
+    settings,
+    policy,
+    log,
+    bus,
+    redis,
+    metrics,
+    keyring,
+    key,
+    sealer,
+    vault,
+    concealer: ({ conversation }) => openConcealer(redis, keyring('concealed'), conversation),
+    trail: (subject) => openTrail(author, vault(subject), subject),
+    reply,
+    async handOn(topic, payload) {
+      const { request } = payload;
+      await bus.publish(topic, request.id, payload).catch((error: unknown) => {
+        if (!isBusy(error)) throw error;
+        return reply(request, failure(error, request));
+      });
+    },
+  };
+}

@@ -1,0 +1,73 @@
+import { CONSUMER, inboxOf, streamOf, subjectOf, type Topic } from '#libs/messages';
+import { SERVER_REPORTS } from '../bus/server.ts';
+import { passwordOf, userIn, userOf, type Identity } from './identities.ts';
+import { SERVICES, WALLS, type ServiceName } from './walls.ts';
+
+/** Where a service's account has the queues' API. Under the usual name, the server says that it has no JetStream. */
+const IMPORTED_API = 'opsgate.api';
+
+const SYSTEM_ACCOUNT = '$SYS';
+
+const asImported = (subject: string): string => subject.replace('$JS.API', IMPORTED_API);
+
+/** Undefined for an address that is not a service's own. */
+export function apiPrefixOf(url = ''): string | undefined {
+  return SERVICES.some((service) => userIn(url) === userOf(service)) ? IMPORTED_API : undefined;
+}
+
+/**
+ * The `accounts` block of a NATS server's configuration. The queues live in the set-up identity's account, and each
+ * service has an account that imports only its own subjects. Permissions alone would not do: NATS does not check a
+ * reply subject, so a client that shared the queues' account could have the server itself delete one.
+ */
+export function natsUsers(secret: string): string {
+  const login = (identity: Identity): object => ({
+    user: userOf(identity),
+    password: passwordOf('nats', identity, secret),
+  });
+
+  const exports = [...new Set(SERVICES.flatMap(subjectsOf))].map((subject) => ({
+    service: subject,
+    accounts: SERVICES.filter((service) => subjectsOf(service).includes(subject)).map(userOf),
+    // One pull is answered by many messages.
+    response_type: subject.includes('.MSG.NEXT.') ? 'stream' : 'singleton',
+  }));
+  const services = SERVICES.map((service): [string, object] => {
+    const subjects = subjectsOf(service);
+    const permissions = {
+      publish: { allow: subjects.map(asImported) },
+      subscribe: { allow: [`${inboxOf(service)}.>`] },
+    };
+    const imports = subjects.map((subject) => ({
+      service: { account: userOf('setup'), subject },
+      to: asImported(subject),
+    }));
+    return [userOf(service), { users: [{ ...login(service), permissions }], imports }];
+  });
+
+  // The launcher and `doctor` ask the server whether it syncs, and whether it can still store.
+  const reports = Object.values(SERVER_REPORTS);
+  const system = { exports: reports.map((service) => ({ service, accounts: [userOf('setup')] })) };
+  const imports = reports.map((subject) => ({ service: { account: SYSTEM_ACCOUNT, subject } }));
+
+  const queues = { jetstream: 'enabled', users: [login('setup')], exports, imports };
+  const accounts = { [SYSTEM_ACCOUNT]: system, [userOf('setup')]: queues, ...Object.fromEntries(services) };
+  return `accounts ${JSON.stringify(accounts, undefined, 2)}`;
+}
+
+function subjectsOf(service: ServiceName): string[] {
+  const { publishes, consumes } = WALLS[service];
+  return [...publishes.map(subjectOf), ...consumes.flatMap(subjectsToConsume)];
+}
+
+function subjectsToConsume(topic: Topic): string[] {
+  const consumer = `${streamOf(topic)}.${CONSUMER}`;
+  return [
+    `$JS.API.CONSUMER.INFO.${consumer}`,
+    `$JS.API.CONSUMER.MSG.NEXT.${consumer}`,
+    `$JS.ACK.${consumer}.>`,
+    // Newer servers may put an empty domain and an account first.
+    `$JS.ACK._.*.${consumer}.>`,
+    subjectOf(`dead.${topic}`),
+  ];
+}

@@ -1,0 +1,62 @@
+import type { z } from 'zod';
+import type { Action } from '#libs/sources/kit';
+import type { Account, CloudflareApi, Zone } from '../api.ts';
+
+export type Fields = Record<string, unknown>;
+
+/** A program's write, matched to a route. */
+export interface WriteCall {
+  /** The values of the route's parameters, in order. */
+  ids: string[];
+  body: Fields;
+  jurisdiction: string | undefined;
+}
+
+/** What recognizing a write may look up. No planned write makes these reads wait. */
+export interface Lookup extends Pick<CloudflareApi, 'get' | 'accounts' | 'zone' | 'directory'> {
+  zoneById(id: string | undefined): Promise<Zone>;
+  /** Without an id, the only account there is. */
+  accountById(id: string | undefined): Promise<Account>;
+}
+
+/** A write as an action, whose arguments are yet to be checked. */
+export interface Wish {
+  action: ActionDefinition;
+  account: Account;
+  args: unknown;
+}
+
+export interface WriteRoute {
+  method: 'POST' | 'PUT' | 'PATCH';
+  /** `Z` is a zone and `A` an account, as in the allow-list. */
+  path: string;
+  recognize(call: WriteCall, lookup: Lookup): Promise<Wish>;
+}
+
+/** What the gate must know of a planned write. */
+interface Footprint {
+  target: string;
+  /** Patterns for the whole `resource` of a read. */
+  affects: string[];
+  /** The fields of Cloudflare's `result` that the arguments fix. */
+  result: Fields;
+}
+
+/** The half of an action that asks for it. The half that performs it is in `write/`, out of a program's reach. */
+export interface ActionDefinition<Args = unknown> extends Action {
+  args: z.ZodType<Args>;
+  footprint(args: Args, read: (path: string) => Promise<unknown>): Footprint | Promise<Footprint>;
+}
+
+export function defineAction<Args>(definition: ActionDefinition<Args>): ActionDefinition<Args> {
+  return definition;
+}
+
+export function without(fields: Fields, names: string[]): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name)));
+}
+
+/** Arguments and previews are compared after travelling as JSON, which has no undefined. */
+export function defined<Value extends object>(fields: Value): Value {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Value;
+}

@@ -1,0 +1,147 @@
+import { z } from 'zod';
+import type { Phrase } from '#libs/base';
+import { malformed, REASONS, Refusal } from '../rules/refusal.ts';
+import {
+  defineAction,
+  without,
+  type ActionDefinition,
+  type Fields,
+  type Lookup,
+  type Wish,
+  type WriteCall,
+  type WriteRoute,
+} from './definition.ts';
+import { Id } from './names.ts';
+import { CacheParameters, FirewallParameters, RedirectParameters } from './rule-parameters.ts';
+
+/** A program may send back a rule that it read. */
+export const READ_ONLY_RULE_FIELDS = ['id', 'version', 'last_updated', 'categories'];
+
+const Position = z.union([
+  z.strictObject({ index: z.int().min(1) }),
+  z.strictObject({ before: z.union([Id, z.literal('')]) }),
+  z.strictObject({ after: z.union([Id, z.literal('')]) }),
+]);
+
+export interface RuleArgs {
+  zoneId: string;
+  /** The rule to edit. Without it, a rule is added. */
+  ruleId?: string | undefined;
+  rule: Fields;
+  position?: z.infer<typeof Position> | undefined;
+}
+
+export interface RuleAction extends ActionDefinition<RuleArgs> {
+  phase: string;
+  /** What its rules can do. */
+  verbs: [string, ...string[]];
+}
+
+interface Family extends Pick<RuleAction, 'name' | 'optIn' | 'phase' | 'verbs'> {
+  summary: Phrase;
+  parameters: z.ZodType;
+}
+
+function ruleAction({ parameters, ...family }: Family): RuleAction {
+  const { phase, verbs } = family;
+  const rule = z.strictObject({
+    description: z.string().max(500),
+    expression: z.string().trim().min(1).max(4_096),
+    action: z.enum(verbs),
+    action_parameters: parameters,
+    enabled: z.boolean(),
+    logging: z.strictObject({ enabled: z.boolean() }),
+    ref: z.string().min(1).max(128),
+  });
+  const args = z
+    .strictObject({ zoneId: Id, ruleId: Id.optional(), rule: rule.partial(), position: Position.optional() })
+    .refine(({ ruleId, position }) => !(ruleId && position), 'Only a new rule takes a position');
+  const action = defineAction<RuleArgs>({
+    ...family,
+    args,
+    footprint: ({ zoneId, ruleId, rule: fields }) => ({
+      target: `rule ${zoneId} ${phase} ${ruleId ?? JSON.stringify(fields)}`,
+      affects: [`/zones/${zoneId}/rulesets(?:/phases/${phase}/.*|/(?!phases/).*)?`],
+      result: { phase, kind: 'zone' },
+    }),
+  });
+  return { ...action, phase, verbs };
+}
+
+export const updateCacheRules = ruleAction({
+  name: 'cache:updateRules',
+  summary: { en: 'Add or edit one cache rule', ko: '캐시 규칙 하나 추가 또는 수정' },
+  optIn: false,
+  phase: 'http_request_cache_settings',
+  verbs: ['set_cache_settings'],
+  parameters: CacheParameters,
+});
+
+export const updateRedirects = ruleAction({
+  name: 'rules:updateRedirects',
+  summary: { en: 'Add or edit one redirect rule', ko: '리다이렉트 규칙 하나 추가 또는 수정' },
+  optIn: true,
+  phase: 'http_request_dynamic_redirect',
+  verbs: ['redirect'],
+  parameters: RedirectParameters,
+});
+
+export const updateWafRules = ruleAction({
+  name: 'waf:updateRules',
+  summary: { en: 'Add or edit one custom WAF rule', ko: 'WAF 사용자 지정 규칙 하나 추가 또는 수정' },
+  optIn: true,
+  phase: 'http_request_firewall_custom',
+  verbs: ['block', 'challenge', 'js_challenge', 'managed_challenge', 'log', 'skip'],
+  parameters: FirewallParameters,
+});
+
+function actionOf(phase: unknown): RuleAction {
+  const action = [updateCacheRules, updateRedirects, updateWafRules].find((one) => one.phase === phase);
+  if (!action) throw new Refusal(REASONS.phase);
+  return action;
+}
+
+function argsOf(zoneId: string | undefined, { position, ...rule }: Fields, ruleId?: string): Fields {
+  return { zoneId, ruleId, rule: without(rule, READ_ONLY_RULE_FIELDS), position };
+}
+
+const EntryPoint = z.object({ kind: z.literal('zone'), phase: z.string() });
+const NewRuleset = z.strictObject({
+  name: z.string().optional(),
+  description: z.string().optional(),
+  kind: z.literal('zone').optional(),
+  phase: z.string(),
+  rules: z.tuple([z.record(z.string(), z.unknown())], 'Send one call for each rule'),
+});
+
+/** A ruleset's id does not show its phase, and every phase shares these paths. */
+async function inRuleset({ ids: [zoneId, rulesetId, ruleId], body }: WriteCall, lookup: Lookup): Promise<Wish> {
+  const { account } = await lookup.zoneById(zoneId);
+  const ruleset = EntryPoint.safeParse(await lookup.get(account, `/zones/${zoneId}/rulesets/${rulesetId}`)).data;
+  return { action: actionOf(ruleset?.phase), account, args: argsOf(zoneId, body, ruleId) };
+}
+
+/** Works whether or not the phase has a ruleset yet: that is settled when the step is applied. */
+async function inPhase({ ids: [zoneId, phase, ruleId], body }: WriteCall, lookup: Lookup): Promise<Wish> {
+  const action = actionOf(phase);
+  return { action, account: (await lookup.zoneById(zoneId)).account, args: argsOf(zoneId, body, ruleId) };
+}
+
+async function firstRule({ ids: [zoneId = ''], ...call }: WriteCall, lookup: Lookup): Promise<Wish> {
+  const { phase } = actionOf(call.body.phase);
+  const ruleset = NewRuleset.safeParse(call.body);
+  if (!ruleset.success) throw malformed(z.prettifyError(ruleset.error));
+  return inPhase({ ...call, ids: [zoneId, phase], body: ruleset.data.rules[0] }, lookup);
+}
+
+const replaceAll = (): Promise<Wish> => Promise.reject(new Refusal(REASONS.ruleset));
+
+export const ruleRoutes: WriteRoute[] = [
+  { method: 'POST', path: 'Z/rulesets', recognize: firstRule },
+  { method: 'POST', path: 'Z/rulesets/{id}/rules', recognize: inRuleset },
+  { method: 'PATCH', path: 'Z/rulesets/{id}/rules/{id}', recognize: inRuleset },
+  { method: 'POST', path: 'Z/rulesets/phases/{phase}/entrypoint/rules', recognize: inPhase },
+  { method: 'PATCH', path: 'Z/rulesets/phases/{phase}/entrypoint/rules/{id}', recognize: inPhase },
+  { method: 'PUT', path: 'Z/rulesets/{id}', recognize: replaceAll },
+  { method: 'PUT', path: 'Z/rulesets/phases/{phase}/entrypoint', recognize: replaceAll },
+];

@@ -1,0 +1,56 @@
+import type { Run } from '#libs/sources/kit';
+
+export interface Account {
+  /** The configured instance whose token reaches it. */
+  instance: string;
+  id: string;
+  name: string;
+}
+
+/** What the directory remembers of a zone. Anything that an answer states about a zone is read afresh. */
+export interface Zone {
+  id: string;
+  /** Lower case, in punycode. */
+  name: string;
+  /** `free`, `pro`, `business`, `enterprise` or `unknown`. */
+  plan: string;
+  /** False until its name servers point at Cloudflare, and once they have moved away. */
+  active: boolean;
+  account: Account;
+}
+
+export type Query = Record<string, string | number | boolean | undefined>;
+
+export interface ReadOptions {
+  query?: Query;
+  /** The R2 jurisdiction, which Cloudflare takes as a header. */
+  jurisdiction?: string;
+  /** Part of a scan over many zones, which gives way to small reads. */
+  bulk?: boolean;
+}
+
+/**
+ * Cloudflare as a recipe sees it. Every call passes the gate and the limiter, and a failure throws an `OpsError`.
+ * Results are `unknown`: parse only the fields that the answer uses.
+ */
+export interface CloudflareApi {
+  run: Run;
+  accounts(): Promise<Account[]>;
+  /** One account for each token, for lists that belong to a token and not to an account. */
+  tokens(): Promise<Account[]>;
+  /** Every zone of every account, from a cache. */
+  directory(): Promise<Zone[]>;
+  /** The zone that holds a host name or URL, however it is spelt. Asks back, with the nearest names, when none does. */
+  zone(name: string): Promise<Zone>;
+
+  /** The envelope's `result`. Null for the entry point of a phase that has no ruleset yet. */
+  get(account: Account, path: string, options?: ReadOptions): Promise<unknown>;
+  /** The rows of every page, or of enough pages for `limit` rows. */
+  list(account: Account, path: string, options?: ReadOptions & { limit?: number }): Promise<unknown[]>;
+  /** The number of rows of a page-style list, in one call. */
+  count(account: Account, path: string, options?: ReadOptions): Promise<number>;
+  /** `data.viewer`. Throws on any GraphQL error, and records the query's time filters as windows. */
+  graphql(account: Account, query: string, variables: object, options?: Pick<ReadOptions, 'bulk'>): Promise<unknown>;
+  /** Call before a scan: tells the asker first when the quota will make it slow. */
+  expect(account: Account, calls: { rest?: number; graphql?: number }): Promise<void>;
+}

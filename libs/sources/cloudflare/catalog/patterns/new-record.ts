@@ -1,0 +1,94 @@
+import { isIPv4, isIPv6 } from 'node:net';
+import { isAny, type Value } from '#libs/understanding';
+
+const HOSTS = 'zone host';
+const OPTIONS = 'recordType proxy ttl priority';
+const LABEL = /^(?:@|\*|(?:\*\.)?\w[\w-]*)$/;
+/** Words of the order that would be a label beside the type: "an A record dns on example.com". */
+const NOUNS = ['dns', 'cloudflare', 'address', 'content', 'names', 'create'];
+const TARGET_MARKS = ['arrow', 'points', 'content'];
+
+/** What each type of record may hold. */
+const CONTENT: Record<string, (value: Value) => boolean> = {
+  A: ({ value }) => isIPv4(String(value)),
+  AAAA: ({ value }) => isIPv6(String(value)),
+  CNAME: (value) => isAny(value, HOSTS),
+  MX: (value) => isAny(value, HOSTS),
+  TXT: isText,
+};
+
+/** The parameters of `dns.create`, when each value has one possible role. The name comes first and the content last. */
+export function readRecord(values: Value[]): Record<string, unknown> | undefined {
+  const given = values.filter((value) => isAny(value, OPTIONS));
+  const options = Object.fromEntries(given.map(({ concept, value }) => [concept, value]));
+  if (Object.keys(options).length < given.length || Object.values(options).includes(undefined)) return undefined;
+
+  const { recordType: type, proxy, ...numbers } = options;
+  const parts = values.filter((value) => !isAny(value, OPTIONS));
+  const content = parts.findLast((part) => CONTENT[String(type)]?.(part));
+  const naming = parts.filter((part) => part !== content);
+  const name = nameOf(naming);
+  if (!content || !name || naming.some(isTarget)) return undefined;
+  if (naming.every((part) => isAny(part, 'zone')) && given.some(hidesLabel)) return undefined;
+  if (isAny(content, HOSTS) && !isSurelyTarget(content, naming, name)) return undefined;
+  return {
+    name,
+    type,
+    content: type === 'TXT' ? content.typed : content.value,
+    ...(proxy && { proxied: proxy === 'on' }),
+    ...numbers,
+  };
+}
+
+/** A full host name, which its zone may accompany, or a zone and a label. */
+function nameOf(parts: Value[]): string | undefined {
+  const [only] = parts;
+  if (parts.length === 1) return only && isAny(only, HOSTS) ? String(only.value) : undefined;
+  const zone = parts.find((part) => isAny(part, 'zone'));
+  const below = parts.find((part) => part !== zone);
+  if (parts.length > 2 || !zone || !below) return undefined;
+  if (isAny(below, 'host')) return String(below.value).endsWith(`.${zone.value}`) ? String(below.value) : undefined;
+  if (!isLabel(below)) return undefined;
+  return below.typed === '@' ? String(zone.value) : `${below.typed?.toLowerCase()}.${zone.value}`;
+}
+
+/** In "add a temporary A record" the odd word is no label. In Korean, a Latin word beside the type is. */
+function isLabel(label: Value): boolean {
+  const { typed = '', before, after } = label;
+  if (!LABEL.test(typed) || isAny(label, 'limit figure hours')) return false;
+  if (typed === 'www' || before[0] === 'called' || before[0] === 'names' || after[0] === 'called') return true;
+  const besideType = after[0] === 'recordType' || before[0] === 'recordType' || before[0] === 'record';
+  return besideType && (isAny(label, 'name') || label.amidKorean);
+}
+
+/** Two host names could be either way round, or a record and its zone. */
+function isSurelyTarget(content: Value, naming: Value[], name: string): boolean {
+  if (isTarget(content)) return true;
+  const related = name.endsWith(`.${content.value}`) || String(content.value).endsWith(`.${name}`);
+  if (content.before[0] === 'to') return !related || name.startsWith('www.') || content.korean === true;
+  return !related && content.before[0] !== 'filler' && naming.every(({ before }) => before[0] !== 'to');
+}
+
+function isTarget({ before }: Value): boolean {
+  const mark = before.find((concept) => concept !== 'to' && concept !== 'filler');
+  return TARGET_MARKS.includes(mark ?? '');
+}
+
+/** Without quotation marks a text is one word, so it must be plain that no small word beside it is a second. */
+function isText(value: Value): boolean {
+  if (!value.exact) return false;
+  if (isAny(value, 'quote')) return true;
+  const [next = '', then = ''] = value.after;
+  const endsThere =
+    value.amidKorean ||
+    ['stop', 'query', 'request', 'thanks', 'ttl', 'to'].includes(next) ||
+    (next === 'filler' && ['zone', 'host', 'named', 'ttl'].includes(then));
+  const beginsThere = isAny(value, 'pair') ? !['article', 'the'].includes(value.before[0] ?? '') : isTarget(value);
+  return isAny(value, 'pair name') && beginsThere && endsThere;
+}
+
+function hidesLabel({ concept, before: [lead = ''], after: [next = '', then = ''], amidKorean }: Value): boolean {
+  if (concept !== 'recordType') return false;
+  if (amidKorean) return NOUNS.includes(lead);
+  return then !== 'record' && NOUNS.includes(next === 'record' ? then : next);
+}

@@ -1,0 +1,101 @@
+import { counted } from '#libs/base';
+import type { Verdict } from '#libs/sources/kit';
+import { queryText, readAddress, type Address, type QueryValues } from './address.ts';
+import { Call, summarize } from './call.ts';
+import { readGraphql, type GraphqlRead } from './graphql.ts';
+import { malformed, REASONS, Refusal } from './refusal.ts';
+import { resourceOf } from './resource.ts';
+import { readRoutes, type Route } from './routes.ts';
+import type { Match } from './template.ts';
+
+export type { Dataset, GraphqlRead } from './graphql.ts';
+
+export interface RestRead extends Match {
+  kind: 'rest';
+  route: Route;
+  query: QueryValues;
+  jurisdiction: string | undefined;
+  /** Set by the writer alone, which must not write a mask over a secret. */
+  unmasked?: true;
+}
+
+export type Read = RestRead | GraphqlRead;
+
+/** These only choose the reason. Whatever is not on the allow-list is refused, with or without them. */
+const SENSITIVE = [
+  /token|secret|credential|webhook|keys?(?:\/|$)|override_codes/,
+  /member|billing|billable|payment|subscription|(?:^|\/)(?:user|iam)(?:\/|$)/,
+  /\/(?:objects|values|metadata|content|blob|download)(?:\/|$)/,
+  /\/(?:tsigs|widgets|live_inputs|zaraz|logpush|identity_providers|ai-gateway|origin_tls_client_auth)/,
+  /\/workers\/(?:scripts|workers|dispatch)\//,
+];
+
+/** Classes one call from its real arguments, which may be anything that a program passed. It allows no write. */
+export function classify(given: unknown): Verdict<Read> {
+  const call = Call.safeParse(given).data;
+  const summary = call ? summarize(`${call.method} ${call.path}`) : 'Malformed call';
+  try {
+    if (!call) throw malformed('A call is {method, path, query, body}, with a path such as /zones.');
+    const address = readAddress(call.path, call.query);
+    if (call.method === 'GET') {
+      const read = restRead(address);
+      requireNothingIgnored(given, call.body);
+      return asRead(read);
+    }
+    if (call.method === 'POST' && address.segments.join('/') === 'graphql') return asRead(readGraphql(call.body));
+    throw new Refusal(call.method === 'DELETE' ? REASONS.delete : REASONS.write);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return error.verdict(summary);
+  }
+}
+
+/** A filter under `params` or in a body would be dropped, and the unfiltered answer taken for the filtered one. */
+function requireNothingIgnored(given: unknown, body: unknown): void {
+  const unknown = Object.keys(given ?? {}).filter((key) => !(key in Call.shape));
+  if (Object.keys(body ?? {}).length > 0) unknown.push('body');
+  if (unknown.length === 0) return;
+  throw malformed(
+    `A GET takes {method, path, query} and no ${unknown.join(' or ')}. An R2 jurisdiction goes in query.`,
+  );
+}
+
+function restRead(address: Address): RestRead {
+  const { segments } = address;
+  const { jurisdiction: jurisdictions, ...query } = address.query;
+  const jurisdiction = jurisdictions?.[0];
+  if (jurisdiction !== undefined && !/^[a-z-]{2,16}$/.test(jurisdiction)) {
+    throw malformed('jurisdiction is a word such as default, eu or fedramp.');
+  }
+  for (const route of readRoutes) {
+    const match = route.match(segments);
+    if (match) return { kind: 'rest', route, query, jurisdiction, ...match };
+  }
+  const path = summarize(`/${segments.join('/')}`);
+  if (SENSITIVE.some((pattern) => pattern.test(path))) throw new Refusal(REASONS.sensitive);
+  if (segments[0] === 'zones' && segments[1]?.includes('.')) {
+    throw malformed("A path takes a zone's id, not its name: (await cloudflare.zone(name)).id.");
+  }
+  throw new Refusal(
+    {
+      en: `GET ${path} is not a route that opsgate may read. search(text) finds those that are.`,
+      ko: `GET ${path} 경로는 opsgate가 조회할 수 있는 API가 아닙니다. 조회 가능한 경로는 search(text)로 찾을 수 있습니다.`,
+    },
+    true,
+  );
+}
+
+function asRead(read: Read): Verdict<Read> {
+  const resource = read.kind === 'rest' ? resourceOf(read.path, read.query) : undefined;
+  return { class: 'read', read, resource, summary: summarize(describe(read)) };
+}
+
+function describe(read: Read): string {
+  if (read.kind === 'rest') {
+    return `GET ${read.path}${queryText(read.query)}${read.jurisdiction ? ` (${read.jurisdiction})` : ''}`;
+  }
+  const datasets = [...new Set(read.datasets.map(({ name }) => name))].join(', ') || 'settings';
+  const scope =
+    read.zoneIds.length > 1 ? counted(read.zoneIds.length, 'zone') : (read.zoneIds[0] ?? read.accountIds[0]);
+  return `POST /graphql ${datasets}${scope ? ` (${scope})` : ''}`;
+}

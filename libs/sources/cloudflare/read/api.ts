@@ -1,0 +1,91 @@
+import { isRecord } from '#libs/base';
+import type { ReaderOptions, Run, Verdict } from '#libs/sources/kit';
+import type { Account, CloudflareApi, ReadOptions } from '../catalog/api.ts';
+import { hostOf } from '../catalog/host.ts';
+import { classify, type Read } from '../catalog/rules/index.ts';
+import { resourceOf } from '../catalog/rules/resource.ts';
+import { createAccounts, type Accounts } from './accounts.ts';
+import { recordWindows } from './analytics.ts';
+import { connect, NOTICEABLE_WAIT_MS, SOURCE, type Connection } from './connection.ts';
+import { createDirectory, type Directory } from './directory.ts';
+import { connectionOf } from './instances.ts';
+import { NOTICES } from './notices.ts';
+import { readList, SMALLEST_PAGE } from './paging.ts';
+
+/** What lives as long as the reader. */
+export interface Fleet {
+  connections: Connection[];
+  directory: Directory;
+  accounts: Accounts;
+}
+
+export function createFleet({ instances, ...shared }: ReaderOptions): Fleet {
+  const connections = instances.map((instance) => connect(instance, shared));
+  const directory = createDirectory(connections);
+  return { connections, directory, accounts: createAccounts(connections, directory) };
+}
+
+export function openApi(run: Run, { connections, directory, accounts }: Fleet): CloudflareApi {
+  const through = ({ instance }: Account): Connection => connectionOf(connections, instance);
+
+  /** The directory would not show a zone that is only planned. */
+  function requireZonesSettled(name = ''): void {
+    const resource = resourceOf('/zones', { name: [name] });
+    for (const { instance } of connections) run.requireSettled({ source: SOURCE, instance }, resource);
+  }
+
+  const api: CloudflareApi = {
+    run,
+    accounts: () => accounts.all(run),
+    tokens: () => accounts.onePerInstance(run),
+
+    async directory() {
+      requireZonesSettled();
+      return directory.zones(run);
+    },
+
+    async zone(name) {
+      requireZonesSettled(hostOf(name));
+      return directory.find(run, name);
+    },
+
+    async get(account, path, options = {}) {
+      return (await through(account).call(run, restCall(through(account), path, options), options.bulk ?? false))
+        .result;
+    },
+
+    async list(account, path, options = {}) {
+      const { rows, gaps } = await readList(run, through(account), restCall(through(account), path, options), options);
+      for (const gap of gaps) run.incomplete(gap);
+      return rows;
+    },
+
+    async count(account, path, options = {}) {
+      const call = restCall(through(account), path, {
+        ...options,
+        query: { ...options.query, per_page: SMALLEST_PAGE },
+      });
+      const page = await through(account).call(run, call, options.bulk ?? false);
+      return page.result_info?.total_count ?? (await api.list(account, path, options)).length;
+    },
+
+    async graphql(account, query, variables, { bulk = false } = {}) {
+      const verdict = classify({ method: 'POST', path: '/graphql', body: { query, variables } });
+      const { data } = await through(account).call(run, verdict, bulk);
+      if (verdict.class === 'read' && verdict.read.kind === 'graphql') recordWindows(run, verdict.read);
+      return isRecord(data) ? data.viewer : undefined;
+    },
+
+    async expect(account, calls) {
+      const waitMs = await through(account).quotas.estimateMs(run, calls);
+      if (waitMs >= NOTICEABLE_WAIT_MS) run.progress(NOTICES.slow(waitMs));
+    },
+  };
+  return api;
+}
+
+function restCall({ accountId }: Connection, path: string, { query, jurisdiction }: ReadOptions): Verdict<Read> {
+  // `/zones` lists all that the token reaches, which is too much for an instance that is confined to one account.
+  const scope = path === '/zones' ? { 'account.id': accountId } : {};
+  return classify({ path, query: { ...scope, ...query, jurisdiction } });
+}

@@ -1,0 +1,119 @@
+import { OpsError } from '#libs/base';
+import type { Run, Session, Verdict } from '#libs/sources/kit';
+import { NO_ZONES } from '../catalog/caveats.ts';
+import { classify, type Read, type RestRead } from '../catalog/rules/index.ts';
+import { writeOf } from '../catalog/rules/writes.ts';
+import { noteMissingRows, noteUnsettled, recordWindows } from './analytics.ts';
+import { openApi, type Fleet } from './api.ts';
+import type { Connection } from './connection.ts';
+import type { Envelope } from './envelope.ts';
+import { isEntryPoint } from './exchange.ts';
+import { fieldPicker } from './fields.ts';
+import { fromEach, withoutRepeats } from './instances.ts';
+import { NOTICES } from './notices.ts';
+import { hasOtherPages, readList, rowsOf, type Listing } from './paging.ts';
+import type { Planning } from './planning.ts';
+import { ownerOf } from './routing.ts';
+
+/** A program that makes more calls than this is a scan, and gives way to small reads. */
+const SMALL_PROGRAM_CALLS = 20;
+
+/** The `cloudflare` global of a program. */
+export function programFunctions(run: Run, fleet: Fleet, planning: Planning): Session['functions'] {
+  const api = openApi(run, fleet);
+  let calls = 0;
+  const countCall = (): boolean => ++calls > SMALL_PROGRAM_CALLS;
+
+  /** `/zones` and `/accounts` go to every instance; any other call goes to the one that owns what it names. */
+  async function dispatch<Result>(
+    verdict: Verdict<Read>,
+    send: (connection: Connection, verdict: Verdict<Read>) => Promise<Result>,
+  ): Promise<Result[]> {
+    const read = restReadOf(verdict);
+    if (read?.path !== '/zones' && read?.path !== '/accounts') {
+      return [await send(await ownerOf(run, fleet, verdict), verdict)];
+    }
+    return fromEach(run, fleet.connections, (connection) => {
+      const scope = read.path === '/zones' ? { 'account.id': connection.accountId } : {};
+      return send(connection, classify({ path: read.path, query: { ...scope, ...read.query } }));
+    });
+  }
+
+  async function request(call: unknown): Promise<Envelope> {
+    const verdict = classify(call);
+    const bulk = countCall();
+    const pages = await dispatch(verdict, (connection, own) => connection.call(run, own, bulk));
+    const envelope = joinPages(pages);
+    if (verdict.class !== 'read') return envelope;
+
+    const { read } = verdict;
+    if (read.kind === 'graphql') {
+      recordWindows(run, read);
+      noteUnsettled(run, read);
+      noteMissingRows(run, read, envelope.data);
+      // Cloudflare's own Code Mode puts it in `result`, and programs are written both ways.
+      return { ...envelope, success: true, result: envelope.data };
+    }
+    if (pages.some((page) => hasOtherPages(read, page))) {
+      // A program that names a page may be walking them all, which cannot be known until it ends.
+      if (read.query.page ?? read.query.cursor) run.notice(NOTICES.pagedByHand(read.path));
+      else run.incomplete(NOTICES.firstPageOnly(read.path));
+    }
+    noteUnlisted(read, rowsOf(envelope));
+    return isEntryPoint(read) ? { ...envelope, result: envelope.result ?? { rules: [] } } : envelope;
+  }
+
+  async function list(path: unknown, query: unknown, fields: unknown): Promise<unknown[]> {
+    const pick = fieldPicker(fields);
+    const verdict = classify({ path, query });
+    const bulk = countCall();
+    const listings: Listing[] = await dispatch(verdict, (connection, own) => readList(run, connection, own, { bulk }));
+    for (const gap of listings.flatMap(({ gaps }) => gaps)) run.incomplete(gap);
+    const rows = withoutRepeats(listings.map((listing) => listing.rows));
+    noteUnlisted(restReadOf(verdict), rows);
+    return rows.map(pick);
+  }
+
+  /** Cloudflare leaves these rows out without a word. */
+  function noteUnlisted(read: RestRead | undefined, rows: unknown[] | undefined): void {
+    const isUnfiltered = Object.keys(read?.query ?? {}).every((name) => name === 'per_page' || name === 'account.id');
+    if (read?.path === '/zones' && isUnfiltered && rows?.length === 0) run.notice(NO_ZONES);
+    if (read?.path.endsWith('/r2/buckets') && !read.jurisdiction) run.notice(NOTICES.defaultJurisdiction());
+  }
+
+  return {
+    async 'cloudflare.request'(call) {
+      const write = writeOf(call);
+      return write ? planning.plan(write) : request(call);
+    },
+    'cloudflare.list': list,
+    'cloudflare.graphql': async (query, variables) =>
+      (await request({ method: 'POST', path: '/graphql', body: { query, variables } })).data,
+    async 'cloudflare.zone'(name) {
+      if (typeof name !== 'string') {
+        throw new OpsError('cloudflare.zone takes a name, such as "example.com".', { code: 'call_malformed' });
+      }
+      const bulk = countCall();
+      const zone = await api.zone(name);
+      return api.get(zone.account, `/zones/${zone.id}`, { bulk });
+    },
+  };
+}
+
+function restReadOf(verdict: Verdict<Read>): RestRead | undefined {
+  return verdict.class === 'read' && verdict.read.kind === 'rest' ? verdict.read : undefined;
+}
+
+/** The same page of every instance's list, as one. */
+function joinPages(pages: Envelope[]): Envelope {
+  const [first = {}] = pages;
+  if (pages.length === 1) return first;
+  const result = withoutRepeats(pages.map((page) => rowsOf(page) ?? []));
+  const result_info = {
+    ...first.result_info,
+    count: result.length,
+    total_count: pages.reduce((sum, page) => sum + (page.result_info?.total_count ?? 0), 0),
+    total_pages: Math.max(...pages.map((page) => page.result_info?.total_pages ?? 1)),
+  };
+  return { ...first, result, result_info };
+}

@@ -1,0 +1,49 @@
+import { OpsError } from '#libs/base';
+import type { Run, Verdict } from '#libs/sources/kit';
+import type { Read } from '../catalog/rules/index.ts';
+import type { Fleet } from './api.ts';
+import type { Connection } from './connection.ts';
+import { connectionOf } from './instances.ts';
+import { NOTICES } from './notices.ts';
+
+/** The instance that owns the zones or account in a program's call. The first one serves what none owns. */
+export async function ownerOf(run: Run, fleet: Fleet, verdict: Verdict<Read>): Promise<Connection> {
+  const { connections, directory } = fleet;
+  const first = connectionOf(connections, undefined);
+  if (verdict.class !== 'read') return first;
+
+  const { read } = verdict;
+  const zoneIds = read.kind === 'graphql' ? read.zoneIds : [read.zoneId ?? []].flat();
+  const accountIds = read.kind === 'graphql' ? read.accountIds : [read.accountId ?? []].flat();
+  const owners = new Set<string>();
+
+  if (accountIds.length > 0) {
+    // Cloudflare may allow the call even though the token cannot list its accounts.
+    const accounts = await fleet.accounts.reachable(run);
+    for (const account of accounts.filter(({ id }) => accountIds.includes(id))) {
+      owners.add(account.instance);
+      if (accounts.length > 1) run.notice(NOTICES.oneAccount(account.name));
+    }
+  }
+  if (connections.length === 1) return first;
+
+  for (const id of zoneIds) {
+    const zone = await directory.byId(run, id);
+    // The query fails for this zone anyway, and each further miss would read the whole directory again.
+    if (!zone) break;
+    owners.add(zone.account.instance);
+  }
+  const isUnscoped = read.kind === 'graphql' && zoneIds.length + accountIds.length === 0 && read.datasets.length > 0;
+  if (owners.size > 1 || isUnscoped) throw acrossInstances();
+  return connectionOf(connections, [...owners][0]);
+}
+
+function acrossInstances(): OpsError {
+  return new OpsError(
+    {
+      en: "A GraphQL query must name zones or an account that one token reaches. Group the zones by their account's id.",
+      ko: 'GraphQL 쿼리 하나에는 같은 토큰으로 접근하는 존이나 계정만 지정할 수 있습니다. 존을 계정 ID별로 나누어 조회하세요.',
+    },
+    { code: 'call_malformed' },
+  );
+}

@@ -1,0 +1,39 @@
+import { aborted } from 'node:util';
+import { LRUCache } from 'lru-cache';
+import type { Run } from '#libs/sources/kit';
+
+export interface SharedCache<Value> {
+  /** The remembered value, or that of a load in flight, or that of a new `load`. Failures are not remembered. */
+  get(key: string, run: Run, load: () => Promise<Value>): Promise<Value>;
+  peek(key: string): Value | undefined;
+  forget(key: string): void;
+}
+
+/**
+ * A load runs under the gate, signal and rate limit of the request that began it. Only that person's other requests
+ * wait for it: anyone else would be held up by a share that is not theirs.
+ */
+export function createSharedCache<Value extends object>(ttlMs: number): SharedCache<Value> {
+  const values = new LRUCache<string, Value>({ max: 5_000, ttl: ttlMs });
+  const loads = new Map<string, { owner: Run; value: Promise<Value> }>();
+
+  async function get(key: string, run: Run, load: () => Promise<Value>): Promise<Value> {
+    const known = values.get(key);
+    if (known) return known;
+
+    const loading = JSON.stringify([run.person, key]);
+    const running = loads.get(loading);
+    if (!running) {
+      const value = load().finally(() => loads.delete(loading));
+      loads.set(loading, { owner: run, value });
+      values.set(key, await value);
+      return value;
+    }
+    await Promise.race([running.value.catch(() => undefined), aborted(run.signal, running)]);
+    run.signal.throwIfAborted();
+    // Its owner giving up is no reason for this request to fail.
+    return running.value.catch(() => (running.owner.signal.aborted ? get(key, run, load) : running.value));
+  }
+
+  return { get, peek: (key) => values.get(key), forget: (key) => void values.delete(key) };
+}

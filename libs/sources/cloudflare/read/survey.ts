@@ -1,0 +1,127 @@
+import { z } from 'zod';
+import { OpsError } from '#libs/base';
+import type { Instance } from '#libs/sources/kit';
+import { NO_ZONES } from '../catalog/caveats.ts';
+import { hostOf } from '../catalog/host.ts';
+import { isRefusal, isTokenRefusal } from '../catalog/refusals.ts';
+import { classify } from '../catalog/rules/index.ts';
+import type { Envelope } from './envelope.ts';
+import { exchangeOf, openReply, readCredentials } from './exchange.ts';
+import { rowsOf } from './paging.ts';
+import { shapeOfValues } from './shape.ts';
+import { zoneCandidates } from './zone-names.ts';
+
+const ROUTES = [
+  '/zones/{zone}/dns_records',
+  '/zones/{zone}/dnssec',
+  '/zones/{zone}/settings',
+  '/zones/{zone}/settings/ssl',
+  '/zones/{zone}/ssl/certificate_packs?status=all',
+  '/zones/{zone}/custom_certificates',
+  '/zones/{zone}/rulesets',
+  '/zones/{zone}/rulesets/phases/http_request_cache_settings/entrypoint',
+  '/zones/{zone}/pagerules',
+  '/accounts/{account}/r2/buckets',
+  '/accounts/{account}/audit_logs',
+  '/accounts/{account}/workers/scripts',
+];
+const DATASETS = [
+  ['zone', 'httpRequestsAdaptiveGroups'],
+  ['zone', 'httpRequests1hGroups'],
+  ['zone', 'httpRequests1dGroups'],
+  ['zone', 'firewallEventsAdaptive'],
+  ['zone', 'firewallEventsAdaptiveGroups'],
+  ['zone', 'dnsAnalyticsAdaptiveGroups'],
+  ['account', 'r2StorageAdaptiveGroups'],
+  ['account', 'r2OperationsAdaptiveGroups'],
+] as const;
+
+const Zones = z.array(z.object({ id: z.string(), account: z.object({ id: z.string() }) }));
+const Limits = z.object({
+  enabled: z.boolean(),
+  maxDuration: z.number(),
+  notOlderThan: z.number(),
+  maxPageSize: z.number(),
+  maxNumberOfFields: z.number(),
+});
+const Settings = z.object({
+  viewer: z.object({ scope: z.array(z.object({ settings: z.object({ limits: Limits }) })) }),
+});
+
+interface Cost {
+  status: number;
+  bytes: number;
+  ms: number;
+}
+
+/** One read, named by its template or dataset. It holds no id, name or value from the account. */
+export interface Finding extends Cost {
+  name: string;
+  error?: string;
+  needs?: string;
+  rows?: number | undefined;
+  total?: number | undefined;
+  shape?: string;
+  limits?: z.infer<typeof Limits> | undefined;
+}
+
+/** Reads one page of each main route, and each dataset's limits. Its few calls go one at a time, with no limiter. */
+export async function* survey(instance: Instance, zoneName: string | undefined): AsyncGenerator<Finding> {
+  const { client, accountId } = readCredentials(instance);
+
+  async function read(call: object): Promise<{ cost: Cost; needs: string | undefined; open: () => Envelope }> {
+    const verdict = classify(call);
+    if (verdict.class !== 'read') throw new OpsError(`Not a read: ${verdict.summary}`, { code: 'call_forbidden' });
+    const started = performance.now();
+    const reply = await client(exchangeOf(verdict.read), new AbortController().signal);
+    return {
+      cost: { status: reply.status, bytes: reply.bytes, ms: Math.round(performance.now() - started) },
+      needs: verdict.read.kind === 'rest' ? verdict.read.route.permission : undefined,
+      open: () => openReply(verdict.read, reply),
+    };
+  }
+
+  async function examine(name: string, call: object, describe: (page: Envelope) => object): Promise<Finding> {
+    const { cost, needs, open } = await read(call);
+    try {
+      return { name, ...cost, ...describe(open()) };
+    } catch (error) {
+      // Only a refusal that describes the account or the token's scope is a finding.
+      if (!isRefusal(error) || isTokenRefusal(error)) throw error;
+      return { name, ...cost, error: error.code, ...(error.code === 'cloudflare_denied' && needs && { needs }) };
+    }
+  }
+
+  async function findZone(): Promise<{ zone: string; account: string }> {
+    for (const name of zoneName === undefined ? [undefined] : zoneCandidates(hostOf(zoneName))) {
+      const { open } = await read({ path: '/zones', query: { name, 'account.id': accountId } });
+      const [zone] = Zones.parse(open().result);
+      if (zone) return { zone: zone.id, account: zone.account.id };
+    }
+    const message = zoneName === undefined ? NO_ZONES : `The token sees no zone that holds ${zoneName}.`;
+    throw new OpsError(message, { code: 'zone_unknown' });
+  }
+
+  const ids = await findZone();
+  for (const route of ['/zones', ...ROUTES]) {
+    const path = route.replace('{zone}', ids.zone).replace('{account}', ids.account);
+    yield await examine(`GET ${route}`, { path }, describePage);
+  }
+  for (const [scope, dataset] of DATASETS) {
+    const query = `query ($tag: string) { viewer { scope: ${scope}s(filter: {${scope}Tag: $tag}) {
+      settings { limits: ${dataset} { ${Object.keys(Limits.shape).join(' ')} } } } } }`;
+    const call = { method: 'POST', path: '/graphql', body: { query, variables: { tag: ids[scope] } } };
+    yield await examine(dataset, call, ({ data }) => ({
+      limits: Settings.safeParse(data).data?.viewer.scope[0]?.settings.limits,
+    }));
+  }
+}
+
+function describePage(page: Envelope): Partial<Finding> {
+  const { result, result_info } = page;
+  return {
+    rows: rowsOf(page)?.length,
+    total: result_info?.total_count ?? undefined,
+    shape: shapeOfValues([{ result, ...(result_info && { result_info }) }]),
+  };
+}

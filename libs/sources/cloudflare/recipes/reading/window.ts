@@ -1,0 +1,31 @@
+import type { Window } from '#libs/base';
+
+export const DAY_SECONDS = 86_400;
+/** A window that needs more slices is sent whole, and so refused with the plan's limit. */
+const MAX_SLICES = 93;
+
+export function minutesOf({ from, to }: Window): number {
+  return (Date.parse(to) - Date.parse(from)) / 60_000;
+}
+
+export function instantOf(epochMs: number): string {
+  return new Date(epochMs).toISOString().replace('.000', '');
+}
+
+export function timeFilter({ from, to }: Window): object {
+  return { datetime_geq: from, datetime_lt: to };
+}
+
+/** For a window that starts and ends at midnight UTC. */
+export function dateFilter({ from, to }: Window): object {
+  return { date_geq: from.slice(0, 10), date_lt: to.slice(0, 10) };
+}
+
+/** Cut from the end, so that the odd piece is the oldest and the unsettled minutes sit in a whole slice. */
+export function slicesOf(window: Window, seconds: number): Window[] {
+  const length = Math.ceil((minutesOf(window) * 60) / seconds);
+  if (length <= 1 || length > MAX_SLICES) return [window];
+  const back = (slices: number): string =>
+    slices === length ? window.from : instantOf(Date.parse(window.to) - slices * seconds * 1000);
+  return Array.from({ length }, (_, index) => ({ from: back(index + 1), to: back(index) })).reverse();
+}

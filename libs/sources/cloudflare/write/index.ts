@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { OpsError } from '#libs/base';
+import type { Step } from '#libs/messages';
+import type { Instance, Operation, ReaderOptions, Run, Writer } from '#libs/sources/kit';
+import { permissionFor } from '../catalog/permissions.ts';
+import { changeOperation } from './change.ts';
+import { Write, type Procedure } from './procedure.ts';
+import { addBucket } from './procedures/bucket.ts';
+import { attachDomain } from './procedures/custom-domain.ts';
+import { addRecord, editRecord } from './procedures/dns.ts';
+import { purge } from './procedures/purge.ts';
+import { ruleProcedures } from './procedures/rules.ts';
+import { addZone, changeSslMode } from './procedures/zone.ts';
+import { createSender } from './sender.ts';
+import { createSite } from './site.ts';
+import { targetsOf } from './targets.ts';
+import { undoOperation } from './undo.ts';
+
+const PROCEDURES: Procedure[] = [
+  addZone,
+  addBucket,
+  attachDomain,
+  addRecord,
+  editRecord,
+  purge,
+  changeSslMode,
+  ...ruleProcedures,
+];
+
+/** What the memos of a change and of an undo have in common. */
+const Writing = z.object({ write: Write });
+
+export function createWriter(options: ReaderOptions): Writer {
+  const writable = options.instances.flatMap((instance) => {
+    const token = instance.variables.CLOUDFLARE_WRITE_TOKEN?.trim();
+    if (!token) return [];
+    requireOwnToken(token, instance, options.instances);
+    return {
+      name: instance.name,
+      sender: createSender(token, instance, options),
+      siteOf: createSite(instance, options),
+    };
+  });
+
+  function open(operationOf: typeof changeOperation, step: Step, run: Run): Operation {
+    const procedure = PROCEDURES.find(({ action }) => action.name === step.action);
+    if (!procedure)
+      throw new OpsError(`There is no action ${step.action}.`, { code: 'action_unknown', failure: 'refused' });
+    const instance = writable.find(({ name }) => name === step.instance);
+    if (!instance) throw readOnly(step.instance);
+    const { sender, siteOf } = instance;
+    return {
+      ...operationOf({ step, procedure, sender, site: siteOf(run) }),
+      rehearse: ({ memo }) => sender.rehearse(run, Writing.parse(memo).write, permissionFor(step.action)),
+      reserve: () => sender.reserve(run),
+    };
+  }
+
+  return {
+    writable: writable.map(({ name }) => name),
+    targetsOf,
+    book: async (instance, calls, forMs, run) =>
+      writable.find(({ name }) => name === instance)?.sender.book(run, calls, forMs),
+    change: (step, run) => open(changeOperation, step, run),
+    undo: (step, run) => open(undoOperation, step, run),
+  };
+}
+
+/** The service that runs generated code holds every read token, so none of them may be able to write. */
+function requireOwnToken(token: string, { name }: Instance, instances: Instance[]): void {
+  const reader = instances.find(({ variables }) => variables.CLOUDFLARE_READ_TOKEN?.trim() === token);
+  if (!reader) return;
+  throw new OpsError(
+    `CLOUDFLARE_WRITE_TOKEN (instance ${name}) is the same as CLOUDFLARE_READ_TOKEN (instance ${reader.name}). Create a separate token that can only read, or unset the write token.`,
+    { code: 'settings_invalid' },
+  );
+}
+
+function readOnly(instance: string): OpsError {
+  return new OpsError(
+    {
+      en: `The Cloudflare instance ${instance} is read-only. An admin can set its CLOUDFLARE_WRITE_TOKEN to allow changes.`,
+      ko: `Cloudflare 인스턴스(${instance})가 읽기 전용입니다. 관리자가 CLOUDFLARE_WRITE_TOKEN을 설정하면 변경할 수 있습니다.`,
+    },
+    { code: 'read_only', failure: 'refused' },
+  );
+}

@@ -1,0 +1,67 @@
+import { domainToUnicode } from 'node:url';
+import { counted } from '#libs/base';
+import { isWithin } from '../../catalog/actions/names.ts';
+import { purgeUrls, urlsPerPurge } from '../../catalog/actions/purge.ts';
+import { cannot, defineProcedure, type Warning } from '../procedure.ts';
+import { isBelowEnterprise, requireWithin, ZoneFacts, type Site } from '../site.ts';
+import { unproxiedHosts } from './proxying.ts';
+import { notProxying } from './zone-status.ts';
+
+export const purge = defineProcedure({
+  action: purgeUrls,
+  async examine(site, { zoneId, purge: body }, earlier) {
+    const zone = await site.zone(zoneId);
+    const urls = body.files.map((file) => (typeof file === 'string' ? file : file.url));
+    const { length } = urls;
+    const hosts = urls.map((url) => new URL(url).hostname);
+    await requireServedBy(site, zone, hosts);
+    const most = urlsPerPurge(zone.plan ?? '');
+    if (length > most && isBelowEnterprise(zone)) {
+      throw cannot(
+        `The plan of ${zone.name} purges ${most} URLs a call. Split the list.`,
+        `${zone.name} 존의 플랜은 한 번에 URL ${most}개까지 퍼지할 수 있습니다. 목록을 나누어 주세요.`,
+      );
+    }
+    return {
+      title: {
+        en: `Purge ${counted(length, 'URL')} from the cache of ${zone.name}`,
+        ko: `${zone.name} 캐시에서 URL ${length}개 퍼지`,
+      },
+      zone: zone.name,
+      before: null,
+      after: body,
+      warnings: [notProxying(zone) ?? (await unproxiedHosts({ site, zone, earlier }, hosts)), otherSpelling(urls)],
+      irreversible: {
+        en: 'The cached copies are gone, and the next request for each goes to the origin.',
+        ko: '캐시된 사본이 사라지고, 각 URL의 다음 요청은 오리진으로 전달됩니다.',
+      },
+      write: { method: 'post', path: `/zones/${zoneId}/purge_cache`, body },
+      state: {},
+    };
+  },
+});
+
+/** Cloudflare answers that it purged a URL of another zone, and purges nothing. A subdomain can be a zone of its own. */
+async function requireServedBy(site: Site, zone: ZoneFacts, hosts: string[]): Promise<void> {
+  for (const host of hosts) requireWithin(host, zone);
+  if (hosts.every((host) => host === zone.name)) return;
+  const query = { name: `ends_with:.${domainToUnicode(zone.name)}`, status: 'active' };
+  const children = ZoneFacts.array().parse(await site.recent().list('/zones', { query }));
+  for (const { name } of children.filter((child) => child.name.endsWith(`.${zone.name}`))) {
+    const host = hosts.find((one) => isWithin(one, name));
+    if (host === undefined) continue;
+    throw cannot(
+      `${host} is served by the zone ${name}, so a purge in ${zone.name} would clear nothing. Purge it in its own zone.`,
+      `${host} 호스트는 ${name} 존에서 서비스되므로 ${zone.name} 존에서 퍼지해도 캐시가 지워지지 않습니다. 해당 존에서 퍼지해 주세요.`,
+    );
+  }
+}
+
+function otherSpelling(urls: string[]): Warning | undefined {
+  const respelt = urls.map((url) => new URL(url).href).find((href) => !urls.includes(href));
+  if (respelt === undefined) return undefined;
+  return {
+    en: `Browsers ask for ${respelt}, which is spelt differently and may stay cached. Purge that too if you mean it.`,
+    ko: `브라우저는 표기가 다른 ${respelt} 주소로 요청하므로 그 캐시는 남을 수 있습니다. 필요하면 이 주소도 퍼지해 주세요.`,
+  };
+}

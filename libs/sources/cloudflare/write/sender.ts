@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { OpsError } from '#libs/base';
+import { SEND_TIMEOUT_MS, type Instance, type ReaderOptions, type Run, type Sent } from '#libs/sources/kit';
+import { CloudflarePolicy } from '../catalog/policy.ts';
+import { createClient, type Reply } from '../read/client.ts';
+import { openEnvelope } from '../read/envelope.ts';
+import { createQuotas, retryAfterMs, type Quotas } from '../read/quotas.ts';
+import { dryRunOf, requirePassed } from './dry-run.ts';
+import type { Write } from './procedure.ts';
+
+/** Leaves time to make the receipt. */
+const TIMEOUT_MS = SEND_TIMEOUT_MS - 1_000;
+const NO_CONTENT = 204;
+/** How a token begins that belongs to an account, and so has a rate limit of its own. */
+const ACCOUNT_OWNED = 'cfat_';
+
+type Answer = { kind: 'applied'; result: unknown } | Exclude<Sent, { kind: 'applied' }>;
+
+/** The only holder of an instance's write token. */
+export interface Sender extends Pick<Quotas, 'book'> {
+  /** Throws when a dry run shows that the write would fail. Most routes have none. */
+  rehearse(run: Run, write: Write, permission: string): Promise<void>;
+  reserve(run: Run): Promise<void>;
+  send(write: Write, permission: string): Promise<Answer>;
+}
+
+export function createSender(token: string, { name, variables }: Instance, options: ReaderOptions): Sender {
+  const client = createClient({ token, baseUrl: variables.CLOUDFLARE_BASE_URL, timeoutMs: TIMEOUT_MS });
+  const policy = CloudflarePolicy.parse(options.policy ?? {});
+  const readToken = variables.CLOUDFLARE_READ_TOKEN?.trim() ?? token;
+  // Cloudflare counts all of a user's tokens together. The two are taken to be one user's, which is the safe side.
+  const isShared = ![token, readToken].some((one) => one.startsWith(ACCOUNT_OWNED));
+  const reading = createQuotas(options.redis, readToken, policy);
+  const quotas = isShared ? reading : createQuotas(options.redis, token, policy);
+  const reserve = (run: Run): Promise<void> => quotas.acquire(run, 'rest', false);
+  const slowDown = ({ status, headers }: Reply): Promise<void> =>
+    status === 429 ? quotas.backOff('rest', headers) : quotas.heed(headers);
+
+  return {
+    // A plan spends more on checks than on writes, and only the read token has others to compete with.
+    book: (run, calls, forMs) => reading.book(run, calls, forMs),
+    reserve,
+
+    async rehearse(run, write, permission) {
+      const dryRun = dryRunOf(write);
+      if (!dryRun) return;
+      await reserve(run);
+      const reply = await client(dryRun, run.signal);
+      await slowDown(reply);
+      requirePassed(reply, permission);
+    },
+
+    async send(write, permission) {
+      // Nothing but the deadline cuts a write short: hanging up would only lose its answer.
+      const reply = await client(write, new AbortController().signal).catch(() => undefined);
+      if (!reply) return unclear('no whole answer came', '응답을 끝까지 받지 못함');
+
+      // The outcome must not wait for Redis, or be lost with it.
+      slowDown(reply).catch(() => options.log.warn({ instance: name }, 'could not record the cloudflare rate limit'));
+      return answerIn(reply, permission);
+    },
+  };
+}
+
+const Declined = z.object({ success: z.literal(false), errors: z.array(z.unknown()).min(1) });
+
+function answerIn(reply: Reply, permission: string): Answer {
+  const { status, body } = reply;
+  if (status === NO_CONTENT) return { kind: 'applied', result: null };
+  try {
+    return { kind: 'applied', result: openEnvelope(reply, permission).result };
+  } catch (error) {
+    const isRefusal = status < 300 ? Declined.safeParse(body).success : status >= 400 && status < 500;
+    if (isRefusal && error instanceof OpsError && error.code === 'rate_limited')
+      return { kind: 'throttled', retryAfterMs: retryAfterMs(reply.headers) };
+    // A timeout or an internal error proves nothing, whatever status it comes with.
+    if (isRefusal && error instanceof OpsError && error.code !== 'cloudflare_unavailable') {
+      return { kind: 'rejected', reason: error.phrase };
+    }
+    return unclear(`HTTP ${status}`, `HTTP ${status}`);
+  }
+}
+
+function unclear(en: string, ko: string): Answer {
+  return {
+    kind: 'unclear',
+    reason: {
+      en: `Cloudflare did not say whether it made the change (${en}).`,
+      ko: `Cloudflare가 변경 적용 여부를 알려 주지 않았습니다(${ko}).`,
+    },
+  };
+}

@@ -1,0 +1,4 @@
+import type { Connector } from '#libs/sources/kit';
+import { catalog } from './catalog.ts';
+
+export const docs: Connector = { catalog, read: () => import('./read.ts'), check: () => import('./check.ts') };

@@ -1,0 +1,48 @@
+import { basename } from 'node:path';
+import { clipBetweenValues } from '#libs/base';
+import { splitFrontMatter } from './front-matter.ts';
+import { termsOf } from './terms.ts';
+
+const MAX_TITLE_CHARS = 200;
+const MAX_EXCERPT_CHARS = 600;
+
+const COMMENTS = /^(?:\s*<!--(?:(?!-->).){0,4000}-->)*/s;
+/** After `#`, or underlined. Only at the top: further down, it may be a comment in a script. */
+const HEADING = /^\s*(?:#{1,6}[^\S\n]+(?<marked>.+)|(?<underlined>[^\s#`~<>|-].*)\n(?:=+|-{2,})[^\S\n]*(?=\n|$))/;
+
+export interface Page {
+  /** Its path within the folder. */
+  id: string;
+  title: string;
+  tags: string;
+  text: string;
+}
+
+export function pageOf(id: string, markdown: string): Page {
+  const { fields, body } = splitFrontMatter(markdown.replaceAll(/\r\n?/g, '\n'));
+  const { heading, text } = fields.title ? { heading: fields.title, text: body } : splitHeading(body);
+  const title = heading ?? basename(id).replace(/\.\w+$/, '');
+  return {
+    id,
+    title: clipBetweenValues(title.replaceAll(/\s+/g, ' ').trim(), MAX_TITLE_CHARS),
+    tags: `${fields.tags} ${fields.keywords}`.trim(),
+    text: text.trim(),
+  };
+}
+
+function splitHeading(body: string): { heading: string | undefined; text: string } {
+  const comments = COMMENTS.exec(body)?.[0] ?? '';
+  const rest = body.slice(comments.length);
+  const { marked, underlined } = HEADING.exec(rest)?.groups ?? {};
+  return { heading: marked?.trimEnd().replace(/\s#+$/, '') ?? underlined, text: comments + rest.replace(HEADING, '') };
+}
+
+/** A short page whole, or a long one from the line that has most of the terms. */
+export function excerptOf({ text }: Page, terms: string[]): string {
+  if (text.length <= MAX_EXCERPT_CHARS) return text;
+  const wanted = new Set(terms);
+  const lines = text.split(/(?<=\n|[.!?] )/);
+  const scores = lines.map((line) => new Set(termsOf(line)).intersection(wanted).size);
+  const best = scores.indexOf(scores.reduce((most, score) => Math.max(most, score)));
+  return (best > 0 ? '…' : '') + clipBetweenValues(lines.slice(best).join(''), MAX_EXCERPT_CHARS);
+}

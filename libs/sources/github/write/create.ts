@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { refusal } from '#libs/base';
+import type { Undoing } from '#libs/sources/kit';
+import { CreateArgs } from '../catalog/actions.ts';
+import type { Issue } from '../catalog/api.ts';
+import { Proof, receiptOf, type Site } from './site.ts';
+import { Memo, moveIssue, type Procedure } from './state.ts';
+
+/** `newest` is the number of our last issue before the send, so any later one with this text is the one sent. */
+const CreateMemo = Memo.extend({ newest: z.int() });
+
+const PUBLIC = {
+  en: 'This repository is public: anyone can read the issue, and closing it does not hide it.',
+  ko: '공개 저장소입니다. 누구나 이슈를 읽을 수 있고, 닫아도 숨겨지지 않습니다.',
+};
+const TOUCHED = {
+  en: 'It has been edited, reopened, assigned or commented on since.',
+  ko: '그 뒤에 수정되었거나, 다시 열렸거나, 담당자나 댓글이 생긴 이슈입니다.',
+};
+
+interface Content {
+  title: string;
+  body: string;
+}
+
+/** In a code block that the text cannot close, nothing is hidden, loaded from elsewhere or linked to another issue. */
+function contentOf(args: unknown): Content {
+  const { title, body } = CreateArgs.parse(args);
+  const longest = (body.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return { title, body: body && `${fence}text\n${body}\n${fence}` };
+}
+
+const holds = (issue: Issue, { title, body }: Content): boolean => issue.title === title && issue.body === body;
+
+export function create(site: Site, args: unknown): Procedure {
+  const { repository } = site;
+  const content = contentOf(args);
+
+  return {
+    async inspect() {
+      const [settings, login] = await Promise.all([site.settings(), site.login()]);
+      if (settings.archived || !settings.has_issues) {
+        throw refusal('github_no_issues', {
+          en: `${repository} is archived or has issues turned off.`,
+          ko: `${repository} 저장소는 보관되었거나 이슈 기능이 꺼져 있습니다.`,
+        });
+      }
+      const ours = await site.latestBy(login);
+      const twin = ours.find((issue) => issue.state === 'open' && holds(issue, content));
+      return {
+        preview: {
+          title: { en: `Create an issue in ${repository}`, ko: `${repository}에 이슈 생성` },
+          before: null,
+          after: { title: content.title, author: login, body: content.body.split('\n') },
+          warnings: settings.private ? [] : [PUBLIC],
+          highRisk: !settings.private,
+        },
+        inPlace: twin && receiptOf(twin),
+        memo: { login, newest: Math.max(0, ...ours.map(({ number }) => number)) },
+      };
+    },
+    send: () => site.create(content),
+    async readBack({ memo }) {
+      const { login, newest } = CreateMemo.parse(memo);
+      const [made, ...twins] = (await site.latestBy(login)).filter(
+        (issue) => issue.number > newest && holds(issue, content),
+      );
+      if (!made) return 'absent';
+      return twins.length === 0 ? receiptOf(made) : 'unknown';
+    },
+  };
+}
+
+/** GitHub's REST API cannot delete an issue, so it is closed as not planned. */
+export function undoCreate(site: Site, { args, proof, memo }: Undoing): Procedure {
+  return moveIssue(site, {
+    number: Proof.parse(proof).number,
+    to: { state: 'closed', state_reason: 'not_planned' },
+    objection(issue) {
+      const isOurs = issue.author === Memo.parse(memo).login && holds(issue, contentOf(args));
+      const isTakenUp = issue.comments > 0 || issue.assignees.length > 0 || issue.state_reason === 'reopened';
+      return isOurs && !isTakenUp ? undefined : TOUCHED;
+    },
+  });
+}

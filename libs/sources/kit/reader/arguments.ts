@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { OpsError, windowParams } from '#libs/base';
+import { CONCEALED } from '#libs/privacy';
+
+const MAX_EXPRESSION_CHARS = 4_000;
+
+/** A query could echo or transform a revealed value, and no pattern would find it again in the reply. */
+export const Expression = z
+  .string()
+  .trim()
+  .min(1)
+  .max(MAX_EXPRESSION_CHARS)
+  .refine((text) => !text.match(CONCEALED), 'A [PII_…] token works in SQL only. Search by an id or a code instead');
+
+export const limit = (fallback: number, max: number): z.ZodDefault<z.ZodInt> =>
+  z.int().min(1).max(max).default(fallback);
+
+/** Strict, because an option that is ignored in silence gives a wrong answer. */
+export const windowOptions = z.strictObject(windowParams);
+
+/** A mistake that a program's author can mend. */
+export function malformed(message: string): OpsError {
+  return new OpsError(message, { code: 'call_malformed' });
+}
+
+/** A function that programs may call. Its last parameter is an object of options, which may be left out. */
+export function takes<const Schemas extends [z.ZodType, ...z.ZodType[]], Result>(
+  name: string,
+  schemas: Schemas,
+  read: (...args: { [At in keyof Schemas]: z.output<Schemas[At]> }) => Promise<Result>,
+): (...args: unknown[]) => Promise<Result> {
+  const signature = z.tuple(schemas);
+  const last = schemas.length - 1;
+  return async (...args) => {
+    const given = schemas.map((_, at) => args[at] ?? (at === last ? {} : undefined));
+    const parsed = signature.safeParse([...given, ...args.slice(schemas.length)]);
+    if (!parsed.success) throw malformed(`Bad arguments for ${name}: ${z.prettifyError(parsed.error)}`);
+    return read(...(parsed.data as Parameters<typeof read>));
+  };
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { clipBetweenValues, OpsError, parseJson, readBounded } from '#libs/base';
+import type { Instance } from '../connector.ts';
+import { redirected, rejected, timeout, tooLarge, unauthorized, unreachable, unrecognized } from './failures.ts';
+import { readHttpSettings } from './http-settings.ts';
+import type { Visit } from './visit.ts';
+
+const MAX_REPLY_MEGABYTES = 16;
+const MAX_REASON_CHARS = 600;
+const QUERY_FAULTS = [400, 413, 414, 422, 431];
+
+const Complaint = z.object({ errorType: z.string().optional(), error: z.string() });
+const SystemError = z.object({ cause: z.object({ code: z.string() }) });
+
+type Params = Record<string, string | number | undefined>;
+
+export interface HttpVisit extends Visit {
+  tenant: string | undefined;
+  get<Body>(summary: string, path: string, params: Params, schema: z.ZodType<Body>): Promise<Body>;
+}
+
+/** The `connect` of a source that speaks HTTP. */
+export function connectHttp<Api>(
+  source: string,
+  openApi: (visit: HttpVisit) => Api,
+): (instance: Instance) => (visit: Visit) => Api {
+  return (instance) => {
+    const overHttp = createClient(source, instance);
+    return (visit) => openApi(overHttp(visit));
+  };
+}
+
+function createClient(source: string, instance: Instance): (visit: Visit) => HttpVisit {
+  const { base, tenant, headers, secrets } = readHttpSettings(source, instance);
+  const prefix = source.toUpperCase();
+
+  function failureOf(title: string, { status, headers }: Response, text: string): OpsError {
+    // Errors are often plain text, and a proxy may answer with a page.
+    const complaint = Complaint.safeParse(parseJson(text)).data;
+    const said = secrets.reduce((rest, secret) => rest.replaceAll(secret, '[SECRET]'), complaint?.error ?? text);
+    const reason = clipBetweenValues(said.trim(), MAX_REASON_CHARS);
+    if (status < 400) return redirected(title, `${prefix}_URL`);
+    if (QUERY_FAULTS.includes(status)) return rejected(title, reason || `HTTP ${status}`);
+    if (status === 401 || status === 403) {
+      const variables = /no org id/i.test(reason) ? ['TENANT'] : ['TOKEN', 'USERNAME', 'PASSWORD', 'TENANT'];
+      return unauthorized(title, `HTTP ${status}`, variables.map((name) => `${prefix}_${name}`).join(', '));
+    }
+    if (status === 504 || complaint?.errorType === 'timeout') return timeout(title);
+    if (status < 500 && status !== 429) return unrecognized(title, `HTTP ${status}`, `${prefix}_URL`);
+    return unreachable(title, `HTTP ${status}`, Number(headers.get('retry-after')) * 1_000 || undefined);
+  }
+
+  async function exchange(title: string, url: URL, signal: AbortSignal): Promise<unknown> {
+    try {
+      const response = await fetch(url, { headers, signal, redirect: 'manual' });
+      const overflow = (): OpsError => tooLarge(title, MAX_REPLY_MEGABYTES);
+      const text = String(await readBounded(response.body, MAX_REPLY_MEGABYTES * 1e6, overflow));
+      if (!response.ok) throw failureOf(title, response, text);
+      return parseJson(text);
+    } catch (error) {
+      if (error instanceof OpsError) throw error;
+      throw unreachable(title, SystemError.safeParse(error).data?.cause.code ?? 'no connection');
+    }
+  }
+
+  return (visit) => ({
+    ...visit,
+    tenant,
+    get(summary, path, params, schema) {
+      const url = new URL(base + path);
+      for (const [name, value] of Object.entries(params)) {
+        if (value !== undefined) url.searchParams.set(name, String(value));
+      }
+      return visit.send(summary, async (signal) => {
+        const body = schema.safeParse(await exchange(visit.title, url, signal));
+        if (body.success) return body.data;
+        throw unrecognized(visit.title, String(body.error.issues[0]?.path[0] ?? 'body'), `${prefix}_URL`);
+      });
+    },
+  });
+}

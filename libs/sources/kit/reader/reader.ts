@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { OpsError } from '#libs/base';
+import type { Catalog, Instance, Reader, Session } from '../connector.ts';
+import type { Run } from '../run.ts';
+import { malformed } from './arguments.ts';
+import { cacheDescription } from './description.ts';
+import type { LoadLimits } from './load-limits.ts';
+import { createVisits, type Visit } from './visit.ts';
+
+const WithInstance = z.looseObject({ instance: z.string() });
+
+/** A source as a recipe sees it. A question names no instance, so its answer covers them all. */
+export interface Fleet<Api> {
+  /** Throws only when none answers. `instance` is given only where there are several. */
+  each<Value extends object>(read: (api: Api) => Promise<Value>): Promise<(Value & { instance?: string })[]>;
+}
+
+interface Definition<Api> {
+  catalog: Catalog<Fleet<Api>>;
+  instances: Instance[];
+  limits: LoadLimits;
+  /** Checks an instance's settings and opens nothing. Its result makes the members of the program's global. */
+  connect(instance: Instance): (visit: Visit) => Api;
+  /** Lines that tell a model what one server has. Empty ones are dropped. */
+  describe?(api: Api): Promise<string[]>;
+}
+
+interface Opened<Api> {
+  instance: string;
+  api: Api;
+}
+
+/** Makes a program's global, the recipes and the choice of instance out of the functions of one server. */
+export function defineReader<Api extends Session['functions']>(definition: Definition<Api>): Reader {
+  const { catalog, instances, limits } = definition;
+  const names = instances.map(({ name }) => name);
+  const servers = instances.map((instance) => {
+    const visit = createVisits(catalog, instance.name, limits);
+    const apiOf = definition.connect(instance);
+    return (run: Run): Opened<Api> => ({ instance: instance.name, api: apiOf(visit(run)) });
+  });
+  const [first] = servers;
+  if (!first) throw new Error('A reader needs an instance');
+  const contents = cacheDescription(async (run) =>
+    ((await definition.describe?.(first(run).api)) ?? []).filter(Boolean).join('\n'),
+  );
+
+  function open(run: Run): Session {
+    const opened = servers.map((server) => server(run));
+
+    /** The `instance` option, which every function takes, picks the server. */
+    async function call(name: string, args: unknown[]): Promise<unknown> {
+      const chosen = WithInstance.safeParse(args.at(-1)).data;
+      const { instance = names[0], ...options } = chosen ?? {};
+      const read = opened.find((one) => one.instance === instance)?.api[name];
+      if (!read) {
+        run.requireGrant(catalog.name);
+        throw malformed(`${catalog.title} has these instances: ${names.join(', ')}.`);
+      }
+      const result = await read(...(chosen ? args.with(-1, options) : args));
+      run.markPeople(result);
+      if (!chosen && names.length > 1) {
+        run.notice({
+          en: `${catalog.title} has several instances (${names.join(', ')}). A query that named none read only ${instance}.`,
+          ko: `${catalog.title} 인스턴스가 여러 개입니다(${names.join(', ')}). 지정하지 않은 쿼리는 ${instance}에서만 조회했습니다.`,
+        });
+      }
+      return result;
+    }
+
+    return {
+      functions: Object.fromEntries(
+        Object.keys(opened[0]?.api ?? {}).map((name) => [`${catalog.name}.${name}`, (...args) => call(name, args)]),
+      ),
+      async runRecipe(name, params) {
+        const recipe = catalog.recipes.find((one) => one.name === name);
+        if (!recipe) throw new OpsError(`There is no recipe named ${name}.`, { code: 'recipe_unknown' });
+        return recipe.answer(fleetOf(run, opened), params, run);
+      },
+      async describe() {
+        run.requireGrant(catalog.name);
+        const others =
+          names.length > 1 && `Other ${catalog.title} servers, by the option instance: ${names.slice(1).join(' ')}`;
+        return [await contents(run), others].filter(Boolean).join('\n');
+      },
+    };
+  }
+
+  return { open };
+}
+
+function fleetOf<Api>(run: Run, opened: Opened<Api>[]): Fleet<Api> {
+  return {
+    async each(read) {
+      const outcomes = await Promise.allSettled(
+        opened.map(async ({ instance, api }) => ({ ...(opened.length > 1 && { instance }), ...(await read(api)) })),
+      );
+      const values = outcomes.flatMap((outcome) => (outcome.status === 'fulfilled' ? [outcome.value] : []));
+      run.markPeople(values);
+      for (const outcome of outcomes) {
+        if (outcome.status === 'fulfilled') continue;
+        if (values.length === 0 || !(outcome.reason instanceof OpsError)) throw outcome.reason;
+        run.incomplete(outcome.reason.phrase);
+      }
+      return values;
+    },
+  };
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { OpsError, type Locale, type Phrase } from '#libs/base';
+import type { Answer, Triage } from '#libs/messages';
+import type { Planned } from './change.ts';
+
+export interface RecipeOutcome {
+  data: unknown;
+  answer: Answer;
+  triage?: Triage | undefined;
+}
+
+interface Description {
+  /** `<topic>.<name>`; a program calls it as `recipes.<topic>.<name>(params)`. */
+  name: string;
+  /** The knowledge sheets whose prompts list it. */
+  topics: string[];
+  summary: Phrase;
+  /** A question that the rules match to this recipe, for help and suggestions. */
+  example: Phrase;
+  /** The shape of its data, as the model is told. */
+  returns: string;
+}
+
+interface Definition<Api, Params, Data> extends Description {
+  params: z.ZodType<Params>;
+  /** Reaches the source through `api` alone, so a recipe imports no client. */
+  run(api: Api, params: Params): Promise<Data>;
+  present(data: Data, locale: Locale, params: Params): Answer;
+  triage?(data: Data, locale: Locale): Triage;
+}
+
+export interface Recipe<Api = never> extends Description {
+  params: z.ZodType;
+  answer: (api: Api, params: unknown, locale: Locale) => Promise<RecipeOutcome>;
+}
+
+/** Plans an everyday change with no model. Only the rules choose one; a program asks for its writes itself. */
+export interface ChangeRecipe<Api = never> extends Pick<Description, 'name' | 'example'> {
+  params: z.ZodType;
+  plan: (api: Api, params: unknown) => Promise<Planned[]>;
+}
+
+/** One definition gives a recipe its matching, its prompt line, its help text and its docs. */
+export function defineRecipe<Api, Params, Data>(definition: Definition<Api, Params, Data>): Recipe<Api> {
+  return {
+    ...definition,
+    async answer(api, given, locale) {
+      const params = definition.params.safeParse(given ?? {});
+      if (!params.success) {
+        throw new OpsError(`Bad parameters for ${definition.name}: ${z.prettifyError(params.error)}`, {
+          code: 'recipe_params',
+        });
+      }
+      const data = await definition.run(api, params.data);
+      return { data, answer: definition.present(data, locale, params.data), triage: definition.triage?.(data, locale) };
+    },
+  };
+}

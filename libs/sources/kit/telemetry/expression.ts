@@ -1,0 +1,81 @@
+import { malformed } from '../reader/arguments.ts';
+
+/** What PromQL and LogQL do not read as code: strings and comments. One left open runs to the end. */
+const TEXT = /"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|`[^`]*`?|#.*/.source;
+const DURATION = /(?:[\d.]+(?:ms|[smhdwy]))+|[\d.]+/.source;
+const VARIABLE = new RegExp(`${TEXT}|\\$\\{?(__\\w+)\\}?`, 'g');
+/** Words that name no series: operators, lists of labels, and functions. */
+const OTHER_WORD = [
+  /(?:by|without|on|ignoring|group_left|group_right)\s*\([^)]*\)/,
+  /(?:and|or|unless|bool|atan2|group_left|group_right|inf|nan)\b(?!:)/,
+  /\w+(?=\s*(?:\(|(?:by|without)\s*\())/,
+  /[\d.][\w.]*/,
+].map(({ source }) => source);
+const MATCHERS = `\\{(?:"(?:\\\\.|[^"\\\\])*"|'(?:\\\\.|[^'\\\\])*'|\`[^\`]*\`|[^{}"'\`])*\\}`;
+const TOKEN = new RegExp(
+  [
+    TEXT,
+    `\\[\\s*(?<range>${DURATION})\\s*(?::[^\\]]*)?\\]`,
+    `offset\\s+(?<offset>-?(?:${DURATION}))`,
+    `@\\s*(?<pinned>[\\d.]+)`,
+    ...OTHER_WORD,
+    `(?<selector>[a-z_:][\\w:]*(?:\\s*${MATCHERS})?|${MATCHERS})`,
+    '(?<bracket>[()])',
+  ].join('|'),
+  'gi',
+);
+
+const UNIT_SECONDS: Record<string, number> = { ms: 0.001, m: 60, h: 3_600, d: 86_400, w: 604_800, y: 31_536_000 };
+
+/** How far one selector, such as `[5m] offset 1d`, looks back. In seconds. */
+export interface Reach {
+  /** With that of each subquery around it. Zero for a selector that takes one sample. */
+  range: number;
+  offset: number;
+  /** The longest of those ranges, as written. */
+  longest: number;
+  /** The time that `@` fixes it to. */
+  pinned?: number;
+}
+
+/** Writes out Grafana's time variables, which models know well. `seconds` has those that this call offers. */
+export function withDurations(expression: string, seconds: Record<string, number>): string {
+  return expression.replace(VARIABLE, (text, name: string | undefined) => {
+    if (name === undefined) return text;
+    if (Object.hasOwn(seconds, name)) return `${seconds[name]}s`;
+    const offered = Object.keys(seconds).map((known) => `$${known}`);
+    throw malformed(`${text} is not defined here. Use ${offered.join(', ')} or a duration such as 5m.`);
+  });
+}
+
+/** `hasInstantSelectors` is false for LogQL, where a selector's range may stand at the end of a pipeline. */
+export function reachesOf(expression: string, hasInstantSelectors: boolean): Reach[] {
+  const reaches: Reach[] = [];
+  const opened: number[] = [];
+  // What a range, an offset or an `@` would apply to: the last selector, or all those in the last brackets.
+  let operand: Reach[] = [];
+  const add = (): void => {
+    reaches.push({ range: 0, offset: 0, longest: 0 });
+    operand = reaches.slice(-1);
+  };
+  for (const { groups: { range, offset, pinned, selector, bracket } = {} } of expression.matchAll(TOKEN)) {
+    if (bracket === '(') opened.push(reaches.length);
+    if (bracket === ')') operand = reaches.slice(opened.pop());
+    if (hasInstantSelectors ? selector || (range && operand.length === 0) : range) add();
+    for (const reach of operand) {
+      const seconds = durationSeconds(range ?? '');
+      reach.range += seconds;
+      reach.longest = Math.max(reach.longest, seconds);
+      if (offset) reach.offset += (offset.startsWith('-') ? -1 : 1) * durationSeconds(offset);
+      if (pinned) reach.pinned ??= Number(pinned);
+    }
+  }
+  return reaches;
+}
+
+function durationSeconds(duration: string): number {
+  const parts = [...duration.matchAll(/([\d.]+)([a-z]*)/g)];
+  return Math.ceil(
+    parts.reduce((sum, [, amount, unit = '']) => sum + (Number(amount) || 0) * (UNIT_SECONDS[unit] ?? 1), 0),
+  );
+}

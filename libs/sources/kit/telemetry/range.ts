@@ -1,0 +1,142 @@
+import { Duration } from 'luxon';
+import { OpsError, type Language, type Phrase, type Window } from '#libs/base';
+import { Expression, takes, windowOptions } from '../reader/arguments.ts';
+import type { TelemetryVisit } from './connect.ts';
+import type { Dialect } from './dialect.ts';
+import { checkedReaches, conclude, evaluate, type Evaluation, type Query } from './evaluate.ts';
+import { withDurations } from './expression.ts';
+import type { Labels } from './reply.ts';
+import { MAX_POINTS_PER_QUERY, resolutionFor, SCRAPE_SECONDS, stepFor } from './steps.ts';
+import { thin, type Thinned } from './thinning.ts';
+import { instantOf, lengthOf, secondsOf, windowOf } from './window.ts';
+
+/** A rate needs several samples. */
+const MIN_RATE_SECONDS = 4 * SCRAPE_SECONDS.usual;
+/** Such a query means something else in each part of a window, so it is never sent in parts. */
+const PINNED = /@\s*(?:start|end)\b/;
+/** These look at one end of their range, however long it is. */
+const SAMPLING = /\b(?:irate|idelta|(?:first|last)_over_time)\s*\(/;
+
+interface Range {
+  stepSeconds: number;
+  resolutionSeconds: number;
+  series: ({ labels: Labels } & Thinned)[];
+}
+
+/** A query as it was evaluated at one resolution. */
+interface Pass extends Evaluation {
+  query: string;
+  resolution: number;
+  window: Window;
+}
+
+/**
+ * A server evaluates a query only at each step, and misses what happens in between. So the query is first evaluated
+ * at the step, which tells how many series it has, then as finely as that number allows, and is thinned here.
+ */
+export function rangeQuery(visit: TelemetryVisit, dialect: Dialect): Query<Range> {
+  return takes(`${dialect.source}.range`, [Expression, windowOptions], async (written, options) => {
+    const asked = windowOf(visit, options);
+    const seconds = lengthOf(asked);
+    const step = stepFor(seconds);
+    const queryAt = (resolution: number): string =>
+      withDurations(written, {
+        __interval: step,
+        __rate_interval: Math.max(resolution + SCRAPE_SECONDS.usual, MIN_RATE_SECONDS),
+        __auto: step,
+        __range: seconds,
+      });
+    const rangeAt = (resolution: number): number => shortestRange(visit, dialect, queryAt(resolution));
+    const passAt = (resolution: number): Promise<Pass> =>
+      readPass(visit, dialect, queryAt(resolution), asked, resolution);
+
+    const range = rangeAt(0) || SCRAPE_SECONDS.short;
+    let pass = await passAt(step);
+    const finer = range < step ? resolutionFor({ seconds, step, series: pass.series.length, range }) : step;
+    if (finer < step) pass = (await passAt(finer).catch((error: unknown) => passOver(visit, error))) ?? pass;
+
+    const { resolution } = pass;
+    const found = conclude(visit, 'matrix', pass.query, [pass.window], pass);
+    const skips = resolution > (rangeAt(resolution) || SCRAPE_SECONDS.usual);
+    if (skips) visit.run.incomplete(skipsNotice(visit.title, resolution));
+    else if (step > SCRAPE_SECONDS.usual) visit.run.notice(stepNotice(visit.title, step, resolution));
+
+    const { end } = dialect.grid(secondsOf(asked.from), secondsOf(asked.to), step);
+    return {
+      stepSeconds: step,
+      resolutionSeconds: resolution,
+      series: found.series.map(({ labels, samples }) => ({ labels, ...thin(samples, { end, step, resolution }) })),
+      truncated: found.truncated || skips,
+    };
+  });
+}
+
+/** How much time each evaluation takes in, at the least. Zero where it takes single samples. */
+function shortestRange(visit: TelemetryVisit, dialect: Dialect, query: string): number {
+  const ranges = checkedReaches(visit, dialect, query).map(({ range }) => range);
+  return SAMPLING.test(query) ? 0 : Math.min(...ranges);
+}
+
+async function readPass(
+  visit: TelemetryVisit,
+  dialect: Dialect,
+  query: string,
+  asked: Window,
+  resolution: number,
+): Promise<Pass> {
+  const { start, end, from } = dialect.grid(secondsOf(asked.from), secondsOf(asked.to), resolution);
+  const span = PINNED.test(query) ? Infinity : MAX_POINTS_PER_QUERY * resolution;
+  const parts: Evaluation[] = [];
+  for (let first = start; first <= end; first += span + resolution) {
+    const times = { start: dialect.time(first), end: dialect.time(Math.min(first + span, end)), step: resolution };
+    parts.push(await evaluate(visit, dialect, 'matrix', query, times));
+  }
+  const pieces = parts.flatMap(({ series }) => series);
+  const byLabels = Map.groupBy(pieces, ({ labels }) => JSON.stringify(labels, Object.keys(labels).sort()));
+  return {
+    query,
+    resolution,
+    window: { from: instantOf(from), to: instantOf(Math.min(end, secondsOf(visit.run.asOf))) },
+    series: [...byLabels.values()].map((own) => ({
+      labels: own[0]?.labels ?? {},
+      samples: own.flatMap(({ samples }) => samples),
+    })),
+    partial: parts.some(({ partial }) => partial),
+  };
+}
+
+/** When the server will not do the finer pass, the first still stands, and is judged for what it skips. */
+function passOver({ run }: TelemetryVisit, error: unknown): undefined {
+  if (!(error instanceof OpsError) || run.signal.aborted) throw error;
+  return undefined;
+}
+
+function durationOf(seconds: number): Phrase {
+  const text = (locale: Language): string =>
+    Duration.fromObject({ seconds }, { locale })
+      .shiftTo('days', 'hours', 'minutes', 'seconds')
+      .toHuman({ showZeros: false });
+  return { en: text('en'), ko: text('ko') };
+}
+
+function stepNotice(title: string, stepSeconds: number, resolutionSeconds: number): Phrase {
+  const [step, resolution] = [durationOf(stepSeconds), durationOf(resolutionSeconds)];
+  if (resolutionSeconds === stepSeconds) {
+    return {
+      en: `The step of the points from ${title} is ${step.en}.`,
+      ko: `${title} 데이터의 간격은 ${step.ko}입니다.`,
+    };
+  }
+  return {
+    en: `The step of the points from ${title} is ${step.en}. The data was read at a step of ${resolution.en}, and the spikes and dips in between are kept.`,
+    ko: `${title} 데이터의 간격은 ${step.ko}입니다. ${resolution.ko} 간격으로 읽어 그 사이의 급등과 급락도 포함했습니다.`,
+  };
+}
+
+function skipsNotice(title: string, resolutionSeconds: number): Phrase {
+  const { en, ko } = durationOf(resolutionSeconds);
+  return {
+    en: `${title} could be read only at a step of ${en}, so a shorter event may be missing. Ask for fewer series or a shorter period.`,
+    ko: `${title} 데이터를 ${ko} 간격으로만 읽을 수 있어 그보다 짧은 변화는 빠졌을 수 있습니다. 시계열 수나 기간을 줄여 주세요.`,
+  };
+}

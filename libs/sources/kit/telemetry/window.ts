@@ -1,0 +1,28 @@
+import { OpsError, resolveWindow, type Window, type WindowParams } from '#libs/base';
+import type { TelemetryVisit } from './connect.ts';
+
+export const secondsOf = (instant: string): number => Math.floor(Date.parse(instant) / 1_000);
+
+export const instantOf = (seconds: number): string => new Date(seconds * 1_000).toISOString().replace('.000', '');
+
+export const lengthOf = ({ from, to }: Window): number => secondsOf(to) - secondsOf(from);
+
+/** The window that a program asked for, by the host's clock and within the policy's cap. */
+export function windowOf(visit: TelemetryVisit, { hours, from, to }: WindowParams): Window {
+  // The usual 24 hours must not fail under a lower cap.
+  const fallback = from === undefined ? Math.min(24, visit.policy.maxHours) : undefined;
+  const window = resolveWindow({ hours: hours ?? fallback, from, to }, visit.run);
+  requireWithinCap(visit, lengthOf(window));
+  return window;
+}
+
+export function requireWithinCap({ title, policy: { maxHours } }: TelemetryVisit, seconds: number): void {
+  if (seconds <= maxHours * 3_600) return;
+  throw new OpsError(
+    {
+      en: `One query to ${title} may cover ${maxHours} hours. Ask about a shorter period, or have an admin raise maxHours.`,
+      ko: `${title} 쿼리 하나는 최대 ${maxHours}시간까지 조회할 수 있습니다. 기간을 줄이거나 관리자에게 maxHours 상향을 요청하세요.`,
+    },
+    { code: 'window_too_long' },
+  );
+}

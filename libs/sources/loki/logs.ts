@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { formatInstant } from '#libs/base';
+import {
+  Expression,
+  Labels,
+  limit,
+  malformed,
+  noteCut,
+  noteEmpty,
+  passWarnings,
+  replyOf,
+  secondsOf,
+  takes,
+  windowOf,
+  windowOptions,
+  type TelemetryVisit,
+} from '#libs/sources/kit';
+import { dialect } from './dialect.ts';
+
+const MAX_LINES = 2_000;
+/** Lines are dropped whole: half of a value would no longer be recognized as personal data. */
+const MAX_CHARS = 1_000_000;
+
+const Options = windowOptions.extend({
+  limit: limit(100, MAX_LINES),
+  order: z.enum(['newest', 'oldest']).default('newest'),
+});
+
+const Entry = z.tuple([z.string().regex(/^\d{1,19}$/), z.string()], z.unknown());
+const Streams = z.array(z.object({ stream: Labels, values: z.array(Entry) }));
+const LogReply = replyOf(
+  z.discriminatedUnion('resultType', [
+    z.object({ resultType: z.literal('streams'), result: Streams }),
+    z.object({ resultType: z.enum(['matrix', 'vector', 'scalar']) }),
+  ]),
+);
+
+interface Line {
+  at: string;
+  line: string;
+  labels: Labels;
+}
+
+export function logQuery(
+  visit: TelemetryVisit,
+): (...args: unknown[]) => Promise<{ truncated: boolean; lines: Line[] }> {
+  return takes('loki.logs', [Expression, Options], async (query, { limit, order, ...asked }) => {
+    // A metric query would be run in full before its reply could be told from lines.
+    if (!/^(?:[\s(]|#.*\n)*\{/.test(query)) throw notLines();
+    const window = windowOf(visit, asked);
+    const params = {
+      query,
+      start: dialect.time(secondsOf(window.from)),
+      end: dialect.time(secondsOf(window.to)),
+      direction: { newest: 'backward', oldest: 'forward' }[order],
+      // Loki never says that it stopped early. One line more tells.
+      limit: limit + 1,
+    };
+    const reply = await visit.get(query, `${dialect.root}/query_range`, params, LogReply);
+    if (reply.data.resultType !== 'streams') throw notLines();
+    visit.run.window(window);
+    visit.link(query, { expr: query }, window);
+
+    const all = merge(reply.data.result, order === 'newest' ? -1 : 1);
+    let room = MAX_CHARS;
+    const lines = all.slice(0, limit).filter((line, at) => (room -= JSON.stringify(line).length) >= 0 || at === 0);
+    const last = lines.at(-1);
+    const cut = lines.length < all.length;
+    const partial = passWarnings(visit, reply);
+    if (!last && !partial) noteEmpty(visit, query, window);
+    if (last && cut) {
+      const edge = formatInstant(last.at, visit.run.timezone);
+      noteCut(visit, query, {
+        en: `the ${order} ${lines.length} of its lines, as far as ${edge}`,
+        ko: `${{ newest: '최신', oldest: '가장 오래된' }[order]} ${lines.length}줄(${edge}까지)`,
+      });
+    }
+    return { truncated: partial || cut, lines };
+  });
+}
+
+/** Loki groups lines by their labels. Times are compared in nanoseconds, which a number cannot hold. */
+function merge(streams: z.infer<typeof Streams>, sign: 1 | -1): Line[] {
+  return streams
+    .flatMap(({ stream, values }) => values.map(([time, line]) => ({ nanos: BigInt(time), line, labels: stream })))
+    .sort((a, b) => sign * Number(a.nanos - b.nanos))
+    .map(({ nanos, ...entry }) => ({ at: new Date(Number(nanos / 1_000_000n)).toISOString(), ...entry }));
+}
+
+function notLines(): Error {
+  return malformed(
+    'loki.logs takes a query that starts with a selector, such as {app="api"}. For counts use loki.query or loki.range.',
+  );
+}

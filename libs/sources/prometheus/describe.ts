@@ -1,0 +1,40 @@
+import { listing } from '#libs/sources/kit';
+import type { PrometheusApi } from './api.ts';
+
+const METRIC_CHARS = 420;
+/** What every exporter says about itself. Models know these names already. */
+const BUILT_IN = /^(?:go|process|prometheus|promhttp|scrape|net_conntrack)_|_created$/;
+
+export async function describe(api: PrometheusApi): Promise<string[]> {
+  const recent = { hours: 6 };
+  const [metrics, labels, jobs] = await Promise.all([
+    api.metrics(recent),
+    api.labels(recent),
+    api.values('job', recent),
+  ]);
+  const labelNames = labels.values.filter((name) => name !== '__name__');
+  return [
+    listing('Prometheus metrics', outline(metrics.values), METRIC_CHARS),
+    listing('Labels', labelNames, 130),
+    listing('job', jobs.values, 70),
+  ];
+}
+
+/** A histogram is named once, and the largest families shrink to `node_*` until all fit. */
+function outline(metrics: string[]): string[] {
+  const known = new Set(metrics);
+  const isHistogramPart = (name: string): boolean =>
+    !name.endsWith('_bucket') && known.has(`${name.replace(/_(?:sum|count)$/, '')}_bucket`);
+  const own = metrics.filter((name) => !BUILT_IN.test(name) && !isHistogramPart(name));
+  const families = Map.groupBy(own, (name) => name.split('_')[0]);
+  const charsOf = (names: string[]): number => names.join(' ').length + 1;
+
+  let chars = charsOf(own);
+  for (const [prefix, names] of [...families].sort(([, a], [, b]) => b.length - a.length)) {
+    if (chars <= METRIC_CHARS || names.length === 1) break;
+    const family = [`${prefix}_*`];
+    families.set(prefix, family);
+    chars -= charsOf(names) - charsOf(family);
+  }
+  return [...families.values()].flat();
+}

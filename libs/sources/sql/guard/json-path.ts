@@ -1,0 +1,61 @@
+import { rulesOfItems, rulesUnder, type FieldRule } from '#libs/privacy';
+import type { Scalar } from './grammar.ts';
+import {
+  blurred,
+  isDocument,
+  isPath,
+  keysOf,
+  pathTo,
+  rewrite,
+  ruledBy,
+  STATEMENT,
+  without,
+  type Origins,
+} from './origins.ts';
+import type { Member } from './tree.ts';
+
+/** Stands for any index, since rules tell none from another. */
+const INDEX = '0';
+/** A value under a key that the query does not name is taken for a person's name. */
+const UNKNOWN_KEY = 'full_name';
+
+const PATH_STEP = /\.([\p{L}_][\p{L}\d_]*)|\."([^"\\*]*)"|\[(?:\*|\d+|last)\]/guy;
+
+/** The keys that a member follows, given the values of its `keys`. Undefined if the query does not fix them. */
+export function stepsOf(notation: Member['notation'], written: (Scalar | undefined)[]): string[] | undefined {
+  const texts = written.flatMap((key) => (typeof key === 'string' || typeof key === 'number' ? [String(key)] : []));
+  if (texts.length < written.length || notation === 'values') return undefined;
+  if (notation === 'items') return [INDEX];
+  if (notation === 'keys') return texts;
+
+  const [text = '', ...others] = texts;
+  if (others.length > 0) return undefined;
+  if (notation === 'array')
+    return /^\{[^{}"\\]*\}$/.test(text) ? (text.match(/[^{},\s]([^{},]*[^{},\s])?/g) ?? []) : undefined;
+  const steps = [...text.slice(1).matchAll(PATH_STEP)];
+  const isPlain = `$${steps.map(([step]) => step).join('')}` === text;
+  // PostgreSQL looks for a key in the items of an array too, so an index may come before any step.
+  return isPlain ? steps.flatMap(([, bare, quoted]) => [INDEX, bare ?? quoted ?? INDEX]) : undefined;
+}
+
+const isIndex = (step: string): boolean => /^\s*[-+]?\d+$/.test(step);
+
+/** Digits may be an index or a key, depending on what is stored. */
+const rulesAt = (rules: FieldRule[], step: string): FieldRule[] =>
+  isIndex(step) ? rulesOfItems(rules) : rulesUnder(rules, step);
+
+/** The origins of the part of a value that the steps lead to. */
+export function descend(origins: Origins, steps: string[] | undefined): Origins {
+  if (steps?.length === 0) return origins;
+  const keys = steps?.filter((step) => !isIndex(step)) ?? [UNKNOWN_KEY];
+  return rewrite(steps && !origins.has(STATEMENT) ? origins : blurred(origins), (origin) => {
+    if (isPath(origin)) return [pathTo([...keysOf(origin), ...keys])];
+    return isDocument(origin) && steps ? ruledBy(steps.reduce(rulesAt, origin.rules), false) : [origin];
+  });
+}
+
+/** The keys and type of JSON tell no value, unless a rule covers every key or item. */
+export function shapeOf(origins: Origins): Origins {
+  const coversItems = ({ keys }: FieldRule): boolean => /^(\*|\d+)$/.test(keys.join('.'));
+  return without(origins, (origin) => isPath(origin) || (isDocument(origin) && !origin.rules.some(coversItems)));
+}

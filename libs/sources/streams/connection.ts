@@ -1,0 +1,69 @@
+import { Redis } from 'ioredis';
+import { z } from 'zod';
+import { messageOf, OpsError } from '#libs/base';
+import { tlsFor } from '#libs/runtime';
+import { malformed, unauthorized, unreachable, type Instance } from '#libs/sources/kit';
+
+/** All that is ever sent. XREADGROUP is not among them: it would advance the group. */
+type Command = 'SCAN' | 'TYPE' | 'XINFO' | 'XPENDING' | 'XRANGE' | 'XREVRANGE';
+
+export type Ask = <Reply>(schema: z.ZodType<Reply>, command: Command, ...args: (string | number)[]) => Promise<Reply>;
+
+const Address = z.url({ protocol: /^rediss?$/, hostname: /./ });
+const SystemError = z.object({ code: z.string() });
+
+export function addressOf({ name, variables }: Instance): string {
+  const address = Address.safeParse(variables.STREAMS_REDIS_URL);
+  if (address.success) return address.data;
+  throw new OpsError(`STREAMS_REDIS_URL (instance ${name}): Use an address such as redis://127.0.0.1:6379.`, {
+    code: 'settings_invalid',
+  });
+}
+
+/** A connection of its own for each call: none idles on the application's server, and hanging up ends the work. */
+export async function withRedis<Result>(
+  { address, title }: { address: string; title: string },
+  signal: AbortSignal,
+  work: (ask: Ask) => Promise<Result>,
+): Promise<Result> {
+  const redis = new Redis(address, {
+    ...tlsFor(address),
+    protocol: 2,
+    lazyConnect: true,
+    retryStrategy: () => null,
+    enableReadyCheck: false,
+    disableClientInfo: true,
+  });
+  // Why a connection failed is told only here; its commands learn just that it closed.
+  let fault: unknown;
+  redis.on('error', (error) => (fault ??= error));
+  const hangUp = (): void => redis.disconnect();
+  const fail = (error: unknown): never => {
+    throw failureOf(title, fault ?? error);
+  };
+
+  signal.addEventListener('abort', hangUp);
+  try {
+    await redis.connect().catch(fail);
+    // A database that cannot be selected leaves the connection open, on another one.
+    if (fault) fail(fault);
+    return await work(async (schema, command, ...args) => {
+      // The fields of an entry may hold any bytes.
+      const reply = command.endsWith('RANGE') ? redis.callBuffer(command, ...args) : redis.call(command, ...args);
+      return schema.parse(await reply.catch(fail));
+    });
+  } finally {
+    signal.removeEventListener('abort', hangUp);
+    hangUp();
+  }
+}
+
+/** Only an error's code is passed on, since its text may quote the address or a command. */
+function failureOf(title: string, error: unknown): OpsError {
+  const message = messageOf(error);
+  const code = SystemError.safeParse(error).data?.code ?? /^[A-Z]{3,}\b/.exec(message)?.[0] ?? 'no connection';
+  if (/^(?:NOAUTH|WRONGPASS|NOPERM|ERR (?:AUTH|DB))/.test(message))
+    return unauthorized(title, code, 'STREAMS_REDIS_URL');
+  if (code === 'NOGROUP') return malformed('The stream has no such group. streams.status(key) lists its groups.');
+  return unreachable(title, code);
+}

@@ -1,0 +1,34 @@
+import type { Phrase } from '#libs/base';
+import type { Intent, RecipeCall } from '#libs/messages';
+
+export type Courtesy = 'help' | 'greeting' | 'thanks';
+
+/** What the rules make of one message. */
+export interface Ruling {
+  /** `unsure` unless the words give positive evidence. */
+  intent: Intent | 'unsure';
+  /** Only when every content word is accounted for. */
+  recipe?: RecipeCall;
+  /** The knowledge sheets that the message touches. */
+  topics: string[];
+  /** With no recipe: the zone that the message names, itself or by a host in it, if there is just one. */
+  zone?: string;
+  /** Up to three recipes to suggest. */
+  nearest: string[];
+  /** The action asked for. With `forbidden`, one that the configuration can opt in to. */
+  action?: string;
+  /** With `forbidden`: the reason and the nearest allowed alternative. */
+  refusal?: Phrase;
+  courtesy?: Courtesy;
+}
+
+/** What a message may go on from. With neither a `name` nor `topics`, it is only the zone under discussion. */
+export interface Earlier {
+  /** The recipe that answered the conversation's last question. */
+  name?: string;
+  params: RecipeCall['params'];
+  /** What that question was about, when no recipe answered it. */
+  topics?: string[];
+}
+
+export type Matcher = (text: string, previous?: Earlier) => Ruling;
