@@ -1,5 +1,5 @@
 import { commandName } from '#libs/base';
-import { sequelOf } from '#libs/changes';
+import { laterOutcome } from '#libs/changes';
 import type { Environment } from '#libs/config';
 import { textTable, type Result } from '#libs/replies';
 import { report } from './ask.ts';
@@ -24,7 +24,7 @@ export async function listApprovals(env: Environment, { json }: Output): Promise
       id,
       evidence.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length),
       requester,
-      sequelOf(plans) ?? status,
+      laterOutcome(plans) ?? status,
       `${first?.title}${more.length > 0 ? ` (+${more.length})` : ''}`,
     ];
   });

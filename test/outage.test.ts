@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { success } from '#demo';
 import { Policy } from '#libs/config';
 import { createSigner, emptyEvidence } from '#libs/messages';
@@ -32,7 +32,7 @@ afterAll(async () => {
 
 const ago = (hours) => new Date(Date.now() - hours * HOUR_MS).toISOString();
 
-function askedLongAgo(input, { language = 'en', hours = 5 } = {}) {
+function askedLongAgo(input, { language = 'en', hours = 5, readOnly } = {}) {
   const id = randomUUID();
   return createSigner(ingest.key('signing'))('request', {
     id,
@@ -43,6 +43,7 @@ function askedLongAgo(input, { language = 'en', hours = 5 } = {}) {
     language,
     timezone: 'UTC',
     input,
+    readOnly,
   });
 }
 
@@ -135,4 +136,38 @@ test('a plan is refused when what its program read is too much to keep through t
     await add('large');`);
   expect({ status, card }).toEqual({ status: 'failed', card: undefined });
   expect(text).toContain('more than 32 MB');
+});
+
+describe('a request that ingest marked read-only', () => {
+  const marked = { hours: 0, readOnly: true };
+  const ONLY_READS = { status: 'refused', text: expect.stringContaining('may only read') };
+
+  function proposalFor(request) {
+    const args = { zone: 'example.com', urls: ['https://example.com/a'] };
+    const steps = [{ source: 'cloudflare', instance: 'default', action: 'cache:purgeUrls', args }];
+    return { request, round: 1, steps, provenance: { evidence: emptyEvidence(request.asOf), unfinished: false } };
+  }
+
+  test('is answered', async () => {
+    expect((await answerTo({ text: 'ssl mode example.com' }, marked)).status).toBe('answered');
+  });
+
+  test.each([{ text: 'purge https://example.com/robots.txt' }, { code: PURGE }])('plans nothing: %j', async (input) => {
+    expect(await answerTo(input, marked)).toMatchObject(ONLY_READS);
+  });
+
+  test('raises no card when query proposes one all the same', async () => {
+    const request = askedLongAgo({ code: PURGE }, marked);
+    await query.bus.publish('proposed', request.id, proposalFor(request));
+    expect(await resultOf(request)).toMatchObject(ONLY_READS);
+  });
+
+  test('cannot have the mark taken off', async () => {
+    const request = { ...askedLongAgo({ code: PURGE }, marked), readOnly: undefined };
+    await query.bus.publish('proposed', request.id, proposalFor(request));
+    const deadLetters = async () => JSON.parse((await system.cli(['dead-letters', 'list', '--json'])).stdout);
+    await expect
+      .poll(deadLetters)
+      .toContainEqual(expect.objectContaining({ cause: 'proposal_unbacked', about: request.id }));
+  });
 });

@@ -165,7 +165,11 @@ test('a reply to a request that ingest did not sign is shown to nobody', async (
     input: { text: 'x' },
     signature: '',
   };
-  const forged = replyTo(request, { status: 'answered', answer: { headline: 'Forged.' }, sequence: 5_000 });
+  const forged = replyTo(request, {
+    status: 'answered',
+    answer: { headline: 'Forged.' },
+    stage: { phase: 'settled', round: 1 },
+  });
   await query.bus.publish('replies', 'forged', forged);
   const deadLetters = async () => JSON.parse((await ops.cli(['dead-letters', 'list', '--json'])).stdout);
   await expect.poll(deadLetters).toContainEqual(expect.objectContaining({ cause: 'reply_unsigned', about: asked.id }));

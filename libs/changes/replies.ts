@@ -1,6 +1,6 @@
 import type { Locale, Phrase } from '#libs/base';
 import type { Answer, Card, ReplyBody } from '#libs/messages';
-import { statusOf } from './standing.ts';
+import { statusOf } from './card-state.ts';
 import { cardHeadline } from './wording.ts';
 
 /** The last card has the headline, so that a program's own words never stand for what happened. */

@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import { UNDO_SECONDS } from './standing.ts';
+import { UNDO_SECONDS } from './card-state.ts';
 
 type Right = 'ask' | 'approve';
 

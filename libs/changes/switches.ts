@@ -23,3 +23,9 @@ export const readOnly = (variables: string[]): Phrase => ({
   en: `That is read-only here, because there is no write token for it. Nothing was changed. An admin can set ${variables.join(' or ')}.`,
   ko: `쓰기 토큰이 없어 읽기 전용으로 동작하고 있습니다. 아무것도 변경하지 않았습니다. 관리자가 ${variables.join(' 또는 ')} 변수를 설정하면 변경할 수 있습니다.`,
 });
+
+/** For a request that ingest has marked `readOnly`. */
+export const ONLY_READS = {
+  en: 'This request may only read, so nothing was changed.',
+  ko: '이 요청은 조회만 할 수 있어 아무것도 변경하지 않았습니다.',
+};

@@ -3,7 +3,7 @@ import type { Card, CardStep, Reply, Status, StepState } from '#libs/messages';
 import { secondPersonHint } from './consent.ts';
 import { diffLines } from './diff.ts';
 import { cardWarnings, remarksOf } from './remarks.ts';
-import { sequelOf, tookEffect, type Sequel } from './standing.ts';
+import { laterOutcome, tookEffect, type LaterOutcome } from './card-state.ts';
 
 const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
   in_place: { en: 'already in place', ko: '이미 적용되어 있음' },
@@ -14,7 +14,7 @@ const STATES: Record<Exclude<StepState, 'waiting'>, Phrase> = {
   undone: { en: 'undone', ko: '되돌림' },
 };
 
-const OUTCOMES: Record<Status | Sequel, Phrase> = {
+const OUTCOMES: Record<Status | LaterOutcome, Phrase> = {
   working: { en: 'in progress', ko: '진행 중' },
   answered: STATES.in_place,
   clarify: { en: 'stopped', ko: '중단됨' },
@@ -33,7 +33,7 @@ const OUTCOMES: Record<Status | Sequel, Phrase> = {
 
 /** Where a change stands today, in a word or two. */
 export function outcomeName({ status, cards = [] }: Reply, language: Language): string {
-  return OUTCOMES[sequelOf(cards) ?? status][language];
+  return OUTCOMES[laterOutcome(cards) ?? status][language];
 }
 
 export function cardHeadline(card: Card, language: Language): string {

@@ -10,7 +10,7 @@ const MAX_NOTICES = 30;
 const MAX_SUMMARY_CHARS = 2_000;
 
 export interface GateOptions {
-  request: Pick<Request, 'asOf' | 'asker' | 'language' | 'timezone'>;
+  request: Pick<Request, 'asOf' | 'asker' | 'language' | 'timezone' | 'readOnly'>;
   defaultZone: string | undefined;
   /** Absent for a request that may only read. */
   changes?: ChangeRules | undefined;
@@ -42,7 +42,7 @@ export function openGate({
   onProgress,
   ...options
 }: GateOptions): Gate {
-  const changes = confinedTo === undefined ? options.changes : undefined;
+  const changes = confinedTo === undefined && !request.readOnly ? options.changes : undefined;
   const { asOf, asker, language, timezone } = request;
   const calls: Call[] = [];
   const windows = new Map<string, Window>();

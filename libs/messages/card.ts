@@ -80,3 +80,7 @@ export const Card = z.object({
   undoneIn: z.array(z.string()).optional(),
 });
 export type Card = z.infer<typeof Card>;
+
+/** What later plans did about a request's cards: the id of each plan, by the name of what it did. They are only added to. */
+export const Amendments = z.record(z.string(), z.string());
+export type Amendments = z.infer<typeof Amendments>;

@@ -5,7 +5,7 @@ export { Call, combineEvidence, emptyEvidence, Evidence, Link } from './answer/e
 export { formatBytes, formatCell, formatCount, formatPercent, isNumeric } from './answer/format.ts';
 export { Triage } from './answer/triage.ts';
 export { AuditEvent } from './audit-event.ts';
-export { Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
+export { Amendments, Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
 export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
 export { Classified, HELP, Intent, Usage } from './classified.ts';
 export { CONSUMER, inboxOf, KEY_PREFIX, parcelOf, streamOf, subjectOf } from './names.ts';
@@ -36,6 +36,6 @@ export {
   Turn,
   wordsOf,
 } from './request.ts';
-export { isLast, SEQUENCE, sequenceOf } from './sequence.ts';
 export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } from './signatures.ts';
+export { encodeStage, isEnd, stageOf, type Stage } from './stage.ts';
 export { topics, type Payload, type Topic } from './topics.ts';

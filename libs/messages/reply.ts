@@ -3,9 +3,9 @@ import type { OpsError, Phrase } from '#libs/base';
 import { Answer } from './answer/answer.ts';
 import { emptyEvidence, Evidence, evidenceLine, windowLines } from './answer/evidence.ts';
 import { Triage } from './answer/triage.ts';
-import { Card } from './card.ts';
+import { Amendments, Card } from './card.ts';
 import { isGranted, RecipeCall, Request } from './request.ts';
-import { SEQUENCE } from './sequence.ts';
+import { encodeStage, type Stage } from './stage.ts';
 
 export const Status = z.enum([
   'working',
@@ -26,6 +26,7 @@ const WHOLE: Status[] = ['answered', 'awaiting_approval', 'applied', 'rejected']
 
 export const Reply = z.object({
   request: Request,
+  /** Its `Stage`, as a number that is higher for a later one. */
   sequence: z.int(),
   status: Status,
   route: z.enum(['recipe', 'model', 'code']).optional(),
@@ -39,22 +40,26 @@ export const Reply = z.object({
   programs: z.array(z.string()).optional(),
   /** One for each round of changes so far, oldest first. `answer` then holds only what the cards do not say. */
   cards: z.array(Card).optional(),
+  /** What this one's plan did to the cards of earlier requests, by their ids. */
+  amends: z.record(z.string(), Amendments).optional(),
 });
 export type Reply = z.infer<typeof Reply>;
 
-export type ReplyBody = Pick<Reply, 'status' | 'answer'> & Partial<Omit<Reply, 'request'>>;
+/** What a service has to say. With no `stage`, it is the first word on a question or its answer. */
+export type ReplyBody = Pick<Reply, 'status' | 'answer'> &
+  Partial<Omit<Reply, 'request' | 'sequence'>> & { stage?: Stage };
 
 /** Whether whoever waits can stop: nothing more happens until a person acts. */
 export function isFinal({ status }: Pick<Reply, 'status'>): boolean {
   return status !== 'working';
 }
 
-export function replyTo(request: Request, body: ReplyBody): Reply {
+export function replyTo(request: Request, { stage, ...body }: ReplyBody): Reply {
   const evidence = body.evidence ?? emptyEvidence(request.asOf);
   return {
     request,
-    sequence: isFinal(body) ? SEQUENCE.final : SEQUENCE.first,
     ...body,
+    sequence: encodeStage(stage ?? { phase: isFinal(body) ? 'answered' : 'working' }),
     evidence: { ...evidence, complete: evidence.complete && WHOLE.includes(body.status) },
   };
 }
@@ -77,7 +82,7 @@ export function internalFault({ id }: Request): Phrase {
 
 /** For a request whose message went to the dead letters. The answer to a retry replaces it. */
 export function givenUp(request: Request): ReplyBody {
-  return { ...saying('failed', internalFault(request), request), sequence: SEQUENCE.final - 1 };
+  return { ...saying('failed', internalFault(request), request), stage: { phase: 'unanswered' } };
 }
 
 /** The sources that a reply drew on. One that was closed to the asker gave nothing. */

@@ -49,6 +49,8 @@ export const Request = z.object({
   input: z.union([z.object({ text: z.string() }), z.object({ code: z.string() })]),
   /** Set when this asks to undo an earlier request, or to plan again what it left undone. */
   revisits: z.object({ id: z.string(), to: z.enum(['undo', 'resume']) }).optional(),
+  /** Nothing may be planned for it, whatever its words or its program say. For work that no person is asking for now. */
+  readOnly: z.literal(true).optional(),
   /** Ingest's, over all the other fields. */
   signature: z.string(),
 });

@@ -32,6 +32,8 @@ export { connectRedis, reachRedis } from './redis/connect.ts';
 export { resealHash } from './redis/reseal.ts';
 export { tlsFor } from './redis/tls.ts';
 export { openService, type Running, type Service } from './service.ts';
+export { openTimers, type Timers } from './timers.ts';
+export { TIMINGS, type Timings } from './timings.ts';
 export { isWalled, signedIn, userOf, type Identity } from './walls/identities.ts';
 export { keyringIn, keyVariables } from './walls/key-variables.ts';
 export { apiPrefixOf, natsUsers } from './walls/nats-users.ts';

@@ -17,19 +17,23 @@ import { connectNats } from './bus/dial.ts';
 import { createMetrics, type Metrics } from './metrics.ts';
 import { reachRedis } from './redis/connect.ts';
 import { keyringIn } from './walls/key-variables.ts';
+import { TIMINGS, type Timings } from './timings.ts';
 import { apiPrefixOf } from './walls/nats-users.ts';
 import type { Purpose, ServiceName } from './walls/walls.ts';
 
 /** Shorter values are placeholders, such as a local model's dummy key, and would blot out ordinary words. */
 const MIN_SECRET_CHARS = 8;
 
-type Stage = 'received' | 'unsure' | 'recipes' | 'programs';
+type RequestQueue = 'received' | 'unsure' | 'recipes' | 'programs';
 
 /** What every service is built from. */
 export interface Service {
   env: Environment;
   settings: Settings;
   policy: Config;
+  /** The clock, in epoch milliseconds. */
+  now: () => number;
+  timings: Timings;
   log: Logger;
   bus: Bus;
   redis: Redis;
@@ -42,8 +46,8 @@ export interface Service {
   concealer: (request: Pick<Request, 'conversation'>) => Concealer;
   trail: (subject: Subject) => Trail;
   reply: (request: Request, body: ReplyBody) => Promise<void>;
-  /** Queues a request for its next stage. When that queue is full, the asker is told so instead. */
-  handOn: <T extends Stage>(topic: T, payload: Payload<T>) => Promise<void>;
+  /** Queues a request for the next service. When that queue is full, the asker is told so instead. */
+  handOn: <T extends RequestQueue>(topic: T, payload: Payload<T>) => Promise<void>;
 }
 
 /** What a service's `start` returns. `stop` is called once its queues have drained. */
@@ -52,7 +56,12 @@ export interface Running {
 }
 
 /** `env` is what `environmentFor` gave. */
-export async function openService(name: ServiceName, env: Environment, sources: SourceConfig[]): Promise<Service> {
+export async function openService(
+  name: ServiceName,
+  env: Environment,
+  sources: SourceConfig[],
+  { now = Date.now, timings = TIMINGS }: Partial<Pick<Service, 'now' | 'timings'>> = {},
+): Promise<Service> {
   const keyring = (purpose: Purpose): Keyring => keyringIn(env, purpose);
   const key = (purpose: Purpose): Buffer => keyring(purpose)[0];
   const sealer = (purpose: Purpose): Sealer => createSealer(...keyring(purpose));
@@ -81,6 +90,8 @@ export async function openService(name: ServiceName, env: Environment, sources: 
     env,
     settings,
     policy,
+    now,
+    timings,
     log,
     bus,
     redis,

@@ -68,20 +68,17 @@ export async function decide(office: Office, decision: Decision, { signal, aside
   await record(counted);
   if (!decided || !counted) return;
   if (verdict === 'reject') return report(office, decided);
-  await store.postpone(planId, Date.parse(at) + APPLY_WITHIN_MS);
+  await store.timers.reschedule(planId, Date.parse(at) + APPLY_WITHIN_MS);
   // A plan may wait minutes for quota or for another plan, and must not hold up other decisions.
   await aside(apply(office, decided, signal));
 }
 
-/** Ends the plans that are past their deadline, also those that passed it while no replica ran. */
-export async function sweep(office: Office, stopping: AbortSignal): Promise<void> {
-  const { service, store } = office;
-  for (const id of await store.due(Date.now())) {
-    await expire(office, id, stopping).catch(async (err: unknown) => {
-      service.log.error({ err, planId: id }, 'plan could not be ended');
-      if (err instanceof OpsError && err.code === 'plan_altered') await store.close(id);
-    });
-  }
+/** Ends a plan whose timer has fired, also if its deadline passed while no replica ran. */
+export async function endOverduePlan(office: Office, id: string, stopping: AbortSignal): Promise<void> {
+  await expire(office, id, stopping).catch(async (error: unknown) => {
+    if (error instanceof OpsError && error.code === 'plan_altered') await office.store.close(id);
+    throw error;
+  });
 }
 
 async function expire(office: Office, id: string, stopping?: AbortSignal): Promise<unknown> {

@@ -1,7 +1,7 @@
 import { clipBetweenValues, OpsError, refusal, type Phrase } from '#libs/base';
-import { FROZEN, FROZEN_KEY, needsSecondPerson, stoppedAfter } from '#libs/changes';
+import { FROZEN, FROZEN_KEY, needsSecondPerson, ONLY_READS, stoppedAfter } from '#libs/changes';
 import { requireRecent } from '#libs/gate';
-import { combineEvidence, failure, sequenceOf, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
+import { combineEvidence, failure, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
 import type { Run } from '#libs/sources/kit';
 import { timingWarnings } from '#libs/understanding';
 import { draftChange, type Draft } from './draft.ts';
@@ -77,7 +77,7 @@ export async function turnDown(
   const cards = (await store.roundsOf(request.id, round - 1)).map(cardOf);
   const body = cards.length > 0 ? stoppedAfter(cards, request, error.phrase) : failure(error, request);
   const { route, recipe, evidence } = provenance;
-  await service.reply(request, { ...body, sequence: sequenceOf(round, 'refused'), route, recipe, evidence });
+  await service.reply(request, { ...body, stage: { phase: 'refused', round }, route, recipe, evidence });
 }
 
 function followsOn({ round }: Proposal, earlier: Dossier[]): boolean {
@@ -89,6 +89,7 @@ function followsOn({ round }: Proposal, earlier: Dossier[]): boolean {
 async function storePlan(office: Office, proposal: Proposal, id: string, first: Card | undefined): Promise<void> {
   const { service, store } = office;
   const { request, round } = proposal;
+  if (request.readOnly) throw refusal('only_reads', ONLY_READS);
   if (await service.redis.exists(FROZEN_KEY)) throw refusal('frozen', FROZEN);
 
   const gate = gateFor(request);

@@ -1,11 +1,9 @@
 import type { Phrase } from '#libs/base';
 import { cardsReply } from '#libs/changes';
-import { sequenceOf, type Call, type Card, type Evidence } from '#libs/messages';
+import type { Call, Card, Evidence } from '#libs/messages';
+import { amendmentsFrom } from './amendments.ts';
 import type { Office } from './office.ts';
 import { cardOf, responsesOf, type Dossier } from './plan.ts';
-
-/** A pending card counts up with each denied click, and stays short of the stage after it. */
-const MAX_DENIALS = 900;
 
 /**
  * Tells the thread where a plan stands, from what is stored alone, so it can be said again after a crash.
@@ -19,21 +17,22 @@ export async function report({ service, store }: Office, dossier: Dossier, notic
   const body = { ...cardsReply(cards, request), route: provenance.route, recipe: provenance.recipe, evidence };
 
   if (card.state === 'pending') {
-    const denials = notice ? Math.min(await store.countDenial(card.id), MAX_DENIALS) : 0;
-    return service.reply(request, { ...body, sequence: sequenceOf(round, 'pending') + denials });
+    const denials = notice ? await store.countDenial(card.id) : 0;
+    return service.reply(request, { ...body, stage: { phase: 'pending', round, update: denials } });
   }
   if (card.state === 'applying') {
     const progress = 2 * attempts.filter((attempt) => attempt && attempt.state !== 'sending').length + (notice ? 1 : 0);
-    return service.reply(request, { ...body, sequence: sequenceOf(round, 'applying') + progress });
+    return service.reply(request, { ...body, stage: { phase: 'applying', round, update: progress } });
   }
 
+  const amends = request.revisits && round === 1 ? await amendmentsFrom(store, request, card) : undefined;
   if (card.state === 'applied' && provenance.journal) {
     // The outcome is told first: it must not depend on query being up.
-    await service.reply(request, { ...body, status: 'working', sequence: sequenceOf(round, 'replaying') });
+    await service.reply(request, { ...body, amends, status: 'working', stage: { phase: 'replaying', round } });
     const applied = { request, round, cards, at: new Date().toISOString(), responses: responsesOf(dossier) };
     await service.bus.publish('applied', card.id, { ...applied, provenance: { ...provenance, evidence } });
   } else {
-    await service.reply(request, { ...body, sequence: sequenceOf(round, 'settled') });
+    await service.reply(request, { ...body, amends, stage: { phase: 'settled', round } });
   }
   await store.close(card.id, card.person);
 }

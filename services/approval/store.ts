@@ -4,9 +4,10 @@ import type { z } from 'zod';
 import { OpsError, type Sealer } from '#libs/base';
 import { FROZEN_KEY, UNDO_SECONDS } from '#libs/changes';
 import type { StepId } from '#libs/messages';
+import { openTimers, type Timers } from '#libs/runtime';
 import { Attempt, Plan, planIdOf, Verdict, type Dossier, type Intent, type Outcome } from './plan.ts';
 
-/** Every plan whose end has not been reported, by when to look at it next. */
+/** The timers of the plans whose end has not been reported. */
 const OPEN = 'plans:open';
 
 const CREATE = `
@@ -78,8 +79,8 @@ export interface Store {
   addResumption(requestId: string, by: string): Promise<unknown>;
   resumptionsOf(requestId: string): Promise<string[]>;
 
-  due(now: number): Promise<string[]>;
-  postpone(id: string, until: number): Promise<unknown>;
+  /** `create` sets a plan's timer to its deadline, and `close` cancels it. */
+  timers: Timers;
   /** Call once a plan's end is on the bus. */
   close(id: string, person?: string): Promise<unknown>;
 }
@@ -89,6 +90,7 @@ const resumedOf = (requestId: string): string => `plans:resumed:${requestId}`;
 const openOf = (person: string): string => `${OPEN}:${hash('sha256', person)}`;
 
 export function createStore(redis: Redis, sealer: Sealer): Store {
+  const timers = openTimers(redis, OPEN);
   const seal = (id: string, field: string, value: unknown): Buffer => sealer.seal(value, `${id}:${field}`);
 
   function open<Value>(
@@ -113,7 +115,7 @@ export function createStore(redis: Redis, sealer: Sealer): Store {
       };
       const fields = Object.entries({ plan, ...settled }).flatMap(([field, value]) => [field, seal(id, field, value)]);
       const values = [id, Date.now(), Date.parse(expiresAt), limit, UNDO_SECONDS, ...fields];
-      return (await redis.eval(CREATE, 3, keyOf(id), OPEN, openOf(person), ...values)) === 1;
+      return (await redis.eval(CREATE, 3, keyOf(id), timers.key, openOf(person), ...values)) === 1;
     },
     async read(id) {
       const fields = await redis.hgetallBuffer(keyOf(id));
@@ -164,9 +166,8 @@ export function createStore(redis: Redis, sealer: Sealer): Store {
       ]),
     resumptionsOf: (requestId) => redis.zrangebyscore(resumedOf(requestId), 0, '+inf'),
 
-    due: (now) => redis.zrangebyscore(OPEN, 0, now, 'LIMIT', 0, 100),
-    postpone: (id, until) => redis.zadd(OPEN, 'XX', until, id),
-    close: (id, person = '') => Promise.all([redis.zrem(OPEN, id), redis.zrem(openOf(person), id)]),
+    timers,
+    close: (id, person = '') => Promise.all([timers.cancel(id), redis.zrem(openOf(person), id)]),
   };
   return store;
 }

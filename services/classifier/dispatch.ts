@@ -1,5 +1,5 @@
 import type { Phrase } from '#libs/base';
-import { actionRefusal, changesOffered, readOnly, writableSources } from '#libs/changes';
+import { actionRefusal, changesOffered, ONLY_READS, readOnly, writableSources } from '#libs/changes';
 import { variablesOf, type Policy } from '#libs/config';
 import { emptyEvidence, saying, wordsOf, type Classified } from '#libs/messages';
 import type { Service } from '#libs/runtime';
@@ -39,6 +39,7 @@ export async function dispatch(
 
   if (intent === 'read' || 'code' in request.input) return forward();
   if (intent === 'other') return refuse(OFF_TOPIC);
+  if (request.readOnly) return refuse(ONLY_READS);
 
   const action = ACTIONS.find(({ name }) => name === ruling?.action);
   const turnedOff = action && actionRefusal(action, service.policy);

@@ -1,10 +1,10 @@
 import { clipBetweenValues, detectLanguage, type Phrase } from '#libs/base';
 import {
+  encodeStage,
   MAX_CODE_CHARS,
   MAX_TEXT_CHARS,
   replyTo,
   saying,
-  SEQUENCE,
   type Received,
   type ReplyBody,
   type Request,
@@ -24,11 +24,11 @@ export function createIntake(records: Records, sign: Sign): Intake {
   const { policy, log } = service;
 
   function requestFrom(submission: Submission, history: Turn[]): Request {
-    const { id, asOf, asker, origin, conversation, input, timezone = policy.timezone } = submission;
+    const { id, asOf, asker, origin, conversation, input, readOnly, timezone = policy.timezone } = submission;
     // "example.org?" has no language of its own, so it keeps the conversation's.
     const texts = [...history.map(({ text }) => text), 'text' in input ? input.text : ''];
     const language = texts.map(detectLanguage).findLast((found) => found !== undefined) ?? 'en';
-    return sign('request', { id, asOf, asker, origin, conversation, input, language, timezone });
+    return sign('request', { id, asOf, asker, origin, conversation, input, language, timezone, readOnly });
   }
 
   async function refuse(submission: Submission, kind: 'question' | 'access_denied', reason: Phrase): Promise<void> {
@@ -59,7 +59,8 @@ export function createIntake(records: Records, sign: Sign): Intake {
 
   async function noticeSlowness(request: Request, working: ReplyBody): Promise<void> {
     const latest = await results.read(request.id);
-    if (latest?.sequence === SEQUENCE.first) await service.reply(request, { ...working, sequence: SEQUENCE.first + 1 });
+    if (latest?.sequence !== encodeStage({ phase: 'working' })) return;
+    await service.reply(request, { ...working, stage: { phase: 'working', update: 1 } });
   }
 
   return {
@@ -74,7 +75,8 @@ export function createIntake(records: Records, sign: Sign): Intake {
       const request = requestFrom(submission, history);
       const trail = service.trail(request);
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
-      const obeyed = await obey(records, request, history);
+      // Most commands change something in opsgate itself, such as a freeze or a saved recipe.
+      const obeyed = request.readOnly ? undefined : await obey(records, request, history);
       if (obeyed && 'undo' in obeyed) {
         // First, so that the log keeps the asker's own words as the question.
         await trail.flush();

@@ -2,6 +2,7 @@ import { createApiKeys } from '#libs/access';
 import { createSigner } from '#libs/messages';
 import { listen, type Running, type Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
+import { watchDeadlines } from './deadlines.ts';
 import { createDesk } from './desk.ts';
 import { createHttp } from './http/server.ts';
 import { createIntake } from './intake.ts';
@@ -10,7 +11,6 @@ import { relayReplies } from './relay.ts';
 import { openResults } from './results.ts';
 import { createReviews } from './reviews.ts';
 import { readSlackSettings } from './slack/settings.ts';
-import { watchDeadlines } from './watchdog.ts';
 
 export async function start(service: Service): Promise<Running> {
   const { env, policy, redis, log } = service;

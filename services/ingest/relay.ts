@@ -1,11 +1,10 @@
 import { OpsError } from '#libs/base';
-import { createVerifier, HELP, isFinal, SEQUENCE, sequenceOf, sourcesOf, type Reply, type Turn } from '#libs/messages';
+import { createVerifier, HELP, isFinal, sourcesOf, stageOf, type Reply, type Turn } from '#libs/messages';
 import { CONCEALED } from '#libs/privacy';
 import type { Service } from '#libs/runtime';
 import type { Ledger } from './ledger.ts';
 import { isInChannel, isPrivate } from './privacy.ts';
 import type { Results } from './results.ts';
-import { sequelsOf } from './sequels.ts';
 import { standsAlone, type Outlet } from './surface.ts';
 
 /** With back-off, about a quarter of an hour: an answer should outlast a Slack outage. */
@@ -41,7 +40,7 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
   bus.consume('replies', {
     concurrency: 256,
     attempts: DELIVERY_ATTEMPTS,
-    async handle(received) {
+    async handle({ amends = {}, ...received }) {
       // Or another service could post in any channel, in anyone's name.
       if (!verify('request', received.request))
         throw new OpsError('Ingest did not sign the request of this reply.', { code: 'reply_unsigned' });
@@ -49,8 +48,8 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
       const { request, sequence } = reply;
       await ledger.note(reply);
       // First, so that whoever learns of an undo finds the change marked.
-      const earlier = await sequelsOf(reply, ledger);
-      for (const [earlierId, sequels] of earlier) await results.addSequels(earlierId, sequels);
+      const amended = new Map(request.revisits && Object.entries(amends));
+      for (const [earlierId, amendments] of amended) await results.addAmendments(earlierId, amendments);
       const shown = mayReveal(reply) ? await service.concealer(request).revealAll(reply) : withTokensExplained(reply);
       const turn = standsAlone(request) ? undefined : turnOf(reply);
       const isNews = await results.store({ ...shown, request, programs: reply.programs }, turn);
@@ -59,7 +58,7 @@ export function relayReplies(service: Service, results: Results, ledger: Ledger,
       const held = isNews || !isFinal(reply) ? reply : await results.read(request.id);
       const isOverruled =
         reply.status !== 'awaiting_approval' && (held?.sequence !== sequence || held.status !== reply.status);
-      const changed = [...(request.origin.surface === 'slack' || reply.cards ? [request.id] : []), ...earlier.keys()];
+      const changed = [...(request.origin.surface === 'slack' || reply.cards ? [request.id] : []), ...amended.keys()];
       await Promise.all([
         isFinal(reply) && !isOverruled && recordOutcome(reply),
         ...(slack ? changed : []).map((requestId) =>
@@ -110,10 +109,10 @@ function turnOf(reply: Reply): Turn | undefined {
   const courtesy = recipe?.name === HELP.name || (status === 'answered' && route === undefined);
   if (!isFinal(reply) || !('text' in request.input) || request.asker.sources.length === 0 || courtesy) return undefined;
   // A change is one turn, however many replies it gets, and no follow-up may repeat its recipe.
-  if (reply.sequence > SEQUENCE.final) {
-    return reply.sequence <= sequenceOf(1, 'pending') && !request.revisits
-      ? { id: request.id, text: request.input.text, sources: [] }
-      : undefined;
+  const { phase, round, update } = stageOf(reply);
+  if (round !== undefined) {
+    const isFirstReply = round === 1 && (phase === 'refused' || (phase === 'pending' && update === 0));
+    return isFirstReply && !request.revisits ? { id: request.id, text: request.input.text, sources: [] } : undefined;
   }
   // A program can hold what was read before it was written, and the next answer may be shown to the channel.
   const code = isPrivate(reply) ? undefined : programs?.at(-1);

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { fastify } from 'fastify';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { createSealer } from '#libs/base';
-import { replyTo, SEQUENCE, sequenceOf } from '#libs/messages';
+import { replyTo } from '#libs/messages';
 import { connectRedis } from '#libs/runtime';
 import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
 import { requestOf } from '#test/requests';
@@ -35,7 +35,7 @@ const answer = (id, chars, person?, more = {}) =>
   replyTo(asked(id, person), { status: 'answered', answer: { headline: id }, data: 'x'.repeat(chars), ...more });
 const change = (id, chars) =>
   replyWith(asked(id), [moved(cardOf(), 'applied', 'applied')], {
-    sequence: sequenceOf(1, 'settled'),
+    stage: { phase: 'settled', round: 1 },
     data: 'x'.repeat(chars),
   });
 async function storeAll(...replies) {
@@ -60,7 +60,7 @@ describe("a person's share", () => {
   });
 
   test('counts a reply that replaces another once', async () => {
-    await storeAll(answer('1', 100_000), answer('2', 100_000, 'alice', { sequence: SEQUENCE.final - 1 }));
+    await storeAll(answer('1', 100_000), answer('2', 100_000, 'alice', { stage: { phase: 'unanswered' } }));
     await storeAll(answer('2', 120_000));
     expect(await lengths('1', '2')).toEqual([100_000, 120_000]);
   });
@@ -88,7 +88,7 @@ test('the summary of a change has its cards and none of its large data', async (
 });
 
 test('a result of version 1 opens whole, and a later reply replaces it', async () => {
-  const old = replyWith(asked('old'), [cardOf()], { sequence: sequenceOf(1, 'pending'), data: 'x'.repeat(100_000) });
+  const old = replyWith(asked('old'), [cardOf()], { stage: { phase: 'pending', round: 1 }, data: 'x'.repeat(100_000) });
   await redis.hset('result:old', 'sequence', old.sequence, 'reply', sealer.seal(old, 'result:old'));
   expect([await results.read('old'), await results.summary('old')]).toEqual([old, old]);
   await results.store(change('old', 50_000));

@@ -2,16 +2,17 @@ import { hash, randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
 import type { Logger, Phrase, Sealer } from '#libs/base';
-import { UNDO_SECONDS } from '#libs/changes';
-import { deadlineOf, isFinal, isLast, Reply, Turn } from '#libs/messages';
+import { amend, UNDO_SECONDS } from '#libs/changes';
+import { deadlineOf, isEnd, isFinal, Reply, stageOf, Turn, type Amendments } from '#libs/messages';
+import { openTimers, type Timers } from '#libs/runtime';
 import { createReaders, type Readers } from './result-readers.ts';
 import { fieldsOf, KEEP_SECONDS, SETTLED, STORE } from './result-record.ts';
-import { withSequels, type Sequels } from './sequels.ts';
 
 /** A wake-up is lost when Redis restarts, so a waiter also looks for itself. */
 const LOOK_AGAIN_MS = 1_000;
-const DEADLINES = 'deadlines';
 const SHARE_MB = 128;
+
+const amendmentsKey = (id: string): string => `sequels:${id}`;
 
 export const PAST_SHARE = {
   en: `The data of this result is gone: the latest ${SHARE_MB} MB of each person's results are kept, and newer ones took its place. A question can be asked again.`,
@@ -27,7 +28,7 @@ export interface Results extends Pick<Readers, 'readAs'> {
   /** False when that or a later reply, or an end, is held already. `turn` joins its conversation in the same step. */
   store(reply: Reply, turn?: Turn): Promise<boolean>;
   /** Every later reading of the request shows them. */
-  addSequels(id: string, sequels: Sequels): Promise<void>;
+  addAmendments(id: string, amendments: Amendments): Promise<void>;
   /** True also for a result that has given way to newer ones, and so cannot be read. */
   has(id: string): Promise<boolean>;
   read(id: string): Promise<Reply | undefined>;
@@ -36,8 +37,8 @@ export interface Results extends Pick<Readers, 'readAs'> {
   /** The first reply that `accept`s, or the latest when the signal aborts. */
   waitFor(id: string, signal: AbortSignal, accept?: (reply: Reply) => boolean): Promise<Reply | undefined>;
   history(conversation: string): Promise<Turn[]>;
-  /** Requests that are still at work past their deadline. */
-  overdue(now: number): Promise<Reply[]>;
+  /** A timer for each request that is at work. `store` sets and cancels them. */
+  deadlines: Timers;
   /** Lets every waiter go. */
   close(): void;
 }
@@ -59,6 +60,7 @@ interface Handed {
 
 export async function openResults(redis: Redis, sealer: Sealer, log: Logger, limits = LIMITS): Promise<Results> {
   const { readAs, inTurn } = createReaders(limits.shareBytes, limits.waitMs);
+  const deadlines = openTimers(redis, 'deadlines');
   const closing = new AbortController();
   const settled = new EventEmitter().setMaxListeners(0);
   const subscriber = redis.duplicate();
@@ -74,7 +76,7 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger, lim
     if (!sealed) return undefined;
     const stored = Reply.parse(sealer.open(sealed, `result:${id}`));
     const reply = whyPart ? explained(stored, whyPart) : stored;
-    return reply.cards ? withSequels(reply, await redis.hgetall(`sequels:${id}`)) : reply;
+    return reply.cards ? amend(reply, await redis.hgetall(amendmentsKey(id))) : reply;
   }
 
   async function readLarge(id: string): Promise<Reply | undefined> {
@@ -103,20 +105,20 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger, lim
       const deadline = isFinal(reply) ? '' : deadlineOf(reply.cards?.at(-1)?.decidedAt ?? request.asOf);
       const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
       // A request that is worked on twice may fail once and raise a card once. The end that was told first stands.
-      const rank = isLast(sequence) ? Number.MAX_SAFE_INTEGER : sequence;
+      const rank = isEnd(stageOf(reply)) ? Number.MAX_SAFE_INTEGER : sequence;
       const { inline, whole, counted } = fieldsOf(reply, sealer, result);
       const share = `share:${hash('sha256', request.asker.person)}`;
-      const keys = [result, DEADLINES, turns, share, `${share}:bytes`];
+      const keys = [result, deadlines.key, turns, share, `${share}:bytes`];
       const sealedTurn = turn ? sealer.seal(turn, turns) : '';
       const values = [request.id, sequence, rank, inline, whole, keep, deadline, sealedTurn, replica, counted];
       const stored = await redis.eval(STORE, keys.length, ...keys, ...values, limits.shareBytes, Date.now());
-      // A waiter in this replica is handed the reply. One with cards is read back, to pick up its sequels.
+      // A waiter in this replica is handed the reply. One with cards is read back, to pick up its amendments.
       const handed = reply.cards ? undefined : { reply, bytes: whole.length };
       if (stored && isFinal(reply)) settled.emit(`settled:${request.id}`, handed);
       return stored === 1;
     },
-    async addSequels(id, sequels) {
-      await Promise.all([redis.hset(`sequels:${id}`, sequels), redis.expire(`sequels:${id}`, UNDO_SECONDS)]);
+    async addAmendments(id, amendments) {
+      await Promise.all([redis.hset(amendmentsKey(id), amendments), redis.expire(amendmentsKey(id), UNDO_SECONDS)]);
     },
     has: async (id) => (await redis.exists(`result:${id}`)) === 1,
     read,
@@ -144,15 +146,7 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger, lim
       const key = `turns:${conversation}`;
       return (await redis.lrangeBuffer(key, 0, -1)).map((sealed) => Turn.parse(sealer.open(sealed, key)));
     },
-    async overdue(now) {
-      const replies = [];
-      for (const id of await redis.zrangebyscore(DEADLINES, 0, now, 'LIMIT', 0, 100)) {
-        const reply = await read(id);
-        if (reply) replies.push(reply);
-        else await redis.zrem(DEADLINES, id);
-      }
-      return replies;
-    },
+    deadlines,
     close() {
       closing.abort();
       subscriber.disconnect();

@@ -13,6 +13,7 @@ export interface Submission {
   timezone?: string | undefined;
   input: Request['input'];
   context?: string | undefined;
+  readOnly?: Request['readOnly'];
 }
 
 /** A request that names no conversation gets one of its own, named after it. It has no past, and no follow-up. */

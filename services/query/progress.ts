@@ -1,5 +1,5 @@
 import type { Phrase } from '#libs/base';
-import { emptyEvidence, saying, SEQUENCE, type Request } from '#libs/messages';
+import { emptyEvidence, saying, type Request } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import type { Logbook } from './logbook.ts';
 
@@ -21,11 +21,11 @@ export function reportProgress(
     if (signal.aborted) return;
     // Numbered by the clock, so that a replica that takes over counts on from the one that died.
     const ticks = Math.floor((Date.now() - Date.parse(request.asOf)) / EVERY_MS);
-    const sequence = Math.min(SEQUENCE.first + 1 + ticks, SEQUENCE.final - 2);
+    const stage = { phase: 'working', update: 1 + ticks } as const;
     // They decide who may read the progress.
     const evidence = { ...emptyEvidence(request.asOf), personalSources: logbook.read().evidence.personalSources };
     service
-      .reply(request, { ...saying('working', latest, request), sequence, evidence })
+      .reply(request, { ...saying('working', latest, request), stage, evidence })
       .catch((err: unknown) => service.log.warn({ err, requestId: request.id }, 'progress not sent'));
   }
 

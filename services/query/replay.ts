@@ -1,6 +1,6 @@
 import { OpsError, type Phrase } from '#libs/base';
 import { cardsReply, stoppedAfter } from '#libs/changes';
-import { sequenceOf, type Applied, type Classified, type ReplyBody } from '#libs/messages';
+import type { Applied, Classified, ReplyBody } from '#libs/messages';
 import { attend } from './attend.ts';
 import type { Inquiry, Workshop } from './inquiry.ts';
 import { errorOf } from './program/ending.ts';
@@ -47,11 +47,11 @@ async function goOn(inquiry: Inquiry, applied: Applied): Promise<ReplyBody | Pla
   if (ending.kind !== 'returned' && ending.kind !== 'observed') throw errorOf(ending);
 
   const result = ending.value === undefined || ending.value === null ? undefined : answerFor(ending.value);
-  return { ...cardsReply(cards, request, result), sequence: sequenceOf(round, 'settled'), data: ending.value };
+  return { ...cardsReply(cards, request, result), stage: { phase: 'settled', round }, data: ending.value };
 }
 
 /** Whatever becomes of the program, the steps that were applied are reported. */
 export function cutShort({ request, round, cards, provenance }: Applied, reason: Phrase): ReplyBody {
   const { route, evidence } = provenance;
-  return { ...stoppedAfter(cards, request, reason), sequence: sequenceOf(round, 'settled'), route, evidence };
+  return { ...stoppedAfter(cards, request, reason), stage: { phase: 'settled', round }, route, evidence };
 }

@@ -91,9 +91,11 @@ export function useSlackSurface() {
     async function propose({ channel = 'C0OPS', ...more }: Partial<Request> & { channel?: string } = {}) {
       const question = await slack.say('@opsgate add www', { channel });
       const request = { ...submitted.at(-1), language: 'en', ...more } as Request;
-      let sequence = 0;
+      let update = 0;
       const show = (cards: Card[], body?: Partial<ReplyBody>) =>
-        replica.outlet.deliver(request.id, async () => replyWith(request, cards, { sequence: ++sequence, ...body }));
+        replica.outlet.deliver(request.id, async () =>
+          replyWith(request, cards, { stage: { phase: 'pending', round: 1, update: ++update }, ...body }),
+        );
       return { question, request, show, messages: () => slack.replies(question), texts: () => slack.texts(question) };
     }
 

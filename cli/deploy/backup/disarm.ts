@@ -33,7 +33,7 @@ export async function endOpenPlans(redis: Redis, sealer: Sealer, ids: AsyncItera
         await store.advance(id, index, attempt ? 'sending' : '', { state: 'unknown', note: IN_DOUBT });
     }
     // So that its asker is told at the next start.
-    await store.postpone(id, 0);
+    await store.timers.reschedule(id, 0);
     ended.closed.push(id);
   }
 

@@ -12,7 +12,7 @@ import {
   openClicks,
   openRevocations,
   outcomeName,
-  sequelOf,
+  laterOutcome,
   stepLines,
   stepTitle,
 } from '#libs/changes';
@@ -37,18 +37,19 @@ interface News {
 const OVERDUE_MS = 3_000;
 const DECIDED = { en: 'Decided, and not yet carried out.', ko: '결정되었으며, 아직 처리되지 않았습니다.' };
 
-const TONES: Partial<Record<Status | StepState | Card['state'] | NonNullable<ReturnType<typeof sequelOf>>, Tone>> = {
-  pending: 'waiting',
-  applying: 'waiting',
-  working: 'waiting',
-  awaiting_approval: 'waiting',
-  applied: 'good',
-  applied_later: 'good',
-  partly_applied: 'warn',
-  partly_applied_later: 'warn',
-  unknown: 'warn',
-  failed: 'bad',
-};
+const TONES: Partial<Record<Status | StepState | Card['state'] | NonNullable<ReturnType<typeof laterOutcome>>, Tone>> =
+  {
+    pending: 'waiting',
+    applying: 'waiting',
+    working: 'waiting',
+    awaiting_approval: 'waiting',
+    applied: 'good',
+    applied_later: 'good',
+    partly_applied: 'warn',
+    partly_applied_later: 'warn',
+    unknown: 'warn',
+    failed: 'bad',
+  };
 
 /** Holds nothing of the data behind the cards that the viewer is not granted, so any approver may see it. */
 export async function changeView(reply: Reply, viewer: Viewer, redis: Redis): Promise<ChangeView> {
@@ -63,7 +64,7 @@ export async function changeView(reply: Reply, viewer: Viewer, redis: Redis): Pr
     words: cards[0]?.words ?? '',
     requester: request.asker.id,
     status: outcomeName(reply, viewer.language),
-    tone: TONES[sequelOf(cards) ?? status] ?? 'neutral',
+    tone: TONES[laterOutcome(cards) ?? status] ?? 'neutral',
     notices: status === 'working' && seesData ? evidence.notices : [],
     cards: cards.map((card) => cardView(card, viewer, card === pending ? news : undefined)),
     // While the program goes on after a round, another card may follow.
@@ -86,7 +87,7 @@ function cardView(card: Card, viewer: Viewer, { decided, isAskerRevoked }: News 
   return {
     id: card.id,
     headline: decided ? DECIDED[language] : cardHeadline(card, language),
-    tone: isPending && card.highRisk ? 'warn' : (TONES[sequelOf([card]) ?? card.state] ?? 'neutral'),
+    tone: isPending && card.highRisk ? 'warn' : (TONES[laterOutcome([card]) ?? card.state] ?? 'neutral'),
     facts: cardFacts(card, viewer),
     warnings: cardWarnings(card, language),
     steps: card.steps.map((step, index) => ({

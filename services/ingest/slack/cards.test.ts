@@ -74,7 +74,7 @@ test('the buttons go even when progress has used up its edits, and a late card d
   await show([card]);
   await show([moved(card, 'applying', 'waiting')]);
   await show([moved(card, 'applying', 'applied')]);
-  await show([card], { sequence: 1 });
+  await show([card], { stage: { phase: 'pending', round: 1, update: 1 } });
   expect(buttons()).toEqual([[]]);
   expect(texts()[0]).toContain('Applying');
   expect(slack.calls.filter(({ method }) => method === 'chat.update')).toHaveLength(1);

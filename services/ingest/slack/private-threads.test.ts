@@ -42,7 +42,12 @@ async function asked({ channel = 'C0OPS', approvalsChannel } = {}) {
 test.for(['C0OPS', 'C0TRIO'])('an answer from a personal source, with its CSV, stays out of %s', async (channel) => {
   const { slack, send, reading, inChannel, heading } = await asked({ channel });
   await send({ status: 'working', answer: { headline: 'Working on it' } });
-  await send({ status: 'working', sequence: 1, answer: { headline: 'Reading orders' }, evidence: reading('sql') });
+  await send({
+    status: 'working',
+    stage: { phase: 'working', update: 1 },
+    answer: { headline: 'Reading orders' },
+    evidence: reading('sql'),
+  });
   await send({ ...answered, evidence: reading('cloudflare', 'sql') });
   await send({ ...answered, evidence: reading('cloudflare', 'sql') });
 

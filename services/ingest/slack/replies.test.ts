@@ -42,16 +42,16 @@ test('a fast answer is one message in the thread, with unfurling and parsing off
 test('progress is edited in place, and never over the result', async () => {
   const { slack, question, send, texts } = await asked();
   await send(working);
-  await send({ ...working, sequence: 1, answer: { headline: '120 of 300' } });
+  await send({ ...working, stage: { phase: 'working', update: 1 }, answer: { headline: '120 of 300' } });
   await send(done);
-  await send({ ...working, sequence: 2 });
+  await send({ ...working, stage: { phase: 'working', update: 2 } });
   expect(texts()).toEqual(['Done']);
   expect(slack.replies(question)[0].earlier).toEqual(['⏳ Reading 300 zones', '⏳ 120 of 300']);
 });
 
 test('a flood of progress leaves edits for the result', async () => {
   const { send, texts, chatCalls } = await asked();
-  for (let sequence = 0; sequence < 60; sequence++) await send({ ...working, sequence });
+  for (let update = 0; update < 60; update++) await send({ ...working, stage: { phase: 'working', update } });
   await send(done);
   expect(texts()).toEqual(['Done']);
   expect(chatCalls().length).toBeLessThan(30);
@@ -124,7 +124,7 @@ describe('what Slack carries out late', () => {
     await send(done, await startReplica());
     await post.arrive();
     expect(await stalled).toMatchObject({ retryable: true });
-    await send({ ...working, sequence: 1 });
+    await send({ ...working, stage: { phase: 'working', update: 1 } });
     expect(texts()).toEqual(['Done']);
   });
 
@@ -132,7 +132,7 @@ describe('what Slack carries out late', () => {
     const { slack, redis, send, texts } = await asked();
     await send(working);
     const edit = hold(slack, 'chat.update', fault);
-    const sending = send({ ...working, sequence: 1 }).catch(() => undefined);
+    const sending = send({ ...working, stage: { phase: 'working', update: 1 } }).catch(() => undefined);
     await expect.poll(edit.isSent).toBe(true);
     await (fault.status ? sending : loseLeases(redis));
     await send(done);

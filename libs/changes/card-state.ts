@@ -48,10 +48,12 @@ export function undoneOf(cards: { steps: Pick<CardStep, 'state'>[] }[]): 'undone
   return states.has('applied') || states.has('unknown') ? 'partly_undone' : 'undone';
 }
 
-export type Sequel = NonNullable<ReturnType<typeof undoneOf>> | 'applied_later' | 'partly_applied_later';
+export type LaterOutcome = NonNullable<ReturnType<typeof undoneOf>> | 'applied_later' | 'partly_applied_later';
 
 /** What later requests have made of this one, where its own status would mislead. */
-export function sequelOf(cards: { state: Card['state']; steps: Pick<CardStep, 'state'>[] }[]): Sequel | undefined {
+export function laterOutcome(
+  cards: { state: Card['state']; steps: Pick<CardStep, 'state'>[] }[],
+): LaterOutcome | undefined {
   const [last, undone] = [cards.at(-1), undoneOf(cards)];
   if (undone || !last || !['expired', 'failed', 'partly_applied'].includes(last.state)) return undone;
   const states = last.steps.map(({ state }) => state);

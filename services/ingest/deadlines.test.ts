@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createSealer } from '#libs/base';
-import { replyTo, SEQUENCE, sequenceOf } from '#libs/messages';
-import { connectRedis, type Service } from '#libs/runtime';
+import { replyTo } from '#libs/messages';
+import { connectRedis } from '#libs/runtime';
 import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
 import { requestOf } from '#test/requests';
 import { silentLog as log, startRedis } from '#test/servers';
 import { openResults } from './results.ts';
-import { watchDeadlines } from './watchdog.ts';
+import { watchDeadlines } from './deadlines.ts';
 
 let server, redis, results;
 beforeAll(async () => {
@@ -26,7 +27,7 @@ const asked = (id, minutes) => requestOf(id, { asOf: ago(minutes) });
 const working = (request) => replyTo(request, { status: 'working', answer: { headline: '…' } });
 const applying = (request, minutes) =>
   replyWith(request, [{ ...moved(cardOf(), 'applying', 'waiting'), decidedAt: ago(minutes) }], {
-    sequence: sequenceOf(1, 'applying'),
+    stage: { phase: 'applying', round: 1 },
   });
 
 test('silence ends 20 minutes after the question or the approval, and a late answer still counts', async () => {
@@ -40,16 +41,19 @@ test('silence ends 20 minutes after the question or the approval, and a late ans
   for (const reply of replies) await results.store(reply);
   const statuses = () => Promise.all(replies.map(async ({ request }) => (await results.read(request.id)).status));
 
-  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval', 'Date'] });
-  const bus = { isConnected: () => true };
-  const service = { log, bus, reply: (request, body) => results.store(replyTo(request, body)) } as Service;
-  const stop = watchDeadlines(service, results);
-  vi.advanceTimersToNextTimer();
+  let aheadMs = 0;
+  const service = {
+    log,
+    bus: { isConnected: () => true },
+    reply: (request, body) => results.store(replyTo(request, body)),
+    now: () => Date.now() + aheadMs,
+    timings: { requestTimersMs: 5, catchUpMs: 60_000 },
+  };
+  onTestFinished(watchDeadlines(service, results));
   // Just after a start, the others are given time to catch up.
-  for (let look = 0; look < 5; look++) expect(await statuses()).toEqual(Array(4).fill('working'));
-  vi.advanceTimersByTime(60_000);
-  stop();
-  onTestFinished(() => void vi.useRealTimers());
+  await sleep(100);
+  expect(await statuses()).toEqual(Array(4).fill('working'));
+  aheadMs = 60_000;
 
   await expect.poll(statuses).toEqual(['failed', 'working', 'partly_applied', 'working']);
   await results.store(replyTo(lost, { status: 'answered', answer: { headline: '3 zones.' } }));
@@ -57,14 +61,14 @@ test('silence ends 20 minutes after the question or the approval, and a late ans
 });
 
 test('an end that was told stands, unless it only said that the request is overdue', async () => {
-  const failed = (request, sequence) => replyTo(request, { status: 'failed', answer: { headline: 'No.' }, sequence });
-  const statusAfter = async (sequence) => {
-    const request = asked(`twice-${sequence}`, 0);
-    await results.store(failed(request, sequence));
-    await results.store(replyWith(request, [cardOf()], { sequence: sequenceOf(1, 'pending') }));
+  const failed = (request, stage) => replyTo(request, { status: 'failed', answer: { headline: 'No.' }, stage });
+  const statusAfter = async (stage) => {
+    const request = asked(`twice-${stage.phase}`, 0);
+    await results.store(failed(request, stage));
+    await results.store(replyWith(request, [cardOf()], { stage: { phase: 'pending', round: 1 } }));
     return (await results.read(request.id)).status;
   };
-  expect(await statusAfter(SEQUENCE.final)).toBe('failed');
-  expect(await statusAfter(sequenceOf(1, 'refused'))).toBe('failed');
-  expect(await statusAfter(SEQUENCE.final - 1)).toBe('awaiting_approval');
+  expect(await statusAfter({ phase: 'answered' })).toBe('failed');
+  expect(await statusAfter({ phase: 'refused', round: 1 })).toBe('failed');
+  expect(await statusAfter({ phase: 'unanswered' })).toBe('awaiting_approval');
 });

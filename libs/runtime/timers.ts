@@ -1,0 +1,63 @@
+import { setInterval as every } from 'node:timers/promises';
+import type { Redis } from 'ioredis';
+import type { Logger } from '#libs/base';
+
+const MAX_AT_ONCE = 100;
+
+/** Gives the timers that are due, and puts each off until the next look. One that keeps failing so starves no other. */
+const TAKE_DUE = `
+local due = redis.call('ZRANGEBYSCORE', KEYS[1], 0, ARGV[1], 'LIMIT', 0, ${MAX_AT_ONCE})
+for _, id in ipairs(due) do redis.call('ZADD', KEYS[1], ARGV[2], id) end
+return due`;
+
+/**
+ * Timers that outlive a restart and that all replicas share. They are a sorted set in Redis, of ids by their time in
+ * epoch milliseconds, so a Lua script can set one in the same step as the record that it belongs to.
+ */
+export interface Timers {
+  key: string;
+  /** Does nothing to a timer that was cancelled. */
+  reschedule(id: string, at: number): Promise<unknown>;
+  cancel(id: string): Promise<unknown>;
+  /** Fires the timers that are due until the function that it returns is called. */
+  run(options: RunOptions): () => void;
+}
+
+interface RunOptions {
+  /** Called at every look, on one replica or another, until the timer is cancelled. So it must be safe to repeat. */
+  fire: (id: string, stopping: AbortSignal) => Promise<unknown>;
+  everyMs: number;
+  /** Nothing fires until Redis, and whatever `isUp` tells of, has been reachable for so long. */
+  afterOutage?: { waitMs: number; isUp: () => boolean };
+  now: () => number;
+  log: Logger;
+}
+
+export function openTimers(redis: Redis, key: string): Timers {
+  function run({ fire, everyMs, afterOutage, now, log }: RunOptions): () => void {
+    const stopping = new AbortController();
+    let upSince = now();
+
+    async function look(): Promise<void> {
+      if (afterOutage?.isUp() === false) upSince = now();
+      const due = (await redis.eval(TAKE_DUE, 1, key, now(), now() + everyMs)) as string[];
+      if (now() - upSince < (afterOutage?.waitMs ?? 0)) return;
+      for (const id of due)
+        await fire(id, stopping.signal).catch((err: unknown) => log.error({ err, key, id }, 'timer failed'));
+    }
+
+    async function keepLooking(): Promise<void> {
+      for await (const _ of every(everyMs, undefined, { ref: false })) {
+        if (stopping.signal.aborted) return;
+        await look().catch((err: unknown) => {
+          upSince = now();
+          log.warn({ err, key }, 'timers not read');
+        });
+      }
+    }
+    void keepLooking();
+    return () => stopping.abort();
+  }
+
+  return { key, run, reschedule: (id, at) => redis.zadd(key, 'XX', at, id), cancel: (id) => redis.zrem(key, id) };
+}
