@@ -48,7 +48,9 @@ function policySchema(sources: SourceConfig[]): z.ZodType<Config> {
     policy.prefault({}).describe(`Settings of the source ${title}.`),
   ]);
 
-  return z.strictObject({ ...Object.fromEntries(sections), ...Policy.shape }).superRefine(
+  const topLevel = sources.flatMap((source) => Object.entries(source.topLevel ?? {}));
+
+  return z.strictObject({ ...Object.fromEntries([...sections, ...topLevel]), ...Policy.shape }).superRefine(
     (policy: Config, context) => {
       function expect(name: string, known: string[], path: PropertyKey[], kind?: string): void {
         if (!known.includes(name)) context.addIssue({ code: 'custom', path, message: unknownKey(name, known, kind) });

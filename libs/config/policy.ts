@@ -1,4 +1,3 @@
-import { domainToASCII } from 'node:url';
 import ms, { type StringValue } from 'ms';
 import { z } from 'zod';
 import { isTimezone } from '#libs/base';
@@ -31,7 +30,7 @@ const duration = z
   .transform((text) => ms(text as StringValue))
   .pipe(z.number(DURATION).positive(DURATION).max(ms('24h'), DURATION));
 
-/** `opsgate.yaml`, less the section that each source adds. */
+/** `opsgate.yaml`, less what the sources add. */
 export const Policy = z.strictObject({
   version: z.coerce.number().pipe(z.literal(1)).default(1).describe('The version of this format.'),
   timezone: z
@@ -40,20 +39,6 @@ export const Policy = z.strictObject({
     .refine(isTimezone, 'Use an IANA time zone such as Asia/Seoul')
     .default('UTC')
     .describe("An IANA time zone, for when an asker's own is unknown."),
-  defaultZone: z
-    .string()
-    .trim()
-    .toLowerCase()
-    .optional()
-    .describe('The zone of a question that names none. Never that of a change.'),
-  protectedZones: z
-    .array(
-      word
-        .transform((zone) => domainToASCII(zone).replace(/\.$/, ''))
-        .pipe(z.string().regex(/^[a-z\d-]+(\.[a-z\d-]+)+$/, 'Use a zone name such as example.com')),
-    )
-    .default([])
-    .describe('Zones that take no change, whoever approves.'),
   slack: z
     .strictObject({
       channels: z.array(channel).default([]).describe('Ids of the channels where any full member may ask.'),

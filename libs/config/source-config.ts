@@ -9,6 +9,8 @@ export interface SourceConfig {
   variables: { read: [string, ...string[]]; write: string[] };
   /** Its section of `opsgate.yaml`. Must accept `{}`. */
   policy: z.ZodType;
+  /** Keys of its own at the top level of the file, beside that section. */
+  topLevel?: z.ZodRawShape;
   /** For a source whose section lists its instances. Each is on, whether or not it has a variable set. */
   listed?: (policy: unknown) => string[];
   /** Where its section refers to an instance, so that a misspelt name is refused with its line. */

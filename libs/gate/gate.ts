@@ -1,5 +1,5 @@
 import { clipBetweenValues, OpsError, type Phrase, type Window } from '#libs/base';
-import { isGranted, type Call, type Evidence, type Link, type Request } from '#libs/messages';
+import { isGranted, type Call, type Evidence, type Link, type Request, type Scope } from '#libs/messages';
 import type { Concealer, People } from '#libs/privacy';
 import type { Run, Verdict } from '#libs/sources/kit';
 import { openRound, type ChangeRules } from './round.ts';
@@ -11,7 +11,7 @@ const MAX_SUMMARY_CHARS = 2_000;
 
 export interface GateOptions {
   request: Pick<Request, 'asOf' | 'asker' | 'language' | 'timezone' | 'readOnly'>;
-  defaultZone: string | undefined;
+  defaults?: Scope | undefined;
   /** Absent for a request that may only read. */
   changes?: ChangeRules | undefined;
   /** The one source that the run may reach, and only to read. */
@@ -34,7 +34,7 @@ export interface Gate {
 /** The gate of one run of a recipe or program. Every call to a source passes it and leaves evidence. */
 export function openGate({
   request,
-  defaultZone,
+  defaults = {},
   confinedTo,
   concealer,
   people,
@@ -77,7 +77,7 @@ export function openGate({
     timezone,
     language,
     signal,
-    defaultZone,
+    defaults,
     person: asker.person,
     requireGrant,
     async pass(target, verdict, send) {

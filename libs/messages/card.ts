@@ -5,7 +5,7 @@ import { Phrase } from '#libs/base';
 export const Preview = z.object({
   /** One line, such as "Add the A record www.example.com". */
   title: Phrase,
-  /** The zone that it changes, if any. */
+  /** Set by a source that has zones, and shown in the API and the audit log. What it means is that source's business. */
   zone: z.string().optional(),
   /** JSON. Null is nothing: `before` for a creation, `after` for a removal. */
   before: z.unknown(),

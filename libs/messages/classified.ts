@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Received, RecipeCall } from './request.ts';
+import { Received, RecipeCall, Scope } from './request.ts';
 
 export const Intent = z.enum(['read', 'write', 'forbidden', 'other']);
 export type Intent = z.infer<typeof Intent>;
@@ -17,8 +17,8 @@ export const Classified = Received.extend({
   recipe: RecipeCall.optional(),
   /** Recipes to suggest when no model can answer. */
   nearest: z.array(z.string()),
-  /** The zone to suggest them for. */
-  zone: z.string().optional(),
+  /** What to suggest them for. */
+  scope: Scope.optional(),
   /** What classifying cost, for the evidence. */
   usage: Usage,
 });

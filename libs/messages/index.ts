@@ -33,6 +33,7 @@ export {
   Received,
   RecipeCall,
   Request,
+  Scope,
   Turn,
   wordsOf,
 } from './request.ts';

@@ -59,6 +59,10 @@ export type Request = z.infer<typeof Request>;
 export const RecipeCall = z.object({ name: z.string(), params: z.record(z.string(), z.unknown()) });
 export type RecipeCall = z.infer<typeof RecipeCall>;
 
+/** Which part of a source a question is about, as recipe parameters: `{ zone: 'example.com' }`. */
+export const Scope = z.record(z.string(), z.string());
+export type Scope = z.infer<typeof Scope>;
+
 /** An earlier question of the conversation and how it was answered. Holds no fetched data. */
 export const Turn = z.object({
   id: z.string(),

@@ -14,7 +14,12 @@ test('help opens with the sources, and names the team’s own phrases as such af
 });
 
 test('a suggestion is for the default zone when none is named, and never of a source that is off', () => {
-  const asked = { request, nearest: ['ssl.mode'], defaultZone: 'example.org', granted: [{ catalog: cloudflare }] };
+  const asked = {
+    request,
+    nearest: ['ssl.mode'],
+    defaults: { zone: 'example.org' },
+    granted: [{ catalog: cloudflare }],
+  };
   expect(withoutModel(asked).paragraphs[0]).toContain('• ssl mode example.org');
   expect(withoutModel({ ...asked, granted: [] }).paragraphs.join()).not.toContain('•');
 });

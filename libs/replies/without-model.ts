@@ -1,6 +1,6 @@
 import type { Phrase } from '#libs/base';
-import type { Answer, Classified } from '#libs/messages';
-import type { Catalog } from '#libs/sources/kit';
+import type { Answer, Classified, Scope } from '#libs/messages';
+import { exampleIn, type Catalog } from '#libs/sources/kit';
 
 const NO_MODEL = {
   en: 'That question needs a model, and none is connected. An admin can connect one by setting LLM_BASE_URL, LLM_API_KEY and LLM_MODEL.',
@@ -11,24 +11,24 @@ const MORE = {
   en: 'Say "help" for every question that needs no model.',
   ko: '"도움말"을 입력하면 모델 없이 답할 수 있는 질문을 모두 볼 수 있습니다.',
 };
-/** The zone of every recipe's example. */
-const EXAMPLE_ZONE = 'example.com';
 
-interface Unanswered extends Pick<Classified, 'request' | 'nearest' | 'zone'> {
+interface Unanswered extends Pick<Classified, 'request' | 'nearest' | 'scope'> {
   /** The sources that are granted, and connected where that is known. */
   granted: { catalog: Catalog }[];
-  defaultZone?: string | undefined;
+  defaults?: Scope;
 }
 
-/** For a message that no model can take: why, and the nearest requests that need none, for the asker's own zone. */
+/** For a message that no model can take: why, and the nearest requests that need none, in the asker's own scope. */
 export function withoutModel(unanswered: Unanswered, reason: Phrase = NO_MODEL): Answer {
-  const { request, nearest, granted, defaultZone = EXAMPLE_ZONE, zone = defaultZone } = unanswered;
+  const { request, nearest, granted, defaults, scope } = unanswered;
   const { language } = request;
   const sources = granted.map(({ catalog }) => catalog);
-  const recipes = sources.flatMap(({ recipes, changes }) => [...recipes, ...(changes?.recipes ?? [])]);
-  const examples = nearest
-    .flatMap((name) => recipes.find((recipe) => recipe.name === name)?.example[language] ?? [])
-    .map((example) => `• ${example.replaceAll(EXAMPLE_ZONE, zone)}`);
+  const examples = nearest.flatMap((name) =>
+    sources.flatMap((source) => {
+      const recipe = [...source.recipes, ...(source.changes?.recipes ?? [])].find((each) => each.name === name);
+      return recipe ? `• ${exampleIn({ ...defaults, ...scope }, source, recipe.example[language])}` : [];
+    }),
+  );
   const usages = nearest.flatMap((name) => sources.flatMap(({ phrasing }) => phrasing.orders?.[name]?.usage ?? []));
   const suggestions = examples.length > 0 ? [[LEAD[language], ...examples].join('\n')] : [];
   return {

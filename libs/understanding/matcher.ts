@@ -4,7 +4,7 @@ import { clausesOf, onlyAsks } from './clauses.ts';
 import { general, VERBS } from './general/index.ts';
 import { asksDefinition, asksMeaning, changeOf, courtesyOf } from './intent.ts';
 import { createLexicon, withHyphensJoined } from './lexicon.ts';
-import { hasAny, isAny } from './phrasing.ts';
+import { hasAny } from './phrasing.ts';
 import { isLongerThan } from './plain-text.ts';
 import { withoutPurposes } from './purposes.ts';
 import { callFor, type Candidate } from './recipe-call.ts';
@@ -14,7 +14,7 @@ import { nearestRecipes } from './suggestions.ts';
 import { createTeamMatcher, type TeamPhrases } from './team-phrases.ts';
 import { readOrder, readTerms } from './terms.ts';
 import { scheduleNotices } from './timing.ts';
-import { topicsOf } from './topics.ts';
+import { scopeIn, topicsOf } from './topics.ts';
 
 /** The rule stage: pure, and linear in the length of the message. */
 export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[] = []): Matcher {
@@ -59,11 +59,10 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };
 
     const topics = topicsOf(terms, phrasings);
-    const [zone, ...others] = new Set(terms.flatMap((term) => (isAny(term, 'zone parent') ? String(term.value) : [])));
     const hints = (): Omit<Ruling, 'intent'> => ({
       topics,
       nearest: nearestRecipes(terms, candidates, topics, phrasings),
-      ...(zone && others.length === 0 && { zone }),
+      scope: scopeIn(terms, phrasings),
     });
     const ordered = hasAny(terms, VERBS) && asOrder(message);
     if (ordered) return { ...hints(), ...ordered };

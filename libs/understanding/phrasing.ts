@@ -7,6 +7,8 @@ export interface Phrasing {
   topics: Record<string, Concepts>;
   /** Concepts that place a message with this source. When it touches no sheet in particular, it gets them all. */
   marks?: Concepts;
+  /** The recipe parameters that a conversation stays about, each with the concepts that give it a value. */
+  scope?: Record<string, Concepts>;
   /** Concepts whose meaning can be asked without asking about anything in the source. */
   jargon?: Concepts;
   /** By recipe name: the ways to ask for it. */

@@ -1,5 +1,5 @@
 import type { Phrase } from '#libs/base';
-import type { Intent, RecipeCall } from '#libs/messages';
+import type { Intent, RecipeCall, Scope } from '#libs/messages';
 
 export type Courtesy = 'help' | 'greeting' | 'thanks';
 
@@ -11,8 +11,8 @@ export interface Ruling {
   recipe?: RecipeCall;
   /** The knowledge sheets that the message touches. */
   topics: string[];
-  /** With no recipe: the zone that the message names, itself or by a host in it, if there is just one. */
-  zone?: string;
+  /** With no recipe: what the message is about, where it names just one such thing. */
+  scope?: Scope;
   /** Up to three recipes to suggest. */
   nearest: string[];
   /** The action asked for. With `forbidden`, one that the configuration can opt in to. */
@@ -22,7 +22,7 @@ export interface Ruling {
   courtesy?: Courtesy;
 }
 
-/** What a message may go on from. With neither a `name` nor `topics`, it is only the zone under discussion. */
+/** What a message may go on from. With neither a `name` nor `topics`, it is only the scope under discussion. */
 export interface Earlier {
   /** The recipe that answered the conversation's last question. */
   name?: string;

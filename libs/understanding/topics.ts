@@ -1,3 +1,4 @@
+import type { Scope } from '#libs/messages';
 import { hasAll, hasAny, isAny, type Phrasing, type Term } from './phrasing.ts';
 
 /** Something is wrong, or the asker wants a cause. */
@@ -21,4 +22,14 @@ function sheetsFor(terms: Term[], { topics, marks }: Phrasing): string[] {
   const all = Object.keys(topics);
   const touched = all.filter((topic) => hasAny(terms, topics[topic]));
   return touched.length === 0 && hasAny(terms, marks) ? all : touched;
+}
+
+/** Undefined when the message gives no scope parameter exactly one value. */
+export function scopeIn(terms: Term[], phrasings: Phrasing[]): Scope | undefined {
+  const parameters = phrasings.flatMap(({ scope = {} }) => Object.entries(scope));
+  const named = parameters.flatMap(([parameter, concepts]): [string, string][] => {
+    const [value, ...others] = new Set(terms.flatMap((term) => (isAny(term, concepts) ? String(term.value) : [])));
+    return value && others.length === 0 ? [[parameter, value]] : [];
+  });
+  return named.length > 0 ? Object.fromEntries(named) : undefined;
 }

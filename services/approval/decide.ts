@@ -14,7 +14,7 @@ import type { Decision } from '#libs/messages';
 import type { Worker } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { apply } from './apply.ts';
-import { requireUnprotected } from './inspection.ts';
+import { requireAllowed } from './inspection.ts';
 import type { Office } from './office.ts';
 import type { Dossier } from './plan.ts';
 import { report } from './report.ts';
@@ -110,7 +110,10 @@ async function objectionOf(
   if (objection || decision.verdict === 'reject') return objection;
   try {
     for (const step of steps) checkAction(step, { catalogs, policy });
-    for (const step of card.steps) requireUnprotected(step, policy);
+    for (const [index, step] of steps.entries()) {
+      const shown = card.steps[index];
+      if (shown) requireAllowed(step, shown, policy);
+    }
   } catch (error) {
     if (error instanceof OpsError) return error.phrase;
     throw error;

@@ -1,6 +1,6 @@
 import { OpsError } from '#libs/base';
 import { readOnly } from '#libs/changes';
-import { variableOf, type Policy } from '#libs/config';
+import { variableOf, type Config } from '#libs/config';
 import { checkAction, checkStep, openGate, type Gate } from '#libs/gate';
 import { Preview, type Request } from '#libs/messages';
 import { catalogs } from '#libs/sources';
@@ -19,7 +19,6 @@ const noPersonalData = (): never => {
 export function gateFor(request: Request, timeoutMs = READ_TIMEOUT_MS): Gate {
   return openGate({
     request,
-    defaultZone: undefined,
     concealer: { conceal: noPersonalData, reveal: noPersonalData },
     signal: AbortSignal.timeout(timeoutMs),
     onProgress: () => undefined,
@@ -50,7 +49,7 @@ export function checked({ service, writers }: Office, step: PlanStep, run: Run):
       const inspection = await operation.inspect(
         earlier.filter(({ source, instance }) => source === step.source && instance === step.instance),
       );
-      requireUnprotected(inspection.preview, service.policy);
+      requireAllowed(step, inspection.preview, service.policy);
       const preview = Preview.parse(inspection.preview);
       return { ...inspection, preview: { ...preview, highRisk: preview.highRisk || optIn } };
     },
@@ -76,13 +75,7 @@ export function targetsOf({ writers }: Office, step: PlanStep): string[] {
   return (writers.get(step.source)?.targetsOf(change) ?? []).map((target) => `${step.source} ${target}`);
 }
 
-export function requireUnprotected({ zone }: Preview, { protectedZones }: Policy): void {
-  if (zone === undefined || !protectedZones.includes(zone)) return;
-  throw new OpsError(
-    {
-      en: `${zone} is a protected zone, which takes no change from here. Nothing was changed.`,
-      ko: `${zone} 존은 보호되어 있어 여기서 변경할 수 없습니다. 아무것도 변경하지 않았습니다.`,
-    },
-    { code: 'zone_protected', failure: 'refused' },
-  );
+/** Throws if the policy protects what the step would change. */
+export function requireAllowed({ source }: PlanStep, preview: Preview, config: Config): void {
+  catalogs.find(({ name }) => name === source)?.changes?.requireAllowed?.(preview, config);
 }

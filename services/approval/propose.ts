@@ -2,6 +2,7 @@ import { clipBetweenValues, OpsError, refusal, type Phrase } from '#libs/base';
 import { FROZEN, FROZEN_KEY, needsSecondPerson, ONLY_READS, stoppedAfter } from '#libs/changes';
 import { requireRecent } from '#libs/gate';
 import { combineEvidence, failure, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
+import { catalogs } from '#libs/sources';
 import type { Run } from '#libs/sources/kit';
 import { timingWarnings } from '#libs/understanding';
 import { draftChange, type Draft } from './draft.ts';
@@ -11,7 +12,6 @@ import { cardOf, planIdOf, type Dossier, type Plan } from './plan.ts';
 import { report } from './report.ts';
 import { draftRevisit } from './revisit.ts';
 
-const MANY_ZONES = 10;
 const MAX_WORDS_CHARS = 2_000;
 
 const MORE_MAY_FOLLOW = {
@@ -139,12 +139,15 @@ function cardFor({ service: { policy } }: Office, { request }: Proposal, draft: 
     state: inspection.inPlace ? 'in_place' : 'waiting',
   }));
   const toSend = steps.filter(({ state }) => state === 'waiting');
-  const zones = new Set(toSend.flatMap(({ zone }) => zone ?? [])).size;
-  const highRisk = zones > MANY_ZONES || toSend.some((step) => step.highRisk);
+  const reviews = catalogs.flatMap(
+    ({ changes }) =>
+      changes?.review?.(toSend.filter(({ action }) => changes.actions.some(({ name }) => name === action))) ?? [],
+  );
+  const highRisk = [...reviews, ...toSend].some((each) => each.highRisk);
   const titles = toSend.map(({ title }) => title);
   const warnings: Phrase[] = [
     ...(draft.undoOf ? [] : timingWarnings('text' in request.input ? request.input.text : '', titles)),
-    ...(zones > MANY_ZONES ? [{ en: `This changes ${zones} zones.`, ko: `존 ${zones}개를 변경합니다.` }] : []),
+    ...reviews.flatMap((review) => review.warnings),
     ...(draft.provenance.unfinished && toSend.length > 0 ? [MORE_MAY_FOLLOW] : []),
     ...draft.steps.flatMap(({ step, inspection }, index) =>
       step.inDoubt && !inspection.inPlace ? inDoubt(index + 1) : [],

@@ -1,9 +1,12 @@
-import { HELP, saying, type Classified, type Received } from '#libs/messages';
+import { HELP, saying, type Classified, type Received, type Scope } from '#libs/messages';
 import type { Service } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
 import type { Earlier, Matcher, Ruling } from '#libs/understanding';
 import { dispatch, intentUnder } from './dispatch.ts';
 
 const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입니다.' };
+
+const SCOPE_PARAMETERS = catalogs.flatMap(({ phrasing }) => Object.keys(phrasing.scope ?? {}));
 
 /** A caller's own program is not read for its intent: the gate judges each call that it makes. */
 const PROGRAM: Ruling = { intent: 'write', topics: [], nearest: [] };
@@ -15,7 +18,6 @@ export async function classifyByRules(service: Service, matcher: Matcher, receiv
   const ruling = 'code' in request.input ? PROGRAM : matcher(request.input.text, earlier);
   const { recipe, nearest, courtesy } = ruling;
   const intent = intentUnder(service.policy, ruling);
-  const zone = ruling.zone ?? earlier?.params.zone;
 
   // "And yesterday?" is about whatever the question before it was about.
   const leansOnHistory = previous && (intent === 'unsure' || ruling.topics.length === 0);
@@ -26,7 +28,7 @@ export async function classifyByRules(service: Service, matcher: Matcher, receiv
     topics: [...new Set([...ruling.topics, ...inherited])],
     recipe,
     nearest,
-    zone: typeof zone === 'string' ? zone : undefined,
+    scope: { ...scopeOf(earlier), ...ruling.scope },
     usage: { modelCalls: 0, tokens: 0 },
   };
 
@@ -42,16 +44,21 @@ export async function classifyByRules(service: Service, matcher: Matcher, receiv
   await Promise.all([forward(), trail.flush('soon')]);
 }
 
-/** What a follow-up builds on: the last recipe, or else the zone that the thread was last about. */
+/** What a follow-up builds on: the last recipe, or else what the thread was last about. */
 function earlierOf({ history, context }: Received, matcher: Matcher): Earlier | undefined {
   const last = history.at(-1)?.recipe;
   if (last || (history.length === 0 && !context)) return last;
   const turns = history.map(({ text, recipe }) => ({ ...matcher(text), recipe }));
-  const zones = [matcher(context ?? '').zone, ...turns.map(({ recipe, zone }) => recipe?.params.zone ?? zone)];
-  const zone = zones.findLast((found) => found !== undefined);
-  const params = zone === undefined ? {} : { zone };
+  const scopes = [matcher(context ?? '').scope, ...turns.flatMap(({ recipe, scope }) => [scope, scopeOf(recipe)])];
+  const params = Object.fromEntries(scopes.flatMap((scope) => Object.entries(scope ?? {})));
   const intent = turns.at(-1)?.intent;
   if (intent !== 'read' && intent !== 'unsure') return { params };
   // "그중 한국만" has no topic of its own.
   return { params, topics: turns.findLast(({ topics }) => topics.length > 0)?.topics ?? [] };
+}
+
+function scopeOf({ params }: Pick<Earlier, 'params'> = { params: {} }): Scope {
+  return Object.fromEntries(
+    SCOPE_PARAMETERS.flatMap((name) => (typeof params[name] === 'string' ? [[name, params[name]]] : [])),
+  );
 }

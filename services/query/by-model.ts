@@ -38,7 +38,7 @@ export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
   inquiry.logbook.begin({ route: 'model', programs: [] });
   const startedAt = Date.now();
   const vault = service.vault(request);
-  const messages = [questionMessage(inquiry, inquiry.defaultZone, (text) => vault.tokenize(text))];
+  const messages = [questionMessage(inquiry, inquiry.defaults, (text) => vault.tokenize(text))];
   let prompt = await promptFor(inquiry, vault);
 
   const written = new Set<string>();

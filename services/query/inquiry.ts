@@ -1,11 +1,12 @@
 import type { Clock, Phrase } from '#libs/base';
 import { openGate, type Gate } from '#libs/gate';
-import { isGranted, type Classified } from '#libs/messages';
+import { isGranted, type Classified, type Scope } from '#libs/messages';
 import type { AskModel } from '#libs/model';
 import { createPeople, type Concealer, type People } from '#libs/privacy';
 import type { Service, Trail } from '#libs/runtime';
 import type { Sandbox } from '#libs/sandbox';
 import { catalogs } from '#libs/sources';
+import { defaultScope } from '#libs/sources/kit';
 import type { Examples, Shelf } from '#libs/team';
 import { openLogbook, type Logbook } from './logbook.ts';
 import { reportProgress } from './progress.ts';
@@ -29,7 +30,7 @@ export interface Inquiry extends Readonly<Workshop>, Readonly<Classified> {
   readonly granted: Source[];
   /** The one source that its runs may reach, and only to read. */
   readonly confinedTo?: string;
-  readonly defaultZone: string | undefined;
+  readonly defaults: Scope;
   readonly signal: AbortSignal;
   readonly trail: Trail;
   readonly concealer: Concealer;
@@ -48,8 +49,8 @@ export function openInquiry(workshop: Workshop, classified: Classified, signal: 
     ...workshop,
     ...classified,
     granted: sources.filter(({ catalog }) => isGranted(request.asker, catalog.name)),
-    // A change asked for in words must name its zone. A caller's program names what it writes by id.
-    defaultZone: isChangeInWords(classified) ? undefined : service.policy.defaultZone,
+    // A change asked for in words must name its target. A caller's program names what it writes by id.
+    defaults: isChangeInWords(classified) ? {} : defaultScope(catalogs, service.policy),
     signal,
     trail: service.trail(request),
     concealer,
@@ -64,10 +65,10 @@ export const isChangeInWords = ({ intent, request }: Classified): boolean =>
 
 /** A gate for one run of a recipe or program. What it sees joins the logbook. */
 export function gateFor(inquiry: Inquiry, own?: Clock & { signal: AbortSignal }): Gate {
-  const { service, request, intent, defaultZone, confinedTo, concealer, people, signal } = inquiry;
+  const { service, request, intent, defaults, confinedTo, concealer, people, signal } = inquiry;
   const gate = openGate({
     request: own ? { ...request, ...own } : request,
-    defaultZone,
+    defaults,
     changes: intent === 'write' ? { catalogs, policy: service.policy } : undefined,
     confinedTo,
     concealer,

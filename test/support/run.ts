@@ -45,7 +45,7 @@ export function testRun({
       asker: { id: 'key:test', sources, person, memberships: [] },
       ...request,
     },
-    defaultZone,
+    defaults: defaultZone ? { zone: defaultZone } : {},
     concealer,
     people,
     changes: actions && { catalogs, policy: { actions } },

@@ -64,7 +64,6 @@ function readingRun(source: string, signal: AbortSignal): Run {
   const asker = { id: 'key:doctor', person: 'doctor', sources: [source], memberships: [] };
   return openGate({
     request: { asOf: new Date().toISOString(), timezone: 'UTC', language: 'en', asker },
-    defaultZone: undefined,
     concealer: { conceal: () => '[PII]', reveal: () => Promise.resolve(undefined) },
     signal,
     onProgress() {},

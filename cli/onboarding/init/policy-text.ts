@@ -1,12 +1,12 @@
 import { isMap, isNode, isSeq, parseDocument, visit, type Document, type Node } from 'yaml';
-import type { Policy } from '#libs/config';
+import type { Config } from '#libs/config';
 import type { Choices } from './answers.ts';
 
 export const SCHEMA_FILE = 'opsgate.schema.json';
 const MODELINE = '# yaml-language-server: $schema=';
 
 /** Adds what `policy`, which is what the file says now, lacks. Comments and every other key stay. */
-export function withChoices(file: string, policy: Policy, { slack = {}, ...settings }: Choices): string {
+export function withChoices(file: string, policy: Config, { slack = {}, ...settings }: Choices): string {
   const document = parseDocument(file || 'version: 1\n', { merge: true });
   const untouched = document.toString();
 

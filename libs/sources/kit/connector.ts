@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Logger, Phrase } from '#libs/base';
-import type { Instance, SourceConfig } from '#libs/config';
+import type { Config, Instance, SourceConfig } from '#libs/config';
+import type { Preview, Scope } from '#libs/messages';
 import type { SourceWords } from '#libs/understanding';
 import type { Action, Planned, Writer } from './change.ts';
 import type { Check } from './check.ts';
@@ -27,11 +28,32 @@ export interface Catalog<Api = never> extends SourceConfig, SourceWords {
   /** Strangers write its text, so a model that has been shown any is confined to reading this source. */
   writtenByAnyone?: boolean;
   recipes: Recipe<Api>[];
-  /** For a source that can be written. `knowledge` is sent to a model only for a request that may change things. */
-  changes?: { actions: Action[]; recipes: ChangeRecipe[]; knowledge: Knowledge };
+  /** Groups of recipes, by name, that the console offers to a newcomer. */
+  featured?: { title: Phrase; recipes: string[] }[];
+  /** For a source whose questions are about one of its parts. `inExamples` has the made-up names in its examples. */
+  scope?: { defaults: (config: Config) => Scope; inExamples: Scope };
+  /** For a source that can be written. */
+  changes?: Changes;
   knowledge: Knowledge;
   /** Its lines in the basis of an answer, from the summaries of the calls that succeeded. */
   cite?: (summaries: string[]) => Phrase[];
+}
+
+/** What can be changed in a source, and the source's own rules for a plan. */
+export interface Changes {
+  actions: Action[];
+  recipes: ChangeRecipe[];
+  /** Sent to a model only for a request that may change things. */
+  knowledge: Knowledge;
+  /** Throws if the policy protects what a step would change. Called for the card, at the decision and before the send. */
+  requireAllowed?: (preview: Preview, config: Config) => void;
+  /** What a plan's steps in this source amount to together. */
+  review?: (previews: Preview[]) => PlanReview;
+}
+
+export interface PlanReview {
+  highRisk: boolean;
+  warnings: Phrase[];
 }
 
 /**

@@ -13,7 +13,18 @@ export {
   type Writer,
 } from './change.ts';
 export { fault, ok, unproven, warning, type CheckOptions, type Finding, type Findings } from './check.ts';
-export type { Catalog, Connector, Consult, Instance, Knowledge, Reader, ReaderOptions, Session } from './connector.ts';
+export type {
+  Catalog,
+  Changes,
+  Connector,
+  PlanReview,
+  Consult,
+  Instance,
+  Knowledge,
+  Reader,
+  ReaderOptions,
+  Session,
+} from './connector.ts';
 export { Expression, limit, malformed, takes, windowOptions } from './reader/arguments.ts';
 export { checkByListing } from './reader/check.ts';
 export { listing } from './reader/description.ts';
@@ -24,6 +35,7 @@ export { defineReader, type Fleet } from './reader/reader.ts';
 export { createVisits, type Visit } from './reader/visit.ts';
 export { defineRecipe, type ChangeRecipe, type Recipe, type RecipeOutcome } from './recipe.ts';
 export type { Run, Verdict } from './run.ts';
+export { defaultScope, exampleIn } from './scope.ts';
 export { connectTelemetry, type TelemetryVisit } from './telemetry/connect.ts';
 export type { Dialect } from './telemetry/dialect.ts';
 export { instantQuery } from './telemetry/instant.ts';

@@ -1,5 +1,5 @@
 import type { Clock, Locale, Phrase, Window } from '#libs/base';
-import type { Link } from '#libs/messages';
+import type { Link, Scope } from '#libs/messages';
 import type { Change, Planned } from './change.ts';
 
 /** How a source's rules class one call, from its real arguments. `summary` is its line in evidence and audit. */
@@ -15,7 +15,8 @@ export type Verdict<Read> = { summary: string } &
 export interface Run extends Clock, Locale {
   /** Aborts when the request is over or out of time. */
   signal: AbortSignal;
-  defaultZone: string | undefined;
+  /** What a recipe is about when it is not told. Empty for a change, which must name its target. */
+  defaults: Scope;
   /** Whose share of a source's rate limit the calls are taken from. */
   person: string;
 

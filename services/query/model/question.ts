@@ -1,5 +1,5 @@
 import { formatMoment } from '#libs/base';
-import { isGranted, wordsOf, type Classified, type Turn } from '#libs/messages';
+import { isGranted, wordsOf, type Classified, type Scope, type Turn } from '#libs/messages';
 import type { Message } from '#libs/model';
 import { catalogs } from '#libs/sources';
 
@@ -13,7 +13,7 @@ const OPEN_SOURCES = new Set(catalogs.flatMap(({ name, writtenByAnyone }) => (wr
 /** All that varies from one question to the next. `tokenize` runs before anything is cut. */
 export function questionMessage(
   { request, history, context }: Classified,
-  defaultZone: string | undefined,
+  defaults: Scope,
   tokenize: (text: string) => string,
 ): Message {
   const turns = history.slice(-MAX_TURNS);
@@ -29,7 +29,7 @@ export function questionMessage(
   };
   const lines = [
     `Now: ${formatMoment(request)}`,
-    defaultZone && `Default zone: ${defaultZone}`,
+    ...Object.entries(defaults).map(([parameter, value]) => `Default ${parameter}: ${value}`),
     // As JSON with no angle brackets, so that it cannot close its own tag.
     context && `<context>${JSON.stringify(tokenize(context)).replaceAll('<', '\\u003c')}</context>`,
     ...turns.map(earlier),

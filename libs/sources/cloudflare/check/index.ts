@@ -12,6 +12,7 @@ import {
   type WritePermission,
 } from '../catalog/permissions.ts';
 import { isTokenRefusal } from '../catalog/refusals.ts';
+import { ZonePolicy } from '../catalog/zone-policy.ts';
 import { readCredentials } from '../read/exchange.ts';
 import { zoneCandidates } from '../read/zone-names.ts';
 import { openToken, refusal, type Access, type Place, type Standing, type Token } from './token.ts';
@@ -123,7 +124,7 @@ async function checkReading(reader: Named, place: Place): Promise<Finding[]> {
 /** A misspelt protected zone protects nothing. With several instances, a zone may be in any of them. */
 async function checkZoneNames(reader: Named, { config, instance }: CheckOptions): Promise<Finding[]> {
   if (config.instances.cloudflare?.length) return [];
-  const { defaultZone, protectedZones } = config;
+  const { defaultZone, protectedZones } = ZonePolicy.parse(config);
   const wanted = [
     ...(defaultZone ? [{ key: 'defaultZone', name: defaultZone, spellings: zoneCandidates(hostOf(defaultZone)) }] : []),
     ...protectedZones.map((name) => ({ key: 'protectedZones', name, spellings: [name] })),

@@ -1,4 +1,5 @@
-import type { Catalog } from '#libs/sources/kit';
+import type { Changes } from '#libs/sources/kit';
+import { requireUnprotected, reviewReach } from '../zone-policy.ts';
 import type { WriteRoute } from './definition.ts';
 import { createRecord, dnsRoutes, updateRecord } from './dns.ts';
 import { changeKnowledge } from './knowledge.ts';
@@ -8,7 +9,7 @@ import { changeRecipes } from './recipes.ts';
 import { ruleRoutes, updateCacheRules, updateRedirects, updateWafRules } from './rules.ts';
 import { createZone, setSslMode, zoneRoutes } from './zone.ts';
 
-export const changes: NonNullable<Catalog['changes']> = {
+export const changes: Changes = {
   actions: [
     createZone,
     createBucket,
@@ -23,6 +24,8 @@ export const changes: NonNullable<Catalog['changes']> = {
   ],
   recipes: changeRecipes,
   knowledge: changeKnowledge,
+  requireAllowed: requireUnprotected,
+  review: reviewReach,
 };
 
 export const writeRoutes: WriteRoute[] = [...zoneRoutes, ...r2Routes, ...dnsRoutes, purgeRoute, ...ruleRoutes];

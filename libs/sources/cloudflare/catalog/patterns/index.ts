@@ -8,6 +8,7 @@ export const phrasing: Phrasing = {
   vocabulary,
   topics,
   marks: 'cloudflare site zone host url',
+  scope: { zone: 'zone parent' },
   jargon,
   patterns,
   unfiltered: [

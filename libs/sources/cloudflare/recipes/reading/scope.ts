@@ -85,7 +85,7 @@ async function everyZone(api: CloudflareApi): Promise<Zone[]> {
 }
 
 async function defaultZone(api: CloudflareApi): Promise<string> {
-  const name = api.run.defaultZone;
+  const name = api.run.defaults.zone;
   if (name !== undefined) {
     api.run.notice({
       en: `No zone was named, so this is for the default zone, ${name}.`,
