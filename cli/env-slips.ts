@@ -79,11 +79,11 @@ export function slipsIn(file: string): Slip[] {
     }
     const rule = RULES.find(({ applies }) => applies(assignment, isSet));
     if (!rule) return [];
-    return [{ line, text: `${subjectOf(line)} ${rule.cause}.`, fix: rule.fix, isDialect: rule.isDialect ?? false }];
+    return [{ line, text: `${subjectName(line)} ${rule.cause}.`, fix: rule.fix, isDialect: rule.isDialect ?? false }];
   });
 }
 
 /** The place and the variable, unless its name could be the start of a pasted secret. */
-export function subjectOf({ number, assignment }: EnvLine): string {
+export function subjectName({ number, assignment }: EnvLine): string {
   return `${ENV_FILE}:${number}: ${/^[A-Z][A-Z\d_]*$/.exec(assignment?.name ?? '')?.[0] ?? 'This variable'}`;
 }

@@ -1,6 +1,6 @@
 import { Duration } from 'luxon';
 import { counted, OpsError } from '#libs/base';
-import { instancesOf, readPolicy, type Environment } from '#libs/config';
+import { enabledInstances, readPolicy, type Environment } from '#libs/config';
 import { catalogs } from '#libs/sources';
 import type { Instance } from '#libs/sources/kit';
 import { catalog, survey, type Finding } from '../libs/sources/cloudflare/operator.ts';
@@ -23,7 +23,7 @@ export async function probeConfigured(
   env: Environment,
   { zone, json = false }: { zone?: string; json?: boolean },
 ): Promise<void> {
-  const instances = instancesOf(catalog, readPolicy(env.OPSGATE_CONFIG, catalogs), env);
+  const instances = enabledInstances(catalog, readPolicy(env.OPSGATE_CONFIG, catalogs), env);
   process.exitCode = await probe({ instances, zone, json });
 }
 

@@ -1,6 +1,6 @@
-import { digestOf } from '#libs/access';
+import { keyDigest } from '#libs/access';
 import { deriveKey } from '#libs/base';
-import { formerSecrets, variablesOf, type Environment, type Policy } from '#libs/config';
+import { formerSecrets, variableNames, type Environment, type Policy } from '#libs/config';
 import { publicKeyOf } from '#libs/messages';
 import { keyVariables, signedIn, WALLS, type Purpose, type ServiceName } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
@@ -21,7 +21,9 @@ export function environmentFor(service: ServiceName, env: Environment, secret: s
   const wall = WALLS[service];
   // To check state, approval reads the sources that it writes, and no others.
   const reached = catalogs.filter(({ changes }) => changes || !wall.sources.includes('write'));
-  const credentials = reached.flatMap((catalog) => wall.sources.flatMap((kind) => variablesOf(catalog, policy, kind)));
+  const credentials = reached.flatMap((catalog) =>
+    wall.sources.flatMap((kind) => variableNames(catalog, policy, kind)),
+  );
   const allowed = (name: string): boolean =>
     [...SHARED, wall.variables].some((pattern) => pattern?.test(name)) || credentials.includes(name);
   const purposes: Purpose[] = ['own', 'bus', 'pii', ...wall.keys];
@@ -34,6 +36,6 @@ export function environmentFor(service: ServiceName, env: Environment, secret: s
     ...(env.NATS_URL && { NATS_URL: signedIn(env.NATS_URL, service, secret) }),
     ...(env.REDIS_URL && { REDIS_URL: signedIn(env.REDIS_URL, service, secret) }),
     ...(purposes.includes('access') &&
-      env.OPSGATE_ADMIN_KEY && { OPSGATE_ADMIN_DIGEST: digestOf(env.OPSGATE_ADMIN_KEY) }),
+      env.OPSGATE_ADMIN_KEY && { OPSGATE_ADMIN_DIGEST: keyDigest(env.OPSGATE_ADMIN_KEY) }),
   };
 }

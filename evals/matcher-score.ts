@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { Intent } from '#libs/messages';
-import type { Matcher, Ruling } from '#libs/understanding';
+import type { Matcher, Classification } from '#libs/understanding';
 
 const Labelled = z.object({
   text: z.string(),
@@ -22,12 +22,12 @@ interface Measure {
   /** The least share of the messages it covers that must pass. */
   target: number;
   covers: (message: Labelled) => boolean;
-  passes: (ruling: Ruling, message: Labelled) => boolean;
+  passes: (ruling: Classification, message: Labelled) => boolean;
 }
 
 export interface Score extends Pick<Measure, 'name' | 'target'> {
   total: number;
-  misses: { text: string; ruling: Ruling }[];
+  misses: { text: string; ruling: Classification }[];
 }
 
 /** The labels name these topics after their servers. */

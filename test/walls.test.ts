@@ -4,8 +4,8 @@ import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { createSealer } from '#libs/base';
 import { cardHash } from '#libs/changes';
 import { Policy } from '#libs/config';
-import { CONSUMER, replyTo, streamOf, subjectOf, topics } from '#libs/messages';
-import { apiPrefixOf, connectNats, connectRedis, keyringIn, openBus, SERVICES, WALLS } from '#libs/runtime';
+import { CONSUMER, replyTo, streamName, subjectName, topics } from '#libs/messages';
+import { apiPrefixFor, connectNats, connectRedis, keyringIn, openBus, SERVICES, WALLS } from '#libs/runtime';
 import { startChanging } from '#test/changes';
 import { silentLog as log } from '#test/servers';
 import { environmentFor } from '../cli/service-environment.ts';
@@ -25,7 +25,7 @@ async function as(service) {
     nats,
     redis,
     sealer,
-    bus: openBus({ connection: nats, apiPrefix: apiPrefixOf(env.NATS_URL), sealer, redis, log }),
+    bus: openBus({ connection: nats, apiPrefix: apiPrefixFor(env.NATS_URL), sealer, redis, log }),
   };
 }
 
@@ -44,20 +44,20 @@ afterAll(async () => {
 });
 
 const DENIED = /Permissions Violation/i;
-const stateOf = async (stream) => (await manager.streams.info(streamOf(stream))).state;
+const stateOf = async (stream) => (await manager.streams.info(streamName(stream))).state;
 
 test.each(SERVICES)('%s reaches only its own subjects and consumers', async (service) => {
   const { nats } = await as(service);
   const { publishes, consumes } = WALLS[service];
   for (const topic of Object.keys(topics)) {
-    const consumer = `${streamOf(topic)}.${CONSUMER}`;
+    const consumer = `${streamName(topic)}.${CONSUMER}`;
     const forbidden = [
-      `$JS.API.STREAM.MSG.GET.${streamOf(topic)}`,
-      `$JS.API.STREAM.DELETE.${streamOf(topic)}`,
+      `$JS.API.STREAM.MSG.GET.${streamName(topic)}`,
+      `$JS.API.STREAM.DELETE.${streamName(topic)}`,
       `$JS.API.CONSUMER.DELETE.${consumer}`,
       `$JS.API.CONSUMER.MSG.NEXT.${consumer}`,
-      `opsgate.api.CONSUMER.CREATE.${streamOf(topic)}`,
-      ...(publishes.includes(topic) ? [] : [subjectOf(topic)]),
+      `opsgate.api.CONSUMER.CREATE.${streamName(topic)}`,
+      ...(publishes.includes(topic) ? [] : [subjectName(topic)]),
       ...(consumes.includes(topic)
         ? []
         : [`opsgate.api.CONSUMER.MSG.NEXT.${consumer}`, `$JS.ACK.${consumer}.1.1.1.1.0`]),
@@ -119,10 +119,12 @@ test("query's credentials get no decision accepted, sent straight or steered by 
 
   // Its own consumer is asked to deliver, to the decisions' subject, what it put in its own queue.
   const { last_seq } = await stateOf('decided');
-  const next = `opsgate.api.CONSUMER.MSG.NEXT.${streamOf('programs')}.${CONSUMER}`;
-  query.nats.publish(next, JSON.stringify({ batch: 20, expires: 2e9 }), { reply: subjectOf('decided') });
+  const next = `opsgate.api.CONSUMER.MSG.NEXT.${streamName('programs')}.${CONSUMER}`;
+  query.nats.publish(next, JSON.stringify({ batch: 20, expires: 2e9 }), { reply: subjectName('decided') });
   for (let sent = 0; sent < 20; sent++) {
-    query.nats.publish(subjectOf('programs'), query.sealer.seal(decision, 'decided'), { reply: subjectOf('decided') });
+    query.nats.publish(subjectName('programs'), query.sealer.seal(decision, 'decided'), {
+      reply: subjectName('decided'),
+    });
   }
   await expect.poll(async () => (await stateOf('dead')).messages).toBe(20);
   expect((await stateOf('decided')).last_seq).toBe(last_seq);
@@ -138,9 +140,9 @@ test("a reply subject does not turn the server's own answer against another serv
     const { first_seq } = await stateOf('events');
     const verbs = ['PURGE', 'DELETE', 'MSG.DELETE'];
     for (const api of verbs.flatMap((verb) => [`$JS.API.STREAM.${verb}`, `opsgate.api.STREAM.${verb}`])) {
-      const reply = `${api}.${streamOf('events')}`;
-      query.nats.publish(subjectOf('events'), query.sealer.seal([], 'events'), { reply });
-      query.nats.publish(`opsgate.api.CONSUMER.MSG.NEXT.${streamOf('applied')}.${CONSUMER}`, '{"no_wait":true}', {
+      const reply = `${api}.${streamName('events')}`;
+      query.nats.publish(subjectName('events'), query.sealer.seal([], 'events'), { reply });
+      query.nats.publish(`opsgate.api.CONSUMER.MSG.NEXT.${streamName('applied')}.${CONSUMER}`, '{"no_wait":true}', {
         reply,
       });
     }

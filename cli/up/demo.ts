@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { z } from 'zod';
 import { commandName } from '#libs/base';
-import { readYaml, variablesOf, type Environment, type Policy, type Settings } from '#libs/config';
+import { readYaml, variableNames, type Environment, type Policy, type Settings } from '#libs/config';
 import { prepareRedis } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { GAME_POLICY, GAME_SOURCES } from '../../demo/game/settings.ts';
@@ -37,7 +37,7 @@ export async function startDemo(
   running.push({ stop: () => game.close() });
 
   const real = catalogs.flatMap((catalog) =>
-    (['read', 'write'] as const).flatMap((kind) => variablesOf(catalog, policy, kind)),
+    (['read', 'write'] as const).flatMap((kind) => variableNames(catalog, policy, kind)),
   );
   return {
     ...Object.fromEntries(real.map((name) => [name, undefined])),

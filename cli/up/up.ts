@@ -1,6 +1,6 @@
 import getPort from 'get-port';
 import { shipped } from '#libs/base';
-import { instancesOf, readPolicy, readSettings, variablesOf, type Environment, type Policy } from '#libs/config';
+import { enabledInstances, readPolicy, readSettings, variableNames, type Environment, type Policy } from '#libs/config';
 import { readModelSettings } from '#libs/model';
 import { SERVICES, type ServiceName } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
@@ -109,10 +109,10 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
 function isConfigured(env: Environment, policy: Policy): boolean {
   const outside = catalogs.filter(({ name }) => name !== 'audit');
   const variables = outside.flatMap((catalog) => [
-    ...variablesOf(catalog, policy, 'read'),
-    ...variablesOf(catalog, policy, 'write'),
+    ...variableNames(catalog, policy, 'read'),
+    ...variableNames(catalog, policy, 'write'),
   ]);
-  const connected = outside.some((catalog) => instancesOf(catalog, policy, env).length > 0);
+  const connected = outside.some((catalog) => enabledInstances(catalog, policy, env).length > 0);
   const configured = [...variables, 'SLACK_BOT_TOKEN'].some((name) => env[name]);
   if (configured && !connected) {
     console.error(

@@ -7,7 +7,7 @@ import {
   connectNats,
   connectRedis,
   createAuditClient,
-  createCourier,
+  createEventBatcher,
   openBus,
   type AuditClient,
   type Bus,
@@ -119,11 +119,11 @@ async function reads(audit: AuditClient, requests: number, now: number, stored: 
 
 async function writes(audit: AuditClient, bus: Bus, first: number, now: number): Promise<Figures> {
   let [next, published] = [first, 0];
-  const courier = createCourier(bus);
+  const batchEvents = createEventBatcher(bus);
   async function publish(pace: 'now' | 'soon'): Promise<void> {
     const events = eventsOf(next++, now + 1_000);
     published += events.length;
-    await courier(events, pace);
+    await batchEvents(events, pace);
   }
   async function allStored(): Promise<void> {
     const query = 'sum(count_over_time({app="opsgate", service!="audit"} | drop __error__ [1s]))';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { createVault } from '#libs/privacy';
+import { createTokenizer } from '#libs/privacy';
 import { check, percentile, rounded } from './measure.ts';
 
 const MEGABYTE = 1_000_000;
@@ -93,7 +93,7 @@ function medianMs(work: () => void): number {
 }
 
 function figuresOf(sample: Sample): PiiFigures {
-  const tokenize = (text: string): string => createVault(randomBytes(32), 'bench').tokenize(text);
+  const tokenize = (text: string): string => createTokenizer(randomBytes(32), 'bench').tokenize(text);
   const [quarter, whole] = [textOf(sample, MEGABYTE / 4), textOf(sample, MEGABYTE)];
   check(!sample.hidden?.test(tokenize(whole)), `tokenizing left ${sample.hidden?.source} in the text`);
   const [quarterMs, wholeMs] = [medianMs(() => tokenize(quarter)), medianMs(() => tokenize(whole))];
@@ -108,7 +108,7 @@ export function benchPii(): Record<string, PiiFigures | { microseconds: number }
   const key = randomBytes(32);
   const eventsMs = medianMs(() => {
     for (let count = 0; count < EVENTS; count++)
-      createVault(key, 'bench', ['a-known-secret']).tokenizeValue(AUDIT_EVENT);
+      createTokenizer(key, 'bench', ['a-known-secret']).tokenizeValue(AUDIT_EVENT);
   });
   return {
     ...Object.fromEntries(Object.entries(SAMPLES).map(([name, sample]) => [name, figuresOf(sample)])),

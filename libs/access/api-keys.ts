@@ -71,14 +71,14 @@ interface Options {
   redis: Redis;
   /** Sealing a record keeps any other user of Redis from minting a key. */
   sealer: Sealer;
-  /** `digestOf` the admin key, which is all that a service needs to recognize it. */
+  /** `keyDigest` the admin key, which is all that a service needs to recognize it. */
   adminDigest: string | undefined;
   defaultSources: string[];
 }
 
 export const isAdmin = ({ id }: ApiKey): boolean => id === ADMIN;
 
-export const digestOf = (secret: string): string => hash('sha256', secret);
+export const keyDigest = (secret: string): string => hash('sha256', secret);
 
 const CREATE = `
 if redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2]) == 0 then return 0 end
@@ -101,7 +101,7 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
 
   return {
     async authenticate(secret) {
-      const digest = digestOf(secret);
+      const digest = keyDigest(secret);
       if (digest === adminDigest) return admin;
       const sealed = await redis.hgetBuffer(BY_DIGEST, digest);
       return sealed ? open(digest, sealed) : undefined;
@@ -119,7 +119,7 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
         untokenized,
         createdAt: new Date().toISOString(),
       };
-      const digest = digestOf(key);
+      const digest = keyDigest(key);
       const sealed = sealer.seal(record, `api-key:${digest}`);
       if (name === ADMIN || !(await redis.eval(CREATE, 2, BY_NAME, BY_DIGEST, name, digest, sealed))) {
         throw new OpsError(`A key named ${name} exists. Revoke it, or choose another name.`, { code: 'key_exists' });

@@ -2,7 +2,7 @@
 export {
   AgentTool,
   createApiKeys,
-  digestOf,
+  keyDigest,
   isAdmin,
   newKeySchema,
   Role,

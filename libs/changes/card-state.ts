@@ -27,7 +27,7 @@ export function statusOf(cards: Card[]): Status {
 }
 
 /** What can be done next with a request, from its cards. */
-export function offersOf(cards: Card[]): { decide: boolean; undo: boolean; resume: boolean } {
+export function nextActions(cards: Card[]): { decide: boolean; undo: boolean; resume: boolean } {
   const last = cards.at(-1);
   const open = last?.state === 'pending' || last?.state === 'applying';
   const undoable = cards.some(

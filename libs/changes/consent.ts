@@ -40,7 +40,7 @@ export function isApprover({ memberships }: Asker, { slack }: Pick<Policy, 'slac
 }
 
 /** Why this person may not give this verdict. Checked at the click, on receipt, and before every send. */
-export function objectionTo(
+export function whyMayNotDecide(
   { verdict, decider }: Pick<Decision, 'verdict' | 'decider'>,
   card: Card,
   policy: Rules,

@@ -2,12 +2,12 @@
 // state it is in. The approval service enforces them; ingest and query use them to answer early.
 export { amend, RESUMED, stepAmendment } from './amendments.ts';
 export { APPLY_WITHIN_MS, openClicks } from './clicks.ts';
-export { cardHash, isApprover, needsSecondPerson, objectionTo } from './consent.ts';
+export { cardHash, isApprover, needsSecondPerson, whyMayNotDecide } from './consent.ts';
 export { diffLines } from './diff.ts';
 export { actionRefusal, changesOffered } from './permitted.ts';
 export { aboutSteps, cardWarnings } from './remarks.ts';
 export { cardsReply, stoppedAfter } from './replies.ts';
 export { ASKER_REVOKED, openRevocations } from './revocations.ts';
-export { offersOf, laterOutcome, statusOf, UNDO_SECONDS } from './card-state.ts';
-export { announceWritable, FROZEN, FROZEN_KEY, ONLY_READS, readOnly, writableSources } from './switches.ts';
+export { nextActions, laterOutcome, statusOf, UNDO_SECONDS } from './card-state.ts';
+export { announceWritable, FROZEN, FROZEN_KEY, ONLY_READS, noWriteCredentials, writableSources } from './switches.ts';
 export { cardFacts, cardHeadline, cardLines, outcomeName, stepLines, stepTitle } from './wording.ts';

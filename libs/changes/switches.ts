@@ -19,12 +19,12 @@ export const writableSources = async (redis: Redis): Promise<string[] | undefine
   (await redis.get(WRITABLE_KEY))?.split(',').filter(Boolean);
 
 /** `variables` are those that would hold the missing write token. */
-export const readOnly = (variables: string[]): Phrase => ({
+export const noWriteCredentials = (variables: string[]): Phrase => ({
   en: `That is read-only here, because there is no write token for it. Nothing was changed. An admin can set ${variables.join(' or ')}.`,
   ko: `쓰기 토큰이 없어 읽기 전용으로 동작하고 있습니다. 아무것도 변경하지 않았습니다. 관리자가 ${variables.join(' 또는 ')} 변수를 설정하면 변경할 수 있습니다.`,
 });
 
-/** For a request that ingest has marked `readOnly`. */
+/** For a request that ingest has marked `noWriteCredentials`. */
 export const ONLY_READS = {
   en: 'This request may only read, so nothing was changed.',
   ko: '이 요청은 조회만 할 수 있어 아무것도 변경하지 않았습니다.',

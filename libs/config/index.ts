@@ -1,9 +1,9 @@
 // Reads what an admin writes: environment variables and the policy in opsgate.yaml. Both are parsed strictly, and a
 // fault names its line. Each source brings its own section of the policy.
-export { instancesOf, variableOf, variablesOf } from './instances.ts';
+export { enabledInstances, variableName, variableNames } from './instances.ts';
 export { editorSchema, POLICY_FILE, readPolicy, type Config } from './policy-file.ts';
 export { Policy } from './policy.ts';
 export { CORE_VARIABLES, formerSecrets, readSettings, type Environment, type Settings } from './settings.ts';
 export type { ActionConfig, Instance, SourceConfig } from './source-config.ts';
-export { nearestOf } from './spelling.ts';
+export { nearestSpelling } from './spelling.ts';
 export { readYaml } from './yaml-file.ts';

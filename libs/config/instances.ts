@@ -6,27 +6,27 @@ import type { Instance, SourceConfig } from './source-config.ts';
 const DEFAULT = 'default';
 
 /** The instance `media` reads `CLOUDFLARE_READ_TOKEN_MEDIA`. */
-export const variableOf = (name: string, instance: string): string =>
+export const variableName = (name: string, instance: string): string =>
   instance === DEFAULT ? name : `${name}_${instance.toUpperCase()}`;
 
 export const namesOf = (source: SourceConfig, policy: Config): string[] =>
   source.listed?.(policy[source.name]) ?? [...new Set([DEFAULT, ...(policy.instances[source.name] ?? [])])];
 
 /** The names of a source's variables of one kind, for all its instances. */
-export function variablesOf(source: SourceConfig, policy: Config, kind: keyof SourceConfig['variables']): string[] {
+export function variableNames(source: SourceConfig, policy: Config, kind: keyof SourceConfig['variables']): string[] {
   return namesOf(source, policy).flatMap((instance) =>
-    source.variables[kind].map((name) => variableOf(name, instance)),
+    source.variables[kind].map((name) => variableName(name, instance)),
   );
 }
 
 /** The instances that are on. One that the policy names must be, or answers would leave it out in silence. */
-export function instancesOf(source: SourceConfig, policy: Config, env: Environment): Instance[] {
+export function enabledInstances(source: SourceConfig, policy: Config, env: Environment): Instance[] {
   const { read, write } = source.variables;
   return namesOf(source, policy).flatMap((name) => {
-    const variables = Object.fromEntries([...read, ...write].map((key) => [key, env[variableOf(key, name)]]));
+    const variables = Object.fromEntries([...read, ...write].map((key) => [key, env[variableName(key, name)]]));
     if (source.listed || variables[read[0]]) return [{ name, variables }];
     if (name === DEFAULT) return [];
-    throw new OpsError(`Set ${variableOf(read[0], name)}, or take ${name} out of instances.${source.name}.`, {
+    throw new OpsError(`Set ${variableName(read[0], name)}, or take ${name} out of instances.${source.name}.`, {
       code: 'settings_invalid',
     });
   });

@@ -5,14 +5,14 @@ const MAX_EDITS = 3;
 const letters = (name: string): string => name.toLowerCase().replaceAll(/[\s_-]/g, '');
 
 /** The closest of `known`, whatever its case and word separators, and how many edits away it is. */
-export function nearestOf(name: string, known: string[]): { name: string; edits: number } | undefined {
+export function nearestSpelling(name: string, known: string[]): { name: string; edits: number } | undefined {
   const measured = known.map((other) => ({ name: other, edits: distance(letters(name), letters(other)) }));
   return measured.sort((a, b) => a.edits - b.edits)[0];
 }
 
 /** What a slip of the hand most likely meant. */
 export function meantBy(key: string, known: string[]): string | undefined {
-  const nearest = nearestOf(key, known);
+  const nearest = nearestSpelling(key, known);
   return nearest && nearest.edits <= Math.min(MAX_EDITS, Math.ceil(key.length / 2)) ? nearest.name : undefined;
 }
 

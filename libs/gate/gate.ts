@@ -1,7 +1,7 @@
 import { clipBetweenValues, OpsError, type Phrase, type Window } from '#libs/base';
 import { isGranted, type Call, type Evidence, type Link, type Request, type Scope } from '#libs/messages';
 import type { Concealer, People } from '#libs/privacy';
-import type { Run, Verdict } from '#libs/sources/kit';
+import type { Run, CallClass } from '#libs/sources/kit';
 import { openRound, type ChangeRules } from './round.ts';
 import { joinWindows } from './windows.ts';
 
@@ -142,7 +142,7 @@ export function openGate({
   };
 }
 
-function refusal(verdict: Exclude<Verdict<unknown>, { class: 'read' }>): OpsError {
+function refusal(verdict: Exclude<CallClass<unknown>, { class: 'read' }>): OpsError {
   return verdict.malformed
     ? new OpsError(verdict.reason, { code: 'call_malformed' })
     : new OpsError(verdict.reason, { code: 'call_forbidden', failure: 'refused' });

@@ -1,12 +1,12 @@
 import { formatInstant, OpsError, type Locale } from '#libs/base';
-import { deadlineOf } from '#libs/messages';
+import { requestDeadline } from '#libs/messages';
 
 /**
  * Throws once the deadline has passed that began `since`: the asking, or the approval of the round before.
  * By then the asker has been told that no card will come, and may have made the change by hand.
  */
 export function requireRecent(since: string, { timezone }: Locale, now = Date.now()): void {
-  if (now < deadlineOf(since)) return;
+  if (now < requestDeadline(since)) return;
   const moment = `${formatInstant(since, timezone)} (${timezone})`;
   throw new OpsError(
     {

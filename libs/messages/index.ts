@@ -8,23 +8,23 @@ export { AuditEvent } from './audit-event.ts';
 export { Amendments, Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
 export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
 export { Classified, HELP, Intent, Usage } from './classified.ts';
-export { CONSUMER, inboxOf, KEY_PREFIX, parcelOf, streamOf, subjectOf } from './names.ts';
+export { CONSUMER, inboxPrefix, KEY_PREFIX, payloadKey, streamName, subjectName } from './names.ts';
 export {
   failure,
   footerLines,
-  givenUp,
+  givenUpReply,
   internalFault,
   isFinal,
   Reply,
   replyTo,
-  saying,
+  textReply,
   sourcesOf,
   Status,
   type ReplyBody,
 } from './reply.ts';
 export {
   Asker,
-  deadlineOf,
+  requestDeadline,
   isGranted,
   LIFETIME_MS,
   MAX_CODE_CHARS,
@@ -35,7 +35,7 @@ export {
   Request,
   Scope,
   Turn,
-  wordsOf,
+  requestText,
 } from './request.ts';
 export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } from './signatures.ts';
 export { encodeStage, isEnd, stageOf, type Stage } from './stage.ts';

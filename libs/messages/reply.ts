@@ -65,12 +65,12 @@ export function replyTo(request: Request, { stage, ...body }: ReplyBody): Reply 
 }
 
 /** A reply that is one sentence or a few. */
-export function saying(status: Status, text: Phrase, { language }: Request): ReplyBody {
+export function textReply(status: Status, text: Phrase, { language }: Request): ReplyBody {
   return { status, answer: { headline: text[language] } };
 }
 
 export function failure(error: OpsError, request: Request): ReplyBody {
-  return saying(error.failure, error.phrase, request);
+  return textReply(error.failure, error.phrase, request);
 }
 
 export function internalFault({ id }: Request): Phrase {
@@ -81,8 +81,8 @@ export function internalFault({ id }: Request): Phrase {
 }
 
 /** For a request whose message went to the dead letters. The answer to a retry replaces it. */
-export function givenUp(request: Request): ReplyBody {
-  return { ...saying('failed', internalFault(request), request), stage: { phase: 'unanswered' } };
+export function givenUpReply(request: Request): ReplyBody {
+  return { ...textReply('failed', internalFault(request), request), stage: { phase: 'unanswered' } };
 }
 
 /** The sources that a reply drew on. One that was closed to the asker gave nothing. */

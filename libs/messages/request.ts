@@ -83,12 +83,12 @@ export const Received = z.object({
 });
 export type Received = z.infer<typeof Received>;
 
-export function wordsOf({ input }: Request): string {
+export function requestText({ input }: Request): string {
   return 'text' in input ? input.text : input.code;
 }
 
 /** When the asker is told that no answer has come, and after which no change is planned, in epoch milliseconds. */
-export function deadlineOf(startedAt: string): number {
+export function requestDeadline(startedAt: string): number {
   return Date.parse(startedAt) + LIFETIME_MS;
 }
 

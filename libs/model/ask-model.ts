@@ -1,12 +1,12 @@
 import { OpsError } from '#libs/base';
 import type { Usage } from '#libs/messages';
-import type { Service, Trail } from '#libs/runtime';
+import type { Service, AuditTrail } from '#libs/runtime';
 import { ChargedFailure } from './failure.ts';
 import { createModels, type Completion, type CompletionRequest } from './models.ts';
 import { readModelSettings } from './settings.ts';
 
 /** One model call, put on the record and added to `usage` whether or not it succeeds. */
-export type AskModel = (prompt: CompletionRequest, trail: Trail, usage: Usage) => Promise<Completion>;
+export type AskModel = (prompt: CompletionRequest, trail: AuditTrail, usage: Usage) => Promise<Completion>;
 
 /** Undefined when no model is configured. */
 export function connectModel({ env, redis, policy, bus, log }: Service): AskModel | undefined {

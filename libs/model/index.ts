@@ -3,7 +3,7 @@
 export { connectModel, type AskModel } from './ask-model.ts';
 export { extendDay } from './budget/extension.ts';
 export { createBudget } from './budget/reserve.ts';
-export { readStanding, type Books, type Standing } from './budget/standing.ts';
+export { readBudgetUsage, type BudgetStore, type BudgetUsage } from './budget/usage.ts';
 export { BUDGET_COMMANDS } from './budget/wording.ts';
 export { createEndpoint, type Message } from './endpoint.ts';
 export { extractJson, extractProgram } from './reply.ts';

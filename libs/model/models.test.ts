@@ -1,5 +1,5 @@
 import { afterAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { createVault } from '#libs/privacy';
+import { createTokenizer } from '#libs/privacy';
 import { connectRedis } from '#libs/runtime';
 import { reasoningModel, startFakeModel, type ScriptedReply } from '#test/fake-model';
 import { silentLog, startRedis } from '#test/servers';
@@ -8,7 +8,7 @@ import { readModelSettings } from './settings.ts';
 
 const server = await startRedis();
 const redis = connectRedis(server.url, silentLog);
-const vault = createVault(Buffer.alloc(32), 'thread', ['swordfish']);
+const tokenizer = createTokenizer(Buffer.alloc(32), 'thread', ['swordfish']);
 
 beforeEach(() => redis.flushall());
 afterAll(async () => {
@@ -40,7 +40,7 @@ function connect({ url }: { url: string }, env = {}, dailyTokens = 300_000) {
       person: 'ann',
       system: 'Rules',
       messages,
-      vault,
+      tokenizer,
       maxTokens: 100,
       seed: 'a',
       ...request,
@@ -48,17 +48,17 @@ function connect({ url }: { url: string }, env = {}, dailyTokens = 300_000) {
 }
 
 const spent = async () => Number(await redis.hget('budget:2027-01-15', 'spent'));
-const saying = (content: string) => ({ messages: [{ role: 'user' as const, content }] });
+const textReply = (content: string) => ({ messages: [{ role: 'user' as const, content }] });
 
 describe('what is sent', () => {
   test('messages are tokenized, the system text loses only secrets, and the reply keeps its tokens', async () => {
-    const token = vault.tokenize('alice@example.com');
+    const token = tokenizer.tokenize('alice@example.com');
     const model = await serve({ text: `Found ${token}`, usage: { total_tokens: 42 } });
     const completion = await connect(model)({
       system: 'Such as 192.0.2.1 or swordfish',
-      ...saying('alice@example.com password=hunter2'),
+      ...textReply('alice@example.com password=hunter2'),
     });
-    const sent = saying(`${token} password=[SECRET]`).messages;
+    const sent = textReply(`${token} password=[SECRET]`).messages;
     expect(completion).toEqual({ text: `Found ${token}`, tokens: 42, model: 'big', sent });
     expect(model.requests[0]?.messages).toEqual([
       { role: 'system', content: 'Such as 192.0.2.1 or [SECRET]' },
@@ -125,7 +125,7 @@ describe('what is sent', () => {
 
   test('nothing is sent past the budget or the size limit', async () => {
     const model = await serve('ok');
-    await expect(connect(model)(saying('word '.repeat(70_000)))).rejects.toMatchObject({ code: 'model_too_long' });
+    await expect(connect(model)(textReply('word '.repeat(70_000)))).rejects.toMatchObject({ code: 'model_too_long' });
     await expect(connect(model, { LLM_FALLBACK_MODEL: 'other' }, 50)()).rejects.toMatchObject({ code: 'budget_spent' });
     expect(model.requests).toEqual([]);
   });
@@ -193,14 +193,14 @@ describe('what comes back', () => {
     'an answer to a prompt that was silently cut to %i tokens is not used',
     async (prompt_tokens) => {
       const model = await serve({ text: 'ok', usage: { prompt_tokens, completion_tokens: 1 } });
-      await expect(connect(model)(saying('word '.repeat(30_000)))).rejects.toMatchObject({ code: 'model_too_long' });
+      await expect(connect(model)(textReply('word '.repeat(30_000)))).rejects.toMatchObject({ code: 'model_too_long' });
     },
   );
 
   test('a whole prompt that happens to be as long as a context is answered', async () => {
     const counting = (prompt_tokens: number) => ({ text: 'ok', usage: { prompt_tokens, completion_tokens: 1 } });
     const model = await serve(counting(8_192), counting(8_209));
-    expect(await connect(model)(saying('word '.repeat(8000)))).toMatchObject({ text: 'ok', tokens: 16_403 });
+    expect(await connect(model)(textReply('word '.repeat(8000)))).toMatchObject({ text: 'ok', tokens: 16_403 });
   });
 });
 

@@ -1,5 +1,5 @@
 import { OpsError } from '#libs/base';
-import type { Vault } from '#libs/privacy';
+import type { Tokenizer } from '#libs/privacy';
 import { createBudget, type BudgetOptions } from './budget/reserve.ts';
 import { estimateTokens, type Reply } from './completion.ts';
 import { createEndpoint, type Call, type Endpoint, type Message } from './endpoint.ts';
@@ -23,7 +23,7 @@ export interface CompletionRequest {
   /** Our own text. It is not tokenized, so that it is the same in every conversation and providers cache it. */
   system: string;
   messages: Message[];
-  vault: Vault;
+  tokenizer: Tokenizer;
   maxTokens: number;
   seed: string;
   signal?: AbortSignal | undefined;
@@ -114,9 +114,9 @@ export function createModels(options: ModelsOptions): Models {
   }
 
   return {
-    async complete({ purpose, person, vault, maxTokens, seed, signal, ...request }) {
-      const system = vault.removeCredentials(request.system);
-      const messages = request.messages.map(({ role, content }) => ({ role, content: vault.tokenize(content) }));
+    async complete({ purpose, person, tokenizer, maxTokens, seed, signal, ...request }) {
+      const system = tokenizer.removeCredentials(request.system);
+      const messages = request.messages.map(({ role, content }) => ({ role, content: tokenizer.tokenize(content) }));
       const promptEstimate = messages.reduce(
         (sum, { content }) => sum + estimateTokens(content),
         estimateTokens(system),

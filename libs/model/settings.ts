@@ -77,8 +77,8 @@ type Environment = Record<string, string | undefined>;
 
 /** Undefined when no model is configured. Throws when one is only partly configured. */
 export function readModelSettings(env: Environment): ModelSettings | undefined {
-  const primary = variablesOf(env, 'LLM_');
-  const fallback = variablesOf(env, 'LLM_FALLBACK_');
+  const primary = variableNames(env, 'LLM_');
+  const fallback = variableNames(env, 'LLM_FALLBACK_');
   const hasFallback = Object.keys(fallback).length > 0;
   if (Object.keys(primary).length === 0 && !hasFallback) return undefined;
 
@@ -92,7 +92,7 @@ export function readModelSettings(env: Environment): ModelSettings | undefined {
 }
 
 /** A variable left blank, as a template or a compose file leaves it, is not set. */
-function variablesOf(env: Environment, prefix: string): Environment {
+function variableNames(env: Environment, prefix: string): Environment {
   const entries = SUFFIXES.map((suffix) => [suffix, env[prefix + suffix]?.trim()] as const);
   return Object.fromEntries(entries.filter(([, value]) => value));
 }

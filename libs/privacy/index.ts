@@ -18,4 +18,4 @@ export { anonymized } from './tokenizer/anonymized.ts';
 export { rewriteLiterals } from './tokenizer/program.ts';
 export { withoutSecrets } from './tokenizer/secrets.ts';
 export { REMOVED } from './tokenizer/token.ts';
-export { createVault, type Vault } from './tokenizer/vault.ts';
+export { createTokenizer, type Tokenizer } from './tokenizer/tokenizer.ts';

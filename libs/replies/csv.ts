@@ -11,7 +11,7 @@ const unescaped = (value: unknown): { value: string; escape_formulas: false } =>
 });
 
 /** Exact values. Several tables follow one another, each under its title. */
-export function csvOf(tables: Table[]): string {
+export function toCsv(tables: Table[]): string {
   const records = tables.flatMap(({ title = '', columns, rows }) => [
     ...(tables.length > 1 ? [[title]] : []),
     columns.map(({ label, kind }) => label + (UNITS[kind] ?? '')),

@@ -1,7 +1,7 @@
 // Shows a reply outside Slack and the console: as the JSON result of the HTTP API, as plain text and as CSV. It also
 // holds the replies that need no source, such as help.
-export { csvOf } from './csv.ts';
+export { toCsv } from './csv.ts';
 export { help } from './help.ts';
 export { plainText, textTable } from './plain-text.ts';
-export { resultOf, type Result } from './result.ts';
+export { toResult, type Result } from './result.ts';
 export { withoutModel } from './without-model.ts';

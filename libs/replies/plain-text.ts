@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { commandName, type Locale } from '#libs/base';
-import { cardFacts, cardHeadline, cardLines, offersOf } from '#libs/changes';
+import { cardFacts, cardHeadline, cardLines, nextActions } from '#libs/changes';
 import { barsOf, footerLines, formatCell, type Reply, type Series, type Table } from '#libs/messages';
 
 const MAX_ROWS = 50;
@@ -36,7 +36,7 @@ function cardSections({ cards = [], request }: Reply): string[] {
   const { language } = request;
   const [last, ...earlier] = cards.toReversed();
   if (!last) return [];
-  const offers = offersOf(cards);
+  const offers = nextActions(cards);
   const commands = [
     offers.decide && `${commandName()} approvals approve ${last.id}`,
     offers.decide && `${commandName()} approvals reject ${last.id}`,

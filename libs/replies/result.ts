@@ -29,7 +29,7 @@ export interface Result extends Pick<Reply, 'status' | 'route' | 'data' | 'progr
   plans?: ResultPlan[];
 }
 
-export function resultOf(reply: Reply): Result {
+export function toResult(reply: Reply): Result {
   const { request, status, route, data, evidence, cards } = reply;
   const pending = cards?.find(({ state }) => state === 'pending');
   return {

@@ -8,17 +8,17 @@ export {
   type EntryQuery,
   type Period,
 } from './audit/client.ts';
-export { createCourier } from './audit/event-batcher.ts';
+export { createEventBatcher } from './audit/event-batcher.ts';
 export { AuditPolicy } from './audit/policy.ts';
 export { USAGE } from './audit/queries.ts';
 export { scrub } from './audit/scrub.ts';
-export type { Subject, Trail } from './audit/trail.ts';
+export type { AuditSubject, AuditTrail } from './audit/trail.ts';
 export { openBus, type Bus } from './bus/bus.ts';
 export { openDeadLetters, type DeadLetters } from './bus/dead-letters.ts';
 export type { Worker } from './bus/delivery.ts';
 export { connectNats } from './bus/dial.ts';
 export { keepProvisioned, MAX_WAITING, provision } from './bus/queues.ts';
-export { canSync, storageFaultOf, syncsEveryMessage } from './bus/server.ts';
+export { canSync, storageFault, syncsEveryMessage } from './bus/server.ts';
 export { waitingIn } from './bus/stored.ts';
 export { listen, serveHealth } from './health.ts';
 export { versionOf, type LocalServer } from './local-servers/launch.ts';
@@ -36,6 +36,6 @@ export { openTimers, type Timers } from './timers.ts';
 export { TIMINGS, type Timings } from './timings.ts';
 export { isWalled, signedIn, userOf, type Identity } from './walls/identities.ts';
 export { keyringIn, keyVariables } from './walls/key-variables.ts';
-export { apiPrefixOf, natsUsers } from './walls/nats-users.ts';
+export { apiPrefixFor, natsUsers } from './walls/nats-users.ts';
 export { redisUsers } from './walls/redis-users.ts';
 export { SERVICES, WALLS, type Purpose, type ServiceName } from './walls/walls.ts';

@@ -9,16 +9,16 @@ import {
   type SourceConfig,
 } from '#libs/config';
 import { failure, replyTo, type Payload, type ReplyBody, type Request } from '#libs/messages';
-import { createVault, openConcealer, type Concealer, type Vault } from '#libs/privacy';
-import { createCourier } from './audit/event-batcher.ts';
-import { openTrail, type Subject, type Trail } from './audit/trail.ts';
+import { createTokenizer, openConcealer, type Concealer, type Tokenizer } from '#libs/privacy';
+import { createEventBatcher } from './audit/event-batcher.ts';
+import { openAuditTrail, type AuditSubject, type AuditTrail } from './audit/trail.ts';
 import { isBusy, openBus, type Bus } from './bus/bus.ts';
 import { connectNats } from './bus/dial.ts';
 import { createMetrics, type Metrics } from './metrics.ts';
 import { reachRedis } from './redis/connect.ts';
 import { keyringIn } from './walls/key-variables.ts';
 import { TIMINGS, type Timings } from './timings.ts';
-import { apiPrefixOf } from './walls/nats-users.ts';
+import { apiPrefixFor } from './walls/nats-users.ts';
 import type { Purpose, ServiceName } from './walls/walls.ts';
 
 /** Shorter values are placeholders, such as a local model's dummy key, and would blot out ordinary words. */
@@ -42,12 +42,12 @@ export interface Service {
   /** The current one of the keyring. */
   key: (purpose: Purpose) => Buffer;
   sealer: (purpose: Purpose) => Sealer;
-  vault: (request: Pick<Request, 'conversation'>) => Vault;
+  tokenizer: (request: Pick<Request, 'conversation'>) => Tokenizer;
   concealer: (request: Pick<Request, 'conversation'>) => Concealer;
-  trail: (subject: Subject) => Trail;
+  trail: (subject: AuditSubject) => AuditTrail;
   reply: (request: Request, body: ReplyBody) => Promise<void>;
   /** Queues a request for the next service. When that queue is full, the asker is told so instead. */
-  handOn: <T extends RequestQueue>(topic: T, payload: Payload<T>) => Promise<void>;
+  enqueue: <T extends RequestQueue>(topic: T, payload: Payload<T>) => Promise<void>;
 }
 
 /** What a service's `start` returns. `stop` is called once its queues have drained. */
@@ -71,15 +71,15 @@ export async function openService(
 
   const [redis, connection] = await Promise.all([reachRedis(env, log), connectNats(env, name)]);
   const metrics = createMetrics(() => bus.depths());
-  const apiPrefix = apiPrefixOf(env.NATS_URL);
+  const apiPrefix = apiPrefixFor(env.NATS_URL);
   const bus = openBus({ connection, apiPrefix, sealer: sealer('bus'), redis, log, onLoss: metrics.loss });
 
-  const author = { service: name, key: key('own'), courier: createCourier(bus, metrics.note), sources };
+  const author = { service: name, key: key('own'), batchEvents: createEventBatcher(bus, metrics.note), sources };
   const piiKey = key('pii');
   const secrets = Object.entries(env).flatMap(([variable, value = '']) =>
     /_(TOKEN|KEY|SECRET|PASSWORD)(_|$)/.test(variable) && value.length >= MIN_SECRET_CHARS ? [value] : [],
   );
-  const vault: Service['vault'] = ({ conversation }) => createVault(piiKey, conversation, secrets);
+  const tokenizer: Service['tokenizer'] = ({ conversation }) => createTokenizer(piiKey, conversation, secrets);
 
   function reply(request: Request, body: ReplyBody): Promise<void> {
     const whole = replyTo(request, body);
@@ -99,11 +99,11 @@ export async function openService(
     keyring,
     key,
     sealer,
-    vault,
+    tokenizer,
     concealer: ({ conversation }) => openConcealer(redis, keyring('concealed'), conversation),
-    trail: (subject) => openTrail(author, vault(subject), subject),
+    trail: (subject) => openAuditTrail(author, tokenizer(subject), subject),
     reply,
-    async handOn(topic, payload) {
+    async enqueue(topic, payload) {
       const { request } = payload;
       await bus.publish(topic, request.id, payload).catch((error: unknown) => {
         if (!isBusy(error)) throw error;

@@ -27,11 +27,11 @@ export type Outcome =
   | { kind: 'paused' }
   | { kind: 'stopped'; limit: string; reason: Phrase };
 
-export type Ending = Outcome & { logs: string[] };
+export type ProgramResult = Outcome & { logs: string[] };
 
 export interface Sandbox {
   /** Whatever the program does, this resolves. */
-  run(job: Job): Promise<Ending>;
+  run(job: Job): Promise<ProgramResult>;
   /** Stops the runs in progress and waits for every child process to exit. */
   close(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import type { Seat } from './child.ts';
 import { HostCalls } from './host-calls.ts';
-import type { Ending, Job, Outcome } from './job.ts';
+import type { ProgramResult, Job, Outcome } from './job.ts';
 import { stopped, type Limit, type Limits } from './limits.ts';
 import type { Pool } from './pool.ts';
 import type { Report, Start } from './protocol.ts';
@@ -26,7 +26,7 @@ export class Run {
     this.#calls = new HostCalls(job.functions, limits, (limit) => this.stop(limit));
   }
 
-  async finish(): Promise<Ending> {
+  async finish(): Promise<ProgramResult> {
     const { signal, code } = this.#job;
     const abort = (): void => this.stop('aborted');
     if (signal.aborted) abort();

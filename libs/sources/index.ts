@@ -1,4 +1,4 @@
-import type { Catalog, Connector } from '#libs/sources/kit';
+import type { Catalog, Source } from '#libs/sources/kit';
 import { audit } from './audit/index.ts';
 import { cloudflare } from './cloudflare/index.ts';
 import { docs } from './docs/index.ts';
@@ -11,7 +11,7 @@ import { streams } from './streams/index.ts';
 import { tempo } from './tempo/index.ts';
 
 /** Every source that opsgate can reach. */
-export const connectors: Connector[] = [
+export const allSources: Source[] = [
   // In the order that help and doctor list them.
   cloudflare,
   sql,
@@ -25,4 +25,4 @@ export const connectors: Connector[] = [
   audit,
 ];
 
-export const catalogs: Catalog[] = connectors.map(({ catalog }) => catalog);
+export const catalogs: Catalog[] = allSources.map(({ catalog }) => catalog);

@@ -3,4 +3,4 @@
 export { readTeam } from './directory.ts';
 export { chooseExamples, openExamples, type Example, type Examples } from './examples.ts';
 export { isTeamRecipe, NAME, paramsSchema, type TeamRecipe } from './recipe.ts';
-export { openShelf, type SavedRecipe, type Shelf } from './shelf.ts';
+export { openRecipeStore, type SavedRecipe, type RecipeStore } from './recipe-store.ts';

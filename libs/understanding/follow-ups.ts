@@ -2,7 +2,7 @@ import type { RecipeCall } from '#libs/messages';
 import { SILENT } from './general/index.ts';
 import { hasAny, isAny, listed, type Term } from './phrasing.ts';
 import type { Candidate } from './recipe-call.ts';
-import type { Earlier } from './ruling.ts';
+import type { PreviousTurn } from './classification.ts';
 
 /** Parameters that say where, when and how many. Any other narrows what is counted or listed. */
 const NO_FILTER = new Set(['zone', 'zones', 'hours', 'top']);
@@ -16,7 +16,7 @@ export function carriedOn(
   terms: Term[],
   candidate: Candidate,
   params: RecipeCall['params'],
-  earlier: Earlier,
+  earlier: PreviousTurn,
   before: Candidate | undefined,
 ): RecipeCall['params'] | undefined {
   const leavesName = 'name' in earlier.params && 'name' in (candidate.takes ?? {}) && !('name' in params);

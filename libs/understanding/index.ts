@@ -10,7 +10,7 @@ export {
   type Value,
   type Vocabulary,
 } from './phrasing.ts';
-export type { Earlier, Matcher, Ruling } from './ruling.ts';
+export type { PreviousTurn, Matcher, Classification } from './classification.ts';
 export { typedText, unwrapMarkup } from './slack-markup.ts';
 export type { SourceWords } from './source-words.ts';
 export { scheduleNotices, timingWarnings } from './timing.ts';

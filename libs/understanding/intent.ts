@@ -1,7 +1,7 @@
 import type { Clause } from './clauses.ts';
 import { BREAKS, SILENT, VERBS } from './general/index.ts';
 import { type ChangeRule, hasAll, hasAny, isAny, type Term } from './phrasing.ts';
-import type { Courtesy, Ruling } from './ruling.ts';
+import type { Courtesy, Classification } from './classification.ts';
 
 const COURTESIES: Courtesy[] = ['help', 'thanks', 'greeting'];
 
@@ -27,7 +27,10 @@ export function asksDefinition(terms: Term[], jargon: string): boolean {
 }
 
 /** The strictest of the message's orders. One that no rule knows leaves the others unsure. */
-export function changeOf(clauses: Clause[], rules: ChangeRule[]): Pick<Ruling, 'intent' | 'action' | 'refusal'> {
+export function changeOf(
+  clauses: Clause[],
+  rules: ChangeRule[],
+): Pick<Classification, 'intent' | 'action' | 'refusal'> {
   const orders = clauses.filter(({ mood }) => mood === 'order');
   const context = clauses.filter(({ mood }) => mood !== 'order' && mood !== 'doubt').flatMap(({ terms }) => terms);
   const subjects = [...new Set(context.map(({ concept }) => concept))].map((concept) => ({ concept }));

@@ -8,7 +8,7 @@ import { hasAny } from './phrasing.ts';
 import { isLongerThan } from './plain-text.ts';
 import { withoutPurposes } from './purposes.ts';
 import { callFor, type Candidate } from './recipe-call.ts';
-import type { Matcher, Ruling } from './ruling.ts';
+import type { Matcher, Classification } from './classification.ts';
 import type { SourceWords } from './source-words.ts';
 import { nearestRecipes } from './suggestions.ts';
 import { createTeamMatcher, type TeamPhrases } from './team-phrases.ts';
@@ -36,11 +36,11 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     }),
   );
 
-  const orderFor = ({ intent, action }: Pick<Ruling, 'intent' | 'action'>): OrderCandidate | undefined =>
+  const orderFor = ({ intent, action }: Pick<Classification, 'intent' | 'action'>): OrderCandidate | undefined =>
     orders.find((order) => intent === 'write' && order.action === action);
 
   /** A change recipe's ruling. What a value says, or how it would be tidied, has no part in it. */
-  function asOrder(message: string): Ruling | undefined {
+  function asOrder(message: string): Classification | undefined {
     const terms = withoutPurposes(readOrder(message, lexicon));
     const clauses = clausesOf(terms);
     const order = clauses.some(({ mood }) => mood === 'order') ? orderFor(changeOf(clauses, changes)) : undefined;
@@ -59,7 +59,7 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };
 
     const topics = topicsOf(terms, phrasings);
-    const hints = (): Omit<Ruling, 'intent'> => ({
+    const hints = (): Omit<Classification, 'intent'> => ({
       topics,
       nearest: nearestRecipes(terms, candidates, topics, phrasings),
       scope: scopeIn(terms, phrasings),

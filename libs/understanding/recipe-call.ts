@@ -3,7 +3,7 @@ import { clausesOf } from './clauses.ts';
 import { carriedOn } from './follow-ups.ts';
 import { SILENT } from './general/index.ts';
 import { hasAll, hasAny, isAny, listed, type Pattern, type Term } from './phrasing.ts';
-import type { Earlier } from './ruling.ts';
+import type { PreviousTurn } from './classification.ts';
 import type { ReadSignature } from './source-words.ts';
 
 export interface Candidate extends Pattern {
@@ -19,7 +19,7 @@ const NAMED_PLACE = 'zone zones host name';
 const DETAILS = `${SILENT} list how zone host parent zones name ip hours limit recent now top total by cloudflare named account blocked that and entries content`;
 
 /** The one recipe that accounts for every content word, if there is one. */
-export function callFor(terms: Term[], candidates: Candidate[], previous?: Earlier): RecipeCall | undefined {
+export function callFor(terms: Term[], candidates: Candidate[], previous?: PreviousTurn): RecipeCall | undefined {
   const said = withJoins(terms);
   const questions = candidates.flatMap((candidate) => {
     const call = asQuestion(said, candidate, previous);
@@ -37,7 +37,7 @@ export function callFor(terms: Term[], candidates: Candidate[], previous?: Earli
   return params && checked(question.candidate, params);
 }
 
-function asQuestion(terms: Term[], candidate: Candidate, previous?: Earlier): RecipeCall | undefined {
+function asQuestion(terms: Term[], candidate: Candidate, previous?: PreviousTurn): RecipeCall | undefined {
   const { needs, allows = '', takes = {}, accountWide } = candidate;
   const named = hasAny(terms, NAMED_PLACE);
   // "And the SSL mode?" is about the zone under discussion, not the default one.
@@ -51,7 +51,7 @@ function asQuestion(terms: Term[], candidate: Candidate, previous?: Earlier): Re
 }
 
 /** Nothing but new values for the last recipe's parameters: "and example.org?", "그럼 7일은?", "MX만". */
-function asFollowUp(terms: Term[], candidate: Candidate, previous: Earlier): RecipeCall | undefined {
+function asFollowUp(terms: Term[], candidate: Candidate, previous: PreviousTurn): RecipeCall | undefined {
   const { recipe, allows, takes = {} } = candidate;
   if (recipe.name !== previous.name) return undefined;
   const leads = listed(allows).filter((concept) => listed('recent ahead top to').includes(concept));

@@ -5,7 +5,7 @@ import {
   cardHash,
   FROZEN,
   FROZEN_KEY,
-  objectionTo,
+  whyMayNotDecide,
   openClicks,
   openRevocations,
 } from '#libs/changes';
@@ -106,7 +106,7 @@ async function objectionOf(
   const { policy, redis } = service;
   if (decision.hash !== cardHash(card)) return OTHER_CARD;
   if (isStale(decision)) return STALE;
-  const objection = objectionTo(decision, card, policy);
+  const objection = whyMayNotDecide(decision, card, policy);
   if (objection || decision.verdict === 'reject') return objection;
   try {
     for (const step of steps) checkAction(step, { catalogs, policy });

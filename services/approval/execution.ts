@@ -1,6 +1,6 @@
 import type { Booking } from '#libs/limiter';
 import type { CardStep, Decision } from '#libs/messages';
-import type { Trail } from '#libs/runtime';
+import type { AuditTrail } from '#libs/runtime';
 import type { Run } from '#libs/sources/kit';
 import type { Lease } from './lease.ts';
 import type { Office } from './office.ts';
@@ -14,7 +14,7 @@ export interface Execution {
   /** In epoch milliseconds. Nothing is sent after it. */
   deadline: number;
   run: Run;
-  trail: Trail;
+  trail: AuditTrail;
   lease: Lease;
   /** The quota that is set aside for the plan, by source and instance. */
   bookings: Map<string, Booking>;

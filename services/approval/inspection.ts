@@ -1,6 +1,6 @@
 import { OpsError } from '#libs/base';
-import { readOnly } from '#libs/changes';
-import { variableOf, type Config } from '#libs/config';
+import { noWriteCredentials } from '#libs/changes';
+import { variableName, type Config } from '#libs/config';
 import { checkAction, checkStep, openGate, type Gate } from '#libs/gate';
 import { Preview, type Request } from '#libs/messages';
 import { catalogs } from '#libs/sources';
@@ -58,8 +58,8 @@ export function checked({ service, writers }: Office, step: PlanStep, run: Run):
 
 function noWriteToken({ source, instance }: PlanStep): OpsError {
   const names = catalogs.find(({ name }) => name === source)?.variables.write ?? [];
-  const variables = names.map((name) => variableOf(name, instance));
-  return new OpsError(readOnly(variables), { code: 'read_only', failure: 'refused' });
+  const variables = names.map((name) => variableName(name, instance));
+  return new OpsError(noWriteCredentials(variables), { code: 'read_only', failure: 'refused' });
 }
 
 /** For a step that was already sent: finding out what became of it needs no permission. */

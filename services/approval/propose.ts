@@ -1,7 +1,7 @@
 import { clipBetweenValues, OpsError, refusal, type Phrase } from '#libs/base';
 import { FROZEN, FROZEN_KEY, needsSecondPerson, ONLY_READS, stoppedAfter } from '#libs/changes';
 import { requireRecent } from '#libs/gate';
-import { combineEvidence, failure, wordsOf, type Card, type CardStep, type Proposal } from '#libs/messages';
+import { combineEvidence, failure, requestText, type Card, type CardStep, type Proposal } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 import type { Run } from '#libs/sources/kit';
 import { timingWarnings } from '#libs/understanding';
@@ -160,7 +160,7 @@ function cardFor({ service: { policy } }: Office, { request }: Proposal, draft: 
     kind: draft.undoOf ? 'undo' : 'change',
     requester: draft.author?.requester ?? request.asker.id,
     person: draft.author?.person ?? request.asker.person,
-    words: clipBetweenValues(wordsOf(request), MAX_WORDS_CHARS).toWellFormed(),
+    words: clipBetweenValues(requestText(request), MAX_WORDS_CHARS).toWellFormed(),
     expiresAt: new Date(Date.now() + policy.approval.ttl).toISOString(),
     highRisk,
     needsSecondPerson: needsSecondPerson(highRisk, policy),

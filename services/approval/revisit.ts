@@ -1,5 +1,5 @@
 import { refusal, type Phrase } from '#libs/base';
-import { offersOf, openRevocations } from '#libs/changes';
+import { nextActions, openRevocations } from '#libs/changes';
 import type { Proposal, Request } from '#libs/messages';
 import type { Run } from '#libs/sources/kit';
 import { draftChange, type Draft } from './draft.ts';
@@ -52,7 +52,7 @@ export async function draftRevisit(
     if (lineage.plans.some((plan) => cardOf(plan).state === 'applying')) throw refusal('still_open', REASONS.open);
     return { ...(await draftUndo(office, lineage, run)), provenance: proposal.provenance, responses: {}, undoOf: id };
   }
-  if (!offersOf(cards).resume) throw refusal('finished', REASONS.finished);
+  if (!nextActions(cards).resume) throw refusal('finished', REASONS.finished);
 
   // The change stays its author's, so that planning it again is no way round a second person.
   const author = last.card;

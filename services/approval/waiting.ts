@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Phrase } from '#libs/base';
-import { FROZEN, FROZEN_KEY, objectionTo, openRevocations } from '#libs/changes';
+import { FROZEN, FROZEN_KEY, whyMayNotDecide, openRevocations } from '#libs/changes';
 import type { Execution } from './execution.ts';
 import { report } from './report.ts';
 
@@ -53,7 +53,7 @@ export async function hindranceTo({ office, dossier, approval, deadline }: Execu
     openRevocations(redis).isRevoked(approval.decider.id, 'approve', approval.at),
   ]);
   if (isRevoked) return REVOKED;
-  return isFrozen ? FROZEN : objectionTo(approval, dossier.card, policy);
+  return isFrozen ? FROZEN : whyMayNotDecide(approval, dossier.card, policy);
 }
 
 /** Sits out the delays of one step, and tells the thread once. Gives the reason when the step must fail instead. */

@@ -1,6 +1,6 @@
-import { instancesOf } from '#libs/config';
+import { enabledInstances } from '#libs/config';
 import type { Service } from '#libs/runtime';
-import { connectors } from '#libs/sources';
+import { allSources } from '#libs/sources';
 import type { Writer } from '#libs/sources/kit';
 
 export type Writers = Map<string, Writer>;
@@ -8,8 +8,8 @@ export type Writers = Map<string, Writer>;
 /** By source, for those that have write credentials. Without any, no client is loaded. */
 export async function connectWriters({ env, policy, redis, log }: Service): Promise<Writers> {
   const writers: Writers = new Map();
-  for (const { catalog, write } of connectors) {
-    const instances = instancesOf(catalog, policy, env);
+  for (const { catalog, write } of allSources) {
+    const instances = enabledInstances(catalog, policy, env);
     const hasCredentials = instances.some(({ variables }) => catalog.variables.write.some((name) => variables[name]));
     if (!write || !hasCredentials) continue;
     const { createWriter } = await write();

@@ -1,5 +1,5 @@
 import { fastify, type FastifyInstance, type FastifyRequest } from 'fastify';
-import { createApiKeys, digestOf } from '#libs/access';
+import { createApiKeys, keyDigest } from '#libs/access';
 import { lokiApi, type LokiReply } from '#libs/logql';
 import { listen, type Service } from '#libs/runtime';
 import type { Readers } from './reading/readers.ts';
@@ -14,12 +14,12 @@ export async function serveHttp(service: Service, readers: Readers): Promise<Fas
   const { env, redis, log } = service;
   const sealer = service.sealer('access');
   const keys = createApiKeys({ redis, sealer, adminDigest: env.OPSGATE_ADMIN_DIGEST, defaultSources: [] });
-  const servicesDigest = digestOf(service.key('audit').toString('hex'));
+  const servicesDigest = keyDigest(service.key('audit').toString('hex'));
 
   async function refusalOf({ headers }: FastifyRequest): Promise<LokiReply | undefined> {
     const secret = secretIn(headers.authorization);
     if (!secret) return NO_KEY;
-    if (digestOf(secret) === servicesDigest) return undefined;
+    if (keyDigest(secret) === servicesDigest) return undefined;
     const key = await keys.authenticate(secret);
     if (!key) return NO_KEY;
     return key.roles.includes('audit') ? undefined : { status: 403, body: `The key ${key.name} lacks the audit role.` };

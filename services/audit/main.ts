@@ -6,12 +6,12 @@ import { locate } from './record/database.ts';
 import { rescan } from './rescan.ts';
 
 export async function start(service: Service): Promise<Running> {
-  const { env, settings, policy, bus, vault, log } = service;
+  const { env, settings, policy, bus, tokenizer, log } = service;
   const location = locate(env, settings.OPSGATE_DATA_DIR);
   const keeper = await openKeeper({
     location,
     keyring: service.keyring('chain'),
-    policy: vault({ conversation: 'policy' }).tokenizeValue(policy),
+    policy: tokenizer({ conversation: 'policy' }).tokenizeValue(policy),
     retentionDays: AuditPolicy.parse(policy.audit ?? {}).retentionDays,
     log,
   });
@@ -21,7 +21,7 @@ export async function start(service: Service): Promise<Running> {
   bus.consume('events', {
     concurrency: 1_024,
     attempts: Infinity,
-    handle: (events) => keeper.append(rescan(events, vault)),
+    handle: (events) => keeper.append(rescan(events, tokenizer)),
   });
   return {
     async stop() {

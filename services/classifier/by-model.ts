@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { OpsError, type Phrase } from '#libs/base';
 import { changesOffered } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import { isGranted, emptyEvidence, Intent, wordsOf, type Classified } from '#libs/messages';
+import { isGranted, emptyEvidence, Intent, requestText, type Classified } from '#libs/messages';
 import { extractJson, type AskModel } from '#libs/model';
 import { withoutModel } from '#libs/replies';
 import type { Service } from '#libs/runtime';
@@ -58,9 +58,9 @@ export async function classifyByModel(
       evidence: { ...emptyEvidence(request.asOf), ...usage },
     });
   // Query says that there is no model, since only query knows whose recipes are worth suggesting.
-  if (!askModel) return service.handOn('programs', { ...unsure, intent: 'read' });
+  if (!askModel) return service.enqueue('programs', { ...unsure, intent: 'read' });
 
-  const message = wordsOf(request);
+  const message = requestText(request);
   const content = JSON.stringify({ earlier: history.at(-1)?.text, message });
   try {
     const { text } = await askModel(
@@ -69,7 +69,7 @@ export async function classifyByModel(
         person: request.asker.person,
         system: systemPrompt(service.policy),
         messages: [{ role: 'user', content }],
-        vault: service.vault(request),
+        tokenizer: service.tokenizer(request),
         maxTokens: MAX_TOKENS,
         seed: message,
         signal,

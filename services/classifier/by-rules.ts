@@ -1,7 +1,7 @@
-import { HELP, saying, type Classified, type Received, type Scope } from '#libs/messages';
+import { HELP, textReply, type Classified, type Received, type Scope } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
-import type { Earlier, Matcher, Ruling } from '#libs/understanding';
+import type { PreviousTurn, Matcher, Classification } from '#libs/understanding';
 import { dispatch, intentUnder } from './dispatch.ts';
 
 const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입니다.' };
@@ -9,7 +9,7 @@ const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입�
 const SCOPE_PARAMETERS = catalogs.flatMap(({ phrasing }) => Object.keys(phrasing.scope ?? {}));
 
 /** A caller's own program is not read for its intent: the gate judges each call that it makes. */
-const PROGRAM: Ruling = { intent: 'write', topics: [], nearest: [] };
+const PROGRAM: Classification = { intent: 'write', topics: [], nearest: [] };
 
 export async function classifyByRules(service: Service, matcher: Matcher, received: Received): Promise<void> {
   const { request, history } = received;
@@ -33,9 +33,9 @@ export async function classifyByRules(service: Service, matcher: Matcher, receiv
   };
 
   function forward(): Promise<void> {
-    if (courtesy === 'thanks') return service.reply(request, saying('answered', WELCOME, request));
-    if (courtesy) return service.handOn('recipes', { ...classified, recipe: HELP });
-    if (intent === 'unsure') return service.handOn('unsure', classified);
+    if (courtesy === 'thanks') return service.reply(request, textReply('answered', WELCOME, request));
+    if (courtesy) return service.enqueue('recipes', { ...classified, recipe: HELP });
+    if (intent === 'unsure') return service.enqueue('unsure', classified);
     return dispatch(service, classified, ruling);
   }
 
@@ -45,7 +45,7 @@ export async function classifyByRules(service: Service, matcher: Matcher, receiv
 }
 
 /** What a follow-up builds on: the last recipe, or else what the thread was last about. */
-function earlierOf({ history, context }: Received, matcher: Matcher): Earlier | undefined {
+function earlierOf({ history, context }: Received, matcher: Matcher): PreviousTurn | undefined {
   const last = history.at(-1)?.recipe;
   if (last || (history.length === 0 && !context)) return last;
   const turns = history.map(({ text, recipe }) => ({ ...matcher(text), recipe }));
@@ -57,7 +57,7 @@ function earlierOf({ history, context }: Received, matcher: Matcher): Earlier | 
   return { params, topics: turns.findLast(({ topics }) => topics.length > 0)?.topics ?? [] };
 }
 
-function scopeOf({ params }: Pick<Earlier, 'params'> = { params: {} }): Scope {
+function scopeOf({ params }: Pick<PreviousTurn, 'params'> = { params: {} }): Scope {
   return Object.fromEntries(
     SCOPE_PARAMETERS.flatMap((name) => (typeof params[name] === 'string' ? [[name, params[name]]] : [])),
   );

@@ -1,10 +1,10 @@
 import type { Phrase } from '#libs/base';
-import { actionRefusal, changesOffered, ONLY_READS, readOnly, writableSources } from '#libs/changes';
-import { variablesOf, type Policy } from '#libs/config';
-import { emptyEvidence, saying, wordsOf, type Classified } from '#libs/messages';
+import { actionRefusal, changesOffered, noWriteCredentials, ONLY_READS, writableSources } from '#libs/changes';
+import { variableNames, type Policy } from '#libs/config';
+import { emptyEvidence, textReply, requestText, type Classified } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
-import { scheduleNotices, type Ruling } from '#libs/understanding';
+import { scheduleNotices, type Classification } from '#libs/understanding';
 
 const OFF_TOPIC = {
   en: 'I look things up in your infrastructure, and that does not seem to be such a question. Say "help" for what I can do.',
@@ -14,7 +14,7 @@ const OFF_TOPIC = {
 const ACTIONS = catalogs.flatMap(({ changes }) => changes?.actions ?? []);
 
 /** The rules know each action's default class; the policy has the last word. */
-export function intentUnder(policy: Policy, { intent, action }: Ruling): Ruling['intent'] {
+export function intentUnder(policy: Policy, { intent, action }: Classification): Classification['intent'] {
   const named = ACTIONS.find(({ name }) => name === action);
   return intent === 'forbidden' && named && !actionRefusal(named, policy) ? 'write' : intent;
 }
@@ -23,17 +23,17 @@ export function intentUnder(policy: Policy, { intent, action }: Ruling): Ruling[
 export async function dispatch(
   service: Service,
   classified: Classified,
-  ruling?: Pick<Ruling, 'action' | 'refusal'>,
+  ruling?: Pick<Classification, 'action' | 'refusal'>,
 ): Promise<void> {
   const { request, intent, recipe, usage } = classified;
-  const forward = (): Promise<void> => service.handOn(recipe ? 'recipes' : 'programs', classified);
+  const forward = (): Promise<void> => service.enqueue(recipe ? 'recipes' : 'programs', classified);
   const refuse = (reason: Phrase): Promise<void> =>
     service.reply(request, {
-      ...saying('refused', reason, request),
+      ...textReply('refused', reason, request),
       evidence: {
         ...emptyEvidence(request.asOf),
         ...usage,
-        notices: scheduleNotices(wordsOf(request)).map((notice) => notice[request.language]),
+        notices: scheduleNotices(requestText(request)).map((notice) => notice[request.language]),
       },
     });
 
@@ -52,7 +52,7 @@ export async function dispatch(
   if (targets.length === 0) return refuse(await notOffered(service));
   const writable = await writableSources(service.redis);
   if (!writable || targets.some(({ name }) => writable.includes(name))) return forward();
-  return refuse(readOnly(targets.flatMap((catalog) => variablesOf(catalog, service.policy, 'write'))));
+  return refuse(noWriteCredentials(targets.flatMap((catalog) => variableNames(catalog, service.policy, 'write'))));
 }
 
 /** For a request that no rule has its own words for: that it cannot be done, and what can. */

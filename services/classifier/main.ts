@@ -1,24 +1,24 @@
-import { givenUp, type Received } from '#libs/messages';
+import { givenUpReply, type Received } from '#libs/messages';
 import { connectModel } from '#libs/model';
 import type { Running, Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
-import { openShelf, readTeam } from '#libs/team';
+import { openRecipeStore, readTeam } from '#libs/team';
 import { createMatcher, type Matcher } from '#libs/understanding';
 import { classifyByModel } from './by-model.ts';
 import { classifyByRules } from './by-rules.ts';
 
 export async function start(service: Service): Promise<Running> {
-  const shelf = openShelf(service.redis, service.sealer('team'), readTeam(service.env).recipes);
-  const atStart = await shelf.recipes();
+  const recipeStore = openRecipeStore(service.redis, service.sealer('team'), readTeam(service.env).recipes);
+  const atStart = await recipeStore.recipes();
   let built = { from: atStart, matcher: createMatcher(catalogs, atStart) };
 
   async function currentMatcher(): Promise<Matcher> {
-    const recipes = await shelf.recipes();
+    const recipes = await recipeStore.recipes();
     if (recipes !== built.from) built = { from: recipes, matcher: createMatcher(catalogs, recipes) };
     return built.matcher;
   }
   const askModel = connectModel(service);
-  const giveUp = ({ request }: Received): Promise<void> => service.reply(request, givenUp(request));
+  const giveUp = ({ request }: Received): Promise<void> => service.reply(request, givenUpReply(request));
 
   service.bus.consume('received', {
     // Most of these only wait for their audit events to leave.

@@ -1,5 +1,5 @@
 import { stoppedAfter } from '#libs/changes';
-import { isFinal, saying, type Reply, type ReplyBody } from '#libs/messages';
+import { isFinal, textReply, type Reply, type ReplyBody } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import type { Results } from './results.ts';
 
@@ -33,7 +33,7 @@ export function watchDeadlines(
 }
 
 function overdue({ request, cards, route, evidence }: Reply): ReplyBody {
-  if (!cards) return { ...saying('failed', NO_ANSWER, request), stage: { phase: 'unanswered' } };
+  if (!cards) return { ...textReply('failed', NO_ANSWER, request), stage: { phase: 'unanswered' } };
   return {
     ...stoppedAfter(cards, request, NO_WORD),
     stage: { phase: 'overdue', round: cards.length },

@@ -7,15 +7,15 @@ import {
   FROZEN,
   FROZEN_KEY,
   isApprover,
-  objectionTo,
+  whyMayNotDecide,
   openClicks,
   openRevocations,
 } from '#libs/changes';
 import {
   emptyEvidence,
   replyTo,
-  saying,
-  wordsOf,
+  textReply,
+  requestText,
   type Card,
   type Decision,
   type Reply,
@@ -76,7 +76,7 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
   const clicks = openClicks(redis);
 
   async function denialOf(click: Click, card: Card, { asker, asOf }: Request): Promise<Denial | undefined> {
-    const objection = objectionTo(click, card, policy);
+    const objection = whyMayNotDecide(click, card, policy);
     if (objection) return { why: 'rights', reason: objection };
     if (card.state !== 'pending') return undefined;
     if (click.hash !== undefined && click.hash !== cardHash(card)) return { why: 'conflict', reason: OTHER_CARD };
@@ -116,13 +116,15 @@ export function createDesk(service: Service, results: Results, ledger: Ledger, s
   async function openRevisit(clicker: Clicker, revisits: Revisits, earlier: Request): Promise<void> {
     const { id, asOf, asker, origin, conversation, timezone = earlier.timezone } = clicker;
     const { language } = earlier;
-    const input = { text: `${REVISITS[revisits.to][language]}: ${clipBetweenValues(wordsOf(earlier), QUOTED_CHARS)}` };
+    const input = {
+      text: `${REVISITS[revisits.to][language]}: ${clipBetweenValues(requestText(earlier), QUOTED_CHARS)}`,
+    };
     const request = sign('request', { id, asOf, asker, origin, conversation, language, timezone, input, revisits });
     const trail = service.trail(request);
     trail.add('question', { revisits }, 'asked');
     const provenance = { evidence: emptyEvidence(asOf), unfinished: false };
     await Promise.all([bus.publish('proposed', `${id}:1`, { request, round: 1, provenance }), trail.flush()]);
-    await results.store(replyTo(request, saying('working', WORKING, request)));
+    await results.store(replyTo(request, textReply('working', WORKING, request)));
   }
 
   return {

@@ -1,11 +1,11 @@
 import type { Phrase } from '#libs/base';
 import { FROZEN_KEY, isApprover } from '#libs/changes';
-import type { Service, Subject } from '#libs/runtime';
+import type { Service, AuditSubject } from '#libs/runtime';
 
 const NOT_APPROVER: Phrase = { en: 'Only an approver can do that.', ko: '승인자만 할 수 있습니다.' };
 
 /** Stops or restarts all changes at once. Gives the reason when the asker may not. */
-export async function setFrozen(service: Service, subject: Subject, frozen: boolean): Promise<Phrase | undefined> {
+export async function setFrozen(service: Service, subject: AuditSubject, frozen: boolean): Promise<Phrase | undefined> {
   if (!isApprover(subject.asker, service.policy)) return NOT_APPROVER;
   const trail = service.trail(subject);
   trail.add('freeze', { frozen }, 'set');

@@ -4,7 +4,7 @@ import {
   MAX_CODE_CHARS,
   MAX_TEXT_CHARS,
   replyTo,
-  saying,
+  textReply,
   type Received,
   type ReplyBody,
   type Request,
@@ -35,19 +35,22 @@ export function createIntake(records: Records, sign: Sign): Intake {
     const { input, asker } = submission;
     const whole = 'text' in input ? input.text : input.code;
     // Tokenized before it is cut, since half an address would go unrecognized.
-    const text = service.vault(submission).tokenize(clipBetweenValues(whole, MAX_TEXT_CHARS)).slice(0, EXCERPT_CHARS);
+    const text = service
+      .tokenizer(submission)
+      .tokenize(clipBetweenValues(whole, MAX_TEXT_CHARS))
+      .slice(0, EXCERPT_CHARS);
     const request = requestFrom({ ...submission, asker: { ...asker, sources: [] }, input: { text } }, []);
     const trail = service.trail(request);
     trail.add(kind, { text, reason: reason.en }, 'refused');
-    await Promise.all([trail.flush(), service.reply(request, saying('refused', reason, request))]);
+    await Promise.all([trail.flush(), service.reply(request, textReply('refused', reason, request))]);
   }
 
   function forward(received: Received, obeyed: Obeyed | undefined): Promise<void> {
     const { request } = received;
-    if (!obeyed || 'undo' in obeyed) return service.handOn('received', received);
+    if (!obeyed || 'undo' in obeyed) return service.enqueue('received', received);
     if (!('change' in obeyed)) return service.reply(request, obeyed);
     const usage = { modelCalls: 0, tokens: 0 };
-    return service.handOn('recipes', {
+    return service.enqueue('recipes', {
       ...received,
       intent: 'write',
       recipe: obeyed.change,
@@ -85,7 +88,7 @@ export function createIntake(records: Records, sign: Sign): Intake {
       await Promise.all([forward({ request, history, context: submission.context }, obeyed), trail.flush(pace)]);
 
       // Only now: a record with no message behind it would make the sender's retry look like a duplicate.
-      const working = saying('working', WORKING, request);
+      const working = textReply('working', WORKING, request);
       await results.store(replyTo(request, working));
       if (request.origin.surface !== 'slack') return;
       setTimeout(() => {

@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
 import type { Logger, Phrase, Sealer } from '#libs/base';
 import { amend, UNDO_SECONDS } from '#libs/changes';
-import { deadlineOf, isEnd, isFinal, Reply, stageOf, Turn, type Amendments } from '#libs/messages';
+import { requestDeadline, isEnd, isFinal, Reply, stageOf, Turn, type Amendments } from '#libs/messages';
 import { openTimers, type Timers } from '#libs/runtime';
 import { createReaders, type Readers } from './result-readers.ts';
 import { fieldsOf, KEEP_SECONDS, SETTLED, STORE } from './result-record.ts';
@@ -102,7 +102,7 @@ export async function openResults(redis: Redis, sealer: Sealer, log: Logger, lim
       const { request, sequence } = reply;
       const [result, turns] = [`result:${request.id}`, `turns:${request.conversation}`];
       // A person's decision starts the clock afresh.
-      const deadline = isFinal(reply) ? '' : deadlineOf(reply.cards?.at(-1)?.decidedAt ?? request.asOf);
+      const deadline = isFinal(reply) ? '' : requestDeadline(reply.cards?.at(-1)?.decidedAt ?? request.asOf);
       const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
       // A request that is worked on twice may fail once and raise a card once. The end that was told first stands.
       const rank = isEnd(stageOf(reply)) ? Number.MAX_SAFE_INTEGER : sequence;

@@ -1,9 +1,9 @@
 import { OpsError, type Phrase } from '#libs/base';
 import { isApprover } from '#libs/changes';
-import { sourcesOf, wordsOf, type Reply } from '#libs/messages';
+import { sourcesOf, requestText, type Reply } from '#libs/messages';
 import { CONCEALED } from '#libs/privacy';
-import type { Service, Subject } from '#libs/runtime';
-import { NAME, openExamples, openShelf, readTeam, type SavedRecipe, type Shelf } from '#libs/team';
+import type { Service, AuditSubject } from '#libs/runtime';
+import { NAME, openExamples, openRecipeStore, readTeam, type SavedRecipe, type RecipeStore } from '#libs/team';
 
 const MAX_PHRASE_CHARS = 200;
 /** A token means nothing outside its conversation, so an example keeps only its kind. */
@@ -43,11 +43,11 @@ const REASONS = {
 
 /** What people teach opsgate about its answers. The caller has checked that `by` may see the reply. */
 export interface Reviews {
-  rate(reply: Reply, by: Subject, good: boolean): Promise<void>;
+  rate(reply: Reply, by: AuditSubject, good: boolean): Promise<void>;
   /** `phrase` is what will run it; the original question when left out. */
-  save(reply: Reply, by: Subject, name: string, phrase?: string): Promise<SavedRecipe>;
-  remove(by: Subject, name: string): Promise<void>;
-  shelf: Pick<Shelf, 'recipes' | 'saved'>;
+  save(reply: Reply, by: AuditSubject, name: string, phrase?: string): Promise<SavedRecipe>;
+  remove(by: AuditSubject, name: string): Promise<void>;
+  recipeStore: Pick<RecipeStore, 'recipes' | 'saved'>;
   reseal(): Promise<unknown>;
 }
 
@@ -56,28 +56,28 @@ const refusal = (reason: Phrase): OpsError => new OpsError(reason, { code: 'revi
 export function createReviews(service: Service): Reviews {
   const { redis, policy, env } = service;
   const examples = openExamples(redis, service.sealer('team'));
-  const shelf = openShelf(redis, service.sealer('team'), readTeam(env).recipes);
+  const recipeStore = openRecipeStore(redis, service.sealer('team'), readTeam(env).recipes);
 
-  function record(by: Subject, kind: 'feedback' | 'recipe', detail: Record<string, unknown>): Promise<void> {
+  function record(by: AuditSubject, kind: 'feedback' | 'recipe', detail: Record<string, unknown>): Promise<void> {
     const trail = service.trail(by);
     trail.add(kind, detail);
     return trail.flush();
   }
 
   return {
-    shelf,
-    reseal: () => Promise.all([shelf.reseal(), examples.reseal()]),
+    recipeStore,
+    reseal: () => Promise.all([recipeStore.reseal(), examples.reseal()]),
     async rate(reply, by, good) {
       const { request, route, status, programs: [program] = [] } = reply;
       await record({ ...by, id: request.id }, 'feedback', { good });
       if (!good) await examples.remove(request.id);
       if (!good || route !== 'model' || status !== 'answered' || program === undefined) return;
-      const vault = service.vault(request);
-      const anonymous = (text: string): string => vault.tokenize(text).replace(TOKEN, '[$1]');
+      const tokenizer = service.tokenizer(request);
+      const anonymous = (text: string): string => tokenizer.tokenize(text).replace(TOKEN, '[$1]');
       const sources = sourcesOf(reply);
       await examples.add({
         id: request.id,
-        question: anonymous(wordsOf(request)),
+        question: anonymous(requestText(request)),
         program: anonymous(program),
         sources,
       });
@@ -95,9 +95,9 @@ export function createReviews(service: Service): Reviews {
       if (phrase === '' || phrase.length > MAX_PHRASE_CHARS) throw refusal(REASONS.noPhrase);
 
       const kept = `${phrase}\n${program}`;
-      if (service.vault(request).tokenize(kept) !== kept || kept.match(CONCEALED)) throw refusal(REASONS.personal);
+      if (service.tokenizer(request).tokenize(kept) !== kept || kept.match(CONCEALED)) throw refusal(REASONS.personal);
       if (FIXED_DATE.test(program)) throw refusal(REASONS.dated);
-      const saved = await shelf.save({ name, phrase, program, savedBy: by.asker.id });
+      const saved = await recipeStore.save({ name, phrase, program, savedBy: by.asker.id });
       await record(by, 'recipe', { change: 'saved', name, phrase, hash: saved.hash, from: request.id });
       return saved;
     },
@@ -105,7 +105,7 @@ export function createReviews(service: Service): Reviews {
     async remove(by, givenName) {
       if (!isApprover(by.asker, policy)) throw refusal(REASONS.notApprover);
       const name = givenName.trim().toLowerCase();
-      if (!(await shelf.remove(name))) {
+      if (!(await recipeStore.remove(name))) {
         throw refusal({
           en: `No saved recipe is named ${name}. One that a file defines is removed with its file.`,
           ko: `저장된 레시피 중 ${name} 이름은 없습니다. 파일로 정의한 레시피는 그 파일을 지워야 합니다.`,

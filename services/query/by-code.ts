@@ -1,11 +1,11 @@
-import { wordsOf, type ReplyBody } from '#libs/messages';
+import { requestText, type ReplyBody } from '#libs/messages';
 import type { Inquiry } from './inquiry.ts';
 import { errorOf } from './program/ending.ts';
 import { newProgram, runProgram, type Plan } from './program/run.ts';
 
 export async function answerByCode(inquiry: Inquiry): Promise<ReplyBody | Plan> {
   inquiry.logbook.begin({ route: 'code' });
-  const program = await newProgram(inquiry, wordsOf(inquiry.request));
+  const program = await newProgram(inquiry, requestText(inquiry.request));
   const { ending, plan, answerFor } = await runProgram(inquiry, program);
   if (plan) return plan;
   if (ending.kind !== 'returned' && ending.kind !== 'observed') throw errorOf(ending);

@@ -1,7 +1,7 @@
 import { OpsError } from '#libs/base';
 import type { ReplyBody } from '#libs/messages';
 import { extractProgram } from '#libs/model';
-import { REMOVED, type Vault } from '#libs/privacy';
+import { REMOVED, type Tokenizer } from '#libs/privacy';
 import { withoutModel } from '#libs/replies';
 import { LAST_TURN } from './briefing/rules.ts';
 import { confined, type Inquiry } from './inquiry.ts';
@@ -37,9 +37,9 @@ export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
 
   inquiry.logbook.begin({ route: 'model', programs: [] });
   const startedAt = Date.now();
-  const vault = service.vault(request);
-  const messages = [questionMessage(inquiry, inquiry.defaults, (text) => vault.tokenize(text))];
-  let prompt = await promptFor(inquiry, vault);
+  const tokenizer = service.tokenizer(request);
+  const messages = [questionMessage(inquiry, inquiry.defaults, (text) => tokenizer.tokenize(text))];
+  let prompt = await promptFor(inquiry, tokenizer);
 
   const written = new Set<string>();
   let seen: { value: unknown } | undefined;
@@ -53,7 +53,7 @@ export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
       purpose: 'answer',
       person: request.asker.person,
       messages,
-      vault,
+      tokenizer,
       maxTokens: MAX_REPLY_TOKENS,
       signal,
     } as const;
@@ -67,7 +67,7 @@ export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
     if (needed) {
       if (needed.length === 0 || turn >= MAX_TURNS - 1) return concludeAtCap(inquiry, seen?.value);
       inquiry = { ...inquiry, topics: [...needed, ...inquiry.topics] };
-      prompt = await promptFor(inquiry, vault);
+      prompt = await promptFor(inquiry, tokenizer);
       continue;
     }
 
@@ -75,10 +75,10 @@ export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
     if (program === undefined) {
       // With nothing observed, an apology for an error is no answer; the error is.
       if (lastFault && !seen) throw lastFault;
-      return concludeInProse(inquiry, reply.text, messages, seen !== undefined, vault);
+      return concludeInProse(inquiry, reply.text, messages, seen !== undefined, tokenizer);
     }
 
-    const step = written.has(program) ? fault(lastFault ?? repeated()) : await tryProgram(inquiry, program, vault);
+    const step = written.has(program) ? fault(lastFault ?? repeated()) : await tryProgram(inquiry, program, tokenizer);
     written.add(program);
     if (step.kind === 'answer') return step.body;
     if (step.kind === 'observation') seen = step;
@@ -93,7 +93,8 @@ export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
       usage.tokens > SOFT_LIMITS.tokens ||
       Date.now() - startedAt > SOFT_LIMITS.ms;
     inquiry = confined(inquiry);
-    const feedback = step.kind === 'fault' ? repairRequest(inquiry.people.hide(step.error.message), vault) : step.text;
+    const feedback =
+      step.kind === 'fault' ? repairRequest(inquiry.people.hide(step.error.message), tokenizer) : step.text;
     messages.push(
       { role: 'assistant', content: reply.text },
       { role: 'user', content: isLast && seen ? `${feedback}\n${LAST_TURN}` : feedback },
@@ -101,15 +102,15 @@ export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
   }
 }
 
-async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Promise<Step> {
+async function tryProgram(inquiry: Inquiry, program: string, tokenizer: Tokenizer): Promise<Step> {
   inquiry.trail.add('program', { code: program });
-  const [invented] = vault.unknownTokens(program);
+  const [invented] = tokenizer.unknownTokens(program);
   if (invented) return fault(new OpsError(`${invented} stands for no known value.`, { code: 'token_unknown' }));
 
   if (inquiry.intent === 'write' && program.includes(REMOVED)) throw secretInChange();
 
   inquiry.progress(RUNNING);
-  const code = vault.restoreCode(program);
+  const code = tokenizer.restoreCode(program);
   const ready = await newProgram(inquiry, code).catch((error: unknown) => {
     if (error instanceof OpsError && error.code === 'token_unknown') return error;
     throw error;
@@ -120,7 +121,7 @@ async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Prom
   if (ending.kind === 'observed') {
     inquiry.logbook.addProgram(code);
     const { people } = inquiry;
-    const text = observationOf(people.hide(ending.value), evidenceWithoutPeople(people, gate.evidence()), vault);
+    const text = observationOf(people.hide(ending.value), evidenceWithoutPeople(people, gate.evidence()), tokenizer);
     return { kind: 'observation', value: ending.value, text };
   }
   const error = ending.kind === 'returned' ? flawOf(ending.value) : errorOf(ending);
@@ -139,8 +140,8 @@ async function tryProgram(inquiry: Inquiry, program: string, vault: Vault): Prom
 
 const fault = (error: OpsError): Step => ({ kind: 'fault', error });
 
-const repairRequest = (message: string, vault: Vault): string =>
-  `Error: ${vault.tokenize(message).slice(0, MAX_ERROR_CHARS)}\nSend a corrected program.`;
+const repairRequest = (message: string, tokenizer: Tokenizer): string =>
+  `Error: ${tokenizer.tokenize(message).slice(0, MAX_ERROR_CHARS)}\nSend a corrected program.`;
 
 const repeated = (): OpsError =>
   new OpsError(

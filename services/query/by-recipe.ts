@@ -48,11 +48,11 @@ export async function answerByRecipe(inquiry: Inquiry): Promise<ReplyBody | Plan
   }
 }
 
-async function answerWithHelp({ service, request, granted, shelf, askModel }: Inquiry): Promise<ReplyBody> {
+async function answerWithHelp({ service, request, granted, recipeStore, askModel }: Inquiry): Promise<ReplyBody> {
   const abilities = {
     sources: granted.map(({ catalog }) => catalog),
     writable: (await writableSources(service.redis)) ?? [],
-    team: await shelf.recipes(),
+    team: await recipeStore.recipes(),
     policy: service.policy,
     hasModel: askModel !== undefined,
   };
@@ -61,7 +61,7 @@ async function answerWithHelp({ service, request, granted, shelf, askModel }: In
 
 async function answerByTeamRecipe(inquiry: Inquiry, { name, params }: RecipeCall): Promise<ReplyBody> {
   inquiry.logbook.begin({ route: 'recipe', recipe: { name, params } });
-  const recipe = (await inquiry.shelf.recipes()).find((known) => known.name === name);
+  const recipe = (await inquiry.recipeStore.recipes()).find((known) => known.name === name);
   if (!recipe)
     throw new OpsError(
       { en: `The recipe ${name} was removed.`, ko: `${name} 레시피는 삭제되었습니다.` },
@@ -98,7 +98,7 @@ async function withoutSource(inquiry: Inquiry, { title, variables }: Catalog): P
 }
 
 async function leaveToModel(inquiry: Inquiry): Promise<undefined> {
-  await inquiry.service.handOn('programs', { ...Classified.parse(inquiry), recipe: undefined });
+  await inquiry.service.enqueue('programs', { ...Classified.parse(inquiry), recipe: undefined });
 }
 
 function unexpectedShape(title: string, cause: z.ZodError): OpsError {

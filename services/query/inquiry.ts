@@ -3,36 +3,36 @@ import { openGate, type Gate } from '#libs/gate';
 import { isGranted, type Classified, type Scope } from '#libs/messages';
 import type { AskModel } from '#libs/model';
 import { createPeople, type Concealer, type People } from '#libs/privacy';
-import type { Service, Trail } from '#libs/runtime';
+import type { Service, AuditTrail } from '#libs/runtime';
 import type { Sandbox } from '#libs/sandbox';
 import { catalogs } from '#libs/sources';
 import { defaultScope } from '#libs/sources/kit';
-import type { Examples, Shelf } from '#libs/team';
+import type { Examples, RecipeStore } from '#libs/team';
 import { openLogbook, type Logbook } from './logbook.ts';
 import { reportProgress } from './progress.ts';
-import type { Source } from './sources.ts';
+import type { ConnectedSource } from './sources.ts';
 
 /** What the service has to work with. */
 export interface Workshop {
   service: Service;
-  sources: Source[];
+  sources: ConnectedSource[];
   sandbox: Sandbox;
   askModel: AskModel | undefined;
   /** The team's glossary and guidance. */
   notes: string;
-  shelf: Shelf;
+  recipeStore: RecipeStore;
   examples: Examples;
 }
 
 /** One request while it is being answered. What happens meanwhile goes into its `logbook`. */
 export interface Inquiry extends Readonly<Workshop>, Readonly<Classified> {
   /** Those of `sources` that the asker may read. */
-  readonly granted: Source[];
+  readonly granted: ConnectedSource[];
   /** The one source that its runs may reach, and only to read. */
   readonly confinedTo?: string;
   readonly defaults: Scope;
   readonly signal: AbortSignal;
-  readonly trail: Trail;
+  readonly trail: AuditTrail;
   readonly concealer: Concealer;
   readonly people: People;
   readonly logbook: Logbook;

@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
-import { givenUp, internalFault, type Classified } from '#libs/messages';
+import { givenUpReply, internalFault, type Classified } from '#libs/messages';
 import { connectModel } from '#libs/model';
 import type { Running, Service } from '#libs/runtime';
 import { createSandbox } from '#libs/sandbox';
-import { openExamples, openShelf, readTeam } from '#libs/team';
+import { openExamples, openRecipeStore, readTeam } from '#libs/team';
 import { attend } from './attend.ts';
 import { answerByCode } from './by-code.ts';
 import { answerByModel } from './by-model.ts';
@@ -27,10 +27,10 @@ export async function start(service: Service): Promise<Running> {
     sources: await connectSources(service),
     askModel: connectModel(service),
     notes: team.notes,
-    shelf: openShelf(redis, service.sealer('team'), team.recipes),
+    recipeStore: openRecipeStore(redis, service.sealer('team'), team.recipes),
     examples: openExamples(redis, service.sealer('team')),
   };
-  const giveUp = ({ request }: Classified): Promise<void> => service.reply(request, givenUp(request));
+  const giveUp = ({ request }: Classified): Promise<void> => service.reply(request, givenUpReply(request));
 
   bus.consume(
     'recipes',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { formatPercent } from '#libs/messages';
-import { csvOf } from '#libs/replies';
+import { toCsv } from '#libs/replies';
 import { present, prose } from './present.ts';
 
 const EN = { language: 'en', timezone: 'Asia/Seoul' };
@@ -147,7 +147,7 @@ test.each(['orders', 'paid', 'valid', 'per_customer', 'distinct_ids', 'number_of
 test('money is a column of numbers, in a spreadsheet too', () => {
   const { tables } = present([{ net: '-1200.50' }, { net: '30' }], EN);
   expect(tables[0].columns).toEqual([{ label: 'net', kind: 'count' }]);
-  expect(csvOf(tables).split('\r\n').slice(1, 3)).toEqual(['-1200.50', '30']);
+  expect(toCsv(tables).split('\r\n').slice(1, 3)).toEqual(['-1200.50', '30']);
 });
 
 test('a share never rounds to none or to all', () => {

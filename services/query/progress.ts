@@ -1,5 +1,5 @@
 import type { Phrase } from '#libs/base';
-import { emptyEvidence, saying, type Request } from '#libs/messages';
+import { emptyEvidence, textReply, type Request } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import type { Logbook } from './logbook.ts';
 
@@ -25,7 +25,7 @@ export function reportProgress(
     // They decide who may read the progress.
     const evidence = { ...emptyEvidence(request.asOf), personalSources: logbook.read().evidence.personalSources };
     service
-      .reply(request, { ...saying('working', latest, request), stage, evidence })
+      .reply(request, { ...textReply('working', latest, request), stage, evidence })
       .catch((err: unknown) => service.log.warn({ err, requestId: request.id }, 'progress not sent'));
   }
 

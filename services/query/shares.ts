@@ -1,4 +1,4 @@
-import { saying } from '#libs/messages';
+import { textReply } from '#libs/messages';
 import type { Service, Worker } from '#libs/runtime';
 
 /** Of a worker's places. The rest stay free for other people. */
@@ -23,7 +23,7 @@ export function sharedFairly({ reply }: Pick<Service, 'reply'>, worker: RequestW
       const { request } = classified;
       const own = people.get(request.asker.person) ?? { working: 0, waiting: [] };
       people.set(request.asker.person, own);
-      if (own.waiting.length >= MAX_WAITING) return reply(request, saying('failed', TOO_MANY, request));
+      if (own.waiting.length >= MAX_WAITING) return reply(request, textReply('failed', TOO_MANY, request));
       if (own.working < share) own.working += 1;
       else await delivery.aside(new Promise<void>((resolve) => own.waiting.push(resolve)));
 

@@ -1,18 +1,18 @@
-import { instancesOf } from '#libs/config';
+import { enabledInstances } from '#libs/config';
 import type { Service } from '#libs/runtime';
-import { connectors } from '#libs/sources';
+import { allSources } from '#libs/sources';
 import type { Catalog, Reader, RecipeOutcome, Session } from '#libs/sources/kit';
 
-export interface Source {
+export interface ConnectedSource {
   catalog: Catalog;
   reader: Reader;
 }
 
 /** The sources whose variables are set. The others' clients are never loaded. */
-export async function connectSources({ env, policy, redis, log }: Service): Promise<Source[]> {
-  const sources: Source[] = [];
-  for (const { catalog, read } of connectors) {
-    const instances = instancesOf(catalog, policy, env);
+export async function connectSources({ env, policy, redis, log }: Service): Promise<ConnectedSource[]> {
+  const sources: ConnectedSource[] = [];
+  for (const { catalog, read } of allSources) {
+    const instances = enabledInstances(catalog, policy, env);
     if (instances.length === 0) continue;
     const { createReader } = await read();
     sources.push({ catalog, reader: createReader({ instances, policy: policy[catalog.name], redis, log }) });

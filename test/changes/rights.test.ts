@@ -39,7 +39,7 @@ const decisionOn = ({ approval }, more = {}) => ({
   ...more,
 });
 const asIngest = (fields) => createSigner(deriveKey(ops.env.OPSGATE_SECRET, 'signing'))('decision', fields);
-const givenUp = () => ops.logs().split('message given up').length;
+const givenUpReply = () => ops.logs().split('message given up').length;
 
 test('a key with no approve role decides nothing, except to withdraw its own request', async () => {
   const [asker, other] = [await ops.createKey('asker'), await ops.createKey('other')];
@@ -67,13 +67,13 @@ test('nobody approves their own high-risk change, by any key of theirs', async (
 
 test('a decision that ingest did not sign, or that was changed since, writes nothing', async () => {
   const planned = await ops.plan(`await add('forged')`);
-  const before = givenUp();
+  const before = givenUpReply();
   await bus.publish('decided', 'other-key', createSigner(randomBytes(32))('decision', decisionOn(planned)));
   await bus.publish('decided', 'flipped', {
     ...asIngest(decisionOn(planned, { verdict: 'reject' })),
     verdict: 'approve',
   });
-  await expect.poll(givenUp).toBe(before + 2);
+  await expect.poll(givenUpReply).toBe(before + 2);
   expect([(await ops.current(planned)).status, ops.writes()]).toEqual(['awaiting_approval', []]);
 
   await bus.publish('decided', 'genuine', asIngest(decisionOn(planned)));
@@ -94,9 +94,9 @@ test.each([
 test('a plan that was altered in Redis writes nothing', async () => {
   const [innocent, other] = [await ops.plan(`await add('innocent')`), await ops.plan(`await add('swapped-in')`)];
   await redis.hset(`plan:${innocent.approval.id}`, 'plan', await redis.hgetBuffer(`plan:${other.approval.id}`, 'plan'));
-  const before = givenUp();
+  const before = givenUpReply();
   await bus.publish('decided', 'altered', asIngest(decisionOn(innocent)));
-  await expect.poll(givenUp).toBe(before + 1);
+  await expect.poll(givenUpReply).toBe(before + 1);
   expect(ops.writes()).toEqual([]);
 });
 
@@ -114,14 +114,14 @@ test('a proposal in the name of someone who did not ask raises no card', async (
     signature: '',
   };
   const steps = [{ source: 'cloudflare', instance: 'default', action: 'r2:createBucket', args: {} }];
-  const before = givenUp();
+  const before = givenUpReply();
   await bus.publish('proposed', 'made-up', {
     request,
     round: 1,
     steps,
     provenance: { evidence: emptyEvidence(asOf), unfinished: false },
   });
-  await expect.poll(givenUp).toBe(before + 1);
+  await expect.poll(givenUpReply).toBe(before + 1);
   expect((await ops.http('GET', '/v1/requests/made-up')).status).toBe(404);
 });
 

@@ -22,7 +22,7 @@ afterEach(() => {
 });
 afterAll(() => Promise.all([ops.stop(), model.close()]));
 
-const saying = (status: string, words: string) => ({ status, text: expect.stringContaining(words) });
+const textReply = (status: string, words: string) => ({ status, text: expect.stringContaining(words) });
 const padded = (code: string, length: number, filler = 'x') => `${code} //`.padEnd(length, filler);
 const tool = (name: string, args: object) => post(ops.url, agent, name, args);
 
@@ -36,7 +36,7 @@ function reading(megabytes: number) {
 describe('a request', () => {
   test('a question', async () => {
     expect(await ops.ask(`list${' '.repeat(7_991)}zones`)).toMatchObject({ status: 'answered', route: 'recipe' });
-    expect(await ops.ask('a@b.co '.repeat(140_000))).toMatchObject(saying('refused', 'the limit is 8,000'));
+    expect(await ops.ask('a@b.co '.repeat(140_000))).toMatchObject(textReply('refused', 'the limit is 8,000'));
   });
 
   test('a question that is JSON, deeper than the scanner walks', async () => {
@@ -48,7 +48,7 @@ describe('a request', () => {
   test('a program, in any script', async () => {
     for (const filler of ['x', '가'])
       expect(await ops.run(padded('return 7', 100_000, filler))).toMatchObject({ data: 7 });
-    expect(await ops.run(padded('return 7', 990_000))).toMatchObject(saying('refused', 'the limit is 100,000'));
+    expect(await ops.run(padded('return 7', 990_000))).toMatchObject(textReply('refused', 'the limit is 100,000'));
   });
 
   test('a body, its fields and its headers', async () => {
@@ -104,22 +104,22 @@ describe('a program', () => {
     [`throw new Error(long('word ', 4e6))`, 'word word'],
   ])('%s ends with a short reason', async (code, reason) => {
     const result = await ops.run(LONG + code);
-    expect(result).toMatchObject(saying('failed', reason));
+    expect(result).toMatchObject(textReply('failed', reason));
     expect(JSON.stringify(result).length).toBeLessThan(20_000);
   });
 
   test('may return a deep value, and is told when one is too deep', async () => {
     const nested = (depth: number) => `let value = 7; for (let n = 0; n < ${depth}; n++) value = [value]; return value`;
     expect((await ops.run(nested(100))).data.flat(Infinity)).toEqual([7]);
-    expect(await ops.run(nested(100_000))).toMatchObject(saying('failed', 'nested too deeply'));
+    expect(await ops.run(nested(100_000))).toMatchObject(textReply('failed', 'nested too deeply'));
   });
 
   test('may read 16 MB in a call, of a reply of 32 MB', async () => {
     expect(await ops.plan(`return ${reading(16)}`)).toMatchObject({ data: 16_000 });
     ops.reset();
-    expect(await ops.plan(`return ${reading(31)}`)).toMatchObject(saying('failed', 'more than 16 MB'));
+    expect(await ops.plan(`return ${reading(31)}`)).toMatchObject(textReply('failed', 'more than 16 MB'));
     ops.reset();
-    expect(await ops.plan(`return ${reading(70)}`)).toMatchObject(saying('failed', 'larger than 32 MB'));
+    expect(await ops.plan(`return ${reading(70)}`)).toMatchObject(textReply('failed', 'larger than 32 MB'));
   });
 });
 
@@ -128,7 +128,7 @@ describe('a change', () => {
 
   test('a plan', async () => {
     expect(statesOf(await ops.approve(await ops.plan(adding(100))))).toBe(Array(100).fill('applied').join(' '));
-    expect(await ops.plan(adding(1_000))).toMatchObject(saying('refused', 'may hold 100'));
+    expect(await ops.plan(adding(1_000))).toMatchObject(textReply('refused', 'may hold 100'));
     expect(ops.writes()).toHaveLength(100);
   });
 
@@ -137,7 +137,7 @@ describe('a change', () => {
     const program = (reads: number) =>
       `let rows = 0; for (let n = 0; n < ${reads}; n++) rows += ${read}; await add('read-${reads}'); return rows`;
     expect(await ops.approve(await ops.plan(program(3)))).toMatchObject({ status: 'applied', data: 30_000 });
-    expect(await ops.plan(program(6))).toMatchObject(saying('failed', 'more than 32 MB'));
+    expect(await ops.plan(program(6))).toMatchObject(textReply('failed', 'more than 32 MB'));
     expect(ops.writes()).toHaveLength(1);
   });
 });
@@ -147,7 +147,7 @@ test("a model's reply", async () => {
   model.script([reply(3.9 * MB)]);
   expect(await ops.ask('which zones look odd?')).toMatchObject({ status: 'answered', data: 7 });
   model.script([reply(60 * MB)]);
-  expect(await ops.ask('which zones look odd?')).toMatchObject(saying('failed', 'model'));
+  expect(await ops.ask('which zones look odd?')).toMatchObject(textReply('failed', 'model'));
 });
 
 test('saved recipes', { timeout: 180_000 }, async () => {

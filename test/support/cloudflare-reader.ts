@@ -31,13 +31,13 @@ export function useCloudflareReader() {
       await Promise.all([demo.close(), eu?.close()]);
     });
 
-    const variablesOf = ({ readToken, url }: typeof demo) => ({
+    const variableNames = ({ readToken, url }: typeof demo) => ({
       CLOUDFLARE_READ_TOKEN: readToken,
       CLOUDFLARE_BASE_URL: url,
     });
     const instances = [
-      { name: 'default', variables: { ...variablesOf(demo), ...variables } },
-      ...(eu ? [{ name: 'eu', variables: variablesOf(eu) }] : []),
+      { name: 'default', variables: { ...variableNames(demo), ...variables } },
+      ...(eu ? [{ name: 'eu', variables: variableNames(eu) }] : []),
     ];
     const replica = () => createReader({ instances, policy, redis, log: silentLog });
     const reader = replica();

@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { Writable } from 'node:stream';
 import { pino } from 'pino';
 import { afterAll } from 'vitest';
-import { createSandbox, type Ending, type Job, type Limits, type Sandbox } from '#libs/sandbox';
+import { createSandbox, type ProgramResult, type Job, type Limits, type Sandbox } from '#libs/sandbox';
 
 export const clock = { asOf: '2026-09-15T01:00:00Z', timezone: 'Asia/Seoul' };
 
 interface TestSandbox {
-  run: (code: string, job?: Partial<Job>) => Promise<Ending>;
+  run: (code: string, job?: Partial<Job>) => Promise<ProgramResult>;
   /** What the program returned. Throws when it ended any other way. */
   valueOf: (code: string, job?: Partial<Job>) => Promise<unknown>;
   close: Sandbox['close'];

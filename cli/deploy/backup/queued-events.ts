@@ -5,7 +5,7 @@ import type { Redis } from 'ioredis';
 import { deriveKey, messageOf } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { topics, type AuditEvent } from '#libs/messages';
-import { createVault } from '#libs/privacy';
+import { createTokenizer } from '#libs/privacy';
 import { connectNats, prepareNats, waitingIn } from '#libs/runtime';
 import { rescan } from '../../../services/audit/operator.ts';
 import { dataDirectory } from '../../data-directory.ts';
@@ -53,5 +53,5 @@ export async function* queuedEventsIn(unpacked: string, { secret }: Operator): A
   const [file, key] = [join(unpacked, QUEUED_EVENTS), deriveKey(secret, 'pii')];
   if (!existsSync(file)) return;
   for await (const line of linesIn(file))
-    yield rescan(topics.events.parse(JSON.parse(line)), ({ conversation }) => createVault(key, conversation, []));
+    yield rescan(topics.events.parse(JSON.parse(line)), ({ conversation }) => createTokenizer(key, conversation, []));
 }

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { fault, ok, warning, type Finding } from '#libs/sources/kit';
 import { sortSlips } from '../../env-check.ts';
 import { linesOf, type EnvLine } from '../../env-lines.ts';
-import { subjectOf } from '../../env-slips.ts';
+import { subjectName } from '../../env-slips.ts';
 import { ENV_FILE, readEnvFile } from '../../environment.ts';
 
 const OTHERS_MAY_OPEN = 0o077;
@@ -24,7 +24,7 @@ export async function checkEnvFile(): Promise<Finding[]> {
 
 function checkOverridden(line: EnvLine, final: EnvLine): Finding | undefined {
   if (!line.assignment) return undefined;
-  const [{ name, value }, subject] = [line.assignment, subjectOf(line)];
+  const [{ name, value }, subject] = [line.assignment, subjectName(line)];
   if (final !== line) {
     return value === '' || value === final.assignment?.value
       ? undefined

@@ -2,8 +2,8 @@ import { jetstreamManager } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
 import { messageOf } from '#libs/base';
 import type { Environment, Settings } from '#libs/config';
-import { streamOf, topics, type Topic } from '#libs/messages';
-import { canSync, connectNats, storageFaultOf, syncsEveryMessage, versionOf } from '#libs/runtime';
+import { streamName, topics, type Topic } from '#libs/messages';
+import { canSync, connectNats, storageFault, syncsEveryMessage, versionOf } from '#libs/runtime';
 import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/sources/kit';
 import { runningSystem } from '../../up/claim.ts';
 import type { Part } from './part.ts';
@@ -57,7 +57,7 @@ async function* checkJetStream(connection: NatsConnection, replicas: number, isU
     );
   }
   yield await checkSync(connection);
-  const stuck = await storageFaultOf(connection);
+  const stuck = await storageFault(connection);
   if (stuck) {
     return yield fault(
       `It cannot store messages (${stuck}).`,
@@ -65,7 +65,7 @@ async function* checkJetStream(connection: NatsConnection, replicas: number, isU
     );
   }
   const existing = await Array.fromAsync(manager.streams.names());
-  if ((Object.keys(topics) as Topic[]).some((topic) => !existing.includes(streamOf(topic)))) {
+  if ((Object.keys(topics) as Topic[]).some((topic) => !existing.includes(streamName(topic)))) {
     return yield warning(
       'JetStream is on, and the queues are not all there yet.',
       '"opsgate up" creates them, as does "opsgate provision".',

@@ -14,7 +14,7 @@ export interface Server {
 /** How a service's user fares. */
 export type Standing = 'confined' | 'unconfined' | 'refused';
 
-const variableOf = ({ name }: Server): string => `${name.toUpperCase()}_URL`;
+const variableName = ({ name }: Server): string => `${name.toUpperCase()}_URL`;
 
 export function checkVersion({ title, oldest }: Server, version: string, whence: string): Finding {
   return version.localeCompare(oldest, 'en', { numeric: true }) >= 0
@@ -30,14 +30,14 @@ export async function checkProgram(server: Server, signal: AbortSignal): Promise
     ? checkVersion(server, version, 'is installed, for "opsgate up" to start')
     : fault(
         `${program} is not on the PATH, so "opsgate up" cannot start it.`,
-        `Install ${server.title} ${server.oldest} or newer, or set ${variableOf(server)}.`,
+        `Install ${server.title} ${server.oldest} or newer, or set ${variableName(server)}.`,
       );
 }
 
 /** The variables with which one identity reaches the server. */
 export function asIdentity(server: Server, env: Environment, identity: Identity): Environment {
-  const url = env[variableOf(server)] ?? '';
-  return isWalled(url) ? { ...env, [variableOf(server)]: signedIn(url, identity, asOperator(env).secret) } : env;
+  const url = env[variableName(server)] ?? '';
+  return isWalled(url) ? { ...env, [variableName(server)]: signedIn(url, identity, asOperator(env).secret) } : env;
 }
 
 export async function checkUsers(
@@ -46,11 +46,11 @@ export async function checkUsers(
   tryAs: (service: ServiceName) => Promise<Standing>,
 ): Promise<Finding[]> {
   const install = `Give the server the users that "opsgate walls ${server.name}" prints`;
-  if (!isWalled(env[variableOf(server)] ?? '')) {
+  if (!isWalled(env[variableName(server)] ?? '')) {
     return [
       warning(
         "The services share one user, so each can reach the others' data.",
-        `${install}, and name the user ${userOf('setup')} in ${variableOf(server)}.`,
+        `${install}, and name the user ${userOf('setup')} in ${variableName(server)}.`,
       ),
     ];
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { counted, type Logger } from '#libs/base';
-import { variablesOf, type Config, type Environment } from '#libs/config';
+import { variableNames, type Config, type Environment } from '#libs/config';
 import { catalogs } from '#libs/sources';
 import { fault, ok, warning, type Finding, type Findings } from '#libs/sources/kit';
 import { createDirectory, isRefusal, type Self, type SlackApi } from '../../../services/ingest/operator.ts';
@@ -38,7 +38,7 @@ export async function* checkNamed(workspace: Workspace, config: Config, env: Env
       'Name a channel under slack.channels, or people under slack.users, in opsgate.yaml.',
     );
   }
-  const canChange = catalogs.some((catalog) => variablesOf(catalog, config, 'write').some((name) => env[name]));
+  const canChange = catalogs.some((catalog) => variableNames(catalog, config, 'write').some((name) => env[name]));
   if (canChange && slack.approvers.length === 0) {
     yield warning('No change can be approved in Slack.', 'Name people under slack.approvers in opsgate.yaml.');
   }

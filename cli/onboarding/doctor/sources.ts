@@ -1,13 +1,13 @@
 import type { Logger } from '#libs/base';
 import { actionRefusal } from '#libs/changes';
-import { instancesOf, variableOf, variablesOf, type Config, type Environment } from '#libs/config';
+import { enabledInstances, variableName, variableNames, type Config, type Environment } from '#libs/config';
 import { openGate } from '#libs/gate';
-import { connectors } from '#libs/sources';
+import { allSources } from '#libs/sources';
 import {
   fault,
   warning,
   type Catalog,
-  type Connector,
+  type Source,
   type Finding,
   type Findings,
   type Instance,
@@ -17,11 +17,11 @@ import { faultsIn, type Part } from './part.ts';
 
 /** One part for each instance of each source that is on, and one for a source that is set up by halves. */
 export function sourceParts(env: Environment, config: Config, log: Logger): Part[] {
-  const parts = connectors.flatMap((connector) => {
+  const parts = allSources.flatMap((source) => {
     try {
-      return partsOf(connector, env, config, log);
+      return partsOf(source, env, config, log);
     } catch (error) {
-      return { name: connector.catalog.title, probe: () => faultsIn(error) };
+      return { name: source.catalog.title, probe: () => faultsIn(error) };
     }
   });
   if (parts.length > 0) return parts;
@@ -33,10 +33,10 @@ export function sourceParts(env: Environment, config: Config, log: Logger): Part
   ];
 }
 
-function partsOf({ catalog, check }: Connector, env: Environment, config: Config, log: Logger): Part[] {
+function partsOf({ catalog, check }: Source, env: Environment, config: Config, log: Logger): Part[] {
   if (!check) return [];
   const { name, title, variables, changes } = catalog;
-  const instances = instancesOf(catalog, config, env);
+  const instances = enabledInstances(catalog, config, env);
   const actions = changes?.actions.flatMap((action) => (actionRefusal(action, config) ? [] : action.name)) ?? [];
   const parts = instances.map((instance): Part => ({
     name: instance.name === 'default' ? title : `${title} (${instance.name})`,
@@ -74,9 +74,11 @@ function readingRun(source: string, signal: AbortSignal): Run {
 function checkSeparation(catalog: Catalog, { name, variables }: Instance, env: Environment, config: Config): Finding[] {
   return catalog.variables.write.flatMap((written) => {
     const twin =
-      variables[written] && variablesOf(catalog, config, 'read').find((read) => env[read] === variables[written]);
+      variables[written] && variableNames(catalog, config, 'read').find((read) => env[read] === variables[written]);
     const remedy = `Give ${twin} a token of its own that can only read.`;
-    return twin ? fault(`${variableOf(written, name)} is the same as ${twin}, so opsgate will not start.`, remedy) : [];
+    return twin
+      ? fault(`${variableName(written, name)} is the same as ${twin}, so opsgate will not start.`, remedy)
+      : [];
   });
 }
 

@@ -1,4 +1,4 @@
-import { CORE_VARIABLES, nearestOf, variablesOf, type Config } from '#libs/config';
+import { CORE_VARIABLES, nearestSpelling, variableNames, type Config } from '#libs/config';
 import { MODEL_VARIABLES } from '#libs/model';
 import { catalogs } from '#libs/sources';
 import { fault, warning, type Finding } from '#libs/sources/kit';
@@ -21,8 +21,8 @@ const prefixOf = (name: string): string => name.split('_', 1)[0]?.toUpperCase() 
 
 export function knownVariables(config: Config): string[] {
   const ofSources = catalogs.flatMap((catalog) => [
-    ...variablesOf(catalog, config, 'read'),
-    ...variablesOf(catalog, config, 'write'),
+    ...variableNames(catalog, config, 'read'),
+    ...variableNames(catalog, config, 'write'),
   ]);
   return [...new Set([...CORE_VARIABLES, ...OTHERS, ...ofSources])];
 }
@@ -46,7 +46,7 @@ export function checkNames(config: Config): Finding[] {
   ]);
 
   return [...places].flatMap(([name, place]) => {
-    const nearest = known.includes(name) || DERIVED.test(name) ? undefined : nearestOf(name, known);
+    const nearest = known.includes(name) || DERIVED.test(name) ? undefined : nearestSpelling(name, known);
     if (!nearest) return [];
     const text = `${place}: ${name} is not read.`;
     const isInFile = place.startsWith(ENV_FILE);

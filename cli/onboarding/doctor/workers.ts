@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JetStreamManager } from '@nats-io/jetstream';
-import { CONSUMER, streamOf } from '#libs/messages';
+import { CONSUMER, streamName } from '#libs/messages';
 import { SERVICES, WALLS, type ServiceName } from '#libs/runtime';
 import { fault, ok, type Finding } from '#libs/sources/kit';
 
@@ -13,7 +13,7 @@ export async function checkServices({ consumers }: JetStreamManager, isUp: boole
   async function isDown(service: ServiceName): Promise<boolean> {
     for (let look = 0; look < LOOKS; look++) {
       const queues = await Promise.all(
-        WALLS[service].consumes.map((topic) => consumers.info(streamOf(topic), CONSUMER)),
+        WALLS[service].consumes.map((topic) => consumers.info(streamName(topic), CONSUMER)),
       );
       if (queues.some(({ num_waiting }) => num_waiting > 0)) return false;
       await sleep(PAUSE_MS);

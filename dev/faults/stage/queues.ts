@@ -1,6 +1,6 @@
 import { jetstreamManager } from '@nats-io/jetstream';
 import type { Environment } from '#libs/config';
-import { CONSUMER, streamOf, topics, type Topic } from '#libs/messages';
+import { CONSUMER, streamName, topics, type Topic } from '#libs/messages';
 import { connectNats } from '#libs/runtime';
 
 interface Queue {
@@ -23,8 +23,8 @@ export async function readQueues(env: Environment): Promise<Queues> {
     const { streams, consumers } = await jetstreamManager(connection, { checkAPI: false });
     const queues: Queues = {};
     for (const topic of [...(Object.keys(topics) as Topic[]), 'dead'] as const) {
-      const { messages, bytes, last_seq: last } = (await streams.info(streamOf(topic))).state;
-      const work = topic === 'dead' ? undefined : await consumers.info(streamOf(topic), CONSUMER);
+      const { messages, bytes, last_seq: last } = (await streams.info(streamName(topic))).state;
+      const work = topic === 'dead' ? undefined : await consumers.info(streamName(topic), CONSUMER);
       queues[topic] = {
         messages,
         bytes,

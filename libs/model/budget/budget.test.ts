@@ -3,7 +3,7 @@ import { connectRedis } from '#libs/runtime';
 import { silentLog, startRedis } from '#test/servers';
 import { extendDay } from './extension.ts';
 import { createBudget } from './reserve.ts';
-import { readStanding } from './standing.ts';
+import { readBudgetUsage } from './usage.ts';
 
 const server = await startRedis();
 const redis = connectRedis(server.url, silentLog);
@@ -22,20 +22,20 @@ const TODAY = '2027-01-15T14:59:00Z';
 const TOMORROW = '2027-01-15T15:00:00Z';
 
 function replica({ budget = {}, person = 'ann', ...options } = {}, time = TODAY) {
-  const books = {
+  const budgetStore = {
     redis,
     budget: { dailyTokens: 1000, monthlyTokens: 10_000, percentPerPerson: 100, maxExtraTokens: 5000, ...budget },
     timezone: 'Asia/Seoul',
   };
   const reserve = createBudget({
-    ...books,
+    ...budgetStore,
     announce: async ({ text }) => void announced.push(text),
     log: silentLog,
     now: () => Date.parse(time),
     ...options,
   }).bind(null, person);
   const extend = async (id: string, tokens: number) =>
-    extendDay(books, await readStanding(books, person, Date.parse(time)), { id, tokens });
+    extendDay(budgetStore, await readBudgetUsage(budgetStore, person, Date.parse(time)), { id, tokens });
   return { reserve, extend, spend: async (tokens: number) => (await reserve(tokens))(tokens) };
 }
 

@@ -1,4 +1,4 @@
-import { KEEP_SECONDS, type Books, type Standing } from './standing.ts';
+import { KEEP_SECONDS, type BudgetStore, type BudgetUsage } from './usage.ts';
 
 /** KEYS: the day's extensions. ARGV: this one's id and tokens, and the most that a day may get. */
 const EXTEND = `
@@ -12,8 +12,8 @@ const EXTEND = `
 
 /** Adds to the day of `standing`, once for each id. False when that would pass `budget.maxExtraTokens`. */
 export async function extendDay(
-  { redis, budget }: Books,
-  { extensions }: Standing,
+  { redis, budget }: BudgetStore,
+  { extensions }: BudgetUsage,
   { id, tokens }: { id: string; tokens: number },
 ): Promise<boolean> {
   return (await redis.eval(EXTEND, 1, extensions.key, id, tokens, budget.maxExtraTokens)) === 1;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Logger } from '#libs/base';
-import { KEEP_SECONDS, readStanding, type Account, type Books } from './standing.ts';
+import { KEEP_SECONDS, readBudgetUsage, type Account, type BudgetStore } from './usage.ts';
 import { announcementOf, budgetSpent } from './wording.ts';
 
 const WARNING_SHARE = 0.8;
@@ -52,7 +52,7 @@ const SETTLE = `
   return totals`;
 const Totals = z.array(z.int());
 
-export interface BudgetOptions extends Books {
+export interface BudgetOptions extends BudgetStore {
   announce: (announcement: { id: string; text: string }) => Promise<void>;
   log: Logger;
   now?: () => number;
@@ -61,8 +61,8 @@ export interface BudgetOptions extends Books {
 /** Holds tokens for a call, or throws `budget_spent`. Gives the function that settles what the call really used. */
 export type Reserve = (person: string, tokens: number) => Promise<(used: number) => Promise<void>>;
 
-export function createBudget({ announce, log, now = Date.now, ...books }: BudgetOptions): Reserve {
-  const { redis, budget } = books;
+export function createBudget({ announce, log, now = Date.now, ...budgetStore }: BudgetOptions): Reserve {
+  const { redis, budget } = budgetStore;
 
   /** Marked only once it is out, so a crash cannot lose it. The lock keeps other replicas quiet meanwhile. */
   async function announceOnce(account: Account, percent: 80 | 100): Promise<void> {
@@ -94,7 +94,7 @@ export function createBudget({ announce, log, now = Date.now, ...books }: Budget
   }
 
   return async (person, tokens) => {
-    const { month, day, person: own } = await readStanding(books, person, now());
+    const { month, day, person: own } = await readBudgetUsage(budgetStore, person, now());
     // When several have run out, the first is the one that the asker needs to hear of.
     const accounts = [month, day, own];
     const hold = `${tokens} ${own.key} ${randomUUID()}`;

@@ -1,6 +1,6 @@
 import { OpsError, type Phrase } from '#libs/base';
 import { formatCount } from '#libs/messages';
-import type { Account, Books } from './standing.ts';
+import type { Account, BudgetStore } from './usage.ts';
 
 /** What people say to opsgate about the budget. */
 export const BUDGET_COMMANDS = {
@@ -17,7 +17,7 @@ const SETTINGS = { month: 'budget.monthlyTokens', day: 'budget.dailyTokens', per
 
 const figuresOf = ({ spent, limit }: Account): string => `${formatCount(spent)} / ${formatCount(limit)}`;
 
-function remedyFor({ scope }: Account, budget: Books['budget']): Phrase {
+function remedyFor({ scope }: Account, budget: BudgetStore['budget']): Phrase {
   const { extend } = BUDGET_COMMANDS;
   const setting = SETTINGS[scope];
   return budget.maxExtraTokens > 0
@@ -28,7 +28,7 @@ function remedyFor({ scope }: Account, budget: Books['budget']): Phrase {
     : { en: `An admin can raise ${setting}.`, ko: `관리자가 ${setting} 값을 올리면 더 쓸 수 있습니다.` };
 }
 
-export function budgetSpent(account: Account, budget: Books['budget']): OpsError {
+export function budgetSpent(account: Account, budget: BudgetStore['budget']): OpsError {
   const { scope, isClosed, resets } = account;
   const name = NAMES[scope];
   const subject = `${scope === 'person' ? 'Your' : 'The'} ${name.en}`;
@@ -52,7 +52,7 @@ export function budgetSpent(account: Account, budget: Books['budget']): OpsError
 }
 
 /** A channel has no one language, so it is told in both. */
-export function announcementOf(account: Account, percent: 80 | 100, budget: Books['budget']): string {
+export function announcementOf(account: Account, percent: 80 | 100, budget: BudgetStore['budget']): string {
   const { resets } = account;
   const [name, figures, remedy] = [NAMES[account.scope], figuresOf(account), remedyFor(account, budget)];
   const lines =

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { CONCEALED } from '../concealer/concealer.ts';
 import { asIssued, MENTIONED } from './token.ts';
-import { createVault } from './vault.ts';
+import { createTokenizer } from './tokenizer.ts';
 
 /** For text that leaves for good: each personal value or token becomes its kind, such as `[email]`, past restoring. */
 export function anonymized(text: string): string {
-  return createVault(randomBytes(32), '')
+  return createTokenizer(randomBytes(32), '')
     .tokenize(text)
     .replace(MENTIONED, (mention) => asIssued(mention).replace(/_.*/, ']').toLowerCase())
     .replace(CONCEALED, '[personal]');

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { clipBetweenValues } from '#libs/base';
-import { createVault } from './vault.ts';
+import { createTokenizer } from './tokenizer.ts';
 
-const open = () => createVault(Buffer.alloc(32, 7), 'thread');
+const open = () => createTokenizer(Buffer.alloc(32, 7), 'thread');
 const kinds = (text) => text.replace(/\[([A-Z]+)_[\da-f]{12}\]/g, '<$1>');
 const shapeOf = (text) => kinds(open().tokenize(text));
 
@@ -26,8 +26,10 @@ describe.each(['\u001b', '\\u001b', '\\\\u001b', '\\x1b', '\\033', '\\e', '#033'
     });
 
     test('an address has the token that it has without them', () => {
-      const vault = open();
-      expect(vault.tokenize(`to ${esc}[0mada@example.com`)).toBe(`to ${esc}[0m${vault.tokenize('ada@example.com')}`);
+      const tokenizer = open();
+      expect(tokenizer.tokenize(`to ${esc}[0mada@example.com`)).toBe(
+        `to ${esc}[0m${tokenizer.tokenize('ada@example.com')}`,
+      );
     });
   },
 );

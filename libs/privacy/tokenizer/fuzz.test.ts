@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
 import { anonymized } from './anonymized.ts';
-import { createVault } from './vault.ts';
+import { createTokenizer } from './tokenizer.ts';
 
-const open = () => createVault(Buffer.alloc(32, 7), 'thread', ['known secret']);
+const open = () => createTokenizer(Buffer.alloc(32, 7), 'thread', ['known secret']);
 const TOKEN = /\[(?:EMAIL|IP|PHONE|CARD|RRN)_[\da-f]{12}\]/;
 
 const digits = (count: number) => textOf(oneOf('0 1 2 3 4 5 6 7 8 9'), count, count);
@@ -40,9 +40,9 @@ const piece = pieceOf(
 describe('any text', FUZZING, () => {
   test('comes back as it was, but for its secrets and the spelling of what was hidden', () =>
     fuzz(textOf(piece), 1_500, (text) => {
-      const vault = open();
-      const hidden = vault.tokenize(text);
-      expect(vault.unknownTokens(hidden).filter((token) => !text.includes(token))).toEqual([]);
+      const tokenizer = open();
+      const hidden = tokenizer.tokenize(text);
+      expect(tokenizer.unknownTokens(hidden).filter((token) => !text.includes(token))).toEqual([]);
       expect(anonymized(text)).not.toMatch(TOKEN);
       const kept = hidden.split(new RegExp(`${TOKEN.source}|\\[SECRET\\]`));
       expect(text).toMatch(new RegExp(`^${kept.map(RegExp.escape).join('.+')}$`, 's'));
@@ -51,7 +51,7 @@ describe('any text', FUZZING, () => {
       const tokens = hidden.match(new RegExp(TOKEN, 'g')) ?? [];
       const isPlain = !/\[SECRET\]/.test(hidden) && !/[%&\\]|[^ -~가-힣]/.test(text);
       if (!isPlain || new Set(tokens).size < tokens.length) return;
-      expect(vault.restore(hidden)).toBe(text);
+      expect(tokenizer.restore(hidden)).toBe(text);
     }));
 
   test('hides an escaped value or secret, whatever lines lie around it', () => {
@@ -87,8 +87,8 @@ describe('any text', FUZZING, () => {
     const shapeOf = (json: unknown): unknown =>
       json && typeof json === 'object' ? Object.values(json).length : 'leaf';
     return fuzz(value, 500, (json) => {
-      const vault = open();
-      expect(shapeOf(vault.restoreValue(vault.tokenizeValue(json)))).toBe(shapeOf(json));
+      const tokenizer = open();
+      expect(shapeOf(tokenizer.restoreValue(tokenizer.tokenizeValue(json)))).toBe(shapeOf(json));
     });
   });
 

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createVault } from './vault.ts';
+import { createTokenizer } from './tokenizer.ts';
 
 const KEY = Buffer.alloc(32, 7);
-const open = (conversation = 'thread') => createVault(KEY, conversation);
+const open = (conversation = 'thread') => createTokenizer(KEY, conversation);
 const shapeOf = (text: string) =>
   open()
     .tokenize(text)
@@ -72,8 +72,8 @@ describe('personal data', () => {
 
   test('tokens are stable in a conversation, and differ across conversations and keys', () => {
     const text = 'alice@example.com';
-    const vaults = [open('a'), open('a'), open('b'), createVault(Buffer.alloc(32, 8), 'a')];
-    const [first, again, ...others] = vaults.map((vault) => vault.tokenize(text));
+    const vaults = [open('a'), open('a'), open('b'), createTokenizer(Buffer.alloc(32, 8), 'a')];
+    const [first, again, ...others] = vaults.map((tokenizer) => tokenizer.tokenize(text));
     expect(again).toBe(first);
     expect(new Set([first, ...others]).size).toBe(3);
   });
@@ -99,10 +99,10 @@ describe('properties', () => {
   test('planted values are hidden and come back exactly', async () => {
     await fc.assert(
       fc.property(planted, (parts) => {
-        const vault = open();
+        const tokenizer = open();
         const text = parts.flat().join('');
         expect(shapeOf(text).replace(/<[A-Z]+>/g, '')).toBe(parts.map(([, between]) => between).join(''));
-        expect(vault.restore(vault.tokenize(text))).toBe(text);
+        expect(tokenizer.restore(tokenizer.tokenize(text))).toBe(text);
       }),
       options,
     );

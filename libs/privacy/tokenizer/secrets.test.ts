@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { createVault } from './vault.ts';
+import { createTokenizer } from './tokenizer.ts';
 
-const open = (secrets: string[] = []) => createVault(Buffer.alloc(32, 7), 'thread', secrets);
+const open = (secrets: string[] = []) => createTokenizer(Buffer.alloc(32, 7), 'thread', secrets);
 
 // Assembled here, so that secret scanners do not take this file for a leak.
 const RANDOM = 'Zk3Qm9Xr7Tb2Lw8Vn4Hc6Jd1Pf5Sg0YaEuIoKqRt';
@@ -45,11 +45,11 @@ test.each([
   ['https://hooks.slack.com/services/T000/B000/abcdefgh12345678', 'https://hooks.slack.com/services/#'],
   [`-----BEGIN ${'PRIVATE'} KEY-----\nMIIEow`, '#'],
 ])('%s', (text, expected) => {
-  const vault = open();
-  const tokenized = vault.tokenize(text);
+  const tokenizer = open();
+  const tokenized = tokenizer.tokenize(text);
   expect(tokenized).toBe(expected.replaceAll('#', '[SECRET]'));
-  expect(vault.restore(tokenized)).toBe(tokenized);
-  expect(vault.tokenize(tokenized)).toBe(tokenized);
+  expect(tokenizer.restore(tokenized)).toBe(tokenized);
+  expect(tokenizer.tokenize(tokenized)).toBe(tokenized);
 });
 
 test.each([
@@ -68,8 +68,8 @@ test.each([
 
 test('removes known values wherever they stand, escaped or not', () => {
   const secret = 'plain "old" värde/1';
-  const vault = open([secret, '']);
-  expect(vault.tokenize(`x${secret}y ${encodeURIComponent(secret)} ${JSON.stringify(secret)}`)).toBe(
+  const tokenizer = open([secret, '']);
+  expect(tokenizer.tokenize(`x${secret}y ${encodeURIComponent(secret)} ${JSON.stringify(secret)}`)).toBe(
     'x[SECRET]y [SECRET] "[SECRET]"',
   );
 });

@@ -6,10 +6,10 @@ const GATHER_MS = 200;
 const MAX_GATHERED = 500;
 
 /** Resolves once the events are on the bus. They leave in the order that they were given. */
-export type Courier = (events: AuditEvent[], pace: 'now' | 'soon') => Promise<void>;
+export type EventBatcher = (events: AuditEvent[], pace: 'now' | 'soon') => Promise<void>;
 
 /** Events that can wait share one message, which keeps auditing out of an answer's way. */
-export function createCourier(bus: Pick<Bus, 'publish'>, onEvent?: (event: AuditEvent) => void): Courier {
+export function createEventBatcher(bus: Pick<Bus, 'publish'>, onEvent?: (event: AuditEvent) => void): EventBatcher {
   let gathered: AuditEvent[] = [];
   let sent = Promise.withResolvers<void>();
   let timer: NodeJS.Timeout | undefined;

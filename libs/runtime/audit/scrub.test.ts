@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
-import { createVault } from '#libs/privacy';
+import { createTokenizer } from '#libs/privacy';
 import { catalogs } from '#libs/sources';
 import { scrub } from './scrub.ts';
 
 const OWN_SECRET = 'the-token-of-this-service';
-const vault = () => createVault(Buffer.alloc(32), 'test', [OWN_SECRET]);
+const tokenizer = () => createTokenizer(Buffer.alloc(32), 'test', [OWN_SECRET]);
 
 /** The step as a write event and a plan event hold it, once the audit service has scanned each again. */
 function stored(action, before, after) {
   const [write, plan] = [{ action, diff: { before, after } }, { diff: [{ action, before, after }] }].map((detail) =>
-    scrub(scrub(detail, vault(), catalogs), vault(), catalogs),
+    scrub(scrub(detail, tokenizer(), catalogs), tokenizer(), catalogs),
   );
   expect(plan.diff).toEqual([{ action, ...write.diff }]);
   return write.diff;

@@ -1,14 +1,14 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import type { SourceConfig } from '#libs/config';
 import type { AuditEvent, Origin, Request } from '#libs/messages';
-import type { Vault } from '#libs/privacy';
-import type { Courier } from './event-batcher.ts';
+import type { Tokenizer } from '#libs/privacy';
+import type { EventBatcher } from './event-batcher.ts';
 import { scrub } from './scrub.ts';
 
 const MARK_CHARS = 22;
 
 /** What one service has to tell the audit log about one request. */
-export interface Trail {
+export interface AuditTrail {
   /** A `step` that happens once per request is stored once, however often its message is redelivered. */
   add(kind: AuditEvent['kind'], detail: Record<string, unknown>, step?: string, at?: string): void;
   /** Publishes what was added. Await it before acknowledging the work that it describes; `soon` if nobody waits on that. */
@@ -16,22 +16,22 @@ export interface Trail {
 }
 
 /** Whose doing the events are. */
-export type Subject = Pick<Request, 'id' | 'asker' | 'origin' | 'conversation'>;
+export type AuditSubject = Pick<Request, 'id' | 'asker' | 'origin' | 'conversation'>;
 
 /** A service, with a key that no other has. */
 export interface Author {
   service: string;
   key: Buffer;
-  courier: Courier;
+  batchEvents: EventBatcher;
   /** They say which fields of a change are public. */
   sources: SourceConfig[];
 }
 
-export function openTrail(
-  { service, key, courier, sources }: Author,
-  vault: Vault,
-  { id, asker, origin }: Subject,
-): Trail {
+export function openAuditTrail(
+  { service, key, batchEvents, sources }: Author,
+  tokenizer: Tokenizer,
+  { id, asker, origin }: AuditSubject,
+): AuditTrail {
   // A repeated id is skipped, so a service that could guess another's ids could keep its events out of the log.
   const mark = createHmac('sha256', key).update(id).digest('base64url').slice(0, MARK_CHARS);
   const place = placeOf(origin);
@@ -47,11 +47,11 @@ export function openTrail(
         requestId: id,
         actor: asker.id,
         place,
-        detail: scrub(detail, vault, sources),
+        detail: scrub(detail, tokenizer, sources),
       });
     },
     async flush(pace = 'now') {
-      if (events.length > 0) await courier(events.splice(0), pace);
+      if (events.length > 0) await batchEvents(events.splice(0), pace);
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { JsMsg } from '@nats-io/jetstream';
 import type { Redis } from 'ioredis';
-import { parcelOf, type Topic } from '#libs/messages';
+import { payloadKey, type Topic } from '#libs/messages';
 import { MAX_AGE_MS } from './queues.ts';
 
 /** A replica that has been quiet for this many leases is taken for dead, and not for overloaded. */
@@ -24,7 +24,7 @@ export function createAttempts(topic: Topic, redis: Redis, leaseMs: number): Att
   const inHand = new Map<string, { deliveries: number; spared: number; isHeld?: true }>();
   // A queue that was lost starts its numbering again.
   const idOf = ({ seq, info }: JsMsg): string => `${seq}:${info.timestampNanos}`;
-  const keyOf = (kind: 'spared' | 'held', message: JsMsg): string => parcelOf(topic, `${kind}:${idOf(message)}`);
+  const keyOf = (kind: 'spared' | 'held', message: JsMsg): string => payloadKey(topic, `${kind}:${idOf(message)}`);
   const read = async (key: string): Promise<string | null> =>
     redis.status === 'ready' ? redis.get(key).catch(() => null) : null;
   const unawaited = (write: Promise<unknown>): void => void write.catch(() => undefined);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstreamManager } from '@nats-io/jetstream';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { createSealer, OpsError } from '#libs/base';
-import { CONSUMER, streamOf } from '#libs/messages';
+import { CONSUMER, streamName } from '#libs/messages';
 import { fromPath, silentLog as log, startNats, startRedis } from '#test/servers';
 import { prepareNats } from '../local-servers/nats.ts';
 import { connectRedis } from '../redis/connect.ts';
@@ -13,7 +13,7 @@ import { openDeadLetters } from './dead-letters.ts';
 import { connectNats } from './dial.ts';
 import { MAX_WAITING, provision } from './queues.ts';
 
-const STREAM = streamOf('announcements');
+const STREAM = streamName('announcements');
 const sealer = createSealer(randomBytes(32));
 let nats, redisServer, redis, buses;
 
@@ -49,7 +49,7 @@ const say = (bus, id, text = id) => bus.publish('announcements', id, { id, text 
 
 function listen(bus, worker = {}) {
   const heard = [];
-  const givenUp = [];
+  const givenUpReply = [];
   bus.consume('announcements', {
     concurrency: 4,
     ...worker,
@@ -57,9 +57,9 @@ function listen(bus, worker = {}) {
       heard.push(payload.text);
       await worker.handle?.(payload, delivery);
     },
-    giveUp: async ({ id }) => void givenUp.push(id),
+    giveUp: async ({ id }) => void givenUpReply.push(id),
   });
-  return { heard, givenUp };
+  return { heard, givenUpReply };
 }
 
 async function inspect(look) {
@@ -119,12 +119,12 @@ test('a replica that is late with its heartbeats neither starts the work again n
   const stalled = Promise.withResolvers();
   const attempts = [];
   const handle = (_, { attempt }) => attempts.push(attempt) === 1 && stalled.promise;
-  const { givenUp } = listen(bus, { attempts: 2, handle });
+  const { givenUpReply } = listen(bus, { attempts: 2, handle });
   await say(bus, 'a');
   await redelivered(2);
   stalled.reject(new Error('down'));
   await expect.poll(() => waiting('announcements')).toBe(0);
-  expect({ attempts, givenUp }).toEqual({ attempts: [1, 2], givenUp: [] });
+  expect({ attempts, givenUpReply }).toEqual({ attempts: [1, 2], givenUpReply: [] });
 });
 
 test('no replica gives up on a last attempt that another is still making', async () => {
@@ -137,7 +137,7 @@ test('no replica gives up on a last attempt that another is still making', async
   await redelivered(2);
   stalled.resolve();
   await expect.poll(() => waiting('announcements')).toBe(0);
-  expect(second).toEqual({ heard: [], givenUp: [] });
+  expect(second).toEqual({ heard: [], givenUpReply: [] });
 });
 
 test('a last attempt whose replica has died is given up', async () => {
@@ -150,7 +150,7 @@ test('a last attempt whose replica has died is given up', async () => {
   own.redis.disconnect();
   await own.connection.close();
   const second = listen(other, { attempts: 1 });
-  await expect.poll(() => second).toEqual({ heard: [], givenUp: ['a'] });
+  await expect.poll(() => second).toEqual({ heard: [], givenUpReply: ['a'] });
   lost.resolve();
 });
 
@@ -167,18 +167,18 @@ test('a busy replica leaves the rest of the queue to others', async () => {
 
 test('a failure is retried, then given up with a last word and a dead letter', async () => {
   const bus = await replica();
-  const { heard, givenUp } = listen(bus, { attempts: 3, handle: () => Promise.reject(new Error('down')) });
+  const { heard, givenUpReply } = listen(bus, { attempts: 3, handle: () => Promise.reject(new Error('down')) });
   await say(bus, 'a');
   await expect.poll(() => waiting('dead')).toBe(1);
-  expect({ heard, givenUp }).toEqual({ heard: ['a', 'a', 'a'], givenUp: ['a'] });
+  expect({ heard, givenUpReply }).toEqual({ heard: ['a', 'a', 'a'], givenUpReply: ['a'] });
   await expect.poll(() => waiting('announcements')).toBe(0);
 });
 
 test('an error that retrying cannot help is given up at once', async () => {
   const bus = await replica();
-  const { heard, givenUp } = listen(bus, { handle: () => Promise.reject(new OpsError('No.', { code: 'no' })) });
+  const { heard, givenUpReply } = listen(bus, { handle: () => Promise.reject(new OpsError('No.', { code: 'no' })) });
   await say(bus, 'a');
-  await expect.poll(() => givenUp).toEqual(['a']);
+  await expect.poll(() => givenUpReply).toEqual(['a']);
   expect(heard).toEqual(['a']);
 });
 

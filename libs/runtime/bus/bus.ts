@@ -3,7 +3,7 @@ import { jetstream, JetStreamApiError, type Consumer } from '@nats-io/jetstream'
 import type { NatsConnection } from '@nats-io/transport-node';
 import type { Redis } from 'ioredis';
 import { OpsError, type Logger, type Sealer } from '#libs/base';
-import { CONSUMER, streamOf, subjectOf, type Payload, type Topic } from '#libs/messages';
+import { CONSUMER, streamName, subjectName, type Payload, type Topic } from '#libs/messages';
 import { createAttempts } from './attempts.ts';
 import { deadLetterHeaders } from './dead-letters.ts';
 import { deliver, PROBE, type Worker } from './delivery.ts';
@@ -61,7 +61,7 @@ export function openBus(options: BusOptions): Bus {
   const envelopes = createEnvelopes(sealer, redis);
   const outOfTime = new AbortController();
   const pullers = new Map<Topic, Puller>();
-  const consumerOf = (topic: Topic): Promise<Consumer> => stream.consumers.get(streamOf(topic), CONSUMER);
+  const consumerOf = (topic: Topic): Promise<Consumer> => stream.consumers.get(streamName(topic), CONSUMER);
   const failing = new Set<Topic>();
   let connected = true;
   let draining = false;
@@ -78,7 +78,7 @@ export function openBus(options: BusOptions): Bus {
 
   async function store(topic: Topic, bytes: Uint8Array, msgID?: string): Promise<void> {
     try {
-      await stream.publish(subjectOf(topic), bytes, { msgID });
+      await stream.publish(subjectName(topic), bytes, { msgID });
       failing.delete(topic);
     } catch (error) {
       failing[isFull(error) ? 'delete' : 'add'](topic);
@@ -118,7 +118,7 @@ export function openBus(options: BusOptions): Bus {
             log: topicLog,
             signal: outOfTime.signal,
             async deadLetter({ data }, cause) {
-              await stream.publish(subjectOf(`dead.${topic}`), data, { headers: deadLetterHeaders(cause) });
+              await stream.publish(subjectName(`dead.${topic}`), data, { headers: deadLetterHeaders(cause) });
               onLoss?.('dead', topic);
             },
           }),

@@ -2,12 +2,12 @@ import { jetstreamManager, type StoredMsg } from '@nats-io/jetstream';
 import { headers, type MsgHdrs, type NatsConnection } from '@nats-io/transport-node';
 import type { Redis } from 'ioredis';
 import { OpsError, type Sealer } from '#libs/base';
-import { streamOf, subjectOf, topics, type Payload, type Topic } from '#libs/messages';
+import { streamName, subjectName, topics, type Payload, type Topic } from '#libs/messages';
 import { createEnvelopes } from './envelope.ts';
 import { storedIn } from './stored.ts';
 
 const CAUSE = 'Opsgate-Cause';
-const STREAM = streamOf('dead');
+const STREAM = streamName('dead');
 
 export function deadLetterHeaders(cause: string): MsgHdrs {
   const written = headers();
@@ -47,7 +47,7 @@ export async function openDeadLetters(connection: NatsConnection, sealer: Sealer
   }
 
   async function describe({ seq, time, subject, header, data }: StoredMsg): Promise<DeadLetter> {
-    const topic = (Object.keys(topics) as Topic[]).find((known) => subject === subjectOf(`dead.${known}`));
+    const topic = (Object.keys(topics) as Topic[]).find((known) => subject === subjectName(`dead.${known}`));
     const opened = topic && (await envelopes.open(topic, data));
     // A service wrote the header, so it is kept to what a code looks like.
     const cause = /^\w{1,60}$/.exec(header.get(CAUSE))?.[0] ?? 'unknown';
@@ -70,7 +70,7 @@ export async function openDeadLetters(connection: NatsConnection, sealer: Sealer
           code: 'usage',
         });
       }
-      await manager.jetstream().publish(subjectOf(topic), message.data, { msgID: `retry:${number}:${at}` });
+      await manager.jetstream().publish(subjectName(topic), message.data, { msgID: `retry:${number}:${at}` });
       await drop(number);
     },
     drop,

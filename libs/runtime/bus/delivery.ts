@@ -1,6 +1,6 @@
 import type { JsMsg } from '@nats-io/jetstream';
 import { OpsError, type Logger } from '#libs/base';
-import { subjectOf, type Payload, type Topic } from '#libs/messages';
+import { subjectName, type Payload, type Topic } from '#libs/messages';
 import type { Attempts } from './attempts.ts';
 import { UNREADABLE } from './dead-letters.ts';
 import type { Envelopes } from './envelope.ts';
@@ -80,7 +80,7 @@ async function work<T extends Topic>(
 ): Promise<void> {
   const { topic, worker, envelopes, signal, log } = context;
   // NATS lets a client steer a message into a stream under another subject.
-  const opened = message.subject === subjectOf(topic) ? await envelopes.open(topic, message.data) : undefined;
+  const opened = message.subject === subjectName(topic) ? await envelopes.open(topic, message.data) : undefined;
 
   let err: unknown;
   if (opened && left >= 0) {

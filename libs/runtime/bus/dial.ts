@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { connect, credsAuthenticator, type NatsConnection } from '@nats-io/transport-node';
 import { messageOf, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { inboxOf } from '#libs/messages';
+import { inboxPrefix } from '#libs/messages';
 
 /** Reconnects for ever. Answers come to an inbox of the identity's own, which no other may read. */
 export async function connectNats(env: Environment, identity: string): Promise<NatsConnection> {
@@ -15,7 +15,7 @@ export async function connectNats(env: Environment, identity: string): Promise<N
     return await connect({
       servers,
       name: `opsgate-${identity}`,
-      inboxPrefix: inboxOf(identity),
+      inboxPrefix: inboxPrefix(identity),
       ...(pass ? { user, pass } : { token: user || undefined }),
       ...(creds && { authenticator: credsAuthenticator(readFileSync(creds)) }),
       ...((certFile ?? addresses.some(({ protocol }) => protocol === 'tls:')) && { tls: { certFile, keyFile } }),

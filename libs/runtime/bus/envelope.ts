@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import type { Sealer } from '#libs/base';
-import { parcelOf, topics, type Payload, type Topic } from '#libs/messages';
+import { payloadKey, topics, type Payload, type Topic } from '#libs/messages';
 import { MAX_AGE_MS } from './queues.ts';
 
 /** Half of NATS's default payload limit. */
@@ -35,7 +35,7 @@ export function createEnvelopes(sealer: Sealer, redis: Redis): Envelopes {
     async seal(topic, payload) {
       const sealed = sealer.seal(payload, topic);
       if (sealed.length <= MAX_INLINE_BYTES) return { bytes: sealed };
-      const storedAt = parcelOf(topic, randomUUID());
+      const storedAt = payloadKey(topic, randomUUID());
       await redis.set(storedAt, sealed, 'PX', MAX_AGE_MS);
       return { bytes: sealer.seal({ storedAt }, topic), release: () => redis.unlink(storedAt) };
     },

@@ -10,7 +10,7 @@ import {
 } from '@nats-io/jetstream';
 import { nanos, type NatsConnection } from '@nats-io/transport-node';
 import { messageOf, OpsError } from '#libs/base';
-import { CONSUMER, streamOf, subjectOf, topics, type Topic } from '#libs/messages';
+import { CONSUMER, streamName, subjectName, topics, type Topic } from '#libs/messages';
 import { requiredBytes } from './sizes.ts';
 
 /** Long enough for a service to be down for a week without losing an audit event or an outcome. */
@@ -47,8 +47,8 @@ export async function provision(connection: NatsConnection, { replicas, leaseMs 
   async function createQueue(manager: JetStreamManager, topic: Topic, bytes: number | undefined): Promise<void> {
     await putStream(manager, bytes, {
       ...common,
-      name: streamOf(topic),
-      subjects: [subjectOf(topic)],
+      name: streamName(topic),
+      subjects: [subjectName(topic)],
       retention: RetentionPolicy.Workqueue,
       max_msgs: MAX_WAITING[topic] ?? MAX_OWED,
       ...(topic in MAX_WAITING && { max_age: nanos(MAX_WAIT_MS) }),
@@ -61,17 +61,17 @@ export async function provision(connection: NatsConnection, { replicas, leaseMs 
       // Each replica bounds its own work, and messages that wait for a retry must not hold up new ones.
       max_ack_pending: -1,
     };
-    const { delivered } = await manager.consumers.add(streamOf(topic), workers);
+    const { delivered } = await manager.consumers.add(streamName(topic), workers);
     // An older server that is killed as a queue runs empty can start its numbering again (nats-server#6789).
     // The consumer would then skip all that arrives until the numbers catch up.
-    if (delivered.stream_seq <= (await manager.streams.info(streamOf(topic))).state.last_seq) return;
-    await manager.consumers.delete(streamOf(topic), CONSUMER);
-    await manager.consumers.add(streamOf(topic), workers);
+    if (delivered.stream_seq <= (await manager.streams.info(streamName(topic))).state.last_seq) return;
+    await manager.consumers.delete(streamName(topic), CONSUMER);
+    await manager.consumers.add(streamName(topic), workers);
   }
 
   try {
     const manager = await jetstreamManager(connection, { timeout: SET_UP_TIMEOUT_MS });
-    const dead = { ...common, name: streamOf('dead'), subjects: [subjectOf('dead.*')], max_msgs: MAX_DEAD_LETTERS };
+    const dead = { ...common, name: streamName('dead'), subjects: [subjectName('dead.*')], max_msgs: MAX_DEAD_LETTERS };
     const bytes = await requiredBytes(manager, queues.length + 1, replicas ?? 1);
     await putStream(manager, bytes, dead);
     for (const topic of queues) await createQueue(manager, topic, bytes);

@@ -23,7 +23,7 @@ export async function syncsEveryMessage(connection: NatsConnection): Promise<boo
 }
 
 /** Why the server cannot store messages, if it cannot. One that has failed a write either says so or hangs. */
-export async function storageFaultOf(connection: NatsConnection): Promise<string | undefined> {
+export async function storageFault(connection: NatsConnection): Promise<string | undefined> {
   try {
     const { streams } = await jetstreamManager(connection, { checkAPI: false, timeout: TIMEOUT_MS });
     await streams.list().next();

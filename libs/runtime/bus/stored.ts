@@ -2,7 +2,7 @@ import { jetstreamManager, type JetStreamManager, type StoredMsg } from '@nats-i
 import type { NatsConnection } from '@nats-io/transport-node';
 import type { Redis } from 'ioredis';
 import type { Sealer } from '#libs/base';
-import { streamOf, subjectOf, type Payload, type Topic } from '#libs/messages';
+import { streamName, subjectName, type Payload, type Topic } from '#libs/messages';
 import { createEnvelopes } from './envelope.ts';
 
 /** What a stream holds at this moment, oldest first, less whatever is removed meanwhile. */
@@ -24,8 +24,8 @@ export async function* waitingIn<T extends Topic>(
   redis: Redis,
 ): AsyncGenerator<Payload<T>> {
   const envelopes = createEnvelopes(sealer, redis);
-  for await (const { subject, data } of storedIn(await jetstreamManager(connection), streamOf(topic))) {
-    const opened = subject === subjectOf(topic) && (await envelopes.open(topic, data));
+  for await (const { subject, data } of storedIn(await jetstreamManager(connection), streamName(topic))) {
+    const opened = subject === subjectName(topic) && (await envelopes.open(topic, data));
     if (opened) yield opened.payload;
   }
 }

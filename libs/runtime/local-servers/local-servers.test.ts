@@ -8,7 +8,7 @@ import { mountSmallDisk } from '#test/small-disk';
 import { openBus } from '../bus/bus.ts';
 import { connectNats } from '../bus/dial.ts';
 import { provision } from '../bus/queues.ts';
-import { storageFaultOf, syncsEveryMessage } from '../bus/server.ts';
+import { storageFault, syncsEveryMessage } from '../bus/server.ts';
 import { connectRedis } from '../redis/connect.ts';
 import { watchNats } from './nats-watch.ts';
 import { prepareNats } from './nats.ts';
@@ -35,7 +35,7 @@ async function start(prepare, parent?: string) {
 test('NATS has each message on disk before it acknowledges it', async () => {
   const nats = await start(prepareNats);
   await using connection = await connectNats({ NATS_URL: nats.url }, 'setup');
-  expect([await syncsEveryMessage(connection), await storageFaultOf(connection)]).toEqual([true, undefined]);
+  expect([await syncsEveryMessage(connection), await storageFault(connection)]).toEqual([true, undefined]);
 });
 
 test.runIf(OLDEST_NATS)('NATS 2.9 says that it cannot sync, and a current one takes over its queues', async () => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '#libs/base';
 import { connectNats } from '../bus/dial.ts';
-import { storageFaultOf } from '../bus/server.ts';
+import { storageFault } from '../bus/server.ts';
 import { freeBytesIn, LEAST_FREE_BYTES } from './room.ts';
 
 const EVERY_MS = 1_000;
@@ -26,7 +26,7 @@ export async function watchNats(watched: Watched): Promise<{ stop: () => Promise
 
   async function check(): Promise<void> {
     const asked = connection.info?.server_id;
-    const fault = await storageFaultOf(connection);
+    const fault = await storageFault(connection);
     // A server that has started meanwhile does not answer for the one before it.
     failures = fault === undefined || connection.info?.server_id !== asked ? 0 : failures + 1;
     if (fault === undefined || failures < FAILURES_IN_A_ROW) return;

@@ -1,4 +1,4 @@
-import { CONSUMER, inboxOf, streamOf, subjectOf, type Topic } from '#libs/messages';
+import { CONSUMER, inboxPrefix, streamName, subjectName, type Topic } from '#libs/messages';
 import { SERVER_REPORTS } from '../bus/server.ts';
 import { passwordOf, userIn, userOf, type Identity } from './identities.ts';
 import { SERVICES, WALLS, type ServiceName } from './walls.ts';
@@ -11,7 +11,7 @@ const SYSTEM_ACCOUNT = '$SYS';
 const asImported = (subject: string): string => subject.replace('$JS.API', IMPORTED_API);
 
 /** Undefined for an address that is not a service's own. */
-export function apiPrefixOf(url = ''): string | undefined {
+export function apiPrefixFor(url = ''): string | undefined {
   return SERVICES.some((service) => userIn(url) === userOf(service)) ? IMPORTED_API : undefined;
 }
 
@@ -36,7 +36,7 @@ export function natsUsers(secret: string): string {
     const subjects = subjectsOf(service);
     const permissions = {
       publish: { allow: subjects.map(asImported) },
-      subscribe: { allow: [`${inboxOf(service)}.>`] },
+      subscribe: { allow: [`${inboxPrefix(service)}.>`] },
     };
     const imports = subjects.map((subject) => ({
       service: { account: userOf('setup'), subject },
@@ -57,17 +57,17 @@ export function natsUsers(secret: string): string {
 
 function subjectsOf(service: ServiceName): string[] {
   const { publishes, consumes } = WALLS[service];
-  return [...publishes.map(subjectOf), ...consumes.flatMap(subjectsToConsume)];
+  return [...publishes.map(subjectName), ...consumes.flatMap(subjectsToConsume)];
 }
 
 function subjectsToConsume(topic: Topic): string[] {
-  const consumer = `${streamOf(topic)}.${CONSUMER}`;
+  const consumer = `${streamName(topic)}.${CONSUMER}`;
   return [
     `$JS.API.CONSUMER.INFO.${consumer}`,
     `$JS.API.CONSUMER.MSG.NEXT.${consumer}`,
     `$JS.ACK.${consumer}.>`,
     // Newer servers may put an empty domain and an account first.
     `$JS.ACK._.*.${consumer}.>`,
-    subjectOf(`dead.${topic}`),
+    subjectName(`dead.${topic}`),
   ];
 }

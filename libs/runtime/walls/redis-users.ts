@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { KEY_PREFIX, parcelOf } from '#libs/messages';
+import { KEY_PREFIX, payloadKey } from '#libs/messages';
 import { passwordOf, userOf, type Identity } from './identities.ts';
 import { SERVICES, WALLS, type ServiceName } from './walls.ts';
 
@@ -24,8 +24,8 @@ function rulesOf(service: ServiceName): string[] {
   return [
     ...each(`~${KEY_PREFIX}`, redis.owns),
     ...each(`%R~${KEY_PREFIX}`, redis.reads),
-    ...publishes.map((topic) => `%W~${KEY_PREFIX}${parcelOf(topic, '*')}`),
-    ...consumes.map((topic) => `~${KEY_PREFIX}${parcelOf(topic, '*')}`),
+    ...publishes.map((topic) => `%W~${KEY_PREFIX}${payloadKey(topic, '*')}`),
+    ...consumes.map((topic) => `~${KEY_PREFIX}${payloadKey(topic, '*')}`),
     'resetchannels',
     ...each(`&${KEY_PREFIX}`, redis.channels),
     '-@all',

@@ -1,4 +1,4 @@
-import type { Connector } from '#libs/sources/kit';
+import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog.ts';
 
-export const audit: Connector = { catalog, read: () => import('./read.ts') };
+export const audit: Source = { catalog, read: () => import('./read.ts') };

@@ -1,4 +1,4 @@
-import type { Connector } from '#libs/sources/kit';
+import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog.ts';
 
-export const docs: Connector = { catalog, read: () => import('./read.ts'), check: () => import('./check.ts') };
+export const docs: Source = { catalog, read: () => import('./read.ts'), check: () => import('./check.ts') };

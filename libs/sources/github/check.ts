@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
-import { variableOf } from '#libs/config';
+import { variableName } from '#libs/config';
 import { fault, ok, unproven, type CheckOptions, type Findings } from '#libs/sources/kit';
 import { repositoriesIn } from './catalog/repository.ts';
 import { connect } from './read/client.ts';
@@ -17,7 +17,7 @@ export async function* check({ instance, config, run }: CheckOptions): Findings 
     yield fault('No repository can be reached.', 'List them under github.repositories in opsgate.yaml.');
 
   async function* readIssues(token: keyof typeof NEEDS): Findings {
-    const [client, variable] = [connect(instance, token), variableOf(token, instance.name)];
+    const [client, variable] = [connect(instance, token), variableName(token, instance.name)];
     // GitHub asks that one token's calls go one at a time.
     for (const name of names) {
       try {

@@ -1,7 +1,7 @@
-import type { Connector } from '#libs/sources/kit';
+import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog/index.ts';
 
-export const github: Connector = {
+export const github: Source = {
   catalog,
   read: () => import('./read/index.ts'),
   write: () => import('./write/index.ts'),

@@ -1,6 +1,6 @@
 import type { Logger } from '#libs/base';
 import type { Config } from '#libs/config';
-import type { Instance } from './connector.ts';
+import type { Instance } from './source.ts';
 import type { Run } from './run.ts';
 
 /** One thing that `opsgate doctor` found. Only an admin reads it. */

@@ -16,15 +16,15 @@ export { fault, ok, unproven, warning, type CheckOptions, type Finding, type Fin
 export type {
   Catalog,
   Changes,
-  Connector,
+  Source,
   PlanReview,
-  Consult,
+  AskModelAbout,
   Instance,
   Knowledge,
   Reader,
   ReaderOptions,
   Session,
-} from './connector.ts';
+} from './source.ts';
 export { Expression, limit, malformed, takes, windowOptions } from './reader/arguments.ts';
 export { checkByListing } from './reader/check.ts';
 export { listing } from './reader/description.ts';
@@ -34,7 +34,7 @@ export { loadLimits } from './reader/load-limits.ts';
 export { defineReader, type Fleet } from './reader/reader.ts';
 export { createVisits, type Visit } from './reader/visit.ts';
 export { defineRecipe, type ChangeRecipe, type Recipe, type RecipeOutcome } from './recipe.ts';
-export type { Run, Verdict } from './run.ts';
+export type { Run, CallClass } from './run.ts';
 export { defaultScope, exampleIn } from './scope.ts';
 export { connectTelemetry, type TelemetryVisit } from './telemetry/connect.ts';
 export type { Dialect } from './telemetry/dialect.ts';

@@ -3,7 +3,7 @@ import type { Link, Scope } from '#libs/messages';
 import type { Change, Planned } from './change.ts';
 
 /** How a source's rules class one call, from its real arguments. `summary` is its line in evidence and audit. */
-export type Verdict<Read> = { summary: string } &
+export type CallClass<Read> = { summary: string } &
   /** `resource` is what it reads, such as a path, for telling whether a planned write would change it. */
   (
     | { class: 'read'; read: Read; resource?: string | undefined }
@@ -32,7 +32,7 @@ export interface Run extends Clock, Locale {
    */
   pass<Read, Result>(
     target: { source: string; instance: string },
-    verdict: Verdict<Read>,
+    verdict: CallClass<Read>,
     send: (read: Read) => Promise<Result>,
   ): Promise<Result>;
 

@@ -1,6 +1,6 @@
 import type { Config } from '#libs/config';
 import type { Scope } from '#libs/messages';
-import type { Catalog } from './connector.ts';
+import type { Catalog } from './source.ts';
 
 /** What a question is about when it names nothing itself. */
 export function defaultScope(catalogs: Catalog[], config: Config): Scope {

@@ -1,7 +1,7 @@
-import type { Connector } from '#libs/sources/kit';
+import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog.ts';
 
-export const mcp: Connector = {
+export const mcp: Source = {
   catalog,
   read: () => import('./read.ts'),
   write: () => import('./write.ts'),

@@ -17,7 +17,7 @@ import { describeUpstreams, toolListOf } from './describe.ts';
 import { failureOf, reported } from './failures.ts';
 import { requireFit } from './parameters.ts';
 import { ToolName, toolsOf, turnedOff } from './policy.ts';
-import { resultOf, type ToolResult } from './result.ts';
+import { toResult, type ToolResult } from './result.ts';
 import { openUpstreams, type Upstream, type UpstreamOptions } from './upstream.ts';
 
 const MAX_RESULT_CHARS = 200_000;
@@ -74,7 +74,7 @@ async function call(upstream: Upstream, visit: Visit, asked: ToolCall): Promise<
   const rule = toolsOf(upstream.server, 'read', 'approval').get(asked.tool);
   if (!rule) return refuse(turnedOff(upstream.name, asked.tool));
   if (rule.class === 'approval') run.requireChanges({ ...target, summary: bare });
-  const objection = upstream.objectionTo(asked.arguments);
+  const objection = upstream.whyMayNotDecide(asked.arguments);
   if (objection) return refuse(objection);
 
   const summary = `${bare} ${stringify(asked.arguments)}`;
@@ -107,7 +107,7 @@ async function read(upstream: Upstream, asked: ToolCall, run: Run, signal: Abort
     .catch((error: unknown) => {
       throw failureOf(error, endpoint);
     });
-  const result = resultOf(answer, endpoint, MAX_RESULT_CHARS);
+  const result = toResult(answer, endpoint, MAX_RESULT_CHARS);
   run.markPeople([result.data, result.text]);
   if (answer.isError) throw reported(endpoint, result.text);
   if (result.truncated) {

@@ -17,7 +17,7 @@ export interface ToolResult {
   truncated: boolean;
 }
 
-export function resultOf(
+export function toResult(
   { content, structuredContent }: CallToolResult,
   endpoint: Endpoint,
   maxChars: number,

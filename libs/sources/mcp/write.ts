@@ -1,6 +1,6 @@
 import { SdkHttpError } from '@modelcontextprotocol/client';
 import { OpsError, refusal } from '#libs/base';
-import { variableOf } from '#libs/config';
+import { variableName } from '#libs/config';
 import {
   SEND_TIMEOUT_MS,
   type Inspection,
@@ -13,7 +13,7 @@ import { ToolCall, useOf } from './catalog.ts';
 import { failureOf, provesNotRun, reported } from './failures.ts';
 import { requireFit } from './parameters.ts';
 import { toolsOf, turnedOff } from './policy.ts';
-import { resultOf } from './result.ts';
+import { toResult } from './result.ts';
 import { openUpstreams, tokenIn, type Upstream, type UpstreamOptions } from './upstream.ts';
 
 /** A write's result is stored with its plan. */
@@ -53,7 +53,7 @@ export function createWriter(options: UpstreamOptions): Writer {
 async function inspect(upstream: Upstream, call: ToolCall): Promise<Inspection> {
   const rule = toolsOf(upstream.server, 'approval').get(call.tool);
   if (!rule) throw refusal('call_forbidden', turnedOff(upstream.name, call.tool));
-  const objection = upstream.objectionTo(call.arguments);
+  const objection = upstream.whyMayNotDecide(call.arguments);
   if (objection) throw refusal('call_forbidden', objection);
   requireFit(await upstream.definitionOf(call.tool), call.arguments);
   return {
@@ -75,7 +75,7 @@ async function send(upstream: Upstream, call: ToolCall): Promise<Sent> {
   try {
     const tool = await upstream.definitionOf(call.tool);
     const answer = await upstream.call(tool, call.arguments, deadline, () => void (sent = true));
-    const response = resultOf(answer, endpoint, MAX_RESULT_CHARS);
+    const response = toResult(answer, endpoint, MAX_RESULT_CHARS);
     // A tool that fails half way reports it just as one that did nothing.
     if (answer.isError) return { kind: 'unclear', reason: reported(endpoint, response.text).phrase };
     return { kind: 'applied', receipt: { response, proof: null } };
@@ -98,7 +98,7 @@ function requireOwnToken({ name, variables }: Instance, instances: Instance[]): 
   const reader = token && instances.find((other) => tokenIn(other.variables.MCP_READ_TOKEN) === token);
   if (!reader) return;
   throw new OpsError(
-    `${variableOf('MCP_WRITE_TOKEN', name)} is the same as ${variableOf('MCP_READ_TOKEN', reader.name)}. Use a separate token for reading, or unset one of them.`,
+    `${variableName('MCP_WRITE_TOKEN', name)} is the same as ${variableName('MCP_READ_TOKEN', reader.name)}. Use a separate token for reading, or unset one of them.`,
     { code: 'settings_invalid' },
   );
 }

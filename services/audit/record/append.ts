@@ -32,12 +32,12 @@ export function withChain<T>(database: Database, key: Buffer, work: (chain: Chai
 
     async function append(events: Event[]): Promise<void> {
       for (const chunk of chunked(events)) {
-        const streamOf = await streamsIn(transaction);
+        const streamName = await streamsIn(transaction);
         const rows: EventRow[] = [];
         for (const event of await unstored(transaction, chunk)) {
           const { labels, columns } = describe(event);
           const sequence = head.sequence + 1;
-          const row = { sequence, time: timeOf(event, sequence), stream: await streamOf(labels), ...columns };
+          const row = { sequence, time: timeOf(event, sequence), stream: await streamName(labels), ...columns };
           head = { sequence, hash: hashOf(key, head, row, labels) };
           rows.push({ hash: head.hash, ...row });
         }

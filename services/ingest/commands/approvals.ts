@@ -1,6 +1,6 @@
 import { counted } from '#libs/base';
 import { FROZEN, FROZEN_KEY, outcomeName } from '#libs/changes';
-import { saying, tableOf, type Answer, type Reply, type Request } from '#libs/messages';
+import { textReply, tableOf, type Answer, type Reply, type Request } from '#libs/messages';
 import { setFrozen } from '../freeze.ts';
 import { isInChannel, isPrivate } from '../privacy.ts';
 import type { Command } from './command.ts';
@@ -29,7 +29,7 @@ const toggle = (command: keyof typeof DONE, ...phrases: RegExp[]): Command => ({
   phrases,
   async obey({ service }, request) {
     const refusal = await setFrozen(service, request, command === 'freeze');
-    return refusal ? saying('refused', refusal, request) : saying('answered', DONE[command], request);
+    return refusal ? textReply('refused', refusal, request) : textReply('answered', DONE[command], request);
   },
 });
 

@@ -2,7 +2,7 @@ import { OpsError, refusal, type Language } from '#libs/base';
 import { isApprover } from '#libs/changes';
 import type { Policy } from '#libs/config';
 import { formatCount, tableOf, type Answer, type ReplyBody, type Request } from '#libs/messages';
-import { BUDGET_COMMANDS, extendDay, readStanding, type Books, type Standing } from '#libs/model';
+import { BUDGET_COMMANDS, extendDay, readBudgetUsage, type BudgetStore, type BudgetUsage } from '#libs/model';
 import type { Service } from '#libs/runtime';
 import { amountOf } from './amount.ts';
 import { EXTEND_PHRASES, SHOW_PHRASES } from './budget-phrases.ts';
@@ -27,11 +27,11 @@ export const budgetCommands: Command[] = [
   { phrases: EXTEND_PHRASES, obey: ({ service }, request, words) => extend(service, request, words) },
 ];
 
-const booksOf = ({ redis, policy: { budget, timezone } }: Service): Books => ({ redis, budget, timezone });
+const budgetStore = ({ redis, policy: { budget, timezone } }: Service): BudgetStore => ({ redis, budget, timezone });
 
 /** On the day of the asking, so that a redelivery after midnight does not extend a second day. */
-const standingFor = (service: Service, { asker, asOf }: Request): Promise<Standing> =>
-  readStanding(booksOf(service), asker.person, Date.parse(asOf));
+const standingFor = (service: Service, { asker, asOf }: Request): Promise<BudgetUsage> =>
+  readBudgetUsage(budgetStore(service), asker.person, Date.parse(asOf));
 
 async function show(service: Service, request: Request): Promise<ReplyBody> {
   const { language } = request;
@@ -71,7 +71,7 @@ async function extend(service: Service, request: Request, words: Words): Promise
   const trail = service.trail(request);
   trail.add('budget', { extraTokens: tokens }, 'extended');
   await trail.flush();
-  if (!(await extendDay(booksOf(service), before, { id, tokens }))) {
+  if (!(await extendDay(budgetStore(service), before, { id, tokens }))) {
     trail.add('budget', { extraTokens: -tokens, reason: 'Another extension came first.' }, 'withdrawn');
     await trail.flush();
     throw pastBound(await standingFor(service, request), policy);
@@ -88,7 +88,7 @@ async function extend(service: Service, request: Request, words: Words): Promise
   return { status: 'answered', answer: { headline: done[language], tables: tablesOf(after, language) } };
 }
 
-function tokensAsked({ amount, to, double }: Words, standing: Standing, policy: Policy): number {
+function tokensAsked({ amount, to, double }: Words, standing: BudgetUsage, policy: Policy): number {
   const { dailyTokens, maxExtraTokens } = policy.budget;
   const { limit } = standing.day;
   const room = maxExtraTokens - standing.extra;
@@ -105,9 +105,9 @@ function tokensAsked({ amount, to, double }: Words, standing: Standing, policy: 
   return tokens;
 }
 
-const leftIn = ({ limit, spent, isClosed }: Standing['day']): number => (isClosed ? 0 : Math.max(limit - spent, 0));
+const leftIn = ({ limit, spent, isClosed }: BudgetUsage['day']): number => (isClosed ? 0 : Math.max(limit - spent, 0));
 
-function tablesOf(standing: Standing, language: Language): Answer['tables'] {
+function tablesOf(standing: BudgetUsage, language: Language): Answer['tables'] {
   const table = tableOf(
     [standing.day, standing.person, standing.month],
     [
@@ -127,7 +127,7 @@ const notApprover = (): OpsError =>
     ko: `예산은 승인자만 늘릴 수 있습니다. 승인자에게 "${EXAMPLE.ko}"라고 해 달라고 요청하세요.`,
   });
 
-function pastBound({ extra }: Standing, { budget: { maxExtraTokens } }: Policy): OpsError {
+function pastBound({ extra }: BudgetUsage, { budget: { maxExtraTokens } }: Policy): OpsError {
   const [most, room] = [maxExtraTokens, Math.max(maxExtraTokens - extra, 0)].map(formatCount);
   return refusal('extension_too_large', {
     en: `The budget is unchanged: approvers can add ${most} tokens to a day in all, and ${room} of those are left today. An admin can raise budget.maxExtraTokens.`,

@@ -23,7 +23,7 @@ export async function draftIssue(service: Service, reply: Reply): Promise<{ titl
   const { language } = request;
   // Where the asker reads alone, the stored answer has the values of `pii` columns restored.
   const concealed = await service.concealer(request).concealAll({ answer: reply.answer, evidence: reply.evidence });
-  const { answer, evidence } = service.vault(request).tokenizeValue(concealed);
+  const { answer, evidence } = service.tokenizer(request).tokenizeValue(concealed);
 
   // A link holds its query in an encoding, and leads to a server that an issue's readers may not know of.
   const finding = plainText({

@@ -1,5 +1,5 @@
 import { counted, OpsError } from '#libs/base';
-import { saying, tableOf, type Reply, type Turn } from '#libs/messages';
+import { textReply, tableOf, type Reply, type Turn } from '#libs/messages';
 import { refuseIfPrivate } from '../privacy.ts';
 import type { Results } from '../results.ts';
 import { codeAnswer, RATED, withheldFrom } from '../review-wording.ts';
@@ -24,7 +24,7 @@ const rating = (good: boolean, ...phrases: RegExp[]): Command => ({
   phrases,
   async obey({ results, reviews }, request, _, history) {
     await reviews.rate(await lastAnswer(results, history), request, good);
-    return saying('answered', RATED[good ? 'good' : 'bad'], request);
+    return textReply('answered', RATED[good ? 'good' : 'bad'], request);
   },
 });
 
@@ -38,7 +38,7 @@ export const reviewCommands: Command[] = [
       refuseIfPrivate(reply);
       const refusal = withheldFrom(request.asker, reply);
       return refusal
-        ? saying('refused', refusal, request)
+        ? textReply('refused', refusal, request)
         : { status: 'answered', answer: codeAnswer(reply, request.language) };
     },
   },
@@ -55,7 +55,7 @@ export const reviewCommands: Command[] = [
         en: `Saved as ${saved.name} (${pin}). "${saved.phrase}" or "run ${saved.name}" now runs that program with no model.`,
         ko: `${saved.name} 레시피로 저장했습니다(${pin}). 이제 "${saved.phrase}" 또는 "run ${saved.name}" 입력 시 모델 없이 이 프로그램을 실행합니다.`,
       };
-      return saying('answered', text, request);
+      return textReply('answered', text, request);
     },
   },
   {
@@ -66,7 +66,11 @@ export const reviewCommands: Command[] = [
     ],
     async obey({ reviews }, request, { name = '' }) {
       await reviews.remove(request, name);
-      return saying('answered', { en: `Removed the recipe ${name}.`, ko: `${name} 레시피를 삭제했습니다.` }, request);
+      return textReply(
+        'answered',
+        { en: `Removed the recipe ${name}.`, ko: `${name} 레시피를 삭제했습니다.` },
+        request,
+      );
     },
   },
   {
@@ -74,8 +78,8 @@ export const reviewCommands: Command[] = [
       /^(?:(?:list|show) (?:me )?(?:the )?)?(?:team |saved )?recipes$/i,
       /^(?:팀 ?|저장된 ?)?레시피 ?(?:목록|리스트)$/,
     ],
-    async obey({ reviews: { shelf } }, { language }) {
-      const [recipes, saved] = await Promise.all([shelf.recipes(), shelf.saved()]);
+    async obey({ reviews: { recipeStore } }, { language }) {
+      const [recipes, saved] = await Promise.all([recipeStore.recipes(), recipeStore.saved()]);
       const rows = recipes.map((recipe) => ({
         ...recipe,
         run: saved.find(({ program }) => program === recipe.program),

@@ -1,5 +1,5 @@
 import type { Phrase } from '#libs/base';
-import { saying, type CardStep, type Reply, type Request, type Turn } from '#libs/messages';
+import { textReply, type CardStep, type Reply, type Request, type Turn } from '#libs/messages';
 import { isInChannel, isPrivate } from '../privacy.ts';
 import type { Command, Records } from './command.ts';
 
@@ -58,8 +58,8 @@ export const undoCommands: Command[] = [
       const [last] = changes;
       const standing = changes.filter((change) => standingSteps(change).length > 0);
       if (last && last === standing[0]) return { undo: last.request.id };
-      if (last?.status === 'awaiting_approval') return saying('clarify', WAITING, request);
-      return saying('clarify', standing.length > 0 ? whichOf(standing) : NONE, request);
+      if (last?.status === 'awaiting_approval') return textReply('clarify', WAITING, request);
+      return textReply('clarify', standing.length > 0 ? whichOf(standing) : NONE, request);
     },
   },
   {
@@ -82,7 +82,7 @@ export const undoCommands: Command[] = [
       const [only, ...others] = choices;
       if (!only) return undefined;
       const isWhole = others.length === 0 && standingSteps(only).every(isMeant);
-      return isWhole ? { undo: only.request.id } : saying('clarify', whichOf(choices), request);
+      return isWhole ? { undo: only.request.id } : textReply('clarify', whichOf(choices), request);
     },
   },
 ];

@@ -7,8 +7,8 @@ import {
   cardHash,
   cardHeadline,
   cardWarnings,
-  objectionTo,
-  offersOf,
+  whyMayNotDecide,
+  nextActions,
   openClicks,
   openRevocations,
   outcomeName,
@@ -54,7 +54,7 @@ const TONES: Partial<Record<Status | StepState | Card['state'] | NonNullable<Ret
 /** Holds nothing of the data behind the cards that the viewer is not granted, so any approver may see it. */
 export async function changeView(reply: Reply, viewer: Viewer, redis: Redis): Promise<ChangeView> {
   const { request, status, evidence, cards = [] } = reply;
-  const offers = offersOf(cards);
+  const offers = nextActions(cards);
   const seesData = evidence.calls.every(({ source }) => isGranted(viewer.asker, source));
   const pending = cards.find(({ state }) => state === 'pending');
   const news = pending && (await newsOf(pending, reply, redis));
@@ -83,7 +83,7 @@ async function newsOf(card: Card, { request }: Reply, redis: Redis): Promise<New
 function cardView(card: Card, viewer: Viewer, { decided, isAskerRevoked }: News = {}): CardView {
   const { language, asker: decider, policy } = viewer;
   const isPending = card.state === 'pending';
-  const objection = isAskerRevoked ? ASKER_REVOKED : objectionTo({ verdict: 'approve', decider }, card, policy);
+  const objection = isAskerRevoked ? ASKER_REVOKED : whyMayNotDecide({ verdict: 'approve', decider }, card, policy);
   return {
     id: card.id,
     headline: decided ? DECIDED[language] : cardHeadline(card, language),
@@ -103,7 +103,7 @@ function cardView(card: Card, viewer: Viewer, { decided, isAskerRevoked }: News 
             hash: cardHash(card),
             expiresAt: card.expiresAt,
             objection: objection?.[language],
-            canReject: !objectionTo({ verdict: 'reject', decider }, card, policy),
+            canReject: !whyMayNotDecide({ verdict: 'reject', decider }, card, policy),
           }
         : undefined,
   };

@@ -75,9 +75,9 @@ test('Usage shows the budget as it is enforced, and says when a list is cut', as
   const server = await startRedis();
   const redis = connectRedis(server.url, silentLog);
   await using _servers = { [Symbol.asyncDispose]: () => (redis.disconnect(), server.stop()) };
-  const books = { ...Policy.parse({ budget: { dailyTokens: 24_000, percentPerPerson: 100 } }), redis };
-  const reserve = createBudget({ ...books, announce: async () => undefined, log: silentLog });
-  const shown = () => usage(audit, DAY, books, LOCALE);
+  const budgetStore = { ...Policy.parse({ budget: { dailyTokens: 24_000, percentPerPerson: 100 } }), redis };
+  const reserve = createBudget({ ...budgetStore, announce: async () => undefined, log: silentLog });
+  const shown = () => usage(audit, DAY, budgetStore, LOCALE);
 
   await (
     await reserve('alice', 23_000)

@@ -49,7 +49,7 @@ export function consoleRoutes(scope: FastifyInstance, api: Api): void {
 
       signedIn.get('/session', async (request): Promise<Identity> => {
         const key = callerOf(request);
-        const team = await reviews.shelf.recipes();
+        const team = await reviews.recipeStore.recipes();
         const examples = examplesFor({ team, policy: service.policy }, localeOf(request).language);
         return { id: key.id, name: key.name, roles: key.roles, banner: service.env.OPSGATE_BANNER, examples };
       });

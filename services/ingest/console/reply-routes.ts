@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { ApiKey } from '#libs/access';
 import { FROZEN_KEY } from '#libs/changes';
 import type { Reply } from '#libs/messages';
-import { csvOf } from '#libs/replies';
+import { toCsv } from '#libs/replies';
 import { askerOf, callerOf, HttpError } from '../http/caller.ts';
 import { openOnce } from '../http/idempotency.ts';
 import type { Api } from '../http/server.ts';
@@ -80,7 +80,7 @@ export function replyRoutes(scope: FastifyInstance, api: Api): void {
   scope.get<ById>('/replies/:id/tables/:table', async (request) => {
     const table = (await ownReply(request)).answer.tables?.[Number(request.params.table)];
     if (!table) throw new HttpError(404, 'That answer has no such table.');
-    return { csv: csvOf([table]) };
+    return { csv: toCsv([table]) };
   });
 
   scope.get('/changes/:which', async (request): Promise<ChangeList> => {

@@ -3,7 +3,7 @@ import {
   footerLines,
   formatCell,
   tableOf,
-  wordsOf,
+  requestText,
   type Call,
   type Reply,
   type Status,
@@ -34,7 +34,7 @@ export function replyView(reply: Reply, change: ChangeView | undefined): ReplyVi
   const isOwnWording = evidence.calls.length === 0 && evidence.modelCalls === 0 && programs.length === 0;
   return {
     id: request.id,
-    question: wordsOf(request),
+    question: requestText(request),
     sequence,
     language: request.language,
     stage: STAGES[status],

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import { digestOf } from '#libs/access';
+import { keyDigest } from '#libs/access';
 import { createSealer, deriveKey } from '#libs/base';
 
 export const LIFETIME_SECONDS = { code: 10 * 60, session: 12 * 3_600 };
@@ -20,7 +20,7 @@ export interface Sessions {
 }
 
 export function createSessions(redis: Redis): Sessions {
-  const placeOf = (kind: Kind, token: string): string => `console:${kind}:${digestOf(token)}`;
+  const placeOf = (kind: Kind, token: string): string => `console:${kind}:${keyDigest(token)}`;
   const open = (kind: Kind, token: string, sealed: Buffer | null): string | undefined =>
     sealed ? z.string().parse(createSealer(deriveKey(token, kind)).open(sealed, kind)) : undefined;
 

@@ -1,6 +1,6 @@
 import type { Locale, Phrase } from '#libs/base';
 import { formatCount, formatPercent, tableOf } from '#libs/messages';
-import { readStanding, type Books, type Standing } from '#libs/model';
+import { readBudgetUsage, type BudgetStore, type BudgetUsage } from '#libs/model';
 import { USAGE, type AuditClient, type Period } from '#libs/runtime';
 import { sumOf } from './chart-view.ts';
 import { gridOf, histogramView, rangeOf, readHistogram, type Figure } from './histogram.ts';
@@ -13,12 +13,17 @@ const ANSWERS = { en: 'Answers', ko: '답변 수' };
 const BUILT_IN = { en: 'built in', ko: '기본 응답' };
 const TOKENS = { en: 'Model tokens', ko: '모델 토큰' };
 
-export async function usage(audit: AuditClient, period: Period, books: Books, locale: Locale): Promise<UsageView> {
+export async function usage(
+  audit: AuditClient,
+  period: Period,
+  budgetStore: BudgetStore,
+  locale: Locale,
+): Promise<UsageView> {
   const range = rangeOf(period);
   const total = (query: string): Promise<Figure[]> => audit.instant(query, period.to);
   const [standing, routes, medians, slowest, tokens, modelCalls, uncovered, ...histograms] = await Promise.all([
     // Nobody's own share is shown.
-    readStanding(books, '', Date.now()),
+    readBudgetUsage(budgetStore, '', Date.now()),
     total(USAGE.answersByRoute(range)),
     total(USAGE.latency(range, 0.5)),
     total(USAGE.latency(range, 0.95)),
@@ -78,7 +83,7 @@ export async function usage(audit: AuditClient, period: Period, books: Books, lo
 const largestFirst = (a: Figure, b: Figure): number => b.value - a.value;
 
 /** The figures that are enforced, whatever period is on show. */
-function budgetOf(standing: Standing, period: 'day' | 'month'): UsageView['budgets'][number] {
+function budgetOf(standing: BudgetUsage, period: 'day' | 'month'): UsageView['budgets'][number] {
   const { spent, limit, isClosed, resets } = standing[period];
   const isSpent = isClosed || spent >= limit;
   return { period, spent: formatCount(spent), limit: formatCount(limit), share: isSpent ? 1 : spent / limit, resets };

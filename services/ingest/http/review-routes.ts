@@ -30,7 +30,7 @@ export function reviewRoutes(scope: FastifyInstance, { results, reviews }: Api):
 
   scope.get('/recipes', async (request) => {
     callerOf(request, 'approve');
-    return reviews.shelf.saved();
+    return reviews.recipeStore.saved();
   });
 
   scope.post('/recipes', async (request, response) => {

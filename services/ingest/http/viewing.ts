@@ -1,7 +1,7 @@
 import type { ApiKey } from '#libs/access';
 import { cardsReply } from '#libs/changes';
 import { isGranted, type Reply } from '#libs/messages';
-import { resultOf, type Result } from '#libs/replies';
+import { toResult, type Result } from '#libs/replies';
 import { PAST_SHARE, type Results } from '../results.ts';
 import { askerOf, HttpError, realmOf } from './caller.ts';
 import type { Api } from './server.ts';
@@ -25,12 +25,12 @@ export function isAuthor(key: ApiKey, { request, cards = [] }: Reply): boolean {
  */
 export function resultFor(key: ApiKey, reply: Reply): Result | undefined {
   const { request, cards, evidence } = reply;
-  if (owns(key, reply)) return resultOf(reply);
+  if (owns(key, reply)) return toResult(reply);
   const isApprover = key.roles.includes('approve');
   if (!cards || !(isApprover || isAuthor(key, reply))) return undefined;
-  if (isApprover && evidence.calls.every(({ source }) => isGranted(askerOf(key), source))) return resultOf(reply);
+  if (isApprover && evidence.calls.every(({ source }) => isGranted(askerOf(key), source))) return toResult(reply);
   const { answer } = cardsReply(cards, request);
-  return resultOf({
+  return toResult({
     ...reply,
     answer,
     data: undefined,

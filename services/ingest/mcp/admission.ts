@@ -46,7 +46,7 @@ export function createAdmission(service: Service): Admission {
 
   return {
     async admitKey(key) {
-      const reason = objectionTo(key);
+      const reason = whyMayNotDecide(key);
       if (!reason) return;
       await record({ key, name: UNNAMED }, 'role', reason);
       throw new HttpError(403, reason);
@@ -68,7 +68,7 @@ export function createAdmission(service: Service): Admission {
   };
 }
 
-function objectionTo({ name, roles }: ApiKey): string | undefined {
+function whyMayNotDecide({ name, roles }: ApiKey): string | undefined {
   if (roles.includes('approve')) {
     return `The key ${name} can approve changes, and an agent must never hold such a key. Give it a key with only the ask role.`;
   }

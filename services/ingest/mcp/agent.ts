@@ -32,7 +32,7 @@ export function openingBy({ key, name }: Agent): Omit<Submission, 'input'> {
 /** A 2026 client gives its name with every call. A 2025 client gives it once, so it is kept for every replica. */
 export async function identify(service: Service, key: ApiKey, { body, headers }: FastifyRequest): Promise<Agent> {
   const named = (given: string): Agent => {
-    const tokenized = service.vault({ conversation: conversationOf(key) }).tokenize(given);
+    const tokenized = service.tokenizer({ conversation: conversationOf(key) }).tokenize(given);
     return {
       key,
       name: tokenized

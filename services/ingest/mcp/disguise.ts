@@ -24,22 +24,22 @@ const nameOf = (token: string): string => token.replaceAll(/[\\[\]]/g, '').toUpp
 export function openDisguise(service: Service, key: ApiKey): Disguise {
   const { redis } = service;
   const owner = { conversation: conversationOf(key) };
-  const vault = service.vault(owner);
+  const tokenizer = service.tokenizer(owner);
   const sealer = service.sealer('conversations');
   const placeOf = (token: string): string => `agent-token:${key.id}:${nameOf(token)}`;
-  const tokensIn = (text: string): string[] => service.vault(owner).unknownTokens(text);
+  const tokensIn = (text: string): string[] => service.tokenizer(owner).unknownTokens(text);
 
   return {
     hide(json) {
-      const tokenized = vault.tokenizeValue(json);
-      return key.untokenized ? vault.restoreValue(tokenized) : tokenized;
+      const tokenized = tokenizer.tokenizeValue(json);
+      return key.untokenized ? tokenizer.restoreValue(tokenized) : tokenized;
     },
     reveal: async (reply) => (key.untokenized ? service.concealer(owner).revealAll(reply, PERSON_TOKEN) : reply),
     async remember(shown) {
-      const issued = tokensIn(JSON.stringify(shown)).filter((token) => vault.restore(token) !== token);
+      const issued = tokensIn(JSON.stringify(shown)).filter((token) => tokenizer.restore(token) !== token);
       await Promise.all(
         issued.map((token) =>
-          redis.set(placeOf(token), sealer.seal(vault.restore(token), placeOf(token)), 'EX', UNDO_SECONDS),
+          redis.set(placeOf(token), sealer.seal(tokenizer.restore(token), placeOf(token)), 'EX', UNDO_SECONDS),
         ),
       );
     },
@@ -52,14 +52,14 @@ export function openDisguise(service: Service, key: ApiKey): Disguise {
         const sealed = stored[index];
         const [kind = ''] = nameOf(token).split('_');
         // A vault learns a token by issuing it again. Under its kind's name, even a bare number is recognized.
-        if (sealed) vault.tokenizeValue({ [kind]: sealer.open(sealed, placeOf(token)) });
+        if (sealed) tokenizer.tokenizeValue({ [kind]: sealer.open(sealed, placeOf(token)) });
       }
-      const [unknown] = vault.unknownTokens(words);
+      const [unknown] = tokenizer.unknownTokens(words);
       if (unknown) {
         const reason = `${unknown} stands for no value that this key was shown in the last 7 days. Read the data again.`;
         throw new OpsError(reason, { code: 'token_unknown' });
       }
-      return 'text' in input ? { text: vault.restore(words) } : { code: vault.restoreCode(words) };
+      return 'text' in input ? { text: tokenizer.restore(words) } : { code: tokenizer.restoreCode(words) };
     },
   };
 }

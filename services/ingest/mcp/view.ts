@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { OpsError } from '#libs/base';
 import type { Evidence, Reply } from '#libs/messages';
-import { resultOf, type Result } from '#libs/replies';
+import { toResult, type Result } from '#libs/replies';
 import type { Disguise } from './disguise.ts';
 import { fit } from './fit.ts';
 import { awaitsPerson, REPEATED, STILL_WORKING, wasCut } from './wording.ts';
@@ -23,8 +23,8 @@ export interface View extends Pick<Result, 'id' | 'status' | 'route' | 'text' | 
 export async function viewOf(stored: Reply, disguise: Disguise, repeated = false): Promise<View> {
   const reply = await disguise.reveal(stored);
   const { language } = reply.request;
-  const { id, status, route, text } = resultOf(inWords(reply));
-  const plans = resultOf(reply).plans ?? [];
+  const { id, status, route, text } = toResult(inWords(reply));
+  const plans = toResult(reply).plans ?? [];
   const approval = plans.find(({ state }) => state === 'pending');
   const decided = plans.filter((plan) => plan !== approval);
   const { calls, basis: _basis, ...evidence } = reply.evidence;

@@ -1,6 +1,6 @@
 import type { Redis } from 'ioredis';
 import { clip, type Phrase } from '#libs/base';
-import { wordsOf, type Request } from '#libs/messages';
+import { requestText, type Request } from '#libs/messages';
 import { isDirectChannel } from '../privacy.ts';
 import type { Place, WithPost } from './posts.ts';
 import { POST_RETENTION_SECONDS } from './retention.ts';
@@ -37,7 +37,7 @@ export function createPrivateThreads(withPost: WithPost, redis: Redis): PrivateT
 }
 
 function heading(request: Request): Phrase {
-  const question = clip(wordsOf(request), QUOTED_CHARS);
+  const question = clip(requestText(request), QUOTED_CHARS);
   return {
     en: `You asked in a channel: “${question}”\nThe reply is in this message's thread, for you alone. Follow up where you asked.`,
     ko: `채널에서 하신 질문: “${question}”\n답변은 이 메시지의 스레드에 있으며 본인만 볼 수 있습니다. 후속 질문은 처음 질문한 곳에서 이어 주세요.`,

@@ -1,5 +1,5 @@
-import { isGranted, wordsOf } from '#libs/messages';
-import type { Vault } from '#libs/privacy';
+import { isGranted, requestText } from '#libs/messages';
+import type { Tokenizer } from '#libs/privacy';
 import { catalogs } from '#libs/sources';
 import type { Catalog } from '#libs/sources/kit';
 import { chooseExamples } from '#libs/team';
@@ -11,9 +11,9 @@ import { describedRecipes, recipeLine, searchRecipes } from './recipe-search.ts'
 const MAX_TEAM_RECIPES = 8;
 
 /** Gathers what this installation knows that bears on a question. It all goes to a model, so it is tokenized. */
-export async function localKnowledge(inquiry: Inquiry, vault: Pick<Vault, 'tokenize'>): Promise<Local> {
-  const { request, granted, topics, notes, shelf, examples } = inquiry;
-  const question = wordsOf(request);
+export async function localKnowledge(inquiry: Inquiry, tokenizer: Pick<Tokenizer, 'tokenize'>): Promise<Local> {
+  const { request, granted, topics, notes, recipeStore, examples } = inquiry;
+  const question = requestText(request);
   const relevant = sourcesFor(
     granted.map(({ catalog }) => catalog),
     topics,
@@ -25,7 +25,7 @@ export async function localKnowledge(inquiry: Inquiry, vault: Pick<Vault, 'token
       granted.filter(({ catalog }) => relevant.includes(catalog) && !withheld.includes(catalog)),
     ),
     examples.pool(),
-    shelf.recipes().then(describedRecipes),
+    recipeStore.recipes().then(describedRecipes),
   ]);
 
   const aboutApplication = relevant.some(({ grantedByDefault }) => !grantedByDefault);
@@ -35,9 +35,9 @@ export async function localKnowledge(inquiry: Inquiry, vault: Pick<Vault, 'token
       : searchRecipes(recipes, question, MAX_TEAM_RECIPES);
   const usable = pool.filter(({ sources }) => sources.every((source) => isGranted(request.asker, source)));
   return {
-    descriptions: Object.fromEntries(descriptions.map(([name, text]) => [name, text && vault.tokenize(text)])),
+    descriptions: Object.fromEntries(descriptions.map(([name, text]) => [name, text && tokenizer.tokenize(text)])),
     team: [notes && `Notes from this team:\n${notes}`, lines.join('\n'), unavailable(inquiry)].map((text) =>
-      vault.tokenize(text),
+      tokenizer.tokenize(text),
     ),
     examples: chooseExamples(usable, question),
     withheld: withheld.map((catalog) => topicsOf(catalog)[0] ?? catalog.name),
@@ -53,7 +53,7 @@ const topicsOf = ({ name, knowledge }: Catalog): string[] => [...Object.keys(kno
  */
 function isWithheld(catalog: Catalog, { request, topics, history, service }: Inquiry): boolean {
   if (!request.asker.personalSources?.includes(catalog.name)) return false;
-  const words = wordsOf(request)
+  const words = requestText(request)
     .toLowerCase()
     .split(/[^\w-]+/);
   const isNamed = [catalog.name, ...(catalog.listed?.(service.policy[catalog.name]) ?? [])].some((name) =>

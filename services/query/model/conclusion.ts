@@ -1,7 +1,7 @@
 import type { Language } from '#libs/base';
 import type { Answer, ReplyBody } from '#libs/messages';
 import type { Message } from '#libs/model';
-import type { Vault } from '#libs/privacy';
+import type { Tokenizer } from '#libs/privacy';
 import { basisLines } from '../basis.ts';
 import type { Inquiry } from '../inquiry.ts';
 import { present, prose } from '../present.ts';
@@ -26,11 +26,11 @@ export function concludeInProse(
   text: string,
   messages: Message[],
   observed: boolean,
-  vault: Vault,
+  tokenizer: Tokenizer,
 ): ReplyBody {
   const { request, logbook } = inquiry;
   // Every surface shows plain text, where Markdown's marks would only be noise.
-  const plain = vault.restore(text).replaceAll(/\*\*(.+?)\*\*|`([^`\n]+)`/g, '$1$2');
+  const plain = tokenizer.restore(text).replaceAll(/\*\*(.+?)\*\*|`([^`\n]+)`/g, '$1$2');
   if (!observed && /[?？]/.test(text)) return { status: 'clarify', answer: prose(plain) };
   markUnbacked(inquiry);
 

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { emptyEvidence } from '#libs/messages';
-import { createVault } from '#libs/privacy';
+import { createTokenizer } from '#libs/privacy';
 import { observationOf } from './observation.ts';
 
 const observe = (value, notices = []) =>
-  observationOf(value, { ...emptyEvidence(''), notices }, createVault(randomBytes(32), 'c'));
+  observationOf(value, { ...emptyEvidence(''), notices }, createTokenizer(randomBytes(32), 'c'));
 
 test('a small value arrives whole, with what the host noticed', () => {
   expect(observe({ total: 3 }, ['A zone failed.'])).toBe('Observed: {"total":3}\nNotice: A zone failed.');

@@ -1,6 +1,6 @@
 import type { Window } from '#libs/base';
 import type { Evidence } from '#libs/messages';
-import type { Vault } from '#libs/privacy';
+import type { Tokenizer } from '#libs/privacy';
 
 /** About 2,000 tokens, so that eight turns fit a small model's context. */
 const MAX_CHARS = 6_000;
@@ -16,8 +16,8 @@ const CUTS = [
 ] as const;
 
 /** A value as the model sees it: tokenized, within the cap, and plain about whatever is missing from it. */
-export function observationOf(value: unknown, { notices, windows }: Evidence, vault: Vault): string {
-  const whole = vault.tokenizeValue(value ?? null);
+export function observationOf(value: unknown, { notices, windows }: Evidence, tokenizer: Tokenizer): string {
+  const whole = tokenizer.tokenizeValue(value ?? null);
   let json = JSON.stringify(whole);
   const cut = json.length > MAX_CHARS;
   for (const [items, chars] of CUTS) {

@@ -1,5 +1,5 @@
-import { wordsOf } from '#libs/messages';
-import type { Vault } from '#libs/privacy';
+import { requestText } from '#libs/messages';
+import type { Tokenizer } from '#libs/privacy';
 import { systemPrompt } from '../briefing/briefing.ts';
 import { localKnowledge } from '../briefing/local.ts';
 import type { Inquiry } from '../inquiry.ts';
@@ -14,10 +14,10 @@ export interface Prompt {
   omitted: string[];
 }
 
-export async function promptFor(inquiry: Inquiry, vault: Vault): Promise<Prompt> {
+export async function promptFor(inquiry: Inquiry, tokenizer: Tokenizer): Promise<Prompt> {
   const { service, request, granted, intent, topics } = inquiry;
   const catalogs = granted.map(({ catalog }) => catalog);
-  const local = await localKnowledge(inquiry, vault);
+  const local = await localKnowledge(inquiry, tokenizer);
   const briefing = systemPrompt(catalogs, topics, intent === 'write' ? service.policy : undefined, local);
 
   const sheets = catalogs.flatMap(({ knowledge }) => Object.entries(knowledge.sheets));
@@ -27,7 +27,7 @@ export async function promptFor(inquiry: Inquiry, vault: Vault): Promise<Prompt>
   const minute = request.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length);
   return {
     system: omitted.length > 0 ? `${briefing}\n\n${offer}` : briefing,
-    seed: [wordsOf(request), ...(local.examples ?? []).map(({ id }) => id), minute].join(),
+    seed: [requestText(request), ...(local.examples ?? []).map(({ id }) => id), minute].join(),
     omitted,
   };
 }

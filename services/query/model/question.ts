@@ -1,5 +1,5 @@
 import { formatMoment } from '#libs/base';
-import { isGranted, wordsOf, type Classified, type Scope, type Turn } from '#libs/messages';
+import { isGranted, requestText, type Classified, type Scope, type Turn } from '#libs/messages';
 import type { Message } from '#libs/model';
 import { catalogs } from '#libs/sources';
 
@@ -33,7 +33,7 @@ export function questionMessage(
     // As JSON with no angle brackets, so that it cannot close its own tag.
     context && `<context>${JSON.stringify(tokenize(context)).replaceAll('<', '\\u003c')}</context>`,
     ...turns.map(earlier),
-    `Question (answer in ${{ en: 'English', ko: 'Korean' }[request.language]}): ${wordsOf(request)}`,
+    `Question (answer in ${{ en: 'English', ko: 'Korean' }[request.language]}): ${requestText(request)}`,
   ];
   return { role: 'user', content: lines.filter(Boolean).join('\n') };
 }

@@ -1,8 +1,8 @@
 import { OpsError } from '#libs/base';
-import type { Ending } from '#libs/sandbox';
+import type { ProgramResult } from '#libs/sandbox';
 
 /** Why a program gave neither a value nor a plan, for the asker. */
-export function errorOf(ending: Extract<Ending, { kind: 'threw' | 'stopped' | 'paused' }>): OpsError {
+export function errorOf(ending: Extract<ProgramResult, { kind: 'threw' | 'stopped' | 'paused' }>): OpsError {
   if (ending.kind === 'stopped')
     return new OpsError(ending.reason, { code: 'program_limit', retryable: ending.limit === 'crashed' });
   if (ending.kind === 'paused') throw new Error('A program paused with nothing planned');

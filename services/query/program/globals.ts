@@ -18,7 +18,7 @@ export interface Globals extends Pick<Job, 'functions' | 'constants'> {
 
 /** A source that is not granted is there too, so that calling it says so. */
 export async function globalsOf(inquiry: Inquiry, run: Run): Promise<Globals> {
-  const { sources, granted, shelf } = inquiry;
+  const { sources, granted, recipeStore } = inquiry;
   const functions: Job['functions'] = {};
   const constants: Job['constants'] = {};
   const outcomes: RecipeOutcome[] = [];
@@ -39,7 +39,10 @@ export async function globalsOf(inquiry: Inquiry, run: Run): Promise<Globals> {
     Object.assign(constants, await session.constants?.());
   }
   const search = async (text: unknown): Promise<unknown[]> => {
-    const recipes = [...granted.flatMap(({ catalog }) => catalog.recipes), ...describedRecipes(await shelf.recipes())];
+    const recipes = [
+      ...granted.flatMap(({ catalog }) => catalog.recipes),
+      ...describedRecipes(await recipeStore.recipes()),
+    ];
     const routes = await Promise.all(searches.map((search) => search(String(text))));
     return [...searchRecipes(recipes, String(text)).map((recipe) => ({ recipe })), ...routes.flat()].slice(
       0,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Language } from '#libs/base';
 import type { Gate } from '#libs/gate';
 import type { Answer, Step } from '#libs/messages';
-import { Pause, type Ending, type HostFunction } from '#libs/sandbox';
+import { Pause, type ProgramResult, type HostFunction } from '#libs/sandbox';
 import { gateFor, type Inquiry } from '../inquiry.ts';
 import { codeWithPeople, requireNoPeople } from '../people.ts';
 import { answerFor, globalsOf, witnessed } from './globals.ts';
@@ -31,7 +31,7 @@ export interface Plan {
 }
 
 export interface ProgramRun {
-  ending: Ending;
+  ending: ProgramResult;
   gate: Gate;
   /** Set when the program asked for writes and did not fail. Its ending then rests on predictions: show none of it. */
   plan: Plan | undefined;
@@ -55,7 +55,7 @@ export async function runProgram(inquiry: Inquiry, program: Program): Promise<Pr
   const gate = gateFor(inquiry, { ...program.clock, signal: ended.signal });
   const globals = await globalsOf(inquiry, gate.run);
   const constants = program.constants ?? globals.constants;
-  const team = (await inquiry.shelf.recipes()).map((recipe): [string, HostFunction] => [
+  const team = (await inquiry.recipeStore.recipes()).map((recipe): [string, HostFunction] => [
     `recipes.${recipe.name}`,
     witnessed(inquiry, gate.run, (params) => runTeamRecipe(inquiry, recipe, params, globals, gate.run.signal)),
   ]);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { counted, OpsError } from '#libs/base';
-import { variableOf } from '#libs/config';
+import { variableName } from '#libs/config';
 import { fault, ok, unproven, warning, type CheckOptions, type Finding, type Findings } from '#libs/sources/kit';
 import { hostOf } from '../catalog/host.ts';
 import {
@@ -32,7 +32,7 @@ export async function* check(options: CheckOptions): Findings {
   const { instance, run } = options;
   const named = (name: string, token: string): Named => ({
     ...openToken(token, instance, run),
-    variable: variableOf(name, instance.name),
+    variable: variableName(name, instance.name),
   });
   const { token, accountId } = readCredentials(instance);
   const { CLOUDFLARE_WRITE_TOKEN: writeToken, CLOUDFLARE_BASE_URL: baseUrl } = instance.variables;
@@ -40,7 +40,7 @@ export async function* check(options: CheckOptions): Findings {
   const writer = writeToken ? named('CLOUDFLARE_WRITE_TOKEN', writeToken) : undefined;
   if (baseUrl && !/^https?:\/\//i.test(baseUrl)) {
     return yield fault(
-      `${variableOf('CLOUDFLARE_BASE_URL', instance.name)} is not an address.`,
+      `${variableName('CLOUDFLARE_BASE_URL', instance.name)} is not an address.`,
       'Unset it to reach Cloudflare.',
     );
   }
@@ -50,7 +50,7 @@ export async function* check(options: CheckOptions): Findings {
   const zones = listed instanceof OpsError ? [] : Zones.parse(listed.result);
   const zone = zones.find(({ status }) => status === 'active') ?? zones[0];
   if (!zone || listed instanceof OpsError) {
-    const account = accountId ? ` Check ${variableOf('CLOUDFLARE_ACCOUNT_ID', instance.name)} too.` : '';
+    const account = accountId ? ` Check ${variableName('CLOUDFLARE_ACCOUNT_ID', instance.name)} too.` : '';
     return yield fault(
       `${reader.variable} sees no zone: it lacks Zone Read, or includes no zones. Nothing else can be tried without one.`,
       `Add Zone > Zone > Read, and include the zones under Zone Resources.${account}`,
@@ -66,7 +66,7 @@ export async function* check(options: CheckOptions): Findings {
   yield* await checkZoneNames(reader, options);
   yield await checkReadOnly(reader, writer, place);
   if (writer) yield* await checkWriting(writer, place, options);
-  else yield ok(`${variableOf('CLOUDFLARE_WRITE_TOKEN', instance.name)} is not set, so nothing can be changed.`);
+  else yield ok(`${variableName('CLOUDFLARE_WRITE_TOKEN', instance.name)} is not set, so nothing can be changed.`);
 }
 
 function refused({ variable }: Named, { code, message }: OpsError): Finding {

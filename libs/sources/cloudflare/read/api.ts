@@ -1,5 +1,5 @@
 import { isRecord } from '#libs/base';
-import type { ReaderOptions, Run, Verdict } from '#libs/sources/kit';
+import type { ReaderOptions, Run, CallClass } from '#libs/sources/kit';
 import type { Account, CloudflareApi, ReadOptions } from '../catalog/api.ts';
 import { hostOf } from '../catalog/host.ts';
 import { classify, type Read } from '../catalog/rules/index.ts';
@@ -84,7 +84,7 @@ export function openApi(run: Run, { connections, directory, accounts }: Fleet): 
   return api;
 }
 
-function restCall({ accountId }: Connection, path: string, { query, jurisdiction }: ReadOptions): Verdict<Read> {
+function restCall({ accountId }: Connection, path: string, { query, jurisdiction }: ReadOptions): CallClass<Read> {
   // `/zones` lists all that the token reaches, which is too much for an instance that is confined to one account.
   const scope = path === '/zones' ? { 'account.id': accountId } : {};
   return classify({ path, query: { ...scope, ...query, jurisdiction } });

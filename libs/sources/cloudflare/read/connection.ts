@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OpsError } from '#libs/base';
-import type { Instance, ReaderOptions, Run, Verdict } from '#libs/sources/kit';
+import type { Instance, ReaderOptions, Run, CallClass } from '#libs/sources/kit';
 import { CloudflarePolicy } from '../catalog/policy.ts';
 import type { Read } from '../catalog/rules/index.ts';
 import type { Envelope } from './envelope.ts';
@@ -21,7 +21,7 @@ export interface Connection {
   accountId: string | undefined;
   quotas: Quotas;
   /** Passes the gate, then the limiter. The only layer that retries. */
-  call(run: Run, verdict: Verdict<Read>, bulk: boolean): Promise<Envelope>;
+  call(run: Run, verdict: CallClass<Read>, bulk: boolean): Promise<Envelope>;
 }
 
 export function connect(instance: Instance, { redis, policy, log }: Omit<ReaderOptions, 'instances'>): Connection {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import pMap from 'p-map';
 import { isRecord, OpsError, type Phrase } from '#libs/base';
-import type { Run, Verdict } from '#libs/sources/kit';
+import type { Run, CallClass } from '#libs/sources/kit';
 import { classify, type Read, type RestRead } from '../catalog/rules/index.ts';
 import type { Connection } from './connection.ts';
 import type { Envelope } from './envelope.ts';
@@ -68,7 +68,7 @@ export function hasOtherPages(read: RestRead, page: Envelope): boolean {
 export async function readList(
   run: Run,
   connection: Connection,
-  verdict: Verdict<Read>,
+  verdict: CallClass<Read>,
   { bulk = false, limit = Infinity }: ListOptions = {},
 ): Promise<Listing> {
   if (verdict.class !== 'read' || verdict.read.kind !== 'rest') {

@@ -1,5 +1,5 @@
 import { OpsError } from '#libs/base';
-import type { Run, Session, Verdict } from '#libs/sources/kit';
+import type { Run, Session, CallClass } from '#libs/sources/kit';
 import { NO_ZONES } from '../catalog/caveats.ts';
 import { classify, type Read, type RestRead } from '../catalog/rules/index.ts';
 import { writeOf } from '../catalog/rules/writes.ts';
@@ -26,8 +26,8 @@ export function programFunctions(run: Run, fleet: Fleet, planning: Planning): Se
 
   /** `/zones` and `/accounts` go to every instance; any other call goes to the one that owns what it names. */
   async function dispatch<Result>(
-    verdict: Verdict<Read>,
-    send: (connection: Connection, verdict: Verdict<Read>) => Promise<Result>,
+    verdict: CallClass<Read>,
+    send: (connection: Connection, verdict: CallClass<Read>) => Promise<Result>,
   ): Promise<Result[]> {
     const read = restReadOf(verdict);
     if (read?.path !== '/zones' && read?.path !== '/accounts') {
@@ -100,7 +100,7 @@ export function programFunctions(run: Run, fleet: Fleet, planning: Planning): Se
   };
 }
 
-function restReadOf(verdict: Verdict<Read>): RestRead | undefined {
+function restReadOf(verdict: CallClass<Read>): RestRead | undefined {
   return verdict.class === 'read' && verdict.read.kind === 'rest' ? verdict.read : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { OpsError } from '#libs/base';
-import type { Run, Verdict } from '#libs/sources/kit';
+import type { Run, CallClass } from '#libs/sources/kit';
 import type { Read } from '../catalog/rules/index.ts';
 import type { Fleet } from './api.ts';
 import type { Connection } from './connection.ts';
@@ -7,7 +7,7 @@ import { connectionOf } from './instances.ts';
 import { NOTICES } from './notices.ts';
 
 /** The instance that owns the zones or account in a program's call. The first one serves what none owns. */
-export async function ownerOf(run: Run, fleet: Fleet, verdict: Verdict<Read>): Promise<Connection> {
+export async function ownerOf(run: Run, fleet: Fleet, verdict: CallClass<Read>): Promise<Connection> {
   const { connections, directory } = fleet;
   const first = connectionOf(connections, undefined);
   if (verdict.class !== 'read') return first;

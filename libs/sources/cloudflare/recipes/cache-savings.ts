@@ -5,7 +5,7 @@ import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../catalog/api.ts';
 import { analyticsParams, questionOf, scanAnalytics } from './reading/analytics.ts';
 import { byZone, merge, percentOf, totalOf, visitorsBy, type Group } from './reading/groups.ts';
-import { isSingle, LABEL, listed, noTraffic, subjectOf, tablesOf, zoneColumn } from './reading/wording.ts';
+import { isSingle, LABEL, listed, noTraffic, subjectName, tablesOf, zoneColumn } from './reading/wording.ts';
 
 /** The cache statuses for which the body comes from the cache, and from the origin. */
 const FROM_CACHE = ['hit', 'stale', 'updating', 'revalidated'];
@@ -137,7 +137,7 @@ export const cacheSavings = defineRecipe({
       formatPercent(data.narrow_rate_percent ?? 0),
     ];
     return {
-      headline: headlineOf(subjectOf(scope), data)[language],
+      headline: headlineOf(subjectName(scope), data)[language],
       paragraphs: [FORMULA[language], ...(narrowRate === rate ? [] : [narrowRateLine(narrowRate)[language]])],
       facts: [
         { label: LABEL.transfer[language], value: formatBytes(data.total_transfer) },

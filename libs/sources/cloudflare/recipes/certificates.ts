@@ -6,7 +6,7 @@ import type { CloudflareApi, Zone } from '../catalog/api.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
 import { orOn, scanZones, type Coverage, type ReadPart, type Scanned } from './reading/scan.ts';
 import { resolveScope, scopeParams, type Scope } from './reading/scope.ts';
-import { LABEL, listed, subjectOf, tablesOf, tally, zoneColumn } from './reading/wording.ts';
+import { LABEL, listed, subjectName, tablesOf, tally, zoneColumn } from './reading/wording.ts';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
@@ -151,7 +151,7 @@ export const sslCertificates = defineRecipe({
     return { scope, total: rows.length, certificates: rows };
   },
   present({ scope, total, certificates }, { language, timezone }) {
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     if (total === 0) {
       return {
         headline: { en: `No edge certificates for ${subject.en}.`, ko: `${subject.ko}에는 엣지 인증서가 없습니다.` }[
@@ -206,7 +206,7 @@ export const sslExpiring = defineRecipe({
     return { scope, total: certificates.length, certificates, not_active };
   },
   present({ scope, total, certificates, not_active }, { language }, { hours = DEFAULT_HOURS_AHEAD }) {
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const period = periodOf(hours);
     const expiring = {
       en: `${total === 0 ? 'No certificates' : counted(total, 'certificate')} of ${subject.en} will expire within ${period.en}.`,

@@ -5,7 +5,7 @@ import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../catalog/api.ts';
 import { analyticsParams, questionOf, scanAnalytics } from './reading/analytics.ts';
 import { countsBy, DEFAULT_TOP, merge, scanTop, topParam, totalOf, type Group } from './reading/groups.ts';
-import { LABEL, subjectOf, tablesOf } from './reading/wording.ts';
+import { LABEL, subjectName, tablesOf } from './reading/wording.ts';
 
 const DATASET = 'dnsAnalyticsAdaptiveGroups';
 const QUERIES = { en: 'Queries', ko: '질의 수' };
@@ -40,7 +40,7 @@ export const dnsAnalytics = defineRecipe({
     };
   },
   present({ scope, total_queries, names, types, response_codes }, { language }) {
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const none = total_queries === 0;
     return {
       headline: {

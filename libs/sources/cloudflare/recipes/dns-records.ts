@@ -6,7 +6,7 @@ import type { CloudflareApi, ReadOptions, Zone } from '../catalog/api.ts';
 import { lenient, parse, Text } from './reading/parse.ts';
 import { scanZones, sumOf, type Coverage } from './reading/scan.ts';
 import { resolveScope, scopeParams } from './reading/scope.ts';
-import { isSingle, LABEL, subjectOf, tablesOf, tally, yesNo, zoneColumn } from './reading/wording.ts';
+import { isSingle, LABEL, subjectName, tablesOf, tally, yesNo, zoneColumn } from './reading/wording.ts';
 
 const AUTOMATIC_TTL = 1;
 
@@ -61,7 +61,7 @@ export function recordTables(scope: Coverage, records: (DnsRecord & { zone: stri
 }
 
 function countHeadline(scope: Coverage, total: number, type = 'DNS'): Phrase {
-  const subject = subjectOf(scope);
+  const subject = subjectName(scope);
   const amount = total === 0 ? `no ${type} records` : counted(total, `${type} record`);
   return {
     en: `${subject.en} ${isSingle(scope) ? 'has' : 'have'} ${amount}.`,

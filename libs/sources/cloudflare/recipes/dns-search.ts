@@ -18,7 +18,7 @@ import {
   type Scope,
   type ScopeParams,
 } from './reading/scope.ts';
-import { isSingle, readableName, subjectOf } from './reading/wording.ts';
+import { isSingle, readableName, subjectName } from './reading/wording.ts';
 
 /** More values than this, or longer ones, are left to the table. */
 const MAX_HEADLINE_VALUES = 120;
@@ -90,7 +90,7 @@ function delegatedLine(name: string, { name: cut, name_servers }: Delegation): P
 function lookupHeadline(scope: Coverage, name: string, type: string | undefined, records: DnsRecord[]): Phrase {
   const subject = isSingle(scope)
     ? { en: name, ko: name }
-    : { en: `"${name}" in ${subjectOf(scope).en}`, ko: `${subjectOf(scope).ko}의 "${name}"` };
+    : { en: `"${name}" in ${subjectName(scope).en}`, ko: `${subjectName(scope).ko}의 "${name}"` };
   const kind = type ?? 'DNS';
   if (records.length === 0) {
     return {
@@ -191,7 +191,7 @@ export const dnsPointingAt = defineRecipe({
     return { scope, content, total: rows.length, records: rows };
   },
   present({ scope, content, total, records }, { language }, { type = 'DNS' }) {
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const amount = total === 0 ? `No ${type} records` : counted(total, `${type} record`);
     return {
       headline: {

@@ -5,7 +5,7 @@ import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../catalog/api.ts';
 import { scanZones, type Coverage } from './reading/scan.ts';
 import { resolveScope, scopeParams, type ScopeParams } from './reading/scope.ts';
-import { flatten, LABEL, subjectOf, tablesOf, tally, yesNo, zoneColumn, type Columns } from './reading/wording.ts';
+import { flatten, LABEL, subjectName, tablesOf, tally, yesNo, zoneColumn, type Columns } from './reading/wording.ts';
 import { FAMILIES, Family, readEveryFamily, readFamily, type Rule } from './rulesets.ts';
 
 /** Where else the same effect can come from, so that "no rules" does not read as "never happens". */
@@ -41,7 +41,7 @@ async function scanRules(api: CloudflareApi, params: ScopeParams, family: Family
 }
 
 function presentRules({ scope, total, rules }: Rules, language: Language, family: Family | undefined): Answer {
-  const subject = subjectOf(scope);
+  const subject = subjectName(scope);
   const name = family ? FAMILIES[family].name : { en: 'rule', ko: '규칙' };
   const disabled = rules.filter(({ enabled }) => !enabled).length;
   const headline =

@@ -4,7 +4,7 @@ import type { CloudflareApi, Zone } from '../catalog/api.ts';
 import { parse } from './reading/parse.ts';
 import { scanZones } from './reading/scan.ts';
 import { resolveScope, scopeParams } from './reading/scope.ts';
-import { isSingle, subjectOf, tablesOf, tally, zoneColumn } from './reading/wording.ts';
+import { isSingle, subjectName, tablesOf, tally, zoneColumn } from './reading/wording.ts';
 
 /** The dashboard's name for each mode, weakest first. */
 const MODES = new Map([
@@ -42,7 +42,7 @@ export const sslMode = defineRecipe({
     return { scope, zones: rows.sort((a, b) => order.indexOf(a.mode) - order.indexOf(b.mode)) };
   },
   present({ scope, zones }, { language }) {
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const modes = zones.map(({ mode }) => modeName(mode));
     if (isSingle(scope)) {
       const headline = {

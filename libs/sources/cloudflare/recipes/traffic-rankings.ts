@@ -6,7 +6,7 @@ import type { CloudflareApi } from '../catalog/api.ts';
 import { analyticsParams, questionOf } from './reading/analytics.ts';
 import { DEFAULT_TOP, merge, percentOf, scanTop, topParam, totalOf, visitorsBy, type Group } from './reading/groups.ts';
 import { scanVisitors } from './reading/visitors.ts';
-import { LABEL, noTraffic, subjectOf, tablesOf, type Columns } from './reading/wording.ts';
+import { LABEL, noTraffic, subjectName, tablesOf, type Columns } from './reading/wording.ts';
 
 interface Amounts {
   requests: number;
@@ -60,7 +60,7 @@ export const trafficTopCountries = defineRecipe({
   present({ scope, total_requests, countries }, { language }) {
     const [first] = countries;
     if (first === undefined) return { headline: noTraffic(scope)[language] };
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const leader = `${countryName(first.country, language)}: ${shareOf(first, total_requests, language)}`;
     return {
       headline: {
@@ -92,7 +92,7 @@ export const trafficTopPaths = defineRecipe({
   present({ scope, total_requests, paths }, { language }) {
     const [first] = paths;
     if (first === undefined) return { headline: noTraffic(scope)[language] };
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const leader = `${first.path} (${shareOf(first, total_requests, language)})`;
     return {
       headline: {
@@ -122,7 +122,7 @@ export const trafficErrorsByHost = defineRecipe({
     return { ...basis, total_errors: total, hosts };
   },
   present({ scope, total_errors, hosts }, { language }) {
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const [first] = hosts;
     const headline = first
       ? {
@@ -174,7 +174,7 @@ export const trafficStatusCodes = defineRecipe({
   },
   present({ scope, total_requests, statuses, classes }, { language }) {
     if (total_requests === 0) return { headline: noTraffic(scope)[language] };
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const split = classes.map((row) => `${row.class} ${formatPercent(row.share_percent)}`).join(', ');
     return {
       headline: {

@@ -7,7 +7,7 @@ import { analyticsParams, questionOf, type Basis, type Question } from './readin
 import { byZone, merge, percentOf, topParam, totalOf } from './reading/groups.ts';
 import type { Coverage } from './reading/scan.ts';
 import { scanVisitors } from './reading/visitors.ts';
-import { isSingle, LABEL, noTraffic, readableName, subjectOf, tablesOf } from './reading/wording.ts';
+import { isSingle, LABEL, noTraffic, readableName, subjectName, tablesOf } from './reading/wording.ts';
 
 const Measure = z.enum(['bytes', 'requests']);
 export const measureParam = { by: Measure.optional() };
@@ -45,7 +45,7 @@ async function readZoneTraffic(
 
 export function trafficHeadline(scope: Coverage, { total_requests, total_transfer_bytes }: Totals): Phrase {
   if (total_requests === 0) return noTraffic(scope);
-  const subject = subjectOf(scope);
+  const subject = subjectName(scope);
   return {
     en: `${subject.en} served ${counted(total_requests, 'request')} and ${formatBytes(total_transfer_bytes)} of data transfer.`,
     ko: `${subject.ko}의 요청은 ${formatCount(total_requests)}건, 전송량은 ${formatBytes(total_transfer_bytes)}입니다.`,
@@ -96,7 +96,7 @@ export const trafficTopZones = defineRecipe({
   present(data, { language }, { by = 'bytes' }) {
     const [first] = data.zones;
     if (first === undefined || data.total_requests === 0) return { headline: noTraffic(data.scope)[language] };
-    const subject = subjectOf(data.scope);
+    const subject = subjectName(data.scope);
     const leader = readableName(first.zone);
     const [measure, own, total] =
       by === 'bytes'

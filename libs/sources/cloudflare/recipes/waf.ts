@@ -8,7 +8,7 @@ import { analyticsParams, questionOf, scanAnalytics } from './reading/analytics.
 import { countsBy, DEFAULT_TOP, scanTop, topParam, type Group } from './reading/groups.ts';
 import { Text } from './reading/parse.ts';
 import type { Coverage } from './reading/scan.ts';
-import { LABEL, listed, subjectOf, tablesOf, zoneColumn } from './reading/wording.ts';
+import { LABEL, listed, subjectName, tablesOf, zoneColumn } from './reading/wording.ts';
 
 const DEFAULT_EVENTS = 20;
 
@@ -74,7 +74,7 @@ function eventLog<Row>(fields: string, row: z.ZodType<Row>, type: Kind | undefin
 }
 
 function noEvents(scope: Coverage, name: Phrase): Phrase {
-  const subject = subjectOf(scope);
+  const subject = subjectName(scope);
   return {
     en: `No ${name.en}s on ${subject.en} in this window.`,
     ko: `${subject.ko}에는 이 구간에 ${name.ko}가 없습니다.`,
@@ -100,7 +100,7 @@ export const wafEvents = defineRecipe({
   present({ scope, has_more, events }, { language }, { type }) {
     const { name } = KINDS[type ?? 'any'];
     if (events.length === 0) return { headline: noEvents(scope, name)[language] };
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const sampled = {
       en: 'Cloudflare samples this log when it is busy, so its length is not a count of events.',
       ko: '이벤트가 많으면 Cloudflare가 표본만 기록하므로, 목록의 길이는 실제 건수와 다를 수 있습니다.',
@@ -155,7 +155,7 @@ export const wafTopIps = defineRecipe({
     const { name } = KINDS[type ?? 'any'];
     const [first] = ips;
     if (first === undefined) return { headline: noEvents(scope, name)[language] };
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const [own, total] = [first.events, total_events].map(formatCount);
     return {
       headline: {

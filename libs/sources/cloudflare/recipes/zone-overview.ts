@@ -10,7 +10,7 @@ import { analyticsParams, questionOf, type Question } from './reading/analytics.
 import { byZone, totalOf, type Group } from './reading/groups.ts';
 import { readPart, scanZones, sumOf } from './reading/scan.ts';
 import { scanVisitors } from './reading/visitors.ts';
-import { isSingle, LABEL, subjectOf, tablesOf, zoneColumn, type Columns } from './reading/wording.ts';
+import { isSingle, LABEL, subjectName, tablesOf, zoneColumn, type Columns } from './reading/wording.ts';
 import { modeName, readMode, SSL_MODE } from './ssl-mode.ts';
 import { trafficHeadline } from './traffic-totals.ts';
 import { readZone, stateOf } from './zones.ts';
@@ -103,7 +103,7 @@ export const zoneOverview = defineRecipe({
     return { scope, window, zones };
   },
   present({ scope, zones }, { language, timezone }) {
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const totals = {
       total_requests: sumOf(zones, ({ requests }) => requests ?? 0),
       total_transfer_bytes: sumOf(zones, ({ transfer_bytes }) => transfer_bytes ?? 0),

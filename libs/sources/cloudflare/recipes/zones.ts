@@ -10,7 +10,7 @@ import { lenient, parse, Text } from './reading/parse.ts';
 import { attempt, gather, isBulk, nameAccounts, orOn, scanZones } from './reading/scan.ts';
 import { resolveScope, scopeParams, ZoneName } from './reading/scope.ts';
 import { accountColumn, flatten, isSingle, LABEL, readableName } from './reading/wording.ts';
-import { subjectOf, tablesOf, tally, zoneColumn, type Columns } from './reading/wording.ts';
+import { subjectName, tablesOf, tally, zoneColumn, type Columns } from './reading/wording.ts';
 
 const ZoneRow = z
   .object({
@@ -157,7 +157,7 @@ export const zoneStatus = defineRecipe({
     return { scope, zones: rows };
   },
   present({ scope, zones }, { language }) {
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     const nameServers = { en: 'Assigned name servers', ko: '할당된 네임서버' };
     const [zone] = zones;
     if (zone === undefined || !isSingle(scope)) {
@@ -194,7 +194,7 @@ export const zoneSettings = defineRecipe({
     return { scope, settings: rows };
   },
   present({ scope, settings }, { language }) {
-    const subject = subjectOf(scope);
+    const subject = subjectName(scope);
     return {
       headline: {
         en: `${counted(settings.length, 'setting')} of ${subject.en}.`,

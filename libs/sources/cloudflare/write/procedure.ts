@@ -59,19 +59,19 @@ export type Finding = Heading &
   );
 
 /** The arguments of the plan's earlier steps of one action. They may or may not have been applied yet. */
-export type Earlier = <Args>(action: ActionDefinition<Args>) => Args[];
+export type PreviousTurn = <Args>(action: ActionDefinition<Args>) => Args[];
 
 /** The zone that a step changes, and how to read it as the earlier steps leave it. */
 export interface ZoneView {
   site: Site;
   zone: ZoneFacts;
-  earlier: Earlier;
+  earlier: PreviousTurn;
 }
 
 /** Every step looks at all before it, so a plan would otherwise be parsed once for each of its steps. */
 const parsedArgs = new WeakMap<Step, unknown>();
 
-export function earlierOf(steps: Step[]): Earlier {
+export function earlierOf(steps: Step[]): PreviousTurn {
   return <Args>({ name, args }: ActionDefinition<Args>) =>
     steps
       .filter(({ action }) => action === name)
@@ -85,7 +85,7 @@ export function earlierOf(steps: Step[]): Earlier {
 export interface Procedure<Args = unknown> {
   action: ActionDefinition<Args>;
   /** Reads the current state, with `earlier` laid over it, and says what the step would do. */
-  examine(site: Site, args: Args, earlier: Earlier): Promise<Finding>;
+  examine(site: Site, args: Args, earlier: PreviousTurn): Promise<Finding>;
   /** Absent when the write leaves nothing that can be read. */
   trace?: {
     /** The thing in Cloudflare's answer to the write. */

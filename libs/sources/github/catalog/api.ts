@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Consult, Planned, Run } from '#libs/sources/kit';
+import type { AskModelAbout, Planned, Run } from '#libs/sources/kit';
 import type { Closing, Draft } from './actions.ts';
 
 /** An issue or a pull request, as programs and recipes see it. */
@@ -32,7 +32,7 @@ export interface RepositoryApi {
 
 export interface GitHubApi {
   run: Run;
-  consult: Consult | undefined;
+  consult: AskModelAbout | undefined;
   /** Refuses one that is not listed. With no name it is the only one listed, and otherwise asks back. */
   repository(name: string | undefined): Promise<RepositoryApi>;
 }

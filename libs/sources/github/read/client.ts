@@ -1,7 +1,7 @@
 import { Octokit } from '@octokit/core';
 import { z } from 'zod';
 import { boundedFetch, OpsError } from '#libs/base';
-import { variableOf } from '#libs/config';
+import { variableName } from '#libs/config';
 import { SEND_TIMEOUT_MS, tooLarge, type Instance, type Run } from '#libs/sources/kit';
 import { failureOf, moved, unexpected } from './failures.ts';
 
@@ -36,10 +36,10 @@ export interface Client {
 }
 
 export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB_WRITE_TOKEN'): Client {
-  const variable = variableOf(token, instance.name);
+  const variable = variableName(token, instance.name);
   const baseUrl = BaseUrl.safeParse(instance.variables.GITHUB_BASE_URL?.trim() || undefined).data;
   if (baseUrl === undefined) {
-    const name = variableOf('GITHUB_BASE_URL', instance.name);
+    const name = variableName('GITHUB_BASE_URL', instance.name);
     throw new OpsError(`${name}: Use an address such as https://github.example.com/api/v3.`, {
       code: 'settings_invalid',
     });

@@ -6,7 +6,7 @@ import {
   limit,
   takes,
   type Change,
-  type Consult,
+  type AskModelAbout,
   type Planned,
   type Reader,
   type ReaderOptions,
@@ -37,7 +37,7 @@ export function createReader(options: Pick<ReaderOptions, 'instances' | 'policy'
   return { open: (run, consult) => openSession(listed, run, consult) };
 }
 
-function openSession(listed: Listed[], run: Run, consult: Consult | undefined): Session {
+function openSession(listed: Listed[], run: Run, consult: AskModelAbout | undefined): Session {
   async function repository(name: string | undefined): Promise<RepositoryApi & Issues> {
     run.requireGrant('github');
     if (name === undefined && listed.length > 1) throw whichOf(listed);

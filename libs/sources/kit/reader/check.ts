@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { counted } from '#libs/base';
 import { ok, warning, type Check } from '../check.ts';
-import type { Catalog, Reader, ReaderOptions } from '../connector.ts';
+import type { Catalog, Reader, ReaderOptions } from '../source.ts';
 
 const Names = z.object({ values: z.array(z.string()), truncated: z.boolean() });
 

@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
-import type { Catalog, Instance } from '../connector.ts';
+import type { Catalog, Instance } from '../source.ts';
 
 export function httpVariables(source: string): Catalog['variables'] {
   const prefix = source.toUpperCase();

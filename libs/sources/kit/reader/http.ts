@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { clipBetweenValues, OpsError, parseJson, readBounded } from '#libs/base';
-import type { Instance } from '../connector.ts';
+import type { Instance } from '../source.ts';
 import { redirected, rejected, timeout, tooLarge, unauthorized, unreachable, unrecognized } from './failures.ts';
 import { readHttpSettings } from './http-settings.ts';
 import type { Visit } from './visit.ts';

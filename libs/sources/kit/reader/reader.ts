@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
-import type { Catalog, Instance, Reader, Session } from '../connector.ts';
+import type { Catalog, Instance, Reader, Session } from '../source.ts';
 import type { Run } from '../run.ts';
 import { malformed } from './arguments.ts';
 import { cacheDescription } from './description.ts';

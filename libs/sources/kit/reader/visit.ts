@@ -1,5 +1,5 @@
 import PQueue, { TimeoutError } from 'p-queue';
-import type { Catalog } from '../connector.ts';
+import type { Catalog } from '../source.ts';
 import type { Run } from '../run.ts';
 import { malformed } from './arguments.ts';
 import { timeout } from './failures.ts';

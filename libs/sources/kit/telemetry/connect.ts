@@ -1,5 +1,5 @@
 import { clipBetweenValues, type Window } from '#libs/base';
-import type { Instance } from '../connector.ts';
+import type { Instance } from '../source.ts';
 import { readAddress } from '../reader/http-settings.ts';
 import { connectHttp, type HttpVisit } from '../reader/http.ts';
 import type { Visit } from '../reader/visit.ts';

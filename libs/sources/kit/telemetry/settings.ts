@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Catalog } from '../connector.ts';
+import type { Catalog } from '../source.ts';
 import { httpVariables } from '../reader/http-settings.ts';
 import { loadLimits, type LoadLimits } from '../reader/load-limits.ts';
 

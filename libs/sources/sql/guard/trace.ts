@@ -3,7 +3,7 @@ import { merge, NONE, pathTo, PERSONAL, type Origins } from './origins.ts';
 import * as refuse from './refusals.ts';
 import { isNamed, tentative, type Column, type Relation, type Scope } from './scope.ts';
 import type { Token } from './grammar.ts';
-import type { Alias, Cte, Expression, Query, Select, Source } from './tree.ts';
+import type { Alias, Cte, Expression, Query, Select, FromItem } from './tree.ts';
 
 /** What the JSON functions and WITH ORDINALITY call their columns. */
 const FUNCTION_COLUMNS = ['key', 'value', 'ordinality', undefined];
@@ -82,7 +82,7 @@ export function trace(root: Query, tokens: Token[], rules: Rules): Trace {
     return outputs;
   }
 
-  function source(node: Source, before: Relation[], outer: Context): Relation[] {
+  function source(node: FromItem, before: Relation[], outer: Context): Relation[] {
     const lateral = (): Context => ({ ...outer, scope: [before.map(tentative), ...outer.scope] });
     switch (node.kind) {
       case 'table':

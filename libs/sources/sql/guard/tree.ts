@@ -26,7 +26,7 @@ export type Body =
 export interface Select {
   kind: 'select';
   outputs: Output[];
-  from: Source[];
+  from: FromItem[];
   where: Expression[];
   /** GROUP BY and DISTINCT ON. */
   keys: Expression[];
@@ -40,12 +40,12 @@ export interface Output {
   value: Expression;
 }
 
-export type Source =
+export type FromItem =
   | { kind: 'table'; path: string[]; alias: Alias | undefined }
   | { kind: 'derived'; query: Query; alias: Alias | undefined; lateral: boolean }
   /** `values` computes the first of its columns, where they are known to differ from the call's whole result. */
   | { kind: 'function'; call: Expression; alias: Alias; values?: Expression[] }
-  | { kind: 'join'; left: Source; right: Source; on: Expression[]; using: string[] };
+  | { kind: 'join'; left: FromItem; right: FromItem; on: Expression[]; using: string[] };
 
 export type Expression =
   | { kind: 'column'; path: string[] }

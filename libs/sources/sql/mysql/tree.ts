@@ -2,7 +2,7 @@ import { words, type Token } from '../guard/grammar.ts';
 import { naturalJoin, notARead, unsupported, wildcard } from '../guard/refusals.ts';
 import { kindOf, refuseAny } from '../guard/syntax.ts';
 import { member, single } from '../guard/tree.ts';
-import type { Alias, Body, Expression, Output, Query, Source } from '../guard/tree.ts';
+import type { Alias, Body, Expression, Output, Query, FromItem } from '../guard/tree.ts';
 import { columnKey, expressionReader, indexesIn } from './expressions.ts';
 import { unquote } from './lexer.ts';
 import type * as my from './nodes.ts';
@@ -74,8 +74,8 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
     return { name: nameOf(name), columns: columns.map((column) => columnKey(nameOf(column.name))) };
   }
 
-  function joined({ relation, joins }: my.Joined): Source {
-    return joins.reduce((left, { relation: right, join_operator: operator, ...rest }): Source => {
+  function joined({ relation, joins }: my.Joined): FromItem {
+    return joins.reduce((left, { relation: right, join_operator: operator, ...rest }): FromItem => {
       refuseAny(rest);
       const constraint = operator[kindOf(operator)];
       if (!constraint || !JOINS.has(kindOf(operator))) throw unsupported(`${kindOf(operator)} JOIN`);
@@ -85,7 +85,7 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
     }, factor(relation));
   }
 
-  function factor(node: my.Factor): Source {
+  function factor(node: my.Factor): FromItem {
     if (node.Table) {
       const { name, alias, index_directives: _, ...rest } = node.Table;
       refuseAny(rest);

@@ -3,7 +3,7 @@ import { words } from '../guard/grammar.ts';
 import { naturalJoin, notARead, unsupported } from '../guard/refusals.ts';
 import { kindOf, refuseAny } from '../guard/syntax.ts';
 import { single } from '../guard/tree.ts';
-import type { Alias, Body, Cte, Output, Query, Source } from '../guard/tree.ts';
+import type { Alias, Body, Cte, Output, Query, FromItem } from '../guard/tree.ts';
 import { builtInName, expressionReader, namesOf, type Reading } from './expressions.ts';
 
 const SAMPLING = words('system bernoulli');
@@ -64,7 +64,7 @@ export function toQuery(statement: pg.Node | undefined, reading: Reading): Query
     return { name: name ?? defaultName(val), value: single(all(val)) };
   }
 
-  function source(node: pg.Node | undefined): Source {
+  function source(node: pg.Node | undefined): FromItem {
     if (node && 'RangeVar' in node) {
       const { catalogname, schemaname, relname, alias } = node.RangeVar;
       const path = [catalogname, schemaname, relname].filter((part) => part !== undefined);
@@ -84,13 +84,13 @@ export function toQuery(statement: pg.Node | undefined, reading: Reading): Query
     return { kind: 'join', left: source(larg), right: source(rarg), on: all(quals), using: namesOf(usingClause) };
   }
 
-  function sample({ relation, method, args, repeatable }: pg.RangeTableSample): Source {
+  function sample({ relation, method, args, repeatable }: pg.RangeTableSample): FromItem {
     if (!SAMPLING.has(builtInName(method))) throw unsupported(`TABLESAMPLE ${builtInName(method)}`);
     if (all([args, repeatable]).some(({ kind }) => kind !== 'value')) throw unsupported('TABLESAMPLE (expression)');
     return source(relation);
   }
 
-  function functionSource({ functions = [], alias, is_rowsfrom, coldeflist = [] }: pg.RangeFunction): Source {
+  function functionSource({ functions = [], alias, is_rowsfrom, coldeflist = [] }: pg.RangeFunction): FromItem {
     refuseAny({ 'ROWS FROM': is_rowsfrom });
     const called = defaultName(functions.flatMap(itemsOf)[0]) ?? '';
     const { name, columns } = aliasOf(alias) ?? { name: called, columns: [] };

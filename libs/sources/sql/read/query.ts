@@ -1,5 +1,5 @@
 import type { Phrase } from '#libs/base';
-import type { Run, Verdict } from '#libs/sources/kit';
+import type { Run, CallClass } from '#libs/sources/kit';
 import { MAX_QUERY_CHARS, MAX_RESULT_BYTES, MAX_ROWS } from '../catalog/limits.ts';
 import { bind } from '../guard/binding.ts';
 import { spell, valuesOf, type Grammar, type Statement, type Token } from '../guard/grammar.ts';
@@ -54,7 +54,7 @@ export async function query(run: Run, database: Database, text: unknown, params:
 }
 
 /** Never throws, so that every call reaches the gate and is recorded. */
-async function judge(run: Run, database: Database, text: unknown, params: unknown): Promise<Verdict<Checked>> {
+async function judge(run: Run, database: Database, text: unknown, params: unknown): Promise<CallClass<Checked>> {
   let tokens: Token[] = [];
   try {
     const { grammar } = await database.dialect;

@@ -1,5 +1,5 @@
 import { commandName, type Phrase } from '#libs/base';
-import { cardHash, offersOf } from '#libs/changes';
+import { cardHash, nextActions } from '#libs/changes';
 import { isFinal } from '#libs/messages';
 import { buttonRow, type Choice } from '../buttons.ts';
 import type { Handout } from '../post-state.ts';
@@ -98,7 +98,7 @@ function choicesOf(scene: Scene): Choice[] {
   // While the program goes on after a round, another card may follow.
   if (!isLatest(scene) || !isFinal(reply)) return [];
   const { id: requestId, language } = reply.request;
-  const offers = offersOf(reply.cards ?? []);
+  const offers = nextActions(reply.cards ?? []);
   if (offers.decide) {
     const plan = { planId: card.id, hash: cardHash(card), language };
     return (['approve', 'reject'] as const).map((to) => ({ to, ...plan }));

@@ -1,5 +1,5 @@
 import type { Table } from '#libs/messages';
-import { csvOf } from '#libs/replies';
+import { toCsv } from '#libs/replies';
 import type { Attachment } from '../posts.ts';
 
 const MAX_CSV_FILES = 9;
@@ -8,6 +8,6 @@ const MAX_CSV_FILES = 9;
 export function csvFiles(tables: Table[], stem: string): Attachment[] {
   return tables.slice(0, MAX_CSV_FILES).map((table, index) => ({
     filename: `${stem}-${index + 1}.csv`,
-    content: csvOf(index === MAX_CSV_FILES - 1 ? tables.slice(index) : [table]),
+    content: toCsv(index === MAX_CSV_FILES - 1 ? tables.slice(index) : [table]),
   }));
 }

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { emptyEvidence, replyTo } from '#libs/messages';
-import { csvOf } from '#libs/replies';
+import { toCsv } from '#libs/replies';
 import { shownText } from '#test/fake-slack';
 import { blocksError } from '#test/fake-slack-blocks';
 import { plainView, richView } from './index.ts';
@@ -213,7 +213,7 @@ test('a CSV file opens in a spreadsheet with Korean intact, exact numbers and no
     ['@SUM(A1)', 0],
     ['-2+3', 1],
   ];
-  expect(csvOf([{ columns: columns('text', 'bytes'), rows }]).split('\r\n')).toEqual([
+  expect(toCsv([{ columns: columns('text', 'bytes'), rows }]).split('\r\n')).toEqual([
     '\uFEFF"text","bytes (B)"',
     '"한글, ""값""",-1234567',
     `"'=1+1",`,

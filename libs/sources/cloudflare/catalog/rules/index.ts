@@ -1,5 +1,5 @@
 import { counted } from '#libs/base';
-import type { Verdict } from '#libs/sources/kit';
+import type { CallClass } from '#libs/sources/kit';
 import { queryText, readAddress, type Address, type QueryValues } from './address.ts';
 import { Call, summarize } from './call.ts';
 import { readGraphql, type GraphqlRead } from './graphql.ts';
@@ -31,7 +31,7 @@ const SENSITIVE = [
 ];
 
 /** Classes one call from its real arguments, which may be anything that a program passed. It allows no write. */
-export function classify(given: unknown): Verdict<Read> {
+export function classify(given: unknown): CallClass<Read> {
   const call = Call.safeParse(given).data;
   const summary = call ? summarize(`${call.method} ${call.path}`) : 'Malformed call';
   try {
@@ -85,7 +85,7 @@ function restRead(address: Address): RestRead {
   );
 }
 
-function asRead(read: Read): Verdict<Read> {
+function asRead(read: Read): CallClass<Read> {
   const resource = read.kind === 'rest' ? resourceOf(read.path, read.query) : undefined;
   return { class: 'read', read, resource, summary: summarize(describe(read)) };
 }

@@ -1,5 +1,5 @@
 import { OpsError, type Phrase } from '#libs/base';
-import type { Verdict } from '#libs/sources/kit';
+import type { CallClass } from '#libs/sources/kit';
 
 /** Thrown inside the rules, and turned into a verdict at their edge. */
 export class Refusal extends OpsError {
@@ -10,7 +10,7 @@ export class Refusal extends OpsError {
     this.malformed = malformed;
   }
 
-  verdict(summary: string): Verdict<never> {
+  verdict(summary: string): CallClass<never> {
     return { class: 'forbidden', reason: this.phrase, malformed: this.malformed, summary };
   }
 }

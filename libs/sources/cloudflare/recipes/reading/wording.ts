@@ -32,7 +32,7 @@ export function isSingle({ zones, failed }: Coverage): boolean {
 }
 
 /** What a headline is about. A filter is part of it, so that narrowed figures never pass for the whole. */
-export function subjectOf(scope: Coverage): Phrase {
+export function subjectName(scope: Coverage): Phrase {
   const zones = zonesOf(scope);
   const filter = Object.entries(scope.filter ?? {})
     .map(conditionText)
@@ -112,7 +112,7 @@ export function accountColumn(rows: { account: string }[]): Columns<{ account: s
 }
 
 export function noTraffic(scope: Coverage): Phrase {
-  const subject = subjectOf(scope);
+  const subject = subjectName(scope);
   return {
     en: `${subject.en} had no traffic in this window.`,
     ko: `${subject.ko}에는 이 구간에 트래픽이 없습니다.`,

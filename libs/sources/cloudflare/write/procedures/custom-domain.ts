@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { defined, type Fields } from '../../catalog/actions/definition.ts';
 import { bucketsOf, createBucket, setCustomDomain } from '../../catalog/actions/r2.ts';
-import { cannot, defineProcedure, type Earlier, type Thing, type Warning, type Write } from '../procedure.ts';
+import { cannot, defineProcedure, type PreviousTurn, type Thing, type Warning, type Write } from '../procedure.ts';
 import { requireWithin, type Site } from '../site.ts';
 import { headerOf, readBucket, type Place } from './bucket.ts';
 import { coverageOf, delegated, displacedWildcard } from './name-coverage.ts';
@@ -139,7 +139,7 @@ export const attachDomain = defineProcedure({
 });
 
 /** The bucket's domains once the earlier steps have been applied. */
-async function domainsAfter(site: Site, args: Args, earlier: Earlier): Promise<DomainRow[]> {
+async function domainsAfter(site: Site, args: Args, earlier: PreviousTurn): Promise<DomainRow[]> {
   const { bucket } = args;
   const isHere = (place: Place): boolean =>
     place.accountId === args.accountId && place.jurisdiction === args.jurisdiction;

@@ -14,7 +14,7 @@ import {
   type DnsRecord,
 } from '../../catalog/actions/record.ts';
 import { MASK, maskSecrets } from '../../read/mask.ts';
-import { cannot, type Earlier, type Thing } from '../procedure.ts';
+import { cannot, type PreviousTurn, type Thing } from '../procedure.ts';
 import { isBelowEnterprise, type Site, type ZoneFacts } from '../site.ts';
 import { lineOf } from './record-lines.ts';
 
@@ -94,7 +94,7 @@ export async function readRecords(
   site: Lister,
   zoneId: string,
   selection: Selection,
-  earlier: Earlier,
+  earlier: PreviousTurn,
 ): Promise<Neighbour[]> {
   const rows = await readRows(site, zoneId, selection);
   const records: Neighbour[] = rows.map((row) => ({ ...afterEdits(row, earlier), row }));
@@ -113,7 +113,7 @@ function bucketRecord(name: string): DnsRecord {
   return { type: 'CNAME', name, content: 'public.r2.dev', proxied: true };
 }
 
-export function afterEdits(row: RecordRow, earlier: Earlier): DnsRecord {
+export function afterEdits(row: RecordRow, earlier: PreviousTurn): DnsRecord {
   const edits = earlier(updateRecord).filter(({ recordId }) => recordId === row.id);
   return edits.reduce((record, { changes }) => edited(record, changes), compact(row));
 }

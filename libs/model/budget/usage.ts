@@ -7,7 +7,7 @@ import type { Policy } from '#libs/config';
 export const KEEP_SECONDS = 32 * 24 * 3600;
 
 /** Days and months begin at midnight in `timezone`. */
-export interface Books extends Pick<Policy, 'budget' | 'timezone'> {
+export interface BudgetStore extends Pick<Policy, 'budget' | 'timezone'> {
   redis: Redis;
 }
 
@@ -24,7 +24,7 @@ export interface Account {
 }
 
 /** Where the budget stands for one person. */
-export interface Standing extends Record<Account['scope'], Account> {
+export interface BudgetUsage extends Record<Account['scope'], Account> {
   /** What approvers have added to the day, which the limits include. */
   extra: number;
   /** The parts of `extra`, by the request that added each, and the key of that hash. */
@@ -32,7 +32,11 @@ export interface Standing extends Record<Account['scope'], Account> {
 }
 
 /** Only reads, so any service may. */
-export async function readStanding({ redis, budget, timezone }: Books, person: string, at: number): Promise<Standing> {
+export async function readBudgetUsage(
+  { redis, budget, timezone }: BudgetStore,
+  person: string,
+  at: number,
+): Promise<BudgetUsage> {
   const now = DateTime.fromMillis(at, { zone: timezone, locale: 'en' });
   const date = now.toFormat('yyyy-MM-dd');
   const keys = {

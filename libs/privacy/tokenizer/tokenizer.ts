@@ -11,7 +11,7 @@ import { asIssued, MENTIONED, TOKEN_DIGITS } from './token.ts';
 const MIN_SECRET_CHARACTERS = 4;
 
 /** Swaps personal data for tokens and back. It can restore only what it has tokenized itself. */
-export interface Vault {
+export interface Tokenizer {
   /** Also removes secrets, for good. Tokens pass through unchanged. */
   tokenize(text: string): string;
   /** A copy of parsed JSON, keys included. A number that is a secret or a phone number becomes a string. */
@@ -27,7 +27,7 @@ export interface Vault {
 }
 
 /** One key and conversation give the same tokens in every process. `secrets` are removed wherever they appear. */
-export function createVault(key: Buffer, conversation: string, secrets: string[] = []): Vault {
+export function createTokenizer(key: Buffer, conversation: string, secrets: string[] = []): Tokenizer {
   const exact = secrets.map((secret) => secret.trim()).filter((secret) => secret.length >= MIN_SECRET_CHARACTERS);
   const findKnown: Detector<Span> = (text) => findExact(text, exact);
   const tokens: Partial<Record<Finding['kind'], Map<string, string>>> = {};

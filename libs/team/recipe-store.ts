@@ -22,7 +22,7 @@ const SavedRecipe = z.object({
 export type SavedRecipe = z.infer<typeof SavedRecipe>;
 
 /** The team's recipes: those in its files, and the runs that approvers have saved. */
-export interface Shelf {
+export interface RecipeStore {
   /** The same array until something is saved or removed, so that what is built from it can be kept. */
   recipes(): Promise<TeamRecipe[]>;
   saved(): Promise<SavedRecipe[]>;
@@ -34,7 +34,7 @@ export interface Shelf {
 
 const hashOf = (program: string): string => hash('sha256', program);
 
-export function openShelf(redis: Redis, sealer: Sealer, inFiles: TeamRecipe[]): Shelf {
+export function openRecipeStore(redis: Redis, sealer: Sealer, inFiles: TeamRecipe[]): RecipeStore {
   let known: { revision: string | null; recipes: TeamRecipe[] } = { revision: null, recipes: inFiles };
   const isInFiles = (name: string): boolean => inFiles.some((recipe) => recipe.name === teamName(name));
 

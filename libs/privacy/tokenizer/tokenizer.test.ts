@@ -1,20 +1,20 @@
 import { runInNewContext } from 'node:vm';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createVault } from './vault.ts';
+import { createTokenizer } from './tokenizer.ts';
 
-const open = () => createVault(Buffer.alloc(32, 7), 'thread');
+const open = () => createTokenizer(Buffer.alloc(32, 7), 'thread');
 const EMAIL = open().tokenize('alice@example.com');
 
 describe('JSON', () => {
   test('keys and values are tokenized and restored, and the input is left as it was', () => {
-    const vault = open();
+    const tokenizer = open();
     const value = { 'alice@example.com': [{ ip: '192.0.2.1', bytes: 4111111111111111, ok: true, none: null }] };
-    const tokenized = vault.tokenizeValue(value);
+    const tokenized = tokenizer.tokenizeValue(value);
     expect(tokenized).toEqual({
-      [EMAIL]: [{ ip: vault.tokenize('192.0.2.1'), bytes: 4111111111111111, ok: true, none: null }],
+      [EMAIL]: [{ ip: tokenizer.tokenize('192.0.2.1'), bytes: 4111111111111111, ok: true, none: null }],
     });
-    expect(vault.restoreValue(tokenized)).toEqual(value);
+    expect(tokenizer.restoreValue(tokenized)).toEqual(value);
   });
 
   test('a key says what its value is', () => {
@@ -75,32 +75,32 @@ describe('JSON', () => {
 
 describe('restoring', () => {
   test('a token is recognized as models mangle it', () => {
-    const vault = open();
-    vault.tokenize('alice@example.com');
+    const tokenizer = open();
+    tokenizer.tokenize('alice@example.com');
     const mangled = [EMAIL.slice(1, -1), EMAIL.toUpperCase(), EMAIL.replace(/[[\]_]/g, '\\$&')];
-    expect(mangled.map((text) => vault.restore(text))).toEqual(Array(3).fill('alice@example.com'));
+    expect(mangled.map((text) => tokenizer.restore(text))).toEqual(Array(3).fill('alice@example.com'));
   });
 
   test('the first spelling comes back, unless the standard one was seen', () => {
-    const vault = open();
-    expect(vault.restore(vault.tokenize('Bob@Example.com'))).toBe('Bob@Example.com');
-    expect(vault.restore(vault.tokenize('::ffff:192.0.2.1 192.0.2.1'))).toBe('192.0.2.1 192.0.2.1');
+    const tokenizer = open();
+    expect(tokenizer.restore(tokenizer.tokenize('Bob@Example.com'))).toBe('Bob@Example.com');
+    expect(tokenizer.restore(tokenizer.tokenize('::ffff:192.0.2.1 192.0.2.1'))).toBe('192.0.2.1 192.0.2.1');
   });
 
   test('invented tokens are named and left as they are', () => {
-    const vault = open();
+    const tokenizer = open();
     const invented = '[IP_0123456789ab] [EMAIL_1] [IP_0123456789ab] row[IP_FIELD] [SECRET]';
-    expect(vault.unknownTokens(`${vault.tokenize('a@example.com')} ${invented}`)).toEqual([
+    expect(tokenizer.unknownTokens(`${tokenizer.tokenize('a@example.com')} ${invented}`)).toEqual([
       '[IP_0123456789ab]',
       '[EMAIL_1]',
     ]);
-    expect(vault.restore(invented)).toBe(invented);
+    expect(tokenizer.restore(invented)).toBe(invented);
   });
 
   describe.each(["ned.o'brien+x@example.com", '+1 (415) 555-2671', '2001:db8::1'])('%s in a program', (value) => {
-    const vault = open();
-    const token = vault.tokenize(value);
-    const run = (code: string) => runInNewContext(vault.restoreCode(code.replaceAll('#', token)), { value });
+    const tokenizer = open();
+    const token = tokenizer.tokenize(value);
+    const run = (code: string) => runInNewContext(tokenizer.restoreCode(code.replaceAll('#', token)), { value });
 
     test.each([
       `'#'`,

@@ -11,7 +11,7 @@ import type { Run } from './run.ts';
 export type { Instance };
 
 /** All that is known about one source. */
-export interface Connector {
+export interface Source {
   catalog: Catalog;
   /** Loaded on demand: only a service that holds the credentials pays for the client. */
   read: () => Promise<{ createReader: (options: ReaderOptions) => Reader }>;
@@ -74,12 +74,12 @@ export interface ReaderOptions {
 }
 
 /** Asks a model about some data, and gives the JSON in its reply, which is untrusted. The model can call nothing. */
-export type Consult = (question: { system: string; data: unknown; maxTokens: number }) => Promise<unknown>;
+export type AskModelAbout = (question: { system: string; data: unknown; maxTokens: number }) => Promise<unknown>;
 
 /** Lives as long as the service, and holds clients and caches. */
 export interface Reader {
   /** `consult` is there when a model is connected and the asker's own words chose the recipe. */
-  open(run: Run, consult?: Consult): Session;
+  open(run: Run, consult?: AskModelAbout): Session;
 }
 
 /** A source as one request sees it. */

@@ -4,7 +4,7 @@ import type { Intent, RecipeCall, Scope } from '#libs/messages';
 export type Courtesy = 'help' | 'greeting' | 'thanks';
 
 /** What the rules make of one message. */
-export interface Ruling {
+export interface Classification {
   /** `unsure` unless the words give positive evidence. */
   intent: Intent | 'unsure';
   /** Only when every content word is accounted for. */
@@ -23,7 +23,7 @@ export interface Ruling {
 }
 
 /** What a message may go on from. With neither a `name` nor `topics`, it is only the scope under discussion. */
-export interface Earlier {
+export interface PreviousTurn {
   /** The recipe that answered the conversation's last question. */
   name?: string;
   params: RecipeCall['params'];
@@ -31,4 +31,4 @@ export interface Earlier {
   topics?: string[];
 }
 
-export type Matcher = (text: string, previous?: Earlier) => Ruling;
+export type Matcher = (text: string, previous?: PreviousTurn) => Classification;
