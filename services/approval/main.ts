@@ -36,7 +36,7 @@ export async function start(service: Service): Promise<Running> {
 
   const stopTimers = office.store.timers.run({
     fire: (planId, stopping) => endOverduePlan(office, planId, stopping),
-    everyMs: timings.planTimersMs,
+    everyMs: timings.approval.timersMs,
     now,
     log,
   });

@@ -47,7 +47,7 @@ test('silence ends 20 minutes after the question or the approval, and a late ans
     bus: { isConnected: () => true },
     reply: (request, body) => results.store(replyTo(request, body)),
     now: () => Date.now() + aheadMs,
-    timings: { requestTimersMs: 5, catchUpMs: 60_000 },
+    timings: { ingest: { timersMs: 5, catchUpMs: 60_000 } },
   };
   onTestFinished(watchDeadlines(service, results));
   // Just after a start, the others are given time to catch up.

@@ -25,8 +25,8 @@ export function watchDeadlines(
       if (!latest) return results.deadlines.cancel(requestId);
       if (!isFinal(latest)) await reply(latest.request, overdue(latest));
     },
-    everyMs: timings.requestTimersMs,
-    afterOutage: { waitMs: timings.catchUpMs, isUp: () => bus.isConnected() },
+    everyMs: timings.ingest.timersMs,
+    afterOutage: { waitMs: timings.ingest.catchUpMs, isUp: () => bus.isConnected() },
     now,
     log,
   });

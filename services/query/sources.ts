@@ -9,13 +9,16 @@ export interface ConnectedSource {
 }
 
 /** The sources whose variables are set. The others' clients are never loaded. */
-export async function connectSources({ env, policy, redis, log }: Service): Promise<ConnectedSource[]> {
+export async function connectSources({ env, policy, redis, timings, log }: Service): Promise<ConnectedSource[]> {
   const sources: ConnectedSource[] = [];
   for (const { catalog, read } of allSources) {
     const instances = enabledInstances(catalog, policy, env);
     if (instances.length === 0) continue;
     const { createReader } = await read();
-    sources.push({ catalog, reader: createReader({ instances, policy: policy[catalog.name], redis, log }) });
+    sources.push({
+      catalog,
+      reader: createReader({ instances, policy: policy[catalog.name], redis, timings: timings.sources, log }),
+    });
   }
   return sources;
 }

@@ -2,6 +2,7 @@ import type { Redis } from 'ioredis';
 import type { Logger, Phrase } from '#libs/base';
 import type { Config, Instance, SourceConfig } from '#libs/config';
 import type { Preview, Scope } from '#libs/messages';
+import type { Timings } from '#libs/runtime';
 import type { SourceWords } from '#libs/understanding';
 import type { Action, Planned, Writer } from './change.ts';
 import type { Check } from './check.ts';
@@ -70,6 +71,8 @@ export interface ReaderOptions {
   /** This source's section of `opsgate.yaml`, as written. */
   policy: unknown;
   redis: Redis;
+  /** Only a test gives others than those of `TIMINGS`. */
+  timings?: Timings['sources'];
   log: Logger;
 }
 
