@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { openLibrary } from '../libs/sources/docs/library.ts';
+import { openLibrary } from '../libs/sources/docs/read/search-index.ts';
 import labelled from './runbooks.json' with { type: 'json' };
 
 /** Model-labelled: each query with the one page that answers it. */

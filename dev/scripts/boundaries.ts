@@ -82,7 +82,7 @@ const ZONES: Zone[] = [
   { root: 'demo', message: 'The demo imports only its own files and #libs/<name>.', bans: [TESTS, INNARDS] },
   {
     root: 'evals',
-    doors: ['cli/client.ts', 'libs/sources/docs/library.ts'],
+    doors: ['cli/client.ts', 'libs/sources/docs/read/search-index.ts'],
     message: 'The eval ships with the product, and asks it as a client does.',
     bans: [TESTS, INNARDS],
   },

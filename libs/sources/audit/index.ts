@@ -1,4 +1,4 @@
 import type { Source } from '#libs/sources/kit';
-import { catalog } from './catalog.ts';
+import { catalog } from './catalog/index.ts';
 
-export const audit: Source = { catalog, read: () => import('./read.ts') };
+export const audit: Source = { catalog, read: () => import('./read/index.ts') };

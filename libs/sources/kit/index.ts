@@ -29,14 +29,14 @@ export { Expression, limit, malformed, takes, windowOptions } from './reader/arg
 export { checkByListing } from './reader/check.ts';
 export { listing } from './reader/description.ts';
 export { timeout, tooLarge, unauthorized, unreachable } from './reader/failures.ts';
-export { capped, noteCut, noteEmpty, type ValueList } from './reader/findings.ts';
+export { capped, noteCut, noteEmpty, type ValueList } from './reader/notices.ts';
 export { loadLimits } from './reader/load-limits.ts';
 export { defineReader, type Fleet } from './reader/reader.ts';
-export { createVisits, type Visit } from './reader/visit.ts';
+export { createVisits, type Visit } from './reader/client.ts';
 export { defineRecipe, type ChangeRecipe, type Recipe, type RecipeOutcome } from './recipe.ts';
 export type { Run, CallClass } from './run.ts';
 export { defaultScope, exampleIn } from './scope.ts';
-export { connectTelemetry, type TelemetryVisit } from './telemetry/connect.ts';
+export { connectTelemetry, type TelemetryVisit } from './telemetry/client.ts';
 export type { Dialect } from './telemetry/dialect.ts';
 export { instantQuery } from './telemetry/instant.ts';
 export { labelQueries, valueList } from './telemetry/labels.ts';

@@ -1,9 +1,9 @@
 import type { Source } from '#libs/sources/kit';
-import { catalog } from './catalog.ts';
+import { catalog } from './catalog/index.ts';
 
 export const mcp: Source = {
   catalog,
-  read: () => import('./read.ts'),
-  write: () => import('./write.ts'),
-  check: () => import('./check.ts'),
+  read: () => import('./read/index.ts'),
+  write: () => import('./write/index.ts'),
+  check: () => import('./read/check.ts'),
 };

@@ -3,7 +3,7 @@ import { clipBetweenValues, OpsError, parseJson, readBounded } from '#libs/base'
 import type { Instance } from '../source.ts';
 import { redirected, rejected, timeout, tooLarge, unauthorized, unreachable, unrecognized } from './failures.ts';
 import { readHttpSettings } from './http-settings.ts';
-import type { Visit } from './visit.ts';
+import type { Visit } from './client.ts';
 
 const MAX_REPLY_MEGABYTES = 16;
 const MAX_REASON_CHARS = 600;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { clipBetweenValues } from '#libs/base';
 import { instance, openSession, serve } from '#test/prometheus-stack';
-import { createReader } from '../../prometheus/read.ts';
+import { createReader } from '../../prometheus/read/index.ts';
 import { listing } from './description.ts';
 
 const ONE = { status: 'success', data: { resultType: 'vector', result: [{ metric: {}, value: [1, '1'] }] } };

@@ -5,7 +5,7 @@ import type { Run } from '../run.ts';
 import { malformed } from './arguments.ts';
 import { cacheDescription } from './description.ts';
 import type { LoadLimits } from './load-limits.ts';
-import { createVisits, type Visit } from './visit.ts';
+import { createVisits, type Visit } from './client.ts';
 
 const WithInstance = z.looseObject({ instance: z.string() });
 

@@ -1,7 +1,7 @@
 import type { Window } from '#libs/base';
 import { malformed } from '../reader/arguments.ts';
-import { capped, noteEmpty } from '../reader/findings.ts';
-import type { TelemetryVisit } from './connect.ts';
+import { capped, noteEmpty } from '../reader/notices.ts';
+import type { TelemetryVisit } from './client.ts';
 import type { Dialect } from './dialect.ts';
 import { reachesOf, type Reach } from './expression.ts';
 import { passWarnings, type Labels } from './reply.ts';

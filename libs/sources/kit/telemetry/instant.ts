@@ -1,6 +1,6 @@
 import { resolveWindow } from '#libs/base';
 import { Expression, takes, windowOptions } from '../reader/arguments.ts';
-import type { TelemetryVisit } from './connect.ts';
+import type { TelemetryVisit } from './client.ts';
 import type { Dialect } from './dialect.ts';
 import { checkedReaches, conclude, evaluate, type Query } from './evaluate.ts';
 import { withDurations, type Reach } from './expression.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Window } from '#libs/base';
 import { Expression, takes, windowOptions } from '../reader/arguments.ts';
-import { capped, noteEmpty, type ValueList } from '../reader/findings.ts';
-import type { TelemetryVisit } from './connect.ts';
+import { capped, noteEmpty, type ValueList } from '../reader/notices.ts';
+import type { TelemetryVisit } from './client.ts';
 import type { Dialect } from './dialect.ts';
 import { passWarnings, replyOf } from './reply.ts';
 import { secondsOf, windowOf } from './window.ts';

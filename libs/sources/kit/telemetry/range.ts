@@ -1,7 +1,7 @@
 import { Duration } from 'luxon';
 import { OpsError, type Language, type Phrase, type Window } from '#libs/base';
 import { Expression, takes, windowOptions } from '../reader/arguments.ts';
-import type { TelemetryVisit } from './connect.ts';
+import type { TelemetryVisit } from './client.ts';
 import type { Dialect } from './dialect.ts';
 import { checkedReaches, conclude, evaluate, type Evaluation, type Query } from './evaluate.ts';
 import { withDurations } from './expression.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { clipBetweenValues } from '#libs/base';
-import type { Visit } from '../reader/visit.ts';
+import type { Visit } from '../reader/client.ts';
 
 const MAX_WARNINGS = 5;
 const MAX_WARNING_CHARS = 300;

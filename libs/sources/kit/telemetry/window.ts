@@ -1,5 +1,5 @@
 import { OpsError, resolveWindow, type Window, type WindowParams } from '#libs/base';
-import type { TelemetryVisit } from './connect.ts';
+import type { TelemetryVisit } from './client.ts';
 
 export const secondsOf = (instant: string): number => Math.floor(Date.parse(instant) / 1_000);
 

@@ -4,9 +4,9 @@ import { OpsError } from '#libs/base';
 import type { Instance, ReaderOptions } from '#libs/sources/kit';
 import { QUERIES_AT_ONCE } from '../catalog/limits.ts';
 import { policyOf, type DatabasePolicy } from '../catalog/policy.ts';
-import type { Statement } from '../guard/grammar.ts';
-import { applyPolicy, splitLabel, type Schema } from '../guard/schema.ts';
-import type { Dialect, Driver, Fetched } from './driver.ts';
+import type { Statement } from './guard/grammar.ts';
+import { applyPolicy, splitLabel, type Schema } from './guard/schema.ts';
+import type { Dialect, Driver, Fetched } from './driver/index.ts';
 import { failureOf, type Exposure } from './failure.ts';
 
 const SCHEMA_TTL_MS = 60_000;
@@ -21,8 +21,8 @@ export interface Database {
 }
 
 function loadDialect({ name }: Instance, url: string): Promise<Dialect> {
-  if (/^postgres(ql)?:\/\//i.test(url)) return import('../postgres/index.ts');
-  if (/^(mysql|mariadb):\/\//i.test(url) && URL.canParse(url)) return import('../mysql/index.ts');
+  if (/^postgres(ql)?:\/\//i.test(url)) return import('./postgres/index.ts');
+  if (/^(mysql|mariadb):\/\//i.test(url) && URL.canParse(url)) return import('./mysql/index.ts');
   throw new OpsError(`SQL_URL of the instance ${name} must look like postgres://user:password@host/db or mysql://….`, {
     code: 'settings_invalid',
   });

@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
 import type { Phrase } from '#libs/base';
 import type { Run } from '#libs/sources/kit';
-import type { Findings } from '../guard/flow.ts';
-import type { Grammar, Token } from '../guard/grammar.ts';
-import { choosesZone, daysPastEnd } from '../guard/instants.ts';
+import type { Findings } from './guard/flow.ts';
+import type { Grammar, Token } from './guard/grammar.ts';
+import { choosesZone, daysPastEnd } from './guard/instants.ts';
 
 interface Reading {
   tokens: Token[];

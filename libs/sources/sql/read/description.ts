@@ -1,6 +1,6 @@
 import { OpsError } from '#libs/base';
 import { MAX_SCHEMA_CHARS } from '../catalog/limits.ts';
-import type { Schema, Table, TableColumn } from '../guard/schema.ts';
+import type { Schema, Table, TableColumn } from './guard/schema.ts';
 import type { Database } from './database.ts';
 
 const isVisible = ({ access, isGranted }: TableColumn): boolean => access !== 'denied' && isGranted;

@@ -1,7 +1,7 @@
 import { messageOf, OpsError, type Phrase } from '#libs/base';
 import type { DatabasePolicy } from '../catalog/policy.ts';
-import type { Driver } from './driver.ts';
-import { LockWait } from './locks.ts';
+import type { Driver } from './driver/index.ts';
+import { LockWait } from './driver/locks.ts';
 import { remedyFor } from './remedies.ts';
 
 /** What the server's message about a query could give away. */

@@ -1,16 +1,16 @@
 import type { Phrase } from '#libs/base';
 import type { Run, CallClass } from '#libs/sources/kit';
 import { MAX_QUERY_CHARS, MAX_RESULT_BYTES, MAX_ROWS } from '../catalog/limits.ts';
-import { bind } from '../guard/binding.ts';
-import { spell, valuesOf, type Grammar, type Statement, type Token } from '../guard/grammar.ts';
-import { placeInstants } from '../guard/instants.ts';
-import { blurred, merge, pathsIn, PERSONAL, DENIED, type Origins } from '../guard/origins.ts';
-import { mistake, Refusal, tooComplex } from '../guard/refusals.ts';
-import { queryRules } from '../guard/schema.ts';
-import { trace, type Trace } from '../guard/trace.ts';
+import { bind } from './guard/binding.ts';
+import { spell, valuesOf, type Grammar, type Statement, type Token } from './guard/grammar.ts';
+import { placeInstants } from './guard/instants.ts';
+import { blurred, merge, pathsIn, PERSONAL, DENIED, type Origins } from './guard/origins.ts';
+import { mistake, Refusal, tooComplex } from './guard/refusals.ts';
+import { queryRules } from './guard/schema.ts';
+import { trace, type Trace } from './guard/trace.ts';
 import type { Database } from './database.ts';
 import { noticesOnDays } from './days.ts';
-import type { Fetched } from './driver.ts';
+import type { Fetched } from './driver/index.ts';
 import { recordsOf } from './records.ts';
 
 export interface QueryResult {

@@ -1,9 +1,9 @@
 import { isRecord, parseJson } from '#libs/base';
 import { screen, strictest } from '#libs/privacy';
 import type { Run } from '#libs/sources/kit';
-import { COMPUTED, isDocument, pathsIn, PERSONAL, STATEMENT, type Origins } from '../guard/origins.ts';
-import type { Fetched, Field } from './driver.ts';
-import { concealLiterals } from './literals.ts';
+import { COMPUTED, isDocument, pathsIn, PERSONAL, STATEMENT, type Origins } from './guard/origins.ts';
+import type { Fetched, Field } from './driver/index.ts';
+import { concealLiterals } from './driver/literals.ts';
 
 /** A long one is taken in parts, since no name is that long. */
 const LIST_ITEM = /[^,;|\n]{1,400}[^\s,;|]{0,99}/g;

@@ -1,0 +1,45 @@
+import { clipBetweenValues, formatWindow, type Phrase, type Window } from '#libs/base';
+import type { Visit } from './client.ts';
+
+const MAX_QUOTE_CHARS = 120;
+
+/** What a function that lists names returns. */
+export interface ValueList {
+  values: string[];
+  truncated: boolean;
+}
+
+/** A wrong window, tenant or name looks exactly like "nothing happened", so the reader is told where we looked. */
+export function noteEmpty({ run, title, tenant }: Visit & { tenant?: string }, query: string, window?: Window): void {
+  const quote = clipBetweenValues(query, MAX_QUOTE_CHARS);
+  const where = (label: string): string =>
+    [window && formatWindow(window, run.timezone), tenant && `${label} ${tenant}`]
+      .flatMap((part) => (part ? ` · ${part}` : []))
+      .join('');
+  run.notice({
+    en: `${title} has no match for ${quote}${where('tenant')}`,
+    ko: `${title}에 일치하는 결과가 없습니다: ${quote}${where('테넌트')}`,
+  });
+}
+
+/** `kept` says what is left, such as "the newest 100 lines". */
+export function noteCut({ run, title }: Visit, query: string, kept: Phrase): void {
+  const quote = clipBetweenValues(query, MAX_QUOTE_CHARS);
+  run.incomplete({
+    en: `${title} has more for ${quote}. The result holds only ${kept.en}, and says nothing about the rest. Narrow the query.`,
+    ko: `${title}에 결과가 더 있습니다: ${quote}. ${kept.ko}만 포함되어 나머지는 알 수 없습니다. 조건을 좁혀 주세요.`,
+  });
+}
+
+/** The first `max` items. Callers ask the server for one more, so that a full page is not taken for a cut one. */
+export function capped<Item>(
+  visit: Visit,
+  query: string,
+  items: Item[],
+  max: number,
+  noun: Phrase,
+): { items: Item[]; truncated: boolean } {
+  const truncated = items.length > max;
+  if (truncated) noteCut(visit, query, { en: `${max} of the ${noun.en}`, ko: `${noun.ko} ${max}개` });
+  return { items: items.slice(0, max), truncated };
+}

@@ -1,0 +1,120 @@
+import { stringify } from 'safe-stable-stringify';
+import { z } from 'zod';
+import type { Phrase } from '#libs/base';
+import { predicted } from '#libs/sandbox';
+import {
+  createVisits,
+  malformed,
+  takes,
+  type Planned,
+  type Reader,
+  type Run,
+  type Session,
+  type Visit,
+} from '#libs/sources/kit';
+import { callTool, catalog, ToolCall } from '../catalog/index.ts';
+import { describeUpstreams, toolListOf } from './describe.ts';
+import { failureOf, reported } from './failures.ts';
+import { requireFit } from './parameters.ts';
+import { ToolName, toolsOf, turnedOff } from '../catalog/policy.ts';
+import { toResult, type ToolResult } from './result.ts';
+import { openUpstreams, type Upstream, type UpstreamOptions } from './upstream.ts';
+
+const MAX_RESULT_CHARS = 200_000;
+
+export function createReader(options: UpstreamOptions): Reader {
+  const upstreams = [...openUpstreams(options, 'MCP_READ_TOKEN').values()];
+  const servers = upstreams.map((upstream) => ({
+    upstream,
+    visit: createVisits(catalog, upstream.name, upstream.server),
+  }));
+
+  function open(run: Run): Session {
+    const opened = servers.map(({ upstream, visit }) => ({ upstream, visit: visit(run) }));
+
+    function serverNamed(name: string): (typeof opened)[number] {
+      run.requireGrant(catalog.name);
+      const found = opened.find(({ upstream }) => upstream.name === name.trim().toLowerCase());
+      if (found) return found;
+      throw malformed(
+        `Only the MCP servers in opsgate.yaml can be reached: ${upstreams.map((one) => one.name).join(', ')}.`,
+      );
+    }
+
+    return {
+      functions: {
+        'mcp.call': takes('mcp.call', [z.string(), ToolName, ToolCall.shape.arguments], (server, tool, args) => {
+          const { upstream, visit } = serverNamed(server);
+          return call(upstream, visit, { tool, arguments: args });
+        }),
+        'mcp.tools': takes('mcp.tools', [z.string(), z.strictObject({})], async (server) => {
+          const { upstream, visit } = serverNamed(server);
+          return toolListOf(upstream, await visit.send(`tools of ${upstream.name}`, () => upstream.tools()));
+        }),
+      },
+      describe() {
+        run.requireGrant(catalog.name);
+        return describeUpstreams(upstreams);
+      },
+    };
+  }
+
+  return { open };
+}
+
+/** The policy alone classes a call. What the server says of its tool plays no part. */
+async function call(upstream: Upstream, visit: Visit, asked: ToolCall): Promise<ToolResult | Planned> {
+  const { run } = visit;
+  const target = { source: catalog.name, instance: upstream.name };
+  // Arguments that may not leave stay out of the evidence too.
+  const bare = `${upstream.name} ${asked.tool}`;
+  const refuse = (reason: Phrase): Promise<never> =>
+    run.pass<never, never>(target, { class: 'forbidden', summary: bare, reason }, (never) => never);
+
+  const rule = toolsOf(upstream.server, 'read', 'approval').get(asked.tool);
+  if (!rule) return refuse(turnedOff(upstream.name, asked.tool));
+  if (rule.class === 'approval') run.requireChanges({ ...target, summary: bare });
+  const objection = upstream.whyMayNotDecide(asked.arguments);
+  if (objection) return refuse(objection);
+
+  const summary = `${bare} ${stringify(asked.arguments)}`;
+  if (rule.class === 'read') {
+    run.requireSettled(target, upstream.name);
+    return visit.send(summary, (signal) => read(upstream, asked, run, signal));
+  }
+
+  // The approval service has the last word. Checking here as well lets a model mend its program.
+  const tool = (await upstream.tools().catch(() => undefined))?.get(asked.tool);
+  if (tool) requireFit(tool, asked.arguments);
+  return run.plan(target, {
+    action: callTool.name,
+    args: asked,
+    summary,
+    target: summary,
+    // Nothing tells what a tool changes, so every later read of its server waits for it.
+    affects: [new RegExp(`^${upstream.name}$`)],
+    prediction: predicted({}),
+  });
+}
+
+async function read(upstream: Upstream, asked: ToolCall, run: Run, signal: AbortSignal): Promise<ToolResult> {
+  const { endpoint } = upstream;
+  const tool = await upstream.definitionOf(asked.tool);
+  requireFit(tool, asked.arguments);
+  const deadline = AbortSignal.timeout(Math.ceil(upstream.server.timeoutSeconds * 1_000));
+  const answer = await upstream
+    .call(tool, asked.arguments, AbortSignal.any([signal, deadline]))
+    .catch((error: unknown) => {
+      throw failureOf(error, endpoint);
+    });
+  const result = toResult(answer, endpoint, MAX_RESULT_CHARS);
+  run.markPeople([result.data, result.text]);
+  if (answer.isError) throw reported(endpoint, result.text);
+  if (result.truncated) {
+    run.incomplete({
+      en: `Part of what ${asked.tool} on ${upstream.name} returned is missing, because it was too long or was not text.`,
+      ko: `${upstream.name} 서버의 ${asked.tool} 결과가 너무 길거나 텍스트가 아니어서 일부가 빠졌습니다.`,
+    });
+  }
+  return result;
+}

@@ -1,0 +1,97 @@
+import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import { OpsError, type Phrase } from '#libs/base';
+import { variableName } from '#libs/config';
+import type { ReaderOptions } from '#libs/sources/kit';
+import type { ToolCall } from '../catalog/index.ts';
+import { withClient, type Endpoint } from './connection.ts';
+import { failureOf } from './failures.ts';
+import { whyMayNotDecide } from './outbound.ts';
+import { serversOf, toolsOf, type Server } from '../catalog/policy.ts';
+
+export type UpstreamOptions = Omit<ReaderOptions, 'redis'>;
+
+/** One listed server, as one of its two tokens sees it. */
+export interface Upstream {
+  name: string;
+  server: Server;
+  endpoint: Endpoint;
+  /** The classed tools that it offered when it first answered. Nothing that it adds or rewords later is seen. */
+  tools(): Promise<Map<string, Tool>>;
+  /** Throws unless the tool is one of those. */
+  definitionOf(tool: string): Promise<Tool>;
+  whyMayNotDecide(args: ToolCall['arguments']): Phrase | undefined;
+  /** Sends one `tools/call`, never again, and calls `onSend` just before. Throws what the SDK throws. */
+  call(tool: Tool, args: ToolCall['arguments'], signal: AbortSignal, onSend?: () => void): Promise<CallToolResult>;
+}
+
+/** Asks each server for its tools at once, without waiting. One that is down is asked again when it is next needed. */
+export function openUpstreams(
+  { instances, policy, log }: UpstreamOptions,
+  variable: 'MCP_READ_TOKEN' | 'MCP_WRITE_TOKEN',
+): Map<string, Upstream> {
+  const servers = serversOf(policy);
+  const secrets = instances.flatMap(({ variables }) =>
+    Object.values(variables).flatMap((value) => tokenIn(value) ?? []),
+  );
+  const upstreams = new Map<string, Upstream>();
+  for (const { name, variables } of instances) {
+    const [server, token] = [servers.get(name), tokenIn(variables[variable])];
+    if (!server || (variable === 'MCP_WRITE_TOKEN' && !token)) continue;
+    const endpoint = { title: `MCP (${name})`, url: server.url, token, variable: variableName(variable, name) };
+    if (token && !/^[!#-[\]-~]+$/.test(token)) {
+      throw new OpsError(`${endpoint.variable}: Use the token alone, on one line.`, { code: 'settings_invalid' });
+    }
+    const upstream = openUpstream(name, server, endpoint, secrets);
+    upstream
+      .tools()
+      .catch(({ code }: OpsError) => log.warn({ server: name, code }, 'MCP server did not list its tools'));
+    upstreams.set(name, upstream);
+  }
+  return upstreams;
+}
+
+export const tokenIn = (value = ''): string | undefined => value.trim().replace(/^bearer +/i, '') || undefined;
+
+function openUpstream(name: string, server: Server, endpoint: Endpoint, secrets: string[]): Upstream {
+  const classed = toolsOf(server, 'read', 'approval');
+  let pinned: Promise<Map<string, Tool>> | undefined;
+
+  async function list(): Promise<Map<string, Tool>> {
+    try {
+      const deadline = AbortSignal.timeout(Math.ceil(server.timeoutSeconds * 1_000));
+      const { tools } = await withClient(endpoint, deadline, (client, options) => client.listTools(undefined, options));
+      // Its hints are dropped with the rest, and so is the output schema, which the SDK would compile.
+      const kept = tools.filter((tool) => classed.has(tool.name));
+      return new Map(kept.map(({ name, description, inputSchema }) => [name, { name, description, inputSchema }]));
+    } catch (error) {
+      pinned = undefined;
+      throw failureOf(error, endpoint);
+    }
+  }
+  const tools = (): Promise<Map<string, Tool>> => (pinned ??= list());
+
+  return {
+    name,
+    server,
+    endpoint,
+    tools,
+    definitionOf: async (tool) => (await tools()).get(tool) ?? notOffered(name, tool),
+    whyMayNotDecide: (args) => whyMayNotDecide(args, { name, personalData: server.personalData }, secrets),
+    call: (tool, args, signal, onSend) =>
+      withClient(endpoint, signal, (client, options) => {
+        onSend?.();
+        // Given the definition, the SDK neither lists the tools again nor retries.
+        return client.callTool({ name: tool.name, arguments: args }, { ...options, toolDefinition: tool });
+      }),
+  };
+}
+
+function notOffered(server: string, tool: string): never {
+  throw new OpsError(
+    {
+      en: `${server} did not offer the tool ${tool} when opsgate started, so it cannot be called. An admin can check its name and restart opsgate.`,
+      ko: `opsgate가 시작될 때 ${server} 서버에 ${tool} 도구가 없었으므로 호출할 수 없습니다. 관리자가 이름을 확인하고 opsgate를 다시 시작해야 합니다.`,
+    },
+    { code: 'tool_not_offered', failure: 'refused' },
+  );
+}

@@ -1,0 +1,104 @@
+import { SdkHttpError } from '@modelcontextprotocol/client';
+import { OpsError, refusal } from '#libs/base';
+import { variableName } from '#libs/config';
+import {
+  SEND_TIMEOUT_MS,
+  type Inspection,
+  type Instance,
+  type Operation,
+  type Sent,
+  type Writer,
+} from '#libs/sources/kit';
+import { ToolCall, useOf } from '../catalog/index.ts';
+import { failureOf, provesNotRun, reported } from '../read/failures.ts';
+import { requireFit } from '../read/parameters.ts';
+import { toolsOf, turnedOff } from '../catalog/policy.ts';
+import { toResult } from '../read/result.ts';
+import { openUpstreams, tokenIn, type Upstream, type UpstreamOptions } from '../read/upstream.ts';
+
+/** A write's result is stored with its plan. */
+const MAX_RESULT_CHARS = 20_000;
+
+const IRREVERSIBLE = {
+  en: 'opsgate can neither preview nor take back what a tool does.',
+  ko: 'opsgate는 도구가 수행하는 작업을 미리 보거나 되돌릴 수 없습니다.',
+};
+
+/** Tools are listed with the write token, since a server may show its writing tools to no other. */
+export function createWriter(options: UpstreamOptions): Writer {
+  for (const instance of options.instances) requireOwnToken(instance, options.instances);
+  const upstreams = openUpstreams(options, 'MCP_WRITE_TOKEN');
+  return {
+    writable: [...upstreams.keys()],
+    // Nothing tells what a tool touches.
+    targetsOf: ({ instance }) => [instance],
+    change({ instance, args }) {
+      const upstream = upstreams.get(instance);
+      if (!upstream) throw new Error('A step names a server that has no write token');
+      const call = ToolCall.parse(args);
+      return {
+        inspect: () => inspect(upstream, call),
+        reserve: () => Promise.resolve(),
+        send: () => send(upstream, call),
+        readBack: () => Promise.resolve('unknown'),
+      } satisfies Operation;
+    },
+    undo() {
+      throw refusal('irreversible', IRREVERSIBLE);
+    },
+  };
+}
+
+/** Every check that query made is made again, by today's policy. */
+async function inspect(upstream: Upstream, call: ToolCall): Promise<Inspection> {
+  const rule = toolsOf(upstream.server, 'approval').get(call.tool);
+  if (!rule) throw refusal('call_forbidden', turnedOff(upstream.name, call.tool));
+  const objection = upstream.whyMayNotDecide(call.arguments);
+  if (objection) throw refusal('call_forbidden', objection);
+  requireFit(await upstream.definitionOf(call.tool), call.arguments);
+  return {
+    preview: {
+      title: useOf(call.tool, rule),
+      before: null,
+      after: call.arguments,
+      warnings: [],
+      highRisk: rule.highRisk,
+      irreversible: IRREVERSIBLE,
+    },
+  };
+}
+
+async function send(upstream: Upstream, call: ToolCall): Promise<Sent> {
+  const { endpoint, server } = upstream;
+  const deadline = AbortSignal.timeout(Math.min(SEND_TIMEOUT_MS, Math.ceil(server.timeoutSeconds * 1_000)));
+  let sent = false;
+  try {
+    const tool = await upstream.definitionOf(call.tool);
+    const answer = await upstream.call(tool, call.arguments, deadline, () => void (sent = true));
+    const response = toResult(answer, endpoint, MAX_RESULT_CHARS);
+    // A tool that fails half way reports it just as one that did nothing.
+    if (answer.isError) return { kind: 'unclear', reason: reported(endpoint, response.text).phrase };
+    return { kind: 'applied', receipt: { response, proof: null } };
+  } catch (error) {
+    const { phrase, code } = failureOf(error, endpoint);
+    if (error instanceof SdkHttpError && error.status === 429) return { kind: 'throttled' };
+    if (!sent || provesNotRun(error)) return { kind: 'rejected', reason: phrase };
+    // The usual advice is to ask again, which here could do the thing twice.
+    const unanswered = {
+      en: `${endpoint.title} gave no clear answer.`,
+      ko: `${endpoint.title} 서버가 명확한 응답을 주지 않았습니다.`,
+    };
+    return { kind: 'unclear', reason: code === 'tool_error' ? phrase : unanswered };
+  }
+}
+
+/** The service that runs generated code holds every read token, so none of them may be able to write. */
+function requireOwnToken({ name, variables }: Instance, instances: Instance[]): void {
+  const token = tokenIn(variables.MCP_WRITE_TOKEN);
+  const reader = token && instances.find((other) => tokenIn(other.variables.MCP_READ_TOKEN) === token);
+  if (!reader) return;
+  throw new OpsError(
+    `${variableName('MCP_WRITE_TOKEN', name)} is the same as ${variableName('MCP_READ_TOKEN', reader.name)}. Use a separate token for reading, or unset one of them.`,
+    { code: 'settings_invalid' },
+  );
+}

@@ -1,0 +1,151 @@
+import type { Phrase } from '#libs/base';
+import { rulesOf, rulesUnder, type RuleLists } from '#libs/privacy';
+import { hiddenTable, opaqueFunction, unreadableDefinition, untraceable, ViewFault } from './closed-tables.ts';
+import type { Grammar } from './grammar.ts';
+import { blurred, DENIED, isTime, merge, NONE, pathTo, PERSONAL, ruledBy, without, type Origins } from './origins.ts';
+import { Refusal } from './refusals.ts';
+import type { Column } from './scope.ts';
+import { isServerTable, serverOrigins } from './server-tables.ts';
+import { idOf, type StoredColumn, type StoredTable, type StoredView, type TableName } from './stored.ts';
+import { trace } from './trace.ts';
+import type { TimeType } from './tree.ts';
+
+/** PostgreSQL leaves out only this prefix when it prints a view for us, and MySQL none. */
+const DEFAULT_SCHEMA = 'pg_catalog';
+
+const TIME_TYPES: [RegExp, TimeType][] = [
+  [/^date(range)?$/, 'date'],
+  [/^(timestamp|datetime|time|tsrange)$/, 'timestamp'],
+  [/^(timestamptz|tstzrange)$/, 'instant'],
+];
+
+/** A table's entry in the policy. */
+export interface Listing extends RuleLists {
+  inherit: boolean;
+  /** Set when the entry does not fit the real table. */
+  fault: Phrase | undefined;
+}
+
+interface Options {
+  tables: Map<string, StoredTable>;
+  listings: Map<string, Listing>;
+  grammar: Grammar;
+  /** Those that the policy allows, and so vouches for. */
+  functions: string[];
+}
+
+/**
+ * Gives the origins of each column of a table: its own rules, and those of the columns that it is made from. Throws a
+ * `ViewFault` where a rule could be missed.
+ */
+export function createLineage({ tables, listings, grammar, functions }: Options): (table: TableName) => Origins[] {
+  const known = new Map<string, Origins[]>();
+  const underWay = new Set<string>();
+  const ruled = new Set([...listings].flatMap(([id, listing]) => (rulesOf(listing).length > 0 ? [id] : [])));
+  const isOpaque = (name: string): boolean => !functions.includes(name.toLowerCase());
+  const inherits = (table: TableName): boolean => !isServerTable(table) && listings.get(idOf(table))?.inherit !== false;
+
+  function originsOf(name: TableName): Origins[] {
+    const id = idOf(name);
+    const table = tables.get(id);
+    if (!table?.columns.length || underWay.has(id)) throw hiddenTable(id);
+    underWay.add(id);
+    try {
+      const origins = known.get(id) ?? resolve(table);
+      known.set(id, origins);
+      return origins;
+    } finally {
+      underWay.delete(id);
+    }
+  }
+
+  function resolve(table: StoredTable): Origins[] {
+    const entries = [table, ...table.relatives].flatMap((one) => listings.get(idOf(one)) ?? []);
+    for (const { fault } of entries) if (fault) throw new ViewFault(fault);
+    const rules = entries.flatMap(rulesOf);
+    const own = table.columns.map(({ name, type }) =>
+      merge([
+        ruledBy(rulesUnder(rules, name), true),
+        serverOrigins(table, name),
+        new Set([table, ...table.relatives].map((one) => pathTo([one.name, name]))),
+        new Set(TIME_TYPES.flatMap(([pattern, time]) => (pattern.test(type) ? [time] : []))),
+      ]),
+    );
+    if (!inherits(table)) return own;
+    const inherited = table.view ? viewOrigins(table, table.view) : generatedOrigins(table, own);
+    return own.map((origins, index) => merge([origins, inherited[index] ?? NONE]));
+  }
+
+  function traceDefinition(text: string, columnsOf: (table: TableName) => Column[]): Origins[] {
+    const tokens = grammar.scan(text);
+    function tableAt(path: string[]): { schema: string; columns: Column[] } {
+      const [name = '', schema = DEFAULT_SCHEMA] = path.toReversed();
+      return { schema, columns: columnsOf({ schema, name }) };
+    }
+    const { outputs } = trace(grammar.parseDefinition(tokens), tokens, {
+      grammar,
+      tableAt,
+      reading: { kind: 'definition' },
+    });
+    return outputs.map((origins) => without(origins, (origin) => typeof origin === 'number' || isTime(origin)));
+  }
+
+  const named = (columns: StoredColumn[], origins: Origins[]): Column[] =>
+    columns.map(({ name }, index) => ({ name: grammar.columnKey(name), origins: origins[index] ?? NONE }));
+
+  function viewOrigins(table: StoredTable, { definition, calls }: StoredView): Origins[] {
+    try {
+      if (definition === '') throw unreadableDefinition(idOf(table));
+      const opaque = calls.find(isOpaque);
+      if (opaque && mayMeetRules(table)) throw opaqueFunction(idOf(table), opaque);
+      const origins = traceDefinition(definition, (read) =>
+        named(tables.get(idOf(read))?.columns ?? [], originsOf(read)),
+      );
+      if (origins.length !== table.columns.length) throw hiddenTable(idOf(table));
+      return origins;
+    } catch (error) {
+      if (!mayMeetRules(table)) return [];
+      throw error instanceof ViewFault
+        ? error
+        : untraceable(idOf(table), error instanceof Refusal ? error.reason : undefined);
+    }
+  }
+
+  /** Whether any rule lies, or could lie, beneath a view. */
+  function mayMeetRules(view: StoredTable): boolean {
+    const anyElsewhere = [...ruled].some((id) => id !== idOf(view));
+    const reached = new Set([idOf(view)]);
+    for (const id of reached) {
+      const table = tables.get(id);
+      if (!table) {
+        if (anyElsewhere) return true;
+        continue;
+      }
+      if (table !== view && [table, ...table.relatives].some((one) => ruled.has(idOf(one)))) return true;
+      if (table.columns.some(({ name }) => serverOrigins(table, name).size > 0)) return true;
+      if (!table.view || !inherits(table)) continue;
+      const { reads, calls } = table.view;
+      if (anyElsewhere && (!reads || calls.some(isOpaque))) return true;
+      for (const read of reads ?? []) reached.add(idOf(read));
+    }
+    return false;
+  }
+
+  /** In order, since one may be made from another. One that cannot be traced gets the strictest rule of the table. */
+  function generatedOrigins({ columns }: StoredTable, own: Origins[]): Origins[] {
+    const origins = [...own];
+    for (const [index, { generatedAs }] of columns.entries()) {
+      if (generatedAs === null) continue;
+      let made: Origins[];
+      try {
+        made = traceDefinition(`SELECT (${generatedAs}) FROM t`, () => named(columns, origins));
+      } catch {
+        made = [without(blurred(merge(origins)), (origin) => origin !== DENIED && origin !== PERSONAL)];
+      }
+      origins[index] = merge([own[index] ?? NONE, ...made]);
+    }
+    return origins;
+  }
+
+  return originsOf;
+}

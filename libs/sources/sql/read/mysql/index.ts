@@ -1,0 +1,126 @@
+import type { Socket } from 'node:net';
+import { promisify } from 'node:util';
+import mysql, { type FieldPacket, type PoolConnection } from 'mysql2';
+import type { Connection, RowDataPacket } from 'mysql2/promise';
+import { z } from 'zod';
+import { CONNECT_TIMEOUT_MS, MAX_RESULT_BYTES, MAX_ROWS, POOL_SIZE } from '../../catalog/limits.ts';
+import { words, type Statement } from '../guard/grammar.ts';
+import { collect, watchdog, type Diagnosis, type Driver, type Fetched } from '../driver/index.ts';
+import { LITERALS } from '../driver/literals.ts';
+import { lockTimeoutMs, watchForLock } from '../driver/locks.ts';
+import { connectionOptions } from './address.ts';
+import { readBlockers } from './locks.ts';
+import { readSchema } from './schema.ts';
+import { fieldOf, parameterOf, textOf } from './values.ts';
+
+export { grammar } from './grammar.ts';
+export const title = 'MySQL';
+export const literals = LITERALS.mysql;
+export const quote = (name: string): string => (/^[a-z_]\w*$/i.test(name) ? name : mysql.escapeId(name, true));
+
+const ServerError = z.object({ code: z.string().default('unknown'), errno: z.number(), sqlState: z.string() });
+
+/** The driver knows errors by MySQL's numbers alone. */
+const MARIADB_TIMEOUT = 1969;
+
+const ABOUT_NAMES = words(`ER_NON_UNIQ_ERROR ER_BAD_FIELD_ERROR ER_WRONG_FIELD_WITH_GROUP ER_WRONG_GROUP_FIELD
+  ER_INVALID_GROUP_FUNC_USE ER_MIX_OF_GROUP_FUNC_AND_FIELDS ER_OPERAND_COLUMNS ER_DERIVED_MUST_HAVE_ALIAS
+  ER_SUBQUERY_NO_1_ROW ER_WRONG_PARAMCOUNT_TO_NATIVE_FCT ER_FIELD_IN_ORDER_NOT_SELECT ER_NONUNIQ_TABLE
+  ER_TABLEACCESS_DENIED_ERROR ER_COLUMNACCESS_DENIED_ERROR`);
+
+/**
+ * The mode makes the server read quotes, and `COUNT (*)`, as the guard does. GROUP_CONCAT cuts its result in silence,
+ * so its limit is put past ours, which is reported.
+ */
+function settings(timeoutMs: number, isMariaDb: boolean): string {
+  const own = isMariaDb ? `max_statement_time = ${timeoutMs / 1_000}` : `max_execution_time = ${timeoutMs}`;
+  return `SET NAMES utf8mb4, sql_mode = 'ONLY_FULL_GROUP_BY,IGNORE_SPACE', ${own},
+    lock_wait_timeout = ${lockSeconds(timeoutMs)}, group_concat_max_len = ${2 * MAX_RESULT_BYTES}, sql_select_limit = DEFAULT`;
+}
+
+/** The server takes whole seconds. */
+const lockSeconds = (timeoutMs: number): number => Math.max(1, Math.floor(lockTimeoutMs(timeoutMs) / 1_000));
+
+const socketOf = (connection: PoolConnection): Socket => (connection as PoolConnection & { stream: Socket }).stream;
+
+export function createDriver(url: string, timeoutMs: number): Driver {
+  const pool = mysql.createPool({
+    ...connectionOptions(url),
+    connectionLimit: POOL_SIZE,
+    connectTimeout: CONNECT_TIMEOUT_MS,
+    // The server's limit on prepared statements is shared with the application.
+    maxPreparedStatements: 16,
+    flags: ['-LOCAL_FILES', '-MULTI_STATEMENTS'],
+    supportBigNumbers: true,
+    bigNumberStrings: true,
+    dateStrings: true,
+    jsonStrings: true,
+  });
+  pool.on('connection', (connection) => {
+    // A lost connection fails the query that is using it, and the pool drops it.
+    connection.on('error', () => {});
+    // An idle one must not keep a stopping service alive.
+    socketOf(connection).unref();
+  });
+  const connect = promisify(pool.getConnection.bind(pool));
+  const versions = new WeakMap<Socket, string>();
+
+  async function readOnly<Result>(read: (connection: PoolConnection) => Promise<Result>): Promise<Result> {
+    const connection = await connect();
+    const session = connection.promise();
+    const socket = socketOf(connection);
+    using _ = watchdog(socket, timeoutMs);
+    try {
+      if (!versions.has(socket)) versions.set(socket, await versionOf(session));
+      await session.query(settings(timeoutMs, versions.get(socket)?.includes('MariaDB') ?? false));
+      await session.query('START TRANSACTION READ ONLY');
+      return await read(connection);
+    } finally {
+      const isClean = !socket.destroyed && (await session.query('ROLLBACK').catch(() => false));
+      if (isClean) connection.release();
+      else connection.destroy();
+    }
+  }
+
+  return {
+    diagnose,
+    readSchema: (tableNames) => readOnly((connection) => readSchema(connection.promise(), tableNames)),
+    execute: (statement) =>
+      readOnly((connection) =>
+        watchForLock(fetchRows(connection, statement), {
+          timeoutMs,
+          readBlockers: () => readOnly((other) => readBlockers(other.promise(), connection.threadId)),
+          // Under a limit of a second or less, the query's time runs out before the lock's.
+          gaveUp: (error, wasBlocked) =>
+            diagnose(error)?.code === 'ER_LOCK_WAIT_TIMEOUT' ||
+            (wasBlocked && diagnose(error)?.kind === 'timeout' && timeoutMs <= 1_000),
+        }),
+      ),
+  };
+}
+
+async function fetchRows(connection: PoolConnection, { text, values }: Statement): Promise<Fetched> {
+  await connection.promise().query(`SET sql_select_limit = ${MAX_ROWS + 1}`);
+  return collect(socketOf(connection), (sink) => {
+    connection
+      .execute({ sql: text, rowsAsArray: true }, values.map(parameterOf))
+      .on('fields', (fields: FieldPacket[]) => sink.fields(fields.map(fieldOf)))
+      .on('result', (row: Parameters<typeof textOf>[0][]) => sink.row(row.map(textOf)))
+      .on('error', sink.fail)
+      .on('end', sink.end);
+  });
+}
+
+async function versionOf(session: Connection): Promise<string> {
+  const [[row]] = await session.query<RowDataPacket[]>('SELECT version() AS version');
+  return String(row?.version);
+}
+
+function diagnose(error: unknown): Diagnosis | undefined {
+  const { data } = ServerError.safeParse(error);
+  if (!data) return undefined;
+  const { code, errno, sqlState } = data;
+  const isLost = /^(08|28)/.test(sqlState) || ['ER_BAD_DB_ERROR', 'ER_DBACCESS_DENIED_ERROR'].includes(code);
+  const kind = code === 'ER_QUERY_TIMEOUT' || errno === MARIADB_TIMEOUT ? 'timeout' : isLost ? 'connection' : 'query';
+  return { kind, code, isAboutNames: ABOUT_NAMES.has(code) };
+}

@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { resolveWindow, type Phrase, type Window } from '#libs/base';
+import {
+  Expression,
+  limit,
+  noteCut,
+  noteEmpty,
+  takes,
+  windowOptions,
+  type ValueList,
+  type Visit,
+} from '#libs/sources/kit';
+import type { StreamsPolicy } from '../catalog/index.ts';
+import { withRedis, type Ask } from './connection.ts';
+import { readEntries } from './entries.ts';
+import { fieldReader, type Fields } from './fields.ts';
+import { findStreams, isStream, matches } from './keys.ts';
+import { readPending, type PendingEntry } from './pending.ts';
+import { readStatus, type StreamStatus } from './status.ts';
+
+const MAX_KEYS = 1_000;
+const MAX_STREAMS = 100;
+const MAX_ENTRIES = 500;
+
+const Key = Expression.max(512);
+const NoOptions = z.strictObject({});
+const PendingOptions = z.strictObject({ group: Key.optional(), limit: limit(20, MAX_ENTRIES) });
+const EntryOptions = windowOptions.extend({ limit: limit(20, MAX_ENTRIES) });
+
+interface Entry {
+  id: string;
+  at: string | null;
+  fields: Fields;
+}
+
+type Call<Result> = (...args: unknown[]) => Promise<Result & { truncated: boolean }>;
+
+/** The `streams` global of a program. */
+export type StreamsApi = {
+  keys: Call<ValueList>;
+  status: Call<{ streams: StreamStatus[] }>;
+  pending: Call<{ entries: PendingEntry[] }>;
+  entries: Call<{ entries: Entry[] }>;
+};
+
+export function openApi(visit: Visit, address: string, policy: StreamsPolicy): StreamsApi {
+  const { run, instance, title } = visit;
+
+  /** With no key, a call reads whatever the policy lists. */
+  function read<Result>(
+    summary: string,
+    key: string | undefined,
+    work: (ask: Ask) => Promise<Result>,
+  ): Promise<Result> {
+    if (policy.keys.some((pattern) => key === undefined || matches(pattern, key))) {
+      return visit.send(summary, (signal) => withRedis({ address, title }, signal, work));
+    }
+    const verdict = { class: 'forbidden', summary, reason: notListed(policy.keys) } as const;
+    return run.pass({ source: 'streams', instance }, verdict, work);
+  }
+
+  /** A stream that nothing has been written to does not exist yet, which is an empty answer and no failure. */
+  async function exists(ask: Ask, key: string): Promise<boolean> {
+    if (await isStream(ask, key)) return true;
+    run.notice({ en: `${title} has no stream named ${key}.`, ko: `${title}에 ${key} 스트림이 없습니다.` });
+    return false;
+  }
+
+  async function listKeys(ask: Ask, max: number): Promise<ValueList> {
+    const { keys, complete } = await findStreams(ask, policy.keys, max);
+    const patterns = policy.keys.join(', ');
+    if (!complete)
+      noteCut(visit, patterns, {
+        en: `the ${keys.length} streams found first`,
+        ko: `먼저 찾은 스트림 ${keys.length}개`,
+      });
+    else if (keys.length === 0) noteEmpty(visit, patterns);
+    return { values: keys, truncated: !complete };
+  }
+
+  function listEntries<Item>(
+    summary: string,
+    key: string,
+    walk: (ask: Ask) => Promise<{ entries: Item[]; more: boolean }>,
+    window?: Window,
+  ): Promise<{ truncated: boolean; entries: Item[] }> {
+    return read(summary, key, async (ask) => {
+      if (!(await exists(ask, key))) return { truncated: false, entries: [] };
+      const { entries, more } = await walk(ask);
+      if (window) run.window(window);
+      if (more) noteCut(visit, summary, { en: `${entries.length} of the entries`, ko: `엔트리 ${entries.length}개` });
+      if (entries.length === 0) noteEmpty(visit, summary, window);
+      return { truncated: more, entries };
+    });
+  }
+
+  const status = takes('streams.status', [Key.optional(), NoOptions], (key) =>
+    read(`status of ${key ?? 'all streams'}`, key, async (ask) => {
+      const listed = key === undefined ? await listKeys(ask, MAX_STREAMS) : { values: [key], truncated: false };
+      const result = { truncated: listed.truncated, streams: [] as StreamStatus[] };
+      for (const name of listed.values) {
+        const onCut = (): void => {
+          result.truncated = true;
+          noteCut(visit, name, { en: 'some of its groups and consumers', ko: '일부 그룹과 컨슈머' });
+        };
+        const inspection = { ask, asOf: run.asOf, stuckAfterSeconds: policy.stuckAfterSeconds, onCut };
+        if (await exists(ask, name)) result.streams.push(await readStatus(inspection, name));
+      }
+      return result;
+    }),
+  );
+
+  return {
+    keys: takes('streams.keys', [NoOptions], () => read('keys', undefined, (ask) => listKeys(ask, MAX_KEYS))),
+    // Options may stand in the place of the key.
+    status: (...args) => (args[0] instanceof Object ? status(undefined, ...args) : status(...args)),
+    pending: takes('streams.pending', [Key, PendingOptions], (key, options) =>
+      listEntries(`pending entries of ${key}`, key, (ask) =>
+        readPending(ask, key, options, fieldReader(run, key, policy)),
+      ),
+    ),
+    entries: takes('streams.entries', [Key, EntryOptions], (key, { limit, ...asked }) => {
+      const window = Object.keys(asked).length > 0 ? resolveWindow(asked, run) : undefined;
+      const [first, last] = window ? [`${Date.parse(window.to) - 1}`, `${Date.parse(window.from)}`] : ['+', '-'];
+      const walk = { key, command: 'XREVRANGE', first, last, limit } as const;
+      const fieldsOf = fieldReader(run, key, policy);
+      async function readFields(ask: Ask): Promise<{ entries: Entry[]; more: boolean }> {
+        const { entries, more } = await readEntries(ask, walk);
+        return { more, entries: entries.map(({ id, at, stored }) => ({ id, at, fields: fieldsOf(stored) })) };
+      }
+      return listEntries(`entries of ${key}`, key, readFields, window);
+    }),
+  };
+}
+
+function notListed(patterns: string[]): Phrase {
+  const listed = patterns.join(', ');
+  return {
+    en: `Only the streams listed under streams.keys in opsgate.yaml can be read (${listed || 'none yet'}). An admin can add more.`,
+    ko: `opsgate.yaml의 streams.keys에 등록된 스트림만 조회할 수 있습니다(${listed || '아직 없음'}). 관리자가 추가할 수 있습니다.`,
+  };
+}

@@ -1,0 +1,30 @@
+import { defineReader, listing, type Reader, type ReaderOptions } from '#libs/sources/kit';
+import { openApi, type StreamsApi } from './api.ts';
+import { catalog, StreamsPolicy } from '../catalog/index.ts';
+import { addressOf } from './connection.ts';
+import { matches } from './keys.ts';
+
+/** A pattern with more streams than this has one for each user or room, and their names are data. */
+const MAX_NAMED_KEYS = 12;
+
+export function createReader({ instances, policy }: Pick<ReaderOptions, 'instances' | 'policy'>): Reader {
+  const limits = StreamsPolicy.parse(policy ?? {});
+  return defineReader<StreamsApi>({
+    catalog,
+    instances,
+    limits,
+    connect(instance) {
+      const address = addressOf(instance);
+      return (visit) => openApi(visit, address, limits);
+    },
+    async describe(streams) {
+      if (limits.keys.length === 0) return ['No Redis stream is readable: never call streams.'];
+      const { values } = await streams.keys();
+      const names = limits.keys.flatMap((pattern) => {
+        const keys = values.filter((key) => matches(pattern, key));
+        return keys.length === 0 || keys.length > MAX_NAMED_KEYS ? pattern : keys;
+      });
+      return [listing('Stream keys', [...new Set(names)], 500)];
+    },
+  });
+}
