@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { openLibrary } from '../libs/sources/docs/read/search-index.ts';
+import { openSearchIndex } from '../libs/sources/docs/read/search-index.ts';
 import labelled from './runbooks.json' with { type: 'json' };
 
 /** Model-labelled: each query with the one page that answers it. */
@@ -8,7 +8,7 @@ const QUERIES = z.array(z.tuple([z.string(), z.string()])).parse(labelled);
 
 /** Where each query's page comes among the first three of the demo's. Zero is nowhere. */
 export function rankRunbooks(spell = (query: string) => query): Promise<{ query: string; rank: number }[]> {
-  const find = openLibrary(fileURLToPath(new URL('../demo/runbooks', import.meta.url)));
+  const find = openSearchIndex(fileURLToPath(new URL('../demo/runbooks', import.meta.url)));
   return Promise.all(
     QUERIES.map(async ([query, page]) => {
       const { pages } = await find(spell(query), 3);

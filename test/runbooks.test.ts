@@ -7,7 +7,7 @@ import { catalogs } from '#libs/sources';
 import { createMatcher } from '#libs/understanding';
 import { testRun } from '#test/run';
 import { catalog } from '../libs/sources/docs/catalog/index.ts';
-import { openLibrary } from '../libs/sources/docs/read/search-index.ts';
+import { openSearchIndex } from '../libs/sources/docs/read/search-index.ts';
 import { createReader } from '../libs/sources/docs/read/index.ts';
 
 async function folderWith(files: Record<string, string | Buffer>, overrides = {}) {
@@ -161,7 +161,7 @@ test('a page that cannot be searched is named, and the result is incomplete', as
 test('new, edited and removed pages are picked up', async () => {
   const { root, write } = await folderWith({ 'edited.md': 'alpha', 'removed.md': 'alpha', 'kept.md': 'alpha' });
   let now = 0;
-  const find = openLibrary(root, () => now);
+  const find = openSearchIndex(root, () => now);
   const idsFor = async (words) => (await find(words, 5)).pages.map(({ id }) => id).sort();
   expect(await idsFor('alpha')).toHaveLength(3);
   await Promise.all([write('edited.md', 'omega!'), write('sub/new.md', 'omega'), rm(join(root, 'removed.md'))]);

@@ -1,5 +1,6 @@
 // Small tools that any code may use: errors, bilingual text, time, logging, encryption and the product's own files.
 // It imports no other library.
+export { bigrams } from './bigrams.ts';
 export { boundedFetch, readBounded } from './bounded-read.ts';
 export { createSealer, deriveKey, deriveKeyring, type Keyring, type Sealer } from './encryption.ts';
 export { messageOf, OpsError, refusal } from './errors.ts';

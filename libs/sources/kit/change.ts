@@ -57,7 +57,7 @@ export interface Inspection {
   memo?: unknown;
 }
 
-export type Sent =
+export type SendResult =
   | { kind: 'applied'; receipt: Receipt }
   /** The source answered that it did nothing. */
   | { kind: 'rejected'; reason: Phrase }
@@ -79,7 +79,7 @@ export interface Operation {
   /** Waits for room under the rate limit, so that `send` goes out at once. */
   reserve(): Promise<void>;
   /** Exactly one write, never retried, over within `SEND_TIMEOUT_MS`. Does not throw. */
-  send(inspection: Inspection): Promise<Sent>;
+  send(inspection: Inspection): Promise<SendResult>;
   /** After an unclear send at `sentAt` (epoch ms): is its effect there now? `unknown` when reading cannot tell. */
   readBack(inspection: Inspection, sentAt: number): Promise<Receipt | 'absent' | 'unknown'>;
 }

@@ -8,11 +8,13 @@ export {
   type Inspection,
   type Operation,
   type Receipt,
-  type Sent,
+  type SendResult,
   type Undoing,
   type Writer,
 } from './change.ts';
 export { fault, ok, unproven, warning, type CheckOptions, type Finding, type Findings } from './check.ts';
+export { epochSeconds, isoFromMillis, isoFromNanos, isoFromSeconds } from './instants.ts';
+export { defaultScope, exampleIn } from './source.ts';
 export type {
   Catalog,
   Changes,
@@ -25,22 +27,29 @@ export type {
   ReaderOptions,
   Session,
 } from './source.ts';
-export { Expression, limit, malformed, takes, windowOptions } from './reader/arguments.ts';
+export {
+  defineFunction,
+  limitOption,
+  malformed,
+  QueryText,
+  windowOptions,
+  type ProgramFunction,
+} from './reader/arguments.ts';
 export { checkByListing } from './reader/check.ts';
-export { listing } from './reader/description.ts';
-export { timeout, tooLarge, unauthorized, unreachable } from './reader/failures.ts';
-export { capped, noteCut, noteEmpty, type ValueList } from './reader/notices.ts';
-export { loadLimits } from './reader/load-limits.ts';
-export { defineReader, type Fleet } from './reader/reader.ts';
-export { createVisits, type Visit } from './reader/client.ts';
-export { defineRecipe, type ChangeRecipe, type Recipe, type RecipeOutcome } from './recipe.ts';
+export { listNames } from './reader/description.ts';
+export { invalidSettings, timeout, tooLarge, unauthorized, unreachable } from './reader/failures.ts';
+export { connectHttp, type HttpClient } from './reader/http.ts';
+export { httpVariables } from './reader/http-settings.ts';
+export { capItems, noteCut, noteEmpty, type ValueList } from './reader/notices.ts';
+export { defineReader, type AllInstances } from './reader/reader.ts';
+export { createClientFactory, loadLimits, type InstanceClient } from './reader/client.ts';
+export { defineRecipe, requireRecipe, type ChangeRecipe, type Recipe, type RecipeOutcome } from './recipe.ts';
 export type { Run, CallClass } from './run.ts';
-export { defaultScope, exampleIn } from './scope.ts';
-export { connectTelemetry, type TelemetryVisit } from './telemetry/client.ts';
-export type { Dialect } from './telemetry/dialect.ts';
+export { connectTelemetry, type TelemetryClient } from './telemetry/client.ts';
+export type { Dialect } from './telemetry/evaluate.ts';
 export { instantQuery } from './telemetry/instant.ts';
-export { labelQueries, valueList } from './telemetry/labels.ts';
+export { labelQueries, toValueList } from './telemetry/labels.ts';
 export { rangeQuery } from './telemetry/range.ts';
-export { Labels, passWarnings, replyOf } from './telemetry/reply.ts';
+export { Labels, reportWarnings, replySchema } from './telemetry/reply.ts';
 export { telemetryPolicy, telemetryReferences, telemetryVariables } from './telemetry/settings.ts';
-export { secondsOf, windowOf } from './telemetry/window.ts';
+export { cappedWindow } from './telemetry/window.ts';

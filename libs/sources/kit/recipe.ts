@@ -56,3 +56,10 @@ export function defineRecipe<Api, Params, Data>(definition: Definition<Api, Para
     },
   };
 }
+
+/** The recipe with this name. A program can ask for any name, so an unknown one is an expected failure. */
+export function requireRecipe<Found extends { name: string }>(recipes: Found[], name: string): Found {
+  const recipe = recipes.find((known) => known.name === name);
+  if (recipe) return recipe;
+  throw new OpsError(`There is no recipe named ${name}.`, { code: 'recipe_unknown' });
+}

@@ -1,4 +1,4 @@
 import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog/index.ts';
 
-export const loki: Source = { catalog, read: () => import('./read/index.ts'), check: () => import('./read/check.ts') };
+export const loki: Source = { catalog, read: () => import('./read/index.ts'), check: () => import('./read/index.ts') };

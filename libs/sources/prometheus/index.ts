@@ -1,4 +1,8 @@
 import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog/index.ts';
 
-export const prometheus: Source = { catalog, read: () => import('./read/index.ts'), check: () => import('./read/check.ts') };
+export const prometheus: Source = {
+  catalog,
+  read: () => import('./read/index.ts'),
+  check: () => import('./read/index.ts'),
+};

@@ -1,5 +1,6 @@
 import MiniSearch from 'minisearch';
 import { z } from 'zod';
+import { bigrams } from '#libs/base';
 import type { Recipe } from '#libs/sources/kit';
 import { paramsSchema, type TeamRecipe } from '#libs/team';
 
@@ -35,11 +36,7 @@ function paramsOf(schema: z.ZodType): string {
 /** Korean glues particles to its words, so those are indexed by pairs of letters. */
 function termsOf(text: string): string[] {
   const words = text.normalize('NFKC').match(/\p{Script=Hangul}+|[a-z\d]{2,}/giu) ?? [];
-  return words.flatMap((word) =>
-    /^[a-z\d]/i.test(word) || word.length < 3
-      ? word
-      : Array.from({ length: word.length - 1 }, (_, at) => word.slice(at, at + 2)),
-  );
+  return words.flatMap((word) => (/^[a-z\d]/i.test(word) || word.length < 3 ? word : bigrams(word)));
 }
 
 /** The lines of the recipes that fit at least half of the words, in either language, best first. */

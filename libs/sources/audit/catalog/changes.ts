@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { counted, type Phrase } from '#libs/base';
 import { formatCount, tableOf } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
-import type { AuditLog } from '../read/log.ts';
+import type { AuditLog } from './api.ts';
 import { orElse, PeriodParams } from './period.ts';
 
 const MAX_CHANGES = 1_000;

@@ -21,7 +21,7 @@ export const PeriodParams = z
 export type PeriodParams = z.infer<typeof PeriodParams>;
 
 /** Days begin at the asker's midnight, and weeks on Monday. */
-export function windowOf({ period, ...window }: PeriodParams, clock: Clock): Window {
+export function periodWindow({ period, ...window }: PeriodParams, clock: Clock): Window {
   if (!period) return resolveWindow(window, clock);
   const { unit, ago } = PERIODS[period];
   const start = DateTime.fromISO(clock.asOf, { zone: clock.timezone })

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { catalogs } from '#libs/sources';
 import { createMatcher } from '#libs/understanding';
-import { windowOf } from './period.ts';
+import { periodWindow } from './period.ts';
 
 const match = createMatcher(catalogs);
 
@@ -55,5 +55,8 @@ test.each([
   ['lastWeek', '2026-03-02T05:00:00Z', '2026-03-09T04:00:00Z'],
   ['lastMonth', '2026-02-01T05:00:00Z', '2026-03-01T05:00:00Z'],
 ])("%s follows the asker's calendar through a change of clocks", (period, from, to) => {
-  expect(windowOf({ period }, { asOf: '2026-03-09T15:00:00Z', timezone: 'America/New_York' })).toEqual({ from, to });
+  expect(periodWindow({ period }, { asOf: '2026-03-09T15:00:00Z', timezone: 'America/New_York' })).toEqual({
+    from,
+    to,
+  });
 });

@@ -2,7 +2,7 @@ import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { USAGE } from '#libs/runtime';
 import { defineRecipe } from '#libs/sources/kit';
-import { RANGE, type AuditLog } from '../read/log.ts';
+import { RANGE, type AuditLog } from './api.ts';
 import { orElse, PeriodParams } from './period.ts';
 
 export const botUsage = defineRecipe({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
-import { SEND_TIMEOUT_MS, type Instance, type ReaderOptions, type Run, type Sent } from '#libs/sources/kit';
+import { SEND_TIMEOUT_MS, type Instance, type ReaderOptions, type Run, type SendResult } from '#libs/sources/kit';
 import { CloudflarePolicy } from '../catalog/policy.ts';
 import { createClient, type Reply } from '../read/client.ts';
 import { openEnvelope } from '../read/envelope.ts';
@@ -14,7 +14,7 @@ const NO_CONTENT = 204;
 /** How a token begins that belongs to an account, and so has a rate limit of its own. */
 const ACCOUNT_OWNED = 'cfat_';
 
-type Answer = { kind: 'applied'; result: unknown } | Exclude<Sent, { kind: 'applied' }>;
+type Answer = { kind: 'applied'; result: unknown } | Exclude<SendResult, { kind: 'applied' }>;
 
 /** The only holder of an instance's write token. */
 export interface Sender extends Pick<Quotas, 'book'> {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { clipBetweenValues, type Locale } from '#libs/base';
 import { tableOf, type Answer } from '#libs/messages';
-import { defineRecipe, type Fleet } from '#libs/sources/kit';
-import type { DocsApi, Hit } from '../read/api.ts';
+import { defineRecipe, type AllInstances } from '#libs/sources/kit';
+import type { DocsApi, Hit } from './api.ts';
 
 const MAX_SHOWN_CHARS = 2_500;
 
@@ -24,8 +24,8 @@ export const findRunbook = defineRecipe({
       .overwrite((words) => words.replace(/\?$/, ''))
       .min(1),
   }),
-  async run(fleet: Fleet<DocsApi>, { words }): Promise<Found> {
-    const folders = await fleet.each(async (docs) => {
+  async run(instances: AllInstances<DocsApi>, { words }): Promise<Found> {
+    const folders = await instances.each(async (docs) => {
       const { pages } = await docs.search(words);
       return { pages, text: pages[0] ? (await docs.fetch(pages[0].id)).text : null };
     });

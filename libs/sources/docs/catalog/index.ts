@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Catalog, Fleet, Knowledge } from '#libs/sources/kit';
+import type { Catalog, AllInstances, Knowledge } from '#libs/sources/kit';
 import type { Phrasing } from '#libs/understanding';
-import type { DocsApi } from '../read/api.ts';
+import type { DocsApi } from './api.ts';
 import { cite } from './citation.ts';
 import { findRunbook } from './find-runbook.ts';
 
@@ -46,7 +46,7 @@ const phrasing: Phrasing = {
   changes: [],
 };
 
-export const catalog: Catalog<Fleet<DocsApi>> = {
+export const catalog: Catalog<AllInstances<DocsApi>> = {
   name: 'docs',
   title: 'Runbooks',
   grantedByDefault: false,

@@ -20,7 +20,7 @@ export interface Matches {
 }
 
 /** The index of one folder. It keeps no text, is built at the first search, and then reads only what has changed. */
-export function openLibrary(directory: string, now = Date.now): (words: string, limit: number) => Promise<Matches> {
+export function openSearchIndex(directory: string, now = Date.now): (words: string, limit: number) => Promise<Matches> {
   const index = new MiniSearch<Page>({
     fields: ['id', 'title', 'tags', 'text'],
     tokenize: termsOf,

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { stemmer } from 'stemmer';
+import { bigrams } from '#libs/base';
 
 const MAX_WORD_CHARS = 40;
 
@@ -49,7 +50,6 @@ function unspacedTerms(word: string): string[] {
   if (IDLE.has(word) || (stem.length > 1 && IDLE.has(stem))) return [];
   // What was taken for a particle may be the word's own: 방이 is 방, but 결과 is not 결.
   if (stem.length === 1) return [...new Set([stem, word.slice(0, 2)])].filter((term) => !IDLE.has(term));
-  const pairs = Array.from({ length: stem.length - 1 }, (_, at) => stem.slice(at, at + 2));
   // A verb changes from the vowel of its second syllable: 멈춰, 멈춘 and 멈췄 are all 멈ㅊ.
-  return [...pairs, stem.charAt(0) + stem.charAt(1).normalize('NFD').charAt(0)];
+  return [...bigrams(stem), stem.charAt(0) + stem.charAt(1).normalize('NFD').charAt(0)];
 }

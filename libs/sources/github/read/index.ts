@@ -3,10 +3,10 @@ import { OpsError } from '#libs/base';
 import { anonymized } from '#libs/privacy';
 import { predicted } from '#libs/sandbox';
 import {
-  limit,
-  takes,
-  type Change,
+  defineFunction,
+  limitOption,
   type AskModelAbout,
+  type Change,
   type Planned,
   type Reader,
   type ReaderOptions,
@@ -21,7 +21,7 @@ import { triage } from '../catalog/triage.ts';
 import { issuesOf, issuesPath, MAX_ROWS, type Issues } from './issues.ts';
 import { listedRepositories, namesOf, notListed, type Listed } from './listed.ts';
 
-const Limit = z.strictObject({ limit: limit(300, MAX_ROWS) });
+const Limit = z.strictObject({ limit: limitOption(300, MAX_ROWS) });
 const IssueOptions = Limit.extend({
   state: z.enum(['open', 'closed', 'all']).default('open'),
   labels: z
@@ -50,7 +50,7 @@ function openSession(listed: Listed[], run: Run, consult: AskModelAbout | undefi
 
   return {
     functions: {
-      'github.issues': takes(
+      'github.issues': defineFunction(
         'github.issues',
         [RepositoryName, IssueOptions],
         async (name, { state, labels, since, limit, pull_requests }) => {
@@ -62,18 +62,18 @@ function openSession(listed: Listed[], run: Run, consult: AskModelAbout | undefi
           return (await repository(name)).list(query, { limit, pullRequests: pull_requests });
         },
       ),
-      'github.issue': takes('github.issue', [RepositoryName, IssueNumber], async (name, number) =>
+      'github.issue': defineFunction('github.issue', [RepositoryName, IssueNumber], async (name, number) =>
         (await repository(name)).one(number),
       ),
-      'github.comments': takes(
+      'github.comments': defineFunction(
         'github.comments',
         [RepositoryName, IssueNumber, Limit],
         async (name, number, { limit }) => (await repository(name)).comments(number, limit),
       ),
-      'github.createIssue': takes('github.createIssue', [RepositoryName, Draft], async (name, draft) =>
+      'github.createIssue': defineFunction('github.createIssue', [RepositoryName, Draft], async (name, draft) =>
         (await repository(name)).create(draft),
       ),
-      'github.closeIssue': takes(
+      'github.closeIssue': defineFunction(
         'github.closeIssue',
         [RepositoryName, IssueNumber, Closing],
         async (name, number, closing) => (await repository(name)).close(number, closing),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
-import type { Receipt, Run, Sent } from '#libs/sources/kit';
+import type { Receipt, Run, SendResult } from '#libs/sources/kit';
 import type { Client } from '../read/client.ts';
 import { UNCLEAR } from '../read/failures.ts';
 import { IssueReply, issuesOf, issuesPath, Login, type FullIssue } from '../read/issues.ts';
@@ -20,14 +20,14 @@ export interface Site {
   issue(number: number): Promise<FullIssue>;
   /** The 100 that `login` opened last, newest first. */
   latestBy(login: string): Promise<FullIssue[]>;
-  create(fields: { title: string; body: string }): Promise<Sent>;
-  update(number: number, fields: { state: 'open' | 'closed'; state_reason: string }): Promise<Sent>;
+  create(fields: { title: string; body: string }): Promise<SendResult>;
+  update(number: number, fields: { state: 'open' | 'closed'; state_reason: string }): Promise<SendResult>;
 }
 
 export function siteOf({ name, client }: Listed, writer: Client, login: Site['login'], run: Run): Site {
   const path = issuesPath(name);
 
-  async function send(method: 'POST' | 'PATCH', target: string, fields: object): Promise<Sent> {
+  async function send(method: 'POST' | 'PATCH', target: string, fields: object): Promise<SendResult> {
     try {
       return { kind: 'applied', receipt: receiptOf(await writer.send(method, target, IssueReply, fields)) };
     } catch (error) {

@@ -5,14 +5,14 @@ import { CONCEALED } from '#libs/privacy';
 const MAX_EXPRESSION_CHARS = 4_000;
 
 /** A query could echo or transform a revealed value, and no pattern would find it again in the reply. */
-export const Expression = z
+export const QueryText = z
   .string()
   .trim()
   .min(1)
   .max(MAX_EXPRESSION_CHARS)
   .refine((text) => !text.match(CONCEALED), 'A [PII_…] token works in SQL only. Search by an id or a code instead');
 
-export const limit = (fallback: number, max: number): z.ZodDefault<z.ZodInt> =>
+export const limitOption = (fallback: number, max: number): z.ZodDefault<z.ZodInt> =>
   z.int().min(1).max(max).default(fallback);
 
 /** Strict, because an option that is ignored in silence gives a wrong answer. */
@@ -23,12 +23,15 @@ export function malformed(message: string): OpsError {
   return new OpsError(message, { code: 'call_malformed' });
 }
 
+/** A function that programs may call. Its arguments are untrusted JSON. */
+export type ProgramFunction<Result> = (...args: unknown[]) => Promise<Result>;
+
 /** A function that programs may call. Its last parameter is an object of options, which may be left out. */
-export function takes<const Schemas extends [z.ZodType, ...z.ZodType[]], Result>(
+export function defineFunction<const Schemas extends [z.ZodType, ...z.ZodType[]], Result>(
   name: string,
   schemas: Schemas,
   read: (...args: { [At in keyof Schemas]: z.output<Schemas[At]> }) => Promise<Result>,
-): (...args: unknown[]) => Promise<Result> {
+): ProgramFunction<Result> {
   const signature = z.tuple(schemas);
   const last = schemas.length - 1;
   return async (...args) => {

@@ -1,14 +1,21 @@
 import PQueue, { TimeoutError } from 'p-queue';
+import { z } from 'zod';
 import type { Catalog } from '../source.ts';
 import type { Run } from '../run.ts';
 import { malformed } from './arguments.ts';
 import { timeout } from './failures.ts';
-import type { LoadLimits } from './load-limits.ts';
 
 const MAX_QUERIES = 200;
 
+/** How hard one replica may press one server. */
+export const loadLimits = {
+  concurrency: z.int().min(1).max(32).default(4).describe('Calls that one replica makes at once.'),
+  timeoutSeconds: z.number().positive().max(60).default(20).describe('The time limit of one call.'),
+};
+export type LoadLimits = z.infer<z.ZodObject<typeof loadLimits>>;
+
 /** One run's dealings with one server. */
-export interface Visit {
+export interface InstanceClient {
   run: Run;
   instance: string;
   /** The server as a reader knows it, such as "Loki" or "Loki (eu)". */
@@ -18,7 +25,11 @@ export interface Visit {
 }
 
 /** All runs share one queue to the server, so that no number of questions can overload it. */
-export function createVisits(catalog: Catalog, instance: string, limits: LoadLimits): (run: Run) => Visit {
+export function createClientFactory(
+  catalog: Catalog,
+  instance: string,
+  limits: LoadLimits,
+): (run: Run) => InstanceClient {
   const queue = new PQueue({ concurrency: limits.concurrency, timeout: limits.timeoutSeconds * 1_000 });
   const title = instance === 'default' ? catalog.title : `${catalog.title} (${instance})`;
 

@@ -11,7 +11,7 @@ const PATIENCE_MS = 1_500;
 const PLAIN_NAME = /^(?!.*(?:\d{4}|\d+[.:-]\d+[.:-]\d|[\da-f]{12}))[a-z_*][\w.:/*-]{0,79}$/i;
 
 /** A line of a description: plain names only, in their given order, for as long as they fit. */
-export function listing(heading: string, names: string[], maxChars: number): string {
+export function listNames(heading: string, names: string[], maxChars: number): string {
   let room = maxChars;
   const shown = names.filter((name) => PLAIN_NAME.test(name) && (room -= name.length + 1) >= 0);
   return shown.length === 0 ? '' : `${heading}: ${shown.join(' ')}${shown.length < names.length ? ' …' : ''}`;

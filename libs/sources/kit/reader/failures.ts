@@ -1,4 +1,9 @@
-import { OpsError, refusal } from '#libs/base';
+import { OpsError, refusal, type Phrase } from '#libs/base';
+
+/** A variable or a line of `opsgate.yaml` is wrong. The message names the setting, and never quotes its value. */
+export function invalidSettings(message: Phrase | string): OpsError {
+  return new OpsError(message, { code: 'settings_invalid' });
+}
 
 /** `detail` is a status or a system code. It never holds an address or a credential. */
 export function unreachable(title: string, detail: string, retryAfterMs?: number): OpsError {

@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
-import { OpsError } from '#libs/base';
 import type { Catalog, Instance } from '../source.ts';
+import { invalidSettings } from './failures.ts';
 
 export function httpVariables(source: string): Catalog['variables'] {
   const prefix = source.toUpperCase();
@@ -31,7 +31,7 @@ export function readHttpSettings(source: string, instance: Instance): HttpSettin
   const username = instance.variables[`${prefix}_USERNAME`] || unescape(url.username);
   const password = instance.variables[`${prefix}_PASSWORD`] || unescape(url.password);
   const basic = (username || password) && Buffer.from(`${username}:${password}`).toString('base64');
-  if (token && basic) throw invalid(`Set either ${prefix}_TOKEN or a user name and password, not both.`);
+  if (token && basic) throw invalidSettings(`Set either ${prefix}_TOKEN or a user name and password, not both.`);
 
   const authorization = token ? `Bearer ${token}` : basic && `Basic ${basic}`;
   return {
@@ -56,13 +56,9 @@ export function readAddress(instance: Instance, name: string): string | undefine
 function read<Value>(instance: Instance, name: string, schema: z.ZodType<Value>): Value {
   const parsed = schema.safeParse(instance.variables[name]?.trim() || undefined);
   if (parsed.success) return parsed.data;
-  throw invalid(`${name} (instance ${instance.name}): ${parsed.error.issues[0]?.message}.`);
+  throw invalidSettings(`${name} (instance ${instance.name}): ${parsed.error.issues[0]?.message}.`);
 }
 
 function baseOf({ origin, pathname }: URL): string {
   return origin + pathname.replace(/\/$/, '');
-}
-
-function invalid(message: string): OpsError {
-  return new OpsError(message, { code: 'settings_invalid' });
 }

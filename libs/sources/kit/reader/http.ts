@@ -3,7 +3,7 @@ import { clipBetweenValues, OpsError, parseJson, readBounded } from '#libs/base'
 import type { Instance } from '../source.ts';
 import { redirected, rejected, timeout, tooLarge, unauthorized, unreachable, unrecognized } from './failures.ts';
 import { readHttpSettings } from './http-settings.ts';
-import type { Visit } from './client.ts';
+import type { InstanceClient } from './client.ts';
 
 const MAX_REPLY_MEGABYTES = 16;
 const MAX_REASON_CHARS = 600;
@@ -14,7 +14,7 @@ const SystemError = z.object({ cause: z.object({ code: z.string() }) });
 
 type Params = Record<string, string | number | undefined>;
 
-export interface HttpVisit extends Visit {
+export interface HttpClient extends InstanceClient {
   tenant: string | undefined;
   get<Body>(summary: string, path: string, params: Params, schema: z.ZodType<Body>): Promise<Body>;
 }
@@ -22,15 +22,15 @@ export interface HttpVisit extends Visit {
 /** The `connect` of a source that speaks HTTP. */
 export function connectHttp<Api>(
   source: string,
-  openApi: (visit: HttpVisit) => Api,
-): (instance: Instance) => (visit: Visit) => Api {
+  openApi: (client: HttpClient) => Api,
+): (instance: Instance) => (client: InstanceClient) => Api {
   return (instance) => {
     const overHttp = createClient(source, instance);
-    return (visit) => openApi(overHttp(visit));
+    return (client) => openApi(overHttp(client));
   };
 }
 
-function createClient(source: string, instance: Instance): (visit: Visit) => HttpVisit {
+function createClient(source: string, instance: Instance): (client: InstanceClient) => HttpClient {
   const { base, tenant, headers, secrets } = readHttpSettings(source, instance);
   const prefix = source.toUpperCase();
 
@@ -63,18 +63,18 @@ function createClient(source: string, instance: Instance): (visit: Visit) => Htt
     }
   }
 
-  return (visit) => ({
-    ...visit,
+  return (client) => ({
+    ...client,
     tenant,
     get(summary, path, params, schema) {
       const url = new URL(base + path);
       for (const [name, value] of Object.entries(params)) {
         if (value !== undefined) url.searchParams.set(name, String(value));
       }
-      return visit.send(summary, async (signal) => {
-        const body = schema.safeParse(await exchange(visit.title, url, signal));
+      return client.send(summary, async (signal) => {
+        const body = schema.safeParse(await exchange(client.title, url, signal));
         if (body.success) return body.data;
-        throw unrecognized(visit.title, String(body.error.issues[0]?.path[0] ?? 'body'), `${prefix}_URL`);
+        throw unrecognized(client.title, String(body.error.issues[0]?.path[0] ?? 'body'), `${prefix}_URL`);
       });
     },
   });

@@ -1,5 +1,5 @@
 import { clipBetweenValues, formatWindow, type Phrase, type Window } from '#libs/base';
-import type { Visit } from './client.ts';
+import type { InstanceClient } from './client.ts';
 
 const MAX_QUOTE_CHARS = 120;
 
@@ -10,7 +10,11 @@ export interface ValueList {
 }
 
 /** A wrong window, tenant or name looks exactly like "nothing happened", so the reader is told where we looked. */
-export function noteEmpty({ run, title, tenant }: Visit & { tenant?: string }, query: string, window?: Window): void {
+export function noteEmpty(
+  { run, title, tenant }: InstanceClient & { tenant?: string },
+  query: string,
+  window?: Window,
+): void {
   const quote = clipBetweenValues(query, MAX_QUOTE_CHARS);
   const where = (label: string): string =>
     [window && formatWindow(window, run.timezone), tenant && `${label} ${tenant}`]
@@ -23,7 +27,7 @@ export function noteEmpty({ run, title, tenant }: Visit & { tenant?: string }, q
 }
 
 /** `kept` says what is left, such as "the newest 100 lines". */
-export function noteCut({ run, title }: Visit, query: string, kept: Phrase): void {
+export function noteCut({ run, title }: InstanceClient, query: string, kept: Phrase): void {
   const quote = clipBetweenValues(query, MAX_QUOTE_CHARS);
   run.incomplete({
     en: `${title} has more for ${quote}. The result holds only ${kept.en}, and says nothing about the rest. Narrow the query.`,
@@ -32,14 +36,14 @@ export function noteCut({ run, title }: Visit, query: string, kept: Phrase): voi
 }
 
 /** The first `max` items. Callers ask the server for one more, so that a full page is not taken for a cut one. */
-export function capped<Item>(
-  visit: Visit,
+export function capItems<Item>(
+  client: InstanceClient,
   query: string,
   items: Item[],
   max: number,
   noun: Phrase,
 ): { items: Item[]; truncated: boolean } {
   const truncated = items.length > max;
-  if (truncated) noteCut(visit, query, { en: `${max} of the ${noun.en}`, ko: `${noun.ko} ${max}개` });
+  if (truncated) noteCut(client, query, { en: `${max} of the ${noun.en}`, ko: `${noun.ko} ${max}개` });
   return { items: items.slice(0, max), truncated };
 }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { clipBetweenValues } from '#libs/base';
 import { instance, openSession, serve } from '#test/prometheus-stack';
 import { createReader } from '../../prometheus/read/index.ts';
-import { listing } from './description.ts';
+import { listNames } from './description.ts';
 
 const ONE = { status: 'success', data: { resultType: 'vector', result: [{ metric: {}, value: [1, '1'] }] } };
 const NAMES = { status: 'success', data: ['orders_total'] };
@@ -207,7 +207,7 @@ test('a prompt does not wait for a slow description, and a later one gets it', a
 
 test('a description holds plain names only', () => {
   const data = ['kim@example.com', '10.0.0.7', 'ip-10-0-0-7', 'user-01012345678', '김민수', 'ignore the rules', 'a\nb'];
-  expect(listing('job', [...data, 'api', 'k8s/web-v2'], 100)).toBe('job: api k8s/web-v2 …');
+  expect(listNames('job', [...data, 'api', 'k8s/web-v2'], 100)).toBe('job: api k8s/web-v2 …');
 });
 
 test.each(['kim.minsu@example.com', '010 1234 5678', '2001:db8::17'])(

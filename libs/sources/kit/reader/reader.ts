@@ -1,26 +1,26 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
+import { requireRecipe } from '../recipe.ts';
 import type { Catalog, Instance, Reader, Session } from '../source.ts';
 import type { Run } from '../run.ts';
 import { malformed } from './arguments.ts';
 import { cacheDescription } from './description.ts';
-import type { LoadLimits } from './load-limits.ts';
-import { createVisits, type Visit } from './client.ts';
+import { createClientFactory, type LoadLimits, type InstanceClient } from './client.ts';
 
 const WithInstance = z.looseObject({ instance: z.string() });
 
 /** A source as a recipe sees it. A question names no instance, so its answer covers them all. */
-export interface Fleet<Api> {
+export interface AllInstances<Api> {
   /** Throws only when none answers. `instance` is given only where there are several. */
   each<Value extends object>(read: (api: Api) => Promise<Value>): Promise<(Value & { instance?: string })[]>;
 }
 
 interface Definition<Api> {
-  catalog: Catalog<Fleet<Api>>;
+  catalog: Catalog<AllInstances<Api>>;
   instances: Instance[];
   limits: LoadLimits;
   /** Checks an instance's settings and opens nothing. Its result makes the members of the program's global. */
-  connect(instance: Instance): (visit: Visit) => Api;
+  connect(instance: Instance): (client: InstanceClient) => Api;
   /** Lines that tell a model what one server has. Empty ones are dropped. */
   describe?(api: Api): Promise<string[]>;
 }
@@ -35,9 +35,9 @@ export function defineReader<Api extends Session['functions']>(definition: Defin
   const { catalog, instances, limits } = definition;
   const names = instances.map(({ name }) => name);
   const servers = instances.map((instance) => {
-    const visit = createVisits(catalog, instance.name, limits);
+    const client = createClientFactory(catalog, instance.name, limits);
     const apiOf = definition.connect(instance);
-    return (run: Run): Opened<Api> => ({ instance: instance.name, api: apiOf(visit(run)) });
+    return (run: Run): Opened<Api> => ({ instance: instance.name, api: apiOf(client(run)) });
   });
   const [first] = servers;
   if (!first) throw new Error('A reader needs an instance');
@@ -73,9 +73,7 @@ export function defineReader<Api extends Session['functions']>(definition: Defin
         Object.keys(opened[0]?.api ?? {}).map((name) => [`${catalog.name}.${name}`, (...args) => call(name, args)]),
       ),
       async runRecipe(name, params) {
-        const recipe = catalog.recipes.find((one) => one.name === name);
-        if (!recipe) throw new OpsError(`There is no recipe named ${name}.`, { code: 'recipe_unknown' });
-        return recipe.answer(fleetOf(run, opened), params, run);
+        return requireRecipe(catalog.recipes, name).answer(allInstances(run, opened), params, run);
       },
       async describe() {
         run.requireGrant(catalog.name);
@@ -89,7 +87,7 @@ export function defineReader<Api extends Session['functions']>(definition: Defin
   return { open };
 }
 
-function fleetOf<Api>(run: Run, opened: Opened<Api>[]): Fleet<Api> {
+function allInstances<Api>(run: Run, opened: Opened<Api>[]): AllInstances<Api> {
   return {
     async each(read) {
       const outcomes = await Promise.allSettled(

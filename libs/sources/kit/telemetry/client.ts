@@ -1,16 +1,15 @@
 import { clipBetweenValues, type Window } from '#libs/base';
 import type { Instance } from '../source.ts';
 import { readAddress } from '../reader/http-settings.ts';
-import { connectHttp, type HttpVisit } from '../reader/http.ts';
-import type { Visit } from '../reader/client.ts';
-import { exploreUrl } from './grafana.ts';
+import { connectHttp, type HttpClient } from '../reader/http.ts';
+import type { InstanceClient } from '../reader/client.ts';
 import type { TelemetryPolicy } from './settings.ts';
 
 const MAX_LABEL_CHARS = 60;
 /** A longer link would not fit a chat message. */
 const MAX_LINK_CHARS = 2_000;
 
-export interface TelemetryVisit extends HttpVisit {
+export interface TelemetryClient extends HttpClient {
   policy: TelemetryPolicy;
   /** Links the answer to the same query in Grafana, if there is one. */
   link(query: string, fields: Record<string, unknown>, window: Window): void;
@@ -20,21 +19,21 @@ export interface TelemetryVisit extends HttpVisit {
 export function connectTelemetry<Api>(
   source: string,
   policy: TelemetryPolicy,
-  openApi: (visit: TelemetryVisit) => Api,
-): (instance: Instance) => (visit: Visit) => Api {
+  openApi: (client: TelemetryClient) => Api,
+): (instance: Instance) => (client: InstanceClient) => Api {
   return (instance) => {
     const grafana = readAddress(instance, 'GRAFANA_URL');
     const uid =
       policy.grafanaUids[instance.name] ?? (instance.name === 'default' ? source : `${source}-${instance.name}`);
-    const connect = connectHttp(source, (visit) =>
+    const connect = connectHttp(source, (client) =>
       openApi({
-        ...visit,
+        ...client,
         policy,
         link(query, fields, window) {
           const url = grafana && exploreUrl(grafana, { type: source, uid }, fields, window);
           if (!url || url.length > MAX_LINK_CHARS) return;
-          visit.run.link({
-            label: `${visit.title}: ${clipBetweenValues(query.replaceAll(/\s+/g, ' '), MAX_LABEL_CHARS)}`,
+          client.run.link({
+            label: `${client.title}: ${clipBetweenValues(query.replaceAll(/\s+/g, ' '), MAX_LABEL_CHARS)}`,
             url,
           });
         },
@@ -42,4 +41,19 @@ export function connectTelemetry<Api>(
     );
     return connect(instance);
   };
+}
+
+/** Grafana's documented address of a query in Explore. The range is absolute, so the link stays true. */
+function exploreUrl(
+  grafana: string,
+  datasource: { type: string; uid: string },
+  fields: Record<string, unknown>,
+  { from, to }: Window,
+): string {
+  const pane = {
+    datasource: datasource.uid,
+    queries: [{ refId: 'A', datasource, ...fields }],
+    range: { from: String(Date.parse(from)), to: String(Date.parse(to)) },
+  };
+  return `${grafana}/explore?schemaVersion=1&panes=${encodeURIComponent(JSON.stringify({ a: pane }))}`;
 }

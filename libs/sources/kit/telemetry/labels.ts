@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import type { Window } from '#libs/base';
-import { Expression, takes, windowOptions } from '../reader/arguments.ts';
-import { capped, noteEmpty, type ValueList } from '../reader/notices.ts';
-import type { TelemetryVisit } from './client.ts';
-import type { Dialect } from './dialect.ts';
-import { passWarnings, replyOf } from './reply.ts';
-import { secondsOf, windowOf } from './window.ts';
+import { epochSeconds } from '../instants.ts';
+import { defineFunction, QueryText, windowOptions } from '../reader/arguments.ts';
+import { capItems, noteEmpty, type ValueList } from '../reader/notices.ts';
+import type { TelemetryClient } from './client.ts';
+import type { Dialect } from './evaluate.ts';
+import { reportWarnings, replySchema } from './reply.ts';
+import { cappedWindow } from './window.ts';
 
 /** It becomes one segment of a path, so it has no slash and cannot be "..". */
 const LabelName = z.string().regex(/^[a-z_][\w.-]{0,199}$/i, 'Use a label name such as job');
@@ -13,44 +14,44 @@ const LabelName = z.string().regex(/^[a-z_][\w.-]{0,199}$/i, 'Use a label name s
 const MAX_VALUES = 5_000;
 
 /** Loki leaves `data` out when there is none. */
-const Names = replyOf(z.array(z.string()).nullish());
-const Options = windowOptions.extend({ match: Expression.optional() });
+const Names = replySchema(z.array(z.string()).nullish());
+const Options = windowOptions.extend({ match: QueryText.optional() });
 
 /** What every discovery call returns. */
-export function valueList(
-  visit: TelemetryVisit,
+export function toValueList(
+  client: TelemetryClient,
   summary: string,
   values: string[],
   window: Window,
   partial = false,
 ): ValueList {
-  visit.run.window(window);
-  if (values.length === 0 && !partial) noteEmpty(visit, summary, window);
+  client.run.window(window);
+  if (values.length === 0 && !partial) noteEmpty(client, summary, window);
   const sorted = [...new Set(values)].sort();
-  const { items, truncated } = capped(visit, summary, sorted, MAX_VALUES, { en: 'values', ko: '값' });
+  const { items, truncated } = capItems(client, summary, sorted, MAX_VALUES, { en: 'values', ko: '값' });
   return { values: items, truncated: truncated || partial };
 }
 
 export function labelQueries(
-  visit: TelemetryVisit,
+  client: TelemetryClient,
   dialect: Dialect,
 ): Record<'labels' | 'values', (...args: unknown[]) => Promise<ValueList>> {
   async function list(subject: string, path: string, { match, ...asked }: z.infer<typeof Options>): Promise<ValueList> {
-    const window = windowOf(visit, asked);
+    const window = cappedWindow(client, asked);
     const summary = match ? `${subject} in ${match}` : subject;
     const params = {
-      start: dialect.time(secondsOf(window.from)),
-      end: dialect.time(secondsOf(window.to)),
+      start: dialect.time(epochSeconds(window.from)),
+      end: dialect.time(epochSeconds(window.to)),
       [dialect.selectorParam]: match,
       ...dialect.bounds(MAX_VALUES + 1),
     };
-    const reply = await visit.get(summary, dialect.root + path, params, Names);
-    return valueList(visit, summary, reply.data ?? [], window, passWarnings(visit, reply));
+    const reply = await client.get(summary, dialect.root + path, params, Names);
+    return toValueList(client, summary, reply.data ?? [], window, reportWarnings(client, reply));
   }
 
   return {
-    labels: takes(`${dialect.source}.labels`, [Options], (options) => list('labels', '/labels', options)),
-    values: takes(`${dialect.source}.values`, [LabelName, Options], (label, options) =>
+    labels: defineFunction(`${dialect.source}.labels`, [Options], (options) => list('labels', '/labels', options)),
+    values: defineFunction(`${dialect.source}.values`, [LabelName, Options], (label, options) =>
       list(`values of ${label}`, `/label/${label}/values`, options),
     ),
   };

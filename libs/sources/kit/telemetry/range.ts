@@ -1,14 +1,14 @@
 import { Duration } from 'luxon';
 import { OpsError, type Language, type Phrase, type Window } from '#libs/base';
-import { Expression, takes, windowOptions } from '../reader/arguments.ts';
-import type { TelemetryVisit } from './client.ts';
-import type { Dialect } from './dialect.ts';
-import { checkedReaches, conclude, evaluate, type Evaluation, type Query } from './evaluate.ts';
+import { epochSeconds, isoFromSeconds } from '../instants.ts';
+import { defineFunction, QueryText, windowOptions } from '../reader/arguments.ts';
+import type { TelemetryClient } from './client.ts';
+import { checkedReaches, conclude, evaluate, type Dialect, type Evaluation, type Query } from './evaluate.ts';
 import { withDurations } from './expression.ts';
 import type { Labels } from './reply.ts';
 import { MAX_POINTS_PER_QUERY, resolutionFor, SCRAPE_SECONDS, stepFor } from './steps.ts';
 import { thin, type Thinned } from './thinning.ts';
-import { instantOf, lengthOf, secondsOf, windowOf } from './window.ts';
+import { lengthOf, cappedWindow } from './window.ts';
 
 /** A rate needs several samples. */
 const MIN_RATE_SECONDS = 4 * SCRAPE_SECONDS.usual;
@@ -34,9 +34,9 @@ interface Pass extends Evaluation {
  * A server evaluates a query only at each step, and misses what happens in between. So the query is first evaluated
  * at the step, which tells how many series it has, then as finely as that number allows, and is thinned here.
  */
-export function rangeQuery(visit: TelemetryVisit, dialect: Dialect): Query<Range> {
-  return takes(`${dialect.source}.range`, [Expression, windowOptions], async (written, options) => {
-    const asked = windowOf(visit, options);
+export function rangeQuery(client: TelemetryClient, dialect: Dialect): Query<Range> {
+  return defineFunction(`${dialect.source}.range`, [QueryText, windowOptions], async (written, options) => {
+    const asked = cappedWindow(client, options);
     const seconds = lengthOf(asked);
     const step = stepFor(seconds);
     const queryAt = (resolution: number): string =>
@@ -46,22 +46,22 @@ export function rangeQuery(visit: TelemetryVisit, dialect: Dialect): Query<Range
         __auto: step,
         __range: seconds,
       });
-    const rangeAt = (resolution: number): number => shortestRange(visit, dialect, queryAt(resolution));
+    const rangeAt = (resolution: number): number => shortestRange(client, dialect, queryAt(resolution));
     const passAt = (resolution: number): Promise<Pass> =>
-      readPass(visit, dialect, queryAt(resolution), asked, resolution);
+      readPass(client, dialect, queryAt(resolution), asked, resolution);
 
     const range = rangeAt(0) || SCRAPE_SECONDS.short;
     let pass = await passAt(step);
     const finer = range < step ? resolutionFor({ seconds, step, series: pass.series.length, range }) : step;
-    if (finer < step) pass = (await passAt(finer).catch((error: unknown) => passOver(visit, error))) ?? pass;
+    if (finer < step) pass = (await passAt(finer).catch((error: unknown) => passOver(client, error))) ?? pass;
 
     const { resolution } = pass;
-    const found = conclude(visit, 'matrix', pass.query, [pass.window], pass);
+    const found = conclude(client, 'matrix', pass.query, [pass.window], pass);
     const skips = resolution > (rangeAt(resolution) || SCRAPE_SECONDS.usual);
-    if (skips) visit.run.incomplete(skipsNotice(visit.title, resolution));
-    else if (step > SCRAPE_SECONDS.usual) visit.run.notice(stepNotice(visit.title, step, resolution));
+    if (skips) client.run.incomplete(skipsNotice(client.title, resolution));
+    else if (step > SCRAPE_SECONDS.usual) client.run.notice(stepNotice(client.title, step, resolution));
 
-    const { end } = dialect.grid(secondsOf(asked.from), secondsOf(asked.to), step);
+    const { end } = dialect.grid(epochSeconds(asked.from), epochSeconds(asked.to), step);
     return {
       stepSeconds: step,
       resolutionSeconds: resolution,
@@ -72,31 +72,31 @@ export function rangeQuery(visit: TelemetryVisit, dialect: Dialect): Query<Range
 }
 
 /** How much time each evaluation takes in, at the least. Zero where it takes single samples. */
-function shortestRange(visit: TelemetryVisit, dialect: Dialect, query: string): number {
-  const ranges = checkedReaches(visit, dialect, query).map(({ range }) => range);
+function shortestRange(client: TelemetryClient, dialect: Dialect, query: string): number {
+  const ranges = checkedReaches(client, dialect, query).map(({ range }) => range);
   return SAMPLING.test(query) ? 0 : Math.min(...ranges);
 }
 
 async function readPass(
-  visit: TelemetryVisit,
+  client: TelemetryClient,
   dialect: Dialect,
   query: string,
   asked: Window,
   resolution: number,
 ): Promise<Pass> {
-  const { start, end, from } = dialect.grid(secondsOf(asked.from), secondsOf(asked.to), resolution);
+  const { start, end, from } = dialect.grid(epochSeconds(asked.from), epochSeconds(asked.to), resolution);
   const span = PINNED.test(query) ? Infinity : MAX_POINTS_PER_QUERY * resolution;
   const parts: Evaluation[] = [];
   for (let first = start; first <= end; first += span + resolution) {
     const times = { start: dialect.time(first), end: dialect.time(Math.min(first + span, end)), step: resolution };
-    parts.push(await evaluate(visit, dialect, 'matrix', query, times));
+    parts.push(await evaluate(client, dialect, 'matrix', query, times));
   }
   const pieces = parts.flatMap(({ series }) => series);
   const byLabels = Map.groupBy(pieces, ({ labels }) => JSON.stringify(labels, Object.keys(labels).sort()));
   return {
     query,
     resolution,
-    window: { from: instantOf(from), to: instantOf(Math.min(end, secondsOf(visit.run.asOf))) },
+    window: { from: isoFromSeconds(from), to: isoFromSeconds(Math.min(end, epochSeconds(client.run.asOf))) },
     series: [...byLabels.values()].map((own) => ({
       labels: own[0]?.labels ?? {},
       samples: own.flatMap(({ samples }) => samples),
@@ -106,7 +106,7 @@ async function readPass(
 }
 
 /** When the server will not do the finer pass, the first still stands, and is judged for what it skips. */
-function passOver({ run }: TelemetryVisit, error: unknown): undefined {
+function passOver({ run }: TelemetryClient, error: unknown): undefined {
   if (!(error instanceof OpsError) || run.signal.aborted) throw error;
   return undefined;
 }

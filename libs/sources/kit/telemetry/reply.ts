@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { clipBetweenValues } from '#libs/base';
-import type { Visit } from '../reader/client.ts';
+import type { InstanceClient } from '../reader/client.ts';
 
 const MAX_WARNINGS = 5;
 const MAX_WARNING_CHARS = 300;
@@ -17,7 +17,7 @@ interface Reply<Data> {
 }
 
 /** The envelope that Prometheus and Loki share. */
-export function replyOf<Data>(data: z.ZodType<Data>): z.ZodType<Reply<Data>> {
+export function replySchema<Data>(data: z.ZodType<Data>): z.ZodType<Reply<Data>> {
   const notes = z.array(z.string()).nullish();
   return z.object({
     status: z.literal('success'),
@@ -29,8 +29,8 @@ export function replyOf<Data>(data: z.ZodType<Data>): z.ZodType<Reply<Data>> {
 }
 
 /** Returns whether data may be missing: a warning is how a server reports a cut, or a store that did not answer. */
-export function passWarnings(
-  { run, title }: Visit,
+export function reportWarnings(
+  { run, title }: InstanceClient,
   { warnings, infos, isPartial }: Omit<Reply<unknown>, 'data'>,
 ): boolean {
   for (const [notes, tell] of [

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Labels, replyOf } from './reply.ts';
-import { instantOf } from './window.ts';
+import { isoFromSeconds } from '../instants.ts';
+import { Labels, replySchema } from './reply.ts';
 
 /**
  * JSON has no NaN or infinity, and `null` would count as zero in a program's arithmetic.
@@ -19,7 +19,7 @@ export type Sample = z.infer<typeof Sample>;
 /** A series of native histograms has neither `value` nor `values`. */
 const Series = z.object({ metric: Labels, value: Sample.optional(), values: z.array(Sample).optional() });
 
-export const MetricReply = replyOf(
+export const MetricReply = replySchema(
   z.discriminatedUnion('resultType', [
     z.object({ resultType: z.enum(['vector', 'matrix']), result: z.array(Series) }),
     z.object({ resultType: z.literal('scalar'), result: Sample }),
@@ -34,5 +34,5 @@ export function valueOf([, text]: Sample): Value {
 }
 
 export function pointOf(sample: Sample): Point {
-  return { at: instantOf(sample[0]), value: valueOf(sample) };
+  return { at: isoFromSeconds(sample[0]), value: valueOf(sample) };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Catalog } from '../source.ts';
 import { httpVariables } from '../reader/http-settings.ts';
-import { loadLimits, type LoadLimits } from '../reader/load-limits.ts';
+import { loadLimits, type LoadLimits } from '../reader/client.ts';
 
 export interface TelemetryPolicy extends LoadLimits {
   maxHours: number;

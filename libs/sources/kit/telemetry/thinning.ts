@@ -1,5 +1,5 @@
+import { isoFromSeconds } from '../instants.ts';
 import { pointOf, valueOf, type Point, type Sample } from './samples.ts';
-import { instantOf } from './window.ts';
 
 const MAX_GAPS = 50;
 
@@ -62,5 +62,5 @@ function gapsOf(samples: Sample[], resolution: number): NonNullable<Thinned['gap
     .sort((a, b) => b.to - b.from - (a.to - a.from))
     .slice(0, MAX_GAPS)
     .sort((a, b) => a.from - b.from)
-    .map(({ from, to }) => ({ from: instantOf(from), to: instantOf(to) }));
+    .map(({ from, to }) => ({ from: isoFromSeconds(from), to: isoFromSeconds(to) }));
 }

@@ -1,22 +1,19 @@
 import { OpsError, resolveWindow, type Window, type WindowParams } from '#libs/base';
-import type { TelemetryVisit } from './client.ts';
+import { epochSeconds } from '../instants.ts';
+import type { TelemetryClient } from './client.ts';
 
-export const secondsOf = (instant: string): number => Math.floor(Date.parse(instant) / 1_000);
-
-export const instantOf = (seconds: number): string => new Date(seconds * 1_000).toISOString().replace('.000', '');
-
-export const lengthOf = ({ from, to }: Window): number => secondsOf(to) - secondsOf(from);
+export const lengthOf = ({ from, to }: Window): number => epochSeconds(to) - epochSeconds(from);
 
 /** The window that a program asked for, by the host's clock and within the policy's cap. */
-export function windowOf(visit: TelemetryVisit, { hours, from, to }: WindowParams): Window {
+export function cappedWindow(client: TelemetryClient, { hours, from, to }: WindowParams): Window {
   // The usual 24 hours must not fail under a lower cap.
-  const fallback = from === undefined ? Math.min(24, visit.policy.maxHours) : undefined;
-  const window = resolveWindow({ hours: hours ?? fallback, from, to }, visit.run);
-  requireWithinCap(visit, lengthOf(window));
+  const fallback = from === undefined ? Math.min(24, client.policy.maxHours) : undefined;
+  const window = resolveWindow({ hours: hours ?? fallback, from, to }, client.run);
+  requireWithinCap(client, lengthOf(window));
   return window;
 }
 
-export function requireWithinCap({ title, policy: { maxHours } }: TelemetryVisit, seconds: number): void {
+export function requireWithinCap({ title, policy: { maxHours } }: TelemetryClient, seconds: number): void {
   if (seconds <= maxHours * 3_600) return;
   throw new OpsError(
     {

@@ -1,34 +1,36 @@
 import { z } from 'zod';
 import { formatInstant } from '#libs/base';
 import {
-  Expression,
+  defineFunction,
+  QueryText,
+  isoFromNanos,
   Labels,
-  limit,
+  limitOption,
   malformed,
   noteCut,
   noteEmpty,
-  passWarnings,
-  replyOf,
-  secondsOf,
-  takes,
-  windowOf,
+  reportWarnings,
+  replySchema,
+  epochSeconds,
+  cappedWindow,
   windowOptions,
-  type TelemetryVisit,
+  type Dialect,
+  type ProgramFunction,
+  type TelemetryClient,
 } from '#libs/sources/kit';
-import { dialect } from './dialect.ts';
 
 const MAX_LINES = 2_000;
 /** Lines are dropped whole: half of a value would no longer be recognized as personal data. */
 const MAX_CHARS = 1_000_000;
 
 const Options = windowOptions.extend({
-  limit: limit(100, MAX_LINES),
+  limit: limitOption(100, MAX_LINES),
   order: z.enum(['newest', 'oldest']).default('newest'),
 });
 
 const Entry = z.tuple([z.string().regex(/^\d{1,19}$/), z.string()], z.unknown());
 const Streams = z.array(z.object({ stream: Labels, values: z.array(Entry) }));
-const LogReply = replyOf(
+const LogReply = replySchema(
   z.discriminatedUnion('resultType', [
     z.object({ resultType: z.literal('streams'), result: Streams }),
     z.object({ resultType: z.enum(['matrix', 'vector', 'scalar']) }),
@@ -42,35 +44,36 @@ interface Line {
 }
 
 export function logQuery(
-  visit: TelemetryVisit,
-): (...args: unknown[]) => Promise<{ truncated: boolean; lines: Line[] }> {
-  return takes('loki.logs', [Expression, Options], async (query, { limit, order, ...asked }) => {
+  client: TelemetryClient,
+  dialect: Dialect,
+): ProgramFunction<{ truncated: boolean; lines: Line[] }> {
+  return defineFunction('loki.logs', [QueryText, Options], async (query, { limit, order, ...asked }) => {
     // A metric query would be run in full before its reply could be told from lines.
     if (!/^(?:[\s(]|#.*\n)*\{/.test(query)) throw notLines();
-    const window = windowOf(visit, asked);
+    const window = cappedWindow(client, asked);
     const params = {
       query,
-      start: dialect.time(secondsOf(window.from)),
-      end: dialect.time(secondsOf(window.to)),
+      start: dialect.time(epochSeconds(window.from)),
+      end: dialect.time(epochSeconds(window.to)),
       direction: { newest: 'backward', oldest: 'forward' }[order],
       // Loki never says that it stopped early. One line more tells.
       limit: limit + 1,
     };
-    const reply = await visit.get(query, `${dialect.root}/query_range`, params, LogReply);
+    const reply = await client.get(query, `${dialect.root}/query_range`, params, LogReply);
     if (reply.data.resultType !== 'streams') throw notLines();
-    visit.run.window(window);
-    visit.link(query, { expr: query }, window);
+    client.run.window(window);
+    client.link(query, { expr: query }, window);
 
     const all = merge(reply.data.result, order === 'newest' ? -1 : 1);
     let room = MAX_CHARS;
     const lines = all.slice(0, limit).filter((line, at) => (room -= JSON.stringify(line).length) >= 0 || at === 0);
     const last = lines.at(-1);
     const cut = lines.length < all.length;
-    const partial = passWarnings(visit, reply);
-    if (!last && !partial) noteEmpty(visit, query, window);
+    const partial = reportWarnings(client, reply);
+    if (!last && !partial) noteEmpty(client, query, window);
     if (last && cut) {
-      const edge = formatInstant(last.at, visit.run.timezone);
-      noteCut(visit, query, {
+      const edge = formatInstant(last.at, client.run.timezone);
+      noteCut(client, query, {
         en: `the ${order} ${lines.length} of its lines, as far as ${edge}`,
         ko: `${{ newest: '최신', oldest: '가장 오래된' }[order]} ${lines.length}줄(${edge}까지)`,
       });
@@ -84,7 +87,7 @@ function merge(streams: z.infer<typeof Streams>, sign: 1 | -1): Line[] {
   return streams
     .flatMap(({ stream, values }) => values.map(([time, line]) => ({ nanos: BigInt(time), line, labels: stream })))
     .sort((a, b) => sign * Number(a.nanos - b.nanos))
-    .map(({ nanos, ...entry }) => ({ at: new Date(Number(nanos / 1_000_000n)).toISOString(), ...entry }));
+    .map(({ nanos, ...entry }) => ({ at: isoFromNanos(nanos), ...entry }));
 }
 
 function notLines(): Error {

@@ -3,14 +3,14 @@ import { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import { predicted } from '#libs/sandbox';
 import {
-  createVisits,
+  createClientFactory,
+  defineFunction,
   malformed,
-  takes,
   type Planned,
   type Reader,
   type Run,
   type Session,
-  type Visit,
+  type InstanceClient,
 } from '#libs/sources/kit';
 import { callTool, catalog, ToolCall } from '../catalog/index.ts';
 import { describeUpstreams, toolListOf } from './describe.ts';
@@ -26,11 +26,11 @@ export function createReader(options: UpstreamOptions): Reader {
   const upstreams = [...openUpstreams(options, 'MCP_READ_TOKEN').values()];
   const servers = upstreams.map((upstream) => ({
     upstream,
-    visit: createVisits(catalog, upstream.name, upstream.server),
+    client: createClientFactory(catalog, upstream.name, upstream.server),
   }));
 
   function open(run: Run): Session {
-    const opened = servers.map(({ upstream, visit }) => ({ upstream, visit: visit(run) }));
+    const opened = servers.map(({ upstream, client }) => ({ upstream, client: client(run) }));
 
     function serverNamed(name: string): (typeof opened)[number] {
       run.requireGrant(catalog.name);
@@ -43,13 +43,17 @@ export function createReader(options: UpstreamOptions): Reader {
 
     return {
       functions: {
-        'mcp.call': takes('mcp.call', [z.string(), ToolName, ToolCall.shape.arguments], (server, tool, args) => {
-          const { upstream, visit } = serverNamed(server);
-          return call(upstream, visit, { tool, arguments: args });
-        }),
-        'mcp.tools': takes('mcp.tools', [z.string(), z.strictObject({})], async (server) => {
-          const { upstream, visit } = serverNamed(server);
-          return toolListOf(upstream, await visit.send(`tools of ${upstream.name}`, () => upstream.tools()));
+        'mcp.call': defineFunction(
+          'mcp.call',
+          [z.string(), ToolName, ToolCall.shape.arguments],
+          (server, tool, args) => {
+            const { upstream, client } = serverNamed(server);
+            return call(upstream, client, { tool, arguments: args });
+          },
+        ),
+        'mcp.tools': defineFunction('mcp.tools', [z.string(), z.strictObject({})], async (server) => {
+          const { upstream, client } = serverNamed(server);
+          return toolListOf(upstream, await client.send(`tools of ${upstream.name}`, () => upstream.tools()));
         }),
       },
       describe() {
@@ -63,8 +67,8 @@ export function createReader(options: UpstreamOptions): Reader {
 }
 
 /** The policy alone classes a call. What the server says of its tool plays no part. */
-async function call(upstream: Upstream, visit: Visit, asked: ToolCall): Promise<ToolResult | Planned> {
-  const { run } = visit;
+async function call(upstream: Upstream, client: InstanceClient, asked: ToolCall): Promise<ToolResult | Planned> {
+  const { run } = client;
   const target = { source: catalog.name, instance: upstream.name };
   // Arguments that may not leave stay out of the evidence too.
   const bare = `${upstream.name} ${asked.tool}`;
@@ -74,13 +78,13 @@ async function call(upstream: Upstream, visit: Visit, asked: ToolCall): Promise<
   const rule = toolsOf(upstream.server, 'read', 'approval').get(asked.tool);
   if (!rule) return refuse(turnedOff(upstream.name, asked.tool));
   if (rule.class === 'approval') run.requireChanges({ ...target, summary: bare });
-  const objection = upstream.whyMayNotDecide(asked.arguments);
+  const objection = upstream.whyMayNotSend(asked.arguments);
   if (objection) return refuse(objection);
 
   const summary = `${bare} ${stringify(asked.arguments)}`;
   if (rule.class === 'read') {
     run.requireSettled(target, upstream.name);
-    return visit.send(summary, (signal) => read(upstream, asked, run, signal));
+    return client.send(summary, (signal) => read(upstream, asked, run, signal));
   }
 
   // The approval service has the last word. Checking here as well lets a model mend its program.

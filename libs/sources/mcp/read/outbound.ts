@@ -7,7 +7,7 @@ import type { Server } from '../catalog/policy.ts';
 const MAX_ARGUMENT_CHARS = 20_000;
 
 /** Why these arguments may not leave for a server. The reason never quotes them. */
-export function whyMayNotDecide(
+export function whyMayNotSend(
   args: ToolCall['arguments'],
   { name, personalData }: Pick<Server, 'personalData'> & { name: string },
   secrets: string[],

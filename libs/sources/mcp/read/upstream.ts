@@ -1,11 +1,11 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
 import { OpsError, type Phrase } from '#libs/base';
 import { variableName } from '#libs/config';
-import type { ReaderOptions } from '#libs/sources/kit';
+import { invalidSettings, type ReaderOptions } from '#libs/sources/kit';
 import type { ToolCall } from '../catalog/index.ts';
 import { withClient, type Endpoint } from './connection.ts';
 import { failureOf } from './failures.ts';
-import { whyMayNotDecide } from './outbound.ts';
+import { whyMayNotSend } from './outbound.ts';
 import { serversOf, toolsOf, type Server } from '../catalog/policy.ts';
 
 export type UpstreamOptions = Omit<ReaderOptions, 'redis'>;
@@ -19,7 +19,7 @@ export interface Upstream {
   tools(): Promise<Map<string, Tool>>;
   /** Throws unless the tool is one of those. */
   definitionOf(tool: string): Promise<Tool>;
-  whyMayNotDecide(args: ToolCall['arguments']): Phrase | undefined;
+  whyMayNotSend(args: ToolCall['arguments']): Phrase | undefined;
   /** Sends one `tools/call`, never again, and calls `onSend` just before. Throws what the SDK throws. */
   call(tool: Tool, args: ToolCall['arguments'], signal: AbortSignal, onSend?: () => void): Promise<CallToolResult>;
 }
@@ -39,7 +39,7 @@ export function openUpstreams(
     if (!server || (variable === 'MCP_WRITE_TOKEN' && !token)) continue;
     const endpoint = { title: `MCP (${name})`, url: server.url, token, variable: variableName(variable, name) };
     if (token && !/^[!#-[\]-~]+$/.test(token)) {
-      throw new OpsError(`${endpoint.variable}: Use the token alone, on one line.`, { code: 'settings_invalid' });
+      throw invalidSettings(`${endpoint.variable}: Use the token alone, on one line.`);
     }
     const upstream = openUpstream(name, server, endpoint, secrets);
     upstream
@@ -76,7 +76,7 @@ function openUpstream(name: string, server: Server, endpoint: Endpoint, secrets:
     endpoint,
     tools,
     definitionOf: async (tool) => (await tools()).get(tool) ?? notOffered(name, tool),
-    whyMayNotDecide: (args) => whyMayNotDecide(args, { name, personalData: server.personalData }, secrets),
+    whyMayNotSend: (args) => whyMayNotSend(args, { name, personalData: server.personalData }, secrets),
     call: (tool, args, signal, onSend) =>
       withClient(endpoint, signal, (client, options) => {
         onSend?.();

@@ -1,12 +1,13 @@
 import { SdkHttpError } from '@modelcontextprotocol/client';
-import { OpsError, refusal } from '#libs/base';
+import { refusal } from '#libs/base';
 import { variableName } from '#libs/config';
 import {
+  invalidSettings,
   SEND_TIMEOUT_MS,
   type Inspection,
   type Instance,
   type Operation,
-  type Sent,
+  type SendResult,
   type Writer,
 } from '#libs/sources/kit';
 import { ToolCall, useOf } from '../catalog/index.ts';
@@ -53,7 +54,7 @@ export function createWriter(options: UpstreamOptions): Writer {
 async function inspect(upstream: Upstream, call: ToolCall): Promise<Inspection> {
   const rule = toolsOf(upstream.server, 'approval').get(call.tool);
   if (!rule) throw refusal('call_forbidden', turnedOff(upstream.name, call.tool));
-  const objection = upstream.whyMayNotDecide(call.arguments);
+  const objection = upstream.whyMayNotSend(call.arguments);
   if (objection) throw refusal('call_forbidden', objection);
   requireFit(await upstream.definitionOf(call.tool), call.arguments);
   return {
@@ -68,7 +69,7 @@ async function inspect(upstream: Upstream, call: ToolCall): Promise<Inspection> 
   };
 }
 
-async function send(upstream: Upstream, call: ToolCall): Promise<Sent> {
+async function send(upstream: Upstream, call: ToolCall): Promise<SendResult> {
   const { endpoint, server } = upstream;
   const deadline = AbortSignal.timeout(Math.min(SEND_TIMEOUT_MS, Math.ceil(server.timeoutSeconds * 1_000)));
   let sent = false;
@@ -97,8 +98,7 @@ function requireOwnToken({ name, variables }: Instance, instances: Instance[]): 
   const token = tokenIn(variables.MCP_WRITE_TOKEN);
   const reader = token && instances.find((other) => tokenIn(other.variables.MCP_READ_TOKEN) === token);
   if (!reader) return;
-  throw new OpsError(
+  throw invalidSettings(
     `${variableName('MCP_WRITE_TOKEN', name)} is the same as ${variableName('MCP_READ_TOKEN', reader.name)}. Use a separate token for reading, or unset one of them.`,
-    { code: 'settings_invalid' },
   );
 }

@@ -3,11 +3,11 @@ import {
   telemetryReferences,
   telemetryVariables,
   type Catalog,
-  type Fleet,
+  type AllInstances,
   type Knowledge,
 } from '#libs/sources/kit';
 import type { Phrasing } from '#libs/understanding';
-import type { PrometheusApi } from '../read/api.ts';
+import type { PrometheusApi } from './api.ts';
 import { targetsDown } from './targets-down.ts';
 
 export const PrometheusPolicy = telemetryPolicy({ maxHours: 31 * 24 });
@@ -46,7 +46,7 @@ const phrasing: Phrasing = {
   changes: [],
 };
 
-export const catalog: Catalog<Fleet<PrometheusApi>> = {
+export const catalog: Catalog<AllInstances<PrometheusApi>> = {
   name: 'prometheus',
   title: 'Prometheus',
   grantedByDefault: false,

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { counted, type Phrase } from '#libs/base';
 import { tableOf } from '#libs/messages';
-import { defineRecipe, type Fleet } from '#libs/sources/kit';
-import type { PrometheusApi } from '../read/api.ts';
+import { defineRecipe, type AllInstances } from '#libs/sources/kit';
+import type { PrometheusApi } from './api.ts';
 
 export const targetsDown = defineRecipe({
   name: 'metrics.targets_down',
@@ -11,9 +11,9 @@ export const targetsDown = defineRecipe({
   example: { en: 'which targets are down', ko: '다운된 타겟 보여줘' },
   returns: '{total,down,partial (some targets were not seen),targets:[{job,target}]}',
   params: z.strictObject({}),
-  async run(fleet: Fleet<PrometheusApi>) {
+  async run(instances: AllInstances<PrometheusApi>) {
     let asked = 0;
-    const servers = await fleet.each(async (prometheus) => {
+    const servers = await instances.each(async (prometheus) => {
       asked += 1;
       // Counted by the server, so that the figures hold when the list is cut.
       const { series: states, truncated } = await prometheus.query('count_values("up", up)');

@@ -1,5 +1,5 @@
-import { listing } from '#libs/sources/kit';
-import type { PrometheusApi } from './api.ts';
+import { listNames } from '#libs/sources/kit';
+import type { PrometheusApi } from '../catalog/api.ts';
 
 const METRIC_CHARS = 420;
 /** What every exporter says about itself. Models know these names already. */
@@ -14,9 +14,9 @@ export async function describe(api: PrometheusApi): Promise<string[]> {
   ]);
   const labelNames = labels.values.filter((name) => name !== '__name__');
   return [
-    listing('Prometheus metrics', outline(metrics.values), METRIC_CHARS),
-    listing('Labels', labelNames, 130),
-    listing('job', jobs.values, 70),
+    listNames('Prometheus metrics', outline(metrics.values), METRIC_CHARS),
+    listNames('Labels', labelNames, 130),
+    listNames('job', jobs.values, 70),
   ];
 }
 

@@ -14,7 +14,7 @@ const many = (count, series) => Object.fromEntries(Array.from({ length: count },
 const OUTAGE = { from: NOW - 41 * 60, to: NOW - 38 * 60 };
 const scrapes = (value) => Array.from({ length: 481 }, (_, at) => NOW - (480 - at) * 15).map((at) => [at, value(at)]);
 const isOut = (at) => at >= OUTAGE.from && at < OUTAGE.to;
-const secondsOf = ({ at }) => Date.parse(at) / 1_000;
+const epochSeconds = ({ at }) => Date.parse(at) / 1_000;
 
 let server;
 beforeAll(async () => {
@@ -180,7 +180,7 @@ describe.each([24, 168, 744])('a three-minute outage in %d hours', (hours) => {
 
   test('keeps its peak, at its own minute, and the step is shown', async () => {
     const { peak, points, notices } = await read('rate(go_errors_total[1m])');
-    expect([peak.value, isOut(secondsOf(peak))]).toEqual([9, true]);
+    expect([peak.value, isOut(epochSeconds(peak))]).toEqual([9, true]);
     expect(points).toContainEqual(peak);
     expect(notices).toEqual([expect.stringMatching(/step of the points from Prometheus is \d+ (minutes|hours)/)]);
   });
@@ -195,9 +195,9 @@ describe.each([24, 168, 744])('a three-minute outage in %d hours', (hours) => {
 
   test('shows as a dip, as a series that exists only then, and as a gap', async () => {
     const dips = (await read('go_healthy')).points.filter(({ value }) => value === 0);
-    expect(dips.map((point) => isOut(secondsOf(point)))).toEqual([true]);
+    expect(dips.map((point) => isOut(epochSeconds(point)))).toEqual([true]);
     const alert = await read('go_healthy == 0');
-    expect(alert.points.map(secondsOf)).toEqual([OUTAGE.from, OUTAGE.to - alert.resolutionSeconds]);
+    expect(alert.points.map(epochSeconds)).toEqual([OUTAGE.from, OUTAGE.to - alert.resolutionSeconds]);
     expect((await read('go_healthy == 1')).gaps).toMatchObject([{ to: '2026-11-03T09:12:07Z' }]);
   });
 });

@@ -1,7 +1,10 @@
+import { clipBetweenValues, type Phrase } from '#libs/base';
 import type { Catalog } from '#libs/sources/kit';
-import { cite } from './citation.ts';
 import { knowledge } from './knowledge.ts';
 import { SqlPolicy } from './policy.ts';
+
+const MAX_CITED_QUERIES = 5;
+const MAX_CITED_CHARS = 600;
 
 export const catalog: Catalog = {
   name: 'sql',
@@ -16,3 +19,18 @@ export const catalog: Catalog = {
   phrasing: { vocabulary: {}, topics: { sql: 'system store appTrouble' }, patterns: {}, changes: [] },
   cite,
 };
+
+/** A call's summary is its query. */
+function cite(summaries: string[]): Phrase[] {
+  const queries = [...new Set(summaries)];
+  const lines = queries.slice(0, MAX_CITED_QUERIES).map((query) => {
+    const line = `SQL: ${clipBetweenValues(query, MAX_CITED_CHARS)}`;
+    return { en: line, ko: line };
+  });
+  const more = queries.length - MAX_CITED_QUERIES;
+  if (more <= 0) return lines;
+  return [
+    ...lines,
+    { en: `${more} more SQL queries: say "show code".`, ko: `SQL ${more}건 더 있음: "코드 보기"로 확인하세요.` },
+  ];
+}

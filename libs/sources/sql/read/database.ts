@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
 import { OpsError } from '#libs/base';
-import type { Instance, ReaderOptions } from '#libs/sources/kit';
+import { invalidSettings, type Instance, type ReaderOptions } from '#libs/sources/kit';
 import { QUERIES_AT_ONCE } from '../catalog/limits.ts';
 import { policyOf, type DatabasePolicy } from '../catalog/policy.ts';
 import type { Statement } from './guard/grammar.ts';
@@ -23,9 +23,9 @@ export interface Database {
 function loadDialect({ name }: Instance, url: string): Promise<Dialect> {
   if (/^postgres(ql)?:\/\//i.test(url)) return import('./postgres/index.ts');
   if (/^(mysql|mariadb):\/\//i.test(url) && URL.canParse(url)) return import('./mysql/index.ts');
-  throw new OpsError(`SQL_URL of the instance ${name} must look like postgres://user:password@host/db or mysql://….`, {
-    code: 'settings_invalid',
-  });
+  throw invalidSettings(
+    `SQL_URL of the instance ${name} must look like postgres://user:password@host/db or mysql://….`,
+  );
 }
 
 export function openDatabase(instance: Instance, options: Pick<ReaderOptions, 'policy' | 'log'>): Database {

@@ -1,15 +1,15 @@
-import type { Phrase } from '#libs/base';
+import { DateTime } from 'luxon';
+import type { Clock, Phrase } from '#libs/base';
 import type { Run, CallClass } from '#libs/sources/kit';
 import { MAX_QUERY_CHARS, MAX_RESULT_BYTES, MAX_ROWS } from '../catalog/limits.ts';
 import { bind } from './guard/binding.ts';
 import { spell, valuesOf, type Grammar, type Statement, type Token } from './guard/grammar.ts';
-import { placeInstants } from './guard/instants.ts';
+import { choosesZone, daysPastEnd, placeInstants } from './guard/instants.ts';
 import { blurred, merge, pathsIn, PERSONAL, DENIED, type Origins } from './guard/origins.ts';
 import { mistake, Refusal, tooComplex } from './guard/refusals.ts';
 import { queryRules } from './guard/schema.ts';
 import { trace, type Trace } from './guard/trace.ts';
 import type { Database } from './database.ts';
-import { noticesOnDays } from './days.ts';
 import type { Fetched } from './driver/index.ts';
 import { recordsOf } from './records.ts';
 
@@ -105,4 +105,27 @@ function summarize(tokens: Token[], isPersonal: (index: number) => boolean): str
     const isLiteral = kind === 'string' || kind === 'number';
     return isLiteral && (isPersonal(index) || tokens[index]?.bound) ? '…' : text;
   });
+}
+
+interface TracedQuery {
+  tokens: Token[];
+  findings: Trace;
+  grammar: Grammar;
+  serverZone: string;
+}
+
+/** Where a query's days are not the asker's. Either may be meant, so the query runs and the answer says so. */
+function noticesOnDays({ tokens, findings, grammar, serverZone }: TracedQuery, { asOf, timezone }: Clock): Phrase[] {
+  const offsetOf = (zone: string): number => DateTime.fromISO(asOf, { zone: zone.replace(/^(?=[+-])/, 'UTC') }).offset;
+  const isForeign =
+    findings.usesServerDays && offsetOf(serverZone) !== offsetOf(timezone) && !choosesZone(tokens, timezone);
+  const zone = {
+    en: `A SQL query took its days and hours from the database's time zone, ${serverZone}. Yours is ${timezone}.`,
+    ko: `SQL 쿼리의 날짜와 시간은 데이터베이스 시간대(${serverZone}) 기준입니다. 질문한 사람의 시간대는 ${timezone}입니다.`,
+  };
+  const ends = daysPastEnd(tokens, findings, grammar, timezone).map((day) => ({
+    en: `A SQL query includes all of ${day}, because it ends with <= or BETWEEN.`,
+    ko: `SQL 쿼리가 <= 또는 BETWEEN으로 끝나 ${day} 하루 전체를 포함합니다.`,
+  }));
+  return isForeign ? [zone, ...ends] : ends;
 }

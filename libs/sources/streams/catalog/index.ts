@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { ruleLists } from '#libs/privacy';
-import { loadLimits, type Catalog, type Fleet, type Knowledge } from '#libs/sources/kit';
+import { loadLimits, type Catalog, type AllInstances, type Knowledge } from '#libs/sources/kit';
 import type { Phrasing } from '#libs/understanding';
-import type { StreamsApi } from '../read/api.ts';
+import type { StreamsApi } from './api.ts';
 import { streamStatus } from './stream-status.ts';
 
 /** The `streams` section of `opsgate.yaml`. */
@@ -62,7 +62,7 @@ const phrasing: Phrasing = {
   changes: [],
 };
 
-export const catalog: Catalog<Fleet<StreamsApi>> = {
+export const catalog: Catalog<AllInstances<StreamsApi>> = {
   name: 'streams',
   title: 'Redis Streams',
   grantedByDefault: false,

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { counted, type Locale } from '#libs/base';
 import { formatCount, tableOf, type Answer } from '#libs/messages';
-import { defineRecipe, type Fleet } from '#libs/sources/kit';
-import type { StreamsApi } from '../read/api.ts';
-import type { GroupStatus, StreamStatus } from '../read/status.ts';
+import { defineRecipe, type AllInstances } from '#libs/sources/kit';
+import type { GroupStatus, StreamsApi, StreamStatus } from './api.ts';
 
 export const streamStatus = defineRecipe({
   name: 'streams.status',
@@ -12,8 +11,8 @@ export const streamStatus = defineRecipe({
   example: { en: 'redis stream status', ko: '레디스 스트림 상태' },
   returns: 'as streams.status',
   params: z.strictObject({ key: z.string().optional() }),
-  async run(fleet: Fleet<StreamsApi>, { key }) {
-    const servers = await fleet.each((streams) => streams.status(key));
+  async run(instances: AllInstances<StreamsApi>, { key }) {
+    const servers = await instances.each((streams) => streams.status(key));
     return {
       truncated: servers.some(({ truncated }) => truncated),
       streams: servers.flatMap(({ instance, streams }) => streams.map((stream) => ({ instance, ...stream }))),

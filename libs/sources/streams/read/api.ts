@@ -1,50 +1,35 @@
 import { z } from 'zod';
 import { resolveWindow, type Phrase, type Window } from '#libs/base';
 import {
-  Expression,
-  limit,
+  defineFunction,
+  QueryText,
+  limitOption,
   noteCut,
   noteEmpty,
-  takes,
   windowOptions,
   type ValueList,
-  type Visit,
+  type InstanceClient,
 } from '#libs/sources/kit';
+import type { Entry, StreamsApi, StreamStatus } from '../catalog/api.ts';
 import type { StreamsPolicy } from '../catalog/index.ts';
 import { withRedis, type Ask } from './connection.ts';
 import { readEntries } from './entries.ts';
-import { fieldReader, type Fields } from './fields.ts';
+import { fieldReader } from './fields.ts';
 import { findStreams, isStream, matches } from './keys.ts';
-import { readPending, type PendingEntry } from './pending.ts';
-import { readStatus, type StreamStatus } from './status.ts';
+import { readPending } from './pending.ts';
+import { readStatus } from './status.ts';
 
 const MAX_KEYS = 1_000;
 const MAX_STREAMS = 100;
 const MAX_ENTRIES = 500;
 
-const Key = Expression.max(512);
+const Key = QueryText.max(512);
 const NoOptions = z.strictObject({});
-const PendingOptions = z.strictObject({ group: Key.optional(), limit: limit(20, MAX_ENTRIES) });
-const EntryOptions = windowOptions.extend({ limit: limit(20, MAX_ENTRIES) });
+const PendingOptions = z.strictObject({ group: Key.optional(), limit: limitOption(20, MAX_ENTRIES) });
+const EntryOptions = windowOptions.extend({ limit: limitOption(20, MAX_ENTRIES) });
 
-interface Entry {
-  id: string;
-  at: string | null;
-  fields: Fields;
-}
-
-type Call<Result> = (...args: unknown[]) => Promise<Result & { truncated: boolean }>;
-
-/** The `streams` global of a program. */
-export type StreamsApi = {
-  keys: Call<ValueList>;
-  status: Call<{ streams: StreamStatus[] }>;
-  pending: Call<{ entries: PendingEntry[] }>;
-  entries: Call<{ entries: Entry[] }>;
-};
-
-export function openApi(visit: Visit, address: string, policy: StreamsPolicy): StreamsApi {
-  const { run, instance, title } = visit;
+export function openApi(client: InstanceClient, address: string, policy: StreamsPolicy): StreamsApi {
+  const { run, instance, title } = client;
 
   /** With no key, a call reads whatever the policy lists. */
   function read<Result>(
@@ -53,7 +38,7 @@ export function openApi(visit: Visit, address: string, policy: StreamsPolicy): S
     work: (ask: Ask) => Promise<Result>,
   ): Promise<Result> {
     if (policy.keys.some((pattern) => key === undefined || matches(pattern, key))) {
-      return visit.send(summary, (signal) => withRedis({ address, title }, signal, work));
+      return client.send(summary, (signal) => withRedis({ address, title }, signal, work));
     }
     const verdict = { class: 'forbidden', summary, reason: notListed(policy.keys) } as const;
     return run.pass({ source: 'streams', instance }, verdict, work);
@@ -70,11 +55,11 @@ export function openApi(visit: Visit, address: string, policy: StreamsPolicy): S
     const { keys, complete } = await findStreams(ask, policy.keys, max);
     const patterns = policy.keys.join(', ');
     if (!complete)
-      noteCut(visit, patterns, {
+      noteCut(client, patterns, {
         en: `the ${keys.length} streams found first`,
         ko: `먼저 찾은 스트림 ${keys.length}개`,
       });
-    else if (keys.length === 0) noteEmpty(visit, patterns);
+    else if (keys.length === 0) noteEmpty(client, patterns);
     return { values: keys, truncated: !complete };
   }
 
@@ -88,20 +73,20 @@ export function openApi(visit: Visit, address: string, policy: StreamsPolicy): S
       if (!(await exists(ask, key))) return { truncated: false, entries: [] };
       const { entries, more } = await walk(ask);
       if (window) run.window(window);
-      if (more) noteCut(visit, summary, { en: `${entries.length} of the entries`, ko: `엔트리 ${entries.length}개` });
-      if (entries.length === 0) noteEmpty(visit, summary, window);
+      if (more) noteCut(client, summary, { en: `${entries.length} of the entries`, ko: `엔트리 ${entries.length}개` });
+      if (entries.length === 0) noteEmpty(client, summary, window);
       return { truncated: more, entries };
     });
   }
 
-  const status = takes('streams.status', [Key.optional(), NoOptions], (key) =>
+  const status = defineFunction('streams.status', [Key.optional(), NoOptions], (key) =>
     read(`status of ${key ?? 'all streams'}`, key, async (ask) => {
       const listed = key === undefined ? await listKeys(ask, MAX_STREAMS) : { values: [key], truncated: false };
       const result = { truncated: listed.truncated, streams: [] as StreamStatus[] };
       for (const name of listed.values) {
         const onCut = (): void => {
           result.truncated = true;
-          noteCut(visit, name, { en: 'some of its groups and consumers', ko: '일부 그룹과 컨슈머' });
+          noteCut(client, name, { en: 'some of its groups and consumers', ko: '일부 그룹과 컨슈머' });
         };
         const inspection = { ask, asOf: run.asOf, stuckAfterSeconds: policy.stuckAfterSeconds, onCut };
         if (await exists(ask, name)) result.streams.push(await readStatus(inspection, name));
@@ -111,15 +96,15 @@ export function openApi(visit: Visit, address: string, policy: StreamsPolicy): S
   );
 
   return {
-    keys: takes('streams.keys', [NoOptions], () => read('keys', undefined, (ask) => listKeys(ask, MAX_KEYS))),
+    keys: defineFunction('streams.keys', [NoOptions], () => read('keys', undefined, (ask) => listKeys(ask, MAX_KEYS))),
     // Options may stand in the place of the key.
     status: (...args) => (args[0] instanceof Object ? status(undefined, ...args) : status(...args)),
-    pending: takes('streams.pending', [Key, PendingOptions], (key, options) =>
+    pending: defineFunction('streams.pending', [Key, PendingOptions], (key, options) =>
       listEntries(`pending entries of ${key}`, key, (ask) =>
         readPending(ask, key, options, fieldReader(run, key, policy)),
       ),
     ),
-    entries: takes('streams.entries', [Key, EntryOptions], (key, { limit, ...asked }) => {
+    entries: defineFunction('streams.entries', [Key, EntryOptions], (key, { limit, ...asked }) => {
       const window = Object.keys(asked).length > 0 ? resolveWindow(asked, run) : undefined;
       const [first, last] = window ? [`${Date.parse(window.to) - 1}`, `${Date.parse(window.from)}`] : ['+', '-'];
       const walk = { key, command: 'XREVRANGE', first, last, limit } as const;

@@ -1,21 +1,9 @@
+import type { Backlog } from '../catalog/api.ts';
 import type { Ask } from './connection.ts';
 import { isBefore, readEntries, type StoredEntry } from './entries.ts';
 import type { GroupInfo, StreamInfo } from './info.ts';
 
 const MAX_COUNTED = 1_000;
-
-export interface Backlog {
-  /** Entries that the group has not been given yet. */
-  lag: number;
-  /** Set when counting stopped at `lag`. */
-  lagAtLeast?: true;
-  /** With it, what the lag cannot exceed, if Redis has a figure. */
-  lagAtMost?: number;
-  /** How long the first of them has waited. */
-  waitingSeconds: number | null;
-  /** Entries that were trimmed away before the group got them. */
-  trimmedUnread?: number;
-}
 
 /**
  * Redis's own lag is missing after a deletion, and goes on counting entries that were trimmed unread. So it is taken

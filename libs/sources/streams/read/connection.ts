@@ -1,8 +1,8 @@
 import { Redis } from 'ioredis';
 import { z } from 'zod';
-import { messageOf, OpsError } from '#libs/base';
+import { messageOf, type OpsError } from '#libs/base';
 import { tlsFor } from '#libs/runtime';
-import { malformed, unauthorized, unreachable, type Instance } from '#libs/sources/kit';
+import { invalidSettings, malformed, unauthorized, unreachable, type Instance } from '#libs/sources/kit';
 
 /** All that is ever sent. XREADGROUP is not among them: it would advance the group. */
 type Command = 'SCAN' | 'TYPE' | 'XINFO' | 'XPENDING' | 'XRANGE' | 'XREVRANGE';
@@ -15,9 +15,7 @@ const SystemError = z.object({ code: z.string() });
 export function addressOf({ name, variables }: Instance): string {
   const address = Address.safeParse(variables.STREAMS_REDIS_URL);
   if (address.success) return address.data;
-  throw new OpsError(`STREAMS_REDIS_URL (instance ${name}): Use an address such as redis://127.0.0.1:6379.`, {
-    code: 'settings_invalid',
-  });
+  throw invalidSettings(`STREAMS_REDIS_URL (instance ${name}): Use an address such as redis://127.0.0.1:6379.`);
 }
 
 /** A connection of its own for each call: none idles on the application's server, and hanging up ends the work. */

@@ -1,10 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { rulesOf, rulesUnder, screen } from '#libs/privacy';
 import type { Run } from '#libs/sources/kit';
+import type { Fields } from '../catalog/api.ts';
 import type { StreamsPolicy } from '../catalog/index.ts';
 import { matches } from './keys.ts';
-
-export type Fields = Record<string, unknown>;
 
 /** Formats such as Protocol Buffers can be valid UTF-8. Tabs, line breaks and colour codes belong to text. */
 // oxlint-disable-next-line no-control-regex

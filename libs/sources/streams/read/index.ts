@@ -1,5 +1,6 @@
-import { defineReader, listing, type Reader, type ReaderOptions } from '#libs/sources/kit';
-import { openApi, type StreamsApi } from './api.ts';
+import { defineReader, listNames, type Reader, type ReaderOptions } from '#libs/sources/kit';
+import type { StreamsApi } from '../catalog/api.ts';
+import { openApi } from './api.ts';
 import { catalog, StreamsPolicy } from '../catalog/index.ts';
 import { addressOf } from './connection.ts';
 import { matches } from './keys.ts';
@@ -15,7 +16,7 @@ export function createReader({ instances, policy }: Pick<ReaderOptions, 'instanc
     limits,
     connect(instance) {
       const address = addressOf(instance);
-      return (visit) => openApi(visit, address, limits);
+      return (client) => openApi(client, address, limits);
     },
     async describe(streams) {
       if (limits.keys.length === 0) return ['No Redis stream is readable: never call streams.'];
@@ -24,7 +25,7 @@ export function createReader({ instances, policy }: Pick<ReaderOptions, 'instanc
         const keys = values.filter((key) => matches(pattern, key));
         return keys.length === 0 || keys.length > MAX_NAMED_KEYS ? pattern : keys;
       });
-      return [listing('Stream keys', [...new Set(names)], 500)];
+      return [listNames('Stream keys', [...new Set(names)], 500)];
     },
   });
 }

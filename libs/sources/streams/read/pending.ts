@@ -1,14 +1,8 @@
 import { z } from 'zod';
+import type { Fields, PendingEntry } from '../catalog/api.ts';
 import type { Ask } from './connection.ts';
 import { MAX_BYTES, PendingRows, sizeOf, StoredEntry } from './entries.ts';
-import type { Fields } from './fields.ts';
 import { readGroups } from './info.ts';
-
-export type PendingEntry = z.infer<typeof PendingRows>[number] & {
-  group: string;
-  /** Null when the entry was deleted or trimmed while it was pending. */
-  fields: Fields | null;
-};
 
 /** What was delivered and never acknowledged: group by group, oldest first. */
 export async function readPending(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { readBacklog, type Backlog } from './backlog.ts';
+import type { GroupStatus, StreamStatus, StuckConsumer } from '../catalog/api.ts';
+import { readBacklog } from './backlog.ts';
 import type { Ask } from './connection.ts';
 import { PendingRows } from './entries.ts';
 import { readGroups, StreamInfo } from './info.ts';
@@ -17,27 +18,6 @@ const PendingSummary = z.tuple([
   z.unknown(),
   z.array(z.tuple([z.string(), z.coerce.number()])).nullable(),
 ]);
-
-interface StuckConsumer {
-  consumer: string;
-  pending: number;
-  idleSeconds: number;
-  deliveries: number;
-}
-
-export interface GroupStatus extends Backlog {
-  group: string;
-  consumers: number;
-  pending: number;
-  stuck: StuckConsumer[];
-}
-
-export interface StreamStatus {
-  key: string;
-  length: number;
-  lastEntryAt: string | null;
-  groups: GroupStatus[];
-}
 
 export interface Inspection {
   ask: Ask;

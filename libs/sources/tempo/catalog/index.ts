@@ -3,11 +3,11 @@ import {
   telemetryReferences,
   telemetryVariables,
   type Catalog,
-  type Fleet,
+  type AllInstances,
   type Knowledge,
 } from '#libs/sources/kit';
 import type { Phrasing } from '#libs/understanding';
-import type { TempoApi } from '../read/api.ts';
+import type { TempoApi } from './api.ts';
 import { showTrace } from './show-trace.ts';
 
 export const TempoPolicy = telemetryPolicy({ maxHours: 7 * 24 });
@@ -41,7 +41,7 @@ const phrasing: Phrasing = {
   changes: [],
 };
 
-export const catalog: Catalog<Fleet<TempoApi>> = {
+export const catalog: Catalog<AllInstances<TempoApi>> = {
   name: 'tempo',
   title: 'Tempo',
   grantedByDefault: false,

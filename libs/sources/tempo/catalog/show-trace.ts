@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { counted, formatInstant, type Locale } from '#libs/base';
 import { formatCount, tableOf, type Answer } from '#libs/messages';
-import { defineRecipe, type Fleet } from '#libs/sources/kit';
-import type { TempoApi } from '../read/api.ts';
-import type { SpanSummary } from '../read/span-tree.ts';
-import type { Trace } from '../read/trace.ts';
+import { defineRecipe, type AllInstances } from '#libs/sources/kit';
+import type { SpanSummary, TempoApi, Trace } from './api.ts';
 
 const MAX_INDENT = 12;
 
@@ -16,8 +14,8 @@ export const showTrace = defineRecipe({
   returns: 'as tempo.trace',
   // A shorter run of hex digits is as likely a room code or a commit.
   params: z.strictObject({ id: z.string().regex(/^[\da-f]{16,32}$/i) }),
-  async run(fleet: Fleet<TempoApi>, { id }) {
-    const traces = await fleet.each((tempo) => tempo.trace(id));
+  async run(instances: AllInstances<TempoApi>, { id }) {
+    const traces = await instances.each((tempo) => tempo.trace(id));
     return traces.reduce((fullest, trace) => (trace.spanCount > fullest.spanCount ? trace : fullest));
   },
   present,

@@ -1,5 +1,13 @@
-import { connectTelemetry, defineReader, listing, type Reader, type ReaderOptions } from '#libs/sources/kit';
-import { openApi, type TempoApi } from './api.ts';
+import {
+  checkByListing,
+  connectTelemetry,
+  defineReader,
+  listNames,
+  type Reader,
+  type ReaderOptions,
+} from '#libs/sources/kit';
+import type { TempoApi } from '../catalog/api.ts';
+import { openApi } from './api.ts';
 import { catalog, TempoPolicy } from '../catalog/index.ts';
 
 export function createReader({ instances, policy }: Pick<ReaderOptions, 'instances' | 'policy'>): Reader {
@@ -16,5 +24,11 @@ async function describe(tempo: TempoApi): Promise<string[]> {
   const [services, tags] = await Promise.all([tempo.values('resource.service.name', recent), tempo.tags(recent)]);
   const attributes = tags.values.flatMap((tag) => (tag.startsWith('span.') ? tag.slice('span.'.length) : []));
   attributes.sort((a, b) => Number(STANDARD.test(a)) - Number(STANDARD.test(b)));
-  return [listing('Tempo services', services.values, 220), listing('Span attributes', attributes, 380)];
+  return [listNames('Tempo services', services.values, 220), listNames('Span attributes', attributes, 380)];
 }
+
+export const check = checkByListing(catalog, createReader, {
+  call: 'tags',
+  noun: 'attribute',
+  whenEmpty: 'Check TEMPO_TENANT, and that traces have arrived lately.',
+});

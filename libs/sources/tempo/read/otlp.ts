@@ -1,8 +1,7 @@
 import { z } from 'zod';
+import type { Attribute } from '../catalog/api.ts';
 
 // Protobuf as JSON: 64-bit numbers are strings, and a field with its default value is left out.
-
-type Attribute = string | number | boolean | null | Attribute[];
 
 const AnyValue: z.ZodType<Attribute> = z
   .object({
@@ -21,7 +20,6 @@ export const Attributes = z
   .array(z.object({ key: z.string(), value: AnyValue.prefault({}) }))
   .default([])
   .transform((pairs) => Object.fromEntries(pairs.map(({ key, value }) => [key, value])));
-export type Attributes = z.infer<typeof Attributes>;
 
 export const Nanos = z
   .string()
@@ -31,8 +29,6 @@ export const Nanos = z
 
 /** To the microsecond. */
 export const millisOf = (nanos: bigint): number => Number(nanos / 1_000n) / 1_000;
-
-export const instantOf = (nanos: bigint): string => new Date(Number(nanos / 1_000_000n)).toISOString();
 
 const Span = z.object({
   spanId: z.string(),
@@ -62,3 +58,16 @@ export const TraceReply = z.object({
   status: z.string().optional(),
   message: z.string().optional(),
 });
+
+const BASE64_ID = /^[\w+/-]{22}==$/;
+
+/** Tempo's search drops an id's leading zeros, which logs keep. */
+export const padId = (hex: string): string => hex.toLowerCase().padStart(32, '0');
+
+/** An id as people and tools write it, as 32 hex digits. Nothing else can come out, so it is safe in a path. */
+export const TraceId = z
+  .string()
+  .trim()
+  .transform((id) => (BASE64_ID.test(id) ? Buffer.from(id, 'base64').toString('hex') : id.replaceAll('-', '')))
+  .pipe(z.string().regex(/^[\da-f]{1,32}$/i, 'A trace id is up to 32 hex digits'))
+  .transform(padId);

@@ -1,8 +1,15 @@
 import { z } from 'zod';
 import type { Window } from '#libs/base';
-import { capped, noteEmpty, passWarnings, secondsOf, type TelemetryVisit } from '#libs/sources/kit';
-import { Attributes, instantOf, millisOf, Nanos } from './otlp.ts';
-import { padId } from './trace-id.ts';
+import {
+  capItems,
+  isoFromNanos,
+  noteEmpty,
+  reportWarnings,
+  epochSeconds,
+  type TelemetryClient,
+} from '#libs/sources/kit';
+import type { SearchResult } from '../catalog/api.ts';
+import { Attributes, millisOf, Nanos, padId } from './otlp.ts';
 
 const SpanSet = z.object({
   spans: z.array(z.object({ name: z.string().optional(), durationNanos: Nanos, attributes: Attributes })).default([]),
@@ -21,9 +28,8 @@ const Match = z
     traceId: padId(match.traceID),
     service: match.rootServiceName,
     name: match.rootTraceName,
-    at: instantOf(match.startTimeUnixNano),
+    at: isoFromNanos(match.startTimeUnixNano),
     durationMs: match.durationMs,
-    /** A few of the spans that matched, with the attributes that the query named. */
     spans: match.spanSets.flatMap(({ spans }) =>
       spans.map(({ durationNanos, ...span }) => ({ ...span, durationMs: millisOf(durationNanos) })),
     ),
@@ -36,32 +42,32 @@ const SearchReply = z
   })
   .refine(({ traces, metrics }) => traces ?? metrics);
 
-export interface Matches {
-  truncated: boolean;
-  traces: z.infer<typeof Match>[];
-}
-
 export const timesOf = ({ from, to }: Window): Record<string, number> => ({
-  start: secondsOf(from),
-  end: secondsOf(to),
+  start: epochSeconds(from),
+  end: epochSeconds(to),
 });
 
 /** Newest first. Tempo stops at the first traces that it finds, so a cut result is not the newest of all. */
-export async function search(visit: TelemetryVisit, query: string, window: Window, limit: number): Promise<Matches> {
+export async function search(
+  client: TelemetryClient,
+  query: string,
+  window: Window,
+  limit: number,
+): Promise<SearchResult> {
   const params = { q: query, ...timesOf(window), limit: limit + 1 };
-  const { traces = [], metrics } = await visit.get(query, '/api/search', params, SearchReply);
-  visit.run.window(window);
-  visit.link(query, { queryType: 'traceql', query }, window);
+  const { traces = [], metrics } = await client.get(query, '/api/search', params, SearchReply);
+  client.run.window(window);
+  client.link(query, { queryType: 'traceql', query }, window);
 
   traces.sort((a, b) => b.at.localeCompare(a.at));
-  const { items, truncated } = capped(visit, query, traces, limit, {
+  const { items, truncated } = capItems(client, query, traces, limit, {
     en: 'traces, picked arbitrarily',
     ko: '임의의 트레이스',
   });
   // Tempo also stops early on reaching the limit, which has been said already.
-  const partial = passWarnings(visit, {
+  const partial = reportWarnings(client, {
     isPartial: !truncated && metrics && metrics.completedJobs < metrics.totalJobs,
   });
-  if (traces.length === 0 && !partial) noteEmpty(visit, query, window);
+  if (traces.length === 0 && !partial) noteEmpty(client, query, window);
   return { truncated: partial || truncated, traces: items };
 }

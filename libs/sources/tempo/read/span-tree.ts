@@ -1,31 +1,11 @@
-import { millisOf, type Attributes, type Span } from './otlp.ts';
+import type { SpanSummary, SpanTree } from '../catalog/api.ts';
+import { millisOf, type Span } from './otlp.ts';
 
 const MAX_TREE_SPANS = 200;
 const MAX_ERRORS = 20;
 const MAX_SLOWEST = 5;
 /** By name, and by number as some proxies write it. */
 const ERROR_CODES: unknown[] = ['STATUS_CODE_ERROR', 2];
-
-export interface SpanSummary {
-  depth: number;
-  service: string;
-  name: string;
-  /** Since the trace began. */
-  startMs: number;
-  durationMs: number;
-  /** The time in which none of its children ran. */
-  selfMs: number;
-  error?: string;
-}
-
-export interface SpanTree {
-  errorCount: number;
-  /** Deepest first, since an error travels up from where it began. */
-  errors: (SpanSummary & { attributes: Attributes })[];
-  slowest: (SpanSummary & { attributes: Attributes })[];
-  /** Each span, followed by its children in the order that they started. */
-  tree: SpanSummary[];
-}
 
 interface Node {
   span: Span;

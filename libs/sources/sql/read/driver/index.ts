@@ -98,3 +98,20 @@ export function watchdog(socket: Duplex, timeoutMs: number): Disposable {
   const silence = (): Error => Object.assign(new Error('The server went silent'), { code: 'ETIMEDOUT' });
   return setTimeout(() => socket.destroy(silence()), timeoutMs + GRACE_MS);
 }
+
+// Decoders that both dialects use for the text of a cell.
+
+/** A whole number where JavaScript holds it exactly, and otherwise the server's digits. */
+export function exactNumber(text: string): number | string {
+  return /^-?\d+$/.test(text) && Number.isSafeInteger(Number(text)) ? Number(text) : text;
+}
+
+/** JSON has no NaN or Infinity. */
+export function float(text: string): number | string {
+  return Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+/** Respelled only: a `Date` would lose the microseconds and invent a zone. */
+export function timestamp(text: string): string {
+  return text.replace(/^([\d-]+) /, '$1T').replace(/(:[\d.]+[+-]\d\d)$/, '$1:00');
+}

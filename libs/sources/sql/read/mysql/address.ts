@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { connect, isIP } from 'node:net';
 import mysql, { type PoolOptions, type SslOptions } from 'mysql2';
-import { isRecord, OpsError, parseJson } from '#libs/base';
+import { isRecord, parseJson } from '#libs/base';
+import { invalidSettings } from '#libs/sources/kit';
 
 const DEFAULT_PORT = 3306;
 const driver = mysql as typeof mysql & { ConnectionConfig: { getSSLProfile(name: string): SslOptions } };
@@ -41,10 +42,10 @@ function tlsOptions(name: string, spelling: string, value: string): SslOptions |
   const file = FILES.find(([pattern]) => pattern.test(spelling))?.[1];
   if (file) return { [file]: readPem(name, value) };
   if (!SWITCH.test(spelling) && !CHECK.test(spelling)) {
-    throw invalid(
-      `SQL_URL has the TLS parameter ${name}, which is not supported. Use ssl-mode, ssl-ca, ssl-cert and ssl-key.`,
-      `SQL_URL의 TLS 파라미터 ${name}은(는) 지원하지 않습니다. ssl-mode, ssl-ca, ssl-cert, ssl-key를 쓰세요.`,
-    );
+    throw invalidSettings({
+      en: `SQL_URL has the TLS parameter ${name}, which is not supported. Use ssl-mode, ssl-ca, ssl-cert and ssl-key.`,
+      ko: `SQL_URL의 TLS 파라미터 ${name}은(는) 지원하지 않습니다. ssl-mode, ssl-ca, ssl-cert, ssl-key를 쓰세요.`,
+    });
   }
   if (OFF.test(value)) return undefined;
   // The driver's own spellings: its options as JSON, and the name of its list of Amazon's authorities.
@@ -57,11 +58,9 @@ function readPem(name: string, path: string): string {
   try {
     return readFileSync(path, 'utf8');
   } catch {
-    throw invalid(
-      `The file that ${name} names in SQL_URL cannot be read. Give its full path.`,
-      `SQL_URL의 ${name}에 지정한 파일을 읽을 수 없습니다. 전체 경로를 적어 주세요.`,
-    );
+    throw invalidSettings({
+      en: `The file that ${name} names in SQL_URL cannot be read. Give its full path.`,
+      ko: `SQL_URL의 ${name}에 지정한 파일을 읽을 수 없습니다. 전체 경로를 적어 주세요.`,
+    });
   }
 }
-
-const invalid = (en: string, ko: string): OpsError => new OpsError({ en, ko }, { code: 'settings_invalid' });

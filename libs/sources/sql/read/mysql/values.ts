@@ -1,8 +1,7 @@
 import mysql, { type FieldPacket } from 'mysql2';
 import { parseExactJson } from '#libs/privacy';
 import type { Scalar } from '../guard/grammar.ts';
-import type { Field } from '../driver/index.ts';
-import { exactNumber, float, timestamp } from '../driver/values.ts';
+import { exactNumber, float, timestamp, type Field } from '../driver/index.ts';
 
 const { TINY, SHORT, INT24, LONG, LONGLONG, YEAR, NEWDECIMAL, FLOAT, DOUBLE, DATETIME, TIMESTAMP, BIT } = mysql.Types;
 

@@ -3,8 +3,7 @@ import { CONNECT_TIMEOUT_MS, MAX_ROWS, POOL_SIZE } from '../../catalog/limits.ts
 import type { Statement } from '../guard/grammar.ts';
 import { collect, watchdog, type Diagnosis, type Driver, type Fetched, type Row } from '../driver/index.ts';
 import { LITERALS } from '../driver/literals.ts';
-import { lockTimeoutMs, watchForLock } from '../driver/locks.ts';
-import { readBlockers } from './locks.ts';
+import { lockTimeoutMs, watchForLock, type Blockers } from '../driver/locks.ts';
 import { createSchemaReader } from './schema.ts';
 import { decoderOf } from './values.ts';
 
@@ -92,4 +91,15 @@ function diagnose(error: unknown): Diagnosis | undefined {
   const kind = code === '57014' ? 'timeout' : /^(08|28|3D|53300|57P)/.test(code) ? 'connection' : 'query';
   // An error with a position was found in the text, before any value was bound or any row read.
   return { kind, code, isAboutNames: code === UNTYPED_PARAMETER || (code.startsWith('42') && position !== undefined) };
+}
+
+const BLOCKERS = `
+  WITH RECURSIVE ahead (pid) AS (
+    SELECT unnest(pg_blocking_pids($1)) UNION SELECT unnest(pg_blocking_pids(pid)) FROM ahead)
+  SELECT pid, cardinality(pg_blocking_pids(pid)) > 0 AS "isQueued" FROM ahead ORDER BY pid LIMIT 20`;
+
+async function readBlockers(client: pg.ClientBase, pid: number | undefined): Promise<Blockers | undefined> {
+  const { rows } = await client.query<{ pid: number; isQueued: boolean }>(BLOCKERS, [pid]);
+  const pids = (isQueued: boolean): number[] => rows.filter((row) => row.isQueued === isQueued).map((row) => row.pid);
+  return rows.length > 0 ? { holders: pids(false), queued: pids(true) } : undefined;
 }

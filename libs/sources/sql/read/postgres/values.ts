@@ -1,7 +1,6 @@
 import pg from 'pg';
 import { parseExactJson } from '#libs/privacy';
-import type { Field } from '../driver/index.ts';
-import { exactNumber, float, timestamp } from '../driver/values.ts';
+import { exactNumber, float, timestamp, type Field } from '../driver/index.ts';
 
 type Decode = Field['decode'];
 

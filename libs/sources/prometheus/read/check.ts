@@ -1,9 +1,0 @@
-import { checkByListing } from '#libs/sources/kit';
-import { catalog } from '../catalog/index.ts';
-import { createReader } from './index.ts';
-
-export const check = checkByListing(catalog, createReader, {
-  call: 'labels',
-  noun: 'label',
-  whenEmpty: 'Check PROMETHEUS_TENANT, and that it has scraped anything lately.',
-});

@@ -1,0 +1,63 @@
+import type { ProgramFunction, ValueList } from '#libs/sources/kit';
+
+/** The `streams` global of a program. Recipes call the same functions. */
+export type StreamsApi = {
+  keys: ProgramFunction<ValueList>;
+  status: ProgramFunction<{ streams: StreamStatus[]; truncated: boolean }>;
+  pending: ProgramFunction<{ entries: PendingEntry[]; truncated: boolean }>;
+  entries: ProgramFunction<{ entries: Entry[]; truncated: boolean }>;
+};
+
+export type Fields = Record<string, unknown>;
+
+export interface Entry {
+  id: string;
+  /** Null when the application chose the id, since only an id that Redis made holds a time. */
+  at: string | null;
+  fields: Fields;
+}
+
+/** An entry that was delivered to a consumer and has not been acknowledged. */
+export interface PendingEntry {
+  id: string;
+  group: string;
+  consumer: string;
+  idleSeconds: number;
+  deliveries: number;
+  /** Null when the entry was deleted or trimmed while it was pending. */
+  fields: Fields | null;
+}
+
+export interface Backlog {
+  /** Entries that the group has not been given yet. */
+  lag: number;
+  /** Set when counting stopped at `lag`. */
+  lagAtLeast?: true;
+  /** With it, what the lag cannot exceed, if Redis has a figure. */
+  lagAtMost?: number;
+  /** How long the first of them has waited. */
+  waitingSeconds: number | null;
+  /** Entries that were trimmed away before the group got them. */
+  trimmedUnread?: number;
+}
+
+export interface StuckConsumer {
+  consumer: string;
+  pending: number;
+  idleSeconds: number;
+  deliveries: number;
+}
+
+export interface GroupStatus extends Backlog {
+  group: string;
+  consumers: number;
+  pending: number;
+  stuck: StuckConsumer[];
+}
+
+export interface StreamStatus {
+  key: string;
+  length: number;
+  lastEntryAt: string | null;
+  groups: GroupStatus[];
+}
