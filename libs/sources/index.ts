@@ -1,3 +1,6 @@
+// The registry of sources: the systems that opsgate can read, and in some cases change. Each has a folder here, with
+// `catalog/` (what every service knows of it), `read/` and, if it can be changed, `write/`. `kit/` defines what a
+// source is. Services import this list. Libraries take it as an argument, so that none depends on a particular source.
 import type { Catalog, Source } from '#libs/sources/kit';
 import { audit } from './audit/index.ts';
 import { cloudflare } from './cloudflare/index.ts';
@@ -10,19 +13,7 @@ import { sql } from './sql/index.ts';
 import { streams } from './streams/index.ts';
 import { tempo } from './tempo/index.ts';
 
-/** Every source that opsgate can reach. */
-export const allSources: Source[] = [
-  // In the order that help and doctor list them.
-  cloudflare,
-  sql,
-  prometheus,
-  loki,
-  tempo,
-  streams,
-  github,
-  docs,
-  mcp,
-  audit,
-];
+/** In the order in which help and `opsgate doctor` list them. */
+export const allSources: Source[] = [cloudflare, sql, prometheus, loki, tempo, streams, github, docs, mcp, audit];
 
 export const catalogs: Catalog[] = allSources.map(({ catalog }) => catalog);

@@ -1,3 +1,4 @@
+// opsgate's own audit log, read from the audit service: what it was asked, what it changed and what it spent.
 import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog/index.ts';
 

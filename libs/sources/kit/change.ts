@@ -1,3 +1,5 @@
+// The contract for changing a source. The query service only plans a `Change`. The approval service asks the source's
+// `Writer` for an `Operation` for each step, shows its preview on a card, and sends it once a person has approved.
 import type { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import type { ActionConfig } from '#libs/config';
@@ -5,14 +7,16 @@ import type { Booking } from '#libs/limiter';
 import type { Preview, Step } from '#libs/messages';
 import type { Run } from './run.ts';
 
-/** A kind of write that a person can approve. Pure, so that query and approval check a step by the same rules. */
+/** A kind of write that a person can approve. The query and approval services both check a step against it. */
 export interface Action extends ActionConfig {
   summary: Phrase;
-  /** For an action whose uses are listed in its source's section of `opsgate.yaml`: those, in place of `summary`. */
+  /**
+   * For an action whose uses are listed in `opsgate.yaml`, such as MCP tools. These are shown in place of `summary`.
+   */
   uses?: (policy: unknown) => Phrase[];
   /** Forbidden until `opsgate.yaml` opts in to it, and high risk even then. */
   optIn: boolean;
-  /** Strict, and it accepts its own output. */
+  /** Must refuse unknown keys. It must also accept its own output, because a planned step is parsed again. */
   args: z.ZodType;
 }
 
@@ -26,7 +30,9 @@ export interface Change {
   target: string;
   /** Matches the `resource` of every read whose answer it would change. Such a read waits for the next round. */
   affects: RegExp[];
-  /** What the program gets meanwhile: only what the arguments fix, built with the sandbox's `predicted`. */
+  /**
+   * The call's result until the write is applied. Build it with the sandbox's `predicted`, from the arguments alone.
+   */
   prediction?: unknown;
 }
 
@@ -43,15 +49,16 @@ export class Planned {
 
 /** A write that took effect. Both parts are small JSON. */
 export interface Receipt {
-  /** What the program's call returns on replay. */
+  /** What the call returns when the program resumes after the write. */
   response: unknown;
   /** Whatever an undo needs to find what was made, and to tell that it is ours and unchanged. */
   proof: unknown;
 }
 
+/** What a step would do, given the source's state now. */
 export interface Inspection {
   preview: Preview;
-  /** Set when nothing needs doing: what the program's call returns on replay. */
+  /** Set when the source is already as the step asks. `response` is what the call returns when the program resumes. */
   inPlace?: { response: unknown } | undefined;
   /** Small JSON that `send`, `readBack` and an undo need from this reading. Stored before the send, never shown. */
   memo?: unknown;
@@ -66,7 +73,7 @@ export type SendResult =
   /** A timeout, a dropped connection or a server error: it may have taken effect. */
   | { kind: 'unclear'; reason: Phrase };
 
-/** One step, or the undoing of one, ready to be shown and performed. */
+/** One step, or the undo of one, ready to be shown and sent. */
 export interface Operation {
   /**
    * Reads the current state. Throws an `OpsError` when the step cannot or may not be done.
@@ -86,18 +93,26 @@ export interface Operation {
 
 export const SEND_TIMEOUT_MS = 15_000;
 
-/** The `args` of an undo step. The rest of it is the step that it undoes. */
+/**
+ * The `args` of an undo step: what was stored about the step that it undoes. Its other fields are copied from that
+ * step.
+ */
 export interface Undoing extends Pick<Inspection, 'preview' | 'memo'>, Pick<Receipt, 'proof'> {
   args: unknown;
 }
 
-/** Holds the write credentials, so only the approval service makes one. Reads go through `run` with the read ones. */
+/**
+ * Holds the write credentials, so only the approval service makes one. It reads with the read credentials, through
+ * `run`.
+ */
 export interface Writer {
   /** The instances that have write credentials. */
   writable: string[];
-  /** What the step's check and its write rest on, such as its zone. Plans that share a target take turns. */
+  /** What the step reads and writes, such as its zone. Plans that share a target are applied one after the other. */
   targetsOf(step: Step): string[];
-  /** Where a quota runs out: sets calls aside for `run.person`, for that long at most. */
+  /**
+   * For a source with a quota: reserves `calls` for `run.person`, for at most `forMs`, so that a plan does not run out.
+   */
   book?(instance: string, calls: number, forMs: number, run: Run): Promise<Booking | undefined>;
   /** `step.args` have passed the action's schema. */
   change(step: Step, run: Run): Operation;

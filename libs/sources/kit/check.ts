@@ -1,3 +1,4 @@
+// The contract for a source's part in `opsgate doctor`, which tells an admin whether the source is set up right.
 import type { Logger } from '#libs/base';
 import type { Config } from '#libs/config';
 import type { Instance } from './source.ts';
@@ -5,7 +6,7 @@ import type { Run } from './run.ts';
 
 /** One thing that `opsgate doctor` found. Only an admin reads it. */
 export interface Finding {
-  /** `unproven` is what no read can settle. Only a `fault` fails the run. */
+  /** `unproven` is for what only a write could test. Only a `fault` makes doctor fail. */
   status: 'ok' | 'unproven' | 'warning' | 'fault';
   text: string;
   fix?: string;

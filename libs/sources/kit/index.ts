@@ -1,5 +1,7 @@
 // What a source is, and the parts that sources are built from. A source implements these types in its own folder
-// beside this one. The gate and the services work with the types alone.
+// beside this one. The gate and the services work with the types alone. Start with `source.ts`, then `run.ts`.
+
+// The contract.
 export {
   Planned,
   SEND_TIMEOUT_MS,
@@ -13,7 +15,6 @@ export {
   type Writer,
 } from './change.ts';
 export { fault, ok, unproven, warning, type CheckOptions, type Finding, type Findings } from './check.ts';
-export { epochSeconds, isoFromMillis, isoFromNanos, isoFromSeconds } from './instants.ts';
 export { defaultScope, exampleIn } from './source.ts';
 export type {
   Catalog,
@@ -27,6 +28,11 @@ export type {
   ReaderOptions,
   Session,
 } from './source.ts';
+export { defineRecipe, requireRecipe, type ChangeRecipe, type Recipe, type RecipeOutcome } from './recipe.ts';
+export type { Run, CallClass } from './run.ts';
+
+// Parts for any reader.
+export { epochSeconds, isoFromMillis, isoFromNanos, isoFromSeconds } from './instants.ts';
 export {
   defineFunction,
   limitOption,
@@ -43,8 +49,8 @@ export { httpVariables } from './reader/http-settings.ts';
 export { capItems, noteCut, noteEmpty, type ValueList } from './reader/notices.ts';
 export { defineReader, type AllInstances } from './reader/reader.ts';
 export { createClientFactory, loadLimits, type InstanceClient } from './reader/client.ts';
-export { defineRecipe, requireRecipe, type ChangeRecipe, type Recipe, type RecipeOutcome } from './recipe.ts';
-export type { Run, CallClass } from './run.ts';
+
+// Parts for Prometheus, Loki and Tempo, which are queried over a window of time and can be opened in Grafana.
 export { connectTelemetry, type TelemetryClient } from './telemetry/client.ts';
 export type { Dialect } from './telemetry/evaluate.ts';
 export { instantQuery } from './telemetry/instant.ts';

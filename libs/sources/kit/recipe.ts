@@ -1,3 +1,4 @@
+// A recipe is a ready-made answer to a common question. It needs no model, and programs can call it too.
 import { z } from 'zod';
 import { OpsError, type Locale, type Phrase } from '#libs/base';
 import type { Answer, Triage } from '#libs/messages';
@@ -15,7 +16,7 @@ interface Description {
   /** The knowledge sheets whose prompts list it. */
   topics: string[];
   summary: Phrase;
-  /** A question that the rules match to this recipe, for help and suggestions. */
+  /** A question that the matcher maps to this recipe, for help and suggestions. */
   example: Phrase;
   /** The shape of its data, as the model is told. */
   returns: string;
@@ -34,13 +35,16 @@ export interface Recipe<Api = never> extends Description {
   answer: (api: Api, params: unknown, locale: Locale) => Promise<RecipeOutcome>;
 }
 
-/** Plans an everyday change with no model. Only the rules choose one; a program asks for its writes itself. */
+/** Plans an everyday change with no model. Only the matcher chooses one: programs cannot call it. */
 export interface ChangeRecipe<Api = never> extends Pick<Description, 'name' | 'example'> {
   params: z.ZodType;
   plan: (api: Api, params: unknown) => Promise<Planned[]>;
 }
 
-/** One definition gives a recipe its matching, its prompt line, its help text and its docs. */
+/**
+ * Makes a recipe that checks its parameters, reads, and presents the result. Help and the model's prompt are made from
+ * its description. For a question to reach it, the catalog's `phrasing` must also have a pattern under its name.
+ */
 export function defineRecipe<Api, Params, Data>(definition: Definition<Api, Params, Data>): Recipe<Api> {
   return {
     ...definition,

@@ -2,66 +2,90 @@ import type { Clock, Locale, Phrase, Window } from '#libs/base';
 import type { Link, Scope } from '#libs/messages';
 import type { Change, Planned } from './change.ts';
 
-/** How a source's rules class one call, from its real arguments. `summary` is its line in evidence and audit. */
+/**
+ * A source's own ruling on one call, made from its real arguments: it is a read, or it is forbidden. `summary` is the
+ * call's line in the answer's evidence and in the audit log.
+ */
 export type CallClass<Read> = { summary: string } &
-  /** `resource` is what it reads, such as a path, for telling whether a planned write would change it. */
+  /** `read` is handed to `send`. `resource`, such as a path, tells whether a planned write would change the result. */
   (
     | { class: 'read'; read: Read; resource?: string | undefined }
     /** No setting allows it, or no rule knows it. `malformed` marks a mistake that a program's author can mend. */
     | { class: 'forbidden'; reason: Phrase; malformed?: boolean }
   );
 
-/** One request's dealings with its sources: the gate that every call passes, and the evidence it leaves. */
+/** The instance of a source that a call goes to. */
+interface Target {
+  source: string;
+  instance: string;
+}
+
+/**
+ * What a source is given for the length of one request. Through it the source has each call checked and recorded,
+ * protects personal data, and adds notes to the answer. `libs/gate` implements it.
+ */
 export interface Run extends Clock, Locale {
   /** Aborts when the request is over or out of time. */
   signal: AbortSignal;
-  /** What a recipe is about when it is not told. Empty for a change, which must name its target. */
+  /** What a recipe is about when the question does not say. Empty for a change, which must name its target. */
   defaults: Scope;
-  /** Whose share of a source's rate limit the calls are taken from. */
+  /** The person whose share of a source's rate limit the calls count against. */
   person: string;
 
-  /** Throws unless the asker is granted the source. For what is served from a cache, and so skips `pass`. */
+  // Reading
+
+  /**
+   * Every read goes through this. It runs `send` only if the call is a read, the asker is granted the source, and the
+   * request has calls left. Otherwise it throws. Either way the call is recorded.
+   *
+   * A source that catches the error must recover in full or call `incomplete`. An error that reaches a program makes
+   * the result incomplete, even if the program catches it.
+   */
+  pass<Read, Result>(target: Target, call: CallClass<Read>, send: (read: Read) => Promise<Result>): Promise<Result>;
+  /** Throws unless the asker is granted the source. Call it before answering without `pass`, such as from a cache. */
   requireGrant(source: string): void;
-  /** Pauses the run if a planned write would change `resource`. Likewise for what skips `pass`. */
-  requireSettled(target: { source: string; instance: string }, resource: string): void;
+  /**
+   * Stops the program here if a write that it has planned would change `resource`. The program resumes in the next
+   * round, once the write is applied. `pass` does this itself for a call that names its `resource`.
+   */
+  requireSettled(target: Target, resource: string): void;
+
+  // Changing
 
   /**
-   * The gate. Runs `send` only for a read of a granted source within the call budget; otherwise throws.
-   * Either way the call is recorded. Whoever catches the error either recovers in full or calls `incomplete`;
-   * an error that reaches a program makes the result incomplete whether or not the program catches it.
+   * Adds a write to the plan, and sends nothing. Throws unless the policy allows the action and its arguments are
+   * valid.
    */
-  pass<Read, Result>(
-    target: { source: string; instance: string },
-    verdict: CallClass<Read>,
-    send: (read: Read) => Promise<Result>,
-  ): Promise<Result>;
-
+  plan(target: Target, change: Change): Planned;
   /**
-   * Throws unless this request may ask for changes, and then records `attempt` as a refused call.
-   * Call it before any read that is made only to recognize a write.
+   * Throws if this request may not ask for changes, and then records `attempt` as a refused call.
+   * Call it before any read that is made only to prepare a write.
    */
-  requireChanges(attempt?: { source: string; instance: string; summary: string }): void;
-  /** The gate for a write: nothing is sent. Throws unless the policy allows the action and its arguments are valid. */
-  plan(target: { source: string; instance: string }, change: Change): Planned;
+  requireChanges(attempt?: Target & { summary: string }): void;
 
-  /** A token that stands for a personal value which no pattern could recognize. Programs never see the value. */
+  // Personal data
+
+  /** Replaces a personal value that no pattern could recognize with a token. Programs see only the token. */
   conceal(value: string): string;
   /** The value behind such a token, for an argument to a source. Never put it in a summary, notice or error. */
   reveal(token: string): Promise<string | undefined>;
   /**
-   * Hands over an application's data before it is returned. The names and addresses in it stay as they are for
-   * programs, and become tokens on the way to a model, the audit log or a channel. `path` leads to the value, such
-   * as its table and column, since keys are what tells a name.
+   * Finds people's names and addresses in an application's data. Call it before returning the data. Programs still see
+   * them, but they become tokens on the way to a model, the audit log or a channel. A name is recognized by the key
+   * that
+   * holds it, so give a bare value its `path`, such as its table and column.
    */
   markPeople(json: unknown, path?: string[]): void;
 
-  /** Where a person can look at the same data, such as in Grafana. */
+  // Notes on the answer
+
+  /** Adds a link to where a person can look at the same data, such as in Grafana. */
   link(link: Link): void;
-  /** Printed under the answer, once each. */
+  /** Prints a line under the answer. The same line is printed only once. */
   notice(text: Phrase): void;
-  /** A notice that also marks the result incomplete: something failed or was cut. */
+  /** Prints a line under the answer, and marks the result incomplete. Use it when something failed or was cut. */
   incomplete(text: Phrase): void;
-  /** A window that was really queried. */
+  /** Records the window of time that was really queried, which may differ from the one asked for. */
   window(window: Window): void;
   /** Tells a waiting asker what is happening. Cheap to call often: only the latest is sent, at a bounded rate. */
   progress(text: Phrase): void;

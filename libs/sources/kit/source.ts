@@ -11,10 +11,13 @@ import type { Run } from './run.ts';
 
 export type { Instance };
 
-/** All that is known about one source. */
+/**
+ * What a source's `index.ts` exports. Only the catalog is loaded at once, so a service loads no client that it never
+ * uses.
+ */
 export interface Source {
   catalog: Catalog;
-  /** Loaded on demand: only a service that holds the credentials pays for the client. */
+  /** Loaded by a service that holds the read credentials. */
   read: () => Promise<{ createReader: (options: ReaderOptions) => Reader }>;
   /** Loaded by the approval service alone. Throws when an instance's read and write credentials are the same. */
   write?: () => Promise<{ createWriter: (options: ReaderOptions) => Writer }>;
@@ -22,21 +25,30 @@ export interface Source {
   check?: () => Promise<{ check: Check }>;
 }
 
-/** The pure part of a source, which any service may import. `Api` is what its reader hands to its recipes. */
+/**
+ * The description of a source: its settings, its recipes, how people talk about it, and what a model is told. It opens
+ * no connection, so every service can import it. `Api` is what the source's reader hands to its recipes.
+ */
 export interface Catalog<Api = never> extends SourceConfig, SourceWords {
-  /** Whether being allowed in at all grants this source. */
+  /** Whether everyone who may use opsgate may read this source. If not, an asker needs a grant for it. */
   grantedByDefault: boolean;
-  /** Strangers write its text, so a model that has been shown any is confined to reading this source. */
+  /**
+   * Set when outsiders can write the source's text, as in a public issue. That text could hold instructions, so a
+   * model that has seen any of it may from then on only read this source.
+   */
   writtenByAnyone?: boolean;
   recipes: Recipe<Api>[];
   /** Groups of recipes, by name, that the console offers to a newcomer. */
   featured?: { title: Phrase; recipes: string[] }[];
-  /** For a source whose questions are about one of its parts. `inExamples` has the made-up names in its examples. */
+  /**
+   * For a source whose questions are about one of its parts, such as a Cloudflare zone. `defaults` gives the part to
+   * use when a question names none. `inExamples` gives the made-up names that the recipes' examples use.
+   */
   scope?: { defaults: (config: Config) => Scope; inExamples: Scope };
   /** For a source that can be written. */
   changes?: Changes;
   knowledge: Knowledge;
-  /** Its lines in the basis of an answer, from the summaries of the calls that succeeded. */
+  /** The lines under an answer that say what was read, made from the summaries of the calls that succeeded. */
   cite?: (summaries: string[]) => Phrase[];
 }
 
@@ -46,9 +58,11 @@ export interface Changes {
   recipes: ChangeRecipe[];
   /** Sent to a model only for a request that may change things. */
   knowledge: Knowledge;
-  /** Throws if the policy protects what a step would change. Called for the card, at the decision and before the send. */
+  /**
+   * Throws if the policy protects what a step would change. Called for the card, at the decision and before the send.
+   */
   requireAllowed?: (preview: Preview, config: Config) => void;
-  /** What a plan's steps in this source amount to together. */
+  /** Judges all of a plan's steps in this source together, for risks that no single step shows. */
   review?: (previews: Preview[]) => PlanReview;
 }
 
@@ -59,7 +73,7 @@ export interface PlanReview {
 
 /**
  * What a model is told about a source: `common` always, and one sheet for each topic of the question.
- * A source with no sheets is one that no vocabulary can know, so it is offered for every question.
+ * A source with no sheets has no topics to match, so the model is told about it for every question.
  */
 export interface Knowledge {
   common: string;
@@ -71,7 +85,7 @@ export interface ReaderOptions {
   /** This source's section of `opsgate.yaml`, as written. */
   policy: unknown;
   redis: Redis;
-  /** Only a test gives others than those of `TIMINGS`. */
+  /** Defaults to those in `TIMINGS`. Tests pass shorter ones. */
   timings?: Timings['sources'];
   log: Logger;
 }
@@ -81,22 +95,27 @@ export type AskModelAbout = (question: { system: string; data: unknown; maxToken
 
 /** Lives as long as the service, and holds clients and caches. */
 export interface Reader {
-  /** `consult` is there when a model is connected and the asker's own words chose the recipe. */
-  open(run: Run, consult?: AskModelAbout): Session;
+  /**
+   * Called once for each request. `askModel` is given when a model is connected and the asker's words chose the recipe.
+   */
+  open(run: Run, askModel?: AskModelAbout): Session;
 }
 
-/** A source as one request sees it. */
+/** A reader opened for one request: the recipes and functions that the request can call. */
 export interface Session {
   /** Present when the catalog has recipes. */
   runRecipe?(name: string, params: unknown): Promise<RecipeOutcome>;
+  /** Present when the catalog has change recipes. It adds steps to the plan, and sends nothing. */
   planRecipe?(name: string, params: unknown): Promise<Planned[]>;
-  /** What a program may call, by dotted name (`cloudflare.list`). Arguments are untrusted JSON. A write gives `Planned`. */
+  /**
+   * What a program may call, by dotted name (`cloudflare.list`). Arguments are untrusted JSON. A write gives `Planned`.
+   */
   functions: Record<string, (...args: unknown[]) => Promise<unknown>>;
   /** A program's plain globals, such as `accountId`. */
   constants?(): Promise<Record<string, unknown>>;
   /** The routes that a program's `search(text)` finds here, best first. */
   search?(text: string): Promise<unknown[]>;
-  /** What a model must know of this installation, such as the readable tables. Short, stable, and free of data. */
+  /** Prompt text about this installation, such as its readable tables. Keep it short and stable, with no data in it. */
   describe?(): Promise<string>;
 }
 

@@ -1,3 +1,4 @@
+// Loki: log lines and the metrics made from them, in LogQL. Read-only.
 import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog/index.ts';
 

@@ -1,3 +1,4 @@
+// The tools of other MCP servers. `opsgate.yaml` says which tools only read, and which need a person's approval.
 import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog/index.ts';
 

@@ -1,3 +1,4 @@
+// Prometheus, or any server with its query API: metrics, in PromQL. Read-only.
 import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog/index.ts';
 

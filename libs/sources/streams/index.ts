@@ -1,3 +1,4 @@
+// An application's Redis Streams: their entries, lag and stuck consumers. Read-only.
 import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog/index.ts';
 

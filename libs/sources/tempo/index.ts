@@ -1,3 +1,4 @@
+// Tempo: traces, found with TraceQL or by their id. Read-only.
 import type { Source } from '#libs/sources/kit';
 import { catalog } from './catalog/index.ts';
 

@@ -4,7 +4,7 @@ import type { PeriodParams } from './period.ts';
 
 export const RANGE = '$__range';
 
-/** The audit log as one request sees it. Every read passes the gate. */
+/** What the recipes read the audit log through. Every read passes the gate. */
 export interface AuditLog {
   window(params: PeriodParams): Window;
   /** Newest first. */

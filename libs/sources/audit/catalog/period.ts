@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { resolveWindow, windowParams, type Clock, type Window } from '#libs/base';
 
-/** Each period in English and in Korean, and the calendar unit that it is, so many units ago. */
+/** Each period in English and in Korean, with its calendar unit and how many of those units ago it was. */
 export const PERIODS = {
   today: { en: 'today', ko: '오늘', unit: 'day', ago: 0 },
   yesterday: { en: 'yesterday', ko: '어제', unit: 'day', ago: 1 },

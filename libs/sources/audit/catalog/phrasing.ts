@@ -25,8 +25,10 @@ const SUBJECTS = {
   },
 };
 
-/** The general vocabulary knows a calendar word but not which, so a period is read together with its subject. */
-function vocabularyOf([subject, { en, ko }]: [string, { en: string[]; ko: string[] }]): [string, string][] {
+/**
+ * The general vocabulary gives no value to words such as "last week", so each subject is also listed with each period.
+ */
+function subjectVocabulary([subject, { en, ko }]: [string, { en: string[]; ko: string[] }]): [string, string][] {
   const dated = Object.entries(PERIODS).map(([name, period]): [string, string] => {
     const phrases = [
       ...en.flatMap((phrase) => [`${phrase} (for|) ${period.en}`, `${period.en} ${phrase}`]),
@@ -45,7 +47,7 @@ const patternFor = (needs: string, allows: string): Pattern[] => [
 
 export const phrasing: Phrasing = {
   vocabulary: {
-    ...Object.fromEntries(Object.entries(SUBJECTS).flatMap(vocabularyOf)),
+    ...Object.fromEntries(Object.entries(SUBJECTS).flatMap(subjectVocabulary)),
     'botLog measure': `${BOT} (audit|) (log|logs), (asked|ask|asks) ${BOT}, (봇|opsgate) (감사|사용) (로그|기록|내역), 봇 (한테|에게) (물어|질문)`,
   },
   topics: { bot: 'botChanges tokenUsage botLog' },

@@ -47,8 +47,8 @@ export function createReader({ instances }: Pick<ReaderOptions, 'instances'>): R
 
 function openLog(client: AuditClient, run: Run): AuditLog {
   function pass<Result>(query: string, window: Window, send: () => Promise<Result>): Promise<Result> {
-    const verdict = { class: 'read', read: query, summary: `LogQL ${query}` } as const;
-    return run.pass({ source: 'audit', instance: 'default' }, verdict, () => {
+    const call = { class: 'read', read: query, summary: `LogQL ${query}` } as const;
+    return run.pass({ source: 'audit', instance: 'default' }, call, () => {
       run.window(window);
       return send();
     });

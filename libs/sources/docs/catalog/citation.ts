@@ -3,18 +3,21 @@ import type { Phrase } from '#libs/base';
 const MAX_CITED = 8;
 
 /** How a page was used. With the page's id, it is the call's summary in the gate's record. */
-export type Use = 'fetch' | 'excerpt';
+export type PageUse = 'fetch' | 'excerpt';
 
-const LABELS: [Use, Phrase][] = [
+const LABELS: [PageUse, Phrase][] = [
   ['fetch', { en: 'Pages read', ko: '참고한 문서' }],
   ['excerpt', { en: 'Pages seen in excerpt', ko: '발췌로 참고한 문서' }],
 ];
 
-/** From the gate's record, so that a model can neither invent a citation nor leave one out. */
+/**
+ * Lists the pages that were used. They come from the gate's record of calls, so that a model can neither invent a
+ * citation nor leave one out.
+ */
 export function cite(summaries: string[]): Phrase[] {
-  const idsOf = (use: Use): Set<string> =>
+  const idsUsedFor = (use: PageUse): Set<string> =>
     new Set(summaries.flatMap((summary) => (summary.startsWith(`${use} `) ? summary.slice(use.length + 1) : [])));
-  const used = { fetch: idsOf('fetch'), excerpt: idsOf('excerpt').difference(idsOf('fetch')) };
+  const used = { fetch: idsUsedFor('fetch'), excerpt: idsUsedFor('excerpt').difference(idsUsedFor('fetch')) };
   return LABELS.flatMap(([use, label]) => {
     const ids = [...used[use]];
     const list = ids.slice(0, MAX_CITED).join(', ') + (ids.length > MAX_CITED ? ` (+${ids.length - MAX_CITED})` : '');

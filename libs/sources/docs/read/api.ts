@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { counted, OpsError } from '#libs/base';
 import { defineFunction, limitOption, type InstanceClient } from '#libs/sources/kit';
 import type { DocsApi, Hit } from '../catalog/api.ts';
-import type { Use } from '../catalog/citation.ts';
-import { readPage, rootOf } from './folder.ts';
+import type { PageUse } from '../catalog/citation.ts';
+import { readPage, resolveRoot } from './folder.ts';
 import type { Matches } from './search-index.ts';
-import { excerptOf, type Page } from './page.ts';
+import { excerptAround, type Page } from './page.ts';
 
 const MAX_HITS = 20;
 const MAX_SKIPPED_NAMED = 3;
@@ -23,14 +23,14 @@ export function openApi(
   directory: string,
   find: (words: string, limit: number) => Promise<Matches>,
 ): DocsApi {
-  /** Each page passes the gate by itself, which is the record that an answer cites. */
-  const read = (use: Use, id: string): Promise<Page> =>
-    client.send(`${use} ${id}`, async () => readPage(await rootOf(directory), id));
+  /** Each page is a call of its own, because an answer's citations are made from the record of calls. */
+  const read = (use: PageUse, id: string): Promise<Page> =>
+    client.send(`${use} ${id}`, async () => readPage(await resolveRoot(directory), id));
 
-  async function hitOf({ id, terms }: Matches['pages'][number]): Promise<Hit[]> {
+  async function readHit({ id, terms }: Matches['pages'][number]): Promise<Hit[]> {
     try {
       const page = await read('excerpt', id);
-      return [{ id, title: page.title, excerpt: excerptOf(page, terms) }];
+      return [{ id, title: page.title, excerpt: excerptAround(page, terms) }];
     } catch (error) {
       // It was removed a moment ago.
       if (error instanceof OpsError && error.code === 'page_missing') return [];
@@ -48,7 +48,7 @@ export function openApi(
           ko: `문서 ${skipped.length}개는 검색하지 못했습니다(너무 크거나, UTF-8이 아니거나, 읽을 수 없거나, 폴더 밖을 가리키는 링크): ${some}`,
         });
       }
-      return { pages: (await Promise.all(pages.map(hitOf))).flat() };
+      return { pages: (await Promise.all(pages.map(readHit))).flat() };
     }),
     fetch: defineFunction('docs.fetch', [PageId, z.strictObject({})], async (id) => {
       const { title, text } = await read('fetch', id);

@@ -1,3 +1,4 @@
+// Lists and reads the pages in the runbook folder, and never a file outside it.
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { readdir } from 'node:fs/promises';
@@ -5,7 +6,7 @@ import { join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
 import pMap from 'p-map';
 import { OpsError, refusal } from '#libs/base';
-import { pageOf, type Page } from './page.ts';
+import { parsePage, type Page } from './page.ts';
 
 // Over thousands of files, these take a fraction of the processor time that their `fs/promises` twins do.
 const realpath = promisify(fs.realpath.native);
@@ -26,8 +27,8 @@ const MARKDOWN = /\.(?:md|mdx|markdown)$/i;
 /** Any name that starts with a dot, which covers `..` and `.git`. */
 const isHidden = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
 
-/** Ask afresh each time: the folder may be a link that is moved to each new checkout. */
-export const rootOf = (directory: string): Promise<string> => realpath(directory).catch(unreadableFolder);
+/** Call this for every read: the folder may be a link that is moved to each new checkout. */
+export const resolveRoot = (directory: string): Promise<string> => realpath(directory).catch(unreadableFolder);
 
 /** The id of every page, with a stamp that changes when the page does. Linked directories are not entered. */
 export async function listPages(root: string): Promise<Map<string, string>> {
@@ -62,9 +63,9 @@ export async function readPage(root: string, id: string): Promise<Page> {
   const path = await Promise.any(spellings.map((name) => realpath(join(root, name)))).catch(() => undefined);
   if (!path || !MARKDOWN.test(path) || relative(root, path).split(sep)[0] === '..') throw noPage(id);
 
-  const bytes = await bytesOf(path, id);
-  // UTF-16 without its mark is valid UTF-8, with a NUL in each letter.
-  if (bytes && isUtf8(bytes) && !bytes.includes(0)) return pageOf(id, new TextDecoder().decode(bytes));
+  const bytes = await readBytes(path, id);
+  // UTF-16 without a byte order mark is valid UTF-8, with a NUL in each letter.
+  if (bytes && isUtf8(bytes) && !bytes.includes(0)) return parsePage(id, new TextDecoder().decode(bytes));
   throw new OpsError(
     {
       en: `${id} is not UTF-8 text of at most ${MAX_PAGE_KB} kB. Split it, or save it as UTF-8.`,
@@ -75,7 +76,7 @@ export async function readPage(root: string, id: string): Promise<Page> {
 }
 
 /** Undefined for a file that is too large. */
-async function bytesOf(path: string, id: string): Promise<Buffer | undefined> {
+async function readBytes(path: string, id: string): Promise<Buffer | undefined> {
   const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
   // Opening a named pipe would otherwise wait for ever.
   const file = await open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK).catch(() => {
@@ -90,7 +91,7 @@ async function bytesOf(path: string, id: string): Promise<Buffer | undefined> {
   }
 }
 
-/** The same whether or not there is such a file outside the folder. */
+/** The error is the same whether or not such a file exists outside the folder, so it gives nothing away. */
 function noPage(id: string): OpsError {
   return new OpsError(
     {

@@ -23,11 +23,11 @@ export function splitFrontMatter(text: string): { fields: Fields; body: string }
   return { fields, body: text.slice(block[0].length) };
 }
 
-/** People write `title: Payout: late` and `tags: #payout` without quotes. Such an entry is its text, and spoils no other. */
+/** People write `title: Payout: late` and `tags: #payout` without quotes. Such an entry is read as plain text. */
 function readEntry(entry: string): Partial<Fields> | undefined {
   const { key = '', written } = ENTRY.exec(entry)?.groups ?? {};
   const isCutShort = /^(?!\s*["'])[^\n]*\s#\S/.test(written ?? '');
-  const parsed = isCutShort ? undefined : fieldsIn(yamlOf(entry));
+  const parsed = isCutShort ? undefined : fieldsIn(parseYaml(entry));
   return parsed ?? (written === undefined ? undefined : fieldsIn({ [key]: written.trim() }));
 }
 
@@ -37,7 +37,7 @@ function fieldsIn(map: unknown): Partial<Fields> | undefined {
   return Fields.partial().safeParse(Object.fromEntries(entries)).data;
 }
 
-function yamlOf(text: string): unknown {
+function parseYaml(text: string): unknown {
   const document = parseDocument(text, { schema: 'failsafe', logLevel: 'silent' });
   try {
     return document.errors.length + document.warnings.length === 0 ? document.toJS() : undefined;

@@ -12,7 +12,7 @@ import {
 import type { DocsApi } from '../catalog/api.ts';
 import { openApi } from './api.ts';
 import { catalog } from '../catalog/index.ts';
-import { listPages, rootOf } from './folder.ts';
+import { listPages, resolveRoot } from './folder.ts';
 import { openSearchIndex } from './search-index.ts';
 
 /** The first search waits for the index, which goes on being built even if that search gives up. */
@@ -33,7 +33,7 @@ export function createReader({ instances }: Pick<ReaderOptions, 'instances'>): R
 }
 
 export async function* check({ instance }: CheckOptions): Findings {
-  const root = await rootOf(instance.variables.RUNBOOKS_DIR ?? '');
+  const root = await resolveRoot(instance.variables.RUNBOOKS_DIR ?? '');
   const { size } = await listPages(root);
   yield size > 0
     ? ok(`${root} holds ${counted(size, 'page')}.`)

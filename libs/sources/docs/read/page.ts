@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { clipBetweenValues } from '#libs/base';
 import { splitFrontMatter } from './front-matter.ts';
-import { termsOf } from './terms.ts';
+import { searchTerms } from './terms.ts';
 
 const MAX_TITLE_CHARS = 200;
 const MAX_EXCERPT_CHARS = 600;
@@ -18,7 +18,7 @@ export interface Page {
   text: string;
 }
 
-export function pageOf(id: string, markdown: string): Page {
+export function parsePage(id: string, markdown: string): Page {
   const { fields, body } = splitFrontMatter(markdown.replaceAll(/\r\n?/g, '\n'));
   const { heading, text } = fields.title ? { heading: fields.title, text: body } : splitHeading(body);
   const title = heading ?? basename(id).replace(/\.\w+$/, '');
@@ -38,11 +38,11 @@ function splitHeading(body: string): { heading: string | undefined; text: string
 }
 
 /** A short page whole, or a long one from the line that has most of the terms. */
-export function excerptOf({ text }: Page, terms: string[]): string {
+export function excerptAround({ text }: Page, terms: string[]): string {
   if (text.length <= MAX_EXCERPT_CHARS) return text;
   const wanted = new Set(terms);
   const lines = text.split(/(?<=\n|[.!?] )/);
-  const scores = lines.map((line) => new Set(termsOf(line)).intersection(wanted).size);
+  const scores = lines.map((line) => new Set(searchTerms(line)).intersection(wanted).size);
   const best = scores.indexOf(scores.reduce((most, score) => Math.max(most, score)));
   return (best > 0 ? '…' : '') + clipBetweenValues(lines.slice(best).join(''), MAX_EXCERPT_CHARS);
 }

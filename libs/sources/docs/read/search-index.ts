@@ -1,15 +1,15 @@
 import MiniSearch from 'minisearch';
 import pMap from 'p-map';
 import { OpsError } from '#libs/base';
-import { FILES_AT_ONCE, listPages, readPage, rootOf } from './folder.ts';
+import { FILES_AT_ONCE, listPages, readPage, resolveRoot } from './folder.ts';
 import type { Page } from './page.ts';
-import { termsOf } from './terms.ts';
+import { searchTerms } from './terms.ts';
 
-/** How long a look at the folder is trusted. */
+/** A search lists the folder again if the last listing is older than this. */
 const FRESH_MS = 2_000;
 /** A page that scores below this share of the best one only happens to have a word in common. */
 const MIN_SHARE = 0.25;
-/** Long enough for one wrong letter to leave no doubt. Codes and numbers must be exact. */
+/** Words that may match with one wrong letter. Short words, codes and numbers must be exact. */
 const MISSPELLABLE = /^[a-z]{6,}$/;
 
 export interface Matches {
@@ -23,11 +23,11 @@ export interface Matches {
 export function openSearchIndex(directory: string, now = Date.now): (words: string, limit: number) => Promise<Matches> {
   const index = new MiniSearch<Page>({
     fields: ['id', 'title', 'tags', 'text'],
-    tokenize: termsOf,
+    tokenize: searchTerms,
     processTerm: (term) => term,
     searchOptions: {
       boost: { title: 2, tags: 2 },
-      tokenize: (words) => [...new Set(termsOf(words))],
+      tokenize: (words) => [...new Set(searchTerms(words))],
       fuzzy: (term) => MISSPELLABLE.test(term) && 1,
     },
   });
@@ -47,7 +47,7 @@ export function openSearchIndex(directory: string, now = Date.now): (words: stri
   }
 
   async function refresh(): Promise<void> {
-    const root = await rootOf(directory);
+    const root = await resolveRoot(directory);
     const found = await listPages(root);
     const stale = [...stamps.keys()].filter((id) => stamps.get(id) !== found.get(id));
     index.discardAll(stale.filter((id) => !skipped.delete(id)));

@@ -13,13 +13,17 @@ const SPACED = /^[\p{Script=Latin}\p{Script=Cyrillic}\d]/u;
 const ENDING =
   /(?:들?(?:에서|에게|한테|으로|부터|까지|처럼|보다|마다|이나|이랑|[에로와과랑])?[은는이가을를의도만]?|[하되]?(?:[았었였겠했됐]?습니다|나요|는데요?|[았었했됐]?어요)|[합됩입]니다|[해돼]요|[하되한된했됐][다고면지기며])$/;
 
-const IDLE = new Set(
+/** Words that are too common to search for. */
+const STOP_WORDS = new Set(
   `a an and any are as at be been but by can do does for from has have how i if in is it its me my of on or our s should
    so t that the their then there they this to was we were what when where which who why will with you
    은 는 이 가 을 를 의 에 도 로 와 과 그 저 것 거 수 때 좀 왜 안 있 없 할 한 하 해 에서 으로 어떻게`.split(/\s+/),
 );
 
-/** Words repeat. Syllables are spelt out in letters, since the index's tree is slow where it has thousands of branches. */
+/**
+ * The terms of each word, cached because words repeat. Korean syllables are split into their letters, because the
+ * index is a prefix tree, and is slow when a node has thousands of branches.
+ */
 const known = new LRUCache<string, string[]>({
   maxSize: 500_000,
   sizeCalculation: (_, word) => word.length,
@@ -31,7 +35,7 @@ const known = new LRUCache<string, string[]>({
  * The index's terms for a text. Korean is cut into pairs of syllables, which need no dictionary and match whatever the
  * spacing: 데드레터 and 데드 레터 share 데드 and 레터.
  */
-export function termsOf(text: string): string[] {
+export function searchTerms(text: string): string[] {
   const words = text.normalize('NFKC').match(WORD) ?? [];
   const terms: string[] = [];
   for (const word of words) for (const term of known.memo(word)) terms.push(term);
@@ -42,14 +46,14 @@ function spacedTerms(word: string): string[] {
   if (word.length > MAX_WORD_CHARS) return [];
   const parts = word.split(HUMP);
   const lower = (parts.length > 1 ? [word, ...parts] : parts).map((part) => part.toLowerCase());
-  return lower.filter((part) => !IDLE.has(part)).map(stemmer);
+  return lower.filter((part) => !STOP_WORDS.has(part)).map(stemmer);
 }
 
 function unspacedTerms(word: string): string[] {
   const stem = word.charAt(0) + word.slice(1).replace(ENDING, '');
-  if (IDLE.has(word) || (stem.length > 1 && IDLE.has(stem))) return [];
+  if (STOP_WORDS.has(word) || (stem.length > 1 && STOP_WORDS.has(stem))) return [];
   // What was taken for a particle may be the word's own: 방이 is 방, but 결과 is not 결.
-  if (stem.length === 1) return [...new Set([stem, word.slice(0, 2)])].filter((term) => !IDLE.has(term));
+  if (stem.length === 1) return [...new Set([stem, word.slice(0, 2)])].filter((term) => !STOP_WORDS.has(term));
   // A verb changes from the vowel of its second syllable: 멈춰, 멈춘 and 멈췄 are all 멈ㅊ.
   return [...bigrams(stem), stem.charAt(0) + stem.charAt(1).normalize('NFD').charAt(0)];
 }

@@ -4,7 +4,10 @@ import { CONCEALED } from '#libs/privacy';
 
 const MAX_EXPRESSION_CHARS = 4_000;
 
-/** A query could echo or transform a revealed value, and no pattern would find it again in the reply. */
+/**
+ * A query in a server's own language. It may hold no token for personal data: if the value were put back in, the query
+ * could return it in a changed form, which would not be recognized and hidden again.
+ */
 export const QueryText = z
   .string()
   .trim()
@@ -12,6 +15,7 @@ export const QueryText = z
   .max(MAX_EXPRESSION_CHARS)
   .refine((text) => !text.match(CONCEALED), 'A [PII_…] token works in SQL only. Search by an id or a code instead');
 
+/** The `limit` option of a function that lists things. */
 export const limitOption = (fallback: number, max: number): z.ZodDefault<z.ZodInt> =>
   z.int().min(1).max(max).default(fallback);
 
@@ -26,7 +30,10 @@ export function malformed(message: string): OpsError {
 /** A function that programs may call. Its arguments are untrusted JSON. */
 export type ProgramFunction<Result> = (...args: unknown[]) => Promise<Result>;
 
-/** A function that programs may call. Its last parameter is an object of options, which may be left out. */
+/**
+ * Wraps `read` so that its arguments are checked, one schema each. The last is an object of options, which may be left
+ * out.
+ */
 export function defineFunction<const Schemas extends [z.ZodType, ...z.ZodType[]], Result>(
   name: string,
   schemas: Schemas,

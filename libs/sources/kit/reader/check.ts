@@ -13,7 +13,7 @@ interface Listing {
   whenEmpty: string;
 }
 
-/** The check of a source that can list names. It takes the same way to the server as a question does. */
+/** The check of a source that can list names. It goes through the reader, so it tests what a question would use. */
 export function checkByListing(
   catalog: Catalog,
   createReader: (options: Pick<ReaderOptions, 'instances' | 'policy'>) => Reader,

@@ -7,26 +7,32 @@ import { timeout } from './failures.ts';
 
 const MAX_QUERIES = 200;
 
-/** How hard one replica may press one server. */
+/** Keys for a source's policy. They limit the load that one replica of the query service puts on one server. */
 export const loadLimits = {
   concurrency: z.int().min(1).max(32).default(4).describe('Calls that one replica makes at once.'),
   timeoutSeconds: z.number().positive().max(60).default(20).describe('The time limit of one call.'),
 };
 export type LoadLimits = z.infer<z.ZodObject<typeof loadLimits>>;
 
-/** One run's dealings with one server. */
+/** How one request calls one instance of a source. */
 export interface InstanceClient {
   run: Run;
   instance: string;
-  /** The server as a reader knows it, such as "Loki" or "Loki (eu)". */
+  /** The instance's name in answers and errors, such as "Loki" or "Loki (eu)". */
   title: string;
-  /** Passes the gate, waits for its turn, and gives `work` a signal that ends with the run or the time limit. */
+  /**
+   * Has the gate check and record a read, then queues it. `work` gets a signal that ends with the run or the time
+   * limit.
+   */
   send<Result>(summary: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }
 
-/** All runs share one queue to the server, so that no number of questions can overload it. */
+/**
+ * Gives each run its client for one instance. They all share one queue, so that many questions cannot overload the
+ * server.
+ */
 export function createClientFactory(
-  catalog: Catalog,
+  catalog: Pick<Catalog, 'name' | 'title'>,
   instance: string,
   limits: LoadLimits,
 ): (run: Run) => InstanceClient {
@@ -36,7 +42,7 @@ export function createClientFactory(
   return (run) => {
     let queries = 0;
 
-    async function inTurn<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    async function enqueue<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
       if (++queries > MAX_QUERIES) {
         throw malformed(`A program may send ${title} ${MAX_QUERIES} queries. Ask for many things in one query.`);
       }
@@ -53,7 +59,7 @@ export function createClientFactory(
       instance,
       title,
       send: (summary, work) =>
-        run.pass({ source: catalog.name, instance }, { class: 'read', summary, read: work }, inTurn),
+        run.pass({ source: catalog.name, instance }, { class: 'read', summary, read: work }, enqueue),
     };
   };
 }

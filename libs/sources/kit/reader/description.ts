@@ -1,24 +1,27 @@
+// A description tells a model what one server holds, such as its metric names. It goes into the prompt.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { Run } from '../run.ts';
 
 const FRESH_MS = 10 * 60_000;
 const RETRY_MS = 30_000;
-/** A prompt waits no longer. The reading goes on, and serves the next one. */
-const PATIENCE_MS = 1_500;
+const WAIT_MS = 1_500;
 
 /** A name that people gave to a thing. Addresses, and anything with a long number or hash in it, are data. */
 const PLAIN_NAME = /^(?!.*(?:\d{4}|\d+[.:-]\d+[.:-]\d|[\da-f]{12}))[a-z_*][\w.:/*-]{0,79}$/i;
 
-/** A line of a description: plain names only, in their given order, for as long as they fit. */
+/** One line of a description. It lists the plain names among `names`, in order, until `maxChars` is used up. */
 export function listNames(heading: string, names: string[], maxChars: number): string {
   let room = maxChars;
   const shown = names.filter((name) => PLAIN_NAME.test(name) && (room -= name.length + 1) >= 0);
   return shown.length === 0 ? '' : `${heading}: ${shown.join(' ')}${shown.length < names.length ? ' …' : ''}`;
 }
 
-/** Reads seldom and never fails: a description only saves a model a turn. */
-export function cacheDescription(read: (run: Run) => Promise<string>): (run: Run) => Promise<string> {
+/**
+ * Caches a description, and gives an empty one if reading it fails: without it a model only needs one more turn.
+ * After `waitMs` the prompt goes ahead without it, and the read finishes in the background for the next prompt.
+ */
+export function cacheDescription(read: (run: Run) => Promise<string>, waitMs = WAIT_MS): (run: Run) => Promise<string> {
   const cache = new LRUCache<'text', string, Run>({
     max: 1,
     ttl: FRESH_MS,
@@ -30,7 +33,7 @@ export function cacheDescription(read: (run: Run) => Promise<string>): (run: Run
       }),
   });
   return async (run) =>
-    (await Promise.race([cache.fetch('text', { context: run }), sleep(PATIENCE_MS, '', { ref: false })])) ?? '';
+    (await Promise.race([cache.fetch('text', { context: run }), sleep(waitMs, '', { ref: false })])) ?? '';
 }
 
 /** Its calls pass the gate, but they are no part of the answer and may outlast it. */

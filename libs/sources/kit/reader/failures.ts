@@ -1,3 +1,4 @@
+// The errors that any server can cause, worded once for all sources. `title` names the instance.
 import { OpsError, refusal, type Phrase } from '#libs/base';
 
 /** A variable or a line of `opsgate.yaml` is wrong. The message names the setting, and never quotes its value. */

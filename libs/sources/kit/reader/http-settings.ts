@@ -1,3 +1,4 @@
+// The variables of a source that speaks HTTP: `<SOURCE>_URL`, a token or a user name and password, and a tenant.
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
 import type { Catalog, Instance } from '../source.ts';
@@ -35,7 +36,7 @@ export function readHttpSettings(source: string, instance: Instance): HttpSettin
 
   const authorization = token ? `Bearer ${token}` : basic && `Basic ${basic}`;
   return {
-    base: baseOf(url),
+    base: baseUrl(url),
     tenant,
     headers: {
       accept: 'application/json',
@@ -46,19 +47,19 @@ export function readHttpSettings(source: string, instance: Instance): HttpSettin
   };
 }
 
-/** A further address of the instance, spelt like `base`. */
+/** An optional address in another of the instance's variables, in the same form as `base`. */
 export function readAddress(instance: Instance, name: string): string | undefined {
   const url = read(instance, name, Address.optional());
-  return url && baseOf(url);
+  return url && baseUrl(url);
 }
 
-/** A fault names its variable, never the value. */
+/** An error names the variable, never the value. */
 function read<Value>(instance: Instance, name: string, schema: z.ZodType<Value>): Value {
   const parsed = schema.safeParse(instance.variables[name]?.trim() || undefined);
   if (parsed.success) return parsed.data;
   throw invalidSettings(`${name} (instance ${instance.name}): ${parsed.error.issues[0]?.message}.`);
 }
 
-function baseOf({ origin, pathname }: URL): string {
+function baseUrl({ origin, pathname }: URL): string {
   return origin + pathname.replace(/\/$/, '');
 }

@@ -1,3 +1,4 @@
+// Notes under an answer which say that a result is empty or cut.
 import { clipBetweenValues, formatWindow, type Phrase, type Window } from '#libs/base';
 import type { InstanceClient } from './client.ts';
 
@@ -9,7 +10,7 @@ export interface ValueList {
   truncated: boolean;
 }
 
-/** A wrong window, tenant or name looks exactly like "nothing happened", so the reader is told where we looked. */
+/** A wrong window, tenant or name looks exactly like "nothing happened", so the asker is told where we looked. */
 export function noteEmpty(
   { run, title, tenant }: InstanceClient & { tenant?: string },
   query: string,

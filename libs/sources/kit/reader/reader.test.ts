@@ -1,8 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { z } from 'zod';
 import { clipBetweenValues } from '#libs/base';
 import { instance, openSession, serve } from '#test/prometheus-stack';
+import { catalog } from '../../prometheus/catalog/index.ts';
 import { createReader } from '../../prometheus/read/index.ts';
 import { listNames } from './description.ts';
+import { connectHttp } from './http.ts';
+import { defineReader } from './reader.ts';
 
 const ONE = { status: 'success', data: { resultType: 'vector', result: [{ metric: {}, value: [1, '1'] }] } };
 const NAMES = { status: 'success', data: ['orders_total'] };
@@ -196,7 +200,15 @@ test('an answer links to the same query and window in Grafana', async () => {
 
 test('a prompt does not wait for a slow description, and a later one gets it', async () => {
   const door = Promise.withResolvers();
-  const { reader, received } = await connect(() => door.promise);
+  const { url, received } = await serve(() => door.promise);
+  const reader = defineReader({
+    catalog,
+    instances: [instance({ PROMETHEUS_URL: url })],
+    limits: { concurrency: 4, timeoutSeconds: 20 },
+    connect: connectHttp('prometheus', (client) => ({ names: () => client.get('names', '/', {}, z.any()) })),
+    describe: async ({ names }) => (await Promise.all([names(), names(), names()])).flatMap(({ data }) => data),
+    describeWaitMs: 20,
+  });
   const over = new AbortController();
   expect(await openSession(reader, { signal: over.signal }).session.describe()).toBe('');
   over.abort();
@@ -211,7 +223,7 @@ test('a description holds plain names only', () => {
 });
 
 test.each(['kim.minsu@example.com', '010 1234 5678', '2001:db8::17'])(
-  'a clipBetweenValues never ends inside %s',
+  'a clipped text never ends inside %s',
   (value) => {
     const text = `no match for {user="${value}"} at all`;
     const ends = Array.from(text, (_, max) => clipBetweenValues(text, max)).filter(

@@ -9,9 +9,12 @@ import { createClientFactory, type LoadLimits, type InstanceClient } from './cli
 
 const WithInstance = z.looseObject({ instance: z.string() });
 
-/** A source as a recipe sees it. A question names no instance, so its answer covers them all. */
+/** What a recipe reads through. A question names no instance, so the recipe asks them all. */
 export interface AllInstances<Api> {
-  /** Throws only when none answers. `instance` is given only where there are several. */
+  /**
+   * Calls `read` on every instance. One that fails marks the answer incomplete, and if all fail this throws.
+   * Each result has its `instance` only when there are several.
+   */
   each<Value extends object>(read: (api: Api) => Promise<Value>): Promise<(Value & { instance?: string })[]>;
 }
 
@@ -19,10 +22,15 @@ interface Definition<Api> {
   catalog: Catalog<AllInstances<Api>>;
   instances: Instance[];
   limits: LoadLimits;
-  /** Checks an instance's settings and opens nothing. Its result makes the members of the program's global. */
+  /**
+   * Called once for each instance at start-up, to check its settings. It must open no connection. The function that it
+   * returns is called for each request, and gives the functions that programs and recipes can call.
+   */
   connect(instance: Instance): (client: InstanceClient) => Api;
   /** Lines that tell a model what one server has. Empty ones are dropped. */
   describe?(api: Api): Promise<string[]>;
+  /** How long a prompt waits for `describe`. Tests shorten it. */
+  describeWaitMs?: number;
 }
 
 interface Opened<Api> {
@@ -30,19 +38,23 @@ interface Opened<Api> {
   api: Api;
 }
 
-/** Makes a program's global, the recipes and the choice of instance out of the functions of one server. */
+/**
+ * Builds a reader from the functions of one server. It exposes them to programs as `<source>.<function>`, adds the
+ * `instance` option to each, runs the catalog's recipes, and caches the description.
+ */
 export function defineReader<Api extends Session['functions']>(definition: Definition<Api>): Reader {
   const { catalog, instances, limits } = definition;
   const names = instances.map(({ name }) => name);
   const servers = instances.map((instance) => {
-    const client = createClientFactory(catalog, instance.name, limits);
-    const apiOf = definition.connect(instance);
-    return (run: Run): Opened<Api> => ({ instance: instance.name, api: apiOf(client(run)) });
+    const clientFor = createClientFactory(catalog, instance.name, limits);
+    const openApi = definition.connect(instance);
+    return (run: Run): Opened<Api> => ({ instance: instance.name, api: openApi(clientFor(run)) });
   });
   const [first] = servers;
   if (!first) throw new Error('A reader needs an instance');
-  const contents = cacheDescription(async (run) =>
-    ((await definition.describe?.(first(run).api)) ?? []).filter(Boolean).join('\n'),
+  const description = cacheDescription(
+    async (run) => ((await definition.describe?.(first(run).api)) ?? []).filter(Boolean).join('\n'),
+    definition.describeWaitMs,
   );
 
   function open(run: Run): Session {
@@ -79,7 +91,7 @@ export function defineReader<Api extends Session['functions']>(definition: Defin
         run.requireGrant(catalog.name);
         const others =
           names.length > 1 && `Other ${catalog.title} servers, by the option instance: ${names.slice(1).join(' ')}`;
-        return [await contents(run), others].filter(Boolean).join('\n');
+        return [await description(run), others].filter(Boolean).join('\n');
       },
     };
   }

@@ -15,7 +15,7 @@ export interface TelemetryClient extends HttpClient {
   link(query: string, fields: Record<string, unknown>, window: Window): void;
 }
 
-/** The `connect` of a source that Grafana can show. */
+/** Like `connectHttp`, for a source that Grafana can show. */
 export function connectTelemetry<Api>(
   source: string,
   policy: TelemetryPolicy,

@@ -1,14 +1,15 @@
+// What instant and range queries have in common: sending a metric query, and recording its result.
 import type { Window } from '#libs/base';
-import { malformed } from '../reader/arguments.ts';
+import { malformed, type ProgramFunction } from '../reader/arguments.ts';
 import { capItems, noteEmpty } from '../reader/notices.ts';
 import type { TelemetryClient } from './client.ts';
-import { reachesOf, type Reach } from './expression.ts';
+import { findLookbacks, type Lookback } from './expression.ts';
 import { reportWarnings, type Labels } from './reply.ts';
 import { MetricReply, type Sample } from './samples.ts';
 import { requireWithinCap } from './window.ts';
 
 const MAX_SERIES = { vector: 1_000, matrix: 100 };
-type Kind = keyof typeof MAX_SERIES;
+type ResultType = keyof typeof MAX_SERIES;
 
 /** Where the query APIs of Prometheus and Loki differ. Times are in seconds. */
 export interface Dialect {
@@ -24,7 +25,7 @@ export interface Dialect {
   grid(from: number, to: number, step: number): Record<'start' | 'end' | 'from', number>;
 }
 
-export type Query<Result> = (...args: unknown[]) => Promise<Result & { truncated: boolean }>;
+export type MetricQuery<Result> = ProgramFunction<Result & { truncated: boolean }>;
 
 export interface Evaluation {
   series: { labels: Labels; samples: Sample[] }[];
@@ -35,7 +36,7 @@ export interface Evaluation {
 export async function evaluate(
   client: TelemetryClient,
   dialect: Dialect,
-  kind: Kind,
+  kind: ResultType,
   query: string,
   times: Record<string, string | number>,
 ): Promise<Evaluation> {
@@ -62,10 +63,10 @@ export async function evaluate(
   return { series, partial: reportWarnings(client, reply) };
 }
 
-/** Records what was read, and holds the series to their cap. */
-export function conclude(
+/** Records the windows and the Grafana link, notes an empty result, and cuts the series at their limit. */
+export function recordResult(
   client: TelemetryClient,
-  kind: Kind,
+  kind: ResultType,
   query: string,
   windows: Window[],
   { series, partial }: Evaluation,
@@ -80,11 +81,11 @@ export function conclude(
   return { series: items, truncated: truncated || partial };
 }
 
-/** A range inside the query reads as much as a window does, so it is held to the same cap. */
-export function checkedReaches(client: TelemetryClient, dialect: Dialect, query: string): Reach[] {
-  const reaches = reachesOf(query, dialect.hasInstantSelectors);
-  for (const { longest } of reaches) requireWithinCap(client, longest);
-  return reaches;
+/** A range inside the query reads as much data as a window does, so it has the same limit. */
+export function checkedLookbacks(client: TelemetryClient, dialect: Dialect, query: string): Lookback[] {
+  const lookbacks = findLookbacks(query, dialect.hasInstantSelectors);
+  for (const { longest } of lookbacks) requireWithinCap(client, longest);
+  return lookbacks;
 }
 
 function noteNonNumbers({ run, title }: TelemetryClient): void {

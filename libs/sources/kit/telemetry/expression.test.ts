@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { reachesOf } from './expression.ts';
+import { findLookbacks } from './expression.ts';
 
 const spans = (query, isPromql = true) =>
-  reachesOf(query, isPromql).map(({ range, offset, pinned }) => [range, offset, ...(pinned ? [pinned] : [])]);
+  findLookbacks(query, isPromql).map(({ range, offset, pinned }) => [range, offset, ...(pinned ? [pinned] : [])]);
 
 test.each([
   ['up', [[0, 0]]],

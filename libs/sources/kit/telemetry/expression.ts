@@ -1,3 +1,4 @@
+// Reads just enough of PromQL and LogQL to fill in time variables, and to tell how far back a query looks.
 import { malformed } from '../reader/arguments.ts';
 
 /** What PromQL and LogQL do not read as code: strings and comments. One left open runs to the end. */
@@ -28,7 +29,7 @@ const TOKEN = new RegExp(
 const UNIT_SECONDS: Record<string, number> = { ms: 0.001, m: 60, h: 3_600, d: 86_400, w: 604_800, y: 31_536_000 };
 
 /** How far one selector, such as `[5m] offset 1d`, looks back. In seconds. */
-export interface Reach {
+export interface Lookback {
   /** With that of each subquery around it. Zero for a selector that takes one sample. */
   range: number;
   offset: number;
@@ -49,28 +50,28 @@ export function withDurations(expression: string, seconds: Record<string, number
 }
 
 /** `hasInstantSelectors` is false for LogQL, where a selector's range may stand at the end of a pipeline. */
-export function reachesOf(expression: string, hasInstantSelectors: boolean): Reach[] {
-  const reaches: Reach[] = [];
+export function findLookbacks(expression: string, hasInstantSelectors: boolean): Lookback[] {
+  const lookbacks: Lookback[] = [];
   const opened: number[] = [];
   // What a range, an offset or an `@` would apply to: the last selector, or all those in the last brackets.
-  let operand: Reach[] = [];
+  let operand: Lookback[] = [];
   const add = (): void => {
-    reaches.push({ range: 0, offset: 0, longest: 0 });
-    operand = reaches.slice(-1);
+    lookbacks.push({ range: 0, offset: 0, longest: 0 });
+    operand = lookbacks.slice(-1);
   };
   for (const { groups: { range, offset, pinned, selector, bracket } = {} } of expression.matchAll(TOKEN)) {
-    if (bracket === '(') opened.push(reaches.length);
-    if (bracket === ')') operand = reaches.slice(opened.pop());
+    if (bracket === '(') opened.push(lookbacks.length);
+    if (bracket === ')') operand = lookbacks.slice(opened.pop());
     if (hasInstantSelectors ? selector || (range && operand.length === 0) : range) add();
-    for (const reach of operand) {
+    for (const lookback of operand) {
       const seconds = durationSeconds(range ?? '');
-      reach.range += seconds;
-      reach.longest = Math.max(reach.longest, seconds);
-      if (offset) reach.offset += (offset.startsWith('-') ? -1 : 1) * durationSeconds(offset);
-      if (pinned) reach.pinned ??= Number(pinned);
+      lookback.range += seconds;
+      lookback.longest = Math.max(lookback.longest, seconds);
+      if (offset) lookback.offset += (offset.startsWith('-') ? -1 : 1) * durationSeconds(offset);
+      if (pinned) lookback.pinned ??= Number(pinned);
     }
   }
-  return reaches;
+  return lookbacks;
 }
 
 function durationSeconds(duration: string): number {

@@ -17,7 +17,7 @@ const MAX_VALUES = 5_000;
 const Names = replySchema(z.array(z.string()).nullish());
 const Options = windowOptions.extend({ match: QueryText.optional() });
 
-/** What every discovery call returns. */
+/** The result of a call that lists names: sorted, without repeats, and cut at the limit. */
 export function toValueList(
   client: TelemetryClient,
   summary: string,

@@ -3,12 +3,19 @@ import { OpsError, type Language, type Phrase, type Window } from '#libs/base';
 import { epochSeconds, isoFromSeconds } from '../instants.ts';
 import { defineFunction, QueryText, windowOptions } from '../reader/arguments.ts';
 import type { TelemetryClient } from './client.ts';
-import { checkedReaches, conclude, evaluate, type Dialect, type Evaluation, type Query } from './evaluate.ts';
+import {
+  checkedLookbacks,
+  recordResult,
+  evaluate,
+  type Dialect,
+  type Evaluation,
+  type MetricQuery,
+} from './evaluate.ts';
 import { withDurations } from './expression.ts';
 import type { Labels } from './reply.ts';
 import { MAX_POINTS_PER_QUERY, resolutionFor, SCRAPE_SECONDS, stepFor } from './steps.ts';
 import { thin, type Thinned } from './thinning.ts';
-import { lengthOf, cappedWindow } from './window.ts';
+import { windowSeconds, cappedWindow } from './window.ts';
 
 /** A rate needs several samples. */
 const MIN_RATE_SECONDS = 4 * SCRAPE_SECONDS.usual;
@@ -34,10 +41,10 @@ interface Pass extends Evaluation {
  * A server evaluates a query only at each step, and misses what happens in between. So the query is first evaluated
  * at the step, which tells how many series it has, then as finely as that number allows, and is thinned here.
  */
-export function rangeQuery(client: TelemetryClient, dialect: Dialect): Query<Range> {
+export function rangeQuery(client: TelemetryClient, dialect: Dialect): MetricQuery<Range> {
   return defineFunction(`${dialect.source}.range`, [QueryText, windowOptions], async (written, options) => {
     const asked = cappedWindow(client, options);
-    const seconds = lengthOf(asked);
+    const seconds = windowSeconds(asked);
     const step = stepFor(seconds);
     const queryAt = (resolution: number): string =>
       withDurations(written, {
@@ -53,10 +60,10 @@ export function rangeQuery(client: TelemetryClient, dialect: Dialect): Query<Ran
     const range = rangeAt(0) || SCRAPE_SECONDS.short;
     let pass = await passAt(step);
     const finer = range < step ? resolutionFor({ seconds, step, series: pass.series.length, range }) : step;
-    if (finer < step) pass = (await passAt(finer).catch((error: unknown) => passOver(client, error))) ?? pass;
+    if (finer < step) pass = (await passAt(finer).catch((error: unknown) => ignoreRefusal(client, error))) ?? pass;
 
     const { resolution } = pass;
-    const found = conclude(client, 'matrix', pass.query, [pass.window], pass);
+    const found = recordResult(client, 'matrix', pass.query, [pass.window], pass);
     const skips = resolution > (rangeAt(resolution) || SCRAPE_SECONDS.usual);
     if (skips) client.run.incomplete(skipsNotice(client.title, resolution));
     else if (step > SCRAPE_SECONDS.usual) client.run.notice(stepNotice(client.title, step, resolution));
@@ -73,7 +80,7 @@ export function rangeQuery(client: TelemetryClient, dialect: Dialect): Query<Ran
 
 /** How much time each evaluation takes in, at the least. Zero where it takes single samples. */
 function shortestRange(client: TelemetryClient, dialect: Dialect, query: string): number {
-  const ranges = checkedReaches(client, dialect, query).map(({ range }) => range);
+  const ranges = checkedLookbacks(client, dialect, query).map(({ range }) => range);
   return SAMPLING.test(query) ? 0 : Math.min(...ranges);
 }
 
@@ -105,13 +112,13 @@ async function readPass(
   };
 }
 
-/** When the server will not do the finer pass, the first still stands, and is judged for what it skips. */
-function passOver({ run }: TelemetryClient, error: unknown): undefined {
+/** If the server refuses the finer pass, the first is used, and the answer says that it may miss short events. */
+function ignoreRefusal({ run }: TelemetryClient, error: unknown): undefined {
   if (!(error instanceof OpsError) || run.signal.aborted) throw error;
   return undefined;
 }
 
-function durationOf(seconds: number): Phrase {
+function formatDuration(seconds: number): Phrase {
   const text = (locale: Language): string =>
     Duration.fromObject({ seconds }, { locale })
       .shiftTo('days', 'hours', 'minutes', 'seconds')
@@ -120,7 +127,7 @@ function durationOf(seconds: number): Phrase {
 }
 
 function stepNotice(title: string, stepSeconds: number, resolutionSeconds: number): Phrase {
-  const [step, resolution] = [durationOf(stepSeconds), durationOf(resolutionSeconds)];
+  const [step, resolution] = [formatDuration(stepSeconds), formatDuration(resolutionSeconds)];
   if (resolutionSeconds === stepSeconds) {
     return {
       en: `The step of the points from ${title} is ${step.en}.`,
@@ -134,7 +141,7 @@ function stepNotice(title: string, stepSeconds: number, resolutionSeconds: numbe
 }
 
 function skipsNotice(title: string, resolutionSeconds: number): Phrase {
-  const { en, ko } = durationOf(resolutionSeconds);
+  const { en, ko } = formatDuration(resolutionSeconds);
   return {
     en: `${title} could be read only at a step of ${en}, so a shorter event may be missing. Ask for fewer series or a shorter period.`,
     ko: `${title} 데이터를 ${ko} 간격으로만 읽을 수 있어 그보다 짧은 변화는 빠졌을 수 있습니다. 시계열 수나 기간을 줄여 주세요.`,

@@ -28,7 +28,10 @@ export function replySchema<Data>(data: z.ZodType<Data>): z.ZodType<Reply<Data>>
   });
 }
 
-/** Returns whether data may be missing: a warning is how a server reports a cut, or a store that did not answer. */
+/**
+ * Prints the server's warnings under the answer, and returns whether data may be missing. A warning is how a server
+ * reports that it cut the result, or that one of its stores did not answer.
+ */
 export function reportWarnings(
   { run, title }: InstanceClient,
   { warnings, infos, isPartial }: Omit<Reply<unknown>, 'data'>,

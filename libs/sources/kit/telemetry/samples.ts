@@ -27,12 +27,12 @@ export const MetricReply = replySchema(
   ]),
 );
 
-export function valueOf([, text]: Sample): Value {
+export function sampleValue([, text]: Sample): Value {
   if (text === '+Inf') return 'Infinity';
   if (text === '-Inf') return '-Infinity';
   return Number.isFinite(Number(text)) ? Number(text) : 'NaN';
 }
 
-export function pointOf(sample: Sample): Point {
-  return { at: isoFromSeconds(sample[0]), value: valueOf(sample) };
+export function toPoint(sample: Sample): Point {
+  return { at: isoFromSeconds(sample[0]), value: sampleValue(sample) };
 }

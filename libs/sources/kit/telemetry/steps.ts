@@ -1,3 +1,5 @@
+// Chooses the spacing of a range query: the step between the points that it returns, and the finer resolution at
+// which the server evaluates it.
 /** Each divides a day, so that steps start at round times. */
 const STEP_SECONDS = [15, 30, 60, 120, 300, 600, 900, 1_800, 3_600, 7_200, 10_800, 21_600, 43_200];
 const DAY_SECONDS = 86_400;
@@ -18,7 +20,7 @@ export function stepFor(seconds: number): number {
   return STEP_SECONDS.find((step) => step >= finest) ?? Math.ceil(finest / DAY_SECONDS) * DAY_SECONDS;
 }
 
-interface Demand {
+interface RangeSize {
   seconds: number;
   step: number;
   series: number;
@@ -27,9 +29,9 @@ interface Demand {
 }
 
 /** The distance at which to evaluate a query: as fine as is of use, or else as fine as the limits allow. */
-export function resolutionFor({ seconds, step, series, range }: Demand): number {
+export function resolutionFor({ seconds, step, series, range }: RangeSize): number {
   const choices = [1, 5, ...STEP_SECONDS].filter((choice) => step % choice === 0);
-  // Four overlapping looks at each range come close to its true peak.
+  // Evaluating four times within each range comes close to its true peak.
   const useful = Math.min(range, Math.max(range / 4, SCRAPE_SECONDS.short));
   const wanted = choices.findLast((choice) => choice <= useful) ?? 1;
   const maxPoints = Math.min(MAX_POINTS_PER_QUERY * MAX_QUERIES, MAX_SAMPLES / Math.max(series, 1));

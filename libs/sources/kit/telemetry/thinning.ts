@@ -1,5 +1,5 @@
 import { isoFromSeconds } from '../instants.ts';
-import { pointOf, valueOf, type Point, type Sample } from './samples.ts';
+import { toPoint, sampleValue, type Point, type Sample } from './samples.ts';
 
 const MAX_GAPS = 50;
 
@@ -14,46 +14,48 @@ export interface Spacing {
 export interface Thinned {
   peak: Point | null;
   points: Point[];
-  /** The longest stretches with no value, each from the point before it to the point after. Absent when there is none. */
+  /**
+   * The longest stretches with no value, each from the point before it to the point after. Absent when there is none.
+   */
   gaps?: { from: string; to: string }[];
 }
 
-const numberOf = (sample: Sample): number => Number(valueOf(sample));
+const sampleNumber = (sample: Sample): number => Number(sampleValue(sample));
 
 /**
  * Keeps the last sample of each step, and its highest and lowest where the step's two ends do not already span them.
  * Every point is thus a real sample at its own time, and no spike or dip is lost.
  */
 export function thin(all: Sample[], { end, step, resolution }: Spacing): Thinned {
-  const samples = all.filter((sample) => !Number.isNaN(numberOf(sample)));
+  const samples = all.filter((sample) => !Number.isNaN(sampleNumber(sample)));
   const kept: Sample[] = [];
   for (const ofStep of Map.groupBy(samples, ([time]) => Math.floor((end - time) / step)).values()) {
     const before = kept.at(-1);
     const [first, last] = [ofStep[0], ofStep.at(-1)] as [Sample, Sample];
     // Where the series begins or comes back, its first sample is the step's other end.
     const continues = before !== undefined && first[0] - before[0] <= resolution;
-    const ends = [continues ? before : first, last].map(numberOf);
-    const [lowest, highest] = [extremeOf(ofStep, -1), extremeOf(ofStep, 1)];
+    const ends = [continues ? before : first, last].map(sampleNumber);
+    const [lowest, highest] = [findExtreme(ofStep, -1), findExtreme(ofStep, 1)];
     const isKept = (sample: Sample): boolean =>
       sample === last ||
       (sample === first && !continues) ||
-      (sample === lowest && numberOf(sample) < Math.min(...ends)) ||
-      (sample === highest && numberOf(sample) > Math.max(...ends));
+      (sample === lowest && sampleNumber(sample) < Math.min(...ends)) ||
+      (sample === highest && sampleNumber(sample) > Math.max(...ends));
     kept.push(...ofStep.filter(isKept));
   }
-  const peak = extremeOf(samples, 1);
-  const gaps = gapsOf(samples, resolution);
-  return { peak: peak ? pointOf(peak) : null, points: kept.map(pointOf), ...(gaps.length > 0 && { gaps }) };
+  const peak = findExtreme(samples, 1);
+  const gaps = findGaps(samples, resolution);
+  return { peak: peak ? toPoint(peak) : null, points: kept.map(toPoint), ...(gaps.length > 0 && { gaps }) };
 }
 
 /** The earliest of the highest samples, or of the lowest. */
-function extremeOf(samples: Sample[], sign: 1 | -1): Sample | undefined {
+function findExtreme(samples: Sample[], sign: 1 | -1): Sample | undefined {
   let best = samples[0];
-  for (const sample of samples) if (best && sign * numberOf(sample) > sign * numberOf(best)) best = sample;
+  for (const sample of samples) if (best && sign * sampleNumber(sample) > sign * sampleNumber(best)) best = sample;
   return best;
 }
 
-function gapsOf(samples: Sample[], resolution: number): NonNullable<Thinned['gaps']> {
+function findGaps(samples: Sample[], resolution: number): NonNullable<Thinned['gaps']> {
   return samples
     .flatMap(([to], index) => {
       const from = samples[index - 1]?.[0] ?? to;

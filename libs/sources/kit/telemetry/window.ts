@@ -2,14 +2,14 @@ import { OpsError, resolveWindow, type Window, type WindowParams } from '#libs/b
 import { epochSeconds } from '../instants.ts';
 import type { TelemetryClient } from './client.ts';
 
-export const lengthOf = ({ from, to }: Window): number => epochSeconds(to) - epochSeconds(from);
+export const windowSeconds = ({ from, to }: Window): number => epochSeconds(to) - epochSeconds(from);
 
-/** The window that a program asked for, by the host's clock and within the policy's cap. */
+/** The window that a program asked for, counted from the time of the request. Throws if it exceeds `maxHours`. */
 export function cappedWindow(client: TelemetryClient, { hours, from, to }: WindowParams): Window {
   // The usual 24 hours must not fail under a lower cap.
   const fallback = from === undefined ? Math.min(24, client.policy.maxHours) : undefined;
   const window = resolveWindow({ hours: hours ?? fallback, from, to }, client.run);
-  requireWithinCap(client, lengthOf(window));
+  requireWithinCap(client, windowSeconds(window));
   return window;
 }
 

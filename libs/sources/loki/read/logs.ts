@@ -56,7 +56,7 @@ export function logQuery(
       start: dialect.time(epochSeconds(window.from)),
       end: dialect.time(epochSeconds(window.to)),
       direction: { newest: 'backward', oldest: 'forward' }[order],
-      // Loki never says that it stopped early. One line more tells.
+      // Loki never says that it stopped early, so we ask for one line more than we need.
       limit: limit + 1,
     };
     const reply = await client.get(query, `${dialect.root}/query_range`, params, LogReply);

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import type { Action, Catalog } from '#libs/sources/kit';
-import { McpPolicy, serversOf, ToolName, toolsOf, type Rule } from './policy.ts';
+import { McpPolicy, configuredServers, ToolName, toolsInClass, type Rule } from './policy.ts';
 
 export const ToolCall = z.strictObject({ tool: ToolName, arguments: z.record(z.string(), z.json()) });
 export type ToolCall = z.infer<typeof ToolCall>;
 
 /** Such as "End a stuck room: end_room". A card adds the server's name itself. */
-export function useOf(tool: string, { does }: Rule): Phrase {
+export function describeUse(tool: string, { does }: Rule): Phrase {
   return does ? { en: `${does.en}: ${tool}`, ko: `${does.ko}: ${tool}` } : { en: `Call ${tool}`, ko: `${tool} 호출` };
 }
 
@@ -15,9 +15,9 @@ export const callTool: Action = {
   name: 'mcp:callTool',
   summary: { en: 'Call a tool of an MCP server', ko: 'MCP 서버의 도구 호출' },
   uses: (policy) =>
-    [...serversOf(policy)].flatMap(([name, server]) =>
-      [...toolsOf(server, 'approval')].map(([tool, rule]) => {
-        const { en, ko } = useOf(tool, rule);
+    [...configuredServers(policy)].flatMap(([name, server]) =>
+      [...toolsInClass(server, 'approval')].map(([tool, rule]) => {
+        const { en, ko } = describeUse(tool, rule);
         return { en: `${en} (${name})`, ko: `${ko} (${name})` };
       }),
     ),
@@ -31,7 +31,7 @@ export const catalog: Catalog = {
   grantedByDefault: false,
   variables: { read: ['MCP_READ_TOKEN'], write: ['MCP_WRITE_TOKEN'] },
   policy: McpPolicy,
-  listed: (policy) => [...serversOf(policy).keys()],
+  listed: (policy) => [...configuredServers(policy).keys()],
   recipes: [],
   changes: {
     actions: [callTool],

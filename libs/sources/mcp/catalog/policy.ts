@@ -56,12 +56,12 @@ export const McpPolicy = z.strictObject({
     .describe('The servers that can be reached, each under a name of your choice.'),
 });
 
-export function serversOf(policy: unknown): Map<string, Server> {
+export function configuredServers(policy: unknown): Map<string, Server> {
   return new Map(Object.entries(McpPolicy.parse(policy ?? {}).servers));
 }
 
 /** The tools of a server that have one of these classes. */
-export function toolsOf({ tools }: Server, ...classes: Rule['class'][]): Map<string, Rule> {
+export function toolsInClass({ tools }: Server, ...classes: Rule['class'][]): Map<string, Rule> {
   return new Map(Object.entries(tools).filter(([, rule]) => classes.includes(rule.class)));
 }
 

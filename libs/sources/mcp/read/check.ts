@@ -1,6 +1,6 @@
 import { counted } from '#libs/base';
 import { fault, ok, unproven, warning, type CheckOptions, type Findings } from '#libs/sources/kit';
-import { toolsOf } from '../catalog/policy.ts';
+import { toolsInClass } from '../catalog/policy.ts';
 import { openUpstreams, type Upstream } from './upstream.ts';
 
 /** Lists the tools with each token, and calls none. */
@@ -14,7 +14,7 @@ export async function* check({ instance, config, log }: CheckOptions): Findings 
   async function* offers(upstream: Upstream, kind: 'read' | 'approval'): Findings {
     const offered = await upstream.tools();
     const { true: found = [], false: absent = [] } = Object.groupBy(
-      toolsOf(upstream.server, kind).keys(),
+      toolsInClass(upstream.server, kind).keys(),
       (tool) => `${offered.has(tool)}` as const,
     );
     yield ok(`It offers ${counted(found.length, 'tool')} of the class ${kind}.`);
@@ -23,9 +23,9 @@ export async function* check({ instance, config, log }: CheckOptions): Findings 
   }
 
   yield* offers(reading, 'read');
-  if (toolsOf(reading.server, 'read', 'approval').size === 0)
+  if (toolsInClass(reading.server, 'read', 'approval').size === 0)
     yield fault('No tool can be called.', `Give each a class under ${section}.`);
-  if (toolsOf(reading.server, 'approval').size === 0) return;
+  if (toolsInClass(reading.server, 'approval').size === 0) return;
   if (!writing) {
     return yield warning(
       'Its tools of the class approval cannot be called.',

@@ -2,10 +2,10 @@ import { Client, StreamableHTTPClientTransport, type FetchLike } from '@modelcon
 import { OpsError } from '#libs/base';
 
 const MAX_REPLY_MB = 4;
-const GOODBYE_MS = 2_000;
+const END_SESSION_MS = 2_000;
 
 export interface Endpoint {
-  /** The server as a reader knows it, such as "MCP (game)". */
+  /** The server's name in answers and errors, such as "MCP (game)". */
   title: string;
   url: string;
   token: string | undefined;
@@ -14,8 +14,8 @@ export interface Endpoint {
 }
 
 /**
- * Connects, in whichever protocol year the server speaks, for one piece of work. With no session kept, none can expire
- * and need a call to be sent again. The client offers the server nothing: no sampling, roots or questions.
+ * Connects for one piece of work, in whichever protocol version the server speaks. No session is kept, because an
+ * expired one would force a call to be sent again. The server is offered no sampling, roots or elicitation.
  */
 export async function withClient<Result>(
   endpoint: Endpoint,
@@ -51,11 +51,11 @@ export async function withClient<Result>(
   }
 }
 
-/** One allowance of bytes covers every response of a connection. */
+/** The size limit covers all the responses of a connection together. */
 function boundedFetch(signal: AbortSignal, onOverflow: () => void): FetchLike {
   let room = MAX_REPLY_MB * 1_000_000;
   return async (url, init) => {
-    const until = init?.method === 'DELETE' ? AbortSignal.timeout(GOODBYE_MS) : signal;
+    const until = init?.method === 'DELETE' ? AbortSignal.timeout(END_SESSION_MS) : signal;
     const response = await fetch(url, { ...init, signal: AbortSignal.any([until, init?.signal ?? until]) });
     const meter = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, controller) {

@@ -18,7 +18,7 @@ export function provesNotRun(error: unknown): boolean {
 }
 
 /** Whatever went wrong, in words that hold no address and no credential. */
-export function failureOf(error: unknown, endpoint: Endpoint): OpsError {
+export function toOpsError(error: unknown, endpoint: Endpoint): OpsError {
   const { title, variable } = endpoint;
   if (error instanceof OpsError) return error;
   if (error instanceof ProtocolError) return reported(endpoint, error.message);

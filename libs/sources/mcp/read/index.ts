@@ -13,10 +13,10 @@ import {
   type InstanceClient,
 } from '#libs/sources/kit';
 import { callTool, catalog, ToolCall } from '../catalog/index.ts';
-import { describeUpstreams, toolListOf } from './describe.ts';
-import { failureOf, reported } from './failures.ts';
+import { describeUpstreams, listTools } from './describe.ts';
+import { toOpsError, reported } from './failures.ts';
 import { requireFit } from './parameters.ts';
-import { ToolName, toolsOf, turnedOff } from '../catalog/policy.ts';
+import { ToolName, toolsInClass, turnedOff } from '../catalog/policy.ts';
 import { toResult, type ToolResult } from './result.ts';
 import { openUpstreams, type Upstream, type UpstreamOptions } from './upstream.ts';
 
@@ -26,11 +26,11 @@ export function createReader(options: UpstreamOptions): Reader {
   const upstreams = [...openUpstreams(options, 'MCP_READ_TOKEN').values()];
   const servers = upstreams.map((upstream) => ({
     upstream,
-    client: createClientFactory(catalog, upstream.name, upstream.server),
+    clientFor: createClientFactory(catalog, upstream.name, upstream.server),
   }));
 
   function open(run: Run): Session {
-    const opened = servers.map(({ upstream, client }) => ({ upstream, client: client(run) }));
+    const opened = servers.map(({ upstream, clientFor }) => ({ upstream, client: clientFor(run) }));
 
     function serverNamed(name: string): (typeof opened)[number] {
       run.requireGrant(catalog.name);
@@ -53,7 +53,7 @@ export function createReader(options: UpstreamOptions): Reader {
         ),
         'mcp.tools': defineFunction('mcp.tools', [z.string(), z.strictObject({})], async (server) => {
           const { upstream, client } = serverNamed(server);
-          return toolListOf(upstream, await client.send(`tools of ${upstream.name}`, () => upstream.tools()));
+          return listTools(upstream, await client.send(`tools of ${upstream.name}`, () => upstream.tools()));
         }),
       },
       describe() {
@@ -70,12 +70,12 @@ export function createReader(options: UpstreamOptions): Reader {
 async function call(upstream: Upstream, client: InstanceClient, asked: ToolCall): Promise<ToolResult | Planned> {
   const { run } = client;
   const target = { source: catalog.name, instance: upstream.name };
-  // Arguments that may not leave stay out of the evidence too.
+  // A refused call is recorded without its arguments, which may hold a secret.
   const bare = `${upstream.name} ${asked.tool}`;
   const refuse = (reason: Phrase): Promise<never> =>
     run.pass<never, never>(target, { class: 'forbidden', summary: bare, reason }, (never) => never);
 
-  const rule = toolsOf(upstream.server, 'read', 'approval').get(asked.tool);
+  const rule = toolsInClass(upstream.server, 'read', 'approval').get(asked.tool);
   if (!rule) return refuse(turnedOff(upstream.name, asked.tool));
   if (rule.class === 'approval') run.requireChanges({ ...target, summary: bare });
   const objection = upstream.whyMayNotSend(asked.arguments);
@@ -87,7 +87,7 @@ async function call(upstream: Upstream, client: InstanceClient, asked: ToolCall)
     return client.send(summary, (signal) => read(upstream, asked, run, signal));
   }
 
-  // The approval service has the last word. Checking here as well lets a model mend its program.
+  // The approval service checks the arguments again. Checking here as well lets a model mend its program.
   const tool = (await upstream.tools().catch(() => undefined))?.get(asked.tool);
   if (tool) requireFit(tool, asked.arguments);
   return run.plan(target, {
@@ -95,7 +95,7 @@ async function call(upstream: Upstream, client: InstanceClient, asked: ToolCall)
     args: asked,
     summary,
     target: summary,
-    // Nothing tells what a tool changes, so every later read of its server waits for it.
+    // We cannot know what a tool changes, so every later read of its server waits for it.
     affects: [new RegExp(`^${upstream.name}$`)],
     prediction: predicted({}),
   });
@@ -103,13 +103,13 @@ async function call(upstream: Upstream, client: InstanceClient, asked: ToolCall)
 
 async function read(upstream: Upstream, asked: ToolCall, run: Run, signal: AbortSignal): Promise<ToolResult> {
   const { endpoint } = upstream;
-  const tool = await upstream.definitionOf(asked.tool);
+  const tool = await upstream.requireTool(asked.tool);
   requireFit(tool, asked.arguments);
   const deadline = AbortSignal.timeout(Math.ceil(upstream.server.timeoutSeconds * 1_000));
   const answer = await upstream
     .call(tool, asked.arguments, AbortSignal.any([signal, deadline]))
     .catch((error: unknown) => {
-      throw failureOf(error, endpoint);
+      throw toOpsError(error, endpoint);
     });
   const result = toResult(answer, endpoint, MAX_RESULT_CHARS);
   run.markPeople([result.data, result.text]);

@@ -6,7 +6,7 @@ import type { Server } from '../catalog/policy.ts';
 
 const MAX_ARGUMENT_CHARS = 20_000;
 
-/** Why these arguments may not leave for a server. The reason never quotes them. */
+/** Why these arguments may not be sent to a server, or undefined if they may. The reason never quotes them. */
 export function whyMayNotSend(
   args: ToolCall['arguments'],
   { name, personalData }: Pick<Server, 'personalData'> & { name: string },

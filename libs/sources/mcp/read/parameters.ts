@@ -8,7 +8,7 @@ const MAX_VALUES = 20;
 const MAX_DESCRIPTION_CHARS = 300;
 const MAX_SHAPE_CHARS = 1_000;
 
-/** Too plain to carry a sentence. */
+/** A name or value that is too short and plain to carry an instruction into a prompt. */
 const WORD = /^[\w$.-]{1,40}$/;
 const JsonType = z.enum(['string', 'number', 'integer', 'boolean', 'array', 'object']);
 
@@ -31,7 +31,7 @@ export interface Parameter {
 }
 
 /** A server's schema is read but never compiled: a pattern in it could stall the service. */
-export function parametersOf({ inputSchema: { properties = {}, required = [] } }: Tool): Parameter[] {
+export function toolParameters({ inputSchema: { properties = {}, required = [] } }: Tool): Parameter[] {
   const plain = Object.entries(properties).filter(([name]) => WORD.test(name));
   return plain.slice(0, MAX_PARAMETERS).map(([name, schema]) => {
     const { type, enum: values, description } = Property.parse(schema);
@@ -48,28 +48,30 @@ export function parametersOf({ inputSchema: { properties = {}, required = [] } }
 }
 
 /** Such as `{joinCode:string,reason?:string}`, with none of the server's prose. */
-export function signatureOf(tool: Tool): string {
-  const fields = parametersOf(tool).map(({ name, required, type = 'any', values }) => {
+export function toolSignature(tool: Tool): string {
+  const fields = toolParameters(tool).map(({ name, required, type = 'any', values }) => {
     const kind = values ? values.map((value) => `'${value}'`).join('|') : type;
     return `${name}${required ? '' : '?'}:${kind}`;
   });
   return `{${fields.join(',')}}`;
 }
 
-/** Servers drop an argument that they do not know, and would then do something other than what was asked and approved. */
+/**
+ * Servers drop an argument that they do not know, and would then do something other than what was asked and approved.
+ */
 export function requireFit(tool: Tool, args: Record<string, unknown>): void {
   const { properties, required = [], additionalProperties, patternProperties } = tool.inputSchema;
   const isOpen = !properties || Boolean(additionalProperties ?? patternProperties);
   const fits =
     required.every((name) => Object.hasOwn(args, name)) &&
     (isOpen || Object.keys(args).every((name) => Object.hasOwn(properties, name))) &&
-    parametersOf(tool).every(
-      (parameter) => !Object.hasOwn(args, parameter.name) || takes(parameter, args[parameter.name]),
+    toolParameters(tool).every(
+      (parameter) => !Object.hasOwn(args, parameter.name) || accepts(parameter, args[parameter.name]),
     );
-  if (!fits) throw malformed(`Bad arguments: ${tool.name} takes ${signatureOf(tool)}.`);
+  if (!fits) throw malformed(`Bad arguments: ${tool.name} takes ${toolSignature(tool)}.`);
 }
 
-function takes({ type, values }: Parameter, value: unknown): boolean {
+function accepts({ type, values }: Parameter, value: unknown): boolean {
   if (values) return values.some((one) => one === value);
   if (type === 'integer') return Number.isInteger(value);
   return type === undefined || value === null || type === (Array.isArray(value) ? 'array' : typeof value);

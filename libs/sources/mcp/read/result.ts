@@ -22,7 +22,7 @@ export function toResult(
   endpoint: Endpoint,
   maxChars: number,
 ): ToolResult {
-  const parts = content.map(textOf);
+  const parts = content.map(partText);
   const text = withoutToken(parts.filter((part) => part !== undefined).join('\n'), endpoint);
   const json = structuredContent === undefined ? text : withoutToken(JSON.stringify(structuredContent), endpoint);
   const isCut = (whole: string): boolean => whole.length > maxChars || whole.includes(CUT_UPSTREAM);
@@ -39,7 +39,7 @@ export function withoutToken(text: string, { token = '' }: Endpoint): string {
 }
 
 /** A link is passed on as text, and never followed. */
-function textOf(part: CallToolResult['content'][number]): string | undefined {
+function partText(part: CallToolResult['content'][number]): string | undefined {
   if (part.type === 'text') return part.text;
   if (part.type === 'resource_link') return part.uri;
   return part.type === 'resource' && 'text' in part.resource ? part.resource.text : undefined;

@@ -4,23 +4,23 @@ import { variableName } from '#libs/config';
 import { invalidSettings, type ReaderOptions } from '#libs/sources/kit';
 import type { ToolCall } from '../catalog/index.ts';
 import { withClient, type Endpoint } from './connection.ts';
-import { failureOf } from './failures.ts';
+import { toOpsError } from './failures.ts';
 import { whyMayNotSend } from './outbound.ts';
-import { serversOf, toolsOf, type Server } from '../catalog/policy.ts';
+import { configuredServers, toolsInClass, type Server } from '../catalog/policy.ts';
 
 export type UpstreamOptions = Omit<ReaderOptions, 'redis'>;
 
-/** One listed server, as one of its two tokens sees it. */
+/** An MCP server from `opsgate.yaml`, reached with either its read token or its write token. */
 export interface Upstream {
   name: string;
   server: Server;
   endpoint: Endpoint;
-  /** The classed tools that it offered when it first answered. Nothing that it adds or rewords later is seen. */
+  /** Of the tools that the policy allows, those that it offered when it first answered. Later changes are ignored. */
   tools(): Promise<Map<string, Tool>>;
   /** Throws unless the tool is one of those. */
-  definitionOf(tool: string): Promise<Tool>;
+  requireTool(tool: string): Promise<Tool>;
   whyMayNotSend(args: ToolCall['arguments']): Phrase | undefined;
-  /** Sends one `tools/call`, never again, and calls `onSend` just before. Throws what the SDK throws. */
+  /** Sends one `tools/call`, with no retry, and calls `onSend` just before. Throws what the SDK throws. */
   call(tool: Tool, args: ToolCall['arguments'], signal: AbortSignal, onSend?: () => void): Promise<CallToolResult>;
 }
 
@@ -29,7 +29,7 @@ export function openUpstreams(
   { instances, policy, log }: UpstreamOptions,
   variable: 'MCP_READ_TOKEN' | 'MCP_WRITE_TOKEN',
 ): Map<string, Upstream> {
-  const servers = serversOf(policy);
+  const servers = configuredServers(policy);
   const secrets = instances.flatMap(({ variables }) =>
     Object.values(variables).flatMap((value) => tokenIn(value) ?? []),
   );
@@ -53,19 +53,20 @@ export function openUpstreams(
 export const tokenIn = (value = ''): string | undefined => value.trim().replace(/^bearer +/i, '') || undefined;
 
 function openUpstream(name: string, server: Server, endpoint: Endpoint, secrets: string[]): Upstream {
-  const classed = toolsOf(server, 'read', 'approval');
+  const classed = toolsInClass(server, 'read', 'approval');
   let pinned: Promise<Map<string, Tool>> | undefined;
 
   async function list(): Promise<Map<string, Tool>> {
     try {
       const deadline = AbortSignal.timeout(Math.ceil(server.timeoutSeconds * 1_000));
       const { tools } = await withClient(endpoint, deadline, (client, options) => client.listTools(undefined, options));
-      // Its hints are dropped with the rest, and so is the output schema, which the SDK would compile.
+      // A server's hints, such as read-only, are not trusted. Its output schema is dropped too, or the SDK would
+      // compile it.
       const kept = tools.filter((tool) => classed.has(tool.name));
       return new Map(kept.map(({ name, description, inputSchema }) => [name, { name, description, inputSchema }]));
     } catch (error) {
       pinned = undefined;
-      throw failureOf(error, endpoint);
+      throw toOpsError(error, endpoint);
     }
   }
   const tools = (): Promise<Map<string, Tool>> => (pinned ??= list());
@@ -75,7 +76,7 @@ function openUpstream(name: string, server: Server, endpoint: Endpoint, secrets:
     server,
     endpoint,
     tools,
-    definitionOf: async (tool) => (await tools()).get(tool) ?? notOffered(name, tool),
+    requireTool: async (tool) => (await tools()).get(tool) ?? notOffered(name, tool),
     whyMayNotSend: (args) => whyMayNotSend(args, { name, personalData: server.personalData }, secrets),
     call: (tool, args, signal, onSend) =>
       withClient(endpoint, signal, (client, options) => {

@@ -10,10 +10,10 @@ import {
   type SendResult,
   type Writer,
 } from '#libs/sources/kit';
-import { ToolCall, useOf } from '../catalog/index.ts';
-import { failureOf, provesNotRun, reported } from '../read/failures.ts';
+import { ToolCall, describeUse } from '../catalog/index.ts';
+import { toOpsError, provesNotRun, reported } from '../read/failures.ts';
 import { requireFit } from '../read/parameters.ts';
-import { toolsOf, turnedOff } from '../catalog/policy.ts';
+import { toolsInClass, turnedOff } from '../catalog/policy.ts';
 import { toResult } from '../read/result.ts';
 import { openUpstreams, tokenIn, type Upstream, type UpstreamOptions } from '../read/upstream.ts';
 
@@ -31,7 +31,7 @@ export function createWriter(options: UpstreamOptions): Writer {
   const upstreams = openUpstreams(options, 'MCP_WRITE_TOKEN');
   return {
     writable: [...upstreams.keys()],
-    // Nothing tells what a tool touches.
+    // We cannot know what a tool touches, so the whole server is the target.
     targetsOf: ({ instance }) => [instance],
     change({ instance, args }) {
       const upstream = upstreams.get(instance);
@@ -50,16 +50,16 @@ export function createWriter(options: UpstreamOptions): Writer {
   };
 }
 
-/** Every check that query made is made again, by today's policy. */
+/** Repeats every check that the query service made, under the policy in force now. */
 async function inspect(upstream: Upstream, call: ToolCall): Promise<Inspection> {
-  const rule = toolsOf(upstream.server, 'approval').get(call.tool);
+  const rule = toolsInClass(upstream.server, 'approval').get(call.tool);
   if (!rule) throw refusal('call_forbidden', turnedOff(upstream.name, call.tool));
   const objection = upstream.whyMayNotSend(call.arguments);
   if (objection) throw refusal('call_forbidden', objection);
-  requireFit(await upstream.definitionOf(call.tool), call.arguments);
+  requireFit(await upstream.requireTool(call.tool), call.arguments);
   return {
     preview: {
-      title: useOf(call.tool, rule),
+      title: describeUse(call.tool, rule),
       before: null,
       after: call.arguments,
       warnings: [],
@@ -74,14 +74,14 @@ async function send(upstream: Upstream, call: ToolCall): Promise<SendResult> {
   const deadline = AbortSignal.timeout(Math.min(SEND_TIMEOUT_MS, Math.ceil(server.timeoutSeconds * 1_000)));
   let sent = false;
   try {
-    const tool = await upstream.definitionOf(call.tool);
+    const tool = await upstream.requireTool(call.tool);
     const answer = await upstream.call(tool, call.arguments, deadline, () => void (sent = true));
     const response = toResult(answer, endpoint, MAX_RESULT_CHARS);
     // A tool that fails half way reports it just as one that did nothing.
     if (answer.isError) return { kind: 'unclear', reason: reported(endpoint, response.text).phrase };
     return { kind: 'applied', receipt: { response, proof: null } };
   } catch (error) {
-    const { phrase, code } = failureOf(error, endpoint);
+    const { phrase, code } = toOpsError(error, endpoint);
     if (error instanceof SdkHttpError && error.status === 429) return { kind: 'throttled' };
     if (!sent || provesNotRun(error)) return { kind: 'rejected', reason: phrase };
     // The usual advice is to ask again, which here could do the thing twice.

@@ -41,13 +41,13 @@ export const targetsDown = defineRecipe({
       language,
     );
     return {
-      headline: (partial ? partialHeadline : headlineOf)(total, down)[language],
+      headline: (partial ? partialHeadline : fullHeadline)(total, down)[language],
       tables: targets.length > 0 ? [table] : [],
     };
   },
 });
 
-function headlineOf(total: number, down: number): Phrase {
+function fullHeadline(total: number, down: number): Phrase {
   if (total === 0) {
     return {
       en: 'Prometheus has scraped no target in the last 5 minutes, so I cannot tell what is down.',
@@ -62,7 +62,7 @@ function headlineOf(total: number, down: number): Phrase {
   };
 }
 
-/** The part of a server that is missing is the likeliest to hold what is down. */
+/** Never says that all is well: the targets that could not be seen are the likeliest to be down. */
 function partialHeadline(total: number, down: number): Phrase {
   return {
     en: `Only some targets could be seen, so I cannot tell all that is down. Down among those seen: ${down} of ${total}.`,

@@ -27,14 +27,14 @@ function outline(metrics: string[]): string[] {
     !name.endsWith('_bucket') && known.has(`${name.replace(/_(?:sum|count)$/, '')}_bucket`);
   const own = metrics.filter((name) => !BUILT_IN.test(name) && !isHistogramPart(name));
   const families = Map.groupBy(own, (name) => name.split('_')[0]);
-  const charsOf = (names: string[]): number => names.join(' ').length + 1;
+  const countChars = (names: string[]): number => names.join(' ').length + 1;
 
-  let chars = charsOf(own);
+  let chars = countChars(own);
   for (const [prefix, names] of [...families].sort(([, a], [, b]) => b.length - a.length)) {
     if (chars <= METRIC_CHARS || names.length === 1) break;
     const family = [`${prefix}_*`];
     families.set(prefix, family);
-    chars -= charsOf(names) - charsOf(family);
+    chars -= countChars(names) - countChars(family);
   }
   return [...families.values()].flat();
 }

@@ -1,10 +1,10 @@
 export const MAX_ROWS = 1_000;
-/** As sent by the server. */
+/** Counted as the server sends them. */
 export const MAX_RESULT_BYTES = 4_000_000;
 export const MAX_QUERY_CHARS = 20_000;
 export const MAX_VALUES = 1_000;
 export const MAX_VALUE_CHARS = 10_000;
-/** Of the schema that goes into a prompt, for each instance. */
+/** The most text that one instance's schema may take in a prompt. */
 export const MAX_SCHEMA_CHARS = 6_000;
 
 export const CONNECT_TIMEOUT_MS = 3_000;

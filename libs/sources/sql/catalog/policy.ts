@@ -34,7 +34,7 @@ export const SqlPolicy = DatabasePolicy.extend({
     .describe('The same keys for each further instance, which inherits nothing.'),
 });
 
-export function policyOf(section: unknown, instance: string): DatabasePolicy {
+export function instancePolicy(section: unknown, instance: string): DatabasePolicy {
   const { instances, ...main } = SqlPolicy.parse(section ?? {});
   return instance === 'default' ? main : (instances[instance] ?? DatabasePolicy.parse({}));
 }

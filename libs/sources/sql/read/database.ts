@@ -3,11 +3,11 @@ import PQueue from 'p-queue';
 import { OpsError } from '#libs/base';
 import { invalidSettings, type Instance, type ReaderOptions } from '#libs/sources/kit';
 import { QUERIES_AT_ONCE } from '../catalog/limits.ts';
-import { policyOf, type DatabasePolicy } from '../catalog/policy.ts';
+import { instancePolicy, type DatabasePolicy } from '../catalog/policy.ts';
 import type { Statement } from './guard/grammar.ts';
 import { applyPolicy, splitLabel, type Schema } from './guard/schema.ts';
 import type { Dialect, Driver, Fetched } from './driver/index.ts';
-import { failureOf, type Exposure } from './failure.ts';
+import { toOpsError, type Exposure } from './failure.ts';
 
 const SCHEMA_TTL_MS = 60_000;
 
@@ -31,13 +31,13 @@ function loadDialect({ name }: Instance, url: string): Promise<Dialect> {
 export function openDatabase(instance: Instance, options: Pick<ReaderOptions, 'policy' | 'log'>): Database {
   const { name } = instance;
   const log = options.log.child({ source: 'sql', instance: name });
-  const policy = policyOf(options.policy, name);
+  const policy = instancePolicy(options.policy, name);
   const url = instance.variables.SQL_URL?.trim() ?? '';
   const dialect = loadDialect(instance, url);
   let opened: Promise<Driver> | undefined;
   const connect = (): Promise<Driver> =>
     (opened ??= dialect.then(({ createDriver }) => createDriver(url, Math.round(policy.timeoutSeconds * 1_000))));
-  const turns = new PQueue({ concurrency: QUERIES_AT_ONCE });
+  const queue = new PQueue({ concurrency: QUERIES_AT_ONCE });
   let hasWarned = false;
 
   const schemas = new LRUCache<string, Schema>({
@@ -48,7 +48,7 @@ export function openDatabase(instance: Instance, options: Pick<ReaderOptions, 'p
       const stored = await driver
         .readSchema(Object.keys(policy.tables).map((label) => splitLabel(label).name))
         .catch((error: unknown) => {
-          throw failureOf(error, driver, { policy, touchesPersonal: false });
+          throw toOpsError(error, driver, { policy, touchesPersonal: false });
         });
       const schema = applyPolicy(stored, policy, (await dialect).grammar);
       if (!hasWarned) warnAbout(schema);
@@ -82,13 +82,14 @@ export function openDatabase(instance: Instance, options: Pick<ReaderOptions, 'p
     policy,
     dialect,
     schema,
-    // A running query keeps its turn even if its asker has left: the server is still working on it.
+    // A running query keeps its place in the queue even if its request is over, since the server is still working on
+    // it.
     execute: (statement, { signal, ...exposure }) =>
-      turns.add(async () => {
+      queue.add(async () => {
         signal.throwIfAborted();
         const driver = await connect();
         return driver.execute(statement).catch((error: unknown) => {
-          throw failureOf(error, driver, { policy, ...exposure });
+          throw toOpsError(error, driver, { policy, ...exposure });
         });
       }),
   };

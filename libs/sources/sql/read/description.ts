@@ -8,14 +8,14 @@ const isVisible = ({ access, isGranted }: TableColumn): boolean => access !== 'd
 /** One line for each table, such as `rooms(id int8 pk, owner_id int8 →users.id)`. */
 export async function tableLines(database: Database): Promise<Record<string, string>> {
   const [schema, { quote }] = await Promise.all([database.schema(), database.dialect]);
-  return Object.fromEntries(schema.tables.map((table) => [table.label, lineOf(table, schema, quote)]));
+  return Object.fromEntries(schema.tables.map((table) => [table.label, tableLine(table, schema, quote)]));
 }
 
-function lineOf({ label, columns, fault }: Table, schema: Schema, quote: (name: string) => string): string {
+function tableLine({ label, columns, fault }: Table, schema: Schema, quote: (name: string) => string): string {
   const path = (name: string): string => name.split('.').map(quote).join('.');
   if (fault) return `${path(label)}: closed until an admin corrects sql.tables`;
   const parts = columns.filter(isVisible).map((column) => {
-    const target = targetOf(column, schema);
+    const target = foreignKeyTarget(column, schema);
     const marks = [column.isPrimary && 'pk', target && `→${path(target)}`, column.access === 'pii' && 'pii'];
     return [quote(column.name), column.type, ...marks].filter(Boolean).join(' ');
   });
@@ -23,7 +23,7 @@ function lineOf({ label, columns, fault }: Table, schema: Schema, quote: (name: 
 }
 
 /** A foreign key is shown only if what it points to may be seen. */
-function targetOf({ references }: TableColumn, { tables }: Schema): string | undefined {
+function foreignKeyTarget({ references }: TableColumn, { tables }: Schema): string | undefined {
   const table = tables.find(({ schema, name }) => schema === references?.schema && name === references.table);
   const column = table?.columns.find(({ name }) => name === references?.name);
   return table && !table.fault && column && isVisible(column) ? `${table.label}.${column.name}` : undefined;

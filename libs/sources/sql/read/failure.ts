@@ -12,7 +12,7 @@ export interface Exposure {
 }
 
 /** The driver's error is never kept as a cause: it holds the SQL, its values and sometimes a row. */
-export function failureOf(
+export function toOpsError(
   error: unknown,
   driver: Driver,
   { policy, touchesPersonal, onQuote }: Exposure & { policy: DatabasePolicy },
@@ -20,7 +20,7 @@ export function failureOf(
   if (error instanceof LockWait) return locked(error);
   const diagnosis = driver.diagnose(error);
   if (!diagnosis || diagnosis.kind === 'connection')
-    return unreachable(diagnosis?.code ?? codeOf(error), messageOf(error));
+    return unreachable(diagnosis?.code ?? errorCode(error), messageOf(error));
   if (diagnosis.kind === 'timeout') return timedOut(policy.timeoutSeconds);
   if (touchesPersonal && !diagnosis.isAboutNames) return withheld(diagnosis.code);
 
@@ -33,7 +33,7 @@ export function failureOf(
   );
 }
 
-function codeOf(error: unknown): string {
+function errorCode(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : 'no answer';
 }
 

@@ -13,7 +13,7 @@ export function createReader({ instances, ...shared }: Omit<ReaderOptions, 'redi
   const databases = instances.map((instance) => openDatabase(instance, shared));
 
   function open(run: Run): Session {
-    const turns = new PQueue({ concurrency: QUERIES_AT_ONCE_PER_RUN });
+    const queue = new PQueue({ concurrency: QUERIES_AT_ONCE_PER_RUN });
 
     function choose(given: unknown): Database {
       const options = Options.safeParse(given);
@@ -34,7 +34,7 @@ export function createReader({ instances, ...shared }: Omit<ReaderOptions, 'redi
 
     return {
       functions: {
-        'sql.query': (text, params, options) => turns.add(() => query(run, choose(options), text, params)),
+        'sql.query': (text, params, options) => queue.add(() => query(run, choose(options), text, params)),
         async 'sql.schema'(text, options) {
           const database = choose(options);
           const target = { source: 'sql', instance: database.name };

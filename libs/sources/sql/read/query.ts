@@ -1,9 +1,11 @@
+// One `sql.query` from start to end. The text is scanned, bound, parsed and traced (`guard/`). Only then is it sent
+// (`postgres/` or `mysql/`), and the trace decides which cells of the result become tokens (`records.ts`).
 import { DateTime } from 'luxon';
 import type { Clock, Phrase } from '#libs/base';
 import type { Run, CallClass } from '#libs/sources/kit';
 import { MAX_QUERY_CHARS, MAX_RESULT_BYTES, MAX_ROWS } from '../catalog/limits.ts';
 import { bind } from './guard/binding.ts';
-import { spell, valuesOf, type Grammar, type Statement, type Token } from './guard/grammar.ts';
+import { spell, tokenValues, type Grammar, type Statement, type Token } from './guard/grammar.ts';
 import { choosesZone, daysPastEnd, placeInstants } from './guard/instants.ts';
 import { blurred, merge, pathsIn, PERSONAL, DENIED, type Origins } from './guard/origins.ts';
 import { mistake, Refusal, tooComplex } from './guard/refusals.ts';
@@ -11,17 +13,15 @@ import { queryRules } from './guard/schema.ts';
 import { trace, type Trace } from './guard/trace.ts';
 import type { Database } from './database.ts';
 import type { Fetched } from './driver/index.ts';
-import { recordsOf } from './records.ts';
+import { toRecords } from './records.ts';
 
 export interface QueryResult {
   rows: Record<string, unknown>[];
   truncated: boolean;
 }
 
-/** A query that the guard has passed, or what kept it from being checked. */
-type Checked =
-  | { statement: Statement; outputs: Origins[]; touched: Origins; notices: Phrase[] }
-  | { obstacle: unknown };
+/** A query that the guard has passed, or the error that kept it from being checked, such as a database that is down. */
+type Checked = { statement: Statement; outputs: Origins[]; touched: Origins; notices: Phrase[] } | { failure: unknown };
 
 const ROWS = MAX_ROWS.toLocaleString('en');
 const MEGABYTES = MAX_RESULT_BYTES / 1e6;
@@ -37,9 +37,9 @@ const CUTS: Record<NonNullable<Fetched['cut']>, Phrase> = {
 };
 
 export async function query(run: Run, database: Database, text: unknown, params: unknown): Promise<QueryResult> {
-  const verdict = await judge(run, database, text, params);
-  return run.pass({ source: 'sql', instance: database.name }, verdict, async (checked) => {
-    if ('obstacle' in checked) throw checked.obstacle;
+  const call = await classifyQuery(run, database, text, params);
+  return run.pass({ source: 'sql', instance: database.name }, call, async (checked) => {
+    if ('failure' in checked) throw checked.failure;
     const { statement, outputs, touched, notices } = checked;
     const fetched = await database.execute(statement, {
       signal: run.signal,
@@ -49,12 +49,17 @@ export async function query(run: Run, database: Database, text: unknown, params:
     const { literals } = await database.dialect;
     for (const notice of notices) run.notice(notice);
     if (fetched.cut) run.incomplete(CUTS[fetched.cut]);
-    return { rows: recordsOf(fetched, outputs, run, literals), truncated: fetched.cut !== undefined };
+    return { rows: toRecords(fetched, outputs, run, literals), truncated: fetched.cut !== undefined };
   });
 }
 
 /** Never throws, so that every call reaches the gate and is recorded. */
-async function judge(run: Run, database: Database, text: unknown, params: unknown): Promise<CallClass<Checked>> {
+async function classifyQuery(
+  run: Run,
+  database: Database,
+  text: unknown,
+  params: unknown,
+): Promise<CallClass<Checked>> {
   let tokens: Token[] = [];
   try {
     const { grammar } = await database.dialect;
@@ -76,16 +81,16 @@ async function judge(run: Run, database: Database, text: unknown, params: unknow
     const error = caught instanceof RangeError ? tooComplex() : caught;
     return error instanceof Refusal
       ? { class: 'forbidden', summary, reason: error.reason, malformed: error.malformed }
-      : { class: 'read', summary, read: { obstacle: error } };
+      : { class: 'read', summary, read: { failure: error } };
   }
 }
 
-/** What a column of names is searched for is a name too, whether or not a row is found. */
+/** A value that is compared with a column of people's names is marked as a name too, even if no row is found. */
 function markCompared(tokens: Token[], { neighbours }: Trace, grammar: Grammar, run: Run): void {
   for (const [index, { origins, isCompared }] of neighbours) {
     const token = tokens[index];
     if (!token || !isCompared || token.kind === 'number') continue;
-    const values = valuesOf(token, grammar).map((value) => String(value).replace(/^%|%$/g, ''));
+    const values = tokenValues(token, grammar).map((value) => String(value).replace(/^%|%$/g, ''));
     for (const path of pathsIn(origins)) run.markPeople(values, path);
   }
 }
@@ -114,7 +119,7 @@ interface TracedQuery {
   serverZone: string;
 }
 
-/** Where a query's days are not the asker's. Either may be meant, so the query runs and the answer says so. */
+/** Notices for a query whose days differ from the asker's. That may be intended, so the query still runs. */
 function noticesOnDays({ tokens, findings, grammar, serverZone }: TracedQuery, { asOf, timezone }: Clock): Phrase[] {
   const offsetOf = (zone: string): number => DateTime.fromISO(asOf, { zone: zone.replace(/^(?=[+-])/, 'UTC') }).offset;
   const isForeign =

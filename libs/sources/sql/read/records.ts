@@ -5,11 +5,11 @@ import { COMPUTED, isDocument, pathsIn, PERSONAL, STATEMENT, type Origins } from
 import type { Fetched, Field } from './driver/index.ts';
 import { concealLiterals } from './driver/literals.ts';
 
-/** A long one is taken in parts, since no name is that long. */
+/** One item of a list that a query has joined into text. A very long item is split, since no name is that long. */
 const LIST_ITEM = /[^,;|\n]{1,400}[^\s,;|]{0,99}/g;
 
 /** The rows as a program gets them. `outputs` tells what each column is made from. */
-export function recordsOf(
+export function toRecords(
   { fields, rows }: Fetched,
   outputs: Origins[],
   run: Run,
@@ -20,7 +20,7 @@ export function recordsOf(
   }
   const conceal = (value: string): string => run.conceal(value);
 
-  function readerOf({ decode }: Field, origins: Origins): (text: string) => unknown {
+  function cellReader({ decode }: Field, origins: Origins): (text: string) => unknown {
     const documents = [...origins].filter(isDocument);
     const rules = documents.flatMap((document) => document.rules);
     if (origins.has(PERSONAL)) {
@@ -34,12 +34,13 @@ export function recordsOf(
 
   const columns = fields.map((field, index) => {
     const origins = outputs[index] ?? new Set();
-    const read = readerOf(field, origins);
+    const read = cellReader(field, origins);
     const cells = rows.map((row) => row[index] ?? null).map((text) => (text === null ? null : read(text)));
-    const values = origins.has(COMPUTED) ? [cells, piecesOf(cells)] : cells;
+    const values = origins.has(COMPUTED) ? [cells, splitValues(cells)] : cells;
     const paths = pathsIn(origins);
     for (const path of paths) run.markPeople(values, path);
-    // An alias can tell what the column did not. The column's own name, without its table, would undo `open`.
+    // An alias such as `AS customer_name` can show that a value is a name. A column's own name is not tried again
+    // without its table, because that would override a `table.column` that the privacy policy lists as `open`.
     const isAlias = paths.every((path) => path.at(-1)?.toLowerCase() !== field.name.toLowerCase());
     if (isAlias) run.markPeople(cells, [field.name]);
     return cells;
@@ -49,13 +50,13 @@ export function recordsOf(
 }
 
 /** Each value that a query may have put into a list or into JSON. A key that is no identifier may be one too. */
-function piecesOf(value: unknown): string[] {
-  if (Array.isArray(value)) return value.flatMap(piecesOf);
+function splitValues(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(splitValues);
   if (isRecord(value))
-    return piecesOf([Object.values(value), Object.keys(value).filter((key) => !/^[a-z_]\w*$/.test(key))]);
+    return splitValues([Object.values(value), Object.keys(value).filter((key) => !/^[a-z_]\w*$/.test(key))]);
   if (typeof value !== 'string') return [];
   const nested = /^[[{]/.test(value) ? parseJson(value) : undefined;
-  return nested === undefined ? (value.match(LIST_ITEM) ?? []) : piecesOf(nested);
+  return nested === undefined ? (value.match(LIST_ITEM) ?? []) : splitValues(nested);
 }
 
 /** `id, id` becomes `id, id_2`, never taking a name that another column has. */

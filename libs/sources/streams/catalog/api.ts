@@ -33,7 +33,7 @@ export interface Backlog {
   lag: number;
   /** Set when counting stopped at `lag`. */
   lagAtLeast?: true;
-  /** With it, what the lag cannot exceed, if Redis has a figure. */
+  /** Given with `lagAtLeast`, when Redis has a figure that the lag cannot exceed. */
   lagAtMost?: number;
   /** How long the first of them has waited. */
   waitingSeconds: number | null;

@@ -27,7 +27,7 @@ const STREAM = { en: 'Stream', ko: '스트림' };
 const GROUP = { en: 'Group', ko: '그룹' };
 const PENDING = { en: 'Pending', ko: '미처리(pending)' };
 
-function lagOf({ lag, lagAtLeast, lagAtMost }: Row): string | number | undefined {
+function formatLag({ lag, lagAtLeast, lagAtMost }: Row): string | number | undefined {
   if (!lagAtLeast) return lag;
   return lagAtMost === undefined ? `${lag}+` : `${lag}–${lagAtMost}`;
 }
@@ -73,7 +73,7 @@ function present({ streams }: { streams: (StreamStatus & { instance?: string })[
       [{ en: 'Length', ko: '길이' }, ({ length }) => length, 'count'],
       [GROUP, ({ group }) => group],
       [{ en: 'Consumers', ko: '컨슈머' }, ({ consumers }) => consumers, 'count'],
-      [{ en: 'Lag', ko: 'lag' }, lagOf, 'count'],
+      [{ en: 'Lag', ko: 'lag' }, formatLag, 'count'],
       [{ en: 'Waiting (s)', ko: '대기(초)' }, ({ waitingSeconds }) => waitingSeconds, 'count'],
       [PENDING, ({ pending }) => pending, 'count'],
     ],

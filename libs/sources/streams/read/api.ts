@@ -12,7 +12,7 @@ import {
 } from '#libs/sources/kit';
 import type { Entry, StreamsApi, StreamStatus } from '../catalog/api.ts';
 import type { StreamsPolicy } from '../catalog/index.ts';
-import { withRedis, type Ask } from './connection.ts';
+import { withRedis, type SendCommand } from './connection.ts';
 import { readEntries } from './entries.ts';
 import { fieldReader } from './fields.ts';
 import { findStreams, isStream, matches } from './keys.ts';
@@ -35,24 +35,24 @@ export function openApi(client: InstanceClient, address: string, policy: Streams
   function read<Result>(
     summary: string,
     key: string | undefined,
-    work: (ask: Ask) => Promise<Result>,
+    work: (send: SendCommand) => Promise<Result>,
   ): Promise<Result> {
     if (policy.keys.some((pattern) => key === undefined || matches(pattern, key))) {
       return client.send(summary, (signal) => withRedis({ address, title }, signal, work));
     }
-    const verdict = { class: 'forbidden', summary, reason: notListed(policy.keys) } as const;
-    return run.pass({ source: 'streams', instance }, verdict, work);
+    const call = { class: 'forbidden', summary, reason: notListed(policy.keys) } as const;
+    return run.pass({ source: 'streams', instance }, call, work);
   }
 
   /** A stream that nothing has been written to does not exist yet, which is an empty answer and no failure. */
-  async function exists(ask: Ask, key: string): Promise<boolean> {
-    if (await isStream(ask, key)) return true;
+  async function exists(send: SendCommand, key: string): Promise<boolean> {
+    if (await isStream(send, key)) return true;
     run.notice({ en: `${title} has no stream named ${key}.`, ko: `${title}에 ${key} 스트림이 없습니다.` });
     return false;
   }
 
-  async function listKeys(ask: Ask, max: number): Promise<ValueList> {
-    const { keys, complete } = await findStreams(ask, policy.keys, max);
+  async function listKeys(send: SendCommand, max: number): Promise<ValueList> {
+    const { keys, complete } = await findStreams(send, policy.keys, max);
     const patterns = policy.keys.join(', ');
     if (!complete)
       noteCut(client, patterns, {
@@ -66,12 +66,12 @@ export function openApi(client: InstanceClient, address: string, policy: Streams
   function listEntries<Item>(
     summary: string,
     key: string,
-    walk: (ask: Ask) => Promise<{ entries: Item[]; more: boolean }>,
+    walk: (send: SendCommand) => Promise<{ entries: Item[]; more: boolean }>,
     window?: Window,
   ): Promise<{ truncated: boolean; entries: Item[] }> {
-    return read(summary, key, async (ask) => {
-      if (!(await exists(ask, key))) return { truncated: false, entries: [] };
-      const { entries, more } = await walk(ask);
+    return read(summary, key, async (send) => {
+      if (!(await exists(send, key))) return { truncated: false, entries: [] };
+      const { entries, more } = await walk(send);
       if (window) run.window(window);
       if (more) noteCut(client, summary, { en: `${entries.length} of the entries`, ko: `엔트리 ${entries.length}개` });
       if (entries.length === 0) noteEmpty(client, summary, window);
@@ -80,38 +80,40 @@ export function openApi(client: InstanceClient, address: string, policy: Streams
   }
 
   const status = defineFunction('streams.status', [Key.optional(), NoOptions], (key) =>
-    read(`status of ${key ?? 'all streams'}`, key, async (ask) => {
-      const listed = key === undefined ? await listKeys(ask, MAX_STREAMS) : { values: [key], truncated: false };
+    read(`status of ${key ?? 'all streams'}`, key, async (send) => {
+      const listed = key === undefined ? await listKeys(send, MAX_STREAMS) : { values: [key], truncated: false };
       const result = { truncated: listed.truncated, streams: [] as StreamStatus[] };
       for (const name of listed.values) {
         const onCut = (): void => {
           result.truncated = true;
           noteCut(client, name, { en: 'some of its groups and consumers', ko: '일부 그룹과 컨슈머' });
         };
-        const inspection = { ask, asOf: run.asOf, stuckAfterSeconds: policy.stuckAfterSeconds, onCut };
-        if (await exists(ask, name)) result.streams.push(await readStatus(inspection, name));
+        const options = { send, asOf: run.asOf, stuckAfterSeconds: policy.stuckAfterSeconds, onCut };
+        if (await exists(send, name)) result.streams.push(await readStatus(options, name));
       }
       return result;
     }),
   );
 
   return {
-    keys: defineFunction('streams.keys', [NoOptions], () => read('keys', undefined, (ask) => listKeys(ask, MAX_KEYS))),
+    keys: defineFunction('streams.keys', [NoOptions], () =>
+      read('keys', undefined, (send) => listKeys(send, MAX_KEYS)),
+    ),
     // Options may stand in the place of the key.
     status: (...args) => (args[0] instanceof Object ? status(undefined, ...args) : status(...args)),
     pending: defineFunction('streams.pending', [Key, PendingOptions], (key, options) =>
-      listEntries(`pending entries of ${key}`, key, (ask) =>
-        readPending(ask, key, options, fieldReader(run, key, policy)),
+      listEntries(`pending entries of ${key}`, key, (send) =>
+        readPending(send, key, options, fieldReader(run, key, policy)),
       ),
     ),
     entries: defineFunction('streams.entries', [Key, EntryOptions], (key, { limit, ...asked }) => {
       const window = Object.keys(asked).length > 0 ? resolveWindow(asked, run) : undefined;
       const [first, last] = window ? [`${Date.parse(window.to) - 1}`, `${Date.parse(window.from)}`] : ['+', '-'];
       const walk = { key, command: 'XREVRANGE', first, last, limit } as const;
-      const fieldsOf = fieldReader(run, key, policy);
-      async function readFields(ask: Ask): Promise<{ entries: Entry[]; more: boolean }> {
-        const { entries, more } = await readEntries(ask, walk);
-        return { more, entries: entries.map(({ id, at, stored }) => ({ id, at, fields: fieldsOf(stored) })) };
+      const decodeFields = fieldReader(run, key, policy);
+      async function readFields(send: SendCommand): Promise<{ entries: Entry[]; more: boolean }> {
+        const { entries, more } = await readEntries(send, walk);
+        return { more, entries: entries.map(({ id, at, stored }) => ({ id, at, fields: decodeFields(stored) })) };
       }
       return listEntries(`entries of ${key}`, key, readFields, window);
     }),

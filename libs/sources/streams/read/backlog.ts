@@ -1,5 +1,5 @@
 import type { Backlog } from '../catalog/api.ts';
-import type { Ask } from './connection.ts';
+import type { SendCommand } from './connection.ts';
 import { isBefore, readEntries, type StoredEntry } from './entries.ts';
 import type { GroupInfo, StreamInfo } from './info.ts';
 
@@ -7,10 +7,10 @@ const MAX_COUNTED = 1_000;
 
 /**
  * Redis's own lag is missing after a deletion, and goes on counting entries that were trimmed unread. So it is taken
- * only for a stream that has lost no entry. Otherwise entries are counted, on either side of the group's place.
+ * only for a stream that has lost no entry. Otherwise entries are counted, on either side of the last one delivered.
  */
 export async function readBacklog(
-  { ask, asOf }: { ask: Ask; asOf: string },
+  { send, asOf }: { send: SendCommand; asOf: string },
   key: string,
   stream: StreamInfo,
   group: GroupInfo,
@@ -18,7 +18,7 @@ export async function readBacklog(
   const { length, 'first-entry': first, 'last-generated-id': last } = stream;
   const delivered = group['last-delivered-id'];
   const read = (from: string, to: string, limit: number): Promise<{ entries: StoredEntry[]; more: boolean }> =>
-    readEntries(ask, { key, command: 'XRANGE', first: from, last: to, limit });
+    readEntries(send, { key, command: 'XRANGE', first: from, last: to, limit });
 
   const reported = isBefore(delivered, stream['max-deleted-entry-id']) ? undefined : (group.lag ?? undefined);
   const allWait = !first || isBefore(delivered, first.id);

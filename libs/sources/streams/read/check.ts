@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { counted } from '#libs/base';
 import { fault, ok, warning, type CheckOptions, type Findings } from '#libs/sources/kit';
 import { catalog, StreamsPolicy } from '../catalog/index.ts';
-import { addressOf, withRedis } from './connection.ts';
+import { redisAddress, withRedis } from './connection.ts';
 import { findStreams, matches } from './keys.ts';
 
 const MAX_STREAMS = 1_000;
@@ -12,15 +12,15 @@ export async function* check({ instance, config, run }: CheckOptions): Findings 
   if (patterns.length === 0)
     return yield fault('No stream is readable.', 'List them under streams.keys in opsgate.yaml.');
 
-  const server = { address: addressOf(instance), title: catalog.title };
-  const { keys, complete } = await withRedis(server, run.signal, async (ask) => {
-    const found = await findStreams(ask, patterns, MAX_STREAMS);
+  const server = { address: redisAddress(instance), title: catalog.title };
+  const { keys, complete } = await withRedis(server, run.signal, async (send) => {
+    const found = await findStreams(send, patterns, MAX_STREAMS);
     // An account may be able to find a stream and not to read it.
     const [first] = found.keys;
     if (first !== undefined) {
       await Promise.all([
-        ask(z.unknown(), 'XINFO', 'GROUPS', first),
-        ask(z.unknown(), 'XREVRANGE', first, '+', '-', 'COUNT', 1),
+        send(z.unknown(), 'XINFO', 'GROUPS', first),
+        send(z.unknown(), 'XREVRANGE', first, '+', '-', 'COUNT', 1),
       ]);
     }
     return found;

@@ -7,22 +7,27 @@ import { invalidSettings, malformed, unauthorized, unreachable, type Instance } 
 /** All that is ever sent. XREADGROUP is not among them: it would advance the group. */
 type Command = 'SCAN' | 'TYPE' | 'XINFO' | 'XPENDING' | 'XRANGE' | 'XREVRANGE';
 
-export type Ask = <Reply>(schema: z.ZodType<Reply>, command: Command, ...args: (string | number)[]) => Promise<Reply>;
+/** Sends one command, and checks its reply against `schema`. */
+export type SendCommand = <Reply>(
+  schema: z.ZodType<Reply>,
+  command: Command,
+  ...args: (string | number)[]
+) => Promise<Reply>;
 
 const Address = z.url({ protocol: /^rediss?$/, hostname: /./ });
 const SystemError = z.object({ code: z.string() });
 
-export function addressOf({ name, variables }: Instance): string {
+export function redisAddress({ name, variables }: Instance): string {
   const address = Address.safeParse(variables.STREAMS_REDIS_URL);
   if (address.success) return address.data;
   throw invalidSettings(`STREAMS_REDIS_URL (instance ${name}): Use an address such as redis://127.0.0.1:6379.`);
 }
 
-/** A connection of its own for each call: none idles on the application's server, and hanging up ends the work. */
+/** Opens a connection for one call. So none sits idle on the application's server, and closing it stops the work. */
 export async function withRedis<Result>(
   { address, title }: { address: string; title: string },
   signal: AbortSignal,
-  work: (ask: Ask) => Promise<Result>,
+  work: (send: SendCommand) => Promise<Result>,
 ): Promise<Result> {
   const redis = new Redis(address, {
     ...tlsFor(address),
@@ -32,12 +37,12 @@ export async function withRedis<Result>(
     enableReadyCheck: false,
     disableClientInfo: true,
   });
-  // Why a connection failed is told only here; its commands learn just that it closed.
+  // Only this event says why a connection failed. Its commands fail with just "closed".
   let fault: unknown;
   redis.on('error', (error) => (fault ??= error));
   const hangUp = (): void => redis.disconnect();
   const fail = (error: unknown): never => {
-    throw failureOf(title, fault ?? error);
+    throw toOpsError(title, fault ?? error);
   };
 
   signal.addEventListener('abort', hangUp);
@@ -57,7 +62,7 @@ export async function withRedis<Result>(
 }
 
 /** Only an error's code is passed on, since its text may quote the address or a command. */
-function failureOf(title: string, error: unknown): OpsError {
+function toOpsError(title: string, error: unknown): OpsError {
   const message = messageOf(error);
   const code = SystemError.safeParse(error).data?.code ?? /^[A-Z]{3,}\b/.exec(message)?.[0] ?? 'no connection';
   if (/^(?:NOAUTH|WRONGPASS|NOPERM|ERR (?:AUTH|DB))/.test(message))

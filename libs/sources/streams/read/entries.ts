@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Ask } from './connection.ts';
+import type { SendCommand } from './connection.ts';
 
 const PAGE_ENTRIES = 50;
 /** Entries are dropped whole: half of a value would no longer be recognized as personal data. */
@@ -12,11 +12,11 @@ const Bytes = z.instanceof(Buffer);
 /** `stored` is `[name, value, name, value]`. */
 export const StoredEntry = z
   .tuple([Bytes.transform(String), z.array(Bytes)])
-  .transform(([id, stored]) => ({ id, at: timeOf(id), stored }));
+  .transform(([id, stored]) => ({ id, at: idTime(id), stored }));
 export type StoredEntry = z.infer<typeof StoredEntry>;
 
 /** With room for the quotes and commas of JSON. */
-export const sizeOf = ({ stored }: StoredEntry): number => stored.reduce((sum, { length }) => sum + length + 3, 0);
+export const entryBytes = ({ stored }: StoredEntry): number => stored.reduce((sum, { length }) => sum + length + 3, 0);
 
 export const PendingRows = z.array(
   z
@@ -24,7 +24,7 @@ export const PendingRows = z.array(
     .transform(([id, consumer, idleMs, deliveries]) => ({ id, consumer, idleSeconds: idleMs / 1_000, deliveries })),
 );
 
-export function timeOf(id: string): string | null {
+export function idTime(id: string): string | null {
   const [, millis] = TIMED_ID.exec(id) ?? [];
   return millis ? new Date(Number(millis)).toISOString() : null;
 }
@@ -34,7 +34,7 @@ export function isBefore(id: string, other: string): boolean {
   return rank(id) < rank(other);
 }
 
-interface Walk {
+interface EntryRange {
   key: string;
   command: 'XRANGE' | 'XREVRANGE';
   first: string;
@@ -44,18 +44,18 @@ interface Walk {
 
 /** Reads in small pages, so that large entries stop it early. `more` says that some were left. */
 export async function readEntries(
-  ask: Ask,
-  { key, command, first, last, limit }: Walk,
+  send: SendCommand,
+  { key, command, first, last, limit }: EntryRange,
 ): Promise<{ entries: StoredEntry[]; more: boolean }> {
   const entries: StoredEntry[] = [];
   let bytes = 0;
   for (let from = first; ; from = `(${entries.at(-1)?.id}`) {
     const count = Math.min(PAGE_ENTRIES, limit + 1 - entries.length);
-    const page = await ask(z.array(StoredEntry), command, key, from, last, 'COUNT', count);
+    const page = await send(z.array(StoredEntry), command, key, from, last, 'COUNT', count);
     for (const entry of page) {
       if (entries.length === limit || bytes > MAX_BYTES) return { entries, more: true };
       entries.push(entry);
-      bytes += sizeOf(entry);
+      bytes += entryBytes(entry);
     }
     if (page.length < count) return { entries, more: false };
   }

@@ -2,7 +2,7 @@ import { defineReader, listNames, type Reader, type ReaderOptions } from '#libs/
 import type { StreamsApi } from '../catalog/api.ts';
 import { openApi } from './api.ts';
 import { catalog, StreamsPolicy } from '../catalog/index.ts';
-import { addressOf } from './connection.ts';
+import { redisAddress } from './connection.ts';
 import { matches } from './keys.ts';
 
 /** A pattern with more streams than this has one for each user or room, and their names are data. */
@@ -15,7 +15,7 @@ export function createReader({ instances, policy }: Pick<ReaderOptions, 'instanc
     instances,
     limits,
     connect(instance) {
-      const address = addressOf(instance);
+      const address = redisAddress(instance);
       return (client) => openApi(client, address, limits);
     },
     async describe(streams) {

@@ -1,6 +1,7 @@
+// The replies of XINFO.
 import { z } from 'zod';
-import type { Ask } from './connection.ts';
-import { timeOf } from './entries.ts';
+import type { SendCommand } from './connection.ts';
+import { idTime } from './entries.ts';
 
 /** Redis writes a map as `[name, value, name, value]`. */
 const Pairs = z
@@ -9,7 +10,7 @@ const Pairs = z
     Object.fromEntries(flat.flatMap((name, at) => (at % 2 === 0 ? [[String(name), flat[at + 1]]] : []))),
   );
 
-const Position = z.tuple([z.string(), z.unknown()]).transform(([id]) => ({ id, at: timeOf(id) }));
+const Position = z.tuple([z.string(), z.unknown()]).transform(([id]) => ({ id, at: idTime(id) }));
 
 export const StreamInfo = Pairs.pipe(
   z.object({
@@ -34,6 +35,6 @@ const GroupInfo = Pairs.pipe(
 );
 export type GroupInfo = z.infer<typeof GroupInfo>;
 
-export async function readGroups(ask: Ask, key: string): Promise<GroupInfo[]> {
-  return ask(z.array(GroupInfo), 'XINFO', 'GROUPS', key);
+export async function readGroups(send: SendCommand, key: string): Promise<GroupInfo[]> {
+  return send(z.array(GroupInfo), 'XINFO', 'GROUPS', key);
 }

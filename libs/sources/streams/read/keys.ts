@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Ask } from './connection.ts';
+import type { SendCommand } from './connection.ts';
 
 /** SCAN walks the whole database, in steps small enough not to hold up the application. */
 const SCAN_STEP = 1_000;
@@ -21,25 +21,25 @@ export function matches(pattern: string, key: string): boolean {
   return key.startsWith(head) && key.endsWith(tail) && at <= key.length - tail.length;
 }
 
-export async function isStream(ask: Ask, key: string): Promise<boolean> {
-  return (await ask(z.string(), 'TYPE', key)) === 'stream';
+export async function isStream(send: SendCommand, key: string): Promise<boolean> {
+  return (await send(z.string(), 'TYPE', key)) === 'stream';
 }
 
 /** The streams that the patterns name, sorted. `complete` is false when the scan stopped short of the end. */
 export async function findStreams(
-  ask: Ask,
+  send: SendCommand,
   patterns: string[],
   max: number,
 ): Promise<{ keys: string[]; complete: boolean }> {
   const found = new Set<string>();
   const wild = patterns.filter((pattern) => pattern.includes('*'));
   for (const key of patterns) {
-    if (!wild.includes(key) && (await isStream(ask, key))) found.add(key);
+    if (!wild.includes(key) && (await isStream(send, key))) found.add(key);
   }
 
   let cursor = '0';
   for (let step = 0; wild.length > 0 && step < MAX_SCAN_STEPS; step++) {
-    const [next, keys] = await ask(Page, 'SCAN', cursor, 'COUNT', SCAN_STEP, 'TYPE', 'stream');
+    const [next, keys] = await send(Page, 'SCAN', cursor, 'COUNT', SCAN_STEP, 'TYPE', 'stream');
     for (const key of keys) if (wild.some((pattern) => matches(pattern, key))) found.add(key);
     cursor = next;
     if (cursor === '0' || found.size > max) break;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { GroupStatus, StreamStatus, StuckConsumer } from '../catalog/api.ts';
 import { readBacklog } from './backlog.ts';
-import type { Ask } from './connection.ts';
+import type { SendCommand } from './connection.ts';
 import { PendingRows } from './entries.ts';
 import { readGroups, StreamInfo } from './info.ts';
 
@@ -9,7 +9,7 @@ const MAX_GROUPS = 50;
 const MAX_CONSUMERS = 100;
 /** A consumer is judged by its oldest entries, since a scan of all of them would block the server. */
 const OLDEST_PENDING = 100;
-/** An entry that is claimed again and again is never idle for long, and never done. */
+/** An entry that fails each time is delivered again and again, so its idle time alone would not show it as stuck. */
 const POISON_DELIVERIES = 5;
 
 const PendingSummary = z.tuple([
@@ -19,39 +19,39 @@ const PendingSummary = z.tuple([
   z.array(z.tuple([z.string(), z.coerce.number()])).nullable(),
 ]);
 
-export interface Inspection {
-  ask: Ask;
+export interface StatusOptions {
+  send: SendCommand;
   asOf: string;
   stuckAfterSeconds: number;
   /** Called when a stream has more groups, or a group more consumers, than are looked at. */
   onCut(): void;
 }
 
-export async function readStatus(inspection: Inspection, key: string): Promise<StreamStatus> {
+export async function readStatus(options: StatusOptions, key: string): Promise<StreamStatus> {
   const [stream, all] = await Promise.all([
-    inspection.ask(StreamInfo, 'XINFO', 'STREAM', key),
-    readGroups(inspection.ask, key),
+    options.send(StreamInfo, 'XINFO', 'STREAM', key),
+    readGroups(options.send, key),
   ]);
-  if (all.length > MAX_GROUPS) inspection.onCut();
+  if (all.length > MAX_GROUPS) options.onCut();
   const groups: GroupStatus[] = [];
   for (const group of all.slice(0, MAX_GROUPS)) {
     const { name, consumers, pending } = group;
     const [backlog, stuck] = await Promise.all([
-      readBacklog(inspection, key, stream, group),
-      pending > 0 ? stuckConsumers(inspection, key, name) : [],
+      readBacklog(options, key, stream, group),
+      pending > 0 ? stuckConsumers(options, key, name) : [],
     ]);
     groups.push({ group: name, consumers, ...backlog, pending, stuck });
   }
   return { key, length: stream.length, lastEntryAt: stream['last-entry']?.at ?? null, groups };
 }
 
-async function stuckConsumers(inspection: Inspection, key: string, group: string): Promise<StuckConsumer[]> {
-  const { ask, stuckAfterSeconds } = inspection;
-  const holders = (await ask(PendingSummary, 'XPENDING', key, group))[3] ?? [];
-  if (holders.length > MAX_CONSUMERS) inspection.onCut();
+async function stuckConsumers(options: StatusOptions, key: string, group: string): Promise<StuckConsumer[]> {
+  const { send, stuckAfterSeconds } = options;
+  const holders = (await send(PendingSummary, 'XPENDING', key, group))[3] ?? [];
+  if (holders.length > MAX_CONSUMERS) options.onCut();
   const consumers = await Promise.all(
     holders.slice(0, MAX_CONSUMERS).map(async ([consumer, pending]) => {
-      const rows = await ask(PendingRows, 'XPENDING', key, group, '-', '+', OLDEST_PENDING, consumer);
+      const rows = await send(PendingRows, 'XPENDING', key, group, '-', '+', OLDEST_PENDING, consumer);
       const most = (field: 'idleSeconds' | 'deliveries'): number => Math.max(0, ...rows.map((row) => row[field]));
       return { consumer, pending, idleSeconds: Math.floor(most('idleSeconds')), deliveries: most('deliveries') };
     }),

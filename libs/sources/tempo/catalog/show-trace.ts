@@ -37,7 +37,7 @@ function present(
     };
     return { headline: (truncated ? unsure : missing)[language] };
   }
-  const nameOf = ({ service, name }: SpanSummary): string => `${service} ${name}`;
+  const spanLabel = ({ service, name }: SpanSummary): string => `${service} ${name}`;
   const took = `${formatCount(durationMs)} ms`;
   const headline = {
     en: `Trace ${traceId} took ${took}: ${counted(spanCount, 'span')}, ${counted(errorCount, 'error')}.`,
@@ -47,11 +47,11 @@ function present(
     { label: { en: 'Started', ko: '시작' }[language], value: formatInstant(at, timezone) },
     ...slowest.slice(0, 1).map((span) => ({
       label: { en: 'Most time spent in', ko: '가장 오래 걸린 스팬' }[language],
-      value: `${nameOf(span)} (${formatCount(span.selfMs)} ms)`,
+      value: `${spanLabel(span)} (${formatCount(span.selfMs)} ms)`,
     })),
     ...errors.slice(0, 1).map((span) => ({
       label: { en: 'Deepest error', ko: '가장 안쪽 오류' }[language],
-      value: `${nameOf(span)}: ${span.error}`,
+      value: `${spanLabel(span)}: ${span.error}`,
     })),
   ];
   const table = tableOf(

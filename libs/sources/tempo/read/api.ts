@@ -10,7 +10,7 @@ import {
 } from '#libs/sources/kit';
 import type { TempoApi } from '../catalog/api.ts';
 import { TraceId } from './otlp.ts';
-import { search, timesOf } from './search.ts';
+import { search, timeParams } from './search.ts';
 import { readTrace } from './trace.ts';
 
 const MAX_TRACES = 200;
@@ -32,7 +32,7 @@ export function openApi(client: TelemetryClient): TempoApi {
     trace: defineFunction('tempo.trace', [TraceId, z.strictObject({})], (id) => readTrace(client, id)),
     tags: defineFunction('tempo.tags', [windowOptions], async (asked) => {
       const window = cappedWindow(client, asked);
-      const { scopes } = await client.get('tags', '/api/v2/search/tags', timesOf(window), Tags);
+      const { scopes } = await client.get('tags', '/api/v2/search/tags', timeParams(window), Tags);
       // Spelled as TraceQL needs them.
       const names = scopes.flatMap(({ name, tags }) =>
         tags.map((tag) => (name === 'intrinsic' ? tag : `${name}.${tag}`)),
@@ -42,7 +42,12 @@ export function openApi(client: TelemetryClient): TempoApi {
     values: defineFunction('tempo.values', [TagName, windowOptions], async (tag, asked) => {
       const window = cappedWindow(client, asked);
       const summary = `values of ${tag}`;
-      const { tagValues } = await client.get(summary, `/api/v2/search/tag/${tag}/values`, timesOf(window), TagValues);
+      const { tagValues } = await client.get(
+        summary,
+        `/api/v2/search/tag/${tag}/values`,
+        timeParams(window),
+        TagValues,
+      );
       return toValueList(
         client,
         summary,

@@ -1,7 +1,7 @@
+// Traces and their ids as Tempo sends them. This is OpenTelemetry's Protobuf written as JSON: 64-bit numbers are
+// strings, and a field with its default value is left out.
 import { z } from 'zod';
 import type { Attribute } from '../catalog/api.ts';
-
-// Protobuf as JSON: 64-bit numbers are strings, and a field with its default value is left out.
 
 const AnyValue: z.ZodType<Attribute> = z
   .object({
@@ -28,7 +28,7 @@ export const Nanos = z
   .transform(BigInt);
 
 /** To the microsecond. */
-export const millisOf = (nanos: bigint): number => Number(nanos / 1_000n) / 1_000;
+export const nanosToMillis = (nanos: bigint): number => Number(nanos / 1_000n) / 1_000;
 
 const Span = z.object({
   spanId: z.string(),

@@ -9,7 +9,7 @@ import {
   type TelemetryClient,
 } from '#libs/sources/kit';
 import type { SearchResult } from '../catalog/api.ts';
-import { Attributes, millisOf, Nanos, padId } from './otlp.ts';
+import { Attributes, nanosToMillis, Nanos, padId } from './otlp.ts';
 
 const SpanSet = z.object({
   spans: z.array(z.object({ name: z.string().optional(), durationNanos: Nanos, attributes: Attributes })).default([]),
@@ -31,7 +31,7 @@ const Match = z
     at: isoFromNanos(match.startTimeUnixNano),
     durationMs: match.durationMs,
     spans: match.spanSets.flatMap(({ spans }) =>
-      spans.map(({ durationNanos, ...span }) => ({ ...span, durationMs: millisOf(durationNanos) })),
+      spans.map(({ durationNanos, ...span }) => ({ ...span, durationMs: nanosToMillis(durationNanos) })),
     ),
   }));
 
@@ -42,7 +42,7 @@ const SearchReply = z
   })
   .refine(({ traces, metrics }) => traces ?? metrics);
 
-export const timesOf = ({ from, to }: Window): Record<string, number> => ({
+export const timeParams = ({ from, to }: Window): Record<string, number> => ({
   start: epochSeconds(from),
   end: epochSeconds(to),
 });
@@ -54,7 +54,7 @@ export async function search(
   window: Window,
   limit: number,
 ): Promise<SearchResult> {
-  const params = { q: query, ...timesOf(window), limit: limit + 1 };
+  const params = { q: query, ...timeParams(window), limit: limit + 1 };
   const { traces = [], metrics } = await client.get(query, '/api/search', params, SearchReply);
   client.run.window(window);
   client.link(query, { queryType: 'traceql', query }, window);
@@ -64,7 +64,7 @@ export async function search(
     en: 'traces, picked arbitrarily',
     ko: '임의의 트레이스',
   });
-  // Tempo also stops early on reaching the limit, which has been said already.
+  // Reaching the limit also leaves jobs unfinished, and `capItems` has already reported that.
   const partial = reportWarnings(client, {
     isPartial: !truncated && metrics && metrics.completedJobs < metrics.totalJobs,
   });

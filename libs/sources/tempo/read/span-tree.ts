@@ -1,5 +1,5 @@
 import type { SpanSummary, SpanTree } from '../catalog/api.ts';
-import { millisOf, type Span } from './otlp.ts';
+import { nanosToMillis, type Span } from './otlp.ts';
 
 const MAX_TREE_SPANS = 200;
 const MAX_ERRORS = 20;
@@ -55,14 +55,14 @@ function walk(spans: Span[]): Node[] {
     if (nodes.has(span)) continue;
     const children = childrenById.get(span.spanId) ?? [];
     childrenById.delete(span.spanId);
-    const error = errorOf(span);
+    const error = spanError(span);
     const summary = {
       depth: parent ? parent.summary.depth + 1 : 0,
       service: span.service,
       name: span.name,
-      startMs: millisOf(span.startTimeUnixNano - origin),
-      durationMs: millisOf(uncovered(span, [])),
-      selfMs: millisOf(uncovered(span, children)),
+      startMs: nanosToMillis(span.startTimeUnixNano - origin),
+      durationMs: nanosToMillis(uncovered(span, [])),
+      selfMs: nanosToMillis(uncovered(span, children)),
       ...(error !== undefined && { error }),
     };
     const node = { span, parent, summary };
@@ -83,7 +83,7 @@ function uncovered({ startTimeUnixNano: start, endTimeUnixNano: end }: Span, chi
   return end > reached ? free + end - reached : free;
 }
 
-function errorOf({ status, events }: Span): string | undefined {
+function spanError({ status, events }: Span): string | undefined {
   if (!ERROR_CODES.includes(status.code)) return undefined;
   const thrown = events.find(({ name }) => name === 'exception')?.attributes;
   return status.message || String(thrown?.['exception.message'] ?? thrown?.['exception.type'] ?? 'error');

@@ -1,6 +1,6 @@
 import { isoFromNanos, noteCut, noteEmpty, reportWarnings, type TelemetryClient } from '#libs/sources/kit';
 import type { Trace } from '../catalog/api.ts';
-import { millisOf, TraceReply, type Span } from './otlp.ts';
+import { nanosToMillis, TraceReply, type Span } from './otlp.ts';
 import { spanTree } from './span-tree.ts';
 
 const LINK_MARGIN_NANOS = 60_000_000_000n;
@@ -35,7 +35,7 @@ export async function readTrace(client: TelemetryClient, traceId: string): Promi
       ko: `스팬 ${spans.length}개 중 ${tree.tree.length}개, 오류 ${tree.errorCount}개 중 ${tree.errors.length}개`,
     });
   }
-  const [at, durationMs] = [isoFromNanos(start), millisOf(end - start)];
+  const [at, durationMs] = [isoFromNanos(start), nanosToMillis(end - start)];
   return { traceId, found: true, truncated: cut || partial, at, durationMs, spanCount: spans.length, ...tree };
 }
 

@@ -1,3 +1,4 @@
+// What a dialect must provide, and the parts that the PostgreSQL and MySQL drivers share.
 import type { Duplex } from 'node:stream';
 import { MAX_RESULT_BYTES, MAX_ROWS } from '../../catalog/limits.ts';
 import type { Grammar, Statement } from '../guard/grammar.ts';
@@ -28,7 +29,7 @@ export interface Driver {
 export interface Diagnosis {
   kind: 'timeout' | 'connection' | 'query';
   code: string;
-  /** Whether its message speaks of names alone, and so cannot quote a value. */
+  /** Whether its message is only about the names of tables and columns, and so cannot quote a value. */
   isAboutNames: boolean;
 }
 
@@ -111,7 +112,7 @@ export function float(text: string): number | string {
   return Number.isFinite(Number(text)) ? Number(text) : text;
 }
 
-/** Respelled only: a `Date` would lose the microseconds and invent a zone. */
+/** Only the text is changed, to ISO 8601: a `Date` would lose the microseconds and invent a zone. */
 export function timestamp(text: string): string {
   return text.replace(/^([\d-]+) /, '$1T').replace(/(:[\d.]+[+-]\d\d)$/, '$1:00');
 }

@@ -1,3 +1,4 @@
+// Hides the values in other sessions' SQL, which server tables such as `pg_stat_activity` show.
 /**
  * The text of another session may be cut anywhere, so no lexer takes it. Whatever is opened and never closed runs to
  * the end. Each alternative captures what comes before its value, and the value.

@@ -18,7 +18,7 @@ export class LockWait extends Error {
   }
 }
 
-/** Well short of the time limit, so that blocked queries soon leave their turns to those that can run. */
+/** Well short of the time limit, so that a blocked query soon frees its connection for one that can run. */
 export const lockTimeoutMs = (timeoutMs: number): number => Math.round(timeoutMs / 3);
 
 interface Watch {
@@ -28,7 +28,7 @@ interface Watch {
   gaveUp: (error: unknown, wasBlocked: boolean) => boolean;
 }
 
-/** Who is in the way can be seen only while the query still waits, so a slow one is looked at once, early on. */
+/** The blocking sessions can be seen only while the query waits. So they are read once, when a query turns out slow. */
 export async function watchForLock<Result>(
   running: Promise<Result>,
   { timeoutMs, readBlockers, gaveUp }: Watch,

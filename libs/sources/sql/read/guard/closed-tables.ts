@@ -1,3 +1,4 @@
+// Why a listed table is closed to all queries. A table is closed whenever its rules cannot be applied with certainty.
 import type { Phrase } from '#libs/base';
 
 /** Why the rules of a view's columns cannot be known. */

@@ -1,5 +1,6 @@
-import { valuesOf, type Grammar, type Token } from './grammar.ts';
-import { descend, shapeOf, stepsOf } from './json-path.ts';
+// Works out the origins of an expression from those of its parts.
+import { tokenValues, type Grammar, type Token } from './grammar.ts';
+import { descend, shapeOf, pathSteps } from './json-path.ts';
 import {
   blurred,
   COMPUTED,
@@ -22,11 +23,11 @@ import { bareToken, type Expression, type Member, type Query } from './tree.ts';
 const COUNTS = new Set(['count', 'row_number', 'rank', 'dense_rank', 'num_nulls', 'num_nonnulls']);
 /** Over zeros and ones, these give a number of rows, a share of them, or whether there are any. */
 const TALLIES = new Set(['sum', 'avg', 'min', 'max', 'bool_or', 'bool_and', 'every']);
-/** These keep the start of a statement, so its literals can still be told. */
+/** These keep the start of another session's SQL text, so its literals can still be found and hidden. */
 const KEEP_START = new Set(['left', 'min', 'max', 'any_value']);
 /** These make text of a time. */
 const FORMATS = new Set(['to_char', 'date_format', 'concat']);
-/** These tell the calendar of a time. */
+/** These take a day or an hour from a time, so their result depends on a time zone. */
 const CALENDARS = new Set(['date_trunc', 'to_char', 'date_format']);
 /** Recursive queries are traced until nothing changes, which multiplies when they are nested. */
 const MAX_STEPS = 500_000;
@@ -35,7 +36,7 @@ export interface Rules {
   grammar: Grammar;
   /** Throws a `Refusal` unless the table may be read. */
   tableAt(path: string[]): { schema: string; columns: Column[] };
-  /** The functions that a query may call besides the built-in ones. A view's definition is not held to any. */
+  /** The functions that a query may call besides the built-in ones. A view's definition may call any. */
   reading: { kind: 'query'; functions: string[] } | { kind: 'definition' };
 }
 
@@ -46,13 +47,13 @@ export interface Context {
   windows: Origins;
 }
 
-/** Literals and parameters go by their token's index. */
-export interface Findings {
-  /** The literals that meet personal data. */
+/** What tracing learns besides the result's origins. A literal or a parameter is identified by its token's index. */
+export interface TraceFindings {
+  /** The literals that are compared or combined with personal data. */
   personalTokens: Set<number>;
   /** What stands beside each literal or parameter, and whether the two are compared. */
   neighbours: Map<number, { origins: Origins; isCompared: boolean }>;
-  /** The literals and parameters that meet a date, however indirectly. */
+  /** The literals and parameters that are compared or combined with a date, however indirectly. */
   datedTokens: Set<number>;
   /** Whether the server turns a stored time or its clock into a day, which it does in its own zone. */
   usesServerDays: boolean;
@@ -61,7 +62,7 @@ export interface Findings {
 }
 
 interface Flow {
-  findings: Findings;
+  findings: TraceFindings;
   column: (path: string[], scope: Scope, hasWholeRows?: boolean) => Origins;
   expression: (node: Expression, context: Context) => Origins;
   /** For values that are used and not returned, as in WHERE. */
@@ -78,7 +79,7 @@ export function createFlow(
   { grammar, reading }: Rules,
   query: (node: Query, context: Context) => Column[],
 ): Flow {
-  const findings: Findings = {
+  const findings: TraceFindings = {
     personalTokens: new Set(),
     neighbours: new Map(),
     datedTokens: new Set(),
@@ -153,14 +154,14 @@ export function createFlow(
     return isStatement ? merge([origins, new Set([STATEMENT])]) : origins;
   }
 
-  function valueOf(node: Expression | undefined): ReturnType<typeof valuesOf>[number] | undefined {
+  function valueOf(node: Expression | undefined): ReturnType<typeof tokenValues>[number] | undefined {
     const token = tokens[(node && bareToken(node)) ?? -1];
-    return token && !token.bound?.restored ? valuesOf(token, grammar)[0] : undefined;
+    return token && !token.bound?.restored ? tokenValues(token, grammar)[0] : undefined;
   }
 
   function member({ of, notation, keys }: Member, context: Context): Origins {
     const [whole, named] = [expression(of, context), each(keys, context)];
-    const path = stepsOf(notation, keys.map(valueOf));
+    const path = pathSteps(notation, keys.map(valueOf));
     const part = allowed(descend(without(whole, isTime), path));
     findings.touched.add(part);
     return path ? part : mix([part, ...named]);

@@ -7,7 +7,7 @@ export interface Token {
   text: string;
   /** Whether a space or a comment comes before it. */
   spaced: boolean;
-  /** What is bound in its place. `restored` if that was concealed. */
+  /** The values sent in its place. `restored` is set if they came from a token for personal data. */
   bound?: { values: Scalar[]; restored: boolean };
   /** Set when it holds instants, and is compared with a time that has no zone. */
   needsSessionZone?: boolean;
@@ -38,6 +38,7 @@ export interface Grammar {
   hasAliasesInExpressions: boolean;
 }
 
+/** Joins tokens back into SQL, with `textOf` giving the text of each. */
 export function spell(tokens: Token[], textOf: (token: Token, index: number) => string): string {
   return tokens.map((token, index) => (token.spaced && index > 0 ? ' ' : '') + textOf(token, index)).join('');
 }
@@ -45,7 +46,7 @@ export function spell(tokens: Token[], textOf: (token: Token, index: number) => 
 export const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
 /** What a literal or a parameter holds, where that is certain. A Unicode string's escape character may follow it. */
-export function valuesOf({ kind, text, bound }: Token, grammar: Grammar): Scalar[] {
+export function tokenValues({ kind, text, bound }: Token, grammar: Grammar): Scalar[] {
   if (bound) return bound.values;
   if (kind === 'number') return /^\d+$/.test(text) ? [Number(text)] : [];
   return kind === 'string' && !/^u&/i.test(text) ? [grammar.unquote(text)] : [];

@@ -1,6 +1,7 @@
+// Makes a UTC instant in a query mean the right time when it is compared with a date or a zoneless timestamp.
 import { readTime } from '#libs/base';
-import type { Findings } from './flow.ts';
-import { valuesOf, type Grammar, type Scalar, type Token } from './grammar.ts';
+import type { TraceFindings } from './flow.ts';
+import { tokenValues, type Grammar, type Scalar, type Token } from './grammar.ts';
 import { mistake } from './refusals.ts';
 
 const INSTANT = /^(\d{4}-\d\d-\d\d)T(\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)$/;
@@ -10,7 +11,7 @@ export function splitInstant(value: Scalar): { wallClock: string; offset: string
   return offset ? { wallClock: `${day} ${time}`, offset: offset === 'Z' ? '+00:00' : offset } : undefined;
 }
 
-/** A query that converts between zones itself is taken at its word. */
+/** Whether a query converts between time zones itself. If so, it is trusted to do that right. */
 export const choosesZone = (tokens: Token[], timezone: string): boolean =>
   tokens.some(
     ({ text, bound }, index) =>
@@ -20,16 +21,17 @@ export const choosesZone = (tokens: Token[], timezone: string): boolean =>
   );
 
 /**
- * A window is a pair of UTC instants, and servers drop the zone of one that meets a type without it. So beside a date
- * it is sent as the asker's day, and beside a timestamp in the session's zone. Throws a `Refusal` for one that reaches
- * a date by a way that is not followed.
+ * A window is a pair of UTC instants, and a server ignores an instant's zone when it compares it with a type that has
+ * none. So an instant beside a date is sent as the asker's day, and one beside a timestamp is converted to the
+ * session's
+ * zone. Throws a `Refusal` if an instant reaches a date indirectly, where it cannot be rewritten.
  */
-export function placeInstants(tokens: Token[], findings: Findings, grammar: Grammar, timezone: string): Token[] {
+export function placeInstants(tokens: Token[], findings: TraceFindings, grammar: Grammar, timezone: string): Token[] {
   return tokens.map((token, index) => {
     const { origins: beside, isCompared } = findings.neighbours.get(index) ?? {};
     const isDated = findings.datedTokens.has(index);
     if (!isDated && !beside?.has('date') && !beside?.has('timestamp')) return token;
-    const values = valuesOf(token, grammar);
+    const values = tokenValues(token, grammar);
     if (!values.some(splitInstant)) return token;
 
     // After its type's name, as in `date '…'`, a literal cannot give way to a parameter.
@@ -38,20 +40,28 @@ export function placeInstants(tokens: Token[], findings: Findings, grammar: Gram
     const bound = { restored: false, ...token.bound, values };
     if (isPlaced && beside.has('date') && !beside.has('timestamp')) {
       const isEnd = /< (cast |date )?(\( )*$/i.test(textBefore(tokens, index)) || tokens[index + 1]?.text === '>';
-      return { ...token, bound: { ...bound, values: values.map((value) => dayOf(value, timezone, isEnd)) } };
+      return { ...token, bound: { ...bound, values: values.map((value) => toDay(value, timezone, isEnd)) } };
     }
-    const mayShift = isDated && (isTyped || !isCompared) && values.some((value) => timeOf(value, timezone)?.offset);
+    const mayShift =
+      isDated && (isTyped || !isCompared) && values.some((value) => toLocalTime(value, timezone)?.offset);
     if (mayShift && !choosesZone(tokens, timezone)) throw dayUnknown(timezone);
     return isPlaced && beside.has('timestamp') ? { ...token, bound, needsSessionZone: true } : token;
   });
 }
 
-/** The days that `<=` or BETWEEN takes in, although a window that ends as they begin does not. */
-export function daysPastEnd(tokens: Token[], { neighbours }: Findings, grammar: Grammar, timezone: string): string[] {
+/**
+ * A window that ends at midnight excludes the day that begins then. This finds such days that `<=` or BETWEEN includes.
+ */
+export function daysPastEnd(
+  tokens: Token[],
+  { neighbours }: TraceFindings,
+  grammar: Grammar,
+  timezone: string,
+): string[] {
   return tokens.flatMap((token, index) => {
     if (!neighbours.get(index)?.origins.has('date')) return [];
     if (!/(<=|between .+ and) (cast |date )?(\( )*$/i.test(textBefore(tokens, index))) return [];
-    const time = timeOf(valuesOf(token, grammar)[0] ?? null, timezone);
+    const time = toLocalTime(tokenValues(token, grammar)[0] ?? null, timezone);
     return time?.equals(time.startOf('day')) ? (time.toISODate() ?? []) : [];
   });
 }
@@ -63,7 +73,7 @@ const textBefore = (tokens: Token[], index: number): string =>
     .join('');
 
 /** An end of a window, on the asker's clock. */
-function timeOf(value: Scalar, timezone: string): ReturnType<typeof readTime> | undefined {
+function toLocalTime(value: Scalar, timezone: string): ReturnType<typeof readTime> | undefined {
   const instant = splitInstant(value);
   if (!instant || !String(value).endsWith('Z')) return undefined;
   // Midnight in UTC is how JavaScript writes a plain date.
@@ -72,8 +82,8 @@ function timeOf(value: Scalar, timezone: string): ReturnType<typeof readTime> | 
 }
 
 /** A window that ends during a day, such as today so far, takes that day in. */
-function dayOf(value: Scalar, timezone: string, isEnd: boolean): Scalar {
-  const time = timeOf(value, timezone);
+function toDay(value: Scalar, timezone: string, isEnd: boolean): Scalar {
+  const time = toLocalTime(value, timezone);
   return time ? time.plus({ days: isEnd && time > time.startOf('day') ? 1 : 0 }).toISODate() : value;
 }
 

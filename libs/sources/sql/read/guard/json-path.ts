@@ -1,3 +1,4 @@
+// Follows a path into a JSON column, since the policy can have rules for single keys.
 import { rulesOfItems, rulesUnder, type FieldRule } from '#libs/privacy';
 import type { Scalar } from './grammar.ts';
 import {
@@ -22,7 +23,7 @@ const UNKNOWN_KEY = 'full_name';
 const PATH_STEP = /\.([\p{L}_][\p{L}\d_]*)|\."([^"\\*]*)"|\[(?:\*|\d+|last)\]/guy;
 
 /** The keys that a member follows, given the values of its `keys`. Undefined if the query does not fix them. */
-export function stepsOf(notation: Member['notation'], written: (Scalar | undefined)[]): string[] | undefined {
+export function pathSteps(notation: Member['notation'], written: (Scalar | undefined)[]): string[] | undefined {
   const texts = written.flatMap((key) => (typeof key === 'string' || typeof key === 'number' ? [String(key)] : []));
   if (texts.length < written.length || notation === 'values') return undefined;
   if (notation === 'items') return [INDEX];

@@ -1,3 +1,4 @@
+// Carries the rules of a table's columns over to the views and generated columns that are made from them.
 import type { Phrase } from '#libs/base';
 import { rulesOf, rulesUnder, type RuleLists } from '#libs/privacy';
 import { hiddenTable, opaqueFunction, unreadableDefinition, untraceable, ViewFault } from './closed-tables.ts';
@@ -6,7 +7,7 @@ import { blurred, DENIED, isTime, merge, NONE, pathTo, PERSONAL, ruledBy, withou
 import { Refusal } from './refusals.ts';
 import type { Column } from './scope.ts';
 import { isServerTable, serverOrigins } from './server-tables.ts';
-import { idOf, type StoredColumn, type StoredTable, type StoredView, type TableName } from './stored.ts';
+import { tableId, type StoredColumn, type StoredTable, type StoredView, type TableName } from './stored.ts';
 import { trace } from './trace.ts';
 import type { TimeType } from './tree.ts';
 
@@ -20,7 +21,7 @@ const TIME_TYPES: [RegExp, TimeType][] = [
 ];
 
 /** A table's entry in the policy. */
-export interface Listing extends RuleLists {
+export interface PolicyEntry extends RuleLists {
   inherit: boolean;
   /** Set when the entry does not fit the real table. */
   fault: Phrase | undefined;
@@ -28,9 +29,9 @@ export interface Listing extends RuleLists {
 
 interface Options {
   tables: Map<string, StoredTable>;
-  listings: Map<string, Listing>;
+  policyEntries: Map<string, PolicyEntry>;
   grammar: Grammar;
-  /** Those that the policy allows, and so vouches for. */
+  /** The functions that the policy allows. They are trusted to read no table. */
   functions: string[];
 }
 
@@ -38,15 +39,16 @@ interface Options {
  * Gives the origins of each column of a table: its own rules, and those of the columns that it is made from. Throws a
  * `ViewFault` where a rule could be missed.
  */
-export function createLineage({ tables, listings, grammar, functions }: Options): (table: TableName) => Origins[] {
+export function createLineage({ tables, policyEntries, grammar, functions }: Options): (table: TableName) => Origins[] {
   const known = new Map<string, Origins[]>();
   const underWay = new Set<string>();
-  const ruled = new Set([...listings].flatMap(([id, listing]) => (rulesOf(listing).length > 0 ? [id] : [])));
+  const ruled = new Set([...policyEntries].flatMap(([id, entry]) => (rulesOf(entry).length > 0 ? [id] : [])));
   const isOpaque = (name: string): boolean => !functions.includes(name.toLowerCase());
-  const inherits = (table: TableName): boolean => !isServerTable(table) && listings.get(idOf(table))?.inherit !== false;
+  const inherits = (table: TableName): boolean =>
+    !isServerTable(table) && policyEntries.get(tableId(table))?.inherit !== false;
 
   function originsOf(name: TableName): Origins[] {
-    const id = idOf(name);
+    const id = tableId(name);
     const table = tables.get(id);
     if (!table?.columns.length || underWay.has(id)) throw hiddenTable(id);
     underWay.add(id);
@@ -60,7 +62,7 @@ export function createLineage({ tables, listings, grammar, functions }: Options)
   }
 
   function resolve(table: StoredTable): Origins[] {
-    const entries = [table, ...table.relatives].flatMap((one) => listings.get(idOf(one)) ?? []);
+    const entries = [table, ...table.relatives].flatMap((one) => policyEntries.get(tableId(one)) ?? []);
     for (const { fault } of entries) if (fault) throw new ViewFault(fault);
     const rules = entries.flatMap(rulesOf);
     const own = table.columns.map(({ name, type }) =>
@@ -95,38 +97,38 @@ export function createLineage({ tables, listings, grammar, functions }: Options)
 
   function viewOrigins(table: StoredTable, { definition, calls }: StoredView): Origins[] {
     try {
-      if (definition === '') throw unreadableDefinition(idOf(table));
+      if (definition === '') throw unreadableDefinition(tableId(table));
       const opaque = calls.find(isOpaque);
-      if (opaque && mayMeetRules(table)) throw opaqueFunction(idOf(table), opaque);
+      if (opaque && mayMeetRules(table)) throw opaqueFunction(tableId(table), opaque);
       const origins = traceDefinition(definition, (read) =>
-        named(tables.get(idOf(read))?.columns ?? [], originsOf(read)),
+        named(tables.get(tableId(read))?.columns ?? [], originsOf(read)),
       );
-      if (origins.length !== table.columns.length) throw hiddenTable(idOf(table));
+      if (origins.length !== table.columns.length) throw hiddenTable(tableId(table));
       return origins;
     } catch (error) {
       if (!mayMeetRules(table)) return [];
       throw error instanceof ViewFault
         ? error
-        : untraceable(idOf(table), error instanceof Refusal ? error.reason : undefined);
+        : untraceable(tableId(table), error instanceof Refusal ? error.reason : undefined);
     }
   }
 
-  /** Whether any rule lies, or could lie, beneath a view. */
+  /** Whether a view reads, or could read, any table that has rules. */
   function mayMeetRules(view: StoredTable): boolean {
-    const anyElsewhere = [...ruled].some((id) => id !== idOf(view));
-    const reached = new Set([idOf(view)]);
+    const anyElsewhere = [...ruled].some((id) => id !== tableId(view));
+    const reached = new Set([tableId(view)]);
     for (const id of reached) {
       const table = tables.get(id);
       if (!table) {
         if (anyElsewhere) return true;
         continue;
       }
-      if (table !== view && [table, ...table.relatives].some((one) => ruled.has(idOf(one)))) return true;
+      if (table !== view && [table, ...table.relatives].some((one) => ruled.has(tableId(one)))) return true;
       if (table.columns.some(({ name }) => serverOrigins(table, name).size > 0)) return true;
       if (!table.view || !inherits(table)) continue;
       const { reads, calls } = table.view;
       if (anyElsewhere && (!reads || calls.some(isOpaque))) return true;
-      for (const read of reads ?? []) reached.add(idOf(read));
+      for (const read of reads ?? []) reached.add(tableId(read));
     }
     return false;
   }

@@ -1,14 +1,19 @@
+// The origins of a value are the set of things that it was made from: stored columns, literals, and marks such as
+// "personal". The guard computes them for every expression in a query.
 import { strictest, type FieldRule } from '#libs/privacy';
 import type { TimeType } from './tree.ts';
 
 /** A query is refused as soon as it meets this. In a view's definition it is followed to the view's columns. */
 export const DENIED = 'denied';
 export const PERSONAL = 'personal';
-/** Whether a condition on personal data holds. It is shown, as WHERE would show it, but nothing made from it is. */
+/**
+ * The truth of a condition on personal data. It may be shown, since WHERE reveals as much. What is computed from it may
+ * not.
+ */
 export const TESTED = 'tested';
 /** The SQL text of another session, whose literals are personal. */
 export const STATEMENT = 'statement';
-/** Made from stored values, so its keys, if it has any, say nothing of what it holds. */
+/** Computed from stored values. If it is JSON, the query chose its keys, so they do not tell what it holds. */
 export const COMPUTED = 'computed';
 
 type Mark = typeof DENIED | typeof PERSONAL | typeof TESTED | typeof STATEMENT | typeof COMPUTED;

@@ -1,13 +1,14 @@
+// Joins the schema that the server reports with the policy, to give each column its access.
 import type { Phrase } from '#libs/base';
 import type { RuleLists } from '#libs/privacy';
 import type { DatabasePolicy } from '../../catalog/policy.ts';
 import { listedTwice, noSuchColumns, noSuchTable, rulesUnknown, ViewFault } from './closed-tables.ts';
 import type { Rules } from './flow.ts';
 import type { Grammar } from './grammar.ts';
-import { createLineage, type Listing } from './lineage.ts';
+import { createLineage, type PolicyEntry } from './lineage.ts';
 import { DENIED, NONE, PERSONAL, type Origins } from './origins.ts';
 import { Refusal, unknownTable } from './refusals.ts';
-import { idOf, type StoredColumn, type StoredSchema, type TableName } from './stored.ts';
+import { tableId, type StoredColumn, type StoredSchema, type TableName } from './stored.ts';
 
 export interface TableColumn extends StoredColumn {
   access: 'open' | 'pii' | 'denied';
@@ -33,22 +34,22 @@ export function splitLabel(label: string): { schema: string | undefined; name: s
 }
 
 export function applyPolicy(stored: StoredSchema, policy: DatabasePolicy, grammar: Grammar): Schema {
-  const tables = new Map(stored.tables.map((table) => [idOf(table), table]));
+  const tables = new Map(stored.tables.map((table) => [tableId(table), table]));
   const listed = Object.entries(policy.tables).map(([label, entry]) => {
     const { schema = stored.home, name } = splitLabel(label);
-    return { label, schema, name, entry, columns: tables.get(idOf({ schema, name }))?.columns ?? [] };
+    return { label, schema, name, entry, columns: tables.get(tableId({ schema, name }))?.columns ?? [] };
   });
-  const listings = new Map<string, Listing>();
+  const policyEntries = new Map<string, PolicyEntry>();
   for (const { label, entry, columns, ...table } of listed) {
-    const other = listings.get(idOf(table));
-    const fault = other ? listedTwice(table.name) : mismatchOf(label, entry, columns);
+    const other = policyEntries.get(tableId(table));
+    const fault = other ? listedTwice(table.name) : findMismatch(label, entry, columns);
     const [deny, pii] = [entry.deny.concat(other?.deny ?? []), entry.pii.concat(other?.pii ?? [])];
-    listings.set(idOf(table), { ...entry, deny, pii, fault });
+    policyEntries.set(tableId(table), { ...entry, deny, pii, fault });
   }
-  const originsOf = createLineage({ tables, listings, grammar, functions: policy.functions });
+  const originsOf = createLineage({ tables, policyEntries, grammar, functions: policy.functions });
 
   function resolve({ label, schema, name, columns }: (typeof listed)[number]): Table {
-    const table = { label, schema, name, columns: [], fault: listings.get(idOf({ schema, name }))?.fault };
+    const table = { label, schema, name, columns: [], fault: policyEntries.get(tableId({ schema, name }))?.fault };
     if (table.fault) return table;
     try {
       const origins = originsOf(table);
@@ -65,7 +66,7 @@ function withOrigins(column: StoredColumn, origins: Origins): TableColumn {
   return { ...column, origins, access: origins.has(DENIED) ? 'denied' : origins.has(PERSONAL) ? 'pii' : 'open' };
 }
 
-function mismatchOf(label: string, { deny, pii }: RuleLists, columns: StoredColumn[]): Phrase | undefined {
+function findMismatch(label: string, { deny, pii }: RuleLists, columns: StoredColumn[]): Phrase | undefined {
   if (columns.length === 0) return noSuchTable(label);
   const isIn = (path: string, { name }: StoredColumn): boolean =>
     path.toLowerCase().startsWith(name.toLowerCase()) && /^($|[.[])/.test(path.slice(name.length));
@@ -73,7 +74,7 @@ function mismatchOf(label: string, { deny, pii }: RuleLists, columns: StoredColu
   return missing.length > 0 ? noSuchColumns(label, missing) : undefined;
 }
 
-/** What a query is held to. */
+/** The tables, columns and functions that a query may use. */
 export function queryRules({ home, tables }: Schema, grammar: Grammar, functions: string[]): Rules {
   return {
     grammar,

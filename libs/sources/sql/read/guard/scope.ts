@@ -1,3 +1,4 @@
+// Resolves a name in a query to the columns that it could mean.
 import { merge, type Origins } from './origins.ts';
 import { deniedColumn, misspelled, unknownColumn, wildcard } from './refusals.ts';
 

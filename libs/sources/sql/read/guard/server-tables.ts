@@ -10,11 +10,13 @@ const STATEMENT_COLUMN =
 const SAMPLE_COLUMN =
   /^(most_common_(vals|elems)|(range_bounds_)?histogram(_bounds)?|stavalues\d|(min|max)_value|lock_data|info_binary|message_text|constvalue|(query_)?plan)$/i;
 
-/** One of the server's own tables and views, which tell of its sessions and statistics. */
+/** One of the server's own tables and views, which show its sessions and statistics. */
 export const isServerTable = ({ schema, name }: TableName): boolean =>
   SYSTEM_SCHEMA.test(schema) || STATISTICS.test(name);
 
-/** Such a table quotes the application's data, in the statements that it has seen and in the values that it has sampled. */
+/**
+ * Such a table quotes the application's data, in the statements that it has seen and in the values that it has sampled.
+ */
 export function serverOrigins(table: TableName, column: string): Origins {
   if (!isServerTable(table)) return NONE;
   if (STATEMENT_COLUMN.test(column)) return new Set([STATEMENT]);

@@ -1,9 +1,10 @@
+// The schema as the server reports it, before the policy is applied.
 import { z } from 'zod';
 
 const TableName = z.object({ schema: z.string(), name: z.string() });
 export type TableName = z.infer<typeof TableName>;
 
-export const idOf = ({ schema, name }: TableName): string => `${schema}.${name}`;
+export const tableId = ({ schema, name }: TableName): string => `${schema}.${name}`;
 
 const StoredColumn = z.object({
   name: z.string(),

@@ -1,3 +1,4 @@
+// Walks a parser's JSON. Both dialects use it to build the guard's own tree (`tree.ts`).
 import { unsupported } from './refusals.ts';
 import { operation, single, type Expression } from './tree.ts';
 
@@ -41,5 +42,5 @@ export function refuseAny(rest: object): void {
   if (used) throw unsupported(used[0]);
 }
 
-export const kindOf = (node: object | string): string =>
+export const nodeKind = (node: object | string): string =>
   typeof node === 'string' ? node : (Object.keys(node)[0] ?? '');

@@ -1,4 +1,6 @@
-import { createFlow, type Context, type Findings, type Rules } from './flow.ts';
+// The guard's entry point. It decides whether a query may run, by following each stored value from its column to
+// wherever it is used. This file handles clauses and tables, and `flow.ts` handles expressions.
+import { createFlow, type Context, type TraceFindings, type Rules } from './flow.ts';
 import { merge, NONE, pathTo, PERSONAL, type Origins } from './origins.ts';
 import * as refuse from './refusals.ts';
 import { isNamed, tentative, type Column, type Relation, type Scope } from './scope.ts';
@@ -8,7 +10,7 @@ import type { Alias, Cte, Expression, Query, Select, FromItem } from './tree.ts'
 /** What the JSON functions and WITH ORDINALITY call their columns. */
 const FUNCTION_COLUMNS = ['key', 'value', 'ordinality', undefined];
 
-export interface Trace extends Findings {
+export interface Trace extends TraceFindings {
   /** What each column of the result is made from. */
   outputs: Origins[];
 }
@@ -46,10 +48,10 @@ export function trace(root: Query, tokens: Token[], rules: Rules): Trace {
     }));
   }
 
-  /** Personal data can move one column further with each round. */
+  /** Traces a recursive CTE until nothing changes, since each iteration can move personal data into another column. */
   function recurse(cte: Cte, context: Context): Column[] {
     const state = (columns: Column[]): string => columns.map(({ origins }) => JSON.stringify([...origins])).join();
-    let columns = renamed(query(anchorOf(cte.query), context), cte);
+    let columns = renamed(query(firstArm(cte.query), context), cte);
     for (;;) {
       const next = stack([columns, query(cte.query, withCte(context, cte, columns))]);
       if (state(next) === state(columns)) return columns;
@@ -145,7 +147,7 @@ function renamed(columns: Column[], alias: Alias | undefined): Column[] {
 }
 
 /** The first arm of a union, which cannot refer to the union itself. */
-function anchorOf(query: Query): Query {
+function firstArm(query: Query): Query {
   if (query.body.kind !== 'set') return query;
-  return { ...query, order: [], body: { kind: 'set', arms: [anchorOf(query.body.arms[0])] } };
+  return { ...query, order: [], body: { kind: 'set', arms: [firstArm(query.body.arms[0])] } };
 }

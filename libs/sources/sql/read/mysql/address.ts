@@ -7,7 +7,9 @@ import { invalidSettings } from '#libs/sources/kit';
 const DEFAULT_PORT = 3306;
 const driver = mysql as typeof mysql & { ConnectionConfig: { getSSLProfile(name: string): SslOptions } };
 
-/** The parameters by which the clients of MySQL, MariaDB, Java, Go, Python and Prisma ask for TLS, without `-` and `_`. */
+/**
+ * The parameters by which the clients of MySQL, MariaDB, Java, Go, Python and Prisma ask for TLS, without `-` and `_`.
+ */
 const ABOUT_TLS = /ssl|tls|certificate|securetransport/;
 const SWITCH = /^((use|require|enable)?(ssl|tls)(mode|enabled?|required)?|requiresecuretransport)$/;
 const CHECK = /^(sslaccept|sslverify(servercert|cert|identity)?|verifyservercertificate|sslcheckhostname)$/;

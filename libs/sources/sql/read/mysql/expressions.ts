@@ -1,6 +1,7 @@
+// Turns the parser's expressions into the guard's.
 import { words, type Token } from '../guard/grammar.ts';
 import { functionNotAllowed, unsupported, wildcard } from '../guard/refusals.ts';
-import { expressionsIn, kindOf, type NodeRules } from '../guard/syntax.ts';
+import { expressionsIn, nodeKind, type NodeRules } from '../guard/syntax.ts';
 import { member, operation, single, TODAY, type Expression, type Query } from '../guard/tree.ts';
 import { argumentsOf, expressionOf, isFlag } from './flags.ts';
 import type * as my from './nodes.ts';
@@ -78,7 +79,7 @@ export function expressionReader(tokens: Token[], query: (node: my.Query) => Que
   function cast({ data_type: type, ...rest }: { data_type: string | Record<string, unknown> }): Expression[] {
     const of = single(all(rest));
     if (type === 'Date') return [{ kind: 'time', type: 'date', of }];
-    if (kindOf(type) === 'Datetime') return [{ kind: 'time', type: 'timestamp', of }];
+    if (nodeKind(type) === 'Datetime') return [{ kind: 'time', type: 'timestamp', of }];
     const isWhole = type === 'JSON' || (typeof type === 'object' && type.Char === null);
     return [isWhole ? member(of) : operation([of])];
   }
@@ -106,8 +107,8 @@ export function expressionReader(tokens: Token[], query: (node: my.Query) => Que
       ],
       // After any other word, the server takes the word for a column and the string for its alias.
       TypedString({ data_type: type, value }: { data_type: string | object; value: { value: unknown } }) {
-        if (!['Date', 'Time', 'Timestamp'].includes(kindOf(type))) throw unsupported(`${kindOf(type)} '…'`);
-        return [{ kind: 'time', type: kindOf(type) === 'Date' ? 'date' : 'timestamp', of: operation(values(value)) }];
+        if (!['Date', 'Time', 'Timestamp'].includes(nodeKind(type))) throw unsupported(`${nodeKind(type)} '…'`);
+        return [{ kind: 'time', type: nodeKind(type) === 'Date' ? 'date' : 'timestamp', of: operation(values(value)) }];
       },
       Prefixed({ prefix, value }: { prefix: my.Ident; value: unknown }) {
         if (prefix.quote_style || !/^_(utf8(mb4)?|latin1|binary)$/i.test(prefix.value))

@@ -1,5 +1,6 @@
+// Recognizes expressions that are only ever true or false. Summing one counts rows, and so reveals no personal value.
 import { words } from '../guard/grammar.ts';
-import { kindOf } from '../guard/syntax.ts';
+import { nodeKind } from '../guard/syntax.ts';
 import type * as my from './nodes.ts';
 
 const TESTS = words('IsNull IsNotNull IsTrue IsNotTrue IsFalse IsNotFalse In Between Like RLike Exists');
@@ -19,14 +20,14 @@ export function isFlag(node: my.Expression | undefined, spelling: (standIn: unkn
   if (!node) return false;
   if (node.Nested) return holds(node.Nested);
   if (node.Value)
-    return ['Null', 'Boolean'].includes(kindOf(node.Value.value)) || /^[01]$/.test(spelling(node.Value.value));
-  if (node.BinaryOp) return COMPARISONS.has(kindOf(node.BinaryOp.op));
+    return ['Null', 'Boolean'].includes(nodeKind(node.Value.value)) || /^[01]$/.test(spelling(node.Value.value));
+  if (node.BinaryOp) return COMPARISONS.has(nodeKind(node.BinaryOp.op));
   if (node.UnaryOp) return node.UnaryOp.op === 'Not' && holds(node.UnaryOp.expr);
   if (node.Case) {
     const { conditions, else_result: otherwise } = node.Case;
     return conditions.every(({ result }) => holds(result)) && (!otherwise || holds(otherwise));
   }
-  if (!node.Function) return TESTS.has(kindOf(node));
+  if (!node.Function) return TESTS.has(nodeKind(node));
   const name = node.Function.name.map(({ Identifier }) => Identifier.value.toUpperCase()).join('.');
   const given = argumentsOf(node.Function).map(expressionOf);
   if (name === 'IF') return given.slice(1).every(holds);

@@ -20,7 +20,7 @@ const COMMANDS =
 /** The parser goes one level deeper for each operator in a row, and does not recover from running out of stack. */
 const MAX_OPERATORS = 1_000;
 
-/** Told by keywords, since the parser does not know every way to write. */
+/** Writes are recognized by their keywords, since the parser does not know every statement that writes. */
 function refuseWrites(tokens: Token[]): void {
   const keywords = tokens.map(keywordOf);
   for (const [index, keyword] of keywords.entries()) {

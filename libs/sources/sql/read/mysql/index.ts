@@ -1,3 +1,4 @@
+// The MySQL and MariaDB dialect: its driver, and the grammar that the guard reads its queries with.
 import type { Socket } from 'node:net';
 import { promisify } from 'node:util';
 import mysql, { type FieldPacket, type PoolConnection } from 'mysql2';
@@ -10,7 +11,7 @@ import { LITERALS } from '../driver/literals.ts';
 import { lockTimeoutMs, watchForLock, type Blockers } from '../driver/locks.ts';
 import { connectionOptions } from './address.ts';
 import { readSchema } from './schema.ts';
-import { fieldOf, parameterOf, textOf } from './values.ts';
+import { toField, toParameter, textOf } from './values.ts';
 
 export { grammar } from './grammar.ts';
 export const title = 'MySQL';
@@ -70,7 +71,7 @@ export function createDriver(url: string, timeoutMs: number): Driver {
     const socket = socketOf(connection);
     using _ = watchdog(socket, timeoutMs);
     try {
-      if (!versions.has(socket)) versions.set(socket, await versionOf(session));
+      if (!versions.has(socket)) versions.set(socket, await readVersion(session));
       await session.query(settings(timeoutMs, versions.get(socket)?.includes('MariaDB') ?? false));
       await session.query('START TRANSACTION READ ONLY');
       return await read(connection);
@@ -102,15 +103,15 @@ async function fetchRows(connection: PoolConnection, { text, values }: Statement
   await connection.promise().query(`SET sql_select_limit = ${MAX_ROWS + 1}`);
   return collect(socketOf(connection), (sink) => {
     connection
-      .execute({ sql: text, rowsAsArray: true }, values.map(parameterOf))
-      .on('fields', (fields: FieldPacket[]) => sink.fields(fields.map(fieldOf)))
+      .execute({ sql: text, rowsAsArray: true }, values.map(toParameter))
+      .on('fields', (fields: FieldPacket[]) => sink.fields(fields.map(toField)))
       .on('result', (row: Parameters<typeof textOf>[0][]) => sink.row(row.map(textOf)))
       .on('error', sink.fail)
       .on('end', sink.end);
   });
 }
 
-async function versionOf(session: Connection): Promise<string> {
+async function readVersion(session: Connection): Promise<string> {
   const [[row]] = await session.query<RowDataPacket[]>('SELECT version() AS version');
   return String(row?.version);
 }

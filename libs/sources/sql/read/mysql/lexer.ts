@@ -5,7 +5,7 @@ const LETTER = String.raw`[\w$\u0080-\uffff]`;
 
 /** MySQL's own rules, with ANSI_QUOTES and NO_BACKSLASH_ESCAPES off. The first that fits decides. */
 const RULES: [Token['kind'] | 'gap' | 'refused', RegExp][] = [
-  // Comments that the server obeys, variables, and the modifiers that a parser could take for a column.
+  // Comments that the server executes, variables, and the modifiers that a parser could take for a column.
   ['refused', /\/\*(?:M?!|\+)|@|:=|(?:sql_(?:\w+_result|(?:no_)?cache|calc_found_rows)|high_priority)\b/iy],
   // Two dashes begin a comment only before a space.
   ['gap', /[ \t-\r]+|(?:#|--(?=[ \t-\r]|$))[^\n]*|\/\*.*?\*\//sy],

@@ -1,5 +1,5 @@
 import type { Connection, RowDataPacket } from 'mysql2/promise';
-import { idOf, StoredSchema, type StoredView, type TableName } from '../guard/stored.ts';
+import { tableId, StoredSchema, type StoredView, type TableName } from '../guard/stored.ts';
 
 const SETTINGS = `SELECT if(version() LIKE '%MariaDB%', 'MariaDB', 'MySQL') AS title, coalesce(database(), '') AS home,
   if(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone) AS timezone`;
@@ -26,13 +26,14 @@ const COLUMNS = `
   WHERE c.table_name IN (?)
   ORDER BY c.table_schema, c.table_name, c.ordinal_position`;
 
-// The server prints a definition with every table as `schema`.`name` after FROM or a JOIN, and a stored function in quotes.
+// The server prints a definition with every table as `schema`.`name` after FROM or a JOIN, and a stored function in
+// quotes.
 const NAME = '`((?:[^`]|``)+)`';
 const READ = new RegExp(String.raw`(?:from|join)[ (]+${NAME}\.${NAME}(?!\.)`, 'gi');
 /** MariaDB prints the columns of a CTE as it would the arguments of a call. */
 const CALL = /`([^`]+)`\((?![^()]*\) ?as ?\()/gi;
 
-function viewOf(definition: string): StoredView {
+function parseView(definition: string): StoredView {
   const unquote = (name = ''): string => name.replaceAll('``', '`');
   const reads = [...definition.matchAll(READ)].map(([, schema, name]) => ({
     schema: unquote(schema),
@@ -58,24 +59,26 @@ export async function readSchema(connection: Connection, tableNames: string[]): 
   for (let next = tableNames; next.length > 0;) {
     const known = names.size;
     for (const row of await rowsOf(VIEWS, next)) {
-      const view = viewOf(row.definition ?? '');
-      views.set(idOf(row), view);
+      const view = parseView(row.definition ?? '');
+      views.set(tableId(row), view);
       for (const { name } of view.reads ?? []) names.add(name);
     }
     next = [...names].slice(known);
   }
 
-  const columns = Map.groupBy(await rowsOf(COLUMNS, [...names]), ({ schema, table }) => idOf({ schema, name: table }));
+  const columns = Map.groupBy(await rowsOf(COLUMNS, [...names]), ({ schema, table }) =>
+    tableId({ schema, name: table }),
+  );
   const tables = (await rowsOf(TABLES, [...names])).map((row) => ({
     ...row,
-    columns: (columns.get(idOf(row)) ?? []).map(columnOf),
-    view: row.type === 'VIEW' ? (views.get(idOf(row)) ?? viewOf('')) : null,
+    columns: (columns.get(tableId(row)) ?? []).map(toColumn),
+    view: row.type === 'VIEW' ? (views.get(tableId(row)) ?? parseView('')) : null,
     relatives: [],
   }));
   return StoredSchema.parse({ ...settings, tables });
 }
 
-function columnOf(row: Row): object {
+function toColumn(row: Row): object {
   // MySQL escapes the quotes of a generated column's strings once too often.
   const generatedAs = row.generatedAs === null ? null : String(row.generatedAs).replace(/_\w+\\'(.*?)\\'/g, "'$1'");
   return { ...row, references: JSON.parse(String(row.target)) as unknown, generatedAs };

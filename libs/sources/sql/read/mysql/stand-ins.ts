@@ -1,3 +1,4 @@
+// The parser is not MySQL's own, and reads some text differently. It is therefore given a simplified copy of the query.
 import { words, type Token } from '../guard/grammar.ts';
 
 /** Spellings that the parser lacks. Each word is reserved, so that the server never takes it for a name. */
@@ -26,7 +27,7 @@ function isName({ text }: Token, before: Token | undefined, after: Token | undef
 }
 
 /**
- * The parser is shown tokens that it cannot split otherwise than the server does. A value is replaced by its index,
+ * Writes the tokens so that the parser can only split them as the server does. A value is replaced by its index,
  * which also keeps it out of the parser's errors.
  */
 export function standIns(tokens: Token[]): string {

@@ -1,6 +1,7 @@
+// Turns the parser's statement into the guard's `Query`. Any clause that is not understood is refused.
 import { words, type Token } from '../guard/grammar.ts';
 import { naturalJoin, notARead, unsupported, wildcard } from '../guard/refusals.ts';
-import { kindOf, refuseAny } from '../guard/syntax.ts';
+import { nodeKind, refuseAny } from '../guard/syntax.ts';
 import { member, single } from '../guard/tree.ts';
 import type { Alias, Body, Expression, Output, Query, FromItem } from '../guard/tree.ts';
 import { columnKey, expressionReader, indexesIn } from './expressions.ts';
@@ -77,8 +78,8 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
   function joined({ relation, joins }: my.Joined): FromItem {
     return joins.reduce((left, { relation: right, join_operator: operator, ...rest }): FromItem => {
       refuseAny(rest);
-      const constraint = operator[kindOf(operator)];
-      if (!constraint || !JOINS.has(kindOf(operator))) throw unsupported(`${kindOf(operator)} JOIN`);
+      const constraint = operator[nodeKind(operator)];
+      if (!constraint || !JOINS.has(nodeKind(operator))) throw unsupported(`${nodeKind(operator)} JOIN`);
       if (constraint === 'Natural') throw naturalJoin();
       const { On: on, Using: using = [] } = constraint === 'None' ? {} : constraint;
       return { kind: 'join', left, right: factor(right), on: all(on), using: using.flatMap(pathOf).map(columnKey) };
@@ -107,7 +108,7 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
         values: outputs.map(({ value }) => value),
       };
     }
-    if (!node.NestedJoin) throw unsupported(kindOf(node));
+    if (!node.NestedJoin) throw unsupported(nodeKind(node));
     const { table_with_joins: inner, ...rest } = node.NestedJoin;
     refuseAny(rest);
     return joined(inner);

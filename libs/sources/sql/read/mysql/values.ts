@@ -21,7 +21,7 @@ function single(text: string): number {
   return rounded.find((one) => Math.fround(one) === value) ?? value;
 }
 
-export function fieldOf({ name, columnType = -1, extendedFormat }: FieldPacket): Field {
+export function toField({ name, columnType = -1, extendedFormat }: FieldPacket): Field {
   // MariaDB keeps JSON as text, and marks it.
   if (extendedFormat === 'json') return { name, decode: parseExactJson };
   return { name, decode: DECODERS.find(([types]) => types.includes(columnType))?.[1] ?? String };
@@ -33,6 +33,6 @@ export function textOf(cell: string | number | Buffer | null): string | null {
 }
 
 /** MySQL converts an offset to the session's zone, but ignores a `Z`. */
-export function parameterOf(value: Scalar): Scalar {
+export function toParameter(value: Scalar): Scalar {
   return typeof value === 'string' ? value.replace(/^(\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+)Z$/, '$1+00:00') : value;
 }

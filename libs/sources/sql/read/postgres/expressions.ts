@@ -1,3 +1,4 @@
+// Turns the parser's expressions into the guard's.
 import type * as pg from 'libpg-query';
 import { words } from '../guard/grammar.ts';
 import { unsupported, wildcard } from '../guard/refusals.ts';

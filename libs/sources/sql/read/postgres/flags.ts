@@ -1,6 +1,7 @@
+// Recognizes expressions that are only ever true or false. Summing one counts rows, and so reveals no personal value.
 import type * as pg from 'libpg-query';
 import { words } from '../guard/grammar.ts';
-import { kindOf } from '../guard/syntax.ts';
+import { nodeKind } from '../guard/syntax.ts';
 
 const TESTS = words('NullTest BooleanTest BoolExpr');
 const COMPARISONS = words('= <> < <= > >= ~ ~* !~ !~* ~~ ~~* !~~ !~~* ? ?| ?& @> <@ @? @@');
@@ -21,7 +22,7 @@ export function isFlag(node: pg.Node | undefined): boolean {
     const { args = [], defresult } = node.CaseExpr;
     return args.every((arm) => 'CaseWhen' in arm && isFlag(arm.CaseWhen.result)) && (!defresult || isFlag(defresult));
   }
-  if (!('A_Expr' in node)) return TESTS.has(kindOf(node));
+  if (!('A_Expr' in node)) return TESTS.has(nodeKind(node));
   // NULLIF is stored as the comparison `=`, and `~` with nothing to its left inverts bits.
   const { kind = '', lexpr, name } = node.A_Expr;
   if (kind.includes('BETWEEN')) return true;

@@ -2,7 +2,7 @@ import { loadModule, parseSync, scanSync, type Node } from 'libpg-query';
 import { messageOf } from '#libs/base';
 import { spell, words, type Grammar, type Scalar, type Statement, type Token } from '../guard/grammar.ts';
 import { notARead, notOneQuery, syntax } from '../guard/refusals.ts';
-import { kindOf } from '../guard/syntax.ts';
+import { nodeKind } from '../guard/syntax.ts';
 import type { Query } from '../guard/tree.ts';
 import { FUNCTIONS } from './functions.ts';
 import { toQuery } from './tree.ts';
@@ -75,7 +75,7 @@ function render(tokens: Token[]): { statement: Statement; ends: number[] } {
 function parse(tokens: Token[], isDefinition: boolean): Query {
   const { statement, ends } = render(tokens);
   const statements = statementsIn(statement.text);
-  const kinds = statements.map((one) => kindOf(one ?? {}));
+  const kinds = statements.map((one) => nodeKind(one ?? {}));
   if (kinds.some((kind) => !READS.has(kind))) throw notARead();
   if (kinds.join() !== 'SelectStmt') throw notOneQuery();
 

@@ -1,3 +1,4 @@
+// The PostgreSQL dialect: its driver, and the grammar that the guard reads its queries with.
 import pg from 'pg';
 import { CONNECT_TIMEOUT_MS, MAX_ROWS, POOL_SIZE } from '../../catalog/limits.ts';
 import type { Statement } from '../guard/grammar.ts';
@@ -5,7 +6,7 @@ import { collect, watchdog, type Diagnosis, type Driver, type Fetched, type Row 
 import { LITERALS } from '../driver/literals.ts';
 import { lockTimeoutMs, watchForLock, type Blockers } from '../driver/locks.ts';
 import { createSchemaReader } from './schema.ts';
-import { decoderOf } from './values.ts';
+import { decoderFor } from './values.ts';
 
 export { grammar } from './grammar.ts';
 export const title = 'PostgreSQL';
@@ -76,7 +77,7 @@ async function fetchRows(client: pg.PoolClient, { text, values }: Statement): Pr
     let isFirst = true;
     const fetch = new pg.Query<Row>(config).on('row', (row, result) => {
       if (isFirst && result) {
-        sink.fields(result.fields.map(({ name, dataTypeID }) => ({ name, decode: decoderOf(dataTypeID) })));
+        sink.fields(result.fields.map(({ name, dataTypeID }) => ({ name, decode: decoderFor(dataTypeID) })));
       }
       isFirst = false;
       sink.row(row);

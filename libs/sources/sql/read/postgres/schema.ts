@@ -1,5 +1,5 @@
 import type { ClientBase } from 'pg';
-import { idOf, StoredSchema, type StoredTable } from '../guard/stored.ts';
+import { tableId, StoredSchema, type StoredTable } from '../guard/stored.ts';
 
 const SETTINGS = `SELECT 'PostgreSQL' AS title, coalesce(current_schema(), '') AS home, current_setting('TimeZone') AS timezone`;
 // With no search path, a view's definition is printed with the schema of every table.
@@ -36,7 +36,8 @@ const COLUMNS = `
 
 const READS = `SELECT d.refobjid FROM ${dependsOn('pg_class', 'c.oid')}`;
 
-// A compiled, immutable function is an extension's arithmetic. The server records no use of its own functions.
+// The functions that a view calls, except compiled and immutable ones, which only compute. The server records no
+// dependency on its built-in functions, so `READING_FUNCTION` finds those in the text.
 const CALLS = `
   SELECT coalesce(json_agg(DISTINCT proname), '[]') FROM pg_proc p JOIN pg_language l ON l.oid = p.prolang
   WHERE NOT (lanname IN ('c', 'internal') AND provolatile = 'i') AND p.oid IN (
@@ -67,7 +68,7 @@ const TABLES = `
   FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
   WHERE c.oid IN (TABLE wanted)`;
 
-/** Reads the schema again and again. A definition that a lock hides is taken from the reading before. */
+/** Makes a function that reads the schema. When a lock hides a definition, it uses the one from its previous read. */
 export function createSchemaReader(): (client: ClientBase, tableNames: string[]) => Promise<StoredSchema> {
   let earlier = new Map<string, StoredTable>();
 
@@ -78,14 +79,14 @@ export function createSchemaReader(): (client: ClientBase, tableNames: string[])
     const schema = StoredSchema.parse({ ...settings.rows[0], tables });
 
     for (const { view, columns, ...table } of schema.tables) {
-      const before = earlier.get(idOf(table));
+      const before = earlier.get(tableId(table));
       if (view) view.definition ||= before?.view?.definition ?? '';
       view?.calls.push(...(view.definition.match(READING_FUNCTION) ?? []));
       for (const column of columns.filter(({ generatedAs }) => generatedAs === '')) {
         column.generatedAs = before?.columns.find(({ name }) => name === column.name)?.generatedAs ?? '';
       }
     }
-    earlier = new Map(schema.tables.map((table) => [idOf(table), table]));
+    earlier = new Map(schema.tables.map((table) => [tableId(table), table]));
     return schema;
   };
 }

@@ -1,7 +1,8 @@
+// Turns the parser's statement into the guard's `Query`. Any clause that is not understood is refused.
 import type * as pg from 'libpg-query';
 import { words } from '../guard/grammar.ts';
 import { naturalJoin, notARead, unsupported } from '../guard/refusals.ts';
-import { kindOf, refuseAny } from '../guard/syntax.ts';
+import { nodeKind, refuseAny } from '../guard/syntax.ts';
 import { single } from '../guard/tree.ts';
 import type { Alias, Body, Cte, Output, Query, FromItem } from '../guard/tree.ts';
 import { builtInName, expressionReader, namesOf, type Reading } from './expressions.ts';
@@ -29,7 +30,7 @@ export function toQuery(statement: pg.Node | undefined, reading: Reading): Query
   }
 
   function cte(node: pg.Node): Cte {
-    if (!('CommonTableExpr' in node)) throw unsupported(kindOf(node));
+    if (!('CommonTableExpr' in node)) throw unsupported(nodeKind(node));
     const { ctename = '', aliascolnames, ctequery, search_clause, cycle_clause } = node.CommonTableExpr;
     refuseAny({ SEARCH: search_clause, CYCLE: cycle_clause });
     return { name: ctename, columns: namesOf(aliascolnames), query: queryIn(ctequery) };
@@ -59,7 +60,7 @@ export function toQuery(statement: pg.Node | undefined, reading: Reading): Query
   }
 
   function output(node: pg.Node): Output {
-    if (!('ResTarget' in node)) throw unsupported(kindOf(node));
+    if (!('ResTarget' in node)) throw unsupported(nodeKind(node));
     const { name, val } = node.ResTarget;
     return { name: name ?? defaultName(val), value: single(all(val)) };
   }
@@ -76,7 +77,7 @@ export function toQuery(statement: pg.Node | undefined, reading: Reading): Query
     }
     if (node && 'RangeTableSample' in node) return sample(node.RangeTableSample);
     if (node && 'RangeFunction' in node) return functionSource(node.RangeFunction);
-    if (!node || !('JoinExpr' in node)) throw unsupported(kindOf(node ?? 'FROM'));
+    if (!node || !('JoinExpr' in node)) throw unsupported(nodeKind(node ?? 'FROM'));
 
     const { larg, rarg, quals, usingClause, isNatural, alias, join_using_alias } = node.JoinExpr;
     if (isNatural) throw naturalJoin();

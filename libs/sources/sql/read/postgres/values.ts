@@ -39,4 +39,4 @@ const DECODERS = new Map(
   ]),
 );
 
-export const decoderOf = (typeId: number): Decode => DECODERS.get(typeId) ?? String;
+export const decoderFor = (typeId: number): Decode => DECODERS.get(typeId) ?? String;
