@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OpsError } from '#libs/base';
+import { TIMINGS } from '#libs/runtime';
 import type { Instance, ReaderOptions, Run, CallClass } from '#libs/sources/kit';
 import { CloudflarePolicy } from '../catalog/policy.ts';
 import type { Read } from '../catalog/rules/index.ts';
@@ -10,7 +11,6 @@ import { createQuotas, type Quotas } from './quotas.ts';
 
 export const SOURCE = 'cloudflare';
 
-const RETRY_DELAYS_MS = [200, 800];
 const RETRIED = new Set(['cloudflare_unavailable', 'rate_limited']);
 export const NOTICEABLE_WAIT_MS = 5_000;
 
@@ -24,7 +24,10 @@ export interface Connection {
   call(run: Run, verdict: CallClass<Read>, bulk: boolean): Promise<Envelope>;
 }
 
-export function connect(instance: Instance, { redis, policy, log }: Omit<ReaderOptions, 'instances'>): Connection {
+export function connect(
+  instance: Instance,
+  { redis, policy, log, timings = TIMINGS.sources }: Omit<ReaderOptions, 'instances'>,
+): Connection {
   const { token, accountId, client } = readCredentials(instance);
   const quotas = createQuotas(redis, token, CloudflarePolicy.parse(policy ?? {}));
 
@@ -43,7 +46,7 @@ export function connect(instance: Instance, { redis, policy, log }: Omit<ReaderO
   }
 
   async function send(run: Run, read: Read, bulk: boolean): Promise<Envelope> {
-    for (const delayMs of RETRY_DELAYS_MS) {
+    for (const delayMs of timings.retryDelaysMs) {
       try {
         return await attempt(run, read, bulk);
       } catch (error) {

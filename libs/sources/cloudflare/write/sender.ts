@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
-import { SEND_TIMEOUT_MS, type Instance, type ReaderOptions, type Run, type SendResult } from '#libs/sources/kit';
+import { TIMINGS } from '#libs/runtime';
+import type { Instance, ReaderOptions, Run, SendResult } from '#libs/sources/kit';
 import { CloudflarePolicy } from '../catalog/policy.ts';
 import { createClient, type Reply } from '../read/client.ts';
 import { openEnvelope } from '../read/envelope.ts';
@@ -8,8 +9,8 @@ import { createQuotas, retryAfterMs, type Quotas } from '../read/quotas.ts';
 import { dryRunOf, requirePassed } from './dry-run.ts';
 import type { Write } from './procedure.ts';
 
-/** Leaves time to make the receipt. */
-const TIMEOUT_MS = SEND_TIMEOUT_MS - 1_000;
+/** The part of a send's time that is kept for making the receipt. */
+const RECEIPT_MS = 1_000;
 const NO_CONTENT = 204;
 /** How a token begins that belongs to an account, and so has a rate limit of its own. */
 const ACCOUNT_OWNED = 'cfat_';
@@ -25,7 +26,9 @@ export interface Sender extends Pick<Quotas, 'book'> {
 }
 
 export function createSender(token: string, { name, variables }: Instance, options: ReaderOptions): Sender {
-  const client = createClient({ token, baseUrl: variables.CLOUDFLARE_BASE_URL, timeoutMs: TIMEOUT_MS });
+  const { sendTimeoutMs } = options.timings ?? TIMINGS.sources;
+  const timeoutMs = Math.max(sendTimeoutMs - RECEIPT_MS, Math.ceil(sendTimeoutMs / 2));
+  const client = createClient({ token, baseUrl: variables.CLOUDFLARE_BASE_URL, timeoutMs });
   const policy = CloudflarePolicy.parse(options.policy ?? {});
   const readToken = variables.CLOUDFLARE_READ_TOKEN?.trim() ?? token;
   // Cloudflare counts all of a user's tokens together. The two are taken to be one user's, which is the safe side.
