@@ -11,5 +11,5 @@ if (Number.parseInt(process.versions.node) < OLDEST_NODE) {
 
 // Before anything else loads, since it spares every later start the parsing.
 module.enableCompileCache();
-const { runCommand } = await import('./commands.ts');
+const { runCommand } = await import('./commands/index.ts');
 await runCommand(process.argv);

@@ -9,8 +9,8 @@ import { stringify } from 'yaml';
 import { GAME_POLICY, startCloudflare, startGame, type DemoCloudflare, type DemoGame } from '#demo';
 import { OpsError, shipped } from '#libs/base';
 import type { Environment } from '#libs/config';
+import { createApiClient, type ApiClient } from '#libs/replies';
 import { prepareRedis } from '#libs/runtime';
-import { connectClient, type Client } from '../cli/client.ts';
 
 const MAIN = shipped('cli/main.ts');
 
@@ -30,7 +30,7 @@ const INHERITED = /^(LLM_\w+|PATH|TMPDIR|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|NODE_(EX
 
 /** A whole system of its own, on the demo account. Disposing of it leaves nothing behind. */
 export interface Stage extends AsyncDisposable {
-  client: Client;
+  client: ApiClient;
   cloudflare: DemoCloudflare;
   game: DemoGame;
 }
@@ -79,7 +79,7 @@ export async function openStage(given: Environment, { withGame, defaultZone }: S
   for await (const line of createInterface({ input: up.stdout })) {
     const url = /^opsgate ready at (\S+)/.exec(line)?.[1];
     if (url === undefined) continue;
-    const client = connectClient({ OPSGATE_URL: url, OPSGATE_API_KEY: env.OPSGATE_ADMIN_KEY });
+    const client = createApiClient({ url, key: env.OPSGATE_ADMIN_KEY });
     const owned = stack.move();
     return { client, cloudflare, game, [Symbol.asyncDispose]: () => owned.disposeAsync() };
   }

@@ -64,11 +64,11 @@ const PLANTED = [
   ['console/views.ts', from('../services/ingest/console/views.ts'), 'runs in a browser'],
   ['console/views.ts', typeFrom('../services/ingest/console/views.ts')],
 
-  ['cli/deploy/backup/a.ts', from('../../../services/approval/store.ts'), 'its operator.ts'],
-  ['cli/deploy/backup/a.ts', from('../../../services/approval/operator.ts')],
+  ['cli/commands/backup/a.ts', from('../../../services/approval/store.ts'), 'its operator.ts'],
+  ['cli/commands/backup/a.ts', from('../../../services/approval/operator.ts')],
   ['cli/a.ts', from('../libs/sources/cloudflare/read/survey.ts'), 'its operator.ts'],
   ['cli/a.ts', lazily('../services/query/main.ts'), 'its operator.ts'],
-  ['cli/serve.ts', lazily('../services/query/main.ts')],
+  ['cli/commands/serve.ts', lazily('../../services/query/main.ts')],
   ['cli/a.ts', from('../demo/serve.ts'), 'its operator.ts'],
 ].map(([file, code, words], index) => ({ file, code, words, line: index + 1 }));
 

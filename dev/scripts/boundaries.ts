@@ -70,9 +70,9 @@ const ZONES: Zone[] = [
     bans: PRODUCT,
   },
   cli,
-  { ...cli, holds: ['serve.ts'], doors: ['services/*/main.ts'] },
-  { ...cli, holds: ['eval.ts'], doors: ['evals/**'] },
-  { ...cli, holds: ['up/demo.ts'], doors: ['demo/**'] },
+  { ...cli, holds: ['commands/serve.ts'], doors: ['services/*/main.ts'] },
+  { ...cli, holds: ['commands/eval.ts'], doors: ['evals/**'] },
+  { ...cli, holds: ['commands/up/demo.ts'], doors: ['demo/**'] },
   {
     root: 'console',
     typeDoors: ['services/ingest/console/views.ts'],
@@ -82,7 +82,7 @@ const ZONES: Zone[] = [
   { root: 'demo', message: 'The demo imports only its own files and #libs/<name>.', bans: [TESTS, INNARDS] },
   {
     root: 'evals',
-    doors: ['cli/client.ts', 'libs/sources/docs/read/search-index.ts'],
+    doors: ['libs/sources/docs/read/search-index.ts'],
     message: 'The eval ships with the product, and asks it as a client does.',
     bans: [TESTS, INNARDS],
   },

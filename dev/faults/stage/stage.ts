@@ -9,7 +9,7 @@ import { connectNats, keepProvisioned, SERVICES, type ServiceName } from '#libs/
 import { catalogs } from '#libs/sources';
 import { opsgate } from '#test/launcher';
 import { startNats, startRedis, type TestServer } from '#test/servers';
-import { environmentFor } from '../../../cli/service-environment.ts';
+import { environmentFor } from '../../../cli/launcher/service-environment.ts';
 import { createApi, type Api } from './api.ts';
 import { startCluster } from './cluster.ts';
 import { createReplica, type Replica } from './replica.ts';

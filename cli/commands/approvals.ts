@@ -1,0 +1,59 @@
+import { commandName } from '#libs/base';
+import { laterOutcome } from '#libs/changes';
+import type { Environment } from '#libs/config';
+import { textTable, type Result } from '#libs/replies';
+import { connectClient } from '../client.ts';
+import { report } from './ask.ts';
+
+interface Output {
+  json?: boolean;
+}
+
+export async function listApprovals(env: Environment, { json }: Output): Promise<void> {
+  const listing = await connectClient(env).call<{ frozen: boolean; pending: Result[]; past: Result[] }>(
+    'GET',
+    '/approvals',
+  );
+  const { frozen, pending, past } = listing;
+  if (json) return console.log(JSON.stringify(listing, undefined, 2));
+
+  const rows = past.map(({ evidence, status, plans = [] }) => {
+    const [first, ...more] = plans.flatMap(({ steps }) => steps);
+    const { id = '', requester = '' } = plans.at(-1) ?? {};
+    return [
+      id,
+      evidence.asOf.slice(0, 'yyyy-mm-ddThh:mm'.length),
+      requester,
+      laterOutcome(plans) ?? status,
+      `${first?.title}${more.length > 0 ? ` (+${more.length})` : ''}`,
+    ];
+  });
+  const sections = [
+    frozen && `Changes are frozen. Lift that with: ${commandName()} approvals unfreeze`,
+    ...(pending.length > 0 ? pending.map(({ text }) => text) : ['No plan is waiting for a decision.']),
+    rows.length > 0 && textTable([['Plan', 'Asked (UTC)', 'Requester', 'Outcome', 'Change'], ...rows]),
+  ];
+  console.log(sections.filter(Boolean).join(`\n\n${'─'.repeat(40)}\n\n`));
+}
+
+export async function decide(
+  env: Environment,
+  decision: 'approve' | 'reject',
+  planId: string,
+  output: Output,
+): Promise<void> {
+  const result = await connectClient(env).settle(`/approvals/${encodeURIComponent(planId)}`, { decision });
+  report(result, output);
+  // The plan may have been settled the other way first, or the decision not taken up yet.
+  const { state } = result.plans?.find(({ id }) => id === planId.trim().toLowerCase()) ?? {};
+  if (state !== { approve: 'applied', reject: 'rejected' }[decision]) process.exitCode = 1;
+}
+
+export async function revisit(env: Environment, to: 'undo' | 'resume', id: string, output: Output): Promise<void> {
+  report(await connectClient(env).settle(`/requests/${encodeURIComponent(id)}/${to}`), output);
+}
+
+export async function freeze(env: Environment, frozen: boolean): Promise<void> {
+  await connectClient(env).call(frozen ? 'POST' : 'DELETE', '/freeze');
+  console.log(frozen ? 'Changes are frozen.' : 'Changes can be approved again.');
+}

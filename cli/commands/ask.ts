@@ -1,0 +1,38 @@
+import { createReadStream } from 'node:fs';
+import { messageOf, OpsError, readBounded } from '#libs/base';
+import type { Environment } from '#libs/config';
+import type { Result } from '#libs/replies';
+import { connectClient } from '../client.ts';
+
+/** The longest program, in characters of four bytes. */
+const MAX_READ_BYTES = 400_000;
+
+export interface AskOptions {
+  json?: boolean;
+  conversation?: string;
+  timezone?: string;
+}
+
+export async function ask(
+  env: Environment,
+  input: { text: string } | { code: string },
+  options: AskOptions,
+): Promise<void> {
+  const { conversation, timezone } = options;
+  report(await connectClient(env).settle('/requests', { ...input, conversation, timezone }), options);
+}
+
+export async function run(env: Environment, file: string, options: AskOptions): Promise<void> {
+  const source = file === '-' ? process.stdin : createReadStream(file);
+  const tooLarge = (): Error => new Error('It is larger than 400 kB, and a program has at most 100,000 characters.');
+  const bytes = await readBounded(source, MAX_READ_BYTES, tooLarge).catch((cause: unknown) => {
+    throw new OpsError(`Cannot read ${file}: ${messageOf(cause)}`, { code: 'file_unreadable', cause });
+  });
+  await ask(env, { code: new TextDecoder().decode(bytes) }, options);
+}
+
+/** A script can trust an exit code of 0: the answer is whole. */
+export function report(result: Result, { json }: Pick<AskOptions, 'json'>): void {
+  console.log(json ? JSON.stringify(result, undefined, 2) : result.text);
+  if (!result.evidence.complete) process.exitCode = 1;
+}

@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+import { copyFileSync, createWriteStream, existsSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { sql } from 'kysely';
+import { counted, messageOf, OpsError } from '#libs/base';
+import type { Environment } from '#libs/config';
+import { KEY_PREFIX } from '#libs/messages';
+import { locate, openForReading, type Location } from '../../../services/audit/operator.ts';
+import { dataDirectory, removeAtExit } from '../../data-directory/files.ts';
+import { requireRedisSecret } from '../../data-directory/fingerprint.ts';
+import { lockDataDirectory, runningSystem } from '../../data-directory/lock.ts';
+import { asOperator } from '../../data-directory/secrets.ts';
+import { archiveOf } from './archive.ts';
+import { apiKeysIn, localRedisOf, openRedis } from './connections.ts';
+import { makeWorkspace, Manifest, MANIFEST, RECORDS } from './contents.ts';
+import { copyQueuedEvents, localNatsOf } from './queued-events.ts';
+import { readRecords } from './records.ts';
+import { besideBackup, writeSecretFile } from './secret-file.ts';
+
+const usage = (message: string, cause?: unknown): OpsError => new OpsError(message, { code: 'usage', cause });
+
+export interface BackupOptions {
+  secrets: boolean;
+  secretFile?: string;
+}
+
+export async function backup(env: Environment, file: string, options: BackupOptions): Promise<void> {
+  if (file === '-' && process.stdout.isTTY) throw usage('A backup is not text. Send it to a file or a pipe.');
+  if (file !== '-' && existsSync(file)) throw usage(`${file} exists. Give a new name.`);
+  // A generated secret may exist nowhere else. One that was given is kept by whoever gave it.
+  const secretFile = options.secretFile ?? (options.secrets && !env.OPSGATE_SECRET ? besideBackup(file) : undefined);
+  if (secretFile && (secretFile === '-' || resolve(secretFile) === resolve(file)))
+    throw usage('Give the secret a file of its own.');
+  await requireRedisSecret(env);
+  const operator = asOperator(env);
+  const location = locate(env, dataDirectory(env));
+  const createdAt = new Date().toISOString();
+
+  const workspace = makeWorkspace(env);
+  const { keys, unread } = await copyServers(env, workspace);
+  // Last, so that the log is not behind the state that it explains, and has each event that has left the bus.
+  await copyAudit(location, workspace);
+  const manifest = Manifest.parse({ createdAt, engine: location.engine, keys });
+  writeFileSync(join(workspace, MANIFEST), JSON.stringify(manifest));
+
+  if (secretFile) writeSecretFile(secretFile, operator);
+  await deliver(archiveOf(workspace, operator.secret), file);
+
+  const lines = [
+    `Backed up ${counted(keys.length, 'API key')} and the rest of Redis${location.engine === 'sqlite' ? ', with the audit log' : ''}.`,
+    unread && `Audit events that still wait in NATS are not in the backup (${unread}).`,
+    secretFile
+      ? `The backup opens only with the secret, which is in ${secretFile}. Keep the two apart: whoever has both can read all of it.`
+      : `The backup does not hold the secret, and opens only with it. Keep ${env.OPSGATE_SECRET ? 'OPSGATE_SECRET' : 'secrets.json'} somewhere else.`,
+    location.engine === 'postgres' &&
+      'The audit log is in PostgreSQL, and only its checkpoint is in the backup. Run pg_dump now (docs/backup.md).',
+  ];
+  console.error(lines.filter(Boolean).join('\n'));
+}
+
+interface Copied {
+  keys: Manifest['keys'];
+  /** Why the queued audit events are missing, if they are. */
+  unread: string | undefined;
+}
+
+async function copyServers(env: Environment, workspace: string): Promise<Copied> {
+  if (!env.REDIS_URL && !existsSync(localRedisOf(env))) {
+    throw usage(
+      `There is no Redis data in ${dataDirectory(env)}. Check OPSGATE_DATA_DIR, or set REDIS_URL. Under Compose, run this in the operator container (docs/backup.md).`,
+    );
+  }
+  await using cleanUp = new AsyncDisposableStack();
+  // The data directory's own servers are started for the copy, unless `up` has them running.
+  const hasOwnServer = !env.REDIS_URL || (!env.NATS_URL && existsSync(localNatsOf(env)));
+  const isLocked = hasOwnServer && !runningSystem(env);
+  if (isLocked) cleanUp.use(lockDataDirectory(env));
+  const operator = asOperator(env);
+
+  const connect = await openRedis(operator, cleanUp);
+  await pipeline(readRecords(connect('')), createWriteStream(join(workspace, RECORDS), { mode: 0o600 }));
+  const keys = await apiKeysIn(connect(KEY_PREFIX), operator)
+    .list()
+    .catch((cause: unknown) => {
+      throw usage(`The stored API keys cannot be read (${messageOf(cause)}). Check OPSGATE_SECRET.`, cause);
+    });
+  return { keys, unread: await copyQueuedEvents(operator, connect(KEY_PREFIX), workspace, isLocked) };
+}
+
+async function copyAudit(location: Location, workspace: string): Promise<void> {
+  const { engine, address, checkpointFile } = location;
+  // The checkpoint comes first, so that the copy of the log reaches it.
+  if (existsSync(checkpointFile)) copyFileSync(checkpointFile, join(workspace, basename(checkpointFile)));
+  if (engine === 'postgres') return;
+
+  const copy = join(workspace, basename(address));
+  writeFileSync(copy, '', { mode: 0o600 });
+  await using database = await openForReading(location);
+  // One read transaction, which holds up no writer.
+  await sql`VACUUM INTO ${copy}`.execute(database).catch((cause: unknown) => {
+    throw usage(`The audit log cannot be copied (${messageOf(cause)}). Check the room in the data directory.`, cause);
+  });
+}
+
+/** A file appears under its name only when it is whole. */
+async function deliver(archive: AsyncIterable<Buffer>, file: string): Promise<void> {
+  if (file === '-') {
+    // The command line exits quietly when its output closes or fills up, which here is a failure.
+    process.stdout.prependOnceListener('error', (error) => {
+      console.error(`The backup was cut short (${messageOf(error)}).`);
+      process.exitCode = 1;
+    });
+    return pipeline(archive, process.stdout);
+  }
+  const draft = `${file}.${randomUUID()}.part`;
+  removeAtExit(draft);
+  await pipeline(archive, createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true })).catch(
+    (cause: unknown) => {
+      throw usage(`${file} cannot be written (${messageOf(cause)}).`, cause);
+    },
+  );
+  renameSync(draft, file);
+}

@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Redis } from 'ioredis';
+import { createApiKeys, type ApiKeys } from '#libs/access';
+import { createLogger, createSealer, deriveKeyring, type Sealer } from '#libs/base';
+import type { Environment } from '#libs/config';
+import { prepareRedis, reachRedis, type LocalServer, type Purpose } from '#libs/runtime';
+import { dataDirectory } from '../../data-directory/files.ts';
+import type { Operator } from '../../data-directory/secrets.ts';
+import { FOLDER } from '../compose/folder.ts';
+
+const COMMAND_TIMEOUT_MS = 120_000;
+
+/** Gives a connection whose keys begin with a prefix. */
+export type Connect = (keyPrefix: string) => Redis;
+
+export const localRedisOf = (env: Environment): string => join(dataDirectory(env), 'redis');
+
+/** Starts a server of the data directory, and gives its address. */
+export async function runUntil(cleanUp: AsyncDisposableStack, server: LocalServer): Promise<string> {
+  const child = await server.start();
+  cleanUp.defer(async () => {
+    if (child.kill()) await once(child, 'exit');
+  });
+  return server.url;
+}
+
+/** Reaches `REDIS_URL`. Without one it starts the data directory's own server, so the caller must hold the lock. */
+export async function openRedis({ env, secret }: Operator, cleanUp: AsyncDisposableStack): Promise<Connect> {
+  let url = env.REDIS_URL;
+  if (!url) {
+    if (existsSync(FOLDER)) console.error('This is the data of "opsgate up". That of Compose is in its volumes.');
+    url = await runUntil(cleanUp, await prepareRedis(localRedisOf(env), secret));
+  }
+  const reached = await reachRedis({ ...env, REDIS_URL: url }, createLogger('cli', 'silent'));
+  reached.disconnect();
+
+  // A scan that went on after the server had restarted would skip keys in silence, so these never reconnect.
+  return (keyPrefix) =>
+    cleanUp.adopt(
+      reached
+        .duplicate({ keyPrefix, commandTimeout: COMMAND_TIMEOUT_MS, retryStrategy: () => null })
+        .on('error', () => {}),
+      (redis) => redis.disconnect(),
+    );
+}
+
+export const sealerOf = ({ secret, former }: Operator, purpose: Purpose): Sealer =>
+  createSealer(...deriveKeyring(secret, former, purpose));
+
+export const apiKeysIn = (redis: Redis, operator: Operator): ApiKeys =>
+  createApiKeys({ redis, sealer: sealerOf(operator, 'access'), adminDigest: undefined, defaultSources: [] });

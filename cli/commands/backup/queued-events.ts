@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Redis } from 'ioredis';
+import { deriveKey, messageOf } from '#libs/base';
+import type { Environment } from '#libs/config';
+import { topics, type AuditEvent } from '#libs/messages';
+import { createTokenizer } from '#libs/privacy';
+import { connectNats, prepareNats, waitingIn } from '#libs/runtime';
+import { rescan } from '../../../services/audit/operator.ts';
+import { dataDirectory } from '../../data-directory/files.ts';
+import type { Operator } from '../../data-directory/secrets.ts';
+import { runUntil, sealerOf } from './connections.ts';
+import { QUEUED_EVENTS } from './contents.ts';
+import { linesIn } from './records.ts';
+
+export const localNatsOf = (env: Environment): string => join(dataDirectory(env), 'nats');
+
+/**
+ * Copies the audit events that still wait on the bus. With `isLocked`, the caller holds the data directory, so its own
+ * server may be started. Gives why they could not be read, since a backup without them is still better than none.
+ */
+export async function copyQueuedEvents(
+  operator: Operator,
+  redis: Redis,
+  workspace: string,
+  isLocked: boolean,
+): Promise<string | undefined> {
+  const { env, secret } = operator;
+  const local = localNatsOf(env);
+  await using cleanUp = new AsyncDisposableStack();
+
+  async function* lines(url: string): AsyncGenerator<string> {
+    await using connection = await connectNats({ ...env, NATS_URL: url }, 'setup');
+    for await (const events of waitingIn('events', connection, sealerOf(operator, 'bus'), redis))
+      yield `${JSON.stringify(events)}\n`;
+  }
+
+  try {
+    const url =
+      env.NATS_URL ??
+      (isLocked && existsSync(local) ? await runUntil(cleanUp, await prepareNats(local, secret)) : undefined);
+    if (!url) return 'NATS_URL is not set';
+    await writeFile(join(workspace, QUEUED_EVENTS), lines(url), { mode: 0o600 });
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** As the audit service would have stored them. */
+export async function* queuedEventsIn(unpacked: string, { secret }: Operator): AsyncGenerator<AuditEvent[]> {
+  const [file, key] = [join(unpacked, QUEUED_EVENTS), deriveKey(secret, 'pii')];
+  if (!existsSync(file)) return;
+  for await (const line of linesIn(file))
+    yield rescan(topics.events.parse(JSON.parse(line)), ({ conversation }) => createTokenizer(key, conversation, []));
+}

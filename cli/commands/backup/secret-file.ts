@@ -1,0 +1,45 @@
+import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { z } from 'zod';
+import { messageOf, OpsError } from '#libs/base';
+import { jsonIn, removeAtExit } from '../../data-directory/files.ts';
+
+/** What opens a backup, and what it holds. `secrets.json` has this form too. */
+export const Secrets = z.object({ secret: z.string().min(1), former: z.array(z.string()).optional() });
+export type Secrets = z.infer<typeof Secrets>;
+
+const SecretFile = Secrets.extend({ version: z.literal(1) });
+
+/** Where the secret goes, and is looked for, when no other place is named. A stream has none. */
+export const besideBackup = (file: string): string | undefined => (file === '-' ? undefined : `${file}.secret`);
+
+export function readSecretFile(path: string): Secrets {
+  const { data } = SecretFile.safeParse(
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() === false && jsonIn(path),
+  );
+  if (data) return { secret: data.secret, former: data.former };
+  throw new OpsError(`${path} ${existsSync(path) ? "is not a backup's secret file" : 'does not exist'}.`, {
+    code: 'usage',
+  });
+}
+
+/** Backups of one system may share a file, but the only copy of another secret is never written over. */
+export function writeSecretFile(path: string, { secret, former }: Secrets): void {
+  if (existsSync(path)) {
+    const there = readSecretFile(path);
+    const [own, held] = [new Set([secret, ...(former ?? [])]), new Set([there.secret, ...(there.former ?? [])])];
+    if (there.secret === secret && own.isSubsetOf(held)) return;
+    if (!held.isSubsetOf(own)) throw new OpsError(`${path} holds another secret. Give a new name.`, { code: 'usage' });
+  }
+  const draft = `${path}.${process.pid}.part`;
+  removeAtExit(draft);
+  try {
+    writeFileSync(draft, `${JSON.stringify({ version: 1, secret, former })}\n`, {
+      flag: 'wx',
+      mode: 0o600,
+      flush: true,
+    });
+    renameSync(draft, path);
+  } catch (cause) {
+    throw new OpsError(`${path} cannot be written (${messageOf(cause)}).`, { code: 'file_unwritable', cause });
+  }
+}

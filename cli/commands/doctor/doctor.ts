@@ -1,0 +1,52 @@
+import { createLogger } from '#libs/base';
+import type { Environment } from '#libs/config';
+import { loadEnvironment } from '../../environment/env-file.ts';
+import { auditPart } from './audit-database.ts';
+import { examine, faultsIn, type Examined } from './check.ts';
+import { readFiles } from './configuration.ts';
+import { modelParts } from './model.ts';
+import { natsPart } from './nats.ts';
+import { watchProxy } from './proxy.ts';
+import { redisPart } from './redis.ts';
+import { formatReport, reportOf } from './report.ts';
+import { slackPart } from './slack.ts';
+import { sourceParts } from './sources.ts';
+
+export interface DoctorOptions {
+  json?: boolean;
+  /** In seconds, for each part. */
+  timeout: number;
+}
+
+export async function doctor({ json, timeout }: DoctorOptions): Promise<never> {
+  let env: Environment = {};
+  let parts: Examined[];
+  try {
+    env = loadEnvironment();
+    parts = await examineAll(env, timeout);
+  } catch (error) {
+    parts = [{ name: 'Configuration', findings: faultsIn(error) }];
+  }
+  const report = reportOf(parts, env);
+  const text = json ? JSON.stringify(report, null, 2) : formatReport(report);
+  await new Promise((resolve) => process.stdout.write(`${text}\n`, resolve));
+  // A probe that ran out of time may still hold a connection.
+  process.exit(report.ok ? 0 : 1);
+}
+
+async function examineAll(env: Environment, limitSeconds: number): Promise<Examined[]> {
+  const log = createLogger('doctor', 'silent');
+  const { findings, settings, config } = await readFiles(env);
+  const proxyReport = await watchProxy(env);
+  const parts = [
+    ...(settings ? [natsPart(env, settings), redisPart(env, log), auditPart(env, settings)] : []),
+    slackPart(env, config, log),
+    ...modelParts(env, log),
+    ...(config ? sourceParts(env, config, log) : []),
+  ];
+  return [
+    { name: 'Configuration', findings },
+    ...(await Promise.all(parts.map((part) => examine(part, limitSeconds)))),
+    ...proxyReport(),
+  ];
+}

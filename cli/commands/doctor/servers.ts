@@ -1,0 +1,64 @@
+import type { Environment } from '#libs/config';
+import { isWalled, SERVICES, signedIn, userOf, versionOf, type Identity, type ServiceName } from '#libs/runtime';
+import { fault, ok, warning, type Finding } from '#libs/sources/kit';
+import { asOperator } from '../../data-directory/secrets.ts';
+
+/** NATS or Redis. */
+export interface Server {
+  title: string;
+  /** As in its program, its variable and `opsgate walls`. */
+  name: 'nats' | 'redis';
+  oldest: string;
+}
+
+/** How a service's user fares. */
+export type Standing = 'confined' | 'unconfined' | 'refused';
+
+const variableName = ({ name }: Server): string => `${name.toUpperCase()}_URL`;
+
+export function checkVersion({ title, oldest }: Server, version: string, whence: string): Finding {
+  return version.localeCompare(oldest, 'en', { numeric: true }) >= 0
+    ? ok(`${title} ${version} ${whence}.`)
+    : fault(`${title} ${version} is too old.`, `Use ${oldest} or newer.`);
+}
+
+/** With no address, `up` starts a server of its own with the right settings and users. */
+export async function checkProgram(server: Server, signal: AbortSignal): Promise<Finding> {
+  const program = `${server.name}-server`;
+  const version = await versionOf(program, signal);
+  return version
+    ? checkVersion(server, version, 'is installed, for "opsgate up" to start')
+    : fault(
+        `${program} is not on the PATH, so "opsgate up" cannot start it.`,
+        `Install ${server.title} ${server.oldest} or newer, or set ${variableName(server)}.`,
+      );
+}
+
+/** The variables with which one identity reaches the server. */
+export function asIdentity(server: Server, env: Environment, identity: Identity): Environment {
+  const url = env[variableName(server)] ?? '';
+  return isWalled(url) ? { ...env, [variableName(server)]: signedIn(url, identity, asOperator(env).secret) } : env;
+}
+
+export async function checkUsers(
+  server: Server,
+  env: Environment,
+  tryAs: (service: ServiceName) => Promise<Standing>,
+): Promise<Finding[]> {
+  const install = `Give the server the users that "opsgate walls ${server.name}" prints`;
+  if (!isWalled(env[variableName(server)] ?? '')) {
+    return [
+      warning(
+        "The services share one user, so each can reach the others' data.",
+        `${install}, and name the user ${userOf('setup')} in ${variableName(server)}.`,
+      ),
+    ];
+  }
+  const standings = await Promise.all(SERVICES.map(tryAs));
+  const { refused, unconfined } = Object.groupBy(SERVICES.map(userOf), (_, index) => standings[index] ?? 'refused');
+  if (!refused && !unconfined) return [ok('Each service has a user of its own, with limited rights.')];
+  return [
+    ...(refused ? [fault(`The server refuses ${refused.join(', ')}.`, `${install}.`)] : []),
+    ...(unconfined ? [fault(`The server does not limit ${unconfined.join(', ')}.`, `${install}.`)] : []),
+  ];
+}

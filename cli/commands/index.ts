@@ -1,0 +1,46 @@
+import { inspect } from 'node:util';
+import { Command } from 'commander';
+import { messageOf, OpsError } from '#libs/base';
+import { installProxy, readProxySettings } from '#libs/runtime';
+import { loadEnvironment } from '../environment/env-file.ts';
+import { requireSoundEnvFile } from '../environment/mistakes.ts';
+import { defineCommands } from './definitions.ts';
+
+/** Each command loads only what it needs, which keeps `ask` quick. */
+function createProgram(): Command {
+  const opsgate = new Command('opsgate').description('Ask your infrastructure a question, in Korean or English.');
+  opsgate.showHelpAfterError('Add --help for usage.');
+  opsgate.hook('preAction', async (_, action) => {
+    // These two name the slips in `.env` among all else that they find.
+    if (!['compose', 'doctor'].includes(action.name())) await requireSoundEnvFile();
+    // These two must run on a configuration that is at fault. Doctor turns the proxy on itself.
+    if (!['init', 'doctor'].includes(action.name())) await installProxy(readProxySettings(loadEnvironment()));
+  });
+
+  defineCommands(opsgate);
+  return opsgate;
+}
+
+export async function runCommand(argv: string[]): Promise<void> {
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', () => process.exit());
+  process.on('uncaughtException', (error) => {
+    // A service that has started logs its own crash, without the message, which can quote a question.
+    if (process.listenerCount('uncaughtException') === 1) fail(error);
+  });
+  await createProgram().parseAsync(argv).catch(fail);
+}
+
+/** Prints why a command failed, and ends it. Only someone who asks for details is shown a stack trace. */
+function fail(error: unknown): never {
+  if (error instanceof OpsError) console.error(error.message);
+  else if (process.env.OPSGATE_LOG_LEVEL === 'debug') console.error(inspect(error));
+  else console.error(`opsgate failed: ${causeOf(error)}\nFor details, run it again with OPSGATE_LOG_LEVEL=debug.`);
+  return process.exit(1);
+}
+
+/** Errors that bundle others have no telling message of their own. */
+function causeOf(error: unknown): string {
+  if (error instanceof SuppressedError) return causeOf(error.suppressed);
+  return error instanceof AggregateError ? causeOf(error.errors[0]) : messageOf(error);
+}

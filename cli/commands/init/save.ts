@@ -1,0 +1,79 @@
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf, OpsError, readText, shipped } from '#libs/base';
+import { Policy, POLICY_FILE, readPolicy, type Config, type Environment } from '#libs/config';
+import { catalogs } from '#libs/sources';
+import { ENV_FILE, loadEnvironment, readEnvFile, variablesIn } from '../../environment/env-file.ts';
+import { requireFit, type Choices, type Variables } from './answers.ts';
+import { withVariables } from './env-text.ts';
+import { SCHEMA_FILE, withChoices } from './policy-text.ts';
+
+const OWNER_ONLY = 0o600;
+
+export interface Saved {
+  variables: Environment;
+  config: Config;
+  policyFile: string;
+}
+
+/** Throws when a file has a fault, since nothing could be added to it safely. */
+export function readSaved(): Saved {
+  const policyFile = loadEnvironment().OPSGATE_CONFIG ?? POLICY_FILE;
+  const isNew = policyFile !== POLICY_FILE && !existsSync(policyFile);
+  const config = isNew ? Policy.parse({}) : readPolicy(policyFile === POLICY_FILE ? undefined : policyFile, catalogs);
+  return { variables: variablesIn(readEnvFile()), config, policyFile };
+}
+
+/** Writes nothing unless all of it is sound. Returns what it did, naming no value. */
+export function save(variables: Variables, choices: Choices): string[] {
+  const { variables: before, config, policyFile } = readSaved();
+  requireFit(variables, before);
+  const env = withVariables(readEnvFile(), variables);
+  const hasPolicy = existsSync(policyFile);
+  const policy = withChoices(hasPolicy ? readText(policyFile) : '', config, choices);
+
+  const changed = Object.entries(variables).flatMap(([name, value]) =>
+    (before[name] ?? '') === value ? [] : `${before[name] ? 'replaced' : 'set'} ${name}`,
+  );
+  if (env !== '') put(ENV_FILE, env, OWNER_ONLY);
+  const isPolicyChanged = put(policyFile, policy);
+  // A copy beside the file works for whoever opens it, wherever opsgate is installed.
+  if (policy.includes(`=./${SCHEMA_FILE}`))
+    put(join(dirname(policyFile), SCHEMA_FILE), readFileSync(shipped(SCHEMA_FILE), 'utf8'));
+  return [
+    ...(changed.length > 0 ? [`${ENV_FILE}: ${changed.join(', ')}.`] : []),
+    ...(isPolicyChanged ? [`${policyFile}: ${hasPolicy ? 'updated' : 'created'}.`] : []),
+  ];
+}
+
+/** Replaces a file whole or not at all, through any link and with its own line ends. False when it was so already. */
+function put(path: string, text: string, mode?: number): boolean {
+  try {
+    const old = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+    const content = old?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;
+    const target = old === undefined ? path : realpathSync(path);
+    if (content !== old) {
+      const draft = `${target}.${process.pid}.tmp`;
+      mkdirSync(dirname(target), { recursive: true });
+      writeFileSync(draft, content, {
+        flag: 'wx',
+        flush: true,
+        mode: mode ?? (old === undefined ? undefined : statSync(target).mode),
+      });
+      renameSync(draft, target);
+    }
+    if (mode !== undefined) chmodSync(target, mode);
+    return content !== old;
+  } catch (cause) {
+    throw new OpsError(`${path} cannot be written (${messageOf(cause)}).`, { code: 'file_unwritable', cause });
+  }
+}

@@ -1,0 +1,63 @@
+import { actionRefusal } from '#libs/changes';
+import type { Policy } from '#libs/config';
+import {
+  changes,
+  permissionsFor,
+  READ_PERMISSIONS,
+  rowOf,
+  tokenLink,
+  type Permission,
+} from '../../../libs/sources/cloudflare/operator.ts';
+import { createAppLink } from './slack-manifest.ts';
+
+/** What to do in a browser. */
+export interface Step {
+  lines: string[];
+  link: string;
+}
+
+const OWNERS = {
+  read: { owner: 'person', reason: "Make it under your profile: an account's token cannot read Page Rules." },
+  write: {
+    owner: 'account',
+    reason:
+      "Make it the account's, so that reads cannot use up its rate limit. That takes a Super Administrator; a token of your own works too.",
+  },
+} as const;
+
+export function slackStep(): Step {
+  return {
+    lines: ['Create the Slack app with this link, which fills in its scopes and events, and install it:'],
+    link: createAppLink(),
+  };
+}
+
+/** The write token gets only what the policy lets a person approve. */
+export function cloudflareSteps(policy: Policy): Record<'read' | 'write', Step> {
+  const allowed = changes.actions.flatMap((action) => (actionRefusal(action, policy) ? [] : action.name));
+  return {
+    read: tokenStep('read', READ_PERMISSIONS, ({ subject, optional }) =>
+      optional ? `${subject} (optional)` : subject,
+    ),
+    write: tokenStep('write', permissionsFor(allowed), ({ actions }) => actions.join(', ')),
+  };
+}
+
+function tokenStep<Each extends Permission>(
+  kind: keyof typeof OWNERS,
+  permissions: Each[],
+  purposeOf: (permission: Each) => string,
+): Step {
+  const width = Math.max(...permissions.map((permission) => rowOf(permission).length));
+  const rows = permissions.map((each) => `${each.key ? ' ' : '+'} ${rowOf(each).padEnd(width)}  ${purposeOf(each)}`);
+  const { owner, reason } = OWNERS[kind];
+  return {
+    lines: [
+      `Create Cloudflare's ${kind} token with these permissions:`,
+      ...rows,
+      reason,
+      'This link fills in all but those marked +, which you add:',
+    ],
+    link: tokenLink(`opsgate ${kind}`, permissions, owner),
+  };
+}

@@ -1,0 +1,106 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { messageOf, OpsError } from '#libs/base';
+import type { Environment } from '#libs/config';
+
+/** What `up` generates once and keeps. */
+export interface Secrets {
+  version: 1;
+  secret: string;
+  adminKey: string;
+  /** The secrets that were rotated out, newest first. */
+  former?: string[];
+}
+
+/** Where a running `up` can be reached. */
+export interface Presence {
+  version: 1;
+  url: string;
+  auditUrl: string;
+  /** The servers that it started. These hold no password. */
+  natsUrl?: string;
+  redisUrl?: string;
+}
+
+/** Tells whether a secret is the one that seals the data, and does not reveal it. */
+export interface Fingerprint {
+  version: 1;
+  fingerprint: string;
+}
+
+export interface DataFiles {
+  'secrets.json': Secrets;
+  'running.json': Presence;
+  'fingerprint.json': Fingerprint;
+}
+
+/** The texts without which a file counts as damaged. */
+const REQUIRED = {
+  'secrets.json': ['secret', 'adminKey'],
+  'running.json': ['url', 'auditUrl'],
+  'fingerprint.json': ['fingerprint'],
+};
+
+export const dataDirectory = (env: Environment): string => resolve(env.OPSGATE_DATA_DIR ?? '.opsgate');
+
+/** A damaged file counts as none, since `up` writes it again. Only the secrets cannot be replaced. */
+export function readKept<Name extends keyof DataFiles>(env: Environment, name: Name): DataFiles[Name] | undefined {
+  const path = join(dataDirectory(env), name);
+  if (!existsSync(path)) return undefined;
+  const value = jsonIn(path) as Record<string, unknown> | null | undefined;
+  if (value?.version === 1 && REQUIRED[name].every((key) => typeof value[key] === 'string' && value[key] !== ''))
+    return value as unknown as DataFiles[Name];
+  if (name !== 'secrets.json') return undefined;
+  throw new OpsError(
+    `${path} is empty, damaged or from a newer opsgate. Put it back from a copy, or remove it and set OPSGATE_SECRET to the secret that it held.`,
+    { code: 'secret_missing' },
+  );
+}
+
+/** Undefined when the text is not JSON. The parser's own message would quote it, and it may hold a secret. */
+export function jsonIn(path: string): unknown {
+  const text = readFileSync(path, 'utf8');
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where a client on this machine finds a server that listens on `host`. */
+export function urlOf(host: string, port: number | string): string {
+  const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[host] ?? host;
+  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
+}
+
+/** Written beside and then moved, since half a secrets file would lose everything stored. */
+export function keep<Name extends keyof DataFiles>(
+  env: Environment,
+  name: Name,
+  value: DataFiles[Name],
+): DataFiles[Name] {
+  const path = pathOf(env, name);
+  try {
+    writeFileSync(`${path}.new`, `${JSON.stringify(value)}\n`, { mode: 0o600, flush: true });
+    renameSync(`${path}.new`, path);
+  } catch (cause) {
+    rmSync(`${path}.new`, { force: true });
+    throw unwritable(path, cause);
+  }
+  return value;
+}
+
+export const unwritable = (path: string, cause: unknown): OpsError =>
+  new OpsError(`${path} cannot be written (${messageOf(cause)}). Check OPSGATE_DATA_DIR, and the room on its disk.`, {
+    code: 'file_unwritable',
+    cause,
+  });
+
+export function pathOf(env: Environment, name: string): string {
+  mkdirSync(dataDirectory(env), { recursive: true, mode: 0o700 });
+  return join(dataDirectory(env), name);
+}
+
+export function removeAtExit(path: string): void {
+  process.once('exit', () => rmSync(path, { recursive: true, force: true }));
+}
