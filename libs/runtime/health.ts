@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
+import { collectDefaultMetrics } from '@prometheus-io/client';
 import type { FastifyInstance } from 'fastify';
 import { messageOf, OpsError } from '#libs/base';
 import { isWritable } from './redis/connect.ts';
@@ -32,6 +33,8 @@ const HEALTH_CHECKS: Record<string, (service: Service) => Promise<Answer>> = {
 export async function serveHealth(service: Service, port: number): Promise<Server> {
   const { registry } = service.metrics;
   const host = service.settings.OPSGATE_HOST;
+  // These watch the whole process and cannot be stopped, so they start only when there is a port to read them from.
+  collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
 
   async function answer(path = ''): Promise<Answer> {
     if (path === '/metrics') return { status: 200, type: registry.contentType, body: await registry.metrics() };

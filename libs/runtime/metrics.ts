@@ -1,4 +1,4 @@
-import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from '@prometheus-io/client';
+import { Counter, Gauge, Histogram, Registry } from '@prometheus-io/client';
 import type { AuditEvent, Topic } from '#libs/messages';
 
 /** From a recipe's milliseconds to a diagnosis's minutes. */
@@ -49,7 +49,6 @@ export function createMetrics(queueDepths: () => Promise<[Topic, number][]>): Me
       for (const [topic, count] of depths) depth.set({ topic }, count);
     },
   });
-  collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
 
   return {
     registry,

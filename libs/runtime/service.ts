@@ -48,6 +48,11 @@ export interface Service {
   reply: (request: Request, body: ReplyBody) => Promise<void>;
   /** Queues a request for the next service. When that queue is full, the asker is told so instead. */
   enqueue: <T extends RequestQueue>(topic: T, payload: Payload<T>) => Promise<void>;
+  /**
+   * Takes no more messages, gives those in hand `graceMs` to finish and hands the rest back. Then it calls `stop`, while
+   * publishing still works, and ends the connections to NATS and Redis.
+   */
+  close: (options?: Running & { graceMs?: number }) => Promise<void>;
 }
 
 /** What a service's `start` returns. `stop` is called once its queues have drained. */
@@ -72,9 +77,18 @@ export async function openService(
   const [redis, connection] = await Promise.all([reachRedis(env, log), connectNats(env, name)]);
   const metrics = createMetrics(() => bus.depths());
   const apiPrefix = apiPrefixFor(env.NATS_URL);
-  const bus = openBus({ connection, apiPrefix, sealer: sealer('bus'), redis, log, onLoss: metrics.loss });
+  const bus = openBus({
+    connection,
+    apiPrefix,
+    sealer: sealer('bus'),
+    redis,
+    log,
+    timings: timings.bus,
+    onLoss: metrics.loss,
+  });
 
-  const author = { service: name, key: key('own'), batchEvents: createEventBatcher(bus, metrics.note), sources };
+  const batchEvents = createEventBatcher(bus, metrics.note, timings.bus.auditBatchMs);
+  const author = { service: name, key: key('own'), batchEvents, now, sources };
   const piiKey = key('pii');
   const secrets = Object.entries(env).flatMap(([variable, value = '']) =>
     /_(TOKEN|KEY|SECRET|PASSWORD)(_|$)/.test(variable) && value.length >= MIN_SECRET_CHARS ? [value] : [],
@@ -109,6 +123,15 @@ export async function openService(
         if (!isBusy(error)) throw error;
         return reply(request, failure(error, request));
       });
+    },
+    async close({ graceMs = 0, stop } = {}) {
+      try {
+        await bus.drain(graceMs);
+        await stop?.();
+      } finally {
+        await bus.close();
+        redis.disconnect();
+      }
     },
   };
 }

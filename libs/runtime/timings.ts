@@ -4,10 +4,14 @@
  */
 export const TIMINGS = {
   bus: {
-    /** A message whose replica has been silent for so long goes to another. */
+    /** A message goes to another replica when its own has been silent for so long. Heartbeats come four times as often. */
     leaseMs: 6_000,
-    /** After a handler fails. It doubles with each attempt. */
+    /** After a handler fails. It triples with each attempt. */
     firstRetryMs: 250,
+    /** After a fetch from a queue fails. */
+    refetchMs: 250,
+    /** When a service stops, how long the handlers that it aborted get to hand their messages back. */
+    handBackMs: 1_000,
     /** How long audit events that nobody waits for gather into one message. */
     auditBatchMs: 200,
   },

@@ -1,15 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { AuditEvent } from '#libs/messages';
 import type { Bus } from '../bus/bus.ts';
+import { TIMINGS } from '../timings.ts';
 
-const GATHER_MS = 200;
 const MAX_GATHERED = 500;
 
 /** Resolves once the events are on the bus. They leave in the order that they were given. */
 export type EventBatcher = (events: AuditEvent[], pace: 'now' | 'soon') => Promise<void>;
 
 /** Events that can wait share one message, which keeps auditing out of an answer's way. */
-export function createEventBatcher(bus: Pick<Bus, 'publish'>, onEvent?: (event: AuditEvent) => void): EventBatcher {
+export function createEventBatcher(
+  bus: Pick<Bus, 'publish'>,
+  onEvent?: (event: AuditEvent) => void,
+  batchMs = TIMINGS.bus.auditBatchMs,
+): EventBatcher {
   let gathered: AuditEvent[] = [];
   let sent = Promise.withResolvers<void>();
   let timer: NodeJS.Timeout | undefined;
@@ -27,7 +31,7 @@ export function createEventBatcher(bus: Pick<Bus, 'publish'>, onEvent?: (event: 
       onEvent?.(event);
     }
     if (pace === 'now' || gathered.length >= MAX_GATHERED) send();
-    else timer ??= setTimeout(send, GATHER_MS);
+    else timer ??= setTimeout(send, batchMs);
     return promise;
   };
 }

@@ -23,12 +23,13 @@ export interface Author {
   service: string;
   key: Buffer;
   batchEvents: EventBatcher;
+  now: () => number;
   /** They say which fields of a change are public. */
   sources: SourceConfig[];
 }
 
 export function openAuditTrail(
-  { service, key, batchEvents, sources }: Author,
+  { service, key, batchEvents, now, sources }: Author,
   tokenizer: Tokenizer,
   { id, asker, origin }: AuditSubject,
 ): AuditTrail {
@@ -38,7 +39,7 @@ export function openAuditTrail(
   const events: AuditEvent[] = [];
 
   return {
-    add(kind, detail, step, at = new Date().toISOString()) {
+    add(kind, detail, step, at = new Date(now()).toISOString()) {
       events.push({
         id: step === undefined ? randomUUID() : `${mark}:${kind}:${step}`,
         at,

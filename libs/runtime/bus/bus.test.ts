@@ -14,6 +14,8 @@ import { connectNats } from './dial.ts';
 import { MAX_WAITING, provision } from './queues.ts';
 
 const STREAM = streamName('announcements');
+const LEASE_MS = 300;
+const QUICK = { firstRetryMs: 5, refetchMs: 10, handBackMs: 100 };
 const sealer = createSealer(randomBytes(32));
 let nats, redisServer, redis, buses;
 
@@ -37,10 +39,10 @@ afterEach(async () => {
 
 const dial = () => connectNats({ NATS_URL: nats.url }, 'test');
 
-async function replica(options = {}) {
+async function replica({ leaseMs = LEASE_MS, ...options } = {}) {
   const connection = await dial();
-  await provision(connection, { replicas: 1, leaseMs: 1_000 });
-  const bus = openBus({ connection, sealer, redis, log, leaseMs: 1_000, ...options });
+  await provision(connection, { replicas: 1, leaseMs: LEASE_MS });
+  const bus = openBus({ connection, sealer, redis, log, timings: { ...QUICK, leaseMs }, ...options });
   buses.push(bus);
   return bus;
 }
@@ -96,7 +98,7 @@ test('a payload too large for NATS travels by reference, which is then freed', a
 
 test('long work keeps its message from other replicas', async () => {
   const [first, second] = [await replica(), await replica()];
-  const handle = () => sleep(2_500);
+  const handle = () => sleep(2.5 * LEASE_MS);
   const listeners = [listen(first, { handle }), listen(second, { handle })];
   await say(first, 'slow');
   await expect.poll(() => waiting('announcements')).toBe(0);
@@ -142,7 +144,7 @@ test('no replica gives up on a last attempt that another is still making', async
 
 test('a last attempt whose replica has died is given up', async () => {
   const own = { connection: await dial(), redis: connectRedis(redisServer.url, log) };
-  const [dying, other] = [await replica({ ...own, leaseMs: 600 }), await replica()];
+  const [dying, other] = [await replica({ ...own, leaseMs: 100 }), await replica()];
   const lost = Promise.withResolvers();
   const first = listen(dying, { attempts: 1, handle: () => lost.promise });
   await say(other, 'a');
@@ -197,7 +199,7 @@ test('draining finishes short work and hands long work to another replica', asyn
   await say(leaving, 'short');
   await say(leaving, 'long');
   await expect.poll(() => first.heard).toHaveLength(2);
-  await leaving.drain(1_000);
+  await leaving.drain(300);
 
   const second = listen(await replica());
   await expect.poll(() => waiting('announcements')).toBe(0);

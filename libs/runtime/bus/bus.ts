@@ -4,16 +4,15 @@ import type { NatsConnection } from '@nats-io/transport-node';
 import type { Redis } from 'ioredis';
 import { OpsError, type Logger, type Sealer } from '#libs/base';
 import { CONSUMER, streamName, subjectName, type Payload, type Topic } from '#libs/messages';
+import { TIMINGS, type Timings } from '../timings.ts';
 import { createAttempts } from './attempts.ts';
 import { deadLetterHeaders } from './dead-letters.ts';
 import { deliver, PROBE, type Worker } from './delivery.ts';
 import { createEnvelopes } from './envelope.ts';
 import { startPuller, type Puller } from './puller.ts';
-import { LEASE_MS } from './queues.ts';
 
 /** Under the three seconds in which Slack wants its acknowledgement. */
 const PUBLISH_TIMEOUT_MS = 2_500;
-const LAST_WORDS_MS = 1_000;
 
 const BUSY = {
   en: 'opsgate is busy: too many requests are waiting, so this one was not started. Ask again in a minute.',
@@ -29,7 +28,7 @@ export interface BusOptions {
   log: Logger;
   /** Told of each message that met a full queue, or went to the dead letters. */
   onLoss?: (kind: 'busy' | 'dead', topic: Topic) => void;
-  leaseMs?: number;
+  timings?: Timings['bus'];
 }
 
 export interface Bus {
@@ -56,7 +55,7 @@ const isFull = (error: unknown): boolean =>
 
 /** The queues must have been provisioned. The bus takes the connection over, and closes it. */
 export function openBus(options: BusOptions): Bus {
-  const { connection, apiPrefix = '$JS.API', sealer, redis, log, onLoss, leaseMs = LEASE_MS } = options;
+  const { connection, apiPrefix = '$JS.API', sealer, redis, log, onLoss, timings = TIMINGS.bus } = options;
   const stream = jetstream(connection, { apiPrefix, timeout: PUBLISH_TIMEOUT_MS });
   const envelopes = createEnvelopes(sealer, redis);
   const outOfTime = new AbortController();
@@ -99,9 +98,10 @@ export function openBus(options: BusOptions): Bus {
     consume(topic, worker) {
       let consumer: Consumer | undefined;
       const topicLog = log.child({ topic });
-      const attempts = createAttempts(topic, redis, leaseMs);
+      const attempts = createAttempts(topic, redis, timings.leaseMs);
       const puller = startPuller({
         concurrency: worker.concurrency,
+        refetchMs: timings.refetchMs,
         log: topicLog,
         async fetch(count) {
           consumer ??= await consumerOf(topic);
@@ -114,7 +114,7 @@ export function openBus(options: BusOptions): Bus {
             envelopes,
             attempts,
             aside,
-            leaseMs,
+            timings,
             log: topicLog,
             signal: outOfTime.signal,
             async deadLetter({ data }, cause) {
@@ -147,8 +147,13 @@ export function openBus(options: BusOptions): Bus {
       const finished = Promise.all([...pullers.values()].map((puller) => puller.finish()));
       await Promise.race([finished, sleep(graceMs, undefined, { ref: false })]);
       outOfTime.abort(new OpsError('The service is stopping.', { code: 'stopping', retryable: true }));
-      await Promise.race([finished, sleep(LAST_WORDS_MS, undefined, { ref: false })]);
+      await Promise.race([finished, sleep(timings.handBackMs, undefined, { ref: false })]);
     },
-    close: () => (connected ? connection.drain() : connection.close()),
+    async close() {
+      if (connection.isClosed()) return;
+      // Draining sends what is still buffered, such as acknowledgements. It fails if the server goes away meanwhile.
+      if (connected) await connection.drain().catch((err: unknown) => log.warn({ err }, 'nats not drained'));
+      await connection.close();
+    },
   };
 }

@@ -1,13 +1,13 @@
 import type { JsMsg } from '@nats-io/jetstream';
 import { OpsError, type Logger } from '#libs/base';
 import { subjectName, type Payload, type Topic } from '#libs/messages';
+import type { Timings } from '../timings.ts';
 import type { Attempts } from './attempts.ts';
 import { UNREADABLE } from './dead-letters.ts';
 import type { Envelopes } from './envelope.ts';
 import type { Aside } from './puller.ts';
 
 const DEFAULT_ATTEMPTS = 5;
-const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 30_000;
 
 /** Tests whether a queue can store, and reaches no handler. */
@@ -37,7 +37,7 @@ interface Context<T extends Topic> {
   attempts: Attempts;
   deadLetter: (message: JsMsg, cause: string) => Promise<unknown>;
   aside: Aside;
-  leaseMs: number;
+  timings: Pick<Timings['bus'], 'leaseMs' | 'firstRetryMs'>;
   signal: AbortSignal;
   log: Logger;
 }
@@ -45,7 +45,8 @@ interface Context<T extends Topic> {
 /** The one place where a message is acknowledged. Never rejects. */
 export async function deliver<T extends Topic>(message: JsMsg, context: Context<T>): Promise<void> {
   if (message.data.length === PROBE.length) return message.ack();
-  const { attempts, worker, leaseMs, log } = context;
+  const { attempts, worker, log } = context;
+  const { leaseMs, firstRetryMs } = context.timings;
   const attempt = await attempts.begin(message);
   if (attempt === undefined) return message.working();
   const left = (worker.attempts ?? DEFAULT_ATTEMPTS) - attempt;
@@ -63,7 +64,7 @@ export async function deliver<T extends Topic>(message: JsMsg, context: Context<
     isSettled = true;
   } catch (err) {
     log.warn({ err, sequence: message.seq, attempt }, 'message will be retried');
-    const backOffMs = Math.min(FIRST_RETRY_MS * 3 ** (attempt - 1), MAX_RETRY_MS);
+    const backOffMs = Math.min(firstRetryMs * 3 ** (attempt - 1), MAX_RETRY_MS);
     message.nak(Math.max(backOffMs, (err instanceof OpsError && err.retryAfterMs) || 0));
   } finally {
     clearInterval(keepAlive);

@@ -2,8 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConsumerMessages, JsMsg } from '@nats-io/jetstream';
 import type { Logger } from '#libs/base';
 
-const PAUSE_AFTER_ERROR_MS = 250;
-
 /** Awaits something without counting towards `concurrency`, so that later messages are taken meanwhile. */
 export type Aside = (wait: Promise<void>) => Promise<void>;
 
@@ -11,6 +9,8 @@ interface PullerOptions {
   concurrency: number;
   fetch: (count: number) => Promise<ConsumerMessages>;
   deliver: (message: JsMsg, aside: Aside) => Promise<void>;
+  /** The pause after a fetch that failed. */
+  refetchMs: number;
   log: Logger;
 }
 
@@ -22,7 +22,7 @@ export interface Puller {
 }
 
 /** Asks only for as many messages as it can start at once, which leaves the rest to other replicas. */
-export function startPuller({ concurrency, fetch, deliver, log }: PullerOptions): Puller {
+export function startPuller({ concurrency, fetch, deliver, refetchMs, log }: PullerOptions): Puller {
   const inHand = new Set<Promise<void>>();
   let batch: ConsumerMessages | undefined;
   let slotFreed = Promise.withResolvers<void>();
@@ -60,7 +60,7 @@ export function startPuller({ concurrency, fetch, deliver, log }: PullerOptions)
     while (!finishing) {
       await pull().catch((err: unknown) => {
         log.debug({ err }, 'fetch failed');
-        return sleep(PAUSE_AFTER_ERROR_MS);
+        return sleep(refetchMs);
       });
     }
   })();

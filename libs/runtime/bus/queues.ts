@@ -11,12 +11,11 @@ import {
 import { nanos, type NatsConnection } from '@nats-io/transport-node';
 import { messageOf, OpsError } from '#libs/base';
 import { CONSUMER, streamName, subjectName, topics, type Topic } from '#libs/messages';
+import { TIMINGS } from '../timings.ts';
 import { requiredBytes } from './sizes.ts';
 
 /** Long enough for a service to be down for a week without losing an audit event or an outcome. */
 export const MAX_AGE_MS = 7 * 24 * 3_600_000;
-/** How long a message stays with a replica that has gone quiet. */
-export const LEASE_MS = 6_000;
 const SET_UP_TIMEOUT_MS = 15_000;
 
 /** New work is turned away past these, which are what one replica clears within a minute or two. */
@@ -33,14 +32,16 @@ const MAX_OWED = 1_000_000;
 /** Here the oldest give way. */
 const MAX_DEAD_LETTERS = 10_000;
 
-export interface Layout {
+interface ProvisionOptions {
   /** When left out, a new stream gets one, and an existing one keeps what it has. */
   replicas?: number | undefined;
+  /** Must be the `timings.bus.leaseMs` of the services, which pace their heartbeats by it. */
   leaseMs?: number;
 }
 
 /** Creates the streams and their consumers, or brings them up to date. Only the set-up identity may. */
-export async function provision(connection: NatsConnection, { replicas, leaseMs = LEASE_MS }: Layout): Promise<void> {
+export async function provision(connection: NatsConnection, options: ProvisionOptions): Promise<void> {
+  const { replicas, leaseMs = TIMINGS.bus.leaseMs } = options;
   const common = { max_age: nanos(MAX_AGE_MS), ...(replicas && { num_replicas: replicas }) };
   const queues = Object.keys(topics) as Topic[];
 
@@ -87,13 +88,13 @@ export async function provision(connection: NatsConnection, { replicas, leaseMs 
 /** Provisions now, and again whenever the server comes back, since it may have an empty disk. */
 export async function keepProvisioned(
   connection: NatsConnection,
-  layout: Layout,
+  options: ProvisionOptions,
   onFault: (error: unknown) => void,
 ): Promise<void> {
-  await provision(connection, layout);
+  await provision(connection, options);
   void (async () => {
     for await (const { type } of connection.status()) {
-      if (type === 'reconnect') await provision(connection, layout).catch(onFault);
+      if (type === 'reconnect') await provision(connection, options).catch(onFault);
     }
   })();
 }
