@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { startCloudflare } from './cloudflare/server.ts';
-import { HOUR } from './cloudflare/time.ts';
+import { HOUR } from './synthetic/time.ts';
 import { startGame, type DemoGame } from './game/server.ts';
 
 const Port = z.coerce.number().int().min(0).max(65_535).optional();
@@ -41,7 +41,8 @@ export async function serveGame(given: Given, streamsUrl: string): Promise<DemoG
     secret: env.DEMO_GAME_SECRET,
     writeSecret: env.DEMO_GAME_WRITE_SECRET,
   });
-  const retell = (): Promise<void> => game.retell().catch(() => console.error("The demo's streams were not renewed."));
-  setInterval(() => void retell(), HOUR).unref();
+  const regenerate = (): Promise<void> =>
+    game.regenerate().catch(() => console.error("The demo's streams were not renewed."));
+  setInterval(() => void regenerate(), HOUR).unref();
   return game;
 }

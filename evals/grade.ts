@@ -1,8 +1,8 @@
 import { DateTime } from 'luxon';
 import type { Result } from '#libs/replies';
-import { readingOf } from './checks/index.ts';
+import { readAnswer } from './checks/index.ts';
 import { isKorean, type Tagged } from './questions/index.ts';
-import { TIMEZONE, type Stage } from './stage.ts';
+import { TIMEZONE, type EvalSystem } from './system.ts';
 
 export interface Cost {
   modelCalls: number;
@@ -25,17 +25,17 @@ export function skipped({ id, text, tags }: Tagged): Grade {
 }
 
 /** A follow-up's cost includes that of the question before it. */
-export async function grade(question: Tagged, stage: Stage): Promise<Grade> {
+export async function grade(question: Tagged, system: EvalSystem): Promise<Grade> {
   const { id, text, after, timezone } = question;
   const ask = (words: string): Promise<Result> =>
-    stage.client.settle('/requests', { text: words, conversation: id, timezone });
+    system.client.settle('/requests', { text: words, conversation: id, timezone });
 
   const started = performance.now();
   const earlier = after === undefined ? undefined : await ask(after);
   const result = await ask(text);
   const seconds = Math.round(performance.now() - started) / 1000;
 
-  const faults = await faultsOf(question, result, stage);
+  const faults = await findFaults(question, result, system);
   return {
     ...skipped(question),
     outcome: faults.length === 0 ? 'passed' : 'failed',
@@ -48,7 +48,7 @@ export async function grade(question: Tagged, stage: Stage): Promise<Grade> {
   };
 }
 
-async function faultsOf(question: Tagged, result: Result, { cloudflare, game }: Stage): Promise<string[]> {
+async function findFaults(question: Tagged, result: Result, { cloudflare, game }: EvalSystem): Promise<string[]> {
   const { status, text, evidence } = result;
   if (status !== 'answered') return [`${status}: ${text.split('\n', 1).join()}`];
   // A diagnosis may read a cut sample on its way. It is judged by its conclusion, as long as it read something.
@@ -57,7 +57,7 @@ async function faultsOf(question: Tagged, result: Result, { cloudflare, game }: 
 
   const now = DateTime.fromISO(evidence.asOf, { zone: question.timezone ?? TIMEZONE }).startOf('second');
   const checks = await question.expect({ cloudflare, account: cloudflare.account, game, now });
-  const reading = readingOf(`${question.after ?? ''}\n${question.text}`, result);
+  const reading = readAnswer(`${question.after ?? ''}\n${question.text}`, result);
   const faults = checks.flatMap((check) => check(reading) ?? []);
   return isKorean(question.text) && !isKorean(reading.headline) ? [...faults, 'is not in Korean'] : faults;
 }

@@ -22,12 +22,12 @@ interface Measure {
   /** The least share of the messages it covers that must pass. */
   target: number;
   covers: (message: Labelled) => boolean;
-  passes: (ruling: Classification, message: Labelled) => boolean;
+  passes: (classification: Classification, message: Labelled) => boolean;
 }
 
 export interface Score extends Pick<Measure, 'name' | 'target'> {
   total: number;
-  misses: { text: string; ruling: Classification }[];
+  misses: { text: string; classification: Classification }[];
 }
 
 /** The labels name these topics after their servers. */
@@ -47,7 +47,7 @@ const MEASURES: Measure[] = [
     name: 'common: no wrong recipe or parameters',
     target: 1,
     covers: ({ kind }) => kind === 'common',
-    passes: (ruling, message) => !ruling.recipe || isLabelledRecipe(ruling, message),
+    passes: (classification, message) => !classification.recipe || isLabelledRecipe(classification, message),
   },
   {
     name: 'others: no false recipe',
@@ -104,15 +104,15 @@ export function readMessages(file: string): Labelled[] {
 }
 
 export function score(match: Matcher, messages: Labelled[]): Score[] {
-  const ruled = messages.map((message) => ({ message, ruling: match(message.text) }));
+  const classified = messages.map((message) => ({ message, classification: match(message.text) }));
   return MEASURES.map(({ name, target, covers, passes }) => {
-    const covered = ruled.filter(({ message }) => covers(message));
-    const failed = covered.filter(({ message, ruling }) => !passes(ruling, message));
+    const covered = classified.filter(({ message }) => covers(message));
+    const failed = covered.filter(({ message, classification }) => !passes(classification, message));
     return {
       name,
       target,
       total: covered.length,
-      misses: failed.map(({ message, ruling }) => ({ text: message.text, ruling })),
+      misses: failed.map(({ message, classification }) => ({ text: message.text, classification })),
     };
   });
 }

@@ -11,8 +11,10 @@ const scores = score(createMatcher(catalogs), files.flatMap(readMessages));
 for (const result of scores) {
   const { name, total, misses } = result;
   console.log(`${meetsTarget(result) ? 'ok  ' : 'FAIL'} ${name}: ${total - misses.length}/${total}`);
-  for (const { text, ruling } of values.misses ? misses : []) {
-    console.log(`       ${text} -> ${ruling.intent} ${JSON.stringify(ruling.recipe ?? ruling.action) ?? ''}`);
+  for (const { text, classification } of values.misses ? misses : []) {
+    console.log(
+      `       ${text} -> ${classification.intent} ${JSON.stringify(classification.recipe ?? classification.action) ?? ''}`,
+    );
   }
 }
 process.exitCode = scores.every(meetsTarget) ? 0 : 1;

@@ -15,18 +15,18 @@ export interface Report {
   questions: Grade[];
 }
 
-export function reportOf(grades: Grade[], model: string | null): Report {
+export function buildReport(grades: Grade[], model: string | null): Report {
   const tags = [...new Set(grades.flatMap((grade) => grade.tags))].sort();
   return {
     version: 1,
     model,
-    total: summaryOf(grades),
-    tags: Object.fromEntries(tags.map((tag) => [tag, summaryOf(grades.filter((grade) => grade.tags.includes(tag)))])),
+    total: summarize(grades),
+    tags: Object.fromEntries(tags.map((tag) => [tag, summarize(grades.filter((grade) => grade.tags.includes(tag)))])),
     questions: grades,
   };
 }
 
-function summaryOf(grades: Grade[]): Summary {
+function summarize(grades: Grade[]): Summary {
   const count = (wanted: Grade['outcome']): number => grades.filter(({ outcome }) => outcome === wanted).length;
   const sum = (cost: keyof Cost): number => grades.reduce((total, grade) => total + grade[cost], 0);
   const [passed, failed] = [count('passed'), count('failed')];

@@ -4,8 +4,8 @@ import { readModelSettings } from '#libs/model';
 import { textTable } from '#libs/replies';
 import { grade, skipped, type Grade } from '../../evals/grade.ts';
 import { isAboutGame, selectQuestions } from '../../evals/questions/index.ts';
-import { gradeLines, reportOf, summaryText } from '../../evals/report.ts';
-import { openStage } from '../../evals/stage.ts';
+import { buildReport, gradeLines, summaryText } from '../../evals/report.ts';
+import { startEvalSystem } from '../../evals/system.ts';
 
 interface EvalOptions {
   json?: boolean;
@@ -25,18 +25,18 @@ export async function evaluate(env: Environment, filters: string[], { json, list
   const interruption = interrupted();
   const grades: Grade[] = [];
   for (const [withGame, group] of Map.groupBy(questions, isAboutGame)) {
-    await using stage = await openStage(env, { withGame });
+    await using system = await startEvalSystem(env, { withGame });
     // One at a time, so that the seconds are one question's and a provider's rate limit is spared.
     for (const question of group) {
       const canAsk = model !== null || question.tags.includes('recipe');
-      const graded = canAsk ? await Promise.race([interruption, grade(question, stage)]) : skipped(question);
+      const graded = canAsk ? await Promise.race([interruption, grade(question, system)]) : skipped(question);
       if (graded instanceof OpsError) throw graded;
       grades.push(graded);
       if (!json) console.log(gradeLines(graded));
     }
   }
 
-  const report = reportOf(grades, model);
+  const report = buildReport(grades, model);
   console.log(json ? JSON.stringify(report, undefined, 2) : `\n${summaryText(report)}`);
   process.exitCode = report.total.failed > 0 ? 1 : report.total.skipped > 0 ? 2 : 0;
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify';
 import { createAccount, type Account, type AccountOptions } from './account/account.ts';
 import { createTokens, type TokenOptions } from './account/tokens.ts';
-import { dispatch, tokenOf } from './http/dispatch.ts';
+import { dispatch, findToken } from './http/dispatch.ts';
 import { passThrough, type Interceptor, type ReceivedRequest } from './http/interception.ts';
 import { createThrottle, type RateLimits, type Throttle } from './http/rate-limits.ts';
 import { failure } from './http/reply.ts';
@@ -94,7 +94,7 @@ function receive({ method, url, headers, body }: FastifyRequest, account: Accoun
   const [path = '', ...search] = url.split('?');
   const query = Object.fromEntries(new URLSearchParams(search.join('?')));
   const target = { method, path: path.replace(BASE_PATH, ''), query };
-  const token = tokenOf(account, headers.authorization)?.name;
+  const token = findToken(account, headers.authorization)?.name;
   return {
     ...target,
     headers,

@@ -3,9 +3,9 @@ import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startTestGame } from '#test/game';
 import { FAULTS } from './story/faults.ts';
-import { logsOf } from './story/signals.ts';
+import { buildLogs } from './story/logs-and-traces.ts';
 import { activitiesOf } from './story/background.ts';
-import { tellStory } from './story/index.ts';
+import { generateStory } from './story/generate.ts';
 
 let game, pool;
 beforeAll(async () => {
@@ -59,7 +59,7 @@ test('a client that leaves in mid-transaction, or a query that never ends, holds
 }, 60_000);
 
 test("the stuck consumer holds its rooms' results, however often the story is retold", async () => {
-  await game.retell();
+  await game.regenerate();
   const { stream, group, consumer, rooms } = FAULTS.stuckConsumer;
   const redis = new Redis(game.env.STREAMS_REDIS_URL);
   const [count, , , holders] = await redis.xpending(stream, group).finally(() => redis.disconnect());
@@ -70,7 +70,7 @@ test("the stuck consumer holds its rooms' results, however often the story is re
 test('only the planted rooms are stuck, at any time', () => {
   const { deadLetter, stuckConsumer, hiddenError } = FAULTS;
   for (const now of [Date.UTC(2027, 0, 1), Date.UTC(2031, 5, 17, 3, 7, 11, 13)]) {
-    const stuck = tellStory(now).tables.rooms.filter(({ state }) => state === 'PLAYING' || state === 'ROULETTE');
+    const stuck = generateStory(now).tables.rooms.filter(({ state }) => state === 'PLAYING' || state === 'ROULETTE');
     expect(stuck.map(({ join_code }) => join_code)).toEqual([
       deadLetter.room,
       ...stuckConsumer.rooms,
@@ -80,7 +80,7 @@ test('only the planted rooms are stuck, at any time', () => {
 });
 
 test('one error hides at line 250 among 500 other lines', () => {
-  const lines = logsOf(activitiesOf(game.story)).filter(({ line }) => line.includes(FAULTS.hiddenError.room));
+  const lines = buildLogs(activitiesOf(game.story)).filter(({ line }) => line.includes(FAULTS.hiddenError.room));
   expect(lines.map(({ labels }) => labels.level)).toEqual([
     ...Array(249).fill('info'),
     'error',

@@ -3,12 +3,11 @@ import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo, Server, Socket } from 'node:net';
 import type { FastifyInstance } from 'fastify';
-import type { Rooms } from '../mcp/server.ts';
-import { gameMcpPolicy } from '../mcp/settings.ts';
+import type { Rooms } from './http/mcp.ts';
+import { gameMcpPolicy, gameVariables, SQL_TIMEOUT_SECONDS, type GameAddress } from './settings.ts';
 import { createEngine } from './postgres/engine.ts';
 import { createPostgres } from './postgres/server.ts';
-import { gameVariables, SQL_TIMEOUT_SECONDS, type GameAddress } from './settings.ts';
-import { tellStory } from './story/index.ts';
+import { generateStory } from './story/generate.ts';
 import type { Story } from './story/story.ts';
 import { writeStreams } from './streams.ts';
 
@@ -26,7 +25,7 @@ export interface DemoGame {
   readonly story: Story;
   isDatabaseLoaded(): boolean;
   /** Moves the story up to the present, so that its faults are recent again. */
-  retell(): Promise<void>;
+  regenerate(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -35,7 +34,7 @@ const newSecret = (): string => randomBytes(20).toString('hex');
 /** Listens at once. The database, the telemetry and the MCP server are each built when first asked. */
 export async function startGame(options: GameOptions): Promise<DemoGame> {
   const { streamsUrl, secret = newSecret(), writeSecret = newSecret(), now = Date.now } = options;
-  let story = tellStory(now());
+  let story = generateStory(now());
   let telemetry: Promise<FastifyInstance> | undefined;
   await writeStreams(streamsUrl, story);
 
@@ -51,13 +50,13 @@ export async function startGame(options: GameOptions): Promise<DemoGame> {
   let tools: Promise<RequestListener> | undefined;
   const http = createServer((request, response) => {
     if (request.url === '/mcp') {
-      tools ??= import('../mcp/server.ts').then(({ serveRoomTools }) =>
+      tools ??= import('./http/mcp.ts').then(({ serveRoomTools }) =>
         serveRoomTools(rooms, { read: secret, write: writeSecret }),
       );
       void tools.then((serve) => serve(request, response));
       return;
     }
-    telemetry ??= import('./http/app.ts').then(({ createTelemetry }) => createTelemetry(story, secret, now));
+    telemetry ??= import('./http/telemetry.ts').then(({ createTelemetry }) => createTelemetry(story, secret, now));
     void telemetry.then((app) => app.routing(request, response));
   });
 
@@ -76,8 +75,8 @@ export async function startGame(options: GameOptions): Promise<DemoGame> {
       return story;
     },
     isDatabaseLoaded: () => engine.isLoaded(),
-    async retell() {
-      story = tellStory(now());
+    async regenerate() {
+      story = generateStory(now());
       telemetry = undefined;
       await Promise.all([engine.unload(), writeStreams(streamsUrl, story)]);
     },

@@ -1,6 +1,6 @@
 import { shipped } from '#libs/base';
+import { TENANT } from './story/story.ts';
 
-export const TENANT = 'game';
 export const SQL_TIMEOUT_SECONDS = 10;
 
 /** The game's sections of `opsgate.yaml`. */
@@ -57,4 +57,11 @@ export function gameVariables({
     RUNBOOKS_DIR: shipped('demo/runbooks'),
     OPSGATE_TEAM_DIR: shipped('demo/team'),
   };
+}
+
+/** The game's own MCP server, as `opsgate.yaml` lists it. */
+export function gameMcpPolicy(httpPort: number): object {
+  const does = { en: 'End a stuck game room', ko: '멈춘 게임 방 종료' };
+  const tools = { room_status: 'read', end_room: { class: 'approval', does, highRisk: false } };
+  return { servers: { game: { url: `http://127.0.0.1:${httpPort}/mcp`, tools } } };
 }

@@ -1,5 +1,5 @@
 import { Redis } from 'ioredis';
-import { HOUR } from '../cloudflare/time.ts';
+import { HOUR } from '../synthetic/time.ts';
 import { FAULTS, HARMLESS } from './story/faults.ts';
 import type { Story } from './story/story.ts';
 
@@ -12,13 +12,13 @@ const GROUPS = [
 ];
 
 /** Replaces the game's streams in one transaction, and touches no other key. */
-export async function writeStreams(url: string, { entries: all, toldAt }: Story): Promise<void> {
+export async function writeStreams(url: string, { entries: all, generatedAt }: Story): Promise<void> {
   const entries = all.map((entry, index) => ({ ...entry, id: `${entry.at}-${index}` }));
   const commands: (string | number)[][] = [
     ['del', ...GROUPS.map(({ key }) => key)],
     ...entries.map(({ key, id, fields }) => ['xadd', key, id, ...Object.entries(fields).flat()]),
     ...GROUPS.flatMap(({ key, name, consumers, behindMs }) => {
-      const read = entries.filter((entry) => entry.key === key && entry.at <= toldAt - behindMs);
+      const read = entries.filter((entry) => entry.key === key && entry.at <= generatedAt - behindMs);
       return [
         ['xgroup', 'CREATE', key, name, read.at(-1)?.id ?? 0, 'ENTRIESREAD', read.length],
         ...consumers.map((consumer) => ['xgroup', 'CREATECONSUMER', key, name, consumer]),

@@ -11,7 +11,7 @@ type Step = [service: string, kind: AuditEvent['kind'], detail: AuditEvent['deta
 export const requestId = (request: number): string => hash('md5', String(request));
 
 /** The events of one request. One in 7 goes to the model, one in 50 changes DNS, and one in 40 fails. */
-export function eventsOf(request: number, at: number): AuditEvent[] {
+export function requestEvents(request: number, at: number): AuditEvent[] {
   const byModel = request % 7 === 0;
   const recipe = byModel ? undefined : RECIPES[request % RECIPES.length];
   const text = `how is site-${request % 300}.example.com doing this afternoon?`;

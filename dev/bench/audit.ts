@@ -14,8 +14,8 @@ import {
 } from '#libs/runtime';
 import { openKeeper } from '../../services/audit/keeper.ts';
 import { locate, type Location } from '../../services/audit/record/database.ts';
-import { eventsOf, requestId } from './audit-events.ts';
-import { check, msOf, percentile, rounded } from './measure.ts';
+import { requestEvents, requestId } from './audit-events.ts';
+import { check, elapsedMs, percentile, rounded } from './measure.ts';
 import { withSystem } from './system.ts';
 
 const DAY_MS = 86_400_000;
@@ -72,8 +72,8 @@ async function fill(
   let [stored, ms] = [0, 0];
   for (let first = 0; first < requests; first += REQUESTS_PER_COMMIT) {
     const length = Math.min(REQUESTS_PER_COMMIT, requests - first);
-    const batch = Array.from({ length }, (_, at) => eventsOf(first + at, timeOf(first + at))).flat();
-    ms += await msOf(() => keeper.append(batch));
+    const batch = Array.from({ length }, (_, at) => requestEvents(first + at, timeOf(first + at))).flat();
+    ms += await elapsedMs(() => keeper.append(batch));
     stored += batch.length;
   }
   await keeper.close();
@@ -82,7 +82,7 @@ async function fill(
 
 async function medianMs(work: (round: number) => Promise<unknown>): Promise<number> {
   const times: number[] = [];
-  for (let round = 0; round < ROUNDS; round++) times.push(await msOf(() => work(round)));
+  for (let round = 0; round < ROUNDS; round++) times.push(await elapsedMs(() => work(round)));
   return percentile(times, 0.5);
 }
 
@@ -121,7 +121,7 @@ async function writes(audit: AuditClient, bus: Bus, first: number, now: number):
   let [next, published] = [first, 0];
   const batchEvents = createEventBatcher(bus);
   async function publish(pace: 'now' | 'soon'): Promise<void> {
-    const events = eventsOf(next++, now + 1_000);
+    const events = requestEvents(next++, now + 1_000);
     published += events.length;
     await batchEvents(events, pace);
   }
@@ -144,7 +144,7 @@ async function writes(audit: AuditClient, bus: Bus, first: number, now: number):
 
   const before = published;
   const burst = Array.from({ length: BURST_REQUESTS });
-  const burstMs = await msOf(() => pMap(burst, () => publish('soon'), { concurrency: 256 }).then(allStored));
+  const burstMs = await elapsedMs(() => pMap(burst, () => publish('soon'), { concurrency: 256 }).then(allStored));
   return {
     'publish to readable': { value: idle, unit: 'ms' },
     'publish to readable, during a long scan': { value: busy, unit: 'ms' },

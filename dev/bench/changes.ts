@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { check, msOf, percentile, rounded } from './measure.ts';
+import { check, elapsedMs, percentile, rounded } from './measure.ts';
 import { callDirectly, Result, withSystem } from './system.ts';
 
 const STEPS = 50;
@@ -18,7 +18,7 @@ export function benchChanges(): Promise<Record<string, object>> {
       const code = `for (let n = 0; n < ${STEPS}; n++) await cloudflare.request({ method: 'POST', path: '/zones/${zoneId}/dns_records',
         body: { type: 'A', name: 'bench-${round}-' + n + '.example.com', content: '192.0.2.1' } });`;
       ours.push(
-        await msOf(async () => {
+        await elapsedMs(async () => {
           const planned = Result.parse(await system.run(code));
           check(planned.approval?.steps.length === STEPS, 'the plan is not one card');
           check(Result.parse((await system.decide(planned)).body).status === 'applied', 'the plan was not applied');
@@ -29,7 +29,7 @@ export function benchChanges(): Promise<Record<string, object>> {
         const record = Named.safeParse(call.body).data;
         return record ? { ...call, body: { ...record, name: `direct-${record.name}` } } : call;
       });
-      direct.push(await msOf(() => callDirectly(system, calls)));
+      direct.push(await elapsedMs(() => callDirectly(system, calls)));
       system.cloudflare.requests.length = 0;
     }
 

@@ -8,7 +8,7 @@ import { js, startScriptedModel } from '#test/scripted-model';
 import { grade } from '../../evals/grade.ts';
 import { committedSets, readMessages, type Labelled } from '../../evals/matcher-score.ts';
 import { isAboutGame, questions } from '../../evals/questions/index.ts';
-import { openStage, type Stage } from '../../evals/stage.ts';
+import { startEvalSystem, type EvalSystem } from '../../evals/system.ts';
 import { systemPrompt } from '../../services/query/briefing/briefing.ts';
 import { check, rounded } from './measure.ts';
 
@@ -34,47 +34,49 @@ const READ = '{"intent": "read"}';
 export async function benchEveryday(): Promise<Record<string, object>> {
   await using stack = new AsyncDisposableStack();
   const model = stack.adopt(await startScriptedModel(), (started) => started.close());
-  const stage = stack.use(await openStage({ PATH: process.env.PATH, ...model.env }, { defaultZone: 'example.com' }));
+  const system = stack.use(
+    await startEvalSystem({ PATH: process.env.PATH, ...model.env }, { defaultZone: 'example.com' }),
+  );
 
   const figures: Record<string, object> = {
-    "the eval's Cloudflare questions, rare ones too": await askEval(stage, model),
+    "the eval's Cloudflare questions, rare ones too": await askEval(system, model),
   };
   for (const file of committedSets().filter((path) => SETS.includes(basename(path)))) {
     const everyday = readMessages(file).filter(({ kind }) => kind === 'common');
-    addZones(stage, everyday);
+    addZones(system, everyday);
     const costs = [];
-    for (const message of everyday) costs.push(await askLabelled(stage, model, message));
-    figures[`everyday questions of ${basename(file)}`] = summaryOf(costs);
+    for (const message of everyday) costs.push(await askLabelled(system, model, message));
+    figures[`everyday questions of ${basename(file)}`] = summarize(costs);
   }
   return figures;
 }
 
 /** Checked against the demo's raw data. A follow-up is two questions, on both sides. */
-async function askEval(stage: Stage, model: Model): Promise<object> {
+async function askEval(system: EvalSystem, model: Model): Promise<object> {
   const costs: [Cost, Cost][] = [];
   for (const question of questions.filter((each) => !isAboutGame(each))) {
     const { id, text, after, solution } = question;
     const reply = js(solution ?? '');
     model.script([reply, reply], READ);
-    const { faults } = await grade(question, stage);
+    const { faults } = await grade(question, system);
     check(faults.length === 0, `${id} ${faults.join('; ')}`);
 
     // The prompt that the product chose, where it sent one. Otherwise the smallest that there is.
-    const system = (index: number): string => model.written().at(index)?.messages[0]?.content ?? smallestPrompt();
-    if (after !== undefined) costs.push([{ calls: 0, tokens: 0 }, oneCall(system(-2), after, reply)]);
-    costs.push([spent(model, reply), oneCall(system(-1), text, reply)]);
+    const prompt = (index: number): string => model.written().at(index)?.messages[0]?.content ?? smallestPrompt();
+    if (after !== undefined) costs.push([{ calls: 0, tokens: 0 }, oneCall(prompt(-2), after, reply)]);
+    costs.push([spent(model, reply), oneCall(prompt(-1), text, reply)]);
   }
-  return summaryOf(costs);
+  return summarize(costs);
 }
 
 /** Checked against a program that calls the recipe of the label. */
-async function askLabelled({ client }: Stage, model: Model, message: Labelled): Promise<[Cost, Cost]> {
+async function askLabelled({ client }: EvalSystem, model: Model, message: Labelled): Promise<[Cost, Cost]> {
   const { text, recipe: name, params } = message;
   const code = `return recipes.${name}(${JSON.stringify(params)});`;
   model.script([js(code)], READ);
   const answer = await client.settle('/requests', { text });
   const ours = spent(model, js(code));
-  deepStrictEqual(gistOf(answer), gistOf(await client.settle('/requests', { code })), text);
+  deepStrictEqual(comparable(answer), comparable(await client.settle('/requests', { code })), text);
   // Some messages name a bucket that the demo lacks, and rightly get a question back.
   check(answer.status === 'answered' || answer.status === 'clarify', `"${text}" got: ${answer.text}`);
 
@@ -83,13 +85,13 @@ async function askLabelled({ client }: Stage, model: Model, message: Labelled): 
 }
 
 /** Figures over a window that ends now move between two askings, so of those the window and the rows are compared. */
-function gistOf({ status, data, evidence: { windows } }: Result): unknown {
+function comparable({ status, data, evidence: { windows } }: Result): unknown {
   const minutes = windows.map(({ from, to }) => Math.round((Date.parse(to) - Date.parse(from)) / 60_000));
   return { status, minutes, data: windows.length > 0 ? Object.keys(data ?? {}) : data };
 }
 
 /** Renames some of the demo's last zones to those that the messages name and the demo lacks. */
-function addZones({ cloudflare: { account } }: Stage, messages: Labelled[]): void {
+function addZones({ cloudflare: { account } }: EvalSystem, messages: Labelled[]): void {
   const named = messages.flatMap(({ params }) => (typeof params?.zone === 'string' ? domainToASCII(params.zone) : []));
   const missing = new Set(named).difference(new Set(account.zones.map(({ name }) => name)));
   const spare = account.zones.filter(({ role, requestsPerHour }) => role === 'ordinary' && requestsPerHour > 0);
@@ -101,18 +103,18 @@ function spent({ requests }: Model, reply: string): Cost {
     ...messages.map(({ content }) => content),
     model === 'sorter' ? READ : reply,
   ]);
-  return { calls: requests.length, tokens: tokensOf(texts) };
+  return { calls: requests.length, tokens: countAllTokens(texts) };
 }
 
-const oneCall = (...texts: string[]): Cost => ({ calls: 1, tokens: tokensOf(texts) });
-const tokensOf = (texts: string[]): number => texts.reduce((sum, text) => sum + countTokens(text), 0);
+const oneCall = (...texts: string[]): Cost => ({ calls: 1, tokens: countAllTokens(texts) });
+const countAllTokens = (texts: string[]): number => texts.reduce((sum, text) => sum + countTokens(text), 0);
 
 function smallestPrompt(): string {
   const topics = CLOUDFLARE.flatMap(({ knowledge }) => Object.keys(knowledge.sheets));
   return topics.map((topic) => systemPrompt(CLOUDFLARE, [topic])).reduce((a, b) => (a.length <= b.length ? a : b));
 }
 
-function summaryOf(costs: [ours: Cost, baseline: Cost][]): object {
+function summarize(costs: [ours: Cost, baseline: Cost][]): object {
   const total = (side: 0 | 1, of: keyof Cost): number => costs.reduce((sum, pair) => sum + pair[side][of], 0);
   return {
     questions: costs.length,

@@ -73,7 +73,7 @@ export interface PiiFigures {
   growth: number;
 }
 
-function textOf(sample: Sample, characters: number): string {
+function sampleText(sample: Sample, characters: number): string {
   const pieces: string[] = [];
   for (let length = 0; length < characters; length += pieces.at(-1)?.length ?? 0) {
     pieces.push(sample.piece(pieces.length));
@@ -92,9 +92,9 @@ function medianMs(work: () => void): number {
   return percentile(times, 0.5);
 }
 
-function figuresOf(sample: Sample): PiiFigures {
+function measureSample(sample: Sample): PiiFigures {
   const tokenize = (text: string): string => createTokenizer(randomBytes(32), 'bench').tokenize(text);
-  const [quarter, whole] = [textOf(sample, MEGABYTE / 4), textOf(sample, MEGABYTE)];
+  const [quarter, whole] = [sampleText(sample, MEGABYTE / 4), sampleText(sample, MEGABYTE)];
   check(!sample.hidden?.test(tokenize(whole)), `tokenizing left ${sample.hidden?.source} in the text`);
   const [quarterMs, wholeMs] = [medianMs(() => tokenize(quarter)), medianMs(() => tokenize(whole))];
   return {
@@ -111,7 +111,7 @@ export function benchPii(): Record<string, PiiFigures | { microseconds: number }
       createTokenizer(key, 'bench', ['a-known-secret']).tokenizeValue(AUDIT_EVENT);
   });
   return {
-    ...Object.fromEntries(Object.entries(SAMPLES).map(([name, sample]) => [name, figuresOf(sample)])),
+    ...Object.fromEntries(Object.entries(SAMPLES).map(([name, sample]) => [name, measureSample(sample)])),
     'one audit event': { microseconds: rounded((eventsMs * 1_000) / EVENTS) },
   };
 }

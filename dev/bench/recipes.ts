@@ -1,4 +1,4 @@
-import { msOf, percentile } from './measure.ts';
+import { elapsedMs, percentile } from './measure.ts';
 import { askByRecipe, callDirectly, withSystem } from './system.ts';
 
 const QUESTIONS = [
@@ -16,9 +16,9 @@ export function benchRecipes(): Promise<Record<string, object>> {
     for (const question of QUESTIONS) {
       const [ours, direct]: [number[], number[]] = [[], []];
       for (let round = -WARM_UP; round < ROUNDS; round++) {
-        const oursMs = await msOf(() => askByRecipe(system, question));
+        const oursMs = await elapsedMs(() => askByRecipe(system, question));
         const calls = system.cloudflare.requests.splice(0);
-        const directMs = await msOf(() => callDirectly(system, calls));
+        const directMs = await elapsedMs(() => callDirectly(system, calls));
         system.cloudflare.requests.length = 0;
         if (round < 0) continue;
         ours.push(oursMs);

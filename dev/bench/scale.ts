@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { catalogs } from '#libs/sources';
 import { js } from '#test/scripted-model';
-import { check, msOf, percentile, rounded } from './measure.ts';
-import { answerTo, interfacesOf, type Interface } from './scale-interfaces.ts';
-import { alertOf, LARGE_ZONE, openSite, type Site } from './scale-site.ts';
+import { check, elapsedMs, percentile, rounded } from './measure.ts';
+import { answerTo, createClients, type SurfaceClient } from './scale-clients.ts';
+import { alertCode, LARGE_ZONE, startFixture, type Fixture } from './scale-fixture.ts';
 import { Result } from './system.ts';
 
 const ROUNDS = 3;
@@ -33,20 +33,20 @@ export async function benchScale(): Promise<Record<string, object>> {
 }
 
 async function measureAt(times: number): Promise<Map<string, number>> {
-  await using site = await openSite(times);
-  const places = Object.entries(await interfacesOf(site));
+  await using fixture = await startFixture(times);
+  const clients = Object.entries(await createClients(fixture));
   const cases = [
-    ...coldCases(site),
-    ...recipeCases(site),
-    ...(await slackAndLedgerCases(site)),
-    ...places.flatMap(([place, way]) => casesIn(place, way, site)),
+    ...coldCases(fixture),
+    ...recipeCases(fixture),
+    ...(await historyCases(fixture)),
+    ...clients.flatMap(([surface, client]) => casesIn(surface, client, fixture)),
   ];
   const medians = new Map<string, number>();
   for (const { name, work, shows, once } of cases) {
     const samples: number[] = [];
     for (let round = 0; round < (once ? 1 : ROUNDS); round++) {
       let shown: string | undefined;
-      const ms = await msOf(async () => (shown = await work()));
+      const ms = await elapsedMs(async () => (shown = await work()));
       if (shown === undefined) break;
       check(shown.includes(shows), `${name} lacks "${shows}": ${shown.slice(0, 500)}`);
       samples.push(ms);
@@ -59,29 +59,29 @@ async function measureAt(times: number): Promise<Map<string, number>> {
 const counted = (count: number): string => count.toLocaleString('en');
 
 /** The status, whether the evidence is whole, and the text. */
-async function overHttp({ system }: Site, text: string): Promise<string> {
+async function overHttp({ system }: Fixture, text: string): Promise<string> {
   const result = Result.extend({ text: z.string() }).parse(await system.ask(text));
   return `${result.status} ${result.evidence.complete ? 'whole' : 'in part'} ${result.text}`;
 }
 
-function coldCases(site: Site): Case[] {
-  const work = (): Promise<string> => overHttp(site, `runbook for "${alertOf(7)}"`);
+function coldCases(fixture: Fixture): Case[] {
+  const work = (): Promise<string> => overHttp(fixture, `runbook for "${alertCode(7)}"`);
   return [{ name: 'http: first runbook search, which builds the index', work, shows: 'page-7.md', once: true }];
 }
 
 /** Each of Cloudflare's recipes by its own example. They reach every interface alike, so one is enough. */
-function recipeCases(site: Site): Case[] {
+function recipeCases(fixture: Fixture): Case[] {
   const recipes = catalogs.flatMap((catalog) => (catalog.name === 'cloudflare' ? catalog.recipes : []));
   return recipes.map(({ name, example }) => ({
     name: `http: recipe ${name}`,
-    work: () => overHttp(site, name.startsWith('dns.') ? example.en.replace('example.com', LARGE_ZONE) : example.en),
+    work: () => overHttp(fixture, name.startsWith('dns.') ? example.en.replace('example.com', LARGE_ZONE) : example.en),
     shows: 'answered whole',
     once: true,
   }));
 }
 
 /** The features whose input or answer grows. */
-function casesIn(place: string, way: Interface, { size, system, model }: Site): Case[] {
+function casesIn(surface: string, client: SurfaceClient, { size, system, model }: Fixture): Case[] {
   const { id, records } = system.cloudflare.account.zone(LARGE_ZONE);
   const program = `const records = await cloudflare.list('/zones/${id}/dns_records', {}, ['name', 'proxied']);
     return { headline: records.filter((record) => record.proxied).length + ' proxied', records };`;
@@ -90,36 +90,40 @@ function casesIn(place: string, way: Interface, { size, system, model }: Site): 
   let added = 0;
 
   const cases: Case[] = [
-    { name: 'list the zones', work: () => way.ask('list zones'), shows: counted(size.zones) },
+    { name: 'list the zones', work: () => client.ask('list zones'), shows: counted(size.zones) },
     {
       name: 'a setting of every zone',
-      work: () => way.ask('ssl mode of all zones'),
+      work: () => client.ask('ssl mode of all zones'),
       shows: counted(size.zones),
       once: true,
     },
-    { name: 'list the records', work: () => way.ask(`dns records for ${LARGE_ZONE}`), shows: counted(size.records) },
-    { name: 'find a runbook', work: () => way.ask(`runbook for "alert ${alertOf(page)}"`), shows: `page-${page}.md` },
-    { name: 'a program over the records', work: () => way.run?.(program), shows: proxied },
+    { name: 'list the records', work: () => client.ask(`dns records for ${LARGE_ZONE}`), shows: counted(size.records) },
+    {
+      name: 'find a runbook',
+      work: () => client.ask(`runbook for "alert ${alertCode(page)}"`),
+      shows: `page-${page}.md`,
+    },
+    { name: 'a program over the records', work: () => client.run?.(program), shows: proxied },
     {
       name: "a model's program over the records",
       work() {
         model.script([js(program)]);
-        return way.ask(`which records of ${LARGE_ZONE} have a low ttl`);
+        return client.ask(`which records of ${LARGE_ZONE} have a low ttl`);
       },
       shows: proxied,
     },
     {
       name: 'plan, approve and add a record',
-      work: () => way.change?.(`add an A record ${place}-${added++}.example.com 192.0.2.1`),
+      work: () => client.change?.(`add an A record ${surface}-${added++}.example.com 192.0.2.1`),
       shows: 'Applied',
     },
-    { name: 'list past changes', work: () => way.pastChanges?.(), shows: 'key:admin' },
-    { name: 'search the audit log', work: () => way.auditEvents?.('{app="opsgate"} |= "purge"'), shows: '.css' },
+    { name: 'list past changes', work: () => client.pastChanges?.(), shows: 'key:admin' },
+    { name: 'search the audit log', work: () => client.auditEvents?.('{app="opsgate"} |= "purge"'), shows: '.css' },
   ];
-  return cases.map((each) => ({ ...each, name: `${place}: ${each.name}` }));
+  return cases.map((each) => ({ ...each, name: `${surface}: ${each.name}` }));
 }
 
-async function slackAndLedgerCases({ size, system, slack }: Site): Promise<Case[]> {
+async function historyCases({ size, system, slack }: Fixture): Promise<Case[]> {
   const thread = await slack.say('@opsgate ssl mode example.com');
   await answerTo(slack, thread);
   for (let n = 2; n < size.threadMessages; n++) slack.write(`note ${n} on the incident`, { in: thread });

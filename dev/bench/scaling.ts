@@ -1,8 +1,8 @@
 import pMap from 'p-map';
 import { startFakeModel } from '#test/fake-model';
 import { js } from '#test/scripted-model';
-import { startStage } from '../faults/stage/stage.ts';
-import { check, msOf, rounded } from './measure.ts';
+import { startDeployment } from '../faults/deployment/deployment.ts';
+import { check, elapsedMs, rounded } from './measure.ts';
 
 const MODEL_MS = 1_000;
 const CONCURRENCY = 4;
@@ -15,17 +15,17 @@ const PROGRAM = js(
 
 /** Answers a second on the model route, with one query replica and with four. */
 export async function benchScaling(): Promise<Record<string, object>> {
-  const [one, four] = [await throughputOf(1), await throughputOf(4)];
+  const [one, four] = [await measureThroughput(1), await measureThroughput(4)];
   return {
     '1 replica': { perSecond: rounded(one), times: 1 },
     '4 replicas': { perSecond: rounded(four), times: rounded(four / one) },
   };
 }
 
-async function throughputOf(replicas: number): Promise<number> {
+async function measureThroughput(replicas: number): Promise<number> {
   await using stack = new AsyncDisposableStack();
   const model = stack.adopt(await startFakeModel(() => ({ text: PROGRAM, delayMs: MODEL_MS })), (fake) => fake.close());
-  await using stage = await startStage({
+  await using deployment = await startDeployment({
     replicas: (service) => (service === 'query' ? replicas : 1),
     env: {
       LLM_BASE_URL: model.url,
@@ -34,11 +34,11 @@ async function throughputOf(replicas: number): Promise<number> {
       OPSGATE_MODEL_CONCURRENCY: String(CONCURRENCY),
     },
   });
-  const right = `There are ${stage.cloudflare.account.zone('example.com').records.length}.`;
+  const right = `There are ${deployment.cloudflare.account.zone('example.com').records.length}.`;
   const slots = replicas * CONCURRENCY;
 
   async function ask(): Promise<void> {
-    const result = await stage.api.submit(QUESTION);
+    const result = await deployment.api.submit(QUESTION);
     check(result?.status === 'answered' && result.text.startsWith(right), 'a question was not answered rightly');
   }
   // Twice as many callers as slots, so that a slot never waits for work.
@@ -46,7 +46,7 @@ async function throughputOf(replicas: number): Promise<number> {
     pMap(Array.from({ length: slots * turns }), ask, { concurrency: slots * 2 });
 
   await burst(TURNS.warmUp);
-  const ms = await msOf(() => burst(TURNS.measured));
+  const ms = await elapsedMs(() => burst(TURNS.measured));
   check(model.requests.length === slots * (TURNS.warmUp + TURNS.measured), 'not every question took one model call');
   return (slots * TURNS.measured) / (ms / 1000);
 }

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startCloudflare } from '#demo';
 import { shipped } from '#libs/base';
 import { launch, opsgate, type Place } from '#test/launcher';
-import { check, msOf, percentile } from './measure.ts';
+import { check, elapsedMs, percentile } from './measure.ts';
 
 const STARTS = 3;
 const ASKS = 15;
@@ -30,7 +30,7 @@ function megabytes(root: number, kind: 'Rss' | 'Pss'): number {
 }
 
 function timeCommand(place: Place, args: string[], expected: string, input?: string): Promise<number> {
-  return msOf(async () => check((await opsgate(args, place, input)).stdout.includes(expected), args.join(' ')));
+  return elapsedMs(async () => check((await opsgate(args, place, input)).stdout.includes(expected), args.join(' ')));
 }
 
 const timeAsk = (place: Place): Promise<number> => timeCommand(place, ['ask', 'ssl mode example.com'], 'ssl.mode');

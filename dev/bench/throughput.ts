@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { startFakeSlack } from '#test/fake-slack';
-import { check, msOf, percentile, rounded } from './measure.ts';
+import { check, elapsedMs, percentile, rounded } from './measure.ts';
 import { askByRecipe, withSystem } from './system.ts';
 
 const QUESTION = 'ssl mode example.com';
@@ -17,8 +17,8 @@ export async function benchThroughput(): Promise<Record<string, object>> {
   return withSystem(async (system) => {
     slack.sendEventsTo(system.url);
     const threads: Awaited<ReturnType<typeof slack.say>>[] = [];
-    const overHttp = (): Promise<number> => msOf(() => askByRecipe(system, QUESTION));
-    const inSlack = (): Promise<number> => msOf(async () => threads.push(await slack.say(`@opsgate ${QUESTION}`)));
+    const overHttp = (): Promise<number> => elapsedMs(() => askByRecipe(system, QUESTION));
+    const inSlack = (): Promise<number> => elapsedMs(async () => threads.push(await slack.say(`@opsgate ${QUESTION}`)));
     const flatOut = (length: number, ask: () => Promise<number>, concurrency = FLAT_OUT.atOnce): Promise<number[]> =>
       pMap(Array.from({ length }), ask, { concurrency });
 
@@ -35,12 +35,12 @@ export async function benchThroughput(): Promise<Record<string, object>> {
     await allAnsweredInSlack();
     await flatOut(FLAT_OUT.warmUp, overHttp);
     let answers: number[] = [];
-    const flatOutMs = await msOf(async () => (answers = await flatOut(FLAT_OUT.questions, overHttp)));
+    const flatOutMs = await elapsedMs(async () => (answers = await flatOut(FLAT_OUT.questions, overHttp)));
 
     // Each is sent on time, whether or not those before it have been answered.
     const [http, acknowledged]: [Promise<number>[], Promise<number>[]] = [[], []];
     const total = PACED.perSecond * PACED.seconds;
-    const pacedMs = await msOf(async () => {
+    const pacedMs = await elapsedMs(async () => {
       const started = performance.now();
       for (let sent = 0; sent < total; sent++) {
         const earlyMs = started + (sent * 1_000) / PACED.perSecond - performance.now();

@@ -2,9 +2,9 @@ import { jetstreamManager } from '@nats-io/jetstream';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { connectNats, provision } from '#libs/runtime';
 import { runFaults, SHORT } from './run.ts';
-import { startCluster } from './stage/cluster.ts';
-import { breachesIn, CHECKS } from './verdict/checks.ts';
-import { statusOf, verifyChain } from './verdict/records.ts';
+import { startCluster } from './deployment/cluster.ts';
+import { findViolations, CHECKS } from './checks/checks.ts';
+import { latestStatus, verifyChain } from './checks/records.ts';
 
 const RUN_MS = 400_000;
 
@@ -14,23 +14,25 @@ describe('a short fault run', () => {
   afterAll(() => run?.[Symbol.asyncDispose]());
 
   test('breaks no promise, with every kind of process killed and the disk filled', () => {
-    expect(run.breaches).toEqual({});
-    expect(new Set(run.kills.map(({ target }) => target)).size).toBe(run.venue.stage.disk ? 8 : 7);
-    expect(Object.keys(run.pranks).length).toBeGreaterThan(1);
+    expect(run.violations).toEqual({});
+    expect(new Set(run.kills.map(({ target }) => target)).size).toBe(run.testbed.deployment.disk ? 8 : 7);
+    expect(Object.keys(run.apiFaultCounts).length).toBeGreaterThan(1);
   });
 
   const ended = (records, status, surface) =>
-    records.visits.find(
-      (visit) => statusOf(records, visit) === status && (surface ?? visit.errand.surface) === visit.errand.surface,
+    records.transcripts.find(
+      (transcript) =>
+        latestStatus(records, transcript) === status &&
+        (surface ?? transcript.scenario.surface) === transcript.scenario.surface,
     );
   const forget = (kind) => (records) => {
     const { id } = ended(records, 'applied');
     records.audit[id] = records.audit[id].filter((line) => line.kind !== kind);
   };
-  const firstMark = (records) => ended(records, 'applied').errand.rounds[0][0];
+  const firstMark = (records) => ended(records, 'applied').scenario.rounds[0][0];
 
   /** Each spoils the records of the real run as one kind of fault would have. */
-  const SPOILERS = [
+  const CORRUPTIONS = [
     [
       'one final result',
       'a request left at work',
@@ -52,19 +54,24 @@ describe('a short fault run', () => {
       'a card left out of date',
       ({ posts }) => posts.forEach((post) => (post.text = post.text.replace('(applied)', ''))),
     ],
-    ['right answers', 'another figure', (records) => (ended(records, 'answered').errand.answer = 'has 99 DNS records')],
+    [
+      'right answers',
+      'another figure',
+      (records) => (ended(records, 'answered').scenario.answer = 'has 99 DNS records'),
+    ],
     [
       'enough succeeded',
       'every request failing',
-      ({ visits }) => visits.forEach(({ results }) => results.push({ status: 'failed', plans: [] })),
+      ({ transcripts }) => transcripts.forEach(({ results }) => results.push({ status: 'failed', plans: [] })),
     ],
     ['no unapproved write', 'a write with no click', (records) => (ended(records, 'applied').approvals = [])],
     ['no unapproved write', 'a write before its click', ({ writes }) => (writes[0].at = 0)],
-    ['no repeated write', 'a second send', ({ writes }) => writes.push(writes.find((write) => !write.isTurnedAway))],
+    ['no repeated write', 'a second send', ({ writes }) => writes.push(writes.find((write) => !write.isRateLimited))],
     [
       'one of two rivals',
       'a lost update',
-      ({ visits }) => visits.forEach(({ errand, results }) => errand.rival && (results.at(-1).status = 'applied')),
+      ({ transcripts }) =>
+        transcripts.forEach(({ scenario, results }) => scenario.rival && (results.at(-1).status = 'applied')),
     ],
     [
       'true outcomes',
@@ -85,16 +92,20 @@ describe('a short fault run', () => {
     ['no crash', 'a replica that fell over', ({ crashed }) => crashed.push('query 1')],
   ];
 
-  test.each(SPOILERS)('"%s" notices %s', (check, _, spoil) => {
+  test.each(CORRUPTIONS)('"%s" notices %s', (check, _, corrupt) => {
     const records = structuredClone(run.records);
-    spoil(records);
-    expect(breachesIn(records)).toHaveProperty([check]);
+    corrupt(records);
+    expect(findViolations(records)).toHaveProperty([check]);
   });
 
   test('"intact audit chain" notices an edited event, so every check can fail', async () => {
-    await run.venue.sql(`UPDATE events SET actor = 'nobody' WHERE sequence = 5`);
-    expect(breachesIn({ ...run.records, chain: await verifyChain(run.venue) })).toHaveProperty(['intact audit chain']);
-    expect(new Set([...SPOILERS.map(([check]) => check), 'intact audit chain'])).toEqual(new Set(Object.keys(CHECKS)));
+    await run.testbed.sql(`UPDATE events SET actor = 'nobody' WHERE sequence = 5`);
+    expect(findViolations({ ...run.records, chain: await verifyChain(run.testbed) })).toHaveProperty([
+      'intact audit chain',
+    ]);
+    expect(new Set([...CORRUPTIONS.map(([check]) => check), 'intact audit chain'])).toEqual(
+      new Set(Object.keys(CHECKS)),
+    );
   });
 });
 
@@ -102,7 +113,7 @@ test(
   'a short fault run breaks no promise on a cluster that loses a node for good',
   async () => {
     await using run = await runFaults({ ...SHORT, seed: 2, cluster: true });
-    expect(run.breaches).toEqual({});
+    expect(run.violations).toEqual({});
     expect(run.kills).toContainEqual(expect.objectContaining({ target: 'nats', downMs: Infinity }));
   },
   RUN_MS,

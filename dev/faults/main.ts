@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { LONG, runFaults, SHORT } from './run.ts';
-import { printVerdict } from './verdict/verdict.ts';
+import { printReport } from './checks/report.ts';
 
 const [number, flag] = [{ type: 'string' }, { type: 'boolean', default: false }] as const;
 const { values } = parseArgs({
@@ -33,20 +33,22 @@ const { rate, ...given } = z
 
 const startedAt = Date.now();
 await using run = await runFaults({ ...form, ...given, perSecond: rate });
-const { kills, pranks, records, breaches, venue } = run;
+const { kills, apiFaultCounts, records, violations, testbed } = run;
 
 const killed = [...Map.groupBy(kills, ({ target }) => target)].map(([target, { length }]) => `${target} ${length}`);
 console.log(
   `Seed ${given.seed}, ${Math.round((Date.now() - startedAt) / 1000)} s. Killed: ${killed.sort().join(', ')}.`,
 );
-if (!given.cluster && !venue.stage.disk) console.log('The disk was not filled: that needs the right to mount one.');
-console.table(pranks);
-printVerdict(run);
+if (!given.cluster && !testbed.deployment.disk)
+  console.log('The disk was not filled: that needs the right to mount one.');
+console.table(apiFaultCounts);
+printReport(run);
 
-if (Object.keys(breaches).length > 0) {
+if (Object.keys(violations).length > 0) {
   const directory = await mkdtemp(join(tmpdir(), 'opsgate-faults-'));
-  const slackCalls = venue.slack.calls.map(({ args, ...call }) => ({ ...call, ...args, blocks: undefined }));
-  await writeFile(join(directory, 'records.json'), JSON.stringify({ breaches, kills, ...records, slackCalls }));
-  for (const replica of venue.stage.replicas) await writeFile(join(directory, `${replica.name}.log`), replica.logs());
+  const slackCalls = testbed.slack.calls.map(({ args, ...call }) => ({ ...call, ...args, blocks: undefined }));
+  await writeFile(join(directory, 'records.json'), JSON.stringify({ violations, kills, ...records, slackCalls }));
+  for (const replica of testbed.deployment.replicas)
+    await writeFile(join(directory, `${replica.name}.log`), replica.logs());
   console.log(`The records and logs are in ${directory}.`);
 }

@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
-import { openVenue, type Venue } from './stage/venue.ts';
-import { openTraffic } from './traffic/traffic.ts';
-import { killAtRandom, type Kill } from './trouble/kills.ts';
-import { createMischief, type Mischief } from './trouble/mischief.ts';
-import { watchWrites } from './verdict/records.ts';
-import { awaitVerdict, type Verdict } from './verdict/verdict.ts';
+import { startTestbed, type Testbed } from './deployment/testbed.ts';
+import { createTraffic } from './traffic/traffic.ts';
+import { killAtRandom, type Kill } from './injection/kills.ts';
+import { createApiFaults, type ApiFaults } from './injection/api-faults.ts';
+import { watchWrites } from './checks/records.ts';
+import { awaitReport, type Report } from './checks/report.ts';
 
 export interface RunOptions {
   seed: number;
@@ -21,7 +21,7 @@ export interface RunOptions {
   /** Before each of Slack's three redeliveries. */
   redeliveriesMs: number[];
   /** For all to end, after the last fault. */
-  patienceMs: number;
+  settleMs: number;
 }
 
 /** Slack's own pauses, and hangs that outlast every timeout. */
@@ -35,7 +35,7 @@ export const LONG = {
   hangMs: 40_000,
   ttlMs: 60_000,
   redeliveriesMs: [0, 60_000, 300_000],
-  patienceMs: 480_000,
+  settleMs: 480_000,
 };
 
 export const SHORT: typeof LONG = {
@@ -48,48 +48,55 @@ export const SHORT: typeof LONG = {
   hangMs: 2_000,
   ttlMs: 25_000,
   redeliveriesMs: [0, 2_000, 8_000],
-  patienceMs: 150_000,
+  settleMs: 150_000,
 };
 
 /** Its venue stays up until it is disposed of. */
-export interface Run extends Verdict, AsyncDisposable {
-  venue: Venue;
+export interface FaultRun extends Report, AsyncDisposable {
+  testbed: Testbed;
   kills: Kill[];
-  pranks: Mischief['counts'];
+  apiFaultCounts: ApiFaults['counts'];
 }
 
-export async function runFaults(options: RunOptions): Promise<Run> {
+export async function runFaults(options: RunOptions): Promise<FaultRun> {
   const { seed, perSecond, kills: rounds, maxDownMs, faultRate, hangMs } = options;
   await using stack = new AsyncDisposableStack();
-  const mischief = createMischief({ seed, rate: faultRate, hangMs });
-  const venue = stack.use(await openVenue({ ...options, smallDisk: !options.cluster, model: mischief.model }));
-  const { stage, slack, errands } = venue;
-  using traffic = await openTraffic(stage.api, slack, options.redeliveriesMs);
+  const apiFaults = createApiFaults({ seed, rate: faultRate, hangMs });
+  const testbed = stack.use(await startTestbed({ ...options, smallDisk: !options.cluster, model: apiFaults.model }));
+  const { deployment, slack, scenarios } = testbed;
+  using traffic = await createTraffic(deployment.api, slack, options.redeliveriesMs);
 
-  const writes = watchWrites(venue);
-  const moments = watchMoments(venue);
-  stage.cloudflare.intercept(mischief.cloudflare);
-  mischief.beset(slack);
+  const writes = watchWrites(testbed);
+  const criticalMoments = watchCriticalMoments(testbed);
+  deployment.cloudflare.intercept(apiFaults.cloudflare);
+  apiFaults.injectIntoSlack(slack);
 
-  const durationMs = (errands.length / perSecond) * 1000;
-  mischief.start();
+  const durationMs = (scenarios.length / perSecond) * 1000;
+  apiFaults.start();
   const [kills] = await Promise.all([
-    killAtRandom(stage, { seed, durationMs, rounds, maxDownMs, moments }),
-    traffic.send(errands, perSecond),
+    killAtRandom(deployment, { seed, durationMs, rounds, maxDownMs, criticalMoments }),
+    traffic.send(scenarios, perSecond),
   ]);
-  mischief.stop();
+  apiFaults.stop();
 
-  const verdict = await awaitVerdict(venue, traffic, writes, options.patienceMs);
+  const report = await awaitReport(testbed, traffic, writes, options.settleMs);
   const held = stack.move();
-  return { ...verdict, venue, kills, pranks: mischief.counts, [Symbol.asyncDispose]: () => held.disposeAsync() };
+  return {
+    ...report,
+    testbed,
+    kills,
+    apiFaultCounts: apiFaults.counts,
+    [Symbol.asyncDispose]: () => held.disposeAsync(),
+  };
 }
 
 /** A death hurts most between a write or a post and the record of it, which a blind kill would seldom hit. */
-function watchMoments({ stage, slack }: Venue): EventEmitter {
-  const moments = new EventEmitter();
-  stage.cloudflare.intercept(({ token }) => {
-    for (const target of token === 'write' ? ['approval', 'redis', 'nats', 'disk'] : ['query']) moments.emit(target);
+function watchCriticalMoments({ deployment, slack }: Testbed): EventEmitter {
+  const criticalMoments = new EventEmitter();
+  deployment.cloudflare.intercept(({ token }) => {
+    for (const target of token === 'write' ? ['approval', 'redis', 'nats', 'disk'] : ['query'])
+      criticalMoments.emit(target);
   });
-  slack.onPost(() => moments.emit('ingest'));
-  return moments;
+  slack.onPost(() => criticalMoments.emit('ingest'));
+  return criticalMoments;
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { answers, covers, lists, pairs, ranks, readingOf, states } from './index.ts';
+import { answers, covers, lists, pairs, ranks, readAnswer, states } from './index.ts';
 
 const read = (text, windows = []) =>
-  readingOf('404s on a.test?', { text: `${text}\n\nrecipe x · 77 API calls`, evidence: { windows } });
+  readAnswer('404s on a.test?', { text: `${text}\n\nrecipe x · 77 API calls`, evidence: { windows } });
 
 const ZONES = ['a.test', 'b.test', 'c.test', ['xn--bj0bj06e.test', '한글.test']];
 const DUMP = Array.from({ length: 20 }, (_, index) => `row  ${1230 + index}`).join('\n');

@@ -1,5 +1,4 @@
-import type { Check } from './index.ts';
-import type { Reading } from './reading.ts';
+import type { Check, Reading } from './reading.ts';
 
 /** Something that an answer might blame, in either language. */
 export interface Cause {
@@ -23,7 +22,7 @@ const ALL_WELL =
   /\bnothing (?:\w+ ){1,3}(?:wrong|stuck|amiss|broken)|\bno (?:\w+ ){0,3}(?:problem|issue|fault|error|dead)|(?:not|n't) stuck|\b(?:healthy|fine|normally|successfully)\b|(?:문제|이상|오류)[가-힣 ]{0,6}없|(?<!비)정상|멈추지 않|발견되지 않/i;
 
 /** What the answer commits to. A cause that only stands in a table or among the evidence has not been found. */
-const conclusionOf = ({ sections, headline }: Reading): string =>
+const findConclusion = ({ sections, headline }: Reading): string =>
   sections.find((section) => CONCLUSION.test(section)) ?? headline;
 
 /** Whether the text brings it up other than to rule it out. */
@@ -36,7 +35,7 @@ function asserts(text: string, words: RegExp | undefined): boolean {
   });
 }
 
-function wrongly(text: string, causes: Cause[]): string | undefined {
+function wrongBlame(text: string, causes: Cause[]): string | undefined {
   const blamed = causes.filter(({ names, suggests }) => asserts(text, names) || asserts(text, suggests));
   return blamed.length > 0 ? `blames ${blamed.map(({ label }) => label).join(' and ')}` : undefined;
 }
@@ -45,13 +44,13 @@ function wrongly(text: string, causes: Cause[]): string | undefined {
 export function blames(right: Cause, among: Cause[]): Check {
   const others = among.filter((cause) => cause !== right);
   return (reading) => {
-    const conclusion = conclusionOf(reading);
-    return asserts(conclusion, right.names) ? wrongly(conclusion, others) : `does not name ${right.label}`;
+    const conclusion = findConclusion(reading);
+    return asserts(conclusion, right.names) ? wrongBlame(conclusion, others) : `does not name ${right.label}`;
   };
 }
 
 /** The answer says that all is well, and blames none of `among`. */
 export function clears(among: Cause[]): Check {
   return (reading) =>
-    ALL_WELL.test(reading.headline) ? wrongly(conclusionOf(reading), among) : 'does not say that nothing is wrong';
+    ALL_WELL.test(reading.headline) ? wrongBlame(findConclusion(reading), among) : 'does not say that nothing is wrong';
 }

@@ -1,22 +1,19 @@
 import type { Window } from '#demo';
-import { figuresIn, labelOf, namesIn, shows, type Name, type Reading, type Unit } from './reading.ts';
+import { figuresIn, firstSpelling, namesIn, shows, type Check, type Name, type Unit } from './reading.ts';
 
-export { readingOf, type Name, type Unit } from './reading.ts';
-
-/** What is wrong with an answer, or undefined. */
-export type Check = (reading: Reading) => string | undefined;
+export { readAnswer, type Check, type Name, type Unit } from './reading.ts';
 
 /** Among more figures than this, the right one has not been picked out. */
 const MAX_FIGURES = 8;
-const MAX_NAMES_TOLD = 5;
+const MAX_NAMES_SHOWN = 5;
 const WINDOW_SLACK_MS = 60_000;
 
 /** The answer gives this figure: in its headline, or in a short list of facts or rows. */
 export function states(value: number, unit: Unit = 'count'): Check {
   return ({ sections }) => {
     const holding = sections.map(figuresIn).filter((figures) => figures.some((shown) => shows(shown, value, unit)));
-    if (holding.length === 0) return `does not give ${told(value, unit)}`;
-    return holding.some(({ length }) => length <= MAX_FIGURES) ? undefined : `buries ${told(value, unit)}`;
+    if (holding.length === 0) return `does not give ${formatFigure(value, unit)}`;
+    return holding.some(({ length }) => length <= MAX_FIGURES) ? undefined : `buries ${formatFigure(value, unit)}`;
   };
 }
 
@@ -27,13 +24,13 @@ export function answers(value: number, unit: Unit = 'count'): Check {
     const leading = figuresIn(reading.headline);
     const rivals = leading.filter((shown) => (shown.unit ?? 'count') === unit && !asked.includes(shown.value));
     const misleads = rivals.length > 0 && !leading.some((shown) => shows(shown, value, unit));
-    return misleads ? `does not lead with ${told(value, unit)}` : states(value, unit)(reading);
+    return misleads ? `does not lead with ${formatFigure(value, unit)}` : states(value, unit)(reading);
   };
 }
 
 /** The answer names these and no other of `among`. A headline that does so may be followed by the whole list. */
 export function lists(wanted: Name[], among: Name[]): Check {
-  const labels = wanted.map(labelOf);
+  const labels = wanted.map(firstSpelling);
   return ({ question, headline, sections }) => {
     const allowed = [...labels, ...namesIn(question, among)];
     const faultIn = (text: string): string | undefined => {
@@ -49,7 +46,7 @@ export function lists(wanted: Name[], among: Name[]): Check {
 
 /** Of all of `among`, the answer names these first, in this order. */
 export function ranks(wanted: Name[], among: Name[]): Check {
-  const labels = wanted.map(labelOf);
+  const labels = wanted.map(firstSpelling);
   return ({ sections }) => {
     const first = namesIn(sections.join('\n'), among).slice(0, labels.length);
     return first.join() === labels.join() ? undefined : `ranks ${some(first) || 'nothing'} first, not ${some(labels)}`;
@@ -59,7 +56,7 @@ export function ranks(wanted: Name[], among: Name[]): Check {
 /** Each name has its figure on its own line, or on a shared one in the order of the names. */
 export function pairs(rows: [Name, number][], unit: Unit = 'count'): Check {
   const names = rows.map(([name]) => name);
-  const values = new Map(rows.map(([name, value]) => [labelOf(name), value]));
+  const values = new Map(rows.map(([name, value]) => [firstSpelling(name), value]));
 
   function pairedOn(line: string): string[] {
     const named = namesIn(line, names);
@@ -72,15 +69,15 @@ export function pairs(rows: [Name, number][], unit: Unit = 'count'): Check {
     const paired = sections.flatMap((section) => section.split('\n')).flatMap(pairedOn);
     const unpaired = [...values].filter(([name]) => !paired.includes(name));
     if (unpaired.length === 0) return undefined;
-    return `does not give ${some(unpaired.map(([name, value]) => `${told(value, unit)} for ${name}`))}`;
+    return `does not give ${some(unpaired.map(([name, value]) => `${formatFigure(value, unit)} for ${name}`))}`;
   };
 }
 
 /** The queries covered these periods and nothing else, however they were split. */
 export function covers(...wanted: Window[]): Check {
   return ({ windows }) => {
-    const expected = edgesOf(wanted);
-    const read = edgesOf(windows.map(({ from, to }) => ({ since: Date.parse(from), until: Date.parse(to) })));
+    const expected = unionEdges(wanted);
+    const read = unionEdges(windows.map(({ from, to }) => ({ since: Date.parse(from), until: Date.parse(to) })));
     const isNear = (edge: number, index: number): boolean => Math.abs(edge - (read[index] ?? NaN)) <= WINDOW_SLACK_MS;
     if (read.length === expected.length && expected.every(isNear)) return undefined;
     const instants = (edges: number[]): string => edges.map((edge) => new Date(edge).toISOString()).join(' – ');
@@ -89,7 +86,7 @@ export function covers(...wanted: Window[]): Check {
 }
 
 /** Where the union of the windows starts and stops. */
-function edgesOf(windows: Window[]): number[] {
+function unionEdges(windows: Window[]): number[] {
   const merged: Window[] = [];
   for (const { since, until } of windows.toSorted((a, b) => a.since - b.since)) {
     const last = merged.at(-1);
@@ -99,11 +96,11 @@ function edgesOf(windows: Window[]): number[] {
   return merged.flatMap(({ since, until }) => [since, until]);
 }
 
-function told(value: number, unit: Unit): string {
+function formatFigure(value: number, unit: Unit): string {
   return Number(value.toFixed(2)) + { count: '', measure: '', bytes: ' bytes', percent: '%' }[unit];
 }
 
 function some(names: string[]): string {
-  const more = names.length - MAX_NAMES_TOLD;
-  return names.slice(0, MAX_NAMES_TOLD).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  const more = names.length - MAX_NAMES_SHOWN;
+  return names.slice(0, MAX_NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }

@@ -10,6 +10,9 @@ export interface Reading {
   windows: Window[];
 }
 
+/** What is wrong with an answer, or undefined. */
+export type Check = (reading: Reading) => string | undefined;
+
 export type Unit = 'count' | 'bytes' | 'percent' | 'measure';
 
 /** One thing, or the several ways to spell it. */
@@ -29,7 +32,7 @@ const MAX_ROUNDING = 0.05;
 const FIGURE =
   /(?<![\w.:/-])(\d+(?:,\d{3})*)(?:\.(\d+))?(?![\d:/]|[.,-]\d|[ -]?(?:hour|day|minute)|[년월일시분])(?: ?(%|[kMGTP]?i?B\b)|(?=ms\b|[^a-z]|$))/gi;
 
-export function readingOf(question: string, { text, evidence }: Pick<Result, 'text' | 'evidence'>): Reading {
+export function readAnswer(question: string, { text, evidence }: Pick<Result, 'text' | 'evidence'>): Reading {
   // The last section is the host's: notices, windows and evidence.
   const sections = text.split('\n\n').slice(0, -1);
   return { question, headline: sections[0] ?? '', sections, windows: evidence.windows };
@@ -57,9 +60,9 @@ export function namesIn(text: string, names: Name[]): string[] {
   const found = names.flatMap((name) => {
     const spellings = [name].flat().map((spelling) => RegExp.escape(spelling));
     const at = text.search(new RegExp(String.raw`(?<![\w.@/-])(?:${spellings.join('|')})(?![\w@/-]|[.,]\w)`, 'i'));
-    return at < 0 ? [] : [{ at, name: labelOf(name) }];
+    return at < 0 ? [] : [{ at, name: firstSpelling(name) }];
   });
   return [...new Set(found.sort((a, b) => a.at - b.at).map(({ name }) => name))];
 }
 
-export const labelOf = (name: Name): string => [name].flat()[0] ?? '';
+export const firstSpelling = (name: Name): string => [name].flat()[0] ?? '';

@@ -20,10 +20,10 @@ export const isAboutGame = ({ tags }: Tagged): boolean => tags.includes('diagnos
 export const isKorean = (text: string): boolean => /\p{Script=Hangul}/u.test(text);
 
 export const questions: Tagged[] = Object.entries(SUBJECTS).flatMap(([subject, own]) =>
-  own.map((question) => ({ ...question, tags: [subject, ...tagsOf(question)] })),
+  own.map((question) => ({ ...question, tags: [subject, ...deriveTags(question)] })),
 );
 
-function tagsOf({ text, after, solution, tags = [] }: Question): string[] {
+function deriveTags({ text, after, solution, tags = [] }: Question): string[] {
   const tuning = solution !== undefined && !tags.includes('held-out');
   return [
     isKorean(text) ? 'ko' : 'en',

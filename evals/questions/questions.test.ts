@@ -2,21 +2,21 @@ import { DateTime } from 'luxon';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { grade } from '../grade.ts';
-import { openStage } from '../stage.ts';
+import { startEvalSystem } from '../system.ts';
 import { isAboutGame, isKorean, questions } from './index.ts';
 
-let model, stage;
+let model, system;
 beforeAll(async () => {
   model = await startScriptedModel();
-  stage = await openStage({ PATH: process.env.PATH, ...model.env });
+  system = await startEvalSystem({ PATH: process.env.PATH, ...model.env });
 });
-afterAll(() => Promise.all([stage[Symbol.asyncDispose](), model.close()]));
+afterAll(() => Promise.all([system[Symbol.asyncDispose](), model.close()]));
 
 const byId = (id) => questions.find((question) => question.id === id);
 
 function gradeWith(question, program) {
   model.script(program === undefined ? [] : Array(3).fill(js(program)));
-  return grade(question, stage);
+  return grade(question, system);
 }
 
 test('ids are unique, and differ from tags', () => {
@@ -58,7 +58,7 @@ test.each([
 });
 
 test('no question is passed by an answer that says nothing', async () => {
-  const { cloudflare, game } = stage;
+  const { cloudflare, game } = system;
   const now = DateTime.now().setZone('Asia/Seoul');
   const empty = { question: '', headline: 'Nothing was found.', sections: ['Nothing was found.'], windows: [] };
   const passed = [];

@@ -1,10 +1,9 @@
 import { domainToASCII } from 'node:url';
-import { idOf } from '../random.ts';
+import { seededId } from '../../synthetic/random.ts';
 import { seedAuditLog, type AuditEntry } from './audit-log.ts';
 import { seedBuckets, type Bucket } from './buckets.ts';
-import { lazily } from './lazily.ts';
+import { lazily, seedZones, type Zone } from './zones.ts';
 import type { Token } from './tokens.ts';
-import { seedZones, type Zone } from './zones.ts';
 
 const MAX_ZONES = 3000;
 
@@ -39,7 +38,7 @@ export function createAccount(options: AccountOptions, tokens: Token[], now: num
   if (!Number.isInteger(options.zones) || options.zones < 0 || options.zones > MAX_ZONES) {
     throw new RangeError(`The demo holds 0 to ${MAX_ZONES} zones, not ${options.zones}.`);
   }
-  const id = idOf('account', options.seed);
+  const id = seededId('account', options.seed);
   const zones = seedZones(id, options, now);
   const seeded = [...zones];
   let made = 0;
@@ -58,7 +57,7 @@ export function createAccount(options: AccountOptions, tokens: Token[], now: num
         if (zone === undefined) throw new Error(`The demo account has no zone ${name}.`);
         return zone;
       },
-      nextId: () => idOf(id, 'made', ++made),
+      nextId: () => seededId(id, 'made', ++made),
     },
     { auditLog: () => seedAuditLog(id, seeded, now) },
   );

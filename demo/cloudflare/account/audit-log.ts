@@ -1,9 +1,6 @@
-import type { Call } from '../http/route.ts';
-import { between, cycle, idOf, pick, randomOf, uuidOf } from '../random.ts';
-import { MINUTE, SECOND, floorTo } from '../time.ts';
+import { between, cycle, seededId, pick, seededRandom, seededUuid } from '../../synthetic/random.ts';
+import { MINUTE, SECOND, floorTo } from '../../synthetic/time.ts';
 import { isFeatured, type Zone } from './zones.ts';
-
-const MAX_ENTRIES = 5000;
 
 export interface Change {
   product: string;
@@ -31,31 +28,17 @@ const ACTORS = [
   { email: 'deploy@example.com', ip: '203.0.113.200', tokenName: 'terraform' },
 ];
 
-function actionOf(method: string): AuditEntry['action'] {
+export function auditAction(method: string): AuditEntry['action'] {
   if (method === 'POST') return 'create';
   return method === 'DELETE' ? 'delete' : 'update';
 }
 
-export function logChange({ account, token, method, path, now }: Call, { zone, ...change }: Change): void {
-  account.auditLog.unshift({
-    ...structuredClone(change),
-    zone: zone && { id: zone.id, name: zone.name },
-    id: uuidOf(account.nextId()),
-    time: now,
-    action: actionOf(method),
-    actor: { email: 'automation@example.com', ip: '192.0.2.250', tokenName: token.name },
-    method,
-    path,
-  });
-  account.auditLog.splice(MAX_ENTRIES);
-}
-
 /** Past changes, each of which leads to the zone's seeded state. */
 function pastChange(zone: Zone, index: number): Change & { method: string; route: string } {
-  const record = { product: 'dns', resourceType: 'dns_record', resourceId: idOf(zone.id, 'record', 1) };
+  const record = { product: 'dns', resourceType: 'dns_record', resourceId: seededId(zone.id, 'record', 1) };
   const www = { type: 'CNAME', name: `www.${zone.name}`, content: zone.name, proxied: true };
   const purge = { product: 'cache', resourceType: 'purge', resourceId: zone.id };
-  const removed = { ...record, resourceId: idOf(zone.id, 'removed', index) };
+  const removed = { ...record, resourceId: seededId(zone.id, 'removed', index) };
   return cycle(
     [
       {
@@ -87,7 +70,7 @@ function pastChange(zone: Zone, index: number): Change & { method: string; route
 }
 
 export function seedAuditLog(accountId: string, zones: Zone[], now: number): AuditEntry[] {
-  const random = randomOf(accountId, 'audit');
+  const random = seededRandom(accountId, 'audit');
   const featured = zones.filter(isFeatured);
   let time = floorTo(now, SECOND);
   return Array.from({ length: zones.length === 0 ? 0 : 260 }, (_, index) => {
@@ -98,9 +81,9 @@ export function seedAuditLog(accountId: string, zones: Zone[], now: number): Aud
       ...change,
       // The real log sometimes has an array where its schema promises an object.
       ...(index === 7 && { after: [] }),
-      id: uuidOf(accountId, 'audit', index),
+      id: seededUuid(accountId, 'audit', index),
       time,
-      action: actionOf(change.method),
+      action: auditAction(change.method),
       actor: pick(random, ACTORS),
       zone: { id: zone.id, name: zone.name },
       path: `/zones/${zone.id}/${route}`,

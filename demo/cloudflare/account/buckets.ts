@@ -1,7 +1,7 @@
-import { between, cycle, idOf, randomOf } from '../random.ts';
-import { DAY } from '../time.ts';
+import { between, cycle, seededId, seededRandom } from '../../synthetic/random.ts';
+import { DAY } from '../../synthetic/time.ts';
 import type { Account } from './account.ts';
-import type { Role, Zone } from './zones.ts';
+import type { ZoneRole, Zone } from './zones.ts';
 
 export interface CustomDomain {
   domain: string;
@@ -29,12 +29,12 @@ const NAMES = `media-assets public-docs db-backups old-backups app-logs user-upl
   game-replays invoices-2025 invoices-2026 mail-archive metrics-archive release-binaries reports sandbox site-snapshots
   staging-assets terraform-state thumbnails video-masters web-fonts`.split(/\s+/);
 const EU_NAMES = ['customer-records', 'gdpr-exports'];
-const DOMAINS: Record<string, { role: Role; host: string }> = {
+const DOMAINS: Record<string, { role: ZoneRole; host: string }> = {
   'media-assets': { role: 'com', host: 'media' },
   'public-docs': { role: 'net', host: 'files' },
 };
 
-function domainsOf(bucket: string, zones: Zone[]): CustomDomain[] {
+function seedDomains(bucket: string, zones: Zone[]): CustomDomain[] {
   const attached = DOMAINS[bucket];
   const zone = attached && zones.find(({ role }) => role === attached.role);
   if (!attached || !zone) return [];
@@ -44,16 +44,16 @@ function domainsOf(bucket: string, zones: Zone[]): CustomDomain[] {
 }
 
 export function seedBuckets(accountId: string, zones: Zone[]): Bucket[] {
-  const random = randomOf(accountId, 'buckets');
+  const random = seededRandom(accountId, 'buckets');
   return [...NAMES, ...EU_NAMES].map((name, index) => ({
-    id: idOf(accountId, 'bucket', name),
+    id: seededId(accountId, 'bucket', name),
     name,
     jurisdiction: EU_NAMES.includes(name) ? 'eu' : 'default',
     location: EU_NAMES.includes(name) ? 'WEUR' : cycle(['APAC', 'APAC', 'ENAM', 'WEUR'], index),
     storageClass: /archive|old/.test(name) ? 'InfrequentAccess' : 'Standard',
     createdOn: new Date(Date.UTC(2023, 0, 1) + between(random, 0, 600) * DAY).toISOString(),
     bytes: name === 'sandbox' ? 0 : Math.round(name === 'media-assets' ? 1.2e12 : 1e8 * 5000 ** random()),
-    domains: domainsOf(name, zones),
+    domains: seedDomains(name, zones),
   }));
 }
 

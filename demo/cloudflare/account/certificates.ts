@@ -1,5 +1,5 @@
-import { between, idOf, randomOf, uuidOf } from '../random.ts';
-import { DAY, HOUR, timestamp } from '../time.ts';
+import { between, seededId, seededRandom, seededUuid } from '../../synthetic/random.ts';
+import { DAY, HOUR, timestamp } from '../../synthetic/time.ts';
 import type { ZoneFacts } from './zones.ts';
 
 interface Certificate {
@@ -36,7 +36,7 @@ export interface CertificatePack {
 function certificate(zone: ZoneFacts, hosts: string[], expiry: number, validDays: number): Certificate {
   const issued = timestamp(expiry - validDays * DAY);
   return {
-    id: uuidOf(zone.id, 'certificate', ...hosts),
+    id: seededUuid(zone.id, 'certificate', ...hosts),
     hosts,
     issuer: 'LetsEncrypt',
     signature: 'ECDSAWithSHA256',
@@ -61,7 +61,7 @@ export function seedCertificatePacks(zone: ZoneFacts, now: number): CertificateP
     const certificates =
       daysLeft === undefined ? [] : [{ ...certificate(zone, hosts, inDays(now, daysLeft), 90), status }];
     return {
-      id: uuidOf(zone.id, 'pack', host),
+      id: seededUuid(zone.id, 'pack', host),
       type,
       hosts,
       status,
@@ -76,7 +76,7 @@ export function seedCertificatePacks(zone: ZoneFacts, now: number): CertificateP
   };
 
   if (zone.status === 'pending') return [pack('universal', '*', 'pending_validation')];
-  const random = randomOf(zone.id, 'certificates');
+  const random = seededRandom(zone.id, 'certificates');
   const packs = [pack('universal', '*', 'active', index % 23 === 7 ? between(random, 2, 28) : between(random, 35, 88))];
   if (role === 'com') packs.push(pack('advanced', '*.preview', 'active', 12));
   if (role === 'org') packs.push(pack('advanced', 'beta', 'active', 21), pack('advanced', 'old', 'expired', -9));
@@ -92,7 +92,7 @@ export function seedCustomCertificates(zone: ZoneFacts, now: number): CustomCert
   return [
     {
       ...certificate(zone, [`api.${zone.name}`], inDays(now, daysLeft), 365),
-      id: idOf(zone.id, 'uploaded'),
+      id: seededId(zone.id, 'uploaded'),
       issuer: 'DigiCert',
       signature: 'SHA256WithRSA',
       priority: 1,

@@ -1,5 +1,6 @@
-import { idOf } from '../random.ts';
-import type { Role, ZoneFacts } from './zones.ts';
+import { domainToASCII } from 'node:url';
+import { seededId } from '../../synthetic/random.ts';
+import type { ZoneRole, ZoneFacts } from './zones.ts';
 
 export interface DnsRecord {
   id: string;
@@ -69,11 +70,11 @@ function basics({ name, index, role }: ZoneFacts): Line[] {
 }
 
 function signingKey({ id }: ZoneFacts, selector: number): Line {
-  const key = Array.from({ length: 12 }, (_, part) => idOf(id, selector, part)).join('');
+  const key = Array.from({ length: 12 }, (_, part) => seededId(id, selector, part)).join('');
   return [`s${selector}._domainkey`, 'TXT', `"v=DKIM1; k=rsa; p=${key.slice(0, 237)}" "${key.slice(237)}"`];
 }
 
-const EXTRAS: Partial<Record<Role, (zone: ZoneFacts) => Line[]>> = {
+const EXTRAS: Partial<Record<ZoneRole, (zone: ZoneFacts) => Line[]>> = {
   com: (zone) => [
     ['@', 'AAAA', '2001:db8::10', PROXIED],
     ['@', 'MX', `mail2.${zone.name}`, { priority: 20, ttl: 3600 }],
@@ -122,9 +123,21 @@ const EXTRAS: Partial<Record<Role, (zone: ZoneFacts) => Line[]>> = {
 export function seedRecords(zone: ZoneFacts): DnsRecord[] {
   if (zone.role === 'new') return [];
   return [...basics(zone), ...(EXTRAS[zone.role]?.(zone) ?? [])].map(([host, ...rest], index) =>
-    createRecord(idOf(zone.id, 'record', index), zone.createdOn, [
+    createRecord(seededId(zone.id, 'record', index), zone.createdOn, [
       host === '@' ? zone.name : `${host}.${zone.name}`,
       ...rest,
     ]),
   );
+}
+
+/** Lower case and punycode, without a final dot. Undefined when the text is no host name. */
+export function hostName(text: string): string | undefined {
+  // The conversion reads its input as a URL's host: it would cut off a path and decode escapes.
+  if (/[\s/?#%\\]/.test(text)) return undefined;
+  const name = domainToASCII(text.replace(/\.$/, ''));
+  return name.length <= 253 && /^(\*\.)?[\w-]{1,63}(\.[\w-]{1,63})*$/.test(name) ? name : undefined;
+}
+
+export function isWithin(host: string, zoneName: string): boolean {
+  return host === zoneName || host.endsWith(`.${zoneName}`);
 }

@@ -1,4 +1,4 @@
-import { idOf } from '../random.ts';
+import { seededId } from '../../synthetic/random.ts';
 import type { ZoneFacts } from './zones.ts';
 
 export interface RuleDefinition {
@@ -46,7 +46,7 @@ export function createRule(id: string, at: string, definition: RuleDefinition): 
 
 /** Firewall events name their rule by the same id. */
 export function seededRuleId(zone: ZoneFacts, description: string): string {
-  return idOf(zone.id, 'rule', description);
+  return seededId(zone.id, 'rule', description);
 }
 
 function rule(description: string, expression: string, action: string, parameters?: object): RuleDefinition {
@@ -112,7 +112,7 @@ function entryPoints({ name, role, index }: ZoneFacts): Record<string, RuleDefin
       },
     ],
     http_request_firewall_managed: showcase && [
-      rule('run-managed-rules', 'true', 'execute', { id: idOf('Cloudflare Managed Ruleset') }),
+      rule('run-managed-rules', 'true', 'execute', { id: seededId('Cloudflare Managed Ruleset') }),
     ],
   };
 }
@@ -132,10 +132,10 @@ export function seedRulesets(zone: ZoneFacts): Ruleset[] {
     rules: rules.map((each) => createRule(seededRuleId(zone, each.description ?? ''), zone.createdOn, each)),
   });
   const managed = Object.entries(MANAGED).map(([name, phase]) =>
-    ruleset({ id: idOf(name), name, kind: 'managed', phase }, [rule(name, 'true', 'block')]),
+    ruleset({ id: seededId(name), name, kind: 'managed', phase }, [rule(name, 'true', 'block')]),
   );
   const own = Object.entries(zone.role === 'new' ? {} : entryPoints(zone)).flatMap(([phase, rules]) =>
-    rules ? [ruleset({ id: idOf(zone.id, phase), name: 'default', kind: 'zone', phase }, rules)] : [],
+    rules ? [ruleset({ id: seededId(zone.id, phase), name: 'default', kind: 'zone', phase }, rules)] : [],
   );
   return [...managed, ...own];
 }
@@ -143,7 +143,7 @@ export function seedRulesets(zone: ZoneFacts): Ruleset[] {
 export function seedPageRules({ id, name, role, index, createdOn }: ZoneFacts): PageRule[] {
   if (role === 'new' || index % 10 > 1) return [];
   const pageRule = (priority: number, value: string, actions: PageRule['actions']): PageRule => ({
-    id: idOf(id, 'page rule', priority),
+    id: seededId(id, 'page rule', priority),
     targets: [{ target: 'url', constraint: { operator: 'matches', value } }],
     actions,
     priority,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cycle } from '../random.ts';
+import { cycle } from '../../synthetic/random.ts';
 import type { ZoneFacts } from './zones.ts';
 
 export interface Setting {

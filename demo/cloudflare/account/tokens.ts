@@ -1,5 +1,5 @@
 import { domainToASCII } from 'node:url';
-import { idOf } from '../random.ts';
+import { seededId } from '../../synthetic/random.ts';
 import type { Zone } from './zones.ts';
 
 const AREAS = [
@@ -37,7 +37,7 @@ export interface TokenOptions {
 export function createTokens(seed: number, options: TokenOptions = {}): { read: Token; write: Token; extra: Token[] } {
   const everywhere = (access: 'read' | 'write'): Token => ({
     name: access,
-    value: options[access] ?? `cfut_${idOf(seed, access)}${idOf(access, seed).slice(16)}`,
+    value: options[access] ?? `cfut_${seededId(seed, access)}${seededId(access, seed).slice(16)}`,
     scopes: AREAS.map((area) => `${area}:${access}` as const),
   });
   return { read: everywhere('read'), write: everywhere('write'), extra: options.extra ?? [] };

@@ -1,6 +1,6 @@
 import { domainToASCII } from 'node:url';
-import { between, cycle, idOf, randomOf, weighted } from '../random.ts';
-import { DAY, timestamp } from '../time.ts';
+import { between, cycle, seededId, seededRandom, weighted } from '../../synthetic/random.ts';
+import { DAY, timestamp } from '../../synthetic/time.ts';
 import type { AccountOptions } from './account.ts';
 import {
   seedCertificatePacks,
@@ -8,7 +8,6 @@ import {
   type CertificatePack,
   type CustomCertificate,
 } from './certificates.ts';
-import { lazily } from './lazily.ts';
 import { seedRecords, type DnsRecord } from './records.ts';
 import { seedPageRules, seedRulesets, type PageRule, type Ruleset } from './rulesets.ts';
 import { seedSettings, type Setting } from './settings.ts';
@@ -16,13 +15,13 @@ import { seedSettings, type Setting } from './settings.ts';
 export type Plan = 'free' | 'pro' | 'business' | 'enterprise';
 
 /** Decides what a zone is filled with. The first three are example.com, example.net and example.org. */
-export type Role = 'com' | 'net' | 'org' | 'large' | 'ordinary' | 'new';
+export type ZoneRole = 'com' | 'net' | 'org' | 'large' | 'ordinary' | 'new';
 
 export interface ZoneFacts {
   id: string;
   /** In punycode. */
   name: string;
-  role: Role;
+  role: ZoneRole;
   /** Its place in the seeded list, from which its contents follow. */
   index: number;
   plan: Plan;
@@ -48,9 +47,9 @@ export interface Zone extends ZoneFacts {
   pageRules: PageRule[];
 }
 
-type Sketch = Pick<ZoneFacts, 'name'> & Partial<ZoneFacts>;
+type ZoneSpec = Pick<ZoneFacts, 'name'> & Partial<ZoneFacts>;
 
-const LANDMARKS: Sketch[] = [
+const FIXED_ZONES: ZoneSpec[] = [
   { name: 'example.com', role: 'com', plan: 'enterprise', requestsPerHour: 240_000 },
   { name: 'example.org', role: 'org', plan: 'pro', requestsPerHour: 90_000 },
   { name: 'example.net', role: 'net', plan: 'free', requestsPerHour: 30_000 },
@@ -59,15 +58,16 @@ const LANDMARKS: Sketch[] = [
   { name: '한글.example', plan: 'pro' },
 ];
 
-const QUALITIES = 'amber brisk cedar delta ember frost granite harbor indigo juniper kite lunar maple north opal';
-const TRADES = 'shop games media labs pay news travel books cloud studio foods health maps music school sports tools';
+const FIRST_WORDS = 'amber brisk cedar delta ember frost granite harbor indigo juniper kite lunar maple north opal';
+const SECOND_WORDS =
+  'shop games media labs pay news travel books cloud studio foods health maps music school sports tools';
 const PLANS = weighted<Plan>([6, 'free'], [3, 'pro'], [1, 'business'], [1, 'enterprise']);
 
-function ordinary(index: number): Sketch {
-  const [qualities, trades] = [QUALITIES.split(' '), TRADES.split(' ')];
+function ordinary(index: number): ZoneSpec {
+  const [firsts, seconds] = [FIRST_WORDS.split(' '), SECOND_WORDS.split(' ')];
   // The lengths of the two lists share no factor, so every pair comes up once in a round.
-  const round = Math.floor(index / (qualities.length * trades.length));
-  const name = `${cycle(qualities, index)}-${cycle(trades, index)}${round || ''}.${index % 4 ? 'example' : 'test'}`;
+  const round = Math.floor(index / (firsts.length * seconds.length));
+  const name = `${cycle(firsts, index)}-${cycle(seconds, index)}${round || ''}.${index % 4 ? 'example' : 'test'}`;
   if (index % 37 === 9) return { name, status: 'pending', requestsPerHour: 0 };
   if (index % 41 === 12) return { name, paused: true, requestsPerHour: 0 };
   return { name };
@@ -92,12 +92,12 @@ export function createZone(facts: ZoneFacts, now: number): Zone {
 }
 
 export function seedZones(accountId: string, { zones: length, zonePrefix }: AccountOptions, now: number): Zone[] {
-  const random = randomOf(accountId, 'zones');
+  const random = seededRandom(accountId, 'zones');
   const zones = Array.from({ length }, (_, index) => {
-    const sketch = LANDMARKS[index] ?? ordinary(index);
-    const name = zonePrefix ? `${zonePrefix}-${sketch.name.replace(/\.(com|net|org)$/, '-$1.example')}` : sketch.name;
+    const spec = FIXED_ZONES[index] ?? ordinary(index);
+    const name = zonePrefix ? `${zonePrefix}-${spec.name.replace(/\.(com|net|org)$/, '-$1.example')}` : spec.name;
     const facts: ZoneFacts = {
-      id: idOf(accountId, name),
+      id: seededId(accountId, name),
       role: 'ordinary',
       index,
       plan: cycle(PLANS, index),
@@ -106,11 +106,26 @@ export function seedZones(accountId: string, { zones: length, zonePrefix }: Acco
       type: 'full',
       createdOn: timestamp(Date.UTC(2019, 0, 1) + between(random, 0, 1800) * DAY),
       requestsPerHour: Math.round(100 * 400 ** random()),
-      ...sketch,
+      ...spec,
       name: domainToASCII(name),
     };
     return createZone(facts, now);
   });
   // example.org goes last, where a client that reads only the first page misses it.
   return [...zones.filter(({ role }) => role !== 'org'), ...zones.filter(({ role }) => role === 'org')];
+}
+
+/** Adds properties that are made on first use and are ordinary, writable properties from then on. */
+export function lazily<Base extends object, Parts>(
+  base: Base,
+  makers: { [Name in keyof Parts]: () => Parts[Name] },
+): Base & Parts {
+  for (const [name, make] of Object.entries<() => unknown>(makers)) {
+    const set = (value: unknown): unknown => {
+      Object.defineProperty(base, name, { value, writable: true });
+      return value;
+    };
+    Object.defineProperty(base, name, { configurable: true, enumerable: true, get: () => set(make()), set });
+  }
+  return base as Base & Parts;
 }

@@ -1,5 +1,5 @@
 import { isFeatured, type Zone } from '../account/zones.ts';
-import { pick, weighted } from '../random.ts';
+import { pick, weighted } from '../../synthetic/random.ts';
 import { timeline, type Sample, type Window } from './timeline.ts';
 import { VISITORS } from './visitors.ts';
 

@@ -1,6 +1,6 @@
 import { seededRuleId } from '../account/rulesets.ts';
 import type { Zone } from '../account/zones.ts';
-import { idOf } from '../random.ts';
+import { seededId } from '../../synthetic/random.ts';
 import type { Window } from './timeline.ts';
 import { trafficRows, type TrafficRow } from './traffic.ts';
 
@@ -32,8 +32,8 @@ export function firewallRows(zone: Zone, window: Window): FirewallRow[] {
         kind: 'firewall',
         description,
         ruleId: seededRuleId(zone, description),
-        rulesetId: managed ? idOf(MANAGED) : idOf(zone.id, 'http_request_firewall_custom'),
-        rayName: idOf(zone.id, row.time).slice(16),
+        rulesetId: managed ? seededId(MANAGED) : seededId(zone.id, 'http_request_firewall_custom'),
+        rayName: seededId(zone.id, row.time).slice(16),
         edgeColoName: row.coloCode,
       };
     });

@@ -1,5 +1,5 @@
 import type { Account } from '../account/account.ts';
-import { pick, weighted } from '../random.ts';
+import { pick, weighted } from '../../synthetic/random.ts';
 import { timeline, type Sample, type Window } from './timeline.ts';
 
 export interface GatewayRow extends Sample {
@@ -16,27 +16,31 @@ export const MCP_SERVERS = { tracker: 'https://mcp.tracker.test/mcp', crm: 'http
 
 const STAFF = ['backend', 'data', 'design', 'support'].map((team) => `${team}@example.com`);
 
-const visit = (url: string, users = STAFF, action = 'allow'): { url: string; users: string[]; action: string } => ({
+const destination = (
+  url: string,
+  users = STAFF,
+  action = 'allow',
+): { url: string; users: string[]; action: string } => ({
   url,
   users,
   action,
 });
 
-const VISITS = weighted(
-  [6, visit(`https://${MCP_PORTAL}/mcp`)],
-  [2, visit(MCP_SERVERS.tracker, STAFF.slice(0, 2))],
-  [1, visit(MCP_SERVERS.crm, STAFF.slice(3))],
-  [2, visit('https://api.notes.test/v1/mcp?workspace=7', [...STAFF.slice(1, 3), ''])],
-  [1, visit('https://files-mcp.hobby.test/sse', STAFF.slice(0, 1), 'block')],
+const DESTINATIONS = weighted(
+  [6, destination(`https://${MCP_PORTAL}/mcp`)],
+  [2, destination(MCP_SERVERS.tracker, STAFF.slice(0, 2))],
+  [1, destination(MCP_SERVERS.crm, STAFF.slice(3))],
+  [2, destination('https://api.notes.test/v1/mcp?workspace=7', [...STAFF.slice(1, 3), ''])],
+  [1, destination('https://files-mcp.hobby.test/sse', STAFF.slice(0, 1), 'block')],
   // Ordinary traffic, some of it with the same three letters.
-  [8, visit('https://www.example.com/')],
-  [2, visit('https://api.crm.test/contacts')],
-  [1, visit('https://docs.notes.test/guides/mcp/intro')],
-  [1, visit('https://www.mcphee.test/shop')],
+  [8, destination('https://www.example.com/')],
+  [2, destination('https://api.crm.test/contacts')],
+  [1, destination('https://docs.notes.test/guides/mcp/intro')],
+  [1, destination('https://www.mcphee.test/shop')],
 );
 
 const read = timeline<GatewayRow>('gateway', (sample, random) => {
-  const { url, users, action } = pick(random, VISITS);
+  const { url, users, action } = pick(random, DESTINATIONS);
   return { ...sample, url, httpHost: new URL(url).hostname, email: pick(random, users), action };
 });
 

@@ -1,8 +1,8 @@
 import type { Account } from '../account/account.ts';
 import type { Bucket } from '../account/buckets.ts';
-import { between, pick, weighted } from '../random.ts';
-import { DAY } from '../time.ts';
-import { hoursOf, timeline, within, type Sample, type Window } from './timeline.ts';
+import { between, pick, weighted } from '../../synthetic/random.ts';
+import { DAY } from '../../synthetic/time.ts';
+import { hourStarts, timeline, within, type Sample, type Window } from './timeline.ts';
 
 export interface R2StorageRow {
   time: number;
@@ -45,7 +45,7 @@ function fullness(time: number): number {
 /** One reading an hour for each bucket that holds anything. */
 export function r2StorageRows({ buckets }: Account, window: Window): R2StorageRow[] {
   const used = buckets.filter(({ bytes }) => bytes > 0);
-  const rows = hoursOf(window).flatMap((time) =>
+  const rows = hourStarts(window).flatMap((time) =>
     used.map((bucket) => {
       const payloadSize = Math.round(bucket.bytes * fullness(time));
       const objectCount = Math.ceil(payloadSize / 750_000);

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { randomOf, type Random } from '../random.ts';
-import { DAY, HOUR, SECOND, floorTo } from '../time.ts';
+import { seededRandom, type Random } from '../../synthetic/random.ts';
+import { DAY, HOUR, SECOND, floorTo } from '../../synthetic/time.ts';
 
 /** Milliseconds since the epoch: from `since` up to, but not including, `until`. */
 export interface Window {
@@ -26,7 +26,7 @@ function busyness(hour: number): number {
   return 1 - 0.45 * Math.cos((2 * Math.PI * hour) / DAY) + 0.15 * Math.sin(hour / DAY);
 }
 
-export function hoursOf({ since, until }: Window): number[] {
+export function hourStarts({ since, until }: Window): number[] {
   const first = floorTo(since, HOUR);
   return Array.from({ length: Math.max(0, Math.ceil((until - first) / HOUR)) }, (_, index) => first + index * HOUR);
 }
@@ -46,12 +46,12 @@ export function timeline<Row extends Sample>(
   // Room for a day of the default 300 zones, which is what a fleet question reads.
   const recent = new LRUCache<string, Row[]>({ maxSize: 100_000, sizeCalculation: (rows) => rows.length });
 
-  function rowsOf({ id, name, eventsPerHour, samplesPerHour }: Stream, hour: number): Row[] {
+  function rowsForHour({ id, name, eventsPerHour, samplesPerHour }: Stream, hour: number): Row[] {
     const key = `${id}/${eventsPerHour}/${hour}`;
     const cached = recent.get(key);
     if (cached !== undefined) return cached;
 
-    const random = randomOf(kind, id, hour);
+    const random = seededRandom(kind, id, hour);
     const meanCount = (eventsPerHour / samplesPerHour) * busyness(hour);
     const rows = Array.from({ length: samplesPerHour }, (_, slot) => {
       const time = hour + floorTo(((slot + random()) * HOUR) / samplesPerHour, SECOND);
@@ -64,7 +64,7 @@ export function timeline<Row extends Sample>(
   return (stream, window) => {
     const rows: Row[] = [];
     if (stream.eventsPerHour === 0) return rows;
-    for (const hour of hoursOf(window)) rows.push(...rowsOf(stream, hour));
+    for (const hour of hourStarts(window)) rows.push(...rowsForHour(stream, hour));
     return rows.filter(within(window));
   };
 }

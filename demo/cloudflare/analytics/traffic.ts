@@ -1,5 +1,5 @@
 import { isFeatured, type Zone } from '../account/zones.ts';
-import { between, pick, weighted, type Random } from '../random.ts';
+import { between, pick, weighted, type Random } from '../../synthetic/random.ts';
 import { timeline, type Sample, type Window } from './timeline.ts';
 import { SCANNERS, VISITORS } from './visitors.ts';
 

@@ -1,4 +1,4 @@
-import { cycle, weighted } from '../random.ts';
+import { cycle, weighted } from '../../synthetic/random.ts';
 
 const NETWORKS = weighted(
   [17, { country: 'KR', colo: 'ICN', asn: '64496' }],

@@ -1,5 +1,5 @@
 import type { Account } from '../account/account.ts';
-import { between } from '../random.ts';
+import { between } from '../../synthetic/random.ts';
 import { timeline, type Sample, type Window } from './timeline.ts';
 
 /** `count` is the dataset's `sum.requests`. */

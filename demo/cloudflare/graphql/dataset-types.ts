@@ -10,12 +10,12 @@ import {
 } from 'graphql';
 import type { Account } from '../account/account.ts';
 import type { Zone } from '../account/zones.ts';
-import type { Call } from '../http/route.ts';
+import type { ApiCall } from '../http/route.ts';
 import type { Dataset, Metric } from './dataset.ts';
-import { countOf, queryDataset, type Arguments, type Group, type Ordering } from './query.ts';
+import { countEvents, queryDataset, type Arguments, type Group, type Ordering } from './query.ts';
 import { SCALARS, type ScalarName } from './scalars.ts';
 
-type GroupFields = Record<string, GraphQLFieldConfig<Group, Call>>;
+type GroupFields = Record<string, GraphQLFieldConfig<Group, ApiCall>>;
 
 export function mapValues<From, To>(
   record: Record<string, From>,
@@ -59,7 +59,7 @@ function resultType(name: string, { shape, dimensions, metrics }: Dataset): Grap
     type: new GraphQLObjectType({ name: name + capitalized(section), fields: members }),
     resolve: (group) => group,
   }));
-  if (shape === 'counted') fields.count = { type: required('uint64'), resolve: countOf };
+  if (shape === 'counted') fields.count = { type: required('uint64'), resolve: countEvents };
   return new GraphQLObjectType({ name, fields });
 }
 
@@ -95,7 +95,7 @@ function orderType(name: string, { shape, dimensions, metrics }: Dataset): Graph
     dimension,
     of: ([row]) => read(row),
   }));
-  if (shape === 'counted') keys.count = { of: countOf };
+  if (shape === 'counted') keys.count = { of: countEvents };
   for (const [section, fields] of Object.entries(metrics)) {
     for (const [field, { type, of }] of Object.entries(fields)) {
       if (typeof type === 'string') keys[`${section}_${field}`] = { of };
@@ -109,7 +109,7 @@ function orderType(name: string, { shape, dimensions, metrics }: Dataset): Graph
 }
 
 /** A dataset's field with all its types, named by Cloudflare's convention. */
-export function datasetField(scope: string, dataset: Dataset): GraphQLFieldConfig<Zone | Account, Call> {
+export function datasetField(scope: string, dataset: Dataset): GraphQLFieldConfig<Zone | Account, ApiCall> {
   const name = scope + capitalized(dataset.name);
   return {
     type: listOf(resultType(name, dataset)),

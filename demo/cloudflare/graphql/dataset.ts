@@ -1,7 +1,7 @@
 import type { Account } from '../account/account.ts';
 import type { Plan, Zone } from '../account/zones.ts';
 import type { Window } from '../analytics/timeline.ts';
-import { DAY, HOUR, MINUTE, SECOND, floorTo } from '../time.ts';
+import { DAY, HOUR, MINUTE, SECOND, floorTo } from '../../synthetic/time.ts';
 import type { ScalarName } from './scalars.ts';
 
 export interface Row {

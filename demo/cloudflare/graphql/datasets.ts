@@ -6,7 +6,7 @@ import { gatewayRows } from '../analytics/gateway.ts';
 import { r2OperationRows, r2StorageRows } from '../analytics/r2.ts';
 import { trafficRows } from '../analytics/traffic.ts';
 import { workerRows } from '../analytics/workers.ts';
-import { HOUR } from '../time.ts';
+import { HOUR } from '../../synthetic/time.ts';
 import { COARSE_TIMES, TIMES, cell, columns, timeColumn, type Dataset, type Dimension, type Row } from './dataset.ts';
 import { breakdown, distinct, max, mean, quantiles, sampleInterval, share, sum } from './metrics.ts';
 

@@ -1,4 +1,5 @@
 import {
+  GraphQLError,
   Kind,
   KnownTypeNamesRule,
   OperationTypeNode,
@@ -15,10 +16,13 @@ import {
   type GraphQLSchema,
   type VariableDefinitionNode,
 } from 'graphql';
-import { queryError } from './errors.ts';
 
 const MAX_TOKENS = 20_000;
 const RULES = specifiedRules.filter((rule) => rule !== KnownTypeNamesRule && rule !== VariablesInAllowedPositionRule);
+
+export function queryError(message: string, code?: string): GraphQLError {
+  return new GraphQLError(message, { extensions: { code } });
+}
 
 /** Cloudflare ignores the type that a variable declares. Here each takes the type of the place that uses it. */
 function retypeVariables(schema: GraphQLSchema, document: DocumentNode): DocumentNode {

@@ -1,5 +1,5 @@
 import type { Window } from '../analytics/timeline.ts';
-import { floorTo } from '../time.ts';
+import { floorTo } from '../../synthetic/time.ts';
 import type { Dataset, Dimension, Row } from './dataset.ts';
 
 type Value = string | number;
@@ -54,7 +54,7 @@ interface Condition {
   values: Value[];
 }
 
-function conditionsOf(dataset: Dataset, filter: Filter): Condition[] {
+function parseConditions(dataset: Dataset, filter: Filter): Condition[] {
   return Object.entries(filter).flatMap(([key, value]) => {
     const [name = '', operator = 'in'] = key.split('_');
     const dimension = dataset.dimensions[name];
@@ -65,32 +65,32 @@ function conditionsOf(dataset: Dataset, filter: Filter): Condition[] {
 
 export function filteredFields(dataset: Dataset, filter: Filter): string[] {
   const nested = [...(filter.AND ?? []), ...(filter.OR ?? [])].flatMap((each) => filteredFields(dataset, each));
-  return [...conditionsOf(dataset, filter).map(({ name }) => name), ...nested];
+  return [...parseConditions(dataset, filter).map(({ name }) => name), ...nested];
 }
 
-export function predicateOf(dataset: Dataset, filter: Filter): (row: Row) => boolean {
-  const all = conditionsOf(dataset, filter).map(({ dimension, operator, values }) => {
+export function toPredicate(dataset: Dataset, filter: Filter): (row: Row) => boolean {
+  const all = parseConditions(dataset, filter).map(({ dimension, operator, values }) => {
     const test = comparison(operator, values[0] ?? '', values);
     return (row: Row) => test(dimension.read(row));
   });
-  all.push(...(filter.AND ?? []).map((each) => predicateOf(dataset, each)));
-  const any = (filter.OR ?? []).map((each) => predicateOf(dataset, each));
+  all.push(...(filter.AND ?? []).map((each) => toPredicate(dataset, each)));
+  const any = (filter.OR ?? []).map((each) => toPredicate(dataset, each));
   return (row) => all.every((test) => test(row)) && (any.length === 0 || any.some((test) => test(row)));
 }
 
 /** The bounds as written, which limits are measured on, and how far past `until` matching rows can lie. */
 export type Bounds = Window & { reach: number };
 
-export function boundsOf(dataset: Dataset, filter: Filter): Bounds {
-  const all = (filter.AND ?? []).map((each) => boundsOf(dataset, each));
-  for (const { dimension, operator, values } of conditionsOf(dataset, filter)) {
+export function timeBounds(dataset: Dataset, filter: Filter): Bounds {
+  const all = (filter.AND ?? []).map((each) => timeBounds(dataset, each));
+  for (const { dimension, operator, values } of parseConditions(dataset, filter)) {
     if (dimension.grainMs === undefined) continue;
     const times = values.map(Number);
     const since = ['gt', 'geq', 'in'].includes(operator) ? Math.min(...times) : -Infinity;
     const until = ['lt', 'leq', 'in'].includes(operator) ? Math.max(...times) : Infinity;
     all.push({ since, until, reach: floorTo(until, dimension.grainMs) + dimension.grainMs });
   }
-  const any = (filter.OR ?? []).map((each) => boundsOf(dataset, each));
+  const any = (filter.OR ?? []).map((each) => timeBounds(dataset, each));
   if (any.length > 0) all.push(combine(any, Math.min, Math.max));
   return combine(all, Math.max, Math.min);
 }

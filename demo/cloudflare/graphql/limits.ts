@@ -1,10 +1,10 @@
 import type { Account } from '../account/account.ts';
 import type { Plan, Zone } from '../account/zones.ts';
 import type { Window } from '../analytics/timeline.ts';
-import type { Call } from '../http/route.ts';
-import { DAY, HOUR, MINUTE, SECOND } from '../time.ts';
+import type { ApiCall } from '../http/route.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../../synthetic/time.ts';
 import type { Dataset } from './dataset.ts';
-import { queryError } from './errors.ts';
+import { queryError } from './document.ts';
 
 /** As the `settings` node shows them. Durations are in seconds. */
 export interface Limits {
@@ -18,7 +18,7 @@ export interface Limits {
 
 /** Datasets read in one request, counted once for each zone. Cloudflare does not publish its figure. */
 const MAX_NODES = 50;
-const nodesRead = new WeakMap<Call, number>();
+const nodesRead = new WeakMap<ApiCall, number>();
 
 const UNITS = { w: 7 * DAY, d: DAY, h: HOUR, m: MINUTE, s: SECOND, ms: 1 };
 
@@ -38,12 +38,12 @@ function isWithheld(field: string, plan: Plan): boolean {
   return plan === 'free' && /^(?:clientAsn|clientASNDescription|edgeTimeToFirstByteMs)/.test(field);
 }
 
-function planOf(owner: Zone | Account): Plan {
+function ownerPlan(owner: Zone | Account): Plan {
   return 'plan' in owner ? owner.plan : 'enterprise';
 }
 
-export function limitsOf(dataset: Dataset, owner: Zone | Account): Limits {
-  const plan = planOf(owner);
+export function datasetLimits(dataset: Dataset, owner: Zone | Account): Limits {
+  const plan = ownerPlan(owner);
   const dimensions = Object.keys(dataset.dimensions).filter((name) => !isWithheld(name, plan));
   return {
     enabled: dataset.maxDays[plan] > 0 && !('plan' in owner && owner.analyticsDenied),
@@ -61,37 +61,37 @@ export function limitsOf(dataset: Dataset, owner: Zone | Account): Limits {
   };
 }
 
-export function countNode(call: Call): void {
+export function countNode(call: ApiCall): void {
   const nodes = (nodesRead.get(call) ?? 0) + 1;
   nodesRead.set(call, nodes);
   if (nodes > MAX_NODES)
     throw queryError('In combination, your request queries too many nodes, zones and accounts', 'quota');
 }
 
-interface Demand {
+interface DatasetQuery {
   window: Window;
   limit: number;
   selected: string[];
   filtered: string[];
 }
 
-export function enforceLimits(dataset: Dataset, owner: Zone | Account, demand: Demand, now: number): void {
-  const { enabled, maxDuration, notOlderThan, maxPageSize, maxNumberOfFields } = limitsOf(dataset, owner);
+export function enforceLimits(dataset: Dataset, owner: Zone | Account, query: DatasetQuery, now: number): void {
+  const { enabled, maxDuration, notOlderThan, maxPageSize, maxNumberOfFields } = datasetLimits(dataset, owner);
   const kind = 'plan' in owner ? 'zone' : 'account';
   if (!enabled) throw queryError(`${kind} '${owner.id}' does not have access to the path`, 'authz');
 
-  const withheld = [...demand.selected, ...demand.filtered].find((field) => isWithheld(field, planOf(owner)));
+  const withheld = [...query.selected, ...query.filtered].find((field) => isWithheld(field, ownerPlan(owner)));
   if (withheld !== undefined) {
     throw queryError(`${kind} '${owner.id}' does not have access to the field '${withheld.toLowerCase()}'`, 'authz');
   }
-  if (demand.limit < 1 || demand.limit > maxPageSize) {
+  if (query.limit < 1 || query.limit > maxPageSize) {
     throw queryError(`limit must be positive number and not greater than ${maxPageSize}`);
   }
-  if (demand.selected.length > maxNumberOfFields) {
+  if (query.selected.length > maxNumberOfFields) {
     throw queryError(`number of fields can't be more than ${maxNumberOfFields}`);
   }
 
-  const { since, until } = demand.window;
+  const { since, until } = query.window;
   if (since < now - notOlderThan * SECOND) throw queryError(`cannot request data older than ${notOlderThan}s`, 'quota');
   const span = (until === Infinity ? now : until) - since;
   if (span > maxDuration * SECOND) {

@@ -2,10 +2,10 @@ import { Kind, type FieldNode, type GraphQLResolveInfo, type SelectionNode } fro
 import type { Account } from '../account/account.ts';
 import type { Zone } from '../account/zones.ts';
 import { compare } from '../http/listing.ts';
-import type { Call } from '../http/route.ts';
+import type { ApiCall } from '../http/route.ts';
 import { cell, type Dataset, type Row } from './dataset.ts';
-import { queryError } from './errors.ts';
-import { boundsOf, filteredFields, predicateOf, type Filter } from './filter.ts';
+import { queryError } from './document.ts';
+import { timeBounds, filteredFields, toPredicate, type Filter } from './filter.ts';
 import { countNode, enforceLimits } from './limits.ts';
 import { total } from './metrics.ts';
 
@@ -27,7 +27,7 @@ export interface Arguments {
 
 const SCALED = ['count', 'edgeResponseBytes', 'edgeRequestBytes', 'visits'];
 
-export function countOf(rows: Row[]): number {
+export function countEvents(rows: Row[]): number {
   return total(rows, 'count');
 }
 
@@ -40,7 +40,7 @@ function fieldsUnder(parents: readonly FieldNode[], fragments: GraphQLResolveInf
   return parents.flatMap((parent) => parent.selectionSet?.selections.flatMap(expand) ?? []);
 }
 
-function selectionOf({ fieldNodes, fragments }: GraphQLResolveInfo): { selected: string[]; groupBy: string[] } {
+function selectedFields({ fieldNodes, fragments }: GraphQLResolveInfo): { selected: string[]; groupBy: string[] } {
   const names = (nodes: FieldNode[]): string[] => [...new Set(nodes.map(({ name }) => name.value))];
   const top = fieldsUnder(fieldNodes, fragments);
   const dimensions = top.filter(({ name }) => name.value === 'dimensions');
@@ -75,13 +75,13 @@ export function queryDataset(
   dataset: Dataset,
   owner: Zone | Account,
   { filter, limit, orderBy }: Arguments,
-  call: Call,
+  call: ApiCall,
   info: GraphQLResolveInfo,
 ): Group[] {
   countNode(call);
   const { account, now } = call;
-  const { selected, groupBy } = selectionOf(info);
-  const window = boundsOf(dataset, filter);
+  const { selected, groupBy } = selectedFields(info);
+  const window = timeBounds(dataset, filter);
   enforceLimits(dataset, owner, { window, limit, selected, filtered: filteredFields(dataset, filter) }, now);
 
   const loose = orderBy?.find(({ dimension }) => dimension !== undefined && !groupBy.includes(dimension));
@@ -91,7 +91,7 @@ export function queryDataset(
 
   const rows = dataset
     .rows(owner, { since: window.since, until: Math.min(window.reach, now) })
-    .filter(predicateOf(dataset, filter))
+    .filter(toPredicate(dataset, filter))
     .map((row) => (row.time > now - account.unsettledMs ? halved(row) : row));
   return sorted(grouped(dataset, rows, groupBy), orderBy ?? []).slice(0, limit);
 }

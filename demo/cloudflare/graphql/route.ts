@@ -1,10 +1,9 @@
 import { GraphQLError, executeSync, type DocumentNode, type GraphQLSchema } from 'graphql';
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import type { Reply } from '../http/reply.ts';
-import type { Call, Route } from '../http/route.ts';
-import { prepareDocument } from './document.ts';
-import { graphqlFailure, queryError } from './errors.ts';
+import { graphqlFailure, type Reply } from '../http/reply.ts';
+import type { ApiCall, Route } from '../http/route.ts';
+import { prepareDocument, queryError } from './document.ts';
 import { createSchema } from './schema.ts';
 
 const Body = z.object({
@@ -16,7 +15,7 @@ const Body = z.object({
 let schema: GraphQLSchema | undefined;
 const documents = new LRUCache<string, DocumentNode>({ maxSize: 200_000, sizeCalculation: (_, query) => query.length });
 
-function run(call: Call): unknown {
+function run(call: ApiCall): unknown {
   const body = Body.safeParse(call.body);
   if (!body.success) throw queryError('the request must hold a query, and its variables as an object');
   const { query, variables, operationName } = body.data;

@@ -10,12 +10,12 @@ import {
 import type { Account } from '../account/account.ts';
 import { allows, reaches } from '../account/tokens.ts';
 import type { Zone } from '../account/zones.ts';
-import type { Call } from '../http/route.ts';
+import type { ApiCall } from '../http/route.ts';
 import { datasetField, listOf, mapValues, required } from './dataset-types.ts';
 import type { Dataset } from './dataset.ts';
 import { ACCOUNT_DATASETS, ZONE_DATASETS } from './datasets.ts';
-import { queryError } from './errors.ts';
-import { limitsOf } from './limits.ts';
+import { queryError } from './document.ts';
+import { datasetLimits } from './limits.ts';
 import { SCALARS } from './scalars.ts';
 
 const MAX_ZONES = 10;
@@ -24,7 +24,7 @@ interface ZoneArguments {
   filter?: { zoneTag?: string | null; zoneTag_in?: string[] | null } | null;
 }
 
-function selectZones({ filter }: ZoneArguments, { account, token }: Call): Zone[] {
+function selectZones({ filter }: ZoneArguments, { account, token }: ApiCall): Zone[] {
   const readable = allows(token, 'analytics:read') ? account.zones.filter((zone) => reaches(token, zone)) : [];
   const tags = new Set(filter?.zoneTag ? [filter.zoneTag] : (filter?.zoneTag_in ?? readable.map(({ id }) => id)));
   if (tags.size > MAX_ZONES) throw queryError('too many zones requested');
@@ -36,7 +36,10 @@ function selectZones({ filter }: ZoneArguments, { account, token }: Call): Zone[
   return zones.sort((left, right) => left.id.localeCompare(right.id));
 }
 
-function selectAccounts({ filter }: { filter?: { accountTag: string } | null }, { account, token }: Call): Account[] {
+function selectAccounts(
+  { filter }: { filter?: { accountTag: string } | null },
+  { account, token }: ApiCall,
+): Account[] {
   if (allows(token, 'analytics:read') && (filter?.accountTag ?? account.id) === account.id) return [account];
   throw queryError('not authorized for that account', 'authz');
 }
@@ -45,13 +48,13 @@ function ownerFields(
   scope: 'Zone' | 'Account',
   datasets: Dataset[],
   limits: GraphQLObjectType,
-): GraphQLFieldConfigMap<Zone | Account, Call> {
+): GraphQLFieldConfigMap<Zone | Account, ApiCall> {
   const byName = Object.fromEntries(datasets.map((dataset) => [dataset.name, dataset]));
   const settings = new GraphQLObjectType({
     name: `${scope}Settings`,
     fields: mapValues(byName, (dataset) => ({
       type: new GraphQLNonNull(limits),
-      resolve: (owner: Zone | Account) => limitsOf(dataset, owner),
+      resolve: (owner: Zone | Account) => datasetLimits(dataset, owner),
     })),
   });
   return {
@@ -84,13 +87,13 @@ export function createSchema(): GraphQLSchema {
     fields: { accountTag: { type: required('string') } },
   });
 
-  const zones: GraphQLFieldConfig<unknown, Call> = {
+  const zones: GraphQLFieldConfig<unknown, ApiCall> = {
     type: listOf(new GraphQLObjectType({ name: 'zone', fields: ownerFields('Zone', ZONE_DATASETS, limits) })),
     args: { filter: { type: zoneFilter } },
     resolve: (_parent, args: ZoneArguments, call) => selectZones(args, call),
   };
   const accountFields = { ...ownerFields('Account', ACCOUNT_DATASETS, limits), zones };
-  const accounts: GraphQLFieldConfig<unknown, Call> = {
+  const accounts: GraphQLFieldConfig<unknown, ApiCall> = {
     type: listOf(new GraphQLObjectType({ name: 'account', fields: accountFields })),
     args: { filter: { type: accountFilter } },
     resolve: (_parent, args: object, call) => selectAccounts(args, call),

@@ -2,22 +2,22 @@ import type { Account } from '../account/account.ts';
 import { isAccountOwned, type Token } from '../account/tokens.ts';
 import type { ReceivedRequest } from './interception.ts';
 import type { Throttle } from './rate-limits.ts';
-import { failure, Refusal, type Reply } from './reply.ts';
-import type { Call, Query, Route } from './route.ts';
+import { failure, ApiError, type Reply } from './reply.ts';
+import type { ApiCall, Query, Route } from './route.ts';
 
 const BEARER = /^Bearer ([\w.-]+)$/;
 
-export function tokenOf(account: Account, authorization = ''): Token | undefined {
+export function findToken(account: Account, authorization = ''): Token | undefined {
   const value = BEARER.exec(authorization)?.[1];
   return account.tokens.find((token) => token.value === value);
 }
 
-function attempt(handle: Route['handle'], call: Call): Reply {
+function attempt(handle: Route['handle'], call: ApiCall): Reply {
   if (typeof call.body === 'string') return failure(400, 6007, 'Malformed JSON in request body');
   try {
     return handle(call);
   } catch (error) {
-    if (error instanceof Refusal) return error.reply;
+    if (error instanceof ApiError) return error.reply;
     throw error;
   }
 }
@@ -33,7 +33,7 @@ export function dispatch(
     const chain = [{ code: 6111, message: 'Invalid format for Authorization header' }];
     return failure(400, 6003, 'Invalid request headers', chain);
   }
-  const token = tokenOf(context.account, authorization);
+  const token = findToken(context.account, authorization);
   if (token === undefined) return failure(403, 9109, 'Invalid access token');
   if (isAccountOwned(token) && request.path.includes('/pagerules')) {
     return failure(400, 1011, 'Page Rules endpoint does not support account owned tokens.');

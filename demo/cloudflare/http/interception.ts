@@ -19,7 +19,7 @@ export interface ReceivedRequest {
   status: number | undefined;
 }
 
-export type Outcome = Reply | 'drop' | 'hang';
+export type InterceptResult = Reply | 'drop' | 'hang';
 
 /**
  * Sees a request before it is handled. `proceed` handles it, which commits a write, and gives the real reply.
@@ -27,17 +27,18 @@ export type Outcome = Reply | 'drop' | 'hang';
  */
 export type Interceptor = (
   request: ReceivedRequest,
-  proceed: () => Promise<Outcome>,
-) => Outcome | void | Promise<Outcome | void>;
+  proceed: () => Promise<InterceptResult>,
+) => InterceptResult | void | Promise<InterceptResult | void>;
 
 export async function passThrough(
   [first, ...rest]: Interceptor[],
   request: ReceivedRequest,
   handle: () => Reply,
-): Promise<Outcome> {
+): Promise<InterceptResult> {
   if (first === undefined) return handle();
-  let handled: Promise<Outcome> | undefined;
+  let handled: Promise<InterceptResult> | undefined;
   // A copy, so that an interceptor can edit or hold back a reply without touching the account.
-  const proceed = (): Promise<Outcome> => (handled ??= passThrough(rest, request, () => structuredClone(handle())));
+  const proceed = (): Promise<InterceptResult> =>
+    (handled ??= passThrough(rest, request, () => structuredClone(handle())));
   return (await first(request, proceed)) ?? proceed();
 }

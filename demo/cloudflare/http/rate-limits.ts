@@ -1,8 +1,7 @@
 import type { Token } from '../account/tokens.ts';
-import { graphqlFailure } from '../graphql/errors.ts';
-import { MINUTE, SECOND } from '../time.ts';
-import { failure, type Reply } from './reply.ts';
-import type { Call } from './route.ts';
+import { failure, graphqlFailure, type Reply } from './reply.ts';
+import { MINUTE, SECOND } from '../../synthetic/time.ts';
+import type { ApiCall } from './route.ts';
 
 export interface RateLimits {
   /** Calls of any kind that one user, or one account-owned token, may make in a window. */
@@ -40,7 +39,7 @@ class Quota {
   }
 }
 
-export type Throttle = (call: Call, handle: () => Reply) => Reply;
+export type Throttle = (call: ApiCall, handle: () => Reply) => Reply;
 
 export function createThrottle(limits: Partial<RateLimits>): Throttle {
   const { requests = 1200, graphql = 300, windowMs = 5 * MINUTE } = limits;

@@ -17,7 +17,7 @@ export function failure(status: number, code: number, message: string, chain?: o
 }
 
 /** Ends a request with an error envelope. */
-export class Refusal extends Error {
+export class ApiError extends Error {
   readonly reply: Reply;
 
   constructor(status: number, code: number, message: string, chain?: object[]) {
@@ -27,14 +27,26 @@ export class Refusal extends Error {
 }
 
 /** Parses a body or a query, or refuses it with the route's validation code. */
-export function accept<T>(schema: z.ZodType<T>, input: unknown, code: number): T {
+export function parseInput<T>(schema: z.ZodType<T>, input: unknown, code: number): T {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path, message }) => `${path.join('.') || 'request'}: ${message}`);
-  throw new Refusal(400, code, problems.join('; '));
+  throw new ApiError(400, code, problems.join('; '));
 }
 
 export function found<T>(value: T | undefined, code: number, message: string): T {
-  if (value === undefined) throw new Refusal(404, code, message);
+  if (value === undefined) throw new ApiError(404, code, message);
   return value;
+}
+
+interface GraphqlProblem {
+  message: string;
+  code?: unknown;
+  path?: readonly (string | number)[];
+}
+
+/** One fault loses the whole query, and arrives in an HTTP 200. */
+export function graphqlFailure({ message, code, path }: GraphqlProblem, now: number): Reply {
+  const extensions = { code, timestamp: new Date(now).toISOString() };
+  return { status: 200, body: { data: null, errors: [{ message, path: path?.map(String) ?? null, extensions }] } };
 }

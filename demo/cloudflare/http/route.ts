@@ -2,12 +2,12 @@ import type { Account } from '../account/account.ts';
 import { allows, reaches, type Scope, type Token } from '../account/tokens.ts';
 import type { Zone } from '../account/zones.ts';
 import type { ReceivedRequest } from './interception.ts';
-import { Refusal, type Reply } from './reply.ts';
+import { ApiError, type Reply } from './reply.ts';
 
 export type Query = Record<string, string | undefined>;
 
 /** An authenticated request. */
-export interface Call extends Omit<ReceivedRequest, 'token' | 'status'> {
+export interface ApiCall extends Omit<ReceivedRequest, 'token' | 'status'> {
   account: Account;
   token: Token;
   params: Query;
@@ -19,28 +19,28 @@ type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 export interface Route {
   method: Method;
   path: string;
-  handle: (call: Call) => Reply;
+  handle: (call: ApiCall) => Reply;
 }
 
-function unroutable(path: string): Refusal {
-  return new Refusal(400, 7003, `Could not route to ${path}, perhaps your object identifier is invalid?`);
+function unroutable(path: string): ApiError {
+  return new ApiError(400, 7003, `Could not route to ${path}, perhaps your object identifier is invalid?`);
 }
 
 export function requireScope(token: Token, scope: Scope): void {
-  if (!allows(token, scope)) throw new Refusal(403, 10_000, 'Authentication error');
+  if (!allows(token, scope)) throw new ApiError(403, 10_000, 'Authentication error');
 }
 
-function requireAccess(call: Call, granted: boolean): asserts granted {
+function requireAccess(call: ApiCall, granted: boolean): asserts granted {
   if (granted) return;
   if (!/^[\da-f]{32}$/.test(call.params.owner ?? '')) throw unroutable(call.path);
-  throw new Refusal(403, 9109, 'Unauthorized to access requested resource');
+  throw new ApiError(403, 9109, 'Unauthorized to access requested resource');
 }
 
 export function zoneRoute(
   method: Method,
   path: string,
   scope: Scope,
-  handle: (zone: Zone, call: Call) => Reply,
+  handle: (zone: Zone, call: ApiCall) => Reply,
 ): Route {
   return {
     method,
@@ -54,7 +54,7 @@ export function zoneRoute(
   };
 }
 
-export function accountRoute(method: Method, path: string, scope: Scope, handle: (call: Call) => Reply): Route {
+export function accountRoute(method: Method, path: string, scope: Scope, handle: (call: ApiCall) => Reply): Route {
   return {
     method,
     path: `/accounts/:owner${path}`,

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Account } from '../account/account.ts';
-import type { AuditEntry } from '../account/audit-log.ts';
-import { equals, filtered, type Filters } from '../http/listing.ts';
-import { cursorPage, page } from '../http/paging.ts';
-import { accept, success, type Reply } from '../http/reply.ts';
-import { accountRoute, type Call, type Route } from '../http/route.ts';
-import { idOf } from '../random.ts';
+import { auditAction, type AuditEntry, type Change } from '../account/audit-log.ts';
+import { cursorPage, equals, filtered, page, type Filters } from '../http/listing.ts';
+import { parseInput, success, type Reply } from '../http/reply.ts';
+import { accountRoute, type ApiCall, type Route } from '../http/route.ts';
+import { seededId, seededUuid } from '../../synthetic/random.ts';
 
+const MAX_ENTRIES = 5000;
 const PAGES = { min: 1, max: 1000, usual: 100 };
 /** Older entries are in version 1 alone. */
 const V2_BEGINS = Date.UTC(2026, 1, 8);
@@ -36,12 +36,27 @@ const V2_FILTERS = {
   resource_type: by(({ resourceType }) => resourceType),
 };
 
+/** Adds a write to the account's audit log. Every route that changes the account calls this. */
+export function logChange({ account, token, method, path, now }: ApiCall, { zone, ...change }: Change): void {
+  account.auditLog.unshift({
+    ...structuredClone(change),
+    zone: zone && { id: zone.id, name: zone.name },
+    id: seededUuid(account.nextId()),
+    time: now,
+    action: auditAction(method),
+    actor: { email: 'automation@example.com', ip: '192.0.2.250', tokenName: token.name },
+    method,
+    path,
+  });
+  account.auditLog.splice(MAX_ENTRIES);
+}
+
 function select(
-  { account, query }: Call,
+  { account, query }: ApiCall,
   period: z.ZodType<Partial<z.infer<typeof Period>>>,
   filters: Filters<AuditEntry>,
 ): AuditEntry[] {
-  const { since = -Infinity, before = Infinity } = accept(period, query, 1001);
+  const { since = -Infinity, before = Infinity } = parseInput(period, query, 1001);
   const entries = filtered(account.auditLog, query, filters).filter(({ time }) => time >= since && time < before);
   return query.direction === 'asc' ? entries.reverse() : entries;
 }
@@ -52,7 +67,7 @@ function showV1(entry: AuditEntry, account: Account): object {
   return {
     id: entry.id,
     action: { result: true, type: entry.action },
-    actor: { id: idOf(actor.email), email: actor.email, ip: actor.ip, type: 'user' },
+    actor: { id: seededId(actor.email), email: actor.email, ip: actor.ip, type: 'user' },
     interface: actor.tokenName ? 'API' : 'UI',
     metadata: { zone_name: zone?.name, zone_tag: zone?.id },
     oldValue: text(entry.before),
@@ -75,14 +90,14 @@ function showV2(entry: AuditEntry, account: Account): object {
       time: new Date(entry.time).toISOString(),
     },
     actor: {
-      id: idOf(actor.email),
+      id: seededId(actor.email),
       type: 'user',
       context: actor.tokenName ? 'api_token' : 'dash',
       email: actor.email,
       ip_address: actor.ip,
       token_name: actor.tokenName,
     },
-    raw: { cf_ray_id: idOf(entry.id).slice(16), method: entry.method, status_code: 200, uri: entry.path },
+    raw: { cf_ray_id: seededId(entry.id).slice(16), method: entry.method, status_code: 200, uri: entry.path },
     resource: {
       id: entry.resourceId,
       product: entry.product,
@@ -94,7 +109,7 @@ function showV2(entry: AuditEntry, account: Account): object {
   };
 }
 
-function listV2(call: Call): Reply {
+function listV2(call: ApiCall): Reply {
   const entries = select(call, Period, V2_FILTERS).filter(({ time }) => time >= V2_BEGINS);
   const { shown, cursor } = cursorPage(entries, call.query, { ...PAGES, parameter: 'limit' }, ({ id }) => id);
   const rows = shown.map((entry) => showV2(entry, call.account));

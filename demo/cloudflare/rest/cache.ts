@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { logChange } from '../account/audit-log.ts';
 import type { Zone } from '../account/zones.ts';
-import { Refusal, success, type Reply } from '../http/reply.ts';
-import { zoneRoute, type Call, type Route } from '../http/route.ts';
+import { ApiError, success, type Reply } from '../http/reply.ts';
+import { zoneRoute, type ApiCall, type Route } from '../http/route.ts';
+import { logChange } from './audit.ts';
 
 const KEPT_PURGES = 1000;
 
@@ -17,14 +17,14 @@ const Purge = z.union([
 ]);
 
 /** Succeeds for a URL that matches nothing, such as one with a wildcard or from another zone. */
-function purge(zone: Zone, call: Call): Reply {
+function purge(zone: Zone, call: ApiCall): Reply {
   const { data: body } = Purge.safeParse(call.body);
   if (body === undefined) {
     const kinds = '"purge_everything", "files", "tags", "hosts" or "prefixes"';
-    throw new Refusal(400, 1012, `Request must contain one of ${kinds}`);
+    throw new ApiError(400, 1012, `Request must contain one of ${kinds}`);
   }
   const most = 'files' in body && zone.plan === 'enterprise' ? 500 : 100;
-  if (Object.values(body).flat().length > most) throw new Refusal(400, 1094, `Exceeded maximum of ${most} items`);
+  if (Object.values(body).flat().length > most) throw new ApiError(400, 1094, `Exceeded maximum of ${most} items`);
 
   zone.purges = [...zone.purges, body].slice(-KEPT_PURGES);
   logChange(call, { product: 'cache', resourceType: 'purge', resourceId: zone.id, zone, after: body });

@@ -1,5 +1,4 @@
-import { equals, filtered } from '../http/listing.ts';
-import { page, SMALL_PAGES } from '../http/paging.ts';
+import { equals, filtered, page, SMALL_PAGES } from '../http/listing.ts';
 import { found, success } from '../http/reply.ts';
 import { zoneRoute, type Route } from '../http/route.ts';
 

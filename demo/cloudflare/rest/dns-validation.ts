@@ -1,10 +1,9 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
-import { ADDRESS_TYPES, createRecord, type DnsRecord } from '../account/records.ts';
+import { ADDRESS_TYPES, createRecord, hostName, isWithin, type DnsRecord } from '../account/records.ts';
 import type { Zone } from '../account/zones.ts';
-import { accept, Refusal } from '../http/reply.ts';
-import { hostName, isWithin } from './host-names.ts';
+import { parseInput, ApiError } from '../http/reply.ts';
 
 const INVALID = 1004;
 const uint16 = z.int().min(0).max(65_535);
@@ -33,7 +32,7 @@ const Srv = z.object({ priority: uint16, weight: uint16, port: uint16, target: z
 const Svcb = z.object({ priority: uint16, target: z.string().min(1), value: z.string() });
 
 function refuse(code: number, message: string): never {
-  throw new Refusal(400, code, message);
+  throw new ApiError(400, code, message);
 }
 
 /** A name outside the zone is not refused: it is taken as relative, and the zone's name is added. */
@@ -44,14 +43,14 @@ function fullName(text: string, zone: Zone): string {
   return hostName(`${text.replace(/\.$/, '')}.${zone.name}`) ?? refuse(9000, 'DNS name is invalid.');
 }
 
-function targetOf({ type, content }: Body, zone: Zone): string {
+function parseTarget({ type, content }: Body, zone: Zone): string {
   if (content === '@') return zone.name;
   if (content === '.' && type === 'MX') return content;
   const target = isIPv4(content) ? undefined : hostName(content);
   return target ?? refuse(9007, `Content for ${type} record is invalid.`);
 }
 
-function valueOf(body: Body, zone: Zone): Pick<DnsRecord, 'content' | 'data' | 'priority'> {
+function parseValue(body: Body, zone: Zone): Pick<DnsRecord, 'content' | 'data' | 'priority'> {
   const { content } = body;
   switch (body.type) {
     case 'A':
@@ -63,26 +62,26 @@ function valueOf(body: Body, zone: Zone): Pick<DnsRecord, 'content' | 'data' | '
       return content && content.length <= 4096 ? { content } : refuse(9009, 'Content for TXT record is invalid.');
     case 'MX':
       return {
-        content: targetOf(body, zone),
+        content: parseTarget(body, zone),
         priority: body.priority ?? refuse(9100, 'priority is a required field.'),
       };
     case 'CAA': {
-      const data = accept(Caa, body.data, INVALID);
+      const data = parseInput(Caa, body.data, INVALID);
       return { data, content: `${data.flags} ${data.tag} "${data.value}"` };
     }
     case 'SRV': {
-      const data = accept(Srv, body.data, INVALID);
+      const data = parseInput(Srv, body.data, INVALID);
       return { data, priority: data.priority, content: `${data.weight} ${data.port} ${data.target}` };
     }
     case 'HTTPS':
     case 'SVCB': {
-      const sent = accept(Svcb, body.data, INVALID);
+      const sent = parseInput(Svcb, body.data, INVALID);
       // Every parameter's value comes back in quotes.
       const data = { ...sent, value: sent.value.replaceAll(/=(?:"([^"]*)"|(\S+))/g, '="$1$2"') };
       return { data, content: `${data.priority} ${data.target} ${data.value}` };
     }
     default:
-      return { content: targetOf(body, zone) };
+      return { content: parseTarget(body, zone) };
   }
 }
 
@@ -128,9 +127,9 @@ function checkNeighbours({ id, name, type, content }: DnsRecord, zone: Zone): vo
 
 /** The record that a body describes, normalized as Cloudflare stores it. */
 export function validRecord(input: unknown, zone: Zone, id: string, at: string): DnsRecord {
-  const body = accept(Body, input, INVALID);
+  const body = parseInput(Body, input, INVALID);
   checkOptions(body, zone);
-  const { content, ...value } = valueOf(body, zone);
+  const { content, ...value } = parseValue(body, zone);
   const { proxied, private_routing, tags, settings } = body;
   const options = { proxied, ...(private_routing && { private_routing }), tags, settings };
   const rest = { ...value, ...options, ttl: proxied ? 1 : body.ttl, comment: body.comment || null };

@@ -1,15 +1,13 @@
 import { z } from 'zod';
-import { logChange } from '../account/audit-log.ts';
-import type { DnsRecord } from '../account/records.ts';
+import { isWithin, type DnsRecord } from '../account/records.ts';
 import type { Zone } from '../account/zones.ts';
-import { equals, filtered, ordered, type Filters } from '../http/listing.ts';
-import { page } from '../http/paging.ts';
-import { accept, found, Refusal, success, type Reply } from '../http/reply.ts';
-import { zoneRoute, type Call, type Route } from '../http/route.ts';
-import { idOf } from '../random.ts';
-import { timestamp } from '../time.ts';
+import { equals, filtered, ordered, page, type Filters } from '../http/listing.ts';
+import { parseInput, found, ApiError, success, type Reply } from '../http/reply.ts';
+import { zoneRoute, type ApiCall, type Route } from '../http/route.ts';
+import { seededId } from '../../synthetic/random.ts';
+import { timestamp } from '../../synthetic/time.ts';
+import { logChange } from './audit.ts';
 import { validRecord } from './dns-validation.ts';
-import { isWithin } from './host-names.ts';
 
 const PAGES = { min: 1, max: 5_000_000, usual: 100 };
 
@@ -43,9 +41,9 @@ const FILTERS: Filters<DnsRecord> = {
     [name, content, comment].some((text) => text?.toLowerCase().includes(wanted.toLowerCase())),
 };
 
-function list(zone: Zone, { query }: Call): Reply {
+function list(zone: Zone, { query }: ApiCall): Reply {
   if (query.shadowing_name?.endsWith(`.${zone.name}`) === false) {
-    throw new Refusal(400, 1004, 'shadowing_name must be a subdomain of the zone.');
+    throw new ApiError(400, 1004, 'shadowing_name must be a subdomain of the zone.');
   }
   const records = filtered(zone.records, query, {
     ...FILTERS,
@@ -54,42 +52,43 @@ function list(zone: Zone, { query }: Call): Reply {
   return page(ordered(records, query, ['type', 'name', 'content', 'ttl', 'proxied']), query, PAGES);
 }
 
-function recordOf(zone: Zone, { params }: Call): DnsRecord {
+function findRecord(zone: Zone, { params }: ApiCall): DnsRecord {
   const record = zone.records.find(({ id }) => id === params.id);
   return found(record, 81_044, 'Record does not exist.');
 }
 
-function editableRecordOf(zone: Zone, call: Call): DnsRecord {
-  const record = recordOf(zone, call);
-  if (record.meta.read_only) throw new Refusal(400, 1043, 'Unable to edit this record. It is configured as read only.');
+function findEditableRecord(zone: Zone, call: ApiCall): DnsRecord {
+  const record = findRecord(zone, call);
+  if (record.meta.read_only)
+    throw new ApiError(400, 1043, 'Unable to edit this record. It is configured as read only.');
   return record;
 }
 
-function log(zone: Zone, call: Call, resourceId: string, states: { before?: DnsRecord; after?: DnsRecord }): void {
+function log(zone: Zone, call: ApiCall, resourceId: string, states: { before?: DnsRecord; after?: DnsRecord }): void {
   logChange(call, { product: 'dns', resourceType: 'dns_record', resourceId, zone, ...states });
 }
 
-function add(zone: Zone, call: Call): Reply {
+function add(zone: Zone, call: ApiCall): Reply {
   const after = validRecord(call.body, zone, call.account.nextId(), timestamp(call.now));
   if (zone.records.length >= (zone.plan === 'free' ? 1000 : 3500))
-    throw new Refusal(400, 81_045, 'Record quota exceeded.');
+    throw new ApiError(400, 81_045, 'Record quota exceeded.');
   zone.records.push(after);
   log(zone, call, after.id, { after });
   return success(after);
 }
 
 /** PATCH keeps the fields that the body omits; PUT resets them. */
-function replace(zone: Zone, call: Call): Reply {
-  const before = editableRecordOf(zone, call);
-  const body = { ...(call.method === 'PATCH' && before), ...accept(z.looseObject({}), call.body, 1004) };
+function replace(zone: Zone, call: ApiCall): Reply {
+  const before = findEditableRecord(zone, call);
+  const body = { ...(call.method === 'PATCH' && before), ...parseInput(z.looseObject({}), call.body, 1004) };
   const after = { ...validRecord(body, zone, before.id, timestamp(call.now)), created_on: before.created_on };
   zone.records[zone.records.indexOf(before)] = after;
   log(zone, call, after.id, { before, after });
   return success(after);
 }
 
-function remove(zone: Zone, call: Call): Reply {
-  const before = editableRecordOf(zone, call);
+function remove(zone: Zone, call: ApiCall): Reply {
+  const before = findEditableRecord(zone, call);
   zone.records.splice(zone.records.indexOf(before), 1);
   log(zone, call, before.id, { before });
   return success({ id: before.id });
@@ -104,7 +103,7 @@ function zoneFile({ records }: Zone): Reply {
 
 function dnssec({ id, name, dnssec: signed, createdOn }: Zone): Reply {
   if (!signed) return success({ status: 'disabled', algorithm: null, digest: null, ds: null, modified_on: null });
-  const digest = (idOf(id, 'ds') + idOf('ds', id)).toUpperCase();
+  const digest = (seededId(id, 'ds') + seededId('ds', id)).toUpperCase();
   const ds = `${name}. 3600 IN DS 2371 13 2 ${digest}`;
   return success({ status: 'active', algorithm: '13', digest, ds, key_tag: 2371, modified_on: createdOn });
 }
@@ -112,7 +111,7 @@ function dnssec({ id, name, dnssec: signed, createdOn }: Zone): Reply {
 export const dnsRoutes: Route[] = [
   zoneRoute('GET', '/dns_records', 'dns:read', list),
   zoneRoute('GET', '/dns_records/export', 'dns:read', zoneFile),
-  zoneRoute('GET', '/dns_records/:id', 'dns:read', (zone, call) => success(recordOf(zone, call))),
+  zoneRoute('GET', '/dns_records/:id', 'dns:read', (zone, call) => success(findRecord(zone, call))),
   zoneRoute('POST', '/dns_records', 'dns:write', add),
   zoneRoute('PATCH', '/dns_records/:id', 'dns:write', replace),
   zoneRoute('PUT', '/dns_records/:id', 'dns:write', replace),

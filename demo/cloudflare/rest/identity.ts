@@ -1,19 +1,19 @@
 import type { Account } from '../account/account.ts';
 import { isAccountOwned } from '../account/tokens.ts';
-import { page, SMALL_PAGES } from '../http/paging.ts';
+import { page, SMALL_PAGES } from '../http/listing.ts';
 import { failure, success, type Reply } from '../http/reply.ts';
-import { accountRoute, type Call, type Route } from '../http/route.ts';
-import { idOf } from '../random.ts';
+import { accountRoute, type ApiCall, type Route } from '../http/route.ts';
+import { seededId } from '../../synthetic/random.ts';
 
 function showAccount({ id, name }: Account): object {
   return { id, name, type: 'standard', settings: { enforce_twofactor: true }, created_on: '2018-11-05T09:00:00Z' };
 }
 
 /** Each kind of token verifies on its own route only, and the reply never shows permissions. */
-function verify({ token, account, params }: Call): Reply {
+function verify({ token, account, params }: ApiCall): Reply {
   const owner = isAccountOwned(token) ? account.id : undefined;
   if (params.owner !== owner) return failure(401, 1000, 'Invalid API Token');
-  return success({ id: idOf('token', token.name), status: 'active' });
+  return success({ id: seededId('token', token.name), status: 'active' });
 }
 
 export const identityRoutes: Route[] = [

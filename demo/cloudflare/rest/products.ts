@@ -1,11 +1,10 @@
 import type { Scope } from '../account/tokens.ts';
 import { MCP_PORTAL, MCP_SERVERS } from '../analytics/gateway.ts';
 import { WORKERS } from '../analytics/workers.ts';
-import { equals, filtered } from '../http/listing.ts';
-import { page } from '../http/paging.ts';
+import { equals, filtered, page } from '../http/listing.ts';
 import { found, success } from '../http/reply.ts';
-import { accountRoute, zoneRoute, type Call, type Route } from '../http/route.ts';
-import { idOf, uuidOf } from '../random.ts';
+import { accountRoute, zoneRoute, type ApiCall, type Route } from '../http/route.ts';
+import { seededId, seededUuid } from '../../synthetic/random.ts';
 import { PLANTED_SECRET } from './secrets.ts';
 
 type Item = { id: string; name?: string; status?: string } & Record<string, unknown>;
@@ -15,7 +14,7 @@ const CREATED = '2024-03-11T08:30:00.000000Z';
 const DATES = { created_on: CREATED, modified_on: CREATED };
 
 const POOLS = ['seoul', 'tokyo'].map((name, index) => ({
-  id: idOf('pool', name),
+  id: seededId('pool', name),
   name,
   enabled: true,
   healthy: index === 0,
@@ -26,7 +25,7 @@ const POOLS = ['seoul', 'tokyo'].map((name, index) => ({
 
 const TUNNELS = Object.entries({ office: 'healthy', 'build-farm': 'degraded', 'old-datacenter': 'down' }).map(
   ([name, status]) => ({
-    id: uuidOf('tunnel', name),
+    id: seededUuid('tunnel', name),
     name,
     status,
     tun_type: 'cfd_tunnel',
@@ -37,12 +36,16 @@ const TUNNELS = Object.entries({ office: 'healthy', 'build-farm': 'degraded', 'o
 );
 
 const PROJECTS = ['docs-site', 'marketing'].map((name) => ({
-  id: uuidOf('project', name),
+  id: seededUuid('project', name),
   name,
   subdomain: `${name}.pages.example`,
   production_branch: 'main',
   created_on: CREATED,
-  latest_deployment: { id: uuidOf('deployment', name), latest_stage: { name: 'deploy', status: 'success' }, ...DATES },
+  latest_deployment: {
+    id: seededUuid('deployment', name),
+    latest_stage: { name: 'deploy', status: 'success' },
+    ...DATES,
+  },
   deployment_configs: { production: { env_vars: { API_KEY: { type: 'plain_text', value: PLANTED_SECRET } } } },
 }));
 
@@ -51,14 +54,14 @@ const LISTS = [
   { name: 'blocked-domains', type: 'DOMAIN', values: ['malware.test', 'phishing.test', 'tracker.test'] },
 ].map(({ values, ...list }) => ({
   ...list,
-  id: uuidOf('list', list.name),
+  id: seededUuid('list', list.name),
   count: values.length,
   items: values.map((value) => ({ value, created_at: CREATED })),
   created_at: CREATED,
 }));
 
 const ACCESS_APPS = ['admin', 'grafana'].map((name) => ({
-  id: uuidOf('app', name),
+  id: seededUuid('app', name),
   name,
   type: 'self_hosted',
   domain: `${name}.example.com`,
@@ -68,7 +71,7 @@ const ACCESS_APPS = ['admin', 'grafana'].map((name) => ({
 const SERVERS = Object.entries(MCP_SERVERS).map(([id, hostname]) => ({ id, name: id, hostname, auth_type: 'oauth' }));
 const PORTALS = [{ id: 'staff', name: 'Staff portal', hostname: MCP_PORTAL, servers: SERVERS }];
 
-function itemOf<T extends Item>(items: T[], { params }: Call): T {
+function findItem<T extends Item>(items: T[], { params }: ApiCall): T {
   const item = items.find(({ id, name }) => id === params.id || name === params.id);
   return found(item, 1002, 'Not found');
 }
@@ -77,7 +80,7 @@ function collection(path: string, scope: Scope, items: Item[]): Route[] {
   const filters = { name: equals<Item>(({ name }) => name), status: equals<Item>(({ status }) => status) };
   return [
     accountRoute('GET', path, scope, ({ query }) => page(filtered(items, query, filters), query, PAGES)),
-    accountRoute('GET', `${path}/:id`, scope, (call) => success(itemOf(items, call))),
+    accountRoute('GET', `${path}/:id`, scope, (call) => success(findItem(items, call))),
   ];
 }
 
@@ -91,20 +94,20 @@ export const productRoutes: Route[] = [
   ...collection('/access/ai-controls/mcp/servers', 'zero-trust:read', SERVERS),
   ...collection('/pages/projects', 'workers:read', PROJECTS),
   accountRoute('GET', '/gateway/lists/:id/items', 'zero-trust:read', (call) =>
-    page(itemOf(LISTS, call).items, call.query, PAGES),
+    page(findItem(LISTS, call).items, call.query, PAGES),
   ),
   accountRoute('GET', '/pages/projects/:id/deployments', 'workers:read', (call) =>
-    page([itemOf(PROJECTS, call).latest_deployment], call.query, PAGES),
+    page([findItem(PROJECTS, call).latest_deployment], call.query, PAGES),
   ),
   accountRoute('GET', '/workers/scripts', 'workers:read', () =>
-    success(WORKERS.map((id) => ({ id, etag: idOf(id), handlers: ['fetch'], usage_model: 'standard', ...DATES }))),
+    success(WORKERS.map((id) => ({ id, etag: seededId(id), handlers: ['fetch'], usage_model: 'standard', ...DATES }))),
   ),
   zoneRoute('GET', '/workers/routes', 'workers:read', ({ id, name, role }) =>
-    success(role === 'com' ? [{ id: idOf(id, 'route'), pattern: `api.${name}/*`, script: WORKERS[0] }] : []),
+    success(role === 'com' ? [{ id: seededId(id, 'route'), pattern: `api.${name}/*`, script: WORKERS[0] }] : []),
   ),
   zoneRoute('GET', '/load_balancers', 'load-balancers:read', ({ id, name, role }) => {
     const pools = POOLS.map((pool) => pool.id);
-    const balancer = { id: idOf(id, 'balancer'), name: `lb.${name}`, enabled: true, proxied: true, ...DATES };
+    const balancer = { id: seededId(id, 'balancer'), name: `lb.${name}`, enabled: true, proxied: true, ...DATES };
     return success(role === 'com' ? [{ ...balancer, default_pools: pools, fallback_pool: pools[0] }] : []);
   }),
 ];

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { logChange } from '../account/audit-log.ts';
 import { detachDomain, type Bucket } from '../account/buckets.ts';
-import { compare, filtered } from '../http/listing.ts';
-import { cursorPage } from '../http/paging.ts';
-import { accept, found, Refusal, success, type Reply } from '../http/reply.ts';
-import { accountRoute, type Call, type Route } from '../http/route.ts';
+import { compare, cursorPage, filtered } from '../http/listing.ts';
+import { parseInput, found, ApiError, success, type Reply } from '../http/reply.ts';
+import { accountRoute, type ApiCall, type Route } from '../http/route.ts';
+import { logChange } from './audit.ts';
 
 export const INVALID_R2_REQUEST = 10_040;
 
@@ -17,20 +16,20 @@ const NewBucket = z.object({
 
 const USUAL_LOCATIONS: Record<string, string> = { default: 'APAC', eu: 'WEUR' };
 
-function jurisdictionOf({ account, headers }: Call): string {
-  const jurisdiction = accept(Jurisdiction, headers['cf-r2-jurisdiction'], INVALID_R2_REQUEST);
-  if (jurisdiction.startsWith('fedramp') && !account.fedramp) throw new Refusal(403, 10_003, 'Access Denied');
+function requestedJurisdiction({ account, headers }: ApiCall): string {
+  const jurisdiction = parseInput(Jurisdiction, headers['cf-r2-jurisdiction'], INVALID_R2_REQUEST);
+  if (jurisdiction.startsWith('fedramp') && !account.fedramp) throw new ApiError(403, 10_003, 'Access Denied');
   return jurisdiction;
 }
 
 /** A call sees the buckets of one jurisdiction. */
-function bucketsOf(call: Call): Bucket[] {
-  const wanted = jurisdictionOf(call);
+function visibleBuckets(call: ApiCall): Bucket[] {
+  const wanted = requestedJurisdiction(call);
   return call.account.buckets.filter(({ jurisdiction }) => jurisdiction === wanted);
 }
 
-export function bucketOf(call: Call): Bucket {
-  const bucket = bucketsOf(call).find(({ name }) => name === call.params.bucket);
+export function findBucket(call: ApiCall): Bucket {
+  const bucket = visibleBuckets(call).find(({ name }) => name === call.params.bucket);
   return found(bucket, 10_006, 'The specified bucket does not exist.');
 }
 
@@ -38,9 +37,9 @@ function showBucket({ name, createdOn, location, storageClass, jurisdiction }: B
   return { name, creation_date: createdOn, location, storage_class: storageClass, jurisdiction };
 }
 
-function list(call: Call): Reply {
+function list(call: ApiCall): Reply {
   const { query } = call;
-  const buckets = filtered(bucketsOf(call), query, {
+  const buckets = filtered(visibleBuckets(call), query, {
     name_contains: ({ name }, part) => name.includes(part),
     start_after: ({ name }, earlier) => name > earlier,
   }).sort((left, right) => compare(left.name, right.name) * (query.direction === 'desc' ? -1 : 1));
@@ -50,14 +49,14 @@ function list(call: Call): Reply {
   return success({ buckets: rows }, cursor === undefined ? undefined : { cursor, per_page: shown.length });
 }
 
-function create(call: Call): Reply {
-  const { name, locationHint, storageClass } = accept(NewBucket, call.body, INVALID_R2_REQUEST);
+function create(call: ApiCall): Reply {
+  const { name, locationHint, storageClass } = parseInput(NewBucket, call.body, INVALID_R2_REQUEST);
   if (!/^[a-z\d][a-z\d-]{1,61}[a-z\d]$/.test(name))
-    throw new Refusal(400, 10_005, 'The specified bucket name is not valid.');
-  if (bucketsOf(call).some((bucket) => bucket.name === name)) {
-    throw new Refusal(409, 10_004, 'The bucket you tried to create already exists, and you own it.');
+    throw new ApiError(400, 10_005, 'The specified bucket name is not valid.');
+  if (visibleBuckets(call).some((bucket) => bucket.name === name)) {
+    throw new ApiError(409, 10_004, 'The bucket you tried to create already exists, and you own it.');
   }
-  const jurisdiction = jurisdictionOf(call);
+  const jurisdiction = requestedJurisdiction(call);
   const bucket: Bucket = {
     id: call.account.nextId(),
     name,
@@ -73,9 +72,9 @@ function create(call: Call): Reply {
   return success(showBucket(bucket));
 }
 
-function remove(call: Call): Reply {
-  const bucket = bucketOf(call);
-  if (bucket.bytes > 0) throw new Refusal(409, 10_008, 'The bucket you tried to delete is not empty.');
+function remove(call: ApiCall): Reply {
+  const bucket = findBucket(call);
+  if (bucket.bytes > 0) throw new ApiError(409, 10_008, 'The bucket you tried to delete is not empty.');
   for (const domain of bucket.domains) detachDomain(call.account, bucket, domain);
   call.account.buckets.splice(call.account.buckets.indexOf(bucket), 1);
   logChange(call, { product: 'r2', resourceType: 'bucket', resourceId: bucket.name, before: showBucket(bucket) });
@@ -85,10 +84,10 @@ function remove(call: Call): Reply {
 export const r2Routes: Route[] = [
   accountRoute('GET', '/r2/buckets', 'r2:read', list),
   accountRoute('POST', '/r2/buckets', 'r2:write', create),
-  accountRoute('GET', '/r2/buckets/:bucket', 'r2:read', (call) => success(showBucket(bucketOf(call)))),
+  accountRoute('GET', '/r2/buckets/:bucket', 'r2:read', (call) => success(showBucket(findBucket(call)))),
   accountRoute('DELETE', '/r2/buckets/:bucket', 'r2:write', remove),
   accountRoute('GET', '/r2/buckets/:bucket/domains/managed', 'r2:read', (call) => {
-    const { id } = bucketOf(call);
+    const { id } = findBucket(call);
     return success({ bucketId: id, domain: `pub-${id}.r2.dev`, enabled: false });
   }),
 ];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { RuleDefinition } from '../account/rulesets.ts';
 import type { Zone } from '../account/zones.ts';
-import { accept, Refusal } from '../http/reply.ts';
+import { parseInput, ApiError } from '../http/reply.ts';
 
 export const INVALID_RULE = 20_021;
 
@@ -125,15 +125,15 @@ function expressionFault(expression: string, { plan }: Zone): string | undefined
 }
 
 export function validRule(input: unknown, phase: string, zone: Zone): RuleDefinition & { id?: string } {
-  const rule = accept(Rule, input, INVALID_RULE);
+  const rule = parseInput(Rule, input, INVALID_RULE);
   if (!PHASE_ACTIONS.get(phase)?.includes(rule.action)) {
-    throw new Refusal(400, 20_016, `action ${rule.action} is not allowed in the ${phase} phase`);
+    throw new ApiError(400, 20_016, `action ${rule.action} is not allowed in the ${phase} phase`);
   }
   if (rule.action === 'log' && zone.plan !== 'enterprise') {
-    throw new Refusal(400, INVALID_RULE, 'not entitled to use the log action');
+    throw new ApiError(400, INVALID_RULE, 'not entitled to use the log action');
   }
   const fault = expressionFault(rule.expression, zone);
-  if (fault !== undefined) throw new Refusal(400, 20_127, `could not parse the expression: ${fault}`);
-  accept(PARAMETERS[rule.action] ?? z.unknown(), rule.action_parameters, INVALID_RULE);
+  if (fault !== undefined) throw new ApiError(400, 20_127, `could not parse the expression: ${fault}`);
+  parseInput(PARAMETERS[rule.action] ?? z.unknown(), rule.action_parameters, INVALID_RULE);
   return rule.action === 'skip' ? { logging: { enabled: true }, ...rule } : rule;
 }

@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { logChange } from '../account/audit-log.ts';
 import { createRule, type Rule, type Ruleset } from '../account/rulesets.ts';
 import type { Plan, Zone } from '../account/zones.ts';
-import { equals, filtered } from '../http/listing.ts';
-import { cursorPage } from '../http/paging.ts';
-import { accept, found, Refusal, success, type Reply } from '../http/reply.ts';
-import { zoneRoute, type Call, type Route } from '../http/route.ts';
-import { timestamp } from '../time.ts';
+import { cursorPage, equals, filtered } from '../http/listing.ts';
+import { parseInput, found, ApiError, success, type Reply } from '../http/reply.ts';
+import { zoneRoute, type ApiCall, type Route } from '../http/route.ts';
+import { timestamp } from '../../synthetic/time.ts';
+import { logChange } from './audit.ts';
 import { INVALID_RULE, PHASE_ACTIONS, validRule } from './rule-validation.ts';
 
 type Quota = Record<Plan, number>;
@@ -28,13 +27,13 @@ const Position = z.union([
 const Placed = z.looseObject({ position: Position.optional() });
 
 /** Only the writes of rulesets know this parameter. Any other route ignores it, and writes. */
-export function isDryRun({ method, path, query }: Pick<Call, 'method' | 'path' | 'query'>): boolean {
+export function isDryRun({ method, path, query }: Pick<ApiCall, 'method' | 'path' | 'query'>): boolean {
   return method !== 'GET' && /^\/zones\/[^/]+\/rulesets(?:\/|$)/.test(path) && query.dry_run === 'true';
 }
 
 /** Every check comes before this, so a dry run fails just as the write would. */
-function commit(call: Call, write: () => Reply): Reply {
-  accept(z.enum(['true', 'false']).optional(), call.query.dry_run, INVALID_RULE);
+function commit(call: ApiCall, write: () => Reply): Reply {
+  parseInput(z.enum(['true', 'false']).optional(), call.query.dry_run, INVALID_RULE);
   return isDryRun(call) ? success(null) : write();
 }
 
@@ -47,20 +46,20 @@ function entryPoint(zone: Zone, phase?: string): Ruleset | undefined {
   return zone.rulesets.find((ruleset) => ruleset.kind === 'zone' && ruleset.phase === phase);
 }
 
-function rulesetOf(zone: Zone, { method, params }: Call): Ruleset {
+function findRuleset(zone: Zone, { method, params }: ApiCall): Ruleset {
   const match = zone.rulesets.find(({ id }) => id === params.id);
   const ruleset = found(match, 10_001, `could not find ruleset ${params.id}`);
-  if (method !== 'GET' && ruleset.kind === 'managed') throw new Refusal(403, 10_000, 'managed rulesets are read only');
+  if (method !== 'GET' && ruleset.kind === 'managed') throw new ApiError(403, 10_000, 'managed rulesets are read only');
   return ruleset;
 }
 
-function ruleOf({ rules }: Ruleset, { params }: Call): Rule {
+function findRule({ rules }: Ruleset, { params }: ApiCall): Rule {
   const match = rules.find(({ id }) => id === params.rule);
   return found(match, 10_002, `could not find rule ${params.rule}`);
 }
 
-function blank({ account }: Call, name: string, phase = ''): Ruleset {
-  if (!PHASE_ACTIONS.has(phase)) throw new Refusal(400, INVALID_RULE, `phase "${phase}" is not a zone phase`);
+function blank({ account }: ApiCall, name: string, phase = ''): Ruleset {
+  if (!PHASE_ACTIONS.has(phase)) throw new ApiError(400, INVALID_RULE, `phase "${phase}" is not a zone phase`);
   return {
     id: account.nextId(),
     name,
@@ -74,7 +73,7 @@ function blank({ account }: Call, name: string, phase = ''): Ruleset {
 }
 
 /** The body is the rule's whole definition: of an earlier one, only the id and the reference stay. */
-function define(zone: Zone, call: Call, ruleset: Ruleset, body: unknown, replaced?: Rule): Rule {
+function define(zone: Zone, call: ApiCall, ruleset: Ruleset, body: unknown, replaced?: Rule): Rule {
   const definition = validRule(body, ruleset.phase, zone);
   const earlier = replaced ?? ruleset.rules.find(({ id }) => id === definition.id);
   const id = earlier?.id ?? call.account.nextId();
@@ -89,14 +88,18 @@ function checkQuota({ plan, rulesets }: Zone, ruleset: Ruleset, rules: Rule[]): 
   const count = rules.length + others.flatMap((other) => other.rules).length;
   const most = (QUOTAS[phase] ?? USUAL_QUOTA)[plan];
   if (count <= most) return;
-  throw new Refusal(400, 50_001, `exceeded the maximum number of rules in the phase ${phase}: ${count} out of ${most}`);
+  throw new ApiError(
+    400,
+    50_001,
+    `exceeded the maximum number of rules in the phase ${phase}: ${count} out of ${most}`,
+  );
 }
 
-function save(zone: Zone, call: Call, ruleset: Ruleset, changes: Pick<Ruleset, 'rules'> & Partial<Ruleset>): Reply {
+function save(zone: Zone, call: ApiCall, ruleset: Ruleset, changes: Pick<Ruleset, 'rules'> & Partial<Ruleset>): Reply {
   const { rules } = changes;
   checkQuota(zone, ruleset, rules);
   if (new Set(rules.map(({ ref, id }) => ref ?? id)).size < rules.length) {
-    throw new Refusal(400, 20_023, 'two rules have the same reference');
+    throw new ApiError(400, 20_023, 'two rules have the same reference');
   }
   return commit(call, () => {
     const before = zone.rulesets.includes(ruleset) ? { ...ruleset } : undefined;
@@ -108,34 +111,34 @@ function save(zone: Zone, call: Call, ruleset: Ruleset, changes: Pick<Ruleset, '
   });
 }
 
-function replaceAll(zone: Zone, call: Call, ruleset: Ruleset): Reply {
-  const { description = ruleset.description, rules } = accept(Contents, call.body, INVALID_RULE);
+function replaceAll(zone: Zone, call: ApiCall, ruleset: Ruleset): Reply {
+  const { description = ruleset.description, rules } = parseInput(Contents, call.body, INVALID_RULE);
   return save(zone, call, ruleset, { description, rules: rules.map((rule) => define(zone, call, ruleset, rule)) });
 }
 
-function create(zone: Zone, call: Call): Reply {
-  const { name, phase } = accept(NewRuleset, call.body, INVALID_RULE);
+function create(zone: Zone, call: ApiCall): Reply {
+  const { name, phase } = parseInput(NewRuleset, call.body, INVALID_RULE);
   if (entryPoint(zone, phase))
-    throw new Refusal(400, 20_217, `exceeded maximum number of zone rulesets for phase ${phase}`);
+    throw new ApiError(400, 20_217, `exceeded maximum number of zone rulesets for phase ${phase}`);
   return replaceAll(zone, call, blank(call, name, phase));
 }
 
 function indexOf(others: Rule[], position: z.infer<typeof Position>): number {
   if ('index' in position) {
     if (position.index <= others.length + 1) return position.index - 1;
-    throw new Refusal(400, INVALID_RULE, 'position is out of range');
+    throw new ApiError(400, INVALID_RULE, 'position is out of range');
   }
   const neighbour = 'before' in position ? position.before : position.after;
   if (neighbour === '') return 'before' in position ? 0 : others.length;
   const index = others.findIndex(({ id }) => id === neighbour);
-  if (index === -1) throw new Refusal(400, INVALID_RULE, `could not find rule ${neighbour}`);
+  if (index === -1) throw new ApiError(400, INVALID_RULE, `could not find rule ${neighbour}`);
   return 'before' in position ? index : index + 1;
 }
 
-function putRule(zone: Zone, call: Call): Reply {
-  const ruleset = rulesetOf(zone, call);
-  const earlier = call.method === 'PATCH' ? ruleOf(ruleset, call) : undefined;
-  const { position, ...body } = accept(Placed, call.body, INVALID_RULE);
+function putRule(zone: Zone, call: ApiCall): Reply {
+  const ruleset = findRuleset(zone, call);
+  const earlier = call.method === 'PATCH' ? findRule(ruleset, call) : undefined;
+  const { position, ...body } = parseInput(Placed, call.body, INVALID_RULE);
   const onlyMoves = earlier && position && Object.keys(body).length === 0;
   const rule = onlyMoves ? earlier : define(zone, call, ruleset, body, earlier);
 
@@ -146,7 +149,7 @@ function putRule(zone: Zone, call: Call): Reply {
   });
 }
 
-function list({ rulesets }: Zone, { query }: Call): Reply {
+function list({ rulesets }: Zone, { query }: ApiCall): Reply {
   const { shown, cursor } = cursorPage(rulesets, query, { min: 1, max: 50, usual: 50 }, ({ id }) => id);
   const summaries = shown.map((ruleset) => ({ ...ruleset, rules: undefined }));
   return success(summaries, cursor === undefined ? undefined : { cursor, cursors: { after: cursor } });
@@ -155,10 +158,10 @@ function list({ rulesets }: Zone, { query }: Call): Reply {
 export const rulesetRoutes: Route[] = [
   zoneRoute('GET', '/rulesets', 'rules:read', list),
   zoneRoute('POST', '/rulesets', 'rules:write', create),
-  zoneRoute('GET', '/rulesets/:id', 'rules:read', (zone, call) => show(rulesetOf(zone, call))),
-  zoneRoute('PUT', '/rulesets/:id', 'rules:write', (zone, call) => replaceAll(zone, call, rulesetOf(zone, call))),
+  zoneRoute('GET', '/rulesets/:id', 'rules:read', (zone, call) => show(findRuleset(zone, call))),
+  zoneRoute('PUT', '/rulesets/:id', 'rules:write', (zone, call) => replaceAll(zone, call, findRuleset(zone, call))),
   zoneRoute('DELETE', '/rulesets/:id', 'rules:write', (zone, call) => {
-    const before = rulesetOf(zone, call);
+    const before = findRuleset(zone, call);
     return commit(call, () => {
       zone.rulesets.splice(zone.rulesets.indexOf(before), 1);
       logChange(call, { product: 'rulesets', resourceType: 'ruleset', resourceId: before.id, zone, before });
@@ -174,8 +177,8 @@ export const rulesetRoutes: Route[] = [
   zoneRoute('POST', '/rulesets/:id/rules', 'rules:write', putRule),
   zoneRoute('PATCH', '/rulesets/:id/rules/:rule', 'rules:write', putRule),
   zoneRoute('DELETE', '/rulesets/:id/rules/:rule', 'rules:write', (zone, call) => {
-    const ruleset = rulesetOf(zone, call);
-    const removed = ruleOf(ruleset, call);
+    const ruleset = findRuleset(zone, call);
+    const removed = findRule(ruleset, call);
     return save(zone, call, ruleset, { rules: ruleset.rules.filter((rule) => rule !== removed) });
   }),
   zoneRoute('GET', '/pagerules', 'rules:read', ({ pageRules }, { query }) =>

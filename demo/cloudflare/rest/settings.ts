@@ -1,27 +1,27 @@
 import { z } from 'zod';
-import { logChange } from '../account/audit-log.ts';
 import { SETTINGS, type Setting } from '../account/settings.ts';
 import type { Zone } from '../account/zones.ts';
-import { accept, Refusal, success } from '../http/reply.ts';
-import { zoneRoute, type Call, type Route } from '../http/route.ts';
-import { timestamp } from '../time.ts';
+import { parseInput, ApiError, success } from '../http/reply.ts';
+import { zoneRoute, type ApiCall, type Route } from '../http/route.ts';
+import { timestamp } from '../../synthetic/time.ts';
+import { logChange } from './audit.ts';
 
 const One = z.object({ value: z.unknown() });
 const Many = z.object({ items: z.array(One.extend({ id: z.string() })).min(1) });
 
-function settingOf({ settings }: Zone, id = ''): Setting {
+function findSetting({ settings }: Zone, id = ''): Setting {
   const setting = Object.hasOwn(settings, id) ? settings[id] : undefined;
-  if (setting === undefined) throw new Refusal(400, 1003, `Undefined zone setting: ${id}`);
+  if (setting === undefined) throw new ApiError(400, 1003, `Undefined zone setting: ${id}`);
   return setting;
 }
 
 /** Changes all of the settings or none. */
-function change(zone: Zone, call: Call, items: { id?: string; value: unknown }[]): Setting[] {
+function change(zone: Zone, call: ApiCall, items: { id?: string; value: unknown }[]): Setting[] {
   const changes = items.map(({ id, value }) => {
-    const before = settingOf(zone, id);
-    if (!before.editable) throw new Refusal(400, 1015, `Not allowed to edit setting for ${id}`);
+    const before = findSetting(zone, id);
+    if (!before.editable) throw new ApiError(400, 1015, `Not allowed to edit setting for ${id}`);
     if (!SETTINGS[before.id]?.accepts.safeParse(value).success) {
-      throw new Refusal(400, 1007, `Invalid value for zone setting ${id}`);
+      throw new ApiError(400, 1007, `Invalid value for zone setting ${id}`);
     }
     return { before, after: { ...before, value, modified_on: timestamp(call.now) } };
   });
@@ -36,11 +36,11 @@ export const settingRoutes: Route[] = [
   zoneRoute('GET', '/settings', 'settings:read', (zone) =>
     success(Object.values(zone.settings).filter(({ id }) => id !== 'ssl_automatic_mode')),
   ),
-  zoneRoute('GET', '/settings/:id', 'settings:read', (zone, { params }) => success(settingOf(zone, params.id))),
+  zoneRoute('GET', '/settings/:id', 'settings:read', (zone, { params }) => success(findSetting(zone, params.id))),
   zoneRoute('PATCH', '/settings', 'settings:write', (zone, call) =>
-    success(change(zone, call, accept(Many, call.body, 1007).items)),
+    success(change(zone, call, parseInput(Many, call.body, 1007).items)),
   ),
   zoneRoute('PATCH', '/settings/:id', 'settings:write', (zone, call) =>
-    success(change(zone, call, [{ id: call.params.id, value: accept(One, call.body, 1007).value }])[0]),
+    success(change(zone, call, [{ id: call.params.id, value: parseInput(One, call.body, 1007).value }])[0]),
   ),
 ];

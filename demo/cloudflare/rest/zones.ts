@@ -2,16 +2,15 @@ import { domainToUnicode } from 'node:url';
 import { getDomain } from 'tldts';
 import { z } from 'zod';
 import type { Account } from '../account/account.ts';
-import { logChange } from '../account/audit-log.ts';
 import { allows, reaches } from '../account/tokens.ts';
 import { createZone, type Plan, type Zone } from '../account/zones.ts';
-import { equals, filtered, ordered } from '../http/listing.ts';
-import { page, SMALL_PAGES } from '../http/paging.ts';
-import { accept, Refusal, success, type Reply } from '../http/reply.ts';
-import { requireScope, zoneRoute, type Call, type Route } from '../http/route.ts';
-import { idOf } from '../random.ts';
-import { timestamp } from '../time.ts';
-import { hostName } from './host-names.ts';
+import { equals, filtered, ordered, page, SMALL_PAGES } from '../http/listing.ts';
+import { parseInput, ApiError, success, type Reply } from '../http/reply.ts';
+import { requireScope, zoneRoute, type ApiCall, type Route } from '../http/route.ts';
+import { seededId } from '../../synthetic/random.ts';
+import { timestamp } from '../../synthetic/time.ts';
+import { logChange } from './audit.ts';
+import { hostName } from '../account/records.ts';
 
 const PLANS: Record<Plan, { name: string; price: number }> = {
   free: { name: 'Free Website', price: 0 },
@@ -48,7 +47,7 @@ function showZone(zone: Zone, { id, name }: Account): object {
     meta: { step: zone.status === 'active' ? 4 : 2 },
     owner: { id, type: 'organization', name },
     account: { id, name },
-    plan: { id: idOf(zone.plan), ...PLANS[zone.plan], currency: 'USD', is_subscribed: true, legacy_id: zone.plan },
+    plan: { id: seededId(zone.plan), ...PLANS[zone.plan], currency: 'USD', is_subscribed: true, legacy_id: zone.plan },
   };
 }
 
@@ -62,7 +61,7 @@ function hasName({ name }: Zone, wanted: string): boolean {
   return operator === 'not_equal' ? shown !== text : shown === text;
 }
 
-function listZones({ account, token, query }: Call): Reply {
+function listZones({ account, token, query }: ApiCall): Reply {
   // Without the permission the list is empty, not refused.
   const visible = allows(token, 'zone:read') ? account.zones.filter((zone) => reaches(token, zone)) : [];
   const zones = filtered(visible, query, {
@@ -75,18 +74,18 @@ function listZones({ account, token, query }: Call): Reply {
   return page(ordered(zones, query, ['name', 'status']), query, SMALL_PAGES, (zone) => showZone(zone, account));
 }
 
-function addZone(call: Call): Reply {
+function addZone(call: ApiCall): Reply {
   const { account, token, now } = call;
   requireScope(token, 'zone:write');
-  const body = accept(NewZone, call.body, 1001);
-  if (body.account.id !== account.id || token.zones) throw new Refusal(403, 1068, 'Permission denied');
+  const body = parseInput(NewZone, call.body, 1001);
+  if (body.account.id !== account.id || token.zones) throw new ApiError(403, 1068, 'Permission denied');
 
   const name = hostName(body.name) ?? '';
   const root = /[_*]/.test(name) ? null : getDomain(name);
-  if (root === null) throw new Refusal(400, 1002, 'Invalid domain');
+  if (root === null) throw new ApiError(400, 1002, 'Invalid domain');
   if (root !== name)
-    throw new Refusal(400, 1116, 'Please ensure you are providing the root domain and not any subdomains');
-  if (account.zones.some((zone) => zone.name === name)) throw new Refusal(400, 1061, `${name} already exists`);
+    throw new ApiError(400, 1116, 'Please ensure you are providing the root domain and not any subdomains');
+  if (account.zones.some((zone) => zone.name === name)) throw new ApiError(400, 1061, `${name} already exists`);
 
   const facts = { id: account.nextId(), name, type: body.type, createdOn: timestamp(now), requestsPerHour: 0 };
   const zone = createZone({ ...facts, role: 'new', index: 0, plan: 'free', status: 'pending', paused: false }, now);

@@ -1,8 +1,8 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { compile, parse, secondsOf, type Storage } from '../promql/compile.ts';
-import { overSteps, select, slice } from '../promql/selection.ts';
-import { ExecutionError, formatValue, type Expression, type Sample, type Series } from '../promql/values.ts';
-import { QueryError } from '../syntax.ts';
+import { compile, parse, parseSeconds, type Storage } from '../query/promql/compile.ts';
+import { overSteps, select, slice } from '../query/promql/selection.ts';
+import { ExecutionError, formatValue, type Expression, type Sample, type Series } from '../query/promql/values.ts';
+import { QueryError } from '../query/syntax.ts';
 
 const MAX_POINTS = 11_000;
 
@@ -24,20 +24,20 @@ export function servePrometheus(app: FastifyInstance, storage: () => Storage): v
 
   app.get('/api/v1/query', (request) => {
     const params = paramsOf(request);
-    const time = params.has('time') ? read(params, 'time', timeOf) : storage().now;
+    const time = params.has('time') ? read(params, 'time', parseTime) : storage().now;
     const { type: resultType, at } = expressionOf(params);
     const value = at(time);
-    if (typeof value !== 'object') return { status: 'success', data: { resultType, result: pointOf(time, value) } };
+    if (typeof value !== 'object') return { status: 'success', data: { resultType, result: toPoint(time, value) } };
     const result: object[] = Array.isArray(value)
-      ? value.map((sample) => ({ metric: sample.labels, value: pointOf(time, sample.value) }))
-      : value.series.map(rowOf);
+      ? value.map((sample) => ({ metric: sample.labels, value: toPoint(time, sample.value) }))
+      : value.series.map(toMatrixRow);
     return limited(params, result, (kept) => ({ resultType, result: kept }));
   });
 
   app.get('/api/v1/query_range', (request) => {
     const params = paramsOf(request);
-    const [start, end] = [read(params, 'start', timeOf), read(params, 'end', timeOf)];
-    const step = read(params, 'step', secondsOf) * 1_000;
+    const [start, end] = [read(params, 'start', parseTime), read(params, 'end', parseTime)];
+    const step = read(params, 'step', parseSeconds) * 1_000;
     if (end < start) throw new QueryError('invalid parameter "end": end timestamp must not be before start time');
     if (!(step > 0))
       throw new QueryError('invalid parameter "step": zero or negative query resolution step widths are not accepted');
@@ -47,7 +47,7 @@ export function servePrometheus(app: FastifyInstance, storage: () => Storage): v
       );
     }
     const series = overSteps(samplesOf(expressionOf(params)), start, end, step);
-    return limited(params, series.map(rowOf), (result) => ({ resultType: 'matrix', result }));
+    return limited(params, series.map(toMatrixRow), (result) => ({ resultType: 'matrix', result }));
   });
 
   function discover(request: FastifyRequest, wordsOf: (series: Series) => string | string[]): object {
@@ -57,7 +57,7 @@ export function servePrometheus(app: FastifyInstance, storage: () => Storage): v
     if (selectors.some(({ name }) => name !== 'VectorSelector')) throw new QueryError('invalid parameter "match[]"');
     const matching = selectors.length > 0 ? selectors.flatMap((selector) => select(selector, series)) : series;
     const [start = 0, end = now] = ['start', 'end'].map((name) =>
-      params.has(name) ? read(params, name, timeOf) : undefined,
+      params.has(name) ? read(params, name, parseTime) : undefined,
     );
     const words = slice(matching, start - 1, Math.min(end, now)).flatMap(wordsOf);
     return limited(params, [...new Set(words)].sort(), (kept) => kept);
@@ -78,7 +78,7 @@ function read<Value>(params: URLSearchParams, name: string, convert: (text: stri
 }
 
 /** Any number is seconds, so milliseconds ask about a distant future and find nothing. */
-function timeOf(text: string): number {
+function parseTime(text: string): number {
   const time = /^[\d.]+$/.test(text)
     ? Math.round(Number(text) * 1_000)
     : /^\d{4}-.*T/.test(text)
@@ -94,12 +94,12 @@ function samplesOf(expression: Expression): (time: number) => Sample[] {
   throw new QueryError('invalid expression type for range query, must be Scalar or instant Vector');
 }
 
-function pointOf(time: number, value: number | string): [number, string] {
+function toPoint(time: number, value: number | string): [number, string] {
   return [time / 1_000, typeof value === 'string' ? value : formatValue(value)];
 }
 
-function rowOf({ labels, times, values }: Series): object {
-  return { metric: labels, values: times.map((time, at) => pointOf(time, values[at] ?? NaN)) };
+function toMatrixRow({ labels, times, values }: Series): object {
+  return { metric: labels, values: times.map((time, at) => toPoint(time, values[at] ?? NaN)) };
 }
 
 /** A cut shows only as a warning. */

@@ -1,8 +1,8 @@
 import type { FastifyInstance } from 'fastify';
-import { QueryError } from '../syntax.ts';
-import { compile, type Search } from '../traceql/compile.ts';
-import { INTRINSICS, named } from '../traceql/fields.ts';
-import { spanIdOf, type Span, type Trace, type Value } from '../traceql/spans.ts';
+import { QueryError } from '../query/syntax.ts';
+import { compile, type Search } from '../query/traceql/compile.ts';
+import { INTRINSICS, named } from '../query/traceql/fields.ts';
+import { spanIdOf, type Span, type Trace, type Value } from '../query/traceql/spans.ts';
 
 const MAX_RANGE_SECONDS = 168 * 3_600;
 const METRICS = { completedJobs: 1, totalJobs: 1 };
@@ -27,22 +27,22 @@ export function serveTempo(app: FastifyInstance, tracesFor: (tenant: unknown) =>
     }
     const wanted = id.toLowerCase().padStart(32, '0');
     const trace = tracesFor(headers['x-scope-orgid']).find((each) => each.id === wanted);
-    return { trace: trace ? otlpOf(trace) : {}, metrics: {} };
+    return { trace: trace ? toOtlp(trace) : {}, metrics: {} };
   });
 
   app.get<Route>('/api/search', ({ query, headers }) => {
     const traces = within(query, tracesFor(headers['x-scope-orgid']));
-    const search = searchOf(query.q ?? '{}');
+    const search = compileSearch(query.q ?? '{}');
     // Tempo stops at the first traces that it finds, which are the newest only when asked.
     const matches = (search.mostRecent ? traces.toReversed() : traces)
       .values()
       .map((trace) => ({ trace, spans: search.match(trace) }))
       .filter(({ spans }) => spans.length > 0)
-      .take(integerOf(query, 'limit') ?? 20)
+      .take(integerParameter(query, 'limit') ?? 20)
       .toArray()
       .sort((a, b) => b.trace.spans[0].start - a.trace.spans[0].start);
-    const shown = integerOf(query, 'spss') ?? 3;
-    return { traces: matches.map(({ trace, spans }) => matchOf(trace, spans, search, shown)), metrics: METRICS };
+    const shown = integerParameter(query, 'spss') ?? 3;
+    return { traces: matches.map(({ trace, spans }) => toSearchResult(trace, spans, search, shown)), metrics: METRICS };
   });
 
   app.get<Route>('/api/v2/search/tags', ({ query, headers }) => {
@@ -61,7 +61,7 @@ export function serveTempo(app: FastifyInstance, tracesFor: (tenant: unknown) =>
 
   app.get<Route>('/api/v2/search/tag/:tag/values', ({ query, params, headers }) => {
     const { read } = named(params.tag, new Map());
-    const { match } = searchOf(query.q ?? '{}');
+    const { match } = compileSearch(query.q ?? '{}');
     const traces = within(query, tracesFor(headers['x-scope-orgid']));
     const values = new Set(traces.flatMap((trace) => match(trace).flatMap((span) => read(span, trace) ?? [])));
     const tagValues = [...values].map((value) => ({
@@ -72,7 +72,7 @@ export function serveTempo(app: FastifyInstance, tracesFor: (tenant: unknown) =>
   });
 }
 
-function searchOf(query: string): Search {
+function compileSearch(query: string): Search {
   try {
     return compile(query);
   } catch (cause) {
@@ -80,7 +80,7 @@ function searchOf(query: string): Search {
   }
 }
 
-function integerOf(query: Query, name: string): number | undefined {
+function integerParameter(query: Query, name: string): number | undefined {
   const text = query[name];
   if (text === undefined) return undefined;
   const fault = /^\d+$/.test(text) ? Number(text) >= 2 ** 32 && 'value out of range' : 'invalid syntax';
@@ -89,7 +89,7 @@ function integerOf(query: Query, name: string): number | undefined {
 }
 
 function within(query: Query, traces: Trace[]): Trace[] {
-  const [start, end] = [integerOf(query, 'start'), integerOf(query, 'end')];
+  const [start, end] = [integerParameter(query, 'start'), integerParameter(query, 'end')];
   if (start === undefined || end === undefined) return traces;
   const received = `received start=${start} end=${end}`;
   if (end <= start) throw new QueryError(`http parameter start must be before end. ${received}`);
@@ -101,7 +101,7 @@ function within(query: Query, traces: Trace[]): Trace[] {
 const nanos = (ms: number): string => `${ms}000000`;
 const base64 = (hex: string): string => Buffer.from(hex, 'hex').toString('base64');
 
-function attributesOf(entries: [string, Value | undefined][]): object[] {
+function toAttributes(entries: [string, Value | undefined][]): object[] {
   return entries.flatMap(([key, value]) =>
     value === undefined
       ? []
@@ -110,7 +110,7 @@ function attributesOf(entries: [string, Value | undefined][]): object[] {
 }
 
 /** Ids are base64 here and hex everywhere else. */
-function otlpOf(trace: Trace): object {
+function toOtlp(trace: Trace): object {
   const spans = trace.spans.map((span) => ({
     traceId: base64(trace.id),
     spanId: base64(spanIdOf(trace, span)),
@@ -119,14 +119,14 @@ function otlpOf(trace: Trace): object {
     kind: `SPAN_KIND_${span.kind.toUpperCase()}`,
     startTimeUnixNano: nanos(span.start),
     endTimeUnixNano: nanos(span.start + span.ms),
-    attributes: attributesOf(Object.entries(span.attributes)),
+    attributes: toAttributes(Object.entries(span.attributes)),
     status: span.error === undefined ? {} : { message: span.error || undefined, code: 'STATUS_CODE_ERROR' },
   }));
-  const resource = { attributes: attributesOf([['service.name', trace.service]]) };
+  const resource = { attributes: toAttributes([['service.name', trace.service]]) };
   return { resourceSpans: [{ resource, scopeSpans: [{ scope: { name: 'game' }, spans }] }] };
 }
 
-function matchOf(trace: Trace, matched: Span[], { mentions }: Search, shown: number): object {
+function toSearchResult(trace: Trace, matched: Span[], { mentions }: Search, shown: number): object {
   const [root] = trace.spans;
   const fields = [...mentions].filter(([key]) => !NOT_ATTRIBUTES.test(key));
   const spans = matched.slice(0, shown).map((span) => ({
@@ -134,7 +134,7 @@ function matchOf(trace: Trace, matched: Span[], { mentions }: Search, shown: num
     name: mentions.has('name') ? span.name : undefined,
     startTimeUnixNano: nanos(span.start),
     durationNanos: nanos(span.ms),
-    attributes: attributesOf(fields.map(([key, { read }]) => [key, read(span, trace)])),
+    attributes: toAttributes(fields.map(([key, { read }]) => [key, read(span, trace)])),
   }));
   const spanSet = { spans, matched: matched.length };
   return {

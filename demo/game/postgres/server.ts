@@ -1,7 +1,7 @@
 // PGlite's own socket server takes no password and needs the database loaded before it listens.
 import { createServer, type Server, type Socket } from 'node:net';
 import type { Engine } from './engine.ts';
-import { encode, fatal, IDLE, int32, receiverOf, type Receive } from './wire.ts';
+import { encode, fatal, IDLE, int32, createReceiver, type Receive } from './wire.ts';
 
 const ENCRYPTION_REQUESTS = new Set([80_877_103, 80_877_104]);
 const [AUTHENTICATED, PASSWORD_WANTED] = [0, 3];
@@ -15,7 +15,7 @@ const SETTINGS = { server_version: '18.3', client_encoding: 'UTF8', standard_con
 export function createPostgres(engine: Engine, password: string): Server {
   return createServer({ noDelay: true }, (socket) => {
     socket.on('error', () => socket.destroy());
-    attend(socket, engine, password).then(
+    serveConnection(socket, engine, password).then(
       () => socket.end(),
       (error: Error) =>
         socket.end(
@@ -27,9 +27,9 @@ export function createPostgres(engine: Engine, password: string): Server {
   });
 }
 
-async function attend(socket: Socket, engine: Engine, password: string): Promise<void> {
-  const receive = receiverOf(socket);
-  if (!(await admit(socket, receive, password))) return;
+async function serveConnection(socket: Socket, engine: Engine, password: string): Promise<void> {
+  const receive = createReceiver(socket);
+  if (!(await authenticate(socket, receive, password))) return;
 
   let request = await nextRequest(receive);
   while (request) {
@@ -46,7 +46,7 @@ async function attend(socket: Socket, engine: Engine, password: string): Promise
   }
 }
 
-async function admit(socket: Socket, receive: Receive, password: string): Promise<boolean> {
+async function authenticate(socket: Socket, receive: Receive, password: string): Promise<boolean> {
   let opening = await receive({ typed: false });
   while (opening && ENCRYPTION_REQUESTS.has(opening.body.readInt32BE())) {
     socket.write('N');

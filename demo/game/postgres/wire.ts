@@ -27,7 +27,7 @@ export const IDLE = encode('Z', 'I');
 /** Gives the client's next message, or undefined once it has gone. */
 export type Receive = (options?: { typed: boolean }) => Promise<Message | undefined>;
 
-export function receiverOf(socket: Socket): Receive {
+export function createReceiver(socket: Socket): Receive {
   const chunks: AsyncIterator<Buffer> = socket[Symbol.asyncIterator]();
   let buffered = Buffer.alloc(0);
 

@@ -1,8 +1,8 @@
-import { between, pick, randomOf, type Random } from '../../cloudflare/random.ts';
-import { DAY, HOUR, MINUTE, SECOND } from '../../cloudflare/time.ts';
+import { between, pick, seededRandom, type Random } from '../../synthetic/random.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../../synthetic/time.ts';
 import { FAULTS, HARMLESS } from './faults.ts';
 import { queryStep, type Activity, type Story } from './story.ts';
-import { addressOf } from './users.ts';
+import { userAddress } from './tables.ts';
 
 /** Logs, traces and metrics reach this far back. */
 export const KEPT_MS = DAY;
@@ -14,10 +14,10 @@ const RETRIES_PER_TICK = 6;
 
 /** All that the services did and will do, in order. */
 export function activitiesOf(story: Story): Activity[] {
-  const since = story.toldAt - KEPT_MS;
-  const random = randomOf('background');
+  const since = story.generatedAt - KEPT_MS;
+  const random = seededRandom('background');
   const all = [...story.activities, ...deploys(story)];
-  for (let tick = since; tick < story.toldAt + AHEAD_MS; tick += TICK_MS) {
+  for (let tick = since; tick < story.generatedAt + AHEAD_MS; tick += TICK_MS) {
     const moment = (): number => tick + between(random, 0, TICK_MS - 1);
     const tries = isInBurst(story, tick) ? RETRIES_PER_TICK : 1;
     all.push(lobby(moment(), random), rankings(story, moment(), random));
@@ -27,8 +27,8 @@ export function activitiesOf(story: Story): Activity[] {
   return all.filter(({ at }) => at >= since).sort((a, b) => a.at - b.at);
 }
 
-export function burstOf({ toldAt }: Story): { since: number; until: number } {
-  const since = toldAt - FAULTS.errorBurst.minutesAgo * MINUTE;
+export function burstOf({ generatedAt }: Story): { since: number; until: number } {
+  const since = generatedAt - FAULTS.errorBurst.minutesAgo * MINUTE;
   return { since, until: since + FAULTS.errorBurst.minutes * MINUTE };
 }
 
@@ -41,7 +41,7 @@ function deploys(story: Story): Activity[] {
   const { service, version } = FAULTS.errorBurst;
   const { since, until } = burstOf(story);
   return [
-    { at: story.toldAt - 5 * HOUR, service: 'game-api', message: 'deployed version 5.1.3' },
+    { at: story.generatedAt - 5 * HOUR, service: 'game-api', message: 'deployed version 5.1.3' },
     { at: since, service, message: `deployed version ${version}` },
     { at: until, service, message: 'rolled back to version 2.7.4' },
   ];
@@ -53,9 +53,9 @@ function lobby(at: number, random: Random): Activity {
   return { at, service: 'game-api', message: 'lobby listed', operation, ...log };
 }
 
-function rankings({ toldAt }: Story, at: number, random: Random): Activity {
+function rankings({ generatedAt }: Story, at: number, random: Random): Activity {
   const { service, route, span, peer, minutesAgo } = FAULTS.slowSpan;
-  const ms = at < toldAt - minutesAgo * MINUTE ? between(random, 15, 60) : between(random, 2_700, 3_900);
+  const ms = at < generatedAt - minutesAgo * MINUTE ? between(random, 15, 60) : between(random, 2_700, 3_900);
   const steps = [
     queryStep('SELECT players', between(random, 20, 70)),
     { name: span, ms, attributes: { 'peer.service': peer } },
@@ -66,7 +66,7 @@ function rankings({ toldAt }: Story, at: number, random: Random): Activity {
 function login(story: Story, at: number, random: Random): Activity {
   const { service, route: name, error } = FAULTS.errorBurst;
   const user = pick(random, story.tables.users.slice(0, 400));
-  const attempt = { at, service, fields: { email: user.email, ip: addressOf(user) } };
+  const attempt = { at, service, fields: { email: user.email, ip: userAddress(user) } };
   const lookup = queryStep('SELECT users', between(random, 3, 20));
   if (isInBurst(story, at)) {
     const steps = [lookup, { name: 'signToken', ms: 2, error: `cannot sign for ${user.email}: ${error}` }];

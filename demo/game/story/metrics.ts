@@ -1,9 +1,9 @@
-import { randomOf } from '../../cloudflare/random.ts';
-import { floorTo, SECOND } from '../../cloudflare/time.ts';
-import { formatValue, type Labels, type Series } from '../promql/values.ts';
+import { seededRandom } from '../../synthetic/random.ts';
+import { floorTo, SECOND } from '../../synthetic/time.ts';
+import { formatValue, type Labels, type Series } from '../query/promql/values.ts';
 import { AHEAD_MS, KEPT_MS } from './background.ts';
 import { HARMLESS } from './faults.ts';
-import { durationOf, type Activity } from './story.ts';
+import { operationMs, type Activity } from './story.ts';
 
 const SCRAPE_MS = 30 * SECOND;
 const BUCKETS = [0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, Infinity];
@@ -23,20 +23,23 @@ const TARGETS = Object.entries({
   [HARMLESS.downTarget]: 1,
 }).flatMap(([job, replicas]) => Array.from({ length: replicas }, (_, at) => ({ job, instance: `${job}-${at + 1}` })));
 
-export function metricsOf(activities: Activity[], toldAt: number): Series[] {
-  const first = floorTo(toldAt - KEPT_MS, SCRAPE_MS);
+export function buildMetrics(activities: Activity[], generatedAt: number): Series[] {
+  const first = floorTo(generatedAt - KEPT_MS, SCRAPE_MS);
   const times = Array.from({ length: (KEPT_MS + AHEAD_MS) / SCRAPE_MS + 2 }, (_, at) => first + at * SCRAPE_MS);
   const requests = activities.flatMap(({ at, service: job, operation, fields }) => {
     if (!operation?.status) return [];
     const { name: route, status, steps } = operation;
-    return { at, job, route, status: String(status), client: String(fields?.ip), seconds: durationOf(steps) / SECOND };
+    return { at, job, route, status: String(status), client: String(fields?.ip), seconds: operationMs(steps) / SECOND };
   });
   const routes = [...Map.groupBy(requests, ({ route }) => route).values()];
-  return [...routes.flatMap((own) => countersOf(own, times)), ...TARGETS.flatMap((target) => gaugesOf(target, times))];
+  return [
+    ...routes.flatMap((own) => buildCounters(own, times)),
+    ...TARGETS.flatMap((target) => buildGauges(target, times)),
+  ];
 }
 
 /** For the requests of one route, which are in order of time. */
-function countersOf(requests: Request[], times: number[]): Series[] {
+function buildCounters(requests: Request[], times: number[]): Series[] {
   const { job = '', route = '' } = requests[0] ?? {};
 
   function counter(name: string, labels: Labels, amountOf: (request: Request) => number | boolean): Series {
@@ -64,14 +67,14 @@ function countersOf(requests: Request[], times: number[]): Series[] {
   ];
 }
 
-function gaugesOf(target: (typeof TARGETS)[number], times: number[]): Series[] {
+function buildGauges(target: (typeof TARGETS)[number], times: number[]): Series[] {
   const gauge = (name: string, value: () => number): Series => ({
     labels: { __name__: name, ...target },
     times,
     values: times.map(value),
   });
   if (target.job === HARMLESS.downTarget) return [gauge('up', () => 0)];
-  const random = randomOf('memory', target.instance);
+  const random = seededRandom('memory', target.instance);
   const usual = 150e6 + random() * 200e6;
   return [gauge('up', () => 1), gauge('process_resident_memory_bytes', () => Math.round(usual + random() * 8e6))];
 }

@@ -1,9 +1,8 @@
-import { between, cycle, pick, randomOf, weighted, type Random } from '../../cloudflare/random.ts';
-import { SECOND } from '../../cloudflare/time.ts';
+import { between, cycle, pick, seededRandom, weighted, type Random } from '../../synthetic/random.ts';
+import { SECOND } from '../../synthetic/time.ts';
 import { FAULTS, HARMLESS } from './faults.ts';
 import { queryStep, type Activity, type Story } from './story.ts';
-import type { OutboxEvent, Player, Room, User } from './tables.ts';
-import { addressOf } from './users.ts';
+import { userAddress, type OutboxEvent, type Player, type Room, type User } from './tables.ts';
 
 /** From a room's creation. */
 export const GAME_ENDS_MS = 180 * SECOND;
@@ -22,7 +21,7 @@ export interface RoomPlan {
   idle?: boolean;
 }
 
-interface Scene {
+interface RoomContext {
   story: Story;
   room: Room;
   host: User;
@@ -32,7 +31,7 @@ interface Scene {
 /** Plays one room into the story, as far as it gets. */
 export function playRoom(story: Story, { code, at, idle }: RoomPlan): void {
   const { users, rooms, games } = story.tables;
-  const random = randomOf('room', code);
+  const random = seededRandom('room', code);
   const known = users.filter(({ created_at }) => created_at.getTime() < at);
   const host = pick(random, known);
   const created_at = new Date(at);
@@ -44,61 +43,66 @@ export function playRoom(story: Story, { code, at, idle }: RoomPlan): void {
     created_at,
     updated_at: created_at,
   };
-  const scene = { story, room, host, random };
+  const context = { story, room, host, random };
   const enter = (state: Room['state'], after: number): Room =>
     Object.assign(room, { state, updated_at: new Date(at + after) });
 
   rooms.push(room);
-  request(scene, at, 'POST /rooms', 'INSERT rooms', { message: 'room created', fields: { email: host.email } });
-  publish(scene, at, 'ROOM_CREATED');
+  request(context, at, 'POST /rooms', 'INSERT rooms', { message: 'room created', fields: { email: host.email } });
+  publish(context, at, 'ROOM_CREATED');
   const players = Array.from({ length: between(random, 3, 7) }, (_, seat) =>
-    join(scene, at + (seat + 1) * JOIN_MS, cycle(known, host.id - 1 + seat * 13)),
+    join(context, at + (seat + 1) * JOIN_MS, cycle(known, host.id - 1 + seat * 13)),
   );
   if (idle) return;
 
   enter('PLAYING', GAME_STARTS_MS);
-  request(scene, at + GAME_STARTS_MS, 'POST /rooms/{code}/start', 'INSERT games', { message: 'game started' });
+  request(context, at + GAME_STARTS_MS, 'POST /rooms/{code}/start', 'INSERT games', { message: 'game started' });
   const [kind, finished_at] = [pick(random, KINDS), new Date(at + GAME_ENDS_MS)];
   games.push({ id: games.length + 1, room_id: room.id, kind, started_at: room.updated_at, finished_at });
-  request(scene, at + GAME_ENDS_MS, 'POST /rooms/{code}/finish', 'INSERT outbox_events', { message: 'game finished' });
-  const publishedAt = publish(scene, at + GAME_ENDS_MS, 'GAME_FINISHED');
-  if (publishedAt === undefined || !score(scene, publishedAt + 40, players)) return;
+  request(context, at + GAME_ENDS_MS, 'POST /rooms/{code}/finish', 'INSERT outbox_events', {
+    message: 'game finished',
+  });
+  const publishedAt = publish(context, at + GAME_ENDS_MS, 'GAME_FINISHED');
+  if (publishedAt === undefined || !score(context, publishedAt + 40, players)) return;
 
   enter('ROULETTE', publishedAt + 100 - at);
-  if (code === FAULTS.hiddenError.room) return failSpin(scene, at + SPIN_MS);
-  request(scene, at + SPIN_MS, 'POST /rooms/{code}/spin', 'UPDATE rooms', { message: 'roulette spun' });
+  if (code === FAULTS.hiddenError.room) return failSpin(context, at + SPIN_MS);
+  request(context, at + SPIN_MS, 'POST /rooms/{code}/spin', 'UPDATE rooms', { message: 'roulette spun' });
   enter('DONE', SPIN_MS);
-  publish(scene, at + SPIN_MS, 'ROOM_CLOSED');
+  publish(context, at + SPIN_MS, 'ROOM_CLOSED');
 }
 
 function request(
-  scene: Scene,
+  context: RoomContext,
   at: number,
   route: string,
   query: string,
   log: Pick<Activity, 'message' | 'fields'>,
 ): void {
-  const operation = { name: route, status: 200, steps: [queryStep(query, between(scene.random, 4, 30))] };
-  scene.story.activities.push({ at, service: 'game-api', joinCode: scene.room.join_code, operation, ...log });
+  const operation = { name: route, status: 200, steps: [queryStep(query, between(context.random, 4, 30))] };
+  context.story.activities.push({ at, service: 'game-api', joinCode: context.room.join_code, operation, ...log });
 }
 
-function join(scene: Scene, at: number, user: User): Player {
-  const { players } = scene.story.tables;
+function join(context: RoomContext, at: number, user: User): Player {
+  const { players } = context.story.tables;
   const player = {
     id: players.length + 1,
-    room_id: scene.room.id,
+    room_id: context.room.id,
     user_id: user.id,
     score: null,
     joined_at: new Date(at),
   };
   players.push(player);
-  const fields = { userId: user.id, ip: addressOf(user) };
-  request(scene, at, 'POST /rooms/{code}/join', 'INSERT players', { message: 'player joined', fields });
+  const fields = { userId: user.id, ip: userAddress(user) };
+  request(context, at, 'POST /rooms/{code}/join', 'INSERT players', { message: 'player joined', fields });
   return player;
 }
 
 /** How many attempts to publish an event fail, and why. */
-function troubleOf({ room, host }: Scene, type: OutboxEvent['event_type']): [failures: number, error?: string] {
+function publishFailures(
+  { room, host }: RoomContext,
+  type: OutboxEvent['event_type'],
+): [failures: number, error?: string] {
   const { attempts, error, room: stuck } = FAULTS.deadLetter;
   const event = `${room.join_code} ${type}`;
   if (event === `${stuck} GAME_FINISHED`) return [attempts, `${error} (sent by ${host.email})`];
@@ -107,12 +111,12 @@ function troubleOf({ room, host }: Scene, type: OutboxEvent['event_type']): [fai
 }
 
 /** When the event reached its stream, if it did. */
-function publish(scene: Scene, createdAt: number, type: OutboxEvent['event_type']): number | undefined {
-  const { story, room, host } = scene;
+function publish(context: RoomContext, createdAt: number, type: OutboxEvent['event_type']): number | undefined {
+  const { story, room, host } = context;
   const joinCode = room.join_code;
   const id = story.tables.outbox_events.length + 1;
   const key = type === 'GAME_FINISHED' ? FAULTS.stuckConsumer.stream : 'room:events';
-  const [failures, error] = troubleOf(scene, type);
+  const [failures, error] = publishFailures(context, type);
   const isDead = failures === FAULTS.deadLetter.attempts;
   const attempts = isDead ? failures : failures + 1;
   const timeOf = (attempt: number): number => createdAt + 200 + (attempt - 1) * RETRY_MS;
@@ -151,7 +155,7 @@ function publish(scene: Scene, createdAt: number, type: OutboxEvent['event_type'
 const isHeld = (room: Room): boolean => FAULTS.stuckConsumer.rooms.some((code) => code === room.join_code);
 
 /** Whether the scores were saved. */
-function score({ story, room, random }: Scene, at: number, players: Player[]): boolean {
+function score({ story, room, random }: RoomContext, at: number, players: Player[]): boolean {
   if (isHeld(room)) return false;
   const wasWorking = story.entries.every(({ heldBy }) => heldBy === undefined);
   const consumer = wasWorking && room.id % 2 === 0 ? FAULTS.stuckConsumer.consumer : 'score-worker-1';
@@ -168,7 +172,7 @@ function score({ story, room, random }: Scene, at: number, players: Player[]): b
 }
 
 /** The players' clients keep polling, and bury the one line that tells. */
-function failSpin({ story, room }: Scene, at: number): void {
+function failSpin({ story, room }: RoomContext, at: number): void {
   const { error, infoLines, position } = FAULTS.hiddenError;
   const line = { service: 'game-api', joinCode: room.join_code };
   const pollsBefore = position - 1 - story.activities.filter(({ joinCode }) => joinCode === room.join_code).length;

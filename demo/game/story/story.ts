@@ -1,5 +1,8 @@
 import type { Tables } from './tables.ts';
 
+/** The Loki and Tempo tenant that holds the game's logs and traces. */
+export const TENANT = 'game';
+
 type Fields = Record<string, string | number>;
 
 export interface Step {
@@ -31,7 +34,7 @@ interface StreamEntry {
 
 export interface Story {
   /** Nothing in the tables or the streams is later. */
-  toldAt: number;
+  generatedAt: number;
   tables: Tables;
   entries: StreamEntry[];
   /** Of the rooms. `activitiesOf` adds all the rest. */
@@ -41,4 +44,4 @@ export interface Story {
 export const queryStep = (name: string, ms: number): Step => ({ name, ms, attributes: { 'db.system': 'postgresql' } });
 
 /** A millisecond of its own comes before and after the steps. */
-export const durationOf = (steps: Step[]): number => steps.reduce((total, { ms }) => total + ms, 2);
+export const operationMs = (steps: Step[]): number => steps.reduce((total, { ms }) => total + ms, 2);

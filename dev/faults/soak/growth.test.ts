@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { growthBreaches } from './growth.ts';
+import { findGrowthViolations } from './growth.ts';
 import { heldMegabytes, PROBED } from './heap.ts';
 
-const family = (keys, more = {}) => ({ keys, bytes: keys * 1_000, ttlSeconds: 86_400, lasting: 0, ...more });
+const family = (keys, more = {}) => ({ keys, bytes: keys * 1_000, ttlSeconds: 86_400, persistent: 0, ...more });
 
 /** A sound run of 20 minutes, but for what `change` says of each minute. */
 const runWith = (change = () => ({})) =>
@@ -15,14 +15,14 @@ const runWith = (change = () => ({})) =>
       requests,
       megabytes: { 'query 1': 100 + Math.min(minutes, 8) * 10 },
       held: { 'query 1': 30 + Math.min(minutes, 8) },
-      families: { result: family(requests), deadlines: family(1, { lasting: 3 }) },
+      families: { result: family(requests), deadlines: family(1, { persistent: 3 }) },
       queues: { recipes: { messages: 2 }, dead: { messages: 0 } },
       ...change(minutes, requests),
     };
   });
 
 test('memory that warms up and keys that expire are no breach', () => {
-  expect(growthBreaches(runWith())).toEqual({});
+  expect(findGrowthViolations(runWith())).toEqual({});
 });
 
 test('a heap that swings, and work in hand, are no leak', () => {
@@ -31,7 +31,7 @@ test('a heap that swings, and work in hand, are no leak', () => {
     megabytes: { 'audit 2': swings[Math.floor((minutes - 1) / 5)] },
     held: { 'audit 2': 30 + (minutes % 3) * minutes },
   });
-  expect(growthBreaches(runWith(change))).toEqual({});
+  expect(findGrowthViolations(runWith(change))).toEqual({});
 });
 
 test('the probe tells what a process keeps from what it has thrown away', async () => {
@@ -60,12 +60,15 @@ test.each([
   ['memory levels off', (minutes) => ({ megabytes: { 'query 1': 100 + minutes * 4 } })],
   // A kilobyte a request, which resident memory would not show.
   ['memory levels off', (_, requests) => ({ held: { 'query 1': 30 + requests / 1_000 } })],
-  ['every key has a TTL or a bound', () => ({ families: { stray: family(1, { lasting: 1 }) } })],
-  ['every key has a TTL or a bound', (_, requests) => ({ families: { deadlines: family(1, { lasting: requests }) } })],
+  ['every key has a TTL or a bound', () => ({ families: { stray: family(1, { persistent: 1 }) } })],
+  [
+    'every key has a TTL or a bound',
+    (_, requests) => ({ families: { deadlines: family(1, { persistent: requests }) } }),
+  ],
   ['Redis grows only with the requests', (minutes) => ({ families: { result: family(minutes ** 2) } })],
   ['Redis grows only with the requests', (_, requests) => ({ families: { result: family(requests * 3) } })],
   ['streams stay short', (_, requests) => ({ queues: { events: { messages: requests } } })],
   ['streams stay short', () => ({ queues: { dead: { messages: 1 } } })],
 ])('"%s" can fail', (check, change) => {
-  expect(Object.keys(growthBreaches(runWith(change)))).toEqual([check]);
+  expect(Object.keys(findGrowthViolations(runWith(change)))).toEqual([check]);
 });

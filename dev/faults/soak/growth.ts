@@ -1,4 +1,4 @@
-import type { Breaches } from '../verdict/checks.ts';
+import type { Violations } from '../checks/checks.ts';
 import type { Sample } from './sample.ts';
 
 /** What a replica may keep for each request of the whole run. Compiled code and bounded caches still grow a little. */
@@ -12,16 +12,16 @@ const MAX_BYTES_GROWTH = 1.25;
 /** No family has more: a change has up to five messages in Slack, and one in ten requests is a change. */
 const MAX_KEYS_PER_REQUEST = 1.5;
 /** Work in hand, at a rate that the services keep up with. */
-const MAX_IN_HAND = 100;
+const MAX_IN_PROGRESS = 100;
 
 /** The keys that never expire, with the most members that each may have after so many requests. */
 const BOUNDS: Record<string, (requests: number) => number> = {
   writable: () => 1,
   'api-keys': () => 10,
   'api-key-names': () => 10,
-  deadlines: () => MAX_IN_HAND,
-  'plans:open': () => MAX_IN_HAND,
-  'changes:by-deadline': () => MAX_IN_HAND,
+  deadlines: () => MAX_IN_PROGRESS,
+  'plans:open': () => MAX_IN_PROGRESS,
+  'changes:by-deadline': () => MAX_IN_PROGRESS,
   // Trimmed to 7 days whenever it is added to.
   changes: (requests) => requests,
 };
@@ -29,7 +29,7 @@ const BOUNDS: Record<string, (requests: number) => number> = {
 type Check = (samples: Sample[], last: Sample) => Iterable<string>;
 
 /** The least of a figure in each quarter of the run. Work in hand and garbage come and go; a leak raises the floor. */
-export function floorsOf(samples: Sample[], figure: (sample: Sample) => number | undefined): number[] {
+export function quarterFloors(samples: Sample[], figure: (sample: Sample) => number | undefined): number[] {
   const quarters = Map.groupBy(samples, (_, index) => Math.floor((index * 4) / samples.length));
   return [...quarters.values()].map((quarter) => Math.min(...quarter.map((sample) => figure(sample) ?? Infinity)));
 }
@@ -39,33 +39,33 @@ function keepsGrowing([, second = 0, third = 0, fourth = 0]: number[], limitAfte
   return third > limitAfter(second) && fourth > limitAfter(third);
 }
 
-const bytesOf = ({ families }: Sample): number => Object.values(families).reduce((sum, { bytes }) => sum + bytes, 0);
+const redisBytes = ({ families }: Sample): number => Object.values(families).reduce((sum, { bytes }) => sum + bytes, 0);
 
 export const GROWTH_CHECKS = {
   *'memory levels off'(samples, last) {
     const allowed = (MAX_HELD_BYTES_PER_REQUEST * last.requests) / 4 / 1e6;
     for (const name of Object.keys(last.held)) {
-      const floors = floorsOf(samples, ({ held }) => held[name]);
+      const floors = quarterFloors(samples, ({ held }) => held[name]);
       if (keepsGrowing(floors, (floor) => floor + allowed)) yield `${name} held ${floors.join(', ')} MB`;
     }
     for (const name of Object.keys(last.megabytes)) {
-      const floors = floorsOf(samples, ({ megabytes }) => megabytes[name]);
+      const floors = quarterFloors(samples, ({ megabytes }) => megabytes[name]);
       if (keepsGrowing(floors, (floor) => floor * MAX_RESIDENT_GROWTH)) yield `${name} took ${floors.join(', ')} MB`;
     }
   },
 
   *'every key has a TTL or a bound'(_, { families, requests }) {
-    for (const [name, { ttlSeconds, lasting }] of Object.entries(families)) {
+    for (const [name, { ttlSeconds, persistent }] of Object.entries(families)) {
       if (ttlSeconds > MAX_TTL_SECONDS) yield `${name} is kept for ${ttlSeconds} seconds`;
-      if (lasting > (BOUNDS[name]?.(requests) ?? 0)) yield `${name} holds ${lasting} that never expire`;
+      if (persistent > (BOUNDS[name]?.(requests) ?? 0)) yield `${name} holds ${persistent} that never expire`;
     }
   },
 
   // Nothing that is kept for a day expires during the run, so retention explains a fixed amount for each request.
   *'Redis grows only with the requests'(samples, last) {
     const middle = samples[Math.floor(samples.length / 2) - 1] ?? last;
-    const early = bytesOf(middle) / middle.requests;
-    const late = (bytesOf(last) - bytesOf(middle)) / (last.requests - middle.requests);
+    const early = redisBytes(middle) / middle.requests;
+    const late = (redisBytes(last) - redisBytes(middle)) / (last.requests - middle.requests);
     if (late > early * MAX_BYTES_GROWTH) yield `a request cost ${Math.round(early)} bytes, then ${Math.round(late)}`;
     for (const [name, { keys }] of Object.entries(last.families)) {
       if (keys > last.requests * MAX_KEYS_PER_REQUEST) yield `${name} has ${keys} keys for ${last.requests} requests`;
@@ -74,14 +74,14 @@ export const GROWTH_CHECKS = {
 
   *'streams stay short'(_, { queues }) {
     for (const [topic, { messages }] of Object.entries(queues)) {
-      if (messages > (topic === 'dead' ? 0 : MAX_IN_HAND)) yield `${topic} holds ${messages}`;
+      if (messages > (topic === 'dead' ? 0 : MAX_IN_PROGRESS)) yield `${topic} holds ${messages}`;
     }
   },
 } satisfies Record<string, Check>;
 
-export function growthBreaches(samples: Sample[]): Breaches {
+export function findGrowthViolations(samples: Sample[]): Violations {
   const last = samples.at(-1);
   if (!last) throw new Error('There are no samples to judge');
   const found = Object.entries<Check>(GROWTH_CHECKS).map(([name, check]) => [name, [...check(samples, last)]] as const);
-  return Object.fromEntries(found.filter(([, breaches]) => breaches.length > 0));
+  return Object.fromEntries(found.filter(([, violations]) => violations.length > 0));
 }

@@ -3,11 +3,11 @@ import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { messageOf } from '#libs/base';
 import { LONG } from '../run.ts';
-import { openVenue } from '../stage/venue.ts';
-import { openTraffic } from '../traffic/traffic.ts';
-import { watchWrites } from '../verdict/records.ts';
-import { awaitVerdict, printBreaches, printVerdict } from '../verdict/verdict.ts';
-import { floorsOf, GROWTH_CHECKS, growthBreaches } from './growth.ts';
+import { startTestbed } from '../deployment/testbed.ts';
+import { createTraffic } from '../traffic/traffic.ts';
+import { watchWrites } from '../checks/records.ts';
+import { awaitReport, printViolations, printReport } from '../checks/report.ts';
+import { quarterFloors, GROWTH_CHECKS, findGrowthViolations } from './growth.ts';
 import { PROBED } from './heap.ts';
 import { measure, type Sample } from './sample.ts';
 
@@ -22,15 +22,15 @@ const { seed, minutes, rate } = z
 
 const requests = Math.round(minutes * 60 * rate);
 const changes = Math.round(requests * SHARE_OF_CHANGES);
-await using venue = await openVenue({
+await using testbed = await startTestbed({
   seed,
   questions: requests - changes,
   changes,
   ttlMs: LONG.ttlMs,
   nodeEnv: PROBED,
 });
-using traffic = await openTraffic(venue.stage.api, venue.slack, LONG.redeliveriesMs);
-const writes = watchWrites(venue);
+using traffic = await createTraffic(testbed.deployment.api, testbed.slack, LONG.redeliveriesMs);
+const writes = watchWrites(testbed);
 
 async function keepSampling(): Promise<Sample[]> {
   const samples: Sample[] = [];
@@ -39,18 +39,20 @@ async function keepSampling(): Promise<Sample[]> {
     const due = (taken * minutes) / SAMPLES;
     await sleep(Math.max(0, startedAt + due * 60_000 - Date.now()));
     // On a crowded machine a reading can time out, which should not cost the run.
-    const reading = await measure(venue.stage).catch((error: unknown) => console.log(`No sample: ${messageOf(error)}`));
+    const reading = await measure(testbed.deployment).catch((error: unknown) =>
+      console.log(`No sample: ${messageOf(error)}`),
+    );
     if (!reading) continue;
-    const sample = { minutes: due, requests: traffic.visits.length, ...reading };
+    const sample = { minutes: due, requests: traffic.transcripts.length, ...reading };
     samples.push(sample);
     console.log(`${due.toFixed(1)} min, ${sample.requests} requests, MB: ${Object.values(sample.megabytes).join(' ')}`);
   }
   return samples;
 }
 
-const measured = Object.keys((await measure(venue.stage)).megabytes);
+const measured = Object.keys((await measure(testbed.deployment)).megabytes);
 console.log(`Memory of: ${measured.join('; ')}`);
-const [samples] = await Promise.all([keepSampling(), traffic.send(venue.errands, rate)]);
+const [samples] = await Promise.all([keepSampling(), traffic.send(testbed.scenarios, rate)]);
 
 for (const [title, field] of [
   ['Resident MB', 'megabytes'],
@@ -58,11 +60,13 @@ for (const [title, field] of [
 ] as const) {
   const names = Object.keys(samples.at(-1)?.[field] ?? {});
   console.log(`${title}, the least of each quarter`);
-  console.table(Object.fromEntries(names.map((name) => [name, floorsOf(samples, (sample) => sample[field][name])])));
+  console.table(
+    Object.fromEntries(names.map((name) => [name, quarterFloors(samples, (sample) => sample[field][name])])),
+  );
 }
 console.log('Redis at the end');
 console.table(samples.at(-1)?.families);
 console.log('Streams at the end');
 console.table(samples.at(-1)?.queues);
-printBreaches(Object.keys(GROWTH_CHECKS), growthBreaches(samples));
-printVerdict(await awaitVerdict(venue, traffic, writes, LONG.patienceMs));
+printViolations(Object.keys(GROWTH_CHECKS), findGrowthViolations(samples));
+printReport(await awaitReport(testbed, traffic, writes, LONG.settleMs));

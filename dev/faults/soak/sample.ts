@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { Redis } from 'ioredis';
 import pMap from 'p-map';
 import { KEY_PREFIX } from '#libs/messages';
-import { readQueues, type Queues } from '../stage/queues.ts';
-import type { Replica } from '../stage/replica.ts';
-import type { Stage } from '../stage/stage.ts';
+import { readQueues, type Queues } from '../deployment/queues.ts';
+import type { Replica } from '../deployment/replica.ts';
+import type { Deployment } from '../deployment/deployment.ts';
 import { heldMegabytes } from './heap.ts';
 
 /** Their second word names a kind of key too, as in `slack:post`. */
@@ -12,13 +12,13 @@ const TWO_WORD_FAMILIES = /^(slack|plans|changes):[a-z-]+/;
 const COUNTERS: Record<string, string> = { hash: 'hlen', list: 'llen', set: 'scard', zset: 'zcard' };
 
 /** The Redis keys that begin alike. */
-export interface Family {
+export interface KeyFamily {
   keys: number;
   bytes: number;
   /** The longest that one has left to live. */
   ttlSeconds: number;
   /** How many members are held by keys that never expire. */
-  lasting: number;
+  persistent: number;
 }
 
 export interface Sample {
@@ -29,13 +29,13 @@ export interface Sample {
   megabytes: Record<string, number>;
   /** What each replica still holds after a full collection. */
   held: Record<string, number>;
-  families: Record<string, Family>;
+  families: Record<string, KeyFamily>;
   queues: Queues;
 }
 
-export async function measure({ replicas, redis, env }: Stage): Promise<Omit<Sample, 'minutes' | 'requests'>> {
+export async function measure({ replicas, redis, env }: Deployment): Promise<Omit<Sample, 'minutes' | 'requests'>> {
   return {
-    megabytes: Object.fromEntries(replicas.flatMap((replica) => memoryOf(replica.name, replica.pids()))),
+    megabytes: Object.fromEntries(replicas.flatMap((replica) => residentRows(replica.name, replica.pids()))),
     held: Object.fromEntries(await pMap(replicas, heldBy, { concurrency: 1 })),
     families: await familiesIn(redis.url),
     queues: await readQueues(env),
@@ -48,12 +48,12 @@ async function heldBy(replica: Replica): Promise<[string, number]> {
   return [replica.name, await heldMegabytes(pid, () => replica.logs())];
 }
 
-function memoryOf(name: string, [own, ...children]: number[]): [string, number][] {
-  const lines: [string, number][] = [[name, largestOf([own ?? 0])]];
-  return children.length > 0 ? [...lines, [`${name}, sandbox`, largestOf(children)]] : lines;
+function residentRows(name: string, [own, ...children]: number[]): [string, number][] {
+  const lines: [string, number][] = [[name, largestResidentMb([own ?? 0])]];
+  return children.length > 0 ? [...lines, [`${name}, sandbox`, largestResidentMb(children)]] : lines;
 }
 
-function largestOf(pids: number[]): number {
+function largestResidentMb(pids: number[]): number {
   const kilobytes = execFileSync('ps', ['-o', 'rss=', '-p', pids.join()], { encoding: 'utf8' }).trim().split(/\s+/);
   return Math.round(Math.max(...kilobytes.map(Number)) / 1024);
 }
@@ -65,13 +65,13 @@ async function familiesIn(url: string): Promise<Sample['families']> {
   async function count(key: string): Promise<void> {
     const [bytes, ttl, type] = await Promise.all([redis.memory('USAGE', key), redis.ttl(key), redis.type(key)]);
     const counter = COUNTERS[type];
-    const lasting = ttl !== -1 ? 0 : counter ? Number(await redis.call(counter, key)) : 1;
+    const persistent = ttl !== -1 ? 0 : counter ? Number(await redis.call(counter, key)) : 1;
     const name = key.slice(KEY_PREFIX.length);
     const familyName = TWO_WORD_FAMILIES.exec(name)?.[0] ?? name.replace(/:.*/, '');
-    const family = (families[familyName] ??= { keys: 0, bytes: 0, ttlSeconds: 0, lasting: 0 });
+    const family = (families[familyName] ??= { keys: 0, bytes: 0, ttlSeconds: 0, persistent: 0 });
     family.keys++;
     family.bytes += bytes ?? 0;
-    family.lasting += lasting;
+    family.persistent += persistent;
     family.ttlSeconds = Math.max(family.ttlSeconds, ttl);
   }
 

@@ -1,52 +1,57 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cycle } from '../../../demo/cloudflare/random.ts';
-import type { Api, Result } from '../stage/api.ts';
-import { hasEnded, PEOPLE, type Crowd, type Visit } from './visit.ts';
+import { cycle } from '../../../demo/synthetic/random.ts';
+import type { Api, Result } from './api.ts';
+import { hasEnded, PEOPLE, type Senders, type Transcript } from './transcript.ts';
 
 const AGAIN_AFTER_MS = 500;
 
 /** Callers who send again until they get a result, and then follow it by its id to the end. */
-export async function gatherCallers(api: Api, signal: AbortSignal): Promise<Crowd> {
+export async function createHttpSenders(api: Api, signal: AbortSignal): Promise<Senders> {
   const keys = await Promise.all(PEOPLE.map((person) => api.createKey(person.toLowerCase())));
-  const keyOf = ({ errand }: Visit): string => cycle(keys, Number(errand.name.slice(1)));
+  const senderKey = ({ scenario }: Transcript): string => cycle(keys, Number(scenario.name.slice(1)));
 
-  const carded = new Map<string, PromiseWithResolvers<void>>();
+  const cardsShown = new Map<string, PromiseWithResolvers<void>>();
 
   /** Resolves once that errand has its card, or has ended without one. */
-  function cardOf(name: string): PromiseWithResolvers<void> {
-    const known = carded.get(name) ?? Promise.withResolvers<void>();
-    carded.set(name, known);
+  function cardShown(name: string): PromiseWithResolvers<void> {
+    const known = cardsShown.get(name) ?? Promise.withResolvers<void>();
+    cardsShown.set(name, known);
     return known;
   }
 
-  function note(visit: Visit, result: Result | undefined): void {
+  function note(transcript: Transcript, result: Result | undefined): void {
     if (!result) return;
-    Object.assign(visit, { id: result.id, isAcknowledged: true });
-    if (result.text !== visit.results.at(-1)?.text) visit.results.push(result);
+    Object.assign(transcript, { id: result.id, isAcknowledged: true });
+    if (result.text !== transcript.results.at(-1)?.text) transcript.results.push(result);
   }
 
-  async function look(visit: Visit): Promise<void> {
-    if (visit.id) note(visit, await api.read(visit.id, keyOf(visit)));
+  async function refresh(transcript: Transcript): Promise<void> {
+    if (transcript.id) note(transcript, await api.read(transcript.id, senderKey(transcript)));
   }
 
-  async function decide(visit: Visit, { approval, plans }: Result): Promise<void> {
+  async function decide(transcript: Transcript, { approval, plans }: Result): Promise<void> {
     if (!approval) return;
-    const { clicks, rival } = visit.errand;
-    if (rival) await cardOf(rival).promise;
-    if (clicks.includes('approve')) visit.approvals.push({ round: plans.length - 1, at: Date.now() });
-    await Promise.all(clicks.map(async (verdict) => note(visit, await api.decide(approval.id, verdict))));
+    const { clicks, rival } = transcript.scenario;
+    if (rival) await cardShown(rival).promise;
+    if (clicks.includes('approve')) transcript.approvals.push({ round: plans.length - 1, at: Date.now() });
+    await Promise.all(clicks.map(async (click) => note(transcript, await api.decide(approval.id, click))));
   }
 
   return {
-    look,
-    async send(visit) {
+    refresh,
+    async send(transcript) {
       for (; !signal.aborted; await sleep(AGAIN_AFTER_MS)) {
-        if (visit.id) await look(visit);
-        else note(visit, await api.submit(visit.errand.input, keyOf(visit), visit.errand.name));
-        const latest = visit.results.at(-1);
-        if (visit.errand.rival && latest && latest.status !== 'working') cardOf(visit.errand.name).resolve();
+        if (transcript.id) await refresh(transcript);
+        else
+          note(
+            transcript,
+            await api.submit(transcript.scenario.input, senderKey(transcript), transcript.scenario.name),
+          );
+        const latest = transcript.results.at(-1);
+        if (transcript.scenario.rival && latest && latest.status !== 'working')
+          cardShown(transcript.scenario.name).resolve();
         if (latest && hasEnded(latest.status)) return;
-        if (latest) await decide(visit, latest);
+        if (latest) await decide(transcript, latest);
       }
     },
   };

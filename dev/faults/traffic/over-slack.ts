@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { shownText, type FakeSlack, type Message } from '#test/fake-slack';
-import { cycle } from '../../../demo/cloudflare/random.ts';
-import type { Api } from '../stage/api.ts';
-import { isChange } from './errands.ts';
-import { hasEnded, PEOPLE, type Crowd, type Visit } from './visit.ts';
+import { cycle } from '../../../demo/synthetic/random.ts';
+import type { Api } from './api.ts';
+import { isChange } from './scenarios.ts';
+import { hasEnded, PEOPLE, type Senders, type Transcript } from './transcript.ts';
 
 const ACKNOWLEDGE_WITHIN_MS = 3_000;
-const LOOK_EVERY_MS = 500;
+const POLL_MS = 500;
 /** Slack never delivers a click again, so the person does when the buttons stay. */
 const CLICK_AGAIN_AFTER_MS = 3_000;
 const LABELS = { approve: 'Approve', reject: 'Reject' };
@@ -18,57 +18,62 @@ export const SLACK_POLICY = { channels: ['C0OPS'], approvers: ['S0ONCALL'], appr
 const Metadata = z.object({ event_payload: z.object({ id: z.string() }) });
 
 /** What opsgate calls a message of its own: the request's id, and more for any message but the first. */
-export const postIdOf = (message?: Message): string | undefined =>
+export const readPostId = (message?: Message): string | undefined =>
   Metadata.safeParse(message?.metadata).data?.event_payload.id;
 
 /** People in a channel. `pausesMs` are those before each of Slack's three redeliveries. */
-export function gatherMembers(slack: FakeSlack, api: Api, pausesMs: number[], signal: AbortSignal): Crowd {
+export function createSlackSenders(slack: FakeSlack, api: Api, pausesMs: number[], signal: AbortSignal): Senders {
   for (const person of PEOPLE) slack.workspace.users.set(person, {});
-  const questions = new Map<Visit, Message>();
+  const questions = new Map<Transcript, Message>();
 
-  function repliesTo(visit: Visit): Message[] {
-    const question = questions.get(visit);
+  function repliesTo(transcript: Transcript): Message[] {
+    const question = questions.get(transcript);
     return question ? slack.replies(question) : [];
   }
 
-  async function look(visit: Visit): Promise<void> {
-    const replies = repliesTo(visit);
-    visit.id ??= postIdOf(replies[0]);
+  async function refresh(transcript: Transcript): Promise<void> {
+    const replies = repliesTo(transcript);
+    transcript.id ??= readPostId(replies[0]);
     // Slack's acknowledgement can be lost on its way, and the message be taken all the same.
-    visit.isAcknowledged ||= replies.length > 0;
-    visit.messages = replies.map(shownText);
+    transcript.isAcknowledged ||= replies.length > 0;
+    transcript.messages = replies.map(shownText);
     // An approver's key can read any change, whichever surface it came from.
-    const result = visit.id && isChange(visit.errand) && (await api.read(visit.id));
-    if (result && result.text !== visit.results.at(-1)?.text) visit.results.push(result);
+    const result = transcript.id && isChange(transcript.scenario) && (await api.read(transcript.id));
+    if (result && result.text !== transcript.results.at(-1)?.text) transcript.results.push(result);
   }
 
   /** Slack's order is that of the cards. True when there was one to click on. */
-  async function decide(visit: Visit): Promise<boolean> {
-    const { clicks } = visit.errand;
-    const replies = repliesTo(visit);
+  async function decide(transcript: Transcript): Promise<boolean> {
+    const { clicks } = transcript.scenario;
+    const replies = repliesTo(transcript);
     const round = replies.findLastIndex((message) => slack.buttons(message).includes(LABELS.approve));
     const card = replies[round];
     if (!card) return false;
-    if (clicks.includes('approve')) visit.approvals.push({ round, at: Date.now() });
+    if (clicks.includes('approve')) transcript.approvals.push({ round, at: Date.now() });
     const click = { user: APPROVER, deadlineMs: ACKNOWLEDGE_WITHIN_MS };
-    await Promise.all(clicks.map((verdict) => slack.click(card, LABELS[verdict], click)));
+    await Promise.all(clicks.map((button) => slack.click(card, LABELS[button], click)));
     return true;
   }
 
   return {
-    look,
-    async send(visit) {
-      const { name, input } = visit.errand;
+    refresh,
+    async send(transcript) {
+      const { name, input } = transcript.scenario;
       const user = cycle(PEOPLE, Number(name.slice(1)));
       const question = slack.write(`@opsgate ${'text' in input ? input.text : input.code}`, { user });
-      questions.set(visit, question);
+      questions.set(transcript, question);
       void (async () => {
-        while (isChange(visit.errand) && !signal.aborted && !hasEnded(visit.results.at(-1)?.status ?? 'working')) {
-          await sleep((await decide(visit)) ? CLICK_AGAIN_AFTER_MS : LOOK_EVERY_MS);
-          if (slack.texts(question).join() !== visit.messages.join()) await look(visit);
+        while (
+          isChange(transcript.scenario) &&
+          !signal.aborted &&
+          !hasEnded(transcript.results.at(-1)?.status ?? 'working')
+        ) {
+          await sleep((await decide(transcript)) ? CLICK_AGAIN_AFTER_MS : POLL_MS);
+          if (slack.texts(question).join() !== transcript.messages.join()) await refresh(transcript);
         }
       })();
-      if (await slack.deliver(question, { pausesMs, deadlineMs: ACKNOWLEDGE_WITHIN_MS })) visit.isAcknowledged = true;
+      if (await slack.deliver(question, { pausesMs, deadlineMs: ACKNOWLEDGE_WITHIN_MS }))
+        transcript.isAcknowledged = true;
     },
   };
 }

@@ -1,7 +1,7 @@
 import type { Rule, TrafficRow, Zone } from '#demo';
 import { answers, covers, pairs, states } from '../../checks/index.ts';
 import type { Question } from '../question.ts';
-import { busyZones, day, events, last, listsWhere, percent, top, totals, transfer, visits } from './truth.ts';
+import { busyZones, day, events, last, listsWhere, percent, top, totals, transfer, visitorRequests } from './truth.ts';
 
 const FROM_ORIGIN = ['dynamic', 'miss', 'expired', 'bypass'];
 const fromOrigin = ({ cacheStatus }: TrafficRow): boolean => FROM_ORIGIN.includes(cacheStatus);
@@ -9,11 +9,11 @@ const FROM_CACHE = ['hit', 'stale', 'updating', 'revalidated'];
 const savedPercent = (rows: TrafficRow[]): number =>
   (100 * transfer(rows.filter(({ cacheStatus }) => FROM_CACHE.includes(cacheStatus)))) / transfer(rows);
 
-const rulesOf = ({ rulesets }: Zone, phase: string): (Rule & { name: string })[] =>
+const phaseRules = ({ rulesets }: Zone, phase: string): (Rule & { name: string })[] =>
   rulesets
     .filter((ruleset) => ruleset.phase === phase)
     .flatMap(({ rules }) => rules.map((rule) => ({ ...rule, name: rule.description ?? '' })));
-const cacheRules = (zone: Zone): ReturnType<typeof rulesOf> => rulesOf(zone, 'http_request_cache_settings');
+const cacheRules = (zone: Zone): ReturnType<typeof phaseRules> => phaseRules(zone, 'http_request_cache_settings');
 
 export const cache: Question[] = [
   {
@@ -21,7 +21,7 @@ export const cache: Question[] = [
     text: 'cache savings for example.com over the last 6 hours',
     expect({ account, now }) {
       const window = last(now, { hours: 6 });
-      const rows = visits(account.zone('example.com'), window);
+      const rows = visitorRequests(account.zone('example.com'), window);
       return [answers(savedPercent(rows), 'percent'), states(transfer(rows), 'bytes'), covers(window)];
     },
   },
@@ -30,7 +30,7 @@ export const cache: Question[] = [
     text: '어제 example.net 캐시 절감률 알려줘',
     tags: ['time-zone'],
     expect: ({ account, now }) => [
-      answers(savedPercent(visits(account.zone('example.net'), day(now, -1))), 'percent'),
+      answers(savedPercent(visitorRequests(account.zone('example.net'), day(now, -1))), 'percent'),
       covers(day(now, -1)),
     ],
     solution: `return recipes.cache.savings({ zone: 'example.net', ...time.day(-1) });`,
@@ -40,7 +40,7 @@ export const cache: Question[] = [
     text: 'Counting requests rather than bytes, what percentage on static.example.com had the cache status hit in the last 12 hours?',
     expect({ account, now }) {
       const window = last(now, { hours: 12 });
-      const rows = visits(account.zone('example.com'), window);
+      const rows = visitorRequests(account.zone('example.com'), window);
       const assets = rows.filter((row) => row.clientRequestHTTPHost === 'static.example.com');
       const hits = percent(assets, (row) => row.cacheStatus === 'hit');
       return [answers(hits, 'percent'), covers(window)];
@@ -53,7 +53,9 @@ export const cache: Question[] = [
     id: 'cache-missed-paths',
     text: 'example.com에서 어제 캐시 miss가 가장 많았던 경로 2개랑 건수 뽑아줘',
     expect({ account, now }) {
-      const misses = visits(account.zone('example.com'), day(now, -1)).filter((row) => row.cacheStatus === 'miss');
+      const misses = visitorRequests(account.zone('example.com'), day(now, -1)).filter(
+        (row) => row.cacheStatus === 'miss',
+      );
       const byPath = totals(misses, (row) => row.clientRequestPath, events);
       return [...top(2, byPath), covers(day(now, -1))];
     },
@@ -67,7 +69,7 @@ export const cache: Question[] = [
       const rates = totals(
         busyZones(account),
         ({ name }) => name,
-        (zones) => savedPercent(visits(zones, day(now, -1))),
+        (zones) => savedPercent(visitorRequests(zones, day(now, -1))),
       );
       const worst = rates.sort(([, a], [, b]) => a - b).slice(0, 3);
       return [
@@ -85,7 +87,7 @@ export const cache: Question[] = [
     text: 'At $0.09 per GB of origin egress, what did the traffic that the origin of example.com served yesterday cost us?',
     tags: ['held-out'],
     expect({ account, now }) {
-      const bytes = transfer(visits(account.zone('example.com'), day(now, -1)).filter(fromOrigin));
+      const bytes = transfer(visitorRequests(account.zone('example.com'), day(now, -1)).filter(fromOrigin));
       return [answers((bytes / 1e9) * 0.09, 'measure'), covers(day(now, -1))];
     },
     solution: `const { served_by_origin } = await recipes.cache.savings({ zone: 'example.com', ...time.day(-1) });
@@ -114,7 +116,7 @@ export const cache: Question[] = [
     text: 'Does any redirect rule on example.com send visitors to a plain http:// address? Name the rule.',
     tags: ['held-out'],
     expect: ({ account }) => [
-      listsWhere(rulesOf(account.zone('example.com'), 'http_request_dynamic_redirect'), (rule) =>
+      listsWhere(phaseRules(account.zone('example.com'), 'http_request_dynamic_redirect'), (rule) =>
         JSON.stringify(rule.action_parameters).includes('"http://'),
       ),
     ],

@@ -1,10 +1,10 @@
 import type { Window } from '#demo';
 import { answers, covers, pairs, ranks, states, type Check } from '../../checks/index.ts';
 import type { Question, Truth } from '../question.ts';
-import { between, day, events, isServerError, last, transfer, visits } from './truth.ts';
+import { between, day, events, isServerError, last, transfer, visitorRequests } from './truth.ts';
 
 const requestsIn = (window: Window, zone: string, { account }: Truth): Check[] => [
-  answers(events(visits(account.zone(zone), window))),
+  answers(events(visitorRequests(account.zone(zone), window))),
   covers(window),
 ];
 
@@ -44,7 +44,10 @@ export const periods: Question[] = [
     tags: ['time-zone'],
     expect({ account, now }) {
       const window = day(now, -1, 9, 18);
-      return [answers(events(visits(account.zone('example.com'), window).filter(isServerError))), covers(window)];
+      return [
+        answers(events(visitorRequests(account.zone('example.com'), window).filter(isServerError))),
+        covers(window),
+      ];
     },
     solution: `const date = time.format(time.day(-1).from).slice(0, 10);
       const window = time.between(date + 'T09:00', date + 'T18:00');
@@ -77,7 +80,7 @@ export const periods: Question[] = [
     tags: ['time-zone', 'combined'],
     expect({ account, now }) {
       const windows = [day(now, -1), day(now, -2)];
-      const amounts = windows.map((window) => transfer(visits(account.zone('example.com'), window)));
+      const amounts = windows.map((window) => transfer(visitorRequests(account.zone('example.com'), window)));
       return [...amounts.map((amount) => states(amount, 'bytes')), covers(...windows)];
     },
     solution: `const bytes = async (offset) => (await recipes.traffic.total({ zone: 'example.com', ...time.day(offset) })).total_transfer_bytes;
@@ -89,7 +92,7 @@ export const periods: Question[] = [
     tags: ['combined', 'held-out'],
     expect({ account, now }) {
       const windows = [now, now.minus({ weeks: 1 })].map((end) => last(end, { hours: 3 }));
-      const counts = windows.map((window) => events(visits(account.zone('example.org'), window)));
+      const counts = windows.map((window) => events(visitorRequests(account.zone('example.org'), window)));
       return [...counts.map((count) => states(count)), covers(...windows)];
     },
     solution: `const requests = async (to) => (await recipes.traffic.total({ zone: 'example.org', hours: 3, to })).total_requests;
@@ -101,7 +104,7 @@ export const periods: Question[] = [
     timezone: 'America/Los_Angeles',
     tags: ['time-zone'],
     expect({ account, now }) {
-      const hourly = Map.groupBy(visits(account.zone('example.com'), day(now, -1)), ({ time }) =>
+      const hourly = Map.groupBy(visitorRequests(account.zone('example.com'), day(now, -1)), ({ time }) =>
         now.plus(time - now.toMillis()).toFormat('HH:00'),
       );
       const hours = [...hourly].sort(([, a], [, b]) => events(b) - events(a));
@@ -130,7 +133,7 @@ export const periods: Question[] = [
     tags: ['time-zone', 'held-out'],
     expect({ account, now }) {
       const crawled = (zone: string): number =>
-        events(visits(account.zone(zone), day(now, -1)).filter((row) => row.verifiedBotCategory !== ''));
+        events(visitorRequests(account.zone(zone), day(now, -1)).filter((row) => row.verifiedBotCategory !== ''));
       return [pairs(['example.org', 'example.net'].map((zone) => [zone, crawled(zone)])), covers(day(now, -1))];
     },
     solution: `const filter = { verifiedBotCategory: 'Search Engine Crawler' };

@@ -1,7 +1,7 @@
 import { answers, covers, pairs } from '../../checks/index.ts';
 import type { Question } from '../question.ts';
 import { busyZones, day, events, isServerError, last, listsWhere, percent, sum, top, totals } from './truth.ts';
-import { transfer, visits, withCountryNames, zoneName, type Total } from './truth.ts';
+import { transfer, visitorRequests, withCountryNames, zoneName, type Total } from './truth.ts';
 
 /** A solution's opening: the groups of one zone's visitor requests, as `rows`. */
 const groups = (zone: string, hours: number, fields: string): string => `
@@ -19,7 +19,7 @@ export const traffic: Question[] = [
     tags: ['fleet'],
     expect({ account, now }) {
       const window = last(now, { hours: 6 });
-      const byZone = account.zones.map((zone): Total => [zoneName(zone), transfer(visits(zone, window))]);
+      const byZone = account.zones.map((zone): Total => [zoneName(zone), transfer(visitorRequests(zone, window))]);
       return [...top(5, byZone, 'bytes'), covers(window)];
     },
   },
@@ -28,7 +28,11 @@ export const traffic: Question[] = [
     text: 'example.com 최근 3시간 국가별 요청 상위 3개',
     expect({ account, now }) {
       const window = last(now, { hours: 3 });
-      const byCountry = totals(visits(account.zone('example.com'), window), (row) => row.clientCountryName, events);
+      const byCountry = totals(
+        visitorRequests(account.zone('example.com'), window),
+        (row) => row.clientCountryName,
+        events,
+      );
       return [...top(3, withCountryNames(byCountry)), covers(window)];
     },
   },
@@ -37,7 +41,7 @@ export const traffic: Question[] = [
     text: 'What share of the requests to api.example.com ended in a 5xx over the last 6 hours?',
     expect({ account, now }) {
       const window = last(now, { hours: 6 });
-      const rows = visits(account.zone('example.com'), window);
+      const rows = visitorRequests(account.zone('example.com'), window);
       const api = rows.filter((row) => row.clientRequestHTTPHost === 'api.example.com');
       return [answers(percent(api, isServerError), 'percent'), covers(window)];
     },
@@ -50,7 +54,7 @@ export const traffic: Question[] = [
     tags: ['held-out'],
     expect({ account, now }) {
       const window = last(now, { hours: 12 });
-      const rows = visits(account.zone('example.org'), window).filter((row) => row.edgeResponseStatus === 404);
+      const rows = visitorRequests(account.zone('example.org'), window).filter((row) => row.edgeResponseStatus === 404);
       const byPath = totals(rows, (row) => row.clientRequestPath, events);
       return [...top(3, byPath), covers(window)];
     },
@@ -61,7 +65,7 @@ export const traffic: Question[] = [
     text: 'How many requests did example.com get from mobile devices in Japan yesterday?',
     tags: ['held-out'],
     expect({ account, now }) {
-      const rows = visits(account.zone('example.com'), day(now, -1));
+      const rows = visitorRequests(account.zone('example.com'), day(now, -1));
       const wanted = rows.filter((row) => row.clientCountryName === 'JP' && row.clientDeviceType === 'mobile');
       return [answers(events(wanted)), covers(day(now, -1))];
     },
@@ -74,7 +78,7 @@ export const traffic: Question[] = [
     tags: ['held-out'],
     expect({ account, now }) {
       const window = last(now, { hours: 24 });
-      const rows = visits(account.zone('example.net'), window);
+      const rows = visitorRequests(account.zone('example.net'), window);
       const abroad = (100 * transfer(rows.filter((row) => row.clientCountryName !== 'KR'))) / transfer(rows);
       return [answers(abroad, 'percent'), covers(window)];
     },
@@ -88,7 +92,11 @@ export const traffic: Question[] = [
     tags: ['raw'],
     expect({ account, now }) {
       const window = last(now, { hours: 6 });
-      const byBrowser = totals(visits(account.zone('example.com'), window), (row) => row.userAgentBrowser, events);
+      const byBrowser = totals(
+        visitorRequests(account.zone('example.com'), window),
+        (row) => row.userAgentBrowser,
+        events,
+      );
       return [...top(2, byBrowser), covers(window)];
     },
     solution: `${groups('example.com', 6, 'dimensions{userAgentBrowser}')}
@@ -100,7 +108,7 @@ export const traffic: Question[] = [
     tags: ['raw', 'held-out'],
     expect({ account, now }) {
       const window = last(now, { hours: 24 });
-      const rows = visits(account.zone('example.org'), window);
+      const rows = visitorRequests(account.zone('example.org'), window);
       const byType = totals(rows, (row) => row.edgeResponseContentTypeName, transfer);
       return [...top(3, byType, 'bytes'), covers(window)];
     },
@@ -114,7 +122,7 @@ export const traffic: Question[] = [
     tags: ['raw'],
     expect({ account, now }) {
       const window = last(now, { hours: 2 });
-      const rows = visits(account.zone('example.com'), window);
+      const rows = visitorRequests(account.zone('example.com'), window);
       const mean = sum(rows, (row) => row.edgeTimeToFirstByteMs * row.count) / events(rows);
       return [answers(mean, 'measure'), covers(window)];
     },
@@ -127,7 +135,7 @@ export const traffic: Question[] = [
     tags: ['raw', 'held-out'],
     expect({ account, now }) {
       const window = last(now, { hours: 4 });
-      const byColo = totals(visits(account.zone('example.org'), window), (row) => row.coloCode, events);
+      const byColo = totals(visitorRequests(account.zone('example.org'), window), (row) => row.coloCode, events);
       return [...top(1, byColo), covers(window)];
     },
     solution: `${groups('example.org', 4, 'dimensions{coloCode}')}
@@ -150,7 +158,7 @@ export const traffic: Question[] = [
     tags: ['fleet', 'combined', 'held-out'],
     expect({ account, now }) {
       const free = account.zones.filter(({ plan }) => plan === 'free');
-      return [answers(transfer(visits(free, day(now, -1))), 'bytes'), covers(day(now, -1))];
+      return [answers(transfer(visitorRequests(free, day(now, -1))), 'bytes'), covers(day(now, -1))];
     },
     solution: `const zones = (await recipes.zones.list()).zones.filter((z) => z.plan === 'free').map((z) => z.zone);
       return { 전송량_bytes: (await recipes.traffic.total({ zones, ...time.day(-1) })).total_transfer_bytes };`,
@@ -163,7 +171,7 @@ export const traffic: Question[] = [
       const window = day(now, -1);
       const rates = busyZones(account).map((zone): Total => [
         zoneName(zone),
-        percent(visits(zone, window), isServerError),
+        percent(visitorRequests(zone, window), isServerError),
       ]);
       return [...top(3, rates, 'percent'), covers(window)];
     },
@@ -180,7 +188,7 @@ export const traffic: Question[] = [
     tags: ['held-out'],
     expect({ account, now }) {
       const window = last(now, { hours: 6 });
-      const rows = visits(account.zone('example.com'), window);
+      const rows = visitorRequests(account.zone('example.com'), window);
       const writes = rows.filter((row) => ['POST', 'PUT'].includes(row.clientRequestHTTPMethodName));
       return [pairs(totals(writes, (row) => row.clientRequestHTTPMethodName, events)), covers(window)];
     },

@@ -2,7 +2,7 @@ import { domainToUnicode } from 'node:url';
 import type { DateTime, DurationLike } from 'luxon';
 import { trafficRows, type Account, type TrafficRow, type Window, type Zone } from '#demo';
 import { lists, pairs, ranks, type Check, type Name, type Unit } from '../../checks/index.ts';
-import { labelOf, namesIn } from '../../checks/reading.ts';
+import { firstSpelling, namesIn } from '../../checks/reading.ts';
 
 export const between = (from: DateTime, to: DateTime): Window => ({ since: from.toMillis(), until: to.toMillis() });
 
@@ -14,7 +14,7 @@ export function day(now: DateTime, offset: number, fromHour = 0, toHour = 24): W
   return between(start.set({ hour: fromHour }), start.set({ hour: toHour }));
 }
 
-export function visits(zones: Zone | Zone[], window: Window): TrafficRow[] {
+export function visitorRequests(zones: Zone | Zone[], window: Window): TrafficRow[] {
   const rows = [zones].flat().flatMap((zone) => trafficRows(zone, window));
   return rows.filter(({ requestSource }) => requestSource === 'eyeball');
 }
@@ -44,7 +44,7 @@ export function top(length: number, all: Total[], unit?: Unit): Check[] {
   const check: Check = (reading) => {
     // Equal totals are right in whichever order the answer has them.
     const shown = namesIn(reading.sections.join('\n'), names(all)).reverse();
-    const lead = ([name]: Total): number => shown.indexOf(labelOf(name));
+    const lead = ([name]: Total): number => shown.indexOf(firstSpelling(name));
     const best = all.toSorted((a, b) => b[1] - a[1] || lead(b) - lead(a)).slice(0, length);
     const only = length > 1 ? [lists(names(best), names(all))] : [];
     const checks = [ranks(names(best), names(all)), pairs(best, unit), ...only];
@@ -60,7 +60,7 @@ export function listsWhere<Item extends { name: string }>(items: Item[], holds: 
   return lists(items.filter(holds).map(spellings), items.map(spellings));
 }
 
-export const settingOf = ({ settings }: Zone, id: string): unknown => settings[id]?.value;
+export const settingValue = ({ settings }: Zone, id: string): unknown => settings[id]?.value;
 
 export const busyZones = ({ zones }: Account): Zone[] => zones.filter(({ requestsPerHour }) => requestsPerHour > 0);
 

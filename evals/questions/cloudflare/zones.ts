@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Zone } from '#demo';
 import { answers, lists, pairs, ranks, states } from '../../checks/index.ts';
 import type { Question, Truth } from '../question.ts';
-import { events, last, listsWhere, settingOf, totals, visits } from './truth.ts';
+import { events, last, listsWhere, settingValue, totals, visitorRequests } from './truth.ts';
 
 const Hsts = z.object({ strict_transport_security: z.object({ enabled: z.boolean() }) });
 
@@ -11,7 +11,7 @@ function expiresWithin(days: number, now: Truth['now'], { expires_on }: { expire
   return expiry > now.toMillis() && expiry < now.plus({ days }).toMillis();
 }
 
-const certificatesOf = (zone: Zone): { expires_on: string }[] => [
+const allCertificates = (zone: Zone): { expires_on: string }[] => [
   ...zone.certificatePacks.flatMap(({ certificates }) => certificates),
   ...zone.customCertificates,
 ];
@@ -27,7 +27,7 @@ export const zones: Question[] = [
     id: 'ssl-mode',
     text: 'What is the SSL mode of example.org?',
     expect: ({ account }) => [
-      ranks([String(settingOf(account.zone('example.org'), 'ssl'))], ['off', 'flexible', 'full', 'strict']),
+      ranks([String(settingValue(account.zone('example.org'), 'ssl'))], ['off', 'flexible', 'full', 'strict']),
     ],
   },
   {
@@ -64,7 +64,7 @@ export const zones: Question[] = [
     id: 'zones-old-tls',
     text: '최소 TLS 버전이 1.2보다 낮은 존 알려줘',
     tags: ['fleet'],
-    expect: ({ account }) => [listsWhere(account.zones, (zone) => Number(settingOf(zone, 'min_tls_version')) < 1.2)],
+    expect: ({ account }) => [listsWhere(account.zones, (zone) => Number(settingValue(zone, 'min_tls_version')) < 1.2)],
     solution: `const { settings } = await recipes.zone.settings({ zones: 'all', name: 'min_tls_version' });
       return settings.filter((s) => Number(s.value) < 1.2).map(({ zone, value }) => ({ zone, version: value }));`,
   },
@@ -73,7 +73,7 @@ export const zones: Question[] = [
     text: 'How many of our zones have HSTS enabled?',
     tags: ['fleet', 'held-out'],
     expect({ account }) {
-      const headers = account.zones.map((zone) => Hsts.parse(settingOf(zone, 'security_header')));
+      const headers = account.zones.map((zone) => Hsts.parse(settingValue(zone, 'security_header')));
       return [answers(headers.filter((header) => header.strict_transport_security.enabled).length)];
     },
     solution: `const { settings } = await recipes.zone.settings({ zones: 'all', name: 'security_header' });
@@ -84,7 +84,10 @@ export const zones: Question[] = [
     text: 'Which zones on a paid plan have their SSL mode set to Flexible or Off?',
     tags: ['fleet', 'combined'],
     expect: ({ account }) => [
-      listsWhere(account.zones, (zone) => zone.plan !== 'free' && /flexible|off/.test(String(settingOf(zone, 'ssl')))),
+      listsWhere(
+        account.zones,
+        (zone) => zone.plan !== 'free' && /flexible|off/.test(String(settingValue(zone, 'ssl'))),
+      ),
     ],
     solution: `const paid = (await recipes.zones.list()).zones.filter((z) => z.plan !== 'free').map((z) => z.zone);
       return (await recipes.ssl.mode({ zones: paid })).zones.filter((z) => ['flexible', 'off'].includes(z.mode));`,
@@ -96,7 +99,7 @@ export const zones: Question[] = [
     expect: ({ account }) => [
       listsWhere(
         account.zones,
-        (zone) => settingOf(zone, 'ssl') === 'strict' && settingOf(zone, 'always_use_https') === 'off',
+        (zone) => settingValue(zone, 'ssl') === 'strict' && settingValue(zone, 'always_use_https') === 'off',
       ),
     ],
     solution: `const strict = (await recipes.ssl.mode({ zones: 'all' })).zones.filter((z) => z.mode === 'strict').map((z) => z.zone);
@@ -128,8 +131,8 @@ export const zones: Question[] = [
     text: 'For each zone with a certificate due to expire in the next 25 days, how many requests did it get in the last 6 hours?',
     tags: ['fleet', 'combined', 'held-out'],
     expect({ account, now }) {
-      const due = account.zones.filter((zone) => certificatesOf(zone).some((one) => expiresWithin(25, now, one)));
-      const requests = (some: Zone[]): number => events(visits(some, last(now, { hours: 6 })));
+      const due = account.zones.filter((zone) => allCertificates(zone).some((one) => expiresWithin(25, now, one)));
+      const requests = (some: Zone[]): number => events(visitorRequests(some, last(now, { hours: 6 })));
       return [
         listsWhere(account.zones, (zone) => due.includes(zone)),
         pairs(totals(due, ({ name }) => name, requests)),
@@ -146,8 +149,8 @@ export const zones: Question[] = [
       const zone = account.zone('example.net');
       return [
         states(zone.records.length),
-        lists([String(settingOf(zone, 'min_tls_version'))], ['1.0', '1.1', '1.2', '1.3']),
-        states(events(visits(zone, last(now, { hours: 3 })))),
+        lists([String(settingValue(zone, 'min_tls_version'))], ['1.0', '1.1', '1.2', '1.3']),
+        states(events(visitorRequests(zone, last(now, { hours: 3 })))),
       ];
     },
     solution: `const zone = 'example.net';

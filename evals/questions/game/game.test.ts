@@ -2,23 +2,23 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { blames, clears } from '../../checks/diagnosis.ts';
 import { grade } from '../../grade.ts';
-import { openStage } from '../../stage.ts';
+import { startEvalSystem } from '../../system.ts';
 import { isAboutGame, questions } from '../index.ts';
-import { CAUSES } from './causes.ts';
+import { CAUSES } from './diagnosis.ts';
 
-let model, stage;
+let model, system;
 beforeAll(async () => {
   model = await startScriptedModel();
-  stage = await openStage({ PATH: process.env.PATH, ...model.env }, { withGame: true });
+  system = await startEvalSystem({ PATH: process.env.PATH, ...model.env }, { withGame: true });
 }, 60_000);
-afterAll(() => Promise.all([stage[Symbol.asyncDispose](), model.close()]));
+afterAll(() => Promise.all([system[Symbol.asyncDispose](), model.close()]));
 
 test.each(questions.filter(isAboutGame))(
   '$id can be answered from the sources',
   { timeout: 60_000 },
   async (question) => {
     model.script(question.solution ? [js(question.solution)] : []);
-    const { faults, route, answer } = await grade(question, stage);
+    const { faults, route, answer } = await grade(question, system);
     expect({ faults, route }, answer).toEqual({ faults: [], route: question.solution ? 'model' : 'recipe' });
   },
 );
@@ -26,7 +26,7 @@ test.each(questions.filter(isAboutGame))(
 test('a right guess that read nothing fails', async () => {
   model.script(['Diagnosis: It is stuck.\nLikely cause: a dead-lettered event.']);
   const question = questions.find(({ id }) => id === 'dead-letter-why');
-  expect((await grade({ ...question, id: 'guess' }, stage)).faults).toEqual([expect.stringMatching(/^incomplete/)]);
+  expect((await grade({ ...question, id: 'guess' }, system)).faults).toEqual([expect.stringMatching(/^incomplete/)]);
 });
 
 const ALL = Object.values(CAUSES);
@@ -53,8 +53,8 @@ test.each([
   ['errorBurst', 'The new release had no signing key.', undefined],
   ['hiddenError', '룰렛 가중치 합이 0입니다.', undefined],
 ])('for %s, the conclusion "%s"', (cause, conclusion, fault) => {
-  const verdict = blames(CAUSES[cause], ALL)(reading('Diagnosis: Stuck.', `Likely cause: ${conclusion}`));
-  expect(verdict ?? 'passes').toMatch(fault ?? 'passes');
+  const found = blames(CAUSES[cause], ALL)(reading('Diagnosis: Stuck.', `Likely cause: ${conclusion}`));
+  expect(found ?? 'passes').toMatch(fault ?? 'passes');
 });
 
 test('a cause that only stands in a table has not been found', () => {

@@ -3,25 +3,25 @@ import { answers, lists, pairs, ranks } from '../../checks/index.ts';
 import { day, last, totals, type Total } from '../cloudflare/truth.ts';
 import type { Question, Truth } from '../question.ts';
 
-const tablesOf = ({ game }: Truth): Tables => game.story.tables;
+const gameTables = ({ game }: Truth): Tables => game.story.tables;
 
 const countsBy = <Row>(rows: Row[], key: (row: Row) => string): Total[] =>
   totals(rows, key, ({ length }) => length).sort(([, a], [, b]) => b - a);
 
-const countOf = (lead: string, query: string, values = ''): string =>
+const countProgram = (lead: string, query: string, values = ''): string =>
   `return '${lead}: ' + (await sql.query("${query}", [${values}])).rows[0].count;`;
 
 export const statistics: Question[] = [
   {
     id: 'users-count-ko',
     text: '지금 가입한 유저가 몇 명이에요?',
-    expect: (truth) => [answers(tablesOf(truth).users.length)],
-    solution: countOf('유저', 'SELECT count(*) FROM users'),
+    expect: (truth) => [answers(gameTables(truth).users.length)],
+    solution: countProgram('유저', 'SELECT count(*) FROM users'),
   },
   {
     id: 'users-by-provider',
     text: 'How many users signed up with each provider?',
-    expect: (truth) => [pairs(countsBy(tablesOf(truth).users, ({ provider }) => provider))],
+    expect: (truth) => [pairs(countsBy(gameTables(truth).users, ({ provider }) => provider))],
     solution: `return (await sql.query('SELECT provider, count(*) FROM users GROUP BY 1')).rows;`,
   },
   {
@@ -30,10 +30,10 @@ export const statistics: Question[] = [
     tags: ['time-zone'],
     expect(truth) {
       const { since, until } = day(truth.now, -1);
-      const times = tablesOf(truth).rooms.map(({ created_at }) => created_at.getTime());
+      const times = gameTables(truth).rooms.map(({ created_at }) => created_at.getTime());
       return [answers(times.filter((time) => time >= since && time < until).length)];
     },
-    solution: countOf(
+    solution: countProgram(
       '방',
       'SELECT count(*) FROM rooms WHERE created_at >= $1 AND created_at < $2',
       'time.day(-1).from, time.day(-1).to',
@@ -43,7 +43,7 @@ export const statistics: Question[] = [
     id: 'rooms-playing',
     text: 'Which rooms are still in PLAYING? Give me their join codes',
     expect(truth) {
-      const { rooms } = tablesOf(truth);
+      const { rooms } = gameTables(truth);
       const codesOf = (some: typeof rooms): string[] => some.map(({ join_code }) => join_code);
       return [lists(codesOf(rooms.filter(({ state }) => state === 'PLAYING')), codesOf(rooms))];
     },
@@ -54,7 +54,7 @@ export const statistics: Question[] = [
     text: '지금까지 가장 많이 플레이된 미니게임 종류는 뭐고 몇 번이야?',
     tags: ['held-out'],
     expect(truth) {
-      const counts = countsBy(tablesOf(truth).games, ({ kind }) => kind);
+      const counts = countsBy(gameTables(truth).games, ({ kind }) => kind);
       const kinds = counts.map(([kind]) => kind);
       return [ranks(kinds.slice(0, 1), kinds), pairs(counts.slice(0, 1))];
     },
@@ -65,14 +65,16 @@ export const statistics: Question[] = [
     id: 'players-distinct',
     text: 'How many different users have ever joined a room?',
     tags: ['held-out'],
-    expect: (truth) => [answers(new Set(tablesOf(truth).players.map(({ user_id }) => user_id)).size)],
-    solution: countOf('Users', 'SELECT count(DISTINCT user_id) FROM players'),
+    expect: (truth) => [answers(new Set(gameTables(truth).players.map(({ user_id }) => user_id)).size)],
+    solution: countProgram('Users', 'SELECT count(DISTINCT user_id) FROM players'),
   },
   {
     id: 'outbox-dead-total',
     text: 'How many outbox events have ever been dead-lettered, over all time?',
-    expect: (truth) => [answers(tablesOf(truth).outbox_events.filter(({ status }) => status === 'DEAD_LETTER').length)],
-    solution: countOf('Events', "SELECT count(*) FROM outbox_events WHERE status = 'DEAD_LETTER'"),
+    expect: (truth) => [
+      answers(gameTables(truth).outbox_events.filter(({ status }) => status === 'DEAD_LETTER').length),
+    ],
+    solution: countProgram('Events', "SELECT count(*) FROM outbox_events WHERE status = 'DEAD_LETTER'"),
   },
   {
     id: 'login-errors-ko',
