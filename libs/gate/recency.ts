@@ -5,7 +5,7 @@ import { requestDeadline } from '#libs/messages';
  * Throws once the deadline has passed that began `since`: the asking, or the approval of the round before.
  * By then the asker has been told that no card will come, and may have made the change by hand.
  */
-export function requireRecent(since: string, { timezone }: Locale, now = Date.now()): void {
+export function requireRecent(since: string, { timezone }: Locale, now: number): void {
   if (now < requestDeadline(since)) return;
   const moment = `${formatInstant(since, timezone)} (${timezone})`;
   throw new OpsError(

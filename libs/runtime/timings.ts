@@ -31,6 +31,24 @@ export const TIMINGS = {
   approval: {
     /** How often it looks for plans that are past their deadline. */
     timersMs: 1_000,
+    /** A plan's lease on what it changes. Keep it below `bus.leaseMs`, so that a replica that takes over finds it free. */
+    leaseMs: 5_000,
+    /** How often a plan asks again for a lease that another plan holds. */
+    leaseRetryMs: 150,
+    /** How often a plan asks again for its share of an API quota. */
+    quotaRetryMs: 2_000,
+    /** After a rate limit turns a step away. It doubles each time, since each such call may prolong the limit. */
+    firstBackOffMs: 1_000,
+    /** How often a waiting plan checks for a freeze or a revoked approver. */
+    recheckMs: 1_000,
+    /** A wait of this length is explained on the card. */
+    noticeMs: 2_000,
+    /** How long a write with an unclear answer may take to show. A replica that stalls for longer does not send. */
+    settleMs: 3_000,
+    /** Between two reads that look for the effect of such a write. */
+    readBackMs: 1_000,
+    /** The least time between two updates of a card that is being applied. */
+    progressMs: 1_500,
   },
 
   sources: {

@@ -8,7 +8,6 @@ import { report } from './report.ts';
 import { settle } from './step.ts';
 import { recordOutcome } from './write-events.ts';
 
-const PROGRESS_EVERY_MS = 1_500;
 /** A send may start at the last moment, and must still be read back. */
 const READ_TIMEOUT_MS = APPLY_WITHIN_MS + 5 * 60_000;
 
@@ -27,7 +26,7 @@ export async function apply(office: Office, dossier: Dossier, stopping: AbortSig
     deadline: Date.parse(verdict.at) + APPLY_WITHIN_MS,
     run: gate.run,
     trail: service.trail(request),
-    lease: openLease(service.redis, store, card.id, targets),
+    lease: openLease(service.redis, store, card.id, targets, service.timings.approval.leaseMs),
     bookings: new Map(),
     stopping,
   };
@@ -37,9 +36,9 @@ export async function apply(office: Office, dossier: Dossier, stopping: AbortSig
     for (const [index, step] of steps.entries()) {
       const shown = card.steps[index];
       if (!shown) throw new Error('A plan has a step that its card lacks');
-      if (Date.now() - reportedAt > PROGRESS_EVERY_MS) {
+      if (service.now() - reportedAt > service.timings.approval.progressMs) {
         await report(office, dossier);
-        reportedAt = Date.now();
+        reportedAt = service.now();
       }
       stopping.throwIfAborted();
       const job = { ...execution, index, step, shown };

@@ -88,14 +88,14 @@ async function expire(office: Office, id: string, stopping?: AbortSignal): Promi
   if (!undecided.verdict) {
     // A click that was in time counts, also when it has waited in the queue past the deadline.
     if (await openClicks(service.redis).isAnyOnItsWay(id)) return;
-    await store.decide(id, { kind: 'expire', at: new Date().toISOString() });
+    await store.decide(id, { kind: 'expire', at: new Date(service.now()).toISOString() });
   }
 
   const dossier = await store.read(id);
   if (!dossier?.verdict) return;
   if (dossier.verdict.kind !== 'approve') return report(office, dossier);
   // Approved, yet its end was never told: its decision was lost. It is too late to send, but not to find out.
-  if (stopping && isStale(dossier.verdict)) return apply(office, dossier, stopping);
+  if (stopping && isStale(dossier.verdict, service.now())) return apply(office, dossier, stopping);
 }
 
 async function objectionOf(
@@ -105,7 +105,7 @@ async function objectionOf(
 ): Promise<Phrase | undefined> {
   const { policy, redis } = service;
   if (decision.hash !== cardHash(card)) return OTHER_CARD;
-  if (isStale(decision)) return STALE;
+  if (isStale(decision, service.now())) return STALE;
   const objection = whyMayNotDecide(decision, card, policy);
   if (objection || decision.verdict === 'reject') return objection;
   try {
@@ -129,4 +129,4 @@ async function objectionOf(
   return isFrozen ? FROZEN : undefined;
 }
 
-const isStale = ({ at }: { at: string }): boolean => Date.now() - Date.parse(at) > APPLY_WITHIN_MS;
+const isStale = ({ at }: { at: string }, now: number): boolean => now - Date.parse(at) > APPLY_WITHIN_MS;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createSealer, deriveKey } from '#libs/base';
-import { connectRedis } from '#libs/runtime';
+import { connectRedis, TIMINGS } from '#libs/runtime';
 import { silentLog, startRedis } from '#test/servers';
 import { openLease } from './lease.ts';
 import { createStore } from './store.ts';
@@ -19,7 +19,7 @@ afterAll(async () => {
 
 const FAILED = { state: 'failed', note: { en: 'No.', ko: '아니요.' } };
 const intentAt = (sentAt) => ({ state: 'sending', sentAt, inspection: {} });
-const leaseOf = (planId, ...targets) => openLease(redis, store, planId, targets);
+const leaseOf = (planId, ...targets) => openLease(redis, store, planId, targets, TIMINGS.approval.leaseMs);
 /** What the death or a long stall of its replica comes to. */
 const runOut = ({ keys }) => Promise.all(keys.map((key) => redis.hset(key, 'until', 0)));
 const names = () => Array.from({ length: 3 }, () => randomUUID());

@@ -3,8 +3,6 @@ import type { Redis } from 'ioredis';
 import { APPLY_WITHIN_MS } from '#libs/changes';
 import type { Store } from './store.ts';
 
-/** Shorter than the bus takes to hand a dead replica's decision to another, which then finds the targets free. */
-const LEASE_MS = 5_000;
 /** By then every plan that knew the target is too late to send. */
 const KEEP_MS = 2 * APPLY_WITHIN_MS;
 
@@ -43,7 +41,13 @@ export interface Lease {
   release(): Promise<void>;
 }
 
-export function openLease(redis: Redis, store: Pick<Store, 'isSending'>, planId: string, targets: string[]): Lease {
+export function openLease(
+  redis: Redis,
+  store: Pick<Store, 'isSending'>,
+  planId: string,
+  targets: string[],
+  leaseMs: number,
+): Lease {
   const keys = [...new Set(targets)].map((target) => `plans:target:${hash('sha256', target)}`);
   let holder: string | undefined;
   let renewal: NodeJS.Timeout | undefined;
@@ -71,10 +75,10 @@ export function openLease(redis: Redis, store: Pick<Store, 'isSending'>, planId:
     },
     async take() {
       const token = randomUUID();
-      const sent = (await redis.eval(TAKE, keys.length, ...keys, token, LEASE_MS)) as string[] | null;
+      const sent = (await redis.eval(TAKE, keys.length, ...keys, token, leaseMs)) as string[] | null;
       if (!sent) return false;
       holder = token;
-      renewal = setInterval(() => void endIn(LEASE_MS, token), LEASE_MS / 4).unref();
+      renewal = setInterval(() => void endIn(leaseMs, token), leaseMs / 4).unref();
       const isClear = !(await Promise.all([...new Set(sent)].map(isUnsettled))).includes(true);
       if (!isClear) await release();
       return isClear;

@@ -12,7 +12,7 @@ export async function start(service: Service): Promise<Running> {
   const { bus, redis, log, now, timings } = service;
   const office: Office = {
     service,
-    store: createStore(redis, service.sealer('plans')),
+    store: createStore(redis, service.sealer('plans'), now),
     writers: await connectWriters(service),
     verify: createVerifier(service.keyring('verifying')),
   };

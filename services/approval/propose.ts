@@ -39,7 +39,7 @@ export async function propose(office: Office, proposal: Proposal): Promise<void>
   try {
     if (!(await store.read(id))) {
       // This also keeps query from raising a card in the name of an old request.
-      requireRecent(earlier.at(-1)?.verdict?.at ?? request.asOf, request);
+      requireRecent(earlier.at(-1)?.verdict?.at ?? request.asOf, request, service.now());
       await storePlan(office, proposal, id, earlier[0]?.card);
     }
   } catch (error) {
@@ -129,7 +129,7 @@ function draftOf(office: Office, proposal: Proposal, run: Run): Promise<Draft> {
   return draftChange(office, { ...proposal, steps }, run);
 }
 
-function cardFor({ service: { policy } }: Office, { request }: Proposal, draft: Draft, id: string): Card {
+function cardFor({ service: { policy, now } }: Office, { request }: Proposal, draft: Draft, id: string): Card {
   const steps = draft.steps.map(({ step: { action, instance, undoes, retries }, inspection }): CardStep => ({
     ...inspection.preview,
     action,
@@ -161,7 +161,7 @@ function cardFor({ service: { policy } }: Office, { request }: Proposal, draft: 
     requester: draft.author?.requester ?? request.asker.id,
     person: draft.author?.person ?? request.asker.person,
     words: clipBetweenValues(requestText(request), MAX_WORDS_CHARS).toWellFormed(),
-    expiresAt: new Date(Date.now() + policy.approval.ttl).toISOString(),
+    expiresAt: new Date(now() + policy.approval.ttl).toISOString(),
     highRisk,
     needsSecondPerson: needsSecondPerson(highRisk, policy),
     warnings,

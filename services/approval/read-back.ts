@@ -1,12 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OpsError, type Phrase } from '#libs/base';
-import { SEND_TIMEOUT_MS, type Operation } from '#libs/sources/kit';
+import { type Operation } from '#libs/sources/kit';
 import type { Execution } from './execution.ts';
 import type { Attempt, Intent, Outcome } from './plan.ts';
-
-const LOOK_EVERY_MS = 1_000;
-/** How long a write that got an unclear answer may take to show. */
-export const SETTLE_MS = 3_000;
 
 const INTERRUPTED = {
   en: 'opsgate was interrupted while sending this.',
@@ -36,28 +32,30 @@ export async function readBack(
   operation: Pick<Operation, 'readBack'> | undefined,
   { sentAt, inspection }: Intent,
   { unclear, latest }: Circumstances,
-  { deadline, stopping }: Pick<Execution, 'deadline' | 'stopping'>,
+  { office, deadline, stopping }: Pick<Execution, 'office' | 'deadline' | 'stopping'>,
 ): Promise<Outcome> {
-  const until = (unclear ? Date.now() : sentAt + SEND_TIMEOUT_MS) + SETTLE_MS;
+  const { now, timings } = office.service;
+  const { settleMs, readBackMs } = timings.approval;
+  const until = (unclear ? now() : sentAt + timings.sources.sendTimeoutMs) + settleMs;
   const cause = unclear ?? INTERRUPTED;
   const noteOf = (finding: Phrase): Phrase => ({ en: `${cause.en} ${finding.en}`, ko: `${cause.ko} ${finding.ko}` });
 
   for (;;) {
-    const isLastLook = Date.now() >= until;
+    const isLastLook = now() >= until;
     const stored = await latest?.();
     if (stored && stored.state !== 'sending') return stored;
     let quotaInMs = 0;
     const found =
       (await operation?.readBack(inspection, sentAt).catch((error: unknown) => {
-        if (error instanceof OpsError && error.code === 'rate_limited') quotaInMs = error.retryAfterMs ?? SETTLE_MS;
+        if (error instanceof OpsError && error.code === 'rate_limited') quotaInMs = error.retryAfterMs ?? settleMs;
       })) ?? 'unknown';
     // A look that the rate limit kept from the source is no look.
-    if (quotaInMs > 0 && Date.now() + quotaInMs < deadline) {
+    if (quotaInMs > 0 && now() + quotaInMs < deadline) {
       await sleep(quotaInMs, undefined, { signal: stopping });
       continue;
     }
     if (typeof found === 'object') return { state: 'applied', inspection, ...found, note: noteOf(FINDINGS.applied) };
     if (isLastLook) return { state: found === 'absent' ? 'failed' : 'unknown', note: noteOf(FINDINGS[found]) };
-    await sleep(LOOK_EVERY_MS);
+    await sleep(readBackMs);
   }
 }

@@ -29,7 +29,13 @@ export async function report({ service, store }: Office, dossier: Dossier, notic
   if (card.state === 'applied' && provenance.journal) {
     // The outcome is told first: it must not depend on query being up.
     await service.reply(request, { ...body, amends, status: 'working', stage: { phase: 'replaying', round } });
-    const applied = { request, round, cards, at: new Date().toISOString(), responses: responsesOf(dossier) };
+    const applied = {
+      request,
+      round,
+      cards,
+      at: new Date(service.now()).toISOString(),
+      responses: responsesOf(dossier),
+    };
     await service.bus.publish('applied', card.id, { ...applied, provenance: { ...provenance, evidence } });
   } else {
     await service.reply(request, { ...body, amends, stage: { phase: 'settled', round } });

@@ -5,14 +5,12 @@ import { isAsShown } from './drift.ts';
 import type { Job } from './execution.ts';
 import { checked, readerOf, type CheckedStep } from './inspection.ts';
 import type { Attempt, Intent, Outcome, PlanStep } from './plan.ts';
-import { readBack, SETTLE_MS } from './read-back.ts';
+import { readBack } from './read-back.ts';
 import { takeTurn } from './turn.ts';
 import { hindranceTo, openWaiter, type Delay } from './waiting.ts';
 import { recordIntent, recordThrottled } from './write-events.ts';
 
 const FRESH_MS = 100;
-/** Doubles each time that a rate limit turns the same step away, since each such call may prolong the limit. */
-const FIRST_BACK_OFF_MS = 1_000;
 
 const NOTES = {
   drifted: {
@@ -56,7 +54,7 @@ export async function settle(job: Job, stored: Attempt | undefined): Promise<Out
 
 async function perform(job: Job): Promise<End> {
   const wait = openWaiter(job);
-  for (let backOffMs = FIRST_BACK_OFF_MS; ;) {
+  for (let backOffMs = job.office.service.timings.approval.firstBackOffMs; ;) {
     let result = await tryOnce(job);
     if ('retryAfterMs' in result) {
       result = { cause: 'quota', waitMs: Math.max(result.retryAfterMs ?? 0, backOffMs) };
@@ -71,6 +69,7 @@ async function perform(job: Job): Promise<End> {
 /** Check, record the intent, send. */
 async function tryOnce(job: Job): Promise<End | Delay | Throttled> {
   const { office, dossier, index, lease } = job;
+  const { now, timings } = office.service;
   const { id } = dossier.card;
   const ready = await prepare(job).catch((error: unknown): End | Throttled => {
     if (!(error instanceof OpsError)) throw error;
@@ -81,14 +80,14 @@ async function tryOnce(job: Job): Promise<End | Delay | Throttled> {
   const { operation, inspection } = ready;
   await recordIntent(job);
   const { preview, memo } = inspection;
-  const intent: Intent = { state: 'sending', sentAt: Date.now(), inspection: { preview, memo } };
+  const intent: Intent = { state: 'sending', sentAt: now(), inspection: { preview, memo } };
   const licence = await office.store.begin(id, index, intent, lease);
   if (licence === 'taken') return {};
   if (licence === 'frozen') return failed(FROZEN);
   if (licence === 'overtaken') return lease.release().then(() => ({ cause: 'plan', waitMs: 0 }));
 
   // Another replica counts on the send starting at once, when it reads back and finds nothing.
-  if (Date.now() - intent.sentAt > SETTLE_MS) return { intent, ...failed(NOTES.stalled) };
+  if (now() - intent.sentAt > timings.approval.settleMs) return { intent, ...failed(NOTES.stalled) };
   const sent = await operation.send(inspection);
   switch (sent.kind) {
     case 'applied':
@@ -107,10 +106,10 @@ async function prepare(job: Job): Promise<End | Delay | { operation: CheckedStep
   const { office, dossier, index, step, shown, run, deadline } = job;
   const operation = checked(office, step, run);
   // A plan that is too late has no turn to wait for, and only finds out what is in place.
-  const delay = Date.now() > deadline ? undefined : await takeTurn(job);
+  const delay = office.service.now() > deadline ? undefined : await takeTurn(job);
   if (delay) return delay;
 
-  const inspection = await reserveAndInspect(operation, dossier.steps.slice(0, index));
+  const inspection = await reserveAndInspect(operation, dossier.steps.slice(0, index), office.service.now);
   if (inspection.inPlace) return { outcome: { state: 'in_place', response: inspection.inPlace.response } };
   if (!isAsShown(inspection.preview, shown, dossier)) return failed(NOTES.drifted);
   const hindrance = await hindranceTo(job);
@@ -121,8 +120,8 @@ async function prepare(job: Job): Promise<End | Delay | { operation: CheckedStep
 }
 
 /** Side by side, which saves a round trip. After a wait for the quota, the state is read again. */
-async function reserveAndInspect(operation: CheckedStep, earlier: PlanStep[]): Promise<Inspection> {
-  const inspected = operation.inspect(earlier).then((inspection) => ({ inspection, at: Date.now() }));
+async function reserveAndInspect(operation: CheckedStep, earlier: PlanStep[], now: () => number): Promise<Inspection> {
+  const inspected = operation.inspect(earlier).then((inspection) => ({ inspection, at: now() }));
   const [{ inspection, at }] = await Promise.all([inspected, operation.reserve()]);
-  return Date.now() - at > FRESH_MS ? operation.inspect(earlier) : inspection;
+  return now() - at > FRESH_MS ? operation.inspect(earlier) : inspection;
 }

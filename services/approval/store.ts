@@ -89,7 +89,7 @@ const keyOf = (id: string): string => `plan:${id}`;
 const resumedOf = (requestId: string): string => `plans:resumed:${requestId}`;
 const openOf = (person: string): string => `${OPEN}:${hash('sha256', person)}`;
 
-export function createStore(redis: Redis, sealer: Sealer): Store {
+export function createStore(redis: Redis, sealer: Sealer, now: () => number = Date.now): Store {
   const timers = openTimers(redis, OPEN);
   const seal = (id: string, field: string, value: unknown): Buffer => sealer.seal(value, `${id}:${field}`);
 
@@ -110,11 +110,11 @@ export function createStore(redis: Redis, sealer: Sealer): Store {
     async create(plan, limit, inPlace) {
       const { id, person, expiresAt } = plan.card;
       const settled = inPlace && {
-        verdict: { kind: 'needless', at: new Date().toISOString() } satisfies Verdict,
+        verdict: { kind: 'needless', at: new Date(now()).toISOString() } satisfies Verdict,
         ...Object.fromEntries(inPlace.map((answer, index) => [`attempt:${index}`, { state: 'in_place', ...answer }])),
       };
       const fields = Object.entries({ plan, ...settled }).flatMap(([field, value]) => [field, seal(id, field, value)]);
-      const values = [id, Date.now(), Date.parse(expiresAt), limit, UNDO_SECONDS, ...fields];
+      const values = [id, now(), Date.parse(expiresAt), limit, UNDO_SECONDS, ...fields];
       return (await redis.eval(CREATE, 3, keyOf(id), timers.key, openOf(person), ...values)) === 1;
     },
     async read(id) {
@@ -160,10 +160,7 @@ export function createStore(redis: Redis, sealer: Sealer): Store {
     claimant: async ({ planId, index }) => (await redis.get(`claim:${planId}:${index}`)) ?? undefined,
 
     addResumption: (requestId, by) =>
-      Promise.all([
-        redis.zadd(resumedOf(requestId), Date.now(), by),
-        redis.expire(resumedOf(requestId), 2 * UNDO_SECONDS),
-      ]),
+      Promise.all([redis.zadd(resumedOf(requestId), now(), by), redis.expire(resumedOf(requestId), 2 * UNDO_SECONDS)]),
     resumptionsOf: (requestId) => redis.zrangebyscore(resumedOf(requestId), 0, '+inf'),
 
     timers,

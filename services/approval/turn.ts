@@ -4,7 +4,6 @@ import type { Job } from './execution.ts';
 import { requireCurrent } from './lineage.ts';
 import type { Delay } from './waiting.ts';
 
-const ASK_AGAIN_MS = { plan: 150, quota: 2_000 };
 /** For a plan that does not say how many reads its card took. */
 const READS_PER_STEP = 2;
 
@@ -16,10 +15,11 @@ const CANNOT_FIT = {
 /** Gets quota for the rest of the plan, and then its targets. Throws an `OpsError` when it must not go on. */
 export async function takeTurn(job: Job): Promise<Delay | undefined> {
   const { office, dossier, lease } = job;
+  const { leaseRetryMs, quotaRetryMs } = office.service.timings.approval;
   if (lease.holder) return undefined;
   const startInMs = await book(job);
-  if (startInMs > 0) return { cause: 'quota', waitMs: Math.min(startInMs, ASK_AGAIN_MS.quota) };
-  if (!(await lease.take())) return { cause: 'plan', waitMs: ASK_AGAIN_MS.plan };
+  if (startInMs > 0) return { cause: 'quota', waitMs: Math.min(startInMs, quotaRetryMs) };
+  if (!(await lease.take())) return { cause: 'plan', waitMs: leaseRetryMs };
   await requireCurrent(office.store, dossier);
   return undefined;
 }
@@ -28,7 +28,7 @@ export async function takeTurn(job: Job): Promise<Delay | undefined> {
 async function book({ office, dossier, index, run, deadline, bookings }: Job): Promise<number> {
   const { steps, reads = READS_PER_STEP * steps.length } = dossier;
   const callsPerStep = reads / steps.length + 1;
-  const leftMs = deadline - Date.now();
+  const leftMs = deadline - office.service.now();
   let startInMs = 0;
   for (const [source, ofSource] of Map.groupBy(steps.slice(index), (step) => step.source)) {
     for (const [instance, { length }] of Map.groupBy(ofSource, (step) => step.instance)) {

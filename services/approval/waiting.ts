@@ -4,8 +4,6 @@ import { FROZEN, FROZEN_KEY, whyMayNotDecide, openRevocations } from '#libs/chan
 import type { Execution } from './execution.ts';
 import { report } from './report.ts';
 
-const LOOK_EVERY_MS = 1_000;
-const NOTICEABLE_MS = 2_000;
 /** For a longer wait the plan lets go of its targets, so that an urgent change can pass it. */
 const KEEP_LEASE_MS = 10_000;
 
@@ -46,8 +44,8 @@ export interface Delay {
 
 /** Why nothing more may be sent on this approval, if so. */
 export async function hindranceTo({ office, dossier, approval, deadline }: Execution): Promise<Phrase | undefined> {
-  const { redis, policy } = office.service;
-  if (Date.now() > deadline) return LATE;
+  const { redis, policy, now } = office.service;
+  if (now() > deadline) return LATE;
   const [isFrozen, isRevoked] = await Promise.all([
     redis.exists(FROZEN_KEY),
     openRevocations(redis).isRevoked(approval.decider.id, 'approve', approval.at),
@@ -59,22 +57,23 @@ export async function hindranceTo({ office, dossier, approval, deadline }: Execu
 /** Sits out the delays of one step, and tells the thread once. Gives the reason when the step must fail instead. */
 export function openWaiter(execution: Execution): (delay: Delay) => Promise<Phrase | undefined> {
   const { office, dossier, deadline, lease, stopping } = execution;
-  const began = Date.now();
+  const { now, timings } = office.service;
+  const began = now();
   let isTold = false;
 
   return async ({ cause, waitMs }) => {
-    const until = Date.now() + waitMs;
+    const until = now() + waitMs;
     if (until > deadline) return CAUSES[cause].tooLong;
     if (waitMs > KEEP_LEASE_MS) await lease.release();
-    if (!isTold && until - began >= NOTICEABLE_MS) {
+    if (!isTold && until - began >= timings.approval.noticeMs) {
       isTold = true;
       await report(office, dossier, CAUSES[cause].notice);
     }
     do {
       const hindrance = await hindranceTo(execution);
       if (hindrance) return hindrance;
-      await sleep(Math.max(0, Math.min(until - Date.now(), LOOK_EVERY_MS)), undefined, { signal: stopping });
-    } while (Date.now() < until);
+      await sleep(Math.max(0, Math.min(until - now(), timings.approval.recheckMs)), undefined, { signal: stopping });
+    } while (now() < until);
     return undefined;
   };
 }

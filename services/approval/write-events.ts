@@ -7,9 +7,9 @@ export function recordIntent(job: Job): Promise<void> {
   return job.trail.flush();
 }
 
-export function recordThrottled({ trail, step: { source, instance, action } }: Job, { sentAt }: Intent): void {
+export function recordThrottled({ office, trail, step: { source, instance, action } }: Job, { sentAt }: Intent): void {
   const summary = `${action}, turned away by the rate limit`;
-  trail.add('call', { source, instance, summary, outcome: 'failed', ms: Date.now() - sentAt });
+  trail.add('call', { source, instance, summary, outcome: 'failed', ms: office.service.now() - sentAt });
 }
 
 /** An undo is also told under the request that it takes back, so that each leads to the other. */

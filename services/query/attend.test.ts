@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Policy } from '#libs/config';
+import { TIMINGS } from '#libs/runtime';
 import { attend, TIME_LIMIT_MS } from './attend.ts';
 import { gateFor } from './inquiry.ts';
 
@@ -11,6 +12,8 @@ function hang({ waitedMs = 0, stopping = new AbortController().signal }) {
   onTestFinished(() => void vi.useRealTimers());
   const replies = [];
   const service = {
+    now: () => Date.now(),
+    timings: TIMINGS,
     policy: Policy.parse({}),
     trail: () => ({ add: () => {}, flush: async () => {} }),
     concealer: () => ({ save: async () => {} }),

@@ -58,11 +58,11 @@ export async function attend(
   const over = new AbortController();
   const inquiry = openInquiry(workshop, classified, over.signal);
   const { service, request, usage, logbook, trail } = inquiry;
-  const lateness = latenessOf(request, start, Date.now());
+  const lateness = latenessOf(request, start, service.now());
 
   const outcome = await inTime(over, stopping, async () => {
     // No model is paid to write a change that could not be proposed.
-    if (start.rounds === 0 && isChangeInWords(classified)) requireRecent(start.since, request);
+    if (start.rounds === 0 && isChangeInWords(classified)) requireRecent(start.since, request, service.now());
     return route(inquiry);
   });
 

@@ -36,7 +36,7 @@ export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
   if (!askModel) return { status: 'failed', answer: withoutModel(inquiry) };
 
   inquiry.logbook.begin({ route: 'model', programs: [] });
-  const startedAt = Date.now();
+  const startedAt = service.now();
   const tokenizer = service.tokenizer(request);
   const messages = [questionMessage(inquiry, inquiry.defaults, (text) => tokenizer.tokenize(text))];
   let prompt = await promptFor(inquiry, tokenizer);
@@ -91,7 +91,7 @@ export async function answerByModel(asked: Inquiry): Promise<ReplyBody | Plan> {
       outOfRepairs ||
       turn === MAX_TURNS - 1 ||
       usage.tokens > SOFT_LIMITS.tokens ||
-      Date.now() - startedAt > SOFT_LIMITS.ms;
+      service.now() - startedAt > SOFT_LIMITS.ms;
     inquiry = confined(inquiry);
     const feedback =
       step.kind === 'fault' ? repairRequest(inquiry.people.hide(step.error.message), tokenizer) : step.text;

@@ -3,9 +3,6 @@ import { emptyEvidence, textReply, type Request } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import type { Logbook } from './logbook.ts';
 
-/** Slack allows about one edit a second in a channel, and an answer quicker than this needs no progress. */
-const EVERY_MS = 1_500;
-
 /** Sends only the latest text, at a bounded rate, until the signal aborts. */
 export function reportProgress(
   service: Service,
@@ -13,6 +10,7 @@ export function reportProgress(
   logbook: Logbook,
   signal: AbortSignal,
 ): (text: Phrase) => void {
+  const { progressMs } = service.timings.query;
   let latest: Phrase;
   let timer: NodeJS.Timeout | undefined;
 
@@ -20,7 +18,7 @@ export function reportProgress(
     timer = undefined;
     if (signal.aborted) return;
     // Numbered by the clock, so that a replica that takes over counts on from the one that died.
-    const ticks = Math.floor((Date.now() - Date.parse(request.asOf)) / EVERY_MS);
+    const ticks = Math.floor((service.now() - Date.parse(request.asOf)) / progressMs);
     const stage = { phase: 'working', update: 1 + ticks } as const;
     // They decide who may read the progress.
     const evidence = { ...emptyEvidence(request.asOf), personalSources: logbook.read().evidence.personalSources };
@@ -31,6 +29,6 @@ export function reportProgress(
 
   return (text) => {
     latest = text;
-    timer ??= setTimeout(send, EVERY_MS).unref();
+    timer ??= setTimeout(send, progressMs).unref();
   };
 }

@@ -22,7 +22,7 @@ export async function propose(
   { steps, program, unfinished }: Plan,
   { since, rounds, method, evidence }: { since: string; rounds: number; method: Method; evidence: Evidence },
 ): Promise<void> {
-  requireRecent(since, request);
+  requireRecent(since, request, service.now());
   const sealed = program && service.sealer('journals').seal(program, 'journal');
   if (sealed && sealed.length > MAX_JOURNAL_BYTES) throw TOO_MUCH_READ;
 
