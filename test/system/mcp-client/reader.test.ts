@@ -3,9 +3,9 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { startUpstream, text } from '#test/mcp-upstream';
 import { testRun } from '#test/run';
 import { silentLog } from '#test/servers';
-import { McpPolicy } from '../libs/sources/mcp/catalog/policy.ts';
-import { createReader } from '../libs/sources/mcp/read/index.ts';
-import { createWriter } from '../libs/sources/mcp/write/index.ts';
+import { McpPolicy } from '../../../libs/sources/mcp/catalog/policy.ts';
+import { createReader } from '../../../libs/sources/mcp/read/index.ts';
+import { createWriter } from '../../../libs/sources/mcp/write/index.ts';
 
 const [READ, WRITE] = ['the-read-token', 'the-write-token'];
 const CLASSES = { look: 'read', later: 'read', close: 'approval', wipe: 'forbidden' };

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 
-const RUNBOOKS_DIR = fileURLToPath(new URL('../demo/runbooks', import.meta.url));
+const RUNBOOKS_DIR = fileURLToPath(new URL('../../../demo/runbooks', import.meta.url));
 
 let model, system;
 beforeAll(async () => {

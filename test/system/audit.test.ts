@@ -141,7 +141,7 @@ describe('as a source', () => {
 
 test('every query of the dashboard finds something', async () => {
   const { panels } = JSON.parse(
-    readFileSync(join(import.meta.dirname, '../deploy/grafana/dashboards/opsgate.json'), 'utf8'),
+    readFileSync(join(import.meta.dirname, '../../deploy/grafana/dashboards/opsgate.json'), 'utf8'),
   );
   for (const { expr, queryType } of panels.flatMap(({ targets }) => targets)) {
     const query = expr.replaceAll('$__range', '86400s').replaceAll('$__interval', '5m').replace('$request', change.id);

@@ -8,7 +8,7 @@ import { catalogs } from '#libs/sources';
 import { startChanging } from '#test/changes';
 import { cardOf, moved } from '#test/fake-slack-cards';
 import { js, startScriptedModel } from '#test/scripted-model';
-import { environmentFor } from '../cli/launcher/service-environment.ts';
+import { environmentFor } from '../../cli/launcher/service-environment.ts';
 
 const HOUR_MS = 3_600_000;
 const PURGE = `

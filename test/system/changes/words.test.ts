@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startChanging } from '#test/changes';
 import { js, startScriptedModel } from '#test/scripted-model';
 
-const RUNBOOKS_DIR = fileURLToPath(new URL('../../demo/runbooks', import.meta.url));
+const RUNBOOKS_DIR = fileURLToPath(new URL('../../../demo/runbooks', import.meta.url));
 const POLICY = { approval: { secondPerson: 'never' }, actions: { 'waf:updateRules': 'approval' } };
 
 let ops, model;

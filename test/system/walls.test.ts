@@ -8,7 +8,7 @@ import { CONSUMER, replyTo, streamName, subjectName, topics } from '#libs/messag
 import { apiPrefixFor, connectNats, connectRedis, keyringIn, openBus, SERVICES, WALLS } from '#libs/runtime';
 import { startChanging } from '#test/changes';
 import { silentLog as log } from '#test/servers';
-import { environmentFor } from '../cli/launcher/service-environment.ts';
+import { environmentFor } from '../../cli/launcher/service-environment.ts';
 
 const { OPSGATE_OLDEST_REDIS: oldest, PATH } = process.env;
 let ops, admin, manager, query;

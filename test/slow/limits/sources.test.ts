@@ -6,9 +6,9 @@ import { startUpstream, text } from '#test/mcp-upstream';
 import { instance, openSession, serve } from '#test/prometheus-stack';
 import { testRun } from '#test/run';
 import { silentLog } from '#test/servers';
-import { createReader as readGitHub } from '../../libs/sources/github/read/index.ts';
-import { createReader as readMcp } from '../../libs/sources/mcp/read/index.ts';
-import { createReader as readPrometheus } from '../../libs/sources/prometheus/read/index.ts';
+import { createReader as readGitHub } from '../../../libs/sources/github/read/index.ts';
+import { createReader as readMcp } from '../../../libs/sources/mcp/read/index.ts';
+import { createReader as readPrometheus } from '../../../libs/sources/prometheus/read/index.ts';
 
 const MB = 1_000_000;
 const start = useCloudflareReader();

@@ -60,7 +60,7 @@ test('each service counts what it does, in a form that Prometheus accepts', asyn
     for (const pattern of patterns) await expect.poll(() => metricsOf(service)).toMatch(pattern);
     const own = (await metricsOf(service)).split('\n').filter((line) => line.includes('opsgate_'));
     expect(own.join()).not.toMatch(/example\.com|admin/);
-    const PATH = `${join(import.meta.dirname, '../.tools/prometheus/usr/bin')}:${process.env.PATH}`;
+    const PATH = `${join(import.meta.dirname, '../../../.tools/prometheus/usr/bin')}:${process.env.PATH}`;
     execFileSync('promtool', ['check', 'metrics'], { input: `${own.join('\n')}\n`, env: { PATH } });
   }
 });

@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { bundledMain } from '#test/bundle';
 import { opsgate } from '#test/launcher';
 import { testRun } from '#test/run';
-import { createReader } from '../../libs/sources/docs/read/index.ts';
+import { createReader } from '../../../libs/sources/docs/read/index.ts';
 
 const MB = 1_000_000;
 const CAPPED = { NODE_OPTIONS: '--max-old-space-size=192' };

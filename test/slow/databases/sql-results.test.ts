@@ -9,7 +9,7 @@ import { createSandbox } from '#libs/sandbox';
 import { SERVERS } from '#test/databases';
 import { dialectOf, GAME_TABLES, ODD_NICKNAME, PLANTED, sqlReader, startGame } from '#test/databases-game';
 import { silentLog } from '#test/servers';
-import { knowledge } from '../libs/sources/sql/catalog/knowledge.ts';
+import { knowledge } from '../../../libs/sources/sql/catalog/knowledge.ts';
 
 const DIALECTS = {
   postgresql: {

@@ -8,7 +8,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { stringify } from 'yaml';
 import { startSystem } from '#test/system';
 
-const SUITE = fileURLToPath(new URL('../node_modules/.bin/conformance', import.meta.url));
+const SUITE = fileURLToPath(new URL('../../node_modules/.bin/conformance', import.meta.url));
 
 /** These need the suite's own diagnostic tools, or prompts and resources, which opsgate does not serve. */
 const NOT_APPLICABLE = [

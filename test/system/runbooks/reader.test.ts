@@ -6,9 +6,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { catalogs } from '#libs/sources';
 import { createMatcher } from '#libs/understanding';
 import { testRun } from '#test/run';
-import { catalog } from '../libs/sources/docs/catalog/index.ts';
-import { openSearchIndex } from '../libs/sources/docs/read/search-index.ts';
-import { createReader } from '../libs/sources/docs/read/index.ts';
+import { catalog } from '../../../libs/sources/docs/catalog/index.ts';
+import { openSearchIndex } from '../../../libs/sources/docs/read/search-index.ts';
+import { createReader } from '../../../libs/sources/docs/read/index.ts';
 
 async function folderWith(files: Record<string, string | Buffer>, overrides = {}) {
   const parent = await mkdtemp(join(tmpdir(), 'opsgate-runbooks-'));

@@ -5,7 +5,7 @@ import { shipped } from '#libs/base';
 import { SERVICES } from '#libs/runtime';
 import { bundledMain } from '#test/bundle';
 import { composeProject } from '#test/compose-project';
-import manifest from '../package.json' with { type: 'json' };
+import manifest from '../../../package.json' with { type: 'json' };
 
 const AWKWARD = String.raw`p$a$$\${HOME} #"s" \n\\ 한글=`;
 const HOLDERS = {

@@ -8,7 +8,7 @@ import { startTestGame } from '#test/game';
 import { startUpstream, text } from '#test/mcp-upstream';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
-import { environmentFor } from '../cli/launcher/service-environment.ts';
+import { environmentFor } from '../../../cli/launcher/service-environment.ts';
 
 let game, model, upstream, system, policy;
 beforeAll(async () => {

@@ -3,9 +3,9 @@ import { catalogs } from '#libs/sources';
 import { createMatcher } from '#libs/understanding';
 import { startFakeGitHub } from '#test/fake-github';
 import { testRun } from '#test/run';
-import { Draft } from '../libs/sources/github/catalog/actions.ts';
-import { createReader } from '../libs/sources/github/read/index.ts';
-import { createWriter } from '../libs/sources/github/write/index.ts';
+import { Draft } from '../../../libs/sources/github/catalog/actions.ts';
+import { createReader } from '../../../libs/sources/github/read/index.ts';
+import { createWriter } from '../../../libs/sources/github/write/index.ts';
 
 let github, app;
 beforeAll(async () => void (github = await startFakeGitHub()));
