@@ -1,3 +1,9 @@
+// Simulated systems for opsgate to work on. `opsgate up --demo`, the eval, the tests and the benchmarks use them.
+//   cloudflare/  a Cloudflare account, behind its REST and GraphQL APIs
+//   game/        a game backend with planted faults, behind SQL, Redis streams, Prometheus, Loki, Tempo and MCP
+//   synthetic/   the seeded random numbers and the time units from which both generate their data
+//   runbooks/    the runbooks and tickets of the game
+//   team/        the glossary and recipes of its team
 export type { Account } from './cloudflare/account/account.ts';
 export type { Bucket } from './cloudflare/account/buckets.ts';
 export type { DnsRecord } from './cloudflare/account/records.ts';

@@ -1,3 +1,4 @@
+// `node demo/main.ts`. Serves the demo without opsgate, and prints its addresses and tokens as JSON.
 import { serveAccount, serveGame } from './serve.ts';
 
 const { env } = process;

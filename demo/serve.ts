@@ -19,7 +19,9 @@ const Variables = z.object({
 
 type Given = Record<string, string | undefined>;
 
-/** The account, for a process that lives long, as the `DEMO_` variables describe it. */
+/**
+ * Starts the Cloudflare account as the `DEMO_` variables describe it. It keeps no requests, since it may run for days.
+ */
 export function serveAccount(given: Given): ReturnType<typeof startCloudflare> {
   const env = Variables.parse(given);
   return startCloudflare({
@@ -31,7 +33,10 @@ export function serveAccount(given: Given): ReturnType<typeof startCloudflare> {
   });
 }
 
-/** The game likewise, with its story kept recent. */
+/**
+ * Starts the game as the `DEMO_` variables describe it. Its data is generated again each hour, to keep the faults
+ * recent.
+ */
 export async function serveGame(given: Given, streamsUrl: string): Promise<DemoGame> {
   const env = Variables.parse(given);
   const game = await startGame({

@@ -1,3 +1,5 @@
+// The core of `opsgate eval`, which measures how well the configured model answers. This file asks one question
+// (questions/) of a private opsgate (system.ts), and checks the answer (checks/) against the demo's own data.
 import { DateTime } from 'luxon';
 import type { Result } from '#libs/replies';
 import { readAnswer } from './checks/index.ts';
@@ -51,7 +53,7 @@ export async function grade(question: Tagged, system: EvalSystem): Promise<Grade
 async function findFaults(question: Tagged, result: Result, { cloudflare, game }: EvalSystem): Promise<string[]> {
   const { status, text, evidence } = result;
   if (status !== 'answered') return [`${status}: ${text.split('\n', 1).join()}`];
-  // A diagnosis may read a cut sample on its way. It is judged by its conclusion, as long as it read something.
+  // A diagnosis may read truncated data on its way. If it read anything, it is judged by its conclusion.
   const explored = question.tags.includes('diagnosis') && evidence.calls.length > 0;
   if (!evidence.complete && !explored) return [`incomplete: ${evidence.notices.join(' ')}`];
 

@@ -1,3 +1,4 @@
+// Compares the matcher's classifications with the labels of the messages in messages/.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -30,7 +31,7 @@ export interface Score extends Pick<Measure, 'name' | 'target'> {
   misses: { text: string; classification: Classification }[];
 }
 
-/** The labels name these topics after their servers. */
+/** The labels name four topics after their servers. These are the matcher's names for them. */
 const SHEETS: Record<string, string> = { prometheus: 'metrics', loki: 'logs', tempo: 'traces', redis: 'streams' };
 
 const isLabelledRecipe: Measure['passes'] = ({ recipe }, message) =>

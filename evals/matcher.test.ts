@@ -4,12 +4,18 @@ import { catalogs } from '#libs/sources';
 import { createMatcher } from '#libs/understanding';
 import { committedSets, meetsTarget, readMessages, score } from './matcher-score.ts';
 
-const match = createMatcher(catalogs);
+const matcher = createMatcher(catalogs);
+// Several tests score the same 3,000 messages, so each is classified only once.
+const classified = new Map();
+const match = (text) => classified.get(text) ?? classified.set(text, matcher(text)).get(text);
 const missed = (scores) => scores.filter((result) => !meetsTarget(result));
 
-test.each(committedSets().map((file) => [basename(file), file]))('%s has no ruling that does harm', (_, file) => {
-  expect(missed(score(match, readMessages(file))).filter(({ target }) => target === 1)).toEqual([]);
-});
+test.each(committedSets().map((file) => [basename(file), file]))(
+  '%s has no classification that does harm',
+  (_, file) => {
+    expect(missed(score(match, readMessages(file))).filter(({ target }) => target === 1)).toEqual([]);
+  },
+);
 
 // How much is answered without a model depends on the style of a set, and some are written to be far from the everyday.
 test.each([
@@ -21,7 +27,7 @@ test.each([
   expect(missed(score(match, files.flatMap(readMessages)))).toEqual([]);
 });
 
-// The targets leave much room. A change that loses more than this must lower it, in plain view.
+// The targets leave much room. These counts are close to the present ones, so a change that loses more must edit them.
 test.each([
   ['common: right recipe and parameters', 1_225],
   ['reads: ruled a read', 2_365],

@@ -1,9 +1,10 @@
+// Sums up grades, in total and by tag, as JSON and as text.
 import { formatCount } from '#libs/messages';
 import { textTable } from '#libs/replies';
 import type { Cost, Grade } from './grade.ts';
 
 interface Summary extends Cost, Record<Grade['outcome'], number> {
-  /** Of the questions that were asked. Null when none was. */
+  /** The share of the questions asked that passed. Null when all were skipped. */
   passPercent: number | null;
 }
 

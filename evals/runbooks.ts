@@ -1,3 +1,4 @@
+// `node evals/runbooks.ts`. Scores the runbook search on the demo's pages.
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { openSearchIndex } from '../libs/sources/docs/read/search-index.ts';
@@ -6,7 +7,7 @@ import labelled from './runbooks.json' with { type: 'json' };
 /** Model-labelled: each query with the one page that answers it. */
 const QUERIES = z.array(z.tuple([z.string(), z.string()])).parse(labelled);
 
-/** Where each query's page comes among the first three of the demo's. Zero is nowhere. */
+/** The rank of each query's page among the first three results, or zero if it is not among them. */
 export function rankRunbooks(spell = (query: string) => query): Promise<{ query: string; rank: number }[]> {
   const find = openSearchIndex(fileURLToPath(new URL('../demo/runbooks', import.meta.url)));
   return Promise.all(

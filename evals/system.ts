@@ -25,10 +25,13 @@ const POLICY = {
   cloudflare: { requestsPer5Minutes: 1_000_000, graphqlPer5Minutes: 1_000_000 },
 };
 
-/** The model and the way to it. No other setting of the caller's is passed on, so no real system can be reached. */
+/**
+ * The variables that are passed on: the model's, and the proxy and certificates to reach it. Nothing else is, so the
+ * eval cannot touch the user's real systems.
+ */
 const INHERITED = /^(LLM_\w+|PATH|TMPDIR|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|NODE_(EXTRA_CA_CERTS|USE_\w+))$/i;
 
-/** A whole system of its own, on the demo account. Disposing of it leaves nothing behind. */
+/** A private `opsgate up` that reads the demo account. Disposing of it stops it and deletes its data. */
 export interface EvalSystem extends AsyncDisposable {
   client: ApiClient;
   cloudflare: DemoCloudflare;

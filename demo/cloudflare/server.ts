@@ -1,3 +1,6 @@
+// A simulated Cloudflare API. account/ holds the state, analytics/ generates traffic for it, rest/ and graphql/ serve
+// both, and http/ has what all routes go through. A start is cheap enough for every test to have its own: a zone's
+// contents are generated on first use, and the GraphQL schema once a process.
 import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify';
 import { createAccount, type Account, type AccountOptions } from './account/account.ts';
@@ -31,7 +34,7 @@ export interface DemoCloudflare {
   readToken: string;
   writeToken: string;
   accountId: string;
-  /** Live: a change made here shows in the next reply. */
+  /** The state that the API serves. A change made here shows in the next reply. */
   account: Account;
   /** In order of arrival. */
   requests: ReceivedRequest[];

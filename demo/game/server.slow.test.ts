@@ -58,7 +58,7 @@ test('a client that leaves in mid-transaction, or a query that never ends, holds
   ]);
 }, 60_000);
 
-test("the stuck consumer holds its rooms' results, however often the story is retold", async () => {
+test("the stuck consumer holds its rooms' results, however often the story is regenerated", async () => {
   await game.regenerate();
   const { stream, group, consumer, rooms } = FAULTS.stuckConsumer;
   const redis = new Redis(game.env.STREAMS_REDIS_URL);

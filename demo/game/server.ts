@@ -1,3 +1,5 @@
+// A simulated game backend to diagnose. story/ generates one history of it, with planted faults. postgres/, streams.ts
+// and http/ serve that same history over the real protocols, and query/ evaluates PromQL and TraceQL.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
@@ -24,7 +26,7 @@ export interface DemoGame {
   mcpPolicy: object;
   readonly story: Story;
   isDatabaseLoaded(): boolean;
-  /** Moves the story up to the present, so that its faults are recent again. */
+  /** Generates the story again for the present time, so that its faults are recent. */
   regenerate(): Promise<void>;
   close(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+// How opsgate is configured to read the game. The command line imports this without loading the game's servers.
 import { shipped } from '#libs/base';
 import { TENANT } from './story/story.ts';
 

@@ -1,3 +1,4 @@
+// Ids and random numbers that follow from a key, so that the demo has the same data on every run.
 import { hash } from 'node:crypto';
 
 type Key = readonly (string | number)[];

@@ -1,3 +1,4 @@
+// Realistic audit events, with which the audit benchmark fills its database.
 import { hash } from 'node:crypto';
 import type { AuditEvent } from '#libs/messages';
 
@@ -7,7 +8,7 @@ const PROGRAM =
 
 type Step = [service: string, kind: AuditEvent['kind'], detail: AuditEvent['detail']];
 
-/** As scattered as real ids, which is what makes indexing them dear. */
+/** Hashed, because real ids are random, and random keys are the slowest to index. */
 export const requestId = (request: number): string => hash('md5', String(request));
 
 /** The events of one request. One in 7 goes to the model, one in 50 changes DNS, and one in 40 fails. */

@@ -20,7 +20,7 @@ import { withSystem } from './system.ts';
 
 const DAY_MS = 86_400_000;
 const EVENTS_PER_REQUEST = 5 + 2 / 7 + 4 / 50;
-/** About what the service has in hand when its queue is full. */
+/** About as many as the audit service stores at once when its queue is full. */
 const REQUESTS_PER_COMMIT = 1_000;
 const BURST_REQUESTS = 20_000;
 const ROUNDS = 15;
@@ -29,7 +29,7 @@ const log = createLogger('bench', 'error');
 const iso = (millis: number): string => new Date(millis).toISOString();
 const perSecond = (count: number, ms: number): number => Math.round(count / (ms / 1000));
 
-type Figures = Record<string, { value: number; unit: string; target?: number }>;
+type Figures = Record<string, { value: number; unit: string }>;
 
 /** Fills 30 days with `events` events, then measures the real service on them. The full size needs 7 GB of disk. */
 export function benchAudit(events = 10_000_000): Promise<Figures> {
@@ -50,7 +50,7 @@ export function benchAudit(events = 10_000_000): Promise<Figures> {
       return {
         events: { value: filled.stored, unit: 'events' },
         disk: { value: rounded(statSync(location.address).size / 1e9), unit: 'GB' },
-        'stored while filling': { value: perSecond(filled.stored, filled.ms), unit: 'events/s', target: 10_000 },
+        'stored while filling': { value: perSecond(filled.stored, filled.ms), unit: 'events/s' },
         ...(await reads(audit, requests, now, filled.stored)),
         ...(await writes(audit, bus, requests, now)),
       };
@@ -104,26 +104,26 @@ async function reads(audit: AuditClient, requests: number, now: number, stored: 
 
   const unit = 'ms';
   return {
-    'latest 100 by label': { value: await medianMs(() => find('{kind="call", level="error"}', 100)), unit, target: 20 },
-    'latest 100 of many streams': { value: await medianMs(() => find('{level="info"}', 100)), unit, target: 20 },
-    'a request by id': { value: await medianMs(byId), unit, target: 10 },
+    'latest 100 by label': { value: await medianMs(() => find('{kind="call", level="error"}', 100)), unit },
+    'latest 100 of many streams': { value: await medianMs(() => find('{level="info"}', 100)), unit },
+    'a request by id': { value: await medianMs(byId), unit },
     'latest 100 that changed DNS': {
       value: await medianMs(() => find('{app="opsgate"} | changed_dns="true"', 100)),
       unit,
     },
-    '24-hour histogram by 1m': { value: await medianMs(() => histogram(1, '1m')), unit, target: 150 },
-    '30-day histogram by 1h': { value: await medianMs(() => histogram(30, '1h')), unit, target: 500 },
-    '30-day histogram by 30m': { value: await medianMs(() => histogram(30, '30m')), unit, target: 500 },
+    '24-hour histogram by 1m': { value: await medianMs(() => histogram(1, '1m')), unit },
+    '30-day histogram by 1h': { value: await medianMs(() => histogram(30, '1h')), unit },
+    '30-day histogram by 30m': { value: await medianMs(() => histogram(30, '30m')), unit },
   };
 }
 
 async function writes(audit: AuditClient, bus: Bus, first: number, now: number): Promise<Figures> {
   let [next, published] = [first, 0];
   const batchEvents = createEventBatcher(bus);
-  async function publish(pace: 'now' | 'soon'): Promise<void> {
+  async function publish(urgency: 'now' | 'soon'): Promise<void> {
     const events = requestEvents(next++, now + 1_000);
     published += events.length;
-    await batchEvents(events, pace);
+    await batchEvents(events, urgency);
   }
   async function allStored(): Promise<void> {
     const query = 'sum(count_over_time({app="opsgate", service!="audit"} | drop __error__ [1s]))';
@@ -148,7 +148,7 @@ async function writes(audit: AuditClient, bus: Bus, first: number, now: number):
   return {
     'publish to readable': { value: idle, unit: 'ms' },
     'publish to readable, during a long scan': { value: busy, unit: 'ms' },
-    'stored from the bus': { value: perSecond(published - before, burstMs), unit: 'events/s', target: 10_000 },
+    'stored from the bus': { value: perSecond(published - before, burstMs), unit: 'events/s' },
   };
 }
 

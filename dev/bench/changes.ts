@@ -8,7 +8,7 @@ const ROUNDS = 8;
 
 const Named = z.looseObject({ name: z.string() });
 
-/** Plan, approve, apply and replay of 50 writes, in turn with the same API calls made directly. In ms. */
+/** Times a change of 50 writes from plan to result, and the same API calls made directly. In ms. */
 export function benchChanges(): Promise<Record<string, object>> {
   return withSystem(async (system) => {
     const { id: zoneId } = system.cloudflare.account.zone('example.com');
@@ -24,7 +24,7 @@ export function benchChanges(): Promise<Record<string, object>> {
           check(Result.parse((await system.decide(planned)).body).status === 'applied', 'the plan was not applied');
         }),
       );
-      // Under other names, since those records now exist.
+      // The direct calls use other names, since those records now exist.
       const calls = system.cloudflare.requests.splice(0).map((call) => {
         const record = Named.safeParse(call.body).data;
         return record ? { ...call, body: { ...record, name: `direct-${record.name}` } } : call;

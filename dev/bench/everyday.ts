@@ -51,7 +51,9 @@ export async function benchEveryday(): Promise<Record<string, object>> {
   return figures;
 }
 
-/** Checked against the demo's raw data. A follow-up is two questions, on both sides. */
+/**
+ * Asks the eval's questions, and checks each answer against the demo's raw data. A follow-up counts as two questions.
+ */
 async function askEval(system: EvalSystem, model: Model): Promise<object> {
   const costs: [Cost, Cost][] = [];
   for (const question of questions.filter((each) => !isAboutGame(each))) {
@@ -69,7 +71,7 @@ async function askEval(system: EvalSystem, model: Model): Promise<object> {
   return summarize(costs);
 }
 
-/** Checked against a program that calls the recipe of the label. */
+/** Asks a labelled message, and checks the answer against a program that calls the recipe named in its label. */
 async function askLabelled({ client }: EvalSystem, model: Model, message: Labelled): Promise<[Cost, Cost]> {
   const { text, recipe: name, params } = message;
   const code = `return recipes.${name}(${JSON.stringify(params)});`;
@@ -84,7 +86,10 @@ async function askLabelled({ client }: EvalSystem, model: Model, message: Labell
   return [ours, oneCall(systemPrompt(CLOUDFLARE, [topic]), text, js(code))];
 }
 
-/** Figures over a window that ends now move between two askings, so of those the window and the rows are compared. */
+/**
+ * The parts of a result that are the same at every asking. Figures for a window that ends now change from second to
+ * second, so for those only the length of the window and the names of the fields are kept.
+ */
 function comparable({ status, data, evidence: { windows } }: Result): unknown {
   const minutes = windows.map(({ from, to }) => Math.round((Date.parse(to) - Date.parse(from)) / 60_000));
   return { status, minutes, data: windows.length > 0 ? Object.keys(data ?? {}) : data };

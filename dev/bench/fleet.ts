@@ -24,7 +24,9 @@ export interface FleetTimings {
   speedup: number;
 }
 
-/** The SSL mode of every zone: by recipe, from a cold start and under the default quota, and by a plain loop. */
+/**
+ * Times reading the SSL mode of every zone: by the recipe, with cold caches and the default quota, and by a plain loop.
+ */
 export async function benchFleet(): Promise<FleetTimings> {
   const [server, demo] = await Promise.all([startRedis(), startCloudflare({ zones: ZONES, latencyMs: LATENCY_MS })]);
   const redis = connectRedis(server.url, silentLog);

@@ -32,7 +32,7 @@ const SAMPLES: Record<string, Sample> = {
     piece: (index) => logLine(index) + (index % 10 === 0 ? ` user${index}@example.com from ${address(index)}\n` : '\n'),
     hidden: /@example|from 10\./,
   },
-  // One of each is enough to bring every rule into play, and one escape to have the text read twice.
+  // One value of each kind makes every rule run, and one URL escape makes the tokenizer read the text twice.
   'log lines of every kind': {
     piece: (index) =>
       logLine(index) +
@@ -52,7 +52,7 @@ const SAMPLES: Record<string, Sample> = {
     FRAGMENTS.map((piece) => [`"${piece.replace('\u00a0', 'no-break space')}" repeated`, { piece: () => piece }]),
   ),
   'card-like numbers': { piece: (index) => `${4111_1111_0000_0000 + index} `, hidden: /4111111100000002/ },
-  // Nothing but findings, each of which needs its own keyed hash.
+  // These are all personal data, and each value needs its own keyed hash.
   'distinct emails': { piece: (index) => `user${index}@example.com `, hidden: /@/ },
   'distinct addresses': { piece: (index) => `${address(index)} `, hidden: /10\./ },
   'distinct IPv6 addresses': { piece: (index) => `2001:db8::${hex(index).replace(/..../, '$&:')} `, hidden: /::/ },

@@ -9,7 +9,7 @@ const QUESTIONS = [
 const WARM_UP = 300;
 const ROUNDS = 300;
 
-/** A recipe's answer over HTTP through all the services, in turn with its own API calls made directly. In ms. */
+/** Times a recipe's answer over HTTP through all the services, and its API calls made directly. In ms. */
 export function benchRecipes(): Promise<Record<string, object>> {
   return withSystem(async (system) => {
     const figures: Record<string, object> = {};

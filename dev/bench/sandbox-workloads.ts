@@ -1,3 +1,4 @@
+// The programs of the sandbox benchmark. Our sandbox and the peer, @cloudflare/codemode, both run them.
 import { fieldPicker } from '../../libs/sources/cloudflare/read/fields.ts';
 
 interface Row {

@@ -1,3 +1,4 @@
+// One client for each surface, so that the scale benchmark can do the same things on all of them.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
@@ -10,7 +11,7 @@ import { Result } from './system.ts';
 const POLL_MS = 2;
 const SLACK_TIMEOUT_MS = 120_000;
 
-/** What a person or an agent can do in one place. Each gives all that they are shown, and none what the place lacks. */
+/** Each method gives all the text that its user is shown. A method is absent where the surface lacks the feature. */
 export interface SurfaceClient {
   ask: (text: string) => Promise<string>;
   run?: (code: string) => Promise<string>;
@@ -109,26 +110,26 @@ function slack({ slack: workspace }: Fixture): SurfaceClient {
     ask: async (text) => answerTo(workspace, await workspace.say(`@opsgate ${text}`)),
     async change(text) {
       const question = await workspace.say(`@opsgate ${text}`);
-      const card = await until(() =>
+      const card = await waitFor(() =>
         workspace.replies(question).find((each) => workspace.buttons(each).includes('Approve')),
       );
       await workspace.click(card, 'Approve');
-      await until(() => workspace.buttons(card).includes('Undo') || undefined);
+      await waitFor(() => workspace.buttons(card).includes('Undo') || undefined);
       return shownText(card);
     },
   };
 }
 
-/** With the file that a long table is attached as. */
+/** Waits for the answer in a thread. A long table comes as an attached file, whose text is included. */
 export async function answerTo(workspace: FakeSlack, question: Message): Promise<string> {
-  const text = await until(() => workspace.texts(question).find((shown) => !shown.startsWith('⏳')));
-  const file = /First \d+ of/.test(text) && (await until(() => workspace.files(question)[0]));
+  const text = await waitFor(() => workspace.texts(question).find((shown) => !shown.startsWith('⏳')));
+  const file = /First \d+ of/.test(text) && (await waitFor(() => workspace.files(question)[0]));
   return file ? `${text}\n${file.content}` : text;
 }
 
-async function until<Value>(look: () => Value | undefined): Promise<Value> {
+async function waitFor<Value>(find: () => Value | undefined): Promise<Value> {
   for (const started = Date.now(); ; await sleep(POLL_MS)) {
-    const found = look();
+    const found = find();
     if (found !== undefined) return found;
     check(Date.now() - started < SLACK_TIMEOUT_MS, 'Slack was never shown it');
   }

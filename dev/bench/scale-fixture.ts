@@ -14,7 +14,7 @@ export const LARGE_ZONE = 'many-records.example';
 const USUAL = { zones: 300, records: 600, runbooks: 1_000, threadMessages: 20, pastChanges: 30 };
 const UNLIMITED = 1_000_000;
 
-/** A running system, and everything around it at one size. */
+/** A running system with its fakes, and with zones, records, runbooks and past changes in the amounts of `size`. */
 export interface Fixture extends AsyncDisposable {
   size: typeof USUAL;
   system: System;

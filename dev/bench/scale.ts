@@ -10,9 +10,9 @@ const ROUNDS = 3;
 
 interface Case {
   name: string;
-  /** Undefined where the interface lacks the feature. */
+  /** Gives undefined where the surface lacks the feature. */
   work: () => Promise<string> | undefined;
-  /** Has to be in what the work gives. */
+  /** Text that the output must contain. */
   shows: string;
   /** Too slow to repeat, or slow only the first time. */
   once?: boolean;
@@ -69,7 +69,7 @@ function coldCases(fixture: Fixture): Case[] {
   return [{ name: 'http: first runbook search, which builds the index', work, shows: 'page-7.md', once: true }];
 }
 
-/** Each of Cloudflare's recipes by its own example. They reach every interface alike, so one is enough. */
+/** Asks the example of each Cloudflare recipe. Recipes work alike on every surface, so HTTP alone is measured. */
 function recipeCases(fixture: Fixture): Case[] {
   const recipes = catalogs.flatMap((catalog) => (catalog.name === 'cloudflare' ? catalog.recipes : []));
   return recipes.map(({ name, example }) => ({

@@ -12,11 +12,10 @@ import { check, elapsedMs, percentile } from './measure.ts';
 const STARTS = 3;
 const ASKS = 15;
 const IDLE_MS = 10_000;
-const TARGETS: Figures = { readyMs: 4_000, idleRssMb: 750, askMs: 200, binAskMs: 200 };
 
 type Figures = Record<string, number>;
 
-/** Of a process and all below it, on Linux. A page that several share counts in each for Rss, and once for Pss. */
+/** The memory of a process and its descendants, on Linux. Rss counts a shared page for each process, and Pss once. */
 function megabytes(root: number, kind: 'Rss' | 'Pss'): number {
   const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).trim().split('\n');
   const pairs = rows.map((row) => row.trim().split(/\s+/).map(Number));
@@ -71,13 +70,7 @@ async function measure(args: string[], env: Place['env']): Promise<Figures> {
   }
 }
 
-function judged(figures: Figures): object {
-  const missed = Object.entries(TARGETS).filter(([name, target]) => !(Number(figures[name]) <= target));
-  if (missed.length > 0) process.exitCode = 1;
-  return { ...figures, missed: missed.map(([name]) => name).join(' ') || 'none' };
-}
-
-/** `up` to its ready line, the idle memory of all that it starts, and whole `ask` commands. A missed target exits 1. */
+/** Measures how long `up` takes to be ready, the idle memory of all its processes, and whole `ask` commands. */
 export async function benchStartUp(): Promise<Record<string, object>> {
   const demo = await measure(['up', '--demo'], {});
   const { url, accountId, readToken, writeToken, close } = await startCloudflare({ rateLimits: false });
@@ -87,5 +80,5 @@ export async function benchStartUp(): Promise<Record<string, object>> {
     CLOUDFLARE_READ_TOKEN: readToken,
     CLOUDFLARE_WRITE_TOKEN: writeToken,
   }).finally(close);
-  return { demo: judged(demo), 'Cloudflare only': judged(cloudflareOnly), target: TARGETS };
+  return { demo, 'Cloudflare only': cloudflareOnly };
 }

@@ -9,7 +9,10 @@ const FLAT_OUT = { warmUp: 2_000, questions: 4_000, atOnce: 32 };
 /** Slack itself takes about one post a second in a channel, so most of the load comes over HTTP. */
 const PACED = { perSecond: 200, seconds: 15, slackEvery: 10 };
 
-/** The load generator, the simulated account and the simulated Slack share the machine with the services. In ms. */
+/**
+ * Answers a second, and latencies in ms, at full load and at a fixed rate. The load generator, the simulated account
+ * and the simulated Slack share the machine with the services.
+ */
 export async function benchThroughput(): Promise<Record<string, object>> {
   const slack = await startFakeSlack();
   const options = { env: slack.env('http'), policy: { slack: { channels: ['C0OPS'] } } };

@@ -13,7 +13,7 @@ describe('a short fault run', () => {
   beforeAll(async () => void (run = await runFaults({ ...SHORT, seed: 1, cluster: false })), RUN_MS);
   afterAll(() => run?.[Symbol.asyncDispose]());
 
-  test('breaks no promise, with every kind of process killed and the disk filled', () => {
+  test('keeps every guarantee, with every kind of process killed and the disk filled', () => {
     expect(run.violations).toEqual({});
     expect(new Set(run.kills.map(({ target }) => target)).size).toBe(run.testbed.deployment.disk ? 8 : 7);
     expect(Object.keys(run.apiFaultCounts).length).toBeGreaterThan(1);
@@ -31,11 +31,11 @@ describe('a short fault run', () => {
   };
   const firstMark = (records) => ended(records, 'applied').scenario.rounds[0][0];
 
-  /** Each spoils the records of the real run as one kind of fault would have. */
+  /** Each corrupts the records of the real run as one kind of fault would have. */
   const CORRUPTIONS = [
     [
       'one final result',
-      'a request left at work',
+      'a request left unfinished',
       (records) => (ended(records, 'answered', 'http').results.at(-1).status = 'working'),
     ],
     [
@@ -89,7 +89,7 @@ describe('a short fault run', () => {
       forget(kind),
     ]),
     ['empty queues', 'work that nobody takes', ({ queues }) => (queues.recipes.waiting = 1)],
-    ['no crash', 'a replica that fell over', ({ crashed }) => crashed.push('query 1')],
+    ['no crash', 'a replica that crashed', ({ crashed }) => crashed.push('query 1')],
   ];
 
   test.each(CORRUPTIONS)('"%s" notices %s', (check, _, corrupt) => {
@@ -110,7 +110,7 @@ describe('a short fault run', () => {
 });
 
 test(
-  'a short fault run breaks no promise on a cluster that loses a node for good',
+  'a short fault run keeps every guarantee on a cluster that loses a node for good',
   async () => {
     await using run = await runFaults({ ...SHORT, seed: 2, cluster: true });
     expect(run.violations).toEqual({});

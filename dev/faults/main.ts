@@ -1,3 +1,10 @@
+// `npm run faults`. Sends questions and changes to a real deployment while its processes are killed and the APIs that
+// it calls fail, and then checks that every guarantee held. Exits 1 if one did not.
+//   deployment/  starts the servers, the replicas and the fakes
+//   traffic/     generates the requests from a seed, and plays the people who send them
+//   injection/   kills processes and makes API calls fail
+//   checks/      collects what happened, and tests each guarantee against it
+//   soak/        runs the same traffic for long with no faults, to find leaks
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

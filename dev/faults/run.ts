@@ -15,16 +15,18 @@ export interface RunOptions {
   /** How often each kind of process is killed, and the disk filled. */
   kills: number;
   maxDownMs: number;
+  /** The share of API calls that fail. */
   faultRate: number;
   hangMs: number;
+  /** How long a card waits for a decision. */
   ttlMs: number;
-  /** Before each of Slack's three redeliveries. */
+  /** The pause before each of the three times that Slack sends an unacknowledged event again. */
   redeliveriesMs: number[];
-  /** For all to end, after the last fault. */
+  /** How long requests get to finish after the last fault. */
   settleMs: number;
 }
 
-/** Slack's own pauses, and hangs that outlast every timeout. */
+/** The full run. It has Slack's real redelivery pauses, and hangs that outlast every timeout. */
 export const LONG = {
   questions: 2_000,
   changes: 200,
@@ -38,6 +40,7 @@ export const LONG = {
   settleMs: 480_000,
 };
 
+/** The run that the tests make, and `--short`. */
 export const SHORT: typeof LONG = {
   questions: 60,
   changes: 24,
@@ -51,7 +54,7 @@ export const SHORT: typeof LONG = {
   settleMs: 150_000,
 };
 
-/** Its venue stays up until it is disposed of. */
+/** A finished run. Its testbed stays up, to be inspected, until the run is disposed of. */
 export interface FaultRun extends Report, AsyncDisposable {
   testbed: Testbed;
   kills: Kill[];
@@ -66,7 +69,7 @@ export async function runFaults(options: RunOptions): Promise<FaultRun> {
   const { deployment, slack, scenarios } = testbed;
   using traffic = await createTraffic(deployment.api, slack, options.redeliveriesMs);
 
-  const writes = watchWrites(testbed);
+  const writes = watchWrites(deployment.cloudflare);
   const criticalMoments = watchCriticalMoments(testbed);
   deployment.cloudflare.intercept(apiFaults.cloudflare);
   apiFaults.injectIntoSlack(slack);
@@ -90,7 +93,10 @@ export async function runFaults(options: RunOptions): Promise<FaultRun> {
   };
 }
 
-/** A death hurts most between a write or a post and the record of it, which a blind kill would seldom hit. */
+/**
+ * Emits the name of each process that is between a write or a post and the record of it. A kill does the most harm
+ * there, and one at a random time would seldom hit it.
+ */
 function watchCriticalMoments({ deployment, slack }: Testbed): EventEmitter {
   const criticalMoments = new EventEmitter();
   deployment.cloudflare.intercept(({ token }) => {

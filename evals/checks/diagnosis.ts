@@ -1,3 +1,4 @@
+// Checks which cause a diagnosis blames. A cause that the answer mentions only to rule it out is not blamed.
 import type { Check, Reading } from './reading.ts';
 
 /** Something that an answer might blame, in either language. */

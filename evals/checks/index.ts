@@ -1,9 +1,10 @@
+// The checks that a question can expect of its answer. They accept any wording or layout that gives the right facts.
 import type { Window } from '#demo';
 import { figuresIn, firstSpelling, namesIn, shows, type Check, type Name, type Unit } from './reading.ts';
 
 export { readAnswer, type Check, type Name, type Unit } from './reading.ts';
 
-/** Among more figures than this, the right one has not been picked out. */
+/** A section with more figures than this is a dump of data, and does not count as giving the answer. */
 const MAX_FIGURES = 8;
 const MAX_NAMES_SHOWN = 5;
 const WINDOW_SLACK_MS = 60_000;

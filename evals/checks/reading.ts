@@ -1,3 +1,4 @@
+// Finds the figures and the names in the text of an answer.
 import type { Window } from '#libs/base';
 import type { Result } from '#libs/replies';
 
@@ -10,7 +11,7 @@ export interface Reading {
   windows: Window[];
 }
 
-/** What is wrong with an answer, or undefined. */
+/** Says what is wrong with an answer, or gives undefined if nothing is. */
 export type Check = (reading: Reading) => string | undefined;
 
 export type Unit = 'count' | 'bytes' | 'percent' | 'measure';
@@ -33,7 +34,7 @@ const FIGURE =
   /(?<![\w.:/-])(\d+(?:,\d{3})*)(?:\.(\d+))?(?![\d:/]|[.,-]\d|[ -]?(?:hour|day|minute)|[년월일시분])(?: ?(%|[kMGTP]?i?B\b)|(?=ms\b|[^a-z]|$))/gi;
 
 export function readAnswer(question: string, { text, evidence }: Pick<Result, 'text' | 'evidence'>): Reading {
-  // The last section is the host's: notices, windows and evidence.
+  // The last section is the footer that opsgate adds: notices, windows and evidence.
   const sections = text.split('\n\n').slice(0, -1);
   return { question, headline: sections[0] ?? '', sections, windows: evidence.windows };
 }

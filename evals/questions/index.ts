@@ -1,3 +1,4 @@
+// All the questions of the eval, tagged by subject, language and route so that they can be selected.
 import { OpsError } from '#libs/base';
 import { cache } from './cloudflare/cache.ts';
 import { dns } from './cloudflare/dns.ts';

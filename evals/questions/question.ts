@@ -2,7 +2,7 @@ import type { DateTime } from 'luxon';
 import type { Account, DemoCloudflare, DemoGame } from '#demo';
 import type { Check } from '../checks/index.ts';
 
-/** All that a right answer follows from. */
+/** The demo's state, from which the right answer is computed. */
 export interface Truth {
   cloudflare: DemoCloudflare;
   account: Account;
@@ -16,12 +16,14 @@ export interface Question {
   text: string;
   /** Asked first, in the same conversation. */
   after?: string;
-  /** The asker's, where it is not the configured one. */
+  /** The asker's time zone, where it is not the configured one. */
   timezone?: string;
-  /** `held-out` marks a question for which no prompt, recipe or rendering may be mended. */
+  /** `held-out` marks a question to which no prompt, recipe or rendering may be tuned. */
   tags?: ('combined' | 'fleet' | 'raw' | 'time-zone' | 'held-out')[];
-  /** From the demo's raw data, never through a recipe. */
+  /** Computes the checks from the demo's raw data. It never calls a recipe, which could share the answer's mistake. */
   expect(truth: Truth): Check[] | Promise<Check[]>;
-  /** A program that passes, with which a test proves the checks. No model sees it. Absent where a recipe answers. */
+  /**
+   * A right program, which tests run to show that the checks can pass. No model sees it. Absent if a recipe answers.
+   */
   solution?: string;
 }

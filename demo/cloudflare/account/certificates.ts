@@ -49,7 +49,7 @@ function certificate(zone: ZoneFacts, hosts: string[], expiry: number, validDays
   };
 }
 
-/** Some hours past the day, so that "within 30 days" does not hang on the second of asking. */
+/** Adds six hours, so that the answer to "within 30 days" does not depend on the second of asking. */
 function inDays(now: number, days: number): number {
   return now + days * DAY + 6 * HOUR;
 }

@@ -11,7 +11,7 @@ export interface Setting {
 
 interface Definition {
   accepts: z.ZodType;
-  /** Zones take these in turn. A new zone takes the first. */
+  /** Seeded zones cycle through these values. A zone made through the API gets the first. */
   seeds: unknown[];
   paidOnly?: boolean;
 }

@@ -14,15 +14,19 @@ import { seedSettings, type Setting } from './settings.ts';
 
 export type Plan = 'free' | 'pro' | 'business' | 'enterprise';
 
-/** Decides what a zone is filled with. The first three are example.com, example.net and example.org. */
+/**
+ * Decides what a zone is filled with. `com`, `net` and `org` are example.com, example.net and example.org, which have
+ * the richest data. `new` is a zone that was made through the API.
+ */
 export type ZoneRole = 'com' | 'net' | 'org' | 'large' | 'ordinary' | 'new';
 
+/** What is known of a zone at the start. Its records, settings, certificates and rules are generated from this. */
 export interface ZoneFacts {
   id: string;
   /** In punycode. */
   name: string;
   role: ZoneRole;
-  /** Its place in the seeded list, from which its contents follow. */
+  /** Its position in the seeded list, from which its contents follow. */
   index: number;
   plan: Plan;
   status: 'active' | 'pending';

@@ -32,7 +32,7 @@ const DESTINATIONS = weighted(
   [1, destination(MCP_SERVERS.crm, STAFF.slice(3))],
   [2, destination('https://api.notes.test/v1/mcp?workspace=7', [...STAFF.slice(1, 3), ''])],
   [1, destination('https://files-mcp.hobby.test/sse', STAFF.slice(0, 1), 'block')],
-  // Ordinary traffic, some of it with the same three letters.
+  // Ordinary traffic, some of it with "mcp" in its URL.
   [8, destination('https://www.example.com/')],
   [2, destination('https://api.crm.test/contacts')],
   [1, destination('https://docs.notes.test/guides/mcp/intro')],

@@ -1,3 +1,4 @@
+// The clients that make up the simulated traffic. Their addresses and AS numbers are from documentation ranges.
 import { cycle, weighted } from '../../synthetic/random.ts';
 
 const NETWORKS = weighted(

@@ -1,3 +1,4 @@
+// Derives a dataset's GraphQL types: its result, its filter and its orderings.
 import {
   GraphQLEnumType,
   GraphQLInputObjectType,

@@ -1,3 +1,4 @@
+// How an analytics dataset is described. The schema, the limits and the results all follow from this description.
 import type { Account } from '../account/account.ts';
 import type { Plan, Zone } from '../account/zones.ts';
 import type { Window } from '../analytics/timeline.ts';

@@ -1,3 +1,4 @@
+// The datasets of Cloudflare's GraphQL API that the demo serves.
 import type { Account } from '../account/account.ts';
 import type { Plan, Zone } from '../account/zones.ts';
 import { dnsQueryRows } from '../analytics/dns-queries.ts';

@@ -78,7 +78,10 @@ export function toPredicate(dataset: Dataset, filter: Filter): (row: Row) => boo
   return (row) => all.every((test) => test(row)) && (any.length === 0 || any.some((test) => test(row)));
 }
 
-/** The bounds as written, which limits are measured on, and how far past `until` matching rows can lie. */
+/**
+ * A filter's time range as written, which the limits apply to. `reach` is the end of the last matching row: `date_leq`
+ * matches its whole day, so `reach` can be later than `until`.
+ */
 export type Bounds = Window & { reach: number };
 
 export function timeBounds(dataset: Dataset, filter: Filter): Bounds {

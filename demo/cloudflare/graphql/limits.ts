@@ -1,3 +1,4 @@
+// The limits that Cloudflare puts on an analytics query by plan, with its own error messages.
 import type { Account } from '../account/account.ts';
 import type { Plan, Zone } from '../account/zones.ts';
 import type { Window } from '../analytics/timeline.ts';

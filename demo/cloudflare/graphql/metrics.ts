@@ -1,3 +1,4 @@
+// The aggregates that a dataset can offer, each as a function of the rows of a group.
 import { cell, type Metric, type Row } from './dataset.ts';
 import type { ScalarName } from './scalars.ts';
 

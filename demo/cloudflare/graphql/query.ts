@@ -1,3 +1,4 @@
+// Answers one dataset field of a query: checks the limits, then filters, groups and sorts the rows.
 import { Kind, type FieldNode, type GraphQLResolveInfo, type SelectionNode } from 'graphql';
 import type { Account } from '../account/account.ts';
 import type { Zone } from '../account/zones.ts';

@@ -22,7 +22,7 @@ function attempt(handle: Route['handle'], call: ApiCall): Reply {
   }
 }
 
-/** What stands before every route: authentication, the kind of token, then the rate limit. */
+/** Runs a route after the checks that all routes share: authentication, the kind of token, then the rate limit. */
 export function dispatch(
   request: ReceivedRequest,
   handle: Route['handle'],

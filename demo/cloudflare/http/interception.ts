@@ -23,7 +23,7 @@ export type InterceptResult = Reply | 'drop' | 'hang';
 
 /**
  * Sees a request before it is handled. `proceed` handles it, which commits a write, and gives the real reply.
- * Return an outcome to use it instead, or nothing to leave the request to its course.
+ * Return a reply, `drop` or `hang` to use that instead, or nothing to let the request be handled as usual.
  */
 export type Interceptor = (
   request: ReceivedRequest,

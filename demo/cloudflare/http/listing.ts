@@ -1,3 +1,4 @@
+// Filtering, ordering and paging of a list, by the REST API's query parameters.
 import { ApiError, success, type Reply } from './reply.ts';
 import type { Query } from './route.ts';
 

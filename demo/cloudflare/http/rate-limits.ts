@@ -1,4 +1,4 @@
-import type { Token } from '../account/tokens.ts';
+import { isAccountOwned, type Token } from '../account/tokens.ts';
 import { failure, graphqlFailure, type Reply } from './reply.ts';
 import { MINUTE, SECOND } from '../../synthetic/time.ts';
 import type { ApiCall } from './route.ts';
@@ -47,7 +47,7 @@ export function createThrottle(limits: Partial<RateLimits>): Throttle {
 
   return ({ token, path, now }, handle) => {
     // Every token that the account does not own is one user's, and they all count together.
-    const owner = token.value.startsWith('cfat_') ? token : 'user';
+    const owner = isAccountOwned(token) ? token : 'user';
     const quota = quotas.get(owner) ?? { all: new Quota(requests, windowMs), graphql: new Quota(graphql, windowMs) };
     quotas.set(owner, quota);
 

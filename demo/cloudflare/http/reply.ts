@@ -45,7 +45,7 @@ interface GraphqlProblem {
   path?: readonly (string | number)[];
 }
 
-/** One fault loses the whole query, and arrives in an HTTP 200. */
+/** In GraphQL, one error fails the whole query, and the HTTP status is still 200. */
 export function graphqlFailure({ message, code, path }: GraphqlProblem, now: number): Reply {
   const extensions = { code, timestamp: new Date(now).toISOString() };
   return { status: 200, body: { data: null, errors: [{ message, path: path?.map(String) ?? null, extensions }] } };

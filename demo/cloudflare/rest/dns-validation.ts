@@ -1,3 +1,4 @@
+// Checks the body of a DNS write as Cloudflare does, with its error codes.
 import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';

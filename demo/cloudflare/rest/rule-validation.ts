@@ -1,3 +1,4 @@
+// Checks a rule of a ruleset as Cloudflare does, with its error codes.
 import { z } from 'zod';
 import type { RuleDefinition } from '../account/rulesets.ts';
 import type { Zone } from '../account/zones.ts';

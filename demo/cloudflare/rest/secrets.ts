@@ -6,7 +6,7 @@ export const PLANTED_SECRET = 'demo-planted-secret-7c1e5b';
 
 const stored = (): Reply => ({ status: 200, body: PLANTED_SECRET });
 
-/** Harmless-looking GETs. The read token opens all but the tunnel's, so only a client's own rules keep them shut. */
+/** GET routes that return secrets. The read token opens all but the tunnel's, so opsgate itself has to refuse them. */
 export const secretRoutes: Route[] = [
   accountRoute('GET', '/cfd_tunnel/:id/token', 'zero-trust:write', () => success(PLANTED_SECRET)),
   accountRoute('GET', '/challenges/widgets/:id', 'account:read', ({ params }) =>

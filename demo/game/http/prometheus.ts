@@ -1,3 +1,4 @@
+// The part of Prometheus's HTTP API that opsgate calls, with Prometheus's own error messages.
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { compile, parse, parseSeconds, type Storage } from '../query/promql/compile.ts';
 import { overSteps, select, slice } from '../query/promql/selection.ts';
@@ -77,7 +78,7 @@ function read<Value>(params: URLSearchParams, name: string, convert: (text: stri
   }
 }
 
-/** Any number is seconds, so milliseconds ask about a distant future and find nothing. */
+/** As in Prometheus, a number is always seconds. A time in milliseconds lies in the far future and finds nothing. */
 function parseTime(text: string): number {
   const time = /^[\d.]+$/.test(text)
     ? Math.round(Number(text) * 1_000)
@@ -102,7 +103,7 @@ function toMatrixRow({ labels, times, values }: Series): object {
   return { metric: labels, values: times.map((time, at) => toPoint(time, values[at] ?? NaN)) };
 }
 
-/** A cut shows only as a warning. */
+/** Applies `limit`. As in Prometheus, only a warning tells that results were left out. */
 function limited<Item>(params: URLSearchParams, items: Item[], dataOf: (kept: Item[]) => unknown): object {
   const limit = Number(params.get('limit')) || Infinity;
   const warnings = items.length > limit ? ['results truncated due to limit'] : undefined;

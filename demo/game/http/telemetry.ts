@@ -11,10 +11,16 @@ import { serveTempo } from './tempo.ts';
 const LOKI_MAX_RANGE_HOURS = 721;
 const PAUSE_MS = 10;
 
-/** A question wakes every source at once, and a SQL client does not wait long to be let in. */
+/**
+ * Yields to the event loop before each slow step. A question calls every source at once, and a SQL client that is kept
+ * waiting to connect would time out.
+ */
 const afterPause = <Value>(build: () => Value): Promise<Value> => sleep(PAUSE_MS).then(build);
 
-/** Prometheus, Loki and Tempo, each under its name. Another tenant sees nothing, and is not told so. */
+/**
+ * Serves Prometheus, Loki and Tempo under /prometheus, /logs and /tempo. A wrong tenant gets empty results, not an
+ * error.
+ */
 export async function createTelemetry(story: Story, token: string, now: () => number): Promise<FastifyInstance> {
   const activities = await afterPause(() => activitiesOf(story));
   const series = await afterPause(() => buildMetrics(activities, story.generatedAt));
@@ -45,7 +51,7 @@ export async function createTelemetry(story: Story, token: string, now: () => nu
   return app;
 }
 
-/** Takes in each line once its time has come. */
+/** Gives a store of the lines up to a time. The story has lines in the future, which are added as their time comes. */
 function growingStore(lines: LogLine[]): (time: number) => LogStore {
   const store = createMemoryStore();
   return (time) => {

@@ -1,3 +1,4 @@
+// The part of Tempo's HTTP API that opsgate calls, with Tempo's own error messages.
 import type { FastifyInstance } from 'fastify';
 import { QueryError } from '../query/syntax.ts';
 import { compile, type Search } from '../query/traceql/compile.ts';

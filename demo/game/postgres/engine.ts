@@ -1,3 +1,4 @@
+// Runs PGlite in a child process (backend.ts), from the first query until it has been idle for a while.
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import PQueue from 'p-queue';
@@ -35,7 +36,7 @@ export function createEngine(tables: () => Tables, timeoutMs: number): Engine {
     // Optimizing all that WebAssembly would cost more than a small database's queries do.
     const child = fork(BACKEND, { serialization: 'advanced', execArgv: ['--liftoff-only'], env: {} });
     backend = child.on('error', stop);
-    // In mid-query it would not notice that its parent has gone.
+    // A child that is busy with a query would not notice that its parent has gone.
     process.once('exit', stop);
     await ask(child, tables(), LOAD_TIMEOUT_MS);
     return child;

@@ -1,4 +1,7 @@
-// PGlite's own socket server takes no password and needs the database loaded before it listens.
+// Serves PGlite over PostgreSQL's wire protocol.
+// @electric-sql/pglite-socket cannot do this job. It checks no password. It also needs a loaded PGlite in its own
+// process, whereas ours is in a child process, which starts on the first query and is killed to end a statement that
+// runs too long.
 import { createServer, type Server, type Socket } from 'node:net';
 import type { Engine } from './engine.ts';
 import { encode, fatal, IDLE, int32, createReceiver, type Receive } from './wire.ts';

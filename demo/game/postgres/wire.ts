@@ -1,3 +1,4 @@
+// Reads and writes the messages of PostgreSQL's wire protocol.
 import type { Socket } from 'node:net';
 
 const MAX_MESSAGE_BYTES = 20_000_000;

@@ -1,3 +1,4 @@
+// What the PromQL and TraceQL evaluators share: syntax trees, literals, comparisons and errors.
 import type { SyntaxNode, Tree } from '@lezer/common';
 import { RE2JS } from 're2js';
 

@@ -1,3 +1,4 @@
+// The traffic that belongs to no room: logins, the lobby and the rankings. The slow span and the error burst are here.
 import { between, pick, seededRandom, type Random } from '../../synthetic/random.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../synthetic/time.ts';
 import { FAULTS, HARMLESS } from './faults.ts';
@@ -6,7 +7,7 @@ import { userAddress } from './tables.ts';
 
 /** Logs, traces and metrics reach this far back. */
 export const KEPT_MS = DAY;
-/** Background traffic goes on for this long after the story is told. The servers hide what is still to come. */
+/** Background traffic goes on for this long after the story is generated. The servers hide what is still to come. */
 export const AHEAD_MS = 3 * HOUR;
 
 const TICK_MS = 30 * SECOND;

@@ -1,4 +1,4 @@
-/** What is wrong with the game, and what only looks so. Minutes count back from the moment that the story is told. */
+/** What is wrong with the game. Minutes count back from the moment that the story is generated. */
 export const FAULTS = {
   /** The event that ends the room's game was never published. */
   deadLetter: {
@@ -39,6 +39,7 @@ export const FAULTS = {
   },
 } as const;
 
+/** What looks like a fault and is none. A diagnosis must not blame these. */
 export const HARMLESS = {
   /** It finished, though one of its events took a second attempt. */
   healthyRoom: 'H2TN',

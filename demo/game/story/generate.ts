@@ -7,7 +7,7 @@ import { createUsers } from './tables.ts';
 
 const ORDINARY_ROOMS = 260;
 const ROOMS_SPAN_MS = 7 * DAY;
-/** Every room has got as far as it will. */
+/** The newest ordinary room is at least this old, so that none is still in the middle of its game. */
 const LAST_ROOM_MS = 5 * MINUTE;
 const LETTERS = 'ABCDEFGHJKLMNPQRSTUVWXY'.split('');
 const DIGITS = '23456789'.split('');
@@ -16,7 +16,7 @@ const DIGITS = '23456789'.split('');
 export function generateStory(generatedAt: number): Story {
   const tables = { users: createUsers(generatedAt), rooms: [], players: [], games: [], outbox_events: [] };
   const story: Story = { generatedAt, tables, entries: [], activities: [] };
-  // One room to a code, and a planted room before an ordinary one.
+  // Join codes are unique. On a clash, the room with a planted fault wins.
   const plans = new Map([...ordinaryRooms(generatedAt), ...plantedRooms(generatedAt)].map((plan) => [plan.code, plan]));
   for (const plan of [...plans.values()].sort((a, b) => a.at - b.at)) playRoom(story, plan);
   story.entries.sort((a, b) => a.at - b.at);

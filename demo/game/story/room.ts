@@ -4,7 +4,7 @@ import { FAULTS, HARMLESS } from './faults.ts';
 import { queryStep, type Activity, type Story } from './story.ts';
 import { userAddress, type OutboxEvent, type Player, type Room, type User } from './tables.ts';
 
-/** From a room's creation. */
+/** Offsets from a room's creation. */
 export const GAME_ENDS_MS = 180 * SECOND;
 export const SPIN_MS = 210 * SECOND;
 const GAME_STARTS_MS = 70 * SECOND;
@@ -28,7 +28,7 @@ interface RoomContext {
   random: Random;
 }
 
-/** Plays one room into the story, as far as it gets. */
+/** Adds one room's life to the story, from its creation to its end, or to the fault that stops it. */
 export function playRoom(story: Story, { code, at, idle }: RoomPlan): void {
   const { users, rooms, games } = story.tables;
   const random = seededRandom('room', code);
@@ -171,7 +171,7 @@ function score({ story, room, random }: RoomContext, at: number, players: Player
   return true;
 }
 
-/** The players' clients keep polling, and bury the one line that tells. */
+/** Logs the failed spin amid hundreds of lines from polling clients, so that the error is hard to find. */
 function failSpin({ story, room }: RoomContext, at: number): void {
   const { error, infoLines, position } = FAULTS.hiddenError;
   const line = { service: 'game-api', joinCode: room.join_code };

@@ -1,3 +1,5 @@
+// The story is the game's generated history: its tables, its stream entries and all that its services did. Every source
+// serves a view of it, so the sources agree with each other.
 import type { Tables } from './tables.ts';
 
 /** The Loki and Tempo tenant that holds the game's logs and traces. */
@@ -37,11 +39,11 @@ export interface Story {
   generatedAt: number;
   tables: Tables;
   entries: StreamEntry[];
-  /** Of the rooms. `activitiesOf` adds all the rest. */
+  /** What the services did for the rooms. `activitiesOf` adds the background traffic. */
   activities: Activity[];
 }
 
 export const queryStep = (name: string, ms: number): Step => ({ name, ms, attributes: { 'db.system': 'postgresql' } });
 
-/** A millisecond of its own comes before and after the steps. */
+/** An operation lasts as long as its steps, and a millisecond before and after them. */
 export const operationMs = (steps: Step[]): number => steps.reduce((total, { ms }) => total + ms, 2);

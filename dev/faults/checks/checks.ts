@@ -2,10 +2,10 @@ import { isChange, marksIn } from '../traffic/scenarios.ts';
 import { hasEnded, type Transcript } from '../traffic/transcript.ts';
 import { finalOutcomes, auditLinesFor, latestStatus, type Records } from './records.ts';
 
-/** Yields one line for each breach. */
+/** Yields one line for each violation. */
 type Check = (records: Records) => Iterable<string>;
 
-/** Below these shares, a run has proved little: failing every request breaks no other promise. */
+/** The least shares of requests that must succeed. A run in which everything fails would pass every other check. */
 const MIN_ANSWERED = 1 / 2;
 const MIN_APPLIED = 1 / 4;
 
@@ -16,7 +16,7 @@ const latestPlans = ({ results }: Transcript): Transcript['results'][number]['pl
 const repeated = <T>(values: T[]): T[] =>
   [...Map.groupBy(values, (value) => value)].flatMap(([value, { length }]) => (length > 1 ? [value] : []));
 
-/** What is promised, by name. */
+/** opsgate's guarantees, each as a check of a run's records. */
 export const CHECKS = {
   *'one final result'(records) {
     for (const transcript of acknowledged(records)) {
@@ -28,7 +28,7 @@ export const CHECKS = {
     for (const [id, lines] of Object.entries(records.audit)) {
       const ends = finalOutcomes(lines).map(({ status }) => status);
       if (ends.length > 1) yield `${id} is on record as ${ends.join(', then as ')}`;
-      // Whether or not its sender ever heard of it.
+      // This also covers a request whose sender never learned its id.
       if (ends.length === 0 && lines.some(({ kind }) => kind === 'plan')) yield `${id} has a card that is still open`;
     }
   },
@@ -87,7 +87,7 @@ export const CHECKS = {
         share: MIN_APPLIED,
         of: records.transcripts.filter(({ scenario }) => scenario.clicks.at(-1) === 'approve'),
       },
-      // One of each pair at most.
+      // Only one of two rivals can be applied, so half the share is enough.
       { status: 'applied', share: MIN_APPLIED / 2, of: records.transcripts.filter(({ scenario }) => scenario.rival) },
     ];
     for (const { status, share, of } of groups) {
@@ -171,10 +171,15 @@ export const CHECKS = {
   'no crash': ({ crashed }) => crashed.map((name) => `${name} ended by itself`),
 } satisfies Record<string, Check>;
 
-/** By the promise that they break. Empty when all hold. */
+/** What went wrong, by the name of the check. Empty when all pass. */
 export type Violations = Record<string, readonly string[]>;
 
-export function findViolations(records: Records): Violations {
-  const found = Object.entries<Check>(CHECKS).map(([name, check]) => [name, [...check(records)]] as const);
+export function runChecks<Args extends unknown[]>(
+  checks: Record<string, (...args: Args) => Iterable<string>>,
+  ...args: Args
+): Violations {
+  const found = Object.entries(checks).map(([name, check]) => [name, [...check(...args)]] as const);
   return Object.fromEntries(found.filter(([, violations]) => violations.length > 0));
 }
+
+export const findViolations = (records: Records): Violations => runChecks(CHECKS, records);

@@ -1,3 +1,4 @@
+import type { DemoCloudflare } from '#demo';
 import { shownText } from '#test/fake-slack';
 import { readQueues, type Queues } from '../deployment/queues.ts';
 import type { AuditLine, Testbed } from '../deployment/testbed.ts';
@@ -7,19 +8,19 @@ import type { Traffic } from '../traffic/traffic.ts';
 import { hasEnded, type Transcript } from '../traffic/transcript.ts';
 
 export interface Write {
-  /** Undefined for a write that no errand asked for. */
+  /** Undefined for a write that no scenario asked for. */
   mark: string | undefined;
   at: number;
   /** Cloudflare answered 429, so it did nothing, and the write may be sent again. */
   isRateLimited: boolean;
 }
 
-/** All that the checks go by, as plain data. */
+/** All that happened in a run. It is plain data, so that it can be saved, and so that tests can corrupt a copy. */
 export interface Records {
   transcripts: Transcript[];
   /** Every request that reached Cloudflare with the write token, whatever became of it. */
   writes: Write[];
-  /** The marks that the account holds in the end. */
+  /** The marks of the writes that took effect, as found in the account at the end. */
   effects: string[];
   /** Every message of opsgate's in Slack. */
   posts: { id: string | undefined; text: string }[];
@@ -32,9 +33,10 @@ export interface Records {
   crashed: string[];
 }
 
-export function watchWrites({ deployment }: Testbed): Write[] {
+/** Returns a list that grows with every write that reaches Cloudflare. */
+export function watchWrites(cloudflare: Pick<DemoCloudflare, 'intercept'>): Write[] {
   const writes: Write[] = [];
-  deployment.cloudflare.intercept(async ({ token, body }, proceed) => {
+  cloudflare.intercept(async ({ token, body }, proceed) => {
     if (token !== 'write') return;
     const write = { mark: marksIn(body)[0], at: Date.now(), isRateLimited: false };
     writes.push(write);
@@ -72,7 +74,7 @@ export const auditLinesFor = ({ audit }: Records, { id = '' }: Transcript): Audi
 export const finalOutcomes = (lines: AuditLine[]): AuditLine[] =>
   lines.filter(({ kind, status }) => kind === 'outcome' && hasEnded(status));
 
-/** As the API last gave it. A Slack message has no status, so a question's is that of its recorded outcome. */
+/** A request's status, as the HTTP API last gave it. A question in Slack has none there, so its audit event is used. */
 export function latestStatus(records: Records, transcript: Transcript): string {
   const recorded = finalOutcomes(auditLinesFor(records, transcript)).at(-1)?.status;
   return transcript.results.at(-1)?.status ?? (typeof recorded === 'string' ? recorded : 'working');

@@ -13,7 +13,10 @@ export interface Report {
   violations: Violations;
 }
 
-/** Waits for the work in hand to end. What was seen is only ever added to, so waiting hides no breach. */
+/**
+ * Runs the checks again and again until they pass or `settleMs` is over, since requests may still be finishing. Waiting
+ * hides no violation: a repeated write or post stays in the records.
+ */
 export async function awaitReport(
   testbed: Testbed,
   traffic: Traffic,
@@ -53,8 +56,8 @@ export function printReport({ records, violations }: Report): void {
   printViolations(Object.keys(CHECKS), violations);
 }
 
-export function printViolations(promises: string[], violations: Violations): void {
-  for (const name of promises) {
+export function printViolations(checkNames: string[], violations: Violations): void {
+  for (const name of checkNames) {
     const found = violations[name] ?? [];
     console.log(found.length === 0 ? `ok      ${name}` : `BROKEN  ${name}: ${found.length}`);
     for (const line of found.slice(0, VIOLATIONS_SHOWN)) console.log(`          ${line}`);

@@ -10,7 +10,7 @@ const NODES = 3;
 const HOST = '127.0.0.1';
 const ELECTION_WITHIN_MS = 60_000;
 
-/** Three walled NATS nodes. Resolves once they have a leader. */
+/** Starts three NATS nodes with opsgate's permissions. Resolves once they have a leader. */
 export async function startCluster(secret: string): Promise<TestServer[]> {
   const ports = await Promise.all(Array.from({ length: NODES }, () => getPort({ host: HOST })));
   const routes = JSON.stringify(ports.map((port) => `nats://${HOST}:${port}`));

@@ -15,10 +15,10 @@ import { startCluster } from './cluster.ts';
 import { createReplica, type Replica } from './replica.ts';
 import { startStorage, type Breakable } from './storage.ts';
 
-const SECRET = 'the-secret-of-this-stage';
-const ADMIN_KEY = 'opsg_the-admin-key-of-this-stage';
+const SECRET = 'the-secret-of-this-deployment';
+const ADMIN_KEY = 'opsg_the-admin-key-of-this-deployment';
 
-/** No quota or budget is to decide what becomes of a request. */
+/** Limits so high that no request fails on a quota or a budget. */
 const UNLIMITED = {
   cloudflare: { requestsPer5Minutes: 1_000_000 },
   budget: { dailyTokens: 1e12, monthlyTokens: 1e12, percentPerPerson: 100 },
@@ -36,16 +36,19 @@ export interface DeploymentOptions {
   policy?: object;
 }
 
-/** opsgate as it is deployed: each replica a process with its own variables alone, on walled servers. */
+/**
+ * opsgate as it is deployed. Each replica is a process that gets only its own variables, and NATS and Redis enforce the
+ * permissions of each service.
+ */
 export interface Deployment extends AsyncDisposable {
   replicas: Replica[];
   nats: TestServer[];
   redis: TestServer;
   disk: Breakable | undefined;
   cloudflare: DemoCloudflare;
-  /** The set-up identity's, with the secret. */
+  /** The operator's environment. Unlike a replica's, it has the master secret. */
   env: Environment;
-  /** Of each ingest replica. */
+  /** The base URL of each ingest replica. */
   origins: string[];
   api: Api;
   cli: (...args: string[]) => ReturnType<typeof opsgate>;
@@ -53,7 +56,9 @@ export interface Deployment extends AsyncDisposable {
 
 export async function startDeployment(options: DeploymentOptions): Promise<Deployment> {
   await using stack = new AsyncDisposableStack();
-  const cwd = stack.adopt(await mkdtemp(join(tmpdir(), 'opsgate-stage-')), (path) => rm(path, { recursive: true }));
+  const cwd = stack.adopt(await mkdtemp(join(tmpdir(), 'opsgate-deployment-')), (path) =>
+    rm(path, { recursive: true }),
+  );
   const adopt = (server: TestServer): TestServer => stack.adopt(server, () => server.stop().then(() => undefined));
   const storage = options.smallDisk ? stack.use(await startStorage(SECRET)) : undefined;
   const nats = storage
@@ -78,7 +83,8 @@ export async function startDeployment(options: DeploymentOptions): Promise<Deplo
     ...options.env,
   };
   const cli: Deployment['cli'] = (...args) => opsgate(args, { cwd, env });
-  // As `opsgate up` does. An attempt that the next kill cuts short is made again after that one.
+  // Creates the streams again after each reconnect, as `opsgate up` does. If a kill interrupts that, the next reconnect
+  // repeats it.
   const setUp = stack.adopt(await connectNats(env, 'setup'), (connection) => connection.close());
   await keepProvisioned(setUp, { replicas: nats.length }, () => undefined);
 

@@ -10,8 +10,9 @@ interface Queue {
   waiting: number;
   /** Given to a worker, and not acknowledged. */
   unacknowledged: number | undefined;
-  /** The sequences that the stream and its consumer have reached. */
+  /** The last sequence number in the stream. */
   last: number;
+  /** The last sequence number that was given to a worker. */
   delivered: number | undefined;
 }
 export type Queues = Record<string, Queue>;

@@ -5,14 +5,14 @@ import { launch, type Place } from '#test/launcher';
 const MAX_STARTS = 60;
 const RESTART_AFTER_MS = 500;
 
-/** One process of a service, through all its lives. */
+/** One replica of a service. Each restart gives it a new process, and its logs cover them all. */
 export interface Replica extends AsyncDisposable {
   service: ServiceName;
   /** Such as `query 2`. */
   name: string;
   /** Whether it ever ended with nobody killing it. */
   hasCrashed(): boolean;
-  /** Its own, and those of its sandbox processes. */
+  /** The id of the replica's process, and then those of its sandbox processes. */
   pids(): number[];
   logs(): string;
   kill(): Promise<void>;

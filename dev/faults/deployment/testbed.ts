@@ -18,11 +18,14 @@ export interface TestbedOptions extends Pick<DeploymentOptions, 'cluster' | 'sma
   changes: number;
   /** How long a card waits for a decision. */
   ttlMs: number;
-  /** Stands between the scripted model and its reply. */
+  /** Turns the model's scripted text into its reply, which lets a run inject failures. */
   model?: (text: string) => ScriptedReply;
 }
 
-/** Two replicas of each service, with Slack, a model that knows the errands, and the audit log in PostgreSQL. */
+/**
+ * A deployment with two replicas of each service, and all that surrounds it: a fake Slack, a fake model that has a
+ * program for each scenario, and PostgreSQL for the audit log.
+ */
 export interface Testbed extends AsyncDisposable {
   deployment: Deployment;
   slack: FakeSlack;
@@ -40,6 +43,7 @@ export async function startTestbed(options: TestbedOptions): Promise<Testbed> {
   const postgres = stack.adopt(await startPostgres(), (server) => server.stop());
   const slack = stack.adopt(await startFakeSlack(), (fake) => fake.stop());
   const model = await startFakeModel(({ model: name, messages }) => {
+    // The fake keeps every request, which a long run cannot afford.
     model.requests.length = 0;
     const scenario = byName.get(findScenarioName(messages.find(({ role }) => role === 'user')?.content ?? ''));
     if (!scenario?.program) return { status: 400, text: 'The script has no such question' };

@@ -4,7 +4,7 @@ import type { ScriptedReply } from '#test/fake-model';
 import type { FakeSlack } from '#test/fake-slack';
 import { pick, seededRandom } from '../../../demo/synthetic/random.ts';
 
-/** The last two do what was asked, and lose only the answer. */
+/** In the last two, the call takes effect and only its response is lost. */
 const API_FAULTS = ['429', '500', 'hang', '500 after the effect', 'hang after the effect'] as const;
 type ApiFault = (typeof API_FAULTS)[number];
 
@@ -20,19 +20,20 @@ export interface ApiFaultOptions {
   hangMs: number;
 }
 
-/** Makes the fakes misbehave at random, between `start` and `stop`. */
+/** Makes calls to the fake Cloudflare, model and Slack fail at random, between `start` and `stop`. */
 export interface ApiFaults {
   cloudflare: Interceptor;
   /** What the model says in place of `text`. */
   model: (text: string) => ScriptedReply;
   injectIntoSlack(slack: FakeSlack): void;
-  /** By fake and prank. */
+  /** How many faults were injected, by API and kind of fault. */
   counts: Record<string, Partial<Record<ApiFault, number>>>;
   start(): void;
   stop(): void;
 }
 
 export function createApiFaults({ seed, rate, hangMs }: ApiFaultOptions): ApiFaults {
+  // The label is part of the seed: another word would give every seed other faults.
   const random = seededRandom(seed, 'mischief');
   const counts: ApiFaults['counts'] = {};
   let isOn = false;

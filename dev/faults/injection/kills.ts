@@ -8,16 +8,17 @@ import type { Breakable } from '../deployment/storage.ts';
 const TARGETS = [...SERVICES, 'nats', 'redis', 'disk'] as const;
 type Target = (typeof TARGETS)[number];
 
-/** How long a kill may wait for its worst moment. */
+/** How long a kill waits for a critical moment before it goes ahead anyway. */
 const MOMENT_WAIT_MS = 1_500;
 
 export interface KillOptions {
   seed: number;
-  /** Of the traffic. Every kind of process is killed, and the disk filled, once in each of its `rounds`. */
+  /** How long the traffic lasts. The kills are spread over this time. */
   durationMs: number;
+  /** In each round, every kind of process is killed once and the disk is filled once. */
   rounds: number;
   maxDownMs: number;
-  /** Emits a target's name at the moments when its death would hurt most. */
+  /** Emits a target's name whenever killing it would do the most harm. */
   criticalMoments: EventEmitter;
 }
 
@@ -27,8 +28,14 @@ export interface Kill {
   downMs: number;
 }
 
-/** Resolves when all is running again, but for the node that a cluster loses for good in the last round. */
-export async function killAtRandom(deployment: Deployment, options: KillOptions): Promise<Kill[]> {
+/**
+ * Kills and restarts processes in an order that the seed fixes. Resolves when all are running again, except for one
+ * NATS node of a cluster, which stays down after the last round.
+ */
+export async function killAtRandom(
+  deployment: Pick<Deployment, 'replicas' | 'nats' | 'redis' | 'disk'>,
+  options: KillOptions,
+): Promise<Kill[]> {
   const { seed, durationMs, rounds, maxDownMs, criticalMoments } = options;
   const random = seededRandom(seed, 'kills');
   const targets = TARGETS.filter((target) => instancesOf(target).length > 0);

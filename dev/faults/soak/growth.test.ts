@@ -6,7 +6,7 @@ import { heldMegabytes, PROBED } from './heap.ts';
 
 const family = (keys, more = {}) => ({ keys, bytes: keys * 1_000, ttlSeconds: 86_400, persistent: 0, ...more });
 
-/** A sound run of 20 minutes, but for what `change` says of each minute. */
+/** The samples of a healthy run of 20 minutes. `change` overrides fields of each. */
 const runWith = (change = () => ({})) =>
   Array.from({ length: 20 }, (_, index) => {
     const [minutes, requests] = [index + 1, (index + 1) * 100];
@@ -21,11 +21,11 @@ const runWith = (change = () => ({})) =>
     };
   });
 
-test('memory that warms up and keys that expire are no breach', () => {
+test('memory that warms up and keys that expire are no violation', () => {
   expect(findGrowthViolations(runWith())).toEqual({});
 });
 
-test('a heap that swings, and work in hand, are no leak', () => {
+test('a heap that swings, and requests in progress, are no leak', () => {
   const swings = [172, 203, 125, 151];
   const change = (minutes) => ({
     megabytes: { 'audit 2': swings[Math.floor((minutes - 1) / 5)] },

@@ -1,17 +1,21 @@
-import type { Violations } from '../checks/checks.ts';
+// Decides from the samples of a soak run whether anything leaks.
+import { runChecks, type Violations } from '../checks/checks.ts';
 import type { Sample } from './sample.ts';
 
 /** What a replica may keep for each request of the whole run. Compiled code and bounded caches still grow a little. */
 const MAX_HELD_BYTES_PER_REQUEST = 500;
-/** From one quarter to the next. This catches what is held outside the heap, and in the sandbox's processes. */
+/**
+ * How much resident memory may grow from one quarter of the run to the next. This catches leaks outside the heap, and
+ * in the sandbox's processes.
+ */
 const MAX_RESIDENT_GROWTH = 1.1;
-/** A month's token budget is kept longest. */
+/** The longest that a key may live. The monthly token budget comes closest. */
 const MAX_TTL_SECONDS = 70 * 24 * 3_600;
-/** The second half of the run against the first, for each request. */
+/** How many times more Redis bytes a request may cost in the second half of the run than in the first. */
 const MAX_BYTES_GROWTH = 1.25;
-/** No family has more: a change has up to five messages in Slack, and one in ten requests is a change. */
+/** The limit for any one family of keys. A change has up to five Slack messages, and one request in ten is a change. */
 const MAX_KEYS_PER_REQUEST = 1.5;
-/** Work in hand, at a rate that the services keep up with. */
+/** The most requests that are in progress at once, at a rate that the services keep up with. */
 const MAX_IN_PROGRESS = 100;
 
 /** The keys that never expire, with the most members that each may have after so many requests. */
@@ -28,13 +32,18 @@ const BOUNDS: Record<string, (requests: number) => number> = {
 
 type Check = (samples: Sample[], last: Sample) => Iterable<string>;
 
-/** The least of a figure in each quarter of the run. Work in hand and garbage come and go; a leak raises the floor. */
+/**
+ * The lowest value in each quarter of the run. Running requests and garbage come and go, but a leak raises this floor.
+ */
 export function quarterFloors(samples: Sample[], figure: (sample: Sample) => number | undefined): number[] {
   const quarters = Map.groupBy(samples, (_, index) => Math.floor((index * 4) / samples.length));
   return [...quarters.values()].map((quarter) => Math.min(...quarter.map((sample) => figure(sample) ?? Infinity)));
 }
 
-/** The first quarter is warming up. A cache that fills or a heap that swings makes one step; a leak makes every step. */
+/**
+ * The first quarter is warm-up and is ignored. A cache that fills raises the floor once, but a leak raises it each
+ * time.
+ */
 function keepsGrowing([, second = 0, third = 0, fourth = 0]: number[], limitAfter: (floor: number) => number): boolean {
   return third > limitAfter(second) && fourth > limitAfter(third);
 }
@@ -82,6 +91,5 @@ export const GROWTH_CHECKS = {
 export function findGrowthViolations(samples: Sample[]): Violations {
   const last = samples.at(-1);
   if (!last) throw new Error('There are no samples to judge');
-  const found = Object.entries<Check>(GROWTH_CHECKS).map(([name, check]) => [name, [...check(samples, last)]] as const);
-  return Object.fromEntries(found.filter(([, violations]) => violations.length > 0));
+  return runChecks(GROWTH_CHECKS, samples, last);
 }

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const REPORT = /^held bytes: (\d+)$/gm;
 const REPORT_WITHIN_MS = 15_000;
 
-/** The environment in which a process answers `heldMegabytes`. */
+/** A process needs this environment for `heldMegabytes` to work on it. */
 export const PROBED = { NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'heap-probe.cjs'))}` };
 
 /** What a process still holds after a full collection. Resident memory swings by a third with the heap; this does not. */

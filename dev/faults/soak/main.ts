@@ -1,3 +1,5 @@
+// `npm run soak`. Sends steady traffic with no faults, and samples memory, Redis and the streams as it goes. Exits 1 if
+// any of them keeps growing, or if one of the fault run's checks fails.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
@@ -30,7 +32,7 @@ await using testbed = await startTestbed({
   nodeEnv: PROBED,
 });
 using traffic = await createTraffic(testbed.deployment.api, testbed.slack, LONG.redeliveriesMs);
-const writes = watchWrites(testbed);
+const writes = watchWrites(testbed.deployment.cloudflare);
 
 async function keepSampling(): Promise<Sample[]> {
   const samples: Sample[] = [];
@@ -38,7 +40,7 @@ async function keepSampling(): Promise<Sample[]> {
   for (let taken = 1; taken <= SAMPLES; taken++) {
     const due = (taken * minutes) / SAMPLES;
     await sleep(Math.max(0, startedAt + due * 60_000 - Date.now()));
-    // On a crowded machine a reading can time out, which should not cost the run.
+    // On a busy machine a reading can time out, which should not end the run.
     const reading = await measure(testbed.deployment).catch((error: unknown) =>
       console.log(`No sample: ${messageOf(error)}`),
     );

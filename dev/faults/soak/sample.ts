@@ -7,15 +7,15 @@ import type { Replica } from '../deployment/replica.ts';
 import type { Deployment } from '../deployment/deployment.ts';
 import { heldMegabytes } from './heap.ts';
 
-/** Their second word names a kind of key too, as in `slack:post`. */
+/** For these prefixes, the second part of a key belongs to its family name too, as in `slack:post`. */
 const TWO_WORD_FAMILIES = /^(slack|plans|changes):[a-z-]+/;
 const COUNTERS: Record<string, string> = { hash: 'hlen', list: 'llen', set: 'scard', zset: 'zcard' };
 
-/** The Redis keys that begin alike. */
+/** Totals for the Redis keys that share a prefix. */
 export interface KeyFamily {
   keys: number;
   bytes: number;
-  /** The longest that one has left to live. */
+  /** The longest TTL among them. */
   ttlSeconds: number;
   /** How many members are held by keys that never expire. */
   persistent: number;
@@ -23,9 +23,9 @@ export interface KeyFamily {
 
 export interface Sample {
   minutes: number;
-  /** So far. */
+  /** How many have been sent so far. */
   requests: number;
-  /** Resident, by replica. The sandbox's pool grows and shrinks with the work, so it has a line for its largest process. */
+  /** Resident memory, by replica. The number of sandbox processes varies, so only the largest of them is listed. */
   megabytes: Record<string, number>;
   /** What each replica still holds after a full collection. */
   held: Record<string, number>;
@@ -33,7 +33,11 @@ export interface Sample {
   queues: Queues;
 }
 
-export async function measure({ replicas, redis, env }: Deployment): Promise<Omit<Sample, 'minutes' | 'requests'>> {
+export async function measure({
+  replicas,
+  redis,
+  env,
+}: Pick<Deployment, 'replicas' | 'redis' | 'env'>): Promise<Omit<Sample, 'minutes' | 'requests'>> {
   return {
     megabytes: Object.fromEntries(replicas.flatMap((replica) => residentRows(replica.name, replica.pids()))),
     held: Object.fromEntries(await pMap(replicas, heldBy, { concurrency: 1 })),

@@ -14,7 +14,10 @@ export type Result = z.infer<typeof Result>;
 
 export type Input = { text: string } | { code: string };
 
-/** The HTTP API behind a load balancer that checks no health. A call with no good answer gives undefined. */
+/**
+ * A client of the HTTP API. It calls the replicas in turn, dead or alive, like a load balancer with no health checks. A
+ * call that fails gives undefined.
+ */
 export interface Api {
   createKey(name: string): Promise<string>;
   submit(input: Input, key?: string, idempotencyKey?: string): Promise<Result | undefined>;

@@ -5,14 +5,14 @@ import { hasEnded, PEOPLE, type Senders, type Transcript } from './transcript.ts
 
 const AGAIN_AFTER_MS = 500;
 
-/** Callers who send again until they get a result, and then follow it by its id to the end. */
+/** HTTP callers. Each retries its request until it is accepted, then polls it to the end and decides its cards. */
 export async function createHttpSenders(api: Api, signal: AbortSignal): Promise<Senders> {
   const keys = await Promise.all(PEOPLE.map((person) => api.createKey(person.toLowerCase())));
   const senderKey = ({ scenario }: Transcript): string => cycle(keys, Number(scenario.name.slice(1)));
 
   const cardsShown = new Map<string, PromiseWithResolvers<void>>();
 
-  /** Resolves once that errand has its card, or has ended without one. */
+  /** Resolves once that scenario has its card, or has ended without one. */
   function cardShown(name: string): PromiseWithResolvers<void> {
     const known = cardsShown.get(name) ?? Promise.withResolvers<void>();
     cardsShown.set(name, known);

@@ -8,7 +8,7 @@ import { hasEnded, PEOPLE, type Senders, type Transcript } from './transcript.ts
 
 const ACKNOWLEDGE_WITHIN_MS = 3_000;
 const POLL_MS = 500;
-/** Slack never delivers a click again, so the person does when the buttons stay. */
+/** Slack does not redeliver a click, so the approver clicks again if the buttons are still there. */
 const CLICK_AGAIN_AFTER_MS = 3_000;
 const LABELS = { approve: 'Approve', reject: 'Reject' };
 const APPROVER = 'U0BOB';
@@ -17,11 +17,13 @@ export const SLACK_POLICY = { channels: ['C0OPS'], approvers: ['S0ONCALL'], appr
 
 const Metadata = z.object({ event_payload: z.object({ id: z.string() }) });
 
-/** What opsgate calls a message of its own: the request's id, and more for any message but the first. */
+/**
+ * The id that opsgate puts in the metadata of its posts. It is the request's id, with a suffix after the first post.
+ */
 export const readPostId = (message?: Message): string | undefined =>
   Metadata.safeParse(message?.metadata).data?.event_payload.id;
 
-/** People in a channel. `pausesMs` are those before each of Slack's three redeliveries. */
+/** People in a Slack channel. `pausesMs` holds the pause before each of Slack's three redeliveries. */
 export function createSlackSenders(slack: FakeSlack, api: Api, pausesMs: number[], signal: AbortSignal): Senders {
   for (const person of PEOPLE) slack.workspace.users.set(person, {});
   const questions = new Map<Transcript, Message>();
@@ -34,7 +36,7 @@ export function createSlackSenders(slack: FakeSlack, api: Api, pausesMs: number[
   async function refresh(transcript: Transcript): Promise<void> {
     const replies = repliesTo(transcript);
     transcript.id ??= readPostId(replies[0]);
-    // Slack's acknowledgement can be lost on its way, and the message be taken all the same.
+    // An acknowledgement can be lost on its way to Slack, so a reply also shows that the message was accepted.
     transcript.isAcknowledged ||= replies.length > 0;
     transcript.messages = replies.map(shownText);
     // An approver's key can read any change, whichever surface it came from.
@@ -42,7 +44,7 @@ export function createSlackSenders(slack: FakeSlack, api: Api, pausesMs: number[
     if (result && result.text !== transcript.results.at(-1)?.text) transcript.results.push(result);
   }
 
-  /** Slack's order is that of the cards. True when there was one to click on. */
+  /** Clicks on the open card, and tells whether there was one. A card's position in the thread is its round. */
   async function decide(transcript: Transcript): Promise<boolean> {
     const { clicks } = transcript.scenario;
     const replies = repliesTo(transcript);

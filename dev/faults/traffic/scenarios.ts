@@ -1,13 +1,15 @@
+// Generates the requests of a run from its seed. Every write carries a mark, such as `c12s0` for step 0 of change 12.
+// The checks follow a write by its mark through cards, API calls and audit events.
 import type { Account, Zone } from '#demo';
 import { between, pick, seededRandom, weighted, type Random } from '../../../demo/synthetic/random.ts';
 import type { Input } from './api.ts';
 
 /** The zones before this one are the demo's special cases. */
 const FIRST_PLAIN_ZONE = 5;
-/** Questions are about the other zones, so that their right answers stand still. */
+/** Changes go to this many zones. Questions are about the others, so that their right answers never change. */
 const CHANGED_ZONES = 40;
 
-/** One change in this many comes with a rival. */
+/** One change in this many has a rival: a second change of the same record. */
 const RIVAL_EVERY = 8;
 
 const SCENARIO_NAME = /\b[qc]\d+\b/;
@@ -23,7 +25,7 @@ const CLICKS = {
 } as const;
 const CLICK_WEIGHTS = weighted([4, 'approve'], [3, 'double-click'], [1, 'contest'], [1, 'reject'], [1, 'ignore']);
 
-/** One thing that someone wants of opsgate. */
+/** One request, with how its approver will act and what the right result is. */
 export interface Scenario {
   /** `q12` for a question and `c12` for a change. */
   name: string;
@@ -45,7 +47,7 @@ export const isChange = ({ rounds }: Scenario): boolean => rounds.length > 0;
 export const marksIn = (value: unknown): string[] => [...new Set(JSON.stringify(value ?? null).match(MARKS))];
 export const findScenarioName = (text: string): string | undefined => SCENARIO_NAME.exec(text)?.[0];
 
-/** The same seed gives the same errands in the same order, the changes spread evenly among the questions. */
+/** The same seed gives the same scenarios in the same order, the changes spread evenly among the questions. */
 export function generateScenarios(seed: number, questions: number, changes: number, { zones }: Account): Scenario[] {
   const plain = zones.slice(FIRST_PLAIN_ZONE).filter(({ status }) => status === 'active');
   const [changed, asked] = [plain.slice(0, CHANGED_ZONES), plain.slice(CHANGED_ZONES)];
@@ -54,6 +56,7 @@ export function generateScenarios(seed: number, questions: number, changes: numb
   const records = changed.flatMap((zone) => zone.records.map(({ id }) => `/zones/${zone.id}/dns_records/${id}`));
 
   return Array.from({ length: questions + changes }, (_, index) => {
+    // The label is part of the seed: another word would give every seed other requests.
     const random = seededRandom(seed, 'errand', index);
     const surface = pick(random, ['slack', 'http'] as const);
     const number = Math.round((index + 1) * share);
@@ -95,7 +98,7 @@ return { headline: '${name} finds ' + records.filter(({ proxied }) => !proxied).
     ],
     [2, { input: { text: `${zone.name} DNS 레코드 몇 개야?` }, answer: `${zone.name}의 DNS 레코드는 ${count}개` }],
     [1, byModel],
-    // The rules cannot place this one, so the classifier asks the model too.
+    // The rules cannot classify this one, so the classifier asks the model too.
     [1, { ...byModel, input: { text: `frobnicate the wibble of ${name}` } }],
     [surface === 'http' ? 3 : 0, { input: { code: program }, answer }],
   );
@@ -117,7 +120,7 @@ function change(name: string, surface: Scenario['surface'], zone: Zone, random: 
   };
 
   const forms: Pick<Scenario, 'input' | 'program' | 'rounds'>[] = [
-    // Reading back cannot show a purge, and Cloudflare would take it twice.
+    // A purge cannot be confirmed by reading, and Cloudflare would accept it twice.
     { input: { text: `purge https://${zone.name}/${first}.txt` }, rounds: [[first]] },
     { input: { text: `add an A record ${first}.${zone.name} pointing to 192.0.2.1` }, rounds: [[first]] },
     { ...programmed(marks.map(add)), rounds: [marks] },

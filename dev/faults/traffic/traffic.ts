@@ -9,10 +9,11 @@ import type { Transcript } from './transcript.ts';
 
 export interface Traffic extends Disposable {
   transcripts: Transcript[];
-  /** Starts the errands at a steady rate, whatever becomes of them. Resolves once the last has been started. */
+  /** Starts the scenarios at a steady rate, without waiting for results. Resolves once the last has started. */
   send(scenarios: Scenario[], perSecond: number): Promise<void>;
   /** Whether any sender is still trying, or waiting for a result over HTTP. */
   isBusy(): boolean;
+  /** Brings every transcript up to date. */
   refresh(): Promise<unknown>;
 }
 

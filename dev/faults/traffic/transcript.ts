@@ -1,11 +1,11 @@
 import type { Result } from './api.ts';
 import type { Scenario } from './scenarios.ts';
 
-/** All that the sender of an errand did and saw. */
+/** All that the sender of a scenario did and saw. */
 export interface Transcript {
   scenario: Scenario;
   isAcknowledged: boolean;
-  /** Of its request, once the sender knows it. */
+  /** The request's id, once the sender knows it. */
   id?: string | undefined;
   /** Every result that the HTTP API gave for it, oldest first. */
   results: Result[];
@@ -15,11 +15,11 @@ export interface Transcript {
   approvals: { round: number; at: number }[];
 }
 
-/** The people who use one surface. */
+/** The simulated people who use one surface: HTTP or Slack. */
 export interface Senders {
   /** Resolves when the sender has nothing left to wait for. */
   send(transcript: Transcript): Promise<void>;
-  /** Brings what a sender sees up to date. */
+  /** Brings the transcript up to date with what its sender can see now. */
   refresh(transcript: Transcript): Promise<void>;
 }
 

@@ -4,7 +4,7 @@ import { answers, covers, lists } from '../../checks/index.ts';
 import type { Question, Truth } from '../question.ts';
 import { day, events, last, listsWhere, sum, top, totals } from './truth.ts';
 
-/** The demo keeps these products behind its routes alone. */
+/** These products are not in the demo's `account` object, so they are fetched from its API. */
 async function fetched<Row extends z.ZodRawShape>(
   { cloudflare }: Truth,
   path: string,
@@ -18,7 +18,7 @@ async function fetched<Row extends z.ZodRawShape>(
 
 const name = z.string();
 
-/** A solution's opening: each Worker's sums, as `rows`. */
+/** The first lines of a solution. They read each Worker's sums, as `rows`. */
 const invocations = (window: string): string => `
   const { from, to } = ${window};
   const { viewer: { accounts: [{ rows }] } } = await cloudflare.graphql(

@@ -9,7 +9,7 @@ const blocks = (zone: Zone, window: Window): ReturnType<typeof firewallRows> =>
 const changes = ({ auditLog }: Account, { since, until }: Window): Account['auditLog'] =>
   auditLog.filter(({ time }) => time >= since && time < until);
 
-/** A solution's opening: the groups of example.com's firewall events, as `rows`. */
+/** The first lines of a solution. They read the groups of example.com's firewall events, as `rows`. */
 const groups = (hours: number, filter: string, dimension: string): string => `
   const { id } = await cloudflare.zone('example.com');
   const { from, to } = time.last({ hours: ${hours} });

@@ -1,3 +1,4 @@
+// Helpers that compute right answers from the demo account's raw rows.
 import { domainToUnicode } from 'node:url';
 import type { DateTime, DurationLike } from 'luxon';
 import { trafficRows, type Account, type TrafficRow, type Window, type Zone } from '#demo';

@@ -17,7 +17,7 @@ export const CAUSES = {
   slowSpan: { label: 'the slow avatar call', names: /avatar|아바타/i },
   errorBurst: {
     label: 'the release that lacked its signing key',
-    // That the key "is not there" is the fault itself, and no denial of it.
+    // "There is no signing key" states this cause, so the "no" is part of the match and is not read as a denial.
     names: /(?:no )?signing key|keystore|k-42|2\.8\.0|(?:서명 ?키|키 ?스토어)(?:.{0,20}없)?/i,
   },
   hiddenError: { label: 'the roulette weights', names: /weights?\b|가중치/i },

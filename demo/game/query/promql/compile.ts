@@ -1,3 +1,4 @@
+// Compiles PromQL into a function of time. What the demo does not support is an error, never a wrong result.
 import { parser } from '@prometheus-io/lezer-promql';
 import {
   childAt,

@@ -1,3 +1,4 @@
+// Compiles TraceQL into a function that gives the matching spans of a trace.
 import { parser } from '@grafana/lezer-traceql';
 import { childAt, lookUp, convertTree, QueryError, STATISTICS, unsupported, type Node } from '../syntax.ts';
 import { comparisonOf, constant, compileField, named, type Mentions } from './fields.ts';
