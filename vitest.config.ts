@@ -3,11 +3,13 @@
 //   system   in test/system/. The five services run together on real NATS and Redis.
 //   slow     in test/slow/, or beside its code as *.slow.test.ts. It needs other programs, or takes long.
 // `npm test` runs the first two, and `npm run test:all` runs all three.
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const NOT_OURS = ['**/node_modules', '.tools', 'dist'];
 const SYSTEM = ['test/system/**/*.test.ts'];
 const SLOW = ['test/slow/**/*.test.ts', '**/*.slow.test.ts'];
+const globalSetup = 'test/support/global-setup.ts';
 
 export default defineConfig({
   test: {
@@ -16,11 +18,16 @@ export default defineConfig({
     hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },
     exclude: NOT_OURS,
-    globalSetup: 'test/support/bundle.ts',
+    // Node runs the TypeScript itself, and each worker loads a module once for all of its files. So a test must put
+    // back any global or environment variable that it changes.
+    experimental: { viteModuleRunner: false, nodeLoader: false },
+    isolate: false,
+    // Many tests mostly wait, so a core has time for two.
+    maxWorkers: Math.min(2 * availableParallelism(), 12),
     projects: [
       { extends: true, test: { name: 'unit', include: ['**/*.test.ts'], exclude: [...SYSTEM, ...SLOW] } },
-      { extends: true, test: { name: 'system', include: SYSTEM } },
-      { extends: true, test: { name: 'slow', include: SLOW } },
+      { extends: true, test: { name: 'system', include: SYSTEM, globalSetup } },
+      { extends: true, test: { name: 'slow', include: SLOW, globalSetup } },
     ],
   },
 });

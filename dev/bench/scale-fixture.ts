@@ -31,6 +31,7 @@ export async function startFixture(times: number): Promise<Fixture> {
   const model = stack.adopt(await startScriptedModel(), (started) => started.close());
 
   const system = await startSystem({
+    realUp: true,
     env: { OPSGATE_LOG_LEVEL: 'warn', RUNBOOKS_DIR: folder, ...slack.env('socket'), ...model.env },
     cloudflare: { zones: size.zones, rateLimits: false, keepRequests: false },
     policy: {

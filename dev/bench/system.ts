@@ -19,6 +19,7 @@ export async function withSystem<Figures>(
   { env, policy }: { env?: Record<string, string>; policy?: object } = {},
 ): Promise<Figures> {
   const system = await startSystem({
+    realUp: true,
     env: { OPSGATE_LOG_LEVEL: 'warn', ...env },
     cloudflare: { rateLimits: false },
     policy: { cloudflare: { requestsPer5Minutes: 1_000_000, graphqlPer5Minutes: 1_000_000 }, ...policy },

@@ -1,3 +1,5 @@
 #!/usr/bin/env bash
-cd "$(dirname "${BASH_SOURCE[0]}")"
-exec ./with-databases.sh ./with-pgbouncer.sh ./with-prometheus.sh ./with-compose.sh ./with-proxy.sh ./with-tools.sh vitest run --root ../.. "$@"
+# `npm run test:all`: fetches what the slow tests need, then runs every tier. Its arguments go to vitest.
+source "$(dirname "${BASH_SOURCE[0]}")/test-tools.sh"
+set_up databases pgbouncer prometheus compose logcli tinyproxy oldest_nats oldest_redis
+exec "$root/dev/scripts/with-tools.sh" vitest run --root "$root" "$@"

@@ -1,3 +1,4 @@
 #!/usr/bin/env bash
-cd "$(dirname "${BASH_SOURCE[0]}")"
-exec ./with-databases.sh ./with-pgbouncer.sh ./with-prometheus.sh ./with-compose.sh ./with-proxy.sh ./with-tools.sh vitest run --root ../.. "$@"
+# `npm test`: the unit and system tests, which need no server but NATS and Redis. Its arguments go to vitest.
+scripts="$(dirname "${BASH_SOURCE[0]}")"
+exec "$scripts/with-tools.sh" vitest run --root "$scripts/../.." --project unit --project system "$@"

@@ -1,5 +1,5 @@
 import type { Interceptor } from '#demo';
-import { startSystem } from './system.ts';
+import { startSystem, type SystemOptions } from './system.ts';
 
 /** Opens every test program: `add` asks for one A record, and `records` lists those of one name. */
 const PRELUDE = `
@@ -18,9 +18,14 @@ const purge = async (...files) =>
 `;
 
 /** A system for tests of changes, with no rate limit to wait for. `reset` forgets the requests and interceptors. */
-export async function startChanging(policy: object = {}, env = {}) {
+export async function startChanging(policy: object = {}, env = {}, options: SystemOptions = {}) {
   const unlimited = { cloudflare: { requestsPer5Minutes: 1_000_000 } };
-  const system = await startSystem({ env, cloudflare: { rateLimits: false }, policy: { ...unlimited, ...policy } });
+  const system = await startSystem({
+    ...options,
+    env,
+    cloudflare: { rateLimits: false },
+    policy: { ...unlimited, ...policy },
+  });
   const removers: (() => void)[] = [];
 
   return Object.assign(system, {

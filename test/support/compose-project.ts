@@ -7,7 +7,7 @@ import { shipped } from '#libs/base';
 import { PREFIXES } from './databases.ts';
 import { opsgate } from './launcher.ts';
 
-/** With what the `dev/scripts/with-*.sh` install. */
+/** With what dev/scripts/test-tools.sh installs. */
 export const PATH = [
   shipped('.tools/compose/bin'),
   shipped('.tools/prometheus/usr/bin'),

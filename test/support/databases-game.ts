@@ -1,6 +1,7 @@
 import { catalog } from '../../libs/sources/sql/catalog/index.ts';
 import { createReader } from '../../libs/sources/sql/read/index.ts';
 import { startDatabase, type ServerName } from './databases.ts';
+import { startEmbeddedPostgres } from './embedded-postgres.ts';
 import { testRun } from './run.ts';
 import { silentLog } from './servers.ts';
 
@@ -59,7 +60,10 @@ export async function startGame(server: ServerName) {
   return database;
 }
 
-/** The real connector. Each call of the result opens one run behind the real gate. */
+/** The same database, with no server to fetch. */
+export const startEmbeddedGame = () => startEmbeddedPostgres(SCRIPTS.postgresql);
+
+/** The real SQL source. Each call of the result opens one run behind the real gate. */
 export function sqlReader(
   urls: string | Record<string, string>,
   policy: object = { tables: GAME_TABLES },

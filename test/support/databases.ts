@@ -41,7 +41,7 @@ const HOST = '127.0.0.1';
 const START_TIMEOUT_MS = 80_000;
 /** PostgreSQL refuses to run as root. */
 export const NOBODY = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : undefined;
-/** Where dev/scripts/with-databases.sh installs the servers. */
+/** Where dev/scripts/test-tools.sh installs the servers. */
 export const PREFIXES = ['/var/cache/opsgate-databases', join(import.meta.dirname, '../../.tools/databases')];
 const env = { PATH: [...PREFIXES.map((prefix) => `${prefix}/bin`), process.env.PATH].join(':'), LC_ALL: 'C' };
 
@@ -123,7 +123,7 @@ async function startMysql(name: keyof typeof INSTALL, tls?: Tls): Promise<TestDa
 
 async function prepare(program: string, args: string[], options: object) {
   await promisify(execFile)(program, args, options).catch((cause) => {
-    throw new Error(`${program} failed or is missing. dev/scripts/with-databases.sh installs it.`, { cause });
+    throw new Error(`${program} failed or is missing. "npm run test:all" installs it.`, { cause });
   });
 }
 

@@ -8,7 +8,7 @@ import getPort from 'get-port';
 import { shipped } from '#libs/base';
 import { NOBODY } from './databases.ts';
 
-/** Where dev/scripts/with-pgbouncer.sh unpacks it. */
+/** Where dev/scripts/test-tools.sh unpacks it. */
 const UNPACKED = shipped('.tools/pgbouncer');
 
 /** A real PgBouncer in transaction mode, which hands out its sessions in turn, in front of the database at `url`. */

@@ -1,3 +1,4 @@
+// The whole of opsgate, as most system tests use it: five services, NATS, Redis and a simulated Cloudflare account.
 import { readFileSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -5,23 +6,29 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { stringify } from 'yaml';
 import { startCloudflare } from '#demo';
+import type { ServiceName } from '#libs/runtime';
 import { launch, opsgate } from './launcher.ts';
 import { startNats, startRedis } from './servers.ts';
+import { startServices } from './services.ts';
 
 const ADMIN_KEY = 'opsg_the-admin-key-of-this-test-system';
 const SECRET = 'the-secret-of-this-test-system';
 
-interface Options {
-  /** Added to the launcher's environment, such as a fake Slack's or model's variables. */
+export interface SystemOptions {
+  /** Added to the environment, such as a fake Slack's or model's variables. */
   env?: Record<string, string | undefined>;
   /** The contents of `opsgate.yaml`. */
   policy?: object;
   /** Options of the simulated account. */
   cloudflare?: Parameters<typeof startCloudflare>[0];
+  /** The services that get a process of their own, so that a test can kill or pause them. */
+  separate?: ServiceName[];
+  /** Runs the real `opsgate up`, for a test of its output, its memory or its process-wide settings. It costs seconds. */
+  realUp?: boolean;
 }
 
-/** The real `opsgate up`, on NATS and Redis servers that a test can crash and an account that it can inspect. */
-export async function startSystem(options: Options = {}) {
+/** A test can crash the servers and inspect the account. By default the services run in the test's own process. */
+export async function startSystem(options: SystemOptions = {}) {
   const cwd = await mkdtemp(join(tmpdir(), 'opsgate-system-'));
   const [nats, redis, cloudflare] = await Promise.all([
     startNats(SECRET),
@@ -43,7 +50,8 @@ export async function startSystem(options: Options = {}) {
     ...options.env,
   };
   const stopServers = () => Promise.all([nats.stop(), redis.stop(), cloudflare.close()]);
-  let up = await launch(['up'], { cwd, env }).catch(async (error) => {
+  const start = () => (options.realUp ? launch(['up'], { cwd, env }) : startServices(cwd, env, options.separate));
+  let up = await start().catch(async (error) => {
     await stopServers();
     throw error;
   });
@@ -89,7 +97,7 @@ export async function startSystem(options: Options = {}) {
     writePolicy,
     cli: (args: string[], input?: string) => opsgate(args, { cwd, env }, input),
     pidOf: (service: string) => up.pidOf(service),
-    /** Everything that the launcher and the services have printed. */
+    /** Everything that the services, and `up` if it runs, have printed. */
     logs: () => up.printed.stdout + up.printed.stderr,
     /** The stored audit events, oldest first. */
     events(requestId?: string) {
@@ -108,7 +116,7 @@ export async function startSystem(options: Options = {}) {
     async restart(between?: () => Promise<unknown>) {
       await up.stop();
       await between?.();
-      up = await launch(['up'], { cwd, env });
+      up = await start();
     },
     async stop() {
       await up.stop();

@@ -26,7 +26,7 @@ const get = (path, authorization?) => fetch(ops.auditUrl + path, { headers: auth
 
 beforeAll(async () => {
   model = await startScriptedModel();
-  ops = await startChanging({ approval: { secondPerson: 'never' } }, model.env);
+  ops = await startChanging({ approval: { secondPerson: 'never' } }, model.env, { separate: ['audit'] });
   auditor = await ops.createKey('auditor', { roles: ['audit'] });
   audit = createAuditClient({ url: ops.auditUrl, key: auditor });
   const approver = await ops.createKey('bob', { roles: ['approve'] });

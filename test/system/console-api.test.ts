@@ -8,7 +8,7 @@ const AUDIT_PATHS = [`/audit/events?query={app="opsgate"}&limit=1&${PERIOD}`, '/
 
 let ops;
 beforeAll(async () => {
-  ops = await startChanging();
+  ops = await startChanging({}, {}, { realUp: true });
 });
 afterAll(() => ops.stop());
 

@@ -12,7 +12,8 @@ return { headline: 'There are ' + total + '.', total };`);
 let system, model;
 beforeAll(async () => {
   model = await startScriptedModel();
-  system = await startSystem({ env: { ...model.env, OPSGATE_LOG_LEVEL: 'debug' } });
+  // The last test searches all that the real processes print and store.
+  system = await startSystem({ realUp: true, env: { ...model.env, OPSGATE_LOG_LEVEL: 'debug' } });
 });
 afterAll(() => Promise.all([system.stop(), model.close()]));
 

@@ -1,6 +1,6 @@
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startPostgres } from '#test/databases';
+import { startEmbeddedPostgres } from '#test/embedded-postgres';
 import { shownText, startFakeSlack } from '#test/fake-slack';
 import { post } from '#test/mcp-agent';
 import { js, startScriptedModel } from '#test/scripted-model';
@@ -8,23 +8,23 @@ import { startRedis } from '#test/servers';
 import { startSystem } from '#test/system';
 
 const PLANTED = /quillon|vexley|홍큐동/i;
+const TABLES = `
+  CREATE TABLE orders (id int, full_name text, details jsonb);
+  INSERT INTO orders VALUES
+    (1, 'Ada Quillon', '{"shipping": {"street": "12 Vexley Row", "carrier": "Swift Post"}}'),
+    (2, '홍큐동', '{}');
+  CREATE TABLE stores (street text);
+  INSERT INTO stores VALUES ('1 Market Square')`;
 const ORDERS = `(await sql.query('SELECT id, full_name AS buyer, details FROM orders ORDER BY id')).rows`;
 
 let database, streams, slack, model, system;
 beforeAll(async () => {
   [database, streams, slack, model] = await Promise.all([
-    startPostgres(),
+    startEmbeddedPostgres(TABLES),
     startRedis(),
     startFakeSlack(),
     startScriptedModel(),
   ]);
-  await database.admin(`
-    CREATE TABLE orders (id int, full_name text, details jsonb);
-    INSERT INTO orders VALUES
-      (1, 'Ada Quillon', '{"shipping": {"street": "12 Vexley Row", "carrier": "Swift Post"}}'),
-      (2, '홍큐동', '{}');
-    CREATE TABLE stores (street text);
-    INSERT INTO stores VALUES ('1 Market Square')`);
   const redis = new Redis(streams.url);
   await redis.xadd('payments', '*', 'cardholder', 'Bo Quillon', 'state', 'declined').finally(() => redis.disconnect());
   system = await startSystem({

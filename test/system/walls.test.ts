@@ -10,6 +10,7 @@ import { startChanging } from '#test/changes';
 import { silentLog as log } from '#test/servers';
 import { environmentFor } from '../../cli/launcher/service-environment.ts';
 
+// The walls rest on Redis's access rules, which vary by version. Where the oldest supported one is at hand, it is used.
 const { OPSGATE_OLDEST_REDIS: oldest, PATH } = process.env;
 let ops, admin, manager, query;
 const opened = [];
@@ -31,7 +32,7 @@ async function as(service) {
 
 beforeAll(async () => {
   if (oldest) vi.stubEnv('PATH', oldest + delimiter + PATH);
-  ops = await startChanging();
+  ops = await startChanging({}, {}, { separate: ['audit'] });
   admin = { nats: await connectNats(ops.env, 'setup'), redis: connectRedis(ops.redis.url, log) };
   opened.push(admin);
   manager = await jetstreamManager(admin.nats);
@@ -41,6 +42,7 @@ beforeEach(() => ops.reset());
 afterAll(async () => {
   for (const { nats, redis } of opened) await nats.close().then(() => redis.disconnect());
   await ops.stop();
+  vi.unstubAllEnvs();
 });
 
 const DENIED = /Permissions Violation/i;

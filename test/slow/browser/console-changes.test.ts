@@ -20,7 +20,7 @@ async function centreOf(control) {
 describe.skipIf(lacksChromium())('changes in the console, in Chromium', { timeout: 180_000 }, () => {
   let ops, browser, author, approver;
   beforeAll(async () => {
-    [ops, browser] = await Promise.all([startChanging(), startBrowser()]);
+    [ops, browser] = await Promise.all([startChanging({}, {}, { separate: ['approval'] }), startBrowser()]);
     [author, approver] = [await ops.createKey('author'), await ops.createKey('approver', { roles: ['approve'] })];
   });
   afterEach(async () => {

@@ -12,7 +12,7 @@ let ops, model, agent;
 beforeAll(async () => {
   model = await startScriptedModel();
   const env = { ...model.env, NODE_OPTIONS: '--max-old-space-size=384' };
-  ops = await startChanging({ approval: { secondPerson: 'never' } }, env);
+  ops = await startChanging({ approval: { secondPerson: 'never' } }, env, { realUp: true });
   agent = await ops.createKey('agent', { tools: ['ask', 'search', 'execute'] });
 });
 afterEach(() => {

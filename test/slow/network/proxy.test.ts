@@ -30,7 +30,11 @@ describe.runIf(TINYPROXY)('where only a proxy with a password leads out, to serv
       HTTPS_PROXY: proxy.url,
       NODE_EXTRA_CA_CERTS: proxy.authority,
     };
-    system = await startSystem({ env, policy: { slack: { channels: ['C0OPS'], approvers: ['U0ALICE'] } } });
+    system = await startSystem({
+      realUp: true,
+      env,
+      policy: { slack: { channels: ['C0OPS'], approvers: ['U0ALICE'] } },
+    });
   });
   afterAll(async () => {
     await system?.stop();

@@ -16,7 +16,7 @@ let ops, model;
 
 beforeAll(async () => {
   model = await startScriptedModel();
-  ops = await startChanging({}, { ...model.env, OPSGATE_METRICS_PORT: String(FIRST_PORT) });
+  ops = await startChanging({}, { ...model.env, OPSGATE_METRICS_PORT: String(FIRST_PORT) }, { realUp: true });
 });
 beforeEach(() => ops.reset());
 afterAll(() => Promise.all([ops.stop(), model.close()]));

@@ -18,7 +18,7 @@ const setMode = (value) =>
   `await cloudflare.request({ method: 'PATCH', path: '/zones/' + (await idOf('example.com')) + '/settings/ssl', body: { value: '${value}' } })`;
 
 describe('applying', () => {
-  test('R3: twenty approvals at once send the write once, and each learns the outcome', async () => {
+  test('twenty approvals at once send the write once, and each learns the outcome', async () => {
     const planned = await ops.plan(`await add('r3')`);
     const results = await Promise.all(Array.from({ length: 20 }, () => ops.approve(planned)));
     expect(new Set(results.map(({ status }) => status))).toEqual(new Set(['applied']));
@@ -59,7 +59,7 @@ describe('applying', () => {
     expect([again.approval, ops.writes().length]).toEqual([undefined, 1]);
   });
 
-  test('R9, R10: a write that commits behind a 504 is settled by reading back, sent once, and can be undone', async () => {
+  test('a write that commits behind a 504 is settled by reading back, sent once, and can be undone', async () => {
     ops.intercept(async (request, proceed) =>
       request.body?.name === 'r9-a.example.com' ? proceed().then(() => timeout) : undefined,
     );
@@ -97,7 +97,7 @@ describe('applying', () => {
     );
   });
 
-  test('R14: a value that changed after the card was shown is left alone, and asked about again', async () => {
+  test('a value that changed after the card was shown is left alone, and asked about again', async () => {
     sslMode().value = 'full';
     const planned = await ops.plan(setMode('strict'));
     expect(planned.approval.highRisk).toBe(true);
@@ -107,7 +107,7 @@ describe('applying', () => {
     expect(JSON.stringify((await resume(result)).approval.steps[0].before)).toContain('flexible');
   });
 
-  test('R23: a slow write is not reported until its outcome is known', async () => {
+  test('a slow write is not reported until its outcome is known', async () => {
     const release = Promise.withResolvers();
     ops.intercept((request) => (isWrite(request) ? release.promise : undefined));
     const planned = await ops.plan(`await add('slow')`);
@@ -147,7 +147,7 @@ describe('undoing', () => {
     expect(ops.named('kept')).toHaveLength(1);
   });
 
-  test.each(['before', 'after'])('R15: leaves a value that someone changed %s the undo was planned', async (when) => {
+  test.each(['before', 'after'])('leaves a value that someone changed %s the undo was planned', async (when) => {
     sslMode().value = 'full';
     const result = await applied(setMode('strict'));
     if (when === 'before') sslMode().value = 'flexible';
@@ -157,7 +157,7 @@ describe('undoing', () => {
     expect([status, sslMode().value]).toEqual([when === 'before' ? 'refused' : 'failed', 'flexible']);
   });
 
-  test('R16: what cannot be undone is labelled beforehand, and makes the undo partial', async () => {
+  test('what cannot be undone is labelled beforehand, and makes the undo partial', async () => {
     const planned = await ops.plan(`await add('r16'); await purge('https://example.com/r16.js')`);
     expect(planned.approval.steps.map(({ undoable }) => undoable)).toEqual([true, false]);
     expect(planned.text).toContain('Cannot be undone');
@@ -166,7 +166,7 @@ describe('undoing', () => {
     expect([(await ops.approve(undo)).status, ops.named('r16')]).toEqual(['partly_applied', []]);
   });
 
-  test('R17: when the middle of three fails, the status is partial and only the rest is tried again', async () => {
+  test('when the middle of three fails, the status is partial and only the rest is tried again', async () => {
     const result = await applied(`for (const letter of 'abc') await add('r17-' + letter)`);
     let blocked = ops.named('r17-b')[0].id;
     ops.intercept(({ method, path }) =>
@@ -181,7 +181,7 @@ describe('undoing', () => {
     expect((await ops.undo(result)).status).toBe('refused');
   });
 
-  test('R18: two undos at once delete once', async () => {
+  test('two undos at once delete once', async () => {
     const result = await applied(`await add('r18')`);
     const other = await ops.createKey('r18', { roles: ['approve'] });
     const undos = await Promise.all([ops.undo(result), ops.undo(result, other)]);
@@ -189,7 +189,7 @@ describe('undoing', () => {
     expect([ops.named('r18'), ops.writes().map(({ method }) => method)]).toEqual([[], ['POST', 'DELETE']]);
   });
 
-  test('R19, R21: works after a huge answer to the write and many later requests', async () => {
+  test('works after a huge answer to the write and many later requests', async () => {
     ops.intercept(async ({ method }, proceed) => {
       if (method !== 'POST') return undefined;
       const reply = await proceed();

@@ -7,7 +7,7 @@ import { silentLog } from '#test/servers';
 
 let ops, redis, replica;
 beforeAll(async () => {
-  ops = await startChanging();
+  ops = await startChanging({}, {}, { separate: ['approval', 'query'] });
   redis = connectRedis(ops.redis.url, silentLog);
 });
 afterEach(async () => {
@@ -55,7 +55,7 @@ const POINTS = {
 };
 
 test.each(Object.entries(POINTS).map(([point, how], n) => [point, { ...how, n }]))(
-  'R11: SIGKILL %s sends each step at most once, and the outcome told is the true one',
+  'SIGKILL %s sends each step at most once, and the outcome told is the true one',
   async (_, { at, crash, states, n }) => {
     await startReplica();
     const labels = ['a', 'b', 'c'].map((letter) => `crash${n}-${letter}`);
@@ -113,7 +113,7 @@ test('a write whose replica died keeps another plan from its zone until it has b
   expect(ops.writes()).toHaveLength(1);
 }, 120_000);
 
-test('R2: a plan survives a crash of NATS and Redis and a restart of every service', async () => {
+test('a plan survives a crash of NATS and Redis and a restart of every service', async () => {
   const planned = await ops.plan(`const seen = (await records('www')).length; await add('survivor'); return seen;`);
   await ops.restart(async () => {
     await Promise.all([ops.nats.kill(), ops.redis.kill()]);

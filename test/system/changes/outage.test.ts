@@ -7,7 +7,7 @@ let ops, slack;
 beforeAll(async () => {
   slack = await startFakeSlack();
   const policy = { slack: { channels: ['C0OPS'], approvers: ['U0ALICE', 'U0BOB'] }, approval: { ttl: '6s' } };
-  ops = await startChanging(policy, slack.env('http'));
+  ops = await startChanging(policy, slack.env('http'), { separate: ['approval'] });
   slack.sendEventsTo(ops.url);
 });
 afterAll(() => Promise.all([ops.stop(), slack.stop()]));

@@ -17,7 +17,7 @@ const isSettings = ({ path }) => path.includes('/settings/');
 const setting = (name) =>
   `cloudflare.request({ method: 'GET', path: '/zones/' + (await idOf('example.com')) + '/settings/${name}' })`;
 
-test('R1: a read runs once, the write waits for approval, and the program gets the real result', async () => {
+test('a read runs once, the write waits for approval, and the program gets the real result', async () => {
   const planned = await ops.plan(`const ssl = await ${setting('ssl')}; return [ssl.result.value, await add('r1')];`);
   expect(planned).toMatchObject({
     status: 'awaiting_approval',
@@ -35,7 +35,7 @@ test('R1: a read runs once, the write waits for approval, and the program gets t
   expect(ops.named('r1')).toEqual([]);
 });
 
-test('R4, R5: chains of unequal latency replay in the order that they first finished', async () => {
+test('chains of unequal latency replay in the order that they first finished', async () => {
   const delays = { ssl: 120, min_tls_version: 0, always_use_https: 60 };
   ops.intercept(({ path }) => sleep(delays[path.split('/').at(-1)] ?? 0));
   const planned = await ops.plan(`
@@ -53,7 +53,7 @@ test('R4, R5: chains of unequal latency replay in the order that they first fini
   expect(sent()).toEqual(shown(planned));
 });
 
-test('R6, R7, R26: the clock, randomness and timers need no wrapping', async () => {
+test('the clock, randomness and timers need no wrapping', async () => {
   const planned = await ops.plan(`
     await new Promise((resolve) => setTimeout(resolve, 60000));
     const label = 'r6-' + Date.now() + '-' + Math.random().toString(36).slice(2);
@@ -65,7 +65,7 @@ test('R6, R7, R26: the clock, randomness and timers need no wrapping', async () 
   expect([status, ops.named(data).length]).toEqual(['applied', 1]);
 });
 
-test('R8: needing an id gives a second card, which a late click on the first does not approve', async () => {
+test('needing an id gives a second card, which a late click on the first does not approve', async () => {
   const first = await ops.plan(`const { result } = await add('r8'); await add('r8-' + result.id); return result.id;`);
   expect(first.approval.steps).toHaveLength(1);
   expect(first.text).toContain('another card may follow');
@@ -88,7 +88,7 @@ test('reading what a planned write changes waits for it', async () => {
   expect(await ops.approve(planned)).toMatchObject({ status: 'applied', data: 1, evidence: { complete: true } });
 });
 
-test('R12, R13: a read that failed fails on replay too, so the approved write is the one that counts', async () => {
+test('a read that failed fails on replay too, so the approved write is the one that counts', async () => {
   let failing = true;
   ops.intercept((request) =>
     failing && isSettings(request) ? failure(403, 10000, 'Authentication error') : undefined,
@@ -101,7 +101,7 @@ test('R12, R13: a read that failed fails on replay too, so the approved write is
   expect(ops.writes()).toHaveLength(1);
 });
 
-test('R13: a replay that takes another course sends nothing, and the applied steps are still reported', async () => {
+test('a replay that takes another course sends nothing, and the applied steps are still reported', async () => {
   ops.intercept(async ({ method }, proceed) => {
     if (method !== 'POST') return undefined;
     const reply = await proceed();
@@ -117,7 +117,7 @@ test('R13: a replay that takes another course sends nothing, and the applied ste
   expect(sent()).toEqual(shown(planned));
 });
 
-test('R20: a read of over a megabyte is kept for the replay', async () => {
+test('a read of over a megabyte is kept for the replay', async () => {
   ops.intercept(async (request, proceed) => {
     if (!isSettings(request)) return undefined;
     const reply = await proceed();
@@ -131,8 +131,8 @@ test('R20: a read of over a megabyte is kept for the replay', async () => {
 });
 
 test.each([
-  ['R22: arguments that do not fit', `await add('r22', 'not an address')`, 'failed'],
-  ['R23: a program that fails after asking', `await add('r23'); throw new Error('no')`, 'failed'],
+  ['arguments that do not fit', `await add('r22', 'not an address')`, 'failed'],
+  ['a program that fails after asking', `await add('r23'); throw new Error('no')`, 'failed'],
   ['a write that was not awaited', `await idOf('example.com'); add('forgotten'); return 1`, 'failed'],
   ['more than 100 steps', `for (let n = 0; n < 101; n++) await add('many-' + n)`, 'refused'],
 ])('%s raises no card', async (_, code, status) => {
@@ -147,7 +147,7 @@ test('a request gets ten cards, and is then stopped with all ten on record', asy
   expect(result.text).toContain('approval 10 times');
 });
 
-test('R25: 25 zones, each looked up and given a record, take one card', async () => {
+test('25 zones, each looked up and given a record, take one card', async () => {
   const zones = ops.cloudflare.account.zones
     .filter(({ status }) => status === 'active')
     .slice(10, 35)
@@ -160,7 +160,7 @@ test('R25: 25 zones, each looked up and given a record, take one card', async ()
   expect(sent()).toEqual(zones.map((zone) => `r25.${zone} 192.0.2.1`));
 });
 
-test('R24: rejecting a later card says what stays, and offers to undo it', async () => {
+test('rejecting a later card says what stays, and offers to undo it', async () => {
   const second = await ops.approve(
     await ops.plan(`const { result } = await add('r24'); await add('r24-' + result.id);`),
   );
@@ -171,7 +171,7 @@ test('R24: rejecting a later card says what stays, and offers to undo it', async
   expect(ops.named('r24')).toEqual([]);
 });
 
-test('R27: search finds a recipe by its Korean description', async () => {
+test('search finds a recipe by its Korean description', async () => {
   const { data } = await ops.run(`return search('캐시로 절감한 전송량 비율')`);
   expect(JSON.stringify(data[0])).toContain('cache.savings');
 });

@@ -11,7 +11,7 @@ const POLICY = { approval: { secondPerson: 'never' }, actions: { 'dns:updateReco
 
 let ops, redis;
 beforeAll(async () => {
-  ops = await startChanging(POLICY);
+  ops = await startChanging(POLICY, {}, { separate: ['approval'] });
   redis = connectRedis(ops.redis.url, silentLog);
 });
 beforeEach(() => ops.reset());

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { statesOf } from '#test/changes';
-import { GAME_TABLES, ODD_NICKNAME, PLANTED, startGame } from '#test/databases-game';
+import { GAME_TABLES, ODD_NICKNAME, PLANTED, startEmbeddedGame } from '#test/databases-game';
 import { GITHUB, startFakeGitHub } from '#test/fake-github';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
@@ -9,7 +9,7 @@ const WRITE = '{"intent": "write"}';
 
 let github, model, database, system, app;
 beforeAll(async () => {
-  [github, model, database] = await Promise.all([startFakeGitHub(), startScriptedModel(), startGame('postgresql')]);
+  [github, model, database] = await Promise.all([startFakeGitHub(), startScriptedModel(), startEmbeddedGame()]);
   system = await startSystem({
     env: { ...github.env, ...model.env, SQL_URL: database.url, CLOUDFLARE_WRITE_TOKEN: undefined },
     policy: { github: { repositories: ['acme/app', 'acme/site'] }, sql: { tables: GAME_TABLES } },

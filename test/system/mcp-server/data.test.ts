@@ -1,13 +1,13 @@
 import getPort from 'get-port';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { GAME_TABLES, ODD_NICKNAME, PLANTED, startGame } from '#test/databases-game';
+import { GAME_TABLES, ODD_NICKNAME, PLANTED, startEmbeddedGame } from '#test/databases-game';
 import { launch } from '#test/launcher';
 import { post } from '#test/mcp-agent';
 import { startSystem } from '#test/system';
 
 let database, system, replica, urls, key, plainKey;
 beforeAll(async () => {
-  database = await startGame('postgresql');
+  database = await startEmbeddedGame();
   system = await startSystem({
     env: { SQL_URL: database.url, OPSGATE_LOG_LEVEL: 'debug' },
     policy: { sql: { tables: GAME_TABLES }, agents: { callsPerMinute: 1_000 } },
