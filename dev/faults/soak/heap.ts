@@ -4,8 +4,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 const REPORT = /^held bytes: (\d+)$/gm;
 const REPORT_WITHIN_MS = 15_000;
 
-/** A process needs this environment for `heldMegabytes` to work on it. */
-export const PROBED = { NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, 'heap-probe.cjs'))}` };
+const PROBE = join(import.meta.dirname, 'heap-probe.cjs');
+
+/**
+ * A process needs this environment for `heldMegabytes` to work on it. It also keeps V8's space for new objects small.
+ * Left alone, that space grows by 100 MB in steps over a long run, which looks like a leak in resident memory.
+ */
+export const PROBED = { NODE_OPTIONS: `--max-semi-space-size=4 --require ${JSON.stringify(PROBE)}` };
 
 /** What a process still holds after a full collection. Resident memory swings by a third with the heap; this does not. */
 export async function heldMegabytes(pid: number, printed: () => string): Promise<number> {
