@@ -1,3 +1,7 @@
+// Reads streams, replies and files with a limit on their size, so that no input can fill memory.
+import { readFileSync, statSync } from 'node:fs';
+import { OpsError } from './errors.ts';
+
 /** The bytes of a stream or a body. Once there are more than `maxBytes`, it is closed and `tooLarge()` is thrown. */
 export async function readBounded(
   chunks: AsyncIterable<Uint8Array> | null,
@@ -20,4 +24,22 @@ export function boundedFetch(maxBytes: number, tooLarge: () => Error): typeof fe
     const response = await fetch(url, init);
     return new Response(response.body && (await readBounded(response.body, maxBytes, tooLarge)), response);
   };
+}
+
+const MAX_FILE_BYTES = 1_000_000;
+
+/** The error for a mistake in such a file, with one line for each mistake. */
+export function fileFault(...lines: string[]): OpsError {
+  return new OpsError(lines.join('\n'), { code: 'file_invalid' });
+}
+
+/** Reads a file that a person wrote, such as opsgate.yaml. Throws `file_invalid` unless it is UTF-8 and up to 1 MB. */
+export function readText(file: string): string {
+  const stats = statSync(file);
+  if (!stats.isFile()) throw fileFault(`${file} is not a file.`);
+  if (stats.size > MAX_FILE_BYTES) throw fileFault(`${file} is larger than 1 MB.`);
+  const text = new TextDecoder().decode(readFileSync(file));
+  if (/[\0\uFFFD]/.test(text)) throw fileFault(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+  return text.replaceAll(/\r\n?/g, '\n').replaceAll('\u00A0', ' ');
 }

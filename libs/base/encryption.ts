@@ -9,14 +9,17 @@ export function deriveKey(secret: string, purpose: string): Buffer {
   return Buffer.from(hkdfSync('sha256', secret, 'opsgate', purpose, 32));
 }
 
-/** The keys for one purpose. Those of former secrets only open and verify. */
+/** The keys for one purpose. The current key encrypts and signs. Those from former secrets only decrypt and verify. */
 export type Keyring = [current: Buffer, ...former: Buffer[]];
 
 export function deriveKeyring(secret: string, former: string[], purpose: string): Keyring {
   return [deriveKey(secret, purpose), ...former.map((each) => deriveKey(each, purpose))];
 }
 
-/** Encrypts JSON for a stream or for Redis. A value opens only under the `place` that it was sealed for. */
+/**
+ * Encrypts JSON for a queue or for Redis. `place` names where the value is stored, such as its Redis key. The value
+ * opens only with that same place, so it cannot be copied to another.
+ */
 export interface Sealer {
   seal(value: unknown, place: string): Buffer;
   /** Throws when the bytes were altered, moved or sealed with another key. */
@@ -59,7 +62,7 @@ function decrypt(keys: Buffer[], sealed: Uint8Array, place: string): Buffer | un
       decipher.final();
       return text;
     } catch {
-      // Only the failed check tells that a key is the wrong one.
+      // A wrong key shows only as a failed check, so try the next one.
     }
   }
   return undefined;

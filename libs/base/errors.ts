@@ -1,7 +1,7 @@
 import type { Phrase } from './language.ts';
 
-/** What the asker is told happened. Empty, denied and failed are different answers. */
-export type Failure =
+/** Why a request ended without an answer. The asker is told each of these differently. */
+type Failure =
   /** The question lacks something or names something unknown; the message asks back. */
   | 'clarify'
   /** Policy said no. Asking again or in other words will not help. */

@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { SourceMap, type SourceMapPayload } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { LRUCache } from 'lru-cache';
 import { pino, type Logger } from 'pino';
-import { inSources } from './stack-frames.ts';
 
 export type { Logger };
 
@@ -13,7 +16,7 @@ function describeError(error: unknown): object {
     frames: frames
       .match(/(?<=^ {4}at ).+$/gm)
       ?.slice(0, 6)
-      .map(inSources),
+      .map(mapFrameToSource),
     cause: error.cause === undefined ? undefined : describeError(error.cause),
   };
 }
@@ -21,4 +24,27 @@ function describeError(error: unknown): object {
 /** Log ids and codes under fixed messages, and errors as `err`. Never message text, data or credentials. */
 export function createLogger(service: string, level = 'info'): Logger {
   return pino({ level, base: { service }, serializers: { err: describeError } });
+}
+
+const BUNDLED_LOCATION = /(file:\S+\/dist\/[^/]+\/[^/]+\.js):(\d+):(\d+)/;
+
+// Node's own support would hold every map from the start. These are read on the first error, and let go again.
+const maps = new LRUCache<string, SourceMap>({
+  max: 16,
+  ttl: 60_000,
+  ttlAutopurge: true,
+  memoMethod: (url) => new SourceMap(JSON.parse(readFileSync(`${fileURLToPath(url)}.map`, 'utf8')) as SourceMapPayload),
+});
+
+/** Rewrites a stack frame that points into the bundle, so that it points at the source file and line. */
+export function mapFrameToSource(frame: string): string {
+  return frame.replace(BUNDLED_LOCATION, (place, url: string, line: string, column: string) => {
+    try {
+      const origin = maps.memo(url).findOrigin(Number(line), Number(column));
+      if (!('fileName' in origin)) return place;
+      return `${origin.fileName.replace(/^(\.\.\/)+/, '')}:${origin.lineNumber}:${origin.columnNumber}`;
+    } catch {
+      return place;
+    }
+  });
 }

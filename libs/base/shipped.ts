@@ -1,7 +1,8 @@
+// Finds the product's own files, whether it runs from a checkout or from a bundle.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** This code lies two folders down either way: in `libs/shipped/`, or bundled in `dist/<build>/`. */
+/** This code lies two folders down either way: in `libs/base/`, or bundled in `dist/<build>/`. */
 const ROOT = join(import.meta.dirname, '../..');
 
 /** The folder of the bundle that is running, unless the sources are. */

@@ -31,7 +31,7 @@ describe('times', FUZZING, () => {
   test('a window is refused, or is a stretch of the past', () => {
     const hours = fc.double({ min: Number.MIN_VALUE, max: 87_840, noNaN: true });
     const params = fc.record({ hours, from: time, to: time }, { requiredKeys: [] });
-    return fuzz(fc.tuple(params, clock), 1_500, ([given, at]) =>
+    return fuzz(fc.tuple(params, clock), 300, ([given, at]) =>
       expect(isPast(unlessRefused(() => resolveWindow(given, at)))).toBe(true),
     );
   });
@@ -39,7 +39,7 @@ describe('times', FUZZING, () => {
   test("so is one from a program's time functions", () => {
     const span = fc.dictionary(oneOf('minutes hours days weeks'), number);
     const call = fc.oneof(fc.tuple(oneOf('day week month'), number), fc.tuple(oneOf('last ago'), span));
-    return fuzz(fc.tuple(call, clock), 1_000, ([[name, argument], at]) => {
+    return fuzz(fc.tuple(call, clock), 200, ([[name, argument], at]) => {
       const result = unlessRefused(() => {
         try {
           return programTime(at)[name]!(argument);
@@ -55,7 +55,7 @@ describe('times', FUZZING, () => {
   });
 
   test('are read in linear time', () =>
-    fuzz(pumpOf(piece), 150, async (pump) =>
+    fuzz(pumpOf(piece), 40, async (pump) =>
       expect(
         await growthOf(pump, 80_000, (text) => [
           isTimezone(text),

@@ -2,7 +2,7 @@ import { DateTime, IANAZone } from 'luxon';
 import { z } from 'zod';
 import { OpsError } from './errors.ts';
 
-/** The moment of asking and the asker's time zone. Every window of a request comes from this one reading. */
+/** When a request was made, and the asker's time zone. All its windows are worked out from this one moment. */
 export interface Clock {
   asOf: string;
   timezone: string;
@@ -14,7 +14,9 @@ export type Window = z.infer<typeof Window>;
 
 const DEFAULT_HOURS = 24;
 const MAX_HOURS = 24 * 366 * 10;
-/** Of a time or a zone's name. The library remembers every name that it is asked about. */
+/**
+ * The longest time or time zone name. Luxon caches every name that it is asked about, so long ones would fill memory.
+ */
 const MAX_TIME_CHARS = 100;
 
 /** The parameters that every recipe with a window takes: the last `hours`, or `from` and `to`. */

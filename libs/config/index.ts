@@ -5,5 +5,5 @@ export { editorSchema, POLICY_FILE, readPolicy, type Config } from './policy-fil
 export { Policy } from './policy.ts';
 export { CORE_VARIABLES, formerSecrets, readSettings, type Environment, type Settings } from './settings.ts';
 export type { ActionConfig, Instance, SourceConfig } from './source-config.ts';
-export { nearestSpelling } from './spelling.ts';
-export { readYaml } from './yaml-file.ts';
+export { nearestSpelling } from './yaml/spelling.ts';
+export { readYaml } from './yaml/read-yaml.ts';

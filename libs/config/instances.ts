@@ -9,20 +9,23 @@ const DEFAULT = 'default';
 export const variableName = (name: string, instance: string): string =>
   instance === DEFAULT ? name : `${name}_${instance.toUpperCase()}`;
 
-export const namesOf = (source: SourceConfig, policy: Config): string[] =>
+export const instanceNames = (source: SourceConfig, policy: Config): string[] =>
   source.listed?.(policy[source.name]) ?? [...new Set([DEFAULT, ...(policy.instances[source.name] ?? [])])];
 
 /** The names of a source's variables of one kind, for all its instances. */
 export function variableNames(source: SourceConfig, policy: Config, kind: keyof SourceConfig['variables']): string[] {
-  return namesOf(source, policy).flatMap((instance) =>
+  return instanceNames(source, policy).flatMap((instance) =>
     source.variables[kind].map((name) => variableName(name, instance)),
   );
 }
 
-/** The instances that are on. One that the policy names must be, or answers would leave it out in silence. */
+/**
+ * The instances whose credentials are set. Throws for one that the policy names and that has none, because answers
+ * would otherwise leave it out silently.
+ */
 export function enabledInstances(source: SourceConfig, policy: Config, env: Environment): Instance[] {
   const { read, write } = source.variables;
-  return namesOf(source, policy).flatMap((name) => {
+  return instanceNames(source, policy).flatMap((name) => {
     const variables = Object.fromEntries([...read, ...write].map((key) => [key, env[variableName(key, name)]]));
     if (source.listed || variables[read[0]]) return [{ name, variables }];
     if (name === DEFAULT) return [];

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { fileFault } from '#libs/base';
-import { namesOf } from './instances.ts';
-import { outlineOf } from './outline.ts';
+import { instanceNames } from './instances.ts';
+import { toJsonSchema } from './yaml/fit-to-schema.ts';
 import { Policy } from './policy.ts';
 import type { SourceConfig } from './source-config.ts';
-import { unknownKey } from './spelling.ts';
-import { readYaml } from './yaml-file.ts';
+import { unknownNameMessage } from './yaml/spelling.ts';
+import { readYaml } from './yaml/read-yaml.ts';
 
 export const POLICY_FILE = 'opsgate.yaml';
 const MISNAMED_FILE = 'opsgate.yml';
@@ -25,12 +25,12 @@ export function readPolicy(path: string | undefined, sources: SourceConfig[]): C
 
 /** The contents of `opsgate.schema.json`. */
 export function editorSchema(sources: SourceConfig[]): object {
-  const outline = outlineOf(policySchema(sources));
+  const jsonSchema = toJsonSchema(policySchema(sources));
   const named = Object.entries(keysOfSections(sources)).map(([section, keys]): [string, object] => [
     section,
-    { ...(outline.properties?.[section] as object), propertyNames: { enum: keys } },
+    { ...(jsonSchema.properties?.[section] as object), propertyNames: { enum: keys } },
   ]);
-  return { title: POLICY_FILE, ...outline, properties: { ...outline.properties, ...Object.fromEntries(named) } };
+  return { title: POLICY_FILE, ...jsonSchema, properties: { ...jsonSchema.properties, ...Object.fromEntries(named) } };
 }
 
 /** The sections whose keys come from the sources. */
@@ -53,7 +53,8 @@ function policySchema(sources: SourceConfig[]): z.ZodType<Config> {
   return z.strictObject({ ...Object.fromEntries([...sections, ...topLevel]), ...Policy.shape }).superRefine(
     (policy: Config, context) => {
       function expect(name: string, known: string[], path: PropertyKey[], kind?: string): void {
-        if (!known.includes(name)) context.addIssue({ code: 'custom', path, message: unknownKey(name, known, kind) });
+        if (!known.includes(name))
+          context.addIssue({ code: 'custom', path, message: unknownNameMessage(name, known, kind) });
       }
       // A misspelt action would otherwise stay allowed in silence.
       for (const [section, known] of Object.entries(keysOfSections(sources))) {
@@ -61,7 +62,7 @@ function policySchema(sources: SourceConfig[]): z.ZodType<Config> {
       }
       for (const source of sources) {
         for (const { instance, path } of source.references?.(policy[source.name]) ?? []) {
-          expect(instance, namesOf(source, policy), [source.name, ...path], 'instance');
+          expect(instance, instanceNames(source, policy), [source.name, ...path], 'instance');
         }
       }
     },

@@ -30,7 +30,7 @@ const duration = z
   .transform((text) => ms(text as StringValue))
   .pipe(z.number(DURATION).positive(DURATION).max(ms('24h'), DURATION));
 
-/** `opsgate.yaml`, less what the sources add. */
+/** The schema of `opsgate.yaml`, without the sections that the sources add. */
 export const Policy = z.strictObject({
   version: z.coerce.number().pipe(z.literal(1)).default(1).describe('The version of this format.'),
   timezone: z

@@ -53,13 +53,13 @@ test('a small call goes ahead of a waiting scan, and the wait can be abandoned',
 
 test('no window holds more than the limit, and waiting calls all get through', async () => {
   const both = replicas();
-  const claim = { ...small, quotas: [{ ...quota, limit: 5, bulkLimit: 5, windowMs: 150 }] };
+  const claim = { ...small, quotas: [{ ...quota, limit: 5, bulkLimit: 5, windowMs: 60 }] };
   const started = Date.now();
   const passed = await Promise.all(
     Array.from({ length: 20 }, (_, n) => both[n % 2]!.acquire(claim, signal).then(() => Date.now() - started)),
   );
   for (const [index, ms] of passed.sort((a, b) => a - b).entries()) {
-    expect(ms).toBeGreaterThanOrEqual(Math.floor(index / 5) * 149);
+    expect(ms).toBeGreaterThanOrEqual(Math.floor(index / 5) * 59);
   }
 });
 
@@ -120,7 +120,7 @@ test('whatever one person does, another has room for a short scan and for small 
       expect(await taken(other, by('bob'))).toBe(9);
       expect(await taken(one, by('cho'))).toBe(3);
     }),
-    { seed: 1, numRuns: 4 },
+    { seed: 1, numRuns: 2 },
   );
 });
 

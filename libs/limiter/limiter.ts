@@ -3,33 +3,35 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { counted, OpsError } from '#libs/base';
-import { ceilingsOf, type Quota } from './quota.ts';
-import { openWaitingRoom, SEATS_PER_PERSON } from './waiting-room.ts';
+import { callCeilings, type Quota } from './quota.ts';
+import { createWaitQueues, MAX_WAITING_REQUESTS } from './wait-queues.ts';
 import { BOOK_SCRIPT, PAUSE_SCRIPT, WINDOW_SCRIPT } from './window-script.ts';
 
-/** Nobody should watch a small question hang, or wait out a lock-out: they are told when to ask again. */
+/** A small call never waits longer, and no call waits out a longer pause. The asker is told when to ask again. */
 const MAX_WAIT_MS = 30_000;
-/** A quota with a window this short only paces calls. One with a longer window runs out. */
+/** A quota whose window is this short only spaces calls out. One with a longer window can run out. */
 const PACING_MS = 1_000;
 
+/** What one call asks of the limiter. */
 export interface Claim {
   /** The call counts against all of these, or against none. */
   quotas: Quota[];
   /** Whose share it is taken from. */
   person: string;
+  /** Whether the call is one of many in a scan. Such calls leave room for small questions. */
   bulk: boolean;
 }
 
 /** Calls that are set aside for work which should not stop half way. */
 export interface Booking {
-  /** Until they can all go in one stretch. Zero when they cannot be waited for, being a whole window away or more. */
+  /** The wait until all can go in one stretch. Zero if that is a whole window or more: the work then starts at once. */
   startInMs: number;
   /** Until the last of them can go. */
   endInMs: number;
   cancel(): Promise<unknown>;
 }
 
-export interface Limiter {
+interface Limiter {
   /**
    * Resolves when the call may go: one round trip if there is room. Throws `rate_limited` rather than wait too long.
    * `signal` is that of the whole request.
@@ -46,12 +48,12 @@ export interface Limiter {
   pause(quota: Quota, whom: 'all' | 'bulk', pauseMs: number): Promise<void>;
 }
 
-const Room = z.tuple([z.number(), z.number(), z.number()]).transform(([waitMs, pausedMs, fullWindowMs]) => ({
+const Availability = z.tuple([z.number(), z.number(), z.number()]).transform(([waitMs, pausedMs, fullWindowMs]) => ({
   waitMs,
   pausedMs,
-  isScarce: fullWindowMs > PACING_MS || waitMs > MAX_WAIT_MS,
+  isLongWait: fullWindowMs > PACING_MS || waitMs > MAX_WAIT_MS,
 }));
-type Room = z.infer<typeof Room>;
+type Availability = z.infer<typeof Availability>;
 
 /** Neither a credential nor a person's name is stored. */
 const digest = (text: string): string => hash('sha256', text).slice(0, 32);
@@ -60,32 +62,42 @@ const digest = (text: string): string => hash('sha256', text).slice(0, 32);
 export function createLimiter(redis: Redis, credential: string): Limiter {
   const prefix = `limiter:${digest(credential)}`;
   const key = (quota: Quota, part: string): string => `${prefix}:${quota.name}:${part}`;
-  const waiting = openWaitingRoom();
+  const waiting = createWaitQueues();
 
-  async function ask({ quotas, person, bulk }: Claim, calls: number, id = ''): Promise<Room> {
+  async function ask({ quotas, person, bulk }: Claim, calls: number, id = ''): Promise<Availability> {
     const parts = ['log', `log:${digest(person)}`, 'all', bulk ? 'bulk' : 'all', 'booked'];
     const keys = quotas.flatMap((quota) => parts.map((part) => key(quota, part)));
     const limits = quotas.flatMap((quota) => {
-      const { anyone, modest, own } = ceilingsOf(quota, bulk);
+      const { anyone, modest, own } = callCeilings(quota, bulk);
       return [quota.windowMs, anyone, modest, own];
     });
-    return Room.parse(await redis.eval(WINDOW_SCRIPT, keys.length, ...keys, calls, id, digest(person), ...limits));
+    return Availability.parse(
+      await redis.eval(WINDOW_SCRIPT, keys.length, ...keys, calls, id, digest(person), ...limits),
+    );
   }
 
-  /** Each person has lines of their own. A call whose wait turns out to be a long one leaves the quick line. */
-  async function waitOut(first: Room, claim: Claim, signal: AbortSignal, take: () => Promise<Room>): Promise<Room> {
+  /**
+   * Waits in a queue until `take` succeeds. Each person has separate queues for short and for long waits. Returns early
+   * when a short wait turns out to be long, so that the call changes queue.
+   */
+  async function waitOut(
+    first: Availability,
+    claim: Claim,
+    signal: AbortSignal,
+    take: () => Promise<Availability>,
+  ): Promise<Availability> {
     const { person, bulk, quotas } = claim;
-    using seat = first.isScarce ? waiting.seat(person, signal) : undefined;
-    if (first.isScarce && !seat) throw tooManyWaiting(first.waitMs);
+    using slot = first.isLongWait ? waiting.slot(person, signal) : undefined;
+    if (first.isLongWait && !slot) throw tooManyWaiting(first.waitMs);
 
-    const line = JSON.stringify([person, bulk, first.isScarce, quotas.map(({ name }) => name)]);
+    const queue = JSON.stringify([person, bulk, first.isLongWait, quotas.map(({ name }) => name)]);
     const due = performance.now() + first.waitMs;
-    return await waiting.inLine(line, signal, async () => {
+    return await waiting.inQueue(queue, signal, async () => {
       for (let waitMs = due - performance.now(); ;) {
         if (waitMs > 0) await sleep(waitMs, undefined, { signal });
-        const room = await take();
-        if (room.waitMs === 0 || (room.isScarce && !seat)) return room;
-        waitMs = room.waitMs;
+        const availability = await take();
+        if (availability.waitMs === 0 || (availability.isLongWait && !slot)) return availability;
+        waitMs = availability.waitMs;
       }
     });
   }
@@ -97,17 +109,17 @@ export function createLimiter(redis: Redis, credential: string): Limiter {
       const longestWindowMs = Math.max(...claim.quotas.map(({ windowMs }) => windowMs));
       const deadline = performance.now() + MAX_WAIT_MS + (claim.bulk ? longestWindowMs : 0);
 
-      async function take(): Promise<Room> {
-        const room = await ask(claim, 1, id);
-        const { waitMs, pausedMs } = room;
-        if (waitMs === 0) return room;
+      async function take(): Promise<Availability> {
+        const availability = await ask(claim, 1, id);
+        const { waitMs, pausedMs } = availability;
+        if (waitMs === 0) return availability;
         if (pausedMs > MAX_WAIT_MS || performance.now() + waitMs > deadline) throw rateLimited(waitMs);
         onWait?.(waitMs);
-        return room;
+        return availability;
       }
 
-      let room = await take();
-      while (room.waitMs > 0) room = await waitOut(room, claim, signal, take);
+      let availability = await take();
+      while (availability.waitMs > 0) availability = await waitOut(availability, claim, signal, take);
     },
 
     estimate: async (claim, calls) => (calls > 0 ? (await ask(claim, calls)).waitMs : 0),
@@ -139,8 +151,8 @@ function rateLimited(waitMs: number): OpsError {
 function tooManyWaiting(waitMs: number): OpsError {
   return new OpsError(
     {
-      en: `${SEATS_PER_PERSON} of your requests are already waiting for the API rate limit. Ask again when they are done.`,
-      ko: `이미 요청 ${SEATS_PER_PERSON}건이 API 호출 한도 때문에 대기 중입니다. 그 요청이 끝난 뒤 다시 요청해 주세요.`,
+      en: `${MAX_WAITING_REQUESTS} of your requests are already waiting for the API rate limit. Ask again when they are done.`,
+      ko: `이미 요청 ${MAX_WAITING_REQUESTS}건이 API 호출 한도 때문에 대기 중입니다. 그 요청이 끝난 뒤 다시 요청해 주세요.`,
     },
     { code: 'rate_limited', retryAfterMs: waitMs },
   );

@@ -9,7 +9,7 @@ export interface Quota {
   windowMs: number;
 }
 
-/** How far into the reserve a call may reach. */
+/** The share of the reserve that a call may use: for anyone, and for a modest person, who has used little. */
 const REACH = {
   bulk: { anyone: 0, modest: 2 / 3 },
   // Someone whose own scan is waiting can still ask a small question.
@@ -18,8 +18,11 @@ const REACH = {
 /** A person is modest until their own calls in the window come to this much of the reserve. */
 const MODEST_SHARE = 2 / 3;
 
-/** A call may go while the window holds fewer than `anyone` calls, or fewer than `modest` and of those under `own`. */
-export function ceilingsOf({ limit, bulkLimit }: Quota, bulk: boolean): Record<'anyone' | 'modest' | 'own', number> {
+/**
+ * A call may go while the window holds fewer than `anyone` calls. It may also go while the window holds fewer than
+ * `modest`, if fewer than `own` of them are this person's.
+ */
+export function callCeilings({ limit, bulkLimit }: Quota, bulk: boolean): Record<'anyone' | 'modest' | 'own', number> {
   const reserve = limit - bulkLimit;
   const { anyone, modest } = REACH[bulk ? 'bulk' : 'small'];
   return {

@@ -1,3 +1,5 @@
+// The limiter's Lua scripts. Each runs atomically in Redis, so replicas cannot both take the last place.
+
 const NOW = `
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
@@ -55,7 +57,7 @@ if wait == 0 and id ~= '' then
       redis.call('ZADD', KEYS[log], now, id)
       redis.call('PEXPIRE', KEYS[log], ARGV[4 * q])
     end
-    -- The last booked call is never struck off, so work that needs a few more keeps its place.
+    -- A booking never drops below one call, so work that needs a few more keeps its place.
     local _, left, ends = booked(KEYS[5 * q])
     if left and left > 1 then
       redis.call('ZADD', KEYS[5 * q], ends, person .. ' ' .. (left - 1))

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { damaged, fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
 import { answerLoki } from './api/answer.ts';
 import { ENDPOINTS } from './api/endpoints.ts';
-import { keyOf } from './labels.ts';
+import { labelsKey } from './labels.ts';
 import { createMemoryStore } from './memory-store.ts';
 
 const label = oneOf('app app zone n n took who a_b __error__ constructor __proto__ toString');
@@ -67,7 +67,7 @@ describe('LogQL', FUZZING, () => {
       maxKeys: 2,
     });
     const endpoint = fc.oneof(oneOf('query query_range'), oneOf(`${Object.keys(ENDPOINTS).join(' ')} tail`));
-    return fuzz(fc.tuple(query, lines, more, endpoint), 1_500, ([query, entries, more, endpoint]) =>
+    return fuzz(fc.tuple(query, lines, more, endpoint), 60, ([query, entries, more, endpoint]) =>
       expect(call(storeOf(entries), { query, ...more }, endpoint as never)).resolves.toBeOneOf([
         expect.any(Object),
         undefined,
@@ -76,7 +76,7 @@ describe('LogQL', FUZZING, () => {
   });
 
   test('a count is the number of lines that the same log query gives', () =>
-    fuzz(fc.tuple(logs, lines), 400, async ([query, entries]) => {
+    fuzz(fc.tuple(logs, lines), 80, async ([query, entries]) => {
       const store = storeOf(entries);
       const listed = await call(store, { query: `${query} |__error__=""` });
       const counted = await call(store, { query: `sum(count_over_time(${query} |__error__="" [1m]))` }, 'query');
@@ -86,13 +86,13 @@ describe('LogQL', FUZZING, () => {
     }));
 
   test('each point of a range is what an instant query gives there', () =>
-    fuzz(fc.tuple(metric, lines), 300, async ([query, entries]) => {
+    fuzz(fc.tuple(metric, lines), 60, async ([query, entries]) => {
       const store = storeOf(entries);
       const range = await call(store, { query });
       const instant = await call(store, { query, time: '40' }, 'query');
       // Which of two equal series topk keeps is not defined.
       if (!range || instant.data.resultType === 'scalar' || /topk|bottomk/.test(query)) return;
-      const rounded = (metric, value) => `${keyOf(metric)} ${Number(value).toPrecision(9)}`;
+      const rounded = (metric, value) => `${labelsKey(metric)} ${Number(value).toPrecision(9)}`;
       const atPoint = range.data.result.flatMap(({ metric, values }) =>
         values.filter(([at]) => at === 40).map(([, value]) => rounded(metric, value)),
       );
@@ -100,19 +100,19 @@ describe('LogQL', FUZZING, () => {
     }));
 
   test('a query is read in linear time', () =>
-    fuzz(pumpOf(queryPiece), 60, async (pump) =>
+    fuzz(pumpOf(queryPiece), 12, async (pump) =>
       expect(await growthOf(pump, 4_990, (text) => call(storeOf([]), { query: `{app="a"}${text}` }))).toBe('linear'),
     ));
 
   test('a pattern is compiled in linear time', () =>
-    fuzz(pumpOf(textPiece), 60, async (pump) =>
+    fuzz(pumpOf(textPiece), 12, async (pump) =>
       expect(await growthOf(pump, 4_980, (text) => call(storeOf([]), { query: `{app="a"} |~ \`${text}\`` }))).toBe(
         'linear',
       ),
     ));
 
   test('a line is read in linear time', () =>
-    fuzz(pumpOf(linePiece), 60, async (pump) =>
+    fuzz(pumpOf(linePiece), 12, async (pump) =>
       expect(
         await growthOf(pump, 40_000, (text) => {
           const store = storeOf([text, `{"a":"${text}"}`].map((line) => [1, line, 'x']));

@@ -10,7 +10,7 @@ export interface Grouping {
 }
 
 /** Equal for equal label sets. */
-export const keyOf = (labels: Labels): string => stringify(labels);
+export const labelsKey = (labels: Labels): string => stringify(labels);
 
 /** An absent label is an empty one, even when it is called `constructor`. */
 export const labelIn = (labels: Labels, name: string): string => (Object.hasOwn(labels, name) && labels[name]) || '';
@@ -26,7 +26,7 @@ export function groupByLabels<T>(items: Iterable<T>, labelsOf: (item: T) => Labe
   const groups = new Map<string, { labels: Labels; items: T[] }>();
   for (const item of items) {
     const labels = labelsOf(item);
-    const key = keyOf(labels);
+    const key = labelsKey(labels);
     const group = groups.get(key) ?? { labels, items: [] };
     group.items.push(item);
     groups.set(key, group);

@@ -1,10 +1,10 @@
-import { countBefore } from './engine/windows.ts';
-import { keyOf } from './labels.ts';
+import { labelsKey } from './labels.ts';
 import type { Entry, Labels, LogStore, Span } from './store.ts';
+import { countBefore } from './time.ts';
 
 const PAGE = 1_000;
 
-export interface LogLine {
+interface LogLine {
   /** Nanoseconds since 1970. */
   time: bigint;
   labels: Labels;
@@ -12,7 +12,7 @@ export interface LogLine {
   metadata?: Labels;
 }
 
-export interface MemoryStore extends LogStore {
+interface MemoryStore extends LogStore {
   add(lines: LogLine[]): void;
 }
 
@@ -24,7 +24,7 @@ export function createMemoryStore(lines: LogLine[] = []): MemoryStore {
 
   function add(added: LogLine[]): void {
     for (const { time, labels, line, metadata } of added) {
-      const key = keyOf(labels);
+      const key = labelsKey(labels);
       const stream = streams.get(key) ?? { service_name: labels.service ?? labels.app ?? 'unknown_service', ...labels };
       streams.set(key, stream);
       byArrival.push({ time, stream, line, metadata: { detected_level: labels.level ?? 'unknown', ...metadata } });

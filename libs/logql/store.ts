@@ -26,6 +26,7 @@ export interface Scan extends Span {
 /** What is added up: entries, the bytes of their lines, or a number in their metadata. */
 export type Measure = 'entries' | 'bytes' | { label: string };
 
+/** A request for sums from the roll-ups. */
 interface Tally {
   measure: Measure;
   /** Streams to add up together. */

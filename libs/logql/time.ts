@@ -13,8 +13,19 @@ export const roundDown = (time: bigint, step: bigint): bigint => time - (((time 
 export const roundUp = (time: bigint, step: bigint): bigint => roundDown(time + step - 1n, step);
 
 /** The nanoseconds in `1h30m` or `1.5s`. NaN for anything else. */
-export function nanosIn(duration: string): number {
+export function parseNanos(duration: string): number {
   const parts = [...duration.matchAll(/(\d{1,19}(?:\.\d+)?)([a-zµ]+)/gy)];
   if (duration === '' || parts.map(([text]) => text).join('') !== duration) return NaN;
   return parts.reduce((sum, [, amount, unit = '']) => sum + Math.round(Number(amount) * (UNITS.get(unit) ?? NaN)), 0);
+}
+
+/** A binary search: how many of the items, which are in order of time, come before the first that `isPast`. */
+export function countBefore<T>(items: T[], isPast: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isPast(items[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }

@@ -1,21 +1,29 @@
 import { OpsError } from '#libs/base';
 import type { Usage } from '#libs/messages';
-import type { Service, AuditTrail } from '#libs/runtime';
+import type { AuditTrail, Service } from '#libs/runtime';
 import { ChargedFailure } from './failure.ts';
 import { createModels, type Completion, type CompletionRequest } from './models.ts';
 import { readModelSettings } from './settings.ts';
 
-/** One model call, put on the record and added to `usage` whether or not it succeeds. */
+/** Makes one model call. Whether or not it succeeds, it is added to the audit trail and to `usage`. */
 export type AskModel = (prompt: CompletionRequest, trail: AuditTrail, usage: Usage) => Promise<Completion>;
 
 /** Undefined when no model is configured. */
-export function connectModel({ env, redis, policy, bus, log }: Service): AskModel | undefined {
+export function connectModel({
+  env,
+  redis,
+  policy,
+  bus,
+  log,
+  now,
+}: Pick<Service, 'env' | 'redis' | 'policy' | 'bus' | 'log' | 'now'>): AskModel | undefined {
   const settings = readModelSettings(env);
   if (!settings) return undefined;
   const models = createModels({
     settings,
     redis,
     log,
+    now,
     budget: policy.budget,
     timezone: policy.timezone,
     announce: (announcement) => bus.publish('announcements', announcement.id, announcement),

@@ -1,7 +1,8 @@
+// Reads a provider's chat completion. Providers differ in small ways, and those end here.
 import { z } from 'zod';
-import { withoutReasoning } from './reply.ts';
+import { withoutReasoning } from './extract.ts';
 
-/** Providers have many words for a reply that ended well, so it is the others that are listed. */
+/** Providers have many values of `finish_reason` for success, so the failures are listed instead. */
 const CUT_OFF = /length|max_\w*tokens|exceed|limit|insufficient|timeout|abort|cancel|error/i;
 const FILTERED = /filter|safety|refusal|recitation|prohibited|block|guardrail|sensitive|spii/i;
 
@@ -34,13 +35,13 @@ const ChatCompletion = z.object({
     .nullish(),
 });
 
-export interface Reply {
+export interface ModelReply {
   text: string;
   tokens: number;
   /** The provider's count, or 0. */
   promptTokens: number;
   ending: 'complete' | 'cut_off' | 'filtered';
-  /** Some of the limit went on thinking, as it must have when there is no text. */
+  /** Whether the model spent tokens on thinking. An empty reply counts as that. */
   reasoned: boolean;
 }
 
@@ -50,18 +51,18 @@ export function estimateTokens(text: string): number {
 }
 
 /** Undefined when the body is no chat completion. The SDK checks nothing. */
-export function readCompletion(body: unknown, promptEstimate: number): Reply | undefined {
+export function readCompletion(body: unknown, promptEstimate: number): ModelReply | undefined {
   const { data } = ChatCompletion.safeParse(body);
   if (!data) return undefined;
   const [{ message, finish_reason: finish }] = data.choices;
   const { prompt_tokens: prompt = 0, completion_tokens: written = 0, total_tokens: total = 0 } = data.usage ?? {};
-  const content = textOf(message?.content);
+  const content = contentText(message?.content);
   const text = withoutReasoning(content);
   // Gemini counts thinking only in the total.
   const hiddenThinking =
     data.usage?.completion_tokens_details?.reasoning_tokens || (prompt > 0 && total > prompt + written);
 
-  function ending(): Reply['ending'] {
+  function ending(): ModelReply['ending'] {
     if (CUT_OFF.test(finish ?? '')) return 'cut_off';
     return FILTERED.test(finish ?? '') ? 'filtered' : 'complete';
   }
@@ -78,7 +79,7 @@ export function readCompletion(body: unknown, promptEstimate: number): Reply | u
 }
 
 /** Some providers send a list of parts, and Workers AI parses a reply that happens to be JSON. */
-function textOf(content: unknown): string {
+function contentText(content: unknown): string {
   if (typeof content === 'string') return content;
   if (content === null || content === undefined) return '';
   const parts = z.array(Part).safeParse(content).data;

@@ -21,7 +21,7 @@ export function firstDialect(model: string, { temperature, reasoningEffort }: En
   return { limit: 'max_tokens', temperature: temperature ?? usual, reasoningEffort, seed: true };
 }
 
-export function parametersOf(dialect: Dialect, maxTokens: number, seed: string): Record<string, unknown> {
+export function requestParameters(dialect: Dialect, maxTokens: number, seed: string): Record<string, unknown> {
   return {
     [dialect.limit]: maxTokens,
     temperature: dialect.temperature,

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { APIError, OpenAI } from 'openai';
 import { boundedFetch, type Logger } from '#libs/base';
-import { readCompletion, type Reply } from './completion.ts';
-import { adapt, firstDialect, parametersOf, type Dialect } from './dialect.ts';
-import { diagnose, modelFailure, type FailureCode } from './failure.ts';
+import { readCompletion, type ModelReply } from './completion.ts';
+import { adapt, firstDialect, requestParameters, type Dialect } from './dialect.ts';
+import { classifyFailure, modelFailure, type FailureCode } from './failure.ts';
 import type { EndpointSettings } from './settings.ts';
 
 const MAX_REPLY_BYTES = 4_000_000;
@@ -12,7 +12,7 @@ const MAX_RETRIES = 2;
 const FIRST_RETRY_MS = 300;
 /** Someone is waiting. Past this, the fallback or an honest failure serves them better. */
 const MAX_RETRY_WAIT_MS = 10_000;
-/** Not a timeout: the provider may be billing for it, and the asker has waited long enough. */
+/** The failures that are retried. A timeout is not: the provider may bill for it, and the asker has waited enough. */
 const TRANSIENT: FailureCode[] = ['model_unreachable', 'model_unavailable', 'model_rate_limited'];
 /** Sends calls that share a system prompt to the Workers AI machine that has it cached. */
 const AFFINITY = 'x-session-affinity';
@@ -22,7 +22,7 @@ export interface Message {
   content: string;
 }
 
-export interface Call {
+export interface EndpointCall {
   model: string;
   system: string;
   messages: Message[];
@@ -32,9 +32,9 @@ export interface Call {
   signal: AbortSignal | undefined;
 }
 
-export type Endpoint = (call: Call) => Promise<Reply>;
+export type Endpoint = (call: EndpointCall) => Promise<ModelReply>;
 
-interface Fault {
+interface CallFault {
   code: FailureCode;
   status?: number | undefined;
   body?: string;
@@ -42,11 +42,11 @@ interface Fault {
 }
 
 /** The only layer that retries. It also learns which optional parameters each model takes. */
-export function createEndpoint(settings: EndpointSettings, log: Logger): Endpoint {
+export function createEndpoint(settings: EndpointSettings, log: Logger, firstRetryMs = FIRST_RETRY_MS): Endpoint {
   const client = connect(settings);
   const dialects = new Map<string, Dialect>();
 
-  async function send(call: Call, dialect: Dialect): Promise<Reply | Fault> {
+  async function send(call: EndpointCall, dialect: Dialect): Promise<ModelReply | CallFault> {
     const { model, system, messages, maxTokens, seed } = call;
     const openai = await client;
     // The SDK's own timeout ends when the headers arrive; this one covers the body too.
@@ -57,14 +57,14 @@ export function createEndpoint(settings: EndpointSettings, log: Logger): Endpoin
         {
           model,
           messages: [{ role: 'system', content: system }, ...messages],
-          ...parametersOf(dialect, maxTokens, seed),
+          ...requestParameters(dialect, maxTokens, seed),
         },
         { signal, headers: { [AFFINITY]: createHash('sha256').update(system).digest('hex').slice(0, 32) } },
       );
       return readCompletion(body, call.promptEstimate) ?? { code: 'model_bad_reply' };
     } catch (error) {
       call.signal?.throwIfAborted();
-      return timeout.aborted ? { code: 'model_timeout' } : faultOf(error);
+      return timeout.aborted ? { code: 'model_timeout' } : toCallFault(error);
     }
   }
 
@@ -74,10 +74,10 @@ export function createEndpoint(settings: EndpointSettings, log: Logger): Endpoin
     let retries = 0;
     // Each pass gives up one parameter or uses one retry, so this ends.
     for (;;) {
-      const outcome = await send(call, dialect);
-      if (!('code' in outcome)) return outcome;
-      const { code, status, body = '', retryAfterMs = 0 } = outcome;
-      if (code === 'model_cut_off') return thoughtToLimit(call);
+      const result = await send(call, dialect);
+      if (!('code' in result)) return result;
+      const { code, status, body = '', retryAfterMs = 0 } = result;
+      if (code === 'model_cut_off') return cutOffWhileThinking(call);
       log.warn({ code, status, model }, 'model call failed');
 
       const adapted = status === 400 || status === 422 ? adapt(dialect, body) : undefined;
@@ -86,7 +86,7 @@ export function createEndpoint(settings: EndpointSettings, log: Logger): Endpoin
         dialects.set(model, dialect);
         continue;
       }
-      const waitMs = Math.max(retryAfterMs, FIRST_RETRY_MS * 2 ** retries * (1 + Math.random() / 2));
+      const waitMs = Math.max(retryAfterMs, firstRetryMs * 2 ** retries * (1 + Math.random() / 2));
       if (!TRANSIENT.includes(code) || retries++ === MAX_RETRIES || waitMs > MAX_RETRY_WAIT_MS) {
         throw modelFailure(code, { prefix: settings.prefix, model });
       }
@@ -95,8 +95,8 @@ export function createEndpoint(settings: EndpointSettings, log: Logger): Endpoin
   };
 }
 
-/** The reply that a provider would have given, had it not made an error of the limit. */
-function thoughtToLimit({ promptEstimate, maxTokens }: Call): Reply {
+/** Some providers send an error when a model thinks up to its limit. This is the cut-off reply that others send. */
+function cutOffWhileThinking({ promptEstimate, maxTokens }: EndpointCall): ModelReply {
   return { text: '', tokens: promptEstimate + maxTokens, promptTokens: 0, ending: 'cut_off', reasoned: true };
 }
 
@@ -128,7 +128,7 @@ async function connect({ baseUrl, apiKey, headers: configured }: EndpointSetting
   });
 }
 
-function faultOf(error: unknown): Fault {
+function toCallFault(error: unknown): CallFault {
   const { status, headers, message, cause, error: detail } = error as Partial<APIError>;
   if (error instanceof SyntaxError || cause instanceof ReplyTooLarge) return { code: 'model_bad_reply' };
   if (status === undefined) return { code: 'model_unreachable' };
@@ -136,5 +136,5 @@ function faultOf(error: unknown): Fault {
   const retryAfter = headers?.get('retry-after') ?? '';
   const retryAfterMs =
     (retryAfter.endsWith('GMT') ? Date.parse(retryAfter) - Date.now() : Number(retryAfter) * 1000) || 0;
-  return { code: diagnose(status, body), status, body, retryAfterMs };
+  return { code: classifyFailure(status, body), status, body, retryAfterMs };
 }

@@ -80,7 +80,7 @@ export function modelFailure(code: FailureCode, target: Target): OpsError {
 const TOO_LONG = /context[ _](?:length|window|size)|(?:prompt|input) (?:is )?too long|input token[^.]* exceed/i;
 
 /** Providers agree on neither statuses nor error bodies, so both are read. */
-export function diagnose(status: number, body: string): FailureCode {
+export function classifyFailure(status: number, body: string): FailureCode {
   if (status === 402 || /insufficient_quota|credit balance|daily free allocation/i.test(body)) return 'model_no_credit';
   if (status === 429) return 'model_rate_limited';
   if (status === 401 || status === 403 || /api[ _]key[ _](?:not valid|invalid)|valid api key/i.test(body)) {

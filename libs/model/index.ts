@@ -1,10 +1,11 @@
-// The only way to a language model. It tokenizes each prompt, charges the team's token budget and falls back to a
-// second model. The classifier and query services use it.
+// The only way to a language model. The classifier and query services use it.
+//
+// A call passes three layers. ask-model.ts records it in the audit trail. models.ts tokenizes the prompt, charges the
+// team's budget (budget/) and falls back to a second model. endpoint.ts sends the HTTP request and retries it.
 export { connectModel, type AskModel } from './ask-model.ts';
-export { extendDay } from './budget/extension.ts';
-export { createBudget } from './budget/reserve.ts';
+export { createBudget, extendDay } from './budget/budget.ts';
 export { readBudgetUsage, type BudgetStore, type BudgetUsage } from './budget/usage.ts';
 export { BUDGET_COMMANDS } from './budget/wording.ts';
 export { createEndpoint, type Message } from './endpoint.ts';
-export { extractJson, extractProgram } from './reply.ts';
+export { extractJson, extractProgram } from './extract.ts';
 export { MODEL_VARIABLES, readModelSettings, type EndpointSettings } from './settings.ts';

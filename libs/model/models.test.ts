@@ -31,6 +31,7 @@ function connect({ url }: { url: string }, env = {}, dailyTokens = 300_000) {
     timezone: 'UTC',
     announce: async () => {},
     log: silentLog,
+    firstRetryMs: 1,
     now: () => Date.parse('2027-01-15'),
   });
   const messages = [{ role: 'user' as const, content: 'Hi' }];

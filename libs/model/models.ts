@@ -1,8 +1,8 @@
 import { OpsError } from '#libs/base';
 import type { Tokenizer } from '#libs/privacy';
-import { createBudget, type BudgetOptions } from './budget/reserve.ts';
-import { estimateTokens, type Reply } from './completion.ts';
-import { createEndpoint, type Call, type Endpoint, type Message } from './endpoint.ts';
+import { createBudget, type BudgetOptions } from './budget/budget.ts';
+import { estimateTokens, type ModelReply } from './completion.ts';
+import { createEndpoint, type EndpointCall, type Endpoint, type Message } from './endpoint.ts';
 import { ChargedFailure, modelFailure } from './failure.ts';
 import type { EndpointSettings, ModelSettings, Purpose } from './settings.ts';
 
@@ -12,8 +12,10 @@ const USUAL_OVERESTIMATE = 1.4;
 /** Means nothing to a model, and adds a few tokens to the count of a prompt that is read whole. */
 const PADDING = `\n\n${'. '.repeat(16)}`;
 
-export interface ModelsOptions extends BudgetOptions {
+interface ModelsOptions extends BudgetOptions {
   settings: ModelSettings;
+  /** The wait before a failed call is first tried again. Tests shorten it. */
+  firstRetryMs?: number;
 }
 
 export interface CompletionRequest {
@@ -39,31 +41,31 @@ export interface Completion {
   sent: Message[];
 }
 
-export interface Models {
+interface Models {
   complete(request: CompletionRequest): Promise<Completion>;
 }
 
 interface Provider extends EndpointSettings {
   send: Endpoint;
   /** The models here that have been seen to think. */
-  thinkers: Set<string>;
+  reasoningModels: Set<string>;
 }
 
-type Prompt = Omit<Call, 'model'> & { person: string; onCharge: (tokens: number) => void };
+type Prompt = Omit<EndpointCall, 'model'> & { person: string; onCharge: (tokens: number) => void };
 
 /** The single exit to a model: everything that passes is tokenized and counted against the budget. */
 export function createModels(options: ModelsOptions): Models {
-  const { settings, log } = options;
+  const { settings, log, firstRetryMs } = options;
   const reserve = createBudget(options);
   const open = (endpoint: EndpointSettings): Provider => ({
     ...endpoint,
-    send: createEndpoint(endpoint, log),
-    thinkers: new Set(),
+    send: createEndpoint(endpoint, log, firstRetryMs),
+    reasoningModels: new Set(),
   });
   const primary = open(settings.primary);
   const fallback = settings.fallback && open(settings.fallback);
 
-  async function spend(provider: Provider, call: Call & Prompt): Promise<Reply> {
+  async function spend(provider: Provider, call: EndpointCall & Prompt): Promise<ModelReply> {
     call.signal?.throwIfAborted();
     const reserved = call.promptEstimate + call.maxTokens;
     const settle = await reserve(call.person, reserved);
@@ -73,7 +75,7 @@ export function createModels(options: ModelsOptions): Models {
       used = reply.tokens;
       return reply;
     } catch (error) {
-      // A call that we walked away from may have been billed in full. One that was refused was not.
+      // A call that timed out or was aborted may have been billed in full. One that was refused was not.
       if (error instanceof OpsError && error.code !== 'model_timeout') used = 0;
       throw error;
     } finally {
@@ -82,8 +84,11 @@ export function createModels(options: ModelsOptions): Models {
     }
   }
 
-  /** Ollama drops what does not fit its context, and only the count of prompt tokens shows it: a longer prompt counts the same. */
-  async function spendOnWholePrompt(provider: Provider, call: Call & Prompt): Promise<Reply> {
+  /**
+   * Ollama silently drops what does not fit its context. When the count of prompt tokens looks like a context size, the
+   * call is repeated with a longer prompt. If the count stays the same, the prompt was cut.
+   */
+  async function spendOnWholePrompt(provider: Provider, call: EndpointCall & Prompt): Promise<ModelReply> {
     const reply = await spend(provider, call);
     if (call.promptEstimate <= reply.promptTokens * USUAL_OVERESTIMATE || !isContextSize(reply.promptTokens))
       return reply;
@@ -98,15 +103,15 @@ export function createModels(options: ModelsOptions): Models {
     purpose: Purpose,
     prompt: Prompt,
   ): Promise<Pick<Completion, 'text' | 'model'>> {
-    const { prefix, thinkers, thinkingTokens } = provider;
+    const { prefix, reasoningModels, thinkingTokens } = provider;
     const model = provider.models[purpose];
-    const hadRoom = thinkers.has(model);
+    const hadRoom = reasoningModels.has(model);
     const maxTokens = prompt.maxTokens + (hadRoom ? thinkingTokens : 0);
     const { text, ending, reasoned } = await spendOnWholePrompt(provider, { ...prompt, model, maxTokens });
 
     if (ending === 'cut_off') {
       if (!reasoned || hadRoom) throw modelFailure('model_cut_off', { prefix, model });
-      thinkers.add(model);
+      reasoningModels.add(model);
       return ask(provider, purpose, prompt);
     }
     if (ending === 'filtered' || text === '') throw modelFailure('model_no_answer', { prefix, model });

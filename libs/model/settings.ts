@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
+import type { Environment } from '#libs/config';
 
 export type Purpose = 'classify' | 'answer';
 
@@ -73,12 +74,10 @@ const Variables = z.object({
 const SUFFIXES = Object.keys(Variables.shape);
 export const MODEL_VARIABLES = PREFIXES.flatMap((prefix) => SUFFIXES.map((suffix) => prefix + suffix));
 
-type Environment = Record<string, string | undefined>;
-
 /** Undefined when no model is configured. Throws when one is only partly configured. */
 export function readModelSettings(env: Environment): ModelSettings | undefined {
-  const primary = variableNames(env, 'LLM_');
-  const fallback = variableNames(env, 'LLM_FALLBACK_');
+  const primary = readVariables(env, 'LLM_');
+  const fallback = readVariables(env, 'LLM_FALLBACK_');
   const hasFallback = Object.keys(fallback).length > 0;
   if (Object.keys(primary).length === 0 && !hasFallback) return undefined;
 
@@ -92,7 +91,7 @@ export function readModelSettings(env: Environment): ModelSettings | undefined {
 }
 
 /** A variable left blank, as a template or a compose file leaves it, is not set. */
-function variableNames(env: Environment, prefix: string): Environment {
+function readVariables(env: Environment, prefix: string): Environment {
   const entries = SUFFIXES.map((suffix) => [suffix, env[prefix + suffix]?.trim()] as const);
   return Object.fromEntries(entries.filter(([, value]) => value));
 }

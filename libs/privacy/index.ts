@@ -1,9 +1,12 @@
-// Keeps personal data and secrets from a model, the audit log and shared channels. The tokenizer finds values by their
-// pattern. The concealer handles those that only their column or key gives away. Field rules say which those are.
-export { CONCEALED, openConcealer, PERSON_TOKEN, type Concealer } from './concealer/concealer.ts';
+// Keeps personal data and secrets from a model, the audit log and shared channels, by putting tokens such as
+// [EMAIL_3fa2…] in their place.
+//
+// tokenizer/ finds values by their pattern: emails, IP addresses, phone numbers, credentials.
+// concealer/ handles values that only their column or key gives away, such as names and street addresses.
+// field-rules/ applies the `deny` and `pii` lists of the policy to the data that a source returns.
+export { openConcealer, type Concealer } from './concealer/concealer.ts';
 export { createPeople, type People } from './concealer/people.ts';
 export type { PersonKind } from './concealer/person-keys.ts';
-export { parseExactJson } from './field-rules/exact-json.ts';
 export {
   ruleLists,
   rulesOf,
@@ -13,9 +16,7 @@ export {
   type FieldRule,
   type RuleLists,
 } from './field-rules/rules.ts';
-export { screen } from './field-rules/screen.ts';
-export { anonymized } from './tokenizer/anonymized.ts';
-export { rewriteLiterals } from './tokenizer/program.ts';
-export { withoutSecrets } from './tokenizer/secrets.ts';
-export { REMOVED } from './tokenizer/token.ts';
-export { createTokenizer, type Tokenizer } from './tokenizer/tokenizer.ts';
+export { parseExactJson, screen } from './field-rules/screen.ts';
+export { rewriteLiterals } from './tokenizer/program-literals.ts';
+export { anonymized, createTokenizer, withoutSecrets, type Tokenizer } from './tokenizer/tokenizer.ts';
+export { CONCEALED, PERSON_TOKEN, REMOVED } from './tokens.ts';

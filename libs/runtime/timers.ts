@@ -4,7 +4,10 @@ import type { Logger } from '#libs/base';
 
 const MAX_AT_ONCE = 100;
 
-/** Gives the timers that are due, and puts each off until the next look. One that keeps failing so starves no other. */
+/**
+ * Returns the timers that are due, and postpones each until the next poll. So one that keeps failing cannot starve the
+ * others.
+ */
 const TAKE_DUE = `
 local due = redis.call('ZRANGEBYSCORE', KEYS[1], 0, ARGV[1], 'LIMIT', 0, ${MAX_AT_ONCE})
 for _, id in ipairs(due) do redis.call('ZADD', KEYS[1], ARGV[2], id) end
@@ -24,7 +27,7 @@ export interface Timers {
 }
 
 interface RunOptions {
-  /** Called at every look, on one replica or another, until the timer is cancelled. So it must be safe to repeat. */
+  /** Called at every poll, on one replica or another, until the timer is cancelled. So it must be safe to repeat. */
   fire: (id: string, stopping: AbortSignal) => Promise<unknown>;
   everyMs: number;
   /** Nothing fires until Redis, and whatever `isUp` tells of, has been reachable for so long. */
@@ -38,7 +41,7 @@ export function openTimers(redis: Redis, key: string): Timers {
     const stopping = new AbortController();
     let upSince = now();
 
-    async function look(): Promise<void> {
+    async function poll(): Promise<void> {
       if (afterOutage?.isUp() === false) upSince = now();
       const due = (await redis.eval(TAKE_DUE, 1, key, now(), now() + everyMs)) as string[];
       if (now() - upSince < (afterOutage?.waitMs ?? 0)) return;
@@ -46,16 +49,16 @@ export function openTimers(redis: Redis, key: string): Timers {
         await fire(id, stopping.signal).catch((err: unknown) => log.error({ err, key, id }, 'timer failed'));
     }
 
-    async function keepLooking(): Promise<void> {
+    async function keepPolling(): Promise<void> {
       for await (const _ of every(everyMs, undefined, { ref: false })) {
         if (stopping.signal.aborted) return;
-        await look().catch((err: unknown) => {
+        await poll().catch((err: unknown) => {
           upSince = now();
           log.warn({ err, key }, 'timers not read');
         });
       }
     }
-    void keepLooking();
+    void keepPolling();
     return () => stopping.abort();
   }
 

@@ -6,6 +6,8 @@ export const TIMINGS = {
   bus: {
     /** A message goes to another replica when its own has been silent for so long. Heartbeats come four times as often. */
     leaseMs: 6_000,
+    /** How long NATS gets to store a message. It is under the three seconds in which Slack wants its acknowledgement. */
+    publishMs: 2_500,
     /** After a handler fails. It triples with each attempt. */
     firstRetryMs: 250,
     /** After a fetch from a queue fails. */

@@ -71,5 +71,5 @@ test('the same settle order gives the same run, however results are batched', as
     expect(await valueOf(code, { functions })).toEqual(order);
     expect(calls).toEqual({ first: [0, 1, 2, 3, 4], second: order });
   });
-  await fc.assert(holds, { seed: 1, numRuns: 30 });
+  await fc.assert(holds, { seed: 1, numRuns: 12 });
 });

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { Clock, Language, Phrase } from '#libs/base';
 
 export type HostFunction = (...args: unknown[]) => Promise<unknown>;
@@ -18,7 +19,7 @@ export interface Job {
   signal: AbortSignal;
 }
 
-export type Outcome =
+export type Ending =
   | { kind: 'returned'; value: unknown }
   | { kind: 'observed'; value: unknown }
   /** `cause` is the very error that a host function threw, when that is what ended the program. */
@@ -27,11 +28,27 @@ export type Outcome =
   | { kind: 'paused' }
   | { kind: 'stopped'; limit: string; reason: Phrase };
 
-export type ProgramResult = Outcome & { logs: string[] };
+export type ProgramResult = Ending & { logs: string[] };
 
 export interface Sandbox {
   /** Whatever the program does, this resolves. */
   run(job: Job): Promise<ProgramResult>;
   /** Stops the runs in progress and waits for every child process to exit. */
   close(): Promise<void>;
+}
+
+/** The key that marks a prediction in JSON. It is random so that no fetched data can pass for one. */
+export const PREDICTION_KEY = `predicted:${randomUUID()}`;
+
+/**
+ * The result of a write that is only planned. The program may read `fields`; needing anything else pauses it.
+ * A host function may resolve to one, or to a value with any number of them inside.
+ */
+export function predicted(fields: Record<string, unknown>): object {
+  return { [PREDICTION_KEY]: fields };
+}
+
+/** Thrown by a host function to end the run as `paused`. The program cannot catch it. */
+export class Pause extends Error {
+  override readonly name = 'Pause';
 }

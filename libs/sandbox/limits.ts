@@ -1,5 +1,5 @@
 import type { Phrase } from '#libs/base';
-import type { Outcome } from './job.ts';
+import type { Ending } from './job.ts';
 
 const KB = 1024;
 const MB = 1024 * KB;
@@ -7,6 +7,8 @@ const MB = 1024 * KB;
 export const DEFAULT_LIMITS = {
   codeBytes: 512 * KB,
   cpuMs: 5_000,
+  /** The engine cannot be interrupted inside one built-in call, so this long past `cpuMs` its child is killed. */
+  killGraceMs: 2_000,
   /** From the call to `run`, so waiting for host calls and for a free child counts. */
   wallMs: 300_000,
   memoryBytes: 128 * MB,
@@ -16,7 +18,7 @@ export const DEFAULT_LIMITS = {
   argumentBytes: MB,
   /** The result of one call. */
   resultBytes: 16 * MB,
-  /** The arguments of all calls, and apart from them the results, which the host holds until the run ends. */
+  /** The arguments of all calls together. The results, which the parent holds until the run ends, get as much again. */
   trafficBytes: 64 * MB,
   outputBytes: 8 * MB,
   consoleBytes: 256 * KB,
@@ -87,6 +89,6 @@ const REASONS = {
 
 export type Limit = keyof typeof REASONS;
 
-export function stopped(limit: Limit, limits: Limits): Outcome {
+export function stopped(limit: Limit, limits: Limits): Ending {
   return { kind: 'stopped', limit, reason: REASONS[limit](limits) };
 }

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { sharedSandbox } from '#test/sandbox';
-import { Pause, predicted } from './predicted.ts';
+import { Pause, predicted } from './job.ts';
 
 const { run } = sharedSandbox();
 

@@ -1,8 +1,9 @@
+// The messages between the parent and a child process.
 import { z } from 'zod';
 import type { Clock, Language } from '#libs/base';
 import type { Limits } from './limits.ts';
 
-export interface Start {
+export interface RunStart {
   code: string;
   clock: Clock;
   language: Language;
@@ -22,11 +23,11 @@ export type Settlement = { call: number } & (
 
 /** One stretch of computing: start the program if asked, hand it each settlement, and report when it waits or ends. */
 export interface Turn {
-  start?: Start;
+  start?: RunStart;
   settlements: Settlement[];
 }
 
-export type Order = { run: number } & (({ kind: 'turn' } & Turn) | { kind: 'drop' });
+export type Command = { run: number } & (({ kind: 'turn' } & Turn) | { kind: 'drop' });
 
 /** One JSON text, or nothing for `undefined`. */
 const Json = z.string().transform((text, context): unknown => {
@@ -38,7 +39,7 @@ const Json = z.string().transform((text, context): unknown => {
   }
 });
 
-const Verdict = z.discriminatedUnion('kind', [
+const ReportedEnding = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['returned', 'observed']), value: Json }),
   z.object({ kind: z.literal('threw'), message: z.string(), failedCall: z.int().optional() }),
   z.object({ kind: z.literal('paused') }),
@@ -58,18 +59,18 @@ const Verdict = z.discriminatedUnion('kind', [
     ]),
   }),
 ]);
-export type Verdict = z.input<typeof Verdict>;
+export type ReportedEnding = z.input<typeof ReportedEnding>;
 
 /** What happened in one turn. It comes from a process that runs generated code, so it is parsed. */
-export const Report = z.object({
+export const TurnReport = z.object({
   calls: z.array(z.object({ name: z.string(), args: z.array(Json) })),
   logs: z.array(z.string()),
   /** Of the whole run so far. */
   cpuMs: z.number(),
-  verdict: Verdict.optional(),
+  ending: ReportedEnding.optional(),
 });
-export type Report = z.output<typeof Report>;
-export type RawReport = z.input<typeof Report>;
+export type TurnReport = z.output<typeof TurnReport>;
+export type RawTurnReport = z.input<typeof TurnReport>;
 
 /** A child's first message. Every later one is the report of a turn. */
 export const READY = 'ready';

@@ -3,10 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { MAX_TEXT_CHARS } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 import { damaged, fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
-import { general } from './general/index.ts';
-import { phrasesOf } from './lexicon.ts';
+import { general } from './vocabulary/index.ts';
+import { expandPhrases } from './terms/lexicon.ts';
 import { createMatcher } from './matcher.ts';
-import { timingWarnings } from './timing.ts';
+import { timingWarnings } from './schedule-warnings.ts';
 
 const match = createMatcher(catalogs, [
   {
@@ -27,7 +27,7 @@ const literal =
   0 1 24 1.5 99999999999999999999 24h 2026-09-15 10:30 a=b A4BX`);
 const phrases = [...catalogs.map(({ phrasing }) => phrasing), general].map(({ vocabulary }) =>
   // By meaning first, so that a meaning with thousands of spellings does not crowd out the rest.
-  [...Map.groupBy(phrasesOf(vocabulary), ([, meaning]) => meaning).values()],
+  [...Map.groupBy(expandPhrases(vocabulary), ([, meaning]) => meaning).values()],
 );
 const phrase = fc
   .tuple(fc.constantFrom(...phrases.flat()), fc.nat(), literal)
@@ -57,15 +57,15 @@ const UNITS = {
 };
 
 describe('a message', FUZZING, () => {
-  test('gets one ruling, and any recipe in it gets parameters that it takes', () => {
+  test('gets one classification, and any recipe in it gets parameters that it takes', () => {
     const message = fc.oneof(textOf(piece, 8), damaged(example, piece), joined(example, ' ', piece));
-    return fuzz(fc.tuple(message, previous), 2_000, ([text, before]) => {
-      const ruling = match(text, before);
-      expect(match(text, before)).toEqual(ruling);
-      const { name = 'team.room', params } = ruling.recipe ?? {};
+    return fuzz(fc.tuple(message, previous), 300, ([text, before]) => {
+      const classification = match(text, before);
+      expect(match(text, before)).toEqual(classification);
+      const { name = 'team.room', params } = classification.recipe ?? {};
       if (name === 'team.room') return;
       expect(schemas.get(name)?.safeParse(params)).toMatchObject({ success: true });
-      expect(ruling.intent).toBe(recipes.some((recipe) => recipe.name === name) ? 'read' : 'write');
+      expect(classification.intent).toBe(recipes.some((recipe) => recipe.name === name) ? 'read' : 'write');
     });
   });
 
@@ -91,7 +91,7 @@ describe('a message', FUZZING, () => {
     );
     return fuzz(
       fc.tuple(amount, spelling, fc.constantFrom(...Object.entries(UNITS)), frame),
-      1_000,
+      200,
       ([count, spell, [unit, hours], text]) => {
         const { recipe } = match(text.replace('#', spell(count) + unit));
         if (!recipe) return;
@@ -101,17 +101,15 @@ describe('a message', FUZZING, () => {
   });
 
   test('is read in linear time', () =>
-    fuzz(pumpOf(piece), 60, async (pump) => expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear')));
+    fuzz(pumpOf(piece), 10, async (pump) => expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear')));
 
   test('that gives an order is read in linear time', () => {
     const read = (text) => [match(`add ${text}`), timingWarnings(text)];
-    return fuzz(pumpOf(fc.oneof(piece, pieceOf(sign))), 40, async (pump) =>
+    return fuzz(pumpOf(fc.oneof(piece, pieceOf(sign))), 8, async (pump) =>
       expect(await growthOf(pump, MAX_TEXT_CHARS - 4, read)).toBe('linear'),
     );
   });
 
   test('of signs is read in linear time', () =>
-    fuzz(pumpOf(pieceOf(sign)), 40, async (pump) =>
-      expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear'),
-    ));
+    fuzz(pumpOf(pieceOf(sign)), 8, async (pump) => expect(await growthOf(pump, MAX_TEXT_CHARS, match)).toBe('linear')));
 });

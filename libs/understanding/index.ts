@@ -1,16 +1,31 @@
 // Turns a message in Korean or English into an intent and, when every word is explained, a recipe. It calls no model.
-// The grammar is here; each source supplies its own words. The classifier service is its main user.
-export { createMatcher } from './matcher.ts';
-export {
-  isAny,
-  type ChangeRule,
-  type OrderPattern,
-  type Pattern,
-  type Phrasing,
-  type Value,
-  type Vocabulary,
-} from './phrasing.ts';
-export type { PreviousTurn, Matcher, Classification } from './classification.ts';
-export { typedText, unwrapMarkup } from './slack-markup.ts';
-export type { SourceWords } from './source-words.ts';
-export { scheduleNotices, timingWarnings } from './timing.ts';
+// The grammar is here, and each source supplies its own words. The classifier service is the main user.
+//
+// matcher.ts runs the steps. Take the message "show top 5 paths on example.com, last 24h":
+//
+// 1. terms/ tidies the text, cuts it into tokens and looks them up in the vocabularies. That gives a list of terms,
+//    each a concept with perhaps a value: show, top, limit=5, zone=example.com, recent, hours=24 and so on. A word
+//    that no vocabulary has becomes the concept `unknown`.
+// 2. intent/ cuts the terms into clauses, and tells a question from an order, which is a request for a change.
+//    Nothing here gives an order, so the message may be a read.
+// 3. recipes/ looks for the one recipe whose pattern accounts for every term, and fills in its parameters:
+//    traffic.top_paths with {zone: 'example.com', top: 5, hours: 24}. One term left over means no recipe, and the
+//    message is then left to a model.
+// 4. topics.ts names the knowledge sheets that such a model would need.
+//
+// phrasing/ has the types in which a source writes its words and patterns. vocabulary/ has the words that belong to
+// no source. schedule-warnings.ts stands apart: it notices a request for a schedule, which opsgate cannot honour.
+export { createMatcher, type Classification, type Matcher } from './matcher.ts';
+export type {
+  ChangeRule,
+  OrderPattern,
+  Pattern,
+  Phrasing,
+  SourceWords,
+  Value,
+  Vocabulary,
+} from './phrasing/phrasing.ts';
+export { isAny } from './phrasing/term.ts';
+export type { PreviousTurn } from './recipes/follow-ups.ts';
+export { scheduleNotices, timingWarnings } from './schedule-warnings.ts';
+export { typedText, unwrapMarkup } from './terms/slack-markup.ts';

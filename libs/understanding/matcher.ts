@@ -1,22 +1,44 @@
-import { MAX_TEXT_CHARS } from '#libs/messages';
-import { changeCallFor, type OrderCandidate } from './change-call.ts';
-import { clausesOf, onlyAsks } from './clauses.ts';
-import { general, VERBS } from './general/index.ts';
-import { asksDefinition, asksMeaning, changeOf, courtesyOf } from './intent.ts';
-import { createLexicon, withHyphensJoined } from './lexicon.ts';
-import { hasAny } from './phrasing.ts';
-import { isLongerThan } from './plain-text.ts';
-import { withoutPurposes } from './purposes.ts';
-import { callFor, type Candidate } from './recipe-call.ts';
-import type { Matcher, Classification } from './classification.ts';
-import type { SourceWords } from './source-words.ts';
-import { nearestRecipes } from './suggestions.ts';
-import { createTeamMatcher, type TeamPhrases } from './team-phrases.ts';
-import { readOrder, readTerms } from './terms.ts';
-import { scheduleNotices } from './timing.ts';
-import { scopeIn, topicsOf } from './topics.ts';
+import { MAX_TEXT_CHARS, type RecipeCall, type Scope } from '#libs/messages';
+import { splitClauses, onlyAsks } from './intent/clauses.ts';
+import {
+  asksDefinition,
+  asksMeaning,
+  classifyOrders,
+  findCourtesy,
+  type Courtesy,
+  type MessageIntent,
+} from './intent/intent.ts';
+import type { SourceWords } from './phrasing/phrasing.ts';
+import { hasAny } from './phrasing/term.ts';
+import { matchChangeRecipe, type OrderCandidate } from './recipes/change-recipe.ts';
+import type { PreviousTurn } from './recipes/follow-ups.ts';
+import { matchReadRecipe, type Candidate } from './recipes/read-recipe.ts';
+import { nearestRecipes } from './recipes/suggestions.ts';
+import { createTeamMatcher, type TeamPhrases } from './recipes/team-phrases.ts';
+import { scheduleNotices } from './schedule-warnings.ts';
+import { createLexicon, withHyphensJoined } from './terms/lexicon.ts';
+import { isLongerThan } from './terms/plain-text.ts';
+import { withoutPurposes } from './terms/purposes.ts';
+import { readOrder, readTerms } from './terms/read-terms.ts';
+import { findScope, findTopics } from './topics.ts';
+import { general, VERBS } from './vocabulary/index.ts';
 
-/** The rule stage: pure, and linear in the length of the message. */
+/** What the rules make of one message. */
+export interface Classification extends MessageIntent {
+  /** Only when every content word is accounted for. */
+  recipe?: RecipeCall;
+  /** The knowledge sheets that the message touches. */
+  topics: string[];
+  /** With no recipe: what the message is about, where it names just one such thing. */
+  scope?: Scope;
+  /** Up to three recipes to suggest. */
+  nearest: string[];
+  courtesy?: Courtesy;
+}
+
+export type Matcher = (text: string, previous?: PreviousTurn) => Classification;
+
+/** The matcher is a pure function, and takes time linear in the length of the message. index.ts explains its steps. */
 export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[] = []): Matcher {
   const phrasings = [...sources.map(({ phrasing }) => phrasing), general];
   const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
@@ -39,15 +61,18 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
   const orderFor = ({ intent, action }: Pick<Classification, 'intent' | 'action'>): OrderCandidate | undefined =>
     orders.find((order) => intent === 'write' && order.action === action);
 
-  /** A change recipe's ruling. What a value says, or how it would be tidied, has no part in it. */
+  /**
+   * Tries the change recipes. It reads the message again with its values kept exactly as typed, because a tidied value
+   * could change the wrong thing, and a word inside a value must not count as the asker's own.
+   */
   function asOrder(message: string): Classification | undefined {
     const terms = withoutPurposes(readOrder(message, lexicon));
-    const clauses = clausesOf(terms);
-    const order = clauses.some(({ mood }) => mood === 'order') ? orderFor(changeOf(clauses, changes)) : undefined;
+    const clauses = splitClauses(terms);
+    const order = clauses.some(({ mood }) => mood === 'order') ? orderFor(classifyOrders(clauses, changes)) : undefined;
     if (!order) return undefined;
     const words = order.joinsHyphens ? withoutPurposes(readOrder(message, withHyphensJoined(lexicon))) : terms;
-    const recipe = changeCallFor(words, order);
-    const topics = topicsOf(terms, phrasings);
+    const recipe = matchChangeRecipe(words, order);
+    const topics = findTopics(terms, phrasings);
     return recipe && { intent: 'write', action: order.action, recipe, topics, nearest: [recipe.name] };
   }
 
@@ -55,24 +80,24 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     if (isLongerThan(MAX_TEXT_CHARS, message)) return { intent: 'unsure', topics: [], nearest: [] };
     const text = sources.reduce((quoted, { quote }) => quote?.(quoted) ?? quoted, message);
     const terms = withoutPurposes(readTerms(text, lexicon));
-    const courtesy = courtesyOf(terms);
+    const courtesy = findCourtesy(terms);
     if (courtesy) return { intent: 'other', topics: [], nearest: [], courtesy };
 
-    const topics = topicsOf(terms, phrasings);
+    const topics = findTopics(terms, phrasings);
     const hints = (): Omit<Classification, 'intent'> => ({
       topics,
       nearest: nearestRecipes(terms, candidates, topics, phrasings),
-      scope: scopeIn(terms, phrasings),
+      scope: findScope(terms, phrasings),
     });
     const ordered = hasAny(terms, VERBS) && asOrder(message);
     if (ordered) return { ...hints(), ...ordered };
 
     const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
-    const clauses = clausesOf(terms);
+    const clauses = splitClauses(terms);
     const moods = new Set(clauses.map(({ mood }) => mood));
     if (moods.has('order')) {
-      const change = changeOf(clauses, changes);
-      // No question is near to a change.
+      const change = classifyOrders(clauses, changes);
+      // For a change, only its own recipe is suggested, and never one that reads.
       const order = orderFor(change);
       return {
         ...change,
@@ -82,9 +107,9 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     }
 
     const defines = asksMeaning(terms);
-    const builtIn = defines || moods.has('doubt') ? undefined : callFor(terms, candidates, previous);
+    const builtIn = defines || moods.has('doubt') ? undefined : matchReadRecipe(terms, candidates, previous);
     const [recipe, ...rivals] = [...(builtIn ? [builtIn] : []), ...teamCallsFor(text)];
-    // The 6 hours of "top paths every 6 hours" are no window.
+    // No recipe runs if several fit, or if a schedule is asked for: in "top paths every 6 hours", 6 hours is no window.
     if (rivals.length > 0 || (recipe && scheduleNotices(message).length > 0)) return { intent: 'read', ...hints() };
     if (recipe) {
       const fired = candidates.find((candidate) => candidate.recipe.name === recipe.name)?.recipe;
@@ -92,8 +117,8 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     }
 
     // After an answer, "what does strict mean?" is about that answer.
-    const isAside = hasSubject ? !previous && asksDefinition(terms, jargon) : hasAny(terms, 'smallTalk');
-    if (isAside) return { intent: 'other', ...hints() };
+    const isOffTopic = hasSubject ? !previous && asksDefinition(terms, jargon) : hasAny(terms, 'smallTalk');
+    if (isOffTopic) return { intent: 'other', ...hints() };
     return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints() };
   };
 }

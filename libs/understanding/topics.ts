@@ -1,20 +1,24 @@
 import type { Scope } from '#libs/messages';
-import { hasAll, hasAny, isAny, type Phrasing, type Term } from './phrasing.ts';
+import type { Phrasing } from './phrasing/phrasing.ts';
+import { hasAll, hasAny, isAny, type Term } from './phrasing/term.ts';
 
 /** Something is wrong, or the asker wants a cause. */
 const TROUBLE = 'symptom error why';
 
-/** The knowledge sheets of a message. A missing sheet costs more than a spare one, so these err on the wide side. */
-export function topicsOf(terms: Term[], phrasings: Phrasing[]): string[] {
+/**
+ * The knowledge sheets that a model would need for a message. A missing sheet costs more than a spare one, so this errs
+ * towards more.
+ */
+export function findTopics(terms: Term[], phrasings: Phrasing[]): string[] {
   // A failing certificate is no symptom of the application, but a slow site may be.
   const isElsewhere = phrasings.some(
     ({ marks, topics }) => hasAny(terms, marks) && hasAny(terms, Object.values(topics).join(' ')),
   );
-  const ailing = hasAny(terms, TROUBLE) && (hasAny(terms, 'system store') || !isElsewhere);
+  const isAppTrouble = hasAny(terms, TROUBLE) && (hasAny(terms, 'system store') || !isElsewhere);
   // In "the DNS record of our game server", the application is only mentioned.
-  const isMention = isElsewhere && !ailing && !hasAll(terms, 'system and|compared|count|log|store');
+  const isMention = isElsewhere && !isAppTrouble && !hasAll(terms, 'system and|compared|count|log|store');
   const meant = isMention ? terms.filter((term) => !isAny(term, 'system log')) : terms;
-  const said = ailing ? [...terms, { concept: 'appTrouble' }] : meant;
+  const said = isAppTrouble ? [...terms, { concept: 'appTrouble' }] : meant;
   return phrasings.flatMap((phrasing) => sheetsFor(said, phrasing));
 }
 
@@ -25,7 +29,7 @@ function sheetsFor(terms: Term[], { topics, marks }: Phrasing): string[] {
 }
 
 /** Undefined when the message gives no scope parameter exactly one value. */
-export function scopeIn(terms: Term[], phrasings: Phrasing[]): Scope | undefined {
+export function findScope(terms: Term[], phrasings: Phrasing[]): Scope | undefined {
   const parameters = phrasings.flatMap(({ scope = {} }) => Object.entries(scope));
   const named = parameters.flatMap(([parameter, concepts]): [string, string][] => {
     const [value, ...others] = new Set(terms.flatMap((term) => (isAny(term, concepts) ? String(term.value) : [])));

@@ -1,6 +1,6 @@
 import { OpsError } from '#libs/base';
-import { readRows, rowsOf, selects } from '../engine/logs.ts';
-import { INVALID, refuse } from '../refusal.ts';
+import { readRows, runStages, selects } from '../engine/logs.ts';
+import { INVALID, refuse } from '../syntax/query.ts';
 import type { LogStore } from '../store.ts';
 import { parseLogQuery } from '../syntax/parse.ts';
 import { fromMillis, SECOND } from '../time.ts';
@@ -55,6 +55,6 @@ async function tail(store: LogStore, parameters: Parameters, after: number | und
   const rows =
     after === undefined
       ? (await readRows(store, query, { limit: 100, ...parameters, direction: 'backward' })).reverse()
-      : rowsOf(selected, query);
+      : runStages(selected, query);
   return { status: 200, body: rows.length > 0 ? JSON.stringify({ streams: streamList(rows, false) }) : '', cursor };
 }

@@ -1,5 +1,5 @@
 import { jsonFields, logfmtFields, type Field } from '../engine/fields.ts';
-import { quantityIn, type Row } from '../engine/pipeline.ts';
+import { parseQuantity, type Row } from '../engine/pipeline.ts';
 
 export interface DetectedField {
   values: Set<string>;
@@ -28,10 +28,10 @@ export function detectFields(rows: Row[]): Map<string, DetectedField> {
   return detected;
 }
 
-export function typeOf({ values }: DetectedField): string {
+export function fieldType({ values }: DetectedField): string {
   const every = (test: (value: string) => boolean): boolean => values.values().every(test);
   if (every((value) => /^-?\d+$/.test(value))) return 'int';
-  if (every((value) => !Number.isNaN(quantityIn(value, 'number')))) return 'float';
+  if (every((value) => !Number.isNaN(parseQuantity(value, 'number')))) return 'float';
   if (every((value) => value === 'true' || value === 'false')) return 'boolean';
-  return every((value) => !Number.isNaN(quantityIn(value, 'duration'))) ? 'duration' : 'string';
+  return every((value) => !Number.isNaN(parseQuantity(value, 'duration'))) ? 'duration' : 'string';
 }

@@ -2,12 +2,11 @@ import { readRows, selects } from '../engine/logs.ts';
 import { evaluate, isScalar } from '../engine/metric.ts';
 import { sum, type Series } from '../engine/series.ts';
 import { groupByLabels, labelIn } from '../labels.ts';
-import { refuse } from '../refusal.ts';
+import { refuse, type RangeQuery } from '../syntax/query.ts';
 import type { Labels, LogStore } from '../store.ts';
 import { parseLogQuery, parseQuery } from '../syntax/parse.ts';
-import type { RangeQuery } from '../syntax/query.ts';
-import { detectFields, typeOf, type DetectedField } from './detected-fields.ts';
-import { pointsOf, type Parameters } from './parameters.ts';
+import { detectFields, fieldType, type DetectedField } from './detected-fields.ts';
+import { stepPoints, type Parameters } from './parameters.ts';
 import { matrix, scalar, streams, success, vector } from './replies.ts';
 
 const DEFAULT_LINES = 100;
@@ -28,17 +27,17 @@ export const ENDPOINTS = {
     if (query.kind === 'logs') {
       return streams(await readRows(store, query, { limit: DEFAULT_LINES, ...parameters }), categorized);
     }
-    const points = pointsOf(parameters);
+    const points = stepPoints(parameters);
     return matrix(await evaluate(store, query, points), points);
   },
 
   async labels(store, parameters) {
-    return listOf((await matching(store, parameters, [parameters.query])).flatMap((stream) => Object.keys(stream)));
+    return nameList((await matching(store, parameters, [parameters.query])).flatMap((stream) => Object.keys(stream)));
   },
 
   async 'label/:name/values'(store, parameters) {
     const found = await matching(store, parameters, [parameters.query]);
-    return listOf(found.map((stream) => labelIn(stream, parameters.name)).filter(Boolean));
+    return nameList(found.map((stream) => labelIn(stream, parameters.name)).filter(Boolean));
   },
 
   async series(store, parameters) {
@@ -63,7 +62,7 @@ export const ENDPOINTS = {
   },
 
   async 'index/volume_range'(store, parameters) {
-    const points = pointsOf(parameters);
+    const points = stepPoints(parameters);
     return matrix(await largest(store, parameters, parameters.step, points), points);
   },
 
@@ -82,9 +81,9 @@ export const ENDPOINTS = {
 
   async detected_fields(store, parameters) {
     const { limit = DEFAULT_FIELDS } = parameters;
-    const fields = [...(await fieldsOf(store, parameters))].slice(0, limit).map(([label, field]) => ({
+    const fields = [...(await readFields(store, parameters))].slice(0, limit).map(([label, field]) => ({
       label,
-      type: typeOf(field),
+      type: fieldType(field),
       cardinality: field.values.size,
       parsers: field.parsers.size > 0 ? [...field.parsers] : null,
     }));
@@ -93,13 +92,13 @@ export const ENDPOINTS = {
 
   async 'detected_field/:name/values'(store, parameters) {
     const { limit = DEFAULT_FIELDS, name } = parameters;
-    const values = (await fieldsOf(store, parameters)).get(name)?.values ?? [];
+    const values = (await readFields(store, parameters)).get(name)?.values ?? [];
     return { limit, values: [...values].sort().slice(0, limit) };
   },
 } satisfies Record<string, Endpoint>;
 
 /** Loki leaves out the data of an empty list. */
-const listOf = (names: string[]): object => success(names.length > 0 ? [...new Set(names)].sort() : undefined);
+const nameList = (names: string[]): object => success(names.length > 0 ? [...new Set(names)].sort() : undefined);
 
 /** The streams that any of the selectors picks; all of them when none is given. */
 async function matching(store: LogStore, { start, end }: Parameters, selectors: string[]): Promise<Labels[]> {
@@ -125,7 +124,7 @@ function largest(store: LogStore, parameters: Parameters, range: bigint, points:
   );
 }
 
-async function fieldsOf(store: LogStore, parameters: Parameters): Promise<Map<string, DetectedField>> {
+async function readFields(store: LogStore, parameters: Parameters): Promise<Map<string, DetectedField>> {
   const { query, line_limit: limit = DEFAULT_LINES } = parameters;
   return detectFields(await readRows(store, parseLogQuery(query), { ...parameters, limit }));
 }

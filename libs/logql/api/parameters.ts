@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { refuse } from '../refusal.ts';
+import { refuse } from '../syntax/query.ts';
 import type { Span } from '../store.ts';
-import { fromMillis, MILLISECOND, nanosIn, roundDown, roundUp, SECOND } from '../time.ts';
+import { fromMillis, MILLISECOND, parseNanos, roundDown, roundUp, SECOND } from '../time.ts';
 
 const MAX_ENTRIES = 5_000;
 const MAX_POINTS = 11_000;
@@ -18,7 +18,7 @@ function readTime(text: string): bigint | undefined {
 }
 
 function readDuration(text: string): bigint | undefined {
-  const nanos = nanosIn(/^[\d.]+$/.test(text) ? `${text}s` : text);
+  const nanos = parseNanos(/^[\d.]+$/.test(text) ? `${text}s` : text);
   return Number.isFinite(nanos) && nanos >= MILLISECOND ? BigInt(nanos) : undefined;
 }
 
@@ -48,7 +48,7 @@ const Parameters = z.object({
   'match[]': selectors,
   match: selectors,
   name: z.string().default(''),
-  // These would change the answer, so they cannot pass unheeded.
+  // These would change the answer, so they are refused and not ignored.
   interval: z.never('this server does not support it').optional(),
   targetLabels: z.never('this server does not support it').optional(),
   aggregateBy: z.literal('series', 'this server supports only series').optional(),
@@ -68,7 +68,7 @@ export function readParameters(given: Record<string, unknown>, now: bigint): Par
 }
 
 /** The multiples of `step` that cover the range. */
-export function pointsOf({ start, end, step }: Parameters): bigint[] {
+export function stepPoints({ start, end, step }: Parameters): bigint[] {
   if ((end - start) / step > MAX_POINTS) refuse('A series can have up to 11,000 points. Use a longer step.');
   const first = roundDown(start, step);
   const length = Number((roundUp(end, step) - first) / step) + 1;

@@ -9,7 +9,7 @@ const TAIL_POLL_MS = 250;
 const MAX_TAILS = 20;
 const CLOSE = { refused: 1008, failed: 1011, busy: 1013 };
 
-export interface LokiApiOptions {
+interface LokiApiOptions {
   /** `answerLoki` on some store, wherever that runs. A tail calls it again and again. */
   respond: (call: LokiCall, request: FastifyRequest) => Promise<LokiReply>;
   /** Turns a caller away. An open tail is asked about again and again, so that a revoked key ends it. */
@@ -26,14 +26,15 @@ export async function lokiApi(app: FastifyInstance, { respond, refusalOf }: Loki
 
   for (const endpoint of Object.keys(ENDPOINTS) as (keyof typeof ENDPOINTS)[]) {
     app.get(`${PREFIX}/${endpoint}`, async (request, reply) =>
-      send(reply, await respond(callOf(endpoint, request), request)),
+      send(reply, await respond(toLokiCall(endpoint, request), request)),
     );
   }
 
   async function follow(socket: WebSocket, request: FastifyRequest): Promise<void> {
     let cursor: number | undefined;
     while (socket.readyState === socket.OPEN) {
-      const reply = (await refusalOf?.(request)) ?? (await respond({ ...callOf('tail', request), cursor }, request));
+      const reply =
+        (await refusalOf?.(request)) ?? (await respond({ ...toLokiCall('tail', request), cursor }, request));
       if (reply.status !== 200) return socket.close(CLOSE.refused, asCloseReason(reply.body));
       // Waiting for the write keeps a slow reader from filling memory.
       if (reply.body) await new Promise((resolve) => socket.send(reply.body, resolve));
@@ -53,7 +54,7 @@ function send(reply: FastifyReply, { status, body }: LokiReply): FastifyReply {
   return reply.code(status).type(`${type}; charset=utf-8`).header('x-content-type-options', 'nosniff').send(body);
 }
 
-function callOf(endpoint: LokiCall['endpoint'], { query, params, headers }: FastifyRequest): LokiCall {
+function toLokiCall(endpoint: LokiCall['endpoint'], { query, params, headers }: FastifyRequest): LokiCall {
   return {
     endpoint,
     parameters: { ...(query as object), ...(params as object) },

@@ -1,7 +1,7 @@
-import { labelsOf, type Row } from '../engine/pipeline.ts';
+import { rowLabels, type Row } from '../engine/pipeline.ts';
 import type { Series } from '../engine/series.ts';
 import { groupByLabels } from '../labels.ts';
-import { refuse } from '../refusal.ts';
+import { refuse } from '../syntax/query.ts';
 import type { Labels } from '../store.ts';
 import { toSeconds } from '../time.ts';
 
@@ -15,7 +15,7 @@ const unlessEmpty = (labels: Labels): Labels | undefined => (Object.keys(labels)
 
 /** Categorized, each entry carries its own labels. Otherwise they are merged into its stream's. */
 export function streamList(rows: Row[], categorized: boolean): object[] {
-  return groupByLabels(rows, categorized ? ({ stream }) => stream : labelsOf).map(({ labels, items }) => ({
+  return groupByLabels(rows, categorized ? ({ stream }) => stream : rowLabels).map(({ labels, items }) => ({
     stream: labels,
     values: items.map(({ time, line, metadata, parsed }) => [
       String(time),

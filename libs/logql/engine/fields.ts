@@ -18,7 +18,7 @@ function parseObject(line: string): Record<string, unknown> {
   return JSON.parse(line, /[:,[]\s*-?\d{16}/.test(line) ? keepDigits : undefined) as Record<string, unknown>;
 }
 
-function textOf(value: unknown): string {
+function asText(value: unknown): string {
   if (value === undefined || value === null) return '';
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
@@ -27,7 +27,7 @@ function flatten(object: Record<string, unknown>, prefix: string, fields: Field[
   for (const [key, value] of Object.entries(object)) {
     if (Array.isArray(value) || prefix.length + key.length > MAX_LABEL_CHARS) continue;
     if (isObject(value)) flatten(value, `${prefix}${key}_`, fields);
-    else fields.push([asLabel(prefix + key), textOf(value)]);
+    else fields.push([asLabel(prefix + key), asText(value)]);
   }
   return fields;
 }
@@ -39,7 +39,7 @@ export function jsonFields(line: string, paths?: [label: string, path: string[]]
     isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
   try {
     const object = parseObject(line);
-    return paths?.map(([label, path]) => [label, textOf(path.reduce(into, object))]) ?? flatten(object, '', []);
+    return paths?.map(([label, path]) => [label, asText(path.reduce(into, object))]) ?? flatten(object, '', []);
   } catch {
     // It is no JSON, or too deep to be written out again.
     return undefined;

@@ -1,7 +1,6 @@
 import { labelIn } from '../labels.ts';
-import { refuse } from '../refusal.ts';
+import { refuse, type Condition, type LogQuery, type Stage } from '../syntax/query.ts';
 import type { Entry, Labels, LogStore, Scan, Span } from '../store.ts';
-import type { Condition, LogQuery, Stage } from '../syntax/query.ts';
 import { passes, type Row } from './pipeline.ts';
 
 const MAX_REPLY_CHARS = 32_000_000;
@@ -9,11 +8,11 @@ const MAX_REPLY_CHARS = 32_000_000;
 export const selects = ({ matchers }: LogQuery, stream: Labels): boolean =>
   matchers.every(({ label, test }) => test(labelIn(stream, label)));
 
-export async function streamsOf(store: LogStore, query: LogQuery, span?: Span): Promise<Labels[]> {
+export async function selectStreams(store: LogStore, query: LogQuery, span?: Span): Promise<Labels[]> {
   return (await store.streams(span)).filter((stream) => selects(query, stream));
 }
 
-export const rowsOf = (entries: Entry[], { stages }: LogQuery): Row[] =>
+export const runStages = (entries: Entry[], { stages }: LogQuery): Row[] =>
   entries.map((entry) => ({ ...entry, parsed: {} })).filter((row) => passes(row, stages));
 
 /** Pages of the rows that pass every stage. */
@@ -23,10 +22,10 @@ export async function* scanRows(
   { start, end }: Span,
   direction: Scan['direction'],
 ): AsyncIterable<Row[]> {
-  const streams = await streamsOf(store, query);
+  const streams = await selectStreams(store, query);
   if (streams.length === 0) return;
-  for await (const entries of store.scan({ streams, start, end, direction, hints: hintsOf(query.stages) })) {
-    yield rowsOf(entries, query);
+  for await (const entries of store.scan({ streams, start, end, direction, hints: scanHints(query.stages) })) {
+    yield runStages(entries, query);
   }
 }
 
@@ -48,8 +47,8 @@ export async function readRows(
   return rows;
 }
 
-function hintsOf(stages: Stage[]): Scan['hints'] {
-  // Once a label has been dropped, a filter on it no longer speaks of what is stored.
+function scanHints(stages: Stage[]): Scan['hints'] {
+  // Once a label has been dropped, a filter on it says nothing about what is stored.
   const dropping = stages.findIndex(({ kind }) => kind === 'drop' || kind === 'keep');
   const faithful = dropping < 0 ? stages : stages.slice(0, dropping);
   return {

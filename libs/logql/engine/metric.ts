@@ -1,7 +1,6 @@
-import { groupByLabels, keyOf, regroup } from '../labels.ts';
-import { refuse } from '../refusal.ts';
+import { groupByLabels, labelsKey, regroup } from '../labels.ts';
+import { refuse, type Aggregation, type Arithmetic, type MetricQuery } from '../syntax/query.ts';
 import type { LogStore } from '../store.ts';
-import type { Aggregation, Arithmetic, MetricQuery } from '../syntax/query.ts';
 import { evaluateRange, isAdditive } from './range.ts';
 import { checkSize, greatest, hasValues, least, sum, type Series } from './series.ts';
 
@@ -28,12 +27,12 @@ export const isScalar = (query: MetricQuery): boolean =>
 
 /** The query's series at the given times, in order of labels unless the query sorts them. */
 export async function evaluate(store: LogStore, query: MetricQuery, points: bigint[]): Promise<Series[]> {
-  const series = (await seriesOf(store, query, points)).filter(hasValues);
+  const series = (await evaluateUnsorted(store, query, points)).filter(hasValues);
   const sorted = query.kind === 'aggregation' && !(query.operation in FOLDS);
   return sorted ? series : groupByLabels(series, ({ labels }) => labels).flatMap(({ items }) => items);
 }
 
-async function seriesOf(store: LogStore, query: MetricQuery, points: bigint[]): Promise<Series[]> {
+async function evaluateUnsorted(store: LogStore, query: MetricQuery, points: bigint[]): Promise<Series[]> {
   switch (query.kind) {
     case 'scalar':
     case 'vector':
@@ -97,10 +96,10 @@ function combine({ operator, ...sides }: Arithmetic, left: Series[], right: Seri
     }));
   }
 
-  const partners = new Map(right.map((series) => [keyOf(series.labels), series]));
+  const partners = new Map(right.map((series) => [labelsKey(series.labels), series]));
   return (scalarLeft ? right : left).map((series) => {
     const first = scalarLeft ? left[0] : series;
-    const second = scalarRight ? right[0] : partners.get(keyOf(series.labels));
+    const second = scalarRight ? right[0] : partners.get(labelsKey(series.labels));
     const values = series.values.map((_, point) => {
       const [a, b] = [first?.values[point], second?.values[point]];
       return a === undefined || b === undefined ? undefined : OPERATIONS[operator](a, b);

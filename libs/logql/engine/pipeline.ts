@@ -1,7 +1,7 @@
 import { ERROR, ERROR_DETAILS, filterLabels, labelIn } from '../labels.ts';
 import type { Entry, Labels } from '../store.ts';
 import type { Condition, Stage, Unit } from '../syntax/query.ts';
-import { nanosIn } from '../time.ts';
+import { parseNanos } from '../time.ts';
 import { jsonFields, logfmtFields, type Field } from './fields.ts';
 
 /** An entry on its way through the stages, which add to its labels and take from them. */
@@ -9,9 +9,9 @@ export interface Row extends Entry {
   parsed: Labels;
 }
 
-export const labelsOf = ({ stream, metadata, parsed }: Row): Labels => ({ ...stream, ...metadata, ...parsed });
+export const rowLabels = ({ stream, metadata, parsed }: Row): Labels => ({ ...stream, ...metadata, ...parsed });
 
-export const labelOf = (row: Row, name: string): string =>
+export const rowLabel = (row: Row, name: string): string =>
   labelIn(row.parsed, name) || labelIn(row.metadata, name) || labelIn(row.stream, name);
 
 /** As in Loki, a row that a stage cannot read is marked and carries on. */
@@ -20,8 +20,8 @@ export function markError(row: Row, error: string, details: string): void {
 }
 
 /** Durations are in seconds. NaN when the text is not of that unit. */
-export function quantityIn(text: string, unit: Unit): number {
-  if (unit === 'duration') return nanosIn(text) / 1e9;
+export function parseQuantity(text: string, unit: Unit): number {
+  if (unit === 'duration') return parseNanos(text) / 1e9;
   return text.trim() === '' ? NaN : Number(text);
 }
 
@@ -70,11 +70,11 @@ function holds(condition: Condition, row: Row): boolean {
     case 'or':
       return condition.parts.some((part) => holds(part, row));
     case 'match':
-      return condition.test(labelOf(row, condition.label));
+      return condition.test(rowLabel(row, condition.label));
     case 'compare': {
-      const text = labelOf(row, condition.label);
+      const text = rowLabel(row, condition.label);
       if (text === '') return false;
-      const value = quantityIn(text, condition.unit);
+      const value = parseQuantity(text, condition.unit);
       if (!Number.isNaN(value)) return condition.test(value);
       markError(row, 'LabelFilterErr', `${condition.label} is not a ${condition.unit}`);
       return true;

@@ -1,11 +1,13 @@
-import { ERROR, ERROR_DETAILS, groupByLabels, keyOf, regroup, type Grouping } from '../labels.ts';
-import { refuse } from '../refusal.ts';
+// Evaluates a range aggregation, such as `count_over_time({…}[5m])`, at each point. It uses the store's roll-ups where
+// it can, and otherwise reads the entries.
+import { ERROR, ERROR_DETAILS, groupByLabels, labelsKey, regroup, type Grouping } from '../labels.ts';
+import { refuse, type RangeQuery, type Stage } from '../syntax/query.ts';
 import type { Labels, LogStore, Measure, Span } from '../store.ts';
-import type { RangeQuery, Stage } from '../syntax/query.ts';
-import { scanRows, streamsOf } from './logs.ts';
-import { labelOf, labelsOf, markError, passes, quantityIn, type Row } from './pipeline.ts';
+import { countBefore } from '../time.ts';
+import { scanRows, selectStreams } from './logs.ts';
+import { rowLabel, rowLabels, markError, passes, parseQuantity, type Row } from './pipeline.ts';
 import { checkSize, greatest, least, sum, type Series } from './series.ts';
-import { countBefore, cutWindows } from './windows.ts';
+import { cutWindows } from './windows.ts';
 
 /** A value is read again for each window that holds it. */
 const MAX_READS = 50_000_000;
@@ -48,7 +50,7 @@ export async function evaluateRange(store: LogStore, query: RangeQuery, points: 
     return {
       labels,
       values: windows.map(({ from, to, count }) =>
-        count === 0 ? undefined : valueOf(values.slice(from, to), count, query),
+        count === 0 ? undefined : windowValue(values.slice(from, to), count, query),
       ),
     };
   });
@@ -60,25 +62,25 @@ function runningTotals(numbers: number[]): number[] {
   return [0, ...numbers.map((number) => (total += number))];
 }
 
-function measureOf({ operation, unwrap }: RangeQuery): Measure {
+function rangeMeasure({ operation, unwrap }: RangeQuery): Measure {
   if (unwrap) return { label: unwrap.label };
   return operation.startsWith('bytes') ? 'bytes' : 'entries';
 }
 
-function foldOf({ operation }: RangeQuery): (values: number[]) => number {
+function rangeFold({ operation }: RangeQuery): (values: number[]) => number {
   if (operation === 'min_over_time') return least;
   return operation === 'max_over_time' ? greatest : sum;
 }
 
-function valueOf(values: number[], count: number, query: RangeQuery): number {
-  if (query.quantile !== undefined) return quantileOf(values, query.quantile);
-  const value = foldOf(query)(values);
+function windowValue(values: number[], count: number, query: RangeQuery): number {
+  if (query.quantile !== undefined) return interpolateQuantile(values, query.quantile);
+  const value = rangeFold(query)(values);
   if (query.operation === 'avg_over_time') return value / count;
   return query.operation.endsWith('rate') ? value / (Number(query.range) / 1e9) : value;
 }
 
 /** Interpolates between the two nearest ranks, as Loki and Prometheus do. */
-function quantileOf(values: number[], quantile: number): number {
+function interpolateQuantile(values: number[], quantile: number): number {
   const sorted = Float64Array.from(values).sort();
   const rank = quantile * (sorted.length - 1);
   const [below = NaN, above = below] = sorted.subarray(Math.floor(rank));
@@ -94,12 +96,12 @@ function onlyClearsErrors(stage: Stage): boolean {
 
 async function fromRollups(store: LogStore, query: RangeQuery, spans: Span[]): Promise<Sampled[] | undefined> {
   const { logs, unwrap, grouping } = query;
-  const measure = measureOf(query);
+  const measure = rangeMeasure(query);
   const plain = [...logs.stages, ...(unwrap?.filters ?? [])].every(onlyClearsErrors) && unwrap?.unit !== 'duration';
   if (!plain || !isAdditive(query) || grouping?.mode !== 'by') return undefined;
   if (!store.rollups?.covers(measure, grouping.labels)) return undefined;
 
-  const groups = groupByLabels(await streamsOf(store, logs), (stream) => regroup(stream, grouping));
+  const groups = groupByLabels(await selectStreams(store, logs), (stream) => regroup(stream, grouping));
   if (groups.length === 0) return [];
   const totals = await store.rollups.totals({ measure, spans, groups: groups.map(({ items }) => items) });
   const byGroup = Map.groupBy(totals, ({ group }) => group);
@@ -114,19 +116,19 @@ async function fromRollups(store: LogStore, query: RangeQuery, spans: Span[]): P
 async function fromEntries(store: LogStore, query: RangeQuery, spans: Span[]): Promise<Sampled[]> {
   const whole = { start: spans[0]?.start ?? 0n, end: spans.at(-1)?.end ?? 0n };
   const grouping: Grouping = query.grouping ?? { mode: 'without', labels: [] };
-  const fold = foldOf(query);
+  const fold = rangeFold(query);
   const sampled = new Map<string, Sampled>();
   let held = 0;
 
   for await (const rows of scanRows(store, query.logs, whole, 'forward')) {
     for (const row of rows) {
       const span = countBefore(spans, ({ end }) => end > row.time);
-      const value = (spans[span]?.start ?? whole.end) <= row.time ? sampleOf(row, query) : undefined;
+      const value = (spans[span]?.start ?? whole.end) <= row.time ? readSample(row, query) : undefined;
       if (value === undefined) continue;
 
-      const labels = regroup(labelsOf(row), grouping);
+      const labels = regroup(rowLabels(row), grouping);
       if (query.unwrap && grouping.mode === 'without') delete labels[query.unwrap.label];
-      const key = keyOf(labels);
+      const key = labelsKey(labels);
       const series = sampled.get(key) ?? { labels, cells: [] };
       sampled.set(key, series);
 
@@ -142,16 +144,17 @@ async function fromEntries(store: LogStore, query: RangeQuery, spans: Span[]): P
 }
 
 /** Undefined when the row has nothing to give. */
-function sampleOf(row: Row, { operation, unwrap }: RangeQuery): number | undefined {
+function readSample(row: Row, { operation, unwrap }: RangeQuery): number | undefined {
   let value = operation.startsWith('bytes') ? Buffer.byteLength(row.line) : 1;
   if (unwrap) {
-    const text = labelOf(row, unwrap.label);
+    const text = rowLabel(row, unwrap.label);
     if (text === '') return undefined;
-    value = quantityIn(text, unwrap.unit);
+    value = parseQuantity(text, unwrap.unit);
     if (Number.isNaN(value)) markError(row, 'SampleExtractionErr', `${unwrap.label} is not a ${unwrap.unit}`);
     if (!passes(row, unwrap.filters)) return undefined;
   }
-  const error = labelOf(row, ERROR);
-  if (error) refuse(`pipeline error: '${error}': ${labelOf(row, ERROR_DETAILS)}. Skip such lines with | __error__="".`);
+  const error = rowLabel(row, ERROR);
+  if (error)
+    refuse(`pipeline error: '${error}': ${rowLabel(row, ERROR_DETAILS)}. Skip such lines with | __error__="".`);
   return value;
 }

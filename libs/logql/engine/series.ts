@@ -1,7 +1,7 @@
-import { refuse } from '../refusal.ts';
+import { refuse } from '../syntax/query.ts';
 import type { Labels } from '../store.ts';
 
-/** Of the values held while a query is worked out, whether or not they reach the reply. */
+/** The most values that a query may hold while it is worked out, whether or not they reach the reply. */
 const MAX_VALUES = 5_000_000;
 const MAX_SERIES = 100_000;
 

@@ -1,21 +1,11 @@
 import type { Span } from '../store.ts';
+import { countBefore } from '../time.ts';
 
 /** The windows `(point - range, point]`, cut at each other's edges so that an entry is counted once however they overlap. */
-export interface Windows {
+interface Windows {
   spans: Span[];
   /** For each point, the first of its spans and the one after its last. */
   reach: [from: number, to: number][];
-}
-
-/** How many of the sorted items come before the first that `isPast`. */
-export function countBefore<T>(items: T[], isPast: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (isPast(items[middle] as T)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
 
 export function cutWindows(points: bigint[], range: bigint): Windows {

@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
 import { messageOf } from '#libs/base';
-import { refuse } from '../refusal.ts';
-import { nanosIn } from '../time.ts';
+import { refuse } from './query.ts';
+import { parseNanos } from '../time.ts';
 import type { Node } from './tree.ts';
 
 /** Matching takes time in proportion to the text and to this, which `(a{99}){9}` inflates. */
@@ -11,7 +11,7 @@ const ESCAPE = /((?:\\x[\da-fA-F]{2})+)|\\(u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', f: '\f', v: '\v', '\\': '\\', '"': '"' };
 
 /** Strings are Go's: raw between backticks, with escapes between double quotes. */
-export function stringOf({ text }: Node): string {
+export function readString({ text }: Node): string {
   const inside = text.slice(1, -1);
   if (text.startsWith('`')) return inside;
   return inside.replace(ESCAPE, (escape, bytes: string | undefined, code: string) => {
@@ -21,13 +21,13 @@ export function stringOf({ text }: Node): string {
   });
 }
 
-export function numberOf({ text }: Node): number {
+export function readNumber({ text }: Node): number {
   const value = Number(text.replace(/\s/g, ''));
   return Number.isNaN(value) ? refuse(`parse error: ${text} is not a number.`) : value;
 }
 
-export function durationOf({ text }: Node): number {
-  const nanos = nanosIn(text);
+export function readDuration({ text }: Node): number {
+  const nanos = parseNanos(text);
   return Number.isFinite(nanos) ? nanos : refuse(`parse error: ${text} is not a duration such as 5m or 1h30m.`);
 }
 

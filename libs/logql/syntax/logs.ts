@@ -1,7 +1,6 @@
 import { RE2JS } from 're2js';
-import { refuse } from '../refusal.ts';
-import { compileRegex, durationOf, numberOf, stringOf } from './literals.ts';
-import type { Condition, LogQuery, Matcher, Stage } from './query.ts';
+import { refuse, type Condition, type LogQuery, type Matcher, type Stage } from './query.ts';
+import { compileRegex, readDuration, readNumber, readString } from './literals.ts';
 import { all, child, find, oneOf, unsupported, type Node } from './tree.ts';
 
 const COMPARISONS = {
@@ -52,7 +51,7 @@ export function readStage(node: Node): Stage[] {
 
 function readMatcher(node: Node): Matcher {
   const operator = child(node, 1).text;
-  const wanted = stringOf(child(node, 'String'));
+  const wanted = readString(child(node, 'String'));
   const regex = operator.endsWith('~') ? compileRegex(wanted, RE2JS.DOTALL) : undefined;
   const negated = operator.startsWith('!');
   return {
@@ -71,7 +70,7 @@ function readNamed(node: Node): Matcher {
 function readLineFilter(node: Node): Stage & { kind: 'line' } {
   if (all(node, 'FilterOp').length > 0) unsupported('ip()');
   const operator = oneOf(['|=', '!=', '|~', '!~'], child(node, 'Filter'));
-  const texts = all(node, 'String').map(stringOf);
+  const texts = all(node, 'String').map(readString);
   const regexes = operator.endsWith('~') ? texts.map((text) => compileRegex(text)) : undefined;
   const found = (line: string): boolean =>
     regexes ? regexes.some((regex) => regex.test(line)) : texts.some((text) => line.includes(text));
@@ -86,7 +85,7 @@ function readLineFilter(node: Node): Stage & { kind: 'line' } {
 function readPath(node: Node): [label: string, path: string[]] {
   const label = child(node, 'Identifier').text;
   const given = find(node, 'String');
-  const path = given ? stringOf(given) : label;
+  const path = given ? readString(given) : label;
   const steps = [...path.matchAll(PATH_STEP)];
   if (path === '' || steps.map(([text]) => text).join('') !== path) {
     refuse(`parse error: ${path} is not a path such as steps[0].action.`);
@@ -101,7 +100,7 @@ function readCondition(node: Node): Condition {
     case 'NumberFilter':
     case 'DurationFilter': {
       const unit = node.name === 'NumberFilter' ? 'number' : 'duration';
-      const bound = unit === 'number' ? numberOf(child(node, 2)) : durationOf(child(node, 2)) / 1e9;
+      const bound = unit === 'number' ? readNumber(child(node, 2)) : readDuration(child(node, 2)) / 1e9;
       const compare = COMPARISONS[oneOf(['>', '>=', '<', '<=', '=', '==', '!='], child(node, 1))];
       return { kind: 'compare', label: child(node, 0).text, unit, test: (value) => compare(value, bound) };
     }

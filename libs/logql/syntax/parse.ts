@@ -1,9 +1,19 @@
 import type { Grouping } from '../labels.ts';
-import { refuse } from '../refusal.ts';
-import { durationOf, numberOf } from './literals.ts';
+import {
+  refuse,
+  AGGREGATIONS,
+  COUNTING,
+  OPERATORS,
+  UNWRAPPING,
+  type Aggregation,
+  type Arithmetic,
+  type LogQuery,
+  type MetricQuery,
+  type Query,
+  type RangeQuery,
+} from './query.ts';
+import { readDuration, readNumber } from './literals.ts';
 import { readLogs, readStage } from './logs.ts';
-import { AGGREGATIONS, COUNTING, OPERATORS, UNWRAPPING } from './query.ts';
-import type { Aggregation, Arithmetic, LogQuery, MetricQuery, Query, RangeQuery } from './query.ts';
 import { all, child, find, oneOf, readTree, unsupported, type Node } from './tree.ts';
 
 type Operator = Arithmetic['operator'];
@@ -27,15 +37,15 @@ function readMetric(node: Node): MetricQuery {
     case 'MetricExpr':
       return readMetric(child(node, 0));
     case 'LiteralExpr':
-      return { kind: 'scalar', value: numberOf(node) };
+      return { kind: 'scalar', value: readNumber(node) };
     case 'VectorExpr':
-      return { kind: 'vector', value: numberOf(child(node, 'Number')) };
+      return { kind: 'vector', value: readNumber(child(node, 'Number')) };
     case 'RangeAggregationExpr':
       return readRange(node);
     case 'VectorAggregationExpr':
       return readAggregation(node);
     case 'BinOpExpr':
-      return byPrecedence(termsOf(node));
+      return byPrecedence(flattenOperators(node));
     case 'LogExpr':
       return refuse('parse error: arithmetic needs numbers. Wrap the log query in count_over_time(… [5m]).');
     default:
@@ -55,7 +65,7 @@ function readParameter(node: Node, operation: string, takers: string[]): number 
   if (takers.includes(operation) !== (parameter !== undefined)) {
     refuse(`parse error: ${operation} takes ${parameter ? 'no' : 'a'} number as its first argument.`);
   }
-  return parameter && numberOf(parameter);
+  return parameter && readNumber(parameter);
 }
 
 function readRange(node: Node): RangeQuery {
@@ -71,7 +81,7 @@ function readRange(node: Node): RangeQuery {
   }
   const quantile = readParameter(node, operation, ['quantile_over_time']);
   if (quantile !== undefined && quantile > 1) refuse('parse error: a quantile lies between 0 and 1.');
-  const [range] = all(node, 'Range').map((brackets) => BigInt(durationOf(child(brackets, 'Duration'))));
+  const [range] = all(node, 'Range').map((brackets) => BigInt(readDuration(child(brackets, 'Duration'))));
   if (!range) refuse('parse error: a range must be longer than zero.');
   return { kind: 'range', operation, logs: readLogs(node), range, unwrap, quantile, grouping };
 }
@@ -105,13 +115,13 @@ interface Terms {
 }
 
 /** The grammar groups operators with no regard for precedence, so a run of them is flattened and grouped again. */
-function termsOf(node: Node): Terms {
+function flattenOperators(node: Node): Terms {
   const modifier = find(node, 'BinOpModifier');
   const operator = oneOf(OPERATORS, child(node, 1));
   if (modifier?.text) unsupported(modifier.text);
   const sides = [child(node, 0), child(node, -1)].map((side): Terms => {
     const unbracketed = find(child(side, 0), 'BinOpExpr');
-    return unbracketed ? termsOf(unbracketed) : { operands: [side], operators: [] };
+    return unbracketed ? flattenOperators(unbracketed) : { operands: [side], operators: [] };
   });
   return {
     operands: sides.flatMap(({ operands }) => operands),

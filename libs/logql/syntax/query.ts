@@ -1,3 +1,5 @@
+// A parsed query, which is what the engine runs, and the error that refuses a query.
+import { OpsError } from '#libs/base';
 import type { Grouping } from '../labels.ts';
 
 export interface Matcher {
@@ -69,3 +71,10 @@ export interface Arithmetic {
 export type MetricQuery = RangeQuery | Aggregation | Arithmetic | { kind: 'scalar' | 'vector'; value: number };
 
 export type Query = LogQuery | MetricQuery;
+
+export const INVALID = 'logql_invalid';
+
+/** The query is at fault, and asking again will not help. */
+export function refuse(message: string): never {
+  throw new OpsError(message, { code: INVALID });
+}

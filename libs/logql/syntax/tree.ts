@@ -1,6 +1,7 @@
+// Runs Grafana's LogQL grammar, and gives its result as a plain tree with helpers to walk it.
 import { parser } from '@grafana/lezer-logql';
 import type { SyntaxNode } from '@lezer/common';
-import { refuse } from '../refusal.ts';
+import { refuse } from './query.ts';
 
 const MAX_QUERY_CHARS = 5_000;
 /** The grammar nests each stage and operand of a list, so this bounds their number too. */

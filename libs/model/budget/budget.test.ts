@@ -1,8 +1,7 @@
 import { afterAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { connectRedis } from '#libs/runtime';
 import { silentLog, startRedis } from '#test/servers';
-import { extendDay } from './extension.ts';
-import { createBudget } from './reserve.ts';
+import { extendDay, createBudget } from './budget.ts';
 import { readBudgetUsage } from './usage.ts';
 
 const server = await startRedis();

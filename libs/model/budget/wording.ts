@@ -15,7 +15,7 @@ const NAMES: Record<Account['scope'], Phrase> = {
 };
 const SETTINGS = { month: 'budget.monthlyTokens', day: 'budget.dailyTokens', person: 'budget.percentPerPerson' };
 
-const figuresOf = ({ spent, limit }: Account): string => `${formatCount(spent)} / ${formatCount(limit)}`;
+const formatSpent = ({ spent, limit }: Account): string => `${formatCount(spent)} / ${formatCount(limit)}`;
 
 function remedyFor({ scope }: Account, budget: BudgetStore['budget']): Phrase {
   const { extend } = BUDGET_COMMANDS;
@@ -34,8 +34,8 @@ export function budgetSpent(account: Account, budget: BudgetStore['budget']): Op
   const subject = `${scope === 'person' ? 'Your' : 'The'} ${name.en}`;
   const state = isClosed
     ? {
-        en: `${subject} is spent: this would pass it (${figuresOf(account)}). It resets at ${resets}.`,
-        ko: `${name.ko}이 소진되어 이 요청을 처리할 수 없습니다(${figuresOf(account)}). ${resets}에 초기화됩니다.`,
+        en: `${subject} is spent: this would pass it (${formatSpent(account)}). It resets at ${resets}.`,
+        ko: `${name.ko}이 소진되어 이 요청을 처리할 수 없습니다(${formatSpent(account)}). ${resets}에 초기화됩니다.`,
       }
     : {
         en: `${subject} has nothing left beyond what calls under way have reserved. Ask again in a minute.`,
@@ -52,9 +52,9 @@ export function budgetSpent(account: Account, budget: BudgetStore['budget']): Op
 }
 
 /** A channel has no one language, so it is told in both. */
-export function announcementOf(account: Account, percent: 80 | 100, budget: BudgetStore['budget']): string {
+export function budgetAnnouncement(account: Account, percent: 80 | 100, budget: BudgetStore['budget']): string {
   const { resets } = account;
-  const [name, figures, remedy] = [NAMES[account.scope], figuresOf(account), remedyFor(account, budget)];
+  const [name, figures, remedy] = [NAMES[account.scope], formatSpent(account), remedyFor(account, budget)];
   const lines =
     percent === 80
       ? [

@@ -1,19 +1,15 @@
 import { createHmac } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { createSealer, type Keyring } from '#libs/base';
+import { CONCEALED } from '../tokens.ts';
 import type { PersonKind } from './person-keys.ts';
 
 /** As long as the conversation's turns, which may quote a token. */
 const KEEP_SECONDS = 24 * 3_600;
 
-/** Any token of a concealer. `PII` stands for a value that the policy marks `pii`, which programs never see. */
-export const CONCEALED = /\[(?:PII|NAME|ADDRESS)_[\da-f]{12}\]/g;
-/** A token for a name or an address, which programs do see. */
-export const PERSON_TOKEN = /\[(NAME|ADDRESS)_[\da-f]{12}\]/g;
-
 /**
- * Hides values that no pattern could recognize, such as a nickname. Unlike a vault it cannot find them again in
- * text, so it keeps its map, encrypted, for the rest of the conversation.
+ * Hides values that no pattern could recognize, such as a nickname. The tokenizer can rebuild its map by scanning the
+ * text again, but this cannot. So it keeps its map in Redis, encrypted, for the rest of the conversation.
  */
 export interface Concealer {
   conceal: (value: string, kind?: PersonKind) => string;
@@ -71,7 +67,7 @@ export function openConcealer(redis: Redis, keyring: Keyring, conversation: stri
       const values = new RegExp(
         [...tokens.keys()]
           .sort((a, b) => b.length - a.length)
-          .map(patternOf)
+          .map(valuePattern)
           .join('|'),
         'g',
       );
@@ -88,7 +84,7 @@ export function openConcealer(redis: Redis, keyring: Keyring, conversation: stri
 }
 
 /** One or two Latin characters are part of most words, so such a value counts only when it stands alone. */
-function patternOf(value: string): string {
-  const exact = value.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+function valuePattern(value: string): string {
+  const exact = RegExp.escape(value);
   return /^[a-z\d]{1,2}$/i.test(value) ? `(?<![A-Za-z\\d])${exact}(?![A-Za-z\\d])` : exact;
 }

@@ -1,6 +1,6 @@
 import { isRecord, OpsError } from '#libs/base';
 import type { Concealer } from './concealer.ts';
-import { personValuesIn, spelling, type PersonKind } from './person-keys.ts';
+import { personValuesIn, snakeCase, type PersonKind } from './person-keys.ts';
 
 const MAX_VALUES = 1_000_000;
 /** Values are looked up by how they begin. */
@@ -27,7 +27,7 @@ export interface People {
 
 /** `open` lists the keys, or the last keys of a path such as `shipping.street`, that the policy leaves readable. */
 export function createPeople(conceal: Concealer['conceal'], open: string[] = []): People {
-  const openPaths = open.map((path) => `_${spelling(path)}`);
+  const openPaths = open.map((path) => `_${snakeCase(path)}`);
   const noted = new Map<string, PersonKind>();
   /** Found anywhere: a value of several words in lower case, and a single word as written, or "will" would be a name. */
   const inText = new Map<string, PersonKind>();
@@ -92,8 +92,8 @@ export function createPeople(conceal: Concealer['conceal'], open: string[] = [])
     add,
     mark(json, path) {
       for (const found of personValuesIn(json, path)) {
-        const place = openPaths.length > 0 ? `_${found.path.map(spelling).join('_')}` : '';
-        if (!openPaths.some((opened) => place.endsWith(opened))) add(found.kind, found.value);
+        const joinedPath = openPaths.length > 0 ? `_${found.path.map(snakeCase).join('_')}` : '';
+        if (!openPaths.some((opened) => joinedPath.endsWith(opened))) add(found.kind, found.value);
       }
     },
     hide: <Value>(json: Value) => (noted.size === 0 ? json : (hideValue(json) as Value)),

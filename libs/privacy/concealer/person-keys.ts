@@ -1,10 +1,11 @@
+// Tells from a key, such as `customer_name` or `배송지`, that its value is a person's name or address.
 import { stripVTControlCharacters } from 'node:util';
 import { isRecord, parseJson } from '#libs/base';
 
 export type PersonKind = 'NAME' | 'ADDRESS';
 
 /** A person's name or address, and the keys that lead to it. */
-export interface PersonValue {
+interface PersonValue {
   kind: PersonKind;
   value: string;
   path: string[];
@@ -13,7 +14,7 @@ export interface PersonValue {
 const oneOf = (words: string): string => `(?:${words.trim().replaceAll(/\s+/g, '|')})`;
 const endsIn = (pattern: string): RegExp => new RegExp(`(?:^|_)${pattern}$`);
 
-/** Whose `name` is a person's. */
+/** A `name` under one of these keys is a person's name. */
 const PERSON = `${oneOf(`
   customer user member person people employee staff patient student contact recipient receiver sender buyer purchaser
   payer payee beneficiary guest passenger subscriber applicant holder owner author profile billing shipping delivery
@@ -47,7 +48,7 @@ const ANY_ADDRESS = endsIn('(?:address|addr|주소|(?:ship|bill|deliver)_to)');
 const NETWORK_ADDRESS = endsIn('(?:ip|ipv[46]|mac|e?mail|remote|listen|bind|server|wallet)_(?:address|addr)');
 const SEVERAL_WORDS = /[\p{L}\d,.] +[\p{L}\d]/u;
 
-/** A repository's `full_name` has a slash, and a placeholder says nothing about anyone. */
+/** Values that name no person: a placeholder, or something with a slash such as a repository's `full_name`. */
 const NOBODY = /^(?:\P{L}*|null|none|nil|n\/a|unknown|anonymous|true|false|\[\w+\])$|^\S+(?:[/@]| \/ )\S+$/iu;
 const MAX_VALUE_CHARS = 500;
 
@@ -61,7 +62,7 @@ const PAIR =
 const ELEMENT = /<(?:\w{1,40}:)?([\p{L}_][\p{L}\d_.-]{1,80})(?: [^<>]{0,200})?>([^<>]{1,500})<\//gu;
 
 /** `shippingAddress.Line-1` as `shipping_address_line_1`. */
-export function spelling(key: string): string {
+export function snakeCase(key: string): string {
   return key
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .replace(/[^\p{L}\d]+/gu, '_')
@@ -70,8 +71,8 @@ export function spelling(key: string): string {
 }
 
 function kindAt(path: string[]): PersonKind | 'ADDRESS_IF_WORDS' | undefined {
-  const own = spelling(path.at(-1) ?? '');
-  const withParents = path.slice(-3).map(spelling).join('_');
+  const own = snakeCase(path.at(-1) ?? '');
+  const withParents = path.slice(-3).map(snakeCase).join('_');
   if (OWN_NAME.test(own) || RECIPIENT.test(withParents)) return 'NAME';
   if (PERSONS_NAME.test(withParents) && !LOGIN.test(own)) return 'NAME';
   if (STREET.test(withParents)) return 'ADDRESS';
@@ -79,7 +80,7 @@ function kindAt(path: string[]): PersonKind | 'ADDRESS_IF_WORDS' | undefined {
 }
 
 /** In a list of attributes or a table of settings, `{key: 'full_name', value: …}`, the key stands beside its value. */
-function meaningOf(key: string, record: Record<string, unknown>): string {
+function effectiveKey(key: string, record: Record<string, unknown>): string {
   const label = key === 'value' ? (record.key ?? record.name ?? record.field) : undefined;
   return typeof label === 'string' && label.length <= MAX_VALUE_CHARS && kindAt([label]) ? label : key;
 }
@@ -92,9 +93,9 @@ export function personValuesIn(json: unknown, path: string[] = []): PersonValue[
   const waiting: [unknown, string[]][] = [[json, path]];
 
   function take(text: string, at: string[]): boolean {
-    const place = at.slice(-3).join('.');
-    if (!kinds.has(place)) kinds.set(place, kindAt(at));
-    const kind = kinds.get(place);
+    const joinedPath = at.slice(-3).join('.');
+    if (!kinds.has(joinedPath)) kinds.set(joinedPath, kindAt(at));
+    const kind = kinds.get(joinedPath);
     const value = text.trim();
     if (!kind || value.length > MAX_VALUE_CHARS || NOBODY.test(value)) return false;
     if (kind === 'ADDRESS_IF_WORDS' && !SEVERAL_WORDS.test(value)) return false;
@@ -118,7 +119,7 @@ export function personValuesIn(json: unknown, path: string[] = []): PersonValue[
     if (typeof value === 'string') read(value, at);
     else if (Array.isArray(value)) for (const item of value) waiting.push([item, at]);
     else if (isRecord(value))
-      for (const key of Object.keys(value)) waiting.push([value[key], [...at.slice(-5), meaningOf(key, value)]]);
+      for (const key of Object.keys(value)) waiting.push([value[key], [...at.slice(-5), effectiveKey(key, value)]]);
   }
   return found;
 }

@@ -32,7 +32,7 @@ export function ruleLists(fields: string): Record<keyof RuleLists, z.ZodDefault<
 }
 
 /** Case is ignored, and so are brackets, because a rule covers every item of an array on its way. */
-const keysOf = (path: string): string[] =>
+const splitPath = (path: string): string[] =>
   path
     .toLowerCase()
     .replace(/\[[\d*]*\]/g, '')
@@ -40,15 +40,15 @@ const keysOf = (path: string): string[] =>
 
 export function rulesOf({ deny, pii }: RuleLists): FieldRule[] {
   return [
-    ...deny.map((path): FieldRule => ({ keys: keysOf(path), access: 'denied' })),
-    ...pii.map((path): FieldRule => ({ keys: keysOf(path), access: 'pii' })),
+    ...deny.map((path): FieldRule => ({ keys: splitPath(path), access: 'denied' })),
+    ...pii.map((path): FieldRule => ({ keys: splitPath(path), access: 'pii' })),
   ];
 }
 
 /** The rules of the value under a key. A key with dots also counts as the path that it spells. */
 export function rulesUnder(rules: FieldRule[], key: string): FieldRule[] {
   const under = (above: FieldRule[], step: string): FieldRule[] => stepDown(above, (first) => first === step);
-  return distinct([...under(rules, key.toLowerCase()), ...keysOf(key).reduce(under, rules)]);
+  return distinct([...under(rules, key.toLowerCase()), ...splitPath(key).reduce(under, rules)]);
 }
 
 /** The rules of any item of an array, which a path may or may not count as a step. */

@@ -1,5 +1,4 @@
 import { isRecord } from '#libs/base';
-import { parseExactJson } from './exact-json.ts';
 import { rulesOfItems, rulesUnder, strictest, type FieldRule } from './rules.ts';
 
 interface Screening {
@@ -40,3 +39,14 @@ export function screen(value: unknown, { rules, conceal, isWhole }: Screening): 
   }
   return JSON.stringify(part(parsed, rules));
 }
+
+/** A number with more digits than JavaScript holds stays a string. */
+export function parseExactJson(text: string): unknown {
+  return JSON.parse(text, (_, value: unknown, context?: { source?: string }) => {
+    const source = context?.source ?? '';
+    if (typeof value !== 'number' || significantDigits(source) === significantDigits(String(value))) return value;
+    return source;
+  });
+}
+
+const significantDigits = (number: string): string => number.replace(/e.*|\D/gi, '').replace(/^0+|(?<!0)0+$/g, '');

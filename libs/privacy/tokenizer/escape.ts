@@ -12,7 +12,7 @@ export const MAY_BE_ESCAPE =
   // oxlint-disable-next-line no-control-regex
   /%[\da-f]|\\|&[#aq]|\[[\d;]{0,40}m|[\u001b\u009b\u00a0\u00ad\u200b-\u2060\u2212\u3000\ufeff-\uff5e]/gi;
 
-const codeOf = (character: string): number => character.charCodeAt(0);
+const charCode = (character: string): number => character.charCodeAt(0);
 const isBetween = (code: number, first: number, last: number): boolean => code >= first && code <= last;
 
 /** The escape character, and how logs write it once it has passed through JSON, a shell, syslog or a URL. */
@@ -22,7 +22,7 @@ const TERMINAL_CONTROL = new RegExp(
   String.raw`(?:${ESC}\[|\u009b)[\d;:?]{0,64}[@-~]|\[\d[\d;]{0,40}m(?!\])|${ESC}\([A-B]|${ESC}\]8;;(?:\u0007|\u001b\\)`,
   'y',
 );
-const STARTS_CONTROL = new Set(Array.from('\u001b\u009b\u241b\ufffd\\#^%[', codeOf));
+const STARTS_CONTROL = new Set(Array.from('\u001b\u009b\u241b\ufffd\\#^%[', charCode));
 
 function terminalControl(text: string, at: number): Escape | undefined {
   TERMINAL_CONTROL.lastIndex = at;
@@ -34,16 +34,16 @@ export function escapeAt(text: string, at: number): Escape | undefined {
   const control = STARTS_CONTROL.has(code) && terminalControl(text, at);
   if (control) return control;
   if (code >= 0xa0) return typography(code);
-  if (code === codeOf('%')) return percent(text, at);
-  if (code === codeOf('\\')) return backslash(text, at);
-  return code === codeOf('&') ? entity(text, at) : undefined;
+  if (code === charCode('%')) return percent(text, at);
+  if (code === charCode('\\')) return backslash(text, at);
+  return code === charCode('&') ? entity(text, at) : undefined;
 }
 
 /** Full-width forms, and the spaces, dashes and invisible marks that pasted text brings along. */
 function typography(code: number): Escape | undefined {
   if (isBetween(code, 0xff01, 0xff5e)) return { code: code - 0xfee0, length: 1 };
-  if (code === 0xa0 || code === 0x3000) return { code: codeOf(' '), length: 1 };
-  if (isBetween(code, 0x2010, 0x2015) || code === 0x2212) return { code: codeOf('-'), length: 1 };
+  if (code === 0xa0 || code === 0x3000) return { code: charCode(' '), length: 1 };
+  if (isBetween(code, 0x2010, 0x2015) || code === 0x2212) return { code: charCode('-'), length: 1 };
   const isInvisible = isBetween(code, 0x200b, 0x200f) || code === 0xad || code === 0x2060 || code === 0xfeff;
   return isInvisible ? { code: NOTHING, length: 1 } : undefined;
 }
@@ -71,11 +71,11 @@ function backslash(text: string, at: number): Escape | undefined {
     case '/':
       return { code: text.charCodeAt(at + 1), length: 2 };
     case 'n':
-      return { code: codeOf('\n'), length: 2 };
+      return { code: charCode('\n'), length: 2 };
     case 'r':
-      return { code: codeOf('\r'), length: 2 };
+      return { code: charCode('\r'), length: 2 };
     case 't':
-      return { code: codeOf('\t'), length: 2 };
+      return { code: charCode('\t'), length: 2 };
     case 'u':
     case 'U':
       return ifRead(numberAt(text, at + 2, 4), 6);
@@ -89,8 +89,8 @@ function backslash(text: string, at: number): Escape | undefined {
 
 function entity(text: string, at: number): Escape | undefined {
   if (text[at + 1] !== '#') {
-    if (text[at + 4] === ';' && text.startsWith('amp', at + 1)) return { code: codeOf('&'), length: 5 };
-    return text[at + 5] === ';' && text.startsWith('quot', at + 1) ? { code: codeOf('"'), length: 6 } : undefined;
+    if (text[at + 4] === ';' && text.startsWith('amp', at + 1)) return { code: charCode('&'), length: 5 };
+    return text[at + 5] === ';' && text.startsWith('quot', at + 1) ? { code: charCode('"'), length: 6 } : undefined;
   }
   if (text[at + 4] === ';') return ifRead(numberAt(text, at + 2, 2, 10), 5);
   if (text[at + 5] !== ';') return undefined;

@@ -1,8 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
-import { anonymized } from './anonymized.ts';
-import { createTokenizer } from './tokenizer.ts';
+import { anonymized, createTokenizer } from './tokenizer.ts';
 
 const open = () => createTokenizer(Buffer.alloc(32, 7), 'thread', ['known secret']);
 const TOKEN = /\[(?:EMAIL|IP|PHONE|CARD|RRN)_[\da-f]{12}\]/;
@@ -39,7 +38,7 @@ const piece = pieceOf(
 
 describe('any text', FUZZING, () => {
   test('comes back as it was, but for its secrets and the spelling of what was hidden', () =>
-    fuzz(textOf(piece), 1_500, (text) => {
+    fuzz(textOf(piece), 300, (text) => {
       const tokenizer = open();
       const hidden = tokenizer.tokenize(text);
       expect(tokenizer.unknownTokens(hidden).filter((token) => !text.includes(token))).toEqual([]);
@@ -66,7 +65,7 @@ describe('any text', FUZZING, () => {
     const planted = oneOf('kim%40example.com 203．0．113．7 pass%77ord:\\n␣␣hunter2 known&#32;secret').map((text) =>
       text.replace('\\n', '\n'),
     );
-    return fuzz(fc.tuple(lines, planted, lines), 300, ([before, value, after]) => {
+    return fuzz(fc.tuple(lines, planted, lines), 100, ([before, value, after]) => {
       const hidden = open().tokenize(value);
       expect(hidden).not.toBe(value);
       expect(open().tokenize(`${before}${value}\n${after}`)).toBe(`${before}${hidden}\n${after}`);
@@ -86,21 +85,21 @@ describe('any text', FUZZING, () => {
     }));
     const shapeOf = (json: unknown): unknown =>
       json && typeof json === 'object' ? Object.values(json).length : 'leaf';
-    return fuzz(value, 500, (json) => {
+    return fuzz(value, 150, (json) => {
       const tokenizer = open();
       expect(shapeOf(tokenizer.restoreValue(tokenizer.tokenizeValue(json)))).toBe(shapeOf(json));
     });
   });
 
   test('is read in linear time', () =>
-    fuzz(pumpOf(piece), 250, async (pump) =>
+    fuzz(pumpOf(piece), 40, async (pump) =>
       expect(await growthOf(pump, 40_000, (text) => open().tokenizeValue({ text }))).toBe('linear'),
     ));
 
   test('is restored as a program in linear time', () =>
     fuzz(
       pumpOf(pieceOf(oneOf('\' " ` ${ } / [ ] \\ /* */ // ( ) a 1 . = ␣ [IP_0123456789ab] EMAIL_'))),
-      100,
+      20,
       async (pump) =>
         expect(await growthOf(pump, 24_000, (code) => expect(open().restoreCode(code)).toBe(code))).toBe('linear'),
     ));

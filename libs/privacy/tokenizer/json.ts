@@ -1,8 +1,9 @@
+// Tokenizes and restores JSON. Each value is scanned with its key, since a key such as `phone` says what it is.
 import { stripVTControlCharacters } from 'node:util';
 import { OpsError, parseJson } from '#libs/base';
-import { MAX_LABEL_CHARACTERS } from './label.ts';
-import { secretKindOf } from './named-secret.ts';
-import { REMOVED } from './token.ts';
+import { MAX_LABEL_CHARACTERS } from './detectors/label.ts';
+import { classifySecretName } from './detectors/named-secret.ts';
+import { REMOVED } from '../tokens.ts';
 
 const MAX_DEPTH = 500;
 /** JSON in a string in JSON. Writing a layer back doubles its backslashes, so deeper ones are read as text. */
@@ -16,26 +17,26 @@ const PERSONAL_KEY =
 
 type Fields = Record<string, unknown>;
 
-interface Place {
+interface Position {
   depth: number;
   /** How many strings of JSON it lies in. */
   layers: number;
   /** The nearest key above. */
   label: string;
   /** Set from a key that names a secret, all the way down. */
-  secret?: ReturnType<typeof secretKindOf>;
+  secret?: ReturnType<typeof classifySecretName>;
 }
 
-const ROOT: Place = { depth: 0, layers: 0, label: '' };
+const ROOT: Position = { depth: 0, layers: 0, label: '' };
 
 interface Visitor {
   key(key: string): string;
-  leaf(value: unknown, place: Place): unknown;
+  leaf(value: unknown, position: Position): unknown;
 }
 
-function walk(value: unknown, visitor: Visitor, place: Place): unknown {
-  if (typeof value !== 'object' || value === null || value instanceof Date) return visitor.leaf(value, place);
-  const depth = place.depth + 1;
+function walk(value: unknown, visitor: Visitor, position: Position): unknown {
+  if (typeof value !== 'object' || value === null || value instanceof Date) return visitor.leaf(value, position);
+  const depth = position.depth + 1;
   if (depth > MAX_DEPTH) {
     throw new OpsError(
       {
@@ -46,26 +47,26 @@ function walk(value: unknown, visitor: Visitor, place: Place): unknown {
     );
   }
   if (Array.isArray(value)) {
-    const inside = { ...place, depth };
+    const inside = { ...position, depth };
     return value.map((item) => walk(item, visitor, inside));
   }
 
   const fields: Fields = {};
   const keys = Object.keys(value);
   for (const [index, key] of keys.entries()) {
-    const label = labelOf(key === 'value' ? nameOfPair(value as Fields) : key);
-    const secret = place.secret ?? secretKindOf(label);
+    const label = toLabel(key === 'value' ? nameOfPair(value as Fields) : key);
+    const secret = position.secret ?? classifySecretName(label);
     let name = visitor.key(key);
     // Two spellings of one address get one token, and neither field may be lost.
     while (Object.hasOwn(fields, name)) name = `${name} (${index + 1})`;
-    const item = walk((value as Fields)[key], visitor, { depth, layers: place.layers, label, secret });
+    const item = walk((value as Fields)[key], visitor, { depth, layers: position.layers, label, secret });
     if (name === '__proto__') Object.defineProperty(fields, name, { value: item, enumerable: true, writable: true });
     else fields[name] = item;
   }
   return fields;
 }
 
-const labelOf = (key: string): string => stripVTControlCharacters(key.slice(-MAX_LABEL_CHARACTERS));
+const toLabel = (key: string): string => stripVTControlCharacters(key.slice(-MAX_LABEL_CHARACTERS));
 
 /** Headers, variables and span attributes come as `{name, value}` or `{key, value}`. */
 function nameOfPair({ name, key }: Fields): string {
@@ -97,26 +98,26 @@ export function tokenizeJson(json: unknown, scan: (text: string, label: string) 
 
   const visitor: Visitor = {
     key: (key) => tokenize(key, ''),
-    leaf(value, place) {
-      if (typeof value === 'number') return tokenizeNumber(value, place);
+    leaf(value, position) {
+      if (typeof value === 'number') return tokenizeNumber(value, position);
       if (typeof value !== 'string' || value === '') return value;
-      return place.secret ? REMOVED : tokenizeString(value, place);
+      return position.secret ? REMOVED : tokenizeString(value, position);
     },
   };
 
-  function tokenizeNumber(value: number, { secret, label }: Place): unknown {
+  function tokenizeNumber(value: number, { secret, label }: Position): unknown {
     if (secret === 'password') return REMOVED;
     if (value < 1e8 || !PERSONAL_KEY.test(label)) return value;
     const text = tokenize(String(value), label);
     return text === String(value) ? value : text;
   }
 
-  function tokenizeString(text: string, place: Place): string {
-    const nested = place.layers < MAX_LAYERS ? parseNested(text) : undefined;
-    if (nested === undefined || isDeeperThan(MAX_DEPTH, nested)) return tokenize(text, place.label);
-    const rewritten = JSON.stringify(walk(nested, visitor, { ...place, depth: 0, layers: place.layers + 1 }));
+  function tokenizeString(text: string, position: Position): string {
+    const nested = position.layers < MAX_LAYERS ? parseNested(text) : undefined;
+    if (nested === undefined || isDeeperThan(MAX_DEPTH, nested)) return tokenize(text, position.label);
+    const rewritten = JSON.stringify(walk(nested, visitor, { ...position, depth: 0, layers: position.layers + 1 }));
     // JSON with nothing to hide keeps its layout. It is read as text too, since parsing drops a repeated key.
-    return tokenize(rewritten === JSON.stringify(nested) ? text : rewritten, place.label);
+    return tokenize(rewritten === JSON.stringify(nested) ? text : rewritten, position.label);
   }
 
   return walk(json, visitor, ROOT);

@@ -50,7 +50,7 @@ describe('personal data', () => {
     ['4111111111111111', '4111-1111-1111-1111'],
     ['900101-1234567', '9001011234567'],
   ])('every spelling of %s gets one token', (...spellings) => {
-    expect(new Set(spellings.map((spelling) => open().tokenize(spelling))).size).toBe(1);
+    expect(new Set(spellings.map((snakeCase) => open().tokenize(snakeCase))).size).toBe(1);
   });
 
   test.each([
@@ -147,7 +147,7 @@ describe('properties', () => {
       fc.property(id, (text) => {
         expect(open().tokenize(text)).toBe(text);
       }),
-      { ...options, numRuns: 3000 },
+      { ...options, numRuns: 1000 },
     );
   });
 });

@@ -1,13 +1,13 @@
+// Runs every detector over one text, settles overlaps and makes the replacements.
 import { OpsError } from '#libs/base';
-import { CONCEALED } from '../concealer/concealer.ts';
-import { findEmails } from './email.ts';
-import { collect, spanOf, writtenOut, type Detector, type Finding, type Span } from './finding.ts';
-import { findIbans } from './iban.ts';
-import { findCards, findResidentNumbers, findSocialSecurityNumbers } from './identity-number.ts';
-import { findIpv4, findIpv6 } from './ip.ts';
-import { PHONES } from './phone.ts';
-import { readingsOf, type Reading } from './reading.ts';
-import { ISSUED, REMOVED } from './token.ts';
+import { CONCEALED, ISSUED, REMOVED } from '../tokens.ts';
+import { findEmails } from './detectors/email.ts';
+import { collect, matchSpan, unrollRepeats, type Detector, type Finding, type Span } from './detectors/finding.ts';
+import { findIbans } from './detectors/iban.ts';
+import { findCards, findResidentNumbers, findSocialSecurityNumbers } from './detectors/identity-number.ts';
+import { findIpv4, findIpv6 } from './detectors/ip.ts';
+import { PHONES } from './detectors/phone.ts';
+import { decodeLayers, type Decoding } from './decodings.ts';
 
 /** The shortest finding is ::1. */
 const MIN_CHARACTERS = 3;
@@ -19,7 +19,7 @@ const NUMBERS: Detector[] = [findResidentNumbers, findCards, findSocialSecurityN
 /** Every number of interest holds this, and most text does not. */
 const LONG_NUMBER = /\d(?:[ .()-]{0,3}\d){8}/;
 /** Tokens, UUIDs and hex ids can hold a run of digits that reads as a number. */
-const IDENTIFIER = writtenOut(
+const IDENTIFIER = unrollRepeats(
   new RegExp(
     String.raw`${ISSUED}|${CONCEALED.source}|\b[\da-f]{8}(?:(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24,56})\b`,
     'gi',
@@ -28,7 +28,7 @@ const IDENTIFIER = writtenOut(
 
 type Issue = (finding: Finding) => string;
 
-export interface Rules {
+export interface ScanRules {
   secrets: Detector<Span>[];
   /** Without it, personal data is left alone. */
   issue?: Issue;
@@ -39,7 +39,7 @@ interface Edit extends Span {
 }
 
 /** Replaces secrets and personal data. Where two findings overlap, the one that is looked for first wins. */
-export function scan(text: string, label: string, { secrets, issue }: Rules): string {
+export function scan(text: string, label: string, { secrets, issue }: ScanRules): string {
   if (text.length > MAX_CHARACTERS) {
     throw new OpsError(
       {
@@ -50,7 +50,7 @@ export function scan(text: string, label: string, { secrets, issue }: Rules): st
     );
   }
   if (text.length < MIN_CHARACTERS) return text;
-  const readings = readingsOf(text);
+  const decodings = decodeLayers(text);
   const edits: Edit[] = [];
   let claimed: Uint8Array | undefined;
 
@@ -68,24 +68,24 @@ export function scan(text: string, label: string, { secrets, issue }: Rules): st
     }
   }
 
-  for (const { start, end } of merge(search(readings, secrets, label))) {
+  for (const { start, end } of merge(search(decodings, secrets, label))) {
     claim(start, end);
     edits.push({ start, end, replacement: REMOVED });
   }
-  if (issue && readings.some(({ text }) => MAY_BE_PERSONAL.test(text))) {
-    tokenize(search(readings, ADDRESSES, label), issue);
-    const withNumbers = readings.filter((reading) => LONG_NUMBER.test(reading.text));
+  if (issue && decodings.some(({ text }) => MAY_BE_PERSONAL.test(text))) {
+    tokenize(search(decodings, ADDRESSES, label), issue);
+    const withNumbers = decodings.filter((decoding) => LONG_NUMBER.test(decoding.text));
     const numbers = search(withNumbers, NUMBERS, label);
-    if (numbers.length > 0) for (const { start, end } of collect(IDENTIFIER, text, spanOf)) claim(start, end);
+    if (numbers.length > 0) for (const { start, end } of collect(IDENTIFIER, text, matchSpan)) claim(start, end);
     tokenize(numbers, issue);
   }
   return edits.length === 0 ? text : apply(text, edits);
 }
 
-/** What the detectors find in each reading, placed in the original text. */
-function search<T extends Span>(readings: Reading[], detectors: Detector<T>[], label: string): T[] {
+/** What the detectors find in each decoding, placed in the original text. */
+function search<T extends Span>(decodings: Decoding[], detectors: Detector<T>[], label: string): T[] {
   const found: T[] = [];
-  for (const { text, origin } of readings) {
+  for (const { text, origin } of decodings) {
     for (const detect of detectors) {
       for (const span of detect(text, label)) {
         span.start = origin(span.start);

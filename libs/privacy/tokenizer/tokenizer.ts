@@ -1,11 +1,11 @@
-import { createHmac, hash } from 'node:crypto';
-import { CREDENTIALS, findExact } from './credential.ts';
-import type { Detector, Finding, Span } from './finding.ts';
+import { createHmac, hash, randomBytes } from 'node:crypto';
+import { CONCEALED, asIssued, MENTIONED, TOKEN_DIGITS } from '../tokens.ts';
+import { CREDENTIALS, findExact } from './detectors/credential.ts';
+import type { Detector, Finding, Span } from './detectors/finding.ts';
+import { NAMED_SECRETS } from './detectors/named-secret.ts';
 import { restoreJson, tokenizeJson } from './json.ts';
-import { NAMED_SECRETS } from './named-secret.ts';
-import { rewriteLiterals } from './program.ts';
-import { scan, type Rules } from './scan.ts';
-import { asIssued, MENTIONED, TOKEN_DIGITS } from './token.ts';
+import { rewriteLiterals } from './program-literals.ts';
+import { scan, type ScanRules } from './scan.ts';
 
 /** Anything shorter is a placeholder, and removing it everywhere would shred the text. */
 const MIN_SECRET_CHARACTERS = 4;
@@ -22,7 +22,7 @@ export interface Tokenizer {
   restoreValue<T>(json: T): T;
   /** Restores the tokens in a program's string, template and pattern literals, without changing its syntax. */
   restoreCode(code: string): string;
-  /** The tokens in the text that this vault never issued. */
+  /** The tokens in the text that this tokenizer never issued. */
   unknownTokens(text: string): string[];
 }
 
@@ -59,7 +59,7 @@ export function createTokenizer(key: Buffer, conversation: string, secrets: stri
     });
   }
 
-  const rules: Rules = { secrets: [findKnown, ...CREDENTIALS, ...NAMED_SECRETS], issue };
+  const rules: ScanRules = { secrets: [findKnown, ...CREDENTIALS, ...NAMED_SECRETS], issue };
   return {
     tokenize: (text) => scan(text, '', rules),
     tokenizeValue: <T>(json: T) => tokenizeJson(json, (text, label) => scan(text, label, rules)) as T,
@@ -69,4 +69,20 @@ export function createTokenizer(key: Buffer, conversation: string, secrets: stri
     restoreCode: (code) => rewriteLiterals(code, restore),
     unknownTokens: (text) => [...new Set(text.match(MENTIONED))].filter((mention) => !values.has(asIssued(mention))),
   };
+}
+
+/** Free text with each credential and named secret replaced by `REMOVED`. Personal data is left alone. */
+export function withoutSecrets(text: string): string {
+  return scan(text, '', { secrets: [...CREDENTIALS, ...NAMED_SECRETS] });
+}
+
+/**
+ * For text that leaves opsgate for good. Each personal value or token becomes its kind, such as `[email]`, and cannot
+ * be restored.
+ */
+export function anonymized(text: string): string {
+  return createTokenizer(randomBytes(32), '')
+    .tokenize(text)
+    .replace(MENTIONED, (mention) => asIssued(mention).replace(/_.*/, ']').toLowerCase())
+    .replace(CONCEALED, '[personal]');
 }

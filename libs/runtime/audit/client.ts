@@ -1,5 +1,6 @@
+// Reads the audit log through the audit service's Loki API.
 import { z } from 'zod';
-import { OpsError } from '#libs/base';
+import { clip, OpsError } from '#libs/base';
 
 /** Above the service's own deadline, so that its reason arrives first. */
 const TIMEOUT_MS = 35_000;
@@ -8,12 +9,12 @@ const PAGE = 500;
 const Labels = z.record(z.string(), z.string());
 const Sample = z.tuple([z.number(), z.string()]);
 const OwnLabels = z.object({ structuredMetadata: Labels.optional(), parsed: Labels.optional() });
-const replyOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
+const lokiResult = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
   z.object({ data: z.object({ result: z.array(item) }) }).transform(({ data }) => data.result);
 
-const Streams = replyOf(z.object({ stream: Labels, values: z.array(z.tuple([z.string(), z.string(), OwnLabels])) }));
-const Vector = replyOf(z.object({ metric: Labels, value: Sample }));
-const Matrix = replyOf(z.object({ metric: Labels, values: z.array(Sample) }));
+const Streams = lokiResult(z.object({ stream: Labels, values: z.array(z.tuple([z.string(), z.string(), OwnLabels])) }));
+const Vector = lokiResult(z.object({ metric: Labels, value: Sample }));
+const Matrix = lokiResult(z.object({ metric: Labels, values: z.array(Sample) }));
 
 /** Instants in RFC 3339; `to` is not included. */
 export interface Period {
@@ -75,7 +76,7 @@ export function createAuditClient({ url, key }: { url: string; key: string }): A
   async function read<T>(reply: z.ZodType<T>, kind: 'log' | 'metric', sent: Promise<Response>): Promise<T> {
     const response = await sent;
     if (!response.ok) {
-      const reason = (await response.text()).slice(0, 500);
+      const reason = clip(await response.text(), 500);
       throw new OpsError(
         { en: `The audit log could not be read: ${reason}`, ko: `감사 로그를 조회하지 못했습니다: ${reason}` },
         { code: response.status === 400 ? 'audit_query_invalid' : 'audit_failed' },
@@ -115,17 +116,35 @@ export function createAuditClient({ url, key }: { url: string; key: string }): A
 
     async instant(query, time, signal) {
       const result = await read(Vector, 'metric', get('query', { query, time }, signal));
-      return result.map(({ metric, value }) => ({ labels: metric, value: numberOf(value) }));
+      return result.map(({ metric, value }) => ({ labels: metric, value: sampleValue(value) }));
     },
 
     async range(query, { from, to }, step, signal) {
       const result = await read(Matrix, 'metric', get('query_range', { query, start: from, end: to, step }, signal));
       return result.map(({ metric, values }) => ({
         labels: metric,
-        points: values.map((sample) => ({ at: new Date(sample[0] * 1000).toISOString(), value: numberOf(sample) })),
+        points: values.map((sample) => ({ at: new Date(sample[0] * 1000).toISOString(), value: sampleValue(sample) })),
       }));
     },
   };
 }
 
-const numberOf = ([, text]: z.infer<typeof Sample>): number => Number(text.replace('Inf', 'Infinity'));
+const sampleValue = ([, text]: z.infer<typeof Sample>): number => Number(text.replace('Inf', 'Infinity'));
+
+/** The figures of usage, each over a `range` such as `24h`, so that every surface counts them alike. */
+export const USAGE = {
+  tokens: (range: string) => `sum by (service) (sum_over_time({kind="model"} | unwrap tokens [${range}]))`,
+  modelCalls: (range: string) => `sum by (service) (count_over_time({kind="model"} [${range}]))`,
+  answersByRoute: (range: string) => `sum by (route) (count_over_time({kind="outcome", status="answered"} [${range}]))`,
+  /** In milliseconds, by route. */
+  latency: (range: string, quantile: number) =>
+    `quantile_over_time(${quantile}, {kind="outcome", status="answered"} | unwrap ms [${range}]) by (route)`,
+  /** The questions that no recipe covered, most frequent first. */
+  uncovered: (range: string, count: number) =>
+    `topk(${count}, sum by (question) (count_over_time({kind="outcome", covered="false"} | json question [${range}])))`,
+};
+
+/** The `audit` section of `opsgate.yaml`. */
+export const AuditPolicy = z.strictObject({
+  retentionDays: z.int().min(1).max(36_500).default(400).describe('How long events are kept.'),
+});

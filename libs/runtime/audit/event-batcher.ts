@@ -6,9 +6,9 @@ import { TIMINGS } from '../timings.ts';
 const MAX_GATHERED = 500;
 
 /** Resolves once the events are on the bus. They leave in the order that they were given. */
-export type EventBatcher = (events: AuditEvent[], pace: 'now' | 'soon') => Promise<void>;
+export type EventBatcher = (events: AuditEvent[], urgency: 'now' | 'soon') => Promise<void>;
 
-/** Events that can wait share one message, which keeps auditing out of an answer's way. */
+/** Gathers events that can wait into one message, so that auditing does not slow an answer down. */
 export function createEventBatcher(
   bus: Pick<Bus, 'publish'>,
   onEvent?: (event: AuditEvent) => void,
@@ -24,13 +24,13 @@ export function createEventBatcher(
     [gathered, sent, timer] = [[], Promise.withResolvers(), undefined];
   }
 
-  return (events, pace) => {
+  return (events, urgency) => {
     const { promise } = sent;
     for (const event of events) {
       gathered.push(event);
       onEvent?.(event);
     }
-    if (pace === 'now' || gathered.length >= MAX_GATHERED) send();
+    if (urgency === 'now' || gathered.length >= MAX_GATHERED) send();
     else timer ??= setTimeout(send, batchMs);
     return promise;
   };

@@ -12,14 +12,14 @@ export interface AuditTrail {
   /** A `step` that happens once per request is stored once, however often its message is redelivered. */
   add(kind: AuditEvent['kind'], detail: Record<string, unknown>, step?: string, at?: string): void;
   /** Publishes what was added. Await it before acknowledging the work that it describes; `soon` if nobody waits on that. */
-  flush(pace?: 'now' | 'soon'): Promise<void>;
+  flush(urgency?: 'now' | 'soon'): Promise<void>;
 }
 
 /** Whose doing the events are. */
 export type AuditSubject = Pick<Request, 'id' | 'asker' | 'origin' | 'conversation'>;
 
 /** A service, with a key that no other has. */
-export interface Author {
+export interface AuditAuthor {
   service: string;
   key: Buffer;
   batchEvents: EventBatcher;
@@ -29,7 +29,7 @@ export interface Author {
 }
 
 export function openAuditTrail(
-  { service, key, batchEvents, now, sources }: Author,
+  { service, key, batchEvents, now, sources }: AuditAuthor,
   tokenizer: Tokenizer,
   { id, asker, origin }: AuditSubject,
 ): AuditTrail {
@@ -51,8 +51,8 @@ export function openAuditTrail(
         detail: scrub(detail, tokenizer, sources),
       });
     },
-    async flush(pace = 'now') {
-      if (events.length > 0) await batchEvents(events.splice(0), pace);
+    async flush(urgency = 'now') {
+      if (events.length > 0) await batchEvents(events.splice(0), urgency);
     },
   };
 }

@@ -3,12 +3,13 @@ import type { Redis } from 'ioredis';
 import { payloadKey, type Topic } from '#libs/messages';
 import { MAX_AGE_MS } from './queues.ts';
 
-/** A replica that has been quiet for this many leases is taken for dead, and not for overloaded. */
-const LEASES_TO_DEATH = 5;
+/** A replica that has been silent for this many leases is taken to be dead, and not just overloaded. */
+const LEASES_UNTIL_DEAD = 5;
 
 /**
- * Tells attempts from deliveries. NATS also delivers a message again when its replica is alive and only late with a
- * heartbeat. While Redis cannot be asked, every delivery counts.
+ * Counts the attempts at a message. NATS counts deliveries, but it also redelivers when a replica is alive and only
+ * late with a heartbeat. Such a delivery is "spared": it starts no attempt. While Redis is away, every delivery counts
+ * as an attempt.
  */
 export interface Attempts {
   /** Which attempt this delivery is, from 1. Undefined when this replica is still working on the message. */
@@ -23,8 +24,9 @@ export function createAttempts(topic: Topic, redis: Redis, leaseMs: number): Att
   /** The latest delivery of each message in hand, and how many of its deliveries began no attempt. */
   const inHand = new Map<string, { deliveries: number; spared: number; isHeld?: true }>();
   // A queue that was lost starts its numbering again.
-  const idOf = ({ seq, info }: JsMsg): string => `${seq}:${info.timestampNanos}`;
-  const keyOf = (kind: 'spared' | 'held', message: JsMsg): string => payloadKey(topic, `${kind}:${idOf(message)}`);
+  const messageId = ({ seq, info }: JsMsg): string => `${seq}:${info.timestampNanos}`;
+  const redisKey = (kind: 'spared' | 'held', message: JsMsg): string =>
+    payloadKey(topic, `${kind}:${messageId(message)}`);
   const read = async (key: string): Promise<string | null> =>
     redis.status === 'ready' ? redis.get(key).catch(() => null) : null;
   const unawaited = (write: Promise<unknown>): void => void write.catch(() => undefined);
@@ -32,31 +34,31 @@ export function createAttempts(topic: Topic, redis: Redis, leaseMs: number): Att
   return {
     async begin(message) {
       const deliveries = message.info.deliveryCount;
-      const held = inHand.get(idOf(message));
+      const held = inHand.get(messageId(message));
       if (held) {
         held.spared += Math.max(0, deliveries - held.deliveries);
         held.deliveries = deliveries;
-        unawaited(redis.set(keyOf('spared', message), held.spared, 'PX', MAX_AGE_MS));
+        unawaited(redis.set(redisKey('spared', message), held.spared, 'PX', MAX_AGE_MS));
         return undefined;
       }
       const own = { deliveries, spared: 0 };
-      inHand.set(idOf(message), own);
-      const spared = deliveries > 1 ? Number(await read(keyOf('spared', message))) || 0 : 0;
+      inHand.set(messageId(message), own);
+      const spared = deliveries > 1 ? Number(await read(redisKey('spared', message))) || 0 : 0;
       own.spared += spared;
       return Math.max(1, deliveries - spared);
     },
     end(message, isSettled) {
-      const own = inHand.get(idOf(message));
-      inHand.delete(idOf(message));
-      if (isSettled && own?.spared) unawaited(redis.unlink(keyOf('spared', message)));
+      const own = inHand.get(messageId(message));
+      inHand.delete(messageId(message));
+      if (isSettled && own?.spared) unawaited(redis.unlink(redisKey('spared', message)));
       // After an acknowledgement the hold stays, for a delivery that is already on its way to another replica.
-      if (!isSettled && own?.isHeld) unawaited(redis.unlink(keyOf('held', message)));
+      if (!isSettled && own?.isHeld) unawaited(redis.unlink(redisKey('held', message)));
     },
     hold(message) {
-      const own = inHand.get(idOf(message));
+      const own = inHand.get(messageId(message));
       if (own) own.isHeld = true;
-      unawaited(redis.set(keyOf('held', message), 1, 'PX', LEASES_TO_DEATH * leaseMs));
+      unawaited(redis.set(redisKey('held', message), 1, 'PX', LEASES_UNTIL_DEAD * leaseMs));
     },
-    isHeld: async (message) => (await read(keyOf('held', message))) !== null,
+    isHeld: async (message) => (await read(redisKey('held', message))) !== null,
   };
 }

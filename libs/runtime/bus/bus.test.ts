@@ -8,14 +8,15 @@ import { CONSUMER, streamName } from '#libs/messages';
 import { fromPath, silentLog as log, startNats, startRedis } from '#test/servers';
 import { prepareNats } from '../local-servers/nats.ts';
 import { connectRedis } from '../redis/connect.ts';
+import { TIMINGS } from '../timings.ts';
 import { isBusy, openBus } from './bus.ts';
 import { openDeadLetters } from './dead-letters.ts';
-import { connectNats } from './dial.ts';
+import { connectNats } from './connect.ts';
 import { MAX_WAITING, provision } from './queues.ts';
 
 const STREAM = streamName('announcements');
 const LEASE_MS = 300;
-const QUICK = { firstRetryMs: 5, refetchMs: 10, handBackMs: 100 };
+const QUICK = { ...TIMINGS.bus, firstRetryMs: 5, refetchMs: 10, handBackMs: 100 };
 const sealer = createSealer(randomBytes(32));
 let nats, redisServer, redis, buses;
 
@@ -39,10 +40,10 @@ afterEach(async () => {
 
 const dial = () => connectNats({ NATS_URL: nats.url }, 'test');
 
-async function replica({ leaseMs = LEASE_MS, ...options } = {}) {
+async function replica({ leaseMs = LEASE_MS, publishMs = QUICK.publishMs, ...options } = {}) {
   const connection = await dial();
   await provision(connection, { replicas: 1, leaseMs: LEASE_MS });
-  const bus = openBus({ connection, sealer, redis, log, timings: { ...QUICK, leaseMs }, ...options });
+  const bus = openBus({ connection, sealer, redis, log, timings: { ...QUICK, leaseMs, publishMs }, ...options });
   buses.push(bus);
   return bus;
 }
@@ -51,7 +52,7 @@ const say = (bus, id, text = id) => bus.publish('announcements', id, { id, text 
 
 function listen(bus, worker = {}) {
   const heard = [];
-  const givenUpReply = [];
+  const givenUp = [];
   bus.consume('announcements', {
     concurrency: 4,
     ...worker,
@@ -59,9 +60,9 @@ function listen(bus, worker = {}) {
       heard.push(payload.text);
       await worker.handle?.(payload, delivery);
     },
-    giveUp: async ({ id }) => void givenUpReply.push(id),
+    giveUp: async ({ id }) => void givenUp.push(id),
   });
-  return { heard, givenUpReply };
+  return { heard, givenUp };
 }
 
 async function inspect(look) {
@@ -121,12 +122,12 @@ test('a replica that is late with its heartbeats neither starts the work again n
   const stalled = Promise.withResolvers();
   const attempts = [];
   const handle = (_, { attempt }) => attempts.push(attempt) === 1 && stalled.promise;
-  const { givenUpReply } = listen(bus, { attempts: 2, handle });
+  const { givenUp } = listen(bus, { attempts: 2, handle });
   await say(bus, 'a');
   await redelivered(2);
   stalled.reject(new Error('down'));
   await expect.poll(() => waiting('announcements')).toBe(0);
-  expect({ attempts, givenUpReply }).toEqual({ attempts: [1, 2], givenUpReply: [] });
+  expect({ attempts, givenUp }).toEqual({ attempts: [1, 2], givenUp: [] });
 });
 
 test('no replica gives up on a last attempt that another is still making', async () => {
@@ -139,7 +140,7 @@ test('no replica gives up on a last attempt that another is still making', async
   await redelivered(2);
   stalled.resolve();
   await expect.poll(() => waiting('announcements')).toBe(0);
-  expect(second).toEqual({ heard: [], givenUpReply: [] });
+  expect(second).toEqual({ heard: [], givenUp: [] });
 });
 
 test('a last attempt whose replica has died is given up', async () => {
@@ -152,7 +153,7 @@ test('a last attempt whose replica has died is given up', async () => {
   own.redis.disconnect();
   await own.connection.close();
   const second = listen(other, { attempts: 1 });
-  await expect.poll(() => second).toEqual({ heard: [], givenUpReply: ['a'] });
+  await expect.poll(() => second).toEqual({ heard: [], givenUp: ['a'] });
   lost.resolve();
 });
 
@@ -167,20 +168,20 @@ test('a busy replica leaves the rest of the queue to others', async () => {
   release.resolve();
 });
 
-test('a failure is retried, then given up with a last word and a dead letter', async () => {
+test('a failure is retried, then given up with a call to giveUp and a dead letter', async () => {
   const bus = await replica();
-  const { heard, givenUpReply } = listen(bus, { attempts: 3, handle: () => Promise.reject(new Error('down')) });
+  const { heard, givenUp } = listen(bus, { attempts: 3, handle: () => Promise.reject(new Error('down')) });
   await say(bus, 'a');
   await expect.poll(() => waiting('dead')).toBe(1);
-  expect({ heard, givenUpReply }).toEqual({ heard: ['a', 'a', 'a'], givenUpReply: ['a'] });
+  expect({ heard, givenUp }).toEqual({ heard: ['a', 'a', 'a'], givenUp: ['a'] });
   await expect.poll(() => waiting('announcements')).toBe(0);
 });
 
 test('an error that retrying cannot help is given up at once', async () => {
   const bus = await replica();
-  const { heard, givenUpReply } = listen(bus, { handle: () => Promise.reject(new OpsError('No.', { code: 'no' })) });
+  const { heard, givenUp } = listen(bus, { handle: () => Promise.reject(new OpsError('No.', { code: 'no' })) });
   await say(bus, 'a');
-  await expect.poll(() => givenUpReply).toEqual(['a']);
+  await expect.poll(() => givenUp).toEqual(['a']);
   expect(heard).toEqual(['a']);
 });
 
@@ -207,7 +208,7 @@ test('draining finishes short work and hands long work to another replica', asyn
 });
 
 test('publishing fails while NATS is down, and stored work survives its crash', async () => {
-  const bus = await replica();
+  const bus = await replica({ publishMs: 600 });
   await say(bus, 'before');
   await nats.kill();
   const { heard } = listen(bus);
@@ -283,7 +284,7 @@ test('provisioning mends a queue whose numbering a crash has set back', async ()
   let store;
   await nats.stop();
   nats = await fromPath((directory) => prepareNats((store = directory)));
-  const bus = await replica();
+  const bus = await replica({ publishMs: 600 });
   const { heard } = listen(bus);
   for (const id of ['a', 'b', 'c']) await say(bus, id);
   await expect.poll(() => heard).toHaveLength(3);

@@ -1,3 +1,6 @@
+// The bus carries messages between services. Each topic is a work queue in NATS JetStream (queues.ts), and each message
+// is encrypted (envelope.ts). A replica fetches as many as it can work on (puller.ts), then acknowledges, retries or
+// gives up on each (delivery.ts).
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstream, JetStreamApiError, type Consumer } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
@@ -11,15 +14,12 @@ import { deliver, PROBE, type Worker } from './delivery.ts';
 import { createEnvelopes } from './envelope.ts';
 import { startPuller, type Puller } from './puller.ts';
 
-/** Under the three seconds in which Slack wants its acknowledgement. */
-const PUBLISH_TIMEOUT_MS = 2_500;
-
 const BUSY = {
   en: 'opsgate is busy: too many requests are waiting, so this one was not started. Ask again in a minute.',
   ko: 'opsgate에 대기 중인 요청이 너무 많아 이 요청은 시작하지 않았습니다. 잠시 뒤에 다시 요청해 주세요.',
 };
 
-export interface BusOptions {
+interface BusOptions {
   connection: NatsConnection;
   /** Where the connection's account has JetStream's API, if not in the usual place. */
   apiPrefix?: string | undefined;
@@ -56,11 +56,11 @@ const isFull = (error: unknown): boolean =>
 /** The queues must have been provisioned. The bus takes the connection over, and closes it. */
 export function openBus(options: BusOptions): Bus {
   const { connection, apiPrefix = '$JS.API', sealer, redis, log, onLoss, timings = TIMINGS.bus } = options;
-  const stream = jetstream(connection, { apiPrefix, timeout: PUBLISH_TIMEOUT_MS });
+  const stream = jetstream(connection, { apiPrefix, timeout: timings.publishMs });
   const envelopes = createEnvelopes(sealer, redis);
   const outOfTime = new AbortController();
   const pullers = new Map<Topic, Puller>();
-  const consumerOf = (topic: Topic): Promise<Consumer> => stream.consumers.get(streamName(topic), CONSUMER);
+  const getConsumer = (topic: Topic): Promise<Consumer> => stream.consumers.get(streamName(topic), CONSUMER);
   const failing = new Set<Topic>();
   let connected = true;
   let draining = false;
@@ -104,7 +104,7 @@ export function openBus(options: BusOptions): Bus {
         refetchMs: timings.refetchMs,
         log: topicLog,
         async fetch(count) {
-          consumer ??= await consumerOf(topic);
+          consumer ??= await getConsumer(topic);
           return consumer.fetch({ max_messages: count, expires: 10_000 });
         },
         deliver: (message, aside) =>
@@ -128,13 +128,13 @@ export function openBus(options: BusOptions): Bus {
     depths: () =>
       Promise.all(
         [...pullers.keys()].map(async (topic): Promise<[Topic, number]> => {
-          const { num_pending, num_ack_pending } = await (await consumerOf(topic)).info(true);
+          const { num_pending, num_ack_pending } = await (await getConsumer(topic)).info(true);
           return [topic, num_pending + num_ack_pending];
         }),
       ),
     isConnected: () => connected,
     async isConsuming() {
-      const found = await Promise.allSettled([...pullers.keys()].map(consumerOf));
+      const found = await Promise.allSettled([...pullers.keys()].map(getConsumer));
       return !draining && found.length > 0 && found.every(({ status }) => status === 'fulfilled');
     },
     async isStoring() {

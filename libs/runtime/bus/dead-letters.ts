@@ -4,7 +4,7 @@ import type { Redis } from 'ioredis';
 import { OpsError, type Sealer } from '#libs/base';
 import { streamName, subjectName, topics, type Payload, type Topic } from '#libs/messages';
 import { createEnvelopes } from './envelope.ts';
-import { storedIn } from './stored.ts';
+import { storedMessages } from './stored-messages.ts';
 
 const CAUSE = 'Opsgate-Cause';
 const STREAM = streamName('dead');
@@ -60,11 +60,11 @@ export async function openDeadLetters(connection: NatsConnection, sealer: Sealer
   };
 
   return {
-    list: () => Array.fromAsync(storedIn(manager, STREAM), describe),
+    list: () => Array.fromAsync(storedMessages(manager, STREAM), describe),
     async retry(number) {
       const message = await stored(number);
       const { topic, readable, cause, at } = await describe(message);
-      // One that was turned away unread may have been steered there by a service with no right to the topic.
+      // An unreadable one may have come from a service with no right to the topic. A retry would give it that right.
       if (!topic || !readable || cause === UNREADABLE) {
         throw new OpsError(`Dead letter ${number} was never a valid message, so it can only be dropped.`, {
           code: 'usage',
@@ -77,6 +77,7 @@ export async function openDeadLetters(connection: NatsConnection, sealer: Sealer
   };
 }
 
+/** The cause of a dead letter that could not be decrypted or parsed. */
 export const UNREADABLE = 'unreadable';
 
 function idIn(payload: Payload<Topic>): string | undefined {

@@ -26,7 +26,7 @@ export interface Worker<T extends Topic> {
   attempts?: number;
   /** Must be idempotent. Return when done. Throw to be retried, or an `OpsError` that is not retryable to give up. */
   handle: (payload: Payload<T>, delivery: Delivery) => Promise<void>;
-  /** The last word on a message that goes to the dead letters: tell whoever waits for it. */
+  /** Called before a message goes to the dead letters, so that whoever waits for it can be told. */
   giveUp?: (payload: Payload<T>) => Promise<void>;
 }
 
@@ -58,7 +58,7 @@ export async function deliver<T extends Topic>(message: JsMsg, context: Context<
 
   let isSettled = false;
   try {
-    // To give up while the last attempt goes on would be to say that it failed, and then to answer.
+    // Another replica may still be on the last attempt. Giving up now could report a failure that an answer follows.
     if (left < 0 && (await attempts.isHeld(message))) return message.nak(leaseMs);
     await work(message, attempt, left, context);
     isSettled = true;
@@ -88,7 +88,7 @@ async function work<T extends Topic>(
     try {
       await worker.handle(opened.payload, { attempt, signal, aside: context.aside });
       if (!opened.release) message.ack();
-      // Were the acknowledgement lost, the next delivery would still need what travelled by reference.
+      // A large payload in Redis is freed only once NATS confirms the acknowledgement. A redelivery would need it.
       else if (await message.ackAck().catch(() => false)) await opened.release();
       return;
     } catch (error) {
@@ -100,12 +100,12 @@ async function work<T extends Topic>(
 
   log.error({ err, sequence: message.seq, attempt, readable: opened !== undefined }, 'message given up');
   if (opened) await worker.giveUp?.(opened.payload);
-  await context.deadLetter(message, opened ? causeOf(err) : UNREADABLE);
+  await context.deadLetter(message, opened ? errorCode(err) : UNREADABLE);
   message.ack();
 }
 
-/** With no error, every attempt ended in a crash. */
-function causeOf(error: unknown): string {
+/** There is no error when every attempt ended in a crash. */
+function errorCode(error: unknown): string {
   if (error instanceof OpsError) return error.code;
   return error instanceof Error ? error.name : 'crashed';
 }

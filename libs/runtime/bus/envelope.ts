@@ -10,16 +10,16 @@ const MAX_INLINE_BYTES = 512 * 1024;
 
 const Reference = z.strictObject({ storedAt: z.string() });
 
-interface Parcel {
-  /** Frees what travels by reference. */
+interface Releasable {
+  /** Set for a payload too large for NATS, which is kept in Redis instead. Deletes it there. */
   release?: () => Promise<unknown>;
 }
 
 /** Acknowledged messages linger on disk, so every payload is encrypted. One opens only on the topic it was sealed for. */
 export interface Envelopes {
-  seal(topic: Topic, payload: unknown): Promise<Parcel & { bytes: Uint8Array }>;
+  seal(topic: Topic, payload: unknown): Promise<Releasable & { bytes: Uint8Array }>;
   /** Undefined for bytes that will never make a payload. Throws when Redis cannot be asked. */
-  open<T extends Topic>(topic: T, bytes: Uint8Array): Promise<(Parcel & { payload: Payload<T> }) | undefined>;
+  open<T extends Topic>(topic: T, bytes: Uint8Array): Promise<(Releasable & { payload: Payload<T> }) | undefined>;
 }
 
 export function createEnvelopes(sealer: Sealer, redis: Redis): Envelopes {

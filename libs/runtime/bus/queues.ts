@@ -12,7 +12,6 @@ import { nanos, type NatsConnection } from '@nats-io/transport-node';
 import { messageOf, OpsError } from '#libs/base';
 import { CONSUMER, streamName, subjectName, topics, type Topic } from '#libs/messages';
 import { TIMINGS } from '../timings.ts';
-import { requiredBytes } from './sizes.ts';
 
 /** Long enough for a service to be down for a week without losing an audit event or an outcome. */
 export const MAX_AGE_MS = 7 * 24 * 3_600_000;
@@ -25,11 +24,14 @@ export const MAX_WAITING: Partial<Record<Topic, number>> = {
   unsure: 500,
   programs: 500,
 };
-/** As long as an answer is kept. It also clears the acknowledged messages that a killed NATS 2.9 leaves in a queue. */
+/**
+ * How long new work may wait, which is as long as an answer is kept. This expiry also clears the acknowledged messages
+ * that a killed NATS 2.9 leaves in a queue.
+ */
 const MAX_WAIT_MS = 24 * 3_600_000;
-/** What follows from accepted work must have room. Past this, its sender tries again. */
-const MAX_OWED = 1_000_000;
-/** Here the oldest give way. */
+/** For the other queues. They carry what follows from accepted work, so they need room. Past this, a sender retries. */
+const MAX_FOLLOW_UP_MESSAGES = 1_000_000;
+/** Past this, the oldest dead letters are dropped. */
 const MAX_DEAD_LETTERS = 10_000;
 
 interface ProvisionOptions {
@@ -51,7 +53,7 @@ export async function provision(connection: NatsConnection, options: ProvisionOp
       name: streamName(topic),
       subjects: [subjectName(topic)],
       retention: RetentionPolicy.Workqueue,
-      max_msgs: MAX_WAITING[topic] ?? MAX_OWED,
+      max_msgs: MAX_WAITING[topic] ?? MAX_FOLLOW_UP_MESSAGES,
       ...(topic in MAX_WAITING && { max_age: nanos(MAX_WAIT_MS) }),
       discard: DiscardPolicy.New,
     });
@@ -109,4 +111,23 @@ async function putStream(
     if (!(error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound)) throw error;
     return streams.add({ ...config, ...(bytes && { max_bytes: bytes }) });
   });
+}
+
+const MAX_STREAM_BYTES = 256 * 2 ** 20;
+/** The account may have other streams, and a later opsgate more queues. */
+const SHARE_OF_ACCOUNT = 0.5;
+
+/** The size for each of `streams` new streams. Undefined unless the account demands one, as managed accounts may. */
+async function requiredBytes(
+  manager: JetStreamManager,
+  streams: number,
+  replicas: number,
+): Promise<number | undefined> {
+  const account = await manager.getAccountInfo();
+  // An account has either one set of limits, or one for each number of replicas.
+  const { limits } = Object.entries(account.tiers ?? {}).find(([tier]) => tier === `R${replicas}`)?.[1] ?? account;
+  if (!limits.max_bytes_required) return undefined;
+  const share = Math.floor((limits.max_storage * SHARE_OF_ACCOUNT) / (streams * replicas));
+  // A limit that is not set is zero or negative.
+  return Math.min(...[share, limits.storage_max_stream_bytes, MAX_STREAM_BYTES].filter((bytes) => bytes > 0));
 }

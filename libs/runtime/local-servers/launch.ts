@@ -1,7 +1,8 @@
+// Starts NATS and Redis as child processes, for `opsgate up` and for tests. This file has what the two share.
 import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
@@ -18,7 +19,7 @@ export interface LocalServer {
 }
 
 /** A server's program, and how to read its output. */
-export interface Program {
+export interface ServerProgram {
   name: string;
   ready: RegExp;
   /** Matches what an error line says, without its time. */
@@ -29,7 +30,7 @@ export const HOST = '127.0.0.1';
 /** A full disk makes a server print the same error for every message. */
 const REPEAT_AFTER_MS = 60_000;
 
-export const asSetup = (scheme: string, port: number, secret: string): string =>
+export const setupUrl = (scheme: string, port: number, secret: string): string =>
   signedIn(`${scheme}://${userOf('setup')}@${HOST}:${port}`, 'setup', secret);
 
 export async function claimAddress(directory: string): Promise<{ port: number; password: string }> {
@@ -39,7 +40,7 @@ export async function claimAddress(directory: string): Promise<{ port: number; p
 
 export const configIn = (directory: string): string => join(directory, 'server.conf');
 
-/** A file, because arguments would show the password to every user of the machine. */
+/** Settings go in a file, because arguments would show the password to every user of the machine. */
 export async function writeConfig(directory: string, lines: string[]): Promise<string> {
   const path = configIn(directory);
   await writeFile(path, `${lines.join('\n')}\n`, { mode: 0o600 });
@@ -52,14 +53,18 @@ export async function versionOf(program: string, signal?: AbortSignal): Promise<
   return /\d+\.\d+\.\d+/.exec(printed?.stdout ?? '')?.[0];
 }
 
-export async function launch(program: Program, args: string[], report?: (line: string) => void): Promise<ChildProcess> {
+export async function launch(
+  program: ServerProgram,
+  args: string[],
+  report?: (line: string) => void,
+): Promise<ChildProcess> {
   const { name, ready, error } = program;
   // Its own process group: Ctrl-C must reach the services first, which need the server to drain.
   const child = spawn(name, args, { detached: true, env: { PATH: process.env.PATH, LC_ALL: 'C' } });
   await once(child, 'spawn').catch((cause: unknown) => {
     throw new OpsError(`Install ${name}, then run this again.`, { code: 'server_missing', cause });
   });
-  stopWithUs(child);
+  stopWithParent(child);
 
   const reported = new LRUCache<string, true>({ max: 100, ttl: REPEAT_AFTER_MS });
   function relay(line: string): void {
@@ -84,10 +89,19 @@ export async function launch(program: Program, args: string[], report?: (line: s
 }
 
 /** Even after a SIGKILL of this process, no server may stay behind on the data that the next one opens. */
-function stopWithUs(server: ChildProcess): void {
+function stopWithParent(server: ChildProcess): void {
   const watchdog = spawn('sh', ['-c', 'read _; kill "$0"', String(server.pid)], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   server.once('exit', () => watchdog.kill('SIGKILL'));
+}
+
+/** With less than this free, a disk counts as full. */
+export const LEAST_FREE_BYTES = 1_000_000;
+
+export async function freeBytesIn(directory: string): Promise<number> {
+  const { bavail, bfree, bsize } = await statfs(directory);
+  // A file system keeps some blocks back for root.
+  return (process.getuid?.() === 0 ? bfree : bavail) * bsize;
 }

@@ -6,10 +6,11 @@ import { createSealer } from '#libs/base';
 import { fromPath, silentLog as log } from '#test/servers';
 import { mountSmallDisk } from '#test/small-disk';
 import { openBus } from '../bus/bus.ts';
-import { connectNats } from '../bus/dial.ts';
+import { connectNats } from '../bus/connect.ts';
 import { provision } from '../bus/queues.ts';
-import { storageFault, syncsEveryMessage } from '../bus/server.ts';
+import { storageFault, syncsEveryMessage } from '../bus/server-checks.ts';
 import { connectRedis } from '../redis/connect.ts';
+import { TIMINGS } from '../timings.ts';
 import { watchNats } from './nats-watch.ts';
 import { prepareNats } from './nats.ts';
 import { prepareRedis } from './redis.ts';
@@ -72,7 +73,12 @@ test('a queue that met a full disk is reported, and stores again once there is r
   const { url, directory, lines } = nats;
   const connection = await connectNats({ NATS_URL: url }, 'setup');
   await provision(connection, {});
-  const bus = openBus({ connection, sealer: createSealer(randomBytes(32)), log });
+  const bus = openBus({
+    connection,
+    sealer: createSealer(randomBytes(32)),
+    log,
+    timings: { ...TIMINGS.bus, publishMs: 600 },
+  });
   const faults: string[] = [];
   const restart = (fault) => (faults.push(fault), nats.kill().then(() => nats.revive()));
   const watch = await watchNats({ url, directory, restart, everyMs: 50 });

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '#libs/base';
-import { connectNats } from '../bus/dial.ts';
-import { storageFault } from '../bus/server.ts';
-import { freeBytesIn, LEAST_FREE_BYTES } from './room.ts';
+import { connectNats } from '../bus/connect.ts';
+import { storageFault } from '../bus/server-checks.ts';
+import { freeBytesIn, LEAST_FREE_BYTES } from './launch.ts';
 
 const EVERY_MS = 1_000;
 /** A server that is only busy, or just starting, fails one check but not several in a row. */

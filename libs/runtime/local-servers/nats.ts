@@ -1,17 +1,17 @@
-import { canSync } from '../bus/server.ts';
+import { canSync } from '../bus/server-checks.ts';
 import { natsUsers } from '../walls/nats-users.ts';
 import {
-  asSetup,
+  setupUrl,
   claimAddress,
   HOST,
   launch,
   versionOf,
   writeConfig,
   type LocalServer,
-  type Program,
+  type ServerProgram,
 } from './launch.ts';
 
-const NATS: Program = { name: 'nats-server', ready: /Server is ready/, error: /(?<=\[(ERR|FTL)\] ).+/ };
+const NATS: ServerProgram = { name: 'nats-server', ready: /Server is ready/, error: /(?<=\[(ERR|FTL)\] ).+/ };
 
 /** Given opsgate's secret, a server has a user for each service, and its `url` is the set-up identity's. */
 export async function prepareNats(directory: string, secret?: string, name = NATS.name): Promise<LocalServer> {
@@ -25,7 +25,7 @@ export async function prepareNats(directory: string, secret?: string, name = NAT
     `jetstream { store_dir: ${JSON.stringify(directory)}${syncs ? ', sync_interval: always' : ''} }`,
   ]);
   return {
-    url: secret ? asSetup('nats', port, secret) : `nats://opsgate:${password}@${HOST}:${port}`,
+    url: secret ? setupUrl('nats', port, secret) : `nats://opsgate:${password}@${HOST}:${port}`,
     async start(report) {
       const child = await launch({ ...NATS, name }, ['-c', config], report);
       if (!syncs) report?.(`${name} ${version} cannot sync, so a power cut can lose audit events. Use 2.10 or newer.`);

@@ -4,17 +4,17 @@ import { join } from 'node:path';
 import { userOf } from '../walls/identities.ts';
 import { redisUsers } from '../walls/redis-users.ts';
 import {
-  asSetup,
+  setupUrl,
   claimAddress,
   configIn,
   HOST,
   launch,
   writeConfig,
   type LocalServer,
-  type Program,
+  type ServerProgram,
 } from './launch.ts';
 
-const REDIS: Program = { name: 'redis-server', ready: /Ready to accept connections/, error: /(?<=\d # ).+/ };
+const REDIS: ServerProgram = { name: 'redis-server', ready: /Ready to accept connections/, error: /(?<=\d # ).+/ };
 const BLOCK_BYTES = 4_096;
 
 export async function prepareRedis(directory: string, secret?: string): Promise<LocalServer> {
@@ -30,7 +30,7 @@ export async function prepareRedis(directory: string, secret?: string): Promise<
     'save ""',
   ]);
   return {
-    url: secret ? asSetup('redis', port, secret) : `redis://:${password}@${HOST}:${port}`,
+    url: secret ? setupUrl('redis', port, secret) : `redis://:${password}@${HOST}:${port}`,
     async start(report) {
       for await (const file of glob('appendonlydir/*.incr.aof', { cwd: directory })) {
         const zeros = await trimZeros(join(directory, file));

@@ -4,8 +4,7 @@ import { pipeline } from 'node:stream';
 import { createServer as createTlsServer } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
 import { silentLog, startRedis } from '#test/servers';
-import { connectRedis, isWritable } from './connect.ts';
-import { tlsFor } from './tls.ts';
+import { connectRedis, isWritable, tlsFor } from './connect.ts';
 
 const SECRET = 'the-secret-of-both-servers';
 

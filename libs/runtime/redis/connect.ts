@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { Redis } from 'ioredis';
+import { isIP } from 'node:net';
+import { Redis, type RedisOptions } from 'ioredis';
 import { messageOf, OpsError, type Logger } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { KEY_PREFIX } from '#libs/messages';
-import { tlsFor } from './tls.ts';
 
 const COMMAND_TIMEOUT_MS = 5_000;
 
@@ -49,4 +49,12 @@ export async function isWritable(redis: Redis): Promise<boolean> {
   const isReplica = replication?.includes('role:slave');
   if (isReplica) redis.disconnect(true);
   return isReplica === false;
+}
+
+/** ioredis sends no server name by itself, and an endpoint that routes by name drops a handshake without one. */
+export function tlsFor(url: string, clientCertificate?: { cert: Buffer; key: Buffer }): Pick<RedisOptions, 'tls'> {
+  const { protocol, hostname } = new URL(url);
+  if (protocol !== 'rediss:' && !clientCertificate) return {};
+  const isAddress = isIP(hostname.replace(/^\[|\]$/g, '')) !== 0;
+  return { tls: { ...clientCertificate, ...(!isAddress && { servername: hostname.replace(/\.$/, '') }) } };
 }

@@ -1,6 +1,6 @@
 import { CONSUMER, inboxPrefix, streamName, subjectName, type Topic } from '#libs/messages';
-import { SERVER_REPORTS } from '../bus/server.ts';
-import { passwordOf, userIn, userOf, type Identity } from './identities.ts';
+import { SERVER_REPORTS } from '../bus/server-checks.ts';
+import { derivePassword, userIn, userOf, type Identity } from './identities.ts';
 import { SERVICES, WALLS, type ServiceName } from './walls.ts';
 
 /** Where a service's account has the queues' API. Under the usual name, the server says that it has no JetStream. */
@@ -23,17 +23,17 @@ export function apiPrefixFor(url = ''): string | undefined {
 export function natsUsers(secret: string): string {
   const login = (identity: Identity): object => ({
     user: userOf(identity),
-    password: passwordOf('nats', identity, secret),
+    password: derivePassword('nats', identity, secret),
   });
 
-  const exports = [...new Set(SERVICES.flatMap(subjectsOf))].map((subject) => ({
+  const exports = [...new Set(SERVICES.flatMap(allowedSubjects))].map((subject) => ({
     service: subject,
-    accounts: SERVICES.filter((service) => subjectsOf(service).includes(subject)).map(userOf),
+    accounts: SERVICES.filter((service) => allowedSubjects(service).includes(subject)).map(userOf),
     // One pull is answered by many messages.
     response_type: subject.includes('.MSG.NEXT.') ? 'stream' : 'singleton',
   }));
   const services = SERVICES.map((service): [string, object] => {
-    const subjects = subjectsOf(service);
+    const subjects = allowedSubjects(service);
     const permissions = {
       publish: { allow: subjects.map(asImported) },
       subscribe: { allow: [`${inboxPrefix(service)}.>`] },
@@ -55,7 +55,7 @@ export function natsUsers(secret: string): string {
   return `accounts ${JSON.stringify(accounts, undefined, 2)}`;
 }
 
-function subjectsOf(service: ServiceName): string[] {
+function allowedSubjects(service: ServiceName): string[] {
   const { publishes, consumes } = WALLS[service];
   return [...publishes.map(subjectName), ...consumes.flatMap(subjectsToConsume)];
 }

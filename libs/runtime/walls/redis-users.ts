@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { KEY_PREFIX, payloadKey } from '#libs/messages';
-import { passwordOf, userOf, type Identity } from './identities.ts';
+import { derivePassword, userOf, type Identity } from './identities.ts';
 import { SERVICES, WALLS, type ServiceName } from './walls.ts';
 
 /** To connect, and to pass large payloads. */
@@ -9,16 +9,16 @@ const COMMON_COMMANDS = 'ping info select quit get set unlink';
 /** The `user` lines of a Redis server's configuration or ACL file. */
 export function redisUsers(secret: string): string {
   const user = (identity: Identity, rules: string[]): string =>
-    `user ${userOf(identity)} on #${hash('sha256', passwordOf('redis', identity, secret))} ${rules.join(' ')}`;
+    `user ${userOf(identity)} on #${hash('sha256', derivePassword('redis', identity, secret))} ${rules.join(' ')}`;
   return [
     // With a bare "off", Redis 7.0 drops transactions when it replays its append-only file.
     'user default off ~* &* +@all',
     user('setup', ['~*', '&*', '+@all']),
-    ...SERVICES.map((service) => user(service, rulesOf(service))),
+    ...SERVICES.map((service) => user(service, aclRules(service))),
   ].join('\n');
 }
 
-function rulesOf(service: ServiceName): string[] {
+function aclRules(service: ServiceName): string[] {
   const { redis, publishes, consumes } = WALLS[service];
   const each = (rule: string, words = ''): string[] => [...new Set(words.match(/\S+/g))].map((word) => rule + word);
   return [

@@ -1,3 +1,5 @@
+// A wall is all that one service may have and do: its variables, keys, topics and Redis commands. A service that is
+// broken into gains nothing beyond its wall. The other files here turn this table into NATS and Redis users.
 import type { Topic } from '#libs/messages';
 
 export const SERVICES = ['ingest', 'classifier', 'query', 'approval', 'audit'] as const;
@@ -21,7 +23,7 @@ export type Purpose =
   | 'chain';
 
 /** All that one service may have and do. */
-export interface Wall {
+interface Wall {
   variables?: RegExp;
   /** Which credentials of each source. */
   sources: ('read' | 'write')[];

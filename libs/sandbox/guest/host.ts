@@ -7,7 +7,7 @@ export interface Fault {
   advice?: string;
 }
 
-export type Conclusion =
+export type GuestEnding =
   | { kind: 'returned' | 'observed'; value: string }
   | ({ kind: 'threw'; failedCall?: number } & Fault)
   | { kind: 'paused' };
@@ -17,12 +17,12 @@ export interface Host {
   /** `args` has one line of JSON for each argument. */
   call: (name: string, args: string) => void;
   log: (line: string) => void;
-  end: (conclusion: Conclusion) => void;
+  end: (ending: GuestEnding) => void;
   builtin: (name: string, args: string[]) => unknown;
-  /** A `recipe` is the JSON of an `Intl` class or a `toLocale*` method, its locales and its options. */
-  format: (recipe: string, method: string, ...args: unknown[]) => unknown;
-  compare: (recipe: string, a: string, b: string) => number;
-  changeCase: (recipe: string, text: string) => string;
+  /** A `spec` is the JSON of an `Intl` class or a `toLocale*` method, its locales and its options. */
+  format: (spec: string, method: string, ...args: unknown[]) => unknown;
+  compare: (spec: string, a: string, b: string) => number;
+  changeCase: (spec: string, text: string) => string;
   /** While on, the engine's questions about the zone's offset are about wall-clock times, not instants. */
   wallClock: (on: boolean) => void;
 }

@@ -1,3 +1,4 @@
+// QuickJS has no `Intl` and no locale data, so these stand-ins pass each call on to the runner.
 import { define, host } from './host.ts';
 
 const RANGES = ['formatRange', 'formatRangeToParts'];
@@ -13,7 +14,7 @@ const METHODS = {
   Segmenter: ['segment'],
 };
 
-function recipeOf(kind: string, locales: unknown, options: unknown): string {
+function formatterSpec(kind: string, locales: unknown, options: unknown): string {
   return JSON.stringify([kind, locales === undefined ? [] : [locales].flat(), options]);
 }
 
@@ -25,32 +26,32 @@ function plain(value: unknown): unknown {
 /** Methods are bound, since `format` and `compare` are passed around on their own. */
 function intlClass(kind: string, methods: string[]): unknown {
   return function Formatter(locales?: unknown, options?: unknown): object {
-    const recipe = recipeOf(kind, locales, options);
+    const spec = formatterSpec(kind, locales, options);
     const formatter = Object.create(Formatter.prototype as object) as object;
     for (const method of [...methods, 'resolvedOptions']) {
       define(formatter, {
         // Left to the host, a missing date would be the real time and not the pinned one.
         [method]: (first: unknown = kind === 'DateTimeFormat' ? Date.now() : undefined, second?: unknown) =>
-          host.format(recipe, method, plain(first), plain(second)),
+          host.format(spec, method, plain(first), plain(second)),
       });
     }
-    if (kind === 'Collator') define(formatter, { compare: (a: unknown, b: unknown) => compare(recipe, a, b) });
+    if (kind === 'Collator') define(formatter, { compare: (a: unknown, b: unknown) => compare(spec, a, b) });
     // Bad options throw now, as they do in a real constructor.
-    host.format(recipe, 'resolvedOptions');
+    host.format(spec, 'resolvedOptions');
     return formatter;
   };
 }
 
-const DEFAULT_COLLATOR = recipeOf('Collator', undefined, undefined);
+const DEFAULT_COLLATOR = formatterSpec('Collator', undefined, undefined);
 /** In English and Korean these sort by code point, which spares most sorts of names the trips to the host. */
 const PLAIN_NAME = /^[a-z\d.-]*$/;
 
-function compare(recipe: string, first: unknown, second: unknown): number {
+function compare(spec: string, first: unknown, second: unknown): number {
   const a = String(first);
   const b = String(second);
   if (a === b) return 0;
-  if (recipe === DEFAULT_COLLATOR && PLAIN_NAME.test(a + b)) return a < b ? -1 : 1;
-  return host.compare(recipe, a, b);
+  if (spec === DEFAULT_COLLATOR && PLAIN_NAME.test(a + b)) return a < b ? -1 : 1;
+  return host.compare(spec, a, b);
 }
 
 const DATE_PARTS = ['weekday', 'year', 'month', 'day', 'dateStyle'];
@@ -63,7 +64,7 @@ function dateMethod(parts: string[], defaults: object): unknown {
   return function (this: Date, locales?: unknown, options: Record<string, unknown> = {}): unknown {
     if (Number.isNaN(this.getTime())) return 'Invalid Date';
     const shown = parts.some((part) => options[part] !== undefined) ? options : { ...options, ...defaults };
-    return host.format(recipeOf('DateTimeFormat', locales, shown), 'format', this.getTime());
+    return host.format(formatterSpec('DateTimeFormat', locales, shown), 'format', this.getTime());
   };
 }
 
@@ -76,7 +77,7 @@ define(Date.prototype, {
 for (const method of ['toLocaleLowerCase', 'toLocaleUpperCase']) {
   define(String.prototype, {
     [method](this: string, locales?: unknown) {
-      return host.changeCase(recipeOf(method, locales, undefined), this);
+      return host.changeCase(formatterSpec(method, locales, undefined), this);
     },
   });
 }
@@ -84,7 +85,7 @@ for (const method of ['toLocaleLowerCase', 'toLocaleUpperCase']) {
 for (const prototype of [Number.prototype, BigInt.prototype]) {
   define(prototype, {
     toLocaleString(this: number | bigint, locales?: unknown, options?: unknown) {
-      return host.format(recipeOf('NumberFormat', locales, options), 'format', this.valueOf());
+      return host.format(formatterSpec('NumberFormat', locales, options), 'format', this.valueOf());
     },
   });
 }
@@ -92,7 +93,7 @@ for (const prototype of [Number.prototype, BigInt.prototype]) {
 define(String.prototype, {
   localeCompare(this: string, other: unknown, locales?: unknown, options?: unknown) {
     const isDefault = locales === undefined && options === undefined;
-    return compare(isDefault ? DEFAULT_COLLATOR : recipeOf('Collator', locales, options), this, other);
+    return compare(isDefault ? DEFAULT_COLLATOR : formatterSpec('Collator', locales, options), this, other);
   },
 });
 

@@ -1,7 +1,8 @@
+// The guest library's entry. The runner calls these exports to start a program and to move it on.
 import { closeCalls, failedCalls, firstUnawaitedCall, hasCallsInFlight, hostFunction } from './calls.ts';
 import { inspect } from './console.ts';
 import './dates.ts';
-import { define, host, type Conclusion } from './host.ts';
+import { define, host, type GuestEnding } from './host.ts';
 import './intl.ts';
 import { expose } from './namespaces.ts';
 import { seededRandom, type Seed } from './random.ts';
@@ -16,7 +17,7 @@ export interface Setup {
   seed: Seed;
 }
 
-let returned: Conclusion | undefined;
+let returned: GuestEnding | undefined;
 let hasObserved = false;
 
 function refusePromise(): never {
@@ -80,7 +81,7 @@ function accept(value: unknown): void {
   else returned = { kind: 'returned', value: encodeOutput(value) };
 }
 
-function conclude(): Conclusion {
+function conclude(): GuestEnding {
   if (!returned) throw new Error('The program can never finish: it awaits a promise that nothing will settle.');
   const call = firstUnawaitedCall();
   if (!call) return returned;

@@ -1,9 +1,11 @@
+// A prediction stands for the result of a write that is only planned. The program may read the fields that are known.
+// Reading any other pauses the run, until the write has been approved and made.
 import { define, host } from './host.ts';
 
 /** The known fields behind each prediction that the program holds. */
 export const knownFields = new WeakMap<object, object>();
 
-/** The host has its verdict before this throws, so catching gains the program nothing. */
+/** The host has ended the run before this throws, so catching gains the program nothing. */
 export function pause(): never {
   host.end({ kind: 'paused' });
   throw new Error('Paused');
@@ -13,7 +15,7 @@ export function parseWithPredictions(json: string, predictionKey: string): unkno
   define(globalThis, { structuredClone: cloneOrPause });
   return JSON.parse(json, (_key, value: unknown) =>
     typeof value === 'object' && value !== null && predictionKey in value
-      ? predictionOf(Reflect.get(value, predictionKey) as object)
+      ? createPrediction(Reflect.get(value, predictionKey) as object)
       : value,
   );
 }
@@ -30,7 +32,7 @@ function cloneOrPause(value: unknown): unknown {
   }
 }
 
-function predictionOf(fields: object): object {
+function createPrediction(fields: object): object {
   // The language itself looks for these on any value that is awaited or printed.
   const demand = (key: string | symbol): void => {
     if (typeof key === 'string' && key !== 'then' && key !== 'toJSON' && !Object.hasOwn(fields, key)) pause();

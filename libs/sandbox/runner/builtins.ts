@@ -12,7 +12,7 @@ const formatting =
     figure === null ? '–' : format(z.number().parse(figure));
 
 /** What a program calls without waiting, by dotted name. */
-function builtinsOf(clock: Clock): Record<string, Builtin> {
+function builtinsAt(clock: Clock): Record<string, Builtin> {
   return {
     ...Object.fromEntries(Object.entries(programTime(clock)).map(([name, call]) => [`time.${name}`, call])),
     'format.bytes': formatting(formatBytes),
@@ -21,12 +21,12 @@ function builtinsOf(clock: Clock): Record<string, Builtin> {
   };
 }
 
-export const BUILTIN_NAMES = Object.keys(builtinsOf({ asOf: '2000-01-01T00:00:00Z', timezone: 'UTC' }));
+export const BUILTIN_NAMES = Object.keys(builtinsAt({ asOf: '2000-01-01T00:00:00Z', timezone: 'UTC' }));
 
 export function createBuiltins(clock: Clock): Host['builtin'] {
   let builtins: Record<string, Builtin> | undefined;
   return (name, args) => {
-    builtins ??= builtinsOf(clock);
+    builtins ??= builtinsAt(clock);
     try {
       return builtins[name]?.(...args.map((json): unknown => (json === '' ? undefined : JSON.parse(json))));
     } catch (error) {

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { sharedSandbox } from '#test/sandbox';
 import { createEngine } from './engine.ts';
-import { stateOf } from './memory.ts';
+import { saveState } from './memory.ts';
 
 const { valueOf } = sharedSandbox();
 
 test('a wiped instance equals a new one in every byte, and one that has grown is refused', async () => {
   const engine = await createEngine(2 ** 24);
   const used = await engine.instantiate();
-  const digest = ({ vm }) => Buffer.from(stateOf(vm).memory).toString('base64');
+  const digest = ({ vm }) => Buffer.from(saveState(vm).memory).toString('base64');
   const isAsNew = async () => digest(used) === digest(await engine.instantiate());
 
   used.vm.evalCode(`globalThis.kept = new URL('https://example.com/' + 'private'.repeat(1000))`);

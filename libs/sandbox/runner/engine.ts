@@ -5,7 +5,7 @@ import { shipped } from '#libs/base';
 import type { Host } from '../guest/host.ts';
 import type * as Guest from '../guest/main.ts';
 import { BUILTIN_NAMES } from './builtins.ts';
-import { allocateConstants, overwrite, stateOf, type State } from './memory.ts';
+import { allocateConstants, overwrite, saveState, type EngineState } from './memory.ts';
 
 // Node's own types leave this global out.
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
@@ -34,7 +34,7 @@ interface Hooks {
 }
 
 /** A WebAssembly instance with the guest library loaded, in the state that every run starts from. */
-export interface Instance {
+export interface EngineInstance {
   vm: QuickJS;
   attach(hooks: Hooks): void;
   /** Calls an export of the guest library. */
@@ -43,7 +43,8 @@ export interface Instance {
   wipe(): boolean;
 }
 
-export async function createEngine(memoryLimit: number): Promise<{ instantiate(): Promise<Instance> }> {
+/** Compiles QuickJS, loads the guest library once and takes a snapshot. Every instance starts from that snapshot. */
+export async function createEngine(memoryLimit: number): Promise<{ instantiate(): Promise<EngineInstance> }> {
   const compile = (file: string): object =>
     new WebAssembly.Module(readFileSync(new URL(import.meta.resolve(`quickjs-wasi/${file}`))));
   const modules = {
@@ -70,7 +71,7 @@ export async function createEngine(memoryLimit: number): Promise<{ instantiate()
   const exportsToken = template.exportHandle(loaded.value);
   const snapshot = template.snapshot();
   /** The same for every instance, since each is set up by the same steps. */
-  let pristine: State | undefined;
+  let pristine: EngineState | undefined;
 
   return {
     async instantiate() {
@@ -80,7 +81,7 @@ export async function createEngine(memoryLimit: number): Promise<{ instantiate()
       vm.gcThreshold = memoryLimit / 4;
       const guest = guestCaller(vm, vm.importHandle(exportsToken));
       allocateConstants(vm);
-      const state = (pristine ??= stateOf(vm));
+      const state = (pristine ??= saveState(vm));
       return {
         vm,
         guest,
@@ -124,7 +125,7 @@ function optionsFor(hooks: () => Hooks | undefined): Omit<QuickJSOptions, 'wasm'
   };
 }
 
-function guestCaller(vm: QuickJS, exports: JSValueHandle): Instance['guest'] {
+function guestCaller(vm: QuickJS, exports: JSValueHandle): EngineInstance['guest'] {
   const functions = Object.fromEntries(exports.keys().map((name) => [name, exports.getProp(name)]));
   return (name, ...args) => {
     const handles = args.map((arg) => (arg instanceof JSValueHandle ? arg.dup() : vm.hostToHandle(arg)));
@@ -134,7 +135,7 @@ function guestCaller(vm: QuickJS, exports: JSValueHandle): Instance['guest'] {
   };
 }
 
-function connect(vm: QuickJS, host: Host, guest: Instance['guest']): void {
+function connect(vm: QuickJS, host: Host, guest: EngineInstance['guest']): void {
   // The engine copies a callback's result and leaves the original for us to free.
   let previous: JSValueHandle | undefined;
   for (const name of HOST_NAMES) {

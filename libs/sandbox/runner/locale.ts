@@ -4,38 +4,38 @@ import type { Host } from '../guest/host.ts';
 
 const LOCALES: Record<Language, string> = { en: 'en-US', ko: 'ko-KR' };
 
-type Recipe = [kind: string, locales: string[], options: Record<string, unknown> | null];
+type FormatterSpec = [kind: string, locales: string[], options: Record<string, unknown> | null];
 
 /** Formatters are slow to make and hold no state, so runs share them. */
 const formatters = new LRUCache<string, object>({ max: 200 });
 
 /** The engine has no locale data, so `Intl` and `toLocale*` are answered here, with the asker's defaults. */
 export function createLocale(language: Language, timeZone: string): Pick<Host, 'format' | 'compare' | 'changeCase'> {
-  const withDefaults = (recipe: string): Recipe => {
-    const [kind, locales, options] = JSON.parse(recipe) as Recipe;
+  const withDefaults = (spec: string): FormatterSpec => {
+    const [kind, locales, options] = JSON.parse(spec) as FormatterSpec;
     return [kind, [...locales, LOCALES[language]], { timeZone, ...options }];
   };
 
-  const formatter = (recipe: string): object => {
-    const key = `${language} ${timeZone} ${recipe}`;
+  const formatter = (spec: string): object => {
+    const key = `${language} ${timeZone} ${spec}`;
     const known = formatters.get(key);
     if (known) return known;
-    const [kind, ...settings] = withDefaults(recipe);
+    const [kind, ...settings] = withDefaults(spec);
     const made = new (Reflect.get(Intl, kind) as new (...args: unknown[]) => object)(...settings);
     formatters.set(key, made);
     return made;
   };
 
   return {
-    format(recipe, method, ...args) {
-      const result = invoke(formatter(recipe), method, args);
+    format(spec, method, ...args) {
+      const result = invoke(formatter(spec), method, args);
       // Each segment would carry its own copy of the whole input.
       if (method === 'segment') return Array.from(result as Intl.Segments, ({ input: _input, ...segment }) => segment);
       return result;
     },
-    compare: (recipe, a, b) => (formatter(recipe) as Intl.Collator).compare(a, b),
-    changeCase(recipe, text) {
-      const [method, locales] = withDefaults(recipe);
+    compare: (spec, a, b) => (formatter(spec) as Intl.Collator).compare(a, b),
+    changeCase(spec, text) {
+      const [method, locales] = withDefaults(spec);
       return invoke(Object(text), method, [locales]) as string;
     },
   };

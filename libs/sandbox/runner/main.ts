@@ -1,6 +1,6 @@
 // The child process. It holds no secret, and exits when its channel to the parent closes.
-import { READY, type Order } from '../protocol.ts';
-import { createEngine, type Instance } from './engine.ts';
+import { READY, type Command } from '../protocol.ts';
+import { createEngine, type EngineInstance } from './engine.ts';
 import { Session } from './session.ts';
 
 const QUIET_MS = 10;
@@ -10,39 +10,39 @@ const engine = await createEngine(Number(process.argv[2]));
 const sessions = new Map<number, Session>();
 
 /** The next run's instance. Making it is most of a small run's cost, so that is done while nothing else is. */
-let spare: Promise<Instance> | undefined;
-const prepare = (): Promise<Instance> => (spare ??= engine.instantiate());
+let spare: Promise<EngineInstance> | undefined;
+const prepare = (): Promise<EngineInstance> => (spare ??= engine.instantiate());
 const prepareWhenQuiet = setTimeout(() => void prepare(), QUIET_MS);
 
 // A finished instance's memory is returned only by a full collection, which an idle process never gets around to.
 const collectWhenIdle = setTimeout(() => globalThis.gc?.(), IDLE_MS).unref();
 
-function takeInstance(): Promise<Instance> {
+function takeInstance(): Promise<EngineInstance> {
   const instance = prepare();
   spare = undefined;
   return instance;
 }
 
-async function obey(order: Order): Promise<void> {
+async function handleCommand(command: Command): Promise<void> {
   collectWhenIdle.refresh();
-  if (order.kind === 'drop') return void sessions.delete(order.run);
+  if (command.kind === 'drop') return void sessions.delete(command.run);
 
-  const session = order.start ? new Session(await takeInstance(), order.start) : sessions.get(order.run);
+  const session = command.start ? new Session(await takeInstance(), command.start) : sessions.get(command.run);
   if (session === undefined) throw new Error('A turn for an unknown run');
-  const report = session.turn(order.settlements);
+  const report = session.turn(command.settlements);
   process.send?.(report);
 
-  if (report.verdict) {
-    sessions.delete(order.run);
+  if (report.ending) {
+    sessions.delete(command.run);
     const wiped = session.release();
     if (wiped) spare = Promise.resolve(wiped);
-  } else sessions.set(order.run, session);
+  } else sessions.set(command.run, session);
   if (sessions.size === 0) void prepare();
   else prepareWhenQuiet.refresh();
 }
 
 let queue = Promise.resolve();
-process.on('message', (order: Order) => {
-  queue = queue.then(() => obey(order));
+process.on('message', (command: Command) => {
+  queue = queue.then(() => handleCommand(command));
 });
 process.send?.(READY);

@@ -1,4 +1,5 @@
-// The two things that the library does not offer, done on the engine's own exports.
+// Two things that quickjs-wasi does not offer, done on the engine's raw exports: resetting an instance's memory, and
+// reading a value in QuickJS's binary format.
 import { JSValueHandle, type QuickJS } from 'quickjs-wasi';
 
 const VALUE_BYTES = 8;
@@ -16,7 +17,7 @@ interface Exports {
 const exportsOf = (vm: QuickJS): Exports => vm._getExports() as unknown as Exports;
 
 /** All that code in an instance can change: the engine has one memory, and one mutable global. */
-export interface State {
+export interface EngineState {
   memory: Uint8Array;
   stackPointer: number;
 }
@@ -24,13 +25,13 @@ export interface State {
 /** The library allocates each at its first use and keeps the address, so a saved state has to include them. */
 export const allocateConstants = (vm: QuickJS): unknown[] => [vm.global, vm.undefined, vm.null, vm.true, vm.false];
 
-export function stateOf(vm: QuickJS): State {
+export function saveState(vm: QuickJS): EngineState {
   const { memory, __stack_pointer: stackPointer } = exportsOf(vm);
   return { memory: new Uint8Array(memory.buffer).slice(), stackPointer: stackPointer.value };
 }
 
 /** Far quicker than a new instance. Does nothing, and says so, unless the state covers the whole memory. */
-export function overwrite(vm: QuickJS, state: State): boolean {
+export function overwrite(vm: QuickJS, state: EngineState): boolean {
   const { memory, __stack_pointer: stackPointer } = exportsOf(vm);
   if (memory.buffer.byteLength !== state.memory.length) return false;
   new Uint8Array(memory.buffer).set(state.memory);

@@ -1,7 +1,7 @@
 import { JSException, type JSValueHandle, type QuickJS } from 'quickjs-wasi';
 import { clipBetweenValues } from '#libs/base';
 import type { Fault } from '../guest/host.ts';
-import type { Start } from '../protocol.ts';
+import type { RunStart } from '../protocol.ts';
 import { BUILTIN_NAMES } from './builtins.ts';
 
 const FILE = 'program';
@@ -34,7 +34,7 @@ export function limitBehind({ name, message }: Fault): 'memory' | 'stack' | unde
 }
 
 /** What went wrong and on which line, for whoever repairs the program. */
-export function describeFault({ name, message, stack, advice }: Fault, start: Start): string {
+export function describeFault({ name, message, stack, advice }: Fault, start: RunStart): string {
   const lines = start.code.split('\n');
   const frame = new RegExp(String.raw`[ (]${FILE}:(\d+)`).exec(stack ?? '');
   // An unclosed bracket is noticed in the wrapper, one line past the end.

@@ -1,35 +1,35 @@
 import { createHash } from 'node:crypto';
 import { JSException, type JSValueHandle } from 'quickjs-wasi';
-import type { Conclusion } from '../guest/host.ts';
+import type { GuestEnding } from '../guest/host.ts';
 import type { Setup } from '../guest/main.ts';
-import type { RawReport, Settlement, Start, Verdict } from '../protocol.ts';
+import type { RawTurnReport, Settlement, RunStart, ReportedEnding } from '../protocol.ts';
 import { CpuMeter } from './cpu-meter.ts';
-import type { Instance } from './engine.ts';
+import type { EngineInstance } from './engine.ts';
 import { createLocale } from './locale.ts';
 import { readBinary } from './memory.ts';
 import { compileProgram, describeFault, limitBehind } from './program.ts';
 import { createBuiltins } from './builtins.ts';
-import { createZone } from './zone.ts';
+import { createTimeZone } from './time-zone.ts';
 
-/** One run, from the child's side. The first verdict stands: after it nothing is called, logged or computed. */
+/** One run, from the child's side. Only its first ending counts: after it nothing is called, logged or computed. */
 export class Session {
-  readonly #instance: Instance;
-  readonly #start: Start;
+  readonly #instance: EngineInstance;
+  readonly #start: RunStart;
   readonly #cpu: CpuMeter;
   /** Rejected promises that nothing has handled yet. The promise is held so that its identity is not reused. */
   readonly #rejections = new Map<number, { promise: JSValueHandle; reason: JSValueHandle }>();
   readonly #used = { calls: 0, callsInFlight: 0, argumentBytes: 0, consoleBytes: 0 };
-  #calls: RawReport['calls'] = [];
+  #calls: RawTurnReport['calls'] = [];
   #logs: string[] = [];
-  #verdict: Verdict | undefined;
+  #ending: ReportedEnding | undefined;
   #begun = false;
   #unwound = false;
 
-  constructor(instance: Instance, start: Start) {
+  constructor(instance: EngineInstance, start: RunStart) {
     this.#instance = instance;
     this.#start = start;
     this.#cpu = new CpuMeter(start.limits.cpuMs);
-    const { timezoneOffset, ...zone } = createZone(start.clock);
+    const { timezoneOffset, ...zone } = createTimeZone(start.clock);
     instance.attach({
       host: {
         ...zone,
@@ -37,7 +37,7 @@ export class Session {
         ...createLocale(start.language, start.clock.timezone),
         call: (name, args) => this.#call(name, args),
         log: (line) => this.#log(line),
-        end: (conclusion) => this.#conclude(conclusion),
+        end: (ending) => this.#conclude(ending),
       },
       nowMs: Date.parse(start.clock.asOf),
       timezoneOffset,
@@ -46,7 +46,7 @@ export class Session {
     });
   }
 
-  turn(settlements: Settlement[]): RawReport {
+  turn(settlements: Settlement[]): RawTurnReport {
     this.#calls = [];
     this.#logs = [];
     this.#cpu.resume();
@@ -55,14 +55,14 @@ export class Session {
       for (const settlement of settlements) if (!this.#isOver()) this.#deliver(settlement);
     } catch (error) {
       this.#unwound = true;
-      this.#verdict ??= this.#verdictOnEscape(error);
+      this.#ending ??= this.#endingForUncaught(error);
     }
-    return { calls: this.#calls, logs: this.#logs, cpuMs: this.#cpu.pause(), verdict: this.#verdict };
+    return { calls: this.#calls, logs: this.#logs, cpuMs: this.#cpu.pause(), ending: this.#ending };
   }
 
-  /** After the verdict: the instance, wiped for another run, unless it has grown or anything went wrong in it. */
-  release(): Instance | undefined {
-    const endedWell = !this.#unwound && (this.#verdict?.kind === 'returned' || this.#verdict?.kind === 'observed');
+  /** After the ending: the instance, wiped for another run, unless it has grown or anything went wrong in it. */
+  release(): EngineInstance | undefined {
+    const endedWell = !this.#unwound && (this.#ending?.kind === 'returned' || this.#ending?.kind === 'observed');
     return endedWell && this.#instance.wipe() ? this.#instance : undefined;
   }
 
@@ -83,7 +83,7 @@ export class Session {
     this.#used.callsInFlight--;
     const { guest } = this.#instance;
     const { call } = settlement;
-    if (settlement.kind === 'pause') this.#verdict ??= { kind: 'paused' };
+    if (settlement.kind === 'pause') this.#ending ??= { kind: 'paused' };
     else if (settlement.kind === 'error') guest('rejectCall', call, settlement.message, settlement.code);
     else if (settlement.kind === 'json') guest('resolveJson', call, settlement.json, settlement.predictionKey);
     else this.#resolveBinary(call, settlement.bytes);
@@ -107,11 +107,11 @@ export class Session {
 
   #isOver(): boolean {
     if (this.#cpu.isSpent()) this.#stop('cpu');
-    return this.#verdict !== undefined;
+    return this.#ending !== undefined;
   }
 
-  #stop(limit: (Verdict & { kind: 'stopped' })['limit']): void {
-    this.#verdict ??= { kind: 'stopped', limit };
+  #stop(limit: (ReportedEnding & { kind: 'stopped' })['limit']): void {
+    this.#ending ??= { kind: 'stopped', limit };
   }
 
   #call(name: string, lines: string): void {
@@ -121,27 +121,27 @@ export class Session {
     if ((this.#used.argumentBytes += bytes) > limits.trafficBytes) this.#stop('traffic');
     if (++this.#used.calls > limits.calls) this.#stop('calls');
     if (++this.#used.callsInFlight > limits.callsInFlight) this.#stop('calls_in_flight');
-    if (!this.#verdict) this.#calls.push({ name, args: lines.split('\n').slice(0, -1) });
+    if (!this.#ending) this.#calls.push({ name, args: lines.split('\n').slice(0, -1) });
   }
 
   #log(line: string): void {
     this.#used.consoleBytes += Buffer.byteLength(line) + 1;
     if (this.#used.consoleBytes > this.#start.limits.consoleBytes) this.#stop('console');
-    if (!this.#verdict) this.#logs.push(line);
+    if (!this.#ending) this.#logs.push(line);
   }
 
-  #conclude(conclusion: Conclusion): void {
-    if (conclusion.kind === 'threw') {
-      const limit = limitBehind(conclusion);
+  #conclude(ending: GuestEnding): void {
+    if (ending.kind === 'threw') {
+      const limit = limitBehind(ending);
       if (limit) this.#stop(limit);
-      const { kind, failedCall } = conclusion;
-      this.#verdict ??= { kind, failedCall, message: describeFault(conclusion, this.#start) };
+      const { kind, failedCall } = ending;
+      this.#ending ??= { kind, failedCall, message: describeFault(ending, this.#start) };
       return;
     }
-    if ('value' in conclusion && Buffer.byteLength(conclusion.value) > this.#start.limits.outputBytes) {
+    if ('value' in ending && Buffer.byteLength(ending.value) > this.#start.limits.outputBytes) {
       this.#stop('output');
     }
-    this.#verdict ??= conclusion;
+    this.#ending ??= ending;
   }
 
   #trackRejection(promise: JSValueHandle, reason: JSValueHandle, handled: boolean): void {
@@ -153,7 +153,7 @@ export class Session {
   }
 
   /** For what the guest library cannot catch: a syntax error, a lack of memory or stack, or a fault of the engine. */
-  #verdictOnEscape(error: unknown): Verdict {
+  #endingForUncaught(error: unknown): ReportedEnding {
     const limit = error instanceof Error ? limitBehind(error) : undefined;
     if (limit) return { kind: 'stopped', limit };
     if (error instanceof JSException) return { kind: 'threw', message: describeFault(error, this.#start) };

@@ -1,0 +1,31 @@
+import { jetstreamManager, type JetStreamManager, type StoredMsg } from '@nats-io/jetstream';
+import type { NatsConnection } from '@nats-io/transport-node';
+import type { Redis } from 'ioredis';
+import type { Sealer } from '#libs/base';
+import { streamName, subjectName, type Payload, type Topic } from '#libs/messages';
+import { createEnvelopes } from './envelope.ts';
+
+/** What a stream holds at this moment, oldest first, less whatever is removed meanwhile. */
+export async function* storedMessages({ streams }: JetStreamManager, stream: string): AsyncGenerator<StoredMsg> {
+  const { first_seq: first, last_seq: last, messages } = (await streams.info(stream)).state;
+  for (let [seq, found] = [first, 0]; seq <= last && found < messages; seq++) {
+    const message = await streams.getMessage(stream, { seq });
+    if (!message) continue;
+    found++;
+    yield message;
+  }
+}
+
+/** Reads the messages that no worker has finished with, and leaves them in their queue. Only the set-up identity may. */
+export async function* waitingIn<T extends Topic>(
+  topic: T,
+  connection: NatsConnection,
+  sealer: Sealer,
+  redis: Redis,
+): AsyncGenerator<Payload<T>> {
+  const envelopes = createEnvelopes(sealer, redis);
+  for await (const { subject, data } of storedMessages(await jetstreamManager(connection), streamName(topic))) {
+    const opened = subject === subjectName(topic) && (await envelopes.open(topic, data));
+    if (opened) yield opened.payload;
+  }
+}

@@ -1,0 +1,90 @@
+import type { Logger } from '#libs/base';
+import { Child, MIN_STAY_MS, type Slot } from './child.ts';
+
+/** Most of a run is spent waiting for host calls, so runs share a child. This bounds the child's memory. */
+const RUNS_PER_CHILD = 8;
+const IDLE_MS = 60_000;
+
+/**
+ * Keeps one child warm, grows to `size` while runs overlap, and shrinks again when they stop. When it is full, a run
+ * that only waits for its calls gives up its slot, so neither a slow source nor a run inside a run can block it.
+ * A run that computes holds up its whole child, so one person's runs are kept to half of the children.
+ */
+export class Pool {
+  readonly #size: number;
+  readonly #memoryBytes: number;
+  readonly #log: Logger;
+  /** Each person's waiting runs. Whoever got a slot longest ago comes first. */
+  readonly #waiting = new Map<string, ((slot: Slot | undefined) => void)[]>();
+  readonly #exits = new Set<Promise<void>>();
+  readonly #idleTimer = setTimeout(() => this.#shrink(), IDLE_MS);
+  readonly #retryTimer = setTimeout(() => this.#balance(), MIN_STAY_MS);
+  #children: Child[] = [];
+  #closed = false;
+
+  constructor(size: number, memoryBytes: number, log: Logger) {
+    this.#size = size;
+    this.#memoryBytes = memoryBytes;
+    this.#log = log;
+    this.#grow();
+  }
+
+  /** People take turns. Undefined when the pool is closed or no child can start. */
+  slot(person: string): Promise<Slot | undefined> {
+    return new Promise((resolve) => {
+      this.#waiting.set(person, [...(this.#waiting.get(person) ?? []), resolve]);
+      this.#idleTimer.refresh();
+      this.#balance();
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#idleTimer);
+    clearTimeout(this.#retryTimer);
+    for (const child of this.#children) child.kill();
+    await Promise.all(this.#exits);
+  }
+
+  #balance(): void {
+    const startFailed = this.#children.some(({ state }) => state === 'failed');
+    this.#children = this.#children.filter(({ state }) => state === 'starting' || state === 'ready');
+    // After a failed start only the next run tries again, so a broken installation does not spawn in a loop.
+    const mayGrow = !startFailed && !this.#closed;
+    if (!mayGrow && this.#children.length === 0) {
+      for (const resolve of [...this.#waiting.values()].flat()) resolve(undefined);
+      this.#waiting.clear();
+    }
+
+    let crowded = false;
+    // A person who is put back at the end of the map is visited again.
+    for (const [person, [next, ...rest]] of this.#waiting) {
+      const own = this.#children.filter((child) => child.holds(person));
+      const maySpread = own.length < Math.ceil(this.#size / 2);
+      const free = (maySpread ? this.#children : own).filter((child) => child.isFree).sort((a, b) => a.load - b.load);
+      // One child is kept ready for someone else.
+      crowded ||= maySpread ? free[0]?.load !== 0 : own.length === this.#children.length;
+      const roomy = free.find((child) => child.load < RUNS_PER_CHILD || child.evict());
+      if (roomy === undefined) continue;
+      this.#waiting.delete(person);
+      if (rest.length > 0) this.#waiting.set(person, rest);
+      next?.(roomy.slot(person));
+    }
+    if (this.#waiting.size > 0) this.#retryTimer.refresh();
+    if (mayGrow && (crowded || this.#children.length === 0)) this.#grow();
+  }
+
+  #grow(): void {
+    if (this.#children.length >= this.#size || this.#children.some(({ state }) => state === 'starting')) return;
+    const child = new Child(this.#memoryBytes, this.#log, () => this.#balance());
+    this.#children.push(child);
+    this.#exits.add(child.exited);
+    void child.exited.then(() => this.#exits.delete(child.exited));
+  }
+
+  #shrink(): void {
+    const idle = this.#children.filter((child) => child.isFree && child.load === 0);
+    for (const child of idle.slice(1)) child.kill();
+    if (this.#children.length > 1) this.#idleTimer.refresh();
+  }
+}

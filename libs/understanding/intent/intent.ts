@@ -1,0 +1,74 @@
+import type { Phrase } from '#libs/base';
+import type { Intent } from '#libs/messages';
+import type { Clause } from './clauses.ts';
+import { BREAKS, SILENT, VERBS } from '../vocabulary/index.ts';
+import type { ChangeRule } from '../phrasing/phrasing.ts';
+import { hasAll, hasAny, isAny, type Term } from '../phrasing/term.ts';
+
+export type Courtesy = 'help' | 'greeting' | 'thanks';
+
+/** What a message wants done. */
+export interface MessageIntent {
+  /** `unsure` unless the words give positive evidence. */
+  intent: Intent | 'unsure';
+  /** The action asked for. With `forbidden`, one that the configuration can opt in to. */
+  action?: string;
+  /** With `forbidden`: the reason and the nearest allowed alternative. */
+  refusal?: Phrase;
+}
+
+const COURTESIES: Courtesy[] = ['help', 'thanks', 'greeting'];
+
+/** For a message that holds only a greeting, thanks or a call for help. An empty message counts as a call for help. */
+export function findCourtesy(terms: Term[]): Courtesy | undefined {
+  if (!terms.every((term) => isAny(term, `${SILENT} help how that and article`))) return undefined;
+  if (terms.every((term) => isAny(term, BREAKS))) return 'help';
+  return COURTESIES.find((courtesy) => hasAny(terms, courtesy));
+}
+
+/** "What are cache rules?" asks what a word means. "What are our cache rules?" does not. */
+export function asksMeaning(terms: Term[]): boolean {
+  const particular =
+    'zone zones host name ip url the ours that account hours recent now top list count unknown symptom';
+  return hasAny(terms, 'explain') || (hasAny(terms, 'what') && !hasAny(terms, particular));
+}
+
+/** "What is a CNAME?": nothing but jargon and a question about its meaning, so that none of ours can be meant. */
+export function asksDefinition(terms: Term[], jargon: string): boolean {
+  const asks = hasAny(terms, 'define') || hasAll(terms, 'contrast and');
+  const isGeneral = terms.every((term) => isAny(term, `${SILENT} explain define contrast article and ${jargon}`));
+  return asks && isGeneral && hasAny(terms, jargon) && !hasAny(terms, 'the ours all');
+}
+
+/**
+ * The intent of a message that gives orders. One forbidden order makes it forbidden. Otherwise, one order that no rule
+ * knows makes it unsure.
+ */
+export function classifyOrders(clauses: Clause[], rules: ChangeRule[]): MessageIntent {
+  const orders = clauses.filter(({ mood }) => mood === 'order');
+  const context = clauses.filter(({ mood }) => mood !== 'order' && mood !== 'doubt').flatMap(({ terms }) => terms);
+  const subjects = [...new Set(context.map(({ concept }) => concept))].map((concept) => ({ concept }));
+  // Beside a question, a bare "캐시 퍼지" may be what has just been done.
+  const asks = clauses.some(
+    ({ mood, terms }) => mood === 'question' || (mood === 'subject' && hasAny(terms, 'measure list')),
+  );
+  if (asks && orders.some(({ terms }) => terms.some(({ korean }) => korean) && !hasAny(terms, 'request')))
+    return { intent: 'unsure' };
+  const applicable = rules.filter(({ unlessBeside }) => !hasAny(subjects, unlessBeside));
+  const changes = orders.map(({ terms }) => {
+    // "Make a table of the records" orders nothing but an answer.
+    if (hasAny(terms, 'list report summary timeline')) return undefined;
+    // An order such as "purge it" takes its object from the other clauses, unless an unknown word may be its object.
+    const borrowed = hasAny(terms, 'unknown') ? [] : subjects.filter((term) => !isAny(term, VERBS));
+    return ruleFor(terms, applicable) ?? ruleFor([...terms, ...borrowed], applicable);
+  });
+  const refused = changes.filter((change) => change?.refusal);
+  const { action, refusal } = refused.find((change) => !change?.action) ?? refused[0] ?? changes[0] ?? {};
+  if (refusal) return { intent: 'forbidden', refusal, ...(action && { action }) };
+  const unsure = changes.includes(undefined) || clauses.some(({ mood }) => mood === 'doubt');
+  return unsure ? { intent: 'unsure' } : { intent: 'write', action };
+}
+
+function ruleFor(terms: Term[], rules: ChangeRule[]): ChangeRule | undefined {
+  return rules.find(({ needs, unless }) => hasAll(terms, needs) && !hasAny(terms, unless));
+}

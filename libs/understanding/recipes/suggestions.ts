@@ -1,0 +1,29 @@
+import { FUNCTION_WORDS, SILENT } from '../vocabulary/index.ts';
+import type { Phrasing } from '../phrasing/phrasing.ts';
+import { hasAll, hasAny, isAny, parseNeeds, type Term } from '../phrasing/term.ts';
+import type { Candidate } from './read-recipe.ts';
+
+const MAX_NEAREST = 3;
+/** Where to look, which is no reason to suggest one recipe rather than another. */
+const PLACES = 'site cloudflare account';
+
+/** The recipes on a message's topics that share a subject with it, by how much of what they need it has. */
+export function nearestRecipes(
+  terms: Term[],
+  candidates: Candidate[],
+  topics: string[],
+  sources: Phrasing[],
+): string[] {
+  const said = terms.filter((term) => !isAny(term, `${SILENT} zone hours`));
+  const subjects = said.filter((term) => !isAny(term, `${FUNCTION_WORDS} ${PLACES}`));
+  const scored = candidates
+    .filter(({ recipe, needs }) => hasAny(subjects, needs) && recipe.topics.some((topic) => topics.includes(topic)))
+    .map(({ recipe, needs }) => {
+      const all = parseNeeds(needs);
+      const met = all.filter((choices) => hasAny(said, choices.join(' '))).length;
+      return { name: recipe.name, score: met + met / all.length };
+    });
+  const near = scored.sort((a, b) => b.score - a.score).map(({ name }) => name);
+  const general = sources.flatMap(({ suggestions = [] }) => suggestions.filter(({ needs }) => hasAll(terms, needs)));
+  return [...new Set([...near, ...general.flatMap(({ recipes }) => recipes)])].slice(0, MAX_NEAREST);
+}

@@ -1,0 +1,25 @@
+import { BREAKS } from '../vocabulary/index.ts';
+import { hasAny, isAny, type Term } from '../phrasing/term.ts';
+
+/**
+ * All that a clause of purpose may hold. These name nothing in a source, give no value and do not narrow the question.
+ */
+const IDLE = `${BREAKS} purpose unknown vague filler polite greeting reported the article ours is help report show and`;
+const NARROWING = /^(?:only|just|만|쪽)$|^[A-Z][a-z]/;
+
+/**
+ * Leaves out a clause that says why the asker asks and names nothing to ask about: "for a compliance ticket",
+ * "보고서에 넣으려고 하는데". These are the only words that a recipe may pass over.
+ */
+export function withoutPurposes(terms: Term[]): Term[] {
+  const clauses: Term[][] = [[]];
+  for (const term of terms) {
+    clauses.at(-1)?.push(term);
+    if (isAny(term, BREAKS)) clauses.push([]);
+  }
+  return clauses.filter((clause) => !isPurpose(clause)).flat();
+}
+
+function isPurpose(clause: Term[]): boolean {
+  return hasAny(clause, 'purpose') && clause.every((term) => isAny(term, IDLE) && !NARROWING.test(term.typed ?? ''));
+}
