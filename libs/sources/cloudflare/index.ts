@@ -5,5 +5,5 @@ export const cloudflare: Source = {
   catalog,
   read: () => import('./read/index.ts'),
   write: () => import('./write/index.ts'),
-  check: () => import('./check/index.ts'),
+  check: () => import('./read/check.ts'),
 };

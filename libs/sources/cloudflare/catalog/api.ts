@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { Run } from '#libs/sources/kit';
 
 export interface Account {
@@ -53,4 +54,25 @@ export interface CloudflareApi {
   graphql(account: Account, query: string, variables: object, options?: Pick<ReadOptions, 'bulk'>): Promise<unknown>;
   /** Call before a scan: tells the asker first when the quota will make it slow. */
   expect(account: Account, calls: { rest?: number; graphql?: number }): Promise<void>;
+}
+
+const Label = z.string().catch('');
+
+/**
+ * A zone's `plan` as `free`, `pro`, `business` or `enterprise`, or null when Cloudflare does not say.
+ * The field is deprecated, and resold plans have ids such as `partners_business`.
+ */
+export const Plan = z
+  .object({ legacy_id: Label, name: Label })
+  .transform(({ legacy_id, name }) => /free|pro|business|enterprise/.exec(`${legacy_id} ${name}`.toLowerCase())?.[0])
+  .transform((tier) => tier ?? null)
+  .catch(null);
+
+/** Where R2 can promise to keep a bucket's data. A call sees the buckets of one jurisdiction only. */
+export const JURISDICTIONS = ['default', 'eu', 'us', 'fedramp', 'fedramp-high'] as const;
+export type Jurisdiction = (typeof JURISDICTIONS)[number];
+
+/** Open only to accounts with a contract for it. Any other account is refused. */
+export function needsContract(jurisdiction: Jurisdiction): boolean {
+  return jurisdiction.startsWith('fedramp');
 }

@@ -1,11 +1,10 @@
 import type { Scope } from '#libs/messages';
 import type { Catalog } from '#libs/sources/kit';
-import { recipes } from '../recipes/index.ts';
 import { changes } from './actions/index.ts';
-import { knowledge } from './knowledge/index.ts';
-import { phrasing } from './patterns/index.ts';
-import { CloudflarePolicy } from './policy.ts';
-import { ZonePolicy } from './zone-policy.ts';
+import { knowledge } from './knowledge/questions.ts';
+import { phrasing } from './phrasing/index.ts';
+import { CloudflarePolicy, ZonePolicy } from './policy.ts';
+import { recipes } from './recipes/index.ts';
 
 export const catalog: Catalog = {
   name: 'cloudflare',

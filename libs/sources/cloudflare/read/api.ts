@@ -1,16 +1,16 @@
 import { isRecord } from '#libs/base';
-import type { ReaderOptions, Run, CallClass } from '#libs/sources/kit';
+import type { CallClass, ReaderOptions, Run } from '#libs/sources/kit';
 import type { Account, CloudflareApi, ReadOptions } from '../catalog/api.ts';
-import { hostOf } from '../catalog/host.ts';
+import { hostOf } from '../catalog/names.ts';
+import { resourceOf } from '../catalog/rules/address.ts';
 import { classify, type Read } from '../catalog/rules/index.ts';
-import { resourceOf } from '../catalog/rules/resource.ts';
-import { createAccounts, type Accounts } from './accounts.ts';
-import { recordWindows } from './analytics.ts';
-import { connect, NOTICEABLE_WAIT_MS, SOURCE, type Connection } from './connection.ts';
-import { createDirectory, type Directory } from './directory.ts';
-import { connectionOf } from './instances.ts';
-import { NOTICES } from './notices.ts';
-import { readList, SMALLEST_PAGE } from './paging.ts';
+import { createAccounts, type Accounts } from './directory/accounts.ts';
+import { createDirectory, type Directory } from './directory/directory.ts';
+import { connectionOf } from './directory/instances.ts';
+import { recordWindows } from './graphql-notices.ts';
+import { connect, NOTICEABLE_WAIT_MS, SOURCE, type Connection } from './http/connection.ts';
+import { NOTICES } from './http/notices.ts';
+import { readList, SMALLEST_PAGE } from './http/paging.ts';
 
 /** What lives as long as the reader. */
 export interface Fleet {

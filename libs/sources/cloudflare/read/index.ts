@@ -1,17 +1,17 @@
 import { OpsError } from '#libs/base';
 import type { Reader, ReaderOptions, Run, Session } from '#libs/sources/kit';
-import { changeRecipes } from '../catalog/actions/recipes.ts';
+import { changeRecipes } from '../catalog/actions/change-recipes.ts';
 import type { CloudflareApi } from '../catalog/api.ts';
-import { recipes } from '../recipes/index.ts';
+import { recipes } from '../catalog/recipes/index.ts';
 import { createFleet, openApi } from './api.ts';
 import { openPlanning } from './planning.ts';
 import { programFunctions } from './program.ts';
 import { createRouteSearch } from './search.ts';
 
-export { createClient } from './client.ts';
-export type { Client, Exchange, Reply } from './client.ts';
-export { openEnvelope } from './envelope.ts';
-export { createQuotas } from './quotas.ts';
+export { createClient } from './http/client.ts';
+export type { Client, Exchange, Reply } from './http/client.ts';
+export { openEnvelope } from './http/envelope.ts';
+export { createQuotas } from './http/quotas.ts';
 
 export interface CloudflareReader extends Reader {
   /** Cloudflare as a recipe sees it during one run. */

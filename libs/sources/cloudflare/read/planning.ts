@@ -1,15 +1,14 @@
 import { OpsError } from '#libs/base';
 import { predicted } from '#libs/sandbox';
 import type { Change, Planned, Run } from '#libs/sources/kit';
+import type { Planner } from '../catalog/actions/change-recipes.ts';
 import type { Lookup, Wish } from '../catalog/actions/definition.ts';
-import type { Planner } from '../catalog/actions/recipes.ts';
-import { malformed, Refusal } from '../catalog/rules/refusal.ts';
+import { malformed, Refusal } from '../catalog/forbidden.ts';
 import { writeOf, type Write } from '../catalog/rules/writes.ts';
 import { openApi, type Fleet } from './api.ts';
-import { SOURCE } from './connection.ts';
-import { success } from './envelope.ts';
-import { connectionOf } from './instances.ts';
-import { unordered } from './unordered.ts';
+import { connectionOf } from './directory/instances.ts';
+import { SOURCE, unordered } from './http/connection.ts';
+import { success } from './http/envelope.ts';
 
 /** Every write leaves an entry there. */
 const AUDIT_LOGS = '/accounts/[^/]+/(?:audit_logs|logs/audit)';

@@ -1,17 +1,17 @@
 import { OpsError } from '#libs/base';
-import type { Run, Session, CallClass } from '#libs/sources/kit';
+import type { CallClass, Run, Session } from '#libs/sources/kit';
 import { NO_ZONES } from '../catalog/caveats.ts';
 import { classify, type Read, type RestRead } from '../catalog/rules/index.ts';
 import { writeOf } from '../catalog/rules/writes.ts';
-import { noteMissingRows, noteUnsettled, recordWindows } from './analytics.ts';
 import { openApi, type Fleet } from './api.ts';
-import type { Connection } from './connection.ts';
-import type { Envelope } from './envelope.ts';
-import { isEntryPoint } from './exchange.ts';
+import { fromEach, withoutRepeats } from './directory/instances.ts';
 import { fieldPicker } from './fields.ts';
-import { fromEach, withoutRepeats } from './instances.ts';
-import { NOTICES } from './notices.ts';
-import { hasOtherPages, readList, rowsOf, type Listing } from './paging.ts';
+import { noteMissingRows, noteUnsettled, recordWindows } from './graphql-notices.ts';
+import type { Connection } from './http/connection.ts';
+import type { Envelope } from './http/envelope.ts';
+import { NOTICES } from './http/notices.ts';
+import { hasOtherPages, readList, rowsOf, type Listing } from './http/paging.ts';
+import { isEntryPoint } from './http/read-request.ts';
 import type { Planning } from './planning.ts';
 import { ownerOf } from './routing.ts';
 

@@ -1,10 +1,10 @@
 import { OpsError } from '#libs/base';
-import type { Run, CallClass } from '#libs/sources/kit';
+import type { CallClass, Run } from '#libs/sources/kit';
 import type { Read } from '../catalog/rules/index.ts';
 import type { Fleet } from './api.ts';
-import type { Connection } from './connection.ts';
-import { connectionOf } from './instances.ts';
-import { NOTICES } from './notices.ts';
+import { connectionOf } from './directory/instances.ts';
+import type { Connection } from './http/connection.ts';
+import { NOTICES } from './http/notices.ts';
 
 /** The instance that owns the zones or account in a program's call. The first one serves what none owns. */
 export async function ownerOf(run: Run, fleet: Fleet, verdict: CallClass<Read>): Promise<Connection> {

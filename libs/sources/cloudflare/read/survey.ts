@@ -1,15 +1,14 @@
 import { z } from 'zod';
-import { OpsError } from '#libs/base';
+import { isRecord, OpsError } from '#libs/base';
 import type { Instance } from '#libs/sources/kit';
 import { NO_ZONES } from '../catalog/caveats.ts';
-import { hostOf } from '../catalog/host.ts';
-import { isRefusal, isTokenRefusal } from '../catalog/refusals.ts';
+import { isRefusal, isTokenRefusal } from '../catalog/errors.ts';
+import { hostOf } from '../catalog/names.ts';
 import { classify } from '../catalog/rules/index.ts';
-import type { Envelope } from './envelope.ts';
-import { exchangeOf, openReply, readCredentials } from './exchange.ts';
-import { rowsOf } from './paging.ts';
-import { shapeOfValues } from './shape.ts';
-import { zoneCandidates } from './zone-names.ts';
+import { zoneCandidates } from './directory/zone-names.ts';
+import type { Envelope } from './http/envelope.ts';
+import { rowsOf } from './http/paging.ts';
+import { exchangeOf, openReply, readCredentials } from './http/read-request.ts';
 
 const ROUTES = [
   '/zones/{zone}/dns_records',
@@ -124,4 +123,30 @@ function describePage(page: Envelope): Partial<Finding> {
     total: result_info?.total_count ?? undefined,
     shape: shapeOfValues([{ result, ...(result_info && { result_info }) }]),
   };
+}
+
+/** In these objects the keys are the account's own data, not Cloudflare's field names. */
+const KEYED_BY_DATA = /^(?:headers?|env_vars|metadata|\w*Value(?:Json)?|request|response)$/;
+const FIELD_NAME = /^[a-z_][a-z\d_]{0,63}$/i;
+
+/** The type that covers all of these values, in TypeScript's notation. It shows no value. */
+function shapeOfValues(values: unknown[], key = ''): string {
+  const arrays = values.filter((value) => Array.isArray(value));
+  const records = values.filter(isRecord);
+  const scalars = values.filter((value) => value === null || typeof value !== 'object');
+  const types: string[] = [...new Set(scalars.map((value) => (value === null ? 'null' : typeof value)))].sort();
+  if (arrays.length > 0) types.push(`Array<${shapeOfValues(arrays.flat(), key)}>`);
+  if (records.length > 0) types.push(shapeOfRecords(records, key));
+  return types.join(' | ') || 'unknown';
+}
+
+function shapeOfRecords(records: Record<string, unknown>[], key: string): string {
+  const fields = Map.groupBy(records.flatMap(Object.entries<unknown>), ([name]) =>
+    KEYED_BY_DATA.test(key) || !FIELD_NAME.test(name) ? '[key]' : name,
+  );
+  const members = [...fields].map(([name, entries]) => {
+    const values = entries.map(([, value]) => value);
+    return `${name}${entries.length < records.length ? '?' : ''}: ${shapeOfValues(values, name)}`;
+  });
+  return `{${members.join(', ')}}`;
 }

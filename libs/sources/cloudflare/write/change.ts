@@ -4,11 +4,11 @@ import type { Step } from '#libs/messages';
 import { SEND_TIMEOUT_MS, type Inspection, type Operation } from '#libs/sources/kit';
 import { defined } from '../catalog/actions/definition.ts';
 import { permissionFor } from '../catalog/permissions.ts';
-import { maskSecrets } from '../read/mask.ts';
+import { maskSecrets } from '../read/http/mask.ts';
+import type { Site } from './live-state.ts';
 import { earlierOf, Memo, type Finding, type Procedure, type Thing } from './procedure.ts';
 import { CLOCK_SKEW_MS, isAsMarked, markOf, receiptOf, responseOf } from './receipt.ts';
 import type { Sender } from './sender.ts';
-import type { Site } from './site.ts';
 
 export interface Performance {
   step: Step;

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { without } from '../catalog/actions/definition.ts';
-import { isRefusal } from '../catalog/refusals.ts';
-import type { Exchange, Reply } from '../read/client.ts';
-import { openEnvelope } from '../read/envelope.ts';
-import { maskSecrets } from '../read/mask.ts';
+import { isRefusal } from '../catalog/errors.ts';
+import type { Exchange, Reply } from '../read/http/client.ts';
+import { openEnvelope } from '../read/http/envelope.ts';
+import { maskSecrets } from '../read/http/mask.ts';
 import { cannot, type Write } from './procedure.ts';
 
 /** Any other route ignores `dry_run`, and would make the change. */

@@ -2,18 +2,18 @@ import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import type { Step } from '#libs/messages';
 import type { Instance, Operation, ReaderOptions, Run, Writer } from '#libs/sources/kit';
+import { purgeUrls } from '../catalog/actions/purge.ts';
 import { permissionFor } from '../catalog/permissions.ts';
 import { changeOperation } from './change.ts';
+import { createSite } from './live-state.ts';
 import { Write, type Procedure } from './procedure.ts';
 import { addBucket } from './procedures/bucket.ts';
 import { attachDomain } from './procedures/custom-domain.ts';
-import { addRecord, editRecord } from './procedures/dns.ts';
+import { addRecord, editRecord } from './procedures/dns/index.ts';
 import { purge } from './procedures/purge.ts';
-import { ruleProcedures } from './procedures/rules.ts';
+import { ruleProcedures } from './procedures/rules/index.ts';
 import { addZone, changeSslMode } from './procedures/zone.ts';
 import { createSender } from './sender.ts';
-import { createSite } from './site.ts';
-import { targetsOf } from './targets.ts';
 import { undoOperation } from './undo.ts';
 
 const PROCEDURES: Procedure[] = [
@@ -84,4 +84,20 @@ function readOnly(instance: string): OpsError {
     },
     { code: 'read_only', failure: 'refused' },
   );
+}
+
+const Place = z.object({
+  zoneId: z.string().optional(),
+  accountId: z.string().optional(),
+  account: z.object({ id: z.string() }).optional(),
+});
+
+/**
+ * The whole zone, or the account for what is in no zone: a record is checked against its neighbours, and a rule
+ * against its ruleset. A purge checks nothing and changes nothing that another step checks, so it waits for none.
+ */
+function targetsOf({ action, args }: Step): string[] {
+  if (action === purgeUrls.name) return [];
+  const { zoneId, accountId, account } = Place.parse(args);
+  return [zoneId, accountId, account?.id].filter((id) => id !== undefined);
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { OpsError, type Phrase } from '#libs/base';
 import type { Preview, Step } from '#libs/messages';
 import type { ActionDefinition, Fields } from '../catalog/actions/definition.ts';
-import type { Site, ZoneFacts } from './site.ts';
+import type { Site, ZoneFacts } from './live-state.ts';
 
 const Json = z.record(z.string(), z.unknown());
 

@@ -3,8 +3,8 @@ import { stringify } from 'safe-stable-stringify';
 import { z } from 'zod';
 import { isRecord } from '#libs/base';
 import type { Receipt } from '#libs/sources/kit';
-import { success } from '../read/envelope.ts';
-import { maskSecrets } from '../read/mask.ts';
+import { success } from '../read/http/envelope.ts';
+import { maskSecrets } from '../read/http/mask.ts';
 import { Mark, type Thing } from './procedure.ts';
 
 /** How far Cloudflare's clock and ours may differ. */

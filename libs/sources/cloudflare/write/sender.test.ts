@@ -4,7 +4,7 @@ import { failure } from '#demo';
 import { useCloudflareWriter } from '#test/cloudflare-writer';
 import { testRun } from '#test/run';
 import { CloudflarePolicy } from '../catalog/policy.ts';
-import { createQuotas } from '../read/quotas.ts';
+import { createQuotas } from '../read/http/quotas.ts';
 import { createSender } from './sender.ts';
 
 const start = useCloudflareWriter();

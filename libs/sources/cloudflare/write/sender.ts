@@ -3,9 +3,9 @@ import { OpsError } from '#libs/base';
 import { TIMINGS } from '#libs/runtime';
 import type { Instance, ReaderOptions, Run, SendResult } from '#libs/sources/kit';
 import { CloudflarePolicy } from '../catalog/policy.ts';
-import { createClient, type Reply } from '../read/client.ts';
-import { openEnvelope } from '../read/envelope.ts';
-import { createQuotas, retryAfterMs, type Quotas } from '../read/quotas.ts';
+import { createClient, type Reply } from '../read/http/client.ts';
+import { openEnvelope } from '../read/http/envelope.ts';
+import { createQuotas, retryAfterMs, type Quotas } from '../read/http/quotas.ts';
 import { dryRunOf, requirePassed } from './dry-run.ts';
 import type { Write } from './procedure.ts';
 

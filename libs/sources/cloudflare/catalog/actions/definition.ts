@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Action } from '#libs/sources/kit';
 import type { Account, CloudflareApi, Zone } from '../api.ts';
 
@@ -59,4 +59,19 @@ export function without(fields: Fields, names: string[]): Fields {
 /** Arguments and previews are compared after travelling as JSON, which has no undefined. */
 export function defined<Value extends object>(fields: Value): Value {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Value;
+}
+
+/** One of `words`, in any case and with any separators. */
+export function oneOf<const Word extends string>(words: [Word, ...Word[]]): z.ZodType<Word> {
+  const letters = (text: string): string => text.toLowerCase().replaceAll(/[\s_-]/g, '');
+  const spelt = (given: unknown): unknown =>
+    typeof given === 'string' ? (words.find((word) => letters(word) === letters(given)) ?? given) : given;
+  return z.preprocess(spelt, z.enum(words));
+}
+
+/** A whole number, also when it comes as digits. */
+export function integer(min: number, max: number): z.ZodType<number> {
+  const read = (given: unknown): unknown =>
+    typeof given === 'string' && /^\s*\d+\s*$/.test(given) ? Number(given) : given;
+  return z.preprocess(read, z.int().min(min).max(max));
 }

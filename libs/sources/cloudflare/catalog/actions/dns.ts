@@ -1,8 +1,8 @@
 import { parse } from 'tldts';
 import { z } from 'zod';
-import { malformed } from '../rules/refusal.ts';
+import { malformed } from '../forbidden.ts';
+import { dnsName, DnsName, Id, isWithin, literal } from '../names.ts';
 import { defineAction, defined, without, type Fields, type WriteRoute } from './definition.ts';
-import { dnsName, DnsName, Id, isWithin, literal } from './names.ts';
 import { answerOf, AUTOMATIC_TTL, NewRecord, RecordFields } from './record.ts';
 
 /** Cloudflare splits a longer TXT value into quoted strings. */

@@ -1,11 +1,11 @@
 import type { Changes } from '#libs/sources/kit';
-import { requireUnprotected, reviewReach } from '../zone-policy.ts';
+import { changeKnowledge } from '../knowledge/changes.ts';
+import { requireUnprotected, reviewReach } from '../policy.ts';
+import { changeRecipes } from './change-recipes.ts';
 import type { WriteRoute } from './definition.ts';
 import { createRecord, dnsRoutes, updateRecord } from './dns.ts';
-import { changeKnowledge } from './knowledge.ts';
 import { purgeRoute, purgeUrls } from './purge.ts';
 import { createBucket, r2Routes, setCustomDomain } from './r2.ts';
-import { changeRecipes } from './recipes.ts';
 import { ruleRoutes, updateCacheRules, updateRedirects, updateWafRules } from './rules.ts';
 import { createZone, setSslMode, zoneRoutes } from './zone.ts';
 

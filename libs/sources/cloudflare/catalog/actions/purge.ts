@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { REASONS, Refusal } from '../rules/refusal.ts';
+import { REASONS, Refusal } from '../forbidden.ts';
+import { Id } from '../names.ts';
 import { defineAction, type WriteRoute } from './definition.ts';
-import { Id } from './names.ts';
 
 const MAX_URL_LENGTH = 4_096;
 const SWEEPS = ['purge_everything', 'hosts', 'prefixes', 'tags'];

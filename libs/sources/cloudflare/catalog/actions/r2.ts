@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { JURISDICTIONS } from '../jurisdictions.ts';
+import { JURISDICTIONS } from '../api.ts';
+import { HostName, Id, literal } from '../names.ts';
+import { defineAction, defined, oneOf, type Lookup, type Wish, type WriteCall, type WriteRoute } from './definition.ts';
 import { recordLists } from './dns.ts';
-import { defineAction, defined, type Lookup, type Wish, type WriteCall, type WriteRoute } from './definition.ts';
-import { HostName, Id, literal, oneOf } from './names.ts';
 
 export const BucketName = z
   .string()

@@ -1,8 +1,8 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
-import { defined, type Fields } from './definition.ts';
-import { dnsName, DnsName, integer, oneOf } from './names.ts';
+import { dnsName, DnsName } from '../names.ts';
+import { defined, integer, oneOf, type Fields } from './definition.ts';
 
 export const AUTOMATIC_TTL = 1;
 export const ADDRESS_TYPES = ['A', 'AAAA', 'CNAME'];

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Fields } from './definition.ts';
-import { integer } from './names.ts';
+import { integer, type Fields } from './definition.ts';
 
 /** An edit names only the fields that change, and null removes one. */
 function section(shape: Record<string, z.ZodType>): z.ZodType<Fields> {

@@ -1,17 +1,8 @@
 import { z } from 'zod';
 import type { Phrase } from '#libs/base';
-import { malformed, REASONS, Refusal } from '../rules/refusal.ts';
-import {
-  defineAction,
-  without,
-  type ActionDefinition,
-  type Fields,
-  type Lookup,
-  type Wish,
-  type WriteCall,
-  type WriteRoute,
-} from './definition.ts';
-import { Id } from './names.ts';
+import { malformed, REASONS, Refusal } from '../forbidden.ts';
+import { Id } from '../names.ts';
+import { defineAction, without, type ActionDefinition, type Fields, type Lookup, type Wish, type WriteCall, type WriteRoute } from './definition.ts';
 import { CacheParameters, FirewallParameters, RedirectParameters } from './rule-parameters.ts';
 
 /** A program may send back a rule that it read. */

@@ -1,7 +1,7 @@
 import { getDomain } from 'tldts';
 import { z } from 'zod';
-import { defineAction, without, type WriteRoute } from './definition.ts';
-import { HostName, Id, literal, oneOf } from './names.ts';
+import { HostName, Id, literal } from '../names.ts';
+import { defineAction, oneOf, without, type WriteRoute } from './definition.ts';
 
 export const createZone = defineAction({
   name: 'zone:create',

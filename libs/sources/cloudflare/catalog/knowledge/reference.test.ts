@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { buildSchema, parse, validate } from 'graphql';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { knowledge } from './index.ts';
+import { knowledge } from './questions.ts';
 
 const referenceData = process.env.OPSGATE_REFERENCE_DATA;
 const sheets = Object.values(knowledge.sheets).join('\n');

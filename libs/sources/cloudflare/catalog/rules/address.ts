@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { malformed, REASONS, Refusal } from './refusal.ts';
+import { malformed, REASONS, Refusal } from '../forbidden.ts';
+import { dnsName } from '../names.ts';
 
 const MAX_ADDRESS_LENGTH = 8_000;
+const MAX_SUMMARY_LENGTH = 300;
 
 export type QueryValues = Record<string, string[]>;
 
@@ -61,4 +63,28 @@ function readQuery(search: string, given: unknown): QueryValues {
 export function queryText(query: QueryValues): string {
   const pairs = Object.entries(query).map(([name, values]) => `${name}=${values.join(',')}`);
   return pairs.length === 0 ? '' : `?${pairs.join('&')}`;
+}
+
+/** The argument of `cloudflare.request`. */
+export const Call = z.object({
+  method: z.string().trim().toUpperCase().default('GET'),
+  path: z.string(),
+  query: z.unknown().optional(),
+  body: z.unknown().optional(),
+});
+
+export function summarize(text: string): string {
+  return text.slice(0, MAX_SUMMARY_LENGTH).replaceAll(/\p{Cc}/gu, ' ');
+}
+
+/**
+ * What a read reads, for telling whether a planned write would change it: its path, then the exact filters
+ * that narrow a list of zones or records, as in `/zones/…/dns_records name=www.example.com type=A`.
+ */
+export function resourceOf(path: string, query: QueryValues): string {
+  const isRecords = path.endsWith('/dns_records');
+  if ((!isRecords && path !== '/zones') || query.match?.includes('any')) return path;
+  const name = dnsName((query['name.exact'] ?? query.name)?.join() ?? '');
+  const type = isRecords && query.type?.join().toUpperCase();
+  return [path, name && `name=${name}`, type && /^\w+$/.test(type) && `type=${type}`].filter(Boolean).join(' ');
 }

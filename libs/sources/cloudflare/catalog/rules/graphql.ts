@@ -1,16 +1,7 @@
-import {
-  Kind,
-  OperationTypeNode,
-  parse,
-  valueFromASTUntyped,
-  type DocumentNode,
-  type FieldNode,
-  type OperationDefinitionNode,
-  type SelectionSetNode,
-} from 'graphql';
+import { Kind, OperationTypeNode, parse, valueFromASTUntyped, type DocumentNode, type FieldNode, type OperationDefinitionNode, type SelectionSetNode } from 'graphql';
 import { z } from 'zod';
 import { messageOf } from '#libs/base';
-import { malformed, REASONS, Refusal } from './refusal.ts';
+import { malformed, REASONS, Refusal } from '../forbidden.ts';
 import { Filter, numberOf, spansOf, type Span } from './time-filter.ts';
 
 const MAX_BODY_LENGTH = 100_000;

@@ -1,10 +1,8 @@
 import { counted } from '#libs/base';
 import type { CallClass } from '#libs/sources/kit';
-import { queryText, readAddress, type Address, type QueryValues } from './address.ts';
-import { Call, summarize } from './call.ts';
+import { malformed, REASONS, Refusal } from '../forbidden.ts';
+import { Call, queryText, readAddress, resourceOf, summarize, type Address, type QueryValues } from './address.ts';
 import { readGraphql, type GraphqlRead } from './graphql.ts';
-import { malformed, REASONS, Refusal } from './refusal.ts';
-import { resourceOf } from './resource.ts';
 import { readRoutes, type Route } from './routes.ts';
 import type { Match } from './template.ts';
 

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { malformed } from './refusal.ts';
+import { malformed } from '../forbidden.ts';
 
 /** Epoch milliseconds, `to` excluded. An open end is infinite. */
 export interface Span {

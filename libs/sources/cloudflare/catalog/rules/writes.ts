@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { Lookup, Wish } from '../actions/definition.ts';
 import { writeRoutes } from '../actions/index.ts';
-import { readAddress } from './address.ts';
-import { Call, summarize } from './call.ts';
-import { malformed, Refusal } from './refusal.ts';
+import { malformed, Refusal } from '../forbidden.ts';
+import { Call, readAddress, summarize } from './address.ts';
 import { expandScope } from './routes.ts';
 import { compileTemplate } from './template.ts';
 

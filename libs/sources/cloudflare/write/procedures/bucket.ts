@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { defined } from '../../catalog/actions/definition.ts';
 import { bucketsOf, createBucket } from '../../catalog/actions/r2.ts';
+import type { Site } from '../live-state.ts';
 import { cannot, defineProcedure, type Thing } from '../procedure.ts';
-import type { Site } from '../site.ts';
 
 const DAY_MS = 86_400_000;
 

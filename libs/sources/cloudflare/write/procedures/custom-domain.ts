@@ -2,13 +2,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { defined, type Fields } from '../../catalog/actions/definition.ts';
 import { bucketsOf, createBucket, setCustomDomain } from '../../catalog/actions/r2.ts';
+import { requireWithin, type Site } from '../live-state.ts';
 import { cannot, defineProcedure, type PreviousTurn, type Thing, type Warning, type Write } from '../procedure.ts';
-import { requireWithin, type Site } from '../site.ts';
+import { notProxying } from '../zone-warnings.ts';
 import { headerOf, readBucket, type Place } from './bucket.ts';
-import { coverageOf, delegated, displacedWildcard } from './name-coverage.ts';
-import { lineOf } from './record-lines.ts';
-import { isAddress, named, readRecords, readRows } from './records.ts';
-import { notProxying } from './zone-status.ts';
+import { coverageOf, delegated, displacedWildcard } from './dns/name-coverage.ts';
+import { isAddress, lineOf, named, readRecords, readRows } from './dns/records.ts';
 
 type Args = z.infer<typeof setCustomDomain.args>;
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { useCloudflareWriter } from '#test/cloudflare-writer';
-import { namesPaths } from './expression.ts';
+import { namesPaths } from './rules/expression.ts';
 
 const start = useCloudflareWriter();
 

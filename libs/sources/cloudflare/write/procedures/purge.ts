@@ -1,11 +1,11 @@
 import { domainToUnicode } from 'node:url';
 import { counted } from '#libs/base';
-import { isWithin } from '../../catalog/actions/names.ts';
 import { purgeUrls, urlsPerPurge } from '../../catalog/actions/purge.ts';
+import { isWithin } from '../../catalog/names.ts';
+import { isBelowEnterprise, requireWithin, ZoneFacts, type Site } from '../live-state.ts';
 import { cannot, defineProcedure, type Warning } from '../procedure.ts';
-import { isBelowEnterprise, requireWithin, ZoneFacts, type Site } from '../site.ts';
-import { unproxiedHosts } from './proxying.ts';
-import { notProxying } from './zone-status.ts';
+import { notProxying } from '../zone-warnings.ts';
+import { unproxiedHosts } from './dns/proxying.ts';
 
 export const purge = defineProcedure({
   action: purgeUrls,

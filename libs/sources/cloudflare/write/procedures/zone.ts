@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Phrase } from '#libs/base';
-import { DnsName, Id } from '../../catalog/actions/names.ts';
 import { createZone, setSslMode } from '../../catalog/actions/zone.ts';
+import { DnsName, Id } from '../../catalog/names.ts';
+import { ifPermitted, type Site } from '../live-state.ts';
 import { cannot, defineProcedure, type Thing, type Write } from '../procedure.ts';
-import { ifPermitted, type Site } from '../site.ts';
-import { notProxying } from './zone-status.ts';
+import { notProxying } from '../zone-warnings.ts';
 
 const ZoneRow = z.object({ id: Id, name: DnsName, type: z.string().default('full'), created_on: z.string().nullish() });
 

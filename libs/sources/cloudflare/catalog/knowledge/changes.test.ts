@@ -1,0 +1,43 @@
+import { countTokens } from 'gpt-tokenizer';
+import { afterAll, expect, test } from 'vitest';
+import { createSandbox } from '#libs/sandbox';
+import { Planned } from '#libs/sources/kit';
+import { useCloudflareWriter } from '#test/cloudflare-writer';
+import { silentLog } from '#test/servers';
+import { changeKnowledge } from './changes.ts';
+
+const start = useCloudflareWriter();
+const sandbox = createSandbox({ size: 1, log: silentLog });
+afterAll(() => sandbox.close());
+
+const sheets = Object.entries(changeKnowledge.sheets);
+
+test.each([['common', changeKnowledge.common], ...sheets])('%s is short and says what never to do', (topic, text) => {
+  expect(text).toMatch(/^Never /m);
+  expect(countTokens(text)).toBeLessThanOrEqual(topic === 'common' ? 250 : 200);
+});
+
+test.each(sheets)('the %s example runs to its end in one round, and its plan applies', async (_, sheet) => {
+  const { program, apply, writes } = await start();
+  const { run, session, call } = program();
+  const steps = [];
+  async function request(argument) {
+    const result = await call('request', argument);
+    if (!(result instanceof Planned)) return result;
+    steps.push(result.step);
+    return result.prediction;
+  }
+  const ending = await sandbox.run({
+    code: /```js\n(.*?)```/s.exec(sheet)[1],
+    functions: { ...session.functions, 'cloudflare.request': request },
+    constants: await session.constants(),
+    clock: { asOf: run.asOf, timezone: run.timezone },
+    language: run.language,
+    seed: 'seed',
+    signal: run.signal,
+  });
+  expect(ending).toMatchObject({ kind: 'returned' });
+  expect(steps).not.toEqual([]);
+  await apply(...steps);
+  expect(writes()).toHaveLength(steps.length);
+});

@@ -1,0 +1,65 @@
+import type { Knowledge } from '#libs/sources/kit';
+import { example } from './questions.ts';
+
+const common = `# Cloudflare changes
+Write with cloudflare.request({method, path, body}). Z is /zones/{id}, with the id from cloudflare.zone(name); A is /accounts/{accountId}.
+Only the writes in the sheets exist, and unknown body fields are refused. Send only what was asked for.
+Duplicates and clashes are checked for you: do not read first to see whether something exists.
+Rules are under Z/rulesets/phases/{phase}/entrypoint: GET it for .result.rules, POST …/rules to add one (also the first), PATCH …/rules/{id} with only the fields that change (null removes one).
+Never use a write's result, or read back what you wrote, unless a later write needs its id: that costs another approval.
+Never guess a zone, name or value, and never use the default zone: ask instead.
+Never DELETE, and never PUT a ruleset or a record.`;
+
+const zoneOf = `const z = await cloudflare.zone('example.com');`;
+const entryPoint = (phase: string): string => `const path = \`/zones/\${z.id}/rulesets/phases/${phase}/entrypoint\`;`;
+
+const dns = `POST Z/dns_records {type, name (in full), content, ttl?, proxied?, comment?}. MX also takes priority. CAA and SRV take content as in a zone file.
+PATCH Z/dns_records/{id} changes content, ttl, proxied or comment; find the id by listing with {name, type}.
+${example(`${zoneOf}
+await cloudflare.request({method:'POST', path:\`/zones/\${z.id}/dns_records\`, body:{type:'A', name:'status.example.com', content:'203.0.113.80'}});
+return {added:'status.example.com'};`)}
+Never add a record when asked to change one: both would answer.`;
+
+const zone = `POST /zones {name, account:{id}} adds a zone. If asked for its name servers, return (await cloudflare.zone(name)).name_servers afterwards.
+${example(`await cloudflare.request({method:'POST', path:'/zones', body:{name:'new-shop.example', account:{id:accountId}}});
+return {added:'new-shop.example'};`)}
+Never add a subdomain as a zone: it is a DNS record. Never change a zone's plan or settings.`;
+
+const cache = `POST Z/purge_cache {files:[up to 100 full URLs]}.
+Cache rule: {description, expression, action_parameters:{cache, edge_ttl, browser_ttl}}. To ignore the query string: cache_key:{custom_key:{query_string:{exclude:{all:true}}}}.
+${example(`${zoneOf}
+${entryPoint('http_request_cache_settings')}
+const rule = (await cloudflare.request({path})).result.rules.find(r => r.description === 'images');
+await cloudflare.request({method:'PATCH', path:\`\${path}/rules/\${rule.id}\`, body:{action_parameters:{edge_ttl:{mode:'override_origin', default:86400}}}});
+return {edited:'images'};`)}
+Never purge a wildcard, prefix, host or tag.`;
+
+const ssl = `PATCH Z/settings/ssl {value}: off, flexible, full, or strict for "Full (strict)".
+${example(`${zoneOf}
+await cloudflare.request({method:'PATCH', path:\`/zones/\${z.id}/settings/ssl\`, body:{value:'full'}});
+return {zone:z.name, mode:'full'};`)}
+Never change certificates or any other setting.`;
+
+const rules = `A redirect's target_url is {value} or {expression}.
+${example(`${zoneOf}
+${entryPoint('http_request_dynamic_redirect')}
+await cloudflare.request({method:'POST', path:\`\${path}/rules\`, body:{description:'sale', expression:'http.request.uri.path eq "/sale"', action_parameters:{from_value:{status_code:301, target_url:{value:'https://example.com/event'}}}}});
+return {added:'sale'};`)}
+Never change transform, origin, configuration or page rules: only cache, redirect and custom WAF rules.`;
+
+const r2 = `POST A/r2/buckets {name, locationHint? (apac, eeur, enam, weur, wnam, oc), storageClass?}; query {jurisdiction:'eu'} or 'us' if asked.
+POST A/r2/buckets/{name}/domains/custom {domain} attaches a domain and makes the bucket public. PUT …/custom/{domain} {enabled?, minTLS?} changes one.
+${example(`const path = \`/accounts/\${accountId}/r2/buckets\`;
+await cloudflare.request({method:'POST', path, body:{name:'press-kit'}});
+await cloudflare.request({method:'POST', path:\`\${path}/press-kit/domains/custom\`, body:{domain:'press.example.com'}});
+return {created:'press-kit'};`)}
+Never add the domain's DNS record. To switch domains, only attach the new one.`;
+
+const waf = `A custom rule's action is block, managed_challenge, log (Enterprise only), or skip with action_parameters:{ruleset:'current'}. Rules run in order: position:{index:1} puts a new rule first, as a skip needs. Countries: ip.src.country in {"RU"}.
+${example(`${zoneOf}
+${entryPoint('http_request_firewall_custom')}
+await cloudflare.request({method:'POST', path:\`\${path}/rules\`, body:{description:'block-scanner', expression:'ip.src in {198.51.100.0/24}', action:'block'}});
+return {added:'block-scanner'};`)}
+Never change managed rules, rate limits or IP access rules.`;
+
+export const changeKnowledge: Knowledge = { common, sheets: { dns, zone, cache, ssl, rules, r2, waf } };

@@ -1,0 +1,48 @@
+import { domainToASCII } from 'node:url';
+import { z } from 'zod';
+
+const MAX_INPUT_LENGTH = 8_000;
+const MAX_HOST_LENGTH = 253;
+
+/** An id of a zone, account, record or rule. It needs no escaping in a path or a regular expression. */
+export const Id = z.string().regex(/^[a-z\d][\w-]{0,63}$/i, 'Expected an id');
+
+/** Lower case and punycode, with no final dot. Undefined for anything but a DNS name, which may be a wildcard. */
+export function dnsName(text: string): string | undefined {
+  const bare = text.trim().replace(/\.$/, '');
+  // The conversion reads a URL's host: it would cut off a path, decode escapes and turn `42` into an address.
+  if (bare.length > MAX_HOST_LENGTH || /[\s/?#%\\]/.test(bare)) return undefined;
+  const name = domainToASCII(`${bare}.a`).slice(0, -2);
+  return name.length <= MAX_HOST_LENGTH && /^(?:\*|[\w-]{1,63})(?:\.[\w-]{1,63})*$/.test(name) ? name : undefined;
+}
+
+export const DnsName = z
+  .string()
+  .transform((text) => dnsName(text) ?? '')
+  .pipe(z.string().min(1, 'Expected a DNS name, such as www.example.com'));
+
+export const HostName = DnsName.refine(
+  (name) => /^[a-z\d-]+(?:\.[a-z\d-]+)+$/.test(name),
+  'Expected a host name, such as cdn.example.com',
+);
+
+export function isWithin(host: string, zoneName: string): boolean {
+  return `.${host}`.endsWith(`.${zoneName}`);
+}
+
+/** A DNS name as part of a pattern. */
+export function literal(name: string): string {
+  return name.replaceAll(/[.*]/g, '\\$&');
+}
+
+/** The host in a name or URL as people paste it, in lower case and punycode. Empty when there is none. */
+export function hostOf(text: string): string {
+  if (text.length > MAX_INPUT_LENGTH) return '';
+  const bare = text
+    .normalize('NFKC')
+    .replace(/^[\s"'`“‘<(]+/, '')
+    .replace(/^(?:[a-z]+:)?\/\//i, '');
+  const [authority = ''] = bare.split(/[\s"'`”’>)|/?#,]/, 1);
+  const host = domainToASCII(authority.slice(authority.lastIndexOf('@') + 1).replace(/:\d*$/, ''));
+  return host.length > MAX_HOST_LENGTH ? '' : host.replace(/^\*?\./, '').replace(/\.$/, '');
+}

@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import type { CloudflareApi } from '../../api.ts';
+import { sumOf } from '../kit/scan.ts';
+import type { Page, Selection } from './query.ts';
+import { scanAnalytics, type Basis, type Question } from './scan.ts';
+
+export const DEFAULT_TOP = 10;
+const MAX_TOP = 1000;
+/** Rows read from each page when pages must be merged: deep enough that a cut seldom reaches the top. */
+const MERGE_DEPTH = 1000;
+
+export const topParam = { top: z.int().min(1).max(MAX_TOP).optional() };
+
+/** The amounts for one value of a dimension. Cloudflare has already scaled them for sampling. */
+export interface Group {
+  key: string;
+  count: number;
+  bytes: number;
+}
+
+const GroupRow = z
+  .object({
+    count: z.number(),
+    sum: z.object({ edgeResponseBytes: z.number() }).optional(),
+    dimensions: z.record(z.string(), z.union([z.string(), z.number()])).default({}),
+  })
+  .transform(({ count, sum, dimensions }) => ({
+    key: Object.values(dimensions).join(),
+    count,
+    bytes: sum?.edgeResponseBytes ?? 0,
+  }));
+
+export function countsBy(dataset: string, dimension: string, filter?: object): Selection<Group> {
+  return { dataset, filter, fields: `count dimensions { ${dimension} }`, row: GroupRow };
+}
+
+/** Requests and bytes of visitors alone, as on the dashboard: no Workers subrequests, health checks or purges. */
+export function visitorsBy(dimension: string | null, filter?: object): Selection<Group> {
+  return {
+    dataset: 'httpRequestsAdaptiveGroups',
+    filter: { requestSource: 'eyeball', ...filter },
+    fields: `count sum { edgeResponseBytes }${dimension === null ? '' : ` dimensions { ${dimension} }`}`,
+    row: GroupRow,
+  };
+}
+
+/** One group for each key, most counted first. */
+export function merge(pages: Page<Group>[]): Group[] {
+  const rows = pages.flatMap((page) => page.rows);
+  return [...Map.groupBy(rows, ({ key }) => key)]
+    .map(([key, groups]) => ({ key, ...totalOf(groups) }))
+    .sort((a, b) => b.count - a.count || a.key.localeCompare(b.key));
+}
+
+/** Every zone that was read, with its merged groups. */
+export function byZone(pages: Page<Group>[]): { zone: string; groups: Group[] }[] {
+  return [...Map.groupBy(pages, ({ zone }) => zone)]
+    .map(([zone, own]) => ({ zone, groups: merge(own) }))
+    .sort((a, b) => a.zone.localeCompare(b.zone));
+}
+
+export function totalOf(groups: Group[]): Omit<Group, 'key'> {
+  return { count: sumOf(groups, ({ count }) => count), bytes: sumOf(groups, ({ bytes }) => bytes) };
+}
+
+export function percentOf(part: number, whole: number): number {
+  return whole === 0 ? 0 : (part / whole) * 100;
+}
+
+/** The most counted values of a dimension that may have more values than Cloudflare returns. */
+export async function scanTop(
+  api: CloudflareApi,
+  question: Question,
+  top: number,
+  selection: Selection<Group>,
+  onFreePlan?: Selection<Group>,
+): Promise<Basis & { total: number; leaders: Group[] }> {
+  const several = question.scope.zones.length > 1;
+  const { pages, ...basis } = await scanAnalytics(api, question, ({ free, split }) => {
+    if (free && onFreePlan !== undefined) return onFreePlan;
+    return { ...selection, orderBy: 'count_DESC', limit: several || split ? MERGE_DEPTH : top, withTotal: true };
+  });
+  if (!isExactTop(pages, top)) {
+    api.run.incomplete({
+      en: 'This ranking is approximate: it merges partial lists, so counts may be low and the order may differ. One zone over up to 30 days is usually exact.',
+      ko: '일부만 받은 목록을 합친 근사 순위입니다. 수치가 실제보다 적거나 순서가 다를 수 있습니다. 존 하나를 30일 이내로 조회하면 대개 정확합니다.',
+    });
+  }
+  const total = sumOf(pages, (page) => Math.max(page.total, totalOf(page.rows).count));
+  return { ...basis, total, leaders: merge(pages).slice(0, top) };
+}
+
+/**
+ * A key that a full page lacks may still have as much there as that page's last row.
+ * The top is exact when no leader has such a hidden amount, and no other key could overtake one with it.
+ */
+export function isExactTop(pages: Page<Group>[], top: number): boolean {
+  let hiddenFromUnseen = 0;
+  const ruledOut = new Map<string, number>();
+  for (const { rows } of pages.filter(({ full }) => full)) {
+    const floor = rows.at(-1)?.count ?? 0;
+    hiddenFromUnseen += floor;
+    for (const { key } of rows) ruledOut.set(key, (ruledOut.get(key) ?? 0) + floor);
+  }
+  const hidden = ({ key }: Group): number => hiddenFromUnseen - (ruledOut.get(key) ?? 0);
+
+  const groups = merge(pages);
+  const lastPlace = groups[top - 1]?.count ?? 0;
+  return (
+    hiddenFromUnseen <= lastPlace &&
+    groups.every((group, place) => (place < top ? hidden(group) === 0 : group.count + hidden(group) <= lastPlace))
+  );
+}

@@ -1,0 +1,134 @@
+import pMap from 'p-map';
+import { z } from 'zod';
+import { OpsError, type Window } from '#libs/base';
+import type { CloudflareApi, Zone } from '../../api.ts';
+import { parse } from '../kit/parse.ts';
+import { dateFilter, DAY_SECONDS, minutesOf, slicesOf, timeFilter } from './window.ts';
+
+/** The most rows that Cloudflare returns for one dataset of one zone. */
+export const MAX_ROWS = 10_000;
+/** Zones times datasets in one query. Cloudflare does not publish its cap, and has been seen to refuse 50. */
+const MAX_NODES = 20;
+/** How often a query that Cloudflare finds too heavy is halved before its refusal stands. */
+const MAX_HALVINGS = 5;
+
+/** What to read from one of a zone's analytics datasets. */
+export interface Selection<Row> {
+  dataset: string;
+  fields: string;
+  row: z.ZodType<Row>;
+  /** The dataset has one row for each UTC day. */
+  daily?: boolean;
+  /** Besides the window and the batch's conditions. */
+  filter?: object;
+  orderBy?: string;
+  /** For a ranking, which is meant to be cut. Without it every row is wanted. */
+  limit?: number;
+  /** Also count what the filter matches, since a cut page cannot be added up. */
+  withTotal?: boolean;
+}
+
+/** One zone's rows for one slice of the window. */
+export interface Page<Row> {
+  zone: string;
+  rows: Row[];
+  /** It reached its limit, so more rows may exist. */
+  full: boolean;
+  total: number;
+}
+
+export interface Batch {
+  zones: Some<Zone>;
+  slices: Window[];
+  /** Joined with AND, so that they narrow the selection's filter and cannot replace a part of it. */
+  conditions: object[];
+  bulk: boolean;
+}
+
+const Viewer = z.object({ zones: z.array(z.looseObject({ zoneTag: z.string() })) });
+const Totals = z.array(z.object({ count: z.number() })).default([]);
+
+/** Every zone and slice of a batch, in queries that Cloudflare will run. A zone that it leaves out has no pages. */
+export async function queryPages<Row>(
+  api: CloudflareApi,
+  batch: Batch,
+  selection: Selection<Row>,
+): Promise<Page<Row>[]> {
+  async function read(part: Batch, halvings: number): Promise<Page<Row>[]> {
+    try {
+      return await sendQuery(api, part, selection);
+    } catch (error) {
+      const isTooMuch = error instanceof OpsError && error.code === 'cloudflare_too_complex';
+      const smaller = isTooMuch && halvings < MAX_HALVINGS ? halve(part, selection) : [];
+      if (smaller.length < 2) throw error;
+      // In turn, so that a refusal which no halving cures costs few queries.
+      return (await pMap(smaller, (half) => read(half, halvings + 1), { concurrency: 1 })).flat();
+    }
+  }
+  const slicesPerQuery = Math.floor(MAX_NODES / batch.zones.length / (selection.withTotal ? 2 : 1));
+  return (await pMap(chunks(batch.slices, slicesPerQuery), (slices) => read({ ...batch, slices }, 0))).flat();
+}
+
+/** The window is cut last, because a ranking that is merged from parts of it may be approximate. */
+function halve(batch: Batch, { daily }: Selection<unknown>): Batch[] {
+  const { zones, slices } = batch;
+  if (zones.length > 1) return halves(zones).map((half) => ({ ...batch, zones: half }));
+  if (slices.length > 1) return halves(slices).map((half) => ({ ...batch, slices: half }));
+  const unit = daily ? DAY_SECONDS : 60;
+  return slices
+    .flatMap((slice) => slicesOf(slice, Math.ceil((minutesOf(slice) * 60) / 2 / unit) * unit))
+    .map((half) => ({ ...batch, slices: [half] }));
+}
+
+async function sendQuery<Row>(
+  api: CloudflareApi,
+  { zones, slices, conditions, bulk }: Batch,
+  selection: Selection<Row>,
+): Promise<Page<Row>[]> {
+  const filter = { ...selection.filter, ...(conditions.length > 0 && { AND: conditions }) };
+  const during = selection.daily ? dateFilter : timeFilter;
+  const filters = slices.map((slice, index) => [`filter${index}`, { ...during(slice), ...filter }] as const);
+  const variables = { zoneTags: zones.map(({ id }) => id), ...Object.fromEntries(filters) };
+  const query = queryText(selection, slices.length);
+  const viewer = parse(Viewer, await api.graphql(zones[0].account, query, variables, { bulk }));
+
+  const Rows = z.array(selection.row);
+  return zones.flatMap((zone) => {
+    const nodes = viewer.zones.find(({ zoneTag }) => zoneTag === zone.id);
+    if (nodes === undefined) return [];
+    return slices.map((_, index) => {
+      const rows = parse(Rows, nodes[`rows${index}`]);
+      const total = parse(Totals, nodes[`total${index}`])[0]?.count ?? 0;
+      return { zone: zone.name, rows, full: rows.length >= (selection.limit ?? MAX_ROWS), total };
+    });
+  });
+}
+
+function queryText({ dataset, fields, orderBy, limit, withTotal }: Selection<unknown>, slices: number): string {
+  const filterType = `Zone${dataset.charAt(0).toUpperCase()}${dataset.slice(1)}Filter_InputObject!`;
+  const order = orderBy === undefined ? '' : `, orderBy: [${orderBy}]`;
+  const indexes = Array.from({ length: slices }, (_, index) => index);
+  const variables = indexes.map((index) => `$filter${index}: ${filterType}`);
+  const nodes = indexes.flatMap((index) => [
+    `rows${index}: ${dataset}(filter: $filter${index}, limit: ${limit ?? MAX_ROWS}${order}) { ${fields} }`,
+    ...(withTotal ? [`total${index}: ${dataset}(filter: $filter${index}, limit: 1) { count }`] : []),
+  ]);
+  return `query ($zoneTags: [string!], ${variables.join(', ')}) {
+    viewer { zones(filter: { zoneTag_in: $zoneTags }) { zoneTag ${nodes.join(' ')} } }
+  }`;
+}
+
+export type Some<Item> = [Item, ...Item[]];
+
+/** The items that share each key. */
+export function groupsOf<Item>(items: Item[], key: (item: Item, index: number) => unknown): Some<Item>[] {
+  return [...Map.groupBy(items, key).values()].filter((group): group is Some<Item> => group.length > 0);
+}
+
+export function chunks<Item>(items: Item[], size: number): Some<Item>[] {
+  return groupsOf(items, (_, index) => Math.floor(index / size));
+}
+
+export function halves<Item>(items: Item[]): Some<Item>[] {
+  return chunks(items, Math.ceil(items.length / 2));
+}

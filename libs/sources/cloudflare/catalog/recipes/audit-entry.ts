@@ -1,0 +1,176 @@
+import { z } from 'zod';
+import { isRecord, parseJson } from '#libs/base';
+import { lenient, Text } from './kit/parse.ts';
+import { ZoneName } from './kit/scope.ts';
+
+/** What an entry shows of each kind of thing. The log quotes whole bodies, and any other may hold a secret or code. */
+const SHOWN = new Map<string | null, string[]>([
+  ['dns_record', ['type', 'name', 'content', 'priority', 'proxied', 'ttl']],
+  ['zone_setting', ['value']],
+  ['ruleset', ['description', 'expression', 'action', 'action_parameters', 'ratelimit', 'enabled']],
+  ['purge', ['files', 'hosts', 'prefixes', 'tags', 'purge_everything']],
+  ['zone', ['name', 'paused']],
+]);
+
+/** The two versions of the log, and the products within each, spell one kind of thing in several ways. */
+const KINDS: [RegExp, string][] = [
+  [/\bdns.?records?\b|^dns\.record/i, 'dns_record'],
+  [/\brulesets?\b/i, 'ruleset'],
+  [/^zone.?settings?$|\/zones\/\w+\/settings\b/i, 'zone_setting'],
+  [/\bpurge(?:_cache)?$/i, 'purge'],
+];
+
+/** The first version's own words for the actions of the second. */
+const OLD_ACTIONS = new Map<string | null | undefined, string>([
+  ['rec_add', 'create'],
+  ['rec_set', 'update'],
+  ['rec_del', 'delete'],
+  ['change_setting', 'update'],
+]);
+
+export type State = Record<string, unknown>;
+
+export interface Entry {
+  id: string | null;
+  at: string | null;
+  /** A token's name when one was used, since its owner may have had no hand in the change. */
+  actor: string | null;
+  actor_email: string | null;
+  action: string | null;
+  description: string | null;
+  result: string | null;
+  resource: string | null;
+  resource_id: string | null;
+  /** The path that was called. */
+  uri: string | null;
+  /** The thing as Cloudflare quotes it. */
+  before: unknown;
+  after: unknown;
+  zone: string | null;
+  zone_id: string | null;
+}
+
+const Quoted = z.unknown().default(null);
+
+export const Entry = z
+  .object({
+    id: Text,
+    action: lenient(z.object({ time: Text, type: Text, description: Text, result: Text })),
+    actor: lenient(z.object({ email: Text, token_name: Text, type: Text })),
+    resource: lenient(z.object({ id: Text, product: Text, type: Text, request: Quoted, response: Quoted })),
+    raw: lenient(z.object({ uri: Text })),
+    zone: lenient(z.object({ id: Text, name: lenient(ZoneName) })),
+  })
+  .transform(({ id, action, actor, resource, raw, zone }): Entry => {
+    const bodies = [resource?.request, resource?.response].filter(isRecord);
+    return {
+      id,
+      at: action?.time ?? null,
+      actor: actor?.token_name || actor?.email || actor?.type || null,
+      actor_email: actor?.email || null,
+      action: action?.type ?? null,
+      description: action?.description ?? null,
+      result: action?.result ?? null,
+      resource: kindOf([resource?.type, resource?.product], raw?.uri),
+      resource_id: resource?.id ?? null,
+      uri: raw?.uri ?? null,
+      before: null,
+      after: Object.fromEntries(bodies.flatMap((body) => Object.entries(body))),
+      zone: zone?.name ?? null,
+      zone_id: zone?.id ?? null,
+    };
+  });
+
+/** An entry of the log's first version, which alone tells what a thing was before. */
+export const OldEntry = z
+  .object({
+    id: Text,
+    when: Text,
+    action: lenient(z.object({ type: Text, info: Text, result: lenient(z.boolean()) })),
+    actor: lenient(z.object({ email: Text, type: Text })),
+    resource: lenient(z.object({ id: Text, type: Text })),
+    metadata: lenient(z.object({ zone_name: lenient(ZoneName), zone_tag: Text })),
+    oldValue: Text,
+    newValue: Text,
+    oldValueJson: Quoted,
+    newValueJson: Quoted,
+  })
+  .transform(({ id, when, action, actor, resource, metadata, ...values }): Entry => ({
+    id,
+    at: when,
+    actor: actor?.email || actor?.type || null,
+    actor_email: actor?.email || null,
+    action: OLD_ACTIONS.get(action?.type) ?? action?.type ?? null,
+    description: action?.info ?? null,
+    result: typeof action?.result === 'boolean' ? (action.result ? 'success' : 'failure') : null,
+    resource: kindOf([resource?.type]),
+    resource_id: resource?.id ?? null,
+    uri: null,
+    before: values.oldValueJson ?? quotedIn(values.oldValue),
+    after: values.newValueJson ?? quotedIn(values.newValue),
+    zone: metadata?.zone_name ?? null,
+    zone_id: metadata?.zone_tag ?? null,
+  }));
+
+function kindOf(names: (string | null | undefined)[], uri?: string | null): string | null {
+  const known = KINDS.find(([pattern]) => [...names, uri].some((clue) => clue && pattern.test(clue)));
+  return known?.[1] ?? names.find(Boolean) ?? null;
+}
+
+/** An object as JSON text, or the bare value of a setting. */
+function quotedIn(text: string | null): unknown {
+  if (!text) return null;
+  const parsed = parseJson(text);
+  return isRecord(parsed) || Array.isArray(parsed) ? parsed : { value: text };
+}
+
+const Names = z.object({ id: Text, type: Text, name: Text, description: Text });
+
+export interface Detail {
+  /** Which thing it was, such as "A www.example.com" or "min_tls_version". */
+  target: string | null;
+  before: State | null;
+  after: State | null;
+}
+
+/** A side is null where Cloudflare does not give it, and both are when nothing was changed. */
+export function detailOf(entry: Entry): Detail {
+  const { action, result, resource } = entry;
+  const [before, after] = changedPartOf(entry);
+  const target = targetOf(entry, { ...before, ...after });
+  const fields = result === 'failure' || action === 'view' ? [] : (SHOWN.get(resource) ?? []);
+  return action === 'delete'
+    ? { target, before: pick(before ?? after, fields), after: null }
+    : { target, before: pick(before, fields), after: pick(after, fields) };
+}
+
+function targetOf({ resource, resource_id, uri, zone, zone_id }: Entry, thing: State): string | null {
+  const { id, type, name, description } = Names.parse(thing);
+  if (resource === 'dns_record' && name) return type ? `${type} ${name}` : name;
+  if (resource === 'zone_setting') return /\/settings\/(\w+)/.exec(uri ?? '')?.[1] ?? id ?? resource_id;
+  return description || name || (resource_id === zone_id ? zone : resource_id);
+}
+
+const Rules = z.object({ rules: z.array(z.looseObject({ id: z.string() })).default([]) });
+type Rule = z.infer<typeof Rules>['rules'][number];
+
+/** A change of one rule is logged with its whole ruleset. */
+function changedPartOf({ resource, uri, before, after }: Entry): (State | undefined)[] {
+  const sides = [before, after].map((side) => (isRecord(side) ? side : undefined));
+  if (resource !== 'ruleset') return sides;
+  const [earlier, later] = sides.map((side) => Rules.safeParse(side).data?.rules);
+  const without = (these: Rule[], those: Rule[]): string[] =>
+    these.filter((rule) => !those.some((other) => sameRule(rule, other))).map(({ id }) => id);
+  const changed = earlier && later ? [...new Set([...without(earlier, later), ...without(later, earlier)])] : [];
+  const id = /\/rules\/(\w+)/.exec(uri ?? '')?.[1] ?? (changed.length === 1 ? changed[0] : undefined);
+  return id === undefined ? sides : [earlier, later].map((rules) => rules?.find((rule) => rule.id === id));
+}
+
+function sameRule(one: Rule, other: Rule): boolean {
+  return one.id === other.id && one.version === other.version;
+}
+
+function pick(thing: State | undefined, fields: string[]): State | null {
+  const shown = Object.entries(thing ?? {}).filter(([name]) => fields.includes(name));
+  return shown.length === 0 ? null : Object.fromEntries(shown);
+}

@@ -1,0 +1,103 @@
+import pMap from 'p-map';
+import { z } from 'zod';
+import type { Window } from '#libs/base';
+import { formatCount } from '#libs/messages';
+import type { Account, CloudflareApi, Zone } from '../api.ts';
+import { instantOf } from './analytics/window.ts';
+import { Entry, OldEntry } from './audit-entry.ts';
+import { parse } from './kit/parse.ts';
+import { CONCURRENCY, orOn, readPart } from './kit/scan.ts';
+
+/** The second version of the log holds nothing from before February 2026. */
+const SECOND_VERSION_FROM = '2026-03-01';
+const ABSENT = ['cloudflare_not_found', 'cloudflare_retired'];
+/** How far apart the two versions may date one change. */
+const SKEW_MS = 5_000;
+/** The first version has entries that the second lacks, so more of it is read than is to be matched. */
+const OLD_ENTRIES_PER_ENTRY = 2;
+
+interface Search {
+  account: Account;
+  window: Window;
+  wanted: number;
+  /** Undefined for the whole account. */
+  zone: Zone | undefined;
+  bulk: boolean;
+}
+
+/** At least `wanted` of the newest entries of the account, or of each of its zones, if the window has them. */
+export async function readEntries(
+  api: CloudflareApi,
+  account: Account,
+  window: Window,
+  wanted: number,
+  zones: Zone[] | undefined,
+): Promise<Entry[]> {
+  const own = zones?.filter((zone) => zone.account.id === account.id) ?? [undefined];
+  const read = (zone: Zone | undefined): Promise<Entry[]> => {
+    const search = { account, window, wanted, zone, bulk: own.length > CONCURRENCY };
+    if (window.from < SECOND_VERSION_FROM) return searchOldLog(api, search);
+    const entries = searchLog(api, search).then((found) => withEarlierValues(api, search, found));
+    return orOn(ABSENT, entries, () => searchOldLog(api, search));
+  };
+  return (await pMap(own, read, { concurrency: CONCURRENCY })).flat();
+}
+
+function list(
+  api: CloudflareApi,
+  route: string,
+  { account, window, wanted, bulk }: Search,
+  filter: object,
+): Promise<unknown[]> {
+  const query = { since: window.from, before: window.to, direction: 'desc', ...filter };
+  return api.list(account, `/accounts/${account.id}/${route}`, { query, limit: wanted, bulk });
+}
+
+async function searchOldLog(api: CloudflareApi, search: Search): Promise<Entry[]> {
+  const name = search.zone?.name;
+  const entries = parse(z.array(OldEntry), await list(api, 'audit_logs', search, { 'zone.name': name }));
+  return entries.map((entry) => ({ ...entry, zone: entry.zone ?? name ?? null }));
+}
+
+async function searchLog(api: CloudflareApi, search: Search): Promise<Entry[]> {
+  const { zone, wanted } = search;
+  const entries = parse(z.array(Entry), await list(api, 'logs/audit', search, { zone_id: zone?.id }));
+  // The filter is absent from Cloudflare's SDK, so it is not taken on trust.
+  const found = entries.filter((entry) => !zone || entry.zone_id === zone.id || entry.zone === zone.name);
+  if (entries.length >= wanted && found.length < wanted) {
+    api.run.incomplete({
+      en: `Only the account's newest ${formatCount(entries.length)} entries were searched. Name an earlier period to see older ones.`,
+      ko: `계정의 최근 ${formatCount(entries.length)}건만 검색했습니다. 더 오래된 기록은 기간을 지정해 조회해 주세요.`,
+    });
+  }
+  return found;
+}
+
+/** Only the first version says what a thing was before it was changed or deleted. */
+async function withEarlierValues(api: CloudflareApi, search: Search, entries: Entry[]): Promise<Entry[]> {
+  const times = entries.flatMap(({ action, at }) =>
+    at && (action === 'update' || action === 'delete') ? Date.parse(at) : [],
+  );
+  if (times.length === 0) return entries;
+  const window = { from: instantOf(Math.min(...times) - SKEW_MS), to: instantOf(Math.max(...times) + SKEW_MS) };
+  const older = await readPart(api, { en: 'the values before each change', ko: '변경 전 값' }, () =>
+    orOn(ABSENT, searchOldLog(api, { ...search, window, wanted: search.wanted * OLD_ENTRIES_PER_ENTRY }), () =>
+      Promise.resolve([]),
+    ),
+  );
+  const byResource = Map.groupBy(older ?? [], ({ resource_id }) => resource_id);
+  return entries.map((entry) => ({
+    ...entry,
+    before: twinOf(entry, byResource.get(entry.resource_id) ?? [])?.before ?? null,
+  }));
+}
+
+/** The same change in the other version. Of two changes in quick succession, neither is guessed at. */
+function twinOf(entry: Entry, ofResource: Entry[]): Entry | undefined {
+  if (entry.resource_id === null) return undefined;
+  const near = ofResource.filter(
+    ({ resource, at }) =>
+      resource === entry.resource && Math.abs(Date.parse(at ?? '') - Date.parse(entry.at ?? '')) <= SKEW_MS,
+  );
+  return near.length === 1 ? near[0] : near.find(({ id }) => id !== null && id === entry.id);
+}

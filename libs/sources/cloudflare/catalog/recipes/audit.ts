@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import { counted, resolveWindow, windowParams, type Language, type Phrase } from '#libs/base';
+import { formatCount } from '#libs/messages';
+import { defineRecipe } from '#libs/sources/kit';
+import type { CloudflareApi } from '../api.ts';
+import { topParam } from './analytics/groups.ts';
+import { detailOf, type Detail, type Entry, type State } from './audit-entry.ts';
+import { readEntries } from './audit-log.ts';
+import { scanAccounts } from './kit/scan.ts';
+import { resolveScope, scopeParams } from './kit/scope.ts';
+import { accountColumn, flatten, LABEL, listed, tablesOf } from './kit/wording.ts';
+
+/** "Recent" means the newest few, however quiet the last day was; a period means all that happened in it. */
+const RECENT = { hours: 30 * 24, entries: 20 };
+const ENTRIES_OF_A_PERIOD = 1000;
+
+const WORDS = new Map<string | null, Phrase>(
+  Object.entries({
+    create: { en: 'create', ko: '생성' },
+    update: { en: 'update', ko: '수정' },
+    delete: { en: 'delete', ko: '삭제' },
+    view: { en: 'view', ko: '조회' },
+    success: { en: 'success', ko: '성공' },
+    failure: { en: 'failure', ko: '실패' },
+    dns_record: { en: 'DNS record', ko: 'DNS 레코드' },
+    zone_setting: { en: 'setting', ko: '존 설정' },
+    zone: { en: 'zone', ko: '존' },
+    bucket: { en: 'R2 bucket', ko: 'R2 버킷' },
+    ruleset: { en: 'rule', ko: '규칙' },
+    purge: { en: 'cache purge', ko: '캐시 퍼지' },
+  }),
+);
+
+/** Cloudflare's own description is in English, and is the only account of a kind that is not known here. */
+function actionText(
+  { action, resource, description }: Pick<Entry, 'action' | 'resource' | 'description'>,
+  language: Language,
+): string {
+  const words = (resource === 'purge' ? [resource] : [action, resource]).map((word) => WORDS.get(word)?.[language]);
+  if (words.includes(undefined)) return description || [action, resource].join(' ').trim();
+  return (language === 'ko' ? words.toReversed() : words).join(' ');
+}
+
+/** "proxied: false → true" where both sides are known, and otherwise the one that is. */
+function changeText({ before, after }: Detail): string {
+  if (before === null || after === null) return flatten(after ?? before);
+  const side = (state: State, name: string): string => flatten(state[name]) || '–';
+  return Object.keys(after)
+    .filter((name) => side(before, name) !== side(after, name))
+    .map((name) => `${name}: ${side(before, name)} → ${side(after, name)}`)
+    .join(', ');
+}
+
+export const auditRecent = defineRecipe({
+  name: 'audit.recent',
+  topics: ['audit'],
+  summary: {
+    en: "Cloudflare's audit log, newest first: 20 entries, or up to 1000 of a window; whole account by default",
+    ko: 'Cloudflare 최근 감사 로그',
+  },
+  example: { en: 'recent audit log', ko: '최근 감사 로그' },
+  returns:
+    "{zones:[those asked for],has_more,entries:[{account,at,actor,actor_email,action:'create'|'update'|'delete'|'view',description,result:'success'|'failure',resource,target,before,after (each null, or some of type,name,content,priority,proxied,ttl,value,description,expression,enabled,files),zone|null,zone_id}]}",
+  params: z.strictObject({ ...scopeParams, ...windowParams, ...topParam }),
+  async run(api: CloudflareApi, { zone, zones, top, ...period }) {
+    const isPeriod = period.hours !== undefined || period.from !== undefined;
+    const window = resolveWindow(isPeriod ? period : { ...period, hours: RECENT.hours }, api.run);
+    const shown = top ?? (isPeriod ? ENTRIES_OF_A_PERIOD : RECENT.entries);
+    const isNarrowed = zone !== undefined || Array.isArray(zones);
+    const asked = isNarrowed ? (await resolveScope(api, { zone, zones }, { hosts: 'decline' })).zones : undefined;
+
+    const entries = await scanAccounts(api, (account) => readEntries(api, account, window, shown + 1, asked));
+    entries.sort((a, b) => Date.parse(b.at ?? window.from) - Date.parse(a.at ?? window.from));
+    const has_more = entries.length > shown;
+    api.run.window(window);
+    if (has_more && isPeriod && top === undefined) {
+      api.run.incomplete({
+        en: `The period has more than ${formatCount(shown)} entries. Ask for a shorter one to see the rest.`,
+        ko: `이 기간의 기록이 ${formatCount(shown)}건을 넘습니다. 나머지는 기간을 줄여서 조회해 주세요.`,
+      });
+    }
+    const newest = entries.slice(0, shown).map((entry) => {
+      const { account, at, actor, actor_email, action, description, result, resource, zone, zone_id } = entry;
+      return {
+        account,
+        at,
+        actor,
+        actor_email,
+        action,
+        description,
+        result,
+        resource,
+        ...detailOf(entry),
+        zone,
+        zone_id,
+      };
+    });
+    return { zones: asked?.map(({ name }) => name) ?? [], window, has_more, entries: newest };
+  },
+  present({ zones, has_more, entries }, { language }) {
+    const names = listed(zones);
+    const about = zones.length === 0 ? names : { en: ` for ${names.en}`, ko: `${names.ko}의 ` };
+    const amount = counted(entries.length, 'audit log entry', 'audit log entries');
+    const headline =
+      entries.length === 0
+        ? { en: `No audit log entries${about.en} in this window.`, ko: `이 구간에는 ${about.ko}감사 로그가 없습니다.` }
+        : has_more
+          ? {
+              en: `The newest ${amount}${about.en}; this window has more.`,
+              ko: `${about.ko}최근 감사 로그 ${formatCount(entries.length)}건입니다. 이 구간에 기록이 더 있습니다.`,
+            }
+          : {
+              en: `${amount}${about.en} in this window.`,
+              ko: `이 구간에 ${about.ko}감사 로그는 ${formatCount(entries.length)}건입니다.`,
+            };
+    return {
+      headline: headline[language],
+      tables: tablesOf(
+        entries,
+        [
+          [LABEL.time, ({ at }) => at, 'time'],
+          [
+            { en: 'Actor', ko: '수행자' },
+            ({ actor, actor_email }) => (actor_email && actor !== actor_email ? `${actor} (${actor_email})` : actor),
+          ],
+          [LABEL.action, (row) => actionText(row, language)],
+          [{ en: 'Target', ko: '대상' }, ({ target }) => target],
+          [{ en: 'Change', ko: '변경 내용' }, changeText],
+          [LABEL.zone, ({ zone }) => zone],
+          [{ en: 'Result', ko: '결과' }, ({ result }) => WORDS.get(result)?.[language] ?? result],
+          ...accountColumn(entries),
+        ],
+        language,
+      ),
+    };
+  },
+});

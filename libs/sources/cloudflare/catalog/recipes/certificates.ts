@@ -1,0 +1,227 @@
+import { z } from 'zod';
+import { counted, formatInstant, windowParams, type Language, type Phrase } from '#libs/base';
+import { formatCount, type Table } from '#libs/messages';
+import { defineRecipe } from '#libs/sources/kit';
+import type { CloudflareApi, Zone } from '../api.ts';
+import { lenient, parse, Text } from './kit/parse.ts';
+import { orOn, scanZones, type Coverage, type ReadPart, type Scanned } from './kit/scan.ts';
+import { resolveScope, scopeParams, type Scope } from './kit/scope.ts';
+import { LABEL, listed, subjectName, tablesOf, tally, zoneColumn } from './kit/wording.ts';
+
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+const DEFAULT_HOURS_AHEAD = 30 * 24;
+
+/** These plans cannot upload a certificate, and answer the route with an error. */
+const PLANS_WITHOUT_UPLOADS = new Set(['free', 'pro']);
+const HEALTHY = new Set(['active', 'backup_issued']);
+const WITHDRAWN = new Set(['deleted', 'pending_deletion']);
+
+/** A pack and its certificates spell one authority in two ways, such as `lets_encrypt` and `LetsEncrypt`. */
+const ISSUERS: [RegExp, string][] = [
+  [/^lets_?encrypt$/i, "Let's Encrypt"],
+  [/^google(?:TrustServices)?$/i, 'Google Trust Services'],
+  [/^ssl(?:_com|Corporation)$/i, 'SSL.com'],
+  [/^digicert(?:Inc)?$/i, 'DigiCert'],
+  [/^sectigo(?:Limited)?$/i, 'Sectigo'],
+];
+
+const Issuer = lenient(z.string().transform((name) => ISSUERS.find(([spelling]) => spelling.test(name))?.[1] ?? name));
+const Expiry = lenient(z.string().refine((time) => !Number.isNaN(Date.parse(time))));
+const Hosts = z.array(z.string()).catch([]);
+const Issued = z.object({ id: Text, status: Text, hosts: Hosts, issuer: Issuer, signature: Text, expires_on: Expiry });
+const Pack = z.object({
+  type: Text,
+  status: Text,
+  hosts: Hosts,
+  certificate_authority: Issuer,
+  certificates: lenient(z.array(Issued)),
+});
+type Pack = z.infer<typeof Pack>;
+
+export interface Certificate {
+  type: string | null;
+  status: string;
+  hosts: string[];
+  issuer: string | null;
+  signature: string | null;
+  expires_on: string | null;
+  /** Whole days; negative once it has expired. */
+  days_left: number | null;
+}
+type Row = Certificate & { zone: string };
+
+/** A pack that is pending or has failed holds no certificate, and still gets a row. */
+function certificatesOf(pack: Pack, asOf: string): Certificate[] {
+  return (pack.certificates?.length ? pack.certificates : [undefined]).map((issued) => ({
+    type: pack.type,
+    status: (pack.status === 'active' ? (issued?.status ?? pack.status) : (pack.status ?? issued?.status)) ?? 'unknown',
+    hosts: issued?.hosts.length ? issued.hosts : pack.hosts,
+    issuer: issued?.issuer ?? pack.certificate_authority,
+    signature: issued?.signature ?? null,
+    expires_on: issued?.expires_on ?? null,
+    days_left: issued?.expires_on ? Math.floor((Date.parse(issued.expires_on) - Date.parse(asOf)) / DAY_MS) : null,
+  }));
+}
+
+async function listUploads(api: CloudflareApi, zone: Zone, options: object): Promise<unknown[]> {
+  if (PLANS_WITHOUT_UPLOADS.has(zone.plan)) return [];
+  return orOn(
+    ['cloudflare_plan'],
+    api.list(zone.account, `/zones/${zone.id}/custom_certificates`, options),
+    async () => [],
+  );
+}
+
+export async function readCertificates(
+  api: CloudflareApi,
+  zone: Zone,
+  options: object,
+  partOf: ReadPart,
+): Promise<Certificate[]> {
+  const [packs, uploads] = await Promise.all([
+    api.list(zone.account, `/zones/${zone.id}/ssl/certificate_packs`, { ...options, query: { status: 'all' } }),
+    partOf({ en: 'uploaded certificates', ko: '업로드한 인증서' }, () => listUploads(api, zone, options)),
+  ]);
+  const ordered = parse(z.array(Pack), packs);
+  // An uploaded certificate can be listed as a pack too.
+  const packed = new Set(ordered.flatMap((pack) => pack.certificates?.flatMap(({ id }) => id ?? []) ?? []));
+  const uploaded = parse(z.array(Issued), uploads ?? [])
+    .filter(({ id }) => id === null || !packed.has(id))
+    .map((one) => ({
+      type: 'uploaded',
+      status: one.status,
+      hosts: [],
+      certificate_authority: null,
+      certificates: [one],
+    }));
+  return [...ordered, ...uploaded].flatMap((pack) => certificatesOf(pack, api.run.asOf));
+}
+
+/** Soonest expiry first. */
+async function scanCertificates(api: CloudflareApi, asked: Scope): Promise<Scanned<Row>> {
+  const { scope, rows } = await scanZones(
+    api,
+    asked,
+    (zone, options, partOf) => readCertificates(api, zone, options, partOf),
+    ({ plan }) => (PLANS_WITHOUT_UPLOADS.has(plan) ? 1 : 2),
+  );
+  return { scope, rows: rows.sort((a, b) => expiryOf(a) - expiryOf(b)) };
+}
+
+function expiryOf({ expires_on }: Certificate): number {
+  return expires_on === null ? Number.MAX_SAFE_INTEGER : Date.parse(expires_on);
+}
+
+/** When the first of the certificates in service runs out. */
+export function nextExpiry(certificates: Certificate[]): string | null {
+  const active = certificates.filter(({ status, days_left }) => status === 'active' && (days_left ?? -1) >= 0);
+  return active.sort((a, b) => expiryOf(a) - expiryOf(b))[0]?.expires_on ?? null;
+}
+
+function certificateTables(scope: Coverage, rows: Row[], language: Language, title?: Phrase): Table[] {
+  return tablesOf(
+    rows,
+    [
+      ...zoneColumn(scope),
+      [LABEL.host, ({ hosts }) => hosts.join(', ')],
+      [LABEL.type, ({ type }) => type],
+      [LABEL.status, ({ status }) => status],
+      [{ en: 'Issuer', ko: '발급 기관' }, ({ issuer, signature }) => [issuer, signature].filter(Boolean).join(', ')],
+      [{ en: 'Expires', ko: '만료' }, ({ expires_on }) => expires_on, 'time'],
+      [{ en: 'Days left', ko: '남은 일수' }, ({ days_left }) => days_left, 'count'],
+    ],
+    language,
+    title,
+  );
+}
+
+export const sslCertificates = defineRecipe({
+  name: 'ssl.certificates',
+  topics: ['ssl'],
+  summary: {
+    en: 'Edge certificates, with pending, failed and uploaded ones',
+    ko: '엣지 인증서 목록(대기, 실패, 업로드 포함)',
+  },
+  example: { en: 'certificates for example.com', ko: 'example.com 인증서 목록' },
+  returns: '{total,certificates:[{zone,type,status,hosts:[],issuer,signature,expires_on|null,days_left|null}]}',
+  params: z.strictObject(scopeParams),
+  async run(api: CloudflareApi, params) {
+    const { scope, rows } = await scanCertificates(api, await resolveScope(api, params, { hosts: 'zone' }));
+    return { scope, total: rows.length, certificates: rows };
+  },
+  present({ scope, total, certificates }, { language, timezone }) {
+    const subject = subjectName(scope);
+    if (total === 0) {
+      return {
+        headline: { en: `No edge certificates for ${subject.en}.`, ko: `${subject.ko}에는 엣지 인증서가 없습니다.` }[
+          language
+        ],
+      };
+    }
+    const states = tally(certificates.map(({ status }) => status));
+    const next = nextExpiry(certificates);
+    const expiry = next === null ? '' : `${formatInstant(next, timezone)} (${timezone})`;
+    return {
+      headline: {
+        en: `${counted(total, 'certificate')} for ${subject.en} (${states}).${expiry && ` The next active one expires on ${expiry}.`}`,
+        ko: `${subject.ko}의 인증서는 ${formatCount(total)}개입니다(${states}).${expiry && ` 사용 중인 인증서의 가장 이른 만료는 ${expiry}입니다.`}`,
+      }[language],
+      tables: certificateTables(scope, certificates, language),
+    };
+  },
+});
+
+function periodOf(hours: number): Phrase {
+  if (hours % 24 === 0) return { en: counted(hours / 24, 'day'), ko: `${formatCount(hours / 24)}일` };
+  return { en: counted(hours, 'hour'), ko: `${formatCount(hours)}시간` };
+}
+
+export const sslExpiring = defineRecipe({
+  name: 'ssl.expiring',
+  topics: ['ssl'],
+  summary: {
+    en: 'Certificates that expire within the next hours (720); all zones by default',
+    ko: '곧 만료되는 인증서',
+  },
+  example: { en: 'certificates expiring in 30 days', ko: '30일 안에 만료되는 인증서' },
+  returns: '{total,certificates:[as ssl.certificates],not_active:[same: expired, pending or failed]}',
+  params: z.strictObject({ ...scopeParams, hours: windowParams.hours }),
+  async run(api: CloudflareApi, { hours = DEFAULT_HOURS_AHEAD, ...params }) {
+    const asked = await resolveScope(api, params, { unnamed: 'all', hosts: 'zone' });
+    const { scope, rows } = await scanCertificates(api, asked);
+    const now = Date.parse(api.run.asOf);
+    const current = rows.filter(({ status }) => !WITHDRAWN.has(status));
+    const isExpiring = (row: Row): boolean => expiryOf(row) >= now && expiryOf(row) <= now + hours * HOUR_MS;
+    const certificates = current.filter(isExpiring);
+    const not_active = current.filter((row) => !isExpiring(row) && (expiryOf(row) < now || !HEALTHY.has(row.status)));
+    const undated = current.filter(({ status, expires_on }) => status === 'active' && expires_on === null);
+    if (undated.length > 0) {
+      const names = listed([...new Set(undated.map(({ zone }) => zone))]);
+      api.run.incomplete({
+        en: `Cloudflare gave no expiry date for an active certificate of ${names.en}.`,
+        ko: `사용 중인 인증서의 만료일을 Cloudflare가 알려 주지 않은 존: ${names.ko}`,
+      });
+    }
+    return { scope, total: certificates.length, certificates, not_active };
+  },
+  present({ scope, total, certificates, not_active }, { language }, { hours = DEFAULT_HOURS_AHEAD }) {
+    const subject = subjectName(scope);
+    const period = periodOf(hours);
+    const expiring = {
+      en: `${total === 0 ? 'No certificates' : counted(total, 'certificate')} of ${subject.en} will expire within ${period.en}.`,
+      ko: `${subject.ko}에서 ${period.ko} 안에 만료되는 인증서는 ${total === 0 ? '없습니다' : `${formatCount(total)}개입니다`}.`,
+    };
+    const troubled = {
+      en: ` Already expired, pending or failed: ${formatCount(not_active.length)}.`,
+      ko: ` 이미 만료됐거나 대기, 실패 상태인 인증서가 ${formatCount(not_active.length)}개 있습니다.`,
+    };
+    return {
+      headline: expiring[language] + (not_active.length > 0 ? troubled[language] : ''),
+      tables: [
+        ...certificateTables(scope, certificates, language),
+        ...certificateTables(scope, not_active, language, { en: 'Expired, pending or failed', ko: '만료, 대기, 실패' }),
+      ],
+    };
+  },
+});

@@ -1,0 +1,75 @@
+import type { Phrase } from '#libs/base';
+import type { CloudflareApi, Zone } from '../api.ts';
+import { isWithin } from '../names.ts';
+import { readRecords, type DnsRecord } from './dns-records.ts';
+import { addressOf } from './kit/scope.ts';
+import { readZone } from './zones.ts';
+
+/** The point at which a zone hands a name, and all below it, to other name servers. */
+export interface Delegation {
+  name: string;
+  name_servers: string[];
+}
+
+/** The highest one counts, since resolvers leave the zone there. */
+export async function readDelegation(
+  api: CloudflareApi,
+  zone: Zone,
+  name: string,
+  options: object,
+): Promise<Delegation | undefined> {
+  if (name === zone.name) return undefined;
+  const records = await readRecords(api, zone, { ...options, query: { type: 'NS' } });
+  const above = records.filter((record) => nameOf(record) !== zone.name && isWithin(name, nameOf(record)));
+  const [highest] = above.map(nameOf).sort((a, b) => a.length - b.length);
+  if (highest === undefined) return undefined;
+  return { name: highest, name_servers: above.filter((one) => nameOf(one) === highest).map(({ content }) => content) };
+}
+
+/** Only a delegation's own NS and DS records are still the zone's to give. */
+export function isShadowed(record: DnsRecord, delegation: Delegation | undefined): boolean {
+  return delegation !== undefined && !(nameOf(record) === delegation.name && ['NS', 'DS'].includes(record.type));
+}
+
+export function nameOf({ name }: DnsRecord): string {
+  return addressOf(name).host;
+}
+
+/** The zone whose records resolvers get for a name. That is the longest, unless it is not live and a parent is. */
+export async function servingZone(api: CloudflareApi, name: string, type: string | undefined): Promise<Zone> {
+  const nearest = await api.zone(name);
+  const holders = [nearest, ...(await parentsOf(api, nearest))];
+  // A DS record belongs to the parent's side of a delegation.
+  if (type === 'DS' && name === nearest.name && holders.length > 1) holders.shift();
+  for (const [index, zone] of holders.entries()) {
+    const status = zone.active ? 'active' : (await readZone(api, zone, { bulk: false })).status;
+    const parent = holders[index + 1];
+    if (status === 'active') {
+      if (parent) api.run.notice(childZone(zone, parent));
+      return zone;
+    }
+    api.run.notice(notLive(zone, status));
+  }
+  return nearest;
+}
+
+/** Nearest first. */
+async function parentsOf(api: CloudflareApi, { name }: Zone): Promise<Zone[]> {
+  if (name.split('.').length <= 2) return [];
+  const parents = (await api.directory()).filter((zone) => name.endsWith(`.${zone.name}`));
+  return parents.sort((a, b) => b.name.length - a.name.length);
+}
+
+function childZone(child: Zone, parent: Zone): Phrase {
+  return {
+    en: `${child.name} is a zone of its own, so this comes from it and not from ${parent.name}.`,
+    ko: `${child.name}은(는) 별도의 존이므로 ${parent.name}이(가) 아닌 그 존에서 조회했습니다.`,
+  };
+}
+
+function notLive({ name }: Zone, status: string): Phrase {
+  return {
+    en: `The zone ${name} is ${status}, so resolvers do not get the records that Cloudflare holds in it.`,
+    ko: `${name} 존은 활성 상태가 아니어서(${status}) 그 존에 저장된 레코드는 실제 DNS 응답에 쓰이지 않습니다.`,
+  };
+}

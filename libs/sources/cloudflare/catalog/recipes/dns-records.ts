@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { counted, type Language, type Phrase } from '#libs/base';
+import { formatCount, type Table } from '#libs/messages';
+import { defineRecipe } from '#libs/sources/kit';
+import type { CloudflareApi, ReadOptions, Zone } from '../api.ts';
+import { lenient, parse, Text } from './kit/parse.ts';
+import { scanZones, sumOf, type Coverage } from './kit/scan.ts';
+import { resolveScope, scopeParams } from './kit/scope.ts';
+import { isSingle, LABEL, subjectName, tablesOf, tally, yesNo, zoneColumn } from './kit/wording.ts';
+
+const AUTOMATIC_TTL = 1;
+
+const RECORD_TYPES = z.enum(
+  'A AAAA CAA CERT CNAME DNSKEY DS HTTPS LOC MX NAPTR NS OPENPGPKEY PTR SMIMEA SRV SSHFP SVCB TLSA TXT URI'.split(' '),
+);
+export const typeParam = { type: z.string().trim().toUpperCase().pipe(RECORD_TYPES).optional() };
+
+const DnsRecord = z
+  .object({
+    name: z.string(),
+    type: z.string(),
+    content: Text,
+    data: lenient(z.record(z.string(), z.union([z.string(), z.number()]))),
+    priority: lenient(z.number()),
+    proxied: z.boolean().catch(false),
+    ttl: lenient(z.number()),
+    comment: Text,
+    modified_on: Text,
+  })
+  // Structured types such as CAA can come with `data` alone.
+  .transform(({ data, ...record }) => ({ ...record, content: record.content ?? Object.values(data ?? {}).join(' ') }));
+export type DnsRecord = z.infer<typeof DnsRecord>;
+
+export async function readRecords(api: CloudflareApi, zone: Zone, options: ReadOptions): Promise<DnsRecord[]> {
+  return parse(z.array(DnsRecord), await api.list(zone.account, `/zones/${zone.id}/dns_records`, options));
+}
+
+export function countRecords(api: CloudflareApi, zone: Zone, options: ReadOptions): Promise<number> {
+  return api.count(zone.account, `/zones/${zone.id}/dns_records`, options);
+}
+
+/** A mail server's priority is a field of its own, though part of the value to whoever reads it. */
+export function valueOf({ type, priority, content }: DnsRecord): string {
+  return type === 'MX' && priority !== null ? `${priority} ${content}` : content;
+}
+
+export function recordTables(scope: Coverage, records: (DnsRecord & { zone: string })[], language: Language): Table[] {
+  const automatic = { en: 'auto', ko: '자동' }[language];
+  return tablesOf(
+    records,
+    [
+      ...zoneColumn(scope),
+      [LABEL.name, ({ name }) => name],
+      [LABEL.type, ({ type }) => type],
+      [LABEL.value, valueOf],
+      [{ en: 'Proxied', ko: '프록시' }, ({ proxied }) => yesNo(proxied, language)],
+      [{ en: 'TTL', ko: 'TTL' }, ({ ttl }) => (ttl === AUTOMATIC_TTL ? automatic : ttl)],
+    ],
+    language,
+  );
+}
+
+function countHeadline(scope: Coverage, total: number, type = 'DNS'): Phrase {
+  const subject = subjectName(scope);
+  const amount = total === 0 ? `no ${type} records` : counted(total, `${type} record`);
+  return {
+    en: `${subject.en} ${isSingle(scope) ? 'has' : 'have'} ${amount}.`,
+    ko:
+      total === 0
+        ? `${subject.ko}에는 ${type} 레코드가 없습니다.`
+        : `${subject.ko}의 ${type} 레코드는 ${formatCount(total)}개입니다.`,
+  };
+}
+
+export const dnsList = defineRecipe({
+  name: 'dns.list',
+  topics: ['dns'],
+  summary: { en: 'DNS records', ko: 'DNS 레코드 목록' },
+  example: { en: 'MX records for example.com', ko: 'example.com MX 레코드' },
+  returns: '{total,records:[{zone,name,type,content,priority,proxied,ttl,comment,modified_on}]}',
+  params: z.strictObject({ ...scopeParams, ...typeParam }),
+  async run(api: CloudflareApi, { type, ...params }) {
+    const asked = await resolveScope(api, params, { hosts: 'decline' });
+    const { scope, rows } = await scanZones(api, asked, (zone, options) =>
+      readRecords(api, zone, { ...options, query: { type } }),
+    );
+    return { scope, total: rows.length, records: rows };
+  },
+  present: ({ scope, total, records }, { language }, { type }) => ({
+    headline: countHeadline(scope, total, type)[language],
+    paragraphs: type === undefined && total > 0 ? [tally(records.map((record) => record.type))] : [],
+    tables: recordTables(scope, records, language),
+  }),
+});
+
+export const dnsCount = defineRecipe({
+  name: 'dns.count',
+  topics: ['dns'],
+  summary: { en: 'Number of DNS records', ko: 'DNS 레코드 개수' },
+  example: { en: 'how many DNS records are in example.com', ko: 'example.com DNS 레코드 몇 개야' },
+  returns: '{total,zones:[{zone,count}]}',
+  params: z.strictObject({ ...scopeParams, ...typeParam }),
+  async run(api: CloudflareApi, { type, ...params }) {
+    const asked = await resolveScope(api, params, { hosts: 'decline' });
+    const { scope, rows } = await scanZones(api, asked, async (zone, options) => [
+      { count: await countRecords(api, zone, { ...options, query: { type } }) },
+    ]);
+    return { scope, total: sumOf(rows, ({ count }) => count), zones: rows.sort((a, b) => b.count - a.count) };
+  },
+  present: ({ scope, total, zones }, { language }, { type }) => ({
+    headline: countHeadline(scope, total, type)[language],
+    tables: tablesOf(
+      isSingle(scope) ? [] : zones,
+      [...zoneColumn(scope), [{ en: 'Records', ko: '레코드 수' }, ({ count }) => count, 'count']],
+      language,
+    ),
+  }),
+});

@@ -1,0 +1,196 @@
+import ipaddr from 'ipaddr.js';
+import pMap from 'p-map';
+import { z } from 'zod';
+import { counted, type Phrase } from '#libs/base';
+import { formatCount } from '#libs/messages';
+import { defineRecipe } from '#libs/sources/kit';
+import type { CloudflareApi, Zone } from '../api.ts';
+import { isWithin } from '../names.ts';
+import { isShadowed, nameOf, readDelegation, servingZone, type Delegation } from './dns-authority.ts';
+import { readRecords, recordTables, typeParam, valueOf, type DnsRecord } from './dns-records.ts';
+import { scanZones, type Coverage } from './kit/scan.ts';
+import { addressOf, Name, notApplicable, resolveScope, scopeParams, type Scope, type ScopeParams } from './kit/scope.ts';
+import { isSingle, readableName, subjectName } from './kit/wording.ts';
+
+/** More values than this, or longer ones, are left to the table. */
+const MAX_HEADLINE_VALUES = 120;
+/** The name's records, and the zone's delegations. */
+const CALLS_PER_LOOKUP = 2;
+
+const INSTEAD = {
+  en: 'These records have the same name and another type, or are a wildcard that may answer for it.',
+  ko: '대신 이름이 같고 유형이 다른 레코드나, 이 이름에 응답할 수 있는 와일드카드 레코드가 있습니다.',
+};
+const SHADOWED = {
+  en: 'Stored here, but hidden by the delegation',
+  ko: '저장되어 있지만 위임에 가려져 쓰이지 않는 레코드',
+};
+
+type Role = 'records' | 'related' | 'shadowed';
+
+/** `name` is a full host name, or relative to the zone as in a zone file. */
+function fullName(name: string, zone: Zone): string {
+  if (name === '@') return zone.name;
+  return isWithin(name, zone.name) ? name : `${name}.${zone.name}`;
+}
+
+/** The wildcards that could answer for a name, nearest first. */
+function wildcardsOf(name: string, zone: Zone): string[] {
+  const labels = name.split('.');
+  const depth = labels.length - zone.name.split('.').length;
+  return Array.from({ length: depth }, (_, index) => ['*', ...labels.slice(index + 1)].join('.'));
+}
+
+/** Every record of a name, or else those of its nearest wildcard. */
+async function readName(api: CloudflareApi, zone: Zone, name: string, options: object): Promise<DnsRecord[]> {
+  const named = async (exact: string): Promise<DnsRecord[]> => {
+    const records = await readRecords(api, zone, { ...options, query: { 'name.exact': exact } });
+    return records.filter((record) => nameOf(record) === exact);
+  };
+  const own = await named(name);
+  if (own.length > 0) return own;
+  return (await pMap(wildcardsOf(name, zone), named)).find((records) => records.length > 0) ?? [];
+}
+
+/** A full name says by itself which zone holds it, whatever zone is named beside it. */
+async function placeOf(
+  api: CloudflareApi,
+  name: string,
+  type: string | undefined,
+  params: ScopeParams,
+): Promise<{ asked: Scope; name: string }> {
+  const named = params.zone ?? params.zones;
+  const isFull =
+    name.includes('.') &&
+    (named === undefined ||
+      (typeof named === 'string' && isWithin(name, addressOf(named).host)) ||
+      (await api.directory()).some((zone) => isWithin(name, zone.name)));
+  const zones = isFull ? [] : (await resolveScope(api, params, { hosts: 'zone' })).zones;
+  if (zones.length > 1) return { asked: { zones, host: null }, name };
+  const full = zones[0] ? fullName(name, zones[0]) : name;
+  return { asked: { zones: [await servingZone(api, full, type)], host: null }, name: full };
+}
+
+function delegatedLine(name: string, { name: cut, name_servers }: Delegation): Phrase {
+  const servers = name_servers.join(', ');
+  return {
+    en: `${name} is answered by other name servers: ${cut} is delegated to ${servers}.`,
+    ko: `${name}의 응답은 다른 네임서버가 합니다. ${cut}이(가) ${servers}에 위임되어 있습니다.`,
+  };
+}
+
+function lookupHeadline(scope: Coverage, name: string, type: string | undefined, records: DnsRecord[]): Phrase {
+  const subject = isSingle(scope)
+    ? { en: name, ko: name }
+    : { en: `"${name}" in ${subjectName(scope).en}`, ko: `${subjectName(scope).ko}의 "${name}"` };
+  const kind = type ?? 'DNS';
+  if (records.length === 0) {
+    return {
+      en: `There is no ${kind} record for ${subject.en}.`,
+      ko: `${subject.ko}에 해당하는 ${kind} 레코드가 없습니다.`,
+    };
+  }
+  const values = records.map((record) => `${record.type} ${valueOf(record)}`).join(', ');
+  if (isSingle(scope) && values.length <= MAX_HEADLINE_VALUES)
+    return { en: `${name}: ${values}`, ko: `${name}: ${values}` };
+  return {
+    en: `${counted(records.length, `${kind} record`)} for ${subject.en}.`,
+    ko: `${subject.ko}에 해당하는 ${kind} 레코드는 ${formatCount(records.length)}개입니다.`,
+  };
+}
+
+export const dnsLookup = defineRecipe({
+  name: 'dns.lookup',
+  topics: ['dns'],
+  summary: { en: 'Records of one host name', ko: '호스트 이름으로 DNS 레코드 찾기' },
+  example: { en: 'look up www.example.com in DNS', ko: 'www.example.com 레코드 값 뭐야' },
+  returns:
+    '{name,records:[as dns.list],related:[its other types, or a wildcard],delegations:[{zone,name,name_servers}] (then other servers answer),shadowed:[stored, not served]}',
+  params: z.strictObject({ ...scopeParams, name: Name, ...typeParam }),
+  async run(api: CloudflareApi, { name: typed, type, ...params }) {
+    const { asked, name } = await placeOf(api, addressOf(typed).host || typed, type, params);
+    const { scope, rows } = await scanZones(
+      api,
+      asked,
+      async (zone, options) => {
+        const wanted = fullName(name, zone);
+        const [records, delegation] = await Promise.all([
+          readName(api, zone, wanted, options),
+          readDelegation(api, zone, wanted, options),
+        ]);
+        const roleOf = (record: DnsRecord): Role => {
+          if (isShadowed(record, delegation)) return 'shadowed';
+          return nameOf(record) === wanted && (type === undefined || record.type === type) ? 'records' : 'related';
+        };
+        return [{ delegation, ...Object.groupBy(records, roleOf) }];
+      },
+      () => CALLS_PER_LOOKUP,
+    );
+    const pick = (role: Role): (DnsRecord & { zone: string })[] =>
+      rows.flatMap((row) => (row[role] ?? []).map((record) => ({ zone: row.zone, ...record })));
+    return {
+      scope,
+      name,
+      records: pick('records'),
+      related: pick('related'),
+      delegations: rows.flatMap(({ zone, delegation }) => (delegation ? { zone, ...delegation } : [])),
+      shadowed: pick('shadowed'),
+    };
+  },
+  present({ scope, name, records, related, delegations, shadowed }, { language }, { type }) {
+    const subject = readableName(name);
+    const delegated = delegations.map((one) => delegatedLine(subject, one)[language]);
+    const lines = [lookupHeadline(scope, subject, type, records)[language], ...delegated];
+    // That this zone has no record says nothing of a name that others answer for.
+    const [headline = '', ...paragraphs] =
+      isSingle(scope) && records.length === 0 && delegated.length > 0 ? delegated : lines;
+    if (records.length === 0 && related.length > 0) paragraphs.push(INSTEAD[language]);
+    return {
+      headline,
+      paragraphs,
+      tables: [
+        ...recordTables(scope, records.length > 0 ? records : related, language),
+        ...recordTables(scope, shadowed, language).map((table) => ({ ...table, title: SHADOWED[language] })),
+      ],
+    };
+  },
+});
+
+/** One spelling for each address or target, so that `2001:DB8:0::1` finds `2001:db8::1`. */
+function canonical(content: string): string {
+  return ipaddr.IPv6.isValid(content) ? ipaddr.IPv6.parse(content).toRFC5952String() : addressOf(content).host;
+}
+
+export const dnsPointingAt = defineRecipe({
+  name: 'dns.pointing_at',
+  topics: ['dns'],
+  summary: {
+    en: 'Records whose content is one address or target; all zones by default',
+    ko: '특정 주소나 대상을 가리키는 DNS 레코드',
+  },
+  example: { en: 'which records point at 203.0.113.7?', ko: '203.0.113.7을 가리키는 레코드' },
+  returns: '{content,total,records:[as dns.list]}',
+  params: z.strictObject({ ...scopeParams, content: Name, ...typeParam }),
+  async run(api: CloudflareApi, { content: typed, type, ...params }) {
+    const content = canonical(typed);
+    if (content === '' || /[\s*,]/.test(typed) || addressOf(typed).hasPath)
+      throw notApplicable('content is not one address or host name');
+    const asked = await resolveScope(api, params, { unnamed: 'all', hosts: 'decline' });
+    const { scope, rows } = await scanZones(api, asked, async (zone, options) => {
+      const records = await readRecords(api, zone, { ...options, query: { 'content.exact': content, type } });
+      return records.filter((record) => canonical(record.content) === content);
+    });
+    return { scope, content, total: rows.length, records: rows };
+  },
+  present({ scope, content, total, records }, { language }, { type = 'DNS' }) {
+    const subject = subjectName(scope);
+    const amount = total === 0 ? `No ${type} records` : counted(total, `${type} record`);
+    return {
+      headline: {
+        en: `${amount} in ${subject.en} ${total === 1 ? 'points' : 'point'} directly at ${content}.`,
+        ko: `${subject.ko}에서 ${content} 주소를 직접 가리키는 ${type} 레코드는 ${total === 0 ? '없습니다' : `${formatCount(total)}개입니다`}.`,
+      }[language],
+      tables: recordTables(scope, records, language),
+    };
+  },
+});

@@ -1,0 +1,104 @@
+import pMap from 'p-map';
+import { z } from 'zod';
+import { OpsError } from '#libs/base';
+import type { CloudflareApi, Zone } from '../../api.ts';
+import { NO_ZONES } from '../../caveats.ts';
+import { hostOf } from '../../names.ts';
+
+const MAX_NAMED_ZONES = 2000;
+
+export const Name = z.string().trim().min(1).max(2048);
+
+/** The parameters that every zone recipe takes. */
+export const scopeParams = {
+  zone: Name.optional(),
+  zones: z.union([z.literal('all'), z.array(Name).min(1).max(MAX_NAMED_ZONES)]).optional(),
+};
+export type ScopeParams = z.infer<z.ZodObject<typeof scopeParams>>;
+
+/** Cloudflare returns an internationalized zone's name in Unicode. Data uses one spelling, so that rows can be joined. */
+export const ZoneName = z.string().transform(hostOf);
+
+/** The zones that a question is about. */
+export interface Scope {
+  zones: Zone[];
+  /** The one host name that the question narrows its zone to. */
+  host: string | null;
+  /** Conditions on the rows of analytics, in Cloudflare's terms. */
+  filter?: object;
+}
+
+interface ScopeRules {
+  /** What a question that names no zone is about. */
+  unnamed?: 'default' | 'all';
+  /** What to do with a host name below the apex: answer for its `zone` and say so, `filter` by it, or `decline`. */
+  hosts: 'zone' | 'filter' | 'decline';
+}
+
+export async function resolveScope(api: CloudflareApi, params: ScopeParams, rules: ScopeRules): Promise<Scope> {
+  if (params.zone !== undefined && params.zones !== undefined) {
+    throw new OpsError('Give either zone or zones, not both.', { code: 'recipe_params' });
+  }
+  const named = params.zone === undefined ? params.zones : [params.zone];
+  if (named === 'all' || (named === undefined && rules.unnamed === 'all')) {
+    return { zones: await everyZone(api), host: null };
+  }
+
+  const found = await pMap(named ?? [await defaultZone(api)], async (name) => {
+    const zone = await api.zone(name);
+    return { zone, ...addressOf(name) };
+  });
+  const zones = [...new Map(found.map(({ zone }) => [zone.id, zone])).values()];
+  const narrower = found.filter(({ zone, host, hasPath }) => host.endsWith(`.${zone.name}`) || hasPath);
+  const [first] = narrower;
+  if (first === undefined) return { zones, host: null };
+
+  if (rules.hosts === 'zone') {
+    for (const { zone } of narrower) {
+      api.run.notice({
+        en: `This answer is for the whole zone ${zone.name}.`,
+        ko: `${zone.name} 존 전체에 대한 답변입니다.`,
+      });
+    }
+    return { zones, host: null };
+  }
+  const isOneHost = found.length === 1 && !first.hasPath && !first.host.startsWith('*');
+  if (rules.hosts === 'filter' && isOneHost) return { zones, host: first.host };
+  throw notApplicable(`the question is about only a part of the zone ${first.zone.name}`);
+}
+
+/** Sends the question on to the model. */
+export function notApplicable(reason: string): OpsError {
+  return new OpsError(`This recipe does not apply: ${reason}. Query the API directly.`, { code: 'not_applicable' });
+}
+
+/** A host name or URL as people type it, with the host as Cloudflare stores it: lower case, in punycode. */
+export function addressOf(text: string): { host: string; hasPath: boolean } {
+  const wildcard = /^\W*\*\./.test(text) ? '*.' : '';
+  return { host: wildcard + hostOf(text), hasPath: /[^/:]\/+[^\s/|>"'`”’).,]/.test(text.split('|')[0] ?? '') };
+}
+
+async function everyZone(api: CloudflareApi): Promise<Zone[]> {
+  const zones = await api.directory();
+  if (zones.length === 0) throw new OpsError(NO_ZONES, { code: 'cloudflare_no_zones' });
+  return zones.toSorted((a, b) => a.name.localeCompare(b.name));
+}
+
+async function defaultZone(api: CloudflareApi): Promise<string> {
+  const name = api.run.defaults.zone;
+  if (name !== undefined) {
+    api.run.notice({
+      en: `No zone was named, so this is for the default zone, ${name}.`,
+      ko: `존을 지정하지 않아 기본 존(${name})을 조회했습니다.`,
+    });
+    return name;
+  }
+  const example = (await everyZone(api))[0]?.name;
+  throw new OpsError(
+    {
+      en: `Which zone do you mean? Ask again with its name, such as ${example}, or with "all zones".`,
+      ko: `어느 존을 조회할까요? 존 이름(예: ${example})이나 "모든 존"을 넣어 다시 물어봐 주세요.`,
+    },
+    { code: 'zone_missing', failure: 'clarify' },
+  );
+}

@@ -1,0 +1,207 @@
+import { z } from 'zod';
+import { counted, OpsError, resolveWindow, windowParams, type Window } from '#libs/base';
+import { formatBytes, formatCount } from '#libs/messages';
+import { defineRecipe } from '#libs/sources/kit';
+import { JURISDICTIONS, type Account, type CloudflareApi } from '../api.ts';
+import { markUnsettled } from '../caveats.ts';
+import { MAX_ROWS } from './analytics/query.ts';
+import { timeFilter } from './analytics/window.ts';
+import { parse, Text } from './kit/parse.ts';
+import { scanAccounts, sumOf } from './kit/scan.ts';
+import { accountColumn, LABEL, listed, tablesOf } from './kit/wording.ts';
+import { bucketLabel, bucketParam, listBuckets, NO_BUCKETS, onlyBucket, type Bucket } from './r2-buckets.ts';
+
+const STORAGE = `query ($account: string!, $filter: AccountR2StorageAdaptiveGroupsFilter_InputObject!) {
+  viewer { accounts(filter: { accountTag: $account }) {
+    rows: r2StorageAdaptiveGroups(filter: $filter, limit: ${MAX_ROWS}, orderBy: [datetime_DESC]) {
+      max { payloadSize metadataSize objectCount } dimensions { bucketName storageClass datetime }
+    }
+  } }
+}`;
+const Sample = z.object({
+  max: z.object({ payloadSize: z.number(), metadataSize: z.number(), objectCount: z.number() }),
+  dimensions: z.object({ bucketName: z.string(), storageClass: Text, datetime: z.string() }),
+});
+type Sample = z.infer<typeof Sample>;
+
+const OPERATIONS = `query ($account: string!, $filter: AccountR2OperationsAdaptiveGroupsFilter_InputObject!) {
+  viewer { accounts(filter: { accountTag: $account }) {
+    rows: r2OperationsAdaptiveGroups(filter: $filter, limit: ${MAX_ROWS}, orderBy: [sum_requests_DESC]) {
+      sum { requests } dimensions { bucketName actionType actionStatus }
+    }
+  } }
+}`;
+const Operation = z.object({
+  sum: z.object({ requests: z.number() }),
+  dimensions: z.object({ bucketName: z.string(), actionType: z.string(), actionStatus: z.string() }),
+});
+
+async function queryAccount<Row>(
+  api: CloudflareApi,
+  account: Account,
+  query: string,
+  row: z.ZodType<Row>,
+  window: Window,
+  name: string | undefined,
+): Promise<Row[]> {
+  const spellings = name && JURISDICTIONS.map((jurisdiction) => analyticsName({ name, jurisdiction }));
+  const filter = { ...timeFilter(window), ...(spellings && { bucketName_in: spellings }) };
+  const viewer = await api.graphql(account, query, { account: account.id, filter });
+  const [own] = parse(z.object({ accounts: z.array(z.object({ rows: z.array(row) })) }), viewer).accounts;
+  if (own !== undefined) return own.rows;
+  throw new OpsError(
+    {
+      en: 'Cloudflare returned no analytics for the account. Check that the token has Account Analytics Read for it.',
+      ko: 'Cloudflare가 이 계정의 분석 데이터를 돌려주지 않았습니다. 토큰에 Account Analytics Read 권한이 있는지 확인해 주세요.',
+    },
+    { code: 'cloudflare_denied' },
+  );
+}
+
+/** Analytics prefix a bucket's name with its jurisdiction. */
+function analyticsName({ name, jurisdiction }: Omit<Bucket, 'created_on'>): string {
+  return jurisdiction === 'default' ? name : `${jurisdiction}_${name}`;
+}
+
+/** `samples` are one bucket's, newest first. Each storage class is measured apart, so the newest of each is added. */
+function sizeOf(samples: Sample[]): { size_bytes: number | null; objects: number | null; measured_at: string | null } {
+  if (samples[0] === undefined) return { size_bytes: null, objects: null, measured_at: null };
+  const newest = [...Map.groupBy(samples, ({ dimensions }) => dimensions.storageClass).values()].flatMap((all) =>
+    all.slice(0, 1),
+  );
+  return {
+    size_bytes: sumOf(newest, ({ max }) => max.payloadSize + max.metadataSize),
+    objects: sumOf(newest, ({ max }) => max.objectCount),
+    measured_at: samples[0].dimensions.datetime,
+  };
+}
+
+export const r2Storage = defineRecipe({
+  name: 'r2.storage',
+  topics: ['r2'],
+  summary: { en: 'Current size of every R2 bucket, or of one', ko: 'R2 저장 용량(전체 또는 버킷 하나)' },
+  example: { en: 'R2 storage usage', ko: 'R2 저장 용량' },
+  returns:
+    '{total_bytes,total_objects,buckets:[{account,name,jurisdiction,size_bytes,objects,measured_at (all null if unmeasured)}]}',
+  params: z.strictObject(bucketParam),
+  async run(api: CloudflareApi, { name }) {
+    const window = resolveWindow({}, api.run);
+    const every = await scanAccounts(api, async (account) => {
+      const [buckets, samples] = await Promise.all([
+        listBuckets(api, account),
+        queryAccount(api, account, STORAGE, Sample, window, name),
+      ]);
+      const byBucket = Map.groupBy(samples, ({ dimensions }) => dimensions.bucketName);
+      if (samples.length >= MAX_ROWS && buckets.some((bucket) => !byBucket.has(analyticsName(bucket)))) {
+        api.run.incomplete({
+          en: 'Cloudflare cut the list of sizes, so the total may be too low. Ask about a bucket by name for its size.',
+          ko: 'Cloudflare가 용량 목록을 잘라 합계가 실제보다 적을 수 있습니다. 버킷 이름을 지정하면 그 용량을 조회할 수 있습니다.',
+        });
+      }
+      return buckets.map((bucket) => ({
+        name: bucket.name,
+        jurisdiction: bucket.jurisdiction,
+        ...sizeOf(byBucket.get(analyticsName(bucket)) ?? []),
+      }));
+    });
+    const buckets = onlyBucket(every, name).sort((a, b) => (b.size_bytes ?? -1) - (a.size_bytes ?? -1));
+    const unmeasured = buckets.filter(({ size_bytes }) => size_bytes === null);
+    if (unmeasured.length > 0) {
+      const names = listed(unmeasured.map(bucketLabel));
+      api.run.notice({
+        en: `No size was reported in the last 24 hours, as happens with new and empty buckets: ${names.en}.`,
+        ko: `최근 24시간 동안 용량이 집계되지 않은 버킷(새 버킷이나 빈 버킷일 수 있습니다): ${names.ko}`,
+      });
+    }
+    return {
+      total_bytes: sumOf(buckets, ({ size_bytes }) => size_bytes ?? 0),
+      total_objects: sumOf(buckets, ({ objects }) => objects ?? 0),
+      buckets,
+    };
+  },
+  present({ total_bytes, total_objects, buckets }, { language }, { name }) {
+    if (buckets.length === 0) return { headline: NO_BUCKETS[language] };
+    const measured = buckets.filter(({ size_bytes }) => size_bytes !== null).length;
+    if (measured === 0) {
+      return {
+        headline: {
+          en: `Cloudflare has no recent size for ${name ?? 'any bucket'}.`,
+          ko: `${name ?? 'R2'} 버킷의 최근 용량 집계가 없습니다.`,
+        }[language],
+      };
+    }
+    return {
+      headline: {
+        en: `${formatBytes(total_bytes)} is stored in ${name ?? counted(measured, 'R2 bucket')} (${counted(total_objects, 'object')}).`,
+        ko: `${name ? `${name} 버킷` : `R2 버킷 ${formatCount(measured)}개`}의 저장 용량은 ${formatBytes(total_bytes)}입니다(객체 ${formatCount(total_objects)}개).`,
+      }[language],
+      tables: tablesOf(
+        buckets,
+        [
+          [LABEL.bucket, bucketLabel],
+          [{ en: 'Size with metadata', ko: '용량(메타데이터 포함)' }, (row) => row.size_bytes, 'bytes'],
+          [{ en: 'Objects', ko: '객체 수' }, (row) => row.objects, 'count'],
+          [{ en: 'Measured', ko: '집계 시각' }, (row) => row.measured_at, 'time'],
+          ...accountColumn(buckets),
+        ],
+        language,
+      ),
+    };
+  },
+});
+
+export const r2Operations = defineRecipe({
+  name: 'r2.operations',
+  topics: ['r2'],
+  summary: { en: 'R2 operations by bucket and action', ko: 'R2 버킷별, 동작별 작업 수' },
+  example: { en: 'R2 operations in the last 24 hours', ko: '최근 24시간 R2 작업 수' },
+  returns: "{total_requests,operations:[{account,bucket,action:'GetObject',requests,failed_requests}]}",
+  params: z.strictObject({ ...bucketParam, ...windowParams }),
+  async run(api: CloudflareApi, { name, ...params }) {
+    const window = resolveWindow(params, api.run);
+    const operations = await scanAccounts(api, async (account) => {
+      const rows = await queryAccount(api, account, OPERATIONS, Operation, window, name);
+      if (rows.length >= MAX_ROWS) {
+        api.run.incomplete({
+          en: 'Cloudflare cut the list of operations, so the total is too low. Ask about one bucket.',
+          ko: 'Cloudflare가 작업 목록을 잘라 합계가 실제보다 적습니다. 버킷 하나를 지정해 주세요.',
+        });
+      }
+      const requests = (some: typeof rows): number => sumOf(some, ({ sum }) => sum.requests);
+      return [...Map.groupBy(rows, ({ dimensions }) => dimensions.bucketName)].flatMap(([bucket, own]) =>
+        [...Map.groupBy(own, ({ dimensions }) => dimensions.actionType)].map(([action, alike]) => ({
+          bucket,
+          action,
+          requests: requests(alike),
+          failed_requests: requests(alike.filter(({ dimensions }) => dimensions.actionStatus !== 'success')),
+        })),
+      );
+    });
+    // An idle bucket and a mistyped name look alike in analytics.
+    if (name !== undefined && operations.length === 0)
+      onlyBucket(await scanAccounts(api, (account) => listBuckets(api, account)), name);
+    markUnsettled(api.run, window);
+    operations.sort((a, b) => b.requests - a.requests);
+    return { window, total_requests: sumOf(operations, ({ requests }) => requests), operations };
+  },
+  present({ total_requests, operations }, { language }, { name }) {
+    const none = total_requests === 0;
+    return {
+      headline: {
+        en: `${name ?? 'R2'} had ${none ? 'no operations in this window' : counted(total_requests, 'operation')}.`,
+        ko: `${name ? `${name} 버킷의` : 'R2'} 작업은 ${none ? '이 구간에 없습니다' : `${formatCount(total_requests)}건입니다`}.`,
+      }[language],
+      tables: tablesOf(
+        operations,
+        [
+          [LABEL.bucket, ({ bucket }) => bucket],
+          [LABEL.action, ({ action }) => action],
+          [LABEL.requests, ({ requests }) => requests, 'count'],
+          [{ en: 'Failed', ko: '실패' }, (row) => row.failed_requests, 'count'],
+          ...accountColumn(operations),
+        ],
+        language,
+      ),
+    };
+  },
+});

@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import type { Window } from '#libs/base';
+import { formatCell, tableOf } from '#libs/messages';
+import { defineRecipe } from '#libs/sources/kit';
+import type { CloudflareApi } from '../api.ts';
+import { byZone, totalOf, type Group } from './analytics/groups.ts';
+import { analyticsParams, questionOf, type Question } from './analytics/scan.ts';
+import { scanVisitors } from './analytics/visitors.ts';
+import { markUnknownSenders, SAVED, savingsOf } from './cache-savings.ts';
+import { nextExpiry, readCertificates } from './certificates.ts';
+import { countRecords } from './dns-records.ts';
+import { readPart, scanZones, sumOf } from './kit/scan.ts';
+import { isSingle, LABEL, subjectName, tablesOf, zoneColumn, type Columns } from './kit/wording.ts';
+import { modeName, readMode, SSL_MODE } from './ssl-mode.ts';
+import { trafficHeadline } from './traffic-totals.ts';
+import { readZone, stateOf } from './zones.ts';
+
+/** Status, record count, SSL mode and certificates. */
+const CALLS_PER_ZONE = 4;
+
+/** Each subject needs a permission of its own, and is null where it could not be read. */
+interface Overview {
+  zone: string;
+  status: string;
+  paused: boolean;
+  plan: string | null;
+  dns_records: number | null;
+  ssl_mode: string | null;
+  certificate_expires_on: string | null;
+  requests: number | null;
+  transfer_bytes: number | null;
+  cache_saved_percent: number | null;
+}
+
+const RECORDS = { en: 'DNS records', ko: 'DNS 레코드 수' };
+const EXPIRY = { en: 'Next certificate expiry', ko: '다음 인증서 만료' };
+
+const columns: Columns<Overview> = [
+  [LABEL.status, stateOf],
+  [LABEL.plan, (row) => row.plan],
+  [RECORDS, (row) => row.dns_records, 'count'],
+  [SSL_MODE, (row) => row.ssl_mode && modeName(row.ssl_mode)],
+  [EXPIRY, (row) => row.certificate_expires_on, 'time'],
+  [LABEL.requests, (row) => row.requests, 'count'],
+  [LABEL.transfer, (row) => row.transfer_bytes, 'bytes'],
+  [SAVED, (row) => row.cache_saved_percent, 'percent'],
+];
+
+/** Each zone's traffic by cache status. Without analytics the rest of an overview is still worth having. */
+async function readTraffic(
+  api: CloudflareApi,
+  question: Question,
+): Promise<{ window: Window; traffic: Map<string, Group[]> }> {
+  const scanned = await readPart(api, { en: 'traffic', ko: '트래픽' }, () =>
+    scanVisitors(api, question, 'cacheStatus', 'total'),
+  );
+  const zones = byZone(scanned?.pages ?? []);
+  // The daily totals have no cache status at all, and so give no rate.
+  if (!scanned?.daily) markUnknownSenders(api, zones);
+  return { window: (scanned ?? question).window, traffic: new Map(zones.map(({ zone, groups }) => [zone, groups])) };
+}
+
+export const zoneOverview = defineRecipe({
+  name: 'zone.overview',
+  topics: ['zone'],
+  summary: { en: 'Status, DNS, SSL, cache and traffic together', ko: '존 개요(상태, DNS, SSL, 캐시, 트래픽)' },
+  example: { en: 'overview of example.com', ko: 'example.com 개요' },
+  returns:
+    '{zones:[{zone,status,paused,plan,dns_records (count),ssl_mode,certificate_expires_on,requests,transfer_bytes,cache_saved_percent}]}',
+  params: z.strictObject(analyticsParams).omit({ filter: true }),
+  async run(api: CloudflareApi, params) {
+    const question = await questionOf(api, params, { hosts: 'decline' });
+    const [{ scope, rows }, { window, traffic }] = await Promise.all([
+      scanZones(
+        api,
+        question.scope,
+        async (zone, options, partOf) => {
+          const [{ status, paused, plan }, dns_records, ssl_mode, certificates] = await Promise.all([
+            readZone(api, zone, options),
+            partOf(RECORDS, () => countRecords(api, zone, options)),
+            partOf(SSL_MODE, () => readMode(api, zone, options)),
+            partOf(EXPIRY, () => readCertificates(api, zone, options, partOf)),
+          ]);
+          return [
+            { status, paused, plan, dns_records, ssl_mode, certificate_expires_on: nextExpiry(certificates ?? []) },
+          ];
+        },
+        () => CALLS_PER_ZONE,
+      ),
+      readTraffic(api, question),
+    ]);
+    const zones = rows.map((row): Overview => {
+      const statuses = traffic.get(row.zone);
+      if (statuses === undefined) return { ...row, requests: null, transfer_bytes: null, cache_saved_percent: null };
+      const { count, bytes } = totalOf(statuses);
+      return {
+        ...row,
+        requests: count,
+        transfer_bytes: bytes,
+        cache_saved_percent: savingsOf(statuses).cache_saved_rate,
+      };
+    });
+    return { scope, window, zones };
+  },
+  present({ scope, zones }, { language, timezone }) {
+    const subject = subjectName(scope);
+    const totals = {
+      total_requests: sumOf(zones, ({ requests }) => requests ?? 0),
+      total_transfer_bytes: sumOf(zones, ({ transfer_bytes }) => transfer_bytes ?? 0),
+    };
+    const headline = zones.every(({ requests }) => requests !== null)
+      ? trafficHeadline(scope, totals)[language]
+      : { en: `Overview of ${subject.en}.`, ko: `${subject.ko}의 개요입니다.` }[language];
+    if (!isSingle(scope)) return { headline, tables: tablesOf(zones, [...zoneColumn(scope), ...columns], language) };
+
+    const table = tableOf(zones, columns, language);
+    const facts = table.columns.map(({ label, kind }, index) => ({
+      label,
+      value: formatCell(table.rows[0]?.[index] ?? null, kind, timezone),
+    }));
+    return { headline, facts };
+  },
+});

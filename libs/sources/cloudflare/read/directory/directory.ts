@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import type { Phrase } from '#libs/base';
+import type { Run } from '#libs/sources/kit';
+import { Plan, type Zone } from '../../catalog/api.ts';
+import { hostOf } from '../../catalog/names.ts';
+import { classify } from '../../catalog/rules/index.ts';
+import { SOURCE, unordered, type Connection } from '../http/connection.ts';
+import { readList } from '../http/paging.ts';
+import { askEach, fromEach, uniqueById } from './instances.ts';
+import { createSharedCache } from './shared-cache.ts';
+import { unknownZone, zoneCandidates } from './zone-names.ts';
+
+/** A scan cannot notice that a new zone is missing from the list, so the list is kept only briefly. */
+const LIST_TTL_MS = 60_000;
+const HOST_TTL_MS = 300_000;
+/** Past this many look-ups by name in one run, reading the whole list is cheaper. */
+const MAX_NAME_LOOKUPS = 6;
+const ZONE_ID = /^[a-f\d]{32}$/;
+
+const ZoneRows = z.array(
+  z.object({
+    id: z.string(),
+    name: z.string().transform(hostOf),
+    status: z.string().nullish(),
+    plan: Plan,
+    account: z.object({ id: z.string(), name: z.string().nullish() }).optional().catch(undefined),
+  }),
+);
+
+interface ZoneList {
+  zones: Zone[];
+  gaps: Phrase[];
+}
+
+/** Which zones there are, and which instance reaches each. It remembers nothing that an answer states. */
+export interface Directory {
+  zones(run: Run): Promise<Zone[]>;
+  zonesOf(run: Run, connection: Connection): Promise<Zone[]>;
+  /** The longest zone that holds a host name or URL. */
+  find(run: Run, name: string): Promise<Zone>;
+  byId(run: Run, id: string): Promise<Zone | undefined>;
+  /** Known once a zone of that account has been read. */
+  accountName(id: string): string | undefined;
+}
+
+export function createDirectory(connections: Connection[]): Directory {
+  const lists = createSharedCache<ZoneList>(LIST_TTL_MS);
+  const hosts = createSharedCache<Zone>(HOST_TTL_MS);
+  const seen = new Map<string, Zone>();
+  const accountNames = new Map<string, string>();
+  const lookups = new WeakMap<Run, number>();
+
+  async function load(run: Run, connection: Connection, name?: string): Promise<ZoneList> {
+    const { instance, accountId } = connection;
+    const call = classify({ path: '/zones', query: { name, 'account.id': accountId } });
+    // Other requests may be waiting for this load, so one request's plan must not pause it.
+    const { rows, gaps } = await readList(unordered(run), connection, call);
+    const zones = ZoneRows.parse(rows).map((row) => {
+      const account = { instance, id: row.account?.id ?? accountId ?? '', name: row.account?.name ?? instance };
+      const zone = {
+        id: row.id,
+        name: row.name,
+        plan: row.plan ?? 'unknown',
+        active: row.status === 'active',
+        account,
+      };
+      seen.set(zone.id, zone);
+      accountNames.set(account.id, account.name);
+      return zone;
+    });
+    return { zones, gaps };
+  }
+
+  async function zonesOf(run: Run, connection: Connection): Promise<Zone[]> {
+    const { zones, gaps } = await lists.get(connection.instance, run, () => load(run, connection));
+    for (const gap of gaps) run.incomplete(gap);
+    return zones;
+  }
+
+  async function zones(run: Run): Promise<Zone[]> {
+    return uniqueById((await fromEach(run, connections, (connection) => zonesOf(run, connection))).flat());
+  }
+
+  /** A zone that is moving between accounts is in both, and serves from the active one. */
+  function holderOf(host: string, among: Zone[]): Zone | undefined {
+    return among
+      .filter(({ name }) => `.${host}`.endsWith(`.${name}`))
+      .sort((a, b) => b.name.length - a.name.length || Number(b.active) - Number(a.active))[0];
+  }
+
+  function listedHolderOf(host: string): Zone | undefined {
+    const listed = connections.map(({ instance }) => lists.peek(instance)?.zones);
+    return listed.every((list) => list !== undefined) ? holderOf(host, listed.flat()) : undefined;
+  }
+
+  function forgetLists(): void {
+    for (const { instance } of connections) lists.forget(instance);
+  }
+
+  /** Asks Cloudflare afresh, so a zone is found as soon as it exists. */
+  async function lookUp(run: Run, host: string): Promise<Zone | undefined> {
+    const names = zoneCandidates(host);
+    const spent = (lookups.get(run) ?? 0) + names.length;
+    lookups.set(run, spent);
+    const listed = spent > MAX_NAME_LOOKUPS ? holderOf(host, await zones(run)) : undefined;
+    if (listed) return listed;
+
+    const likely = names.slice(-MAX_NAME_LOOKUPS);
+    const { values } = await askEach(run, connections, (one) =>
+      Promise.all(likely.map((name) => load(run, one, name))),
+    );
+    const found = holderOf(
+      host,
+      values.flat().flatMap((list) => list.zones),
+    );
+    // Any list that is still remembered lacked this zone.
+    if (found) forgetLists();
+    return found;
+  }
+
+  async function byId(run: Run, id: string): Promise<Zone | undefined> {
+    run.requireGrant(SOURCE);
+    if (seen.has(id)) return seen.get(id);
+    forgetLists();
+    return (await zones(run)).find((zone) => zone.id === id);
+  }
+
+  async function find(run: Run, name: string): Promise<Zone> {
+    run.requireGrant(SOURCE);
+    const host = hostOf(name);
+    async function locate(): Promise<Zone> {
+      const zone = await (ZONE_ID.test(host) ? byId(run, host) : lookUp(run, host));
+      if (zone) return zone;
+      const all = await zones(run);
+      const listed = holderOf(host, all);
+      if (listed) return listed;
+      throw unknownZone(name, all);
+    }
+    return listedHolderOf(host) ?? (host === '' ? locate() : hosts.get(host, run, locate));
+  }
+
+  return { zones, zonesOf, find, byId, accountName: (id) => accountNames.get(id) };
+}

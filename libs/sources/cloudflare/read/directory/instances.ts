@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { OpsError, type Phrase } from '#libs/base';
+import type { Run } from '#libs/sources/kit';
+import { SOURCE, type Connection } from '../http/connection.ts';
+import { NOTICES } from '../http/notices.ts';
+
+const Rows = z.array(z.looseObject({ id: z.string() }));
+
+/** Asks every instance, and throws only when none answers. */
+export async function askEach<Value>(
+  run: Run,
+  connections: Connection[],
+  read: (connection: Connection) => Promise<Value>,
+): Promise<{ values: Value[]; failures: Phrase[] }> {
+  run.requireGrant(SOURCE);
+  const outcomes = await Promise.allSettled(connections.map(read));
+  const values = outcomes.filter((outcome) => outcome.status === 'fulfilled').map(({ value }) => value);
+  const failures = connections.flatMap(({ instance }, index) => {
+    const outcome = outcomes[index];
+    if (outcome?.status !== 'rejected') return [];
+    if (values.length === 0 || !(outcome.reason instanceof OpsError)) throw outcome.reason;
+    return NOTICES.instanceFailed(instance, outcome.reason.phrase);
+  });
+  return { values, failures };
+}
+
+/** For an answer about every instance: one that fails makes it incomplete. */
+export async function fromEach<Value>(
+  run: Run,
+  connections: Connection[],
+  read: (connection: Connection) => Promise<Value>,
+): Promise<Value[]> {
+  const { values, failures } = await askEach(run, connections, read);
+  for (const failure of failures) run.incomplete(failure);
+  return values;
+}
+
+/** Two instances may reach the same thing. The first to be configured serves it. */
+export function uniqueById<Item extends { id: string }>(items: Item[]): Item[] {
+  const ids = new Set<string>();
+  return items.filter(({ id }) => !ids.has(id) && ids.add(id));
+}
+
+/** Joins the rows that each instance gave for one list, less those that an earlier instance gave too. */
+export function withoutRepeats(lists: unknown[][]): unknown[] {
+  return lists.length === 1 ? lists.flat() : uniqueById(Rows.parse(lists.flat()));
+}
+
+export function connectionOf(connections: Connection[], instance: string | undefined): Connection {
+  const connection = connections.find((one) => instance === undefined || one.instance === instance);
+  if (!connection) throw new Error('No such Cloudflare instance');
+  return connection;
+}

@@ -1,0 +1,52 @@
+import { DateTime } from 'luxon';
+import { isRecord } from '#libs/base';
+import type { Run } from '#libs/sources/kit';
+import { markUnsettled } from '../catalog/caveats.ts';
+import type { Dataset, GraphqlRead } from '../catalog/rules/index.ts';
+import { NOTICES } from './http/notices.ts';
+
+/** Nobody reads a longer ranking: a larger limit is an attempt to get every row. */
+const MAX_TOP_ROWS = 999;
+const RANKING = /^(?:count|(?:sum|avg|max|min|uniq|quantiles|ratio)_\w+)_(?:ASC|DESC)$|^date\w*_DESC$/;
+
+/** Records the windows that a query really covered. */
+export function recordWindows(run: Run, { datasets }: GraphqlRead): void {
+  const now = Date.parse(run.asOf);
+  for (const span of datasets.flatMap(({ spans }) => spans)) {
+    run.window({ from: instant(span.from), to: instant(span.from < now ? Math.min(span.to, now) : span.from) });
+  }
+}
+
+export function noteUnsettled(run: Run, { datasets }: GraphqlRead): void {
+  for (const span of datasets.flatMap(({ spans }) => spans)) markUnsettled(run, span);
+}
+
+/** A program may sum rows that were cut, or count an absent zone as zero, without knowing. */
+export function noteMissingRows(run: Run, { datasets, zoneIds }: GraphqlRead, data: unknown): void {
+  for (const dataset of datasets) {
+    const { name, limit, path } = dataset;
+    const lists = valuesAt(data, path);
+    if (limit && lists.some((rows) => Array.isArray(rows) && rows.length >= limit)) {
+      if (isRanking(dataset, limit)) run.notice(NOTICES.topRows(name, limit));
+      else run.incomplete(NOTICES.limitFilled(name, limit));
+    }
+  }
+  const scopes = new Set(datasets.map(({ path }) => path.slice(0, -1).join('.')));
+  const answered = [...scopes].flatMap((scope) => valuesAt(data, scope.split('.')).flat()).length;
+  if (scopes.size > 0 && answered < zoneIds.length) run.incomplete(NOTICES.zonesMissing(zoneIds.length - answered));
+}
+
+function isRanking({ orderBy = '' }: Dataset, limit: number): boolean {
+  return limit <= MAX_TOP_ROWS && RANKING.test(orderBy);
+}
+
+function valuesAt(data: unknown, path: string[]): unknown[] {
+  return path.reduce<unknown[]>(
+    (values, key) => values.flat().map((value) => (isRecord(value) ? value[key] : undefined)),
+    [data],
+  );
+}
+
+function instant(epochMs: number): string {
+  return DateTime.fromMillis(epochMs, { zone: 'utc' }).toFormat("yyyy-MM-dd'T'HH:mm:ss'Z'");
+}

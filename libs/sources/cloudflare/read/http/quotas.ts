@@ -1,0 +1,92 @@
+import type { Redis } from 'ioredis';
+import { createLimiter, type Booking, type Claim, type Quota } from '#libs/limiter';
+import type { Run } from '#libs/sources/kit';
+import type { CloudflarePolicy } from '../../catalog/policy.ts';
+import type { Read } from '../../catalog/rules/index.ts';
+
+const FIVE_MINUTES_MS = 300_000;
+const BULK_SHARE = 0.85;
+/** Cloudflare also allows an address 200 calls a second. */
+const BURST = { limit: 195, reserve: 15 };
+/** When Cloudflare reports less than this share of its bucket left, others are using the token's quota too. */
+const LOW_SHARE = { bulk: 0.2, all: 0.05 };
+const DEFAULT_PAUSE_MS = 2_000;
+const MAX_PAUSE_MS = 2 * FIVE_MINUTES_MS;
+
+type Kind = Read['kind'];
+
+/** Cloudflare's rate limits for one user or account-owned token, shared by every replica. */
+export interface Quotas {
+  acquire(run: Run, kind: Kind, bulk: boolean, onWait?: (waitMs: number) => void): Promise<void>;
+  /** How long a scan of this size would wait. */
+  estimateMs(run: Run, calls: { rest?: number; graphql?: number }): Promise<number>;
+  /** Sets REST calls aside for an approved plan. */
+  book(run: Run, calls: number, forMs: number): Promise<Booking>;
+  /** Slows down when a reply says that little is left. It touches Redis only then. */
+  heed(headers: Headers): Promise<void>;
+  /** Stops calls of this kind after Cloudflare refused one for its rate. */
+  backOff(kind: Kind, headers: Headers): Promise<void>;
+}
+
+export function createQuotas(redis: Redis, token: string, policy: CloudflarePolicy): Quotas {
+  const limiter = createLimiter(redis, token);
+  const quotas = {
+    burst: burstQuota(policy.requestsPer5Minutes),
+    rest: fiveMinuteQuota('rest', policy.requestsPer5Minutes),
+    graphql: fiveMinuteQuota('graphql', policy.graphqlPer5Minutes),
+  };
+  // A GraphQL query counts as an API call as well.
+  const claim = ({ person }: Run, kind: Kind, bulk: boolean): Claim => ({
+    quotas: kind === 'rest' ? [quotas.burst, quotas.rest] : [quotas.burst, quotas.rest, quotas.graphql],
+    person,
+    bulk,
+  });
+
+  return {
+    acquire: (run, kind, bulk, onWait) => limiter.acquire(claim(run, kind, bulk), run.signal, onWait),
+
+    async estimateMs(run, { rest = 0, graphql = 0 }) {
+      const waits = [
+        limiter.estimate(claim(run, 'rest', true), Math.ceil(rest + graphql)),
+        limiter.estimate(claim(run, 'graphql', true), Math.ceil(graphql)),
+      ];
+      return Math.max(...(await Promise.all(waits)));
+    },
+
+    book: ({ person }, calls, forMs) => limiter.book(quotas.rest, person, calls, forMs),
+
+    async heed(headers) {
+      const { r: left, t: secondsUntilFull = Infinity } = defaultBucket(headers.get('ratelimit'));
+      const { q: size = 1_200, w: seconds = 300 } = defaultBucket(headers.get('ratelimit-policy'));
+      if (left === undefined) return;
+      for (const whom of ['bulk', 'all'] as const) {
+        const refillSeconds = ((size * LOW_SHARE[whom] - left) * seconds) / size;
+        await limiter.pause(quotas.rest, whom, Math.min(1_000 * refillSeconds, 1_000 * secondsUntilFull, MAX_PAUSE_MS));
+      }
+    },
+
+    backOff: (kind, headers) => limiter.pause(quotas[kind], 'all', Math.min(retryAfterMs(headers), MAX_PAUSE_MS)),
+  };
+}
+
+/** An account whose five-minute quota was raised past the usual pace has been allowed a higher pace too. */
+function burstQuota(requestsPer5Minutes: number): Quota {
+  const limit = Math.max(BURST.limit, Math.ceil((requestsPer5Minutes * 1_000) / FIVE_MINUTES_MS));
+  return { name: 'burst', limit, bulkLimit: limit - BURST.reserve, windowMs: 1_000 };
+}
+
+function fiveMinuteQuota(name: string, limit: number): Quota {
+  return { name, limit, bulkLimit: Math.floor(limit * BULK_SHARE), windowMs: FIVE_MINUTES_MS };
+}
+
+/** Reads `"default";r=1147;t=14`. Other buckets belong to single routes, and must not stop the rest. */
+function defaultBucket(header: string | null): Record<string, number | undefined> {
+  const bucket = header?.split(',').find((item) => /^\s*"?default"?\s*;/.test(item)) ?? '';
+  return Object.fromEntries(bucket.matchAll(/;\s*(\w)=(\d+)/g).map(([, name = '', value]) => [name, Number(value)]));
+}
+
+export function retryAfterMs(headers: Headers): number {
+  const header = headers.get('retry-after') ?? '';
+  const waitMs = /^[\d.]+$/.test(header) ? Number(header) * 1_000 : Date.parse(header) - Date.now();
+  return Number.isNaN(waitMs) ? DEFAULT_PAUSE_MS : waitMs;
+}

@@ -1,0 +1,136 @@
+import { z } from 'zod';
+import { OpsError } from '#libs/base';
+import type { Instance, Run } from '#libs/sources/kit';
+import { isRefusal, isTokenRefusal } from '../catalog/errors.ts';
+import type { ReadPermission, TokenOwner, Trial } from '../catalog/permissions.ts';
+import { classify } from '../catalog/rules/index.ts';
+import { expandScope } from '../catalog/rules/routes.ts';
+import { createClient, type Exchange } from './http/client.ts';
+import { SOURCE } from './http/connection.ts';
+import { openEnvelope, type Envelope } from './http/envelope.ts';
+import { exchangeOf, openReply } from './http/read-request.ts';
+
+const HOUR_MS = 3_600_000;
+const IDLE_RULE = { description: 'opsgate doctor', expression: 'http.host eq "doctor.invalid"', enabled: false };
+
+const Standing = z.object({ status: z.string(), expires_on: z.string().nullish() });
+const EntryPoint = z.object({ id: z.string().regex(/^\w+$/) }).nullable();
+const Rights = z.object({ permissions: z.array(z.string()).min(1) });
+const Analytics = z.object({ viewer: z.object({ scope: z.array(z.unknown()).min(1) }) });
+
+/** Where the samples are read. */
+export interface Place {
+  zone: string;
+  account: string;
+}
+
+/**
+ * `closed` is a product that no token of this kind may use.
+ * `unclear` is a refusal that says nothing of the token, such as of a product that the account lacks.
+ */
+export type Access = 'granted' | 'denied' | 'closed' | 'unclear';
+
+export type Standing = z.infer<typeof Standing> & { owner: TokenOwner };
+
+/** All that can be learned of one token without changing anything. */
+export interface Token {
+  read(call: object): Promise<Envelope>;
+  access(sample: ReadPermission['sample'], place: Place): Promise<Access>;
+  /** Asks Cloudflare whether it would take a new rule, in a dry run. */
+  mayAdd(trial: Trial, place: Place): Promise<Access>;
+  /** The refusal, when Cloudflare will not verify the token. */
+  standing(account: string): Promise<Standing | OpsError>;
+  /** Whether the zone's own record shows a right to edit. The field is deprecated, so it may not say. */
+  showsEditing(place: Place): Promise<boolean | undefined>;
+}
+
+/** Any other failure, such as a time-out, ends the check. */
+export function refusal(error: unknown): OpsError {
+  if (isRefusal(error)) return error;
+  throw error;
+}
+
+/** A refusal of the token itself ends the check too, since it would pass for every permission being absent. */
+function accessAfter(error: OpsError): Access {
+  if (isTokenRefusal(error)) throw error;
+  if (error.code === 'cloudflare_token_owner') return 'closed';
+  return error.code === 'cloudflare_denied' ? 'denied' : 'unclear';
+}
+
+function dryRunIgnored(phase: string): OpsError {
+  return new OpsError(
+    `Cloudflare took a dry run for a real write, so ${phase} may hold a disabled rule "${IDLE_RULE.description}". Remove it, and see that nothing on the way to Cloudflare drops query strings.`,
+    { code: 'dry_run_ignored' },
+  );
+}
+
+export function openToken(token: string, instance: Instance, run: Run): Token {
+  const client = createClient({ token, baseUrl: instance.variables.CLOUDFLARE_BASE_URL });
+
+  const read = (call: object): Promise<Envelope> =>
+    run.pass({ source: SOURCE, instance: instance.name }, classify(call), async (allowed) =>
+      openReply(allowed, await client(exchangeOf(allowed), run.signal)),
+    );
+
+  const send = (exchange: Exchange): Promise<Envelope | OpsError> =>
+    client(exchange, run.signal)
+      .then((reply) => openEnvelope(reply, 'any'))
+      .catch(refusal);
+
+  function callOf(sample: ReadPermission['sample'], { zone, account }: Place): object {
+    const from = new Date(Date.parse(run.asOf) - HOUR_MS).toISOString();
+    if (sample !== 'zone analytics' && sample !== 'account analytics') {
+      const path = expandScope(sample).replace('{zone}', zone).replace('{account}', account);
+      return { path: path.replace('{from}', from).replace('{to}', run.asOf) };
+    }
+    const window = `limit: 1, filter: {datetime_geq: "${from}", datetime_lt: "${run.asOf}"}`;
+    // Every plan has these two datasets.
+    const scope =
+      sample === 'zone analytics'
+        ? `zones(filter: {zoneTag: "${zone}"}) { httpRequestsAdaptiveGroups(${window}) { count } }`
+        : `accounts(filter: {accountTag: "${account}"}) { r2OperationsAdaptiveGroups(${window}) { sum { requests } } }`;
+    return { method: 'POST', path: '/graphql', body: { query: `{ viewer { scope: ${scope} } }` } };
+  }
+
+  return {
+    read,
+
+    async access(sample, place) {
+      const isAnalytics = sample.endsWith(' analytics');
+      const reply = await read(callOf(sample, place)).catch(refusal);
+      if (!(reply instanceof OpsError))
+        return !isAnalytics || Analytics.safeParse(reply.data).success ? 'granted' : 'denied';
+      return isAnalytics && reply.code === 'cloudflare_plan' ? 'denied' : accessAfter(reply);
+    },
+
+    async mayAdd({ phase, rule }, { zone }) {
+      const rulesets = `/zones/${zone}/rulesets`;
+      const found = await read({ path: `${rulesets}/phases/${phase}/entrypoint` }).catch(refusal);
+      if (found instanceof OpsError) return accessAfter(found);
+      const entryPoint = EntryPoint.parse(found.result);
+      // Neither would affect traffic, even if something on the way dropped the query string.
+      const write = entryPoint
+        ? { path: `${rulesets}/${entryPoint.id}/rules`, body: { ...rule, ...IDLE_RULE } }
+        : { path: rulesets, body: { name: 'default', kind: 'zone', phase, rules: [] } };
+      const reply = await send({ method: 'post', ...write, query: { dry_run: ['true'] } });
+      if (reply instanceof OpsError) return accessAfter(reply);
+      if (reply.result) throw dryRunIgnored(phase);
+      return 'granted';
+    },
+
+    async standing(account) {
+      // A person's token and an account's each verify on a route of their own, which no program may read.
+      const asPerson = await send({ method: 'get', path: '/user/tokens/verify' });
+      if (!(asPerson instanceof OpsError)) return { ...Standing.parse(asPerson.result), owner: 'person' };
+      if (asPerson.code === 'cloudflare_token_location') return asPerson;
+      const asAccount = await send({ method: 'get', path: `/accounts/${account}/tokens/verify` });
+      return asAccount instanceof OpsError ? asAccount : { ...Standing.parse(asAccount.result), owner: 'account' };
+    },
+
+    async showsEditing({ zone }) {
+      const reply = await read({ path: `/zones/${zone}` }).catch(refusal);
+      const rights = reply instanceof OpsError ? undefined : Rights.safeParse(reply.result).data;
+      return rights?.permissions.some((right) => right.endsWith(':edit'));
+    },
+  };
+}

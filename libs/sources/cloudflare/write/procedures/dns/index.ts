@@ -1,0 +1,149 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Fields } from '../../../catalog/actions/definition.ts';
+import { createRecord, updateRecord } from '../../../catalog/actions/dns.ts';
+import { AUTOMATIC_TTL, compact, type DnsRecord } from '../../../catalog/actions/record.ts';
+import { MASK, maskSecrets } from '../../../read/http/mask.ts';
+import { requireWithin, type Site } from '../../live-state.ts';
+import { cannot, defineProcedure, type Thing, type Warning, type Write } from '../../procedure.ts';
+import { undoWarnings } from './proxying.ts';
+import { recordWarnings } from './record-warnings.ts';
+import { afterEdits, checkRecord, edited, isSameRecord, named, readRecords, readRows, RecordRow, recordThing, stateOf, withDefaults } from './records.ts';
+
+const inAnswer = (result: unknown, { zoneId }: { zoneId: string }): Thing =>
+  recordThing(zoneId, RecordRow.parse(result));
+
+async function rowAt(site: Site, path: string): Promise<RecordRow | undefined> {
+  return RecordRow.optional().parse(await site.get(path));
+}
+
+export const addRecord = defineProcedure({
+  action: createRecord,
+  async examine(site, { zoneId, record }, earlier) {
+    const { type, name } = record;
+    const zone = await site.zone(zoneId);
+    requireWithin(name, zone);
+    const heading = {
+      title: { en: `Add the ${type} record ${name}`, ko: `${name} ${type} 레코드 추가` },
+      zone: zone.name,
+    };
+
+    const others = await readRecords(site, zoneId, named(name), earlier);
+    const same = others.find((other) => isSameRecord(other, record));
+    if (same) {
+      requireSameOptions(record, same);
+      return { ...heading, inPlace: compact(same), result: same.row ?? same };
+    }
+    const after = withDefaults(record);
+    checkRecord(after, others, zone);
+    return {
+      ...heading,
+      before: null,
+      after,
+      warnings: await recordWarnings({ site, zone, earlier }, { after, others }),
+      write: { method: 'post', path: `/zones/${zoneId}/dns_records`, body: after },
+      state: stateOf(after),
+    };
+  },
+  trace: {
+    inAnswer,
+    async find(site, { zoneId, record }, _memo, path) {
+      const listed = path ? [] : await readRows(site, zoneId, named(record.name));
+      const same = listed.find((one) => isSameRecord(one, record));
+      // A list hides the secrets in comments, so the record is read by itself.
+      const at = path ?? (same && recordThing(zoneId, same).path);
+      const row = at === undefined ? undefined : await rowAt(site, at);
+      return row && recordThing(zoneId, row);
+    },
+  },
+  checkUndo: undoWarnings,
+});
+
+/** To call it in place would be wrong, and Cloudflare refuses a second record with the same answer. */
+function requireSameOptions(asked: DnsRecord, there: DnsRecord): void {
+  const wanted = { ...asked, ttl: asked.ttl === AUTOMATIC_TTL ? undefined : asked.ttl };
+  const differences = (['proxied', 'ttl', 'priority', 'private_routing'] as const)
+    .filter((option) => wanted[option] !== undefined && wanted[option] !== there[option])
+    .map((option) => `${option}: ${there[option] ?? false}`)
+    .join(', ');
+  if (differences === '') return;
+  throw cannot(
+    `The ${asked.type} record ${asked.name} exists with that value, but with ${differences}. Ask to change the record instead.`,
+    `값이 같은 ${asked.name} ${asked.type} 레코드가 이미 있지만 설정이 다릅니다(${differences}). 레코드 변경을 요청해 주세요.`,
+  );
+}
+
+export const editRecord = defineProcedure({
+  action: updateRecord,
+  async examine(site, { zoneId, recordId, changes }, earlier) {
+    const zone = await site.zone(zoneId);
+    const path = `/zones/${zoneId}/dns_records/${recordId}`;
+    const row = await rowAt(site, path);
+    if (!row)
+      throw cannot(
+        `${zone.name} has no record with the id ${recordId}.`,
+        `${zone.name} 존에 ID가 ${recordId}인 레코드가 없습니다.`,
+      );
+    const { type, name } = row;
+    if (row.meta?.read_only) {
+      throw cannot(
+        `Another Cloudflare product manages the record ${name}. Change it there.`,
+        `${name} 레코드는 다른 Cloudflare 제품이 관리합니다. 해당 제품에서 변경해 주세요.`,
+      );
+    }
+    const heading = {
+      title: { en: `Change the ${type} record ${name}`, ko: `${name} ${type} 레코드 변경` },
+      zone: zone.name,
+    };
+
+    const before = afterEdits(row, earlier);
+    const after = edited(before, changes);
+    if (isDeepStrictEqual(stateOf(before), stateOf(after))) return { ...heading, inPlace: before, result: row };
+    const others = (await readRecords(site, zoneId, named(name), earlier)).filter((one) => one.row?.id !== recordId);
+    checkRecord(after, others, zone);
+    return {
+      ...heading,
+      before,
+      after,
+      warnings: [
+        hiddenEdit(before, after),
+        ...(await recordWarnings({ site, zone, earlier }, { before, after, others })),
+      ],
+      write: patch(path, before, after),
+      state: stateOf(after),
+      prior: { thing: recordThing(zoneId, row), restore: patch(path, after, before) },
+    };
+  },
+  trace: {
+    inAnswer,
+    async find(site, { zoneId }, { write }) {
+      const row = await rowAt(site, write.path);
+      return row && recordThing(zoneId, row);
+    },
+  },
+  checkUndo: undoWarnings,
+});
+
+/** The diff cannot show a change to a secret. */
+function hiddenEdit({ comment: before }: DnsRecord, { comment: after }: DnsRecord): Warning | false {
+  return (
+    before !== after &&
+    isDeepStrictEqual(maskSecrets({ comment: before }), maskSecrets({ comment: after })) && {
+      en: `This rewrites the comment's secret, which is shown as ${MASK}.`,
+      ko: `${MASK} 표시로 가려진 코멘트의 비밀 값을 새로 씁니다.`,
+    }
+  );
+}
+
+/** PATCH keeps what it omits, so whatever goes is emptied by name. */
+function patch(path: string, from: DnsRecord, to: DnsRecord): Write {
+  const body: Fields = {
+    ...(from.comment && { comment: null }),
+    ...(from.tags && { tags: [] }),
+    ...(from.private_routing && { private_routing: false }),
+    ...to,
+  };
+  if (from.settings) {
+    body.settings = { ...Object.fromEntries(Object.keys(from.settings).map((name) => [name, false])), ...to.settings };
+  }
+  return { method: 'patch', path, body };
+}

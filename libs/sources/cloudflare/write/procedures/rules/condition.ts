@@ -1,0 +1,107 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Fields } from '../../../catalog/actions/definition.ts';
+import { ANY, areApart, comparisonOf, includes, type Comparison } from './comparison.ts';
+import { parseExpression, type Expression } from './expression.ts';
+
+/** Which requests a rule matches. What is said of conditions here is certain: in doubt, the answer is no. */
+export type Condition =
+  | { kind: 'and' | 'or'; parts: Condition[] }
+  | { kind: 'is'; comparison: Comparison; negated: boolean }
+  /** Equal to its own text, and to nothing else. */
+  | { kind: 'opaque'; text: string; negated: boolean };
+
+/** The work of comparing two conditions multiplies with each level. */
+const MAX_DEPTH = 4;
+const ALWAYS: Condition = { kind: 'and', parts: [] };
+const HOST = 'http.host';
+const PATH = 'http.request.uri.path';
+const FULL_URI = 'http.request.full_uri';
+const EVERY_PATH: Condition = {
+  kind: 'is',
+  comparison: { field: PATH, pattern: `/${ANY}`, ignoresCase: false },
+  negated: false,
+};
+
+export function conditionOf({ expression }: Fields): Condition {
+  return read(parseExpression(String(expression)), 0);
+}
+
+function read(expression: Expression, depth: number): Condition {
+  if (expression.kind === 'not') return not(read(expression.part, depth));
+  if (expression.kind === 'test') return test(expression.tokens) ?? opaque(expression);
+  if (expression.kind === 'xor' || depth === MAX_DEPTH) return opaque(expression);
+  return { kind: expression.kind, parts: expression.parts.map((part) => read(part, depth + 1)) };
+}
+
+const opaque = (expression: Expression): Condition => ({
+  kind: 'opaque',
+  text: JSON.stringify(expression),
+  negated: false,
+});
+
+function not(condition: Condition): Condition {
+  if ('negated' in condition) return { ...condition, negated: !condition.negated };
+  return { kind: condition.kind === 'and' ? 'or' : 'and', parts: condition.parts.map(not) };
+}
+
+/** Reads `field op literal`, `function(field, literal)` and `field in {literals}`. */
+function test(tokens: string[]): Condition | undefined {
+  const [first = '', second = '', third = '', fourth = '', fifth = ''] = tokens;
+  const { length } = tokens;
+  if (length === 1) return first === 'true' ? ALWAYS : first === 'false' ? not(ALWAYS) : undefined;
+  if (length === 3 && (second === 'ne' || second === '!=')) {
+    const equal = anyOf(first, 'eq', [third]);
+    return equal && not(equal);
+  }
+  if (length === 3) return anyOf(first, second === '==' ? 'eq' : second, [third]);
+  if (length === 4 && second === 'strict') return anyOf(first, `strict ${third}`, [fourth]);
+  if (length === 6 && second === '(' && fourth === ',') return anyOf(third, first, [fifth]);
+  return second === 'in' && third === '{' ? anyOf(first, 'eq', tokens.slice(3, -1)) : undefined;
+}
+
+function anyOf(field: string, operator: string, literals: string[]): Condition | undefined {
+  const comparisons = literals.map((literal) => comparisonOf(field, operator, literal));
+  if (!comparisons.every((comparison) => comparison !== undefined)) return undefined;
+  return { kind: 'or', parts: comparisons.map((comparison) => ({ kind: 'is', comparison, negated: false })) };
+}
+
+/** What a test of the whole URL says of the host and the path. */
+function implied(comparison: Comparison): Comparison[] {
+  const url = comparison.field === FULL_URI && 'pattern' in comparison ? comparison.pattern.replaceAll(ANY, '*') : '';
+  const { host, path } = /^http[s*]?:\/\/(?<host>[\w.-]+)(?<path>\/[^?*]*\*?)/.exec(url)?.groups ?? {};
+  if (!host || !path || !('pattern' in comparison)) return [comparison];
+  return [
+    comparison,
+    { field: HOST, pattern: host.toLowerCase(), ignoresCase: false },
+    { field: PATH, pattern: path.replace('*', ANY), ignoresCase: comparison.ignoresCase },
+  ];
+}
+
+/** Whether every request that `inner` matches is matched by `outer`. */
+export function covers(outer: Condition, inner: Condition): boolean {
+  return follows(outer, { kind: 'and', parts: [inner, EVERY_PATH] });
+}
+
+/** Whether no request matches both. */
+export const excludes = (one: Condition, other: Condition): boolean => covers(not(one), other);
+
+function follows(outer: Condition, inner: Condition): boolean {
+  if (inner.kind === 'or') return inner.parts.every((part) => follows(outer, part));
+  if (outer.kind === 'and') return outer.parts.every((part) => follows(part, inner));
+  if (inner.kind === 'and' && inner.parts.some((part) => follows(outer, part))) return true;
+  if (outer.kind === 'or') return outer.parts.some((part) => follows(part, inner));
+
+  if (outer.kind === 'opaque') return isDeepStrictEqual(outer, inner);
+  if (outer.kind !== 'is' || inner.kind !== 'is') return false;
+  if (inner.negated) return outer.negated && includes(inner.comparison, outer.comparison);
+  return implied(inner.comparison).some((known) => (outer.negated ? areApart : includes)(outer.comparison, known));
+}
+
+/** The hosts that a condition asks for by name. */
+export function hostsOf(condition: Condition): string[] {
+  if ('parts' in condition) return [...new Set(condition.parts.flatMap(hostsOf))];
+  if (condition.kind === 'opaque' || condition.negated) return [];
+  return implied(condition.comparison).flatMap((known) =>
+    known.field === HOST && 'pattern' in known && !known.pattern.includes(ANY) ? known.pattern : [],
+  );
+}

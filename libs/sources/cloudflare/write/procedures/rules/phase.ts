@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { isRecord } from '#libs/base';
+import { defined, without, type Fields } from '../../../catalog/actions/definition.ts';
+import { READ_ONLY_RULE_FIELDS, type RuleAction, type RuleArgs } from '../../../catalog/actions/rules.ts';
+import { Id } from '../../../catalog/names.ts';
+import type { Site } from '../../live-state.ts';
+import type { ZoneView } from '../../procedure.ts';
+import { editedRule } from './edit.ts';
+
+const RuleRow = z.looseObject({ id: Id, version: z.string().optional(), last_updated: z.string().optional() });
+export type RuleRow = z.infer<typeof RuleRow>;
+export const Ruleset = z.looseObject({ id: Id, rules: z.array(RuleRow).default([]) });
+export type Ruleset = z.infer<typeof Ruleset>;
+
+/** A phase as it is once the earlier steps have been applied. */
+export interface Phase {
+  ruleset: Ruleset | undefined;
+  rules: { definition: Fields; row?: RuleRow }[];
+}
+
+/** What Cloudflare fills in for a rule of each action. */
+const DEFAULTS: Record<string, Fields> = {
+  skip: { logging: { enabled: true } },
+  redirect: { action_parameters: { from_value: { status_code: 301, preserve_query_string: false } } },
+};
+
+/** A reference that nobody chose is the rule's id, and Cloudflare keeps it without being told. */
+export function definitionOf(rule: Fields, id: unknown = rule.id): Fields {
+  return {
+    ...without(rule, [...READ_ONLY_RULE_FIELDS, ...(rule.ref === id ? ['ref'] : [])]),
+    enabled: rule.enabled ?? true,
+  };
+}
+
+export function newRule({ verbs }: RuleAction, fields: Fields): Fields {
+  return definitionOf(editedRule({}, defined({ action: verbs.length === 1 ? verbs[0] : undefined, ...fields })));
+}
+
+export function doTheSame(one: Fields, other: Fields): boolean {
+  const effect = (rule: Fields): unknown =>
+    withDefaults(without(rule, ['description', 'ref']), DEFAULTS[String(rule.action)]);
+  return isDeepStrictEqual(effect(one), effect(other));
+}
+
+function withDefaults(value: unknown, defaults: unknown): unknown {
+  if (!isRecord(value) || !isRecord(defaults)) return value ?? defaults;
+  const filled = Object.keys(defaults).map((name) => [name, withDefaults(value[name], defaults[name])]);
+  return { ...value, ...Object.fromEntries(filled) };
+}
+
+/** Where a new rule goes. Undefined when there is no such position. */
+export function indexOf(position: RuleArgs['position'], rules: Phase['rules']): number | undefined {
+  if (!position) return rules.length;
+  if ('index' in position) return position.index <= rules.length + 1 ? position.index - 1 : undefined;
+  const [id, offset] = 'before' in position ? [position.before, 0] : [position.after, 1];
+  if (id === '') return offset * rules.length;
+  const index = rules.findIndex(({ row }) => row?.id === id);
+  return index === -1 ? undefined : index + offset;
+}
+
+/** Only the action's own phase is ever read, so no argument can lead to a rule of another. */
+export async function readRuleset(site: Site, zoneId: string, { phase }: RuleAction): Promise<Ruleset | undefined> {
+  return Ruleset.optional().parse(await site.get(`/zones/${zoneId}/rulesets/phases/${phase}/entrypoint`));
+}
+
+export async function readPhase({ site, zone, earlier }: ZoneView, action: RuleAction): Promise<Phase> {
+  const ruleset = await readRuleset(site, zone.id, action);
+  const rules: Phase['rules'] = ruleset?.rules.map((row) => ({ row, definition: definitionOf(row) })) ?? [];
+  for (const { ruleId, rule, position } of earlier(action).filter(({ zoneId }) => zoneId === zone.id)) {
+    const edited = rules.find(({ row }) => ruleId && row?.id === ruleId);
+    if (edited) edited.definition = definitionOf(editedRule(edited.definition, rule), ruleId);
+    const added = ruleId ? undefined : newRule(action, rule);
+    if (!added || rules.some(({ definition }) => doTheSame(definition, added))) continue;
+    rules.splice(indexOf(position, rules) ?? rules.length, 0, { definition: added });
+  }
+  return { ruleset, rules };
+}
