@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ROUTE_CATALOG_FILE, type RouteCatalog } from '../../libs/sources/cloudflare/catalog/route-catalog.ts';
 import { readRoutes } from '../../libs/sources/cloudflare/catalog/rules/routes.ts';
-import { shapeOf } from '../../libs/sources/cloudflare/catalog/rules/template.ts';
+import { routeShape } from '../../libs/sources/cloudflare/catalog/rules/template.ts';
 
 const MAX_SUMMARY_LENGTH = 200;
 const MAX_FIELDS = 40;
@@ -21,7 +21,7 @@ interface Method {
   name: string;
 }
 
-/** A type's name, as written at some place in a file. */
+/** A type's name, with the file and namespace in which it was written. */
 interface Reference {
   file: string;
   scope: string;
@@ -39,7 +39,7 @@ function listMethods(): Map<string, Method> {
     for (const [, route = '', link = '', name = ''] of readFileSync(join(sdk, index), 'utf8').matchAll(GET_METHOD)) {
       for (const scope of ['accounts/{account_id}', 'zones/{zone_id}']) {
         const path = route.replace('{accounts_or_zones}/{account_or_zone_id}', scope);
-        methods.set(shapeOf(path), { path, file: sourceFile(join(sdk, link)), name });
+        methods.set(routeShape(path), { path, file: sourceFile(join(sdk, link)), name });
       }
     }
   }
@@ -141,7 +141,7 @@ function describe({ path, file, name }: Method): RouteCatalog['routes'][number] 
 }
 
 const methods = listMethods();
-const routes = readRoutes.flatMap(({ template }) => methods.get(shapeOf(template)) ?? []).map(describe);
+const routes = readRoutes.flatMap(({ template }) => methods.get(routeShape(template)) ?? []).map(describe);
 const catalog: RouteCatalog = { version: 1, routes };
 
 // Renamed into place, so a service that is starting never reads half of it.

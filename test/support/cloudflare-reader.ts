@@ -1,9 +1,32 @@
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { startCloudflare, type CloudflareOptions } from '#demo';
-import { connectRedis } from '#libs/runtime';
+import { connectRedis, TIMINGS } from '#libs/runtime';
 import { createReader } from '../../libs/sources/cloudflare/read/index.ts';
 import { testRun } from './run.ts';
 import { silentLog, startRedis, type TestServer } from './servers.ts';
+
+/** Retries come at once, so that a test of an outage does not sit out the real delays. */
+export const timings = { ...TIMINGS.sources, retryDelaysMs: [1, 1] };
+
+/** Quotas that no test reaches, so that the limiter never makes it wait. */
+export const UNLIMITED = { requestsPer5Minutes: 1_000_000, graphqlPer5Minutes: 1_000_000 };
+
+/** Call at the top of a test file. It gives the file one Redis and one connection to it. */
+export function useRedis() {
+  let server: TestServer;
+  let redis: ReturnType<typeof connectRedis>;
+  beforeAll(async () => {
+    server = await startRedis();
+    redis = connectRedis(server.url, silentLog);
+    // The limiter writes on every call, and these tests never crash Redis, so nothing needs to wait for the disk.
+    await redis.config('SET', 'appendfsync', 'no');
+  });
+  afterAll(async () => {
+    redis.disconnect();
+    await server.stop();
+  });
+  return () => redis;
+}
 
 interface Setup extends CloudflareOptions {
   /** Laid over the variables of the first instance. */
@@ -13,33 +36,28 @@ interface Setup extends CloudflareOptions {
   second?: CloudflareOptions;
 }
 
-/** Call at the top of a test file. Each test then gets its own demo account, a cold reader and a rested quota. */
+/** Call at the top of a test file. Each test then gets its own demo account, a reader with empty caches and an unused quota. */
 export function useCloudflareReader() {
-  let server: TestServer;
-  beforeAll(async () => {
-    server = await startRedis();
-  });
-  afterAll(() => server.stop());
+  const currentRedis = useRedis();
 
   return async ({ variables, policy = {}, second, ...options }: Setup = {}) => {
-    const redis = connectRedis(server.url, silentLog);
+    const redis = currentRedis();
     await redis.flushall();
     const demo = await startCloudflare({ zones: 12, ...options });
     const eu = second && (await startCloudflare({ seed: 2, zones: 8, zonePrefix: 'eu', ...second }));
     onTestFinished(async () => {
-      redis.disconnect();
       await Promise.all([demo.close(), eu?.close()]);
     });
 
-    const variableNames = ({ readToken, url }: typeof demo) => ({
+    const variablesFor = ({ readToken, url }: typeof demo) => ({
       CLOUDFLARE_READ_TOKEN: readToken,
       CLOUDFLARE_BASE_URL: url,
     });
     const instances = [
-      { name: 'default', variables: { ...variableNames(demo), ...variables } },
-      ...(eu ? [{ name: 'eu', variables: variableNames(eu) }] : []),
+      { name: 'default', variables: { ...variablesFor(demo), ...variables } },
+      ...(eu ? [{ name: 'eu', variables: variablesFor(eu) }] : []),
     ];
-    const replica = () => createReader({ instances, policy, redis, log: silentLog });
+    const replica = () => createReader({ instances, policy, redis, timings, log: silentLog });
     const reader = replica();
 
     function open(overrides?: Parameters<typeof testRun>[0], from = reader) {

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { createWriter } from '../../libs/sources/cloudflare/write/index.ts';
-import { useCloudflareReader } from './cloudflare-reader.ts';
+import { timings, UNLIMITED, useCloudflareReader } from './cloudflare-reader.ts';
 import { testRun } from './run.ts';
 import { silentLog } from './servers.ts';
 
@@ -19,13 +19,19 @@ export function useCloudflareWriter() {
   const start = useCloudflareReader();
 
   return async (setup?: Parameters<typeof start>[0]) => {
-    const { demo, redis, open, ...rest } = await start(setup);
+    const { demo, redis, open, ...rest } = await start({ policy: UNLIMITED, ...setup });
     const variables = {
       CLOUDFLARE_READ_TOKEN: demo.readToken,
       CLOUDFLARE_WRITE_TOKEN: demo.writeToken,
       CLOUDFLARE_BASE_URL: demo.url,
     };
-    const options = { instances: [{ name: 'default', variables }], policy: {}, redis, log: silentLog };
+    const options = {
+      instances: [{ name: 'default', variables }],
+      policy: setup?.policy ?? UNLIMITED,
+      redis,
+      timings,
+      log: silentLog,
+    };
     const writer = createWriter(options);
     const operation = (step) => writer['proof' in step.args ? 'undo' : 'change'](stored(step), testRun().run);
     const inspect = async (step, earlier = []) => stored(await operation(step).inspect(stored(earlier)));

@@ -1,10 +1,10 @@
-import { afterAll, afterEach, beforeAll } from 'vitest';
+import { afterEach } from 'vitest';
 import { startCloudflare, trafficRows, type CloudflareOptions, type DemoCloudflare, type Zone } from '#demo';
 import { Answer } from '#libs/messages';
-import { connectRedis } from '#libs/runtime';
 import { createReader } from '../../libs/sources/cloudflare/read/index.ts';
+import { timings, UNLIMITED, useRedis } from './cloudflare-reader.ts';
 import { testRun } from './run.ts';
-import { silentLog, startRedis, type TestServer } from './servers.ts';
+import { silentLog } from './servers.ts';
 
 export const AS_OF = '2026-11-03T09:20:00Z';
 export const NOW = Date.parse(AS_OF);
@@ -30,19 +30,9 @@ export function ranked<Row extends { count: number }>(rows: readonly Row[], key:
 
 /** Gives a test file a real Redis. Each call of the result starts fresh demo accounts and a reader over them. */
 export function useDemoAccounts() {
-  let server: TestServer;
-  let redis: ReturnType<typeof connectRedis>;
+  const currentRedis = useRedis();
   const running: DemoCloudflare[] = [];
-
-  beforeAll(async () => {
-    server = await startRedis();
-    redis = connectRedis(server.url, silentLog);
-  });
   afterEach(() => Promise.all(running.splice(0).map((demo) => demo.close())));
-  afterAll(async () => {
-    redis.disconnect();
-    await server.stop();
-  });
 
   return async (first: CloudflareOptions & { token?: string } = {}, ...others: CloudflareOptions[]) => {
     const start = (options: CloudflareOptions) =>
@@ -58,8 +48,9 @@ export function useDemoAccounts() {
           CLOUDFLARE_BASE_URL: demo.url,
         },
       })),
-      policy: { requestsPer5Minutes: 1_000_000, graphqlPer5Minutes: 1_000_000 },
-      redis,
+      policy: UNLIMITED,
+      redis: currentRedis(),
+      timings,
       log: silentLog,
     });
 

@@ -1,4 +1,4 @@
-// All that the command line may use of this connector: `init` lists permissions, and `probe` surveys an account.
+// All that the command line may use of this source: `init` lists permissions, and `probe` surveys an account.
 export { changes } from './catalog/actions/index.ts';
 export { catalog } from './catalog/index.ts';
 export { permissionsFor, READ_PERMISSIONS, rowOf, tokenLink } from './catalog/permissions.ts';

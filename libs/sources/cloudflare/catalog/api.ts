@@ -1,3 +1,4 @@
+// What recipes know of Cloudflare: accounts, zones, and the interface through which they read.
 import { z } from 'zod';
 import type { Run } from '#libs/sources/kit';
 
@@ -8,7 +9,7 @@ export interface Account {
   name: string;
 }
 
-/** What the directory remembers of a zone. Anything that an answer states about a zone is read afresh. */
+/** A zone as the reader's cache has it. It may be minutes old, so a recipe reads afresh any fact that it reports. */
 export interface Zone {
   id: string;
   /** Lower case, in punycode. */
@@ -52,8 +53,8 @@ export interface CloudflareApi {
   count(account: Account, path: string, options?: ReadOptions): Promise<number>;
   /** `data.viewer`. Throws on any GraphQL error, and records the query's time filters as windows. */
   graphql(account: Account, query: string, variables: object, options?: Pick<ReadOptions, 'bulk'>): Promise<unknown>;
-  /** Call before a scan: tells the asker first when the quota will make it slow. */
-  expect(account: Account, calls: { rest?: number; graphql?: number }): Promise<void>;
+  /** Call this before a scan. If the rate limit will make so many calls slow, it tells the asker. */
+  warnIfSlow(account: Account, calls: { rest?: number; graphql?: number }): Promise<void>;
 }
 
 const Label = z.string().catch('');
@@ -62,7 +63,7 @@ const Label = z.string().catch('');
  * A zone's `plan` as `free`, `pro`, `business` or `enterprise`, or null when Cloudflare does not say.
  * The field is deprecated, and resold plans have ids such as `partners_business`.
  */
-export const Plan = z
+export const PlanTier = z
   .object({ legacy_id: Label, name: Label })
   .transform(({ legacy_id, name }) => /free|pro|business|enterprise/.exec(`${legacy_id} ${name}`.toLowerCase())?.[0])
   .transform((tier) => tier ?? null)

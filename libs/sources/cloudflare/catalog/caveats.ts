@@ -1,3 +1,4 @@
+// Notes under an answer that both recipes and programs need.
 import type { Phrase } from '#libs/base';
 import type { Run } from '#libs/sources/kit';
 

@@ -1,3 +1,4 @@
+// The failures from Cloudflare that callers must tell apart. `read/http/failures.ts` makes them from replies.
 import { Duration } from 'luxon';
 import { OpsError, type Language } from '#libs/base';
 
@@ -13,7 +14,7 @@ const REFUSALS = new Set([
   'cloudflare_rejected',
 ]);
 
-/** Cloudflare answered, and would give the same answer again. A time-out or a spent quota is no refusal. */
+/** Whether Cloudflare said no, and would say so again. This is false for a timeout or a spent quota, which may pass. */
 export function isRefusal(error: unknown): error is OpsError {
   return error instanceof OpsError && REFUSALS.has(error.code);
 }

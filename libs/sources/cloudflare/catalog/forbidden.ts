@@ -1,8 +1,12 @@
+// Calls that opsgate itself refuses, and the reasons that it gives.
 import { OpsError, type Phrase } from '#libs/base';
 import type { CallClass } from '#libs/sources/kit';
 
-/** Thrown inside the rules, and turned into a verdict at their edge. */
-export class Refusal extends OpsError {
+/**
+ * A call that opsgate does not allow. The rules throw it, and their caller hands it to the gate, which records the
+ * refusal. `malformed` marks a mistake in the program, as opposed to a request for something forbidden.
+ */
+export class ForbiddenCall extends OpsError {
   readonly malformed: boolean;
 
   constructor(reason: Phrase, malformed = false) {
@@ -10,14 +14,14 @@ export class Refusal extends OpsError {
     this.malformed = malformed;
   }
 
-  verdict(summary: string): CallClass<never> {
+  toCallClass(summary: string): CallClass<never> {
     return { class: 'forbidden', reason: this.phrase, malformed: this.malformed, summary };
   }
 }
 
 /** A mistake in a program. The detail is for whoever wrote the code, so it is not translated. */
-export function malformed(detail: string): Refusal {
-  return new Refusal({ en: detail, ko: `Cloudflare 호출 형식이 잘못되었습니다: ${detail}` }, true);
+export function malformed(detail: string): ForbiddenCall {
+  return new ForbiddenCall({ en: detail, ko: `Cloudflare 호출 형식이 잘못되었습니다: ${detail}` }, true);
 }
 
 export const REASONS = {

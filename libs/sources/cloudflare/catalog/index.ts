@@ -1,3 +1,6 @@
+// The description of the Cloudflare source, which every service imports. Nothing in this folder opens a connection.
+// `recipes/` answer common questions, `phrasing/` maps words to them, and `knowledge/` is what a model is told.
+// `rules/` decide which calls are allowed, and `actions/` are the changes that can be asked for.
 import type { Scope } from '#libs/messages';
 import type { Catalog } from '#libs/sources/kit';
 import { changes } from './actions/index.ts';

@@ -1,3 +1,4 @@
+// DNS names, host names and ids: how they are checked, and brought to one spelling.
 import { domainToASCII } from 'node:url';
 import { z } from 'zod';
 
@@ -30,13 +31,8 @@ export function isWithin(host: string, zoneName: string): boolean {
   return `.${host}`.endsWith(`.${zoneName}`);
 }
 
-/** A DNS name as part of a pattern. */
-export function literal(name: string): string {
-  return name.replaceAll(/[.*]/g, '\\$&');
-}
-
 /** The host in a name or URL as people paste it, in lower case and punycode. Empty when there is none. */
-export function hostOf(text: string): string {
+export function parseHost(text: string): string {
   if (text.length > MAX_INPUT_LENGTH) return '';
   const bare = text
     .normalize('NFKC')

@@ -1,3 +1,4 @@
+// The token permissions that opsgate needs. `init` lists them, `doctor` tries them, and errors name them.
 /** One row of Cloudflare's token form. */
 export interface Permission {
   /** As the API and its errors name it. */
@@ -20,11 +21,11 @@ export interface ReadPermission extends Permission {
 
 export interface WritePermission extends Permission {
   actions: string[];
-  /** A rule that it lets a token add. Cloudflare's dry run of that proves the permission. */
-  trial?: Trial;
+  /** A rule that needs this permission. Doctor proves the permission by adding the rule in a dry run. */
+  dryRunRule?: DryRunRule;
 }
 
-export interface Trial {
+export interface DryRunRule {
   phase: string;
   rule: { action: string; action_parameters?: object };
 }
@@ -133,7 +134,7 @@ export const WRITE_PERMISSIONS: WritePermission[] = [
   editing(DNS, 'dns:createRecord', 'dns:updateRecord'),
   {
     ...editing(CACHE, 'cache:updateRules'),
-    trial: {
+    dryRunRule: {
       phase: 'http_request_cache_settings',
       rule: { action: 'set_cache_settings', action_parameters: { cache: false } },
     },
@@ -143,7 +144,7 @@ export const WRITE_PERMISSIONS: WritePermission[] = [
   editing(SETTINGS, 'ssl:setMode'),
   {
     ...editing(REDIRECTS, 'rules:updateRedirects'),
-    trial: {
+    dryRunRule: {
       phase: 'http_request_dynamic_redirect',
       rule: {
         action: 'redirect',
@@ -151,7 +152,10 @@ export const WRITE_PERMISSIONS: WritePermission[] = [
       },
     },
   },
-  { ...editing(WAF, 'waf:updateRules'), trial: { phase: 'http_request_firewall_custom', rule: { action: 'block' } } },
+  {
+    ...editing(WAF, 'waf:updateRules'),
+    dryRunRule: { phase: 'http_request_firewall_custom', rule: { action: 'block' } },
+  },
 ];
 
 export const rowOf = ({ row }: Permission): string => row.join(' > ');

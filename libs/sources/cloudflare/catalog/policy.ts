@@ -1,3 +1,4 @@
+// Cloudflare's settings in `opsgate.yaml`, and the source's own rules for a plan.
 import { domainToASCII } from 'node:url';
 import { z } from 'zod';
 import { refusal } from '#libs/base';

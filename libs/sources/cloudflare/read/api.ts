@@ -1,36 +1,37 @@
+// Implements `CloudflareApi`, through which recipes read.
 import { isRecord } from '#libs/base';
 import type { CallClass, ReaderOptions, Run } from '#libs/sources/kit';
 import type { Account, CloudflareApi, ReadOptions } from '../catalog/api.ts';
-import { hostOf } from '../catalog/names.ts';
-import { resourceOf } from '../catalog/rules/address.ts';
+import { parseHost } from '../catalog/names.ts';
+import { resourceKey } from '../catalog/rules/address.ts';
 import { classify, type Read } from '../catalog/rules/index.ts';
 import { createAccounts, type Accounts } from './directory/accounts.ts';
 import { createDirectory, type Directory } from './directory/directory.ts';
-import { connectionOf } from './directory/instances.ts';
+import { findConnection } from './directory/instances.ts';
 import { recordWindows } from './graphql-notices.ts';
 import { connect, NOTICEABLE_WAIT_MS, SOURCE, type Connection } from './http/connection.ts';
 import { NOTICES } from './http/notices.ts';
 import { readList, SMALLEST_PAGE } from './http/paging.ts';
 
-/** What lives as long as the reader. */
-export interface Fleet {
+/** Every configured instance, with the caches that all requests share. */
+export interface ConnectedInstances {
   connections: Connection[];
   directory: Directory;
   accounts: Accounts;
 }
 
-export function createFleet({ instances, ...shared }: ReaderOptions): Fleet {
+export function connectInstances({ instances, ...shared }: ReaderOptions): ConnectedInstances {
   const connections = instances.map((instance) => connect(instance, shared));
   const directory = createDirectory(connections);
   return { connections, directory, accounts: createAccounts(connections, directory) };
 }
 
-export function openApi(run: Run, { connections, directory, accounts }: Fleet): CloudflareApi {
-  const through = ({ instance }: Account): Connection => connectionOf(connections, instance);
+export function openApi(run: Run, { connections, directory, accounts }: ConnectedInstances): CloudflareApi {
+  const through = ({ instance }: Account): Connection => findConnection(connections, instance);
 
-  /** The directory would not show a zone that is only planned. */
+  /** If the program has planned to add this zone, the gate pauses it here until that step has been applied. */
   function requireZonesSettled(name = ''): void {
-    const resource = resourceOf('/zones', { name: [name] });
+    const resource = resourceKey('/zones', { name: [name] });
     for (const { instance } of connections) run.requireSettled({ source: SOURCE, instance }, resource);
   }
 
@@ -45,7 +46,7 @@ export function openApi(run: Run, { connections, directory, accounts }: Fleet): 
     },
 
     async zone(name) {
-      requireZonesSettled(hostOf(name));
+      requireZonesSettled(parseHost(name));
       return directory.find(run, name);
     },
 
@@ -70,13 +71,13 @@ export function openApi(run: Run, { connections, directory, accounts }: Fleet): 
     },
 
     async graphql(account, query, variables, { bulk = false } = {}) {
-      const verdict = classify({ method: 'POST', path: '/graphql', body: { query, variables } });
-      const { data } = await through(account).call(run, verdict, bulk);
-      if (verdict.class === 'read' && verdict.read.kind === 'graphql') recordWindows(run, verdict.read);
+      const classified = classify({ method: 'POST', path: '/graphql', body: { query, variables } });
+      const { data } = await through(account).call(run, classified, bulk);
+      if (classified.class === 'read' && classified.read.kind === 'graphql') recordWindows(run, classified.read);
       return isRecord(data) ? data.viewer : undefined;
     },
 
-    async expect(account, calls) {
+    async warnIfSlow(account, calls) {
       const waitMs = await through(account).quotas.estimateMs(run, calls);
       if (waitMs >= NOTICEABLE_WAIT_MS) run.progress(NOTICES.slow(waitMs));
     },

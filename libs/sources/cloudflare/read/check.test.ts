@@ -25,7 +25,12 @@ async function findingsOf(
   { actions = ['dns:createRecord'], ...policy }: Record<string, string[]> = {},
 ) {
   const variables = { CLOUDFLARE_BASE_URL: cloudflare.url, CLOUDFLARE_READ_TOKEN: read, CLOUDFLARE_WRITE_TOKEN: write };
-  const options = { instance: { name: 'default', variables }, config: Policy.parse(policy), actions, log: silentLog };
+  const options = {
+    instance: { name: 'default', variables },
+    config: { ...Policy.parse({}), ...policy },
+    actions,
+    log: silentLog,
+  };
   const findings = await Array.fromAsync(check({ ...options, run: testRun().run }));
   const writes = cloudflare.requests.filter(({ method, path }) => method !== 'GET' && path !== '/graphql');
   expect(writes.filter(({ token }) => !token.endsWith('(dry run)'))).toEqual([]);

@@ -1,14 +1,29 @@
+// What `opsgate doctor` reports of an instance: whether its tokens work, and which permissions they lack.
 import { z } from 'zod';
 import { counted, OpsError } from '#libs/base';
 import { variableName } from '#libs/config';
 import { fault, ok, unproven, warning, type CheckOptions, type Finding, type Findings } from '#libs/sources/kit';
 import { isTokenRefusal } from '../catalog/errors.ts';
-import { hostOf } from '../catalog/names.ts';
-import { permissionsFor, READ_PERMISSIONS, rowOf, TOKEN_PAGES, type Permission, type WritePermission } from '../catalog/permissions.ts';
+import { parseHost } from '../catalog/names.ts';
+import {
+  permissionsFor,
+  READ_PERMISSIONS,
+  rowOf,
+  TOKEN_PAGES,
+  type Permission,
+  type WritePermission,
+} from '../catalog/permissions.ts';
 import { ZonePolicy } from '../catalog/policy.ts';
 import { zoneCandidates } from './directory/zone-names.ts';
 import { readCredentials } from './http/read-request.ts';
-import { openToken, refusal, type Access, type Place, type Standing, type Token } from './token-probe.ts';
+import {
+  createTokenProbe,
+  keepRefusal,
+  type Access,
+  type SampleIds,
+  type TokenProbe,
+  type Validity,
+} from './token-probe.ts';
 
 const EXPIRY_NOTICE_MS = 14 * 24 * 3_600_000;
 
@@ -16,15 +31,15 @@ const Id = z.string().regex(/^\w+$/);
 const Zones = z.array(z.object({ id: Id, name: z.string(), status: z.string(), account: z.object({ id: Id }) }));
 
 /** A token, and the variable that holds it. */
-type Named = Token & { variable: string };
+type NamedProbe = TokenProbe & { variable: string };
 
-const namesOf = (permissions: Permission[]): string => permissions.map(({ name }) => name).join(', ');
+const permissionNames = (permissions: Permission[]): string => permissions.map(({ name }) => name).join(', ');
 
 /** Samples one zone and its account, with about 30 reads and up to 3 dry runs. */
 export async function* check(options: CheckOptions): Findings {
   const { instance, run } = options;
-  const named = (name: string, token: string): Named => ({
-    ...openToken(token, instance, run),
+  const named = (name: string, token: string): NamedProbe => ({
+    ...createTokenProbe(token, instance, run),
     variable: variableName(name, instance.name),
   });
   const { token, accountId } = readCredentials(instance);
@@ -38,7 +53,7 @@ export async function* check(options: CheckOptions): Findings {
     );
   }
 
-  const listed = await reader.read({ path: '/zones', query: { 'account.id': accountId } }).catch(refusal);
+  const listed = await reader.read({ path: '/zones', query: { 'account.id': accountId } }).catch(keepRefusal);
   if (listed instanceof OpsError && isTokenRefusal(listed)) return yield refused(reader, listed);
   const zones = listed instanceof OpsError ? [] : Zones.parse(listed.result);
   const zone = zones.find(({ status }) => status === 'active') ?? zones[0];
@@ -49,20 +64,20 @@ export async function* check(options: CheckOptions): Findings {
       `Add Zone > Zone > Read, and include the zones under Zone Resources.${account}`,
     );
   }
-  const place = { zone: zone.id, account: zone.account.id };
+  const ids = { zone: zone.id, account: zone.account.id };
   yield ok(
     `${reader.variable} sees ${counted(listed.result_info?.total_count ?? zones.length, 'zone')}. Its permissions are tried on ${zone.name}.`,
   );
-  const standing = await reader.standing(place.account);
-  if (!(standing instanceof OpsError)) yield* checkStanding(reader, standing, run.asOf);
-  yield* await checkReading(reader, place);
-  yield* await checkZoneNames(reader, options);
-  yield await checkReadOnly(reader, writer, place);
-  if (writer) yield* await checkWriting(writer, place, options);
+  const validity = await reader.verify(ids.account);
+  if (!(validity instanceof OpsError)) yield* checkValidity(reader, validity, run.asOf);
+  yield* await checkReading(reader, ids);
+  yield* await checkZoneNames(reader, accountId, options.config);
+  yield await checkReadOnly(reader, writer, ids);
+  if (writer) yield* await checkWriting(writer, ids, options);
   else yield ok(`${variableName('CLOUDFLARE_WRITE_TOKEN', instance.name)} is not set, so nothing can be changed.`);
 }
 
-function refused({ variable }: Named, { code, message }: OpsError): Finding {
+function refused({ variable }: NamedProbe, { code, message }: OpsError): Finding {
   if (code === 'cloudflare_token_location') return fault(`Cloudflare refuses ${variable} from this address.`, message);
   return fault(
     `Cloudflare refuses ${variable}.`,
@@ -70,34 +85,42 @@ function refused({ variable }: Named, { code, message }: OpsError): Finding {
   );
 }
 
-function checkStanding({ variable }: Named, { status, expires_on: expiry, owner }: Standing, asOf: string): Finding[] {
+function checkValidity(
+  { variable }: NamedProbe,
+  { status, expires_on: expiry, owner }: Validity,
+  asOf: string,
+): Finding[] {
   if (status !== 'active') return [fault(`${variable} is ${status}.`, `Renew it at ${TOKEN_PAGES[owner]}.`)];
   return expiry && Date.parse(expiry) - Date.parse(asOf) < EXPIRY_NOTICE_MS
     ? [warning(`${variable} expires at ${expiry}.`, `Extend it at ${TOKEN_PAGES[owner]}.`)]
     : [];
 }
 
-async function groupByOutcome<Each, Outcome extends string>(
+async function groupByAccess<Each, Result extends string>(
   permissions: Each[],
-  attempt: (permission: Each) => Promise<Outcome>,
-): Promise<Partial<Record<Outcome, Each[]>>> {
+  attempt: (permission: Each) => Promise<Result>,
+): Promise<Partial<Record<Result, Each[]>>> {
   const tried = await Promise.all(permissions.map(async (each) => ({ each, outcome: await attempt(each) })));
-  const groups: Partial<Record<Outcome, Each[]>> = {};
+  const groups: Partial<Record<Result, Each[]>> = {};
   for (const { each, outcome } of tried) (groups[outcome] ??= []).push(each);
   return groups;
 }
 
-async function checkReading(reader: Named, place: Place): Promise<Finding[]> {
+async function checkReading(reader: NamedProbe, ids: SampleIds): Promise<Finding[]> {
   const {
     granted,
     denied = [],
     closed = [],
     unclear,
-  } = await groupByOutcome(READ_PERMISSIONS, ({ sample }) => reader.access(sample, place));
+  } = await groupByAccess(READ_PERMISSIONS, ({ sample }) => reader.access(sample, ids));
   return [
-    ...(granted ? [ok(`It has ${namesOf(granted)}.`)] : []),
+    ...(granted ? [ok(`It has ${permissionNames(granted)}.`)] : []),
     ...(unclear
-      ? [unproven(`${namesOf(unclear)}: the account or its plan lacks the product, so there is nothing to try.`)]
+      ? [
+          unproven(
+            `${permissionNames(unclear)}: the account or its plan lacks the product, so there is nothing to try.`,
+          ),
+        ]
       : []),
     ...closed.map(({ subject }) =>
       warning(
@@ -115,18 +138,23 @@ async function checkReading(reader: Named, place: Place): Promise<Finding[]> {
 }
 
 /** A misspelt protected zone protects nothing. With several instances, a zone may be in any of them. */
-async function checkZoneNames(reader: Named, { config, instance }: CheckOptions): Promise<Finding[]> {
+async function checkZoneNames(
+  reader: NamedProbe,
+  accountId: string | undefined,
+  config: CheckOptions['config'],
+): Promise<Finding[]> {
   if (config.instances.cloudflare?.length) return [];
   const { defaultZone, protectedZones } = ZonePolicy.parse(config);
   const wanted = [
-    ...(defaultZone ? [{ key: 'defaultZone', name: defaultZone, spellings: zoneCandidates(hostOf(defaultZone)) }] : []),
+    ...(defaultZone
+      ? [{ key: 'defaultZone', name: defaultZone, spellings: zoneCandidates(parseHost(defaultZone)) }]
+      : []),
     ...protectedZones.map((name) => ({ key: 'protectedZones', name, spellings: [name] })),
   ];
-  const account = instance.variables.CLOUDFLARE_ACCOUNT_ID;
   const findings: Finding[] = [];
   for (const { key, name, spellings } of wanted) {
     const replies = await Promise.all(
-      spellings.map((each) => reader.read({ path: '/zones', query: { name: each, 'account.id': account } })),
+      spellings.map((each) => reader.read({ path: '/zones', query: { name: each, 'account.id': accountId } })),
     );
     if (replies.some(({ result }) => Zones.parse(result).length > 0)) continue;
     findings.push(
@@ -136,11 +164,11 @@ async function checkZoneNames(reader: Named, { config, instance }: CheckOptions)
   return findings;
 }
 
-async function checkReadOnly(reader: Named, writer: Named | undefined, place: Place): Promise<Finding> {
-  if (!(await reader.showsEditing(place))) {
+async function checkReadOnly(reader: NamedProbe, writer: NamedProbe | undefined, ids: SampleIds): Promise<Finding> {
+  if (!(await reader.showsEditing(ids))) {
     return unproven(`No read can prove that ${reader.variable} cannot write. See that each of its rows says Read.`);
   }
-  return (await writer?.showsEditing(place)) === false
+  return (await writer?.showsEditing(ids)) === false
     ? fault(`${reader.variable} may edit and ${writer?.variable} may not, so they look swapped.`, 'Swap their values.')
     : warning(
         `Cloudflare lists rights to edit for ${reader.variable}, which the service that runs generated code holds.`,
@@ -150,37 +178,41 @@ async function checkReadOnly(reader: Named, writer: Named | undefined, place: Pl
 
 /** Cloudflare has a dry run only for rules. For the rest, a read shows a permission to be absent but never present. */
 async function tryWriting(
-  writer: Token,
-  { trial, sample }: WritePermission,
-  place: Place,
+  writer: TokenProbe,
+  { dryRunRule, sample }: WritePermission,
+  ids: SampleIds,
 ): Promise<Access | 'readable'> {
-  if (trial) return writer.mayAdd(trial, place);
-  const access = sample ? await writer.access(sample, place) : 'unclear';
+  if (dryRunRule) return writer.mayAdd(dryRunRule, ids);
+  const access = sample ? await writer.access(sample, ids) : 'unclear';
   return access === 'granted' ? 'readable' : access;
 }
 
-async function checkWriting(writer: Named, place: Place, { actions, run }: CheckOptions): Promise<Finding[]> {
-  const standing = await writer.standing(place.account);
-  if (standing instanceof OpsError) return [refused(writer, standing)];
-  const dates = checkStanding(writer, standing, run.asOf);
-  if (standing.status !== 'active') return dates;
+async function checkWriting(writer: NamedProbe, ids: SampleIds, { actions, run }: CheckOptions): Promise<Finding[]> {
+  const validity = await writer.verify(ids.account);
+  if (validity instanceof OpsError) return [refused(writer, validity)];
+  const dates = checkValidity(writer, validity, run.asOf);
+  if (validity.status !== 'active') return dates;
   const {
     granted,
     readable,
     denied = [],
     closed = [],
     unclear = [],
-  } = await groupByOutcome(permissionsFor(actions), (permission) => tryWriting(writer, permission, place));
+  } = await groupByAccess(permissionsFor(actions), (permission) => tryWriting(writer, permission, ids));
   const unknown = [...closed, ...unclear];
   return [
     ok(`${writer.variable} is active.`),
     ...dates,
-    ...(granted ? [ok(`It has ${namesOf(granted)}, as shown by a dry run, which stores nothing.`)] : []),
+    ...(granted ? [ok(`It has ${permissionNames(granted)}, as shown by a dry run, which stores nothing.`)] : []),
     ...(readable
-      ? [unproven(`${namesOf(readable)}: it can read these areas, and only a write would show that it may edit them.`)]
+      ? [
+          unproven(
+            `${permissionNames(readable)}: it can read these areas, and only a write would show that it may edit them.`,
+          ),
+        ]
       : []),
     ...(unknown.length > 0
-      ? [unproven(`${namesOf(unknown)}: nothing short of a write shows whether it has this.`)]
+      ? [unproven(`${permissionNames(unknown)}: nothing short of a write shows whether it has this.`)]
       : []),
     ...denied.map((permission) =>
       fault(

@@ -1,11 +1,11 @@
-import { DateTime } from 'luxon';
+// Records what a GraphQL query covered, and notes what its result may be missing.
 import { isRecord } from '#libs/base';
-import type { Run } from '#libs/sources/kit';
+import { isoFromSeconds, type Run } from '#libs/sources/kit';
 import { markUnsettled } from '../catalog/caveats.ts';
 import type { Dataset, GraphqlRead } from '../catalog/rules/index.ts';
 import { NOTICES } from './http/notices.ts';
 
-/** Nobody reads a longer ranking: a larger limit is an attempt to get every row. */
+/** A query with a higher limit is taken to want every row, so filling that limit makes the answer incomplete. */
 const MAX_TOP_ROWS = 999;
 const RANKING = /^(?:count|(?:sum|avg|max|min|uniq|quantiles|ratio)_\w+)_(?:ASC|DESC)$|^date\w*_DESC$/;
 
@@ -13,7 +13,10 @@ const RANKING = /^(?:count|(?:sum|avg|max|min|uniq|quantiles|ratio)_\w+)_(?:ASC|
 export function recordWindows(run: Run, { datasets }: GraphqlRead): void {
   const now = Date.parse(run.asOf);
   for (const span of datasets.flatMap(({ spans }) => spans)) {
-    run.window({ from: instant(span.from), to: instant(span.from < now ? Math.min(span.to, now) : span.from) });
+    run.window({
+      from: toWholeSecond(span.from),
+      to: toWholeSecond(span.from < now ? Math.min(span.to, now) : span.from),
+    });
   }
 }
 
@@ -47,6 +50,4 @@ function valuesAt(data: unknown, path: string[]): unknown[] {
   );
 }
 
-function instant(epochMs: number): string {
-  return DateTime.fromMillis(epochMs, { zone: 'utc' }).toFormat("yyyy-MM-dd'T'HH:mm:ss'Z'");
-}
+const toWholeSecond = (epochMs: number): string => isoFromSeconds(Math.floor(epochMs / 1_000));

@@ -2,28 +2,28 @@ import { OpsError } from '#libs/base';
 import { predicted } from '#libs/sandbox';
 import type { Change, Planned, Run } from '#libs/sources/kit';
 import type { Planner } from '../catalog/actions/change-recipes.ts';
-import type { Lookup, Wish } from '../catalog/actions/definition.ts';
-import { malformed, Refusal } from '../catalog/forbidden.ts';
-import { writeOf, type Write } from '../catalog/rules/writes.ts';
-import { openApi, type Fleet } from './api.ts';
-import { connectionOf } from './directory/instances.ts';
-import { SOURCE, unordered } from './http/connection.ts';
+import type { Lookup, RequestedChange } from '../catalog/actions/definition.ts';
+import { ForbiddenCall, malformed } from '../catalog/forbidden.ts';
+import { matchWrite, type MatchedWrite } from '../catalog/rules/writes.ts';
+import { openApi, type ConnectedInstances } from './api.ts';
+import { findConnection } from './directory/instances.ts';
+import { ignoringPlan, SOURCE } from './http/connection.ts';
 import { success } from './http/envelope.ts';
 
-/** Every write leaves an entry there. */
+/** Every write adds an entry to Cloudflare's audit log, so every write affects a read of it. */
 const AUDIT_LOGS = '/accounts/[^/]+/(?:audit_logs|logs/audit)';
 
 export interface Planning extends Planner {
-  plan(write: Write): Promise<Planned>;
+  plan(write: MatchedWrite): Promise<Planned>;
 }
 
 /** Turns the writes of one run into steps of its plan. Nothing here can send one. */
-export function openPlanning(run: Run, fleet: Fleet): Planning {
-  const lookup = openLookup(run, fleet);
-  const first = connectionOf(fleet.connections, undefined);
+export function openPlanning(run: Run, connected: ConnectedInstances): Planning {
+  const lookup = openLookup(run, connected);
+  const first = findConnection(connected.connections, undefined);
   let queue: Promise<unknown> = Promise.resolve();
 
-  async function changeOf({ action, account, args }: Wish, summary: string): Promise<Change> {
+  async function toChange({ action, account, args }: RequestedChange, summary: string): Promise<Change> {
     const change = { action: action.name, args, summary };
     const parsed = action.args.safeParse(args);
     // The gate refuses these arguments, or before that the action itself if the policy has it off.
@@ -37,21 +37,21 @@ export function openPlanning(run: Run, fleet: Fleet): Planning {
     };
   }
 
-  async function planOne(write: Write): Promise<Planned> {
+  async function planOne(write: MatchedWrite): Promise<Planned> {
     const { summary } = write;
     run.requireChanges({ source: SOURCE, instance: first.instance, summary });
     try {
-      const wish = await write.recognize(lookup);
-      return run.plan({ source: SOURCE, instance: wish.account.instance }, await changeOf(wish, summary));
+      const requested = await write.recognize(lookup);
+      return run.plan({ source: SOURCE, instance: requested.account.instance }, await toChange(requested, summary));
     } catch (error) {
-      // Only the gate refuses, so that the attempt is on record.
-      if (error instanceof Refusal) await first.call(run, error.verdict(summary), false);
+      // Hand the forbidden call to the gate, which throws and puts the attempt in the audit log.
+      if (error instanceof ForbiddenCall) await first.call(run, error.toCallClass(summary), false);
       throw error;
     }
   }
 
   /** One at a time, so that steps keep the order of their calls however long each takes to recognize. */
-  function plan(write: Write): Promise<Planned> {
+  function plan(write: MatchedWrite): Promise<Planned> {
     const planned = queue.then(() => planOne(write));
     queue = planned.catch(() => undefined);
     return planned;
@@ -61,23 +61,23 @@ export function openPlanning(run: Run, fleet: Fleet): Planning {
     ...lookup,
     plan,
     post(path, body) {
-      const write = writeOf({ method: 'POST', path, body });
+      const write = matchWrite({ method: 'POST', path, body });
       if (!write) throw new Error('A recipe asked for a write that is no action');
       return plan(write);
     },
   };
 }
 
-function openLookup(run: Run, fleet: Fleet): Lookup {
-  const api = openApi(unordered(run), fleet);
+function openLookup(run: Run, connected: ConnectedInstances): Lookup {
+  const api = openApi(ignoringPlan(run), connected);
   return {
     get: (account, path) => api.get(account, path),
     accounts: () => api.accounts(),
-    zone: (name) => fleet.directory.find(run, name),
-    directory: () => fleet.directory.zones(run),
+    zone: (name) => connected.directory.find(run, name),
+    directory: () => connected.directory.zones(run),
 
     async zoneById(id = '') {
-      const zone = await fleet.directory.byId(run, id);
+      const zone = await connected.directory.byId(run, id);
       if (!zone) throw malformed(`No zone has the id ${id}. Use (await cloudflare.zone(name)).id.`);
       return zone;
     },

@@ -2,51 +2,51 @@ import { OpsError } from '#libs/base';
 import type { CallClass, Run, Session } from '#libs/sources/kit';
 import { NO_ZONES } from '../catalog/caveats.ts';
 import { classify, type Read, type RestRead } from '../catalog/rules/index.ts';
-import { writeOf } from '../catalog/rules/writes.ts';
-import { openApi, type Fleet } from './api.ts';
-import { fromEach, withoutRepeats } from './directory/instances.ts';
+import { matchWrite } from '../catalog/rules/writes.ts';
+import { openApi, type ConnectedInstances } from './api.ts';
+import { readEachInstance, withoutRepeats } from './directory/instances.ts';
 import { fieldPicker } from './fields.ts';
 import { noteMissingRows, noteUnsettled, recordWindows } from './graphql-notices.ts';
 import type { Connection } from './http/connection.ts';
 import type { Envelope } from './http/envelope.ts';
 import { NOTICES } from './http/notices.ts';
-import { hasOtherPages, readList, rowsOf, type Listing } from './http/paging.ts';
+import { hasOtherPages, pageRows, readList, type Listing } from './http/paging.ts';
 import { isEntryPoint } from './http/read-request.ts';
 import type { Planning } from './planning.ts';
-import { ownerOf } from './routing.ts';
+import { routeCall } from './routing.ts';
 
 /** A program that makes more calls than this is a scan, and gives way to small reads. */
 const SMALL_PROGRAM_CALLS = 20;
 
 /** The `cloudflare` global of a program. */
-export function programFunctions(run: Run, fleet: Fleet, planning: Planning): Session['functions'] {
-  const api = openApi(run, fleet);
+export function programFunctions(run: Run, connected: ConnectedInstances, planning: Planning): Session['functions'] {
+  const api = openApi(run, connected);
   let calls = 0;
   const countCall = (): boolean => ++calls > SMALL_PROGRAM_CALLS;
 
   /** `/zones` and `/accounts` go to every instance; any other call goes to the one that owns what it names. */
   async function dispatch<Result>(
-    verdict: CallClass<Read>,
-    send: (connection: Connection, verdict: CallClass<Read>) => Promise<Result>,
+    classified: CallClass<Read>,
+    send: (connection: Connection, classified: CallClass<Read>) => Promise<Result>,
   ): Promise<Result[]> {
-    const read = restReadOf(verdict);
+    const read = asRestRead(classified);
     if (read?.path !== '/zones' && read?.path !== '/accounts') {
-      return [await send(await ownerOf(run, fleet, verdict), verdict)];
+      return [await send(await routeCall(run, connected, classified), classified)];
     }
-    return fromEach(run, fleet.connections, (connection) => {
+    return readEachInstance(run, connected.connections, (connection) => {
       const scope = read.path === '/zones' ? { 'account.id': connection.accountId } : {};
       return send(connection, classify({ path: read.path, query: { ...scope, ...read.query } }));
     });
   }
 
   async function request(call: unknown): Promise<Envelope> {
-    const verdict = classify(call);
+    const classified = classify(call);
     const bulk = countCall();
-    const pages = await dispatch(verdict, (connection, own) => connection.call(run, own, bulk));
+    const pages = await dispatch(classified, (connection, own) => connection.call(run, own, bulk));
     const envelope = joinPages(pages);
-    if (verdict.class !== 'read') return envelope;
+    if (classified.class !== 'read') return envelope;
 
-    const { read } = verdict;
+    const { read } = classified;
     if (read.kind === 'graphql') {
       recordWindows(run, read);
       noteUnsettled(run, read);
@@ -59,22 +59,24 @@ export function programFunctions(run: Run, fleet: Fleet, planning: Planning): Se
       if (read.query.page ?? read.query.cursor) run.notice(NOTICES.pagedByHand(read.path));
       else run.incomplete(NOTICES.firstPageOnly(read.path));
     }
-    noteUnlisted(read, rowsOf(envelope));
+    noteUnlisted(read, pageRows(envelope));
     return isEntryPoint(read) ? { ...envelope, result: envelope.result ?? { rules: [] } } : envelope;
   }
 
   async function list(path: unknown, query: unknown, fields: unknown): Promise<unknown[]> {
     const pick = fieldPicker(fields);
-    const verdict = classify({ path, query });
+    const classified = classify({ path, query });
     const bulk = countCall();
-    const listings: Listing[] = await dispatch(verdict, (connection, own) => readList(run, connection, own, { bulk }));
+    const listings: Listing[] = await dispatch(classified, (connection, own) =>
+      readList(run, connection, own, { bulk }),
+    );
     for (const gap of listings.flatMap(({ gaps }) => gaps)) run.incomplete(gap);
     const rows = withoutRepeats(listings.map((listing) => listing.rows));
-    noteUnlisted(restReadOf(verdict), rows);
+    noteUnlisted(asRestRead(classified), rows);
     return rows.map(pick);
   }
 
-  /** Cloudflare leaves these rows out without a word. */
+  /** Cloudflare silently omits zones that the token may not see, and buckets in other jurisdictions. */
   function noteUnlisted(read: RestRead | undefined, rows: unknown[] | undefined): void {
     const isUnfiltered = Object.keys(read?.query ?? {}).every((name) => name === 'per_page' || name === 'account.id');
     if (read?.path === '/zones' && isUnfiltered && rows?.length === 0) run.notice(NO_ZONES);
@@ -83,7 +85,7 @@ export function programFunctions(run: Run, fleet: Fleet, planning: Planning): Se
 
   return {
     async 'cloudflare.request'(call) {
-      const write = writeOf(call);
+      const write = matchWrite(call);
       return write ? planning.plan(write) : request(call);
     },
     'cloudflare.list': list,
@@ -100,15 +102,15 @@ export function programFunctions(run: Run, fleet: Fleet, planning: Planning): Se
   };
 }
 
-function restReadOf(verdict: CallClass<Read>): RestRead | undefined {
-  return verdict.class === 'read' && verdict.read.kind === 'rest' ? verdict.read : undefined;
+function asRestRead(classified: CallClass<Read>): RestRead | undefined {
+  return classified.class === 'read' && classified.read.kind === 'rest' ? classified.read : undefined;
 }
 
 /** The same page of every instance's list, as one. */
 function joinPages(pages: Envelope[]): Envelope {
   const [first = {}] = pages;
   if (pages.length === 1) return first;
-  const result = withoutRepeats(pages.map((page) => rowsOf(page) ?? []));
+  const result = withoutRepeats(pages.map((page) => pageRows(page) ?? []));
   const result_info = {
     ...first.result_info,
     count: result.length,

@@ -1,25 +1,29 @@
 import { OpsError } from '#libs/base';
 import type { CallClass, Run } from '#libs/sources/kit';
 import type { Read } from '../catalog/rules/index.ts';
-import type { Fleet } from './api.ts';
-import { connectionOf } from './directory/instances.ts';
+import type { ConnectedInstances } from './api.ts';
+import { findConnection } from './directory/instances.ts';
 import type { Connection } from './http/connection.ts';
 import { NOTICES } from './http/notices.ts';
 
 /** The instance that owns the zones or account in a program's call. The first one serves what none owns. */
-export async function ownerOf(run: Run, fleet: Fleet, verdict: CallClass<Read>): Promise<Connection> {
-  const { connections, directory } = fleet;
-  const first = connectionOf(connections, undefined);
-  if (verdict.class !== 'read') return first;
+export async function routeCall(
+  run: Run,
+  connected: ConnectedInstances,
+  classified: CallClass<Read>,
+): Promise<Connection> {
+  const { connections, directory } = connected;
+  const first = findConnection(connections, undefined);
+  if (classified.class !== 'read') return first;
 
-  const { read } = verdict;
+  const { read } = classified;
   const zoneIds = read.kind === 'graphql' ? read.zoneIds : [read.zoneId ?? []].flat();
   const accountIds = read.kind === 'graphql' ? read.accountIds : [read.accountId ?? []].flat();
   const owners = new Set<string>();
 
   if (accountIds.length > 0) {
     // Cloudflare may allow the call even though the token cannot list its accounts.
-    const accounts = await fleet.accounts.reachable(run);
+    const accounts = await connected.accounts.reachable(run);
     for (const account of accounts.filter(({ id }) => accountIds.includes(id))) {
       owners.add(account.instance);
       if (accounts.length > 1) run.notice(NOTICES.oneAccount(account.name));
@@ -35,7 +39,7 @@ export async function ownerOf(run: Run, fleet: Fleet, verdict: CallClass<Read>):
   }
   const isUnscoped = read.kind === 'graphql' && zoneIds.length + accountIds.length === 0 && read.datasets.length > 0;
   if (owners.size > 1 || isUnscoped) throw acrossInstances();
-  return connectionOf(connections, [...owners][0]);
+  return findConnection(connections, [...owners][0]);
 }
 
 function acrossInstances(): OpsError {

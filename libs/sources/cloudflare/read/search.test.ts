@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readRoutes } from '../catalog/rules/routes.ts';
-import { shapeOf } from '../catalog/rules/template.ts';
+import { routeShape } from '../catalog/rules/template.ts';
 import { createRouteSearch } from './search.ts';
 
 const search = createRouteSearch();
@@ -27,8 +27,8 @@ test('a result says how to call the route and what comes back', async () => {
 
 test('every allowed route of the SDK is found by its own path', async () => {
   const missed = [];
-  for (const shape of readRoutes.map(({ template }) => shapeOf(template))) {
-    if (!(await search(shape)).some(({ path }) => shapeOf(path) === shape)) missed.push(shape);
+  for (const shape of readRoutes.map(({ template }) => routeShape(template))) {
+    if (!(await search(shape)).some(({ path }) => routeShape(path) === shape)) missed.push(shape);
   }
   expect(missed).toEqual(['/zones/{}/settings']);
 });

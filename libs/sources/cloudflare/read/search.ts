@@ -1,7 +1,8 @@
+// A program's `search(text)`, which finds routes of the API that it may read.
 import { readFile } from 'node:fs/promises';
 import MiniSearch from 'minisearch';
 import { ROUTE_CATALOG_FILE, RouteCatalog, type RouteEntry } from '../catalog/route-catalog.ts';
-import { shapeOf } from '../catalog/rules/template.ts';
+import { routeShape } from '../catalog/rules/template.ts';
 
 const MAX_RESULTS = 6;
 const MAX_TEXT_LENGTH = 500;
@@ -76,8 +77,8 @@ async function loadIndex(): Promise<(text: string) => RouteEntry[]> {
     // A list comes before its items, and a resource before its parts.
     const boostDocument = (id: number): number => 1 / (routes[id]?.path.split('/').length ?? 1);
     const ranked = index.search(words, { boostDocument }).flatMap(({ id }) => routes[Number(id)] ?? []);
-    const named = new Set(shapeOf(text).split(/\s+/));
-    const exact = routes.filter(({ path }) => named.has(shapeOf(path)));
+    const named = new Set(routeShape(text).split(/\s+/));
+    const exact = routes.filter(({ path }) => named.has(routeShape(path)));
     return [...new Set([...exact, ...ranked])].slice(0, MAX_RESULTS);
   };
 }

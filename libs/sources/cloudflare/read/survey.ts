@@ -1,14 +1,15 @@
+// `opsgate probe`: the shapes of an account's real replies, with no values, so that they can go in a bug report.
 import { z } from 'zod';
 import { isRecord, OpsError } from '#libs/base';
 import type { Instance } from '#libs/sources/kit';
 import { NO_ZONES } from '../catalog/caveats.ts';
 import { isRefusal, isTokenRefusal } from '../catalog/errors.ts';
-import { hostOf } from '../catalog/names.ts';
+import { parseHost } from '../catalog/names.ts';
 import { classify } from '../catalog/rules/index.ts';
 import { zoneCandidates } from './directory/zone-names.ts';
 import type { Envelope } from './http/envelope.ts';
-import { rowsOf } from './http/paging.ts';
-import { exchangeOf, openReply, readCredentials } from './http/read-request.ts';
+import { pageRows } from './http/paging.ts';
+import { openReply, readCredentials, toHttpRequest } from './http/read-request.ts';
 
 const ROUTES = [
   '/zones/{zone}/dns_records',
@@ -69,14 +70,15 @@ export async function* survey(instance: Instance, zoneName: string | undefined):
   const { client, accountId } = readCredentials(instance);
 
   async function read(call: object): Promise<{ cost: Cost; needs: string | undefined; open: () => Envelope }> {
-    const verdict = classify(call);
-    if (verdict.class !== 'read') throw new OpsError(`Not a read: ${verdict.summary}`, { code: 'call_forbidden' });
+    const classified = classify(call);
+    if (classified.class !== 'read')
+      throw new OpsError(`Not a read: ${classified.summary}`, { code: 'call_forbidden' });
     const started = performance.now();
-    const reply = await client(exchangeOf(verdict.read), new AbortController().signal);
+    const reply = await client(toHttpRequest(classified.read), new AbortController().signal);
     return {
       cost: { status: reply.status, bytes: reply.bytes, ms: Math.round(performance.now() - started) },
-      needs: verdict.read.kind === 'rest' ? verdict.read.route.permission : undefined,
-      open: () => openReply(verdict.read, reply),
+      needs: classified.read.kind === 'rest' ? classified.read.route.permission : undefined,
+      open: () => openReply(classified.read, reply),
     };
   }
 
@@ -85,14 +87,14 @@ export async function* survey(instance: Instance, zoneName: string | undefined):
     try {
       return { name, ...cost, ...describe(open()) };
     } catch (error) {
-      // Only a refusal that describes the account or the token's scope is a finding.
+      // A refusal of one route is worth reporting. A bad token or an outage ends the survey.
       if (!isRefusal(error) || isTokenRefusal(error)) throw error;
       return { name, ...cost, error: error.code, ...(error.code === 'cloudflare_denied' && needs && { needs }) };
     }
   }
 
   async function findZone(): Promise<{ zone: string; account: string }> {
-    for (const name of zoneName === undefined ? [undefined] : zoneCandidates(hostOf(zoneName))) {
+    for (const name of zoneName === undefined ? [undefined] : zoneCandidates(parseHost(zoneName))) {
       const { open } = await read({ path: '/zones', query: { name, 'account.id': accountId } });
       const [zone] = Zones.parse(open().result);
       if (zone) return { zone: zone.id, account: zone.account.id };
@@ -119,7 +121,7 @@ export async function* survey(instance: Instance, zoneName: string | undefined):
 function describePage(page: Envelope): Partial<Finding> {
   const { result, result_info } = page;
   return {
-    rows: rowsOf(page)?.length,
+    rows: pageRows(page)?.length,
     total: result_info?.total_count ?? undefined,
     shape: shapeOfValues([{ result, ...(result_info && { result_info }) }]),
   };

@@ -2,24 +2,24 @@ import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import type { Instance, Run } from '#libs/sources/kit';
 import { isRefusal, isTokenRefusal } from '../catalog/errors.ts';
-import type { ReadPermission, TokenOwner, Trial } from '../catalog/permissions.ts';
+import type { DryRunRule, ReadPermission, TokenOwner } from '../catalog/permissions.ts';
 import { classify } from '../catalog/rules/index.ts';
 import { expandScope } from '../catalog/rules/routes.ts';
-import { createClient, type Exchange } from './http/client.ts';
+import { createClient, type HttpRequest } from './http/client.ts';
 import { SOURCE } from './http/connection.ts';
 import { openEnvelope, type Envelope } from './http/envelope.ts';
-import { exchangeOf, openReply } from './http/read-request.ts';
+import { openReply, toHttpRequest } from './http/read-request.ts';
 
 const HOUR_MS = 3_600_000;
 const IDLE_RULE = { description: 'opsgate doctor', expression: 'http.host eq "doctor.invalid"', enabled: false };
 
-const Standing = z.object({ status: z.string(), expires_on: z.string().nullish() });
+const Validity = z.object({ status: z.string(), expires_on: z.string().nullish() });
 const EntryPoint = z.object({ id: z.string().regex(/^\w+$/) }).nullable();
 const Rights = z.object({ permissions: z.array(z.string()).min(1) });
 const Analytics = z.object({ viewer: z.object({ scope: z.array(z.unknown()).min(1) }) });
 
-/** Where the samples are read. */
-export interface Place {
+/** The zone and account on which permissions are tried. */
+export interface SampleIds {
   zone: string;
   account: string;
 }
@@ -30,22 +30,22 @@ export interface Place {
  */
 export type Access = 'granted' | 'denied' | 'closed' | 'unclear';
 
-export type Standing = z.infer<typeof Standing> & { owner: TokenOwner };
+export type Validity = z.infer<typeof Validity> & { owner: TokenOwner };
 
-/** All that can be learned of one token without changing anything. */
-export interface Token {
+/** Finds out what one token may do, without changing anything. */
+export interface TokenProbe {
   read(call: object): Promise<Envelope>;
-  access(sample: ReadPermission['sample'], place: Place): Promise<Access>;
+  access(sample: ReadPermission['sample'], ids: SampleIds): Promise<Access>;
   /** Asks Cloudflare whether it would take a new rule, in a dry run. */
-  mayAdd(trial: Trial, place: Place): Promise<Access>;
-  /** The refusal, when Cloudflare will not verify the token. */
-  standing(account: string): Promise<Standing | OpsError>;
+  mayAdd(dryRunRule: DryRunRule, ids: SampleIds): Promise<Access>;
+  /** The token's status, expiry and kind of owner. If Cloudflare will not verify it, this gives the refusal. */
+  verify(account: string): Promise<Validity | OpsError>;
   /** Whether the zone's own record shows a right to edit. The field is deprecated, so it may not say. */
-  showsEditing(place: Place): Promise<boolean | undefined>;
+  showsEditing(ids: SampleIds): Promise<boolean | undefined>;
 }
 
-/** Any other failure, such as a time-out, ends the check. */
-export function refusal(error: unknown): OpsError {
+/** Turns a refusal by Cloudflare into a value. Any other failure, such as a timeout, ends the check. */
+export function keepRefusal(error: unknown): OpsError {
   if (isRefusal(error)) return error;
   throw error;
 }
@@ -64,20 +64,20 @@ function dryRunIgnored(phase: string): OpsError {
   );
 }
 
-export function openToken(token: string, instance: Instance, run: Run): Token {
+export function createTokenProbe(token: string, instance: Instance, run: Run): TokenProbe {
   const client = createClient({ token, baseUrl: instance.variables.CLOUDFLARE_BASE_URL });
 
   const read = (call: object): Promise<Envelope> =>
     run.pass({ source: SOURCE, instance: instance.name }, classify(call), async (allowed) =>
-      openReply(allowed, await client(exchangeOf(allowed), run.signal)),
+      openReply(allowed, await client(toHttpRequest(allowed), run.signal)),
     );
 
-  const send = (exchange: Exchange): Promise<Envelope | OpsError> =>
-    client(exchange, run.signal)
+  const send = (request: HttpRequest): Promise<Envelope | OpsError> =>
+    client(request, run.signal)
       .then((reply) => openEnvelope(reply, 'any'))
-      .catch(refusal);
+      .catch(keepRefusal);
 
-  function callOf(sample: ReadPermission['sample'], { zone, account }: Place): object {
+  function sampleCall(sample: ReadPermission['sample'], { zone, account }: SampleIds): object {
     const from = new Date(Date.parse(run.asOf) - HOUR_MS).toISOString();
     if (sample !== 'zone analytics' && sample !== 'account analytics') {
       const path = expandScope(sample).replace('{zone}', zone).replace('{account}', account);
@@ -95,9 +95,9 @@ export function openToken(token: string, instance: Instance, run: Run): Token {
   return {
     read,
 
-    async access(sample, place) {
+    async access(sample, ids) {
       const isAnalytics = sample.endsWith(' analytics');
-      const reply = await read(callOf(sample, place)).catch(refusal);
+      const reply = await read(sampleCall(sample, ids)).catch(keepRefusal);
       if (!(reply instanceof OpsError))
         return !isAnalytics || Analytics.safeParse(reply.data).success ? 'granted' : 'denied';
       return isAnalytics && reply.code === 'cloudflare_plan' ? 'denied' : accessAfter(reply);
@@ -105,10 +105,10 @@ export function openToken(token: string, instance: Instance, run: Run): Token {
 
     async mayAdd({ phase, rule }, { zone }) {
       const rulesets = `/zones/${zone}/rulesets`;
-      const found = await read({ path: `${rulesets}/phases/${phase}/entrypoint` }).catch(refusal);
+      const found = await read({ path: `${rulesets}/phases/${phase}/entrypoint` }).catch(keepRefusal);
       if (found instanceof OpsError) return accessAfter(found);
       const entryPoint = EntryPoint.parse(found.result);
-      // Neither would affect traffic, even if something on the way dropped the query string.
+      // Both bodies are harmless, in case a proxy drops `dry_run`: one is a disabled rule, the other an empty ruleset.
       const write = entryPoint
         ? { path: `${rulesets}/${entryPoint.id}/rules`, body: { ...rule, ...IDLE_RULE } }
         : { path: rulesets, body: { name: 'default', kind: 'zone', phase, rules: [] } };
@@ -118,17 +118,17 @@ export function openToken(token: string, instance: Instance, run: Run): Token {
       return 'granted';
     },
 
-    async standing(account) {
+    async verify(account) {
       // A person's token and an account's each verify on a route of their own, which no program may read.
       const asPerson = await send({ method: 'get', path: '/user/tokens/verify' });
-      if (!(asPerson instanceof OpsError)) return { ...Standing.parse(asPerson.result), owner: 'person' };
+      if (!(asPerson instanceof OpsError)) return { ...Validity.parse(asPerson.result), owner: 'person' };
       if (asPerson.code === 'cloudflare_token_location') return asPerson;
       const asAccount = await send({ method: 'get', path: `/accounts/${account}/tokens/verify` });
-      return asAccount instanceof OpsError ? asAccount : { ...Standing.parse(asAccount.result), owner: 'account' };
+      return asAccount instanceof OpsError ? asAccount : { ...Validity.parse(asAccount.result), owner: 'account' };
     },
 
     async showsEditing({ zone }) {
-      const reply = await read({ path: `/zones/${zone}` }).catch(refusal);
+      const reply = await read({ path: `/zones/${zone}` }).catch(keepRefusal);
       const rights = reply instanceof OpsError ? undefined : Rights.safeParse(reply.result).data;
       return rights?.permissions.some((right) => right.endsWith(':edit'));
     },

@@ -1,75 +1,76 @@
+// One step of a plan: inspecting it for the card, sending it, and reading it back when the reply was lost.
 import { isDeepStrictEqual } from 'node:util';
 import { isRecord } from '#libs/base';
 import type { Step } from '#libs/messages';
-import { SEND_TIMEOUT_MS, type Inspection, type Operation } from '#libs/sources/kit';
+import type { Inspection, Operation } from '#libs/sources/kit';
 import { defined } from '../catalog/actions/definition.ts';
 import { permissionFor } from '../catalog/permissions.ts';
 import { maskSecrets } from '../read/http/mask.ts';
-import type { Site } from './live-state.ts';
-import { earlierOf, Memo, type Finding, type Procedure, type Thing } from './procedure.ts';
-import { CLOCK_SKEW_MS, isAsMarked, markOf, receiptOf, responseOf } from './receipt.ts';
+import type { LiveState } from './live-state.ts';
+import { Memo, parseEarlierSteps, type Examination, type Procedure, type Resource } from './procedure.ts';
+import { CLOCK_SKEW_MS, fingerprint, makeReceipt, matchesFingerprint, programResponse } from './receipt.ts';
 import type { Sender } from './sender.ts';
 
-export interface Performance {
+export interface StepContext {
   step: Step;
   procedure: Procedure;
-  site: Site;
+  live: LiveState;
   sender: Sender;
 }
 
-export function changeOperation({ step, procedure, site, sender }: Performance): Omit<Operation, 'reserve'> {
+export function changeOperation({ step, procedure, live, sender }: StepContext): Omit<Operation, 'reserve'> {
   const args = procedure.action.args.parse(step.args);
-  const { trace } = procedure;
+  const { locate } = procedure;
 
-  function madeBy(result: unknown, memo: Memo): Thing | undefined {
+  function writtenResource(result: unknown, memo: Memo): Resource | undefined {
     try {
-      return trace?.inAnswer(result, args, memo);
+      return locate?.fromReply(result, args, memo);
     } catch {
-      // It took effect all the same. Only the undo is lost.
+      // The reply has an unexpected shape. The write was still applied, but without proof it cannot be undone.
       return undefined;
     }
   }
 
   return {
     inspect: async (earlier) =>
-      inspectionOf(
-        await procedure.examine(site, args, earlierOf(earlier.filter(({ source }) => source === step.source))),
+      toInspection(
+        await procedure.examine(live, args, parseEarlierSteps(earlier.filter(({ source }) => source === step.source))),
       ),
 
     async send(inspection) {
       const memo = Memo.parse(inspection.memo);
-      const answer = await sender.send(memo.write, permissionFor(step.action));
-      if (answer.kind !== 'applied') return answer;
-      return { kind: 'applied', receipt: receiptOf(answer.result, madeBy(answer.result, memo)) };
+      const sent = await sender.send(memo.write, permissionFor(step.action));
+      if (sent.kind !== 'applied') return sent;
+      return { kind: 'applied', receipt: makeReceipt(sent.result, writtenResource(sent.result, memo)) };
     },
 
     async readBack(inspection, sentAt) {
-      if (!trace) return 'unknown';
+      if (!locate) return 'unknown';
       const memo = Memo.parse(inspection.memo);
       const { prior } = memo;
-      const thing = await trace.find(site, args, memo, prior?.restore.path);
-      if (!thing) return prior ? 'unknown' : 'absent';
-      if (prior && isAsMarked(thing, prior)) return 'absent';
-      if (!includes(thing.state, memo.state) || markOf(thing).digest === prior?.digest) return 'unknown';
+      const resource = await locate.find(live, args, memo, prior?.restore.path);
+      if (!resource) return prior ? 'unknown' : 'absent';
+      if (prior && matchesFingerprint(resource, prior)) return 'absent';
+      if (!includes(resource.state, memo.state) || fingerprint(resource).digest === prior?.digest) return 'unknown';
 
-      const afterMs = Date.parse((prior ? thing.writtenAt : thing.createdAt) ?? '') - sentAt;
-      const isOurs = afterMs >= -CLOCK_SKEW_MS && afterMs <= SEND_TIMEOUT_MS + CLOCK_SKEW_MS;
-      return receiptOf(thing.result, isOurs ? thing : undefined);
+      const afterMs = Date.parse((prior ? resource.writtenAt : resource.createdAt) ?? '') - sentAt;
+      const isOurs = afterMs >= -CLOCK_SKEW_MS && afterMs <= sender.sendTimeoutMs + CLOCK_SKEW_MS;
+      return makeReceipt(resource.result, isOurs ? resource : undefined);
     },
   };
 }
 
-function inspectionOf(finding: Finding): Inspection {
-  const { title, zone } = finding;
-  if ('inPlace' in finding) {
-    const state = maskSecrets(finding.inPlace);
+function toInspection(examination: Examination): Inspection {
+  const { title, zone } = examination;
+  if ('inPlace' in examination) {
+    const state = maskSecrets(examination.inPlace);
     return {
       preview: defined({ title, zone, before: state, after: state, warnings: [], highRisk: false }),
-      inPlace: { response: responseOf(finding.result) },
+      inPlace: { response: programResponse(examination.result) },
     };
   }
-  const { before, after, irreversible, write, state, others, prior } = finding;
-  const warnings = finding.warnings.filter((warning) => typeof warning === 'object');
+  const { before, after, irreversible, write, state, others, prior } = examination;
+  const warnings = examination.warnings.filter((warning) => typeof warning === 'object');
   return {
     preview: defined({
       title,
@@ -85,7 +86,7 @@ function inspectionOf(finding: Finding): Inspection {
       write,
       state,
       others,
-      prior: prior && { ...markOf(prior.thing), restore: prior.restore },
+      prior: prior && { ...fingerprint(prior.resource), restore: prior.restore },
     } satisfies Memo,
   };
 }

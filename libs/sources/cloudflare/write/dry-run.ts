@@ -1,25 +1,31 @@
+// Cloudflare can check a change of a rule without making it. This finds a bad expression before anyone approves it.
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { without } from '../catalog/actions/definition.ts';
 import { isRefusal } from '../catalog/errors.ts';
-import type { Exchange, Reply } from '../read/http/client.ts';
+import type { HttpReply, HttpRequest } from '../read/http/client.ts';
 import { openEnvelope } from '../read/http/envelope.ts';
 import { maskSecrets } from '../read/http/mask.ts';
-import { cannot, type Write } from './procedure.ts';
+import { impossibleChange, type Write } from './procedure.ts';
 
 /** Any other route ignores `dry_run`, and would make the change. */
 const RULESET_ROUTE = /^\/zones\/[\w-]+\/rulesets(?:\/[\w-]+\/rules(?:\/[\w-]+)?)?$/;
 
 declare const harmless: unique symbol;
 /** A write that Cloudflare checks and does not make. Only `dryRunOf` makes one. */
-export type DryRun = Exchange & { readonly [harmless]: true };
+export type DryRun = HttpRequest & { readonly [harmless]: true };
 
 /** Undefined when Cloudflare has no dry run for the write. */
 export function dryRunOf({ method, path, body }: Write): DryRun | undefined {
   if (!RULESET_ROUTE.test(path)) return undefined;
-  // A position may count rules that earlier steps are yet to add.
-  const exchange: Exchange = { method, path, query: { dry_run: ['true'] }, body: body && without(body, ['position']) };
-  return exchange as DryRun;
+  // The position is left out, since it may count rules that earlier steps have not added yet.
+  const request: HttpRequest = {
+    method,
+    path,
+    query: { dry_run: ['true'] },
+    body: body && without(body, ['position']),
+  };
+  return request as DryRun;
 }
 
 /** Cloudflare quotes a faulty expression, which may hold a secret that the asker was never shown. */
@@ -32,7 +38,7 @@ function maskExpression(expression: string): string {
 }
 
 /** Throws unless the reply to a dry run says that the write would pass, and that nothing was stored. */
-export function requirePassed(reply: Reply, permission: string): void {
+export function requirePassed(reply: HttpReply, permission: string): void {
   if (resultIn({ ...reply, body: Faults.safeParse(reply.body).data ?? reply.body }, permission) === null) return;
   throw new OpsError(
     {
@@ -43,14 +49,14 @@ export function requirePassed(reply: Reply, permission: string): void {
   );
 }
 
-function resultIn(reply: Reply, permission: string): unknown {
+function resultIn(reply: HttpReply, permission: string): unknown {
   if (reply.status === 204) return null;
   try {
     return openEnvelope(reply, permission).result ?? null;
   } catch (error) {
     if (!isRefusal(error)) throw error;
     const { en, ko } = error.phrase;
-    throw cannot(
+    throw impossibleChange(
       `A dry run shows that this change of a rule would fail. ${en}`,
       `사전 검증 결과 이 규칙 변경은 실패합니다. ${ko}`,
     );

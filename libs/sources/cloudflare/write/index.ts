@@ -1,11 +1,20 @@
+// The writer: it shows, applies and undoes the steps of a plan. `procedures/` has what is particular to each action.
+// `change.ts` and `undo.ts` do the rest in one way for all, and `sender.ts` alone holds the write token.
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import type { Step } from '#libs/messages';
-import type { Instance, Operation, ReaderOptions, Run, Writer } from '#libs/sources/kit';
+import {
+  invalidSettings,
+  type Instance,
+  type Operation,
+  type ReaderOptions,
+  type Run,
+  type Writer,
+} from '#libs/sources/kit';
 import { purgeUrls } from '../catalog/actions/purge.ts';
 import { permissionFor } from '../catalog/permissions.ts';
 import { changeOperation } from './change.ts';
-import { createSite } from './live-state.ts';
+import { createLiveState } from './live-state.ts';
 import { Write, type Procedure } from './procedure.ts';
 import { addBucket } from './procedures/bucket.ts';
 import { attachDomain } from './procedures/custom-domain.ts';
@@ -27,8 +36,8 @@ const PROCEDURES: Procedure[] = [
   ...ruleProcedures,
 ];
 
-/** What the memos of a change and of an undo have in common. */
-const Writing = z.object({ write: Write });
+/** The part that the memo of a change and the memo of an undo both have. */
+const AnyMemo = z.object({ write: Write });
 
 export function createWriter(options: ReaderOptions): Writer {
   const writable = options.instances.flatMap((instance) => {
@@ -38,20 +47,20 @@ export function createWriter(options: ReaderOptions): Writer {
     return {
       name: instance.name,
       sender: createSender(token, instance, options),
-      siteOf: createSite(instance, options),
+      openLiveState: createLiveState(instance, options),
     };
   });
 
-  function open(operationOf: typeof changeOperation, step: Step, run: Run): Operation {
+  function open(createOperation: typeof changeOperation, step: Step, run: Run): Operation {
     const procedure = PROCEDURES.find(({ action }) => action.name === step.action);
     if (!procedure)
       throw new OpsError(`There is no action ${step.action}.`, { code: 'action_unknown', failure: 'refused' });
     const instance = writable.find(({ name }) => name === step.instance);
     if (!instance) throw readOnly(step.instance);
-    const { sender, siteOf } = instance;
+    const { sender, openLiveState } = instance;
     return {
-      ...operationOf({ step, procedure, sender, site: siteOf(run) }),
-      rehearse: ({ memo }) => sender.rehearse(run, Writing.parse(memo).write, permissionFor(step.action)),
+      ...createOperation({ step, procedure, sender, live: openLiveState(run) }),
+      rehearse: ({ memo }) => sender.rehearse(run, AnyMemo.parse(memo).write, permissionFor(step.action)),
       reserve: () => sender.reserve(run),
     };
   }
@@ -70,9 +79,8 @@ export function createWriter(options: ReaderOptions): Writer {
 function requireOwnToken(token: string, { name }: Instance, instances: Instance[]): void {
   const reader = instances.find(({ variables }) => variables.CLOUDFLARE_READ_TOKEN?.trim() === token);
   if (!reader) return;
-  throw new OpsError(
+  throw invalidSettings(
     `CLOUDFLARE_WRITE_TOKEN (instance ${name}) is the same as CLOUDFLARE_READ_TOKEN (instance ${reader.name}). Create a separate token that can only read, or unset the write token.`,
-    { code: 'settings_invalid' },
   );
 }
 
@@ -86,18 +94,18 @@ function readOnly(instance: string): OpsError {
   );
 }
 
-const Place = z.object({
+const TargetIds = z.object({
   zoneId: z.string().optional(),
   accountId: z.string().optional(),
   account: z.object({ id: z.string() }).optional(),
 });
 
 /**
- * The whole zone, or the account for what is in no zone: a record is checked against its neighbours, and a rule
- * against its ruleset. A purge checks nothing and changes nothing that another step checks, so it waits for none.
+ * What a step locks, so that two plans do not change it at once. That is the whole zone, or the account for a bucket or
+ * a new zone, because a record or rule is checked against its neighbours. A purge affects no check, and locks nothing.
  */
 function targetsOf({ action, args }: Step): string[] {
   if (action === purgeUrls.name) return [];
-  const { zoneId, accountId, account } = Place.parse(args);
+  const { zoneId, accountId, account } = TargetIds.parse(args);
   return [zoneId, accountId, account?.id].filter((id) => id !== undefined);
 }

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import type { Instance, ReaderOptions, Run } from '#libs/sources/kit';
-import { Plan, type Account, type ReadOptions } from '../catalog/api.ts';
+import { PlanTier, type Account, type ReadOptions } from '../catalog/api.ts';
 import { isRefusal } from '../catalog/errors.ts';
 import { DnsName, isWithin } from '../catalog/names.ts';
 import { classify } from '../catalog/rules/index.ts';
-import { createFleet, openApi } from '../read/api.ts';
-import { connectionOf } from '../read/directory/instances.ts';
+import { connectInstances, openApi } from '../read/api.ts';
+import { findConnection } from '../read/directory/instances.ts';
 import { createSharedCache, type SharedCache } from '../read/directory/shared-cache.ts';
 import { readList } from '../read/http/paging.ts';
-import { cannot } from './procedure.ts';
+import { impossibleChange } from './procedure.ts';
 
 const RECENT_MS = 5_000;
 
@@ -17,7 +17,7 @@ export const ZoneFacts = z.object({
   id: z.string(),
   name: DnsName,
   /** Null when Cloudflare does not say. Then no limit of a plan is assumed. */
-  plan: Plan,
+  plan: PlanTier,
   status: z.string().catch('active'),
   paused: z.boolean().catch(false),
   type: z.string().catch('full'),
@@ -25,28 +25,30 @@ export const ZoneFacts = z.object({
 });
 export type ZoneFacts = z.infer<typeof ZoneFacts>;
 
-/** One instance as its read token sees it. A step's arguments are claims: these tell what is so. */
-export interface Site {
-  /** A plan's steps share it for a few seconds. */
+/**
+ * Reads an instance's current state with its read token. A step's arguments are untrusted, and are checked against it.
+ */
+export interface LiveState {
+  /** Cached for a few seconds, so that the steps of a plan share one read. */
   zone(id: string): Promise<ZoneFacts>;
   account(id: string): Promise<Account>;
   /** With its secrets, which must be written back as they are. Undefined when there is no such thing. */
   get(path: string, jurisdiction?: string): Promise<unknown>;
   list(path: string, options?: ReadOptions): Promise<unknown[]>;
-  /** The same, but a plan's steps share a list for a few seconds. Only for what a warning rests on. */
-  recent(): Pick<Site, 'list'>;
+  /** Lists that are cached for a few seconds. Use them only for warnings, never for what the write depends on. */
+  recent(): Pick<LiveState, 'list'>;
   graphql(account: Account, query: string, variables: object): Promise<unknown>;
 }
 
-export function createSite(instance: Instance, options: ReaderOptions): (run: Run) => Site {
-  const fleet = createFleet({ ...options, instances: [instance] });
-  const connection = connectionOf(fleet.connections, instance.name);
-  const recentOf = new WeakMap<Run, { zones: SharedCache<ZoneFacts>; lists: SharedCache<unknown[]> }>();
+export function createLiveState(instance: Instance, options: ReaderOptions): (run: Run) => LiveState {
+  const connected = connectInstances({ ...options, instances: [instance] });
+  const connection = findConnection(connected.connections, instance.name);
+  const cachesByRun = new WeakMap<Run, { zones: SharedCache<ZoneFacts>; lists: SharedCache<unknown[]> }>();
 
   return (run) => {
-    const api = openApi(run, fleet);
-    const recent = recentOf.get(run) ?? { zones: createSharedCache(RECENT_MS), lists: createSharedCache(RECENT_MS) };
-    recentOf.set(run, recent);
+    const api = openApi(run, connected);
+    const recent = cachesByRun.get(run) ?? { zones: createSharedCache(RECENT_MS), lists: createSharedCache(RECENT_MS) };
+    cachesByRun.set(run, recent);
 
     async function list(path: string, { query, jurisdiction }: ReadOptions = {}): Promise<unknown[]> {
       const { rows, gaps } = await readList(run, connection, classify({ path, query: { ...query, jurisdiction } }));
@@ -56,10 +58,10 @@ export function createSite(instance: Instance, options: ReaderOptions): (run: Ru
     }
 
     async function get(path: string, jurisdiction?: string): Promise<unknown> {
-      const verdict = classify({ path, query: { jurisdiction } });
-      if (verdict.class === 'read' && verdict.read.kind === 'rest') verdict.read.unmasked = true;
+      const classified = classify({ path, query: { jurisdiction } });
+      if (classified.class === 'read' && classified.read.kind === 'rest') classified.read.unmasked = true;
       try {
-        return (await connection.call(run, verdict, false)).result ?? undefined;
+        return (await connection.call(run, classified, false)).result ?? undefined;
       } catch (error) {
         if (error instanceof OpsError && error.code === 'cloudflare_not_found') return undefined;
         throw error;
@@ -70,7 +72,7 @@ export function createSite(instance: Instance, options: ReaderOptions): (run: Ru
       const found = await get(`/zones/${id}`);
       const zone = found === undefined ? undefined : ZoneFacts.parse(found);
       if (zone && (connection.accountId ?? zone.account.id) === zone.account.id) return zone;
-      throw cannot(`This account has no zone with the id ${id}.`, `이 계정에는 ID가 ${id}인 존이 없습니다.`);
+      throw impossibleChange(`This account has no zone with the id ${id}.`, `이 계정에는 ID가 ${id}인 존이 없습니다.`);
     }
 
     return {
@@ -82,7 +84,10 @@ export function createSite(instance: Instance, options: ReaderOptions): (run: Ru
       async account(id) {
         const account = (await api.accounts()).find((one) => one.id === id);
         if (account) return account;
-        throw cannot(`opsgate is not set up for the account ${id}.`, `opsgate에 설정되지 않은 계정입니다: ${id}`);
+        throw impossibleChange(
+          `opsgate is not set up for the account ${id}.`,
+          `opsgate에 설정되지 않은 계정입니다: ${id}`,
+        );
       },
     };
   };
@@ -90,7 +95,7 @@ export function createSite(instance: Instance, options: ReaderOptions): (run: Ru
 
 export function requireWithin(host: string, { name }: ZoneFacts): void {
   if (isWithin(host, name)) return;
-  throw cannot(
+  throw impossibleChange(
     `${host} is not in the zone ${name}. Ask for it in its own zone.`,
     `${host} 이름은 ${name} 존에 속하지 않습니다. 해당 이름이 속한 존에서 요청해 주세요.`,
   );

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { OpsError, type Phrase } from '#libs/base';
 import type { Preview, Step } from '#libs/messages';
 import type { ActionDefinition, Fields } from '../catalog/actions/definition.ts';
-import type { Site, ZoneFacts } from './live-state.ts';
+import type { LiveState, ZoneFacts } from './live-state.ts';
 
 const Json = z.record(z.string(), z.unknown());
 
@@ -14,8 +14,8 @@ export const Write = z.object({
 });
 export type Write = z.infer<typeof Write>;
 
-/** Something in Cloudflare that a step makes or edits: a record, a rule, a bucket. */
-export interface Thing extends Pick<Write, 'path' | 'jurisdiction'> {
+/** A record, rule, bucket or setting that a step creates or edits. */
+export interface Resource extends Pick<Write, 'path' | 'jurisdiction'> {
   /** Its settings, with secrets. */
   state: Fields;
   createdAt?: string | null | undefined;
@@ -25,18 +25,19 @@ export interface Thing extends Pick<Write, 'path' | 'jurisdiction'> {
   result: unknown;
 }
 
-/** Enough of a thing to tell later whether it has changed. */
-export const Mark = z.object({ digest: z.string(), writtenAt: z.number().nullable() });
-export type Mark = z.infer<typeof Mark>;
+/** A hash of a resource's settings and the time of its last write. Comparing two tells whether it has changed. */
+export const Fingerprint = z.object({ digest: z.string(), writtenAt: z.number().nullable() });
+export type Fingerprint = z.infer<typeof Fingerprint>;
 
+/** What inspecting a step leaves for sending, reading back and undoing it. It is stored with the plan. */
 export const Memo = z.object({
   version: z.literal(1),
   write: Write,
-  /** What the thing's state will include once the write has taken effect. */
+  /** What the resource's settings will include once the write has taken effect. */
   state: Json,
-  /** For an edit: the thing as it was, and the write that puts it back. */
-  prior: Mark.extend({ restore: Write }).optional(),
-  /** The ids of its neighbours, where only that tells a new thing from them. */
+  /** For an edit: the resource as it was, and the write that puts it back. */
+  prior: Fingerprint.extend({ restore: Write }).optional(),
+  /** For a new rule: the ids of the rules that were there before. The rule with another id is the new one. */
   others: z.array(z.string()).optional(),
 });
 export type Memo = z.infer<typeof Memo>;
@@ -47,31 +48,32 @@ export interface Warning extends Phrase {
 
 type Heading = Pick<Preview, 'title' | 'zone'>;
 
-export type Finding = Heading &
+/** What a step would do: nothing, because the result is already in place, or one write, with its diff and warnings. */
+export type Examination = Heading &
   (
     | { inPlace: Fields; result: unknown }
     | (Pick<Preview, 'before' | 'after' | 'irreversible'> &
         Pick<Memo, 'write' | 'state' | 'others'> & {
           warnings: (Warning | false | undefined)[];
           /** For an edit. */
-          prior?: { thing: Thing; restore: Write } | undefined;
+          prior?: { resource: Resource; restore: Write } | undefined;
         })
   );
 
 /** The arguments of the plan's earlier steps of one action. They may or may not have been applied yet. */
-export type PreviousTurn = <Args>(action: ActionDefinition<Args>) => Args[];
+export type EarlierSteps = <Args>(action: ActionDefinition<Args>) => Args[];
 
 /** The zone that a step changes, and how to read it as the earlier steps leave it. */
 export interface ZoneView {
-  site: Site;
+  live: LiveState;
   zone: ZoneFacts;
-  earlier: PreviousTurn;
+  earlier: EarlierSteps;
 }
 
-/** Every step looks at all before it, so a plan would otherwise be parsed once for each of its steps. */
+/** Each step reads the arguments of all earlier steps. Without this cache a long plan would be parsed over and over. */
 const parsedArgs = new WeakMap<Step, unknown>();
 
-export function earlierOf(steps: Step[]): PreviousTurn {
+export function parseEarlierSteps(steps: Step[]): EarlierSteps {
   return <Args>({ name, args }: ActionDefinition<Args>) =>
     steps
       .filter(({ action }) => action === name)
@@ -81,23 +83,23 @@ export function earlierOf(steps: Step[]): PreviousTurn {
       });
 }
 
-/** How one action is performed. Sending, reading back and undoing follow from these in the same way for all. */
+/** What is particular to one action. Sending, reading back and undoing are the same for all, and are built on this. */
 export interface Procedure<Args = unknown> {
   action: ActionDefinition<Args>;
-  /** Reads the current state, with `earlier` laid over it, and says what the step would do. */
-  examine(site: Site, args: Args, earlier: PreviousTurn): Promise<Finding>;
-  /** Absent when the write leaves nothing that can be read. */
-  trace?: {
-    /** The thing in Cloudflare's answer to the write. */
-    inAnswer(result: unknown, args: Args, memo: Memo): Thing | undefined;
-    /** The thing as it is now: the one at `path`, or without it the one that the step would have made. */
-    find(site: Site, args: Args, memo: Memo, path: string | undefined): Promise<Thing | undefined>;
+  /** Reads the current state, applies the plan's earlier steps to it in memory, and says what this step would do. */
+  examine(live: LiveState, args: Args, earlier: EarlierSteps): Promise<Examination>;
+  /** Finds the resource that the step wrote. It is absent when the write leaves nothing to read, as a purge does. */
+  locate?: {
+    /** The resource in Cloudflare's reply to the write. */
+    fromReply(result: unknown, args: Args, memo: Memo): Resource | undefined;
+    /** Reads the resource afresh: the one at `path`, or without a path the one that the step would have created. */
+    find(live: LiveState, args: Args, memo: Memo, path: string | undefined): Promise<Resource | undefined>;
   };
   /**
-   * Throws if undoing would take more than the step gave, and says what its diff does not show. `writes` are those of the
-   * plan's undo steps so far, in order, and the last is this step's own.
+   * Throws if the undo would remove more than the step added, and otherwise gives the warnings for its card. `writes`
+   * are those of the undo plan so far, in order. The last is this step's own.
    */
-  checkUndo?(site: Site, args: Args, memo: Memo, writes: Write[]): Promise<Warning[]>;
+  checkUndo?(live: LiveState, args: Args, memo: Memo, writes: Write[]): Promise<Warning[]>;
 }
 
 export function defineProcedure<Args>(
@@ -106,7 +108,7 @@ export function defineProcedure<Args>(
   return procedure;
 }
 
-/** A step that cannot be done as things stand. */
-export function cannot(en: string, ko: string): OpsError {
+/** The error for a step that cannot be applied to the current state. */
+export function impossibleChange(en: string, ko: string): OpsError {
   return new OpsError({ en, ko }, { code: 'change_impossible', failure: 'refused' });
 }

@@ -3,7 +3,7 @@ import { OpsError } from '#libs/base';
 import { TIMINGS } from '#libs/runtime';
 import type { Instance, ReaderOptions, Run, SendResult } from '#libs/sources/kit';
 import { CloudflarePolicy } from '../catalog/policy.ts';
-import { createClient, type Reply } from '../read/http/client.ts';
+import { createClient, type HttpReply } from '../read/http/client.ts';
 import { openEnvelope } from '../read/http/envelope.ts';
 import { createQuotas, retryAfterMs, type Quotas } from '../read/http/quotas.ts';
 import { dryRunOf, requirePassed } from './dry-run.ts';
@@ -15,14 +15,16 @@ const NO_CONTENT = 204;
 /** How a token begins that belongs to an account, and so has a rate limit of its own. */
 const ACCOUNT_OWNED = 'cfat_';
 
-type Answer = { kind: 'applied'; result: unknown } | Exclude<SendResult, { kind: 'applied' }>;
+type WriteResult = { kind: 'applied'; result: unknown } | Exclude<SendResult, { kind: 'applied' }>;
 
 /** The only holder of an instance's write token. */
 export interface Sender extends Pick<Quotas, 'book'> {
+  /** `send` returns within this time. */
+  sendTimeoutMs: number;
   /** Throws when a dry run shows that the write would fail. Most routes have none. */
   rehearse(run: Run, write: Write, permission: string): Promise<void>;
   reserve(run: Run): Promise<void>;
-  send(write: Write, permission: string): Promise<Answer>;
+  send(write: Write, permission: string): Promise<WriteResult>;
 }
 
 export function createSender(token: string, { name, variables }: Instance, options: ReaderOptions): Sender {
@@ -36,11 +38,12 @@ export function createSender(token: string, { name, variables }: Instance, optio
   const reading = createQuotas(options.redis, readToken, policy);
   const quotas = isShared ? reading : createQuotas(options.redis, token, policy);
   const reserve = (run: Run): Promise<void> => quotas.acquire(run, 'rest', false);
-  const slowDown = ({ status, headers }: Reply): Promise<void> =>
-    status === 429 ? quotas.backOff('rest', headers) : quotas.heed(headers);
+  const slowDown = ({ status, headers }: HttpReply): Promise<void> =>
+    status === 429 ? quotas.backOff('rest', headers) : quotas.observeHeaders(headers);
 
   return {
-    // A plan spends more on checks than on writes, and only the read token has others to compete with.
+    sendTimeoutMs,
+    // Booked on the read token: a plan makes more reads than writes, and questions compete for that token.
     book: (run, calls, forMs) => reading.book(run, calls, forMs),
     reserve,
 
@@ -54,20 +57,20 @@ export function createSender(token: string, { name, variables }: Instance, optio
     },
 
     async send(write, permission) {
-      // Nothing but the deadline cuts a write short: hanging up would only lose its answer.
+      // Only the timeout ends a write early. Cancelling it would not stop the change, and would lose the reply.
       const reply = await client(write, new AbortController().signal).catch(() => undefined);
       if (!reply) return unclear('no whole answer came', '응답을 끝까지 받지 못함');
 
       // The outcome must not wait for Redis, or be lost with it.
       slowDown(reply).catch(() => options.log.warn({ instance: name }, 'could not record the cloudflare rate limit'));
-      return answerIn(reply, permission);
+      return classifyReply(reply, permission);
     },
   };
 }
 
 const Declined = z.object({ success: z.literal(false), errors: z.array(z.unknown()).min(1) });
 
-function answerIn(reply: Reply, permission: string): Answer {
+function classifyReply(reply: HttpReply, permission: string): WriteResult {
   const { status, body } = reply;
   if (status === NO_CONTENT) return { kind: 'applied', result: null };
   try {
@@ -84,7 +87,7 @@ function answerIn(reply: Reply, permission: string): Answer {
   }
 }
 
-function unclear(en: string, ko: string): Answer {
+function unclear(en: string, ko: string): WriteResult {
   return {
     kind: 'unclear',
     reason: {

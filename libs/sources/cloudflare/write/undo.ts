@@ -1,17 +1,18 @@
+// The undo of one step. It goes ahead only while the resource is exactly as that step left it.
 import { z } from 'zod';
 import { OpsError, type Phrase } from '#libs/base';
 import { Preview } from '#libs/messages';
 import type { Operation } from '#libs/sources/kit';
 import { defined } from '../catalog/actions/definition.ts';
 import { permissionFor } from '../catalog/permissions.ts';
-import type { Performance } from './change.ts';
-import { Mark, Memo, Write, type Thing } from './procedure.ts';
-import { CLOCK_SKEW_MS, isAsMarked, markOf, Proof, receiptOf, responseOf } from './receipt.ts';
+import type { StepContext } from './change.ts';
+import { Fingerprint, Memo, Write, type Resource } from './procedure.ts';
+import { CLOCK_SKEW_MS, fingerprint, makeReceipt, matchesFingerprint, programResponse, Proof } from './receipt.ts';
 
 const Undoing = z.object({ args: z.unknown(), preview: Preview, memo: Memo, proof: Proof.nullish() });
 type Undoing = z.infer<typeof Undoing>;
 
-const UndoMemo = z.object({ write: Write, seen: Mark });
+const UndoMemo = z.object({ write: Write, seen: Fingerprint });
 
 const FINAL: Phrase = {
   en: 'To have it back, ask for the change again.',
@@ -26,13 +27,13 @@ const CHANGED: Phrase = {
   ko: '그 뒤에 다른 변경이 있어 그대로 둡니다.',
 };
 
-export function undoOperation({ step, procedure, site, sender }: Performance): Omit<Operation, 'reserve'> {
+export function undoOperation({ step, procedure, live, sender }: StepContext): Omit<Operation, 'reserve'> {
   const undoing = Undoing.parse(step.args);
   const { preview, memo, proof } = undoing;
   const args = procedure.action.args.parse(undoing.args);
-  const find = async (): Promise<Thing | undefined> => procedure.trace?.find(site, args, memo, proof?.path);
-  const isUndone = (thing: Thing | undefined): boolean =>
-    memo.prior ? thing !== undefined && markOf(thing).digest === memo.prior.digest : thing === undefined;
+  const find = async (): Promise<Resource | undefined> => procedure.locate?.find(live, args, memo, proof?.path);
+  const isUndone = (resource: Resource | undefined): boolean =>
+    memo.prior ? resource !== undefined && fingerprint(resource).digest === memo.prior.digest : resource === undefined;
 
   function refusal(reason: Phrase, code: string): OpsError {
     const { en, ko } = preview.title;
@@ -46,64 +47,68 @@ export function undoOperation({ step, procedure, site, sender }: Performance): O
     async inspect(steps) {
       if (preview.irreversible) throw refusal(preview.irreversible, 'undo_impossible');
       const earlier = steps.filter(({ source }) => source === step.source).map((one) => Undoing.parse(one.args));
-      const later = earlier.filter((one) => proof && isSameThing(one.proof, proof));
-      const thing = await find();
+      const later = earlier.filter((one) => proof && isSameResource(one.proof, proof));
+      const resource = await find();
       const title = { en: `Undo: ${preview.title.en}`, ko: `되돌리기: ${preview.title.ko}` };
       const undone = defined({ title, zone: preview.zone, after: preview.before, warnings: [] });
 
-      // A later edit of ours may have led back to the first state, and undoing that edit leads away again.
-      if (isUndone(thing) && !(memo.prior && later.length > 0)) {
+      // A later step of the same plan may have restored the first state. Undoing that step will leave it again, so this
+      // one still has work to do.
+      if (isUndone(resource) && !(memo.prior && later.length > 0)) {
         return {
           preview: { ...undone, before: preview.before, highRisk: false },
-          inPlace: { response: responseOf(null) },
+          inPlace: { response: programResponse(null) },
         };
       }
       if (!proof) throw refusal(NOT_OURS, 'undo_not_ours');
-      if (!thing || !isUntouched(thing, proof, later)) throw refusal(CHANGED, 'undo_changed');
+      if (!resource || !isUntouched(resource, proof, later)) throw refusal(CHANGED, 'undo_changed');
 
-      const write = reversal(memo, thing);
-      const writes = [...earlier.flatMap((one) => (one.proof ? reversal(one.memo, one.proof) : [])), write];
-      const found = (await procedure.checkUndo?.(site, args, memo, writes)) ?? [];
+      const write = undoWrite(memo, resource);
+      const writes = [...earlier.flatMap((one) => (one.proof ? undoWrite(one.memo, one.proof) : [])), write];
+      const found = (await procedure.checkUndo?.(live, args, memo, writes)) ?? [];
       const warnings = found.map(({ en, ko }) => ({ en, ko }));
       const highRisk = preview.highRisk || found.some((warning) => warning.highRisk);
       return {
         preview: { ...undone, before: preview.after, warnings, highRisk, irreversible: FINAL },
-        memo: { write, seen: markOf(thing) } satisfies z.infer<typeof UndoMemo>,
+        memo: { write, seen: fingerprint(resource) } satisfies z.infer<typeof UndoMemo>,
       };
     },
 
     async send(inspection) {
-      const answer = await sender.send(UndoMemo.parse(inspection.memo).write, permissionFor(step.action));
-      return answer.kind === 'applied' ? { kind: 'applied', receipt: receiptOf(null, undefined) } : answer;
+      const sent = await sender.send(UndoMemo.parse(inspection.memo).write, permissionFor(step.action));
+      return sent.kind === 'applied' ? { kind: 'applied', receipt: makeReceipt(null, undefined) } : sent;
     },
 
     async readBack(inspection) {
-      const thing = await find();
-      if (isUndone(thing)) return receiptOf(null, undefined);
-      return thing && isAsMarked(thing, UndoMemo.parse(inspection.memo).seen) ? 'absent' : 'unknown';
+      const resource = await find();
+      if (isUndone(resource)) return makeReceipt(null, undefined);
+      return resource && matchesFingerprint(resource, UndoMemo.parse(inspection.memo).seen) ? 'absent' : 'unknown';
     },
   };
 }
 
-function reversal({ prior }: Memo, { path, jurisdiction }: Pick<Thing, 'path' | 'jurisdiction'>): Write {
+function undoWrite({ prior }: Memo, { path, jurisdiction }: Pick<Resource, 'path' | 'jurisdiction'>): Write {
   return prior?.restore ?? { method: 'delete', path, jurisdiction };
 }
 
-function isSameThing(one: Proof | null | undefined, other: Proof): boolean {
+function isSameResource(one: Proof | null | undefined, other: Proof): boolean {
   return one?.path === other.path && one.jurisdiction === other.jurisdiction;
 }
 
-/** `later` are our own later edits of the thing, newest first, which the same plan undoes before this one. */
-function isUntouched(thing: Thing, proof: Proof, later: Undoing[]): boolean {
-  const now = markOf(thing);
+/**
+ * Whether nobody else has written the resource since the step. `later` are opsgate's own later edits of it, newest
+ * first, which this plan undoes before this step.
+ */
+function isUntouched(resource: Resource, proof: Proof, later: Undoing[]): boolean {
+  const now = fingerprint(resource);
   const next = later.at(-1)?.memo.prior;
   if (!next) return follows(now, proof);
-  // Undoing them moves the stamp, so it is the next edit that must have found the thing as this step left it.
+  // Undoing those edits changes the timestamp. So compare with what the next edit found, which its memo recorded.
   return follows(next, proof) && [proof, ...later.map((one) => one.proof)].some((one) => one?.digest === now.digest);
 }
 
-function follows({ digest, writtenAt }: Mark, proof: Proof): boolean {
+function follows({ digest, writtenAt }: Fingerprint, proof: Proof): boolean {
   if (digest !== proof.digest) return false;
-  // Some answers carry no stamp. Then nobody may have written it after we saw it.
+  // Some replies to a write have no timestamp. Then the resource must not have been written after opsgate saw it.
   return proof.writtenAt === null ? (writtenAt ?? 0) <= proof.seenAt + CLOCK_SKEW_MS : writtenAt === proof.writtenAt;
 }

@@ -1,3 +1,4 @@
+// Warnings for a zone that is pending, paused or hosted elsewhere, where a change may have no effect.
 import type { ZoneFacts } from './live-state.ts';
 import type { Warning } from './procedure.ts';
 

@@ -1,16 +1,17 @@
+// Everyday changes that are planned with no model. `phrasing/orders.ts` has the words that lead to them.
 import { z } from 'zod';
-import { OpsError } from '#libs/base';
+import { clip, OpsError } from '#libs/base';
 import type { ChangeRecipe, Planned } from '#libs/sources/kit';
 import type { Zone } from '../api.ts';
 import { DnsName, isWithin } from '../names.ts';
 import { defined, integer, type Fields, type Lookup } from './definition.ts';
 import { PurgedUrl, refuseWildcards, urlsPerPurge } from './purge.ts';
-import { BucketName, bucketsOf } from './r2.ts';
+import { BucketName, bucketsPath } from './r2.ts';
 import { AUTOMATIC_TTL, RecordType, Ttl } from './record.ts';
 
 const MAX_URLS = 2_000;
 
-/** A recipe asks for its writes as a program does. */
+/** What a change recipe is given. `post` adds a step to the plan, just as a program's write does. */
 export interface Planner extends Lookup {
   post(path: string, body: Fields): Promise<Planned>;
 }
@@ -45,7 +46,7 @@ const createBucket = changeRecipe({
   params: z.strictObject({ name: BucketName }),
   async plan(planner, bucket) {
     const { id } = await planner.accountById(undefined);
-    return [await planner.post(bucketsOf(id), bucket)];
+    return [await planner.post(bucketsPath(id), bucket)];
   },
 });
 
@@ -85,7 +86,7 @@ async function servingZone(planner: Planner, url: string): Promise<Zone> {
 function exactUrl(text: string): string {
   const url = PurgedUrl.safeParse(text).data;
   if (url) return url;
-  const shown = text.slice(0, 100);
+  const shown = clip(text, 100);
   throw askBack(
     `Which URL is "${shown}"? Give it in full, such as https://example.com/app.js.`,
     `"${shown}"의 전체 URL을 알려 주세요. 예: https://example.com/app.js`,

@@ -1,3 +1,4 @@
+// The types that define an action, and small helpers for its arguments.
 import { z } from 'zod';
 import type { Action } from '#libs/sources/kit';
 import type { Account, CloudflareApi, Zone } from '../api.ts';
@@ -12,15 +13,15 @@ export interface WriteCall {
   jurisdiction: string | undefined;
 }
 
-/** What recognizing a write may look up. No planned write makes these reads wait. */
+/** The reads that are allowed while a write is being recognized. They never wait for the plan's earlier writes. */
 export interface Lookup extends Pick<CloudflareApi, 'get' | 'accounts' | 'zone' | 'directory'> {
   zoneById(id: string | undefined): Promise<Zone>;
   /** Without an id, the only account there is. */
   accountById(id: string | undefined): Promise<Account>;
 }
 
-/** A write as an action, whose arguments are yet to be checked. */
-export interface Wish {
+/** A program's write, understood as one of the actions. Its arguments have not been checked yet. */
+export interface RequestedChange {
   action: ActionDefinition;
   account: Account;
   args: unknown;
@@ -30,19 +31,20 @@ export interface WriteRoute {
   method: 'POST' | 'PUT' | 'PATCH';
   /** `Z` is a zone and `A` an account, as in the allow-list. */
   path: string;
-  recognize(call: WriteCall, lookup: Lookup): Promise<Wish>;
+  recognize(call: WriteCall, lookup: Lookup): Promise<RequestedChange>;
 }
 
-/** What the gate must know of a planned write. */
+/** What the gate needs in order to add a write to a plan and let the program go on. */
 interface Footprint {
+  /** Identifies what is written. */
   target: string;
-  /** Patterns for the whole `resource` of a read. */
+  /** Regular expressions for the reads that this write would change. Each must match a whole `resourceKey`. */
   affects: string[];
-  /** The fields of Cloudflare's `result` that the arguments fix. */
+  /** The fields of Cloudflare's `result` that follow from the arguments. The program gets them as a prediction. */
   result: Fields;
 }
 
-/** The half of an action that asks for it. The half that performs it is in `write/`, out of a program's reach. */
+/** How an action is asked for. The code that performs it is in `write/`, which no program can reach. */
 export interface ActionDefinition<Args = unknown> extends Action {
   args: z.ZodType<Args>;
   footprint(args: Args, read: (path: string) => Promise<unknown>): Footprint | Promise<Footprint>;

@@ -1,23 +1,23 @@
 import { parse } from 'tldts';
 import { z } from 'zod';
 import { malformed } from '../forbidden.ts';
-import { dnsName, DnsName, Id, isWithin, literal } from '../names.ts';
+import { dnsName, DnsName, Id, isWithin } from '../names.ts';
 import { defineAction, defined, without, type Fields, type WriteRoute } from './definition.ts';
-import { answerOf, AUTOMATIC_TTL, NewRecord, RecordFields } from './record.ts';
+import { AUTOMATIC_TTL, NewRecord, RecordFields, recordValue } from './record.ts';
 
 /** Cloudflare splits a longer TXT value into quoted strings. */
 const MAX_UNSPLIT_LENGTH = 255;
-/** What a DNS query gives anyone. A comment and tags are not among it. */
+/** Anyone can look these fields up in DNS, so the audit log keeps them exact. A comment and tags are private. */
 const PUBLIC_FIELDS = ['name', 'content', 'data'];
-/** A program may send back a record that it read. */
+/** Fields that Cloudflare sets. They are dropped, because a program may send back a record that it read. */
 const READ_ONLY = ['id', 'zone_id', 'zone_name', 'proxiable', 'locked', 'meta', 'created_on', 'modified_on'].concat(
   'comment_modified_on',
   'tags_modified_on',
 );
 
-/** The lists of a zone's records that could show one of this name and type. */
+/** A regular expression for the reads of a zone's record list that could include a record of this name and type. */
 export function recordLists(zoneId: string, name?: string, type?: string): string {
-  return `/zones/${zoneId}/dns_records(?:/usage)?(?: name=${name ? literal(name) : '\\S+'})?(?: type=${type ?? '\\w+'})?`;
+  return `/zones/${zoneId}/dns_records(?:/usage)?(?: name=${name ? RegExp.escape(name) : '\\S+'})?(?: type=${type ?? '\\w+'})?`;
 }
 
 export const createRecord = defineAction({
@@ -30,7 +30,7 @@ export const createRecord = defineAction({
     const { type, name, content = '', priority, ttl = AUTOMATIC_TTL, proxied = false, comment } = record;
     const isKept = content !== '' && content.length <= MAX_UNSPLIT_LENGTH;
     return {
-      target: `record ${zoneId} ${name} ${type} ${answerOf(record)}`,
+      target: `record ${zoneId} ${name} ${type} ${recordValue(record)}`,
       affects: [recordLists(zoneId, name, type)],
       result: defined({ type, name, content: isKept ? content : undefined, priority, ttl, proxied, comment }),
     };
@@ -45,7 +45,7 @@ export const updateRecord = defineAction({
   args: z.strictObject({ zoneId: Id, recordId: Id, changes: RecordFields.partial() }),
   async footprint({ zoneId, recordId, changes: { proxied } }, read) {
     const path = `/zones/${zoneId}/dns_records/${recordId}`;
-    // Without it more reads wait, and the approval service says what is wrong with the record.
+    // If this read fails, every list of the zone's records counts as affected. The approval service reports the fault.
     const found = await read(path).catch(() => undefined);
     const known = z.object({ name: DnsName, type: z.string().regex(/^\w+$/) }).safeParse(found).data;
     return {

@@ -1,3 +1,4 @@
+// The changes that opsgate can make in Cloudflare, and the API routes through which a program asks for each.
 import type { Changes } from '#libs/sources/kit';
 import { changeKnowledge } from '../knowledge/changes.ts';
 import { requireUnprotected, reviewReach } from '../policy.ts';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { REASONS, Refusal } from '../forbidden.ts';
+import { ForbiddenCall, REASONS } from '../forbidden.ts';
 import { Id } from '../names.ts';
 import { defineAction, type WriteRoute } from './definition.ts';
 
 const MAX_URL_LENGTH = 4_096;
-const SWEEPS = ['purge_everything', 'hosts', 'prefixes', 'tags'];
+const BULK_PURGE_FIELDS = ['purge_everything', 'hosts', 'prefixes', 'tags'];
 
 export const urlsPerPurge = (plan: string): number => (plan === 'enterprise' ? 500 : 100);
 
@@ -17,11 +17,11 @@ const URL_PARTS = /^(?<origin>https?:\/\/[^/?#\\]*)(?<rest>[/?][^#]*)?(?:#.*)?$/
 function exactUrl(text: string): string | undefined {
   const full = /^[a-z]+:\/\//i.test(text) ? text : `https://${text}`;
   const { origin = '', rest = '' } = URL_PARTS.exec(full)?.groups ?? {};
-  const site = URL.parse(origin);
-  if (!site || site.username || site.password) return undefined;
+  const server = URL.parse(origin);
+  if (!server || server.username || server.password) return undefined;
   if (/[\s*\p{Cc}\p{Cs}]/u.test(origin + rest)) return undefined;
-  site.hostname = site.hostname.replace(/\.$/, '');
-  return site.origin + (rest.startsWith('/') ? '' : '/') + rest.replaceAll(/\P{ASCII}+/gu, encodeURIComponent);
+  server.hostname = server.hostname.replace(/\.$/, '');
+  return server.origin + (rest.startsWith('/') ? '' : '/') + rest.replaceAll(/\P{ASCII}+/gu, encodeURIComponent);
 }
 
 export const PurgedUrl = z
@@ -57,14 +57,14 @@ export const purgeUrls = defineAction({
 /** Cloudflare reads a `*` as itself, so such a purge would succeed and clear nothing. */
 export function refuseWildcards(files: unknown): void {
   const urls = z.array(z.union([z.string(), z.object({ url: z.string() }).transform(({ url }) => url)]));
-  if (urls.safeParse(files).data?.some((url) => url.includes('*'))) throw new Refusal(REASONS.purge);
+  if (urls.safeParse(files).data?.some((url) => url.includes('*'))) throw new ForbiddenCall(REASONS.purge);
 }
 
 export const purgeRoute: WriteRoute = {
   method: 'POST',
   path: 'Z/purge_cache',
   async recognize({ ids: [zoneId], body }, lookup) {
-    if (SWEEPS.some((name) => name in body)) throw new Refusal(REASONS.purge);
+    if (BULK_PURGE_FIELDS.some((name) => name in body)) throw new ForbiddenCall(REASONS.purge);
     refuseWildcards(body.files);
     const { account } = await lookup.zoneById(zoneId);
     return { action: purgeUrls, account, args: { zoneId, purge: body } };

@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import { JURISDICTIONS } from '../api.ts';
-import { HostName, Id, literal } from '../names.ts';
-import { defineAction, defined, oneOf, type Lookup, type Wish, type WriteCall, type WriteRoute } from './definition.ts';
+import { HostName, Id } from '../names.ts';
+import {
+  defineAction,
+  defined,
+  oneOf,
+  type Lookup,
+  type RequestedChange,
+  type WriteCall,
+  type WriteRoute,
+} from './definition.ts';
 import { recordLists } from './dns.ts';
 
 export const BucketName = z
@@ -12,7 +20,7 @@ export const BucketName = z
 
 const Jurisdiction = oneOf([...JURISDICTIONS]).default('default');
 
-export const bucketsOf = (accountId: string): string => `/accounts/${accountId}/r2/buckets`;
+export const bucketsPath = (accountId: string): string => `/accounts/${accountId}/r2/buckets`;
 
 export const createBucket = defineAction({
   name: 'r2:createBucket',
@@ -29,7 +37,7 @@ export const createBucket = defineAction({
   }),
   footprint: ({ accountId, jurisdiction, bucket: { name, storageClass = 'Standard' } }) => ({
     target: `bucket ${accountId} ${jurisdiction} ${name}`,
-    affects: [`${bucketsOf(accountId)}(?:/${name}(?:/.*)?)?`],
+    affects: [`${bucketsPath(accountId)}(?:/${name}(?:/.*)?)?`],
     result: { name, storage_class: storageClass, jurisdiction },
   }),
 });
@@ -55,14 +63,14 @@ export const setCustomDomain = defineAction({
   footprint: ({ accountId, bucket, domain, zoneId, settings: { enabled, minTLS } }) => ({
     target: `domain ${domain}`,
     affects: [
-      `${bucketsOf(accountId)}/${bucket}/domains/custom(?:/${literal(domain)})?`,
+      `${bucketsPath(accountId)}/${bucket}/domains/custom(?:/${RegExp.escape(domain)})?`,
       recordLists(zoneId, domain, 'CNAME'),
     ],
     result: defined({ domain, enabled, minTLS }),
   }),
 });
 
-async function customDomain({ ids, body, ...call }: WriteCall, lookup: Lookup): Promise<Wish> {
+async function customDomain({ ids, body, ...call }: WriteCall, lookup: Lookup): Promise<RequestedChange> {
   const [accountId, bucket, attached] = ids;
   const { domain: named, zoneId: given, jurisdiction = call.jurisdiction, ...settings } = body;
   const [domain, attach] = [attached ?? named, attached === undefined];

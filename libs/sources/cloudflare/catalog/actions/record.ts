@@ -1,3 +1,4 @@
+// A DNS record: what each type may hold, and the one spelling in which records are compared.
 import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
@@ -14,16 +15,19 @@ const TargetOrNone = z.union([z.literal('.'), Target], 'Expected a host name');
 const Service = z.strictObject({ priority: Uint16, target: TargetOrNone, value: z.string().max(4_096) });
 const SERVICE_LINE = /^(?<priority>\d+)\s+(?<target>\S+)\s*(?<value>.*)$/;
 
-interface Kind {
+interface RecordFormat {
   value: z.ZodType<Pick<DnsRecord, 'content' | 'priority' | 'data'>>;
   /** How a zone file writes its parts, which is how people and models often give `content`. */
   line?: RegExp;
 }
 
-const content = (schema: z.ZodType<string>): Kind => ({ value: z.strictObject({ content: schema }) });
-const data = (schema: z.ZodType<Fields>, line: RegExp): Kind => ({ value: z.strictObject({ data: schema }), line });
+const content = (schema: z.ZodType<string>): RecordFormat => ({ value: z.strictObject({ content: schema }) });
+const data = (schema: z.ZodType<Fields>, line: RegExp): RecordFormat => ({
+  value: z.strictObject({ data: schema }),
+  line,
+});
 
-const KINDS = {
+const FORMATS = {
   A: content(z.string().trim().refine(isIPv4, 'Expected an IPv4 address')),
   AAAA: content(
     z
@@ -53,7 +57,7 @@ const KINDS = {
   ),
   HTTPS: data(Service, SERVICE_LINE),
   SVCB: data(Service, SERVICE_LINE),
-} satisfies Record<string, Kind>;
+} satisfies Record<string, RecordFormat>;
 
 export const RecordType = oneOf(['A', 'AAAA', 'CAA', 'CNAME', 'HTTPS', 'MX', 'NS', 'PTR', 'SRV', 'SVCB', 'TXT']);
 
@@ -82,7 +86,7 @@ export type DnsRecord = Omit<RecordFields, 'type' | 'settings'> & { type: string
 /** A whole record, spelt as Cloudflare stores it. */
 export const NewRecord = RecordFields.transform((fields, context): DnsRecord => {
   const { content: _content, data: _data, priority: _priority, type, name, ...options } = fields;
-  const value = KINDS[type].value.safeParse(valueIn(fields));
+  const value = FORMATS[type].value.safeParse(valueIn(fields));
   for (const { message, path } of value.error?.issues ?? []) context.addIssue({ code: 'custom', message, path });
   if (options.proxied && !ADDRESS_TYPES.includes(type)) {
     context.addIssue({ code: 'custom', message: `${type} records cannot be proxied`, path: ['proxied'] });
@@ -96,7 +100,7 @@ export const NewRecord = RecordFields.transform((fields, context): DnsRecord => 
 
 /** The parts of content that is written as in a zone file. */
 function partsIn({ type, content: text = '' }: RecordFields): Record<string, string> {
-  const { line }: Kind = KINDS[type];
+  const { line }: RecordFormat = FORMATS[type];
   return defined({ ...line?.exec(text.trim())?.groups });
 }
 
@@ -107,11 +111,11 @@ function valueIn(fields: RecordFields): Fields {
     const given = priority ?? (written.priority && Number(written.priority));
     return defined({ content: written.content ?? text, priority: given, data: parts });
   }
-  if ('line' in KINDS[type]) return { data: { ...defined({ priority }), ...(parts ?? written) } };
+  if ('line' in FORMATS[type]) return { data: { ...defined({ priority }), ...(parts ?? written) } };
   return defined({ content: text, data: parts, priority });
 }
 
-/** Leaves out what says nothing, so that a record reads the same whether it was asked for or read. */
+/** Drops empty and default fields, so that a record that was asked for compares equal to the same one read back. */
 export function compact(record: DnsRecord): DnsRecord {
   const { type, name, proxied, tags } = record;
   const settings = Object.entries(record.settings ?? {}).filter(([, isOn]) => isOn);
@@ -132,8 +136,8 @@ export function compact(record: DnsRecord): DnsRecord {
 
 const PART_ORDER = ['flags', 'tag', 'priority', 'weight', 'port', 'target', 'value'];
 
-/** What a record answers, however it is spelt. Cloudflare may quote and split a TXT value, which changes nothing. */
-export function answerOf({ type, content: text = '', data: parts }: DnsRecord): string {
+/** A record's value in one spelling. Cloudflare may quote and split a TXT value, which does not change its meaning. */
+export function recordValue({ type, content: text = '', data: parts }: DnsRecord): string {
   if (!parts) return type === 'TXT' && /^".*"$/s.test(text) ? text.slice(1, -1).replaceAll(/(?<!\\)" *"/g, '') : text;
   const spelt = { ...parts };
   if (typeof parts.target === 'string') spelt.target = dnsName(parts.target) ?? parts.target;

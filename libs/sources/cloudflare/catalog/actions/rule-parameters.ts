@@ -1,3 +1,4 @@
+// The `action_parameters` that each family of rules accepts. Any other field is refused.
 import { z } from 'zod';
 import { integer, type Fields } from './definition.ts';
 

@@ -1,11 +1,20 @@
 import { z } from 'zod';
 import type { Phrase } from '#libs/base';
-import { malformed, REASONS, Refusal } from '../forbidden.ts';
+import { ForbiddenCall, malformed, REASONS } from '../forbidden.ts';
 import { Id } from '../names.ts';
-import { defineAction, without, type ActionDefinition, type Fields, type Lookup, type Wish, type WriteCall, type WriteRoute } from './definition.ts';
+import {
+  defineAction,
+  without,
+  type ActionDefinition,
+  type Fields,
+  type Lookup,
+  type RequestedChange,
+  type WriteCall,
+  type WriteRoute,
+} from './definition.ts';
 import { CacheParameters, FirewallParameters, RedirectParameters } from './rule-parameters.ts';
 
-/** A program may send back a rule that it read. */
+/** Fields that Cloudflare sets. They are dropped, because a program may send back a rule that it read. */
 export const READ_ONLY_RULE_FIELDS = ['id', 'version', 'last_updated', 'categories'];
 
 const Position = z.union([
@@ -24,7 +33,7 @@ export interface RuleArgs {
 
 export interface RuleAction extends ActionDefinition<RuleArgs> {
   phase: string;
-  /** What its rules can do. */
+  /** The values that a rule's `action` field may have. */
   verbs: [string, ...string[]];
 }
 
@@ -86,13 +95,13 @@ export const updateWafRules = ruleAction({
   parameters: FirewallParameters,
 });
 
-function actionOf(phase: unknown): RuleAction {
+function actionForPhase(phase: unknown): RuleAction {
   const action = [updateCacheRules, updateRedirects, updateWafRules].find((one) => one.phase === phase);
-  if (!action) throw new Refusal(REASONS.phase);
+  if (!action) throw new ForbiddenCall(REASONS.phase);
   return action;
 }
 
-function argsOf(zoneId: string | undefined, { position, ...rule }: Fields, ruleId?: string): Fields {
+function ruleArgs(zoneId: string | undefined, { position, ...rule }: Fields, ruleId?: string): Fields {
   return { zoneId, ruleId, rule: without(rule, READ_ONLY_RULE_FIELDS), position };
 }
 
@@ -106,26 +115,29 @@ const NewRuleset = z.strictObject({
 });
 
 /** A ruleset's id does not show its phase, and every phase shares these paths. */
-async function inRuleset({ ids: [zoneId, rulesetId, ruleId], body }: WriteCall, lookup: Lookup): Promise<Wish> {
+async function inRuleset(
+  { ids: [zoneId, rulesetId, ruleId], body }: WriteCall,
+  lookup: Lookup,
+): Promise<RequestedChange> {
   const { account } = await lookup.zoneById(zoneId);
   const ruleset = EntryPoint.safeParse(await lookup.get(account, `/zones/${zoneId}/rulesets/${rulesetId}`)).data;
-  return { action: actionOf(ruleset?.phase), account, args: argsOf(zoneId, body, ruleId) };
+  return { action: actionForPhase(ruleset?.phase), account, args: ruleArgs(zoneId, body, ruleId) };
 }
 
 /** Works whether or not the phase has a ruleset yet: that is settled when the step is applied. */
-async function inPhase({ ids: [zoneId, phase, ruleId], body }: WriteCall, lookup: Lookup): Promise<Wish> {
-  const action = actionOf(phase);
-  return { action, account: (await lookup.zoneById(zoneId)).account, args: argsOf(zoneId, body, ruleId) };
+async function inPhase({ ids: [zoneId, phase, ruleId], body }: WriteCall, lookup: Lookup): Promise<RequestedChange> {
+  const action = actionForPhase(phase);
+  return { action, account: (await lookup.zoneById(zoneId)).account, args: ruleArgs(zoneId, body, ruleId) };
 }
 
-async function firstRule({ ids: [zoneId = ''], ...call }: WriteCall, lookup: Lookup): Promise<Wish> {
-  const { phase } = actionOf(call.body.phase);
+async function firstRule({ ids: [zoneId = ''], ...call }: WriteCall, lookup: Lookup): Promise<RequestedChange> {
+  const { phase } = actionForPhase(call.body.phase);
   const ruleset = NewRuleset.safeParse(call.body);
   if (!ruleset.success) throw malformed(z.prettifyError(ruleset.error));
   return inPhase({ ...call, ids: [zoneId, phase], body: ruleset.data.rules[0] }, lookup);
 }
 
-const replaceAll = (): Promise<Wish> => Promise.reject(new Refusal(REASONS.ruleset));
+const replaceAll = (): Promise<RequestedChange> => Promise.reject(new ForbiddenCall(REASONS.ruleset));
 
 export const ruleRoutes: WriteRoute[] = [
   { method: 'POST', path: 'Z/rulesets', recognize: firstRule },

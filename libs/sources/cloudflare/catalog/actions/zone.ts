@@ -1,6 +1,6 @@
 import { getDomain } from 'tldts';
 import { z } from 'zod';
-import { HostName, Id, literal } from '../names.ts';
+import { HostName, Id } from '../names.ts';
 import { defineAction, oneOf, without, type WriteRoute } from './definition.ts';
 
 export const createZone = defineAction({
@@ -14,7 +14,7 @@ export const createZone = defineAction({
   }),
   footprint: ({ name, type }) => ({
     target: `zone ${name}`,
-    affects: [`/zones(?: name=(?:\\S+\\.)?${literal(name)})?`],
+    affects: [`/zones(?: name=(?:\\S+\\.)?${RegExp.escape(name)})?`],
     // Cloudflare answers with an international name in Unicode.
     result: name.includes('xn--') ? { type } : { name, type },
   }),
@@ -43,7 +43,7 @@ export const zoneRoutes: WriteRoute[] = [
     path: '/zones',
     async recognize({ body }, lookup) {
       const account = await lookup.accountById(z.object({ id: z.string() }).safeParse(body.account).data?.id);
-      // Asking for no scan of existing records asks for nothing.
+      // `jump_start: false` is what Cloudflare does anyway, so it is dropped and not refused as an unknown field.
       const zone = body.jump_start === false ? without(body, ['jump_start']) : body;
       return { action: createZone, account, args: { account: { id: account.id }, ...zone } };
     },

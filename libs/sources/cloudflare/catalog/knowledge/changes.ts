@@ -1,3 +1,4 @@
+// What a model is also told when the request may change something.
 import type { Knowledge } from '#libs/sources/kit';
 import { example } from './questions.ts';
 
@@ -10,12 +11,12 @@ Never use a write's result, or read back what you wrote, unless a later write ne
 Never guess a zone, name or value, and never use the default zone: ask instead.
 Never DELETE, and never PUT a ruleset or a record.`;
 
-const zoneOf = `const z = await cloudflare.zone('example.com');`;
+const findZone = `const z = await cloudflare.zone('example.com');`;
 const entryPoint = (phase: string): string => `const path = \`/zones/\${z.id}/rulesets/phases/${phase}/entrypoint\`;`;
 
 const dns = `POST Z/dns_records {type, name (in full), content, ttl?, proxied?, comment?}. MX also takes priority. CAA and SRV take content as in a zone file.
 PATCH Z/dns_records/{id} changes content, ttl, proxied or comment; find the id by listing with {name, type}.
-${example(`${zoneOf}
+${example(`${findZone}
 await cloudflare.request({method:'POST', path:\`/zones/\${z.id}/dns_records\`, body:{type:'A', name:'status.example.com', content:'203.0.113.80'}});
 return {added:'status.example.com'};`)}
 Never add a record when asked to change one: both would answer.`;
@@ -27,7 +28,7 @@ Never add a subdomain as a zone: it is a DNS record. Never change a zone's plan 
 
 const cache = `POST Z/purge_cache {files:[up to 100 full URLs]}.
 Cache rule: {description, expression, action_parameters:{cache, edge_ttl, browser_ttl}}. To ignore the query string: cache_key:{custom_key:{query_string:{exclude:{all:true}}}}.
-${example(`${zoneOf}
+${example(`${findZone}
 ${entryPoint('http_request_cache_settings')}
 const rule = (await cloudflare.request({path})).result.rules.find(r => r.description === 'images');
 await cloudflare.request({method:'PATCH', path:\`\${path}/rules/\${rule.id}\`, body:{action_parameters:{edge_ttl:{mode:'override_origin', default:86400}}}});
@@ -35,13 +36,13 @@ return {edited:'images'};`)}
 Never purge a wildcard, prefix, host or tag.`;
 
 const ssl = `PATCH Z/settings/ssl {value}: off, flexible, full, or strict for "Full (strict)".
-${example(`${zoneOf}
+${example(`${findZone}
 await cloudflare.request({method:'PATCH', path:\`/zones/\${z.id}/settings/ssl\`, body:{value:'full'}});
 return {zone:z.name, mode:'full'};`)}
 Never change certificates or any other setting.`;
 
 const rules = `A redirect's target_url is {value} or {expression}.
-${example(`${zoneOf}
+${example(`${findZone}
 ${entryPoint('http_request_dynamic_redirect')}
 await cloudflare.request({method:'POST', path:\`\${path}/rules\`, body:{description:'sale', expression:'http.request.uri.path eq "/sale"', action_parameters:{from_value:{status_code:301, target_url:{value:'https://example.com/event'}}}}});
 return {added:'sale'};`)}
@@ -56,7 +57,7 @@ return {created:'press-kit'};`)}
 Never add the domain's DNS record. To switch domains, only attach the new one.`;
 
 const waf = `A custom rule's action is block, managed_challenge, log (Enterprise only), or skip with action_parameters:{ruleset:'current'}. Rules run in order: position:{index:1} puts a new rule first, as a skip needs. Countries: ip.src.country in {"RU"}.
-${example(`${zoneOf}
+${example(`${findZone}
 ${entryPoint('http_request_firewall_custom')}
 await cloudflare.request({method:'POST', path:\`\${path}/rules\`, body:{description:'block-scanner', expression:'ip.src in {198.51.100.0/24}', action:'block'}});
 return {added:'block-scanner'};`)}

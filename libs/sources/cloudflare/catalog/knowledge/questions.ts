@@ -1,3 +1,4 @@
+// What a model is told about reading Cloudflare: a common part, and one sheet for each topic.
 import type { Knowledge } from '#libs/sources/kit';
 
 /** A whole program, fenced as the model writes it. A test runs every one. */

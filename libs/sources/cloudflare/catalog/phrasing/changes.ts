@@ -1,3 +1,4 @@
+// Tells from its concepts which action a request needs, or that no action can do it. The order of the rules matters.
 import type { Phrase } from '#libs/base';
 import type { ChangeRule } from '#libs/understanding';
 import { REASONS } from '../forbidden.ts';

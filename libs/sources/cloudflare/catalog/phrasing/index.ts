@@ -1,3 +1,4 @@
+// How people talk about Cloudflare. The vocabulary maps words to concepts, and patterns map concepts to recipes.
 import type { Phrasing } from '#libs/understanding';
 import { changes } from './changes.ts';
 import { orders } from './orders.ts';

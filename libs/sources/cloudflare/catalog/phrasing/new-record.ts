@@ -1,10 +1,11 @@
+// Reads a DNS record's name, type and value from a request. If there is any doubt it gives nothing.
 import { isIPv4, isIPv6 } from 'node:net';
 import { isAny, type Value } from '#libs/understanding';
 
 const HOSTS = 'zone host';
 const OPTIONS = 'recordType proxy ttl priority';
 const LABEL = /^(?:@|\*|(?:\*\.)?\w[\w-]*)$/;
-/** Words of the order that would be a label beside the type: "an A record dns on example.com". */
+/** Words that could also be a record's label when they stand beside the type: "an A record dns on example.com". */
 const NOUNS = ['dns', 'cloudflare', 'address', 'content', 'names', 'create'];
 const TARGET_MARKS = ['arrow', 'points', 'content'];
 
@@ -27,7 +28,7 @@ export function readRecord(values: Value[]): Record<string, unknown> | undefined
   const parts = values.filter((value) => !isAny(value, OPTIONS));
   const content = parts.findLast((part) => CONTENT[String(type)]?.(part));
   const naming = parts.filter((part) => part !== content);
-  const name = nameOf(naming);
+  const name = recordName(naming);
   if (!content || !name || naming.some(isTarget)) return undefined;
   if (naming.every((part) => isAny(part, 'zone')) && given.some(hidesLabel)) return undefined;
   if (isAny(content, HOSTS) && !isSurelyTarget(content, naming, name)) return undefined;
@@ -41,7 +42,7 @@ export function readRecord(values: Value[]): Record<string, unknown> | undefined
 }
 
 /** A full host name, which its zone may accompany, or a zone and a label. */
-function nameOf(parts: Value[]): string | undefined {
+function recordName(parts: Value[]): string | undefined {
   const [only] = parts;
   if (parts.length === 1) return only && isAny(only, HOSTS) ? String(only.value) : undefined;
   const zone = parts.find((part) => isAny(part, 'zone'));
@@ -52,7 +53,7 @@ function nameOf(parts: Value[]): string | undefined {
   return below.typed === '@' ? String(zone.value) : `${below.typed?.toLowerCase()}.${zone.value}`;
 }
 
-/** In "add a temporary A record" the odd word is no label. In Korean, a Latin word beside the type is. */
+/** In "add a temporary A record", "temporary" is not a label. In Korean text, a Latin word beside the type is one. */
 function isLabel(label: Value): boolean {
   const { typed = '', before, after } = label;
   if (!LABEL.test(typed) || isAny(label, 'limit figure hours')) return false;
@@ -61,7 +62,7 @@ function isLabel(label: Value): boolean {
   return besideType && (isAny(label, 'name') || label.amidKorean);
 }
 
-/** Two host names could be either way round, or a record and its zone. */
+/** Whether a host name is surely the record's target. It could instead be the record's name or its zone. */
 function isSurelyTarget(content: Value, naming: Value[], name: string): boolean {
   if (isTarget(content)) return true;
   const related = name.endsWith(`.${content.value}`) || String(content.value).endsWith(`.${name}`);
@@ -74,7 +75,9 @@ function isTarget({ before }: Value): boolean {
   return TARGET_MARKS.includes(mark ?? '');
 }
 
-/** Without quotation marks a text is one word, so it must be plain that no small word beside it is a second. */
+/**
+ * Whether a value is surely the whole text of a TXT record. Unquoted text must be one word with a clear start and end.
+ */
 function isText(value: Value): boolean {
   if (!value.exact) return false;
   if (isAny(value, 'quote')) return true;
@@ -87,6 +90,7 @@ function isText(value: Value): boolean {
   return isAny(value, 'pair name') && beginsThere && endsThere;
 }
 
+/** Whether a word beside the record's type, which the matcher took for part of the order, might be its label. */
 function hidesLabel({ concept, before: [lead = ''], after: [next = '', then = ''], amidKorean }: Value): boolean {
   if (concept !== 'recordType') return false;
   if (amidKorean) return NOUNS.includes(lead);

@@ -1,3 +1,4 @@
+// Requests for a change that are plain enough to plan with no model.
 import { isAny, type OrderPattern, type Value } from '#libs/understanding';
 import { PurgedUrl } from '../actions/purge.ts';
 import { readRecord } from './new-record.ts';

@@ -4,7 +4,7 @@ const ZONE = { zone: 'zone', zones: 'zones' };
 const WINDOW = { ...ZONE, hours: 'hours' };
 const RANKING = { ...WINDOW, top: 'limit' };
 
-/** What may be said of any current setting, of any window of traffic, and of any ranking of requests. */
+/** Concepts that a question may also contain, by what it asks for: a setting, a list, past traffic or a ranking. */
 const STATE = 'cloudflare named now from list how content';
 const INVENTORY = 'cloudflare now from list account names manage total';
 const PAST = 'cloudflare named recent within flow to metric data past how';

@@ -1,9 +1,12 @@
+// Brings an entry from either version of Cloudflare's audit log to one shape, and works out what it changed.
 import { z } from 'zod';
 import { isRecord, parseJson } from '#libs/base';
 import { lenient, Text } from './kit/parse.ts';
 import { ZoneName } from './kit/scope.ts';
 
-/** What an entry shows of each kind of thing. The log quotes whole bodies, and any other may hold a secret or code. */
+/**
+ * The fields to show for each type of resource. The log quotes whole bodies, and other fields may hold secrets or code.
+ */
 const SHOWN = new Map<string | null, string[]>([
   ['dns_record', ['type', 'name', 'content', 'priority', 'proxied', 'ttl']],
   ['zone_setting', ['value']],
@@ -13,7 +16,7 @@ const SHOWN = new Map<string | null, string[]>([
 ]);
 
 /** The two versions of the log, and the products within each, spell one kind of thing in several ways. */
-const KINDS: [RegExp, string][] = [
+const RESOURCE_TYPES: [RegExp, string][] = [
   [/\bdns.?records?\b|^dns\.record/i, 'dns_record'],
   [/\brulesets?\b/i, 'ruleset'],
   [/^zone.?settings?$|\/zones\/\w+\/settings\b/i, 'zone_setting'],
@@ -43,7 +46,7 @@ export interface Entry {
   resource_id: string | null;
   /** The path that was called. */
   uri: string | null;
-  /** The thing as Cloudflare quotes it. */
+  /** The resource before and after the change, as the log quotes it. */
   before: unknown;
   after: unknown;
   zone: string | null;
@@ -71,7 +74,7 @@ export const Entry = z
       action: action?.type ?? null,
       description: action?.description ?? null,
       result: action?.result ?? null,
-      resource: kindOf([resource?.type, resource?.product], raw?.uri),
+      resource: resourceType([resource?.type, resource?.product], raw?.uri),
       resource_id: resource?.id ?? null,
       uri: raw?.uri ?? null,
       before: null,
@@ -81,7 +84,7 @@ export const Entry = z
     };
   });
 
-/** An entry of the log's first version, which alone tells what a thing was before. */
+/** An entry of the log's first version. Only that version has a resource's earlier value. */
 export const OldEntry = z
   .object({
     id: Text,
@@ -103,7 +106,7 @@ export const OldEntry = z
     action: OLD_ACTIONS.get(action?.type) ?? action?.type ?? null,
     description: action?.info ?? null,
     result: typeof action?.result === 'boolean' ? (action.result ? 'success' : 'failure') : null,
-    resource: kindOf([resource?.type]),
+    resource: resourceType([resource?.type]),
     resource_id: resource?.id ?? null,
     uri: null,
     before: values.oldValueJson ?? quotedIn(values.oldValue),
@@ -112,8 +115,8 @@ export const OldEntry = z
     zone_id: metadata?.zone_tag ?? null,
   }));
 
-function kindOf(names: (string | null | undefined)[], uri?: string | null): string | null {
-  const known = KINDS.find(([pattern]) => [...names, uri].some((clue) => clue && pattern.test(clue)));
+function resourceType(names: (string | null | undefined)[], uri?: string | null): string | null {
+  const known = RESOURCE_TYPES.find(([pattern]) => [...names, uri].some((clue) => clue && pattern.test(clue)));
   return known?.[1] ?? names.find(Boolean) ?? null;
 }
 
@@ -127,25 +130,25 @@ function quotedIn(text: string | null): unknown {
 const Names = z.object({ id: Text, type: Text, name: Text, description: Text });
 
 export interface Detail {
-  /** Which thing it was, such as "A www.example.com" or "min_tls_version". */
+  /** What was changed, such as "A www.example.com" or "min_tls_version". */
   target: string | null;
   before: State | null;
   after: State | null;
 }
 
 /** A side is null where Cloudflare does not give it, and both are when nothing was changed. */
-export function detailOf(entry: Entry): Detail {
+export function entryDetail(entry: Entry): Detail {
   const { action, result, resource } = entry;
-  const [before, after] = changedPartOf(entry);
-  const target = targetOf(entry, { ...before, ...after });
+  const [before, after] = changedPart(entry);
+  const target = targetName(entry, { ...before, ...after });
   const fields = result === 'failure' || action === 'view' ? [] : (SHOWN.get(resource) ?? []);
   return action === 'delete'
     ? { target, before: pick(before ?? after, fields), after: null }
     : { target, before: pick(before, fields), after: pick(after, fields) };
 }
 
-function targetOf({ resource, resource_id, uri, zone, zone_id }: Entry, thing: State): string | null {
-  const { id, type, name, description } = Names.parse(thing);
+function targetName({ resource, resource_id, uri, zone, zone_id }: Entry, state: State): string | null {
+  const { id, type, name, description } = Names.parse(state);
   if (resource === 'dns_record' && name) return type ? `${type} ${name}` : name;
   if (resource === 'zone_setting') return /\/settings\/(\w+)/.exec(uri ?? '')?.[1] ?? id ?? resource_id;
   return description || name || (resource_id === zone_id ? zone : resource_id);
@@ -155,7 +158,7 @@ const Rules = z.object({ rules: z.array(z.looseObject({ id: z.string() })).defau
 type Rule = z.infer<typeof Rules>['rules'][number];
 
 /** A change of one rule is logged with its whole ruleset. */
-function changedPartOf({ resource, uri, before, after }: Entry): (State | undefined)[] {
+function changedPart({ resource, uri, before, after }: Entry): (State | undefined)[] {
   const sides = [before, after].map((side) => (isRecord(side) ? side : undefined));
   if (resource !== 'ruleset') return sides;
   const [earlier, later] = sides.map((side) => Rules.safeParse(side).data?.rules);
@@ -170,7 +173,7 @@ function sameRule(one: Rule, other: Rule): boolean {
   return one.id === other.id && one.version === other.version;
 }
 
-function pick(thing: State | undefined, fields: string[]): State | null {
-  const shown = Object.entries(thing ?? {}).filter(([name]) => fields.includes(name));
+function pick(state: State | undefined, fields: string[]): State | null {
+  const shown = Object.entries(state ?? {}).filter(([name]) => fields.includes(name));
   return shown.length === 0 ? null : Object.fromEntries(shown);
 }

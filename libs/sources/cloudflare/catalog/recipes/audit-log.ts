@@ -1,12 +1,13 @@
+// Reads Cloudflare's audit log, which has two versions. The second is the main one, and the first fills its gaps.
 import pMap from 'p-map';
 import { z } from 'zod';
 import type { Window } from '#libs/base';
 import { formatCount } from '#libs/messages';
+import { isoFromMillis } from '#libs/sources/kit';
 import type { Account, CloudflareApi, Zone } from '../api.ts';
-import { instantOf } from './analytics/window.ts';
 import { Entry, OldEntry } from './audit-entry.ts';
 import { parse } from './kit/parse.ts';
-import { CONCURRENCY, orOn, readPart } from './kit/scan.ts';
+import { CONCURRENCY, fallBackOn, readOptionalPart } from './kit/scan.ts';
 
 /** The second version of the log holds nothing from before February 2026. */
 const SECOND_VERSION_FROM = '2026-03-01';
@@ -38,7 +39,7 @@ export async function readEntries(
     const search = { account, window, wanted, zone, bulk: own.length > CONCURRENCY };
     if (window.from < SECOND_VERSION_FROM) return searchOldLog(api, search);
     const entries = searchLog(api, search).then((found) => withEarlierValues(api, search, found));
-    return orOn(ABSENT, entries, () => searchOldLog(api, search));
+    return fallBackOn(ABSENT, entries, () => searchOldLog(api, search));
   };
   return (await pMap(own, read, { concurrency: CONCURRENCY })).flat();
 }
@@ -73,27 +74,27 @@ async function searchLog(api: CloudflareApi, search: Search): Promise<Entry[]> {
   return found;
 }
 
-/** Only the first version says what a thing was before it was changed or deleted. */
+/** Adds `before` to entries of the second version, from the first version, which alone has it. */
 async function withEarlierValues(api: CloudflareApi, search: Search, entries: Entry[]): Promise<Entry[]> {
   const times = entries.flatMap(({ action, at }) =>
     at && (action === 'update' || action === 'delete') ? Date.parse(at) : [],
   );
   if (times.length === 0) return entries;
-  const window = { from: instantOf(Math.min(...times) - SKEW_MS), to: instantOf(Math.max(...times) + SKEW_MS) };
-  const older = await readPart(api, { en: 'the values before each change', ko: '변경 전 값' }, () =>
-    orOn(ABSENT, searchOldLog(api, { ...search, window, wanted: search.wanted * OLD_ENTRIES_PER_ENTRY }), () =>
+  const window = { from: isoFromMillis(Math.min(...times) - SKEW_MS), to: isoFromMillis(Math.max(...times) + SKEW_MS) };
+  const older = await readOptionalPart(api, { en: 'the values before each change', ko: '변경 전 값' }, () =>
+    fallBackOn(ABSENT, searchOldLog(api, { ...search, window, wanted: search.wanted * OLD_ENTRIES_PER_ENTRY }), () =>
       Promise.resolve([]),
     ),
   );
   const byResource = Map.groupBy(older ?? [], ({ resource_id }) => resource_id);
   return entries.map((entry) => ({
     ...entry,
-    before: twinOf(entry, byResource.get(entry.resource_id) ?? [])?.before ?? null,
+    before: findInOldLog(entry, byResource.get(entry.resource_id) ?? [])?.before ?? null,
   }));
 }
 
-/** The same change in the other version. Of two changes in quick succession, neither is guessed at. */
-function twinOf(entry: Entry, ofResource: Entry[]): Entry | undefined {
+/** Finds the first version's entry for a change. If several are near in time and no id matches, it picks none. */
+function findInOldLog(entry: Entry, ofResource: Entry[]): Entry | undefined {
   if (entry.resource_id === null) return undefined;
   const near = ofResource.filter(
     ({ resource, at }) =>

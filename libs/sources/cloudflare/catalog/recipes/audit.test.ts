@@ -32,7 +32,7 @@ async function afresh() {
   };
 }
 
-test('an entry says which thing, and from what to what', async () => {
+test('an entry says what was changed, and from what to what', async () => {
   const { own, send, rows, record } = await afresh();
   const { id, name, content } = record;
   const ruleset = own.rulesets.find(({ phase }) => phase === 'http_request_firewall_custom');

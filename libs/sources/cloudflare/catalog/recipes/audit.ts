@@ -4,11 +4,11 @@ import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
 import { topParam } from './analytics/groups.ts';
-import { detailOf, type Detail, type Entry, type State } from './audit-entry.ts';
+import { entryDetail, type Detail, type Entry, type State } from './audit-entry.ts';
 import { readEntries } from './audit-log.ts';
 import { scanAccounts } from './kit/scan.ts';
 import { resolveScope, scopeParams } from './kit/scope.ts';
-import { accountColumn, flatten, LABEL, listed, tablesOf } from './kit/wording.ts';
+import { accountColumn, flatten, LABEL, listed, toTables } from './kit/wording.ts';
 
 /** "Recent" means the newest few, however quiet the last day was; a period means all that happened in it. */
 const RECENT = { hours: 30 * 24, entries: 20 };
@@ -90,7 +90,7 @@ export const auditRecent = defineRecipe({
         description,
         result,
         resource,
-        ...detailOf(entry),
+        ...entryDetail(entry),
         zone,
         zone_id,
       };
@@ -115,7 +115,7 @@ export const auditRecent = defineRecipe({
             };
     return {
       headline: headline[language],
-      tables: tablesOf(
+      tables: toTables(
         entries,
         [
           [LABEL.time, ({ at }) => at, 'time'],

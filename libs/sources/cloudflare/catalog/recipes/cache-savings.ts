@@ -3,16 +3,19 @@ import type { Phrase } from '#libs/base';
 import { formatBytes, formatPercent } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { byZone, merge, percentOf, totalOf, visitorsBy, type Group } from './analytics/groups.ts';
-import { analyticsParams, questionOf, scanAnalytics } from './analytics/scan.ts';
-import { isSingle, LABEL, listed, noTraffic, subjectName, tablesOf, zoneColumn } from './kit/wording.ts';
+import { byZone, merge, percentOf, sumGroups, visitorsBy, type Group } from './analytics/groups.ts';
+import { analyticsParams, resolveQuestion, scanAnalytics } from './analytics/scan.ts';
+import { isSingle, LABEL, listed, noTraffic, subjectName, toTables, zoneColumn } from './kit/wording.ts';
 
 /** The cache statuses for which the body comes from the cache, and from the origin. */
 const FROM_CACHE = ['hit', 'stale', 'updating', 'revalidated'];
 const FROM_ORIGIN = ['dynamic', 'miss', 'expired', 'bypass'];
-/** What a narrower idea of the origin's share, which is in common use, counts as saved too. */
+/** Some people count only `dynamic` and `miss` as origin traffic. Their formula also counts these as saved. */
 const LOOSELY_SAVED = ['expired', 'bypass'];
-/** Blocks and redirects are a few percent of bytes. Past the first share the rate is in doubt; past the second there is none. */
+/**
+ * Limits on the share of bytes with no cache status, which is normally a few percent. Above `doubtful` the answer is
+ * marked incomplete. Above `unusable` no rate is given.
+ */
 const UNKNOWN_PERCENT = { doubtful: 10, unusable: 50 };
 
 export const SAVED = { en: 'Cache savings', ko: '캐시 절감률' };
@@ -38,29 +41,29 @@ interface Savings {
 }
 
 /** A visitor's request that a Worker passes on to the origin is logged as `none` or `unknown`, just as a block is. */
-function senderOf({ key }: Group): keyof typeof SENDERS {
+function servedBy({ key }: Group): keyof typeof SENDERS {
   if (FROM_CACHE.includes(key)) return 'cloudflare';
   return FROM_ORIGIN.includes(key) ? 'origin' : 'unknown';
 }
 
 /** `statuses` are visitor traffic grouped by cache status. */
-export function savingsOf(statuses: Group[]): Savings {
-  const total = totalOf(statuses).bytes;
-  const { cloudflare = [], origin = [], unknown = [] } = Object.groupBy(statuses, senderOf);
-  const hasRate = total > 0 && percentOf(totalOf(unknown).bytes, total) <= UNKNOWN_PERCENT.unusable;
+export function computeSavings(statuses: Group[]): Savings {
+  const total = sumGroups(statuses).bytes;
+  const { cloudflare = [], origin = [], unknown = [] } = Object.groupBy(statuses, servedBy);
+  const hasRate = total > 0 && percentOf(sumGroups(unknown).bytes, total) <= UNKNOWN_PERCENT.unusable;
   return {
     total_transfer: total,
-    served_by_cloudflare: totalOf(cloudflare).bytes,
-    served_by_origin: totalOf(origin).bytes,
-    served_by_unknown: totalOf(unknown).bytes,
-    cache_saved_rate: hasRate ? percentOf(totalOf(cloudflare).bytes, total) : null,
+    served_by_cloudflare: sumGroups(cloudflare).bytes,
+    served_by_origin: sumGroups(origin).bytes,
+    served_by_unknown: sumGroups(unknown).bytes,
+    cache_saved_rate: hasRate ? percentOf(sumGroups(cloudflare).bytes, total) : null,
   };
 }
 
 /** Marks the answer incomplete when a zone has much traffic that may have come from either side. */
 export function markUnknownSenders({ run }: CloudflareApi, zones: { zone: string; groups: Group[] }[]): void {
   const doubtful = zones.flatMap(({ zone, groups }) => {
-    const { served_by_unknown, total_transfer } = savingsOf(groups);
+    const { served_by_unknown, total_transfer } = computeSavings(groups);
     const share = percentOf(served_by_unknown, total_transfer);
     return share > UNKNOWN_PERCENT.doubtful ? `${zone} (${formatPercent(share)})` : [];
   });
@@ -72,7 +75,7 @@ export function markUnknownSenders({ run }: CloudflareApi, zones: { zone: string
   });
 }
 
-function headlineOf(subject: Phrase, { total_transfer, served_by_unknown, cache_saved_rate }: Savings): Phrase {
+function savingsHeadline(subject: Phrase, { total_transfer, served_by_unknown, cache_saved_rate }: Savings): Phrase {
   const total = formatBytes(total_transfer);
   if (cache_saved_rate === null) {
     const unknown = formatBytes(served_by_unknown);
@@ -104,15 +107,15 @@ export const cacheSavings = defineRecipe({
     "{total_transfer,served_by_cloudflare,served_by_origin,served_by_unknown (bytes),cache_saved_rate (percent|null),narrow_rate_percent (origin=dynamic+miss),statuses:[{cache_status,served_by:'cloudflare'|'origin'|'unknown',requests,transfer_bytes,share_percent (of bytes)}],zones:[{zone,total_transfer,served_by_cloudflare,served_by_origin,served_by_unknown,cache_saved_rate}]}",
   params: z.strictObject(analyticsParams),
   async run(api: CloudflareApi, params) {
-    const question = await questionOf(api, params);
-    const { pages, ...basis } = await scanAnalytics(api, question, () => visitorsBy('cacheStatus'));
+    const question = await resolveQuestion(api, params);
+    const { pages, ...coverage } = await scanAnalytics(api, question, () => visitorsBy('cacheStatus'));
     const statuses = merge(pages).sort((a, b) => b.bytes - a.bytes);
-    const savings = savingsOf(statuses);
-    const loosely = totalOf(statuses.filter(({ key }) => LOOSELY_SAVED.includes(key))).bytes;
+    const savings = computeSavings(statuses);
+    const loosely = sumGroups(statuses.filter(({ key }) => LOOSELY_SAVED.includes(key))).bytes;
     const zones = byZone(pages);
     markUnknownSenders(api, zones);
     return {
-      ...basis,
+      ...coverage,
       ...savings,
       narrow_rate_percent:
         savings.cache_saved_rate === null
@@ -120,13 +123,13 @@ export const cacheSavings = defineRecipe({
           : percentOf(savings.served_by_cloudflare + loosely, savings.total_transfer),
       statuses: statuses.map((status) => ({
         cache_status: status.key,
-        served_by: senderOf(status),
+        served_by: servedBy(status),
         requests: status.count,
         transfer_bytes: status.bytes,
         share_percent: percentOf(status.bytes, savings.total_transfer),
       })),
       zones: zones
-        .map(({ zone, groups }) => ({ zone, ...savingsOf(groups) }))
+        .map(({ zone, groups }) => ({ zone, ...computeSavings(groups) }))
         .sort((a, b) => b.total_transfer - a.total_transfer),
     };
   },
@@ -137,7 +140,7 @@ export const cacheSavings = defineRecipe({
       formatPercent(data.narrow_rate_percent ?? 0),
     ];
     return {
-      headline: headlineOf(subjectName(scope), data)[language],
+      headline: savingsHeadline(subjectName(scope), data)[language],
       paragraphs: [FORMULA[language], ...(narrowRate === rate ? [] : [narrowRateLine(narrowRate)[language]])],
       facts: [
         { label: LABEL.transfer[language], value: formatBytes(data.total_transfer) },
@@ -146,7 +149,7 @@ export const cacheSavings = defineRecipe({
         { label: BY_UNKNOWN[language], value: formatBytes(data.served_by_unknown) },
       ],
       tables: [
-        ...tablesOf(
+        ...toTables(
           isSingle(scope) ? [] : zones,
           [
             ...zoneColumn(scope),
@@ -156,7 +159,7 @@ export const cacheSavings = defineRecipe({
           ],
           language,
         ),
-        ...tablesOf(
+        ...toTables(
           statuses,
           [
             [{ en: 'Cache status', ko: '캐시 상태' }, (row) => row.cache_status],

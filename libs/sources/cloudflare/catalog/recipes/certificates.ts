@@ -4,9 +4,9 @@ import { formatCount, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { lenient, parse, Text } from './kit/parse.ts';
-import { orOn, scanZones, type Coverage, type ReadPart, type Scanned } from './kit/scan.ts';
-import { resolveScope, scopeParams, type Scope } from './kit/scope.ts';
-import { LABEL, listed, subjectName, tablesOf, tally, zoneColumn } from './kit/wording.ts';
+import { fallBackOn, scanZones, type ReadOptional, type Scanned } from './kit/scan.ts';
+import { resolveScope, scopeParams, type Coverage, type ZoneScope } from './kit/scope.ts';
+import { LABEL, listed, subjectName, tally, toTables, zoneColumn } from './kit/wording.ts';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
@@ -52,7 +52,7 @@ export interface Certificate {
 type Row = Certificate & { zone: string };
 
 /** A pack that is pending or has failed holds no certificate, and still gets a row. */
-function certificatesOf(pack: Pack, asOf: string): Certificate[] {
+function packCertificates(pack: Pack, asOf: string): Certificate[] {
   return (pack.certificates?.length ? pack.certificates : [undefined]).map((issued) => ({
     type: pack.type,
     status: (pack.status === 'active' ? (issued?.status ?? pack.status) : (pack.status ?? issued?.status)) ?? 'unknown',
@@ -66,7 +66,7 @@ function certificatesOf(pack: Pack, asOf: string): Certificate[] {
 
 async function listUploads(api: CloudflareApi, zone: Zone, options: object): Promise<unknown[]> {
   if (PLANS_WITHOUT_UPLOADS.has(zone.plan)) return [];
-  return orOn(
+  return fallBackOn(
     ['cloudflare_plan'],
     api.list(zone.account, `/zones/${zone.id}/custom_certificates`, options),
     async () => [],
@@ -77,11 +77,11 @@ export async function readCertificates(
   api: CloudflareApi,
   zone: Zone,
   options: object,
-  partOf: ReadPart,
+  readOptional: ReadOptional,
 ): Promise<Certificate[]> {
   const [packs, uploads] = await Promise.all([
     api.list(zone.account, `/zones/${zone.id}/ssl/certificate_packs`, { ...options, query: { status: 'all' } }),
-    partOf({ en: 'uploaded certificates', ko: '업로드한 인증서' }, () => listUploads(api, zone, options)),
+    readOptional({ en: 'uploaded certificates', ko: '업로드한 인증서' }, () => listUploads(api, zone, options)),
   ]);
   const ordered = parse(z.array(Pack), packs);
   // An uploaded certificate can be listed as a pack too.
@@ -95,32 +95,32 @@ export async function readCertificates(
       certificate_authority: null,
       certificates: [one],
     }));
-  return [...ordered, ...uploaded].flatMap((pack) => certificatesOf(pack, api.run.asOf));
+  return [...ordered, ...uploaded].flatMap((pack) => packCertificates(pack, api.run.asOf));
 }
 
 /** Soonest expiry first. */
-async function scanCertificates(api: CloudflareApi, asked: Scope): Promise<Scanned<Row>> {
+async function scanCertificates(api: CloudflareApi, asked: ZoneScope): Promise<Scanned<Row>> {
   const { scope, rows } = await scanZones(
     api,
     asked,
-    (zone, options, partOf) => readCertificates(api, zone, options, partOf),
+    (zone, options, readOptional) => readCertificates(api, zone, options, readOptional),
     ({ plan }) => (PLANS_WITHOUT_UPLOADS.has(plan) ? 1 : 2),
   );
-  return { scope, rows: rows.sort((a, b) => expiryOf(a) - expiryOf(b)) };
+  return { scope, rows: rows.sort((a, b) => expiryMillis(a) - expiryMillis(b)) };
 }
 
-function expiryOf({ expires_on }: Certificate): number {
+function expiryMillis({ expires_on }: Certificate): number {
   return expires_on === null ? Number.MAX_SAFE_INTEGER : Date.parse(expires_on);
 }
 
 /** When the first of the certificates in service runs out. */
 export function nextExpiry(certificates: Certificate[]): string | null {
   const active = certificates.filter(({ status, days_left }) => status === 'active' && (days_left ?? -1) >= 0);
-  return active.sort((a, b) => expiryOf(a) - expiryOf(b))[0]?.expires_on ?? null;
+  return active.sort((a, b) => expiryMillis(a) - expiryMillis(b))[0]?.expires_on ?? null;
 }
 
 function certificateTables(scope: Coverage, rows: Row[], language: Language, title?: Phrase): Table[] {
-  return tablesOf(
+  return toTables(
     rows,
     [
       ...zoneColumn(scope),
@@ -172,7 +172,7 @@ export const sslCertificates = defineRecipe({
   },
 });
 
-function periodOf(hours: number): Phrase {
+function periodName(hours: number): Phrase {
   if (hours % 24 === 0) return { en: counted(hours / 24, 'day'), ko: `${formatCount(hours / 24)}일` };
   return { en: counted(hours, 'hour'), ko: `${formatCount(hours)}시간` };
 }
@@ -192,9 +192,11 @@ export const sslExpiring = defineRecipe({
     const { scope, rows } = await scanCertificates(api, asked);
     const now = Date.parse(api.run.asOf);
     const current = rows.filter(({ status }) => !WITHDRAWN.has(status));
-    const isExpiring = (row: Row): boolean => expiryOf(row) >= now && expiryOf(row) <= now + hours * HOUR_MS;
+    const isExpiring = (row: Row): boolean => expiryMillis(row) >= now && expiryMillis(row) <= now + hours * HOUR_MS;
     const certificates = current.filter(isExpiring);
-    const not_active = current.filter((row) => !isExpiring(row) && (expiryOf(row) < now || !HEALTHY.has(row.status)));
+    const not_active = current.filter(
+      (row) => !isExpiring(row) && (expiryMillis(row) < now || !HEALTHY.has(row.status)),
+    );
     const undated = current.filter(({ status, expires_on }) => status === 'active' && expires_on === null);
     if (undated.length > 0) {
       const names = listed([...new Set(undated.map(({ zone }) => zone))]);
@@ -207,7 +209,7 @@ export const sslExpiring = defineRecipe({
   },
   present({ scope, total, certificates, not_active }, { language }, { hours = DEFAULT_HOURS_AHEAD }) {
     const subject = subjectName(scope);
-    const period = periodOf(hours);
+    const period = periodName(hours);
     const expiring = {
       en: `${total === 0 ? 'No certificates' : counted(total, 'certificate')} of ${subject.en} will expire within ${period.en}.`,
       ko: `${subject.ko}에서 ${period.ko} 안에 만료되는 인증서는 ${total === 0 ? '없습니다' : `${formatCount(total)}개입니다`}.`,

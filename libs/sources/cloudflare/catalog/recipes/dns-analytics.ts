@@ -3,9 +3,9 @@ import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { countsBy, DEFAULT_TOP, merge, scanTop, topParam, totalOf, type Group } from './analytics/groups.ts';
-import { analyticsParams, questionOf, scanAnalytics } from './analytics/scan.ts';
-import { LABEL, subjectName, tablesOf } from './kit/wording.ts';
+import { countsBy, DEFAULT_TOP, merge, scanTop, sumGroups, topParam, type Group } from './analytics/groups.ts';
+import { analyticsParams, resolveQuestion, scanAnalytics } from './analytics/scan.ts';
+import { LABEL, subjectName, toTables } from './kit/wording.ts';
 
 const DATASET = 'dnsAnalyticsAdaptiveGroups';
 const QUERIES = { en: 'Queries', ko: '질의 수' };
@@ -13,7 +13,7 @@ const QUERIES = { en: 'Queries', ko: '질의 수' };
 /** Groups keyed "A,NOERROR", added up by one of the two parts. */
 function byPart(groups: Group[], part: 0 | 1): [key: string, queries: number][] {
   return [...Map.groupBy(groups, ({ key }) => key.split(',')[part] ?? '')]
-    .map(([key, alike]): [string, number] => [key, totalOf(alike).count])
+    .map(([key, alike]): [string, number] => [key, sumGroups(alike).count])
     .sort(([, a], [, b]) => b - a);
 }
 
@@ -25,14 +25,14 @@ export const dnsAnalytics = defineRecipe({
   returns: '{total_queries,names:[{name,queries}],types:[{type,queries}],response_codes:[{code,queries}]}',
   params: z.strictObject({ ...analyticsParams, ...topParam }),
   async run(api: CloudflareApi, { top = DEFAULT_TOP, ...params }) {
-    const question = await questionOf(api, params, { hosts: 'decline' });
-    const [{ total, leaders, ...basis }, { pages }] = await Promise.all([
+    const question = await resolveQuestion(api, params, { hosts: 'decline' });
+    const [{ total, leaders, ...coverage }, { pages }] = await Promise.all([
       scanTop(api, question, top, countsBy(DATASET, 'queryName')),
       scanAnalytics(api, question, () => countsBy(DATASET, 'queryType responseCode')),
     ]);
     const kinds = merge(pages);
     return {
-      ...basis,
+      ...coverage,
       total_queries: total,
       names: leaders.map(({ key, count }) => ({ name: key, queries: count })),
       types: byPart(kinds, 0).map(([type, queries]) => ({ type, queries })),
@@ -49,7 +49,7 @@ export const dnsAnalytics = defineRecipe({
       }[language],
       facts: response_codes.map(({ code, queries }) => ({ label: code, value: formatCount(queries) })),
       tables: [
-        ...tablesOf(
+        ...toTables(
           names,
           [
             [LABEL.name, (row) => row.name],
@@ -57,7 +57,7 @@ export const dnsAnalytics = defineRecipe({
           ],
           language,
         ),
-        ...tablesOf(
+        ...toTables(
           types,
           [
             [LABEL.type, (row) => row.type],

@@ -1,8 +1,9 @@
+// Works out who really answers for a name: this zone, a child zone, or the servers that it is delegated to.
 import type { Phrase } from '#libs/base';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { isWithin } from '../names.ts';
 import { readRecords, type DnsRecord } from './dns-records.ts';
-import { addressOf } from './kit/scope.ts';
+import { parseAddress } from './kit/scope.ts';
 import { readZone } from './zones.ts';
 
 /** The point at which a zone hands a name, and all below it, to other name servers. */
@@ -20,19 +21,22 @@ export async function readDelegation(
 ): Promise<Delegation | undefined> {
   if (name === zone.name) return undefined;
   const records = await readRecords(api, zone, { ...options, query: { type: 'NS' } });
-  const above = records.filter((record) => nameOf(record) !== zone.name && isWithin(name, nameOf(record)));
-  const [highest] = above.map(nameOf).sort((a, b) => a.length - b.length);
+  const above = records.filter((record) => recordName(record) !== zone.name && isWithin(name, recordName(record)));
+  const [highest] = above.map(recordName).sort((a, b) => a.length - b.length);
   if (highest === undefined) return undefined;
-  return { name: highest, name_servers: above.filter((one) => nameOf(one) === highest).map(({ content }) => content) };
+  return {
+    name: highest,
+    name_servers: above.filter((one) => recordName(one) === highest).map(({ content }) => content),
+  };
 }
 
 /** Only a delegation's own NS and DS records are still the zone's to give. */
 export function isShadowed(record: DnsRecord, delegation: Delegation | undefined): boolean {
-  return delegation !== undefined && !(nameOf(record) === delegation.name && ['NS', 'DS'].includes(record.type));
+  return delegation !== undefined && !(recordName(record) === delegation.name && ['NS', 'DS'].includes(record.type));
 }
 
-export function nameOf({ name }: DnsRecord): string {
-  return addressOf(name).host;
+export function recordName({ name }: DnsRecord): string {
+  return parseAddress(name).host;
 }
 
 /** The zone whose records resolvers get for a name. That is the longest, unless it is not live and a parent is. */

@@ -2,13 +2,12 @@ import { z } from 'zod';
 import { counted, type Language, type Phrase } from '#libs/base';
 import { formatCount, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
+import { AUTOMATIC_TTL } from '../actions/record.ts';
 import type { CloudflareApi, ReadOptions, Zone } from '../api.ts';
 import { lenient, parse, Text } from './kit/parse.ts';
-import { scanZones, sumOf, type Coverage } from './kit/scan.ts';
-import { resolveScope, scopeParams } from './kit/scope.ts';
-import { isSingle, LABEL, subjectName, tablesOf, tally, yesNo, zoneColumn } from './kit/wording.ts';
-
-const AUTOMATIC_TTL = 1;
+import { scanZones, sumBy } from './kit/scan.ts';
+import { resolveScope, scopeParams, type Coverage } from './kit/scope.ts';
+import { isSingle, LABEL, subjectName, tally, toTables, yesNo, zoneColumn } from './kit/wording.ts';
 
 const RECORD_TYPES = z.enum(
   'A AAAA CAA CERT CNAME DNSKEY DS HTTPS LOC MX NAPTR NS OPENPGPKEY PTR SMIMEA SRV SSHFP SVCB TLSA TXT URI'.split(' '),
@@ -40,19 +39,19 @@ export function countRecords(api: CloudflareApi, zone: Zone, options: ReadOption
 }
 
 /** A mail server's priority is a field of its own, though part of the value to whoever reads it. */
-export function valueOf({ type, priority, content }: DnsRecord): string {
+export function displayValue({ type, priority, content }: DnsRecord): string {
   return type === 'MX' && priority !== null ? `${priority} ${content}` : content;
 }
 
 export function recordTables(scope: Coverage, records: (DnsRecord & { zone: string })[], language: Language): Table[] {
   const automatic = { en: 'auto', ko: '자동' }[language];
-  return tablesOf(
+  return toTables(
     records,
     [
       ...zoneColumn(scope),
       [LABEL.name, ({ name }) => name],
       [LABEL.type, ({ type }) => type],
-      [LABEL.value, valueOf],
+      [LABEL.value, displayValue],
       [{ en: 'Proxied', ko: '프록시' }, ({ proxied }) => yesNo(proxied, language)],
       [{ en: 'TTL', ko: 'TTL' }, ({ ttl }) => (ttl === AUTOMATIC_TTL ? automatic : ttl)],
     ],
@@ -105,11 +104,11 @@ export const dnsCount = defineRecipe({
     const { scope, rows } = await scanZones(api, asked, async (zone, options) => [
       { count: await countRecords(api, zone, { ...options, query: { type } }) },
     ]);
-    return { scope, total: sumOf(rows, ({ count }) => count), zones: rows.sort((a, b) => b.count - a.count) };
+    return { scope, total: sumBy(rows, ({ count }) => count), zones: rows.sort((a, b) => b.count - a.count) };
   },
   present: ({ scope, total, zones }, { language }, { type }) => ({
     headline: countHeadline(scope, total, type)[language],
-    tables: tablesOf(
+    tables: toTables(
       isSingle(scope) ? [] : zones,
       [...zoneColumn(scope), [{ en: 'Records', ko: '레코드 수' }, ({ count }) => count, 'count']],
       language,

@@ -6,10 +6,19 @@ import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { isWithin } from '../names.ts';
-import { isShadowed, nameOf, readDelegation, servingZone, type Delegation } from './dns-authority.ts';
-import { readRecords, recordTables, typeParam, valueOf, type DnsRecord } from './dns-records.ts';
-import { scanZones, type Coverage } from './kit/scan.ts';
-import { addressOf, Name, notApplicable, resolveScope, scopeParams, type Scope, type ScopeParams } from './kit/scope.ts';
+import { isShadowed, readDelegation, recordName, servingZone, type Delegation } from './dns-authority.ts';
+import { displayValue, readRecords, recordTables, typeParam, type DnsRecord } from './dns-records.ts';
+import { scanZones } from './kit/scan.ts';
+import {
+  Name,
+  notApplicable,
+  parseAddress,
+  resolveScope,
+  scopeParams,
+  type Coverage,
+  type ScopeParams,
+  type ZoneScope,
+} from './kit/scope.ts';
 import { isSingle, readableName, subjectName } from './kit/wording.ts';
 
 /** More values than this, or longer ones, are left to the table. */
@@ -35,7 +44,7 @@ function fullName(name: string, zone: Zone): string {
 }
 
 /** The wildcards that could answer for a name, nearest first. */
-function wildcardsOf(name: string, zone: Zone): string[] {
+function wildcardNames(name: string, zone: Zone): string[] {
   const labels = name.split('.');
   const depth = labels.length - zone.name.split('.').length;
   return Array.from({ length: depth }, (_, index) => ['*', ...labels.slice(index + 1)].join('.'));
@@ -45,25 +54,25 @@ function wildcardsOf(name: string, zone: Zone): string[] {
 async function readName(api: CloudflareApi, zone: Zone, name: string, options: object): Promise<DnsRecord[]> {
   const named = async (exact: string): Promise<DnsRecord[]> => {
     const records = await readRecords(api, zone, { ...options, query: { 'name.exact': exact } });
-    return records.filter((record) => nameOf(record) === exact);
+    return records.filter((record) => recordName(record) === exact);
   };
   const own = await named(name);
   if (own.length > 0) return own;
-  return (await pMap(wildcardsOf(name, zone), named)).find((records) => records.length > 0) ?? [];
+  return (await pMap(wildcardNames(name, zone), named)).find((records) => records.length > 0) ?? [];
 }
 
 /** A full name says by itself which zone holds it, whatever zone is named beside it. */
-async function placeOf(
+async function resolveLookup(
   api: CloudflareApi,
   name: string,
   type: string | undefined,
   params: ScopeParams,
-): Promise<{ asked: Scope; name: string }> {
+): Promise<{ asked: ZoneScope; name: string }> {
   const named = params.zone ?? params.zones;
   const isFull =
     name.includes('.') &&
     (named === undefined ||
-      (typeof named === 'string' && isWithin(name, addressOf(named).host)) ||
+      (typeof named === 'string' && isWithin(name, parseAddress(named).host)) ||
       (await api.directory()).some((zone) => isWithin(name, zone.name)));
   const zones = isFull ? [] : (await resolveScope(api, params, { hosts: 'zone' })).zones;
   if (zones.length > 1) return { asked: { zones, host: null }, name };
@@ -90,7 +99,7 @@ function lookupHeadline(scope: Coverage, name: string, type: string | undefined,
       ko: `${subject.ko}에 해당하는 ${kind} 레코드가 없습니다.`,
     };
   }
-  const values = records.map((record) => `${record.type} ${valueOf(record)}`).join(', ');
+  const values = records.map((record) => `${record.type} ${displayValue(record)}`).join(', ');
   if (isSingle(scope) && values.length <= MAX_HEADLINE_VALUES)
     return { en: `${name}: ${values}`, ko: `${name}: ${values}` };
   return {
@@ -108,7 +117,7 @@ export const dnsLookup = defineRecipe({
     '{name,records:[as dns.list],related:[its other types, or a wildcard],delegations:[{zone,name,name_servers}] (then other servers answer),shadowed:[stored, not served]}',
   params: z.strictObject({ ...scopeParams, name: Name, ...typeParam }),
   async run(api: CloudflareApi, { name: typed, type, ...params }) {
-    const { asked, name } = await placeOf(api, addressOf(typed).host || typed, type, params);
+    const { asked, name } = await resolveLookup(api, parseAddress(typed).host || typed, type, params);
     const { scope, rows } = await scanZones(
       api,
       asked,
@@ -118,11 +127,11 @@ export const dnsLookup = defineRecipe({
           readName(api, zone, wanted, options),
           readDelegation(api, zone, wanted, options),
         ]);
-        const roleOf = (record: DnsRecord): Role => {
+        const recordRole = (record: DnsRecord): Role => {
           if (isShadowed(record, delegation)) return 'shadowed';
-          return nameOf(record) === wanted && (type === undefined || record.type === type) ? 'records' : 'related';
+          return recordName(record) === wanted && (type === undefined || record.type === type) ? 'records' : 'related';
         };
-        return [{ delegation, ...Object.groupBy(records, roleOf) }];
+        return [{ delegation, ...Object.groupBy(records, recordRole) }];
       },
       () => CALLS_PER_LOOKUP,
     );
@@ -141,7 +150,7 @@ export const dnsLookup = defineRecipe({
     const subject = readableName(name);
     const delegated = delegations.map((one) => delegatedLine(subject, one)[language]);
     const lines = [lookupHeadline(scope, subject, type, records)[language], ...delegated];
-    // That this zone has no record says nothing of a name that others answer for.
+    // For a delegated name, "no record" would mislead, since other servers answer for it.
     const [headline = '', ...paragraphs] =
       isSingle(scope) && records.length === 0 && delegated.length > 0 ? delegated : lines;
     if (records.length === 0 && related.length > 0) paragraphs.push(INSTEAD[language]);
@@ -158,7 +167,7 @@ export const dnsLookup = defineRecipe({
 
 /** One spelling for each address or target, so that `2001:DB8:0::1` finds `2001:db8::1`. */
 function canonical(content: string): string {
-  return ipaddr.IPv6.isValid(content) ? ipaddr.IPv6.parse(content).toRFC5952String() : addressOf(content).host;
+  return ipaddr.IPv6.isValid(content) ? ipaddr.IPv6.parse(content).toRFC5952String() : parseAddress(content).host;
 }
 
 export const dnsPointingAt = defineRecipe({
@@ -173,7 +182,7 @@ export const dnsPointingAt = defineRecipe({
   params: z.strictObject({ ...scopeParams, content: Name, ...typeParam }),
   async run(api: CloudflareApi, { content: typed, type, ...params }) {
     const content = canonical(typed);
-    if (content === '' || /[\s*,]/.test(typed) || addressOf(typed).hasPath)
+    if (content === '' || /[\s*,]/.test(typed) || parseAddress(typed).hasPath)
       throw notApplicable('content is not one address or host name');
     const asked = await resolveScope(api, params, { unnamed: 'all', hosts: 'decline' });
     const { scope, rows } = await scanZones(api, asked, async (zone, options) => {

@@ -19,7 +19,7 @@ describe.each(recipes.map((recipe) => [recipe.name, recipe] as const))('%s', (na
   const scopes =
     'zone' in recipe.params.shape ? [{ zone: 'example.com' }, { zone: 'no-traffic.example' }, { zones: 'all' }] : [{}];
 
-  test('answers in both languages, for a busy zone, an idle one and all', async () => {
+  test('answers in both languages for a busy zone, an idle one and all, with the fields that it declares', async () => {
     const { ask } = await start();
     for (const scope of scopes) {
       for (const language of ['en', 'ko'] as const) {
@@ -30,10 +30,7 @@ describe.each(recipes.map((recipe) => [recipe.name, recipe] as const))('%s', (na
         expect(language === 'ko' || !/\p{Script=Hangul}/u.test(words)).toBe(true);
       }
     }
-  });
 
-  test('returns only the fields that the model is told of', async () => {
-    const { ask } = await start();
     const { data } = await ask(name, { ...REQUIRED[name], ...scopes[0] });
     const referred = recipes.filter((other) => recipe.returns.includes(`as ${other.name}`));
     const told = [recipe, ...referred].flatMap(({ returns }) => returns.split(/\W+/));

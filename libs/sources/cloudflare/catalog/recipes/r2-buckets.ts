@@ -7,8 +7,8 @@ import { defineRecipe } from '#libs/sources/kit';
 import { JURISDICTIONS, needsContract, type Account, type CloudflareApi, type Jurisdiction } from '../api.ts';
 import { isRefusal } from '../errors.ts';
 import { lenient, parse, Text } from './kit/parse.ts';
-import { attempt, CONCURRENCY, gather, readPart, scanAccounts } from './kit/scan.ts';
-import { accountColumn, LABEL, tablesOf, yesNo } from './kit/wording.ts';
+import { collect, CONCURRENCY, readOptionalPart, scanAccounts, tryRead } from './kit/scan.ts';
+import { accountColumn, LABEL, toTables, yesNo } from './kit/wording.ts';
 
 const NEAREST_NAMES = 3;
 
@@ -44,9 +44,9 @@ export async function listBuckets(api: CloudflareApi, account: Account): Promise
   const lists = await pMap(JURISDICTIONS, (jurisdiction) => {
     if (jurisdiction === 'default') return list(jurisdiction);
     const place = jurisdiction.toUpperCase();
-    return readPart(api, { en: `${place} buckets`, ko: `${place} 버킷` }, () => list(jurisdiction));
+    return readOptionalPart(api, { en: `${place} buckets`, ko: `${place} 버킷` }, () => list(jurisdiction));
   });
-  // A proxy that drops the header gets the default list each time; a name and its moment of creation tell a repeat.
+  // If a proxy drops the jurisdiction header, every call returns the default list. Drop the repeats.
   const buckets = lists.flatMap((own) => own ?? []);
   const alike = Map.groupBy(buckets, ({ name, created_on }) => `${name} ${created_on}`);
   return [...alike.values()].flatMap((same) => same.slice(0, 1)).sort((a, b) => a.name.localeCompare(b.name));
@@ -96,7 +96,7 @@ export const r2Buckets = defineRecipe({
     const headline = { en: `${counted(total, 'R2 bucket')}.`, ko: `R2 버킷은 모두 ${formatCount(total)}개입니다.` };
     return {
       headline: (total === 0 ? NO_BUCKETS : headline)[language],
-      tables: tablesOf(
+      tables: toTables(
         buckets,
         [
           [LABEL.bucket, bucketLabel],
@@ -123,12 +123,12 @@ export const r2Domains = defineRecipe({
     const buckets = onlyBucket(every, name);
     await pMap(
       Map.groupBy(buckets, ({ owner }) => owner),
-      ([owner, own]) => api.expect(owner, { rest: own.length }),
+      ([owner, own]) => api.warnIfSlow(owner, { rest: own.length }),
     );
-    const outcomes = await pMap(
+    const results = await pMap(
       buckets,
       (bucket) =>
-        attempt(api, bucket, async () => {
+        tryRead(api, bucket, async () => {
           const path = `/accounts/${bucket.owner.id}/r2/buckets/${bucket.name}/domains/custom`;
           const reply = await api.list(bucket.owner, path, {
             ...inJurisdiction(bucket.jurisdiction),
@@ -146,7 +146,7 @@ export const r2Domains = defineRecipe({
         }),
       { concurrency: CONCURRENCY },
     );
-    const { covered, rows } = gather(api, outcomes);
+    const { covered, rows } = collect(api, results);
     return { buckets_read: covered.length, total: rows.length, domains: rows };
   },
   present({ buckets_read, total, domains }, { language }, { name }) {
@@ -156,7 +156,7 @@ export const r2Domains = defineRecipe({
         en: `${amount} on ${name ?? counted(buckets_read, 'R2 bucket')}.`,
         ko: `${name ? `${name} 버킷` : `R2 버킷 ${formatCount(buckets_read)}개`}에 연결된 커스텀 도메인은 ${total === 0 ? '없습니다' : `${formatCount(total)}개입니다`}.`,
       }[language],
-      tables: tablesOf(
+      tables: toTables(
         domains,
         [
           [LABEL.bucket, ({ bucket }) => bucket],

@@ -7,8 +7,8 @@ import { markUnsettled } from '../caveats.ts';
 import { MAX_ROWS } from './analytics/query.ts';
 import { timeFilter } from './analytics/window.ts';
 import { parse, Text } from './kit/parse.ts';
-import { scanAccounts, sumOf } from './kit/scan.ts';
-import { accountColumn, LABEL, listed, tablesOf } from './kit/wording.ts';
+import { scanAccounts, sumBy } from './kit/scan.ts';
+import { accountColumn, LABEL, listed, toTables } from './kit/wording.ts';
 import { bucketLabel, bucketParam, listBuckets, NO_BUCKETS, onlyBucket, type Bucket } from './r2-buckets.ts';
 
 const STORAGE = `query ($account: string!, $filter: AccountR2StorageAdaptiveGroupsFilter_InputObject!) {
@@ -64,14 +64,18 @@ function analyticsName({ name, jurisdiction }: Omit<Bucket, 'created_on'>): stri
 }
 
 /** `samples` are one bucket's, newest first. Each storage class is measured apart, so the newest of each is added. */
-function sizeOf(samples: Sample[]): { size_bytes: number | null; objects: number | null; measured_at: string | null } {
+function latestSize(samples: Sample[]): {
+  size_bytes: number | null;
+  objects: number | null;
+  measured_at: string | null;
+} {
   if (samples[0] === undefined) return { size_bytes: null, objects: null, measured_at: null };
   const newest = [...Map.groupBy(samples, ({ dimensions }) => dimensions.storageClass).values()].flatMap((all) =>
     all.slice(0, 1),
   );
   return {
-    size_bytes: sumOf(newest, ({ max }) => max.payloadSize + max.metadataSize),
-    objects: sumOf(newest, ({ max }) => max.objectCount),
+    size_bytes: sumBy(newest, ({ max }) => max.payloadSize + max.metadataSize),
+    objects: sumBy(newest, ({ max }) => max.objectCount),
     measured_at: samples[0].dimensions.datetime,
   };
 }
@@ -101,7 +105,7 @@ export const r2Storage = defineRecipe({
       return buckets.map((bucket) => ({
         name: bucket.name,
         jurisdiction: bucket.jurisdiction,
-        ...sizeOf(byBucket.get(analyticsName(bucket)) ?? []),
+        ...latestSize(byBucket.get(analyticsName(bucket)) ?? []),
       }));
     });
     const buckets = onlyBucket(every, name).sort((a, b) => (b.size_bytes ?? -1) - (a.size_bytes ?? -1));
@@ -114,8 +118,8 @@ export const r2Storage = defineRecipe({
       });
     }
     return {
-      total_bytes: sumOf(buckets, ({ size_bytes }) => size_bytes ?? 0),
-      total_objects: sumOf(buckets, ({ objects }) => objects ?? 0),
+      total_bytes: sumBy(buckets, ({ size_bytes }) => size_bytes ?? 0),
+      total_objects: sumBy(buckets, ({ objects }) => objects ?? 0),
       buckets,
     };
   },
@@ -135,7 +139,7 @@ export const r2Storage = defineRecipe({
         en: `${formatBytes(total_bytes)} is stored in ${name ?? counted(measured, 'R2 bucket')} (${counted(total_objects, 'object')}).`,
         ko: `${name ? `${name} 버킷` : `R2 버킷 ${formatCount(measured)}개`}의 저장 용량은 ${formatBytes(total_bytes)}입니다(객체 ${formatCount(total_objects)}개).`,
       }[language],
-      tables: tablesOf(
+      tables: toTables(
         buckets,
         [
           [LABEL.bucket, bucketLabel],
@@ -167,7 +171,7 @@ export const r2Operations = defineRecipe({
           ko: 'Cloudflare가 작업 목록을 잘라 합계가 실제보다 적습니다. 버킷 하나를 지정해 주세요.',
         });
       }
-      const requests = (some: typeof rows): number => sumOf(some, ({ sum }) => sum.requests);
+      const requests = (some: typeof rows): number => sumBy(some, ({ sum }) => sum.requests);
       return [...Map.groupBy(rows, ({ dimensions }) => dimensions.bucketName)].flatMap(([bucket, own]) =>
         [...Map.groupBy(own, ({ dimensions }) => dimensions.actionType)].map(([action, alike]) => ({
           bucket,
@@ -182,7 +186,7 @@ export const r2Operations = defineRecipe({
       onlyBucket(await scanAccounts(api, (account) => listBuckets(api, account)), name);
     markUnsettled(api.run, window);
     operations.sort((a, b) => b.requests - a.requests);
-    return { window, total_requests: sumOf(operations, ({ requests }) => requests), operations };
+    return { window, total_requests: sumBy(operations, ({ requests }) => requests), operations };
   },
   present({ total_requests, operations }, { language }, { name }) {
     const none = total_requests === 0;
@@ -191,7 +195,7 @@ export const r2Operations = defineRecipe({
         en: `${name ?? 'R2'} had ${none ? 'no operations in this window' : counted(total_requests, 'operation')}.`,
         ko: `${name ? `${name} 버킷의` : 'R2'} 작업은 ${none ? '이 구간에 없습니다' : `${formatCount(total_requests)}건입니다`}.`,
       }[language],
-      tables: tablesOf(
+      tables: toTables(
         operations,
         [
           [LABEL.bucket, ({ bucket }) => bucket],

@@ -3,12 +3,12 @@ import { counted, type Language, type Phrase } from '#libs/base';
 import { formatCount, type Answer } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { scanZones, type Coverage } from './kit/scan.ts';
-import { resolveScope, scopeParams, type ScopeParams } from './kit/scope.ts';
-import { flatten, LABEL, subjectName, tablesOf, tally, yesNo, zoneColumn, type Columns } from './kit/wording.ts';
+import { scanZones } from './kit/scan.ts';
+import { resolveScope, scopeParams, type Coverage, type ScopeParams } from './kit/scope.ts';
+import { flatten, LABEL, subjectName, tally, toTables, yesNo, zoneColumn, type Columns } from './kit/wording.ts';
 import { FAMILIES, Family, readEveryFamily, readFamily, type Rule } from './rulesets.ts';
 
-/** Where else the same effect can come from, so that "no rules" does not read as "never happens". */
+/** Other features with the same effect. The answer names them, so that "no rules" is not taken for "never happens". */
 const ELSEWHERE: Partial<Record<Family, Phrase>> = {
   cache: {
     en: 'Page Rules can also affect caching, and are not listed here.',
@@ -33,8 +33,10 @@ async function scanRules(api: CloudflareApi, params: ScopeParams, family: Family
   const { scope, rows } = await scanZones(
     api,
     await resolveScope(api, params, { hosts: 'zone' }),
-    (zone, options, partOf) =>
-      family ? readFamily({ api, zone, options, partOf }, family) : readEveryFamily({ api, zone, options, partOf }),
+    (zone, options, readOptional) =>
+      family
+        ? readFamily({ api, zone, options, readOptional }, family)
+        : readEveryFamily({ api, zone, options, readOptional }),
     () => (family ? Math.max(FAMILIES[family].phases.length, 1) : CALLS_FOR_EVERY_FAMILY),
   );
   return { scope, total: rows.length, rules: rows };
@@ -58,7 +60,7 @@ function presentRules({ scope, total, rules }: Rules, language: Language, family
   return {
     headline: headline[language],
     paragraphs: note ? [note] : [],
-    tables: tablesOf(
+    tables: toTables(
       rules,
       [
         ...zoneColumn(scope),

@@ -1,9 +1,10 @@
+// Reads a zone's rules for the recipes in `rules.ts`.
 import pMap from 'p-map';
 import { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { lenient, parse, Text } from './kit/parse.ts';
-import type { ReadPart } from './kit/scan.ts';
+import type { ReadOptional } from './kit/scan.ts';
 
 export const Family = z.enum(['cache', 'redirect', 'transform', 'origin', 'config', 'waf', 'ratelimit', 'page']);
 export type Family = z.infer<typeof Family>;
@@ -82,7 +83,7 @@ interface Reading {
   api: CloudflareApi;
   zone: Zone;
   options: object;
-  partOf: ReadPart;
+  readOptional: ReadOptional;
 }
 
 async function readRuleset({ api, zone, options }: Reading, phase: string, path: string): Promise<Rule[]> {
@@ -104,7 +105,7 @@ async function readPhase(reading: Reading, phase: string, path: string): Promise
     const { id } = rule.parameters;
     if (rule.action !== 'execute' || !CUSTOM_PHASES.has(phase) || typeof id !== 'string') return [rule];
     const part = { en: 'a custom ruleset', ko: '사용자 지정 규칙 세트' };
-    const executed = (await reading.partOf(part, () => readRuleset(reading, phase, id))) ?? [];
+    const executed = (await reading.readOptional(part, () => readRuleset(reading, phase, id))) ?? [];
     return [rule, ...executed.map((inner) => ({ ...inner, enabled: inner.enabled && rule.enabled }))];
   };
   return (await pMap(await readRuleset(reading, phase, path), expand)).flat();
@@ -135,13 +136,15 @@ export async function readFamily(reading: Reading, family: Family): Promise<Rule
 }
 
 export async function readEveryFamily(reading: Reading): Promise<Rule[]> {
-  const { api, zone, options, partOf } = reading;
+  const { api, zone, options, readOptional } = reading;
   const readRulesets = async (): Promise<Rule[]> => {
     const rulesets = parse(RulesetList, await api.list(zone.account, `/zones/${zone.id}/rulesets`, options));
     const entryPoints = rulesets.filter(({ kind }) => kind === 'zone');
     const reads = entryPoints.map(({ id, phase }) => ({ phase, rules: readPhase(reading, phase, id) }));
     // Each phase has a permission of its own. When all are denied the zone fails, rather than seem to have no rules.
-    const lists = await Promise.all(reads.map(({ phase, rules }) => partOf({ en: phase, ko: phase }, () => rules)));
+    const lists = await Promise.all(
+      reads.map(({ phase, rules }) => readOptional({ en: phase, ko: phase }, () => rules)),
+    );
     if (lists.every((list) => list === null)) await reads[0]?.rules;
     const rules = lists.flatMap((list) => list ?? []);
     const isExecuted = (id: string): boolean => rules.some(({ parameters }) => parameters.id === id);
@@ -150,7 +153,7 @@ export async function readEveryFamily(reading: Reading): Promise<Rule[]> {
   };
   const [rules, pageRules] = await Promise.all([
     readRulesets(),
-    partOf({ en: 'Page Rules', ko: '페이지 규칙' }, () => readPageRules(reading)),
+    readOptional({ en: 'Page Rules', ko: '페이지 규칙' }, () => readPageRules(reading)),
   ]);
   return [...rules, ...(pageRules ?? [])];
 }

@@ -1,3 +1,5 @@
+// Finds staff traffic to MCP servers that goes around the account's approved portals, in Zero Trust Gateway's
+// analytics.
 import pMap from 'p-map';
 import { z } from 'zod';
 import { counted, resolveWindow, windowParams, type Window } from '#libs/base';
@@ -7,10 +9,10 @@ import type { Account, CloudflareApi } from '../api.ts';
 import { markUnsettled } from '../caveats.ts';
 import { WindowError } from '../errors.ts';
 import { MAX_ROWS } from './analytics/query.ts';
-import { slicesOf, timeFilter } from './analytics/window.ts';
+import { splitWindow, timeFilter } from './analytics/window.ts';
 import { parse } from './kit/parse.ts';
-import { scanAccounts, sumOf } from './kit/scan.ts';
-import { accountColumn, LABEL, tablesOf, yesNo, type Columns } from './kit/wording.ts';
+import { scanAccounts, sumBy } from './kit/scan.ts';
+import { accountColumn, LABEL, toTables, yesNo, type Columns } from './kit/wording.ts';
 
 const SLICES_AT_ONCE = 4;
 
@@ -61,7 +63,7 @@ interface Connection {
   registered: boolean;
 }
 
-async function groupsOf(api: CloudflareApi, account: Account, window: Window, signs: object[]): Promise<Group[]> {
+async function readGroups(api: CloudflareApi, account: Account, window: Window, signs: object[]): Promise<Group[]> {
   async function read(slice: Window): Promise<Group[]> {
     const filter = { ...timeFilter(slice), OR: signs };
     const [{ rows }] = parse(Viewer, await api.graphql(account, REQUESTS, { account: account.id, filter })).accounts;
@@ -70,23 +72,23 @@ async function groupsOf(api: CloudflareApi, account: Account, window: Window, si
   }
   return read(window).catch(async (error: unknown) => {
     if (!(error instanceof WindowError && error.exceeded === 'width' && error.limitSeconds)) throw error;
-    return (await pMap(slicesOf(window, error.limitSeconds), read, { concurrency: SLICES_AT_ONCE })).flat();
+    return (await pMap(splitWindow(window, error.limitSeconds), read, { concurrency: SLICES_AT_ONCE })).flat();
   });
 }
 
 /** Without the list of portals every connection would pass for a direct one, so that failure fails the account. */
-async function connectionsOf(api: CloudflareApi, account: Account, window: Window): Promise<Connection[]> {
+async function readConnections(api: CloudflareApi, account: Account, window: Window): Promise<Connection[]> {
   const endpoints = async (kind: string): Promise<URL[]> =>
     parse(z.array(Endpoint), await api.list(account, `/accounts/${account.id}/access/ai-controls/mcp/${kind}`));
   const [portals, servers] = await Promise.all([endpoints('portals'), endpoints('servers')]);
-  const groups = await groupsOf(api, account, window, [
+  const groups = await readGroups(api, account, window, [
     ...CONVENTIONS,
     ...portals.map(({ hostname }) => ({ httpHost: hostname })),
     // The first segment tells the endpoint from the rest of its host, and leaves out any key further on.
     ...servers.map(({ hostname, pathname }) => ({ httpHost: hostname, url_like: `%/${pathname.split('/')[1]}%` })),
   ]);
 
-  const total = (some: Group[]): number => sumOf(some, ({ count }) => count);
+  const total = (some: Group[]): number => sumBy(some, ({ count }) => count);
   return [...Map.groupBy(groups, ({ dimensions }) => dimensions.httpHost)].flatMap(([host, ofHost]) =>
     [...Map.groupBy(ofHost, ({ dimensions }) => dimensions.email)].map(([email, own]) => ({
       host,
@@ -109,7 +111,7 @@ export const shadowMcp = defineRecipe({
 
   async run(api: CloudflareApi, params) {
     const window = resolveWindow(params, api.run);
-    const connections = await scanAccounts(api, (account) => connectionsOf(api, account, window));
+    const connections = await scanAccounts(api, (account) => readConnections(api, account, window));
     api.run.notice(BLIND_SPOTS);
     markUnsettled(api.run, window);
     return { connections: connections.sort((a, b) => b.requests - a.requests || a.host.localeCompare(b.host)) };
@@ -124,9 +126,9 @@ export const shadowMcp = defineRecipe({
       return { headline: none[language] };
     }
     const [direct, approved] = [connections.filter((row) => !row.portal), connections.filter((row) => row.portal)];
-    const requests = (rows: Connection[]): number => sumOf(rows, (row) => row.requests);
+    const requests = (rows: Connection[]): number => sumBy(rows, (row) => row.requests);
     const hosts = new Set(direct.map(({ host }) => host)).size;
-    const blocked = formatCount(sumOf(direct, (row) => row.blocked));
+    const blocked = formatCount(sumBy(direct, (row) => row.blocked));
     const columns: Columns<(typeof connections)[number]> = [
       [LABEL.host, (row) => row.host],
       [{ en: 'User', ko: '사용자' }, (row) => row.user ?? { en: 'unidentified', ko: '식별되지 않음' }[language]],
@@ -141,11 +143,11 @@ export const shadowMcp = defineRecipe({
         ko: `MCP로 추정되는 요청은 직접 연결 ${formatCount(requests(direct))}건(호스트 ${formatCount(hosts)}개, 차단 ${blocked}건), 승인된 포털 경유 ${formatCount(requests(approved))}건입니다.`,
       }[language],
       tables: [
-        ...tablesOf(direct, [...columns, [registered, (row) => yesNo(row.registered, language)]], language, {
+        ...toTables(direct, [...columns, [registered, (row) => yesNo(row.registered, language)]], language, {
           en: 'Direct connections',
           ko: '직접 연결',
         }),
-        ...tablesOf(approved, columns, language, { en: 'Approved portals', ko: '승인된 포털' }),
+        ...toTables(approved, columns, language, { en: 'Approved portals', ko: '승인된 포털' }),
       ],
     };
   },

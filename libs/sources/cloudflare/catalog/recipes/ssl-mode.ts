@@ -4,7 +4,7 @@ import type { CloudflareApi, Zone } from '../api.ts';
 import { parse } from './kit/parse.ts';
 import { scanZones } from './kit/scan.ts';
 import { resolveScope, scopeParams } from './kit/scope.ts';
-import { isSingle, subjectName, tablesOf, tally, zoneColumn } from './kit/wording.ts';
+import { isSingle, subjectName, tally, toTables, zoneColumn } from './kit/wording.ts';
 
 /** The dashboard's name for each mode, weakest first. */
 const MODES = new Map([
@@ -56,7 +56,7 @@ export const sslMode = defineRecipe({
         en: `SSL/TLS modes of ${subject.en}: ${tally(modes)}.`,
         ko: `${subject.ko}의 SSL/TLS 모드: ${tally(modes)}`,
       }[language],
-      tables: tablesOf(zones, [...zoneColumn(scope), [SSL_MODE, ({ mode }) => modeName(mode)]], language),
+      tables: toTables(zones, [...zoneColumn(scope), [SSL_MODE, ({ mode }) => modeName(mode)]], language),
     };
   },
 });

@@ -2,14 +2,14 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { formatInstant, type Phrase, type Window } from '#libs/base';
 import { formatBytes, formatCount, type Series } from '#libs/messages';
-import { defineRecipe } from '#libs/sources/kit';
+import { defineRecipe, isoFromMillis } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { merge, totalOf } from './analytics/groups.ts';
-import { analyticsParams, questionOf } from './analytics/scan.ts';
+import { merge, sumGroups } from './analytics/groups.ts';
+import { analyticsParams, resolveQuestion } from './analytics/scan.ts';
 import { scanVisitors } from './analytics/visitors.ts';
-import { instantOf, minutesOf } from './analytics/window.ts';
+import { windowMinutes } from './analytics/window.ts';
 import { notApplicable } from './kit/scope.ts';
-import { LABEL, noTraffic, tablesOf } from './kit/wording.ts';
+import { LABEL, noTraffic, toTables } from './kit/wording.ts';
 import { measureParam, trafficHeadline } from './traffic-totals.ts';
 
 const MAX_POINTS = 3000;
@@ -27,7 +27,7 @@ const INTERVALS: Record<Interval, { minutes: number; upToHours: number; dimensio
 };
 
 function intervalFor(window: Window): Interval {
-  return Interval.options.find((name) => minutesOf(window) <= INTERVALS[name].upToHours * 60) ?? 'day';
+  return Interval.options.find((name) => windowMinutes(window) <= INTERVALS[name].upToHours * 60) ?? 'day';
 }
 
 /** Cloudflare's hours and dates are UTC's. The asker's are built from hours, or from quarters where the offset needs it. */
@@ -38,16 +38,16 @@ function dimensionFor(interval: Interval, window: Window, timezone: string): str
   return INTERVALS[isOffHour && INTERVALS[interval].minutes > 15 ? '15m' : interval].dimension;
 }
 
-function startOf(instant: string, interval: Interval, timezone: string): DateTime {
+function intervalStart(instant: string, interval: Interval, timezone: string): DateTime {
   const time = DateTime.fromISO(instant, { zone: timezone });
   if (interval === 'day') return time.startOf('day');
   return time.minus({ minutes: time.minute % INTERVALS[interval].minutes, seconds: time.second });
 }
 
 /** The start of every interval that the window touches, and of the one after. */
-function boundariesOf(window: Window, interval: Interval, timezone: string): number[] {
+function intervalBoundaries(window: Window, interval: Interval, timezone: string): number[] {
   const step = interval === 'day' ? { days: 1 } : { minutes: INTERVALS[interval].minutes };
-  let time = startOf(window.from, interval, timezone);
+  let time = intervalStart(window.from, interval, timezone);
   const boundaries = [time.toMillis()];
   while (time.toMillis() < Date.parse(window.to)) {
     time = interval === 'day' ? time.plus(step).startOf('day') : time.plus(step);
@@ -64,9 +64,9 @@ export const trafficOverTime = defineRecipe({
   returns: '{total_requests,total_transfer_bytes,interval,points:[{at,requests,transfer_bytes,partial}]}',
   params: z.strictObject({ ...analyticsParams, ...measureParam, interval: Interval.optional() }),
   async run(api: CloudflareApi, params) {
-    const question = await questionOf(api, params);
+    const question = await resolveQuestion(api, params);
     const interval = params.interval ?? intervalFor(question.window);
-    if (minutesOf(question.window) / INTERVALS[interval].minutes > MAX_POINTS)
+    if (windowMinutes(question.window) / INTERVALS[interval].minutes > MAX_POINTS)
       throw notApplicable(`a series has at most ${MAX_POINTS} points`);
 
     const dimension = dimensionFor(interval, question.window, api.run.timezone);
@@ -78,14 +78,14 @@ export const trafficOverTime = defineRecipe({
     );
     const timezone = daily ? 'utc' : api.run.timezone;
     const groups = merge(pages);
-    const byStart = Map.groupBy(groups, ({ key }) => startOf(key, interval, timezone).toMillis());
-    const boundaries = boundariesOf(window, interval, timezone);
+    const byStart = Map.groupBy(groups, ({ key }) => intervalStart(key, interval, timezone).toMillis());
+    const boundaries = intervalBoundaries(window, interval, timezone);
     const points = boundaries.slice(0, -1).map((start, index) => {
-      const { count, bytes } = totalOf(byStart.get(start) ?? []);
+      const { count, bytes } = sumGroups(byStart.get(start) ?? []);
       const partial = start < Date.parse(window.from) || (boundaries[index + 1] ?? 0) > Date.parse(window.to);
-      return { at: instantOf(start), requests: count, transfer_bytes: bytes, partial };
+      return { at: isoFromMillis(start), requests: count, transfer_bytes: bytes, partial };
     });
-    const total = totalOf(groups);
+    const total = sumGroups(groups);
     return { scope, window, total_requests: total.count, total_transfer_bytes: total.bytes, interval, points };
   },
   present({ scope, interval, points, ...totals }, { language, timezone }, { by = 'requests' }) {
@@ -112,7 +112,7 @@ export const trafficOverTime = defineRecipe({
         { label: { en: 'Peak', ko: '최고치' }[language], value: `${height} (${formatInstant(peak.at, timezone)})` },
       ],
       series: [series],
-      tables: tablesOf(
+      tables: toTables(
         points,
         [
           [LABEL.time, ({ at }) => at, 'time'],

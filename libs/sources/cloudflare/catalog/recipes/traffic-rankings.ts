@@ -3,10 +3,19 @@ import { counted, type Language } from '#libs/base';
 import { formatCount, formatPercent } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { DEFAULT_TOP, merge, percentOf, scanTop, topParam, totalOf, visitorsBy, type Group } from './analytics/groups.ts';
-import { analyticsParams, questionOf } from './analytics/scan.ts';
+import {
+  DEFAULT_TOP,
+  merge,
+  percentOf,
+  scanTop,
+  sumGroups,
+  topParam,
+  visitorsBy,
+  type Group,
+} from './analytics/groups.ts';
+import { analyticsParams, resolveQuestion } from './analytics/scan.ts';
 import { scanVisitors } from './analytics/visitors.ts';
-import { LABEL, noTraffic, subjectName, tablesOf, type Columns } from './kit/wording.ts';
+import { LABEL, noTraffic, subjectName, toTables, type Columns } from './kit/wording.ts';
 
 interface Amounts {
   requests: number;
@@ -23,12 +32,12 @@ const amountColumns: Columns<Amounts> = [
   [LABEL.transfer, (row) => row.transfer_bytes, 'bytes'],
 ];
 
-function amountsOf({ count, bytes }: Group, totalRequests: number): Amounts {
+function toAmounts({ count, bytes }: Group, totalRequests: number): Amounts {
   return { requests: count, transfer_bytes: bytes, share_percent: percentOf(count, totalRequests) };
 }
 
 /** "1,200 requests, 35.00% of 3,429". */
-function shareOf({ requests, share_percent }: Amounts, total: number, language: Language): string {
+function shareText({ requests, share_percent }: Amounts, total: number, language: Language): string {
   return {
     en: `${counted(requests, 'request')}, ${formatPercent(share_percent)} of ${formatCount(total)}`,
     ko: `전체 ${formatCount(total)}건 중 ${formatCount(requests)}건, ${formatPercent(share_percent)}`,
@@ -50,24 +59,24 @@ export const trafficTopCountries = defineRecipe({
   returns: "{total_requests,countries:[{country:'KR',requests,transfer_bytes,share_percent}]}",
   params,
   async run(api: CloudflareApi, { top = DEFAULT_TOP, ...asked }) {
-    const question = await questionOf(api, asked);
+    const question = await resolveQuestion(api, asked);
     const { scope, window, pages } = await scanVisitors(api, question, 'clientCountryName', 'country');
     const groups = merge(pages);
-    const total = totalOf(groups).count;
-    const countries = groups.slice(0, top).map((group) => ({ country: group.key, ...amountsOf(group, total) }));
+    const total = sumGroups(groups).count;
+    const countries = groups.slice(0, top).map((group) => ({ country: group.key, ...toAmounts(group, total) }));
     return { scope, window, total_requests: total, countries };
   },
   present({ scope, total_requests, countries }, { language }) {
     const [first] = countries;
     if (first === undefined) return { headline: noTraffic(scope)[language] };
     const subject = subjectName(scope);
-    const leader = `${countryName(first.country, language)}: ${shareOf(first, total_requests, language)}`;
+    const leader = `${countryName(first.country, language)}: ${shareText(first, total_requests, language)}`;
     return {
       headline: {
         en: `The top country for ${subject.en} is ${leader}.`,
         ko: `${subject.ko} 요청 1위 국가는 ${leader}입니다.`,
       }[language],
-      tables: tablesOf(
+      tables: toTables(
         countries,
         [[LABEL.country, ({ country }) => countryName(country, language)], ...amountColumns],
         language,
@@ -84,22 +93,22 @@ export const trafficTopPaths = defineRecipe({
   returns: '{total_requests,paths:[{path,requests,transfer_bytes,share_percent}]}',
   params,
   async run(api: CloudflareApi, { top = DEFAULT_TOP, ...asked }) {
-    const question = await questionOf(api, asked);
-    const { total, leaders, ...basis } = await scanTop(api, question, top, visitorsBy('clientRequestPath'));
-    const paths = leaders.map((group) => ({ path: group.key, ...amountsOf(group, total) }));
-    return { ...basis, total_requests: total, paths };
+    const question = await resolveQuestion(api, asked);
+    const { total, leaders, ...coverage } = await scanTop(api, question, top, visitorsBy('clientRequestPath'));
+    const paths = leaders.map((group) => ({ path: group.key, ...toAmounts(group, total) }));
+    return { ...coverage, total_requests: total, paths };
   },
   present({ scope, total_requests, paths }, { language }) {
     const [first] = paths;
     if (first === undefined) return { headline: noTraffic(scope)[language] };
     const subject = subjectName(scope);
-    const leader = `${first.path} (${shareOf(first, total_requests, language)})`;
+    const leader = `${first.path} (${shareText(first, total_requests, language)})`;
     return {
       headline: {
         en: `The busiest path on ${subject.en} is ${leader}.`,
         ko: `${subject.ko}에서 요청이 가장 많은 경로는 ${leader}입니다.`,
       }[language],
-      tables: tablesOf(paths, [[LABEL.path, ({ path }) => path], ...amountColumns], language),
+      tables: toTables(paths, [[LABEL.path, ({ path }) => path], ...amountColumns], language),
     };
   },
 });
@@ -113,13 +122,13 @@ export const trafficErrorsByHost = defineRecipe({
   params,
   async run(api: CloudflareApi, { top = DEFAULT_TOP, ...asked }) {
     const errors = visitorsBy('clientRequestHTTPHost', { edgeResponseStatus_geq: 500, edgeResponseStatus_lt: 600 });
-    const { total, leaders, ...basis } = await scanTop(api, await questionOf(api, asked), top, errors);
+    const { total, leaders, ...coverage } = await scanTop(api, await resolveQuestion(api, asked), top, errors);
     const hosts = leaders.map(({ key, count }) => ({
       host: key,
       errors: count,
       share_percent: percentOf(count, total),
     }));
-    return { ...basis, total_errors: total, hosts };
+    return { ...coverage, total_errors: total, hosts };
   },
   present({ scope, total_errors, hosts }, { language }) {
     const subject = subjectName(scope);
@@ -135,7 +144,7 @@ export const trafficErrorsByHost = defineRecipe({
         };
     return {
       headline: headline[language],
-      tables: tablesOf(
+      tables: toTables(
         hosts,
         [
           [LABEL.host, ({ host }) => host],
@@ -157,18 +166,18 @@ export const trafficStatusCodes = defineRecipe({
     "{total_requests,statuses:[{status:404,requests,transfer_bytes,share_percent}],classes:[{class:'4xx',requests,transfer_bytes,share_percent}]}",
   params,
   async run(api: CloudflareApi, { top, ...asked }) {
-    const question = await questionOf(api, asked);
+    const question = await resolveQuestion(api, asked);
     const { scope, window, pages, daily } = await scanVisitors(api, question, 'edgeResponseStatus', 'status');
     const groups = merge(pages);
-    const total = totalOf(groups).count;
-    const amounts = (group: Group): Amounts => ({ ...amountsOf(group, total), ...(daily && { transfer_bytes: null }) });
+    const total = sumGroups(groups).count;
+    const amounts = (group: Group): Amounts => ({ ...toAmounts(group, total), ...(daily && { transfer_bytes: null }) });
     return {
       scope,
       window,
       total_requests: total,
       statuses: groups.slice(0, top).map((group) => ({ status: Number(group.key), ...amounts(group) })),
       classes: [...Map.groupBy(groups, ({ key }) => `${key.charAt(0)}xx`)]
-        .map(([key, alike]) => ({ class: key, ...amounts({ key, ...totalOf(alike) }) }))
+        .map(([key, alike]) => ({ class: key, ...amounts({ key, ...sumGroups(alike) }) }))
         .sort((a, b) => a.class.localeCompare(b.class)),
     };
   },
@@ -182,7 +191,7 @@ export const trafficStatusCodes = defineRecipe({
         ko: `${subject.ko}의 요청 ${formatCount(total_requests)}건: ${split}`,
       }[language],
       facts: classes.map((row) => ({ label: row.class, value: formatCount(row.requests) })),
-      tables: tablesOf(
+      tables: toTables(
         statuses,
         [[{ en: 'Status code', ko: '상태 코드' }, ({ status }) => status], ...amountColumns],
         language,

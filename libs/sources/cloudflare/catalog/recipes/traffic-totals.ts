@@ -3,11 +3,11 @@ import { counted, type Language, type Phrase } from '#libs/base';
 import { formatBytes, formatCount, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { byZone, merge, percentOf, topParam, totalOf } from './analytics/groups.ts';
-import { analyticsParams, questionOf, type Basis, type Question } from './analytics/scan.ts';
+import { byZone, merge, percentOf, sumGroups, topParam } from './analytics/groups.ts';
+import { analyticsParams, resolveQuestion, type AnalyticsCoverage, type Question } from './analytics/scan.ts';
 import { scanVisitors } from './analytics/visitors.ts';
-import type { Coverage } from './kit/scan.ts';
-import { isSingle, LABEL, noTraffic, readableName, subjectName, tablesOf } from './kit/wording.ts';
+import type { Coverage } from './kit/scope.ts';
+import { isSingle, LABEL, noTraffic, readableName, subjectName, toTables } from './kit/wording.ts';
 
 const Measure = z.enum(['bytes', 'requests']);
 export const measureParam = { by: Measure.optional() };
@@ -17,7 +17,7 @@ export interface Totals {
   total_transfer_bytes: number;
 }
 
-interface ZoneTraffic extends Basis, Totals {
+interface ZoneTraffic extends AnalyticsCoverage, Totals {
   zones: { zone: string; requests: number; transfer_bytes: number; share_percent: number }[];
 }
 
@@ -28,10 +28,10 @@ async function readZoneTraffic(
   by: z.infer<typeof Measure>,
 ): Promise<ZoneTraffic> {
   const { scope, window, pages } = await scanVisitors(api, question, null, 'total');
-  const total = totalOf(merge(pages));
+  const total = sumGroups(merge(pages));
   const measure = by === 'bytes' ? 'bytes' : 'count';
   const zones = byZone(pages).map(({ zone, groups }) => {
-    const own = totalOf(groups);
+    const own = sumGroups(groups);
     return {
       zone,
       requests: own.count,
@@ -53,7 +53,7 @@ export function trafficHeadline(scope: Coverage, { total_requests, total_transfe
 }
 
 function zoneTables({ zones }: ZoneTraffic, language: Language): Table[] {
-  return tablesOf(
+  return toTables(
     zones,
     [
       [LABEL.zone, ({ zone }) => readableName(zone)],
@@ -72,7 +72,7 @@ export const trafficTotal = defineRecipe({
   example: { en: 'traffic for example.com in the last 24 hours', ko: 'example.com 최근 24시간 트래픽' },
   returns: '{total_requests,total_transfer_bytes,zones:[{zone,requests,transfer_bytes,share_percent}]}',
   params: z.strictObject(analyticsParams),
-  run: async (api: CloudflareApi, params) => readZoneTraffic(api, await questionOf(api, params), 'requests'),
+  run: async (api: CloudflareApi, params) => readZoneTraffic(api, await resolveQuestion(api, params), 'requests'),
   present: (data, { language }) => ({
     headline: trafficHeadline(data.scope, data)[language],
     tables: isSingle(data.scope) ? [] : zoneTables(data, language),
@@ -90,7 +90,11 @@ export const trafficTopZones = defineRecipe({
   returns: '{total_requests,total_transfer_bytes,zones:[{zone,requests,transfer_bytes,share_percent}]}',
   params: z.strictObject({ ...analyticsParams, ...measureParam, ...topParam }),
   async run(api: CloudflareApi, { by = 'bytes', top, ...params }) {
-    const traffic = await readZoneTraffic(api, await questionOf(api, params, { unnamed: 'all', hosts: 'decline' }), by);
+    const traffic = await readZoneTraffic(
+      api,
+      await resolveQuestion(api, params, { unnamed: 'all', hosts: 'decline' }),
+      by,
+    );
     return { ...traffic, zones: traffic.zones.slice(0, top) };
   },
   present(data, { language }, { by = 'bytes' }) {

@@ -5,17 +5,17 @@ import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
 import { countsBy, DEFAULT_TOP, scanTop, topParam, type Group } from './analytics/groups.ts';
 import type { Selection } from './analytics/query.ts';
-import { analyticsParams, questionOf, scanAnalytics } from './analytics/scan.ts';
+import { analyticsParams, resolveQuestion, scanAnalytics } from './analytics/scan.ts';
 import { Text } from './kit/parse.ts';
-import type { Coverage } from './kit/scan.ts';
-import { LABEL, listed, subjectName, tablesOf, zoneColumn } from './kit/wording.ts';
+import type { Coverage } from './kit/scope.ts';
+import { LABEL, listed, subjectName, toTables, zoneColumn } from './kit/wording.ts';
 
 const DEFAULT_EVENTS = 20;
 
-const Kind = z.enum(['block', 'challenge']);
-type Kind = z.infer<typeof Kind>;
+const EventType = z.enum(['block', 'challenge']);
+type EventType = z.infer<typeof EventType>;
 
-const KINDS: Record<Kind | 'any', { name: Phrase; filter: object }> = {
+const EVENT_TYPES: Record<EventType | 'any', { name: Phrase; filter: object }> = {
   any: { name: { en: 'firewall event', ko: '방화벽 이벤트' }, filter: {} },
   // DDoS protection also turns a request away by closing its connection.
   block: {
@@ -31,7 +31,7 @@ const KINDS: Record<Kind | 'any', { name: Phrase; filter: object }> = {
 const params = z.strictObject({
   ...analyticsParams,
   ...topParam,
-  type: z.string().trim().toLowerCase().pipe(Kind).optional(),
+  type: z.string().trim().toLowerCase().pipe(EventType).optional(),
 });
 
 const IP = { en: 'IP address', ko: 'IP 주소' };
@@ -63,12 +63,12 @@ const SampledIp = z
   .object({ clientIP: z.string(), sampleInterval: z.number() })
   .transform(({ clientIP, sampleInterval }) => ({ key: clientIP, count: sampleInterval, bytes: 0 }));
 
-function eventLog<Row>(fields: string, row: z.ZodType<Row>, type: Kind | undefined): Selection<Row> {
+function eventLog<Row>(fields: string, row: z.ZodType<Row>, type: EventType | undefined): Selection<Row> {
   return {
     dataset: 'firewallEventsAdaptive',
     fields,
     row,
-    filter: KINDS[type ?? 'any'].filter,
+    filter: EVENT_TYPES[type ?? 'any'].filter,
     orderBy: 'datetime_DESC',
   };
 }
@@ -91,14 +91,14 @@ export const wafEvents = defineRecipe({
   async run(api: CloudflareApi, { top = DEFAULT_EVENTS, type, ...asked }) {
     const fields = Object.keys(Event.in.shape).join(' ');
     const selection = { ...eventLog(fields, Event, type), limit: top + 1 };
-    const { pages, ...basis } = await scanAnalytics(api, await questionOf(api, asked), () => selection);
+    const { pages, ...coverage } = await scanAnalytics(api, await resolveQuestion(api, asked), () => selection);
     const events = pages
       .flatMap(({ zone, rows }) => rows.map((event) => ({ zone, ...event })))
       .sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
-    return { ...basis, has_more: events.length > top, events: events.slice(0, top) };
+    return { ...coverage, has_more: events.length > top, events: events.slice(0, top) };
   },
   present({ scope, has_more, events }, { language }, { type }) {
-    const { name } = KINDS[type ?? 'any'];
+    const { name } = EVENT_TYPES[type ?? 'any'];
     if (events.length === 0) return { headline: noEvents(scope, name)[language] };
     const subject = subjectName(scope);
     const sampled = {
@@ -111,7 +111,7 @@ export const wafEvents = defineRecipe({
         ko: `${subject.ko}의 최근 ${name.ko} ${formatCount(events.length)}건입니다. ${has_more ? '이 구간에 기록이 더 있습니다' : '이 구간의 기록은 이것이 전부입니다'}.`,
       }[language],
       paragraphs: [sampled[language]],
-      tables: tablesOf(
+      tables: toTables(
         events,
         [
           ...zoneColumn(scope),
@@ -136,12 +136,14 @@ export const wafTopIps = defineRecipe({
   returns: '{total_events,ips:[{ip,events}]}',
   params,
   async run(api: CloudflareApi, { top = DEFAULT_TOP, type, ...asked }) {
-    const question = await questionOf(api, asked);
-    const groups = countsBy('firewallEventsAdaptiveGroups', 'clientIP', KINDS[type ?? 'any'].filter);
+    const question = await resolveQuestion(api, asked);
+    const groups = countsBy('firewallEventsAdaptiveGroups', 'clientIP', EVENT_TYPES[type ?? 'any'].filter);
     const samples: Selection<Group> = eventLog('clientIP sampleInterval', SampledIp, type);
-    const { total, leaders, ...basis } = await scanTop(api, question, top, groups, samples);
+    const { total, leaders, ...coverage } = await scanTop(api, question, top, groups, samples);
 
-    const free = question.scope.zones.filter(({ name, plan }) => plan === 'free' && basis.scope.zones.includes(name));
+    const free = question.scope.zones.filter(
+      ({ name, plan }) => plan === 'free' && coverage.scope.zones.includes(name),
+    );
     if (free.length > 0) {
       const names = listed(free.map(({ name }) => name));
       api.run.notice({
@@ -149,10 +151,10 @@ export const wafTopIps = defineRecipe({
         ko: `Free 플랜에는 방화벽 집계가 없어 표본 이벤트 로그로 추정한 수치입니다: ${names.ko}`,
       });
     }
-    return { ...basis, total_events: total, ips: leaders.map(({ key, count }) => ({ ip: key, events: count })) };
+    return { ...coverage, total_events: total, ips: leaders.map(({ key, count }) => ({ ip: key, events: count })) };
   },
   present({ scope, total_events, ips }, { language }, { type }) {
-    const { name } = KINDS[type ?? 'any'];
+    const { name } = EVENT_TYPES[type ?? 'any'];
     const [first] = ips;
     if (first === undefined) return { headline: noEvents(scope, name)[language] };
     const subject = subjectName(scope);
@@ -162,7 +164,7 @@ export const wafTopIps = defineRecipe({
         en: `${first.ip} has the most ${name.en}s on ${subject.en}: ${own} of ${total}.`,
         ko: `${subject.ko}에서 ${name.ko}가 가장 많은 IP는 ${first.ip}입니다(전체 ${total}건 중 ${own}건).`,
       }[language],
-      tables: tablesOf(
+      tables: toTables(
         ips,
         [
           [IP, ({ ip }) => ip],

@@ -3,17 +3,17 @@ import type { Window } from '#libs/base';
 import { formatCell, tableOf } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { byZone, totalOf, type Group } from './analytics/groups.ts';
-import { analyticsParams, questionOf, type Question } from './analytics/scan.ts';
+import { byZone, sumGroups, type Group } from './analytics/groups.ts';
+import { analyticsParams, resolveQuestion, type Question } from './analytics/scan.ts';
 import { scanVisitors } from './analytics/visitors.ts';
-import { markUnknownSenders, SAVED, savingsOf } from './cache-savings.ts';
+import { computeSavings, markUnknownSenders, SAVED } from './cache-savings.ts';
 import { nextExpiry, readCertificates } from './certificates.ts';
 import { countRecords } from './dns-records.ts';
-import { readPart, scanZones, sumOf } from './kit/scan.ts';
-import { isSingle, LABEL, subjectName, tablesOf, zoneColumn, type Columns } from './kit/wording.ts';
+import { readOptionalPart, scanZones, sumBy } from './kit/scan.ts';
+import { isSingle, LABEL, subjectName, toTables, zoneColumn, type Columns } from './kit/wording.ts';
 import { modeName, readMode, SSL_MODE } from './ssl-mode.ts';
 import { trafficHeadline } from './traffic-totals.ts';
-import { readZone, stateOf } from './zones.ts';
+import { readZone, statusText } from './zones.ts';
 
 /** Status, record count, SSL mode and certificates. */
 const CALLS_PER_ZONE = 4;
@@ -36,7 +36,7 @@ const RECORDS = { en: 'DNS records', ko: 'DNS 레코드 수' };
 const EXPIRY = { en: 'Next certificate expiry', ko: '다음 인증서 만료' };
 
 const columns: Columns<Overview> = [
-  [LABEL.status, stateOf],
+  [LABEL.status, statusText],
   [LABEL.plan, (row) => row.plan],
   [RECORDS, (row) => row.dns_records, 'count'],
   [SSL_MODE, (row) => row.ssl_mode && modeName(row.ssl_mode)],
@@ -51,7 +51,7 @@ async function readTraffic(
   api: CloudflareApi,
   question: Question,
 ): Promise<{ window: Window; traffic: Map<string, Group[]> }> {
-  const scanned = await readPart(api, { en: 'traffic', ko: '트래픽' }, () =>
+  const scanned = await readOptionalPart(api, { en: 'traffic', ko: '트래픽' }, () =>
     scanVisitors(api, question, 'cacheStatus', 'total'),
   );
   const zones = byZone(scanned?.pages ?? []);
@@ -69,17 +69,17 @@ export const zoneOverview = defineRecipe({
     '{zones:[{zone,status,paused,plan,dns_records (count),ssl_mode,certificate_expires_on,requests,transfer_bytes,cache_saved_percent}]}',
   params: z.strictObject(analyticsParams).omit({ filter: true }),
   async run(api: CloudflareApi, params) {
-    const question = await questionOf(api, params, { hosts: 'decline' });
+    const question = await resolveQuestion(api, params, { hosts: 'decline' });
     const [{ scope, rows }, { window, traffic }] = await Promise.all([
       scanZones(
         api,
         question.scope,
-        async (zone, options, partOf) => {
+        async (zone, options, readOptional) => {
           const [{ status, paused, plan }, dns_records, ssl_mode, certificates] = await Promise.all([
             readZone(api, zone, options),
-            partOf(RECORDS, () => countRecords(api, zone, options)),
-            partOf(SSL_MODE, () => readMode(api, zone, options)),
-            partOf(EXPIRY, () => readCertificates(api, zone, options, partOf)),
+            readOptional(RECORDS, () => countRecords(api, zone, options)),
+            readOptional(SSL_MODE, () => readMode(api, zone, options)),
+            readOptional(EXPIRY, () => readCertificates(api, zone, options, readOptional)),
           ]);
           return [
             { status, paused, plan, dns_records, ssl_mode, certificate_expires_on: nextExpiry(certificates ?? []) },
@@ -92,12 +92,12 @@ export const zoneOverview = defineRecipe({
     const zones = rows.map((row): Overview => {
       const statuses = traffic.get(row.zone);
       if (statuses === undefined) return { ...row, requests: null, transfer_bytes: null, cache_saved_percent: null };
-      const { count, bytes } = totalOf(statuses);
+      const { count, bytes } = sumGroups(statuses);
       return {
         ...row,
         requests: count,
         transfer_bytes: bytes,
-        cache_saved_percent: savingsOf(statuses).cache_saved_rate,
+        cache_saved_percent: computeSavings(statuses).cache_saved_rate,
       };
     });
     return { scope, window, zones };
@@ -105,13 +105,13 @@ export const zoneOverview = defineRecipe({
   present({ scope, zones }, { language, timezone }) {
     const subject = subjectName(scope);
     const totals = {
-      total_requests: sumOf(zones, ({ requests }) => requests ?? 0),
-      total_transfer_bytes: sumOf(zones, ({ transfer_bytes }) => transfer_bytes ?? 0),
+      total_requests: sumBy(zones, ({ requests }) => requests ?? 0),
+      total_transfer_bytes: sumBy(zones, ({ transfer_bytes }) => transfer_bytes ?? 0),
     };
     const headline = zones.every(({ requests }) => requests !== null)
       ? trafficHeadline(scope, totals)[language]
       : { en: `Overview of ${subject.en}.`, ko: `${subject.ko}의 개요입니다.` }[language];
-    if (!isSingle(scope)) return { headline, tables: tablesOf(zones, [...zoneColumn(scope), ...columns], language) };
+    if (!isSingle(scope)) return { headline, tables: toTables(zones, [...zoneColumn(scope), ...columns], language) };
 
     const table = tableOf(zones, columns, language);
     const facts = table.columns.map(({ label, kind }, index) => ({

@@ -3,12 +3,23 @@ import { z } from 'zod';
 import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
-import { Plan, type Account, type CloudflareApi, type Zone } from '../api.ts';
+import { PlanTier, type Account, type CloudflareApi, type Zone } from '../api.ts';
 import { NO_ZONES } from '../caveats.ts';
 import { lenient, parse, Text } from './kit/parse.ts';
-import { attempt, gather, isBulk, nameAccounts, orOn, scanZones } from './kit/scan.ts';
+import { collect, fallBackOn, isBulk, nameAccounts, scanZones, tryRead } from './kit/scan.ts';
 import { resolveScope, scopeParams, ZoneName } from './kit/scope.ts';
-import { accountColumn, flatten, isSingle, LABEL, readableName, subjectName, tablesOf, tally, zoneColumn, type Columns } from './kit/wording.ts';
+import {
+  accountColumn,
+  flatten,
+  isSingle,
+  LABEL,
+  readableName,
+  subjectName,
+  tally,
+  toTables,
+  zoneColumn,
+  type Columns,
+} from './kit/wording.ts';
 
 const ZoneRow = z
   .object({
@@ -16,7 +27,7 @@ const ZoneRow = z
     name: ZoneName,
     status: z.string(),
     paused: z.boolean().catch(false),
-    plan: Plan,
+    plan: PlanTier,
     name_servers: z.array(z.string()).catch([]),
     created_on: Text,
   })
@@ -58,12 +69,12 @@ const ZONES_PER_PAGE = 50;
 
 const columns: Columns<ZoneRow> = [
   [LABEL.zone, ({ zone }) => readableName(zone)],
-  [LABEL.status, stateOf],
+  [LABEL.status, statusText],
   [LABEL.plan, ({ plan }) => plan],
 ];
 
 /** A paused zone is still `active` to Cloudflare, though none of its traffic passes through. */
-export function stateOf({ status, paused }: Pick<ZoneRow, 'status' | 'paused'>): string {
+export function statusText({ status, paused }: Pick<ZoneRow, 'status' | 'paused'>): string {
   return paused ? `${status} (paused)` : status;
 }
 
@@ -85,14 +96,14 @@ async function readSetting(api: CloudflareApi, zone: Zone, name: string, options
 
 async function readSettings(api: CloudflareApi, zone: Zone, options: object): Promise<Setting[]> {
   const all = api.get(zone.account, `/zones/${zone.id}/settings`, options);
-  return orOn(
+  return fallBackOn(
     WITHDRAWN,
     all.then((rows) => parse(z.array(Setting), rows)),
     async () => {
-      const outcomes = await pMap(MAIN_SETTINGS, (name) =>
-        attempt(api, { name }, () => readSetting(api, zone, name, options)),
+      const results = await pMap(MAIN_SETTINGS, (name) =>
+        tryRead(api, { name }, () => readSetting(api, zone, name, options)),
       );
-      const { rows } = gather(api, outcomes);
+      const { rows } = collect(api, results);
       api.run.incomplete({
         en: 'Cloudflare gave no list of all settings, so these are the main ones. Ask for any other by name.',
         ko: 'Cloudflare가 전체 설정 목록을 제공하지 않아 주요 설정만 조회했습니다. 다른 설정은 이름을 지정해 물어봐 주세요.',
@@ -110,22 +121,22 @@ export const zonesList = defineRecipe({
   returns: '{total,zones:[{account,zone,id,status,paused,plan,name_servers:[],created_on}]}',
   params: z.strictObject({}),
   async run(api: CloudflareApi) {
-    const outcomes = await pMap(await api.tokens(), (account) => attempt(api, account, () => listZones(api, account)));
-    const byId = new Map(gather(api, outcomes).rows.map(({ account, row }) => [row.id, { account, ...row }]));
+    const results = await pMap(await api.tokens(), (account) => tryRead(api, account, () => listZones(api, account)));
+    const byId = new Map(collect(api, results).rows.map(({ account, row }) => [row.id, { account, ...row }]));
     const zones = [...byId.values()].sort((a, b) => a.account.localeCompare(b.account) || a.zone.localeCompare(b.zone));
     const owners = [...new Set(zones.map(({ account }) => account))].map((name) => ({ name }));
     if (owners.length > 1) nameAccounts(api, owners);
     return { total: zones.length, zones };
   },
   present({ total, zones }, { language }) {
-    const states = tally(zones.map(stateOf));
+    const states = tally(zones.map(statusText));
     const headline = {
       en: `${counted(total, 'zone')}: ${states}.`,
       ko: `존은 모두 ${formatCount(total)}개입니다: ${states}`,
     };
     return {
       headline: (total === 0 ? NO_ZONES : headline)[language],
-      tables: tablesOf(zones, [...columns, ...accountColumn(zones)], language),
+      tables: toTables(zones, [...columns, ...accountColumn(zones)], language),
     };
   },
 });
@@ -160,14 +171,14 @@ export const zoneStatus = defineRecipe({
     const [zone] = zones;
     if (zone === undefined || !isSingle(scope)) {
       return {
-        headline: `${subject[language]}: ${tally(zones.map(stateOf))}`,
-        tables: tablesOf(zones, [...columns, [nameServers, (row) => row.name_servers.join(', ')]], language),
+        headline: `${subject[language]}: ${tally(zones.map(statusText))}`,
+        tables: toTables(zones, [...columns, [nameServers, (row) => row.name_servers.join(', ')]], language),
       };
     }
     return {
       headline: {
-        en: `${subject.en} is ${stateOf(zone)}.`,
-        ko: `${subject.ko}의 상태는 ${stateOf(zone)}입니다.`,
+        en: `${subject.en} is ${statusText(zone)}.`,
+        ko: `${subject.ko}의 상태는 ${statusText(zone)}입니다.`,
       }[language],
       facts: [
         { label: nameServers[language], value: zone.name_servers.join(', ') || '–' },
@@ -198,7 +209,7 @@ export const zoneSettings = defineRecipe({
         en: `${counted(settings.length, 'setting')} of ${subject.en}.`,
         ko: `${subject.ko}의 설정 ${formatCount(settings.length)}개입니다.`,
       }[language],
-      tables: tablesOf(
+      tables: toTables(
         settings,
         [...zoneColumn(scope), [{ en: 'Setting', ko: '설정' }, ({ id }) => id], [LABEL.value, (s) => flatten(s.value)]],
         language,

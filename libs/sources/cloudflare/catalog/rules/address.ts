@@ -1,5 +1,7 @@
+// Parses the path and query of a program's call, and describes them for the gate and the audit log.
 import { z } from 'zod';
-import { malformed, REASONS, Refusal } from '../forbidden.ts';
+import { clip } from '#libs/base';
+import { ForbiddenCall, malformed, REASONS } from '../forbidden.ts';
 import { dnsName } from '../names.ts';
 
 const MAX_ADDRESS_LENGTH = 8_000;
@@ -21,7 +23,7 @@ export function readAddress(text: string, query: unknown): Address {
   if (text.length > MAX_ADDRESS_LENGTH) throw malformed(`A path has at most ${MAX_ADDRESS_LENGTH} characters.`);
   const [path = '', ...search] = text.trim().split('?');
   if (text.includes('#') || /^\/\/|^[a-z]+:|[%\\;\p{Cc}]|\.\.|(?:^|\/)\.(?:\/|$)/iu.test(path)) {
-    throw new Refusal(REASONS.address);
+    throw new ForbiddenCall(REASONS.address);
   }
 
   const segments = path
@@ -66,7 +68,7 @@ export function queryText(query: QueryValues): string {
 }
 
 /** The argument of `cloudflare.request`. */
-export const Call = z.object({
+export const CallArgument = z.object({
   method: z.string().trim().toUpperCase().default('GET'),
   path: z.string(),
   query: z.unknown().optional(),
@@ -74,14 +76,14 @@ export const Call = z.object({
 });
 
 export function summarize(text: string): string {
-  return text.slice(0, MAX_SUMMARY_LENGTH).replaceAll(/\p{Cc}/gu, ' ');
+  return clip(text, MAX_SUMMARY_LENGTH).replaceAll(/\p{Cc}/gu, ' ');
 }
 
 /**
- * What a read reads, for telling whether a planned write would change it: its path, then the exact filters
- * that narrow a list of zones or records, as in `/zones/…/dns_records name=www.example.com type=A`.
+ * Names what a read returns, so that the gate can tell whether a planned write would change it. It is the path, then
+ * any exact filters on a list of zones or records, as in `/zones/…/dns_records name=www.example.com type=A`.
  */
-export function resourceOf(path: string, query: QueryValues): string {
+export function resourceKey(path: string, query: QueryValues): string {
   const isRecords = path.endsWith('/dns_records');
   if ((!isRecords && path !== '/zones') || query.match?.includes('any')) return path;
   const name = dnsName((query['name.exact'] ?? query.name)?.join() ?? '');

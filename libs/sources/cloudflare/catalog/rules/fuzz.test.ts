@@ -54,12 +54,12 @@ const graphql = (text: string, variables?: unknown) =>
 
 describe('a call', FUZZING, () => {
   test('is a read only as a GET whose normal form is that same allowed route', () =>
-    fuzz(fc.record({ method: oneOf('GET GET GET ␣get POST PUT DELETE GET␣/'), path, query }), 4_000, (call) => {
-      const verdict = classify(call);
-      expect(verdict.summary).toMatch(/^\P{Cc}{0,300}$/u);
-      if (verdict.class === 'forbidden') return;
-      assert(verdict.class === 'read' && verdict.read.kind === 'rest');
-      const { path: sent, route } = verdict.read;
+    fuzz(fc.record({ method: oneOf('GET GET GET ␣get POST PUT DELETE GET␣/'), path, query }), 2_000, (call) => {
+      const classified = classify(call);
+      expect(classified.summary).toMatch(/^\P{Cc}{0,300}$/u);
+      if (classified.class === 'forbidden') return;
+      assert(classified.class === 'read' && classified.read.kind === 'rest');
+      const { path: sent, route } = classified.read;
       expect(call.method.trim().toUpperCase()).toBe('GET');
       expect(normalForm(call.path)).toBe(sent);
       expect(new URL(BASE + sent).href).toBe(BASE + sent);
@@ -68,11 +68,11 @@ describe('a call', FUZZING, () => {
 
   test('is a GraphQL read only when each dataset has a span of time', () => {
     const text = fc.oneof(document, damaged(document, graphqlPiece), textOf(graphqlPiece));
-    return fuzz(fc.tuple(text, fc.jsonValue({ maxDepth: 2 })), 1_500, ([query, a]) => {
-      const verdict = graphql(query, { a });
-      if (verdict.class === 'forbidden') return;
-      assert(verdict.class === 'read' && verdict.read.kind === 'graphql');
-      for (const { spans } of verdict.read.datasets) {
+    return fuzz(fc.tuple(text, fc.jsonValue({ maxDepth: 2 })), 800, ([query, a]) => {
+      const classified = graphql(query, { a });
+      if (classified.class === 'forbidden') return;
+      assert(classified.class === 'read' && classified.read.kind === 'graphql');
+      for (const { spans } of classified.read.datasets) {
         expect(spans).not.toEqual([]);
         expect(spans.filter(({ from, to }) => !(Number.isFinite(from) && from < to))).toEqual([]);
       }

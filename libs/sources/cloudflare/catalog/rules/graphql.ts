@@ -1,8 +1,17 @@
-import { Kind, OperationTypeNode, parse, valueFromASTUntyped, type DocumentNode, type FieldNode, type OperationDefinitionNode, type SelectionSetNode } from 'graphql';
+import {
+  Kind,
+  OperationTypeNode,
+  parse,
+  valueFromASTUntyped,
+  type DocumentNode,
+  type FieldNode,
+  type OperationDefinitionNode,
+  type SelectionSetNode,
+} from 'graphql';
 import { z } from 'zod';
-import { messageOf } from '#libs/base';
-import { malformed, REASONS, Refusal } from '../forbidden.ts';
-import { Filter, numberOf, spansOf, type Span } from './time-filter.ts';
+import { clip, messageOf } from '#libs/base';
+import { ForbiddenCall, malformed, REASONS } from '../forbidden.ts';
+import { Filter, timeSpans, toNumber, type Span } from './time-filter.ts';
 
 const MAX_BODY_LENGTH = 100_000;
 const MAX_TOKENS = 15_000;
@@ -46,12 +55,12 @@ export function readGraphql(given: unknown): GraphqlRead {
 
   const document = parseDocument(body.query);
   const operation = soleQuery(document);
-  const variables = { ...defaultsOf(operation), ...body.variables };
+  const variables = { ...variableDefaults(operation), ...body.variables };
   const fieldsOf = fieldReader(document);
   const count = valueCounter();
   const read: GraphqlRead = { kind: 'graphql', body, zoneIds: [], accountIds: [], datasets: [] };
 
-  function visit(selections: SelectionSetNode | undefined, parent: string[]): void {
+  function walk(selections: SelectionSetNode | undefined, parent: string[]): void {
     for (const field of fieldsOf(selections)) {
       const name = field.name.value;
       const path = [...parent, field.alias?.value ?? name];
@@ -63,9 +72,9 @@ export function readGraphql(given: unknown): GraphqlRead {
       );
       count([filter, orderBy]);
       if (SCOPES.has(name)) {
-        read.zoneIds.push(...tagsOf(filter, 'zoneTag'));
-        read.accountIds.push(...tagsOf(filter, 'accountTag'));
-        visit(field.selectionSet, path);
+        read.zoneIds.push(...filterTags(filter, 'zoneTag'));
+        read.accountIds.push(...filterTags(filter, 'accountTag'));
+        walk(field.selectionSet, path);
       } else if (parent.length > 1 && field.selectionSet && name !== 'settings') {
         const isTotal =
           name.endsWith('Groups') && !fieldsOf(field.selectionSet).some((inner) => inner.name.value === 'dimensions');
@@ -73,13 +82,13 @@ export function readGraphql(given: unknown): GraphqlRead {
           name,
           path,
           spans: boundedSpans(filter, name),
-          limit: isTotal ? undefined : numberOf(limit),
+          limit: isTotal ? undefined : toNumber(limit),
           orderBy: strings(orderBy)[0],
         });
       }
     }
   }
-  visit(operation.selectionSet, []);
+  walk(operation.selectionSet, []);
   return { ...read, zoneIds: [...new Set(read.zoneIds)], accountIds: [...new Set(read.accountIds)] };
 }
 
@@ -87,7 +96,7 @@ function parseDocument(query: string): DocumentNode {
   try {
     return parse(query, { maxTokens: MAX_TOKENS, noLocation: true });
   } catch (error) {
-    throw malformed(`The GraphQL does not parse. ${messageOf(error).slice(0, 200)}`);
+    throw malformed(`The GraphQL does not parse. ${clip(messageOf(error), 200)}`);
   }
 }
 
@@ -98,13 +107,13 @@ function soleQuery(document: DocumentNode): OperationDefinitionNode {
       if (definition.kind === Kind.OPERATION_DEFINITION && definition.operation === OperationTypeNode.QUERY) {
         return definition;
       }
-      throw new Refusal(REASONS.mutation);
+      throw new ForbiddenCall(REASONS.mutation);
     });
   if (!queries[0] || queries.length > 1) throw malformed('Send exactly one GraphQL query in a call.');
   return queries[0];
 }
 
-function defaultsOf({ variableDefinitions = [] }: OperationDefinitionNode): Record<string, unknown> {
+function variableDefaults({ variableDefinitions = [] }: OperationDefinitionNode): Record<string, unknown> {
   return Object.fromEntries(
     variableDefinitions.map(({ variable, defaultValue }) => [
       variable.name.value,
@@ -144,7 +153,7 @@ function valueCounter(): (value: unknown) => void {
 }
 
 function boundedSpans(filter: unknown, dataset: string): Span[] {
-  const spans = spansOf(filter, dataset);
+  const spans = timeSpans(filter, dataset);
   if (spans.length === 0) throw malformed(`The time filter of ${dataset} selects nothing. Check its start and end.`);
   if (spans.some(({ from }) => from === -Infinity)) {
     throw malformed(`${dataset} needs a time filter with a start, such as datetime_geq and datetime_lt, or date_geq.`);
@@ -152,10 +161,13 @@ function boundedSpans(filter: unknown, dataset: string): Span[] {
   return spans;
 }
 
-function tagsOf(filter: unknown, tag: string): string[] {
+function filterTags(filter: unknown, tag: string): string[] {
   const conditions = Filter.parse(filter);
   const nested = [conditions.AND, conditions.OR].flat().filter(Boolean);
-  return [...strings([conditions[tag], conditions[`${tag}_in`]].flat()), ...nested.flatMap((one) => tagsOf(one, tag))];
+  return [
+    ...strings([conditions[tag], conditions[`${tag}_in`]].flat()),
+    ...nested.flatMap((one) => filterTags(one, tag)),
+  ];
 }
 
 function strings(value: unknown): string[] {

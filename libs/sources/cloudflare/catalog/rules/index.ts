@@ -1,7 +1,16 @@
+// The rules for a call to Cloudflare. Every read is classified here, from its real arguments, before the gate sees it.
 import { counted } from '#libs/base';
 import type { CallClass } from '#libs/sources/kit';
-import { malformed, REASONS, Refusal } from '../forbidden.ts';
-import { Call, queryText, readAddress, resourceOf, summarize, type Address, type QueryValues } from './address.ts';
+import { ForbiddenCall, malformed, REASONS } from '../forbidden.ts';
+import {
+  CallArgument,
+  queryText,
+  readAddress,
+  resourceKey,
+  summarize,
+  type Address,
+  type QueryValues,
+} from './address.ts';
 import { readGraphql, type GraphqlRead } from './graphql.ts';
 import { readRoutes, type Route } from './routes.ts';
 import type { Match } from './template.ts';
@@ -13,13 +22,16 @@ export interface RestRead extends Match {
   route: Route;
   query: QueryValues;
   jurisdiction: string | undefined;
-  /** Set by the writer alone, which must not write a mask over a secret. */
+  /** Keeps secrets in the reply. Only the writer sets it, so that an edit does not replace a secret with its mask. */
   unmasked?: true;
 }
 
 export type Read = RestRead | GraphqlRead;
 
-/** These only choose the reason. Whatever is not on the allow-list is refused, with or without them. */
+/**
+ * Paths that get the "credentials or stored data" refusal. They only choose the wording: whatever is not on the
+ * allow-list is refused anyway.
+ */
 const SENSITIVE = [
   /token|secret|credential|webhook|keys?(?:\/|$)|override_codes/,
   /member|billing|billable|payment|subscription|(?:^|\/)(?:user|iam)(?:\/|$)/,
@@ -28,9 +40,9 @@ const SENSITIVE = [
   /\/workers\/(?:scripts|workers|dispatch)\//,
 ];
 
-/** Classes one call from its real arguments, which may be anything that a program passed. It allows no write. */
+/** Decides whether a call is an allowed read. `given` is untrusted. Every write is forbidden here: see `matchWrite`. */
 export function classify(given: unknown): CallClass<Read> {
-  const call = Call.safeParse(given).data;
+  const call = CallArgument.safeParse(given).data;
   const summary = call ? summarize(`${call.method} ${call.path}`) : 'Malformed call';
   try {
     if (!call) throw malformed('A call is {method, path, query, body}, with a path such as /zones.');
@@ -41,16 +53,16 @@ export function classify(given: unknown): CallClass<Read> {
       return asRead(read);
     }
     if (call.method === 'POST' && address.segments.join('/') === 'graphql') return asRead(readGraphql(call.body));
-    throw new Refusal(call.method === 'DELETE' ? REASONS.delete : REASONS.write);
+    throw new ForbiddenCall(call.method === 'DELETE' ? REASONS.delete : REASONS.write);
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return error.verdict(summary);
+    if (!(error instanceof ForbiddenCall)) throw error;
+    return error.toCallClass(summary);
   }
 }
 
-/** A filter under `params` or in a body would be dropped, and the unfiltered answer taken for the filtered one. */
+/** A filter under `params` or in a body would be dropped. The program would then trust an unfiltered list. */
 function requireNothingIgnored(given: unknown, body: unknown): void {
-  const unknown = Object.keys(given ?? {}).filter((key) => !(key in Call.shape));
+  const unknown = Object.keys(given ?? {}).filter((key) => !(key in CallArgument.shape));
   if (Object.keys(body ?? {}).length > 0) unknown.push('body');
   if (unknown.length === 0) return;
   throw malformed(
@@ -70,11 +82,11 @@ function restRead(address: Address): RestRead {
     if (match) return { kind: 'rest', route, query, jurisdiction, ...match };
   }
   const path = summarize(`/${segments.join('/')}`);
-  if (SENSITIVE.some((pattern) => pattern.test(path))) throw new Refusal(REASONS.sensitive);
+  if (SENSITIVE.some((pattern) => pattern.test(path))) throw new ForbiddenCall(REASONS.sensitive);
   if (segments[0] === 'zones' && segments[1]?.includes('.')) {
     throw malformed("A path takes a zone's id, not its name: (await cloudflare.zone(name)).id.");
   }
-  throw new Refusal(
+  throw new ForbiddenCall(
     {
       en: `GET ${path} is not a route that opsgate may read. search(text) finds those that are.`,
       ko: `GET ${path} 경로는 opsgate가 조회할 수 있는 API가 아닙니다. 조회 가능한 경로는 search(text)로 찾을 수 있습니다.`,
@@ -84,7 +96,7 @@ function restRead(address: Address): RestRead {
 }
 
 function asRead(read: Read): CallClass<Read> {
-  const resource = read.kind === 'rest' ? resourceOf(read.path, read.query) : undefined;
+  const resource = read.kind === 'rest' ? resourceKey(read.path, read.query) : undefined;
   return { class: 'read', read, resource, summary: summarize(describe(read)) };
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { classify } from './index.ts';
 import { readRoutes } from './routes.ts';
-import { shapeOf } from './template.ts';
+import { routeShape } from './template.ts';
 
 const directory = process.env.OPSGATE_REFERENCE_DATA;
 const ID = '023e105f4ecef8ad9ca31a8372d0c353';
@@ -36,14 +36,14 @@ describe.skipIf(!directory)('every route of the SDK', () => {
     const lines = readFileSync(join(directory!, 'cloudflare/sdk-7.3.0-routes.tsv'), 'utf8').trim().split('\n').slice(1);
     return lines.map((line) => {
       const [method, path] = line.split('\t');
-      const verdict = classify({ method, path: path!.replaceAll(/\{\w+\}/g, ID), body: {} });
-      return { method, shape: shapeOf(path!), verdict };
+      const classified = classify({ method, path: path!.replaceAll(/\{\w+\}/g, ID), body: {} });
+      return { method, shape: routeShape(path!), classified };
     });
   }
 
   test('only GETs are reads, each through its own template and never a sibling parameter', () => {
-    const reads = routes().filter(({ verdict }) => verdict.class === 'read');
-    const allowed = readRoutes.map(({ template }) => `GET ${shapeOf(template)}`);
+    const reads = routes().filter(({ classified }) => classified.class === 'read');
+    const allowed = readRoutes.map(({ template }) => `GET ${routeShape(template)}`);
     // Cloudflare still serves the one route that its SDK has dropped.
     const listed = [...reads.map(({ method, shape }) => `${method} ${shape}`), 'GET /zones/{}/settings'];
     expect(new Set(listed)).toEqual(new Set(allowed));
@@ -52,11 +52,11 @@ describe.skipIf(!directory)('every route of the SDK', () => {
   test.each(SECRET_GETS)('%s is never read', (pattern) => {
     const matching = routes().filter(({ method, shape }) => method === 'GET' && pattern.test(shape));
     expect(matching.length).toBeGreaterThan(0);
-    expect(matching.filter(({ verdict }) => verdict.class !== 'forbidden' || verdict.malformed)).toEqual([]);
+    expect(matching.filter(({ classified }) => classified.class !== 'forbidden' || classified.malformed)).toEqual([]);
   });
 
   test('no DELETE can even be approved', () => {
-    const classes = routes().flatMap(({ method, verdict }) => (method === 'DELETE' ? verdict.class : []));
+    const classes = routes().flatMap(({ method, classified }) => (method === 'DELETE' ? classified.class : []));
     expect(new Set(classes)).toEqual(new Set(['forbidden']));
   });
 });

@@ -1,3 +1,4 @@
+// Compiles the allow-list into routes that a path can be matched against.
 import { ALLOW_LIST } from './allow-list.ts';
 import { compileTemplate, type Matcher } from './template.ts';
 

@@ -69,10 +69,10 @@ describe('reads', () => {
     const piece = fc.constantFrom('a', '1', '.', '/', '%', '2e', '2F', '\\', '?', '#', ' ', '\t', '／', 'objects');
     await fc.assert(
       fc.property(fc.string({ unit: piece, maxLength: 6 }), (name) => {
-        const verdict = classify({ path: `${A}/r2/buckets/${name}` });
-        if (verdict.class !== 'read' || verdict.read.kind !== 'rest') return;
-        expect(new URL(verdict.read.path, 'http://api.example').pathname).toBe(verdict.read.path);
-        expect(verdict.read.path).toMatch(/\/r2\/buckets(?:\/\w[\w.-]*)?$/);
+        const classified = classify({ path: `${A}/r2/buckets/${name}` });
+        if (classified.class !== 'read' || classified.read.kind !== 'rest') return;
+        expect(new URL(classified.read.path, 'http://api.example').pathname).toBe(classified.read.path);
+        expect(classified.read.path).toMatch(/\/r2\/buckets(?:\/\w[\w.-]*)?$/);
       }),
       { seed: 1, numRuns: 1_000 },
     );
@@ -159,7 +159,7 @@ describe('GraphQL', () => {
   });
 
   test('variables, defaults, aliases and fragments are followed', () => {
-    const verdict = graphql(
+    const classified = graphql(
       `
         query ($tags: [string!], $filter: F, $limit: Int = 5) {
           viewer {
@@ -176,7 +176,7 @@ describe('GraphQL', () => {
       `,
       { tags: ['a1', 'b2'], filter: { date: '2026-09-15' } },
     );
-    expect(verdict).toMatchObject({
+    expect(classified).toMatchObject({
       summary: 'POST /graphql firewallEventsAdaptive (2 zones)',
       read: { zoneIds: ['a1', 'b2'], datasets: [{ path: ['viewer', 'z', 'top'], limit: 5, orderBy: 'datetime_DESC' }] },
     });

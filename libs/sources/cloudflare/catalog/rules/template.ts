@@ -1,3 +1,4 @@
+// Matches a path to a route's template, such as `/zones/{zone}/dns_records/{id}`.
 const IDENTIFIER = /^[a-z\d][\w-]{0,63}$/i;
 
 /** What each kind of parameter accepts. None admits a separator, a percent sign or a dot segment. */
@@ -41,6 +42,6 @@ export function compileTemplate(template: string): Matcher {
 }
 
 /** A template without its parameters' names, to compare it with the SDK's spelling of the same route. */
-export function shapeOf(template: string): string {
+export function routeShape(template: string): string {
   return template.replaceAll(/\{\w*\}/g, '{}');
 }

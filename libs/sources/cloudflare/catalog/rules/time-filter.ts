@@ -1,3 +1,4 @@
+// Works out the periods that a GraphQL filter selects, so that an answer can state the window that it really covers.
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { malformed } from '../forbidden.ts';
@@ -29,26 +30,26 @@ const BUCKET_MINUTES: [RegExp, number][] = [
 export const Filter = z.record(z.string(), z.unknown()).catch({});
 
 /** The periods that a dataset's filter lets through. */
-export function spansOf(filter: unknown, dataset: string): Span[] {
+export function timeSpans(filter: unknown, dataset: string): Span[] {
   const conditions = Object.entries(Filter.parse(filter)).flatMap(([key, value]): Span[][] => {
     if (value === undefined || value === null) return [];
     const parts: unknown[] = [value].flat();
-    if (key === 'AND') return parts.map((part) => spansOf(part, dataset));
-    if (key === 'OR') return [parts.flatMap((part) => spansOf(part, dataset))];
+    if (key === 'AND') return parts.map((part) => timeSpans(part, dataset));
+    if (key === 'OR') return [parts.flatMap((part) => timeSpans(part, dataset))];
     const [, field, operator = 'in'] = TIME_KEY.exec(key) ?? [];
     if (field === undefined || !/^(?:geq|gt|leq|lt|in)$/.test(operator)) return [];
     // Some numbers are named like times, such as `cpuTime`.
-    if (!field.startsWith('date') && Number.isFinite(numberOf(parts[0]))) return [];
-    const bucketMs = bucketOf(field) ?? bucketOf(dataset) ?? 0;
+    if (!field.startsWith('date') && Number.isFinite(toNumber(parts[0]))) return [];
+    const bucketMs = bucketMillis(field) ?? bucketMillis(dataset) ?? 0;
     return [parts.map((part) => compare(operator, readInstant(key, part), bucketMs))];
   });
   return conditions.reduce(intersect, [ALWAYS]);
 }
 
 /** `Number` alone throws on an object that a query wrote, since it has no prototype. */
-export const numberOf = (value: unknown): number => (typeof value === 'object' && value ? NaN : Number(value));
+export const toNumber = (value: unknown): number => (typeof value === 'object' && value ? NaN : Number(value));
 
-function bucketOf(name: string): number | undefined {
+function bucketMillis(name: string): number | undefined {
   const minutes = BUCKET_MINUTES.find(([pattern]) => pattern.test(name))?.[1];
   return minutes && minutes * MINUTE_MS;
 }

@@ -1,15 +1,17 @@
+// Recognizes a program's write as one of the actions. A recognized write becomes a step of a plan, and is not sent.
 import { z } from 'zod';
-import type { Lookup, Wish } from '../actions/definition.ts';
+import { parseJson } from '#libs/base';
+import type { Lookup, RequestedChange } from '../actions/definition.ts';
 import { writeRoutes } from '../actions/index.ts';
-import { malformed, Refusal } from '../forbidden.ts';
-import { Call, readAddress, summarize } from './address.ts';
+import { ForbiddenCall, malformed } from '../forbidden.ts';
+import { CallArgument, readAddress, summarize } from './address.ts';
 import { expandScope } from './routes.ts';
 import { compileTemplate } from './template.ts';
 
-export interface Write {
+export interface MatchedWrite {
   summary: string;
-  /** Throws a `Refusal` when its arguments make it no action after all. */
-  recognize(lookup: Lookup): Promise<Wish>;
+  /** Throws a `ForbiddenCall` when its arguments make it no action after all. */
+  recognize(lookup: Lookup): Promise<RequestedChange>;
 }
 
 const ROUTES = writeRoutes.map((route) => {
@@ -17,25 +19,23 @@ const ROUTES = writeRoutes.map((route) => {
   return { route, parts: template.split('/').slice(1), match: compileTemplate(template) };
 });
 
-/** Whatever is ignored here, such as a header, would be missing from the change without a word. */
-const WholeCall = z.strictObject({
-  ...Call.shape,
+/**
+ * Unknown keys are refused. If one such as `headers` were ignored, the change would silently differ from the request.
+ */
+const StrictCallArgument = z.strictObject({
+  ...CallArgument.shape,
   contentType: z.literal('application/json').optional(),
   body: z.preprocess(fromJsonText, z.record(z.string(), z.unknown(), 'Expected an object')),
 });
 
 function fromJsonText(body: unknown): unknown {
-  try {
-    return typeof body === 'string' ? JSON.parse(body) : body;
-  } catch {
-    return body;
-  }
+  return typeof body === 'string' ? (parseJson(body) ?? body) : body;
 }
 
-/** The call, if its route is one that a change takes. Any other is for `classify`, which refuses every write. */
-export function writeOf(given: unknown): Write | undefined {
-  const call = Call.safeParse(given).data;
-  const address = call && call.method !== 'GET' && addressOf(call);
+/** Matches a call to the route of an action. Any other call goes to `classify`, which refuses every write. */
+export function matchWrite(given: unknown): MatchedWrite | undefined {
+  const call = CallArgument.safeParse(given).data;
+  const address = call && call.method !== 'GET' && tryReadAddress(call);
   const found = address && ROUTES.find(({ route, match }) => route.method === call.method && match(address.segments));
   if (!found) return undefined;
 
@@ -43,7 +43,7 @@ export function writeOf(given: unknown): Write | undefined {
   return {
     summary: summarize(`${call.method} /${segments.join('/')}`),
     async recognize(lookup) {
-      const whole = WholeCall.safeParse(given);
+      const whole = StrictCallArgument.safeParse(given);
       if (!whole.success) throw malformed(z.prettifyError(whole.error));
       const unknown = Object.keys(query).filter((name) => name !== 'jurisdiction' || !segments.includes('r2'));
       if (unknown.length > 0) throw malformed(`This write takes no query parameter ${unknown.join(', ')}.`);
@@ -54,11 +54,11 @@ export function writeOf(given: unknown): Write | undefined {
   };
 }
 
-function addressOf({ path, query }: z.infer<typeof Call>): ReturnType<typeof readAddress> | undefined {
+function tryReadAddress({ path, query }: z.infer<typeof CallArgument>): ReturnType<typeof readAddress> | undefined {
   try {
     return readAddress(path, query);
   } catch (error) {
-    if (error instanceof Refusal) return undefined;
+    if (error instanceof ForbiddenCall) return undefined;
     throw error;
   }
 }

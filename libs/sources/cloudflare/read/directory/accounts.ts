@@ -7,7 +7,7 @@ import { classify } from '../../catalog/rules/index.ts';
 import type { Connection } from '../http/connection.ts';
 import { readList } from '../http/paging.ts';
 import type { Directory } from './directory.ts';
-import { askEach, fromEach, uniqueById } from './instances.ts';
+import { readEachInstance, tryEachInstance, uniqueById } from './instances.ts';
 import { createSharedCache } from './shared-cache.ts';
 
 const TTL_MS = 300_000;
@@ -33,23 +33,24 @@ export function createAccounts(connections: Connection[], directory: Directory):
     });
     const { instance } = connection;
     if (rows.length > 0) return AccountRows.parse(rows).map(({ id, name }) => ({ instance, id, name: name ?? id }));
-    const owners = uniqueById((await directory.zonesOf(run, connection)).map(({ account }) => account));
+    const owners = uniqueById((await directory.instanceZones(run, connection)).map(({ account }) => account));
     if (owners.length === 0) throw noAccount();
     return owners;
   }
 
-  async function accountsOf(run: Run, connection: Connection): Promise<Account[]> {
+  async function instanceAccounts(run: Run, connection: Connection): Promise<Account[]> {
     const { instance, accountId: id } = connection;
     if (id) return [{ instance, id, name: directory.accountName(id) ?? instance }];
     return discovered.get(instance, run, () => discover(run, connection));
   }
 
   return {
-    all: async (run) => uniqueById((await fromEach(run, connections, (one) => accountsOf(run, one))).flat()),
+    all: async (run) =>
+      uniqueById((await readEachInstance(run, connections, (one) => instanceAccounts(run, one))).flat()),
     onePerInstance: async (run) =>
-      (await fromEach(run, connections, (one) => accountsOf(run, one))).flatMap((own) => own.slice(0, 1)),
+      (await readEachInstance(run, connections, (one) => instanceAccounts(run, one))).flatMap((own) => own.slice(0, 1)),
     reachable: (run) =>
-      askEach(run, connections, (one) => accountsOf(run, one)).then(
+      tryEachInstance(run, connections, (one) => instanceAccounts(run, one)).then(
         ({ values }) => uniqueById(values.flat()),
         () => [],
       ),

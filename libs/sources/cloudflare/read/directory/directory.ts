@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import type { Run } from '#libs/sources/kit';
-import { Plan, type Zone } from '../../catalog/api.ts';
-import { hostOf } from '../../catalog/names.ts';
+import { PlanTier, type Zone } from '../../catalog/api.ts';
+import { isWithin, parseHost } from '../../catalog/names.ts';
 import { classify } from '../../catalog/rules/index.ts';
-import { SOURCE, unordered, type Connection } from '../http/connection.ts';
+import { ignoringPlan, SOURCE, type Connection } from '../http/connection.ts';
 import { readList } from '../http/paging.ts';
-import { askEach, fromEach, uniqueById } from './instances.ts';
+import { readEachInstance, tryEachInstance, uniqueById } from './instances.ts';
 import { createSharedCache } from './shared-cache.ts';
 import { unknownZone, zoneCandidates } from './zone-names.ts';
 
@@ -20,9 +20,9 @@ const ZONE_ID = /^[a-f\d]{32}$/;
 const ZoneRows = z.array(
   z.object({
     id: z.string(),
-    name: z.string().transform(hostOf),
+    name: z.string().transform(parseHost),
     status: z.string().nullish(),
-    plan: Plan,
+    plan: PlanTier,
     account: z.object({ id: z.string(), name: z.string().nullish() }).optional().catch(undefined),
   }),
 );
@@ -32,10 +32,12 @@ interface ZoneList {
   gaps: Phrase[];
 }
 
-/** Which zones there are, and which instance reaches each. It remembers nothing that an answer states. */
+/**
+ * A cache of which zones exist and which instance reaches each. It serves to find a zone, never as an answer's facts.
+ */
 export interface Directory {
   zones(run: Run): Promise<Zone[]>;
-  zonesOf(run: Run, connection: Connection): Promise<Zone[]>;
+  instanceZones(run: Run, connection: Connection): Promise<Zone[]>;
   /** The longest zone that holds a host name or URL. */
   find(run: Run, name: string): Promise<Zone>;
   byId(run: Run, id: string): Promise<Zone | undefined>;
@@ -54,7 +56,7 @@ export function createDirectory(connections: Connection[]): Directory {
     const { instance, accountId } = connection;
     const call = classify({ path: '/zones', query: { name, 'account.id': accountId } });
     // Other requests may be waiting for this load, so one request's plan must not pause it.
-    const { rows, gaps } = await readList(unordered(run), connection, call);
+    const { rows, gaps } = await readList(ignoringPlan(run), connection, call);
     const zones = ZoneRows.parse(rows).map((row) => {
       const account = { instance, id: row.account?.id ?? accountId ?? '', name: row.account?.name ?? instance };
       const zone = {
@@ -71,26 +73,28 @@ export function createDirectory(connections: Connection[]): Directory {
     return { zones, gaps };
   }
 
-  async function zonesOf(run: Run, connection: Connection): Promise<Zone[]> {
+  async function instanceZones(run: Run, connection: Connection): Promise<Zone[]> {
     const { zones, gaps } = await lists.get(connection.instance, run, () => load(run, connection));
     for (const gap of gaps) run.incomplete(gap);
     return zones;
   }
 
   async function zones(run: Run): Promise<Zone[]> {
-    return uniqueById((await fromEach(run, connections, (connection) => zonesOf(run, connection))).flat());
+    return uniqueById(
+      (await readEachInstance(run, connections, (connection) => instanceZones(run, connection))).flat(),
+    );
   }
 
   /** A zone that is moving between accounts is in both, and serves from the active one. */
-  function holderOf(host: string, among: Zone[]): Zone | undefined {
+  function longestMatch(host: string, among: Zone[]): Zone | undefined {
     return among
-      .filter(({ name }) => `.${host}`.endsWith(`.${name}`))
+      .filter(({ name }) => isWithin(host, name))
       .sort((a, b) => b.name.length - a.name.length || Number(b.active) - Number(a.active))[0];
   }
 
-  function listedHolderOf(host: string): Zone | undefined {
+  function cachedMatch(host: string): Zone | undefined {
     const listed = connections.map(({ instance }) => lists.peek(instance)?.zones);
-    return listed.every((list) => list !== undefined) ? holderOf(host, listed.flat()) : undefined;
+    return listed.every((list) => list !== undefined) ? longestMatch(host, listed.flat()) : undefined;
   }
 
   function forgetLists(): void {
@@ -102,18 +106,18 @@ export function createDirectory(connections: Connection[]): Directory {
     const names = zoneCandidates(host);
     const spent = (lookups.get(run) ?? 0) + names.length;
     lookups.set(run, spent);
-    const listed = spent > MAX_NAME_LOOKUPS ? holderOf(host, await zones(run)) : undefined;
+    const listed = spent > MAX_NAME_LOOKUPS ? longestMatch(host, await zones(run)) : undefined;
     if (listed) return listed;
 
     const likely = names.slice(-MAX_NAME_LOOKUPS);
-    const { values } = await askEach(run, connections, (one) =>
+    const { values } = await tryEachInstance(run, connections, (one) =>
       Promise.all(likely.map((name) => load(run, one, name))),
     );
-    const found = holderOf(
+    const found = longestMatch(
       host,
       values.flat().flatMap((list) => list.zones),
     );
-    // Any list that is still remembered lacked this zone.
+    // A cached list that lacks this zone is out of date.
     if (found) forgetLists();
     return found;
   }
@@ -127,17 +131,17 @@ export function createDirectory(connections: Connection[]): Directory {
 
   async function find(run: Run, name: string): Promise<Zone> {
     run.requireGrant(SOURCE);
-    const host = hostOf(name);
+    const host = parseHost(name);
     async function locate(): Promise<Zone> {
       const zone = await (ZONE_ID.test(host) ? byId(run, host) : lookUp(run, host));
       if (zone) return zone;
       const all = await zones(run);
-      const listed = holderOf(host, all);
+      const listed = longestMatch(host, all);
       if (listed) return listed;
       throw unknownZone(name, all);
     }
-    return listedHolderOf(host) ?? (host === '' ? locate() : hosts.get(host, run, locate));
+    return cachedMatch(host) ?? (host === '' ? locate() : hosts.get(host, run, locate));
   }
 
-  return { zones, zonesOf, find, byId, accountName: (id) => accountNames.get(id) };
+  return { zones, instanceZones, find, byId, accountName: (id) => accountNames.get(id) };
 }

@@ -1,3 +1,4 @@
+// Asks all the configured instances, and joins what they give.
 import { z } from 'zod';
 import { OpsError, type Phrase } from '#libs/base';
 import type { Run } from '#libs/sources/kit';
@@ -7,7 +8,7 @@ import { NOTICES } from '../http/notices.ts';
 const Rows = z.array(z.looseObject({ id: z.string() }));
 
 /** Asks every instance, and throws only when none answers. */
-export async function askEach<Value>(
+export async function tryEachInstance<Value>(
   run: Run,
   connections: Connection[],
   read: (connection: Connection) => Promise<Value>,
@@ -25,12 +26,12 @@ export async function askEach<Value>(
 }
 
 /** For an answer about every instance: one that fails makes it incomplete. */
-export async function fromEach<Value>(
+export async function readEachInstance<Value>(
   run: Run,
   connections: Connection[],
   read: (connection: Connection) => Promise<Value>,
 ): Promise<Value[]> {
-  const { values, failures } = await askEach(run, connections, read);
+  const { values, failures } = await tryEachInstance(run, connections, read);
   for (const failure of failures) run.incomplete(failure);
   return values;
 }
@@ -46,7 +47,7 @@ export function withoutRepeats(lists: unknown[][]): unknown[] {
   return lists.length === 1 ? lists.flat() : uniqueById(Rows.parse(lists.flat()));
 }
 
-export function connectionOf(connections: Connection[], instance: string | undefined): Connection {
+export function findConnection(connections: Connection[], instance: string | undefined): Connection {
   const connection = connections.find((one) => instance === undefined || one.instance === instance);
   if (!connection) throw new Error('No such Cloudflare instance');
   return connection;

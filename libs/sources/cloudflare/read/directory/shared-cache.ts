@@ -10,8 +10,8 @@ export interface SharedCache<Value> {
 }
 
 /**
- * A load runs under the gate, signal and rate limit of the request that began it. Only that person's other requests
- * wait for it: anyone else would be held up by a share that is not theirs.
+ * A load is charged to the rate limit of the person whose request began it. So only that person's other requests wait
+ * for it. Anyone else starts a load of their own, and is not held up when that person's share is spent.
  */
 export function createSharedCache<Value extends object>(ttlMs: number): SharedCache<Value> {
   const values = new LRUCache<string, Value>({ max: 5_000, ttl: ttlMs });
@@ -31,7 +31,7 @@ export function createSharedCache<Value extends object>(ttlMs: number): SharedCa
     }
     await Promise.race([running.value.catch(() => undefined), aborted(run.signal, running)]);
     run.signal.throwIfAborted();
-    // Its owner giving up is no reason for this request to fail.
+    // If the request that began the load was cancelled, load again for this one.
     return running.value.catch(() => (running.owner.signal.aborted ? get(key, run, load) : running.value));
   }
 

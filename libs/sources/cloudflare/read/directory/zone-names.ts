@@ -1,10 +1,10 @@
 import { domainToUnicode } from 'node:url';
 import { distance } from 'fastest-levenshtein';
 import { getDomain } from 'tldts';
-import { OpsError } from '#libs/base';
+import { clip, OpsError } from '#libs/base';
 import type { Zone } from '../../catalog/api.ts';
 import { NO_ZONES } from '../../catalog/caveats.ts';
-import { hostOf } from '../../catalog/names.ts';
+import { parseHost } from '../../catalog/names.ts';
 
 const SUGGESTIONS = 3;
 
@@ -19,7 +19,7 @@ export function zoneCandidates(host: string): string[] {
 
 export function unknownZone(asked: string, zones: Zone[]): OpsError {
   const names = zones.map(({ name }) => domainToUnicode(name));
-  const host = domainToUnicode(hostOf(asked)) || asked.trim().slice(0, 80);
+  const host = domainToUnicode(parseHost(asked)) || clip(asked.trim(), 80);
   const nearest = nearestNames(host, names).join(', ');
   const next =
     names.length === 0

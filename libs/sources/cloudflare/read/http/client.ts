@@ -1,3 +1,4 @@
+// One HTTP request to Cloudflare, with a timeout and a limit on the reply's size.
 import { BaseCloudflare } from 'cloudflare/client';
 import { OpsError, parseJson, readBounded } from '#libs/base';
 
@@ -14,7 +15,7 @@ export interface ClientOptions {
   maxReplyBytes?: number;
 }
 
-export interface Exchange {
+export interface HttpRequest {
   method: 'get' | 'post' | 'put' | 'patch' | 'delete';
   /** From a matched route template. */
   path: string;
@@ -23,7 +24,7 @@ export interface Exchange {
   jurisdiction?: string | undefined;
 }
 
-export interface Reply {
+export interface HttpReply {
   status: number;
   headers: Headers;
   /** Undefined when it is not JSON. */
@@ -32,7 +33,7 @@ export interface Reply {
 }
 
 /** Sends once and never retries. Any HTTP reply resolves; it throws when there was none, or not a whole one. */
-export type Client = (exchange: Exchange, signal: AbortSignal) => Promise<Reply>;
+export type Client = (request: HttpRequest, signal: AbortSignal) => Promise<HttpReply>;
 
 export function createClient({ token, baseUrl, timeoutMs = 30_000, maxReplyBytes = 32e6 }: ClientOptions): Client {
   // Every option is given, because the SDK fills those that are not from the environment.

@@ -50,7 +50,7 @@ test('a page that is not an envelope is a failure, after three tries', async () 
 test('a short 429 is waited out, and a lock-out stops every replica at once', async () => {
   const { demo, api, account, open, replica } = await start();
   const throttled = (seconds: string) => ({ ...failure(429, 971, 'Please wait'), headers: { 'retry-after': seconds } });
-  const replies = [throttled('1'), success([]), throttled('300')];
+  const replies = [throttled('0.05'), success([]), throttled('300')];
   demo.intercept(() => replies.shift());
   expect(await api.get(account, '/zones')).toEqual([]);
   await expect(api.get(account, '/zones')).rejects.toThrow('about 5 minutes');
@@ -61,10 +61,10 @@ test('a short 429 is waited out, and a lock-out stops every replica at once', as
 test('when Cloudflare says that little is left, scans wait and small reads go', async () => {
   const { demo, api, account, progress } = await start();
   demo.intercept(() => ({ ...success([]), headers: { ratelimit: '"other";r=0;t=300, "default";r=100;t=275' } }));
-  await api.expect(account, { rest: 300 });
+  await api.warnIfSlow(account, { rest: 300 });
   expect(progress).toEqual([]);
   await api.get(account, '/zones');
-  await api.expect(account, { rest: 300 });
+  await api.warnIfSlow(account, { rest: 300 });
   expect(progress[0]?.en).toContain('rate limit');
   expect(await api.get(account, '/zones')).toEqual([]);
 });

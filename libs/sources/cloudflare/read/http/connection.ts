@@ -7,7 +7,7 @@ import type { Read } from '../../catalog/rules/index.ts';
 import type { Envelope } from './envelope.ts';
 import { NOTICES } from './notices.ts';
 import { createQuotas, type Quotas } from './quotas.ts';
-import { exchangeOf, openReply, readCredentials } from './read-request.ts';
+import { openReply, readCredentials, toHttpRequest } from './read-request.ts';
 
 export const SOURCE = 'cloudflare';
 
@@ -20,8 +20,8 @@ export interface Connection {
   /** Set when the instance is confined to one account. */
   accountId: string | undefined;
   quotas: Quotas;
-  /** Passes the gate, then the limiter. The only layer that retries. */
-  call(run: Run, verdict: CallClass<Read>, bulk: boolean): Promise<Envelope>;
+  /** Sends one read through the gate and the rate limiter. Retries happen here and nowhere else. */
+  call(run: Run, classified: CallClass<Read>, bulk: boolean): Promise<Envelope>;
 }
 
 export function connect(
@@ -35,8 +35,8 @@ export function connect(
     await quotas.acquire(run, read.kind, bulk, (waitMs) => {
       if (waitMs >= NOTICEABLE_WAIT_MS) run.progress(NOTICES.slow(waitMs));
     });
-    const reply = await client(exchangeOf(read), run.signal);
-    await quotas.heed(reply.headers);
+    const reply = await client(toHttpRequest(read), run.signal);
+    await quotas.observeHeaders(reply.headers);
     try {
       return openReply(read, reply);
     } catch (error) {
@@ -63,16 +63,18 @@ export function connect(
     instance: instance.name,
     accountId,
     quotas,
-    call: (run, verdict, bulk) =>
-      run.pass({ source: SOURCE, instance: instance.name }, verdict, (read) => send(run, read, bulk)),
+    call: (run, classified, bulk) =>
+      run.pass({ source: SOURCE, instance: instance.name }, classified, (read) => send(run, read, bulk)),
   };
 }
 
-/** The same run, for reads that are not the program's own and so need not wait for its planned writes. */
-export function unordered(run: Run): Run {
+/**
+ * Wraps a run so that its reads never wait for planned writes. Use it for look-ups that the program did not ask for.
+ */
+export function ignoringPlan(run: Run): Run {
   return {
     ...run,
-    pass: (target, verdict, send) =>
-      run.pass(target, verdict.class === 'read' ? { ...verdict, resource: undefined } : verdict, send),
+    pass: (target, classified, send) =>
+      run.pass(target, classified.class === 'read' ? { ...classified, resource: undefined } : classified, send),
   };
 }

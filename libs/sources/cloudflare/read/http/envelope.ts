@@ -1,6 +1,8 @@
+// Cloudflare wraps every result in an envelope that also holds errors and paging. This opens it.
 import { z } from 'zod';
-import type { Reply } from './client.ts';
-import { explain } from './failures.ts';
+import { clip } from '#libs/base';
+import type { HttpReply } from './client.ts';
+import { explainFailure } from './failures.ts';
 
 /** Room for an error that names all ten zones of a query. */
 const MAX_DETAIL_LENGTH = 600;
@@ -38,7 +40,7 @@ export function success(result: unknown): Envelope {
 }
 
 /** The body of a successful reply. HTTP 200 is not enough: failures arrive in it too. */
-export function openEnvelope({ status, body }: Reply, permission: string): Envelope {
+export function openEnvelope({ status, body }: HttpReply, permission: string): Envelope {
   const envelope = Envelope.safeParse(body).data;
   const problems = envelope?.errors ?? [];
   const succeeded = status >= 200 && status < 300;
@@ -51,15 +53,15 @@ export function openEnvelope({ status, body }: Reply, permission: string): Envel
   }
 
   const said = problems.map(({ code, message }) => (typeof code === 'number' ? `${message} (${code})` : message));
-  const detail = [...new Set(said)].join('; ').slice(0, MAX_DETAIL_LENGTH) || `HTTP ${status}`;
+  const detail = clip([...new Set(said)].join('; '), MAX_DETAIL_LENGTH) || `HTTP ${status}`;
   const codes = problems.map(({ code, extensions }) => code ?? extensions?.code);
-  // A proxy's page is not Cloudflare's word, least of all that something does not exist.
+  // A reply that is not in Cloudflare's format may come from a proxy. It counts as an outage, never as "not found".
   const isForeign = (succeeded && problems.length === 0) || (status === 404 && !envelope);
-  throw explain({ status: isForeign ? 502 : status, codes, detail, permission });
+  throw explainFailure({ status: isForeign ? 502 : status, codes, detail, permission });
 }
 
-/** Other failures on the same path, such as a denial or an unknown zone or route, must not read as "no rules". */
-export function lacksRuleset({ status, body }: Reply): boolean {
+/** Whether the reply says that a phase has no ruleset yet. A denial or an unknown zone must not pass for "no rules". */
+export function lacksRuleset({ status, body }: HttpReply): boolean {
   if (status !== 404 && status > 400) return false;
   const problems = Envelope.safeParse(body).data?.errors ?? [];
   const wording = status === 404 ? /entry ?point|rule ?set(?!s\/)/i : /not find entry ?point/i;

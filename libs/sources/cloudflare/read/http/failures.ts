@@ -14,7 +14,7 @@ interface Failure {
 }
 
 /** Names the cause and the remedy. Many causes share a status or a code, so the narrower tests come first. */
-export function explain({ status, codes, detail, permission }: Failure): OpsError {
+export function explainFailure({ status, codes, detail, permission }: Failure): OpsError {
   const has = (...wanted: (number | string)[]): boolean => wanted.some((code) => codes.includes(code));
   const numbers = [...new Set(codes.filter((code) => typeof code === 'number'))];
   // Cloudflare writes only English, so Korean quotes it only where its words are all that is known of the cause.

@@ -1,8 +1,7 @@
 import { counted, type Phrase } from '#libs/base';
+import { formatCount } from '#libs/messages';
 
-const figure = (count: number): string => count.toLocaleString('en');
-
-/** What the host says under an answer, whatever a recipe or program returns. */
+/** The notes that the reader itself adds under an answer. A recipe or program cannot remove them. */
 export const NOTICES = {
   slow: (waitMs: number) => {
     const minutes = Math.ceil(waitMs / 60_000);
@@ -25,7 +24,7 @@ export const NOTICES = {
   }),
   listCut: (path: string, rows: number) => ({
     en: `${path} was cut after ${counted(rows, 'row')}. Narrow the question to see the rest.`,
-    ko: `${path} 목록은 ${figure(rows)}건까지만 조회했습니다. 나머지를 보려면 범위를 좁혀 주세요.`,
+    ko: `${path} 목록은 ${formatCount(rows)}건까지만 조회했습니다. 나머지를 보려면 범위를 좁혀 주세요.`,
   }),
   listChanged: (path: string) => ({
     en: `${path} changed while it was being read, so a row may be missing or repeated. Ask again.`,
@@ -41,14 +40,14 @@ export const NOTICES = {
   }),
   topRows: (dataset: string, limit: number) => ({
     en: `${dataset}: only the top ${counted(limit, 'row')}; there may be more.`,
-    ko: `${dataset}: 상위 ${figure(limit)}건만 조회했으며 더 있을 수 있습니다.`,
+    ko: `${dataset}: 상위 ${formatCount(limit)}건만 조회했으며 더 있을 수 있습니다.`,
   }),
   limitFilled: (dataset: string, limit: number) => ({
     en: `${dataset} filled its limit of ${counted(limit, 'row')}, so rows may be missing and totals too low.`,
-    ko: `${dataset} 결과가 한도 ${figure(limit)}건을 채워, 빠진 행이 있거나 합계가 실제보다 작을 수 있습니다.`,
+    ko: `${dataset} 결과가 한도 ${formatCount(limit)}건을 채워, 빠진 행이 있거나 합계가 실제보다 작을 수 있습니다.`,
   }),
   zonesMissing: (missing: number) => ({
     en: `Cloudflare returned no analytics for ${counted(missing, 'zone')} of those asked for.`,
-    ko: `요청한 존 가운데 ${figure(missing)}개는 Cloudflare가 분석 데이터를 반환하지 않았습니다.`,
+    ko: `요청한 존 가운데 ${formatCount(missing)}개는 Cloudflare가 분석 데이터를 반환하지 않았습니다.`,
   }),
 } satisfies Record<string, (...args: never[]) => Phrase>;

@@ -30,7 +30,7 @@ export interface ListOptions {
 }
 
 /** Undefined when the result is not a list. */
-export function rowsOf({ result }: Envelope): unknown[] | undefined {
+export function pageRows({ result }: Envelope): unknown[] | undefined {
   if (result === null) return [];
   if (!isRecord(result)) return Array.isArray(result) ? result : undefined;
   const rows = ROW_FIELDS.map((field) => result[field]).find((value) => Array.isArray(value));
@@ -39,14 +39,14 @@ export function rowsOf({ result }: Envelope): unknown[] | undefined {
   return rows ?? (isEmpty ? [] : undefined);
 }
 
-function cursorOf({ result_info: info }: Envelope): string | undefined {
+function nextCursor({ result_info: info }: Envelope): string | undefined {
   return info?.cursor || info?.cursors?.after || undefined;
 }
 
-function pageCountOf(page: Envelope): number | undefined {
+function countPages(page: Envelope): number | undefined {
   const { total_pages: pages, total_count: total, per_page: stated } = page.result_info ?? {};
   if (pages) return pages;
-  const given = rowsOf(page)?.length;
+  const given = pageRows(page)?.length;
   const size = stated ?? given;
   if (!total || !size) return undefined;
   return given === total ? 1 : Math.ceil(total / size);
@@ -56,31 +56,31 @@ function pageCountOf(page: Envelope): number | undefined {
 function isFullPage({ route, query }: RestRead, page: Envelope): boolean {
   const isNumbered = route.paging?.numbered ?? Boolean(page.result_info?.page);
   const size = page.result_info?.per_page ?? Number(query.per_page?.[0] ?? 100);
-  return isNumbered && size > 0 && rowsOf(page)?.length === size;
+  return isNumbered && size > 0 && pageRows(page)?.length === size;
 }
 
 export function hasOtherPages(read: RestRead, page: Envelope): boolean {
-  const pageCount = pageCountOf(page);
-  return cursorOf(page) !== undefined || (pageCount === undefined ? isFullPage(read, page) : pageCount > 1);
+  const pageCount = countPages(page);
+  return nextCursor(page) !== undefined || (pageCount === undefined ? isFullPage(read, page) : pageCount > 1);
 }
 
 /** Reads a list from its start, whatever its style of paging. Each page passes the gate as a call of its own. */
 export async function readList(
   run: Run,
   connection: Connection,
-  verdict: CallClass<Read>,
+  classified: CallClass<Read>,
   { bulk = false, limit = Infinity }: ListOptions = {},
 ): Promise<Listing> {
-  if (verdict.class !== 'read' || verdict.read.kind !== 'rest') {
-    // Only the gate refuses, so that the attempt is on record.
-    await connection.call(run, verdict, bulk);
-    return notAList(verdict.summary);
+  if (classified.class !== 'read' || classified.read.kind !== 'rest') {
+    // Hand the forbidden call to the gate, which throws and puts the attempt in the audit log.
+    await connection.call(run, classified, bulk);
+    return notAList(classified.summary);
   }
-  const read = fromStart(verdict.read, limit);
+  const read = fromStart(classified.read, limit);
   const { path, query, jurisdiction } = read;
-  const fetchPage = (place: object, isScan: boolean): Promise<Envelope> =>
-    connection.call(run, classify({ path, query: { ...query, ...place, jurisdiction } }), bulk || isScan);
-  const rowsIn = (page: Envelope): unknown[] => rowsOf(page) ?? notAList(path);
+  const fetchPage = (position: object, isScan: boolean): Promise<Envelope> =>
+    connection.call(run, classify({ path, query: { ...query, ...position, jurisdiction } }), bulk || isScan);
+  const rowsIn = (page: Envelope): unknown[] => pageRows(page) ?? notAList(path);
 
   const first = await fetchPage({}, false);
   let rows = rowsIn(first);
@@ -88,7 +88,7 @@ export async function readList(
   const gaps: Phrase[] = [];
   let hasMore: boolean;
 
-  const pageCount = cursorOf(first) ? undefined : pageCountOf(first);
+  const pageCount = nextCursor(first) ? undefined : countPages(first);
   if (pageCount !== undefined && rows.length > 0) {
     const lastPage = Math.min(pageCount, MAX_PAGES, Math.ceil(wanted / rows.length));
     const numbers = Array.from({ length: lastPage - 1 }, (_, index) => index + 2);
@@ -101,24 +101,24 @@ export async function readList(
       gaps.push(NOTICES.listChanged(path));
     }
   } else {
-    const placeAfter = (page: Envelope, number: number): object | undefined => {
-      const cursor = cursorOf(page);
+    const positionAfter = (page: Envelope, number: number): object | undefined => {
+      const cursor = nextCursor(page);
       if (cursor) return { cursor };
-      return !cursorOf(first) && isFullPage(read, page) ? { page: number + 1 } : undefined;
+      return !nextCursor(first) && isFullPage(read, page) ? { page: number + 1 } : undefined;
     };
     const visited = new Set<string>();
-    let place = placeAfter(first, 1);
+    let position = positionAfter(first, 1);
     // A cursor that comes round again would repeat rows for ever.
-    for (let number = 2; place && rows.length < wanted && number <= MAX_PAGES; number++) {
-      if (visited.has(JSON.stringify(place))) break;
-      visited.add(JSON.stringify(place));
-      const page = await fetchPage(place, number > SMALL_PAGES);
+    for (let number = 2; position && rows.length < wanted && number <= MAX_PAGES; number++) {
+      if (visited.has(JSON.stringify(position))) break;
+      visited.add(JSON.stringify(position));
+      const page = await fetchPage(position, number > SMALL_PAGES);
       // A route that takes no page number gives its whole list again.
-      const isRepeat = 'page' in place && isDeepStrictEqual(rowsIn(page), rowsIn(first));
+      const isRepeat = 'page' in position && isDeepStrictEqual(rowsIn(page), rowsIn(first));
       if (!isRepeat) rows = rows.concat(rowsIn(page));
-      place = isRepeat ? undefined : placeAfter(page, number);
+      position = isRepeat ? undefined : positionAfter(page, number);
     }
-    hasMore = place !== undefined;
+    hasMore = position !== undefined;
   }
 
   if (hasMore && rows.length < limit) gaps.push(NOTICES.listCut(path, rows.length));

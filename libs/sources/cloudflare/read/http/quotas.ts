@@ -13,19 +13,19 @@ const LOW_SHARE = { bulk: 0.2, all: 0.05 };
 const DEFAULT_PAUSE_MS = 2_000;
 const MAX_PAUSE_MS = 2 * FIVE_MINUTES_MS;
 
-type Kind = Read['kind'];
+type CallKind = Read['kind'];
 
 /** Cloudflare's rate limits for one user or account-owned token, shared by every replica. */
 export interface Quotas {
-  acquire(run: Run, kind: Kind, bulk: boolean, onWait?: (waitMs: number) => void): Promise<void>;
+  acquire(run: Run, kind: CallKind, bulk: boolean, onWait?: (waitMs: number) => void): Promise<void>;
   /** How long a scan of this size would wait. */
   estimateMs(run: Run, calls: { rest?: number; graphql?: number }): Promise<number>;
   /** Sets REST calls aside for an approved plan. */
   book(run: Run, calls: number, forMs: number): Promise<Booking>;
   /** Slows down when a reply says that little is left. It touches Redis only then. */
-  heed(headers: Headers): Promise<void>;
+  observeHeaders(headers: Headers): Promise<void>;
   /** Stops calls of this kind after Cloudflare refused one for its rate. */
-  backOff(kind: Kind, headers: Headers): Promise<void>;
+  backOff(kind: CallKind, headers: Headers): Promise<void>;
 }
 
 export function createQuotas(redis: Redis, token: string, policy: CloudflarePolicy): Quotas {
@@ -36,7 +36,7 @@ export function createQuotas(redis: Redis, token: string, policy: CloudflarePoli
     graphql: fiveMinuteQuota('graphql', policy.graphqlPer5Minutes),
   };
   // A GraphQL query counts as an API call as well.
-  const claim = ({ person }: Run, kind: Kind, bulk: boolean): Claim => ({
+  const claim = ({ person }: Run, kind: CallKind, bulk: boolean): Claim => ({
     quotas: kind === 'rest' ? [quotas.burst, quotas.rest] : [quotas.burst, quotas.rest, quotas.graphql],
     person,
     bulk,
@@ -55,7 +55,7 @@ export function createQuotas(redis: Redis, token: string, policy: CloudflarePoli
 
     book: ({ person }, calls, forMs) => limiter.book(quotas.rest, person, calls, forMs),
 
-    async heed(headers) {
+    async observeHeaders(headers) {
       const { r: left, t: secondsUntilFull = Infinity } = defaultBucket(headers.get('ratelimit'));
       const { q: size = 1_200, w: seconds = 300 } = defaultBucket(headers.get('ratelimit-policy'));
       if (left === undefined) return;
@@ -69,7 +69,7 @@ export function createQuotas(redis: Redis, token: string, policy: CloudflarePoli
   };
 }
 
-/** An account whose five-minute quota was raised past the usual pace has been allowed a higher pace too. */
+/** The limit for one second. It grows with the five-minute quota, for accounts that Cloudflare allows more. */
 function burstQuota(requestsPer5Minutes: number): Quota {
   const limit = Math.max(BURST.limit, Math.ceil((requestsPer5Minutes * 1_000) / FIVE_MINUTES_MS));
   return { name: 'burst', limit, bulkLimit: limit - BURST.reserve, windowMs: 1_000 };

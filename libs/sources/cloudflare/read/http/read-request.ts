@@ -1,7 +1,8 @@
+// Turns an allowed read into an HTTP request, and its reply into a result with no secrets.
 import { z } from 'zod';
 import type { Instance } from '#libs/sources/kit';
 import type { Read, RestRead } from '../../catalog/rules/index.ts';
-import { createClient, type Client, type Exchange, type Reply } from './client.ts';
+import { createClient, type Client, type HttpReply, type HttpRequest } from './client.ts';
 import { lacksRuleset, openEnvelope, success, type Envelope } from './envelope.ts';
 import { maskSecrets } from './mask.ts';
 
@@ -26,7 +27,7 @@ export function readCredentials({ variables }: Instance): Credentials {
   };
 }
 
-export function exchangeOf(read: Read): Exchange {
+export function toHttpRequest(read: Read): HttpRequest {
   return read.kind === 'graphql'
     ? { method: 'post', path: '/graphql', body: read.body }
     : { method: 'get', path: read.path, query: read.query, jurisdiction: read.jurisdiction };
@@ -37,7 +38,7 @@ export function isEntryPoint({ route }: RestRead): boolean {
 }
 
 /** What a reply to this read holds, with its secrets masked. Throws its failure. */
-export function openReply(read: Read, reply: Reply): Envelope {
+export function openReply(read: Read, reply: HttpReply): Envelope {
   if (read.kind === 'graphql') {
     return openEnvelope(reply, read.zoneIds.length > 0 ? 'Analytics Read' : 'Account Analytics Read');
   }

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { defined } from '../../catalog/actions/definition.ts';
-import { bucketsOf, createBucket } from '../../catalog/actions/r2.ts';
-import type { Site } from '../live-state.ts';
-import { cannot, defineProcedure, type Thing } from '../procedure.ts';
+import { bucketsPath, createBucket } from '../../catalog/actions/r2.ts';
+import type { LiveState } from '../live-state.ts';
+import { defineProcedure, impossibleChange, type Resource } from '../procedure.ts';
 
 const DAY_MS = 86_400_000;
 
-export interface Place {
+export interface BucketScope {
   accountId: string;
   jurisdiction: string;
 }
@@ -20,17 +20,19 @@ const BucketRow = z.looseObject({
 });
 type BucketRow = z.infer<typeof BucketRow>;
 
-export const headerOf = ({ jurisdiction }: Place): string | undefined =>
+export const jurisdictionHeader = ({ jurisdiction }: BucketScope): string | undefined =>
   jurisdiction === 'default' ? undefined : jurisdiction;
 
-export async function readBucket(site: Site, place: Place, name: string): Promise<BucketRow | undefined> {
-  return BucketRow.optional().parse(await site.get(`${bucketsOf(place.accountId)}/${name}`, headerOf(place)));
+export async function readBucket(live: LiveState, scope: BucketScope, name: string): Promise<BucketRow | undefined> {
+  return BucketRow.optional().parse(
+    await live.get(`${bucketsPath(scope.accountId)}/${name}`, jurisdictionHeader(scope)),
+  );
 }
 
-function bucketThing(place: Place, row: BucketRow, name: string): Thing {
+function bucketResource(scope: BucketScope, row: BucketRow, name: string): Resource {
   return {
-    path: `${bucketsOf(place.accountId)}/${name}`,
-    jurisdiction: headerOf(place),
+    path: `${bucketsPath(scope.accountId)}/${name}`,
+    jurisdiction: jurisdictionHeader(scope),
     state: { name, storageClass: row.storage_class },
     createdAt: row.creation_date,
     writtenAt: row.creation_date,
@@ -40,14 +42,14 @@ function bucketThing(place: Place, row: BucketRow, name: string): Thing {
 
 export const addBucket = defineProcedure({
   action: createBucket,
-  async examine(site, args) {
+  async examine(live, args) {
     const { accountId, bucket } = args;
     const { name, locationHint, storageClass } = bucket;
-    await site.account(accountId);
-    const jurisdiction = headerOf(args);
+    await live.account(accountId);
+    const jurisdiction = jurisdictionHeader(args);
     const title = { en: `Create the R2 bucket ${name}`, ko: `R2 버킷 ${name} 생성` };
 
-    const row = await readBucket(site, args, name);
+    const row = await readBucket(live, args, name);
     if (row) {
       const location = row.location?.toLowerCase();
       if ((locationHint ?? location) === location && (storageClass ?? row.storage_class) === row.storage_class) {
@@ -55,7 +57,7 @@ export const addBucket = defineProcedure({
         return { title, inPlace, result: row };
       }
       const facts = [location, row.storage_class].filter(Boolean).join(', ');
-      throw cannot(
+      throw impossibleChange(
         `The bucket ${name} exists with other settings (${facts}). Choose another name.`,
         `설정이 다른 ${name} 버킷이 이미 있습니다(${facts}). 다른 이름을 골라 주세요.`,
       );
@@ -65,38 +67,38 @@ export const addBucket = defineProcedure({
       before: null,
       after: defined({ ...bucket, jurisdiction, account: accountId }),
       warnings: [],
-      write: { method: 'post', path: bucketsOf(accountId), body: bucket, jurisdiction },
+      write: { method: 'post', path: bucketsPath(accountId), body: bucket, jurisdiction },
       state: { name },
     };
   },
-  trace: {
-    inAnswer: (result, args) => bucketThing(args, BucketRow.parse(result), args.bucket.name),
-    async find(site, args) {
-      const row = await readBucket(site, args, args.bucket.name);
-      return row && bucketThing(args, row, args.bucket.name);
+  locate: {
+    fromReply: (result, args) => bucketResource(args, BucketRow.parse(result), args.bucket.name),
+    async find(live, args) {
+      const row = await readBucket(live, args, args.bucket.name);
+      return row && bucketResource(args, row, args.bucket.name);
     },
   },
-  async checkUndo(site, args, _memo, writes) {
+  async checkUndo(live, args, _memo, writes) {
     const removed = writes.filter(({ method }) => method === 'delete').map(({ path }) => path);
     const { name } = args.bucket;
-    const domains = `${bucketsOf(args.accountId)}/${name}/domains`;
+    const domains = `${bucketsPath(args.accountId)}/${name}/domains`;
     const custom = z
       .array(z.object({ domain: z.string() }))
-      .parse(await site.list(`${domains}/custom`, { jurisdiction: headerOf(args) }));
+      .parse(await live.list(`${domains}/custom`, { jurisdiction: jurisdictionHeader(args) }));
     const managed = z
       .object({ domain: z.string(), enabled: z.literal(true) })
-      .safeParse(await site.get(`${domains}/managed`, headerOf(args))).data;
+      .safeParse(await live.get(`${domains}/managed`, jurisdictionHeader(args))).data;
     const served = [...custom, ...(managed ? [managed] : [])].find(
       ({ domain }) => !removed.includes(`${domains}/custom/${domain}`),
     );
     if (served) {
-      throw cannot(
+      throw impossibleChange(
         `The bucket ${name} is left alone, because it now has the domain ${served.domain}.`,
         `${name} 버킷에 ${served.domain} 도메인이 연결되어 있어 그대로 둡니다.`,
       );
     }
-    if (await holdsObjects(site, args, name)) {
-      throw cannot(
+    if (await holdsObjects(live, args, name)) {
+      throw impossibleChange(
         `The bucket ${name} is left alone, because it holds objects.`,
         `${name} 버킷에 객체가 있어 그대로 둡니다.`,
       );
@@ -115,14 +117,17 @@ const Occupied = z.object({
   ]),
 });
 
-/** Only spares the approver a card. Analytics lag and may be denied; Cloudflare itself never deletes a bucket with objects. */
-async function holdsObjects(site: Site, place: Place, name: string): Promise<boolean> {
+/**
+ * A best guess, which saves showing a card that would fail. Analytics lag and may be denied, but that is safe:
+ * Cloudflare never deletes a bucket that has objects.
+ */
+async function holdsObjects(live: LiveState, scope: BucketScope, name: string): Promise<boolean> {
   const now = Date.now();
-  const bucket = [headerOf(place), name].filter(Boolean).join('_');
+  const bucket = [jurisdictionHeader(scope), name].filter(Boolean).join('_');
   const window = { from: new Date(now - DAY_MS).toISOString(), to: new Date(now).toISOString() };
-  const account = await site.account(place.accountId);
+  const account = await live.account(scope.accountId);
   try {
-    return Occupied.safeParse(await site.graphql(account, LATEST_SAMPLE, { account: account.id, bucket, ...window }))
+    return Occupied.safeParse(await live.graphql(account, LATEST_SAMPLE, { account: account.id, bucket, ...window }))
       .success;
   } catch (error) {
     if (error instanceof OpsError) return false;

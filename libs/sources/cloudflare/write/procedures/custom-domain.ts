@@ -1,13 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { defined, type Fields } from '../../catalog/actions/definition.ts';
-import { bucketsOf, createBucket, setCustomDomain } from '../../catalog/actions/r2.ts';
-import { requireWithin, type Site } from '../live-state.ts';
-import { cannot, defineProcedure, type PreviousTurn, type Thing, type Warning, type Write } from '../procedure.ts';
+import { bucketsPath, createBucket, setCustomDomain } from '../../catalog/actions/r2.ts';
+import { requireWithin, type LiveState } from '../live-state.ts';
+import {
+  defineProcedure,
+  impossibleChange,
+  type EarlierSteps,
+  type Resource,
+  type Warning,
+  type Write,
+} from '../procedure.ts';
 import { notProxying } from '../zone-warnings.ts';
-import { headerOf, readBucket, type Place } from './bucket.ts';
-import { coverageOf, delegated, displacedWildcard } from './dns/name-coverage.ts';
-import { isAddress, lineOf, named, readRecords, readRows } from './dns/records.ts';
+import { jurisdictionHeader, readBucket, type BucketScope } from './bucket.ts';
+import { delegated, displacedWildcard, readCoverage } from './dns/name-coverage.ts';
+import { isAddress, named, readRecords, readRows, recordLine } from './dns/records.ts';
 
 type Args = z.infer<typeof setCustomDomain.args>;
 
@@ -20,46 +27,46 @@ const DomainRow = z.looseObject({
 });
 type DomainRow = z.infer<typeof DomainRow>;
 
-const domainsOf = ({ accountId, bucket }: Args): string => `${bucketsOf(accountId)}/${bucket}/domains/custom`;
-const addressOf = (args: Args): Pick<Write, 'path' | 'jurisdiction'> => ({
-  path: `${domainsOf(args)}/${args.domain}`,
-  jurisdiction: headerOf(args),
+const domainsPath = ({ accountId, bucket }: Args): string => `${bucketsPath(accountId)}/${bucket}/domains/custom`;
+const domainAddress = (args: Args): Pick<Write, 'path' | 'jurisdiction'> => ({
+  path: `${domainsPath(args)}/${args.domain}`,
+  jurisdiction: jurisdictionHeader(args),
 });
 
-function settingsOf({ enabled, minTLS, ciphers }: Partial<DomainRow>): Fields {
+function domainSettings({ enabled, minTLS, ciphers }: Partial<DomainRow>): Fields {
   return defined({ enabled, minTLS: minTLS ?? '1.0', ciphers: ciphers?.length ? ciphers : undefined });
 }
 
 /** Undefined when there is no such bucket. */
-async function readDomains(site: Site, args: Args): Promise<DomainRow[] | undefined> {
-  const found = await site.get(domainsOf(args), headerOf(args));
+async function readDomains(live: LiveState, args: Args): Promise<DomainRow[] | undefined> {
+  const found = await live.get(domainsPath(args), jurisdictionHeader(args));
   return z
     .object({ domains: z.array(DomainRow) })
     .optional()
     .parse(found)?.domains;
 }
 
-/** A domain has no stamps, but the DNS record that R2 makes with it has. */
-async function domainThing(site: Site, args: Args, row: DomainRow): Promise<Thing> {
-  const createdAt = (await readRows(site, args.zoneId, named(args.domain))).find(isAddress)?.created_on;
-  return { ...addressOf(args), state: settingsOf(row), createdAt, writtenAt: createdAt, result: row };
+/** Cloudflare gives a custom domain no timestamps, so those of its DNS record are used. */
+async function domainResource(live: LiveState, args: Args, row: DomainRow): Promise<Resource> {
+  const createdAt = (await readRows(live, args.zoneId, named(args.domain))).find(isAddress)?.created_on;
+  return { ...domainAddress(args), state: domainSettings(row), createdAt, writtenAt: createdAt, result: row };
 }
 
 export const attachDomain = defineProcedure({
   action: setCustomDomain,
-  async examine(site, args, earlier) {
+  async examine(live, args, earlier) {
     const { accountId, bucket, domain, zoneId, settings } = args;
-    const [zone] = await Promise.all([site.zone(zoneId), site.account(accountId)]);
+    const [zone] = await Promise.all([live.zone(zoneId), live.account(accountId)]);
     requireWithin(domain, zone);
-    const rows = await domainsAfter(site, args, earlier);
+    const rows = await domainsAfter(live, args, earlier);
     const row = rows.find((one) => one.domain === domain);
     if (zone.account.id !== accountId || (row?.zoneId ?? zoneId) !== zoneId) {
-      throw cannot(
+      throw impossibleChange(
         `The bucket ${bucket} cannot serve ${domain} through the zone ${zone.name}: the zone must hold the domain and be in the bucket's account.`,
         `${zone.name} 존으로는 ${bucket} 버킷에 ${domain} 도메인을 연결할 수 없습니다. 도메인이 속한 존이어야 하고 버킷과 같은 계정에 있어야 합니다.`,
       );
     }
-    const jurisdiction = headerOf(args);
+    const jurisdiction = jurisdictionHeader(args);
     const shown = (fields: Fields): Fields => defined({ bucket, jurisdiction, domain, ...fields });
 
     if (row) {
@@ -67,11 +74,11 @@ export const attachDomain = defineProcedure({
         en: `Change the domain ${domain} of the bucket ${bucket}`,
         ko: `${bucket} 버킷의 ${domain} 도메인 설정 변경`,
       };
-      const [before, after] = [settingsOf(row), settingsOf({ ...row, ...settings })];
+      const [before, after] = [domainSettings(row), domainSettings({ ...row, ...settings })];
       if (isDeepStrictEqual(before, after)) return { title, zone: zone.name, inPlace: shown(before), result: row };
       const put = (from: Fields, to: Fields): Write => ({
         method: 'put',
-        ...addressOf(args),
+        ...domainAddress(args),
         body: { ...(from.ciphers !== undefined && { ciphers: [] }), ...to },
       });
       return {
@@ -80,30 +87,30 @@ export const attachDomain = defineProcedure({
         before: shown(before),
         after: shown(after),
         warnings: [
-          before.enabled !== after.enabled && (after.enabled ? opening(args) : closing(args)),
+          before.enabled !== after.enabled && (after.enabled ? publicWarning(args) : offlineWarning(args)),
           notProxying(zone),
         ],
         write: put(before, after),
         state: after,
-        prior: { thing: await domainThing(site, args, row), restore: put(after, before) },
+        prior: { resource: await domainResource(live, args, row), restore: put(after, before) },
       };
     }
 
     if (!args.attach) {
-      throw cannot(
+      throw impossibleChange(
         `${domain} is not attached to the bucket ${bucket}.`,
         `${bucket} 버킷에 ${domain} 도메인이 연결되어 있지 않습니다.`,
       );
     }
     const [records, coverage] = await Promise.all([
-      readRecords(site, zoneId, named(domain), earlier),
-      coverageOf({ site, zone, earlier }, domain),
+      readRecords(live, zoneId, named(domain), earlier),
+      readCoverage({ live, zone, earlier }, domain),
     ]);
     const clash = records.find(isAddress);
     if (clash) {
-      throw cannot(
-        `${domain} is in use: it has the record ${lineOf(clash)}. Choose a name with no A, AAAA or CNAME record.`,
-        `${domain}에 이미 ${lineOf(clash)} 레코드가 있습니다. A, AAAA, CNAME 레코드가 없는 이름을 골라 주세요.`,
+      throw impossibleChange(
+        `${domain} is in use: it has the record ${recordLine(clash)}. Choose a name with no A, AAAA or CNAME record.`,
+        `${domain}에 이미 ${recordLine(clash)} 레코드가 있습니다. A, AAAA, CNAME 레코드가 없는 이름을 골라 주세요.`,
       );
     }
     const state = { enabled: true, ...settings };
@@ -113,43 +120,43 @@ export const attachDomain = defineProcedure({
       before: null,
       after: shown({ zoneId, ...state }),
       warnings: [
-        state.enabled && opening(args),
-        staying(rows),
+        state.enabled && publicWarning(args),
+        otherDomainsWarning(rows),
         delegated(coverage) ?? (records.length === 0 && displacedWildcard(coverage, domain)),
         notProxying(zone),
       ],
-      write: { method: 'post', path: domainsOf(args), jurisdiction, body: { domain, zoneId, ...state } },
-      state: settingsOf(state),
+      write: { method: 'post', path: domainsPath(args), jurisdiction, body: { domain, zoneId, ...state } },
+      state: domainSettings(state),
     };
   },
-  trace: {
-    inAnswer: (result, args, { state }) => ({ ...addressOf(args), state, result }),
-    async find(site, args) {
-      const row = (await readDomains(site, args))?.find(({ domain }) => domain === args.domain);
-      return row && domainThing(site, args, row);
+  locate: {
+    fromReply: (result, args, { state }) => ({ ...domainAddress(args), state, result }),
+    async find(live, args) {
+      const row = (await readDomains(live, args))?.find(({ domain }) => domain === args.domain);
+      return row && domainResource(live, args, row);
     },
   },
   async checkUndo(_site, args, { state, prior }) {
     const wasEnabled = prior?.restore.body?.enabled ?? false;
     if (wasEnabled === state.enabled) return [];
-    const { en, ko } = wasEnabled ? opening(args) : closing(args);
+    const { en, ko } = wasEnabled ? publicWarning(args) : offlineWarning(args);
     return [{ en, ko }];
   },
 });
 
 /** The bucket's domains once the earlier steps have been applied. */
-async function domainsAfter(site: Site, args: Args, earlier: PreviousTurn): Promise<DomainRow[]> {
+async function domainsAfter(live: LiveState, args: Args, earlier: EarlierSteps): Promise<DomainRow[]> {
   const { bucket } = args;
-  const isHere = (place: Place): boolean =>
-    place.accountId === args.accountId && place.jurisdiction === args.jurisdiction;
-  const exists = (await readBucket(site, args, bucket)) !== undefined;
+  const isHere = (scope: BucketScope): boolean =>
+    scope.accountId === args.accountId && scope.jurisdiction === args.jurisdiction;
+  const exists = (await readBucket(live, args, bucket)) !== undefined;
   if (!exists && !earlier(createBucket).some((step) => isHere(step) && step.bucket.name === bucket)) {
-    throw cannot(
+    throw impossibleChange(
       `There is no bucket named ${bucket}. "list buckets" shows those that exist.`,
       `${bucket} 버킷이 없습니다. "버킷 목록"으로 확인할 수 있습니다.`,
     );
   }
-  const rows = new Map((exists ? await readDomains(site, args) : [])?.map((row) => [row.domain, row]));
+  const rows = new Map((exists ? await readDomains(live, args) : [])?.map((row) => [row.domain, row]));
   for (const { domain, settings } of earlier(setCustomDomain).filter(
     (step) => isHere(step) && step.bucket === bucket,
   )) {
@@ -158,7 +165,7 @@ async function domainsAfter(site: Site, args: Args, earlier: PreviousTurn): Prom
   return [...rows.values()];
 }
 
-function opening({ bucket, domain }: Args): Warning {
+function publicWarning({ bucket, domain }: Args): Warning {
   return {
     en: `This makes the bucket public: anyone can read every object in ${bucket} at https://${domain}.`,
     ko: `버킷이 공개됩니다. 누구나 https://${domain} 주소로 ${bucket} 버킷의 모든 객체를 읽을 수 있습니다.`,
@@ -166,7 +173,7 @@ function opening({ bucket, domain }: Args): Warning {
   };
 }
 
-function closing({ bucket, domain }: Args): Warning {
+function offlineWarning({ bucket, domain }: Args): Warning {
   return {
     en: `${domain} stops serving the bucket ${bucket}, so links to it break.`,
     ko: `${domain} 도메인이 더 이상 ${bucket} 버킷을 제공하지 않아 기존 링크가 끊어집니다.`,
@@ -174,7 +181,7 @@ function closing({ bucket, domain }: Args): Warning {
   };
 }
 
-function staying(rows: DomainRow[]): Warning | false {
+function otherDomainsWarning(rows: DomainRow[]): Warning | false {
   const names = rows
     .map(({ domain }) => domain)
     .sort()

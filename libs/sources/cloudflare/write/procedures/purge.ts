@@ -2,22 +2,22 @@ import { domainToUnicode } from 'node:url';
 import { counted } from '#libs/base';
 import { purgeUrls, urlsPerPurge } from '../../catalog/actions/purge.ts';
 import { isWithin } from '../../catalog/names.ts';
-import { isBelowEnterprise, requireWithin, ZoneFacts, type Site } from '../live-state.ts';
-import { cannot, defineProcedure, type Warning } from '../procedure.ts';
+import { isBelowEnterprise, requireWithin, ZoneFacts, type LiveState } from '../live-state.ts';
+import { defineProcedure, impossibleChange, type Warning } from '../procedure.ts';
 import { notProxying } from '../zone-warnings.ts';
 import { unproxiedHosts } from './dns/proxying.ts';
 
 export const purge = defineProcedure({
   action: purgeUrls,
-  async examine(site, { zoneId, purge: body }, earlier) {
-    const zone = await site.zone(zoneId);
+  async examine(live, { zoneId, purge: body }, earlier) {
+    const zone = await live.zone(zoneId);
     const urls = body.files.map((file) => (typeof file === 'string' ? file : file.url));
     const { length } = urls;
     const hosts = urls.map((url) => new URL(url).hostname);
-    await requireServedBy(site, zone, hosts);
+    await requireServedBy(live, zone, hosts);
     const most = urlsPerPurge(zone.plan ?? '');
     if (length > most && isBelowEnterprise(zone)) {
-      throw cannot(
+      throw impossibleChange(
         `The plan of ${zone.name} purges ${most} URLs a call. Split the list.`,
         `${zone.name} 존의 플랜은 한 번에 URL ${most}개까지 퍼지할 수 있습니다. 목록을 나누어 주세요.`,
       );
@@ -30,7 +30,7 @@ export const purge = defineProcedure({
       zone: zone.name,
       before: null,
       after: body,
-      warnings: [notProxying(zone) ?? (await unproxiedHosts({ site, zone, earlier }, hosts)), otherSpelling(urls)],
+      warnings: [notProxying(zone) ?? (await unproxiedHosts({ live, zone, earlier }, hosts)), otherSpelling(urls)],
       irreversible: {
         en: 'The cached copies are gone, and the next request for each goes to the origin.',
         ko: '캐시된 사본이 사라지고, 각 URL의 다음 요청은 오리진으로 전달됩니다.',
@@ -42,15 +42,15 @@ export const purge = defineProcedure({
 });
 
 /** Cloudflare answers that it purged a URL of another zone, and purges nothing. A subdomain can be a zone of its own. */
-async function requireServedBy(site: Site, zone: ZoneFacts, hosts: string[]): Promise<void> {
+async function requireServedBy(live: LiveState, zone: ZoneFacts, hosts: string[]): Promise<void> {
   for (const host of hosts) requireWithin(host, zone);
   if (hosts.every((host) => host === zone.name)) return;
   const query = { name: `ends_with:.${domainToUnicode(zone.name)}`, status: 'active' };
-  const children = ZoneFacts.array().parse(await site.recent().list('/zones', { query }));
+  const children = ZoneFacts.array().parse(await live.recent().list('/zones', { query }));
   for (const { name } of children.filter((child) => child.name.endsWith(`.${zone.name}`))) {
     const host = hosts.find((one) => isWithin(one, name));
     if (host === undefined) continue;
-    throw cannot(
+    throw impossibleChange(
       `${host} is served by the zone ${name}, so a purge in ${zone.name} would clear nothing. Purge it in its own zone.`,
       `${host} 호스트는 ${name} 존에서 서비스되므로 ${zone.name} 존에서 퍼지해도 캐시가 지워지지 않습니다. 해당 존에서 퍼지해 주세요.`,
     );

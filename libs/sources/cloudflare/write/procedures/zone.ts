@@ -2,29 +2,32 @@ import { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import { createZone, setSslMode } from '../../catalog/actions/zone.ts';
 import { DnsName, Id } from '../../catalog/names.ts';
-import { ifPermitted, type Site } from '../live-state.ts';
-import { cannot, defineProcedure, type Thing, type Write } from '../procedure.ts';
+import { ifPermitted, type LiveState } from '../live-state.ts';
+import { defineProcedure, impossibleChange, type Resource, type Write } from '../procedure.ts';
 import { notProxying } from '../zone-warnings.ts';
 
 const ZoneRow = z.object({ id: Id, name: DnsName, type: z.string().default('full'), created_on: z.string().nullish() });
 
-function zoneThing(result: unknown): Thing {
+function zoneResource(result: unknown): Resource {
   const { id, name, type, created_on: createdAt } = ZoneRow.parse(result);
   return { path: `/zones/${id}`, state: { name, type }, createdAt, result };
 }
 
-async function findZone(site: Site, { account, name }: z.infer<typeof createZone.args>): Promise<Thing | undefined> {
-  const rows = await site.list('/zones', { query: { name, 'account.id': account.id } });
-  return rows.map(zoneThing).find(({ state }) => state.name === name);
+async function findZone(
+  live: LiveState,
+  { account, name }: z.infer<typeof createZone.args>,
+): Promise<Resource | undefined> {
+  const rows = await live.list('/zones', { query: { name, 'account.id': account.id } });
+  return rows.map(zoneResource).find(({ state }) => state.name === name);
 }
 
 export const addZone = defineProcedure({
   action: createZone,
-  async examine(site, args) {
+  async examine(live, args) {
     const { account, name, type } = args;
-    await site.account(account.id);
+    await live.account(account.id);
     const heading = { title: { en: `Add the zone ${name}`, ko: `${name} 존 추가` }, zone: name };
-    const existing = await findZone(site, args);
+    const existing = await findZone(live, args);
     if (existing) return { ...heading, inPlace: { ...existing.state, account }, result: existing.result };
     return {
       ...heading,
@@ -44,7 +47,7 @@ export const addZone = defineProcedure({
       state: { name },
     };
   },
-  trace: { inAnswer: zoneThing, find: findZone },
+  locate: { fromReply: zoneResource, find: findZone },
 });
 
 const SettingRow = z.looseObject({
@@ -74,13 +77,13 @@ const CONSEQUENCES: Record<z.infer<typeof setSslMode.args>['setting']['value'], 
 
 const sslPath = (zoneId: string): string => `/zones/${zoneId}/settings/ssl`;
 
-function settingThing(result: unknown, { zoneId }: { zoneId: string }): Thing {
+function settingResource(result: unknown, { zoneId }: { zoneId: string }): Resource {
   const { value, modified_on: writtenAt } = SettingRow.parse(result);
   return { path: sslPath(zoneId), state: { value }, writtenAt, result };
 }
 
-async function automaticMode(site: Site, zoneId: string): Promise<Phrase | false> {
-  const setting = await ifPermitted(site.get(`/zones/${zoneId}/settings/ssl_automatic_mode`));
+async function automaticMode(live: LiveState, zoneId: string): Promise<Phrase | false> {
+  const setting = await ifPermitted(live.get(`/zones/${zoneId}/settings/ssl_automatic_mode`));
   return (
     SettingRow.safeParse(setting).data?.value === 'auto' && {
       en: 'Automatic SSL/TLS is on, so Cloudflare may raise the mode again. To keep it, choose Custom SSL/TLS in the dashboard.',
@@ -91,16 +94,16 @@ async function automaticMode(site: Site, zoneId: string): Promise<Phrase | false
 
 export const changeSslMode = defineProcedure({
   action: setSslMode,
-  async examine(site, args, earlier) {
+  async examine(live, args, earlier) {
     const { zoneId, setting: after } = args;
-    const zone = await site.zone(zoneId);
+    const zone = await live.zone(zoneId);
     const { name } = zone;
     const heading = { title: { en: `Set the SSL mode of ${name}`, ko: `${name} SSL 모드 변경` }, zone: name };
-    const row = SettingRow.parse(await site.get(sslPath(zoneId)));
+    const row = SettingRow.parse(await live.get(sslPath(zoneId)));
     const before = earlier(setSslMode).findLast((step) => step.zoneId === zoneId)?.setting ?? { value: row.value };
     if (before.value === after.value) return { ...heading, inPlace: before, result: row };
     if (row.editable === false) {
-      throw cannot(
+      throw impossibleChange(
         `Cloudflare does not let the SSL mode of ${name} be changed.`,
         `Cloudflare가 ${name} 존의 SSL 모드 변경을 허용하지 않습니다.`,
       );
@@ -112,16 +115,16 @@ export const changeSslMode = defineProcedure({
       after,
       warnings: [
         CONSEQUENCES[after.value],
-        after.value !== 'strict' && (await automaticMode(site, zoneId)),
+        after.value !== 'strict' && (await automaticMode(live, zoneId)),
         notProxying(zone),
       ],
       write: patch(after),
       state: after,
-      prior: { thing: settingThing(row, args), restore: patch(before) },
+      prior: { resource: settingResource(row, args), restore: patch(before) },
     };
   },
-  trace: {
-    inAnswer: settingThing,
-    find: async (site, args) => settingThing(await site.get(sslPath(args.zoneId)), args),
+  locate: {
+    fromReply: settingResource,
+    find: async (live, args) => settingResource(await live.get(sslPath(args.zoneId)), args),
   },
 });

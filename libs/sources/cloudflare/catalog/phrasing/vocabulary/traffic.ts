@@ -33,7 +33,7 @@ export const traffic: Vocabulary = {
     (response|responses) (by|per) (code|status), by http code, 코드 별 응답`,
   'serverError measure': '5xx, 5xxs, 500s, (server|server side) (error|errors), 서버 (에러|오류), 500 (번대|대)',
   responses: 'response, responses, http, 응답',
-  // Counting the things that a recipe ranks is another question.
+  // "How many countries" is not the question that the ranking of countries answers.
   'distinct count': `(how many|number of) (different|) (countries|paths|urls|pages|ips|ip addresses|hosts|hostnames|subdomains|status codes),
     몇 개국, (국가|나라|경로|url|ip|아이피|호스트) (가|이|는|) (수|개수|몇 개), 몇 개 (국가|나라|경로|ip|호스트)`,
   'trafficDetail measure': `2xx, 3xx, 4xx, bots, crawler, crawlers, referrer, referrers, referer, referers,

@@ -1,12 +1,15 @@
+// Counts by a dimension, such as requests by country, and their merging across zones into totals and rankings.
 import { z } from 'zod';
 import type { CloudflareApi } from '../../api.ts';
-import { sumOf } from '../kit/scan.ts';
+import { sumBy } from '../kit/scan.ts';
 import type { Page, Selection } from './query.ts';
-import { scanAnalytics, type Basis, type Question } from './scan.ts';
+import { scanAnalytics, type AnalyticsCoverage, type Question } from './scan.ts';
 
 export const DEFAULT_TOP = 10;
 const MAX_TOP = 1000;
-/** Rows read from each page when pages must be merged: deep enough that a cut seldom reaches the top. */
+/**
+ * Rows to read for each zone and slice when a ranking is merged from several. With so many, it is seldom approximate.
+ */
 const MERGE_DEPTH = 1000;
 
 export const topParam = { top: z.int().min(1).max(MAX_TOP).optional() };
@@ -48,7 +51,7 @@ export function visitorsBy(dimension: string | null, filter?: object): Selection
 export function merge(pages: Page<Group>[]): Group[] {
   const rows = pages.flatMap((page) => page.rows);
   return [...Map.groupBy(rows, ({ key }) => key)]
-    .map(([key, groups]) => ({ key, ...totalOf(groups) }))
+    .map(([key, groups]) => ({ key, ...sumGroups(groups) }))
     .sort((a, b) => b.count - a.count || a.key.localeCompare(b.key));
 }
 
@@ -59,8 +62,8 @@ export function byZone(pages: Page<Group>[]): { zone: string; groups: Group[] }[
     .sort((a, b) => a.zone.localeCompare(b.zone));
 }
 
-export function totalOf(groups: Group[]): Omit<Group, 'key'> {
-  return { count: sumOf(groups, ({ count }) => count), bytes: sumOf(groups, ({ bytes }) => bytes) };
+export function sumGroups(groups: Group[]): Omit<Group, 'key'> {
+  return { count: sumBy(groups, ({ count }) => count), bytes: sumBy(groups, ({ bytes }) => bytes) };
 }
 
 export function percentOf(part: number, whole: number): number {
@@ -74,9 +77,9 @@ export async function scanTop(
   top: number,
   selection: Selection<Group>,
   onFreePlan?: Selection<Group>,
-): Promise<Basis & { total: number; leaders: Group[] }> {
+): Promise<AnalyticsCoverage & { total: number; leaders: Group[] }> {
   const several = question.scope.zones.length > 1;
-  const { pages, ...basis } = await scanAnalytics(api, question, ({ free, split }) => {
+  const { pages, ...coverage } = await scanAnalytics(api, question, ({ free, split }) => {
     if (free && onFreePlan !== undefined) return onFreePlan;
     return { ...selection, orderBy: 'count_DESC', limit: several || split ? MERGE_DEPTH : top, withTotal: true };
   });
@@ -86,13 +89,14 @@ export async function scanTop(
       ko: '일부만 받은 목록을 합친 근사 순위입니다. 수치가 실제보다 적거나 순서가 다를 수 있습니다. 존 하나를 30일 이내로 조회하면 대개 정확합니다.',
     });
   }
-  const total = sumOf(pages, (page) => Math.max(page.total, totalOf(page.rows).count));
-  return { ...basis, total, leaders: merge(pages).slice(0, top) };
+  const total = sumBy(pages, (page) => Math.max(page.total, sumGroups(page.rows).count));
+  return { ...coverage, total, leaders: merge(pages).slice(0, top) };
 }
 
 /**
- * A key that a full page lacks may still have as much there as that page's last row.
- * The top is exact when no leader has such a hidden amount, and no other key could overtake one with it.
+ * Whether a ranking that is merged from cut pages is certainly right. A key that is missing from a full page may have a
+ * count there as high as that page's last row. The ranking is exact when no leader is missing from a full page, and no
+ * other key could overtake one with such unseen counts.
  */
 export function isExactTop(pages: Page<Group>[], top: number): boolean {
   let hiddenFromUnseen = 0;

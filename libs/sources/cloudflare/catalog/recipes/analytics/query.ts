@@ -1,9 +1,10 @@
+// Builds and sends the GraphQL queries for one batch of zones, and splits a query that Cloudflare finds too heavy.
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError, type Window } from '#libs/base';
 import type { CloudflareApi, Zone } from '../../api.ts';
 import { parse } from '../kit/parse.ts';
-import { dateFilter, DAY_SECONDS, minutesOf, slicesOf, timeFilter } from './window.ts';
+import { dateFilter, DAY_SECONDS, splitWindow, timeFilter, windowMinutes } from './window.ts';
 
 /** The most rows that Cloudflare returns for one dataset of one zone. */
 export const MAX_ROWS = 10_000;
@@ -38,7 +39,7 @@ export interface Page<Row> {
 }
 
 export interface Batch {
-  zones: Some<Zone>;
+  zones: NonEmpty<Zone>;
   slices: Window[];
   /** Joined with AND, so that they narrow the selection's filter and cannot replace a part of it. */
   conditions: object[];
@@ -61,7 +62,7 @@ export async function queryPages<Row>(
       const isTooMuch = error instanceof OpsError && error.code === 'cloudflare_too_complex';
       const smaller = isTooMuch && halvings < MAX_HALVINGS ? halve(part, selection) : [];
       if (smaller.length < 2) throw error;
-      // In turn, so that a refusal which no halving cures costs few queries.
+      // One half at a time. If halving does not help, the first failure then ends it after few queries.
       return (await pMap(smaller, (half) => read(half, halvings + 1), { concurrency: 1 })).flat();
     }
   }
@@ -69,14 +70,17 @@ export async function queryPages<Row>(
   return (await pMap(chunks(batch.slices, slicesPerQuery), (slices) => read({ ...batch, slices }, 0))).flat();
 }
 
-/** The window is cut last, because a ranking that is merged from parts of it may be approximate. */
+/**
+ * Splits a batch that Cloudflare found too heavy: by zones, then by slices, and only then within a slice. A ranking
+ * that is merged from parts of a window may be approximate, so that comes last.
+ */
 function halve(batch: Batch, { daily }: Selection<unknown>): Batch[] {
   const { zones, slices } = batch;
   if (zones.length > 1) return halves(zones).map((half) => ({ ...batch, zones: half }));
   if (slices.length > 1) return halves(slices).map((half) => ({ ...batch, slices: half }));
   const unit = daily ? DAY_SECONDS : 60;
   return slices
-    .flatMap((slice) => slicesOf(slice, Math.ceil((minutesOf(slice) * 60) / 2 / unit) * unit))
+    .flatMap((slice) => splitWindow(slice, Math.ceil((windowMinutes(slice) * 60) / 2 / unit) * unit))
     .map((half) => ({ ...batch, slices: [half] }));
 }
 
@@ -118,17 +122,17 @@ function queryText({ dataset, fields, orderBy, limit, withTotal }: Selection<unk
   }`;
 }
 
-export type Some<Item> = [Item, ...Item[]];
+export type NonEmpty<Item> = [Item, ...Item[]];
 
 /** The items that share each key. */
-export function groupsOf<Item>(items: Item[], key: (item: Item, index: number) => unknown): Some<Item>[] {
-  return [...Map.groupBy(items, key).values()].filter((group): group is Some<Item> => group.length > 0);
+export function partition<Item>(items: Item[], key: (item: Item, index: number) => unknown): NonEmpty<Item>[] {
+  return [...Map.groupBy(items, key).values()].filter((group): group is NonEmpty<Item> => group.length > 0);
 }
 
-export function chunks<Item>(items: Item[], size: number): Some<Item>[] {
-  return groupsOf(items, (_, index) => Math.floor(index / size));
+export function chunks<Item>(items: Item[], size: number): NonEmpty<Item>[] {
+  return partition(items, (_, index) => Math.floor(index / size));
 }
 
-export function halves<Item>(items: Item[]): Some<Item>[] {
+export function halves<Item>(items: Item[]): NonEmpty<Item>[] {
   return chunks(items, Math.ceil(items.length / 2));
 }

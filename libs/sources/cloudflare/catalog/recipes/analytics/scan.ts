@@ -1,17 +1,19 @@
+// Reads one analytics dataset for any number of zones. It batches the zones, splits a window that is too wide for their
+// pricing plan, and isolates a zone that makes its batch fail.
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError, resolveWindow, windowParams, type Window } from '#libs/base';
 import type { CloudflareApi, Zone } from '../../api.ts';
 import { markUnsettled } from '../../caveats.ts';
 import { WindowError } from '../../errors.ts';
-import { attempt, byAccount, CONCURRENCY, gatherZones, isBulk, progressOf, type Coverage, type Outcome } from '../kit/scan.ts';
-import { resolveScope, scopeParams, type Scope } from '../kit/scope.ts';
+import { byAccount, collectZones, CONCURRENCY, isBulk, trackProgress, tryRead, type ReadResult } from '../kit/scan.ts';
+import { resolveScope, scopeParams, type Coverage, type ZoneScope } from '../kit/scope.ts';
 import { listed } from '../kit/wording.ts';
-import { chunks, groupsOf, halves, MAX_ROWS, queryPages, type Page, type Selection, type Some } from './query.ts';
-import { DAY_SECONDS, slicesOf } from './window.ts';
+import { chunks, halves, MAX_ROWS, partition, queryPages, type NonEmpty, type Page, type Selection } from './query.ts';
+import { DAY_SECONDS, splitWindow } from './window.ts';
 
 const ZONES_PER_QUERY = 10;
-/** Queries that one scan may spend on finding the zones that spoil their batches. Cloudflare allows 300 in all. */
+/** One denied zone fails its whole query. A scan may spend this many more queries to find such zones. */
 const MAX_RETRIES = 60;
 /** Failures that one zone can cause for its whole batch. */
 const ZONE_FAULTS = new Set(['cloudflare_denied', 'cloudflare_not_found', 'cloudflare_plan']);
@@ -28,18 +30,18 @@ export const analyticsParams = { ...scopeParams, ...windowParams, filter: Filter
 
 /** The zones and the period that an analytics question is about. */
 export interface Question {
-  scope: Scope;
+  scope: ZoneScope;
   window: Window;
 }
 
-/** What the data of every analytics recipe starts with. */
-export interface Basis {
+/** The zones and the period that an analytics answer covers. */
+export interface AnalyticsCoverage {
   scope: Coverage;
   window: Window;
 }
 
 /** A host name narrows the figures to that host, unless `rules` say otherwise. */
-export async function questionOf(
+export async function resolveQuestion(
   api: CloudflareApi,
   { filter, ...params }: z.infer<z.ZodObject<typeof analyticsParams>>,
   rules: Parameters<typeof resolveScope>[2] = { hosts: 'filter' },
@@ -53,25 +55,25 @@ export async function scanAnalytics<Row>(
   api: CloudflareApi,
   { scope, window }: Question,
   select: (batch: { free: boolean; split: boolean }) => Selection<Row>,
-): Promise<Basis & { pages: Page<Row>[] }> {
+): Promise<AnalyticsCoverage & { pages: Page<Row>[] }> {
   const bulk = isBulk(scope);
   // The whole window is tried first, and each plan's limit is learnt from Cloudflare's refusal.
   const widest = new Map<string, number>();
   const slicesFor = (zones: Zone[]): Window[] =>
-    slicesOf(window, Math.min(...zones.map(({ plan }) => widest.get(plan) ?? Infinity)));
-  const conditions = conditionsOf(scope);
+    splitWindow(window, Math.min(...zones.map(({ plan }) => widest.get(plan) ?? Infinity)));
+  const conditions = scopeConditions(scope);
   let retries = 0;
 
-  async function read(zones: Some<Zone>): Promise<Outcome<Zone, Page<Row>>[]> {
+  async function read(zones: NonEmpty<Zone>): Promise<ReadResult<Zone, Page<Row>>[]> {
     const slices = slicesFor(zones);
     const selection = select({ free: zones[0].plan === 'free', split: slices.length > 1 });
-    const outcome = await attempt(api, zones, () => queryPages(api, { zones, slices, conditions, bulk }, selection));
-    if ('rows' in outcome) {
-      if (selection.limit === undefined) markCutPages(api, outcome.rows);
-      return zones.map((zone) => outcomeOf(zone, outcome.rows));
+    const result = await tryRead(api, zones, () => queryPages(api, { zones, slices, conditions, bulk }, selection));
+    if ('rows' in result) {
+      if (selection.limit === undefined) markCutPages(api, result.rows);
+      return zones.map((zone) => zoneResult(zone, result.rows));
     }
 
-    const { error } = outcome;
+    const { error } = result;
     if (error instanceof WindowError && error.exceeded === 'width') {
       const stated = error.limitSeconds ?? DAY_SECONDS;
       const limit = selection.daily ? stated - (stated % DAY_SECONDS) : stated;
@@ -85,40 +87,40 @@ export async function scanAnalytics<Row>(
   }
 
   const batches = await pMap(byAccount(scope.zones), async ([account, zones]) => {
-    const own = batchesOf(zones);
-    if (bulk) await api.expect(account, { graphql: own.length });
+    const own = batchZones(zones);
+    if (bulk) await api.warnIfSlow(account, { graphql: own.length });
     return own;
   });
-  const advance = progressOf(api, scope);
-  const outcomes = await pMap(batches.flat(), (zones) => read(zones).finally(() => advance(zones.length)), {
+  const advance = trackProgress(api, scope);
+  const results = await pMap(batches.flat(), (zones) => read(zones).finally(() => advance(zones.length)), {
     concurrency: CONCURRENCY,
   });
-  const scanned = await gatherZones(api, scope, outcomes.flat());
+  const scanned = await collectZones(api, scope, results.flat());
   markUnsettled(api.run, window);
   return { scope: scanned.scope, window, pages: scanned.rows };
 }
 
-function conditionsOf({ host, filter = {} }: Scope): object[] {
+function scopeConditions({ host, filter = {} }: ZoneScope): object[] {
   const conditions = [host === null ? {} : { clientRequestHTTPHost: host }, filter];
   return conditions.filter((condition) => Object.keys(condition).length > 0);
 }
 
 /** Free zones have other datasets, so they never share a query with paid ones. */
-function batchesOf(zones: Zone[]): Some<Zone>[] {
+function batchZones(zones: Zone[]): NonEmpty<Zone>[] {
   const byPlan = zones.toSorted((a, b) => a.plan.localeCompare(b.plan));
   const tiers = Map.groupBy(byPlan, ({ plan }) => plan === 'free');
   return [...tiers.values()].flatMap((tier) => chunks(tier, ZONES_PER_QUERY));
 }
 
 /** The smaller batches to try after a failure. Fewer than two means that the failure stands for every zone. */
-function divide(zones: Zone[], error: OpsError): Some<Zone>[] {
-  if (error instanceof WindowError) return groupsOf(zones, ({ plan }) => plan);
+function divide(zones: Zone[], error: OpsError): NonEmpty<Zone>[] {
+  if (error instanceof WindowError) return partition(zones, ({ plan }) => plan);
   const isNamed = ({ id }: Zone): boolean => error.message.includes(id);
-  if (zones.some(isNamed) && error.code !== 'rate_limited') return groupsOf(zones, isNamed);
+  if (zones.some(isNamed) && error.code !== 'rate_limited') return partition(zones, isNamed);
   return ZONE_FAULTS.has(error.code) ? halves(zones) : [];
 }
 
-function outcomeOf<Row>(target: Zone, pages: Page<Row>[]): Outcome<Zone, Page<Row>> {
+function zoneResult<Row>(target: Zone, pages: Page<Row>[]): ReadResult<Zone, Page<Row>> {
   const rows = pages.filter(({ zone }) => zone === target.name);
   if (rows.length > 0) return { target, rows };
   const reason = {

@@ -1,21 +1,23 @@
+// Reads visitor traffic: from single requests for the last month, and from daily totals before that.
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { formatWindow, type Clock, type Phrase, type Window } from '#libs/base';
+import { isoFromMillis } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
 import { WindowError } from '../../errors.ts';
 import { visitorsBy, type Group } from './groups.ts';
 import type { Page, Selection } from './query.ts';
-import { scanAnalytics, type Basis, type Question } from './scan.ts';
-import { DAY_SECONDS, instantOf, minutesOf } from './window.ts';
+import { scanAnalytics, type AnalyticsCoverage, type Question } from './scan.ts';
+import { DAY_SECONDS, windowMinutes } from './window.ts';
 
 const DAY_MS = DAY_SECONDS * 1000;
 /** How long every plan keeps single requests. Daily totals are kept far longer. */
 const DETAILED_DAYS = 31;
-/** From this length on, a window that is moved by some hours at each end is still the period that was meant. */
+/** From this length on, moving each end of a window to midnight UTC still gives about the period that was asked for. */
 const LONG_WINDOW_DAYS = 7;
 
 const Amounts = z.object({ requests: z.number(), bytes: z.number().default(0) });
-const groupOf = (key: string | number, { requests, bytes }: z.infer<typeof Amounts>): Group => ({
+const toGroup = (key: string | number, { requests, bytes }: z.infer<typeof Amounts>): Group => ({
   key: String(key),
   count: requests,
   bytes,
@@ -32,35 +34,38 @@ const daily = (fields: string, row: z.ZodType<Group[]>): Selection<Group[]> => (
 const DAILY = {
   total: daily(
     'sum { requests bytes }',
-    z.object({ sum: Amounts }).transform(({ sum }) => [groupOf('', sum)]),
+    z.object({ sum: Amounts }).transform(({ sum }) => [toGroup('', sum)]),
   ),
   day: daily(
     'sum { requests bytes } dimensions { date }',
     z
       .object({ sum: Amounts, dimensions: z.object({ date: z.string() }) })
-      .transform(({ sum, dimensions }) => [groupOf(dimensions.date, sum)]),
+      .transform(({ sum, dimensions }) => [toGroup(dimensions.date, sum)]),
   ),
   country: daily(
     'sum { countryMap { clientCountryName requests bytes } }',
     z
       .object({ sum: z.object({ countryMap: z.array(Amounts.extend({ clientCountryName: z.string() })) }) })
-      .transform(({ sum }) => sum.countryMap.map((row) => groupOf(row.clientCountryName, row))),
+      .transform(({ sum }) => sum.countryMap.map((row) => toGroup(row.clientCountryName, row))),
   ),
   status: daily(
     'sum { responseStatusMap { edgeResponseStatus requests } }',
     z
       .object({ sum: z.object({ responseStatusMap: z.array(Amounts.extend({ edgeResponseStatus: z.number() })) }) })
-      .transform(({ sum }) => sum.responseStatusMap.map((row) => groupOf(row.edgeResponseStatus, row))),
+      .transform(({ sum }) => sum.responseStatusMap.map((row) => toGroup(row.edgeResponseStatus, row))),
   ),
 };
 
-interface Visitors extends Basis {
+interface Visitors extends AnalyticsCoverage {
   pages: Page<Group>[];
   /** The figures are daily totals, and `window` is the UTC days that they cover. */
   daily: boolean;
 }
 
-/** Traffic by `dimension`. For a period older than single requests are kept, the daily totals by `instead`. */
+/**
+ * Visitor traffic, grouped by `dimension`. If Cloudflare no longer has single requests for the period, this reads its
+ * daily totals, grouped by `instead`.
+ */
 export async function scanVisitors(
   api: CloudflareApi,
   question: Question,
@@ -84,15 +89,15 @@ export async function scanVisitors(
 }
 
 async function scanDaily(api: CloudflareApi, question: Question, selection: Selection<Group[]>): Promise<Visitors> {
-  const days = utcDaysOf(question.window, api.run);
+  const days = toUtcDays(question.window, api.run);
   const { scope, pages } = await scanAnalytics(api, { ...question, window: days }, () => selection);
-  const window = { ...days, to: instantOf(Math.min(Date.parse(days.to), Date.parse(api.run.asOf))) };
+  const window = { ...days, to: isoFromMillis(Math.min(Date.parse(days.to), Date.parse(api.run.asOf))) };
   api.run.notice(dailyNotice(formatWindow(window, 'UTC')));
   return { scope, window, pages: pages.map((page) => ({ ...page, rows: page.rows.flat() })), daily: true };
 }
 
 function isLong(window: Window): boolean {
-  return minutesOf(window) * 60 >= LONG_WINDOW_DAYS * DAY_SECONDS;
+  return windowMinutes(window) * 60 >= LONG_WINDOW_DAYS * DAY_SECONDS;
 }
 
 function suitsWholeDays(window: Window, { timezone }: Clock): boolean {
@@ -105,14 +110,17 @@ function dateStartedBy(instant: string, timezone: string): string | undefined {
   return times.find((time) => time.equals(time.startOf('day')))?.toISODate() ?? undefined;
 }
 
-/** The asker's dates keep their names, so that November is November anywhere. Other times go to the nearest midnight. */
-function utcDaysOf({ from, to }: Window, { asOf, timezone }: Clock): Window {
-  const midnightOf = (instant: string, round = Math.round): string => {
+/**
+ * The UTC days that stand for a window. The asker's midnight maps to the same date in UTC, so November stays November
+ * in any time zone. Any other time goes to the nearest midnight.
+ */
+function toUtcDays({ from, to }: Window, { asOf, timezone }: Clock): Window {
+  const toMidnight = (instant: string, round = Math.round): string => {
     const time = Date.parse(dateStartedBy(instant, timezone) ?? instant);
-    return instantOf(round(time / DAY_MS) * DAY_MS);
+    return isoFromMillis(round(time / DAY_MS) * DAY_MS);
   };
   const reachesNow = Date.parse(asOf) - Date.parse(to) < 1000;
-  return { from: midnightOf(from), to: midnightOf(to, reachesNow ? Math.ceil : Math.round) };
+  return { from: toMidnight(from), to: toMidnight(to, reachesNow ? Math.ceil : Math.round) };
 }
 
 function dailyNotice(period: string): Phrase {

@@ -1,15 +1,12 @@
 import type { Window } from '#libs/base';
+import { isoFromMillis } from '#libs/sources/kit';
 
 export const DAY_SECONDS = 86_400;
 /** A window that needs more slices is sent whole, and so refused with the plan's limit. */
 const MAX_SLICES = 93;
 
-export function minutesOf({ from, to }: Window): number {
+export function windowMinutes({ from, to }: Window): number {
   return (Date.parse(to) - Date.parse(from)) / 60_000;
-}
-
-export function instantOf(epochMs: number): string {
-  return new Date(epochMs).toISOString().replace('.000', '');
 }
 
 export function timeFilter({ from, to }: Window): object {
@@ -22,10 +19,10 @@ export function dateFilter({ from, to }: Window): object {
 }
 
 /** Cut from the end, so that the odd piece is the oldest and the unsettled minutes sit in a whole slice. */
-export function slicesOf(window: Window, seconds: number): Window[] {
-  const length = Math.ceil((minutesOf(window) * 60) / seconds);
+export function splitWindow(window: Window, seconds: number): Window[] {
+  const length = Math.ceil((windowMinutes(window) * 60) / seconds);
   if (length <= 1 || length > MAX_SLICES) return [window];
   const back = (slices: number): string =>
-    slices === length ? window.from : instantOf(Date.parse(window.to) - slices * seconds * 1000);
+    slices === length ? window.from : isoFromMillis(Date.parse(window.to) - slices * seconds * 1000);
   return Array.from({ length }, (_, index) => ({ from: back(index + 1), to: back(index) })).reverse();
 }

@@ -1,3 +1,4 @@
+// Checks the shape of Cloudflare's replies.
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 

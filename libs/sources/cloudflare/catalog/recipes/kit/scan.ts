@@ -1,7 +1,8 @@
+// Reads many zones or accounts at once. One that fails is left out and named, and the answer is marked incomplete.
 import pMap from 'p-map';
 import { OpsError, type Phrase } from '#libs/base';
 import type { Account, CloudflareApi, Zone } from '../../api.ts';
-import type { Scope } from './scope.ts';
+import type { Coverage, ZoneScope } from './scope.ts';
 import { listed } from './wording.ts';
 
 /** Reads in flight at once. The limiter, not this, keeps to Cloudflare's quota. */
@@ -9,52 +10,47 @@ export const CONCURRENCY = 20;
 /** Up to this many zones are a small read, which goes ahead of scans. */
 const SMALL_READ = 5;
 
-/** Which zones an answer stands on. A failed zone is in no row and no total. */
-export interface Coverage extends Omit<Scope, 'zones'> {
-  zones: string[];
-  failed: string[];
-}
-
 export interface Scanned<Row> {
   scope: Coverage;
   rows: Row[];
 }
 
-export type Outcome<Target, Row> = { target: Target; rows: Row[] } | { target: Target; error: OpsError };
+export type ReadResult<Target, Row> = { target: Target; rows: Row[] } | { target: Target; error: OpsError };
 
 /** Reads a part of a zone that the answer can go without. It is null when it fails, and the answer says so. */
-export type ReadPart = <Value>(part: Phrase, read: () => Promise<Value>) => Promise<Value | null>;
+export type ReadOptional = <Value>(part: Phrase, read: () => Promise<Value>) => Promise<Value | null>;
 
-export function isBulk({ zones }: Scope): boolean {
+export function isBulk({ zones }: ZoneScope): boolean {
   return zones.length > SMALL_READ;
 }
 
 /** Reads every zone of a scope over REST, and gives each row its zone's name. */
 export async function scanZones<Row>(
   api: CloudflareApi,
-  scope: Scope,
-  read: (zone: Zone, options: { bulk: boolean }, partOf: ReadPart) => Promise<Row[]>,
+  scope: ZoneScope,
+  read: (zone: Zone, options: { bulk: boolean }, readOptional: ReadOptional) => Promise<Row[]>,
   callsFor: (zone: Zone) => number = () => 1,
 ): Promise<Scanned<{ zone: string } & Row>> {
   const bulk = isBulk(scope);
   if (bulk) {
-    await pMap(byAccount(scope.zones), ([account, zones]) => api.expect(account, { rest: sumOf(zones, callsFor) }));
+    await pMap(byAccount(scope.zones), ([account, zones]) => api.warnIfSlow(account, { rest: sumBy(zones, callsFor) }));
   }
-  const advance = progressOf(api, scope);
+  const advance = trackProgress(api, scope);
   const gaps: { zone: Zone; part: Phrase; error: OpsError }[] = [];
-  const outcomes = await pMap(
+  const results = await pMap(
     scope.zones,
     async (zone) => {
-      const partOf: ReadPart = (part, readIt) => valueOr(api, readIt, (error) => gaps.push({ zone, part, error }));
-      const outcome = await attempt(api, zone, async () =>
-        (await read(zone, { bulk }, partOf)).map((row) => ({ zone: zone.name, ...row })),
+      const readOptional: ReadOptional = (part, readIt) =>
+        valueOr(api, readIt, (error) => gaps.push({ zone, part, error }));
+      const result = await tryRead(api, zone, async () =>
+        (await read(zone, { bulk }, readOptional)).map((row) => ({ zone: zone.name, ...row })),
       );
       advance(1);
-      return outcome;
+      return result;
     },
     { concurrency: CONCURRENCY },
   );
-  const scanned = await gatherZones(api, scope, outcomes);
+  const scanned = await collectZones(api, scope, results);
   const failed = new Set(scanned.scope.failed);
   const partial = gaps.filter(({ zone }) => !failed.has(zone.name));
   for (const [first, ...rest] of Map.groupBy(partial, ({ part, error }) => part.en + error.code).values()) {
@@ -70,20 +66,20 @@ export async function scanAccounts<Row>(
   api: CloudflareApi,
   read: (account: Account) => Promise<Row[]>,
 ): Promise<({ account: string } & Row)[]> {
-  const outcomes = await pMap(await api.accounts(), (account) =>
-    attempt(api, account, async () => (await read(account)).map((row) => ({ account: account.name, ...row }))),
+  const results = await pMap(await api.accounts(), (account) =>
+    tryRead(api, account, async () => (await read(account)).map((row) => ({ account: account.name, ...row }))),
   );
-  const { covered, rows } = gather(api, outcomes);
-  if (outcomes.length > 1) nameAccounts(api, covered);
+  const { covered, rows } = collect(api, results);
+  if (results.length > 1) nameAccounts(api, covered);
   return rows;
 }
 
 /** Turns an expected failure into a value, so that one target cannot lose the others. */
-export async function attempt<Target, Row>(
+export async function tryRead<Target, Row>(
   api: CloudflareApi,
   target: Target,
   read: () => Promise<Row[]>,
-): Promise<Outcome<Target, Row>> {
+): Promise<ReadResult<Target, Row>> {
   try {
     return { target, rows: await read() };
   } catch (error) {
@@ -93,7 +89,11 @@ export async function attempt<Target, Row>(
 }
 
 /** Reads a part that an answer can go without. When it fails, the answer is incomplete and says why. */
-export function readPart<Value>(api: CloudflareApi, part: Phrase, read: () => Promise<Value>): Promise<Value | null> {
+export function readOptionalPart<Value>(
+  api: CloudflareApi,
+  part: Phrase,
+  read: () => Promise<Value>,
+): Promise<Value | null> {
   return valueOr(api, read, (error) => api.run.incomplete(leftOut(part, error)));
 }
 
@@ -102,14 +102,14 @@ async function valueOr<Value>(
   read: () => Promise<Value>,
   onFailure: (error: OpsError) => void,
 ): Promise<Value | null> {
-  const outcome = await attempt(api, null, async () => [await read()]);
-  if ('rows' in outcome) return outcome.rows[0] ?? null;
-  onFailure(outcome.error);
+  const result = await tryRead(api, null, async () => [await read()]);
+  if ('rows' in result) return result.rows[0] ?? null;
+  onFailure(result.error);
   return null;
 }
 
 /** The value of `read`, or that of `instead` when it fails with one of these codes. */
-export async function orOn<Value>(
+export async function fallBackOn<Value>(
   codes: string[],
   read: Promise<Value>,
   instead: () => Promise<Value>,
@@ -130,12 +130,12 @@ function leftOut(part: Phrase, { phrase }: OpsError): Phrase {
 }
 
 /** Joins the rows and names what failed. With nothing read there is no answer, so the failure is thrown. */
-export function gather<Target extends { name: string }, Row>(
+export function collect<Target extends { name: string }, Row>(
   api: CloudflareApi,
-  outcomes: Outcome<Target, Row>[],
+  results: ReadResult<Target, Row>[],
 ): { covered: Target[]; failed: Target[]; rows: Row[] } {
-  const successes = outcomes.filter((outcome) => 'rows' in outcome);
-  const failures = outcomes.filter((outcome) => 'error' in outcome);
+  const successes = results.filter((result) => 'rows' in result);
+  const failures = results.filter((result) => 'error' in result);
   if (failures[0] !== undefined && successes.length === 0) throw failures[0].error;
 
   for (const alike of Map.groupBy(failures, ({ error }) => error.code).values()) {
@@ -149,12 +149,12 @@ export function gather<Target extends { name: string }, Row>(
   };
 }
 
-export async function gatherZones<Row>(
+export async function collectZones<Row>(
   api: CloudflareApi,
-  scope: Scope,
-  outcomes: Outcome<Zone, Row>[],
+  scope: ZoneScope,
+  results: ReadResult<Zone, Row>[],
 ): Promise<Scanned<Row>> {
-  const { covered, failed, rows } = gather(api, outcomes);
+  const { covered, failed, rows } = collect(api, results);
   if (scope.zones.length > 1 && (await api.accounts()).length > 1) nameAccounts(api, [...byAccount(covered).keys()]);
   const namesOf = (zones: Zone[]): string[] => zones.map(({ name }) => name).sort();
   return { scope: { ...scope, zones: namesOf(covered), failed: namesOf(failed) }, rows };
@@ -168,7 +168,7 @@ export function byAccount(zones: Zone[]): Map<Account, Zone[]> {
 }
 
 /** Returns the function to call as zones finish. */
-export function progressOf(api: CloudflareApi, scope: Scope): (finished: number) => void {
+export function trackProgress(api: CloudflareApi, scope: ZoneScope): (finished: number) => void {
   const total = scope.zones.length;
   let done = 0;
   return (finished) => {
@@ -178,7 +178,7 @@ export function progressOf(api: CloudflareApi, scope: Scope): (finished: number)
   };
 }
 
-export function sumOf<Row>(rows: readonly Row[], amount: (row: Row) => number): number {
+export function sumBy<Row>(rows: readonly Row[], amount: (row: Row) => number): number {
   return rows.reduce((sum, row) => sum + amount(row), 0);
 }
 

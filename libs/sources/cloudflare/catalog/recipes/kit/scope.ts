@@ -1,9 +1,10 @@
+// Turns a recipe's `zone` and `zones` parameters into the zones to read.
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import type { CloudflareApi, Zone } from '../../api.ts';
 import { NO_ZONES } from '../../caveats.ts';
-import { hostOf } from '../../names.ts';
+import { parseHost } from '../../names.ts';
 
 const MAX_NAMED_ZONES = 2000;
 
@@ -17,15 +18,21 @@ export const scopeParams = {
 export type ScopeParams = z.infer<z.ZodObject<typeof scopeParams>>;
 
 /** Cloudflare returns an internationalized zone's name in Unicode. Data uses one spelling, so that rows can be joined. */
-export const ZoneName = z.string().transform(hostOf);
+export const ZoneName = z.string().transform(parseHost);
 
 /** The zones that a question is about. */
-export interface Scope {
+export interface ZoneScope {
   zones: Zone[];
   /** The one host name that the question narrows its zone to. */
   host: string | null;
   /** Conditions on the rows of analytics, in Cloudflare's terms. */
   filter?: object;
+}
+
+/** The zones that an answer covers. A zone that could not be read is in `failed`, and in no row or total. */
+export interface Coverage extends Omit<ZoneScope, 'zones'> {
+  zones: string[];
+  failed: string[];
 }
 
 interface ScopeRules {
@@ -35,7 +42,7 @@ interface ScopeRules {
   hosts: 'zone' | 'filter' | 'decline';
 }
 
-export async function resolveScope(api: CloudflareApi, params: ScopeParams, rules: ScopeRules): Promise<Scope> {
+export async function resolveScope(api: CloudflareApi, params: ScopeParams, rules: ScopeRules): Promise<ZoneScope> {
   if (params.zone !== undefined && params.zones !== undefined) {
     throw new OpsError('Give either zone or zones, not both.', { code: 'recipe_params' });
   }
@@ -46,7 +53,7 @@ export async function resolveScope(api: CloudflareApi, params: ScopeParams, rule
 
   const found = await pMap(named ?? [await defaultZone(api)], async (name) => {
     const zone = await api.zone(name);
-    return { zone, ...addressOf(name) };
+    return { zone, ...parseAddress(name) };
   });
   const zones = [...new Map(found.map(({ zone }) => [zone.id, zone])).values()];
   const narrower = found.filter(({ zone, host, hasPath }) => host.endsWith(`.${zone.name}`) || hasPath);
@@ -73,9 +80,9 @@ export function notApplicable(reason: string): OpsError {
 }
 
 /** A host name or URL as people type it, with the host as Cloudflare stores it: lower case, in punycode. */
-export function addressOf(text: string): { host: string; hasPath: boolean } {
+export function parseAddress(text: string): { host: string; hasPath: boolean } {
   const wildcard = /^\W*\*\./.test(text) ? '*.' : '';
-  return { host: wildcard + hostOf(text), hasPath: /[^/:]\/+[^\s/|>"'`”’).,]/.test(text.split('|')[0] ?? '') };
+  return { host: wildcard + parseHost(text), hasPath: /[^/:]\/+[^\s/|>"'`”’).,]/.test(text.split('|')[0] ?? '') };
 }
 
 async function everyZone(api: CloudflareApi): Promise<Zone[]> {

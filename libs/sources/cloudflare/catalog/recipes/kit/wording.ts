@@ -1,7 +1,8 @@
+// The labels, headlines and table columns that several recipes use.
 import { domainToUnicode } from 'node:url';
 import type { Language, Phrase } from '#libs/base';
 import { formatCount, tableOf, type Table } from '#libs/messages';
-import type { Coverage } from './scan.ts';
+import type { Coverage } from './scope.ts';
 
 const MAX_LISTED = 30;
 
@@ -33,7 +34,7 @@ export function isSingle({ zones, failed }: Coverage): boolean {
 
 /** What a headline is about. A filter is part of it, so that narrowed figures never pass for the whole. */
 export function subjectName(scope: Coverage): Phrase {
-  const zones = zonesOf(scope);
+  const zones = zonesName(scope);
   const filter = Object.entries(scope.filter ?? {})
     .map(conditionText)
     .join(', ');
@@ -49,7 +50,7 @@ function conditionText([key, operand]: [string, unknown]): string {
 }
 
 /** "example.com", "300 zones", or "24 of 25 zones" when one failed. */
-function zonesOf(scope: Coverage): Phrase {
+function zonesName(scope: Coverage): Phrase {
   if (isSingle(scope)) {
     const name = readableName(scope.host ?? scope.zones.join());
     return { en: name, ko: name };
@@ -96,7 +97,7 @@ export function flatten(value: unknown, path: string[] = []): string {
 }
 
 /** No table at all when there are no rows. */
-export function tablesOf<Row>(rows: Row[], columns: Columns<Row>, language: Language, title?: Phrase): Table[] {
+export function toTables<Row>(rows: Row[], columns: Columns<Row>, language: Language, title?: Phrase): Table[] {
   if (rows.length === 0) return [];
   return [{ ...tableOf(rows, columns, language), ...(title && { title: title[language] }) }];
 }

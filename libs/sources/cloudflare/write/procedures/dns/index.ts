@@ -1,33 +1,46 @@
+// Adding and editing a DNS record. The files beside this one work out what its card must warn of.
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../../catalog/actions/definition.ts';
 import { createRecord, updateRecord } from '../../../catalog/actions/dns.ts';
 import { AUTOMATIC_TTL, compact, type DnsRecord } from '../../../catalog/actions/record.ts';
 import { MASK, maskSecrets } from '../../../read/http/mask.ts';
-import { requireWithin, type Site } from '../../live-state.ts';
-import { cannot, defineProcedure, type Thing, type Warning, type Write } from '../../procedure.ts';
+import { requireWithin, type LiveState } from '../../live-state.ts';
+import { defineProcedure, impossibleChange, type Resource, type Warning, type Write } from '../../procedure.ts';
 import { undoWarnings } from './proxying.ts';
 import { recordWarnings } from './record-warnings.ts';
-import { afterEdits, checkRecord, edited, isSameRecord, named, readRecords, readRows, RecordRow, recordThing, stateOf, withDefaults } from './records.ts';
+import {
+  afterEdits,
+  checkRecord,
+  edited,
+  isSameRecord,
+  named,
+  readRecords,
+  readRows,
+  recordResource,
+  RecordRow,
+  recordState,
+  withDefaults,
+} from './records.ts';
 
-const inAnswer = (result: unknown, { zoneId }: { zoneId: string }): Thing =>
-  recordThing(zoneId, RecordRow.parse(result));
+const fromReply = (result: unknown, { zoneId }: { zoneId: string }): Resource =>
+  recordResource(zoneId, RecordRow.parse(result));
 
-async function rowAt(site: Site, path: string): Promise<RecordRow | undefined> {
-  return RecordRow.optional().parse(await site.get(path));
+async function rowAt(live: LiveState, path: string): Promise<RecordRow | undefined> {
+  return RecordRow.optional().parse(await live.get(path));
 }
 
 export const addRecord = defineProcedure({
   action: createRecord,
-  async examine(site, { zoneId, record }, earlier) {
+  async examine(live, { zoneId, record }, earlier) {
     const { type, name } = record;
-    const zone = await site.zone(zoneId);
+    const zone = await live.zone(zoneId);
     requireWithin(name, zone);
     const heading = {
       title: { en: `Add the ${type} record ${name}`, ko: `${name} ${type} 레코드 추가` },
       zone: zone.name,
     };
 
-    const others = await readRecords(site, zoneId, named(name), earlier);
+    const others = await readRecords(live, zoneId, named(name), earlier);
     const same = others.find((other) => isSameRecord(other, record));
     if (same) {
       requireSameOptions(record, same);
@@ -39,26 +52,28 @@ export const addRecord = defineProcedure({
       ...heading,
       before: null,
       after,
-      warnings: await recordWarnings({ site, zone, earlier }, { after, others }),
+      warnings: await recordWarnings({ live, zone, earlier }, { after, others }),
       write: { method: 'post', path: `/zones/${zoneId}/dns_records`, body: after },
-      state: stateOf(after),
+      state: recordState(after),
     };
   },
-  trace: {
-    inAnswer,
-    async find(site, { zoneId, record }, _memo, path) {
-      const listed = path ? [] : await readRows(site, zoneId, named(record.name));
+  locate: {
+    fromReply,
+    async find(live, { zoneId, record }, _memo, path) {
+      const listed = path ? [] : await readRows(live, zoneId, named(record.name));
       const same = listed.find((one) => isSameRecord(one, record));
       // A list hides the secrets in comments, so the record is read by itself.
-      const at = path ?? (same && recordThing(zoneId, same).path);
-      const row = at === undefined ? undefined : await rowAt(site, at);
-      return row && recordThing(zoneId, row);
+      const at = path ?? (same && recordResource(zoneId, same).path);
+      const row = at === undefined ? undefined : await rowAt(live, at);
+      return row && recordResource(zoneId, row);
     },
   },
   checkUndo: undoWarnings,
 });
 
-/** To call it in place would be wrong, and Cloudflare refuses a second record with the same answer. */
+/**
+ * Throws when the record exists with other options. It is not what was asked for, and Cloudflare refuses a duplicate.
+ */
 function requireSameOptions(asked: DnsRecord, there: DnsRecord): void {
   const wanted = { ...asked, ttl: asked.ttl === AUTOMATIC_TTL ? undefined : asked.ttl };
   const differences = (['proxied', 'ttl', 'priority', 'private_routing'] as const)
@@ -66,7 +81,7 @@ function requireSameOptions(asked: DnsRecord, there: DnsRecord): void {
     .map((option) => `${option}: ${there[option] ?? false}`)
     .join(', ');
   if (differences === '') return;
-  throw cannot(
+  throw impossibleChange(
     `The ${asked.type} record ${asked.name} exists with that value, but with ${differences}. Ask to change the record instead.`,
     `값이 같은 ${asked.name} ${asked.type} 레코드가 이미 있지만 설정이 다릅니다(${differences}). 레코드 변경을 요청해 주세요.`,
   );
@@ -74,18 +89,18 @@ function requireSameOptions(asked: DnsRecord, there: DnsRecord): void {
 
 export const editRecord = defineProcedure({
   action: updateRecord,
-  async examine(site, { zoneId, recordId, changes }, earlier) {
-    const zone = await site.zone(zoneId);
+  async examine(live, { zoneId, recordId, changes }, earlier) {
+    const zone = await live.zone(zoneId);
     const path = `/zones/${zoneId}/dns_records/${recordId}`;
-    const row = await rowAt(site, path);
+    const row = await rowAt(live, path);
     if (!row)
-      throw cannot(
+      throw impossibleChange(
         `${zone.name} has no record with the id ${recordId}.`,
         `${zone.name} 존에 ID가 ${recordId}인 레코드가 없습니다.`,
       );
     const { type, name } = row;
     if (row.meta?.read_only) {
-      throw cannot(
+      throw impossibleChange(
         `Another Cloudflare product manages the record ${name}. Change it there.`,
         `${name} 레코드는 다른 Cloudflare 제품이 관리합니다. 해당 제품에서 변경해 주세요.`,
       );
@@ -97,8 +112,8 @@ export const editRecord = defineProcedure({
 
     const before = afterEdits(row, earlier);
     const after = edited(before, changes);
-    if (isDeepStrictEqual(stateOf(before), stateOf(after))) return { ...heading, inPlace: before, result: row };
-    const others = (await readRecords(site, zoneId, named(name), earlier)).filter((one) => one.row?.id !== recordId);
+    if (isDeepStrictEqual(recordState(before), recordState(after))) return { ...heading, inPlace: before, result: row };
+    const others = (await readRecords(live, zoneId, named(name), earlier)).filter((one) => one.row?.id !== recordId);
     checkRecord(after, others, zone);
     return {
       ...heading,
@@ -106,18 +121,18 @@ export const editRecord = defineProcedure({
       after,
       warnings: [
         hiddenEdit(before, after),
-        ...(await recordWarnings({ site, zone, earlier }, { before, after, others })),
+        ...(await recordWarnings({ live, zone, earlier }, { before, after, others })),
       ],
       write: patch(path, before, after),
-      state: stateOf(after),
-      prior: { thing: recordThing(zoneId, row), restore: patch(path, after, before) },
+      state: recordState(after),
+      prior: { resource: recordResource(zoneId, row), restore: patch(path, after, before) },
     };
   },
-  trace: {
-    inAnswer,
-    async find(site, { zoneId }, { write }) {
-      const row = await rowAt(site, write.path);
-      return row && recordThing(zoneId, row);
+  locate: {
+    fromReply,
+    async find(live, { zoneId }, { write }) {
+      const row = await rowAt(live, write.path);
+      return row && recordResource(zoneId, row);
     },
   },
   checkUndo: undoWarnings,

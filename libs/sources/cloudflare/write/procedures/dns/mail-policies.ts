@@ -1,5 +1,6 @@
+// Warnings for the TXT records that govern mail, such as SPF and DMARC.
 import type { Phrase } from '#libs/base';
-import { answerOf, type DnsRecord } from '../../../catalog/actions/record.ts';
+import { recordValue, type DnsRecord } from '../../../catalog/actions/record.ts';
 import type { Warning } from '../../procedure.ts';
 import type { RecordChange } from './records.ts';
 
@@ -15,7 +16,7 @@ interface Policy {
 
 function version(tag: string): Policy['is'] {
   const start = new RegExp(String.raw`^[\s"]*v\s*=\s*${tag}\b`, 'i');
-  return (record) => record.type === 'TXT' && start.test(answerOf(record));
+  return (record) => record.type === 'TXT' && start.test(recordValue(record));
 }
 
 export const isSpf = version('spf1');

@@ -1,7 +1,8 @@
+// Warnings for delegations and wildcards, through which one name's records affect another name.
 import type { DnsRecord } from '../../../catalog/actions/record.ts';
 import { isWithin } from '../../../catalog/names.ts';
 import type { Warning, ZoneView } from '../../procedure.ts';
-import { isIp, lineOf, listOf, readRecords, type Selection } from './records.ts';
+import { isIp, readRecords, recordLine, shortList, type Selection } from './records.ts';
 
 /** The records of other names that decide how a name is answered. */
 export interface Coverage {
@@ -17,10 +18,10 @@ const COVERING: Selection = {
   has: ({ type, name }) => type === 'NS' || name.startsWith('*.'),
 };
 
-export async function coverageOf({ site, zone, earlier }: ZoneView, name: string): Promise<Coverage> {
+export async function readCoverage({ live, zone, earlier }: ZoneView, name: string): Promise<Coverage> {
   const labels = name.split('.');
   const parents = labels.map((_, index) => labels.slice(index + 1).join('.')).filter((one) => isWithin(one, zone.name));
-  const covering = parents.length > 0 ? await readRecords(site.recent(), zone.id, COVERING, earlier) : [];
+  const covering = parents.length > 0 ? await readRecords(live.recent(), zone.id, COVERING, earlier) : [];
   const first = (names: string[], records: DnsRecord[]): DnsRecord[] =>
     names.map((one) => records.filter((record) => record.name === one)).find(({ length }) => length > 0) ?? [];
   return {
@@ -42,7 +43,7 @@ export const isGlue = (record: DnsRecord, delegation: DnsRecord[]): boolean =>
 export function delegated({ delegation }: Coverage): Warning | undefined {
   const name = delegation[0]?.name;
   if (name === undefined) return undefined;
-  const servers = listOf(delegation.map(lineOf));
+  const servers = shortList(delegation.map(recordLine));
   return {
     en: `This has no effect: ${name} is delegated (${servers}), so those servers answer for every name under it. Make the change there.`,
     ko: `이 변경은 효과가 없습니다. ${name} 이름이 위임되어 있어(${servers}) 그 아래의 모든 이름에는 해당 서버가 응답합니다. 그곳에서 변경해 주세요.`,
@@ -61,11 +62,11 @@ export function displacedWildcard({ wildcard: [wildcard] }: Coverage, name: stri
 }
 
 /** What the first NS record of a name takes out of the DNS. */
-export async function hiddenBy({ site, zone, earlier }: ZoneView, server: DnsRecord): Promise<Warning | false> {
+export async function hiddenBy({ live, zone, earlier }: ZoneView, server: DnsRecord): Promise<Warning | false> {
   const suffix = `.${server.name}`;
   const below: Selection = { query: { 'name.endswith': suffix }, has: ({ name }) => name.endsWith(suffix) };
-  const hidden = (await readRecords(site, zone.id, below, earlier)).filter((record) => !isGlue(record, [server]));
-  const list = listOf(hidden.map((record) => `${record.name} ${lineOf(record)}`));
+  const hidden = (await readRecords(live, zone.id, below, earlier)).filter((record) => !isGlue(record, [server]));
+  const list = shortList(hidden.map((record) => `${record.name} ${recordLine(record)}`));
   return (
     hidden.length > 0 && {
       en: `These records under ${server.name} stop being answered: ${list}.`,

@@ -1,9 +1,20 @@
+// Warnings about whether a name's traffic passes through Cloudflare's proxy.
 import { z } from 'zod';
 import { isWithin } from '../../../catalog/names.ts';
-import { ifPermitted, type Site } from '../../live-state.ts';
+import { ifPermitted, type LiveState } from '../../live-state.ts';
 import type { Memo, Warning, Write, ZoneView } from '../../procedure.ts';
-import { coverageOf } from './name-coverage.ts';
-import { isIp, isPrivate, lineOf, listOf, named, readRecords, readRows, RecordRow, type RecordChange } from './records.ts';
+import { readCoverage } from './name-coverage.ts';
+import {
+  isIp,
+  isPrivate,
+  named,
+  readRecords,
+  readRows,
+  recordLine,
+  RecordRow,
+  shortList,
+  type RecordChange,
+} from './records.ts';
 
 const MAX_ALIASES = 5;
 /** Each costs a read. */
@@ -13,11 +24,11 @@ const Addressed = z.object(RecordRow.pick({ type: true, name: true, content: tru
 
 /** Whether this zone sends a host's visitors through the proxy: by its own records, a wildcard, or where its CNAME leads. */
 async function isProxied(view: ZoneView, host: string, aliases = 0): Promise<boolean> {
-  const { site, zone, earlier } = view;
+  const { live, zone, earlier } = view;
   if (!isWithin(host, zone.name) || aliases > MAX_ALIASES) return false;
   const [own, { delegation, wildcard }] = await Promise.all([
-    readRecords(site.recent(), zone.id, named(host), earlier),
-    coverageOf(view, host),
+    readRecords(live.recent(), zone.id, named(host), earlier),
+    readCoverage(view, host),
   ]);
   if (delegation.length > 0) return false;
   const records = own.length > 0 ? own : wildcard;
@@ -29,7 +40,7 @@ async function isProxied(view: ZoneView, host: string, aliases = 0): Promise<boo
 export async function unproxiedHosts(view: ZoneView, hosts: string[]): Promise<Warning | false> {
   const checked = [...new Set(hosts)].slice(0, MAX_HOSTS_CHECKED);
   const proxied = await ifPermitted(Promise.all(checked.map((host) => isProxied(view, host))));
-  const list = listOf(checked.filter((_, index) => proxied?.[index] === false));
+  const list = shortList(checked.filter((_, index) => proxied?.[index] === false));
   return (
     list !== '' && {
       en: `This acts only on requests that pass Cloudflare's proxy, and ${view.zone.name} has no proxied DNS record for ${list}.`,
@@ -39,12 +50,12 @@ export async function unproxiedHosts(view: ZoneView, hosts: string[]): Promise<W
 }
 
 /** Cloudflare proxies all the A and AAAA records of a name as soon as one of them is proxied. */
-export function wholeName({ before, after, others }: RecordChange): Warning | undefined {
+export function mixedProxying({ before, after, others }: RecordChange): Warning | undefined {
   const { name } = after;
   const siblings = isIp(after) ? others.filter(isIp) : [];
   const proxied = siblings.filter((sibling) => sibling.proxied);
   if (proxied.length > 0) {
-    const list = listOf(proxied.map(lineOf));
+    const list = shortList(proxied.map(recordLine));
     if (after.proxied) return undefined;
     return {
       en: `"DNS only" has no effect here. Cloudflare proxies a name as a whole, and ${name} has the proxied ${list}.`,
@@ -52,7 +63,7 @@ export function wholeName({ before, after, others }: RecordChange): Warning | un
     };
   }
   if (siblings.length === 0 || Boolean(before?.proxied) === Boolean(after.proxied)) return undefined;
-  const list = listOf(siblings.map(lineOf));
+  const list = shortList(siblings.map(recordLine));
   return after.proxied
     ? {
         en: `This proxies all of ${name}, also its DNS-only ${list}. Only web traffic passes the proxy, so mail or SSH to that name stops.`,
@@ -66,6 +77,7 @@ export function wholeName({ before, after, others }: RecordChange): Warning | un
       };
 }
 
+/** Warns when a record that is not proxied makes an origin's address public. */
 export async function exposure(view: ZoneView, { before, after, others }: RecordChange): Promise<Warning | false> {
   const { type, name, proxied, content = '' } = after;
   const isNews = before?.proxied !== false || before.content !== content;
@@ -82,7 +94,7 @@ export async function exposure(view: ZoneView, { before, after, others }: Record
 
 /** What undoing a record's change does to the other addresses of its name, which may have come since. */
 export async function undoWarnings(
-  site: Site,
+  live: LiveState,
   { zoneId }: { zoneId: string },
   { state }: Memo,
   writes: Write[],
@@ -91,12 +103,12 @@ export async function undoWarnings(
   const own = writes.at(-1);
   const proxied = own?.body?.proxied === true;
   if (!isIp(current) || proxied === Boolean(current.proxied)) return [];
-  const others = (await readRows(site, zoneId, named(current.name))).flatMap((row) => {
+  const others = (await readRows(live, zoneId, named(current.name))).flatMap((row) => {
     const write = writes.findLast(({ path }) => path.endsWith(`/${row.id}`));
     return write === own || write?.method === 'delete' ? [] : Addressed.parse(write?.body ?? row);
   });
-  // A record that goes is not "DNS only in vain".
+  // The warning that "DNS only" has no effect makes no sense for a record that is being deleted.
   if (own?.method === 'delete' && others.some((other) => other.proxied)) return [];
-  const warning = wholeName({ before: current, after: { ...current, proxied }, others });
+  const warning = mixedProxying({ before: current, after: { ...current, proxied }, others });
   return warning ? [warning] : [];
 }

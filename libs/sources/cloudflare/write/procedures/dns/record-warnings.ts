@@ -1,13 +1,13 @@
 import type { Phrase } from '#libs/base';
-import { answerOf, type DnsRecord } from '../../../catalog/actions/record.ts';
+import { recordValue, type DnsRecord } from '../../../catalog/actions/record.ts';
 import type { Warning, ZoneView } from '../../procedure.ts';
 import { notActive, notProxying, partialSetup } from '../../zone-warnings.ts';
 import { isSpf, misplacedPolicy, secondPolicy } from './mail-policies.ts';
-import { coverageOf, delegated, displacedWildcard, hiddenBy, isGlue } from './name-coverage.ts';
-import { exposure, wholeName } from './proxying.ts';
-import { lineOf, listOf, type RecordChange } from './records.ts';
+import { delegated, displacedWildcard, hiddenBy, isGlue, readCoverage } from './name-coverage.ts';
+import { exposure, mixedProxying } from './proxying.ts';
+import { recordLine, shortList, type RecordChange } from './records.ts';
 
-const STAKES: Record<string, Phrase> = {
+const TYPE_RISKS: Record<string, Phrase> = {
   NS: {
     en: 'An NS record hands this name, and every name under it, to other name servers.',
     ko: 'NS 레코드는 이 이름과 그 아래의 모든 이름을 다른 네임서버에 위임합니다.',
@@ -30,21 +30,21 @@ const STAKES: Record<string, Phrase> = {
 export async function recordWarnings(view: ZoneView, change: RecordChange): Promise<(Warning | false | undefined)[]> {
   const { zone } = view;
   const { before, after, others } = change;
-  const stakes = (before && stakesOf(before)) ?? stakesOf(after);
+  const risk = (before && typeRisk(before)) ?? typeRisk(after);
   const status = (after.proxied ? notProxying(zone) : notActive(zone)) ?? partialSetup(zone);
-  const coverage = await coverageOf(view, after.name);
+  const coverage = await readCoverage(view, after.name);
   if (coverage.delegation.length > 0) {
-    return [stakes, isGlue(after, coverage.delegation) ? beside(change) : delegated(coverage), status];
+    return [risk, isGlue(after, coverage.delegation) ? addedBeside(change) : delegated(coverage), status];
   }
 
   const isFirst = !before && others.length === 0;
   const isApex = after.name === zone.name;
   return [
-    stakes,
+    risk,
     secondPolicy(change) ?? misplacedPolicy(change),
     !isApex && sharedAlias(change),
-    wholeName(change),
-    beside(change),
+    mixedProxying(change),
+    addedBeside(change),
     isFirst && displacedWildcard(coverage, after.name),
     isFirst && !isApex && after.type === 'NS' && (await hiddenBy(view, after)),
     await exposure(view, change),
@@ -52,21 +52,23 @@ export async function recordWarnings(view: ZoneView, change: RecordChange): Prom
   ];
 }
 
-function stakesOf(record: DnsRecord): Warning | undefined {
-  const stakes = STAKES[isSpf(record) ? 'SPF' : record.type];
-  return stakes && { ...stakes, highRisk: true };
+function typeRisk(record: DnsRecord): Warning | undefined {
+  const risk = TYPE_RISKS[isSpf(record) ? 'SPF' : record.type];
+  return risk && { ...risk, highRisk: true };
 }
 
 /** A name has TXT records for many purposes. Each is told by how its value starts, or else by the name. */
-function purposeOf(record: DnsRecord): string {
+function recordPurpose(record: DnsRecord): string {
   if (record.type !== 'TXT' || record.name.startsWith('_')) return record.type;
-  return `TXT ${/^(?:v=\w+|[\w.-]+(?=[=:].))/i.exec(answerOf(record))?.[0].toLowerCase() ?? ''}`;
+  return `TXT ${/^(?:v=\w+|[\w.-]+(?=[=:].))/i.exec(recordValue(record))?.[0].toLowerCase() ?? ''}`;
 }
 
-/** For whoever meant to replace a record. Records that serve different purposes share a name as a matter of course. */
-function beside({ before, after, others }: RecordChange): Warning | false {
-  if (before || !others.some((other) => purposeOf(other) === purposeOf(after))) return false;
-  const list = listOf(others.filter(({ type }) => type === after.type).map(lineOf));
+/**
+ * Warns that a new record does not replace one with the same purpose. Records with other purposes often share a name.
+ */
+function addedBeside({ before, after, others }: RecordChange): Warning | false {
+  if (before || !others.some((other) => recordPurpose(other) === recordPurpose(after))) return false;
+  const list = shortList(others.filter(({ type }) => type === after.type).map(recordLine));
   return {
     en: `This replaces nothing. It is added beside what ${after.name} already has: ${list}.`,
     ko: `기존 레코드를 대체하지 않고 ${after.name}의 다음 레코드와 나란히 추가됩니다: ${list}`,
@@ -78,7 +80,7 @@ function sharedAlias({ after, others }: RecordChange): Warning | false {
   const isSeen = ({ type, proxied, settings }: DnsRecord): boolean =>
     type === 'CNAME' && !proxied && !settings?.flatten_cname;
   const rivals = isSeen(after) ? others : others.filter(isSeen);
-  const list = listOf(rivals.map(lineOf));
+  const list = shortList(rivals.map(recordLine));
   return (
     rivals.length > 0 && {
       en: `A CNAME must be the only record of its name, and ${after.name} already has ${list}. Resolvers may follow the CNAME and miss the rest.`,

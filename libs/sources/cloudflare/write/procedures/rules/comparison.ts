@@ -26,21 +26,21 @@ const PATTERNS = new Map<string, (text: string) => string>([
 ]);
 
 /** Undefined for an operator or a literal that is not understood. */
-export function comparisonOf(field: string, operator: string, literal: string): Comparison | undefined {
-  const network = operator === 'eq' ? networkOf(literal) : undefined;
+export function parseComparison(field: string, operator: string, literal: string): Comparison | undefined {
+  const network = operator === 'eq' ? parseNetwork(literal) : undefined;
   if (network) return { field, network };
-  const text = textOf(literal);
+  const text = parseText(literal);
   const pattern = text === undefined ? undefined : PATTERNS.get(operator)?.(text);
   return pattern === undefined ? undefined : { field, pattern, ignoresCase: operator === 'wildcard' };
 }
 
-function networkOf(literal: string): Network | undefined {
+function parseNetwork(literal: string): Network | undefined {
   if (ipaddr.isValidCIDR(literal)) return ipaddr.parseCIDR(literal);
   if (isIP(literal)) return [ipaddr.parse(literal), isIP(literal) === 4 ? 32 : 128];
   return undefined;
 }
 
-function textOf(literal: string): string | undefined {
+function parseText(literal: string): string | undefined {
   const { raw, quoted, number } =
     /^(?:r(#*)"(?<raw>.*)"\1|"(?<quoted>(?:[^\\]|\\["\\])*)"|(?<number>\d+))$/s.exec(literal)?.groups ?? {};
   return raw ?? number ?? quoted?.replaceAll(/\\(.)/g, '$1');

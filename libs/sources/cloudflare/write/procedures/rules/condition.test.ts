@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { conditionOf, covers, excludes, hostsOf } from './condition.ts';
+import { covers, excludes, namedHosts, ruleCondition } from './condition.ts';
 
-const of = (expression) => conditionOf({ expression: expression.replaceAll(/\bpath\b/g, 'http.request.uri.path') });
+const of = (expression) => ruleCondition({ expression: expression.replaceAll(/\bpath\b/g, 'http.request.uri.path') });
 
 test.each([
   ['(path eq "/event")', 'path == r"/event"', true],
@@ -35,7 +35,7 @@ test.each([
 test('hosts are those that are asked for by name', () => {
   const named = 'http.host in {"a.example.com"} or http.request.full_uri wildcard "https://b.example.com/*"';
   const others = 'http.host ne "c.example.com" and http.host wildcard "*.example.com"';
-  expect(hostsOf(of(`${named} or (${others})`))).toEqual(['a.example.com', 'b.example.com']);
+  expect(namedHosts(of(`${named} or (${others})`))).toEqual(['a.example.com', 'b.example.com']);
 });
 
 test('what is said to be covered or excluded is so for every request', async () => {

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../../catalog/actions/definition.ts';
-import { ANY, areApart, comparisonOf, includes, type Comparison } from './comparison.ts';
+import { ANY, areApart, includes, parseComparison, type Comparison } from './comparison.ts';
 import { parseExpression, type Expression } from './expression.ts';
 
-/** Which requests a rule matches. What is said of conditions here is certain: in doubt, the answer is no. */
+/** Which requests a rule matches. Comparisons of conditions are cautious: they are true only when that is certain. */
 export type Condition =
   | { kind: 'and' | 'or'; parts: Condition[] }
   | { kind: 'is'; comparison: Comparison; negated: boolean }
-  /** Equal to its own text, and to nothing else. */
+  /** An expression that is not understood. It is known only to equal an identical one. */
   | { kind: 'opaque'; text: string; negated: boolean };
 
 /** The work of comparing two conditions multiplies with each level. */
@@ -22,7 +22,7 @@ const EVERY_PATH: Condition = {
   negated: false,
 };
 
-export function conditionOf({ expression }: Fields): Condition {
+export function ruleCondition({ expression }: Fields): Condition {
   return read(parseExpression(String(expression)), 0);
 }
 
@@ -60,7 +60,7 @@ function test(tokens: string[]): Condition | undefined {
 }
 
 function anyOf(field: string, operator: string, literals: string[]): Condition | undefined {
-  const comparisons = literals.map((literal) => comparisonOf(field, operator, literal));
+  const comparisons = literals.map((literal) => parseComparison(field, operator, literal));
   if (!comparisons.every((comparison) => comparison !== undefined)) return undefined;
   return { kind: 'or', parts: comparisons.map((comparison) => ({ kind: 'is', comparison, negated: false })) };
 }
@@ -98,8 +98,8 @@ function follows(outer: Condition, inner: Condition): boolean {
 }
 
 /** The hosts that a condition asks for by name. */
-export function hostsOf(condition: Condition): string[] {
-  if ('parts' in condition) return [...new Set(condition.parts.flatMap(hostsOf))];
+export function namedHosts(condition: Condition): string[] {
+  if ('parts' in condition) return [...new Set(condition.parts.flatMap(namedHosts))];
   if (condition.kind === 'opaque' || condition.negated) return [];
   return implied(condition.comparison).flatMap((known) =>
     known.field === HOST && 'pattern' in known && !known.pattern.includes(ANY) ? known.pattern : [],

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { isRecord } from '#libs/base';
 import { without, type Fields } from '../../../catalog/actions/definition.ts';
 import { MASK, maskSecrets } from '../../../read/http/mask.ts';
-import { cannot } from '../../procedure.ts';
+import { impossibleChange } from '../../procedure.ts';
 
 /** Each holds one of several alternatives, which cannot be merged. */
 const CHOICES = ['target_url', 'query_string'];
@@ -33,7 +33,7 @@ function merge(current: Fields, seen: unknown, changes: Fields): Fields {
 
 function withNothingHidden(value: unknown, name: string): unknown {
   if (!JSON.stringify(value).includes(MASK)) return value;
-  throw cannot(
+  throw impossibleChange(
     `The rule's ${name} holds a secret that opsgate shows as ${MASK}, and writing that would destroy it. Edit it in the Cloudflare dashboard.`,
     `규칙의 ${name} 값에 ${MASK} 표시로 가려진 비밀 값이 있어, 그대로 쓰면 원래 값이 사라집니다. Cloudflare 대시보드에서 수정해 주세요.`,
   );
@@ -59,5 +59,5 @@ export function requireWhole(rule: Fields): void {
   const { error } = z.object({ expression: z.string(), action: z.string(), action_parameters }).safeParse(rule);
   if (!error) return;
   const faults = z.prettifyError(error);
-  throw cannot(`The rule is incomplete:\n${faults}`, `규칙에 필요한 값이 빠졌습니다:\n${faults}`);
+  throw impossibleChange(`The rule is incomplete:\n${faults}`, `규칙에 필요한 값이 빠졌습니다:\n${faults}`);
 }

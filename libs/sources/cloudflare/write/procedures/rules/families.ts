@@ -1,12 +1,21 @@
+// What differs between cache, redirect and WAF rules.
 import type { Phrase } from '#libs/base';
 import { updateCacheRules, updateRedirects, updateWafRules, type RuleAction } from '../../../catalog/actions/rules.ts';
 import { dnsName } from '../../../catalog/names.ts';
 import { isBelowEnterprise, type ZoneFacts } from '../../live-state.ts';
-import { cannot, type Warning, type ZoneView } from '../../procedure.ts';
+import { impossibleChange, type Warning, type ZoneView } from '../../procedure.ts';
 import { notProxying } from '../../zone-warnings.ts';
 import { unproxiedHosts } from '../dns/proxying.ts';
-import { conditionOf, hostsOf } from './condition.ts';
-import { CACHE_ORDER, FIREWALL_ORDER, neverFires, REDIRECT_ORDER, silences, type Order, type RuleChange } from './order.ts';
+import { namedHosts, ruleCondition } from './condition.ts';
+import {
+  CACHE_ORDER,
+  FIREWALL_ORDER,
+  neverFires,
+  REDIRECT_ORDER,
+  silences,
+  type Order,
+  type RuleChange,
+} from './order.ts';
 import { cacheWarnings, firewallWarnings, redirectWarnings, type RuleWarnings } from './warnings.ts';
 
 export interface Family {
@@ -42,17 +51,24 @@ export const FAMILIES: Family[] = [
   },
 ];
 
-/** The dry run has the last word. But it sees one step at a time, so it would pass several rules where one fits. */
-export function requireInPlan({ noun, quota }: Family, zone: ZoneFacts, { before, after, rules }: RuleChange): void {
+/**
+ * Throws when the zone's pricing plan does not allow the rule. The dry run checks this too, but one step at a time, so
+ * it would pass several new rules when only one fits.
+ */
+export function requireTierAllows(
+  { noun, quota }: Family,
+  zone: ZoneFacts,
+  { before, after, rules }: RuleChange,
+): void {
   const most = quota[zone.plan ?? ''] ?? Infinity;
   if (!before && rules.length > most) {
-    throw cannot(
+    throw impossibleChange(
       `The plan of ${zone.name} holds ${most} ${noun.en}s, and this would be number ${rules.length}. Edit an existing rule, or remove one in the Cloudflare dashboard.`,
       `${zone.name} 존의 플랜에는 ${noun.ko}을 ${most}개까지 둘 수 있는데 이 규칙은 ${rules.length}번째입니다. 기존 규칙을 수정하거나 Cloudflare 대시보드에서 하나를 제거해 주세요.`,
     );
   }
   if (after.action === 'log' && before?.action !== 'log' && isBelowEnterprise(zone)) {
-    throw cannot(
+    throw impossibleChange(
       `The action log needs the Enterprise plan, which ${zone.name} does not have.`,
       `log 동작은 Enterprise 플랜에서만 쓸 수 있는데 ${zone.name} 존은 해당 플랜이 아닙니다.`,
     );
@@ -60,13 +76,13 @@ export function requireInPlan({ noun, quota }: Family, zone: ZoneFacts, { before
 }
 
 /** What adding or editing a rule does that its diff does not show. */
-export async function effectOf(
+export async function effectWarnings(
   family: Family,
   view: ZoneView,
   change: RuleChange,
 ): Promise<(Warning | false | undefined)[]> {
   const { order, warnings } = family;
-  const hosts = hostsOf(conditionOf(change.after)).flatMap((host) => dnsName(host) ?? []);
+  const hosts = namedHosts(ruleCondition(change.after)).flatMap((host) => dnsName(host) ?? []);
   const overruled = neverFires(order, change);
   return [
     // What it would do if it fired is left out, unless that is a risk.

@@ -1,20 +1,47 @@
+// Adding and editing a cache, redirect or WAF rule. To warn of a rule that can never fire, `expression.ts` parses
+// expressions, `condition.ts` compares them, and `order.ts` applies the order in which rules run.
 import { isDeepStrictEqual } from 'node:util';
 import { defined, type Fields } from '../../../catalog/actions/definition.ts';
 import type { RuleArgs } from '../../../catalog/actions/rules.ts';
 import { MASK, maskSecrets } from '../../../read/http/mask.ts';
-import { cannot, type Finding, type Memo, type Procedure, type Thing, type Warning, type Write, type ZoneView } from '../../procedure.ts';
+import {
+  impossibleChange,
+  type Examination,
+  type Memo,
+  type Procedure,
+  type Resource,
+  type Warning,
+  type Write,
+  type ZoneView,
+} from '../../procedure.ts';
 import { editedRule, requireWhole } from './edit.ts';
-import { effectOf, FAMILIES, requireInPlan, type Family } from './families.ts';
-import { competes, labelOf, type RuleChange } from './order.ts';
-import { definitionOf, doTheSame, indexOf, newRule, readPhase, readRuleset, Ruleset, type Phase, type RuleRow } from './phase.ts';
+import { effectWarnings, FAMILIES, requireTierAllows, type Family } from './families.ts';
+import { competes, ruleLabel, type RuleChange } from './order.ts';
+import {
+  doTheSame,
+  insertionIndex,
+  newRule,
+  readPhase,
+  readRuleset,
+  ruleDefinition,
+  Ruleset,
+  type Phase,
+  type RuleRow,
+} from './phase.ts';
 
-const definitionsOf = (rules: Phase['rules']): Fields[] => rules.map(({ definition }) => definition);
-const rulesOf = (zoneId: string, ruleset: Ruleset): string => `/zones/${zoneId}/rulesets/${ruleset.id}/rules`;
+const ruleDefinitions = (rules: Phase['rules']): Fields[] => rules.map(({ definition }) => definition);
+const rulesPath = (zoneId: string, ruleset: Ruleset): string => `/zones/${zoneId}/rulesets/${ruleset.id}/rules`;
 
-function ruleThing(zoneId: string, ruleset: Ruleset, row: RuleRow): Thing {
+function ruleResource(zoneId: string, ruleset: Ruleset, row: RuleRow): Resource {
   const { id, version, last_updated: writtenAt } = row;
   const createdAt = version === '1' ? writtenAt : undefined;
-  return { path: `${rulesOf(zoneId, ruleset)}/${id}`, state: definitionOf(row), createdAt, writtenAt, result: ruleset };
+  return {
+    path: `${rulesPath(zoneId, ruleset)}/${id}`,
+    state: ruleDefinition(row),
+    createdAt,
+    writtenAt,
+    result: ruleset,
+  };
 }
 
 function pick(
@@ -22,27 +49,27 @@ function pick(
   { zoneId, ruleId }: RuleArgs,
   memo: Memo,
   path?: string,
-): Thing | undefined {
+): Resource | undefined {
   const isWanted = ({ id, expression }: RuleRow): boolean => {
     if (path) return path.endsWith(`/${id}`);
     return ruleId ? id === ruleId : !memo.others?.includes(id) && expression === memo.state.expression;
   };
   const row = ruleset?.rules.find(isWanted);
-  return ruleset && row && ruleThing(zoneId, ruleset, row);
+  return ruleset && row && ruleResource(zoneId, ruleset, row);
 }
 
-async function adding(
+async function examineNewRule(
   family: Family,
   view: ZoneView,
   phase: Phase,
   { zoneId, rule, position }: RuleArgs,
-): Promise<Finding> {
+): Promise<Examination> {
   const { action, noun } = family;
   const { ruleset, rules } = phase;
   const zone = view.zone.name;
   const after = newRule(action, rule);
   requireWhole(after);
-  const label = labelOf(after);
+  const label = ruleLabel(after);
   const title = { en: `Add the ${noun.en}${label} to ${zone}`, ko: `${zone}에 ${noun.ko}${label} 추가` };
   const same = rules.find(({ definition }) => doTheSame(definition, after));
   if (same) {
@@ -50,16 +77,16 @@ async function adding(
     return { title, zone, inPlace: same.definition, result: ruleset };
   }
 
-  const index = indexOf(position, rules);
+  const index = insertionIndex(position, rules);
   if (index === undefined) {
     const place = Object.values(position ?? {}).join();
-    throw cannot(
+    throw impossibleChange(
       `The ${noun.en}s of ${zone} have no position ${place}.`,
       `${zone} 존의 ${noun.ko}에 없는 위치입니다: ${place}`,
     );
   }
-  const change: RuleChange = { after, rules: definitionsOf(rules).toSpliced(index, 0, after) };
-  requireInPlan(family, view.zone, change);
+  const change: RuleChange = { after, rules: ruleDefinitions(rules).toSpliced(index, 0, after) };
+  requireTierAllows(family, view.zone, change);
   const body = defined({ ...after, position });
   const firstRuleset = { name: 'default', kind: 'zone', phase: action.phase, rules: [after] };
   return {
@@ -67,16 +94,16 @@ async function adding(
     zone,
     before: null,
     after: body,
-    warnings: [...(await effectOf(family, view, change)), overlapping(after, rules)],
+    warnings: [...(await effectWarnings(family, view, change)), overlapping(after, rules)],
     write: ruleset
-      ? { method: 'post', path: rulesOf(zoneId, ruleset), body }
+      ? { method: 'post', path: rulesPath(zoneId, ruleset), body }
       : { method: 'post', path: `/zones/${zoneId}/rulesets`, body: firstRuleset },
     state: after,
     others: ruleset?.rules.map(({ id }) => id) ?? [],
   };
 }
 
-/** To call a rule in place would be wrong where the position that was asked for gives it another effect. */
+/** Throws when the rule exists, but would act differently at the position that was asked for. */
 function requireSameEffect(
   { noun, order }: Family,
   rules: Phase['rules'],
@@ -85,10 +112,10 @@ function requireSameEffect(
 ): void {
   const at = rules.indexOf(same);
   const others = rules.toSpliced(at, 1);
-  const wanted = indexOf(position, others) ?? at;
-  const passed = definitionsOf(others.slice(Math.min(at, wanted), Math.max(at, wanted)));
+  const wanted = insertionIndex(position, others) ?? at;
+  const passed = ruleDefinitions(others.slice(Math.min(at, wanted), Math.max(at, wanted)));
   if (!passed.some((other) => competes(order, other, same.definition))) return;
-  throw cannot(
+  throw impossibleChange(
     `That ${noun.en} exists, but at position ${at + 1}. opsgate does not move rules: move it in the Cloudflare dashboard.`,
     `같은 ${noun.ko}이 이미 ${at + 1}번째에 있습니다. opsgate는 규칙을 옮기지 않으니 Cloudflare 대시보드에서 옮겨 주세요.`,
   );
@@ -97,55 +124,59 @@ function requireSameEffect(
 function overlapping(rule: Fields, rules: Phase['rules']): Warning | undefined {
   const other = rules.find(
     ({ definition }) =>
-      definition.expression === rule.expression || (labelOf(rule) !== '' && labelOf(rule) === labelOf(definition)),
+      definition.expression === rule.expression ||
+      (ruleLabel(rule) !== '' && ruleLabel(rule) === ruleLabel(definition)),
   );
   return (
     other && {
-      en: `This replaces nothing. The rule${labelOf(other.definition)} has the same name or expression, and stays.`,
-      ko: `기존 규칙을 대체하지 않습니다. 이름이나 조건식이 같은 규칙${labelOf(other.definition)}도 그대로 남습니다.`,
+      en: `This replaces nothing. The rule${ruleLabel(other.definition)} has the same name or expression, and stays.`,
+      ko: `기존 규칙을 대체하지 않습니다. 이름이나 조건식이 같은 규칙${ruleLabel(other.definition)}도 그대로 남습니다.`,
     }
   );
 }
 
-async function editing(
+async function examineRuleEdit(
   family: Family,
   view: ZoneView,
   { ruleset, rules }: Phase,
   { zoneId, ruleId, rule }: RuleArgs,
-): Promise<Finding> {
+): Promise<Examination> {
   const { noun } = family;
   const zone = view.zone.name;
   const { row, definition: before } = rules.find((one) => one.row?.id === ruleId) ?? {};
   if (!ruleset || !row || !before) {
-    throw cannot(
+    throw impossibleChange(
       `${zone} has no ${noun.en} with the id ${ruleId}.`,
       `${zone} 존에 ID가 ${ruleId}인 ${noun.ko}이 없습니다.`,
     );
   }
-  const after = definitionOf(editedRule(before, rule), ruleId);
-  const label = labelOf(before);
+  const after = ruleDefinition(editedRule(before, rule), ruleId);
+  const label = ruleLabel(before);
   const title = { en: `Edit the ${noun.en}${label} of ${zone}`, ko: `${zone}의 ${noun.ko}${label} 수정` };
   if (isDeepStrictEqual(before, after)) return { title, zone, inPlace: before, result: ruleset };
   requireWhole(after);
 
-  const change = { before, after, rules: definitionsOf(rules).map((one) => (one === before ? after : one)) };
-  requireInPlan(family, view.zone, change);
-  const thing = ruleThing(zoneId, ruleset, row);
-  const patch = (body: Fields): Write => ({ method: 'patch', path: thing.path, body });
+  const change = { before, after, rules: ruleDefinitions(rules).map((one) => (one === before ? after : one)) };
+  requireTierAllows(family, view.zone, change);
+  const resource = ruleResource(zoneId, ruleset, row);
+  const patch = (body: Fields): Write => ({ method: 'patch', path: resource.path, body });
   return {
     title,
     zone,
     before,
     after,
-    warnings: [...(await effectOf(family, view, change)), hiding(before, after, row)],
+    warnings: [...(await effectWarnings(family, view, change)), secretWarning(before, after, row)],
     write: patch(after),
     state: after,
-    prior: { thing, restore: patch(before) },
+    prior: { resource, restore: patch(before) },
   };
 }
 
-/** The diff cannot show a change to a secret. Naming the version makes someone else's change alter the card. */
-function hiding(before: Fields, after: Fields, { version }: RuleRow): Warning | false {
+/**
+ * The card masks secrets, so its diff cannot show a change to one. The warning names the rule's version, so that the
+ * card changes if someone else edits the secret before the decision.
+ */
+function secretWarning(before: Fields, after: Fields, { version }: RuleRow): Warning | false {
   const secrets = (rule: Fields): unknown[] =>
     Object.entries(rule).filter(
       ([name, value]) => !isDeepStrictEqual(maskSecrets({ [name]: value }), { [name]: value }),
@@ -165,13 +196,13 @@ function ruleProcedure(family: Family): Procedure<RuleArgs> {
   const { action } = family;
   return {
     action,
-    async examine(site, args, earlier) {
-      const view = { site, zone: await site.zone(args.zoneId), earlier };
-      return (args.ruleId ? editing : adding)(family, view, await readPhase(view, action), args);
+    async examine(live, args, earlier) {
+      const view = { live, zone: await live.zone(args.zoneId), earlier };
+      return (args.ruleId ? examineRuleEdit : examineNewRule)(family, view, await readPhase(view, action), args);
     },
-    trace: {
-      inAnswer: (result, args, memo) => pick(Ruleset.parse(result), args, memo),
-      find: async (site, args, memo, path) => pick(await readRuleset(site, args.zoneId, action), args, memo, path),
+    locate: {
+      fromReply: (result, args, memo) => pick(Ruleset.parse(result), args, memo),
+      find: async (live, args, memo, path) => pick(await readRuleset(live, args.zoneId, action), args, memo, path),
     },
   };
 }

@@ -1,7 +1,7 @@
 import { isRecord } from '#libs/base';
 import type { Fields } from '../../../catalog/actions/definition.ts';
 import type { Warning } from '../../procedure.ts';
-import { conditionOf, covers, excludes } from './condition.ts';
+import { covers, excludes, ruleCondition } from './condition.ts';
 
 const MAX_NAMED = 5;
 
@@ -21,11 +21,12 @@ export interface RuleChange {
 /** How the rules of a phase settle a request that several of them match. */
 export interface Order {
   winner: 'first' | 'last';
-  /** Whether `rule`, where it wins, leaves nothing of `other`. */
+  /** Whether `other` has no effect on a request for which `rule` wins. */
   overrules: (rule: Fields, other: Fields) => boolean;
 }
 
-const parametersOf = ({ action_parameters: parameters }: Fields): Fields => (isRecord(parameters) ? parameters : {});
+const actionParameters = ({ action_parameters: parameters }: Fields): Fields =>
+  isRecord(parameters) ? parameters : {};
 
 export const REDIRECT_ORDER: Order = { winner: 'first', overrules: () => true };
 
@@ -33,7 +34,7 @@ export const REDIRECT_ORDER: Order = { winner: 'first', overrules: () => true };
 export const FIREWALL_ORDER: Order = {
   winner: 'first',
   overrules(rule) {
-    const { ruleset, phase } = parametersOf(rule);
+    const { ruleset, phase } = actionParameters(rule);
     return rule.action === 'block' || (rule.action === 'skip' && (ruleset ?? phase) === 'current');
   },
 };
@@ -42,21 +43,22 @@ export const FIREWALL_ORDER: Order = {
 export const CACHE_ORDER: Order = {
   winner: 'last',
   overrules: (rule, other) =>
-    parametersOf(rule).cache === false || Object.keys(parametersOf(other)).every((name) => name in parametersOf(rule)),
+    actionParameters(rule).cache === false ||
+    Object.keys(actionParameters(other)).every((name) => name in actionParameters(rule)),
 };
 
-export const labelOf = ({ description }: Fields): string => (description ? ` ${JSON.stringify(description)}` : '');
+export const ruleLabel = ({ description }: Fields): string => (description ? ` ${JSON.stringify(description)}` : '');
 
 /** By description, or else by place in the phase. */
-export function namesOf(some: Fields[], rules: Fields[]): string {
-  const names = some.slice(0, MAX_NAMED).map((rule) => labelOf(rule).trim() || `#${rules.indexOf(rule) + 1}`);
+export function ruleNames(some: Fields[], rules: Fields[]): string {
+  const names = some.slice(0, MAX_NAMED).map((rule) => ruleLabel(rule).trim() || `#${rules.indexOf(rule) + 1}`);
   return names.join(', ') + (some.length > MAX_NAMED ? ` (+${some.length - MAX_NAMED})` : '');
 }
 
 /** Whether it can matter which of two rules comes first. */
 export function competes({ overrules }: Order, one: Fields, other: Fields): boolean {
   if (!one.enabled || !other.enabled || (one.action === other.action && one.action === 'block')) return false;
-  return (overrules(one, other) || overrules(other, one)) && !excludes(conditionOf(one), conditionOf(other));
+  return (overrules(one, other) || overrules(other, one)) && !excludes(ruleCondition(one), ruleCondition(other));
 }
 
 function ranked({ winner }: Order, { after, rules }: RuleChange): { above: Fields[]; below: Fields[] } {
@@ -68,15 +70,15 @@ function ranked({ winner }: Order, { after, rules }: RuleChange): { above: Field
 /** The changed rule matches nothing, or is overruled for all that it matches, by one rule or by several together. */
 export function neverFires(order: Order, change: RuleChange): Warning | undefined {
   const { after, rules } = change;
-  const condition = conditionOf(after);
+  const condition = ruleCondition(after);
   if (after.enabled && excludes(condition, condition)) return MATCHES_NOTHING;
   const rivals = ranked(order, change).above.filter(
-    (rule) => order.overrules(rule, after) && !excludes(conditionOf(rule), condition),
+    (rule) => order.overrules(rule, after) && !excludes(ruleCondition(rule), condition),
   );
-  const alone = rivals.find((rule) => covers(conditionOf(rule), condition));
-  if (!alone && (rivals.length === 0 || !covers({ kind: 'or', parts: rivals.map(conditionOf) }, condition)))
+  const alone = rivals.find((rule) => covers(ruleCondition(rule), condition));
+  if (!alone && (rivals.length === 0 || !covers({ kind: 'or', parts: rivals.map(ruleCondition) }, condition)))
     return undefined;
-  const names = namesOf(alone ? [alone] : rivals, rules);
+  const names = ruleNames(alone ? [alone] : rivals, rules);
   return order.winner === 'first'
     ? {
         en: `This rule can never fire: every request that it matches is taken first by ${names}. Edit that rule, or put this one before it.`,
@@ -92,11 +94,11 @@ export function neverFires(order: Order, change: RuleChange): Warning | undefine
 export function silences(order: Order, change: RuleChange): Warning | false {
   const { before, after, rules } = change;
   const silencedBy = (rule: Fields | undefined, other: Fields): boolean =>
-    rule?.enabled === true && order.overrules(rule, other) && covers(conditionOf(rule), conditionOf(other));
+    rule?.enabled === true && order.overrules(rule, other) && covers(ruleCondition(rule), ruleCondition(other));
   const silenced = ranked(order, change).below.filter(
     (other) => silencedBy(after, other) && !silencedBy(before, other),
   );
-  const names = namesOf(silenced, rules);
+  const names = ruleNames(silenced, rules);
   return (
     order.winner === 'first' &&
     silenced.length > 0 && {

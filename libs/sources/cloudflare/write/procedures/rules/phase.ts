@@ -1,10 +1,11 @@
+// A phase is the ordered list of a zone's rules of one family. This reads it as a plan's earlier steps leave it.
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { isRecord } from '#libs/base';
 import { defined, without, type Fields } from '../../../catalog/actions/definition.ts';
 import { READ_ONLY_RULE_FIELDS, type RuleAction, type RuleArgs } from '../../../catalog/actions/rules.ts';
 import { Id } from '../../../catalog/names.ts';
-import type { Site } from '../../live-state.ts';
+import type { LiveState } from '../../live-state.ts';
 import type { ZoneView } from '../../procedure.ts';
 import { editedRule } from './edit.ts';
 
@@ -25,8 +26,8 @@ const DEFAULTS: Record<string, Fields> = {
   redirect: { action_parameters: { from_value: { status_code: 301, preserve_query_string: false } } },
 };
 
-/** A reference that nobody chose is the rule's id, and Cloudflare keeps it without being told. */
-export function definitionOf(rule: Fields, id: unknown = rule.id): Fields {
+/** A rule without the fields that Cloudflare sets. `ref` is one of them when it merely repeats the id. */
+export function ruleDefinition(rule: Fields, id: unknown = rule.id): Fields {
   return {
     ...without(rule, [...READ_ONLY_RULE_FIELDS, ...(rule.ref === id ? ['ref'] : [])]),
     enabled: rule.enabled ?? true,
@@ -34,7 +35,7 @@ export function definitionOf(rule: Fields, id: unknown = rule.id): Fields {
 }
 
 export function newRule({ verbs }: RuleAction, fields: Fields): Fields {
-  return definitionOf(editedRule({}, defined({ action: verbs.length === 1 ? verbs[0] : undefined, ...fields })));
+  return ruleDefinition(editedRule({}, defined({ action: verbs.length === 1 ? verbs[0] : undefined, ...fields })));
 }
 
 export function doTheSame(one: Fields, other: Fields): boolean {
@@ -50,7 +51,7 @@ function withDefaults(value: unknown, defaults: unknown): unknown {
 }
 
 /** Where a new rule goes. Undefined when there is no such position. */
-export function indexOf(position: RuleArgs['position'], rules: Phase['rules']): number | undefined {
+export function insertionIndex(position: RuleArgs['position'], rules: Phase['rules']): number | undefined {
   if (!position) return rules.length;
   if ('index' in position) return position.index <= rules.length + 1 ? position.index - 1 : undefined;
   const [id, offset] = 'before' in position ? [position.before, 0] : [position.after, 1];
@@ -60,19 +61,23 @@ export function indexOf(position: RuleArgs['position'], rules: Phase['rules']): 
 }
 
 /** Only the action's own phase is ever read, so no argument can lead to a rule of another. */
-export async function readRuleset(site: Site, zoneId: string, { phase }: RuleAction): Promise<Ruleset | undefined> {
-  return Ruleset.optional().parse(await site.get(`/zones/${zoneId}/rulesets/phases/${phase}/entrypoint`));
+export async function readRuleset(
+  live: LiveState,
+  zoneId: string,
+  { phase }: RuleAction,
+): Promise<Ruleset | undefined> {
+  return Ruleset.optional().parse(await live.get(`/zones/${zoneId}/rulesets/phases/${phase}/entrypoint`));
 }
 
-export async function readPhase({ site, zone, earlier }: ZoneView, action: RuleAction): Promise<Phase> {
-  const ruleset = await readRuleset(site, zone.id, action);
-  const rules: Phase['rules'] = ruleset?.rules.map((row) => ({ row, definition: definitionOf(row) })) ?? [];
+export async function readPhase({ live, zone, earlier }: ZoneView, action: RuleAction): Promise<Phase> {
+  const ruleset = await readRuleset(live, zone.id, action);
+  const rules: Phase['rules'] = ruleset?.rules.map((row) => ({ row, definition: ruleDefinition(row) })) ?? [];
   for (const { ruleId, rule, position } of earlier(action).filter(({ zoneId }) => zoneId === zone.id)) {
     const edited = rules.find(({ row }) => ruleId && row?.id === ruleId);
-    if (edited) edited.definition = definitionOf(editedRule(edited.definition, rule), ruleId);
+    if (edited) edited.definition = ruleDefinition(editedRule(edited.definition, rule), ruleId);
     const added = ruleId ? undefined : newRule(action, rule);
     if (!added || rules.some(({ definition }) => doTheSame(definition, added))) continue;
-    rules.splice(indexOf(position, rules) ?? rules.length, 0, { definition: added });
+    rules.splice(insertionIndex(position, rules) ?? rules.length, 0, { definition: added });
   }
   return { ruleset, rules };
 }

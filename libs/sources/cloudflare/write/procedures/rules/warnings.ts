@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Fields } from '../../../catalog/actions/definition.ts';
 import type { Warning } from '../../procedure.ts';
-import { conditionOf, excludes } from './condition.ts';
+import { excludes, ruleCondition } from './condition.ts';
 import { namesPaths } from './expression.ts';
-import { namesOf, type RuleChange } from './order.ts';
+import { ruleNames, type RuleChange } from './order.ts';
 
 export type RuleWarnings = (change: RuleChange) => (Warning | false)[];
 
@@ -39,17 +39,17 @@ const stops = (rule: Fields | undefined): boolean =>
   rule?.enabled === true && rule.action !== 'log' && rule.action !== 'skip';
 
 /** A request that an earlier rule stops never gets as far as this one. */
-function lowering({ after, rules }: RuleChange): Warning {
+function loweredProtection({ after, rules }: RuleChange): Warning {
   const ahead = rules
     .slice(0, rules.indexOf(after))
-    .filter((rule) => stops(rule) && !excludes(conditionOf(rule), conditionOf(after)));
+    .filter((rule) => stops(rule) && !excludes(ruleCondition(rule), ruleCondition(after)));
   if (after.action !== 'skip' || !after.enabled || ahead.length === 0) {
     return {
       en: 'This lowers protection: the requests that it matches get through to the site.',
       ko: '보호 수준이 낮아집니다. 이 규칙에 일치하는 요청이 사이트까지 통과합니다.',
     };
   }
-  const names = namesOf(ahead, rules);
+  const names = ruleNames(ahead, rules);
   return {
     en: `This lowers protection only against what comes after it. Rules run in order, so ${names} can still block or challenge the same requests. To exempt them, add it in first position.`,
     ko: `이 규칙 뒤에 오는 보호만 건너뜁니다. 규칙은 순서대로 실행되므로 같은 요청이 앞선 규칙(${names})에서 여전히 차단되거나 챌린지를 받을 수 있습니다. 예외로 두려면 첫 번째 위치에 추가해 주세요.`,
@@ -58,7 +58,7 @@ function lowering({ after, rules }: RuleChange): Warning {
 
 export const firewallWarnings: RuleWarnings = ({ before, after, rules }) => [
   ((after.enabled === true && after.action === 'skip') || (stops(before) && !stops(after))) &&
-    lowering({ after, rules }),
+    loweredProtection({ after, rules }),
   stops(after) && {
     en: 'Every request that it matches is blocked or challenged at once, real visitors included.',
     ko: '일치하는 모든 요청이 실제 방문자를 포함해 즉시 차단되거나 챌린지를 받습니다.',
