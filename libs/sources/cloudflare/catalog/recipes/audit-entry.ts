@@ -66,6 +66,8 @@ export const Entry = z
   })
   .transform(({ id, action, actor, resource, raw, zone }): Entry => {
     const bodies = [resource?.request, resource?.response].filter(isRecord);
+    // The later body wins. Adding a rule is answered with its whole ruleset, whose description is not the rule's.
+    if (raw?.uri?.endsWith('/rules')) bodies.reverse();
     return {
       id,
       at: action?.time ?? null,

@@ -50,6 +50,18 @@ test('an entry says what was changed, and from what to what', async () => {
   ]);
 });
 
+test("a new rule is named by its own description, and not by its ruleset's", async () => {
+  const { ask, own, send, alter } = await afresh();
+  const { id } = own.rulesets.find(({ phase }) => phase === 'http_request_firewall_custom');
+  const rule = { description: 'block-scanner', expression: 'ip.src eq 192.0.2.1', action: 'block' };
+  await send('POST', `rulesets/${id}/rules`, rule);
+  alter('logs/audit', ({ action, resource }) => {
+    action.type = 'create';
+    Object.assign(resource, { request: rule, response: { ...resource.response, description: 'Custom rules' } });
+  });
+  expect((await ask('audit.recent')).data.entries).toMatchObject([{ target: 'block-scanner', after: rule }]);
+});
+
 test('a change by a token is put down to the token, and a kind has one name however the log spells it', async () => {
   const { ask, send, alter, record } = await afresh();
   await send('PATCH', `dns_records/${record.id}`, { content: '203.0.113.99' });
