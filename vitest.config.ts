@@ -3,8 +3,12 @@
 //   system   in test/system/. The five services run together on real NATS and Redis.
 //   slow     in test/slow/, or beside its code as *.slow.test.ts. It needs other programs, or takes long.
 // `npm test` runs the first two, and `npm run test:all` runs all three.
-import { availableParallelism } from 'node:os';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+
+// The workers inherit it, and then share the work of stripping types and compiling.
+process.env.NODE_COMPILE_CACHE ??= join(tmpdir(), 'node-compile-cache');
 
 const NOT_OURS = ['**/node_modules', '.tools', 'dist'];
 const SYSTEM = ['test/system/**/*.test.ts'];

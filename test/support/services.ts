@@ -62,15 +62,16 @@ export async function startServices(cwd: string, given: Environment, separate: S
     lock[Symbol.dispose]();
   }
 
-  const starts = SERVICES.map(async (name) => {
-    const own = environmentFor(name, env, env.OPSGATE_SECRET!, policy);
-    running.set(name, await (separate.includes(name) ? startChild : startHere)(name, own, print));
-  });
-  await Promise.allSettled(starts);
-  await Promise.all(starts).catch(async (error: unknown) => {
+  try {
+    // One at a time. Loading a service's modules holds up this process, which would time out another's connections.
+    for (const name of SERVICES) {
+      const own = environmentFor(name, env, env.OPSGATE_SECRET!, policy);
+      running.set(name, await (separate.includes(name) ? startChild : startHere)(name, own, print));
+    }
+  } catch (error) {
     await stop();
     throw error;
-  });
+  }
   lock.advertise({ url, auditUrl });
 
   function pidOf(name: string): number {
