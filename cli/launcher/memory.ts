@@ -1,3 +1,4 @@
+import { flushCompileCache } from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
@@ -15,6 +16,8 @@ export function settleMemory(): void {
     before = process.cpuUsage();
     if (user + system > QUIET_CPU_MICROSECONDS) return;
     clearInterval(watch);
+    // Node would otherwise hold the compiled code in memory until the process ends, and lose it if it is killed.
+    flushCompileCache();
     setFlagsFromString('--expose-gc');
     runInNewContext("gc({ type: 'major', execution: 'sync', flavor: 'last-resort' })");
     setFlagsFromString('--no-expose-gc');

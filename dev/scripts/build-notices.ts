@@ -1,4 +1,4 @@
-// Gathers the licence of every package that has code in the bundle or in the console.
+// Gathers the licence of every package that is inlined in the console's browser code. npm installs all the others.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -14,7 +14,7 @@ function packagesIn(metafile: string): string[] {
   return inputs.flatMap((input) => /node_modules\/(?:.*node_modules\/)?(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
 }
 
-function noticeOf(folder: string): string {
+function readNotice(folder: string): string {
   const { name, version, license } = Manifest.parse(readJson(join(folder, 'package.json')));
   const texts = readdirSync(folder)
     .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
@@ -23,6 +23,6 @@ function noticeOf(folder: string): string {
   return [`${name} ${version} (${license ?? 'see below'})`, ...texts].join('\n\n');
 }
 
-const folders = new Set(['dist/package/meta.json', 'console/dist/meta.json'].flatMap(packagesIn).toSorted());
-const notices = [...folders].map((folder) => noticeOf(shipped(folder)));
+const folders = new Set(packagesIn('console/dist/meta.json').toSorted());
+const notices = [...folders].map((folder) => readNotice(shipped(folder)));
 writeFileSync(shipped('dist/package/NOTICES.txt'), `${notices.join(`\n\n${'-'.repeat(80)}\n\n`)}\n`);

@@ -1,19 +1,20 @@
-// Bundles the product into `dist/<name>/`, where <name> is the argument.
+// Bundles opsgate's own code into `dist/<name>/`, where <name> is the argument. Packages stay outside the bundle, so
+// that a user's `npm audit` sees them and their `overrides` can patch them.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { z } from 'zod';
 import { bundledName, shipped } from '#libs/base';
-import manifest from '../../package.json' with { type: 'json' };
+import { narrowBarrels } from './build-barrels.ts';
 
 /** Whatever is started as a process or a thread. They share chunks, and each loads only those that it reaches. */
 const PROGRAMS = ['cli/main.ts', 'demo/game/postgres/backend.ts', 'services/audit/reading/worker.ts'];
-/** Alone, so that it carries nothing that only the others use. */
+/** The sandbox's child process. It is built alone, so that it carries nothing that only the others use. */
 const RUNNER = 'libs/sandbox/runner/main.ts';
-/** Runs in QuickJS. */
+/** Runs inside QuickJS, which cannot import, so it is one file. */
 const GUEST = 'libs/sandbox/guest/main.ts';
 
-/** Importing one of Node's modules evaluates all that it exports: `node:http` would load a WebSocket client. */
+/** Turns imports of Node's modules into `require`. An import evaluates every export: `node:http` would load undici. */
 const lazyBuiltins: Plugin = {
   name: 'lazy-builtins',
   setup(bundler) {
@@ -26,10 +27,14 @@ const lazyBuiltins: Plugin = {
   },
 };
 
-/** `z.locales` would keep zod's messages in fifty languages in every process. */
-const withoutZodLocales: Plugin = {
-  name: 'without-zod-locales',
-  setup: (bundler) => bundler.onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({ contents: 'export {};' })),
+/** Leaves packages as imports. Marking them free of side effects lets esbuild drop the imports that nothing uses. */
+const externalPackages: Plugin = {
+  name: 'external-packages',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^.#/][^:]*$/ }, ({ path, kind }) =>
+      kind === 'entry-point' ? undefined : { path, external: true, sideEffects: false },
+    );
+  },
 };
 
 const named = (...sources: string[]): BuildOptions['entryPoints'] =>
@@ -48,13 +53,11 @@ const forNode = {
   ...common,
   platform: 'node',
   target: 'node24',
-  // These read files or start workers from their own folders.
-  external: Object.keys(manifest.dependencies),
-  plugins: [lazyBuiltins, withoutZodLocales],
+  plugins: [lazyBuiltins, externalPackages, narrowBarrels],
   banner: {
     js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
   },
-  // V8 keeps the text of a script, at twice the size if one comment is not Latin-1. Names stay, for stack traces.
+  // V8 holds each script's text in memory, at twice the size if a comment is not Latin-1. Names stay for stack traces.
   minifyWhitespace: true,
   legalComments: 'none',
   lineLimit: 200,
@@ -67,5 +70,10 @@ const builds = await Promise.all([
   build({ ...forNode, entryPoints: named(RUNNER) }),
   build({ ...common, entryPoints: named(GUEST), platform: 'neutral' }),
 ]);
-const inputs = builds.flatMap(({ metafile }) => Object.entries(metafile.inputs));
-writeFileSync(join(common.outdir, 'meta.json'), JSON.stringify({ inputs: Object.fromEntries(inputs) }));
+
+// The tests read this to see what went into the bundle, and what each part of it imports.
+const metafile = {
+  inputs: Object.fromEntries(builds.flatMap((each) => Object.entries(each.metafile.inputs))),
+  outputs: Object.fromEntries(builds.flatMap((each) => Object.entries(each.metafile.outputs))),
+};
+writeFileSync(join(common.outdir, 'meta.json'), JSON.stringify(metafile));

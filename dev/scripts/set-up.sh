@@ -1,4 +1,5 @@
-# Sourced by whatever starts something in a checkout. Each step does nothing, quickly, when its work is done.
+# Installs and builds what a checkout needs. Scripts source this file and call `set_up <steps>`, which runs the function
+# need_<step> for each. A step returns at once when its work is already done.
 set -euo pipefail
 root="$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)"
 tools="$root/.tools"
@@ -26,13 +27,32 @@ need_node() {
   else missing "Node 24 (or micromamba, or Homebrew)"; fi
 }
 
-# From 2.10 on, it can sync each message to disk.
+# Debian's build needs libraries that a machine may lack, so each program gets a wrapper that finds the unpacked ones.
+redis_from_apt() {
+  local program unpacked="$tools/redis/debian"
+  "$root/dev/scripts/unpack-deb.sh" "redis-server redis-tools libatomic1 libjemalloc2 liblzf1" "$unpacked"
+  mkdir -p "$tools/redis/bin"
+  for program in redis-cli redis-check-aof redis-server; do
+    cat >"$tools/redis/bin/$program" <<'WRAPPER'
+#!/bin/sh
+self="$(command -p readlink -f "$0")"
+usr="${self%/bin/*}/debian/usr"
+LD_LIBRARY_PATH="$(echo "$usr"/lib/*-linux-*)" exec "$usr/bin/${self##*/}" "$@"
+WRAPPER
+    chmod +x "$tools/redis/bin/$program"
+  done
+  hash -r
+  [[ "$(redis-server --version)" =~ v=([7-9]|[1-9][0-9])\. ]] || { rm -r "$tools/redis"; missing "redis-server 7.0 or newer"; }
+}
+
+# From 2.10 on, NATS can sync each message to disk.
 nats_is_recent() { has nats-server && ! [[ "$(nats-server --version)" =~ v(1|2\.[0-9])\. ]]; }
 
 need_servers() {
   if ! has redis-server; then
     if has micromamba; then from_conda redis redis-server
     elif has brew; then brew install redis
+    elif has apt-get; then redis_from_apt
     else missing redis-server; fi
   fi
   if [ -x "$tools/nats-server/usr/sbin/nats-server" ] || nats_is_recent; then return
@@ -46,7 +66,7 @@ need_servers() {
 
 need_packages() {
   if [ ! -e "$installed" ] || [ "$root/package-lock.json" -nt "$installed" ]; then
-    # An npm that is running this passes its own options down.
+    # When npm runs this script, its own options are inherited. The flags undo those that would do harm.
     (cd "$root" && npm ci --ignore-scripts --include=dev --no-global --no-dry-run --prefix . && touch "$installed")
   fi
 }
@@ -62,11 +82,11 @@ need_assets() {
   if is_stale "$root/console/dist/main.js" "$root/console"; then "$root/dev/scripts/build-console.sh"; fi
 }
 
-# Earlier chunks stay, since a system that is running may still load them.
+# Chunks of earlier builds are kept, since a system that is running may still load them.
 need_bundle() {
   local bundle="$root/dist/checkout"
   if is_stale "$bundle/built" "$root"/{cli,demo,evals,libs,services,dev/scripts,package.json}; then
-    # Dated from the start, so that an edit made during the build counts.
+    # The marker is dated before the build, so that an edit made during the build causes another.
     mkdir -p "$bundle" && touch "$bundle/building"
     node "$root/dev/scripts/build.ts" checkout
     mv "$bundle/building" "$bundle/built"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: unpack-deb.sh <package> <directory> [Debian suite, if not this machine's].
+# Usage: unpack-deb.sh <packages, with spaces between> <directory> [Debian suite, if not this machine's].
 # Unpacking, unlike installing, needs no root and starts no system service.
 set -euo pipefail
 echo "Fetching $1 into .tools/ ..."
@@ -13,5 +13,6 @@ if [ -n "${3:-}" ]; then
   apt+=(-o "Dir::Etc::SourceList=$work/suite.list" -o Dir::Etc::SourceParts=/dev/null)
   "${apt[@]}" update
 fi
-"${apt[@]}" download "$1"
-dpkg -x "$1"_*.deb "$2"
+read -ra packages <<<"$1"
+"${apt[@]}" download "${packages[@]}"
+for package in "${packages[@]}"; do dpkg -x "$package"_*.deb "$2"; done

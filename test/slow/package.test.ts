@@ -1,6 +1,6 @@
 import { execFile, spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, readdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
+import { cpSync, existsSync, globSync } from 'node:fs';
+import { cp, mkdir, mkdtemp, readdir, readFile, rm, symlink, utimes, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -18,7 +18,9 @@ const oldNode = everyOnPath('node').find(
   (node) => Number.parseInt(spawnSync(node, ['-p', 'process.versions.node']).stdout.toString()) < 24,
 );
 
-let scratch, repository;
+const ROUTES = 'libs/sources/cloudflare/catalog/routes.generated.json';
+
+let scratch, repository, url;
 async function folder(name) {
   await mkdir(join(scratch, name), { recursive: true });
   return join(scratch, name);
@@ -30,12 +32,19 @@ beforeAll(async () => {
   repository = await folder('repository');
   const files = await run(shipped('.'), 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
   for (const file of files.split('\0')) {
-    if (file && existsSync(shipped(file))) await cp(shipped(file), join(repository, file));
+    if (file && existsSync(shipped(file))) cpSync(shipped(file), join(repository, file));
   }
   await run(repository, 'git', 'init');
   await run(repository, 'git', 'add', '.');
   await run(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'All');
-});
+  url = `git+file://${repository}`;
+
+  // The install from git proves that a bare clone builds. The folder itself borrows this checkout's packages and
+  // routes, and its lockfile is dated back so that set-up takes them for current.
+  await utimes(join(repository, 'package-lock.json'), 0, 0);
+  await symlink(shipped('node_modules'), join(repository, 'node_modules'));
+  await cp(shipped(ROUTES), join(repository, ROUTES));
+}, INSTALL_MS);
 afterAll(() => rm(scratch, { recursive: true, force: true }), INSTALL_MS);
 
 let tarballInstall;
@@ -51,7 +60,7 @@ async function installTarball() {
 async function fromGit() {
   const project = await folder('project');
   await writeFile(join(project, 'package.json'), '{}');
-  await run(project, 'npm', 'install', ...NPM, `git+file://${repository}`);
+  await run(project, 'npm', 'install', ...NPM, url);
   return join(project, 'node_modules/.bin/opsgate');
 }
 
@@ -59,7 +68,8 @@ test.for([
   { from: 'a tarball, globally', install: fromTarball },
   { from: 'a git URL, into a project', install: fromGit },
 ])('installed from $from, it answers and serves the console', { timeout: INSTALL_MS }, async ({ install }) => {
-  const place = { program: await install(), cwd: await mkdtemp(join(scratch, 'home-')), env: { OPSGATE_PORT: '0' } };
+  const env = { OPSGATE_PORT: '0', XDG_CACHE_HOME: join(scratch, 'cache') };
+  const place = { program: await install(), cwd: await mkdtemp(join(scratch, 'home-')), env };
   const up = await launch(['up', '--demo'], place);
   onTestFinished(async () => expect(await up.stop()).toBe(0));
   const printed = async (args, input?) => {
@@ -80,6 +90,18 @@ test.for([
   }
 });
 
+test(
+  'a global install from a git URL, which npm would leave as a dead link, fails and names the remedy',
+  async () => {
+    const prefix = await folder('refused');
+    await expect(run(scratch, 'npm', 'install', ...NPM, '--global', '--prefix', prefix, url)).rejects.toThrow(
+      'add --install-links',
+    );
+    expect(await readdir(prefix, { recursive: true })).not.toContain('bin/opsgate');
+  },
+  INSTALL_MS,
+);
+
 describe('the tarball', () => {
   let program;
   beforeAll(async () => {
@@ -93,13 +115,15 @@ describe('the tarball', () => {
     return opsgate(['up', '--demo'], { program, cwd: bin, env: { PATH: bin, OPSGATE_PORT: '0' } });
   }
 
-  test('it holds no tests or sources, and the licences of what it inlines', async () => {
+  test('it holds no tests or sources, and the licences of what the console inlines', async () => {
     const installed = join(scratch, 'global/lib/node_modules/opsgate');
-    const files = (await readdir(installed, { recursive: true })).filter((file) => !file.startsWith('node_modules'));
+    const files = globSync('**', { cwd: installed, exclude: ['node_modules'] });
     expect(files.filter((file) => /\.tsx?$|\.test\.|^test\b/.test(file))).toEqual([]);
     expect(files).toEqual(expect.arrayContaining(['LICENSE', 'opsgate.schema.json', 'deploy/slack-manifest.yaml']));
     const notices = await readFile(join(installed, 'dist/package/NOTICES.txt'), 'utf8');
-    for (const name of ['zod', 'preact', '@nats-io/nats-core']) expect(notices).toContain(`\n${name} `);
+    for (const name of ['lucide-preact', 'preact']) expect(notices).toMatch(new RegExp(`^${name} `, 'm'));
+    for (const name of ['zod', '@nats-io/nats-core'])
+      expect(await readdir(join(installed, 'node_modules', name))).toContain('LICENSE');
   });
 
   test.each([
