@@ -3,18 +3,18 @@ import { commandName, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { createApiClient, type ApiClient } from '#libs/replies';
 import { proxyFor, readProxySettings } from '#libs/runtime';
-import { readKept, urlOf } from './data-directory/files.ts';
+import { localUrl, readDataFile } from './data-directory/files.ts';
 
 /** The key that a command presents: one from the environment, or else the admin key that `up` generated. */
 export const findApiKey = (env: Environment): string | undefined =>
-  env.OPSGATE_API_KEY ?? env.OPSGATE_ADMIN_KEY ?? readKept(env, 'secrets.json')?.adminKey;
+  env.OPSGATE_API_KEY ?? env.OPSGATE_ADMIN_KEY ?? readDataFile(env, 'secrets.json')?.adminKey;
 
 /** Connects to OPSGATE_URL, or else to the address that `up` left in the data directory. */
 export function connectClient(env: Environment): ApiClient {
   const url =
     env.OPSGATE_URL?.replace(/\/+$/, '') ??
-    readKept(env, 'running.json')?.url ??
-    urlOf(env.OPSGATE_HOST ?? '127.0.0.1', env.OPSGATE_PORT ?? 8470);
+    readDataFile(env, 'running.json')?.url ??
+    localUrl(env.OPSGATE_HOST ?? '127.0.0.1', env.OPSGATE_PORT ?? 8470);
   const key = findApiKey(env);
   if (key === undefined) {
     throw new OpsError(

@@ -3,7 +3,7 @@ import { laterOutcome } from '#libs/changes';
 import type { Environment } from '#libs/config';
 import { textTable, type Result } from '#libs/replies';
 import { connectClient } from '../client.ts';
-import { report } from './ask.ts';
+import { printResult } from './ask.ts';
 
 interface Output {
   json?: boolean;
@@ -43,14 +43,14 @@ export async function decide(
   output: Output,
 ): Promise<void> {
   const result = await connectClient(env).settle(`/approvals/${encodeURIComponent(planId)}`, { decision });
-  report(result, output);
-  // The plan may have been settled the other way first, or the decision not taken up yet.
+  printResult(result, output);
+  // Someone else may have decided the other way first, or the approval service may not have acted yet.
   const { state } = result.plans?.find(({ id }) => id === planId.trim().toLowerCase()) ?? {};
   if (state !== { approve: 'applied', reject: 'rejected' }[decision]) process.exitCode = 1;
 }
 
-export async function revisit(env: Environment, to: 'undo' | 'resume', id: string, output: Output): Promise<void> {
-  report(await connectClient(env).settle(`/requests/${encodeURIComponent(id)}/${to}`), output);
+export async function undoOrResume(env: Environment, to: 'undo' | 'resume', id: string, output: Output): Promise<void> {
+  printResult(await connectClient(env).settle(`/requests/${encodeURIComponent(id)}/${to}`), output);
 }
 
 export async function freeze(env: Environment, frozen: boolean): Promise<void> {

@@ -1,10 +1,11 @@
+// `opsgate ask` and `opsgate run`: send a question or a program to the running system, and print the reply.
 import { createReadStream } from 'node:fs';
 import { messageOf, OpsError, readBounded } from '#libs/base';
 import type { Environment } from '#libs/config';
 import type { Result } from '#libs/replies';
 import { connectClient } from '../client.ts';
 
-/** The longest program, in characters of four bytes. */
+/** Room for the longest program allowed, even if each of its characters takes four bytes. */
 const MAX_READ_BYTES = 400_000;
 
 export interface AskOptions {
@@ -19,7 +20,7 @@ export async function ask(
   options: AskOptions,
 ): Promise<void> {
   const { conversation, timezone } = options;
-  report(await connectClient(env).settle('/requests', { ...input, conversation, timezone }), options);
+  printResult(await connectClient(env).settle('/requests', { ...input, conversation, timezone }), options);
 }
 
 export async function run(env: Environment, file: string, options: AskOptions): Promise<void> {
@@ -31,8 +32,8 @@ export async function run(env: Environment, file: string, options: AskOptions): 
   await ask(env, { code: new TextDecoder().decode(bytes) }, options);
 }
 
-/** A script can trust an exit code of 0: the answer is whole. */
-export function report(result: Result, { json }: Pick<AskOptions, 'json'>): void {
+/** Exits with 1 unless the answer is complete, so that a script can trust an exit code of 0. */
+export function printResult(result: Result, { json }: Pick<AskOptions, 'json'>): void {
   console.log(json ? JSON.stringify(result, undefined, 2) : result.text);
   if (!result.evidence.complete) process.exitCode = 1;
 }

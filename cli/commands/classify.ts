@@ -1,3 +1,4 @@
+// `opsgate classify`: shows what the rules alone make of each message, with no model and no running system.
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { z } from 'zod';
@@ -12,7 +13,7 @@ const MAX_LINE_BYTES = 1_000_000;
 
 const Line = z.object({ text: z.string().max(MAX_TEXT_CHARS) });
 
-function textOf(line: string): string | undefined {
+function parseLine(line: string): string | undefined {
   try {
     return Line.parse(JSON.parse(line)).text;
   } catch {
@@ -20,8 +21,8 @@ function textOf(line: string): string | undefined {
   }
 }
 
-/** Input with no line ends would otherwise be held whole. */
-async function* inShortLines(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+/** Throws on a very long line, which `readline` would otherwise hold in memory however large it grew. */
+async function* limitLineLength(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
   let bytes = 0;
   for await (const chunk of chunks) {
     const lineEnd = Math.max(chunk.lastIndexOf('\n'), chunk.lastIndexOf('\r'));
@@ -33,23 +34,23 @@ async function* inShortLines(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffe
   }
 }
 
-/** A bad line still gets a line of output, so that the two stay in step. */
+/** A bad line still gets a line of output, so that each output line matches its input line. */
 export async function classify(env: Environment): Promise<void> {
   const matcher = createMatcher(catalogs, readTeam(env).recipes);
   let number = 0;
   for await (const line of createInterface({
-    input: Readable.from(inShortLines(process.stdin)),
+    input: Readable.from(limitLineLength(process.stdin)),
     crlfDelay: Infinity,
   })) {
     number += 1;
     if (line.trim() === '') continue;
-    const text = textOf(line.trim());
+    const text = parseLine(line.trim());
     if (text === undefined) {
       console.error(`Line ${number}: expected {"text": "..."} with at most ${MAX_TEXT_CHARS} characters.`);
       process.exitCode = 1;
     }
-    const ruling = text === undefined ? undefined : matcher(text);
-    const { intent = 'unsure', recipe } = ruling ?? {};
+    const match = text === undefined ? undefined : matcher(text);
+    const { intent = 'unsure', recipe } = match ?? {};
     console.log(JSON.stringify({ intent, recipe: recipe?.name ?? null, params: recipe?.params ?? {} }));
   }
 }

@@ -1,7 +1,9 @@
+// `opsgate dead-letters`: lists, retries or drops the messages that a service gave up on.
 import { commandName, createLogger, createSealer, deriveKeyring, messageOf, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { connectNats, openDeadLetters, reachRedis, type DeadLetters } from '#libs/runtime';
 import { asOperator } from '../data-directory/secrets.ts';
+import { usage } from '../usage.ts';
 
 export function listDeadLetters(env: Environment, { json }: { json?: boolean }): Promise<void> {
   return withDeadLetters(env, async (deadLetters) => {
@@ -18,8 +20,7 @@ export function listDeadLetters(env: Environment, { json }: { json?: boolean }):
 export async function settleDeadLetters(env: Environment, verb: 'retry' | 'drop', which: string[]): Promise<void> {
   const isAll = which.length === 1 && which[0]?.toLowerCase() === 'all';
   const odd = which.find((word) => !/^[1-9]\d{0,14}$/.test(word));
-  if (!isAll && odd !== undefined)
-    throw new OpsError(`${odd} is not the number of a dead letter. Give numbers, or "all".`, { code: 'usage' });
+  if (!isAll && odd !== undefined) throw usage(`${odd} is not the number of a dead letter. Give numbers, or "all".`);
 
   await withDeadLetters(env, async (deadLetters) => {
     const numbers = isAll ? (await deadLetters.list()).map(({ number }) => number) : new Set(which.map(Number));

@@ -1,3 +1,5 @@
+// Every command with its arguments, options and help. A command's code is imported only when it runs, which keeps quick
+// commands such as `ask` from loading the rest.
 import { Argument, InvalidArgumentError, Option, type Command } from 'commander';
 import { loadEnvironment } from '../environment/env-file.ts';
 import type { AskOptions } from './ask.ts';
@@ -5,14 +7,14 @@ import type { QueryOptions } from './audit/query.ts';
 import type { BackupOptions } from './backup/backup.ts';
 import type { RestoreOptions } from './backup/restore.ts';
 import type { DoctorOptions } from './doctor/doctor.ts';
-import { flagOf, VARIABLES, type InitOptions } from './init/flags.ts';
+import { flagName, VARIABLES, type InitOptions } from './init/flags.ts';
 import type { KeyOptions } from './keys.ts';
 
 type Output = { json?: boolean };
 
-const gather = (value: string, before: string[] = []): string[] => [...before, ...value.split(',')];
+const collectList = (value: string, before: string[] = []): string[] => [...before, ...value.split(',')];
 
-function asking(command: Command): Command {
+function withAskOptions(command: Command): Command {
   return command
     .option('--json', 'print the whole result as JSON')
     .option('--conversation <name>', 'continue this conversation, so that follow-ups work')
@@ -47,7 +49,7 @@ export function defineCommands(opsgate: Command): void {
 function setUpCommands(opsgate: Command): void {
   const flags = Object.entries(VARIABLES).map(([name, meaning]) => ({
     name,
-    option: new Option(`${flagOf(name)} <value>`, meaning),
+    option: new Option(`${flagName(name)} <value>`, meaning),
   }));
   const init = opsgate
     .command('init')
@@ -92,14 +94,14 @@ function launchCommands(opsgate: Command): void {
 }
 
 function questionCommands(opsgate: Command): void {
-  asking(opsgate.command('ask'))
+  withAskOptions(opsgate.command('ask'))
     .description('ask the running system a question')
     .argument('<text...>')
     .action(async (words: string[], options: AskOptions) =>
       (await import('./ask.ts')).ask(loadEnvironment(), { text: words.join(' ') }, options),
     );
 
-  asking(opsgate.command('run'))
+  withAskOptions(opsgate.command('run'))
     .description('run a program in the sandbox of the running system')
     .argument('<file>', 'a JavaScript file, or - for standard input')
     .action(async (file: string, options: AskOptions) =>
@@ -142,11 +144,17 @@ function keyCommands(keys: Command): void {
     .description('print a new key; it is shown this once')
     .argument('<name>')
     .addOption(
-      new Option('--role <role>', 'ask, approve or audit; may be repeated').argParser(gather).makeOptionMandatory(),
+      new Option('--role <role>', 'ask, approve or audit; may be repeated')
+        .argParser(collectList)
+        .makeOptionMandatory(),
     )
     .option('--owner <person>', 'who is behind the key (default: its name)')
-    .option('--source <source>', 'grant a further source; may be repeated', gather)
-    .option('--tool <tool>', 'limit it to MCP, and there to ask, search, execute or status; may be repeated', gather)
+    .option('--source <source>', 'grant a further source; may be repeated', collectList)
+    .option(
+      '--tool <tool>',
+      'limit it to MCP, and there to ask, search, execute or status; may be repeated',
+      collectList,
+    )
     .option('--untokenized', 'show emails, addresses and the like in its MCP results')
     .action(async (name: string, options: KeyOptions) =>
       (await import('./keys.ts')).createKey(loadEnvironment(), name, options),
@@ -176,14 +184,14 @@ function approvalCommands(approvals: Command): void {
       .argument('<plan>')
       .action(async (id: string, output: Output) => (await load()).decide(loadEnvironment(), decision, id, output));
   }
-  const revisits = [
+  const followUps = [
     ['undo', 'plan the undoing of a change; that plan needs its own approval'],
     ['resume', 'plan again what an expired or stopped change left undone'],
   ] as const;
-  for (const [to, description] of revisits) {
+  for (const [to, description] of followUps) {
     command(to, description)
       .argument('<id>', "the request's id, or that of any of its plans")
-      .action(async (id: string, output: Output) => (await load()).revisit(loadEnvironment(), to, id, output));
+      .action(async (id: string, output: Output) => (await load()).undoOrResume(loadEnvironment(), to, id, output));
   }
   approvals
     .command('freeze')

@@ -1,3 +1,4 @@
+// `opsgate eval`: asks the questions in evals/ of a temporary system, and grades the answers.
 import { OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { readModelSettings } from '#libs/model';

@@ -1,19 +1,20 @@
+// Parses the command line, runs the command, and reports its failure.
 import { inspect } from 'node:util';
 import { Command } from 'commander';
 import { messageOf, OpsError } from '#libs/base';
 import { installProxy, readProxySettings } from '#libs/runtime';
 import { loadEnvironment } from '../environment/env-file.ts';
-import { requireSoundEnvFile } from '../environment/mistakes.ts';
+import { requireValidEnvFile } from '../environment/mistakes.ts';
 import { defineCommands } from './definitions.ts';
 
-/** Each command loads only what it needs, which keeps `ask` quick. */
+/** Builds the parser, with the checks that come before every command. */
 function createProgram(): Command {
   const opsgate = new Command('opsgate').description('Ask your infrastructure a question, in Korean or English.');
   opsgate.showHelpAfterError('Add --help for usage.');
   opsgate.hook('preAction', async (_, action) => {
-    // These two name the slips in `.env` among all else that they find.
-    if (!['compose', 'doctor'].includes(action.name())) await requireSoundEnvFile();
-    // These two must run on a configuration that is at fault. Doctor turns the proxy on itself.
+    // These two report mistakes in `.env` themselves, together with everything else that they find.
+    if (!['compose', 'doctor'].includes(action.name())) await requireValidEnvFile();
+    // These two must work even when the proxy settings are wrong. Doctor turns the proxy on itself.
     if (!['init', 'doctor'].includes(action.name())) await installProxy(readProxySettings(loadEnvironment()));
   });
 
@@ -35,12 +36,13 @@ export async function runCommand(argv: string[]): Promise<void> {
 function fail(error: unknown): never {
   if (error instanceof OpsError) console.error(error.message);
   else if (process.env.OPSGATE_LOG_LEVEL === 'debug') console.error(inspect(error));
-  else console.error(`opsgate failed: ${causeOf(error)}\nFor details, run it again with OPSGATE_LOG_LEVEL=debug.`);
+  else
+    console.error(`opsgate failed: ${describeCause(error)}\nFor details, run it again with OPSGATE_LOG_LEVEL=debug.`);
   return process.exit(1);
 }
 
-/** Errors that bundle others have no telling message of their own. */
-function causeOf(error: unknown): string {
-  if (error instanceof SuppressedError) return causeOf(error.suppressed);
-  return error instanceof AggregateError ? causeOf(error.errors[0]) : messageOf(error);
+/** An error that wraps others has no useful message of its own, so the inner one is described. */
+function describeCause(error: unknown): string {
+  if (error instanceof SuppressedError) return describeCause(error.suppressed);
+  return error instanceof AggregateError ? describeCause(error.errors[0]) : messageOf(error);
 }

@@ -1,3 +1,4 @@
+// `opsgate probe`: reads samples from a real Cloudflare account, and prints their shapes but no values.
 import { Duration } from 'luxon';
 import { counted, OpsError } from '#libs/base';
 import { enabledInstances, readPolicy, type Environment } from '#libs/config';
@@ -54,7 +55,7 @@ export async function probe(
   }
   if (json) print(JSON.stringify({ version: 1, reports }, null, 2));
 
-  // A named zone is in only one of several instances.
+  // A named zone belongs to one instance, so it is no failure that the others do not know it.
   const relevant = reports.filter(({ code }) => zone === undefined || code !== 'zone_unknown');
   return relevant.length > 0 && relevant.every(({ error }) => error === undefined) ? 0 : 1;
 }

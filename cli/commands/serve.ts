@@ -1,13 +1,15 @@
+// `opsgate serve`: runs one service in this process. `up` and Compose start each service this way.
 import { OpsError } from '#libs/base';
 import { readPolicy, readSettings, type Environment } from '#libs/config';
 import { openService, serveHealth, SERVICES, type Running, type Service, type ServiceName } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { isLaunched } from '../environment/env-file.ts';
-import { settleMemory } from '../launcher/memory.ts';
-import { tendQueues } from '../launcher/queues.ts';
+import { releaseStartUpMemory } from '../launcher/memory.ts';
+import { maintainQueues } from '../launcher/queues.ts';
 import { environmentFor } from '../launcher/service-environment.ts';
+import { usage } from '../usage.ts';
 
-/** Under the ten seconds that a container gets to stop. */
+/** Both are under the ten seconds that a container gets to stop. */
 const GRACE_MS = 5_000;
 const STOP_MS = 8_000;
 
@@ -26,11 +28,11 @@ export async function serve(
   clock?: Partial<Pick<Service, 'now' | 'timings'>>,
 ): Promise<void> {
   const name = SERVICES.find((service) => service === given.toLowerCase());
-  if (!name) throw new OpsError(`There is no service ${given}. Choose from ${SERVICES.join(', ')}.`, { code: 'usage' });
+  if (!name) throw usage(`There is no service ${given}. Choose from ${SERVICES.join(', ')}.`);
 
   const own = isLaunched(env) ? env : await launchSelf(name, env);
   const [service, main] = await Promise.all([openService(name, own, catalogs, clock), MAINS[name]()]);
-  const { bus, log, settings } = service;
+  const { log, settings } = service;
   const running = await main.start(service);
   if (settings.OPSGATE_METRICS_PORT) await serveHealth(service, settings.OPSGATE_METRICS_PORT);
 
@@ -44,22 +46,20 @@ export async function serve(
   });
   log.info('ready');
   process.send?.('ready');
-  settleMemory();
+  releaseStartUpMemory();
 
   await stopAsked;
   setTimeout(() => process.exit(1), STOP_MS);
-  await bus.drain(GRACE_MS);
-  await running.stop?.();
-  await bus.close();
+  await service.close({ graceMs: GRACE_MS, stop: running.stop });
   process.exit(0);
 }
 
-/** Started with the secret, a service does what a launcher would have done for it. */
+/** Without `up` or Compose to launch it, a service derives its own keys from the secret and maintains the queues. */
 async function launchSelf(name: ServiceName, env: Environment): Promise<Environment> {
   const { OPSGATE_SECRET: secret, OPSGATE_CONFIG: config } = readSettings(env);
   if (!secret)
     throw new OpsError('Set OPSGATE_SECRET, to the same value for every service.', { code: 'settings_invalid' });
   const own = environmentFor(name, env, secret, readPolicy(config, catalogs));
-  await tendQueues(env);
+  await maintainQueues(env);
   return own;
 }

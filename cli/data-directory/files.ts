@@ -1,3 +1,4 @@
+// The small JSON files in the data directory, where `up` keeps what must outlast it and what other commands look up.
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf, OpsError } from '#libs/base';
@@ -13,7 +14,7 @@ export interface Secrets {
 }
 
 /** Where a running `up` can be reached. */
-export interface Presence {
+export interface RunningSystem {
   version: 1;
   url: string;
   auditUrl: string;
@@ -30,11 +31,11 @@ export interface Fingerprint {
 
 export interface DataFiles {
   'secrets.json': Secrets;
-  'running.json': Presence;
+  'running.json': RunningSystem;
   'fingerprint.json': Fingerprint;
 }
 
-/** The texts without which a file counts as damaged. */
+/** A file counts as damaged unless these fields hold text. */
 const REQUIRED = {
   'secrets.json': ['secret', 'adminKey'],
   'running.json': ['url', 'auditUrl'],
@@ -42,12 +43,16 @@ const REQUIRED = {
 };
 
 export const dataDirectory = (env: Environment): string => resolve(env.OPSGATE_DATA_DIR ?? '.opsgate');
+export const redisDirectory = (env: Environment): string => join(dataDirectory(env), 'redis');
+export const natsDirectory = (env: Environment): string => join(dataDirectory(env), 'nats');
 
-/** A damaged file counts as none, since `up` writes it again. Only the secrets cannot be replaced. */
-export function readKept<Name extends keyof DataFiles>(env: Environment, name: Name): DataFiles[Name] | undefined {
+/**
+ * A damaged file reads as missing, since `up` writes it again. Damaged secrets throw, because they cannot be replaced.
+ */
+export function readDataFile<Name extends keyof DataFiles>(env: Environment, name: Name): DataFiles[Name] | undefined {
   const path = join(dataDirectory(env), name);
   if (!existsSync(path)) return undefined;
-  const value = jsonIn(path) as Record<string, unknown> | null | undefined;
+  const value = readJsonFile(path) as Record<string, unknown> | null | undefined;
   if (value?.version === 1 && REQUIRED[name].every((key) => typeof value[key] === 'string' && value[key] !== ''))
     return value as unknown as DataFiles[Name];
   if (name !== 'secrets.json') return undefined;
@@ -58,7 +63,7 @@ export function readKept<Name extends keyof DataFiles>(env: Environment, name: N
 }
 
 /** Undefined when the text is not JSON. The parser's own message would quote it, and it may hold a secret. */
-export function jsonIn(path: string): unknown {
+export function readJsonFile(path: string): unknown {
   const text = readFileSync(path, 'utf8');
   try {
     return JSON.parse(text.replace(/^\uFEFF/, ''));
@@ -68,18 +73,18 @@ export function jsonIn(path: string): unknown {
 }
 
 /** Where a client on this machine finds a server that listens on `host`. */
-export function urlOf(host: string, port: number | string): string {
+export function localUrl(host: string, port: number | string): string {
   const reachable = { '0.0.0.0': '127.0.0.1', '::': '::1' }[host] ?? host;
   return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
 }
 
-/** Written beside and then moved, since half a secrets file would lose everything stored. */
-export function keep<Name extends keyof DataFiles>(
+/** Writes a draft and renames it, since a half-written secrets file would make all stored data unreadable. */
+export function writeDataFile<Name extends keyof DataFiles>(
   env: Environment,
   name: Name,
   value: DataFiles[Name],
 ): DataFiles[Name] {
-  const path = pathOf(env, name);
+  const path = preparePath(env, name);
   try {
     writeFileSync(`${path}.new`, `${JSON.stringify(value)}\n`, { mode: 0o600, flush: true });
     renameSync(`${path}.new`, path);
@@ -96,7 +101,7 @@ export const unwritable = (path: string, cause: unknown): OpsError =>
     cause,
   });
 
-export function pathOf(env: Environment, name: string): string {
+export function preparePath(env: Environment, name: string): string {
   mkdirSync(dataDirectory(env), { recursive: true, mode: 0o700 });
   return join(dataDirectory(env), name);
 }

@@ -1,15 +1,16 @@
+// Keeps opsgate from starting with the wrong secret, which could not open the stored data.
 import { join } from 'node:path';
 import { deriveKey, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { hasRedisRunWith } from '#libs/runtime';
-import { dataDirectory, keep, readKept } from './files.ts';
-import { secretsOf } from './secrets.ts';
+import { dataDirectory, readDataFile, redisDirectory, writeDataFile } from './files.ts';
+import { currentSecrets } from './secrets.ts';
 
-const fingerprintOf = (secret: string): string => deriveKey(secret, 'fingerprint').toString('hex');
+const computeFingerprint = (secret: string): string => deriveKey(secret, 'fingerprint').toString('hex');
 
 /** Call it before anything is sealed with the secret. */
-export function keepFingerprint(env: Environment, secret: string): void {
-  keep(env, 'fingerprint.json', { version: 1, fingerprint: fingerprintOf(secret) });
+export function saveFingerprint(env: Environment, secret: string): void {
+  writeDataFile(env, 'fingerprint.json', { version: 1, fingerprint: computeFingerprint(secret) });
 }
 
 /**
@@ -20,10 +21,10 @@ export async function requireOwnSecret(
   env: Environment,
   otherwise?: (secrets: string[]) => Promise<boolean | undefined>,
 ): Promise<void> {
-  const { secret, former } = secretsOf(env);
+  const { secret, former } = currentSecrets(env);
   const secrets = secret ? [secret, ...former] : former;
-  const kept = readKept(env, 'fingerprint.json')?.fingerprint;
-  const isOwn = kept ? secrets.some((each) => fingerprintOf(each) === kept) : await otherwise?.(secrets);
+  const kept = readDataFile(env, 'fingerprint.json')?.fingerprint;
+  const isOwn = kept ? secrets.some((each) => computeFingerprint(each) === kept) : await otherwise?.(secrets);
   if (isOwn !== false) return;
   throw new OpsError(
     `The data in ${dataDirectory(env)} was sealed with another secret. ${remedyFor(env)} To start afresh, move that folder away.`,
@@ -31,15 +32,18 @@ export async function requireOwnSecret(
   );
 }
 
-/** For a command that leaves the audit log alone. Data with no fingerprint is told by the users that its Redis last had. */
+/**
+ * `requireOwnSecret` for a command that does not open the audit log. With no fingerprint, it checks Redis's saved
+ * users.
+ */
 export function requireRedisSecret(env: Environment): Promise<void> {
-  const directory = join(dataDirectory(env), 'redis');
+  const directory = redisDirectory(env);
   return requireOwnSecret(env, async (secrets) => (env.REDIS_URL ? undefined : hasRedisRunWith(directory, secrets)));
 }
 
 function remedyFor(env: Environment): string {
   if (!env.OPSGATE_SECRET)
     return `Put back the ${join(dataDirectory(env), 'secrets.json')} that holds that one, or set OPSGATE_SECRET to it.`;
-  const unset = readKept(env, 'secrets.json') ? ' If it is the one in secrets.json, unset OPSGATE_SECRET.' : '';
+  const unset = readDataFile(env, 'secrets.json') ? ' If it is the one in secrets.json, unset OPSGATE_SECRET.' : '';
   return `Set OPSGATE_SECRET to that one, or name it in OPSGATE_FORMER_SECRETS.${unset}`;
 }

@@ -1,8 +1,9 @@
+// The secret from which every key and server password is derived, and the operator, who is whoever holds it.
 import { randomBytes } from 'node:crypto';
-import { OpsError } from '#libs/base';
 import { formerSecrets, readSettings, type Environment } from '#libs/config';
 import { signedIn } from '#libs/runtime';
-import { keep, readKept, type Secrets } from './files.ts';
+import { usage } from '../usage.ts';
+import { readDataFile, writeDataFile, type Secrets } from './files.ts';
 
 export interface Operator {
   secret: string;
@@ -11,18 +12,19 @@ export interface Operator {
   env: Environment;
 }
 
-/** The variables where they are set, else what `up` keeps in the data directory. It has no secret before a first start. */
-export function secretsOf(env: Environment): { secret: string | undefined; former: string[] } {
-  const kept = readKept(env, 'secrets.json');
+/** The secrets from the environment, or else from the data directory. Before the first start there may be none. */
+export function currentSecrets(env: Environment): { secret: string | undefined; former: string[] } {
+  const kept = readDataFile(env, 'secrets.json');
   const secret = readSettings(env).OPSGATE_SECRET ?? kept?.secret;
   return { secret, former: [...formerSecrets(env), ...(kept?.former ?? [])] };
 }
 
-/** Whoever holds the secret. */
+/**
+ * The secrets and server addresses for a command that works on NATS or Redis directly. Throws if there is no secret.
+ */
 export function asOperator(given: Environment): Operator {
-  const [{ secret, former }, running] = [secretsOf(given), readKept(given, 'running.json')];
-  if (!secret)
-    throw new OpsError('Set OPSGATE_SECRET, or OPSGATE_DATA_DIR to where "opsgate up" ran.', { code: 'usage' });
+  const [{ secret, former }, running] = [currentSecrets(given), readDataFile(given, 'running.json')];
+  if (!secret) throw usage('Set OPSGATE_SECRET, or OPSGATE_DATA_DIR to where "opsgate up" ran.');
 
   const asSetup = (url: string | undefined): string | undefined => url && signedIn(url, 'setup', secret);
   const NATS_URL = asSetup(given.NATS_URL ?? running?.natsUrl);
@@ -30,14 +32,14 @@ export function asOperator(given: Environment): Operator {
   return { secret, former, env: { ...given, NATS_URL, REDIS_URL } };
 }
 
-/** The secrets in the data directory. Where there are none yet, they are made, from what is `given` or at random. */
-export function keepSecrets(env: Environment, given?: Partial<Secrets>): Secrets {
-  return readKept(env, 'secrets.json') ?? keep(env, 'secrets.json', { ...newSecrets(), ...given });
+/** Returns the secrets in the data directory. If there are none yet, it saves those `given`, or random ones. */
+export function ensureSecrets(env: Environment, given?: Partial<Secrets>): Secrets {
+  return readDataFile(env, 'secrets.json') ?? writeDataFile(env, 'secrets.json', { ...newSecrets(), ...given });
 }
 
 export function rotateSecrets(env: Environment): void {
-  const { secret, former = [] } = keepSecrets(env);
-  keep(env, 'secrets.json', { ...newSecrets(), former: [secret, ...former] });
+  const { secret, former = [] } = ensureSecrets(env);
+  writeDataFile(env, 'secrets.json', { ...newSecrets(), former: [secret, ...former] });
 }
 
 function newSecrets(): Secrets {

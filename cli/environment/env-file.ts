@@ -1,3 +1,4 @@
+// Reads `.env`, and merges it with the real environment.
 import { existsSync } from 'node:fs';
 import { parseEnv } from 'node:util';
 import { readText } from '#libs/base';
@@ -5,7 +6,9 @@ import type { Environment } from '#libs/config';
 
 export const ENV_FILE = '.env';
 
-/** Set for a process that the launcher has already given all that it may see. */
+/**
+ * True for a service started by `up` or Compose. It was given all the variables it may see, and must not read `.env`.
+ */
 export const isLaunched = (env: Environment): boolean => env.OPSGATE_KEY_BUS !== undefined;
 
 export const readEnvFile = (): string => (existsSync(ENV_FILE) ? readText(ENV_FILE) : '');
@@ -36,7 +39,7 @@ export interface EnvLine {
 }
 
 /** Node parses one value at a time. Given the whole file, it takes the line after `NAME= ` for the value. */
-export function linesOf(file: string): EnvLine[] {
+export function parseEnvLines(file: string): EnvLine[] {
   let [number, counted] = [1, 0];
   return [...file.matchAll(LINE)].map(({ 0: text, 1: head = '', 2: name, 3: written = '', 4: tail = '', index }) => {
     number += file.slice(counted, index).split('\n').length - 1;
@@ -50,6 +53,6 @@ export function linesOf(file: string): EnvLine[] {
 
 export function variablesIn(file: string): Record<string, string> {
   return Object.fromEntries(
-    linesOf(file).flatMap(({ assignment }) => (assignment ? [[assignment.name, assignment.value]] : [])),
+    parseEnvLines(file).flatMap(({ assignment }) => (assignment ? [[assignment.name, assignment.value]] : [])),
   );
 }

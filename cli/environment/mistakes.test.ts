@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { variablesIn } from './env-file.ts';
-import { describeSlip, sortSlips } from './mistakes.ts';
+import { describeMistake, groupMistakes } from './mistakes.ts';
 
-const stoppedBy = async (file: string) => (await sortSlips(file)).own.map(describeSlip);
+const stoppedBy = async (file: string) => (await groupMistakes(file)).own.map(describeMistake);
 
 test.each([
   ['LOKI_PASSWORD=s3cret#12', 'LOKI_PASSWORD is cut short at its #'],
@@ -47,11 +47,13 @@ test.each([
   ['LOKI_PASSWORD=👩🏽‍💻', '👩🏽‍💻'],
   [String.raw`LOKI_PASSWORD=C:\new\it's`, String.raw`C:\new\it's`],
 ])('%s is read as it stands', async (line, value) => {
-  expect([await sortSlips(line), variablesIn(line)]).toEqual([{ own: [], others: [] }, { LOKI_PASSWORD: value }]);
+  expect([await groupMistakes(line), variablesIn(line)]).toEqual([{ own: [], others: [] }, { LOKI_PASSWORD: value }]);
 });
 
-test("another program's lines stop nothing, and only a plain slip in them is named", async () => {
-  const { own, others } = await sortSlips('DATABASE_URL=${HOST}/app\nPEM="a\\nb"\nPASSWORD=ab#cd\nREDIS_HOST: cache');
+test("another program's lines stop nothing, and only a plain mistake in them is named", async () => {
+  const { own, others } = await groupMistakes(
+    'DATABASE_URL=${HOST}/app\nPEM="a\\nb"\nPASSWORD=ab#cd\nREDIS_HOST: cache',
+  );
   expect([own, others.map(({ line }) => line.number)]).toEqual([[], [3, 4]]);
 });
 

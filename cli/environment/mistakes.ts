@@ -1,12 +1,15 @@
+// Finds lines of `.env` that would silently give a wrong value, such as a password cut short at its #.
 import { OpsError } from '#libs/base';
-import { ENV_FILE, isLaunched, linesOf, readEnvFile, type EnvLine } from './env-file.ts';
+import { ENV_FILE, isLaunched, parseEnvLines, readEnvFile, type EnvLine } from './env-file.ts';
 
-/** A line of `.env` that would not be read as its author meant. Neither text quotes a value. */
-export interface Slip {
+/** A line of `.env` that would not be read as its author meant. `text` and `fix` never quote the value. */
+export interface Mistake {
   line: EnvLine;
   text: string;
   fix: string;
-  /** Other readers of `.env` files give the line a meaning, so it is a slip only in a variable of opsgate's. */
+  /**
+   * True when other programs give the line a meaning, such as `${HOME}`. Then it counts only in opsgate's variables.
+   */
   isDialect: boolean;
 }
 
@@ -21,7 +24,7 @@ interface Rule {
 
 const isQuoted = (written: string): boolean => /^(["'`]).*\1$/s.test(written);
 
-/** The first that applies names the cause. */
+/** Only the first rule that applies is reported. */
 const RULES: Rule[] = [
   {
     applies: ({ written, tail }) =>
@@ -64,12 +67,12 @@ const RULES: Rule[] = [
   },
 ];
 
-export function slipsIn(file: string): Slip[] {
-  const lines = linesOf(file);
+export function findMistakes(file: string): Mistake[] {
+  const lines = parseEnvLines(file);
   const isSet = (name: string): boolean =>
     name in process.env || lines.some(({ assignment }) => assignment?.name === name);
 
-  return lines.flatMap((line): Slip[] => {
+  return lines.flatMap((line): Mistake[] => {
     const { number, text, assignment } = line;
     const place = `${ENV_FILE}:${number}:`;
     if (/^\s*(#|$)/.test(text)) return [];
@@ -79,45 +82,45 @@ export function slipsIn(file: string): Slip[] {
     }
     const rule = RULES.find(({ applies }) => applies(assignment, isSet));
     if (!rule) return [];
-    return [{ line, text: `${subjectName(line)} ${rule.cause}.`, fix: rule.fix, isDialect: rule.isDialect ?? false }];
+    return [{ line, text: `${describeLine(line)} ${rule.cause}.`, fix: rule.fix, isDialect: rule.isDialect ?? false }];
   });
 }
 
-/** The place and the variable, unless its name could be the start of a pasted secret. */
-export function subjectName({ number, assignment }: EnvLine): string {
+/** Names the line and its variable. An odd-looking name is left out, since it could be part of a pasted secret. */
+export function describeLine({ number, assignment }: EnvLine): string {
   return `${ENV_FILE}:${number}: ${/^[A-Z][A-Z\d_]*$/.exec(assignment?.name ?? '')?.[0] ?? 'This variable'}`;
 }
 
-export const describeSlip = ({ text, fix }: Slip): string => `${text} ${fix}`;
+export const describeMistake = ({ text, fix }: Mistake): string => `${text} ${fix}`;
 
-/** Other programs may share `.env`, so a slip stops a command only when it bears on a variable of opsgate's. */
-export async function requireSoundEnvFile(): Promise<void> {
+/** Other programs may share `.env`, so a mistake stops a command only when it affects a variable that opsgate reads. */
+export async function requireValidEnvFile(): Promise<void> {
   if (isLaunched(process.env)) return;
-  const { own, others } = await sortSlips(readEnvFile());
-  for (const slip of others) console.error(describeSlip(slip));
-  if (own.length > 0) throw new OpsError(own.map(describeSlip).join('\n'), { code: 'settings_invalid' });
+  const { own, others } = await groupMistakes(readEnvFile());
+  for (const mistake of others) console.error(describeMistake(mistake));
+  if (own.length > 0) throw new OpsError(own.map(describeMistake).join('\n'), { code: 'settings_invalid' });
 }
 
-/** The slips that change what opsgate reads, and those that would be one for any program. */
-export async function sortSlips(file: string): Promise<{ own: Slip[]; others: Slip[] }> {
-  const slips = slipsIn(file);
-  if (slips.length === 0) return { own: [], others: [] };
-  // It loads every source's catalog, which a sound file spares a quick command.
+/** `own` are the mistakes that change what opsgate reads. `others` are in other programs' variables. */
+export async function groupMistakes(file: string): Promise<{ own: Mistake[]; others: Mistake[] }> {
+  const mistakes = findMistakes(file);
+  if (mistakes.length === 0) return { own: [], others: [] };
+  // This import loads every source's catalog, so it waits until there is a mistake to judge.
   const { isOwnVariable } = await import('./variable-names.ts');
-  const lines = linesOf(file);
+  const lines = parseEnvLines(file);
   const isRead = (name: string): boolean => isOwnVariable(name) && !(name in process.env);
 
-  function isOwn({ line }: Slip): boolean {
+  function isOwn({ line }: Mistake): boolean {
     const names = namesIn(line);
     // A line with no name may be the rest of the value above it.
     const above = lines.find(({ offset, text }) => offset + text.length + 1 === line.offset)?.assignment?.name;
     return (names.length > 0 || !above ? names : [above]).some(isRead);
   }
-  const own = slips.filter(isOwn);
-  return { own, others: slips.filter((slip) => !own.includes(slip) && !slip.isDialect) };
+  const own = mistakes.filter(isOwn);
+  return { own, others: mistakes.filter((mistake) => !own.includes(mistake) && !mistake.isDialect) };
 }
 
-/** Whatever a line seems meant to set, however it is written. An open quote can take in the lines below it. */
+/** The variables that a line seems meant to set, even if malformed. After an open quote, one line can span several. */
 function namesIn({ text }: EnvLine): string[] {
   const plain = text.normalize('NFKC').replaceAll(/\p{Cf}/gu, '');
   return plain.match(/(?<=^\W*(?:(?:export|setx?|env)\W+)?)\w+(?=["']?(?:\s*[=:]|[ \t]+\S))/gim) ?? [];

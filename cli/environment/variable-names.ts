@@ -1,13 +1,14 @@
+// The variables that opsgate reads, and a check for misspelled ones.
 import { CORE_VARIABLES, nearestSpelling, variableNames, type Config } from '#libs/config';
 import { MODEL_VARIABLES } from '#libs/model';
 import { catalogs } from '#libs/sources';
 import { fault, warning, type Finding } from '#libs/sources/kit';
-import { ENV_FILE, linesOf, readEnvFile } from './env-file.ts';
+import { ENV_FILE, parseEnvLines, readEnvFile } from './env-file.ts';
 
-/** A name this close to a real one is a slip. One further off may be meant for another program. */
+/** A name within this many edits of a real one is a typo. One further off may be meant for another program. */
 const MAX_EDITS = 2;
 
-const OTHERS = [
+const OTHER_VARIABLES = [
   ...['BOT_TOKEN', 'APP_TOKEN', 'SIGNING_SECRET', 'API_URL'].map((name) => `SLACK_${name}`),
   ...MODEL_VARIABLES,
   ...['TEAM_DIR', 'URL', 'API_KEY', 'BANNER', 'GRAFANA_PORT', 'PROMETHEUS_PORT'].map((name) => `OPSGATE_${name}`),
@@ -16,30 +17,32 @@ const OTHERS = [
 /** The launcher sets these. */
 const DERIVED = /^OPSGATE_(KEY_\w+|\w+_DIGEST)$/;
 
-const prefixOf = (name: string): string => name.split('_', 1)[0]?.toUpperCase() ?? '';
+const namePrefix = (name: string): string => name.split('_', 1)[0]?.toUpperCase() ?? '';
 
 export function knownVariables(config: Config): string[] {
   const ofSources = catalogs.flatMap((catalog) => [
     ...variableNames(catalog, config, 'read'),
     ...variableNames(catalog, config, 'write'),
   ]);
-  return [...new Set([...CORE_VARIABLES, ...OTHERS, ...ofSources])];
+  return [...new Set([...CORE_VARIABLES, ...OTHER_VARIABLES, ...ofSources])];
 }
 
 /** Whether opsgate or its Node reads a variable of this name, for any instance that a policy may list. */
 export function isOwnVariable(name: string): boolean {
   const ofSources = catalogs.flatMap(({ variables }) => [...variables.read, ...variables.write]);
   if (ofSources.some((known) => name === known || name.startsWith(`${known}_`))) return true;
-  return [...CORE_VARIABLES, ...OTHERS].includes(name) || /^((HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS)$/i.test(name);
+  return (
+    [...CORE_VARIABLES, ...OTHER_VARIABLES].includes(name) || /^((HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS)$/i.test(name)
+  );
 }
 
 /** Names the variables that look like opsgate's and that nothing reads. */
 export function checkNames(config: Config): Finding[] {
   const known = knownVariables(config);
-  const prefixes = new Set([...known, ...catalogs.map(({ variables }) => variables.read[0])].map(prefixOf));
+  const prefixes = new Set([...known, ...catalogs.map(({ variables }) => variables.read[0])].map(namePrefix));
   const places = new Map([
     ...Object.keys(process.env).map((name) => [name, 'The environment'] as const),
-    ...linesOf(readEnvFile()).flatMap(({ number, assignment }) =>
+    ...parseEnvLines(readEnvFile()).flatMap(({ number, assignment }) =>
       assignment ? [[assignment.name, `${ENV_FILE}:${number}`] as const] : [],
     ),
   ]);
@@ -49,10 +52,10 @@ export function checkNames(config: Config): Finding[] {
     if (!nearest) return [];
     const text = `${place}: ${name} is not read.`;
     const isInFile = place.startsWith(ENV_FILE);
-    const isOurs = prefixes.has(prefixOf(name));
+    const isOurs = prefixes.has(namePrefix(name));
     // The environment is full of other programs' names, some of them short.
-    const isSlip = nearest.edits <= (isOurs || (isInFile && name.length > 12) ? MAX_EDITS : Number(isInFile));
-    if (isSlip) return fault(text, `Did you mean ${nearest.name}?`);
+    const isTypo = nearest.edits <= (isOurs || (isInFile && name.length > 12) ? MAX_EDITS : Number(isInFile));
+    if (isTypo) return fault(text, `Did you mean ${nearest.name}?`);
     const unlisted = unlistedInstance(name);
     if (unlisted) return (isInFile ? fault : warning)(text, unlisted);
     return isInFile && isOurs ? warning(text, `The nearest that opsgate reads is ${nearest.name}.`) : [];

@@ -1,3 +1,4 @@
+// Services read copies of the policy and the team's files. `up` and `compose` make the copies with these functions.
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { POLICY_FILE, type Environment } from '#libs/config';
@@ -10,18 +11,20 @@ const MAX_FOLDER_MB = 200;
 
 const DEFAULTS = { OPSGATE_CONFIG: POLICY_FILE, OPSGATE_TEAM_DIR: 'team' };
 
-/** Names the policy file and the team's folder where they exist unnamed, since a container starts somewhere else. */
+/**
+ * Variables for the policy file and the team's folder, if they exist at their default paths in the working directory.
+ */
 export const defaultPaths = (): Environment =>
   Object.fromEntries(Object.entries(DEFAULTS).filter(([, path]) => existsSync(path)));
 
 /**
- * Copies the policy and the team's files, and gives the variables that name the copies. A service that is started
- * again then runs under the same rules as the others, whatever has become of the originals.
+ * Copies the policy and the team's files, and returns the variables that name the copies. A service that restarts then
+ * runs under the same rules as the others, even if the originals were edited meanwhile.
  */
-export function copyRules(env: Environment): Environment {
+export function snapshotPolicy(env: Environment): Environment {
   const { OPSGATE_CONFIG: policy, OPSGATE_TEAM_DIR: team } = { ...defaultPaths(), ...env };
   const folder = join(dataDirectory(env), 'started-with');
-  // Having none is kept too, since a file that appears later would otherwise be read.
+  // An empty policy and an empty folder stand in for missing ones, so that a file created later is not read either.
   mirror(folder, {
     [POLICY_FILE]: policy ? readFileSync(policy) : '{}\n',
     ...(team ? teamFilesIn(team, 'team/') : { 'team/': '' }),
@@ -46,7 +49,7 @@ export function filesIn(folder: string, prefix = '', accepts: (file: string) => 
   return files;
 }
 
-/** In place, because a running container goes on seeing the folder that it mounted, even when that is removed. */
+/** Makes a folder hold exactly these files. It works in place, since a container keeps the folder that it mounted. */
 export function mirror(root: string, files: Files): void {
   const wanted = new Set([root]);
   for (const path of Object.keys(files)) {

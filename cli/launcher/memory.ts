@@ -6,10 +6,10 @@ const WATCH_MS = 1_000;
 const QUIET_CPU_MICROSECONDS = 30_000;
 
 /**
- * Starting leaves some 30 MB of garbage and spare heap, which V8 may keep for as long as the process idles.
- * This gives it back once, after the first quiet second, so that the pause holds up no one.
+ * Starting leaves some 30 MB of garbage and spare heap, which V8 may keep for as long as the process idles. This frees
+ * it once, after the first quiet second, so that the pause delays no request.
  */
-export function settleMemory(): void {
+export function releaseStartUpMemory(): void {
   let before = process.cpuUsage();
   const watch = setInterval(() => {
     const { user, system } = process.cpuUsage(before);

@@ -4,7 +4,7 @@ import { readSettings, type Environment } from '#libs/config';
 import { connectNats, isWalled, keepProvisioned, provision } from '#libs/runtime';
 import { asOperator } from '../data-directory/secrets.ts';
 
-/** An address with its own password needs no secret, so the job that runs this need not hold one. */
+/** A NATS address that includes a password is used as it is, so a provisioning job need not hold the secret. */
 function connectAsSetup(env: Environment): Promise<NatsConnection> {
   const { NATS_URL: url } = readSettings(env);
   const needsSecret = !url || (isWalled(url) && !/:[^/@]+@/.test(url));
@@ -18,8 +18,8 @@ export async function provisionQueues(given: Environment): Promise<void> {
   console.log('The queues are in place.');
 }
 
-/** For a launcher, which stays on. */
-export async function tendQueues(given: Environment): Promise<{ stop: () => Promise<void> }> {
+/** Creates the queues, and keeps them in place until it is stopped. A launcher runs this for as long as it lives. */
+export async function maintainQueues(given: Environment): Promise<{ stop: () => Promise<void> }> {
   const connection = await connectNats(asOperator(given).env, 'setup');
   const layout = { replicas: readSettings(given).NATS_REPLICAS };
   await keepProvisioned(connection, layout, (error) => console.error(messageOf(error))).catch(

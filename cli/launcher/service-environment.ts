@@ -1,3 +1,5 @@
+// Decides which variables and keys each service is given. This is what keeps, say, the write tokens away from the
+// service that runs generated code. The rules are `WALLS` in libs/runtime.
 import { keyDigest } from '#libs/access';
 import { deriveKey } from '#libs/base';
 import { formerSecrets, variableNames, type Environment, type Policy } from '#libs/config';
@@ -5,7 +7,7 @@ import { publicKeyOf } from '#libs/messages';
 import { keyVariables, signedIn, WALLS, type Purpose, type ServiceName } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 
-const SHARED = [
+const FOR_EVERY_SERVICE = [
   /^(NATS_(URL|CREDS|TLS_CERT|TLS_KEY)|REDIS_(URL|TLS_CERT|TLS_KEY))$/,
   /^OPSGATE_(CONFIG|TEAM_DIR|LOG_LEVEL|HOST|METRICS_PORT)$/,
   /^(NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|TMPDIR)$/i,
@@ -25,7 +27,7 @@ export function environmentFor(service: ServiceName, env: Environment, secret: s
     wall.sources.flatMap((kind) => variableNames(catalog, policy, kind)),
   );
   const allowed = (name: string): boolean =>
-    [...SHARED, wall.variables].some((pattern) => pattern?.test(name)) || credentials.includes(name);
+    [...FOR_EVERY_SERVICE, wall.variables].some((pattern) => pattern?.test(name)) || credentials.includes(name);
   const purposes: Purpose[] = ['own', 'bus', 'pii', ...wall.keys];
   const former = formerSecrets(env);
   const keys = purposes.flatMap((purpose) =>

@@ -1,13 +1,14 @@
 import { once } from 'node:events';
 import { stringify } from 'csv-stringify/sync';
 import ms, { type StringValue } from 'ms';
-import { commandName, OpsError, resolveWindow, type Window } from '#libs/base';
+import { clip, commandName, resolveWindow, type Window } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { parseQuery } from '#libs/logql';
 import { textTable } from '#libs/replies';
 import { createAuditClient, type AuditClient, type AuditEntry, type EntryQuery } from '#libs/runtime';
 import { findApiKey } from '../../client.ts';
-import { readKept, urlOf } from '../../data-directory/files.ts';
+import { localUrl, readDataFile } from '../../data-directory/files.ts';
+import { usage } from '../../usage.ts';
 
 /** A table is laid out whole. The other formats are printed as they arrive. */
 const MAX_TABLE_ROWS = 5_000;
@@ -25,15 +26,13 @@ export interface QueryOptions {
 
 type Row = Record<string, unknown>;
 
-const usage = (message: string): OpsError => new OpsError(message, { code: 'usage' });
-
 export async function queryAudit(env: Environment, query: string, options: QueryOptions): Promise<void> {
   const { format } = options;
   const limit = Number(options.limit);
   if (!Number.isSafeInteger(limit) || limit < 1) throw usage('--limit takes a whole number above zero.');
   if (format === 'table' && limit > MAX_TABLE_ROWS)
     throw usage(`A table holds ${MAX_TABLE_ROWS} rows. Add --format csv.`);
-  const window = windowOf(options);
+  const window = queryWindow(options);
   const isLogQuery = parseQuery(query).kind === 'logs';
   const client = connect(env);
 
@@ -55,16 +54,16 @@ function connect(env: Environment): AuditClient {
   if (env.OPSGATE_URL && !env.OPSGATE_AUDIT_URL) throw usage('OPSGATE_URL is set. Set OPSGATE_AUDIT_URL too.');
   const url =
     env.OPSGATE_AUDIT_URL ??
-    readKept(env, 'running.json')?.auditUrl ??
-    urlOf(env.OPSGATE_HOST ?? '127.0.0.1', env.OPSGATE_AUDIT_PORT ?? 8471);
+    readDataFile(env, 'running.json')?.auditUrl ??
+    localUrl(env.OPSGATE_HOST ?? '127.0.0.1', env.OPSGATE_AUDIT_PORT ?? 8471);
   return createAuditClient({ url, key });
 }
 
-function windowOf({ since, from, to }: QueryOptions): Window {
+function queryWindow({ since, from, to }: QueryOptions): Window {
   if (since && from) throw usage('Give --since or --from, not both.');
   const hours = since === undefined ? undefined : /[a-z]/i.test(since) && ms(since.trim() as StringValue) / 3_600_000;
   if (hours !== undefined && !(hours && hours > 0)) throw usage('--since takes a duration such as 90m or 7d.');
-  // A window ends on a whole second, and must include this one.
+  // A window ends on a whole second, so one is added to include the events of this second.
   const asOf = new Date(Date.now() + 1_000).toISOString();
   return resolveWindow({ hours, from, to }, { asOf, timezone: Intl.DateTimeFormat().resolvedOptions().timeZone });
 }
@@ -72,13 +71,13 @@ function windowOf({ since, from, to }: QueryOptions): Window {
 async function* eventRows(client: AuditClient, query: EntryQuery): AsyncIterable<Row> {
   let count = 0;
   for await (const entry of client.entries({ ...query, limit: query.limit + 1 })) {
-    if (++count <= query.limit) yield rowOf(entry);
+    if (++count <= query.limit) yield eventRow(entry);
     else console.error(`There are more than ${query.limit} events. Raise --limit, or narrow the query.`);
   }
   if (count === 0) console.error(`No event matches between ${query.from} and ${query.to}.`);
 }
 
-function rowOf({ at, labels: { level, service }, event }: AuditEntry): Row {
+function eventRow({ at, labels: { level, service }, event }: AuditEntry): Row {
   const { kind, actor, place, request_id, ...detail } = event;
   return { at, level, service, kind, actor, place, request_id, detail };
 }
@@ -89,7 +88,7 @@ async function print(
   format: QueryOptions['format'],
 ): Promise<void> {
   if (format === 'table') {
-    const cells = (await Array.fromAsync(rows)).map((row) => columns.map((column) => cellOf(row[column])));
+    const cells = (await Array.fromAsync(rows)).map((row) => columns.map((column) => formatCell(row[column])));
     if (cells.length > 0) console.log(textTable([columns, ...cells]));
     return;
   }
@@ -102,7 +101,7 @@ async function print(
   }
 }
 
-function cellOf(value: unknown = ''): string {
+function formatCell(value: unknown = ''): string {
   const text = typeof value === 'string' ? value : JSON.stringify(value);
-  return text.length > DETAIL_CHARS ? `${text.slice(0, DETAIL_CHARS)}…` : text;
+  return clip(text, DETAIL_CHARS);
 }

@@ -1,3 +1,4 @@
+// The backup file's format and encryption.
 import { createCipheriv, createDecipheriv, randomBytes, type DecipherGCM } from 'node:crypto';
 import { createReadStream, readdirSync, statSync } from 'node:fs';
 import { Writable } from 'node:stream';
@@ -6,6 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { create, extract } from 'tar';
 import { z } from 'zod';
 import { deriveKey, messageOf, OpsError } from '#libs/base';
+import { usage } from '../../usage.ts';
 import { Secrets } from './secret-file.ts';
 
 const FORMAT = 'opsgate-backup';
@@ -17,22 +19,22 @@ const TAG_BYTES = 16;
 const Preamble = z.looseObject({ format: z.literal(FORMAT), version: z.int() });
 const Header = z.object({
   nonce: z.hex().length(2 * NONCE_BYTES),
-  /** Tells a wrong secret from damage. */
+  /** Lets a restore tell a wrong secret from a damaged file. */
   fingerprint: z.string(),
-  /** Only a backup that opsgate 0.1 made has them. */
+  /** Only a backup made by opsgate 0.1 carries its own secrets. */
   secrets: Secrets.optional(),
 });
 
-const keyOf = (secret: string, nonce: string): Buffer => deriveKey(secret, `backup:${nonce}`);
-const fingerprintOf = (secret: string, nonce: string): string =>
+const archiveKey = (secret: string, nonce: string): Buffer => deriveKey(secret, `backup:${nonce}`);
+const computeFingerprint = (secret: string, nonce: string): string =>
   deriveKey(secret, `backup-fingerprint:${nonce}`).toString('hex');
 
 /** Layout: a line of JSON, a folder as a gzipped tar under AES-256-GCM, and the tag, which covers the line too. */
-export async function* archiveOf(folder: string, secret: string): AsyncGenerator<Buffer> {
+export async function* packArchive(folder: string, secret: string): AsyncGenerator<Buffer> {
   const nonce = randomBytes(NONCE_BYTES).toString('hex');
-  const header = { format: FORMAT, version: VERSION, nonce, fingerprint: fingerprintOf(secret, nonce) };
+  const header = { format: FORMAT, version: VERSION, nonce, fingerprint: computeFingerprint(secret, nonce) };
   const line = Buffer.from(`${JSON.stringify(header)}\n`);
-  const cipher = createCipheriv('aes-256-gcm', keyOf(secret, nonce), Buffer.from(nonce, 'hex')).setAAD(line);
+  const cipher = createCipheriv('aes-256-gcm', archiveKey(secret, nonce), Buffer.from(nonce, 'hex')).setAAD(line);
   const options = { cwd: folder, gzip: { level: 1 }, portable: true, strict: true, maxReadSize: 1 << 18 };
 
   yield line;
@@ -51,12 +53,12 @@ export interface Archive {
 export async function openArchive(file: string): Promise<Archive> {
   const read = (start: number, end: number): NodeJS.ReadableStream => createReadStream(file, { start, end: end - 1 });
   const head = await buffer(read(0, MAX_HEADER_BYTES)).catch((cause: unknown) => {
-    throw new OpsError(`${file} cannot be read (${messageOf(cause)}).`, { code: 'usage', cause });
+    throw usage(`${file} cannot be read (${messageOf(cause)}).`, cause);
   });
   const line = head.subarray(0, head.indexOf('\n') + 1);
-  const { nonce, fingerprint, secrets } = headerIn(line);
+  const { nonce, fingerprint, secrets } = parseHeader(line);
   const tagAt = statSync(file).size - TAG_BYTES;
-  const opensWith = (secret: string): boolean => fingerprintOf(secret, nonce) === fingerprint;
+  const opensWith = (secret: string): boolean => computeFingerprint(secret, nonce) === fingerprint;
   if (tagAt <= line.length || (secrets && !opensWith(secrets.secret))) throw damaged();
   const tag = await buffer(read(tagAt, tagAt + TAG_BYTES));
 
@@ -65,7 +67,9 @@ export async function openArchive(file: string): Promise<Archive> {
     opensWith,
     async unpack(secret, folder) {
       const decipher = (): DecipherGCM =>
-        createDecipheriv('aes-256-gcm', keyOf(secret, nonce), Buffer.from(nonce, 'hex')).setAAD(line).setAuthTag(tag);
+        createDecipheriv('aes-256-gcm', archiveKey(secret, nonce), Buffer.from(nonce, 'hex'))
+          .setAAD(line)
+          .setAuthTag(tag);
       const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
       await pipeline(read(line.length, tagAt), decipher(), nowhere).catch((cause: unknown) => {
         throw damaged(cause);
@@ -77,7 +81,7 @@ export async function openArchive(file: string): Promise<Archive> {
   };
 }
 
-function headerIn(line: Buffer): z.infer<typeof Header> {
+function parseHeader(line: Buffer): z.infer<typeof Header> {
   let preamble: z.infer<typeof Preamble>;
   try {
     preamble = Preamble.parse(JSON.parse(line.toString()));

@@ -1,24 +1,24 @@
+// `opsgate backup`: copies Redis, the queued audit events and the audit log into one encrypted file.
 import { randomUUID } from 'node:crypto';
 import { copyFileSync, createWriteStream, existsSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { sql } from 'kysely';
-import { counted, messageOf, OpsError } from '#libs/base';
+import { counted, messageOf } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { KEY_PREFIX } from '#libs/messages';
 import { locate, openForReading, type Location } from '../../../services/audit/operator.ts';
-import { dataDirectory, removeAtExit } from '../../data-directory/files.ts';
+import { dataDirectory, natsDirectory, redisDirectory, removeAtExit } from '../../data-directory/files.ts';
 import { requireRedisSecret } from '../../data-directory/fingerprint.ts';
 import { lockDataDirectory, runningSystem } from '../../data-directory/lock.ts';
 import { asOperator } from '../../data-directory/secrets.ts';
-import { archiveOf } from './archive.ts';
-import { apiKeysIn, localRedisOf, openRedis } from './connections.ts';
+import { usage } from '../../usage.ts';
+import { packArchive } from './archive.ts';
+import { apiKeysIn, openRedis } from './connections.ts';
 import { makeWorkspace, Manifest, MANIFEST, RECORDS } from './contents.ts';
-import { copyQueuedEvents, localNatsOf } from './queued-events.ts';
+import { copyQueuedEvents } from './queued-events.ts';
 import { readRecords } from './records.ts';
 import { besideBackup, writeSecretFile } from './secret-file.ts';
-
-const usage = (message: string, cause?: unknown): OpsError => new OpsError(message, { code: 'usage', cause });
 
 export interface BackupOptions {
   secrets: boolean;
@@ -28,7 +28,7 @@ export interface BackupOptions {
 export async function backup(env: Environment, file: string, options: BackupOptions): Promise<void> {
   if (file === '-' && process.stdout.isTTY) throw usage('A backup is not text. Send it to a file or a pipe.');
   if (file !== '-' && existsSync(file)) throw usage(`${file} exists. Give a new name.`);
-  // A generated secret may exist nowhere else. One that was given is kept by whoever gave it.
+  // A generated secret may exist nowhere else, so it is saved beside the backup. OPSGATE_SECRET is the user's to keep.
   const secretFile = options.secretFile ?? (options.secrets && !env.OPSGATE_SECRET ? besideBackup(file) : undefined);
   if (secretFile && (secretFile === '-' || resolve(secretFile) === resolve(file)))
     throw usage('Give the secret a file of its own.');
@@ -39,13 +39,13 @@ export async function backup(env: Environment, file: string, options: BackupOpti
 
   const workspace = makeWorkspace(env);
   const { keys, unread } = await copyServers(env, workspace);
-  // Last, so that the log is not behind the state that it explains, and has each event that has left the bus.
+  // The log is copied last. It then covers all that is in the copy of Redis, and each event that has left the queue.
   await copyAudit(location, workspace);
   const manifest = Manifest.parse({ createdAt, engine: location.engine, keys });
   writeFileSync(join(workspace, MANIFEST), JSON.stringify(manifest));
 
   if (secretFile) writeSecretFile(secretFile, operator);
-  await deliver(archiveOf(workspace, operator.secret), file);
+  await writeArchive(packArchive(workspace, operator.secret), file);
 
   const lines = [
     `Backed up ${counted(keys.length, 'API key')} and the rest of Redis${location.engine === 'sqlite' ? ', with the audit log' : ''}.`,
@@ -66,14 +66,14 @@ interface Copied {
 }
 
 async function copyServers(env: Environment, workspace: string): Promise<Copied> {
-  if (!env.REDIS_URL && !existsSync(localRedisOf(env))) {
+  if (!env.REDIS_URL && !existsSync(redisDirectory(env))) {
     throw usage(
       `There is no Redis data in ${dataDirectory(env)}. Check OPSGATE_DATA_DIR, or set REDIS_URL. Under Compose, run this in the operator container (docs/backup.md).`,
     );
   }
   await using cleanUp = new AsyncDisposableStack();
   // The data directory's own servers are started for the copy, unless `up` has them running.
-  const hasOwnServer = !env.REDIS_URL || (!env.NATS_URL && existsSync(localNatsOf(env)));
+  const hasOwnServer = !env.REDIS_URL || (!env.NATS_URL && existsSync(natsDirectory(env)));
   const isLocked = hasOwnServer && !runningSystem(env);
   if (isLocked) cleanUp.use(lockDataDirectory(env));
   const operator = asOperator(env);
@@ -90,7 +90,7 @@ async function copyServers(env: Environment, workspace: string): Promise<Copied>
 
 async function copyAudit(location: Location, workspace: string): Promise<void> {
   const { engine, address, checkpointFile } = location;
-  // The checkpoint comes first, so that the copy of the log reaches it.
+  // The checkpoint is copied first, so that the copied log holds the event that it names.
   if (existsSync(checkpointFile)) copyFileSync(checkpointFile, join(workspace, basename(checkpointFile)));
   if (engine === 'postgres') return;
 
@@ -104,7 +104,7 @@ async function copyAudit(location: Location, workspace: string): Promise<void> {
 }
 
 /** A file appears under its name only when it is whole. */
-async function deliver(archive: AsyncIterable<Buffer>, file: string): Promise<void> {
+async function writeArchive(archive: AsyncIterable<Buffer>, file: string): Promise<void> {
   if (file === '-') {
     // The command line exits quietly when its output closes or fills up, which here is a failure.
     process.stdout.prependOnceListener('error', (error) => {

@@ -1,24 +1,21 @@
+// How backup and restore reach Redis and NATS, whether opsgate is running or stopped.
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Redis } from 'ioredis';
 import { createApiKeys, type ApiKeys } from '#libs/access';
 import { createLogger, createSealer, deriveKeyring, type Sealer } from '#libs/base';
-import type { Environment } from '#libs/config';
 import { prepareRedis, reachRedis, type LocalServer, type Purpose } from '#libs/runtime';
-import { dataDirectory } from '../../data-directory/files.ts';
+import { redisDirectory } from '../../data-directory/files.ts';
 import type { Operator } from '../../data-directory/secrets.ts';
-import { FOLDER } from '../compose/folder.ts';
+import { COMPOSE_FOLDER } from '../compose/folder.ts';
 
 const COMMAND_TIMEOUT_MS = 120_000;
 
-/** Gives a connection whose keys begin with a prefix. */
+/** Opens a connection that puts this prefix before every key. */
 export type Connect = (keyPrefix: string) => Redis;
 
-export const localRedisOf = (env: Environment): string => join(dataDirectory(env), 'redis');
-
 /** Starts a server of the data directory, and gives its address. */
-export async function runUntil(cleanUp: AsyncDisposableStack, server: LocalServer): Promise<string> {
+export async function startLocalServer(cleanUp: AsyncDisposableStack, server: LocalServer): Promise<string> {
   const child = await server.start();
   cleanUp.defer(async () => {
     if (child.kill()) await once(child, 'exit');
@@ -30,8 +27,9 @@ export async function runUntil(cleanUp: AsyncDisposableStack, server: LocalServe
 export async function openRedis({ env, secret }: Operator, cleanUp: AsyncDisposableStack): Promise<Connect> {
   let url = env.REDIS_URL;
   if (!url) {
-    if (existsSync(FOLDER)) console.error('This is the data of "opsgate up". That of Compose is in its volumes.');
-    url = await runUntil(cleanUp, await prepareRedis(localRedisOf(env), secret));
+    if (existsSync(COMPOSE_FOLDER))
+      console.error('This is the data of "opsgate up". That of Compose is in its volumes.');
+    url = await startLocalServer(cleanUp, await prepareRedis(redisDirectory(env), secret));
   }
   const reached = await reachRedis({ ...env, REDIS_URL: url }, createLogger('cli', 'silent'));
   reached.disconnect();
@@ -46,8 +44,8 @@ export async function openRedis({ env, secret }: Operator, cleanUp: AsyncDisposa
     );
 }
 
-export const sealerOf = ({ secret, former }: Operator, purpose: Purpose): Sealer =>
+export const operatorSealer = ({ secret, former }: Operator, purpose: Purpose): Sealer =>
   createSealer(...deriveKeyring(secret, former, purpose));
 
 export const apiKeysIn = (redis: Redis, operator: Operator): ApiKeys =>
-  createApiKeys({ redis, sealer: sealerOf(operator, 'access'), adminDigest: undefined, defaultSources: [] });
+  createApiKeys({ redis, sealer: operatorSealer(operator, 'access'), adminDigest: undefined, defaultSources: [] });

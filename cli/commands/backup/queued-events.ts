@@ -3,18 +3,15 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Redis } from 'ioredis';
 import { deriveKey, messageOf } from '#libs/base';
-import type { Environment } from '#libs/config';
 import { topics, type AuditEvent } from '#libs/messages';
 import { createTokenizer } from '#libs/privacy';
 import { connectNats, prepareNats, waitingIn } from '#libs/runtime';
 import { rescan } from '../../../services/audit/operator.ts';
-import { dataDirectory } from '../../data-directory/files.ts';
+import { natsDirectory } from '../../data-directory/files.ts';
 import type { Operator } from '../../data-directory/secrets.ts';
-import { runUntil, sealerOf } from './connections.ts';
+import { operatorSealer, startLocalServer } from './connections.ts';
 import { QUEUED_EVENTS } from './contents.ts';
 import { linesIn } from './records.ts';
-
-export const localNatsOf = (env: Environment): string => join(dataDirectory(env), 'nats');
 
 /**
  * Copies the audit events that still wait on the bus. With `isLocked`, the caller holds the data directory, so its own
@@ -27,19 +24,19 @@ export async function copyQueuedEvents(
   isLocked: boolean,
 ): Promise<string | undefined> {
   const { env, secret } = operator;
-  const local = localNatsOf(env);
+  const local = natsDirectory(env);
   await using cleanUp = new AsyncDisposableStack();
 
   async function* lines(url: string): AsyncGenerator<string> {
     await using connection = await connectNats({ ...env, NATS_URL: url }, 'setup');
-    for await (const events of waitingIn('events', connection, sealerOf(operator, 'bus'), redis))
+    for await (const events of waitingIn('events', connection, operatorSealer(operator, 'bus'), redis))
       yield `${JSON.stringify(events)}\n`;
   }
 
   try {
     const url =
       env.NATS_URL ??
-      (isLocked && existsSync(local) ? await runUntil(cleanUp, await prepareNats(local, secret)) : undefined);
+      (isLocked && existsSync(local) ? await startLocalServer(cleanUp, await prepareNats(local, secret)) : undefined);
     if (!url) return 'NATS_URL is not set';
     await writeFile(join(workspace, QUEUED_EVENTS), lines(url), { mode: 0o600 });
     return undefined;
@@ -48,7 +45,7 @@ export async function copyQueuedEvents(
   }
 }
 
-/** As the audit service would have stored them. */
+/** Reads the queued events, with personal data tokenized as the audit service would have done. */
 export async function* queuedEventsIn(unpacked: string, { secret }: Operator): AsyncGenerator<AuditEvent[]> {
   const [file, key] = [join(unpacked, QUEUED_EVENTS), deriveKey(secret, 'pii')];
   if (!existsSync(file)) return;

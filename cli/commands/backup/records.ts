@@ -1,3 +1,4 @@
+// Copies opsgate's Redis keys to and from lines of JSON.
 import { createReadStream } from 'node:fs';
 import type { Redis } from 'ioredis';
 import pMap from 'p-map';
@@ -6,21 +7,21 @@ import { KEY_PREFIX } from '#libs/messages';
 
 const KEYS_AT_ONCE = 32;
 
-/** A key that had lost its name could not be revoked, so these are read at one instant. */
+/** These two hashes are read in one step, because an API key that is missing from the names could not be revoked. */
 const API_KEYS = ['api-keys', 'api-key-names'];
-export const PLAN = 'plan:';
-/** A spent sign-in code or an ended session must stay so. */
-const SESSION = 'console:';
+export const PLAN_PREFIX = 'plan:';
+/** Sign-in codes and sessions are left out, so that a restore cannot revive a spent or ended one. */
+const SESSION_PREFIX = 'console:';
 
 const WRITERS = { string: 'SET', hash: 'HSET', zset: 'ZADD', list: 'RPUSH', set: 'SADD' };
 
 /** One key of Redis. `DUMP` would be shorter, but an older server refuses what a newer one has dumped. */
-const Stored = z.object({
+const StoredKey = z.object({
   name: z.string(),
   type: z.enum(Object.keys(WRITERS) as (keyof typeof WRITERS)[]),
-  /** A time, so that nothing lives longer for having been restored. -1 is never. */
+  /** An absolute time, so that a restore does not extend a key's life. -1 means never. */
   expiresAt: z.int(),
-  /** The arguments of its writer, in base 64. */
+  /** The arguments for the command in `WRITERS`, in base 64. */
   values: z.array(z.string()),
 });
 
@@ -39,9 +40,9 @@ for index, key in ipairs(KEYS) do
   found[index] = { kind, redis.call('PEXPIRETIME', key), values }
 end
 return found`;
-const Found = z.array(z.tuple([z.coerce.string(), z.number(), z.array(z.instanceof(Buffer))]));
+const ReadReply = z.array(z.tuple([z.coerce.string(), z.number(), z.array(z.instanceof(Buffer))]));
 
-/** The names that follow a prefix, in batches. `redis` has no prefix of its own, here and below. */
+/** The keys under a prefix, without it, in batches. Functions in this file take a connection with no `keyPrefix`. */
 export async function* namesUnder(redis: Redis, prefix: string): AsyncGenerator<string[]> {
   for await (const keys of redis.scanStream({ match: `${prefix}*`, count: 1_000 }) as AsyncIterable<string[]>) {
     const names = keys.map((key) => key.slice(prefix.length));
@@ -49,28 +50,32 @@ export async function* namesUnder(redis: Redis, prefix: string): AsyncGenerator<
   }
 }
 
-/** A line for each key. Plans come before the claims, replies and indexes that follow from them, so none is older than its plan. */
+/**
+ * One line of JSON for each key. Plans are read before the claims, replies and indexes that follow from them, so that
+ * none of those is older than its plan.
+ */
 export async function* readRecords(redis: Redis): AsyncGenerator<string> {
-  async function* linesOf(names: string[]): AsyncGenerator<string> {
+  async function* dumpKeys(names: string[]): AsyncGenerator<string> {
     const keys = names.map((name) => KEY_PREFIX + name);
-    const found = Found.parse(await redis.callBuffer('EVAL', READ, keys.length, ...keys));
+    const found = ReadReply.parse(await redis.callBuffer('EVAL', READ, keys.length, ...keys));
     for (const [index, [type, expiresAt, bytes]] of found.entries()) {
       if (type === 'none') continue;
       const values = bytes.map((value) => value.toString('base64'));
-      yield `${JSON.stringify(Stored.parse({ name: names[index], type, expiresAt, values }))}\n`;
+      yield `${JSON.stringify(StoredKey.parse({ name: names[index], type, expiresAt, values }))}\n`;
     }
   }
   const isRest = (name: string): boolean =>
-    !API_KEYS.includes(name) && !name.startsWith(PLAN) && !name.startsWith(SESSION);
+    !API_KEYS.includes(name) && !name.startsWith(PLAN_PREFIX) && !name.startsWith(SESSION_PREFIX);
 
-  yield* linesOf(API_KEYS);
-  for await (const ids of namesUnder(redis, KEY_PREFIX + PLAN)) yield* linesOf(ids.map((id) => PLAN + id));
-  for await (const names of namesUnder(redis, KEY_PREFIX)) yield* linesOf(names.filter(isRest));
+  yield* dumpKeys(API_KEYS);
+  for await (const ids of namesUnder(redis, KEY_PREFIX + PLAN_PREFIX))
+    yield* dumpKeys(ids.map((id) => PLAN_PREFIX + id));
+  for await (const names of namesUnder(redis, KEY_PREFIX)) yield* dumpKeys(names.filter(isRest));
 }
 
 export async function writeRecords(redis: Redis, prefix: string, file: string): Promise<void> {
   async function write(line: string): Promise<void> {
-    const { name, type, expiresAt, values } = Stored.parse(JSON.parse(line));
+    const { name, type, expiresAt, values } = StoredKey.parse(JSON.parse(line));
     const key = prefix + name;
     const bytes = values.map((value) => Buffer.from(value, 'base64'));
     // A scan may give a key twice.

@@ -15,16 +15,17 @@ import {
   withChain,
   type Location,
 } from '../../../services/audit/operator.ts';
+import { usage } from '../../usage.ts';
 import type { Manifest } from './contents.ts';
 
 const ENGINES = { sqlite: 'SQLite', postgres: 'PostgreSQL' };
 const OR_KEEP = 'or pass --no-audit to go on with the log that is here.';
 
-const filesOf = ({ engine, address, checkpointFile }: Location): string[] =>
+const auditFiles = ({ engine, address, checkpointFile }: Location): string[] =>
   engine === 'sqlite' ? [address, `${address}-wal`, `${address}-shm`, checkpointFile] : [checkpointFile];
 
 export function requireNoAudit(location: Location): void {
-  const found = filesOf(location).find((file) => existsSync(file));
+  const found = auditFiles(location).find((file) => existsSync(file));
   if (found) {
     throw new OpsError(`${found} exists, and a restore overwrites nothing. Use an empty data directory, ${OR_KEEP}`, {
       code: 'not_empty',
@@ -40,9 +41,8 @@ export async function requireAuditFits(
   keyring: Keyring,
 ): Promise<void> {
   if (engine !== location.engine) {
-    throw new OpsError(
+    throw usage(
       `The backup's audit log is for ${ENGINES[engine]}, and this system uses ${ENGINES[location.engine]}. Check AUDIT_DATABASE_URL, ${OR_KEEP}`,
-      { code: 'usage' },
     );
   }
   if (engine === 'sqlite') return;
@@ -59,7 +59,7 @@ export async function requireAuditFits(
 }
 
 export async function placeAudit(location: Location, unpacked: string): Promise<void> {
-  for (const file of filesOf(location)) {
+  for (const file of auditFiles(location)) {
     const from = join(unpacked, basename(file));
     if (!existsSync(from)) continue;
     await using handle = await open(from, 'r+');
@@ -69,10 +69,10 @@ export async function placeAudit(location: Location, unpacked: string): Promise<
 }
 
 export function removeAudit(location: Location): void {
-  for (const file of filesOf(location)) rmSync(file, { force: true });
+  for (const file of auditFiles(location)) rmSync(file, { force: true });
 }
 
-/** Adds the events that were queued, and then the restore: it winds the system back, which must itself be on record. */
+/** Appends the events that were queued, and then an event for the restore itself, since it winds the system back. */
 export async function recordRestore(
   location: Location,
   keyring: Keyring,
@@ -80,16 +80,16 @@ export async function recordRestore(
   restored: object,
 ): Promise<void> {
   const [id, at] = [randomUUID(), new Date().toISOString()];
-  const whose = { service: 'audit', requestId: id, actor: 'opsgate', place: 'audit' };
+  const subject = { service: 'audit', requestId: id, actor: 'opsgate', place: 'audit' };
   try {
     await using database = await openForWriting(location);
     await requireOwnKey(database, location.checkpointFile, keyring);
     await withChain(database, keyring[0], async ({ append }) => {
       for await (const events of queued) await append(events);
-      await append([{ id, at, ...whose, kind: 'freeze', detail: { frozen: true, restored } }]);
+      await append([{ id, at, ...subject, kind: 'freeze', detail: { frozen: true, restored } }]);
     });
     await advanceCheckpoint(database, location.checkpointFile, keyring).catch((error: unknown) => {
-      // Such a checkpoint stays as evidence, and `up` says what to do with it.
+      // A checkpoint that does not match the log stays as evidence. `up` then says what to do about it.
       if (!isBroken(error)) throw error;
     });
   } catch (cause) {

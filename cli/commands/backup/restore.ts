@@ -1,3 +1,4 @@
+// `opsgate restore`: fills an empty system from a backup. Redis's keys are staged and go live in one step at the end.
 import { createWriteStream, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -5,17 +6,18 @@ import { commandName, deriveKeyring, OpsError } from '#libs/base';
 import { FROZEN_KEY } from '#libs/changes';
 import type { Environment } from '#libs/config';
 import { locate } from '../../../services/audit/operator.ts';
-import { dataDirectory, readKept } from '../../data-directory/files.ts';
-import { keepFingerprint } from '../../data-directory/fingerprint.ts';
+import { dataDirectory, readDataFile } from '../../data-directory/files.ts';
+import { saveFingerprint } from '../../data-directory/fingerprint.ts';
 import { lockDataDirectory } from '../../data-directory/lock.ts';
-import { asOperator, keepSecrets, type Operator } from '../../data-directory/secrets.ts';
+import { asOperator, ensureSecrets, type Operator } from '../../data-directory/secrets.ts';
+import { usage } from '../../usage.ts';
 import { openArchive, type Archive } from './archive.ts';
-import { apiKeysIn, openRedis, sealerOf } from './connections.ts';
+import { apiKeysIn, openRedis, operatorSealer } from './connections.ts';
 import { makeWorkspace, Manifest, MANIFEST, RECORDS } from './contents.ts';
 import { queuedEventsIn } from './queued-events.ts';
-import { namesUnder, PLAN, writeRecords } from './records.ts';
-import { chooseKeys, endOpenPlans, revokeAllBut } from './restore-access.ts';
+import { namesUnder, PLAN_PREFIX, writeRecords } from './records.ts';
 import { placeAudit, recordRestore, removeAudit, requireAuditFits, requireNoAudit } from './restore-audit.ts';
+import { chooseKeys, endOpenPlans, revokeAllBut } from './restore-safeguards.ts';
 import { besideBackup, readSecretFile, type Secrets } from './secret-file.ts';
 import { openStaging } from './staging.ts';
 
@@ -33,8 +35,8 @@ export async function restore(env: Environment, file: string, options: RestoreOp
 
   const workspace = makeWorkspace(env);
   const archive = await openArchive(file === '-' ? await spoolInput(workspace) : file);
-  const brought = archive.secrets ?? secretsFor(file, options);
-  const [operator, opener] = operatorFor(archive, brought, env);
+  const backupSecrets = archive.secrets ?? secretsFor(file, options);
+  const [operator, opener] = operatorFor(archive, backupSecrets, env);
   const chainKeys = deriveKeyring(operator.secret, operator.former, 'chain');
   await archive.unpack(opener, workspace);
   const manifest = Manifest.parse(JSON.parse(readFileSync(join(workspace, MANIFEST), 'utf8')));
@@ -46,7 +48,11 @@ export async function restore(env: Environment, file: string, options: RestoreOp
   const staging = cleanUp.use(await openStaging(redis));
   await writeRecords(redis, staging.prefix, join(workspace, RECORDS));
   const staged = connect(staging.prefix);
-  const plans = await endOpenPlans(staged, sealerOf(operator, 'plans'), namesUnder(redis, staging.prefix + PLAN));
+  const plans = await endOpenPlans(
+    staged,
+    operatorSealer(operator, 'plans'),
+    namesUnder(redis, staging.prefix + PLAN_PREFIX),
+  );
   const keys = await revokeAllBut(apiKeysIn(staged, operator), chosen);
   await staged.set(FROZEN_KEY, 1);
 
@@ -54,8 +60,8 @@ export async function restore(env: Environment, file: string, options: RestoreOp
     if (options.audit) await placeAudit(location, workspace);
     const restored = { backup: manifest.createdAt, keys, plans };
     await recordRestore(location, chainKeys, queuedEventsIn(workspace, operator), restored);
-    if (brought) keepSecrets(env, brought);
-    keepFingerprint(env, operator.secret);
+    if (backupSecrets) ensureSecrets(env, backupSecrets);
+    saveFingerprint(env, operator.secret);
     await staging.commit();
   } catch (error) {
     if (options.audit) removeAudit(location);
@@ -78,7 +84,7 @@ export async function restore(env: Environment, file: string, options: RestoreOp
 
 /** A backup is read twice: to check it, then to unpack it. */
 async function spoolInput(workspace: string): Promise<string> {
-  if (process.stdin.isTTY) throw new OpsError('Pipe a backup in, or name its file.', { code: 'usage' });
+  if (process.stdin.isTTY) throw usage('Pipe a backup in, or name its file.');
   const file = join(workspace, 'input');
   await pipeline(process.stdin, createWriteStream(file));
   return file;
@@ -90,10 +96,10 @@ function secretsFor(file: string, { secretFile }: RestoreOptions): Secrets | und
   return beside && existsSync(beside) ? readSecretFile(beside) : undefined;
 }
 
-/** With the secrets that this system will start with, and the one of them that opens the backup. */
-function operatorFor(archive: Archive, brought: Secrets | undefined, env: Environment): [Operator, string] {
-  const kept = readKept(env, 'secrets.json');
-  const secret = env.OPSGATE_SECRET ?? kept?.secret ?? brought?.secret;
+/** Returns the operator with the secrets that this system will start with, and the secret that opens the backup. */
+function operatorFor(archive: Archive, backupSecrets: Secrets | undefined, env: Environment): [Operator, string] {
+  const kept = readDataFile(env, 'secrets.json');
+  const secret = env.OPSGATE_SECRET ?? kept?.secret ?? backupSecrets?.secret;
   if (!secret) {
     throw new OpsError(
       `That backup does not hold its secret. Name its file with --secret-file, set OPSGATE_SECRET, or put secrets.json back in ${dataDirectory(env)}.`,
@@ -101,7 +107,7 @@ function operatorFor(archive: Archive, brought: Secrets | undefined, env: Enviro
     );
   }
   const own = asOperator({ ...env, OPSGATE_SECRET: secret });
-  const former = [...own.former, ...((!kept && brought?.former) || [])];
+  const former = [...own.former, ...((!kept && backupSecrets?.former) || [])];
   const opener = [secret, ...former].find((each) => archive.opensWith(each));
   if (!opener) {
     const remedy = env.OPSGATE_SECRET

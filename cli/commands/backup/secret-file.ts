@@ -1,25 +1,24 @@
 import { existsSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { z } from 'zod';
 import { messageOf, OpsError } from '#libs/base';
-import { jsonIn, removeAtExit } from '../../data-directory/files.ts';
+import { readJsonFile, removeAtExit } from '../../data-directory/files.ts';
+import { usage } from '../../usage.ts';
 
-/** What opens a backup, and what it holds. `secrets.json` has this form too. */
+/** The secrets that open a backup and the data inside it. `secrets.json` has these fields too. */
 export const Secrets = z.object({ secret: z.string().min(1), former: z.array(z.string()).optional() });
 export type Secrets = z.infer<typeof Secrets>;
 
 const SecretFile = Secrets.extend({ version: z.literal(1) });
 
-/** Where the secret goes, and is looked for, when no other place is named. A stream has none. */
+/** The default path of the secret file. A backup on standard input or output has none. */
 export const besideBackup = (file: string): string | undefined => (file === '-' ? undefined : `${file}.secret`);
 
 export function readSecretFile(path: string): Secrets {
   const { data } = SecretFile.safeParse(
-    statSync(path, { throwIfNoEntry: false })?.isDirectory() === false && jsonIn(path),
+    statSync(path, { throwIfNoEntry: false })?.isDirectory() === false && readJsonFile(path),
   );
   if (data) return { secret: data.secret, former: data.former };
-  throw new OpsError(`${path} ${existsSync(path) ? "is not a backup's secret file" : 'does not exist'}.`, {
-    code: 'usage',
-  });
+  throw usage(`${path} ${existsSync(path) ? "is not a backup's secret file" : 'does not exist'}.`);
 }
 
 /** Backups of one system may share a file, but the only copy of another secret is never written over. */
@@ -28,7 +27,7 @@ export function writeSecretFile(path: string, { secret, former }: Secrets): void
     const there = readSecretFile(path);
     const [own, held] = [new Set([secret, ...(former ?? [])]), new Set([there.secret, ...(there.former ?? [])])];
     if (there.secret === secret && own.isSubsetOf(held)) return;
-    if (!held.isSubsetOf(own)) throw new OpsError(`${path} holds another secret. Give a new name.`, { code: 'usage' });
+    if (!held.isSubsetOf(own)) throw usage(`${path} holds another secret. Give a new name.`);
   }
   const draft = `${path}.${process.pid}.part`;
   removeAtExit(draft);

@@ -42,23 +42,25 @@ export function withCopies(env: Environment): Container {
     if (!value) continue;
     container.env[variable] = DATABASE_VARIABLE.test(variable)
       ? withParameters(variable, value)
-      : (copy(variable, value, () => copyOf(variable, value)) ?? value);
+      : (copy(variable, value, () => filesToCopy(variable, value)) ?? value);
   }
   return container;
 }
 
 const fileAs = (name: string, path: string): [string, Files] => [name, { [name]: readFileSync(path) }];
 
-function copyOf(variable: string, path: string): [string, Files] | undefined {
+function filesToCopy(variable: string, path: string): [string, Files] | undefined {
   const name = variable === 'OPSGATE_CONFIG' ? POLICY_FILE : variable.toLowerCase();
   if (variable === 'OPSGATE_CONFIG' || FILE_VARIABLE.test(variable)) return fileAs(name, path);
   if (variable === 'OPSGATE_TEAM_DIR') return [name, teamFilesIn(path, `${name}/`)];
-  if (variable.startsWith('RUNBOOKS_DIR')) return [name, filesIn(path, `${name}/`, isPageOf(realpathSync(path)))];
+  if (variable.startsWith('RUNBOOKS_DIR')) return [name, filesIn(path, `${name}/`, runbookFilter(realpathSync(path)))];
   return undefined;
 }
 
-/** A copy would hide that a link leads out of the runbooks, which is why it is refused when read in place. */
-function isPageOf(root: string): (file: string) => boolean {
+/**
+ * Accepts Markdown files inside `root`. The runbook source refuses links that lead outside, and a copy would hide them.
+ */
+function runbookFilter(root: string): (file: string) => boolean {
   const isMarkdown = (file: string): boolean => /\.(md|mdx|markdown)$/i.test(file);
   return (file) => isMarkdown(file) && isMarkdown(realpathSync(file)) && realpathSync(file).startsWith(root + sep);
 }

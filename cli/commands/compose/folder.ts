@@ -1,3 +1,4 @@
+// Writes each container's env file and mounted folder.
 import { createHash } from 'node:crypto';
 import { chmodSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -5,7 +6,7 @@ import type { Environment } from '#libs/config';
 import { mirror, writeIfChanged, type Files } from '../../launcher/file-copies.ts';
 
 /** As docker-compose.yml names them: where the files are written, and where a container sees its own. */
-export const FOLDER = '.opsgate/compose';
+export const COMPOSE_FOLDER = '.opsgate/compose';
 export const MOUNT = '/etc/opsgate';
 
 export interface Container {
@@ -13,24 +14,24 @@ export interface Container {
   files: Files;
 }
 
-/** This one folder keeps other users out. What is inside must be open to the containers' users, whoever they are. */
+/** Only this outer folder is closed to other users. The files inside must be readable by each container's user. */
 export function openFolder(): void {
-  mkdirSync(FOLDER, { recursive: true, mode: 0o700 });
-  chmodSync(FOLDER, 0o700);
-  writeFileSync(join(FOLDER, '.gitignore'), '*\n');
+  mkdirSync(COMPOSE_FOLDER, { recursive: true, mode: 0o700 });
+  chmodSync(COMPOSE_FOLDER, 0o700);
+  writeFileSync(join(COMPOSE_FOLDER, '.gitignore'), '*\n');
 }
 
 /** False when nothing was different. */
 export function writeContainer(name: string, { env, files }: Container): boolean {
-  mirror(join(FOLDER, name), files);
+  mirror(join(COMPOSE_FOLDER, name), files);
   // Compose recreates a container whose variables have changed, but does not look into its mounts.
   const digest = createHash('sha256');
   for (const [path, content] of Object.entries(files)) digest.update(`${path}\0${content.length}\0`).update(content);
   const lines = Object.entries({ ...env, OPSGATE_FILES_DIGEST: digest.digest('hex') })
     .flatMap(([variable, value]) => (value ? `${variable}=${quoted(value)}\n` : []))
     .sort();
-  return writeIfChanged(join(FOLDER, `${name}.env`), lines.join(''), 0o600);
+  return writeIfChanged(join(COMPOSE_FOLDER, `${name}.env`), lines.join(''), 0o600);
 }
 
-/** Within double quotes Compose gives a meaning to these characters alone. */
+/** Inside double quotes, only these characters are special to Compose. */
 const quoted = (value: string): string => `"${value.replace(/[\\"$]/g, '\\$&').replaceAll('\n', '\\n')}"`;

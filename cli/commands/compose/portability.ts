@@ -1,37 +1,44 @@
+// Decides which settings go into containers, and refuses those that would not work there.
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { OpsError } from '#libs/base';
 import type { Config, Environment, Settings } from '#libs/config';
 import { SERVICES } from '#libs/runtime';
-import { ENV_FILE, linesOf, readEnvFile, variablesIn, type EnvLine } from '../../environment/env-file.ts';
-import { describeSlip, sortSlips } from '../../environment/mistakes.ts';
+import { ENV_FILE, parseEnvLines, readEnvFile, variablesIn, type EnvLine } from '../../environment/env-file.ts';
+import { describeMistake, groupMistakes } from '../../environment/mistakes.ts';
 import { environmentFor } from '../../launcher/service-environment.ts';
-import { INSIDE } from './services.ts';
+import { CONTAINER_SETTINGS } from './services.ts';
 
-/** These describe the machine, so they count for a container only where `.env` states them. */
-const OF_THIS_SHELL = /^(NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_FILE)$/i;
+/** These describe this machine, so a container gets them only if `.env` sets them. */
+const MACHINE_VARIABLES = /^(NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_FILE)$/i;
 const NEVER_CARRIED = /^(TMPDIR|SSL_CERT_DIR)$/i;
-/** Links in answers, which a browser on this machine opens. */
-const FOR_READERS = /^GRAFANA_URL/;
+/** These only make links in answers. A browser opens those, so a loopback address is fine. */
+const LINK_VARIABLES = /^GRAFANA_URL/;
 
-/** Those of the variables that a container has a use for. */
+/** The variables that some container needs. */
 export function portableVariables(env: Environment, policy: Config): Environment {
   const stated = new Set(Object.keys(variablesIn(readEnvFile())));
   const used = new Set(SERVICES.flatMap((service) => Object.keys(environmentFor(service, env, '', policy))));
   used.add('NATS_REPLICAS');
   const isCarried = (name: string): boolean =>
-    used.has(name) && !(name in INSIDE) && !NEVER_CARRIED.test(name) && (stated.has(name) || !OF_THIS_SHELL.test(name));
+    used.has(name) &&
+    !(name in CONTAINER_SETTINGS) &&
+    !NEVER_CARRIED.test(name) &&
+    (stated.has(name) || !MACHINE_VARIABLES.test(name));
   return Object.fromEntries(Object.entries(env).filter(([name]) => isCarried(name)));
 }
 
-/** Names at once all that would work under `up` and fail, or leak, under Compose. It never quotes a value. */
+/** Throws with every setting that works under `up` but would fail or leak under Compose. It never quotes a value. */
 export async function requirePortable(variables: Environment, settings: Settings, policy: Config): Promise<void> {
   const file = readEnvFile();
-  const slips = (await sortSlips(file)).own.filter(({ line }) => quotingFault(line).length === 0);
-  const addresses = [...Object.entries(variables).filter(([name]) => !FOR_READERS.test(name)), ...textsIn(policy, [])];
+  const mistakes = (await groupMistakes(file)).own.filter(({ line }) => quotingFault(line).length === 0);
+  const addresses = [
+    ...Object.entries(variables).filter(([name]) => !LINK_VARIABLES.test(name)),
+    ...textsIn(policy, []),
+  ];
   const faults = [
-    ...slips.map(describeSlip),
-    ...linesOf(file).flatMap(quotingFault),
+    ...mistakes.map(describeMistake),
+    ...parseEnvLines(file).flatMap(quotingFault),
     ...addresses
       .filter(([, value = '']) => value.split(',').some(isLoopback))
       .map(

@@ -22,7 +22,7 @@ export const bundledUrls = ({ audit }: Passwords): Record<string, string> => ({
 
 const text = (...lines: string[]): string => `${lines.join('\n')}\n`;
 
-/** The containers of other makers' images. */
+/** The containers of third-party images. */
 export function serverContainers(secret: string, passwords: Passwords): Record<string, Container> {
   return {
     nats: {

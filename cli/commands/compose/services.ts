@@ -8,7 +8,7 @@ import type { Container } from './folder.ts';
 export const AUDIT_URL = 'http://audit:8471';
 
 /** The same in every container. Outside, the variables of these names say where the ports are published. */
-export const INSIDE = {
+export const CONTAINER_SETTINGS = {
   OPSGATE_HOST: '0.0.0.0',
   OPSGATE_PORT: '8470',
   OPSGATE_AUDIT_PORT: '8471',
@@ -21,7 +21,7 @@ type Name = ServiceName | 'provision' | 'operator';
 
 /** The containers of opsgate's own image. */
 export function opsgateContainers(given: Environment, secret: string, policy: Config): Record<Name, Container> {
-  const env: Environment = { ...defaultPaths(), ...given, ...INSIDE, ...pastProxy(given) };
+  const env: Environment = { ...defaultPaths(), ...given, ...CONTAINER_SETTINGS, ...proxyExceptions(given) };
   const services = Object.fromEntries(
     SERVICES.map((name) => [name, withCopies(environmentFor(name, env, secret, policy))]),
   ) as Record<ServiceName, Container>;
@@ -33,12 +33,16 @@ export function opsgateContainers(given: Environment, secret: string, policy: Co
       ...Object.fromEntries(toReachNats),
       NATS_URL: env.NATS_URL && signedIn(env.NATS_URL, 'setup', secret),
     }),
-    operator: withCopies({ ...env, OPSGATE_SECRET: secret, OPSGATE_URL: `http://ingest:${INSIDE.OPSGATE_PORT}` }),
+    operator: withCopies({
+      ...env,
+      OPSGATE_SECRET: secret,
+      OPSGATE_URL: `http://ingest:${CONTAINER_SETTINGS.OPSGATE_PORT}`,
+    }),
   };
 }
 
-/** A proxy knows neither the other containers' names nor a health check's loopback. */
-function pastProxy(env: Environment): Environment {
+/** Containers must reach each other and their health checks directly, since a proxy does not know those hosts. */
+function proxyExceptions(env: Environment): Environment {
   if (!Object.keys(env).some((name) => /^https?_proxy$/i.test(name))) return {};
   const hosts = [env.no_proxy ?? env.NO_PROXY ?? [], 'ingest', 'audit', '127.0.0.1'].flat().join();
   return { NO_PROXY: hosts, no_proxy: hosts };

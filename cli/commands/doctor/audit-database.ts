@@ -14,8 +14,8 @@ import {
   type Location,
 } from '../../../services/audit/operator.ts';
 import { requireOwnSecret } from '../../data-directory/fingerprint.ts';
-import { secretsOf } from '../../data-directory/secrets.ts';
-import type { Part } from './check.ts';
+import { currentSecrets } from '../../data-directory/secrets.ts';
+import type { Part } from './part.ts';
 
 interface Rights {
   exists: boolean;
@@ -73,7 +73,7 @@ async function checkChain(
   { engine, address, checkpointFile }: Location,
   env: Environment,
 ): Promise<Finding> {
-  const { secret, former } = secretsOf(env);
+  const { secret, former } = currentSecrets(env);
   const keyring = deriveKeyring(secret ?? '', former, 'chain');
   await requireOwnKey(db, checkpointFile, keyring);
   await requireCheckpointFits(db, checkpointFile, keyring);

@@ -5,7 +5,7 @@ import { Policy } from '#libs/config';
 import { doctor } from '#test/doctor';
 import { knownVariables } from '../../environment/variable-names.ts';
 
-test('each slip in .env is named by its line, and no value is quoted', async () => {
+test('each mistake in .env is named by its line, and no value is quoted', async () => {
   const lines: [string, RegExp?][] = [
     ['CLOUDFLARE_READ_TOKN=s3cret', /CLOUDFLARE_READ_TOKN is not read. Did you mean CLOUDFLARE_READ_TOKEN\?/],
     ['OPSGATE_PROT=80', /Did you mean OPSGATE_PORT\?/],

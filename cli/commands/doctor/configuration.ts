@@ -4,15 +4,15 @@ import { POLICY_FILE, readPolicy, readSettings, type Config, type Environment, t
 import { catalogs } from '#libs/sources';
 import { fault, ok, unproven, warning, type Finding } from '#libs/sources/kit';
 import { readTeam } from '#libs/team';
-import { ENV_FILE, linesOf, readEnvFile, type EnvLine } from '../../environment/env-file.ts';
-import { sortSlips, subjectName } from '../../environment/mistakes.ts';
+import { ENV_FILE, parseEnvLines, readEnvFile, type EnvLine } from '../../environment/env-file.ts';
+import { describeLine, groupMistakes } from '../../environment/mistakes.ts';
 import { checkNames } from '../../environment/variable-names.ts';
-import { faultsIn } from './check.ts';
+import { faultsIn } from './part.ts';
 
 const OTHERS_MAY_OPEN = 0o077;
 
-/** All that can be checked without a connection. What is missing from the result has a fault among the findings. */
-export async function readFiles(env: Environment): Promise<{
+/** Checks all that needs no connection. If the settings or the policy come back undefined, a finding says why. */
+export async function checkConfiguration(env: Environment): Promise<{
   findings: Finding[];
   settings: Settings | undefined;
   config: Config | undefined;
@@ -51,11 +51,13 @@ export async function readFiles(env: Environment): Promise<{
 async function checkEnvFile(): Promise<Finding[]> {
   if (!existsSync(ENV_FILE)) return [ok(`There is no ${ENV_FILE}, so variables come from the environment alone.`)];
   const file = readEnvFile();
-  const [lines, { own, others }] = [linesOf(file), await sortSlips(file)];
+  const [lines, { own, others }] = [parseEnvLines(file), await groupMistakes(file)];
   const last = new Map(lines.map((line) => [line.assignment?.name, line]));
   const findings = lines.flatMap((line) => {
-    const slip = [...own, ...others].find((each) => each.line.number === line.number);
-    return slip ? fault(slip.text, slip.fix) : (checkOverridden(line, last.get(line.assignment?.name) ?? line) ?? []);
+    const mistake = [...own, ...others].find((each) => each.line.number === line.number);
+    return mistake
+      ? fault(mistake.text, mistake.fix)
+      : (checkOverridden(line, last.get(line.assignment?.name) ?? line) ?? []);
   });
   if (statSync(ENV_FILE).mode & OTHERS_MAY_OPEN) {
     findings.push(warning(`Other users of this machine may open ${ENV_FILE}.`, `chmod 600 ${ENV_FILE}`));
@@ -65,7 +67,7 @@ async function checkEnvFile(): Promise<Finding[]> {
 
 function checkOverridden(line: EnvLine, final: EnvLine): Finding | undefined {
   if (!line.assignment) return undefined;
-  const [{ name, value }, subject] = [line.assignment, subjectName(line)];
+  const [{ name, value }, subject] = [line.assignment, describeLine(line)];
   if (final !== line) {
     return value === '' || value === final.assignment?.value
       ? undefined

@@ -1,14 +1,16 @@
+// `opsgate doctor`: probes each configured part (a server, Slack, the model, a source) with reads only, and prints each
+// fault with its fix. Each kind of part has a file in this folder.
 import { createLogger } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { loadEnvironment } from '../../environment/env-file.ts';
 import { auditPart } from './audit-database.ts';
-import { examine, faultsIn, type Examined } from './check.ts';
-import { readFiles } from './configuration.ts';
+import { checkConfiguration } from './configuration.ts';
 import { modelParts } from './model.ts';
 import { natsPart } from './nats.ts';
+import { faultsIn, probePart, type ProbedPart } from './part.ts';
 import { watchProxy } from './proxy.ts';
 import { redisPart } from './redis.ts';
-import { formatReport, reportOf } from './report.ts';
+import { buildReport, formatReport } from './report.ts';
 import { slackPart } from './slack.ts';
 import { sourceParts } from './sources.ts';
 
@@ -20,23 +22,23 @@ export interface DoctorOptions {
 
 export async function doctor({ json, timeout }: DoctorOptions): Promise<never> {
   let env: Environment = {};
-  let parts: Examined[];
+  let parts: ProbedPart[];
   try {
     env = loadEnvironment();
-    parts = await examineAll(env, timeout);
+    parts = await probeAll(env, timeout);
   } catch (error) {
     parts = [{ name: 'Configuration', findings: faultsIn(error) }];
   }
-  const report = reportOf(parts, env);
+  const report = buildReport(parts, env);
   const text = json ? JSON.stringify(report, null, 2) : formatReport(report);
   await new Promise((resolve) => process.stdout.write(`${text}\n`, resolve));
   // A probe that ran out of time may still hold a connection.
   process.exit(report.ok ? 0 : 1);
 }
 
-async function examineAll(env: Environment, limitSeconds: number): Promise<Examined[]> {
+async function probeAll(env: Environment, limitSeconds: number): Promise<ProbedPart[]> {
   const log = createLogger('doctor', 'silent');
-  const { findings, settings, config } = await readFiles(env);
+  const { findings, settings, config } = await checkConfiguration(env);
   const proxyReport = await watchProxy(env);
   const parts = [
     ...(settings ? [natsPart(env, settings), redisPart(env, log), auditPart(env, settings)] : []),
@@ -46,7 +48,7 @@ async function examineAll(env: Environment, limitSeconds: number): Promise<Exami
   ];
   return [
     { name: 'Configuration', findings },
-    ...(await Promise.all(parts.map((part) => examine(part, limitSeconds)))),
+    ...(await Promise.all(parts.map((part) => probePart(part, limitSeconds)))),
     ...proxyReport(),
   ];
 }

@@ -2,7 +2,7 @@ import type { Logger } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { createEndpoint, readModelSettings, type EndpointSettings } from '#libs/model';
 import { ok, warning, type Findings } from '#libs/sources/kit';
-import { faultsIn, type Part } from './check.ts';
+import { faultsIn, type Part } from './part.ts';
 
 const NAME = 'Model';
 /** A list of models proves neither the key's credit nor that the model chats, so each is asked for one word. */

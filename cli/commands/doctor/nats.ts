@@ -16,8 +16,8 @@ import {
 } from '#libs/runtime';
 import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/sources/kit';
 import { runningSystem } from '../../data-directory/lock.ts';
-import type { Part } from './check.ts';
-import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type Standing } from './servers.ts';
+import type { Part } from './part.ts';
+import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type UserAccess } from './servers.ts';
 
 const NATS: Server = { title: 'NATS', name: 'nats', oldest: '2.9' };
 
@@ -27,8 +27,8 @@ const CLUSTER: Server = { ...NATS, title: 'For a cluster, NATS', oldest: '2.15' 
 const SYNC = 'Use NATS 2.10 or newer, with "sync_interval: always" in its jetstream block.';
 const UNSYNCED = 'acknowledges a message before it is on disk, so a power cut can lose the audit events of a write.';
 
-/** A service asks for nothing between two pulls, or while it is busy, so one look is not enough. */
-const LOOKS = 4;
+/** A service has no pull waiting while it is busy or between two pulls, so one attempt is not enough. */
+const ATTEMPTS = 4;
 const PAUSE_MS = 250;
 
 export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS = 1 }: Settings): Part {
@@ -43,7 +43,7 @@ export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS = 1 }: Se
       if (connection.info?.cluster) yield checkVersion(CLUSTER, connection.info.version, 'is recent enough');
       yield* checkJetStream(connection, NATS_REPLICAS, running !== undefined);
       yield* await checkUsers(NATS, env, (service) =>
-        connectNats(asIdentity(NATS, env, service), service).then(standingOf, () => 'refused'),
+        connectNats(asIdentity(NATS, env, service), service).then(probeAccess, () => 'refused'),
       );
     },
   };
@@ -94,8 +94,8 @@ async function checkSync(connection: NatsConnection): Promise<Finding> {
   return syncs ? ok('Every message reaches the disk before it is acknowledged.') : warning(`It ${UNSYNCED}`, SYNC);
 }
 
-/** No service may ask about the account. */
-async function standingOf(opened: NatsConnection): Promise<Standing> {
+/** No service is allowed to read the JetStream account, so a user that can is not limited. */
+async function probeAccess(opened: NatsConnection): Promise<UserAccess> {
   await using connection = opened;
   return await jetstreamManager(connection).then(
     () => 'unconfined',
@@ -103,10 +103,10 @@ async function standingOf(opened: NatsConnection): Promise<Standing> {
   );
 }
 
-/** A service that runs is waiting for messages on its queues. With `isUp`, a launcher says that all of them do. */
+/** A running service has a pull waiting on its queues. `isUp` means that `up` is running, so all of them should. */
 async function checkServices({ consumers }: JetStreamManager, isUp: boolean): Promise<Finding> {
   async function isDown(service: ServiceName): Promise<boolean> {
-    for (let look = 0; look < LOOKS; look++) {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const queues = await Promise.all(
         WALLS[service].consumes.map((topic) => consumers.info(streamName(topic), CONSUMER)),
       );
@@ -116,8 +116,8 @@ async function checkServices({ consumers }: JetStreamManager, isUp: boolean): Pr
     return true;
   }
 
-  const verdicts = await Promise.all(SERVICES.map(isDown));
-  const down = SERVICES.filter((_, index) => verdicts[index]);
+  const areDown = await Promise.all(SERVICES.map(isDown));
+  const down = SERVICES.filter((_, index) => areDown[index]);
   if (down.length === 0) return ok('Every service is taking work.');
   if (down.length === SERVICES.length && !isUp) return ok('No service is running.');
   return fault(`No replica of ${down.join(' or ')} is taking work.`, 'Its output says why it stopped.');

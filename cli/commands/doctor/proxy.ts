@@ -2,7 +2,7 @@ import { subscribe } from 'node:diagnostics_channel';
 import type { Environment } from '#libs/config';
 import { installProxy, proxyFor, readProxySettings } from '#libs/runtime';
 import { fault, ok, type Finding } from '#libs/sources/kit';
-import type { Examined } from './check.ts';
+import type { ProbedPart } from './part.ts';
 
 /** What undici publishes when a request gets no response. */
 interface FailedRequest {
@@ -14,7 +14,7 @@ interface FailedRequest {
  * Turns the proxy on. A check whose call fails can say only that there was no answer, so the function that this
  * returns, to be called after the checks, says what happened at the proxy.
  */
-export async function watchProxy(env: Environment): Promise<() => Examined[]> {
+export async function watchProxy(env: Environment): Promise<() => ProbedPart[]> {
   const settings = readProxySettings(env);
   if (!settings) return () => [];
   await installProxy(settings);
@@ -25,14 +25,14 @@ export async function watchProxy(env: Environment): Promise<() => Examined[]> {
     const proxy = proxyFor(settings, request.origin);
     const { host } = new URL(request.origin);
     // A tunnel that fails is reported again for the request that wanted it.
-    if (proxy && request.method !== 'CONNECT') faults.set(host, faultOf(error, host, proxy.host));
+    if (proxy && request.method !== 'CONNECT') faults.set(host, proxyFault(error, host, proxy.host));
   });
 
   const inUse = ok(`Calls go through ${settings.https.host}, except to this machine and to what NO_PROXY lists.`);
   return () => [{ name: 'Proxy', findings: faults.size > 0 ? [...faults.values()] : [inUse] }];
 }
 
-function faultOf({ code = '', message }: NodeJS.ErrnoException, host: string, proxy: string): Finding {
+function proxyFault({ code = '', message }: NodeJS.ErrnoException, host: string, proxy: string): Finding {
   const status = /\((\d{3})\)/.exec(message)?.[1];
   if (status === '407' || status === '401') {
     return fault(

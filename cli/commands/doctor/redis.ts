@@ -8,10 +8,10 @@ import { messageOf, type Logger } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { prepareRedis, reachRedis, userOf, type ServiceName } from '#libs/runtime';
 import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/sources/kit';
-import { dataDirectory, removeAtExit } from '../../data-directory/files.ts';
+import { redisDirectory, removeAtExit } from '../../data-directory/files.ts';
 import { runningSystem } from '../../data-directory/lock.ts';
-import type { Part } from './check.ts';
-import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type Standing } from './servers.ts';
+import type { Part } from './part.ts';
+import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type UserAccess } from './servers.ts';
 
 const REDIS: Server = { title: 'Redis', name: 'redis', oldest: '7.0' };
 const DURABLE = 'Set "appendonly yes" and "appendfsync always".';
@@ -19,7 +19,7 @@ const MANAGED =
   'Turn on the provider\'s persistence of every write. Where it has none, as on ElastiCache, add a replica with automatic failover, and run "opsgate backup" often.';
 const AT_THE_PRIMARY = 'Give REDIS_URL an address that always leads to the primary.';
 
-const FILES = 'appendonlydir';
+const REDIS_LOG_FOLDER = 'appendonlydir';
 const MAX_COPY_MB = 200;
 
 const Setting = z.tuple([z.string(), z.string()]);
@@ -33,16 +33,16 @@ export function redisPart(given: Environment, log: Logger): Part {
       const env = { ...given, REDIS_URL: given.REDIS_URL ?? runningSystem(given)?.redisUrl };
       if (!env.REDIS_URL) {
         yield await checkProgram(REDIS, signal);
-        return yield* checkRedisFiles(join(dataDirectory(env), 'redis'));
+        return yield* checkRedisFiles(redisDirectory(env));
       }
       const redis = await reachRedis(asIdentity(REDIS, env, 'setup'), log);
 
-      async function tryAs(service: ServiceName): Promise<Standing> {
+      async function tryAs(service: ServiceName): Promise<UserAccess> {
         const own = await reachRedis(asIdentity(REDIS, env, service), log).catch(() => undefined);
         own?.disconnect();
         if (!own) return 'refused';
-        const verdict = await redis.call('ACL', 'DRYRUN', userOf(service), 'GET', 'a-key-of-no-service');
-        return verdict === 'OK' ? 'unconfined' : 'confined';
+        const dryRun = await redis.call('ACL', 'DRYRUN', userOf(service), 'GET', 'a-key-of-no-service');
+        return dryRun === 'OK' ? 'unconfined' : 'confined';
       }
 
       try {
@@ -96,7 +96,7 @@ function checkEviction({ maxmemory_policy: policy, maxmemory: limit }: Info): Fi
 
 /** Whether a stopped server would start again. It is tried on a copy, because a start may change the files. */
 async function* checkRedisFiles(directory: string): Findings {
-  const files = join(directory, FILES);
+  const files = join(directory, REDIS_LOG_FOLDER);
   if (!existsSync(files)) return;
   const bytes = readdirSync(files).reduce((sum, name) => sum + statSync(join(files, name)).size, 0);
   if (bytes > MAX_COPY_MB * 1_000_000)
@@ -104,7 +104,7 @@ async function* checkRedisFiles(directory: string): Findings {
 
   const copy = mkdtempSync(join(tmpdir(), 'opsgate-doctor-'));
   removeAtExit(copy);
-  await cp(files, join(copy, FILES), { recursive: true });
+  await cp(files, join(copy, REDIS_LOG_FOLDER), { recursive: true });
   try {
     (await (await prepareRedis(copy)).start()).kill('SIGKILL');
     yield ok(`It starts on the data in ${directory}.`);

@@ -3,7 +3,7 @@ import { stripVTControlCharacters, styleText } from 'node:util';
 import { counted } from '#libs/base';
 import type { Environment } from '#libs/config';
 import type { Finding } from '#libs/sources/kit';
-import type { Examined } from './check.ts';
+import type { ProbedPart } from './part.ts';
 
 /** Hiding a shorter value wherever it occurs would garble the report, and so give the value away. */
 const MIN_SECRET_CHARS = 8;
@@ -19,11 +19,11 @@ const MARKS = {
 export interface Report {
   version: 1;
   ok: boolean;
-  parts: Examined[];
+  parts: ProbedPart[];
 }
 
-/** No probe means to quote a secret, but a server's own words may. */
-export function reportOf(parts: Examined[], env: Environment): Report {
+/** Removes secrets from the findings. No probe prints one on purpose, but a server's error message may quote one. */
+export function buildReport(parts: ProbedPart[], env: Environment): Report {
   const secrets = secretsIn(env);
   function clean(text: string): string {
     const hidden = secrets.reduce((rest, secret) => rest.replaceAll(secret, '[SECRET]'), text);

@@ -1,3 +1,4 @@
+// The checks that NATS and Redis have in common.
 import type { Environment } from '#libs/config';
 import { isWalled, SERVICES, signedIn, userOf, versionOf, type Identity, type ServiceName } from '#libs/runtime';
 import { fault, ok, warning, type Finding } from '#libs/sources/kit';
@@ -11,14 +12,14 @@ export interface Server {
   oldest: string;
 }
 
-/** How a service's user fares. */
-export type Standing = 'confined' | 'unconfined' | 'refused';
+/** Whether the server limits a service's user, lets it do anything, or does not let it in. */
+export type UserAccess = 'confined' | 'unconfined' | 'refused';
 
 const variableName = ({ name }: Server): string => `${name.toUpperCase()}_URL`;
 
-export function checkVersion({ title, oldest }: Server, version: string, whence: string): Finding {
+export function checkVersion({ title, oldest }: Server, version: string, suffix: string): Finding {
   return version.localeCompare(oldest, 'en', { numeric: true }) >= 0
-    ? ok(`${title} ${version} ${whence}.`)
+    ? ok(`${title} ${version} ${suffix}.`)
     : fault(`${title} ${version} is too old.`, `Use ${oldest} or newer.`);
 }
 
@@ -43,7 +44,7 @@ export function asIdentity(server: Server, env: Environment, identity: Identity)
 export async function checkUsers(
   server: Server,
   env: Environment,
-  tryAs: (service: ServiceName) => Promise<Standing>,
+  tryAs: (service: ServiceName) => Promise<UserAccess>,
 ): Promise<Finding[]> {
   const install = `Give the server the users that "opsgate walls ${server.name}" prints`;
   if (!isWalled(env[variableName(server)] ?? '')) {
@@ -54,8 +55,8 @@ export async function checkUsers(
       ),
     ];
   }
-  const standings = await Promise.all(SERVICES.map(tryAs));
-  const { refused, unconfined } = Object.groupBy(SERVICES.map(userOf), (_, index) => standings[index] ?? 'refused');
+  const accesses = await Promise.all(SERVICES.map(tryAs));
+  const { refused, unconfined } = Object.groupBy(SERVICES.map(userOf), (_, index) => accesses[index] ?? 'refused');
   if (!refused && !unconfined) return [ok('Each service has a user of its own, with limited rights.')];
   return [
     ...(refused ? [fault(`The server refuses ${refused.join(', ')}.`, `${install}.`)] : []),

@@ -23,14 +23,14 @@ interface Workspace {
   log: Logger;
 }
 
-/** Slack's word for why it said no. A failure to answer at all is thrown on. */
-export function failureIn(error: unknown): string {
+/** The reason that Slack gave for refusing a call. Any other failure is thrown again. */
+export function refusalReason(error: unknown): string {
   if (isRefusal(error)) return error.reason;
   throw error;
 }
 
 /** Looks up every channel, person and user group that the policy names. */
-export async function* checkNamed(workspace: Workspace, config: Config, env: Environment): Findings {
+export async function* checkSlackIds(workspace: Workspace, config: Config, env: Environment): Findings {
   const { slack, grants } = config;
   if (slack.channels.length + slack.users.length === 0) {
     yield fault(
@@ -57,7 +57,7 @@ export async function* checkNamed(workspace: Workspace, config: Config, env: Env
   const findings = [...mentions].map(async ([id, places]) => {
     const label = `${id} (${[...new Set(places.map(({ key }) => key))].join(', ')})`;
     const check = /^[CG]/.test(id) ? checkChannel : id.startsWith('S') ? checkGroup : checkPerson;
-    return check(workspace, id, label).catch((error: unknown) => refused(workspace, label, failureIn(error)));
+    return check(workspace, id, label).catch((error: unknown) => refused(workspace, label, refusalReason(error)));
   });
   yield* await Promise.all(findings);
 }

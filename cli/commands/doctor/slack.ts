@@ -11,8 +11,8 @@ import {
   type SlackSettings,
 } from '../../../services/ingest/operator.ts';
 import { botScopes } from '../init/slack-manifest.ts';
-import type { Part } from './check.ts';
-import { checkNamed, failureIn } from './slack-ids.ts';
+import type { Part } from './part.ts';
+import { checkSlackIds, refusalReason } from './slack-ids.ts';
 
 const APPS = 'https://api.slack.com/apps';
 
@@ -41,7 +41,7 @@ export function slackPart(env: Environment, config: Config | undefined, log: Log
 
       const apiOf = (token: string): SlackApi => createApi(token, settings, log);
       const api = apiOf(settings.botToken);
-      const signedIn = await api('auth.test', (client) => client.auth.test()).catch(failureIn);
+      const signedIn = await api('auth.test', (client) => client.auth.test()).catch(refusalReason);
       if (typeof signedIn === 'string') {
         yield fault(
           `Slack refuses SLACK_BOT_TOKEN (${signedIn}).`,
@@ -53,10 +53,10 @@ export function slackPart(env: Environment, config: Config | undefined, log: Log
       yield ok(`SLACK_BOT_TOKEN signs in as @${identity.user} to ${identity.team ?? team}.`);
       yield* checkScopes(identity.response_metadata.scopes);
 
-      const botUser = await api('users.info', (client) => client.users.info({ user })).catch(failureIn);
+      const botUser = await api('users.info', (client) => client.users.info({ user })).catch(refusalReason);
       yield await checkTransport(settings, apiOf, BotUser.safeParse(botUser).data?.user.profile.api_app_id);
       const self = { team, organization: identity.enterprise_id ?? undefined, user, bot };
-      if (config) yield* checkNamed({ api, self, handle: identity.user, log }, config, env);
+      if (config) yield* checkSlackIds({ api, self, handle: identity.user, log }, config, env);
     },
   };
 }
@@ -106,7 +106,7 @@ async function checkTransport(
   // This only hands out an address. Connecting to it would take events away from the running system.
   const opened = await apiOf(transport.appToken)('apps.connections.open', (client) =>
     client.apps.connections.open(),
-  ).catch(failureIn);
+  ).catch(refusalReason);
   if (typeof opened === 'string') return fault(`Slack refuses SLACK_APP_TOKEN (${opened}).`, remedy);
   const origin = new URL('/', Opened.parse(opened).url.replace(/^ws/, 'http'));
   // Any response will do. A firewall or proxy may allow Slack's API and not this host.

@@ -13,13 +13,13 @@ import {
   type Run,
   type Source,
 } from '#libs/sources/kit';
-import { faultsIn, type Part } from './check.ts';
+import { faultsIn, type Part } from './part.ts';
 
-/** One part for each instance of each source that is on, and one for a source that is set up by halves. */
+/** One part for each instance of each source that is on, and one for a source that is only partly configured. */
 export function sourceParts(env: Environment, config: Config, log: Logger): Part[] {
   const parts = allSources.flatMap((source) => {
     try {
-      return partsOf(source, env, config, log);
+      return instanceParts(source, env, config, log);
     } catch (error) {
       return { name: source.catalog.title, probe: () => faultsIn(error) };
     }
@@ -33,7 +33,7 @@ export function sourceParts(env: Environment, config: Config, log: Logger): Part
   ];
 }
 
-function partsOf({ catalog, check }: Source, env: Environment, config: Config, log: Logger): Part[] {
+function instanceParts({ catalog, check }: Source, env: Environment, config: Config, log: Logger): Part[] {
   if (!check) return [];
   const { name, title, variables, changes } = catalog;
   const instances = enabledInstances(catalog, config, env);
@@ -70,7 +70,7 @@ function readingRun(source: string, signal: AbortSignal): Run {
   }).run;
 }
 
-/** The service that runs generated code holds every read credential. */
+/** A write token must differ from every read token, because the service that runs generated code holds those. */
 function checkSeparation(catalog: Catalog, { name, variables }: Instance, env: Environment, config: Config): Finding[] {
   return catalog.variables.write.flatMap((written) => {
     const twin =

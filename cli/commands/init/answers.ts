@@ -1,7 +1,7 @@
-import { OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { readModelSettings } from '#libs/model';
 import { readSlackSettings } from '../../../services/ingest/operator.ts';
+import { usage } from '../../usage.ts';
 import type { Variable } from './flags.ts';
 
 /** An empty value unsets the variable. */
@@ -14,10 +14,10 @@ export interface Choices {
   defaultZone?: string | undefined;
 }
 
-export const usage = (...lines: string[]): OpsError => new OpsError(lines.join('\n'), { code: 'usage' });
-
-/** Throws unless the new values work with each other and with the saved ones. A group that is left alone is not judged. */
-export function requireFit(given: Variables, saved: Environment): void {
+/**
+ * Throws unless the new values work with each other and with the saved ones. Groups with no new value are not checked.
+ */
+export function requireCompatible(given: Variables, saved: Environment): void {
   const env = { ...saved, ...given };
   const touches = (prefix: string): boolean => Object.keys(given).some((name) => name.startsWith(prefix));
   if (touches('SLACK_')) readSlackSettings(env);

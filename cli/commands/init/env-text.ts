@@ -1,5 +1,6 @@
-import { ENV_FILE, linesOf, variablesIn } from '../../environment/env-file.ts';
-import { usage, type Variables } from './answers.ts';
+import { ENV_FILE, parseEnvLines, variablesIn } from '../../environment/env-file.ts';
+import { usage } from '../../usage.ts';
+import type { Variables } from './answers.ts';
 
 const HEADING = "# opsgate's addresses and secrets. Keep this file out of version control.\n";
 
@@ -11,7 +12,7 @@ export function withVariables(file: string, variables: Variables): string {
   let text = file;
   for (const [name, value] of Object.entries(variables)) {
     if ((variablesIn(text)[name] ?? '') === value) continue;
-    const { offset = 0, assignment } = linesOf(text).findLast((line) => line.assignment?.name === name) ?? {};
+    const { offset = 0, assignment } = parseEnvLines(text).findLast((line) => line.assignment?.name === name) ?? {};
     if (assignment) {
       const { head, written, tail } = assignment;
       const start = offset + head.length;

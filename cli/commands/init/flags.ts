@@ -14,7 +14,7 @@ export const VARIABLES = {
 };
 export type Variable = keyof typeof VARIABLES;
 
-export const flagOf = (name: string): string => `--${name.toLowerCase().replaceAll('_', '-')}`;
+export const flagName = (name: string): string => `--${name.toLowerCase().replaceAll('_', '-')}`;
 
 export interface InitOptions {
   channel?: string[];

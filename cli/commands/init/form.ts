@@ -1,12 +1,13 @@
+// The questions that `opsgate init` asks in a terminal.
 import { existsSync } from 'node:fs';
 import { intro, log, outro } from '@clack/prompts';
 import { commandName } from '#libs/base';
-import { movesModel, requireFit, type Choices, type Variables } from './answers.ts';
+import { movesModel, requireCompatible, type Choices, type Variables } from './answers.ts';
 import type { Variable } from './flags.ts';
+import { cloudflareInstructions, slackInstructions } from './instructions.ts';
 import { Channels, People, Timezone, variableSchema } from './pasted.ts';
 import { ask, choose, confirm, show } from './prompts.ts';
 import { readSaved, save } from './save.ts';
-import { cloudflareSteps, slackStep } from './steps.ts';
 
 const PROVIDERS = [
   {
@@ -26,26 +27,26 @@ export async function askAll(): Promise<void> {
   const { config, policyFile } = readSaved();
   const timezone = existsSync(policyFile) ? config.timezone : Intl.DateTimeFormat().resolvedOptions().timeZone;
   intro('Set up opsgate');
-  await step('Slack', 'SLACK_BOT_TOKEN', askSlack);
-  await step('Cloudflare', 'CLOUDFLARE_READ_TOKEN', askReadToken);
+  await offerStep('Slack', 'SLACK_BOT_TOKEN', askSlack);
+  await offerStep('Cloudflare', 'CLOUDFLARE_READ_TOKEN', askReadToken);
   if (readSaved().variables.CLOUDFLARE_READ_TOKEN)
-    await step('Cloudflare changes, each after approval', 'CLOUDFLARE_WRITE_TOKEN', askWriteToken);
-  await step('a model, for questions that no recipe answers', 'LLM_MODEL', askModel);
-  keep({}, await askChoices(timezone));
+    await offerStep('Cloudflare changes, each after approval', 'CLOUDFLARE_WRITE_TOKEN', askWriteToken);
+  await offerStep('a model, for questions that no recipe answers', 'LLM_MODEL', askModel);
+  saveAndReport({}, await askChoices(timezone));
   outro(`Next: ${commandName()} doctor, then ${commandName()} up.`);
 }
 
-async function step(subject: string, mark: Variable, askFor: () => Promise<Variables>): Promise<void> {
+async function offerStep(subject: string, mark: Variable, askFor: () => Promise<Variables>): Promise<void> {
   const isSet = Boolean(readSaved().variables[mark]);
   if (await confirm(isSet ? `${mark} is saved. Go through that step again?` : `Set up ${subject}?`, !isSet))
-    keep(await askFor(), {});
+    saveAndReport(await askFor(), {});
 }
 
-function keep(variables: Variables, choices: Choices): void {
+function saveAndReport(variables: Variables, choices: Choices): void {
   for (const line of save(variables, choices)) log.success(line);
 }
 
-interface Asking {
+interface SecretOptions {
   /** The step's other answers, when this is its last. */
   completing?: Variables;
   isOptional?: boolean;
@@ -56,7 +57,7 @@ interface Asking {
 async function askSecret(
   name: Variable,
   message: string,
-  { completing, isOptional, isStale }: Asking = {},
+  { completing, isOptional, isStale }: SecretOptions = {},
 ): Promise<Variables> {
   const saved = readSaved().variables;
   const schema = variableSchema(name);
@@ -67,16 +68,16 @@ async function askSecret(
   const offer =
     (isStale ? undefined : offers.find(({ value }) => value)) ??
     (isOptional ? { value: '', ifBlank: 'for none' } : undefined);
-  const verify = (value: string): void => completing && requireFit({ ...completing, [name]: value }, saved);
+  const verify = (value: string): void => completing && requireCompatible({ ...completing, [name]: value }, saved);
   const value = await ask({ message, schema, isSecret: true, ifBlank: offer?.ifBlank, verify });
   return { ...completing, [name]: value ?? offer?.value };
 }
 
-const askOpenly = async (name: Variable, message: string, initial: string | undefined): Promise<string> =>
+const askText = async (name: Variable, message: string, initial: string | undefined): Promise<string> =>
   (await ask({ message, schema: variableSchema(name), initial })) ?? '';
 
 async function askSlack(): Promise<Variables> {
-  show(slackStep());
+  show(slackInstructions());
   const completing = await askSecret('SLACK_BOT_TOKEN', 'Bot User OAuth Token, xoxb-…, from OAuth & Permissions');
   log.message('Under Basic Information, App-Level Tokens, generate a token with the scope connections:write.');
   const isOptional = Boolean(readSaved().variables.SLACK_SIGNING_SECRET);
@@ -84,12 +85,12 @@ async function askSlack(): Promise<Variables> {
 }
 
 function askReadToken(): Promise<Variables> {
-  show(cloudflareSteps(readSaved().config).read);
+  show(cloudflareInstructions(readSaved().config).read);
   return askSecret('CLOUDFLARE_READ_TOKEN', 'The read token', { completing: {} });
 }
 
 function askWriteToken(): Promise<Variables> {
-  show(cloudflareSteps(readSaved().config).write);
+  show(cloudflareInstructions(readSaved().config).write);
   return askSecret('CLOUDFLARE_WRITE_TOKEN', 'The write token', { completing: {}, isOptional: true });
 }
 
@@ -99,15 +100,15 @@ async function askModel(): Promise<Variables> {
   const LLM_BASE_URL = url?.includes('{account}')
     ? url.replace(
         '{account}',
-        await askOpenly(
+        await askText(
           'CLOUDFLARE_ACCOUNT_ID',
           "The account's id, or its dashboard's address",
           saved.CLOUDFLARE_ACCOUNT_ID,
         ),
       )
-    : await askOpenly('LLM_BASE_URL', "The API's address", url ?? saved.LLM_BASE_URL);
+    : await askText('LLM_BASE_URL', "The API's address", url ?? saved.LLM_BASE_URL);
   const isStale = movesModel({ LLM_BASE_URL }, saved);
-  const LLM_MODEL = await askOpenly('LLM_MODEL', "The model's name", (isStale ? undefined : saved.LLM_MODEL) ?? model);
+  const LLM_MODEL = await askText('LLM_MODEL', "The model's name", (isStale ? undefined : saved.LLM_MODEL) ?? model);
   return askSecret('LLM_API_KEY', key ?? 'API key', {
     completing: { LLM_BASE_URL, LLM_MODEL },
     isOptional: !key,

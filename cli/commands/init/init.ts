@@ -1,10 +1,12 @@
+// `opsgate init`: writes `.env` and opsgate.yaml, from flags or, in a terminal, by asking (form.ts).
 import type { z } from 'zod';
 import { commandName } from '#libs/base';
-import { usage, type Variables } from './answers.ts';
-import { flagOf, VARIABLES, type InitOptions, type Variable } from './flags.ts';
+import { usage } from '../../usage.ts';
+import type { Variables } from './answers.ts';
+import { flagName, VARIABLES, type InitOptions, type Variable } from './flags.ts';
+import { cloudflareInstructions, slackInstructions } from './instructions.ts';
 import { Channels, People, Timezone, variableSchema, ZoneName } from './pasted.ts';
 import { readSaved, save } from './save.ts';
-import { cloudflareSteps, slackStep } from './steps.ts';
 
 /** `flagged` holds the variables that were given as flags, which win over the environment. */
 export async function init(flagged: Variables, options: InitOptions): Promise<void> {
@@ -23,7 +25,7 @@ export async function init(flagged: Variables, options: InitOptions): Promise<vo
   const variables: Variables = {};
   for (const name of Object.keys(VARIABLES) as Variable[]) {
     const value = read(
-      name in flagged ? flagOf(name) : name,
+      name in flagged ? flagName(name) : name,
       variableSchema(name),
       flagged[name] ?? (process.env[name]?.trim() || undefined),
     );
@@ -38,7 +40,7 @@ export async function init(flagged: Variables, options: InitOptions): Promise<vo
     timezone: read('--timezone', Timezone, options.timezone),
     defaultZone: read('--default-zone', ZoneName, options.defaultZone),
   };
-  if (faults.length > 0) throw usage(...faults, 'Nothing was written.');
+  if (faults.length > 0) throw usage([...faults, 'Nothing was written.'].join('\n'));
   if (!hasFlags && Object.keys(variables).length === 0) {
     throw usage(
       'There is no terminal to ask in. Give the values as flags or in the environment: "opsgate init --help" lists them.',
@@ -54,7 +56,7 @@ export async function init(flagged: Variables, options: InitOptions): Promise<vo
 }
 
 function printLinks(): void {
-  const { read, write } = cloudflareSteps(readSaved().config);
-  const steps = [slackStep(), read, write];
+  const { read, write } = cloudflareInstructions(readSaved().config);
+  const steps = [slackInstructions(), read, write];
   console.log(steps.map(({ lines, link }) => [...lines, link].join('\n')).join('\n\n'));
 }

@@ -1,3 +1,4 @@
+// Schemas that clean up and check values as people paste them: with quotes, as links, or into the wrong field.
 import { z } from 'zod';
 import { Policy } from '#libs/config';
 import type { Variable } from './flags.ts';
@@ -31,16 +32,16 @@ const Word = z
     abort: true,
   });
 
-const TOKENS: { shape: RegExp; kind: string; homes: Variable[] }[] = [
-  { shape: /^xoxb-/, kind: "Slack's bot token (xoxb-…)", homes: ['SLACK_BOT_TOKEN'] },
-  { shape: /^xapp-/, kind: "Slack's app-level token (xapp-…)", homes: ['SLACK_APP_TOKEN'] },
-  { shape: /^xox[a-z][-.]/, kind: 'another kind of Slack token', homes: [] },
+const TOKENS: { shape: RegExp; kind: string; belongsIn: Variable[] }[] = [
+  { shape: /^xoxb-/, kind: "Slack's bot token (xoxb-…)", belongsIn: ['SLACK_BOT_TOKEN'] },
+  { shape: /^xapp-/, kind: "Slack's app-level token (xapp-…)", belongsIn: ['SLACK_APP_TOKEN'] },
+  { shape: /^xox[a-z][-.]/, kind: 'another kind of Slack token', belongsIn: [] },
   {
     shape: /^cf[ua]t_/,
     kind: 'a Cloudflare token',
-    homes: ['CLOUDFLARE_READ_TOKEN', 'CLOUDFLARE_WRITE_TOKEN', 'LLM_API_KEY'],
+    belongsIn: ['CLOUDFLARE_READ_TOKEN', 'CLOUDFLARE_WRITE_TOKEN', 'LLM_API_KEY'],
   },
-  { shape: /^sk-/, kind: "a model provider's key", homes: ['LLM_API_KEY'] },
+  { shape: /^sk-/, kind: "a model provider's key", belongsIn: ['LLM_API_KEY'] },
 ];
 
 const CloudflareToken = z
@@ -72,9 +73,9 @@ const FORMS: Record<Variable, z.ZodType<string, string>> = {
 export function variableSchema(name: Variable): z.ZodType<string, string> {
   const placed = Word.superRefine((value, context) => {
     const token = TOKENS.find(({ shape }) => shape.test(value));
-    if (!token || token.homes.includes(name)) return;
-    const [home] = token.homes;
-    context.addIssue(`holds ${token.kind}${home ? `, which belongs in ${home}. Are they swapped?` : ''}`);
+    if (!token || token.belongsIn.includes(name)) return;
+    const [variable] = token.belongsIn;
+    context.addIssue(`holds ${token.kind}${variable ? `, which belongs in ${variable}. Are they swapped?` : ''}`);
   });
   return Pasted.pipe(placed).pipe(FORMS[name]);
 }

@@ -5,7 +5,7 @@ import type { Choices } from './answers.ts';
 export const SCHEMA_FILE = 'opsgate.schema.json';
 const MODELINE = '# yaml-language-server: $schema=';
 
-/** Adds what `policy`, which is what the file says now, lacks. Comments and every other key stay. */
+/** Adds the choices to the text of the policy file. `policy` is that text, parsed. Comments and other keys stay. */
 export function withChoices(file: string, policy: Config, { slack = {}, ...settings }: Choices): string {
   const document = parseDocument(file || 'version: 1\n', { merge: true });
   const untouched = document.toString();

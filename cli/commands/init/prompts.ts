@@ -1,7 +1,7 @@
 import * as clack from '@clack/prompts';
 import type { z } from 'zod';
 import { messageOf } from '#libs/base';
-import type { Step } from './steps.ts';
+import type { Instructions } from './instructions.ts';
 
 const INTERRUPTED = 130;
 
@@ -13,7 +13,7 @@ export interface Question<Value> {
   initial?: string | undefined;
   /** What Enter alone does. Without it, an answer is required. */
   ifBlank?: string | undefined;
-  /** Throws what is wrong with the value beside the other answers. */
+  /** Throws if the value conflicts with the other answers. */
   verify?: (value: Value) => void;
 }
 
@@ -58,9 +58,9 @@ export async function choose<Value extends { label: string }>(
   return values[answered(await clack.select({ message, options }))];
 }
 
-export function show({ lines, link }: Step): void {
+export function show({ lines, link }: Instructions): void {
   clack.log.message(lines);
-  // Outside the frame, which would break it into lines that no terminal can open.
+  // The link is printed outside the prompt's frame, which would wrap it so that a terminal could not open it.
   console.log(`\n${link}\n`);
 }
 

@@ -13,7 +13,7 @@ import { messageOf, OpsError, readText, shipped } from '#libs/base';
 import { Policy, POLICY_FILE, readPolicy, type Config, type Environment } from '#libs/config';
 import { catalogs } from '#libs/sources';
 import { ENV_FILE, loadEnvironment, readEnvFile, variablesIn } from '../../environment/env-file.ts';
-import { requireFit, type Choices, type Variables } from './answers.ts';
+import { requireCompatible, type Choices, type Variables } from './answers.ts';
 import { withVariables } from './env-text.ts';
 import { SCHEMA_FILE, withChoices } from './policy-text.ts';
 
@@ -33,10 +33,10 @@ export function readSaved(): Saved {
   return { variables: variablesIn(readEnvFile()), config, policyFile };
 }
 
-/** Writes nothing unless all of it is sound. Returns what it did, naming no value. */
+/** Writes nothing unless all of it is valid. Returns lines that say what changed, without any value. */
 export function save(variables: Variables, choices: Choices): string[] {
   const { variables: before, config, policyFile } = readSaved();
-  requireFit(variables, before);
+  requireCompatible(variables, before);
   const env = withVariables(readEnvFile(), variables);
   const hasPolicy = existsSync(policyFile);
   const policy = withChoices(hasPolicy ? readText(policyFile) : '', config, choices);
@@ -44,19 +44,19 @@ export function save(variables: Variables, choices: Choices): string[] {
   const changed = Object.entries(variables).flatMap(([name, value]) =>
     (before[name] ?? '') === value ? [] : `${before[name] ? 'replaced' : 'set'} ${name}`,
   );
-  if (env !== '') put(ENV_FILE, env, OWNER_ONLY);
-  const isPolicyChanged = put(policyFile, policy);
+  if (env !== '') replaceFile(ENV_FILE, env, OWNER_ONLY);
+  const isPolicyChanged = replaceFile(policyFile, policy);
   // A copy beside the file works for whoever opens it, wherever opsgate is installed.
   if (policy.includes(`=./${SCHEMA_FILE}`))
-    put(join(dirname(policyFile), SCHEMA_FILE), readFileSync(shipped(SCHEMA_FILE), 'utf8'));
+    replaceFile(join(dirname(policyFile), SCHEMA_FILE), readFileSync(shipped(SCHEMA_FILE), 'utf8'));
   return [
     ...(changed.length > 0 ? [`${ENV_FILE}: ${changed.join(', ')}.`] : []),
     ...(isPolicyChanged ? [`${policyFile}: ${hasPolicy ? 'updated' : 'created'}.`] : []),
   ];
 }
 
-/** Replaces a file whole or not at all, through any link and with its own line ends. False when it was so already. */
-function put(path: string, text: string, mode?: number): boolean {
+/** Replaces a file atomically, following links and keeping its line ends. Returns false if the content was the same. */
+function replaceFile(path: string, text: string, mode?: number): boolean {
   try {
     const old = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
     const content = old?.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text;

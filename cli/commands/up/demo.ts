@@ -58,7 +58,7 @@ async function writeDemoPolicy(settings: Settings, { slack, grants }: Policy, mc
   const allowedIn = [...slack.channels, ...slack.users];
   const merged = {
     ...written,
-    // These would name instances that are gone.
+    // These sections would refer to the user's instances, which the demo removes.
     ...Object.fromEntries(catalogs.filter(({ references }) => references).map(({ name }) => [name, {}])),
     ...GAME_POLICY,
     mcp,

@@ -1,3 +1,4 @@
+// The NATS and Redis servers that `up` runs on the data directory.
 import { join } from 'node:path';
 import { prepareNats, prepareRedis, watchNats } from '#libs/runtime';
 import { supervise, type Supervised } from './supervisor.ts';

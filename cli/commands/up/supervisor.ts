@@ -28,7 +28,7 @@ export async function supervise(name: string, start: () => Promise<ChildProcess>
     let delayMs = FIRST_RESTART_MS;
     for (;;) {
       const since = Date.now();
-      await exitOf(child);
+      await waitForExit(child);
       if (stopping.signal.aborted) return;
       delayMs = Date.now() - since > STEADY_MS ? FIRST_RESTART_MS : Math.min(delayMs * 2, MAX_RESTART_MS);
       console.error(`${name} stopped (${child.signalCode ?? `exit code ${child.exitCode}`}); starting it again.`);
@@ -52,13 +52,13 @@ export async function supervise(name: string, start: () => Promise<ChildProcess>
   };
 }
 
-async function exitOf(child: ChildProcess): Promise<void> {
+async function waitForExit(child: ChildProcess): Promise<void> {
   if (child.exitCode === null && child.signalCode === null) await once(child, 'exit');
 }
 
 /** Starts a Node program that says over IPC when it is ready, and exits when that channel closes. Its output goes to stderr. */
 export function forkReady(name: string, script: string, args: string[], env: Environment): Promise<ChildProcess> {
-  // Its own process group: on Ctrl-C the launcher stops everything in order.
+  // The child gets its own process group, so that Ctrl-C reaches only the launcher, which stops everything in order.
   const child = fork(script, args, {
     env,
     detached: true,

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+// `opsgate up`: starts NATS and Redis unless their URLs are set, then each service as a child process, and keeps them
+// all running until a signal stops it.
 import getPort from 'get-port';
 import { deriveKeyring, shipped } from '#libs/base';
 import { enabledInstances, readPolicy, readSettings, variableNames, type Environment, type Policy } from '#libs/config';
@@ -8,14 +9,14 @@ import { catalogs } from '#libs/sources';
 import { readTeam } from '#libs/team';
 import { isWrittenWith, locate, openForWriting, requireCheckpointFits } from '../../../services/audit/operator.ts';
 import { printSignInLink } from '../../client.ts';
-import { dataDirectory, urlOf } from '../../data-directory/files.ts';
-import { keepFingerprint, requireOwnSecret } from '../../data-directory/fingerprint.ts';
+import { dataDirectory, localUrl, redisDirectory } from '../../data-directory/files.ts';
+import { requireOwnSecret, saveFingerprint } from '../../data-directory/fingerprint.ts';
 import { lockDataDirectory } from '../../data-directory/lock.ts';
-import { asOperator, keepSecrets, secretsOf } from '../../data-directory/secrets.ts';
+import { asOperator, currentSecrets, ensureSecrets } from '../../data-directory/secrets.ts';
 import { checkNames } from '../../environment/variable-names.ts';
-import { copyRules } from '../../launcher/file-copies.ts';
-import { settleMemory } from '../../launcher/memory.ts';
-import { tendQueues } from '../../launcher/queues.ts';
+import { snapshotPolicy } from '../../launcher/file-copies.ts';
+import { releaseStartUpMemory } from '../../launcher/memory.ts';
+import { maintainQueues } from '../../launcher/queues.ts';
 import { environmentFor } from '../../launcher/service-environment.ts';
 import { showSample, startDemo } from './demo.ts';
 import { runNats, runRedis } from './servers.ts';
@@ -30,17 +31,17 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   readTeam(given);
   for (const { status, text, fix } of checkNames(policy)) if (status === 'fault') console.error(text, fix);
   const demo = options.demo ?? !isConfigured(given, policy);
-  using claim = lockDataDirectory(given);
-  await requireFitData(given);
-  const { adminKey } = keepSecrets(given);
+  using lock = lockDataDirectory(given);
+  await requireUsableData(given);
+  const { adminKey } = ensureSecrets(given);
 
   const host = settings.OPSGATE_HOST;
   const port = settings.OPSGATE_PORT || (await getPort({ host }));
-  // A port that was asked for must be free, but the default one may give way.
+  // An audit port that the user set must be free. If the default one is taken, another is chosen.
   const auditPort =
     (given.OPSGATE_AUDIT_PORT && settings.OPSGATE_AUDIT_PORT) ||
     (await getPort({ host, port: settings.OPSGATE_PORT && settings.OPSGATE_AUDIT_PORT, exclude: [port] }));
-  const auditUrl = urlOf(host, auditPort);
+  const auditUrl = localUrl(host, auditPort);
   const { secret, former } = asOperator(given);
   const env: Environment = {
     OPSGATE_ADMIN_KEY: adminKey,
@@ -59,7 +60,7 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
 
-  /** Gives the address of a server that had to be started. */
+  /** Starts the server unless its variable names one already. Returns the address of a server that it started. */
   async function startServer(variable: 'NATS_URL' | 'REDIS_URL', run: typeof runNats): Promise<string | undefined> {
     if (env[variable]) return undefined;
     const server = await run(settings.OPSGATE_DATA_DIR, secret);
@@ -68,7 +69,7 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   }
 
   async function startSimulation(): Promise<undefined> {
-    // The demo unsets every real source, but the audit log is opsgate's own.
+    // The demo unsets the variables of every source. The audit log is a source too, and must stay reachable.
     Object.assign(env, await startDemo(given, settings, policy, servers), { OPSGATE_AUDIT_URL: auditUrl });
   }
 
@@ -80,24 +81,24 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   }
 
   try {
-    const [natsUrl, redisUrl] = await all<string | undefined>([
+    const [natsUrl, redisUrl] = await waitForAll<string | undefined>([
       startServer('NATS_URL', runNats),
       startServer('REDIS_URL', runRedis),
       ...(demo ? [startSimulation()] : []),
     ]);
-    services.push(await tendQueues(env));
-    Object.assign(env, copyRules(env));
+    services.push(await maintainQueues(env));
+    Object.assign(env, snapshotPolicy(env));
     policy = readPolicy(env.OPSGATE_CONFIG, catalogs);
-    keepFingerprint(given, secret);
-    await all(SERVICES.map(startService));
-    const url = urlOf(host, port);
-    claim.advertise({ url, auditUrl, natsUrl, redisUrl });
+    saveFingerprint(given, secret);
+    await waitForAll(SERVICES.map(startService));
+    const url = localUrl(host, port);
+    lock.publishAddresses({ url, auditUrl, natsUrl, redisUrl });
     console.log(`opsgate ready at ${url}`);
     const admin = { OPSGATE_URL: url, OPSGATE_ADMIN_KEY: env.OPSGATE_ADMIN_KEY };
-    // Whoever reads a collected log must not become the admin.
+    // The link signs in as the admin, so it is not printed where the output may be collected as a log.
     if (demo || process.stdout.isTTY) await printSignInLink(admin);
     if (demo) await Promise.race([showSample(admin), stopAsked]);
-    settleMemory();
+    releaseStartUpMemory();
     await stopAsked;
   } finally {
     // The services need the servers in order to drain.
@@ -106,7 +107,7 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
   }
 }
 
-/** Any trace of a source or of Slack counts, so that a half-made set-up never gets demo data unasked. */
+/** Any variable of a source or of Slack counts, so that a half-finished set-up never shows demo data by surprise. */
 function isConfigured(env: Environment, policy: Policy): boolean {
   const outside = catalogs.filter(({ name }) => name !== 'audit');
   const variables = outside.flatMap((catalog) => [
@@ -124,14 +125,14 @@ function isConfigured(env: Environment, policy: Policy): boolean {
 }
 
 /** Waits for every start before it reports a failure, so that nothing is left running. */
-async function all<Value>(starts: Promise<Value>[]): Promise<Value[]> {
+async function waitForAll<Value>(starts: Promise<Value>[]): Promise<Value[]> {
   await Promise.allSettled(starts);
   return Promise.all(starts);
 }
 
-/** Throws when a start would harm what is stored. It comes before any secret is generated, or any server started. */
-async function requireFitData(env: Environment): Promise<void> {
-  const { secret = '', former } = secretsOf(env);
+/** Throws if starting would harm the stored data. Call it before a secret is generated or a server is started. */
+async function requireUsableData(env: Environment): Promise<void> {
+  const { secret = '', former } = currentSecrets(env);
   const keyring = deriveKeyring(secret, former, 'chain');
   const location = locate(env, dataDirectory(env));
   await using database = await openForWriting(location);
@@ -139,7 +140,7 @@ async function requireFitData(env: Environment): Promise<void> {
     env,
     async (secrets) =>
       (await isWrittenWith(database, location.checkpointFile, keyring)) ??
-      hasRedisRunWith(join(dataDirectory(env), 'redis'), secrets),
+      hasRedisRunWith(redisDirectory(env), secrets),
   );
   await requireCheckpointFits(database, location.checkpointFile, keyring);
 }

@@ -1,3 +1,4 @@
+// The instructions and links for creating the Slack app and the Cloudflare tokens.
 import { actionRefusal } from '#libs/changes';
 import type { Policy } from '#libs/config';
 import {
@@ -11,7 +12,7 @@ import {
 import { createAppLink } from './slack-manifest.ts';
 
 /** What to do in a browser. */
-export interface Step {
+export interface Instructions {
   lines: string[];
   link: string;
 }
@@ -25,7 +26,7 @@ const OWNERS = {
   },
 } as const;
 
-export function slackStep(): Step {
+export function slackInstructions(): Instructions {
   return {
     lines: ['Create the Slack app with this link, which fills in its scopes and events, and install it:'],
     link: createAppLink(),
@@ -33,23 +34,25 @@ export function slackStep(): Step {
 }
 
 /** The write token gets only what the policy lets a person approve. */
-export function cloudflareSteps(policy: Policy): Record<'read' | 'write', Step> {
+export function cloudflareInstructions(policy: Policy): Record<'read' | 'write', Instructions> {
   const allowed = changes.actions.flatMap((action) => (actionRefusal(action, policy) ? [] : action.name));
   return {
-    read: tokenStep('read', READ_PERMISSIONS, ({ subject, optional }) =>
+    read: tokenInstructions('read', READ_PERMISSIONS, ({ subject, optional }) =>
       optional ? `${subject} (optional)` : subject,
     ),
-    write: tokenStep('write', permissionsFor(allowed), ({ actions }) => actions.join(', ')),
+    write: tokenInstructions('write', permissionsFor(allowed), ({ actions }) => actions.join(', ')),
   };
 }
 
-function tokenStep<Each extends Permission>(
+function tokenInstructions<Each extends Permission>(
   kind: keyof typeof OWNERS,
   permissions: Each[],
-  purposeOf: (permission: Each) => string,
-): Step {
+  describePurpose: (permission: Each) => string,
+): Instructions {
   const width = Math.max(...permissions.map((permission) => rowOf(permission).length));
-  const rows = permissions.map((each) => `${each.key ? ' ' : '+'} ${rowOf(each).padEnd(width)}  ${purposeOf(each)}`);
+  const rows = permissions.map(
+    (each) => `${each.key ? ' ' : '+'} ${rowOf(each).padEnd(width)}  ${describePurpose(each)}`,
+  );
   const { owner, reason } = OWNERS[kind];
   return {
     lines: [

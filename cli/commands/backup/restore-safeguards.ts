@@ -1,16 +1,19 @@
+// A backup knows nothing of what happened after it. So before its data goes live, open plans are ended, and API keys
+// that the operator did not choose are revoked.
 import type { Redis } from 'ioredis';
 import type { ApiKeys } from '#libs/access';
 import { OpsError, type Sealer } from '#libs/base';
 import { cardOf, createStore, isDone } from '../../../services/approval/operator.ts';
+import { usage } from '../../usage.ts';
 import type { Manifest } from './contents.ts';
-import { PLAN } from './records.ts';
+import { PLAN_PREFIX } from './records.ts';
 
 const IN_DOUBT = {
   en: 'opsgate was restored from a backup that was made while this was open. It may have been sent since, and it will not be sent now.',
   ko: '이 단계가 끝나기 전에 만든 백업에서 opsgate가 복원되었습니다. 백업 이후에 전송되었을 수 있으며, 다시 보내지 않습니다.',
 };
 
-/** By id. A plan that does not open cannot be closed, so it is dropped. */
+/** Plan ids. A plan that cannot be decrypted cannot be closed, so it is dropped. */
 export interface PlansEnded {
   closed: string[];
   dropped: string[];
@@ -25,21 +28,21 @@ export async function endOpenPlans(redis: Redis, sealer: Sealer, ids: AsyncItera
   const ended: PlansEnded = { closed: [], dropped: [] };
 
   async function close(id: string): Promise<void> {
-    const dossier = await store.read(id);
-    if (!dossier || !['pending', 'applying'].includes(cardOf(dossier).state)) return;
-    if (!dossier.verdict) await store.decide(id, { kind: 'expire', at: new Date().toISOString() });
-    for (const [index, attempt] of dossier.attempts.entries()) {
+    const plan = await store.read(id);
+    if (!plan || !['pending', 'applying'].includes(cardOf(plan).state)) return;
+    if (!plan.verdict) await store.decide(id, { kind: 'expire', at: new Date().toISOString() });
+    for (const [index, attempt] of plan.attempts.entries()) {
       if (!isDone(attempt))
         await store.advance(id, index, attempt ? 'sending' : '', { state: 'unknown', note: IN_DOUBT });
     }
-    // So that its asker is told at the next start.
+    // The timer fires at the next start, which tells the asker.
     await store.timers.reschedule(id, 0);
     ended.closed.push(id);
   }
 
   async function drop(id: string, error: unknown): Promise<void> {
     if (!(error instanceof OpsError && error.code === 'plan_altered')) throw error;
-    await redis.del(PLAN + id);
+    await redis.del(PLAN_PREFIX + id);
     ended.dropped.push(id);
   }
 
@@ -63,12 +66,12 @@ export function chooseKeys({ keys, createdAt }: Manifest, choice: string | undef
       ...keys.map(({ name, owner, roles }) => `  ${name} (${owner}: ${roles.join(', ')})`),
       'Say which to bring back: --keys all, --keys none, or their names with commas.',
     ];
-    throw new OpsError(lines.filter(Boolean).join('\n'), { code: 'usage' });
+    throw usage(lines.filter(Boolean).join('\n'));
   }
   return new Set(keys.filter(({ name }) => names.includes(name)).map(({ id }) => id));
 }
 
-/** Gives the names of those that stay. */
+/** Returns the names of the keys that stay. */
 export async function revokeAllBut(keys: ApiKeys, chosen: Set<string>): Promise<string[]> {
   for (const { id, name } of await keys.list()) if (!chosen.has(id)) await keys.revoke(name);
   return (await keys.list()).map(({ name }) => name);

@@ -6,8 +6,8 @@ import type { Metafile } from 'esbuild';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { bundledMain } from '#test/bundle';
 import { opsgate } from '#test/launcher';
-import lockfile from '../package-lock.json' with { type: 'json' };
-import manifest from '../package.json' with { type: 'json' };
+import lockfile from '../../package-lock.json' with { type: 'json' };
+import manifest from '../../package.json' with { type: 'json' };
 
 /** Loaded with `require` at its first use, which esbuild does not see. */
 const REQUIRED_LATE = ['libphonenumber-js'];

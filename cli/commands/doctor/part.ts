@@ -8,13 +8,13 @@ export interface Part {
   probe: (signal: AbortSignal) => Findings | Iterable<Finding>;
 }
 
-export interface Examined {
+export interface ProbedPart {
   name: string;
   findings: Finding[];
 }
 
 /** Never throws. What a probe found before it failed or ran out of time is kept. */
-export async function examine({ name, probe }: Part, limitSeconds: number): Promise<Examined> {
+export async function probePart({ name, probe }: Part, limitSeconds: number): Promise<ProbedPart> {
   const limit = new AbortController();
   using _ = setTimeout(() => limit.abort(), limitSeconds * 1_000);
   const findings: Finding[] = [];
@@ -30,7 +30,7 @@ export async function examine({ name, probe }: Part, limitSeconds: number): Prom
   return { name, findings: [...findings, ...(limit.signal.aborted ? [late] : failure)] };
 }
 
-/** An expected failure holds its own remedy, one fault to a line. */
+/** Turns an error into findings. Each line of an `OpsError` is one fault, and already includes its remedy. */
 export function faultsIn(error: unknown): Finding[] {
   const lines =
     error instanceof OpsError
