@@ -1,8 +1,8 @@
 // The secret from which every key and server password is derived, and the operator, who is whoever holds it.
 import { randomBytes } from 'node:crypto';
+import { OpsError } from '#libs/base';
 import { formerSecrets, readSettings, type Environment } from '#libs/config';
 import { signedIn } from '#libs/runtime';
-import { usage } from '../usage.ts';
 import { readDataFile, writeDataFile, type Secrets } from './files.ts';
 
 export interface Operator {
@@ -24,7 +24,8 @@ export function currentSecrets(env: Environment): { secret: string | undefined; 
  */
 export function asOperator(given: Environment): Operator {
   const [{ secret, former }, running] = [currentSecrets(given), readDataFile(given, 'running.json')];
-  if (!secret) throw usage('Set OPSGATE_SECRET, or OPSGATE_DATA_DIR to where "opsgate up" ran.');
+  if (!secret)
+    throw new OpsError('Set OPSGATE_SECRET, or OPSGATE_DATA_DIR to where "opsgate up" ran.', { code: 'usage' });
 
   const asSetup = (url: string | undefined): string | undefined => url && signedIn(url, 'setup', secret);
   const NATS_URL = asSetup(given.NATS_URL ?? running?.natsUrl);

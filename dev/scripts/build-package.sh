@@ -4,9 +4,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/set-up.sh"
 
 # To build a git URL, npm runs `npm install` in a temporary clone, with _PACOTE_NO_PREPARE_ set. That inner install
 # inherits --global, so it links the command to the clone. npm would then delete the clone and report success.
-if [ -n "${_PACOTE_NO_PREPARE_:-}" ] && [ "${npm_config_install_links:-}" != true ] &&
+if [ -n "${_PACOTE_NO_PREPARE_:-}" ] &&
   { [ "${npm_config_global:-}" = true ] || [ "${npm_config_location:-}" = global ]; }; then
-  echo "To install opsgate globally from a git URL, add --install-links. Without it, npm leaves a dead link." >&2
+  echo 'npm cannot install a git URL globally. Pack it first: npm install --global "./$(npm pack --silent <git URL>)"' >&2
   exit 1
 fi
 

@@ -26,6 +26,14 @@ async function folder(name) {
   return join(scratch, name);
 }
 
+/** Makes a folder a git repository, and returns its URL. */
+async function commitAll(path) {
+  await run(path, 'git', 'init');
+  await run(path, 'git', 'add', '.');
+  await run(path, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'All');
+  return `git+file://${path}`;
+}
+
 // A repository of the files as they are now, with nothing installed or built.
 beforeAll(async () => {
   scratch = await mkdtemp(join(tmpdir(), 'opsgate package '));
@@ -34,10 +42,7 @@ beforeAll(async () => {
   for (const file of files.split('\0')) {
     if (file && existsSync(shipped(file))) cpSync(shipped(file), join(repository, file));
   }
-  await run(repository, 'git', 'init');
-  await run(repository, 'git', 'add', '.');
-  await run(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'All');
-  url = `git+file://${repository}`;
+  url = await commitAll(repository);
 
   // The install from git proves that a bare clone builds. The folder itself borrows this checkout's packages and
   // routes, and its lockfile is dated back so that set-up takes them for current.
@@ -93,10 +98,15 @@ test.for([
 test(
   'a global install from a git URL, which npm would leave as a dead link, fails and names the remedy',
   async () => {
-    const prefix = await folder('refused');
-    await expect(run(scratch, 'npm', 'install', ...NPM, '--global', '--prefix', prefix, url)).rejects.toThrow(
-      'add --install-links',
-    );
+    // The package without its dependencies, which npm would unpack before it reports the failure.
+    const [prefix, bare] = [await folder('refused'), await folder('bare')];
+    const { name, version, bin, scripts } = JSON.parse(await readFile(shipped('package.json'), 'utf8'));
+    await writeFile(join(bare, 'package.json'), JSON.stringify({ name, version, bin, scripts }));
+    await cp(shipped('dev/scripts'), join(bare, 'dev/scripts'), { recursive: true });
+
+    await expect(
+      run(scratch, 'npm', 'install', ...NPM, '--global', '--prefix', prefix, await commitAll(bare)),
+    ).rejects.toThrow('Pack it first');
     expect(await readdir(prefix, { recursive: true })).not.toContain('bin/opsgate');
   },
   INSTALL_MS,

@@ -10,7 +10,7 @@ import { readPolicy, type Environment } from '#libs/config';
 import { openService, SERVICES, TIMINGS, type ServiceName, type Timings } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { lockDataDirectory } from '../../cli/data-directory/lock.ts';
-import { tendQueues } from '../../cli/launcher/queues.ts';
+import { maintainQueues } from '../../cli/launcher/queues.ts';
 import { environmentFor } from '../../cli/launcher/service-environment.ts';
 import { bundledMain } from './bundle.ts';
 
@@ -50,7 +50,7 @@ export async function startServices(cwd: string, given: Environment, separate: S
     OPSGATE_AUDIT_URL: auditUrl,
   };
   const policy = readPolicy(env.OPSGATE_CONFIG, catalogs);
-  const queues = await tendQueues(env);
+  const queues = await maintainQueues(env);
   const lock = lockDataDirectory(env);
   const printed = { stdout: '', stderr: '' };
   const print = (text: string) => void (printed.stderr += text);
