@@ -78,11 +78,10 @@ describe('the compile cache', () => {
     cache = join(cwd, 'opsgate');
     return () => rmSync(cwd, { recursive: true });
   });
-  const expectHelp = async () =>
-    expect(await opsgate(['--help'], { cwd, env: { XDG_CACHE_HOME: cwd } })).toMatchObject({ code: 0, stderr: '' });
+  const help = () => opsgate(['--help'], { cwd, env: { XDG_CACHE_HOME: cwd } });
 
   test('is filled in a folder that only its user may open', async () => {
-    await expectHelp();
+    expect(await help()).toMatchObject({ code: 0, stderr: '' });
     expect(statSync(cache).mode & 0o777).toBe(0o700);
     expect(readdirSync(cache, { recursive: true }).length).toBeGreaterThan(1);
   });
@@ -90,12 +89,12 @@ describe('the compile cache', () => {
   test('is not used when others may write to it', async () => {
     mkdirSync(cache);
     chmodSync(cache, 0o777);
-    await expectHelp();
+    expect(await help()).toMatchObject({ code: 0, stderr: '' });
     expect(readdirSync(cache)).toEqual([]);
   });
 
   test('is done without when its folder cannot be made', async () => {
     writeFileSync(cache, '');
-    await expectHelp();
+    expect(await help()).toMatchObject({ code: 0, stderr: '' });
   });
 });
