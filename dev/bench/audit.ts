@@ -12,8 +12,8 @@ import {
   type AuditClient,
   type Bus,
 } from '#libs/runtime';
-import { openKeeper } from '../../services/audit/keeper.ts';
-import { locate, type Location } from '../../services/audit/record/database.ts';
+import { openAuditWriter } from '../../services/audit/writer.ts';
+import { locate, type Location } from '../../services/audit/storage/database.ts';
 import { requestEvents, requestId } from './audit-events.ts';
 import { check, elapsedMs, percentile, rounded } from './measure.ts';
 import { withSystem } from './system.ts';
@@ -67,16 +67,16 @@ async function fill(
   requests: number,
   now: number,
 ): Promise<{ stored: number; ms: number }> {
-  const keeper = await openKeeper({ location, keyring: [key], policy: {}, retentionDays: 400, log });
+  const writer = await openAuditWriter({ location, keyring: [key], policy: {}, retentionDays: 400, log });
   const timeOf = (request: number): number => Math.floor(now - 1_000 - 29.99 * DAY_MS * (1 - request / requests));
   let [stored, ms] = [0, 0];
   for (let first = 0; first < requests; first += REQUESTS_PER_COMMIT) {
     const length = Math.min(REQUESTS_PER_COMMIT, requests - first);
     const batch = Array.from({ length }, (_, at) => requestEvents(first + at, timeOf(first + at))).flat();
-    ms += await elapsedMs(() => keeper.append(batch));
+    ms += await elapsedMs(() => writer.append(batch));
     stored += batch.length;
   }
-  await keeper.close();
+  await writer.close();
   return { stored, ms };
 }
 

@@ -71,7 +71,7 @@ interface Options {
   redis: Redis;
   /** Sealing a record keeps any other user of Redis from minting a key. */
   sealer: Sealer;
-  /** `keyDigest` the admin key, which is all that a service needs to recognize it. */
+  /** The `keyDigest` of the admin key, which is all that a service needs to recognize it. */
   adminDigest: string | undefined;
   defaultSources: string[];
 }
@@ -135,7 +135,7 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
     async revoke(name) {
       const digest = await redis.hget(BY_NAME, name);
       if (!digest) return false;
-      // With no end, since a call that the key has already opened may be stamped later.
+      // Void for all time, since a call that has already been authenticated may get its timestamp after this.
       await voidUntil(name, Number.MAX_SAFE_INTEGER);
       await redis.multi().hdel(BY_DIGEST, digest).hdel(BY_NAME, name).exec();
       return true;

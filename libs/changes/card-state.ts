@@ -1,3 +1,4 @@
+// What a request's cards add up to: its status, what can be done with it next, and what has happened to it since.
 import type { Card, CardStep, Status } from '#libs/messages';
 
 /** How long a change can be undone, and so how long its records are kept. */
@@ -37,24 +38,24 @@ export function nextActions(cards: Card[]): { decide: boolean; undo: boolean; re
   return {
     decide: last?.state === 'pending',
     undo: !open && undoable,
-    resume: stopped && !last.resumedAs && !undoneOf(cards),
+    resume: stopped && !last.resumedAs && !undoneState(cards),
   };
 }
 
 /** How much of what a request did has been taken back since, if any. */
-export function undoneOf(cards: { steps: Pick<CardStep, 'state'>[] }[]): 'undone' | 'partly_undone' | undefined {
+export function undoneState(cards: { steps: Pick<CardStep, 'state'>[] }[]): 'undone' | 'partly_undone' | undefined {
   const states = new Set(cards.flatMap(({ steps }) => steps.map(({ state }) => state)));
   if (!states.has('undone')) return undefined;
   return states.has('applied') || states.has('unknown') ? 'partly_undone' : 'undone';
 }
 
-export type LaterOutcome = NonNullable<ReturnType<typeof undoneOf>> | 'applied_later' | 'partly_applied_later';
+export type LaterOutcome = NonNullable<ReturnType<typeof undoneState>> | 'applied_later' | 'partly_applied_later';
 
 /** What later requests have made of this one, where its own status would mislead. */
 export function laterOutcome(
   cards: { state: Card['state']; steps: Pick<CardStep, 'state'>[] }[],
 ): LaterOutcome | undefined {
-  const [last, undone] = [cards.at(-1), undoneOf(cards)];
+  const [last, undone] = [cards.at(-1), undoneState(cards)];
   if (undone || !last || !['expired', 'failed', 'partly_applied'].includes(last.state)) return undone;
   const states = last.steps.map(({ state }) => state);
   if (states.every((state) => state === 'applied' || state === 'in_place')) return 'applied_later';

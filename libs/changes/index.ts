@@ -1,13 +1,13 @@
 // The rules and wording of a change that several services must agree on: who may approve, what a card says, and what
 // state it is in. The approval service enforces them; ingest and query use them to answer early.
+export { actionRefusal, changesOffered } from './allowed-actions.ts';
 export { amend, RESUMED, stepAmendment } from './amendments.ts';
-export { APPLY_WITHIN_MS, openClicks } from './clicks.ts';
-export { cardHash, isApprover, needsSecondPerson, whyMayNotDecide } from './consent.ts';
-export { diffLines } from './diff.ts';
-export { actionRefusal, changesOffered } from './permitted.ts';
-export { aboutSteps, cardWarnings } from './remarks.ts';
-export { cardsReply, stoppedAfter } from './replies.ts';
-export { ASKER_REVOKED, openRevocations } from './revocations.ts';
+export { cardHash, isApprover, needsSecondPerson, whyMayNotDecide } from './approvers.ts';
 export { nextActions, laterOutcome, statusOf, UNDO_SECONDS } from './card-state.ts';
-export { announceWritable, FROZEN, FROZEN_KEY, ONLY_READS, noWriteCredentials, writableSources } from './switches.ts';
-export { cardFacts, cardHeadline, cardLines, outcomeName, stepLines, stepTitle } from './wording.ts';
+export { cardFacts, cardHeadline, cardLines, outcomeName, stepLines, stepTitle } from './card-text.ts';
+export { APPLY_WITHIN_MS, openClicks } from './clicks.ts';
+export { diffLines } from './diff.ts';
+export { announceWritable, FROZEN, FROZEN_KEY, ONLY_READS, noWriteCredentials, writableSources } from './read-only.ts';
+export { cardsReply, failureAfter, stoppedAfter } from './replies.ts';
+export { ASKER_REVOKED, openRevocations } from './revocations.ts';
+export { aboutSteps, cardWarnings } from './warnings.ts';

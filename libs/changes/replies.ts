@@ -1,9 +1,9 @@
-import type { Locale, Phrase } from '#libs/base';
-import type { Answer, Card, ReplyBody } from '#libs/messages';
+import type { Locale, OpsError, Phrase } from '#libs/base';
+import { failure, type Answer, type Card, type ReplyBody, type Request } from '#libs/messages';
 import { statusOf } from './card-state.ts';
-import { cardHeadline } from './wording.ts';
+import { cardHeadline } from './card-text.ts';
 
-/** The last card has the headline, so that a program's own words never stand for what happened. */
+/** The headline comes from the last card and never from the program's `result`, which could misstate what happened. */
 export function cardsReply(cards: Card[], { language }: Locale, result?: Answer): ReplyBody {
   const last = cards.at(-1);
   const headline = last ? cardHeadline(last, language) : '';
@@ -19,4 +19,9 @@ export function stoppedAfter(cards: Card[], locale: Locale, reason: Phrase): Rep
   };
   const reply = cardsReply(cards, locale, { headline: `${lead[locale.language]} ${reason[locale.language]}` });
   return { ...reply, status: reply.status === 'answered' ? 'failed' : 'partly_applied' };
+}
+
+/** Turns an error into the reply to a change. If earlier rounds have `cards`, the reply still shows what they did. */
+export function failureAfter(cards: Card[], error: OpsError, request: Request): ReplyBody {
+  return cards.length > 0 ? stoppedAfter(cards, request, error.phrase) : failure(error, request);
 }

@@ -19,13 +19,14 @@ export interface Revocations {
 }
 
 export function openRevocations(redis: Redis): Revocations {
-  const keyOf = (actor: string): string => `revoked:${actor}`;
+  const revocationKey = (actor: string): string => `revoked:${actor}`;
   return {
     revoke: (actor, rights, until) =>
       Promise.all([
-        redis.hset(keyOf(actor), Object.fromEntries(rights.map((right) => [right, until]))),
-        redis.expire(keyOf(actor), 2 * UNDO_SECONDS),
+        redis.hset(revocationKey(actor), Object.fromEntries(rights.map((right) => [right, until]))),
+        redis.expire(revocationKey(actor), 2 * UNDO_SECONDS),
       ]),
-    isRevoked: async (actor, right, usedAt) => Date.parse(usedAt) < Number(await redis.hget(keyOf(actor), right)),
+    isRevoked: async (actor, right, usedAt) =>
+      Date.parse(usedAt) < Number(await redis.hget(revocationKey(actor), right)),
   };
 }

@@ -3,7 +3,6 @@ import { isGranted, type Call, type Evidence, type Link, type Request, type Scop
 import type { Concealer, People } from '#libs/privacy';
 import type { Run, CallClass } from '#libs/sources/kit';
 import { openRound, type ChangeRules } from './round.ts';
-import { joinWindows } from './windows.ts';
 
 export const MAX_CALLS = 10_000;
 const MAX_NOTICES = 30;
@@ -58,6 +57,7 @@ export function openGate({
     if (asker.personalSources?.includes(source)) personalSources.add(source);
   }
 
+  /** Records a call as refused, then checks the grant. The caller changes the outcome if the call goes ahead. */
   function admit(target: Pick<Call, 'source' | 'instance'>, summary: string): Call {
     signal.throwIfAborted();
     if (calls.length >= MAX_CALLS) throw tooManyCalls();
@@ -67,7 +67,7 @@ export function openGate({
     return call;
   }
 
-  /** What goes wrong once the run is over or paused never reaches the answer. */
+  /** Once a run is over or paused, its remaining calls fail by design. Those failures are not worth a notice. */
   function note(notes: Set<string>, text: Phrase): void {
     if (!signal.aborted && !round.isPaused()) notes.add(text[language]);
   }
@@ -80,15 +80,15 @@ export function openGate({
     defaults,
     person: asker.person,
     requireGrant,
-    async pass(target, verdict, send) {
-      if (verdict.class === 'read') round.beforeRead(target, verdict.resource);
-      const call = admit(target, verdict.summary);
-      if (verdict.class !== 'read') throw refusal(verdict);
+    async pass(target, callClass, send) {
+      if (callClass.class === 'read') round.beforeRead(target, callClass.resource);
+      const call = admit(target, callClass.summary);
+      if (callClass.class !== 'read') throw refusedCall(callClass);
 
       call.outcome = 'failed';
       const started = performance.now();
       try {
-        const result = await send(verdict.read);
+        const result = await send(callClass.read);
         call.outcome = 'ok';
         return result;
       } finally {
@@ -142,10 +142,22 @@ export function openGate({
   };
 }
 
-function refusal(verdict: Exclude<CallClass<unknown>, { class: 'read' }>): OpsError {
-  return verdict.malformed
-    ? new OpsError(verdict.reason, { code: 'call_malformed' })
-    : new OpsError(verdict.reason, { code: 'call_forbidden', failure: 'refused' });
+/** Joins windows that touch, since a source may have split one into pieces. Overlapping windows stay apart. */
+function joinWindows(windows: Iterable<Window>): Window[] {
+  const joined: Window[] = [];
+  const sorted = [...windows].sort((a, b) => Date.parse(a.from) - Date.parse(b.from));
+  for (const window of sorted) {
+    const before = joined.find(({ to }) => Date.parse(to) === Date.parse(window.from));
+    if (before) before.to = window.to;
+    else joined.push({ ...window });
+  }
+  return [...new Map(joined.map((window) => [`${window.from}/${window.to}`, window])).values()];
+}
+
+function refusedCall(callClass: Exclude<CallClass<unknown>, { class: 'read' }>): OpsError {
+  return callClass.malformed
+    ? new OpsError(callClass.reason, { code: 'call_malformed' })
+    : new OpsError(callClass.reason, { code: 'call_forbidden', failure: 'refused' });
 }
 
 function notGranted(source: string): OpsError {

@@ -1,3 +1,4 @@
+// A round is the writes of one run, which become one plan. This file collects them, and checks each against the policy.
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { actionRefusal } from '#libs/changes';

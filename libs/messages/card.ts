@@ -81,6 +81,6 @@ export const Card = z.object({
 });
 export type Card = z.infer<typeof Card>;
 
-/** What later plans did about a request's cards: the id of each plan, by the name of what it did. They are only added to. */
+/** What later plans did to a request's cards. Each key names a fact, such as an undone step, and its value is the plan's id. */
 export const Amendments = z.record(z.string(), z.string());
 export type Amendments = z.infer<typeof Amendments>;

@@ -1,3 +1,4 @@
+// The messages of one round of a change: query's proposal, a person's decision, and the news that it was applied.
 import { z } from 'zod';
 import { Evidence } from './answer/evidence.ts';
 import { Card } from './card.ts';
@@ -17,14 +18,14 @@ export const Step = z.object({
 });
 export type Step = z.infer<typeof Step>;
 
-/** What query needs back in order to go on, and what the replies of a change say of how it was planned. */
+/** How a plan came about. Approval shows it in its replies, and hands it back so that query can replay the program. */
 export const Provenance = z.object({
   route: z.enum(['recipe', 'model', 'code']).optional(),
   recipe: RecipeCall.optional(),
   evidence: Evidence,
   /** The program and its journal, sealed by query. Absent when there is nothing to replay. */
   journal: z.base64().optional(),
-  /** The program stopped for want of a write's result, so another round may follow. */
+  /** The program needs a write's result to continue, so another round may follow. */
   unfinished: z.boolean(),
 });
 export type Provenance = z.infer<typeof Provenance>;
@@ -45,7 +46,7 @@ export const Decision = z.object({
   hash: z.string(),
   verdict: z.enum(['approve', 'reject']),
   decider: Asker,
-  /** Of the click, which is what a card's deadline applies to. */
+  /** When the person decided. The card's deadline applies to this, not to when the decision arrives. */
   at: z.iso.datetime(),
   signature: z.string(),
 });

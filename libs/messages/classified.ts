@@ -7,7 +7,7 @@ export type Intent = z.infer<typeof Intent>;
 export const Usage = z.object({ modelCalls: z.number(), tokens: z.number() });
 export type Usage = z.infer<typeof Usage>;
 
-/** Query answers it, since only query knows which sources are connected. */
+/** The recipe call for "help". Query answers it, since only query knows which sources are connected. */
 export const HELP = { name: 'help', params: {} };
 
 export const Classified = Received.extend({
@@ -17,7 +17,7 @@ export const Classified = Received.extend({
   recipe: RecipeCall.optional(),
   /** Recipes to suggest when no model can answer. */
   nearest: z.array(z.string()),
-  /** What to suggest them for. */
+  /** The scope to fill into those suggestions. */
   scope: Scope.optional(),
   /** What classifying cost, for the evidence. */
   usage: Usage,

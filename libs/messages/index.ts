@@ -1,19 +1,17 @@
 // What the services say to each other: the schema of every request, reply, card and audit event, and the queues that
 // carry them. Replies, plans and requests are also stored in these shapes, so a change here is a change of format.
-export { Answer, barsOf, Cell, Column, Series, Table, tableOf } from './answer/answer.ts';
+export { Answer, barsOf, Cell, Column, Series, Table, tableOf, Triage } from './answer/answer.ts';
 export { Call, combineEvidence, emptyEvidence, Evidence, Link } from './answer/evidence.ts';
 export { formatBytes, formatCell, formatCount, formatPercent, isNumeric } from './answer/format.ts';
-export { Triage } from './answer/triage.ts';
 export { AuditEvent } from './audit-event.ts';
 export { Amendments, Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
 export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';
 export { Classified, HELP, Intent, Usage } from './classified.ts';
-export { CONSUMER, inboxPrefix, KEY_PREFIX, payloadKey, streamName, subjectName } from './names.ts';
 export {
   failure,
   footerLines,
+  givenUpError,
   givenUpReply,
-  internalFault,
   isFinal,
   Reply,
   replyTo,
@@ -39,4 +37,14 @@ export {
 } from './request.ts';
 export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } from './signatures.ts';
 export { encodeStage, isEnd, stageOf, type Stage } from './stage.ts';
-export { topics, type Payload, type Topic } from './topics.ts';
+export {
+  CONSUMER,
+  inboxPrefix,
+  KEY_PREFIX,
+  payloadKey,
+  streamName,
+  subjectName,
+  topics,
+  type Payload,
+  type Topic,
+} from './topics.ts';

@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import type { OpsError, Phrase } from '#libs/base';
-import { Answer } from './answer/answer.ts';
+import { OpsError, type Phrase } from '#libs/base';
+import { Answer, Triage } from './answer/answer.ts';
 import { emptyEvidence, Evidence, evidenceLine, windowLines } from './answer/evidence.ts';
-import { Triage } from './answer/triage.ts';
 import { Amendments, Card } from './card.ts';
 import { isGranted, RecipeCall, Request } from './request.ts';
 import { encodeStage, type Stage } from './stage.ts';
@@ -22,7 +21,7 @@ export const Status = z.enum([
 export type Status = z.infer<typeof Status>;
 
 /** The statuses of a request that got what it asked for, or is on its way there. */
-const WHOLE: Status[] = ['answered', 'awaiting_approval', 'applied', 'rejected'];
+const COMPLETE_STATUSES: Status[] = ['answered', 'awaiting_approval', 'applied', 'rejected'];
 
 export const Reply = z.object({
   request: Request,
@@ -45,11 +44,11 @@ export const Reply = z.object({
 });
 export type Reply = z.infer<typeof Reply>;
 
-/** What a service has to say. With no `stage`, it is the first word on a question or its answer. */
+/** A reply as a service writes it. `stage` defaults to `working` or `answered`, according to the status. */
 export type ReplyBody = Pick<Reply, 'status' | 'answer'> &
   Partial<Omit<Reply, 'request' | 'sequence'>> & { stage?: Stage };
 
-/** Whether whoever waits can stop: nothing more happens until a person acts. */
+/** Whether a client can stop waiting. After such a reply, nothing more happens until a person acts. */
 export function isFinal({ status }: Pick<Reply, 'status'>): boolean {
   return status !== 'working';
 }
@@ -60,7 +59,7 @@ export function replyTo(request: Request, { stage, ...body }: ReplyBody): Reply 
     request,
     ...body,
     sequence: encodeStage(stage ?? { phase: isFinal(body) ? 'answered' : 'working' }),
-    evidence: { ...evidence, complete: evidence.complete && WHOLE.includes(body.status) },
+    evidence: { ...evidence, complete: evidence.complete && COMPLETE_STATUSES.includes(body.status) },
   };
 }
 
@@ -69,23 +68,28 @@ export function textReply(status: Status, text: Phrase, { language }: Request): 
   return { status, answer: { headline: text[language] } };
 }
 
+/** Turns an error into a reply. The error says whether its status is `failed`, `refused` or `clarify`. */
 export function failure(error: OpsError, request: Request): ReplyBody {
   return textReply(error.failure, error.phrase, request);
 }
 
-export function internalFault({ id }: Request): Phrase {
-  return {
-    en: `I could not finish this because of a fault inside opsgate. If it happens again, give an admin the request id ${id}.`,
-    ko: `opsgate 내부 오류로 처리하지 못했습니다. 반복되면 관리자에게 요청 ID(${id})를 전달하세요.`,
-  };
+/** What the asker is told when their request's message failed every attempt, and went to the dead letters. */
+export function givenUpError({ id }: Request): OpsError {
+  return new OpsError(
+    {
+      en: `I could not finish this because of a fault inside opsgate. If it happens again, give an admin the request id ${id}.`,
+      ko: `opsgate 내부 오류로 처리하지 못했습니다. 반복되면 관리자에게 요청 ID(${id})를 전달하세요.`,
+    },
+    { code: 'given_up' },
+  );
 }
 
-/** For a request whose message went to the dead letters. The answer to a retry replaces it. */
+/** If an admin retries the dead letter, its answer replaces this reply. */
 export function givenUpReply(request: Request): ReplyBody {
-  return { ...textReply('failed', internalFault(request), request), stage: { phase: 'unanswered' } };
+  return { ...failure(givenUpError(request), request), stage: { phase: 'unanswered' } };
 }
 
-/** The sources that a reply drew on. One that was closed to the asker gave nothing. */
+/** The sources that a reply drew on. One that the asker is not granted gave nothing, so it is left out. */
 export function sourcesOf({ request, evidence }: Reply): string[] {
   return [...new Set(evidence.calls.map(({ source }) => source))].filter((source) => isGranted(request.asker, source));
 }

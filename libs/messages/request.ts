@@ -4,7 +4,7 @@ import { Language } from '#libs/base';
 export const MAX_TEXT_CHARS = 8_000;
 export const MAX_CODE_CHARS = 100_000;
 
-/** Room for a scan of thousands of zones at the pace that Cloudflare's quota allows. */
+/** How long a request may take. It leaves room for thousands of calls to a source that limits their rate. */
 export const LIFETIME_MS = 20 * 60_000;
 
 export const Asker = z.object({
@@ -51,7 +51,7 @@ export const Request = z.object({
   revisits: z.object({ id: z.string(), to: z.enum(['undo', 'resume']) }).optional(),
   /** Nothing may be planned for it, whatever its words or its program say. For work that no person is asking for now. */
   readOnly: z.literal(true).optional(),
-  /** Ingest's, over all the other fields. */
+  /** Ingest's signature over all the other fields. */
   signature: z.string(),
 });
 export type Request = z.infer<typeof Request>;

@@ -11,7 +11,7 @@ export const topics = {
   received: Received,
   /** classifier to itself: the rules could not tell. */
   unsure: Classified,
-  /** classifier to query: needs no sandbox. */
+  /** classifier to query: a recipe answers it. */
   recipes: Classified,
   /** classifier to query: a model's or a caller's program. */
   programs: Classified,
@@ -33,3 +33,15 @@ export const topics = {
 
 export type Topic = keyof typeof topics;
 export type Payload<T extends Topic> = z.infer<(typeof topics)[T]>;
+
+/** Where a topic lives in NATS. The version lets a later wire format run beside this one. */
+export const subjectName = (topic: Topic | `dead.${Topic | '*'}`): string => `opsgate.v1.${topic}`;
+export const streamName = (topic: Topic | 'dead'): string => `opsgate-v1-${topic}`;
+export const CONSUMER = 'workers';
+export const inboxPrefix = (identity: string): string => `_INBOX.opsgate-${identity}`;
+
+/** Where a payload that is too large for NATS waits in Redis. */
+export const payloadKey = (topic: Topic, id: string): string => `parcel:${topic}:${id}`;
+
+/** Begins every Redis key and channel. A later layout can live beside this one while it is migrated. */
+export const KEY_PREFIX = 'opsgate:1:';

@@ -19,12 +19,12 @@ export function toCsv(tables: Table[]): string {
     ...rows.map((row) => row.map((cell, index) => (isAmount(cell, columns[index]) ? { digits: String(cell) } : cell))),
   ]);
   return stringify(records, {
-    // Without the mark, Excel reads Korean in a legacy code page.
+    // Without a byte order mark, Excel reads Korean in a legacy code page.
     bom: true,
     record_delimiter: 'windows',
     quoted_string: true,
     escape_formulas: true,
-    // A negative number is no formula.
+    // A negative number starts with a minus sign, but must not be escaped as a formula.
     cast: { number: unescaped, object: ({ digits }) => unescaped(digits) },
   });
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { catalogs } from '#libs/sources';
 import { help } from './help.ts';
-import { withoutModel } from './without-model.ts';
+import { replyWithoutModel } from './without-model.ts';
 
 const cloudflare = catalogs.find(({ name }) => name === 'cloudflare');
 const request = { asker: { sources: ['*'] }, language: 'en' };
@@ -20,6 +20,6 @@ test('a suggestion is for the default zone when none is named, and never of a so
     defaults: { zone: 'example.org' },
     granted: [{ catalog: cloudflare }],
   };
-  expect(withoutModel(asked).paragraphs[0]).toContain('• ssl mode example.org');
-  expect(withoutModel({ ...asked, granted: [] }).paragraphs.join()).not.toContain('•');
+  expect(replyWithoutModel(asked).answer.paragraphs[0]).toContain('• ssl mode example.org');
+  expect(replyWithoutModel({ ...asked, granted: [] }).answer.paragraphs.join()).not.toContain('•');
 });

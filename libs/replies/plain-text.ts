@@ -31,7 +31,7 @@ export function plainText(reply: Reply): string {
   return sections.filter(Boolean).join('\n\n').replace(CONTROLS, ' ');
 }
 
-/** The last card leads, since the headline is its own. */
+/** The last card comes first, since the headline is about it. */
 function cardSections({ cards = [], request }: Reply): string[] {
   const { language } = request;
   const [last, ...earlier] = cards.toReversed();

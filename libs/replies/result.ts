@@ -39,20 +39,20 @@ export function toResult(reply: Reply): Result {
     text: plainText(reply),
     data,
     programs: reply.programs,
-    approval: pending && { ...planOf(pending, request.language), hash: cardHash(pending) },
-    plans: cards?.map((card) => planOf(card, request.language)),
+    approval: pending && { ...toResultPlan(pending, request.language), hash: cardHash(pending) },
+    plans: cards?.map((card) => toResultPlan(card, request.language)),
     evidence,
   };
 }
 
-function planOf(card: Card, language: Language): ResultPlan {
+function toResultPlan(card: Card, language: Language): ResultPlan {
   const { id, kind, state, requester, expiresAt, highRisk, needsSecondPerson, decidedBy } = card;
   const warnings = card.warnings.map((warning) => warning[language]);
-  const steps = card.steps.map((step) => stepOf(step, language));
+  const steps = card.steps.map((step) => toResultStep(step, language));
   return { id, kind, state, requester, expiresAt, highRisk, needsSecondPerson, decidedBy, warnings, steps };
 }
 
-function stepOf(step: CardStep, language: Language): ResultStep {
+function toResultStep(step: CardStep, language: Language): ResultStep {
   const { action, instance, title, before, after, highRisk, state, irreversible, note } = step;
   const warnings = step.warnings.map((warning) => warning[language]);
   return {

@@ -1,5 +1,5 @@
 import type { Phrase } from '#libs/base';
-import type { Answer, Classified, Scope } from '#libs/messages';
+import type { Classified, ReplyBody, Scope } from '#libs/messages';
 import { exampleIn, type Catalog } from '#libs/sources/kit';
 
 const NO_MODEL = {
@@ -18,8 +18,8 @@ interface Unanswered extends Pick<Classified, 'request' | 'nearest' | 'scope'> {
   defaults?: Scope;
 }
 
-/** For a message that no model can take: why, and the nearest requests that need none, in the asker's own scope. */
-export function withoutModel(unanswered: Unanswered, reason: Phrase = NO_MODEL): Answer {
+/** The reply when a request needs a model and none can answer. It says why, and suggests similar requests that need none. */
+export function replyWithoutModel(unanswered: Unanswered, reason: Phrase = NO_MODEL): ReplyBody {
   const { request, nearest, granted, defaults, scope } = unanswered;
   const { language } = request;
   const sources = granted.map(({ catalog }) => catalog);
@@ -31,8 +31,6 @@ export function withoutModel(unanswered: Unanswered, reason: Phrase = NO_MODEL):
   );
   const usages = nearest.flatMap((name) => sources.flatMap(({ phrasing }) => phrasing.orders?.[name]?.usage ?? []));
   const suggestions = examples.length > 0 ? [[LEAD[language], ...examples].join('\n')] : [];
-  return {
-    headline: reason[language],
-    paragraphs: [...usages.map((usage) => usage[language]), ...suggestions, MORE[language]],
-  };
+  const paragraphs = [...usages.map((usage) => usage[language]), ...suggestions, MORE[language]];
+  return { status: 'failed', answer: { headline: reason[language], paragraphs } };
 }

@@ -1,3 +1,4 @@
+// Reads the team directory: the notes and recipes that a team keeps in files.
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
-import type { Sealer } from '#libs/base';
+import { bigrams, type Sealer } from '#libs/base';
 import { resealHash } from '#libs/runtime';
 
 const POOL = 'examples';
@@ -11,7 +11,7 @@ const CHOSEN = 5;
 /** A question and the first program that answered it well. Both are stored with no personal data in them. */
 const Example = z.object({
   version: z.literal(1),
-  /** The request's. */
+  /** The id of the request. */
   id: z.string(),
   question: z.string(),
   program: z.string(),
@@ -52,19 +52,18 @@ export function openExamples(redis: Redis, sealer: Sealer): Examples {
 }
 
 /** Pairs of letters stand in for words, since Korean glues particles to them. */
-function pairsOf(text: string): Set<string> {
-  const letters = text.toLowerCase().replaceAll(/[^\p{L}\d]/gu, '');
-  return new Set(Array.from({ length: letters.length - 1 }, (_, at) => letters.slice(at, at + 2)));
+function letterPairs(text: string): Set<string> {
+  return new Set(bigrams(text.toLowerCase().replaceAll(/[^\p{L}\d]/gu, '')));
 }
 
 /** The five nearest to a question. The same pool and question always give the same five, in the same order. */
 export function chooseExamples(pool: Example[], question: string): Example[] {
-  const asked = pairsOf(question);
+  const asked = letterPairs(question);
   const ranked = pool.map((example) => {
-    const pairs = pairsOf(example.question);
+    const pairs = letterPairs(example.question);
     const likeness = pairs.intersection(asked).size / Math.max(pairs.union(asked).size, 1);
-    return { example, likeness, lot: hash('sha256', question + example.id) };
+    return { example, likeness, tieBreak: hash('sha256', question + example.id) };
   });
-  ranked.sort((a, b) => b.likeness - a.likeness || a.lot.localeCompare(b.lot));
+  ranked.sort((a, b) => b.likeness - a.likeness || a.tieBreak.localeCompare(b.tieBreak));
   return ranked.slice(0, CHOSEN).map(({ example }) => example);
 }

@@ -14,7 +14,7 @@ const SavedRecipe = z.object({
   name: z.string(),
   phrase: z.string(),
   program: z.string(),
-  /** Of the program as the approver saw it run. */
+  /** The hash of the program as the approver saw it run. A record that does not match it is ignored. */
   hash: z.string(),
   savedBy: z.string(),
   savedAt: z.iso.datetime(),
@@ -32,7 +32,7 @@ export interface RecipeStore {
   reseal(): Promise<void>;
 }
 
-const hashOf = (program: string): string => hash('sha256', program);
+const programHash = (program: string): string => hash('sha256', program);
 
 export function openRecipeStore(redis: Redis, sealer: Sealer, inFiles: TeamRecipe[]): RecipeStore {
   let known: { revision: string | null; recipes: TeamRecipe[] } = { revision: null, recipes: inFiles };
@@ -41,7 +41,7 @@ export function openRecipeStore(redis: Redis, sealer: Sealer, inFiles: TeamRecip
   async function saved(): Promise<SavedRecipe[]> {
     return Object.entries(await redis.hgetallBuffer(SAVED))
       .map(([name, sealed]) => SavedRecipe.parse(sealer.open(sealed, `${SAVED}:${name}`)))
-      .filter(({ program, hash: pinned }) => hashOf(program) === pinned)
+      .filter(({ program, hash: pinned }) => programHash(program) === pinned)
       .sort((a, b) => a.name.localeCompare(b.name));
   }
 
@@ -56,8 +56,13 @@ export function openRecipeStore(redis: Redis, sealer: Sealer, inFiles: TeamRecip
     },
     async save(fields) {
       const { name, program } = fields;
-      if ((await redis.hlen(SAVED)) >= MAX_SAVED) throw shelfFull();
-      const recipe: SavedRecipe = { version: 1, ...fields, hash: hashOf(program), savedAt: new Date().toISOString() };
+      if ((await redis.hlen(SAVED)) >= MAX_SAVED) throw tooManySaved();
+      const recipe: SavedRecipe = {
+        version: 1,
+        ...fields,
+        hash: programHash(program),
+        savedAt: new Date().toISOString(),
+      };
       if (isInFiles(name)) throw nameTaken(name);
       const results = await redis
         .multi()
@@ -96,7 +101,7 @@ const nameTaken = (name: string): OpsError =>
     { code: 'recipe_exists', failure: 'refused' },
   );
 
-const shelfFull = (): OpsError =>
+const tooManySaved = (): OpsError =>
   new OpsError(
     {
       en: `${MAX_SAVED} recipes are saved, which is the limit. Remove one first.`,

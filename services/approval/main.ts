@@ -1,41 +1,53 @@
-import { OpsError } from '#libs/base';
+// The approval service is the only one that holds write credentials. A change passes through it in three stages:
+//   planning/   checks what query proposed, reads the current state, stores a plan and shows its card.
+//   deciding/   counts the first valid decision on that card, or lets the card expire.
+//   applying/   sends each step of an approved plan, at most once.
+// All three keep their state in storage/, so any replica can take over, and reply to the asker through reporting/.
 import { announceWritable } from '#libs/changes';
-import { createVerifier, internalFault } from '#libs/messages';
+import { createVerifier, givenUpError } from '#libs/messages';
 import type { Running, Service } from '#libs/runtime';
-import { decide, endOverduePlan } from './decide.ts';
-import type { Office } from './office.ts';
-import { propose, turnDown } from './propose.ts';
-import { createStore } from './store.ts';
+import { applyPlan } from './applying/apply.ts';
+import type { ApplyingDeps } from './applying/execution.ts';
+import { decide, endOverduePlan, type DecidingDeps } from './deciding/decide.ts';
+import { propose, refuseProposal, type PlanningDeps } from './planning/propose.ts';
+import { createReporter } from './reporting/report.ts';
+import { createStore } from './storage/store.ts';
 import { connectWriters } from './writers.ts';
 
 export async function start(service: Service): Promise<Running> {
-  const { bus, redis, log, now, timings } = service;
-  const office: Office = {
-    service,
-    store: createStore(redis, service.sealer('plans'), now),
-    writers: await connectWriters(service),
-    verify: createVerifier(service.keyring('verifying')),
+  const { bus, redis, policy, trail, reply, log, now, timings } = service;
+  const store = createStore(redis, service.sealer('plans'), now);
+  const verify = createVerifier(service.keyring('verifying'));
+  const report = createReporter({ store, reply, bus, now });
+  const writers = await connectWriters(service);
+  await announceWritable(redis, [...writers.keys()]);
+  if (writers.size === 0) log.info('no write credentials: read-only');
+
+  const everyStage = { store, redis, policy, trail, report, now };
+  const planning: PlanningDeps = { ...everyStage, writers, verify, reply };
+  const applying: ApplyingDeps = { ...everyStage, writers, timings };
+  const deciding: DecidingDeps = {
+    ...everyStage,
+    verify,
+    apply: (plan, stopping) => applyPlan(applying, plan, stopping),
   };
-  await announceWritable(redis, [...office.writers.keys()]);
-  if (office.writers.size === 0) log.info('no write credentials: read-only');
 
   bus.consume('proposed', {
     concurrency: 16,
-    handle: (proposal) => propose(office, proposal),
+    handle: (proposal) => propose(planning, proposal),
     async giveUp(proposal) {
-      if (!office.verify('request', proposal.request)) return;
-      await turnDown(office, proposal, new OpsError(internalFault(proposal.request), { code: 'given_up' }));
+      if (verify('request', proposal.request)) await refuseProposal(planning, proposal, givenUpError(proposal.request));
     },
   });
-  // A plan whose decision is given up on stays open, and its timer tells how it ended.
+  // No `giveUp` is needed here. If a decision goes to the dead letters, the plan's timer still reports how it ended.
   bus.consume('decided', {
     concurrency: 64,
     attempts: 20,
-    handle: (decision, delivery) => decide(office, decision, delivery),
+    handle: (decision, delivery) => decide(deciding, decision, delivery),
   });
 
-  const stopTimers = office.store.timers.run({
-    fire: (planId, stopping) => endOverduePlan(office, planId, stopping),
+  const stopTimers = store.timers.run({
+    fire: (planId, stopping) => endOverduePlan(deciding, planId, stopping),
     everyMs: timings.approval.timersMs,
     now,
     log,

@@ -1,3 +1,5 @@
+// What is stored about one round of a change: the plan, how it was decided, and each attempt to send a step. The card
+// that people see is computed from these three, so its state is never stored a second time.
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { Phrase } from '#libs/base';
@@ -8,7 +10,7 @@ export const PlanStep = Step.extend({
   undoes: StepId.optional(),
   /** For a step that is planned again: where it was first planned. */
   retries: StepId.optional(),
-  /** An earlier plan sent it, and never learnt the outcome. */
+  /** An earlier plan sent this step, and never learned whether it took effect. */
   inDoubt: z.boolean().optional(),
 });
 export type PlanStep = z.infer<typeof PlanStep>;
@@ -19,10 +21,10 @@ export const Plan = z.object({
   request: Request,
   round: z.int(),
   steps: z.array(PlanStep),
-  /** As first shown: what a decision's hash covers. */
+  /** The card as it was first shown. A decision carries the hash of this. */
   card: Card,
   provenance: Provenance,
-  /** The answers, by call, to the writes of this round that an earlier plan already applied. */
+  /** For a resume: what the source answered to the writes that the earlier plan applied, by the program's call. */
   responses: z.record(z.string(), z.unknown()),
   /** For an undo: the request that it takes back. */
   undoOf: z.string().optional(),
@@ -33,17 +35,17 @@ export const Plan = z.object({
 });
 export type Plan = z.infer<typeof Plan>;
 
-/** Stored once. Whoever stores it first has decided the plan. */
-export const Verdict = z.object({
+/** How a plan was decided. Only the first one to be stored counts. `needless` means that every step was in place. */
+export const Resolution = z.object({
   kind: z.enum(['approve', 'reject', 'expire', 'needless']),
   at: z.iso.datetime(),
   decision: Decision.pick({ id: true, verdict: true, decider: true }).optional(),
 });
-export type Verdict = z.infer<typeof Verdict>;
+export type Resolution = z.infer<typeof Resolution>;
 
 const Inspected = z.object({ preview: Preview, memo: z.unknown().optional() });
 
-/** Stored before a send and again after it. */
+/** The state of one step. It is stored as `sending` before the write is sent, and replaced by the outcome afterwards. */
 export const Attempt = z.discriminatedUnion('state', [
   z.object({ state: z.literal('sending'), sentAt: z.number(), inspection: Inspected }),
   z.object({
@@ -57,26 +59,27 @@ export const Attempt = z.discriminatedUnion('state', [
   z.object({ state: z.enum(['failed', 'unknown']), note: Phrase }),
 ]);
 export type Attempt = z.infer<typeof Attempt>;
-export type Intent = Extract<Attempt, { state: 'sending' }>;
-export type Outcome = Exclude<Attempt, Intent>;
+export type WriteIntent = Extract<Attempt, { state: 'sending' }>;
+export type StepOutcome = Exclude<Attempt, WriteIntent>;
 
 /** A plan with all that has happened to it. */
-export interface Dossier extends Plan {
-  verdict: Verdict | undefined;
+export interface StoredPlan extends Plan {
+  verdict: Resolution | undefined;
   attempts: (Attempt | undefined)[];
 }
 
-/** The same for every delivery of one proposal, and short enough to type. */
-export function planIdOf(requestId: string, round: number): string {
+/** A redelivered proposal gets the same id, so it makes no second plan. The id is short enough to type. */
+export function planIdFor(requestId: string, round: number): string {
   return hash('sha256', `${requestId}:${round}`).slice(0, 16);
 }
 
+/** Whether the step needs no more work: it was applied, or its result was there already. */
 export function isDone(attempt: Attempt | undefined): attempt is Extract<Attempt, { state: 'applied' | 'in_place' }> {
   return attempt?.state === 'applied' || attempt?.state === 'in_place';
 }
 
 /** What the source answered to each write of the round so far, by the program's call. */
-export function responsesOf({ steps, attempts, responses }: Dossier): Record<string, unknown> {
+export function writeResponses({ steps, attempts, responses }: StoredPlan): Record<string, unknown> {
   const own = steps.flatMap(({ call }, index): [number, unknown][] => {
     const attempt = attempts[index];
     return call !== undefined && isDone(attempt) ? [[call, attempt.response]] : [];
@@ -85,9 +88,9 @@ export function responsesOf({ steps, attempts, responses }: Dossier): Record<str
 }
 
 /** The card as it stands now. */
-export function cardOf(dossier: Dossier): Card {
-  const { card, verdict, attempts } = dossier;
-  const state = stateOf(dossier);
+export function cardOf(plan: StoredPlan): Card {
+  const { card, verdict, attempts } = plan;
+  const state = cardState(plan);
   const isOpen = state === 'pending' || state === 'applying';
   const steps = card.steps.map((step, index): CardStep => {
     const attempt = attempts[index];
@@ -99,7 +102,7 @@ export function cardOf(dossier: Dossier): Card {
   return { ...card, state, steps, decidedBy: decision?.decider.id, decidedAt: decision && verdict.at };
 }
 
-function stateOf({ verdict, attempts }: Dossier): Card['state'] {
+function cardState({ verdict, attempts }: StoredPlan): Card['state'] {
   if (!verdict) return 'pending';
   if (verdict.kind === 'reject') return 'rejected';
   if (verdict.kind === 'expire') return 'expired';

@@ -1,12 +1,20 @@
+// The only place where write credentials become clients. The linter forbids `createWriter` anywhere else.
 import { enabledInstances } from '#libs/config';
 import type { Service } from '#libs/runtime';
 import { allSources } from '#libs/sources';
 import type { Writer } from '#libs/sources/kit';
 
+/** By the name of the source. */
 export type Writers = Map<string, Writer>;
 
-/** By source, for those that have write credentials. Without any, no client is loaded. */
-export async function connectWriters({ env, policy, redis, timings, log }: Service): Promise<Writers> {
+/** Connects the sources that have write credentials. The write code of the others is never loaded. */
+export async function connectWriters({
+  env,
+  policy,
+  redis,
+  timings,
+  log,
+}: Pick<Service, 'env' | 'policy' | 'redis' | 'timings' | 'log'>): Promise<Writers> {
   const writers: Writers = new Map();
   for (const { catalog, write } of allSources) {
     const instances = enabledInstances(catalog, policy, env);

@@ -1,7 +1,7 @@
 import { fastify, type FastifyInstance, type FastifyRequest } from 'fastify';
 import { createApiKeys, keyDigest } from '#libs/access';
 import { lokiApi, type LokiReply } from '#libs/logql';
-import { listen, type Service } from '#libs/runtime';
+import type { Service } from '#libs/runtime';
 import type { Readers } from './reading/readers.ts';
 
 /** A Korean letter takes nine bytes of a URL, and a query can have 5,000. */
@@ -10,13 +10,16 @@ const MAX_HEADER_BYTES = 64_000;
 const NO_KEY = { status: 401, body: 'Send an API key with the audit role, as a bearer token or as a password.' };
 
 /** Loki's API, for keys with the audit role. */
-export async function serveHttp(service: Service, readers: Readers): Promise<FastifyInstance> {
+export async function createHttpApi(
+  service: Pick<Service, 'env' | 'redis' | 'log' | 'key' | 'sealer'>,
+  readers: Readers,
+): Promise<FastifyInstance> {
   const { env, redis, log } = service;
   const sealer = service.sealer('access');
   const keys = createApiKeys({ redis, sealer, adminDigest: env.OPSGATE_ADMIN_DIGEST, defaultSources: [] });
   const servicesDigest = keyDigest(service.key('audit').toString('hex'));
 
-  async function refusalOf({ headers }: FastifyRequest): Promise<LokiReply | undefined> {
+  async function checkKey({ headers }: FastifyRequest): Promise<LokiReply | undefined> {
     const secret = secretIn(headers.authorization);
     if (!secret) return NO_KEY;
     if (keyDigest(secret) === servicesDigest) return undefined;
@@ -36,15 +39,13 @@ export async function serveHttp(service: Service, readers: Readers): Promise<Fas
   });
 
   await http.register(lokiApi, {
-    refusalOf,
+    refusalOf: checkKey,
     respond: (call) => readers.respond(call),
   });
-
-  await listen(http, service, 'OPSGATE_AUDIT_PORT');
   return http;
 }
 
-/** Under basic authentication the user's name is of no account. */
+/** Takes a bearer token, or the password of basic authentication. The user name is ignored. */
 function secretIn(header = ''): string | undefined {
   const [, scheme = '', value = ''] = /^(bearer|basic) +(\S+) *$/i.exec(header) ?? [];
   if (scheme.toLowerCase() === 'bearer') return value;

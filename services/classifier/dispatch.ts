@@ -13,22 +13,24 @@ const OFF_TOPIC = {
 
 const ACTIONS = catalogs.flatMap(({ changes }) => changes?.actions ?? []);
 
-/** The rules know each action's default class; the policy has the last word. */
-export function intentUnder(policy: Policy, { intent, action }: Classification): Classification['intent'] {
+export type DispatchDeps = Pick<Service, 'policy' | 'redis' | 'reply' | 'enqueue'>;
+
+/** The rules call an opt-in action forbidden. It is an ordinary write if the policy has turned it on. */
+export function intentUnderPolicy(policy: Policy, { intent, action }: Classification): Classification['intent'] {
   const named = ACTIONS.find(({ name }) => name === action);
   return intent === 'forbidden' && named && !actionRefusal(named, policy) ? 'write' : intent;
 }
 
 /** Sends a request whose intent is settled on to query, or refuses it at once. The gate still judges every call. */
 export async function dispatch(
-  service: Service,
+  deps: DispatchDeps,
   classified: Classified,
-  ruling?: Pick<Classification, 'action' | 'refusal'>,
+  match?: Pick<Classification, 'action' | 'refusal'>,
 ): Promise<void> {
   const { request, intent, recipe, usage } = classified;
-  const forward = (): Promise<void> => service.enqueue(recipe ? 'recipes' : 'programs', classified);
+  const forward = (): Promise<void> => deps.enqueue(recipe ? 'recipes' : 'programs', classified);
   const refuse = (reason: Phrase): Promise<void> =>
-    service.reply(request, {
+    deps.reply(request, {
       ...textReply('refused', reason, request),
       evidence: {
         ...emptyEvidence(request.asOf),
@@ -41,22 +43,22 @@ export async function dispatch(
   if (intent === 'other') return refuse(OFF_TOPIC);
   if (request.readOnly) return refuse(ONLY_READS);
 
-  const action = ACTIONS.find(({ name }) => name === ruling?.action);
-  const turnedOff = action && actionRefusal(action, service.policy);
-  if (intent === 'forbidden') return refuse(ruling?.refusal ?? turnedOff ?? (await notOffered(service)));
+  const action = ACTIONS.find(({ name }) => name === match?.action);
+  const turnedOff = action && actionRefusal(action, deps.policy);
+  if (intent === 'forbidden') return refuse(match?.refusal ?? turnedOff ?? (await notOffered(deps)));
   if (turnedOff) return refuse(turnedOff);
 
   const targets = catalogs.filter((catalog) =>
-    action ? catalog.changes?.actions.includes(action) : changesOffered(catalog, service.policy).length > 0,
+    action ? catalog.changes?.actions.includes(action) : changesOffered(catalog, deps.policy).length > 0,
   );
-  if (targets.length === 0) return refuse(await notOffered(service));
-  const writable = await writableSources(service.redis);
+  if (targets.length === 0) return refuse(await notOffered(deps));
+  const writable = await writableSources(deps.redis);
   if (!writable || targets.some(({ name }) => writable.includes(name))) return forward();
-  return refuse(noWriteCredentials(targets.flatMap((catalog) => variableNames(catalog, service.policy, 'write'))));
+  return refuse(noWriteCredentials(targets.flatMap((catalog) => variableNames(catalog, deps.policy, 'write'))));
 }
 
-/** For a request that no rule has its own words for: that it cannot be done, and what can. */
-async function notOffered({ redis, policy }: Service): Promise<Phrase> {
+/** The general refusal, for when no rule has a more exact one. It lists the changes that are possible. */
+async function notOffered({ redis, policy }: Pick<DispatchDeps, 'redis' | 'policy'>): Promise<Phrase> {
   const writable = await writableSources(redis);
   const kinds = catalogs.flatMap((catalog) =>
     !writable || writable.includes(catalog.name) ? changesOffered(catalog, policy) : [],

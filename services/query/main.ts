@@ -1,60 +1,77 @@
+// The query service answers classified requests. It holds the read credentials, and it never writes: a write that a
+// recipe or program asks for is proposed to the approval service. Its folders, from the top down:
+//   routes/      the ways to an answer: a recipe, a model's program, a caller's program, or a replay after an approval.
+//   handling/    what every route needs around it: a fair share, a time limit, audit events and the reply.
+//   model/       the conversation with a model.
+//   program/     running a program in the sandbox, and journaling its calls.
+//   briefing/    what a model or an agent is told about the sources.
+//   context/     the state of one request while it is answered.
+//   presenting/  turning a program's value into an answer.
 import { availableParallelism } from 'node:os';
-import { givenUpReply, internalFault, type Classified } from '#libs/messages';
+import { givenUpError, givenUpReply, type Classified } from '#libs/messages';
 import { connectModel } from '#libs/model';
 import type { Running, Service } from '#libs/runtime';
 import { createSandbox } from '#libs/sandbox';
 import { openExamples, openRecipeStore, readTeam } from '#libs/team';
-import { attend } from './attend.ts';
-import { answerByCode } from './by-code.ts';
-import { answerByModel } from './by-model.ts';
-import { answerByRecipe } from './by-recipe.ts';
-import type { Workshop } from './inquiry.ts';
-import { cutShort, replay } from './replay.ts';
-import { sharedFairly } from './shares.ts';
+import { withFairShare } from './handling/fair-share.ts';
+import { handleRequest, type HandlingDeps, type Route } from './handling/handle-request.ts';
+import type { ProgramDeps } from './program/run.ts';
+import { answerByCode } from './routes/by-code.ts';
+import { answerByModel } from './routes/by-model.ts';
+import { answerByRecipe } from './routes/by-recipe.ts';
+import { replay, replayFailure } from './routes/replay.ts';
 import { connectSources } from './sources.ts';
 
 export async function start(service: Service): Promise<Running> {
-  const { bus, redis, log } = service;
+  const { bus, redis, policy, trail, concealer, tokenizer, reply, enqueue, log, now, timings } = service;
   const team = readTeam(service.env);
   const sandbox = createSandbox({
     size: Math.max(4, availableParallelism()),
     log,
     onKill: service.metrics.sandboxKill,
   });
-  const workshop: Workshop = {
-    service,
+  const sources = await connectSources(service);
+  const askModel = connectModel(service);
+  const journalSealer = service.sealer('journals');
+
+  const handling: HandlingDeps = { sources, journalSealer, bus, policy, trail, concealer, reply, log, now, timings };
+  const programs: ProgramDeps = {
     sandbox,
-    sources: await connectSources(service),
-    askModel: connectModel(service),
+    sources,
+    policy,
+    redis,
     notes: team.notes,
     recipeStore: openRecipeStore(redis, service.sealer('team'), team.recipes),
     examples: openExamples(redis, service.sealer('team')),
   };
-  const giveUp = ({ request }: Classified): Promise<void> => service.reply(request, givenUpReply(request));
+  const byRecipe: Route = (context) => answerByRecipe({ ...programs, askModel, tokenizer, enqueue }, context);
+  const byModel: Route = (context) => answerByModel({ ...programs, askModel, tokenizer, now }, context);
+  const byCode: Route = (context) => answerByCode(programs, context);
+  const giveUp = ({ request }: Classified): Promise<void> => reply(request, givenUpReply(request));
 
   bus.consume(
     'recipes',
-    sharedFairly(service, {
+    withFairShare(reply, {
       concurrency: 256,
-      handle: (classified, { signal }) => attend(workshop, classified, signal, answerByRecipe),
+      handle: (classified, { signal }) => handleRequest(handling, classified, signal, byRecipe),
       giveUp,
     }),
   );
   bus.consume(
     'programs',
-    sharedFairly(service, {
+    withFairShare(reply, {
       concurrency: service.settings.OPSGATE_MODEL_CONCURRENCY,
       // Each attempt may cost model calls.
       attempts: 3,
       handle: (classified, { signal }) =>
-        attend(workshop, classified, signal, 'code' in classified.request.input ? answerByCode : answerByModel),
+        handleRequest(handling, classified, signal, 'code' in classified.request.input ? byCode : byModel),
       giveUp,
     }),
   );
   bus.consume('applied', {
     concurrency: 16,
-    handle: (applied, { signal }) => replay(workshop, applied, signal),
-    giveUp: (applied) => service.reply(applied.request, cutShort(applied, internalFault(applied.request))),
+    handle: (applied, { signal }) => replay({ ...handling, ...programs }, applied, signal),
+    giveUp: (applied) => reply(applied.request, replayFailure(applied, givenUpError(applied.request))),
   });
   return { stop: () => sandbox.close() };
 }

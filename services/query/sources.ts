@@ -8,8 +8,14 @@ export interface ConnectedSource {
   reader: Reader;
 }
 
-/** The sources whose variables are set. The others' clients are never loaded. */
-export async function connectSources({ env, policy, redis, timings, log }: Service): Promise<ConnectedSource[]> {
+/** Connects the sources whose variables are set. The clients of the others are never loaded. */
+export async function connectSources({
+  env,
+  policy,
+  redis,
+  timings,
+  log,
+}: Pick<Service, 'env' | 'policy' | 'redis' | 'timings' | 'log'>): Promise<ConnectedSource[]> {
   const sources: ConnectedSource[] = [];
   for (const { catalog, read } of allSources) {
     const instances = enabledInstances(catalog, policy, env);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Language, Phrase } from '#libs/base';
+import { Link } from './evidence.ts';
 
 /** Cells hold exact values; a column's kind says how to show them. A percent is 0 to 100, a time is ISO 8601. */
 export const Cell = z.union([z.string(), z.number(), z.null()]);
@@ -58,3 +59,10 @@ export function barsOf(
   }));
   return { bars, perBar };
 }
+
+/** The issues of an answer's table, for a surface that can walk a person through them one at a time. */
+export const Triage = z.object({
+  repository: z.string(),
+  issues: z.array(z.object({ number: z.int(), answer: Answer, link: Link })),
+});
+export type Triage = z.infer<typeof Triage>;

@@ -24,7 +24,7 @@ export const Evidence = z.object({
   links: z.array(Link).optional(),
   /** Lines that name the sources, the request and the SQL. */
   basis: z.array(z.string()).optional(),
-  /** Those of the asker's `personalSources` that were drawn on, if only from a cache or to brief a model. */
+  /** Those of the asker's `personalSources` that were drawn on, even through a cache or a model's briefing. */
   personalSources: z.array(z.string()).optional(),
   modelCalls: z.number(),
   tokens: z.number(),
@@ -52,7 +52,7 @@ export function windowLines({ windows }: Evidence, { language, timezone }: Local
 /** `basis` names how the answer was made, such as "recipe dns.list". */
 export function evidenceLine(evidence: Evidence, basis: string, { language, timezone }: Locale): string {
   const { modelCalls, tokens } = evidence;
-  // What the gate refused, or only planned, never left.
+  // A call that the gate refused or only planned never reached the source.
   const calls = evidence.calls.filter(({ outcome }) => outcome === 'ok' || outcome === 'failed');
   const asOf = `${formatInstant(evidence.asOf, timezone)} (${timezone})`;
   const parts = {

@@ -8,7 +8,7 @@ const FLOAT_ERROR = 1e-9;
 const counts = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
 const smallAmounts = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 
-/** Decimal units, as on Cloudflare's dashboard. */
+/** Uses decimal units (1 kB is 1,000 B), as providers' dashboards do. */
 export function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log10(Math.max(Math.abs(bytes), 1)) / 3), BYTE_UNITS.length - 1);
   return power === 0 ? `${formatCount(bytes)} B` : `${(bytes / 1000 ** power).toFixed(2)} ${BYTE_UNITS[power]}`;

@@ -1,19 +1,24 @@
+// Turns stored events into LogQL entries.
 import type { SelectQueryBuilder } from 'kysely';
 import type { Entry, Labels } from '#libs/logql';
-import { TIME_AS_TEXT } from '../record/chain.ts';
-import type { Database, Tables } from '../record/schema.ts';
+import { TIME_AS_TEXT } from '../storage/chain.ts';
+import type { Database, Tables } from '../storage/schema.ts';
 
 export const CHANGED = 'changed_';
 /** The metadata that an event has a column for. */
 export const TEXT_METADATA = ['request_id', 'actor', 'place'] as const;
 
-export type Picked = SelectQueryBuilder<Tables, 'events', { sequence: number }>;
+export type EventSelection = SelectQueryBuilder<Tables, 'events', { sequence: number }>;
 
 export const isMetadata = (name: string): boolean =>
   [...TEXT_METADATA, 'tokens', 'ms'].includes(name) || name.startsWith(CHANGED);
 
 /** The picked events as entries, oldest first. Picking by sequence lets an index choose them before any is read. */
-export async function entriesOf(database: Database, picked: Picked, streams: Map<number, Labels>): Promise<Entry[]> {
+export async function readEntries(
+  database: Database,
+  picked: EventSelection,
+  streams: Map<number, Labels>,
+): Promise<Entry[]> {
   const rows = await database
     .selectFrom('events')
     .select([TIME_AS_TEXT, 'stream', ...TEXT_METADATA, 'tokens', 'ms', 'line'])

@@ -1,13 +1,19 @@
 import type { Labels, LogStore, Span } from '#libs/logql';
-import type { Database, Engine } from '../record/schema.ts';
-import { entriesOf, isMetadata } from './entries.ts';
+import type { Database, Engine } from '../storage/schema.ts';
+import { readEntries, isMetadata } from './entries.ts';
 import { scanEvents } from './scan.ts';
-import { storablePartOf } from './span.ts';
-import { isRolledUp, totalsOf } from './totals.ts';
+import { isRolledUp, readTotals } from './totals.ts';
 
 const MAX_ARRIVALS = 1_000;
 
-/** The record as LogQL sees it, on either engine. */
+const LATEST = 2n ** 63n - 1n;
+
+const clampTime = (time: bigint): bigint => (time < 0n ? 0n : time > LATEST ? LATEST : time);
+
+/** The part of a span in which an event can lie. A database takes no time beyond 64 bits of nanoseconds. */
+export const storablePartOf = ({ start, end }: Span): Span => ({ start: clampTime(start), end: clampTime(end) });
+
+/** The audit log as LogQL sees it, on either engine. */
 export function openLogStore(database: Database, engine: Engine): LogStore {
   const streams = new Map<number, Labels>();
   const ids = new WeakMap<Labels, number>();
@@ -54,13 +60,13 @@ export function openLogStore(database: Database, engine: Engine): LogStore {
       await readStreams();
       const events = database.selectFrom('events').select('sequence');
       const picked = events.where('sequence', '>', after).where('sequence', '<=', cursor);
-      return { entries: await entriesOf(database, picked, streams), cursor };
+      return { entries: await readEntries(database, picked, streams), cursor };
     },
 
     rollups: {
       covers: (measure, groupedBy) => isRolledUp(measure) && !groupedBy.some(isMetadata),
       totals: ({ measure, groups, spans }) =>
-        totalsOf(database, engine, measure, groups.map(idsOf), spans.map(storablePartOf)),
+        readTotals(database, engine, measure, groups.map(idsOf), spans.map(storablePartOf)),
     },
   };
 }

@@ -1,7 +1,7 @@
 import { Piscina } from 'piscina';
 import { shipped } from '#libs/base';
 import type { LokiCall, LokiReply } from '#libs/logql';
-import type { Location } from '../record/database.ts';
+import type { Location } from '../storage/database.ts';
 
 const DEADLINE_MS = 30_000;
 const THREADS = 4;

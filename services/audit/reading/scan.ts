@@ -1,7 +1,8 @@
+// Reads the events that a log query may match, page by page. Hints from the query narrow the SQL, and LogQL filters the rest.
 import { sql } from 'kysely';
 import type { Entry, Labels, Scan, Span } from '#libs/logql';
-import type { Database, Engine } from '../record/schema.ts';
-import { CHANGED, entriesOf, TEXT_METADATA, type Picked } from './entries.ts';
+import type { Database, Engine } from '../storage/schema.ts';
+import { CHANGED, readEntries, TEXT_METADATA, type EventSelection } from './entries.ts';
 
 /** Most queries want the latest hundred, and the rest want many. */
 const FIRST_PAGE = 128;
@@ -32,10 +33,10 @@ export async function* scanEvents(
   const matching = wanted.length < streams.size ? hinted.where(stream, 'in', wanted) : hinted;
 
   let limit = FIRST_PAGE;
-  for (const slice of searching ? await slicesOf(database, span, forward) : [span]) {
+  for (const slice of searching ? await readSlices(database, span, forward) : [span]) {
     for (let { start, end } = slice; ; limit = Math.min(limit * 2, MAX_PAGE)) {
       const within = matching.where(time, '>=', start).where(time, '<', end);
-      const page = await entriesOf(database, within.orderBy(time, forward ? 'asc' : 'desc').limit(limit), streams);
+      const page = await readEntries(database, within.orderBy(time, forward ? 'asc' : 'desc').limit(limit), streams);
       const last = (forward ? page : page.reverse())[limit - 1];
       yield page;
       if (!last) break;
@@ -45,7 +46,7 @@ export async function* scanEvents(
   }
 }
 
-function narrow(events: Picked, { labels, substrings }: Scan['hints'], engine: Engine): Picked {
+function narrow(events: EventSelection, { labels, substrings }: Scan['hints'], engine: Engine): EventSelection {
   for (const [name, value] of Object.entries(labels).filter(([, text]) => isSendable(text))) {
     const column = TEXT_METADATA.find((known) => known === name);
     if (column) events = events.where(column, '=', value);
@@ -63,7 +64,7 @@ function narrow(events: Picked, { labels, substrings }: Scan['hints'], engine: E
 }
 
 /** Covers the part of the span that has events, in the order of reading. */
-async function slicesOf(database: Database, { start, end }: Span, forward: boolean): Promise<Span[]> {
+async function readSlices(database: Database, { start, end }: Span, forward: boolean): Promise<Span[]> {
   const edge = async (which: 'min' | 'max'): Promise<string | null | undefined> => {
     const within = database.selectFrom('events').where('time', '>=', start).where('time', '<', end);
     const found = within.select((row) => row.cast<string | null>(row.fn[which]('time'), 'text').as('nanos'));

@@ -1,10 +1,10 @@
+// Sums events for a metric query, from roll-ups wherever they fit.
 import { sql, type RawBuilder } from 'kysely';
 import type { Measure, Span, Total } from '#libs/logql';
-import { chunked } from '../record/chunked.ts';
-import { nanosIn, ROLLUP_MINUTES } from '../record/rollups.ts';
-import type { Database, Engine } from '../record/schema.ts';
+import { nanosIn, ROLLUP_MINUTES } from '../storage/rollups.ts';
+import { chunked, type Database, type Engine } from '../storage/schema.ts';
 
-/** A stretch that is read from the roll-ups of `minutes`, or from the events themselves when that is 0. */
+/** A part of a span that is read from the roll-ups of `minutes`, or from the events themselves when that is 0. */
 interface Piece extends Span {
   minutes: number;
 }
@@ -19,16 +19,16 @@ const SUMS = {
 export const isRolledUp = (measure: Measure): boolean => typeof measure === 'string' || measure.label === 'tokens';
 
 /** The widest roll-ups that fit inside the span, narrower ones beside them, and events for the seconds left over. */
-function piecesOf({ start, end }: Span, [minutes, ...narrower] = ROLLUP_MINUTES): Piece[] {
+function splitIntoPieces({ start, end }: Span, [minutes, ...narrower] = ROLLUP_MINUTES): Piece[] {
   if (start >= end) return [];
   if (minutes === undefined) return [{ start, end, minutes: 0 }];
   const width = nanosIn(minutes);
   const [from, to] = [((start + width - 1n) / width) * width, (end / width) * width];
-  if (from >= to) return piecesOf({ start, end }, narrower);
+  if (from >= to) return splitIntoPieces({ start, end }, narrower);
   return [
-    ...piecesOf({ start, end: from }, narrower),
+    ...splitIntoPieces({ start, end: from }, narrower),
     { start: from, end: to, minutes },
-    ...piecesOf({ start: to, end }, narrower),
+    ...splitIntoPieces({ start: to, end }, narrower),
   ];
 }
 
@@ -36,7 +36,7 @@ function piecesOf({ start, end }: Span, [minutes, ...narrower] = ROLLUP_MINUTES)
 const rounded = (edge: bigint): bigint => (edge % 1_000_000n === 1n ? edge - 1n : edge);
 
 /** Exact for any spans, in time that grows with their number rather than with the events in them. */
-export async function totalsOf(
+export async function readTotals(
   database: Database,
   engine: Engine,
   measure: Measure,
@@ -50,7 +50,7 @@ export async function totalsOf(
   const isWanted = sql.raw(`stream + 0 in (${groups.flat().join()})`);
 
   const pieces = spans.flatMap(({ start, end }, span) =>
-    piecesOf({ start: rounded(start), end: rounded(end) }).map((piece) => ({ ...piece, span })),
+    splitIntoPieces({ start: rounded(start), end: rounded(end) }).map((piece) => ({ ...piece, span })),
   );
   const totals = new Map<number, Total>();
 

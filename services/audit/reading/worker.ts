@@ -1,6 +1,7 @@
+// The entry point of a reader thread. It is a file of its own because readers.ts loads it by its path.
 import { answerLoki, type LokiCall, type LokiReply } from '#libs/logql';
-import { openForReading, type Location } from '../record/database.ts';
-import type { Database } from '../record/schema.ts';
+import { openForReading, type Location } from '../storage/database.ts';
+import type { Database } from '../storage/schema.ts';
 import { openLogStore } from './log-store.ts';
 
 let database: Database | undefined;

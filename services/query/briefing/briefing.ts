@@ -1,16 +1,18 @@
+// Assembles a system prompt: the fixed instructions, then what each source's catalog says about the question's topics,
+// then local knowledge. Topics are dropped from the end until it fits.
 import { changesOffered } from '#libs/changes';
 import type { Policy } from '#libs/config';
 import type { Catalog, Knowledge } from '#libs/sources/kit';
 import type { Example } from '#libs/team';
+import { FOR_MODEL, READ_ONLY, type Instructions } from './instructions.ts';
 import { recipeLine } from './recipe-search.ts';
-import { FOR_MODEL, READ_ONLY, type Voice } from './rules.ts';
 
 /** Leaves room under 6,000 tokens for the question. Prompt text runs at no fewer than three bytes a token. */
 const MAX_BYTES = 17_000;
 const MAX_EXAMPLE_BYTES = 3_000;
 
 /** What one installation adds to the catalogs' own knowledge. */
-export interface Local {
+export interface LocalKnowledge {
   /** By source: its tables, labels or keys. */
   descriptions?: Record<string, string | undefined>;
   /** The team's notes and the lines of its recipes. */
@@ -23,28 +25,28 @@ export interface Local {
 /** The sources that a question is about. With no topic that any of them knows, it could be about any. */
 export function sourcesFor(catalogs: Catalog[], topics: string[]): Catalog[] {
   const named = catalogs.filter(({ knowledge }) => topics.some((topic) => Object.hasOwn(knowledge.sheets, topic)));
-  const unplaceable = catalogs.filter(({ knowledge }) => Object.keys(knowledge.sheets).length === 0);
-  return named.length > 0 ? [...named, ...unplaceable] : catalogs;
+  const withoutTopics = catalogs.filter(({ knowledge }) => Object.keys(knowledge.sheets).length === 0);
+  return named.length > 0 ? [...named, ...withoutTopics] : catalogs;
 }
 
-/** Stable text first. `policy` is given for a request that may ask for changes. */
+/** Stable text comes first, so that providers can cache it. Pass `policy` if the request may ask for changes. */
 export function systemPrompt(
   catalogs: Catalog[],
   topics: string[],
   policy?: Pick<Policy, 'actions'>,
-  local: Local = {},
+  local: LocalKnowledge = {},
 ): string {
   return briefing(FOR_MODEL, catalogs, topics, policy, local);
 }
 
 export function briefing(
-  voice: Voice,
+  instructions: Instructions,
   catalogs: Catalog[],
   topics: string[],
   policy: Pick<Policy, 'actions'> | undefined,
-  local: Local,
+  local: LocalKnowledge,
 ): string {
-  // Words that no vocabulary knows are most often the application's, so its sources are the last to be left out.
+  // Unknown words are most often about the team's own application. Its sources sort first, so they are dropped last.
   const sources = sourcesFor(catalogs, topics).toSorted(
     (a, b) => Number(a.grantedByDefault) - Number(b.grantedByDefault),
   );
@@ -52,10 +54,10 @@ export function briefing(
   const asked = all.filter((topic) => topics.includes(topic));
   const wanted = asked.length > 0 ? asked : all;
 
-  let prompt = compose(voice, catalogs, wanted, policy, local);
+  let prompt = compose(instructions, catalogs, wanted, policy, local);
   while (Buffer.byteLength(prompt) > MAX_BYTES && wanted.length > 1) {
     wanted.pop();
-    prompt = compose(voice, catalogs, wanted, policy, local);
+    prompt = compose(instructions, catalogs, wanted, policy, local);
   }
   return (
     prompt + exampleSection(local.examples ?? [], Math.min(MAX_EXAMPLE_BYTES, MAX_BYTES - Buffer.byteLength(prompt)))
@@ -63,11 +65,11 @@ export function briefing(
 }
 
 function compose(
-  voice: Voice,
+  instructions: Instructions,
   catalogs: Catalog[],
   topics: string[],
   policy: Pick<Policy, 'actions'> | undefined,
-  { descriptions = {}, team = [] }: Local,
+  { descriptions = {}, team = [] }: LocalKnowledge,
 ): string {
   const sources = sourcesFor(catalogs, topics);
   const pages = ({ common, sheets }: Knowledge): string[] => [
@@ -87,11 +89,18 @@ function compose(
   const allowed = sources.flatMap(offered);
   const changing =
     allowed.length > 0
-      ? [`${voice.changes} ${allowed.join('; ')}.`, ...writable.flatMap(({ knowledge }) => pages(knowledge))]
+      ? [`${instructions.changes} ${allowed.join('; ')}.`, ...writable.flatMap(({ knowledge }) => pages(knowledge))]
       : [READ_ONLY];
 
-  const diagnosing = sources.some(({ grantedByDefault }) => !grantedByDefault) && voice.diagnosis;
-  return [voice.rules, ...reading, ...changing, diagnosing, ...team, ...sources.map(({ name }) => descriptions[name])]
+  const diagnosing = sources.some(({ grantedByDefault }) => !grantedByDefault) && instructions.diagnosis;
+  return [
+    instructions.rules,
+    ...reading,
+    ...changing,
+    diagnosing,
+    ...team,
+    ...sources.map(({ name }) => descriptions[name]),
+  ]
     .filter(Boolean)
     .join('\n\n');
 }

@@ -1,3 +1,4 @@
+// Describes recipes to a model, one line each, and finds those that fit some words.
 import MiniSearch from 'minisearch';
 import { z } from 'zod';
 import { bigrams } from '#libs/base';
@@ -5,21 +6,21 @@ import type { Recipe } from '#libs/sources/kit';
 import { paramsSchema, type TeamRecipe } from '#libs/team';
 
 /** As much of a recipe as a model is told. */
-type Described = Pick<Recipe, 'name' | 'params' | 'summary' | 'returns'>;
+type RecipeDescription = Pick<Recipe, 'name' | 'params' | 'summary' | 'returns'>;
 
 const MAX_RESULTS = 3;
 const MAX_TEXT_CHARS = 500;
 
-export const describedRecipes = (recipes: TeamRecipe[]): Described[] =>
+export const describedRecipes = (recipes: TeamRecipe[]): RecipeDescription[] =>
   recipes.map((recipe) => ({ ...recipe, params: paramsSchema(recipe) }));
 
-export function recipeLine({ name, params, summary, returns }: Described): string {
-  return `recipes.${name}({${paramsOf(params)}}) ${summary.en} → ${returns}`;
+export function recipeLine({ name, params, summary, returns }: RecipeDescription): string {
+  return `recipes.${name}({${paramsSignature(params)}}) ${summary.en} → ${returns}`;
 }
 
 const signatures = new WeakMap<z.ZodType, string>();
 
-function paramsOf(schema: z.ZodType): string {
+function paramsSignature(schema: z.ZodType): string {
   const known = signatures.get(schema);
   if (known !== undefined) return known;
   const { properties = {} } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
@@ -34,18 +35,18 @@ function paramsOf(schema: z.ZodType): string {
 }
 
 /** Korean glues particles to its words, so those are indexed by pairs of letters. */
-function termsOf(text: string): string[] {
+function searchTerms(text: string): string[] {
   const words = text.normalize('NFKC').match(/\p{Script=Hangul}+|[a-z\d]{2,}/giu) ?? [];
   return words.flatMap((word) => (/^[a-z\d]/i.test(word) || word.length < 3 ? word : bigrams(word)));
 }
 
 /** The lines of the recipes that fit at least half of the words, in either language, best first. */
-export function searchRecipes(recipes: Described[], given: string, limit = MAX_RESULTS): string[] {
+export function searchRecipes(recipes: RecipeDescription[], given: string, limit = MAX_RESULTS): string[] {
   const text = given.slice(0, MAX_TEXT_CHARS);
-  const index = new MiniSearch({ fields: ['words'], tokenize: termsOf, searchOptions: { prefix: true } });
+  const index = new MiniSearch({ fields: ['words'], tokenize: searchTerms, searchOptions: { prefix: true } });
   index.addAll(recipes.map(({ name, summary }, id) => ({ id, words: `${name} ${summary.en} ${summary.ko}` })));
   return index
-    .search(text, { filter: ({ queryTerms }) => queryTerms.length * 2 >= new Set(termsOf(text)).size })
+    .search(text, { filter: ({ queryTerms }) => queryTerms.length * 2 >= new Set(searchTerms(text)).size })
     .slice(0, limit)
     .flatMap(({ id }) => recipes[Number(id)] ?? [])
     .map(recipeLine);

@@ -1,10 +1,11 @@
+// Builds the reply when a model ends with words instead of a program, or runs out of turns.
 import type { Language } from '#libs/base';
-import type { Answer, ReplyBody } from '#libs/messages';
+import type { Answer, ReplyBody, Request } from '#libs/messages';
 import type { Message } from '#libs/model';
 import type { Tokenizer } from '#libs/privacy';
-import { basisLines } from '../basis.ts';
-import type { Inquiry } from '../inquiry.ts';
-import { present, prose } from '../present.ts';
+import type { RequestContext } from '../context/context.ts';
+import { basisLines } from '../presenting/footnotes.ts';
+import { present, prose } from '../presenting/present.ts';
 import { unfoundedFigures } from './figures.ts';
 
 const label = (words: string): string => String.raw`[#*_\s]*(?:${words})[*_\s]*[:：][*_\s]*`;
@@ -22,27 +23,27 @@ const UNCONCLUDED = {
 
 /** A reply with no code: a question back, or the model's own words about what it saw. */
 export function concludeInProse(
-  inquiry: Inquiry,
+  context: Pick<RequestContext, 'request' | 'classified' | 'recorder'>,
   text: string,
   messages: Message[],
   observed: boolean,
   tokenizer: Tokenizer,
 ): ReplyBody {
-  const { request, logbook } = inquiry;
+  const { request, recorder } = context;
   // Every surface shows plain text, where Markdown's marks would only be noise.
   const plain = tokenizer.restore(text).replaceAll(/\*\*(.+?)\*\*|`([^`\n]+)`/g, '$1$2');
   if (!observed && /[?？]/.test(text)) return { status: 'clarify', answer: prose(plain) };
-  markUnbacked(inquiry);
+  noteWhatDidNotHappen(context);
 
   const shown = messages.filter(({ role }) => role === 'user').map(({ content }) => content);
   const figures = unfoundedFigures(text, shown).join(', ');
   if (figures) {
-    logbook.notice({
+    recorder.notice({
       en: `The model wrote figures that are not in the data it saw, and do not follow from it: ${figures}. Check them.`,
       ko: `모델이 조회한 데이터에 없는 수치를 썼습니다: ${figures}. 직접 확인하세요.`,
     });
   }
-  const basis = basisLines(logbook.read().standingCalls, request);
+  const basis = basisLines(recorder.read().usedCalls, request);
   return { status: 'answered', answer: formatted(plain, basis, request.language) };
 }
 
@@ -59,8 +60,8 @@ function formatted(text: string, basis: string[], language: Language): Answer {
   };
 }
 
-/** At a cap: what was last seen, shown by the host, and a request for a narrower question. */
-export function concludeAtCap({ request }: Inquiry, lastSeen: unknown): ReplyBody {
+/** When the model is out of turns: shows what it last observed, and asks for a narrower question. */
+export function concludeAtLimit(request: Request, lastSeen: unknown): ReplyBody {
   const headline = UNCONCLUDED[request.language];
   if (lastSeen === undefined) return { status: 'failed', answer: { headline } };
   const found = present(lastSeen, request);
@@ -69,8 +70,9 @@ export function concludeAtCap({ request }: Inquiry, lastSeen: unknown): ReplyBod
   return { status: 'clarify', data: lastSeen, answer: { ...found, headline, paragraphs } };
 }
 
-/** Whatever the model's words claim, the reader learns what did not happen. */
-export function markUnbacked({ logbook, intent }: Inquiry): void {
-  if (!logbook.hasRead()) logbook.incomplete(NOTHING_READ);
-  if (intent === 'write') logbook.notice({ en: 'Nothing was changed.', ko: '아무것도 변경하지 않았습니다.' });
+/** A model may claim to have read or changed something. These notices tell the reader when it did not. */
+export function noteWhatDidNotHappen({ recorder, classified }: Pick<RequestContext, 'recorder' | 'classified'>): void {
+  if (!recorder.hasRead()) recorder.incomplete(NOTHING_READ);
+  if (classified.intent === 'write')
+    recorder.notice({ en: 'Nothing was changed.', ko: '아무것도 변경하지 않았습니다.' });
 }

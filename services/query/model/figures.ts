@@ -1,3 +1,4 @@
+// Checks the numbers in a model's prose against the data that it was shown, so that the reader is warned of invented ones.
 import { knownFigures, magnitudeOf, MEASURE, type KnownFigures } from './known-figures.ts';
 
 /** A number that stands alone: not part of a name, a token, an address, a date or a time of day. */

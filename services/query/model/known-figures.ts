@@ -1,5 +1,6 @@
+// Collects the numbers in what a model was shown. figures.ts checks the model's prose against them.
 import { isRecord, parseJson } from '#libs/base';
-import { namesIdentifier } from '../keys.ts';
+import { namesIdentifier } from '../presenting/field-names.ts';
 
 /** Among more numbers than this, some pair gives almost any figure by chance. */
 const MAX_RELATED = 12;

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { emptyEvidence } from '#libs/messages';
 import { createTokenizer } from '#libs/privacy';
-import { observationOf } from './observation.ts';
+import { describeObservation } from './observation.ts';
 
 const observe = (value, notices = []) =>
-  observationOf(value, { ...emptyEvidence(''), notices }, createTokenizer(randomBytes(32), 'c'));
+  describeObservation(value, { ...emptyEvidence(''), notices }, createTokenizer(randomBytes(32), 'c'));
 
 test('a small value arrives whole, with what the host noticed', () => {
   expect(observe({ total: 3 }, ['A zone failed.'])).toBe('Observed: {"total":3}\nNotice: A zone failed.');

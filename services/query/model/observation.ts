@@ -1,4 +1,4 @@
-import type { Window } from '#libs/base';
+import { clip, type Window } from '#libs/base';
 import type { Evidence } from '#libs/messages';
 import type { Tokenizer } from '#libs/privacy';
 
@@ -16,7 +16,7 @@ const CUTS = [
 ] as const;
 
 /** A value as the model sees it: tokenized, within the cap, and plain about whatever is missing from it. */
-export function observationOf(value: unknown, { notices, windows }: Evidence, tokenizer: Tokenizer): string {
+export function describeObservation(value: unknown, { notices, windows }: Evidence, tokenizer: Tokenizer): string {
   const whole = tokenizer.tokenizeValue(value ?? null);
   let json = JSON.stringify(whole);
   const cut = json.length > MAX_CHARS;
@@ -28,19 +28,19 @@ export function observationOf(value: unknown, { notices, windows }: Evidence, to
     ...(cut ? ['This was cut to fit. Conclude nothing about the missing part: count or filter in a program.'] : []),
     ...windows
       .slice(0, MAX_WINDOWS)
-      .map((window) => `Window read: ${window.from} to ${window.to} (${lengthOf(window)})`),
+      .map((window) => `Window read: ${window.from} to ${window.to} (${formatLength(window)})`),
     ...notices.map((notice) => `Notice: ${notice}`),
   ].join('\n');
 }
 
-function lengthOf({ from, to }: Window): string {
+function formatLength({ from, to }: Window): string {
   const minutes = Math.round((Date.parse(to) - Date.parse(from)) / 60_000);
   if (minutes % 60 !== 0) return `${minutes} minutes`;
   return minutes > 24 * 60 && minutes % (24 * 60) === 0 ? `${minutes / (24 * 60)} days` : `${minutes / 60} hours`;
 }
 
 function shorten(value: unknown, items: number, chars: number): unknown {
-  if (typeof value === 'string') return value.length > chars ? `${value.slice(0, chars)}…` : value;
+  if (typeof value === 'string') return clip(value, chars + 1);
   if (typeof value !== 'object' || value === null) return value;
   const entries = Object.entries(value);
   // An object's keys are its shape, which is worth more than further rows.

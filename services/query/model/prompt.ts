@@ -1,8 +1,8 @@
 import { requestText } from '#libs/messages';
 import type { Tokenizer } from '#libs/privacy';
 import { systemPrompt } from '../briefing/briefing.ts';
-import { localKnowledge } from '../briefing/local.ts';
-import type { Inquiry } from '../inquiry.ts';
+import { localKnowledge, type KnowledgeDeps } from '../briefing/local-knowledge.ts';
+import type { RequestContext } from '../context/context.ts';
 
 const NEED = /^\W*need\W*:(?<topics>[^\n]*)$/i;
 
@@ -14,11 +14,16 @@ export interface Prompt {
   omitted: string[];
 }
 
-export async function promptFor(inquiry: Inquiry, tokenizer: Tokenizer): Promise<Prompt> {
-  const { service, request, granted, intent, topics } = inquiry;
-  const catalogs = granted.map(({ catalog }) => catalog);
-  const local = await localKnowledge(inquiry, tokenizer);
-  const briefing = systemPrompt(catalogs, topics, intent === 'write' ? service.policy : undefined, local);
+export async function promptFor(
+  deps: KnowledgeDeps,
+  context: RequestContext,
+  topics: string[],
+  tokenizer: Tokenizer,
+): Promise<Prompt> {
+  const { request, access, classified } = context;
+  const catalogs = access.granted.map(({ catalog }) => catalog);
+  const local = await localKnowledge(deps, context, { question: requestText(request), topics }, tokenizer);
+  const briefing = systemPrompt(catalogs, topics, classified.intent === 'write' ? deps.policy : undefined, local);
 
   const sheets = catalogs.flatMap(({ knowledge }) => Object.entries(knowledge.sheets));
   const unread = sheets.flatMap(([topic, sheet]) => (briefing.includes(sheet) ? [] : topic));
@@ -32,7 +37,7 @@ export async function promptFor(inquiry: Inquiry, tokenizer: Tokenizer): Promise
   };
 }
 
-/** The rules can miss a question's topic. Undefined unless the reply asks for more to read. */
+/** The classifier can miss a topic, so a model may reply "Need: <topics>". Undefined for any other reply. */
 export function topicsNeeded(reply: string, { omitted }: Prompt): string[] | undefined {
   const words: string[] | undefined = NEED.exec(reply.trim())
     ?.groups?.topics?.toLowerCase()

@@ -8,9 +8,9 @@ const MAX_TURN_CHARS = 500;
 const MAX_CODE_CHARS = 1_500;
 
 /** A program that was written after reading one of these could carry a stranger's words into the next question. */
-const OPEN_SOURCES = new Set(catalogs.flatMap(({ name, writtenByAnyone }) => (writtenByAnyone ? name : [])));
+const UNTRUSTED_SOURCES = new Set(catalogs.flatMap(({ name, writtenByAnyone }) => (writtenByAnyone ? name : [])));
 
-/** All that varies from one question to the next. `tokenize` runs before anything is cut. */
+/** The first user message. Text is tokenized before it is cut, since half of a private value would not be recognized. */
 export function questionMessage(
   { request, history, context }: Classified,
   defaults: Scope,
@@ -24,7 +24,7 @@ export function questionMessage(
       how !== undefined &&
       turn === turns.at(-1) &&
       how.length <= MAX_CODE_CHARS &&
-      turn.sources.every((source) => isGranted(request.asker, source) && !OPEN_SOURCES.has(source));
+      turn.sources.every((source) => isGranted(request.asker, source) && !UNTRUSTED_SOURCES.has(source));
     return shown ? `${asked}\nIts program: ${how}` : asked;
   };
   const lines = [

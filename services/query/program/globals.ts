@@ -1,12 +1,14 @@
+// Builds the functions and constants that a program can use: each source's API, the recipes, `search` and `guide`.
 import { messageOf, OpsError, type Locale, type Phrase } from '#libs/base';
 import type { Answer } from '#libs/messages';
 import type { HostFunction, Job } from '#libs/sandbox';
 import type { RecipeOutcome, Run } from '#libs/sources/kit';
+import { buildGuide, type GuideDeps } from '../briefing/guide.ts';
 import { describedRecipes, searchRecipes } from '../briefing/recipe-search.ts';
-import type { Inquiry } from '../inquiry.ts';
-import { present } from '../present.ts';
+import type { RequestContext } from '../context/context.ts';
+import type { Recorder } from '../context/recorder.ts';
+import { present } from '../presenting/present.ts';
 import { runRecipe } from '../sources.ts';
-import { guideTo } from './guide.ts';
 
 const MAX_SEARCH_RESULTS = 8;
 
@@ -16,9 +18,10 @@ export interface Globals extends Pick<Job, 'functions' | 'constants'> {
   outcomes: RecipeOutcome[];
 }
 
-/** A source that is not granted is there too, so that calling it says so. */
-export async function globalsOf(inquiry: Inquiry, run: Run): Promise<Globals> {
-  const { sources, granted, recipeStore } = inquiry;
+/** Sources that are not granted are included, so that calling one gives a refusal instead of a `ReferenceError`. */
+export async function buildGlobals(deps: GuideDeps, context: RequestContext, run: Run): Promise<Globals> {
+  const { sources, recipeStore } = deps;
+  const { granted } = context.access;
   const functions: Job['functions'] = {};
   const constants: Job['constants'] = {};
   const outcomes: RecipeOutcome[] = [];
@@ -50,9 +53,12 @@ export async function globalsOf(inquiry: Inquiry, run: Run): Promise<Globals> {
     );
   };
   functions.search = search;
-  functions.guide = async (text) => ({ guide: await guideTo(inquiry, String(text)), matches: await search(text) });
+  functions.guide = async (text) => ({
+    guide: await buildGuide(deps, context, String(text)),
+    matches: await search(text),
+  });
 
-  const seen = Object.entries(functions).map(([name, call]) => [name, witnessed(inquiry, run, call)] as const);
+  const seen = Object.entries(functions).map(([name, call]) => [name, recorded(context.recorder, run, call)] as const);
   return { functions: Object.fromEntries(seen), constants, outcomes };
 }
 
@@ -62,20 +68,20 @@ export function answerFor(value: unknown, { outcomes }: Globals, locale: Locale)
   return outcomes.find(({ data }) => JSON.stringify(data) === json)?.answer ?? present(value, locale);
 }
 
-/** A program can catch an error, but it cannot hide it from the reader. */
-export function witnessed(inquiry: Inquiry, run: Run, call: HostFunction): HostFunction {
+/** Records how each call ended. So even an error that the program catches is shown under the answer. */
+export function recorded(recorder: Pick<Recorder, 'noteReading'>, run: Run, call: HostFunction): HostFunction {
   return async (...args) => {
     try {
       const result = await call(...args);
-      inquiry.logbook.noteReading();
+      recorder.noteReading();
       return result;
     } catch (error) {
-      run.incomplete(phraseOf(error));
+      run.incomplete(errorPhrase(error));
       throw error;
     }
   };
 }
 
-function phraseOf(error: unknown): Phrase {
+function errorPhrase(error: unknown): Phrase {
   return error instanceof OpsError ? error.phrase : { en: messageOf(error), ko: messageOf(error) };
 }

@@ -1,3 +1,5 @@
+// A program cannot stay in memory until a person approves its writes. So every call and its answer is journaled, and
+// after the approval the program runs again from the top, with the journal answering the calls that it made before.
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { messageOf } from '#libs/base';
@@ -5,11 +7,11 @@ import type { Step } from '#libs/messages';
 import { Pause, type HostFunction } from '#libs/sandbox';
 import { Planned } from '#libs/sources/kit';
 
-/** A replay computes but never waits, so one that is silent for this long is waiting for the wrong call. */
+/** A replay gets its answers at once. One that makes no call for this long has diverged from its journal. */
 const STALL_MS = 15_000;
 
 /** One call that the program got an answer to. A journal lists them in the order that the answers came. */
-export const Entry = z.intersection(
+export const JournalEntry = z.intersection(
   z.object({ call: z.int(), fingerprint: z.string() }),
   z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('value'), value: z.unknown().optional() }),
@@ -18,17 +20,17 @@ export const Entry = z.intersection(
     z.object({ kind: z.literal('write') }),
   ]),
 );
-export type Entry = z.infer<typeof Entry>;
+export type JournalEntry = z.infer<typeof JournalEntry>;
 
 export interface Journal {
-  /** The function as a program gets it: answered from the past where it can be, and otherwise recorded. */
+  /** Wraps a function so that a call is answered from the journal if it is there, and otherwise made and journaled. */
   wrap(name: string, live: HostFunction): HostFunction;
   /** Ends the round. A call that settles later is in neither the journal nor the plan, and is made again on replay. */
-  close(): { entries: Entry[]; steps: Step[]; diverged: boolean };
+  close(): { entries: JournalEntry[]; steps: Step[]; diverged: boolean };
 }
 
 /** `past` is replayed first, in its order. Nothing is called until all of it has been asked for again. */
-export function openJournal(past: Entry[], isPaused: () => boolean): Journal {
+export function openJournal(past: JournalEntry[], isPaused: () => boolean): Journal {
   const entries = [...past];
   const steps: Step[] = [];
   const positions = new Map(past.map(({ call }, position) => [call, position]));
@@ -93,7 +95,7 @@ export function openJournal(past: Entry[], isPaused: () => boolean): Journal {
 }
 
 /** The journal of a round whose writes are applied, with the source's real answers in their place. */
-export function withResponses(entries: Entry[], responses: Record<string, unknown>): Entry[] {
+export function withResponses(entries: JournalEntry[], responses: Record<string, unknown>): JournalEntry[] {
   return entries.map((entry) =>
     entry.kind === 'write' ? { ...entry, kind: 'value', value: responses[entry.call] } : entry,
   );

@@ -2,14 +2,15 @@ import { z } from 'zod';
 import { Language } from '#libs/base';
 import type { Gate } from '#libs/gate';
 import type { Answer, Step } from '#libs/messages';
-import { Pause, type ProgramResult, type HostFunction } from '#libs/sandbox';
-import { gateFor, type Inquiry } from '../inquiry.ts';
-import { codeWithPeople, requireNoPeople } from '../people.ts';
-import { answerFor, globalsOf, witnessed } from './globals.ts';
-import { Entry, openJournal } from './journal.ts';
+import { Pause, type ProgramResult, type HostFunction, type Sandbox } from '#libs/sandbox';
+import type { GuideDeps } from '../briefing/guide.ts';
+import { gateFor, type RequestContext } from '../context/context.ts';
+import { codeWithPeople, requireNoPeople } from '../context/people.ts';
+import { answerFor, buildGlobals, recorded } from './globals.ts';
+import { JournalEntry, openJournal } from './journal.ts';
 import { runTeamRecipe } from './team-recipes.ts';
 
-/** All that fixes a run: the same program always does the same thing. */
+/** Code with everything else that determines its run, so that a replay after an approval does the same thing. */
 export const Program = z.object({
   version: z.literal([1, 2]),
   code: z.string(),
@@ -17,69 +18,77 @@ export const Program = z.object({
   language: Language,
   seed: z.string(),
   constants: z.record(z.string(), z.unknown()).optional(),
-  journal: z.array(Entry),
+  journal: z.array(JournalEntry),
   /** The names and addresses in the journal, which a replay does not read again. Since version 2. */
   people: z.array(z.tuple([z.enum(['NAME', 'ADDRESS']), z.string()])).default([]),
 });
 export type Program = z.infer<typeof Program>;
 
 /** Writes for a person to decide on, and the program to go on with once they are applied. */
-export interface Plan {
+export interface PlannedWrites {
   steps: Step[];
   program?: Program;
   unfinished: boolean;
 }
 
+export interface ProgramDeps extends GuideDeps {
+  sandbox: Sandbox;
+}
+
 export interface ProgramRun {
-  ending: ProgramResult;
+  result: ProgramResult;
   gate: Gate;
-  /** Set when the program asked for writes and did not fail. Its ending then rests on predictions: show none of it. */
-  plan: Plan | undefined;
+  /** Set when the program asked for writes and did not fail. Its value rests on predicted results: never show it. */
+  plan: PlannedWrites | undefined;
   /** The replay did not ask for all that its journal holds. */
   diverged: boolean;
   /** How to show what the program returned. */
   answerFor: (value: unknown) => Answer;
 }
 
-export async function newProgram({ request, people, concealer }: Inquiry, written: string): Promise<Program> {
+export async function newProgram(
+  { request, people, concealer }: Pick<RequestContext, 'request' | 'people' | 'concealer'>,
+  written: string,
+): Promise<Program> {
   const { id, asOf, timezone, language } = request;
   const code = await codeWithPeople(people, concealer, written);
   return { version: 2, code, clock: { asOf, timezone }, language, seed: id, journal: [], people: [] };
 }
 
 /** Runs a program in the sandbox, with the asker's sources behind a gate of its own. */
-export async function runProgram(inquiry: Inquiry, program: Program): Promise<ProgramRun> {
-  const { request, sandbox, people, signal } = inquiry;
+export async function runProgram(deps: ProgramDeps, context: RequestContext, program: Program): Promise<ProgramRun> {
+  const { sandbox, recipeStore } = deps;
+  const { request, people, recorder, signal } = context;
   for (const [kind, value] of program.people) people.add(kind, value);
   const ended = new AbortController();
-  const gate = gateFor(inquiry, { ...program.clock, signal: ended.signal });
-  const globals = await globalsOf(inquiry, gate.run);
+  const gate = gateFor(context, { ...program.clock, signal: ended.signal });
+  const globals = await buildGlobals(deps, context, gate.run);
   const constants = program.constants ?? globals.constants;
-  const team = (await inquiry.recipeStore.recipes()).map((recipe): [string, HostFunction] => [
+  const team = (await recipeStore.recipes()).map((recipe): [string, HostFunction] => [
     `recipes.${recipe.name}`,
-    witnessed(inquiry, gate.run, (params) => runTeamRecipe(inquiry, recipe, params, globals, gate.run.signal)),
+    recorded(recorder, gate.run, (params) => runTeamRecipe(sandbox, request, recipe, params, globals, gate.run.signal)),
   ]);
 
   const journal = openJournal(program.journal, gate.isPaused);
   const functions = Object.fromEntries(
     [...Object.entries(globals.functions), ...team].map(([name, call]) => [name, journal.wrap(name, call)]),
   );
-  const ending = await sandbox.run({ ...program, person: request.asker.person, functions, constants, signal });
+  const result = await sandbox.run({ ...program, person: request.asker.person, functions, constants, signal });
   const { entries, steps, diverged } = journal.close();
   ended.abort(new Pause());
   signal.throwIfAborted();
 
-  const wantsWrites = steps.length > 0 && ending.kind !== 'threw' && ending.kind !== 'stopped';
+  const wantsWrites = steps.length > 0 && result.kind !== 'threw' && result.kind !== 'stopped';
   if (wantsWrites) requireNoPeople(people, steps);
   return {
-    ending,
+    result,
     gate,
     diverged,
     plan: wantsWrites
       ? {
           steps,
           program: { ...program, version: 2, constants, journal: entries, people: people.entries() },
-          unfinished: ending.kind === 'paused',
+          unfinished: result.kind === 'paused',
         }
       : undefined,
     answerFor: (value) => answerFor(value, globals, request),

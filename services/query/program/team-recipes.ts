@@ -1,15 +1,16 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
-import type { HostFunction } from '#libs/sandbox';
+import type { Request } from '#libs/messages';
+import type { HostFunction, Sandbox } from '#libs/sandbox';
 import { Planned } from '#libs/sources/kit';
 import { paramsSchema, type TeamRecipe } from '#libs/team';
-import type { Inquiry } from '../inquiry.ts';
-import { errorOf } from './ending.ts';
+import { programError } from './errors.ts';
 import type { Globals } from './globals.ts';
 
 /** Runs a team's recipe in a sandbox of its own, behind the caller's gate. Its parameters are data, never code. */
 export async function runTeamRecipe(
-  { sandbox, request }: Inquiry,
+  sandbox: Sandbox,
+  request: Request,
   recipe: TeamRecipe,
   given: unknown,
   globals: Globals,
@@ -21,7 +22,7 @@ export async function runTeamRecipe(
       code: 'recipe_params',
     });
   }
-  const ending = await sandbox.run({
+  const result = await sandbox.run({
     code: recipe.program,
     person: request.asker.person,
     clock: request,
@@ -32,8 +33,8 @@ export async function runTeamRecipe(
     signal,
   });
   signal.throwIfAborted();
-  if (ending.kind === 'returned' || ending.kind === 'observed') return ending.value;
-  throw ending.kind === 'paused' ? cannotWrite() : errorOf(ending);
+  if (result.kind === 'returned' || result.kind === 'observed') return result.value;
+  throw result.kind === 'paused' ? cannotWrite() : programError(result);
 }
 
 function readOnly(call: HostFunction): HostFunction {

@@ -7,7 +7,7 @@ import { KEY_PREFIX } from '#libs/messages';
 import { connectRedis } from '#libs/runtime';
 import { opsgate } from '#test/launcher';
 import { silentLog, startRedis } from '#test/servers';
-import { locate, openForWriting } from '../../../services/audit/record/database.ts';
+import { locate, openForWriting } from '../../../services/audit/storage/database.ts';
 
 const SECRET = 'the-secret-of-this-backup';
 const BYTES = randomBytes(300_000);

@@ -1,0 +1,60 @@
+// Who may decide a card, and the hash that ties a decision to the card that they saw.
+import { hash } from 'node:crypto';
+import { stringify } from 'safe-stable-stringify';
+import { commandName, type Phrase } from '#libs/base';
+import type { Policy } from '#libs/config';
+import type { Asker, Card, Decision } from '#libs/messages';
+
+const NOT_APPROVER = {
+  en: 'Only an approver can decide this. An admin names approvers under slack.approvers, or gives a key the approve role.',
+  ko: '승인자만 결정할 수 있습니다. 승인자는 관리자가 slack.approvers에 지정하거나 키에 approve 역할을 부여해 정합니다.',
+};
+const OWN_REQUEST = {
+  en: 'This change needs a second person: you cannot approve your own request.',
+  ko: '이 변경은 다른 사람의 승인이 필요합니다. 본인의 요청은 승인할 수 없습니다.',
+};
+
+/** Tells the admin how to get a second approver, since a new installation has only the admin key. */
+export function secondPersonHint({ id, requester }: Card): Phrase | undefined {
+  if (requester !== 'key:admin') return undefined;
+  const create = `${commandName()} keys create <name> --role approve`;
+  const approve = `OPSGATE_API_KEY=<their key> ${commandName()} approvals approve ${id}`;
+  return {
+    en: `Make a key for someone else with "${create}". They then run "${approve}".`,
+    ko: `"${create}" 명령으로 다른 사람의 키를 만든 뒤, 그 사람이 "${approve}" 명령을 실행하면 됩니다.`,
+  };
+}
+
+type Rules = Pick<Policy, 'slack' | 'approval'>;
+
+/**
+ * Covers all that a card shows before its decision. Ingest hashes the card that it displayed and approval the
+ * one that it stored, so a card that another service made up approves nothing.
+ */
+export function cardHash({ state: _state, decidedBy: _by, decidedAt: _at, steps, ...card }: Card): string {
+  const shown = steps.map(({ state, note: _note, ...step }) => ({ ...step, inPlace: state === 'in_place' }));
+  return hash('sha256', stringify([card, shown]));
+}
+
+export function isApprover({ memberships }: Asker, { slack }: Pick<Policy, 'slack'>): boolean {
+  return memberships.some((membership) => membership === 'role:approve' || slack.approvers.includes(membership));
+}
+
+/** Why this person may not give this verdict. Checked at the click, on receipt, and before every send. */
+export function whyMayNotDecide(
+  { verdict, decider }: Pick<Decision, 'verdict' | 'decider'>,
+  card: Card,
+  policy: Rules,
+): Phrase | undefined {
+  const isOwn = decider.person === card.person;
+  if (verdict === 'reject' && decider.id === card.requester) return undefined;
+  if (!isApprover(decider, policy)) return NOT_APPROVER;
+  const secondPerson = card.needsSecondPerson || needsSecondPerson(card.highRisk, policy);
+  if (verdict !== 'approve' || !isOwn || !secondPerson) return undefined;
+  const hint = secondPersonHint(card);
+  return hint ? { en: `${OWN_REQUEST.en} ${hint.en}`, ko: `${OWN_REQUEST.ko} ${hint.ko}` } : OWN_REQUEST;
+}
+
+export function needsSecondPerson(highRisk: boolean, { approval }: Pick<Policy, 'approval'>): boolean {
+  return approval.secondPerson === 'always' || (approval.secondPerson === 'high-risk' && highRisk);
+}

@@ -1,0 +1,32 @@
+// The three things that can stop all changes: a freeze, missing write credentials, and a request's read-only mark.
+import type { Redis } from 'ioredis';
+import type { Phrase } from '#libs/base';
+
+/** While this Redis key exists nothing is sent. Ingest sets it directly, so a freeze waits in no queue. */
+export const FROZEN_KEY = 'frozen';
+
+export const FROZEN = {
+  en: 'Changes are frozen. An approver can lift that with "unfreeze changes".',
+  ko: '변경이 동결되어 있습니다. 승인자가 "변경 동결 해제"로 풀 수 있습니다.',
+};
+
+const WRITABLE_KEY = 'writable';
+
+export const announceWritable = (redis: Redis, sources: string[]): Promise<unknown> =>
+  redis.set(WRITABLE_KEY, sources.join());
+
+/** The sources that approval holds write credentials for, once it has started. Only a hint, to spare a model call. */
+export const writableSources = async (redis: Redis): Promise<string[] | undefined> =>
+  (await redis.get(WRITABLE_KEY))?.split(',').filter(Boolean);
+
+/** `variables` are those that would hold the missing write token. */
+export const noWriteCredentials = (variables: string[]): Phrase => ({
+  en: `That is read-only here, because there is no write token for it. Nothing was changed. An admin can set ${variables.join(' or ')}.`,
+  ko: `쓰기 토큰이 없어 읽기 전용으로 동작하고 있습니다. 아무것도 변경하지 않았습니다. 관리자가 ${variables.join(' 또는 ')} 변수를 설정하면 변경할 수 있습니다.`,
+});
+
+/** For a request that ingest has marked `readOnly`. */
+export const ONLY_READS = {
+  en: 'This request may only read, so nothing was changed.',
+  ko: '이 요청은 조회만 할 수 있어 아무것도 변경하지 않았습니다.',
+};

@@ -1,0 +1,64 @@
+// The audit events of a write: its intent before it is sent, and its outcome afterwards.
+import { isDone, type StepOutcome } from '../plan.ts';
+import type { ApplyingDeps, StepJob } from './execution.ts';
+
+/** Resolves once the intent is on the bus. Its id is fixed, so a step that is retried is audited once. */
+export function recordIntent(job: StepJob): Promise<void> {
+  job.trail.add('intent', describe(job), eventId(job));
+  return job.trail.flush();
+}
+
+export function recordThrottled({ trail, step: { source, instance, action } }: StepJob, ms: number): void {
+  const summary = `${action}, turned away by the rate limit`;
+  trail.add('call', { source, instance, summary, outcome: 'failed', ms });
+}
+
+/** An undo step is also recorded under the request that it takes back, so that a search for either finds both. */
+export async function recordOutcome(
+  deps: Pick<ApplyingDeps, 'trail'>,
+  job: StepJob,
+  outcome: StepOutcome,
+): Promise<void> {
+  const { plan, step, shown, trail } = job;
+  const note = 'note' in outcome ? outcome.note?.en : undefined;
+  trail.add('write', { ...describe(job), state: outcome.state, note }, eventId(job));
+
+  const undone = undoneBy(job);
+  if (!undone || !isDone(outcome)) return;
+  const original = deps.trail({ ...plan.request, id: undone.requestId });
+  const detail = { planId: undone.planId, step: undone.index + 1, action: step.action, zone: shown.zone };
+  const by = { planId: plan.card.id, requestId: plan.request.id };
+  original.add('undone', { ...detail, title: shown.title.en, undoneBy: by }, `${undone.planId}:${undone.index}`);
+  await original.flush();
+}
+
+const eventId = ({ plan, index }: StepJob): string => `${plan.card.id}:${index}`;
+
+function undoneBy({ step, plan }: StepJob): { planId: string; index: number; requestId: string } | undefined {
+  if (!step.undoes || !plan.undoOf) return undefined;
+  return { ...step.undoes, requestId: plan.covers?.[step.undoes.planId] ?? plan.undoOf };
+}
+
+/** An undo keeps the `action` of the step that it takes back, so `effect` tells which way a write went. */
+function writeEffect({ step, shown }: StepJob): 'create' | 'change' | 'remove' | 'restore' {
+  if (step.undoes) return shown.after === null ? 'remove' : 'restore';
+  return shown.before === null ? 'create' : 'change';
+}
+
+function describe(job: StepJob): Record<string, unknown> {
+  const { source, instance, action } = job.step;
+  const { title, zone, before, after } = job.shown;
+  return {
+    planId: job.plan.card.id,
+    step: job.index + 1,
+    source,
+    instance,
+    action,
+    effect: writeEffect(job),
+    title: title.en,
+    zone,
+    undoes: undoneBy(job),
+    approver: job.approval.decider.id,
+    diff: { before, after },
+  };
+}

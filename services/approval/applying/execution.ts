@@ -1,0 +1,37 @@
+// What the files of this folder pass to each other while a plan is applied.
+import type { Booking } from '#libs/limiter';
+import type { CardStep, Decision } from '#libs/messages';
+import type { AuditTrail, Service } from '#libs/runtime';
+import type { Run } from '#libs/sources/kit';
+import type { StepCheckDeps } from '../checked-step.ts';
+import type { StoredPlan, PlanStep } from '../plan.ts';
+import type { Report } from '../reporting/report.ts';
+import type { Lease } from '../storage/lease.ts';
+import type { PlanStore } from '../storage/store.ts';
+
+export interface ApplyingDeps extends StepCheckDeps, Pick<Service, 'redis' | 'trail' | 'now' | 'timings'> {
+  store: PlanStore;
+  report: Report;
+}
+
+/** One replica's work on an approved plan. */
+export interface Execution {
+  plan: StoredPlan;
+  approval: Pick<Decision, 'verdict' | 'decider' | 'at'>;
+  /** In epoch milliseconds. Nothing is sent after it. */
+  deadline: number;
+  run: Run;
+  trail: AuditTrail;
+  lease: Lease;
+  /** The quota that is set aside for the plan, by source and instance. */
+  bookings: Map<string, Booking>;
+  stopping: AbortSignal;
+}
+
+/** The work on one step of that plan. */
+export interface StepJob extends Execution {
+  index: number;
+  step: PlanStep;
+  /** The step as its approver saw it. */
+  shown: CardStep;
+}

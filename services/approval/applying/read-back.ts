@@ -1,0 +1,62 @@
+// When nobody knows whether a write arrived, it is never sent again. The source is read until that shows the answer.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { OpsError, type Phrase } from '#libs/base';
+import { type Operation } from '#libs/sources/kit';
+import type { Attempt, WriteIntent, StepOutcome } from '../plan.ts';
+import type { ApplyingDeps, Execution } from './execution.ts';
+
+const INTERRUPTED = {
+  en: 'opsgate was interrupted while sending this.',
+  ko: '이 단계를 보내던 중 opsgate가 중단되었습니다.',
+};
+
+const FINDINGS = {
+  applied: { en: 'Reading back shows that it took effect.', ko: '다시 조회해 보니 적용되어 있습니다.' },
+  absent: {
+    en: 'Reading back shows no effect, and it was not sent again.',
+    ko: '다시 조회해 보니 적용되지 않았으며, 재전송하지 않았습니다.',
+  },
+  unknown: {
+    en: 'Reading back cannot tell whether it took effect, and it was not sent again.',
+    ko: '다시 조회해도 적용 여부를 알 수 없으며, 재전송하지 않았습니다.',
+  },
+};
+
+type Uncertainty =
+  /** We sent it ourselves and got no clear answer. */
+  | { unclear: Phrase; latest?: undefined }
+  /** Another replica stored the intent. It has probably died, but may yet store the outcome. */
+  | { unclear?: undefined; latest: () => Promise<Attempt | undefined> };
+
+/** An effect that is found counts at once. Finding none counts only when the write can no longer be on its way. */
+export async function readBack(
+  { now, timings }: Pick<ApplyingDeps, 'now' | 'timings'>,
+  operation: Pick<Operation, 'readBack'> | undefined,
+  { sentAt, inspection }: WriteIntent,
+  { unclear, latest }: Uncertainty,
+  { deadline, stopping }: Pick<Execution, 'deadline' | 'stopping'>,
+): Promise<StepOutcome> {
+  const { settleMs, readBackMs } = timings.approval;
+  const until = (unclear ? now() : sentAt + timings.sources.sendTimeoutMs) + settleMs;
+  const cause = unclear ?? INTERRUPTED;
+  const noteOf = (finding: Phrase): Phrase => ({ en: `${cause.en} ${finding.en}`, ko: `${cause.ko} ${finding.ko}` });
+
+  for (;;) {
+    const isLastRead = now() >= until;
+    const stored = await latest?.();
+    if (stored && stored.state !== 'sending') return stored;
+    let quotaInMs = 0;
+    const found =
+      (await operation?.readBack(inspection, sentAt).catch((error: unknown) => {
+        if (error instanceof OpsError && error.code === 'rate_limited') quotaInMs = error.retryAfterMs ?? settleMs;
+      })) ?? 'unknown';
+    // A read that was rate limited showed nothing, so wait for the quota and read again.
+    if (quotaInMs > 0 && now() + quotaInMs < deadline) {
+      await sleep(quotaInMs, undefined, { signal: stopping });
+      continue;
+    }
+    if (typeof found === 'object') return { state: 'applied', inspection, ...found, note: noteOf(FINDINGS.applied) };
+    if (isLastRead) return { state: found === 'absent' ? 'failed' : 'unknown', note: noteOf(FINDINGS[found]) };
+    await sleep(readBackMs);
+  }
+}

@@ -1,0 +1,50 @@
+// What a plan must hold before it writes: enough API quota to finish, and the lease on all that it changes.
+import { refusal } from '#libs/base';
+import { APPLY_WITHIN_MS } from '#libs/changes';
+import { requireCurrent } from '../storage/lineage.ts';
+import type { ApplyingDeps, StepJob } from './execution.ts';
+import type { Delay } from './waiting.ts';
+
+/** For a plan that does not say how many reads its card took. */
+const READS_PER_STEP = 2;
+
+const CANNOT_FIT = {
+  en: `The API rate limit leaves no room to finish this plan within ${APPLY_WITHIN_MS / 60_000} minutes of its approval, so none of the steps from here on was sent. Plan it again later, or ask for it in parts.`,
+  ko: `API 호출 한도 때문에 승인 후 ${APPLY_WITHIN_MS / 60_000}분 안에 이 계획을 끝낼 수 없어, 이 단계부터는 보내지 않았습니다. 나중에 다시 계획하거나 나누어 요청하세요.`,
+};
+
+/** Returns how long to wait if either is not free yet. Throws an `OpsError` when the plan must not go on. */
+export async function reserveQuotaAndLease(
+  deps: Pick<ApplyingDeps, 'store' | 'writers' | 'now' | 'timings'>,
+  job: StepJob,
+): Promise<Delay | undefined> {
+  const { plan, lease } = job;
+  const { leaseRetryMs, quotaRetryMs } = deps.timings.approval;
+  if (lease.holder) return undefined;
+  const startInMs = await book(deps, job);
+  if (startInMs > 0) return { cause: 'quota', waitMs: Math.min(startInMs, quotaRetryMs) };
+  if (!(await lease.take())) return { cause: 'plan', waitMs: leaseRetryMs };
+  await requireCurrent(deps.store, plan);
+  return undefined;
+}
+
+/** Books quota for the remaining steps, and returns how soon they may start. Each needs its reads and one write. */
+async function book(
+  { writers, now }: Pick<ApplyingDeps, 'writers' | 'now'>,
+  { plan, index, run, deadline, bookings }: StepJob,
+): Promise<number> {
+  const { steps, reads = READS_PER_STEP * steps.length } = plan;
+  const callsPerStep = reads / steps.length + 1;
+  const leftMs = deadline - now();
+  let startInMs = 0;
+  for (const [source, ofSource] of Map.groupBy(steps.slice(index), (step) => step.source)) {
+    for (const [instance, { length }] of Map.groupBy(ofSource, (step) => step.instance)) {
+      const booking = await writers.get(source)?.book?.(instance, Math.ceil(length * callsPerStep), leftMs, run);
+      if (!booking) continue;
+      bookings.set(`${source} ${instance}`, booking);
+      if (booking.endInMs > leftMs) throw refusal('cannot_fit', CANNOT_FIT);
+      startInMs = Math.max(startInMs, booking.startInMs);
+    }
+  }
+  return startInMs;
+}

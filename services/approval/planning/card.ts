@@ -1,0 +1,67 @@
+// Builds the card of a new plan: all that an approver sees before deciding.
+import { clipBetweenValues, type Phrase } from '#libs/base';
+import { needsSecondPerson } from '#libs/changes';
+import { requestText, type Card, type CardStep, type Request } from '#libs/messages';
+import type { Service } from '#libs/runtime';
+import { catalogs } from '#libs/sources';
+import { timingWarnings } from '#libs/understanding';
+import type { Draft } from './draft.ts';
+
+const MAX_WORDS_CHARS = 2_000;
+
+const MORE_MAY_FOLLOW = {
+  en: 'The program needs the result of these changes to go on, so another card may follow.',
+  ko: '프로그램이 이 변경의 결과를 받아야 계속할 수 있어, 카드가 더 이어질 수 있습니다.',
+};
+
+const inDoubt = (step: number): Phrase => ({
+  en: `Step ${step} was sent before, and its outcome is unknown. Check first, or it may be done twice.`,
+  ko: `${step}단계는 이전에 보냈으나 결과를 알 수 없습니다. 두 번 적용될 수 있으니 먼저 확인하세요.`,
+});
+
+export function buildCard(
+  { policy, now }: Pick<Service, 'policy' | 'now'>,
+  request: Request,
+  draft: Draft,
+  id: string,
+): Card {
+  const steps = draft.steps.map(({ step: { action, instance, undoes, retries }, inspection }): CardStep => ({
+    ...inspection.preview,
+    action,
+    instance,
+    undoes,
+    retries,
+    state: inspection.inPlace ? 'in_place' : 'waiting',
+  }));
+  const toSend = steps.filter(({ state }) => state === 'waiting');
+  const reviews = catalogs.flatMap(
+    ({ changes }) =>
+      changes?.review?.(toSend.filter(({ action }) => changes.actions.some(({ name }) => name === action))) ?? [],
+  );
+  const highRisk = [...reviews, ...toSend].some((each) => each.highRisk);
+  const titles = toSend.map(({ title }) => title);
+  const warnings: Phrase[] = [
+    ...(draft.undoOf ? [] : timingWarnings('text' in request.input ? request.input.text : '', titles)),
+    ...reviews.flatMap((review) => review.warnings),
+    ...(draft.provenance.unfinished && toSend.length > 0 ? [MORE_MAY_FOLLOW] : []),
+    ...draft.steps.flatMap(({ step, inspection }, index) =>
+      step.inDoubt && !inspection.inPlace ? inDoubt(index + 1) : [],
+    ),
+    ...(draft.warnings ?? []),
+    ...(draft.leftBehind ?? []),
+  ];
+  return {
+    id,
+    kind: draft.undoOf ? 'undo' : 'change',
+    requester: draft.author?.requester ?? request.asker.id,
+    person: draft.author?.person ?? request.asker.person,
+    words: clipBetweenValues(requestText(request), MAX_WORDS_CHARS).toWellFormed(),
+    expiresAt: new Date(now() + policy.approval.ttl).toISOString(),
+    highRisk,
+    needsSecondPerson: needsSecondPerson(highRisk, policy),
+    warnings,
+    steps,
+    leavesBehind: draft.leftBehind?.length,
+    state: 'pending',
+  };
+}

@@ -1,0 +1,51 @@
+// A draft is a plan before it is stored: its steps, each checked and compared with the source's current state.
+import pMap from 'p-map';
+import { refusal, type Phrase } from '#libs/base';
+import { checkStep } from '#libs/gate';
+import { MAX_ROUNDS, MAX_STEPS, type Card, type Proposal, type Step } from '#libs/messages';
+import { catalogs } from '#libs/sources';
+import type { Inspection, Run } from '#libs/sources/kit';
+import { checkedStep, type StepCheckDeps } from '../checked-step.ts';
+import type { Plan, PlanStep } from '../plan.ts';
+
+const INSPECTIONS_AT_ONCE = 8;
+
+export interface Draft extends Pick<Plan, 'provenance' | 'responses' | 'undoOf' | 'covers'> {
+  steps: { step: PlanStep; inspection: Inspection }[];
+  /** Who first asked for the change, if someone else is resuming it. */
+  author?: Pick<Card, 'requester' | 'person'>;
+  /** About the plan as a whole. */
+  warnings?: Phrase[];
+  /** For an undo: one line for each original change that it cannot take back. */
+  leftBehind?: Phrase[];
+}
+
+/** Query runs untrusted programs, so every step that it proposes is checked again here. */
+export async function draftChange(
+  deps: StepCheckDeps,
+  { round, steps, provenance }: Proposal & { steps: Step[] },
+  run: Run,
+): Promise<Draft> {
+  if (round > MAX_ROUNDS) {
+    throw refusal('too_many_rounds', {
+      en: `One request may ask for approval ${MAX_ROUNDS} times.`,
+      ko: `요청 하나는 승인을 ${MAX_ROUNDS}번까지 요청할 수 있습니다.`,
+    });
+  }
+  if (steps.length > MAX_STEPS) {
+    throw refusal('too_many_steps', {
+      en: `That is ${steps.length} changes, and one plan may hold ${MAX_STEPS}. Nothing of it was applied. Ask for it in parts.`,
+      ko: `변경이 ${steps.length}건인데 계획 하나에는 ${MAX_STEPS}건까지 담을 수 있습니다. 적용하지 않았으니 나누어 요청해 주세요.`,
+    });
+  }
+
+  const valid = steps.map((step) => checkStep(step, { catalogs, policy: deps.policy }));
+  const inspect = async (step: PlanStep, index: number): Promise<Draft['steps'][number]> => ({
+    step,
+    inspection: await checkedStep(deps, step, run).inspect(valid.slice(0, index)),
+  });
+  const inspected = await pMap(valid, inspect, { concurrency: INSPECTIONS_AT_ONCE });
+  // Rehearse one step at a time. A source may refuse concurrent writes to one thing, even dry runs.
+  for (const { step, inspection } of inspected) await checkedStep(deps, step, run).rehearse(inspection);
+  return { steps: inspected, provenance, responses: {} };
+}

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { eventHash, type Link } from './chain.ts';
+import { describe, type Event } from './event.ts';
+import { rollUp } from './rollups.ts';
+import { chunked, type Database, type EventRow } from './schema.ts';
+
+const QUESTION_CHARS = 300;
+/** A publisher's clock may run ahead, but an event dated next year would hold up retention. */
+const MAX_AHEAD_MS = 3_600_000;
+
+/** How the id of a request's question ends. */
+const ASKED = ':question:asked';
+const Asked = z.object({ text: z.string().optional() });
+
+/** The chain, held by one writer for the length of one transaction. */
+export interface Chain {
+  database: Database;
+  /** Skips the events that are stored already. */
+  append: (events: Event[]) => Promise<void>;
+}
+
+/** Runs `work` in one transaction that holds the chain, and resolves once that is committed. */
+export function withChain<T>(
+  database: Database,
+  key: Buffer,
+  work: (chain: Chain) => Promise<T>,
+  now: () => number = Date.now,
+): Promise<T> {
+  return database.transaction().execute(async (transaction) => {
+    // Updating the head locks it, so that replicas take turns and events commit in order of sequence.
+    let head: Link = await transaction
+      .updateTable('head')
+      .set((row) => ({ sequence: row.ref('sequence') }))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+
+    async function append(events: Event[]): Promise<void> {
+      for (const chunk of chunked(events)) {
+        const streamId = await streamsIn(transaction);
+        const rows: EventRow[] = [];
+        for (const event of await unstored(transaction, chunk)) {
+          const { labels, columns } = describe(event);
+          const sequence = head.sequence + 1;
+          const row = {
+            sequence,
+            time: storedTime(event, sequence, now()),
+            stream: await streamId(labels),
+            ...columns,
+          };
+          head = { sequence, hash: eventHash(key, head, row, labels) };
+          rows.push({ hash: head.hash, ...row });
+        }
+        if (rows.length === 0) continue;
+        await transaction.insertInto('events').values(rows).execute();
+        await transaction.updateTable('head').set(head).execute();
+        await rollUp(transaction, rows, 1);
+      }
+    }
+    return work({ database: transaction, append });
+  });
+}
+
+/** Clients page by time, so each event gets a nanosecond of its own inside its millisecond, and never the first. */
+function storedTime({ at }: Event, sequence: number, now: number): bigint {
+  const millis = Math.max(0, Math.min(Date.parse(at), now + MAX_AHEAD_MS));
+  return BigInt(millis) * 1_000_000n + BigInt(1 + (sequence % 999_999));
+}
+
+/** Gives the id of a stream, and adds the stream if it is new. */
+async function streamsIn(database: Database): Promise<(labels: string) => Promise<number>> {
+  const streams = await database.selectFrom('streams').selectAll().execute();
+  const ids = new Map(streams.map(({ id, labels }) => [labels, id]));
+  return async (labels) => {
+    const known = ids.get(labels);
+    if (known !== undefined) return known;
+    const id = Math.max(0, ...ids.values()) + 1;
+    await database.insertInto('streams').values({ id, labels }).execute();
+    ids.set(labels, id);
+    return id;
+  };
+}
+
+/** Drops the events that are stored already. Copies each question into its outcome, since LogQL has no joins. */
+async function unstored(database: Database, events: Event[]): Promise<Event[]> {
+  const stored = await database
+    .selectFrom('events')
+    .select((row) => [
+      'id',
+      'request_id',
+      row.case().when('id', 'like', `%${ASKED}`).then(row.ref('line')).end().as('question'),
+    ])
+    .where('request_id', 'in', [...new Set(events.map(({ requestId }) => requestId))])
+    .execute();
+  const ids = new Set(stored.map(({ id }) => id));
+  const questions = new Map<string, unknown>();
+  for (const { id, requestId, detail } of events) if (id.endsWith(ASKED)) questions.set(requestId, detail);
+  for (const { request_id, question } of stored) if (question) questions.set(request_id, JSON.parse(question));
+
+  return events.flatMap((event) => {
+    if (ids.has(event.id)) return [];
+    ids.add(event.id);
+    if (event.kind !== 'outcome') return [event];
+    const text = Asked.safeParse(questions.get(event.requestId)).data?.text;
+    const question = text?.trim().replace(/\s+/g, ' ').slice(0, QUESTION_CHARS).toWellFormed();
+    return [{ ...event, detail: { question, ...event.detail } }];
+  });
+}
