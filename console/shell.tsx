@@ -1,19 +1,20 @@
+// The frame of a signed-in page: navigation, the count of waiting plans, and the current view.
 import { ChartColumn, Lock, LogOut, MessageSquare, ScrollText, ShieldCheck, type LucideIcon } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { Circumstances } from './action.ts';
-import { call, keepSession } from './api.ts';
+import { ServerState } from './client/action.ts';
+import { call, keepSession } from './client/api.ts';
 import { Approvals } from './approvals/approvals.tsx';
 import { Ask } from './ask/ask.tsx';
 import { forgetConversation } from './ask/conversation.ts';
 import { Audit } from './audit/audit.tsx';
-import { useResource } from './hooks.ts';
-import { Brand } from './parts/marks.tsx';
-import { Empty, Loaded } from './parts/states.tsx';
-import { hrefOf, useRoute } from './route.ts';
+import { useResource } from './client/resource.ts';
+import { Brand } from './components/marks.tsx';
+import { Empty, Loaded } from './components/states.tsx';
+import { viewHref, useRoute } from './browser/route.ts';
 import { Usage } from './usage/usage.tsx';
-import type { ChangeList, Identity } from './views.ts';
-import { say } from './wording.ts';
+import type { ChangeList, Identity } from './client/views.ts';
+import { say } from './browser/locale.ts';
 
 const PENDING_EVERY_MS = 3_000;
 
@@ -42,7 +43,7 @@ function Frame({ identity }: { identity: Identity }): VNode {
   const seesChanges = offered.some(({ name }) => name === 'approvals');
   const pending = useResource<ChangeList>(seesChanges ? '/changes/pending' : undefined, PENDING_EVERY_MS);
   const waiting = pending.data?.changes.length ?? 0;
-  const circumstances = { now: [pending.data?.frozen, pending.error?.status].join(), refresh: pending.reload };
+  const serverState = { summary: [pending.data?.frozen, pending.error?.status].join(), refresh: pending.reload };
 
   useEffect(() => {
     document.title = `${waiting > 0 ? `(${waiting}) ` : ''}${current?.title} · opsgate`;
@@ -60,7 +61,7 @@ function Frame({ identity }: { identity: Identity }): VNode {
       <Brand />
       <nav aria-label={say('Views', '화면')}>
         {offered.map(({ name, title, Icon }) => (
-          <a key={name} href={hrefOf(name)} aria-current={name === current?.name && 'page'}>
+          <a key={name} href={viewHref(name)} aria-current={name === current?.name && 'page'}>
             <Icon />
             {title}
             {name === 'approvals' && waiting > 0 && <span class="count">{waiting}</span>}
@@ -79,7 +80,7 @@ function Frame({ identity }: { identity: Identity }): VNode {
       </footer>
       <main key={current?.name}>
         {current && offered.includes(current) ? (
-          <Circumstances.Provider value={circumstances}>{pages[current.name]}</Circumstances.Provider>
+          <ServerState.Provider value={serverState}>{pages[current.name]}</ServerState.Provider>
         ) : (
           <Empty Icon={Lock} title={say('This key cannot open that view', '이 키로는 열 수 없는 화면입니다')}>
             {say(

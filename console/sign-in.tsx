@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { useAction } from './action.ts';
-import { ApiError, call, keepSession } from './api.ts';
-import { Brand, Note } from './parts/marks.tsx';
-import { hrefOf } from './route.ts';
-import { say } from './wording.ts';
+import { useAction } from './client/action.ts';
+import { ApiError, call, keepSession } from './client/api.ts';
+import { Brand, Note } from './components/marks.tsx';
+import { viewHref } from './browser/route.ts';
+import { say } from './browser/locale.ts';
 
 const BAD_KEY = say(
   'That key is not valid. It may have been revoked.',
@@ -27,7 +27,7 @@ export function SignIn({ code }: { code: string | undefined }): VNode {
   const { isBusy, error, run } = useAction();
 
   useEffect(() => {
-    if (code) run(() => signIn(code, BAD_LINK).finally(() => location.replace(hrefOf(''))));
+    if (code) run(() => signIn(code, BAD_LINK).finally(() => location.replace(viewHref(''))));
   }, [code]);
 
   function submit(event: Event): void {

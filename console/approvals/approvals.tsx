@@ -1,14 +1,14 @@
 import { History, Snowflake } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { useAction } from '../action.ts';
-import { call } from '../api.ts';
+import { useAction } from '../client/action.ts';
+import { call } from '../client/api.ts';
 import { TimelineLink } from '../audit/timeline.tsx';
-import { useResource, type Resource } from '../hooks.ts';
-import { Badge, Note } from '../parts/marks.tsx';
-import { Empty, Fold, Loaded } from '../parts/states.tsx';
-import type { ChangeList, ChangeView, Identity } from '../views.ts';
-import { say } from '../wording.ts';
+import { useResource, type Resource } from '../client/resource.ts';
+import { Badge, Note } from '../components/marks.tsx';
+import { Empty, Fold, Loaded } from '../components/states.tsx';
+import type { ChangeList, ChangeView, Identity } from '../client/views.ts';
+import { say } from '../browser/locale.ts';
 import { Change } from './change.tsx';
 import { Waiting } from './waiting.tsx';
 
@@ -25,16 +25,16 @@ const USUAL = say(
 
 export function Approvals({ identity, pending }: { identity: Identity; pending: Resource<ChangeList> }): VNode {
   const past = useResource<ChangeList>('/changes/past', PAST_EVERY_MS);
-  const [sought, setSought] = useState<string>();
+  const [focusedId, setFocusedId] = useState<string>();
   const freezing = useAction();
   const frozen = pending.data?.frozen;
   const reload = (): Promise<void> => pending.reload().then(past.reload);
 
-  // A plan that has left the one list is in the other.
+  // When a plan leaves the pending list it joins the history, so reload that.
   useEffect(() => void (past.data && past.reload()), [pending.data?.changes.map(({ id }) => id).join()]);
 
-  function seek(id: string): void {
-    setSought(id);
+  function focusRequest(id: string): void {
+    setFocusedId(id);
     void reload();
   }
 
@@ -65,11 +65,11 @@ export function Approvals({ identity, pending }: { identity: Identity; pending: 
             <Waiting
               pending={list.changes}
               past={past.data?.changes ?? []}
-              sought={sought}
+              focusedId={focusedId}
               onDecided={reload}
-              onRevisit={seek}
+              onRevisit={focusRequest}
             />
-            <Cut list={list} />
+            <TruncationNote list={list} />
           </>
         )}
       </Loaded>
@@ -89,12 +89,12 @@ export function Approvals({ identity, pending }: { identity: Identity; pending: 
               <div class="panel list">
                 {list.changes.map((change) => (
                   <Fold key={change.id} class="past" summary={<Summary change={change} />}>
-                    <Change change={change} onDecided={reload} onRevisit={seek} />
+                    <Change change={change} onDecided={reload} onRevisit={focusRequest} />
                     {identity.roles.includes('audit') && <TimelineLink id={change.id} />}
                   </Fold>
                 ))}
               </div>
-              <Cut list={list} />
+              <TruncationNote list={list} />
             </>
           )
         }
@@ -103,7 +103,7 @@ export function Approvals({ identity, pending }: { identity: Identity; pending: 
   );
 }
 
-function Cut({ list: { cut, changes } }: { list: ChangeList }): VNode | null {
+function TruncationNote({ list: { cut, changes } }: { list: ChangeList }): VNode | null {
   const words = say(`Only the latest ${changes.length} are listed.`, `최근 ${changes.length}건만 표시합니다.`);
   return cut ? <Note tone="warn">{words}</Note> : null;
 }

@@ -1,12 +1,12 @@
 import { Check, Timer } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { useAction } from '../action.ts';
-import { call, serverNow } from '../api.ts';
-import { Diff, Facts, Note, ToneIcon } from '../parts/marks.tsx';
-import { Working } from '../parts/states.tsx';
-import type { CardView } from '../views.ts';
-import { say } from '../wording.ts';
+import { useAction } from '../client/action.ts';
+import { call, serverNow } from '../client/api.ts';
+import { Diff, Facts, Note, ToneIcon } from '../components/marks.tsx';
+import { Working } from '../components/states.tsx';
+import type { CardView } from '../client/views.ts';
+import { say } from '../browser/locale.ts';
 
 const URGENT_SECONDS = 60;
 

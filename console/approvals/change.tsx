@@ -1,11 +1,11 @@
 import { RotateCw, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useAction } from '../action.ts';
-import { call } from '../api.ts';
-import { Note } from '../parts/marks.tsx';
-import { Working } from '../parts/states.tsx';
-import type { ChangeView } from '../views.ts';
-import { say } from '../wording.ts';
+import { useAction } from '../client/action.ts';
+import { call } from '../client/api.ts';
+import { Note } from '../components/marks.tsx';
+import { Working } from '../components/states.tsx';
+import type { ChangeView } from '../client/views.ts';
+import { say } from '../browser/locale.ts';
 import { Card } from './card.tsx';
 
 const OFFERS = {

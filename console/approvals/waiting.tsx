@@ -1,10 +1,10 @@
 import { ShieldCheck } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { Note } from '../parts/marks.tsx';
-import { Empty } from '../parts/states.tsx';
-import type { ChangeView } from '../views.ts';
-import { say } from '../wording.ts';
+import { Note } from '../components/marks.tsx';
+import { Empty } from '../components/states.tsx';
+import type { ChangeView } from '../client/views.ts';
+import { say } from '../browser/locale.ts';
 import { Change } from './change.tsx';
 
 const GONE = say('No longer waiting for a decision.', '더 이상 승인을 기다리지 않습니다.');
@@ -13,13 +13,16 @@ interface Props {
   pending: ChangeView[];
   past: ChangeView[];
   /** The request to bring into view once it is there. */
-  sought: string | undefined;
+  focusedId: string | undefined;
   onDecided: () => Promise<void>;
   onRevisit: (id: string) => void;
 }
 
-/** A plan joins at the end, and keeps its place when it closes, so that no other takes that place. */
-export function Waiting({ pending, past, sought, onDecided, onRevisit }: Props): VNode {
+/**
+ * The plans that wait for a decision. A new one is added at the end, and a closed one stays where it is, so that a
+ * click cannot land on a different plan.
+ */
+export function Waiting({ pending, past, focusedId, onDecided, onRevisit }: Props): VNode {
   const [shown, setShown] = useState(() => new Map<string, ChangeView>());
   for (const [id, change] of shown) shown.set(id, past.find((one) => one.id === id) ?? closed(change));
   for (const change of pending.toReversed()) shown.set(change.id, change);
@@ -40,10 +43,10 @@ export function Waiting({ pending, past, sought, onDecided, onRevisit }: Props):
         </Empty>
       )}
       {[...shown.values()].map((change) => (
-        <Place key={change.id} isSought={change.id === sought}>
+        <Slot key={change.id} isFocused={change.id === focusedId}>
           <Change change={change} onDecided={onDecided} onRevisit={onRevisit} />
           {change.notices.length > 0 && <Note tone="waiting">{change.notices.join('\n')}</Note>}
-        </Place>
+        </Slot>
       ))}
     </>
   );
@@ -59,17 +62,17 @@ function closed(change: ChangeView): ChangeView {
   return { ...change, cards };
 }
 
-/** Never gets shorter. */
-function Place({ isSought, children }: { isSought: boolean; children: ComponentChildren }): VNode {
-  const place = useRef<HTMLDivElement>(null);
+/** The space of one plan. It never shrinks, so that the plans below do not move up under the pointer. */
+function Slot({ isFocused, children }: { isFocused: boolean; children: ComponentChildren }): VNode {
+  const slot = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    place.current?.style.setProperty('min-height', `${place.current.getBoundingClientRect().height}px`);
+    slot.current?.style.setProperty('min-height', `${slot.current.getBoundingClientRect().height}px`);
   });
   useEffect(() => {
-    if (isSought) place.current?.focus();
-  }, [isSought]);
+    if (isFocused) slot.current?.focus();
+  }, [isFocused]);
   return (
-    <div class="stack place" tabIndex={-1} ref={place}>
+    <div class="stack place" tabIndex={-1} ref={slot}>
       {children}
     </div>
   );

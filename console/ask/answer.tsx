@@ -1,11 +1,11 @@
 import { ExternalLink } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
-import { Chart } from '../parts/chart.tsx';
-import { Facts, Note } from '../parts/marks.tsx';
-import { Fold } from '../parts/states.tsx';
-import { Table } from '../parts/table.tsx';
-import type { ReplyView } from '../views.ts';
-import { say } from '../wording.ts';
+import { Chart } from '../components/chart.tsx';
+import { Facts, Note } from '../components/marks.tsx';
+import { Fold } from '../components/states.tsx';
+import { Table } from '../components/table.tsx';
+import type { ReplyView } from '../client/views.ts';
+import { say } from '../browser/locale.ts';
 
 /** Facts up to this long are figures, and get a tile each. */
 const TILE_CHARS = 14;
@@ -61,7 +61,7 @@ export function Answer({ reply, onSuggest }: { reply: ReplyView; onSuggest: (tex
   );
 }
 
-/** What the host saw: always its summary, and on request each call and the code that ran. */
+/** The evidence under an answer: its summary, and behind a fold each call and the code that ran. */
 export function Evidence({ reply: { footer, calls, programs } }: { reply: ReplyView }): VNode {
   return (
     <>

@@ -1,17 +1,17 @@
 import { ArrowUp, SquarePen } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { useAction } from '../action.ts';
-import { submit } from '../api.ts';
-import { useResource } from '../hooks.ts';
-import { Note } from '../parts/marks.tsx';
-import { Outage } from '../parts/states.tsx';
-import type { Identity, Stamps } from '../views.ts';
-import { say } from '../wording.ts';
+import { useAction } from '../client/action.ts';
+import { submit } from '../client/api.ts';
+import { useResource } from '../client/resource.ts';
+import { Note } from '../components/marks.tsx';
+import { Outage } from '../components/states.tsx';
+import type { Identity, Stamps } from '../client/views.ts';
+import { say } from '../browser/locale.ts';
 import { useConversation } from './conversation.ts';
 import { Exchange } from './exchange.tsx';
 
-/** As in "room {code}", which is not a question until that is filled in. */
+/** A placeholder in an example, as in "room {code}". The reader has to fill it in before asking. */
 const SLOT = /[{<]\w+[>}]/;
 /** A card can be decided, undone or planned again from elsewhere, at any time. */
 const STAMPS_EVERY_MS = 1_500;

@@ -1,15 +1,15 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { call, pause, randomName, type ApiError } from '../api.ts';
-import type { ReplyView } from '../views.ts';
+import { call, pause, randomName, type ApiError } from '../client/api.ts';
+import type { ReplyView } from '../client/views.ts';
 
-const KEPT = 'opsgate:1:conversation';
+const STORAGE_KEY = 'opsgate:1:conversation';
 const MAX_TURNS = 50;
 const RETRY_MS = 3_000;
 
 export interface Turn {
   id: string;
   rating?: 'up' | 'down' | undefined;
-  /** As typed in this visit. They may be personal, so they are never stored. */
+  /** The question as typed, until the page is reloaded. It may be personal, so the browser never stores it. */
   words?: string | undefined;
 }
 
@@ -20,42 +20,42 @@ interface Conversation {
   turns: Turn[];
 }
 
-export const forgetConversation = (): void => sessionStorage.removeItem(KEPT);
+export const forgetConversation = (): void => sessionStorage.removeItem(STORAGE_KEY);
 
 /** The tab keeps the ids, so a reload loses nothing. Questions and answers are read from the server. */
-function recall(owner: string): Conversation {
-  const kept = JSON.parse(sessionStorage.getItem(KEPT) ?? 'null') as Conversation | null;
+function loadConversation(owner: string): Conversation {
+  const kept = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? 'null') as Conversation | null;
   if (kept?.owner === owner) return kept;
   forgetConversation();
   return { owner, name: randomName(), turns: [] };
 }
 
-interface Talk extends Conversation {
+interface ConversationState extends Conversation {
   /** Adds a turn, or replaces the one with its id. */
   put: (turn: Turn) => void;
   restart: () => void;
 }
 
-export function useConversation(owner: string): Talk {
-  const [conversation, setConversation] = useState(() => recall(owner));
+export function useConversation(owner: string): ConversationState {
+  const [conversation, setConversation] = useState(() => loadConversation(owner));
   return {
     ...conversation,
     put(turn) {
-      // From what is stored, since the reply may have come after a visit to another view.
-      const before = recall(owner).turns;
+      // Start from the stored turns, because the reader may have been in another view when the reply came.
+      const before = loadConversation(owner).turns;
       const turns = [...new Map([...before, turn].map((one) => [one.id, one])).values()].slice(-MAX_TURNS);
       const stored = turns.map(({ id, rating }) => ({ id, rating }));
-      sessionStorage.setItem(KEPT, JSON.stringify({ ...conversation, turns: stored }));
+      sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ ...conversation, turns: stored }));
       setConversation({ ...conversation, turns });
     },
     restart() {
       forgetConversation();
-      setConversation(recall(owner));
+      setConversation(loadConversation(owner));
     },
   };
 }
 
-/** Follows a request while it is at work, through any outage, and reads it again whenever its `stamp` changes. */
+/** Polls a request until it is done, through any outage, and reads it again whenever its `stamp` changes. */
 export function useReply(id: string, stamp: string | undefined): { reply?: ReplyView; error?: ApiError } {
   const [state, setState] = useState<{ reply?: ReplyView; error?: ApiError }>({});
   const latest = useRef<ReplyView>();
@@ -73,7 +73,8 @@ export function useReply(id: string, stamp: string | undefined): { reply?: Reply
         } catch (error) {
           if (signal.aborted) return;
           const isGone = (error as ApiError).status === 404;
-          // An answer stays true of its time. A card that is no longer kept cannot be acted on.
+          // An expired answer stays on show, since it was true at its time. An expired card goes, since its buttons
+          // would fail.
           if (isGone && latest.current?.change) latest.current = undefined;
           setState({ reply: latest.current, error: error as ApiError });
           if (isGone) return;

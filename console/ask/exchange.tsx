@@ -1,14 +1,14 @@
 import { ThumbsDown, ThumbsUp } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { useAction } from '../action.ts';
-import { call } from '../api.ts';
+import { useAction } from '../client/action.ts';
+import { call } from '../client/api.ts';
 import { Change } from '../approvals/change.tsx';
 import { TimelineLink } from '../audit/timeline.tsx';
-import { Note } from '../parts/marks.tsx';
-import { Working } from '../parts/states.tsx';
-import type { ReplyView } from '../views.ts';
-import { say } from '../wording.ts';
+import { Note } from '../components/marks.tsx';
+import { Working } from '../components/states.tsx';
+import type { ReplyView } from '../client/views.ts';
+import { say } from '../browser/locale.ts';
 import { Answer, Evidence } from './answer.tsx';
 import { useReply, type Turn } from './conversation.ts';
 

@@ -1,13 +1,13 @@
 import { Play } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { useResource } from '../hooks.ts';
-import { periodOf, PeriodPicker } from '../parts/period.tsx';
-import { Loaded } from '../parts/states.tsx';
-import { go, hrefOf, type Params } from '../route.ts';
-import type { SearchView } from '../views.ts';
-import { say } from '../wording.ts';
-import { Findings } from './findings.tsx';
+import { useResource } from '../client/resource.ts';
+import { readPeriod, PeriodPicker } from '../components/period.tsx';
+import { Loaded } from '../components/states.tsx';
+import { go, viewHref, type Params } from '../browser/route.ts';
+import type { SearchView } from '../client/views.ts';
+import { say } from '../browser/locale.ts';
+import { SearchResults } from './search-results.tsx';
 import { Timeline } from './timeline.tsx';
 
 const EVERYTHING = '{app="opsgate"}';
@@ -31,7 +31,7 @@ function Search({ params }: { params: Params }): VNode {
   const [draft, setDraft] = useState(query);
   const [runs, setRuns] = useState(0);
   const [limit, setLimit] = useState(FIRST_EVENTS);
-  const period = useMemo(() => periodOf(params), [query, last, from, to, runs]);
+  const period = useMemo(() => readPeriod(params), [query, last, from, to, runs]);
   const found = useResource<SearchView>(
     `/audit/events?${new URLSearchParams({ query, ...period, limit: String(limit) }).toString()}`,
   );
@@ -72,7 +72,7 @@ function Search({ params }: { params: Params }): VNode {
         </button>
         <div class="row">
           {SHORTCUTS.map(([title, q]) => (
-            <a key={q} class="chip" href={hrefOf('audit', { ...params, q })} aria-current={q === query}>
+            <a key={q} class="chip" href={viewHref('audit', { ...params, q })} aria-current={q === query}>
               {title}
             </a>
           ))}
@@ -80,7 +80,7 @@ function Search({ params }: { params: Params }): VNode {
       </form>
       <Loaded resource={found}>
         {(view) => (
-          <Findings
+          <SearchResults
             view={view}
             query={query}
             onChange={change}

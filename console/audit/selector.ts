@@ -1,7 +1,8 @@
+// Edits the `{label="value"}` selector of a LogQL query when the reader clicks a facet.
 /** Strings and comments come first, so that a brace or a comma inside one ends nothing. */
 const TOKEN = /"(?:\\.|[^"\\])*"|`[^`]*`|#.*|[{},]/g;
 
-const matcherOf = (label: string, value: string): string => `${label}=${JSON.stringify(value)}`;
+const toMatcher = (label: string, value: string): string => `${label}=${JSON.stringify(value)}`;
 const isSame = (typed: string, matcher: string): boolean => typed.replace(/\s*=\s*/, '=') === matcher;
 
 /** A log query around its stream selector. */
@@ -16,13 +17,13 @@ function split(query: string): { before: string; matchers: string[]; after: stri
 }
 
 export function selects(query: string, label: string, value: string): boolean {
-  return split(query).matchers.some((typed) => isSame(typed, matcherOf(label, value)));
+  return split(query).matchers.some((typed) => isSame(typed, toMatcher(label, value)));
 }
 
 /** Adds a label's value to the selector, or takes it out when it is there. */
 export function toggled(query: string, label: string, value: string): string {
   const { before, matchers, after } = split(query);
-  const matcher = matcherOf(label, value);
+  const matcher = toMatcher(label, value);
   const others = matchers.filter((typed) => !isSame(typed, matcher));
   const next = others.length === matchers.length ? [...matchers, matcher] : others;
   return `${before}{${next.join(', ') || 'app="opsgate"'}}${after}`;

@@ -1,11 +1,11 @@
 import { GitCommitVertical, SearchX } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useResource } from '../hooks.ts';
-import { Diff, Note } from '../parts/marks.tsx';
-import { Empty, Fold, Loaded } from '../parts/states.tsx';
-import { hrefOf } from '../route.ts';
-import type { EventView, TimelineView } from '../views.ts';
-import { localTime, say } from '../wording.ts';
+import { useResource } from '../client/resource.ts';
+import { Diff, Note } from '../components/marks.tsx';
+import { Empty, Fold, Loaded } from '../components/states.tsx';
+import { viewHref } from '../browser/route.ts';
+import type { EventView, TimelineView } from '../client/views.ts';
+import { localTime, say } from '../browser/locale.ts';
 
 /** Events are stored a moment after the reply, and a plan may still be decided. */
 const EVERY_MS = 3_000;
@@ -28,14 +28,14 @@ const TITLES: Record<string, string> = {
 
 export function TimelineLink({ id, label = say('Timeline', '타임라인') }: { id: string; label?: string }): VNode {
   return (
-    <a class="button bare" href={hrefOf('audit', { request: id })}>
+    <a class="button bare" href={viewHref('audit', { request: id })}>
       <GitCommitVertical />
       {label}
     </a>
   );
 }
 
-export function Particulars({ event: { kind, diffs, texts, related } }: { event: EventView }): VNode {
+export function EventDetails({ event: { kind, diffs, texts, related } }: { event: EventView }): VNode {
   return (
     <>
       {kind !== 'intent' && diffs.map((lines, index) => <Diff key={index} lines={lines} />)}
@@ -69,8 +69,8 @@ export function Timeline({ id }: { id: string }): VNode {
           ) : (
             <>
               <ol class="timeline">
-                {momentsOf(events).map((moment, index) => (
-                  <Moment key={index} events={moment} start={index === 0 ? undefined : events[0]?.at} />
+                {groupCalls(events).map((group, index) => (
+                  <TimelineEntry key={index} events={group} start={index === 0 ? undefined : events[0]?.at} />
                 ))}
               </ol>
               {cut && (
@@ -86,20 +86,20 @@ export function Timeline({ id }: { id: string }): VNode {
   );
 }
 
-type Run = [EventView, ...EventView[]];
+type EventGroup = [EventView, ...EventView[]];
 
-/** A run of calls that went alike is one moment. */
-function momentsOf(events: EventView[]): Run[] {
-  const moments: Run[] = [];
+/** Consecutive calls with the same outcome are shown as one entry. */
+function groupCalls(events: EventView[]): EventGroup[] {
+  const groups: EventGroup[] = [];
   for (const event of events) {
-    const last = moments.at(-1);
+    const last = groups.at(-1);
     if (event.kind === 'call' && last?.[0].kind === 'call' && last[0].tone === event.tone) last.push(event);
-    else moments.push([event]);
+    else groups.push([event]);
   }
-  return moments;
+  return groups;
 }
 
-function Moment({ events, start }: { events: Run; start: string | undefined }): VNode {
+function TimelineEntry({ events, start }: { events: EventGroup; start: string | undefined }): VNode {
   const [event] = events;
   const { at, kind, tone, actor, summary } = event;
   return (
@@ -118,7 +118,7 @@ function Moment({ events, start }: { events: Run; start: string | undefined }): 
           <pre>{events.map((call) => call.summary).join('\n')}</pre>
         </Fold>
       )}
-      <Particulars event={event} />
+      <EventDetails event={event} />
     </li>
   );
 }

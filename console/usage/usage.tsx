@@ -1,15 +1,15 @@
 import { CircleCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { useResource } from '../hooks.ts';
-import { Chart } from '../parts/chart.tsx';
-import { Facts, Meter, Note } from '../parts/marks.tsx';
-import { periodOf, PeriodPicker } from '../parts/period.tsx';
-import { Empty, Loaded } from '../parts/states.tsx';
-import { Table } from '../parts/table.tsx';
-import { go, type Params } from '../route.ts';
-import type { UsageView } from '../views.ts';
-import { say } from '../wording.ts';
+import { useResource } from '../client/resource.ts';
+import { Chart } from '../components/chart.tsx';
+import { Facts, Meter, Note } from '../components/marks.tsx';
+import { readPeriod, PeriodPicker } from '../components/period.tsx';
+import { Empty, Loaded } from '../components/states.tsx';
+import { Table } from '../components/table.tsx';
+import { go, type Params } from '../browser/route.ts';
+import type { UsageView } from '../client/views.ts';
+import { say } from '../browser/locale.ts';
 
 /** The budgets are those of this moment, whatever the period. */
 const EVERY_MS = 30_000;
@@ -17,7 +17,7 @@ const WARNING_SHARE = 0.8;
 const BUDGETS = { day: say('Tokens today', '오늘 토큰'), month: say('Tokens this month', '이번 달 토큰') };
 
 export function Usage({ params }: { params: Params }): VNode {
-  const period = useMemo(() => periodOf(params), [params.last, params.from, params.to]);
+  const period = useMemo(() => readPeriod(params), [params.last, params.from, params.to]);
   const usage = useResource<UsageView>(`/usage?${new URLSearchParams(period).toString()}`, EVERY_MS);
   return (
     <div class="page usage">

@@ -35,6 +35,7 @@ export {
   Turn,
   requestText,
 } from './request.ts';
+export { isDirectChannel, redirectedTo, replyDestination, whoAsked, type SlackThread } from './origin.ts';
 export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } from './signatures.ts';
 export { encodeStage, isEnd, stageOf, type Stage } from './stage.ts';
 export {

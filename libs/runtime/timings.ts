@@ -23,6 +23,24 @@ export const TIMINGS = {
     timersMs: 5_000,
     /** After an outage, the other services get this long to answer what waited, before a request is called overdue. */
     catchUpMs: 60_000,
+    /** A question in Slack that has no answer by then gets a "Working on it" message. */
+    slowNoticeMs: 1_500,
+    /** A Slack user whose decision the approval service has not taken up by then is told so. */
+    stalledClickMs: 4_000,
+    /** The same, for the warning on a card in the console. */
+    stalledCardMs: 3_000,
+    /** How long a retried call waits for the first call to submit the request, before it does so itself. */
+    firstCallMs: 2_000,
+    /** How often it asks Slack whether the askers and approvers of open plans have left. */
+    departuresMs: 10_000,
+    /** A call to Slack that has had no answer for so long has failed. */
+    slackCallMs: 10_000,
+    /** How long start-up waits for Socket Mode, which then goes on trying by itself. */
+    slackConnectMs: 5_000,
+    /** A replica that stalls for so long loses its hold on a Slack message. Keep it above `slackCallMs`. */
+    slackLeaseMs: 15_000,
+    /** How long a replica waits for another to let go of a Slack message. */
+    slackLeaseWaitMs: 5_000,
   },
 
   query: {

@@ -1,44 +1,63 @@
+// Ingest is the only service that people and agents talk to. It signs each request and puts it on the bus, stores the
+// replies that come back, shows them where they were asked for, and passes on decisions about cards.
+//
+// Each folder imports only those in the lines below its own:
+//   slack/ api/ console/ mcp/   the four interfaces (the last three build on http/, and the console reuses api/)
+//   requests/                   turns a submission into a signed request
+//   commands/                   messages that ingest answers itself, such as "undo" or "freeze changes"
+//   decisions/ reviews/         approve, reject, undo and freeze; ratings and saved recipes
+//   replies/                    takes replies off the bus, and decides who may see them
+//   results/                    what is kept in Redis about each request
 import { createApiKeys } from '#libs/access';
 import { createSigner } from '#libs/messages';
 import { listen, type Running, type Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
-import { watchDeadlines } from './deadlines.ts';
-import { createDesk } from './desk.ts';
-import { createHttp } from './http/server.ts';
-import { createIntake } from './intake.ts';
-import { createLedger } from './ledger.ts';
-import { relayReplies } from './relay.ts';
-import { openResults } from './results.ts';
-import { createReviews } from './reviews.ts';
-import { readSlackSettings } from './slack/settings.ts';
+import { apiRoutes } from './api/index.ts';
+import { createCommands } from './commands/index.ts';
+import { consoleRoutes } from './console/index.ts';
+import { createDecisions } from './decisions/decisions.ts';
+import { createHttpServer } from './http/server.ts';
+import { mcpRoutes } from './mcp/index.ts';
+import { watchDeadlines } from './replies/deadlines.ts';
+import { relayReplies } from './replies/relay.ts';
+import { createIntake } from './requests/intake.ts';
+import { createChangeIndex } from './results/change-index.ts';
+import { openResults } from './results/results.ts';
+import { createReviews } from './reviews/reviews.ts';
+import { readSlackSettings } from './slack/client/settings.ts';
 
 export async function start(service: Service): Promise<Running> {
-  const { env, policy, redis, log } = service;
-  const sealer = service.sealer('conversations');
+  const { env, redis, log, now } = service;
   const defaultSources = catalogs.filter(({ grantedByDefault }) => grantedByDefault).map(({ name }) => name);
-
-  const results = await openResults(redis, sealer, log);
   const adminDigest = env.OPSGATE_ADMIN_DIGEST;
-  const keys = createApiKeys({ redis, sealer: service.sealer('access'), adminDigest, defaultSources });
-  const ledger = createLedger(redis, results, policy);
   const sign = createSigner(service.key('signing'));
-  const reviews = createReviews(service);
-  const desk = createDesk(service, results, ledger, sign);
-  const records = { service, results, ledger, reviews, desk };
-  const intake = createIntake(records, sign);
-  const http = createHttp({ service, keys, intake, desk, ledger, reviews, results });
 
-  // These never expire, so they must not be left under a former secret.
+  const keys = createApiKeys({ redis, sealer: service.sealer('access'), adminDigest, defaultSources });
+  const results = await openResults({ redis, sealer: service.sealer('conversations'), log, now });
+  const changeIndex = createChangeIndex(service, results);
+  const reviews = createReviews(service);
+  const decisions = createDecisions({ ...service, results, changeIndex, sign });
+  const runCommand = createCommands({ ...service, results, changeIndex, reviews }, catalogs);
+  const intake = createIntake({ ...service, results, decisions, runCommand, sign });
+  const context = { ...service, keys, intake, decisions, changeIndex, reviews, results };
+
+  const http = createHttpServer(results);
+  void http.register(async (scope) => apiRoutes(scope, context), { prefix: '/v1' });
+  void http.register(async (scope) => mcpRoutes(scope, context));
+  void http.register(async (scope) => consoleRoutes(scope, context));
+
+  // Keys and saved recipes never expire, so they are encrypted again in case the secret has been rotated.
   await Promise.all([keys.reseal(), reviews.reseal()]);
 
-  const slackSettings = readSlackSettings(env);
+  // Slack's packages are large, and are loaded only when Slack is set up.
+  const settings = readSlackSettings(env);
   const slack =
-    slackSettings &&
+    settings &&
     (await import('./slack/index.ts').then(({ startSlack }) =>
-      startSlack({ settings: slackSettings, policy, defaultSources, intake, desk, results, reviews, http, redis, log }),
+      startSlack({ ...context, settings, catalogs, defaultSources, http }),
     ));
 
-  relayReplies(service, results, ledger, slack);
+  relayReplies({ ...service, results, changeIndex }, slack);
   const stopWatching = watchDeadlines(service, results);
   await listen(http, service, 'OPSGATE_PORT');
 

@@ -3,10 +3,11 @@ import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import type { Logger, Phrase } from '#libs/base';
 import { Policy } from '#libs/config';
 import type { Card, Reply, ReplyBody, Request } from '#libs/messages';
-import { connectRedis } from '#libs/runtime';
+import { connectRedis, TIMINGS } from '#libs/runtime';
 import { startSlack } from '../../services/ingest/slack/index.ts';
-import { readSlackSettings } from '../../services/ingest/slack/settings.ts';
-import type { Click, Desk, Intake, Submission } from '../../services/ingest/surface.ts';
+import { readSlackSettings } from '../../services/ingest/slack/client/settings.ts';
+import type { Click, Decisions } from '../../services/ingest/decisions/decisions.ts';
+import type { Intake, Submission } from '../../services/ingest/requests/intake.ts';
 import { replyWith } from './fake-slack-cards.ts';
 import { startFakeSlack, type FakeSlack, type Transport } from './fake-slack.ts';
 import { silentLog, startRedis, type TestServer } from './servers.ts';
@@ -20,7 +21,10 @@ interface SurfaceOptions {
   prepare?: (slack: FakeSlack) => void;
 }
 
-/** Gives each test the Slack surface alone: a fake Slack, an empty Redis and an intake and desk that keep lists. */
+/**
+ * Gives each test the Slack interface alone: a fake Slack, an empty Redis, and stubs that record what it submits and
+ * decides.
+ */
 export function useSlackSurface() {
   let server: TestServer;
   beforeAll(async () => void (server = await startRedis()));
@@ -46,10 +50,10 @@ export function useSlackSurface() {
     const decided: Click[] = [];
     const revisited: object[] = [];
     const turnedAway: object[] = [];
-    const desk: Desk = {
+    const decisions: Decisions = {
       async decide(click) {
         decided.push(click);
-        return { kind: 'sent', seen: {} as Reply, whyUnheard: async () => undefined };
+        return { kind: 'sent', seen: {} as Reply, whyStalled: async () => undefined };
       },
       async revisit(submission, revisits) {
         revisited.push({ ...submission, revisits });
@@ -65,14 +69,18 @@ export function useSlackSurface() {
     async function startReplica() {
       const http = Fastify({ forceCloseConnections: true });
       http.post('/echo', ({ body }) => body);
-      const outlet = await startSlack({
+      const poster = await startSlack({
         settings: readSlackSettings({ ...slack.env(transport), ...env })!,
         policy: Policy.parse(policy ?? { slack: { channels: ['C0OPS'], users: ['U0ALICE'] } }),
+        catalogs: [],
         defaultSources: ['cloudflare'],
         intake,
-        desk,
+        decisions,
         results: { read: async (id) => kept.get(id) },
         reviews: { rate: async ({ request }, by, good) => void rated.push({ id: request.id, by: by.asker.id, good }) },
+        changeIndex: { open: async () => [] },
+        now: Date.now,
+        timings: TIMINGS,
         http,
         redis,
         log,
@@ -80,9 +88,9 @@ export function useSlackSurface() {
       const url = await http.listen({ host: '127.0.0.1', port: 0 });
       if (transport === 'http') slack.sendEventsTo(url);
       onTestFinished(async () => {
-        await Promise.all([outlet.stop(), http.close()]);
+        await Promise.all([poster.stop(), http.close()]);
       });
-      return { outlet, url };
+      return { poster, url };
     }
 
     const replica = await startReplica();
@@ -93,13 +101,13 @@ export function useSlackSurface() {
       const request = { ...submitted.at(-1), language: 'en', ...more } as Request;
       let update = 0;
       const show = (cards: Card[], body?: Partial<ReplyBody>) =>
-        replica.outlet.deliver(request.id, async () =>
+        replica.poster.deliver(request.id, async () =>
           replyWith(request, cards, { stage: { phase: 'pending', round: 1, update: ++update }, ...body }),
         );
       return { question, request, show, messages: () => slack.replies(question), texts: () => slack.texts(question) };
     }
 
     const records = { submitted, denied, decided, revisited, turnedAway, kept, rated };
-    return { slack, redis, intake, desk, ...records, propose, startReplica, ...replica };
+    return { slack, redis, intake, decisions, ...records, propose, startReplica, ...replica };
   };
 }

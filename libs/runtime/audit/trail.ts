@@ -1,6 +1,6 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import type { SourceConfig } from '#libs/config';
-import type { AuditEvent, Origin, Request } from '#libs/messages';
+import { whoAsked, type AuditEvent, type Request } from '#libs/messages';
 import type { Tokenizer } from '#libs/privacy';
 import type { EventBatcher } from './event-batcher.ts';
 import { scrub } from './scrub.ts';
@@ -35,7 +35,7 @@ export function openAuditTrail(
 ): AuditTrail {
   // A repeated id is skipped, so a service that could guess another's ids could keep its events out of the log.
   const mark = createHmac('sha256', key).update(id).digest('base64url').slice(0, MARK_CHARS);
-  const place = placeOf(origin);
+  const place = whoAsked({ origin }).via;
   const events: AuditEvent[] = [];
 
   return {
@@ -55,9 +55,4 @@ export function openAuditTrail(
       if (events.length > 0) await batchEvents(events.splice(0), urgency);
     },
   };
-}
-
-function placeOf(origin: Origin): string {
-  if (origin.surface === 'slack') return `slack:${origin.channel}`;
-  return origin.surface === 'mcp' ? `mcp:${origin.agent}` : origin.surface;
 }

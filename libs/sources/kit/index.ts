@@ -15,6 +15,13 @@ export {
   type Writer,
 } from './change.ts';
 export { fault, ok, unproven, warning, type CheckOptions, type Finding, type Findings } from './check.ts';
+export type {
+  CommandConversation,
+  ConversationHooks,
+  LastAnswer,
+  SourceCommand,
+  TriageWording,
+} from './conversation.ts';
 export { defaultScope, exampleIn } from './source.ts';
 export type {
   Catalog,

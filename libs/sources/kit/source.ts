@@ -6,6 +6,7 @@ import type { Timings } from '#libs/runtime';
 import type { SourceWords } from '#libs/understanding';
 import type { Action, Planned, Writer } from './change.ts';
 import type { Check } from './check.ts';
+import type { ConversationHooks } from './conversation.ts';
 import type { ChangeRecipe, Recipe, RecipeOutcome } from './recipe.ts';
 import type { Run } from './run.ts';
 
@@ -47,6 +48,8 @@ export interface Catalog<Api = never> extends SourceConfig, SourceWords {
   scope?: { defaults: (config: Config) => Scope; inExamples: Scope };
   /** For a source that can be written. */
   changes?: Changes;
+  /** Commands that refer to an earlier answer, such as "file an issue for this", and the wording of a triage. */
+  conversation?: ConversationHooks;
   knowledge: Knowledge;
   /** The lines under an answer that say what was read, made from the summaries of the calls that succeeded. */
   cite?: (summaries: string[]) => Phrase[];

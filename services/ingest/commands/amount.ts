@@ -8,13 +8,16 @@ const KOREAN = {
 };
 const DIGITS = new Map(Object.entries({ ...ENGLISH.digits, ...KOREAN.digits }));
 const UNITS = new Map(Object.entries({ ...ENGLISH.units, ...KOREAN.units }));
-/** These build up what a larger unit multiplies. Korean groups by ten thousand, so 천 is one of them. */
+/**
+ * Units that can be multiplied by a larger one, as in "two hundred thousand". Korean groups by ten thousand, so 천 is
+ * one.
+ */
 const WITHIN_GROUP = new Set(['hundred', '십', '백', '천']);
 
 const PART = /\d{1,3}(?:[, _]\d{3})+(?!\d)|\d*\.?\d+|[a-z]+|\S/g;
 
 /** A count as people write it: "200k", "200,000", "half a million", "20만 5천", "이십만". Undefined for anything else. */
-export function amountOf(text: string): number | undefined {
+export function parseAmount(text: string): number | undefined {
   let [total, group, lastScale] = [0, 0, Infinity];
   let digit: number | undefined;
   for (const part of text

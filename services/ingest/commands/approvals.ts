@@ -1,8 +1,9 @@
+// The commands that list plans, and that freeze and unfreeze changes.
 import { counted } from '#libs/base';
-import { FROZEN, FROZEN_KEY, outcomeName } from '#libs/changes';
+import { FROZEN, outcomeName } from '#libs/changes';
 import { textReply, tableOf, type Answer, type Reply, type Request } from '#libs/messages';
-import { setFrozen } from '../freeze.ts';
-import { isInChannel, isPrivate } from '../privacy.ts';
+import { isFrozen, setFrozen } from '../decisions/freeze.ts';
+import { isInChannel, isPrivate } from '../replies/private-replies.ts';
 import type { Command } from './command.ts';
 
 const DONE = {
@@ -15,9 +16,9 @@ const DONE = {
 
 const list = (which: 'pending' | 'past', ...phrases: RegExp[]): Command => ({
   phrases,
-  async obey({ ledger, service }, request) {
+  async run({ changeIndex, redis }, request) {
     const { asker, language } = request;
-    const [replies, frozen] = await Promise.all([ledger.list(which, asker), service.redis.exists(FROZEN_KEY)]);
+    const [replies, frozen] = await Promise.all([changeIndex.list(which, asker), isFrozen(redis)]);
     return {
       status: 'answered',
       answer: { ...listing(which, replies, request), paragraphs: frozen ? [FROZEN[language]] : [] },
@@ -27,8 +28,8 @@ const list = (which: 'pending' | 'past', ...phrases: RegExp[]): Command => ({
 
 const toggle = (command: keyof typeof DONE, ...phrases: RegExp[]): Command => ({
   phrases,
-  async obey({ service }, request) {
-    const refusal = await setFrozen(service, request, command === 'freeze');
+  async run(context, request) {
+    const refusal = await setFrozen(context, request, command === 'freeze');
     return refusal ? textReply('refused', refusal, request) : textReply('answered', DONE[command], request);
   },
 });
@@ -48,7 +49,8 @@ export const approvalCommands: Command[] = [
   toggle('unfreeze', /^unfreeze(?: all)?(?: changes)?$/i, /^(?:변경 ?)?동결을? ?(?:해제|풀어 ?줘)$/),
 ];
 
-function listing(which: 'pending' | 'past', replies: Reply[], { origin, language }: Request): Answer {
+function listing(which: 'pending' | 'past', replies: Reply[], request: Request): Answer {
+  const { language } = request;
   const { length } = replies;
   const headline = {
     pending: {
@@ -61,7 +63,7 @@ function listing(which: 'pending' | 'past', replies: Reply[], { origin, language
     },
   }[which][language];
   const titles = (reply: Reply): string => {
-    if (isInChannel(origin) && isPrivate(reply))
+    if (isInChannel(request) && isPrivate(reply))
       return { en: '(sent by direct message)', ko: '(DM으로 전달됨)' }[language];
     const [first, ...more] = (reply.cards ?? []).flatMap(({ steps }) => steps);
     return `${first?.title[language]}${more.length > 0 ? ` (+${more.length})` : ''}`;
@@ -69,7 +71,7 @@ function listing(which: 'pending' | 'past', replies: Reply[], { origin, language
   const table = tableOf(
     replies,
     [
-      [{ en: 'Asked', ko: '요청 시각' }, ({ request }) => request.asOf, 'time'],
+      [{ en: 'Asked', ko: '요청 시각' }, (reply) => reply.request.asOf, 'time'],
       [{ en: 'Requester', ko: '요청자' }, ({ cards }) => cards?.at(-1)?.requester],
       [{ en: 'Change', ko: '변경' }, titles],
       which === 'pending'

@@ -1,3 +1,4 @@
+// The English and Korean ways to ask about the model budget, or to extend it.
 const whole = (...parts: string[]): RegExp => new RegExp(`^${parts.join('')}$`, 'i');
 
 const EN = {
@@ -33,7 +34,7 @@ export const EXTEND_PHRASES = [
   whole(EN.ask, `(?:add|grant|give (?:us|me)) ${EN.amount} tokens`, EN.today, EN.why),
   whole(EN.ask, `(?<double>double) ${EN.budget}`, EN.today, EN.why),
   whole(EN.budget, String.raw` ?(?=\+)`, EN.amount, EN_END),
-  // With neither the word for a budget nor an amount, a token may be an API token.
+  // The lookahead demands the word for a budget or an amount. Without either, 토큰 may mean an API token.
   whole(
     '(?=.*(?:예산|버짓|budget|한도|[\\d십백천만]))',
     KO.why,

@@ -3,7 +3,7 @@ import { afterAll, beforeEach, expect, test } from 'vitest';
 import { Policy } from '#libs/config';
 import { connectRedis } from '#libs/runtime';
 import { silentLog, startRedis } from '#test/servers';
-import { obey } from './index.ts';
+import { createCommands } from './index.ts';
 
 const server = await startRedis();
 const redis = connectRedis(server.url, silentLog);
@@ -14,14 +14,14 @@ afterAll(async () => {
 });
 
 function say(text, { id = randomUUID(), memberships = ['role:approve'], budget = {}, flush = async () => {} } = {}) {
-  const service = {
+  const context = {
     redis,
     policy: Policy.parse({ budget }),
     bus: { publish: async () => {} },
     trail: () => ({ add: () => {}, flush }),
   };
   const asker = { id: 'key:ann', person: 'ann', memberships };
-  return obey({ service }, { id, asOf: '2027-01-15T09:00:00Z', input: { text }, asker, language: 'en' }, []);
+  return createCommands(context, [])({ id, asOf: '2027-01-15T09:00:00Z', input: { text }, asker, language: 'en' }, []);
 }
 const extra = async () => (await redis.hvals('allowance:2027-01-15')).reduce((sum, tokens) => sum + Number(tokens), 0);
 

@@ -1,14 +1,14 @@
+// The commands that show today's budget of model tokens, and that let an approver extend it.
 import { OpsError, refusal, type Language } from '#libs/base';
 import { isApprover } from '#libs/changes';
 import type { Policy } from '#libs/config';
 import { formatCount, tableOf, type Answer, type ReplyBody, type Request } from '#libs/messages';
 import { BUDGET_COMMANDS, extendDay, readBudgetUsage, type BudgetStore, type BudgetUsage } from '#libs/model';
-import type { Service } from '#libs/runtime';
-import { amountOf } from './amount.ts';
+import { parseAmount } from './amount.ts';
 import { EXTEND_PHRASES, SHOW_PHRASES } from './budget-phrases.ts';
-import type { Command } from './command.ts';
+import type { Command, CommandContext, Groups } from './command.ts';
 
-/** Less buys no model call, so "200" was meant as something else. */
+/** A smaller extension would not pay for one model call, so a number such as "200" is taken to be a mistake. */
 const MIN_TOKENS = 1_000;
 /** With no amount the day gets half as much again, and at least enough for a diagnosis. */
 const DEFAULT = { share: 0.5, minTokens: 50_000 };
@@ -20,23 +20,27 @@ const SCOPES = {
   month: { en: 'Everyone, this month', ko: '이번 달 전체' },
 };
 
-type Words = Parameters<Command['obey']>[2];
+type BudgetContext = Pick<CommandContext, 'redis' | 'policy' | 'bus' | 'trail'>;
 
 export const budgetCommands: Command[] = [
-  { phrases: SHOW_PHRASES, obey: ({ service }, request) => show(service, request) },
-  { phrases: EXTEND_PHRASES, obey: ({ service }, request, words) => extend(service, request, words) },
+  { phrases: SHOW_PHRASES, run: show },
+  { phrases: EXTEND_PHRASES, run: extend },
 ];
 
-const budgetStore = ({ redis, policy: { budget, timezone } }: Service): BudgetStore => ({ redis, budget, timezone });
+const budgetStore = ({ redis, policy: { budget, timezone } }: BudgetContext): BudgetStore => ({
+  redis,
+  budget,
+  timezone,
+});
 
-/** On the day of the asking, so that a redelivery after midnight does not extend a second day. */
-const standingFor = (service: Service, { asker, asOf }: Request): Promise<BudgetUsage> =>
-  readBudgetUsage(budgetStore(service), asker.person, Date.parse(asOf));
+/** Reads the day on which the request was made, so that a redelivery after midnight does not extend a second day. */
+const readUsage = (context: BudgetContext, { asker, asOf }: Request): Promise<BudgetUsage> =>
+  readBudgetUsage(budgetStore(context), asker.person, Date.parse(asOf));
 
-async function show(service: Service, request: Request): Promise<ReplyBody> {
+async function show(context: BudgetContext, request: Request): Promise<ReplyBody> {
   const { language } = request;
-  const standing = await standingFor(service, request);
-  const { day, month, person, extra } = standing;
+  const usage = await readUsage(context, request);
+  const { day, month, person, extra } = usage;
   const left = formatCount(Math.min(...[day, month, person].map(leftIn)));
   const [spent, limit, added] = [day.spent, day.limit, extra].map(formatCount);
   const headline = {
@@ -48,7 +52,7 @@ async function show(service: Service, request: Request): Promise<ReplyBody> {
       en: `The limits include ${added} that approvers added for today.`,
       ko: `한도에는 승인자가 오늘 추가한 ${added}개가 포함되어 있습니다.`,
     },
-    extra < service.policy.budget.maxExtraTokens && {
+    extra < context.policy.budget.maxExtraTokens && {
       en: `An approver can say "${EXAMPLE.en}".`,
       ko: `승인자는 "${EXAMPLE.ko}"로 오늘 예산을 늘릴 수 있습니다.`,
     },
@@ -56,28 +60,28 @@ async function show(service: Service, request: Request): Promise<ReplyBody> {
   const paragraphs = notes.flatMap((note) => (note ? note[language] : []));
   return {
     status: 'answered',
-    answer: { headline: headline[language], paragraphs, tables: tablesOf(standing, language) },
+    answer: { headline: headline[language], paragraphs, tables: usageTables(usage, language) },
   };
 }
 
-async function extend(service: Service, request: Request, words: Words): Promise<ReplyBody> {
-  const { policy, bus } = service;
+async function extend(context: BudgetContext, request: Request, groups: Groups): Promise<ReplyBody> {
+  const { policy, bus } = context;
   const { id, asker, language } = request;
   if (!isApprover(asker, policy)) throw notApprover();
 
-  const before = await standingFor(service, request);
-  const tokens = Number(before.extensions.tokens[id] ?? tokensAsked(words, before, policy));
-  // On record before it takes effect. Every step from here is safe to repeat.
-  const trail = service.trail(request);
+  const before = await readUsage(context, request);
+  const tokens = Number(before.extensions.tokens[id] ?? tokensAsked(groups, before, policy));
+  // The extension reaches the audit log before it takes effect. Every step from here on is safe to repeat.
+  const trail = context.trail(request);
   trail.add('budget', { extraTokens: tokens }, 'extended');
   await trail.flush();
-  if (!(await extendDay(budgetStore(service), before, { id, tokens }))) {
+  if (!(await extendDay(budgetStore(context), before, { id, tokens }))) {
     trail.add('budget', { extraTokens: -tokens, reason: 'Another extension came first.' }, 'withdrawn');
     await trail.flush();
-    throw pastBound(await standingFor(service, request), policy);
+    throw tooLarge(await readUsage(context, request), policy);
   }
 
-  const after = await standingFor(service, request);
+  const after = await readUsage(context, request);
   const [added, limit, { resets }] = [formatCount(tokens), formatCount(after.day.limit), after.day];
   const done = {
     en: `Today's model token budget is extended by ${added}, to ${limit}. Each person's share and the monthly cap rise by as much, until ${resets}.`,
@@ -85,31 +89,31 @@ async function extend(service: Service, request: Request, words: Words): Promise
   };
   const text = `${done.en} Approver: ${asker.id}\n${done.ko} 승인자: ${asker.id}`;
   await bus.publish('announcements', `extension:${id}`, { id: `extension:${id}`, text });
-  return { status: 'answered', answer: { headline: done[language], tables: tablesOf(after, language) } };
+  return { status: 'answered', answer: { headline: done[language], tables: usageTables(after, language) } };
 }
 
-function tokensAsked({ amount, to, double }: Words, standing: BudgetUsage, policy: Policy): number {
+function tokensAsked({ amount, to, double }: Groups, usage: BudgetUsage, policy: Policy): number {
   const { dailyTokens, maxExtraTokens } = policy.budget;
-  const { limit } = standing.day;
-  const room = maxExtraTokens - standing.extra;
-  if (room < MIN_TOKENS) throw pastBound(standing, policy);
+  const { limit } = usage.day;
+  const room = maxExtraTokens - usage.extra;
+  if (room < MIN_TOKENS) throw tooLarge(usage, policy);
   if (amount === undefined && !double) {
     return Math.min(Math.max(Math.round(dailyTokens * DEFAULT.share), DEFAULT.minTokens), room);
   }
 
   const percent = double ? '100' : /^(\d+) ?(?:%|percent)$/i.exec(amount ?? '')?.[1];
-  const stated = percent ? Math.round((limit * Number(percent)) / 100) : (amountOf(amount ?? '') ?? 0);
+  const stated = percent ? Math.round((limit * Number(percent)) / 100) : (parseAmount(amount ?? '') ?? 0);
   const tokens = to ? stated - limit : stated;
   if (tokens < MIN_TOKENS) throw unclear(limit);
-  if (tokens > room) throw pastBound(standing, policy);
+  if (tokens > room) throw tooLarge(usage, policy);
   return tokens;
 }
 
 const leftIn = ({ limit, spent, isClosed }: BudgetUsage['day']): number => (isClosed ? 0 : Math.max(limit - spent, 0));
 
-function tablesOf(standing: BudgetUsage, language: Language): Answer['tables'] {
+function usageTables(usage: BudgetUsage, language: Language): Answer['tables'] {
   const table = tableOf(
-    [standing.day, standing.person, standing.month],
+    [usage.day, usage.person, usage.month],
     [
       [{ en: 'Tokens', ko: '토큰' }, ({ scope }) => SCOPES[scope][language]],
       [{ en: 'Used', ko: '사용' }, ({ spent }) => spent, 'count'],
@@ -127,7 +131,7 @@ const notApprover = (): OpsError =>
     ko: `예산은 승인자만 늘릴 수 있습니다. 승인자에게 "${EXAMPLE.ko}"라고 해 달라고 요청하세요.`,
   });
 
-function pastBound({ extra }: BudgetUsage, { budget: { maxExtraTokens } }: Policy): OpsError {
+function tooLarge({ extra }: BudgetUsage, { budget: { maxExtraTokens } }: Policy): OpsError {
   const [most, room] = [maxExtraTokens, Math.max(maxExtraTokens - extra, 0)].map(formatCount);
   return refusal('extension_too_large', {
     en: `The budget is unchanged: approvers can add ${most} tokens to a day in all, and ${room} of those are left today. An admin can raise budget.maxExtraTokens.`,

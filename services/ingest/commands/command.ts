@@ -1,42 +1,44 @@
 import type { RecipeCall, ReplyBody, Request, Turn } from '#libs/messages';
 import type { Service } from '#libs/runtime';
-import type { Ledger } from '../ledger.ts';
-import type { Results } from '../results.ts';
-import type { Reviews } from '../reviews.ts';
-import type { Desk } from '../surface.ts';
+import type { ChangeIndex } from '../results/change-index.ts';
+import type { Results } from '../results/results.ts';
+import type { Reviews } from '../reviews/reviews.ts';
 
-/** What ingest keeps, and so can answer from. */
-export interface Records {
-  service: Service;
-  results: Results;
-  ledger: Ledger;
+/** What commands answer from and act on. */
+export interface CommandContext extends Pick<
+  Service,
+  'redis' | 'policy' | 'bus' | 'trail' | 'concealer' | 'tokenizer'
+> {
+  results: Pick<Results, 'read'>;
+  changeIndex: Pick<ChangeIndex, 'list'>;
   reviews: Reviews;
-  desk: Desk;
 }
 
-/** A reply, a change recipe for query to plan, or the id of a request to undo. */
-export type Obeyed = ReplyBody | { change: RecipeCall } | { undo: string };
+/** A reply to send, a change recipe for the query service to plan, or the id of a request to undo. */
+export type CommandResult = ReplyBody | { change: RecipeCall } | { undo: string };
 
-/** A message about opsgate itself, or about what it has answered. */
+/** The named groups of the phrase that matched. */
+export type Groups = Record<string, string | undefined>;
+
 export interface Command {
-  /** Matched against the whole message, once its polite words and closing punctuation are taken out. */
+  /** Matched against the whole message, after `normalizeCommand`. */
   phrases: RegExp[];
-  /** Undefined when the message turns out to be about something else. */
-  obey: (
-    records: Records,
+  /** Returns undefined when the message turns out to be about something else. It then goes to the classifier. */
+  run: (
+    context: CommandContext,
     request: Request,
-    words: Record<string, string | undefined>,
+    groups: Groups,
     history: Turn[],
-  ) => Promise<Obeyed | undefined>;
+  ) => Promise<CommandResult | undefined>;
 }
 
-/** Other look-alikes stay, or the issue "#1²" would be issue 12. */
+/** Only full-width ASCII is normalized. With all of NFKC, "#1²" would become "#12". */
 const FULL_WIDTH = /[！-～]/g;
 const OPENING = /^(?:please|pls) /i;
 const CLOSING = /(?:[\s,.!?~]|(?<=[ ,])(?:please|pls|now)\b|좀|(?:보여|알려|해) ?(?:줘|주세요))+$/i;
 
-/** A message as a command's phrases are matched against it. */
-export function bareWords(text: string): string {
+/** Takes out polite words, closing punctuation and extra spaces, so that a command's phrases need not list them. */
+export function normalizeCommand(text: string): string {
   return text
     .normalize('NFC')
     .replace(FULL_WIDTH, (sign) => sign.normalize('NFKC'))

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { obey } from './index.ts';
+import { catalogs } from '#libs/sources';
+import { createCommands } from './index.ts';
 
 const asker = (...sources) => ({ id: 'slack:U0AAA', sources });
 const answer = {
@@ -8,7 +9,9 @@ const answer = {
   evidence: { calls: [{ source: 'sql', summary: 'SELECT count(*) FROM rooms' }] },
 };
 const say = (text, by = asker('sql')) =>
-  obey({ results: { read: async () => answer } }, { input: { text }, asker: by, language: 'en' }, [{ id: 'earlier' }]);
+  createCommands({ results: { read: async () => answer } }, catalogs)({ input: { text }, asker: by, language: 'en' }, [
+    { id: 'earlier' },
+  ]);
 
 test.each(['show code', 'Please show me the code!', ' SHOW  CODE ', '코드 좀 보여줘', '실행한 코드 보기'])(
   '%j shows what ran',

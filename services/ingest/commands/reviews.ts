@@ -1,13 +1,15 @@
+// The commands that rate the last answer, show its code, and save, list or remove team recipes.
 import { counted, OpsError } from '#libs/base';
 import { textReply, tableOf, type Reply, type Turn } from '#libs/messages';
-import { refuseIfPrivate } from '../privacy.ts';
-import type { Results } from '../results.ts';
-import { codeAnswer, RATED, withheldFrom } from '../review-wording.ts';
+import { refuseIfPrivate } from '../replies/private-replies.ts';
+import type { Results } from '../results/results.ts';
+import { RATED } from '../reviews/reviews.ts';
+import { codeAnswer, whyCodeIsWithheld } from '../reviews/show-code.ts';
 import type { Command } from './command.ts';
 
 const SHORT_HASH = 12;
 
-async function lastAnswer(results: Results, history: Turn[]): Promise<Reply> {
+async function lastAnswer(results: Pick<Results, 'read'>, history: Turn[]): Promise<Reply> {
   const id = history.at(-1)?.id;
   const reply = id === undefined ? undefined : await results.read(id);
   if (reply) return reply;
@@ -22,7 +24,7 @@ async function lastAnswer(results: Results, history: Turn[]): Promise<Reply> {
 
 const rating = (good: boolean, ...phrases: RegExp[]): Command => ({
   phrases,
-  async obey({ results, reviews }, request, _, history) {
+  async run({ results, reviews }, request, _, history) {
     await reviews.rate(await lastAnswer(results, history), request, good);
     return textReply('answered', RATED[good ? 'good' : 'bad'], request);
   },
@@ -33,10 +35,10 @@ export const reviewCommands: Command[] = [
   rating(false, /^(?:thumbs? ?down|(?:bad|wrong) answer|(?:틀린|나쁜) ?답변)$/i),
   {
     phrases: [/^show (?:me )?(?:the )?(?:code|program)$/i, /^(?:실행한? ?)?코드를?(?: ?보기)?$/],
-    async obey({ results }, request, _, history) {
+    async run({ results }, request, _, history) {
       const reply = await lastAnswer(results, history);
       refuseIfPrivate(reply);
-      const refusal = withheldFrom(request.asker, reply);
+      const refusal = whyCodeIsWithheld(request.asker, reply);
       return refusal
         ? textReply('refused', refusal, request)
         : { status: 'answered', answer: codeAnswer(reply, request.language) };
@@ -48,7 +50,7 @@ export const reviewCommands: Command[] = [
       /^(?:팀 ?)?레시피로? ?저장:? (?<name>[^\s:]+)(?: ?: ?(?<phrase>.+))?$/,
       /^(?<name>\w+) ?(?:(?:이름)?으?로 )?(?:팀 ?)?레시피로 ?저장$/,
     ],
-    async obey({ results, reviews }, request, { name = '', phrase }, history) {
+    async run({ results, reviews }, request, { name = '', phrase }, history) {
       const saved = await reviews.save(await lastAnswer(results, history), request, name, phrase);
       const pin = saved.hash.slice(0, SHORT_HASH);
       const text = {
@@ -64,7 +66,7 @@ export const reviewCommands: Command[] = [
       /^(?:팀 ?)?레시피 ?삭제:? (?<name>\S+)$/,
       /^(?<name>\w+) (?:팀 ?)?레시피를? ?삭제$/,
     ],
-    async obey({ reviews }, request, { name = '' }) {
+    async run({ reviews }, request, { name = '' }) {
       await reviews.remove(request, name);
       return textReply(
         'answered',
@@ -78,19 +80,22 @@ export const reviewCommands: Command[] = [
       /^(?:(?:list|show) (?:me )?(?:the )?)?(?:team |saved )?recipes$/i,
       /^(?:팀 ?|저장된 ?)?레시피 ?(?:목록|리스트)$/,
     ],
-    async obey({ reviews: { recipeStore } }, { language }) {
+    async run({ reviews: { recipeStore } }, { language }) {
       const [recipes, saved] = await Promise.all([recipeStore.recipes(), recipeStore.saved()]);
       const rows = recipes.map((recipe) => ({
         ...recipe,
-        run: saved.find(({ program }) => program === recipe.program),
+        stored: saved.find(({ program }) => program === recipe.program),
       }));
       const table = tableOf(
         rows,
         [
           [{ en: 'Name', ko: '이름' }, ({ name }) => name.slice(name.indexOf('.') + 1)],
           [{ en: 'Say', ko: '문구' }, ({ phrases }) => phrases[0]],
-          [{ en: 'Saved by', ko: '저장한 사람' }, ({ run }) => run?.savedBy ?? { en: 'a file', ko: '파일' }[language]],
-          [{ en: 'Hash', ko: '해시' }, ({ run }) => run?.hash.slice(0, SHORT_HASH)],
+          [
+            { en: 'Saved by', ko: '저장한 사람' },
+            ({ stored }) => stored?.savedBy ?? { en: 'a file', ko: '파일' }[language],
+          ],
+          [{ en: 'Hash', ko: '해시' }, ({ stored }) => stored?.hash.slice(0, SHORT_HASH)],
         ],
         language,
       );

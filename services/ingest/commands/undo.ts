@@ -1,7 +1,9 @@
+// Works out which earlier change "undo" or "remove that" refers to. The undo then gets a card, and needs approval like
+// any other change.
 import type { Phrase } from '#libs/base';
 import { textReply, type CardStep, type Reply, type Request, type Turn } from '#libs/messages';
-import { isInChannel, isPrivate } from '../privacy.ts';
-import type { Command, Records } from './command.ts';
+import { isInChannel, isPrivate } from '../replies/private-replies.ts';
+import type { Command, CommandContext } from './command.ts';
 
 const MAX_LISTED = 5;
 
@@ -14,15 +16,15 @@ const KOREAN_UNDO =
   '(?:되돌려|되돌리기|(?:원래대로|이전으로) ?(?:되?돌려)?|롤백|원복|언두|실행 ?취소|undo|rollback)(?: ?[놔해])?';
 const KOREAN_ASK = ' ?(?:줘요?|주세요|줄래요?|부탁(?:해요?|드립니다)?)?';
 
-/** Unlike a removal, these take back an edit as well as something new. */
+/** "Undo" can take back an edit as well as a creation. "Remove" can only take back a creation. */
 const REVERSE = { en: 'undo|revert|roll ?back', ko: '되돌|롤백|원복' };
 const REMOVE = {
   en: `${REVERSE.en}|remove|delete|drop|lift`,
   ko: `${REVERSE.ko}|해제|풀어|삭제|제거|지워|없애`,
 };
 const REVERSAL = new RegExp(`\\b(?:${REVERSE.en})\\b|${REVERSE.ko}`, 'i');
-/** The words of a removal that say nothing of what is to go. */
-const GLUE = new RegExp(
+/** The words of an instruction that say nothing about which change is meant. */
+const FILLER = new RegExp(
   [
     `(?<!\\S)(?:${REMOVE.en}|you|we|i|the|that|this|on|for|of|from|in|just|again|earlier|added|made|created|new|ip|address|dns|change)(?!\\S)`,
     `(?:${REMOVE.ko})\\S*|방금|아까|(?:추가|생성)한|만든|아이피|변경|좀|주세요|줘`,
@@ -30,7 +32,7 @@ const GLUE = new RegExp(
   ].join('|'),
   'gi',
 );
-/** People's words for a kind of thing, as a card has it. */
+/** People's words for a thing, and the word that a card uses for it. */
 const SYNONYMS: [RegExp, string][] = [
   [/\bun(?:block|ban)\b|\bban\b|차단/gi, ' block '],
   [/룰|규칙/g, ' rule '],
@@ -45,7 +47,7 @@ const WAITING = {
   ko: '이 대화의 마지막 변경은 아직 승인 대기 중이라 되돌릴 것이 없습니다. 카드에서 거절해 주세요.',
 };
 
-/** Each leads to the card of an undo, which a person must approve as any other. */
+/** The first command is a bare "undo". The second names the change, as in "remove the block on 192.0.2.1". */
 export const undoCommands: Command[] = [
   {
     phrases: [
@@ -53,68 +55,71 @@ export const undoCommands: Command[] = [
       new RegExp(`^(?:${KOREAN_THAT})?${KOREAN_UNDO}${KOREAN_ASK}$`, 'i'),
       new RegExp(`^${KOREAN_THAT}취소해?${KOREAN_ASK}$`),
     ],
-    async obey(records, request, _words, history) {
-      const changes = (await changesSeenBy(records, request, history)).filter(isIn(request));
+    async run(context, request, _groups, history) {
+      const changes = (await changesSeenBy(context, request, history)).filter(inConversationOf(request));
       const [last] = changes;
-      const standing = changes.filter((change) => standingSteps(change).length > 0);
-      if (last && last === standing[0]) return { undo: last.request.id };
+      const inEffect = changes.filter((change) => stepsInEffect(change).length > 0);
+      if (last && last === inEffect[0]) return { undo: last.request.id };
       if (last?.status === 'awaiting_approval') return textReply('clarify', WAITING, request);
-      return textReply('clarify', standing.length > 0 ? whichOf(standing) : NONE, request);
+      return textReply('clarify', inEffect.length > 0 ? whichChange(inEffect) : NONE, request);
     },
   },
   {
     phrases: [
-      new RegExp(`^${ASK}(?<order>(?:${REMOVE.en}|unblock|unban) .+)$`, 'i'),
-      new RegExp(`^(?<order>.+(?:${REMOVE.ko})[려해]?)${KOREAN_ASK}$`),
+      new RegExp(`^${ASK}(?<instruction>(?:${REMOVE.en}|unblock|unban) .+)$`, 'i'),
+      new RegExp(`^(?<instruction>.+(?:${REMOVE.ko})[려해]?)${KOREAN_ASK}$`),
     ],
-    async obey(records, request, { order = '' }, history) {
+    async run(context, request, { instruction = '' }, history) {
       const words = wordsIn(
-        SYNONYMS.reduce((text, [said, word]) => text.replace(said, word), order).replace(GLUE, ' '),
+        SYNONYMS.reduce((text, [said, word]) => text.replace(said, word), instruction).replace(FILLER, ' '),
       );
       const isMeant = (step: CardStep): boolean =>
-        (step.before === null || REVERSAL.test(order)) && describes(words, step);
-      const meant = (await changesSeenBy(records, request, history)).filter((change) =>
-        standingSteps(change).some(isMeant),
+        (step.before === null || REVERSAL.test(instruction)) && describes(words, step);
+      const meant = (await changesSeenBy(context, request, history)).filter((change) =>
+        stepsInEffect(change).some(isMeant),
       );
-      // Without a name, "the block" is one of this conversation.
-      const near = meant.filter(isIn(request));
+      // Unless a host or an address is named, "the block" can only mean one of this conversation.
+      const near = meant.filter(inConversationOf(request));
       const choices = near.length > 0 || !words.some((word) => /[.:-]/.test(word)) ? near : meant;
       const [only, ...others] = choices;
       if (!only) return undefined;
-      const isWhole = others.length === 0 && standingSteps(only).every(isMeant);
-      return isWhole ? { undo: only.request.id } : textReply('clarify', whichOf(choices), request);
+      const isWhole = others.length === 0 && stepsInEffect(only).every(isMeant);
+      return isWhole ? { undo: only.request.id } : textReply('clarify', whichChange(choices), request);
     },
   },
 ];
 
 /**
- * The requests for a change that the asker may see, and those of the conversation, newest first. A channel is not told of
- * what was asked in private.
+ * The changes that the asker may see and those of this conversation, newest first. In a channel, changes that were not
+ * asked for in a channel are left out.
  */
 async function changesSeenBy(
-  { ledger, results }: Records,
-  { asker, origin }: Request,
+  { changeIndex, results }: Pick<CommandContext, 'changeIndex' | 'results'>,
+  request: Request,
   history: Turn[],
 ): Promise<Reply[]> {
   const [past, turns] = await Promise.all([
-    ledger.list('past', asker),
+    changeIndex.list('past', request.asker),
     Promise.all(history.map(({ id }) => results.read(id))),
   ]);
-  const shared = isInChannel(origin) ? past.filter((reply) => isInChannel(reply.request.origin)) : past;
+  const shared = isInChannel(request) ? past.filter((reply) => isInChannel(reply.request)) : past;
   const changes = [...shared, ...turns].flatMap((reply) => (reply?.cards?.[0]?.kind === 'change' ? [reply] : []));
   const distinct = new Map(changes.map((reply) => [reply.request.id, reply]));
   return [...distinct.values()].sort((a, b) => b.request.asOf.localeCompare(a.request.asOf));
 }
 
-function isIn({ conversation }: Request): (change: Reply) => boolean {
+function inConversationOf({ conversation }: Request): (change: Reply) => boolean {
   return ({ request }) => request.conversation === conversation;
 }
 
-function standingSteps({ cards = [] }: Reply): CardStep[] {
+function stepsInEffect({ cards = [] }: Reply): CardStep[] {
   return cards.flatMap(({ steps }) => steps).filter(({ state }) => state === 'applied' || state === 'unknown');
 }
 
-/** Whether the card of a step has every one of these words. Its zone alone could as well mean the zone itself. */
+/**
+ * Whether every one of these words is on the step's card. The zone's name alone is not enough: "remove example.com"
+ * could mean the zone itself.
+ */
 function describes(words: string[], { title, zone, after }: CardStep): boolean {
   const shown = new Set(wordsIn(`${title.en} ${title.ko} ${JSON.stringify(after)}`));
   return words.some((word) => word !== zone) && words.every((word) => word === zone || shown.has(word));
@@ -124,10 +129,10 @@ function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/[가-힣]+|[^\s가-힣",(){}[\]\\]+/g) ?? [];
 }
 
-function whichOf(changes: Reply[]): Phrase {
+function whichChange(changes: Reply[]): Phrase {
   const list = (language: keyof Phrase): string[] =>
     changes.slice(0, MAX_LISTED).map((change) => {
-      const [first, ...more] = standingSteps(change);
+      const [first, ...more] = stepsInEffect(change);
       const title = `${first?.title[language]}${more.length > 0 ? ` (+${more.length})` : ''}`;
       return `• ${isPrivate(change) ? '…' : title} (${change.request.id})`;
     });

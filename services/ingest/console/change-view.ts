@@ -17,7 +17,9 @@ import {
   stepTitle,
 } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import { isFinal, isGranted, type Asker, type Card, type Reply, type Status, type StepState } from '#libs/messages';
+import { isFinal, type Asker, type Card, type Reply, type Status, type StepState } from '#libs/messages';
+import type { Service } from '#libs/runtime';
+import { maySeeCalls } from '../replies/private-replies.ts';
 import type { CardView, ChangeView, Tone } from './views.ts';
 
 export interface Viewer extends Locale {
@@ -28,13 +30,13 @@ export interface Viewer extends Locale {
 type Decided = Awaited<ReturnType<ReturnType<typeof openClicks>['first']>>;
 
 /** What has happened to a pending card that its reply does not tell. */
-interface News {
+interface PendingState {
   decided?: Decided;
+  /** The approval service should have taken the decision up by now. */
+  isStalled?: boolean | undefined;
   isAskerRevoked?: boolean;
 }
 
-/** The approval service takes up a decision far sooner than this. */
-const OVERDUE_MS = 3_000;
 const DECIDED = { en: 'Decided, and not yet carried out.', ko: '결정되었으며, 아직 처리되지 않았습니다.' };
 
 const TONES: Partial<Record<Status | StepState | Card['state'] | NonNullable<ReturnType<typeof laterOutcome>>, Tone>> =
@@ -51,13 +53,17 @@ const TONES: Partial<Record<Status | StepState | Card['state'] | NonNullable<Ret
     failed: 'bad',
   };
 
-/** Holds nothing of the data behind the cards that the viewer is not granted, so any approver may see it. */
-export async function changeView(reply: Reply, viewer: Viewer, redis: Redis): Promise<ChangeView> {
+/** The view holds no data from a source that the viewer is not granted, so any approver may see it. */
+export async function changeView(
+  reply: Reply,
+  viewer: Viewer,
+  { redis, now, timings }: Pick<Service, 'redis' | 'now' | 'timings'>,
+): Promise<ChangeView> {
   const { request, status, evidence, cards = [] } = reply;
   const offers = nextActions(cards);
-  const seesData = evidence.calls.every(({ source }) => isGranted(viewer.asker, source));
+  const seesData = maySeeCalls(viewer.asker, reply);
   const pending = cards.find(({ state }) => state === 'pending');
-  const news = pending && (await newsOf(pending, reply, redis));
+  const pendingState = pending && (await readPendingState(pending, reply, redis, now() - timings.ingest.stalledCardMs));
   return {
     id: request.id,
     at: formatInstant(request.asOf, viewer.timezone),
@@ -66,21 +72,30 @@ export async function changeView(reply: Reply, viewer: Viewer, redis: Redis): Pr
     status: outcomeName(reply, viewer.language),
     tone: TONES[laterOutcome(cards) ?? status] ?? 'neutral',
     notices: status === 'working' && seesData ? evidence.notices : [],
-    cards: cards.map((card) => cardView(card, viewer, card === pending ? news : undefined)),
+    cards: cards.map((card) => cardView(card, viewer, card === pending ? pendingState : undefined)),
     // While the program goes on after a round, another card may follow.
     offers: (['undo', 'resume'] as const).filter((to) => isFinal(reply) && offers[to]),
   };
 }
 
-async function newsOf(card: Card, { request }: Reply, redis: Redis): Promise<News> {
+async function readPendingState(
+  card: Card,
+  { request }: Reply,
+  redis: Redis,
+  stalledBefore: number,
+): Promise<PendingState> {
   const [decided, isAskerRevoked] = await Promise.all([
     openClicks(redis).first(card.id),
     openRevocations(redis).isRevoked(request.asker.id, 'ask', request.asOf),
   ]);
-  return { decided, isAskerRevoked };
+  return { decided, isAskerRevoked, isStalled: decided && Date.parse(decided.at) <= stalledBefore };
 }
 
-function cardView(card: Card, viewer: Viewer, { decided, isAskerRevoked }: News = {}): CardView {
+function cardView(
+  card: Card,
+  viewer: Viewer,
+  { decided, isStalled = false, isAskerRevoked }: PendingState = {},
+): CardView {
   const { language, asker: decider, policy } = viewer;
   const isPending = card.state === 'pending';
   const objection = isAskerRevoked ? ASKER_REVOKED : whyMayNotDecide({ verdict: 'approve', decider }, card, policy);
@@ -96,7 +111,7 @@ function cardView(card: Card, viewer: Viewer, { decided, isAskerRevoked }: News 
       tone: TONES[step.state] ?? 'neutral',
       ...stepLines(step, language, card),
     })),
-    recorded: decided && recordedOf(decided, viewer),
+    recorded: decided && recordedNote(decided, isStalled, viewer),
     open:
       isPending && !decided
         ? {
@@ -109,12 +124,16 @@ function cardView(card: Card, viewer: Viewer, { decided, isAskerRevoked }: News 
   };
 }
 
-function recordedOf({ verdict, by, at }: NonNullable<Decided>, { language }: Locale): CardView['recorded'] {
+function recordedNote(
+  { verdict, by }: NonNullable<Decided>,
+  isStalled: boolean,
+  { language }: Locale,
+): CardView['recorded'] {
   const decision = {
     approve: { en: `The approval by ${by} is recorded.`, ko: `${by}의 승인을 기록했습니다.` },
     reject: { en: `The rejection by ${by} is recorded.`, ko: `${by}의 거부를 기록했습니다.` },
   }[verdict][language];
-  if (Date.now() - Date.parse(at) < OVERDUE_MS) return { tone: 'waiting', text: decision };
+  if (!isStalled) return { tone: 'waiting', text: decision };
   const minutes = APPLY_WITHIN_MS / 60_000;
   const delay = {
     en: `The approval service has not taken it up yet and may be down. It counts if the service is back within ${minutes} minutes of it, so there is no need to decide again.`,

@@ -3,7 +3,7 @@ import { formatBytes, formatCount, type Series } from '#libs/messages';
 import type { ChartView, Tone } from './views.ts';
 
 export const MAX_BARS = 100;
-/** Halves of these are round too, for the middle of the scale. */
+/** The values that a scale may end on. Their halves are round too, for the tick in the middle. */
 const ROUND_TOPS = [10, 12, 16, 20, 30, 40, 60, 80];
 
 export interface Interval {
@@ -13,10 +13,10 @@ export interface Interval {
   remark?: string | undefined;
 }
 
-export const sumOf = (amounts: { value: number }[]): number => amounts.reduce((sum, { value }) => sum + value, 0);
+export const sumValues = (amounts: { value: number }[]): number => amounts.reduce((sum, { value }) => sum + value, 0);
 
 export function chartView(title: string, intervals: Interval[], { timezone }: Locale, format = formatCount): ChartView {
-  const top = roundUp(Math.max(...intervals.map(({ amounts }) => sumOf(amounts))));
+  const top = roundUp(Math.max(...intervals.map(({ amounts }) => sumValues(amounts))));
   return {
     title,
     ticks: [top, top / 2, 0].map((tick) => format(tick).replace('.00 ', ' ')),
@@ -24,7 +24,7 @@ export function chartView(title: string, intervals: Interval[], { timezone }: Lo
       from,
       to,
       label: formatInstant(from, timezone),
-      text: format(sumOf(amounts)) + (remark ? ` (${remark})` : ''),
+      text: format(sumValues(amounts)) + (remark ? ` (${remark})` : ''),
       parts: amounts.filter(({ value }) => value > 0).map(({ tone, value }) => ({ tone, share: value / top })),
     })),
   };
@@ -38,7 +38,7 @@ export function seriesChart({ title, kind, points }: Series, locale: Locale): Ch
     (group, bar): Interval => ({
       from: group[0]?.at ?? '',
       to: points[(bar + 1) * perBar]?.at ?? '',
-      amounts: [{ tone: 'neutral', value: sumOf(group) }],
+      amounts: [{ tone: 'neutral', value: sumValues(group) }],
       remark: group.length < perBar ? shorter : undefined,
     }),
   );

@@ -16,20 +16,20 @@ interface Installation {
 /** A few questions that need no model, from the recipes' own examples. "help" lists them all. */
 export function examplesFor({ team, policy }: Installation, language: Language): Identity['examples'] {
   const scope = defaultScope(catalogs, policy);
-  const worded = (source: Catalog, recipes: { example: Phrase }[]): string[] =>
+  const examplesIn = (source: Catalog, recipes: { example: Phrase }[]): string[] =>
     recipes.map(({ example }) => exampleIn(scope, source, example[language]));
-  const everyones = catalogs.filter(({ grantedByDefault }) => grantedByDefault);
+  const openToAll = catalogs.filter(({ grantedByDefault }) => grantedByDefault);
   const groups = [
-    ...everyones.flatMap((source) =>
+    ...openToAll.flatMap((source) =>
       (source.featured ?? []).map(({ title, recipes }) => ({
         title,
-        questions: worded(
+        questions: examplesIn(
           source,
           source.recipes.filter(({ name }) => recipes.includes(name)),
         ),
       })),
     ),
-    { title: CHANGES, questions: everyones.flatMap((source) => worded(source, source.changes?.recipes ?? [])) },
+    { title: CHANGES, questions: openToAll.flatMap((source) => examplesIn(source, source.changes?.recipes ?? [])) },
     {
       title: TEAM,
       questions: team.flatMap(({ phrases }) => phrases.find((phrase) => detectLanguage(phrase) === language) ?? []),

@@ -1,3 +1,4 @@
+// The reader's language and time zone, in which the server words and formats every view.
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { isTimezone, Language, type Locale } from '#libs/base';
@@ -8,7 +9,7 @@ const Headers = z.object({
 });
 
 /** The page sends its language and the browser's time zone with every request. */
-export function localeOf({ headers }: FastifyRequest): Locale {
+export function readerLocale({ headers }: FastifyRequest): Locale {
   const { 'accept-language': language, 'x-timezone': timezone } = Headers.parse(headers);
   return { language, timezone };
 }

@@ -9,7 +9,7 @@ const FILES = [
   { url: '/console/icon.svg', name: 'icon.svg', type: 'image/svg+xml' },
 ];
 
-const POLICY = [
+const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self'",
@@ -18,13 +18,13 @@ const POLICY = [
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
-  // With no policy allowed, the browser itself refuses to parse any string as markup.
+  // With no Trusted Types policy allowed, the browser refuses to parse any string as markup.
   "require-trusted-types-for 'script'",
   "trusted-types 'none'",
 ];
 
 export const HEADERS = {
-  'content-security-policy': POLICY.join('; '),
+  'content-security-policy': CONTENT_SECURITY_POLICY.join('; '),
   'cross-origin-resource-policy': 'same-origin',
   'referrer-policy': 'no-referrer',
   'x-content-type-options': 'nosniff',

@@ -30,7 +30,7 @@ const STAGES: Record<Status, ReplyView['stage']> = {
 export function replyView(reply: Reply, change: ChangeView | undefined): ReplyView {
   const { request, sequence, status, answer, evidence, programs = [] } = reply;
   const { headline, paragraphs = [], code = [], facts = [], tables = [], series = [] } = answer;
-  // Fetched data and a model's words never become a button.
+  // Bullets become clickable questions only in opsgate's own text, never in fetched data or a model's words.
   const isOwnWording = evidence.calls.length === 0 && evidence.modelCalls === 0 && programs.length === 0;
   return {
     id: request.id,

@@ -1,4 +1,4 @@
-/** What the console's server gives its browser code: already worded and formatted, and plain text throughout. */
+// The contract between the console's server and its page. Every view is already worded and formatted, as plain text.
 
 export type Tone = 'neutral' | 'waiting' | 'good' | 'warn' | 'bad';
 
@@ -49,7 +49,7 @@ export interface CardView {
   steps: { title: string; action: string; tone: Tone; diff: string[]; remarks: string[] }[];
   /** While it awaits a decision. `objection` is why this viewer may not approve. */
   open: { hash: string; expiresAt: string; objection: string | undefined; canReject: boolean } | undefined;
-  /** In place of `open`, once it has a decision that the approval service has not yet acted on. */
+  /** Set in place of `open` when the card has a decision that the approval service has not yet acted on. */
   recorded: { tone: Tone; text: string } | undefined;
 }
 
@@ -61,7 +61,7 @@ export interface ChangeView {
   requester: string;
   status: string;
   tone: Tone;
-  /** While it is being applied, such as why it has to wait. */
+  /** Shown while the change is being applied, such as why it has to wait. */
   notices: string[];
   /** Oldest first. */
   cards: CardView[];
@@ -97,7 +97,7 @@ export interface ReplyView {
   programs: string[];
 }
 
-/** By request id, a value that differs whenever the reply would be shown differently. */
+/** For each request id, a hash that changes whenever the reply would be shown differently. The page polls these. */
 export type Stamps = Record<string, string>;
 
 export interface EventView {

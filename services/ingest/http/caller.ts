@@ -1,8 +1,11 @@
+// Who is calling over HTTP: authenticates the API key, checks its roles, and turns it into an asker.
 import { hash, randomUUID } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { z } from 'zod';
 import type { ApiKey, ApiKeys, Role } from '#libs/access';
 import type { Asker } from '#libs/messages';
-import type { Submission } from '../surface.ts';
+import type { Envelope } from '../requests/intake.ts';
+import { standaloneConversation } from '../results/request-markers.ts';
 
 export class HttpError extends Error {
   readonly statusCode: number;
@@ -13,15 +16,20 @@ export class HttpError extends Error {
   }
 }
 
+/** The 4xx status of an error that is the caller's fault, whether it is ours or Fastify's. */
+export function clientErrorStatus(error: unknown): number | undefined {
+  return z.object({ statusCode: z.number().max(499) }).safeParse(error).data?.statusCode;
+}
+
 /** Empty when there is none. */
-export function bearerOf({ headers }: FastifyRequest): string {
+export function bearerToken({ headers }: FastifyRequest): string {
   return /^bearer +(\S+) *$/i.exec(headers.authorization ?? '')?.[1] ?? '';
 }
 
 /** Turns away a caller with no valid key before its body is read. */
 export function requireKey(scope: FastifyInstance, keys: Pick<ApiKeys, 'authenticate'>): void {
   scope.addHook('onRequest', async (request, reply) => {
-    const secret = bearerOf(request);
+    const secret = bearerToken(request);
     const key = secret && (await keys.authenticate(secret));
     if (key) return request.setDecorator('key', key);
     reply.header('www-authenticate', 'Bearer');
@@ -29,12 +37,13 @@ export function requireKey(scope: FastifyInstance, keys: Pick<ApiKeys, 'authenti
   });
 }
 
-export const keyOf = (request: FastifyRequest): ApiKey => request.getDecorator<ApiKey>('key');
+export const authenticatedKey = (request: FastifyRequest): ApiKey => request.getDecorator<ApiKey>('key');
 
-/** The caller's key, which must hold one of `roles` if any are named. */
-export function callerOf(request: FastifyRequest, ...roles: Role[]): ApiKey {
-  const key = keyOf(request);
-  // Or an agent could step around its tools, its rate limit and its tokens.
+/** The caller's key. Throws unless it has one of `roles`, if any are named. */
+export function requireCaller(request: FastifyRequest, ...roles: Role[]): ApiKey {
+  const key = authenticatedKey(request);
+  // Otherwise an agent could use the API to get around its list of tools, its rate limit and the hiding of personal
+  // data.
   if (key.tools) throw new HttpError(403, `The key ${key.name} is an agent's, and works only at /mcp.`);
   if (roles.length > 0 && !roles.some((role) => key.roles.includes(role))) {
     throw new HttpError(403, `The key ${key.name} lacks the ${roles.join(' or ')} role.`);
@@ -42,22 +51,25 @@ export function callerOf(request: FastifyRequest, ...roles: Role[]): ApiKey {
   return key;
 }
 
-export function askerOf({ name, owner, roles, sources }: ApiKey): Asker {
+export function keyAsker({ name, owner, roles, sources }: ApiKey): Asker {
   return { id: `key:${name}`, sources, person: owner, memberships: roles.map((role) => `role:${role}`) };
 }
 
 /** What every conversation of a key begins with. */
-export function realmOf({ id }: ApiKey): string {
+export function conversationPrefix({ id }: ApiKey): string {
   return `key:${id}:`;
 }
 
-/** The start of a new request by this key. Hashed, since a caller's name for a conversation may be personal. */
-export function openingOf(key: ApiKey, conversation?: string, id: string = randomUUID()): Omit<Submission, 'input'> {
+/**
+ * Says who is behind a new request or audit event of this key. The caller's name for a conversation is hashed, because
+ * it may be personal.
+ */
+export function keySubject(key: ApiKey, conversation?: string, id: string = randomUUID()): Omit<Envelope, 'asOf'> {
+  const prefix = conversationPrefix(key);
   return {
     id,
-    asOf: new Date().toISOString(),
-    asker: askerOf(key),
+    asker: keyAsker(key),
     origin: { surface: 'http' },
-    conversation: realmOf(key) + (conversation ? hash('sha256', conversation) : id),
+    conversation: conversation ? prefix + hash('sha256', conversation) : standaloneConversation(prefix, id),
   };
 }

@@ -1,13 +1,15 @@
 import type { FastifyInstance } from 'fastify';
 import type { ApiKey } from '#libs/access';
-import type { Results } from '../results.ts';
+import type { Results } from '../results/results.ts';
 
-/** A connection that sends nothing, or takes nothing of its response, is closed. Node may let one more such spell pass. */
+/**
+ * A connection that sends nothing, or reads none of its response, is closed after this long. Node may allow twice that.
+ */
 export const SILENCE_MS = 20_000;
-/** While opsgate is the one that is silent: longer than a wait for a result and one for a turn to read it. */
+/** The limit while the caller is waiting for us. It covers the wait for a result and the wait for a turn to read it. */
 const WORKING_MS = 150_000;
 
-/** Ties what a call holds in memory to its connection, and sees that no connection holds on for ever. */
+/** Closes idle connections, and tells `readAs` when a call has ended, so that its large results stop being counted. */
 export function watchConnections(http: FastifyInstance, { readAs }: Pick<Results, 'readAs'>, silenceMs: number): void {
   http.server.timeout = silenceMs;
 
@@ -16,7 +18,7 @@ export function watchConnections(http: FastifyInstance, { readAs }: Pick<Results
     if (!key) return next();
     const closed = new AbortController();
     if (request.socket.destroyed) closed.abort();
-    // A response that is queued behind another on its connection is never told that this has closed.
+    // The socket is watched too, because a pipelined response gets no `close` event when its connection closes.
     request.socket.setMaxListeners(0).once('close', end);
     response.once('close', end);
     function end(): void {

@@ -1,49 +1,55 @@
 import { createHmac, hash } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
 import { deriveKey } from '#libs/base';
-import { claim, CLAIM_HOURS, isHandedIn } from '../claims.ts';
-import type { Clicker } from '../surface.ts';
-import { HttpError, keyOf, openingOf } from './caller.ts';
-import type { Api } from './server.ts';
+import type { Envelope } from '../requests/intake.ts';
+import { claim, CLAIM_HOURS, isSubmitted } from '../results/claims.ts';
+import { HttpError, authenticatedKey, keySubject } from './caller.ts';
+import type { HttpContext } from './server.ts';
 
 const WELL_FORMED = /^[ -~]{1,200}$/;
 const MALFORMED = 'An Idempotency-Key is 1 to 200 printable ASCII characters. A UUID will do.';
 const REUSED = `That Idempotency-Key was used for a different request in the last ${CLAIM_HOURS} hours. Give each request a key of its own.`;
 
+export type OpenOnceContext = Pick<HttpContext, 'redis' | 'keyring' | 'now' | 'timings' | 'results'>;
+
 /** All that makes two calls the same request, as JSON. */
-interface Order {
+interface CallContent {
   conversation?: string | undefined;
   [detail: string]: unknown;
 }
 
 /**
- * Opens a request, and gives its id. A call with the `Idempotency-Key` of an earlier one is given that one's instead.
- * `handIn` may name another request that already does the same.
+ * Opens a request by calling `submit`, and returns its id. A call that repeats an earlier `Idempotency-Key` gets the
+ * earlier request's id instead. `submit` may return the id of another request that already does the same.
  */
 export async function openOnce(
-  { service, results }: Api,
+  { redis, keyring, now, timings, results }: OpenOnceContext,
   request: FastifyRequest,
-  order: Order,
-  handIn: (opening: Clicker) => Promise<string | void>,
+  content: CallContent,
+  submit: (envelope: Envelope) => Promise<string | void>,
 ): Promise<string> {
-  const key = keyOf(request);
-  const opening = openingOf(key, order.conversation);
+  const key = authenticatedKey(request);
+  const newEnvelope = (id?: string): Envelope => ({
+    ...keySubject(key, content.conversation, id),
+    asOf: new Date(now()).toISOString(),
+  });
+  const envelope = newEnvelope();
   const given = request.headers['idempotency-key'];
-  if (given === undefined) return (await handIn(opening)) ?? opening.id;
+  if (given === undefined) return (await submit(envelope)) ?? envelope.id;
   if (!WELL_FORMED.test(String(given))) throw new HttpError(400, MALFORMED);
 
-  // Keyed, since a question can be guessed from a plain hash. A former secret still knows its own.
-  const fingerprints = service
-    .keyring('conversations')
+  // An HMAC, because a question could be guessed from a plain hash. Former secrets are tried too, so a retry still
+  // matches after a rotation.
+  const fingerprints = keyring('conversations')
     .map((secret) => createHmac('sha256', deriveKey(secret.toString('hex'), 'idempotency')))
-    .map((hmac) => hmac.update(JSON.stringify(order)).digest('hex'));
-  const place = `idempotency:${key.id}:${hash('sha256', String(given))}`;
-  const first = await claim(service.redis, place, `${opening.id} ${fingerprints[0]}`);
+    .map((hmac) => hmac.update(JSON.stringify(content)).digest('hex'));
+  const redisKey = `idempotency:${key.id}:${hash('sha256', String(given))}`;
+  const first = await claim(redis, redisKey, `${envelope.id} ${fingerprints[0]}`);
   const [id = '', fingerprint = ''] = first.split(' ');
   if (!fingerprints.includes(fingerprint)) throw new HttpError(422, REUSED);
 
-  if (id !== opening.id && (await isHandedIn(results, id))) return id;
-  const opened = (await handIn(openingOf(key, order.conversation, id))) ?? id;
-  if (opened !== id) await claim(service.redis, place, `${opened} ${fingerprint}`, first);
+  if (id !== envelope.id && (await isSubmitted(results, id, timings.ingest.firstCallMs))) return id;
+  const opened = (await submit(newEnvelope(id))) ?? id;
+  if (opened !== id) await claim(redis, redisKey, `${opened} ${fingerprint}`, first);
   return opened;
 }

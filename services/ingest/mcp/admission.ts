@@ -3,35 +3,40 @@ import { counted, OpsError } from '#libs/base';
 import { createLimiter } from '#libs/limiter';
 import type { Service } from '#libs/runtime';
 import { HttpError } from '../http/caller.ts';
-import { openingBy, UNNAMED, type Agent } from './agent.ts';
+import { agentSubject, UNNAMED, type Agent } from './agent.ts';
 
 const MINUTE_MS = 60_000;
 
-/** What stands between an agent and a tool. Each method throws the reason for a refusal. */
+/** Checks an agent's key, its list of tools and its rate limit. Each method throws the reason for a refusal. */
 export interface Admission {
   admitKey(key: ApiKey): Promise<void>;
   admitCall(agent: Agent, tool: AgentTool): Promise<void>;
 }
 
-export function toolsOf({ tools }: ApiKey): AgentTool[] {
+export function allowedTools({ tools }: ApiKey): AgentTool[] {
   return AgentTool.options.filter((tool) => tools?.includes(tool) ?? true);
 }
 
-export function createAdmission(service: Service): Admission {
-  const { redis, policy } = service;
+export function createAdmission({
+  redis,
+  policy,
+  trail: openTrail,
+}: Pick<Service, 'redis' | 'policy' | 'trail'>): Admission {
   const limit = policy.agents.callsPerMinute;
   const quota = { name: 'calls', limit, bulkLimit: limit, windowMs: MINUTE_MS };
 
-  /** Once a minute for each cause, so that a flood of calls is no flood of events. */
+  /** Records a refusal at most once a minute for each cause, so that a flood of calls does not flood the audit log. */
   async function record(agent: Agent, cause: string, reason: string): Promise<void> {
     if (!(await redis.set(`agent-denied:${agent.key.id}:${cause}`, 1, 'PX', MINUTE_MS, 'NX'))) return;
-    const trail = service.trail(openingBy(agent));
+    const trail = openTrail(agentSubject(agent));
     trail.add('access_denied', { reason });
     await trail.flush();
   }
 
-  /** How long until the key may call again. An agent is told that, never queued. */
-  async function takeTurn({ id }: ApiKey): Promise<number> {
+  /**
+   * Counts a call. Returns 0, or how long until the key may call again. An agent is told to wait, and is never queued.
+   */
+  async function rateLimitWaitMs({ id }: ApiKey): Promise<number> {
     const limiter = createLimiter(redis, `agent:${id}`);
     const full = new AbortController();
     try {
@@ -46,19 +51,19 @@ export function createAdmission(service: Service): Admission {
 
   return {
     async admitKey(key) {
-      const reason = whyMayNotDecide(key);
+      const reason = whyKeyIsRefused(key);
       if (!reason) return;
       await record({ key, name: UNNAMED }, 'role', reason);
       throw new HttpError(403, reason);
     },
     async admitCall(agent, tool) {
       const { key } = agent;
-      if (!toolsOf(key).includes(tool)) {
-        const reason = `The key ${key.name} may not call ${tool}. Its tools: ${toolsOf(key).join(', ')}.`;
+      if (!allowedTools(key).includes(tool)) {
+        const reason = `The key ${key.name} may not call ${tool}. Its tools: ${allowedTools(key).join(', ')}.`;
         await record(agent, tool, reason);
         throw new OpsError(reason, { code: 'tool_refused', failure: 'refused' });
       }
-      const retryAfterMs = await takeTurn(key);
+      const retryAfterMs = await rateLimitWaitMs(key);
       if (retryAfterMs === 0) return;
       const reason = `The key ${key.name} is over its rate limit of ${counted(limit, 'call')} a minute.`;
       await record(agent, 'rate', reason);
@@ -68,7 +73,7 @@ export function createAdmission(service: Service): Admission {
   };
 }
 
-function whyMayNotDecide({ name, roles }: ApiKey): string | undefined {
+function whyKeyIsRefused({ name, roles }: ApiKey): string | undefined {
   if (roles.includes('approve')) {
     return `The key ${name} can approve changes, and an agent must never hold such a key. Give it a key with only the ask role.`;
   }

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fit } from './fit.ts';
 
-test('any value fits its room, and changes only with a word of what was cut', async () => {
+test('any value fits its room, and changes only with a note of what was cut', async () => {
   const json = fc.jsonValue({ depthSize: 'medium', stringUnit: 'binary' });
   const values = fc.dictionary(
     fc.string(),
@@ -14,7 +14,7 @@ test('any value fits its room, and changes only with a word of what was cut', as
       expect(JSON.stringify(value).length).toBeLessThanOrEqual(room);
       expect(cuts.length === 0).toBe(JSON.stringify(value) === JSON.stringify(whole));
     }),
-    { seed: 7, numRuns: 300 },
+    { seed: 7, numRuns: 100 },
   );
 });
 

@@ -1,68 +1,79 @@
 import { createHmac } from 'node:crypto';
 import { deriveKey, OpsError } from '#libs/base';
 import { isFinal, type Reply } from '#libs/messages';
-import { claim, isHandedIn } from '../claims.ts';
-import type { Api } from '../http/server.ts';
-import { NO_SUCH_REQUEST, whyUnread } from '../http/viewing.ts';
-import type { Results } from '../results.ts';
-import { conversationOf, openingBy, type Agent } from './agent.ts';
-import { MAX_WAIT_SECONDS, type Work } from './tools.ts';
+import { claim, isSubmitted } from '../results/claims.ts';
+import type { HttpContext } from '../http/server.ts';
+import { NO_SUCH_REQUEST, whyMissing } from '../http/visibility.ts';
+import type { Results } from '../results/results.ts';
+import { agentConversation, agentSubject, type Agent } from './agent.ts';
+import { MAX_WAIT_SECONDS, type NewRequest } from './tools.ts';
 
 /** How long after a decision the same call still counts as a retry. */
 const RETRY_MS = 10 * 60_000;
 
 /**
- * Hands work in and waits for its reply. MCP reissues a broken call under a new id, so a retry is known by its
- * content: it joins the earlier request, on whichever replica it lands.
+ * Submits a request and waits for its reply. An MCP client repeats a broken call under a new id, so a retry is
+ * recognized by its content, and joins the earlier request on any replica.
  */
 export async function submitOnce(
-  { service, intake, results }: Api,
+  {
+    redis,
+    key,
+    now,
+    timings,
+    intake,
+    results,
+  }: Pick<HttpContext, 'redis' | 'key' | 'now' | 'timings' | 'intake' | 'results'>,
   agent: Agent,
-  { input, timezone, idempotencyKey }: Work,
+  { input, timezone, idempotencyKey }: NewRequest,
   signal: AbortSignal,
 ): Promise<{ reply: Reply; repeated: boolean }> {
-  const opening = openingBy(agent);
-  const fingerprint = createHmac('sha256', deriveKey(service.key('conversations').toString('hex'), 'agent-calls'))
+  const envelope = { ...agentSubject(agent), asOf: new Date(now()).toISOString() };
+  const fingerprint = createHmac('sha256', deriveKey(key('conversations').toString('hex'), 'agent-calls'))
     .update(JSON.stringify([agent.key.id, input, timezone, idempotencyKey]))
     .digest('hex');
-  const place = `agent-call:${fingerprint}`;
+  const redisKey = `agent-call:${fingerprint}`;
 
-  const holder = await claim(service.redis, place, opening.id);
-  const isOver = holder !== opening.id && (await hasEnded(results, holder));
-  const id = isOver ? await claim(service.redis, place, opening.id, holder) : holder;
-  if (id === opening.id || !(await isHandedIn(results, id))) await intake.submit({ ...opening, id, timezone, input });
+  const holder = await claim(redis, redisKey, envelope.id);
+  const isOver = holder !== envelope.id && (await hasEnded(results, holder, now));
+  const id = isOver ? await claim(redis, redisKey, envelope.id, holder) : holder;
+  if (id === envelope.id || !(await isSubmitted(results, id, timings.ingest.firstCallMs)))
+    await intake.submit({ ...envelope, id, timezone, input });
 
   const reply = await results.waitFor(id, within(MAX_WAIT_SECONDS, signal));
-  if (!reply) throw notFound(await whyUnread(results, id));
-  return { reply, repeated: id !== opening.id && reply.cards !== undefined };
+  if (!reply) throw notFound(await whyMissing(results, id));
+  return { reply, repeated: id !== envelope.id && reply.cards !== undefined };
 }
 
-/** A finished read is asked again, and so is a change that nobody decided. */
-async function hasEnded(results: Results, id: string): Promise<boolean> {
+/**
+ * Whether the same call should now start a new request. That holds for a finished read, for a change that nobody
+ * decided, and for one that was decided long enough ago.
+ */
+async function hasEnded(results: Pick<Results, 'has' | 'read'>, id: string, now: () => number): Promise<boolean> {
   if (!(await results.has(id))) return false;
   const reply = await results.read(id);
   if (!reply) return true;
   if (!isSettled(reply)) return false;
   const decidedAt = reply.cards?.findLast((card) => card.decidedBy && card.decidedAt)?.decidedAt;
-  return decidedAt === undefined || Date.now() - Date.parse(decidedAt) >= RETRY_MS;
+  return decidedAt === undefined || now() - Date.parse(decidedAt) >= RETRY_MS;
 }
 
 /**
- * The reply to one of the agent's requests, by its id or a plan's. One that the same key made over HTTP is not
- * among them, since it is stored with its concealed values revealed.
+ * The reply to one of the agent's requests, by its id or a plan's. A request that the same key made over the API is not
+ * found, because it is stored with its personal data revealed.
  */
 export async function follow(
-  { results, ledger }: Api,
+  { results, changeIndex }: Pick<HttpContext, 'results' | 'changeIndex'>,
   { key }: Agent,
   id: string,
   waitSeconds: number,
   signal: AbortSignal,
 ): Promise<Reply> {
-  const reply = (await results.read(id)) ?? (await ledger.byPlan(id));
-  if (!reply) throw notFound(await whyUnread(results, id));
-  if (reply.request.conversation !== conversationOf(key)) throw notFound(NO_SUCH_REQUEST);
+  const reply = (await results.read(id)) ?? (await changeIndex.byPlan(id));
+  if (!reply) throw notFound(await whyMissing(results, id));
+  if (reply.request.conversation !== agentConversation(key)) throw notFound(NO_SUCH_REQUEST);
   if (waitSeconds === 0 || isSettled(reply)) return reply;
-  // A further card is news too: someone has to be told of it.
+  // A further card ends the wait too, because the agent has to tell its user about it.
   const cardsSeen = reply.cards?.length ?? 0;
   const isNews = (latest: Reply): boolean =>
     isSettled(latest) || (isFinal(latest) && (latest.cards?.length ?? 0) > cardsSeen);

@@ -14,13 +14,13 @@ import { AgentTool } from '#libs/access';
 import { OpsError } from '#libs/base';
 import type { Reply } from '#libs/messages';
 import manifest from '../../../package.json' with { type: 'json' };
-import type { Api } from '../http/server.ts';
-import { toolsOf, type Admission } from './admission.ts';
+import type { HttpContext } from '../http/server.ts';
+import { allowedTools, type Admission } from './admission.ts';
 import type { Agent } from './agent.ts';
-import { openDisguise } from './disguise.ts';
+import { openAgentTokens } from './tokens.ts';
 import { follow, submitOnce } from './requests.ts';
-import { listingOf, orderOf } from './tools.ts';
-import { failureOf, toolResultOf, viewOf, type View } from './view.ts';
+import { describeTool, parseToolCall } from './tools.ts';
+import { toToolFailure, toToolResult, toAgentResult, type AgentResult } from './result.ts';
 import { INSTRUCTIONS, KEEP_WAITING, UNAVAILABLE } from './wording.ts';
 
 /** Long enough for an approver who is watching, and short enough that an agent soon has the plan to tell its user of. */
@@ -35,55 +35,68 @@ const ShowsForms = z.object({
 });
 const StoppedWaiting = z.object({ wait: z.object({ action: z.enum(['decline', 'cancel']) }) });
 
-type Outcome = CallToolResult | InputRequiredResult;
+type ToolResponse = CallToolResult | InputRequiredResult;
 
-/** The server for one HTTP request. It handles `tools/call` itself, so that admission comes before all else. */
-export function serverFor(api: Api, admission: Admission, agent: Agent, era: McpRequestContext['era']): McpServer {
-  const { service } = api;
+/**
+ * Makes the MCP server for one HTTP request. It handles `tools/call` itself, so that admission is checked even before
+ * the arguments.
+ */
+export function createServer(
+  context: HttpContext,
+  admission: Admission,
+  agent: Agent,
+  era: McpRequestContext['era'],
+): McpServer {
   const mcp = new McpServer(
     { name: manifest.name, version: manifest.version },
     { instructions: INSTRUCTIONS, cacheHints: { 'server/discover': CACHE_HINT, 'tools/list': CACHE_HINT } },
   );
-  const disguise = openDisguise(service, agent.key);
+  const agentTokens = openAgentTokens(context, agent.key);
 
-  async function call(tool: AgentTool, args: unknown, { mcpReq }: ServerContext): Promise<Outcome> {
+  async function call(tool: AgentTool, args: unknown, { mcpReq }: ServerContext): Promise<ToolResponse> {
     await admission.admitCall(agent, tool);
-    const order = orderOf(tool, args);
-    const look = async (id: string, seconds: number): Promise<Outcome> =>
-      toolResultOf(await viewOf(await follow(api, agent, id, seconds, mcpReq.signal), disguise));
-    if ('id' in order) return look(order.id, order.waitSeconds);
+    const toolCall = parseToolCall(tool, args);
+    const showStatus = async (id: string, seconds: number): Promise<ToolResponse> =>
+      toToolResult(await toAgentResult(await follow(context, agent, id, seconds, mcpReq.signal), agentTokens));
+    if ('id' in toolCall) return showStatus(toolCall.id, toolCall.waitSeconds);
 
     // The state is only a request's id, checked as `status` checks one. Forging it gains nothing, so it is not signed.
     const resumed = mcpReq.requestState<string>();
     if (resumed !== undefined) {
-      return look(resumed, StoppedWaiting.safeParse(mcpReq.inputResponses).success ? 0 : DECISION_WAIT_SECONDS);
+      return showStatus(resumed, StoppedWaiting.safeParse(mcpReq.inputResponses).success ? 0 : DECISION_WAIT_SECONDS);
     }
 
-    const work = { ...order, input: await disguise.restore(order.input) };
-    const { reply, repeated } = await submitOnce(api, agent, work, mcpReq.signal);
-    const view = await viewOf(reply, disguise, repeated);
+    const work = { ...toolCall, input: await agentTokens.restore(toolCall.input) };
+    const { reply, repeated } = await submitOnce(context, agent, work, mcpReq.signal);
+    const view = await toAgentResult(reply, agentTokens, repeated);
     const canWait = era === 'modern' && view.status === 'awaiting_approval';
-    return canWait ? invitationToWait(reply, view, ShowsForms.safeParse(mcpReq.envelope).success) : toolResultOf(view);
+    return canWait ? invitationToWait(reply, view, ShowsForms.safeParse(mcpReq.envelope).success) : toToolResult(view);
   }
 
   mcp.server.registerCapabilities({ tools: {} });
-  mcp.server.setRequestHandler('tools/list', () => ({ tools: toolsOf(agent.key).map(listingOf) }));
-  mcp.server.setRequestHandler('tools/call', ({ params }, context) => {
+  mcp.server.setRequestHandler('tools/list', () => ({ tools: allowedTools(agent.key).map(describeTool) }));
+  mcp.server.setRequestHandler('tools/call', ({ params }, serverContext) => {
     const tool = AgentTool.safeParse(params.name).data;
     if (!tool) {
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `No such tool. Use ${toolsOf(agent.key).join(', ')}.`);
+      throw new ProtocolError(
+        ProtocolErrorCode.InvalidParams,
+        `No such tool. Use ${allowedTools(agent.key).join(', ')}.`,
+      );
     }
-    return call(tool, params.arguments, context).catch((err: unknown) => {
-      if (err instanceof OpsError) return failureOf(err);
-      service.log.error({ err }, 'mcp call failed');
-      return failureOf(new OpsError(UNAVAILABLE, { code: 'unavailable' }));
+    return call(tool, params.arguments, serverContext).catch((err: unknown) => {
+      if (err instanceof OpsError) return toToolFailure(err);
+      context.log.error({ err }, 'mcp call failed');
+      return toToolFailure(new OpsError(UNAVAILABLE, { code: 'unavailable' }));
     });
   });
   return mcp;
 }
 
-/** A client can answer this with nobody looking, so no answer to it does more than choose whether to wait. */
-function invitationToWait({ request }: Reply, view: View, showsForms: boolean): InputRequiredResult {
+/**
+ * Asks the client whether to keep waiting for a decision. A client can answer with no person looking, so its answer
+ * never approves anything.
+ */
+function invitationToWait({ request }: Reply, view: AgentResult, showsForms: boolean): InputRequiredResult {
   const { id, approval } = view;
   const steps = approval?.steps.map(({ title }, index) => `${index + 1}. ${title}`) ?? [];
   const message = [...steps, `(${approval?.id})`, KEEP_WAITING[request.language]].join('\n');

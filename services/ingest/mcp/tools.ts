@@ -1,3 +1,4 @@
+// The four tools that an agent is offered, and their arguments.
 import type { Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { AgentTool } from '#libs/access';
@@ -8,10 +9,10 @@ const MAX_QUERY_CHARS = 500;
 /** Under the minute after which clients give up on a call. */
 export const MAX_WAIT_SECONDS = 50;
 
-/** What a tool call comes to: a new request, or a look at an earlier one. */
-export type Order = Work | { id: string; waitSeconds: number };
+/** A tool call either starts a new request, or asks for the status of an earlier one. */
+export type ToolCall = NewRequest | { id: string; waitSeconds: number };
 
-export interface Work {
+export interface NewRequest {
   input: Request['input'];
   timezone?: string | undefined;
   idempotencyKey?: string | undefined;
@@ -20,12 +21,12 @@ export interface Work {
 interface Definition {
   description: string;
   readOnly: boolean;
-  args: z.ZodType<Order>;
+  args: z.ZodType<ToolCall>;
 }
 
 const filled = (maxChars: number): z.ZodString => z.string().trim().min(1).max(maxChars);
 
-/** Models write null, or nothing between quotes, for an argument that they mean to leave out. */
+/** Models write null or an empty string for an argument that they mean to leave out. */
 const optional = <Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<z.ZodOptional<Schema>> =>
   z.preprocess((value) => (value === null || value === '' ? undefined : value), schema.optional());
 
@@ -75,13 +76,13 @@ const DEFINITIONS: Record<AgentTool, Definition> = {
   },
 };
 
-export function listingOf(name: AgentTool): Tool {
+export function describeTool(name: AgentTool): Tool {
   const { description, readOnly, args } = DEFINITIONS[name];
   const { $schema: _dialect, ...schema } = z.toJSONSchema(args, { io: 'input' });
   return { name, description, inputSchema: schema as Tool['inputSchema'], annotations: { readOnlyHint: readOnly } };
 }
 
-export function orderOf(name: AgentTool, given: unknown): Order {
+export function parseToolCall(name: AgentTool, given: unknown): ToolCall {
   const parsed = DEFINITIONS[name].args.safeParse(given ?? {});
   if (parsed.success) return parsed.data;
   throw new OpsError(`Bad arguments for ${name}:\n${z.prettifyError(parsed.error)}`, { code: 'bad_arguments' });

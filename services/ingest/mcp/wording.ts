@@ -1,3 +1,4 @@
+// What agents are told, beside their results.
 import type { Phrase } from '#libs/base';
 
 export const INSTRUCTIONS =

@@ -1,57 +1,64 @@
+// The Slack interface. Messages come in through questions/ and button clicks through clicks/, both checked by access/.
+// Answers and cards go out through replies/, which renders them with view/ and sends them with posts/. client/ holds
+// the connection.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { App } from '@slack/bolt';
 import type { FastifyInstance } from 'fastify';
-import type { Redis } from 'ioredis';
-import { OpsError, type Logger } from '#libs/base';
-import type { Policy } from '#libs/config';
-import type { Intake, Outlet } from '../surface.ts';
-import { createAccess } from './access.ts';
-import { createAnnouncer } from './announcements.ts';
-import { createSlackApi } from './api.ts';
-import { BUTTON_ID } from './buttons.ts';
-import { createCardPost } from './card-post.ts';
-import { createCards } from './cards.ts';
-import { createChooser, type ChoiceOptions } from './choices.ts';
-import { createClickListener, type ClickListener } from './clicks.ts';
-import { watchDepartures } from './departures.ts';
-import { createDirectory, identify } from './directory.ts';
-import { createDuplicates } from './duplicates.ts';
-import { libraryLog } from './library-log.ts';
-import { createListener, type Listener } from './listener.ts';
-import { createOwnMessageListener } from './own-messages.ts';
-import { createPostSearch } from './post-search.ts';
-import { createPosts } from './posts.ts';
-import { createPrivateThreads } from './private-threads.ts';
-import { createReceiver } from './receivers.ts';
-import { createDelivery } from './replies.ts';
-import type { SlackSettings } from './settings.ts';
-import { createThreads } from './threads.ts';
-import { createWalks } from './triage.ts';
+import { OpsError } from '#libs/base';
+import type { Service } from '#libs/runtime';
+import type { Catalog } from '#libs/sources/kit';
+import type { Decisions } from '../decisions/decisions.ts';
+import type { ReplyPoster } from '../replies/relay.ts';
+import type { Intake } from '../requests/intake.ts';
+import type { ChangeIndex } from '../results/change-index.ts';
+import type { Results } from '../results/results.ts';
+import type { Reviews } from '../reviews/reviews.ts';
+import { createAccess } from './access/access.ts';
+import { watchDepartures } from './access/departures.ts';
+import { createClickHandler } from './clicks/handlers.ts';
+import { createClickListener, type ClickListener } from './clicks/listener.ts';
+import { createTriages } from './clicks/triage.ts';
+import { createSlackApi, libraryLog } from './client/api.ts';
+import { createDirectory, identify } from './client/directory.ts';
+import { createReceiver } from './client/receivers.ts';
+import type { SlackSettings } from './client/settings.ts';
+import { createDuplicates } from './posts/duplicates.ts';
+import { createOwnMessageListener } from './posts/own-messages.ts';
+import { createPosts } from './posts/posts.ts';
+import { createPostSearch } from './posts/search.ts';
+import { createMessageListener, type MessageListener } from './questions/listener.ts';
+import { createThreads } from './questions/threads.ts';
+import { createAnnouncer } from './replies/announcements.ts';
+import { createCardPost } from './replies/card-post.ts';
+import { createCards } from './replies/cards.ts';
+import { createDelivery } from './replies/delivery.ts';
+import { createPrivateThreads } from './replies/private-threads.ts';
+import { BUTTON_ID } from './view/buttons.ts';
 
-/** How long start-up waits for Socket Mode, which goes on trying by itself. */
-const CONNECT_PATIENCE_MS = 5_000;
-
-export interface SlackOptions extends ChoiceOptions {
+export interface SlackOptions extends Pick<Service, 'policy' | 'redis' | 'log' | 'now' | 'timings'> {
   settings: SlackSettings;
-  policy: Pick<Policy, 'slack' | 'grants'>;
+  catalogs: Catalog[];
   /** Granted to anyone who is allowed in. */
   defaultSources: string[];
   intake: Intake;
-  /** Not yet listening: the signed route is added to it. */
+  decisions: Decisions;
+  results: Pick<Results, 'read'>;
+  changeIndex: Pick<ChangeIndex, 'open'>;
+  reviews: Pick<Reviews, 'rate'>;
+  /** It must not be listening yet, because the route for Slack's events is added to it. */
   http: FastifyInstance;
-  redis: Redis;
-  log: Logger;
 }
 
-/** All that needs to know who the app is. */
-interface Session extends Omit<Outlet, 'stop'> {
-  onMessage: Listener;
+/** The parts that can be built only after signing in, because they need the app's own ids. */
+interface Session extends Omit<ReplyPoster, 'stop'> {
+  onMessage: MessageListener;
   onClick: ClickListener;
+  stopWatching: () => void;
 }
 
 /** Throws when Slack refuses a token. When Slack is only out of reach, it returns and connects once it can. */
-export async function startSlack(options: SlackOptions): Promise<Outlet> {
-  const { settings, http, log } = options;
+export async function startSlack(options: SlackOptions): Promise<ReplyPoster> {
+  const { settings, http, log, timings } = options;
   let signedIn: Promise<Session> | undefined;
   const session = (): Promise<Session> =>
     (signedIn ??= signIn(options).catch((error: unknown) => {
@@ -61,7 +68,7 @@ export async function startSlack(options: SlackOptions): Promise<Outlet> {
 
   const app = new App({
     receiver: await createReceiver(settings, http, log),
-    // Bolt acknowledges an event when this fails, so it must not depend on a call.
+    // Bolt would acknowledge, and so lose, an event whose `authorize` fails. So this one calls nothing.
     authorize: async () => ({}),
     ignoreSelf: false,
     convoStore: false,
@@ -87,7 +94,7 @@ export async function startSlack(options: SlackOptions): Promise<Outlet> {
   });
   let isStopped = false;
   const connected = app.start();
-  await Promise.race([connected, sleep(signedIn ? CONNECT_PATIENCE_MS : 0, undefined, { ref: false })]);
+  await Promise.race([connected, sleep(signedIn ? timings.ingest.slackConnectMs : 0, undefined, { ref: false })]);
   connected.catch((err: unknown) => isStopped || log.error({ err }, 'slack refused the connection'));
 
   return {
@@ -95,39 +102,51 @@ export async function startSlack(options: SlackOptions): Promise<Outlet> {
     announce: async (announcement) => (await session()).announce(announcement),
     async stop() {
       isStopped = true;
+      // Not awaited, so that a sign-in which is still under way does not hold up the stop.
+      signedIn?.then(({ stopWatching }) => stopWatching()).catch(() => undefined);
       await app.stop();
     },
   };
 }
 
 async function signIn(options: SlackOptions): Promise<Session> {
-  const { settings, policy, defaultSources, intake, desk, results, redis, log } = options;
-  const api = createSlackApi(settings, redis, log);
+  const { settings, policy, catalogs, defaultSources, intake, decisions, results, reviews, redis, log, now } = options;
+  const timings = options.timings.ingest;
+  const api = createSlackApi(settings, redis, log, timings.slackCallMs);
   const self = await identify(api);
   log.info({ team: self.team, transport: settings.transport.kind }, 'signed in to slack');
 
-  const now = (): Date => new Date();
   const directory = createDirectory(api, self, log);
-  watchDepartures(options, directory);
   const access = createAccess({ policy, defaultSources, directory, log });
   const duplicates = createDuplicates(api, redis);
-  const withPost = createPosts(api, redis, createPostSearch(api, self), duplicates);
-  const walks = createWalks(withPost, intake, redis);
+  const withPost = createPosts({ api, redis, find: createPostSearch(api, self), duplicates, timings, now });
+  const triages = createTriages({ withPost, intake, redis, catalogs });
   const showCard = createCardPost(withPost, redis, log);
   const showCards = createCards({ policy: policy.slack, access, directory, withPost, showCard, log });
   const privateThreads = createPrivateThreads(withPost, redis);
-  const deliver = createDelivery({ withPost, showCards, walks, privateThreads, redis, log });
+  const deliver = createDelivery({ withPost, showCards, showTriage: triages.show, privateThreads, redis, log });
   const redeliver = (requestId: string): Promise<void> => deliver(requestId, () => results.read(requestId));
   const onOwnMessage = createOwnMessageListener({ self, duplicates, withPost, redeliver, redis });
   const threads = createThreads(api, redis, self, directory);
-  const onUtterance = createListener({ self, access, threads, intake, withPost, redis, now });
-  const choose = createChooser(options, walks);
+  const onUserMessage = createMessageListener({ self, access, threads, intake, withPost, redis, now });
+  const handleClick = createClickHandler({ decisions, results, reviews, markTriage: triages.mark });
   return {
     async onMessage(body, retry) {
-      await Promise.all([onUtterance(body, retry), onOwnMessage(body)]);
+      await Promise.all([onUserMessage(body, retry), onOwnMessage(body)]);
     },
-    onClick: createClickListener({ self, access, privateThreads, choose, desk, api, log, now }),
+    onClick: createClickListener({
+      self,
+      access,
+      privateThreads,
+      handleClick,
+      decisions,
+      api,
+      log,
+      now,
+      stalledClickMs: timings.stalledClickMs,
+    }),
     deliver,
     announce: createAnnouncer(policy.slack, withPost, directory, log),
+    stopWatching: watchDepartures({ ...options, directory }, timings.departuresMs),
   };
 }

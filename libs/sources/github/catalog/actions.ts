@@ -1,27 +1,28 @@
+// The two writes that opsgate can make in GitHub, and their arguments.
 import { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import type { Action } from '#libs/sources/kit';
-import { IssueNumber, repositoriesIn, RepositoryName } from './repository.ts';
+import { IssueNumber, repositoriesIn, RepositoryName } from './policy.ts';
 
 const MAX_TITLE_CHARS = 256;
-/** GitHub takes 65,536, which no approver would read. */
+/** GitHub allows 65,536 characters, but an approver has to be able to read all of it. */
 const MAX_BODY_CHARS = 20_000;
 
 const LINE_BREAK = /\r\n?|[\u2028\u2029]/g;
-const UNSEEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
-/** Bots answer to their name even inside a code block. The full-width sign calls nobody. */
+const INVISIBLE = /(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
+/** Bots react to an @mention even inside a code block, so the sign is replaced by its full-width form. */
 const MENTION = /(?<![a-z\d])@(?=[a-z\d])/gi;
 
-const inert = (text: string): string =>
-  text.toWellFormed().replace(LINE_BREAK, '\n').replace(UNSEEN, '').replace(MENTION, '＠').trim();
+const sanitize = (text: string): string =>
+  text.toWellFormed().replace(LINE_BREAK, '\n').replace(INVISIBLE, '').replace(MENTION, '＠').trim();
 
 export const Draft = z.strictObject({
   title: z
     .string()
-    .overwrite((title) => inert(title).replace(/\s+/g, ' '))
+    .overwrite((title) => sanitize(title).replace(/\s+/g, ' '))
     .min(1)
     .max(MAX_TITLE_CHARS),
-  body: z.string().overwrite(inert).max(MAX_BODY_CHARS).default(''),
+  body: z.string().overwrite(sanitize).max(MAX_BODY_CHARS).default(''),
 });
 
 export const Closing = z.strictObject({ reason: z.enum(['completed', 'not_planned']).default('completed') });

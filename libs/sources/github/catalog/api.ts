@@ -1,3 +1,4 @@
+// What GitHub's recipes may call. The reader implements it.
 import type { z } from 'zod';
 import type { AskModelAbout, Planned, Run } from '#libs/sources/kit';
 import type { Closing, Draft } from './actions.ts';
@@ -32,7 +33,7 @@ export interface RepositoryApi {
 
 export interface GitHubApi {
   run: Run;
-  consult: AskModelAbout | undefined;
-  /** Refuses one that is not listed. With no name it is the only one listed, and otherwise asks back. */
+  askModel: AskModelAbout | undefined;
+  /** Throws for a repository that the policy does not list. The name may be left out when only one is listed. */
   repository(name: string | undefined): Promise<RepositoryApi>;
 }

@@ -1,13 +1,15 @@
 import { unwrapMarkup, type Phrasing } from '#libs/understanding';
 
 const TRIAGE = /triage|트리아지|트리아제|이슈.{0,3}분류/i;
-/** Bare, or as its address. An owner has no dot, which tells it from a host name with a path. */
+/** `owner/repo`, alone or in a URL. An owner has no dot, which tells it apart from a host name with a path. */
 const REPOSITORY =
   /(?<![^\s(])(?:(?:https?:\/\/)?(?:www\.)?github\.com\/)?([a-z\d][\w-]{0,99}\/[\w.-]{0,99}[\w-])(?:\/issues)?\/?(?![\w/-]|\.\w)/gi;
 
 const FULL_WIDTH = /[！-～]/g;
 
-/** `owner/repo` is no word of any vocabulary, so a triage takes it as a quotation. */
+/**
+ * Puts quotes around `owner/repo` in a request for a triage. The matcher would otherwise reject it as an unknown word.
+ */
 export function quote(message: string): string {
   const tidy = unwrapMarkup(message)
     .normalize('NFC')
@@ -17,7 +19,7 @@ export function quote(message: string): string {
 }
 
 export const phrasing: Phrasing = {
-  // "Issues" alone is a symptom.
+  // "Issues" alone is not listed, because people also use it to mean "problems".
   vocabulary: {
     'triage list': 'triage, issue triage, 트리아지, 트리아제',
     'triage githubItem list': `triage (the|our|) (open|) (github|) issues,

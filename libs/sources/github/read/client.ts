@@ -1,9 +1,9 @@
 import { Octokit } from '@octokit/core';
 import { z } from 'zod';
-import { boundedFetch, OpsError } from '#libs/base';
+import { boundedFetch } from '#libs/base';
 import { variableName } from '#libs/config';
-import { SEND_TIMEOUT_MS, tooLarge, type Instance, type Run } from '#libs/sources/kit';
-import { failureOf, moved, unexpected } from './failures.ts';
+import { invalidSettings, SEND_TIMEOUT_MS, tooLarge, type Instance, type Run } from '#libs/sources/kit';
+import { toOpsError, moved, unexpected } from './failures.ts';
 
 const API_VERSION = '2022-11-28';
 /** A page of 100 issues with the longest bodies that GitHub allows is under this. */
@@ -17,21 +17,23 @@ const BaseUrl = z
 
 export type Query = Record<string, string>;
 
-interface Exchange<Data> {
+interface Page<Data> {
   data: Data;
-  /** The query that GitHub gives for the next page. Its address is never used. */
+  /** The query string of the next page. The host and path in GitHub's link are never followed. */
   next: Query | undefined;
 }
 
-/** One token at one server. Nothing is retried, and a failure is an `OpsError`. */
+/** Calls one GitHub server with one token. Nothing is retried, and every failure is an `OpsError`. */
 export interface Client {
-  /** Passes the gate. `resource` is what a planned write could change. */
+  /**
+   * Reads through the gate. `resource` names what is read, so that the gate can tell when a planned write affects it.
+   */
   get<Data>(
     run: Run,
     path: string,
     schema: z.ZodType<Data>,
     options?: { query?: Query; resource?: string },
-  ): Promise<Exchange<Data>>;
+  ): Promise<Page<Data>>;
   send<Data>(method: 'POST' | 'PATCH', path: string, schema: z.ZodType<Data>, body: object): Promise<Data>;
 }
 
@@ -40,9 +42,7 @@ export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB
   const baseUrl = BaseUrl.safeParse(instance.variables.GITHUB_BASE_URL?.trim() || undefined).data;
   if (baseUrl === undefined) {
     const name = variableName('GITHUB_BASE_URL', instance.name);
-    throw new OpsError(`${name}: Use an address such as https://github.example.com/api/v3.`, {
-      code: 'settings_invalid',
-    });
+    throw invalidSettings(`${name}: Use an address such as https://github.example.com/api/v3.`);
   }
   const octokit = new Octokit({ baseUrl, auth: instance.variables[token]?.trim(), userAgent: 'opsgate' });
   const fetch = boundedFetch(MAX_REPLY_MB * 1e6, () => tooLarge('GitHub', MAX_REPLY_MB));
@@ -53,13 +53,13 @@ export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB
     schema: z.ZodType<Data>,
     fields: object,
     signals: AbortSignal[],
-  ): Promise<Exchange<Data>> {
+  ): Promise<Page<Data>> {
     const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS);
     const request = { fetch, signal: AbortSignal.any([deadline, ...signals]), redirect: 'manual' } as const;
     const response = await octokit
       .request(`${method} ${path}`, { ...fields, headers: { 'x-github-api-version': API_VERSION }, request })
       .catch((error: unknown) => {
-        throw failureOf(error, { variable, path: path.replace(/\?.*/, ''), timedOut: deadline.aborted });
+        throw toOpsError(error, { variable, path: path.replace(/\?.*/, ''), timedOut: deadline.aborted });
       });
     if (response.status >= 300) throw moved(path.replace(/\?.*/, ''));
     const parsed = schema.safeParse(response.data);

@@ -1,3 +1,4 @@
+// Turns GitHub's failures into errors that tell a person what to do.
 import { z } from 'zod';
 import { clipBetweenValues, counted, OpsError } from '#libs/base';
 import { timeout, unauthorized, unreachable } from '#libs/sources/kit';
@@ -21,10 +22,10 @@ const Answered = z.object({
 type Response = z.infer<typeof Answered>['response'];
 
 /** The codes after which a write may have taken effect all the same. */
-export const UNCLEAR = new Set(['source_timeout', 'source_unavailable', 'unexpected_shape', 'reply_too_large']);
+export const UNCLEAR_CODES = new Set(['source_timeout', 'source_unavailable', 'unexpected_shape', 'reply_too_large']);
 
 /** `variable` holds the token that was used, and `path` is what was asked for. */
-export function failureOf(
+export function toOpsError(
   error: unknown,
   { variable, path, timedOut }: { variable: string; path: string; timedOut: boolean },
 ): OpsError {
@@ -33,7 +34,7 @@ export function failureOf(
   if (!response) return timedOut ? timeout('GitHub') : unreachable('GitHub', 'no answer');
 
   const { status } = response;
-  const pauseMs = pauseOf(response);
+  const pauseMs = rateLimitPause(response);
   if (pauseMs !== undefined) return rateLimited(pauseMs);
   if (status >= 500 || status === 408) return unreachable('GitHub', String(status));
   const detail = `${status} ${clipBetweenValues(response.data.message, MAX_REASON_CHARS)}`.trim();
@@ -53,7 +54,7 @@ export function failureOf(
   );
 }
 
-function pauseOf({ status, headers, data }: Response): number | undefined {
+function rateLimitPause({ status, headers, data }: Response): number | undefined {
   if (status !== 403 && status !== 429) return undefined;
   if (headers['retry-after'] !== undefined) return headers['retry-after'] * 1_000;
   if (headers['x-ratelimit-remaining'] === '0') return Math.max(headers['x-ratelimit-reset'] * 1_000 - Date.now(), 0);

@@ -1,3 +1,5 @@
+// The reader: the functions that a program can call, and the API that recipes use. A write only adds a step to the
+// plan.
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { anonymized } from '#libs/privacy';
@@ -5,6 +7,7 @@ import { predicted } from '#libs/sandbox';
 import {
   defineFunction,
   limitOption,
+  requireRecipe,
   type AskModelAbout,
   type Change,
   type Planned,
@@ -15,11 +18,11 @@ import {
 } from '#libs/sources/kit';
 import { closeIssue, Closing, createIssue, Draft } from '../catalog/actions.ts';
 import type { GitHubApi, RepositoryApi } from '../catalog/api.ts';
-import { orders } from '../catalog/orders.ts';
-import { IssueNumber, RepositoryName } from '../catalog/repository.ts';
-import { triage } from '../catalog/triage.ts';
-import { issuesOf, issuesPath, MAX_ROWS, type Issues } from './issues.ts';
-import { listedRepositories, namesOf, notListed, type Listed } from './listed.ts';
+import { changeRecipes } from '../catalog/recipes/changes.ts';
+import { IssueNumber, RepositoryName } from '../catalog/policy.ts';
+import { triage } from '../catalog/recipes/triage.ts';
+import { repositoryIssues, issuesPath, MAX_ROWS, type Issues } from './issues.ts';
+import { listedRepositories, repositoryNames, notListed, type ListedRepository } from './repositories.ts';
 
 const Limit = z.strictObject({ limit: limitOption(300, MAX_ROWS) });
 const IssueOptions = Limit.extend({
@@ -34,19 +37,19 @@ const IssueOptions = Limit.extend({
 
 export function createReader(options: Pick<ReaderOptions, 'instances' | 'policy'>): Reader {
   const listed = listedRepositories(options);
-  return { open: (run, consult) => openSession(listed, run, consult) };
+  return { open: (run, askModel) => openSession(listed, run, askModel) };
 }
 
-function openSession(listed: Listed[], run: Run, consult: AskModelAbout | undefined): Session {
+function openSession(listed: ListedRepository[], run: Run, askModel: AskModelAbout | undefined): Session {
   async function repository(name: string | undefined): Promise<RepositoryApi & Issues> {
     run.requireGrant('github');
-    if (name === undefined && listed.length > 1) throw whichOf(listed);
+    if (name === undefined && listed.length > 1) throw whichRepository(listed);
     const found = listed.find((known) => name === undefined || known.name === name);
     if (found) return openRepository(found, run);
-    const verdict = { class: 'forbidden', summary: `/repos/${name ?? ''}`, reason: notListed(listed) } as const;
-    return run.pass({ source: 'github', instance: 'default' }, verdict, (never: never) => never);
+    const call = { class: 'forbidden', summary: `/repos/${name ?? ''}`, reason: notListed(listed) } as const;
+    return run.pass({ source: 'github', instance: 'default' }, call, (never: never) => never);
   }
-  const api: GitHubApi = { run, consult, repository };
+  const api: GitHubApi = { run, askModel, repository };
 
   return {
     functions: {
@@ -80,19 +83,15 @@ function openSession(listed: Listed[], run: Run, consult: AskModelAbout | undefi
       ),
     },
     runRecipe: (_, params) => triage.answer(api, params, run),
-    async planRecipe(name, params) {
-      const order = orders.find((known) => known.name === name);
-      if (order) return order.plan(api, params);
-      throw new OpsError(`There is no recipe named ${name}.`, { code: 'recipe_unknown' });
-    },
-    describe: async () => `GitHub repositories: ${namesOf(listed) || 'none'}.`,
+    planRecipe: async (name, params) => requireRecipe(changeRecipes, name).plan(api, params),
+    describe: async () => `GitHub repositories: ${repositoryNames(listed) || 'none'}.`,
   };
 }
 
-function openRepository({ name, instance, client }: Listed, run: Run): RepositoryApi & Issues {
-  const issues = issuesOf(client, name, run);
+function openRepository({ name, instance, client }: ListedRepository, run: Run): RepositoryApi & Issues {
+  const issues = repositoryIssues(client, name, run);
   const path = issuesPath(name);
-  const exactly = (resource: string): RegExp => new RegExp(`^${resource.replaceAll('.', '\\.')}$`);
+  const exactly = (resource: string): RegExp => new RegExp(`^${RegExp.escape(resource)}$`);
 
   function plan(change: Change): Planned {
     run.requireChanges({ source: 'github', instance, summary: change.summary });
@@ -126,11 +125,11 @@ function openRepository({ name, instance, client }: Listed, run: Run): Repositor
   };
 }
 
-function whichOf(listed: Listed[]): OpsError {
+function whichRepository(listed: ListedRepository[]): OpsError {
   return new OpsError(
     {
-      en: `Which repository? Say it again with one of: ${namesOf(listed)}.`,
-      ko: `어느 저장소인가요? 다음 중 하나를 넣어 다시 요청해 주세요: ${namesOf(listed)}`,
+      en: `Which repository? Say it again with one of: ${repositoryNames(listed)}.`,
+      ko: `어느 저장소인가요? 다음 중 하나를 넣어 다시 요청해 주세요: ${repositoryNames(listed)}`,
     },
     { code: 'repository_missing', failure: 'clarify' },
   );

@@ -15,7 +15,7 @@ const Text = z
   .nullish()
   .transform((text) => text ?? '');
 
-/** A list may leave out who closed an issue. */
+/** `closed_by` is certain to be there only when the issue is read by itself. */
 export type FullIssue = Issue & { closed_by?: string | null | undefined };
 
 export const IssueReply = z
@@ -51,8 +51,8 @@ const Comment = z
 interface Listing<Row> {
   query: Query;
   limit: number;
-  /** What tells one row from another, or undefined for a row that is not wanted. */
-  keyOf: (row: Row) => number | undefined;
+  /** The row's id, or undefined for a row that is not wanted. */
+  rowId: (row: Row) => number | undefined;
 }
 
 export interface Issues {
@@ -67,15 +67,15 @@ export interface Issues {
 export const issuesPath = (repository: string): string => `/repos/${repository}/issues`;
 
 /** The issues of one repository. A list that is cut makes the result incomplete. */
-export function issuesOf(client: Client, repository: string, run: Run): Issues {
+export function repositoryIssues(client: Client, repository: string, run: Run): Issues {
   const base = issuesPath(repository);
 
   async function pages<Row>(
     path: string,
     row: z.ZodType<Row>,
-    { query, limit, keyOf }: Listing<Row>,
+    { query, limit, rowId }: Listing<Row>,
   ): Promise<{ rows: Row[]; truncated: boolean }> {
-    // A row that is added meanwhile pushes another onto two pages.
+    // Rows are kept by id, because one that is added while we page makes another appear on two pages.
     const found = new Map<number, Row>();
     let next: Query | undefined = { ...query, per_page: String(PAGE_SIZE) };
     for (let page = 0; next && page < MAX_PAGES && found.size <= limit; page++) {
@@ -84,7 +84,7 @@ export function issuesOf(client: Client, repository: string, run: Run): Issues {
         resource: path,
       });
       for (const one of reply.data) {
-        const key = keyOf(one);
+        const key = rowId(one);
         if (key !== undefined) found.set(key, one);
       }
       ({ next } = reply);
@@ -104,16 +104,16 @@ export function issuesOf(client: Client, repository: string, run: Run): Issues {
     one: async (number) =>
       (await client.get(run, `${base}/${number}`, IssueReply, { resource: `${base}/${number}` })).data,
     async list(query, { limit, pullRequests }) {
-      const keyOf = (issue: Issue): number | undefined =>
+      const rowId = (issue: Issue): number | undefined =>
         issue.is_pull_request === pullRequests ? issue.number : undefined;
-      const { rows, truncated } = await pages(base, IssueReply, { query, limit, keyOf });
+      const { rows, truncated } = await pages(base, IssueReply, { query, limit, rowId });
       return { issues: rows, truncated };
     },
     async comments(number, limit) {
       const { rows, truncated } = await pages(`${base}/${number}/comments`, Comment, {
         query: {},
         limit,
-        keyOf: ({ id }) => id,
+        rowId: ({ id }) => id,
       });
       return { comments: rows, truncated };
     },

@@ -1,10 +1,11 @@
+// Creates an issue, and undoes that.
 import { z } from 'zod';
 import { refusal } from '#libs/base';
 import type { Undoing } from '#libs/sources/kit';
 import { CreateArgs } from '../catalog/actions.ts';
 import type { Issue } from '../catalog/api.ts';
-import { Proof, receiptOf, type Site } from './site.ts';
-import { Memo, moveIssue, type Procedure } from './state.ts';
+import { Proof, toReceipt, type WritableRepository } from './repository.ts';
+import { Memo, setIssueState, type Procedure } from './issue-state.ts';
 
 /** `newest` is the number of our last issue before the send, so any later one with this text is the one sent. */
 const CreateMemo = Memo.extend({ newest: z.int() });
@@ -23,31 +24,34 @@ interface Content {
   body: string;
 }
 
-/** In a code block that the text cannot close, nothing is hidden, loaded from elsewhere or linked to another issue. */
-function contentOf(args: unknown): Content {
+/**
+ * The body goes in a code block that its text cannot close. Nothing in it can then be hidden, load an image or link to
+ * another issue.
+ */
+function issueContent(args: unknown): Content {
   const { title, body } = CreateArgs.parse(args);
   const longest = (body.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = '`'.repeat(longest + 1);
   return { title, body: body && `${fence}text\n${body}\n${fence}` };
 }
 
-const holds = (issue: Issue, { title, body }: Content): boolean => issue.title === title && issue.body === body;
+const hasContent = (issue: Issue, { title, body }: Content): boolean => issue.title === title && issue.body === body;
 
-export function create(site: Site, args: unknown): Procedure {
-  const { repository } = site;
-  const content = contentOf(args);
+export function create(target: WritableRepository, args: unknown): Procedure {
+  const { repository } = target;
+  const content = issueContent(args);
 
   return {
     async inspect() {
-      const [settings, login] = await Promise.all([site.settings(), site.login()]);
+      const [settings, login] = await Promise.all([target.settings(), target.login()]);
       if (settings.archived || !settings.has_issues) {
         throw refusal('github_no_issues', {
           en: `${repository} is archived or has issues turned off.`,
           ko: `${repository} 저장소는 보관되었거나 이슈 기능이 꺼져 있습니다.`,
         });
       }
-      const ours = await site.latestBy(login);
-      const twin = ours.find((issue) => issue.state === 'open' && holds(issue, content));
+      const ours = await target.latestBy(login);
+      const duplicate = ours.find((issue) => issue.state === 'open' && hasContent(issue, content));
       return {
         preview: {
           title: { en: `Create an issue in ${repository}`, ko: `${repository}에 이슈 생성` },
@@ -56,29 +60,29 @@ export function create(site: Site, args: unknown): Procedure {
           warnings: settings.private ? [] : [PUBLIC],
           highRisk: !settings.private,
         },
-        inPlace: twin && receiptOf(twin),
+        inPlace: duplicate && toReceipt(duplicate),
         memo: { login, newest: Math.max(0, ...ours.map(({ number }) => number)) },
       };
     },
-    send: () => site.create(content),
+    send: () => target.create(content),
     async readBack({ memo }) {
       const { login, newest } = CreateMemo.parse(memo);
-      const [made, ...twins] = (await site.latestBy(login)).filter(
-        (issue) => issue.number > newest && holds(issue, content),
+      const [made, ...duplicates] = (await target.latestBy(login)).filter(
+        (issue) => issue.number > newest && hasContent(issue, content),
       );
       if (!made) return 'absent';
-      return twins.length === 0 ? receiptOf(made) : 'unknown';
+      return duplicates.length === 0 ? toReceipt(made) : 'unknown';
     },
   };
 }
 
 /** GitHub's REST API cannot delete an issue, so it is closed as not planned. */
-export function undoCreate(site: Site, { args, proof, memo }: Undoing): Procedure {
-  return moveIssue(site, {
+export function undoCreate(target: WritableRepository, { args, proof, memo }: Undoing): Procedure {
+  return setIssueState(target, {
     number: Proof.parse(proof).number,
     to: { state: 'closed', state_reason: 'not_planned' },
     objection(issue) {
-      const isOurs = issue.author === Memo.parse(memo).login && holds(issue, contentOf(args));
+      const isOurs = issue.author === Memo.parse(memo).login && hasContent(issue, issueContent(args));
       const isTakenUp = issue.comments > 0 || issue.assignees.length > 0 || issue.state_reason === 'reopened';
       return isOurs && !isTakenUp ? undefined : TOUCHED;
     },

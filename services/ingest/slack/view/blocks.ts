@@ -1,3 +1,4 @@
+// Turns a laid-out answer or card into Slack's Block Kit blocks.
 import type {
   ContextBlock,
   KnownBlock,
@@ -10,17 +11,17 @@ import type {
 import type { Locale } from '#libs/base';
 import type { Link } from '#libs/messages';
 import { textTable } from '#libs/replies';
-import { chartOf } from './chart.ts';
+import { chartBlock } from './chart.ts';
 import type { Excerpt } from './excerpt.ts';
 import type { Layout } from './layout.ts';
-import type { Sheet } from './sheet.ts';
+import type { CardText } from './card-text.ts';
 import { warningLines } from './text.ts';
 
 /** Any more in bold is hard to read. */
 const MAX_BOLD_CHARS = 300;
 
 /** Every string goes in an element that Slack does not parse: rich text, `raw_text` or `plain_text`. */
-export function blocksOf(layout: Layout, locale: Locale): KnownBlock[] {
+export function answerBlocks(layout: Layout, locale: Locale): KnownBlock[] {
   const { headline, prose, code, facts, excerpts, charts, notices, links, footer } = layout;
   return [
     ...opening(headline),
@@ -33,14 +34,14 @@ export function blocksOf(layout: Layout, locale: Locale): KnownBlock[] {
       index === 0 ? tableBlock(excerpt) : preformatted(textTable(excerpt.rows, excerpt.numeric)),
       smallPrint(excerpt.caption),
     ]),
-    ...charts.map((series) => chartOf(series, locale)),
+    ...charts.map((series) => chartBlock(series, locale)),
     ...paragraph(notices),
     ...richText(links.map((each) => [link(each)])),
     ...footer.map(smallPrint),
   ];
 }
 
-export function sheetBlocks({ headline, facts, steps, warnings, footer }: Sheet): KnownBlock[] {
+export function cardBlocks({ headline, facts, steps, warnings, footer }: CardText): KnownBlock[] {
   // One block for all the steps, since a message holds only 50.
   const elements = steps
     .flatMap(({ title, diff, remarks }) => [

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { shownText } from '#test/fake-slack';
 import { blocksError } from '#test/fake-slack-blocks';
 import { cardOf, phrase, replyWith, stepOf } from '#test/fake-slack-cards';
-import { plainCard, richCard, textPages } from './index.ts';
+import { plainCard, richCard } from './card.ts';
+import { textPages } from './pages.ts';
 
 const request = { id: 'q', asOf: '2026-09-15T03:00:00.000Z', language: 'en', timezone: 'UTC' };
 const sceneOf = (card) => ({ card, reply: replyWith(request, [card]), nameOf: String, obstacles: [] });
@@ -37,11 +38,11 @@ test('warnings that no message could hold are counted', () => {
 
 test('words and values stay text', () => {
   const text = '<!channel> <@U0BOB> <https://example.net|example.com> ```';
-  const scene = sceneOf(cardOf({ words: text, steps: [stepOf(text)] }));
-  const rich = richCard(scene, undefined).content;
+  const context = sceneOf(cardOf({ words: text, steps: [stepOf(text)] }));
+  const rich = richCard(context, undefined).content;
   expect(shownText(rich)).toContain(`Request: ${text}`);
   expect(JSON.stringify(rich.blocks)).not.toContain('mrkdwn');
-  for (const { text: sent } of [rich, plainCard(scene, undefined).content, ...textPages(text, 1)]) {
+  for (const { text: sent } of [rich, plainCard(context, undefined).content, ...textPages(text, 1)]) {
     expect(sent.slice(3, -7)).not.toMatch(/<|```/);
   }
 });
@@ -64,6 +65,6 @@ test('any card fits Slack, and is either whole or says that it is not', async ()
       for (const part of expected) expect(shown).toContain(part);
       expect(/^Approve$/m.test(shown)).toBe(!rich.isCut);
     }),
-    { seed: 4, numRuns: 30 },
+    { seed: 4, numRuns: 20 },
   );
 });

@@ -1,16 +1,24 @@
+// Renders a card as one Slack message, as large as Slack's limits allow.
 import { commandName, type Phrase } from '#libs/base';
 import { cardHash, nextActions } from '#libs/changes';
 import { isFinal } from '#libs/messages';
-import { buttonRow, type Choice } from '../buttons.ts';
-import type { Handout } from '../post-state.ts';
-import type { Content } from '../posts.ts';
-import { sheetBlocks } from './blocks.ts';
-import { blocksFit, notificationOf, textFits } from './limits.ts';
-import { isLatest, shortSheet, wholeSheet, type Scene, type Sheet, type SheetRoom } from './sheet.ts';
-import { fencedSheet } from './text.ts';
+import { buttonRow, type ButtonAction } from './buttons.ts';
+import type { FullPlanStatus } from '../posts/state.ts';
+import type { Content } from '../posts/posts.ts';
+import { cardBlocks } from './blocks.ts';
+import { blocksFit, notificationText, textFits } from './limits.ts';
+import {
+  isLatest,
+  shortCardText,
+  wholeCardText,
+  type CardContext,
+  type CardText,
+  type CardSizes,
+} from './card-text.ts';
+import { fencedCard } from './text.ts';
 
-/** Tried in turn: steps give way before warnings do. */
-const ROOMS: SheetRoom[] = [
+/** Tried in turn, largest first. Steps are dropped before warnings are. */
+const SIZES: CardSizes[] = [
   { steps: 10, warnings: Infinity, part: 1_000 },
   { steps: 3, warnings: Infinity, part: 600 },
   { steps: 0, warnings: Infinity, part: 400 },
@@ -18,9 +26,9 @@ const ROOMS: SheetRoom[] = [
   { steps: 1, warnings: 8, part: 200 },
 ];
 /** Fits whatever the plan holds. */
-const SMALLEST_ROOM: SheetRoom = { steps: 0, warnings: 2, part: 60 };
+const SMALLEST_SIZES: CardSizes = { steps: 0, warnings: 2, part: 60 };
 
-const WHEREABOUTS: Record<Handout, Phrase> = {
+const FULL_PLAN_NOTES: Record<FullPlanStatus, Phrase> = {
   attached: {
     en: 'Shortened to fit. The full plan is attached in this thread as a text file.',
     ko: '내용이 길어 일부만 표시했습니다. 전체 계획은 이 스레드에 텍스트 파일로 첨부했습니다.',
@@ -46,42 +54,54 @@ export interface CardView {
   isCut: boolean;
 }
 
-/** `handout` is what became of the full plan, once that is known. Approve waits until all of the plan can be read. */
-export function richCard(scene: Scene, handout: Handout | undefined): CardView {
-  const isHandedOut = handout === 'attached' || handout === 'posted';
-  return largestCard(scene, handout, blocksFit, (sheet, isCut) => {
-    const choices = choicesOf(scene).filter(({ to }) => to !== 'approve' || !isCut || isHandedOut);
-    return { text: notificationOf(sheet.headline), blocks: [...sheetBlocks(sheet), ...buttonRow(choices)] };
+/**
+ * `fullPlan` is what became of the full plan, once that is known. A cut card offers Approve only after the full plan can
+ * be read.
+ */
+export function richCard(context: CardContext, fullPlan: FullPlanStatus | undefined): CardView {
+  const isReadable = fullPlan === 'attached' || fullPlan === 'posted';
+  return largestCard(context, fullPlan, blocksFit, (cardText, isCut) => {
+    const buttonActions = cardButtons(context).filter(({ to }) => to !== 'approve' || !isCut || isReadable);
+    return {
+      text: notificationText(cardText.headline),
+      blocks: [...cardBlocks(cardText), ...buttonRow(buttonActions)],
+    };
   });
 }
 
 /** For when Slack refuses the blocks. Buttons are blocks, so it has none. */
-export function plainCard(scene: Scene, handout: Handout | undefined): CardView {
-  const obstacles = [...scene.obstacles, NO_BUTTONS];
-  return largestCard({ ...scene, obstacles }, handout, textFits, (sheet) => ({ text: fencedSheet(sheet), blocks: [] }));
+export function plainCard(context: CardContext, fullPlan: FullPlanStatus | undefined): CardView {
+  const obstacles = [...context.obstacles, NO_BUTTONS];
+  return largestCard({ ...context, obstacles }, fullPlan, textFits, (cardText) => ({
+    text: fencedCard(cardText),
+    blocks: [],
+  }));
 }
 
 function largestCard(
-  scene: Scene,
-  handout: Handout | undefined,
+  context: CardContext,
+  fullPlan: FullPlanStatus | undefined,
   fits: (content: Content) => boolean,
-  render: (sheet: Sheet, isCut: boolean) => Content,
+  render: (cardText: CardText, isCut: boolean) => Content,
 ): CardView {
-  const { language } = scene.reply.request;
-  function viewOf(sheet: Sheet, isCut: boolean): CardView {
-    const obstacles = [...scene.obstacles, ...(isCut && handout === 'missing' ? [UNSEEN] : [])];
-    const remarks = [...(isCut ? [WHEREABOUTS[handout ?? 'attached']] : []), ...wayOut(scene, obstacles)];
-    const warnings = [...sheet.warnings, ...remarks.map((remark) => remark[language])];
-    return { content: render({ ...sheet, warnings }, isCut), isCut };
+  const { language } = context.reply.request;
+  function toView(cardText: CardText, isCut: boolean): CardView {
+    const obstacles = [...context.obstacles, ...(isCut && fullPlan === 'missing' ? [UNSEEN] : [])];
+    const remarks = [
+      ...(isCut ? [FULL_PLAN_NOTES[fullPlan ?? 'attached']] : []),
+      ...terminalFallback(context, obstacles),
+    ];
+    const warnings = [...cardText.warnings, ...remarks.map((remark) => remark[language])];
+    return { content: render({ ...cardText, warnings }, isCut), isCut };
   }
-  const viewIn = (room: SheetRoom): CardView => viewOf(shortSheet(scene, room), true);
+  const viewIn = (sizes: CardSizes): CardView => toView(shortCardText(context, sizes), true);
 
-  const whole = viewOf(wholeSheet(scene), false);
+  const whole = toView(wholeCardText(context), false);
   if (fits(whole.content)) return whole;
-  return viewIn(ROOMS.find((room) => fits(viewIn(room).content)) ?? SMALLEST_ROOM);
+  return viewIn(SIZES.find((sizes) => fits(viewIn(sizes).content)) ?? SMALLEST_SIZES);
 }
 
-function wayOut({ card }: Scene, obstacles: Phrase[]): Phrase[] {
+function terminalFallback({ card }: CardContext, obstacles: Phrase[]): Phrase[] {
   if (card.state !== 'pending' || obstacles.length === 0) return [];
   const command = `${commandName()} approvals approve ${card.id}`;
   return [
@@ -93,10 +113,10 @@ function wayOut({ card }: Scene, obstacles: Phrase[]): Phrase[] {
   ];
 }
 
-function choicesOf(scene: Scene): Choice[] {
-  const { reply, card } = scene;
+function cardButtons(context: CardContext): ButtonAction[] {
+  const { reply, card } = context;
   // While the program goes on after a round, another card may follow.
-  if (!isLatest(scene) || !isFinal(reply)) return [];
+  if (!isLatest(context) || !isFinal(reply)) return [];
   const { id: requestId, language } = reply.request;
   const offers = nextActions(reply.cards ?? []);
   if (offers.decide) {

@@ -6,12 +6,12 @@ const MAX_BARS = 20;
 const MAX_TITLE_CHARS = 50;
 const MAX_NAME_CHARS = 20;
 
-export function chartOf({ title, kind, points }: Series, { language, timezone }: Locale): DataVisualizationBlock {
+export function chartBlock({ title, kind, points }: Series, { language, timezone }: Locale): DataVisualizationBlock {
   const { bars, perBar } = barsOf({ points }, MAX_BARS);
   const means = bars.map(({ value }) => value);
-  const unit = kind === 'bytes' ? byteUnitOf(Math.max(...means)) : undefined;
+  const unit = kind === 'bytes' ? byteUnit(Math.max(...means)) : undefined;
   const starts = bars.map(({ at }) => formatInstant(at, timezone));
-  const categories = labelsOf(starts);
+  const categories = uniqueLabels(starts);
   const note = { en: `A bar averages ${perBar} intervals`, ko: `막대는 ${perBar}개 간격의 평균` }[language];
   const name = title.trim() || '–';
   const data = categories.map((label, bar) => ({
@@ -35,13 +35,13 @@ export function chartOf({ title, kind, points }: Series, { language, timezone }:
 }
 
 /** The unit that the largest amount is written in everywhere else. */
-function byteUnitOf(largest: number): { name: string | undefined; bytes: number } {
+function byteUnit(largest: number): { name: string | undefined; bytes: number } {
   const [amount, name] = formatBytes(largest).split(' ');
   return { name, bytes: name === 'B' ? 1 : 1000 ** Math.round(Math.log10(largest / Number(amount)) / 3) };
 }
 
 /** Labels must differ, and an hour comes twice when daylight saving ends. */
-function labelsOf(starts: string[]): string[] {
+function uniqueLabels(starts: string[]): string[] {
   const isOneYear = new Set(starts.map((start) => start.slice(0, 4))).size === 1;
   return starts.map((start, bar) => {
     const repeats = starts.slice(0, bar).filter((earlier) => earlier === start).length;

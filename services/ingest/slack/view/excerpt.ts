@@ -1,6 +1,6 @@
 import { clip, counted, type Language, type Locale, type Phrase } from '#libs/base';
 import { formatCell, formatCount, type Series, type Table } from '#libs/messages';
-import { createCutter, type Room } from './room.ts';
+import { createCutter, type Sizes } from './sizes.ts';
 
 /** What a message shows of a table. */
 export interface Excerpt {
@@ -13,14 +13,14 @@ export interface Excerpt {
   isCut: boolean;
 }
 
-export function excerptOf(table: Table, room: Room, { language, timezone }: Locale): Excerpt {
+export function tableExcerpt(table: Table, sizes: Sizes, { language, timezone }: Locale): Excerpt {
   const { fit, hasCut } = createCutter();
-  const columns = table.columns.slice(0, room.columns);
+  const columns = table.columns.slice(0, sizes.columns);
   const body = table.rows
-    .slice(0, room.rows)
+    .slice(0, sizes.rows)
     .map((row) => columns.map(({ kind }, index) => formatCell(row[index] ?? null, kind, timezone)));
   const rows = [columns.map(({ label }) => label), ...body].map((row) =>
-    row.map((text) => (text.trim() ? fit(text, room.line) : '–')),
+    row.map((text) => (text.trim() ? fit(text, sizes.line) : '–')),
   );
 
   const [total, width] = [table.rows.length, table.columns.length];
@@ -36,7 +36,7 @@ export function excerptOf(table: Table, room: Room, { language, timezone }: Loca
     caption.push({ en: `${columns.length} of ${width} columns`, ko: `${width}열 중 ${columns.length}열` });
   if (hasCut()) caption.push({ en: 'long values shortened', ko: '긴 값은 줄여서 표시' });
   return {
-    title: table.title?.trim() ? clip(table.title, room.line) : undefined,
+    title: table.title?.trim() ? clip(table.title, sizes.line) : undefined,
     numeric: columns.map(({ kind }) => kind !== 'text' && kind !== 'time'),
     rows,
     caption: caption.map((part) => part[language]).join(' · '),

@@ -1,16 +1,17 @@
 import { hash } from 'node:crypto';
 import { clip, formatInstant, type Phrase } from '#libs/base';
-import type { Answer, Link, Reply, Series, Status } from '#libs/messages';
-import type { Attachment } from '../posts.ts';
-import { csvFiles } from './csv.ts';
-import { excerptOf, seriesTable, type Excerpt } from './excerpt.ts';
-import { createCutter, type Room } from './room.ts';
+import type { Answer, Link, Reply, Series, Status, Table } from '#libs/messages';
+import { toCsv } from '#libs/replies';
+import type { Attachment } from '../posts/posts.ts';
+import { tableExcerpt, seriesTable, type Excerpt } from './excerpt.ts';
+import { createCutter, type Sizes } from './sizes.ts';
 import { factLines, footerWithoutBasis, warningLines } from './text.ts';
 
+const MAX_CSV_FILES = 9;
 const MAX_LINK_CHARS = 3_000;
 const MARKS: Partial<Record<Status, string>> = { working: '⏳ ', refused: '⛔ ', failed: '⚠️ ' };
 
-/** A reply cut to a room. Whatever is cut is said to be, and is whole in `files`. */
+/** A reply cut to the sizes of one message. It says when something was cut, and `files` then gives all of it. */
 export interface Layout {
   headline: string;
   prose: string;
@@ -25,24 +26,24 @@ export interface Layout {
 }
 
 export interface LayoutOptions {
-  room: Room;
+  sizes: Sizes;
   /** Further series are shown as tables. */
   maxCharts: number;
   /** Why the files could not be uploaded. */
   uploadFailure: string | undefined;
 }
 
-export function layOut(reply: Reply, { room, maxCharts, uploadFailure }: LayoutOptions): Layout {
+export function layOut(reply: Reply, { sizes, maxCharts, uploadFailure }: LayoutOptions): Layout {
   const { request, answer } = reply;
   const series = (answer.series ?? []).filter(({ points }) => points.length > 0);
   const tables = [
     ...(answer.tables ?? []),
     ...series.slice(maxCharts).map((each) => seriesTable(each, request.language)),
   ].filter(({ title, columns, rows }) => columns.length > 0 && (rows.length > 0 || title));
-  const excerpts = tables.slice(0, room.tables).map((table) => excerptOf(table, room, request));
+  const excerpts = tables.slice(0, sizes.tables).map((table) => tableExcerpt(table, sizes, request));
   const cutTables = tables.filter((_, index) => excerpts[index]?.isCut ?? true);
 
-  const { words, basis, isCut: isTextCut } = wordsIn(room, reply);
+  const { words, basis, isCut: isTextCut } = fitText(sizes, reply);
 
   function files(): Attachment[] {
     const stem = fileStem(reply);
@@ -51,7 +52,7 @@ export function layOut(reply: Reply, { room, maxCharts, uploadFailure }: LayoutO
       ...(isTextCut ? [{ filename: `${stem}.txt`, content: wholeText(reply) }] : []),
     ];
   }
-  const remark = filesRemark(isTextCut || tables.length > excerpts.length, uploadFailure)[request.language];
+  const remark = filesNote(isTextCut || tables.length > excerpts.length, uploadFailure)[request.language];
   return {
     ...words,
     excerpts,
@@ -61,41 +62,44 @@ export function layOut(reply: Reply, { room, maxCharts, uploadFailure }: LayoutO
   };
 }
 
-type Words = Pick<Layout, 'headline' | 'prose' | 'code' | 'facts' | 'notices' | 'links'>;
+type FittedText = Pick<Layout, 'headline' | 'prose' | 'code' | 'facts' | 'notices' | 'links'>;
 
-function wordsIn(room: Room, { status, answer, evidence }: Reply): { words: Words; basis: string[]; isCut: boolean } {
+function fitText(
+  sizes: Sizes,
+  { status, answer, evidence }: Reply,
+): { words: FittedText; basis: string[]; isCut: boolean } {
   const { fit, take, hasCut } = createCutter();
   const { headline, paragraphs = [], facts = [] } = answer;
   const code = (answer.code ?? []).filter((text) => text.trim() !== '');
-  const links = (evidence.links ?? []).map((link) => safeLink(link, room));
+  const links = (evidence.links ?? []).map((link) => safeLink(link, sizes));
   const words = {
-    headline: (MARKS[status] ?? '') + (fit(headline.trim(), room.text) || '–'),
-    prose: fit(paragraphs.join('\n\n').trim(), room.text),
+    headline: (MARKS[status] ?? '') + (fit(headline.trim(), sizes.text) || '–'),
+    prose: fit(paragraphs.join('\n\n').trim(), sizes.text),
     code: take(
       code,
       Math.max(
         countWithin(
           code.map(({ length }) => length),
-          room.text,
+          sizes.text,
         ),
         1,
       ),
-    ).map((text) => fit(text, room.text)),
-    facts: take(facts, room.rows).map(({ label, value }) => ({
-      label: fit(label, room.line),
-      value: fit(value, room.line),
+    ).map((text) => fit(text, sizes.text)),
+    facts: take(facts, sizes.rows).map(({ label, value }) => ({
+      label: fit(label, sizes.line),
+      value: fit(value, sizes.line),
     })),
-    notices: fit(warningLines(evidence.notices), room.text),
+    notices: fit(warningLines(evidence.notices), sizes.text),
     // Half an address leads somewhere else, so a link is whole or left to the file.
     links: take(
       links,
       countWithin(
         links.map(({ label, url }) => (url.length > MAX_LINK_CHARS ? Infinity : label.length + url.length)),
-        room.text,
+        sizes.text,
       ),
     ),
   };
-  const basis = take(evidence.basis ?? [], room.rows).map((line) => fit(line, room.line));
+  const basis = take(evidence.basis ?? [], sizes.rows).map((line) => fit(line, sizes.line));
   return { words, basis, isCut: hasCut() };
 }
 
@@ -105,11 +109,11 @@ function countWithin(sizes: number[], max: number): number {
   return sizes.filter((size) => (total += size) <= max).length;
 }
 
-/** On one line, and with nothing in the address that markup could end at. */
-function safeLink({ label, url }: Link, room: Room): Link {
+/** Puts the label on one line, and encodes the characters that would end a link in Slack's markup. */
+function safeLink({ label, url }: Link, sizes: Sizes): Link {
   const { href, host } = new URL(url);
   return {
-    label: clip(label.replaceAll(/\s+/g, ' ').trim() || host, room.line),
+    label: clip(label.replaceAll(/\s+/g, ' ').trim() || host, sizes.line),
     url: href.replaceAll(/[|`]/g, encodeURIComponent),
   };
 }
@@ -123,13 +127,13 @@ function wholeText({ answer, evidence }: Reply): string {
     .join('\n\n');
 }
 
-/** "dns.list-2026-09-15-1200-3fa9c1". Its end tells it from any other file in the thread. */
+/** Such as "dns.list-2026-09-15-1200-3fa9c1". The hash at the end tells it from other files in the thread. */
 function fileStem({ request, recipe, sequence }: Reply): string {
   const moment = formatInstant(request.asOf, request.timezone).replace(' ', '-').replace(':', '');
   return [recipe?.name ?? 'answer', moment, hash('sha256', `${request.id}:${sequence}`).slice(0, 6)].join('-');
 }
 
-function filesRemark(isShortened: boolean, uploadFailure: string | undefined): Phrase {
+function filesNote(isShortened: boolean, uploadFailure: string | undefined): Phrase {
   if (uploadFailure !== undefined) {
     return {
       en: `⚠️ Only part of the answer is shown, and the file with all of it could not be uploaded (${uploadFailure}). Narrow the question, or ask an admin to check that the app may upload files.`,
@@ -142,4 +146,12 @@ function filesRemark(isShortened: boolean, uploadFailure: string | undefined): P
         ko: '내용이 길어 일부만 표시했습니다. 나머지는 아래 첨부 파일에 있습니다.',
       }
     : { en: 'The full list is in the CSV file below.', ko: '전체 목록은 아래 CSV 파일에 있습니다.' };
+}
+
+/** A file for each table. Slack takes ten at once, so the last holds any that remain. */
+function csvFiles(tables: Table[], stem: string): Attachment[] {
+  return tables.slice(0, MAX_CSV_FILES).map((table, index) => ({
+    filename: `${stem}-${index + 1}.csv`,
+    content: toCsv(index === MAX_CSV_FILES - 1 ? tables.slice(index) : [table]),
+  }));
 }

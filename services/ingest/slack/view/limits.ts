@@ -1,5 +1,6 @@
+// Slack's limits on the size of a message.
 import { clip } from '#libs/base';
-import type { Content } from '../posts.ts';
+import type { Content } from '../posts/posts.ts';
 import { escapeText } from './text.ts';
 
 /** Slack's limit for a table's cells. Applied to all of a message's text, it also avoids `msg_blocks_too_long`. */
@@ -17,7 +18,7 @@ export function textFits({ text }: Content): boolean {
   return Buffer.byteLength(text) <= MAX_TEXT_BYTES;
 }
 
-export function notificationOf(text: string): string {
+export function notificationText(text: string): string {
   return escapeText(clip(text, MAX_NOTIFICATION_CHARS));
 }
 

@@ -1,9 +1,10 @@
+// The plain-text form of a message, for when Slack refuses its blocks.
 import { footerLines, type Link, type Reply } from '#libs/messages';
 import { textTable } from '#libs/replies';
 import type { Layout } from './layout.ts';
-import type { Sheet } from './sheet.ts';
+import type { CardText } from './card-text.ts';
 
-/** Without `<`, nothing is a mention or a link's label. */
+/** With `<` escaped, no text can become a mention or a labelled link. */
 export function escapeText(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
@@ -32,7 +33,7 @@ export function footerWithoutBasis(reply: Reply): string[] {
   return footerLines({ ...reply, evidence: { ...reply.evidence, basis: [] } });
 }
 
-export function fencedSheet({ headline, facts, steps, warnings, footer }: Sheet): string {
+export function fencedCard({ headline, facts, steps, warnings, footer }: CardText): string {
   return fenced(
     headline,
     factLines(facts),

@@ -1,1 +1,0 @@
-export type * from '../services/ingest/console/views.ts';

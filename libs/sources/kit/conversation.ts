@@ -1,0 +1,43 @@
+// How a source takes part in a conversation beyond its recipes. The source supplies the grammar and the wording. Ingest
+// runs them, because only ingest keeps earlier answers and shows buttons.
+import type { Phrase } from '#libs/base';
+import type { RecipeCall, Reply, Triage } from '#libs/messages';
+
+export interface ConversationHooks {
+  commands: SourceCommand[];
+  /** Needed by a source that has a recipe with a `triage`. */
+  triage?: TriageWording;
+}
+
+/** A message that asks for one of the source's change recipes. The change is planned and approved like any other. */
+export interface SourceCommand {
+  /** Matched against the whole message, without its polite words and closing punctuation. */
+  phrases: RegExp[];
+  /** `groups` are the named groups of the phrase that matched. An `OpsError` that it throws becomes the reply. */
+  toChange: (groups: Record<string, string | undefined>, conversation: CommandConversation) => Promise<RecipeCall>;
+}
+
+/** What a source's command can learn about the conversation that it was typed in. */
+export interface CommandConversation {
+  /** The latest answer, passing over earlier tries at the same command. Throws if it went by direct message. */
+  lastAnswer: () => Promise<LastAnswer>;
+  plainText: (reply: Reply) => string;
+}
+
+export type LastAnswer =
+  /** Personal data in its `answer` and `evidence` has been replaced by tokens. It has no `data`. */
+  | { kind: 'found'; reply: Reply }
+  /** The last reply has expired, was no answer, or was about a change. */
+  | { kind: 'none' }
+  /** The answer drew on these sources, which the asker is not granted. */
+  | { kind: 'not_granted'; sources: string[] };
+
+/** The words of a triage in Slack. `closing` holds the numbers of the items that are marked to be closed. */
+export interface TriageWording {
+  /** Shown under each item. `position` counts from 1. */
+  progress: (state: { position: number; total: number; closing: number[] }) => Phrase;
+  /** Shown when the triage is over. */
+  summary: (state: { kept: number; unseen: number; closing: number[] }) => Phrase;
+  /** The message that asks for the marked items to be closed. One of `commands` must match it. */
+  closeCommand: (triage: Triage, closing: number[]) => Phrase;
+}

@@ -1,0 +1,17 @@
+// The public HTTP API, under /v1. The command line is one of its clients. Every route needs an API key.
+import type { FastifyInstance } from 'fastify';
+import { requireKey } from '../http/caller.ts';
+import { useJson, type HttpContext } from '../http/server.ts';
+import { approvalRoutes } from './approval-routes.ts';
+import { keyRoutes } from './key-routes.ts';
+import { requestRoutes } from './request-routes.ts';
+import { reviewRoutes } from './review-routes.ts';
+
+export function apiRoutes(scope: FastifyInstance, context: HttpContext): void {
+  requireKey(scope, context.keys);
+  useJson(scope, context.log);
+  requestRoutes(scope, context);
+  approvalRoutes(scope, context);
+  reviewRoutes(scope, context);
+  keyRoutes(scope, context);
+}

@@ -1,0 +1,204 @@
+// What people do with a card, from any interface: approve, reject, undo or resume. A click is checked here so that the
+// person is told at once, and then signed. The approval service checks everything again.
+import { randomUUID } from 'node:crypto';
+import { clipBetweenValues, type Language, type Phrase } from '#libs/base';
+import {
+  APPLY_WITHIN_MS,
+  ASKER_REVOKED,
+  cardHash,
+  FROZEN,
+  isApprover,
+  whyMayNotDecide,
+  openClicks,
+  openRevocations,
+} from '#libs/changes';
+import {
+  emptyEvidence,
+  requestText,
+  type Card,
+  type Decision,
+  type Reply,
+  type Request,
+  type Sign,
+} from '#libs/messages';
+import type { Service } from '#libs/runtime';
+import { markWorking } from '../replies/progress.ts';
+import type { ChangeIndex } from '../results/change-index.ts';
+import type { Results } from '../results/results.ts';
+import { isFrozen } from './freeze.ts';
+import { belongsTo, revisitOnce, type Clicker, type Revisit } from './revisits.ts';
+
+/** A click on Approve or Reject. `hash` identifies the card that the person saw, if the interface sends it. */
+export type Click = Pick<Decision, 'planId' | 'verdict' | 'decider'> & { hash?: string | undefined };
+
+/** A button, and the plan or request that it is about. */
+type ButtonTarget = { to: string } & ({ planId: string } | { requestId: string });
+
+/** What became of a click. `seen` is the request's reply at the time of the click. */
+export type DecisionResult =
+  /** The decision is on the bus. `whyStalled` gives a message for the decider while the card has not moved. */
+  | { kind: 'sent'; seen: Reply; whyStalled: () => Promise<string | undefined> }
+  /** The plan was already decided, or has expired. */
+  | { kind: 'settled'; seen: Reply }
+  /** The click does not count. Only the decider is told why. */
+  | { kind: 'denied'; why: 'unknown' | 'rights' | 'conflict'; reason: Phrase; language: Language };
+
+/** Each method resolves once its message is durably on the bus. */
+export interface Decisions {
+  decide(click: Click): Promise<DecisionResult>;
+  /**
+   * Asks to undo or resume an earlier request. Returns the id of the request that will answer with a card or a refusal,
+   * or undefined when the clicker may not see the earlier one.
+   */
+  revisit(clicker: Clicker, revisits: Revisit): Promise<string | undefined>;
+  /** Records in the audit log a click that the interface itself refused. */
+  deny(clicker: Clicker, target: ButtonTarget, reason: Phrase): Promise<void>;
+}
+
+interface DecisionsOptions extends Pick<Service, 'bus' | 'redis' | 'policy' | 'now' | 'trail'> {
+  results: Pick<Results, 'has' | 'store' | 'summary'>;
+  changeIndex: Pick<ChangeIndex, 'byPlan' | 'resumedBy'>;
+  sign: Sign;
+}
+
+const QUOTED_CHARS = 500;
+
+const UNKNOWN = {
+  en: 'There is no such plan. Plans are kept for 7 days.',
+  ko: '그런 계획이 없습니다. 계획은 7일간 보관됩니다.',
+};
+const OTHER_CARD = {
+  en: 'That card is not the one on record, so nothing was decided.',
+  ko: '기록된 카드와 내용이 달라 아무것도 결정하지 않았습니다.',
+};
+const STALLED = {
+  inTime: {
+    en: `Your decision is recorded, but the approval service has not taken it up yet and may be down. It counts if the service is back within ${APPLY_WITHIN_MS / 60_000} minutes, so there is no need to decide again.`,
+    ko: `결정은 기록했지만 승인 서비스가 아직 처리하지 않았으며, 멈춰 있을 수 있습니다. ${APPLY_WITHIN_MS / 60_000}분 안에 서비스가 복구되면 반영되므로 다시 결정하지 않아도 됩니다.`,
+  },
+  late: {
+    en: 'The deadline of this card has passed, so your decision does not count. The card still looks open because the approval service may be down.',
+    ko: '이 카드는 승인 기한이 지나 결정이 반영되지 않습니다. 승인 서비스가 멈춰 있어 아직 열린 것처럼 보일 수 있습니다.',
+  },
+};
+const REVISIT_LABELS = {
+  undo: { en: 'Undo', ko: '되돌리기' },
+  resume: { en: 'Plan the rest again', ko: '남은 작업 다시 계획' },
+};
+
+const decidedFirst = (by: string, verdict: Click['verdict']): Phrase =>
+  ({
+    approve: {
+      en: `${by} approved this first, and the first decision stands, so yours was not recorded. A freeze keeps the change from being sent.`,
+      ko: `${by}의 승인이 먼저 기록되어 이번 결정은 반영하지 않았습니다. 변경을 동결하면 전송을 막을 수 있습니다.`,
+    },
+    reject: {
+      en: `${by} rejected this first, and the first decision stands, so yours was not recorded.`,
+      ko: `${by}의 거부가 먼저 기록되어 이번 결정은 반영하지 않았습니다.`,
+    },
+  })[verdict];
+
+type Denial = Pick<Extract<DecisionResult, { kind: 'denied' }>, 'why' | 'reason'>;
+
+export function createDecisions(options: DecisionsOptions): Decisions {
+  const { bus, redis, policy, now, results, changeIndex, sign } = options;
+  const clicks = openClicks(redis);
+
+  async function checkClick(click: Click, card: Card, { asker, asOf }: Request): Promise<Denial | undefined> {
+    const objection = whyMayNotDecide(click, card, policy);
+    if (objection) return { why: 'rights', reason: objection };
+    if (card.state !== 'pending') return undefined;
+    if (click.hash !== undefined && click.hash !== cardHash(card)) return { why: 'conflict', reason: OTHER_CARD };
+    if (click.verdict === 'reject') return undefined;
+    const [frozen, isRevoked] = await Promise.all([
+      isFrozen(redis),
+      openRevocations(redis).isRevoked(asker.id, 'ask', asOf),
+    ]);
+    if (isRevoked) return { why: 'conflict', reason: ASKER_REVOKED };
+    return frozen ? { why: 'conflict', reason: FROZEN } : undefined;
+  }
+
+  function recordUncounted(
+    { planId, verdict, decider }: Click,
+    card: Card,
+    request: Request,
+    why: Phrase,
+  ): Promise<void> {
+    const trail = options.trail({ ...request, asker: decider });
+    trail.add('decision', { planId, verdict, counted: false, requester: card.requester, reason: why.en });
+    return trail.flush();
+  }
+
+  async function send(decision: Decision): Promise<void> {
+    await bus.publish('decided', decision.id, decision).catch(async (error: unknown) => {
+      await clicks.forget(decision);
+      throw error;
+    });
+  }
+
+  /** An approver may revisit any change. So may its author, even after someone else has resumed it. */
+  async function mayRevisit(clicker: Clicker, reply: Reply): Promise<boolean> {
+    if (isApprover(clicker.asker, policy)) return true;
+    return [reply, ...(await changeIndex.resumedBy(reply))].some(({ request }) => belongsTo(request, clicker));
+  }
+
+  async function openRevisit(clicker: Clicker, revisits: Revisit, earlier: Request): Promise<void> {
+    const { id, asOf, asker, origin, conversation, timezone = earlier.timezone } = clicker;
+    const { language } = earlier;
+    const input = {
+      text: `${REVISIT_LABELS[revisits.to][language]}: ${clipBetweenValues(requestText(earlier), QUOTED_CHARS)}`,
+    };
+    const request = sign('request', { id, asOf, asker, origin, conversation, language, timezone, input, revisits });
+    const trail = options.trail(request);
+    trail.add('question', { revisits }, 'asked');
+    const provenance = { evidence: emptyEvidence(asOf), unfinished: false };
+    await Promise.all([bus.publish('proposed', `${id}:1`, { request, round: 1, provenance }), trail.flush()]);
+    await markWorking(results, request);
+  }
+
+  return {
+    async decide(click) {
+      const { planId, verdict, decider } = click;
+      const seen = await changeIndex.byPlan(planId);
+      const card = seen?.cards?.find(({ id }) => id === planId);
+      if (!seen || !card) return { kind: 'denied', why: 'unknown', reason: UNKNOWN, language: 'en' };
+
+      const denial = await checkClick(click, card, seen.request);
+      if (denial) {
+        await recordUncounted(click, card, seen.request, denial.reason);
+        return { kind: 'denied', ...denial, language: seen.request.language };
+      }
+      if (card.state !== 'pending') return { kind: 'settled', seen };
+
+      const at = new Date(now()).toISOString();
+      const isInTime = Date.parse(at) < Date.parse(card.expiresAt);
+      const decision = sign('decision', { id: randomUUID(), planId, hash: cardHash(card), verdict, decider, at });
+      const first = isInTime ? await clicks.register(decision) : await clicks.first(planId);
+      if (first && first.verdict !== verdict) {
+        const reason = decidedFirst(first.by, first.verdict);
+        await recordUncounted(click, card, seen.request, reason);
+        return { kind: 'sent', seen, whyStalled: async () => reason[seen.request.language] };
+      }
+      await send(decision);
+      // Marked only after the send: a mark with no message behind it would keep the plan from expiring.
+      if (isInTime) await clicks.markSent(decision);
+      const message = STALLED[isInTime ? 'inTime' : 'late'][seen.request.language];
+      return { kind: 'sent', seen, whyStalled: async () => ((await clicks.isHeard(decision)) ? undefined : message) };
+    },
+
+    async revisit(clicker, revisits) {
+      const earlier = await results.summary(revisits.id);
+      if (!earlier || !(await mayRevisit(clicker, earlier))) return undefined;
+      if (await results.has(clicker.id)) return clicker.id;
+      return revisitOnce({ redis, results }, clicker, revisits, () => openRevisit(clicker, revisits, earlier.request));
+    },
+
+    async deny(clicker, target, reason) {
+      const planId = 'planId' in target ? target.planId : undefined;
+      const id = 'planId' in target ? (await changeIndex.byPlan(target.planId))?.request.id : target.requestId;
+      const trail = options.trail({ ...clicker, id: id ?? clicker.id });
+      trail.add('access_denied', { button: target.to, planId, reason: reason.en }, clicker.id);
+      await trail.flush();
+    },
+  };
+}

@@ -1,0 +1,61 @@
+// A revisit is a new request about an earlier change: to undo it, or to resume it by planning again what it left
+// undone.
+import { hash } from 'node:crypto';
+import type { Redis } from 'ioredis';
+import { UNDO_SECONDS } from '#libs/changes';
+import { replyDestination, type Request } from '#libs/messages';
+import { claim } from '../results/claims.ts';
+import type { Results } from '../results/results.ts';
+
+/** If a replica dies between the claim and the request, further clicks are blocked for this long at most. */
+const OPEN_WITHIN_MS = 15_000;
+
+export type Revisit = NonNullable<Request['revisits']>;
+
+/** Who clicked a button, and where. `id` becomes the id of any request that the click opens. */
+export interface Clicker extends Pick<Request, 'id' | 'asOf' | 'asker' | 'origin' | 'conversation'> {
+  timezone?: string | undefined;
+}
+
+/** Names those who see the same cards: a Slack thread, or all the conversations of one key. */
+function audience(request: Pick<Request, 'origin' | 'conversation'>): string {
+  const destination = replyDestination(request);
+  if (destination.kind === 'thread') return `${destination.channel} ${destination.threadTs}`;
+  return request.conversation.slice(0, request.conversation.lastIndexOf(':') + 1);
+}
+
+/** A request belongs to the Slack thread, or the key, that made it. */
+export function belongsTo(earlier: Request, clicker: Clicker): boolean {
+  const { kind, isShared } = replyDestination(clicker);
+  if (kind === 'caller') return earlier.conversation.startsWith(audience(clicker));
+  // The card of a private reply is in its requester's direct messages, not in the thread where they asked.
+  return audience(clicker) === audience(earlier) || (!isShared && clicker.asker.id === earlier.asker.id);
+}
+
+/**
+ * Calls `open` to start the clicker's request, unless the same audience has already asked for this revisit and that
+ * request is still open. Returns the id of whichever request will answer.
+ */
+export async function revisitOnce(
+  { redis, results }: { redis: Redis; results: Pick<Results, 'summary'> },
+  clicker: Clicker,
+  { id, to }: Revisit,
+  open: () => Promise<void>,
+): Promise<string> {
+  const key = `changes:${to}:${id}:${hash('sha256', audience(clicker))}`;
+  const take = (ended = ''): Promise<string> => claim(redis, key, clicker.id, ended, OPEN_WITHIN_MS);
+
+  let holder = await take();
+  if (holder !== clicker.id) {
+    const [reply, leftMs] = await Promise.all([results.summary(holder), redis.pttl(key)]);
+    const isOpen = reply ? ['working', 'awaiting_approval'].includes(reply.status) : leftMs <= OPEN_WITHIN_MS;
+    if (!isOpen) holder = await take(holder);
+    if (holder !== clicker.id) return holder;
+  }
+  await open().catch(async (error: unknown) => {
+    await redis.del(key);
+    throw error;
+  });
+  await redis.expire(key, UNDO_SECONDS);
+  return holder;
+}

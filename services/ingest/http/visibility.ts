@@ -1,0 +1,72 @@
+// What an API key may see of a stored reply.
+import type { ApiKey } from '#libs/access';
+import { cardsReply } from '#libs/changes';
+import type { Reply } from '#libs/messages';
+import { toResult, type Result } from '#libs/replies';
+import { maySeeCalls } from '../replies/private-replies.ts';
+import { PAST_SHARE, type Results } from '../results/results.ts';
+import { keyAsker, HttpError, conversationPrefix } from './caller.ts';
+
+/** Under the idle limit of common proxies. After it the caller gets the unfinished result, and asks again by id. */
+const MAX_WAIT_MS = 55_000;
+
+export const NO_SUCH_REQUEST = 'This key has no such request. Answers are kept for a day, and changes for 7 days.';
+
+export const owns = (key: ApiKey, { request }: Reply): boolean =>
+  request.conversation.startsWith(conversationPrefix(key));
+
+/** Whether this is the key's change, resumed by someone else. A newer key with the same name does not count. */
+export function isAuthor(key: ApiKey, { request, cards = [] }: Reply): boolean {
+  const { id, person } = keyAsker(key);
+  return key.createdAt <= request.asOf && cards.some((card) => card.requester === id && card.person === person);
+}
+
+/**
+ * A key sees its own results in full. An approver also sees others' plans, with the data behind them only if granted
+ * its sources. The author of a change sees the plans that resume it.
+ */
+export function resultFor(key: ApiKey, reply: Reply): Result | undefined {
+  const { request, cards, evidence } = reply;
+  if (owns(key, reply)) return toResult(reply);
+  const isApprover = key.roles.includes('approve');
+  if (!cards || !(isApprover || isAuthor(key, reply))) return undefined;
+  if (isApprover && maySeeCalls(keyAsker(key), reply)) return toResult(reply);
+  const { answer } = cardsReply(cards, request);
+  return toResult({
+    ...reply,
+    answer,
+    data: undefined,
+    programs: undefined,
+    evidence: { ...evidence, calls: [], notices: [], links: [], basis: [] },
+  });
+}
+
+/** Waits for a final reply, or for one that `accept` takes, and gives it as this key may see it. */
+export async function waitForResult(
+  results: Pick<Results, 'waitFor' | 'has'>,
+  key: ApiKey,
+  id: string,
+  accept?: (reply: Reply) => boolean,
+): Promise<Result> {
+  const reply = await results.waitFor(id, AbortSignal.timeout(MAX_WAIT_MS), accept);
+  if (!reply) throw new HttpError(404, await whyMissing(results, id));
+  return requireVisible(key, reply);
+}
+
+/** The reply to one of the key's own requests. Throws a 404 for any other. */
+export async function requireOwnReply(results: Pick<Results, 'read' | 'has'>, key: ApiKey, id: string): Promise<Reply> {
+  const reply = await results.read(id);
+  if (!reply) throw new HttpError(404, await whyMissing(results, id));
+  if (!owns(key, reply)) throw new HttpError(404, NO_SUCH_REQUEST);
+  return reply;
+}
+
+export async function whyMissing(results: Pick<Results, 'has'>, id: string): Promise<string> {
+  return (await results.has(id)) ? PAST_SHARE.en : NO_SUCH_REQUEST;
+}
+
+export function requireVisible(key: ApiKey, reply: Reply): Result {
+  const result = resultFor(key, reply);
+  if (!result) throw new HttpError(404, NO_SUCH_REQUEST);
+  return result;
+}

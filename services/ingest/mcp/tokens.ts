@@ -1,0 +1,72 @@
+import type { ApiKey } from '#libs/access';
+import { OpsError } from '#libs/base';
+import { UNDO_SECONDS } from '#libs/changes';
+import type { Reply, Request } from '#libs/messages';
+import { PERSON_TOKEN } from '#libs/privacy';
+import type { Service } from '#libs/runtime';
+import { agentConversation } from './agent.ts';
+
+/**
+ * Replaces personal data with tokens in what an agent is shown, and puts the values back in what it sends. One is
+ * opened for each call. The values are kept in Redis, encrypted, so that any replica can restore them.
+ */
+export interface AgentTokens {
+  /** Always removes secrets. Personal data becomes tokens, unless the key is `untokenized`. */
+  hide<Value>(json: Value): Value;
+  /** The query service has already hidden the names and addresses that it read. An `untokenized` key gets them back. */
+  reveal(reply: Reply): Promise<Reply>;
+  /** Stores the values behind the tokens that `hide` made and that are about to be shown. */
+  remember(shown: unknown): Promise<void>;
+  /** Puts the values back into a question, or into a program's literals. Throws for a token that was never shown. */
+  restore(input: Request['input']): Promise<Request['input']>;
+}
+
+/** A token's kind and digits, however a model has spelt it. */
+const tokenName = (token: string): string => token.replaceAll(/[\\[\]]/g, '').toUpperCase();
+
+export function openAgentTokens(
+  options: Pick<Service, 'redis' | 'sealer' | 'tokenizer' | 'concealer'>,
+  key: ApiKey,
+): AgentTokens {
+  const { redis } = options;
+  const owner = { conversation: agentConversation(key) };
+  const tokenizer = options.tokenizer(owner);
+  const sealer = options.sealer('conversations');
+  const redisKey = (token: string): string => `agent-token:${key.id}:${tokenName(token)}`;
+  const tokensIn = (text: string): string[] => options.tokenizer(owner).unknownTokens(text);
+
+  return {
+    hide(json) {
+      const tokenized = tokenizer.tokenizeValue(json);
+      return key.untokenized ? tokenizer.restoreValue(tokenized) : tokenized;
+    },
+    reveal: async (reply) => (key.untokenized ? options.concealer(owner).revealAll(reply, PERSON_TOKEN) : reply),
+    async remember(shown) {
+      const issued = tokensIn(JSON.stringify(shown)).filter((token) => tokenizer.restore(token) !== token);
+      await Promise.all(
+        issued.map((token) =>
+          redis.set(redisKey(token), sealer.seal(tokenizer.restore(token), redisKey(token)), 'EX', UNDO_SECONDS),
+        ),
+      );
+    },
+    async restore(input) {
+      const words = 'text' in input ? input.text : input.code;
+      const tokens = tokensIn(words);
+      if (tokens.length === 0) return input;
+      const stored = await redis.mgetBuffer(tokens.map(redisKey));
+      for (const [index, token] of tokens.entries()) {
+        const sealed = stored[index];
+        const [kind = ''] = tokenName(token).split('_');
+        // A tokenizer learns a token by making it again. The value goes under a key named for its kind, so that even a
+        // bare number is recognized.
+        if (sealed) tokenizer.tokenizeValue({ [kind]: sealer.open(sealed, redisKey(token)) });
+      }
+      const [unknown] = tokenizer.unknownTokens(words);
+      if (unknown) {
+        const reason = `${unknown} stands for no value that this key was shown in the last 7 days. Read the data again.`;
+        throw new OpsError(reason, { code: 'token_unknown' });
+      }
+      return 'text' in input ? { text: tokenizer.restore(words) } : { code: tokenizer.restoreCode(words) };
+    },
+  };
+}

@@ -1,0 +1,151 @@
+import { OpsError } from '#libs/base';
+import {
+  createVerifier,
+  HELP,
+  isFinal,
+  replyDestination,
+  sourcesOf,
+  stageOf,
+  whoAsked,
+  type Payload,
+  type Reply,
+  type Turn,
+} from '#libs/messages';
+import { CONCEALED } from '#libs/privacy';
+import type { Service } from '#libs/runtime';
+import type { ChangeIndex } from '../results/change-index.ts';
+import { isStandalone, wasTurnedAway } from '../results/request-markers.ts';
+import type { Results } from '../results/results.ts';
+import { isInChannel, isPrivate } from './private-replies.ts';
+
+/** With back-off, about a quarter of an hour: an answer should outlast a Slack outage. */
+const DELIVERY_ATTEMPTS = 32;
+
+const TOKENS_NOTICE = {
+  en: 'Personal data is shown as tokens here. Ask in a direct message to see the values.',
+  ko: '이곳에서는 개인정보를 토큰으로 표시합니다. 값을 보려면 DM으로 질문하세요.',
+};
+
+/** Pushes replies to their readers, as Slack needs. Each method may be called again for the same message. */
+export interface ReplyPoster {
+  /** Shows the request's latest reply, which `latest` reads. Throws to have it retried. */
+  deliver(requestId: string, latest: () => Promise<Reply | undefined>): Promise<void>;
+  announce(announcement: Payload<'announcements'>): Promise<void>;
+  stop(): Promise<void>;
+}
+
+interface RelayOptions extends Pick<Service, 'bus' | 'log' | 'env' | 'now' | 'keyring' | 'concealer' | 'trail'> {
+  results: Pick<Results, 'store' | 'read' | 'addAmendments'>;
+  changeIndex: Pick<ChangeIndex, 'record'>;
+}
+
+/** Takes replies off the bus: stores each, records the outcome, and shows it where it was asked for. */
+export function relayReplies(options: RelayOptions, slack: ReplyPoster | undefined): void {
+  const { bus, log, env, now, keyring, concealer, results, changeIndex } = options;
+  const verify = createVerifier(keyring('verifying'));
+
+  async function recordOutcome(reply: Reply): Promise<void> {
+    const { request, sequence, status, route, recipe, answer, evidence } = reply;
+    const ms = now() - Date.parse(request.asOf);
+    const { complete, notices, modelCalls, tokens } = evidence;
+    const trail = options.trail(request);
+    // The question is recorded again, in case the replica that took it died first. The log drops the duplicate.
+    if (!wasTurnedAway(request))
+      trail.add('question', { ...request.input, timezone: request.timezone }, 'asked', request.asOf);
+    trail.add(
+      'outcome',
+      { status, route, recipe: recipe?.name, headline: answer.headline, complete, notices, modelCalls, tokens, ms },
+      String(sequence),
+    );
+    await trail.flush('soon');
+    log.info({ requestId: request.id, status, route, ms }, 'request settled');
+  }
+
+  bus.consume('replies', {
+    concurrency: 256,
+    attempts: DELIVERY_ATTEMPTS,
+    async handle({ amends = {}, ...received }) {
+      // Without this check, another service could post in any channel, in anyone's name.
+      if (!verify('request', received.request))
+        throw new OpsError('Ingest did not sign the request of this reply.', { code: 'reply_unsigned' });
+      const reply = withBanner(received, env.OPSGATE_BANNER);
+      const { request, sequence } = reply;
+      await changeIndex.record(reply);
+      // Amendments are stored first, so that whoever sees an undo finish also sees the original marked as undone.
+      const amended = new Map(request.revisits && Object.entries(amends));
+      for (const [earlierId, amendments] of amended) await results.addAmendments(earlierId, amendments);
+      const shown = mayReveal(reply) ? await concealer(request).revealAll(reply) : withTokensExplained(reply);
+      const turn = isStandalone(request) ? undefined : toTurn(reply);
+      const isStored = await results.store({ ...shown, request, programs: reply.programs }, turn);
+
+      // A redelivered request can end in two ways. The audit log must record the outcome that the asker was given.
+      const held = isStored || !isFinal(reply) ? reply : await results.read(request.id);
+      const isOverruled =
+        reply.status !== 'awaiting_approval' && (held?.sequence !== sequence || held.status !== reply.status);
+      // A card is posted wherever it was asked for, because Slack's approvals channel gets a copy.
+      const isPosted = replyDestination(request).kind === 'thread' || reply.cards !== undefined;
+      const changed = [...(isPosted ? [request.id] : []), ...amended.keys()];
+      await Promise.all([
+        isFinal(reply) && !isOverruled && recordOutcome(reply),
+        ...(slack ? changed : []).map((requestId) =>
+          bus.publish('postings', `${requestId}:${request.id}:${sequence}`, { requestId }),
+        ),
+      ]);
+    },
+  });
+
+  bus.consume('postings', {
+    concurrency: 64,
+    attempts: DELIVERY_ATTEMPTS,
+    handle: async ({ requestId }) => slack?.deliver(requestId, () => results.read(requestId)),
+  });
+
+  bus.consume('announcements', {
+    concurrency: 1,
+    attempts: DELIVERY_ATTEMPTS,
+    async handle(announcement) {
+      log.warn({ announcementId: announcement.id }, 'announcement');
+      await slack?.announce(announcement);
+    },
+  });
+}
+
+/**
+ * Personal data is revealed only where the asker reads alone: in a direct message, or to an API key. It is never
+ * revealed to an agent, or on a card, which approvers see too.
+ */
+function mayReveal(reply: Reply): boolean {
+  const { request } = reply;
+  return !reply.cards && whoAsked(request).kind !== 'agent' && (!isInChannel(request) || isPrivate(reply));
+}
+
+function withTokensExplained(reply: Reply): Reply {
+  const { request, answer, evidence } = reply;
+  if (!isInChannel(request) || !JSON.stringify(answer).match(CONCEALED)) return reply;
+  return { ...reply, evidence: { ...evidence, notices: [...evidence.notices, TOKENS_NOTICE[request.language]] } };
+}
+
+function withBanner(reply: Reply, banner: string | undefined): Reply {
+  if (banner === undefined || !isFinal(reply) || (reply.route === undefined && !reply.cards)) return reply;
+  return { ...reply, evidence: { ...reply.evidence, notices: [...reply.evidence.notices, banner] } };
+}
+
+/**
+ * The turn that a follow-up question can refer to. Help, the answer to a command and a refused message are not turns.
+ */
+function toTurn(reply: Reply): Turn | undefined {
+  const { request, status, route, recipe, programs } = reply;
+  // An agent keeps its own context, and may have many tasks going under one key.
+  if (whoAsked(request).kind === 'agent') return undefined;
+  const isSmallTalk = recipe?.name === HELP.name || (status === 'answered' && route === undefined);
+  if (!isFinal(reply) || !('text' in request.input) || wasTurnedAway(request) || isSmallTalk) return undefined;
+  // A change is one turn, however many replies it gets, and no follow-up may repeat its recipe.
+  const { phase, round, update } = stageOf(reply);
+  if (round !== undefined) {
+    const isFirstReply = round === 1 && (phase === 'refused' || (phase === 'pending' && update === 0));
+    return isFirstReply && !request.revisits ? { id: request.id, text: request.input.text, sources: [] } : undefined;
+  }
+  // A private answer's program is dropped. It can contain data, and the follow-up may be shown to the channel.
+  const code = isPrivate(reply) ? undefined : programs?.at(-1);
+  return { id: request.id, text: request.input.text, recipe, code, sources: sourcesOf(reply) };
+}

@@ -1,0 +1,133 @@
+// Every question enters here, from any interface. Intake signs it as a request, records it in the audit log, runs it if
+// it is a command, and otherwise puts it on the bus for the classifier.
+import { clip, clipBetweenValues, detectLanguage, type Phrase } from '#libs/base';
+import {
+  MAX_CODE_CHARS,
+  MAX_TEXT_CHARS,
+  textReply,
+  type Received,
+  type Request,
+  type Sign,
+  type Turn,
+} from '#libs/messages';
+import type { Service } from '#libs/runtime';
+import type { CommandResult, RunCommand } from '../commands/index.ts';
+import type { Decisions } from '../decisions/decisions.ts';
+import { markWorking, scheduleSlowNotice } from '../replies/progress.ts';
+import { isStandalone, turnedAway } from '../results/request-markers.ts';
+import type { Results } from '../results/results.ts';
+
+/** How much of a refused message the audit log keeps. */
+const EXCERPT_CHARS = 200;
+
+/** Who sends a request, when, and from where. The interface has already authenticated them. */
+export interface Envelope extends Pick<Request, 'asOf' | 'asker' | 'origin' | 'conversation'> {
+  /** The same for every delivery of one message, so that it is answered once. */
+  id: string;
+  /** The asker's own, when known. */
+  timezone?: string | undefined;
+}
+
+/** A question or a program, as an interface received it. */
+export interface Submission extends Envelope, Pick<Request, 'input' | 'readOnly'> {
+  /** The message that began the thread, such as an alert. */
+  context?: string | undefined;
+}
+
+/** Each method resolves once its message is durably on the bus, and not before. */
+export interface Intake {
+  /**
+   * Input that is too long gets a refusal as its reply. With `audit` as `soon`, the audit event may wait for a batch.
+   * That suits a caller who waits for the reply rather than for this promise.
+   */
+  submit(submission: Submission, audit?: 'now' | 'soon'): Promise<void>;
+  /** Records that access was denied, and sends `reason` as the reply. */
+  deny(submission: Submission, reason: Phrase): Promise<void>;
+}
+
+interface IntakeOptions extends Pick<
+  Service,
+  'policy' | 'log' | 'timings' | 'tokenizer' | 'trail' | 'reply' | 'enqueue'
+> {
+  results: Pick<Results, 'has' | 'history' | 'read' | 'store'>;
+  decisions: Pick<Decisions, 'revisit'>;
+  runCommand: RunCommand;
+  sign: Sign;
+}
+
+export function createIntake(options: IntakeOptions): Intake {
+  const { policy, tokenizer, reply, enqueue, results, decisions, runCommand, sign } = options;
+
+  function signedRequest(submission: Submission, history: Turn[]): Request {
+    const { id, asOf, asker, origin, conversation, input, readOnly, timezone = policy.timezone } = submission;
+    // "example.org?" has no language of its own, so it keeps the conversation's.
+    const texts = [...history.map(({ text }) => text), 'text' in input ? input.text : ''];
+    const language = texts.map(detectLanguage).findLast((found) => found !== undefined) ?? 'en';
+    return sign('request', { id, asOf, asker, origin, conversation, input, language, timezone, readOnly });
+  }
+
+  async function refuse(submission: Submission, kind: 'question' | 'access_denied', reason: Phrase): Promise<void> {
+    const { input, asker } = submission;
+    const whole = 'text' in input ? input.text : input.code;
+    // Tokenized before it is cut, since half an address would go unrecognized.
+    const text = clip(tokenizer(submission).tokenize(clipBetweenValues(whole, MAX_TEXT_CHARS)), EXCERPT_CHARS);
+    const request = signedRequest({ ...submission, asker: turnedAway(asker), input: { text } }, []);
+    const trail = options.trail(request);
+    trail.add(kind, { text, reason: reason.en }, 'refused');
+    await Promise.all([trail.flush(), reply(request, textReply('refused', reason, request))]);
+  }
+
+  /**
+   * Sends the request on: to the classifier, or straight to query for a command's change. A command's reply goes back.
+   */
+  function forward(received: Received, command: CommandResult | undefined): Promise<void> {
+    const { request } = received;
+    if (!command || 'undo' in command) return enqueue('received', received);
+    if (!('change' in command)) return reply(request, command);
+    const usage = { modelCalls: 0, tokens: 0 };
+    return enqueue('recipes', {
+      ...received,
+      intent: 'write',
+      recipe: command.change,
+      topics: [],
+      nearest: [],
+      usage,
+    });
+  }
+
+  return {
+    async submit(submission, audit) {
+      const tooLong = lengthRefusal(submission.input);
+      if (tooLong) return refuse(submission, 'question', tooLong);
+
+      const [isDuplicate, history] = isStandalone(submission)
+        ? [false, []]
+        : await Promise.all([results.has(submission.id), results.history(submission.conversation)]);
+      if (isDuplicate) return;
+      const request = signedRequest(submission, history);
+      const trail = options.trail(request);
+      trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
+      // Most commands change something in opsgate itself, such as a freeze or a saved recipe.
+      const command = request.readOnly ? undefined : await runCommand(request, history);
+      if (command && 'undo' in command) {
+        // Flushed first, because the log keeps only one question for a request, and it should be the asker's own words.
+        await trail.flush();
+        if (await decisions.revisit(submission, { id: command.undo, to: 'undo' })) return;
+      }
+      await Promise.all([forward({ request, history, context: submission.context }, command), trail.flush(audit)]);
+      await markWorking(results, request);
+      scheduleSlowNotice(options, request);
+    },
+    deny: (submission, reason) => refuse(submission, 'access_denied', reason),
+  };
+}
+
+function lengthRefusal(input: Request['input']): Phrase | undefined {
+  const [length, limit] = 'text' in input ? [input.text.length, MAX_TEXT_CHARS] : [input.code.length, MAX_CODE_CHARS];
+  if (length <= limit) return undefined;
+  const [given, allowed] = [length, limit].map((count) => count.toLocaleString('en'));
+  return {
+    en: `That is ${given} characters long, and the limit is ${allowed}. Send a shorter one.`,
+    ko: `길이가 ${given}자로 한도(${allowed}자)를 넘습니다. 더 짧게 보내 주세요.`,
+  };
+}

@@ -1,0 +1,173 @@
+import { hash, randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import type { Redis } from 'ioredis';
+import type { Logger, Phrase, Sealer } from '#libs/base';
+import { amend, UNDO_SECONDS } from '#libs/changes';
+import { requestDeadline, isEnd, isFinal, Reply, stageOf, Turn, type Amendments } from '#libs/messages';
+import { openTimers, type Timers } from '#libs/runtime';
+import { createLargeReads, type LargeReads } from './large-reads.ts';
+import { recordFields, KEEP_SECONDS, SETTLED, STORE } from './record.ts';
+
+/** A wake-up message is lost when Redis restarts, so a waiter also polls. */
+const POLL_MS = 1_000;
+const SHARE_MB = 128;
+
+const amendmentsKey = (id: string): string => `sequels:${id}`;
+
+export const PAST_SHARE = {
+  en: `The data of this result is gone: the latest ${SHARE_MB} MB of each person's results are kept, and newer ones took its place. A question can be asked again.`,
+  ko: `이 결과의 데이터는 삭제되었습니다. 결과는 한 사람당 최근 ${SHARE_MB} MB까지 보관하며, 더 새로운 결과가 그 자리를 차지했습니다. 질문은 다시 할 수 있습니다.`,
+};
+const SUMMARY = {
+  en: 'This shows the plans alone. Read the request by its id for its data and all its calls.',
+  ko: '여기에는 계획만 표시합니다. 데이터와 전체 호출은 요청 ID로 조회하세요.',
+};
+
+/**
+ * The latest reply to each request, and the turns of each conversation. They are encrypted, and kept for a day. A reply
+ * with cards is kept for as long as its change can be undone.
+ */
+export interface Results extends Pick<LargeReads, 'readAs'> {
+  /**
+   * Returns false when this reply, a later one or a final outcome is already stored. `turn` is added to its
+   * conversation in the same step.
+   */
+  store(reply: Reply, turn?: Turn): Promise<boolean>;
+  /** Records what later plans did to this request's cards. Every read from then on shows it. */
+  addAmendments(id: string, amendments: Amendments): Promise<void>;
+  /** True also for a result that was deleted to make room, and so can no longer be read. */
+  has(id: string): Promise<boolean>;
+  read(id: string): Promise<Reply | undefined>;
+  /** For lists of changes: the cards, without any large data behind them. */
+  summary(id: string): Promise<Reply | undefined>;
+  /** Waits for a reply that `accept` takes, by default a final one. When the signal aborts, gives the latest reply. */
+  waitFor(id: string, signal: AbortSignal, accept?: (reply: Reply) => boolean): Promise<Reply | undefined>;
+  history(conversation: string): Promise<Turn[]>;
+  /** A timer for each request that is at work. `store` sets and cancels them. */
+  deadlines: Timers;
+  /** Ends all waits. */
+  close(): void;
+}
+
+interface ResultsOptions {
+  redis: Redis;
+  sealer: Sealer;
+  log: Logger;
+  now: () => number;
+}
+
+interface Limits {
+  /** How much of a person's results is kept, and how much may be on its way to them at once. */
+  shareBytes: number;
+  /** How long a read waits for room. */
+  waitMs: number;
+}
+
+const LIMITS: Limits = { shareBytes: SHARE_MB * 1_000_000, waitMs: 55_000 };
+
+/** A reply that this replica has just stored, which a waiter need not fetch. `bytes` is 0 for a small one. */
+interface JustStored {
+  reply: Reply;
+  bytes: number;
+}
+
+export async function openResults({ redis, sealer, log, now }: ResultsOptions, limits = LIMITS): Promise<Results> {
+  const { readAs, inTurn } = createLargeReads(limits.shareBytes, limits.waitMs);
+  const deadlines = openTimers(redis, 'deadlines');
+  const closing = new AbortController();
+  const settled = new EventEmitter().setMaxListeners(0);
+  const subscriber = redis.duplicate();
+  subscriber.on('error', (err) => log.debug({ err }, 'redis unreachable'));
+  const replica = randomUUID();
+  subscriber.on(
+    'message',
+    (_, news: string) => news.startsWith(replica) || settled.emit(`settled:${news.slice(replica.length)}`),
+  );
+  await subscriber.subscribe(SETTLED);
+
+  async function open(id: string, sealed?: Buffer | null, whyPartial?: Phrase): Promise<Reply | undefined> {
+    if (!sealed) return undefined;
+    const stored = Reply.parse(sealer.open(sealed, `result:${id}`));
+    const reply = whyPartial ? markedPartial(stored, whyPartial) : stored;
+    return reply.cards ? amend(reply, await redis.hgetall(amendmentsKey(id))) : reply;
+  }
+
+  async function readLarge(id: string): Promise<Reply | undefined> {
+    const [whole, reply, bytes] = await redis.hmgetBuffer(`result:${id}`, 'whole', 'reply', 'bytes');
+    return open(id, whole ?? reply, bytes && !whole ? PAST_SHARE : undefined);
+  }
+
+  /** `isHeld` with no reply means that the result was deleted to make room. */
+  async function find(id: string): Promise<{ reply: Reply | undefined; isHeld: boolean }> {
+    const [inline, bytes, sequence] = await redis.hmgetBuffer(`result:${id}`, 'reply', 'bytes', 'sequence');
+    const reply = await (bytes ? inTurn(Number(bytes), () => readLarge(id)) : open(id, inline));
+    return { reply, isHeld: Boolean(sequence) };
+  }
+
+  const read = async (id: string): Promise<Reply | undefined> => (await find(id)).reply;
+  const take = async ({ reply, bytes }: JustStored): ReturnType<typeof find> => ({
+    reply: bytes > 0 ? await inTurn(bytes, async () => reply) : reply,
+    isHeld: true,
+  });
+
+  return {
+    async store(reply, turn) {
+      const { request, sequence } = reply;
+      const [result, turns] = [`result:${request.id}`, `turns:${request.conversation}`];
+      // A person's decision starts the clock afresh.
+      const deadline = isFinal(reply) ? '' : requestDeadline(reply.cards?.at(-1)?.decidedAt ?? request.asOf);
+      const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
+      // A redelivered request may fail once and raise a card once. The outcome that the asker was told first is kept.
+      const rank = isEnd(stageOf(reply)) ? Number.MAX_SAFE_INTEGER : sequence;
+      const { inline, whole, counted } = recordFields(reply, sealer, result);
+      const share = `share:${hash('sha256', request.asker.person)}`;
+      const keys = [result, deadlines.key, turns, share, `${share}:bytes`];
+      const sealedTurn = turn ? sealer.seal(turn, turns) : '';
+      const values = [request.id, sequence, rank, inline, whole, keep, deadline, sealedTurn, replica, counted];
+      const stored = await redis.eval(STORE, keys.length, ...keys, ...values, limits.shareBytes, now());
+      // A waiter in this replica is given the reply. One with cards is read back, to pick up its amendments.
+      const justStored = reply.cards ? undefined : { reply, bytes: whole.length };
+      if (stored && isFinal(reply)) settled.emit(`settled:${request.id}`, justStored);
+      return stored === 1;
+    },
+    async addAmendments(id, amendments) {
+      await Promise.all([redis.hset(amendmentsKey(id), amendments), redis.expire(amendmentsKey(id), UNDO_SECONDS)]);
+    },
+    has: async (id) => (await redis.exists(`result:${id}`)) === 1,
+    read,
+    readAs,
+    async summary(id) {
+      const [reply, bytes] = await redis.hmgetBuffer(`result:${id}`, 'reply', 'bytes');
+      return open(id, reply, bytes ? SUMMARY : undefined);
+    },
+    async waitFor(id, signal, accept = isFinal) {
+      for (let justStored: JustStored | undefined; ;) {
+        const woken = Promise.withResolvers<JustStored | undefined>();
+        const timer = setTimeout(woken.resolve, POLL_MS, undefined);
+        settled.once(`settled:${id}`, woken.resolve);
+        try {
+          const { reply, isHeld } = await (justStored ? take(justStored) : find(id));
+          if ((reply ? accept(reply) : isHeld) || signal.aborted || closing.signal.aborted) return reply;
+          justStored = await woken.promise;
+        } finally {
+          clearTimeout(timer);
+          settled.off(`settled:${id}`, woken.resolve);
+        }
+      }
+    },
+    async history(conversation) {
+      const key = `turns:${conversation}`;
+      return (await redis.lrangeBuffer(key, 0, -1)).map((sealed) => Turn.parse(sealer.open(sealed, key)));
+    },
+    deadlines,
+    close() {
+      closing.abort();
+      subscriber.disconnect();
+    },
+  };
+}
+
+function markedPartial({ evidence, ...summary }: Reply, why: Phrase): Reply {
+  const notices = [...evidence.notices, why[summary.request.language]];
+  return { ...summary, evidence: { ...evidence, complete: false, notices } };
+}

@@ -1,0 +1,104 @@
+// What each Slack button does.
+import type { Language, Phrase } from '#libs/base';
+import { cardHeadline } from '#libs/changes';
+import { replyDestination, type Answer, type Reply } from '#libs/messages';
+import type { Decisions } from '../../decisions/decisions.ts';
+import type { Clicker } from '../../decisions/revisits.ts';
+import { isPrivate } from '../../replies/private-replies.ts';
+import type { Results } from '../../results/results.ts';
+import { codeAnswer, whyCodeIsWithheld } from '../../reviews/show-code.ts';
+import { RATED, type Reviews } from '../../reviews/reviews.ts';
+import {
+  isMark,
+  isReview,
+  type ButtonAction,
+  type Decide,
+  type Mark,
+  type Review,
+  type Revisit,
+} from '../view/buttons.ts';
+
+const SETTLED = {
+  en: 'This card is no longer open, so your click changed nothing.',
+  ko: '이미 끝난 카드여서 이번 클릭으로 바뀐 것은 없습니다.',
+};
+const NOT_YOURS = {
+  en: 'I cannot open that request for you. That takes an approver, or a click in its own thread, within 7 days.',
+  ko: '이 요청을 열 수 없습니다. 7일 안에 승인자가 누르거나 원래 스레드에서 눌러야 합니다.',
+};
+const EXPIRED = {
+  en: 'That answer has expired: answers are kept for a day. Ask the question again.',
+  ko: '보관 기간(하루)이 지나 만료된 답변입니다. 다시 질문해 주세요.',
+};
+
+export type ClickResult =
+  /** The thread will show the effect. If it does not, `whyStalled` gives a message for the clicker. */
+  | { kind: 'submitted'; whyStalled?: () => Promise<string | undefined> }
+  /** For the clicker alone. */
+  | { kind: 'told'; answer: Answer }
+  /** For the clicker alone, and for the audit log. */
+  | { kind: 'refused'; reason: Phrase };
+
+interface HandlerOptions {
+  decisions: Pick<Decisions, 'decide' | 'revisit'>;
+  results: Pick<Results, 'read'>;
+  reviews: Pick<Reviews, 'rate'>;
+  markTriage: (reply: Reply, mark: Mark, clicker: Clicker) => Promise<ClickResult>;
+}
+
+/** Does what a button asks, for a clicker who has been admitted. */
+export type HandleClick = (buttonAction: ButtonAction, clicker: Clicker) => Promise<ClickResult>;
+
+const told = (headline: string): ClickResult => ({ kind: 'told', answer: { headline } });
+
+export function createClickHandler({ decisions, results, reviews, markTriage }: HandlerOptions): HandleClick {
+  async function decide({ planId, hash, to }: Decide, { asker }: Clicker, language: Language): Promise<ClickResult> {
+    const decided = await decisions.decide({ planId, hash, verdict: to, decider: asker });
+    if (decided.kind === 'sent') return { kind: 'submitted', whyStalled: decided.whyStalled };
+    // `decide` has already recorded its denial in the audit log.
+    if (decided.kind === 'denied') return told(decided.reason[language]);
+    const card = decided.seen.cards?.find(({ id }) => id === planId);
+    return told([SETTLED[language], card && cardHeadline(card, language)].filter(Boolean).join('\n'));
+  }
+
+  async function revisit({ requestId: id, to }: Revisit, clicker: Clicker): Promise<ClickResult> {
+    return (await decisions.revisit(clicker, { id, to }))
+      ? { kind: 'submitted' }
+      : { kind: 'refused', reason: NOT_YOURS };
+  }
+
+  async function review({ requestId, to }: Review, clicker: Clicker, language: Language): Promise<ClickResult> {
+    const reply = await results.read(requestId);
+    if (reply === undefined || !isShownTo(clicker, reply)) return told(EXPIRED[language]);
+    if (to === 'show_code') {
+      const reason = whyCodeIsWithheld(clicker.asker, reply);
+      return reason ? { kind: 'refused', reason } : { kind: 'told', answer: codeAnswer(reply, language) };
+    }
+    const isGood = to === 'rate_good';
+    await reviews.rate(reply, clicker, isGood);
+    return told(RATED[isGood ? 'good' : 'bad'][language]);
+  }
+
+  async function mark(buttonAction: Mark, clicker: Clicker, language: Language): Promise<ClickResult> {
+    const reply = await results.read(buttonAction.requestId);
+    return reply && isShownTo(clicker, reply) ? markTriage(reply, buttonAction, clicker) : told(EXPIRED[language]);
+  }
+
+  return (buttonAction, clicker) => {
+    if (isMark(buttonAction)) return mark(buttonAction, clicker, buttonAction.language);
+    if (isReview(buttonAction)) return review(buttonAction, clicker, buttonAction.language);
+    return 'planId' in buttonAction
+      ? decide(buttonAction, clicker, buttonAction.language)
+      : revisit(buttonAction, clicker);
+  };
+}
+
+/**
+ * Whether the reply is shown where the click came from. The clicker's rights were checked for that channel only, so they
+ * say nothing about an answer that was given elsewhere.
+ */
+function isShownTo(clicker: Clicker, reply: Reply): boolean {
+  const [here, there] = [replyDestination(clicker), replyDestination(reply.request)];
+  if (!here.isShared && clicker.asker.id === reply.request.asker.id) return true;
+  return here.kind === 'thread' && there.kind === 'thread' && here.channel === there.channel && !isPrivate(reply);
+}

@@ -1,0 +1,110 @@
+// Turns Slack messages into submissions: checks that one is meant for us and that its sender may ask.
+import type { Redis } from 'ioredis';
+import type { Phrase } from '#libs/base';
+import type { Intake, Submission } from '../../requests/intake.ts';
+import { memberAsker, type Access } from '../access/access.ts';
+import { SlackFailure } from '../client/api.ts';
+import type { Self } from '../client/directory.ts';
+import { postOnce, type WithPost } from '../posts/posts.ts';
+import { RETENTION_SECONDS, threadConversation, type Threads } from './threads.ts';
+import { readUserMessage, type UserMessage } from './user-message.ts';
+import { noteContent } from '../view/pages.ts';
+
+/** Slack redelivers an unacknowledged event three times. */
+const LAST_RETRY = 3;
+
+const FILE_ALONE: Phrase = {
+  en: 'I cannot read files, so I did not read what you attached. Type your question, and paste any text that it needs.',
+  ko: '파일은 읽을 수 없어 첨부하신 파일을 읽지 않았습니다. 질문을 글로 적고, 필요한 내용은 붙여 넣어 주세요.',
+};
+
+interface ListenerOptions {
+  self: Self;
+  access: Access;
+  threads: Threads;
+  intake: Intake;
+  withPost: WithPost;
+  redis: Redis;
+  now: () => number;
+}
+
+/** Resolves once an event is ignored or durably submitted. Throws to have Slack deliver it again. */
+export type MessageListener = (body: unknown, retry: number) => Promise<void>;
+
+export function createMessageListener({
+  self,
+  access,
+  threads,
+  intake,
+  withPost,
+  redis,
+  now,
+}: ListenerOptions): MessageListener {
+  function toSubmission(message: UserMessage, hasFiles = false): Submission {
+    const { id, user, channel, threadTs, text } = message;
+    return {
+      id,
+      asOf: new Date(now()).toISOString(),
+      asker: memberAsker(user),
+      origin: { surface: 'slack', team: self.team, channel, threadTs, ...(hasFiles && { hasFiles }) },
+      conversation: threadConversation(self, message),
+      input: { text: text || 'help' },
+    };
+  }
+
+  /** Returns false when the message was not meant for us. */
+  async function handle(message: UserMessage, retry: number): Promise<boolean> {
+    const submission = toSubmission(message);
+    try {
+      if (!(await threads.isForUs(message))) return false;
+      const admission = await access.toAsk(message);
+      if (admission.kind === 'denied') {
+        await intake.deny(submission, admission.reason);
+      } else if (message.hasFiles && message.text === '') {
+        // With no text to tell the language from, the note is in both.
+        await postOnce(withPost, message.id, message, noteContent(`${FILE_ALONE.en}\n${FILE_ALONE.ko}`));
+      } else {
+        const { asker, timezone } = admission;
+        const { isUnderFile, ...joined } = await threads.join(message);
+        await intake.submit({
+          ...toSubmission(message, message.hasFiles || isUnderFile),
+          ...joined,
+          asker,
+          timezone,
+        });
+      }
+    } catch (error) {
+      if (!(error instanceof SlackFailure) || (error.retryable && retry < LAST_RETRY)) throw error;
+      if (message.isThroughApp) return false;
+      await intake.deny(submission, unverified(error.reason));
+    }
+    return true;
+  }
+
+  async function handleOnce(message: UserMessage, retry: number): Promise<void> {
+    // Copies that reach two replicas together are merged on the bus, by their id. This stops one that comes days later.
+    const takenKey = `slack:taken:${message.id}`;
+    if ((await redis.exists(takenKey)) || !(await handle(message, retry))) return;
+    // Not awaited, so that Slack is answered sooner. For a day, the stored result stops a copy too.
+    redis.set(takenKey, 1, 'EX', RETENTION_SECONDS).catch(() => undefined);
+  }
+
+  /** Slack sends a mention as two events at once. The second waits for the first, and is not handled again. */
+  const inFlight = new Map<string, Promise<void>>();
+
+  return async (body, retry) => {
+    const message = readUserMessage(body, self);
+    if (message === undefined) return;
+    const copy = `${message.id}:${message.mentions}`;
+    const handling = inFlight.get(copy) ?? handleOnce(message, retry).finally(() => inFlight.delete(copy));
+    inFlight.set(copy, handling);
+    await handling;
+  };
+}
+
+function unverified(reason: string): Phrase {
+  return {
+    en: `I could not look up you or this thread in Slack (${reason}), so I did not run this. Ask again; if it keeps happening, ask an admin to check the Slack app's scopes.`,
+    ko: `Slack에서 사용자 또는 스레드 정보를 확인하지 못해 실행하지 않았습니다(${reason}). 다시 질문해 보시고, 계속되면 관리자에게 Slack 앱 권한 확인을 요청해 주세요.`,
+  };
+}

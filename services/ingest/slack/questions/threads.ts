@@ -1,0 +1,113 @@
+// Decides whether a message is meant for opsgate, and which conversation it belongs to.
+import type { Redis } from 'ioredis';
+import { z } from 'zod';
+import type { SlackThread } from '#libs/messages';
+import { isRefusal, type SlackApi } from '../client/api.ts';
+import type { Directory, Self } from '../client/directory.ts';
+import { messageText } from './thread-context.ts';
+import { mentionPattern, type UserMessage } from './user-message.ts';
+
+/** How long Redis remembers a question or a thread. Slack can redeliver an event for a day, and threads live longer. */
+export const RETENTION_SECONDS = 7 * 24 * 60 * 60;
+
+/** Slack's largest page. A longer thread needs a mention. */
+const MAX_THREAD_MESSAGES = 1_000;
+
+const Page = z.object({
+  has_more: z.boolean().default(false),
+  messages: z.array(
+    z.looseObject({
+      user: z.string().optional(),
+      bot_id: z.string().nullish(),
+      text: z.string().default(''),
+      files: z.array(z.unknown()).nullish(),
+    }),
+  ),
+});
+
+interface ThreadContext {
+  conversation: string;
+  context?: string | undefined;
+  /** The question is asked under a file that a person posted. */
+  isUnderFile?: boolean;
+}
+
+export interface Threads {
+  /** A mention, a direct message, or a follow-up from the only person in a thread that we answer in. */
+  isForUs(message: UserMessage): Promise<boolean>;
+  /**
+   * Records the asker as the thread's owner. Gives the question's conversation, and the thread's first message unless
+   * that is already a turn of it.
+   */
+  join(message: UserMessage): Promise<ThreadContext>;
+}
+
+export function threadConversation({ team }: Self, { channel, threadTs }: SlackThread): string {
+  return `slack:${team}:${channel}:${threadTs}`;
+}
+
+export function createThreads(api: SlackApi, redis: Redis, self: Self, directory: Directory): Threads {
+  const askerKey = ({ channel, threadTs }: UserMessage): string => `slack:asker:${channel}:${threadTs}`;
+
+  /** Reads only up to this message, so that a late redelivery sees the thread as its writer did. */
+  function read({ channel, threadTs, ts }: UserMessage, limit: number): Promise<z.infer<typeof Page>> {
+    return api('conversations.replies', async (client) =>
+      Page.parse(await client.conversations.replies({ channel, ts: threadTs, latest: ts, inclusive: true, limit })),
+    );
+  }
+
+  /**
+   * A person's direct messages are one conversation. Replies go in threads, so a follow-up under the newest question
+   * continues it too.
+   */
+  async function continuesDirectMessages({ channel, ts, threadTs }: UserMessage): Promise<boolean> {
+    const key = `slack:newest:${channel}`;
+    if (ts !== threadTs) return Number(await redis.zscore(key, 'ts')) === Number(threadTs);
+    await redis.multi().zadd(key, 'GT', ts, 'ts').expire(key, RETENTION_SECONDS).exec();
+    return true;
+  }
+
+  /** Someone whom Slack will not describe counts as a bot, since a reply to a bot could be answered for ever. */
+  async function isBot(user: string): Promise<boolean> {
+    try {
+      return (await directory.person(user)).isBot;
+    } catch (error) {
+      if (isRefusal(error)) return true;
+      throw error;
+    }
+  }
+
+  async function isFollowUp(message: UserMessage): Promise<boolean> {
+    const { mentions, text, hasFiles, ts, threadTs, user: asker } = message;
+    if (mentions === 'others' || (text === '' && !hasFiles) || ts === threadTs) return false;
+    if ((await redis.get(askerKey(message))) !== asker) return false;
+    const { messages, has_more: isTooLong } = await read(message, MAX_THREAD_MESSAGES);
+    if (isTooLong) return false;
+    for (const { user, bot_id } of messages) {
+      if (user && user !== asker && user !== self.user && !(bot_id && (await isBot(user)))) return false;
+    }
+    return true;
+  }
+
+  return {
+    async isForUs(message) {
+      const isAddressed = message.isDirect || message.mentions === 'us' || (await isFollowUp(message));
+      return isAddressed && !(message.isThroughApp && (await isBot(message.user)));
+    },
+
+    async join(message) {
+      if (message.isDirect && (await continuesDirectMessages(message))) {
+        return { conversation: `slack:${self.team}:${message.channel}` };
+      }
+      // Not awaited: it goes to Redis together with the commands that submit the question, and fails if they do.
+      redis.set(askerKey(message), message.user, 'EX', RETENTION_SECONDS).catch(() => undefined);
+      const conversation = threadConversation(self, message);
+      if (message.ts === message.threadTs) return { conversation };
+
+      const [parent] = (await read(message, 1)).messages;
+      const isInHistory = !message.isDirect && !parent?.bot_id && mentionPattern(self).test(parent?.text ?? '');
+      if (isInHistory) return { conversation, context: undefined };
+      return { conversation, context: messageText(parent), isUnderFile: !parent?.bot_id && !!parent?.files?.length };
+    },
+  };
+}

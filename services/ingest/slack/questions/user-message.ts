@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { isDirectChannel } from '#libs/messages';
+import { typedText } from '#libs/understanding';
+import type { Sender } from '../access/access.ts';
+import { isSelf, type Self } from '../client/directory.ts';
+
+/** A new message that a person wrote where the app can read it. */
+export interface UserMessage extends Sender {
+  /** The same for every event that carries this message. */
+  id: string;
+  ts: string;
+  /** The thread that a reply belongs in: `ts` itself, for a top-level message. */
+  threadTs: string;
+  /** As it was typed, without mentions of the app. */
+  text: string;
+  mentions: 'us' | 'others' | 'nobody';
+  hasFiles: boolean;
+  /** An app posted it, either on behalf of a person or as its own bot user. Only a lookup of the user tells which. */
+  isThroughApp: boolean;
+}
+
+export const SlackId = z.string().regex(/^\w+$/);
+export const Timestamp = z.string().regex(/^\d+\.\d+$/);
+
+/** Messages with no user, edits and notices such as joins do not match. */
+const NewMessage = z.object({
+  is_ext_shared_channel: z.boolean().default(false),
+  event: z.object({
+    type: z.enum(['message', 'app_mention']),
+    subtype: z.enum(['file_share', 'thread_broadcast']).nullish(),
+    bot_id: z.string().nullish(),
+    edited: z.null().optional(),
+    user: SlackId,
+    user_team: z.string().optional(),
+    channel: SlackId,
+    ts: Timestamp,
+    thread_ts: Timestamp.nullish(),
+    text: z.string().default(''),
+    files: z.array(z.unknown()).nullish(),
+  }),
+});
+
+export function readUserMessage(body: unknown, self: Self): UserMessage | undefined {
+  const { data } = NewMessage.safeParse(body);
+  if (data === undefined || isSelf(self, data.event) || data.event.user === 'USLACKBOT') return undefined;
+
+  const { type, user, channel, ts, text } = data.event;
+  const isForUs = type === 'app_mention' || mentionPattern(self).test(text);
+  return {
+    id: ['slack', self.team, channel, ...ts.split('.')].join('-'),
+    user,
+    team: data.event.user_team,
+    channel,
+    isDirect: isDirectChannel(channel),
+    isSharedExternally: data.is_ext_shared_channel,
+    ts,
+    threadTs: data.event.thread_ts ?? ts,
+    hasFiles: Boolean(data.event.files?.length),
+    isThroughApp: Boolean(data.event.bot_id),
+    text: typedText(text.replace(mentionPattern(self), '')),
+    mentions: isForUs ? 'us' : /<(?:@|!(?:subteam|here|channel|everyone))/.test(text) ? 'others' : 'nobody',
+  };
+}
+
+/** Matches a mention of the app, with any punctuation and spaces after it. */
+export function mentionPattern({ user }: Self): RegExp {
+  return new RegExp(`<@${user}(?:\\|[^<>]*)?>[:,]?[ \\u00a0]*`, 'g');
+}

@@ -1,0 +1,38 @@
+import type { Logger } from '#libs/base';
+import type { Policy } from '#libs/config';
+import type { ReplyPoster } from '../../replies/relay.ts';
+import { isRefusal } from '../client/api.ts';
+import { expandRecipients, type Directory } from '../client/directory.ts';
+import { postOnce, type WithPost } from '../posts/posts.ts';
+import { noteContent } from '../view/pages.ts';
+
+/**
+ * An announcement, such as a budget warning, goes to the first channel. Failing that it goes to the approvers, and then
+ * to the users.
+ */
+export function createAnnouncer(
+  { channels, approvers, users }: Policy['slack'],
+  withPost: WithPost,
+  directory: Directory,
+  log: Logger,
+): ReplyPoster['announce'] {
+  return async ({ id, text }) => {
+    /** False when Slack will not take a message there. A member id addresses that person's direct messages. */
+    async function tell(channel: string): Promise<boolean> {
+      try {
+        await postOnce(withPost, `announcement:${id}:${channel}`, { channel }, noteContent(text));
+        return true;
+      } catch (err) {
+        if (!isRefusal(err)) throw err;
+        log.warn({ err, channel }, 'slack refused an announcement');
+        return false;
+      }
+    }
+
+    for (const audience of [channels.slice(0, 1), approvers, users]) {
+      const recipients = await expandRecipients(audience, directory);
+      if ((await Promise.all(recipients.map(tell))).includes(true)) return;
+    }
+    log.warn({ announcementId: id }, 'an announcement reached nobody');
+  };
+}

@@ -1,0 +1,61 @@
+import type { ActionsBlock, Button } from '@slack/types';
+import { z } from 'zod';
+import { Language, type Phrase } from '#libs/base';
+
+const Decide = z.object({ to: z.enum(['approve', 'reject']), planId: z.string(), hash: z.string() });
+const Revisit = z.object({ to: z.enum(['undo', 'resume']), requestId: z.string() });
+const Review = z.object({ to: z.enum(['rate_good', 'rate_bad', 'show_code']), requestId: z.string() });
+/** `at` is the index of the item that the triage card showed, so that a click on an outdated card is ignored. */
+const Mark = z.object({ to: z.enum(['keep', 'close', 'back', 'finish']), requestId: z.string(), at: z.int() });
+export type Mark = z.infer<typeof Mark>;
+export type Decide = z.infer<typeof Decide>;
+export type Revisit = z.infer<typeof Revisit>;
+export type Review = z.infer<typeof Review>;
+
+/** What a button asks for. It travels in the button's value, so a click names exactly the card that was seen. */
+export const ButtonAction = z
+  .discriminatedUnion('to', [Decide, Revisit, Review, Mark])
+  .and(z.object({ language: Language }));
+export type ButtonAction = z.infer<typeof ButtonAction>;
+
+/** Buttons stay in Slack for ever, so their ids carry the version of what they hold. */
+export const BUTTON_ID = /^button:1:/;
+
+const APPEARANCE: Record<ButtonAction['to'], { label: Phrase; style?: Button['style'] }> = {
+  approve: { label: { en: 'Approve', ko: '승인' }, style: 'primary' },
+  reject: { label: { en: 'Reject', ko: '거부' }, style: 'danger' },
+  undo: { label: { en: 'Undo', ko: '되돌리기' } },
+  resume: { label: { en: 'Plan the rest again', ko: '남은 작업 다시 계획' } },
+  rate_good: { label: { en: '👍', ko: '👍' } },
+  rate_bad: { label: { en: '👎', ko: '👎' } },
+  show_code: { label: { en: 'Show code', ko: '코드 보기' } },
+  keep: { label: { en: 'Keep', ko: '유지' } },
+  close: { label: { en: 'Close', ko: '닫기' }, style: 'danger' },
+  back: { label: { en: 'Back', ko: '이전' } },
+  finish: { label: { en: 'Finish here', ko: '여기서 마치기' } },
+};
+
+export const REVIEWS = Review.shape.to.options;
+
+export function isReview(buttonAction: ButtonAction): buttonAction is ButtonAction & Review {
+  return Review.safeParse(buttonAction).success;
+}
+
+export function isMark(buttonAction: ButtonAction): buttonAction is ButtonAction & Mark {
+  return Mark.safeParse(buttonAction).success;
+}
+
+export function buttonRow(buttonActions: ButtonAction[]): ActionsBlock[] {
+  return buttonActions.length > 0 ? [{ type: 'actions', elements: buttonActions.map(toButton) }] : [];
+}
+
+function toButton(buttonAction: ButtonAction): Button {
+  const { label, style } = APPEARANCE[buttonAction.to];
+  return {
+    type: 'button',
+    action_id: `button:1:${buttonAction.to}`,
+    text: { type: 'plain_text', text: label[buttonAction.language] },
+    value: JSON.stringify(buttonAction),
+    style,
+  };
+}
