@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { shipped } from '#libs/base';
+import { allSources } from '#libs/sources';
 
 const from = (path) => `export { thing } from '${path}';`;
 const lazily = (path) => `await import('${path}');`;
@@ -26,18 +27,18 @@ const PLANTED = [
   ['libs/gate/a.ts', from('#libs/logql/api'), 'imported whole'],
   ['libs/gate/a.ts', from('#demo'), 'load the demo'],
 
-  ['libs/sources/loki/read/index.ts', from('../tempo/api.ts'), 'A source imports only'],
-  ['libs/sources/sql/read/a.ts', from('../../loki/read.ts'), 'A source imports only'],
+  ['libs/sources/loki/read/index.ts', from('../../tempo/read/api.ts'), 'A source imports only'],
+  ['libs/sources/sql/read/a.ts', from('../../loki/read/index.ts'), 'A source imports only'],
   ['libs/sources/loki/read/index.ts', from('#libs/sources/kit')],
   ['libs/gate/a.ts', from('#libs/sources'), 'takes the sources'],
   ['libs/sources/kit/a.ts', from('#libs/sources'), 'takes the sources'],
   ['services/query/a.ts', from('#libs/sources')],
   ['libs/sources/loki/read/index.ts', from('#libs/sources'), 'no other source'],
   ['libs/sources/loki/read/index.ts', from('#libs/sources/tempo'), 'imported whole'],
-  ['libs/sources/mcp/catalog/index.ts', from('./read.ts'), 'has no client'],
-  ['libs/sources/mcp/catalog/index.ts', from('./write.ts'), 'loads its writer'],
+  ['libs/sources/mcp/catalog/index.ts', from('../read/index.ts'), 'has no client'],
+  ['libs/sources/mcp/catalog/index.ts', from('../write/index.ts'), 'loads its writer'],
   ['libs/sources/github/catalog/rules/a.ts', from('../../read/client.ts'), 'has no client'],
-  ['libs/sources/github/recipes/a.ts', from('../read/client.ts'), 'has no client'],
+  ['libs/sources/github/catalog/a.ts', typeFrom('../read/client.ts'), 'has no client'],
   ['libs/sources/github/index.ts', "export { createReader } from './read/index.ts';", 'Load it with import()'],
   ['libs/sources/github/index.ts', lazily('./write/index.ts')],
 
@@ -45,9 +46,9 @@ const PLANTED = [
   ['libs/sources/github/operator.ts', from('./write/index.ts'), 'loads its writer'],
   ['libs/sources/github/write/a.ts', from('../read/client.ts')],
   ['services/query/a.ts', from('#libs/sources/github/write'), 'imported whole'],
-  ['services/query/a.ts', 'const { createWriter } = await connector.write();', 'Only the approval service'],
-  ['cli/a.ts', '(await connector.write()).createWriter(options);', 'Only the approval service'],
-  ['services/approval/writers.ts', 'const { createWriter } = await connector.write();'],
+  ['services/query/a.ts', 'const { createWriter } = await source.write();', 'Only the approval service'],
+  ['cli/a.ts', '(await source.write()).createWriter(options);', 'Only the approval service'],
+  ['services/approval/writers.ts', 'const { createWriter } = await source.write();'],
 
   ['services/query/a.ts', from('#test/system'), 'from its tests'],
   ['libs/gate/a.ts', from('./gate.test.ts'), 'from its tests'],
@@ -91,15 +92,28 @@ beforeAll(() => {
   complaints = JSON.parse(stdout.toString()).diagnostics.filter(({ code }) => code.includes('no-restricted'));
 });
 
-const saidOf = ({ file, line }) =>
+const complaintsAbout = ({ file, line }) =>
   complaints
     .filter(({ filename, labels }) => filename === file && labels[0].span.line === line)
     .map(({ message, help }) => `${message} ${help}`);
 
 test.for(PLANTED.filter(({ words }) => words))('$file may not: $code', (planted) => {
-  expect(saidOf(planted)).toContainEqual(expect.stringContaining(planted.words));
+  expect(complaintsAbout(planted)).toContainEqual(expect.stringContaining(planted.words));
 });
 
 test.for(PLANTED.filter(({ words }) => !words))('$file may: $code', (planted) => {
-  expect(saidOf(planted)).toEqual([]);
+  expect(complaintsAbout(planted)).toEqual([]);
 });
+
+test.for(allSources.map(({ catalog }) => catalog.name))(
+  'the source %s has the shape that these rules assume',
+  (name) => {
+    const { write } = allSources.find(({ catalog }) => catalog.name === name)!;
+    const parts = ['catalog', 'read', ...(write ? ['write'] : [])];
+    const folder = shipped(`libs/sources/${name}`);
+    // `operator.ts` is what the command line may import.
+    const found = readdirSync(folder).filter((entry) => entry !== 'operator.ts');
+    expect(found.sort()).toEqual([...parts, 'index.ts'].sort());
+    for (const part of parts) expect(readdirSync(join(folder, part))).toContain('index.ts');
+  },
+);
