@@ -54,7 +54,7 @@ const PLANTED = [
   ['libs/gate/a.ts', from('./gate.test.ts'), 'from its tests'],
   ['libs/gate/a.ts', from('../../dev/bench/measure.ts'), 'A library imports only'],
   ['cli/a.ts', from('../dev/faults/main.ts'), 'its operator.ts'],
-  ['demo/a.ts', from('../test/support/run.ts'), 'The demo imports only'],
+  ['demo/a.ts', from('../test/support/gate.ts'), 'The demo imports only'],
   ['evals/a.ts', from('../dev/bench/measure.ts'), 'ships with the product'],
   ['evals/a.ts', from('#test/system'), 'from its tests'],
   ['libs/gate/a.test.ts', from('#test/run')],

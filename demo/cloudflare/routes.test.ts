@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { open } from '#test/demo-client';
+import { open } from '#test/cloudflare/demo-client';
 import { routes } from './routes.ts';
 
 const referenceData = process.env.OPSGATE_REFERENCE_DATA;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import Cloudflare from 'cloudflare';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { failure, PLANTED_SECRET } from '#demo';
-import { bearer, NOW, open } from '#test/demo-client';
+import { bearer, NOW, open } from '#test/cloudflare/demo-client';
 
 const record = { type: 'A', name: 'new', content: '192.0.2.1' };
 

@@ -3,7 +3,7 @@ import { domainToASCII } from 'node:url';
 import { z } from 'zod';
 import { startCloudflare, type DemoCloudflare } from '#demo';
 import { connectRedis } from '#libs/runtime';
-import { testRun } from '#test/run';
+import { testRun } from '#test/gate';
 import { silentLog, startRedis } from '#test/servers';
 import { createReader } from '../../libs/sources/cloudflare/read/index.ts';
 

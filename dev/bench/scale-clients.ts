@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { shownText, type FakeSlack, type Message } from '#test/fake-slack';
-import { post } from '#test/mcp-agent';
+import { shownText, type FakeSlack, type Message } from '#test/slack/server';
+import { post } from '#test/mcp/agent';
 import { check } from './measure.ts';
 import type { Fixture } from './scale-fixture.ts';
 import { Result } from './system.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import pMap from 'p-map';
 import type { Zone } from '#demo';
 import { shipped } from '#libs/base';
-import { startFakeSlack, type FakeSlack } from '#test/fake-slack';
+import { startFakeSlack, type FakeSlack } from '#test/slack/server';
 import { startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 import { check } from './measure.ts';

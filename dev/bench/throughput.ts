@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { startFakeSlack } from '#test/fake-slack';
+import { startFakeSlack } from '#test/slack/server';
 import { check, elapsedMs, percentile, rounded } from './measure.ts';
 import { askByRecipe, withSystem } from './system.ts';
 

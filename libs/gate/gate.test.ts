@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { testRun } from '#test/run';
+import { testRun } from '#test/gate';
 import { MAX_CALLS } from './gate.ts';
 
 const target = { source: 'cloudflare', instance: 'default' };

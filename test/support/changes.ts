@@ -1,3 +1,4 @@
+// What the tests of changes share: a system with no rate limit, and short programs that plan a change.
 import type { Interceptor } from '#demo';
 import { startSystem, type SystemOptions } from './system.ts';
 

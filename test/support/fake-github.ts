@@ -1,3 +1,4 @@
+// A stand-in for GitHub's API, with repositories that a test can inspect.
 import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify';
 import { z } from 'zod';
 

@@ -1,3 +1,4 @@
+// A stand-in for a model's endpoint. Tests of a whole system use it through scripted-model.ts.
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';

@@ -1,3 +1,4 @@
+// Generators and checks for the property tests of parsers.
 import * as fc from 'fast-check';
 import { OpsError } from '#libs/base';
 

@@ -1,3 +1,4 @@
+// Runs the real command line as a child process, from a bundle that is built once for each test run.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';

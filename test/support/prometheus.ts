@@ -1,3 +1,4 @@
+// A real Prometheus server for the slow tests.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';

@@ -1,3 +1,4 @@
+// A real forward proxy, tinyproxy, for the slow tests.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { globSync } from 'node:fs';

@@ -1,3 +1,4 @@
+// The real sandbox, with a record of the children that it starts and kills.
 import { randomUUID } from 'node:crypto';
 import { Writable } from 'node:stream';
 import { pino } from 'pino';

@@ -1,3 +1,4 @@
+// Real NATS and Redis servers, each on a free port with a data directory of its own.
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';

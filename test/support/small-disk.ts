@@ -1,3 +1,4 @@
+// A small file system, for the tests of a full disk.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { shownText, startFakeSlack } from '#test/fake-slack';
+import { shownText, startFakeSlack } from '#test/slack/server';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 

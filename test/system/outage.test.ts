@@ -6,7 +6,7 @@ import { createSigner, emptyEvidence } from '#libs/messages';
 import { openService } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { startChanging } from '#test/changes';
-import { cardOf, moved } from '#test/fake-slack-cards';
+import { cardOf, moved } from '#test/slack/cards';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { environmentFor } from '../../cli/launcher/service-environment.ts';
 

@@ -1,8 +1,8 @@
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startEmbeddedPostgres } from '#test/embedded-postgres';
-import { shownText, startFakeSlack } from '#test/fake-slack';
-import { post } from '#test/mcp-agent';
+import { startEmbeddedPostgres } from '#test/databases/embedded-postgres';
+import { shownText, startFakeSlack } from '#test/slack/server';
+import { post } from '#test/mcp/agent';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startRedis } from '#test/servers';
 import { startSystem } from '#test/system';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { HOUR, NOW } from '#test/demo-client';
+import { HOUR, NOW } from '#test/cloudflare/demo-client';
 import { createAccount } from './account.ts';
 
 const create = (options = {}) => createAccount({ seed: 1, zones: 300, ...options }, [], NOW);

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { firewallRows, r2StorageRows, trafficRows } from '#demo';
-import { bearer, HOUR, iso, NOW, open } from '#test/demo-client';
+import { bearer, HOUR, iso, NOW, open } from '#test/cloudflare/demo-client';
 import { ACCOUNT_DATASETS, ZONE_DATASETS } from './datasets.ts';
 
 const DAY = { since: NOW - 24 * HOUR, until: NOW };

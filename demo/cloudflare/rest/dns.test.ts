@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { HOUR, NOW, open } from '#test/demo-client';
+import { HOUR, NOW, open } from '#test/cloudflare/demo-client';
 
 const a = { type: 'A', name: 'new', content: '192.0.2.1' };
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { open } from '#test/demo-client';
+import { open } from '#test/cloudflare/demo-client';
 
 test('buckets come by cursor, one jurisdiction at a time', async () => {
   const { get, accountPath } = await open();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { open } from '#test/demo-client';
+import { open } from '#test/cloudflare/demo-client';
 
 const phase = 'http_request_cache_settings';
 const rule = { action: 'set_cache_settings', expression: 'true', action_parameters: { cache: false } };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { open } from '#test/demo-client';
+import { open } from '#test/cloudflare/demo-client';
 
 test('zones come in pages of 5 to 50, empty past the end', async () => {
   const { get } = await open();

@@ -1,5 +1,5 @@
 import type { DemoCloudflare } from '#demo';
-import { shownText } from '#test/fake-slack';
+import { shownText } from '#test/slack/server';
 import { readQueues, type Queues } from '../deployment/queues.ts';
 import type { AuditLine, Testbed } from '../deployment/testbed.ts';
 import { marksIn } from '../traffic/scenarios.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { startPostgres } from '#test/databases';
+import { startPostgres } from '#test/databases/servers';
 import { startFakeModel, type ScriptedReply } from '#test/fake-model';
-import { startFakeSlack, type FakeSlack } from '#test/fake-slack';
+import { startFakeSlack, type FakeSlack } from '#test/slack/server';
 import { js } from '#test/scripted-model';
 import { generateScenarios, findScenarioName, isChange, type Scenario } from '../traffic/scenarios.ts';
 import { SLACK_POLICY } from '../traffic/over-slack.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failure, type Interceptor } from '#demo';
 import type { ScriptedReply } from '#test/fake-model';
-import type { FakeSlack } from '#test/fake-slack';
+import type { FakeSlack } from '#test/slack/server';
 import { pick, seededRandom } from '../../../demo/synthetic/random.ts';
 
 /** In the last two, the call takes effect and only its response is lost. */

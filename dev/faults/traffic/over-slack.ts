@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { shownText, type FakeSlack, type Message } from '#test/fake-slack';
+import { shownText, type FakeSlack, type Message } from '#test/slack/server';
 import { cycle } from '../../../demo/synthetic/random.ts';
 import type { Api } from './api.ts';
 import { isChange } from './scenarios.ts';

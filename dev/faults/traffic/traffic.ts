@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import type { FakeSlack } from '#test/fake-slack';
+import type { FakeSlack } from '#test/slack/server';
 import type { Api } from './api.ts';
 import type { Scenario } from './scenarios.ts';
 import { createHttpSenders } from './over-http.ts';

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { createSealer } from '#libs/base';
 import { replyTo } from '#libs/messages';
 import { connectRedis } from '#libs/runtime';
-import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
+import { cardOf, moved, replyWith } from '#test/slack/cards';
 import { requestOf } from '#test/requests';
 import { silentLog as log, startRedis } from '#test/servers';
 import { openResults } from '../results/results.ts';

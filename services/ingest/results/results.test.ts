@@ -6,7 +6,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test
 import { createSealer } from '#libs/base';
 import { replyTo } from '#libs/messages';
 import { connectRedis } from '#libs/runtime';
-import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
+import { cardOf, moved, replyWith } from '#test/slack/cards';
 import { requestOf } from '#test/requests';
 import { silentLog, startRedis } from '#test/servers';
 import { watchConnections } from '../http/connections.ts';

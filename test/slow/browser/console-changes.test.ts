@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { lacksChromium, startBrowser } from '#test/browser';
+import { lacksChromium, startBrowser } from '#test/console/browser';
 import { startChanging } from '#test/changes';
-import { ask, button, link, shows, signInAt } from '#test/console';
+import { ask, button, link, shows, signInAt } from '#test/console/actions';
 
 const SCREENS = {
   desktop: { viewport: { width: 1280, height: 1100 } },

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { lacksChromium, startBrowser } from '#test/browser';
+import { lacksChromium, startBrowser } from '#test/console/browser';
 import { startChanging } from '#test/changes';
-import { ask, button, link, shows, signInAt } from '#test/console';
+import { ask, button, link, shows, signInAt } from '#test/console/actions';
 import { js, startScriptedModel } from '#test/scripted-model';
 
 const MARKUP = '<img src=x onerror=alert(1)><script>alert(2)</script><b id=planted>';

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { shipped } from '#libs/base';
 import { SERVICES } from '#libs/runtime';
 import { bundledMain } from '#test/bundle';
-import { composeProject } from '#test/compose-project';
+import { composeProject } from '#test/compose/project';
 import manifest from '../../../package.json' with { type: 'json' };
 
 const AWKWARD = String.raw`p$a$$\${HOME} #"s" \n\\ 한글=`;

@@ -8,8 +8,8 @@ import { parse } from 'yaml';
 import { startCloudflare } from '#demo';
 import { shipped } from '#libs/base';
 import { SERVICES } from '#libs/runtime';
-import { composeProject, PATH } from '#test/compose-project';
-import { composeStack } from '#test/compose-stack';
+import { composeProject, PATH } from '#test/compose/project';
+import { composeStack } from '#test/compose/stack';
 
 const ADD = `await cloudflare.request({ method: 'POST', path: '/zones/' + (await cloudflare.zone('example.com')).id + '/dns_records',
   body: { type: 'A', name: 'composed.example.com', content: '192.0.2.1' } })`;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { startPostgres } from '#test/databases';
+import { startPostgres } from '#test/databases/servers';
 import { startSystem } from '#test/system';
 
 test('AUDIT_DATABASE_URL keeps the log in PostgreSQL, and loses nothing when its connections are cut', async () => {

@@ -3,8 +3,8 @@ import { chownSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { NOBODY, SERVERS, startDatabase } from '#test/databases';
-import { sqlReader } from '#test/databases-game';
+import { NOBODY, SERVERS, startDatabase } from '#test/databases/servers';
+import { sqlReader } from '#test/databases/game';
 
 const directory = mkdtempSync(join(tmpdir(), 'opsgate-tls-'));
 const ca = join(directory, 'ca.pem');

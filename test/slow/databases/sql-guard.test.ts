@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { SERVERS } from '#test/databases';
-import { dialectOf, PLANTED, sqlReader, startGame } from '#test/databases-game';
-import { ALLOWED, MISTAKEN, NOT_IN_MARIADB, PERSONAL, WRITES } from '#test/databases-queries';
+import { SERVERS } from '#test/databases/servers';
+import { dialectOf, PLANTED, sqlReader, startGame } from '#test/databases/game';
+import { ALLOWED, MISTAKEN, NOT_IN_MARIADB, PERSONAL, WRITES } from '#test/databases/queries';
 import cases from '../../data/sql-cases.json' with { type: 'json' };
 import labelled from '../../data/sql-queries.json' with { type: 'json' };
 

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { GAME_TABLES, ODD_NICKNAME, PLANTED, startGame } from '#test/databases-game';
+import { GAME_TABLES, ODD_NICKNAME, PLANTED, startGame } from '#test/databases/game';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 

@@ -6,8 +6,8 @@ import { encode } from 'gpt-tokenizer';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
-import { SERVERS } from '#test/databases';
-import { dialectOf, GAME_TABLES, ODD_NICKNAME, PLANTED, sqlReader, startGame } from '#test/databases-game';
+import { SERVERS } from '#test/databases/servers';
+import { dialectOf, GAME_TABLES, ODD_NICKNAME, PLANTED, sqlReader, startGame } from '#test/databases/game';
 import { silentLog } from '#test/servers';
 import { knowledge } from '../../../libs/sources/sql/catalog/knowledge.ts';
 

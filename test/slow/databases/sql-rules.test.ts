@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { SERVERS } from '#test/databases';
-import { dialectOf, PLANTED, sqlReader } from '#test/databases-game';
-import { SHOP_TABLES, startShop } from '#test/databases-shop';
+import { SERVERS } from '#test/databases/servers';
+import { dialectOf, PLANTED, sqlReader } from '#test/databases/game';
+import { SHOP_TABLES, startShop } from '#test/databases/shop';
 
 const TOKEN = expect.stringMatching(/^\[PII_[\da-f]{12}\]$/);
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { resolveWindow } from '#libs/base';
-import { SERVERS, startDatabase } from '#test/databases';
-import { dialectOf, sqlReader } from '#test/databases-game';
+import { SERVERS, startDatabase } from '#test/databases/servers';
+import { dialectOf, sqlReader } from '#test/databases/game';
 
 describe.each(SERVERS)('%s', (server) => {
   const dialect = dialectOf(server);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { bundledMain } from '#test/bundle';
 import { opsgate } from '#test/launcher';
-import { testRun } from '#test/run';
+import { testRun } from '#test/gate';
 import { createReader } from '../../../libs/sources/docs/read/index.ts';
 
 const MB = 1_000_000;

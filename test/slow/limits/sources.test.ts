@@ -1,10 +1,10 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { success } from '#demo';
-import { useCloudflareReader } from '#test/cloudflare-reader';
+import { useCloudflareReader } from '#test/cloudflare/reader';
 import { startFakeGitHub } from '#test/fake-github';
-import { startUpstream, text } from '#test/mcp-upstream';
-import { instance, openSession, serve } from '#test/prometheus-stack';
-import { testRun } from '#test/run';
+import { startUpstream, text } from '#test/mcp/upstream';
+import { instance, openSession, serve } from '#test/readers';
+import { testRun } from '#test/gate';
 import { silentLog } from '#test/servers';
 import { createReader as readGitHub } from '../../../libs/sources/github/read/index.ts';
 import { createReader as readMcp } from '../../../libs/sources/mcp/read/index.ts';

@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { success } from '#demo';
 import { startChanging, statesOf } from '#test/changes';
-import { post } from '#test/mcp-agent';
+import { post } from '#test/mcp/agent';
 import { startScriptedModel } from '#test/scripted-model';
 
 const MB = 1_000_000;

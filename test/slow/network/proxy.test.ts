@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startFakeModel } from '#test/fake-model';
-import { startFakeSlack } from '#test/fake-slack';
+import { startFakeSlack } from '#test/slack/server';
 import { opsgate } from '#test/launcher';
 import { startProxy, TINYPROXY } from '#test/proxy';
 import { startSystem } from '#test/system';

@@ -5,12 +5,12 @@ import { Redis } from 'ioredis';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { GAME_POLICY, startCloudflare, startGame } from '#demo';
 import { connectNats, prepareNats, provision, signedIn } from '#libs/runtime';
-import { startPostgres } from '#test/databases';
+import { startPostgres } from '#test/databases/servers';
 import { doctor } from '#test/doctor';
 import { startFakeGitHub } from '#test/fake-github';
 import { startFakeModel } from '#test/fake-model';
-import { startFakeSlack } from '#test/fake-slack';
-import { startUpstream, text } from '#test/mcp-upstream';
+import { startFakeSlack } from '#test/slack/server';
+import { startUpstream, text } from '#test/mcp/upstream';
 import { fromPath, startNats, startRedis } from '#test/servers';
 
 const SECRET = 'the-secret-of-this-test';

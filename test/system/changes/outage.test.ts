@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startChanging } from '#test/changes';
-import { shownText, startFakeSlack } from '#test/fake-slack';
+import { shownText, startFakeSlack } from '#test/slack/server';
 
 let ops, slack;
 beforeAll(async () => {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { statesOf } from '#test/changes';
-import { GAME_TABLES, ODD_NICKNAME, PLANTED, startEmbeddedGame } from '#test/databases-game';
+import { GAME_TABLES, ODD_NICKNAME, PLANTED, startEmbeddedGame } from '#test/databases/game';
 import { GITHUB, startFakeGitHub } from '#test/fake-github';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';

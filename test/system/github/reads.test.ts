@@ -2,7 +2,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { catalogs } from '#libs/sources';
 import { createMatcher } from '#libs/understanding';
 import { startFakeGitHub } from '#test/fake-github';
-import { testRun } from '#test/run';
+import { testRun } from '#test/gate';
 import { Draft } from '../../../libs/sources/github/catalog/actions.ts';
 import { createReader } from '../../../libs/sources/github/read/index.ts';
 import { createWriter } from '../../../libs/sources/github/write/index.ts';

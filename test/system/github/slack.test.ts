@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { startFakeGitHub } from '#test/fake-github';
 import { startFakeModel } from '#test/fake-model';
-import { shownText, startFakeSlack } from '#test/fake-slack';
+import { shownText, startFakeSlack } from '#test/slack/server';
 import { startSystem } from '#test/system';
 
 let github, model, slack, system, app;

@@ -1,7 +1,7 @@
 import getPort from 'get-port';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { startUpstream, text } from '#test/mcp-upstream';
-import { testRun } from '#test/run';
+import { startUpstream, text } from '#test/mcp/upstream';
+import { testRun } from '#test/gate';
 import { silentLog } from '#test/servers';
 import { McpPolicy } from '../../../libs/sources/mcp/catalog/policy.ts';
 import { createReader } from '../../../libs/sources/mcp/read/index.ts';

@@ -5,7 +5,7 @@ import { Policy } from '#libs/config';
 import { SERVICES } from '#libs/runtime';
 import { statesOf } from '#test/changes';
 import { startTestGame } from '#test/game';
-import { startUpstream, text } from '#test/mcp-upstream';
+import { startUpstream, text } from '#test/mcp/upstream';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 import { environmentFor } from '../../../cli/launcher/service-environment.ts';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { startFakeSlack } from '#test/fake-slack';
-import { startUpstream, text } from '#test/mcp-upstream';
+import { startFakeSlack } from '#test/slack/server';
+import { startUpstream, text } from '#test/mcp/upstream';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 

@@ -1,8 +1,8 @@
 import getPort from 'get-port';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { GAME_TABLES, ODD_NICKNAME, PLANTED, startEmbeddedGame } from '#test/databases-game';
+import { GAME_TABLES, ODD_NICKNAME, PLANTED, startEmbeddedGame } from '#test/databases/game';
 import { launch } from '#test/launcher';
-import { post } from '#test/mcp-agent';
+import { post } from '#test/mcp/agent';
 import { startSystem } from '#test/system';
 
 let database, system, replica, urls, key, plainKey;

@@ -1,9 +1,9 @@
 import getPort from 'get-port';
 import { countTokens } from 'gpt-tokenizer';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { shownText, startFakeSlack } from '#test/fake-slack';
+import { shownText, startFakeSlack } from '#test/slack/server';
 import { launch } from '#test/launcher';
-import { adding, connect2025, connect2026, post } from '#test/mcp-agent';
+import { adding, connect2025, connect2026, post } from '#test/mcp/agent';
 import { startSystem } from '#test/system';
 
 const LIMIT = 20;

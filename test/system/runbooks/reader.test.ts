@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { catalogs } from '#libs/sources';
 import { createMatcher } from '#libs/understanding';
-import { testRun } from '#test/run';
+import { testRun } from '#test/gate';
 import { catalog } from '../../../libs/sources/docs/catalog/index.ts';
 import { openSearchIndex } from '../../../libs/sources/docs/read/search-index.ts';
 import { createReader } from '../../../libs/sources/docs/read/index.ts';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { failure } from '#demo';
-import { shownText, startFakeSlack } from '#test/fake-slack';
+import { shownText, startFakeSlack } from '#test/slack/server';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 

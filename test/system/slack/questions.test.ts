@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { startFakeSlack } from '#test/fake-slack';
+import { startFakeSlack } from '#test/slack/server';
 import { startSystem } from '#test/system';
 
 describe.for(['socket', 'http'])('Slack over %s, through the real services', (transport) => {

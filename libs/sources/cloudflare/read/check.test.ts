@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { failure, startCloudflare, success, type Scope } from '#demo';
 import { shipped } from '#libs/base';
 import { Policy } from '#libs/config';
-import { testRun } from '#test/run';
+import { testRun } from '#test/gate';
 import { silentLog } from '#test/servers';
 import { changes } from '../catalog/actions/index.ts';
 import { permissionFor, READ_PERMISSIONS, rowOf, WRITE_PERMISSIONS } from '../catalog/permissions.ts';

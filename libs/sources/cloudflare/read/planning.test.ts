@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Pause } from '#libs/sandbox';
-import { useCloudflareWriter } from '#test/cloudflare-writer';
+import { useCloudflareWriter } from '#test/cloudflare/writer';
 
 const start = useCloudflareWriter();
 

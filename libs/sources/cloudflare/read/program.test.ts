@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { success } from '#demo';
-import { useCloudflareReader } from '#test/cloudflare-reader';
+import { useCloudflareReader } from '#test/cloudflare/reader';
 
 const start = useCloudflareReader();
 const asOf = '2026-09-15T12:00:00Z';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { failure } from '#demo';
-import { useCloudflareWriter } from '#test/cloudflare-writer';
+import { useCloudflareWriter } from '#test/cloudflare/writer';
 import { dryRunOf } from './dry-run.ts';
 
 const start = useCloudflareWriter();

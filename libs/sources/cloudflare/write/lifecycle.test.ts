@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { failure } from '#demo';
-import { useCloudflareWriter } from '#test/cloudflare-writer';
+import { useCloudflareWriter } from '#test/cloudflare/writer';
 import { changes } from '../catalog/actions/index.ts';
 import { createWriter } from './index.ts';
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { useCloudflareWriter } from '#test/cloudflare-writer';
+import { useCloudflareWriter } from '#test/cloudflare/writer';
 import { PurgedUrl } from '../catalog/actions/purge.ts';
 import { NewRecord } from '../catalog/actions/record.ts';
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { failure } from '#demo';
-import { useCloudflareWriter } from '#test/cloudflare-writer';
-import { testRun } from '#test/run';
+import { useCloudflareWriter } from '#test/cloudflare/writer';
+import { testRun } from '#test/gate';
 import { CloudflarePolicy } from '../catalog/policy.ts';
 import { createQuotas } from '../read/http/quotas.ts';
 import { createSender } from './sender.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { clipBetweenValues } from '#libs/base';
-import { instance, openSession, serve } from '#test/prometheus-stack';
+import { instance, openSession, serve } from '#test/readers';
 import { catalog } from '../../prometheus/catalog/index.ts';
 import { createReader } from '../../prometheus/read/index.ts';
 import { listNames } from './description.ts';

@@ -1,7 +1,7 @@
 import { countTokens } from 'gpt-tokenizer';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startPrometheus } from '#test/prometheus';
-import { instance, openSession, referenceData, replay, runExample, serve } from '#test/prometheus-stack';
+import { instance, openSession, referenceData, replay, runExample, serve } from '#test/readers';
 import { catalog } from '../catalog/index.ts';
 import { createReader } from './index.ts';
 

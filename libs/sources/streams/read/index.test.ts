@@ -4,7 +4,7 @@ import { createServer as createTlsServer } from 'node:tls';
 import * as fc from 'fast-check';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { instance, openSession, runExample, serve } from '#test/prometheus-stack';
+import { instance, openSession, runExample, serve } from '#test/readers';
 import { startRedis } from '#test/servers';
 import { catalog } from '../catalog/index.ts';
 import { matches } from './keys.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { instance, openSession, referenceData, referenceFile, replay, runExample, serve } from '#test/prometheus-stack';
+import { instance, openSession, referenceData, referenceFile, replay, runExample, serve } from '#test/readers';
 import { catalog } from '../catalog/index.ts';
 import { createReader } from './index.ts';
 

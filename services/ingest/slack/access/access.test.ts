@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { useSlackSurface } from '#test/fake-slack-surface';
+import { useSlackSurface } from '#test/slack/surface';
 
 const start = useSlackSurface();
 

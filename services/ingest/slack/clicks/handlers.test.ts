@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { emptyEvidence, HELP, replyTo } from '#libs/messages';
-import { useSlackSurface } from '#test/fake-slack-surface';
+import { useSlackSurface } from '#test/slack/surface';
 
 const start = useSlackSurface();
 const policy = {

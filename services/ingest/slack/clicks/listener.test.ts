@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { cardHash } from '#libs/changes';
-import { cardOf, moved, replyWith } from '#test/fake-slack-cards';
-import { useSlackSurface } from '#test/fake-slack-surface';
+import { cardOf, moved, replyWith } from '#test/slack/cards';
+import { useSlackSurface } from '#test/slack/surface';
 
 const start = useSlackSurface();
 const card = cardOf();

@@ -1,7 +1,7 @@
 import { pino } from 'pino';
 import { describe, expect, test } from 'vitest';
-import { signedHeaders, SLACK } from '#test/fake-slack';
-import { useSlackSurface } from '#test/fake-slack-surface';
+import { signedHeaders, SLACK } from '#test/slack/server';
+import { useSlackSurface } from '#test/slack/surface';
 
 const start = useSlackSurface();
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { replyTo } from '#libs/messages';
-import { SLACK } from '#test/fake-slack';
-import { useSlackSurface } from '#test/fake-slack-surface';
+import { SLACK } from '#test/slack/server';
+import { useSlackSurface } from '#test/slack/surface';
 
 const start = useSlackSurface();
 const texts = (submitted) => [...new Set(submitted.map(({ input }) => input.text))];

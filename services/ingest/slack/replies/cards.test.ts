@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { cardLines } from '#libs/changes';
 import { emptyEvidence, replyTo } from '#libs/messages';
-import { shownText } from '#test/fake-slack';
-import { cardOf, moved, phrase, stepOf } from '#test/fake-slack-cards';
-import { useSlackSurface } from '#test/fake-slack-surface';
+import { shownText } from '#test/slack/server';
+import { cardOf, moved, phrase, stepOf } from '#test/slack/cards';
+import { useSlackSurface } from '#test/slack/surface';
 
 const start = useSlackSurface();
 const card = cardOf();

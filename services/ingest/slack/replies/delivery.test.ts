@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { KEY_PREFIX, replyTo } from '#libs/messages';
-import { shownText, SLACK } from '#test/fake-slack';
-import { useSlackSurface } from '#test/fake-slack-surface';
+import { shownText, SLACK } from '#test/slack/server';
+import { useSlackSurface } from '#test/slack/surface';
 
 const start = useSlackSurface();
 const working = { status: 'working', answer: { headline: 'Reading 300 zones' } };

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { emptyEvidence, replyTo } from '#libs/messages';
-import { shownText } from '#test/fake-slack';
-import { cardOf, moved, replyWith, stepOf } from '#test/fake-slack-cards';
-import { useSlackSurface } from '#test/fake-slack-surface';
+import { shownText } from '#test/slack/server';
+import { cardOf, moved, replyWith, stepOf } from '#test/slack/cards';
+import { useSlackSurface } from '#test/slack/surface';
 
 const start = useSlackSurface();
 const rows = Array.from({ length: 300 }, (_, index) => [`customer-${index}`]);

@@ -2,8 +2,8 @@ import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { emptyEvidence, replyTo } from '#libs/messages';
 import { toCsv } from '#libs/replies';
-import { shownText } from '#test/fake-slack';
-import { blocksError } from '#test/fake-slack-blocks';
+import { shownText } from '#test/slack/server';
+import { blocksError } from '#test/slack/blocks';
 import { plainView, richView } from './answer.ts';
 
 const asOf = '2026-09-15T03:00:00.000Z';

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { shownText } from '#test/fake-slack';
-import { blocksError } from '#test/fake-slack-blocks';
-import { cardOf, phrase, replyWith, stepOf } from '#test/fake-slack-cards';
+import { shownText } from '#test/slack/server';
+import { blocksError } from '#test/slack/blocks';
+import { cardOf, phrase, replyWith, stepOf } from '#test/slack/cards';
 import { plainCard, richCard } from './card.ts';
 import { textPages } from './pages.ts';
 

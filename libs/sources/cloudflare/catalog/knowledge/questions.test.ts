@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
-import { AS_OF, useDemoAccounts } from '#test/recipes';
-import { testRun } from '#test/run';
+import { AS_OF, useDemoAccounts } from '#test/cloudflare/recipes';
+import { testRun } from '#test/gate';
 import { silentLog } from '#test/servers';
 import { recipes } from '../recipes/index.ts';
 import { knowledge } from './questions.ts';

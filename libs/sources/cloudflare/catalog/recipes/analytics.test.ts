@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { dnsQueryRows, firewallRows, r2OperationRows, r2StorageRows } from '#demo';
 import { formatPercent } from '#libs/messages';
-import { HOUR, lastHours, ranked, sum, useDemoAccounts, visitorRows } from '#test/recipes';
+import { HOUR, lastHours, ranked, sum, useDemoAccounts, visitorRows } from '#test/cloudflare/recipes';
 
 const start = useDemoAccounts();
 const bytes = (rows) => sum(rows, (row) => row.edgeResponseBytes);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { failure } from '#demo';
-import { HOUR, NOW, useDemoAccounts } from '#test/recipes';
+import { HOUR, NOW, useDemoAccounts } from '#test/cloudflare/recipes';
 
 const start = useDemoAccounts();
 const zone = 'example.com';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { failure } from '#demo';
-import { HOUR, NOW, sum, useDemoAccounts } from '#test/recipes';
+import { HOUR, NOW, sum, useDemoAccounts } from '#test/cloudflare/recipes';
 
 const start = useDemoAccounts();
 const DENIED = failure(403, 10_000, 'Authentication error');

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { useDemoAccounts } from '#test/recipes';
+import { useDemoAccounts } from '#test/cloudflare/recipes';
 import { recipes } from './index.ts';
 
 const start = useDemoAccounts();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { failure } from '#demo';
-import { useDemoAccounts } from '#test/recipes';
+import { useDemoAccounts } from '#test/cloudflare/recipes';
 
 const start = useDemoAccounts();
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { buildSchema, getVariableValues, parse, validate } from 'graphql';
 import { describe, expect, test } from 'vitest';
 import { success } from '#demo';
-import { useDemoAccounts } from '#test/recipes';
+import { useDemoAccounts } from '#test/cloudflare/recipes';
 import { recipes } from './index.ts';
 
 const referenceData = process.env.OPSGATE_REFERENCE_DATA;

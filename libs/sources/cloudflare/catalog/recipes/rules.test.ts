@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { useDemoAccounts } from '#test/recipes';
+import { useDemoAccounts } from '#test/cloudflare/recipes';
 
 const start = useDemoAccounts();
 const zone = 'example.com';

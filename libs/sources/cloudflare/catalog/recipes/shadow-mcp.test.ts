@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { failure, gatewayRows, success } from '#demo';
 import { catalogs } from '#libs/sources';
 import { createMatcher } from '#libs/understanding';
-import { lastHours, ranked, useDemoAccounts } from '#test/recipes';
+import { lastHours, ranked, useDemoAccounts } from '#test/cloudflare/recipes';
 
 const start = useDemoAccounts();
 const NAME = 'gateway.shadow_mcp';

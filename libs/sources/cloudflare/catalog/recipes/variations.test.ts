@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { failure, success } from '#demo';
-import { useDemoAccounts } from '#test/recipes';
+import { useDemoAccounts } from '#test/cloudflare/recipes';
 
 const start = useDemoAccounts();
 const zone = 'example.com';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { failure, success } from '#demo';
-import { useCloudflareReader } from '#test/cloudflare-reader';
+import { useCloudflareReader } from '#test/cloudflare/reader';
 
 const start = useCloudflareReader();
 const QUERY = '{ viewer { budget } }';

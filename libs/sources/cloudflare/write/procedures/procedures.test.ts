@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { useCloudflareWriter } from '#test/cloudflare-writer';
+import { useCloudflareWriter } from '#test/cloudflare/writer';
 import { namesPaths } from './rules/expression.ts';
 
 const start = useCloudflareWriter();

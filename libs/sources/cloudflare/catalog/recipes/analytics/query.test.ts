@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { lastHours, sum, useDemoAccounts, visitorRows } from '#test/recipes';
+import { lastHours, sum, useDemoAccounts, visitorRows } from '#test/cloudflare/recipes';
 
 const start = useDemoAccounts();
 const NODES = 'in combination, your request queries too many nodes, zones and accounts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { failure, success } from '#demo';
-import { lastHours, ranked, sum, useDemoAccounts, visitorRows } from '#test/recipes';
+import { lastHours, ranked, sum, useDemoAccounts, visitorRows } from '#test/cloudflare/recipes';
 
 const start = useDemoAccounts();
 const bytesOf = (zone, hours = 24) => sum(visitorRows(zone, lastHours(hours)), (row) => row.edgeResponseBytes);

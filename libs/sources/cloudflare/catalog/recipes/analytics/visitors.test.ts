@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { trafficRows } from '#demo';
-import { AS_OF, ranked, sum, useDemoAccounts } from '#test/recipes';
+import { AS_OF, ranked, sum, useDemoAccounts } from '#test/cloudflare/recipes';
 
 const start = useDemoAccounts();
 const zone = 'many-records.example';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { useCloudflareWriter } from '#test/cloudflare-writer';
+import { useCloudflareWriter } from '#test/cloudflare/writer';
 
 const start = useCloudflareWriter();
 

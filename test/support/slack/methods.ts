@@ -1,5 +1,6 @@
-import { blocksError } from './fake-slack-blocks.ts';
-import { directChannel, kindOf, shownText, SLACK, type Message, type Workspace } from './fake-slack-workspace.ts';
+// The Web API methods that the fake Slack answers.
+import { blocksError } from './blocks.ts';
+import { directChannel, kindOf, shownText, SLACK, type Message, type Workspace } from './workspace.ts';
 
 export type Args = Record<string, string | undefined>;
 

@@ -1,5 +1,6 @@
-import { startDatabase, type ServerName } from './databases.ts';
-import { dialectOf, FAILING_FUNCTION } from './databases-game.ts';
+// A shop's database, for the rules about JSON and generated columns.
+import { startDatabase, type ServerName } from './servers.ts';
+import { dialectOf, FAILING_FUNCTION } from './game.ts';
 
 /** As in the game, denied values hold `qzsecret` and personal ones `vxperson`. Names and streets hold `Wyname`. */
 export const SHOP_TABLES = {

@@ -1,3 +1,4 @@
+// Runs a Compose project with no Docker engine, by starting each container's command as a local process.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, chownSync, cpSync, globSync, mkdirSync, mkdtempSync } from 'node:fs';
@@ -9,9 +10,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
 import { parse, stringify } from 'yaml';
 import { shipped } from '#libs/base';
-import { bundledMain } from './bundle.ts';
-import { PATH } from './compose-project.ts';
-import { NOBODY } from './databases.ts';
+import { bundledMain } from '../bundle.ts';
+import { PATH } from './project.ts';
+import { NOBODY } from '../databases/servers.ts';
 
 const HOST = '127.0.0.1';
 const CHECK_EVERY_MS = 200;

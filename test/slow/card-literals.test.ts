@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { OpsError } from '#libs/base';
 import { catalogs } from '#libs/sources';
 import { createMatcher, typedText } from '#libs/understanding';
-import { useCloudflareWriter } from '#test/cloudflare-writer';
+import { useCloudflareWriter } from '#test/cloudflare/writer';
 import { fuzz, FUZZING, joined, oneOf, textOf } from '#test/fuzz';
 
 const match = createMatcher(catalogs);

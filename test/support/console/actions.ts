@@ -1,3 +1,4 @@
+// What a person does and sees in the console, as Playwright steps.
 import { expect } from 'vitest';
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
-import { createWriter } from '../../libs/sources/cloudflare/write/index.ts';
-import { timings, UNLIMITED, useCloudflareReader } from './cloudflare-reader.ts';
-import { testRun } from './run.ts';
-import { silentLog } from './servers.ts';
+import { createWriter } from '../../../libs/sources/cloudflare/write/index.ts';
+import { timings, UNLIMITED, useCloudflareReader } from './reader.ts';
+import { testRun } from '../gate.ts';
+import { silentLog } from '../servers.ts';
 
 const ALL_ACTIONS = Object.fromEntries(
   ['dns:updateRecord', 'ssl:setMode', 'rules:updateRedirects', 'waf:updateRules'].map((name) => [

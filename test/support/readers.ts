@@ -8,7 +8,7 @@ import { countTokens } from 'gpt-tokenizer';
 import { expect, onTestFinished } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
 import type { Catalog, Reader } from '#libs/sources/kit';
-import { testRun } from './run.ts';
+import { testRun } from './gate.ts';
 import { silentLog } from './servers.ts';
 
 export const referenceData = process.env.OPSGATE_REFERENCE_DATA;

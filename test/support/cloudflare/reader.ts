@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { startCloudflare, type CloudflareOptions } from '#demo';
 import { connectRedis, TIMINGS } from '#libs/runtime';
-import { createReader } from '../../libs/sources/cloudflare/read/index.ts';
-import { testRun } from './run.ts';
-import { silentLog, startRedis, type TestServer } from './servers.ts';
+import { createReader } from '../../../libs/sources/cloudflare/read/index.ts';
+import { testRun } from '../gate.ts';
+import { silentLog, startRedis, type TestServer } from '../servers.ts';
 
 /** Retries come at once, so that a test of an outage does not sit out the real delays. */
 export const timings = { ...TIMINGS.sources, retryDelaysMs: [1, 1] };

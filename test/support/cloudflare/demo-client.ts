@@ -1,3 +1,4 @@
+// A plain HTTP client for the tests of the simulated Cloudflare account itself.
 import { onTestFinished } from 'vitest';
 import { startCloudflare } from '#demo';
 

@@ -4,13 +4,13 @@ import type { Logger, Phrase } from '#libs/base';
 import { Policy } from '#libs/config';
 import type { Card, Reply, ReplyBody, Request } from '#libs/messages';
 import { connectRedis, TIMINGS } from '#libs/runtime';
-import { startSlack } from '../../services/ingest/slack/index.ts';
-import { readSlackSettings } from '../../services/ingest/slack/client/settings.ts';
-import type { Click, Decisions } from '../../services/ingest/decisions/decisions.ts';
-import type { Intake, Submission } from '../../services/ingest/requests/intake.ts';
-import { replyWith } from './fake-slack-cards.ts';
-import { startFakeSlack, type FakeSlack, type Transport } from './fake-slack.ts';
-import { silentLog, startRedis, type TestServer } from './servers.ts';
+import { startSlack } from '../../../services/ingest/slack/index.ts';
+import { readSlackSettings } from '../../../services/ingest/slack/client/settings.ts';
+import type { Click, Decisions } from '../../../services/ingest/decisions/decisions.ts';
+import type { Intake, Submission } from '../../../services/ingest/requests/intake.ts';
+import { replyWith } from './cards.ts';
+import { startFakeSlack, type FakeSlack, type Transport } from './server.ts';
+import { silentLog, startRedis, type TestServer } from '../servers.ts';
 
 interface SurfaceOptions {
   transport?: Transport;

@@ -1,3 +1,4 @@
+// An MCP server, which plays a team's own tools that opsgate calls.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';

@@ -1,3 +1,4 @@
+// Queries against the game's database, sorted by what the SQL guard must do with them.
 const lines = (text: string) => text.trim().split(/\n\s*/);
 
 const byDialect = (both: string, postgresql: string, mysql: string) => ({

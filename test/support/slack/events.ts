@@ -1,8 +1,9 @@
+// How the fake Slack delivers events and clicks: by signed HTTP requests or over Socket Mode.
 import { createHmac, randomInt, randomUUID } from 'node:crypto';
 import type { Server } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocketServer } from 'ws';
-import { SLACK } from './fake-slack-workspace.ts';
+import { SLACK } from './workspace.ts';
 
 export interface DeliveryOptions {
   /** Redeliveries of an event that is not acknowledged. Slack makes three. */

@@ -1,11 +1,12 @@
+// A folder set up for Docker Compose, for tests of the files that opsgate generates for it.
 import { execFile } from 'node:child_process';
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { shipped } from '#libs/base';
-import { PREFIXES } from './databases.ts';
-import { opsgate } from './launcher.ts';
+import { PREFIXES } from '../databases/servers.ts';
+import { opsgate } from '../launcher.ts';
 
 /** With what dev/scripts/test-tools.sh installs. */
 export const PATH = [

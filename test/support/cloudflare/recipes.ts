@@ -1,10 +1,10 @@
 import { afterEach } from 'vitest';
 import { startCloudflare, trafficRows, type CloudflareOptions, type DemoCloudflare, type Zone } from '#demo';
 import { Answer } from '#libs/messages';
-import { createReader } from '../../libs/sources/cloudflare/read/index.ts';
-import { timings, UNLIMITED, useRedis } from './cloudflare-reader.ts';
-import { testRun } from './run.ts';
-import { silentLog } from './servers.ts';
+import { createReader } from '../../../libs/sources/cloudflare/read/index.ts';
+import { timings, UNLIMITED, useRedis } from './reader.ts';
+import { testRun } from '../gate.ts';
+import { silentLog } from '../servers.ts';
 
 export const AS_OF = '2026-11-03T09:20:00Z';
 export const NOW = Date.parse(AS_OF);

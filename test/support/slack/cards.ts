@@ -1,3 +1,4 @@
+// Ready-made cards and replies, for tests that show them with no approval service.
 import { statusOf } from '#libs/changes';
 import { replyTo, type Card, type CardStep, type ReplyBody, type Request } from '#libs/messages';
 

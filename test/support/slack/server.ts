@@ -1,14 +1,15 @@
+// A stand-in for Slack. This file is what tests use, and the others in the folder are its parts.
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify from 'fastify';
 import { parse } from 'yaml';
-import { buttonsIn } from './fake-slack-blocks.ts';
-import { createEvents, type DeliveryOptions } from './fake-slack-events.ts';
-import { createMethods, Refusal, type Args, type Upload } from './fake-slack-methods.ts';
-import { asReceived, createWorkspace, kindOf, shownText, SLACK, type Message } from './fake-slack-workspace.ts';
+import { buttonsIn } from './blocks.ts';
+import { createEvents, type DeliveryOptions } from './events.ts';
+import { createMethods, Refusal, type Args, type Upload } from './methods.ts';
+import { asReceived, createWorkspace, kindOf, shownText, SLACK, type Message } from './workspace.ts';
 
-export { signedHeaders } from './fake-slack-events.ts';
-export { shownText, SLACK } from './fake-slack-workspace.ts';
+export { signedHeaders } from './events.ts';
+export { shownText, SLACK } from './workspace.ts';
 export type { DeliveryOptions, Message };
 
 export type Transport = 'socket' | 'http';
@@ -45,7 +46,7 @@ const OWN_MESSAGE_RETRIES = { pausesMs: [0, 2_000, 30_000] };
 
 /** A loopback Slack. The app has the scopes and events of the shipped manifest, and no others. `origin` is where clients reach it, if not at its own address. */
 export async function startFakeSlack({ origin }: { origin?: () => string } = {}) {
-  const manifest = parse(await readFile(new URL('../../deploy/slack-manifest.yaml', import.meta.url), 'utf8'));
+  const manifest = parse(await readFile(new URL('../../../deploy/slack-manifest.yaml', import.meta.url), 'utf8'));
   const scopes = new Set<string>(manifest.oauth_config.scopes.bot);
   const subscriptions: string[] = manifest.settings.event_subscriptions.bot_events;
   const workspace = createWorkspace();

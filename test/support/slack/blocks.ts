@@ -1,3 +1,4 @@
+// Slack's rules for Block Kit, so that the fake refuses a message that the real one would.
 import { z } from 'zod';
 
 const text = (max: number) => z.string().min(1).max(max);

@@ -2,8 +2,8 @@
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import pg from 'pg';
-import { createEngine } from '../../demo/game/postgres/engine.ts';
-import { createPostgres } from '../../demo/game/postgres/server.ts';
+import { createEngine } from '../../../demo/game/postgres/engine.ts';
+import { createPostgres } from '../../../demo/game/postgres/server.ts';
 
 const PASSWORD = 'the-password-of-this-database';
 const STATEMENT_TIMEOUT_MS = 60_000;

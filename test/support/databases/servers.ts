@@ -1,3 +1,4 @@
+// Real PostgreSQL, MySQL and MariaDB servers for the slow tests.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, globSync } from 'node:fs';
@@ -45,7 +46,7 @@ export const NOBODY = process.getuid?.() === 0 ? { uid: 65_534, gid: 65_534 } : 
 export const PREFIXES = ['/var/cache/opsgate-databases', join(import.meta.dirname, '../../.tools/databases')];
 const env = { PATH: [...PREFIXES.map((prefix) => `${prefix}/bin`), process.env.PATH].join(':'), LC_ALL: 'C' };
 
-const MARIADB = join(import.meta.dirname, '../../.tools/mariadb/usr');
+const MARIADB = join(import.meta.dirname, '../../../.tools/mariadb/usr');
 
 export const startDatabase = (name: ServerName, tls?: Tls) =>
   name === 'postgresql' ? startPostgres(tls) : startMysql(name, tls);

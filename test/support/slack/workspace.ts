@@ -1,4 +1,5 @@
-import { wordsIn } from './fake-slack-blocks.ts';
+// The fake Slack's people, channels and messages.
+import { wordsIn } from './blocks.ts';
 
 /** Ids and credentials of the fake workspace. */
 export const SLACK = {

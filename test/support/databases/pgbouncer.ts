@@ -1,3 +1,4 @@
+// A real connection pooler, which the audit log must work through.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmod, cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
@@ -6,7 +7,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import getPort from 'get-port';
 import { shipped } from '#libs/base';
-import { NOBODY } from './databases.ts';
+import { NOBODY } from './servers.ts';
 
 /** Where dev/scripts/test-tools.sh unpacks it. */
 const UNPACKED = shipped('.tools/pgbouncer');

@@ -1,3 +1,4 @@
+// Opens the real gate around a source's reader, with no service running.
 import { hash } from 'node:crypto';
 import type { Language, Phrase } from '#libs/base';
 import type { Policy } from '#libs/config';

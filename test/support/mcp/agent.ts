@@ -1,3 +1,4 @@
+// MCP clients, which play an agent that calls opsgate.
 import {
   Client,
   StreamableHTTPClientTransport,

@@ -1,9 +1,10 @@
-import { catalog } from '../../libs/sources/sql/catalog/index.ts';
-import { createReader } from '../../libs/sources/sql/read/index.ts';
-import { startDatabase, type ServerName } from './databases.ts';
+// A small game's database with planted secrets, and the SQL source that reads it.
+import { catalog } from '../../../libs/sources/sql/catalog/index.ts';
+import { createReader } from '../../../libs/sources/sql/read/index.ts';
+import { startDatabase, type ServerName } from './servers.ts';
 import { startEmbeddedPostgres } from './embedded-postgres.ts';
-import { testRun } from './run.ts';
-import { silentLog } from './servers.ts';
+import { testRun } from '../gate.ts';
+import { silentLog } from '../servers.ts';
 
 export const GAME_TABLES = {
   users: { deny: ['refresh_token'], pii: ['email', 'nickname'] },

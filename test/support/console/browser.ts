@@ -1,8 +1,9 @@
+// A real Chromium for the console's tests.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { chromium, type BrowserContextOptions } from 'playwright-core';
 
-const BUILD = fileURLToPath(new URL('../../dev/scripts/build-console.sh', import.meta.url));
+const BUILD = fileURLToPath(new URL('../../../dev/scripts/build-console.sh', import.meta.url));
 
 const executablePath = spawnSync('sh', ['-c', 'command -v chromium || command -v chromium-browser'], {
   encoding: 'utf8',
