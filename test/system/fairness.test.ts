@@ -16,6 +16,8 @@ beforeAll(async () => {
       cloudflare: { requestsPer5Minutes: 300 },
     },
     cloudflare: { zones: 12 },
+    // The last test leaves requests open. A process ends them when it stops, where this one would wait for them.
+    separate: ['ingest', 'query'],
   });
 });
 afterAll(async () => {
