@@ -72,7 +72,7 @@ export async function startServices(cwd: string, given: Environment, separate: S
     await stop();
     throw error;
   }
-  lock.advertise({ url, auditUrl });
+  lock.publishAddresses({ url, auditUrl });
 
   function pidOf(name: string): number {
     const pid = running.get(name)?.pid?.();
