@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { OpsError } from '#libs/base';
 import { formerSecrets, readSettings, type Environment } from '#libs/config';
-import { signedIn } from '#libs/runtime';
+import { withCredentials } from '#libs/runtime';
 import { readDataFile, writeDataFile, type Secrets } from './files.ts';
 
 export interface Operator {
@@ -27,7 +27,7 @@ export function asOperator(given: Environment): Operator {
   if (!secret)
     throw new OpsError('Set OPSGATE_SECRET, or OPSGATE_DATA_DIR to where "opsgate up" ran.', { code: 'usage' });
 
-  const asSetup = (url: string | undefined): string | undefined => url && signedIn(url, 'setup', secret);
+  const asSetup = (url: string | undefined): string | undefined => url && withCredentials(url, 'setup', secret);
   const NATS_URL = asSetup(given.NATS_URL ?? running?.natsUrl);
   const REDIS_URL = asSetup(given.REDIS_URL ?? running?.redisUrl);
   return { secret, former, env: { ...given, NATS_URL, REDIS_URL } };

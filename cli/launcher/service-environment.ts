@@ -4,7 +4,7 @@ import { keyDigest } from '#libs/access';
 import { deriveKey } from '#libs/base';
 import { formerSecrets, variableNames, type Environment, type Policy } from '#libs/config';
 import { publicKeyOf } from '#libs/messages';
-import { keyVariables, signedIn, WALLS, type Purpose, type ServiceName } from '#libs/runtime';
+import { keyVariables, withCredentials, WALLS, type KeyPurpose, type ServiceName } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 
 const FOR_EVERY_SERVICE = [
@@ -13,7 +13,7 @@ const FOR_EVERY_SERVICE = [
   /^(NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|TMPDIR)$/i,
 ];
 
-function keyFor(service: ServiceName, purpose: Purpose, secret: string): Buffer {
+function keyFor(service: ServiceName, purpose: KeyPurpose, secret: string): Buffer {
   if (purpose === 'verifying') return publicKeyOf(deriveKey(secret, 'signing'));
   return deriveKey(secret, purpose === 'own' ? `own:${service}` : purpose);
 }
@@ -28,15 +28,15 @@ export function environmentFor(service: ServiceName, env: Environment, secret: s
   );
   const allowed = (name: string): boolean =>
     [...FOR_EVERY_SERVICE, wall.variables].some((pattern) => pattern?.test(name)) || credentials.includes(name);
-  const purposes: Purpose[] = ['own', 'bus', 'pii', ...wall.keys];
+  const purposes: KeyPurpose[] = ['own', 'bus', 'pii', ...wall.keys];
   const former = formerSecrets(env);
   const keys = purposes.flatMap((purpose) =>
     keyVariables(purpose, [keyFor(service, purpose, secret), ...former.map((each) => keyFor(service, purpose, each))]),
   );
   return {
     ...Object.fromEntries([...Object.entries(env).filter(([name]) => allowed(name)), ...keys]),
-    ...(env.NATS_URL && { NATS_URL: signedIn(env.NATS_URL, service, secret) }),
-    ...(env.REDIS_URL && { REDIS_URL: signedIn(env.REDIS_URL, service, secret) }),
+    ...(env.NATS_URL && { NATS_URL: withCredentials(env.NATS_URL, service, secret) }),
+    ...(env.REDIS_URL && { REDIS_URL: withCredentials(env.REDIS_URL, service, secret) }),
     ...(purposes.includes('access') &&
       env.OPSGATE_ADMIN_KEY && { OPSGATE_ADMIN_DIGEST: keyDigest(env.OPSGATE_ADMIN_KEY) }),
   };

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startTestGame } from '#test/game';
 import { FAULTS } from './story/faults.ts';
 import { buildLogs } from './story/logs-and-traces.ts';
-import { activitiesOf } from './story/background.ts';
+import { allActivities } from './story/background.ts';
 import { generateStory } from './story/generate.ts';
 
 let game, pool;
@@ -80,7 +80,7 @@ test('only the planted rooms are stuck, at any time', () => {
 });
 
 test('one error hides at line 250 among 500 other lines', () => {
-  const lines = buildLogs(activitiesOf(game.story)).filter(({ line }) => line.includes(FAULTS.hiddenError.room));
+  const lines = buildLogs(allActivities(game.story)).filter(({ line }) => line.includes(FAULTS.hiddenError.room));
   expect(lines.map(({ labels }) => labels.level)).toEqual([
     ...Array(249).fill('info'),
     'error',

@@ -17,7 +17,7 @@ const STATUS: Record<Card['state'], Status> = {
 export const tookEffect = ({ state }: CardStep): boolean => state === 'applied' || state === 'undone';
 
 /** The status of a request from its cards, oldest first. A later rejection never hides what an earlier round did. */
-export function statusOf(cards: Card[]): Status {
+export function requestStatus(cards: Card[]): Status {
   const last = cards.at(-1);
   const status = STATUS[last?.state ?? 'failed'];
   const changedAnything = cards.some(({ steps }) => steps.some(tookEffect));

@@ -3,7 +3,7 @@
 export { actionRefusal, changesOffered } from './allowed-actions.ts';
 export { amend, RESUMED, stepAmendment } from './amendments.ts';
 export { cardHash, isApprover, needsSecondPerson, whyMayNotDecide } from './approvers.ts';
-export { nextActions, laterOutcome, statusOf, UNDO_SECONDS } from './card-state.ts';
+export { nextActions, laterOutcome, requestStatus, UNDO_SECONDS } from './card-state.ts';
 export { cardFacts, cardHeadline, cardLines, outcomeName, stepLines, stepTitle } from './card-text.ts';
 export { APPLY_WITHIN_MS, openClicks } from './clicks.ts';
 export { diffLines } from './diff.ts';

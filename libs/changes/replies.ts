@@ -1,6 +1,6 @@
 import type { Locale, OpsError, Phrase } from '#libs/base';
 import { failure, type Answer, type Card, type ReplyBody, type Request } from '#libs/messages';
-import { statusOf } from './card-state.ts';
+import { requestStatus } from './card-state.ts';
 import { cardHeadline } from './card-text.ts';
 
 /** The headline comes from the last card and never from the program's `result`, which could misstate what happened. */
@@ -8,7 +8,7 @@ export function cardsReply(cards: Card[], { language }: Locale, result?: Answer)
   const last = cards.at(-1);
   const headline = last ? cardHeadline(last, language) : '';
   const paragraphs = result && [result.headline, ...(result.paragraphs ?? [])];
-  return { status: statusOf(cards), cards, answer: { ...result, headline, paragraphs } };
+  return { status: requestStatus(cards), cards, answer: { ...result, headline, paragraphs } };
 }
 
 /** For a request that cannot go on after some rounds. */

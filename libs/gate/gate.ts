@@ -1,5 +1,5 @@
 import { clipBetweenValues, OpsError, type Phrase, type Window } from '#libs/base';
-import { isGranted, type Call, type Evidence, type Link, type Request, type Scope } from '#libs/messages';
+import { isGranted, type SourceCall, type Evidence, type Link, type Request, type Scope } from '#libs/messages';
 import type { Concealer, People } from '#libs/privacy';
 import type { Run, CallClass } from '#libs/sources/kit';
 import { openRound, type ChangeRules } from './round.ts';
@@ -43,7 +43,7 @@ export function openGate({
 }: GateOptions): Gate {
   const changes = confinedTo === undefined && !request.readOnly ? options.changes : undefined;
   const { asOf, asker, language, timezone } = request;
-  const calls: Call[] = [];
+  const calls: SourceCall[] = [];
   const windows = new Map<string, Window>();
   const links: Link[] = [];
   const gaps = new Set<string>();
@@ -58,10 +58,15 @@ export function openGate({
   }
 
   /** Records a call as refused, then checks the grant. The caller changes the outcome if the call goes ahead. */
-  function admit(target: Pick<Call, 'source' | 'instance'>, summary: string): Call {
+  function admit(target: Pick<SourceCall, 'source' | 'instance'>, summary: string): SourceCall {
     signal.throwIfAborted();
     if (calls.length >= MAX_CALLS) throw tooManyCalls();
-    const call: Call = { ...target, summary: clipBetweenValues(summary, MAX_SUMMARY_CHARS), outcome: 'refused', ms: 0 };
+    const call: SourceCall = {
+      ...target,
+      summary: clipBetweenValues(summary, MAX_SUMMARY_CHARS),
+      outcome: 'refused',
+      ms: 0,
+    };
     calls.push(call);
     requireGrant(target.source);
     return call;
@@ -95,7 +100,7 @@ export function openGate({
         call.ms = Math.round(performance.now() - started);
       }
     },
-    requireSettled: (target, resource) => round.beforeRead(target, resource),
+    pauseIfAffected: (target, resource) => round.beforeRead(target, resource),
     requireChanges(attempt) {
       if (attempt && !changes) admit(attempt, attempt.summary);
       if (confinedTo !== undefined) throw confined(confinedTo);

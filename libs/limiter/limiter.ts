@@ -13,7 +13,7 @@ const MAX_WAIT_MS = 30_000;
 const PACING_MS = 1_000;
 
 /** What one call asks of the limiter. */
-export interface Claim {
+export interface QuotaClaim {
   /** The call counts against all of these, or against none. */
   quotas: Quota[];
   /** Whose share it is taken from. */
@@ -36,9 +36,9 @@ interface Limiter {
    * Resolves when the call may go: one round trip if there is room. Throws `rate_limited` rather than wait too long.
    * `signal` is that of the whole request.
    */
-  acquire(claim: Claim, signal: AbortSignal, onWait?: (waitMs: number) => void): Promise<void>;
+  acquire(claim: QuotaClaim, signal: AbortSignal, onWait?: (waitMs: number) => void): Promise<void>;
   /** Milliseconds until the last of `calls` could go, if nobody else called meanwhile. */
-  estimate(claim: Claim, calls: number): Promise<number>;
+  estimate(claim: QuotaClaim, calls: number): Promise<number>;
   /**
    * Puts the person's next `calls` ahead of everyone else's, and replaces what they had booked. Only the reserve,
    * and bookings that end sooner, still come first.
@@ -64,7 +64,7 @@ export function createLimiter(redis: Redis, credential: string): Limiter {
   const key = (quota: Quota, part: string): string => `${prefix}:${quota.name}:${part}`;
   const waiting = createWaitQueues();
 
-  async function ask({ quotas, person, bulk }: Claim, calls: number, id = ''): Promise<Availability> {
+  async function ask({ quotas, person, bulk }: QuotaClaim, calls: number, id = ''): Promise<Availability> {
     const parts = ['log', `log:${digest(person)}`, 'all', bulk ? 'bulk' : 'all', 'booked'];
     const keys = quotas.flatMap((quota) => parts.map((part) => key(quota, part)));
     const limits = quotas.flatMap((quota) => {
@@ -82,7 +82,7 @@ export function createLimiter(redis: Redis, credential: string): Limiter {
    */
   async function waitOut(
     first: Availability,
-    claim: Claim,
+    claim: QuotaClaim,
     signal: AbortSignal,
     take: () => Promise<Availability>,
   ): Promise<Availability> {

@@ -6,5 +6,5 @@
 export { answerLoki, type LokiCall, type LokiReply } from './api/answer.ts';
 export { lokiApi } from './api/plugin.ts';
 export { createMemoryStore } from './memory-store.ts';
-export type { Entry, Labels, LogStore, Measure, Scan, Span, Total } from './store.ts';
+export type { LogEntry, Labels, LogStore, Measure, Scan, TimeSpan, Total } from './store.ts';
 export { parseQuery } from './syntax/parse.ts';

@@ -1,5 +1,5 @@
 import { labelsKey } from './labels.ts';
-import type { Entry, Labels, LogStore, Span } from './store.ts';
+import type { LogEntry, Labels, LogStore, TimeSpan } from './store.ts';
 import { countBefore } from './time.ts';
 
 const PAGE = 1_000;
@@ -19,8 +19,8 @@ interface MemoryStore extends LogStore {
 /** Holds the lines as Loki would, with the `service_name` and `detected_level` that it adds. */
 export function createMemoryStore(lines: LogLine[] = []): MemoryStore {
   const streams = new Map<string, Labels>();
-  const byArrival: Entry[] = [];
-  let byTime: Entry[] = [];
+  const byArrival: LogEntry[] = [];
+  let byTime: LogEntry[] = [];
 
   function add(added: LogLine[]): void {
     for (const { time, labels, line, metadata } of added) {
@@ -32,7 +32,7 @@ export function createMemoryStore(lines: LogLine[] = []): MemoryStore {
     byTime = byArrival.toSorted((a, b) => Number(a.time - b.time));
   }
 
-  function within({ start, end }: Span): Entry[] {
+  function within({ start, end }: TimeSpan): LogEntry[] {
     const place = (edge: bigint): number => countBefore(byTime, ({ time }) => time >= edge);
     return byTime.slice(place(start), place(end));
   }

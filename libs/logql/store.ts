@@ -1,6 +1,6 @@
 export type Labels = Record<string, string>;
 
-export interface Entry {
+export interface LogEntry {
   /** Nanoseconds since 1970, as every time in this library. */
   time: bigint;
   stream: Labels;
@@ -10,12 +10,12 @@ export interface Entry {
 }
 
 /** From `start` up to, and not including, `end`. */
-export interface Span {
+export interface TimeSpan {
   start: bigint;
   end: bigint;
 }
 
-export interface Scan extends Span {
+export interface Scan extends TimeSpan {
   /** Some of those that `streams` returned. */
   streams: Labels[];
   direction: 'forward' | 'backward';
@@ -32,7 +32,7 @@ interface Tally {
   /** Streams to add up together. */
   groups: Labels[][];
   /** In order, and not overlapping. */
-  spans: Span[];
+  spans: TimeSpan[];
 }
 
 /** The sum over one group and one span, given by their places in the tally. Left out where there is no entry. */
@@ -52,10 +52,10 @@ interface Rollups {
 /** All that LogQL needs of whatever holds the entries. */
 export interface LogStore {
   /** The label sets that have entries in the span. Without one, all label sets. */
-  streams(span?: Span): Promise<Labels[]>;
+  streams(span?: TimeSpan): Promise<Labels[]>;
   /** Pages of entries in order of time. */
-  scan(scan: Scan): AsyncIterable<Entry[]> | Iterable<Entry[]>;
+  scan(scan: Scan): AsyncIterable<LogEntry[]> | Iterable<LogEntry[]>;
   /** Entries stored since `cursor`, whatever their time. With no cursor: none, and the cursor of the present. */
-  arrivals(cursor?: number): Promise<{ entries: Entry[]; cursor: number }>;
+  arrivals(cursor?: number): Promise<{ entries: LogEntry[]; cursor: number }>;
   rollups?: Rollups;
 }

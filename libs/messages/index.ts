@@ -1,7 +1,7 @@
 // What the services say to each other: the schema of every request, reply, card and audit event, and the queues that
 // carry them. Replies, plans and requests are also stored in these shapes, so a change here is a change of format.
-export { Answer, barsOf, Cell, Column, Series, Table, tableOf, Triage } from './answer/answer.ts';
-export { Call, combineEvidence, emptyEvidence, Evidence, Link } from './answer/evidence.ts';
+export { Answer, toBars, Cell, Column, Series, Table, buildTable, Triage } from './answer/answer.ts';
+export { SourceCall, combineEvidence, emptyEvidence, Evidence, Link } from './answer/evidence.ts';
 export { formatBytes, formatCell, formatCount, formatPercent, isNumeric } from './answer/format.ts';
 export { AuditEvent } from './audit-event.ts';
 export { Amendments, Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
@@ -16,7 +16,7 @@ export {
   Reply,
   replyTo,
   textReply,
-  sourcesOf,
+  sourcesUsed,
   Status,
   type ReplyBody,
 } from './reply.ts';
@@ -24,7 +24,7 @@ export {
   Asker,
   requestDeadline,
   isGranted,
-  LIFETIME_MS,
+  REQUEST_LIFETIME_MS,
   MAX_CODE_CHARS,
   MAX_TEXT_CHARS,
   Origin,
@@ -37,7 +37,7 @@ export {
 } from './request.ts';
 export { isDirectChannel, redirectedTo, replyDestination, whoAsked, type SlackThread } from './origin.ts';
 export { createSigner, createVerifier, publicKeyOf, type Sign, type Verify } from './signatures.ts';
-export { encodeStage, isEnd, stageOf, type Stage } from './stage.ts';
+export { encodeStage, isEnd, decodeStage, type Stage } from './stage.ts';
 export {
   CONSUMER,
   inboxPrefix,

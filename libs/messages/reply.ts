@@ -90,7 +90,7 @@ export function givenUpReply(request: Request): ReplyBody {
 }
 
 /** The sources that a reply drew on. One that the asker is not granted gave nothing, so it is left out. */
-export function sourcesOf({ request, evidence }: Reply): string[] {
+export function sourcesUsed({ request, evidence }: Reply): string[] {
   return [...new Set(evidence.calls.map(({ source }) => source))].filter((source) => isGranted(request.asker, source));
 }
 

@@ -5,7 +5,7 @@ export const MAX_TEXT_CHARS = 8_000;
 export const MAX_CODE_CHARS = 100_000;
 
 /** How long a request may take. It leaves room for thousands of calls to a source that limits their rate. */
-export const LIFETIME_MS = 20 * 60_000;
+export const REQUEST_LIFETIME_MS = 20 * 60_000;
 
 export const Asker = z.object({
   /** `slack:<user id>` or `key:<name>`. */
@@ -89,7 +89,7 @@ export function requestText({ input }: Request): string {
 
 /** When the asker is told that no answer has come, and after which no change is planned, in epoch milliseconds. */
 export function requestDeadline(startedAt: string): number {
-  return Date.parse(startedAt) + LIFETIME_MS;
+  return Date.parse(startedAt) + REQUEST_LIFETIME_MS;
 }
 
 export function isGranted({ sources }: Asker, source: string): boolean {

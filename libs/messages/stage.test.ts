@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { encodeStage, isEnd, stageOf } from './stage.ts';
+import { encodeStage, isEnd, decodeStage } from './stage.ts';
 
 /** In order, each with the number that version 1 stored for it. */
 const STAGES = [
@@ -18,13 +18,13 @@ const STAGES = [
 
 test.each(STAGES)('%j is stored as %i', (stage, sequence) => {
   expect(encodeStage(stage)).toBe(sequence);
-  expect(stageOf({ sequence })).toEqual(stage);
+  expect(decodeStage({ sequence })).toEqual(stage);
 });
 
 test('no number of updates reaches into another phase', () => {
   for (const [stage] of STAGES)
     for (const update of [-5, 1e9])
-      expect(stageOf({ sequence: encodeStage({ ...stage, update }) }).phase).toBe(stage.phase);
+      expect(decodeStage({ sequence: encodeStage({ ...stage, update }) }).phase).toBe(stage.phase);
 });
 
 test('a request that is only overdue has not ended', () => {

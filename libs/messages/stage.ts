@@ -28,7 +28,7 @@ export function encodeStage({ phase, round = 0, update = 0 }: Stage): number {
   return round * NUMBERS_PER_ROUND + Math.min(first + Math.max(update, 0), last);
 }
 
-export function stageOf({ sequence }: { sequence: number }): Stage {
+export function decodeStage({ sequence }: { sequence: number }): Stage {
   const [round, number] = [Math.floor(sequence / NUMBERS_PER_ROUND), sequence % NUMBERS_PER_ROUND];
   const phases = Object.entries<readonly [number, number]>(round === 0 ? BEFORE_CARDS : IN_A_ROUND);
   const [phase, [first]] = phases.findLast(([, [start]]) => start <= number) ?? ['working', [0]];

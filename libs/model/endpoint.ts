@@ -17,7 +17,7 @@ const TRANSIENT: FailureCode[] = ['model_unreachable', 'model_unavailable', 'mod
 /** Sends calls that share a system prompt to the Workers AI machine that has it cached. */
 const AFFINITY = 'x-session-affinity';
 
-export interface Message {
+export interface ChatMessage {
   role: 'user' | 'assistant';
   content: string;
 }
@@ -25,7 +25,7 @@ export interface Message {
 export interface EndpointCall {
   model: string;
   system: string;
-  messages: Message[];
+  messages: ChatMessage[];
   promptEstimate: number;
   maxTokens: number;
   seed: string;

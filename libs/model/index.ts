@@ -6,6 +6,6 @@ export { connectModel, type AskModel } from './ask-model.ts';
 export { createBudget, extendDay } from './budget/budget.ts';
 export { readBudgetUsage, type BudgetStore, type BudgetUsage } from './budget/usage.ts';
 export { BUDGET_COMMANDS } from './budget/wording.ts';
-export { createEndpoint, type Message } from './endpoint.ts';
+export { createEndpoint, type ChatMessage } from './endpoint.ts';
 export { extractJson, extractProgram } from './extract.ts';
 export { MODEL_VARIABLES, readModelSettings, type EndpointSettings } from './settings.ts';

@@ -2,7 +2,7 @@ import { OpsError } from '#libs/base';
 import type { Tokenizer } from '#libs/privacy';
 import { createBudget, type BudgetOptions } from './budget/budget.ts';
 import { estimateTokens, type ModelReply } from './completion.ts';
-import { createEndpoint, type EndpointCall, type Endpoint, type Message } from './endpoint.ts';
+import { createEndpoint, type EndpointCall, type Endpoint, type ChatMessage } from './endpoint.ts';
 import { ChargedFailure, modelFailure } from './failure.ts';
 import type { EndpointSettings, ModelSettings, Purpose } from './settings.ts';
 
@@ -24,7 +24,7 @@ export interface CompletionRequest {
   person: string;
   /** Our own text. It is not tokenized, so that it is the same in every conversation and providers cache it. */
   system: string;
-  messages: Message[];
+  messages: ChatMessage[];
   tokenizer: Tokenizer;
   maxTokens: number;
   seed: string;
@@ -38,7 +38,7 @@ export interface Completion {
   tokens: number;
   model: string;
   /** The messages as they left, for the audit log. */
-  sent: Message[];
+  sent: ChatMessage[];
 }
 
 interface Models {

@@ -9,14 +9,14 @@ export { createPeople, type People } from './concealer/people.ts';
 export type { PersonKind } from './concealer/person-keys.ts';
 export {
   ruleLists,
-  rulesOf,
+  parseFieldRules,
   rulesOfItems,
   rulesUnder,
-  strictest,
+  strictestAccess,
   type FieldRule,
   type RuleLists,
 } from './field-rules/rules.ts';
-export { parseExactJson, screen } from './field-rules/screen.ts';
+export { parseExactJson, applyFieldRules } from './field-rules/screen.ts';
 export { rewriteLiterals } from './tokenizer/program-literals.ts';
 export { anonymized, createTokenizer, withoutSecrets, type Tokenizer } from './tokenizer/tokenizer.ts';
 export { CONCEALED, PERSON_TOKEN, REMOVED } from './tokens.ts';

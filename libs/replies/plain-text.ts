@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import { commandName, type Locale } from '#libs/base';
 import { cardFacts, cardHeadline, cardLines, nextActions } from '#libs/changes';
-import { barsOf, footerLines, formatCell, type Reply, type Series, type Table } from '#libs/messages';
+import { toBars, footerLines, formatCell, type Reply, type Series, type Table } from '#libs/messages';
 
 const MAX_ROWS = 50;
 /** A longer cell is shown whole but does not widen its column. */
@@ -87,7 +87,7 @@ function tableText({ title, columns, rows }: Table, { language, timezone }: Loca
 }
 
 function seriesText({ title, kind, points }: Series, { language, timezone }: Locale): string {
-  const { bars, perBar } = barsOf({ points }, MAX_ROWS);
+  const { bars, perBar } = toBars({ points }, MAX_ROWS);
   const note = { en: ` (a row averages ${perBar} intervals)`, ko: ` (한 행은 ${perBar}개 간격의 평균)` }[language];
   const peak = Math.max(1, ...bars.map(({ value }) => value));
   const rows = bars.map(({ at, value }) => [

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { fileFault, messageOf, Phrase, readText } from '#libs/base';
 import { readYaml, type Environment } from '#libs/config';
 import { MAX_CODE_CHARS } from '#libs/messages';
-import { NAME, Param, teamName, valueSchema, type TeamRecipe } from './recipe.ts';
+import { RecipeName, Param, teamName, valueSchema, type TeamRecipe } from './recipe.ts';
 
 const DEFAULT_DIRECTORY = 'team';
 /** The notes go into every prompt. This is about 2,000 tokens of English, or 2,700 letters of Korean. */
@@ -25,7 +25,7 @@ const placeholdersOf = (phrase: string): string[] => [...phrase.matchAll(/\{(\w*
 const RecipeFile = z
   .strictObject({
     version: z.coerce.number().pipe(z.literal(1)).default(1),
-    name: NAME,
+    name: RecipeName,
     description: z.union(
       [
         z

@@ -2,5 +2,5 @@
 // directory and from Redis, and the classifier and query services read them.
 export { readTeam } from './directory.ts';
 export { chooseExamples, openExamples, type Example, type Examples } from './examples.ts';
-export { isTeamRecipe, NAME, paramsSchema, type TeamRecipe } from './recipe.ts';
+export { isTeamRecipe, RecipeName, paramsSchema, type TeamRecipe } from './recipe.ts';
 export { openRecipeStore, type SavedRecipe, type RecipeStore } from './recipe-store.ts';

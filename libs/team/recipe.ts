@@ -5,7 +5,7 @@ const PREFIX = 'team.';
 const MAX_VALUE_CHARS = 500;
 const MAX_HOURS = 24 * 366;
 
-export const NAME = z
+export const RecipeName = z
   .string()
   .trim()
   .toLowerCase()

@@ -22,7 +22,7 @@ export type {
   Pattern,
   Phrasing,
   SourceWords,
-  Value,
+  OrderValue,
   Vocabulary,
 } from './phrasing/phrasing.ts';
 export { isAny } from './phrasing/term.ts';

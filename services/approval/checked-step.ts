@@ -6,7 +6,7 @@ import { variableName, type Config } from '#libs/config';
 import { checkAction, checkStep, openGate, type Gate } from '#libs/gate';
 import { Preview, type Request } from '#libs/messages';
 import { catalogs } from '#libs/sources';
-import type { Inspection, Operation, Run, Undoing } from '#libs/sources/kit';
+import type { Inspection, Operation, Run, UndoArgs } from '#libs/sources/kit';
 import type { PlanStep } from './plan.ts';
 import type { Writers } from './writers.ts';
 
@@ -81,7 +81,7 @@ export function readBackOperation(writers: Writers, step: PlanStep, run: Run): P
  * thing. An undo step has the targets of the step that it takes back.
  */
 export function targetsOf(writers: Writers, step: PlanStep): string[] {
-  const change = step.undoes ? { ...step, args: (step.args as Undoing).args } : step;
+  const change = step.undoes ? { ...step, args: (step.args as UndoArgs).args } : step;
   return (writers.get(step.source)?.targetsOf(change) ?? []).map((target) => `${step.source} ${target}`);
 }
 

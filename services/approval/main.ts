@@ -11,12 +11,12 @@ import type { ApplyingDeps } from './applying/execution.ts';
 import { decide, endOverduePlan, type DecidingDeps } from './deciding/decide.ts';
 import { propose, refuseProposal, type PlanningDeps } from './planning/propose.ts';
 import { createReporter } from './reporting/report.ts';
-import { createStore } from './storage/store.ts';
+import { createPlanStore } from './storage/store.ts';
 import { connectWriters } from './writers.ts';
 
 export async function start(service: Service): Promise<Running> {
   const { bus, redis, policy, trail, reply, log, now, timings } = service;
-  const store = createStore(redis, service.sealer('plans'), now);
+  const store = createPlanStore(redis, service.sealer('plans'), now);
   const verify = createVerifier(service.keyring('verifying'));
   const report = createReporter({ store, reply, bus, now });
   const writers = await connectWriters(service);

@@ -1,3 +1,3 @@
 // All that the command line may use of this service: `restore` ends the plans that a backup holds open.
-export { cardOf, isDone } from './plan.ts';
-export { createStore } from './storage/store.ts';
+export { currentCard, isDone } from './plan.ts';
+export { createPlanStore } from './storage/store.ts';

@@ -88,7 +88,7 @@ export function writeResponses({ steps, attempts, responses }: StoredPlan): Reco
 }
 
 /** The card as it stands now. */
-export function cardOf(plan: StoredPlan): Card {
+export function currentCard(plan: StoredPlan): Card {
   const { card, verdict, attempts } = plan;
   const state = cardState(plan);
   const isOpen = state === 'pending' || state === 'applying';

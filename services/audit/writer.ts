@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Keyring, Logger } from '#libs/base';
 import type { AuditEvent } from '#libs/messages';
-import { scrub, type Service } from '#libs/runtime';
+import { scrubAuditDetail, type Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { withChain, type Chain } from './storage/append.ts';
 import { latestOwn } from './storage/chain.ts';
@@ -131,5 +131,5 @@ async function recordPolicy({ database, append }: Chain, given: object, now: num
 export const rescan = (events: AuditEvent[], tokenizer: Service['tokenizer']): AuditEvent[] =>
   events.map((event) => ({
     ...event,
-    detail: scrub(event.detail, tokenizer({ conversation: event.requestId }), catalogs),
+    detail: scrubAuditDetail(event.detail, tokenizer({ conversation: event.requestId }), catalogs),
   }));

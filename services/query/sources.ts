@@ -1,7 +1,7 @@
 import { enabledInstances } from '#libs/config';
 import type { Service } from '#libs/runtime';
 import { allSources } from '#libs/sources';
-import type { Catalog, Reader, RecipeOutcome, Session } from '#libs/sources/kit';
+import type { Catalog, Reader, RecipeResult, Session } from '#libs/sources/kit';
 
 export interface ConnectedSource {
   catalog: Catalog;
@@ -29,7 +29,7 @@ export async function connectSources({
   return sources;
 }
 
-export function runRecipe(session: Session, name: string, params: unknown): Promise<RecipeOutcome> {
+export function runRecipe(session: Session, name: string, params: unknown): Promise<RecipeResult> {
   if (!session.runRecipe) throw new Error('A catalog lists a recipe that its reader cannot run');
   return session.runRecipe(name, params);
 }

@@ -6,7 +6,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { createAuditClient, USAGE } from '#libs/runtime';
+import { createAuditClient, USAGE_QUERIES } from '#libs/runtime';
 import { startChanging } from '#test/changes';
 import { js, startScriptedModel } from '#test/scripted-model';
 
@@ -72,7 +72,7 @@ test('changes of keys and policy are events', async () => {
 });
 
 test('the questions that no recipe covered are counted, each once', async () => {
-  const counted = await audit.instant(USAGE.uncovered('1h', 5), today().to);
+  const counted = await audit.instant(USAGE_QUERIES.uncovered('1h', 5), today().to);
   expect(counted.map(({ value }) => value)).toEqual([2, 1]);
   expect(counted[0].labels).toEqual({ question: UNCOVERED });
 });

@@ -5,7 +5,7 @@ import { createSealer } from '#libs/base';
 import { cardHash } from '#libs/changes';
 import { Policy } from '#libs/config';
 import { CONSUMER, replyTo, streamName, subjectName, topics } from '#libs/messages';
-import { apiPrefixFor, connectNats, connectRedis, keyringIn, openBus, SERVICES, WALLS } from '#libs/runtime';
+import { apiPrefixFor, connectNats, connectRedis, readKeyring, openBus, SERVICES, WALLS } from '#libs/runtime';
 import { startChanging } from '#test/changes';
 import { silentLog as log } from '#test/servers';
 import { environmentFor } from '../../cli/launcher/service-environment.ts';
@@ -19,7 +19,7 @@ const opened = [];
 async function as(service) {
   const env = environmentFor(service, ops.env, ops.env.OPSGATE_SECRET, Policy.parse({}));
   const [nats, redis] = [await connectNats(env, service), connectRedis(env.REDIS_URL, log)];
-  const sealer = createSealer(...keyringIn(env, 'bus'));
+  const sealer = createSealer(...readKeyring(env, 'bus'));
   opened.push({ nats, redis });
   return {
     env,

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import type { Redis } from 'ioredis';
 import { createApiKeys, type ApiKeys } from '#libs/access';
 import { createLogger, createSealer, deriveKeyring, type Sealer } from '#libs/base';
-import { prepareRedis, reachRedis, type LocalServer, type Purpose } from '#libs/runtime';
+import { prepareRedis, reachRedis, type LocalServer, type KeyPurpose } from '#libs/runtime';
 import { redisDirectory } from '../../data-directory/files.ts';
 import type { Operator } from '../../data-directory/secrets.ts';
 import { COMPOSE_FOLDER } from '../compose/folder.ts';
@@ -44,7 +44,7 @@ export async function openRedis({ env, secret }: Operator, cleanUp: AsyncDisposa
     );
 }
 
-export const operatorSealer = ({ secret, former }: Operator, purpose: Purpose): Sealer =>
+export const operatorSealer = ({ secret, former }: Operator, purpose: KeyPurpose): Sealer =>
   createSealer(...deriveKeyring(secret, former, purpose));
 
 export const apiKeysIn = (redis: Redis, operator: Operator): ApiKeys =>

@@ -5,7 +5,7 @@ import type { Redis } from 'ioredis';
 import { deriveKey, messageOf } from '#libs/base';
 import { topics, type AuditEvent } from '#libs/messages';
 import { createTokenizer } from '#libs/privacy';
-import { connectNats, prepareNats, waitingIn } from '#libs/runtime';
+import { connectNats, prepareNats, waitingMessages } from '#libs/runtime';
 import { rescan } from '../../../services/audit/operator.ts';
 import { natsDirectory } from '../../data-directory/files.ts';
 import type { Operator } from '../../data-directory/secrets.ts';
@@ -29,7 +29,7 @@ export async function copyQueuedEvents(
 
   async function* lines(url: string): AsyncGenerator<string> {
     await using connection = await connectNats({ ...env, NATS_URL: url }, 'setup');
-    for await (const events of waitingIn('events', connection, operatorSealer(operator, 'bus'), redis))
+    for await (const events of waitingMessages('events', connection, operatorSealer(operator, 'bus'), redis))
       yield `${JSON.stringify(events)}\n`;
   }
 

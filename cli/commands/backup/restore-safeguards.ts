@@ -3,7 +3,7 @@
 import type { Redis } from 'ioredis';
 import type { ApiKeys } from '#libs/access';
 import { OpsError, type Sealer } from '#libs/base';
-import { cardOf, createStore, isDone } from '../../../services/approval/operator.ts';
+import { currentCard, createPlanStore, isDone } from '../../../services/approval/operator.ts';
 import { usage } from '../../usage.ts';
 import type { Manifest } from './contents.ts';
 import { PLAN_PREFIX } from './records.ts';
@@ -24,12 +24,12 @@ export interface PlansEnded {
  * A step that has an outcome is never sent, whichever decision arrives later.
  */
 export async function endOpenPlans(redis: Redis, sealer: Sealer, ids: AsyncIterable<string[]>): Promise<PlansEnded> {
-  const store = createStore(redis, sealer);
+  const store = createPlanStore(redis, sealer);
   const ended: PlansEnded = { closed: [], dropped: [] };
 
   async function close(id: string): Promise<void> {
     const plan = await store.read(id);
-    if (!plan || !['pending', 'applying'].includes(cardOf(plan).state)) return;
+    if (!plan || !['pending', 'applying'].includes(currentCard(plan).state)) return;
     if (!plan.verdict) await store.decide(id, { kind: 'expire', at: new Date().toISOString() });
     for (const [index, attempt] of plan.attempts.entries()) {
       if (!isDone(attempt))

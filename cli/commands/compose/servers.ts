@@ -1,5 +1,5 @@
 import { deriveKey, shipped } from '#libs/base';
-import { natsUsers, redisUsers, signedIn, userOf } from '#libs/runtime';
+import { natsUsers, redisUsers, withCredentials, serverUser } from '#libs/runtime';
 import { filesIn } from '../../launcher/file-copies.ts';
 import type { Container } from './folder.ts';
 import { AUDIT_URL } from './services.ts';
@@ -11,11 +11,11 @@ export interface Passwords {
   grafana: string;
 }
 
-const REDIS_URL = `redis://${userOf('setup')}@redis:6379`;
+const REDIS_URL = `redis://${serverUser('setup')}@redis:6379`;
 
 /** The servers that Compose starts, as the services reach them. */
 export const bundledUrls = ({ audit }: Passwords): Record<string, string> => ({
-  NATS_URL: `nats://${userOf('setup')}@nats:4222`,
+  NATS_URL: `nats://${serverUser('setup')}@nats:4222`,
   REDIS_URL,
   AUDIT_DATABASE_URL: `postgres://opsgate:${audit}@postgres:5432/opsgate`,
 });
@@ -39,7 +39,7 @@ export function serverContainers(secret: string, passwords: Passwords): Record<s
     },
     redis: {
       // For the health check.
-      env: { REDISCLI_AUTH: new URL(signedIn(REDIS_URL, 'setup', secret)).password },
+      env: { REDISCLI_AUTH: new URL(withCredentials(REDIS_URL, 'setup', secret)).password },
       files: {
         'redis.conf': text(
           'bind 0.0.0.0',

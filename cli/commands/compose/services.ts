@@ -1,5 +1,5 @@
 import type { Config, Environment } from '#libs/config';
-import { SERVICES, signedIn, type ServiceName } from '#libs/runtime';
+import { SERVICES, withCredentials, type ServiceName } from '#libs/runtime';
 import { defaultPaths } from '../../launcher/file-copies.ts';
 import { environmentFor } from '../../launcher/service-environment.ts';
 import { withCopies } from './copies.ts';
@@ -31,7 +31,7 @@ export function opsgateContainers(given: Environment, secret: string, policy: Co
     ...services,
     provision: withCopies({
       ...Object.fromEntries(toReachNats),
-      NATS_URL: env.NATS_URL && signedIn(env.NATS_URL, 'setup', secret),
+      NATS_URL: env.NATS_URL && withCredentials(env.NATS_URL, 'setup', secret),
     }),
     operator: withCopies({
       ...env,

@@ -10,7 +10,7 @@ import {
   SERVICES,
   storageFault,
   syncsEveryMessage,
-  versionOf,
+  programVersion,
   WALLS,
   type ServiceName,
 } from '#libs/runtime';
@@ -51,7 +51,7 @@ export function natsPart(given: Environment, { NATS_URL, NATS_REPLICAS = 1 }: Se
 
 async function* checkOwnProgram(signal: AbortSignal): Findings {
   yield await checkProgram(NATS, signal);
-  const version = await versionOf('nats-server', signal);
+  const version = await programVersion('nats-server', signal);
   if (version && !canSync(version)) yield warning(`NATS ${version} ${UNSYNCED}`, 'Install NATS 2.10 or newer.');
 }
 

@@ -6,7 +6,7 @@ import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { messageOf, type Logger } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { prepareRedis, reachRedis, userOf, type ServiceName } from '#libs/runtime';
+import { prepareRedis, reachRedis, serverUser, type ServiceName } from '#libs/runtime';
 import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/sources/kit';
 import { redisDirectory, removeAtExit } from '../../data-directory/files.ts';
 import { runningSystem } from '../../data-directory/lock.ts';
@@ -41,7 +41,7 @@ export function redisPart(given: Environment, log: Logger): Part {
         const own = await reachRedis(asIdentity(REDIS, env, service), log).catch(() => undefined);
         own?.disconnect();
         if (!own) return 'refused';
-        const dryRun = await redis.call('ACL', 'DRYRUN', userOf(service), 'GET', 'a-key-of-no-service');
+        const dryRun = await redis.call('ACL', 'DRYRUN', serverUser(service), 'GET', 'a-key-of-no-service');
         return dryRun === 'OK' ? 'unconfined' : 'confined';
       }
 

@@ -1,6 +1,14 @@
 // The checks that NATS and Redis have in common.
 import type { Environment } from '#libs/config';
-import { isWalled, SERVICES, signedIn, userOf, versionOf, type Identity, type ServiceName } from '#libs/runtime';
+import {
+  isWalled,
+  SERVICES,
+  withCredentials,
+  serverUser,
+  programVersion,
+  type Identity,
+  type ServiceName,
+} from '#libs/runtime';
 import { fault, ok, warning, type Finding } from '#libs/sources/kit';
 import { asOperator } from '../../data-directory/secrets.ts';
 
@@ -26,7 +34,7 @@ export function checkVersion({ title, oldest }: Server, version: string, suffix:
 /** With no address, `up` starts a server of its own with the right settings and users. */
 export async function checkProgram(server: Server, signal: AbortSignal): Promise<Finding> {
   const program = `${server.name}-server`;
-  const version = await versionOf(program, signal);
+  const version = await programVersion(program, signal);
   return version
     ? checkVersion(server, version, 'is installed, for "opsgate up" to start')
     : fault(
@@ -38,7 +46,9 @@ export async function checkProgram(server: Server, signal: AbortSignal): Promise
 /** The variables with which one identity reaches the server. */
 export function asIdentity(server: Server, env: Environment, identity: Identity): Environment {
   const url = env[variableName(server)] ?? '';
-  return isWalled(url) ? { ...env, [variableName(server)]: signedIn(url, identity, asOperator(env).secret) } : env;
+  return isWalled(url)
+    ? { ...env, [variableName(server)]: withCredentials(url, identity, asOperator(env).secret) }
+    : env;
 }
 
 export async function checkUsers(
@@ -51,12 +61,12 @@ export async function checkUsers(
     return [
       warning(
         "The services share one user, so each can reach the others' data.",
-        `${install}, and name the user ${userOf('setup')} in ${variableName(server)}.`,
+        `${install}, and name the user ${serverUser('setup')} in ${variableName(server)}.`,
       ),
     ];
   }
   const accesses = await Promise.all(SERVICES.map(tryAs));
-  const { refused, unconfined } = Object.groupBy(SERVICES.map(userOf), (_, index) => accesses[index] ?? 'refused');
+  const { refused, unconfined } = Object.groupBy(SERVICES.map(serverUser), (_, index) => accesses[index] ?? 'refused');
   if (!refused && !unconfined) return [ok('Each service has a user of its own, with limited rights.')];
   return [
     ...(refused ? [fault(`The server refuses ${refused.join(', ')}.`, `${install}.`)] : []),

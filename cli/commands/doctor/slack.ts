@@ -4,8 +4,8 @@ import { counted, OpsError, type Logger } from '#libs/base';
 import type { Config, Environment } from '#libs/config';
 import { fault, ok, unproven, warning, type Finding, type Findings } from '#libs/sources/kit';
 import {
-  failureOf,
-  libraryLog,
+  toSlackFailure,
+  slackLibraryLogger,
   readSlackSettings,
   type SlackApi,
   type SlackSettings,
@@ -66,11 +66,11 @@ function createApi(token: string, { apiUrl }: SlackSettings, log: Logger): Slack
     slackApiUrl: apiUrl,
     retryConfig: { retries: 0 },
     maxRequestConcurrency: 8,
-    logger: libraryLog(log),
+    logger: slackLibraryLogger(log),
   });
   return (_quota, call) =>
     call(client).catch((error: unknown) => {
-      const failure = failureOf(error);
+      const failure = toSlackFailure(error);
       if (!failure.retryable) throw failure;
       throw new OpsError(`Slack gave no answer (${failure.reason}). Check the network and SLACK_API_URL.`, {
         code: failure.code,

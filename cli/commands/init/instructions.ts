@@ -5,7 +5,7 @@ import {
   changes,
   permissionsFor,
   READ_PERMISSIONS,
-  rowOf,
+  dashboardRow,
   tokenLink,
   type Permission,
 } from '../../../libs/sources/cloudflare/operator.ts';
@@ -49,9 +49,9 @@ function tokenInstructions<Each extends Permission>(
   permissions: Each[],
   describePurpose: (permission: Each) => string,
 ): Instructions {
-  const width = Math.max(...permissions.map((permission) => rowOf(permission).length));
+  const width = Math.max(...permissions.map((permission) => dashboardRow(permission).length));
   const rows = permissions.map(
-    (each) => `${each.key ? ' ' : '+'} ${rowOf(each).padEnd(width)}  ${describePurpose(each)}`,
+    (each) => `${each.key ? ' ' : '+'} ${dashboardRow(each).padEnd(width)}  ${describePurpose(each)}`,
   );
   const { owner, reason } = OWNERS[kind];
   return {

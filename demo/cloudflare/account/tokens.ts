@@ -17,13 +17,13 @@ const AREAS = [
   'zone',
 ] as const;
 
-export type Scope = `${(typeof AREAS)[number]}:${'read' | 'write'}`;
+export type TokenScope = `${(typeof AREAS)[number]}:${'read' | 'write'}`;
 
 export interface Token {
   /** How the request log refers to it. */
   name: string;
   value: string;
-  scopes: Scope[];
+  scopes: TokenScope[];
   /** Zone names. Every zone when absent. */
   zones?: string[];
 }
@@ -48,7 +48,7 @@ export function isAccountOwned({ value }: Token): boolean {
 }
 
 /** The right to write includes the right to read. */
-export function allows(token: Token, scope: Scope): boolean {
+export function allows(token: Token, scope: TokenScope): boolean {
   return token.scopes.some((held) => held === scope || held.replace(':write', ':read') === scope);
 }
 

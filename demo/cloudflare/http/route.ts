@@ -1,5 +1,5 @@
 import type { Account } from '../account/account.ts';
-import { allows, reaches, type Scope, type Token } from '../account/tokens.ts';
+import { allows, reaches, type TokenScope, type Token } from '../account/tokens.ts';
 import type { Zone } from '../account/zones.ts';
 import type { ReceivedRequest } from './interception.ts';
 import { ApiError, type Reply } from './reply.ts';
@@ -26,7 +26,7 @@ function unroutable(path: string): ApiError {
   return new ApiError(400, 7003, `Could not route to ${path}, perhaps your object identifier is invalid?`);
 }
 
-export function requireScope(token: Token, scope: Scope): void {
+export function requireScope(token: Token, scope: TokenScope): void {
   if (!allows(token, scope)) throw new ApiError(403, 10_000, 'Authentication error');
 }
 
@@ -39,7 +39,7 @@ function requireAccess(call: ApiCall, granted: boolean): asserts granted {
 export function zoneRoute(
   method: Method,
   path: string,
-  scope: Scope,
+  scope: TokenScope,
   handle: (zone: Zone, call: ApiCall) => Reply,
 ): Route {
   return {
@@ -54,7 +54,7 @@ export function zoneRoute(
   };
 }
 
-export function accountRoute(method: Method, path: string, scope: Scope, handle: (call: ApiCall) => Reply): Route {
+export function accountRoute(method: Method, path: string, scope: TokenScope, handle: (call: ApiCall) => Reply): Route {
   return {
     method,
     path: `/accounts/:owner${path}`,

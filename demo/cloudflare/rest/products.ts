@@ -1,4 +1,4 @@
-import type { Scope } from '../account/tokens.ts';
+import type { TokenScope } from '../account/tokens.ts';
 import { MCP_PORTAL, MCP_SERVERS } from '../analytics/gateway.ts';
 import { WORKERS } from '../analytics/workers.ts';
 import { equals, filtered, page } from '../http/listing.ts';
@@ -76,7 +76,7 @@ function findItem<T extends Item>(items: T[], { params }: ApiCall): T {
   return found(item, 1002, 'Not found');
 }
 
-function collection(path: string, scope: Scope, items: Item[]): Route[] {
+function collection(path: string, scope: TokenScope, items: Item[]): Route[] {
   const filters = { name: equals<Item>(({ name }) => name), status: equals<Item>(({ status }) => status) };
   return [
     accountRoute('GET', path, scope, ({ query }) => page(filtered(items, query, filters), query, PAGES)),

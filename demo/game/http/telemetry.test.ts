@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { activitiesOf, burstOf } from '../story/background.ts';
+import { allActivities, errorBurstWindow } from '../story/background.ts';
 import { FAULTS } from '../story/faults.ts';
 import { generateStory } from '../story/generate.ts';
 import { createTelemetry } from './telemetry.ts';
 
 const NOW = Date.UTC(2027, 0, 2, 7, 8, 9);
 const story = generateStory(NOW);
-const past = activitiesOf(story).filter(({ at }) => at <= NOW);
+const past = allActivities(story).filter(({ at }) => at <= NOW);
 const failures = past.filter(({ operation }) => operation?.status === 500).length;
 const app = await createTelemetry(story, 'secret', () => NOW);
 
@@ -82,7 +82,7 @@ test('a search finds the newest only when asked, and its ids open the trace', as
     await found(query, { limit: '1' }),
     await found(`${query} with (most_recent=true)`, { limit: '1' }),
   ];
-  expect(Number(any.startTimeUnixNano) / 1e6).toBeGreaterThan(burstOf(story).until);
+  expect(Number(any.startTimeUnixNano) / 1e6).toBeGreaterThan(errorBurstWindow(story).until);
   expect(Number(newest.startTimeUnixNano) / 1e6).toBeGreaterThan(NOW - 60_000);
   const [root, , slow] = (await get(`/tempo/api/v2/traces/${newest.traceID}`)).json().trace.resourceSpans[0]
     .scopeSpans[0].spans;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify, { type FastifyInstance } from 'fastify';
 import { answerLoki, createMemoryStore, lokiApi, type LogStore } from '#libs/logql';
-import { activitiesOf } from '../story/background.ts';
+import { allActivities } from '../story/background.ts';
 import { buildMetrics } from '../story/metrics.ts';
 import { buildLogs, buildTraces, type LogLine } from '../story/logs-and-traces.ts';
 import { TENANT, type Story } from '../story/story.ts';
@@ -22,7 +22,7 @@ const afterPause = <Value>(build: () => Value): Promise<Value> => sleep(PAUSE_MS
  * error.
  */
 export async function createTelemetry(story: Story, token: string, now: () => number): Promise<FastifyInstance> {
-  const activities = await afterPause(() => activitiesOf(story));
+  const activities = await afterPause(() => allActivities(story));
   const series = await afterPause(() => buildMetrics(activities, story.generatedAt));
   const traces = await afterPause(() => buildTraces(activities));
   const logsUntil = await afterPause(() => growingStore(buildLogs(activities)));

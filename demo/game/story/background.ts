@@ -14,7 +14,7 @@ const TICK_MS = 30 * SECOND;
 const RETRIES_PER_TICK = 6;
 
 /** All that the services did and will do, in order. */
-export function activitiesOf(story: Story): Activity[] {
+export function allActivities(story: Story): Activity[] {
   const since = story.generatedAt - KEPT_MS;
   const random = seededRandom('background');
   const all = [...story.activities, ...deploys(story)];
@@ -28,19 +28,19 @@ export function activitiesOf(story: Story): Activity[] {
   return all.filter(({ at }) => at >= since).sort((a, b) => a.at - b.at);
 }
 
-export function burstOf({ generatedAt }: Story): { since: number; until: number } {
+export function errorBurstWindow({ generatedAt }: Story): { since: number; until: number } {
   const since = generatedAt - FAULTS.errorBurst.minutesAgo * MINUTE;
   return { since, until: since + FAULTS.errorBurst.minutes * MINUTE };
 }
 
 function isInBurst(story: Story, at: number): boolean {
-  const { since, until } = burstOf(story);
+  const { since, until } = errorBurstWindow(story);
   return at >= since && at < until;
 }
 
 function deploys(story: Story): Activity[] {
   const { service, version } = FAULTS.errorBurst;
-  const { since, until } = burstOf(story);
+  const { since, until } = errorBurstWindow(story);
   return [
     { at: story.generatedAt - 5 * HOUR, service: 'game-api', message: 'deployed version 5.1.3' },
     { at: since, service, message: `deployed version ${version}` },

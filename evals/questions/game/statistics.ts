@@ -1,4 +1,4 @@
-import { activitiesOf, type Tables } from '#demo';
+import { allActivities, type Tables } from '#demo';
 import { answers, lists, pairs, ranks } from '../../checks/index.ts';
 import { day, last, totals, type Total } from '../cloudflare/truth.ts';
 import type { Question, Truth } from '../question.ts';
@@ -81,7 +81,7 @@ export const statistics: Question[] = [
     text: '최근 6시간 동안 auth-api 에러 로그가 몇 건이야?',
     expect({ game, now }) {
       const { since, until } = last(now, { hours: 6 });
-      const errors = activitiesOf(game.story).filter(
+      const errors = allActivities(game.story).filter(
         ({ service, level }) => service === 'auth-api' && level === 'error',
       );
       return [answers(errors.filter(({ at }) => at > since && at <= until).length)];

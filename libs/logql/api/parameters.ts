@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { refuse } from '../syntax/query.ts';
-import type { Span } from '../store.ts';
+import type { TimeSpan } from '../store.ts';
 import { fromMillis, MILLISECOND, parseNanos, roundDown, roundUp, SECOND } from '../time.ts';
 
 const MAX_ENTRIES = 5_000;
@@ -54,7 +54,7 @@ const Parameters = z.object({
   aggregateBy: z.literal('series', 'this server supports only series').optional(),
 });
 
-export type Parameters = Omit<z.infer<typeof Parameters>, 'time' | 'step'> & Span & { time: bigint; step: bigint };
+export type Parameters = Omit<z.infer<typeof Parameters>, 'time' | 'step'> & TimeSpan & { time: bigint; step: bigint };
 
 export function readParameters(given: Record<string, unknown>, now: bigint): Parameters {
   const parsed = Parameters.safeParse(Object.fromEntries(Object.entries(given).filter(([, value]) => value !== '')));

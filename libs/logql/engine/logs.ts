@@ -1,6 +1,6 @@
 import { labelIn } from '../labels.ts';
 import { refuse, type Condition, type LogQuery, type Stage } from '../syntax/query.ts';
-import type { Entry, Labels, LogStore, Scan, Span } from '../store.ts';
+import type { LogEntry, Labels, LogStore, Scan, TimeSpan } from '../store.ts';
 import { passes, type Row } from './pipeline.ts';
 
 const MAX_REPLY_CHARS = 32_000_000;
@@ -8,18 +8,18 @@ const MAX_REPLY_CHARS = 32_000_000;
 export const selects = ({ matchers }: LogQuery, stream: Labels): boolean =>
   matchers.every(({ label, test }) => test(labelIn(stream, label)));
 
-export async function selectStreams(store: LogStore, query: LogQuery, span?: Span): Promise<Labels[]> {
+export async function selectStreams(store: LogStore, query: LogQuery, span?: TimeSpan): Promise<Labels[]> {
   return (await store.streams(span)).filter((stream) => selects(query, stream));
 }
 
-export const runStages = (entries: Entry[], { stages }: LogQuery): Row[] =>
+export const runStages = (entries: LogEntry[], { stages }: LogQuery): Row[] =>
   entries.map((entry) => ({ ...entry, parsed: {} })).filter((row) => passes(row, stages));
 
 /** Pages of the rows that pass every stage. */
 export async function* scanRows(
   store: LogStore,
   query: LogQuery,
-  { start, end }: Span,
+  { start, end }: TimeSpan,
   direction: Scan['direction'],
 ): AsyncIterable<Row[]> {
   const streams = await selectStreams(store, query);
@@ -33,7 +33,7 @@ export async function* scanRows(
 export async function readRows(
   store: LogStore,
   query: LogQuery,
-  { limit, direction, ...span }: Span & { limit: number; direction: Scan['direction'] },
+  { limit, direction, ...span }: TimeSpan & { limit: number; direction: Scan['direction'] },
 ): Promise<Row[]> {
   const rows: Row[] = [];
   let chars = 0;

@@ -1,11 +1,11 @@
 import { ERROR, ERROR_DETAILS, filterLabels, labelIn } from '../labels.ts';
-import type { Entry, Labels } from '../store.ts';
+import type { LogEntry, Labels } from '../store.ts';
 import type { Condition, Stage, Unit } from '../syntax/query.ts';
 import { parseNanos } from '../time.ts';
 import { jsonFields, logfmtFields, type Field } from './fields.ts';
 
 /** An entry on its way through the stages, which add to its labels and take from them. */
-export interface Row extends Entry {
+export interface Row extends LogEntry {
   parsed: Labels;
 }
 

@@ -2,7 +2,7 @@
 // it can, and otherwise reads the entries.
 import { ERROR, ERROR_DETAILS, groupByLabels, labelsKey, regroup, type Grouping } from '../labels.ts';
 import { refuse, type RangeQuery, type Stage } from '../syntax/query.ts';
-import type { Labels, LogStore, Measure, Span } from '../store.ts';
+import type { Labels, LogStore, Measure, TimeSpan } from '../store.ts';
 import { countBefore } from '../time.ts';
 import { scanRows, selectStreams } from './logs.ts';
 import { rowLabel, rowLabels, markError, passes, parseQuantity, type Row } from './pipeline.ts';
@@ -94,7 +94,7 @@ function onlyClearsErrors(stage: Stage): boolean {
   return stage.condition.label === ERROR && stage.condition.only === '';
 }
 
-async function fromRollups(store: LogStore, query: RangeQuery, spans: Span[]): Promise<Sampled[] | undefined> {
+async function fromRollups(store: LogStore, query: RangeQuery, spans: TimeSpan[]): Promise<Sampled[] | undefined> {
   const { logs, unwrap, grouping } = query;
   const measure = rangeMeasure(query);
   const plain = [...logs.stages, ...(unwrap?.filters ?? [])].every(onlyClearsErrors) && unwrap?.unit !== 'duration';
@@ -113,7 +113,7 @@ async function fromRollups(store: LogStore, query: RangeQuery, spans: Span[]): P
   }));
 }
 
-async function fromEntries(store: LogStore, query: RangeQuery, spans: Span[]): Promise<Sampled[]> {
+async function fromEntries(store: LogStore, query: RangeQuery, spans: TimeSpan[]): Promise<Sampled[]> {
   const whole = { start: spans[0]?.start ?? 0n, end: spans.at(-1)?.end ?? 0n };
   const grouping: Grouping = query.grouping ?? { mode: 'without', labels: [] };
   const fold = rangeFold(query);

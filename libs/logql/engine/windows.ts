@@ -1,9 +1,9 @@
-import type { Span } from '../store.ts';
+import type { TimeSpan } from '../store.ts';
 import { countBefore } from '../time.ts';
 
 /** The windows `(point - range, point]`, cut at each other's edges so that an entry is counted once however they overlap. */
 interface Windows {
-  spans: Span[];
+  spans: TimeSpan[];
   /** For each point, the first of its spans and the one after its last. */
   reach: [from: number, to: number][];
 }

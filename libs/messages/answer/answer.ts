@@ -17,7 +17,7 @@ export const Table = z.object({
 });
 export type Table = z.infer<typeof Table>;
 
-/** Amounts per interval, oldest first. `at` starts an interval; see `barsOf` to fit a small chart. */
+/** Amounts per interval, oldest first. `at` starts an interval; see `toBars` to fit a small chart. */
 export const Series = z.object({
   title: z.string(),
   kind: z.enum(['count', 'bytes']),
@@ -39,7 +39,7 @@ export type Answer = z.infer<typeof Answer>;
 
 type ColumnOf<Row> = [label: Phrase, cell: (row: Row) => Cell | undefined, kind?: Column['kind']];
 
-export function tableOf<Row>(rows: readonly Row[], columns: ColumnOf<Row>[], language: Language): Table {
+export function buildTable<Row>(rows: readonly Row[], columns: ColumnOf<Row>[], language: Language): Table {
   return {
     columns: columns.map(([label, , kind = 'text']) => ({ label: label[language], kind })),
     rows: rows.map((row) => columns.map(([, cell]) => cell(row) ?? null)),
@@ -47,7 +47,7 @@ export function tableOf<Row>(rows: readonly Row[], columns: ColumnOf<Row>[], lan
 }
 
 /** Averages neighbouring intervals until they fit. Their sum would belie a title such as "Requests per hour". */
-export function barsOf(
+export function toBars(
   { points }: Pick<Series, 'points'>,
   maxBars: number,
 ): { bars: Series['points']; perBar: number } {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { counted, formatInstant, formatWindow, Window, type Locale } from '#libs/base';
 
-export const Call = z.object({
+export const SourceCall = z.object({
   source: z.string(),
   instance: z.string(),
   /** One line, such as `GET /zones?page=2`. */
@@ -9,7 +9,7 @@ export const Call = z.object({
   outcome: z.enum(['ok', 'refused', 'failed', 'planned']),
   ms: z.number(),
 });
-export type Call = z.infer<typeof Call>;
+export type SourceCall = z.infer<typeof SourceCall>;
 
 export const Link = z.object({ label: z.string(), url: z.url({ protocol: /^https?$/ }) });
 export type Link = z.infer<typeof Link>;
@@ -19,7 +19,7 @@ export const Evidence = z.object({
   asOf: z.string(),
   /** False when any part failed or was cut; `notices` says which. */
   complete: z.boolean(),
-  calls: z.array(Call),
+  calls: z.array(SourceCall),
   windows: z.array(Window),
   links: z.array(Link).optional(),
   /** Lines that name the sources, the request and the SQL. */

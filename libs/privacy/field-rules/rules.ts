@@ -38,7 +38,7 @@ const splitPath = (path: string): string[] =>
     .replace(/\[[\d*]*\]/g, '')
     .split('.');
 
-export function rulesOf({ deny, pii }: RuleLists): FieldRule[] {
+export function parseFieldRules({ deny, pii }: RuleLists): FieldRule[] {
   return [
     ...deny.map((path): FieldRule => ({ keys: splitPath(path), access: 'denied' })),
     ...pii.map((path): FieldRule => ({ keys: splitPath(path), access: 'pii' })),
@@ -68,6 +68,6 @@ const distinct = (rules: FieldRule[]): FieldRule[] => [
   ...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values(),
 ];
 
-export function strictest(rules: FieldRule[]): FieldRule['access'] | undefined {
+export function strictestAccess(rules: FieldRule[]): FieldRule['access'] | undefined {
   return rules.some(({ access }) => access === 'denied') ? 'denied' : rules[0]?.access;
 }

@@ -1,9 +1,13 @@
 import { expect, test } from 'vitest';
-import { rulesOf } from './rules.ts';
-import { screen } from './screen.ts';
+import { parseFieldRules } from './rules.ts';
+import { applyFieldRules } from './screen.ts';
 
 const screened = (value, lists) =>
-  screen(value, { rules: rulesOf({ deny: [], pii: [], ...lists }), conceal: (text) => `<${text}>`, isWhole: true });
+  applyFieldRules(value, {
+    rules: parseFieldRules({ deny: [], pii: [], ...lists }),
+    conceal: (text) => `<${text}>`,
+    isWhole: true,
+  });
 
 test.each([
   ['a.b', { a: { b: 1, c: 2 }, b: 3 }, { a: { c: 2 }, b: 3 }],

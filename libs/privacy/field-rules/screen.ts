@@ -1,5 +1,5 @@
 import { isRecord } from '#libs/base';
-import { rulesOfItems, rulesUnder, strictest, type FieldRule } from './rules.ts';
+import { rulesOfItems, rulesUnder, strictestAccess, type FieldRule } from './rules.ts';
 
 interface Screening {
   rules: FieldRule[];
@@ -12,15 +12,16 @@ interface Screening {
  * A copy of JSON without its denied values, and with tokens for its personal ones. JSON in a string is screened too,
  * and stays a string. Undefined if all of it is denied.
  */
-export function screen(value: unknown, { rules, conceal, isWhole }: Screening): unknown {
+export function applyFieldRules(value: unknown, { rules, conceal, isWhole }: Screening): unknown {
   if (rules.length === 0) return value;
-  const part = (item: unknown, its: FieldRule[]): unknown => screen(item, { rules: its, conceal, isWhole: false });
+  const part = (item: unknown, its: FieldRule[]): unknown =>
+    applyFieldRules(item, { rules: its, conceal, isWhole: false });
 
-  const own = strictest(rules.filter(({ keys }) => keys.length === 0));
+  const own = strictestAccess(rules.filter(({ keys }) => keys.length === 0));
   if (own === 'denied') return undefined;
   if (own === 'pii') {
     // A token can be revealed, so what is denied must not be inside it.
-    const rest = screen(value, { rules: rules.filter(({ access }) => access === 'denied'), conceal, isWhole });
+    const rest = applyFieldRules(value, { rules: rules.filter(({ access }) => access === 'denied'), conceal, isWhole });
     if (rest === undefined || rest === null) return rest;
     return conceal(typeof rest === 'string' ? rest : JSON.stringify(rest));
   }
@@ -35,7 +36,7 @@ export function screen(value: unknown, { rules, conceal, isWhole }: Screening): 
   try {
     parsed = parseExactJson(value);
   } catch {
-    return strictest(rules) === 'denied' ? undefined : conceal(value);
+    return strictestAccess(rules) === 'denied' ? undefined : conceal(value);
   }
   return JSON.stringify(part(parsed, rules));
 }

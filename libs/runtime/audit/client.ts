@@ -17,12 +17,12 @@ const Vector = lokiResult(z.object({ metric: Labels, value: Sample }));
 const Matrix = lokiResult(z.object({ metric: Labels, values: z.array(Sample) }));
 
 /** Instants in RFC 3339; `to` is not included. */
-export interface Period {
+export interface AuditPeriod {
   from: string;
   to: string;
 }
 
-export interface EntryQuery extends Period {
+export interface EntryQuery extends AuditPeriod {
   query: string;
   limit: number;
   /** Newest first unless `forward`. */
@@ -52,7 +52,7 @@ export interface AuditClient {
   /** A metric query at one instant. */
   instant(query: string, at: string, signal?: AbortSignal): Promise<{ labels: AuditSeries['labels']; value: number }[]>;
   /** A metric query at each multiple of `step`, such as `1h`. */
-  range(query: string, period: Period, step: string, signal?: AbortSignal): Promise<AuditSeries[]>;
+  range(query: string, period: AuditPeriod, step: string, signal?: AbortSignal): Promise<AuditSeries[]>;
 }
 
 /** `key` is an API key, or a service's own `audit` key in hex. */
@@ -132,7 +132,7 @@ export function createAuditClient({ url, key }: { url: string; key: string }): A
 const sampleValue = ([, text]: z.infer<typeof Sample>): number => Number(text.replace('Inf', 'Infinity'));
 
 /** The figures of usage, each over a `range` such as `24h`, so that every surface counts them alike. */
-export const USAGE = {
+export const USAGE_QUERIES = {
   tokens: (range: string) => `sum by (service) (sum_over_time({kind="model"} | unwrap tokens [${range}]))`,
   modelCalls: (range: string) => `sum by (service) (count_over_time({kind="model"} [${range}]))`,
   answersByRoute: (range: string) => `sum by (route) (count_over_time({kind="outcome", status="answered"} [${range}]))`,

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createTokenizer } from '#libs/privacy';
 import { catalogs } from '#libs/sources';
-import { scrub } from './scrub.ts';
+import { scrubAuditDetail } from './scrub.ts';
 
 const OWN_SECRET = 'the-token-of-this-service';
 const tokenizer = () => createTokenizer(Buffer.alloc(32), 'test', [OWN_SECRET]);
@@ -9,7 +9,7 @@ const tokenizer = () => createTokenizer(Buffer.alloc(32), 'test', [OWN_SECRET]);
 /** The step as a write event and a plan event hold it, once the audit service has scanned each again. */
 function stored(action, before, after) {
   const [write, plan] = [{ action, diff: { before, after } }, { diff: [{ action, before, after }] }].map((detail) =>
-    scrub(scrub(detail, tokenizer(), catalogs), tokenizer(), catalogs),
+    scrubAuditDetail(scrubAuditDetail(detail, tokenizer(), catalogs), tokenizer(), catalogs),
   );
   expect(plan.diff).toEqual([{ action, ...write.diff }]);
   return write.diff;

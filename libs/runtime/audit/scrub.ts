@@ -7,7 +7,7 @@ import type { Tokenizer } from '#libs/privacy';
  * Tokenizes an event's detail. In a change's `diff`, the fields that its action declares public stay exact.
  * A plan's `diff` lists its steps, each with an `action` of its own.
  */
-export function scrub(
+export function scrubAuditDetail(
   { diff, ...rest }: AuditEvent['detail'],
   tokenizer: Tokenizer,
   sources: SourceConfig[],

@@ -3,7 +3,7 @@ import type { SourceConfig } from '#libs/config';
 import { whoAsked, type AuditEvent, type Request } from '#libs/messages';
 import type { Tokenizer } from '#libs/privacy';
 import type { EventBatcher } from './event-batcher.ts';
-import { scrub } from './scrub.ts';
+import { scrubAuditDetail } from './scrub.ts';
 
 const MARK_CHARS = 22;
 
@@ -48,7 +48,7 @@ export function openAuditTrail(
         requestId: id,
         actor: asker.id,
         place,
-        detail: scrub(detail, tokenizer, sources),
+        detail: scrubAuditDetail(detail, tokenizer, sources),
       });
     },
     async flush(urgency = 'now') {

@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import getPort from 'get-port';
 import { LRUCache } from 'lru-cache';
 import { OpsError } from '#libs/base';
-import { signedIn, userOf } from '../walls/identities.ts';
+import { withCredentials, serverUser } from '../walls/identities.ts';
 
 /** A NATS or Redis server on a free loopback port. It keeps its port, password and data across restarts. */
 export interface LocalServer {
@@ -31,7 +31,7 @@ export const HOST = '127.0.0.1';
 const REPEAT_AFTER_MS = 60_000;
 
 export const setupUrl = (scheme: string, port: number, secret: string): string =>
-  signedIn(`${scheme}://${userOf('setup')}@${HOST}:${port}`, 'setup', secret);
+  withCredentials(`${scheme}://${serverUser('setup')}@${HOST}:${port}`, 'setup', secret);
 
 export async function claimAddress(directory: string): Promise<{ port: number; password: string }> {
   await mkdir(directory, { recursive: true, mode: 0o700 });
@@ -48,7 +48,7 @@ export async function writeConfig(directory: string, lines: string[]): Promise<s
 }
 
 /** Undefined when the program is not on the PATH. */
-export async function versionOf(program: string, signal?: AbortSignal): Promise<string | undefined> {
+export async function programVersion(program: string, signal?: AbortSignal): Promise<string | undefined> {
   const printed = await promisify(execFile)(program, ['--version'], { signal }).catch(() => undefined);
   return /\d+\.\d+\.\d+/.exec(printed?.stdout ?? '')?.[0];
 }

@@ -5,7 +5,7 @@ import {
   claimAddress,
   HOST,
   launch,
-  versionOf,
+  programVersion,
   writeConfig,
   type LocalServer,
   type ServerProgram,
@@ -15,7 +15,7 @@ const NATS: ServerProgram = { name: 'nats-server', ready: /Server is ready/, err
 
 /** Given opsgate's secret, a server has a user for each service, and its `url` is the set-up identity's. */
 export async function prepareNats(directory: string, secret?: string, name = NATS.name): Promise<LocalServer> {
-  const [{ port, password }, version = '0'] = await Promise.all([claimAddress(directory), versionOf(name)]);
+  const [{ port, password }, version = '0'] = await Promise.all([claimAddress(directory), programVersion(name)]);
   const syncs = canSync(version);
   const config = await writeConfig(directory, [
     `listen: "${HOST}:${port}"`,

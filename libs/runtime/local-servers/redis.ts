@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { glob, open } from 'node:fs/promises';
 import { join } from 'node:path';
-import { userOf } from '../walls/identities.ts';
+import { serverUser } from '../walls/identities.ts';
 import { redisUsers } from '../walls/redis-users.ts';
 import {
   setupUrl,
@@ -43,7 +43,8 @@ export async function prepareRedis(directory: string, secret?: string): Promise<
 
 /** Whether the server last had the users of one of these secrets. Undefined when it has not run. */
 export function hasRedisRunWith(directory: string, secrets: string[]): boolean | undefined {
-  const signInOf = (users: string): string | undefined => new RegExp(`${userOf('setup')} on #\\w+`).exec(users)?.[0];
+  const signInOf = (users: string): string | undefined =>
+    new RegExp(`${serverUser('setup')} on #\\w+`).exec(users)?.[0];
   const last = existsSync(configIn(directory)) ? signInOf(readFileSync(configIn(directory), 'utf8')) : undefined;
   return last === undefined ? undefined : secrets.some((secret) => signInOf(redisUsers(secret)) === last);
 }

@@ -16,10 +16,10 @@ import { isBusy, openBus, type Bus } from '../bus/bus.ts';
 import { connectNats } from '../bus/connect.ts';
 import { createMetrics, type Metrics } from './metrics.ts';
 import { reachRedis } from '../redis/connect.ts';
-import { keyringIn } from '../walls/identities.ts';
+import { readKeyring } from '../walls/identities.ts';
 import { TIMINGS, type Timings } from '../timings.ts';
 import { apiPrefixFor } from '../walls/nats-users.ts';
-import type { Purpose, ServiceName } from '../walls/walls.ts';
+import type { KeyPurpose, ServiceName } from '../walls/walls.ts';
 
 /** Shorter values are placeholders, such as a local model's dummy key, and would blot out ordinary words. */
 const MIN_SECRET_CHARS = 8;
@@ -38,10 +38,10 @@ export interface Service {
   bus: Bus;
   redis: Redis;
   metrics: Metrics;
-  keyring: (purpose: Purpose) => Keyring;
+  keyring: (purpose: KeyPurpose) => Keyring;
   /** The keyring's current key. */
-  key: (purpose: Purpose) => Buffer;
-  sealer: (purpose: Purpose) => Sealer;
+  key: (purpose: KeyPurpose) => Buffer;
+  sealer: (purpose: KeyPurpose) => Sealer;
   tokenizer: (request: Pick<Request, 'conversation'>) => Tokenizer;
   concealer: (request: Pick<Request, 'conversation'>) => Concealer;
   trail: (subject: AuditSubject) => AuditTrail;
@@ -70,9 +70,9 @@ export async function openService(
   sources: SourceConfig[],
   { now = Date.now, timings = TIMINGS }: Partial<Pick<Service, 'now' | 'timings'>> = {},
 ): Promise<Service> {
-  const keyring = (purpose: Purpose): Keyring => keyringIn(env, purpose);
-  const key = (purpose: Purpose): Buffer => keyring(purpose)[0];
-  const sealer = (purpose: Purpose): Sealer => createSealer(...keyring(purpose));
+  const keyring = (purpose: KeyPurpose): Keyring => readKeyring(env, purpose);
+  const key = (purpose: KeyPurpose): Buffer => keyring(purpose)[0];
+  const sealer = (purpose: KeyPurpose): Sealer => createSealer(...keyring(purpose));
   const settings = readSettings(env);
   const policy = readPolicy(settings.OPSGATE_CONFIG, sources);
   const log = createLogger(name, settings.OPSGATE_LOG_LEVEL);

@@ -1,12 +1,12 @@
 // How each service signs in to NATS and Redis, and how it is handed its keys. All are derived from `OPSGATE_SECRET`.
 import { deriveKey, OpsError, type Keyring } from '#libs/base';
 import type { Environment } from '#libs/config';
-import type { ServiceName, Purpose } from './walls.ts';
+import type { ServiceName, KeyPurpose } from './walls.ts';
 
 /** The set-up identity creates the queues and makes backups. No service is given it. */
 export type Identity = ServiceName | 'setup';
 
-export const userOf = (identity: Identity): string => `opsgate-${identity}`;
+export const serverUser = (identity: Identity): string => `opsgate-${identity}`;
 
 export const derivePassword = (server: 'nats' | 'redis', identity: Identity, secret: string): string =>
   deriveKey(secret, `${server}:${identity}`).toString('hex');
@@ -14,31 +14,31 @@ export const derivePassword = (server: 'nats' | 'redis', identity: Identity, sec
 export const userIn = (url: string): string | undefined => URL.parse(url.split(',')[0] ?? '')?.username;
 
 /** Whether a server has a user for each service. An admin says so by naming the set-up user in its address. */
-export const isWalled = (url: string): boolean => userIn(url) === userOf('setup');
+export const isWalled = (url: string): boolean => userIn(url) === serverUser('setup');
 
 /** A walled server's address, or several with commas, with this identity's credentials. Any other stays as it is. */
-export function signedIn(url: string, identity: Identity, secret: string): string {
+export function withCredentials(url: string, identity: Identity, secret: string): string {
   if (!isWalled(url)) return url;
   const addresses = url.split(',').map((each) => {
     const address = new URL(each);
-    address.username = userOf(identity);
+    address.username = serverUser(identity);
     address.password = derivePassword(address.protocol.startsWith('redis') ? 'redis' : 'nats', identity, secret);
     return address.href;
   });
   return addresses.join();
 }
 
-const keyVariable = (purpose: Purpose): string => `OPSGATE_KEY_${purpose.toUpperCase()}`;
+const keyVariable = (purpose: KeyPurpose): string => `OPSGATE_KEY_${purpose.toUpperCase()}`;
 
 /** How the launcher hands a keyring to a service. */
-export function keyVariables(purpose: Purpose, [current, ...former]: Keyring): [string, string][] {
+export function keyVariables(purpose: KeyPurpose, [current, ...former]: Keyring): [string, string][] {
   const variables: [string, string][] = [[keyVariable(purpose), current.toString('hex')]];
   if (former.length > 0)
     variables.push([`${keyVariable(purpose)}_FORMER`, former.map((key) => key.toString('hex')).join()]);
   return variables;
 }
 
-export function keyringIn(env: Environment, purpose: Purpose): Keyring {
+export function readKeyring(env: Environment, purpose: KeyPurpose): Keyring {
   const current = env[keyVariable(purpose)];
   if (!current) throw new OpsError(`${keyVariable(purpose)} is missing.`, { code: 'settings_invalid' });
   const former = env[`${keyVariable(purpose)}_FORMER`]?.split(',') ?? [];

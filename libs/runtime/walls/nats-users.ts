@@ -1,6 +1,6 @@
 import { CONSUMER, inboxPrefix, streamName, subjectName, type Topic } from '#libs/messages';
 import { SERVER_REPORTS } from '../bus/server-checks.ts';
-import { derivePassword, userIn, userOf, type Identity } from './identities.ts';
+import { derivePassword, userIn, serverUser, type Identity } from './identities.ts';
 import { SERVICES, WALLS, type ServiceName } from './walls.ts';
 
 /** Where a service's account has the queues' API. Under the usual name, the server says that it has no JetStream. */
@@ -12,7 +12,7 @@ const asImported = (subject: string): string => subject.replace('$JS.API', IMPOR
 
 /** Undefined for an address that is not a service's own. */
 export function apiPrefixFor(url = ''): string | undefined {
-  return SERVICES.some((service) => userIn(url) === userOf(service)) ? IMPORTED_API : undefined;
+  return SERVICES.some((service) => userIn(url) === serverUser(service)) ? IMPORTED_API : undefined;
 }
 
 /**
@@ -22,13 +22,13 @@ export function apiPrefixFor(url = ''): string | undefined {
  */
 export function natsUsers(secret: string): string {
   const login = (identity: Identity): object => ({
-    user: userOf(identity),
+    user: serverUser(identity),
     password: derivePassword('nats', identity, secret),
   });
 
   const exports = [...new Set(SERVICES.flatMap(allowedSubjects))].map((subject) => ({
     service: subject,
-    accounts: SERVICES.filter((service) => allowedSubjects(service).includes(subject)).map(userOf),
+    accounts: SERVICES.filter((service) => allowedSubjects(service).includes(subject)).map(serverUser),
     // One pull is answered by many messages.
     response_type: subject.includes('.MSG.NEXT.') ? 'stream' : 'singleton',
   }));
@@ -39,19 +39,19 @@ export function natsUsers(secret: string): string {
       subscribe: { allow: [`${inboxPrefix(service)}.>`] },
     };
     const imports = subjects.map((subject) => ({
-      service: { account: userOf('setup'), subject },
+      service: { account: serverUser('setup'), subject },
       to: asImported(subject),
     }));
-    return [userOf(service), { users: [{ ...login(service), permissions }], imports }];
+    return [serverUser(service), { users: [{ ...login(service), permissions }], imports }];
   });
 
   // The launcher and `doctor` ask the server whether it syncs, and whether it can still store.
   const reports = Object.values(SERVER_REPORTS);
-  const system = { exports: reports.map((service) => ({ service, accounts: [userOf('setup')] })) };
+  const system = { exports: reports.map((service) => ({ service, accounts: [serverUser('setup')] })) };
   const imports = reports.map((subject) => ({ service: { account: SYSTEM_ACCOUNT, subject } }));
 
   const queues = { jetstream: 'enabled', users: [login('setup')], exports, imports };
-  const accounts = { [SYSTEM_ACCOUNT]: system, [userOf('setup')]: queues, ...Object.fromEntries(services) };
+  const accounts = { [SYSTEM_ACCOUNT]: system, [serverUser('setup')]: queues, ...Object.fromEntries(services) };
   return `accounts ${JSON.stringify(accounts, undefined, 2)}`;
 }
 

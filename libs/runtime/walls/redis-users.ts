@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { KEY_PREFIX, payloadKey } from '#libs/messages';
-import { derivePassword, userOf, type Identity } from './identities.ts';
+import { derivePassword, serverUser, type Identity } from './identities.ts';
 import { SERVICES, WALLS, type ServiceName } from './walls.ts';
 
 /** To connect, and to pass large payloads. */
@@ -9,7 +9,7 @@ const COMMON_COMMANDS = 'ping info select quit get set unlink';
 /** The `user` lines of a Redis server's configuration or ACL file. */
 export function redisUsers(secret: string): string {
   const user = (identity: Identity, rules: string[]): string =>
-    `user ${userOf(identity)} on #${hash('sha256', derivePassword('redis', identity, secret))} ${rules.join(' ')}`;
+    `user ${serverUser(identity)} on #${hash('sha256', derivePassword('redis', identity, secret))} ${rules.join(' ')}`;
   return [
     // With a bare "off", Redis 7.0 drops transactions when it replays its append-only file.
     'user default off ~* &* +@all',

@@ -6,7 +6,7 @@ export const SERVICES = ['ingest', 'classifier', 'query', 'approval', 'audit'] a
 export type ServiceName = (typeof SERVICES)[number];
 
 /** What each key derived from `OPSGATE_SECRET` protects. */
-export type Purpose =
+export type KeyPurpose =
   /** Differs for each service. */
   | 'own'
   | 'bus'
@@ -27,7 +27,7 @@ interface Wall {
   variables?: RegExp;
   /** Which credentials of each source. */
   sources: ('read' | 'write')[];
-  keys: Purpose[];
+  keys: KeyPurpose[];
   publishes: Topic[];
   consumes: Topic[];
   redis: {

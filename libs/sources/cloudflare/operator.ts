@@ -1,7 +1,7 @@
 // All that the command line may use of this source: `init` lists permissions, and `probe` surveys an account.
 export { changes } from './catalog/actions/index.ts';
 export { catalog } from './catalog/index.ts';
-export { permissionsFor, READ_PERMISSIONS, rowOf, tokenLink } from './catalog/permissions.ts';
+export { permissionsFor, READ_PERMISSIONS, dashboardRow, tokenLink } from './catalog/permissions.ts';
 export type { Permission } from './catalog/permissions.ts';
 export { survey } from './read/survey.ts';
 export type { Finding } from './read/survey.ts';

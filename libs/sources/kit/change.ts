@@ -85,19 +85,17 @@ export interface Operation {
   rehearse?(inspection: Inspection): Promise<void>;
   /** Waits for room under the rate limit, so that `send` goes out at once. */
   reserve(): Promise<void>;
-  /** Exactly one write, never retried, over within `SEND_TIMEOUT_MS`. Does not throw. */
+  /** Exactly one write, never retried, over within the `sendTimeoutMs` of its timings. Does not throw. */
   send(inspection: Inspection): Promise<SendResult>;
   /** After an unclear send at `sentAt` (epoch ms): is its effect there now? `unknown` when reading cannot tell. */
   readBack(inspection: Inspection, sentAt: number): Promise<Receipt | 'absent' | 'unknown'>;
 }
 
-export const SEND_TIMEOUT_MS = 15_000;
-
 /**
  * The `args` of an undo step: what was stored about the step that it undoes. Its other fields are copied from that
  * step.
  */
-export interface Undoing extends Pick<Inspection, 'preview' | 'memo'>, Pick<Receipt, 'proof'> {
+export interface UndoArgs extends Pick<Inspection, 'preview' | 'memo'>, Pick<Receipt, 'proof'> {
   args: unknown;
 }
 
@@ -116,6 +114,6 @@ export interface Writer {
   book?(instance: string, calls: number, forMs: number, run: Run): Promise<Booking | undefined>;
   /** `step.args` have passed the action's schema. */
   change(step: Step, run: Run): Operation;
-  /** The only way that a delete is ever sent. `step.args` is an `Undoing`, as in the `earlier` of its plan. */
+  /** The only way that a delete is ever sent. `step.args` is an `UndoArgs`, as in the `earlier` of its plan. */
   undo(step: Step, run: Run): Operation;
 }

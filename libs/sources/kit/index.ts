@@ -4,14 +4,13 @@
 // The contract.
 export {
   Planned,
-  SEND_TIMEOUT_MS,
   type Action,
   type Change,
   type Inspection,
   type Operation,
   type Receipt,
   type SendResult,
-  type Undoing,
+  type UndoArgs,
   type Writer,
 } from './change.ts';
 export { fault, ok, unproven, warning, type CheckOptions, type Finding, type Findings } from './check.ts';
@@ -35,7 +34,7 @@ export type {
   ReaderOptions,
   Session,
 } from './source.ts';
-export { defineRecipe, requireRecipe, type ChangeRecipe, type Recipe, type RecipeOutcome } from './recipe.ts';
+export { defineRecipe, requireRecipe, type ChangeRecipe, type Recipe, type RecipeResult } from './recipe.ts';
 export type { Run, CallClass } from './run.ts';
 
 // Parts for any reader.

@@ -4,7 +4,7 @@ import { OpsError, type Locale, type Phrase } from '#libs/base';
 import type { Answer, Triage } from '#libs/messages';
 import type { Planned } from './change.ts';
 
-export interface RecipeOutcome {
+export interface RecipeResult {
   data: unknown;
   answer: Answer;
   triage?: Triage | undefined;
@@ -32,7 +32,7 @@ interface Definition<Api, Params, Data> extends Description {
 
 export interface Recipe<Api = never> extends Description {
   params: z.ZodType;
-  answer: (api: Api, params: unknown, locale: Locale) => Promise<RecipeOutcome>;
+  answer: (api: Api, params: unknown, locale: Locale) => Promise<RecipeResult>;
 }
 
 /** Plans an everyday change with no model. Only the matcher chooses one: programs cannot call it. */

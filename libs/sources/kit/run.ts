@@ -48,7 +48,7 @@ export interface Run extends Clock, Locale {
    * Stops the program here if a write that it has planned would change `resource`. The program resumes in the next
    * round, once the write is applied. `pass` does this itself for a call that names its `resource`.
    */
-  requireSettled(target: Target, resource: string): void;
+  pauseIfAffected(target: Target, resource: string): void;
 
   // Changing
 

@@ -7,7 +7,7 @@ import type { SourceWords } from '#libs/understanding';
 import type { Action, Planned, Writer } from './change.ts';
 import type { Check } from './check.ts';
 import type { ConversationHooks } from './conversation.ts';
-import type { ChangeRecipe, Recipe, RecipeOutcome } from './recipe.ts';
+import type { ChangeRecipe, Recipe, RecipeResult } from './recipe.ts';
 import type { Run } from './run.ts';
 
 export type { Instance };
@@ -107,7 +107,7 @@ export interface Reader {
 /** A reader opened for one request: the recipes and functions that the request can call. */
 export interface Session {
   /** Present when the catalog has recipes. */
-  runRecipe?(name: string, params: unknown): Promise<RecipeOutcome>;
+  runRecipe?(name: string, params: unknown): Promise<RecipeResult>;
   /** Present when the catalog has change recipes. It adds steps to the plan, and sends nothing. */
   planRecipe?(name: string, params: unknown): Promise<Planned[]>;
   /**

@@ -85,11 +85,11 @@ export interface OrderPattern {
   usage: Phrase;
   /** Whether a hyphenated word is a name, even one made of known words. */
   joinsHyphens?: boolean;
-  read: (values: Value[]) => Record<string, unknown> | undefined;
+  read: (values: OrderValue[]) => Record<string, unknown> | undefined;
 }
 
 /** A term with the concepts on either side, which tell what it is the value of. */
-export interface Value extends Term {
+export interface OrderValue extends Term {
   before: string[];
   after: string[];
   /** Whether the message has Korean in it, where a Latin word stands out as a name. */

@@ -2,7 +2,7 @@
 // because a word that is ignored here could be a name that the change needs.
 import type { RecipeCall } from '#libs/messages';
 import { VERBS } from '../vocabulary/index.ts';
-import type { OrderPattern, Value, RecipeSignature } from '../phrasing/phrasing.ts';
+import type { OrderPattern, OrderValue, RecipeSignature } from '../phrasing/phrasing.ts';
 import { isAny, type Term } from '../phrasing/term.ts';
 
 export interface OrderCandidate extends OrderPattern {
@@ -52,7 +52,7 @@ export function matchChangeRecipe(terms: Term[], order: OrderCandidate): RecipeC
     return (at > first && at < last) || isIntroduced ? connects(before, term, next) : true;
   }
 
-  const values = seen.flatMap((term, at): Value[] => {
+  const values = seen.flatMap((term, at): OrderValue[] => {
     if (isPassedOver(term, at)) return [];
     const before = concepts.slice(Math.max(0, at - NEIGHBOURS), at).reverse();
     return [{ ...term, before, after: concepts.slice(at + 1, at + 1 + NEIGHBOURS), amidKorean }];

@@ -5,7 +5,7 @@ import { combineEvidence, type Card, type Proposal, type Verify } from '#libs/me
 import type { Service } from '#libs/runtime';
 import type { Run } from '#libs/sources/kit';
 import { gateFor } from '../checked-step.ts';
-import { cardOf, planIdFor, type StoredPlan, type Plan } from '../plan.ts';
+import { currentCard, planIdFor, type StoredPlan, type Plan } from '../plan.ts';
 import type { Report } from '../reporting/report.ts';
 import { buildCard } from './card.ts';
 import { draftChange, type Draft } from './draft.ts';
@@ -66,7 +66,7 @@ export async function refuseProposal(
   { request, round, provenance }: Proposal,
   error: OpsError,
 ): Promise<void> {
-  const cards = (await store.readRounds(request.id, round - 1)).map(cardOf);
+  const cards = (await store.readRounds(request.id, round - 1)).map(currentCard);
   const body = failureAfter(cards, error, request);
   const { route, recipe, evidence } = provenance;
   await reply(request, { ...body, stage: { phase: 'refused', round }, route, recipe, evidence });
@@ -75,7 +75,7 @@ export async function refuseProposal(
 /** A round may be proposed only when every round before it is stored, and the last of them was applied. */
 function followsOn({ round }: Proposal, earlier: StoredPlan[]): boolean {
   const before = earlier.at(-1);
-  return earlier.length === round - 1 && (!before || cardOf(before).state === 'applied');
+  return earlier.length === round - 1 && (!before || currentCard(before).state === 'applied');
 }
 
 /** Every round belongs to the requester on the `first` card, who is not the asker if someone else resumed the change. */

@@ -4,7 +4,7 @@ import { refusal, type Phrase } from '#libs/base';
 import { nextActions, openRevocations } from '#libs/changes';
 import type { Proposal, Request } from '#libs/messages';
 import type { Run } from '#libs/sources/kit';
-import { cardOf, isDone, writeResponses, type StoredPlan, type PlanStep } from '../plan.ts';
+import { currentCard, isDone, writeResponses, type StoredPlan, type PlanStep } from '../plan.ts';
 import { readLineage, firstPlannedAt, requireNotUndone, type Lineage } from '../storage/lineage.ts';
 import { draftChange, type Draft } from './draft.ts';
 import type { Service } from '#libs/runtime';
@@ -51,13 +51,13 @@ export async function draftRevisit(
   const rounds = await deps.store.readRounds(id);
   const last = rounds.at(-1);
   if (!last) throw refusal('nothing_stored', REASONS.gone);
-  const cards = rounds.map(cardOf);
+  const cards = rounds.map(currentCard);
   if (cards.some(({ state }) => state === 'pending' || state === 'applying')) throw refusal('still_open', REASONS.open);
 
   if (to === 'undo') {
     if (last.undoOf) throw refusal('undo_of_undo', REASONS.undoOfUndo);
     const lineage = await readLineage(deps.store, id);
-    if (lineage.plans.some((plan) => cardOf(plan).state === 'applying')) throw refusal('still_open', REASONS.open);
+    if (lineage.plans.some((plan) => currentCard(plan).state === 'applying')) throw refusal('still_open', REASONS.open);
     return { ...(await draftUndo(deps, lineage, run)), provenance: proposal.provenance, responses: {}, undoOf: id };
   }
   if (!nextActions(cards).resume) throw refusal('finished', REASONS.finished);

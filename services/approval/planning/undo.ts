@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { OpsError, type Phrase } from '#libs/base';
 import type { CardStep, StepId } from '#libs/messages';
-import type { Run, Undoing } from '#libs/sources/kit';
+import type { Run, UndoArgs } from '#libs/sources/kit';
 import { checkedStep, type StepCheckDeps } from '../checked-step.ts';
 import { isDone, type StoredPlan, type PlanStep } from '../plan.ts';
 import { mayHaveEffect, firstPlannedAt, type Lineage } from '../storage/lineage.ts';
@@ -87,7 +87,7 @@ function stepsToUndo(plans: StoredPlan[]): { shown: CardStep; step?: PlanStep }[
       const origin = JSON.stringify(firstPlannedAt(plan, index));
       if (shown && attempt?.state === 'unknown' && !found.has(origin)) found.set(origin, { shown });
       if (!shown || attempt?.state !== 'applied') continue;
-      const undoing: Undoing = { args, ...attempt.inspection, proof: attempt.proof };
+      const undoing: UndoArgs = { args, ...attempt.inspection, proof: attempt.proof };
       const undoes = { planId: plan.card.id, index };
       found.set(origin, { shown, step: { source, instance, action, args: undoing, undoes } });
     }

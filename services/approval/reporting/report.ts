@@ -1,8 +1,8 @@
 import type { Phrase } from '#libs/base';
 import { cardsReply } from '#libs/changes';
-import type { Call, Card, Evidence } from '#libs/messages';
+import type { SourceCall, Card, Evidence } from '#libs/messages';
 import type { Service } from '#libs/runtime';
-import { cardOf, writeResponses, type StoredPlan } from '../plan.ts';
+import { currentCard, writeResponses, type StoredPlan } from '../plan.ts';
 import type { PlanStore } from '../storage/store.ts';
 import { amendmentsFrom } from './amendments.ts';
 
@@ -22,8 +22,8 @@ export function createReporter(deps: ReportingDeps): Report {
 
 async function report({ store, reply, bus, now }: ReportingDeps, plan: StoredPlan, notice?: Phrase): Promise<void> {
   const { request, round, provenance, attempts } = plan;
-  const card = cardOf(plan);
-  const cards = [...(await store.readRounds(request.id, round - 1)).map(cardOf), card];
+  const card = currentCard(plan);
+  const cards = [...(await store.readRounds(request.id, round - 1)).map(currentCard), card];
   const evidence = evidenceWithWrites(plan, card, notice);
   const body = { ...cardsReply(cards, request), route: provenance.route, recipe: provenance.recipe, evidence };
 
@@ -62,7 +62,7 @@ function evidenceWithWrites(
   notice: Phrase | undefined,
 ): Evidence {
   const { calls, notices } = provenance.evidence;
-  const writes = steps.flatMap(({ source, instance, action, undoes }, index): Call[] => {
+  const writes = steps.flatMap(({ source, instance, action, undoes }, index): SourceCall[] => {
     const state = card.steps[index]?.state;
     if (state !== 'applied' && state !== 'failed' && state !== 'unknown') return [];
     return [

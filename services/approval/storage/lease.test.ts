@@ -4,13 +4,13 @@ import { createSealer, deriveKey } from '#libs/base';
 import { connectRedis, TIMINGS } from '#libs/runtime';
 import { silentLog, startRedis } from '#test/servers';
 import { openLease } from './lease.ts';
-import { createStore } from './store.ts';
+import { createPlanStore } from './store.ts';
 
 let server, redis, store;
 beforeAll(async () => {
   server = await startRedis();
   redis = connectRedis(server.url, silentLog);
-  store = createStore(redis, createSealer(deriveKey('the-secret-of-this-test', 'plans')));
+  store = createPlanStore(redis, createSealer(deriveKey('the-secret-of-this-test', 'plans')));
 });
 afterAll(async () => {
   redis.disconnect();

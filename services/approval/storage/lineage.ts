@@ -2,7 +2,7 @@
 // finds them all, so that an undo takes back the whole change and a resume never follows an undo.
 import { refusal } from '#libs/base';
 import type { StepId } from '#libs/messages';
-import { cardOf, isDone, type StoredPlan } from '../plan.ts';
+import { currentCard, isDone, type StoredPlan } from '../plan.ts';
 import type { PlanStore } from './store.ts';
 
 const UNDONE = {
@@ -56,7 +56,7 @@ export function firstPlannedAt({ steps, card }: StoredPlan, index: number): Step
 
 /** Whether any of the plan may have reached its source, or is about to. */
 export function mayHaveEffect(plan: StoredPlan): boolean {
-  const { state, steps } = cardOf(plan);
+  const { state, steps } = currentCard(plan);
   return state === 'applying' || steps.some((step) => step.state === 'applied' || step.state === 'unknown');
 }
 

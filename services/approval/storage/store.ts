@@ -101,7 +101,7 @@ const resumptionsKey = (requestId: string): string => `plans:resumed:${requestId
 const claimKey = ({ planId, index }: StepId): string => `claim:${planId}:${index}`;
 const openPlansKey = (person: string): string => `${OPEN}:${hash('sha256', person)}`;
 
-export function createStore(redis: Redis, sealer: Sealer, now: () => number = Date.now): PlanStore {
+export function createPlanStore(redis: Redis, sealer: Sealer, now: () => number = Date.now): PlanStore {
   const timers = openTimers(redis, OPEN);
   const seal = (id: string, field: string, value: unknown): Buffer => sealer.seal(value, `${id}:${field}`);
 

@@ -1,6 +1,6 @@
 // Turns stored events into LogQL entries.
 import type { SelectQueryBuilder } from 'kysely';
-import type { Entry, Labels } from '#libs/logql';
+import type { LogEntry, Labels } from '#libs/logql';
 import { TIME_AS_TEXT } from '../storage/chain.ts';
 import type { Database, Tables } from '../storage/schema.ts';
 
@@ -18,7 +18,7 @@ export async function readEntries(
   database: Database,
   picked: EventSelection,
   streams: Map<number, Labels>,
-): Promise<Entry[]> {
+): Promise<LogEntry[]> {
   const rows = await database
     .selectFrom('events')
     .select([TIME_AS_TEXT, 'stream', ...TEXT_METADATA, 'tokens', 'ms', 'line'])
@@ -35,7 +35,7 @@ export async function readEntries(
     .execute();
   const changes = Map.groupBy(writes, ({ request_id }) => request_id);
 
-  const entries = rows.map(({ nanos, stream, request_id, actor, place, tokens, ms, line }): Entry => {
+  const entries = rows.map(({ nanos, stream, request_id, actor, place, tokens, ms, line }): LogEntry => {
     const metadata: Labels = { request_id, actor, place };
     if (tokens !== null) metadata.tokens = String(tokens);
     if (ms !== null) metadata.ms = String(ms);

@@ -1,4 +1,4 @@
-import type { Labels, LogStore, Span } from '#libs/logql';
+import type { Labels, LogStore, TimeSpan } from '#libs/logql';
 import type { Database, Engine } from '../storage/schema.ts';
 import { readEntries, isMetadata } from './entries.ts';
 import { scanEvents } from './scan.ts';
@@ -11,7 +11,10 @@ const LATEST = 2n ** 63n - 1n;
 const clampTime = (time: bigint): bigint => (time < 0n ? 0n : time > LATEST ? LATEST : time);
 
 /** The part of a span in which an event can lie. A database takes no time beyond 64 bits of nanoseconds. */
-export const storablePartOf = ({ start, end }: Span): Span => ({ start: clampTime(start), end: clampTime(end) });
+export const storablePartOf = ({ start, end }: TimeSpan): TimeSpan => ({
+  start: clampTime(start),
+  end: clampTime(end),
+});
 
 /** The audit log as LogQL sees it, on either engine. */
 export function openLogStore(database: Database, engine: Engine): LogStore {
@@ -19,7 +22,7 @@ export function openLogStore(database: Database, engine: Engine): LogStore {
   const ids = new WeakMap<Labels, number>();
   const idsOf = (wanted: Labels[]): number[] => wanted.flatMap((labels) => ids.get(labels) ?? []);
 
-  async function readStreams(span?: Span): Promise<Labels[]> {
+  async function readStreams(span?: TimeSpan): Promise<Labels[]> {
     let query = database.selectFrom('streams').selectAll();
     if (span) {
       query = query.where((stream) =>

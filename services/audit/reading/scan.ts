@@ -1,6 +1,6 @@
 // Reads the events that a log query may match, page by page. Hints from the query narrow the SQL, and LogQL filters the rest.
 import { sql } from 'kysely';
-import type { Entry, Labels, Scan, Span } from '#libs/logql';
+import type { LogEntry, Labels, Scan, TimeSpan } from '#libs/logql';
 import type { Database, Engine } from '../storage/schema.ts';
 import { CHANGED, readEntries, TEXT_METADATA, type EventSelection } from './entries.ts';
 
@@ -21,7 +21,7 @@ export async function* scanEvents(
   { direction, hints, ...span }: Omit<Scan, 'streams'>,
   streams: Map<number, Labels>,
   wanted: number[],
-): AsyncIterable<Entry[]> {
+): AsyncIterable<LogEntry[]> {
   const forward = direction === 'forward';
   const byRequest = 'request_id' in hints.labels;
   const all = database.selectFrom('events').select('sequence');
@@ -64,7 +64,7 @@ function narrow(events: EventSelection, { labels, substrings }: Scan['hints'], e
 }
 
 /** Covers the part of the span that has events, in the order of reading. */
-async function readSlices(database: Database, { start, end }: Span, forward: boolean): Promise<Span[]> {
+async function readSlices(database: Database, { start, end }: TimeSpan, forward: boolean): Promise<TimeSpan[]> {
   const edge = async (which: 'min' | 'max'): Promise<string | null | undefined> => {
     const within = database.selectFrom('events').where('time', '>=', start).where('time', '<', end);
     const found = within.select((row) => row.cast<string | null>(row.fn[which]('time'), 'text').as('nanos'));
@@ -72,7 +72,7 @@ async function readSlices(database: Database, { start, end }: Span, forward: boo
   };
   const [first, last] = [await edge('min'), await edge('max')];
   if (!first || !last) return [];
-  const slices: Span[] = [];
+  const slices: TimeSpan[] = [];
   for (let from = BigInt(first); from <= BigInt(last); from += SLICE) {
     slices.push({ start: from, end: from + SLICE < end ? from + SLICE : end });
   }

@@ -1,11 +1,11 @@
 // Sums events for a metric query, from roll-ups wherever they fit.
 import { sql, type RawBuilder } from 'kysely';
-import type { Measure, Span, Total } from '#libs/logql';
+import type { Measure, TimeSpan, Total } from '#libs/logql';
 import { nanosIn, ROLLUP_MINUTES } from '../storage/rollups.ts';
 import { chunked, type Database, type Engine } from '../storage/schema.ts';
 
 /** A part of a span that is read from the roll-ups of `minutes`, or from the events themselves when that is 0. */
-interface Piece extends Span {
+interface Piece extends TimeSpan {
   minutes: number;
 }
 
@@ -19,7 +19,7 @@ const SUMS = {
 export const isRolledUp = (measure: Measure): boolean => typeof measure === 'string' || measure.label === 'tokens';
 
 /** The widest roll-ups that fit inside the span, narrower ones beside them, and events for the seconds left over. */
-function splitIntoPieces({ start, end }: Span, [minutes, ...narrower] = ROLLUP_MINUTES): Piece[] {
+function splitIntoPieces({ start, end }: TimeSpan, [minutes, ...narrower] = ROLLUP_MINUTES): Piece[] {
   if (start >= end) return [];
   if (minutes === undefined) return [{ start, end, minutes: 0 }];
   const width = nanosIn(minutes);
@@ -41,7 +41,7 @@ export async function readTotals(
   engine: Engine,
   measure: Measure,
   groups: number[][],
-  spans: Span[],
+  spans: TimeSpan[],
 ): Promise<Total[]> {
   const sums = SUMS[typeof measure === 'string' ? measure : 'tokens'];
   const cases = groups.map((ids, group) => `when stream in (${ids.join()}) then ${group}`);

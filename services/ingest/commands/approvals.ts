@@ -1,7 +1,7 @@
 // The commands that list plans, and that freeze and unfreeze changes.
 import { counted } from '#libs/base';
 import { FROZEN, outcomeName } from '#libs/changes';
-import { textReply, tableOf, type Answer, type Reply, type Request } from '#libs/messages';
+import { textReply, buildTable, type Answer, type Reply, type Request } from '#libs/messages';
 import { isFrozen, setFrozen } from '../decisions/freeze.ts';
 import { isInChannel, isPrivate } from '../replies/private-replies.ts';
 import type { Command } from './command.ts';
@@ -68,7 +68,7 @@ function listing(which: 'pending' | 'past', replies: Reply[], request: Request):
     const [first, ...more] = (reply.cards ?? []).flatMap(({ steps }) => steps);
     return `${first?.title[language]}${more.length > 0 ? ` (+${more.length})` : ''}`;
   };
-  const table = tableOf(
+  const table = buildTable(
     replies,
     [
       [{ en: 'Asked', ko: '요청 시각' }, (reply) => reply.request.asOf, 'time'],

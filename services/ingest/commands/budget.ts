@@ -2,7 +2,7 @@
 import { OpsError, refusal, type Language } from '#libs/base';
 import { isApprover } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import { formatCount, tableOf, type Answer, type ReplyBody, type Request } from '#libs/messages';
+import { formatCount, buildTable, type Answer, type ReplyBody, type Request } from '#libs/messages';
 import { BUDGET_COMMANDS, extendDay, readBudgetUsage, type BudgetStore, type BudgetUsage } from '#libs/model';
 import { parseAmount } from './amount.ts';
 import { EXTEND_PHRASES, SHOW_PHRASES } from './budget-phrases.ts';
@@ -112,7 +112,7 @@ function tokensAsked({ amount, to, double }: Groups, usage: BudgetUsage, policy:
 const leftIn = ({ limit, spent, isClosed }: BudgetUsage['day']): number => (isClosed ? 0 : Math.max(limit - spent, 0));
 
 function usageTables(usage: BudgetUsage, language: Language): Answer['tables'] {
-  const table = tableOf(
+  const table = buildTable(
     [usage.day, usage.person, usage.month],
     [
       [{ en: 'Tokens', ko: '토큰' }, ({ scope }) => SCOPES[scope][language]],

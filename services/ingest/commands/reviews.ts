@@ -1,6 +1,6 @@
 // The commands that rate the last answer, show its code, and save, list or remove team recipes.
 import { counted, OpsError } from '#libs/base';
-import { textReply, tableOf, type Reply, type Turn } from '#libs/messages';
+import { textReply, buildTable, type Reply, type Turn } from '#libs/messages';
 import { refuseIfPrivate } from '../replies/private-replies.ts';
 import type { Results } from '../results/results.ts';
 import { RATED } from '../reviews/reviews.ts';
@@ -86,7 +86,7 @@ export const reviewCommands: Command[] = [
         ...recipe,
         stored: saved.find(({ program }) => program === recipe.program),
       }));
-      const table = tableOf(
+      const table = buildTable(
         rows,
         [
           [{ en: 'Name', ko: '이름' }, ({ name }) => name.slice(name.indexOf('.') + 1)],

@@ -2,9 +2,9 @@ import type { Locale } from '#libs/base';
 import {
   footerLines,
   formatCell,
-  tableOf,
+  buildTable,
   requestText,
-  type Call,
+  type SourceCall,
   type Reply,
   type Status,
   type Table,
@@ -61,8 +61,8 @@ function withQuestions(paragraph: string): ReplyView['paragraphs'][number] {
   return { text: prose.join('\n'), questions: bullets.map((line) => line.slice(BULLET.length)) };
 }
 
-function callTable(calls: Call[], { language }: Locale): Table {
-  return tableOf(
+function callTable(calls: SourceCall[], { language }: Locale): Table {
+  return buildTable(
     calls,
     [
       [

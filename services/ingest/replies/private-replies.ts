@@ -1,6 +1,6 @@
 // Who may see a reply. A source can be granted to a person and not to the channel that they ask in.
 import { OpsError } from '#libs/base';
-import { isGranted, replyDestination, sourcesOf, type Asker, type Reply, type Request } from '#libs/messages';
+import { isGranted, replyDestination, sourcesUsed, type Asker, type Reply, type Request } from '#libs/messages';
 
 /** Whether others can read the reply: it goes to a Slack channel or a group message. */
 export const isInChannel = (request: Pick<Request, 'origin'>): boolean => replyDestination(request).isShared;
@@ -17,7 +17,7 @@ export function isPrivate({ request, evidence }: Reply): boolean {
 
 /** The sources that a reply drew on and that this viewer, who may not be its asker, is not granted. */
 export function withheldSources(viewer: Asker, reply: Reply): string[] {
-  return sourcesOf(reply).filter((source) => !isGranted(viewer, source));
+  return sourcesUsed(reply).filter((source) => !isGranted(viewer, source));
 }
 
 /** Whether the viewer is granted every source that the request called, even those that refused its asker. */

@@ -4,8 +4,8 @@ import {
   HELP,
   isFinal,
   replyDestination,
-  sourcesOf,
-  stageOf,
+  sourcesUsed,
+  decodeStage,
   whoAsked,
   type Payload,
   type Reply,
@@ -140,12 +140,12 @@ function toTurn(reply: Reply): Turn | undefined {
   const isSmallTalk = recipe?.name === HELP.name || (status === 'answered' && route === undefined);
   if (!isFinal(reply) || !('text' in request.input) || wasTurnedAway(request) || isSmallTalk) return undefined;
   // A change is one turn, however many replies it gets, and no follow-up may repeat its recipe.
-  const { phase, round, update } = stageOf(reply);
+  const { phase, round, update } = decodeStage(reply);
   if (round !== undefined) {
     const isFirstReply = round === 1 && (phase === 'refused' || (phase === 'pending' && update === 0));
     return isFirstReply && !request.revisits ? { id: request.id, text: request.input.text, sources: [] } : undefined;
   }
   // A private answer's program is dropped. It can contain data, and the follow-up may be shown to the channel.
   const code = isPrivate(reply) ? undefined : programs?.at(-1);
-  return { id: request.id, text: request.input.text, recipe, code, sources: sourcesOf(reply) };
+  return { id: request.id, text: request.input.text, recipe, code, sources: sourcesUsed(reply) };
 }

@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import type { Redis } from 'ioredis';
 import type { Logger, Phrase, Sealer } from '#libs/base';
 import { amend, UNDO_SECONDS } from '#libs/changes';
-import { requestDeadline, isEnd, isFinal, Reply, stageOf, Turn, type Amendments } from '#libs/messages';
+import { requestDeadline, isEnd, isFinal, Reply, decodeStage, Turn, type Amendments } from '#libs/messages';
 import { openTimers, type Timers } from '#libs/runtime';
 import { createLargeReads, type LargeReads } from './large-reads.ts';
 import { recordFields, KEEP_SECONDS, SETTLED, STORE } from './record.ts';
@@ -118,7 +118,7 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
       const deadline = isFinal(reply) ? '' : requestDeadline(reply.cards?.at(-1)?.decidedAt ?? request.asOf);
       const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
       // A redelivered request may fail once and raise a card once. The outcome that the asker was told first is kept.
-      const rank = isEnd(stageOf(reply)) ? Number.MAX_SAFE_INTEGER : sequence;
+      const rank = isEnd(decodeStage(reply)) ? Number.MAX_SAFE_INTEGER : sequence;
       const { inline, whole, counted } = recordFields(reply, sealer, result);
       const share = `share:${hash('sha256', request.asker.person)}`;
       const keys = [result, deadlines.key, turns, share, `${share}:bytes`];

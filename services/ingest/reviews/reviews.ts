@@ -1,9 +1,9 @@
 import { OpsError, type Phrase } from '#libs/base';
 import { isApprover } from '#libs/changes';
-import { sourcesOf, requestText, type Reply } from '#libs/messages';
+import { sourcesUsed, requestText, type Reply } from '#libs/messages';
 import { CONCEALED } from '#libs/privacy';
 import type { Service, AuditSubject } from '#libs/runtime';
-import { NAME, openExamples, openRecipeStore, readTeam, type SavedRecipe, type RecipeStore } from '#libs/team';
+import { RecipeName, openExamples, openRecipeStore, readTeam, type SavedRecipe, type RecipeStore } from '#libs/team';
 
 const MAX_PHRASE_CHARS = 200;
 /** A token means nothing outside its conversation, so an example keeps only its kind. */
@@ -87,7 +87,7 @@ export function createReviews(
       if (!good || route !== 'model' || status !== 'answered' || program === undefined) return;
       const tokenizer = options.tokenizer(request);
       const anonymous = (text: string): string => tokenizer.tokenize(text).replace(TOKEN, '[$1]');
-      const sources = sourcesOf(reply);
+      const sources = sourcesUsed(reply);
       await examples.add({
         id: request.id,
         question: anonymous(requestText(request)),
@@ -98,7 +98,7 @@ export function createReviews(
 
     async save({ request, route, status, programs = [], data, evidence }, by, givenName, givenPhrase) {
       if (!isApprover(by.asker, policy)) throw refusal(REASONS.notApprover);
-      const name = NAME.safeParse(givenName).data;
+      const name = RecipeName.safeParse(givenName).data;
       if (name === undefined) throw refusal(REASONS.badName);
       if (route === 'recipe') throw refusal(REASONS.already);
       const [program, ...more] = 'code' in request.input ? [request.input.code] : programs;

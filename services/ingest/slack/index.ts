@@ -18,7 +18,7 @@ import { watchDepartures } from './access/departures.ts';
 import { createClickHandler } from './clicks/handlers.ts';
 import { createClickListener, type ClickListener } from './clicks/listener.ts';
 import { createTriages } from './clicks/triage.ts';
-import { createSlackApi, libraryLog } from './client/api.ts';
+import { createSlackApi, slackLibraryLogger } from './client/api.ts';
 import { createDirectory, identify } from './client/directory.ts';
 import { createReceiver } from './client/receivers.ts';
 import type { SlackSettings } from './client/settings.ts';
@@ -72,7 +72,7 @@ export async function startSlack(options: SlackOptions): Promise<ReplyPoster> {
     authorize: async () => ({}),
     ignoreSelf: false,
     convoStore: false,
-    logger: libraryLog(log),
+    logger: slackLibraryLogger(log),
   });
   app.event(/^(?:message|app_mention)$/, async ({ body, context }) =>
     (await session()).onMessage(body, context.retryNum ?? 0),

@@ -1,7 +1,14 @@
 // Collects the evidence of one request across all its runs. Programs cannot reach it, so they cannot edit or hide it.
 import type { Phrase } from '#libs/base';
 import type { Gate } from '#libs/gate';
-import { combineEvidence, emptyEvidence, type Call, type Evidence, type ReplyBody, type Request } from '#libs/messages';
+import {
+  combineEvidence,
+  emptyEvidence,
+  type SourceCall,
+  type Evidence,
+  type ReplyBody,
+  type Request,
+} from '#libs/messages';
 import type { People } from '#libs/privacy';
 import { evidenceWithoutPeople } from './people.ts';
 
@@ -12,7 +19,7 @@ interface Recording {
   method: Method;
   evidence: Evidence;
   /** The calls that the answer is based on, which leaves out those of discarded runs. */
-  usedCalls: Call[];
+  usedCalls: SourceCall[];
 }
 
 export interface Recorder {

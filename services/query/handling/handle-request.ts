@@ -4,7 +4,7 @@ import {
   combineEvidence,
   emptyEvidence,
   failure,
-  LIFETIME_MS,
+  REQUEST_LIFETIME_MS,
   type Classified,
   type Evidence,
   type ReplyBody,
@@ -17,7 +17,7 @@ import type { PlannedWrites } from '../program/run.ts';
 import { propose, type ProposalDeps } from './proposal.ts';
 
 /** Counted from when work starts. For a request that did not wait, it ends just before ingest gives up on it. */
-export const TIME_LIMIT_MS = LIFETIME_MS - 15_000;
+export const TIME_LIMIT_MS = REQUEST_LIFETIME_MS - 15_000;
 
 const OUT_OF_TIME = new OpsError(
   {

@@ -19,7 +19,7 @@ export interface ProposalDeps extends Pick<Service, 'bus' | 'now'> {
   journalSealer: Sealer;
 }
 
-/** Hands writes to the approval  It stores the sealed program with the plan, but cannot open it. */
+/** Hands writes to the approval service. It stores the sealed program with the plan, but cannot open it. */
 export async function propose(
   { bus, journalSealer, now }: ProposalDeps,
   request: Request,

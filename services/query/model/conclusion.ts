@@ -1,7 +1,7 @@
 // Builds the reply when a model ends with words instead of a program, or runs out of turns.
 import type { Language } from '#libs/base';
 import type { Answer, ReplyBody, Request } from '#libs/messages';
-import type { Message } from '#libs/model';
+import type { ChatMessage } from '#libs/model';
 import type { Tokenizer } from '#libs/privacy';
 import type { RequestContext } from '../context/context.ts';
 import { basisLines } from '../presenting/footnotes.ts';
@@ -25,7 +25,7 @@ const UNCONCLUDED = {
 export function concludeInProse(
   context: Pick<RequestContext, 'request' | 'classified' | 'recorder'>,
   text: string,
-  messages: Message[],
+  messages: ChatMessage[],
   observed: boolean,
   tokenizer: Tokenizer,
 ): ReplyBody {

@@ -1,6 +1,6 @@
 import { formatMoment } from '#libs/base';
 import { isGranted, requestText, type Classified, type Scope, type Turn } from '#libs/messages';
-import type { Message } from '#libs/model';
+import type { ChatMessage } from '#libs/model';
 import { catalogs } from '#libs/sources';
 
 const MAX_TURNS = 3;
@@ -15,7 +15,7 @@ export function questionMessage(
   { request, history, context }: Classified,
   defaults: Scope,
   tokenize: (text: string) => string,
-): Message {
+): ChatMessage {
   const turns = history.slice(-MAX_TURNS);
   const earlier = (turn: Turn): string => {
     const how = turn.recipe ? `recipes.${turn.recipe.name}(${JSON.stringify(turn.recipe.params)})` : turn.code;

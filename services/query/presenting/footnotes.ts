@@ -1,7 +1,7 @@
 // Lines that opsgate itself adds under an answer, whatever the recipe or program returned.
 import { Duration } from 'luxon';
 import { formatInstant } from '#libs/base';
-import type { Call, Request } from '#libs/messages';
+import type { SourceCall, Request } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 
 const MINUTE_MS = 60_000;
@@ -10,7 +10,7 @@ const MINUTE_MS = 60_000;
  * What someone needs in order to check an answer: its sources, its request id, and whatever each source cites, such
  * as the SQL. Empty when only sources that everyone is granted were read, since the evidence line is enough for those.
  */
-export function basisLines(calls: Call[], { id, asOf, timezone, language }: Request): string[] {
+export function basisLines(calls: SourceCall[], { id, asOf, timezone, language }: Request): string[] {
   const made = Map.groupBy(
     calls.filter(({ outcome }) => outcome === 'ok'),
     ({ source }) => source,

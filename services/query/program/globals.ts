@@ -2,7 +2,7 @@
 import { messageOf, OpsError, type Locale, type Phrase } from '#libs/base';
 import type { Answer } from '#libs/messages';
 import type { HostFunction, Job } from '#libs/sandbox';
-import type { RecipeOutcome, Run } from '#libs/sources/kit';
+import type { RecipeResult, Run } from '#libs/sources/kit';
 import { buildGuide, type GuideDeps } from '../briefing/guide.ts';
 import { describedRecipes, searchRecipes } from '../briefing/recipe-search.ts';
 import type { RequestContext } from '../context/context.ts';
@@ -15,7 +15,7 @@ const MAX_SEARCH_RESULTS = 8;
 /** What a program sees of the sources. */
 export interface Globals extends Pick<Job, 'functions' | 'constants'> {
   /** The recipes that it has called so far, each with its own way to show its data. */
-  outcomes: RecipeOutcome[];
+  outcomes: RecipeResult[];
 }
 
 /** Sources that are not granted are included, so that calling one gives a refusal instead of a `ReferenceError`. */
@@ -24,7 +24,7 @@ export async function buildGlobals(deps: GuideDeps, context: RequestContext, run
   const { granted } = context.access;
   const functions: Job['functions'] = {};
   const constants: Job['constants'] = {};
-  const outcomes: RecipeOutcome[] = [];
+  const outcomes: RecipeResult[] = [];
   const searches: ((text: string) => Promise<unknown[]>)[] = [];
 
   for (const source of sources) {

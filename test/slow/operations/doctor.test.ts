@@ -4,7 +4,7 @@ import { jetstreamManager } from '@nats-io/jetstream';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { GAME_POLICY, startCloudflare, startGame } from '#demo';
-import { connectNats, prepareNats, provision, signedIn } from '#libs/runtime';
+import { connectNats, prepareNats, provision, withCredentials } from '#libs/runtime';
 import { startPostgres } from '#test/databases/servers';
 import { doctor } from '#test/doctor';
 import { startFakeGitHub } from '#test/fake-github';
@@ -77,13 +77,13 @@ afterAll(() =>
 );
 
 function connect(url: string) {
-  const client = new Redis(signedIn(url, 'setup', SECRET));
+  const client = new Redis(withCredentials(url, 'setup', SECRET));
   onTestFinished(() => client.disconnect());
   return client;
 }
 
 test('a sound set-up passes in every part, with no write sent and no secret shown', async () => {
-  await using connection = await connectNats({ NATS_URL: signedIn(nats.url, 'setup', SECRET) }, 'setup');
+  await using connection = await connectNats({ NATS_URL: withCredentials(nats.url, 'setup', SECRET) }, 'setup');
   await provision(connection, { replicas: 1 });
   const manager = await jetstreamManager(connection);
   const redises = [connect(redis.url), connect(plainRedis.url)];

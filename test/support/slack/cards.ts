@@ -1,5 +1,5 @@
 // Ready-made cards and replies, for tests that show them with no approval service.
-import { statusOf } from '#libs/changes';
+import { requestStatus } from '#libs/changes';
 import { replyTo, type Card, type CardStep, type ReplyBody, type Request } from '#libs/messages';
 
 export const phrase = (text: string) => ({ en: text, ko: text });
@@ -42,5 +42,5 @@ export function moved(card: Card, state: Card['state'], stepState: CardStep['sta
 }
 
 export function replyWith(request: Request, cards: Card[], more: Partial<ReplyBody> = {}) {
-  return replyTo(request, { status: statusOf(cards), answer: { headline: 'Headline' }, cards, ...more });
+  return replyTo(request, { status: requestStatus(cards), answer: { headline: 'Headline' }, cards, ...more });
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { counted, type Phrase } from '#libs/base';
-import { formatCount, tableOf } from '#libs/messages';
+import { formatCount, buildTable } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { AuditLog } from './api.ts';
 import { orElse, PeriodParams } from './period.ts';
@@ -66,7 +66,7 @@ export const botChanges = defineRecipe({
       },
     ];
     const undo = { en: ' (undo)', ko: ' (되돌리기)' }[language];
-    const table = tableOf(
+    const table = buildTable(
       changes,
       [
         [{ en: 'Time', ko: '시각' }, ({ at }) => at, 'time'],

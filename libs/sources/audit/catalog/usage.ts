@@ -1,6 +1,6 @@
 import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
-import { USAGE } from '#libs/runtime';
+import { USAGE_QUERIES } from '#libs/runtime';
 import { defineRecipe } from '#libs/sources/kit';
 import { RANGE, type AuditLog } from './api.ts';
 import { orElse, PeriodParams } from './period.ts';
@@ -16,9 +16,9 @@ export const botUsage = defineRecipe({
   async run(log: AuditLog, params) {
     const window = log.window(orElse(params, { period: 'today' }));
     const [tokens, calls, answers] = await Promise.all([
-      log.totals(USAGE.tokens(RANGE), window),
-      log.totals(USAGE.modelCalls(RANGE), window),
-      log.totals(USAGE.answersByRoute(RANGE), window),
+      log.totals(USAGE_QUERIES.tokens(RANGE), window),
+      log.totals(USAGE_QUERIES.modelCalls(RANGE), window),
+      log.totals(USAGE_QUERIES.answersByRoute(RANGE), window),
     ]);
     const total = (series: typeof tokens): number => series.reduce((sum, { value }) => sum + value, 0);
     const by = (route: string): number => total(answers.filter(({ labels }) => labels.route === route));

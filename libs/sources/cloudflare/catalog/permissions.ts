@@ -158,7 +158,7 @@ export const WRITE_PERMISSIONS: WritePermission[] = [
   },
 ];
 
-export const rowOf = ({ row }: Permission): string => row.join(' > ');
+export const dashboardRow = ({ row }: Permission): string => row.join(' > ');
 
 /** The permissions that these actions need, each with those of them that need it. */
 export function permissionsFor(allowed: string[]): WritePermission[] {

@@ -32,7 +32,7 @@ export function openApi(run: Run, { connections, directory, accounts }: Connecte
   /** If the program has planned to add this zone, the gate pauses it here until that step has been applied. */
   function requireZonesSettled(name = ''): void {
     const resource = resourceKey('/zones', { name: [name] });
-    for (const { instance } of connections) run.requireSettled({ source: SOURCE, instance }, resource);
+    for (const { instance } of connections) run.pauseIfAffected({ source: SOURCE, instance }, resource);
   }
 
   const api: CloudflareApi = {

@@ -1,19 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { failure, startCloudflare, success, type Scope } from '#demo';
+import { failure, startCloudflare, success, type TokenScope } from '#demo';
 import { shipped } from '#libs/base';
 import { Policy } from '#libs/config';
 import { testRun } from '#test/gate';
 import { silentLog } from '#test/servers';
 import { changes } from '../catalog/actions/index.ts';
-import { permissionFor, READ_PERMISSIONS, rowOf, WRITE_PERMISSIONS } from '../catalog/permissions.ts';
+import { permissionFor, READ_PERMISSIONS, dashboardRow, WRITE_PERMISSIONS } from '../catalog/permissions.ts';
 import { check } from './check.ts';
 
 let cloudflare;
 beforeAll(async () => void (cloudflare = await startCloudflare({ zones: 12, rateLimits: false })));
 afterAll(() => cloudflare.close());
 
-function tokenWith(value: string, scopes: Scope[]) {
+function tokenWith(value: string, scopes: TokenScope[]) {
   cloudflare.account.tokens.push({ name: value, value, scopes });
   return value;
 }
@@ -161,10 +161,10 @@ test('the manual lists exactly the permissions that are defined, and every actio
   const page = (name: string) => readFileSync(shipped(`docs/${name}.md`), 'utf8');
   expect(page('cloudflare').match(/^\| (Zone|Account) > .*/gm)).toEqual([
     ...READ_PERMISSIONS.map(
-      (each) => `| ${rowOf(each)} | ${each.name} | ${each.subject}${each.optional ? ' (optional)' : ''} |`,
+      (each) => `| ${dashboardRow(each)} | ${each.name} | ${each.subject}${each.optional ? ' (optional)' : ''} |`,
     ),
     ...WRITE_PERMISSIONS.map(
-      (each) => `| ${rowOf(each)} | ${each.name} | ${each.actions.map((name) => `\`${name}\``).join(', ')} |`,
+      (each) => `| ${dashboardRow(each)} | ${each.name} | ${each.actions.map((name) => `\`${name}\``).join(', ')} |`,
     ),
   ]);
   for (const { name } of changes.actions)

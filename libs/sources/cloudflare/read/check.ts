@@ -8,7 +8,7 @@ import { parseHost } from '../catalog/names.ts';
 import {
   permissionsFor,
   READ_PERMISSIONS,
-  rowOf,
+  dashboardRow,
   TOKEN_PAGES,
   type Permission,
   type WritePermission,
@@ -131,7 +131,7 @@ async function checkReading(reader: NamedProbe, ids: SampleIds): Promise<Finding
     ...denied.map((permission) =>
       (permission.optional ? warning : fault)(
         `${reader.variable} lacks ${permission.name}, so questions about ${permission.subject} fail.`,
-        `Add ${rowOf(permission)} to the token.`,
+        `Add ${dashboardRow(permission)} to the token.`,
       ),
     ),
   ];
@@ -217,7 +217,7 @@ async function checkWriting(writer: NamedProbe, ids: SampleIds, { actions, run }
     ...denied.map((permission) =>
       fault(
         `${writer.variable} lacks ${permission.name}, so ${permission.actions.join(' and ')} would fail after approval.`,
-        `Add ${rowOf(permission)} to the token, or forbid that under actions in opsgate.yaml.`,
+        `Add ${dashboardRow(permission)} to the token, or forbid that under actions in opsgate.yaml.`,
       ),
     ),
   ];

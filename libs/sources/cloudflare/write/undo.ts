@@ -9,8 +9,8 @@ import type { StepContext } from './change.ts';
 import { Fingerprint, Memo, Write, type Resource } from './procedure.ts';
 import { CLOCK_SKEW_MS, fingerprint, makeReceipt, matchesFingerprint, programResponse, Proof } from './receipt.ts';
 
-const Undoing = z.object({ args: z.unknown(), preview: Preview, memo: Memo, proof: Proof.nullish() });
-type Undoing = z.infer<typeof Undoing>;
+const UndoArgs = z.object({ args: z.unknown(), preview: Preview, memo: Memo, proof: Proof.nullish() });
+type UndoArgs = z.infer<typeof UndoArgs>;
 
 const UndoMemo = z.object({ write: Write, seen: Fingerprint });
 
@@ -28,7 +28,7 @@ const CHANGED: Phrase = {
 };
 
 export function undoOperation({ step, procedure, live, sender }: StepContext): Omit<Operation, 'reserve'> {
-  const undoing = Undoing.parse(step.args);
+  const undoing = UndoArgs.parse(step.args);
   const { preview, memo, proof } = undoing;
   const args = procedure.action.args.parse(undoing.args);
   const find = async (): Promise<Resource | undefined> => procedure.locate?.find(live, args, memo, proof?.path);
@@ -46,7 +46,7 @@ export function undoOperation({ step, procedure, live, sender }: StepContext): O
   return {
     async inspect(steps) {
       if (preview.irreversible) throw refusal(preview.irreversible, 'undo_impossible');
-      const earlier = steps.filter(({ source }) => source === step.source).map((one) => Undoing.parse(one.args));
+      const earlier = steps.filter(({ source }) => source === step.source).map((one) => UndoArgs.parse(one.args));
       const later = earlier.filter((one) => proof && isSameResource(one.proof, proof));
       const resource = await find();
       const title = { en: `Undo: ${preview.title.en}`, ko: `되돌리기: ${preview.title.ko}` };
@@ -99,7 +99,7 @@ function isSameResource(one: Proof | null | undefined, other: Proof): boolean {
  * Whether nobody else has written the resource since the step. `later` are opsgate's own later edits of it, newest
  * first, which this plan undoes before this step.
  */
-function isUntouched(resource: Resource, proof: Proof, later: Undoing[]): boolean {
+function isUntouched(resource: Resource, proof: Proof, later: UndoArgs[]): boolean {
   const now = fingerprint(resource);
   const next = later.at(-1)?.memo.prior;
   if (!next) return follows(now, proof);

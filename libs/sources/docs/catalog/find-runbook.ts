@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { clipBetweenValues, type Locale } from '#libs/base';
-import { tableOf, type Answer } from '#libs/messages';
+import { buildTable, type Answer } from '#libs/messages';
 import { defineRecipe, type AllInstances } from '#libs/sources/kit';
 import type { DocsApi, Hit } from './api.ts';
 
@@ -51,7 +51,7 @@ function present(
     en: `The nearest page for "${words}": ${best.title} (${best.id})`,
     ko: `"${words}"에 가장 가까운 문서: ${best.title} (${best.id})`,
   };
-  const table = tableOf(
+  const table = buildTable(
     others,
     [
       [{ en: 'Also near', ko: '그 밖의 문서' }, ({ title }) => title],

@@ -1,7 +1,7 @@
 // Creates an issue, and undoes that.
 import { z } from 'zod';
 import { refusal } from '#libs/base';
-import type { Undoing } from '#libs/sources/kit';
+import type { UndoArgs } from '#libs/sources/kit';
 import { CreateArgs } from '../catalog/actions.ts';
 import type { Issue } from '../catalog/api.ts';
 import { Proof, toReceipt, type WritableRepository } from './repository.ts';
@@ -77,7 +77,7 @@ export function create(target: WritableRepository, args: unknown): Procedure {
 }
 
 /** GitHub's REST API cannot delete an issue, so it is closed as not planned. */
-export function undoCreate(target: WritableRepository, { args, proof, memo }: Undoing): Procedure {
+export function undoCreate(target: WritableRepository, { args, proof, memo }: UndoArgs): Procedure {
   return setIssueState(target, {
     number: Proof.parse(proof).number,
     to: { state: 'closed', state_reason: 'not_planned' },

@@ -8,7 +8,7 @@ import {
   type Operation,
   type ReaderOptions,
   type Run,
-  type Undoing,
+  type UndoArgs,
   type Writer,
 } from '#libs/sources/kit';
 import { createIssue } from '../catalog/actions.ts';
@@ -67,7 +67,7 @@ export function createWriter(options: Pick<ReaderOptions, 'instances' | 'policy'
     change: (step, run) =>
       open(step, step.args, run, (target) => (step.action === createIssue.name ? create : close)(target, step.args)),
     undo(step, run) {
-      const undoing = step.args as Undoing;
+      const undoing = step.args as UndoArgs;
       return open(step, undoing.args, run, (target) =>
         (step.action === createIssue.name ? undoCreate : undoClose)(target, undoing),
       );

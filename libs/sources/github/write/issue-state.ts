@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { refusal, type Phrase } from '#libs/base';
 import type { Preview } from '#libs/messages';
-import type { Operation, Undoing } from '#libs/sources/kit';
+import type { Operation, UndoArgs } from '#libs/sources/kit';
 import { CloseArgs } from '../catalog/actions.ts';
 import type { FullIssue } from '../read/issues.ts';
 import { Proof, toReceipt, type WritableRepository } from './repository.ts';
@@ -77,7 +77,7 @@ export function close(target: WritableRepository, args: unknown): Procedure {
   return setIssueState(target, { number, to: { state: 'closed', state_reason: reason } });
 }
 
-export function undoClose(target: WritableRepository, { args, proof, memo }: Undoing): Procedure {
+export function undoClose(target: WritableRepository, { args, proof, memo }: UndoArgs): Procedure {
   const { number, reason } = CloseArgs.parse(args);
   return setIssueState(target, {
     number,

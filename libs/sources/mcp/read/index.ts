@@ -83,7 +83,7 @@ async function call(upstream: Upstream, client: InstanceClient, asked: ToolCall)
 
   const summary = `${bare} ${stringify(asked.arguments)}`;
   if (rule.class === 'read') {
-    run.requireSettled(target, upstream.name);
+    run.pauseIfAffected(target, upstream.name);
     return client.send(summary, (signal) => read(upstream, asked, run, signal));
   }
 

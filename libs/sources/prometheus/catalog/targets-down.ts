@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { counted, type Phrase } from '#libs/base';
-import { tableOf } from '#libs/messages';
+import { buildTable } from '#libs/messages';
 import { defineRecipe, type AllInstances } from '#libs/sources/kit';
 import type { PrometheusApi } from './api.ts';
 
@@ -32,7 +32,7 @@ export const targetsDown = defineRecipe({
     };
   },
   present({ total, down, partial, targets }, { language }) {
-    const table = tableOf(
+    const table = buildTable(
       targets,
       [
         [{ en: 'Job', ko: 'Job' }, ({ instance, job }) => (instance ? `${job} (${instance})` : job)],

@@ -1,5 +1,5 @@
 import { isRecord, parseJson } from '#libs/base';
-import { screen, strictest } from '#libs/privacy';
+import { applyFieldRules, strictestAccess } from '#libs/privacy';
 import type { Run } from '#libs/sources/kit';
 import { COMPUTED, isDocument, pathsIn, PERSONAL, STATEMENT, type Origins } from './guard/origins.ts';
 import type { Fetched, Field } from './driver/index.ts';
@@ -24,12 +24,12 @@ export function toRecords(
     const documents = [...origins].filter(isDocument);
     const rules = documents.flatMap((document) => document.rules);
     if (origins.has(PERSONAL)) {
-      if (strictest(rules) !== 'denied') return conceal;
+      if (strictestAccess(rules) !== 'denied') return conceal;
       rules.push({ keys: [], access: 'pii' });
     }
     if (origins.has(STATEMENT)) return (text) => concealLiterals(text, literals, conceal);
     const isWhole = documents.some((document) => document.isWhole);
-    return (text) => screen(decode(text), { rules, conceal, isWhole }) ?? null;
+    return (text) => applyFieldRules(decode(text), { rules, conceal, isWhole }) ?? null;
   }
 
   const columns = fields.map((field, index) => {

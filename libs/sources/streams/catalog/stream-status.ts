@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { counted, type Locale } from '#libs/base';
-import { formatCount, tableOf, type Answer } from '#libs/messages';
+import { formatCount, buildTable, type Answer } from '#libs/messages';
 import { defineRecipe, type AllInstances } from '#libs/sources/kit';
 import type { GroupStatus, StreamsApi, StreamStatus } from './api.ts';
 
@@ -66,7 +66,7 @@ function present({ streams }: { streams: (StreamStatus & { instance?: string })[
       ko: `${stream}에서 ${group} 그룹이 받지 못한 엔트리 ${lost}건이 트림되었습니다.`,
     }[language];
   });
-  const groupTable = tableOf(
+  const groupTable = buildTable(
     rows,
     [
       [STREAM, ({ stream }) => stream],
@@ -79,7 +79,7 @@ function present({ streams }: { streams: (StreamStatus & { instance?: string })[
     ],
     language,
   );
-  const stuckTable = tableOf(
+  const stuckTable = buildTable(
     stuck,
     [
       [{ en: 'Stuck consumer', ko: '멈춘 컨슈머' }, ({ consumer }) => consumer],

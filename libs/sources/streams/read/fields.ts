@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { rulesOf, rulesUnder, screen } from '#libs/privacy';
+import { parseFieldRules, rulesUnder, applyFieldRules } from '#libs/privacy';
 import type { Run } from '#libs/sources/kit';
 import type { Fields } from '../catalog/api.ts';
 import type { StreamsPolicy } from '../catalog/index.ts';
@@ -21,13 +21,13 @@ export function fieldReader(
   policy: StreamsPolicy,
 ): (flat: Buffer[]) => Fields {
   const rules = Object.entries(policy.fields).flatMap(([pattern, lists]) =>
-    matches(pattern, key) ? rulesOf(lists) : [],
+    matches(pattern, key) ? parseFieldRules(lists) : [],
   );
   const conceal = (value: string): string => run.conceal(value);
 
   function decodeValue(name: string, bytes: Buffer): unknown {
     const text = spell(bytes);
-    const value = screen(text, { rules: rulesUnder(rules, name), conceal, isWhole: true });
+    const value = applyFieldRules(text, { rules: rulesUnder(rules, name), conceal, isWhole: true });
     if (value !== text || isText(bytes)) return value;
     run.notice({
       en: `${key} has binary fields. They are shown in hexadecimal, or as tokens where they hold text.`,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { counted, formatInstant, type Locale } from '#libs/base';
-import { formatCount, tableOf, type Answer } from '#libs/messages';
+import { formatCount, buildTable, type Answer } from '#libs/messages';
 import { defineRecipe, type AllInstances } from '#libs/sources/kit';
 import type { SpanSummary, TempoApi, Trace } from './api.ts';
 
@@ -54,7 +54,7 @@ function present(
       value: `${spanLabel(span)}: ${span.error}`,
     })),
   ];
-  const table = tableOf(
+  const table = buildTable(
     tree,
     [
       [{ en: 'Span', ko: '스팬' }, ({ depth, name }) => '· '.repeat(Math.min(depth, MAX_INDENT)) + name],

@@ -1,6 +1,6 @@
 // Runs a metric query over a period, and groups its steps into the bars of a chart.
 import type { Locale } from '#libs/base';
-import type { AuditClient, AuditSeries, Period } from '#libs/runtime';
+import type { AuditClient, AuditSeries, AuditPeriod } from '#libs/runtime';
 import { chartView, MAX_BARS, sumValues, type Interval } from '../chart-view.ts';
 import type { ChartView, Tone } from '../views.ts';
 
@@ -17,7 +17,7 @@ export function logqlDuration(ms: number): string {
 }
 
 /** The period as a LogQL range. */
-export const logqlRange = ({ from, to }: Period): string => `${Math.max(1, Date.parse(to) - Date.parse(from))}ms`;
+export const logqlRange = ({ from, to }: AuditPeriod): string => `${Math.max(1, Date.parse(to) - Date.parse(from))}ms`;
 
 /** One series of a metric query, at one instant. */
 export type Sample = Awaited<ReturnType<AuditClient['instant']>>[number];
@@ -30,7 +30,7 @@ export interface Grid {
   step: number;
 }
 
-export function chartGrid(period: Period, longestStep = Infinity): Grid {
+export function chartGrid(period: AuditPeriod, longestStep = Infinity): Grid {
   const [from, to] = [Date.parse(period.from), Date.parse(period.to)];
   const shortest = (to - from) / MAX_BARS;
   const round = ROUND_BARS.find((length) => length >= shortest) ?? Math.ceil(shortest / DAY) * DAY;

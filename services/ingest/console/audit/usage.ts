@@ -1,7 +1,7 @@
 import type { Locale, Phrase } from '#libs/base';
-import { formatCount, formatPercent, tableOf } from '#libs/messages';
+import { formatCount, formatPercent, buildTable } from '#libs/messages';
 import { readBudgetUsage, type BudgetStore, type BudgetUsage } from '#libs/model';
-import { USAGE, type AuditClient, type Period } from '#libs/runtime';
+import { USAGE_QUERIES, type AuditClient, type AuditPeriod } from '#libs/runtime';
 import { sumValues } from '../chart-view.ts';
 import { chartGrid, histogramView, logqlRange, readHistogram, type Sample } from './histogram.ts';
 import { tableView } from '../reply-view.ts';
@@ -15,7 +15,7 @@ const TOKENS = { en: 'Model tokens', ko: '모델 토큰' };
 
 export async function usage(
   audit: AuditClient,
-  period: Period,
+  period: AuditPeriod,
   budgetStore: BudgetStore,
   locale: Locale,
   nowMs: number,
@@ -25,14 +25,14 @@ export async function usage(
   const [budgetUsage, routes, medians, slowest, tokens, modelCalls, uncovered, ...histograms] = await Promise.all([
     // No person is named, because the view shows only the totals.
     readBudgetUsage(budgetStore, '', nowMs),
-    total(USAGE.answersByRoute(range)),
-    total(USAGE.latency(range, 0.5)),
-    total(USAGE.latency(range, 0.95)),
-    total(USAGE.tokens(range)),
-    total(USAGE.modelCalls(range)),
-    total(USAGE.uncovered(range, MAX_UNCOVERED + 1)),
-    readHistogram(audit, USAGE.answersByRoute, chartGrid(period)),
-    readHistogram(audit, USAGE.tokens, chartGrid(period)),
+    total(USAGE_QUERIES.answersByRoute(range)),
+    total(USAGE_QUERIES.latency(range, 0.5)),
+    total(USAGE_QUERIES.latency(range, 0.95)),
+    total(USAGE_QUERIES.tokens(range)),
+    total(USAGE_QUERIES.modelCalls(range)),
+    total(USAGE_QUERIES.uncovered(range, MAX_UNCOVERED + 1)),
+    readHistogram(audit, USAGE_QUERIES.answersByRoute, chartGrid(period)),
+    readHistogram(audit, USAGE_QUERIES.tokens, chartGrid(period)),
   ]);
 
   const answers = sumValues(routes);
@@ -49,7 +49,7 @@ export async function usage(
     [{ en: 'Model calls', ko: '모델 호출' }, formatCount(sumValues(modelCalls))],
     [TOKENS, formatCount(sumValues(tokens))],
   ];
-  const byRoute = tableOf(
+  const byRoute = buildTable(
     routes.toSorted(largestFirst),
     [
       [{ en: 'Route', ko: '경로' }, ({ labels }) => labels.route ?? BUILT_IN[language]],
@@ -59,7 +59,7 @@ export async function usage(
     ],
     language,
   );
-  const byQuestion = tableOf(
+  const byQuestion = buildTable(
     uncovered.toSorted(largestFirst).slice(0, MAX_UNCOVERED),
     [
       [{ en: 'Question', ko: '질문' }, ({ labels }) => labels.question],

@@ -78,7 +78,7 @@ export function createSlackApi(
     rejectRateLimitedCalls: true,
     timeout: timeoutMs,
     fetch: boundedFetch(MAX_REPLY_BYTES, () => new Error('The reply is too large')),
-    logger: libraryLog(log),
+    logger: slackLibraryLogger(log),
   });
 
   return async (quota, call, maxPauseMs = 0) => {
@@ -94,14 +94,14 @@ export function createSlackApi(
       try {
         return await call(client);
       } catch (error) {
-        if (!(error instanceof WebAPIRateLimitedError)) throw failureOf(error);
+        if (!(error instanceof WebAPIRateLimitedError)) throw toSlackFailure(error);
         await redis.set(pauseKey, 1, 'EX', Math.max(error.retryAfter, 1));
       }
     }
   };
 }
 
-export function failureOf(cause: unknown): SlackFailure {
+export function toSlackFailure(cause: unknown): SlackFailure {
   // A proxy's error page reaches us as a platform error too, with the page in place of a code.
   const reason = cause instanceof WebAPIPlatformError ? /^\w{1,60}$/.exec(cause.data.error)?.[0] : undefined;
   if (reason === undefined) return new SlackFailure('no_answer', { unclear: true, cause });
@@ -116,7 +116,7 @@ export function failureOf(cause: unknown): SlackFailure {
  * A logger for Slack's packages. Their messages quote payloads after a fixed opening phrase, so only that phrase is
  * logged.
  */
-export function libraryLog(log: Logger): LibraryLogger {
+export function slackLibraryLogger(log: Logger): LibraryLogger {
   const ignore = (): void => {};
   const report = (message: unknown): void => {
     const phrase = typeof message === 'string' ? /^[a-z ]{0,80}/i.exec(message)?.[0].trim() : undefined;

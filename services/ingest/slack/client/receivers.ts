@@ -4,7 +4,7 @@ import { SocketModeClient, type SocketModeOptions } from '@slack/socket-mode';
 import type { FastifyInstance } from 'fastify';
 import { OpsError, type Logger } from '#libs/base';
 import { createDispatcher } from '#libs/runtime';
-import { failureOf, libraryLog } from './api.ts';
+import { toSlackFailure, slackLibraryLogger } from './api.ts';
 import type { SlackSettings } from './settings.ts';
 
 const EVENTS_PATH = '/slack/events';
@@ -28,7 +28,7 @@ export async function createReceiver(settings: SlackSettings, http: FastifyInsta
 function socketReceiver(options: SocketModeOptions, slackApiUrl: string, log: Logger): Receiver {
   const client = new SocketModeClient({
     ...options,
-    logger: libraryLog(log),
+    logger: slackLibraryLogger(log),
     // Running out of retries while reconnecting would be an unhandled rejection.
     clientOptions: { slackApiUrl, timeout: 10_000, retryConfig: { forever: true, maxTimeout: 30_000, unref: true } },
   });
@@ -53,7 +53,7 @@ function socketReceiver(options: SocketModeOptions, slackApiUrl: string, log: Lo
     },
     start: () =>
       client.start().catch((cause: unknown) => {
-        const { reason, code } = failureOf(cause);
+        const { reason, code } = toSlackFailure(cause);
         throw new OpsError(`Socket Mode did not connect (${reason}). Check SLACK_APP_TOKEN.`, { code, cause });
       }),
     stop: () => client.disconnect(),
@@ -66,7 +66,7 @@ function signedReceiver(signingSecret: string, http: FastifyInstance, log: Logge
     endpoints: EVENTS_PATH,
     processBeforeResponse: true,
     bodyLimit: MAX_EVENT_BYTES,
-    logger: libraryLog(log),
+    logger: slackLibraryLogger(log),
   });
 
   return {

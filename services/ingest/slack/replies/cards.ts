@@ -2,7 +2,7 @@
 // approvers' direct messages.
 import type { Logger, Phrase } from '#libs/base';
 import type { Policy } from '#libs/config';
-import { replyDestination, sourcesOf, type Card, type Reply } from '#libs/messages';
+import { replyDestination, sourcesUsed, type Card, type Reply } from '#libs/messages';
 import type { Access } from '../access/access.ts';
 import { isRefusal, SlackFailure } from '../client/api.ts';
 import type { ShowCard } from './card-post.ts';
@@ -52,7 +52,7 @@ export function createCards({ policy, access, directory, withPost, showCard, log
   function isKeptFrom(channel: string, reply: Reply): boolean {
     const { kind, isShared } = replyDestination(reply.request);
     if (kind !== 'thread' || isShared) return false;
-    const sources = [...sourcesOf(reply), ...(reply.evidence.personalSources ?? [])];
+    const sources = [...sourcesUsed(reply), ...(reply.evidence.personalSources ?? [])];
     return sources.some((source) => !access.isGrantedTo(channel, source));
   }
 

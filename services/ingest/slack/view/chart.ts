@@ -1,13 +1,13 @@
 import type { DataVisualizationBlock } from '@slack/types';
 import { clip, formatInstant, type Locale } from '#libs/base';
-import { barsOf, formatBytes, type Series } from '#libs/messages';
+import { toBars, formatBytes, type Series } from '#libs/messages';
 
 const MAX_BARS = 20;
 const MAX_TITLE_CHARS = 50;
 const MAX_NAME_CHARS = 20;
 
 export function chartBlock({ title, kind, points }: Series, { language, timezone }: Locale): DataVisualizationBlock {
-  const { bars, perBar } = barsOf({ points }, MAX_BARS);
+  const { bars, perBar } = toBars({ points }, MAX_BARS);
   const means = bars.map(({ value }) => value);
   const unit = kind === 'bytes' ? byteUnit(Math.max(...means)) : undefined;
   const starts = bars.map(({ at }) => formatInstant(at, timezone));

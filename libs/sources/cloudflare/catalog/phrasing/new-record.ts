@@ -1,6 +1,6 @@
 // Reads a DNS record's name, type and value from a request. If there is any doubt it gives nothing.
 import { isIPv4, isIPv6 } from 'node:net';
-import { isAny, type Value } from '#libs/understanding';
+import { isAny, type OrderValue } from '#libs/understanding';
 
 const HOSTS = 'zone host';
 const OPTIONS = 'recordType proxy ttl priority';
@@ -10,7 +10,7 @@ const NOUNS = ['dns', 'cloudflare', 'address', 'content', 'names', 'create'];
 const TARGET_MARKS = ['arrow', 'points', 'content'];
 
 /** What each type of record may hold. */
-const CONTENT: Record<string, (value: Value) => boolean> = {
+const CONTENT: Record<string, (value: OrderValue) => boolean> = {
   A: ({ value }) => isIPv4(String(value)),
   AAAA: ({ value }) => isIPv6(String(value)),
   CNAME: (value) => isAny(value, HOSTS),
@@ -19,7 +19,7 @@ const CONTENT: Record<string, (value: Value) => boolean> = {
 };
 
 /** The parameters of `dns.create`, when each value has one possible role. The name comes first and the content last. */
-export function readRecord(values: Value[]): Record<string, unknown> | undefined {
+export function readRecord(values: OrderValue[]): Record<string, unknown> | undefined {
   const given = values.filter((value) => isAny(value, OPTIONS));
   const options = Object.fromEntries(given.map(({ concept, value }) => [concept, value]));
   if (Object.keys(options).length < given.length || Object.values(options).includes(undefined)) return undefined;
@@ -42,7 +42,7 @@ export function readRecord(values: Value[]): Record<string, unknown> | undefined
 }
 
 /** A full host name, which its zone may accompany, or a zone and a label. */
-function recordName(parts: Value[]): string | undefined {
+function recordName(parts: OrderValue[]): string | undefined {
   const [only] = parts;
   if (parts.length === 1) return only && isAny(only, HOSTS) ? String(only.value) : undefined;
   const zone = parts.find((part) => isAny(part, 'zone'));
@@ -54,7 +54,7 @@ function recordName(parts: Value[]): string | undefined {
 }
 
 /** In "add a temporary A record", "temporary" is not a label. In Korean text, a Latin word beside the type is one. */
-function isLabel(label: Value): boolean {
+function isLabel(label: OrderValue): boolean {
   const { typed = '', before, after } = label;
   if (!LABEL.test(typed) || isAny(label, 'limit figure hours')) return false;
   if (typed === 'www' || before[0] === 'called' || before[0] === 'names' || after[0] === 'called') return true;
@@ -63,14 +63,14 @@ function isLabel(label: Value): boolean {
 }
 
 /** Whether a host name is surely the record's target. It could instead be the record's name or its zone. */
-function isSurelyTarget(content: Value, naming: Value[], name: string): boolean {
+function isSurelyTarget(content: OrderValue, naming: OrderValue[], name: string): boolean {
   if (isTarget(content)) return true;
   const related = name.endsWith(`.${content.value}`) || String(content.value).endsWith(`.${name}`);
   if (content.before[0] === 'to') return !related || name.startsWith('www.') || content.korean === true;
   return !related && content.before[0] !== 'filler' && naming.every(({ before }) => before[0] !== 'to');
 }
 
-function isTarget({ before }: Value): boolean {
+function isTarget({ before }: OrderValue): boolean {
   const mark = before.find((concept) => concept !== 'to' && concept !== 'filler');
   return TARGET_MARKS.includes(mark ?? '');
 }
@@ -78,7 +78,7 @@ function isTarget({ before }: Value): boolean {
 /**
  * Whether a value is surely the whole text of a TXT record. Unquoted text must be one word with a clear start and end.
  */
-function isText(value: Value): boolean {
+function isText(value: OrderValue): boolean {
   if (!value.exact) return false;
   if (isAny(value, 'quote')) return true;
   const [next = '', then = ''] = value.after;
@@ -91,7 +91,7 @@ function isText(value: Value): boolean {
 }
 
 /** Whether a word beside the record's type, which the matcher took for part of the order, might be its label. */
-function hidesLabel({ concept, before: [lead = ''], after: [next = '', then = ''], amidKorean }: Value): boolean {
+function hidesLabel({ concept, before: [lead = ''], after: [next = '', then = ''], amidKorean }: OrderValue): boolean {
   if (concept !== 'recordType') return false;
   if (amidKorean) return NOUNS.includes(lead);
   return then !== 'record' && NOUNS.includes(next === 'record' ? then : next);

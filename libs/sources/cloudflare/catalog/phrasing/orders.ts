@@ -1,5 +1,5 @@
 // Requests for a change that are plain enough to plan with no model.
-import { isAny, type OrderPattern, type Value } from '#libs/understanding';
+import { isAny, type OrderPattern, type OrderValue } from '#libs/understanding';
 import { PurgedUrl } from '../actions/purge.ts';
 import { readRecord } from './new-record.ts';
 
@@ -36,7 +36,7 @@ export const orders: Record<string, OrderPattern> = {
 };
 
 /** A word is the name only where a name is put: not in "a temporary bucket", "for team-a" or "in eu-west". */
-function readBucket([name, ...others]: Value[]): { name: string } | undefined {
+function readBucket([name, ...others]: OrderValue[]): { name: string } | undefined {
   if (!name?.typed || others.length > 0 || name.typed !== name.typed.toLowerCase()) return undefined;
   const [before = ''] = name.before;
   const [after = ''] = name.after;
@@ -47,13 +47,13 @@ function readBucket([name, ...others]: Value[]): { name: string } | undefined {
   return introduced || follows || precedes ? { name: name.typed } : undefined;
 }
 
-function readUrls(values: Value[]): { urls: unknown[] } | undefined {
+function readUrls(values: OrderValue[]): { urls: unknown[] } | undefined {
   if (!values.every((value) => isAny(value, 'url') && value.exact && isPurgedAsTyped(value))) return undefined;
   return { urls: [...new Set(values.map(({ typed }) => typed))] };
 }
 
 /** A URL is purged as a browser would request it, which can differ: "#top" goes, and Korean is encoded. */
-function isPurgedAsTyped({ typed = '' }: Value): boolean {
+function isPurgedAsTyped({ typed = '' }: OrderValue): boolean {
   const pathOf = (url: string): string => url.replace(/^(?:https?:\/\/)?[^/]*/i, '');
   return pathOf(PurgedUrl.safeParse(typed).data ?? '') === pathOf(typed);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Window } from '#libs/base';
-import { formatCell, tableOf } from '#libs/messages';
+import { formatCell, buildTable } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
 import { byZone, sumGroups, type Group } from './analytics/groups.ts';
@@ -113,7 +113,7 @@ export const zoneOverview = defineRecipe({
       : { en: `Overview of ${subject.en}.`, ko: `${subject.ko}의 개요입니다.` }[language];
     if (!isSingle(scope)) return { headline, tables: toTables(zones, [...zoneColumn(scope), ...columns], language) };
 
-    const table = tableOf(zones, columns, language);
+    const table = buildTable(zones, columns, language);
     const facts = table.columns.map(({ label, kind }, index) => ({
       label,
       value: formatCell(table.rows[0]?.[index] ?? null, kind, timezone),

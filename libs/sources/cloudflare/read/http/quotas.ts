@@ -1,5 +1,5 @@
 import type { Redis } from 'ioredis';
-import { createLimiter, type Booking, type Claim, type Quota } from '#libs/limiter';
+import { createLimiter, type Booking, type QuotaClaim, type Quota } from '#libs/limiter';
 import type { Run } from '#libs/sources/kit';
 import type { CloudflarePolicy } from '../../catalog/policy.ts';
 import type { Read } from '../../catalog/rules/index.ts';
@@ -36,7 +36,7 @@ export function createQuotas(redis: Redis, token: string, policy: CloudflarePoli
     graphql: fiveMinuteQuota('graphql', policy.graphqlPer5Minutes),
   };
   // A GraphQL query counts as an API call as well.
-  const claim = ({ person }: Run, kind: CallKind, bulk: boolean): Claim => ({
+  const claim = ({ person }: Run, kind: CallKind, bulk: boolean): QuotaClaim => ({
     quotas: kind === 'rest' ? [quotas.burst, quotas.rest] : [quotas.burst, quotas.rest, quotas.graphql],
     person,
     bulk,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { counted, type Phrase } from '#libs/base';
-import { tableOf } from '#libs/messages';
+import { buildTable } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { GitHubApi } from '../api.ts';
 import { IssueNumber, RepositoryName } from '../policy.ts';
@@ -63,7 +63,7 @@ export const triage = defineRecipe({
       en: `${repository}: ${issues.length} to triage, of ${counted(open, 'open issue')}.`,
       ko: `${repository}의 열린 이슈 ${open}건 중 트리아지할 이슈는 ${issues.length}건입니다.`,
     }[language];
-    const table = tableOf(
+    const table = buildTable(
       issues,
       [
         [LABEL.issue, ({ number }) => `#${number}`],

@@ -1,6 +1,6 @@
 // Carries the rules of a table's columns over to the views and generated columns that are made from them.
 import type { Phrase } from '#libs/base';
-import { rulesOf, rulesUnder, type RuleLists } from '#libs/privacy';
+import { parseFieldRules, rulesUnder, type RuleLists } from '#libs/privacy';
 import { hiddenTable, opaqueFunction, unreadableDefinition, untraceable, ViewFault } from './closed-tables.ts';
 import type { Grammar } from './grammar.ts';
 import { blurred, DENIED, isTime, merge, NONE, pathTo, PERSONAL, ruledBy, without, type Origins } from './origins.ts';
@@ -42,7 +42,7 @@ interface Options {
 export function createLineage({ tables, policyEntries, grammar, functions }: Options): (table: TableName) => Origins[] {
   const known = new Map<string, Origins[]>();
   const underWay = new Set<string>();
-  const ruled = new Set([...policyEntries].flatMap(([id, entry]) => (rulesOf(entry).length > 0 ? [id] : [])));
+  const ruled = new Set([...policyEntries].flatMap(([id, entry]) => (parseFieldRules(entry).length > 0 ? [id] : [])));
   const isOpaque = (name: string): boolean => !functions.includes(name.toLowerCase());
   const inherits = (table: TableName): boolean =>
     !isServerTable(table) && policyEntries.get(tableId(table))?.inherit !== false;
@@ -64,7 +64,7 @@ export function createLineage({ tables, policyEntries, grammar, functions }: Opt
   function resolve(table: StoredTable): Origins[] {
     const entries = [table, ...table.relatives].flatMap((one) => policyEntries.get(tableId(one)) ?? []);
     for (const { fault } of entries) if (fault) throw new ViewFault(fault);
-    const rules = entries.flatMap(rulesOf);
+    const rules = entries.flatMap(parseFieldRules);
     const own = table.columns.map(({ name, type }) =>
       merge([
         ruledBy(rulesUnder(rules, name), true),

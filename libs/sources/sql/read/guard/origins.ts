@@ -1,6 +1,6 @@
 // The origins of a value are the set of things that it was made from: stored columns, literals, and marks such as
 // "personal". The guard computes them for every expression in a query.
-import { strictest, type FieldRule } from '#libs/privacy';
+import { strictestAccess, type FieldRule } from '#libs/privacy';
 import type { TimeType } from './tree.ts';
 
 /** A query is refused as soon as it meets this. In a view's definition it is followed to the view's columns. */
@@ -57,7 +57,7 @@ export const isTime = (origin: Origin): boolean => origin === 'date' || origin =
 
 /** The origins of a value that has these rules. */
 export function ruledBy(rules: FieldRule[], isWhole: boolean): Origins {
-  const own = strictest(rules.filter(({ keys }) => keys.length === 0));
+  const own = strictestAccess(rules.filter(({ keys }) => keys.length === 0));
   if (own === 'denied') return new Set([DENIED]);
   const origins = new Set<Origin>(own ? [PERSONAL] : []);
   return rules.some(({ keys }) => keys.length > 0) ? origins.add({ rules, isWhole }) : origins;
@@ -66,7 +66,7 @@ export function ruledBy(rules: FieldRule[], isWhole: boolean): Origins {
 /** For a value that is changed in a way that is not followed: the strictest rule of any part then covers all of it. */
 export function blurred(origins: Origins): Origins {
   return rewrite(origins, (origin) => {
-    if (isDocument(origin)) return [strictest(origin.rules) === 'denied' ? DENIED : PERSONAL];
+    if (isDocument(origin)) return [strictestAccess(origin.rules) === 'denied' ? DENIED : PERSONAL];
     return [origin === STATEMENT ? PERSONAL : origin];
   });
 }

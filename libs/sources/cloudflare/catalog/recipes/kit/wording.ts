@@ -1,12 +1,12 @@
 // The labels, headlines and table columns that several recipes use.
 import { domainToUnicode } from 'node:url';
 import type { Language, Phrase } from '#libs/base';
-import { formatCount, tableOf, type Table } from '#libs/messages';
+import { formatCount, buildTable, type Table } from '#libs/messages';
 import type { Coverage } from './scope.ts';
 
 const MAX_LISTED = 30;
 
-export type Columns<Row> = Parameters<typeof tableOf<Row>>[1];
+export type Columns<Row> = Parameters<typeof buildTable<Row>>[1];
 
 /** The column and fact labels that several recipes share. */
 export const LABEL = {
@@ -99,7 +99,7 @@ export function flatten(value: unknown, path: string[] = []): string {
 /** No table at all when there are no rows. */
 export function toTables<Row>(rows: Row[], columns: Columns<Row>, language: Language, title?: Phrase): Table[] {
   if (rows.length === 0) return [];
-  return [{ ...tableOf(rows, columns, language), ...(title && { title: title[language] }) }];
+  return [{ ...buildTable(rows, columns, language), ...(title && { title: title[language] }) }];
 }
 
 /** Leads a table when its rows can come from several zones. */
