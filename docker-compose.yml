@@ -1,4 +1,4 @@
-# Run `opsgate compose` first. It writes each container's variables and files into .opsgate/compose/ (docs/compose.md).
+# Run `opsgate compose` first. It writes each container's variables and files into .opsgate/compose/ (docs/guides/compose.md).
 name: opsgate
 
 x-confined: &confined

@@ -1,4 +1,4 @@
-# Paste at https://api.slack.com/apps under "Create New App", "From a manifest". See docs/slack.md.
+# Paste at https://api.slack.com/apps under "Create New App", "From a manifest". See docs/guides/slack.md.
 display_information:
   name: opsgate
   description: Ask your infrastructure a question, in Korean or English.

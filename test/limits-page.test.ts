@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 
-const PAGE = new URL('../docs/limits.md', import.meta.url);
+const PAGE = new URL('../docs/reference/limits.md', import.meta.url);
 const FIGURE = /\[([\d,]+) ?(\w*)\]\((\S+) "(\w+)"\)/g;
 
 /** What the number of a figure may be multiplied by in the code. */

@@ -1,5 +1,5 @@
 // `npm run bench [name…] [--json]`. Runs the named benchmarks, or all, and prints their measurements. A benchmark fails
-// only when it gets a wrong result, never for being slow. docs/performance.md has the figures.
+// only when it gets a wrong result, never for being slow. docs/internals/performance.md has the figures.
 import { parseArgs } from 'node:util';
 
 /** Each gives rows of figures by name, and throws if a result is wrong. */

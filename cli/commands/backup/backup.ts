@@ -54,7 +54,7 @@ export async function backup(env: Environment, file: string, options: BackupOpti
       ? `The backup opens only with the secret, which is in ${secretFile}. Keep the two apart: whoever has both can read all of it.`
       : `The backup does not hold the secret, and opens only with it. Keep ${env.OPSGATE_SECRET ? 'OPSGATE_SECRET' : 'secrets.json'} somewhere else.`,
     location.engine === 'postgres' &&
-      'The audit log is in PostgreSQL, and only its checkpoint is in the backup. Run pg_dump now (docs/backup.md).',
+      'The audit log is in PostgreSQL, and only its checkpoint is in the backup. Run pg_dump now (docs/guides/backup.md).',
   ];
   console.error(lines.filter(Boolean).join('\n'));
 }
@@ -68,7 +68,7 @@ interface Copied {
 async function copyServers(env: Environment, workspace: string): Promise<Copied> {
   if (!env.REDIS_URL && !existsSync(redisDirectory(env))) {
     throw usage(
-      `There is no Redis data in ${dataDirectory(env)}. Check OPSGATE_DATA_DIR, or set REDIS_URL. Under Compose, run this in the operator container (docs/backup.md).`,
+      `There is no Redis data in ${dataDirectory(env)}. Check OPSGATE_DATA_DIR, or set REDIS_URL. Under Compose, run this in the operator container (docs/guides/backup.md).`,
     );
   }
   await using cleanUp = new AsyncDisposableStack();

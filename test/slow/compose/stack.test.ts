@@ -138,10 +138,10 @@ test("Grafana's data sources answer with the variables that it is given, and its
   }
 });
 
-test('the commands of docs/backup.md move the system to empty volumes, where a change is undone', async () => {
+test('the commands of docs/guides/backup.md move the system to empty volumes, where a change is undone', async () => {
   const documented = (program) =>
     new RegExp(`exec -T postgres (${program} [^<>]*) [<>]`)
-      .exec(readFileSync(shipped('docs/backup.md'), 'utf8'))![1]
+      .exec(readFileSync(shipped('docs/guides/backup.md'), 'utf8'))![1]
       .split(' ');
   const backup = await stack.run('operator', ['backup', '-']);
   expect(backup).toMatchObject({ code: 0, stderr: expect.stringContaining('pg_dump') });
