@@ -17,7 +17,7 @@ export async function* storedMessages({ streams }: JetStreamManager, stream: str
 }
 
 /** Reads the messages that no worker has finished with, and leaves them in their queue. Only the set-up identity may. */
-export async function* waitingIn<T extends Topic>(
+export async function* waitingMessages<T extends Topic>(
   topic: T,
   connection: NatsConnection,
   sealer: Sealer,

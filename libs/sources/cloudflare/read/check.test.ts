@@ -159,7 +159,7 @@ test('a product that is not enabled is no fault, and a near expiry and a misspel
 
 test('the manual lists exactly the permissions that are defined, and every action has one', () => {
   const page = (name: string) => readFileSync(shipped(`docs/${name}.md`), 'utf8');
-  expect(page('cloudflare').match(/^\| (Zone|Account) > .*/gm)).toEqual([
+  expect(page('guides/cloudflare').match(/^\| (Zone|Account) > .*/gm)).toEqual([
     ...READ_PERMISSIONS.map(
       (each) => `| ${dashboardRow(each)} | ${each.name} | ${each.subject}${each.optional ? ' (optional)' : ''} |`,
     ),
@@ -168,5 +168,5 @@ test('the manual lists exactly the permissions that are defined, and every actio
     ),
   ]);
   for (const { name } of changes.actions)
-    expect(page('actions')).toMatch(new RegExp(`^\\| \`${name}\`.*\\| ${permissionFor(name)} \\|`, 'm'));
+    expect(page('reference/cloudflare-actions')).toMatch(new RegExp(`^\\| \`${name}\`.*\\| ${permissionFor(name)} \\|`, 'm'));
 });

@@ -2,7 +2,8 @@ import { Octokit } from '@octokit/core';
 import { z } from 'zod';
 import { boundedFetch } from '#libs/base';
 import { variableName } from '#libs/config';
-import { invalidSettings, SEND_TIMEOUT_MS, tooLarge, type Instance, type Run } from '#libs/sources/kit';
+import { TIMINGS } from '#libs/runtime';
+import { invalidSettings, tooLarge, type Instance, type Run } from '#libs/sources/kit';
 import { toOpsError, moved, unexpected } from './failures.ts';
 
 const API_VERSION = '2022-11-28';
@@ -37,7 +38,7 @@ export interface Client {
   send<Data>(method: 'POST' | 'PATCH', path: string, schema: z.ZodType<Data>, body: object): Promise<Data>;
 }
 
-export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB_WRITE_TOKEN'): Client {
+export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB_WRITE_TOKEN', timeoutMs = TIMINGS.sources.sendTimeoutMs): Client {
   const variable = variableName(token, instance.name);
   const baseUrl = BaseUrl.safeParse(instance.variables.GITHUB_BASE_URL?.trim() || undefined).data;
   if (baseUrl === undefined) {
@@ -54,7 +55,7 @@ export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB
     fields: object,
     signals: AbortSignal[],
   ): Promise<Page<Data>> {
-    const deadline = AbortSignal.timeout(SEND_TIMEOUT_MS);
+    const deadline = AbortSignal.timeout(timeoutMs);
     const request = { fetch, signal: AbortSignal.any([deadline, ...signals]), redirect: 'manual' } as const;
     const response = await octokit
       .request(`${method} ${path}`, { ...fields, headers: { 'x-github-api-version': API_VERSION }, request })

@@ -24,7 +24,7 @@ const WRITES = { name: 'writes', limit: 1, bulkLimit: 1, windowMs: 1_000 };
 
 const InRepository = z.object({ repository: RepositoryName });
 
-export function createWriter(options: Pick<ReaderOptions, 'instances' | 'policy' | 'redis'>): Writer {
+export function createWriter(options: Pick<ReaderOptions, 'instances' | 'policy' | 'redis' | 'timings'>): Writer {
   const { instances, redis } = options;
   const listed = listedRepositories(options);
   const writers = instances.flatMap((instance) => {
@@ -35,7 +35,7 @@ export function createWriter(options: Pick<ReaderOptions, 'instances' | 'policy'
         'GITHUB_WRITE_TOKEN is the same as a GITHUB_READ_TOKEN. Create a separate token that can only read, or unset the write token.',
       );
     }
-    const client = connect(instance, 'GITHUB_WRITE_TOKEN');
+    const client = connect(instance, 'GITHUB_WRITE_TOKEN', options.timings?.sendTimeoutMs);
     let known: string | undefined;
     const login = async (run: Run): Promise<string> => (known ??= await readLogin(client, run));
     return { name: instance.name, client, login, limiter: createLimiter(redis, token) };

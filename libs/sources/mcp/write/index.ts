@@ -1,9 +1,9 @@
 import { SdkHttpError } from '@modelcontextprotocol/client';
 import { refusal } from '#libs/base';
 import { variableName } from '#libs/config';
+import { TIMINGS } from '#libs/runtime';
 import {
   invalidSettings,
-  SEND_TIMEOUT_MS,
   type Inspection,
   type Instance,
   type Operation,
@@ -29,6 +29,7 @@ const IRREVERSIBLE = {
 export function createWriter(options: UpstreamOptions): Writer {
   for (const instance of options.instances) requireOwnToken(instance, options.instances);
   const upstreams = openUpstreams(options, 'MCP_WRITE_TOKEN');
+  const { sendTimeoutMs } = options.timings ?? TIMINGS.sources;
   return {
     writable: [...upstreams.keys()],
     // We cannot know what a tool touches, so the whole server is the target.
@@ -40,7 +41,7 @@ export function createWriter(options: UpstreamOptions): Writer {
       return {
         inspect: () => inspect(upstream, call),
         reserve: () => Promise.resolve(),
-        send: () => send(upstream, call),
+        send: () => send(upstream, call, sendTimeoutMs),
         readBack: () => Promise.resolve('unknown'),
       } satisfies Operation;
     },
@@ -69,9 +70,9 @@ async function inspect(upstream: Upstream, call: ToolCall): Promise<Inspection> 
   };
 }
 
-async function send(upstream: Upstream, call: ToolCall): Promise<SendResult> {
+async function send(upstream: Upstream, call: ToolCall, timeoutMs: number): Promise<SendResult> {
   const { endpoint, server } = upstream;
-  const deadline = AbortSignal.timeout(Math.min(SEND_TIMEOUT_MS, Math.ceil(server.timeoutSeconds * 1_000)));
+  const deadline = AbortSignal.timeout(Math.min(timeoutMs, Math.ceil(server.timeoutSeconds * 1_000)));
   let sent = false;
   try {
     const tool = await upstream.requireTool(call.tool);

@@ -7,7 +7,7 @@ const GROUPS = { zones: ['zone', 'zones'], window: ['hours', 'from', 'to'] };
 const byName = (a, b) => a.localeCompare(b);
 
 test('the manual lists every recipe with its parameters and example', () => {
-  const page = readFileSync(shipped('docs/guides/cloudflare.md'), 'utf8');
+  const page = readFileSync(shipped('docs/reference/cloudflare.md'), 'utf8');
   const listed = [...page.matchAll(/^\| `(\w+\.\w+)` \|(.*?)\|.*\| (.*?) \|$/gm)].map(([, name, params, example]) => [
     name,
     (params.match(/`?\w+/g) ?? []).flatMap((word) => GROUPS[word] ?? word.slice(1)).sort(byName),
