@@ -10,7 +10,7 @@ import { readTeam } from '#libs/team';
 import { editorSchema, readPolicy } from './policy-file.ts';
 
 const directory = mkdtempSync(join(tmpdir(), 'opsgate-schema-'));
-afterAll(() => rmSync(directory, { recursive: true }));
+afterAll(() => rmSync(directory, { recursive: true, encoding: 'utf8' }));
 
 const schema = JSON.parse(readFileSync(shipped('opsgate.schema.json'), 'utf8'));
 const accepts = new Ajv({ validateFormats: false }).compile(schema);
@@ -32,7 +32,7 @@ function* keysOf(shape, path: string[] = [], wrap = (value) => value) {
 }
 const keys = [...keysOf(schema)];
 
-const pages = ['README.md', ...readdirSync(shipped('docs'), { recursive: true }).map((name) => `docs/${name}`)];
+const pages = ['README.md', ...readdirSync(shipped('docs'), { recursive: true, encoding: 'utf8' }).map((name) => `docs/${name}`)];
 const examples = pages
   .filter((page) => page.endsWith('.md'))
   .flatMap((page) =>

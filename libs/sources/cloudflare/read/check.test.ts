@@ -168,5 +168,7 @@ test('the manual lists exactly the permissions that are defined, and every actio
     ),
   ]);
   for (const { name } of changes.actions)
-    expect(page('reference/cloudflare-actions')).toMatch(new RegExp(`^\\| \`${name}\`.*\\| ${permissionFor(name)} \\|`, 'm'));
+    expect(page('reference/cloudflare-actions')).toMatch(
+      new RegExp(`^\\| \`${name}\`.*\\| ${permissionFor(name)} \\|`, 'm'),
+    );
 });

@@ -38,7 +38,11 @@ export interface Client {
   send<Data>(method: 'POST' | 'PATCH', path: string, schema: z.ZodType<Data>, body: object): Promise<Data>;
 }
 
-export function connect(instance: Instance, token: 'GITHUB_READ_TOKEN' | 'GITHUB_WRITE_TOKEN', timeoutMs = TIMINGS.sources.sendTimeoutMs): Client {
+export function connect(
+  instance: Instance,
+  token: 'GITHUB_READ_TOKEN' | 'GITHUB_WRITE_TOKEN',
+  timeoutMs = TIMINGS.sources.sendTimeoutMs,
+): Client {
   const variable = variableName(token, instance.name);
   const baseUrl = BaseUrl.safeParse(instance.variables.GITHUB_BASE_URL?.trim() || undefined).data;
   if (baseUrl === undefined) {
