@@ -32,7 +32,10 @@ function* keysOf(shape, path: string[] = [], wrap = (value) => value) {
 }
 const keys = [...keysOf(schema)];
 
-const pages = ['README.md', ...readdirSync(shipped('docs'), { recursive: true, encoding: 'utf8' }).map((name) => `docs/${name}`)];
+const pages = [
+  'README.md',
+  ...readdirSync(shipped('docs'), { recursive: true, encoding: 'utf8' }).map((name) => `docs/${name}`),
+];
 const examples = pages
   .filter((page) => page.endsWith('.md'))
   .flatMap((page) =>

@@ -51,7 +51,9 @@ test('a .env that is not UTF-8 is a fault', async () => {
 
 test('doctor knows every variable in the tables of the manual', () => {
   const known = knownVariables(Policy.parse({}));
-  const pages = readdirSync(shipped('docs'), { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith('.md'));
+  const pages = readdirSync(shipped('docs'), { recursive: true, encoding: 'utf8' }).filter((name) =>
+    name.endsWith('.md'),
+  );
   const documented = pages.flatMap(
     (page) =>
       readFileSync(shipped(`docs/${page}`), 'utf8').match(
