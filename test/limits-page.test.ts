@@ -11,7 +11,7 @@ const FACTORS = { KB: 2 ** 10, MB: 2 ** 20 };
 const figures = [...readFileSync(PAGE, 'utf8').matchAll(FIGURE)];
 
 test('every link to the code is a figure that is checked', () => {
-  expect(figures).toHaveLength(readFileSync(PAGE, 'utf8').split('](../').length - 1);
+  expect(figures).toHaveLength(readFileSync(PAGE, 'utf8').split('](../../').length - 1);
 });
 
 test.for(figures)('%s', ([, number, unit, file, name]) => {
