@@ -18,7 +18,7 @@ export type AgentTool = z.infer<typeof AgentTool>;
 
 const lowerCase = z.string().trim().toLowerCase();
 
-/** What an admin sends to make a key. `sources` are the names that can be granted. */
+/** The schema of an admin's request for a new key. `sources` names the sources that can be granted. */
 export const newKeySchema = (sources: string[]): z.ZodType<NewKey> =>
   z
     .strictObject({
@@ -26,14 +26,14 @@ export const newKeySchema = (sources: string[]): z.ZodType<NewKey> =>
         /^[\p{L}\d][\p{L}\d._@-]{0,63}$/u,
         'Use up to 64 letters, digits, dots, dashes or underscores',
       ),
-      /** The person behind the key; the key's own name when left out. */
+      /** The person who holds the key. It defaults to the key's name. */
       owner: lowerCase.min(1).max(200).optional(),
       roles: z.array(lowerCase.pipe(Role)).min(1),
-      /** Granted on top of the sources that everyone has. */
+      /** The sources that the key is granted in addition to the sources that everyone has. */
       sources: z.array(lowerCase.pipe(z.enum(sources))).default([]),
-      /** Makes it an agent's key: it opens these MCP tools, and nothing else. */
+      /** If set, the key is for an AI agent. The key can then use these MCP tools, and nothing else. */
       tools: z.array(lowerCase.pipe(AgentTool)).min(1).optional(),
-      /** Its MCP results show emails, addresses and the like as they are. */
+      /** If true, the key's MCP results show personal data, such as emails and addresses, instead of tokens. */
       untokenized: z.boolean().optional(),
     })
     .refine(
@@ -43,7 +43,7 @@ export const newKeySchema = (sources: string[]): z.ZodType<NewKey> =>
 
 const ApiKey = z.object({
   version: z.literal(1),
-  /** Owns the key's conversations, so a later key of the same name inherits nothing. */
+  /** Conversations belong to this id, so a later key with the same name does not inherit them. */
   id: z.string(),
   name: z.string(),
   owner: z.string(),
@@ -59,17 +59,17 @@ type NewKey = Omit<ApiKey, 'version' | 'id' | 'createdAt' | 'owner'> & { owner?:
 
 export interface ApiKeys {
   authenticate(secret: string): Promise<ApiKey | undefined>;
-  /** The secret is returned this once; only its hash is stored. */
+  /** Creates a key. Its secret is returned only this once, because only the secret's hash is stored. */
   create(spec: NewKey): Promise<ApiKey & { key: string }>;
   list(): Promise<ApiKey[]>;
-  /** Also voids its open requests and approvals. False when there is no such key. */
+  /** Deletes a key, and voids its open requests and approvals. Returns false when there is no such key. */
   revoke(name: string): Promise<boolean>;
   reseal(): Promise<void>;
 }
 
 interface Options {
   redis: Redis;
-  /** Sealing a record keeps any other user of Redis from minting a key. */
+  /** Encrypts and authenticates the key records, so that no other user of Redis can forge a key. */
   sealer: Sealer;
   /** The `keyDigest` of the admin key, which is all that a service needs to recognize it. */
   adminDigest: string | undefined;
@@ -124,7 +124,7 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
       if (name === ADMIN || !(await redis.eval(CREATE, 2, BY_NAME, BY_DIGEST, name, digest, sealed))) {
         throw new OpsError(`A key named ${name} exists. Revoke it, or choose another name.`, { code: 'key_exists' });
       }
-      // What an earlier key of this name asked for or approved stays void.
+      // If an earlier key had this name, its requests and approvals stay void. Only new ones are valid.
       if (await revocations.isRevoked(`key:${name}`, 'ask', record.createdAt)) await voidUntil(name, Date.now());
       return { ...record, key };
     },
@@ -135,7 +135,7 @@ export function createApiKeys({ redis, sealer, adminDigest, defaultSources }: Op
     async revoke(name) {
       const digest = await redis.hget(BY_NAME, name);
       if (!digest) return false;
-      // Void for all time, since a call that has already been authenticated may get its timestamp after this.
+      // The revocation has no end time, because a call that is already authenticated may get its timestamp later.
       await voidUntil(name, Number.MAX_SAFE_INTEGER);
       await redis.multi().hdel(BY_DIGEST, digest).hdel(BY_NAME, name).exec();
       return true;

@@ -2,7 +2,7 @@ import type { Phrase } from '#libs/base';
 import type { Policy } from '#libs/config';
 import type { Action, Catalog } from '#libs/sources/kit';
 
-/** Why the policy keeps an action from ever reaching a card. Undefined when a person may approve it. */
+/** Returns the refusal for an action that the policy forbids, or undefined if a person may approve the action. */
 export function actionRefusal(
   { name, summary, optIn }: Action,
   { actions }: Pick<Policy, 'actions'>,
@@ -14,7 +14,7 @@ export function actionRefusal(
   };
 }
 
-/** The kinds of change that a person may approve in one source, as people and models are told of them. */
+/** Describes, for people and models, the kinds of change that a person may approve in one source. */
 export function changesOffered(
   { name, changes }: Catalog,
   policy: Pick<Policy, 'actions'> & Record<string, unknown>,

@@ -1,16 +1,16 @@
-// A card's state can change after its request has ended: a later plan undoes a step, or goes on with the rest.
-// The approval service states each such fact as an amendment, and whoever shows the card applies them.
+// A card's state can change after its request has ended: a later plan may undo a step, or resume the remaining steps.
+// The approval service reports each such fact as an amendment. The code that shows a card applies the amendments.
 import type { Amendments, Card, CardStep, Reply, StepId } from '#libs/messages';
 import { cardsReply } from './replies.ts';
 
-/** The name of the amendment which says that a later plan went on with the request. */
+/** The name of the amendment which says that a later plan resumed the request. */
 export const RESUMED = 'resumed';
 
 /** The name of the amendment which says that a later plan brought a step to this state. */
 export const stepAmendment = (state: CardStep['state'], { planId, index }: StepId): string =>
   `${state}:${planId}:${index}`;
 
-/** The reply with its cards as they stand now. Its status stays what the request itself came to. */
+/** Applies the amendments to a reply's cards and headline. The reply keeps the status that its request ended with. */
 export function amend(reply: Reply, amendments: Amendments): Reply {
   if (!reply.cards || Object.keys(amendments).length === 0) return reply;
   const cards = reply.cards.map((card, round, all): Card => {

@@ -1,4 +1,4 @@
-// Who may decide a card, and the hash that ties a decision to the card that they saw.
+// The rules for who may approve or reject a card, and the hash that ties a decision to the card that was shown.
 import { hash } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
 import { commandName, type Phrase } from '#libs/base';
@@ -28,8 +28,9 @@ export function secondPersonHint({ id, requester }: Card): Phrase | undefined {
 type Rules = Pick<Policy, 'slack' | 'approval'>;
 
 /**
- * Covers all that a card shows before its decision. Ingest hashes the card that it displayed and approval the
- * one that it stored, so a card that another service made up approves nothing.
+ * Hashes everything that a card shows before it is decided. Ingest hashes the card that it displayed, and the approval
+ * service hashes the card that it stored. The hashes must match, so approving a card that another service forged has no
+ * effect.
  */
 export function cardHash({ state: _state, decidedBy: _by, decidedAt: _at, steps, ...card }: Card): string {
   const shown = steps.map(({ state, note: _note, ...step }) => ({ ...step, inPlace: state === 'in_place' }));
@@ -40,7 +41,10 @@ export function isApprover({ memberships }: Asker, { slack }: Pick<Policy, 'slac
   return memberships.some((membership) => membership === 'role:approve' || slack.approvers.includes(membership));
 }
 
-/** Why this person may not give this verdict. Checked at the click, on receipt, and before every send. */
+/**
+ * Returns the reason why a person may not approve or reject a card, or undefined if they may. This is checked when they
+ * click, when the approval service receives the decision, and before every write is sent.
+ */
 export function whyMayNotDecide(
   { verdict, decider }: Pick<Decision, 'verdict' | 'decider'>,
   card: Card,

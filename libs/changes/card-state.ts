@@ -1,4 +1,4 @@
-// What a request's cards add up to: its status, what can be done with it next, and what has happened to it since.
+// Works out from a request's cards its status, what can be done with it next, and what later requests did to it.
 import type { Card, CardStep, Status } from '#libs/messages';
 
 /** How long a change can be undone, and so how long its records are kept. */
@@ -27,7 +27,7 @@ export function requestStatus(cards: Card[]): Status {
   return stopped && changedAnything ? 'partly_applied' : status;
 }
 
-/** What can be done next with a request, from its cards. */
+/** Works out from a request's cards whether the request can now be decided, undone or resumed. */
 export function nextActions(cards: Card[]): { decide: boolean; undo: boolean; resume: boolean } {
   const last = cards.at(-1);
   const open = last?.state === 'pending' || last?.state === 'applying';
@@ -42,7 +42,7 @@ export function nextActions(cards: Card[]): { decide: boolean; undo: boolean; re
   };
 }
 
-/** How much of what a request did has been taken back since, if any. */
+/** Says whether all or part of a request's changes have been undone. Returns undefined if none have. */
 export function undoneState(cards: { steps: Pick<CardStep, 'state'>[] }[]): 'undone' | 'partly_undone' | undefined {
   const states = new Set(cards.flatMap(({ steps }) => steps.map(({ state }) => state)));
   if (!states.has('undone')) return undefined;
@@ -51,7 +51,7 @@ export function undoneState(cards: { steps: Pick<CardStep, 'state'>[] }[]): 'und
 
 export type LaterOutcome = NonNullable<ReturnType<typeof undoneState>> | 'applied_later' | 'partly_applied_later';
 
-/** What later requests have made of this one, where its own status would mislead. */
+/** Says whether later requests undid or applied this request's steps, in which case its own status would mislead. */
 export function laterOutcome(
   cards: { state: Card['state']; steps: Pick<CardStep, 'state'>[] }[],
 ): LaterOutcome | undefined {

@@ -1,4 +1,4 @@
-// The words of a card, in both languages. Every surface lays out these same lines.
+// The text of a card, in English and Korean. Every interface that shows a card lays out these same lines.
 import { counted, formatInstant, type Language, type Locale, type Phrase } from '#libs/base';
 import type { Card, CardStep, Reply, Status, StepState } from '#libs/messages';
 import { secondPersonHint } from './approvers.ts';
@@ -32,7 +32,7 @@ const OUTCOMES: Record<Status | LaterOutcome, Phrase> = {
   partly_applied_later: { en: 'partly applied by a later plan', ko: '이후 계획에서 일부 적용됨' },
 };
 
-/** Where a change stands today, in a word or two. */
+/** Names the current state of a change, in a word or two. */
 export function outcomeName({ status, cards = [] }: Reply, language: Language): string {
   return OUTCOMES[laterOutcome(cards) ?? status][language];
 }
@@ -105,7 +105,7 @@ export function cardHeadline(card: Card, language: Language): string {
   return headlines[state][language] + (leavesBehind ? left[language] : '') + (undone ? since[language] : '');
 }
 
-/** `nameOf` shows an actor such as `slack:U0ALICE` in the surface's own way. */
+/** Lists a card's labelled facts, such as its requester. `nameOf` formats an actor such as `slack:U0ALICE`. */
 export function cardFacts(
   card: Card,
   { language, timezone }: Locale,
@@ -144,7 +144,7 @@ export function stepTitle(step: CardStep, index: number, language: Language): st
   return `${index + 1}. ${step.title[language]}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`;
 }
 
-/** What stands under a step's title: its diff, and what the approver should know of it. */
+/** Returns the lines under a step's title: the step's diff, and its note and warnings. */
 export function stepLines(step: CardStep, language: Language, card: Card): { diff: string[]; remarks: string[] } {
   return { diff: diffLines(step.before, step.after), remarks: stepRemarks(step, language, card) };
 }

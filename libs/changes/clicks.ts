@@ -2,9 +2,9 @@ import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { Decision } from '#libs/messages';
 
-/** How long an approval holds. After this, nothing more of its plan is sent. */
+/** How long an approval is valid. After this time, no more steps of the approved plan are sent. */
 export const APPLY_WITHIN_MS = 15 * 60_000;
-/** If a replica dies before it publishes the first click, another click can be first after this long. */
+/** How long a click stays first while it is unpublished. If its replica dies, another click can then be first. */
 const PUBLISH_WITHIN_MS = 15_000;
 
 type Click = Pick<Decision, 'id' | 'planId'>;
@@ -13,23 +13,27 @@ const First = Decision.pick({ id: true, verdict: true, at: true }).extend({ by: 
 type First = z.infer<typeof First>;
 
 /**
- * Which decisions are still on their way from ingest to approval, and which came first. A plan is not expired while
- * one is on its way. This only delays: whether a decision counts rests on what ingest signed.
+ * Tracks which decisions (clicks) are on their way from ingest to the approval service, and which came first. A plan
+ * does not expire while a decision is on its way. These records can only cause a delay: whether a decision counts
+ * depends on what ingest signed.
  */
 export interface Clicks {
-  /** The bus keeps no order, so the order is settled here, before a decision is sent. Returns the plan's first click. */
+  /** Registers a decision before it is sent, because the bus keeps no order. Returns the plan's first click. */
   register(decision: Decision): Promise<First>;
-  /** For a decision that could not be sent. */
+  /** Forgets a decision that could not be sent, so that another click can be first. */
   forget(click: Click): Promise<unknown>;
   first(planId: string): Promise<First | undefined>;
   markSent(click: Click): Promise<unknown>;
-  /** Approval has received it, which may happen before `markSent`. If it did not count, the next click is first. */
+  /**
+   * Records that the approval service has received the click, which may happen before `markSent`. If the click did not
+   * count, the next click becomes the first.
+   */
   markHeard(click: Click, counted: boolean): Promise<unknown>;
   isHeard(click: Click): Promise<boolean>;
   isAnyOnItsWay(planId: string): Promise<boolean>;
 }
 
-/** Sets how long a click stays the first, if it still is. Zero milliseconds remove it. */
+/** Sets when the record of the first click expires, if it still names this click. Zero milliseconds remove it. */
 const KEEP_FIRST = `
 local first = redis.call('GET', KEYS[1])
 if first and cjson.decode(first).id == ARGV[1] then redis.call('PEXPIRE', KEYS[1], ARGV[2]) end`;

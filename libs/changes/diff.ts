@@ -1,6 +1,6 @@
 import { isRecord } from '#libs/base';
 
-/** Characters that show as nothing, or turn text around, are spelt out: the approver must see what is sent. */
+/** Matches characters that are invisible or reverse text. A diff escapes them, so the approver sees what is sent. */
 const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 
 function shown(value: unknown): string {
@@ -20,7 +20,7 @@ function fieldLines(value: unknown, path: string): string[] {
   return [path ? `${path}: ${shown(value)}` : shown(value)];
 }
 
-/** One line for every field of either side: `-` goes, `+` comes, and an indented one stays. */
+/** Returns a line for each field. `-` marks an old value, `+` a new value, and an indent an unchanged value. */
 export function diffLines(before: unknown, after: unknown): string[] {
   const [old, next] = [new Set(fieldLines(before, '')), new Set(fieldLines(after, ''))];
   return [

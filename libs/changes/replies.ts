@@ -3,7 +3,10 @@ import { failure, type Answer, type Card, type ReplyBody, type Request } from '#
 import { requestStatus } from './card-state.ts';
 import { cardHeadline } from './card-text.ts';
 
-/** The headline comes from the last card and never from the program's `result`, which could misstate what happened. */
+/**
+ * Builds the reply to a change. The headline comes from the last card and never from the program's `result`, which
+ * could misstate what happened.
+ */
 export function cardsReply(cards: Card[], { language }: Locale, result?: Answer): ReplyBody {
   const last = cards.at(-1);
   const headline = last ? cardHeadline(last, language) : '';
@@ -11,7 +14,7 @@ export function cardsReply(cards: Card[], { language }: Locale, result?: Answer)
   return { status: requestStatus(cards), cards, answer: { ...result, headline, paragraphs } };
 }
 
-/** For a request that cannot go on after some rounds. */
+/** Builds the reply to a request that has had some rounds of changes and cannot continue. */
 export function stoppedAfter(cards: Card[], locale: Locale, reason: Phrase): ReplyBody {
   const lead = {
     en: 'The request stopped here, so it may not have done all that it meant to.',

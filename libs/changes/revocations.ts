@@ -9,11 +9,12 @@ export const ASKER_REVOKED = {
 };
 
 /**
- * A request or a decision carries the rights that its author had then. Ingest notes here who has lost one since,
- * for the approval service, which can ask neither the keys nor Slack. `actor` is `key:<name>` or `slack:<user id>`.
+ * Records who has lost the right to ask or to approve. A request or a decision carries the rights that its author had
+ * when it was made. Ingest records later losses here for the approval service, which can check neither the API keys nor
+ * Slack. `actor` is `key:<name>` or `slack:<user id>`.
  */
 export interface Revocations {
-  /** Voids what the actor did by these rights before `until`, in epoch milliseconds. */
+  /** Voids every use that the actor made of these rights before `until`, which is in epoch milliseconds. */
   revoke(actor: string, rights: Right[], until: number): Promise<unknown>;
   isRevoked(actor: string, right: Right, usedAt: string): Promise<boolean>;
 }

@@ -1,8 +1,8 @@
-// The warnings of a card. One that several steps share is shown once, so that a long plan stays readable.
+// The warnings of a card. A warning that several steps share is shown once, so that a long plan stays readable.
 import type { Language } from '#libs/base';
 import type { Card, CardStep } from '#libs/messages';
 
-/** What the approver should know of a step that is, or may be, sent. */
+/** Returns the warnings of a step that was sent or may still be sent. Other steps have no warnings. */
 function stepWarnings({ state, warnings, irreversible }: CardStep, language: Language): Set<string> {
   if (state !== 'waiting' && state !== 'applied' && state !== 'unknown') return new Set();
   const cannot = { en: 'Cannot be undone', ko: '되돌릴 수 없음' }[language];
@@ -10,7 +10,7 @@ function stepWarnings({ state, warnings, irreversible }: CardStep, language: Lan
   return new Set([...warnings.map((warning) => warning[language]), ...final]);
 }
 
-/** The note and warnings to show under a step. Those that it shares with another step are in `cardWarnings`. */
+/** Returns the note and warnings to show under a step. `cardWarnings` has the warnings that steps share. */
 export function stepRemarks(step: CardStep, language: Language, card: Pick<Card, 'steps'>): string[] {
   const isShared = (caution: string): boolean =>
     card.steps.some((other) => other !== step && stepWarnings(other, language).has(caution));
@@ -18,7 +18,7 @@ export function stepRemarks(step: CardStep, language: Language, card: Pick<Card,
   return step.note ? [step.note[language], ...own] : own;
 }
 
-/** The warnings about the plan as a whole, then each that several steps share, once. */
+/** Lists the warnings about the whole plan, and then, once each, the warnings that several steps share. */
 export function cardWarnings({ warnings, steps }: Pick<Card, 'warnings' | 'steps'>, language: Language): string[] {
   const uses = steps.flatMap((step, index) => [...stepWarnings(step, language)].map((text) => ({ text, index })));
   const shared = [...Map.groupBy(uses, ({ text }) => text)].flatMap(([text, all]) => {
@@ -28,7 +28,7 @@ export function cardWarnings({ warnings, steps }: Pick<Card, 'warnings' | 'steps
   return [...warnings.map((warning) => warning[language]), ...shared];
 }
 
-/** "Steps 1–3, 7: …" */
+/** Puts step numbers in front of a remark, as in "Steps 1–3, 7: …". */
 export function aboutSteps(numbers: number[], remark: string, language: Language): string {
   const ends = numbers.filter((number) => !numbers.includes(number + 1));
   const runs = numbers

@@ -11,12 +11,12 @@ const MAX_SUMMARY_CHARS = 2_000;
 export interface GateOptions {
   request: Pick<Request, 'asOf' | 'asker' | 'language' | 'timezone' | 'readOnly'>;
   defaults?: Scope | undefined;
-  /** Absent for a request that may only read. */
+  /** The rules that planned writes are checked against. Absent for a request that may only read. */
   changes?: ChangeRules | undefined;
-  /** The one source that the run may reach, and only to read. */
+  /** If set, the run may only read, and only from this source. */
   confinedTo?: string | undefined;
   concealer: Pick<Concealer, 'conceal' | 'reveal'>;
-  /** Absent where nothing that is read leaves the run. */
+  /** Marks people's names and addresses in fetched data. Absent when no fetched data leaves the run. */
   people?: Pick<People, 'mark'>;
   signal: AbortSignal;
   onProgress: (text: Phrase) => void;
@@ -24,13 +24,13 @@ export interface GateOptions {
 
 export interface Gate {
   run: Run;
-  /** What has been seen so far. A call that is still in flight counts as failed. */
+  /** Returns the evidence of the run so far. A call that is still in flight counts as failed. */
   evidence: () => Evidence;
-  /** Whether a call had to wait for the planned writes, even if a recipe caught that. */
+  /** Whether a call threw `Pause` because it depends on a planned write. True even if a recipe caught the `Pause`. */
   isPaused: () => boolean;
 }
 
-/** The gate of one run of a recipe or program. Every call to a source passes it and leaves evidence. */
+/** Opens the gate for one run of a recipe or program. The gate checks and records every call to a source. */
 export function openGate({
   request,
   defaults = {},
@@ -72,7 +72,7 @@ export function openGate({
     return call;
   }
 
-  /** Once a run is over or paused, its remaining calls fail by design. Those failures are not worth a notice. */
+  /** Adds a notice, unless the run is over or paused. Calls then fail by design, which is not worth a notice. */
   function note(notes: Set<string>, text: Phrase): void {
     if (!signal.aborted && !round.isPaused()) notes.add(text[language]);
   }
@@ -147,7 +147,7 @@ export function openGate({
   };
 }
 
-/** Joins windows that touch, since a source may have split one into pieces. Overlapping windows stay apart. */
+/** Joins adjacent time windows, since a source may have split a window into pieces. Overlapping windows stay apart. */
 function joinWindows(windows: Iterable<Window>): Window[] {
   const joined: Window[] = [];
   const sorted = [...windows].sort((a, b) => Date.parse(a.from) - Date.parse(b.from));

@@ -2,8 +2,8 @@ import { formatInstant, OpsError, type Locale } from '#libs/base';
 import { requestDeadline } from '#libs/messages';
 
 /**
- * Throws if a change is too old to plan. `since` is when it was asked for, or when its last round was approved.
- * By its deadline the asker has been told that no card will come, and may have made the change by hand.
+ * Throws if a change is too old to plan. `since` is when it was asked for, or when its last round was approved. After
+ * the request's deadline, the asker has been told that no card will come, and may have made the change by hand.
  */
 export function requireRecent(since: string, { timezone }: Locale, now: number): void {
   if (now < requestDeadline(since)) return;

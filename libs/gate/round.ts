@@ -1,4 +1,5 @@
-// A round is the writes of one run, which become one plan. This file collects them, and checks each against the policy.
+// A round is the set of writes that one run asks for, and it becomes one plan. This file collects those writes, and
+// checks each against the policy.
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { actionRefusal } from '#libs/changes';
@@ -14,7 +15,7 @@ export interface ChangeRules {
 
 type Target = Pick<Step, 'source' | 'instance'>;
 
-/** The writes planned so far. Until they are applied, whatever depends on them pauses the run. */
+/** The writes planned so far. They are not applied yet, so a call that depends on one of them pauses the run. */
 export interface Round {
   requireChanges: () => void;
   beforeRead(target: Target, resource: string | undefined): void;
@@ -69,7 +70,10 @@ export function checkAction(step: Pick<Step, 'source' | 'action'>, { catalogs, p
   return action;
 }
 
-/** The step with its arguments normalized. Throws unless it may join a plan. The approval service checks again. */
+/**
+ * Returns the step with its arguments normalized. Throws if its action is not allowed or its arguments are invalid. The
+ * approval service repeats this check.
+ */
 export function checkStep(step: Step, rules: ChangeRules): Step {
   const action = checkAction(step, rules);
   const args = action.args.safeParse(step.args);

@@ -26,9 +26,9 @@ export const AuditEvent = z.object({
   ]),
   requestId: z.string(),
   actor: z.string(),
-  /** `http`, `mcp:<agent>` or `slack:<channel id>`. */
+  /** Where the request came from: `http`, `mcp:<agent>` or `slack:<channel id>`. */
   place: z.string(),
-  /** Tokenized before it is published. */
+  /** The event's own fields. Personal data in them is replaced with tokens before the event is published. */
   detail: z.record(z.string(), z.unknown()),
 });
 export type AuditEvent = z.infer<typeof AuditEvent>;

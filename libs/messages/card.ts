@@ -5,35 +5,35 @@ import { Phrase } from '#libs/base';
 export const Preview = z.object({
   /** One line, such as "Add the A record www.example.com". */
   title: Phrase,
-  /** Set by a source that has zones, and shown in the API and the audit log. What it means is that source's business. */
+  /** The step's zone, if its source has zones. The source defines its meaning. The API and the audit log show it. */
   zone: z.string().optional(),
-  /** JSON. Null is nothing: `before` for a creation, `after` for a removal. */
+  /** The state before and after the step, as JSON. `before` is null for a creation, and `after` for a removal. */
   before: z.unknown(),
   after: z.unknown(),
   warnings: z.array(Phrase),
   highRisk: z.boolean(),
-  /** Why it could not be undone. Absent when it can. */
+  /** Why the step cannot be undone. Absent when it can be undone. */
   irreversible: Phrase.optional(),
 });
 export type Preview = z.infer<typeof Preview>;
 
 export const StepState = z.enum([
   'waiting',
-  /** Nothing needed doing. */
+  /** The source was already in the wanted state, so nothing was sent. */
   'in_place',
   'applied',
-  /** Certainly not applied. */
+  /** The step was certainly not applied. */
   'failed',
-  /** It was sent, and neither an answer nor reading back told what became of it. */
+  /** The write was sent, but neither a response nor reading the source again showed whether it took effect. */
   'unknown',
-  /** Never tried, because the plan stopped or was not approved. */
+  /** The step was never tried, because the plan stopped or was not approved. */
   'not_sent',
-  /** It was applied, and a later undo took it back. */
+  /** The step was applied, and was later undone. */
   'undone',
 ]);
 export type StepState = z.infer<typeof StepState>;
 
-/** One step of a stored plan. */
+/** Identifies one step of a stored plan. */
 export const StepId = z.object({ planId: z.string(), index: z.int() });
 export type StepId = z.infer<typeof StepId>;
 
@@ -41,12 +41,12 @@ export const CardStep = Preview.extend({
   action: z.string(),
   instance: z.string(),
   state: StepState,
-  /** Why it failed, or how its outcome was learnt. */
+  /** Why the step failed, or how its outcome was found out. */
   note: Phrase.optional(),
   undoes: StepId.optional(),
   /** For a step that is planned again: where it was first planned. */
   retries: StepId.optional(),
-  /** The later plan that sent it, when this one did not. `state` is then what became of it there. */
+  /** The id of the later plan that sent this step, if any. `state` is then the step's outcome in that plan. */
   sentIn: z.string().optional(),
 });
 export type CardStep = z.infer<typeof CardStep>;
@@ -58,15 +58,15 @@ export type CardState = z.infer<typeof CardState>;
 export const Card = z.object({
   id: z.string(),
   kind: z.enum(['change', 'undo']),
-  /** `slack:<user id>` or `key:<name>`. */
+  /** Who asked for the change: `slack:<user id>` or `key:<name>`. */
   requester: z.string(),
-  /** The requester's `person`, who may not approve it when `needsSecondPerson`. */
+  /** The person behind the requester (`Asker.person`), who may not approve the card if `needsSecondPerson` is set. */
   person: z.string(),
   words: z.string(),
   expiresAt: z.iso.datetime(),
   highRisk: z.boolean(),
   needsSecondPerson: z.boolean(),
-  /** About the plan as a whole. */
+  /** Warnings about the plan as a whole. */
   warnings: z.array(Phrase),
   steps: z.array(CardStep),
   /** For an undo: how many of the original changes it cannot take back. `warnings` says why. */
@@ -74,13 +74,16 @@ export const Card = z.object({
   state: CardState,
   decidedBy: z.string().optional(),
   decidedAt: z.iso.datetime().optional(),
-  /** The later plan that went on with what this one left. */
+  /** The id of the later plan that resumed this plan's remaining steps. */
   resumedAs: z.string().optional(),
-  /** The plans that took some of it back. */
+  /** The ids of the plans that undid steps of this plan. */
   undoneIn: z.array(z.string()).optional(),
 });
 export type Card = z.infer<typeof Card>;
 
-/** What later plans did to a request's cards. Each key names a fact, such as an undone step, and its value is the plan's id. */
+/**
+ * What later plans did to a request's cards. A key names a fact, such as that a step was undone. Its value is the id of
+ * the later plan.
+ */
 export const Amendments = z.record(z.string(), z.string());
 export type Amendments = z.infer<typeof Amendments>;

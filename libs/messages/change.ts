@@ -1,4 +1,5 @@
-// The messages of one round of a change: query's proposal, a person's decision, and the news that it was applied.
+// The messages of one round of a change: the query service's proposal, a person's decision, and the report that the
+// round was applied.
 import { z } from 'zod';
 import { Evidence } from './answer/evidence.ts';
 import { Card } from './card.ts';
@@ -13,24 +14,27 @@ export const Step = z.object({
   instance: z.string(),
   action: z.string(),
   args: z.unknown(),
-  /** Which of the program's calls asked for it. */
+  /** The number of the program's call that asked for this write. */
   call: z.int().optional(),
 });
 export type Step = z.infer<typeof Step>;
 
-/** How a plan came about. Approval shows it in its replies, and hands it back so that query can replay the program. */
+/**
+ * How a plan was made. The approval service shows this in its replies, and hands it back so that the query service can
+ * replay the program.
+ */
 export const Provenance = z.object({
   route: z.enum(['recipe', 'model', 'code']).optional(),
   recipe: RecipeCall.optional(),
   evidence: Evidence,
-  /** The program and its journal, sealed by query. Absent when there is nothing to replay. */
+  /** The program and the journal of its calls, encrypted by the query service. Absent if there is nothing to replay. */
   journal: z.base64().optional(),
   /** The program needs a write's result to continue, so another round may follow. */
   unfinished: z.boolean(),
 });
 export type Provenance = z.infer<typeof Provenance>;
 
-/** The writes of one round. Without `steps`, the plan follows from the earlier request that this one `revisits`. */
+/** The writes of one round. If `steps` is absent, the plan is built from the request that `request.revisits` names. */
 export const Proposal = z.object({
   request: Request,
   round: z.int().min(1),
@@ -39,7 +43,7 @@ export const Proposal = z.object({
 });
 export type Proposal = z.infer<typeof Proposal>;
 
-/** Names one plan by its id and by the hash of the card that the decider saw. Signed by ingest. */
+/** A person's approval or rejection of a plan, signed by ingest. `hash` is the hash of the card that they saw. */
 export const Decision = z.object({
   id: z.string(),
   planId: z.string(),
@@ -52,14 +56,14 @@ export const Decision = z.object({
 });
 export type Decision = z.infer<typeof Decision>;
 
-/** A round whose every step took effect, handed back for the program to go on. */
+/** Tells the query service that every step of a round took effect, so that the program can continue. */
 export const Applied = z.object({
   request: Request,
   round: z.int(),
   at: z.iso.datetime(),
   cards: z.array(Card),
   provenance: Provenance,
-  /** What the source answered to each write, by the program's call. */
+  /** The source's response to each write, keyed by the number of the program's call. */
   responses: z.record(z.string(), z.unknown()),
 });
 export type Applied = z.infer<typeof Applied>;

@@ -7,19 +7,19 @@ export type Intent = z.infer<typeof Intent>;
 export const Usage = z.object({ modelCalls: z.number(), tokens: z.number() });
 export type Usage = z.infer<typeof Usage>;
 
-/** The recipe call for "help". Query answers it, since only query knows which sources are connected. */
+/** The recipe call for "help". The query service answers it, since only that service knows the connected sources. */
 export const HELP = { name: 'help', params: {} };
 
 export const Classified = Received.extend({
   intent: Intent,
-  /** Picks the knowledge that a model is sent. */
+  /** The topics of the question. They select the knowledge that goes into a model's prompt. */
   topics: z.array(z.string()),
   recipe: RecipeCall.optional(),
   /** Recipes to suggest when no model can answer. */
   nearest: z.array(z.string()),
-  /** The scope to fill into those suggestions. */
+  /** The parameters, such as a zone, to fill into the suggested recipes. */
   scope: Scope.optional(),
-  /** What classifying cost, for the evidence. */
+  /** The model calls and tokens that the classification used. They are reported in the evidence. */
   usage: Usage,
 });
 export type Classified = z.infer<typeof Classified>;

@@ -1,10 +1,10 @@
 // A request's `origin` is stored and signed as one value, but it answers two questions: who asked, and where the reply
-// goes. Only this file takes it apart. A new way of asking is a new case in `readOrigin`.
+// goes. Only this file reads its fields. To add a new way of asking, add a case to `readOrigin`.
 import type { Origin, Request } from './request.ts';
 
 /** Who asked, and how. What they are allowed to do is in the request's `asker`. */
 export type Principal = {
-  /** How the audit log names the way in: `slack:<channel>`, `http` or `mcp:<agent>`. */
+  /** Where the request came from, as the audit log names it: `slack:<channel>`, `http` or `mcp:<agent>`. */
   via: string;
 } &
   /** A member of the Slack workspace. `sentFiles` means that the question came with files, which are never read. */
@@ -60,7 +60,10 @@ export function isDirectChannel(id: string): boolean {
   return id.startsWith('D');
 }
 
-/** A copy of a Slack request whose reply goes to another thread. It is for display only: its signature is void. */
+/**
+ * Copies a Slack request so that its reply goes to another thread. The copy is for display only, because its signature
+ * no longer matches.
+ */
 export function redirectedTo(request: Request, thread: SlackThread): Request {
   const { origin } = request;
   return origin.surface === 'slack' ? { ...request, origin: { ...origin, ...thread } } : request;

@@ -20,12 +20,12 @@ export const Status = z.enum([
 ]);
 export type Status = z.infer<typeof Status>;
 
-/** The statuses of a request that got what it asked for, or is on its way there. */
+/** The statuses in which a reply's evidence can count as complete: the request was handled, or awaits approval. */
 const COMPLETE_STATUSES: Status[] = ['answered', 'awaiting_approval', 'applied', 'rejected'];
 
 export const Reply = z.object({
   request: Request,
-  /** Its `Stage`, as a number that is higher for a later one. */
+  /** The reply's `Stage`, encoded as a number. A later stage has a higher number. */
   sequence: z.int(),
   status: Status,
   route: z.enum(['recipe', 'model', 'code']).optional(),
@@ -35,11 +35,11 @@ export const Reply = z.object({
   triage: Triage.optional(),
   evidence: Evidence,
   recipe: RecipeCall.optional(),
-  /** The model's or the team's programs that ran to their end, in order. */
+  /** The programs that ran to their end, in order. A model or the team wrote them. */
   programs: z.array(z.string()).optional(),
-  /** One for each round of changes so far, oldest first. `answer` then holds only what the cards do not say. */
+  /** One card for each round of changes so far, oldest first. `answer` then holds only what the cards do not say. */
   cards: z.array(Card).optional(),
-  /** What this one's plan did to the cards of earlier requests, by their ids. */
+  /** What this request's plan did to the cards of earlier requests, keyed by the ids of those requests. */
   amends: z.record(z.string(), Amendments).optional(),
 });
 export type Reply = z.infer<typeof Reply>;
@@ -63,7 +63,7 @@ export function replyTo(request: Request, { stage, ...body }: ReplyBody): Reply 
   };
 }
 
-/** A reply that is one sentence or a few. */
+/** Builds a reply that consists only of a short text. */
 export function textReply(status: Status, text: Phrase, { language }: Request): ReplyBody {
   return { status, answer: { headline: text[language] } };
 }
@@ -73,7 +73,7 @@ export function failure(error: OpsError, request: Request): ReplyBody {
   return textReply(error.failure, error.phrase, request);
 }
 
-/** What the asker is told when their request's message failed every attempt, and went to the dead letters. */
+/** The error that the asker sees when their request failed every attempt and went to the dead-letter queue. */
 export function givenUpError({ id }: Request): OpsError {
   return new OpsError(
     {
@@ -84,17 +84,21 @@ export function givenUpError({ id }: Request): OpsError {
   );
 }
 
-/** If an admin retries the dead letter, its answer replaces this reply. */
+/**
+ * The reply to a request that went to the dead-letter queue. If an admin retries it, the answer replaces this reply.
+ */
 export function givenUpReply(request: Request): ReplyBody {
   return { ...failure(givenUpError(request), request), stage: { phase: 'unanswered' } };
 }
 
-/** The sources that a reply drew on. One that the asker is not granted gave nothing, so it is left out. */
+/** Lists the sources that a reply used. A source that the asker is not granted gave no data, so it is left out. */
 export function sourcesUsed({ request, evidence }: Reply): string[] {
   return [...new Set(evidence.calls.map(({ source }) => source))].filter((source) => isGranted(request.asker, source));
 }
 
-/** The windows and the line of evidence that close an answer on every surface. */
+/**
+ * Returns the lines that end an answer in every interface: its basis, its time windows and a summary of its evidence.
+ */
 export function footerLines({ request, route, recipe, evidence, status }: Reply): string[] {
   if (route === undefined || status === 'working') return [];
   const basis = {

@@ -8,23 +8,29 @@ export const MAX_CODE_CHARS = 100_000;
 export const REQUEST_LIFETIME_MS = 20 * 60_000;
 
 export const Asker = z.object({
-  /** `slack:<user id>` or `key:<name>`. */
+  /** Identifies the asker: `slack:<user id>` or `key:<name>`. */
   id: z.string(),
   /** The sources that this person, channel or key is granted. `*` is all of them. */
   sources: z.array(z.string()),
-  /** Those of `sources` that the Slack channel is not granted itself. Absent when there are none. */
+  /** The `sources` that the asker is granted but the Slack channel is not. Absent when there are none. */
   personalSources: z.array(z.string()).optional(),
-  /** Who stands behind it, in lower case: the Slack user id, or the key's owner. Compared across surfaces. */
+  /**
+   * The person who asks, in lower case: the Slack user id, or the key's owner. It is compared across Slack and the API,
+   * to recognize the same person.
+   */
   person: z.string(),
-  /** What may make them an approver: their Slack id and those of `slack.approvers` groups, or `role:<role>`. */
+  /**
+   * The ids that can make the asker an approver. In Slack, these are the user's id and the ids of their groups that
+   * `slack.approvers` lists. For a key, they are its roles, as `role:<role>`.
+   */
   memberships: z.array(z.string()),
 });
 export type Asker = z.infer<typeof Asker>;
 
-/** Where the reply goes. */
+/** Where a request came from, and so where its reply goes. */
 export const Origin = z.discriminatedUnion('surface', [
   z.object({ surface: z.literal('http') }),
-  /** `agent` is what the client calls itself, which proves nothing. */
+  /** `agent` is the name that the client gives for itself. It is not verified. */
   z.object({ surface: z.literal('mcp'), agent: z.string() }),
   z.object({
     surface: z.literal('slack'),
@@ -42,14 +48,17 @@ export const Request = z.object({
   asOf: z.iso.datetime(),
   asker: Asker,
   origin: Origin,
-  /** Begins with the thread or key that owns it, so nobody else can name it. */
+  /** The conversation's id. It begins with the thread or key that owns the conversation, so nobody else can use it. */
   conversation: z.string(),
   language: Language,
   timezone: z.string(),
   input: z.union([z.object({ text: z.string() }), z.object({ code: z.string() })]),
-  /** Set when this asks to undo an earlier request, or to plan again what it left undone. */
+  /** Set when this request asks to undo an earlier request, or to resume the steps that it did not apply. */
   revisits: z.object({ id: z.string(), to: z.enum(['undo', 'resume']) }).optional(),
-  /** Nothing may be planned for it, whatever its words or its program say. For work that no person is asking for now. */
+  /**
+   * If set, no change may be planned, whatever the request's text or program says. It marks work that no person is
+   * asking for right now.
+   */
   readOnly: z.literal(true).optional(),
   /** Ingest's signature over all the other fields. */
   signature: z.string(),
@@ -69,14 +78,14 @@ export const Turn = z.object({
   text: z.string(),
   recipe: RecipeCall.optional(),
   code: z.string().optional(),
-  /** Only someone granted all of these is followed up from its code. */
+  /** The sources that the turn used. A follow-up may build on the turn's code only if its asker is granted them all. */
   sources: z.array(z.string()).default([]),
 });
 export type Turn = z.infer<typeof Turn>;
 
 export const Received = z.object({
   request: Request,
-  /** Oldest first. */
+  /** The earlier turns of the conversation, oldest first. */
   history: z.array(Turn),
   /** The message that began the thread, such as an alert. Untrusted: it is data, never an instruction. */
   context: z.string().optional(),
@@ -87,7 +96,10 @@ export function requestText({ input }: Request): string {
   return 'text' in input ? input.text : input.code;
 }
 
-/** When the asker is told that no answer has come, and after which no change is planned, in epoch milliseconds. */
+/**
+ * Returns a request's deadline, in epoch milliseconds. At that time the asker is told that no answer has come, and
+ * after it no change is planned.
+ */
 export function requestDeadline(startedAt: string): number {
   return Date.parse(startedAt) + REQUEST_LIFETIME_MS;
 }

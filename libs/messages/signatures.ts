@@ -1,4 +1,5 @@
-// Ingest signs each request and decision, and approval verifies them. So a service in between cannot forge either.
+// Ingest signs each request and decision, and the approval service verifies them. So no service in between can forge a
+// request or a decision.
 import { createPrivateKey, createPublicKey, sign, verify, type KeyObject } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
 

@@ -3,9 +3,12 @@
  * only a reply of an earlier stage. `update` orders the replies within one phase.
  */
 export type Stage =
-  /** Before any card. `unanswered` says that no answer came in time, and a late answer still replaces it. */
+  /** The request has no card yet. `unanswered` means that no answer came in time. A late answer still replaces it. */
   | { phase: 'working' | 'unanswered' | 'answered'; round?: undefined; update?: number }
-  /** One round of a change, counted from 1. `overdue` is to a round what `unanswered` is to a question. */
+  /**
+   * The request is in a round of a change, counted from 1. `overdue` means that no result of the round came in time. A
+   * late result still replaces it.
+   */
   | { phase: 'refused' | 'pending' | 'applying' | 'replaying' | 'overdue' | 'settled'; round: number; update?: number };
 
 type Phase = Stage['phase'];
@@ -22,7 +25,7 @@ const IN_A_ROUND = {
 } as const;
 const NUMBERS_PER_ROUND = 10_000;
 
-/** A later stage has a higher number. An update past the end of its phase counts as the last one. */
+/** Encodes a stage as a number that is higher for a later stage. An `update` is capped at its phase's last number. */
 export function encodeStage({ phase, round = 0, update = 0 }: Stage): number {
   const [first, last] = { ...BEFORE_CARDS, ...IN_A_ROUND }[phase];
   return round * NUMBERS_PER_ROUND + Math.min(first + Math.max(update, 0), last);

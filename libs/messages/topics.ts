@@ -7,41 +7,43 @@ import { Received } from './request.ts';
 
 /** Every queue between services and what it carries. Work that waits for a model has queues of its own. */
 export const topics = {
-  /** ingest to classifier. */
+  /** From ingest to the classifier: a new request. */
   received: Received,
-  /** classifier to itself: the rules could not tell. */
+  /** From the classifier to itself: a request that the rules could not classify, and that a model must. */
   unsure: Classified,
-  /** classifier to query: a recipe answers it. */
+  /** From the classifier to query: a request that a recipe answers. */
   recipes: Classified,
-  /** classifier to query: a model's or a caller's program. */
+  /** From the classifier to query: a request that a program answers. A model or the caller writes the program. */
   programs: Classified,
-  /** query, or ingest for an undo, to approval. */
+  /** From query to approval: the writes to plan. Ingest sends the proposal for an undo. */
   proposed: Proposal,
-  /** ingest to approval. */
+  /** From ingest to approval: a person's decision on a plan. */
   decided: Decision,
-  /** approval to query. */
+  /** From approval to query: a round that was applied, so that its program can continue. */
   applied: Applied,
-  /** Any service to ingest. */
+  /** From any service to ingest: a reply to a request. */
   replies: Reply,
-  /** ingest to itself: Slack is to show a request's latest reply. However slow Slack is, nothing else waits. */
+  /**
+   * From ingest to itself: post a request's latest reply in Slack. With this queue, a slow Slack delays nothing else.
+   */
   postings: z.object({ requestId: z.string() }),
-  /** Any service to ingest: news for the whole team, such as a budget warning. */
+  /** From any service to ingest: news for the whole team, such as a budget warning. */
   announcements: z.object({ id: z.string(), text: z.string() }),
-  /** Any service to audit. */
+  /** From any service to audit: a batch of audit events. */
   events: z.array(AuditEvent),
 };
 
 export type Topic = keyof typeof topics;
 export type Payload<T extends Topic> = z.infer<(typeof topics)[T]>;
 
-/** Where a topic lives in NATS. The version lets a later wire format run beside this one. */
+/** The NATS subject of a topic. The version in it lets a later wire format run beside the current format. */
 export const subjectName = (topic: Topic | `dead.${Topic | '*'}`): string => `opsgate.v1.${topic}`;
 export const streamName = (topic: Topic | 'dead'): string => `opsgate-v1-${topic}`;
 export const CONSUMER = 'workers';
 export const inboxPrefix = (identity: string): string => `_INBOX.opsgate-${identity}`;
 
-/** Where a payload that is too large for NATS waits in Redis. */
+/** The Redis key that holds a payload that is too large for NATS. */
 export const payloadKey = (topic: Topic, id: string): string => `parcel:${topic}:${id}`;
 
-/** Begins every Redis key and channel. A later layout can live beside this one while it is migrated. */
+/** The prefix of every Redis key and channel. Its version lets two data layouts coexist during a migration. */
 export const KEY_PREFIX = 'opsgate:1:';

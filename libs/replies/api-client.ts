@@ -9,7 +9,7 @@ import type { Result } from './result.ts';
 const POLL_MS = 1_000;
 const TIMEOUT_MS = 300_000;
 const RETRIES = 3;
-/** A proxy answers with these when it lost the reply, and opsgate does when it cannot reach NATS or Redis. */
+/** A proxy returns these statuses when it has lost the reply. So does opsgate when it cannot reach NATS or Redis. */
 const RETRYABLE_STATUSES = [502, 503, 504];
 
 interface ApiRequest {
@@ -21,7 +21,10 @@ interface ApiRequest {
 
 export interface ApiClient {
   call<Answer>(method: string, path: string, body?: object): Promise<Answer>;
-  /** Posts a request and polls until it is no longer `working`. A retry has the same idempotency key, so it runs once. */
+  /**
+   * Posts a request and polls until it is no longer `working`. Retries share an idempotency key, so the request runs
+   * only once.
+   */
   settle(path: string, body?: object): Promise<Result>;
 }
 
@@ -66,7 +69,7 @@ export function createApiClient({ url, key, proxy }: ApiClientOptions): ApiClien
   };
 }
 
-/** `cause` says why no whole response came. */
+/** The result of one HTTP call. `cause` is set when no complete response arrived, and says why. */
 interface ApiResponse {
   status: number;
   answer?: { error?: string } | undefined;
@@ -76,7 +79,10 @@ interface ApiResponse {
 const isLost = ({ status, cause }: ApiResponse): boolean =>
   cause ? cause.name !== 'AbortError' : RETRYABLE_STATUSES.includes(status);
 
-/** Uses `node:http`, because loading `fetch` takes longer than most answers do. A redirect is not followed. */
+/**
+ * Makes one HTTP call, and follows no redirect. It uses `node:http`, because loading `fetch` takes longer than most
+ * answers do.
+ */
 async function send(
   url: string,
   key: string,

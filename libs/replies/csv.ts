@@ -10,12 +10,12 @@ const unescaped = (value: unknown): { value: string; escape_formulas: false } =>
   escape_formulas: false,
 });
 
-/** Exact values. Several tables follow one another, each under its title. */
+/** Writes tables as CSV, with exact values. If there are several tables, each is written under its title. */
 export function toCsv(tables: Table[]): string {
   const records = tables.flatMap(({ title = '', columns, rows }) => [
     ...(tables.length > 1 ? [[title]] : []),
     columns.map(({ label, kind }) => label + (UNITS[kind] ?? '')),
-    // Boxed, so that a decimal in text is written as a number, with all of its digits.
+    // A decimal held as text is wrapped in an object, so that `cast` writes it as a number with all of its digits.
     ...rows.map((row) => row.map((cell, index) => (isAmount(cell, columns[index]) ? { digits: String(cell) } : cell))),
   ]);
   return stringify(records, {

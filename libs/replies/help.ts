@@ -6,7 +6,7 @@ import { BUDGET_COMMANDS } from '#libs/model';
 import type { Catalog } from '#libs/sources/kit';
 
 interface Abilities {
-  /** Those that are connected, and granted to the asker. */
+  /** The sources that are connected and granted to the asker. */
   sources: Catalog[];
   team: { phrases: string[] }[];
   writable: string[];
@@ -14,7 +14,7 @@ interface Abilities {
   hasModel: boolean;
 }
 
-/** What this installation can do for one asker. */
+/** Builds the answer to "help": what this installation can do for one asker. */
 export function help(abilities: Abilities, language: Language): Answer {
   const { sources, hasModel } = abilities;
   if (sources.length === 0) {

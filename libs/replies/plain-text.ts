@@ -8,7 +8,7 @@ const MAX_ROWS = 50;
 const MAX_COLUMN_WIDTH = 60;
 const BAR_WIDTH = 30;
 
-/** Fetched data must not steer the terminal that shows it. */
+/** Matches control characters. They become spaces, so that fetched data cannot control the terminal that shows it. */
 const CONTROLS = /[^\P{Cc}\n]|\p{Bidi_Control}/gu;
 
 export function plainText(reply: Reply): string {
@@ -31,7 +31,7 @@ export function plainText(reply: Reply): string {
   return sections.filter(Boolean).join('\n\n').replace(CONTROLS, ' ');
 }
 
-/** The last card comes first, since the headline is about it. */
+/** Lays out a reply's cards as text. The last card comes first, since the headline is about that card. */
 function cardSections({ cards = [], request }: Reply): string[] {
   const { language } = request;
   const [last, ...earlier] = cards.toReversed();
@@ -52,7 +52,7 @@ function cardSections({ cards = [], request }: Reply): string[] {
   ];
 }
 
-/** Columns line up in a terminal, where a Korean letter is two cells wide. */
+/** Lays out rows so that their columns line up in a terminal, where a Korean letter is two cells wide. */
 export function textTable(rows: string[][], alignRight: boolean[] = []): string {
   const cells = rows.map((row) => row.map((cell) => cell.replace(/\s+/g, ' ').replace(CONTROLS, ' ')));
   const widths = (cells[0] ?? []).map((_, column) =>

@@ -13,12 +13,15 @@ const MORE = {
 };
 
 interface Unanswered extends Pick<Classified, 'request' | 'nearest' | 'scope'> {
-  /** The sources that are granted, and connected where that is known. */
+  /** The sources that the asker is granted. A caller that knows which sources are connected passes only those. */
   granted: { catalog: Catalog }[];
   defaults?: Scope;
 }
 
-/** The reply when a request needs a model and none can answer. It says why, and suggests similar requests that need none. */
+/**
+ * Builds the reply to a request that needs a model when no model can answer. The reply says why, and suggests similar
+ * requests that need no model.
+ */
 export function replyWithoutModel(unanswered: Unanswered, reason: Phrase = NO_MODEL): ReplyBody {
   const { request, nearest, granted, defaults, scope } = unanswered;
   const { language } = request;

@@ -9,13 +9,13 @@ import { MAX_CODE_CHARS } from '#libs/messages';
 import { RecipeName, Param, teamName, valueSchema, type TeamRecipe } from './recipe.ts';
 
 const DEFAULT_DIRECTORY = 'team';
-/** The notes go into every prompt. This is about 2,000 tokens of English, or 2,700 letters of Korean. */
+/** The notes go into every prompt, so they are limited to about 2,000 tokens of English, or 2,700 letters of Korean. */
 const MAX_NOTES_BYTES = 8_000;
 const MAX_RECIPES = 500;
 
-/** What a team teaches opsgate without touching its code. */
+/** The notes and recipes with which a team extends opsgate without changing opsgate's code. */
 export interface Team {
-  /** The glossary and routing guidance. */
+  /** The team's glossary, and its guidance on which source answers which questions. */
   notes: string;
   recipes: TeamRecipe[];
 }
@@ -62,7 +62,10 @@ const RecipeFile = z
     { when: ({ issues }) => issues.length === 0 },
   );
 
-/** Markdown files are notes and YAML files are recipes, at any depth. A broken file is reported with its line. */
+/**
+ * Reads the team directory and its subfolders. Markdown files are notes, and YAML files are recipes. An error in a file
+ * is reported with its line number.
+ */
 export function readTeam({ OPSGATE_TEAM_DIR: given }: Environment): Team {
   const directory = given ?? DEFAULT_DIRECTORY;
   if (!existsSync(directory)) {
@@ -103,7 +106,10 @@ function readRecipes(files: string[]): TeamRecipe[] {
   });
 }
 
-/** Compiled, never run. A block's first line is the one after its key. */
+/**
+ * Checks a program's syntax by compiling it, without running it. `keyLine` is the line of the YAML key `program`. A
+ * program of several lines starts on the next line.
+ */
 function checkSyntax(file: string, program: string, keyLine: number): void {
   try {
     new Script(`(async function () {${program}\n})`, { filename: 'program' });

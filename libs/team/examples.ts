@@ -15,7 +15,10 @@ const Example = z.object({
   id: z.string(),
   question: z.string(),
   program: z.string(),
-  /** An example shows a source's tables and labels, so it goes only to those who are granted them all. */
+  /**
+   * The sources that the program used. An example reveals their tables and labels, so it is used only for askers who
+   * are granted them all.
+   */
   sources: z.array(z.string()),
   ratedAt: z.number(),
 });
@@ -25,7 +28,7 @@ export type Example = z.infer<typeof Example>;
 export interface Examples {
   add(example: Omit<Example, 'version' | 'ratedAt'>): Promise<void>;
   remove(id: string): Promise<unknown>;
-  /** Newest first. */
+  /** Returns the stored examples, newest first. */
   pool(): Promise<Example[]>;
   reseal(): Promise<void>;
 }
@@ -51,12 +54,12 @@ export function openExamples(redis: Redis, sealer: Sealer): Examples {
   };
 }
 
-/** Pairs of letters stand in for words, since Korean glues particles to them. */
+/** Splits text into pairs of letters. Pairs are compared instead of words, since Korean attaches particles to words. */
 function letterPairs(text: string): Set<string> {
   return new Set(bigrams(text.toLowerCase().replaceAll(/[^\p{L}\d]/gu, '')));
 }
 
-/** The five nearest to a question. The same pool and question always give the same five, in the same order. */
+/** Picks the five examples most like a question. The same pool and question always give the same list. */
 export function chooseExamples(pool: Example[], question: string): Example[] {
   const asked = letterPairs(question);
   const ranked = pool.map((example) => {

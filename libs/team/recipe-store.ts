@@ -21,12 +21,12 @@ const SavedRecipe = z.object({
 });
 export type SavedRecipe = z.infer<typeof SavedRecipe>;
 
-/** The team's recipes: those in its files, and the runs that approvers have saved. */
+/** The team's recipes: the recipes in its files, and the programs that approvers have saved from earlier answers. */
 export interface RecipeStore {
-  /** The same array until something is saved or removed, so that what is built from it can be kept. */
+  /** Returns the same array until a recipe is saved or removed, so that callers can cache what they build from it. */
   recipes(): Promise<TeamRecipe[]>;
   saved(): Promise<SavedRecipe[]>;
-  /** Never replaces: a name means one program until it is removed. */
+  /** Saves a recipe, or throws if its name is taken. A name refers to the same program until the recipe is removed. */
   save(recipe: Pick<SavedRecipe, 'name' | 'phrase' | 'program' | 'savedBy'>): Promise<SavedRecipe>;
   remove(name: string): Promise<boolean>;
   reseal(): Promise<void>;

@@ -19,7 +19,7 @@ function isPattern(source: string): boolean {
   }
 }
 
-/** YAML reads 404 and true as a number and a boolean. */
+/** A YAML scalar as a string. YAML reads 404 as a number and true as a boolean, so those are converted back. */
 const Word = z
   .union(
     [z.string(), z.number(), z.boolean()],
@@ -32,7 +32,7 @@ export const Param = z.discriminatedUnion(
   [
     z.strictObject({
       type: z.literal('string'),
-      /** Must match the whole value. */
+      /** A regular expression that must match the whole value. */
       pattern: z.string().refine(isPattern, 'Not a regular expression').optional(),
       case: z.enum(['upper', 'lower']).optional(),
       default: Word.optional(),
@@ -49,9 +49,9 @@ export const Param = z.discriminatedUnion(
 );
 export type Param = z.infer<typeof Param>;
 
-/** A program of the team's own, which runs in the sandbox like any other. */
+/** A recipe that the team wrote or saved. Its program runs in the sandbox like any other program. */
 export interface TeamRecipe {
-  /** `team.<name>`. */
+  /** The recipe's full name, in the form `team.<name>`. */
   name: string;
   summary: Phrase;
   params: Record<string, Param>;

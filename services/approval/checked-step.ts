@@ -17,7 +17,7 @@ const noPersonalData = (): never => {
   throw new Error('A change never handles concealed values');
 };
 
-/** Approval's own reads pass a gate too, with the asker's grants. */
+/** Opens a gate for the approval service's own reads, so that they too are limited to the asker's grants. */
 export function gateFor(request: Request, timeoutMs = READ_TIMEOUT_MS): Gate {
   return openGate({
     request,
@@ -27,7 +27,9 @@ export function gateFor(request: Request, timeoutMs = READ_TIMEOUT_MS): Gate {
   });
 }
 
-/** One step, ready to be read and sent. Making one checks it against the catalog and today's policy. */
+/**
+ * A step that is ready to be inspected and sent. `checkedStep` has checked it against the catalog and current policy.
+ */
 export interface CheckedStep extends Omit<Required<Operation>, 'inspect'> {
   inspect(earlier: PlanStep[]): Promise<Inspection>;
 }
@@ -69,7 +71,10 @@ function noWriteToken({ source, instance }: PlanStep): OpsError {
   return new OpsError(noWriteCredentials(variables), { code: 'read_only', failure: 'refused' });
 }
 
-/** For a step that may have been sent. It skips the checks, so that a policy change cannot hide the outcome. */
+/**
+ * Returns the operation that finds out whether a step that may have been sent took effect. It skips the checks, so that
+ * a policy change cannot hide the outcome.
+ */
 export function readBackOperation(writers: Writers, step: PlanStep, run: Run): Pick<Operation, 'readBack'> | undefined {
   const writer = writers.get(step.source);
   if (!writer?.writable.includes(step.instance)) return undefined;
@@ -77,8 +82,8 @@ export function readBackOperation(writers: Writers, step: PlanStep, run: Run): P
 }
 
 /**
- * Names what a step changes, for the lease. The name leaves out the instance, since two instances may reach the same
- * thing. An undo step has the targets of the step that it takes back.
+ * Names the things that a step changes, so that the lease can lock them. A name leaves out the source's instance, since
+ * two instances may reach the same thing. An undo step has the targets of the step that it undoes.
  */
 export function targetsOf(writers: Writers, step: PlanStep): string[] {
   const change = step.undoes ? { ...step, args: (step.args as UndoArgs).args } : step;

@@ -39,7 +39,8 @@ export async function start(service: Service): Promise<Running> {
       if (verify('request', proposal.request)) await refuseProposal(planning, proposal, givenUpError(proposal.request));
     },
   });
-  // No `giveUp` is needed here. If a decision goes to the dead letters, the plan's timer still reports how it ended.
+  // No `giveUp` is needed. If a decision goes to the dead-letter queue, the plan's timer still reports how the plan
+  // ended.
   bus.consume('decided', {
     concurrency: 64,
     attempts: 20,

@@ -1,3 +1,3 @@
-// All that the command line may use of this service: `restore` ends the plans that a backup holds open.
+// The only parts of this service that the command line may use. `restore` uses them to end a backup's open plans.
 export { currentCard, isDone } from './plan.ts';
 export { createPlanStore } from './storage/store.ts';

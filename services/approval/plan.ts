@@ -1,5 +1,5 @@
-// What is stored about one round of a change: the plan, how it was decided, and each attempt to send a step. The card
-// that people see is computed from these three, so its state is never stored a second time.
+// Three things are stored about one round of a change: the plan, how it was decided, and each attempt to send a step.
+// The card that people see is computed from these three, so the card's state is never stored separately.
 import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { Phrase } from '#libs/base';
@@ -15,27 +15,33 @@ export const PlanStep = Step.extend({
 });
 export type PlanStep = z.infer<typeof PlanStep>;
 
-/** What was proposed and shown. It never changes once stored. */
+/** The proposed steps and the card that showed them. A plan never changes once it is stored. */
 export const Plan = z.object({
   version: z.literal([1, 2]),
   request: Request,
   round: z.int(),
   steps: z.array(PlanStep),
-  /** The card as it was first shown. A decision carries the hash of this. */
+  /** The card as it was first shown. A decision carries the hash of this card. */
   card: Card,
   provenance: Provenance,
-  /** For a resume: what the source answered to the writes that the earlier plan applied, by the program's call. */
+  /** For a resume: the source's responses to the earlier plan's writes, keyed by the number of the program's call. */
   responses: z.record(z.string(), z.unknown()),
-  /** For an undo: the request that it takes back. */
+  /** For an undo: the id of the request to undo. */
   undoOf: z.string().optional(),
-  /** For an undo: the plans of that change which had been applied by then, each with its request's id. */
+  /**
+   * For an undo: the original change's plans that may have had an effect when the undo was planned. It maps each plan's
+   * id to the id of its request.
+   */
   covers: z.record(z.string(), z.string()).optional(),
-  /** How many calls it took to make the card. Checking the steps again takes as many. */
+  /** How many API calls it took to make the card. Checking the steps again takes the same number. */
   reads: z.int().optional(),
 });
 export type Plan = z.infer<typeof Plan>;
 
-/** How a plan was decided. Only the first one to be stored counts. `needless` means that every step was in place. */
+/**
+ * How a plan was decided. Only the first resolution that is stored counts. `needless` means that the source was already
+ * in the state that every step asks for.
+ */
 export const Resolution = z.object({
   kind: z.enum(['approve', 'reject', 'expire', 'needless']),
   at: z.iso.datetime(),
@@ -62,13 +68,16 @@ export type Attempt = z.infer<typeof Attempt>;
 export type WriteIntent = Extract<Attempt, { state: 'sending' }>;
 export type StepOutcome = Exclude<Attempt, WriteIntent>;
 
-/** A plan with all that has happened to it. */
+/** A plan together with its decision and the attempts to send its steps. */
 export interface StoredPlan extends Plan {
   verdict: Resolution | undefined;
   attempts: (Attempt | undefined)[];
 }
 
-/** A redelivered proposal gets the same id, so it makes no second plan. The id is short enough to type. */
+/**
+ * Derives a plan's id, which is short enough to type. A redelivered proposal gets the same id, so it makes no second
+ * plan.
+ */
 export function planIdFor(requestId: string, round: number): string {
   return hash('sha256', `${requestId}:${round}`).slice(0, 16);
 }
@@ -78,7 +87,7 @@ export function isDone(attempt: Attempt | undefined): attempt is Extract<Attempt
   return attempt?.state === 'applied' || attempt?.state === 'in_place';
 }
 
-/** What the source answered to each write of the round so far, by the program's call. */
+/** Returns the source's response to each write of the round so far, keyed by the number of the program's call. */
 export function writeResponses({ steps, attempts, responses }: StoredPlan): Record<string, unknown> {
   const own = steps.flatMap(({ call }, index): [number, unknown][] => {
     const attempt = attempts[index];
@@ -87,7 +96,7 @@ export function writeResponses({ steps, attempts, responses }: StoredPlan): Reco
   return { ...responses, ...Object.fromEntries(own) };
 }
 
-/** The card as it stands now. */
+/** Computes a plan's current card from its decision and from the outcomes of its steps. */
 export function currentCard(plan: StoredPlan): Card {
   const { card, verdict, attempts } = plan;
   const state = cardState(plan);

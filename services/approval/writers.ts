@@ -4,7 +4,7 @@ import type { Service } from '#libs/runtime';
 import { allSources } from '#libs/sources';
 import type { Writer } from '#libs/sources/kit';
 
-/** By the name of the source. */
+/** The write clients, keyed by the name of their source. */
 export type Writers = Map<string, Writer>;
 
 /** Connects the sources that have write credentials. The write code of the others is never loaded. */

@@ -9,7 +9,7 @@ export type Cell = z.infer<typeof Cell>;
 export const Column = z.object({ label: z.string(), kind: z.enum(['text', 'count', 'bytes', 'percent', 'time']) });
 export type Column = z.infer<typeof Column>;
 
-/** Holds every row. Each surface decides how many to show. */
+/** A table in an answer. It holds every row, and each interface, such as Slack, decides how many rows to show. */
 export const Table = z.object({
   title: z.string().optional(),
   columns: z.array(Column),
@@ -17,7 +17,7 @@ export const Table = z.object({
 });
 export type Table = z.infer<typeof Table>;
 
-/** Amounts per interval, oldest first. `at` starts an interval; see `toBars` to fit a small chart. */
+/** A time series, oldest point first. `at` is the start of a point's interval. `toBars` fits it to a small chart. */
 export const Series = z.object({
   title: z.string(),
   kind: z.enum(['count', 'bytes']),
@@ -25,11 +25,11 @@ export const Series = z.object({
 });
 export type Series = z.infer<typeof Series>;
 
-/** What a reply says, for any surface, in the asker's language. Every string is plain text, never markup. */
+/** The content of a reply, for any interface, in the asker's language. Every string is plain text, never markup. */
 export const Answer = z.object({
   headline: z.string(),
   paragraphs: z.array(z.string()).optional(),
-  /** Shown in a fixed-width font, with its line breaks and indents. */
+  /** Blocks of text to show in a fixed-width font, with their line breaks and indents. */
   code: z.array(z.string()).optional(),
   facts: z.array(z.object({ label: z.string(), value: z.string() })).optional(),
   tables: z.array(Table).optional(),
@@ -46,7 +46,10 @@ export function buildTable<Row>(rows: readonly Row[], columns: ColumnOf<Row>[], 
   };
 }
 
-/** Averages neighbouring intervals until they fit. Their sum would belie a title such as "Requests per hour". */
+/**
+ * Fits a series into `maxBars` bars by averaging neighbouring intervals. A sum would make a title such as "Requests per
+ * hour" wrong.
+ */
 export function toBars(
   { points }: Pick<Series, 'points'>,
   maxBars: number,
@@ -60,7 +63,7 @@ export function toBars(
   return { bars, perBar };
 }
 
-/** The issues of an answer's table, for a surface that can walk a person through them one at a time. */
+/** The repository issues in an answer's table, for an interface that can show them to a person one at a time. */
 export const Triage = z.object({
   repository: z.string(),
   issues: z.array(z.object({ number: z.int(), answer: Answer, link: Link })),

@@ -4,7 +4,7 @@ import { counted, formatInstant, formatWindow, Window, type Locale } from '#libs
 export const SourceCall = z.object({
   source: z.string(),
   instance: z.string(),
-  /** One line, such as `GET /zones?page=2`. */
+  /** Describes the call in one line, such as `GET /zones?page=2`. */
   summary: z.string(),
   outcome: z.enum(['ok', 'refused', 'failed', 'planned']),
   ms: z.number(),
@@ -14,17 +14,17 @@ export type SourceCall = z.infer<typeof SourceCall>;
 export const Link = z.object({ label: z.string(), url: z.url({ protocol: /^https?$/ }) });
 export type Link = z.infer<typeof Link>;
 
-/** What the host saw while a request ran. A program can neither add to it nor hide it. */
+/** The record that opsgate keeps of a request's calls and costs. A program can neither add to it nor hide it. */
 export const Evidence = z.object({
   asOf: z.string(),
-  /** False when any part failed or was cut; `notices` says which. */
+  /** False when any part of the work failed or was cut short. `notices` says which part. */
   complete: z.boolean(),
   calls: z.array(SourceCall),
   windows: z.array(Window),
   links: z.array(Link).optional(),
-  /** Lines that name the sources, the request and the SQL. */
+  /** Lines that say what the answer is based on: the sources, the request id and the SQL. */
   basis: z.array(z.string()).optional(),
-  /** Those of the asker's `personalSources` that were drawn on, even through a cache or a model's briefing. */
+  /** The asker's `personalSources` that the answer used, even if only through a cache or a model's prompt. */
   personalSources: z.array(z.string()).optional(),
   modelCalls: z.number(),
   tokens: z.number(),
@@ -49,7 +49,7 @@ export function windowLines({ windows }: Evidence, { language, timezone }: Local
   return [{ en: `${windows.length} windows within ${span}`, ko: `조회 구간 ${windows.length}개: ${span}` }[language]];
 }
 
-/** `basis` names how the answer was made, such as "recipe dns.list". */
+/** Sums up the evidence in one line. `basis` names how the answer was made, such as "recipe dns.list". */
 export function evidenceLine(evidence: Evidence, basis: string, { language, timezone }: Locale): string {
   const { modelCalls, tokens } = evidence;
   // A call that the gate refused or only planned never reached the source.
@@ -70,7 +70,7 @@ export function evidenceLine(evidence: Evidence, basis: string, { language, time
   return [basis, ...parts[language]].join(' · ');
 }
 
-/** The evidence of several runs as one. The moment and the model's usage are the first's. */
+/** Merges the evidence of several runs. `asOf` and the model's usage are taken from `first`. */
 export function combineEvidence(first: Evidence, ...rest: Evidence[]): Evidence {
   const all = [first, ...rest];
   const windows = all.flatMap((evidence) => evidence.windows);

@@ -3,7 +3,7 @@ import type { Cell, Column } from './answer.ts';
 
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB', 'PB'];
 const DECIMAL = /^-?(?:0|[1-9]\d{0,99})(?:\.\d+)?$/;
-/** Shares that add up to all may miss it by this much. */
+/** Percentages that should add up to 100 may miss it by this much, because of floating-point error. */
 const FLOAT_ERROR = 1e-9;
 const counts = new Intl.NumberFormat('en', { maximumFractionDigits: 2 });
 const smallAmounts = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
@@ -14,12 +14,12 @@ export function formatBytes(bytes: number): string {
   return power === 0 ? `${formatCount(bytes)} B` : `${(bytes / 1000 ** power).toFixed(2)} ${BYTE_UNITS[power]}`;
 }
 
-/** A small amount never rounds to zero. */
+/** Formats a number with thousands separators. A small amount never rounds to zero. */
 export function formatCount(count: number): string {
   return (Math.abs(count) < 1 ? smallAmounts : counts).format(count);
 }
 
-/** A share never rounds to none or to all. */
+/** Formats a percentage. A value that is only close to 0% or 100% is never rounded to exactly that. */
 export function formatPercent(percent: number): string {
   if (percent > 0 && percent < 0.005) return '<0.01%';
   const rounded = percent.toFixed(2);
@@ -28,7 +28,7 @@ export function formatPercent(percent: number): string {
   return `${percent.toFixed(Math.ceil(-Math.log10(100 - percent)))}%`;
 }
 
-/** A number, or one written out in text, as SQL gives its decimals so that no digit is lost. */
+/** Whether a cell is a number, or a number as text. SQL returns decimals as text so that no digit is lost. */
 export function isNumeric(cell: Cell): boolean {
   return typeof cell === 'number' || (cell !== null && DECIMAL.test(cell));
 }

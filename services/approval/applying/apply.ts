@@ -6,7 +6,10 @@ import { recordOutcome } from './audit-events.ts';
 import type { ApplyingDeps, Execution } from './execution.ts';
 import { settleStep } from './step.ts';
 
-/** A send may start at the last moment, and must still be read back. */
+/**
+ * The time limit for a plan's reads. It outlasts the approval, since a write sent at the last moment is still read
+ * back.
+ */
 const READ_TIMEOUT_MS = APPLY_WITHIN_MS + 5 * 60_000;
 
 /** Applies an approved plan, or carries on where another replica stopped. Ends at the first step that fails. */
@@ -14,7 +17,8 @@ export async function applyPlan(deps: ApplyingDeps, plan: StoredPlan, stopping: 
   const { store, redis, writers, report, now, timings } = deps;
   const { request, card, steps, attempts, verdict } = plan;
   if (!verdict?.decision) throw new Error('A plan is applied only on a decision');
-  // Quotas are shared out by person. The plan counts as a person of its own, so its asker's reads cannot starve it.
+  // API quotas are divided among people. The plan counts as a separate person, so that its asker's reads cannot use up
+  // its share.
   const gate = gateFor({ ...request, asker: { ...request.asker, person: `plan:${card.id}` } }, READ_TIMEOUT_MS);
   const targets = steps.flatMap((step) => targetsOf(writers, step));
   const execution: Execution = {

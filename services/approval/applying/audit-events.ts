@@ -2,7 +2,10 @@
 import { isDone, type StepOutcome } from '../plan.ts';
 import type { ApplyingDeps, StepJob } from './execution.ts';
 
-/** Resolves once the intent is on the bus. Its id is fixed, so a step that is retried is audited once. */
+/**
+ * Audits the intent to send a step, and resolves once the event is on the bus. The event's id is fixed, so a step that
+ * is retried is audited once.
+ */
 export function recordIntent(job: StepJob): Promise<void> {
   job.trail.add('intent', describe(job), eventId(job));
   return job.trail.flush();
@@ -13,7 +16,10 @@ export function recordThrottled({ trail, step: { source, instance, action } }: S
   trail.add('call', { source, instance, summary, outcome: 'failed', ms });
 }
 
-/** An undo step is also recorded under the request that it takes back, so that a search for either finds both. */
+/**
+ * Audits a step's outcome. An undo step is also recorded under the request that it undoes, so that a search for either
+ * request finds both.
+ */
 export async function recordOutcome(
   deps: Pick<ApplyingDeps, 'trail'>,
   job: StepJob,
@@ -39,7 +45,7 @@ function undoneBy({ step, plan }: StepJob): { planId: string; index: number; req
   return { ...step.undoes, requestId: plan.covers?.[step.undoes.planId] ?? plan.undoOf };
 }
 
-/** An undo keeps the `action` of the step that it takes back, so `effect` tells which way a write went. */
+/** Names what a write does to its target. `action` cannot tell, since an undo keeps the original step's `action`. */
 function writeEffect({ step, shown }: StepJob): 'create' | 'change' | 'remove' | 'restore' {
   if (step.undoes) return shown.after === null ? 'remove' : 'restore';
   return shown.before === null ? 'create' : 'change';

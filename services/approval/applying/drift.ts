@@ -9,13 +9,16 @@ export function isAsShown(now: Preview, step: CardStep, { version }: Pick<Plan, 
   const shown = Preview.parse(step);
   if (version > 1) return stringify(now) === stringify(shown);
 
-  // Cards of version 1 had more warnings than today's. Such a card may say more than a new one would, but never less.
+  // Cards of version 1 had more warnings than current cards. Such a card matches if it has every current warning.
   const isCovered = now.warnings.every(({ en }) => shown.warnings.some((said) => beginsWith(said.en, en)));
   const asThen = { ...now, warnings: shown.warnings, highRisk: now.highRisk || shown.highRisk };
   return isCovered && stringify(asThen) === stringify(shown);
 }
 
-/** `said` may add items to a list that ends `sentence`. It may not extend the last word, as 192.0.2.22 does 192.0.2.2. */
+/**
+ * Whether the old warning `said` begins with `sentence`. `said` may add items to a list at the end of `sentence`, but
+ * may not extend its last word: 192.0.2.22 does not match 192.0.2.2.
+ */
 function beginsWith(said: string, sentence: string): boolean {
   const start = sentence.replace(/\.$/, '');
   return said.startsWith(start) && /^(?:\.?$|\.?[\s,;])/.test(said.slice(start.length));

@@ -1,4 +1,4 @@
-// What the files of this folder pass to each other while a plan is applied.
+// The types that the files of this folder pass to each other while a plan is applied.
 import type { Booking } from '#libs/limiter';
 import type { CardStep, Decision } from '#libs/messages';
 import type { AuditTrail, Service } from '#libs/runtime';
@@ -18,7 +18,7 @@ export interface ApplyingDeps extends StepCheckDeps, Pick<Service, 'redis' | 'tr
 export interface Execution {
   plan: StoredPlan;
   approval: Pick<Decision, 'verdict' | 'decider' | 'at'>;
-  /** In epoch milliseconds. Nothing is sent after it. */
+  /** When the approval runs out, in epoch milliseconds. No write is sent after this time. */
   deadline: number;
   run: Run;
   trail: AuditTrail;
@@ -28,7 +28,7 @@ export interface Execution {
   stopping: AbortSignal;
 }
 
-/** The work on one step of that plan. */
+/** One replica's work on one step of an approved plan. */
 export interface StepJob extends Execution {
   index: number;
   step: PlanStep;

@@ -1,4 +1,5 @@
-// When nobody knows whether a write arrived, it is never sent again. The source is read until that shows the answer.
+// A write that may or may not have arrived is never sent again. Instead it is "read back": the source is read
+// repeatedly to find out whether the write took effect.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OpsError, type Phrase } from '#libs/base';
 import { type Operation } from '#libs/sources/kit';
@@ -23,12 +24,15 @@ const FINDINGS = {
 };
 
 type Uncertainty =
-  /** We sent it ourselves and got no clear answer. */
+  /** This replica sent the write and got no clear response. */
   | { unclear: Phrase; latest?: undefined }
-  /** Another replica stored the intent. It has probably died, but may yet store the outcome. */
+  /** Another replica stored the intent to send. That replica has probably died, but may still store the outcome. */
   | { unclear?: undefined; latest: () => Promise<Attempt | undefined> };
 
-/** An effect that is found counts at once. Finding none counts only when the write can no longer be on its way. */
+/**
+ * Reads the source to learn a write's outcome. The write counts as applied as soon as its effect is seen. It counts as
+ * failed only if there is still no effect once the write can no longer be on its way.
+ */
 export async function readBack(
   { now, timings }: Pick<ApplyingDeps, 'now' | 'timings'>,
   operation: Pick<Operation, 'readBack'> | undefined,

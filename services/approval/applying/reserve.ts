@@ -1,11 +1,11 @@
-// What a plan must hold before it writes: enough API quota to finish, and the lease on all that it changes.
+// Reserves what a plan needs before it writes: enough API quota to finish, and a lease (a lock) on all that it changes.
 import { refusal } from '#libs/base';
 import { APPLY_WITHIN_MS } from '#libs/changes';
 import { requireCurrent } from '../storage/lineage.ts';
 import type { ApplyingDeps, StepJob } from './execution.ts';
 import type { Delay } from './waiting.ts';
 
-/** For a plan that does not say how many reads its card took. */
+/** The number of reads assumed for each step, if a plan did not record how many reads its card took. */
 const READS_PER_STEP = 2;
 
 const CANNOT_FIT = {
@@ -13,7 +13,10 @@ const CANNOT_FIT = {
   ko: `API 호출 한도 때문에 승인 후 ${APPLY_WITHIN_MS / 60_000}분 안에 이 계획을 끝낼 수 없어, 이 단계부터는 보내지 않았습니다. 나중에 다시 계획하거나 나누어 요청하세요.`,
 };
 
-/** Returns how long to wait if either is not free yet. Throws an `OpsError` when the plan must not go on. */
+/**
+ * Books the quota and takes the lease. Returns how long to wait if either is not free yet. Throws an `OpsError` when
+ * the plan must not continue.
+ */
 export async function reserveQuotaAndLease(
   deps: Pick<ApplyingDeps, 'store' | 'writers' | 'now' | 'timings'>,
   job: StepJob,
@@ -28,7 +31,9 @@ export async function reserveQuotaAndLease(
   return undefined;
 }
 
-/** Books quota for the remaining steps, and returns how soon they may start. Each needs its reads and one write. */
+/**
+ * Books quota for the remaining steps, and returns how soon they may start. Each step needs its reads and one write.
+ */
 async function book(
   { writers, now }: Pick<ApplyingDeps, 'writers' | 'now'>,
   { plan, index, run, deadline, bookings }: StepJob,

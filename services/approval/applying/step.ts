@@ -1,5 +1,6 @@
 // Sends one step at most once. The step is checked against its card, an intent to send it is stored, and only then is
-// it sent. A replica that finds an intent with no outcome never sends the write again. It reads back instead.
+// it sent. A replica that finds an intent with no outcome never sends the write again. It reads the source instead, to
+// learn whether the write took effect.
 import { OpsError, type Phrase } from '#libs/base';
 import { FROZEN } from '#libs/changes';
 import type { Inspection } from '#libs/sources/kit';
@@ -33,7 +34,7 @@ interface StepEnd {
   intent?: WriteIntent;
 }
 
-/** A rate limit turned a call away, and may have said for how long. */
+/** A rate limit refused a call. `retryAfterMs` is how long to wait, if the limit said so. */
 interface Throttled {
   retryAfterMs: number | undefined;
 }
@@ -47,7 +48,7 @@ export async function settleStep(deps: ApplyingDeps, job: StepJob, stored: Attem
   const { id } = plan.card;
   const latest = (): Promise<Attempt | undefined> => deps.store.attempt(id, index);
 
-  // Whoever stored this intent may have sent the write, so it is never sent again.
+  // The replica that stored this intent may have sent the write, so the write is never sent again.
   const { outcome, intent } = stored
     ? {
         intent: stored,
@@ -73,7 +74,7 @@ async function sendWhenReady(deps: ApplyingDeps, job: StepJob): Promise<StepEnd>
   }
 }
 
-/** Check, record the intent, send. */
+/** Makes one attempt at a step: checks the step, records the intent to send it, and sends it. */
 async function tryOnce(deps: ApplyingDeps, job: StepJob): Promise<StepEnd | Delay | Throttled> {
   const { plan, index, lease } = job;
   const { now, timings } = deps;
@@ -131,7 +132,10 @@ async function prepare(
   return { operation, inspection };
 }
 
-/** Does both at once, which saves a round trip. If the quota took a while, the source is read again. */
+/**
+ * Reserves quota and reads the source at the same time, which saves a round trip. If reserving took a while, the source
+ * is read again.
+ */
 async function reserveAndInspect(operation: CheckedStep, earlier: PlanStep[], now: () => number): Promise<Inspection> {
   const inspected = operation.inspect(earlier).then((inspection) => ({ inspection, at: now() }));
   const [{ inspection, at }] = await Promise.all([inspected, operation.reserve()]);

@@ -4,7 +4,9 @@ import type { Phrase } from '#libs/base';
 import { FROZEN, FROZEN_KEY, whyMayNotDecide, openRevocations } from '#libs/changes';
 import type { ApplyingDeps, Execution } from './execution.ts';
 
-/** For a longer wait the plan lets go of its targets, so that an urgent change can pass it. */
+/**
+ * For a wait longer than this, the plan releases its lease, so that an urgent change to the same target can go first.
+ */
 const KEEP_LEASE_MS = 10_000;
 
 const LATE = { en: 'Too much time has passed since the approval.', ko: '승인 후 시간이 너무 많이 지났습니다.' };
@@ -36,13 +38,13 @@ const CAUSES = {
   },
 };
 
-/** A step cannot be sent yet, and nothing of it is on its way. */
+/** Says why a step cannot be sent yet, and how long to wait. No write of the step is in flight. */
 export interface Delay {
   cause: keyof typeof CAUSES;
   waitMs: number;
 }
 
-/** Why nothing more may be sent on this approval. Undefined while it still holds. */
+/** Returns the reason why no more writes may be sent on this approval, or undefined while the approval is valid. */
 export async function reasonToStop(
   { redis, policy, now }: Pick<ApplyingDeps, 'redis' | 'policy' | 'now'>,
   { plan, approval, deadline }: Pick<Execution, 'plan' | 'approval' | 'deadline'>,
@@ -56,7 +58,10 @@ export async function reasonToStop(
   return isFrozen ? FROZEN : whyMayNotDecide(approval, plan.card, policy);
 }
 
-/** Waits out the delays of one step, and tells the asker once. A wait returns a reason if the step must fail instead. */
+/**
+ * Returns a function that waits out each delay of one step, and tells the asker about the waiting at most once. The
+ * function returns a reason if the step must fail instead.
+ */
 export function openWaiter(
   deps: Pick<ApplyingDeps, 'redis' | 'policy' | 'report' | 'now' | 'timings'>,
   execution: Execution,

@@ -41,7 +41,10 @@ export interface DecidingDeps extends Pick<Service, 'redis' | 'policy' | 'trail'
 
 type Delivery = Parameters<Worker<'decided'>['handle']>[1];
 
-/** The first valid decision settles a plan. Later ones are only audited, but a redelivery of the first carries on. */
+/**
+ * Handles a decision. The first valid decision settles the plan, and later decisions are only audited. If the first
+ * decision is delivered again, work on the plan continues from where it stopped.
+ */
 export async function decide(deps: DecidingDeps, decision: Decision, { signal, aside }: Delivery): Promise<void> {
   const { store, redis, verify, report, apply } = deps;
   const { planId, verdict, decider, at } = decision;
@@ -80,7 +83,7 @@ export async function decide(deps: DecidingDeps, decision: Decision, { signal, a
   await aside(apply(decided, signal));
 }
 
-/** Ends a plan whose timer has fired, also if its deadline passed while no replica ran. */
+/** Ends a plan whose timer has fired, even if its deadline passed while no replica was running. */
 export async function endOverduePlan(deps: DecidingDeps, id: string, stopping: AbortSignal): Promise<void> {
   await expire(deps, id, stopping).catch(async (error: unknown) => {
     if (error instanceof OpsError && error.code === 'plan_altered') await deps.store.close(id);
@@ -93,7 +96,7 @@ async function expire(deps: DecidingDeps, id: string, stopping?: AbortSignal): P
   const undecided = await store.read(id);
   if (!undecided) return store.close(id);
   if (!undecided.verdict) {
-    // A click that was in time counts, also when it has waited in the queue past the deadline.
+    // A decision that was made in time counts, even if it has waited in the queue past the deadline.
     if (await openClicks(redis).isAnyOnItsWay(id)) return;
     await store.decide(id, { kind: 'expire', at: new Date(now()).toISOString() });
   }
@@ -106,7 +109,10 @@ async function expire(deps: DecidingDeps, id: string, stopping?: AbortSignal): P
   if (stopping && isStale(plan.verdict, now())) return apply(plan, stopping);
 }
 
-/** Why a decision must not count, if there is a reason. The policy and people's rights may have changed since the card. */
+/**
+ * Returns the reason why a decision must not count, if there is one. The policy and people's rights may have changed
+ * since the card was made.
+ */
 async function whyNotCounted(
   { policy, redis, now }: Pick<DecidingDeps, 'policy' | 'redis' | 'now'>,
   decision: Decision,

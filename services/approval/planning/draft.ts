@@ -14,13 +14,15 @@ export interface Draft extends Pick<Plan, 'provenance' | 'responses' | 'undoOf' 
   steps: { step: PlanStep; inspection: Inspection }[];
   /** Who first asked for the change, if someone else is resuming it. */
   author?: Pick<Card, 'requester' | 'person'>;
-  /** About the plan as a whole. */
+  /** Warnings about the plan as a whole. */
   warnings?: Phrase[];
   /** For an undo: one line for each original change that it cannot take back. */
   leftBehind?: Phrase[];
 }
 
-/** Query runs untrusted programs, so every step that it proposes is checked again here. */
+/**
+ * Drafts the plan for proposed steps. The query service runs untrusted programs, so every step is checked again here.
+ */
 export async function draftChange(
   deps: StepCheckDeps,
   { round, steps, provenance }: Proposal & { steps: Step[] },
@@ -45,7 +47,7 @@ export async function draftChange(
     inspection: await checkedStep(deps, step, run).inspect(valid.slice(0, index)),
   });
   const inspected = await pMap(valid, inspect, { concurrency: INSPECTIONS_AT_ONCE });
-  // Rehearse one step at a time. A source may refuse concurrent writes to one thing, even dry runs.
+  // Do the dry runs one step at a time. A source may refuse concurrent writes to one thing, even as dry runs.
   for (const { step, inspection } of inspected) await checkedStep(deps, step, run).rehearse(inspection);
   return { steps: inspected, provenance, responses: {} };
 }

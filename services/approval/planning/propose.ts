@@ -30,7 +30,7 @@ export async function propose(deps: PlanningDeps, proposal: Proposal): Promise<v
 
   try {
     if (!(await store.read(id))) {
-      // This also keeps query from raising a card in the name of an old request.
+      // The age check also keeps the query service from creating a card in the name of an old request.
       requireRecent(earlier.at(-1)?.verdict?.at ?? request.asOf, request, deps.now());
       await storePlan(deps, proposal, id, earlier[0]?.card);
     }
@@ -41,7 +41,7 @@ export async function propose(deps: PlanningDeps, proposal: Proposal): Promise<v
 
   const plan = await store.read(id);
   if (!plan) return;
-  // Link a resume to its change before the card is shown, so that an undo finds whatever it applies.
+  // Link a resume to the original request before the card is shown, so that an undo finds the resume's writes too.
   if (request.revisits?.to === 'resume') await store.addResumption(request.revisits.id, request.id);
   const { steps, highRisk, expiresAt } = plan.card;
   const trail = deps.trail(request);
@@ -56,7 +56,8 @@ export async function propose(deps: PlanningDeps, proposal: Proposal): Promise<v
     },
     id,
   );
-  // On a redelivery the plan may be decided already. Its card is then not shown again, but its event may be missing.
+  // On a redelivery the plan may be decided already. Its card is then not shown again. Its audit event may still be
+  // missing, so the event is always published.
   const isDecided = plan.verdict && plan.verdict.kind !== 'needless';
   await Promise.all([trail.flush(), isDecided || report(plan)]);
 }
@@ -78,7 +79,10 @@ function followsOn({ round }: Proposal, earlier: StoredPlan[]): boolean {
   return earlier.length === round - 1 && (!before || currentCard(before).state === 'applied');
 }
 
-/** Every round belongs to the requester on the `first` card, who is not the asker if someone else resumed the change. */
+/**
+ * Drafts and stores the plan of one round. Every round belongs to the requester on the `first` card. That requester is
+ * not the asker if someone else resumed the change.
+ */
 async function storePlan(deps: PlanningDeps, proposal: Proposal, id: string, first: Card | undefined): Promise<void> {
   const { store } = deps;
   const { request, round } = proposal;
@@ -104,7 +108,7 @@ async function storePlan(deps: PlanningDeps, proposal: Proposal, id: string, fir
     reads: gate.evidence().calls.length,
   };
 
-  // With every step in place there is nothing to decide, and the plan is stored as settled.
+  // If the source is already as every step would leave it, there is nothing to decide. The plan is stored as settled.
   const inPlace = draft.steps.flatMap(({ inspection }) => inspection.inPlace ?? []);
   const limit = deps.policy.approval.openPlansPerPerson;
   if (!(await store.create(plan, limit, inPlace.length === plan.steps.length ? inPlace : undefined))) {

@@ -41,7 +41,7 @@ export interface DraftingDeps extends StepCheckDeps, Pick<Service, 'redis'> {
   store: PlanStore;
 }
 
-/** The steps come from this service's own records, never from the proposal. */
+/** Drafts an undo or a resume. The steps come from this service's own records, never from the proposal. */
 export async function draftRevisit(
   deps: DraftingDeps,
   proposal: Proposal,
@@ -62,7 +62,7 @@ export async function draftRevisit(
   }
   if (!nextActions(cards).resume) throw refusal('finished', REASONS.finished);
 
-  // The change stays its first author's. Otherwise they could have someone resume it, and approve it themselves.
+  // The change still belongs to its first author, who could otherwise have someone resume it and then approve it.
   const author = last.card;
   if (last.undoOf) return { ...(await draftRevisit(deps, proposal, { id: last.undoOf, to: 'undo' }, run)), author };
   const lineage = await readLineage(deps.store, id);
@@ -80,7 +80,8 @@ async function draftResume(
   run: Run,
 ): Promise<Draft> {
   const { evidence } = last.provenance;
-  // The program continues with all that it has read, and answers whoever resumes it. So they need the same grants.
+  // The program continues with all the data that it has read, and its answer goes to the person who resumes it. So that
+  // person must be granted the same sources.
   for (const { source, outcome } of evidence.calls) if (outcome !== 'refused') run.requireGrant(source);
 
   await requireNotUndone(deps.store, lineage);

@@ -9,7 +9,7 @@ import { mayHaveEffect, firstPlannedAt, type Lineage } from '../storage/lineage.
 import type { PlanStore } from '../storage/store.ts';
 import type { Draft } from './draft.ts';
 
-/** The codes of an outage or a spent quota, in every source. */
+/** Matches the error codes that any source uses for an outage or an exhausted quota. */
 const TRANSIENT_CODE = /^rate_limited$|_(?:unavailable|timeout)$/;
 
 const MESSAGES = {
@@ -26,7 +26,7 @@ const MESSAGES = {
   },
 };
 
-/** Steps are undone newest first. One that cannot be undone is named on the card, and the rest go ahead. */
+/** Drafts the undo steps, newest first. A step that cannot be undone is named on the card, and the rest go ahead. */
 export async function draftUndo(
   deps: StepCheckDeps & { store: PlanStore },
   { plans, isWhole }: Lineage,
@@ -62,7 +62,10 @@ export async function draftUndo(
   throw new OpsError(joined(lines), { code: 'nothing_to_undo', failure: 'refused' });
 }
 
-/** Whether another undo has done this step. Its claim alone proves nothing, since it claims before it sends. */
+/**
+ * Whether another plan has already undone this step. A claim on the step is no proof, since a plan claims a step before
+ * it sends the write.
+ */
 async function isTakenBack(store: PlanStore, original: StepId): Promise<boolean> {
   const claimant = await store.claimant(original);
   const undo = claimant === undefined ? undefined : await store.read(claimant);
@@ -77,7 +80,7 @@ function joined(lines: Phrase[]): Phrase {
   return { en: lines.map(({ en }) => en).join('\n'), ko: lines.map(({ ko }) => ko).join('\n') };
 }
 
-/** The steps that may have taken effect, oldest first. Only one that certainly did has an undo step. */
+/** Lists the steps that may have taken effect, oldest first. Only a step that certainly did gets an undo `step`. */
 function stepsToUndo(plans: StoredPlan[]): { shown: CardStep; step?: PlanStep }[] {
   // Keyed by where a step was first planned, so that an unknown outcome is replaced if a resume applied the step.
   const found = new Map<string, { shown: CardStep; step?: PlanStep }>();

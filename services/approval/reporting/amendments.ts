@@ -5,7 +5,7 @@ import type { PlanStore } from '../storage/store.ts';
 
 type Plans = Pick<PlanStore, 'read' | 'readRounds'>;
 
-/** The amendments that follow from the finished `card` of an undo or a resume, by the id of the request to amend. */
+/** Works out the amendments that a finished undo or resume causes, keyed by the id of the request to amend. */
 export async function amendmentsFrom(plans: Plans, request: Request, card: Card): Promise<Record<string, Amendments>> {
   const found: Record<string, Amendments> = {};
   const add = (requestIds: string[], name: string): void => {
@@ -35,7 +35,7 @@ export async function amendmentsFrom(plans: Plans, request: Request, card: Card)
   return found;
 }
 
-/** The id of the request that this one resumes, then of the one that that resumed, and so on. */
+/** Lists the ids of the chain of requests that this request resumes, from the most recent back to the original. */
 async function resumedRequests(plans: Plans, { revisits }: Request): Promise<string[]> {
   if (revisits?.to !== 'resume') return [];
   const [earlier] = await plans.readRounds(revisits.id, 1);

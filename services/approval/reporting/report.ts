@@ -32,14 +32,15 @@ async function report({ store, reply, bus, now }: ReportingDeps, plan: StoredPla
     return reply(request, { ...body, stage: { phase: 'pending', round, update: denials } });
   }
   if (card.state === 'applying') {
-    // Each finished step has two updates: one without a notice, and a later one with it.
+    // Each finished step gets two update numbers: one for a reply without a notice, and the next for a reply with one.
     const progress = 2 * attempts.filter((attempt) => attempt && attempt.state !== 'sending').length + (notice ? 1 : 0);
     return reply(request, { ...body, stage: { phase: 'applying', round, update: progress } });
   }
 
   const amends = request.revisits && round === 1 ? await amendmentsFrom(store, request, card) : undefined;
   if (card.state === 'applied' && provenance.journal) {
-    // A program made this plan, and query now replays it. The outcome is reported first, in case query is down.
+    // A program made this plan, and the query service now replays that program. The outcome is reported first, in case
+    // the query service is down.
     await reply(request, { ...body, amends, status: 'working', stage: { phase: 'replaying', round } });
     const applied = {
       request,

@@ -1,4 +1,5 @@
-// Keeps two plans from changing the same thing at once, which would make the check of one of them out of date.
+// A lease keeps two plans from changing the same thing at once. Otherwise one plan's write could make the other plan's
+// check of the source out of date.
 import { hash, randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { APPLY_WITHIN_MS } from '#libs/changes';
@@ -7,7 +8,10 @@ import type { PlanStore } from './store.ts';
 /** How long a target's record is kept. After this, every plan that has used it is too old to send anything. */
 const KEEP_MS = 2 * APPLY_WITHIN_MS;
 
-/** Each target is a hash: its `holder`, `until` when, and the step that was last `sent` to it. */
+/**
+ * Starts both scripts below. Each target is a Redis hash: `holder` has the lease, `until` is when the lease ends, and
+ * `sent` is the last step that was sent to the target.
+ */
 const PRELUDE = `
 local time = redis.call('TIME')
 local now, holder, ms = time[1] * 1000 + math.floor(time[2] / 1000), ARGV[1], ARGV[2]`;
@@ -35,9 +39,12 @@ end`;
  */
 export interface Lease {
   keys: string[];
-  /** Set while this replica believes that it has the lease. */
+  /** The lease's token. It is set while this replica believes that it has the lease. */
   readonly holder: string | undefined;
-  /** Takes all targets or none. False while another plan holds one, or has sent a write to one and awaits the outcome. */
+  /**
+   * Takes all targets or none. Returns false while another plan holds any of the targets, or awaits the outcome of a
+   * write to any of them.
+   */
   take(): Promise<boolean>;
   release(): Promise<void>;
 }
@@ -53,7 +60,7 @@ export function openLease(
   let holder: string | undefined;
   let renewal: NodeJS.Timeout | undefined;
 
-  /** A failure is ignored, because the lease then runs out by itself. */
+  /** Makes the lease end in `ms` milliseconds. A failure is ignored, because the lease then runs out by itself. */
   const endIn = (ms: number, token: string): Promise<unknown> =>
     redis.eval(SET_END, keys.length, ...keys, token, ms).catch(() => undefined);
 

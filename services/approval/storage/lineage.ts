@@ -1,5 +1,5 @@
-// A change that stopped halfway can be resumed, and that again, so one change can span several requests. This file
-// finds them all, so that an undo takes back the whole change and a resume never follows an undo.
+// A change that stopped halfway can be resumed more than once, so one change can span several requests. This file finds
+// all those requests, so that an undo takes back the whole change and a resume never follows an undo.
 import { refusal } from '#libs/base';
 import type { StepId } from '#libs/messages';
 import { currentCard, isDone, type StoredPlan } from '../plan.ts';
@@ -16,13 +16,13 @@ const GREW = {
 
 /** One change: a request, and every request that resumed it. */
 export interface Lineage {
-  /** In the order of their decisions. */
+  /** The plans of all the requests, in the order in which they were decided. */
   plans: StoredPlan[];
-  /** False when its first plans are too old to be kept. */
+  /** False when the change's first plans are too old and are no longer stored. */
   isWhole: boolean;
 }
 
-/** Any request of a change leads to the same lineage. */
+/** Reads the lineage of a change. The id of any request of that change gives the same result. */
 export async function readLineage(store: PlanStore, requestId: string): Promise<Lineage> {
   const plans: StoredPlan[] = [];
   let isWhole = true;
@@ -40,7 +40,10 @@ export async function readLineage(store: PlanStore, requestId: string): Promise<
   return { plans: plans.sort((a, b) => decidedAt(a) - decidedAt(b)), isWhole };
 }
 
-/** A plan of version 1 has no list of its resumptions. They are found by the steps that they took over. */
+/**
+ * Finds the requests that resumed a plan of version 1. No list of them was stored, so they are found through their
+ * claims on the plan's steps.
+ */
 async function findClaimants(store: PlanStore, plan: StoredPlan | undefined): Promise<string[]> {
   if (plan?.version !== 1) return [];
   const left = plan.steps.flatMap((_, index) => (isDone(plan.attempts[index]) ? [] : firstPlannedAt(plan, index)));
@@ -67,7 +70,10 @@ export async function requireNotUndone(store: PlanStore, { plans }: Lineage): Pr
   if ((await Promise.all(applied.map((step) => store.claimant(step)))).some(Boolean)) throw refusal('undone', UNDONE);
 }
 
-/** An undo and a resume of one change can both be waiting. Once either is applied, this throws for the other. */
+/**
+ * Throws if a plan is out of date. An undo and a resume of one change can both be waiting, and applying either makes
+ * the other out of date.
+ */
 export async function requireCurrent(store: PlanStore, { request, round, undoOf, covers }: StoredPlan): Promise<void> {
   if (undoOf) {
     const { plans } = await readLineage(store, undoOf);

@@ -9,7 +9,7 @@ import type { StepId } from '#libs/messages';
 import { openTimers, type Timers } from '#libs/runtime';
 import { Attempt, Plan, planIdFor, Resolution, type StoredPlan, type WriteIntent, type StepOutcome } from '../plan.ts';
 
-/** The timers of the plans whose end has not been reported. */
+/** The Redis key for the timers of open plans. A plan is open until its end has been reported. */
 const OPEN = 'plans:open';
 
 /** Stores a plan and sets its timer. Returns 0 if its requester has too many open plans. */
@@ -26,7 +26,7 @@ redis.call('ZADD', persons, deadline, id)
 redis.call('EXPIRE', persons, keep)
 return 1`;
 
-/** Marks a step as `sending`, unless it has a state, changes are frozen, or the lease was lost. */
+/** Marks a step as `sending`, unless the step already has a state, changes are frozen, or the lease was lost. */
 const BEGIN = `
 local plan, frozen, targets = KEYS[1], KEYS[2], { unpack(KEYS, 3) }
 local id, index, sentAt, sealed, holder = unpack(ARGV)
@@ -49,35 +49,44 @@ if to == '' then redis.call('HDEL', plan, 'state:' .. index, 'attempt:' .. index
 else redis.call('HSET', plan, 'state:' .. index, to, 'attempt:' .. index, sealed) end
 return 1`;
 
-/** `taken`: another replica began the step. `overtaken`: another plan has held one of its targets since the check. */
+/**
+ * `taken` means that another replica began the step. `overtaken` means that another plan has held one of this plan's
+ * targets since the step was checked.
+ */
 type BeginResult = 'stored' | 'taken' | 'frozen' | 'overtaken';
 
-/** Plans are encrypted with a key that only this service has. Reading one that was altered throws `plan_altered`. */
+/** Stores plans, encrypted with a key that only this service has. Reading an altered plan throws `plan_altered`. */
 export interface PlanStore {
   /**
-   * False when the requester has `limit` open plans. If a plan with this id exists, that one is kept.
-   * Pass `inPlace` when every step is in place already, and the plan is stored as needing no decision.
+   * Stores a plan. Returns false when the requester already has `limit` open plans. An existing plan with the same id
+   * is kept. Pass `inPlace` when no step needs to be sent: the plan is then stored as needing no decision.
    */
   create(plan: Plan, limit: number, inPlace?: { response: unknown }[]): Promise<boolean>;
   read(id: string): Promise<StoredPlan | undefined>;
   /** A request's plans, from its first round up to `rounds`. */
   readRounds(requestId: string, rounds?: number): Promise<StoredPlan[]>;
-  /** False when the plan was decided already. */
+  /** Stores how a plan was decided. Returns false when the plan was decided already. */
   decide(id: string, verdict: Resolution): Promise<boolean>;
-  /** A step may be sent only if this returns `stored`. `lease` must have been held since the step was checked. */
+  /**
+   * Stores the intent to send a step. The step may be sent only if this returns `stored`. `lease` must have been held
+   * since the step was checked.
+   */
   begin(
     id: string,
     index: number,
     intent: WriteIntent,
     lease: { keys: string[]; holder?: string },
   ): Promise<BeginResult>;
-  /** Stores an outcome if the step is still in the state `from`, and its intent is still the one of `sentAt`. */
+  /** Stores an outcome if the step is still in the state `from`, and its stored intent still has this `sentAt`. */
   advance(id: string, index: number, from: 'sending' | '', outcome: StepOutcome, sentAt?: number): Promise<boolean>;
-  /** Removes the intent of a write that a rate limit refused, so the step can begin again. False if it has an outcome. */
+  /**
+   * Removes the intent of a write that a rate limit refused, so that the step can begin again. Returns false if the
+   * step already has an outcome.
+   */
   withdraw(id: string, index: number, intent: WriteIntent): Promise<boolean>;
   isSending(step: StepId): Promise<boolean>;
   attempt(id: string, index: number): Promise<Attempt | undefined>;
-  /** Counts one more decision that was refused, and returns the total. It orders the updates of a pending card. */
+  /** Counts one more refused decision, and returns the total. The total orders the updates of a pending card. */
   countDenial(id: string): Promise<number>;
 
   /** Gives the plan `by` the sole right to undo or retry an earlier step. False if another plan has that right. */
@@ -86,7 +95,7 @@ export interface PlanStore {
   /** The id of the plan that has claimed the step. */
   claimant(original: StepId): Promise<string | undefined>;
 
-  /** Records that the request `by` resumes an earlier one. */
+  /** Records that the request `by` resumes the earlier request `requestId`. */
   addResumption(requestId: string, by: string): Promise<unknown>;
   readResumptions(requestId: string): Promise<string[]>;
 
