@@ -4,12 +4,12 @@ import { lokiApi, type LokiReply } from '#libs/logql';
 import type { Service } from '#libs/runtime';
 import type { Readers } from './reading/readers.ts';
 
-/** A Korean letter takes nine bytes of a URL, and a query can have 5,000. */
+/** The header limit must fit a long URL. A query can have 5,000 letters, and a Korean letter takes nine bytes. */
 const MAX_HEADER_BYTES = 64_000;
 
 const NO_KEY = { status: 401, body: 'Send an API key with the audit role, as a bearer token or as a password.' };
 
-/** Loki's API, for keys with the audit role. */
+/** Creates the HTTP server that serves the audit log through Loki's API, to keys with the audit role. */
 export async function createHttpApi(
   service: Pick<Service, 'env' | 'redis' | 'log' | 'key' | 'sealer'>,
   readers: Readers,
@@ -45,7 +45,7 @@ export async function createHttpApi(
   return http;
 }
 
-/** Takes a bearer token, or the password of basic authentication. The user name is ignored. */
+/** Extracts the bearer token, or the password of basic authentication. The user name is ignored. */
 function secretIn(header = ''): string | undefined {
   const [, scheme = '', value = ''] = /^(bearer|basic) +(\S+) *$/i.exec(header) ?? [];
   if (scheme.toLowerCase() === 'bearer') return value;

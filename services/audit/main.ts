@@ -1,5 +1,5 @@
 // The audit service stores the events of all services in a tamper-evident log, and serves that log through Loki's API.
-// writer.ts takes events from the bus into storage/. http.ts answers queries from it, in the threads of reading/.
+// writer.ts stores events from the bus, using storage/. http.ts answers queries, using the threads in reading/.
 import { AuditPolicy, listen, type Running, type Service } from '#libs/runtime';
 import { createHttpApi } from './http.ts';
 import { startReaders } from './reading/readers.ts';

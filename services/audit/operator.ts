@@ -1,4 +1,4 @@
-// All that the command line may use of this service: its commands open the database themselves.
+// The only parts of this service that the command line may use. The commands open the audit database themselves.
 export { withChain } from './storage/append.ts';
 export { advanceCheckpoint, isBroken, readCheckpoint, renewCheckpoint, requireReached } from './storage/checkpoint.ts';
 export { locate, openForReading, openForWriting } from './storage/database.ts';

@@ -23,16 +23,16 @@ const PRUNE_MS = 3_600_000;
 interface Options {
   location: Location;
   keyring: Keyring;
-  /** Recorded when it differs from the last. */
+  /** The current policy. It is recorded as an event if it differs from the policy that was last recorded. */
   policy: object;
   retentionDays: number;
   log: Logger;
   now?: () => number;
 }
 
-/** The write side of the audit log: it stores events, moves the checkpoint over them, and prunes. */
+/** The write side of the audit log. It stores events, moves the checkpoint forward, and removes old events. */
 export interface AuditWriter {
-  /** Resolves once the events are committed and under the checkpoint. An id that is already stored is skipped. */
+  /** Stores events, and resolves once they are committed and the checkpoint covers them. Duplicates are skipped. */
   append(events: Event[]): Promise<void>;
   close(): Promise<void>;
 }
@@ -75,7 +75,9 @@ export async function openAuditWriter({
     return (next ??= commitSoon());
   }
 
-  /** A checkpoint that no longer fits the log is kept as evidence. New events are still stored. */
+  /**
+   * Moves the checkpoint forward. If it no longer matches the log, it is kept as evidence and events are still stored.
+   */
   async function checkpoint(): Promise<void> {
     try {
       await advanceCheckpoint(database, file, keyring);
@@ -127,7 +129,7 @@ async function recordPolicy({ database, append }: Chain, given: object, now: num
   if (changed.length > 0) await append([ownEvent('policy', randomUUID(), now, { changed, policy })]);
 }
 
-/** Publishers tokenize personal data. This scans for it again, in case one of them missed some. */
+/** Scans events for personal data again, in case the service that published them failed to replace some with tokens. */
 export const rescan = (events: AuditEvent[], tokenizer: Service['tokenizer']): AuditEvent[] =>
   events.map((event) => ({
     ...event,

@@ -56,7 +56,8 @@ export async function classifyByModel(
       ...replyWithoutModel({ ...unsure, granted }, reason),
       evidence: { ...emptyEvidence(request.asOf), ...usage },
     });
-  // With no model, query sends the reply. Only it knows which sources are connected, and so which recipes to suggest.
+  // If no model is connected, the query service sends the reply. Only that service knows which sources are connected,
+  // and so which recipes to suggest.
   if (!askModel) return deps.enqueue('programs', { ...unsure, intent: 'read' });
 
   const message = requestText(request);

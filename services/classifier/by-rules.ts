@@ -1,4 +1,5 @@
-// Classifies a request with the matcher alone. What the matcher is unsure of goes to the queue that by-model.ts serves.
+// Classifies a request with the rule-based matcher alone. If the matcher is unsure, the request goes to the `unsure`
+// queue, which by-model.ts serves.
 import { HELP, textReply, type Classified, type Received, type Scope } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
@@ -9,7 +10,9 @@ const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입�
 
 const SCOPE_PARAMETERS = catalogs.flatMap(({ phrasing }) => Object.keys(phrasing.scope ?? {}));
 
-/** A caller's own program is not read for its intent: the gate judges each call that it makes. */
+/**
+ * The classification of every program that a caller sends. The code is not analysed, since the gate checks each call.
+ */
 const PROGRAM: Classification = { intent: 'write', topics: [], nearest: [] };
 
 export async function classifyByRules(
@@ -24,7 +27,7 @@ export async function classifyByRules(
   const { recipe, nearest, courtesy } = match;
   const intent = intentUnderPolicy(deps.policy, match);
 
-  // "And yesterday?" is about whatever the question before it was about.
+  // A follow-up such as "And yesterday?" inherits the topics of the earlier questions.
   const isFollowUp = previous && (intent === 'unsure' || match.topics.length === 0);
   const inherited = isFollowUp ? history.flatMap(({ text }) => matcher(text).topics) : [];
   const classified: Classified = {
@@ -49,7 +52,7 @@ export async function classifyByRules(
   await Promise.all([forward(), trail.flush('soon')]);
 }
 
-/** What a follow-up builds on: the last recipe, or else what the thread was last about. */
+/** Returns what a follow-up builds on: the previous turn's recipe, or else the thread's latest scope and topics. */
 function previousTurn({ history, context }: Received, matcher: Matcher): PreviousTurn | undefined {
   const last = history.at(-1)?.recipe;
   if (last || (history.length === 0 && !context)) return last;

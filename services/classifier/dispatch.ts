@@ -15,13 +15,16 @@ const ACTIONS = catalogs.flatMap(({ changes }) => changes?.actions ?? []);
 
 export type DispatchDeps = Pick<Service, 'policy' | 'redis' | 'reply' | 'enqueue'>;
 
-/** The rules call an opt-in action forbidden. It is an ordinary write if the policy has turned it on. */
+/**
+ * Returns the intent after applying the policy. The rules classify an opt-in action as forbidden, but the action is an
+ * ordinary write if the policy has turned it on.
+ */
 export function intentUnderPolicy(policy: Policy, { intent, action }: Classification): Classification['intent'] {
   const named = ACTIONS.find(({ name }) => name === action);
   return intent === 'forbidden' && named && !actionRefusal(named, policy) ? 'write' : intent;
 }
 
-/** Sends a request whose intent is settled on to query, or refuses it at once. The gate still judges every call. */
+/** Forwards a classified request to the query service, or refuses it at once. The gate still checks every call. */
 export async function dispatch(
   deps: DispatchDeps,
   classified: Classified,
@@ -57,7 +60,7 @@ export async function dispatch(
   return refuse(noWriteCredentials(targets.flatMap((catalog) => variableNames(catalog, deps.policy, 'write'))));
 }
 
-/** The general refusal, for when no rule has a more exact one. It lists the changes that are possible. */
+/** Builds the general refusal, which is used when no rule has a more exact one. It lists the possible changes. */
 async function notOffered({ redis, policy }: Pick<DispatchDeps, 'redis' | 'policy'>): Promise<Phrase> {
   const writable = await writableSources(redis);
   const kinds = catalogs.flatMap((catalog) =>

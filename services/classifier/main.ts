@@ -1,5 +1,6 @@
-// The classifier decides what a request asks for: a read, a change, or something to refuse. Rules come first, and pick a
-// recipe when one fits. A model is asked only when the rules cannot tell. It reaches no source, and hands on to query.
+// The classifier decides what a request asks for: a read, a change, or something to refuse. Rules come first, and pick
+// a recipe when one fits. A model is asked only when the rules cannot tell. The classifier calls no source. It forwards
+// requests to the query service.
 import { givenUpReply, type Received } from '#libs/messages';
 import { connectModel } from '#libs/model';
 import type { Running, Service } from '#libs/runtime';
@@ -23,12 +24,12 @@ export async function start(service: Service): Promise<Running> {
   const giveUp = ({ request }: Received): Promise<void> => service.reply(request, givenUpReply(request));
 
   service.bus.consume('received', {
-    // High, because a handler spends most of its time waiting for its audit events to be published.
+    // The concurrency is high, because a handler mostly waits for its audit events to be published.
     concurrency: 256,
     handle: async (received) => classifyByRules(service, await currentMatcher(), received),
     giveUp,
   });
-  // A queue of its own, so that a slow model never holds up a question that the rules can classify.
+  // Requests that need a model have their own queue, so that a slow model never delays those that rules can classify.
   service.bus.consume('unsure', {
     concurrency: service.settings.OPSGATE_MODEL_CONCURRENCY,
     handle: (unsure, { signal }) => classifyByModel(service, askModel, unsure, signal),

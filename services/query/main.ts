@@ -61,7 +61,7 @@ export async function start(service: Service): Promise<Running> {
     'programs',
     withFairShare(reply, {
       concurrency: service.settings.OPSGATE_MODEL_CONCURRENCY,
-      // Each attempt may cost model calls.
+      // There are few attempts, because each may cost model calls.
       attempts: 3,
       handle: (classified, { signal }) =>
         handleRequest(handling, classified, signal, 'code' in classified.request.input ? byCode : byModel),

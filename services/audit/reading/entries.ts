@@ -5,7 +5,7 @@ import { TIME_AS_TEXT } from '../storage/chain.ts';
 import type { Database, Tables } from '../storage/schema.ts';
 
 export const CHANGED = 'changed_';
-/** The metadata that an event has a column for. */
+/** The names of the text metadata fields that have their own column in the events table. */
 export const TEXT_METADATA = ['request_id', 'actor', 'place'] as const;
 
 export type EventSelection = SelectQueryBuilder<Tables, 'events', { sequence: number }>;
@@ -13,7 +13,10 @@ export type EventSelection = SelectQueryBuilder<Tables, 'events', { sequence: nu
 export const isMetadata = (name: string): boolean =>
   [...TEXT_METADATA, 'tokens', 'ms'].includes(name) || name.startsWith(CHANGED);
 
-/** The picked events as entries, oldest first. Picking by sequence lets an index choose them before any is read. */
+/**
+ * Reads the events that `picked` selects as LogQL entries, oldest first. `picked` selects only sequence numbers, so
+ * that an index can choose the events before any row is read.
+ */
 export async function readEntries(
   database: Database,
   picked: EventSelection,
@@ -26,7 +29,7 @@ export async function readEntries(
     .execute();
   if (rows.length === 0) return [];
 
-  // What a request went on to change is known only later, so it is looked up when an event is read.
+  // A request's writes come after most of its events, so the areas that it changed are looked up at read time.
   const writes = await database
     .selectFrom('events')
     .select(['request_id', 'changed'])

@@ -10,13 +10,13 @@ const LATEST = 2n ** 63n - 1n;
 
 const clampTime = (time: bigint): bigint => (time < 0n ? 0n : time > LATEST ? LATEST : time);
 
-/** The part of a span in which an event can lie. A database takes no time beyond 64 bits of nanoseconds. */
+/** Clamps a time span to the times that the database can store, which are 64-bit counts of nanoseconds. */
 export const storablePartOf = ({ start, end }: TimeSpan): TimeSpan => ({
   start: clampTime(start),
   end: clampTime(end),
 });
 
-/** The audit log as LogQL sees it, on either engine. */
+/** Presents the audit log, in SQLite or PostgreSQL, as a store that LogQL can query. */
 export function openLogStore(database: Database, engine: Engine): LogStore {
   const streams = new Map<number, Labels>();
   const ids = new WeakMap<Labels, number>();
@@ -50,7 +50,7 @@ export function openLogStore(database: Database, engine: Engine): LogStore {
     async *scan(scan) {
       const wanted = new Set(scan.streams);
       const storable = { ...scan, ...storablePartOf(scan) };
-      // A stream that began after the scan did is none of those wanted.
+      // The SQL may also return events of a stream that was created after the scan began. Those events are dropped.
       for await (const page of scanEvents(database, engine, storable, streams, idsOf(scan.streams))) {
         yield page.filter(({ stream }) => wanted.has(stream));
       }

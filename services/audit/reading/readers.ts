@@ -23,7 +23,7 @@ export function startReaders(location: Location): Readers {
     maxThreads: THREADS,
     idleTimeout: IDLE_MS,
     resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
-    // A thread that waits on an atomic cannot look after its connection.
+    // With atomics, an idle thread would block and could not service its database connection.
     atomics: 'disabled',
   });
 

@@ -1,18 +1,25 @@
-// Reads the events that a log query may match, page by page. Hints from the query narrow the SQL, and LogQL filters the rest.
+// Reads the events that a log query may match, page by page. Hints from the query, such as a label's value, narrow the
+// SQL. LogQL then does the exact filtering.
 import { sql } from 'kysely';
 import type { LogEntry, Labels, Scan, TimeSpan } from '#libs/logql';
 import type { Database, Engine } from '../storage/schema.ts';
 import { CHANGED, readEntries, TEXT_METADATA, type EventSelection } from './entries.ts';
 
-/** Most queries want the latest hundred, and the rest want many. */
+/** Pages start small and grow. Most queries want only the latest hundred events, and the others want many more. */
 const FIRST_PAGE = 128;
 const MAX_PAGE = 1_024;
-/** SQLite cannot be interrupted, so a search that finds nothing must not be one long statement. */
+/**
+ * A search reads six hours per statement. SQLite cannot be interrupted, so a search that finds nothing must not be one
+ * long statement.
+ */
 const SLICE = 6n * 3_600_000_000_000n;
-/** LIKE would serve both, at a quarter of the speed. */
+/** Each engine's function for finding a substring. LIKE would work on both engines, but at a quarter of the speed. */
 const POSITION = { sqlite: sql`instr`, postgres: sql`strpos` };
 
-/** PostgreSQL refuses a NUL, and a lone surrogate would not arrive as it is. Without its hint a scan is only slower. */
+/**
+ * Whether a hint's text can be sent in SQL. PostgreSQL refuses a NUL, and a lone surrogate would be altered on the way.
+ * Skipping a hint only makes the scan slower.
+ */
 const isSendable = (text: string): boolean => !text.includes('\0') && text.isWellFormed();
 
 export async function* scanEvents(
@@ -27,7 +34,8 @@ export async function* scanEvents(
   const all = database.selectFrom('events').select('sequence');
   const hinted = narrow(all, hints, engine);
   const searching = hinted !== all && !byRequest;
-  // Adding zero keeps the planner off a column's index. A request has its own, and a search reads fastest by time.
+  // Adding zero to a column stops the query planner from using that column's index. A lookup by request id should use
+  // the index of request ids, and a search is fastest with the index of times.
   const time = byRequest ? sql`time + 0` : sql`time`;
   const stream = byRequest || searching ? sql`stream + 0` : sql`stream`;
   const matching = wanted.length < streams.size ? hinted.where(stream, 'in', wanted) : hinted;
@@ -63,7 +71,7 @@ function narrow(events: EventSelection, { labels, substrings }: Scan['hints'], e
   return events;
 }
 
-/** Covers the part of the span that has events, in the order of reading. */
+/** Splits the part of the span that has events into slices, in the order in which they are to be read. */
 async function readSlices(database: Database, { start, end }: TimeSpan, forward: boolean): Promise<TimeSpan[]> {
   const edge = async (which: 'min' | 'max'): Promise<string | null | undefined> => {
     const within = database.selectFrom('events').where('time', '>=', start).where('time', '<', end);

@@ -1,10 +1,12 @@
-// Sums events for a metric query, from roll-ups wherever they fit.
+// Sums events for a metric query. It uses roll-ups, which are precomputed sums by period, wherever they fit.
 import { sql, type RawBuilder } from 'kysely';
 import type { Measure, TimeSpan, Total } from '#libs/logql';
 import { nanosIn, ROLLUP_MINUTES } from '../storage/rollups.ts';
 import { chunked, type Database, type Engine } from '../storage/schema.ts';
 
-/** A part of a span that is read from the roll-ups of `minutes`, or from the events themselves when that is 0. */
+/**
+ * A part of a time span. It is read from the roll-ups that are `minutes` wide, or from the events if `minutes` is 0.
+ */
 interface Piece extends TimeSpan {
   minutes: number;
 }
@@ -18,7 +20,10 @@ const SUMS = {
 
 export const isRolledUp = (measure: Measure): boolean => typeof measure === 'string' || measure.label === 'tokens';
 
-/** The widest roll-ups that fit inside the span, narrower ones beside them, and events for the seconds left over. */
+/**
+ * Splits a span into pieces: the widest roll-ups that fit, narrower roll-ups at both ends, and single events for the
+ * seconds that are left over.
+ */
 function splitIntoPieces({ start, end }: TimeSpan, [minutes, ...narrower] = ROLLUP_MINUTES): Piece[] {
   if (start >= end) return [];
   if (minutes === undefined) return [{ start, end, minutes: 0 }];
@@ -32,10 +37,16 @@ function splitIntoPieces({ start, end }: TimeSpan, [minutes, ...narrower] = ROLL
   ];
 }
 
-/** Windows begin a nanosecond after a round time. No event is ever at that time, so the edge can move onto it. */
+/**
+ * Moves a window's edge back onto a whole millisecond, so that roll-ups fit. Windows begin one nanosecond after a round
+ * time. No event is stored exactly on a millisecond, so the move changes no total.
+ */
 const rounded = (edge: bigint): bigint => (edge % 1_000_000n === 1n ? edge - 1n : edge);
 
-/** Exact for any spans, in time that grows with their number rather than with the events in them. */
+/**
+ * Sums a measure for each span and each group of streams. The totals are exact for any spans. The time taken grows with
+ * the number of spans, not with the number of events in them.
+ */
 export async function readTotals(
   database: Database,
   engine: Engine,
@@ -45,7 +56,7 @@ export async function readTotals(
 ): Promise<Total[]> {
   const sums = SUMS[typeof measure === 'string' ? measure : 'tokens'];
   const cases = groups.map((ids, group) => `when stream in (${ids.join()}) then ${group}`);
-  // These are all numbers of our own making, and far too many to send as parameters.
+  // The ids are written into the SQL. They are numbers that opsgate made, and are far too many to send as parameters.
   const groupOf = sql.raw(`case ${cases.join(' ')} end`);
   const isWanted = sql.raw(`stream + 0 in (${groups.flat().join()})`);
 
@@ -55,7 +66,8 @@ export async function readTotals(
   const totals = new Map<number, Total>();
 
   async function add(table: keyof typeof sums, inPiece: RawBuilder<unknown>): Promise<void> {
-    // Each piece must be looked up by index. SQLite joins in the order written; PostgreSQL has to be made to.
+    // Each piece must be looked up by index. SQLite joins in the order written. PostgreSQL needs `lateral` and `offset
+    // 0` to do the same.
     const rowsOfPiece =
       engine === 'sqlite'
         ? sql`${sql.table(table)} where ${inPiece} and ${isWanted}`

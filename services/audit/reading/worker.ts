@@ -6,9 +6,9 @@ import { openLogStore } from './log-store.ts';
 
 let database: Database | undefined;
 
-/** Runs in a thread of the pool, which keeps its own connection. */
+/** Answers one query in a thread of the pool. Each thread keeps its own database connection. */
 export async function answer({ location, call }: { location: Location; call: LokiCall }): Promise<LokiReply> {
   database ??= await openForReading(location);
-  // PostgreSQL's time limit is set for each transaction.
+  // The query runs in a transaction, because PostgreSQL's time limit is set for each transaction.
   return database.transaction().execute((transaction) => answerLoki(openLogStore(transaction, location.engine), call));
 }

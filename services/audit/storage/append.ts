@@ -5,21 +5,24 @@ import { rollUp } from './rollups.ts';
 import { chunked, type Database, type EventRow } from './schema.ts';
 
 const QUESTION_CHARS = 300;
-/** A publisher's clock may run ahead, but an event dated next year would hold up retention. */
+/**
+ * How far in the future an event may be dated. A publisher's clock may run ahead, but an event dated next year would
+ * delay the removal of old events.
+ */
 const MAX_AHEAD_MS = 3_600_000;
 
-/** How the id of a request's question ends. */
+/** The suffix of the id of the event that records a request's question. */
 const ASKED = ':question:asked';
 const Asked = z.object({ text: z.string().optional() });
 
-/** The chain, held by one writer for the length of one transaction. */
+/** The hash chain of events, which one writer has locked for the length of one transaction. */
 export interface Chain {
   database: Database;
-  /** Skips the events that are stored already. */
+  /** Adds events to the chain, and skips the events that are stored already. */
   append: (events: Event[]) => Promise<void>;
 }
 
-/** Runs `work` in one transaction that holds the chain, and resolves once that is committed. */
+/** Runs `work` in one transaction that locks the chain, and resolves once the transaction is committed. */
 export function withChain<T>(
   database: Database,
   key: Buffer,
@@ -60,13 +63,16 @@ export function withChain<T>(
   });
 }
 
-/** Clients page by time, so each event gets a nanosecond of its own inside its millisecond, and never the first. */
+/**
+ * Returns an event's time in nanoseconds. Clients page by time, so each event gets its own nanosecond within its
+ * millisecond. The first nanosecond is never used, which reading/totals.ts relies on.
+ */
 function storedTime({ at }: Event, sequence: number, now: number): bigint {
   const millis = Math.max(0, Math.min(Date.parse(at), now + MAX_AHEAD_MS));
   return BigInt(millis) * 1_000_000n + BigInt(1 + (sequence % 999_999));
 }
 
-/** Gives the id of a stream, and adds the stream if it is new. */
+/** Returns a function that gives the id of the stream with the given labels, and adds the stream if it is new. */
 async function streamsIn(database: Database): Promise<(labels: string) => Promise<number>> {
   const streams = await database.selectFrom('streams').selectAll().execute();
   const ids = new Map(streams.map(({ id, labels }) => [labels, id]));
@@ -80,7 +86,10 @@ async function streamsIn(database: Database): Promise<(labels: string) => Promis
   };
 }
 
-/** Drops the events that are stored already. Copies each question into its outcome, since LogQL has no joins. */
+/**
+ * Drops the events that are stored already. Also copies a request's question into its `outcome` events, since LogQL has
+ * no joins.
+ */
 async function unstored(database: Database, events: Event[]): Promise<Event[]> {
   const stored = await database
     .selectFrom('events')

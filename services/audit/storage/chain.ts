@@ -1,12 +1,12 @@
-// Each event's hash is keyed, and covers the hash before it. So an event cannot be edited, moved or removed unnoticed
-// by anyone who lacks the key. Only cutting off the end would not show, and checkpoint.ts guards against that.
+// Each event has a keyed hash that also covers the previous event's hash. So nobody without the key can edit, move or
+// remove an event unnoticed. The chain cannot show that its end was cut off, so checkpoint.ts guards against that.
 import { createHmac } from 'node:crypto';
 import { sql } from 'kysely';
 import { z } from 'zod';
 import type { Keyring } from '#libs/base';
 import { GENESIS, type Database, type EventRow } from './schema.ts';
 
-/** A place in the chain. Its hash vouches for everything up to it. */
+/** A position in the chain. Its hash depends on every event up to that position. */
 export interface Link {
   sequence: number;
   hash: Uint8Array;
@@ -30,7 +30,7 @@ export function eventHash(key: Buffer, previous: Link, event: Omit<EventRow, 'ha
 export const sameHash = (a: Uint8Array, b: Uint8Array): boolean =>
   a instanceof Uint8Array && Buffer.compare(a, b) === 0;
 
-/** What is wrong with the event that follows `previous`, if anything. */
+/** Checks that `event` is the valid successor of `previous`. Returns a description of the fault if it is not. */
 export function faultIn(keyring: Keyring, previous: Link, event: ChainedEvent): string | undefined {
   const [first, last] = [previous.sequence + 1, event.sequence - 1];
   if (last >= first) return first === last ? `Event ${first} is missing.` : `Events ${first} to ${last} are missing.`;
@@ -38,7 +38,7 @@ export function faultIn(keyring: Keyring, previous: Link, event: ChainedEvent): 
   return `Event ${event.sequence} was edited, moved or added, or OPSGATE_SECRET is not the one it was written with.`;
 }
 
-/** The first events, or those that follow `sequence`. */
+/** Reads up to `limit` events in chain order, from the start of the chain or from after `sequence`. */
 export async function readChain(database: Database, limit: number, sequence?: number): Promise<ChainedEvent[]> {
   const rows = await database
     .selectFrom('events')
@@ -52,7 +52,9 @@ export async function readChain(database: Database, limit: number, sequence?: nu
   return rows.map(({ nanos, ...row }) => ({ ...row, time: BigInt(nanos) }));
 }
 
-/** The parsed line of the latest of the audit service's own events of one kind. */
+/**
+ * Finds the newest `policy` or `retention` event, which this service writes itself, and returns its parsed JSON line.
+ */
 export async function latestOwn(database: Database, kind: 'policy' | 'retention'): Promise<unknown> {
   const streams = database.selectFrom('streams').select('id').where('labels', 'like', `%"kind":"${kind}"%`);
   const own = database.selectFrom('events').select('sequence').where('stream', 'in', streams);
@@ -66,12 +68,15 @@ export async function latestOwn(database: Database, kind: 'policy' | 'retention'
   try {
     return latest && JSON.parse(latest.line);
   } catch {
-    // Only an edit can have done that, and finding edits is the chain's job.
+    // Only tampering can make a line invalid JSON. Verifying the chain reports tampering, so it is ignored here.
     return undefined;
   }
 }
 
-/** The link before the oldest event kept. A retention event names it, and is itself in the chain. */
+/**
+ * Returns the anchor: the link just before the oldest event that is kept. The latest retention event records the
+ * anchor, and that event is itself protected by the chain.
+ */
 export async function readAnchor(database: Database): Promise<Link> {
   const pruned = Pruned.safeParse(await latestOwn(database, 'retention')).data;
   return pruned ? { sequence: pruned.through, hash: Buffer.from(pruned.link, 'hex') } : { sequence: 0, hash: GENESIS };

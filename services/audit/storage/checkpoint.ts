@@ -11,7 +11,7 @@ import type { Database } from './schema.ts';
 
 const Checkpoint = z.object({ version: z.literal(1), sequence: z.int(), hash: z.string(), signature: z.string() });
 
-/** Anyone who can read the database knows its hashes, so a checkpoint is signed. */
+/** Signs a checkpoint. Without a signature, anyone who can read the database's hashes could forge a checkpoint. */
 const sign = (key: Buffer, sequence: number, hash: string): string =>
   createHmac('sha256', key).update(`checkpoint ${sequence} ${hash}`).digest('hex');
 
@@ -20,7 +20,7 @@ export const broken = (message: string): OpsError => new OpsError(message, { cod
 export const isBroken = (error: unknown): error is OpsError =>
   error instanceof OpsError && error.code === 'audit_broken';
 
-/** Undefined when there is none. Throws when it is not ours. */
+/** Reads the checkpoint, or returns undefined if there is none. Throws unless a key in the keyring signed it. */
 export async function readCheckpoint(file: string, keyring: Keyring): Promise<Link | undefined> {
   if (!existsSync(file)) return undefined;
   const text = await readFile(file, 'utf8');
@@ -29,7 +29,7 @@ export async function readCheckpoint(file: string, keyring: Keyring): Promise<Li
     if (keyring.some((key) => signature === sign(key, sequence, hash)))
       return { sequence, hash: Buffer.from(hash, 'hex') };
   } catch {
-    // Unreadable is as bad as forged.
+    // An unreadable checkpoint gets the same error as a forged checkpoint.
   }
   throw broken(`The checkpoint ${file} was edited or damaged, or OPSGATE_SECRET is not the one it was written with.`);
 }
@@ -41,7 +41,10 @@ export async function requireReached(database: Database, { sequence, hash }: Lin
   throw broken(`The end of the log was cut or replaced: the checkpoint has an event ${sequence} that the log has not.`);
 }
 
-/** Moves the checkpoint to the end of the chain. One that the log no longer reaches is evidence, and stays. */
+/**
+ * Moves the checkpoint to the end of the chain. If the log has lost the checkpoint's event, this throws and keeps the
+ * checkpoint as evidence.
+ */
 export async function advanceCheckpoint(database: Database, file: string, keyring: Keyring): Promise<void> {
   const previous = await readCheckpoint(file, keyring);
   const head = await database.selectFrom('head').selectAll().executeTakeFirstOrThrow();
@@ -49,7 +52,7 @@ export async function advanceCheckpoint(database: Database, file: string, keyrin
   if (!previous || previous.sequence <= head.sequence) await writeCheckpoint(file, keyring[0], head);
 }
 
-/** Signs the checkpoint again under the current key. One that no key vouches for is evidence, and stays. */
+/** Signs the checkpoint again with the current key. A checkpoint that no key verifies is left as it is, as evidence. */
 export async function renewCheckpoint(file: string, keyring: Keyring): Promise<void> {
   const link = await readCheckpoint(file, keyring).catch(() => undefined);
   if (link) await writeCheckpoint(file, keyring[0], link);
@@ -68,7 +71,10 @@ async function writeCheckpoint(file: string, key: Buffer, { sequence, hash: byte
   }
 }
 
-/** Removes what a killed writer left. A draft that another replica is writing is newer than `before`. */
+/**
+ * Removes the temporary checkpoint files that a killed process left. Files newer than `before` are kept, since another
+ * replica may be writing them.
+ */
 export async function removeDrafts(file: string, before: number): Promise<void> {
   for await (const name of glob(`${basename(file)}.????????-????-????-????-????????????`, { cwd: dirname(file) })) {
     const path = join(dirname(file), name);

@@ -58,7 +58,7 @@ export async function openForWriting({ engine, address, checkpointFile }: Locati
   }
 }
 
-/** In one transaction, which replicas that start together take in turn. */
+/** Runs the migrations in one transaction under a lock, so that replicas that start together take turns. */
 async function migrate(database: Database, engine: Engine): Promise<void> {
   async function run(db: Database): Promise<void> {
     const provider = { getMigrations: async () => migrationsFor(engine) };
@@ -80,12 +80,13 @@ function sqliteWriter(path: string): Dialect {
   closeSync(openSync(path, 'a', 0o600));
   const connection = new DatabaseSync(path, { timeout: WAIT_MS });
   connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
-  // A large batch dirties thousands of index pages. With less room, each would be written several times over.
+  // A large batch changes thousands of index pages. With a smaller cache and write-ahead log, each page would be
+  // written several times.
   connection.exec('PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 16000');
   return sqlite(connection);
 }
 
-/** Kysely expects the interface of better-sqlite3. */
+/** Adapts a `node:sqlite` connection to the interface of better-sqlite3, which Kysely expects. */
 function sqlite(connection: DatabaseSync): Dialect {
   const prepared = new LRUCache<string, StatementSync>({ max: 16, memoMethod: (text) => connection.prepare(text) });
   return new SqliteDialect({

@@ -3,10 +3,10 @@ import { sql } from 'kysely';
 import type { Database } from './schema.ts';
 
 export const DAY_MS = 86_400_000;
-/** On how many days the log must have events after a jump of the clock, before the clock is trusted again. */
+/** After the clock jumps, it is trusted again once the log has events on this many consecutive days. */
 const DAYS_TO_TRUST = 7;
 
-/** The first nanosecond of a UTC day, which is counted from 1970. */
+/** Returns the first nanosecond of a UTC day. `day` is the number of days since the start of 1970. */
 export const dayStart = (day: number): bigint => BigInt(day) * BigInt(DAY_MS) * 1_000_000n;
 
 /** The last day before `day` that has an event. */
@@ -20,9 +20,9 @@ export async function lastDayBefore(database: Database, day: number): Promise<nu
 }
 
 /**
- * The day from which retention counts back. A wrong clock and a long pause look alike, as a gap in the log, but only
- * after a pause does the log go on for days. So this is today when the last days with events lead up to it one by one,
- * and otherwise the earliest of them.
+ * Returns the day from which retention counts back. A wrong clock and a long pause both leave a gap in the log, but
+ * only after a pause does the log continue for days. So this looks at today and the last few days that have events. It
+ * returns today if those days are consecutive, and otherwise the earliest of them.
  */
 export async function trustedDay(database: Database, today: number): Promise<number> {
   const days = [today];

@@ -3,17 +3,22 @@ import type { Labels } from '#libs/logql';
 import type { AuditEvent } from '#libs/messages';
 import type { EventRow } from './schema.ts';
 
-/** The audit service adds two kinds of its own. The bus does not accept these, so no other service can forge one. */
+/**
+ * An audit event, or one of the two kinds of event that the audit service writes itself. The bus does not accept those
+ * two kinds, so no other service can forge them.
+ */
 export type Event = Omit<AuditEvent, 'kind'> & { kind: AuditEvent['kind'] | 'policy' | 'retention' };
 
 type Described = Pick<EventRow, 'id' | 'request_id' | 'actor' | 'place' | 'changed' | 'tokens' | 'ms' | 'line'>;
 
 const FAILED = ['failed', 'unknown', 'partly_applied'];
 const REFUSED = ['refused', 'denied', 'expired'];
-/** The later replies to a change, whose question has been counted already. */
+/**
+ * The statuses of later replies to a change. They get no `covered` label, since the first reply was counted already.
+ */
 const LATER_STATUSES = ['applied', 'partly_applied', 'rejected', 'expired'];
 
-/** Only a name can be a label, since each new value makes a stream. */
+/** Accepts only a short name as a label's value, since each new value creates a new stream. */
 const asLabel = (value: unknown): string | undefined =>
   typeof value === 'string' && /^[\w:.-]{1,64}$/.test(value) ? value : undefined;
 

@@ -14,12 +14,15 @@ const STATEMENT_MS = 30_000;
 // A pooler such as PgBouncer refuses start-up parameters, and gives each transaction whichever session is free.
 // So no setting and no lock here outlasts a transaction.
 
-/** The second limit keeps a replica that stalls in the middle of a write from holding up the others for ever. */
+/**
+ * Sets a transaction's time limits. The idle limit keeps a replica that stalls in the middle of a write from blocking
+ * the other replicas for ever.
+ */
 const LIMITS = CompiledQuery.raw(
   `set local statement_timeout = ${STATEMENT_MS}; set local idle_in_transaction_session_timeout = ${STATEMENT_MS}`,
 );
 
-/** The number is that of Kysely's own lock, which an older replica may hold. */
+/** Locks out other migrations. It uses the same lock number as Kysely, because an older replica may hold that lock. */
 export const MIGRATION_LOCK = CompiledQuery.raw('select pg_advisory_xact_lock(3853314791062309107)');
 
 class LimitedDriver extends PostgresDriver {
@@ -29,7 +32,7 @@ class LimitedDriver extends PostgresDriver {
   }
 }
 
-/** Kysely would lock the session. Whoever migrates takes `MIGRATION_LOCK` instead. */
+/** Turns off Kysely's migration lock, which belongs to the session. `migrate` takes `MIGRATION_LOCK` instead. */
 class UnlockedAdapter extends PostgresAdapter {
   override async acquireMigrationLock(): Promise<void> {}
   override async releaseMigrationLock(): Promise<void> {}
@@ -44,10 +47,11 @@ export async function postgres(connectionString: string): Promise<Dialect> {
     types: numbers,
     max: 2,
     connectionTimeoutMillis: CONNECT_MS,
-    // For a statement outside a transaction, and a server that has gone silent.
+    // This client-side limit covers a statement outside a transaction, and a server that has stopped responding.
     query_timeout: 2 * STATEMENT_MS,
   });
-  // A broken connection fails its next statement, which reports it. With no listener, the event would end the process.
+  // Error events are ignored, because the next statement on a broken connection fails and reports the error. With no
+  // listener, such an event would end the process.
   const ignore = (): void => undefined;
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
   return Object.assign(new PostgresDialect({ pool }), {

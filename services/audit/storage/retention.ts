@@ -9,7 +9,7 @@ import { ownEvent, type Event } from './event.ts';
 import { ROLLUP_MINUTES, rollUp } from './rollups.ts';
 import type { Database } from './schema.ts';
 
-/** Writes wait while a batch is pruned. */
+/** How many events are removed in one transaction. New events must wait while a batch is removed. */
 const BATCH = 2_000;
 
 /** Removes one batch from the start of the chain, in whole UTC days. False when nothing was old enough. */
@@ -54,7 +54,10 @@ export async function pruneBatch(database: Database, keyring: Keyring, days: num
   );
 }
 
-/** An event that a wrong clock dated ahead would hold up all that follow it, so it goes with the next old one. */
+/**
+ * Returns the leading events that are old enough to remove. An event that a wrong clock dated in the future would block
+ * the removal of all later events, so it is removed together with the next old event.
+ */
 function oldPartOf(events: ChainedEvent[], firstDayKept: number, today: number): ChainedEvent[] {
   const isOld = ({ time }: ChainedEvent): boolean => time < dayStart(firstDayKept);
   const firstKept = events.findIndex((event) => !isOld(event) && event.time < dayStart(today + 2));
@@ -62,7 +65,7 @@ function oldPartOf(events: ChainedEvent[], firstDayKept: number, today: number):
   return beforeIt.slice(0, beforeIt.findLastIndex(isOld) + 1);
 }
 
-/** Gives today an event if it has none, so that the days of an idle system count too. */
+/** Adds an event if today has none, so that `trustedDay` also counts the days on which the system is idle. */
 async function noteWaiting({ database, append }: Chain, now: number): Promise<void> {
   const today = Math.floor(now / DAY_MS);
   if ((await lastDayBefore(database, today + 1)) === today) return;

@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import { chunked, type Database, type EventRow, type Tables } from './schema.ts';
 
-/** Widest first. Each divides the one before it. */
+/** The widths of the roll-ups in minutes, widest first. Each width divides evenly into the width before it. */
 export const ROLLUP_MINUTES = [60, 5, 1];
 
 export const nanosIn = (minutes: number): bigint => BigInt(minutes) * 60_000_000_000n;

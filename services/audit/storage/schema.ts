@@ -5,13 +5,13 @@ import type { Migration } from 'kysely/migration';
 export interface EventRow {
   sequence: number;
   id: string;
-  /** Nanoseconds. Select it as text, since it is too large for a number. */
+  /** The event's time in epoch nanoseconds. Select it as text, since it is too large for a JavaScript number. */
   time: bigint;
   stream: number;
   request_id: string;
   actor: string;
   place: string;
-  /** The area, such as `dns`, of a write that took effect or may have. */
+  /** For a write that took effect or may have: the area that it changed, such as `dns`. Otherwise null. */
   changed: string | null;
   tokens: number | null;
   ms: number | null;
@@ -23,9 +23,9 @@ export interface Tables {
   events: EventRow;
   /** One row for each set of labels, as JSON. */
   streams: { id: number; labels: string };
-  /** One row: the end of the chain. */
+  /** Has a single row, which holds the last link of the chain. */
   head: { sequence: number; hash: Uint8Array };
-  /** Sums for each stream over `minutes` from `start`. */
+  /** The sums of each stream's events over the period that begins at `start` and lasts `minutes`. */
   rollups: { minutes: number; start: bigint; stream: number; entries: number; bytes: number; tokens: number | null };
 }
 
@@ -34,7 +34,7 @@ export type Engine = 'sqlite' | 'postgres';
 
 export const GENESIS = Buffer.alloc(32);
 
-/** Append only: a database records which of these have run. */
+/** Returns the migrations. Add new ones but never change old ones, because a database records which it has run. */
 export function migrationsFor(engine: Engine): Record<string, Migration> {
   return { '001-chained-events': { up: (database: Database) => createTables(database, engine) } };
 }
@@ -60,7 +60,8 @@ async function createTables(database: Database, engine: Engine): Promise<void> {
     .addColumn('hash', bytes, (column) => column.notNull())
     .addColumn('line', 'text', (column) => column.notNull())
     .execute();
-  // Ids are random, so an index of them costs a page per insert. This one finds both requests and repeats.
+  // Event ids are random, so an index on `id` alone would write a page for each insert. This index finds both a
+  // request's events and duplicate events.
   await schema.createIndex('events_by_request').on('events').columns(['request_id', 'id']).unique().execute();
   await schema.createIndex('events_by_time').on('events').columns(['time', 'stream']).execute();
   await schema.createIndex('events_by_stream').on('events').columns(['stream', 'time']).execute();

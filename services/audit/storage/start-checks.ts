@@ -4,7 +4,10 @@ import { readAnchor, faultIn, readChain } from './chain.ts';
 import { broken, isBroken, readCheckpoint, requireReached } from './checkpoint.ts';
 import type { Database } from './schema.ts';
 
-/** How many events are tried. One that verifies proves the key, so a few edited ones do not look like a wrong key. */
+/**
+ * How many of the newest events are checked. One valid event proves that the key is right, so a few edited events are
+ * not mistaken for a wrong key.
+ */
 const NEWEST = 100;
 
 /** Whether one of the keys wrote this log. Undefined while the log is empty. */
@@ -16,7 +19,9 @@ export async function isWrittenWith(database: Database, file: string, keyring: K
   return newest.some((event, index) => !faultIn(keyring, newest[index - 1] ?? anchor, event));
 }
 
-/** One event that is added under another key breaks the chain for good. */
+/**
+ * Throws if the log was written with another key. Adding even one event with the wrong key breaks the chain for good.
+ */
 export async function requireOwnKey(database: Database, file: string, keyring: Keyring): Promise<void> {
   if ((await isWrittenWith(database, file, keyring)) !== false) return;
   throw new OpsError(
@@ -25,7 +30,10 @@ export async function requireOwnKey(database: Database, file: string, keyring: K
   );
 }
 
-/** Throws, with the remedy, when the checkpoint could not follow new events. */
+/**
+ * Throws if the checkpoint is invalid or does not match the log, since it could then not be moved over new events. The
+ * error says how to recover.
+ */
 export async function requireCheckpointFits(database: Database, file: string, keyring: Keyring): Promise<void> {
   try {
     const checkpoint = await readCheckpoint(file, keyring);

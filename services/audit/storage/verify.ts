@@ -13,9 +13,9 @@ export interface Verified {
   checkpoint: number;
 }
 
-/** Throws an `OpsError` that names the first fault. Safe to run while the service writes. */
+/** Verifies the whole log, and throws an `OpsError` that names the first fault. It can run while the service writes. */
 export async function verify(database: Database, checkpointFile: string, keyring: Keyring): Promise<Verified> {
-  // The checkpoint comes first, so that it cannot be newer than the snapshot.
+  // The checkpoint is read first, so that it cannot be newer than the snapshot of the database.
   const checkpoint = await readCurrent(checkpointFile, keyring);
   const snapshot = database.transaction().setIsolationLevel('repeatable read');
 
@@ -38,7 +38,10 @@ export async function verify(database: Database, checkpointFile: string, keyring
   });
 }
 
-/** A checkpoint vouches for the whole chain, so a former secret, which may have leaked, does not count for it. */
+/**
+ * Reads the checkpoint, and requires that the current secret signed it. A checkpoint vouches for the whole chain, so a
+ * former secret, which may have leaked, is not accepted.
+ */
 async function readCurrent(file: string, keyring: Keyring): Promise<Link | undefined> {
   await readCheckpoint(file, keyring);
   return readCheckpoint(file, [keyring[0]]).catch(() => {

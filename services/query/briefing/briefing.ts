@@ -1,5 +1,5 @@
 // Assembles a system prompt: the fixed instructions, then what each source's catalog says about the question's topics,
-// then local knowledge. Topics are dropped from the end until it fits.
+// then knowledge about this installation. Topics are dropped from the end until the prompt fits in `MAX_BYTES`.
 import { changesOffered } from '#libs/changes';
 import type { Policy } from '#libs/config';
 import type { Catalog, Knowledge } from '#libs/sources/kit';
@@ -7,29 +7,32 @@ import type { Example } from '#libs/team';
 import { FOR_MODEL, READ_ONLY, type Instructions } from './instructions.ts';
 import { recipeLine } from './recipe-search.ts';
 
-/** Leaves room under 6,000 tokens for the question. Prompt text runs at no fewer than three bytes a token. */
+/** Keeps the prompt and the question together under 6,000 tokens. Prompt text has at least three bytes per token. */
 const MAX_BYTES = 17_000;
 const MAX_EXAMPLE_BYTES = 3_000;
 
 /** What one installation adds to the catalogs' own knowledge. */
 export interface LocalKnowledge {
-  /** By source: its tables, labels or keys. */
+  /** A description of each source's tables, labels or keys, keyed by the source's name. */
   descriptions?: Record<string, string | undefined>;
-  /** The team's notes and the lines of its recipes. */
+  /** The team's notes, and a line that describes each of the team's recipes. */
   team?: string[];
   examples?: Example[];
-  /** For each source whose description is left out, the topic that brings it in. */
+  /** For each source whose description is left out, the topic that a model can ask for to get the description. */
   withheld?: string[];
 }
 
-/** The sources that a question is about. With no topic that any of them knows, it could be about any. */
+/** Returns the sources that a question is about. If no source knows any of its topics, all sources are returned. */
 export function sourcesFor(catalogs: Catalog[], topics: string[]): Catalog[] {
   const named = catalogs.filter(({ knowledge }) => topics.some((topic) => Object.hasOwn(knowledge.sheets, topic)));
   const withoutTopics = catalogs.filter(({ knowledge }) => Object.keys(knowledge.sheets).length === 0);
   return named.length > 0 ? [...named, ...withoutTopics] : catalogs;
 }
 
-/** Stable text comes first, so that providers can cache it. Pass `policy` if the request may ask for changes. */
+/**
+ * Builds a model's system prompt. Text that never changes comes first, so that providers can cache it. Pass `policy` if
+ * the request may ask for changes.
+ */
 export function systemPrompt(
   catalogs: Catalog[],
   topics: string[],
@@ -46,7 +49,8 @@ export function briefing(
   policy: Pick<Policy, 'actions'> | undefined,
   local: LocalKnowledge,
 ): string {
-  // Unknown words are most often about the team's own application. Its sources sort first, so they are dropped last.
+  // A question with unknown words is most often about the team's own application. The application's sources, which are
+  // not granted by default, sort first so that they are dropped last.
   const sources = sourcesFor(catalogs, topics).toSorted(
     (a, b) => Number(a.grantedByDefault) - Number(b.grantedByDefault),
   );

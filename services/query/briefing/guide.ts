@@ -14,7 +14,7 @@ export type GuideDeps = KnowledgeDeps & Pick<Service, 'redis'>;
 
 let matcher: Matcher | undefined;
 
-/** The briefing for an agent that writes its own program. It covers only the sources that the agent is granted. */
+/** Builds the guide for an agent that writes its own program. It covers only the sources that the agent is granted. */
 export async function buildGuide(deps: GuideDeps, context: RequestContext, given: string): Promise<string> {
   const text = given.slice(0, MAX_TASK_CHARS);
   const sources = context.access.granted.map(({ catalog }) => catalog);
@@ -22,7 +22,8 @@ export async function buildGuide(deps: GuideDeps, context: RequestContext, given
   const topics = [...matcher(text).topics, ...topicsNamed(text, sources)];
 
   const [local, writable] = await Promise.all([
-    // Not tokenized here. The guide is a program's result, and whoever shows that to a model tokenizes it.
+    // Personal data is not replaced with tokens here. The guide is returned as a program's result, and the code that
+    // shows a result to a model does that replacement.
     localKnowledge(deps, context, { question: text, topics }, { tokenize: (words) => words }),
     writableSources(deps.redis),
   ]);
@@ -36,7 +37,9 @@ export async function buildGuide(deps: GuideDeps, context: RequestContext, given
 
 const topicsOf = ({ knowledge }: Catalog): string[] => Object.keys(knowledge.sheets);
 
-/** A source's name stands for all its topics, unless one of them is named too. */
+/**
+ * Finds the topics that a text names. A source's name selects all its topics, unless the text also names one of them.
+ */
 function topicsNamed(text: string, sources: Catalog[]): string[] {
   const words = new Set(text.toLowerCase().match(/[a-z\d]+/g));
   return sources.flatMap((source) => {

@@ -1,4 +1,5 @@
-// The part of a briefing that is particular to this installation: its tables and labels, and what its team has taught it.
+// Gathers the part of a prompt that is specific to this installation: its tables and labels, and its team's notes,
+// recipes and examples.
 import type { Config } from '#libs/config';
 import { isGranted } from '#libs/messages';
 import type { Tokenizer } from '#libs/privacy';
@@ -10,7 +11,7 @@ import type { ConnectedSource } from '../sources.ts';
 import { sourcesFor, type LocalKnowledge } from './briefing.ts';
 import { describedRecipes, recipeLine, searchRecipes } from './recipe-search.ts';
 
-/** A team with more than this gets those that fit the question; `search` finds the rest. */
+/** If a team has more recipes than this, the prompt lists only those that fit the question. `search` finds the rest. */
 const MAX_TEAM_RECIPES = 8;
 
 export interface KnowledgeDeps {
@@ -22,13 +23,13 @@ export interface KnowledgeDeps {
   examples: Examples;
 }
 
-/** What the briefing is for. */
+/** The question that the prompt is built for, and its topics. */
 interface Task {
   question: string;
   topics: string[];
 }
 
-/** Gathers what this installation knows that bears on a question. It all goes to a model, so it is tokenized. */
+/** Gathers this installation's knowledge about a question. It goes to a model, so personal data becomes tokens. */
 export async function localKnowledge(
   { sources, policy, notes, recipeStore, examples }: KnowledgeDeps,
   context: RequestContext,
@@ -70,12 +71,15 @@ export async function localKnowledge(
   };
 }
 
-/** A source with no sheets, such as MCP, is asked for by its name. */
+/**
+ * Lists the words by which a source can be asked for. Its name is one, since some sources, such as MCP, have no topics.
+ */
 const topicsOf = ({ name, knowledge }: Catalog): string[] => [...Object.keys(knowledge.sheets), name];
 
 /**
- * A personal source is one that the asker may read but the channel may not. Even its description could reach the answer
- * and make it private. So it is described only when the question is about it, or when the model asks for it.
+ * Whether to leave a personal source's description out of the prompt. A personal source is one that the asker may read
+ * but the channel may not. Even its description could reach the answer and make the answer private. So the source is
+ * described only when the question is about it, or when the model asks for it.
  */
 function isWithheld(
   catalog: Catalog,
@@ -92,7 +96,10 @@ function isWithheld(
   return !isNamed && !isFollowedUp && !topicsOf(catalog).some((topic) => topics.includes(topic));
 }
 
-/** Keeps the model from answering a question about one source with the data of another. */
+/**
+ * Tells the model which of the question's sources are not connected or not granted, so that it does not answer with
+ * another source's data.
+ */
 function unavailable(sources: ConnectedSource[], granted: ConnectedSource[], topics: string[]): string {
   const missing = catalogs.filter(
     (catalog) =>
@@ -106,7 +113,10 @@ function unavailable(sources: ConnectedSource[], granted: ConnectedSource[], top
   return reasons.length > 0 ? `${reasons.join('; ')}. If the question needs that, say so with no code.` : '';
 }
 
-/** Errors are ignored here. If a source is down, the program's own call to it fails, and the asker sees that. */
+/**
+ * Asks each source to describe itself, and ignores errors. If a source is down, the program's own call to it fails, and
+ * the asker sees that failure.
+ */
 async function describe(context: RequestContext, sources: ConnectedSource[]): Promise<[string, string | undefined][]> {
   const gate = gateFor(context);
   context.recorder.discard(gate);

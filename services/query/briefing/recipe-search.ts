@@ -1,11 +1,11 @@
-// Describes recipes to a model, one line each, and finds those that fit some words.
+// Describes recipes to a model, one line each, and searches for recipes by keyword.
 import MiniSearch from 'minisearch';
 import { z } from 'zod';
 import { bigrams } from '#libs/base';
 import type { Recipe } from '#libs/sources/kit';
 import { paramsSchema, type TeamRecipe } from '#libs/team';
 
-/** As much of a recipe as a model is told. */
+/** The fields of a recipe that a model is told about. */
 type RecipeDescription = Pick<Recipe, 'name' | 'params' | 'summary' | 'returns'>;
 
 const MAX_RESULTS = 3;
@@ -34,13 +34,15 @@ function paramsSignature(schema: z.ZodType): string {
   return signature;
 }
 
-/** Korean glues particles to its words, so those are indexed by pairs of letters. */
+/**
+ * Splits text into search terms. Korean attaches particles to words, so Korean words are split into pairs of letters.
+ */
 function searchTerms(text: string): string[] {
   const words = text.normalize('NFKC').match(/\p{Script=Hangul}+|[a-z\d]{2,}/giu) ?? [];
   return words.flatMap((word) => (/^[a-z\d]/i.test(word) || word.length < 3 ? word : bigrams(word)));
 }
 
-/** The lines of the recipes that fit at least half of the words, in either language, best first. */
+/** Describes the recipes that match at least half of the search terms, in English or Korean, best match first. */
 export function searchRecipes(recipes: RecipeDescription[], given: string, limit = MAX_RESULTS): string[] {
   const text = given.slice(0, MAX_TEXT_CHARS);
   const index = new MiniSearch({ fields: ['words'], tokenize: searchTerms, searchOptions: { prefix: true } });

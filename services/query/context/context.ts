@@ -1,4 +1,4 @@
-// The state of one request while it is answered, and the gates through which its runs reach the sources.
+// The state of one request while it is answered, and the gates through which its recipes and programs call sources.
 import type { Clock, Phrase } from '#libs/base';
 import { openGate, type ChangeRules, type Gate } from '#libs/gate';
 import { isGranted, type Classified, type Request, type Scope } from '#libs/messages';
@@ -14,11 +14,11 @@ import { openRecorder, type Recorder } from './recorder.ts';
 interface Access {
   /** The connected sources that the asker may read. */
   granted: ConnectedSource[];
-  /** If set, the only source that a run may reach, and only to read. */
+  /** If set, a run may only read, and only from this source. */
   confinedTo?: string;
   /** The scope to use when the request names none. */
   defaults: Scope;
-  /** Absent when the request may only read. */
+  /** The rules that planned writes are checked against. Absent when the request may only read. */
   changes: ChangeRules | undefined;
 }
 
@@ -50,7 +50,8 @@ export function openContext(deps: ContextDeps, classified: Classified, signal: A
     classified,
     access: {
       granted: sources.filter(({ catalog }) => isGranted(request.asker, catalog.name)),
-      // A change that is asked for in words must name its target. A caller's program names what it writes by id.
+      // A change gets no default scope when it is asked for in words, because it must name its target. A caller's
+      // program keeps the defaults, because it names the targets of its writes by id.
       defaults: isChangeInWords(classified) ? {} : defaultScope(catalogs, policy),
       changes: intent === 'write' ? { catalogs, policy } : undefined,
     },
@@ -66,7 +67,10 @@ export function openContext(deps: ContextDeps, classified: Classified, signal: A
 export const isChangeInWords = ({ intent, request }: Classified): boolean =>
   intent === 'write' && 'text' in request.input;
 
-/** Opens the gate for one run of a recipe or program, and records its evidence. A program brings its `own` clock. */
+/**
+ * Opens the gate for one run of a recipe or program, and records the run's evidence. For a program, `own` gives the
+ * program's clock and abort signal.
+ */
 export function gateFor(context: RequestContext, own?: Clock & { signal: AbortSignal }): Gate {
   const { request, access, concealer, people, signal } = context;
   const gate = openGate({
@@ -85,7 +89,7 @@ export function gateFor(context: RequestContext, own?: Clock & { signal: AbortSi
 
 /**
  * Call this before a model is shown what its program read. Text that anyone can write, such as a public issue, may
- * carry instructions. After reading any, the model can only read that same source.
+ * carry instructions. Once such text has been read, the returned context allows only reads from that text's source.
  */
 export function confineAfterUntrustedText(context: RequestContext): RequestContext {
   const { access, recorder } = context;

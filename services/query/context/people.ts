@@ -4,12 +4,14 @@ import { OpsError, type Phrase } from '#libs/base';
 import type { Answer, Evidence, ReplyBody, Step } from '#libs/messages';
 import { PERSON_TOKEN, rewriteLiterals, type Concealer, type People, type PersonKind } from '#libs/privacy';
 
-/** A reply with tokens for the names and addresses that were read. Ingest restores them only for a private reply. */
+/** Replaces the names and addresses that were read with tokens. Ingest restores them only in a private reply. */
 export function replyWithoutPeople(people: People, body: ReplyBody): ReplyBody {
   return { ...body, answer: answerWithoutPeople(people, body.answer), data: people.hide(body.data) };
 }
 
-/** Field by field, since a customer called "text" must not turn a column's kind into a token. */
+/**
+ * Hides names one field at a time. Otherwise a customer called "text" would turn the column kind `text` into a token.
+ */
 function answerWithoutPeople(people: People, { headline, paragraphs, code, facts, tables, series }: Answer): Answer {
   return {
     headline: people.hide(headline),
@@ -25,7 +27,9 @@ function answerWithoutPeople(people: People, { headline, paragraphs, code, facts
   };
 }
 
-/** A program may put a name into its next query, and so into a call's summary, a notice or a link. */
+/**
+ * Hides names in the evidence. A program may put a name into a query, and so into a call's summary, a notice or a link.
+ */
 export function evidenceWithoutPeople(people: People, evidence: Evidence): Evidence {
   return {
     ...evidence,
@@ -35,7 +39,10 @@ export function evidenceWithoutPeople(people: People, evidence: Evidence): Evide
   };
 }
 
-/** A card is shown to approvers and kept in the audit log, and it must show exactly what is written. */
+/**
+ * Throws if a step contains a person's name or address. A card is shown to approvers and kept in the audit log. It must
+ * show exactly what is written, so tokens cannot stand in for the names.
+ */
 export function requireNoPeople(people: People, steps: Step[]): void {
   if (!steps.some(({ args }) => namesAnyone(people, args))) return;
   throw new OpsError(
@@ -51,7 +58,10 @@ function namesAnyone(people: People, json: unknown): boolean {
   return JSON.stringify(people.hide(json)) !== JSON.stringify(json);
 }
 
-/** A program compares real names, so the tokens that its author was shown become those names again. */
+/**
+ * Replaces the tokens in a program's code with the names and addresses that they stand for. The program's author saw
+ * only tokens, but the program compares real values.
+ */
 export async function codeWithPeople(people: People, concealer: Concealer, code: string): Promise<string> {
   const values = new Map<string, string>();
   for (const [token, kind] of code.matchAll(PERSON_TOKEN)) {

@@ -22,7 +22,7 @@ export function reportProgress(
     // Updates are numbered by the clock, so that a replica that takes over sends higher numbers than the one before.
     const ticks = Math.floor((now() - Date.parse(request.asOf)) / progressMs);
     const stage = { phase: 'working', update: 1 + ticks } as const;
-    // Ingest needs these to decide who may see the progress.
+    // Ingest needs `personalSources` to decide who may see the progress.
     const evidence = { ...emptyEvidence(request.asOf), personalSources: recorder.read().evidence.personalSources };
     reply(request, { ...textReply('working', latest, request), stage, evidence }).catch((err: unknown) =>
       log.warn({ err, requestId: request.id }, 'progress not sent'),

@@ -1,4 +1,5 @@
-// Collects the evidence of one request across all its runs. Programs cannot reach it, so they cannot edit or hide it.
+// The recorder collects the evidence of all runs of one request. Programs cannot reach the recorder, so they cannot
+// edit or hide evidence.
 import type { Phrase } from '#libs/base';
 import type { Gate } from '#libs/gate';
 import {
@@ -12,22 +13,22 @@ import {
 import type { People } from '#libs/privacy';
 import { evidenceWithoutPeople } from './people.ts';
 
-/** How the answer is made. The reply says so even when the request fails. */
+/** How the answer is made: its route, recipe and programs. The reply includes these even when the request fails. */
 export type Method = Pick<ReplyBody, 'route' | 'recipe' | 'programs'>;
 
 interface Recording {
   method: Method;
   evidence: Evidence;
-  /** The calls that the answer is based on, which leaves out those of discarded runs. */
+  /** The calls that the answer is based on. The calls of discarded runs are left out. */
   usedCalls: SourceCall[];
 }
 
 export interface Recorder {
   begin(method: Method): void;
-  /** Adds a program, a model's or the team's, that the answer comes from. */
+  /** Adds a program that the answer comes from. A model or the team wrote the program. */
   addProgram(code: string): void;
   watch(gate: Gate): void;
-  /** For a run that the answer does not use. Its calls stay in the evidence, but its notices and windows do not. */
+  /** Marks a run as unused by the answer. Its calls stay in the evidence, but its notices and time windows do not. */
   discard(gate: Gate): void;
   /** Notes that a program got something from a source, even if a cache answered. */
   noteReading(): void;

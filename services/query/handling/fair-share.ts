@@ -12,7 +12,7 @@ const TOO_MANY = {
 
 type RequestWorker = Worker<'recipes' | 'programs'>;
 
-/** Keeps one person from occupying a whole worker. Past their share, their requests wait without holding a slot. */
+/** Keeps one person from occupying a whole worker. Requests beyond a person's share wait without holding a slot. */
 export function withFairShare(reply: Service['reply'], worker: RequestWorker): RequestWorker {
   const share = Math.max(1, Math.floor(worker.concurrency * SHARE));
   const people = new Map<string, { working: number; waiting: (() => void)[] }>();

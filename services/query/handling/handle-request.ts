@@ -16,7 +16,10 @@ import { basisLines, latenessNotice } from '../presenting/footnotes.ts';
 import type { PlannedWrites } from '../program/run.ts';
 import { propose, type ProposalDeps } from './proposal.ts';
 
-/** Counted from when work starts. For a request that did not wait, it ends just before ingest gives up on it. */
+/**
+ * The time limit for a request, counted from when work starts. If the request did not wait in a queue, the limit is
+ * reached just before ingest gives up on the request.
+ */
 export const TIME_LIMIT_MS = REQUEST_LIFETIME_MS - 15_000;
 
 const OUT_OF_TIME = new OpsError(
@@ -27,7 +30,7 @@ const OUT_OF_TIME = new OpsError(
   { code: 'out_of_time' },
 );
 
-/** A reply, writes to propose, or nothing if the request went to another queue. */
+/** A route returns a reply, or writes to propose. It returns undefined if it sent the request to another queue. */
 type RouteResult = ReplyBody | PlannedWrites | undefined;
 
 export type Route = (context: RequestContext) => Promise<RouteResult>;
@@ -36,7 +39,7 @@ export type HandlingDeps = ContextDeps & ProposalDeps;
 
 /** The state of a request when work on it starts. Only a replay has earlier rounds and evidence. */
 interface Start {
-  /** When it was asked, or when its last round was approved. */
+  /** When the request was made, or when its last round was approved. */
   since: string;
   rounds: number;
   evidence: Evidence;
@@ -92,7 +95,7 @@ export async function handleRequest(
     const body = unhidden && replyWithoutPeople(context.people, unhidden);
     await context.concealer.save();
     if (!body) return;
-    // A model's prose has no `data`, and has the basis in its text already.
+    // A reply in a model's own words has no `data`, and its text already includes the basis lines.
     const basis = body.data === undefined ? undefined : basisLines(usedCalls, request);
     // An error that the program did not catch is the headline, so it is not repeated as a notice.
     const noted = evidence.notices.filter((notice) => notice !== body.answer.headline);
@@ -100,7 +103,8 @@ export async function handleRequest(
     const notices = start.rounds === 0 ? [...timingNotices(classified), ...noted] : noted;
     await deps.reply(request, { ...method, ...body, evidence: { ...evidence, notices, basis } });
   }
-  // Programs have few worker slots, so they flush at once instead of holding a slot while a batch of events fills.
+  // The queue for programs has few worker slots. So a program's audit events are flushed at once, instead of holding a
+  // slot until a batch fills.
   await Promise.all([conclude(), trail.flush(method.route === 'recipe' ? 'soon' : 'now')]);
 }
 
@@ -109,7 +113,10 @@ function timingNotices({ intent, request: { input, language } }: Classified): st
   return (intent === 'write' ? timingWarnings : scheduleNotices)(input.text).map((notice) => notice[language]);
 }
 
-/** Aborts `over` at the time limit, when the service stops, or once the work has ended. Aborted work fails with the reason. */
+/**
+ * Runs `work`, and aborts `over` at the time limit, when the service stops, or once the work has ended. If aborted work
+ * throws, the result carries the reason for the abort.
+ */
 async function withinTimeLimit(
   over: AbortController,
   stopping: AbortSignal,

@@ -19,7 +19,7 @@ export interface ProposalDeps extends Pick<Service, 'bus' | 'now'> {
   journalSealer: Sealer;
 }
 
-/** Hands writes to the approval service. It stores the sealed program with the plan, but cannot open it. */
+/** Proposes writes to the approval service. That service stores the encrypted program, but cannot decrypt it. */
 export async function propose(
   { bus, journalSealer, now }: ProposalDeps,
   request: Request,

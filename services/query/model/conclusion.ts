@@ -21,7 +21,9 @@ const UNCONCLUDED = {
   ko: '질문 하나에 허용된 만큼 조회했지만 결론을 내지 못했습니다. 범위를 좁혀 다시 질문해 주세요.',
 };
 
-/** A reply with no code: a question back, or the model's own words about what it saw. */
+/**
+ * Builds the reply when the model sent no code. Its text is a question for the asker, or a conclusion about the data.
+ */
 export function concludeInProse(
   context: Pick<RequestContext, 'request' | 'classified' | 'recorder'>,
   text: string,
@@ -30,7 +32,7 @@ export function concludeInProse(
   tokenizer: Tokenizer,
 ): ReplyBody {
   const { request, recorder } = context;
-  // Every surface shows plain text, where Markdown's marks would only be noise.
+  // Every interface shows plain text, so Markdown's bold and code marks are removed.
   const plain = tokenizer.restore(text).replaceAll(/\*\*(.+?)\*\*|`([^`\n]+)`/g, '$1$2');
   if (!observed && /[?？]/.test(text)) return { status: 'clarify', answer: prose(plain) };
   noteWhatDidNotHappen(context);
@@ -47,7 +49,7 @@ export function concludeInProse(
   return { status: 'answered', answer: formatted(plain, basis, request.language) };
 }
 
-/** The fixed form: diagnosis, basis, likely cause. */
+/** Lays out a conclusion in a fixed order: the diagnosis, the lines that name its sources, and the likely cause. */
 function formatted(text: string, basis: string[], language: Language): Answer {
   const [finding = '', ...causes] = text.split(CAUSE);
   const cause = causes.join(' ').trim();
@@ -60,7 +62,7 @@ function formatted(text: string, basis: string[], language: Language): Answer {
   };
 }
 
-/** When the model is out of turns: shows what it last observed, and asks for a narrower question. */
+/** Builds the reply when the model is out of turns. It shows the last observation, and asks for a narrower question. */
 export function concludeAtLimit(request: Request, lastSeen: unknown): ReplyBody {
   const headline = UNCONCLUDED[request.language];
   if (lastSeen === undefined) return { status: 'failed', answer: { headline } };

@@ -1,4 +1,4 @@
-// Checks the numbers in a model's prose against the data that it was shown, so that the reader is warned of invented ones.
+// Checks the numbers in a model's prose against the data that it was shown, to warn the reader of invented numbers.
 import { knownFigures, magnitudeOf, MEASURE, type KnownFigures } from './known-figures.ts';
 
 /** A number that stands alone: not part of a name, a token, an address, a date or a time of day. */
@@ -7,10 +7,13 @@ const FIGURE =
 const LIST_NUMBER = /^\s*\d+[.)]\s/gm;
 const CLOCK = /\b(\d\d?):(\d\d)\b/g;
 const HEDGE = /(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|than|약|대략|~|≈) ?$/i;
-/** "502 errors" may be errors of that status, and "3 retries" may come from "retry 3". */
+/**
+ * Matches a number that may be a name and not a count. "502 errors" may mean errors with status 502, and "3 retries"
+ * may come from "retry 3".
+ */
 const MAY_NAME = /^(?:[1-5]\d\d|\d)$/;
 
-/** For each unit in prose, the sizes of those that the data may have had, measured in it. */
+/** Pairs each unit in prose with the factors that convert to it from the units that the data may have used. */
 const UNITS: [RegExp, number[]][] = [
   [/^ ?(?:ms|millisecond|밀리초)/i, [1e3, 1e-3, 1e-6]],
   [/^ ?(?:s\b|sec|초)/i, [1e-3, 60, 3_600]],
@@ -28,7 +31,7 @@ const SECONDS: [RegExp, number][] = [
   [/^ ?(?:m\b|min|분)/i, 60],
   [/^ ?(?:s\b|sec|초)/i, 1],
 ];
-/** What stands between the parts of "1 hour and 30 minutes" or "3만 5천". */
+/** Matches the text between the numbers of a compound figure, such as "1 hour and 30 minutes" or "3만 5천". */
 const BETWEEN_PARTS = /^ ?(?:d|days?|h|hours?|시간|m|min(?:ute)?s?|분|[천백]?만|억|천)(?: and)? ?$/i;
 const PERCENT = /^ ?(?:%|percent|퍼센트)/i;
 const RATIO = /^ ?(?:[x×]|times|-?fold|배)|^(?: [a-z]+)?(?: per |\/| an? (?:second|minute|hour))/i;
@@ -43,18 +46,20 @@ interface Figure {
   start: number;
 }
 
-/** The figures in a model's prose that it can neither have read nor worked out, in one step, from what it was shown. */
+/**
+ * Lists the figures in a model's prose that are not in what it was shown, and cannot be computed from that in one step.
+ */
 export function unfoundedFigures(prose: string, shown: string[]): string[] {
   const known = knownFigures(shown);
   const figures = figuresIn(prose.replace(LIST_NUMBER, ''));
-  // "6,404 of 46,730" relates two amounts, wherever in the data they stood.
+  // Amounts that the prose quotes, as in "6,404 of 46,730", count as related even if they are far apart in the data.
   const quoted = figures.filter((figure) => isRead(figure, known)).map(({ value }) => value);
   const minutes = Array.from(prose.matchAll(CLOCK), ([, hour, minute]) => Number(hour) * 60 + Number(minute));
   const spans = [known.instants, minutes.map((minute) => minute * 60_000)].flatMap((times) =>
     pairsOf(times).map(([a, b]) => (a - b) / 1_000),
   );
   const pairs = [...known.related, quoted].flatMap(pairsOf);
-  // No length of time is the difference of two counts.
+  // A duration cannot be computed from counts, so durations are checked only against amounts that are not counts.
   const measures = new Set(known.measures);
   const measuredPairs = pairs.filter((pair) => pair.every((value) => measures.has(value)));
   const unfounded = figures.filter(
@@ -86,7 +91,10 @@ function figuresIn(prose: string): Figure[] {
   return figures;
 }
 
-/** One figure for two that are parts of it. A length of time is then in seconds. */
+/**
+ * Joins two parts of a compound figure, such as "1 hour and 30 minutes". A joined duration is in seconds. Returns
+ * undefined if the two figures are separate.
+ */
 function joined(first: Figure, next: Figure, prose: string): Figure | undefined {
   if (!BETWEEN_PARTS.test(prose.slice(first.start + first.written.length, next.start))) return undefined;
   const whole = { ...next, start: first.start, written: prose.slice(first.start, next.start + next.written.length) };
@@ -111,7 +119,10 @@ function isRead(figure: Figure, { amounts, measures, durations, mentions }: Know
   return isConverted || isQuoted || isAmong(figure, [...asWritten, ...fractions], [1]);
 }
 
-/** The figure's unit says how it may have been worked out. `spans` are the seconds between two times. */
+/**
+ * Whether a figure can be computed from a pair of known numbers. The figure's unit decides which operations are tried.
+ * `spans` holds the seconds between each two known times.
+ */
 function isDerived(figure: Figure, pairs: [number, number][], spans: number[]): boolean {
   const { written, after } = figure;
   const gives = (work: (a: number, b: number) => number[], scales = [1]): boolean =>
@@ -123,7 +134,7 @@ function isDerived(figure: Figure, pairs: [number, number][], spans: number[]): 
   if (PERCENT.test(after)) return gives((a, b) => [a / b, Math.abs(a - b) / b], [100]);
   if (RATIO.test(after)) return gives((a, b) => [a / b]);
   if (DURATION.test(after) && isAmong(figure, spans, scalesOf(figure))) return true;
-  // A whole number in a large unit covers so wide a range that some difference would fall in it.
+  // A rounded figure such as "3 million" covers so wide a range that some sum or difference would match by chance.
   if (magnitudeOf(after) > 1 && !written.includes('.')) return false;
   return gives((a, b) => [a + b, a - b], written.includes('.') ? scalesOf(figure) : [1]);
 }

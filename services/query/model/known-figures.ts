@@ -2,18 +2,20 @@
 import { isRecord, parseJson } from '#libs/base';
 import { namesIdentifier } from '../presenting/field-names.ts';
 
-/** Among more numbers than this, some pair gives almost any figure by chance. */
+/**
+ * The most numbers that are all paired with each other. With more, some pair would give almost any figure by chance.
+ */
 const MAX_RELATED = 12;
 const MAX_INSTANTS = 60;
 
 const INSTANT = /\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)/g;
-/** Tokens, dates, times of day and addresses hold digits that are no figures. */
+/** Matches tokens, dates, times of day and addresses. Their digits are not figures. */
 const NO_FIGURE = /\[[A-Z]+_[\da-f]+\]|\d{4}-\d\d-\d\d[\dT:.Z+-]*|\d\d?:\d\d[\d:.]*|\d+(?:\.\d+){2,}/g;
 const NUMBER = /(?:([\p{L}_][\p{L}\d_]{0,40})"?[=:] ?"?)?(?<![\p{L}\d.])(\d+(?:,\d{3})*(?:\.\d+)?)(?![\d_])/gu;
-/** A key that says so, or says nothing, as that of a metric's `value`. */
+/** Matches a key that suggests a duration, or that is too general to rule one out, such as a metric's `value`. */
 const MAY_BE_DURATION =
   /ms$|_s$|sec|min|hour|time|duration|latency|took|age|idle|lag|wait|p\d\d|value|max|avg|mean|초|분|시간|^\d*$/i;
-/** A key that says how many, so that its number is no share and no length of time. */
+/** Matches a key that names a count. The number under such a key is neither a percentage nor a duration. */
 const COUNTS =
   /(?:^|_|[a-z](?=[A-Z]))(?:[Cc]ount|n|[Ff]ailed|[Oo]rders|[Rr]equests|[Ee]rrors|[Cc]alls|[Hh]its|[Uu]sers|[Rr]ows|[Bb]ytes)$|건수$|횟수$/;
 const NOT_A_COUNT = /percent|pct|rate|ratio|share|율|률/i;
@@ -28,22 +30,22 @@ const MAGNITUDES: [RegExp, number][] = [
 ];
 const DECIMAL = /^-?\d+(?:\.\d+)?$/;
 
-/** What follows a number that says how many or how much: a unit, a plural, or a Korean counter. */
+/** Matches the text after a number that marks it as an amount: a unit, a plural noun, or a Korean counter word. */
 export const MEASURE =
   /^ ?(?:%|[x×]\b|(?:[mµnu]?s|sec|min|h|[kmgt]?i?b|k|rps|qps)\b|(?:percent|second|minute|hour|day|byte|time)\b|(?:[a-z]+ed |more |new )?(?!(?:was|is|has|does|its|as|this|\w+ss)\b)[a-z]{2,}s\b|[건회개번명배초분만억]|시간)/i;
 
-/** What the word after a number multiplies it by. */
+/** Returns the multiplier that the word after a number stands for, such as 1,000 for "thousand". The default is 1. */
 export const magnitudeOf = (after: string): number => MAGNITUDES.find(([word]) => word.test(after))?.[1] ?? 1;
 
-/** The numbers that a model was shown, by what they could support. */
+/** The numbers that a model was shown, grouped by the kind of figure that they could support. */
 export interface KnownFigures {
-  /** Amounts, and the counts and totals of lists of them. */
+  /** Every amount in the data, and the lengths and totals of its lists. */
   amounts: number[];
   /** The amounts that are not plainly counts, and so may be quoted with any unit. */
   measures: number[];
   /** The amounts that may be lengths of time. */
   durations: number[];
-  /** Any other number, such as an id. It may be quoted, but it counts nothing. */
+  /** Numbers that are not amounts, such as ids. The model may quote them, but not use them as quantities. */
   mentions: number[];
   /** Amounts that belong together, such as those of one row, or a value and its column's total. */
   related: number[][];
@@ -73,7 +75,7 @@ export function knownFigures(shown: string[]): KnownFigures {
     return isAmount ? [Math.abs(value)] : [];
   }
 
-  /** Gives the amounts of a value by their paths. Those of a list are its length and its columns' totals. */
+  /** Returns the amounts in a value, each with its path. A list's amounts are its length and its columns' totals. */
   function read(value: unknown, key: string): [string, number][] {
     if (Array.isArray(value)) return readList(value, key);
     if (isRecord(value)) {
@@ -103,7 +105,7 @@ export function knownFigures(shown: string[]): KnownFigures {
         known.measures.push(sum(values), sum(values) / values.length);
       return [path, sum(values)];
     });
-    // How often each value occurs, such as "7 of the 9 lines are errors".
+    // Count how often each value occurs, to support a claim such as "7 of the 9 lines are errors".
     const labels = list.flatMap((item) => (isRecord(item) ? Object.entries(item) : [[key, item]]));
     for (const { length } of Map.groupBy(labels, (label) => JSON.stringify(label)).values()) {
       if (length > 1) known.related.push([length, list.length]);
@@ -131,5 +133,5 @@ export function knownFigures(shown: string[]): KnownFigures {
 const isCount = (value: number, key: string): boolean =>
   Number.isInteger(value) && COUNTS.test(key) && !NOT_A_COUNT.test(key);
 
-/** Such as a point of a series: `[time, value]`. */
+/** Whether an item is a short array whose positions act as fields, such as a series' point `[time, value]`. */
 const isTuple = (item: unknown): item is unknown[] => Array.isArray(item) && item.length <= 3;

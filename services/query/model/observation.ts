@@ -2,10 +2,13 @@ import { clip, type Window } from '#libs/base';
 import type { Evidence } from '#libs/messages';
 import type { Tokenizer } from '#libs/privacy';
 
-/** About 2,000 tokens, so that eight turns fit a small model's context. */
+/** The size limit of one observation. It is about 2,000 tokens, so that eight turns fit a small model's context. */
 const MAX_CHARS = 6_000;
 const MAX_WINDOWS = 4;
-/** Tried in turn until the value fits: items kept of each list or object, and characters of each string. */
+/**
+ * Limits that are tried in turn until the value fits. Each pair is the number of items to keep in each list or object,
+ * and the number of characters to keep in each string.
+ */
 const CUTS = [
   [200, 2_000],
   [60, 500],
@@ -15,7 +18,10 @@ const CUTS = [
   [3, 80],
 ] as const;
 
-/** A value as the model sees it: tokenized, within the cap, and plain about whatever is missing from it. */
+/**
+ * Describes a program's observed value for the model. Personal data becomes tokens, the value is cut to fit
+ * `MAX_CHARS`, and the text says if anything is missing.
+ */
 export function describeObservation(value: unknown, { notices, windows }: Evidence, tokenizer: Tokenizer): string {
   const whole = tokenizer.tokenizeValue(value ?? null);
   let json = JSON.stringify(whole);
@@ -43,9 +49,9 @@ function shorten(value: unknown, items: number, chars: number): unknown {
   if (typeof value === 'string') return clip(value, chars + 1);
   if (typeof value !== 'object' || value === null) return value;
   const entries = Object.entries(value);
-  // An object's keys are its shape, which is worth more than further rows.
+  // An object keeps at least 30 keys, because its keys show its shape and tell the model more than extra rows do.
   const keep = Array.isArray(value) ? items : Math.max(items, 30);
-  // The middle goes: a ranking matters most at its start, and a series at its end.
+  // Items are dropped from the middle, because a ranking matters most at its start, and a series at its end.
   const missing = entries.length - keep;
   const kept = (
     missing > 0 ? entries.toSpliced(Math.ceil(keep / 2), missing, ['…', `… ${missing} more`]) : entries

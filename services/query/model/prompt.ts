@@ -8,7 +8,7 @@ const NEED = /^\W*need\W*:(?<topics>[^\n]*)$/i;
 
 export interface Prompt {
   system: string;
-  /** The same for the same question, with the same examples, in the same minute. */
+  /** The seed for the model call. It is the same for the same question, with the same examples, in the same minute. */
   seed: string;
   /** The topics that the asker may read about, and that the prompt leaves out. */
   omitted: string[];
@@ -37,7 +37,10 @@ export async function promptFor(
   };
 }
 
-/** The classifier can miss a topic, so a model may reply "Need: <topics>". Undefined for any other reply. */
+/**
+ * Returns the omitted topics that a model asks for by replying "Need: <topics>", or undefined for any other reply. The
+ * model may ask because the classifier can miss a topic.
+ */
 export function topicsNeeded(reply: string, { omitted }: Prompt): string[] | undefined {
   const words: string[] | undefined = NEED.exec(reply.trim())
     ?.groups?.topics?.toLowerCase()

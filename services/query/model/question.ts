@@ -7,10 +7,16 @@ const MAX_TURNS = 3;
 const MAX_TURN_CHARS = 500;
 const MAX_CODE_CHARS = 1_500;
 
-/** A program that was written after reading one of these could carry a stranger's words into the next question. */
+/**
+ * The sources that anyone can write to. A program that was written after reading such a source could carry a stranger's
+ * words into the next question's prompt.
+ */
 const UNTRUSTED_SOURCES = new Set(catalogs.flatMap(({ name, writtenByAnyone }) => (writtenByAnyone ? name : [])));
 
-/** The first user message. Text is tokenized before it is cut, since half of a private value would not be recognized. */
+/**
+ * Builds the first user message for the model. Personal data becomes tokens before text is cut, since half of a private
+ * value would not be recognized.
+ */
 export function questionMessage(
   { request, history, context }: Classified,
   defaults: Scope,
@@ -30,7 +36,7 @@ export function questionMessage(
   const lines = [
     `Now: ${formatMoment(request)}`,
     ...Object.entries(defaults).map(([parameter, value]) => `Default ${parameter}: ${value}`),
-    // As JSON with no angle brackets, so that it cannot close its own tag.
+    // The context is written as JSON with `<` escaped, so that it cannot close the <context> tag.
     context && `<context>${JSON.stringify(tokenize(context)).replaceAll('<', '\\u003c')}</context>`,
     ...turns.map(earlier),
     `Question (answer in ${{ en: 'English', ko: 'Korean' }[request.language]}): ${requestText(request)}`,

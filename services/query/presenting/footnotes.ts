@@ -7,8 +7,9 @@ import { catalogs } from '#libs/sources';
 const MINUTE_MS = 60_000;
 
 /**
- * What someone needs in order to check an answer: its sources, its request id, and whatever each source cites, such
- * as the SQL. Empty when only sources that everyone is granted were read, since the evidence line is enough for those.
+ * Builds the lines that a reader needs to check an answer: its sources, its request id, and what each source cites,
+ * such as the SQL. There are no lines if only sources that everyone is granted were read, since the evidence line is
+ * enough for those sources.
  */
 export function basisLines(calls: SourceCall[], { id, asOf, timezone, language }: Request): string[] {
   const made = Map.groupBy(

@@ -5,13 +5,15 @@ import { namesIdentifier, toSnakeCase } from './field-names.ts';
 const MAX_HEADLINE_CHARS = 300;
 const MAX_COLUMNS = 40;
 const MAX_DEPTH = 3;
-/** More keys than this are data, such as one per host, and read better as rows. */
+/** An object with more keys than this probably has data as its keys, such as host names. It reads better as a table. */
 const MAX_FACTS = 12;
-/** Laid out, a value takes far more memory than it does as JSON. */
+/** The most values that are shown. A value takes far more memory in an answer than it does as JSON. */
 const MAX_VALUES = 500_000;
-/** A label repeats the keys above its value, so this many of their characters count as one more value. */
+/**
+ * A value's label repeats all its parent keys. So this many characters of keys count as one more value in `MAX_VALUES`.
+ */
 const KEY_CHARS_PER_VALUE = 50;
-/** A table that would have more cells than this for each filled one is shown as a list. */
+/** A mostly empty table is shown as a list. This is the highest allowed ratio of all cells to filled cells. */
 const MAX_CELLS_PER_VALUE = 10;
 /** A longer headline becomes a paragraph, because the audit log stores every headline. */
 const MAX_LEAD_CHARS = 4_000;
@@ -31,7 +33,7 @@ const TOO_LARGE = {
 
 type Fields = Record<string, unknown>;
 
-/** Shows whatever a program returned. Figures pass from the source to the reader through this code alone. */
+/** Turns any value that a program returned into an answer. Only this code, and no model, formats its figures. */
 export function present(value: unknown, locale: Locale): Answer {
   if (valuesIn(value, 0) > MAX_VALUES) return { headline: TOO_LARGE[locale.language] };
   const answer = layOut(value, locale);
@@ -65,7 +67,7 @@ function layOut(value: unknown, locale: Locale): Answer {
   const { facts, tables } = parts;
   const [fact] = facts;
   if (!lead && fact && facts.length + tables.length === 1) return prose(`${fact.label}: ${fact.value}`);
-  // An only table needs no title, because the headline says what it holds.
+  // A single table needs no title, because the headline says what the table holds.
   const titled = lead && tables.length === 1 ? tables.map((table) => ({ ...table, title: undefined })) : tables;
   return { ...(lead ?? { headline: RESULT[language] }), facts, tables: titled };
 }

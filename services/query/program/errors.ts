@@ -1,7 +1,7 @@
 import { OpsError } from '#libs/base';
 import type { ProgramResult } from '#libs/sandbox';
 
-/** Why a program gave neither a value nor a plan, for the asker. */
+/** Builds the error that tells the asker why a program gave neither a value nor a plan. */
 export function programError(result: Extract<ProgramResult, { kind: 'threw' | 'stopped' | 'paused' }>): OpsError {
   if (result.kind === 'stopped')
     return new OpsError(result.reason, { code: 'program_limit', retryable: result.limit === 'crashed' });
@@ -13,10 +13,10 @@ export function programError(result: Extract<ProgramResult, { kind: 'threw' | 's
   );
 }
 
-/** What a template literal prints for a field that is missing. */
+/** Matches the text that a template literal prints when a field is missing, such as "undefined" or "NaN". */
 const BROKEN_TEXT = /(?<![\w'"`.-])(?:NaN|undefined|Infinity)(?![\w'"`-])|\[object Object\]/;
 
-/** Why the value of a model's program cannot be shown, although the program ran to its end. */
+/** Returns an error if a model's program ran to its end but its value cannot be shown. */
 export function valueError(value: unknown): OpsError | undefined {
   if (value === undefined || value === null) {
     return new OpsError(

@@ -12,13 +12,16 @@ import { runRecipe } from '../sources.ts';
 
 const MAX_SEARCH_RESULTS = 8;
 
-/** What a program sees of the sources. */
+/** The functions and constants through which a program uses the sources. */
 export interface Globals extends Pick<Job, 'functions' | 'constants'> {
-  /** The recipes that it has called so far, each with its own way to show its data. */
+  /** The results of the recipes that the program has called so far. Each has the recipe's data and its own answer. */
   outcomes: RecipeResult[];
 }
 
-/** Sources that are not granted are included, so that calling one gives a refusal instead of a `ReferenceError`. */
+/**
+ * Builds a program's globals. Sources that are not granted are included, so that calling such a source gives a refusal
+ * instead of a `ReferenceError`.
+ */
 export async function buildGlobals(deps: GuideDeps, context: RequestContext, run: Run): Promise<Globals> {
   const { sources, recipeStore } = deps;
   const { granted } = context.access;
@@ -62,13 +65,15 @@ export async function buildGlobals(deps: GuideDeps, context: RequestContext, run
   return { functions: Object.fromEntries(seen), constants, outcomes };
 }
 
-/** How to show what a program returned. A recipe knows best how to show its own data. */
+/** Turns a program's value into an answer. If the value is a recipe's unchanged data, the recipe's answer is used. */
 export function answerFor(value: unknown, { outcomes }: Globals, locale: Locale): Answer {
   const json = outcomes.length > 0 && JSON.stringify(value);
   return outcomes.find(({ data }) => JSON.stringify(data) === json)?.answer ?? present(value, locale);
 }
 
-/** Records how each call ended. So even an error that the program catches is shown under the answer. */
+/**
+ * Wraps a function to record how each call ends. So even an error that the program catches is shown under the answer.
+ */
 export function recorded(recorder: Pick<Recorder, 'noteReading'>, run: Run, call: HostFunction): HostFunction {
   return async (...args) => {
     try {

@@ -7,7 +7,7 @@ import type { Step } from '#libs/messages';
 import { Pause, type HostFunction } from '#libs/sandbox';
 import { Planned } from '#libs/sources/kit';
 
-/** A replay gets its answers at once. One that makes no call for this long has diverged from its journal. */
+/** A replay that makes no call for this long has diverged from its journal, since journaled calls return at once. */
 const STALL_MS = 15_000;
 
 /** One call that the program got an answer to. A journal lists them in the order that the answers came. */
@@ -16,7 +16,7 @@ export const JournalEntry = z.intersection(
   z.discriminatedUnion('kind', [
     z.object({ kind: z.literal('value'), value: z.unknown().optional() }),
     z.object({ kind: z.literal('error'), message: z.string(), code: z.string().optional() }),
-    /** Becomes a value once the write is applied. */
+    /** A planned write. The entry becomes a `value` entry once the write is applied. */
     z.object({ kind: z.literal('write') }),
   ]),
 );
@@ -29,7 +29,10 @@ export interface Journal {
   close(): { entries: JournalEntry[]; steps: Step[]; diverged: boolean };
 }
 
-/** `past` is replayed first, in its order. Nothing is called until all of it has been asked for again. */
+/**
+ * Opens a journal. The calls in `past` are answered first, in their recorded order. No real call is made until the
+ * program has repeated all of them.
+ */
 export function openJournal(past: JournalEntry[], isPaused: () => boolean): Journal {
   const entries = [...past];
   const steps: Step[] = [];
@@ -94,7 +97,7 @@ export function openJournal(past: JournalEntry[], isPaused: () => boolean): Jour
   };
 }
 
-/** The journal of a round whose writes are applied, with the source's real answers in their place. */
+/** Replaces the planned writes in a journal with the source's real responses, once the writes are applied. */
 export function withResponses(entries: JournalEntry[], responses: Record<string, unknown>): JournalEntry[] {
   return entries.map((entry) =>
     entry.kind === 'write' ? { ...entry, kind: 'value', value: responses[entry.call] } : entry,

@@ -10,7 +10,7 @@ import { answerFor, buildGlobals, recorded } from './globals.ts';
 import { JournalEntry, openJournal } from './journal.ts';
 import { runTeamRecipe } from './team-recipes.ts';
 
-/** Code with everything else that determines its run, so that a replay after an approval does the same thing. */
+/** A program's code and every other input of its run, so that a replay after an approval behaves the same way. */
 export const Program = z.object({
   version: z.literal([1, 2]),
   code: z.string(),
@@ -19,12 +19,15 @@ export const Program = z.object({
   seed: z.string(),
   constants: z.record(z.string(), z.unknown()).optional(),
   journal: z.array(JournalEntry),
-  /** The names and addresses in the journal, which a replay does not read again. Since version 2. */
+  /**
+   * The names and addresses in the journal. They are stored because a replay does not fetch them again. This field was
+   * added in version 2.
+   */
   people: z.array(z.tuple([z.enum(['NAME', 'ADDRESS']), z.string()])).default([]),
 });
 export type Program = z.infer<typeof Program>;
 
-/** Writes for a person to decide on, and the program to go on with once they are applied. */
+/** Writes for a person to approve, and the program to continue once they are applied. */
 export interface PlannedWrites {
   steps: Step[];
   program?: Program;
@@ -38,11 +41,14 @@ export interface ProgramDeps extends GuideDeps {
 export interface ProgramRun {
   result: ProgramResult;
   gate: Gate;
-  /** Set when the program asked for writes and did not fail. Its value rests on predicted results: never show it. */
+  /**
+   * Set when the program asked for writes and did not fail. The program's value is then based on predicted results, and
+   * must never be shown.
+   */
   plan: PlannedWrites | undefined;
-  /** The replay did not ask for all that its journal holds. */
+  /** True if a replay did not repeat all the calls in its journal. */
   diverged: boolean;
-  /** How to show what the program returned. */
+  /** Turns the program's value into an answer. */
   answerFor: (value: unknown) => Answer;
 }
 

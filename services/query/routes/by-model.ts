@@ -18,20 +18,23 @@ import { newProgram, runProgram, type PlannedWrites, type ProgramDeps } from '..
 const MAX_TURNS = 8;
 const MAX_REPAIRS = 2;
 const MAX_REPLY_TOKENS = 1_500;
-/** Past either of these the model gets one more turn, to conclude in. */
+/** Once either limit is passed, the model gets one more turn, in which it must conclude. */
 const SOFT_LIMITS = { tokens: 50_000, ms: 3 * 60_000 };
 const MAX_ERROR_CHARS = 1_000;
 
 const THINKING = { en: 'Working out what to look up…', ko: '무엇을 조회할지 정하고 있습니다…' };
 const RUNNING = { en: 'Reading the data…', ko: '데이터를 조회하고 있습니다…' };
 
-/** What came of one of the model's programs. */
+/** The outcome of running one program that the model wrote. */
 type ProgramOutcome =
   | { kind: 'answer'; body: ReplyBody | PlannedWrites }
   | { kind: 'observation'; value: unknown; text: string }
   | { kind: 'fault'; error: OpsError };
 
-/** Has a model write a program that answers. It may take several turns, to observe data first or to fix an error. */
+/**
+ * Has a model write a program that answers the request. The model may take several turns, to look at data first or to
+ * fix an error.
+ */
 export async function answerByModel(
   deps: ProgramDeps & ModelDeps & Pick<Service, 'now'>,
   asked: RequestContext,

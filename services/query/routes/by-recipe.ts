@@ -15,7 +15,7 @@ import type { PlannedWrites, ProgramDeps } from '../program/run.ts';
 import { runTeamRecipe } from '../program/team-recipes.ts';
 import { runRecipe } from '../sources.ts';
 
-/** The source that holds opsgate's own records, and nothing of the systems that it is asked about. */
+/** The name of the audit source. It holds opsgate's own records, and no data from the team's systems. */
 const AUDIT_SOURCE = 'audit';
 
 const CATALOG_OF_RECIPE = new Map(
@@ -89,7 +89,9 @@ async function answerByTeamRecipe(
   return { status: 'answered', data, answer: answerFor(data, globals, context.request) };
 }
 
-/** The recipe's source is not connected. Another source may still answer the question, so a model gets to try. */
+/**
+ * Handles a recipe whose source is not connected. Another source may still answer a question, so a model gets to try.
+ */
 async function withoutSource(
   deps: Pick<RecipeDeps, 'askModel' | 'enqueue'>,
   context: Pick<RequestContext, 'request' | 'classified' | 'access'>,

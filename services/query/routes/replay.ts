@@ -16,7 +16,10 @@ const DIVERGED = new OpsError(
   { code: 'replay_diverged' },
 );
 
-/** After a round is applied, runs its program again against the journal, on to its answer or its next round. */
+/**
+ * After a round is applied, runs its program again. The journal answers the calls that were made before, and the
+ * program then continues to its answer or to its next round of writes.
+ */
 export function replay(deps: HandlingDeps & ProgramDeps, applied: Applied, stopping: AbortSignal): Promise<void> {
   const { request, round, at, cards, provenance } = applied;
   const { modelCalls, tokens } = provenance.evidence;
