@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { OpsError } from './errors.ts';
 
-/** The bytes of a stream or a body. Once there are more than `maxBytes`, it is closed and `tooLarge()` is thrown. */
+/** Reads all the bytes of a stream or a body. Past `maxBytes`, it closes the stream and throws `tooLarge()`. */
 export async function readBounded(
   chunks: AsyncIterable<Uint8Array> | null,
   maxBytes: number,
@@ -18,7 +18,10 @@ export async function readBounded(
   return Buffer.concat(read);
 }
 
-/** A `fetch` for an SDK that would read a reply of any size. It resolves once the whole body is there. */
+/**
+ * A `fetch` that limits the size of a reply, for an SDK that has no limit of its own. It resolves once the whole body
+ * has arrived.
+ */
 export function boundedFetch(maxBytes: number, tooLarge: () => Error): typeof fetch {
   return async (url, init) => {
     const response = await fetch(url, init);
@@ -28,7 +31,7 @@ export function boundedFetch(maxBytes: number, tooLarge: () => Error): typeof fe
 
 const MAX_FILE_BYTES = 1_000_000;
 
-/** The error for a mistake in such a file, with one line for each mistake. */
+/** Creates the error for mistakes in a file that a person wrote. Each mistake gets one line. */
 export function fileFault(...lines: string[]): OpsError {
   return new OpsError(lines.join('\n'), { code: 'file_invalid' });
 }

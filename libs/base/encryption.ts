@@ -4,12 +4,12 @@ const FORMAT = 1;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-/** A service is given the keys for its purposes, never the secret that they come from. */
+/** Derives the key for one purpose from a secret. A service is given only its keys, never the secret itself. */
 export function deriveKey(secret: string, purpose: string): Buffer {
   return Buffer.from(hkdfSync('sha256', secret, 'opsgate', purpose, 32));
 }
 
-/** The keys for one purpose. The current key encrypts and signs. Those from former secrets only decrypt and verify. */
+/** The keys for one purpose. The current key encrypts and signs. Keys from former secrets only decrypt and verify. */
 export type Keyring = [current: Buffer, ...former: Buffer[]];
 
 export function deriveKeyring(secret: string, former: string[], purpose: string): Keyring {
@@ -17,14 +17,14 @@ export function deriveKeyring(secret: string, former: string[], purpose: string)
 }
 
 /**
- * Encrypts JSON for a queue or for Redis. `place` names where the value is stored, such as its Redis key. The value
- * opens only with that same place, so it cannot be copied to another.
+ * Encrypts JSON for a queue or for Redis. `place` names where the value is stored, such as its Redis key. The value can
+ * be decrypted only with the same `place`, so a copy that is stored anywhere else is useless.
  */
 export interface Sealer {
   seal(value: unknown, place: string): Buffer;
-  /** Throws when the bytes were altered, moved or sealed with another key. */
+  /** Decrypts a value. Throws when the bytes were altered, moved to another place or sealed with an unknown key. */
   open(sealed: Uint8Array, place: string): unknown;
-  /** The same value under the current key. Undefined unless a former key sealed it. */
+  /** Encrypts the value again with the current key. Returns undefined unless a former key sealed the value. */
   reseal(sealed: Uint8Array, place: string): Buffer | undefined;
 }
 
@@ -44,7 +44,7 @@ export function createSealer(...keyring: Keyring): Sealer {
   };
 }
 
-/** Layout: format byte, nonce, AES-256-GCM ciphertext, tag. */
+/** Encrypts with AES-256-GCM. The result holds a format byte, the nonce, the ciphertext and the tag, in that order. */
 function encrypt(key: Buffer, text: Buffer, place: string): Buffer {
   const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(place));

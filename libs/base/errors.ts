@@ -4,16 +4,16 @@ import type { Phrase } from './language.ts';
 type Failure =
   /** The question lacks something or names something unknown; the message asks back. */
   | 'clarify'
-  /** Policy said no. Asking again or in other words will not help. */
+  /** The policy forbids the request. Asking again or in other words will not help. */
   | 'refused'
   | 'failed';
 
 interface OpsErrorOptions extends ErrorOptions {
-  /** Stable, in snake case. Safe to log, unlike the message. */
+  /** A stable name for the error, in snake case. The code is safe to log, unlike the message. */
   code: string;
   failure?: Failure;
   retryable?: boolean;
-  /** How long the other side asked us to wait. */
+  /** How long to wait before trying again, as an API or the rate limiter asked. */
   retryAfterMs?: number;
 }
 
@@ -26,7 +26,7 @@ export class OpsError extends Error {
   readonly retryable: boolean;
   readonly retryAfterMs: number | undefined;
 
-  /** A plain string is for text that only an admin, a program or a model reads. */
+  /** `message` may be a plain string, with no translation, when only an admin, a program or a model reads it. */
   constructor(message: Phrase | string, options: OpsErrorOptions) {
     const phrase = typeof message === 'string' ? { en: message, ko: message } : message;
     super(phrase.en, options);
@@ -38,7 +38,10 @@ export class OpsError extends Error {
   }
 }
 
-/** Policy or the set-up says no, so neither a retry nor a model's repair is tried. */
+/**
+ * Creates the error for something that the policy or the set-up forbids. It is not retried, and no model is asked to
+ * repair the program.
+ */
 export const refusal = (code: string, reason: Phrase): OpsError => new OpsError(reason, { code, failure: 'refused' });
 
 export function messageOf(error: unknown): string {

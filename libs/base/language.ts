@@ -13,11 +13,14 @@ export interface Locale {
   timezone: string;
 }
 
-/** Quoted text, links and names with dots are things asked about, not the asker's own words. */
+/** Matches quoted text, links and names with dots. These are things asked about, not the asker's own words. */
 const MENTIONED =
   /"[^"]*"|“[^”]*”|`[^`]*`|https?:\/\/[!-~]+|(?<![\p{L}\d-])[\p{L}\d-]+\.(?:한국|(?=[a-z]))[a-z\d.-]*/giu;
 
-/** Korean questions are full of English terms, so any Korean word decides. Undefined when there are no words. */
+/**
+ * Detects the language of a message. Korean questions are full of English terms, so one Korean word makes the message
+ * Korean. Returns undefined when there are no words.
+ */
 export function detectLanguage(text: string): Language | undefined {
   const words = text.replace(MENTIONED, ' ');
   if (/\p{Script=Hangul}/u.test(words)) return 'ko';

@@ -6,7 +6,10 @@ import { pino, type Logger } from 'pino';
 
 export type { Logger };
 
-/** An error's message can quote a question or fetched data, so only its kind and its frames are logged. */
+/**
+ * Describes an error for the log by its type, code and stack frames. The message is left out, because it can quote a
+ * question or fetched data.
+ */
 function describeError(error: unknown): object {
   if (!(error instanceof Error)) return { type: typeof error };
   const frames = error.stack?.slice(error.stack.indexOf(error.message) + error.message.length) ?? '';
@@ -21,14 +24,18 @@ function describeError(error: unknown): object {
   };
 }
 
-/** Log ids and codes under fixed messages, and errors as `err`. Never message text, data or credentials. */
+/**
+ * Creates a service's logger. Callers should log ids and codes under fixed messages, and errors as `err`. They must
+ * never log the text of a person's message, fetched data or credentials.
+ */
 export function createLogger(service: string, level = 'info'): Logger {
   return pino({ level, base: { service }, serializers: { err: describeError } });
 }
 
 const BUNDLED_LOCATION = /(file:\S+\/dist\/[^/]+\/[^/]+\.js):(\d+):(\d+)/;
 
-// Node's own support would hold every map from the start. These are read on the first error, and let go again.
+// A cache of source maps. Node's own support would hold every map in memory from the start. Here a map is read when an
+// error first needs it, and dropped a minute later.
 const maps = new LRUCache<string, SourceMap>({
   max: 16,
   ttl: 60_000,

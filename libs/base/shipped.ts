@@ -2,18 +2,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** This code lies two folders down either way: in `libs/base/`, or bundled in `dist/<build>/`. */
+/** The product's root folder. This code is always two folders below it: in `libs/base/`, or in `dist/<build>/`. */
 const ROOT = join(import.meta.dirname, '../..');
 
-/** The folder of the bundle that is running, unless the sources are. */
+/** The folder of the bundle that is running. Undefined when opsgate runs from its source files. */
 export const BUNDLE = import.meta.filename.endsWith('.ts') ? undefined : import.meta.dirname;
 
-/** What a bundle calls the program built from a source file, less the extension. */
+/** The file name, without its extension, that a bundle gives to the program built from a source file. */
 export const bundledName = (source: string): string => source.replace(/\.ts$/, '').replaceAll('/', '-');
 
 /**
- * Where a file of the product is, by its path in the repository. Data must be listed under `files` in package.json.
- * A `.ts` file is a program for another process or thread, and must be listed in dev/scripts/build.ts.
+ * Returns the absolute path of one of the product's files, given its path in the repository. A data file must be listed
+ * under `files` in package.json. A `.ts` file is a program for another process or thread, and must be listed in
+ * dev/scripts/build.ts.
  */
 export function shipped(pathFromRoot: string): string {
   return BUNDLE && pathFromRoot.endsWith('.ts')
@@ -21,5 +22,5 @@ export function shipped(pathFromRoot: string): string {
     : join(ROOT, pathFromRoot);
 }
 
-/** What a hint tells the reader to type. Only a checkout has the `bin` folder. */
+/** The command that a hint tells the reader to type: `bin/opsgate` in a checkout, and `opsgate` anywhere else. */
 export const commandName = (): string => (existsSync(shipped('bin/opsgate')) ? 'bin/opsgate' : 'opsgate');

@@ -1,16 +1,22 @@
-/** "1 zone", "1,200 zones". */
+/** Writes a count with its noun, such as "1 zone" or "1,200 zones". */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
 }
 
-/** At most `max` UTF-16 units, ending in an ellipsis when cut, and never on half a character. */
+/** Shortens text to at most `max` UTF-16 units. Text that was cut ends in an ellipsis. No character is cut in half. */
 export function clip(text: string, max: number): string {
   return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
-/** These scripts can go on for long with no space, and no address or number is written in them. */
+/**
+ * Matches a word that could be an email address or a number. It leaves out Korean, Chinese and Japanese script, which
+ * can run on for long without a space, and in which no such value is written.
+ */
 const WORD = String.raw`[^\s,;"'{}\p{Script=Hangul}\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]*`;
-/** The word that ends at a place, with the groups before it when a number runs on: `+82 10 12`. */
+/**
+ * Captures the word that ends at `lastIndex`. For a number with spaces, such as `+82 10 12`, it also captures the
+ * earlier groups of digits.
+ */
 const LAST_VALUE = new RegExp(String.raw`(?<=(\s*(?:${WORD}[\p{Nd})-]\s+(?=[\p{Nd}(\s-]))*${WORD}))`, 'uy');
 
 /**

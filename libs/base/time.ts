@@ -2,20 +2,21 @@ import { DateTime, IANAZone } from 'luxon';
 import { z } from 'zod';
 import { OpsError } from './errors.ts';
 
-/** When a request was made, and the asker's time zone. All its windows are worked out from this one moment. */
+/** When a request was made, and the asker's time zone. Every time window of the request is based on this moment. */
 export interface Clock {
   asOf: string;
   timezone: string;
 }
 
-/** UTC instants in whole seconds; `from` is included and `to` is not. */
+/** A period between two UTC instants, in whole seconds. `from` is included and `to` is not. */
 export const Window = z.object({ from: z.string(), to: z.string() });
 export type Window = z.infer<typeof Window>;
 
 const DEFAULT_HOURS = 24;
 const MAX_HOURS = 24 * 366 * 10;
 /**
- * The longest time or time zone name. Luxon caches every name that it is asked about, so long ones would fill memory.
+ * The greatest length of a written time or of a time zone's name. Luxon caches every name that it is asked about, so
+ * long names would fill memory.
  */
 const MAX_TIME_CHARS = 100;
 
@@ -31,7 +32,10 @@ export function isTimezone(name: string): boolean {
   return name.length <= MAX_TIME_CHARS && IANAZone.create(name).isValid;
 }
 
-/** Times without an offset are wall-clock times in the asker's zone. A window never reaches past `asOf`. */
+/**
+ * Turns a recipe's window parameters into a window. A time without an offset is read in the asker's time zone. The
+ * window never reaches past `asOf`.
+ */
 export function resolveWindow({ hours, from, to }: WindowParams, clock: Clock): Window {
   if (hours !== undefined && from !== undefined) {
     throw new OpsError('Give either hours or from, not both.', { code: 'window_invalid' });
@@ -60,7 +64,7 @@ export function readTime(text: string, timezone: string): DateTime<true> {
   throw new OpsError(`"${written}" is not a time. Write it like 2026-09-15T10:00.`, { code: 'time_invalid' });
 }
 
-/** Instants are compared as text, which holds only for years of four digits. */
+/** Writes a time as a UTC instant. The year must have four digits, because instants are compared as text. */
 export function toInstant(time: DateTime<true>): string {
   const utc = time.toUTC();
   if (!(utc.year >= 1 && utc.year <= 9999)) {
@@ -77,7 +81,7 @@ export function formatWindow({ from, to }: Window, timezone: string): string {
   return `${formatInstant(from, timezone)} – ${formatInstant(to, timezone)} (${timezone})`;
 }
 
-/** To the minute, with the weekday that "last Tuesday" needs. */
+/** Formats the time of a request to the minute. It adds the weekday, which is needed to work out "last Tuesday". */
 export function formatMoment({ asOf, timezone }: Clock): string {
   return `${DateTime.fromISO(asOf, { zone: timezone, locale: 'en' }).toFormat('cccc yyyy-MM-dd HH:mm')} (${timezone})`;
 }

@@ -5,7 +5,10 @@ import type { Instance, SourceConfig } from './source-config.ts';
 
 const DEFAULT = 'default';
 
-/** The instance `media` reads `CLOUDFLARE_READ_TOKEN_MEDIA`. */
+/**
+ * The name of an instance's environment variable. For example, the instance `media` reads
+ * `CLOUDFLARE_READ_TOKEN_MEDIA`.
+ */
 export const variableName = (name: string, instance: string): string =>
   instance === DEFAULT ? name : `${name}_${instance.toUpperCase()}`;
 
@@ -20,8 +23,8 @@ export function variableNames(source: SourceConfig, policy: Config, kind: keyof 
 }
 
 /**
- * The instances whose credentials are set. Throws for one that the policy names and that has none, because answers
- * would otherwise leave it out silently.
+ * Returns the instances whose credentials are set. Throws when the policy names an instance that has no credentials,
+ * because answers would otherwise leave that instance out silently.
  */
 export function enabledInstances(source: SourceConfig, policy: Config, env: Environment): Instance[] {
   const { read, write } = source.variables;

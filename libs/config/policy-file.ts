@@ -14,7 +14,7 @@ const MISNAMED_FILE = 'opsgate.yml';
 /** The policy, with each source's own section under the source's name. */
 export type Config = Policy & Record<string, unknown>;
 
-/** Without a file everything has its default. */
+/** Reads the policy file. If no path is given and opsgate.yaml does not exist, every setting gets its default. */
 export function readPolicy(path: string | undefined, sources: SourceConfig[]): Config {
   const schema = policySchema(sources);
   if (existsSync(path ?? POLICY_FILE)) return readYaml(path ?? POLICY_FILE, schema).value;
@@ -33,7 +33,7 @@ export function editorSchema(sources: SourceConfig[]): object {
   return { title: POLICY_FILE, ...jsonSchema, properties: { ...jsonSchema.properties, ...Object.fromEntries(named) } };
 }
 
-/** The sections whose keys come from the sources. */
+/** The valid keys of each policy section whose keys are the names of sources or of their actions. */
 function keysOfSections(sources: SourceConfig[]): Record<string, string[]> {
   return {
     grants: sources.map(({ name }) => name),
@@ -56,7 +56,7 @@ function policySchema(sources: SourceConfig[]): z.ZodType<Config> {
         if (!known.includes(name))
           context.addIssue({ code: 'custom', path, message: unknownNameMessage(name, known, kind) });
       }
-      // A misspelt action would otherwise stay allowed in silence.
+      // Refuse unknown keys. Otherwise an action that is forbidden under a misspelt name would silently stay allowed.
       for (const [section, known] of Object.entries(keysOfSections(sources))) {
         for (const key of Object.keys(policy[section] as object)) expect(key, known, [section, key]);
       }

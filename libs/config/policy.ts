@@ -2,7 +2,10 @@ import ms, { type StringValue } from 'ms';
 import { z } from 'zod';
 import { isTimezone } from '#libs/base';
 
-/** A name such as "general" or "security" starts as an id does. An id has a digit, or is nine capitals or more. */
+/**
+ * Tells a Slack id from a name. The first letter is not enough, because "general" and "security" start as ids do. An id
+ * has a digit, or is made of nine or more capitals.
+ */
 const NOT_A_NAME = /^(?:[A-Za-z]*\d[A-Za-z\d]*|[A-Z]{9,})$/;
 
 const slackId = (pattern: RegExp, message: string): z.ZodString =>
@@ -22,7 +25,9 @@ const word = z.string().trim().toLowerCase();
 const PERCENT = 'Use a whole number from 1 to 100';
 const DURATION = 'Use a duration with its unit, such as 5m or 90s, up to 24h';
 
-/** In milliseconds. A bare number could be seconds or minutes. */
+/**
+ * Parses a duration such as `5m` into milliseconds. The unit is required: a bare number could be seconds or minutes.
+ */
 const duration = z
   .string(DURATION)
   .trim()

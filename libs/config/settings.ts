@@ -50,7 +50,7 @@ const Variables = z.object({
   REDIS_TLS_KEY: file.optional(),
 });
 
-/** The core variables, checked. Slack, the model and each source read their own. */
+/** The core environment variables, after validation. Slack, the model and each source read their own variables. */
 export type Settings = z.infer<typeof Variables>;
 
 export function readSettings(env: Environment): Settings {
@@ -62,7 +62,7 @@ export function readSettings(env: Environment): Settings {
   return { ...parsed.data, OPSGATE_DATA_DIR: resolve(parsed.data.OPSGATE_DATA_DIR) };
 }
 
-/** The secrets that came before `OPSGATE_SECRET`. What they sealed or signed still opens. */
+/** The secrets that were in use before `OPSGATE_SECRET`. Data that they encrypted or signed is still accepted. */
 export const formerSecrets = (env: Environment): string[] => listed(env.OPSGATE_FORMER_SECRETS);
 
 export const CORE_VARIABLES: string[] = Object.keys(Variables.shape);

@@ -7,16 +7,19 @@ import { callCeilings, type Quota } from './quota.ts';
 import { createWaitQueues, MAX_WAITING_REQUESTS } from './wait-queues.ts';
 import { BOOK_SCRIPT, PAUSE_SCRIPT, WINDOW_SCRIPT } from './window-script.ts';
 
-/** A small call never waits longer, and no call waits out a longer pause. The asker is told when to ask again. */
+/**
+ * The longest that a call waits, unless it is part of a bulk scan. No call of either kind waits for a pause longer than
+ * this. The call fails instead, and the asker is told when to ask again.
+ */
 const MAX_WAIT_MS = 30_000;
-/** A quota whose window is this short only spaces calls out. One with a longer window can run out. */
+/** A quota whose window is at most this long only spaces calls out. A quota with a longer window can run out. */
 const PACING_MS = 1_000;
 
 /** What one call asks of the limiter. */
 export interface QuotaClaim {
-  /** The call counts against all of these, or against none. */
+  /** The call counts against all of these quotas or, if any of them has no room, against none. */
   quotas: Quota[];
-  /** Whose share it is taken from. */
+  /** The person whose share of the quotas the call uses. */
   person: string;
   /** Whether the call is one of many in a scan. Such calls leave room for small questions. */
   bulk: boolean;
@@ -24,27 +27,30 @@ export interface QuotaClaim {
 
 /** Calls that are set aside for work which should not stop half way. */
 export interface Booking {
-  /** The wait until all can go in one stretch. Zero if that is a whole window or more: the work then starts at once. */
+  /**
+   * How long until all the booked calls can be made without a break. It is zero if that wait would be a whole window or
+   * more, and the work then starts at once.
+   */
   startInMs: number;
-  /** Until the last of them can go. */
+  /** How long until the last booked call can be made. */
   endInMs: number;
   cancel(): Promise<unknown>;
 }
 
 interface Limiter {
   /**
-   * Resolves when the call may go: one round trip if there is room. Throws `rate_limited` rather than wait too long.
-   * `signal` is that of the whole request.
+   * Resolves when the call may be made, which takes one round trip to Redis if there is room. Throws `rate_limited`
+   * rather than wait too long. `signal` must be the signal of the whole request.
    */
   acquire(claim: QuotaClaim, signal: AbortSignal, onWait?: (waitMs: number) => void): Promise<void>;
   /** Milliseconds until the last of `calls` could go, if nobody else called meanwhile. */
   estimate(claim: QuotaClaim, calls: number): Promise<number>;
   /**
-   * Puts the person's next `calls` ahead of everyone else's, and replaces what they had booked. Only the reserve,
-   * and bookings that end sooner, still come first.
+   * Books the person's next `calls` ahead of everyone else's, and replaces the person's earlier booking. Only calls
+   * that use the quota's reserve (see `Quota`), and bookings that end sooner, still come first.
    */
   book(quota: Quota, person: string, calls: number, forMs: number): Promise<Booking>;
-  /** Holds back calls on every replica, because the other side asked for it. */
+  /** Holds back calls on every replica, for when the API has asked opsgate to wait. */
   pause(quota: Quota, whom: 'all' | 'bulk', pauseMs: number): Promise<void>;
 }
 
@@ -55,7 +61,7 @@ const Availability = z.tuple([z.number(), z.number(), z.number()]).transform(([w
 }));
 type Availability = z.infer<typeof Availability>;
 
-/** Neither a credential nor a person's name is stored. */
+/** Hashes a credential or a person's name, so that neither is stored in Redis. */
 const digest = (text: string): string => hash('sha256', text).slice(0, 32);
 
 /** Limiters with the same credential share their quotas, whichever process they are in. */
@@ -78,7 +84,7 @@ export function createLimiter(redis: Redis, credential: string): Limiter {
 
   /**
    * Waits in a queue until `take` succeeds. Each person has separate queues for short and for long waits. Returns early
-   * when a short wait turns out to be long, so that the call changes queue.
+   * when a short wait turns out to be long, so that the call moves to the other queue.
    */
   async function waitOut(
     first: Availability,

@@ -1,11 +1,17 @@
 import { aborted } from 'node:util';
 
-/** For each person. A waiting request occupies one of its replica's workers, which everyone shares. */
+/**
+ * How many requests of one person may be in a long wait at once. A waiting request occupies one of its replica's
+ * workers, which everyone shares.
+ */
 export const MAX_WAITING_REQUESTS = 3;
 
 /** The calls of one process that wait for room in a quota. */
 interface WaitQueues {
-  /** Only the first in a queue asks Redis again; otherwise each freed place would wake every waiting call. */
+  /**
+   * Runs `wait` once the call is first in its queue. Only that call asks Redis again. Otherwise each freed place would
+   * wake every waiting call.
+   */
   inQueue<Result>(queue: string, signal: AbortSignal, wait: () => Promise<Result>): Promise<Result>;
   /**
    * Takes one of the person's slots for a long wait. Calls with the same signal belong to one request, and share a
@@ -16,7 +22,7 @@ interface WaitQueues {
 
 export function createWaitQueues(): WaitQueues {
   const queues = new Map<string, Promise<void>>();
-  /** For each person, how many calls of each request hold its slot. */
+  /** For each person and each of their requests, the number of calls that hold the request's slot. */
   const slots = new Map<string, Map<AbortSignal, number>>();
 
   return {

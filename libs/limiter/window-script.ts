@@ -1,18 +1,20 @@
-// The limiter's Lua scripts. Each runs atomically in Redis, so replicas cannot both take the last place.
+// The limiter's Lua scripts. Each runs atomically in Redis, so two replicas cannot both take a quota's last call.
 
 const NOW = `
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)`;
 
 /**
- * A sliding log, not a bucket: a bucket that allows a burst of N lets nearly 2N through in one window.
- * It runs on Redis's clock, so replicas need not agree on the time.
+ * Works out how long calls must wait, and logs a call if there is room for it. It keeps a sliding log of calls, because
+ * a token bucket that allows a burst of N lets nearly 2N through in one window. It uses Redis's clock, so replicas need
+ * not agree on the time.
  *
- * KEYS: for each quota its log, the person's own log, its pause for all calls, the pause for this kind of call, and
- * its bookings, each `<person> <calls left>` by when it ends.
- * ARGV: the number of calls, an id to log if there is room ('' only asks), the person, then each quota's window and ceilings.
- * Returns milliseconds: until the last of the calls may go, left of a pause for all calls, and of the longest
- * window that is full.
+ * KEYS, for each quota: the log of all calls, the person's own log, the pause for all calls, the pause for this kind of
+ * call, and the bookings. A booking is `<person> <calls left>`, scored by the time when it ends.
+ * ARGV: the number of calls, the id to log if there is room ('' logs nothing), the person, and then each quota's window
+ * and ceilings.
+ * Returns three times in milliseconds: the wait until the last of the calls may be made, the time left of a pause for
+ * all calls, and the length of the longest window that is full.
  */
 export const WINDOW_SCRIPT = `${NOW}
 local calls, id, person, quotas = tonumber(ARGV[1]), ARGV[2], ARGV[3], #KEYS / 5
@@ -68,7 +70,10 @@ end
 return { wait, paused, full }
 `;
 
-/** KEYS: a quota's bookings. ARGV: the person, their calls (0 cancels), and for how long. */
+/**
+ * Replaces a person's booking. KEYS: a quota's bookings. ARGV: the person, the number of calls (0 cancels the booking),
+ * and how many milliseconds the booking lasts.
+ */
 export const BOOK_SCRIPT = `${NOW}
 local bookings, person, calls, ms = KEYS[1], ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
 redis.call('ZREMRANGEBYSCORE', bookings, '-inf', now)
@@ -80,7 +85,7 @@ redis.call('ZADD', bookings, now + ms, person .. ' ' .. calls)
 if redis.call('PTTL', bookings) < ms then redis.call('PEXPIRE', bookings, ms) end
 `;
 
-/** KEYS: a pause. ARGV: its length. A pause is only ever extended. */
+/** Starts or extends a pause, and never shortens it. KEYS: the pause. ARGV: its length in milliseconds. */
 export const PAUSE_SCRIPT = `
 if redis.call('PTTL', KEYS[1]) < tonumber(ARGV[1]) then redis.call('SET', KEYS[1], 1, 'PX', ARGV[1]) end
 `;

@@ -9,10 +9,10 @@ export interface Grouping {
   labels: string[];
 }
 
-/** Equal for equal label sets. */
+/** Turns a label set into a map key. Equal label sets give the same key, whatever the order of their labels. */
 export const labelsKey = (labels: Labels): string => stringify(labels);
 
-/** An absent label is an empty one, even when it is called `constructor`. */
+/** Returns a label's value, or '' if the label is absent. Inherited names such as `constructor` count as absent. */
 export const labelIn = (labels: Labels, name: string): string => (Object.hasOwn(labels, name) && labels[name]) || '';
 
 export const filterLabels = (labels: Labels, keep: (name: string, value: string) => boolean): Labels =>
@@ -21,7 +21,7 @@ export const filterLabels = (labels: Labels, keep: (name: string, value: string)
 export const regroup = (labels: Labels, grouping: Grouping): Labels =>
   filterLabels(labels, (name) => grouping.labels.includes(name) === (grouping.mode === 'by'));
 
-/** Items that share labels, in order of those labels. */
+/** Groups the items that have the same labels, and sorts the groups by their labels. */
 export function groupByLabels<T>(items: Iterable<T>, labelsOf: (item: T) => Labels): { labels: Labels; items: T[] }[] {
   const groups = new Map<string, { labels: Labels; items: T[] }>();
   for (const item of items) {

@@ -16,7 +16,7 @@ interface MemoryStore extends LogStore {
   add(lines: LogLine[]): void;
 }
 
-/** Holds the lines as Loki would, with the `service_name` and `detected_level` that it adds. */
+/** Creates a store that holds lines in memory. Like Loki, it adds the labels `service_name` and `detected_level`. */
 export function createMemoryStore(lines: LogLine[] = []): MemoryStore {
   const streams = new Map<string, Labels>();
   const byArrival: LogEntry[] = [];

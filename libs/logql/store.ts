@@ -1,11 +1,11 @@
 export type Labels = Record<string, string>;
 
 export interface LogEntry {
-  /** Nanoseconds since 1970, as every time in this library. */
+  /** Nanoseconds since 1970. Every time in this library uses that unit. */
   time: bigint;
   stream: Labels;
   line: string;
-  /** Labels of the entry alone, which Loki calls structured metadata. */
+  /** Labels that belong to this entry and not to its stream. Loki calls them structured metadata. */
   metadata: Labels;
 }
 
@@ -16,10 +16,13 @@ export interface TimeSpan {
 }
 
 export interface Scan extends TimeSpan {
-  /** Some of those that `streams` returned. */
+  /** The streams to read. Each is a label set that `LogStore.streams` returned. */
   streams: Labels[];
   direction: 'forward' | 'backward';
-  /** What every wanted entry has. A store may use this to skip others; the query checks each entry again. */
+  /**
+   * The substrings and labels that every wanted entry has. A store may use them to skip other entries. The engine
+   * checks each entry again.
+   */
   hints: { substrings: string[]; labels: Labels };
 }
 
@@ -31,11 +34,14 @@ interface Tally {
   measure: Measure;
   /** Streams to add up together. */
   groups: Labels[][];
-  /** In order, and not overlapping. */
+  /** The time spans to sum over. They are in order and do not overlap. */
   spans: TimeSpan[];
 }
 
-/** The sum over one group and one span, given by their places in the tally. Left out where there is no entry. */
+/**
+ * The sum over one group and one span. `group` and `span` are indexes into the lists of the `Tally`. There is no total
+ * for a group and span that have no entries.
+ */
 export interface Total {
   group: number;
   span: number;
@@ -44,18 +50,24 @@ export interface Total {
 
 /** Sums kept ahead of time, so that a chart of a month need not read a month of entries. */
 interface Rollups {
-  /** False when the measure is not kept, or when one of the labels can be metadata. */
+  /**
+   * Whether the roll-ups can answer. False when they do not keep the measure, or when a label in `groupedBy` can be
+   * metadata.
+   */
   covers(measure: Measure, groupedBy: string[]): boolean;
   totals(tally: Tally): Promise<Total[]>;
 }
 
-/** All that LogQL needs of whatever holds the entries. */
+/** The interface through which the LogQL engine reads stored entries. */
 export interface LogStore {
-  /** The label sets that have entries in the span. Without one, all label sets. */
+  /** Returns the label sets that have entries in `span`, or all label sets when no span is given. */
   streams(span?: TimeSpan): Promise<Labels[]>;
   /** Pages of entries in order of time. */
   scan(scan: Scan): AsyncIterable<LogEntry[]> | Iterable<LogEntry[]>;
-  /** Entries stored since `cursor`, whatever their time. With no cursor: none, and the cursor of the present. */
+  /**
+   * Returns the entries that were stored since `cursor`, whatever their timestamps, and a new cursor. Without a cursor,
+   * it returns no entries and the current cursor.
+   */
   arrivals(cursor?: number): Promise<{ entries: LogEntry[]; cursor: number }>;
   rollups?: Rollups;
 }

@@ -12,14 +12,17 @@ export const toSeconds = (time: bigint): number => toMillis(time) / 1000;
 export const roundDown = (time: bigint, step: bigint): bigint => time - (((time % step) + step) % step);
 export const roundUp = (time: bigint, step: bigint): bigint => roundDown(time + step - 1n, step);
 
-/** The nanoseconds in `1h30m` or `1.5s`. NaN for anything else. */
+/** Parses a duration such as `1h30m` or `1.5s` into nanoseconds. Returns NaN for any other text. */
 export function parseNanos(duration: string): number {
   const parts = [...duration.matchAll(/(\d{1,19}(?:\.\d+)?)([a-zµ]+)/gy)];
   if (duration === '' || parts.map(([text]) => text).join('') !== duration) return NaN;
   return parts.reduce((sum, [, amount, unit = '']) => sum + Math.round(Number(amount) * (UNITS.get(unit) ?? NaN)), 0);
 }
 
-/** A binary search: how many of the items, which are in order of time, come before the first that `isPast`. */
+/**
+ * Counts the items before the first item for which `isPast` is true. This is a binary search, so the items must be in
+ * order of time.
+ */
 export function countBefore<T>(items: T[], isPast: (item: T) => boolean): number {
   let [low, high] = [0, items.length];
   while (low < high) {

@@ -2,7 +2,7 @@
 // [EMAIL_3fa2…] in their place.
 //
 // tokenizer/ finds values by their pattern: emails, IP addresses, phone numbers, credentials.
-// concealer/ handles values that only their column or key gives away, such as names and street addresses.
+// concealer/ hides values that can be recognized only by their column or key, such as names and street addresses.
 // field-rules/ applies the `deny` and `pii` lists of the policy to the data that a source returns.
 export { openConcealer, type Concealer } from './concealer/concealer.ts';
 export { createPeople, type People } from './concealer/people.ts';

@@ -9,12 +9,13 @@
 // 2. intent/ cuts the terms into clauses, and tells a question from an order, which is a request for a change.
 //    Nothing here gives an order, so the message may be a read.
 // 3. recipes/ looks for the one recipe whose pattern accounts for every term, and fills in its parameters:
-//    traffic.top_paths with {zone: 'example.com', top: 5, hours: 24}. One term left over means no recipe, and the
-//    message is then left to a model.
+//    traffic.top_paths with {zone: 'example.com', top: 5, hours: 24}. If any term is left over, no recipe matches, and
+//    the message is left to a model.
 // 4. topics.ts names the knowledge sheets that such a model would need.
 //
-// phrasing/ has the types in which a source writes its words and patterns. vocabulary/ has the words that belong to
-// no source. schedule-warnings.ts stands apart: it notices a request for a schedule, which opsgate cannot honour.
+// phrasing/ has the types in which a source writes its words and patterns. vocabulary/ has the words that belong to no
+// source. schedule-warnings.ts is not one of the steps. It notices a request for a schedule, which opsgate cannot
+// honour.
 export { createMatcher, type Classification, type Matcher } from './matcher.ts';
 export type {
   ChangeRule,

@@ -25,11 +25,13 @@ import { general, VERBS } from './vocabulary/index.ts';
 
 /** What the rules make of one message. */
 export interface Classification extends MessageIntent {
-  /** Only when every content word is accounted for. */
+  /** The recipe to run. It is set only when the recipe accounts for every meaningful word of the message. */
   recipe?: RecipeCall;
   /** The knowledge sheets that the message touches. */
   topics: string[];
-  /** With no recipe: what the message is about, where it names just one such thing. */
+  /**
+   * What the message is about, such as a zone. It is set when no read recipe matched and just one such thing is named.
+   */
   scope?: Scope;
   /** Up to three recipes to suggest. */
   nearest: string[];
@@ -97,7 +99,7 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     const moods = new Set(clauses.map(({ mood }) => mood));
     if (moods.has('order')) {
       const change = classifyOrders(clauses, changes);
-      // For a change, only its own recipe is suggested, and never one that reads.
+      // For a change, suggest only the recipe of that change, and never a read recipe.
       const order = orderFor(change);
       return {
         ...change,

@@ -1,5 +1,5 @@
-// Notices when a message asks for something later, for a while or repeatedly. opsgate acts once and at once, so the
-// asker is warned that this part is not honoured.
+// Notices when a message asks for something to happen later, for a limited time or repeatedly. opsgate acts only once
+// and immediately, so the asker is warned that the timing is not honoured.
 import type { Phrase } from '#libs/base';
 import { plainText } from './terms/plain-text.ts';
 
@@ -15,12 +15,15 @@ const PERIOD = `(?:minute|hour|day|night|morning|afternoon|evening|weekday|weeke
 const KOREAN_SPAN = String.raw`(?:(?:\d{1,6}|몇|두어|한두|두세) ?(?:초|분|시간|일|주일?|달|개월|년)|하루|이틀|사흘|나흘|열흘|보름|일주일|반나절)`;
 const KOREAN_DAY = String.raw`(?:내일|모레|오늘 ?(?:밤|저녁|오후)|자정|정오|주말|다음 ?[주달]|[월화수목금토일]요일|[연월]말|\d{1,2}월 ?\d{1,2}일|\d{1,2}일(?=에(?! ?[\d한])|부터|까지))`;
 const KOREAN_CLOCK = String.raw`(?:(?:\d{1,2}|(?<![가-힣])(?:열?[한두]|[세네열]|다섯|여섯|일곱|여덟|아홉) ?)시(?!간)(?: ?\d{1,2}분| ?반)?|\d{1,2}:\d\d)`;
-/** What a change is commonly timed by. Any other "after" may as well give a rule's position. */
+/**
+ * Events that people time a change by, as in "after the deploy". Before any other word, "after" could just as well give
+ * a rule's position.
+ */
 const EVENT = '(?:deploy(?:ment)?|release|launch|migration|maintenance|cutover|sale|event|lunch|work|hours)';
 const KOREAN_EVENT = '(?:배포|릴리[스즈]|출시|오픈|이전|점검|이벤트|점심|퇴근)';
 const KOREAN_TELL = '(?:알려|알림|알람|보내|보고|말해|멘션|호출|깨워|불러|연락|핑|노티)';
 
-/** Quotations, URLs and names, whose words are not the asker's own. */
+/** Matches quotations, URLs and names. The words inside them are not the asker's own. */
 const VALUES =
   /"[^"\n]*"|https?:\/\/[!-~]+|(?<![\w./-])(?!\d+\.\d+ ?[a-z가-힣]|\d\d?\/\d\d?(?![\w./-]))[\w-]*(?:[./][\w-]+)+|(?<![\w-])[a-z]+(?:[_-]\w+)+|(?<=\b(?:named|called) )\w+/gi;
 /** Spans of time that do not say how long a change lasts: a TTL, a redirect's status, a window that is read, and a rate. */
@@ -32,7 +35,7 @@ const OTHER_SPANS = new RegExp(
   ).source,
   'gi',
 );
-/** In a request to cache something, the first span is how long the cache keeps it. */
+/** In a request to cache something, the first span of time is the cache lifetime, and not how long the change lasts. */
 const KEEPING = new RegExp(
   String.raw`^(?=.*(?:\bcach|캐[시싱]))(?!.*(?:bypass|disable|\b(?:off|not|no|stop)\b|purge|우회|바이패스|[끄꺼]|퍼지|않))(.*?)(?:\b${SPAN}|${KOREAN_SPAN})`,
   'i',
@@ -64,7 +67,9 @@ const RECURRENCE = anyOf(
   String.raw`\b(?:regularly|periodically|on a schedule)\b|^(?:please )?schedule\b`,
   `(?<![가-힣])(?:매(?:일|주|달|월|시간|분)|격[일주월])|(?:${KOREAN_SPAN}|아침|저녁|밤|요일|주말|${KOREAN_CLOCK}) ?마다|[정주]기적으로|${KOREAN_SPAN}에 ?(?:한|1) ?번`,
 );
-/** What recurs here is the thing asked about: "why does it crash every night?". */
+/**
+ * Matches a question about something that recurs, such as "why does it crash every night?". It asks for no schedule.
+ */
 const ABOUT_A_PATTERN = /\b(?:why|how come|what is it|getting|keeps?)\b|^how (?:many|much)\b|왜|원인|이유/i;
 
 const WATCH = anyOf(
@@ -100,14 +105,15 @@ function asksForSchedule(message: string): boolean {
   return WATCH.test(words) || (RECURRENCE.test(words) && !ABOUT_A_PATTERN.test(words));
 }
 
-/** What to say of a question that asks for a schedule or an alert. */
+/** Returns the notice to show when a message asks for a schedule or an alert. */
 export function scheduleNotices(message: string): Phrase[] {
   return asksForSchedule(message) ? [NOTICES.schedule] : [];
 }
 
 /**
- * What to say of a change that is asked for a while, for later or again and again. The `titles` of its steps quote a
- * model's own words, such as a rule's description, and those can promise an end too.
+ * Returns the warnings to show when a change is requested for a limited time, for later or repeatedly. `titles` are the
+ * titles of the plan's steps. They can quote a model's own words, such as a rule's description, and those words can
+ * also promise that the change will end.
  */
 export function timingWarnings(message: string, titles: Phrase[] = []): Phrase[] {
   const quoted = titles.flatMap(({ en }) => /["“](.*)["”]/.exec(en)?.[1] ?? []);

@@ -2,15 +2,16 @@ import type { Scope } from '#libs/messages';
 import type { Phrasing } from './phrasing/phrasing.ts';
 import { hasAll, hasAny, isAny, type Term } from './phrasing/term.ts';
 
-/** Something is wrong, or the asker wants a cause. */
+/** The concepts that say that something is wrong, or that the asker wants a cause. */
 const TROUBLE = 'symptom error why';
 
 /**
- * The knowledge sheets that a model would need for a message. A missing sheet costs more than a spare one, so this errs
- * towards more.
+ * Returns the knowledge sheets that a model would need for a message. A missing sheet does more harm than a spare
+ * sheet, so a doubtful sheet is included.
  */
 export function findTopics(terms: Term[], phrasings: Phrasing[]): string[] {
-  // A failing certificate is no symptom of the application, but a slow site may be.
+  // Check whether the trouble belongs to another source. A failing certificate is not a symptom of the application, but
+  // a slow site may be.
   const isElsewhere = phrasings.some(
     ({ marks, topics }) => hasAny(terms, marks) && hasAny(terms, Object.values(topics).join(' ')),
   );
@@ -28,7 +29,10 @@ function sheetsFor(terms: Term[], { topics, marks }: Phrasing): string[] {
   return touched.length === 0 && hasAny(terms, marks) ? all : touched;
 }
 
-/** Undefined when the message gives no scope parameter exactly one value. */
+/**
+ * Finds what a message is about, such as its zone. Returns undefined unless the message gives some scope parameter
+ * exactly one value.
+ */
 export function findScope(terms: Term[], phrasings: Phrasing[]): Scope | undefined {
   const parameters = phrasings.flatMap(({ scope = {} }) => Object.entries(scope));
   const named = parameters.flatMap(([parameter, concepts]): [string, string][] => {

@@ -11,13 +11,13 @@ type Shape = z.core.JSONSchema.JSONSchema;
 interface Misfit {
   path: Path;
   message: string;
-  /** The key that it probably stands for. */
+  /** For an unknown key, the path of the key that the writer probably meant. */
   meant: Path | undefined;
 }
 
 const jsonSchemas = new WeakMap<z.ZodType, Shape>();
 
-/** What may be written, as JSON Schema. An object with named keys takes no others. */
+/** Converts a Zod schema to a JSON Schema of what a file may contain. An object with named keys accepts no others. */
 export function toJsonSchema(schema: z.ZodType): Shape {
   const converted =
     jsonSchemas.get(schema) ??
@@ -27,7 +27,7 @@ export function toJsonSchema(schema: z.ZodType): Shape {
       unrepresentable: 'any',
       override({ zodSchema, jsonSchema }) {
         if (jsonSchema.properties) jsonSchema.additionalProperties ??= false;
-        // Text that is tidied before it is checked would otherwise show as any text.
+        // An enum that is trimmed or lower-cased before it is checked would otherwise appear to accept any string.
         const checked = zodSchema instanceof z.ZodPipe && zodSchema.out;
         if (checked instanceof z.ZodEnum) jsonSchema.enum = checked.options;
       },
@@ -37,8 +37,9 @@ export function toJsonSchema(schema: z.ZodType): Shape {
 }
 
 /**
- * Also gives a meaning to a key with nothing after it. A setting gets its default, as when all its entries are
- * commented out. An entry of a map, such as a table, is listed with no settings.
+ * Converts scalars to the types that the schema expects, and collects the misfits. It also gives a meaning to a key
+ * that has no value. Such a setting gets its default, for example when all its entries are commented out. Such an entry
+ * of a map, for example a table's name, is listed with no settings.
  */
 export function fitToSchema(written: unknown, schema: z.ZodType): { value: unknown; misfits: Misfit[] } {
   const jsonSchema = toJsonSchema(schema);
@@ -86,7 +87,8 @@ function alternatives(shape: unknown): Shape[] {
 }
 
 /**
- * The shapes that are objects. In a discriminated union, only the one whose constant, such as `type`, the value has.
+ * Returns the shapes that describe objects. In a discriminated union, it returns only the shape whose constant field,
+ * such as `type`, matches the value.
  */
 function mapsFor(value: unknown, shapes: Shape[]): Shape[] {
   const maps = shapes.filter(({ type }) => type === 'object');
@@ -134,7 +136,10 @@ function convertScalar(text: string, shape: Shape): unknown {
   return isNumeric(shape) && NUMBER.test(text) ? Number(text) : text;
 }
 
-/** In many countries 300.000 means 300,000. A real fraction would not end in a zero, so such a number is refused. */
+/**
+ * Returns an error message for an ambiguous number such as 300.000, which in many countries means 300,000. A real
+ * fraction would not end in a zero.
+ */
 function describeAmbiguity(text: string, shape: Shape): string | undefined {
   if (!isNumeric(shape) || !/^[1-9]\d{0,2}\.\d{2}0$/.test(text)) return undefined;
   const thousands = Number(text.replace('.', ''));

@@ -22,10 +22,10 @@ interface Fault {
   message: string;
 }
 
-/** Every fault is reported with its file, line and key. */
+/** Reads a YAML file and checks it against a schema. Every fault is reported with its file, line and key. */
 export function readYaml<Value>(file: string, schema: z.ZodType<Value>): YamlFile<Value> {
   const lineCounter = new LineCounter();
-  // The library's own search for repeated keys is quadratic.
+  // `syntaxFaults` looks for repeated keys, because the library's own search for them takes quadratic time.
   const document = parseDocument(readText(file), { lineCounter, prettyErrors: false, uniqueKeys: false, merge: true });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const lineOf = (path: Path): number => lineAt(findOffset(document, path));
@@ -78,7 +78,10 @@ function syntaxFaults(document: Document): [offset: number, message: string][] {
   return faults;
 }
 
-/** YAML reads 1.10 as 1.1, 007 as 7 and NULL in a list as nothing. Left as text, they mean what the schema says. */
+/**
+ * Turns a scalar back into the text that was written, where YAML would alter it. YAML reads 1.10 as 1.1, 007 as 7 and
+ * NULL in a list as nothing. The schema then decides what the text means.
+ */
 function keepSpelling(document: Document): void {
   visit(document, {
     Scalar(place, scalar) {
@@ -112,7 +115,7 @@ function issueToFaults(issue: z.core.$ZodIssue): Fault[] {
   return form?.flatMap(issueToFaults).map((fault) => ({ ...fault, path: [...issue.path, ...fault.path] })) ?? [issue];
 }
 
-/** Where a key or list item is written, or else the nearest thing that holds it. */
+/** The offset at which a key or list item is written. If it is absent, this is the offset of its nearest parent. */
 function findOffset(document: Document, path: Path): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);

@@ -4,7 +4,7 @@ const MAX_EDITS = 3;
 
 const letters = (name: string): string => name.toLowerCase().replaceAll(/[\s_-]/g, '');
 
-/** The closest of `known`, whatever its case and word separators, and how many edits away it is. */
+/** Finds the closest name in `known`, ignoring case and word separators, and says how many edits away that name is. */
 export function nearestSpelling(name: string, known: string[]): { name: string; edits: number } | undefined {
   const measured = known.map((other) => ({ name: other, edits: distance(letters(name), letters(other)) }));
   return measured.sort((a, b) => a.edits - b.edits)[0];

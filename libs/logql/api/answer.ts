@@ -14,7 +14,7 @@ export interface LokiCall {
   parameters: Record<string, unknown>;
   /** Whether the caller asked for `categorize-labels`. */
   categorized: boolean;
-  /** Where a tail has got to. */
+  /** For a tail, the cursor from the previous reply. It marks which entries have already been sent. */
   cursor?: number;
 }
 
@@ -27,14 +27,14 @@ export interface LokiReply {
 
 interface Options {
   now?: () => number;
-  /** Loki's default is 721. Unlimited when left out. */
+  /** The longest time range that a query may cover. There is no limit when it is left out. Loki's default is 721. */
   maxRangeHours?: number;
 }
 
 export async function answerLoki(store: LogStore, call: LokiCall, options: Options = {}): Promise<LokiReply> {
   const { now = Date.now, maxRangeHours = Infinity } = options;
   try {
-    // Entries of the present millisecond count as past.
+    // Add a millisecond, so that a range that ends now includes the entries of the present millisecond.
     const parameters = readParameters(call.parameters, fromMillis(now() + 1));
     if (Number((parameters.end - parameters.start) / SECOND) > maxRangeHours * 3_600) {
       refuse(`the query time range exceeds the limit of ${maxRangeHours}h`);
@@ -47,7 +47,10 @@ export async function answerLoki(store: LogStore, call: LokiCall, options: Optio
   }
 }
 
-/** A tail opens with the latest entries since `start`, and goes on with whatever is stored after that. */
+/**
+ * Answers one poll of a tail. The first poll gets the latest entries since `start`. Each later poll gets the entries
+ * that were stored since the poll before.
+ */
 async function tail(store: LogStore, parameters: Parameters, after: number | undefined): Promise<LokiReply> {
   const query = parseLogQuery(parameters.query);
   const { entries, cursor } = await store.arrivals(after);

@@ -3,11 +3,11 @@ import { parseQuantity, type Row } from '../engine/pipeline.ts';
 
 export interface DetectedField {
   values: Set<string>;
-  /** Empty for metadata, which needs none. */
+  /** The parsers, `json` or `logfmt`, that found the field. Empty for metadata, which needs no parser. */
   parsers: Set<string>;
 }
 
-/** The labels that a pipeline could filter these rows by, beyond those of their streams. */
+/** Finds the labels that a pipeline could filter these rows by, apart from the labels of their streams. */
 export function detectFields(rows: Row[]): Map<string, DetectedField> {
   const detected = new Map<string, DetectedField>();
   function note(fields: Field[], parser?: string): void {

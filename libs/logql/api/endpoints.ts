@@ -14,7 +14,7 @@ const DEFAULT_FIELDS = 1_000;
 
 type Endpoint = (store: LogStore, parameters: Parameters, categorized: boolean) => Promise<object>;
 
-/** Everything under `/loki/api/v1/` but `tail`. */
+/** The handlers of every endpoint under `/loki/api/v1/`, except `tail`. */
 export const ENDPOINTS = {
   async query(store, { query: text, time }) {
     const query = parseQuery(text);
@@ -73,7 +73,7 @@ export const ENDPOINTS = {
     return { detectedLabels: names.map((label) => ({ label, cardinality: valuesOf(label).size })) };
   },
 
-  /** The query is checked, and keeps its layout. */
+  /** Checks the query and returns it without reformatting it. */
   async format_query(_store, { query }) {
     parseQuery(query);
     return success(query.trim());
@@ -97,17 +97,20 @@ export const ENDPOINTS = {
   },
 } satisfies Record<string, Endpoint>;
 
-/** Loki leaves out the data of an empty list. */
+/** Builds a reply that lists names. As in Loki, the reply has no `data` when the list is empty. */
 const nameList = (names: string[]): object => success(names.length > 0 ? [...new Set(names)].sort() : undefined);
 
-/** The streams that any of the selectors picks; all of them when none is given. */
+/** Returns the streams that match any of the selectors, or all streams when no selector is given. */
 async function matching(store: LogStore, { start, end }: Parameters, selectors: string[]): Promise<Labels[]> {
   const queries = selectors.filter((selector) => !/^\s*(\{\s*\}\s*)?$/.test(selector)).map(parseLogQuery);
   const found = await store.streams({ start, end });
   return found.filter((stream) => queries.length === 0 || queries.some((query) => selects(query, stream)));
 }
 
-/** Sums by the labels that the selector names. Index endpoints size up streams, so they take no notice of stages. */
+/**
+ * Builds a query that sums by the labels that the selector names. It drops the pipeline stages, because the index
+ * endpoints measure whole streams.
+ */
 function overSelector(text: string, operation: RangeQuery['operation'], range: bigint): RangeQuery {
   const logs = { ...parseLogQuery(text), stages: [] };
   const grouping = { mode: 'by', labels: logs.matchers.map(({ label }) => label) } as const;

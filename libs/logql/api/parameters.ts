@@ -8,7 +8,10 @@ const MAX_POINTS = 11_000;
 const DEFAULT_POINTS = 250n;
 const LATEST = 2n ** 63n - 1n;
 
-/** Up to ten digits are seconds and more are nanoseconds, so milliseconds land in 1970, as they do in Loki. */
+/**
+ * Parses a time into nanoseconds. A number of up to ten digits is read as seconds, and a longer number as nanoseconds.
+ * A time in milliseconds therefore lands in 1970, as it does in Loki.
+ */
 function readTime(text: string): bigint | undefined {
   if (/^\d+$/.test(text)) return BigInt(text) * (text.length <= 10 ? SECOND : 1n);
   if (/^\d{1,10}\.\d+$/.test(text)) return fromMillis(Number(text) * 1000);
@@ -44,11 +47,11 @@ const Parameters = z.object({
     .toLowerCase()
     .pipe(z.enum(['forward', 'backward']))
     .default('backward'),
-  // Grafana sends the first, logcli the second.
+  // Grafana sends `match[]`, and logcli sends `match`.
   'match[]': selectors,
   match: selectors,
   name: z.string().default(''),
-  // These would change the answer, so they are refused and not ignored.
+  // These parameters are not supported. They would change the answer, so they are refused rather than ignored.
   interval: z.never('this server does not support it').optional(),
   targetLabels: z.never('this server does not support it').optional(),
   aggregateBy: z.literal('series', 'this server supports only series').optional(),

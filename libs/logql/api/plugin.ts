@@ -10,13 +10,16 @@ const MAX_TAILS = 20;
 const CLOSE = { refused: 1008, failed: 1011, busy: 1013 };
 
 interface LokiApiOptions {
-  /** `answerLoki` on some store, wherever that runs. A tail calls it again and again. */
+  /** Answers a call by running `answerLoki` on a store, in any thread. An open tail calls it repeatedly. */
   respond: (call: LokiCall, request: FastifyRequest) => Promise<LokiReply>;
-  /** Turns a caller away. An open tail is asked about again and again, so that a revoked key ends it. */
+  /**
+   * Returns a refusal if the caller may not read. It is called repeatedly for an open tail, so that revoking a key ends
+   * the tail.
+   */
   refusalOf?: (request: FastifyRequest) => Promise<LokiReply | undefined>;
 }
 
-/** Loki's read API. Who may read, and for how long, is up to whoever registers it. */
+/** A Fastify plugin for Loki's read API. The code that registers it decides who may read, and for how long. */
 export async function lokiApi(app: FastifyInstance, { respond, refusalOf }: LokiApiOptions): Promise<void> {
   await app.register(websocket, { options: { maxPayload: 1_024 } });
   app.addHook('onRequest', async (request, reply) => {
@@ -62,5 +65,5 @@ function toLokiCall(endpoint: LokiCall['endpoint'], { query, params, headers }: 
   };
 }
 
-/** A close frame holds 123 bytes. */
+/** Shortens text to fit the reason of a WebSocket close frame, which holds 123 bytes. */
 const asCloseReason = (text: string): string => Buffer.from(text).subarray(0, 120).toString();

@@ -13,7 +13,10 @@ export const success = (data: unknown): object => ({ status: 'success', data });
 
 const unlessEmpty = (labels: Labels): Labels | undefined => (Object.keys(labels).length > 0 ? labels : undefined);
 
-/** Categorized, each entry carries its own labels. Otherwise they are merged into its stream's. */
+/**
+ * Groups rows into the streams of a reply. With `categorized`, each entry carries its own labels. Otherwise an entry's
+ * labels are merged into the labels of its stream.
+ */
 export function streamList(rows: Row[], categorized: boolean): object[] {
   return groupByLabels(rows, categorized ? ({ stream }) => stream : rowLabels).map(({ labels, items }) => ({
     stream: labels,

@@ -1,16 +1,22 @@
 export type Field = [label: string, value: string];
 
-/** As in Loki. Each level of nesting lengthens a name, so this bounds the depth too. */
+/** The longest label name, as in Loki. Each level of nesting lengthens a name, so this also limits the depth. */
 const MAX_LABEL_CHARS = 1_024;
 
-/** A quoted value is read lazily: a greedy choice between escapes and text overflows V8's stack on a long one. */
+/**
+ * Matches one logfmt pair. A quoted value is matched lazily, because a greedy choice between escapes and text overflows
+ * V8's stack on a long value.
+ */
 const LOGFMT_PAIR = /([^\s="]+)(?:=(?:"(.*?(?<!\\)(?:\\\\)*|.*)(?:"|$)|(\S*)))?/gs;
 
 const asLabel = (key: string): string => key.trim().replace(/\W/g, '_').replace(/^\d/, '_$&');
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 
-/** An id of 16 digits or more would be rounded, and then match the wrong lines. */
+/**
+ * A JSON reviver that keeps numbers as text. An id of 16 digits or more would otherwise be rounded, and then match the
+ * wrong lines.
+ */
 const keepDigits = (_: string, value: unknown, context?: { source?: string }): unknown =>
   typeof value === 'number' ? context?.source : value;
 
@@ -32,7 +38,10 @@ function flatten(object: Record<string, unknown>, prefix: string, fields: Field[
   return fields;
 }
 
-/** The values at `paths`, or else all but the arrays, nested keys joined by `_`. Undefined unless the line is an object. */
+/**
+ * Extracts the values at `paths` from a JSON line. Without `paths`, it extracts every value except arrays, and joins
+ * nested keys with `_`. Returns undefined unless the line is a JSON object.
+ */
 export function jsonFields(line: string, paths?: [label: string, path: string[]][]): Field[] | undefined {
   if (!line.trimStart().startsWith('{')) return undefined;
   const into = (value: unknown, key: string): unknown =>
@@ -41,7 +50,7 @@ export function jsonFields(line: string, paths?: [label: string, path: string[]]
     const object = parseObject(line);
     return paths?.map(([label, path]) => [label, asText(path.reduce(into, object))]) ?? flatten(object, '', []);
   } catch {
-    // It is no JSON, or too deep to be written out again.
+    // The line is not JSON, or is nested too deeply to be written out again.
     return undefined;
   }
 }

@@ -41,7 +41,8 @@ async function evaluateUnsorted(store: LogStore, query: MetricQuery, points: big
       return evaluateRange(store, query, points);
     case 'aggregation': {
       const { operation, of, grouping } = query;
-      // Summing as entries are read saves a series for every request id, and lets roll-ups answer.
+      // Sum while the entries are read. This avoids holding a series for every request id, and lets the store answer
+      // from its roll-ups.
       if (operation === 'sum' && of.kind === 'range' && isAdditive(of)) {
         return evaluateRange(store, { ...of, grouping }, points);
       }
@@ -72,7 +73,7 @@ function aggregate({ operation, grouping, count }: Aggregation, series: Series[]
   });
 }
 
-/** Keeps the first `count` series at each point, and orders them by the last point. */
+/** Keeps the `count` best-ranked series at each point, and orders the series by their value at the last point. */
 function rank(series: Series[], points: bigint[], sign: number, count = Infinity): Series[] {
   const weight = (value = NaN): number => (Number.isNaN(value) ? Number.MAX_VALUE : sign * value);
   const ranked = series.map(({ labels, values }) => ({ labels, values: [...values] }));

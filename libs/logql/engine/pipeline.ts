@@ -4,7 +4,7 @@ import type { Condition, Stage, Unit } from '../syntax/query.ts';
 import { parseNanos } from '../time.ts';
 import { jsonFields, logfmtFields, type Field } from './fields.ts';
 
-/** An entry on its way through the stages, which add to its labels and take from them. */
+/** A log entry on its way through the pipeline stages, which add labels to it and remove labels from it. */
 export interface Row extends LogEntry {
   parsed: Labels;
 }
@@ -14,18 +14,18 @@ export const rowLabels = ({ stream, metadata, parsed }: Row): Labels => ({ ...st
 export const rowLabel = (row: Row, name: string): string =>
   labelIn(row.parsed, name) || labelIn(row.metadata, name) || labelIn(row.stream, name);
 
-/** As in Loki, a row that a stage cannot read is marked and carries on. */
+/** Marks a row that a stage cannot read with the error labels. As in Loki, the row stays in the pipeline. */
 export function markError(row: Row, error: string, details: string): void {
   if (!row.parsed[ERROR]) Object.assign(row.parsed, { [ERROR]: error, [ERROR_DETAILS]: details });
 }
 
-/** Durations are in seconds. NaN when the text is not of that unit. */
+/** Parses a number, or a duration into seconds. Returns NaN when the text is not a valid value of `unit`. */
 export function parseQuantity(text: string, unit: Unit): number {
   if (unit === 'duration') return parseNanos(text) / 1e9;
   return text.trim() === '' ? NaN : Number(text);
 }
 
-/** False as soon as a stage filters the row out. */
+/** Runs the stages on a row. Returns false as soon as a stage filters the row out. */
 export const passes = (row: Row, stages: Stage[]): boolean => stages.every((stage) => apply(stage, row));
 
 function apply(stage: Stage, row: Row): boolean {
@@ -55,7 +55,10 @@ function apply(stage: Stage, row: Row): boolean {
   }
 }
 
-/** Nothing in a line can pose as one of the entry's own labels. */
+/**
+ * Adds parsed fields to a row. A field whose name is taken gets the suffix `_extracted`, so that nothing in a line can
+ * pose as one of the entry's own labels.
+ */
 function addFields(row: Row, fields: Field[]): void {
   for (const [name, value] of fields) {
     const taken = Object.hasOwn(row.stream, name) || Object.hasOwn(row.metadata, name);

@@ -9,10 +9,12 @@ import { rowLabel, rowLabels, markError, passes, parseQuantity, type Row } from 
 import { checkSize, greatest, least, sum, type Series } from './series.ts';
 import { cutWindows } from './windows.ts';
 
-/** A value is read again for each window that holds it. */
+/** The most values that a range aggregation may read. A value counts once for each window that holds it. */
 const MAX_READS = 50_000_000;
 
-/** One series' samples in one span. Only a quantile needs them all; the rest keep a running value. */
+/**
+ * The samples of one series in one span. Only a quantile keeps every value. Other operations keep one running value.
+ */
 interface Cell {
   span: number;
   count: number;
@@ -56,7 +58,7 @@ export async function evaluateRange(store: LogStore, query: RangeQuery, points: 
   });
 }
 
-/** What comes before each number, and then the total. */
+/** Returns the sum of the numbers before each position, and then the total: [2, 3] gives [0, 2, 5]. */
 function runningTotals(numbers: number[]): number[] {
   let total = 0;
   return [0, ...numbers.map((number) => (total += number))];
@@ -87,7 +89,10 @@ function interpolateQuantile(values: number[], quantile: number): number {
   return below + (above - below) * (rank % 1);
 }
 
-/** With no parser there are no errors, so the stages that Grafana adds to clear them do nothing. */
+/**
+ * Whether a stage only clears parser errors. Grafana adds such stages. In a query with no parser there are no errors,
+ * so these stages do nothing.
+ */
 function onlyClearsErrors(stage: Stage): boolean {
   if (stage.kind === 'drop') return stage.labels.every(({ label }) => label === ERROR || label === ERROR_DETAILS);
   if (stage.kind !== 'filter' || stage.condition.kind !== 'match') return false;
@@ -143,7 +148,7 @@ async function fromEntries(store: LogStore, query: RangeQuery, spans: TimeSpan[]
   return [...sampled.values()];
 }
 
-/** Undefined when the row has nothing to give. */
+/** The value that a row adds to its series. Undefined when the row lacks the unwrapped label or is filtered out. */
 function readSample(row: Row, { operation, unwrap }: RangeQuery): number | undefined {
   let value = operation.startsWith('bytes') ? Buffer.byteLength(row.line) : 1;
   if (unwrap) {

@@ -7,7 +7,7 @@ const MAX_SERIES = 100_000;
 
 export interface Series {
   labels: Labels;
-  /** One for each point; undefined where the series has none. */
+  /** One value for each point in time. A value is undefined where the series has no sample. */
   values: (number | undefined)[];
 }
 

@@ -1,10 +1,13 @@
 import type { TimeSpan } from '../store.ts';
 import { countBefore } from '../time.ts';
 
-/** The windows `(point - range, point]`, cut at each other's edges so that an entry is counted once however they overlap. */
+/**
+ * The windows `(point - range, point]` of a query, cut into spans at every window's edges. Each entry lies in one span,
+ * so it is counted once even when the windows overlap.
+ */
 interface Windows {
   spans: TimeSpan[];
-  /** For each point, the first of its spans and the one after its last. */
+  /** For each point, the spans of its window: the index of the first span, and the index after the last span. */
   reach: [from: number, to: number][];
 }
 

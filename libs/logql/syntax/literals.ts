@@ -4,13 +4,16 @@ import { refuse } from './query.ts';
 import { parseNanos } from '../time.ts';
 import type { Node } from './tree.ts';
 
-/** Matching takes time in proportion to the text and to this, which `(a{99}){9}` inflates. */
+/**
+ * The largest size of a compiled regular expression. Matching takes time in proportion to this size and to the length
+ * of the text. Repeats such as `(a{99}){9}` inflate the size.
+ */
 const MAX_REGEX_STEPS = 5_000;
 
 const ESCAPE = /((?:\\x[\da-fA-F]{2})+)|\\(u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)/gs;
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', f: '\f', v: '\v', '\\': '\\', '"': '"' };
 
-/** Strings are Go's: raw between backticks, with escapes between double quotes. */
+/** Reads a string literal by Go's rules. Text between backticks is raw, and text between double quotes has escapes. */
 export function readString({ text }: Node): string {
   const inside = text.slice(1, -1);
   if (text.startsWith('`')) return inside;
@@ -33,7 +36,10 @@ export function readDuration({ text }: Node): number {
 
 const REGEX_PART = /\{(\d+),?(\d*)\}|\\[pPx]\{\w+\}|\\.|\[(?:\\.|[^\\\]])*\]?|\((?:\?[\w<>-]*:?)?|./gs;
 
-/** The characters of a pattern with its repeats written out, which RE2 would take seconds to compile and count. */
+/**
+ * Estimates a pattern's compiled size by counting its characters with every repeat written out. RE2 would take seconds
+ * to compile a huge pattern and report the exact size.
+ */
 function stepsAtLeast(pattern: string): number {
   const outside: number[] = [];
   let [steps, last] = [0, 0];
@@ -46,7 +52,7 @@ function stepsAtLeast(pattern: string): number {
   return steps;
 }
 
-/** RE2, as in Loki: no pattern can take more than linear time. */
+/** Compiles a pattern with RE2, as Loki does, so that no pattern can take more than linear time. */
 export function compileRegex(pattern: string, flags = 0): RE2JS {
   try {
     const regex = stepsAtLeast(pattern) <= MAX_REGEX_STEPS && RE2JS.compile(pattern, flags);

@@ -15,7 +15,7 @@ const COMPARISONS = {
 
 const PATH_STEP = /\.?([\w-]+)|\["([^"]*)"\]|\[(\d+)\]/gy;
 
-/** The selector and the stages anywhere below the node. */
+/** Reads a log query from the selector and the pipeline stages that are anywhere below the node. */
 export function readLogs(node: Node): LogQuery {
   const matchers = all(node, 'Selector').flatMap((selector) => all(selector, 'Matcher').map(readMatcher));
   if (matchers.every(({ test }) => test(''))) {

@@ -20,7 +20,7 @@ type Operator = Arithmetic['operator'];
 
 const LOOSEST_FIRST: Operator[][] = [['or'], ['+', '-'], ['*', '/', '%'], ['^']];
 
-/** Throws an `OpsError` that names whatever is wrong or unsupported. */
+/** Parses a LogQL query. Throws an `OpsError` that names the part that is wrong or unsupported. */
 export function parseQuery(text: string): Query {
   const root = child(child(readTree(text), 'Expr'), 0);
   return root.name === 'LogExpr' ? readLogs(root) : readMetric(root);
@@ -59,7 +59,10 @@ function readGrouping(node: Node): Grouping | undefined {
   return { mode: find(grouping, 'By') ? 'by' : 'without', labels: all(grouping, 'Identifier').map(({ text }) => text) };
 }
 
-/** The number before the comma, which the operations in `takers` need and no other accepts. */
+/**
+ * Reads an operation's leading number, such as the 5 in `topk(5, …)`. The operations in `takers` require this number,
+ * and no other operation accepts it.
+ */
 function readParameter(node: Node, operation: string, takers: string[]): number | undefined {
   const parameter = find(node, 'Number');
   if (takers.includes(operation) !== (parameter !== undefined)) {
@@ -114,7 +117,10 @@ interface Terms {
   operators: Operator[];
 }
 
-/** The grammar groups operators with no regard for precedence, so a run of them is flattened and grouped again. */
+/**
+ * Flattens a run of binary operators into lists of operands and operators. The grammar ignores precedence, so
+ * `byPrecedence` has to group them again.
+ */
 function flattenOperators(node: Node): Terms {
   const modifier = find(node, 'BinOpModifier');
   const operator = oneOf(OPERATORS, child(node, 1));

@@ -74,7 +74,7 @@ export type Query = LogQuery | MetricQuery;
 
 export const INVALID = 'logql_invalid';
 
-/** The query is at fault, and asking again will not help. */
+/** Throws the error for an invalid query. Sending the same query again will not help. */
 export function refuse(message: string): never {
   throw new OpsError(message, { code: INVALID });
 }

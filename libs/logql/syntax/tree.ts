@@ -4,7 +4,10 @@ import type { SyntaxNode } from '@lezer/common';
 import { refuse } from './query.ts';
 
 const MAX_QUERY_CHARS = 5_000;
-/** The grammar nests each stage and operand of a list, so this bounds their number too. */
+/**
+ * The greatest depth of a syntax tree. The grammar nests each stage and each operand of a list one level deeper, so
+ * this also limits their number.
+ */
 const MAX_DEPTH = 300;
 
 /** A syntax node with its text. Punctuation and comments are not nodes. */
@@ -14,10 +17,13 @@ export interface Node {
   children: Node[];
 }
 
-/** Left to itself the parser skips what it cannot read, and takes quadratic time over a run of it. */
+/**
+ * A parser that stops at the first error. By default the parser skips text that it cannot read, and takes quadratic
+ * time over a long run of such text.
+ */
 const strictParser = parser.configure({ strict: true });
 
-/** Throws at the first place that the grammar cannot read. */
+/** Parses a query into a tree. Throws at the first place that the grammar cannot read. */
 export function readTree(query: string): Node {
   if (query.length > MAX_QUERY_CHARS) refuse(`A query can have up to ${MAX_QUERY_CHARS} characters.`);
 
@@ -50,12 +56,12 @@ function syntaxError(query: string, at: number): string {
 
 export const find = (node: Node, name: string): Node | undefined => node.children.find((child) => child.name === name);
 
-/** For children that the grammar guarantees. */
+/** Returns a child by its name or index. Use it only for a child that the grammar guarantees. */
 export function child(node: Node, which: string | number): Node {
   return (typeof which === 'number' ? node.children.at(which) : find(node, which)) ?? unsupported(node.text);
 }
 
-/** Every node of one name below this one, in order. The grammar nests its lists. */
+/** Finds the nodes called `name` below `node`, in order. It searches at any depth, because the grammar nests lists. */
 export const all = (node: Node, name: string): Node[] =>
   node.children.flatMap((below) => (below.name === name ? [below] : all(below, name)));
 

@@ -4,22 +4,23 @@ import { createSealer, type Keyring } from '#libs/base';
 import { CONCEALED } from '../tokens.ts';
 import type { PersonKind } from './person-keys.ts';
 
-/** As long as the conversation's turns, which may quote a token. */
+/** How long concealed values stay in Redis. It is as long as a conversation's turns, which may quote a token. */
 const KEEP_SECONDS = 24 * 3_600;
 
 /**
- * Hides values that no pattern could recognize, such as a nickname. The tokenizer can rebuild its map by scanning the
- * text again, but this cannot. So it keeps its map in Redis, encrypted, for the rest of the conversation.
+ * Replaces values that no pattern could recognize, such as a nickname, with tokens. The tokenizer can rebuild its map
+ * of tokens by scanning the text again, but the concealer cannot. So the concealer keeps its map in Redis, encrypted,
+ * for the rest of the conversation.
  */
 export interface Concealer {
   conceal: (value: string, kind?: PersonKind) => string;
-  /** Undefined for a token that this conversation was never given. */
+  /** Returns the value behind a token, or undefined if the token was never issued in this conversation. */
   reveal: (token: string) => Promise<string | undefined>;
-  /** A copy of JSON with every known token restored, keys included. */
+  /** Returns a copy of the JSON in which every known token, in keys too, is replaced by its value. */
   revealAll<Value>(json: Value, tokens?: RegExp): Promise<Value>;
-  /** A copy of JSON with the token back in place of every value that this conversation has saved. */
+  /** Returns a copy of the JSON in which every value that this conversation has saved is replaced by its token. */
   concealAll<Value>(json: Value): Promise<Value>;
-  /** Await it before a token leaves this process. */
+  /** Writes the new tokens and their values to Redis. Await it before a token leaves this process. */
   save(): Promise<void>;
 }
 
@@ -83,7 +84,10 @@ export function openConcealer(redis: Redis, keyring: Keyring, conversation: stri
   };
 }
 
-/** One or two Latin characters are part of most words, so such a value counts only when it stands alone. */
+/**
+ * Builds the pattern that finds a value in text. A value of one or two Latin letters or digits would occur inside many
+ * words, so it matches only when it stands alone.
+ */
 function valuePattern(value: string): string {
   const exact = RegExp.escape(value);
   return /^[a-z\d]{1,2}$/i.test(value) ? `(?<![A-Za-z\\d])${exact}(?![A-Za-z\\d])` : exact;

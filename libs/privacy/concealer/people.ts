@@ -3,24 +3,33 @@ import type { Concealer } from './concealer.ts';
 import { personValuesIn, snakeCase, type PersonKind } from './person-keys.ts';
 
 const MAX_VALUES = 1_000_000;
-/** Values are looked up by how they begin. */
+/** Noted values are indexed by this many of their first characters. */
 const HEAD_CHARS = 2;
-/** Korean glues words onto a name, so a run of Hangul is a word of its own. So are a token and a colour code. */
+/**
+ * Matches each word at which a noted value could begin. Korean glues words onto a name, so a run of Hangul counts as a
+ * separate word. A token and a terminal colour code also count as separate words.
+ */
 const WORD = /\[[A-Z]+_[\da-f]{12}\]|\[[\d;]{1,40}m|\\[nt]|\p{Script=Hangul}+|(?:(?!\p{Script=Hangul})[\p{L}\d])+/gu;
 const LEADING_MARKS = /^[^\p{L}\d]+/u;
 const SPACED_SCRIPT = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\d]/u;
-/** Inside a text, "Al" or "이" is more often a word than a name. */
+/** Matches values that are too short to search for inside a text. "Al" or "이" is more often a word than a name. */
 const TOO_SHORT = /^(?:.|[\p{Script=Latin}]{2})$/u;
 
 /**
- * The names and addresses that one request has read. Programs work on the real values. Whatever then leaves for a
- * model, the audit log or a channel passes `hide`, which finds them again under any key and inside any sentence.
+ * The names and addresses that one request has read. Programs work on the real values. Any data that is then sent to a
+ * model, the audit log or a channel goes through `hide`, which finds these values under any key and inside any
+ * sentence.
  */
 export interface People {
-  /** Notes the values whose keys say that they are a person's. `path` leads to `json`, such as a table and column. */
+  /**
+   * Notes each value whose key says that it is a person's name or address. `path` says where `json` came from, such as
+   * a table and a column.
+   */
   mark: (json: unknown, path?: string[]) => void;
   add(kind: PersonKind, value: string): void;
-  /** A copy of JSON, keys included, with a token for each noted value. The concealer restores it exactly. */
+  /**
+   * Returns a copy of the JSON with a token for each noted value, in keys too. The concealer can restore it exactly.
+   */
   hide<Value>(json: Value): Value;
   entries(): [PersonKind, string][];
 }
@@ -29,9 +38,15 @@ export interface People {
 export function createPeople(conceal: Concealer['conceal'], open: string[] = []): People {
   const openPaths = open.map((path) => `_${snakeCase(path)}`);
   const noted = new Map<string, PersonKind>();
-  /** Found anywhere: a value of several words in lower case, and a single word as written, or "will" would be a name. */
+  /**
+   * The values to find anywhere in a text. A value of several words is stored in lower case, so that any case matches.
+   * A single word keeps its case, because otherwise "will" would match the name "Will".
+   */
   const inText = new Map<string, PersonKind>();
-  /** Found only as a whole string, in lower case: short values, and the words of a name that a program has split. */
+  /**
+   * The values, in lower case, to find when they make up a whole string. This catches short values, and the single
+   * words of a name that a program has split.
+   */
   const alone = new Map<string, PersonKind>();
   const lengths = new Map<string, number[]>();
 

@@ -20,7 +20,7 @@ const PERSON = `${oneOf(`
   payer payee beneficiary guest passenger subscriber applicant holder owner author profile billing shipping delivery
   bill_to ship_to addresses address 고객 회원 사용자`)}s?(?:_(?:info|details?|data|정보))?`;
 
-/** One name may be stored in several scripts. */
+/** An optional key suffix, as in `name_kana`. One name may be stored in several scripts or languages. */
 const SCRIPT = '(?:_(?:en|ko|kr|ja|kana|kanji|hanja|latin|local|native))?';
 
 const OWN_NAME = endsIn(
@@ -32,7 +32,8 @@ const OWN_NAME = endsIn(
     (?:고객|회원|주문자|구매자|수령인|수취인|입금자|예금주|담당자|사용자)성명`) + SCRIPT,
 );
 const NAME = `(?:display_?)?(?:name|nm|이름)(?:_(?:first|last|full|given|family))?${SCRIPT}`;
-// A `user_name` is what someone signs in with, which operators need to read.
+// A key such as `customer_name` holds a person's name. `user_name` (LOGIN) is an exception, because it is what someone
+// signs in with, and operators need to read it.
 const PERSONS_NAME = endsIn(`${PERSON}(?:_\\d+)?_${NAME}`);
 const LOGIN = endsIn('user_name');
 const RECIPIENT = endsIn('(?:billing|shipping|delivery|address)_(?:recipient|receiver)');
@@ -43,7 +44,10 @@ const STREET = endsIn(
     (?:address|addr)_detail (?:home|postal|mailing|billing|shipping|delivery|residential|road|jibun|detail|full|formatted)_?(?:address|addr)
     배송지(?:_?주소)? (?:도로명|지번|상세|배송|자택|집)_?주소`),
 );
-/** May also be a server's, a wallet's or a mailbox's, which have no space between words. */
+/**
+ * Keys that may hold either a street address or the address of a server, a wallet or a mailbox. Only a street address
+ * has spaces between words.
+ */
 const ANY_ADDRESS = endsIn('(?:address|addr|주소|(?:ship|bill|deliver)_to)');
 const NETWORK_ADDRESS = endsIn('(?:ip|ipv[46]|mac|e?mail|remote|listen|bind|server|wallet)_(?:address|addr)');
 const SEVERAL_WORDS = /[\p{L}\d,.] +[\p{L}\d]/u;
@@ -52,7 +56,7 @@ const SEVERAL_WORDS = /[\p{L}\d,.] +[\p{L}\d]/u;
 const NOBODY = /^(?:\P{L}*|null|none|nil|n\/a|unknown|anonymous|true|false|\[\w+\])$|^\S+(?:[/@]| \/ )\S+$/iu;
 const MAX_VALUE_CHARS = 500;
 
-/** Most text has none of these, and is then neither parsed nor searched. */
+/** Matches parts of the keys that can hold a name or address. Most text has none, and is not searched for pairs. */
 const MAY_HOLD_KEY =
   /name|nm\b|holder|street|addr|line_?\d|recipient|receiver|contact|kin|(?:ship|bill|deliver)_?to|[가-힣]/i;
 /** key=value and "key": "value", as in a log line or in JSON that was cut short. */
@@ -61,7 +65,7 @@ const PAIR =
 /** <key>value</key>, as in a payment provider's reply. */
 const ELEMENT = /<(?:\w{1,40}:)?([\p{L}_][\p{L}\d_.-]{1,80})(?: [^<>]{0,200})?>([^<>]{1,500})<\//gu;
 
-/** `shippingAddress.Line-1` as `shipping_address_line_1`. */
+/** Converts a key to snake case: `shippingAddress.Line-1` becomes `shipping_address_line_1`. */
 export function snakeCase(key: string): string {
   return key
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
@@ -79,16 +83,22 @@ function kindAt(path: string[]): PersonKind | 'ADDRESS_IF_WORDS' | undefined {
   return ANY_ADDRESS.test(own) && !NETWORK_ADDRESS.test(own) ? 'ADDRESS_IF_WORDS' : undefined;
 }
 
-/** In a list of attributes or a table of settings, `{key: 'full_name', value: …}`, the key stands beside its value. */
+/**
+ * Returns the key that describes a value. In a list of attributes or a table of settings, such as `{key: 'full_name',
+ * value: …}`, that key is in a neighbouring field.
+ */
 function effectiveKey(key: string, record: Record<string, unknown>): string {
   const label = key === 'value' ? (record.key ?? record.name ?? record.field) : undefined;
   return typeof label === 'string' && label.length <= MAX_VALUE_CHARS && kindAt([label]) ? label : key;
 }
 
-/** The values in JSON, or in the JSON and key=value pairs of its strings, whose keys say that they are a person's. */
+/**
+ * Finds the values whose keys say that they are a person's name or address. It also looks inside strings, for nested
+ * JSON and for key=value pairs.
+ */
 export function personValuesIn(json: unknown, path: string[] = []): PersonValue[] {
   const found: PersonValue[] = [];
-  // Rows repeat their keys.
+  // Cache the kind of each path, because rows repeat their keys.
   const kinds = new Map<string, ReturnType<typeof kindAt>>();
   const waiting: [unknown, string[]][] = [[json, path]];
 
@@ -107,7 +117,7 @@ export function personValuesIn(json: unknown, path: string[] = []): PersonValue[
     const nested = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
     if (nested !== undefined) waiting.push([nested, at]);
     else if (take(text, at)) return;
-    // Parsed JSON is searched too, for values as it spells them: `Jos\u00e9`.
+    // A string that parsed as JSON is also searched as text, to find values in their escaped form: `Jos\u00e9`.
     if (!MAY_HOLD_KEY.test(text)) return;
     const plain = stripVTControlCharacters(text);
     for (const [, key = '', ...forms] of [...plain.matchAll(PAIR), ...plain.matchAll(ELEMENT)])

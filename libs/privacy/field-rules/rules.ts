@@ -1,6 +1,9 @@
 import { z } from 'zod';
 
-/** A `deny` or `pii` entry of the policy, as the keys that lead to its value. With no keys it covers the whole value. */
+/**
+ * One entry of the policy's `deny` or `pii` list. `keys` is the path to the value that the rule covers. A rule with no
+ * keys covers the whole value.
+ */
 export interface FieldRule {
   keys: string[];
   access: 'denied' | 'pii';
@@ -13,7 +16,7 @@ export interface RuleLists {
 
 const ANY_KEY = '*';
 
-// A path in another notation would match nothing, and so hide nothing.
+// A path is keys between dots. Other notations are refused, because they would match nothing and so hide nothing.
 const Path = z
   .string()
   .trim()
@@ -31,7 +34,9 @@ export function ruleLists(fields: string): Record<keyof RuleLists, z.ZodDefault<
   };
 }
 
-/** Case is ignored, and so are brackets, because a rule covers every item of an array on its way. */
+/**
+ * Splits a path into lower-case keys. It drops brackets such as `[0]`, because a rule covers every item of an array.
+ */
 const splitPath = (path: string): string[] =>
   path
     .toLowerCase()
@@ -45,13 +50,13 @@ export function parseFieldRules({ deny, pii }: RuleLists): FieldRule[] {
   ];
 }
 
-/** The rules of the value under a key. A key with dots also counts as the path that it spells. */
+/** Returns the rules that apply to the value under `key`. A key with dots also counts as the path that it spells. */
 export function rulesUnder(rules: FieldRule[], key: string): FieldRule[] {
   const under = (above: FieldRule[], step: string): FieldRule[] => stepDown(above, (first) => first === step);
   return distinct([...under(rules, key.toLowerCase()), ...splitPath(key).reduce(under, rules)]);
 }
 
-/** The rules of any item of an array, which a path may or may not count as a step. */
+/** Returns the rules that apply to the items of an array. A rule's path may include an array index or leave it out. */
 export function rulesOfItems(rules: FieldRule[]): FieldRule[] {
   return distinct([...rules, ...stepDown(rules, (first) => /^\d+$/.test(first))]);
 }

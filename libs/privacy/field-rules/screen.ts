@@ -4,13 +4,16 @@ import { rulesOfItems, rulesUnder, strictestAccess, type FieldRule } from './rul
 interface Screening {
   rules: FieldRule[];
   conceal: (value: string) => string;
-  /** False for a part of a document, where a string may be plain text. A whole one that is not JSON cannot be checked. */
+  /**
+   * True when the value is a whole document. A string is then expected to be JSON, and is hidden if it is not, because
+   * it cannot be checked. False for a part of a document, where a string may be plain text.
+   */
   isWhole: boolean;
 }
 
 /**
- * A copy of JSON without its denied values, and with tokens for its personal ones. JSON in a string is screened too,
- * and stays a string. Undefined if all of it is denied.
+ * Returns a copy of the JSON without its denied values, and with tokens in place of its personal values. The rules also
+ * apply to JSON inside a string, which stays a string. Returns undefined if the whole value is denied.
  */
 export function applyFieldRules(value: unknown, { rules, conceal, isWhole }: Screening): unknown {
   if (rules.length === 0) return value;
@@ -20,7 +23,7 @@ export function applyFieldRules(value: unknown, { rules, conceal, isWhole }: Scr
   const own = strictestAccess(rules.filter(({ keys }) => keys.length === 0));
   if (own === 'denied') return undefined;
   if (own === 'pii') {
-    // A token can be revealed, so what is denied must not be inside it.
+    // A token can be revealed, so the denied parts are removed before the value becomes a token.
     const rest = applyFieldRules(value, { rules: rules.filter(({ access }) => access === 'denied'), conceal, isWhole });
     if (rest === undefined || rest === null) return rest;
     return conceal(typeof rest === 'string' ? rest : JSON.stringify(rest));
@@ -41,7 +44,7 @@ export function applyFieldRules(value: unknown, { rules, conceal, isWhole }: Scr
   return JSON.stringify(part(parsed, rules));
 }
 
-/** A number with more digits than JavaScript holds stays a string. */
+/** Parses JSON without rounding. A number with more digits than JavaScript can hold becomes a string. */
 export function parseExactJson(text: string): unknown {
   return JSON.parse(text, (_, value: unknown, context?: { source?: string }) => {
     const source = context?.source ?? '';

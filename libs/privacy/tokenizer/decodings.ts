@@ -1,24 +1,30 @@
-// A value can hide behind escapes, as in kim%40example.com. This undoes them layer by layer, so that the detectors can
-// search each decoding and still point at the original text.
+// A value can hide behind escapes, as in kim%40example.com. This file undoes escapes layer by layer, so that the
+// detectors can search each decoding and still report positions in the original text.
 import { escapeAt, MAY_BE_ESCAPE, NOTHING } from './escape.ts';
 import { collect, type Span } from './detectors/finding.ts';
 
-/** The text, or its lines near escapes with some layers undone. `origin` turns a position into one in the original. */
+/**
+ * One version of a text to search: either the original, or the lines near its escapes with some layers of escaping
+ * undone. `origin` converts a position in this version to a position in the original.
+ */
 export interface Decoding {
   text: string;
   origin: (position: number) => number;
 }
 
-/** A URL inside a URL inside JSON. */
+/** The most layers of escaping that are undone. Three are enough for a URL inside a URL inside JSON. */
 const MAX_LAYERS = 3;
-/** A name and its secret may stand on different lines, but no further apart than this. */
+/**
+ * How much text is kept around an escape. A secret and its name, such as `password:`, may be on different lines, but no
+ * further apart than this.
+ */
 const CONTEXT_CHARACTERS = 256;
 
 const same = (position: number): number => position;
 
 /** The whole lines around each escape, in order. Decoding would change no other line. */
 function linesNearEscapes(text: string): Span[] {
-  // Only a private key spans more.
+  // Only a private key is longer than the context that is kept, so a text that may hold such a key is kept whole.
   if (text.includes('PRIVATE')) return [{ start: 0, end: text.length }];
   let end = 0;
   return collect(MAY_BE_ESCAPE, text, ({ index }) => {
@@ -58,7 +64,10 @@ function unescape({ text, origin }: Decoding): Decoding | undefined {
   return { text: utf16.toString('utf16le', 0, 2 * length), origin: (position) => origin(origins[position] ?? 0) };
 }
 
-/** Most unescaped first. Every decoding is searched, since `LIKE '%45.1.2.3'` only looks escaped. */
+/**
+ * Returns the decodings of a text, from the most decoded to the original. Every one must be searched, because some
+ * text, such as `LIKE '%45.1.2.3'`, only looks escaped.
+ */
 export function decodeLayers(text: string): Decoding[] {
   const decodings: Decoding[] = [{ text, origin: same }];
   for (let outer = decodings[0]; outer && decodings.length <= MAX_LAYERS;) {

@@ -1,11 +1,14 @@
-/** Some characters that stand for one, such as `%40`. They are read by hand: a pattern costs ten times as much. */
+/**
+ * A sequence of characters that stands for one character, such as `%40` for @. Escapes are parsed by hand, because a
+ * regular expression costs ten times as much.
+ */
 interface Escape {
-  /** The UTF-16 unit that is meant. */
+  /** The UTF-16 code unit that the escape stands for. */
   code: number;
   length: number;
 }
 
-/** What an invisible mark stands for. */
+/** The `code` of an escape that stands for no character, such as an invisible mark or a terminal colour. */
 export const NOTHING = -1;
 
 export const MAY_BE_ESCAPE =
@@ -17,7 +20,10 @@ const isBetween = (code: number, first: number, last: number): boolean => code >
 
 /** The escape character, and how logs write it once it has passed through JSON, a shell, syslog or a URL. */
 const ESC = String.raw`(?:[\u001b\u241b\ufffd]|\\{1,8}(?:u001[bB]|u\{1[bB]\}|x1[bB]|0?33|e)|#033|\^\[|%1[bB])`;
-/** Colours and cursor moves, character sets, and links. A colour is known even where its escape character was lost. */
+/**
+ * Matches the terminal sequences for colours, cursor moves, character sets and links. A colour is recognized even when
+ * its escape character was lost.
+ */
 const TERMINAL_CONTROL = new RegExp(
   String.raw`(?:${ESC}\[|\u009b)[\d;:?]{0,64}[@-~]|\[\d[\d;]{0,40}m(?!\])|${ESC}\([A-B]|${ESC}\]8;;(?:\u0007|\u001b\\)`,
   'y',
@@ -39,7 +45,7 @@ export function escapeAt(text: string, at: number): Escape | undefined {
   return code === charCode('&') ? entity(text, at) : undefined;
 }
 
-/** Full-width forms, and the spaces, dashes and invisible marks that pasted text brings along. */
+/** Decodes full-width characters, and the special spaces, dashes and invisible marks that come with pasted text. */
 function typography(code: number): Escape | undefined {
   if (isBetween(code, 0xff01, 0xff5e)) return { code: code - 0xfee0, length: 1 };
   if (code === 0xa0 || code === 0x3000) return { code: charCode(' '), length: 1 };
@@ -48,7 +54,7 @@ function typography(code: number): Escape | undefined {
   return isInvisible ? { code: NOTHING, length: 1 } : undefined;
 }
 
-/** One character of UTF-8, of up to three bytes. */
+/** Decodes one percent-encoded UTF-8 character of up to three bytes. */
 function percent(text: string, at: number): Escape | undefined {
   const first = numberAt(text, at + 1, 2);
   if (isBetween(first, 0x20, 0x7f) || first === 0x9 || first === 0xa || first === 0xd)
@@ -104,7 +110,7 @@ const DIGITS = Int8Array.from({ length: 128 }, (_, code) =>
   '0123456789abcdef'.indexOf(String.fromCharCode(code).toLowerCase()),
 );
 
-/** -1 unless all `count` characters are digits of the base. */
+/** Reads `count` digits at `at` as a number. Returns -1 unless they are all digits of the base. */
 function numberAt(text: string, at: number, count: number, base = 16): number {
   if (at + count > text.length) return -1;
   let number = 0;

@@ -6,12 +6,18 @@ import { classifySecretName } from './detectors/named-secret.ts';
 import { REMOVED } from '../tokens.ts';
 
 const MAX_DEPTH = 500;
-/** JSON in a string in JSON. Writing a layer back doubles its backslashes, so deeper ones are read as text. */
+/**
+ * How many layers of JSON inside a JSON string are parsed. Writing a layer back doubles its backslashes, so deeper
+ * layers are read as text.
+ */
 const MAX_LAYERS = 4;
-/** V8 hashes a long string by its length alone, so a map of them would be slow. */
+/**
+ * The longest string whose result is cached. V8 hashes a very long string by its length alone, so a map of such strings
+ * would be slow.
+ */
 const MAX_REMEMBERED_CHARACTERS = 1_000;
 const LOOKS_LIKE_JSON = /^[\s[]*\{\s*"/;
-/** A bare number is a count or a time, unless its key says otherwise. */
+/** The keys under which a JSON number may be personal data. Under any other key, it is taken for a count or a time. */
 const PERSONAL_KEY =
   /phone|mobile|(?<![a-z])(?:tel|pan|i?tin)(?![a-z])|msisdn|card|rrn|resident|jumin|ssn|social_?security|tax_?id|national_?id|전화|휴대폰|연락처|카드|주민/i;
 
@@ -19,11 +25,11 @@ type Fields = Record<string, unknown>;
 
 interface Position {
   depth: number;
-  /** How many strings of JSON it lies in. */
+  /** How many layers of JSON inside a string enclose the value. */
   layers: number;
-  /** The nearest key above. */
+  /** The nearest key above the value. */
   label: string;
-  /** Set from a key that names a secret, all the way down. */
+  /** The kind of secret, if any key above the value names a secret. */
   secret?: ReturnType<typeof classifySecretName>;
 }
 
@@ -57,7 +63,7 @@ function walk(value: unknown, visitor: Visitor, position: Position): unknown {
     const label = toLabel(key === 'value' ? nameOfPair(value as Fields) : key);
     const secret = position.secret ?? classifySecretName(label);
     let name = visitor.key(key);
-    // Two spellings of one address get one token, and neither field may be lost.
+    // Two keys that spell one address differently get the same token. Number the later key, so no field is lost.
     while (Object.hasOwn(fields, name)) name = `${name} (${index + 1})`;
     const item = walk((value as Fields)[key], visitor, { depth, layers: position.layers, label, secret });
     if (name === '__proto__') Object.defineProperty(fields, name, { value: item, enumerable: true, writable: true });
@@ -68,13 +74,17 @@ function walk(value: unknown, visitor: Visitor, position: Position): unknown {
 
 const toLabel = (key: string): string => stripVTControlCharacters(key.slice(-MAX_LABEL_CHARACTERS));
 
-/** Headers, variables and span attributes come as `{name, value}` or `{key, value}`. */
+/**
+ * Returns the name of a `{name, value}` or `{key, value}` pair. Headers, variables and span attributes use this form.
+ */
 function nameOfPair({ name, key }: Fields): string {
   const label = name ?? key;
   return typeof label === 'string' ? label : 'value';
 }
 
-/** Undefined for other text, and for JSON with an integer that parsing would round. */
+/**
+ * Parses JSON inside a string. Returns undefined for other text, and for JSON with an integer that would be rounded.
+ */
 function parseNested(text: string): unknown {
   if (!LOOKS_LIKE_JSON.test(text) || /[:,[]\s*-?\d{16}/.test(text)) return undefined;
   return parseJson(text);
@@ -86,7 +96,7 @@ function isDeeperThan(depth: number, value: unknown): boolean {
 }
 
 export function tokenizeJson(json: unknown, scan: (text: string, label: string) => string): unknown {
-  // Rows repeat their keys and most of their values.
+  // Cache the results by label and text, because rows repeat their keys and most of their values.
   const seen = new Map<string, Map<string, string>>();
   function tokenize(text: string, label: string): string {
     if (text.length > MAX_REMEMBERED_CHARACTERS) return scan(text, label);
@@ -116,7 +126,7 @@ export function tokenizeJson(json: unknown, scan: (text: string, label: string) 
     const nested = position.layers < MAX_LAYERS ? parseNested(text) : undefined;
     if (nested === undefined || isDeeperThan(MAX_DEPTH, nested)) return tokenize(text, position.label);
     const rewritten = JSON.stringify(walk(nested, visitor, { ...position, depth: 0, layers: position.layers + 1 }));
-    // JSON with nothing to hide keeps its layout. It is read as text too, since parsing drops a repeated key.
+    // JSON with nothing to hide keeps its layout. It is also scanned as text, because parsing drops a repeated key.
     return tokenize(rewritten === JSON.stringify(nested) ? text : rewritten, position.label);
   }
 

@@ -8,7 +8,7 @@ function escaping(special: RegExp): Escape {
 }
 
 const inString = escaping(/["'\\\n\r]/g);
-/** Quotes stay as they are, so that `String.raw` gives the real value too. */
+/** Escapes a value for a template literal. Quotes are not escaped, so that `String.raw` gives the real value too. */
 const inTemplate = escaping(/[`\\${]/g);
 const inPattern = escaping(/[^\w@]/g);
 
@@ -25,7 +25,7 @@ const ESCAPES: Record<string, Escape> = {
 export function rewriteLiterals(code: string, rewrite: (literal: string, escape: Escape) => string): string {
   return Array.from(jsTokens(code), ({ type, value }) => {
     const escape = ESCAPES[type];
-    // An escaped backslash is set aside, so that its second half is not read as escaping what follows.
+    // Split at each escaped backslash, so that its second half is not read as escaping the next character.
     return escape
       ? value
           .split('\\\\')

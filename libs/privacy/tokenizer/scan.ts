@@ -9,16 +9,16 @@ import { findIpv4, findIpv6 } from './detectors/ip.ts';
 import { PHONES } from './detectors/phone.ts';
 import { decodeLayers, type Decoding } from './decodings.ts';
 
-/** The shortest finding is ::1. */
+/** Shorter text is not scanned. The shortest value that a detector can find is the IP address ::1. */
 const MIN_CHARACTERS = 3;
 const MAX_CHARACTERS = 64_000_000;
 
 const MAY_BE_PERSONAL = /[\d@]/;
 const ADDRESSES: Detector[] = [findEmails, findIpv6, findIpv4, findIbans];
 const NUMBERS: Detector[] = [findResidentNumbers, findCards, findSocialSecurityNumbers, ...PHONES];
-/** Every number of interest holds this, and most text does not. */
+/** A quick test for nine digits close together. Every number in NUMBERS passes it, and most text does not. */
 const LONG_NUMBER = /\d(?:[ .()-]{0,3}\d){8}/;
-/** Tokens, UUIDs and hex ids can hold a run of digits that reads as a number. */
+/** Matches tokens, UUIDs and hex ids. Their digits can look like a personal number, and must be left alone. */
 const IDENTIFIER = unrollRepeats(
   new RegExp(
     String.raw`${ISSUED}|${CONCEALED.source}|\b[\da-f]{8}(?:(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24,56})\b`,
@@ -30,7 +30,7 @@ type Issue = (finding: Finding) => string;
 
 export interface ScanRules {
   secrets: Detector<Span>[];
-  /** Without it, personal data is left alone. */
+  /** Returns the token for a finding. Without this function, personal data is left alone. */
   issue?: Issue;
 }
 
@@ -82,7 +82,7 @@ export function scan(text: string, label: string, { secrets, issue }: ScanRules)
   return edits.length === 0 ? text : apply(text, edits);
 }
 
-/** What the detectors find in each decoding, placed in the original text. */
+/** Runs the detectors on each decoding, and returns their findings with positions in the original text. */
 function search<T extends Span>(decodings: Decoding[], detectors: Detector<T>[], label: string): T[] {
   const found: T[] = [];
   for (const { text, origin } of decodings) {
@@ -101,7 +101,7 @@ function byStart(a: Span, b: Span): number {
   return a.start - b.start;
 }
 
-/** Rules that disagree on where a secret ends remove all that any of them saw. */
+/** Merges overlapping spans. When detectors disagree on where a secret ends, all that any of them found is removed. */
 function merge(spans: Span[]): Span[] {
   if (spans.length < 2) return spans;
   const merged: Span[] = [];

@@ -7,16 +7,19 @@ import { restoreJson, tokenizeJson } from './json.ts';
 import { rewriteLiterals } from './program-literals.ts';
 import { scan, type ScanRules } from './scan.ts';
 
-/** Anything shorter is a placeholder, and removing it everywhere would shred the text. */
+/** A known secret that is shorter than this is taken for a placeholder. Removing it everywhere would ruin the text. */
 const MIN_SECRET_CHARACTERS = 4;
 
 /** Swaps personal data for tokens and back. It can restore only what it has tokenized itself. */
 export interface Tokenizer {
-  /** Also removes secrets, for good. Tokens pass through unchanged. */
+  /** Replaces personal data with tokens, and removes secrets for good. Existing tokens pass through unchanged. */
   tokenize(text: string): string;
-  /** A copy of parsed JSON, keys included. A number that is a secret or a phone number becomes a string. */
+  /** Tokenizes a copy of parsed JSON, keys included. A number that is a secret or a phone number becomes a string. */
   tokenizeValue<T>(json: T): T;
-  /** For text of our own, where "token: string" is prose: removes only known values and unmistakable shapes. */
+  /**
+   * Removes only the known secrets and the credentials that have an unmistakable shape. It is for text that opsgate
+   * wrote, where "token: string" is prose.
+   */
   removeCredentials(text: string): string;
   restore(text: string): string;
   restoreValue<T>(json: T): T;
@@ -26,7 +29,10 @@ export interface Tokenizer {
   unknownTokens(text: string): string[];
 }
 
-/** One key and conversation give the same tokens in every process. `secrets` are removed wherever they appear. */
+/**
+ * Creates a tokenizer. The same `key` and `conversation` give the same tokens in every process. The values in `secrets`
+ * are removed wherever they appear.
+ */
 export function createTokenizer(key: Buffer, conversation: string, secrets: string[] = []): Tokenizer {
   const exact = secrets.map((secret) => secret.trim()).filter((secret) => secret.length >= MIN_SECRET_CHARACTERS);
   const findKnown: Detector<Span> = (text) => findExact(text, exact);
@@ -36,7 +42,7 @@ export function createTokenizer(key: Buffer, conversation: string, secrets: stri
 
   function mint(kind: string, normal: string, attempt = 0): string {
     conversationKey ??= createHmac('sha256', key).update(conversation).digest('hex');
-    // Behind a fixed-length key, a hash that is cut this short is a sound MAC, at a third of the cost of an HMAC.
+    // A hash with a fixed-length key in front is a sound MAC when it is cut this short. It costs a third of an HMAC.
     const digest = hash('sha256', `${conversationKey}${kind}:${attempt}:${normal}`);
     const token = `[${kind}_${digest.slice(0, TOKEN_DIGITS)}]`;
     return values.has(token) ? mint(kind, normal, attempt + 1) : token;
@@ -47,7 +53,8 @@ export function createTokenizer(key: Buffer, conversation: string, secrets: stri
     const known = ofKind.get(normal);
     const token = known ?? mint(kind, normal);
     if (!known) ofKind.set(normal, token);
-    // The first spelling is what a source most likely holds, unless the standard one turns up.
+    // A token restores to the first spelling seen, which a source most likely holds. If the normalized spelling turns
+    // up later, the token restores to that instead.
     if (!known || value === normal) values.set(token, value);
     return token;
   }
@@ -77,8 +84,8 @@ export function withoutSecrets(text: string): string {
 }
 
 /**
- * For text that leaves opsgate for good. Each personal value or token becomes its kind, such as `[email]`, and cannot
- * be restored.
+ * Anonymizes text that leaves opsgate for good. Each personal value or token is replaced by its kind, such as
+ * `[email]`, and cannot be restored.
  */
 export function anonymized(text: string): string {
   return createTokenizer(randomBytes(32), '')

@@ -3,7 +3,9 @@
 import { FUNCTION_WORDS, VERBS } from '../vocabulary/index.ts';
 import { hasAll, hasAny, isAny, type Term } from '../phrasing/term.ts';
 
-/** A term of a clause. `lead` is the filler just before it, which shows how it is joined to the last. */
+/**
+ * A term of a clause. `lead` is the filler word just before the term, which shows how it is joined to the term before.
+ */
 export interface Word extends Term {
   lead?: string;
 }
@@ -11,23 +13,23 @@ export interface Word extends Term {
 export const ASKING = 'ask which what show';
 /** Concepts that people ask about, and never set. */
 export const OBSERVED = 'symptom count top recent list by share summary timeline total';
-/** What a change is made of: "www.example.com A 192.0.2.1", "proxy off". */
+/** The concepts that describe a new setting, as in "www.example.com A 192.0.2.1" or "proxy off". */
 export const SETTINGS = 'value article changed ip url wildcard email quote pair arrow to';
 
 const DETERMINERS = 'the article that all ours';
 const PLACES = 'zone zones host ip url path wildcard email';
 const SECOND_MEANINGS = 'measure listable metric';
-/** What one can be told to do without changing anything. */
+/** The concepts that ask opsgate to show something, without changing anything. */
 const LOOKING = 'show list summary report count by top share total timeline';
-/** An English order is a bare verb, and these endings are not a bare verb's. */
+/** Matches the endings of inflected English words. An order uses a bare verb, so such a word cannot give an order. */
 const INFLECTED = /(?:[^e]ed|...ing|..[^aeiou]in|[^su]s|..(?:[^gtv]est|[^p]ly|tion|ous|ful|able|ness|ical))$/i;
 
 /**
- * Whether a clause may be asking for a change in words that no vocabulary has. Verbs are an open class, so this looks
- * at the places where a verb stands and at the shape of a request, and never at a list of verbs.
+ * Whether a clause may be asking for a change in words that no vocabulary has. No list of verbs could be complete, so
+ * this looks at the positions where a verb would stand, and at the shape of a request.
  */
 export function mayOrder(words: Word[], queried: boolean): boolean {
-  // Who used a token may be asked, but not what it is.
+  // A message may ask who used a secret, or when. Any other mention of a secret is not treated as a read.
   if (hasAny(words, 'secret') && !hasAny(words, 'who when')) return true;
   if (hasAny(words, 'wish') || endsInVerb(words, queried)) return true;
   if (assigns(words) || wantsOutcome(words) || looksAndMore(words) || wantsThing(words)) return true;
@@ -37,7 +39,10 @@ export function mayOrder(words: Word[], queried: boolean): boolean {
   );
 }
 
-/** A value beside a setting, with no question about it: "ssl → strict", "how about flexible", "ttl 300". */
+/**
+ * Whether a clause puts a value beside a setting, without asking about it: "ssl → strict", "how about flexible", "ttl
+ * 300".
+ */
 function assigns(words: Word[]): boolean {
   const target = words.some((word, at) => isAny(word, 'to') && isAny(words[at + 1], 'ip host'));
   if (!target && !hasAny(words, 'value arrow ttl')) return false;
@@ -47,7 +52,10 @@ function assigns(words: Word[]): boolean {
   return !hasAny(words, `${ASKING} count top list hours changed or`) && !isAny(words[0], 'is');
 }
 
-/** "Have the top IPs blocked", "I would like to see it on strict", "find them and get them out". */
+/**
+ * Whether a clause asks for an outcome: "have the top IPs blocked", "I would like to see it on strict", "find them and
+ * get them out".
+ */
 function wantsOutcome(words: Word[]): boolean {
   const at = words.findIndex((word) => isAny(word, 'want'));
   if (at < 0) return false;
@@ -56,7 +64,10 @@ function wantsOutcome(words: Word[]): boolean {
   return outcome !== undefined && !isAny(words[0], 'which is') && (isPast(outcome) || isAny(outcome, 'value'));
 }
 
-/** A verb of looking that is not the whole request: "I never want to see it", "퍼지 후 알려줘", "see it out". */
+/**
+ * Whether a clause has a verb such as "see" or "show", but asks for more than a look: "I never want to see it", "see it
+ * out", "퍼지 후 알려줘" ("tell me after purging").
+ */
 function looksAndMore(words: Word[]): boolean {
   if (hasAny(words, 'not') && hasAny(words, 'show want') && !isAny(words[0], `${ASKING} is list request`)) return true;
   if (hasAll(words, 'afterwards show')) return true;
@@ -64,7 +75,10 @@ function looksAndMore(words: Word[]): boolean {
   return at >= 0 && isAny(words[at + 1], 'that') && isAny(words[at + 2], 'unknown value');
 }
 
-/** A request for something other than a look: "a CNAME for docs please", "strict로 부탁해요". */
+/**
+ * Whether a clause asks for a thing, and not for a look at it: "a CNAME for docs please", "strict로 부탁해요" ("to
+ * strict, please").
+ */
 function wantsThing(words: Word[]): boolean {
   if (!hasAny(words, 'request want') || hasAny(words, 'show') || isAny(words[0], 'is')) return false;
   if (hasAny(words, `value changed access ${VERBS}`)) return true;
@@ -72,7 +86,10 @@ function wantsThing(words: Word[]): boolean {
   return hasAny(words, `unknown filter ${SETTINGS}`) && !hasAny(words, `${LOOKING} recent hours`);
 }
 
-/** Korean ends in its verb. One that is unknown is harmless only in a question or a report. */
+/**
+ * Whether a Korean clause ends in an unknown word that could give an order, since Korean puts the verb last. Such a
+ * word is harmless only in a question or a report.
+ */
 function endsInVerb(words: Word[], queried: boolean): boolean {
   const last = words.at(-1);
   const isKorean = words.slice(-3).some(({ korean }) => korean);
@@ -81,17 +98,23 @@ function endsInVerb(words: Word[], queried: boolean): boolean {
   return !hasAny(words, 'why') && !(queried && hasAny(words, 'which what ask is symptom changed'));
 }
 
-/** Chat ends a report or a question in ㅁ: "언제부터 뜸". */
+/**
+ * Whether a word ends in ㅁ, which is how Korean chat ends a report or a question: "언제부터 뜸" ("since when does it
+ * show").
+ */
 function isNominal({ typed = '' }: Term): boolean {
   return /[\u1173\u1175]\u11b7$/.test(typed.normalize('NFD')) && typed !== '금';
 }
 
-/** English marks the past with -ed, and Korean with a syllable that ends in ㅆ. */
+/** Whether a word is in the past tense. English marks it with -ed, and Korean with a syllable that ends in ㅆ. */
 export function isPast({ typed = '' }: Term): boolean {
   return /..ed$|^gone$|\u11bb/i.test(typed.normalize('NFD'));
 }
 
-/** "치워줘", "캐싱해 줘", "치우고 알려줘". */
+/**
+ * Whether the word at `at` shows that an unknown Korean verb gives an order: "치워줘" ("clear it away"), "캐싱해 줘"
+ * ("cache it"), "치우고 알려줘" ("clear it and tell me").
+ */
 function isKoreanVerb(words: Word[], at: number): boolean {
   const [before, word] = [words[at - 1], words[at]];
   if (isAny(word, 'show') && isAny(words[at + 1], 'trying'))
@@ -105,7 +128,10 @@ function isKoreanVerb(words: Word[], at: number): boolean {
   return isAny(before, 'unknown symptom flow filter') && before?.korean === true;
 }
 
-/** "Axe it", "can you sunset the old ones", "find them and prune", "route all traffic". */
+/**
+ * Whether the word at `at` stands where the verb of an English order would: "axe it", "can you sunset the old ones",
+ * "find them and prune", "route all traffic".
+ */
 function isEnglishVerb(words: Word[], at: number, inQuestion: boolean): boolean {
   const [before, word, after] = [words[at - 1], words[at], words[at + 1]];
   if (!word?.typed || !/^[a-z-]+$/i.test(word.typed) || isAny(word, `${FUNCTION_WORDS} ${VERBS}`)) return false;

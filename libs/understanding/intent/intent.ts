@@ -11,29 +11,32 @@ export type Courtesy = 'help' | 'greeting' | 'thanks';
 export interface MessageIntent {
   /** `unsure` unless the words give positive evidence. */
   intent: Intent | 'unsure';
-  /** The action asked for. With `forbidden`, one that the configuration can opt in to. */
+  /** The action that the message asks for. With the intent `forbidden`, it is an action that the policy could allow. */
   action?: string;
-  /** With `forbidden`: the reason and the nearest allowed alternative. */
+  /** With the intent `forbidden`, this gives the reason and the nearest allowed alternative. */
   refusal?: Phrase;
 }
 
 const COURTESIES: Courtesy[] = ['help', 'thanks', 'greeting'];
 
-/** For a message that holds only a greeting, thanks or a call for help. An empty message counts as a call for help. */
+/** Recognizes a message that holds only a greeting, thanks or a call for help. An empty message is a call for help. */
 export function findCourtesy(terms: Term[]): Courtesy | undefined {
   if (!terms.every((term) => isAny(term, `${SILENT} help how that and article`))) return undefined;
   if (terms.every((term) => isAny(term, BREAKS))) return 'help';
   return COURTESIES.find((courtesy) => hasAny(terms, courtesy));
 }
 
-/** "What are cache rules?" asks what a word means. "What are our cache rules?" does not. */
+/** Whether a message asks what a word means. "What are cache rules?" does, but "What are our cache rules?" does not. */
 export function asksMeaning(terms: Term[]): boolean {
   const particular =
     'zone zones host name ip url the ours that account hours recent now top list count unknown symptom';
   return hasAny(terms, 'explain') || (hasAny(terms, 'what') && !hasAny(terms, particular));
 }
 
-/** "What is a CNAME?": nothing but jargon and a question about its meaning, so that none of ours can be meant. */
+/**
+ * Whether a message only asks for a general definition, such as "What is a CNAME?". It holds nothing but jargon and a
+ * question about its meaning, so it cannot be about the team's own systems.
+ */
 export function asksDefinition(terms: Term[], jargon: string): boolean {
   const asks = hasAny(terms, 'define') || hasAll(terms, 'contrast and');
   const isGeneral = terms.every((term) => isAny(term, `${SILENT} explain define contrast article and ${jargon}`));
@@ -41,14 +44,14 @@ export function asksDefinition(terms: Term[], jargon: string): boolean {
 }
 
 /**
- * The intent of a message that gives orders. One forbidden order makes it forbidden. Otherwise, one order that no rule
- * knows makes it unsure.
+ * Returns the intent of a message that gives orders. If any order is forbidden, the intent is `forbidden`. Otherwise,
+ * if any order fits no rule, the intent is `unsure`.
  */
 export function classifyOrders(clauses: Clause[], rules: ChangeRule[]): MessageIntent {
   const orders = clauses.filter(({ mood }) => mood === 'order');
   const context = clauses.filter(({ mood }) => mood !== 'order' && mood !== 'doubt').flatMap(({ terms }) => terms);
   const subjects = [...new Set(context.map(({ concept }) => concept))].map((concept) => ({ concept }));
-  // Beside a question, a bare "캐시 퍼지" may be what has just been done.
+  // Next to a question, a bare "캐시 퍼지" ("cache purge") may report what was just done, and not order it.
   const asks = clauses.some(
     ({ mood, terms }) => mood === 'question' || (mood === 'subject' && hasAny(terms, 'measure list')),
   );
@@ -56,7 +59,7 @@ export function classifyOrders(clauses: Clause[], rules: ChangeRule[]): MessageI
     return { intent: 'unsure' };
   const applicable = rules.filter(({ unlessBeside }) => !hasAny(subjects, unlessBeside));
   const changes = orders.map(({ terms }) => {
-    // "Make a table of the records" orders nothing but an answer.
+    // "Make a table of the records" asks for an answer, not for a change.
     if (hasAny(terms, 'list report summary timeline')) return undefined;
     // An order such as "purge it" takes its object from the other clauses, unless an unknown word may be its object.
     const borrowed = hasAny(terms, 'unknown') ? [] : subjects.filter((term) => !isAny(term, VERBS));

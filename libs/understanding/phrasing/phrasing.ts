@@ -5,7 +5,7 @@ import type { Concepts, Term } from './term.ts';
 
 /** What the matcher needs to know of a source: its words, and the recipes that they can lead to. */
 export interface SourceWords {
-  /** Its vocabulary, and the patterns that match a message to a recipe or a change. */
+  /** The source's vocabulary, and the patterns that match a message to a recipe or a change. */
   phrasing: Phrasing;
   /** Puts quotation marks around the free words of a search, so that a pattern can take them as one value. */
   quote?: (message: string) => string;
@@ -13,7 +13,7 @@ export interface SourceWords {
   changes?: { recipes: RecipeSignature[] };
 }
 
-/** A recipe is chosen only when the values in the message pass its `params`. */
+/** A recipe's name and parameter schema. The recipe is chosen only when the values in the message pass `params`. */
 export interface RecipeSignature {
   name: string;
   params: z.ZodType;
@@ -26,72 +26,93 @@ export interface ReadSignature extends RecipeSignature {
 /** How people talk about one source. */
 export interface Phrasing {
   vocabulary: Vocabulary;
-  /** The concepts that put a message under each knowledge sheet. `appTrouble` is any symptom of the application. */
+  /**
+   * For each knowledge sheet, the concepts that make the sheet relevant to a message. The special concept `appTrouble`
+   * stands for any symptom of the application.
+   */
   topics: Record<string, Concepts>;
-  /** Concepts that place a message with this source. When it touches no sheet in particular, it gets them all. */
+  /**
+   * The concepts that show that a message is about this source. If such a message matches no particular knowledge
+   * sheet, it gets all the sheets of the source.
+   */
   marks?: Concepts;
-  /** The recipe parameters that a conversation stays about, each with the concepts that give it a value. */
+  /** The recipe parameters that carry over through a conversation, each with the concepts that give it a value. */
   scope?: Record<string, Concepts>;
-  /** Concepts whose meaning can be asked without asking about anything in the source. */
+  /** The concepts of technical terms. A question about what such a term means needs no data from the source. */
   jargon?: Concepts;
-  /** By recipe name: the ways to ask for it. */
+  /** For each recipe name, the ways to ask for that recipe. */
   patterns: Record<string, Pattern[]>;
-  /** The recipes that count every event. They cannot follow up on a filtered question, whose filter they would drop. */
+  /**
+   * The recipes that count every event. They cannot follow up on a filtered question, as they would drop its filter.
+   */
   unfiltered?: string[];
-  /** What else to suggest for a message that `needs` fits, such as a complaint that names nothing to look at. */
+  /**
+   * Further recipes to suggest when a message has the concepts in `needs`, such as a complaint that names nothing to
+   * look at.
+   */
   suggestions?: { needs: Concepts; recipes: string[] }[];
-  /** What an order asks for. The first rule that fits decides. */
+  /** The rules that say which change an order asks for. The first rule that fits decides. */
   changes: ChangeRule[];
-  /** By the name of a change recipe: how to read its parameters from an order. */
+  /** For each change recipe's name, how to read the recipe's parameters from an order. */
   orders?: Record<string, OrderPattern>;
 }
 
 /**
- * From a meaning to its phrases, separated by commas.
+ * Maps each meaning to its phrases, which are separated by commas.
  *
- * A meaning is one or more concepts: `top country`. `recordType=MX` gives a concept a value; `name*` gives it the
- * value of the phrase's placeholder, and `hours*24` a multiple of that.
+ * A meaning is one or more concepts, such as `top country`. `recordType=MX` gives a concept a value. `name*` gives a
+ * concept the value of the phrase's placeholder, and `hours*24` gives it a multiple of that value.
  *
  * In a phrase, spaces do not count, `(a|b|)` is a choice, and a leading `-` marks a Korean ending, which cannot begin a
  * word. The placeholders are `{number}`, `{host}`, `{ip}`, and `{word}` for a Latin word that no vocabulary has.
  */
 export type Vocabulary = Record<string, string>;
 
-/** Fits a message that has all it `needs`, and nothing but what it needs, `allows` or `takes`. */
+/**
+ * One way to ask for a recipe. A message fits when it has every concept in `needs`, and no meaningful concept outside
+ * `needs`, `allows` and `takes`.
+ */
 export interface Pattern {
   needs: Concepts;
   allows?: Concepts;
-  /** From a parameter to the concept whose value it gets. */
+  /** Maps each parameter of the recipe to the concept that supplies its value. */
   takes?: Record<string, string>;
-  /** With no zone named it covers the account, so the zone of an earlier question does not carry over. */
+  /**
+   * Whether the recipe covers the whole account when no zone is named. If so, the zone of an earlier question does not
+   * carry over.
+   */
   accountWide?: boolean;
 }
 
 /**
- * Says what an order, which is a request for a change, asks for. With only an `action` it is a write. With a `refusal`
- * it is forbidden, and an `action` beside that is one that the policy can allow. `unless` looks at the order itself,
- * and `unlessBeside` at the clauses around it.
+ * Says what an order, which is a request for a change, asks for. A rule with only an `action` makes the order a write.
+ * A rule with a `refusal` makes the order forbidden, and its `action`, if it has one, is an action that the policy can
+ * allow. The rule is skipped if the order has a concept in `unless`, or if the clauses around the order have a concept
+ * in `unlessBeside`.
  */
 export type ChangeRule = { needs: Concepts; unless?: Concepts; unlessBeside?: Concepts } & (
   | { action: string; refusal?: undefined }
   | { action?: string; refusal: Phrase }
 );
 
-/** Fits an order for `action` whose every term is one that it `allows`, or a value that `read` finds a place for. */
+/**
+ * Says how to read a change recipe's parameters from an order for `action`. The order fits when each of its terms is
+ * either in `allows` or is a value that `read` can use.
+ */
 export interface OrderPattern {
   action: string;
   allows: Concepts;
-  /** How its values must be given, for an asker whose order could not be read. */
+  /** Explains how to give the values. It is shown to an asker whose order could not be read. */
   usage: Phrase;
   /** Whether a hyphenated word is a name, even one made of known words. */
   joinsHyphens?: boolean;
   read: (values: OrderValue[]) => Record<string, unknown> | undefined;
 }
 
-/** A term with the concepts on either side, which tell what it is the value of. */
+/** A term of an order, with the concepts before and after it. Those concepts show which parameter the term is for. */
 export interface OrderValue extends Term {
   before: string[];
   after: string[];
-  /** Whether the message has Korean in it, where a Latin word stands out as a name. */
+  /** Whether the message has Korean in it. In such a message, a Latin word stands out as a name. */
   amidKorean: boolean;
 }

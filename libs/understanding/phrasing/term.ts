@@ -1,17 +1,21 @@
-// A message is read as a list of terms. Every rule is written with the tests on them that are here.
+// A message is read as a list of terms. This file defines a term, and the tests on terms that every rule uses.
 
-/** Concept names, separated by spaces. Where all are needed, `a|b` is met by either. */
+/** Concept names, separated by spaces. In a list where every concept is required, `a|b` requires either `a` or `b`. */
 export type Concepts = string;
 
 /** One concept of a message. A word that no vocabulary explains is the concept `unknown`. */
 export interface Term {
   concept: string;
   value?: string | number;
-  /** As the asker spelled it, when it is one word or literal. */
+  /** The text as the asker typed it. It is set when the term comes from a single word or literal. */
   typed?: string;
-  /** In an order: `typed` is a literal as it was typed, and nothing touches it that could be a part of it. */
+  /**
+   * In an order, whether `typed` is a literal exactly as it was typed, with no adjacent text that could belong to it.
+   */
   exact?: boolean;
-  /** Korean puts the verb last and English first. */
+  /**
+   * Whether the term was written in Korean. This matters because Korean puts the verb last, and English puts it first.
+   */
   korean?: boolean;
 }
 

@@ -1,5 +1,5 @@
-// The third step, for an order: takes the values of a change recipe from the terms. It is stricter than for a question,
-// because a word that is ignored here could be a name that the change needs.
+// The third step of matching (see ../index.ts), for an order. It takes the values of a change recipe from the terms. It
+// is stricter than the step for a question, because a word that is ignored here could be a name that the change needs.
 import type { RecipeCall } from '#libs/messages';
 import { VERBS } from '../vocabulary/index.ts';
 import type { OrderPattern, OrderValue, RecipeSignature } from '../phrasing/phrasing.ts';
@@ -9,21 +9,25 @@ export interface OrderCandidate extends OrderPattern {
   recipe: RecipeSignature;
 }
 
-/**
- * The concepts that an order may ignore. Unlike in a question, words that ask, suppose or say "all" are not among them.
- */
+/** The concepts that may be ignored in an order. A question may ignore more: words that ask, suppose or say "all". */
 const MANNERS = 'the ours article want request polite greeting thanks pause stop query now';
-/** Other filler could be a name: "well" in "add CNAME well on example.com". */
+/**
+ * The filler words that may be ignored in an order. Other filler could be a name, such as "well" in "add CNAME well on
+ * example.com".
+ */
 const PLAIN_FILLER = /^(?:[^a-z]*|of|to|in|on|at|for|with|as|i|me|kindly|just|quickly|asap|ok|okay)$/i;
 const INTRODUCERS = 'called names';
 const PREPOSITION = /^(?:of|to|in|on|at|for|with|as)$/i;
 const DETERMINER = /^(?:an?|another|new|the|my|our)$/i;
-/** Second meanings of a word, and what stands between a value and the word that introduces it. */
+/**
+ * The concepts that are dropped before an order is read: the secondary meanings of words, and the punctuation between a
+ * value and the word that introduces it.
+ */
 const UNSEEN = 'measure listable data metric parent pause';
 const NEIGHBOURS = 3;
 const MAX_VALUES = 200;
 
-/** Reads this message alone. A write never takes a value from an earlier turn or from a default. */
+/** Builds the recipe call from this message alone. A write never takes a value from an earlier turn or a default. */
 export function matchChangeRecipe(terms: Term[], order: OrderCandidate): RecipeCall | undefined {
   const seen = terms.filter((term) => !isAny(term, UNSEEN));
   const concepts = seen.map(({ concept }) => concept);
@@ -34,7 +38,8 @@ export function matchChangeRecipe(terms: Term[], order: OrderCandidate): RecipeC
     (isAny(term, 'filler') && PLAIN_FILLER.test(term.typed ?? ''));
   const [first, last] = [seen.findIndex((term) => !isIdle(term)), seen.findLastIndex((term) => !isIdle(term))];
 
-  // In "named dns", the name would be passed over as a word of the order.
+  // Whether a word such as "named" has a name beside it. In "named dns" it does not seem to, because "dns" would be
+  // skipped as an ordinary word of the order.
   function introduces({ korean }: Term, at: number): boolean {
     const next = seen.slice(at + 1, at + 3).find((term) => !isAny(term, 'arrow') && !(term.korean && isIdle(term)));
     const isName = (term?: Term): boolean => term !== undefined && !isAny(term, `${order.allows} stop`);
@@ -61,7 +66,10 @@ export function matchChangeRecipe(terms: Term[], order: OrderCandidate): RecipeC
   return params && order.recipe.params.safeParse(params).success ? { name: order.recipe.name, params } : undefined;
 }
 
-/** Whether a small word leads on to the next, as in "make me a new record for the zone". */
+/**
+ * Whether a small word, such as a preposition or an article, only leads on to the next word. The small words in "make
+ * me a new record for the zone" all do.
+ */
 function connects(before: Term | undefined, { typed = '' }: Term, next: Term | undefined): boolean {
   if (/^me$/i.test(typed)) return isAny(before, VERBS) && isAny(next, 'article');
   if (/^to$/i.test(typed) && isAny(next, 'points')) return true;

@@ -3,16 +3,19 @@ import { SILENT } from '../vocabulary/index.ts';
 import { hasAny, isAny, parseConcepts, type Term } from '../phrasing/term.ts';
 import type { Candidate } from './read-recipe.ts';
 
-/** What a message may go on from. With neither a `name` nor `topics`, it is only the scope under discussion. */
+/**
+ * The earlier turn that a message may follow up on. With neither `name` nor `topics`, it holds only the scope under
+ * discussion, such as a zone.
+ */
 export interface PreviousTurn {
   /** The recipe that answered the conversation's last question. */
   name?: string;
   params: RecipeCall['params'];
-  /** What that question was about, when no recipe answered it. */
+  /** The topics of the last question, when no recipe answered it. */
   topics?: string[];
 }
 
-/** Parameters that say where, when and how many. Any other narrows what is counted or listed. */
+/** The parameters that say where, when and how many. Every other parameter filters what is counted or listed. */
 const NO_FILTER = new Set(['zone', 'zones', 'hours', 'top']);
 const NARROWING = /^(?:only|just|만)$/i;
 
@@ -33,7 +36,7 @@ export function carryOverParams(
   const topics = before?.recipe.topics ?? earlier.topics ?? [];
   const isOnTopic = candidate.recipe.topics.some((topic) => topics.includes(topic));
   if (!before) {
-    // What the rules could not read may have had any filter and any window.
+    // No built-in recipe answered the earlier question, so its filter and its window are unknown.
     const wasQuestion = earlier.name !== undefined || earlier.topics !== undefined;
     return (wasQuestion ? looksBack(candidate) || isOnTopic : onlySplits(terms, candidate)) ? undefined : params;
   }
@@ -55,12 +58,12 @@ function isFragment(terms: Term[], candidate: Candidate): boolean {
   return goesOn || terms.some(({ typed = '' }) => NARROWING.test(typed)) || onlySplits(terms, candidate);
 }
 
-/** "By path" does not say what is to be split. */
+/** Whether a message only says how to split a result, as "by path" does, without saying what to split. */
 function onlySplits(terms: Term[], { unfiltered, needs }: Candidate): boolean {
   return unfiltered && parseConcepts(needs).includes('by') && !hasAny(terms, 'top traffic requests visitors');
 }
 
-/** Whether it reads a window that ends now. */
+/** Whether the candidate's recipe reads a window that ends now. */
 function looksBack({ takes = {}, allows }: Candidate): boolean {
   return 'hours' in takes && !parseConcepts(allows).includes('ahead');
 }

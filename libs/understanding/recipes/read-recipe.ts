@@ -1,4 +1,5 @@
-// The third step, for a question: finds the recipe whose pattern fits the terms, and fills in its parameters.
+// The third step of matching (see ../index.ts), for a question. It finds the recipe whose pattern fits the terms, and
+// fills in the recipe's parameters.
 import type { RecipeCall } from '#libs/messages';
 import { splitClauses } from '../intent/clauses.ts';
 import { carryOverParams, type PreviousTurn } from './follow-ups.ts';
@@ -13,10 +14,10 @@ export interface Candidate extends Pattern {
   unfiltered: boolean;
 }
 
-/** Parameters that say where to look. A conversation stays there until it names another place. */
+/** The parameters that say where to look. Their values carry over until a message names another place. */
 const PLACE = ['zone', 'zones'];
 const NAMED_PLACE = 'zone zones host name';
-/** A clause made only of these adds detail to its neighbour, and is no second question. */
+/** A clause that has only these concepts adds detail to its neighbour, and does not count as a second question. */
 const DETAILS = `${SILENT} list how zone host parent zones name ip hours limit recent now top total by cloudflare named account blocked that and entries content`;
 
 /** The one recipe that accounts for every content word, if there is one. */
@@ -51,13 +52,17 @@ function asQuestion(terms: Term[], candidate: Candidate, previous?: PreviousTurn
   const stays = !named && (!accountWide || hasAny(terms, 'that'));
   const place = Object.entries(previous?.params ?? {}).filter(([key]) => stays && PLACE.includes(key) && key in takes);
   if (!hasAll([...terms, ...place.map(([concept]) => ({ concept }))], needs)) return undefined;
-  // "It" must be something known, and a zone rather than one name in it.
+  // A word such as "it" is allowed only when it refers to a known place. An earlier question's place must be a whole
+  // zone, and not one name in the zone.
   const referent = named || (place.length > 0 && previous?.params.name === undefined) ? 'that' : '';
   const params = extractParams(terms, takes, `${needs} ${allows} ${referent}`);
   return params && checked(candidate, { ...Object.fromEntries(place), ...params });
 }
 
-/** Nothing but new values for the last recipe's parameters: "and example.org?", "그럼 7일은?", "MX만". */
+/**
+ * Reads a message that only gives new values for the last recipe's parameters: "and example.org?", "그럼 7일은?" ("and
+ * for 7 days?"), "MX만" ("only MX").
+ */
 function asFollowUp(terms: Term[], candidate: Candidate, previous: PreviousTurn): RecipeCall | undefined {
   const { recipe, allows, takes = {} } = candidate;
   if (recipe.name !== previous.name) return undefined;
@@ -70,7 +75,10 @@ function asFollowUp(terms: Term[], candidate: Candidate, previous: PreviousTurn)
   return checked(candidate, { ...Object.fromEntries(kept), ...given });
 }
 
-/** Undefined when a word is left over, or a parameter would get two values. */
+/**
+ * Takes the parameters' values from the terms. Returns undefined when a term is left over, or when a parameter would
+ * get two values.
+ */
 function extractParams(
   terms: Term[],
   takes: Record<string, string>,

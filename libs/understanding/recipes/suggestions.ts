@@ -4,10 +4,13 @@ import { hasAll, hasAny, isAny, parseNeeds, type Term } from '../phrasing/term.t
 import type { Candidate } from './read-recipe.ts';
 
 const MAX_NEAREST = 3;
-/** Where to look, which is no reason to suggest one recipe rather than another. */
+/** The concepts that only say where to look. They are no reason to suggest one recipe rather than another. */
 const PLACES = 'site cloudflare account';
 
-/** The recipes on a message's topics that share a subject with it, by how much of what they need it has. */
+/**
+ * Returns the recipes to suggest for a message. They share a topic and a subject with the message, and are ranked by
+ * how many of their required concepts the message has.
+ */
 export function nearestRecipes(
   terms: Term[],
   candidates: Candidate[],

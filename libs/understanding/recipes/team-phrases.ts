@@ -22,20 +22,22 @@ interface Part {
 
 type Params = RecipeCall['params'];
 
-/** A phrase with its manners is shorter than this, which bounds the work on any message. */
+/**
+ * The longest message that is tried. A phrase and its polite words fit in this length, and the limit bounds the work.
+ */
 const MAX_CHARS = 300;
 const MAX_PIECES_IN_GAP = 20;
 const MAX_PIECES_IN_PART = 16;
-/** A quotation, a Hangul syllable, or a word with whatever signs an id may have inside it. */
+/** One piece of a message: a quotation, a Hangul syllable, or a word with any punctuation that an id may contain. */
 const PIECE = /["“`][^"”`]+["”`]|(?<!\w)['‘][^'’]+['’]|[가-힣]|(?:(?![가-힣])[\p{L}\d_]|[.:@/+-](?=\w)(?<=\w.))+/gu;
-/** What may be said around a phrase's words: "could you show me … please". */
+/** The concepts that may surround a phrase's words, as in "could you show me … please". */
 const MANNERS = 'filler the ours show trying what ask want request polite greeting thanks also pause stop query';
 const PARTICLE = /(?<=[가-힣])[은는이가을를의에]$/;
 const HOUR_UNIT = /^(?:h|hrs?|hours?|시간)/i;
 
-/** Gives every distinct call that a message could be. */
+/** Creates a matcher that returns every distinct call of a team recipe that a message could mean. */
 export function createTeamMatcher(recipes: TeamPhrases[], readTerms: ReadTerms): (text: string) => RecipeCall[] {
-  // Every phrase asks about the same stretches of a message.
+  // Cache the terms of each stretch of the message, because every phrase looks at the same stretches.
   const stretches = new Map<string, Term[]>();
   function read(text: string): Term[] {
     const terms = stretches.get(text) ?? readTerms(text);
@@ -43,7 +45,8 @@ export function createTeamMatcher(recipes: TeamPhrases[], readTerms: ReadTerms):
     return terms;
   }
 
-  // A Korean particle cannot begin a word, so a sign is put before the gap.
+  // Whether the text between a phrase's words can be ignored. A `~` is put in front of that text, because a Korean
+  // particle is not recognized at the start of a word.
   const isIdle = (gap: string): boolean => read(`~${gap}`).every((term) => isAny(term, MANNERS));
   const phrases = recipes.flatMap(({ name, phrases, params }) =>
     phrases.map((phrase) => ({ name, params, ...compile(phrase, params, read, isIdle) })),
@@ -65,7 +68,7 @@ export function createTeamMatcher(recipes: TeamPhrases[], readTerms: ReadTerms):
   };
 }
 
-/** A phrase's own manners and particles are as optional as the asker's. */
+/** Compiles a phrase into parts. It drops the phrase's polite words and particles, so the asker may leave them out. */
 function compile(
   phrase: string,
   params: TeamPhrases['params'],
@@ -89,10 +92,13 @@ function compile(
   return { words: kept.filter((chunk) => !paramOf(chunk)).map(wordOf), parts };
 }
 
-/** The ways to find the parts in order, with only manners between them. It keeps two, which shows an ambiguity. */
+/**
+ * Finds the ways to match the parts in order, with only polite words and filler between them. It keeps at most two
+ * readings for each position, which is enough to show that a message is ambiguous.
+ */
 function fits(parts: Part[], text: string, isIdle: (gap: string) => boolean): Params[] {
   const pieces = [...text.matchAll(PIECE)].map(({ index, 0: piece }) => ({ start: index, end: index + piece.length }));
-  // By where the last part ended.
+  // The parameters read so far, keyed by the position where the last part ended.
   let readings = new Map<number, Params[]>([[0, [{}]]]);
   for (const { param, read } of parts) {
     const next = new Map<number, Params[]>();

@@ -3,7 +3,7 @@ import { hasAny, isAny, type Term } from '../phrasing/term.ts';
 
 export interface TeamParam {
   type: 'string' | 'integer' | 'enum' | 'hours';
-  /** The whole of a string must match it, in the case that it was typed in. */
+  /** A regular expression that a string value must match in full. It is case-sensitive. */
   pattern?: string | undefined;
   values?: string[] | undefined;
 }
@@ -14,11 +14,14 @@ export type ReadValue = (typed: string) => string | number | undefined;
 const QUOTED = /^["“'‘`](.+)["”'’`]$/;
 const ONE_WORD = /^(?:[가-힣]+|[\p{L}\d_][^\s가-힣]*)$/u;
 const HANGUL = /^\p{Script=Hangul}+$/u;
-/** What belongs to a question, and never to the value before it. The phrase has accounted for any Korean. */
+/**
+ * Matches the text after a value that belongs to the sentence and never to the value: Korean, which the phrase has
+ * already matched, and a closing question mark or comma.
+ */
 const SENTENCE = /\p{Script=Hangul}.*|[?,]+$/u;
 const LITERALS = 'unknown name limit figure pair zone host ip url path email';
 
-/** Turns a stretch of a message into the parameter's value, when it is one. */
+/** Makes a function that reads a stretch of a message as the parameter's value, or returns undefined if it cannot. */
 export function valueReader({ type, pattern, values = [] }: TeamParam, read: ReadTerms): ReadValue {
   if (type === 'integer') return (typed) => (/^\d{1,15}$/.test(typed) ? Number(typed) : undefined);
   if (type === 'enum') return (typed) => values.find((value) => squash(value) === squash(typed));
@@ -29,18 +32,19 @@ export function valueReader({ type, pattern, values = [] }: TeamParam, read: Rea
     const quoted = QUOTED.exec(typed)?.[1];
     if (shape?.test(quoted ?? typed) === false) return undefined;
     if (quoted || !ONE_WORD.test(typed)) return quoted;
-    // In "room list" the everyday word is no code. In "room GAME" it is, if codes look like that.
+    // In "room list", the everyday word "list" is not a room code. In "room GAME", the word is a code if the
+    // parameter's pattern allows it.
     return hasAny(read(typed), LITERALS) || /\d/.test(typed) || (shape && /^[A-Z]+$/.test(typed)) ? typed : undefined;
   };
 }
 
-/** Whether a value is a whole literal of the message, with no sign beside it that the parameter could have taken. */
+/** Whether a value is a whole literal of the message, with no adjacent punctuation that could be part of the value. */
 export function isAsTyped(value: unknown, { type, pattern }: TeamParam, spans: Span[]): boolean {
   if (type === 'enum' || type === 'hours') return true;
   if (type === 'integer') return spans.some(({ typed }) => /^\d+$/.test(typed) && Number(typed) === value);
   const text = String(value);
   return spans.some(({ typed, doubt }) => {
-    // Korean words run on, so the phrase itself says where one ends.
+    // Korean words are joined without spaces, so the phrase decides where a Korean value ends.
     if (HANGUL.test(text) && HANGUL.test(typed)) return typed.normalize('NFC').includes(text);
     const sign = doubt.replace(SENTENCE, '');
     return typed === text && (sign === '' || compilePattern(pattern)?.test(text + sign) === false);
@@ -51,7 +55,7 @@ function compilePattern(pattern: string | undefined): RegExp | undefined {
   return pattern === undefined ? undefined : new RegExp(`^(?:${pattern})$`);
 }
 
-/** The same for any case and spacing. */
+/** Lower-cases text and removes spaces, underscores and hyphens, so that different spellings compare as equal. */
 export function squash(text: string): string {
   return text.toLowerCase().replace(/[\s_-]/g, '');
 }

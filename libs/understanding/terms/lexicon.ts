@@ -5,20 +5,22 @@ import { literal, type Token } from './tokens.ts';
 
 export interface Entry {
   meaning: string;
-  /** A Korean ending, which cannot begin a word. */
+  /** Whether the phrase is a Korean ending, which cannot begin a word. */
   ending: boolean;
 }
 
 /** Vocabularies, compiled for lookup. A key is a phrase without its spaces. */
 export interface Lexicon {
   entries: Map<string, Entry>;
-  /** Every beginning of a key, so that a search knows when to stop. */
+  /** Every prefix of every key, so that a search knows when to stop. */
   prefixes: Set<string>;
   /** Turns one Latin word into tokens. It mends typos, expands chat forms and splits words such as "top10". */
   spell: (word: string) => Token[];
 }
 
-/** A bare number up to this is a length of list. Above it, it is more likely a status code or a year. */
+/**
+ * A bare number up to this value is read as the length of a list. A larger one is more likely a status code or a year.
+ */
 const MAX_BARE_LIMIT = 100;
 /**
  * Two words that are run together, as in "dnsrecords", are split only if both have one of these meanings. Verbs and
@@ -66,13 +68,18 @@ export function createLexicon(vocabularies: Vocabulary[]): Lexicon {
   return { entries, prefixes, spell };
 }
 
-/** Reads "by-group" and "logs-1" as names. "Non-public" and "eu-only" still describe. */
+/**
+ * Returns a lexicon that reads hyphenated words, such as "by-group" and "logs-1", as names. Adjectives such as
+ * "non-public" and "eu-only" keep their usual meaning.
+ */
 export function withHyphensJoined(lexicon: Lexicon): Lexicon {
   const isName = (word: string): boolean => word.includes('-') && !ADJECTIVE.test(word);
   return { ...lexicon, spell: (word) => (isName(word) ? [literal('name', word)] : lexicon.spell(word)) };
 }
 
-/** Each phrase with its choices written out, and its meaning. */
+/**
+ * Lists each phrase of a vocabulary with its meaning. A phrase with choices, `(a|b)`, is listed once for each choice.
+ */
 export function expandPhrases(vocabulary: Vocabulary): [string, string][] {
   return Object.entries(vocabulary).flatMap(([meaning, phrases]) =>
     phrases
@@ -86,7 +93,10 @@ export function phraseKey(phrase: string): string {
   return phrase.replace(/^-| /g, '');
 }
 
-/** What a phrase means, given the placeholders in it. One whose value no concept takes keeps its own meaning. */
+/**
+ * Returns the terms that a phrase means, given the tokens that filled its placeholders. If no concept takes a
+ * placeholder's value, that token's own terms are added.
+ */
 export function entryTerms({ meaning }: Entry, placeholders: Token[]): Term[] {
   const given = placeholders[0]?.terms[0]?.value;
   const terms = parseConcepts(meaning).map((part): Term => {
@@ -105,12 +115,12 @@ function expand(phrase: string): string[] {
   return choices.split('|').flatMap((choice) => expand(phrase.replace(group, choice)));
 }
 
-/** "Pointin", "countrys". */
+/** Returns corrections for two common misspellings, as in "pointin" and "countrys". */
 function respellings(word: string): string[] {
   return [word.replace(/(?<=...)in$/, 'ing'), word.replace(/(?<=...)ys$/, 'ies')];
 }
 
-/** Each way to cut "dnsrecords" in two. */
+/** Lists the ways to cut a word such as "dnsrecords" into two parts of at least three letters. */
 function splitsInTwo(word: string): string[][] {
   const cuts = word.length > MAX_RUN_TOGETHER ? 0 : word.length - 5;
   return Array.from({ length: cuts }, (_, at) => [word.slice(0, at + 3), word.slice(at + 3)]);
@@ -122,8 +132,8 @@ function numberToken(value: number): Token {
 }
 
 /**
- * From each typo to the word that it came from, or to undefined if it could come from two. Edit distance would be too
- * generous: it turns "least" into "last" and "post" into "host".
+ * Maps each typo to the word that it came from, or to undefined if it could come from two words. Edit distance would be
+ * too generous: it turns "least" into "last" and "post" into "host".
  */
 function buildCorrections(words: Set<string>): Map<string, string | undefined> {
   const corrections = new Map<string, string | undefined>();
@@ -137,7 +147,10 @@ function buildCorrections(words: Set<string>): Map<string, string | undefined> {
   return corrections;
 }
 
-/** Two letters swapped, one doubled, one dropped or a vowel mistaken: the longer the word, the more is forgiven. */
+/**
+ * Generates a word's typos: two letters swapped, a letter doubled, a letter dropped, or a wrong vowel. Longer words get
+ * more kinds of typo.
+ */
 function* typos(word: string): Generator<string> {
   for (let at = 1; at < word.length; at++) {
     const [head, letter, tail] = [word.slice(0, at), word.charAt(at), word.slice(at + 1)];

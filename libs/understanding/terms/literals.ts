@@ -1,5 +1,5 @@
 // Finds the literals of a message, such as names, URLs and quoted values, exactly as they were typed. A change must use
-// those, and not their tidied form.
+// each literal as typed, and not in its tidied form.
 import { EMOJI_NAME, plainText } from './plain-text.ts';
 import { typedText, unwrapMarkup } from './slack-markup.ts';
 import { HOST } from './tokens.ts';
@@ -9,7 +9,7 @@ export interface Span {
   kind: 'prose' | 'bare' | 'quoted';
   typed: string;
   /**
-   * The text touching it that may or may not be part of it, such as the "!" of "/wiki/Yahoo!". Empty if there is none.
+   * Adjacent text that may or may not be part of the span, such as the "!" of "/wiki/Yahoo!". Empty if there is none.
    */
   doubt: string;
 }
@@ -18,7 +18,7 @@ const HANGUL = '\\p{Script=Hangul}';
 const SIGN = '[.,!?;:~…)。，？！]';
 const ARROW = '(?:(?:--?|=)(?:>|&gt;)|[→⇒➔])';
 const QUOTATION = `["“”][^"“”\\n]+["“”]|['‘’][^'‘’\\n]+['‘’]|\`[^\`\\n]+\`|「[^「」\\n]+」`;
-/** Its own shape says where such a name ends, whatever follows. */
+/** A host name or an IPv4 address. The shape of such a name shows where it ends, whatever text comes after it. */
 const NAME = `${HOST}|\\d{1,3}(?:\\.\\d{1,3}){3}`;
 const END = `(?=${SIGN}{0,8}(?:\\s|$)|${HANGUL}|${ARROW})`;
 const SPAN = new RegExp(
@@ -31,15 +31,20 @@ const SPAN = new RegExp(
   ].join('|'),
   'giu',
 );
-/** Looking back from the end reads each character once. */
+/**
+ * Captures the Hangul and punctuation at the end of a word. It looks back from the end, to read each character once.
+ */
 const TAIL = new RegExp(`$(?<=(${HANGUL}*${SIGN}*))`, 'u');
 const WORD = /^(?:[a-z]*|[a-z]\d|[-–—=&]|(?:i|we|it|that|let)['’][a-z]{1,2}|[a-z]+n['’]t)$/i;
 const PARTICLE = /^(?:[을를은는와과의만]|으?로|이?랑|하고|이고),?$/;
 const NEXT_URL = /\s+(?:and )?(?:<?https?:|[\w.-]{1,253}\/)/iy;
-/** Without quotation marks, these may be an escaped sign, or the joint of two URLs. */
+/**
+ * Matches text that is ambiguous without quotation marks. `&amp;` may be an escaped character, and `,http:` may be
+ * where two URLs are joined.
+ */
 const TWOFOLD = /&(?:amp|lt|gt);|[,;]https?:/i;
 
-/** Parts a message into its prose and its names, values and URLs. Mentions and pictures at either end are left out. */
+/** Splits a message into its prose and its names, values and URLs. Mentions and emoji at either end are left out. */
 export function splitLiterals(message: string): Span[] {
   const text = withoutDecoration(message);
   const isKorean = (text.match(new RegExp(`${HANGUL}+`, 'gu')) ?? []).length > 1;
@@ -66,7 +71,7 @@ function prose(typed: string): Span {
   return { kind: 'prose', typed, doubt: '' };
 }
 
-/** Whether it may stand for something else: Slack's form of a link or a picture, or an escaped quotation mark. */
+/** Whether the text may stand for something else: Slack's form of a link or an emoji, or an escaped quotation mark. */
 function rewritten(typed: string): boolean {
   return unwrapMarkup(typed) !== typed || EMOJI_NAME.test(typed) || /\\["']$/.test(typed);
 }

@@ -7,7 +7,7 @@ const SECOND_MEANINGS = 'measure listable metric parent named to homePage';
 const IDLE = 'filler vague show greeting thanks data';
 const PREPOSITION = /^(?:of|to|in|on|at|for|under)$/i;
 const NO_NAME = /^(?:of|to|in|on|at|for|with|as|during|over|within|across|me|you|.+(?:[^e]ed|ing|ly)|.*\W.*)$/i;
-/** What stands before "bucket" without naming one. */
+/** The concepts that can come before "bucket" without being the name of a bucket. */
 const BEFORE_BUCKET = `r2 cloudflare name the ours that all article which what is ask count by list ${BREAKS}`;
 
 /**
@@ -42,7 +42,10 @@ function conceptByPosition(words: Term[], at: number): string | undefined {
   return undefined;
 }
 
-/** Between words a slash only parts them: "ssl / tls", "example.com / traffic / 24h". */
+/**
+ * Whether a lone slash is the root path. Between words, a slash is only a separator: "ssl / tls", "example.com /
+ * traffic / 24h".
+ */
 function isRootPath(words: Term[], at: number): boolean {
   const [before, after] = [words[at - 1], words[at + 1]];
   if (!before || isPreposition(before) || isAny(before, 'the page') || isAny(after, `filler page ${BREAKS}`))
@@ -59,7 +62,7 @@ function namesBucket(words: Term[], at: number): boolean {
   return isAny(before, 'bucket') && isPreposition(words[at - 2]) && isAny(word, `${IDLE} log system`);
 }
 
-/** "To the example.com search". */
+/** Whether the word names a page of a site, as "search" does in "to the example.com search". */
 function namesPage(words: Term[], at: number): boolean {
   const [lead, article, place] = at < 3 ? [] : words.slice(at - 3, at);
   const isPlaced = /^(?:to|for)$/i.test(lead?.typed ?? '') && isAny(article, 'the') && isAny(place, PLACES);
@@ -71,11 +74,13 @@ function standsAsName(words: Term[], at: number): boolean {
   if (isAny(before, 'the'))
     return isAny(after, 'record recordType rule') || (isPreposition(words[at - 2]) && endsPhrase(after));
   if (isPreposition(before)) return isPreposition(after) || isAny(after, `${PLACES} ${BREAKS}`);
-  // "example.com search 트래픽".
+  // In "example.com search 트래픽" ("example.com search traffic"), "search" is a name and not a verb.
   return isAny(before, PLACES) && isAny(word, 'show') && after?.korean === true && !isAny(after, FUNCTION_WORDS);
 }
 
-/** "DNS info", "details on the certificates", "hi team". */
+/**
+ * Whether a vague noun adds no meaning where it stands, as in "DNS info", "details on the certificates" or "hi team".
+ */
 function addsNothing(words: Term[], at: number): boolean {
   const isUnspoken = (word: Term): boolean => isAny(word, 'filler') && !/[a-z]/i.test(word.typed ?? '');
   const before = words.slice(Math.max(0, at - 4), at).findLast((word) => !isUnspoken(word));

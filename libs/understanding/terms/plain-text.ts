@@ -17,7 +17,10 @@ const ENGLISH_NUMBER = new RegExp(
   `(?<![\\w./=-])(?=[a-z])(${NUMERAL})(?:(?<=ty)[ -](${NUMERAL}))?(?![\\w-]|\\.\\w)`,
   'gi',
 );
-/** Korean numerals are also common syllables, so they count only before a counter. */
+/**
+ * Matches a Korean numeral. The numerals are also common syllables, so they count only before a unit such as 개 (items)
+ * or 시간 (hours).
+ */
 const KOREAN_NUMBER = new RegExp(
   `(?<=^|[^가-힣]|최근|지난|상위)(?=[가-힣])(${NUMERAL}) ?(${NUMERAL})?(?= ?(?:개|건|곳|군데|시간|주|달))`,
   'g',
@@ -25,17 +28,23 @@ const KOREAN_NUMBER = new RegExp(
 const SINO_KOREAN_NUMBER =
   /(?<=^|[^가-힣]|최근|지난)([이삼사오육칠팔구]?)십([일이삼사오육칠팔구]?)(?= ?(?:분|일|개|건|시간))/g;
 
-/** A picture as Slack spells it, such as ":pray:". */
+/** An emoji as Slack spells it, such as ":pray:". */
 export const EMOJI_NAME = /(?<![\w:]):[a-z_+][\w+-]{0,40}:/;
 
-/** Laughter and tears, mentions, and pictures. Flags and signs of refusal mean something, so they stay. */
+/**
+ * Matches what is removed from a message: Korean chat laughter and tears (ㅋㅋ, ㅠㅠ), mentions, emoticons and emoji.
+ * Flags and emoji of refusal carry meaning, so they stay.
+ */
 const DECORATION =
   /[ㅋㅎㅠㅜㅡ]+|(?<![\w.+-])@[\w.-]+|(?<![\w:]):(?!flag|x:|no_entry|wastebasket)[a-z_+][\w+-]{0,40}:|(?![❌🚫⛔🗑])\p{Extended_Pictographic}|\p{Emoji_Modifier}|\^\^|[:;]-?[)D](?!\w)/gu;
 
-/** Bold or italic words. The first sign of "*.example.com" or "_dmarc.example.com" pairs with no later one. */
+/**
+ * Matches bold or italic words. The leading * of "*.example.com" and the leading _ of "_dmarc.example.com" do not start
+ * emphasis.
+ */
 const EMPHASIS = /(?<!\S)([*_])(?![\s.])(?!(?<=_)[\w-]{1,63}\.[^\s_]{1,200}\s)([^*_\n]{1,200})(?<!\s)\1(?![\w.])/g;
 
-/** The message with one spelling for each character, contraction and number. Case is kept. */
+/** Tidies a message, so that each character, contraction and number has only one spelling. Case is kept. */
 export function plainText(text: string): string {
   return standardKorean(unwrapMarkup(text).normalize('NFC'))
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
@@ -67,7 +76,10 @@ export function plainText(text: string): string {
     .replace(KOREAN_NUMBER, inDigits);
 }
 
-/** As it is typed or as it is read, since one character can stand for eighteen. */
+/**
+ * Whether the text exceeds the limit, either as typed or after Unicode normalization, which can turn one character into
+ * eighteen.
+ */
 export function isLongerThan(limit: number, text: string): boolean {
   return text.length > limit || text.normalize('NFKC').length > limit;
 }

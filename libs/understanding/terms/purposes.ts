@@ -2,14 +2,15 @@ import { BREAKS } from '../vocabulary/index.ts';
 import { hasAny, isAny, type Term } from '../phrasing/term.ts';
 
 /**
- * All that a clause of purpose may hold. These name nothing in a source, give no value and do not narrow the question.
+ * The only concepts that a clause of purpose may hold. They name nothing in a source, give no value and do not narrow
+ * the question.
  */
 const IDLE = `${BREAKS} purpose unknown vague filler polite greeting reported the article ours is help report show and`;
 const NARROWING = /^(?:only|just|만|쪽)$|^[A-Z][a-z]/;
 
 /**
- * Leaves out a clause that says why the asker asks and names nothing to ask about: "for a compliance ticket",
- * "보고서에 넣으려고 하는데". These are the only words that a recipe may pass over.
+ * Removes each clause that only says why the asker asks: "for a compliance ticket", "보고서에 넣으려고 하는데" ("to put
+ * it in a report"). Only in such a clause may a recipe ignore unknown words.
  */
 export function withoutPurposes(terms: Term[]): Term[] {
   const clauses: Term[][] = [[]];

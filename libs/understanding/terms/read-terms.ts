@@ -1,6 +1,6 @@
-// The first step, from text to terms. The text is tidied (plain-text.ts) and cut into tokens (tokens.ts). Runs of
-// tokens are then looked up as phrases (lexicon.ts). Phrases can overlap, so each way to cut the message has a cost,
-// and the cheapest wins.
+// The first step of matching (see ../index.ts), from text to terms. The text is tidied (plain-text.ts) and cut into
+// tokens (tokens.ts). Runs of tokens are then looked up as phrases (lexicon.ts). Phrases can overlap, so each way to
+// cut the message has a cost, and the cheapest wins.
 import { entryTerms, type Entry, type Lexicon } from './lexicon.ts';
 import { splitLiterals } from './literals.ts';
 import { withNames } from './names.ts';
@@ -17,10 +17,10 @@ interface Step {
 
 /** An unknown word costs more than any run of phrases, so a reading that explains more always wins. */
 const UNKNOWN_COST = 100;
-/** Korean spacing is loose, so it only breaks ties. */
+/** The cost of a space inside a Korean phrase. Korean spacing is loose, so this cost is only enough to break ties. */
 const SPACE_COST = 0.1;
 const HANGUL = /[가-힣]/;
-/** What may follow a word of one syllable. */
+/** The Korean particles that may follow a word of one syllable. */
 const PARTICLES = '은는이가을를의에만로요들야줘좀랑와도';
 
 /** Added to every message, so that a phrase that needs the end of a sentence also matches at the end of the message. */
@@ -31,7 +31,7 @@ export function readTerms(text: string, lexicon: Lexicon): Term[] {
   return withNames(segment(tokenize(plainText(text) + FULL_STOP, lexicon.spell), lexicon));
 }
 
-/** The same for an order. Its literals are lifted out before the rest is tidied, so they stay as they were typed. */
+/** Like `readTerms`, but for an order. The literals are taken out before the rest is tidied, so they stay as typed. */
 export function readOrder(text: string, lexicon: Lexicon): Term[] {
   const spans = splitLiterals(text);
   const prose = spans.map(({ kind, typed }) => (kind === 'prose' ? typed : LIFTED)).join('');
@@ -73,7 +73,10 @@ function bestStep(start: number, tokens: Token[], steps: Step[], { entries, pref
   return best;
 }
 
-/** Short Korean words are also the syllables of longer ones, which must stay unknown rather than fall apart. */
+/**
+ * Whether a match would split a longer Korean word. Short Korean words are also the syllables of longer words. An
+ * unknown long word must stay unknown, and not fall apart into short words.
+ */
 function splitsWord(
   tokens: Token[],
   start: number,
@@ -84,9 +87,9 @@ function splitsWord(
   if (!isSyllable(first) || !isSyllable(following) || !following?.glued) return false;
   // "인도" (India) is not two endings.
   if (entry.ending) return !first?.glued;
-  // "이미지가 자꾸" does not hold "가자".
+  // "이미지가 자꾸" ("the image keeps…") does not contain the word "가자" ("let's go"), which would span the space.
   if (end > start + 1) return !tokens[end - 1]?.glued && !next.entry;
-  // Nor is "주간" (weekly) the verb "주" and an ending.
+  // "주간" (weekly) is not the verb "주" followed by an ending.
   const beginsWord = !first?.glued || !isSyllable(tokens[start - 1]);
   return !next.entry || (beginsWord && next.end === end + 1 && !PARTICLES.includes(following.key));
 }

@@ -9,7 +9,7 @@ export function typedText(received: string): string {
     .trim();
 }
 
-/** Links, mentions and channel references as plain text. Leaves ordinary text alone. */
+/** Turns Slack's links, mentions and channel references into plain text. Leaves ordinary text alone. */
 export function unwrapMarkup(text: string): string {
   return text
     .replace(LINK, (_, url: string, label?: string) => (label && isLinkTo(label, url) ? label : url))
@@ -18,7 +18,10 @@ export function unwrapMarkup(text: string): string {
     );
 }
 
-/** A label can lie about where a link goes, so it stands in only when Slack made the link from it. */
+/**
+ * Whether a link's label is the same address as its URL. A label can lie about where a link goes, so it replaces the
+ * URL only when Slack made the link from that label.
+ */
 function isLinkTo(label: string, url: string): boolean {
   if (/^(?:mailto|tel):/i.test(url)) return url.replace(/^\w+:|-/g, '') === label.replaceAll('-', '');
   return URL.parse(`${url.slice(0, url.indexOf(':'))}://${label}`)?.href === (URL.parse(url)?.href ?? url);

@@ -5,21 +5,23 @@ import type { Term } from '../phrasing/term.ts';
 
 /** A Latin word, a Hangul syllable, a sign, or a literal such as a host name. */
 export interface Token {
-  /** What phrases are looked up by: the text in lower case, or a placeholder. */
+  /** The key by which phrases are looked up: the text in lower case, or a placeholder such as `{host}`. */
   key: string;
-  /** What it means when no phrase covers it. */
+  /** What the token means when no phrase covers it. */
   terms: Term[];
-  /** Whether it touches the token before it. */
+  /** Whether the token follows the token before it with no space between them. */
   glued?: boolean;
   typed?: string;
   exact?: boolean;
 }
 
-/** Stands in a text for a literal that was lifted out of it. */
+/** The character that marks where a literal was taken out of a text. */
 export const LIFTED = '\uFFFC';
 
 const LATIN = '\\p{Script=Latin}\\d';
-/** A label is of one script, which is how a Korean particle is told from the name it is glued to. */
+/**
+ * One label of a host name. A label uses only one script, which separates the name from an attached Korean particle.
+ */
 const LABEL = `(?:[${LATIN}_][${LATIN}_-]{0,62}|(?<![가-힣])[가-힣][가-힣\\d-]{0,30}|\\p{Script=Cyrillic}{1,63}|[\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}ー]{1,30})`;
 export const HOST = `(?:\\*\\.)?(?:${LABEL}\\.){1,10}(?:xn--[a-z\\d-]{1,59}|[a-z][a-z\\d]{1,23}|한국|рф)(?![a-z\\d])`;
 const PATH = `[!#-&*-;=?-_a-~]*[\\w/*=]`;
@@ -33,7 +35,7 @@ const TOKEN = new RegExp(
     `(?<path>(?<![a-z\\d가-힣])/${PATH})`,
     `(?<pair>[a-z][\\w-]{0,62}=[\\w+/=-]+(?:[.:][\\w+/=-]+)*)`,
     `(?<number>(?<![^\\s(~])\\.\\d+[a-z]*|[1-9]\\d?(?:,\\d{3})+(?![\\d,]|\\.\\d)[a-z]*)`,
-    // "1,5", "1/2" and "1~2" are no two numbers, of which one could be a length of list and the other a period.
+    // "1,5", "1/2" and "1~2" are each one token. As two numbers, they could be misread as a list length and a period.
     `(?<compound>\\d{1,2}(?:\\.\\d{1,2})?[,/~^]\\d+(?:\\.\\d+)?)`,
     `(?<word>\\d+\\.\\d+[a-z]*|[${LATIN}]+(?:[_-][${LATIN}]+)*)`,
     // A sign of exclusion, as in "-spf", is not punctuation.
@@ -45,10 +47,13 @@ const WHOLE_HOST = new RegExp(`^${HOST}$`, 'iu');
 const WHOLE_URL = new RegExp(`^(?:https?://)?${HOST}(?::\\d+)?/\\S+$`, 'iu');
 const WHOLE_WORD = /^[a-z\d]+(?:[_-][a-z\d]+)*$/i;
 const RESERVED_SUFFIXES = ['example', 'test'];
-/** The signs that a vocabulary cannot spell, since its own notation uses them. */
+/** The concepts of the punctuation marks that a vocabulary cannot list, because its own notation uses them. */
 const SIGNS: Record<string, string> = { ',': 'pause', '-': 'pause', '(': 'filler', ')': 'filler', '\n': 'pause' };
 
-/** `spell` turns a Latin word into tokens, which takes a vocabulary. Each `LIFTED` in the text is the next of `lifted`. */
+/**
+ * Cuts a text into tokens. `spell` turns a Latin word into tokens, using the vocabulary. Each `LIFTED` mark in the text
+ * stands for the next span in `lifted`.
+ */
 export function tokenize(text: string, spell: (word: string) => Token[], lifted: Span[] = []): Token[] {
   const tokens: Token[] = [];
   const literals = lifted.values();
@@ -69,7 +74,7 @@ export function literal(concept: string, value: string | number): Token {
   return { key: `{${concept}}`, terms: [{ concept, value }] };
 }
 
-/** A lifted literal is one thing from end to end, and is never cut to fit a shape. */
+/** Reads a literal that was taken out of the text. The literal is read whole, and is never cut to fit a known shape. */
 function readLifted({ kind, typed }: Span, spell: (word: string) => Token[]): Token[] {
   if (isIP(typed)) return [literal('ip', typed.toLowerCase())];
   if (WHOLE_HOST.test(typed) && typed === typed.normalize('NFKC')) return [readHost(typed.toLowerCase(), false)];
@@ -97,14 +102,17 @@ function read(match: RegExpExecArray, spell: (word: string) => Token[]): Token[]
   return word ? spell(word.toLowerCase()) : [{ key: text, terms: [{ concept: SIGNS[text] ?? 'unknown' }] }];
 }
 
-/** Quoted words are things asked about, never the asker's own verbs. */
+/** Reads quoted text. Quoted words are things asked about, never the asker's own verbs. */
 function readQuote(quote: string, spell: (word: string) => Token[]): Token[] {
   if (/^[a-z\d-]{3,}$/i.test(quote)) return [literal('name', quote.toLowerCase())];
   const inner = tokenize(quote, spell);
   return inner.length === 1 && /[\p{L}\d]/u.test(quote) ? inner : [literal('quote', quote)];
 }
 
-/** An apex is a `zone`. A name below it is a `host` with a `parent`, so nothing can take it for the whole zone. */
+/**
+ * Reads a host name. An apex such as example.com is a `zone`. A name below the apex is a `host` with a `parent`, so
+ * that no rule can mistake it for the whole zone.
+ */
 function readHost(host: string, isHomePage: boolean): Token {
   const { domain, publicSuffix, isIcann, isPrivate } = parse(host.replace('*.', ''), { allowPrivateDomains: true });
   if (!domain || !(isIcann || isPrivate || RESERVED_SUFFIXES.includes(publicSuffix ?? '')))
@@ -117,7 +125,7 @@ function readHost(host: string, isHomePage: boolean): Token {
   return { key: '{host}', terms: isHomePage ? [...place, { concept: 'homePage' }] : place };
 }
 
-/** The letter, as in "A records", and not the article, which comes before an English word. */
+/** Whether an "a" is the letter, as in "A records", and not the article that comes before an English word. */
 function isLetterA({ 0: text, index, input }: RegExpExecArray): boolean {
   if (text !== 'a' && text !== 'A') return false;
   const before = input.slice(Math.max(0, index - 12), index);

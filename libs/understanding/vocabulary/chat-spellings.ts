@@ -1,4 +1,4 @@
-/** English as it is typed on a phone, by what it stands for. */
+/** Maps English words to the short forms that people type for them on a phone. */
 const SHORT_FORMS: Record<string, string> = {
   what: 'wat wht wut whta',
   whats: 'wats whts wuts',
@@ -52,7 +52,7 @@ export const LONG_FORMS = new Map(
   Object.entries(SHORT_FORMS).flatMap(([long, shorts]) => shorts.split(' ').map((short) => [short, long.split(' ')])),
 );
 
-/** Korean as it sounds, or with a key not shifted: "잇엇음", "보여조", "마니". */
+/** Corrects Korean that is spelt as it sounds, or typed without the Shift key: "잇엇음", "보여조", "마니". */
 export function standardKorean(text: string): string {
   return text
     .replace(/(?<![무타])[잇엇앗엿됏햇겟겻렷졋썻왓갓봣떳혓췃](?![가-힣]*\.[a-z])/g, doubleFinal)
@@ -65,7 +65,7 @@ export function standardKorean(text: string): string {
     .replace(/왜\s?(?:케|캐|이케|이리)/g, '왜 이렇게');
 }
 
-/** ㅆ follows ㅅ in the order of final consonants. */
+/** Changes a syllable's final ㅅ to ㅆ, which is the next final consonant in Unicode's order. */
 function doubleFinal(syllable: string): string {
   return String.fromCharCode(syllable.charCodeAt(0) + 1);
 }

@@ -43,9 +43,12 @@ const ENDINGS = `-(은|는|이|가|을|를|의|에|에서|에는|에선|엔|에�
 
 const SIGNS = `", ', ~, [, ], …`;
 
-/** What can be left out of any question without changing its answer. A word that narrows some question is not filler. */
+/**
+ * The words that can be left out of any question without changing its answer. A word that can narrow a question is not
+ * filler.
+ */
 export const FILLER = [PREPOSITIONS, PRONOUNS, MANNERS, ADVERBS, LABELS, BEING, ENDINGS, SIGNS].join(',');
 
-/** Nouns that add nothing after a subject or a greeting ("DNS info", "hi team"), and anywhere else may be a name. */
+/** Nouns that add nothing after a subject or a greeting ("DNS info", "hi team"). Anywhere else they may be a name. */
 export const VAGUE = `info, information, detail, details, results, things, thing, stuff, figure, feed,
   team, folks, guys, buddy, mate, dude, bro, man, 정보, 내용, 상황, 결과, 자료`;

@@ -4,7 +4,7 @@ import { FILLER, VAGUE } from './filler.ts';
 const ASKED = '(어|어요|나|나요|니|냐|지|죠|음|는지|습니까|을까|을까요|는가|던가|었어|었나|었나요|었는지|으려나)';
 const BE = '(있|돼 있|되 있|되어 있)';
 
-/** The words around the content: manners, particles, and the ways to ask. */
+/** The words that surround the content of a message: polite words, particles, and the ways to ask. */
 export const grammar: Vocabulary = {
   stop: '., !, ;, (then|and then|but|so), 그리고 나서, 그 다음',
   'condition stop': 'if so, if not, otherwise',
@@ -75,7 +75,7 @@ export const grammar: Vocabulary = {
     throw me, shoot me, toss me, 던져, 까 봐, 열어 봐, (can|could) you look, can you dig in, dig into,
     look (this|it) up, eyeball, run through, read back, snapshot of, refresh my memory (on|), 긁어다, 대 봐,
     work out, (훑어|살펴|확인해) 보게, 판단, 판별, 봐 줄, (시간 순으로|시간 순서대로|요약|요약해서|한눈에) 정리`,
-  /** After another verb these mean "try it". */
+  /** These are Korean forms of "see". After another verb they mean "try it". */
   'show trying': '봐, 봐 봐, 보자, 봅시다, 볼, 볼래, 볼까',
   list: `list, list out, ls, listing, a (full|quick|complete|) (list|rundown|listing), rundown,
     (make|create) (me|) a list, enumerate, inventory, name (all|the),

@@ -11,7 +11,10 @@ import { verbs } from './verbs.ts';
 export const SILENT =
   'filler the ours all is ask which what show want request also greeting thanks pause stop query condition reported polite trying homePage measure listable';
 
-/** The concepts of grammar and of quantity. None of them names something to act on. */
+/**
+ * The first concept of each meaning in grammar.ts, politeness.ts and quantities.ts, except `listable`. Examples are
+ * `the`, `show` and `top`. None of them names something to act on.
+ */
 export const FUNCTION_WORDS = Object.keys({ ...grammar, ...politeness, ...quantities })
   .map((meaning) => meaning.replace(/[\s=*].*/, ''))
   .filter((concept, at, all) => concept !== 'listable' && all.indexOf(concept) === at)

@@ -5,7 +5,7 @@ const LOOK = '(see|eyeball|know|check|view|review|confirm|find out|look at|under
 const KOREAN_LOOK = '(조회|확인|체크|열람|파악|검토|점검|공유)';
 const KOREAN_ASK = '(여쭤|여쭈어|물어)';
 
-/** Long, polite ways to ask. Each is listed as a whole phrase, so that no verb of change can hide in one. */
+/** Long, polite ways to ask. Each is listed as a whole phrase, so that no verb of change can hide inside a match. */
 export const politeness: Vocabulary = {
   'want show': `(be|) ${WISHING} to ${LOOK}, (would|will) it be possible to ${LOOK}`,
   'show polite': `(may|can|could|might) (i|we) (ask|know), (asking|asked|asks) about, (send|sending) (over|me|us),
@@ -22,7 +22,7 @@ export const politeness: Vocabulary = {
     if (that|it) (is|) (ok|okay|alright|all right|not too much trouble), (whenever|when|if) (convenient|you are free),
     at your convenience, no (rush|hurry), out of curiosity, thanks for your help,
     (번거로우시|수고스러우시|귀찮으시) 겠지만, (죄송|미안|실례) (합니다|해요|하지만), 편하실 때, 천천히, 다름이 아니라`,
-  /** Ends or begins a clause that gives the reason for asking. */
+  /** These Korean endings close a clause that gives the reason for asking. */
   'purpose pause': `-(려고|으려고) (요|하는데|하는데요|합니다|하니|해요|해서|해서요|하거든요|), -(해서요|어서요|아서요|와서요),
     -(어야|아야|해야) (해서|해서요|돼서|돼서요), 싶어서 (요|), 중 (인데|인데요|입니다|이라|이라서|이에요)`,
   'purpose article': 'for (a|an), it (is|) for (a|an|the|my|our)',

@@ -26,7 +26,7 @@ export const quantities: Vocabulary = {
   'hours=2': '(a|) couple (of|) hours',
   'recent hours=1': `${LAST} (hour|hr|h)`,
   'recent hours=24': `${LAST} day`,
-  // "Last week" and "지난주" are calendar weeks.
+  // "Last week" and "지난주" are not listed here, because they mean a calendar week and not the past 168 hours.
   'recent hours=168': '(past|the last|this past) week',
   'recent hours=720': '(past|the last|this past) month',
   'ahead hours=168': '(the next|coming) week',

@@ -1,6 +1,6 @@
 import type { Vocabulary } from '../phrasing/phrasing.ts';
 
-/** Applications and what watches them. A question about any of these is a read, whichever source answers it. */
+/** Words for applications and their monitoring. A question about any of them is a read, whichever source answers it. */
 export const systems: Vocabulary = {
   'system store': `db, database, databases, sql, mysql, postgres, table, tables, row, rows, outbox,
     디비, 데이터베이스, 테이블, 행, 아웃박스`,

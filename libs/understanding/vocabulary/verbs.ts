@@ -2,7 +2,9 @@ import type { Vocabulary } from '../phrasing/phrasing.ts';
 
 const KOREAN_CHANGES =
   '(생성|추가|변경|수정|삭제|제거|교체|업데이트|해제|재발급|배포|전환|초기화|편집|비활성화|업로드)';
-/** What follows a Korean noun of change when it tells of one, and does not order it. */
+/**
+ * The endings and words that follow a Korean noun such as 삭제 (deletion) when it reports a change and gives no order.
+ */
 const TOLD =
   '(된|됐|되었|돼|한|했|함|됨|중|완료|하면|해도|되면|하기 전|하지 말고|시|끝|이후|여부|시간|시각|일|날짜|건수|만|은|는|이|가|건|들|에|의|대기|언제)';
 const KOREAN_PURGES = '(퍼지|무효화)';
@@ -42,7 +44,7 @@ export const verbs: Vocabulary = {
     (get|gets|got) (created|added|changed|updated|deleted|removed|modified),
     (logged|signed) (in|into|in to), (새로|신규로) (생긴|만든|만들어진|추가된|생성된|등록된|발급된), (발급|초대) (한|했), 건드린 (거|것|사람),
     ${KOREAN_CHANGES} (되거나|됐거나|되었거나)`,
-  /** "After purging" may be a report or the first half of an order. */
+  /** Korean phrases such as "after purging". They may be a report, or the first half of an order. */
   'changed afterwards': `(${KOREAN_CHANGES}|${KOREAN_PURGES}) (후|한 (후|뒤|다음)|하고 나서), (옮기|바꾸|올리|내리|켜|끄) 고 나서`,
   'changed measure': '(purge|update|deletion) history, last (change|changes)',
   'changed purged': `purged, flushed, cleared, ${KOREAN_PURGES} (${TOLD}|${HISTORY})`,
@@ -56,7 +58,7 @@ export const verbs: Vocabulary = {
   'which who changed': '(새로|) (발급|생성|추가|등록|삭제|변경|수정|초대) 한 사람, (바꾼|지운|만든) 사람',
   'is past system changed': 'did (the|our|) (app|server|service|pod|pods|backend) (restart|start|stop|scale)',
   'changed pause': '((바꾸|지우|만들|건드리) 려는|(변경|수정|삭제) 하려는) (건|게|거|것은) (아니고|아니라)',
-  /** A change asked for without its verb. */
+  /** Words that hint at a change without using a verb of change. */
   wish: `should, must, shall, can, could, needs, (need|needs|want|wants|like|have|has|time|possible|able|try|ought) to,
     from now on, no more, no longer, any more, anymore, how (do|can) (i|we), how to, why not,
     why (do not|dont) (we|you), how about we, mind, into, onto, let, stop, start, restart, keep it, fix,

@@ -3,8 +3,8 @@ import cardSchemes from 'credit-card-type';
 const PREFIX_DIGITS = 8;
 
 /**
- * The prefixes of every scheme as ranges, by their first digit, the most specific first.
- * Only the library's table is used: its own search takes a hundred times as long.
+ * The number prefixes of every card scheme, as ranges. They are grouped by first digit, with the most specific first.
+ * Only the library's table is used, because the library's own search takes a hundred times as long.
  */
 const PREFIXES = Map.groupBy(
   cardSchemes('')

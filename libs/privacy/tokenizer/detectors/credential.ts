@@ -16,13 +16,13 @@ const SHAPES = [
   new RegExp(PREFIXED.map(({ source }) => source).join('|'), 'g'),
   /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY[^]*?(?:-----END [A-Z\d ]{1,40}-----|$)/g,
   /(?:hooks\.slack\.com\/[a-z]+|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{16,})/dg,
-  // A password in a URL may hold @ or / unescaped. Digits and a slash are a port and a path.
+  // A password in a URL, which may hold an unescaped @ or /. Digits followed by a slash are a port and a path instead.
   /:\/\/[^\s/:"[]{0,128}:([^\s/"]{1,256}(?=@)|(?!\d+[/?])[^\s"@:]{1,128}(?=@))/dg,
   // Prose says "Bearer authentication" and "Basic plan", so the value must be more than a word.
   /\b(?:[Bb]earer|BEARER) +(?![A-Za-z][a-z-]{0,18}\.?(?![\w.~+/=-]))([\w.~+/=-]{6,})/dg,
 ].map(unrollRepeats);
 
-/** OpenAI's and Anthropic's. With no digit or capital it is a name. */
+/** An API key of OpenAI or Anthropic. A match with no digit or capital is taken for an ordinary name, and is kept. */
 const MODEL_KEY = unrollRepeats(/sk-(?<![A-Za-z\d]sk-)[\w-]{16,}/g);
 const BASIC = unrollRepeats(/\bbasic +([a-z\d+/]{4,}={0,2})/gi);
 
@@ -32,7 +32,10 @@ const LONG_WORD_CHARACTERS = 37;
 const WORD = /[\w+/-]*/y;
 const IN_WORD = Array.from({ length: 128 }, (_, code) => /[\w+/-]/.test(String.fromCharCode(code)));
 
-/** Looks a word's length ahead and reads back, so that most characters are skipped. A pattern reads them all. */
+/**
+ * Finds the words that are long enough to be a key. It jumps ahead by that length and reads backwards, so it skips most
+ * characters. A regular expression would read every character.
+ */
 function longWords(text: string): Span[] {
   const words: Span[] = [];
   for (let start = 0; start + LONG_WORD_CHARACTERS <= text.length;) {
@@ -49,7 +52,9 @@ function longWords(text: string): Span[] {
   return words;
 }
 
-/** A commit hash has no capitals and a long name has few. */
+/**
+ * Whether a word looks like a random key. Capitals tell them apart: a commit hash has none, and a long name has few.
+ */
 function isRandom(word: string): boolean {
   return word.length === LONG_WORD_CHARACTERS || (/(?:[A-Z][^A-Z]*){8}/.test(word) && /[a-z]/.test(word));
 }
@@ -63,14 +68,19 @@ function findUnprefixed(text: string): Span[] {
   );
 }
 
-/** "Basic plan" is valid base64 too, but it does not decode to a name and a password. */
+/**
+ * Finds the credentials of HTTP Basic authentication. The "plan" in "Basic plan" is valid base64 too, but it does not
+ * decode to a name and a password.
+ */
 function readBasic({ 0: whole, 1: encoded = '', index }: RegExpExecArray): Span | undefined {
   const decoded = Buffer.from(encoded, 'base64').toString();
   const end = index + whole.length;
   return decoded.includes(':') && !/[\p{C}\ufffd]/u.test(decoded) ? { start: end - encoded.length, end } : undefined;
 }
 
-/** Finds the first group of a pattern with the `d` flag, or else the whole match. */
+/**
+ * Makes a detector from a pattern. The secret is the first group if the pattern has the `d` flag, or else the match.
+ */
 export function secretsLike(pattern: RegExp): Detector<Span> {
   return (text) => collect(pattern, text, secretSpan);
 }
@@ -80,7 +90,7 @@ function secretSpan(match: RegExpExecArray): Span {
   return group ? { start: group[0], end: group[1] } : matchSpan(match);
 }
 
-/** Secrets that their own shape gives away, whatever they are called. */
+/** The detectors for secrets that can be recognized by their shape alone, whatever key or words come before them. */
 export const CREDENTIALS: Detector<Span>[] = [
   ...SHAPES.map(secretsLike),
   (text) => collect(MODEL_KEY, text, (match) => (/[A-Z\d]/.test(match[0]) ? matchSpan(match) : undefined)),

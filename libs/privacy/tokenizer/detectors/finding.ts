@@ -9,18 +9,18 @@ export interface Span {
 
 export interface Finding extends Span {
   kind: (typeof TOKEN_KINDS)[number];
-  /** As it was written, less any escapes. */
+  /** The value as it was written, with any escapes decoded. */
   value: string;
-  /** The same for every spelling of one value. */
+  /** The normalized value, which is the same for every way of writing the value. */
   normal: string;
 }
 
-/** `label` is the key that the text stood under, when it came from JSON. */
+/** Finds one kind of value in a text. When the text came from JSON, `label` is the key that it was under. */
 export type Detector<T extends Span = Finding> = (text: string, label: string) => T[];
 
 /**
- * Maps the matches of a global pattern, dropping those that give undefined. `read` may move `lastIndex`.
- * Unlike `matchAll` this does not copy the pattern, which is most of the cost on a short string.
+ * Calls `read` on each match of a global pattern, and returns the results that are not undefined. `read` may move
+ * `lastIndex`. Unlike `matchAll`, this does not copy the pattern. On a short string, that copy is most of the cost.
  */
 export function collect<T>(pattern: RegExp, text: string, read: (match: RegExpExecArray) => T | undefined): T[] {
   const found: T[] = [];
@@ -40,7 +40,10 @@ export function createFinding(kind: Finding['kind'], start: number, value: strin
   return { kind, start, end: start + value.length, value, normal };
 }
 
-/** Tests the words that introduce a match: the text that ends right before it, or the key of a value that it begins. */
+/**
+ * Makes a test of whether the given pattern comes right before a match. For a match at the very start of a JSON value,
+ * the test looks at the end of the value's key instead.
+ */
 export function introducedBy({ source, flags }: RegExp): (match: RegExpExecArray, label: string) => boolean {
   const lead = new RegExp(`(?<=${source})`, `${flags}y`);
   return ({ index, input }, label) => {
@@ -56,8 +59,8 @@ export function onlyDigits(text: string): string {
 const COUNTED_CHARACTER = /(\\.|\[(?:\\.|[^\]\\])*\])(?:\{(\d+)(?:,(\d*))?\})?/g;
 
 /**
- * The same pattern with `\d{3,}` written out as `\d\d\d\d*`. V8 counts such a repeat on a stack, which is several
- * times slower and overflows on a run of a few million characters.
+ * Returns the same pattern with counted repeats written out, so that `\d{3,}` becomes `\d\d\d\d*`. V8 runs a counted
+ * repeat on a stack, which is several times slower and overflows on a run of a few million characters.
  */
 export function unrollRepeats({ source, flags }: RegExp): RegExp {
   const written = source.replace(COUNTED_CHARACTER, (whole, character: string, least?: string, most = least) => {
@@ -72,8 +75,8 @@ const NOT_A_TAIL = String.raw`(?<!\d[A-Fa-f]{1,8})(?!(?<=\d\.)\d{9}|(?<=\d[:./-]
 const NOT_A_HEAD = String.raw`(?!\d|[A-Fa-f]{1,8}\d|(?<=\d{9})[.-]\d)`;
 
 /**
- * Matches a number that is not part of a longer one, a hex id, a decimal, a date or a stream id. The number is the
- * first group. The costly look at what stands before it comes last, so that it seldom runs.
+ * Builds a pattern for a number that is not part of a longer number, a hex id, a decimal, a date or a stream id. The
+ * number is the first group. The check of the text before the number is costly, so it comes last and seldom runs.
  */
 export function standalone(number: string): RegExp {
   return unrollRepeats(new RegExp(String.raw`(?<!\d)(${number})${NOT_A_HEAD}(?<=${NOT_A_TAIL}\1)`, 'g'));

@@ -29,11 +29,14 @@ const SHAPES = new Map(
   }),
 );
 
-/** Starts at the check digits and looks back for the country, so that prose costs next to nothing. */
+/** The search starts at the check digits and looks back for the country code, so prose costs almost nothing. */
 const START = /\d\d(?<=(?:^|[^a-z\d]|iban)(([a-z]{2}) ?\d\d))/gi;
 const isCalledIban = labelledAs(/iban/);
 
-/** ISO 7064: with its first four characters moved to the end and letters as 10 to 35, the number leaves 1 by 97. */
+/**
+ * The ISO 7064 check. Move the first four characters to the end, and write the letters as 10 to 35. Dividing the result
+ * by 97 must leave a remainder of 1.
+ */
 function passesChecksum(iban: string): boolean {
   const digits = (iban.slice(4) + iban.slice(0, 4)).replace(/[A-Z]/g, (letter) => String(Number.parseInt(letter, 36)));
   return BigInt(digits) % 97n === 1n;
@@ -47,7 +50,7 @@ export function findIbans(text: string, label: string): Finding[] {
     const written = shape.exec(text)?.[0];
     if (!written) return undefined;
     const normal = written.replace(/[ .-]/g, '').toUpperCase();
-    // A number that is called an IBAN is one even when mistyped.
+    // A number that is labelled as an IBAN counts as an IBAN, even when it is mistyped.
     const isIban = passesChecksum(normal) || isCalledIban({ index, input: text }, label);
     return isIban ? createFinding('IBAN', index, written, normal) : undefined;
   });

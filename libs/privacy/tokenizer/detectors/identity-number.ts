@@ -3,16 +3,19 @@ import { collect, onlyDigits, createFinding, introducedBy, standalone, type Find
 import { labelledAs } from './label.ts';
 
 const BIRTH_DATE = String.raw`\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])`;
-/** The last digit is no checksum in numbers issued since October 2020, so the shape alone decides. */
+/**
+ * A Korean resident registration number. Only its shape is checked, because the last digit is not a checksum in numbers
+ * issued since October 2020.
+ */
 const RESIDENT = standalone(String.raw`${BIRTH_DATE}(?: ?- ?| )?[1-8]\d{6}`);
 const isCalledResident = labelledAs(
   /rrn|ssn|jumin|resident(?:[ _-]?(?:id|reg\.?|registration))?|(?:foreigner|alien)[ _-]?registration|national[ _-]?id|주민|등록\s?번호/,
 );
-/** Prose puts words between the two: "the resident number of the child, 1203…". */
+/** Words that suggest a resident number a little further on, as in "the resident number of the child, 1203…". */
 const RESIDENT_NEARBY = /rrn|resident(?!.*(?:memory|bytes|size))|jumin|ssn|주민|등록\s?번호/i;
 const NEARBY_CHARACTERS = 24;
 
-/** American. No group is all zeros. Taxpayer numbers, which begin with 9, have the same form. */
+/** A US Social Security number, in which no group is all zeros. Taxpayer numbers begin with 9, and match too. */
 const SOCIAL_SECURITY = standalone(String.raw`(?!000)\d{3}[ .-]?(?!00)\d\d[ .-]?(?!0000)\d{4}`);
 const isCalledSocialSecurity = labelledAs(/ssn|social[ _-]?security|(?<![a-z])i?tin|tax(?:payer)?[ _-]?id|사회\s?보장/);
 
@@ -34,7 +37,7 @@ export function findResidentNumbers(text: string, label: string): Finding[] {
   return collect(RESIDENT, text, (match) => {
     const { 0: written, index } = match;
     const digits = onlyDigits(written);
-    // Thirteen bare digits that start with 1 are a time in milliseconds, and some of those read as a birth date.
+    // Thirteen bare digits that start with 1 may be a time in milliseconds that happens to begin like a birth date.
     const mayBeOther = written === digits && (written.startsWith('1') || isQuantity(match, label));
     const nearby = (index === 0 ? label : text.slice(0, index)).slice(-NEARBY_CHARACTERS);
     const isResident = !mayBeOther || RESIDENT_NEARBY.test(nearby) || isCalledResident(match, label);
@@ -54,7 +57,8 @@ export function findCards(text: string, label: string): Finding[] {
   return collect(CARD, text, (match) => {
     const written = match[0];
     const digits = onlyDigits(written);
-    // A number that is called a card is one even when mistyped, or of a domestic scheme that the library lacks.
+    // A number that is labelled as a card counts as a card, even when it is mistyped or belongs to a domestic scheme
+    // that the library lacks.
     const isCard =
       (isCardNumber(digits) && (written !== digits || (digits.length >= 14 && !isQuantity(match, label)))) ||
       isCalledCard(match, label);

@@ -2,7 +2,10 @@ import { collect, createFinding, introducedBy, type Finding } from './finding.ts
 
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|[01]?\d?\d)`;
 const DOTTED = String.raw`${OCTET}\.${OCTET}\.${OCTET}\.${OCTET}`;
-/** A longer run of numbers is an object id or a version, but tcpdump writes the port as a fifth one. */
+/**
+ * An IPv4 address. A longer run of dotted numbers is an object id or a version, and does not match. The exception is a
+ * fifth number that could be a port, which is how tcpdump writes it.
+ */
 const IPV4 = new RegExp(String.raw`(?<!\d\.?)${DOTTED}(?=(?:\.\d{2,5})?(?!\.?\d))`, 'g');
 
 const VERSION = /\b[Vv]|(?i:version|\bver\.?|버전[은이]?)["':= ]{0,4}/;
@@ -15,12 +18,12 @@ const ALONE = String.raw`(?<![a-z\d)\]])`;
 const LAST = `(?:${GROUP}:){0,6}(?:${DOTTED}|${GROUP})`;
 const FULL = `(?:${GROUP}:){5}(?:${DOTTED}|${GROUP}:${GROUP})`;
 const COMPRESSED = `(?:${GROUP}:){0,6}:(?:${LAST})?`;
-/** Starts at the first colon and looks back for the first group, so that other text costs next to nothing. */
+/** The search starts at the first colon and looks back for the first group, so other text costs almost nothing. */
 const IPV6 = new RegExp(
   String.raw`:(?=:|${GROUP}:)(?:(?<=${ALONE}(${GROUP}):)(?:${FULL}|${COMPRESSED})|(?<=${ALONE}:):${LAST})(?![a-z\d]|\[[a-z]+_)`,
   'gi',
 );
-/** Valid addresses that are something else: a cast such as c1::dec, a key's fingerprint. */
+/** Matches text that is valid IPv6 but is usually something else, such as the cast c1::dec or a key's fingerprint. */
 const LOOKALIKE = /^(?:\w{1,3}::[a-f]*|\D*|\w\w(?::\w\w){7})$/i;
 const MAPPED = /^::ffff:(\w+):(\w+)$/;
 
@@ -34,7 +37,7 @@ export function findIpv4(text: string, label: string): Finding[] {
 
 export function findIpv6(text: string): Finding[] {
   return collect(IPV6, text, ({ 0: rest, 1: first = '', index }) => {
-    // The last group of one address is not the first of the next.
+    // Skip a character, so that the last group of this address is not read as the first group of the next address.
     if (!rest.endsWith(':')) IPV6.lastIndex += 1;
     const address = text.slice(index - first.length, index + rest.length);
     const normal = LOOKALIKE.test(address) ? undefined : standardIpv6(address);
@@ -42,7 +45,10 @@ export function findIpv6(text: string): Finding[] {
   });
 }
 
-/** The URL parser both checks and compresses an address, and is the fastest that does. */
+/**
+ * Returns the standard form of an IPv6 address, or undefined if it is invalid. The URL parser is the fastest way to
+ * both check and compress an address.
+ */
 function standardIpv6(address: string): string | undefined {
   const normal = URL.parse(`http://[${address}]`)?.hostname.slice(1, -1);
   const mapped = normal && MAPPED.exec(normal);

@@ -1,12 +1,15 @@
-/** The longest label that is read, with the spaces that align its value. */
+/** The greatest length of a label (the key or phrase before a value), including the spaces that align the value. */
 export const MAX_LABEL_CHARACTERS = 240;
 
 const WORD_END = String.raw`(?:number|num|no|s)?(?-i:(?![a-z]))`;
 const REST_OF_KEY = String.raw`[\p{L}\d_.-]*`;
-/** Before a colon, a few more words still belong to the label. In prose, only these do. */
+/**
+ * The further words that a label may have. Before a colon or an equals sign, a few words of any kind count. In prose,
+ * only words such as "number" and "is" count.
+ */
 const MORE_WORDS = String.raw`(?:(?: [\p{L}()]+){1,6}(?=["'*\s]*[:=])|(?: (?:numbers?|num|no\.?|is|was|번호[은는가]?)){0,3})`;
 const GAP = String.raw`["'*:=#>|[\s]*`;
-/** `phone_verified_at` and `cardId` say something about a number, and do not hold it. */
+/** Matches the end of a key such as `phone_verified_at` or `cardId`, which describes a number but does not hold it. */
 const ABOUT_IT =
   /(?:[_. -]|(?-i:(?=[A-Z])))(?:at|on|ts|time|timestamp|date|ms|seconds|id|count|total|bytes|size|memory)$/i;
 

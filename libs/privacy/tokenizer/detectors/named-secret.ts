@@ -2,41 +2,54 @@ import { secretsLike } from './credential.ts';
 import { collect, type Detector, type Span } from './finding.ts';
 import { ISSUED, REMOVED } from '../../tokens.ts';
 
-/** Names of passwords. Any value under these is a secret, even a short number or a plain word. */
+/** The names that passwords go by. Any value under such a name is a secret, even a short number or a plain word. */
 const PASSWORD = String.raw`pass(?:words?|wd|phrase|code)|pwd|pw(?<![a-z]pw)|pass(?<=(?:[_-]|require)pass)|cv[vc]2?|otp(?<![a-z]otp)|비밀 ?번호|비번|패스워드|암호`;
 const KEY_KINDS = 'api|access|secret|private|auth|signing|encryption|master|license|account|admin|service';
 const KEY = String.raw`token|secrets?|credentials?|authorization|(?:${KEY_KINDS})[ _-]?keys?|pass(?<![a-z]pass)|jsessionid|phpsessid|sig(?:nature)?(?<=[?&-]sig(?:nature)?)|토큰|시크릿|(?:api|비밀|인증|액세스|시크릿|개인) ?키`;
 /** A suffix that tells several secrets apart: `DB_PASSWORD_PROD`, `api_key_2`. */
 const VARIANT = String.raw`(?:[_-](?:prod(?:uction)?|stag(?:e|ing)|dev|test|live|old|new|current|previous|primary|secondary|backup|v?\d\d?))?`;
-/** A name must end in one of these words, so `tokens`, `token_count` and `password_changed_at` name no secret. */
+/**
+ * The name of a secret. It must end in a word of PASSWORD or KEY, or in a listed suffix after that word. So `tokens`,
+ * `token_count` and `password_changed_at` do not name a secret.
+ */
 const NAME = `(?:(${PASSWORD})|${KEY})(?:[ _-]?(?:hash|digest|value|base|confirm(?:ation)?|값))?${VARIANT}`;
 
 const SECRET_NAME = new RegExp(`(?:${NAME}|cookies?|^auth)$`, 'i');
 
-/** What a JSON key says of its value. Under a `key`, a number is a count; under a `password`, it is the password. */
+/**
+ * Says which kind of secret a JSON key names, if any. The kinds differ for numbers: a number under a name of the kind
+ * `key` is a count, but a number under a `password` is the password.
+ */
 export function classifySecretName(name: string): 'password' | 'key' | undefined {
   const match = SECRET_NAME.exec(name);
   if (!match) return undefined;
   return match[1] ? 'password' : 'key';
 }
 
-/** name=…, "name": …, "name", "value": …, <name>…, and "name is …" in both languages. */
+/**
+ * The ways to join a secret's name to its value. ASSIGNS covers `name=…`, `"name": …`, `"name", "value": …` and
+ * `<name>…`. SAYS covers "name is …" in English and Korean.
+ */
 const ASSIGNS = String.raw`["'\]*]{0,2}[ \t]{0,64}(?::=|=>|:(?!:)(?:\*{1,2}(?= )|\r?\n(?=[ \t]{0,40}[^\s:]{1,128}[ \t\r]{0,8}(?:\n|$)))?|=(?!=))|",\s{0,40}"value":|>(?=[^<>\n]{1,256}</)`;
 const SAYS = String.raw`(?:(?: (?:for|of) \S{1,40})? (?:is|was)| to|[은는이가을를]):? | for \S{1,40}: |[은는]| `;
 const INTRODUCTION = new RegExp(String.raw`${NAME}(?:(${ASSIGNS})|(${SAYS}))[ \t]{0,64}`, 'gi');
 
 const SCHEME = /(?:bearer|basic|token|digest|negotiate|apikey|bot) +/iy;
-/** Up to the closing mark, or else to the end of the line. */
+/** A quoted value. It runs to the closing quotation mark, or to the end of the line if there is none. */
 const QUOTED = /\[?(?:"[^\n]*?(?<!\\)(?:\\\\)*(?=")|"[^\n]*|'[^'\n]*|`[^`\n]*|[“‘][^”’\n]*)/y;
-/** Ends at a space, at a closing mark, at glued Hangul, or at punctuation that starts the next field. */
+/**
+ * An unquoted value. It ends at a space, a closing mark, attached Hangul, or punctuation that starts the next field.
+ */
 const BARE =
   /[가-힣][^\s"]*|(?!\\"|[[{]\s{0,40}(?:\\?"|[[\]{}\n]))[^\s"].*?(?=['`)}]{0,8}(?:[\s가-힣]|\\?"|$|<\/|[&,;](?:[\s"]|$|[\w.-]{1,40}[=:])))/y;
 
 const ALREADY_HIDDEN = new RegExp(String.raw`^(?:\[SECRET\]|${ISSUED}|\*+)[.,;]?$`);
-/** What people and programs say about a secret in the place where its value could stand. */
+/** Words that describe a secret but stand where its value could be, as in "password: expired". */
 const REMARK =
   /^(?:true|false|null|none|nil|undefined|string|yes|no|not|an?|the|too|still|now|in|for|being|ok|set|empty|wrong|weak|bad|(?:in)?(?:valid|correct)|missing|unknown|reset|expired|required|failed|denied|changed|revoked|rejected|rotated)[.,;:!?)]?$/i;
-/** Anything longer is no word. Removing it also means that it is read only once. */
+/**
+ * A value longer than this cannot be a word, so it is removed as a secret. That also keeps it from being read twice.
+ */
 const MAX_WORD_CHARACTERS = 100;
 const KEY_LIKE = /^(?=.*\d)(?=.*[a-z])[\w+/=~-]{8,}\.?$/i;
 const COUNT = /^[\d,.]{1,11}[km]?$/i;
@@ -53,7 +66,7 @@ interface Value extends Span {
   quoted: boolean;
 }
 
-/** Where a sticky pattern ends when it starts at `from`. */
+/** Returns where a sticky pattern's match ends when it starts at `from`, or undefined if it does not match there. */
 function stickyEnd(pattern: RegExp, text: string, from: number): number | undefined {
   pattern.lastIndex = from;
   return pattern.test(text) ? pattern.lastIndex : undefined;
@@ -69,7 +82,10 @@ function readValue(text: string, after: number): Value | undefined {
   return { start, end, text: text.slice(start, end), quoted };
 }
 
-/** The less the wording looks like an assignment, the more the value has to look like a secret. */
+/**
+ * Whether the value after a secret's name is really a secret. The less the wording looks like an assignment, the more
+ * the value has to look like a secret.
+ */
 function looksSecret({ 1: password, 2: assigns, 3: says, index, input }: RegExpExecArray, value: Value): boolean {
   const { text, quoted } = value;
   if (text.length > MAX_WORD_CHARACTERS) return true;
@@ -96,5 +112,5 @@ function findIntroduced(text: string): Span[] {
   });
 }
 
-/** Secrets that only the words before them give away. */
+/** The detectors for secrets that can be recognized only by the words before them. */
 export const NAMED_SECRETS: Detector<Span>[] = [findIntroduced, ...OTHER_FORMS.map(secretsLike)];

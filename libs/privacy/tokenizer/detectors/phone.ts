@@ -22,8 +22,9 @@ const isCalledPhone = labelledAs(/phone|mobile|(?<![a-z])tel|msisdn|전화|휴�
 let lengthsByCallingCode: Map<string, number[]> | undefined;
 
 /**
- * Only the library's tables are used, and they are loaded on first need: every service imports this file,
- * and parsing each candidate with the library is many times slower than all the other rules together.
+ * Loads the possible lengths of phone numbers for each calling code. It runs on first need, because every service
+ * imports this file. Only the library's tables are used, because parsing each candidate with the library is many times
+ * slower than all the other detectors together.
  */
 function loadLengths(): Map<string, number[]> {
   const library = createRequire(import.meta.url)('libphonenumber-js/min') as typeof PhoneLibrary;
@@ -37,7 +38,9 @@ function loadLengths(): Map<string, number[]> {
   return lengths;
 }
 
-/** E.164, when the country has numbers of this length. */
+/**
+ * Returns the number in E.164 form, such as +821012345678, or undefined if its country has no numbers of this length.
+ */
 function asInternational(written: string): string | undefined {
   lengthsByCallingCode ??= loadLengths();
   const digits = onlyDigits(written);
@@ -49,7 +52,10 @@ function asInternational(written: string): string | undefined {
   return undefined;
 }
 
-/** A candidate may have run on into the next number, so its last groups are dropped until it fits. */
+/**
+ * Reads an international number. The match may have run on into the next number, so its last groups of digits are
+ * dropped until its length is valid.
+ */
 function readInternational({ 0: candidate, index, input }: RegExpExecArray): Finding | undefined {
   for (let end = candidate.length; end > 8; end--) {
     if (!isDigit(input, index + end - 1) || isDigit(input, index + end)) continue;
