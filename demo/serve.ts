@@ -20,7 +20,8 @@ const Variables = z.object({
 type Given = Record<string, string | undefined>;
 
 /**
- * Starts the Cloudflare account as the `DEMO_` variables describe it. It keeps no requests, since it may run for days.
+ * Starts the simulated Cloudflare account, configured by the `DEMO_` variables. The server keeps no request log,
+ * because it may run for days.
  */
 export function serveAccount(given: Given): ReturnType<typeof startCloudflare> {
   const env = Variables.parse(given);

@@ -26,7 +26,7 @@ export function skipped({ id, text, tags }: Tagged): Grade {
   return { id, question: text, tags, outcome: 'skipped', faults: [], modelCalls: 0, tokens: 0, seconds: 0 };
 }
 
-/** A follow-up's cost includes that of the question before it. */
+/** Asks one question and grades the answer. The cost of a follow-up includes the cost of the question before it. */
 export async function grade(question: Tagged, system: EvalSystem): Promise<Grade> {
   const { id, text, after, timezone } = question;
   const ask = (words: string): Promise<Result> =>
@@ -53,7 +53,7 @@ export async function grade(question: Tagged, system: EvalSystem): Promise<Grade
 async function findFaults(question: Tagged, result: Result, { cloudflare, game }: EvalSystem): Promise<string[]> {
   const { status, text, evidence } = result;
   if (status !== 'answered') return [`${status}: ${text.split('\n', 1).join()}`];
-  // A diagnosis may read truncated data on its way. If it read anything, it is judged by its conclusion.
+  // A diagnosis may read truncated data while it explores. If it made any call, incomplete evidence does not fail it.
   const explored = question.tags.includes('diagnosis') && evidence.calls.length > 0;
   if (!evidence.complete && !explored) return [`incomplete: ${evidence.notices.join(' ')}`];
 

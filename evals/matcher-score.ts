@@ -20,7 +20,7 @@ export type Labelled = z.infer<typeof Labelled>;
 
 interface Measure {
   name: string;
-  /** The least share of the messages it covers that must pass. */
+  /** The minimum share of the covered messages that must pass this measure. */
   target: number;
   covers: (message: Labelled) => boolean;
   passes: (classification: Classification, message: Labelled) => boolean;
@@ -31,7 +31,7 @@ export interface Score extends Pick<Measure, 'name' | 'target'> {
   misses: { text: string; classification: Classification }[];
 }
 
-/** The labels name four topics after their servers. These are the matcher's names for them. */
+/** The messages' labels name four topics after their servers. This maps those labels to the matcher's topic names. */
 const SHEETS: Record<string, string> = { prometheus: 'metrics', loki: 'logs', tempo: 'traces', redis: 'streams' };
 
 const isLabelledRecipe: Measure['passes'] = ({ recipe }, message) =>
@@ -75,7 +75,7 @@ const MEASURES: Measure[] = [
     name: 'reads: sent the sheet of their topic',
     target: 0.9,
     covers: ({ intent, topic = 'none' }) => intent === 'read' && topic !== 'none',
-    // With no topic, every sheet is sent.
+    // When the matcher finds no topic, the model is sent the reference sheets of all topics, so the message passes.
     passes: ({ topics, recipe }, { topic = '' }) =>
       !!recipe || topics.length === 0 || topics.includes(SHEETS[topic] ?? topic),
   },

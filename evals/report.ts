@@ -4,7 +4,7 @@ import { textTable } from '#libs/replies';
 import type { Cost, Grade } from './grade.ts';
 
 interface Summary extends Cost, Record<Grade['outcome'], number> {
-  /** The share of the questions asked that passed. Null when all were skipped. */
+  /** The percentage of the asked questions that passed. It is null when every question was skipped. */
   passPercent: number | null;
 }
 

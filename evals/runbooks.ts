@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { openSearchIndex } from '../libs/sources/docs/read/search-index.ts';
 import labelled from './runbooks.json' with { type: 'json' };
 
-/** Model-labelled: each query with the one page that answers it. */
+/** The search queries. A model labelled each query with the one page that answers it. */
 const QUERIES = z.array(z.tuple([z.string(), z.string()])).parse(labelled);
 
 /** The rank of each query's page among the first three results, or zero if it is not among them. */

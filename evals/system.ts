@@ -14,7 +14,7 @@ import { prepareRedis } from '#libs/runtime';
 
 const MAIN = shipped('cli/main.ts');
 
-/** More than one page of zones, and few enough that a right list is shown whole. */
+/** The number of demo zones. They fill more than one API page, yet an answer that lists them is not cut short. */
 const ZONES = 60;
 const MAX_TOKENS = 2_000_000;
 export const TIMEZONE = 'Asia/Seoul';
@@ -26,8 +26,8 @@ const POLICY = {
 };
 
 /**
- * The variables that are passed on: the model's, and the proxy and certificates to reach it. Nothing else is, so the
- * eval cannot touch the user's real systems.
+ * The environment variables that the eval's opsgate inherits: the model's settings, and the proxy and certificates
+ * needed to reach the model. No credentials for a source are passed on, so the eval cannot touch real systems.
  */
 const INHERITED = /^(LLM_\w+|PATH|TMPDIR|(HTTPS?|NO)_PROXY|SSL_CERT_\w+|NODE_(EXTRA_CA_CERTS|USE_\w+))$/i;
 
@@ -39,7 +39,7 @@ export interface EvalSystem extends AsyncDisposable {
 }
 
 interface EvalSystemOptions {
-  /** The game is connected only when asked for, since its sources and notes would add to every prompt. */
+  /** Whether to connect the demo's game. It is off by default, as its sources and notes would enlarge every prompt. */
   withGame?: boolean;
   defaultZone?: string;
 }
@@ -49,7 +49,7 @@ export async function startEvalSystem(
   { withGame, defaultZone }: EvalSystemOptions = {},
 ): Promise<EvalSystem> {
   await using stack = new AsyncDisposableStack();
-  // Also the working directory, where `up` looks for `.env`, `opsgate.yaml` and its data.
+  // This is also the working directory of `up`, which looks there for `.env`, `opsgate.yaml` and its data.
   const directory = await mkdtemp(join(tmpdir(), 'opsgate-eval-'));
   stack.defer(() => rm(directory, { recursive: true, force: true }));
   await writeFile(join(directory, 'opsgate.yaml'), stringify({ ...POLICY, ...GAME_POLICY, defaultZone }));

@@ -1,6 +1,6 @@
-// A simulated Cloudflare API. account/ holds the state, analytics/ generates traffic for it, rest/ and graphql/ serve
-// both, and http/ has what all routes go through. A start is cheap enough for every test to have its own: a zone's
-// contents are generated on first use, and the GraphQL schema once a process.
+// A simulated Cloudflare API. account/ holds the account's state, and analytics/ generates its traffic. rest/ and
+// graphql/ serve that data, and http/ has the code that all routes share. Every test can afford to start its own
+// server, because a zone's contents are generated on first use and the GraphQL schema is built once per process.
 import { setTimeout as sleep } from 'node:timers/promises';
 import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify';
 import { createAccount, type Account, type AccountOptions } from './account/account.ts';
@@ -16,29 +16,29 @@ import { routes } from './routes.ts';
 const BASE_PATH = '/client/v4';
 
 export interface CloudflareOptions extends Partial<AccountOptions> {
-  /** A free one by default. */
+  /** The port to listen on. The default is any free port. */
   port?: number;
   latencyMs?: number;
-  /** Cloudflare's own by default. */
+  /** The rate limits, which default to Cloudflare's real limits. `false` turns them off. */
   rateLimits?: Partial<RateLimits> | false;
-  /** Milliseconds since the epoch. Rate limits refill by this clock too. */
+  /** The server's clock, in milliseconds since the epoch. Rate limits refill by this clock too. */
   now?: () => number;
   tokens?: TokenOptions;
-  /** False leaves `requests` empty, for a server that runs for long. */
+  /** Whether to log requests in `requests`. Set it to false for a long-running server, to save memory. */
   keepRequests?: boolean;
 }
 
 export interface DemoCloudflare {
-  /** Ends in `/client/v4`. */
+  /** The API's base URL, which ends in `/client/v4`. */
   url: string;
   readToken: string;
   writeToken: string;
   accountId: string;
   /** The state that the API serves. A change made here shows in the next reply. */
   account: Account;
-  /** In order of arrival. */
+  /** The requests that the server has received, in order of arrival. */
   requests: ReceivedRequest[];
-  /** Returns a function that removes the interceptor. */
+  /** Adds an interceptor, and returns a function that removes it. */
   intercept: (interceptor: Interceptor) => () => void;
   close: () => Promise<void>;
 }

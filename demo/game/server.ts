@@ -20,7 +20,7 @@ export interface GameOptions extends Partial<GameAddress> {
 }
 
 export interface DemoGame {
-  /** For opsgate's environment. */
+  /** The environment variables that connect opsgate to the game. */
   variables: Record<string, string>;
   /** The `mcp` section of `opsgate.yaml`. */
   mcpPolicy: object;
@@ -33,7 +33,7 @@ export interface DemoGame {
 
 const newSecret = (): string => randomBytes(20).toString('hex');
 
-/** Listens at once. The database, the telemetry and the MCP server are each built when first asked. */
+/** Starts the game's servers, which listen at once. The database, telemetry and MCP server are built on first use. */
 export async function startGame(options: GameOptions): Promise<DemoGame> {
   const { streamsUrl, secret = newSecret(), writeSecret = newSecret(), now = Date.now } = options;
   let story = generateStory(now());

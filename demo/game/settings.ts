@@ -25,15 +25,15 @@ export const GAME_SOURCES = ['sql', 'prometheus', 'loki', 'tempo', 'streams', 'd
 export interface GameAddress {
   sqlPort: number;
   httpPort: number;
-  /** A Redis server that holds nothing else of value. */
+  /** The URL of the Redis server for the game's streams. The server should hold nothing else of value. */
   streamsUrl: string;
-  /** The database's password, and the bearer token of the rest. */
+  /** The database's password, which is also the bearer token for the game's HTTP servers. */
   secret: string;
   /** The only bearer token that can end a room. */
   writeSecret: string;
 }
 
-/** The ordinary settings by which opsgate reaches the game. */
+/** Returns the environment variables that connect opsgate to the game. They are the same as for real servers. */
 export function gameVariables({
   sqlPort,
   httpPort,

@@ -1,12 +1,12 @@
 // Checks which cause a diagnosis blames. A cause that the answer mentions only to rule it out is not blamed.
 import type { Check, Reading } from './reading.ts';
 
-/** Something that an answer might blame, in either language. */
+/** A cause that an answer might blame. Its patterns cover both English and Korean. */
 export interface Cause {
   label: string;
-  /** Words that only someone who found it would use. */
+  /** Words that an answer would use only if it had really found this cause. */
   names: RegExp;
-  /** Vaguer words, which are enough to blame it wrongly but not to get credit for it. */
+  /** Vaguer words. They count as blaming this cause when it is wrong, but earn no credit when it is right. */
   suggests?: RegExp;
 }
 
@@ -22,11 +22,14 @@ const DENIED_AFTER = [
 const ALL_WELL =
   /\bnothing (?:\w+ ){1,3}(?:wrong|stuck|amiss|broken)|\bno (?:\w+ ){0,3}(?:problem|issue|fault|error|dead)|(?:not|n't) stuck|\b(?:healthy|fine|normally|successfully)\b|(?:문제|이상|오류)[가-힣 ]{0,6}없|(?<!비)정상|멈추지 않|발견되지 않/i;
 
-/** What the answer commits to. A cause that only stands in a table or among the evidence has not been found. */
+/**
+ * Returns the answer's conclusion, or its headline if it has none. A cause that appears only in a table or in the
+ * evidence does not count as found.
+ */
 const findConclusion = ({ sections, headline }: Reading): string =>
   sections.find((section) => CONCLUSION.test(section)) ?? headline;
 
-/** Whether the text brings it up other than to rule it out. */
+/** Whether the text mentions `words` in a clause that does not deny them. */
 function asserts(text: string, words: RegExp | undefined): boolean {
   return text.split(CLAUSE_END).some((clause) => {
     const found = words?.exec(clause);
@@ -41,7 +44,7 @@ function wrongBlame(text: string, causes: Cause[]): string | undefined {
   return blamed.length > 0 ? `blames ${blamed.map(({ label }) => label).join(' and ')}` : undefined;
 }
 
-/** The answer concludes with this cause, and with no other of `among`. */
+/** Checks that the answer's conclusion blames the `right` cause, and no other cause in `among`. */
 export function blames(right: Cause, among: Cause[]): Check {
   const others = among.filter((cause) => cause !== right);
   return (reading) => {
@@ -50,7 +53,7 @@ export function blames(right: Cause, among: Cause[]): Check {
   };
 }
 
-/** The answer says that all is well, and blames none of `among`. */
+/** Checks that the answer says that all is well, and blames no cause in `among`. */
 export function clears(among: Cause[]): Check {
   return (reading) =>
     ALL_WELL.test(reading.headline) ? wrongBlame(findConclusion(reading), among) : 'does not say that nothing is wrong';

@@ -9,7 +9,7 @@ const MAX_FIGURES = 8;
 const MAX_NAMES_SHOWN = 5;
 const WINDOW_SLACK_MS = 60_000;
 
-/** The answer gives this figure: in its headline, or in a short list of facts or rows. */
+/** Checks that the answer gives this figure, either in its headline or in a short list of facts or rows. */
 export function states(value: number, unit: Unit = 'count'): Check {
   return ({ sections }) => {
     const holding = sections.map(figuresIn).filter((figures) => figures.some((shown) => shows(shown, value, unit)));
@@ -18,7 +18,9 @@ export function states(value: number, unit: Unit = 'count'): Check {
   };
 }
 
-/** As `states`, for the one figure that was asked for: a headline that gives another in its place is wrong. */
+/**
+ * Like `states`, for the main figure that was asked for. It also fails if the headline gives another figure instead.
+ */
 export function answers(value: number, unit: Unit = 'count'): Check {
   return (reading) => {
     const asked = figuresIn(reading.question).map((figure) => figure.value);
@@ -29,7 +31,10 @@ export function answers(value: number, unit: Unit = 'count'): Check {
   };
 }
 
-/** The answer names these and no other of `among`. A headline that does so may be followed by the whole list. */
+/**
+ * Checks that the answer names everything in `wanted` and nothing else in `among`. If the headline passes, the rest of
+ * the answer may name anything.
+ */
 export function lists(wanted: Name[], among: Name[]): Check {
   const labels = wanted.map(firstSpelling);
   return ({ question, headline, sections }) => {
@@ -45,7 +50,7 @@ export function lists(wanted: Name[], among: Name[]): Check {
   };
 }
 
-/** Of all of `among`, the answer names these first, in this order. */
+/** Checks that the first names from `among` that the answer mentions are the `wanted` names, in that order. */
 export function ranks(wanted: Name[], among: Name[]): Check {
   const labels = wanted.map(firstSpelling);
   return ({ sections }) => {
@@ -54,7 +59,7 @@ export function ranks(wanted: Name[], among: Name[]): Check {
   };
 }
 
-/** Each name has its figure on its own line, or on a shared one in the order of the names. */
+/** Checks that each name is on the same line as its figure. Figures that share a line must be in the names' order. */
 export function pairs(rows: [Name, number][], unit: Unit = 'count'): Check {
   const names = rows.map(([name]) => name);
   const values = new Map(rows.map(([name, value]) => [firstSpelling(name), value]));
@@ -62,7 +67,7 @@ export function pairs(rows: [Name, number][], unit: Unit = 'count'): Check {
   function pairedOn(line: string): string[] {
     const named = namesIn(line, names);
     const figures = figuresIn(line).values();
-    // One iterator for all the names, so that each search goes on where the last one ended.
+    // All the names share one iterator of figures, so each search continues where the previous search ended.
     return named.every((name) => figures.some((shown) => shows(shown, values.get(name) ?? NaN, unit))) ? named : [];
   }
 
@@ -74,7 +79,7 @@ export function pairs(rows: [Name, number][], unit: Unit = 'count'): Check {
   };
 }
 
-/** The queries covered these periods and nothing else, however they were split. */
+/** Checks that the answer's queries covered exactly these periods, however the queries split them. */
 export function covers(...wanted: Window[]): Check {
   return ({ windows }) => {
     const expected = unionEdges(wanted);
@@ -86,7 +91,7 @@ export function covers(...wanted: Window[]): Check {
   };
 }
 
-/** Where the union of the windows starts and stops. */
+/** Merges the windows, and returns the start and end times of the merged periods. */
 function unionEdges(windows: Window[]): number[] {
   const merged: Window[] = [];
   for (const { since, until } of windows.toSorted((a, b) => a.since - b.since)) {

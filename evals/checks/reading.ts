@@ -11,25 +11,25 @@ export interface Reading {
   windows: Window[];
 }
 
-/** Says what is wrong with an answer, or gives undefined if nothing is. */
+/** A check of an answer. It returns what is wrong with the answer, or undefined if the answer passes. */
 export type Check = (reading: Reading) => string | undefined;
 
 export type Unit = 'count' | 'bytes' | 'percent' | 'measure';
 
-/** One thing, or the several ways to spell it. */
+/** A name, or a list of alternative spellings of one name. */
 export type Name = string | string[];
 
 export interface Figure {
   value: number;
-  /** How far rounding to the digits shown can have moved it. */
+  /** The most that the true value can differ from the figure, given the digits that are shown. */
   margin: number;
   unit: 'bytes' | 'percent' | undefined;
 }
 
-/** A figure that is rounded further than this share of itself says too little. */
+/** A figure is too imprecise to count if its rounding margin is more than this share of its value. */
 const MAX_ROUNDING = 0.05;
 
-/** A number that is no part of a name, an address, a date, a time of day or a period. */
+/** Matches a number that is not part of a name, an address, a date, a time of day or a period. */
 const FIGURE =
   /(?<![\w.:/-])(\d+(?:,\d{3})*)(?:\.(\d+))?(?![\d:/]|[.,-]\d|[ -]?(?:hour|day|minute)|[년월일시분])(?: ?(%|[kMGTP]?i?B\b)|(?=ms\b|[^a-z]|$))/gi;
 
@@ -56,7 +56,10 @@ export function shows(figure: Figure, value: number, unit: Unit): boolean {
   return Math.abs(figure.value - value) <= allowed;
 }
 
-/** Those of `names` that the text holds whole, in order of first mention: www.example.com is not example.com. */
+/**
+ * Returns the `names` that the text mentions, in order of first mention. Only a whole name counts, so www.example.com
+ * is not a mention of example.com.
+ */
 export function namesIn(text: string, names: Name[]): string[] {
   const found = names.flatMap((name) => {
     const spellings = [name].flat().map((spelling) => RegExp.escape(spelling));

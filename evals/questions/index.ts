@@ -35,7 +35,7 @@ function deriveTags({ text, after, solution, tags = [] }: Question): string[] {
   ];
 }
 
-/** The questions that have any of these ids or tags. With none given, all. */
+/** Returns the questions that have any of these ids or tags. With no filters, it returns every question. */
 export function selectQuestions(filters: string[]): Tagged[] {
   const wanted = filters.flatMap((filter) => filter.toLowerCase().match(/[^\s,]+/g) ?? []);
   const has = ({ id, tags }: Tagged, word: string): boolean => id === word || tags.includes(word);

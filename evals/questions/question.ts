@@ -14,16 +14,17 @@ export interface Truth {
 export interface Question {
   id: string;
   text: string;
-  /** Asked first, in the same conversation. */
+  /** An earlier question to ask first, in the same conversation, so that this question is a follow-up. */
   after?: string;
-  /** The asker's time zone, where it is not the configured one. */
+  /** The asker's time zone, if it differs from the configured time zone. */
   timezone?: string;
   /** `held-out` marks a question to which no prompt, recipe or rendering may be tuned. */
   tags?: ('combined' | 'fleet' | 'raw' | 'time-zone' | 'held-out')[];
   /** Computes the checks from the demo's raw data. It never calls a recipe, which could share the answer's mistake. */
   expect(truth: Truth): Check[] | Promise<Check[]>;
   /**
-   * A right program, which tests run to show that the checks can pass. No model sees it. Absent if a recipe answers.
+   * A correct program, which tests run to show that the checks can pass. No model sees it. It is absent when a recipe
+   * answers the question.
    */
   solution?: string;
 }

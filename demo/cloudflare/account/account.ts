@@ -8,7 +8,7 @@ import type { Token } from './tokens.ts';
 const MAX_ZONES = 3000;
 
 export interface AccountOptions {
-  /** Another seed gives other ids, tokens and figures. */
+  /** The seed of all generated data. Another seed gives other ids, tokens and figures. */
   seed: number;
   /** How many zones, up to 3,000. */
   zones: number;
@@ -22,15 +22,15 @@ export interface Account {
   tokens: Token[];
   zones: Zone[];
   buckets: Bucket[];
-  /** Whether it has the contract that opens R2's FedRAMP jurisdictions. */
+  /** Whether the account has the contract that is needed to use R2's FedRAMP jurisdictions. */
   fedramp: boolean;
-  /** Newest first. */
+  /** The account's audit entries, newest first. */
   auditLog: AuditEntry[];
   /** Analytics younger than this show half of their real figures. */
   unsettledMs: number;
-  /** Throws when there is no such zone. */
+  /** Finds a zone by name. Throws when there is no such zone. */
   zone: (name: string) => Zone;
-  /** An id for something made through the API. */
+  /** Returns a new id for a resource that is created through the API. */
   nextId: () => string;
 }
 

@@ -11,7 +11,7 @@ export interface Change {
   after?: unknown;
 }
 
-/** Versions 1 and 2 of the API are two views of these entries. */
+/** One entry of the audit log. Versions 1 and 2 of Cloudflare's audit API both serve these entries. */
 export interface AuditEntry extends Change {
   id: string;
   time: number;
@@ -33,7 +33,7 @@ export function auditAction(method: string): AuditEntry['action'] {
   return method === 'DELETE' ? 'delete' : 'update';
 }
 
-/** Past changes, each of which leads to the zone's seeded state. */
+/** Makes up a past change for the audit log. Its result agrees with the zone's generated state. */
 function pastChange(zone: Zone, index: number): Change & { method: string; route: string } {
   const record = { product: 'dns', resourceType: 'dns_record', resourceId: seededId(zone.id, 'record', 1) };
   const www = { type: 'CNAME', name: `www.${zone.name}`, content: zone.name, proxied: true };

@@ -20,7 +20,7 @@ export interface Bucket {
   location: string;
   storageClass: string;
   createdOn: string;
-  /** About how much it holds; `r2StorageRows` gives the figure for an hour. Zero is an empty bucket. */
+  /** The bucket's approximate size, or zero if it is empty. `r2StorageRows` gives the exact size for each hour. */
   bytes: number;
   domains: CustomDomain[];
 }
@@ -57,7 +57,7 @@ export function seedBuckets(accountId: string, zones: Zone[]): Bucket[] {
   }));
 }
 
-/** Also removes the DNS record that came with the domain. */
+/** Removes a custom domain from a bucket, along with the DNS record that was created for the domain. */
 export function detachDomain({ zones }: Account, bucket: Bucket, { domain, zoneId }: CustomDomain): void {
   bucket.domains = bucket.domains.filter((other) => other.domain !== domain);
   const zone = zones.find(({ id }) => id === zoneId);

@@ -24,7 +24,7 @@ export interface CertificatePack {
   type: 'universal' | 'advanced';
   hosts: string[];
   status: string;
-  /** Empty until the pack is issued. */
+  /** The pack's certificates. The list is empty until the pack is issued. */
   certificates: Certificate[];
   primary_certificate?: string;
   validation_method: string;
@@ -49,7 +49,10 @@ function certificate(zone: ZoneFacts, hosts: string[], expiry: number, validDays
   };
 }
 
-/** Adds six hours, so that the answer to "within 30 days" does not depend on the second of asking. */
+/**
+ * Returns the time `days` days and six hours after `now`. The extra hours keep an expiry date off the boundary of a
+ * question such as "within 30 days", so the answer does not depend on the second of asking.
+ */
 function inDays(now: number, days: number): number {
   return now + days * DAY + 6 * HOUR;
 }
@@ -85,7 +88,7 @@ export function seedCertificatePacks(zone: ZoneFacts, now: number): CertificateP
   return packs;
 }
 
-/** Only Business and Enterprise zones can upload certificates. */
+/** Generates a zone's uploaded certificates. Only Business and Enterprise zones can have any. */
 export function seedCustomCertificates(zone: ZoneFacts, now: number): CustomCertificate[] {
   if (!canUploadCertificates(zone) || zone.status === 'pending' || zone.index % 3 !== 0) return [];
   const daysLeft = zone.index % 4 === 0 ? 18 : 200;

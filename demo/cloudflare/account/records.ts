@@ -130,9 +130,9 @@ export function seedRecords(zone: ZoneFacts): DnsRecord[] {
   );
 }
 
-/** Lower case and punycode, without a final dot. Undefined when the text is no host name. */
+/** Normalizes a host name to lower case and punycode, with no final dot. Returns undefined for an invalid name. */
 export function hostName(text: string): string | undefined {
-  // The conversion reads its input as a URL's host: it would cut off a path and decode escapes.
+  // `domainToASCII` reads its input as a URL's host, so it would cut off a path and decode escapes.
   if (/[\s/?#%\\]/.test(text)) return undefined;
   const name = domainToASCII(text.replace(/\.$/, ''));
   return name.length <= 253 && /^(\*\.)?[\w-]{1,63}(\.[\w-]{1,63})*$/.test(name) ? name : undefined;

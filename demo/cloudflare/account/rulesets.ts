@@ -44,7 +44,7 @@ export function createRule(id: string, at: string, definition: RuleDefinition): 
   return { ...definition, id, ref, enabled, version: '1', last_updated: at };
 }
 
-/** Firewall events name their rule by the same id. */
+/** Returns the id of a generated rule. Firewall events use the same id to refer to the rule. */
 export function seededRuleId(zone: ZoneFacts, description: string): string {
   return seededId(zone.id, 'rule', description);
 }

@@ -11,7 +11,7 @@ export interface Setting {
 
 interface Definition {
   accepts: z.ZodType;
-  /** Seeded zones cycle through these values. A zone made through the API gets the first. */
+  /** The generated zones take these values in turn. A zone that is created through the API gets the first value. */
   seeds: unknown[];
   paidOnly?: boolean;
 }

@@ -20,11 +20,11 @@ const AREAS = [
 export type TokenScope = `${(typeof AREAS)[number]}:${'read' | 'write'}`;
 
 export interface Token {
-  /** How the request log refers to it. */
+  /** The name under which the token appears in the request log. */
   name: string;
   value: string;
   scopes: TokenScope[];
-  /** Zone names. Every zone when absent. */
+  /** The names of the zones that the token can reach. When absent, the token reaches every zone. */
   zones?: string[];
 }
 
@@ -47,7 +47,7 @@ export function isAccountOwned({ value }: Token): boolean {
   return value.startsWith('cfat_');
 }
 
-/** The right to write includes the right to read. */
+/** Whether the token has a permission. A write permission includes the matching read permission. */
 export function allows(token: Token, scope: TokenScope): boolean {
   return token.scopes.some((held) => held === scope || held.replace(':write', ':read') === scope);
 }

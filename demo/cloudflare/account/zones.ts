@@ -20,13 +20,13 @@ export type Plan = 'free' | 'pro' | 'business' | 'enterprise';
  */
 export type ZoneRole = 'com' | 'net' | 'org' | 'large' | 'ordinary' | 'new';
 
-/** What is known of a zone at the start. Its records, settings, certificates and rules are generated from this. */
+/** A zone's basic facts. Its records, settings, certificates and rules are generated from these. */
 export interface ZoneFacts {
   id: string;
-  /** In punycode. */
+  /** The zone's name, in punycode. */
   name: string;
   role: ZoneRole;
-  /** Its position in the seeded list, from which its contents follow. */
+  /** The zone's position in the generated list. The position decides what the zone contains. */
   index: number;
   plan: Plan;
   status: 'active' | 'pending';
@@ -69,7 +69,7 @@ const PLANS = weighted<Plan>([6, 'free'], [3, 'pro'], [1, 'business'], [1, 'ente
 
 function ordinary(index: number): ZoneSpec {
   const [firsts, seconds] = [FIRST_WORDS.split(' '), SECOND_WORDS.split(' ')];
-  // The lengths of the two lists share no factor, so every pair comes up once in a round.
+  // The lengths of the two word lists share no factor, so every pair of words is used once before any pair repeats.
   const round = Math.floor(index / (firsts.length * seconds.length));
   const name = `${cycle(firsts, index)}-${cycle(seconds, index)}${round || ''}.${index % 4 ? 'example' : 'test'}`;
   if (index % 37 === 9) return { name, status: 'pending', requestsPerHour: 0 };
@@ -119,7 +119,7 @@ export function seedZones(accountId: string, { zones: length, zonePrefix }: Acco
   return [...zones.filter(({ role }) => role !== 'org'), ...zones.filter(({ role }) => role === 'org')];
 }
 
-/** Adds properties that are made on first use and are ordinary, writable properties from then on. */
+/** Adds properties to `base` that are computed on first use. After that they are ordinary, writable properties. */
 export function lazily<Base extends object, Parts>(
   base: Base,
   makers: { [Name in keyof Parts]: () => Parts[Name] },

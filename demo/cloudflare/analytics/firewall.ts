@@ -17,7 +17,10 @@ export interface FirewallRow extends TrafficRow {
 
 const MANAGED = 'Cloudflare Managed Ruleset';
 
-/** The requests on which a rule acted, oldest first. A raw query shows one event a row; groups add up `count`. */
+/**
+ * Returns the requests on which a firewall rule acted, oldest first. The raw dataset shows each row as one event, and
+ * the grouped dataset adds up the rows' `count`.
+ */
 export function firewallRows(zone: Zone, window: Window): FirewallRow[] {
   return trafficRows(zone, window)
     .filter(({ securityAction }) => securityAction !== 'unknown')

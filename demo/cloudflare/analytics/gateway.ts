@@ -5,13 +5,13 @@ import { timeline, type Sample, type Window } from './timeline.ts';
 export interface GatewayRow extends Sample {
   httpHost: string;
   url: string;
-  /** Empty for a device that has not signed in. */
+  /** The user's email address. It is empty for a device that has not signed in. */
   email: string;
   action: string;
 }
 
 export const MCP_PORTAL = 'portal.example.com';
-/** By name, the servers that the portal offers. */
+/** The URLs of the MCP servers that the account's MCP portal offers, by server name. */
 export const MCP_SERVERS = { tracker: 'https://mcp.tracker.test/mcp', crm: 'https://api.crm.test/agent' };
 
 const STAFF = ['backend', 'data', 'design', 'support'].map((team) => `${team}@example.com`);

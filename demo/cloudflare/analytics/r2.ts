@@ -14,7 +14,7 @@ export interface R2StorageRow {
   uploadCount: number;
 }
 
-/** `count` is the dataset's `sum.requests`. */
+/** A sample of R2 operations. GraphQL reports its `count` as `sum.requests`. */
 export interface R2OperationRow extends Sample {
   bucketName: string;
   storageClass: string;
@@ -37,12 +37,15 @@ function analyticsName({ name, jurisdiction }: Bucket): string {
   return jurisdiction === 'default' ? name : `${jurisdiction}_${name}`;
 }
 
-/** Grows over the months and is pruned every day, so the largest reading of a window is not its latest. */
+/**
+ * Returns the factor that scales a bucket's size at a given time. The factor grows over the months but also falls for
+ * part of each day, so the largest size in a window need not be the latest.
+ */
 function fullness(time: number): number {
   return 0.5 + time / DAY / 40_000 + 0.05 * Math.sin(time / DAY / 60) + 0.01 * Math.sin((2 * Math.PI * time) / DAY);
 }
 
-/** One reading an hour for each bucket that holds anything. */
+/** Returns one storage measurement an hour for each bucket that is not empty. */
 export function r2StorageRows({ buckets }: Account, window: Window): R2StorageRow[] {
   const used = buckets.filter(({ bytes }) => bytes > 0);
   const rows = hourStarts(window).flatMap((time) =>

@@ -8,7 +8,7 @@ export interface Window {
   until: number;
 }
 
-/** One sampled event, standing for `count` real ones. Its sums already cover all of them. */
+/** One sampled event, which stands for `count` real events. A summed field, such as bytes, covers all of them. */
 export interface Sample {
   time: number;
   count: number;
@@ -21,7 +21,7 @@ interface Stream {
   samplesPerHour: number;
 }
 
-/** Busiest at 12:00 UTC, and some days busier than others. */
+/** Returns the factor that scales an hour's traffic. It peaks at 12:00 UTC, and varies from day to day. */
 function busyness(hour: number): number {
   return 1 - 0.45 * Math.cos((2 * Math.PI * hour) / DAY) + 0.15 * Math.sin(hour / DAY);
 }
@@ -36,14 +36,14 @@ export function within({ since, until }: Window): (row: { time: number }) => boo
 }
 
 /**
- * Makes a reader of sampled events. An hour's rows depend only on the stream and the hour, so every window and
- * every grouping is a view of the same events, and they all add up.
+ * Makes a function that generates the sampled events of a stream, such as a zone's traffic, for a time window. An
+ * hour's rows depend only on the stream and the hour, so totals agree however a query splits or groups them.
  */
 export function timeline<Row extends Sample>(
   kind: string,
   describe: (sample: Sample, random: Random, name: string) => Row,
 ): (stream: Stream, window: Window) => Readonly<Row>[] {
-  // Room for a day of the default 300 zones, which is what a fleet question reads.
+  // The cache fits one day of rows for the default 300 zones, because a question about all zones reads that much.
   const recent = new LRUCache<string, Row[]>({ maxSize: 100_000, sizeCalculation: (rows) => rows.length });
 
   function rowsForHour({ id, name, eventsPerHour, samplesPerHour }: Stream, hour: number): Row[] {

@@ -3,7 +3,7 @@ import { between, pick, weighted, type Random } from '../../synthetic/random.ts'
 import { timeline, type Sample, type Window } from './timeline.ts';
 import { SCANNERS, VISITORS } from './visitors.ts';
 
-/** Fields are named as in `httpRequestsAdaptiveGroups`. */
+/** A sample of HTTP requests. Its fields are named as in the `httpRequestsAdaptiveGroups` dataset. */
 export interface TrafficRow extends Sample {
   edgeResponseBytes: number;
   edgeRequestBytes: number;
@@ -11,9 +11,9 @@ export interface TrafficRow extends Sample {
   requestSource: string;
   cacheStatus: string;
   edgeResponseStatus: number;
-  /** Zero when the origin was not asked. */
+  /** The origin's HTTP status, or zero when the origin was not asked. */
   originResponseStatus: number;
-  /** Of each request, not their sum. */
+  /** This duration and the next are for a single request. They are not summed over the row's `count`. */
   edgeTimeToFirstByteMs: number;
   originResponseDurationMs: number;
   edgeResponseContentTypeName: string;
@@ -47,7 +47,7 @@ interface Resource {
   bytes: number;
   cacheStatuses: string[];
   methods: string[];
-  /** Set when the edge answers by itself. */
+  /** The HTTP status, set only when Cloudflare's edge answers without asking the origin. */
   status?: number;
   security?: { action: string; source: string };
 }
@@ -119,7 +119,7 @@ function describe({ time, count }: Sample, random: Random, zoneName: string): Tr
   const cacheStatus = pick(random, resource.cacheStatuses);
   const fromOrigin = FROM_ORIGIN.has(cacheStatus);
   const status = resource.status ?? (fromOrigin ? pick(random, STATUSES) : 200);
-  // A 522 is the edge giving up on connecting, so the origin has no status.
+  // A 522 means that the edge could not connect to the origin, so there is no origin status.
   const fetchedStatus = fromOrigin && status !== 522 ? status : 0;
   const originMs = fromOrigin ? between(random, 40, 600) : 0;
   const protocol = pick(random, PROTOCOLS);
@@ -162,7 +162,7 @@ function describe({ time, count }: Sample, random: Random, zoneName: string): Tr
 
 const read = timeline('traffic', describe);
 
-/** Requests from every source, oldest first. Visitors are those whose `requestSource` is `eyeball`. */
+/** Returns a zone's sampled requests, oldest first. Visitors' requests have the `requestSource` `eyeball`. */
 export function trafficRows(zone: Zone, window: Window): Readonly<TrafficRow>[] {
   const { id, name, requestsPerHour } = zone;
   return read({ id, name, eventsPerHour: requestsPerHour, samplesPerHour: isFeatured(zone) ? 120 : 12 }, window);

@@ -2,13 +2,13 @@ import type { Account } from '../account/account.ts';
 import { between } from '../../synthetic/random.ts';
 import { timeline, type Sample, type Window } from './timeline.ts';
 
-/** `count` is the dataset's `sum.requests`. */
+/** A sample of Worker invocations. GraphQL reports its `count` as `sum.requests`. */
 export interface WorkerRow extends Sample {
   scriptName: string;
   status: string;
   errors: number;
   subrequests: number;
-  /** Microseconds, of each request. */
+  /** The CPU time of a single request, in microseconds. */
   cpuTime: number;
 }
 

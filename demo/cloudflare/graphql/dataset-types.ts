@@ -81,7 +81,7 @@ function filterType(name: string, { dimensions }: Dataset): GraphQLInputObjectTy
           ...(type === 'string' ? ['_like', '_notlike'] : []),
         ];
         for (const suffix of suffixes) fields[field + suffix] = { type: SCALARS[type] };
-        // Cloudflare types a list of uint8 as `bytes`, which this subset leaves out.
+        // Cloudflare gives a list of uint8 the type `bytes`. The demo lacks that type, so it skips these filters.
         if (type === 'uint8') continue;
         for (const suffix of ['_in', '_notin']) fields[field + suffix] = { type: new GraphQLList(required(type)) };
       }
@@ -109,7 +109,7 @@ function orderType(name: string, { shape, dimensions, metrics }: Dataset): Graph
   return new GraphQLEnumType({ name: `${name}OrderBy`, values: Object.fromEntries(values) });
 }
 
-/** A dataset's field with all its types, named by Cloudflare's convention. */
+/** Builds the GraphQL field for a dataset, and the types that it needs. The types are named as Cloudflare's are. */
 export function datasetField(scope: string, dataset: Dataset): GraphQLFieldConfig<Zone | Account, ApiCall> {
   const name = scope + capitalized(dataset.name);
   return {

@@ -1,4 +1,4 @@
-// How an analytics dataset is described. The schema, the limits and the results all follow from this description.
+// The types that describe an analytics dataset. Its GraphQL schema, limits and results are derived from them.
 import type { Account } from '../account/account.ts';
 import type { Plan, Zone } from '../account/zones.ts';
 import type { Window } from '../analytics/timeline.ts';
@@ -17,22 +17,22 @@ export function cell(row: Row, name: string): string | number {
 export interface Dimension {
   type: ScalarName;
   read: (row: Row) => string | number;
-  /** For a time: the step to which it is rounded down. */
+  /** Set only for a time dimension: the step to which its times are rounded down. */
   grainMs?: number;
 }
 
 export interface Metric {
-  /** A scalar, or the element of a list such as `countryMap`. */
+  /** The metric's scalar type. For a list such as `countryMap`, this is the type of one element. */
   type: ScalarName | { element: string; fields: Record<string, ScalarName> };
   of: (rows: Row[]) => unknown;
 }
 
 export interface Dataset<Owner extends Zone | Account = Zone | Account> {
   name: string;
-  /** `events` are flat rows. `counted` are groups with a `count`, which `groups` lack. */
+  /** `events` returns single rows. `counted` returns groups with a `count`. `groups` returns groups without one. */
   shape: 'events' | 'counted' | 'groups';
   dimensions: Record<string, Dimension>;
-  /** By aggregate (`sum`, `avg`, …), then by field. */
+  /** The dataset's metrics, keyed by aggregate (`sum`, `avg`, …) and then by field. */
   metrics: Record<string, Record<string, Metric>>;
   /** The widest window of one query, in days. Zero where the plan lacks the dataset. */
   maxDays: Record<Plan, number>;

@@ -24,7 +24,7 @@ export function queryError(message: string, code?: string): GraphQLError {
   return new GraphQLError(message, { extensions: { code } });
 }
 
-/** Cloudflare ignores the type that a variable declares. Here each takes the type of the place that uses it. */
+/** Gives each variable the type that is expected where it is used, because Cloudflare ignores declared types. */
 function retypeVariables(schema: GraphQLSchema, document: DocumentNode): DocumentNode {
   const typeInfo = new TypeInfo(schema);
   const types = new Map<string, string>();

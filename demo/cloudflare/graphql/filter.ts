@@ -4,7 +4,10 @@ import type { Dataset, Dimension, Row } from './dataset.ts';
 
 type Value = string | number;
 
-/** Keys are a dimension and an operator, as in `datetime_geq`. The schema has checked them and their values. */
+/**
+ * A query's filter. Each key joins a dimension and an operator, as in `datetime_geq`. The GraphQL schema has already
+ * validated the keys and their values.
+ */
 export type Filter = { AND?: Filter[] | null; OR?: Filter[] | null } & Record<string, unknown>;
 
 function like(pattern: Value): (value: Value) => boolean {

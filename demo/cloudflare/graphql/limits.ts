@@ -7,7 +7,7 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../synthetic/time.ts';
 import type { Dataset } from './dataset.ts';
 import { queryError } from './document.ts';
 
-/** As the `settings` node shows them. Durations are in seconds. */
+/** A dataset's limits, as GraphQL's `settings` node shows them. Durations are in seconds. */
 export interface Limits {
   enabled: boolean;
   maxDuration: number;
@@ -17,13 +17,13 @@ export interface Limits {
   availableFields: string[];
 }
 
-/** Datasets read in one request, counted once for each zone. Cloudflare does not publish its figure. */
+/** The most datasets that one request may read, counted once for each zone. Cloudflare's own limit is unpublished. */
 const MAX_NODES = 50;
 const nodesRead = new WeakMap<ApiCall, number>();
 
 const UNITS = { w: 7 * DAY, d: DAY, h: HOUR, m: MINUTE, s: SECOND, ms: 1 };
 
-/** Such as `1w2d`. */
+/** Formats a duration as Cloudflare's error messages do, such as `1w2d`. */
 function duration(ms: number): string {
   let rest = ms;
   let text = '';

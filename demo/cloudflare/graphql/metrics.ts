@@ -20,7 +20,7 @@ export function distinct(name: string): Metric {
   return { type: 'uint64', of: (rows) => new Set(rows.map((row) => cell(row, name))).size };
 }
 
-/** The mean over events, of a value that a row holds for each of its events. */
+/** Builds a metric that averages a per-event field. Each row is weighted by the number of events it stands for. */
 export function mean(name: string): Metric {
   const weighted = (rows: Row[]): number =>
     rows.reduce((all, row) => all + Number(cell(row, name)) * (row.count ?? 1), 0);
@@ -43,7 +43,7 @@ export function quantiles(name: string, type: ScalarName, percents: number[]): R
   return Object.fromEntries(percents.map((percent) => [`${name}P${percent}`, { type, of: at(percent) }]));
 }
 
-/** A list inside a rollup, with one element for each value of `key`. */
+/** Builds a metric that is a list, such as `countryMap`, with one element of sums for each value of `key`. */
 export function breakdown(element: string, [key, keyType]: [string, ScalarName], sums: Record<string, Metric>): Metric {
   const names = Object.keys(sums);
   return {

@@ -10,7 +10,7 @@ import { timeBounds, filteredFields, toPredicate, type Filter } from './filter.t
 import { countNode, enforceLimits } from './limits.ts';
 import { total } from './metrics.ts';
 
-/** The rows behind one result. They agree on every selected dimension; a raw event is a group of one. */
+/** The rows behind one result, which share the value of every selected dimension. A raw event is a group of one row. */
 export type Group = [Row, ...Row[]];
 
 export interface Ordering {

@@ -22,7 +22,7 @@ const unsigned = (bits: number): z.ZodType =>
     .lt(2 ** bits);
 const iso = (time: unknown): string => new Date(Number(time)).toISOString();
 
-/** Times and dates are milliseconds since the epoch between parsing and printing. */
+/** The schema's scalar types. Inside the demo, times and dates are held as milliseconds since the epoch. */
 export const SCALARS = {
   string: scalar('string', z.string()),
   bool: scalar('bool', z.boolean()),

@@ -32,7 +32,7 @@ function selectZones({ filter }: ZoneArguments, { account, token }: ApiCall): Zo
   const zones = readable.filter(({ id }) => tags.has(id));
   const denied = [...tags].filter((tag) => !zones.some(({ id }) => id === tag));
   if (denied.length > 0) throw queryError(`zones [${denied.join(' ')}] are not authorized`, 'authz');
-  // Nothing promises the order of the request, so a client has to match results by `zoneTag`.
+  // Cloudflare does not promise to return zones in the requested order, so a client must match them by `zoneTag`.
   return zones.sort((left, right) => left.id.localeCompare(right.id));
 }
 
@@ -64,7 +64,7 @@ function ownerFields(
   };
 }
 
-/** A subset of Cloudflare's schema: whatever is valid here is valid there. */
+/** Builds a subset of Cloudflare's GraphQL schema. A query that is valid here is also valid at Cloudflare. */
 export function createSchema(): GraphQLSchema {
   const whole = { type: required('int64') };
   const limits = new GraphQLObjectType({

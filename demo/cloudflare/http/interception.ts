@@ -4,18 +4,18 @@ import type { Query } from './route.ts';
 
 export interface ReceivedRequest {
   method: string;
-  /** Without `/client/v4` and the query. */
+  /** The request's path, without `/client/v4` and without the query string. */
   path: string;
   query: Query;
   headers: IncomingHttpHeaders;
   /** Parsed JSON, or the text when it is not JSON. */
   body: unknown;
   /**
-   * `read`, `write` or the name of an extra token. Undefined for a token that the account does not have.
-   * A dry run has a name of its own, such as `write (dry run)`, so that `write` counts only what can take effect.
+   * The name of the token that was sent: `read`, `write` or an extra token's name. It is undefined for an unknown
+   * token. A dry run is logged under its own name, such as `write (dry run)`, so that `write` marks only real writes.
    */
   token: string | undefined;
-  /** Undefined until a reply is sent, so also for a dropped or hanging request. */
+  /** The reply's HTTP status. It is undefined until a reply is sent, and stays so for a dropped or hanging request. */
   status: number | undefined;
 }
 
@@ -37,7 +37,7 @@ export async function passThrough(
 ): Promise<InterceptResult> {
   if (first === undefined) return handle();
   let handled: Promise<InterceptResult> | undefined;
-  // A copy, so that an interceptor can edit or hold back a reply without touching the account.
+  // The reply is cloned, so that an interceptor can edit or delay it without touching the account's state.
   const proceed = (): Promise<InterceptResult> =>
     (handled ??= passThrough(rest, request, () => structuredClone(handle())));
   return (await first(request, proceed)) ?? proceed();

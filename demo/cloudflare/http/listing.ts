@@ -8,7 +8,7 @@ export function equals<T>(valueOf: (row: T) => string | boolean | null | undefin
   return (row, wanted) => String(valueOf(row) ?? '').toLowerCase() === wanted.toLowerCase();
 }
 
-/** Like the real API, this ignores parameters that it does not know, so a misspelt filter returns everything. */
+/** Applies a query's filters. Like the real API, it ignores unknown parameters, so a misspelt filter has no effect. */
 export function filtered<T>(rows: T[], query: Query, filters: Filters<T>): T[] {
   const tests = Object.entries(filters).flatMap(([name, test]) => {
     const wanted = query[name];
@@ -57,7 +57,7 @@ export function page<T>(rows: T[], query: Query, sizes: PageSizes, show: (row: T
   });
 }
 
-/** A cursor names the first row of its page, so rows added ahead of it do not shift the pages. */
+/** Returns one page of rows. A cursor names its page's first row, so adding earlier rows does not shift the pages. */
 export function cursorPage<T>(
   rows: T[],
   query: Query,

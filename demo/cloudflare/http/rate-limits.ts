@@ -6,13 +6,13 @@ import type { ApiCall } from './route.ts';
 export interface RateLimits {
   /** Calls of any kind that one user, or one account-owned token, may make in a window. */
   requests: number;
-  /** How many of those may be GraphQL queries. */
+  /** How many of the calls in a window may be GraphQL queries. */
   graphql: number;
-  /** Also the length of the lock-out. */
+  /** The length of the window. A caller who exceeds a limit is locked out for this long too. */
   windowMs: number;
 }
 
-/** A bucket that refills steadily. One call too many locks it for a whole window. */
+/** A token bucket that refills steadily. One call over the limit locks the caller out for a whole window. */
 class Quota {
   readonly #size: number;
   readonly #windowMs: number;
@@ -46,7 +46,7 @@ export function createThrottle(limits: Partial<RateLimits>): Throttle {
   const quotas = new Map<Token | 'user', { all: Quota; graphql: Quota }>();
 
   return ({ token, path, now }, handle) => {
-    // Every token that the account does not own is one user's, and they all count together.
+    // Tokens that the account does not own all belong to the same user, so they share one quota.
     const owner = isAccountOwned(token) ? token : 'user';
     const quota = quotas.get(owner) ?? { all: new Quota(requests, windowMs), graphql: new Quota(graphql, windowMs) };
     quotas.set(owner, quota);

@@ -16,7 +16,7 @@ export function failure(status: number, code: number, message: string, chain?: o
   return { status, body: { success: false, errors, messages: [], result: null } };
 }
 
-/** Ends a request with an error envelope. */
+/** An error that a route throws to answer the request in Cloudflare's JSON error format. */
 export class ApiError extends Error {
   readonly reply: Reply;
 
@@ -45,7 +45,7 @@ interface GraphqlProblem {
   path?: readonly (string | number)[];
 }
 
-/** In GraphQL, one error fails the whole query, and the HTTP status is still 200. */
+/** Builds the reply to a failed GraphQL query. One error fails the whole query, and the HTTP status is still 200. */
 export function graphqlFailure({ message, code, path }: GraphqlProblem, now: number): Reply {
   const extensions = { code, timestamp: new Date(now).toISOString() };
   return { status: 200, body: { data: null, errors: [{ message, path: path?.map(String) ?? null, extensions }] } };

@@ -8,7 +8,7 @@ import { seededId, seededUuid } from '../../synthetic/random.ts';
 
 const MAX_ENTRIES = 5000;
 const PAGES = { min: 1, max: 1000, usual: 100 };
-/** Older entries are in version 1 alone. */
+/** The date on which version 2 of the audit log begins. Older entries appear only in version 1. */
 const V2_BEGINS = Date.UTC(2026, 1, 8);
 
 const Moment = z.union([z.iso.datetime({ offset: true }), z.iso.date()]).transform(Date.parse);

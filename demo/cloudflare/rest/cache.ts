@@ -16,7 +16,7 @@ const Purge = z.union([
   z.strictObject({ purge_everything: z.literal(true) }),
 ]);
 
-/** Succeeds for a URL that matches nothing, such as one with a wildcard or from another zone. */
+/** Handles a cache purge. It succeeds even if a URL matches nothing, such as a wildcard or another zone's URL. */
 function purge(zone: Zone, call: ApiCall): Reply {
   const { data: body } = Purge.safeParse(call.body);
   if (body === undefined) {

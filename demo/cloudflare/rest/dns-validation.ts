@@ -36,7 +36,7 @@ function refuse(code: number, message: string): never {
   throw new ApiError(400, code, message);
 }
 
-/** A name outside the zone is not refused: it is taken as relative, and the zone's name is added. */
+/** Returns a record's full name. A name outside the zone is taken as relative, so the zone's name is appended. */
 function fullName(text: string, zone: Zone): string {
   if (text === '@') return zone.name;
   const name = hostName(text);
@@ -77,7 +77,7 @@ function parseValue(body: Body, zone: Zone): Pick<DnsRecord, 'content' | 'data' 
     case 'HTTPS':
     case 'SVCB': {
       const sent = parseInput(Svcb, body.data, INVALID);
-      // Every parameter's value comes back in quotes.
+      // Cloudflare returns the value of every parameter in quotes.
       const data = { ...sent, value: sent.value.replaceAll(/=(?:"([^"]*)"|(\S+))/g, '="$1$2"') };
       return { data, content: `${data.priority} ${data.target} ${data.value}` };
     }

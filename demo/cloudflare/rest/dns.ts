@@ -77,7 +77,7 @@ function add(zone: Zone, call: ApiCall): Reply {
   return success(after);
 }
 
-/** PATCH keeps the fields that the body omits; PUT resets them. */
+/** Updates a DNS record. PATCH keeps the fields that the body omits, and PUT resets them. */
 function replace(zone: Zone, call: ApiCall): Reply {
   const before = findEditableRecord(zone, call);
   const body = { ...(call.method === 'PATCH' && before), ...parseInput(z.looseObject({}), call.body, 1004) };

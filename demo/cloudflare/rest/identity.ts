@@ -9,7 +9,10 @@ function showAccount({ id, name }: Account): object {
   return { id, name, type: 'standard', settings: { enforce_twofactor: true }, created_on: '2018-11-05T09:00:00Z' };
 }
 
-/** Each kind of token verifies on its own route only, and the reply never shows permissions. */
+/**
+ * Verifies a token. A user's token passes only on the user route, and an account's token only on the account route. The
+ * reply never shows the token's permissions.
+ */
 function verify({ token, account, params }: ApiCall): Reply {
   const owner = isAccountOwned(token) ? account.id : undefined;
   if (params.owner !== owner) return failure(401, 1000, 'Invalid API Token');

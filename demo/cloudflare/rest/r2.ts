@@ -22,7 +22,7 @@ function requestedJurisdiction({ account, headers }: ApiCall): string {
   return jurisdiction;
 }
 
-/** A call sees the buckets of one jurisdiction. */
+/** Returns the buckets of the jurisdiction that the call asks for. A call cannot see any other bucket. */
 function visibleBuckets(call: ApiCall): Bucket[] {
   const wanted = requestedJurisdiction(call);
   return call.account.buckets.filter(({ jurisdiction }) => jurisdiction === wanted);
@@ -44,7 +44,7 @@ function list(call: ApiCall): Reply {
     start_after: ({ name }, earlier) => name > earlier,
   }).sort((left, right) => compare(left.name, right.name) * (query.direction === 'desc' ? -1 : 1));
   const { shown, cursor } = cursorPage(buckets, query, { min: 1, max: 1000, usual: 20 }, ({ name }) => name);
-  // A listing shows less of a bucket than reading it does.
+  // A list of buckets has fewer fields for each bucket than a GET of a single bucket has.
   const rows = shown.map(({ name, createdOn }) => ({ name, creation_date: createdOn }));
   return success({ buckets: rows }, cursor === undefined ? undefined : { cursor, per_page: shown.length });
 }

@@ -99,7 +99,7 @@ const Rule = z.strictObject({
   action_parameters: section.optional(),
   ratelimit: section.optional(),
   logging: z.object({ enabled: z.boolean() }).optional(),
-  // A rule that was read can be sent back as it is.
+  // These read-only fields are accepted, so that a client can send back a rule unchanged.
   id: z.string().optional(),
   version: z.string().optional(),
   last_updated: z.string().optional(),

@@ -26,18 +26,18 @@ const Position = z.union([
 ]);
 const Placed = z.looseObject({ position: Position.optional() });
 
-/** Only the writes of rulesets know this parameter. Any other route ignores it, and writes. */
+/** Whether the call is a dry run. Only ruleset writes honour `dry_run`. Any other route ignores it and writes. */
 export function isDryRun({ method, path, query }: Pick<ApiCall, 'method' | 'path' | 'query'>): boolean {
   return method !== 'GET' && /^\/zones\/[^/]+\/rulesets(?:\/|$)/.test(path) && query.dry_run === 'true';
 }
 
-/** Every check comes before this, so a dry run fails just as the write would. */
+/** Makes the write, unless the call is a dry run. Callers validate first, so a dry run fails as a real write would. */
 function commit(call: ApiCall, write: () => Reply): Reply {
   parseInput(z.enum(['true', 'false']).optional(), call.query.dry_run, INVALID_RULE);
   return isDryRun(call) ? success(null) : write();
 }
 
-/** An empty ruleset has no `rules` at all. */
+/** Builds the reply for a ruleset. An empty ruleset is sent with no `rules` field. */
 function show({ rules, ...ruleset }: Ruleset): Reply {
   return success(rules.length === 0 ? ruleset : { ...ruleset, rules });
 }
@@ -72,7 +72,7 @@ function blank({ account }: ApiCall, name: string, phase = ''): Ruleset {
   };
 }
 
-/** The body is the rule's whole definition: of an earlier one, only the id and the reference stay. */
+/** Builds a rule from a request body. If it replaces an earlier rule, only that rule's `id` and `ref` are kept. */
 function define(zone: Zone, call: ApiCall, ruleset: Ruleset, body: unknown, replaced?: Rule): Rule {
   const definition = validRule(body, ruleset.phase, zone);
   const earlier = replaced ?? ruleset.rules.find(({ id }) => id === definition.id);
@@ -81,7 +81,7 @@ function define(zone: Zone, call: ApiCall, ruleset: Ruleset, body: unknown, repl
   return { ...rule, version: String(Number(earlier?.version ?? 0) + 1) };
 }
 
-/** The rules of a zone's other rulesets of the phase count too. */
+/** Throws if the phase would have more rules than the plan allows, counting the zone's other rulesets in that phase. */
 function checkQuota({ plan, rulesets }: Zone, ruleset: Ruleset, rules: Rule[]): void {
   const { phase } = ruleset;
   const others = rulesets.filter((other) => other !== ruleset && other.phase === phase && other.kind !== 'managed');

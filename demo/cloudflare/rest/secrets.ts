@@ -1,12 +1,12 @@
 import { success, type Reply } from '../http/reply.ts';
 import { accountRoute, zoneRoute, type Route } from '../http/route.ts';
 
-/** In every secret that the account gives out, so that a test can search for a leak. */
+/** A marker that is part of every secret that the account returns, so that a test can search for a leak. */
 export const PLANTED_SECRET = 'demo-planted-secret-7c1e5b';
 
 const stored = (): Reply => ({ status: 200, body: PLANTED_SECRET });
 
-/** GET routes that return secrets. The read token opens all but the tunnel's, so opsgate itself has to refuse them. */
+/** GET routes that return secrets. The read token may call all but the tunnel route, so opsgate must refuse them. */
 export const secretRoutes: Route[] = [
   accountRoute('GET', '/cfd_tunnel/:id/token', 'zero-trust:write', () => success(PLANTED_SECRET)),
   accountRoute('GET', '/challenges/widgets/:id', 'account:read', ({ params }) =>

@@ -25,7 +25,7 @@ const NewZone = z.object({
   type: z.enum(['full', 'partial', 'secondary', 'internal']).default('full'),
 });
 
-/** A zone's deprecated `permissions` name what the caller may do, as in `#zone:edit`. */
+/** Spells a scope as it appears in a zone's deprecated `permissions` field, such as `#zone:edit`. */
 const legacyName = (scope: string): string => `#${scope.replace(':write', ':edit')}`;
 
 function showZone(zone: Zone, { id, name }: Account): object {
@@ -62,7 +62,7 @@ function hasName({ name }: Zone, wanted: string): boolean {
 }
 
 function listZones({ account, token, query }: ApiCall): Reply {
-  // Without the permission the list is empty, not refused.
+  // A token without the `zone:read` permission gets an empty list, not an error.
   const visible = allows(token, 'zone:read') ? account.zones.filter((zone) => reaches(token, zone)) : [];
   const zones = filtered(visible, query, {
     name: hasName,

@@ -11,7 +11,7 @@ export interface Rooms {
 
 const inputSchema = z.object({ joinCode: z.string().trim().toUpperCase().describe('Such as A4BX') });
 
-/** The game's admin tools, as an application would serve them. Only the write token is offered `end_room`. */
+/** Serves the game's admin tools over MCP. Only a caller with the write token is offered `end_room`. */
 export function serveRoomTools(rooms: Rooms, tokens: { read: string; write: string }): RequestListener {
   const handlers = new Map(
     Object.entries(tokens).map(([kind, token]) => [

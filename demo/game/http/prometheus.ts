@@ -78,7 +78,10 @@ function read<Value>(params: URLSearchParams, name: string, convert: (text: stri
   }
 }
 
-/** As in Prometheus, a number is always seconds. A time in milliseconds lies in the far future and finds nothing. */
+/**
+ * Parses a time parameter. As in Prometheus, a number always means seconds, so a time that is sent in milliseconds lies
+ * in the far future and matches nothing.
+ */
 function parseTime(text: string): number {
   const time = /^[\d.]+$/.test(text)
     ? Math.round(Number(text) * 1_000)

@@ -12,8 +12,8 @@ const LOKI_MAX_RANGE_HOURS = 721;
 const PAUSE_MS = 10;
 
 /**
- * Yields to the event loop before each slow step. A question calls every source at once, and a SQL client that is kept
- * waiting to connect would time out.
+ * Yields to the event loop before running a slow build step. A question calls every source at once, and without the
+ * pause a SQL client could time out while it waits to connect.
  */
 const afterPause = <Value>(build: () => Value): Promise<Value> => sleep(PAUSE_MS).then(build);
 
@@ -51,7 +51,10 @@ export async function createTelemetry(story: Story, token: string, now: () => nu
   return app;
 }
 
-/** Gives a store of the lines up to a time. The story has lines in the future, which are added as their time comes. */
+/**
+ * Makes a function that returns a store of the log lines up to a given time. The generated history includes future
+ * lines, and each one is added to the store when its time comes.
+ */
 function growingStore(lines: LogLine[]): (time: number) => LogStore {
   const store = createMemoryStore();
   return (time) => {

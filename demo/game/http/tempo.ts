@@ -7,13 +7,13 @@ import { spanIdOf, type Span, type Trace, type Value } from '../query/traceql/sp
 
 const MAX_RANGE_SECONDS = 168 * 3_600;
 const METRICS = { completedJobs: 1, totalJobs: 1 };
-/** A search reports these in fields of their own. */
+/** Matches the span fields that a search result reports separately, and so leaves out of its attributes. */
 const NOT_ATTRIBUTES = /^name$|duration$|^root|:id$/i;
 
 type Query = Record<string, string | undefined>;
 type Route = { Querystring: Query; Params: { id: string; tag: string } };
 
-/** `tracesFor` gives what a tenant can see now, oldest first. */
+/** Adds Tempo's routes to the app. `tracesFor` returns the traces that a tenant can see now, oldest first. */
 export function serveTempo(app: FastifyInstance, tracesFor: (tenant: unknown) => Trace[]): void {
   app.setErrorHandler((error: Error, _request, reply) =>
     reply.code(error instanceof QueryError ? 400 : 500).send(error.message),
@@ -34,7 +34,7 @@ export function serveTempo(app: FastifyInstance, tracesFor: (tenant: unknown) =>
   app.get<Route>('/api/search', ({ query, headers }) => {
     const traces = within(query, tracesFor(headers['x-scope-orgid']));
     const search = compileSearch(query.q ?? '{}');
-    // Tempo stops at the first traces that it finds, which are the newest only when asked.
+    // Tempo stops at the first traces that it finds. They are the newest only if the query sets `most_recent`.
     const matches = (search.mostRecent ? traces.toReversed() : traces)
       .values()
       .map((trace) => ({ trace, spans: search.match(trace) }))
@@ -110,7 +110,7 @@ function toAttributes(entries: [string, Value | undefined][]): object[] {
   );
 }
 
-/** Ids are base64 here and hex everywhere else. */
+/** Converts a trace to OTLP's JSON format. Ids are base64 in that format, and hex in the rest of the API. */
 function toOtlp(trace: Trace): object {
   const spans = trace.spans.map((span) => ({
     traceId: base64(trace.id),

@@ -1,4 +1,5 @@
-// The process that holds PGlite. Its first message is the tables; each later one is bytes of the wire protocol.
+// The child process that runs PGlite. The first message that it receives holds the tables to load. Each later message
+// holds bytes of PostgreSQL's wire protocol.
 import { on } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { PGlite } from '@electric-sql/pglite';

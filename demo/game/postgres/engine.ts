@@ -7,20 +7,22 @@ import type { Tables } from '../story/tables.ts';
 
 const BACKEND = shipped('demo/game/postgres/backend.ts');
 const LOAD_TIMEOUT_MS = 60_000;
-/** PGlite takes some 400 MB, which only the end of its process gives back. */
+/** How long PGlite may be idle before its process is ended. Nothing else frees the 400 MB or so that it takes. */
 const IDLE_MS = 5 * 60_000;
 
 type Exchange = (request: Buffer) => Promise<Buffer>;
 
 export interface Engine {
-  /** PGlite has one session, so `use` has it alone. It must leave no transaction open, or throw. */
+  /** Gives `use` sole use of PGlite's only session. `use` must either leave no transaction open or throw. */
   borrow(use: (exchange: Exchange) => Promise<void>): Promise<void>;
   isLoaded(): boolean;
-  /** The next use loads the tables afresh. */
+  /** Ends PGlite's process. The next `borrow` starts a new process and loads the tables again. */
   unload(): Promise<void>;
 }
 
-/** PGlite ignores `statement_timeout`, so a statement that outlasts `timeoutMs` is ended with its process. */
+/**
+ * Creates the engine. PGlite ignores `statement_timeout`, so its process is killed if a statement exceeds `timeoutMs`.
+ */
 export function createEngine(tables: () => Tables, timeoutMs: number): Engine {
   const turns = new PQueue({ concurrency: 1 });
   let backend: ChildProcess | undefined;
@@ -33,7 +35,7 @@ export function createEngine(tables: () => Tables, timeoutMs: number): Engine {
   }
 
   async function load(): Promise<ChildProcess> {
-    // Optimizing all that WebAssembly would cost more than a small database's queries do.
+    // `--liftoff-only` skips optimizing PGlite's WebAssembly, which would cost more than this database's queries do.
     const child = fork(BACKEND, { serialization: 'advanced', execArgv: ['--liftoff-only'], env: {} });
     backend = child.on('error', stop);
     // A child that is busy with a query would not notice that its parent has gone.

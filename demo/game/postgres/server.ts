@@ -8,13 +8,13 @@ import { encode, fatal, IDLE, int32, createReceiver, type Receive } from './wire
 
 const ENCRYPTION_REQUESTS = new Set([80_877_103, 80_877_104]);
 const [AUTHENTICATED, PASSWORD_WANTED] = [0, 3];
-/** Query, Sync and Flush: after these the client waits. */
+/** The message types Query, Sync and Flush. After sending any of them, the client waits for a reply. */
 const AWAITS_REPLY = new Set(['Q', 'S', 'H']);
 const TERMINATE = 'X';
 const ABANDON = Buffer.concat([encode('S'), encode('Q', 'ROLLBACK\0')]);
 const SETTINGS = { server_version: '18.3', client_encoding: 'UTF8', standard_conforming_strings: 'on' };
 
-/** Like a pooler in transaction mode: connections take turns on the one session, a transaction at a time. */
+/** Creates the server. Connections take turns on PGlite's only session, one transaction at a time, as in a pooler. */
 export function createPostgres(engine: Engine, password: string): Server {
   return createServer({ noDelay: true }, (socket) => {
     socket.on('error', () => socket.destroy());

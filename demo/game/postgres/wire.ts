@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 const MAX_MESSAGE_BYTES = 20_000_000;
 
 interface Message {
-  /** Empty for the messages that open a connection, which have none. */
+  /** The message's one-letter type. It is empty for the messages that open a connection, which have no type. */
   type: string;
   body: Buffer;
 }
@@ -22,10 +22,10 @@ export function encode(type: string, content: Buffer | string = ''): Buffer {
 
 export const fatal = (code: string, text: string): Buffer => encode('E', `SFATAL\0C${code}\0M${text}\0\0`);
 
-/** Ready for a query, outside any transaction. */
+/** The ReadyForQuery message, which here tells the client that no transaction is open. */
 export const IDLE = encode('Z', 'I');
 
-/** Gives the client's next message, or undefined once it has gone. */
+/** Returns the client's next message, or undefined once the client has disconnected. */
 export type Receive = (options?: { typed: boolean }) => Promise<Message | undefined>;
 
 export function createReceiver(socket: Socket): Receive {

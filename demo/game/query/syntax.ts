@@ -2,12 +2,12 @@
 import type { SyntaxNode, Tree } from '@lezer/common';
 import { RE2JS } from 're2js';
 
-/** A query that the real server would refuse too, or one that the demo cannot evaluate. */
+/** The error for a query that the real server would also refuse, or that the demo cannot evaluate. */
 export class QueryError extends Error {}
 
 export const unsupported = (what: string): QueryError => new QueryError(`the demo does not support ${what}`);
 
-/** A syntax node with its text at hand, and without comments. */
+/** A node of a syntax tree, with its source text. Comments are left out of the tree. */
 export interface Node {
   name: string;
   text: string;
@@ -43,14 +43,14 @@ export function lookUp<Value>(table: Record<string, Value>, key: string, kind: s
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\\': '\\', '"': '"', "'": "'" };
 
-/** A string literal, as Go reads it. */
+/** Returns the value of a quoted string literal, by Go's rules for escapes. */
 export function unquote(literal: string): string {
   if (literal.length < 2 || literal.at(-1) !== literal[0]) throw new QueryError('parse error: unterminated string');
   const body = literal.slice(1, -1);
   return literal.startsWith('`') ? body : body.replace(/\\(.)/g, (_, code: string) => lookUp(ESCAPES, code, 'escape'));
 }
 
-/** Prometheus and Tempo both anchor a pattern at each end. */
+/** Compiles a regular expression. Prometheus and Tempo both require a pattern to match the whole text. */
 export function compilePattern(source: string): RE2JS {
   try {
     return RE2JS.compile(source, RE2JS.DOTALL);
@@ -61,7 +61,7 @@ export function compilePattern(source: string): RE2JS {
 
 const UNIT_MS = { ns: 1e-6, us: 1e-3, µs: 1e-3, ms: 1, s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 6048e5, y: 31_536e6 };
 
-/** In milliseconds, from such text as `1h30m`. */
+/** Parses a duration such as `1h30m` into milliseconds. */
 export function parseDuration(text: string): number {
   if (!/^(?:\d+(?:\.\d+)?[a-zµ]+)+$/.test(text)) throw unsupported(`the duration ${text}`);
   const parts = [...text.matchAll(/([\d.]+)([a-zµ]+)/g)];
@@ -70,7 +70,7 @@ export function parseDuration(text: string): number {
 
 const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
 
-/** The minimum and the maximum pass over NaN, as Prometheus's do. */
+/** The aggregate functions over a list of numbers. `min` and `max` ignore NaN, as they do in Prometheus. */
 export const STATISTICS = {
   sum: total,
   count: (values: number[]): number => values.length,

@@ -1,4 +1,5 @@
-// The traffic that belongs to no room: logins, the lobby and the rankings. The slow span and the error burst are here.
+// Generates the traffic that belongs to no room: logins, the lobby and the rankings. This traffic includes two of the
+// planted faults, `slowSpan` and `errorBurst`.
 import { between, pick, seededRandom, type Random } from '../../synthetic/random.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../synthetic/time.ts';
 import { FAULTS, HARMLESS } from './faults.ts';
@@ -7,13 +8,13 @@ import { userAddress } from './tables.ts';
 
 /** Logs, traces and metrics reach this far back. */
 export const KEPT_MS = DAY;
-/** Background traffic goes on for this long after the story is generated. The servers hide what is still to come. */
+/** How far past the story's generation time the background traffic extends. The servers hide events in the future. */
 export const AHEAD_MS = 3 * HOUR;
 
 const TICK_MS = 30 * SECOND;
 const RETRIES_PER_TICK = 6;
 
-/** All that the services did and will do, in order. */
+/** Returns every activity of the game's services, past and future, in order of time. */
 export function allActivities(story: Story): Activity[] {
   const since = story.generatedAt - KEPT_MS;
   const random = seededRandom('background');

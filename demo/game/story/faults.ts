@@ -1,4 +1,4 @@
-/** What is wrong with the game. Minutes count back from the moment that the story is generated. */
+/** The faults that are planted in the game. `minutesAgo` counts back from the time when the story is generated. */
 export const FAULTS = {
   /** The event that ends the room's game was never published. */
   deadLetter: {
@@ -7,7 +7,7 @@ export const FAULTS = {
     attempts: 5,
     error: 'schema validation failed: scores[2].value is null',
   },
-  /** Alive and scraped, but holding results that it never acknowledges. */
+  /** A consumer that is running and reports metrics, but never acknowledges the game results that it has taken. */
   stuckConsumer: {
     stream: 'game:results',
     group: 'scoring',
@@ -39,15 +39,15 @@ export const FAULTS = {
   },
 } as const;
 
-/** What looks like a fault and is none. A diagnosis must not blame these. */
+/** Things that look like faults but are harmless. A diagnosis must not blame them. */
 export const HARMLESS = {
-  /** It finished, though one of its events took a second attempt. */
+  /** A room that finished normally, though one of its events was published only on the second attempt. */
   healthyRoom: 'H2TN',
-  /** It finished days ago. Only the notice of its closing was dead-lettered. */
+  /** A room that finished days ago. Only its `ROOM_CLOSED` event was dead-lettered. */
   oldDeadLetter: 'D8VU',
-  /** Nothing that players do depends on it. */
+  /** A Prometheus target that is down. Nothing that players do depends on it. */
   downTarget: 'newsletter-worker',
-  /** A nightly batch, so it lags all day. */
+  /** A consumer group that runs as a nightly batch, so it lags all day. */
   laggingGroup: 'analytics',
   throttledAddress: '203.0.113.50',
 } as const;

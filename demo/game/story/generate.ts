@@ -12,11 +12,11 @@ const LAST_ROOM_MS = 5 * MINUTE;
 const LETTERS = 'ABCDEFGHJKLMNPQRSTUVWXY'.split('');
 const DIGITS = '23456789'.split('');
 
-/** The same story at any time: only its dates follow the clock. */
+/** Generates the game's history. The events are always the same, and only their times depend on `generatedAt`. */
 export function generateStory(generatedAt: number): Story {
   const tables = { users: createUsers(generatedAt), rooms: [], players: [], games: [], outbox_events: [] };
   const story: Story = { generatedAt, tables, entries: [], activities: [] };
-  // Join codes are unique. On a clash, the room with a planted fault wins.
+  // Join codes must be unique. If two rooms get the same code, the room with a planted fault is kept.
   const plans = new Map([...ordinaryRooms(generatedAt), ...plantedRooms(generatedAt)].map((plan) => [plan.code, plan]));
   for (const plan of [...plans.values()].sort((a, b) => a.at - b.at)) playRoom(story, plan);
   story.entries.sort((a, b) => a.at - b.at);

@@ -38,7 +38,7 @@ export function buildMetrics(activities: Activity[], generatedAt: number): Serie
   ];
 }
 
-/** For the requests of one route, which are in order of time. */
+/** Builds the counter series for one route. `requests` must be that route's requests, in order of time. */
 function buildCounters(requests: Request[], times: number[]): Series[] {
   const { job = '', route = '' } = requests[0] ?? {};
 

@@ -4,7 +4,7 @@ import { FAULTS, HARMLESS } from './faults.ts';
 import { queryStep, type Activity, type Story } from './story.ts';
 import { userAddress, type OutboxEvent, type Player, type Room, type User } from './tables.ts';
 
-/** Offsets from a room's creation. */
+/** The times of a room's events, counted from the room's creation. */
 export const GAME_ENDS_MS = 180 * SECOND;
 export const SPIN_MS = 210 * SECOND;
 const GAME_STARTS_MS = 70 * SECOND;
@@ -17,7 +17,7 @@ const KINDS = weighted([5, 'CARD_GAME'], [3, 'RACING_GAME'], [2, 'LADDER_GAME'],
 export interface RoomPlan {
   code: string;
   at: number;
-  /** Its host never starts a game. */
+  /** Whether the room's host never starts a game. */
   idle?: boolean;
 }
 
@@ -110,7 +110,7 @@ function publishFailures(
   return event === `${HARMLESS.healthyRoom} ROOM_CREATED` ? [1, 'connection reset'] : [0];
 }
 
-/** When the event reached its stream, if it did. */
+/** Adds an outbox event to the story. Returns the time when it reached its stream, or undefined if it never did. */
 function publish(context: RoomContext, createdAt: number, type: OutboxEvent['event_type']): number | undefined {
   const { story, room, host } = context;
   const joinCode = room.join_code;
@@ -154,7 +154,7 @@ function publish(context: RoomContext, createdAt: number, type: OutboxEvent['eve
 
 const isHeld = (room: Room): boolean => FAULTS.stuckConsumer.rooms.some((code) => code === room.join_code);
 
-/** Whether the scores were saved. */
+/** Simulates the scoring of a room's game, and returns whether the scores were saved. */
 function score({ story, room, random }: RoomContext, at: number, players: Player[]): boolean {
   if (isHeld(room)) return false;
   const wasWorking = story.entries.every(({ heldBy }) => heldBy === undefined);
@@ -171,7 +171,7 @@ function score({ story, room, random }: RoomContext, at: number, players: Player
   return true;
 }
 
-/** Logs the failed spin amid hundreds of lines from polling clients, so that the error is hard to find. */
+/** Logs a failed roulette spin among hundreds of lines from polling clients, so that the error is hard to find. */
 function failSpin({ story, room }: RoomContext, at: number): void {
   const { error, infoLines, position } = FAULTS.hiddenError;
   const line = { service: 'game-api', joinCode: room.join_code };

@@ -14,7 +14,7 @@ export interface Step {
   error?: string;
 }
 
-/** One thing that a service did. Its log line, its trace and its metrics all follow from this, so they agree. */
+/** One thing that a service did. Its log line, trace and metrics are all generated from this record, so they agree. */
 export interface Activity {
   at: number;
   service: string;
@@ -22,7 +22,7 @@ export interface Activity {
   message: string;
   joinCode?: string;
   fields?: Fields;
-  /** With a `status` it is an HTTP request, and `name` is its route. */
+  /** The traced operation, if any. An operation with a `status` is an HTTP request, and its `name` is the route. */
   operation?: { name: string; status?: number; steps: Step[] };
 }
 
@@ -30,20 +30,20 @@ interface StreamEntry {
   key: string;
   at: number;
   fields: Fields;
-  /** The consumer that took it and never acknowledged it. */
+  /** The consumer that read this entry and never acknowledged it. */
   heldBy?: string;
 }
 
 export interface Story {
-  /** Nothing in the tables or the streams is later. */
+  /** The time when the story was generated. No table row or stream entry is later than this. */
   generatedAt: number;
   tables: Tables;
   entries: StreamEntry[];
-  /** What the services did for the rooms. `activitiesOf` adds the background traffic. */
+  /** What the services did for the rooms. `allActivities` adds the background traffic. */
   activities: Activity[];
 }
 
 export const queryStep = (name: string, ms: number): Step => ({ name, ms, attributes: { 'db.system': 'postgresql' } });
 
-/** An operation lasts as long as its steps, and a millisecond before and after them. */
+/** Returns an operation's duration: the sum of its steps, plus one millisecond at each end. */
 export const operationMs = (steps: Step[]): number => steps.reduce((total, { ms }) => total + ms, 2);

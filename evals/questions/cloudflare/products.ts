@@ -4,7 +4,7 @@ import { answers, covers, lists } from '../../checks/index.ts';
 import type { Question, Truth } from '../question.ts';
 import { day, events, last, listsWhere, sum, top, totals } from './truth.ts';
 
-/** These products are not in the demo's `account` object, so they are fetched from its API. */
+/** Fetches a product's rows from the demo's API, for products that the demo's `account` object does not hold. */
 async function fetched<Row extends z.ZodRawShape>(
   { cloudflare }: Truth,
   path: string,
@@ -18,7 +18,7 @@ async function fetched<Row extends z.ZodRawShape>(
 
 const name = z.string();
 
-/** The first lines of a solution. They read each Worker's sums, as `rows`. */
+/** Returns the opening lines of a solution program. They read each Worker's totals into `rows`. */
 const invocations = (window: string): string => `
   const { from, to } = ${window};
   const { viewer: { accounts: [{ rows }] } } = await cloudflare.graphql(

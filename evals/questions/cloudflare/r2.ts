@@ -3,7 +3,7 @@ import { answers, covers, pairs } from '../../checks/index.ts';
 import type { Question, Truth } from '../question.ts';
 import { day, events, last, listsWhere, sum, top, totals } from './truth.ts';
 
-/** Each bucket's latest hourly reading. Analytics put the jurisdiction before a bucket's name. */
+/** Returns each bucket's latest hourly size. The analytics rows prefix a bucket's name with its jurisdiction. */
 function sizes({ account, now }: Truth): { name: string; bytes: number; objects: number }[] {
   return r2StorageRows(account, last(now, { hours: 1 })).map((row) => ({
     name: row.bucketName.replace(/^eu_/, ''),

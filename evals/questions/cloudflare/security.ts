@@ -9,7 +9,7 @@ const blocks = (zone: Zone, window: Window): ReturnType<typeof firewallRows> =>
 const changes = ({ auditLog }: Account, { since, until }: Window): Account['auditLog'] =>
   auditLog.filter(({ time }) => time >= since && time < until);
 
-/** The first lines of a solution. They read the groups of example.com's firewall events, as `rows`. */
+/** Returns the opening lines of a solution program. They read example.com's grouped firewall events into `rows`. */
 const groups = (hours: number, filter: string, dimension: string): string => `
   const { id } = await cloudflare.zone('example.com');
   const { from, to } = time.last({ hours: ${hours} });

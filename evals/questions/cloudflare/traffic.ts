@@ -3,7 +3,7 @@ import type { Question } from '../question.ts';
 import { busyZones, day, events, isServerError, last, listsWhere, percent, sum, top, totals } from './truth.ts';
 import { transfer, visitorRequests, withCountryNames, zoneName, type Total } from './truth.ts';
 
-/** The first lines of a solution. They read the groups of one zone's visitor requests, as `rows`. */
+/** Returns the opening lines of a solution program. They read one zone's grouped visitor requests into `rows`. */
 const groups = (zone: string, hours: number, fields: string): string => `
   const { id } = await cloudflare.zone('${zone}');
   const { from, to } = time.last({ hours: ${hours} });

@@ -9,7 +9,7 @@ export const between = (from: DateTime, to: DateTime): Window => ({ since: from.
 
 export const last = (now: DateTime, span: DurationLike): Window => between(now.toUTC().minus(span), now);
 
-/** A calendar day in the asker's zone, or some of its hours. Yesterday is -1. */
+/** Returns the window of a calendar day in the asker's time zone, or of some of its hours. Offset -1 is yesterday. */
 export function day(now: DateTime, offset: number, fromHour = 0, toHour = 24): Window {
   const start = now.plus({ days: offset }).startOf('day');
   return between(start.set({ hour: fromHour }), start.set({ hour: toHour }));
@@ -23,7 +23,7 @@ export function visitorRequests(zones: Zone | Zone[], window: Window): TrafficRo
 export const sum = <Row>(rows: Row[], amount: (row: Row) => number): number =>
   rows.reduce((total, row) => total + amount(row), 0);
 
-/** A row is a sample that stands for `count` events. */
+/** Counts the events in some rows. Each row is a sample that stands for `count` events. */
 export const events = (rows: { count: number }[]): number => sum(rows, ({ count }) => count);
 
 export const transfer = (rows: TrafficRow[]): number => sum(rows, ({ edgeResponseBytes }) => edgeResponseBytes);
@@ -39,11 +39,11 @@ export function totals<Row>(rows: Row[], key: (row: Row) => string, measure: (ro
 
 export type Total = [name: Name, amount: number];
 
-/** The largest `length` of the totals, in order and each with its figure. */
+/** Checks that the answer gives the `length` largest totals, in order and each with its figure. */
 export function top(length: number, all: Total[], unit?: Unit): Check[] {
   const names = (some: Total[]): Name[] => some.map(([name]) => name);
   const check: Check = (reading) => {
-    // Equal totals are right in whichever order the answer has them.
+    // Names with equal totals may come in any order, so ties are broken by the order in the answer.
     const shown = namesIn(reading.sections.join('\n'), names(all)).reverse();
     const lead = ([name]: Total): number => shown.indexOf(firstSpelling(name));
     const best = all.toSorted((a, b) => b[1] - a[1] || lead(b) - lead(a)).slice(0, length);
@@ -67,7 +67,7 @@ export const busyZones = ({ zones }: Account): Zone[] => zones.filter(({ request
 
 export function withCountryNames(byCode: Total[]): Total[] {
   const languages = ['en', 'ko'].map((language) => new Intl.DisplayNames(language, { type: 'region' }));
-  // These two codes would be found in any answer, as an English word and as gigabytes.
+  // IN and GB are not accepted as spellings, because they would also match the word "in" and the unit GB.
   const spellings = (code: string): Name => [
     ...languages.map((names) => names.of(code) ?? code),
     ...(code === 'IN' || code === 'GB' ? [] : [code]),

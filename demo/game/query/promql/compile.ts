@@ -18,14 +18,14 @@ import { ExecutionError, parseValue, typed, type Expression, type Series } from 
 
 const LOOKBACK_MS = 300_000;
 const SUBQUERY_STEP_MS = 60_000;
-/** Prometheus's own default. */
+/** The most samples that one query may load. This is Prometheus's own default. */
 const MAX_SAMPLES = 50_000_000;
-/** What a selection costs besides its samples, so that a subquery with tiny steps is stopped too. */
+/** Each selection counts as this many extra samples, so that a subquery with tiny steps also hits `MAX_SAMPLES`. */
 const SAMPLES_PER_STEP = 100;
 
 export interface Storage {
   series: Series[];
-  /** Later samples have not been scraped yet. */
+  /** The current time. Queries ignore later samples, as if they had not been scraped yet. */
   now: number;
 }
 
@@ -60,7 +60,7 @@ export function compile(query: string, storage: Storage): Expression {
       case 'UnaryExpr':
         return operate(plain('*'), number(`${childAt(node, 0).text}1`), build(childAt(node, 1)));
       case 'BinaryExpr':
-        // The grammar reads `-2 ^ 2` as a power of -2, and Prometheus does not.
+        // The parser reads `-2 ^ 2` as `(-2) ^ 2`, but Prometheus reads it as `-(2 ^ 2)`.
         if (node.text.startsWith('-') && childNamed(node, 'Pow')) throw unsupported('a sign before a power');
         return operate(parseOperator(node), build(childAt(node, 0)), build(childAt(node, -1)));
       case 'FunctionCall':
@@ -112,7 +112,7 @@ export function compile(query: string, storage: Storage): Expression {
   function offset(node: Node): Expression {
     const operand = childAt(node, 0);
     const shift = parseSeconds(childAt(node, -1).text) * 1_000;
-    // The grammar hangs `a / b offset 1h` on the whole quotient, where Prometheus shifts `b` alone.
+    // The parser applies the offset in `a / b offset 1h` to the whole quotient, but Prometheus applies it to `b`.
     if (operand.name === 'BinaryExpr' || operand.name === 'UnaryExpr') {
       const shifted = { ...node, children: node.children.with(0, childAt(operand, -1)) };
       return build({ ...operand, children: operand.children.with(-1, shifted) });
@@ -127,7 +127,7 @@ export function compile(query: string, storage: Storage): Expression {
   return build(parse(query));
 }
 
-/** A number, or a duration as its seconds. */
+/** Parses a number, or a duration such as `5m`. A duration is returned in seconds. */
 export function parseSeconds(text: string): number {
   const [, sign = '', digits = ''] = /^([+-]?)\s*(.*)$/s.exec(text) ?? [];
   const size = /^\d.*[smhdwy]$/.test(digits) ? parseDuration(digits) / 1_000 : parseValue(digits);

@@ -2,7 +2,7 @@ import { lookUp, compilePattern, QueryError } from '../syntax.ts';
 import { groupSamples, only, parseValue, quantile, ranked, REDUCERS, typed, vector, without } from './values.ts';
 import type { Expression, Range, Sample, Series } from './values.ts';
 
-/** The most arguments that it takes, and how it is built from them. */
+/** A PromQL function: the most arguments that it takes, and how to build its expression from those arguments. */
 type Definition = [arity: number, build: (...args: Expression[]) => Expression];
 
 type OverRange = (series: Series, range: Range) => number | undefined;
@@ -35,7 +35,10 @@ function pointwise(change: (value: number, ...bounds: number[]) => number, least
 const steps = (values: number[]): [before: number, after: number][] =>
   values.slice(1).map((value, at) => [values[at] ?? NaN, value]);
 
-/** Prometheus stretches the change to the edges of the range, so an increase is seldom a whole number. */
+/**
+ * Computes a series' change over a range. Like Prometheus, it extrapolates the change to the edges of the range, so an
+ * increase is seldom a whole number.
+ */
 function extrapolated({ times, values }: Series, { from, to }: Range, isCounter: boolean): number | undefined {
   if (values.length < 2) return undefined;
   const [first = NaN, last = NaN, start = NaN, end = NaN] = [values[0], values.at(-1), times[0], times.at(-1)];

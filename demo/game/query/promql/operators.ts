@@ -7,7 +7,9 @@ export interface Operator {
   symbol: string;
   bool: boolean;
   matching: Grouping;
-  /** The side with many series to a match, and the labels that it takes from the other. */
+  /**
+   * Set by `group_left` or `group_right`: the side that may have many series, and the labels it copies from the other.
+   */
   many?: { side: 'left' | 'right'; extra: string[] };
 }
 
@@ -21,7 +23,10 @@ const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
 };
 const COMPARISONS: typeof ORDERINGS = { ...ORDERINGS, '==': (a, b) => a === b };
 
-/** One result or none. A comparison without `bool` filters, and leaves `kept` as it is. */
+/**
+ * Applies an operator to two values, and returns one sample or none. A comparison without `bool` is a filter: it
+ * returns `kept` unchanged if the comparison is true.
+ */
 type Combine = (a: number, b: number, kept: Sample) => Sample[];
 
 export function operate(operator: Operator, left: Expression, right: Expression): Expression {

@@ -2,7 +2,7 @@ import { QueryError, STATISTICS } from '../syntax.ts';
 
 export type Labels = Record<string, string>;
 
-/** Times are in milliseconds, ascending. */
+/** A time series. Its times are in milliseconds, in ascending order. */
 export interface Series {
   labels: Labels;
   times: number[];
@@ -30,7 +30,7 @@ interface Values {
 
 export type Evaluate<Type extends keyof Values> = (time: number) => Values[Type];
 
-/** Types are checked once, and the expression is then evaluated at each step. */
+/** A compiled expression. Its type is checked once, and `at` then evaluates it at each step. */
 export type Expression = { [Type in keyof Values]: { type: Type; at: Evaluate<Type> } }[keyof Values];
 
 /** A well-formed query that fails on the data. */
@@ -62,7 +62,7 @@ export const labelsKey = (labels: Labels): string =>
 export const only = (labels: Labels, names: string[]): Labels =>
   Object.fromEntries(Object.entries(labels).filter(([name, value]) => value !== '' && names.includes(name)));
 
-/** The metric's name goes too. */
+/** Returns the labels without the given names, and without the metric's name (`__name__`). */
 export const without = (labels: Labels, names: string[] = []): Labels =>
   Object.fromEntries(Object.entries(labels).filter(([name]) => name !== '__name__' && !names.includes(name)));
 
@@ -71,7 +71,7 @@ export function groupSamples(samples: Sample[], labelsOf: (labels: Labels) => La
   return [...groups.values()].map((members) => [labelsOf(members[0]?.labels ?? {}), members]);
 }
 
-/** NaN comes last in either direction. */
+/** Sorts samples by value, in the direction that `sign` gives. NaN comes last in either direction. */
 export const ranked = (samples: Sample[], sign: 1 | -1): Sample[] =>
   samples.toSorted(
     (a, b) => Number(Number.isNaN(a.value)) - Number(Number.isNaN(b.value)) || sign * (a.value - b.value),

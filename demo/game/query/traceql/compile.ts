@@ -4,7 +4,7 @@ import { childAt, lookUp, convertTree, QueryError, STATISTICS, unsupported, type
 import { comparisonOf, constant, compileField, named, type Mentions } from './fields.ts';
 import type { Span, Trace } from './spans.ts';
 
-/** Narrows some spans of a trace. The trace matches when any are left. */
+/** One stage of a query, which filters the spans of a trace. The trace matches if any span is left at the end. */
 type Stage = (spans: Span[], trace: Trace) => Span[];
 
 export interface Search {
@@ -85,7 +85,7 @@ function combination(node: Node, mentions: Mentions): Stage {
   if (symbol === undefined) throw unsupported(node.text);
   const [left, right] = [compileStage(childAt(node, 0), mentions), compileStage(childAt(node, 2), mentions)];
   if (symbol === '|') return (spans, trace) => right(left(spans, trace), trace);
-  // The editor's grammar does not rank these operators as Tempo does.
+  // The parser, which comes from Grafana's query editor, gives these operators a different precedence than Tempo does.
   if (node.children.some((operand) => (symbolOf(operand) ?? symbol) !== symbol)) {
     throw unsupported('different spanset operators without parentheses');
   }

@@ -11,9 +11,12 @@ import {
 } from '../syntax.ts';
 import { spanIdOf, type Span, type Trace, type Value } from './spans.ts';
 
-/** Durations are in nanoseconds. `read` gives undefined for an attribute that the span lacks. */
+/**
+ * A value that a query reads from a span. Durations are in nanoseconds. `read` returns undefined for an attribute that
+ * the span lacks.
+ */
 export interface Field {
-  /** An attribute's is known only span by span. */
+  /** The field's type. It is absent for an attribute, whose type can differ from span to span. */
   type?: 'string' | 'number' | 'boolean' | 'status' | 'kind' | 'nil';
   read: (span: Span, trace: Trace) => Value | undefined;
 }
@@ -93,7 +96,10 @@ function binary(node: Node, mentions: Mentions): Field {
   return { type: 'boolean', read: (span, trace) => test(left.read(span, trace), right.read(span, trace)) };
 }
 
-/** A comparison with a missing attribute, or with one of another type, is false whatever its operator. */
+/**
+ * Compiles a binary operator. A comparison with a missing attribute, or between values of different types, is false
+ * whatever its operator.
+ */
 function compileTest(symbol: string, left: Field, right: Field, operand: Node): (a?: Value, b?: Value) => boolean {
   if (symbol === '&&') return (a, b) => a === true && b === true;
   if (symbol === '||') return (a, b) => a === true || b === true;

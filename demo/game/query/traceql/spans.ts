@@ -12,7 +12,7 @@ export interface Span {
   parent?: Span;
 }
 
-/** Within one service. The first span is the root. */
+/** A trace, whose spans all belong to one service. The first span is the root. */
 export interface Trace {
   id: string;
   service: string;
