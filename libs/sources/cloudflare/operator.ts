@@ -1,4 +1,4 @@
-// All that the command line may use of this source: `init` lists permissions, and `probe` surveys an account.
+// The only parts of this source that the command line may use. `init` lists permissions; `probe` surveys an account.
 export { changes } from './catalog/actions/index.ts';
 export { catalog } from './catalog/index.ts';
 export { permissionsFor, READ_PERMISSIONS, dashboardRow, tokenLink } from './catalog/permissions.ts';

@@ -1,9 +1,9 @@
-// What recipes know of Cloudflare: accounts, zones, and the interface through which they read.
+// The types that recipes use: accounts, zones, and the interface for reading from Cloudflare.
 import { z } from 'zod';
 import type { Run } from '#libs/sources/kit';
 
 export interface Account {
-  /** The configured instance whose token reaches it. */
+  /** The configured instance whose token can access this account. */
   instance: string;
   id: string;
   name: string;
@@ -12,11 +12,11 @@ export interface Account {
 /** A zone as the reader's cache has it. It may be minutes old, so a recipe reads afresh any fact that it reports. */
 export interface Zone {
   id: string;
-  /** Lower case, in punycode. */
+  /** The zone's name, in lower case and punycode. */
   name: string;
-  /** `free`, `pro`, `business`, `enterprise` or `unknown`. */
+  /** The pricing plan: `free`, `pro`, `business`, `enterprise` or `unknown`. */
   plan: string;
-  /** False until its name servers point at Cloudflare, and once they have moved away. */
+  /** Whether the zone's name servers point at Cloudflare. False before they do, and after they have moved away. */
   active: boolean;
   account: Account;
 }
@@ -27,7 +27,7 @@ export interface ReadOptions {
   query?: Query;
   /** The R2 jurisdiction, which Cloudflare takes as a header. */
   jurisdiction?: string;
-  /** Part of a scan over many zones, which gives way to small reads. */
+  /** Marks the read as part of a scan over many zones. The rate limiter lets small reads go ahead of such reads. */
   bulk?: boolean;
 }
 
@@ -38,22 +38,24 @@ export interface ReadOptions {
 export interface CloudflareApi {
   run: Run;
   accounts(): Promise<Account[]>;
-  /** One account for each token, for lists that belong to a token and not to an account. */
+  /** Returns one account for each token. Use it to read lists that belong to a token and not to an account. */
   tokens(): Promise<Account[]>;
   /** Every zone of every account, from a cache. */
   directory(): Promise<Zone[]>;
-  /** The zone that holds a host name or URL, however it is spelt. Asks back, with the nearest names, when none does. */
+  /** Finds the zone of a host name or URL in any spelling. If no zone matches, offers the asker the nearest names. */
   zone(name: string): Promise<Zone>;
 
-  /** The envelope's `result`. Null for the entry point of a phase that has no ruleset yet. */
+  /** Returns the reply's `result`. That field is null for the entry point of a phase that has no ruleset yet. */
   get(account: Account, path: string, options?: ReadOptions): Promise<unknown>;
   /** The rows of every page, or of enough pages for `limit` rows. */
   list(account: Account, path: string, options?: ReadOptions & { limit?: number }): Promise<unknown[]>;
-  /** The number of rows of a page-style list, in one call. */
+  /** Counts the rows of a list that has numbered pages, using a single call. */
   count(account: Account, path: string, options?: ReadOptions): Promise<number>;
-  /** `data.viewer`. Throws on any GraphQL error, and records the query's time filters as windows. */
+  /**
+   * Returns the reply's `data.viewer`. Throws on any GraphQL error, and records the query's time filters as windows.
+   */
   graphql(account: Account, query: string, variables: object, options?: Pick<ReadOptions, 'bulk'>): Promise<unknown>;
-  /** Call this before a scan. If the rate limit will make so many calls slow, it tells the asker. */
+  /** Warns the asker if the rate limit will make this many calls slow. Call it before a scan. */
   warnIfSlow(account: Account, calls: { rest?: number; graphql?: number }): Promise<void>;
 }
 
@@ -73,7 +75,7 @@ export const PlanTier = z
 export const JURISDICTIONS = ['default', 'eu', 'us', 'fedramp', 'fedramp-high'] as const;
 export type Jurisdiction = (typeof JURISDICTIONS)[number];
 
-/** Open only to accounts with a contract for it. Any other account is refused. */
+/** Whether a jurisdiction is open only to accounts that have a contract for it. Cloudflare refuses other accounts. */
 export function needsContract(jurisdiction: Jurisdiction): boolean {
   return jurisdiction.startsWith('fedramp');
 }

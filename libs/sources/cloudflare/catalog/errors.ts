@@ -14,21 +14,21 @@ const REFUSALS = new Set([
   'cloudflare_rejected',
 ]);
 
-/** Whether Cloudflare said no, and would say so again. This is false for a timeout or a spent quota, which may pass. */
+/** Whether Cloudflare refused the call and would refuse it again. False for a timeout or a spent quota. */
 export function isRefusal(error: unknown): error is OpsError {
   return error instanceof OpsError && REFUSALS.has(error.code);
 }
 
-/** A refusal of the token itself, which every other call would meet too. */
+/** Whether Cloudflare refused the token itself, in which case every other call would fail too. */
 export function isTokenRefusal({ code }: OpsError): boolean {
   return code === 'cloudflare_token' || code === 'cloudflare_token_location';
 }
 
-/** The plan keeps a dataset for less time, or answers for a narrower window, than was asked for. */
+/** The requested window is older or wider than the pricing plan allows for the dataset. */
 export class WindowError extends OpsError {
-  /** `width` can be met by splitting the window; `age` cannot. */
+  /** Which limit was exceeded. Splitting the window gets around a `width` limit, but not an `age` limit. */
   readonly exceeded: 'width' | 'age';
-  /** Undefined when Cloudflare did not say. */
+  /** The limit that was exceeded, or undefined when Cloudflare did not state it. */
   readonly limitSeconds: number | undefined;
 
   constructor(exceeded: 'width' | 'age', limitSeconds: number | undefined, detail: string) {

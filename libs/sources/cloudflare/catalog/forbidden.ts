@@ -19,7 +19,7 @@ export class ForbiddenCall extends OpsError {
   }
 }
 
-/** A mistake in a program. The detail is for whoever wrote the code, so it is not translated. */
+/** Makes the error for a mistake in a program. The detail is for the program's author, so it is not translated. */
 export function malformed(detail: string): ForbiddenCall {
   return new ForbiddenCall({ en: detail, ko: `Cloudflare 호출 형식이 잘못되었습니다: ${detail}` }, true);
 }

@@ -1,4 +1,4 @@
-// DNS names, host names and ids: how they are checked, and brought to one spelling.
+// Validates DNS names, host names and ids, and normalizes their spelling.
 import { domainToASCII } from 'node:url';
 import { z } from 'zod';
 
@@ -8,10 +8,10 @@ const MAX_HOST_LENGTH = 253;
 /** An id of a zone, account, record or rule. It needs no escaping in a path or a regular expression. */
 export const Id = z.string().regex(/^[a-z\d][\w-]{0,63}$/i, 'Expected an id');
 
-/** Lower case and punycode, with no final dot. Undefined for anything but a DNS name, which may be a wildcard. */
+/** Converts a DNS name or wildcard to lower case and punycode, with no final dot. Other text gives undefined. */
 export function dnsName(text: string): string | undefined {
   const bare = text.trim().replace(/\.$/, '');
-  // The conversion reads a URL's host: it would cut off a path, decode escapes and turn `42` into an address.
+  // `domainToASCII` parses a URL's host, so it would cut off a path, decode escapes and turn `42` into an address.
   if (bare.length > MAX_HOST_LENGTH || /[\s/?#%\\]/.test(bare)) return undefined;
   const name = domainToASCII(`${bare}.a`).slice(0, -2);
   return name.length <= MAX_HOST_LENGTH && /^(?:\*|[\w-]{1,63})(?:\.[\w-]{1,63})*$/.test(name) ? name : undefined;
@@ -31,7 +31,7 @@ export function isWithin(host: string, zoneName: string): boolean {
   return `.${host}`.endsWith(`.${zoneName}`);
 }
 
-/** The host in a name or URL as people paste it, in lower case and punycode. Empty when there is none. */
+/** Extracts the host from a pasted name or URL, in lower case and punycode. The result is empty if there is no host. */
 export function parseHost(text: string): string {
   if (text.length > MAX_INPUT_LENGTH) return '';
   const bare = text

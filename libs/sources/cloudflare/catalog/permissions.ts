@@ -1,21 +1,21 @@
 // The token permissions that opsgate needs. `init` lists them, `doctor` tries them, and errors name them.
 /** One row of Cloudflare's token form. */
 export interface Permission {
-  /** As the API and its errors name it. */
+  /** The permission's name in the API and in its errors. */
   name: string;
-  /** The three lists of the row, as the dashboard words them. */
+  /** The choices in the row's three drop-down lists, as the dashboard words them. */
   row: [scope: 'Zone' | 'Account', group: string, level: 'Read' | 'Edit' | 'Purge'];
-  /** Its key in a link that fills in the form. Cloudflare documents only some. */
+  /** The permission's key in a link that fills in the form. Cloudflare documents only some of these keys. */
   key?: string;
-  /** A read that is refused without it: a route, or the analytics of a zone or account. */
+  /** A read that is refused without this permission: a route, or the analytics of a zone or account. */
   sample?: `Z${string}` | `A${string}` | 'zone analytics' | 'account analytics';
 }
 
 export interface ReadPermission extends Permission {
   sample: NonNullable<Permission['sample']>;
-  /** What cannot be asked about without it. */
+  /** The subject that people cannot ask about without this permission. */
   subject: string;
-  /** Few accounts have the product. */
+  /** Set when few accounts have the product that this permission covers. */
   optional?: true;
 }
 
@@ -61,12 +61,12 @@ function reading(subject: string, { api, scope, group = api, ...rest }: Area): R
   return { name: `${api} Read`, row: [scope, group, 'Read'], subject, ...rest };
 }
 
-/** The right to edit includes the right to read, so the same sample is refused without it. */
+/** Builds an area's write permission. Editing includes reading, so the area's sample read tests this permission too. */
 function editing({ api, scope, group = api, ...rest }: Area, ...actions: string[]): WritePermission {
   return { name: `${api} Write`, row: [scope, group, 'Edit'], actions, ...rest };
 }
 
-/** What the recipes need of `CLOUDFLARE_READ_TOKEN`. */
+/** The permissions that the recipes need `CLOUDFLARE_READ_TOKEN` to have. */
 export const READ_PERMISSIONS: ReadPermission[] = [
   reading('zones', ZONE),
   reading('DNS records', DNS),
@@ -128,7 +128,7 @@ export const READ_PERMISSIONS: ReadPermission[] = [
   },
 ];
 
-/** What the actions need of `CLOUDFLARE_WRITE_TOKEN`. */
+/** The permissions that the actions need `CLOUDFLARE_WRITE_TOKEN` to have. */
 export const WRITE_PERMISSIONS: WritePermission[] = [
   editing(ZONE, 'zone:create'),
   editing(DNS, 'dns:createRecord', 'dns:updateRecord'),
@@ -160,7 +160,7 @@ export const WRITE_PERMISSIONS: WritePermission[] = [
 
 export const dashboardRow = ({ row }: Permission): string => row.join(' > ');
 
-/** The permissions that these actions need, each with those of them that need it. */
+/** Returns the permissions that the allowed actions need. Each permission lists the allowed actions that need it. */
 export function permissionsFor(allowed: string[]): WritePermission[] {
   return WRITE_PERMISSIONS.flatMap((permission) => {
     const actions = permission.actions.filter((name) => allowed.includes(name));
@@ -174,14 +174,17 @@ export function permissionFor(action: string): string {
   return permission.name;
 }
 
-/** Where tokens are made and edited. Only a person's can read Page Rules; only an account's has a rate limit to itself. */
+/**
+ * The dashboard pages where tokens are created and edited. Only a person's token can read Page Rules. Only an account's
+ * token has a rate limit of its own.
+ */
 export const TOKEN_PAGES = {
   person: 'https://dash.cloudflare.com/profile/api-tokens',
   account: 'https://dash.cloudflare.com/?to=/:account/api-tokens',
 };
 export type TokenOwner = keyof typeof TOKEN_PAGES;
 
-/** Opens the dashboard's token form with those of the permissions that have a key filled in. */
+/** Builds a link to the dashboard's token form. The link fills in each permission that has a key. */
 export function tokenLink(name: string, permissions: Permission[], owner: TokenOwner = 'person'): string {
   const keys = permissions.flatMap(({ key, row }) => (key ? { key, type: row[2].toLowerCase() } : []));
   const resources = owner === 'person' && { accountId: '*', zoneId: 'all' };

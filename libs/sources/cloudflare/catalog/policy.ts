@@ -45,7 +45,7 @@ export function requireUnprotected({ zone }: Preview, config: Config): void {
 
 const MANY_ZONES = 10;
 
-/** A plan that reaches many zones is high risk, however harmless each of its steps. */
+/** Marks a plan that changes many zones as high risk, even if each step is harmless. */
 export function reviewReach(previews: Preview[]): PlanReview {
   const zones = new Set(previews.flatMap(({ zone }) => zone ?? [])).size;
   if (zones <= MANY_ZONES) return { highRisk: false, warnings: [] };

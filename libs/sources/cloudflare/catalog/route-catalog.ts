@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { shipped } from '#libs/base';
 
-/** Written by `dev/scripts/generate-routes.ts` from the installed `cloudflare` package. */
+/**
+ * The file that lists the API's read routes. `dev/scripts/generate-routes.ts` generates it from the installed
+ * `cloudflare` package.
+ */
 export const ROUTE_CATALOG_FILE = shipped('libs/sources/cloudflare/catalog/routes.generated.json');
 
 const RouteEntry = z.object({
   method: z.literal('GET'),
   path: z.string(),
   summary: z.string(),
-  /** Parameter names, with their values where those are few. */
+  /** The names of the query parameters. A parameter with only a few possible values also lists them. */
   query: z.array(z.string()),
   /** The fields of the result, or of each of its rows. */
   fields: z.array(z.string()),

@@ -86,7 +86,7 @@ export function openApi(run: Run, { connections, directory, accounts }: Connecte
 }
 
 function restCall({ accountId }: Connection, path: string, { query, jurisdiction }: ReadOptions): CallClass<Read> {
-  // `/zones` lists all that the token reaches, which is too much for an instance that is confined to one account.
+  // `/zones` lists every zone that the token reaches, so filter it when the instance is confined to one account.
   const scope = path === '/zones' ? { 'account.id': accountId } : {};
   return classify({ path, query: { ...scope, ...query, jurisdiction } });
 }

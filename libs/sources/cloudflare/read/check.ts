@@ -35,7 +35,7 @@ type NamedProbe = TokenProbe & { variable: string };
 
 const permissionNames = (permissions: Permission[]): string => permissions.map(({ name }) => name).join(', ');
 
-/** Samples one zone and its account, with about 30 reads and up to 3 dry runs. */
+/** Checks an instance's tokens on one sample zone and its account, with about 30 reads and up to 3 dry runs. */
 export async function* check(options: CheckOptions): Findings {
   const { instance, run } = options;
   const named = (name: string, token: string): NamedProbe => ({
@@ -137,7 +137,10 @@ async function checkReading(reader: NamedProbe, ids: SampleIds): Promise<Finding
   ];
 }
 
-/** A misspelt protected zone protects nothing. With several instances, a zone may be in any of them. */
+/**
+ * Checks that the default zone and the protected zones exist, since a misspelt name protects nothing. The check is
+ * skipped when there are several instances, because a zone may be in any of them.
+ */
 async function checkZoneNames(
   reader: NamedProbe,
   accountId: string | undefined,

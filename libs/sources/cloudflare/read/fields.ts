@@ -18,7 +18,7 @@ export function fieldPicker(given: unknown): (row: unknown) => unknown {
 function picker(paths: string[][]): (value: unknown) => unknown {
   if (paths.some((path) => path.length === 0)) return (value) => value;
   const branches = [...Map.groupBy(paths, ([key = '']) => key)]
-    // Assigning to it would set the prototype.
+    // Assigning to `__proto__` would set the prototype.
     .filter(([key]) => key !== '__proto__')
     .map(([key, group]) => ({ key, inner: picker(group.map((path) => path.slice(1))) }));
   return function pick(value): unknown {

@@ -5,7 +5,10 @@ import { markUnsettled } from '../catalog/caveats.ts';
 import type { Dataset, GraphqlRead } from '../catalog/rules/index.ts';
 import { NOTICES } from './http/notices.ts';
 
-/** A query with a higher limit is taken to want every row, so filling that limit makes the answer incomplete. */
+/**
+ * The highest limit that counts as a ranking. A query with a higher limit is assumed to want every row, so reaching its
+ * limit makes the answer incomplete.
+ */
 const MAX_TOP_ROWS = 999;
 const RANKING = /^(?:count|(?:sum|avg|max|min|uniq|quantiles|ratio)_\w+)_(?:ASC|DESC)$|^date\w*_DESC$/;
 
@@ -24,7 +27,10 @@ export function noteUnsettled(run: Run, { datasets }: GraphqlRead): void {
   for (const span of datasets.flatMap(({ spans }) => spans)) markUnsettled(run, span);
 }
 
-/** A program may sum rows that were cut, or count an absent zone as zero, without knowing. */
+/**
+ * Adds notes for truncated rows and absent zones. Otherwise a program could unknowingly sum truncated rows, or count an
+ * absent zone as zero.
+ */
 export function noteMissingRows(run: Run, { datasets, zoneIds }: GraphqlRead, data: unknown): void {
   for (const dataset of datasets) {
     const { name, limit, path } = dataset;

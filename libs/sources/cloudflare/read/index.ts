@@ -29,7 +29,7 @@ export function createReader(options: ReaderOptions): CloudflareReader {
         return requireRecipe(changeRecipes, name).plan(planning, params);
       },
       async constants() {
-        // Most programs never use it, so failing to discover it must not stop them.
+        // Most programs never use `accountId`, so a failure to find the account must not stop them.
         const accounts = await connected.accounts.reachable(run);
         return { accountId: accounts[0]?.id ?? null };
       },

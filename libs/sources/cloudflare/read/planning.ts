@@ -17,7 +17,7 @@ export interface Planning extends Planner {
   plan(write: MatchedWrite): Promise<Planned>;
 }
 
-/** Turns the writes of one run into steps of its plan. Nothing here can send one. */
+/** Turns the writes of one run into steps of its plan. Nothing here can send a write. */
 export function openPlanning(run: Run, connected: ConnectedInstances): Planning {
   const lookup = openLookup(run, connected);
   const first = findConnection(connected.connections, undefined);
@@ -26,7 +26,7 @@ export function openPlanning(run: Run, connected: ConnectedInstances): Planning 
   async function toChange({ action, account, args }: RequestedChange, summary: string): Promise<Change> {
     const change = { action: action.name, args, summary };
     const parsed = action.args.safeParse(args);
-    // The gate refuses these arguments, or before that the action itself if the policy has it off.
+    // The gate will refuse these invalid arguments. If the policy disables the action, the gate refuses that first.
     if (!parsed.success) return { ...change, target: summary, affects: [] };
     const { target, affects, result } = await action.footprint(parsed.data, (path) => lookup.get(account, path));
     return {
@@ -50,7 +50,7 @@ export function openPlanning(run: Run, connected: ConnectedInstances): Planning 
     }
   }
 
-  /** One at a time, so that steps keep the order of their calls however long each takes to recognize. */
+  /** Plans writes one at a time, so steps keep the order of their calls, however long each write takes to recognize. */
   function plan(write: MatchedWrite): Promise<Planned> {
     const planned = queue.then(() => planOne(write));
     queue = planned.catch(() => undefined);

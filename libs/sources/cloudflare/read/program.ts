@@ -24,7 +24,7 @@ export function programFunctions(run: Run, connected: ConnectedInstances, planni
   let calls = 0;
   const countCall = (): boolean => ++calls > SMALL_PROGRAM_CALLS;
 
-  /** `/zones` and `/accounts` go to every instance; any other call goes to the one that owns what it names. */
+  /** Sends `/zones` and `/accounts` to every instance, and any other call to the instance that owns its target. */
   async function dispatch<Result>(
     classified: CallClass<Read>,
     send: (connection: Connection, classified: CallClass<Read>) => Promise<Result>,
@@ -51,11 +51,11 @@ export function programFunctions(run: Run, connected: ConnectedInstances, planni
       recordWindows(run, read);
       noteUnsettled(run, read);
       noteMissingRows(run, read, envelope.data);
-      // Cloudflare's own Code Mode puts it in `result`, and programs are written both ways.
+      // Cloudflare's own Code Mode puts GraphQL data in `result`. Programs read either `data` or `result`, so set both.
       return { ...envelope, success: true, result: envelope.data };
     }
     if (pages.some((page) => hasOtherPages(read, page))) {
-      // A program that names a page may be walking them all, which cannot be known until it ends.
+      // A program that names a page may be reading every page. That is unknown until it ends, so it only gets a notice.
       if (read.query.page ?? read.query.cursor) run.notice(NOTICES.pagedByHand(read.path));
       else run.incomplete(NOTICES.firstPageOnly(read.path));
     }
@@ -76,7 +76,9 @@ export function programFunctions(run: Run, connected: ConnectedInstances, planni
     return rows.map(pick);
   }
 
-  /** Cloudflare silently omits zones that the token may not see, and buckets in other jurisdictions. */
+  /**
+   * Adds a note where Cloudflare silently omits rows: zones hidden from the token, and buckets in other jurisdictions.
+   */
   function noteUnlisted(read: RestRead | undefined, rows: unknown[] | undefined): void {
     const isUnfiltered = Object.keys(read?.query ?? {}).every((name) => name === 'per_page' || name === 'account.id');
     if (read?.path === '/zones' && isUnfiltered && rows?.length === 0) run.notice(NO_ZONES);
@@ -106,7 +108,7 @@ function asRestRead(classified: CallClass<Read>): RestRead | undefined {
   return classified.class === 'read' && classified.read.kind === 'rest' ? classified.read : undefined;
 }
 
-/** The same page of every instance's list, as one. */
+/** Merges the pages that the instances returned for the same call into one page. */
 function joinPages(pages: Envelope[]): Envelope {
   const [first = {}] = pages;
   if (pages.length === 1) return first;

@@ -6,7 +6,7 @@ import { findConnection } from './directory/instances.ts';
 import type { Connection } from './http/connection.ts';
 import { NOTICES } from './http/notices.ts';
 
-/** The instance that owns the zones or account in a program's call. The first one serves what none owns. */
+/** Finds the instance that owns the zones or account in a program's call. If none does, returns the first instance. */
 export async function routeCall(
   run: Run,
   connected: ConnectedInstances,

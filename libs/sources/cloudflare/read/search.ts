@@ -8,7 +8,9 @@ const MAX_RESULTS = 6;
 const MAX_TEXT_LENGTH = 500;
 const FILLER = /^(?:a|all|an|and|api|for|get|how|id|in|is|list|my|of|on|route|show|the|to|what|which|with)$/;
 
-/** The API's words for what people call otherwise. A Korean word is found inside a longer one, particle and all. */
+/**
+ * Maps people's words to the API's words. A Korean word also matches inside a longer word, such as before a particle.
+ */
 const ALIASES: [RegExp, string][] = [
   [/\bwaf\b|방화벽/, 'firewall ruleset'],
   [/(?:cache|redirect|transform|origin|rate.?limit\w*) rule|캐시 ?(?:규칙|룰)|리다이렉트/, 'ruleset phase entrypoint'],
@@ -72,9 +74,9 @@ async function loadIndex(): Promise<(text: string) => RouteEntry[]> {
   return (given) => {
     const text = given.slice(0, MAX_TEXT_LENGTH).normalize('NFKC').toLowerCase();
     const aliases = ALIASES.filter(([pattern]) => pattern.test(text)).map(([, words]) => words);
-    // Korean particles are glued to Latin words: "dns를".
+    // Remove the Korean text, because Korean particles attach directly to Latin words, as in "dns를".
     const words = [text.replaceAll(/\p{Script=Hangul}+/gu, ' '), ...aliases].join(' ');
-    // A list comes before its items, and a resource before its parts.
+    // Shorter paths rank higher, so a list comes before its items, and a resource before its parts.
     const boostDocument = (id: number): number => 1 / (routes[id]?.path.split('/').length ?? 1);
     const ranked = index.search(words, { boostDocument }).flatMap(({ id }) => routes[Number(id)] ?? []);
     const named = new Set(routeShape(text).split(/\s+/));

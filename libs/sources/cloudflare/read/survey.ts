@@ -54,7 +54,7 @@ interface Cost {
   ms: number;
 }
 
-/** One read, named by its template or dataset. It holds no id, name or value from the account. */
+/** The outcome of one read, named by its route template or dataset. It holds no id, name or value from the account. */
 export interface Finding extends Cost {
   name: string;
   error?: string;

@@ -25,8 +25,8 @@ export interface SampleIds {
 }
 
 /**
- * `closed` is a product that no token of this kind may use.
- * `unclear` is a refusal that says nothing of the token, such as of a product that the account lacks.
+ * The outcome of trying a permission. `closed` means that no token of this kind may use the product. `unclear` means
+ * that the refusal says nothing about the token, as when the account lacks the product.
  */
 export type Access = 'granted' | 'denied' | 'closed' | 'unclear';
 
@@ -38,9 +38,9 @@ export interface TokenProbe {
   access(sample: ReadPermission['sample'], ids: SampleIds): Promise<Access>;
   /** Asks Cloudflare whether it would take a new rule, in a dry run. */
   mayAdd(dryRunRule: DryRunRule, ids: SampleIds): Promise<Access>;
-  /** The token's status, expiry and kind of owner. If Cloudflare will not verify it, this gives the refusal. */
+  /** Returns the token's status, expiry and kind of owner, or the refusal if Cloudflare will not verify the token. */
   verify(account: string): Promise<Validity | OpsError>;
-  /** Whether the zone's own record shows a right to edit. The field is deprecated, so it may not say. */
+  /** Whether the zone's details show that the token may edit. Undefined if that deprecated field does not say. */
   showsEditing(ids: SampleIds): Promise<boolean | undefined>;
 }
 
@@ -50,7 +50,7 @@ export function keepRefusal(error: unknown): OpsError {
   throw error;
 }
 
-/** A refusal of the token itself ends the check too, since it would pass for every permission being absent. */
+/** Interprets a refusal. If the token itself was refused, this throws, since every permission would look absent. */
 function accessAfter(error: OpsError): Access {
   if (isTokenRefusal(error)) throw error;
   if (error.code === 'cloudflare_token_owner') return 'closed';
@@ -84,7 +84,7 @@ export function createTokenProbe(token: string, instance: Instance, run: Run): T
       return { path: path.replace('{from}', from).replace('{to}', run.asOf) };
     }
     const window = `limit: 1, filter: {datetime_geq: "${from}", datetime_lt: "${run.asOf}"}`;
-    // Every plan has these two datasets.
+    // Every pricing plan has these two datasets.
     const scope =
       sample === 'zone analytics'
         ? `zones(filter: {zoneTag: "${zone}"}) { httpRequestsAdaptiveGroups(${window}) { count } }`
@@ -119,7 +119,7 @@ export function createTokenProbe(token: string, instance: Instance, run: Run): T
     },
 
     async verify(account) {
-      // A person's token and an account's each verify on a route of their own, which no program may read.
+      // Personal tokens and account tokens are verified on different routes. No program may read either route.
       const asPerson = await send({ method: 'get', path: '/user/tokens/verify' });
       if (!(asPerson instanceof OpsError)) return { ...Validity.parse(asPerson.result), owner: 'person' };
       if (asPerson.code === 'cloudflare_token_location') return asPerson;

@@ -91,7 +91,7 @@ function toInspection(examination: Examination): Inspection {
   };
 }
 
-/** Cloudflare fills in defaults, so it may hold more than was sent. */
+/** Whether `whole` contains every field of `part`. Cloudflare fills in defaults, so it may hold more than was sent. */
 function includes(whole: unknown, part: unknown): boolean {
   if (!isRecord(whole) || !isRecord(part)) return isDeepStrictEqual(whole, part);
   return Object.entries(part).every(([name, value]) => includes(whole[name], value));

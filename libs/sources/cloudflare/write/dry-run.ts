@@ -1,4 +1,4 @@
-// Cloudflare can check a change of a rule without making it. This finds a bad expression before anyone approves it.
+// Dry runs, in which Cloudflare checks a rule change without making it. They find a bad expression before approval.
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { without } from '../catalog/actions/definition.ts';
@@ -8,14 +8,14 @@ import { openEnvelope } from '../read/http/envelope.ts';
 import { maskSecrets } from '../read/http/mask.ts';
 import { impossibleChange, type Write } from './procedure.ts';
 
-/** Any other route ignores `dry_run`, and would make the change. */
+/** The only routes that support `dry_run`. Any other route ignores the parameter, and would make the change. */
 const RULESET_ROUTE = /^\/zones\/[\w-]+\/rulesets(?:\/[\w-]+\/rules(?:\/[\w-]+)?)?$/;
 
 declare const harmless: unique symbol;
-/** A write that Cloudflare checks and does not make. Only `dryRunOf` makes one. */
+/** A write that Cloudflare checks but does not apply. Only `dryRunOf` creates this type. */
 export type DryRun = HttpRequest & { readonly [harmless]: true };
 
-/** Undefined when Cloudflare has no dry run for the write. */
+/** Turns a write into a dry run. Returns undefined when Cloudflare has no dry run for the write. */
 export function dryRunOf({ method, path, body }: Write): DryRun | undefined {
   if (!RULESET_ROUTE.test(path)) return undefined;
   // The position is left out, since it may count rules that earlier steps have not added yet.
@@ -28,7 +28,9 @@ export function dryRunOf({ method, path, body }: Write): DryRun | undefined {
   return request as DryRun;
 }
 
-/** Cloudflare quotes a faulty expression, which may hold a secret that the asker was never shown. */
+/**
+ * Masks the errors of a dry run. Cloudflare quotes a faulty expression, which may hold a secret hidden from the asker.
+ */
 const Faults = z.looseObject({
   errors: z.array(z.looseObject({ message: z.string().transform(maskExpression) })),
 });

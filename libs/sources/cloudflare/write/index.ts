@@ -1,5 +1,5 @@
-// The writer: it shows, applies and undoes the steps of a plan. `procedures/` has what is particular to each action.
-// `change.ts` and `undo.ts` do the rest in one way for all, and `sender.ts` alone holds the write token.
+// The writer previews, applies and undoes the steps of a plan. `procedures/` has the code specific to each action.
+// `change.ts` and `undo.ts` have the code that all actions share. Only `sender.ts` holds the write token.
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import type { Step } from '#libs/messages';
@@ -75,7 +75,10 @@ export function createWriter(options: ReaderOptions): Writer {
   };
 }
 
-/** The service that runs generated code holds every read token, so none of them may be able to write. */
+/**
+ * Refuses a write token that is also a read token. The service that runs generated code holds every read token, so no
+ * read token may be able to write.
+ */
 function requireOwnToken(token: string, { name }: Instance, instances: Instance[]): void {
   const reader = instances.find(({ variables }) => variables.CLOUDFLARE_READ_TOKEN?.trim() === token);
   if (!reader) return;
@@ -101,8 +104,9 @@ const TargetIds = z.object({
 });
 
 /**
- * What a step locks, so that two plans do not change it at once. That is the whole zone, or the account for a bucket or
- * a new zone, because a record or rule is checked against its neighbours. A purge affects no check, and locks nothing.
+ * Returns the ids that a step locks, so that two plans do not change the same thing at once. A step locks its whole
+ * zone, because a record or rule is checked against its neighbours. A step for a bucket or a new zone locks the
+ * account. A purge affects no check, and locks nothing.
  */
 function targetsOf({ action, args }: Step): string[] {
   if (action === purgeUrls.name) return [];

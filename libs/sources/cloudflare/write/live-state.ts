@@ -16,7 +16,7 @@ const RECENT_MS = 5_000;
 export const ZoneFacts = z.object({
   id: z.string(),
   name: DnsName,
-  /** Null when Cloudflare does not say. Then no limit of a plan is assumed. */
+  /** The zone's pricing plan. It is null when Cloudflare does not say, and then no plan's limits are assumed. */
   plan: PlanTier,
   status: z.string().catch('active'),
   paused: z.boolean().catch(false),
@@ -26,13 +26,13 @@ export const ZoneFacts = z.object({
 export type ZoneFacts = z.infer<typeof ZoneFacts>;
 
 /**
- * Reads an instance's current state with its read token. A step's arguments are untrusted, and are checked against it.
+ * Reads an instance's current state with its read token. A step's untrusted arguments are checked against this state.
  */
 export interface LiveState {
-  /** Cached for a few seconds, so that the steps of a plan share one read. */
+  /** Reads a zone. The result is cached for a few seconds, so that the steps of a plan share one read. */
   zone(id: string): Promise<ZoneFacts>;
   account(id: string): Promise<Account>;
-  /** With its secrets, which must be written back as they are. Undefined when there is no such thing. */
+  /** Reads a resource with its secrets unmasked, so they can be written back. Undefined if the resource is absent. */
   get(path: string, jurisdiction?: string): Promise<unknown>;
   list(path: string, options?: ReadOptions): Promise<unknown[]>;
   /** Lists that are cached for a few seconds. Use them only for warnings, never for what the write depends on. */
@@ -52,7 +52,7 @@ export function createLiveState(instance: Instance, options: ReaderOptions): (ru
 
     async function list(path: string, { query, jurisdiction }: ReadOptions = {}): Promise<unknown[]> {
       const { rows, gaps } = await readList(run, connection, classify({ path, query: { ...query, jurisdiction } }));
-      // A card must not rest on part of a list.
+      // An approval card must not be based on an incomplete list.
       if (gaps[0]) throw new OpsError(gaps[0], { code: 'cloudflare_unavailable' });
       return rows;
     }
@@ -103,7 +103,10 @@ export function requireWithin(host: string, { name }: ZoneFacts): void {
 
 export const isBelowEnterprise = ({ plan }: ZoneFacts): boolean => plan !== null && plan !== 'enterprise';
 
-/** For a read that only a warning rests on, and whose permission the action does not need. An outage still throws. */
+/**
+ * Returns undefined if Cloudflare refuses the read. Use it for a read that only feeds a warning, and that needs a
+ * permission the action does not need. An outage still throws.
+ */
 export async function ifPermitted<Value>(read: Promise<Value>): Promise<Value | undefined> {
   try {
     return await read;

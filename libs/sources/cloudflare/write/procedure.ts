@@ -16,12 +16,12 @@ export type Write = z.infer<typeof Write>;
 
 /** A record, rule, bucket or setting that a step creates or edits. */
 export interface Resource extends Pick<Write, 'path' | 'jurisdiction'> {
-  /** Its settings, with secrets. */
+  /** The resource's settings, including secrets. */
   state: Fields;
   createdAt?: string | null | undefined;
-  /** When anyone last wrote it. */
+  /** When the resource was last written, by anyone. */
   writtenAt?: string | null | undefined;
-  /** What Cloudflare answers to a write of it. */
+  /** The `result` that Cloudflare returns for a write of this resource. */
   result: unknown;
 }
 
@@ -29,7 +29,9 @@ export interface Resource extends Pick<Write, 'path' | 'jurisdiction'> {
 export const Fingerprint = z.object({ digest: z.string(), writtenAt: z.number().nullable() });
 export type Fingerprint = z.infer<typeof Fingerprint>;
 
-/** What inspecting a step leaves for sending, reading back and undoing it. It is stored with the plan. */
+/**
+ * The data saved when a step is inspected, for use in sending, reading back and undoing it. It is stored with the plan.
+ */
 export const Memo = z.object({
   version: z.literal(1),
   write: Write,
@@ -55,22 +57,26 @@ export type Examination = Heading &
     | (Pick<Preview, 'before' | 'after' | 'irreversible'> &
         Pick<Memo, 'write' | 'state' | 'others'> & {
           warnings: (Warning | false | undefined)[];
-          /** For an edit. */
+          /** For an edit: the resource as it is now, and the write that would restore it. */
           prior?: { resource: Resource; restore: Write } | undefined;
         })
   );
 
-/** The arguments of the plan's earlier steps of one action. They may or may not have been applied yet. */
+/**
+ * Returns the arguments of the plan's earlier steps that use an action. Those steps may or may not have been applied.
+ */
 export type EarlierSteps = <Args>(action: ActionDefinition<Args>) => Args[];
 
-/** The zone that a step changes, and how to read it as the earlier steps leave it. */
+/** The zone that a step changes, with the means to read its state as it will be after the plan's earlier steps. */
 export interface ZoneView {
   live: LiveState;
   zone: ZoneFacts;
   earlier: EarlierSteps;
 }
 
-/** Each step reads the arguments of all earlier steps. Without this cache a long plan would be parsed over and over. */
+/**
+ * Caches each step's parsed arguments. Every step reads all earlier steps, so a long plan would be parsed repeatedly.
+ */
 const parsedArgs = new WeakMap<Step, unknown>();
 
 export function parseEarlierSteps(steps: Step[]): EarlierSteps {
@@ -83,7 +89,9 @@ export function parseEarlierSteps(steps: Step[]): EarlierSteps {
       });
 }
 
-/** What is particular to one action. Sending, reading back and undoing are the same for all, and are built on this. */
+/**
+ * The code specific to one action. The shared code for sending, reading back and undoing is built on this interface.
+ */
 export interface Procedure<Args = unknown> {
   action: ActionDefinition<Args>;
   /** Reads the current state, applies the plan's earlier steps to it in memory, and says what this step would do. */
@@ -92,12 +100,12 @@ export interface Procedure<Args = unknown> {
   locate?: {
     /** The resource in Cloudflare's reply to the write. */
     fromReply(result: unknown, args: Args, memo: Memo): Resource | undefined;
-    /** Reads the resource afresh: the one at `path`, or without a path the one that the step would have created. */
+    /** Reads the resource at `path` afresh. Without a path, looks for the resource that the step would have created. */
     find(live: LiveState, args: Args, memo: Memo, path: string | undefined): Promise<Resource | undefined>;
   };
   /**
-   * Throws if the undo would remove more than the step added, and otherwise gives the warnings for its card. `writes`
-   * are those of the undo plan so far, in order. The last is this step's own.
+   * Throws if the undo would remove more than the step added. Otherwise returns the warnings for the undo's card.
+   * `writes` lists the undo plan's writes so far, in order, ending with this step's write.
    */
   checkUndo?(live: LiveState, args: Args, memo: Memo, writes: Write[]): Promise<Warning[]>;
 }

@@ -1,4 +1,4 @@
-// What is kept of an applied step: the reply for the program, and the proof that an undo needs.
+// The receipt of an applied step, which holds the reply for the program and the proof that an undo needs.
 import { createHash } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
 import { z } from 'zod';
@@ -32,7 +32,9 @@ export function makeReceipt(result: unknown, ours: Resource | undefined): Receip
   return { response: programResponse(result), proof: proof ?? null };
 }
 
-/** What a program gets: masked as a read is, and without the fields that are too large to keep. */
+/**
+ * Builds the reply that a program gets for a write. Secrets are masked as in a read, and oversized fields are dropped.
+ */
 export function programResponse(result: unknown): unknown {
   const fits = (value: unknown, length: number): boolean => JSON.stringify(value ?? null).length <= length;
   const small = isRecord(result)

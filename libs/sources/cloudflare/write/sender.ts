@@ -9,10 +9,10 @@ import { createQuotas, retryAfterMs, type Quotas } from '../read/http/quotas.ts'
 import { dryRunOf, requirePassed } from './dry-run.ts';
 import type { Write } from './procedure.ts';
 
-/** The part of a send's time that is kept for making the receipt. */
+/** The part of the send timeout that is reserved for making the receipt. */
 const RECEIPT_MS = 1_000;
 const NO_CONTENT = 204;
-/** How a token begins that belongs to an account, and so has a rate limit of its own. */
+/** The prefix of an account-owned token. Such a token has its own rate limit. */
 const ACCOUNT_OWNED = 'cfat_';
 
 type WriteResult = { kind: 'applied'; result: unknown } | Exclude<SendResult, { kind: 'applied' }>;
@@ -21,7 +21,7 @@ type WriteResult = { kind: 'applied'; result: unknown } | Exclude<SendResult, { 
 export interface Sender extends Pick<Quotas, 'book'> {
   /** `send` returns within this time. */
   sendTimeoutMs: number;
-  /** Throws when a dry run shows that the write would fail. Most routes have none. */
+  /** Throws when a dry run shows that the write would fail. Most routes have no dry run. */
   rehearse(run: Run, write: Write, permission: string): Promise<void>;
   reserve(run: Run): Promise<void>;
   send(write: Write, permission: string): Promise<WriteResult>;
@@ -33,7 +33,7 @@ export function createSender(token: string, { name, variables }: Instance, optio
   const client = createClient({ token, baseUrl: variables.CLOUDFLARE_BASE_URL, timeoutMs });
   const policy = CloudflarePolicy.parse(options.policy ?? {});
   const readToken = variables.CLOUDFLARE_READ_TOKEN?.trim() ?? token;
-  // Cloudflare counts all of a user's tokens together. The two are taken to be one user's, which is the safe side.
+  // Cloudflare counts all of a user's tokens together. To be safe, assume that one user owns both tokens.
   const isShared = ![token, readToken].some((one) => one.startsWith(ACCOUNT_OWNED));
   const reading = createQuotas(options.redis, readToken, policy);
   const quotas = isShared ? reading : createQuotas(options.redis, token, policy);
@@ -43,7 +43,7 @@ export function createSender(token: string, { name, variables }: Instance, optio
 
   return {
     sendTimeoutMs,
-    // Booked on the read token: a plan makes more reads than writes, and questions compete for that token.
+    // Calls are booked on the read token's quota: a plan mostly reads, and questions compete for that quota.
     book: (run, calls, forMs) => reading.book(run, calls, forMs),
     reserve,
 
@@ -61,7 +61,7 @@ export function createSender(token: string, { name, variables }: Instance, optio
       const reply = await client(write, new AbortController().signal).catch(() => undefined);
       if (!reply) return unclear('no whole answer came', '응답을 끝까지 받지 못함');
 
-      // The outcome must not wait for Redis, or be lost with it.
+      // Do not await this: the write's outcome must not be delayed or lost if Redis is slow or down.
       slowDown(reply).catch(() => options.log.warn({ instance: name }, 'could not record the cloudflare rate limit'));
       return classifyReply(reply, permission);
     },

@@ -52,8 +52,8 @@ export function undoOperation({ step, procedure, live, sender }: StepContext): O
       const title = { en: `Undo: ${preview.title.en}`, ko: `되돌리기: ${preview.title.ko}` };
       const undone = defined({ title, zone: preview.zone, after: preview.before, warnings: [] });
 
-      // A later step of the same plan may have restored the first state. Undoing that step will leave it again, so this
-      // one still has work to do.
+      // A later step of the same plan may have restored the original state. Undoing that later step will change the
+      // resource again, so this undo still has work to do.
       if (isUndone(resource) && !(memo.prior && later.length > 0)) {
         return {
           preview: { ...undone, before: preview.before, highRisk: false },
@@ -96,14 +96,14 @@ function isSameResource(one: Proof | null | undefined, other: Proof): boolean {
 }
 
 /**
- * Whether nobody else has written the resource since the step. `later` are opsgate's own later edits of it, newest
- * first, which this plan undoes before this step.
+ * Whether nobody else has written the resource since the step. `later` lists opsgate's own later edits of the resource,
+ * newest first. This plan undoes those edits before it undoes this step.
  */
 function isUntouched(resource: Resource, proof: Proof, later: UndoArgs[]): boolean {
   const now = fingerprint(resource);
   const next = later.at(-1)?.memo.prior;
   if (!next) return follows(now, proof);
-  // Undoing those edits changes the timestamp. So compare with what the next edit found, which its memo recorded.
+  // Undoing the later edits changes the timestamp. So compare with the prior state that the next edit's memo recorded.
   return follows(next, proof) && [proof, ...later.map((one) => one.proof)].some((one) => one?.digest === now.digest);
 }
 

@@ -2,7 +2,7 @@
 import type { ZoneFacts } from './live-state.ts';
 import type { Warning } from './procedure.ts';
 
-/** Nothing in such a zone has any effect, though Cloudflare accepts every change. */
+/** Warns when a zone is not active. Cloudflare accepts changes to such a zone, but they have no effect. */
 export function notActive({ name, status }: ZoneFacts): Warning | undefined {
   if (status === 'active') return undefined;
   return {
@@ -11,7 +11,10 @@ export function notActive({ name, status }: ZoneFacts): Warning | undefined {
   };
 }
 
-/** For a change that acts in Cloudflare's proxy. A paused zone still answers DNS. */
+/**
+ * Warns when a change that acts in Cloudflare's proxy has no effect, because the zone is paused or not active. A paused
+ * zone still answers DNS queries.
+ */
 export function notProxying(zone: ZoneFacts): Warning | undefined {
   if (zone.status !== 'active' || !zone.paused) return notActive(zone);
   return {
@@ -20,7 +23,7 @@ export function notProxying(zone: ZoneFacts): Warning | undefined {
   };
 }
 
-/** For a record of a zone whose DNS is hosted elsewhere. */
+/** Warns about changing a record in a zone whose DNS is hosted by another provider. */
 export function partialSetup({ name, type }: ZoneFacts): Warning | undefined {
   if (type !== 'partial') return undefined;
   return {

@@ -1,4 +1,4 @@
-// Everyday changes that are planned with no model. `phrasing/orders.ts` has the words that lead to them.
+// Recipes for everyday changes, which are planned without a model. `phrasing/orders.ts` maps a request's words to them.
 import { z } from 'zod';
 import { clip, OpsError } from '#libs/base';
 import type { ChangeRecipe, Planned } from '#libs/sources/kit';
@@ -11,7 +11,7 @@ import { AUTOMATIC_TTL, RecordType, Ttl } from './record.ts';
 
 const MAX_URLS = 2_000;
 
-/** What a change recipe is given. `post` adds a step to the plan, just as a program's write does. */
+/** The functions that a change recipe can call. `post` adds a step to the plan, just as a program's write does. */
 export interface Planner extends Lookup {
   post(path: string, body: Fields): Promise<Planned>;
 }
@@ -75,7 +75,9 @@ const purge = changeRecipe({
   },
 });
 
-/** Until a child zone is active, its parent serves its hosts and holds their cache. */
+/**
+ * Finds the zone that serves a URL. Until a child zone is active, its parent serves its hosts and holds their cache.
+ */
 async function servingZone(planner: Planner, url: string): Promise<Zone> {
   const nearest = await planner.zone(url);
   if (nearest.active) return nearest;
@@ -109,7 +111,7 @@ const createRecord = changeRecipe({
     priority: integer(0, 65_535).optional(),
   }),
   async plan(planner, { zone: named, ...record }) {
-    // The record's own name picks the zone, so that one in a child zone is not put where nobody would ask for it.
+    // The record's own name picks the zone. If a child zone's record went in the parent, no resolver would find it.
     const zone = await planner.zone(record.name);
     const meant = named === undefined ? zone : await planner.zone(named);
     if (!isWithin(record.name, meant.name)) {

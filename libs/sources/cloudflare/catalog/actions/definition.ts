@@ -16,7 +16,7 @@ export interface WriteCall {
 /** The reads that are allowed while a write is being recognized. They never wait for the plan's earlier writes. */
 export interface Lookup extends Pick<CloudflareApi, 'get' | 'accounts' | 'zone' | 'directory'> {
   zoneById(id: string | undefined): Promise<Zone>;
-  /** Without an id, the only account there is. */
+  /** Finds an account by its id. Without an id, returns the only account. */
   accountById(id: string | undefined): Promise<Account>;
 }
 
@@ -29,22 +29,22 @@ export interface RequestedChange {
 
 export interface WriteRoute {
   method: 'POST' | 'PUT' | 'PATCH';
-  /** `Z` is a zone and `A` an account, as in the allow-list. */
+  /** The route's template. `Z` stands for a zone's path and `A` for an account's path, as in the allow-list. */
   path: string;
   recognize(call: WriteCall, lookup: Lookup): Promise<RequestedChange>;
 }
 
 /** What the gate needs in order to add a write to a plan and let the program go on. */
 interface Footprint {
-  /** Identifies what is written. */
+  /** Identifies the resource that is written. */
   target: string;
   /** Regular expressions for the reads that this write would change. Each must match a whole `resourceKey`. */
   affects: string[];
-  /** The fields of Cloudflare's `result` that follow from the arguments. The program gets them as a prediction. */
+  /** The fields of Cloudflare's `result` that the arguments determine. The program gets them as a prediction. */
   result: Fields;
 }
 
-/** How an action is asked for. The code that performs it is in `write/`, which no program can reach. */
+/** Describes how a program asks for an action. The code that performs it is in `write/`, which no program can reach. */
 export interface ActionDefinition<Args = unknown> extends Action {
   args: z.ZodType<Args>;
   footprint(args: Args, read: (path: string) => Promise<unknown>): Footprint | Promise<Footprint>;
@@ -58,12 +58,12 @@ export function without(fields: Fields, names: string[]): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([name]) => !names.includes(name)));
 }
 
-/** Arguments and previews are compared after travelling as JSON, which has no undefined. */
+/** Drops undefined fields. Arguments and previews are compared after being sent as JSON, which has no undefined. */
 export function defined<Value extends object>(fields: Value): Value {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Value;
 }
 
-/** One of `words`, in any case and with any separators. */
+/** A schema that accepts any of `words`, ignoring case, spaces, underscores and hyphens. */
 export function oneOf<const Word extends string>(words: [Word, ...Word[]]): z.ZodType<Word> {
   const letters = (text: string): string => text.toLowerCase().replaceAll(/[\s_-]/g, '');
   const spelt = (given: unknown): unknown =>
@@ -71,7 +71,7 @@ export function oneOf<const Word extends string>(words: [Word, ...Word[]]): z.Zo
   return z.preprocess(spelt, z.enum(words));
 }
 
-/** A whole number, also when it comes as digits. */
+/** A schema that accepts a whole number, or a string of digits. */
 export function integer(min: number, max: number): z.ZodType<number> {
   const read = (given: unknown): unknown =>
     typeof given === 'string' && /^\s*\d+\s*$/.test(given) ? Number(given) : given;

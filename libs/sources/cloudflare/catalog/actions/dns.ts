@@ -5,7 +5,7 @@ import { dnsName, DnsName, Id, isWithin } from '../names.ts';
 import { defineAction, defined, without, type Fields, type WriteRoute } from './definition.ts';
 import { AUTOMATIC_TTL, NewRecord, RecordFields, recordValue } from './record.ts';
 
-/** Cloudflare splits a longer TXT value into quoted strings. */
+/** Cloudflare splits a TXT value that is longer than this into quoted strings. */
 const MAX_UNSPLIT_LENGTH = 255;
 /** Anyone can look these fields up in DNS, so the audit log keeps them exact. A comment and tags are private. */
 const PUBLIC_FIELDS = ['name', 'content', 'data'];
@@ -56,7 +56,10 @@ export const updateRecord = defineAction({
   },
 });
 
-/** Cloudflare adds the zone's name to any name outside it, even to one that was meant for another zone. */
+/**
+ * Expands `@` to the zone's name, and refuses a full name that is outside the zone. Cloudflare would append the zone's
+ * name to such a name, even if it was meant for another zone.
+ */
 function fullName(text: string, zoneName: string): string {
   if (text.trim() === '@') return zoneName;
   const name = dnsName(text);

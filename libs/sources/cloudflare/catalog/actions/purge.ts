@@ -11,8 +11,8 @@ export const urlsPerPurge = (plan: string): number => (plan === 'enterprise' ? 5
 const URL_PARTS = /^(?<origin>https?:\/\/[^/?#\\]*)(?<rest>[/?][^#]*)?(?:#.*)?$/i;
 
 /**
- * The path and query stay as they were typed, since the cache tells spellings apart. Only what no request can carry
- * is changed: the fragment goes, and letters outside ASCII are encoded.
+ * Normalizes a URL to purge. The path and query stay as typed, because the cache tells different spellings apart. Only
+ * the parts that no request can carry are changed: the fragment is dropped, and non-ASCII letters are encoded.
  */
 function exactUrl(text: string): string | undefined {
   const full = /^[a-z]+:\/\//i.test(text) ? text : `https://${text}`;
@@ -31,7 +31,7 @@ export const PurgedUrl = z
   .transform((text) => exactUrl(text) ?? '')
   .pipe(z.string().min(1, 'Expected one exact URL, such as https://example.com/app.js').max(MAX_URL_LENGTH));
 
-/** The headers pick one variant of a URL whose cache key holds them. */
+/** One cached variant of a URL. The headers select the variant when they are part of the URL's cache key. */
 const Variant = z.strictObject({
   url: PurgedUrl,
   headers: z.record(z.string().max(100), z.string().max(1_000)).optional(),
@@ -54,7 +54,7 @@ export const purgeUrls = defineAction({
   footprint: ({ zoneId, purge }) => ({ target: `purge ${zoneId} ${JSON.stringify(purge)}`, affects: [], result: {} }),
 });
 
-/** Cloudflare reads a `*` as itself, so such a purge would succeed and clear nothing. */
+/** Refuses a URL that contains `*`. Cloudflare takes `*` literally, so the purge would succeed and clear nothing. */
 export function refuseWildcards(files: unknown): void {
   const urls = z.array(z.union([z.string(), z.object({ url: z.string() }).transform(({ url }) => url)]));
   if (urls.safeParse(files).data?.some((url) => url.includes('*'))) throw new ForbiddenCall(REASONS.purge);

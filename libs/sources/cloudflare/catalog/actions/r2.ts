@@ -52,7 +52,9 @@ export const setCustomDomain = defineAction({
     bucket: BucketName,
     domain: HostName,
     zoneId: Id,
-    /** False when only a domain that is attached already may be changed. */
+    /**
+     * Whether the step may attach the domain. When false, the step may only change a domain that is already attached.
+     */
     attach: z.boolean(),
     settings: z.strictObject({
       enabled: z.boolean().optional(),

@@ -1,4 +1,4 @@
-// A DNS record: what each type may hold, and the one spelling in which records are compared.
+// Defines the values that each type of DNS record may hold, and the normal form in which records are compared.
 import { isIPv4, isIPv6 } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
@@ -17,7 +17,7 @@ const SERVICE_LINE = /^(?<priority>\d+)\s+(?<target>\S+)\s*(?<value>.*)$/;
 
 interface RecordFormat {
   value: z.ZodType<Pick<DnsRecord, 'content' | 'priority' | 'data'>>;
-  /** How a zone file writes its parts, which is how people and models often give `content`. */
+  /** Matches the value as it is written in a zone file. People and models often give `content` in that form. */
   line?: RegExp;
 }
 
@@ -83,7 +83,7 @@ type RecordFields = z.infer<typeof RecordFields>;
 
 export type DnsRecord = Omit<RecordFields, 'type' | 'settings'> & { type: string; settings?: Fields | undefined };
 
-/** A whole record, spelt as Cloudflare stores it. */
+/** Validates a complete record, and converts it to the form in which Cloudflare stores it. */
 export const NewRecord = RecordFields.transform((fields, context): DnsRecord => {
   const { content: _content, data: _data, priority: _priority, type, name, ...options } = fields;
   const value = FORMATS[type].value.safeParse(valueIn(fields));
@@ -98,7 +98,7 @@ export const NewRecord = RecordFields.transform((fields, context): DnsRecord => 
   return compact({ type, name, ...value.data, ...options });
 });
 
-/** The parts of content that is written as in a zone file. */
+/** Splits a record's `content` into named parts, if it is written as in a zone file. */
 function partsIn({ type, content: text = '' }: RecordFields): Record<string, string> {
   const { line }: RecordFormat = FORMATS[type];
   return defined({ ...line?.exec(text.trim())?.groups });
@@ -136,7 +136,7 @@ export function compact(record: DnsRecord): DnsRecord {
 
 const PART_ORDER = ['flags', 'tag', 'priority', 'weight', 'port', 'target', 'value'];
 
-/** A record's value in one spelling. Cloudflare may quote and split a TXT value, which does not change its meaning. */
+/** Returns a record's value in normal form. Cloudflare may quote and split a TXT value without changing its meaning. */
 export function recordValue({ type, content: text = '', data: parts }: DnsRecord): string {
   if (!parts) return type === 'TXT' && /^".*"$/s.test(text) ? text.slice(1, -1).replaceAll(/(?<!\\)" *"/g, '') : text;
   const spelt = { ...parts };
@@ -147,7 +147,7 @@ export function recordValue({ type, content: text = '', data: parts }: DnsRecord
     .join(' ');
 }
 
-/** Cloudflare gives `alpn=h2` back as `alpn="h2"`. */
+/** Quotes each parameter's value, as Cloudflare does: it returns `alpn=h2` as `alpn="h2"`. */
 function quoteParameters(text: string): string {
   const parameters = text.matchAll(/([^\s=]+)(?:=(?:"([^"]*)"|(\S*)))?/g);
   return [...parameters]

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { integer, type Fields } from './definition.ts';
 
-/** An edit names only the fields that change, and null removes one. */
+/** Makes a schema with optional fields, because an edit names only the fields that change. Null removes a field. */
 function section(shape: Record<string, z.ZodType>): z.ZodType<Fields> {
   return z.strictObject(Object.fromEntries(Object.entries(shape).map(([name, field]) => [name, field.nullish()])));
 }

@@ -25,7 +25,7 @@ const Position = z.union([
 
 export interface RuleArgs {
   zoneId: string;
-  /** The rule to edit. Without it, a rule is added. */
+  /** The id of the rule to edit. Without an id, a new rule is added. */
   ruleId?: string | undefined;
   rule: Fields;
   position?: z.infer<typeof Position> | undefined;
@@ -114,7 +114,10 @@ const NewRuleset = z.strictObject({
   rules: z.tuple([z.record(z.string(), z.unknown())], 'Send one call for each rule'),
 });
 
-/** A ruleset's id does not show its phase, and every phase shares these paths. */
+/**
+ * Recognizes a write to a ruleset. It reads the ruleset to learn the phase, because every phase shares these paths and
+ * a ruleset's id does not show its phase.
+ */
 async function inRuleset(
   { ids: [zoneId, rulesetId, ruleId], body }: WriteCall,
   lookup: Lookup,
@@ -124,7 +127,7 @@ async function inRuleset(
   return { action: actionForPhase(ruleset?.phase), account, args: ruleArgs(zoneId, body, ruleId) };
 }
 
-/** Works whether or not the phase has a ruleset yet: that is settled when the step is applied. */
+/** Recognizes a write that names a phase. Whether the phase has a ruleset yet is checked when the step is applied. */
 async function inPhase({ ids: [zoneId, phase, ruleId], body }: WriteCall, lookup: Lookup): Promise<RequestedChange> {
   const action = actionForPhase(phase);
   return { action, account: (await lookup.zoneById(zoneId)).account, args: ruleArgs(zoneId, body, ruleId) };

@@ -15,7 +15,7 @@ export const createZone = defineAction({
   footprint: ({ name, type }) => ({
     target: `zone ${name}`,
     affects: [`/zones(?: name=(?:\\S+\\.)?${RegExp.escape(name)})?`],
-    // Cloudflare answers with an international name in Unicode.
+    // An internationalized name is not predicted, because Cloudflare returns such a name in Unicode.
     result: name.includes('xn--') ? { type } : { name, type },
   }),
 });

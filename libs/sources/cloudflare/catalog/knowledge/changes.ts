@@ -1,4 +1,4 @@
-// What a model is also told when the request may change something.
+// The extra instructions that a model gets when a request may change something.
 import type { Knowledge } from '#libs/sources/kit';
 import { example } from './questions.ts';
 

@@ -1,7 +1,7 @@
 // What a model is told about reading Cloudflare: a common part, and one sheet for each topic.
 import type { Knowledge } from '#libs/sources/kit';
 
-/** A whole program, fenced as the model writes it. A test runs every one. */
+/** Wraps an example program in a code fence, as the model would write it. A test runs every example. */
 export function example(code: string): string {
   return `\`\`\`js\n${code.trim()}\n\`\`\``;
 }

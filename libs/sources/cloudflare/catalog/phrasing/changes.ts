@@ -1,4 +1,4 @@
-// Tells from its concepts which action a request needs, or that no action can do it. The order of the rules matters.
+// Uses the concepts in a request to decide which action it needs, or that no action fits. The rules' order matters.
 import type { Phrase } from '#libs/base';
 import type { ChangeRule } from '#libs/understanding';
 import { REASONS } from '../forbidden.ts';
@@ -59,7 +59,8 @@ export const changes: ChangeRule[] = [
   { needs: `delete|purge ${RECORD}|rule|bucket|buckets|certificate|customDomain`, refusal: DELETE },
   { needs: 'delete zone|host|site', unless: 'unknown measure cache', refusal: DELETE },
 
-  // Before the rules for the WAF, SSL and DNS, whose words these share and whose actions would not allow them.
+  // These rules come before the WAF, SSL and DNS rules. The requests use the same words, but the WAF, SSL and DNS
+  // actions could not carry them out.
   { needs: `${EDIT}|block rateLimit`, refusal: RATE_LIMIT },
   { needs: 'change|set zoneSetting', unless: `rule ${RECORD}`, refusal: SETTING },
 

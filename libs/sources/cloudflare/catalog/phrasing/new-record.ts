@@ -1,4 +1,4 @@
-// Reads a DNS record's name, type and value from a request. If there is any doubt it gives nothing.
+// Reads a DNS record's name, type and value from a request. Returns nothing if there is any doubt.
 import { isIPv4, isIPv6 } from 'node:net';
 import { isAny, type OrderValue } from '#libs/understanding';
 
@@ -9,7 +9,7 @@ const LABEL = /^(?:@|\*|(?:\*\.)?\w[\w-]*)$/;
 const NOUNS = ['dns', 'cloudflare', 'address', 'content', 'names', 'create'];
 const TARGET_MARKS = ['arrow', 'points', 'content'];
 
-/** What each type of record may hold. */
+/** For each type of record, a test of whether a value can be the record's content. */
 const CONTENT: Record<string, (value: OrderValue) => boolean> = {
   A: ({ value }) => isIPv4(String(value)),
   AAAA: ({ value }) => isIPv6(String(value)),
@@ -18,7 +18,10 @@ const CONTENT: Record<string, (value: OrderValue) => boolean> = {
   TXT: isText,
 };
 
-/** The parameters of `dns.create`, when each value has one possible role. The name comes first and the content last. */
+/**
+ * Reads the parameters of `dns.create`, if each value has only one possible role. The record's name must come first and
+ * its content last.
+ */
 export function readRecord(values: OrderValue[]): Record<string, unknown> | undefined {
   const given = values.filter((value) => isAny(value, OPTIONS));
   const options = Object.fromEntries(given.map(({ concept, value }) => [concept, value]));
@@ -41,7 +44,7 @@ export function readRecord(values: OrderValue[]): Record<string, unknown> | unde
   };
 }
 
-/** A full host name, which its zone may accompany, or a zone and a label. */
+/** Reads the record's name from a full host name, a full host name and its zone, or a zone and a label. */
 function recordName(parts: OrderValue[]): string | undefined {
   const [only] = parts;
   if (parts.length === 1) return only && isAny(only, HOSTS) ? String(only.value) : undefined;
@@ -53,7 +56,10 @@ function recordName(parts: OrderValue[]): string | undefined {
   return below.typed === '@' ? String(zone.value) : `${below.typed?.toLowerCase()}.${zone.value}`;
 }
 
-/** In "add a temporary A record", "temporary" is not a label. In Korean text, a Latin word beside the type is one. */
+/**
+ * Whether a word is the record's label. In "add a temporary A record", "temporary" is not a label. In Korean text, a
+ * Latin word beside the record's type is a label.
+ */
 function isLabel(label: OrderValue): boolean {
   const { typed = '', before, after } = label;
   if (!LABEL.test(typed) || isAny(label, 'limit figure hours')) return false;
@@ -90,7 +96,7 @@ function isText(value: OrderValue): boolean {
   return isAny(value, 'pair name') && beginsThere && endsThere;
 }
 
-/** Whether a word beside the record's type, which the matcher took for part of the order, might be its label. */
+/** Whether a word beside the record's type might be the record's label, though the matcher read it as a keyword. */
 function hidesLabel({ concept, before: [lead = ''], after: [next = '', then = ''], amidKorean }: OrderValue): boolean {
   if (concept !== 'recordType') return false;
   if (amidKorean) return NOUNS.includes(lead);

@@ -3,7 +3,7 @@ import { isAny, type OrderPattern, type OrderValue } from '#libs/understanding';
 import { PurgedUrl } from '../actions/purge.ts';
 import { readRecord } from './new-record.ts';
 
-/** By the name of a change recipe. */
+/** The pattern for each change recipe, keyed by the recipe's name. */
 export const orders: Record<string, OrderPattern> = {
   'r2.create': {
     action: 'r2:createBucket',
@@ -35,7 +35,10 @@ export const orders: Record<string, OrderPattern> = {
   },
 };
 
-/** A word is the name only where a name is put: not in "a temporary bucket", "for team-a" or "in eu-west". */
+/**
+ * Reads a bucket's name. A word counts as the name only in a position where people put names, so "a temporary bucket",
+ * "for team-a" and "in eu-west" give no name.
+ */
 function readBucket([name, ...others]: OrderValue[]): { name: string } | undefined {
   if (!name?.typed || others.length > 0 || name.typed !== name.typed.toLowerCase()) return undefined;
   const [before = ''] = name.before;
@@ -52,7 +55,10 @@ function readUrls(values: OrderValue[]): { urls: unknown[] } | undefined {
   return { urls: [...new Set(values.map(({ typed }) => typed))] };
 }
 
-/** A URL is purged as a browser would request it, which can differ: "#top" goes, and Korean is encoded. */
+/**
+ * Whether a URL would be purged exactly as typed. A URL is purged as a browser would request it, so "#top" is dropped
+ * and Korean is encoded.
+ */
 function isPurgedAsTyped({ typed = '' }: OrderValue): boolean {
   const pathOf = (url: string): string => url.replace(/^(?:https?:\/\/)?[^/]*/i, '');
   return pathOf(PurgedUrl.safeParse(typed).data ?? '') === pathOf(typed);

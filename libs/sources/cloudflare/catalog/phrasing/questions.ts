@@ -4,13 +4,16 @@ const ZONE = { zone: 'zone', zones: 'zones' };
 const WINDOW = { ...ZONE, hours: 'hours' };
 const RANKING = { ...WINDOW, top: 'limit' };
 
-/** Concepts that a question may also contain, by what it asks for: a setting, a list, past traffic or a ranking. */
+/**
+ * The extra concepts that each kind of question may contain. The kinds are a setting, a list, past traffic and a
+ * ranking.
+ */
 const STATE = 'cloudflare named now from list how content';
 const INVENTORY = 'cloudflare now from list account names manage total';
 const PAST = 'cloudflare named recent within flow to metric data past how';
 const RANKED = `${PAST} list top by count cause requests traffic figures`;
 
-/** By recipe name. A concept that a pattern leaves out is one that would make the recipe's answer wrong. */
+/** The patterns for each recipe, keyed by its name. A pattern omits any concept that would make the answer wrong. */
 export const patterns: Record<string, Pattern[]> = {
   'zones.list': [
     { needs: 'sites|zones', allows: `${INVENTORY} count` },

@@ -1,4 +1,4 @@
-// Brings an entry from either version of Cloudflare's audit log to one shape, and works out what it changed.
+// Converts an entry from either version of Cloudflare's audit log to one shape, and works out what was changed.
 import { z } from 'zod';
 import { isRecord, parseJson } from '#libs/base';
 import { lenient, Text } from './kit/parse.ts';
@@ -15,7 +15,7 @@ const SHOWN = new Map<string | null, string[]>([
   ['zone', ['name', 'paused']],
 ]);
 
-/** The two versions of the log, and the products within each, spell one kind of thing in several ways. */
+/** Maps the many spellings of a resource type to one name. Spellings vary with the log's version and the product. */
 const RESOURCE_TYPES: [RegExp, string][] = [
   [/\bdns.?records?\b|^dns\.record/i, 'dns_record'],
   [/\brulesets?\b/i, 'ruleset'],
@@ -23,7 +23,7 @@ const RESOURCE_TYPES: [RegExp, string][] = [
   [/\bpurge(?:_cache)?$/i, 'purge'],
 ];
 
-/** The first version's own words for the actions of the second. */
+/** Maps the action names in the log's first version to the names in its second version. */
 const OLD_ACTIONS = new Map<string | null | undefined, string>([
   ['rec_add', 'create'],
   ['rec_set', 'update'],
@@ -36,7 +36,7 @@ export type State = Record<string, unknown>;
 export interface Entry {
   id: string | null;
   at: string | null;
-  /** A token's name when one was used, since its owner may have had no hand in the change. */
+  /** Who made the change. If a token was used, this is the token's name, as its owner may not have been involved. */
   actor: string | null;
   actor_email: string | null;
   action: string | null;
@@ -66,7 +66,8 @@ export const Entry = z
   })
   .transform(({ id, action, actor, resource, raw, zone }): Entry => {
     const bodies = [resource?.request, resource?.response].filter(isRecord);
-    // The later body wins. Adding a rule is answered with its whole ruleset, whose description is not the rule's.
+    // The later body overrides the earlier one. When a rule is added, the request must win, because the response is the
+    // whole ruleset, whose description is not the rule's.
     if (raw?.uri?.endsWith('/rules')) bodies.reverse();
     return {
       id,
@@ -122,7 +123,7 @@ function resourceType(names: (string | null | undefined)[], uri?: string | null)
   return known?.[1] ?? names.find(Boolean) ?? null;
 }
 
-/** An object as JSON text, or the bare value of a setting. */
+/** Parses a value that the log quotes. The text is either JSON for an object or array, or a setting's bare value. */
 function quotedIn(text: string | null): unknown {
   if (!text) return null;
   const parsed = parseJson(text);
@@ -138,7 +139,10 @@ export interface Detail {
   after: State | null;
 }
 
-/** A side is null where Cloudflare does not give it, and both are when nothing was changed. */
+/**
+ * Describes what an entry changed. `before` or `after` is null if Cloudflare does not give it. Both are null if nothing
+ * was changed.
+ */
 export function entryDetail(entry: Entry): Detail {
   const { action, result, resource } = entry;
   const [before, after] = changedPart(entry);
@@ -159,7 +163,7 @@ function targetName({ resource, resource_id, uri, zone, zone_id }: Entry, state:
 const Rules = z.object({ rules: z.array(z.looseObject({ id: z.string() })).default([]) });
 type Rule = z.infer<typeof Rules>['rules'][number];
 
-/** A change of one rule is logged with its whole ruleset. */
+/** Returns the changed part, before and after. The log quotes a whole ruleset, so this picks out the changed rule. */
 function changedPart({ resource, uri, before, after }: Entry): (State | undefined)[] {
   const sides = [before, after].map((side) => (isRecord(side) ? side : undefined));
   if (resource !== 'ruleset') return sides;

@@ -14,19 +14,19 @@ const SECOND_VERSION_FROM = '2026-03-01';
 const ABSENT = ['cloudflare_not_found', 'cloudflare_retired'];
 /** How far apart the two versions may date one change. */
 const SKEW_MS = 5_000;
-/** The first version has entries that the second lacks, so more of it is read than is to be matched. */
+/** How many first-version entries to read for each entry to match. That version has entries that the second lacks. */
 const OLD_ENTRIES_PER_ENTRY = 2;
 
 interface Search {
   account: Account;
   window: Window;
   wanted: number;
-  /** Undefined for the whole account. */
+  /** The zone to search, or undefined to search the whole account. */
   zone: Zone | undefined;
   bulk: boolean;
 }
 
-/** At least `wanted` of the newest entries of the account, or of each of its zones, if the window has them. */
+/** Reads the newest entries of the account, or of each given zone: at least `wanted`, if the window has that many. */
 export async function readEntries(
   api: CloudflareApi,
   account: Account,
@@ -63,7 +63,7 @@ async function searchOldLog(api: CloudflareApi, search: Search): Promise<Entry[]
 async function searchLog(api: CloudflareApi, search: Search): Promise<Entry[]> {
   const { zone, wanted } = search;
   const entries = parse(z.array(Entry), await list(api, 'logs/audit', search, { zone_id: zone?.id }));
-  // The filter is absent from Cloudflare's SDK, so it is not taken on trust.
+  // Cloudflare's SDK does not list the zone filter, so the entries are filtered again here.
   const found = entries.filter((entry) => !zone || entry.zone_id === zone.id || entry.zone === zone.name);
   if (entries.length >= wanted && found.length < wanted) {
     api.run.incomplete({

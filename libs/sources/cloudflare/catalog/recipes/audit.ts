@@ -10,7 +10,10 @@ import { scanAccounts } from './kit/scan.ts';
 import { resolveScope, scopeParams } from './kit/scope.ts';
 import { accountColumn, flatten, LABEL, listed, toTables } from './kit/wording.ts';
 
-/** "Recent" means the newest few, however quiet the last day was; a period means all that happened in it. */
+/**
+ * The limits for a question with no period. "Recent" means the newest few entries, even if the last day was quiet. A
+ * question with a period asks for every entry in that period.
+ */
 const RECENT = { hours: 30 * 24, entries: 20 };
 const ENTRIES_OF_A_PERIOD = 1000;
 
@@ -31,7 +34,10 @@ const WORDS = new Map<string | null, Phrase>(
   }),
 );
 
-/** Cloudflare's own description is in English, and is the only account of a kind that is not known here. */
+/**
+ * Words an entry's action for the reader. Cloudflare's own description is only in English, so it is used only for an
+ * action or resource that `WORDS` lacks.
+ */
 function actionText(
   { action, resource, description }: Pick<Entry, 'action' | 'resource' | 'description'>,
   language: Language,
@@ -41,7 +47,7 @@ function actionText(
   return (language === 'ko' ? words.toReversed() : words).join(' ');
 }
 
-/** "proxied: false → true" where both sides are known, and otherwise the one that is. */
+/** Describes a change, as in "proxied: false → true". If only the old or the new state is known, shows that state. */
 function changeText({ before, after }: Detail): string {
   if (before === null || after === null) return flatten(after ?? before);
   const side = (state: State, name: string): string => flatten(state[name]) || '–';

@@ -7,7 +7,7 @@ import { byZone, merge, percentOf, sumGroups, visitorsBy, type Group } from './a
 import { analyticsParams, resolveQuestion, scanAnalytics } from './analytics/scan.ts';
 import { isSingle, LABEL, listed, noTraffic, subjectName, toTables, zoneColumn } from './kit/wording.ts';
 
-/** The cache statuses for which the body comes from the cache, and from the origin. */
+/** The cache statuses that mean the body came from the cache. `FROM_ORIGIN` has the statuses for the origin. */
 const FROM_CACHE = ['hit', 'stale', 'updating', 'revalidated'];
 const FROM_ORIGIN = ['dynamic', 'miss', 'expired', 'bypass'];
 /** Some people count only `dynamic` and `miss` as origin traffic. Their formula also counts these as saved. */
@@ -40,13 +40,16 @@ interface Savings {
   cache_saved_rate: number | null;
 }
 
-/** A visitor's request that a Worker passes on to the origin is logged as `none` or `unknown`, just as a block is. */
+/**
+ * Says who served a group's bytes. A request that a Worker passes on to the origin is logged as `none` or `unknown`,
+ * just like a blocked request, so the sender is unknown for those statuses.
+ */
 function servedBy({ key }: Group): keyof typeof SENDERS {
   if (FROM_CACHE.includes(key)) return 'cloudflare';
   return FROM_ORIGIN.includes(key) ? 'origin' : 'unknown';
 }
 
-/** `statuses` are visitor traffic grouped by cache status. */
+/** Computes the cache savings from `statuses`, which is visitor traffic grouped by cache status. */
 export function computeSavings(statuses: Group[]): Savings {
   const total = sumGroups(statuses).bytes;
   const { cloudflare = [], origin = [], unknown = [] } = Object.groupBy(statuses, servedBy);
@@ -60,7 +63,7 @@ export function computeSavings(statuses: Group[]): Savings {
   };
 }
 
-/** Marks the answer incomplete when a zone has much traffic that may have come from either side. */
+/** Marks the answer incomplete when much of a zone's traffic could have come from either Cloudflare or the origin. */
 export function markUnknownSenders({ run }: CloudflareApi, zones: { zone: string; groups: Group[] }[]): void {
   const doubtful = zones.flatMap(({ zone, groups }) => {
     const { served_by_unknown, total_transfer } = computeSavings(groups);

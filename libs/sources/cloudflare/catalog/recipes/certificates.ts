@@ -12,12 +12,15 @@ const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 const DEFAULT_HOURS_AHEAD = 30 * 24;
 
-/** These plans cannot upload a certificate, and answer the route with an error. */
+/** Zones on these pricing plans cannot upload a certificate, and get an error when they list uploaded certificates. */
 const PLANS_WITHOUT_UPLOADS = new Set(['free', 'pro']);
 const HEALTHY = new Set(['active', 'backup_issued']);
 const WITHDRAWN = new Set(['deleted', 'pending_deletion']);
 
-/** A pack and its certificates spell one authority in two ways, such as `lets_encrypt` and `LetsEncrypt`. */
+/**
+ * Display names of certificate authorities. A pack and its certificates spell the same authority differently, such as
+ * `lets_encrypt` and `LetsEncrypt`.
+ */
 const ISSUERS: [RegExp, string][] = [
   [/^lets_?encrypt$/i, "Let's Encrypt"],
   [/^google(?:TrustServices)?$/i, 'Google Trust Services'],
@@ -46,12 +49,12 @@ export interface Certificate {
   issuer: string | null;
   signature: string | null;
   expires_on: string | null;
-  /** Whole days; negative once it has expired. */
+  /** Whole days until the certificate expires. The number is negative after it has expired. */
   days_left: number | null;
 }
 type Row = Certificate & { zone: string };
 
-/** A pack that is pending or has failed holds no certificate, and still gets a row. */
+/** Lists a pack's certificates. A pending or failed pack holds no certificate, but still gets a row. */
 function packCertificates(pack: Pack, asOf: string): Certificate[] {
   return (pack.certificates?.length ? pack.certificates : [undefined]).map((issued) => ({
     type: pack.type,
@@ -98,7 +101,7 @@ export async function readCertificates(
   return [...ordered, ...uploaded].flatMap((pack) => packCertificates(pack, api.run.asOf));
 }
 
-/** Soonest expiry first. */
+/** Reads the certificates of the zones, sorted with the soonest expiry first. */
 async function scanCertificates(api: CloudflareApi, asked: ZoneScope): Promise<Scanned<Row>> {
   const { scope, rows } = await scanZones(
     api,
@@ -113,7 +116,7 @@ function expiryMillis({ expires_on }: Certificate): number {
   return expires_on === null ? Number.MAX_SAFE_INTEGER : Date.parse(expires_on);
 }
 
-/** When the first of the certificates in service runs out. */
+/** Returns the earliest expiry among the certificates that are in service. */
 export function nextExpiry(certificates: Certificate[]): string | null {
   const active = certificates.filter(({ status, days_left }) => status === 'active' && (days_left ?? -1) >= 0);
   return active.sort((a, b) => expiryMillis(a) - expiryMillis(b))[0]?.expires_on ?? null;

@@ -10,7 +10,7 @@ import { LABEL, subjectName, toTables } from './kit/wording.ts';
 const DATASET = 'dnsAnalyticsAdaptiveGroups';
 const QUERIES = { en: 'Queries', ko: '질의 수' };
 
-/** Groups keyed "A,NOERROR", added up by one of the two parts. */
+/** Adds up groups by one part of their key. A key holds a query type and a response code, as in "A,NOERROR". */
 function byPart(groups: Group[], part: 0 | 1): [key: string, queries: number][] {
   return [...Map.groupBy(groups, ({ key }) => key.split(',')[part] ?? '')]
     .map(([key, alike]): [string, number] => [key, sumGroups(alike).count])

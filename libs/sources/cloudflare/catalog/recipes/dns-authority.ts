@@ -12,7 +12,9 @@ export interface Delegation {
   name_servers: string[];
 }
 
-/** The highest one counts, since resolvers leave the zone there. */
+/**
+ * Finds the delegation that covers a name. Of nested delegations the outermost counts: resolvers leave the zone there.
+ */
 export async function readDelegation(
   api: CloudflareApi,
   zone: Zone,
@@ -30,7 +32,7 @@ export async function readDelegation(
   };
 }
 
-/** Only a delegation's own NS and DS records are still the zone's to give. */
+/** Whether a delegation hides a record. The zone still serves only the delegation's own NS and DS records. */
 export function isShadowed(record: DnsRecord, delegation: Delegation | undefined): boolean {
   return delegation !== undefined && !(recordName(record) === delegation.name && ['NS', 'DS'].includes(record.type));
 }
@@ -39,7 +41,7 @@ export function recordName({ name }: DnsRecord): string {
   return parseAddress(name).host;
 }
 
-/** The zone whose records resolvers get for a name. That is the longest, unless it is not live and a parent is. */
+/** Finds the zone that answers for a name: the active zone with the longest matching name, or else the nearest zone. */
 export async function servingZone(api: CloudflareApi, name: string, type: string | undefined): Promise<Zone> {
   const nearest = await api.zone(name);
   const holders = [nearest, ...(await parentsOf(api, nearest))];
@@ -57,7 +59,7 @@ export async function servingZone(api: CloudflareApi, name: string, type: string
   return nearest;
 }
 
-/** Nearest first. */
+/** Lists the zones that contain this zone, with the nearest parent first. */
 async function parentsOf(api: CloudflareApi, { name }: Zone): Promise<Zone[]> {
   if (name.split('.').length <= 2) return [];
   const parents = (await api.directory()).filter((zone) => name.endsWith(`.${zone.name}`));

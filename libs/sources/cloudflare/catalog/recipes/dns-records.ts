@@ -38,7 +38,9 @@ export function countRecords(api: CloudflareApi, zone: Zone, options: ReadOption
   return api.count(zone.account, `/zones/${zone.id}/dns_records`, options);
 }
 
-/** A mail server's priority is a field of its own, though part of the value to whoever reads it. */
+/**
+ * Formats a record's value. Cloudflare keeps an MX priority in its own field, but people read it as part of the value.
+ */
 export function displayValue({ type, priority, content }: DnsRecord): string {
   return type === 'MX' && priority !== null ? `${priority} ${content}` : content;
 }

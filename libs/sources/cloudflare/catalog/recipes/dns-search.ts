@@ -21,9 +21,9 @@ import {
 } from './kit/scope.ts';
 import { isSingle, readableName, subjectName } from './kit/wording.ts';
 
-/** More values than this, or longer ones, are left to the table. */
+/** The most characters of record values that a headline shows. Longer values appear only in the table. */
 const MAX_HEADLINE_VALUES = 120;
-/** The name's records, and the zone's delegations. */
+/** A lookup makes one call for the name's records and one for the zone's delegations. */
 const CALLS_PER_LOOKUP = 2;
 
 const INSTEAD = {
@@ -37,7 +37,7 @@ const SHADOWED = {
 
 type Role = 'records' | 'related' | 'shadowed';
 
-/** `name` is a full host name, or relative to the zone as in a zone file. */
+/** Returns a full host name. `name` is either full already, or relative to the zone as in a zone file. */
 function fullName(name: string, zone: Zone): string {
   if (name === '@') return zone.name;
   return isWithin(name, zone.name) ? name : `${name}.${zone.name}`;
@@ -50,7 +50,7 @@ function wildcardNames(name: string, zone: Zone): string[] {
   return Array.from({ length: depth }, (_, index) => ['*', ...labels.slice(index + 1)].join('.'));
 }
 
-/** Every record of a name, or else those of its nearest wildcard. */
+/** Reads every record of a name. If the name has no records, reads the records of its nearest wildcard. */
 async function readName(api: CloudflareApi, zone: Zone, name: string, options: object): Promise<DnsRecord[]> {
   const named = async (exact: string): Promise<DnsRecord[]> => {
     const records = await readRecords(api, zone, { ...options, query: { 'name.exact': exact } });
@@ -61,7 +61,7 @@ async function readName(api: CloudflareApi, zone: Zone, name: string, options: o
   return (await pMap(wildcardNames(name, zone), named)).find((records) => records.length > 0) ?? [];
 }
 
-/** A full name says by itself which zone holds it, whatever zone is named beside it. */
+/** Chooses the zones to search for a name. A full host name determines its own zone, even if another zone is named. */
 async function resolveLookup(
   api: CloudflareApi,
   name: string,
@@ -165,7 +165,7 @@ export const dnsLookup = defineRecipe({
   },
 });
 
-/** One spelling for each address or target, so that `2001:DB8:0::1` finds `2001:db8::1`. */
+/** Normalizes an address or target, so that a search for `2001:DB8:0::1` finds `2001:db8::1`. */
 function canonical(content: string): string {
   return ipaddr.IPv6.isValid(content) ? ipaddr.IPv6.parse(content).toRFC5952String() : parseAddress(content).host;
 }

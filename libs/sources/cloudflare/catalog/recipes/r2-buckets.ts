@@ -30,7 +30,7 @@ export interface Bucket {
   created_on: string | null;
 }
 
-/** Each jurisdiction has a list of its own. */
+/** Lists an account's buckets in every jurisdiction. Cloudflare keeps a separate list for each jurisdiction. */
 export async function listBuckets(api: CloudflareApi, account: Account): Promise<Bucket[]> {
   const list = async (jurisdiction: Jurisdiction): Promise<Bucket[]> => {
     const rows = await api
@@ -56,7 +56,10 @@ function inJurisdiction(jurisdiction: string): { jurisdiction?: string } {
   return jurisdiction === 'default' ? {} : { jurisdiction };
 }
 
-/** The rows of the named bucket, or all of them. An unknown name is asked back, never reported as empty. */
+/**
+ * Returns the named bucket's rows, or all rows if no name is given. An unknown name leads to a question for the asker,
+ * never to an empty answer.
+ */
 export function onlyBucket<Row extends { name: string }>(buckets: Row[], name: string | undefined): Row[] {
   if (name === undefined) return buckets;
   const named = buckets.filter((bucket) => bucket.name === name);

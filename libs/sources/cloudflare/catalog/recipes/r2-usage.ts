@@ -58,12 +58,15 @@ async function queryAccount<Row>(
   );
 }
 
-/** Analytics prefix a bucket's name with its jurisdiction. */
+/** Returns a bucket's name in analytics, which prefix the name with any jurisdiction other than the default. */
 function analyticsName({ name, jurisdiction }: Omit<Bucket, 'created_on'>): string {
   return jurisdiction === 'default' ? name : `${jurisdiction}_${name}`;
 }
 
-/** `samples` are one bucket's, newest first. Each storage class is measured apart, so the newest of each is added. */
+/**
+ * Computes a bucket's size from its samples, which come newest first. Each storage class is measured separately, so
+ * this adds up the newest sample of each class.
+ */
 function latestSize(samples: Sample[]): {
   size_bytes: number | null;
   objects: number | null;
@@ -181,7 +184,7 @@ export const r2Operations = defineRecipe({
         })),
       );
     });
-    // An idle bucket and a mistyped name look alike in analytics.
+    // An idle bucket and a mistyped name look alike in analytics, so check that the bucket exists.
     if (name !== undefined && operations.length === 0)
       onlyBucket(await scanAccounts(api, (account) => listBuckets(api, account)), name);
     markUnsettled(api.run, window);

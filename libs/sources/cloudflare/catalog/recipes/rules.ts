@@ -8,7 +8,10 @@ import { resolveScope, scopeParams, type Coverage, type ScopeParams } from './ki
 import { flatten, LABEL, subjectName, tally, toTables, yesNo, zoneColumn, type Columns } from './kit/wording.ts';
 import { FAMILIES, Family, readEveryFamily, readFamily, type Rule } from './rulesets.ts';
 
-/** Other features with the same effect. The answer names them, so that "no rules" is not taken for "never happens". */
+/**
+ * Notes on other features that have the same effect as a family of rules. They keep a reader from taking "no rules" to
+ * mean that the effect never happens.
+ */
 const ELSEWHERE: Partial<Record<Family, Phrase>> = {
   cache: {
     en: 'Page Rules can also affect caching, and are not listed here.',
@@ -20,7 +23,9 @@ const ELSEWHERE: Partial<Record<Family, Phrase>> = {
   },
 };
 
-/** The list of rulesets and Page Rules, and a guess at how many rulesets a zone has. */
+/**
+ * The estimated calls to read all of a zone's rules: the ruleset list, Page Rules, and a guessed number of rulesets.
+ */
 const CALLS_FOR_EVERY_FAMILY = 5;
 
 interface Rules {

@@ -9,7 +9,7 @@ import type { ReadOptional } from './kit/scan.ts';
 export const Family = z.enum(['cache', 'redirect', 'transform', 'origin', 'config', 'waf', 'ratelimit', 'page']);
 export type Family = z.infer<typeof Family>;
 
-/** Page Rules are older than rulesets, and live outside every phase. */
+/** The name and phases of each family of rules. Page Rules are older than rulesets, and belong to no phase. */
 export const FAMILIES: Record<Family, { name: Phrase; phases: string[] }> = {
   cache: { name: { en: 'cache rule', ko: '캐시 규칙' }, phases: ['http_request_cache_settings'] },
   redirect: { name: { en: 'redirect rule', ko: '리다이렉트 규칙' }, phases: ['http_request_dynamic_redirect'] },
@@ -27,7 +27,9 @@ export const FAMILIES: Record<Family, { name: Phrase; phases: string[] }> = {
   page: { name: { en: 'Page Rule', ko: '페이지 규칙' }, phases: [] },
 };
 
-/** In these phases an `execute` rule runs a ruleset of the customer's. Elsewhere it runs one of Cloudflare's. */
+/**
+ * In these phases an `execute` rule runs a custom ruleset. In other phases it runs a ruleset that Cloudflare manages.
+ */
 const CUSTOM_PHASES = new Set(['http_request_firewall_custom', 'http_ratelimit']);
 
 const NOT_EXECUTED: Phrase = {
@@ -67,9 +69,9 @@ const PageRules = z.array(
 export interface Rule {
   type: string;
   phase: string | null;
-  /** The custom ruleset that holds it, if it is not among the zone's own rules. */
+  /** The name of the custom ruleset that holds the rule, or null if the rule is one of the zone's own rules. */
   ruleset: string | null;
-  /** Its place in its ruleset, from 1. */
+  /** The rule's position in its ruleset, counted from 1. */
   position: number;
   description: string | null;
   expression: string | null;
@@ -78,7 +80,7 @@ export interface Rule {
   parameters: Record<string, unknown>;
 }
 
-/** One zone, and how its rules are read. */
+/** A zone, with the API and the options for reading its rules. */
 interface Reading {
   api: CloudflareApi;
   zone: Zone;
@@ -141,7 +143,8 @@ export async function readEveryFamily(reading: Reading): Promise<Rule[]> {
     const rulesets = parse(RulesetList, await api.list(zone.account, `/zones/${zone.id}/rulesets`, options));
     const entryPoints = rulesets.filter(({ kind }) => kind === 'zone');
     const reads = entryPoints.map(({ id, phase }) => ({ phase, rules: readPhase(reading, phase, id) }));
-    // Each phase has a permission of its own. When all are denied the zone fails, rather than seem to have no rules.
+    // Each phase needs its own permission. If every phase is denied, the zone fails rather than seeming to have no
+    // rules.
     const lists = await Promise.all(
       reads.map(({ phase, rules }) => readOptional({ en: phase, ko: phase }, () => rules)),
     );

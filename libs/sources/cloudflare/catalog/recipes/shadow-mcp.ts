@@ -1,5 +1,4 @@
-// Finds staff traffic to MCP servers that goes around the account's approved portals, in Zero Trust Gateway's
-// analytics.
+// Searches Zero Trust Gateway's analytics for staff traffic to MCP servers that bypasses the approved MCP portals.
 import pMap from 'p-map';
 import { z } from 'zod';
 import { counted, resolveWindow, windowParams, type Window } from '#libs/base';
@@ -16,7 +15,7 @@ import { accountColumn, LABEL, toTables, yesNo, type Columns } from './kit/wordi
 
 const SLICES_AT_ONCE = 4;
 
-/** Addresses are matched but never selected, since an MCP address often holds a key. */
+/** The query for Gateway's requests. It filters on URLs but never returns them, since an MCP URL often holds a key. */
 const REQUESTS = `query ($account: string!, $filter: AccountGatewayL7RequestsAdaptiveGroupsFilter_InputObject!) {
   viewer { accounts(filter: { accountTag: $account }) {
     rows: gatewayL7RequestsAdaptiveGroups(filter: $filter, limit: ${MAX_ROWS}, orderBy: [count_DESC]) {
@@ -31,13 +30,13 @@ const Group = z.object({
 type Group = z.infer<typeof Group>;
 const Viewer = z.object({ accounts: z.tuple([z.object({ rows: z.array(Group) })]) });
 
-/** A portal's `hostname` is a host name, and a server's is the whole address of its endpoint. */
+/** Parses the `hostname` field, which is a host name for a portal but a whole URL for a server. */
 const Endpoint = z
   .object({ hostname: z.string() })
   .transform(({ hostname }) => URL.parse(hostname.includes('://') ? hostname : `https://${hostname}`))
   .pipe(z.instanceof(URL));
 
-/** "mcp" as a word of the host name, or as the end of the path. A page such as /docs/mcp/intro is neither. */
+/** Filters that match "mcp" as a word in the host name or at the end of the path. /docs/mcp/intro does not match. */
 const CONVENTIONS = [
   ...['mcp.%', 'mcp-%', '%.mcp.%', '%.mcp-%', '%-mcp.%', '%-mcp-%'].map((httpHost_like) => ({ httpHost_like })),
   ...['%/mcp', '%/mcp/', '%/mcp?%', '%/mcp/?%', '%/mcp/sse%', '%/mcp/message%'].map((url_like) => ({ url_like })),
@@ -54,12 +53,12 @@ const CUT = {
 
 interface Connection {
   host: string;
-  /** Null where Gateway knows no identity, as behind a proxy endpoint. */
+  /** The user's email. Null when Gateway does not know the user, as happens behind a proxy endpoint. */
   user: string | null;
   requests: number;
   blocked: number;
   portal: boolean;
-  /** Its host is that of a server which the account has registered for its portals. */
+  /** Whether the host belongs to a server that the account has registered for its portals. */
   registered: boolean;
 }
 
@@ -76,7 +75,10 @@ async function readGroups(api: CloudflareApi, account: Account, window: Window, 
   });
 }
 
-/** Without the list of portals every connection would pass for a direct one, so that failure fails the account. */
+/**
+ * Reads an account's MCP connections. If the portals cannot be listed, the whole account fails, because every
+ * connection would look like a direct one.
+ */
 async function readConnections(api: CloudflareApi, account: Account, window: Window): Promise<Connection[]> {
   const endpoints = async (kind: string): Promise<URL[]> =>
     parse(z.array(Endpoint), await api.list(account, `/accounts/${account.id}/access/ai-controls/mcp/${kind}`));
@@ -84,7 +86,7 @@ async function readConnections(api: CloudflareApi, account: Account, window: Win
   const groups = await readGroups(api, account, window, [
     ...CONVENTIONS,
     ...portals.map(({ hostname }) => ({ httpHost: hostname })),
-    // The first segment tells the endpoint from the rest of its host, and leaves out any key further on.
+    // Match only the first path segment. It identifies the endpoint on its host, and omits any key later in the path.
     ...servers.map(({ hostname, pathname }) => ({ httpHost: hostname, url_like: `%/${pathname.split('/')[1]}%` })),
   ]);
 

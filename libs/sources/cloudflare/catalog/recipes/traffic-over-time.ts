@@ -17,7 +17,7 @@ const MAX_POINTS = 3000;
 const Interval = z.enum(['minute', '5m', '15m', 'hour', 'day']);
 type Interval = z.infer<typeof Interval>;
 
-/** Finest first. `upToHours` is the longest window for which an interval is the default. */
+/** The intervals, shortest first. `upToHours` is the longest window for which an interval is the default. */
 const INTERVALS: Record<Interval, { minutes: number; upToHours: number; dimension: string; name: Phrase }> = {
   minute: { minutes: 1, upToHours: 0.5, dimension: 'datetimeMinute', name: { en: 'minute', ko: '1분' } },
   '5m': { minutes: 5, upToHours: 2, dimension: 'datetimeFiveMinutes', name: { en: '5 minutes', ko: '5분' } },
@@ -30,7 +30,10 @@ function intervalFor(window: Window): Interval {
   return Interval.options.find((name) => windowMinutes(window) <= INTERVALS[name].upToHours * 60) ?? 'day';
 }
 
-/** Cloudflare's hours and dates are UTC's. The asker's are built from hours, or from quarters where the offset needs it. */
+/**
+ * Chooses the time dimension to query. Cloudflare's hours and dates are in UTC. The asker's hours and days are built
+ * from UTC hours, or from quarter hours if the time zone's offset is not a whole number of hours.
+ */
 function dimensionFor(interval: Interval, window: Window, timezone: string): string {
   const isOffHour = [window.from, window.to].some(
     (end) => DateTime.fromISO(end, { zone: timezone }).minute !== new Date(end).getUTCMinutes(),
@@ -44,7 +47,7 @@ function intervalStart(instant: string, interval: Interval, timezone: string): D
   return time.minus({ minutes: time.minute % INTERVALS[interval].minutes, seconds: time.second });
 }
 
-/** The start of every interval that the window touches, and of the one after. */
+/** Returns the start of every interval that the window touches, followed by the end of the last interval. */
 function intervalBoundaries(window: Window, interval: Interval, timezone: string): number[] {
   const step = interval === 'day' ? { days: 1 } : { minutes: INTERVALS[interval].minutes };
   let time = intervalStart(window.from, interval, timezone);

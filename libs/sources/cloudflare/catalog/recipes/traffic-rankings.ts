@@ -19,7 +19,7 @@ import { LABEL, noTraffic, subjectName, toTables, type Columns } from './kit/wor
 
 interface Amounts {
   requests: number;
-  /** Null by status in the daily totals, which lack it. */
+  /** Null when daily totals are grouped by status, because those totals have no byte counts. */
   transfer_bytes: number | null;
   share_percent: number;
 }
@@ -36,7 +36,7 @@ function toAmounts({ count, bytes }: Group, totalRequests: number): Amounts {
   return { requests: count, transfer_bytes: bytes, share_percent: percentOf(count, totalRequests) };
 }
 
-/** "1,200 requests, 35.00% of 3,429". */
+/** Formats a share of the requests, as in "1,200 requests, 35.00% of 3,429". */
 function shareText({ requests, share_percent }: Amounts, total: number, language: Language): string {
   return {
     en: `${counted(requests, 'request')}, ${formatPercent(share_percent)} of ${formatCount(total)}`,
@@ -44,7 +44,7 @@ function shareText({ requests, share_percent }: Amounts, total: number, language
   }[language];
 }
 
-/** Cloudflare also has codes that are no country, such as T1 for Tor. */
+/** Names the country for a code. A code that is not a country, such as T1 for Tor, is returned unchanged. */
 function countryName(code: string, language: Language): string {
   const name =
     /^[A-Z]{2}$/.test(code) && new Intl.DisplayNames(language, { type: 'region', fallback: 'none' }).of(code);

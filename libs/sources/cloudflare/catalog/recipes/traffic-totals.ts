@@ -21,7 +21,7 @@ interface ZoneTraffic extends AnalyticsCoverage, Totals {
   zones: { zone: string; requests: number; transfer_bytes: number; share_percent: number }[];
 }
 
-/** Busiest first. The share is of the measure that ranks them. */
+/** Reads each zone's traffic, busiest zone first. `by` is the measure for both the ranking and each zone's share. */
 async function readZoneTraffic(
   api: CloudflareApi,
   question: Question,

@@ -58,7 +58,9 @@ const Event = z
     path: event.clientRequestPath,
   }));
 
-/** Unlike a group, a raw event is not scaled: it stands for `sampleInterval` events. */
+/**
+ * Parses a raw firewall event. Unlike a group, it is not scaled for sampling: it stands for `sampleInterval` events.
+ */
 const SampledIp = z
   .object({ clientIP: z.string(), sampleInterval: z.number() })
   .transform(({ clientIP, sampleInterval }) => ({ key: clientIP, count: sampleInterval, bytes: 0 }));

@@ -15,10 +15,10 @@ import { modeName, readMode, SSL_MODE } from './ssl-mode.ts';
 import { trafficHeadline } from './traffic-totals.ts';
 import { readZone, statusText } from './zones.ts';
 
-/** Status, record count, SSL mode and certificates. */
+/** An overview makes one call each for a zone's status, record count, SSL mode and certificates. */
 const CALLS_PER_ZONE = 4;
 
-/** Each subject needs a permission of its own, and is null where it could not be read. */
+/** A summary of one zone. Each part needs its own permission, and is null if it could not be read. */
 interface Overview {
   zone: string;
   status: string;
@@ -46,7 +46,9 @@ const columns: Columns<Overview> = [
   [SAVED, (row) => row.cache_saved_percent, 'percent'],
 ];
 
-/** Each zone's traffic by cache status. Without analytics the rest of an overview is still worth having. */
+/**
+ * Reads each zone's traffic by cache status. The read may fail, since an overview is still useful without analytics.
+ */
 async function readTraffic(
   api: CloudflareApi,
   question: Question,
@@ -55,7 +57,7 @@ async function readTraffic(
     scanVisitors(api, question, 'cacheStatus', 'total'),
   );
   const zones = byZone(scanned?.pages ?? []);
-  // The daily totals have no cache status at all, and so give no rate.
+  // The daily totals have no cache status at all, so they give no savings rate to warn about.
   if (!scanned?.daily) markUnknownSenders(api, zones);
   return { window: (scanned ?? question).window, traffic: new Map(zones.map(({ zone, groups }) => [zone, groups])) };
 }

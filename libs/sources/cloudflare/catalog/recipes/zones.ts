@@ -44,7 +44,7 @@ const SettingId = z
 const Setting = z.object({ id: z.string(), value: z.unknown().default(null) });
 type Setting = z.infer<typeof Setting>;
 
-/** Read one by one where Cloudflare has withdrawn its deprecated list of all settings. */
+/** The settings to read one by one if Cloudflare has withdrawn its deprecated route that lists all settings. */
 const MAIN_SETTINGS = [
   'always_online',
   'always_use_https',
@@ -62,7 +62,7 @@ const MAIN_SETTINGS = [
   'websockets',
 ];
 
-/** Cloudflare has not said how it will refuse that list. */
+/** The errors that may mean the list of all settings is withdrawn. Cloudflare has not said which error it will give. */
 const WITHDRAWN = ['cloudflare_not_found', 'cloudflare_retired', 'cloudflare_rejected'];
 
 const ZONES_PER_PAGE = 50;
@@ -73,7 +73,7 @@ const columns: Columns<ZoneRow> = [
   [LABEL.plan, ({ plan }) => plan],
 ];
 
-/** A paused zone is still `active` to Cloudflare, though none of its traffic passes through. */
+/** Formats a zone's status. Cloudflare calls a paused zone `active`, though none of its traffic passes through. */
 export function statusText({ status, paused }: Pick<ZoneRow, 'status' | 'paused'>): string {
   return paused ? `${status} (paused)` : status;
 }
@@ -150,7 +150,7 @@ export const zoneStatus = defineRecipe({
   params: z.strictObject(scopeParams),
   async run(api: CloudflareApi, params) {
     const asked = await resolveScope(api, params, { hosts: 'zone' });
-    // For many zones, a token's list costs far fewer calls than a read of each.
+    // For many zones, listing all of a token's zones costs far fewer calls than reading each zone.
     const lists = new Map<string, ReturnType<typeof listZones>>();
     const fromList = async ({ id, account }: Zone): Promise<ZoneRow | undefined> => {
       const list = lists.get(account.instance) ?? listZones(api, account);

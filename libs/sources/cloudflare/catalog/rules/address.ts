@@ -18,7 +18,7 @@ const Scalar = z.union([z.string(), z.number(), z.boolean()]);
 const Value = z.union([Scalar, z.array(Scalar)]).nullish();
 const Query = z.record(z.string(), z.union([Value, z.record(z.string(), Value)])).nullish();
 
-/** Splits a path as programs write it. Nothing is resolved or decoded: what would need it is refused. */
+/** Splits a program's path into its parts. A path that would need resolving or decoding is refused. */
 export function readAddress(text: string, query: unknown): Address {
   if (text.length > MAX_ADDRESS_LENGTH) throw malformed(`A path has at most ${MAX_ADDRESS_LENGTH} characters.`);
   const [path = '', ...search] = text.trim().split('?');
@@ -36,7 +36,10 @@ export function readAddress(text: string, query: unknown): Address {
   return { segments, query: readQuery(search.join('?'), query) };
 }
 
-/** `{name: {contains: 'a'}}` and `{'name.contains': 'a'}` are the same, and either wins over the path's own query. */
+/**
+ * Merges the path's query string with the `query` argument, which takes precedence. In that argument, `{name:
+ * {contains: 'a'}}` and `{'name.contains': 'a'}` mean the same.
+ */
 function readQuery(search: string, given: unknown): QueryValues {
   const parsed = Query.safeParse(given);
   if (!parsed.success) throw malformed('query must be an object of strings, numbers, booleans or arrays of them.');
@@ -61,7 +64,7 @@ function readQuery(search: string, given: unknown): QueryValues {
   return query;
 }
 
-/** For people to read, and unencoded so that personal data in it is still recognized. */
+/** Formats a query for people to read. The text is not URL-encoded, so personal data in it can still be recognized. */
 export function queryText(query: QueryValues): string {
   const pairs = Object.entries(query).map(([name, values]) => `${name}=${values.join(',')}`);
   return pairs.length === 0 ? '' : `?${pairs.join('&')}`;

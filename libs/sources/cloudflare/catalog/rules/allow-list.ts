@@ -1,6 +1,7 @@
 /**
- * Every REST read, under the token permission that it needs. `Z` is a zone and `A` an account; a route that ends
- * in `[/{id}]` stands for both the list and one item. A route that returns credentials or stored data never goes here.
+ * Every allowed REST read, grouped by the token permission that it needs. `Z` stands for a zone's path and `A` for an
+ * account's path. A route that ends in `[/{id}]` stands for both the list and one item. Never add a route that returns
+ * credentials or stored data.
  */
 export const ALLOW_LIST: Record<string, string[]> = {
   'Zone Read': ['/zones', 'Z', 'Z/hold', '/ips'],

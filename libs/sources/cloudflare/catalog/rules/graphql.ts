@@ -15,9 +15,9 @@ import { Filter, timeSpans, toNumber, type Span } from './time-filter.ts';
 
 const MAX_BODY_LENGTH = 100_000;
 const MAX_TOKENS = 15_000;
-/** Counted after fragments are expanded, which also ends a cycle of them. */
+/** The most selections in a query. They are counted as fragments are expanded, so the limit also stops a cycle. */
 const MAX_SELECTIONS = 2_000;
-/** In all arguments, with a variable or fragment counted at each use. */
+/** The most values in all of a query's arguments. A variable or fragment is counted each time it is used. */
 const MAX_VALUES = 20_000;
 const MAX_DEPTH = 50;
 const SCOPES = new Set(['viewer', 'zones', 'accounts', 'organizations']);
@@ -25,10 +25,10 @@ const SCOPES = new Set(['viewer', 'zones', 'accounts', 'organizations']);
 /** One use of a dataset in a query. */
 export interface Dataset {
   name: string;
-  /** The keys that lead to its rows in `data`. */
+  /** The keys that lead to the dataset's rows in the reply's `data`. */
   path: string[];
   spans: Span[];
-  /** Undefined for a total without dimensions, which is one row whatever the limit. */
+  /** The row limit. Undefined for a total without dimensions, which is always a single row. */
   limit: number | undefined;
   orderBy: string | undefined;
 }

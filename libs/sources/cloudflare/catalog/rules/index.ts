@@ -29,8 +29,8 @@ export interface RestRead extends Match {
 export type Read = RestRead | GraphqlRead;
 
 /**
- * Paths that get the "credentials or stored data" refusal. They only choose the wording: whatever is not on the
- * allow-list is refused anyway.
+ * Paths that get the "credentials or stored data" refusal. These patterns only choose the wording, because any path
+ * that is not on the allow-list is refused anyway.
  */
 const SENSITIVE = [
   /token|secret|credential|webhook|keys?(?:\/|$)|override_codes/,
@@ -60,7 +60,10 @@ export function classify(given: unknown): CallClass<Read> {
   }
 }
 
-/** A filter under `params` or in a body would be dropped. The program would then trust an unfiltered list. */
+/**
+ * Refuses a GET with a body or an unknown key such as `params`. A filter there would be ignored, and the program would
+ * trust an unfiltered list.
+ */
 function requireNothingIgnored(given: unknown, body: unknown): void {
   const unknown = Object.keys(given ?? {}).filter((key) => !(key in CallArgument.shape));
   if (Object.keys(body ?? {}).length > 0) unknown.push('body');

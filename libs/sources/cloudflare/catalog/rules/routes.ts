@@ -6,14 +6,16 @@ interface Paging {
   /** The largest page to ask for. */
   size: number;
   sizeParameter?: 'limit';
-  /** Its pages go by number, so where a reply has no totals, only a short page shows the end. */
+  /**
+   * Set when the list has numbered pages. If a reply has no totals, only a short page shows that the list has ended.
+   */
   numbered?: true;
 }
 
 export interface Route {
   template: string;
   permission: string;
-  /** Known only for some lists. The others are read in pages of Cloudflare's default size. */
+  /** How to page through the list, if that is known. Other lists are read in pages of Cloudflare's default size. */
   paging: Paging | undefined;
   match: Matcher;
 }
@@ -21,7 +23,7 @@ export interface Route {
 const PAGING: Record<string, Paging> = {
   '/zones': { size: 50, numbered: true },
   '/accounts': { size: 50, numbered: true },
-  // Cloudflare takes millions; this many keeps one reply at a few megabytes.
+  // Cloudflare allows millions of records in a page, but this size keeps one reply to a few megabytes.
   'Z/dns_records': { size: 5_000, numbered: true },
   'Z/ssl/certificate_packs': { size: 50, numbered: true },
   'Z/custom_certificates': { size: 50, numbered: true },

@@ -14,7 +14,7 @@ const PARAMETERS: Record<string, RegExp> = {
 };
 
 export interface Match {
-  /** Built from the template, never copied from the caller's path. */
+  /** The path, rebuilt from the template. It is never copied from the caller's path. */
   path: string;
   zoneId: string | undefined;
   accountId: string | undefined;
@@ -41,7 +41,7 @@ export function compileTemplate(template: string): Matcher {
   };
 }
 
-/** A template without its parameters' names, to compare it with the SDK's spelling of the same route. */
+/** Strips the parameter names from a template, so that it can be compared with the SDK's spelling of the same route. */
 export function routeShape(template: string): string {
   return template.replaceAll(/\{\w*\}/g, '{}');
 }

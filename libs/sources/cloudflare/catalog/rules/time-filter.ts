@@ -3,7 +3,7 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { malformed } from '../forbidden.ts';
 
-/** Epoch milliseconds, `to` excluded. An open end is infinite. */
+/** A period in epoch milliseconds, with `to` excluded. An open end is infinite. */
 export interface Span {
   from: number;
   to: number;
@@ -15,7 +15,10 @@ const MINUTE_MS = 60_000;
 
 const TIME_KEY = /^(date[a-z]*|[a-z]*(?:time|timestamp)|session(?:start|end)[a-z]*|report(?:begin|end))(?:_(\w+))?$/i;
 
-/** A filter on a rounded time selects whole buckets: `date_leq` takes in all of that day. */
+/**
+ * The bucket length for each rounded time field. A filter on such a field selects whole buckets, so `date_leq` includes
+ * all of that day.
+ */
 const BUCKET_MINUTES: [RegExp, number][] = [
   [/^date$|Day$/, 1_440],
   [/SixHours$/, 360],
@@ -46,7 +49,7 @@ export function timeSpans(filter: unknown, dataset: string): Span[] {
   return conditions.reduce(intersect, [ALWAYS]);
 }
 
-/** `Number` alone throws on an object that a query wrote, since it has no prototype. */
+/** Converts a value to a number. `Number` alone would throw on an object from a query, which has no prototype. */
 export const toNumber = (value: unknown): number => (typeof value === 'object' && value ? NaN : Number(value));
 
 function bucketMillis(name: string): number | undefined {

@@ -10,7 +10,7 @@ import { compileTemplate } from './template.ts';
 
 export interface MatchedWrite {
   summary: string;
-  /** Throws a `ForbiddenCall` when its arguments make it no action after all. */
+  /** Works out the requested change. Throws a `ForbiddenCall` if the arguments turn out to match no action. */
   recognize(lookup: Lookup): Promise<RequestedChange>;
 }
 
@@ -20,7 +20,8 @@ const ROUTES = writeRoutes.map((route) => {
 });
 
 /**
- * Unknown keys are refused. If one such as `headers` were ignored, the change would silently differ from the request.
+ * The argument of a write. Unknown keys are refused, because ignoring a key such as `headers` would make the change
+ * silently differ from the request.
  */
 const StrictCallArgument = z.strictObject({
   ...CallArgument.shape,

@@ -18,7 +18,7 @@ export interface Accounts {
   all(run: Run): Promise<Account[]>;
   /** The first account of each instance, even where two instances share it. */
   onePerInstance(run: Run): Promise<Account[]>;
-  /** Those that can be found just now, for callers that can go on without the rest. Never throws. */
+  /** Returns the accounts that can be found now, for callers that can do without the others. Never throws. */
   reachable(run: Run): Promise<Account[]>;
 }
 
@@ -26,7 +26,8 @@ export function createAccounts(connections: Connection[], directory: Directory):
   const discovered = createSharedCache<Account[]>(TTL_MS);
 
   async function discover(run: Run, connection: Connection): Promise<Account[]> {
-    // A token without account permissions is denied this list, or given an empty one. Its zones name their accounts.
+    // A token without account permissions is denied this list, or gets an empty list. The accounts are then taken from
+    // the token's zones.
     const { rows } = await readList(run, connection, classify({ path: '/accounts' })).catch((error: unknown) => {
       if (isRefusal(error) && !isTokenRefusal(error)) return { rows: [] };
       throw error;

@@ -10,7 +10,7 @@ import { readEachInstance, tryEachInstance, uniqueById } from './instances.ts';
 import { createSharedCache } from './shared-cache.ts';
 import { unknownZone, zoneCandidates } from './zone-names.ts';
 
-/** A scan cannot notice that a new zone is missing from the list, so the list is kept only briefly. */
+/** How long the zone list is cached. The time is short, because a scan cannot notice that a new zone is missing. */
 const LIST_TTL_MS = 60_000;
 const HOST_TTL_MS = 300_000;
 /** Past this many look-ups by name in one run, reading the whole list is cheaper. */
@@ -33,15 +33,15 @@ interface ZoneList {
 }
 
 /**
- * A cache of which zones exist and which instance reaches each. It serves to find a zone, never as an answer's facts.
+ * A cache of which zones exist and which instance reaches each. Use it to find a zone, never for facts in an answer.
  */
 export interface Directory {
   zones(run: Run): Promise<Zone[]>;
   instanceZones(run: Run, connection: Connection): Promise<Zone[]>;
-  /** The longest zone that holds a host name or URL. */
+  /** Finds the zone that holds a host name or URL. If several zones match, the longest name wins. */
   find(run: Run, name: string): Promise<Zone>;
   byId(run: Run, id: string): Promise<Zone | undefined>;
-  /** Known once a zone of that account has been read. */
+  /** Returns an account's name, which is known only after one of the account's zones has been read. */
   accountName(id: string): string | undefined;
 }
 
@@ -85,7 +85,10 @@ export function createDirectory(connections: Connection[]): Directory {
     );
   }
 
-  /** A zone that is moving between accounts is in both, and serves from the active one. */
+  /**
+   * Picks the matching zone with the longest name. A zone that is moving between accounts appears in both accounts, and
+   * the active copy wins.
+   */
   function longestMatch(host: string, among: Zone[]): Zone | undefined {
     return among
       .filter(({ name }) => isWithin(host, name))

@@ -1,4 +1,4 @@
-// Asks all the configured instances, and joins what they give.
+// Reads from all the configured instances, and joins their results.
 import { z } from 'zod';
 import { OpsError, type Phrase } from '#libs/base';
 import type { Run } from '#libs/sources/kit';
@@ -25,7 +25,7 @@ export async function tryEachInstance<Value>(
   return { values, failures };
 }
 
-/** For an answer about every instance: one that fails makes it incomplete. */
+/** Reads from every instance. If an instance fails, the answer is marked incomplete. */
 export async function readEachInstance<Value>(
   run: Run,
   connections: Connection[],
@@ -36,13 +36,13 @@ export async function readEachInstance<Value>(
   return values;
 }
 
-/** Two instances may reach the same thing. The first to be configured serves it. */
+/** Drops items with a repeated id. When two instances reach the same item, the instance configured first serves it. */
 export function uniqueById<Item extends { id: string }>(items: Item[]): Item[] {
   const ids = new Set<string>();
   return items.filter(({ id }) => !ids.has(id) && ids.add(id));
 }
 
-/** Joins the rows that each instance gave for one list, less those that an earlier instance gave too. */
+/** Joins the rows that the instances returned for one list, dropping any row that an earlier instance also returned. */
 export function withoutRepeats(lists: unknown[][]): unknown[] {
   return lists.length === 1 ? lists.flat() : uniqueById(Rows.parse(lists.flat()));
 }

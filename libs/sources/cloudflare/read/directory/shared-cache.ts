@@ -3,15 +3,16 @@ import { LRUCache } from 'lru-cache';
 import type { Run } from '#libs/sources/kit';
 
 export interface SharedCache<Value> {
-  /** The remembered value, or that of a load in flight, or that of a new `load`. Failures are not remembered. */
+  /** Returns the cached value, or waits for a load in progress, or calls `load`. Failures are not cached. */
   get(key: string, run: Run, load: () => Promise<Value>): Promise<Value>;
   peek(key: string): Value | undefined;
   forget(key: string): void;
 }
 
 /**
- * A load is charged to the rate limit of the person whose request began it. So only that person's other requests wait
- * for it. Anyone else starts a load of their own, and is not held up when that person's share is spent.
+ * Creates a cache that all requests share. A load counts against the rate limit of the person whose request began it,
+ * so only that person's other requests wait for the load. Anyone else starts a separate load, and so is not held up
+ * when the first person's share of the limit is spent.
  */
 export function createSharedCache<Value extends object>(ttlMs: number): SharedCache<Value> {
   const values = new LRUCache<string, Value>({ max: 5_000, ttl: ttlMs });

@@ -3,21 +3,24 @@ import { BaseCloudflare } from 'cloudflare/client';
 import { OpsError, parseJson, readBounded } from '#libs/base';
 
 const DEFAULT_BASE_URL = 'https://api.cloudflare.com/client/v4';
-/** The SDK's release date. Left alone it sends today's, and replies could change shape overnight. */
+/**
+ * The API version, pinned to the SDK's release date. By default the SDK sends today's date, so replies could change
+ * shape overnight.
+ */
 const API_VERSION = '2026-10-02';
 const SENT_HEADERS = ['accept', 'api-version', 'authorization', 'cf-r2-jurisdiction', 'content-type', 'user-agent'];
 
 export interface ClientOptions {
   token: string;
   baseUrl: string | undefined;
-  /** For the whole exchange, body included. */
+  /** The time limit for the whole exchange, including the reply's body. */
   timeoutMs?: number;
   maxReplyBytes?: number;
 }
 
 export interface HttpRequest {
   method: 'get' | 'post' | 'put' | 'patch' | 'delete';
-  /** From a matched route template. */
+  /** The path, which is built from a matched route template. */
   path: string;
   query?: Record<string, string[]>;
   body?: object;
@@ -27,16 +30,16 @@ export interface HttpRequest {
 export interface HttpReply {
   status: number;
   headers: Headers;
-  /** Undefined when it is not JSON. */
+  /** The parsed body, or undefined when the body is not JSON. */
   body: unknown;
   bytes: number;
 }
 
-/** Sends once and never retries. Any HTTP reply resolves; it throws when there was none, or not a whole one. */
+/** Sends a request once, with no retry. Resolves for any HTTP status, and throws if no complete reply arrives. */
 export type Client = (request: HttpRequest, signal: AbortSignal) => Promise<HttpReply>;
 
 export function createClient({ token, baseUrl, timeoutMs = 30_000, maxReplyBytes = 32e6 }: ClientOptions): Client {
-  // Every option is given, because the SDK fills those that are not from the environment.
+  // Every option is set, because the SDK fills in missing options from the environment.
   const sdk = new BaseCloudflare({
     baseURL: baseUrl?.trim() || DEFAULT_BASE_URL,
     apiVersion: API_VERSION,
@@ -46,11 +49,11 @@ export function createClient({ token, baseUrl, timeoutMs = 30_000, maxReplyBytes
     userServiceKey: null,
     maxRetries: 0,
     logLevel: 'off',
-    // Its own timeout ends at the headers, so ours must come first.
+    // The SDK's timeout covers only the wait for headers, so it is set longer to let our own timeout fire first.
     timeout: 2 * timeoutMs,
     fetch: (url, init) => {
       const headers = [...new Headers(init?.headers)].filter(([name]) => SENT_HEADERS.includes(name));
-      // The SDK reads an error's body without a limit or a deadline. Handed a success, it leaves the body to us.
+      // The SDK reads an error's body with no size limit or deadline. Marking every reply `ok` leaves the body to us.
       return fetch(url, { ...init, headers, redirect: 'manual' }).then((response) =>
         Object.defineProperty(response, 'ok', { value: true }),
       );

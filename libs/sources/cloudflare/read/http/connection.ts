@@ -14,7 +14,9 @@ export const SOURCE = 'cloudflare';
 const RETRIED = new Set(['cloudflare_unavailable', 'rate_limited']);
 export const NOTICEABLE_WAIT_MS = 5_000;
 
-/** One configured instance: a token, its quotas, and the only way to send with it. */
+/**
+ * The connection to one configured instance. It holds the token and its quotas, and is the only way to use the token.
+ */
 export interface Connection {
   instance: string;
   /** Set when the instance is confined to one account. */
@@ -50,7 +52,8 @@ export function connect(
       try {
         return await attempt(run, read, bulk);
       } catch (error) {
-        // The limiter's own refusal says when to come back, and that is too late for this request.
+        // An error with `retryAfterMs` comes from our own rate limiter. That wait is too long for this request to
+        // retry.
         if (!(error instanceof OpsError) || !RETRIED.has(error.code) || error.retryAfterMs !== undefined) throw error;
         log.warn({ instance: instance.name, code: error.code }, 'retrying a cloudflare read');
         await sleep(delayMs * (0.5 + Math.random()), undefined, { signal: run.signal });

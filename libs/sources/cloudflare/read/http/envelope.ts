@@ -1,10 +1,10 @@
-// Cloudflare wraps every result in an envelope that also holds errors and paging. This opens it.
+// Opens the envelope in which Cloudflare wraps every result, along with any errors and paging details.
 import { z } from 'zod';
 import { clip } from '#libs/base';
 import type { HttpReply } from './client.ts';
 import { explainFailure } from './failures.ts';
 
-/** Room for an error that names all ten zones of a query. */
+/** The most characters kept of an error's text. It leaves room for an error that names all ten zones of a query. */
 const MAX_DETAIL_LENGTH = 600;
 
 const Count = z.coerce.number().int().nonnegative().nullish().catch(undefined);
@@ -12,11 +12,11 @@ const Cursor = z.string().nullish().catch(undefined);
 const Problem = z.looseObject({
   code: z.unknown().optional(),
   message: z.string().catch(''),
-  /** GraphQL keeps its code here. */
+  /** A GraphQL error keeps its code here. */
   extensions: z.looseObject({ code: z.unknown().optional() }).optional().catch(undefined),
 });
 
-/** A REST envelope or a GraphQL reply. Only what paging and error handling use is checked. */
+/** A REST envelope or a GraphQL reply. Only the fields needed for paging and error handling are checked. */
 const Envelope = z.looseObject({
   success: z.boolean().nullish(),
   errors: z.array(Problem.catch({ message: '' })).nullish(),
@@ -39,7 +39,7 @@ export function success(result: unknown): Envelope {
   return { success: true, errors: [], messages: [], result };
 }
 
-/** The body of a successful reply. HTTP 200 is not enough: failures arrive in it too. */
+/** Returns the body of a successful reply, or throws. Cloudflare can report a failure even with HTTP 200. */
 export function openEnvelope({ status, body }: HttpReply, permission: string): Envelope {
   const envelope = Envelope.safeParse(body).data;
   const problems = envelope?.errors ?? [];

@@ -7,23 +7,25 @@ const UNIT_SECONDS: Record<string, number> = { w: 604_800, d: 86_400, h: 3_600, 
 interface Failure {
   status: number;
   codes: unknown[];
-  /** Cloudflare's own words. */
+  /** Cloudflare's own error message. */
   detail: string;
-  /** What the call needs of the token. */
+  /** The token permission that the call needs. */
   permission: string;
 }
 
-/** Names the cause and the remedy. Many causes share a status or a code, so the narrower tests come first. */
+/**
+ * Builds an error that names the cause and remedy. Many causes share a status or code, so narrower tests come first.
+ */
 export function explainFailure({ status, codes, detail, permission }: Failure): OpsError {
   const has = (...wanted: (number | string)[]): boolean => wanted.some((code) => codes.includes(code));
   const numbers = [...new Set(codes.filter((code) => typeof code === 'number'))];
-  // Cloudflare writes only English, so Korean quotes it only where its words are all that is known of the cause.
+  // Cloudflare's messages are in English, so the Korean text quotes them only when nothing else explains the cause.
   const quoted = ` Cloudflare 응답: ${detail}`;
   const numbered = numbers.length > 0 ? ` (Cloudflare 오류 코드 ${numbers.join(', ')})` : '';
   const error = (code: string, { en, ko }: Phrase, source = numbered): OpsError =>
     new OpsError({ en: `${en} Cloudflare said: ${detail}`, ko: ko + source }, { code });
 
-  // These can come as a 429, though waiting never helps.
+  // These errors can come with HTTP 429, but waiting never fixes them.
   if (/too many nodes|excessive resources/i.test(detail)) {
     return error('cloudflare_too_complex', {
       en: 'The query is too much for Cloudflare to run at once. Ask about fewer zones, datasets or days.',
@@ -105,7 +107,7 @@ export function explainFailure({ status, codes, detail, permission }: Failure): 
   return error('cloudflare_rejected', rejected, quoted);
 }
 
-/** Cloudflare writes limits as `1d`, `4w4d` or `2678400s`. */
+/** Extracts the time limit from an error, in seconds. Cloudflare writes limits as `1d`, `4w4d` or `2678400s`. */
 function limitIn(detail: string): number | undefined {
   const limit = /than ((?:\d+[wdhms])+)/.exec(detail)?.[1];
   return limit

@@ -9,18 +9,21 @@ const CACHE_KEY_FIELD = /^(?:custom_key|cache_key_fields|vary)$/;
 const FREE_TEXT_FIELD = /^(?:description|notes?|comment)$/;
 const AUDITED_VALUE = /^(?:old|new)Value$/;
 
-/** Visitors receive these headers, so they are no secret. */
+/** The phase whose rules set response headers. Visitors receive those headers, so the values are not secret. */
 const PUBLIC_PHASE = 'http_response_headers_transform';
 
 const LITERAL = String.raw`(?:"(?:[^"\\]|\\.)*"|r#+".*?"#+|r"[^"]*"|\{[^}]*\})`;
 const SECRET_NAME = '[^"]{0,64}(?:auth|key|token|secret|pass|sig|cookie|session|verify)[^"]{0,64}';
-/** A rule's expression holds a secret when it checks a signature, or compares a header that is named like one. */
+/**
+ * Matches a secret in a rule's expression: the key of a signature check, or a value that is compared with a header
+ * whose name suggests a secret.
+ */
 const SECRET_OPERAND = new RegExp(
   String.raw`(is_timed_hmac_valid_v0\(\s*|\["${SECRET_NAME}"\](?:\[[\d*]+\])?\)?\s*(?:eq|ne|==|!=|contains|in)\s*)${LITERAL}`,
   'gi',
 );
 
-/** Hides the secrets that allowed routes carry among their settings. Names stay, so one can still see what is set. */
+/** Masks the secrets in the settings that allowed routes return. Field names are kept, to show which fields are set. */
 export function maskSecrets(value: unknown): unknown {
   return mask(value, '', true);
 }

@@ -10,11 +10,11 @@ import { NOTICES } from './notices.ts';
 const MAX_PAGES = 200;
 const MAX_ROWS = 100_000;
 const CONCURRENT_PAGES = 8;
-/** A list longer than this is a scan, whoever asked for it. */
+/** Pages beyond this number count as a scan, and so give way to small reads, even if the caller did not set `bulk`. */
 const SMALL_PAGES = 10;
-/** The least that every paged route accepts. */
+/** The smallest page size that every paged route accepts. */
 export const SMALLEST_PAGE = 5;
-/** Some lists keep their rows one level down. */
+/** The fields that hold the rows, for lists whose result is an object and not an array. */
 const ROW_FIELDS = ['buckets', 'domains', 'items', 'deployments', 'schedules', 'rules'];
 
 export interface Listing {
@@ -29,7 +29,7 @@ export interface ListOptions {
   limit?: number | undefined;
 }
 
-/** Undefined when the result is not a list. */
+/** Returns the rows of a page, or undefined when the result is not a list. */
 export function pageRows({ result }: Envelope): unknown[] | undefined {
   if (result === null) return [];
   if (!isRecord(result)) return Array.isArray(result) ? result : undefined;
@@ -52,7 +52,7 @@ function countPages(page: Envelope): number | undefined {
   return given === total ? 1 : Math.ceil(total / size);
 }
 
-/** Without totals or a cursor, a full page is the only sign that there is more. */
+/** Whether a numbered page is full. Without totals or a cursor, a full page is the only sign of more rows. */
 function isFullPage({ route, query }: RestRead, page: Envelope): boolean {
   const isNumbered = route.paging?.numbered ?? Boolean(page.result_info?.page);
   const size = page.result_info?.per_page ?? Number(query.per_page?.[0] ?? 100);
@@ -108,7 +108,7 @@ export async function readList(
     };
     const visited = new Set<string>();
     let position = positionAfter(first, 1);
-    // A cursor that comes round again would repeat rows for ever.
+    // Stop if a cursor repeats, because following it would repeat rows forever.
     for (let number = 2; position && rows.length < wanted && number <= MAX_PAGES; number++) {
       if (visited.has(JSON.stringify(position))) break;
       visited.add(JSON.stringify(position));
@@ -125,7 +125,10 @@ export async function readList(
   return { rows: rows.slice(0, limit), gaps };
 }
 
-/** A caller's own page and size are replaced: they are often out of range, and a list means all of it. */
+/**
+ * Resets a read to the list's first page. The caller's page number and size are replaced, because they are often out of
+ * range and the whole list is wanted.
+ */
 function fromStart(read: RestRead, limit: number): RestRead {
   const { page: _page, cursor: _cursor, per_page: _size, ...query } = read.query;
   const { paging } = read.route;

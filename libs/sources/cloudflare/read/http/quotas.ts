@@ -6,9 +6,12 @@ import type { Read } from '../../catalog/rules/index.ts';
 
 const FIVE_MINUTES_MS = 300_000;
 const BULK_SHARE = 0.85;
-/** Cloudflare also allows an address 200 calls a second. */
+/** The limit on calls in one second. Cloudflare allows each IP address 200 calls a second. */
 const BURST = { limit: 195, reserve: 15 };
-/** When Cloudflare reports less than this share of its bucket left, others are using the token's quota too. */
+/**
+ * When Cloudflare reports less than this share of the quota left, other clients are using the quota too. Scans pause
+ * below the `bulk` share, and all REST calls pause below the `all` share.
+ */
 const LOW_SHARE = { bulk: 0.2, all: 0.05 };
 const DEFAULT_PAUSE_MS = 2_000;
 const MAX_PAUSE_MS = 2 * FIVE_MINUTES_MS;
@@ -22,9 +25,9 @@ export interface Quotas {
   estimateMs(run: Run, calls: { rest?: number; graphql?: number }): Promise<number>;
   /** Sets REST calls aside for an approved plan. */
   book(run: Run, calls: number, forMs: number): Promise<Booking>;
-  /** Slows down when a reply says that little is left. It touches Redis only then. */
+  /** Slows calls down when a reply's headers say that little quota is left. Only then does it use Redis. */
   observeHeaders(headers: Headers): Promise<void>;
-  /** Stops calls of this kind after Cloudflare refused one for its rate. */
+  /** Pauses calls of this kind after Cloudflare has refused a call for exceeding the rate limit. */
   backOff(kind: CallKind, headers: Headers): Promise<void>;
 }
 
@@ -79,7 +82,10 @@ function fiveMinuteQuota(name: string, limit: number): Quota {
   return { name, limit, bulkLimit: Math.floor(limit * BULK_SHARE), windowMs: FIVE_MINUTES_MS };
 }
 
-/** Reads `"default";r=1147;t=14`. Other buckets belong to single routes, and must not stop the rest. */
+/**
+ * Parses the default bucket of a rate limit header, such as `"default";r=1147;t=14`. Other buckets apply to single
+ * routes, and must not pause calls to other routes.
+ */
 function defaultBucket(header: string | null): Record<string, number | undefined> {
   const bucket = header?.split(',').find((item) => /^\s*"?default"?\s*;/.test(item)) ?? '';
   return Object.fromEntries(bucket.matchAll(/;\s*(\w)=(\d+)/g).map(([, name = '', value]) => [name, Number(value)]));

@@ -37,7 +37,7 @@ export function isEntryPoint({ route }: RestRead): boolean {
   return route.template.endsWith('/entrypoint');
 }
 
-/** What a reply to this read holds, with its secrets masked. Throws its failure. */
+/** Returns the contents of a read's reply, with secrets masked. Throws if the reply reports a failure. */
 export function openReply(read: Read, reply: HttpReply): Envelope {
   if (read.kind === 'graphql') {
     return openEnvelope(reply, read.zoneIds.length > 0 ? 'Analytics Read' : 'Account Analytics Read');

@@ -118,8 +118,8 @@ const Occupied = z.object({
 });
 
 /**
- * A best guess, which saves showing a card that would fail. Analytics lag and may be denied, but that is safe:
- * Cloudflare never deletes a bucket that has objects.
+ * Guesses from analytics whether a bucket holds objects, to avoid showing a card for a deletion that would fail.
+ * Analytics lag and may be denied, but a wrong guess is safe: Cloudflare never deletes a bucket that has objects.
  */
 async function holdsObjects(live: LiveState, scope: BucketScope, name: string): Promise<boolean> {
   const now = Date.now();

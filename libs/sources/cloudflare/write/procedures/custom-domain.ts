@@ -37,7 +37,7 @@ function domainSettings({ enabled, minTLS, ciphers }: Partial<DomainRow>): Field
   return defined({ enabled, minTLS: minTLS ?? '1.0', ciphers: ciphers?.length ? ciphers : undefined });
 }
 
-/** Undefined when there is no such bucket. */
+/** Reads a bucket's custom domains. Returns undefined when the bucket does not exist. */
 async function readDomains(live: LiveState, args: Args): Promise<DomainRow[] | undefined> {
   const found = await live.get(domainsPath(args), jurisdictionHeader(args));
   return z
@@ -46,7 +46,7 @@ async function readDomains(live: LiveState, args: Args): Promise<DomainRow[] | u
     .parse(found)?.domains;
 }
 
-/** Cloudflare gives a custom domain no timestamps, so those of its DNS record are used. */
+/** Describes a custom domain as a resource. A domain has no timestamps, so its DNS record's creation time is used. */
 async function domainResource(live: LiveState, args: Args, row: DomainRow): Promise<Resource> {
   const createdAt = (await readRows(live, args.zoneId, named(args.domain))).find(isAddress)?.created_on;
   return { ...domainAddress(args), state: domainSettings(row), createdAt, writtenAt: createdAt, result: row };

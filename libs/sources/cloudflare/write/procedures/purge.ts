@@ -41,7 +41,10 @@ export const purge = defineProcedure({
   },
 });
 
-/** Cloudflare answers that it purged a URL of another zone, and purges nothing. A subdomain can be a zone of its own. */
+/**
+ * Throws unless this zone serves every host. For another zone's URL, Cloudflare reports success but purges nothing. A
+ * subdomain can be a separate zone.
+ */
 async function requireServedBy(live: LiveState, zone: ZoneFacts, hosts: string[]): Promise<void> {
   for (const host of hosts) requireWithin(host, zone);
   if (hosts.every((host) => host === zone.name)) return;

@@ -5,7 +5,7 @@ import { traffic } from './traffic.ts';
 
 export const vocabulary: Vocabulary = { ...configuration, ...dns, ...traffic };
 
-/** The concepts that put a message under each knowledge sheet. */
+/** For each knowledge sheet, the concepts that make the sheet relevant to a message. */
 export const topics = {
   dns: 'dns ip record recordType resolves points proxy ttl priority apex dnsDetail nameserver',
   zone: 'sites zones settings zoneSetting zoneState nameserver product',
@@ -19,6 +19,6 @@ export const topics = {
   gateway: 'shadowMcp mcpPortal',
 };
 
-/** The concepts whose meaning a newcomer may ask. */
+/** The technical concepts that a newcomer may ask to have explained. */
 export const jargon = `dns record recordType dnsDetail nameserver apex proxy ssl sslLevel sslDetail mode value certificate
   cache cacheDetail rule ruleFamily redirect zoneSetting site origin waf r2 bucket`;

@@ -1,6 +1,6 @@
 import type { Vocabulary } from '#libs/understanding';
 
-/** Analytics and the firewall. */
+/** The words for analytics and the firewall. */
 export const traffic: Vocabulary = {
   'traffic measure': 'traffic, how busy, traffics, 트래픽, 트레픽, 트랙픽, 트래픽량, 트래팩',
   'requests metric=requests measure': `request, requests, req, reqs, hits, requested, calls, requesting, request count,
@@ -33,7 +33,7 @@ export const traffic: Vocabulary = {
     (response|responses) (by|per) (code|status), by http code, 코드 별 응답`,
   'serverError measure': '5xx, 5xxs, 500s, (server|server side) (error|errors), 서버 (에러|오류), 500 (번대|대)',
   responses: 'response, responses, http, 응답',
-  // "How many countries" is not the question that the ranking of countries answers.
+  // "How many countries" asks for a count of distinct values, which the ranking of countries does not give.
   'distinct count': `(how many|number of) (different|) (countries|paths|urls|pages|ips|ip addresses|hosts|hostnames|subdomains|status codes),
     몇 개국, (국가|나라|경로|url|ip|아이피|호스트) (가|이|는|) (수|개수|몇 개), 몇 개 (국가|나라|경로|ip|호스트)`,
   'trafficDetail measure': `2xx, 3xx, 4xx, bots, crawler, crawlers, referrer, referrers, referer, referers,
@@ -73,7 +73,7 @@ export const traffic: Vocabulary = {
   'rateLimit wafDetail wish': 'rate limit',
   'block rateLimit wafDetail': 'rate limit ({path}|{url}|{ip})',
 
-  // "MCP" alone may be a server that opsgate calls, so each subject is a whole phrase.
+  // "MCP" alone may mean a server that opsgate calls, so only whole phrases match this concept.
   'shadowMcp measure': `(who is using|who uses|anyone using|) (shadow|unapproved|unauthorized|unsanctioned|rogue) mcp (server|servers|traffic|connections|usage|use|),
     mcp traffic, direct mcp connections,
     (섀도|섀도우|쉐도우|새도우|shadow|미승인|비인가|승인되지 않은|승인 안 된) mcp (서버|) (트래픽|접속|연결|사용|탐지|) (현황|),

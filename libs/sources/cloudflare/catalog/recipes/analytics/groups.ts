@@ -1,4 +1,4 @@
-// Counts by a dimension, such as requests by country, and their merging across zones into totals and rankings.
+// Counts traffic by a dimension, such as requests by country, and merges the zones' counts into totals and rankings.
 import { z } from 'zod';
 import type { CloudflareApi } from '../../api.ts';
 import { sumBy } from '../kit/scan.ts';
@@ -8,7 +8,8 @@ import { scanAnalytics, type AnalyticsCoverage, type Question } from './scan.ts'
 export const DEFAULT_TOP = 10;
 const MAX_TOP = 1000;
 /**
- * Rows to read for each zone and slice when a ranking is merged from several. With so many, it is seldom approximate.
+ * How many rows to read for each zone and time slice when their rankings are merged. With this many rows, the merged
+ * ranking is seldom approximate.
  */
 const MERGE_DEPTH = 1000;
 
@@ -37,7 +38,10 @@ export function countsBy(dataset: string, dimension: string, filter?: object): S
   return { dataset, filter, fields: `count dimensions { ${dimension} }`, row: GroupRow };
 }
 
-/** Requests and bytes of visitors alone, as on the dashboard: no Workers subrequests, health checks or purges. */
+/**
+ * Selects the requests and bytes of visitors only, as the dashboard does. Workers subrequests, health checks and purges
+ * are left out.
+ */
 export function visitorsBy(dimension: string | null, filter?: object): Selection<Group> {
   return {
     dataset: 'httpRequestsAdaptiveGroups',
@@ -47,7 +51,7 @@ export function visitorsBy(dimension: string | null, filter?: object): Selection
   };
 }
 
-/** One group for each key, most counted first. */
+/** Merges the pages into one group for each key, with the highest count first. */
 export function merge(pages: Page<Group>[]): Group[] {
   const rows = pages.flatMap((page) => page.rows);
   return [...Map.groupBy(rows, ({ key }) => key)]
@@ -70,7 +74,7 @@ export function percentOf(part: number, whole: number): number {
   return whole === 0 ? 0 : (part / whole) * 100;
 }
 
-/** The most counted values of a dimension that may have more values than Cloudflare returns. */
+/** Ranks a dimension's values by count. The dimension may have more values than Cloudflare returns. */
 export async function scanTop(
   api: CloudflareApi,
   question: Question,
@@ -94,9 +98,9 @@ export async function scanTop(
 }
 
 /**
- * Whether a ranking that is merged from cut pages is certainly right. A key that is missing from a full page may have a
- * count there as high as that page's last row. The ranking is exact when no leader is missing from a full page, and no
- * other key could overtake one with such unseen counts.
+ * Whether a ranking that is merged from truncated pages is certainly right. A key that is missing from a full page may
+ * have a count there as high as that page's last row. The ranking is exact when no top key is missing from a full page,
+ * and such unseen counts could not lift any other key above a top key.
  */
 export function isExactTop(pages: Page<Group>[], top: number): boolean {
   let hiddenFromUnseen = 0;

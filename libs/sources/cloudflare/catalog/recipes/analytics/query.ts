@@ -8,9 +8,9 @@ import { dateFilter, DAY_SECONDS, splitWindow, timeFilter, windowMinutes } from 
 
 /** The most rows that Cloudflare returns for one dataset of one zone. */
 export const MAX_ROWS = 10_000;
-/** Zones times datasets in one query. Cloudflare does not publish its cap, and has been seen to refuse 50. */
+/** The limit on zones times datasets in a query. Cloudflare's own cap is unpublished, but it has refused 50. */
 const MAX_NODES = 20;
-/** How often a query that Cloudflare finds too heavy is halved before its refusal stands. */
+/** How many times a query that Cloudflare finds too heavy is halved before the read fails. */
 const MAX_HALVINGS = 5;
 
 /** What to read from one of a zone's analytics datasets. */
@@ -20,12 +20,12 @@ export interface Selection<Row> {
   row: z.ZodType<Row>;
   /** The dataset has one row for each UTC day. */
   daily?: boolean;
-  /** Besides the window and the batch's conditions. */
+  /** Conditions that apply in addition to the window and the batch's conditions. */
   filter?: object;
   orderBy?: string;
-  /** For a ranking, which is meant to be cut. Without it every row is wanted. */
+  /** The number of rows to keep in a ranking. Without a limit, every row is wanted. */
   limit?: number;
-  /** Also count what the filter matches, since a cut page cannot be added up. */
+  /** Whether to also ask for the total count, because adding up a truncated page would not give the total. */
   withTotal?: boolean;
 }
 
@@ -33,7 +33,7 @@ export interface Selection<Row> {
 export interface Page<Row> {
   zone: string;
   rows: Row[];
-  /** It reached its limit, so more rows may exist. */
+  /** Whether the page reached its row limit, in which case more rows may exist. */
   full: boolean;
   total: number;
 }
@@ -41,7 +41,7 @@ export interface Page<Row> {
 export interface Batch {
   zones: NonEmpty<Zone>;
   slices: Window[];
-  /** Joined with AND, so that they narrow the selection's filter and cannot replace a part of it. */
+  /** Extra filters. They are joined with AND, so they narrow the selection's filter and cannot replace part of it. */
   conditions: object[];
   bulk: boolean;
 }
@@ -49,7 +49,10 @@ export interface Batch {
 const Viewer = z.object({ zones: z.array(z.looseObject({ zoneTag: z.string() })) });
 const Totals = z.array(z.object({ count: z.number() })).default([]);
 
-/** Every zone and slice of a batch, in queries that Cloudflare will run. A zone that it leaves out has no pages. */
+/**
+ * Reads every zone and slice of a batch, in queries that are small enough for Cloudflare to run. A zone that Cloudflare
+ * omits from its reply has no pages.
+ */
 export async function queryPages<Row>(
   api: CloudflareApi,
   batch: Batch,
@@ -62,7 +65,7 @@ export async function queryPages<Row>(
       const isTooMuch = error instanceof OpsError && error.code === 'cloudflare_too_complex';
       const smaller = isTooMuch && halvings < MAX_HALVINGS ? halve(part, selection) : [];
       if (smaller.length < 2) throw error;
-      // One half at a time. If halving does not help, the first failure then ends it after few queries.
+      // Read one half at a time. If halving does not help, the first failure then ends the read after few queries.
       return (await pMap(smaller, (half) => read(half, halvings + 1), { concurrency: 1 })).flat();
     }
   }
@@ -71,8 +74,8 @@ export async function queryPages<Row>(
 }
 
 /**
- * Splits a batch that Cloudflare found too heavy: by zones, then by slices, and only then within a slice. A ranking
- * that is merged from parts of a window may be approximate, so that comes last.
+ * Splits a batch that Cloudflare found too heavy: by zones, then by slices, and only then within a slice. Splitting a
+ * slice comes last because a ranking that is merged from parts of a window may be approximate.
  */
 function halve(batch: Batch, { daily }: Selection<unknown>): Batch[] {
   const { zones, slices } = batch;
@@ -124,7 +127,7 @@ function queryText({ dataset, fields, orderBy, limit, withTotal }: Selection<unk
 
 export type NonEmpty<Item> = [Item, ...Item[]];
 
-/** The items that share each key. */
+/** Groups the items by key. */
 export function partition<Item>(items: Item[], key: (item: Item, index: number) => unknown): NonEmpty<Item>[] {
   return [...Map.groupBy(items, key).values()].filter((group): group is NonEmpty<Item> => group.length > 0);
 }

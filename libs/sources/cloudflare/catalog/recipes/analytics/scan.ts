@@ -19,7 +19,7 @@ const MAX_RETRIES = 60;
 const ZONE_FAULTS = new Set(['cloudflare_denied', 'cloudflare_not_found', 'cloudflare_plan']);
 
 const Operand = z.union([z.string().max(2048), z.number()]);
-/** The window is the only condition on time, so that the one shown is the one that was counted. */
+/** A caller's filter. It may have no condition on time, so the window shown is always the window that was counted. */
 const Filter = z.record(
   z.string().regex(/^(?!date|AND$|OR$)\w{1,64}$/),
   z.union([Operand, z.array(Operand).min(1).max(1000)]),
@@ -40,7 +40,10 @@ export interface AnalyticsCoverage {
   window: Window;
 }
 
-/** A host name narrows the figures to that host, unless `rules` say otherwise. */
+/**
+ * Resolves the zones and period of a question. A host name narrows the figures to that host, unless `rules` say
+ * otherwise.
+ */
 export async function resolveQuestion(
   api: CloudflareApi,
   { filter, ...params }: z.infer<z.ZodObject<typeof analyticsParams>>,
@@ -50,14 +53,17 @@ export async function resolveQuestion(
   return { window, scope: { ...(await resolveScope(api, params, rules)), ...(filter && { filter }) } };
 }
 
-/** `select` is told how a batch is read: whether its zones are on the Free plan, and whether its window is split. */
+/**
+ * Reads a dataset for the question's zones. `select` chooses what to read for each batch, given whether the batch's
+ * zones are on the Free plan and whether its window is split.
+ */
 export async function scanAnalytics<Row>(
   api: CloudflareApi,
   { scope, window }: Question,
   select: (batch: { free: boolean; split: boolean }) => Selection<Row>,
 ): Promise<AnalyticsCoverage & { pages: Page<Row>[] }> {
   const bulk = isBulk(scope);
-  // The whole window is tried first, and each plan's limit is learnt from Cloudflare's refusal.
+  // The widest window that each pricing plan allows. The whole window is tried first, and a refusal gives the limit.
   const widest = new Map<string, number>();
   const slicesFor = (zones: Zone[]): Window[] =>
     splitWindow(window, Math.min(...zones.map(({ plan }) => widest.get(plan) ?? Infinity)));
@@ -105,14 +111,16 @@ function scopeConditions({ host, filter = {} }: ZoneScope): object[] {
   return conditions.filter((condition) => Object.keys(condition).length > 0);
 }
 
-/** Free zones have other datasets, so they never share a query with paid ones. */
+/** Groups zones into batches. Free zones have different datasets, so they never share a query with paid zones. */
 function batchZones(zones: Zone[]): NonEmpty<Zone>[] {
   const byPlan = zones.toSorted((a, b) => a.plan.localeCompare(b.plan));
   const tiers = Map.groupBy(byPlan, ({ plan }) => plan === 'free');
   return [...tiers.values()].flatMap((tier) => chunks(tier, ZONES_PER_QUERY));
 }
 
-/** The smaller batches to try after a failure. Fewer than two means that the failure stands for every zone. */
+/**
+ * Splits a failed batch into smaller batches to retry. With fewer than two batches, the failure applies to every zone.
+ */
 function divide(zones: Zone[], error: OpsError): NonEmpty<Zone>[] {
   if (error instanceof WindowError) return partition(zones, ({ plan }) => plan);
   const isNamed = ({ id }: Zone): boolean => error.message.includes(id);

@@ -1,4 +1,4 @@
-// Reads visitor traffic: from single requests for the last month, and from daily totals before that.
+// Reads visitor traffic. The last month comes from per-request data, and earlier periods come from daily totals.
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { formatWindow, type Clock, type Phrase, type Window } from '#libs/base';
@@ -11,7 +11,7 @@ import { scanAnalytics, type AnalyticsCoverage, type Question } from './scan.ts'
 import { DAY_SECONDS, windowMinutes } from './window.ts';
 
 const DAY_MS = DAY_SECONDS * 1000;
-/** How long every plan keeps single requests. Daily totals are kept far longer. */
+/** How long every pricing plan keeps per-request data. Daily totals are kept far longer. */
 const DETAILED_DAYS = 31;
 /** From this length on, moving each end of a window to midnight UTC still gives about the period that was asked for. */
 const LONG_WINDOW_DAYS = 7;
@@ -30,7 +30,7 @@ const daily = (fields: string, row: z.ZodType<Group[]>): Selection<Group[]> => (
   row,
 });
 
-/** All that the daily totals can be grouped by. They have no bytes by status. */
+/** Every way in which the daily totals can be grouped. The grouping by status has no byte counts. */
 const DAILY = {
   total: daily(
     'sum { requests bytes }',
@@ -58,13 +58,13 @@ const DAILY = {
 
 interface Visitors extends AnalyticsCoverage {
   pages: Page<Group>[];
-  /** The figures are daily totals, and `window` is the UTC days that they cover. */
+  /** Whether the figures are daily totals. If so, `window` is the UTC days that they cover. */
   daily: boolean;
 }
 
 /**
- * Visitor traffic, grouped by `dimension`. If Cloudflare no longer has single requests for the period, this reads its
- * daily totals, grouped by `instead`.
+ * Reads visitor traffic, grouped by `dimension`. If Cloudflare no longer has per-request data for the period, this
+ * reads the daily totals, grouped by `instead`.
  */
 export async function scanVisitors(
   api: CloudflareApi,
@@ -104,15 +104,15 @@ function suitsWholeDays(window: Window, { timezone }: Clock): boolean {
   return isLong(window) || [window.from, window.to].every((end) => dateStartedBy(end, timezone) !== undefined);
 }
 
-/** The date that begins at this instant, for the asker or in UTC. */
+/** Returns the date that begins at this instant, if the instant is midnight in the asker's time zone or in UTC. */
 function dateStartedBy(instant: string, timezone: string): string | undefined {
   const times = [timezone, 'utc'].map((zone) => DateTime.fromISO(instant, { zone }));
   return times.find((time) => time.equals(time.startOf('day')))?.toISODate() ?? undefined;
 }
 
 /**
- * The UTC days that stand for a window. The asker's midnight maps to the same date in UTC, so November stays November
- * in any time zone. Any other time goes to the nearest midnight.
+ * Rounds a window to whole UTC days. The asker's midnight maps to the same date in UTC, so November stays November in
+ * any time zone. Other times go to the nearest midnight, except that an end of "now" is rounded up.
  */
 function toUtcDays({ from, to }: Window, { asOf, timezone }: Clock): Window {
   const toMidnight = (instant: string, round = Math.round): string => {

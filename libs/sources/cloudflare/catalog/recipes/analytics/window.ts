@@ -2,7 +2,9 @@ import type { Window } from '#libs/base';
 import { isoFromMillis } from '#libs/sources/kit';
 
 export const DAY_SECONDS = 86_400;
-/** A window that needs more slices is sent whole, and so refused with the plan's limit. */
+/**
+ * The most slices for one window. A window that needs more is sent whole, and Cloudflare's refusal states its limit.
+ */
 const MAX_SLICES = 93;
 
 export function windowMinutes({ from, to }: Window): number {
@@ -13,12 +15,15 @@ export function timeFilter({ from, to }: Window): object {
   return { datetime_geq: from, datetime_lt: to };
 }
 
-/** For a window that starts and ends at midnight UTC. */
+/** Builds a filter by date, for a window that starts and ends at midnight UTC. */
 export function dateFilter({ from, to }: Window): object {
   return { date_geq: from.slice(0, 10), date_lt: to.slice(0, 10) };
 }
 
-/** Cut from the end, so that the odd piece is the oldest and the unsettled minutes sit in a whole slice. */
+/**
+ * Splits a window into slices of `seconds` each, working back from the end. Any shorter slice is thus the oldest, and
+ * the latest minutes, whose figures may still rise, fall in a full-length slice.
+ */
 export function splitWindow(window: Window, seconds: number): Window[] {
   const length = Math.ceil((windowMinutes(window) * 60) / seconds);
   if (length <= 1 || length > MAX_SLICES) return [window];

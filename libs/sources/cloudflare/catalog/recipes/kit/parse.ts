@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 
-/** A field that an answer can do without: absent, null or of another type, it reads as null. */
+/** A schema for a field that an answer can do without. A missing value, or a value of the wrong type, becomes null. */
 export function lenient<Value>(schema: z.ZodType<Value>): z.ZodType<Value | null> {
   return schema.nullable().default(null).catch(null);
 }

@@ -1,13 +1,13 @@
-// Reads many zones or accounts at once. One that fails is left out and named, and the answer is marked incomplete.
+// Reads many zones or accounts at once. If one fails, the answer omits it, names it, and is marked incomplete.
 import pMap from 'p-map';
 import { OpsError, type Phrase } from '#libs/base';
 import type { Account, CloudflareApi, Zone } from '../../api.ts';
 import type { Coverage, ZoneScope } from './scope.ts';
 import { listed } from './wording.ts';
 
-/** Reads in flight at once. The limiter, not this, keeps to Cloudflare's quota. */
+/** How many reads run at once. The rate limiter, not this number, keeps the reads within Cloudflare's quota. */
 export const CONCURRENCY = 20;
-/** Up to this many zones are a small read, which goes ahead of scans. */
+/** A read of up to this many zones counts as small. The rate limiter lets small reads go ahead of larger scans. */
 const SMALL_READ = 5;
 
 export interface Scanned<Row> {
@@ -17,7 +17,9 @@ export interface Scanned<Row> {
 
 export type ReadResult<Target, Row> = { target: Target; rows: Row[] } | { target: Target; error: OpsError };
 
-/** Reads a part of a zone that the answer can go without. It is null when it fails, and the answer says so. */
+/**
+ * Reads an optional part of a zone. If the read fails, it returns null and the answer says that the part is missing.
+ */
 export type ReadOptional = <Value>(part: Phrase, read: () => Promise<Value>) => Promise<Value | null>;
 
 export function isBulk({ zones }: ZoneScope): boolean {
@@ -74,7 +76,7 @@ export async function scanAccounts<Row>(
   return rows;
 }
 
-/** Turns an expected failure into a value, so that one target cannot lose the others. */
+/** Turns an expected failure into a value, so that one failing target does not discard the other targets' results. */
 export async function tryRead<Target, Row>(
   api: CloudflareApi,
   target: Target,
@@ -108,7 +110,7 @@ async function valueOr<Value>(
   return null;
 }
 
-/** The value of `read`, or that of `instead` when it fails with one of these codes. */
+/** Returns the value of `read`. If `read` fails with one of these codes, returns the value of `instead`. */
 export async function fallBackOn<Value>(
   codes: string[],
   read: Promise<Value>,
@@ -129,7 +131,7 @@ function leftOut(part: Phrase, { phrase }: OpsError): Phrase {
   };
 }
 
-/** Joins the rows and names what failed. With nothing read there is no answer, so the failure is thrown. */
+/** Joins the rows and names the targets that failed. If every target failed, throws the first failure. */
 export function collect<Target extends { name: string }, Row>(
   api: CloudflareApi,
   results: ReadResult<Target, Row>[],
@@ -160,14 +162,17 @@ export async function collectZones<Row>(
   return { scope: { ...scope, zones: namesOf(covered), failed: namesOf(failed) }, rows };
 }
 
-/** Two tokens may each reach some zones of one account, and neither can read the other's. */
+/**
+ * Groups zones by account and instance. Two tokens may reach different zones of one account, and neither token can read
+ * the other's zones.
+ */
 export function byAccount(zones: Zone[]): Map<Account, Zone[]> {
   const keyOf = ({ instance, id }: Account): string => `${instance} ${id}`;
   const accounts = new Map(zones.map(({ account }) => [keyOf(account), account]));
   return Map.groupBy(zones, ({ account }) => accounts.get(keyOf(account)) ?? account);
 }
 
-/** Returns the function to call as zones finish. */
+/** Reports a scan's progress. Call the returned function with the number of zones that have just finished. */
 export function trackProgress(api: CloudflareApi, scope: ZoneScope): (finished: number) => void {
   const total = scope.zones.length;
   let done = 0;

@@ -17,13 +17,16 @@ export const scopeParams = {
 };
 export type ScopeParams = z.infer<z.ZodObject<typeof scopeParams>>;
 
-/** Cloudflare returns an internationalized zone's name in Unicode. Data uses one spelling, so that rows can be joined. */
+/**
+ * A zone's name in punycode. Cloudflare returns internationalized names in Unicode, but rows need one spelling so that
+ * they can be joined.
+ */
 export const ZoneName = z.string().transform(parseHost);
 
 /** The zones that a question is about. */
 export interface ZoneScope {
   zones: Zone[];
-  /** The one host name that the question narrows its zone to. */
+  /** The host name, if the question is about a single host within its zone. */
   host: string | null;
   /** Conditions on the rows of analytics, in Cloudflare's terms. */
   filter?: object;
@@ -36,7 +39,7 @@ export interface Coverage extends Omit<ZoneScope, 'zones'> {
 }
 
 interface ScopeRules {
-  /** What a question that names no zone is about. */
+  /** Which zones to read when a question names none: the default zone, or all zones. */
   unnamed?: 'default' | 'all';
   /** What to do with a host name below the apex: answer for its `zone` and say so, `filter` by it, or `decline`. */
   hosts: 'zone' | 'filter' | 'decline';
@@ -74,12 +77,12 @@ export async function resolveScope(api: CloudflareApi, params: ScopeParams, rule
   throw notApplicable(`the question is about only a part of the zone ${first.zone.name}`);
 }
 
-/** Sends the question on to the model. */
+/** Makes the error with which a recipe declines a question, so that the question goes to the model. */
 export function notApplicable(reason: string): OpsError {
   return new OpsError(`This recipe does not apply: ${reason}. Query the API directly.`, { code: 'not_applicable' });
 }
 
-/** A host name or URL as people type it, with the host as Cloudflare stores it: lower case, in punycode. */
+/** Parses a typed host name or URL. The host is returned as Cloudflare stores it, in lower case and punycode. */
 export function parseAddress(text: string): { host: string; hasPath: boolean } {
   const wildcard = /^\W*\*\./.test(text) ? '*.' : '';
   return { host: wildcard + parseHost(text), hasPath: /[^/:]\/+[^\s/|>"'`”’).,]/.test(text.split('|')[0] ?? '') };

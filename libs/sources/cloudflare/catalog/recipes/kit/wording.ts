@@ -32,7 +32,9 @@ export function isSingle({ zones, failed }: Coverage): boolean {
   return zones.length + failed.length === 1;
 }
 
-/** What a headline is about. A filter is part of it, so that narrowed figures never pass for the whole. */
+/**
+ * Names the subject of a headline. The name includes any filter, so that filtered figures are not mistaken for totals.
+ */
 export function subjectName(scope: Coverage): Phrase {
   const zones = zonesName(scope);
   const filter = Object.entries(scope.filter ?? {})
@@ -43,13 +45,13 @@ export function subjectName(scope: Coverage): Phrase {
 
 const SIGNS: Record<string, string> = { geq: '≥', gt: '>', leq: '≤', lt: '<', neq: '≠', notin: '≠', in: '=' };
 
-/** `edgeResponseStatus_geq: 500` as "edgeResponseStatus ≥ 500". */
+/** Formats a filter condition. For example, `edgeResponseStatus_geq: 500` becomes "edgeResponseStatus ≥ 500". */
 function conditionText([key, operand]: [string, unknown]): string {
   const [dimension, operator = 'in'] = key.split('_');
   return `${dimension} ${SIGNS[operator] ?? operator} ${[operand].flat().join(' / ')}`;
 }
 
-/** "example.com", "300 zones", or "24 of 25 zones" when one failed. */
+/** Names the zones of an answer: "example.com", "300 zones", or "24 of 25 zones" when one zone failed. */
 function zonesName(scope: Coverage): Phrase {
   if (isSingle(scope)) {
     const name = readableName(scope.host ?? scope.zones.join());
@@ -61,7 +63,7 @@ function zonesName(scope: Coverage): Phrase {
   return { en: `${read} of ${asked} zones`, ko: `존 ${asked}개 중 ${read}개` };
 }
 
-/** An internationalized name is shown in both spellings, since either may be the one that the reader knows. */
+/** Shows an internationalized name in both Unicode and punycode, since the reader may know only one spelling. */
 export function readableName(name: string): string {
   const unicode = name.includes('xn--') ? domainToUnicode(name) : '';
   return unicode === '' ? name : `${unicode} (${name})`;
@@ -96,18 +98,18 @@ export function flatten(value: unknown, path: string[] = []): string {
   return parts.filter(Boolean).join(', ');
 }
 
-/** No table at all when there are no rows. */
+/** Returns one table for the rows, or no table when there are no rows. */
 export function toTables<Row>(rows: Row[], columns: Columns<Row>, language: Language, title?: Phrase): Table[] {
   if (rows.length === 0) return [];
   return [{ ...buildTable(rows, columns, language), ...(title && { title: title[language] }) }];
 }
 
-/** Leads a table when its rows can come from several zones. */
+/** The zone column, which comes first in a table. It is omitted when the answer is about a single zone. */
 export function zoneColumn(scope: Coverage): Columns<{ zone: string }> {
   return isSingle(scope) ? [] : [[LABEL.zone, ({ zone }) => readableName(zone)]];
 }
 
-/** Ends a table when its rows come from several accounts. */
+/** The account column, which comes last in a table. It is omitted unless the rows come from several accounts. */
 export function accountColumn(rows: { account: string }[]): Columns<{ account: string }> {
   return new Set(rows.map(({ account }) => account)).size > 1 ? [[LABEL.account, ({ account }) => account]] : [];
 }

@@ -1,4 +1,4 @@
-// Adding and editing a DNS record. The files beside this one work out what its card must warn of.
+// Adds or edits a DNS record. The other files in this folder work out the warnings for the approval card.
 import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../../catalog/actions/definition.ts';
 import { createRecord, updateRecord } from '../../../catalog/actions/dns.ts';
@@ -62,7 +62,7 @@ export const addRecord = defineProcedure({
     async find(live, { zoneId, record }, _memo, path) {
       const listed = path ? [] : await readRows(live, zoneId, named(record.name));
       const same = listed.find((one) => isSameRecord(one, record));
-      // A list hides the secrets in comments, so the record is read by itself.
+      // A list masks the secrets in comments, so the record is read again by its own path.
       const at = path ?? (same && recordResource(zoneId, same).path);
       const row = at === undefined ? undefined : await rowAt(live, at);
       return row && recordResource(zoneId, row);
@@ -72,7 +72,8 @@ export const addRecord = defineProcedure({
 });
 
 /**
- * Throws when the record exists with other options. It is not what was asked for, and Cloudflare refuses a duplicate.
+ * Throws when the record already exists with different options. The existing record is not what was asked for, and
+ * Cloudflare would refuse a duplicate.
  */
 function requireSameOptions(asked: DnsRecord, there: DnsRecord): void {
   const wanted = { ...asked, ttl: asked.ttl === AUTOMATIC_TTL ? undefined : asked.ttl };
@@ -138,7 +139,7 @@ export const editRecord = defineProcedure({
   checkUndo: undoWarnings,
 });
 
-/** The diff cannot show a change to a secret. */
+/** Warns when an edit changes a secret in the record's comment, because the masked diff cannot show that change. */
 function hiddenEdit({ comment: before }: DnsRecord, { comment: after }: DnsRecord): Warning | false {
   return (
     before !== after &&
@@ -149,7 +150,7 @@ function hiddenEdit({ comment: before }: DnsRecord, { comment: after }: DnsRecor
   );
 }
 
-/** PATCH keeps what it omits, so whatever goes is emptied by name. */
+/** Builds the PATCH for an edit. PATCH keeps any field that it omits, so each removed field is emptied explicitly. */
 function patch(path: string, from: DnsRecord, to: DnsRecord): Write {
   const body: Fields = {
     ...(from.comment && { comment: null }),

@@ -8,9 +8,9 @@ import type { RecordChange } from './records.ts';
 interface Policy {
   label: string;
   is: (record: DnsRecord) => boolean;
-  /** What comes of having two. */
+  /** What happens when a name has two records of this kind. */
   effect: Phrase;
-  /** The label under which mail servers look for it. */
+  /** The DNS label under which mail servers look for the record, such as `_dmarc`. */
   home?: string;
 }
 
@@ -21,7 +21,7 @@ function version(tag: string): Policy['is'] {
 
 export const isSpf = version('spf1');
 
-/** A key need not start with its version. */
+/** Recognizes a DKIM record by its name as well as its value, because a DKIM key need not start with its version. */
 const isDkim: Policy['is'] = (record) =>
   (record.type === 'TXT' && record.name.includes('._domainkey.')) || version('DKIM1')(record);
 

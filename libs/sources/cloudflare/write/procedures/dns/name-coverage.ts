@@ -8,11 +8,11 @@ import { isIp, readRecords, recordLine, shortList, type Selection } from './reco
 export interface Coverage {
   /** The NS records that hand the name to other servers. Of nested delegations, only the outermost counts. */
   delegation: DnsRecord[];
-  /** The records of the nearest wildcard, which answer while the name has none of its own. */
+  /** The records of the nearest wildcard. They answer for the name as long as the name has no records of its own. */
   wildcard: DnsRecord[];
 }
 
-/** One list serves every name of a zone, so a long plan reads it once. */
+/** Selects all of a zone's NS and wildcard records. The list serves every name, so a long plan reads it only once. */
 const COVERING: Selection = {
   query: { match: 'any', type: 'NS', 'name.startswith': '*.' },
   has: ({ type, name }) => type === 'NS' || name.startsWith('*.'),
@@ -36,7 +36,9 @@ export async function readCoverage({ live, zone, earlier }: ZoneView, name: stri
   };
 }
 
-/** The address of one of a delegation's own name servers, which the parent zone does give out. */
+/**
+ * Whether a record is glue: the address of one of the delegation's name servers, which the parent zone still serves.
+ */
 export const isGlue = (record: DnsRecord, delegation: DnsRecord[]): boolean =>
   isIp(record) && delegation.some(({ content }) => content === record.name);
 
@@ -50,7 +52,7 @@ export function delegated({ delegation }: Coverage): Warning | undefined {
   };
 }
 
-/** The first record of a name, whatever its type, stops a wildcard from answering for that name. */
+/** Warns that a name's first record, of any type, stops a wildcard from answering for that name. */
 export function displacedWildcard({ wildcard: [wildcard] }: Coverage, name: string): Warning | undefined {
   return (
     wildcard && {
@@ -61,7 +63,7 @@ export function displacedWildcard({ wildcard: [wildcard] }: Coverage, name: stri
   );
 }
 
-/** What the first NS record of a name takes out of the DNS. */
+/** Warns about the records below a name that would stop resolving once the name gets its first NS record. */
 export async function hiddenBy({ live, zone, earlier }: ZoneView, server: DnsRecord): Promise<Warning | false> {
   const suffix = `.${server.name}`;
   const below: Selection = { query: { 'name.endswith': suffix }, has: ({ name }) => name.endsWith(suffix) };

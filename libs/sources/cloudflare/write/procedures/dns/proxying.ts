@@ -17,12 +17,12 @@ import {
 } from './records.ts';
 
 const MAX_ALIASES = 5;
-/** Each costs a read. */
+/** The most hosts to check for proxying. Each host costs a read. */
 const MAX_HOSTS_CHECKED = 10;
 
 const Addressed = z.object(RecordRow.pick({ type: true, name: true, content: true, proxied: true }).shape);
 
-/** Whether this zone sends a host's visitors through the proxy: by its own records, a wildcard, or where its CNAME leads. */
+/** Whether this zone proxies a host's visitors, through the host's own records, a wildcard, or its CNAME's target. */
 async function isProxied(view: ZoneView, host: string, aliases = 0): Promise<boolean> {
   const { live, zone, earlier } = view;
   if (!isWithin(host, zone.name) || aliases > MAX_ALIASES) return false;
@@ -36,7 +36,7 @@ async function isProxied(view: ZoneView, host: string, aliases = 0): Promise<boo
   return records.some(({ proxied }) => proxied) || (target !== undefined && isProxied(view, target, aliases + 1));
 }
 
-/** Rules and the cache act only on requests that pass the proxy. */
+/** Warns about hosts that are not proxied. Rules and the cache act only on requests that pass through the proxy. */
 export async function unproxiedHosts(view: ZoneView, hosts: string[]): Promise<Warning | false> {
   const checked = [...new Set(hosts)].slice(0, MAX_HOSTS_CHECKED);
   const proxied = await ifPermitted(Promise.all(checked.map((host) => isProxied(view, host))));
@@ -49,7 +49,10 @@ export async function unproxiedHosts(view: ZoneView, hosts: string[]): Promise<W
   );
 }
 
-/** Cloudflare proxies all the A and AAAA records of a name as soon as one of them is proxied. */
+/**
+ * Warns when a name has both proxied and unproxied addresses. Cloudflare proxies all the A and AAAA records of a name
+ * as soon as one of them is proxied.
+ */
 export function mixedProxying({ before, after, others }: RecordChange): Warning | undefined {
   const { name } = after;
   const siblings = isIp(after) ? others.filter(isIp) : [];
@@ -81,7 +84,7 @@ export function mixedProxying({ before, after, others }: RecordChange): Warning 
 export async function exposure(view: ZoneView, { before, after, others }: RecordChange): Promise<Warning | false> {
   const { type, name, proxied, content = '' } = after;
   const isNews = before?.proxied !== false || before.content !== content;
-  // A name with an underscore, such as that of a DKIM key, is no host.
+  // A name with an underscore, such as the name of a DKIM key, is not a host.
   const isReachable = !/(?:^|\.)_/.test(name) && !isPrivate(after);
   if (proxied !== false || !isNews || !isReachable || others.some((other) => other.proxied)) return false;
   return (
@@ -92,7 +95,7 @@ export async function exposure(view: ZoneView, { before, after, others }: Record
   );
 }
 
-/** What undoing a record's change does to the other addresses of its name, which may have come since. */
+/** Warns about how an undo affects the name's other addresses, which may have been added since the original change. */
 export async function undoWarnings(
   live: LiveState,
   { zoneId }: { zoneId: string },

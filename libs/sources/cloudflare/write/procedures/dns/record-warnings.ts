@@ -26,7 +26,7 @@ const TYPE_RISKS: Record<string, Phrase> = {
   },
 };
 
-/** What adding or editing a record does that its diff does not show. */
+/** Lists warnings for the effects of adding or editing a record that the diff does not show. */
 export async function recordWarnings(view: ZoneView, change: RecordChange): Promise<(Warning | false | undefined)[]> {
   const { zone } = view;
   const { before, after, others } = change;
@@ -57,7 +57,10 @@ function typeRisk(record: DnsRecord): Warning | undefined {
   return risk && { ...risk, highRisk: true };
 }
 
-/** A name has TXT records for many purposes. Each is told by how its value starts, or else by the name. */
+/**
+ * Identifies what a record is for. A name can have TXT records for many purposes, which are told apart by how the value
+ * starts. Under a name that starts with `_`, the name itself gives the purpose.
+ */
 function recordPurpose(record: DnsRecord): string {
   if (record.type !== 'TXT' || record.name.startsWith('_')) return record.type;
   return `TXT ${/^(?:v=\w+|[\w.-]+(?=[=:].))/i.exec(recordValue(record))?.[0].toLowerCase() ?? ''}`;
@@ -75,7 +78,10 @@ function addedBeside({ before, after, others }: RecordChange): Warning | false {
   };
 }
 
-/** Cloudflare accepts other records beside a CNAME. That is harmless only where it hides the CNAME from resolvers. */
+/**
+ * Warns when a CNAME shares its name with other records. Cloudflare accepts this, but it is harmless only when proxying
+ * or flattening hides the CNAME from resolvers.
+ */
 function sharedAlias({ after, others }: RecordChange): Warning | false {
   const isSeen = ({ type, proxied, settings }: DnsRecord): boolean =>
     type === 'CNAME' && !proxied && !settings?.flatten_cname;

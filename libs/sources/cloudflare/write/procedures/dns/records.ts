@@ -46,14 +46,14 @@ export const RecordRow = z.looseObject({
 });
 export type RecordRow = z.infer<typeof RecordRow>;
 
-/** A record that is there, or that an earlier step of the plan adds. */
+/** A record that exists already, or that an earlier step of the plan adds. */
 export type Neighbour = DnsRecord & { row?: RecordRow };
 
 export interface RecordChange {
-  /** Absent when the record is added. */
+  /** The record before the edit. Absent when the record is being added. */
   before?: DnsRecord;
   after: DnsRecord;
-  /** The other records of its name. */
+  /** The other records with the same name. */
   others: DnsRecord[];
 }
 
@@ -79,7 +79,7 @@ export function recordResource(zoneId: string, row: RecordRow): Resource {
   return { path, state: recordState(row), createdAt: row.created_on, writtenAt: row.modified_on, result: row };
 }
 
-/** Some of a zone's records: the filter that asks Cloudflare for them, and the same test for those of the plan. */
+/** Selects some of a zone's records. `query` filters Cloudflare's records, and `has` tests planned records likewise. */
 export interface Selection {
   query: Record<string, string>;
   has: (record: DnsRecord) => boolean;
@@ -138,7 +138,7 @@ export function edited(record: DnsRecord, changes: Partial<DnsRecord>): DnsRecor
       ...changes,
       comment: editedComment(record, changes),
       data: data ? { ...record.data, ...data } : parts,
-      // Content that is written as in a zone file brings its own.
+      // Content in zone-file form includes its own priority, so the old priority is dropped.
       priority: priority ?? (/^\s*\d+\s/.test(content ?? '') ? undefined : record.priority),
       settings: { ...record.settings, ...changes.settings },
     }),
@@ -159,7 +159,10 @@ export function edited(record: DnsRecord, changes: Partial<DnsRecord>): DnsRecor
   return merged.data;
 }
 
-/** A program reads a comment with its secrets hidden. One that comes back as it was read is kept as it really is. */
+/**
+ * Returns the comment to store after an edit. A program reads comments with their secrets masked. If it sends the
+ * masked text back unchanged, the real comment is kept.
+ */
 function editedComment({ name, comment }: DnsRecord, changes: Partial<DnsRecord>): DnsRecord['comment'] {
   const asked = changes.comment;
   if (!('comment' in changes) || isDeepStrictEqual(maskSecrets({ comment }), { comment: asked })) return comment;
@@ -170,7 +173,7 @@ function editedComment({ name, comment }: DnsRecord, changes: Partial<DnsRecord>
   );
 }
 
-/** Throws for what Cloudflare would certainly refuse. */
+/** Throws if Cloudflare would certainly refuse the record. */
 export function checkRecord(record: DnsRecord, others: DnsRecord[], zone: ZoneFacts): void {
   const { type, name, content = '', ttl = AUTOMATIC_TTL } = record;
   const clash = others.find(
@@ -212,7 +215,9 @@ export function recordLine(record: DnsRecord): string {
   return `${record.type} ${clip(recordValue(record), MAX_VALUE_LENGTH)}`;
 }
 
-/** Sorted, because Cloudflare's order and the plan's must give the same card. */
+/**
+ * Joins lines into a short list. They are sorted, so the card is the same whether Cloudflare or the plan ordered them.
+ */
 export function shortList(lines: string[]): string {
   const more = lines.length > MAX_LISTED ? ` (+${lines.length - MAX_LISTED})` : '';
   return lines.toSorted().slice(0, MAX_LISTED).join(', ') + more;

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
-/** The values of one field for which a test holds. */
+/** A test of one request field, described by the values that pass: a text pattern or an IP network. */
 export type Comparison = { field: string } & (Pattern | { network: Network });
 
 /** A text in which each `ANY` stands for any run of characters. */
@@ -11,7 +11,7 @@ interface Pattern {
 }
 type Network = [ipaddr.IPv4 | ipaddr.IPv6, number];
 
-/** No expression can hold this character. */
+/** The wildcard marker in a pattern. No rule expression can contain this character. */
 export const ANY = '\0';
 
 const withWildcards = (text: string): string => text.replaceAll(/\\(.)|\*/gs, (_, escaped?: string) => escaped ?? ANY);
@@ -25,7 +25,7 @@ const PATTERNS = new Map<string, (text: string) => string>([
   ['strict wildcard', withWildcards],
 ]);
 
-/** Undefined for an operator or a literal that is not understood. */
+/** Parses one comparison. Returns undefined if the operator or the literal is not understood. */
 export function parseComparison(field: string, operator: string, literal: string): Comparison | undefined {
   const network = operator === 'eq' ? parseNetwork(literal) : undefined;
   if (network) return { field, network };
@@ -58,7 +58,7 @@ export function includes(outer: Comparison, inner: Comparison): boolean {
   return base.kind() === address.kind() && bits <= innerBits && address.match(base, bits);
 }
 
-/** Whether no value passes both. */
+/** Whether no value passes both comparisons. */
 export function areApart(one: Comparison, other: Comparison): boolean {
   if (one.field !== other.field) return false;
   if ('network' in one && 'network' in other) return !includes(one, other) && !includes(other, one);
@@ -71,7 +71,7 @@ export function areApart(one: Comparison, other: Comparison): boolean {
   return first.slice(0, length) !== second.slice(0, length);
 }
 
-/** An `ANY` in `text` is matched only by one in the pattern. */
+/** Whether `text` matches `pattern`. An `ANY` in `text` is matched only by an `ANY` in the pattern. */
 function fits(text: string, pattern: string): boolean {
   const [start = '', ...pieces] = pattern.split(ANY);
   const end = pieces.pop();

@@ -3,14 +3,14 @@ import type { Fields } from '../../../catalog/actions/definition.ts';
 import { ANY, areApart, includes, parseComparison, type Comparison } from './comparison.ts';
 import { parseExpression, type Expression } from './expression.ts';
 
-/** Which requests a rule matches. Comparisons of conditions are cautious: they are true only when that is certain. */
+/** Describes which requests a rule matches. The functions that compare conditions return true only when certain. */
 export type Condition =
   | { kind: 'and' | 'or'; parts: Condition[] }
   | { kind: 'is'; comparison: Comparison; negated: boolean }
   /** An expression that is not understood. It is known only to equal an identical one. */
   | { kind: 'opaque'; text: string; negated: boolean };
 
-/** The work of comparing two conditions multiplies with each level. */
+/** The deepest nesting that is analysed. The work of comparing two conditions multiplies with each level. */
 const MAX_DEPTH = 4;
 const ALWAYS: Condition = { kind: 'and', parts: [] };
 const HOST = 'http.host';
@@ -65,7 +65,7 @@ function anyOf(field: string, operator: string, literals: string[]): Condition |
   return { kind: 'or', parts: comparisons.map((comparison) => ({ kind: 'is', comparison, negated: false })) };
 }
 
-/** What a test of the whole URL says of the host and the path. */
+/** Returns the comparison, plus any comparisons of host and path that are implied by a test of the whole URL. */
 function implied(comparison: Comparison): Comparison[] {
   const url = comparison.field === FULL_URI && 'pattern' in comparison ? comparison.pattern.replaceAll(ANY, '*') : '';
   const { host, path } = /^http[s*]?:\/\/(?<host>[\w.-]+)(?<path>\/[^?*]*\*?)/.exec(url)?.groups ?? {};
@@ -82,7 +82,7 @@ export function covers(outer: Condition, inner: Condition): boolean {
   return follows(outer, { kind: 'and', parts: [inner, EVERY_PATH] });
 }
 
-/** Whether no request matches both. */
+/** Whether no request matches both conditions. */
 export const excludes = (one: Condition, other: Condition): boolean => covers(not(one), other);
 
 function follows(outer: Condition, inner: Condition): boolean {

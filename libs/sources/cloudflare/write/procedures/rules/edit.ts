@@ -5,20 +5,23 @@ import { without, type Fields } from '../../../catalog/actions/definition.ts';
 import { MASK, maskSecrets } from '../../../read/http/mask.ts';
 import { impossibleChange } from '../../procedure.ts';
 
-/** Each holds one of several alternatives, which cannot be merged. */
+/** Fields that hold one of several alternatives. An edit replaces such a field instead of merging into it. */
 const CHOICES = ['target_url', 'query_string'];
 
-/** Cloudflare replaces a rule with whatever it is sent, so an edit is laid over the rule, field by field. */
+/** Merges an edit into the existing rule, field by field, because Cloudflare replaces the whole rule on a write. */
 export function editedRule(rule: Fields, changes: Fields): Fields {
   const isOtherAction = (changes.action ?? rule.action) !== rule.action;
   const base = isOtherAction ? without(rule, ['action_parameters', 'logging']) : rule;
   return merge(base, maskSecrets(base), changes);
 }
 
-/** `seen` is `current` as a program reads it: a value that comes back as it was seen is kept as it really is. */
+/**
+ * Merges `changes` into `current`. `seen` is `current` with its secrets masked, as a program reads it. If a program
+ * sends a masked value back unchanged, the real value is kept.
+ */
 function merge(current: Fields, seen: unknown, changes: Fields): Fields {
   const merged = { ...current };
-  // A TTL has a length only while it overrides the origin's.
+  // A TTL setting has a duration (`default`) only in the `override_origin` mode.
   if (typeof changes.mode === 'string' && changes.mode !== 'override_origin') delete merged.default;
 
   for (const [name, change] of Object.entries(changes)) {

@@ -2,13 +2,13 @@ const TOKEN = /r(#*)".*?"\1|"(?:[^"\\]|\\.)*"|[(){}]|&&|\|\||\^\^|[!=]=|[\w.:/]+
 const PATH_FIELD = /^(?:raw\.)?http\.request\.(?:full_uri|uri|uri\.path|uri\.path\.extension)$/;
 const MAX_DEPTH = 32;
 
-/** A rule's expression, as far as its logic goes. A `test` is one comparison, or whatever was not understood. */
+/** The logical structure of a rule's expression. A `test` is one comparison, or any part that was not understood. */
 export type Expression =
   | { kind: 'or' | 'xor' | 'and'; parts: Expression[] }
   | { kind: 'not'; part: Expression }
   | { kind: 'test'; tokens: string[] };
 
-/** The loosest first. */
+/** The logical operators, from lowest precedence to highest. */
 const OPERATORS = [
   ['or', '||'],
   ['xor', '^^'],
@@ -29,7 +29,7 @@ function parse(tokens: string[], depth: number): Expression {
   return tokens[0] === '(' ? parse(tokens.slice(1, -1), depth + 1) : { kind: 'test', tokens };
 }
 
-/** Whether a rule's expression holds only for some named paths or file types. In doubt, it does not. */
+/** Whether a rule's expression matches only certain named paths or file types. Returns false when in doubt. */
 export function namesPaths(expression: string): boolean {
   return narrows(parseExpression(expression));
 }
@@ -46,7 +46,7 @@ function narrows(expression: Expression): boolean {
   return has('eq', '==', 'in') || tokens.some(namesPath);
 }
 
-/** `"/"`, `"/*"`, `"^/.*"` and `"https://example.com/*"` name none. */
+/** Whether a literal names a specific path. `"/"`, `"/*"`, `"^/.*"` and `"https://example.com/*"` do not. */
 function namesPath(token: string): boolean {
   const text = /^(?:r#*)?"(.*)"#*$/s.exec(token)?.[1] ?? '';
   const path = text.replace(/^[^/]*\/\/[^/]*|^\*[^/]*(?=\/)/, '').replaceAll(/\\+\w|\[[^\]]*\]/g, '');

@@ -23,7 +23,7 @@ export interface Family {
   noun: Phrase;
   order: Order;
   warnings: RuleWarnings;
-  /** How many rules each plan holds. Enterprise goes by contract. */
+  /** How many rules each pricing plan allows. The limit for Enterprise depends on the contract. */
   quota: Record<string, number>;
 }
 
@@ -75,7 +75,7 @@ export function requireTierAllows(
   }
 }
 
-/** What adding or editing a rule does that its diff does not show. */
+/** Lists warnings for the effects of adding or editing a rule that the diff does not show. */
 export async function effectWarnings(
   family: Family,
   view: ZoneView,
@@ -85,7 +85,7 @@ export async function effectWarnings(
   const hosts = namedHosts(ruleCondition(change.after)).flatMap((host) => dnsName(host) ?? []);
   const overruled = neverFires(order, change);
   return [
-    // What it would do if it fired is left out, unless that is a risk.
+    // If the rule can never fire, warnings about its effects are left out, unless they are high risk.
     ...warnings(change).filter((warning) => !overruled || (warning && warning.highRisk)),
     overruled ?? silences(order, change),
     notProxying(view.zone) ?? (change.after.enabled === true && (await unproxiedHosts(view, hosts))),

@@ -173,8 +173,8 @@ async function examineRuleEdit(
 }
 
 /**
- * The card masks secrets, so its diff cannot show a change to one. The warning names the rule's version, so that the
- * card changes if someone else edits the secret before the decision.
+ * Warns about a rule that holds a secret. The card masks secrets, so its diff cannot show a change to a secret. The
+ * warning names the rule's version, so that the card changes if someone else edits the secret before the decision.
  */
 function secretWarning(before: Fields, after: Fields, { version }: RuleRow): Warning | false {
   const secrets = (rule: Fields): unknown[] =>

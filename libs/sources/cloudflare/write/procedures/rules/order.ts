@@ -11,14 +11,14 @@ const MATCHES_NOTHING: Warning = {
 };
 
 export interface RuleChange {
-  /** Absent when the rule is added. */
+  /** The rule before the edit. Absent when the rule is being added. */
   before?: Fields;
   after: Fields;
-  /** The phase once it is changed, in order and with `after` in it. */
+  /** All the rules of the phase after the change, in order, including `after`. */
   rules: Fields[];
 }
 
-/** How the rules of a phase settle a request that several of them match. */
+/** Says which rule of a phase takes effect when several rules match a request. */
 export interface Order {
   winner: 'first' | 'last';
   /** Whether `other` has no effect on a request for which `rule` wins. */
@@ -30,7 +30,7 @@ const actionParameters = ({ action_parameters: parameters }: Fields): Fields =>
 
 export const REDIRECT_ORDER: Order = { winner: 'first', overrules: () => true };
 
-/** A visitor who passes a challenge goes on to the next rule. */
+/** The first WAF rule that blocks or skips the rest wins. A visitor who passes a challenge goes on to the next rule. */
 export const FIREWALL_ORDER: Order = {
   winner: 'first',
   overrules(rule) {
@@ -39,7 +39,7 @@ export const FIREWALL_ORDER: Order = {
   },
 };
 
-/** Every cache rule that matches applies, and each setting takes its last value. */
+/** Every cache rule that matches applies. For each setting, the last rule that sets it wins. */
 export const CACHE_ORDER: Order = {
   winner: 'last',
   overrules: (rule, other) =>
@@ -49,7 +49,7 @@ export const CACHE_ORDER: Order = {
 
 export const ruleLabel = ({ description }: Fields): string => (description ? ` ${JSON.stringify(description)}` : '');
 
-/** By description, or else by place in the phase. */
+/** Names each rule by its description, or by its position in the phase if it has no description. */
 export function ruleNames(some: Fields[], rules: Fields[]): string {
   const names = some.slice(0, MAX_NAMED).map((rule) => ruleLabel(rule).trim() || `#${rules.indexOf(rule) + 1}`);
   return names.join(', ') + (some.length > MAX_NAMED ? ` (+${some.length - MAX_NAMED})` : '');
@@ -67,7 +67,9 @@ function ranked({ winner }: Order, { after, rules }: RuleChange): { above: Field
   return index === -1 ? { above: [], below: [] } : { above: enabled.slice(0, index), below: enabled.slice(index + 1) };
 }
 
-/** The changed rule matches nothing, or is overruled for all that it matches, by one rule or by several together. */
+/**
+ * Warns if the changed rule matches nothing, or if one or more other rules overrule it for every request it matches.
+ */
 export function neverFires(order: Order, change: RuleChange): Warning | undefined {
   const { after, rules } = change;
   const condition = ruleCondition(after);
@@ -90,7 +92,10 @@ export function neverFires(order: Order, change: RuleChange): Warning | undefine
       };
 }
 
-/** The later rules that the change cuts off. Where the last rule wins, overriding the others is what a rule is for. */
+/**
+ * Warns about later rules that can no longer fire after the change. There is no warning in a phase where the last rule
+ * wins, because there a rule is meant to override the others.
+ */
 export function silences(order: Order, change: RuleChange): Warning | false {
   const { before, after, rules } = change;
   const silencedBy = (rule: Fields | undefined, other: Fields): boolean =>

@@ -1,4 +1,5 @@
-// A phase is the ordered list of a zone's rules of one family. This reads it as a plan's earlier steps leave it.
+// Reads a phase as it will be after a plan's earlier steps. A phase is the ordered list of a zone's rules of one
+// family.
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { isRecord } from '#libs/base';
@@ -20,13 +21,13 @@ export interface Phase {
   rules: { definition: Fields; row?: RuleRow }[];
 }
 
-/** What Cloudflare fills in for a rule of each action. */
+/** The default fields that Cloudflare adds to a rule, keyed by the rule's action. */
 const DEFAULTS: Record<string, Fields> = {
   skip: { logging: { enabled: true } },
   redirect: { action_parameters: { from_value: { status_code: 301, preserve_query_string: false } } },
 };
 
-/** A rule without the fields that Cloudflare sets. `ref` is one of them when it merely repeats the id. */
+/** Returns a rule without the fields that Cloudflare sets. `ref` is dropped too when it merely repeats the id. */
 export function ruleDefinition(rule: Fields, id: unknown = rule.id): Fields {
   return {
     ...without(rule, [...READ_ONLY_RULE_FIELDS, ...(rule.ref === id ? ['ref'] : [])]),
@@ -50,7 +51,7 @@ function withDefaults(value: unknown, defaults: unknown): unknown {
   return { ...value, ...Object.fromEntries(filled) };
 }
 
-/** Where a new rule goes. Undefined when there is no such position. */
+/** Returns the index at which to insert a new rule, or undefined when the requested position does not exist. */
 export function insertionIndex(position: RuleArgs['position'], rules: Phase['rules']): number | undefined {
   if (!position) return rules.length;
   if ('index' in position) return position.index <= rules.length + 1 ? position.index - 1 : undefined;
@@ -60,7 +61,9 @@ export function insertionIndex(position: RuleArgs['position'], rules: Phase['rul
   return index === -1 ? undefined : index + offset;
 }
 
-/** Only the action's own phase is ever read, so no argument can lead to a rule of another. */
+/**
+ * Reads the ruleset of the action's own phase. No other phase is read, so no argument can reach another phase's rules.
+ */
 export async function readRuleset(
   live: LiveState,
   zoneId: string,

@@ -38,7 +38,10 @@ export const redirectWarnings: RuleWarnings = ({ after: { enabled, expression } 
 const stops = (rule: Fields | undefined): boolean =>
   rule?.enabled === true && rule.action !== 'log' && rule.action !== 'skip';
 
-/** A request that an earlier rule stops never gets as far as this one. */
+/**
+ * Warns that a change lowers protection. For a skip rule, the warning names any earlier rules that can still stop the
+ * same requests, since a stopped request never reaches the skip rule.
+ */
 function loweredProtection({ after, rules }: RuleChange): Warning {
   const ahead = rules
     .slice(0, rules.indexOf(after))
