@@ -11,12 +11,15 @@ import type { Run } from './run.ts';
 export interface Action extends ActionConfig {
   summary: Phrase;
   /**
-   * For an action whose uses are listed in `opsgate.yaml`, such as MCP tools. These are shown in place of `summary`.
+   * Lists the action's uses, when `opsgate.yaml` defines them (as for MCP tools). They are shown in place of `summary`.
    */
   uses?: (policy: unknown) => Phrase[];
-  /** Forbidden until `opsgate.yaml` opts in to it, and high risk even then. */
+  /** If true, the action is forbidden until `opsgate.yaml` opts in to it, and is high risk even then. */
   optIn: boolean;
-  /** Must refuse unknown keys. It must also accept its own output, because a planned step is parsed again. */
+  /**
+   * The schema of the arguments. It must refuse unknown keys. It must also accept its own output, because a planned
+   * step is parsed again.
+   */
   args: z.ZodType;
 }
 
@@ -24,14 +27,21 @@ export interface Action extends ActionConfig {
 export interface Change {
   action: string;
   args: unknown;
-  /** Its line in the evidence, such as `POST /zones/…/dns_records`. */
+  /** The write's line in the answer's evidence, such as `POST /zones/…/dns_records`. */
   summary: string;
-  /** What it writes. A second write of the same thing waits for the next round. */
+  /**
+   * Names the thing that is written. A second write to the same target waits for the next round, which is when the
+   * program resumes after the planned writes are applied.
+   */
   target: string;
-  /** Matches the `resource` of every read whose answer it would change. Such a read waits for the next round. */
+  /**
+   * Patterns that match the `resource` of every read that this write would affect. Such a read waits for the next
+   * round.
+   */
   affects: RegExp[];
   /**
-   * The call's result until the write is applied. Build it with the sandbox's `predicted`, from the arguments alone.
+   * The result that the program gets from the call until the write is applied. Build it with the sandbox's `predicted`,
+   * from the arguments alone.
    */
   prediction?: unknown;
 }
@@ -47,11 +57,13 @@ export class Planned {
   }
 }
 
-/** A write that took effect. Both parts are small JSON. */
+/** The record of a write that took effect. Both fields are small JSON values. */
 export interface Receipt {
   /** What the call returns when the program resumes after the write. */
   response: unknown;
-  /** Whatever an undo needs to find what was made, and to tell that it is ours and unchanged. */
+  /**
+   * The data that an undo needs to find what was written, and to check that opsgate wrote it and that it is unchanged.
+   */
   proof: unknown;
 }
 
@@ -60,7 +72,7 @@ export interface Inspection {
   preview: Preview;
   /** Set when the source is already as the step asks. `response` is what the call returns when the program resumes. */
   inPlace?: { response: unknown } | undefined;
-  /** Small JSON that `send`, `readBack` and an undo need from this reading. Stored before the send, never shown. */
+  /** A small JSON value that `send`, `readBack` and an undo need. It is stored before the send and never shown. */
   memo?: unknown;
 }
 
@@ -68,52 +80,66 @@ export type SendResult =
   | { kind: 'applied'; receipt: Receipt }
   /** The source answered that it did nothing. */
   | { kind: 'rejected'; reason: Phrase }
-  /** Its rate limit turned the write away untouched, so it may be checked and sent again. */
+  /** The source's rate limit refused the write before it had any effect, so it may be checked and sent again. */
   | { kind: 'throttled'; retryAfterMs?: number | undefined }
-  /** A timeout, a dropped connection or a server error: it may have taken effect. */
+  /** There was a timeout, a dropped connection or a server error. The write may have taken effect. */
   | { kind: 'unclear'; reason: Phrase };
 
 /** One step, or the undo of one, ready to be shown and sent. */
 export interface Operation {
   /**
-   * Reads the current state. Throws an `OpsError` when the step cannot or may not be done.
-   * The preview is compared with the card's before the send, so it must come out the same whether or not
-   * `earlier`, the steps before this one in its plan, have been applied yet, and differ if anything else changed.
+   * Reads the source's current state. Throws an `OpsError` when the step cannot or may not be done. `earlier` holds the
+   * steps that come before this step in its plan.
+   *
+   * Before the send, the preview is compared with the preview on the card. It must therefore be the same whether or not
+   * the earlier steps have been applied, and must differ if anything else has changed.
    */
   inspect(earlier: Step[]): Promise<Inspection>;
-  /** Before the card: asks the source whether it would accept the write, to no effect. Throws an `OpsError` if not. */
+  /**
+   * Asks the source whether it would accept the write, without changing anything. Throws an `OpsError` if it would not.
+   * Called before the card is shown.
+   */
   rehearse?(inspection: Inspection): Promise<void>;
   /** Waits for room under the rate limit, so that `send` goes out at once. */
   reserve(): Promise<void>;
-  /** Exactly one write, never retried, over within the `sendTimeoutMs` of its timings. Does not throw. */
+  /** Sends exactly one write and never retries. It ends within the writer's `sendTimeoutMs`, and does not throw. */
   send(inspection: Inspection): Promise<SendResult>;
-  /** After an unclear send at `sentAt` (epoch ms): is its effect there now? `unknown` when reading cannot tell. */
+  /**
+   * Checks whether a send with an unclear result took effect. `sentAt` is the time of that send, in epoch milliseconds.
+   * Returns `unknown` when reading the source cannot tell.
+   */
   readBack(inspection: Inspection, sentAt: number): Promise<Receipt | 'absent' | 'unknown'>;
 }
 
 /**
- * The `args` of an undo step: what was stored about the step that it undoes. Its other fields are copied from that
- * step.
+ * The `args` of an undo step. They hold what was stored about the original step. The undo step's other fields are
+ * copied from the original step.
  */
 export interface UndoArgs extends Pick<Inspection, 'preview' | 'memo'>, Pick<Receipt, 'proof'> {
   args: unknown;
 }
 
 /**
- * Holds the write credentials, so only the approval service makes one. It reads with the read credentials, through
- * `run`.
+ * Makes the operations that change a source. A writer holds the write credentials, so only the approval service creates
+ * one. Its reads use the read credentials and go through `run`.
  */
 export interface Writer {
   /** The instances that have write credentials. */
   writable: string[];
-  /** What the step reads and writes, such as its zone. Plans that share a target are applied one after the other. */
+  /**
+   * Names what the step reads and writes, such as its zone. Plans that share a target are applied one after the other.
+   */
   targetsOf(step: Step): string[];
   /**
-   * For a source with a quota: reserves `calls` for `run.person`, for at most `forMs`, so that a plan does not run out.
+   * Reserves `calls` calls of the source's quota for `run.person`, for at most `forMs`, so that a plan does not run out
+   * of quota. Only a source with a quota has this method.
    */
   book?(instance: string, calls: number, forMs: number, run: Run): Promise<Booking | undefined>;
-  /** `step.args` have passed the action's schema. */
+  /** Makes the operation for a step. `step.args` has already passed the action's schema. */
   change(step: Step, run: Run): Operation;
-  /** The only way that a delete is ever sent. `step.args` is an `UndoArgs`, as in the `earlier` of its plan. */
+  /**
+   * Makes the operation that undoes a step. This is the only way that a delete is ever sent. `step.args` is an
+   * `UndoArgs`, and so are the `args` of the `earlier` steps that `inspect` receives.
+   */
   undo(step: Step, run: Run): Operation;
 }

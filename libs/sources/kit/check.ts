@@ -6,7 +6,7 @@ import type { Run } from './run.ts';
 
 /** One thing that `opsgate doctor` found. Only an admin reads it. */
 export interface Finding {
-  /** `unproven` is for what only a write could test. Only a `fault` makes doctor fail. */
+  /** `unproven` marks something that only a write could test. Only a `fault` makes `opsgate doctor` fail. */
   status: 'ok' | 'unproven' | 'warning' | 'fault';
   text: string;
   fix?: string;
@@ -24,10 +24,10 @@ export interface CheckOptions {
   config: Config;
   /** The source's actions that the policy lets a person approve. */
   actions: string[];
-  /** It can plan no change, and its signal is the time limit. */
+  /** The run that the check reads through. It cannot plan changes, and its signal aborts at the time limit. */
   run: Run;
   log: Logger;
 }
 
-/** Probes one instance with reads alone. What it throws is reported as a fault, after what it has yielded. */
+/** Tests one instance, using only reads. A thrown error is reported as a fault, after the findings yielded so far. */
 export type Check = (options: CheckOptions) => Findings;

@@ -1,5 +1,5 @@
-// How a source takes part in a conversation beyond its recipes. The source supplies the grammar and the wording. Ingest
-// runs them, because only ingest keeps earlier answers and shows buttons.
+// How a source takes part in a conversation beyond its recipes. The source supplies the command patterns and the
+// wording. The ingest service runs the commands, because only that service keeps earlier answers and shows buttons.
 import type { Phrase } from '#libs/base';
 import type { RecipeCall, Reply, Triage } from '#libs/messages';
 
@@ -11,28 +11,37 @@ export interface ConversationHooks {
 
 /** A message that asks for one of the source's change recipes. The change is planned and approved like any other. */
 export interface SourceCommand {
-  /** Matched against the whole message, without its polite words and closing punctuation. */
+  /** Patterns that are matched against the whole message, after polite words and closing punctuation are removed. */
   phrases: RegExp[];
-  /** `groups` are the named groups of the phrase that matched. An `OpsError` that it throws becomes the reply. */
+  /**
+   * Turns the command into a call of a change recipe. `groups` holds the named groups of the phrase that matched. If
+   * this function throws an `OpsError`, the error becomes the reply.
+   */
   toChange: (groups: Record<string, string | undefined>, conversation: CommandConversation) => Promise<RecipeCall>;
 }
 
 /** What a source's command can learn about the conversation that it was typed in. */
 export interface CommandConversation {
-  /** The latest answer, passing over earlier tries at the same command. Throws if it went by direct message. */
+  /**
+   * Returns the latest answer, skipping earlier attempts at the same command. Throws if that answer was sent by direct
+   * message.
+   */
   lastAnswer: () => Promise<LastAnswer>;
   plainText: (reply: Reply) => string;
 }
 
 export type LastAnswer =
-  /** Personal data in its `answer` and `evidence` has been replaced by tokens. It has no `data`. */
+  /** Personal data in the reply's `answer` and `evidence` has been replaced by tokens. The reply has no `data`. */
   | { kind: 'found'; reply: Reply }
-  /** The last reply has expired, was no answer, or was about a change. */
+  /** The last reply has expired, was not an answer, or was about a change. */
   | { kind: 'none' }
   /** The answer drew on these sources, which the asker is not granted. */
   | { kind: 'not_granted'; sources: string[] };
 
-/** The words of a triage in Slack. `closing` holds the numbers of the items that are marked to be closed. */
+/**
+ * The wording of a triage in Slack, in which a person goes through items one by one. `closing` holds the numbers of the
+ * items that are marked to be closed.
+ */
 export interface TriageWording {
   /** Shown under each item. `position` counts from 1. */
   progress: (state: { position: number; total: number; closing: number[] }) => Phrase;

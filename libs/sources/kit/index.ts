@@ -1,5 +1,6 @@
-// What a source is, and the parts that sources are built from. A source implements these types in its own folder
-// beside this one. The gate and the services work with the types alone. Start with `source.ts`, then `run.ts`.
+// Defines what a source is, and exports the parts that sources are built from. Each source implements these types in
+// its own folder under `libs/sources`. The gate and the services use only the types. Read `source.ts` first, then
+// `run.ts`.
 
 // The contract.
 export {

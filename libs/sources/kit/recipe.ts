@@ -13,18 +13,18 @@ export interface RecipeResult {
 interface Description {
   /** `<topic>.<name>`; a program calls it as `recipes.<topic>.<name>(params)`. */
   name: string;
-  /** The knowledge sheets whose prompts list it. */
+  /** The topics of the knowledge sheets that list this recipe in a model's prompt. */
   topics: string[];
   summary: Phrase;
   /** A question that the matcher maps to this recipe, for help and suggestions. */
   example: Phrase;
-  /** The shape of its data, as the model is told. */
+  /** The shape of the recipe's data, as it is described to the model. */
   returns: string;
 }
 
 interface Definition<Api, Params, Data> extends Description {
   params: z.ZodType<Params>;
-  /** Reaches the source through `api` alone, so a recipe imports no client. */
+  /** Reads the recipe's data. It reaches the source only through `api`, so a recipe imports no client. */
   run(api: Api, params: Params): Promise<Data>;
   present(data: Data, locale: Locale, params: Params): Answer;
   triage?(data: Data, locale: Locale): Triage;
@@ -35,7 +35,7 @@ export interface Recipe<Api = never> extends Description {
   answer: (api: Api, params: unknown, locale: Locale) => Promise<RecipeResult>;
 }
 
-/** Plans an everyday change with no model. Only the matcher chooses one: programs cannot call it. */
+/** A recipe that plans an everyday change without a model. Only the matcher can choose it. Programs cannot call it. */
 export interface ChangeRecipe<Api = never> extends Pick<Description, 'name' | 'example'> {
   params: z.ZodType;
   plan: (api: Api, params: unknown) => Promise<Planned[]>;
@@ -61,7 +61,7 @@ export function defineRecipe<Api, Params, Data>(definition: Definition<Api, Para
   };
 }
 
-/** The recipe with this name. A program can ask for any name, so an unknown one is an expected failure. */
+/** Finds the recipe with this name. A program can ask for any name, so an unknown name throws an `OpsError`. */
 export function requireRecipe<Found extends { name: string }>(recipes: Found[], name: string): Found {
   const recipe = recipes.find((known) => known.name === name);
   if (recipe) return recipe;

@@ -3,14 +3,16 @@ import type { Link, Scope } from '#libs/messages';
 import type { Change, Planned } from './change.ts';
 
 /**
- * A source's own ruling on one call, made from its real arguments: it is a read, or it is forbidden. `summary` is the
- * call's line in the answer's evidence and in the audit log.
+ * How a source classifies one call, based on the call's real arguments: either as a read or as forbidden. `summary` is
+ * the call's line in the answer's evidence and in the audit log.
  */
 export type CallClass<Read> = { summary: string } &
   /** `read` is handed to `send`. `resource`, such as a path, tells whether a planned write would change the result. */
   (
     | { class: 'read'; read: Read; resource?: string | undefined }
-    /** No setting allows it, or no rule knows it. `malformed` marks a mistake that a program's author can mend. */
+    /**
+     * No setting allows the call, or no rule covers it. `malformed` marks a mistake that the program's author can fix.
+     */
     | { class: 'forbidden'; reason: Phrase; malformed?: boolean }
   );
 
@@ -27,9 +29,12 @@ interface Target {
 export interface Run extends Clock, Locale {
   /** Aborts when the request is over or out of time. */
   signal: AbortSignal;
-  /** What a recipe is about when the question does not say. Empty for a change, which must name its target. */
+  /**
+   * The values, such as a zone, that a recipe uses when the question names none. Empty for a change, which must name
+   * its target.
+   */
   defaults: Scope;
-  /** The person whose share of a source's rate limit the calls count against. */
+  /** The person whose share of a source's rate limit is used by this request's calls. */
   person: string;
 
   // Reading
@@ -46,7 +51,7 @@ export interface Run extends Clock, Locale {
   requireGrant(source: string): void;
   /**
    * Stops the program here if a write that it has planned would change `resource`. The program resumes in the next
-   * round, once the write is applied. `pass` does this itself for a call that names its `resource`.
+   * round, once the write is applied. `pass` already does this for a call that names its `resource`.
    */
   pauseIfAffected(target: Target, resource: string): void;
 
@@ -65,15 +70,19 @@ export interface Run extends Clock, Locale {
 
   // Personal data
 
-  /** Replaces a personal value that no pattern could recognize with a token. Programs see only the token. */
+  /**
+   * Returns a token to use in place of a personal value that no pattern could recognize. Programs see only the token.
+   */
   conceal(value: string): string;
-  /** The value behind such a token, for an argument to a source. Never put it in a summary, notice or error. */
+  /**
+   * Returns the value behind a token from `conceal`, for use in an argument to a source. Never put the value in a
+   * summary, notice or error.
+   */
   reveal(token: string): Promise<string | undefined>;
   /**
    * Finds people's names and addresses in an application's data. Call it before returning the data. Programs still see
-   * them, but they become tokens on the way to a model, the audit log or a channel. A name is recognized by the key
-   * that
-   * holds it, so give a bare value its `path`, such as its table and column.
+   * these values, but the values become tokens on the way to a model, the audit log or a channel. A name is recognized
+   * by the key that holds it. For a value with no key, pass a `path`, such as its table and column.
    */
   markPeople(json: unknown, path?: string[]): void;
 
@@ -87,6 +96,9 @@ export interface Run extends Clock, Locale {
   incomplete(text: Phrase): void;
   /** Records the window of time that was really queried, which may differ from the one asked for. */
   window(window: Window): void;
-  /** Tells a waiting asker what is happening. Cheap to call often: only the latest is sent, at a bounded rate. */
+  /**
+   * Tells a waiting asker what is happening. It is cheap to call often: only the latest text is sent, at a limited
+   * rate.
+   */
   progress(text: Phrase): void;
 }

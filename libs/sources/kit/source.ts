@@ -13,14 +13,17 @@ import type { Run } from './run.ts';
 export type { Instance };
 
 /**
- * What a source's `index.ts` exports. Only the catalog is loaded at once, so a service loads no client that it never
- * uses.
+ * What a source's `index.ts` exports. Only the catalog is loaded on import. The other parts are loaded on demand, so a
+ * service never loads a client that it does not use.
  */
 export interface Source {
   catalog: Catalog;
   /** Loaded by a service that holds the read credentials. */
   read: () => Promise<{ createReader: (options: ReaderOptions) => Reader }>;
-  /** Loaded by the approval service alone. Throws when an instance's read and write credentials are the same. */
+  /**
+   * Loaded only by the approval service. `createWriter` throws if an instance's read and write credentials are the
+   * same.
+   */
   write?: () => Promise<{ createWriter: (options: ReaderOptions) => Writer }>;
   /** Loaded by `opsgate doctor` alone. */
   check?: () => Promise<{ check: Check }>;
@@ -46,7 +49,7 @@ export interface Catalog<Api = never> extends SourceConfig, SourceWords {
    * use when a question names none. `inExamples` gives the made-up names that the recipes' examples use.
    */
   scope?: { defaults: (config: Config) => Scope; inExamples: Scope };
-  /** For a source that can be written. */
+  /** Present only for a source that can be changed. */
   changes?: Changes;
   /** Commands that refer to an earlier answer, such as "file an issue for this", and the wording of a triage. */
   conversation?: ConversationHooks;
@@ -59,10 +62,11 @@ export interface Catalog<Api = never> extends SourceConfig, SourceWords {
 export interface Changes {
   actions: Action[];
   recipes: ChangeRecipe[];
-  /** Sent to a model only for a request that may change things. */
+  /** What a model is told about changing the source. It is sent only for a request that may make changes. */
   knowledge: Knowledge;
   /**
-   * Throws if the policy protects what a step would change. Called for the card, at the decision and before the send.
+   * Throws if the policy protects what a step would change. It is called when the approval card is made, when a person
+   * decides, and before the write is sent.
    */
   requireAllowed?: (preview: Preview, config: Config) => void;
   /** Judges all of a plan's steps in this source together, for risks that no single step shows. */
@@ -75,8 +79,8 @@ export interface PlanReview {
 }
 
 /**
- * What a model is told about a source: `common` always, and one sheet for each topic of the question.
- * A source with no sheets has no topics to match, so the model is told about it for every question.
+ * What a model is told about a source. The model always gets `common`, plus one sheet of text for each topic of the
+ * question. A source with no sheets has no topics to match, so the model is told about it for every question.
  */
 export interface Knowledge {
   common: string;
@@ -88,15 +92,15 @@ export interface ReaderOptions {
   /** This source's section of `opsgate.yaml`, as written. */
   policy: unknown;
   redis: Redis;
-  /** Defaults to those in `TIMINGS`. Tests pass shorter ones. */
+  /** Defaults to `TIMINGS.sources`. Tests pass shorter timings. */
   timings?: Timings['sources'];
   log: Logger;
 }
 
-/** Asks a model about some data, and gives the JSON in its reply, which is untrusted. The model can call nothing. */
+/** Asks a model about some data, and returns the JSON in its reply. The JSON is untrusted. The model has no tools. */
 export type AskModelAbout = (question: { system: string; data: unknown; maxTokens: number }) => Promise<unknown>;
 
-/** Lives as long as the service, and holds clients and caches. */
+/** Reads a source. A reader lives as long as the service, and holds the source's clients and caches. */
 export interface Reader {
   /**
    * Called once for each request. `askModel` is given when a model is connected and the asker's words chose the recipe.
@@ -111,18 +115,19 @@ export interface Session {
   /** Present when the catalog has change recipes. It adds steps to the plan, and sends nothing. */
   planRecipe?(name: string, params: unknown): Promise<Planned[]>;
   /**
-   * What a program may call, by dotted name (`cloudflare.list`). Arguments are untrusted JSON. A write gives `Planned`.
+   * The functions that a program may call, by dotted name (`cloudflare.list`). Their arguments are untrusted JSON. A
+   * function that writes returns a `Planned`.
    */
   functions: Record<string, (...args: unknown[]) => Promise<unknown>>;
   /** A program's plain globals, such as `accountId`. */
   constants?(): Promise<Record<string, unknown>>;
-  /** The routes that a program's `search(text)` finds here, best first. */
+  /** Finds the source's API routes for a program's `search(text)`, best match first. */
   search?(text: string): Promise<unknown[]>;
   /** Prompt text about this installation, such as its readable tables. Keep it short and stable, with no data in it. */
   describe?(): Promise<string>;
 }
 
-/** What a question is about when it names nothing itself. */
+/** Collects every source's defaults, such as the Cloudflare zone to use when a question names none. */
 export function defaultScope(catalogs: Catalog[], config: Config): Scope {
   return Object.fromEntries(catalogs.flatMap(({ scope }) => Object.entries(scope?.defaults(config) ?? {})));
 }

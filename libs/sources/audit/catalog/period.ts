@@ -20,7 +20,7 @@ export const PeriodParams = z
   );
 export type PeriodParams = z.infer<typeof PeriodParams>;
 
-/** Days begin at the asker's midnight, and weeks on Monday. */
+/** Turns a period such as "last week" into a window. Days begin at the asker's midnight, and weeks begin on Monday. */
 export function periodWindow({ period, ...window }: PeriodParams, clock: Clock): Window {
   if (!period) return resolveWindow(window, clock);
   const { unit, ago } = PERIODS[period];

@@ -1,7 +1,7 @@
 import type { Pattern, Phrasing } from '#libs/understanding';
 import { PERIODS } from './period.ts';
 
-// "Bot" alone is a crawler and "token" alone a credential, so each subject is a whole phrase.
+// On its own, "bot" means a crawler and "token" means a credential. So each subject is matched as a whole phrase.
 const BOT = '(the bot|this bot|opsgate)';
 const BY_BOT = '(봇이|opsgate가)';
 const CHANGED = '(뭐|뭘|) (바꿨|바꾼|변경했|변경한)';
@@ -26,7 +26,8 @@ const SUBJECTS = {
 };
 
 /**
- * The general vocabulary gives no value to words such as "last week", so each subject is also listed with each period.
+ * Lists a subject's phrases, both alone and combined with each period. The combinations are needed because the general
+ * vocabulary does not turn words such as "last week" into a parameter value.
  */
 function subjectVocabulary([subject, { en, ko }]: [string, { en: string[]; ko: string[] }]): [string, string][] {
   const dated = Object.entries(PERIODS).map(([name, period]): [string, string] => {

@@ -2,7 +2,7 @@ import type { Phrase } from '#libs/base';
 
 const MAX_CITED = 8;
 
-/** How a page was used. With the page's id, it is the call's summary in the gate's record. */
+/** How a page was used. The gate records each read with the summary `<use> <page id>`. */
 export type PageUse = 'fetch' | 'excerpt';
 
 const LABELS: [PageUse, Phrase][] = [

@@ -8,7 +8,7 @@ const MAX_SHOWN_CHARS = 2_500;
 
 interface Found {
   pages: Hit[];
-  /** The text of the first. */
+  /** The text of the first page in `pages`. */
   text: string | null;
 }
 

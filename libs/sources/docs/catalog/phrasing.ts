@@ -4,7 +4,7 @@ import type { Phrasing } from '#libs/understanding';
 
 const ENGLISH = String.raw`run ?books?|playbooks?|(?:past|similar|previous) (?:tickets?|cases?|incidents?)`;
 const KOREAN = String.raw`런북|플레이북|대응 ?(?:문서|절차|매뉴얼)|(?:과거|지난|비슷한|유사) ?(?:티켓|사례)`;
-/** One clause, in quotation marks or not. */
+/** Matches the words to search for: one clause, with or without quotation marks. */
 const WORDS = String.raw`["“'‘]?(?<words>(?:[^"“”\n?!;,.]|\.(?=\w)){1,150}?)["”'’]?`;
 const SEARCHES = [
   String.raw`(?:please )?(?:(?:find|show|get|search|look up|open|is there|are there|do we have|where is|what is|what's) (?:me )?)?(?:(?:a|an|the|any|our) )?(?:${ENGLISH})(?: (?:for|about|on)\b:?|:) ?${WORDS}(?:,? please)?`,
@@ -15,7 +15,7 @@ const MAX_MESSAGE_CHARS = 250;
 
 /**
  * Rewrites a search as `runbook "<words>?"`, and leaves any other message alone. Without the question mark, the matcher
- * would read a single quoted word for its meaning. The recipe takes the mark off again.
+ * would treat a single quoted word as part of its vocabulary. The recipe removes the mark again.
  */
 export function quote(message: string): string {
   if (message.length > MAX_MESSAGE_CHARS) return message;

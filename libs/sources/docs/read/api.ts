@@ -23,7 +23,7 @@ export function openApi(
   directory: string,
   find: (words: string, limit: number) => Promise<Matches>,
 ): DocsApi {
-  /** Each page is a call of its own, because an answer's citations are made from the record of calls. */
+  /** Reads each page in a separate call, because an answer's citations are made from the gate's record of calls. */
   const read = (use: PageUse, id: string): Promise<Page> =>
     client.send(`${use} ${id}`, async () => readPage(await resolveRoot(directory), id));
 
@@ -32,7 +32,7 @@ export function openApi(
       const page = await read('excerpt', id);
       return [{ id, title: page.title, excerpt: excerptAround(page, terms) }];
     } catch (error) {
-      // It was removed a moment ago.
+      // The page was removed after it was indexed.
       if (error instanceof OpsError && error.code === 'page_missing') return [];
       throw error;
     }

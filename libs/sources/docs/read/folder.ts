@@ -8,7 +8,7 @@ import pMap from 'p-map';
 import { OpsError, refusal } from '#libs/base';
 import { parsePage, type Page } from './page.ts';
 
-// Over thousands of files, these take a fraction of the processor time that their `fs/promises` twins do.
+// Over thousands of files, these wrappers use far less processor time than the same functions from `fs/promises`.
 const realpath = promisify(fs.realpath.native);
 const stat = promisify(fs.stat);
 const open = promisify(fs.open);
@@ -24,10 +24,13 @@ const MAX_PAGE_KB = 500;
 
 const MARKDOWN = /\.(?:md|mdx|markdown)$/i;
 
-/** Any name that starts with a dot, which covers `..` and `.git`. */
+/** Whether to skip a file or folder: `node_modules`, and any name that starts with a dot, such as `..` and `.git`. */
 const isHidden = (name: string): boolean => name.startsWith('.') || name === 'node_modules';
 
-/** Call this for every read: the folder may be a link that is moved to each new checkout. */
+/**
+ * Resolves the folder's real path. Call it for every read, because the folder may be a symbolic link that is moved to
+ * each new checkout.
+ */
 export const resolveRoot = (directory: string): Promise<string> => realpath(directory).catch(unreadableFolder);
 
 /** The id of every page, with a stamp that changes when the page does. Linked directories are not entered. */
@@ -58,13 +61,13 @@ export async function listPages(root: string): Promise<Map<string, string>> {
 /** Reads a Markdown file that is inside the folder once every link is resolved, and nothing else. */
 export async function readPage(root: string, id: string): Promise<Page> {
   if (!MARKDOWN.test(id) || id.split(/[\\/]/).some((name) => name === '' || isHidden(name))) throw noPage(id);
-  // A Korean file name from macOS is decomposed, and nobody types it so.
+  // macOS stores Korean file names in decomposed Unicode (NFD), but people type the composed form (NFC). Try both.
   const spellings = [...new Set([id, id.normalize('NFC'), id.normalize('NFD')])];
   const path = await Promise.any(spellings.map((name) => realpath(join(root, name)))).catch(() => undefined);
   if (!path || !MARKDOWN.test(path) || relative(root, path).split(sep)[0] === '..') throw noPage(id);
 
   const bytes = await readBytes(path, id);
-  // UTF-16 without a byte order mark is valid UTF-8, with a NUL in each letter.
+  // UTF-16 without a byte order mark can pass as UTF-8. The NUL bytes in its letters give it away.
   if (bytes && isUtf8(bytes) && !bytes.includes(0)) return parsePage(id, new TextDecoder().decode(bytes));
   throw new OpsError(
     {
@@ -75,10 +78,10 @@ export async function readPage(root: string, id: string): Promise<Page> {
   );
 }
 
-/** Undefined for a file that is too large. */
+/** Reads a file's bytes. Returns undefined if the file is too large. */
 async function readBytes(path: string, id: string): Promise<Buffer | undefined> {
   const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
-  // Opening a named pipe would otherwise wait for ever.
+  // Without O_NONBLOCK, opening a named pipe would wait for ever.
   const file = await open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK).catch(() => {
     throw noPage(id);
   });

@@ -13,7 +13,10 @@ type Fields = z.infer<typeof Fields>;
 
 const NONE: Fields = { title: '', tags: '', keywords: '' };
 
-/** What is not front matter after all, such as prose between two rules, stays in the body. */
+/**
+ * Splits a page into its front matter and its body. Text that only looks like front matter, such as prose between two
+ * horizontal rules, stays in the body.
+ */
 export function splitFrontMatter(text: string): { fields: Fields; body: string } {
   const block = BLOCK.exec(text);
   const yaml = block?.groups?.yaml?.replaceAll('\u00A0', ' ').trimEnd() ?? '';
@@ -42,7 +45,7 @@ function parseYaml(text: string): unknown {
   try {
     return document.errors.length + document.warnings.length === 0 ? document.toJS() : undefined;
   } catch {
-    // A value that starts with * reads as an alias of nothing.
+    // YAML reads a value that starts with * as an alias, and throws because the alias is not defined.
     return undefined;
   }
 }

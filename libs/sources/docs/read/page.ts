@@ -7,11 +7,14 @@ const MAX_TITLE_CHARS = 200;
 const MAX_EXCERPT_CHARS = 600;
 
 const COMMENTS = /^(?:\s*<!--(?:(?!-->).){0,4000}-->)*/s;
-/** After `#`, or underlined. Only at the top: further down, it may be a comment in a script. */
+/**
+ * Matches a `#` heading or an underlined heading, but only at the top of a page. Further down, a `#` line may be a
+ * comment in a script.
+ */
 const HEADING = /^\s*(?:#{1,6}[^\S\n]+(?<marked>.+)|(?<underlined>[^\s#`~<>|-].*)\n(?:=+|-{2,})[^\S\n]*(?=\n|$))/;
 
 export interface Page {
-  /** Its path within the folder. */
+  /** The page's path within the runbook folder. */
   id: string;
   title: string;
   tags: string;
@@ -37,7 +40,7 @@ function splitHeading(body: string): { heading: string | undefined; text: string
   return { heading: marked?.trimEnd().replace(/\s#+$/, '') ?? underlined, text: comments + rest.replace(HEADING, '') };
 }
 
-/** A short page whole, or a long one from the line that has most of the terms. */
+/** Returns all of a short page. For a long page, the excerpt starts at the line or sentence that has the most terms. */
 export function excerptAround({ text }: Page, terms: string[]): string {
   if (text.length <= MAX_EXCERPT_CHARS) return text;
   const wanted = new Set(terms);

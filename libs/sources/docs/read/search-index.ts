@@ -7,19 +7,22 @@ import { searchTerms } from './terms.ts';
 
 /** A search lists the folder again if the last listing is older than this. */
 const FRESH_MS = 2_000;
-/** A page that scores below this share of the best one only happens to have a word in common. */
+/** A page that scores below this fraction of the best score is dropped, because it shares a word only by chance. */
 const MIN_SHARE = 0.25;
 /** Words that may match with one wrong letter. Short words, codes and numbers must be exact. */
 const MISSPELLABLE = /^[a-z]{6,}$/;
 
 export interface Matches {
-  /** Best first, each with the terms that it matched. */
+  /** The matching pages, best first, each with the terms that it matched. */
   pages: { id: string; terms: string[] }[];
   /** The pages that could not be searched. */
   skipped: string[];
 }
 
-/** The index of one folder. It keeps no text, is built at the first search, and then reads only what has changed. */
+/**
+ * Returns the search function for one folder. The index is built at the first search, and later rereads only the pages
+ * that changed. It does not store the pages' text.
+ */
 export function openSearchIndex(directory: string, now = Date.now): (words: string, limit: number) => Promise<Matches> {
   const index = new MiniSearch<Page>({
     fields: ['id', 'title', 'tags', 'text'],

@@ -4,12 +4,15 @@ import { bigrams } from '#libs/base';
 
 const MAX_WORD_CHARS = 40;
 
-/** A run of Hangul or other unspaced script, or of Latin letters and digits. "redis가" is two. */
+/**
+ * Matches a word: a run of Korean, Chinese or Japanese characters, or a run of Latin or Cyrillic letters and digits.
+ * "redis가" is two words.
+ */
 const WORD = /[가-힣\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]+|[\p{Script=Latin}\p{Script=Cyrillic}\d]+/gu;
 const HUMP = /(?<=\p{Ll})(?=\p{Lu}\p{Ll})/u;
 const SPACED = /^[\p{Script=Latin}\p{Script=Cyrillic}\d]/u;
 
-/** Particles, and the endings of verbs that are made from nouns. */
+/** Matches Korean particles, and the endings of Korean verbs that are made from nouns. */
 const ENDING =
   /(?:들?(?:에서|에게|한테|으로|부터|까지|처럼|보다|마다|이나|이랑|[에로와과랑])?[은는이가을를의도만]?|[하되]?(?:[았었였겠했됐]?습니다|나요|는데요?|[았었했됐]?어요)|[합됩입]니다|[해돼]요|[하되한된했됐][다고면지기며])$/;
 
@@ -52,8 +55,10 @@ function spacedTerms(word: string): string[] {
 function unspacedTerms(word: string): string[] {
   const stem = word.charAt(0) + word.slice(1).replace(ENDING, '');
   if (STOP_WORDS.has(word) || (stem.length > 1 && STOP_WORDS.has(stem))) return [];
-  // What was taken for a particle may be the word's own: 방이 is 방, but 결과 is not 결.
+  // The removed ending may have been part of the word, so keep both forms. 방이 is 방 plus a particle, but 결과 is one
+  // word.
   if (stem.length === 1) return [...new Set([stem, word.slice(0, 2)])].filter((term) => !STOP_WORDS.has(term));
-  // A verb changes from the vowel of its second syllable: 멈춰, 멈춘 and 멈췄 are all 멈ㅊ.
+  // A Korean verb's forms differ from the second syllable's vowel onward, so add the part before that vowel as a
+  // term. 멈춰, 멈춘 and 멈췄 all give 멈ㅊ.
   return [...bigrams(stem), stem.charAt(0) + stem.charAt(1).normalize('NFD').charAt(0)];
 }

@@ -10,7 +10,7 @@ export interface Issue {
   body: string;
   state: 'open' | 'closed';
   state_reason: string | null;
-  /** Null once the account is deleted. A bot's name ends in `[bot]`. */
+  /** Null if the author's account was deleted. A bot's name ends in `[bot]`. */
   author: string | null;
   labels: string[];
   assignees: string[];
@@ -25,7 +25,7 @@ export interface Issue {
 /** One listed repository, as a recipe sees it. Every call passes the gate. */
 export interface RepositoryApi {
   name: string;
-  /** Oldest first, without pull requests. */
+  /** Lists the open issues, oldest first, without pull requests. */
   openIssues(): Promise<{ issues: Issue[]; truncated: boolean }>;
   create(draft: z.input<typeof Draft>): Planned;
   close(number: number, closing: z.input<typeof Closing>): Planned;

@@ -7,15 +7,17 @@ const MAX_TITLE_CHARS = 120;
 const MAX_ROWS = 10;
 const MAX_CALLS = 15;
 const MAX_CALL_CHARS = 300;
-/** Together under the limit of an issue's body, and small enough to be read on a card. */
+/**
+ * These two limits add up to less than the limit of an issue's body, and keep the draft readable on an approval card.
+ */
 const MAX_FINDING_CHARS = 6_000;
 const MAX_BASIS_CHARS = 8_000;
-/** GitHub does not wrap the lines of a code block. */
+/** Finds where to break a line of over 100 characters, because GitHub does not wrap the lines of a code block. */
 const LONG_LINE = /(?=.{101})(.{1,100}) /g;
 
 /**
- * An issue that reports an answer and its evidence. The reply's personal data is already tokens. Even those are removed
- * before the text is cut, because half a token would not be recognized.
+ * Drafts an issue that reports an answer and its evidence. Personal data in the reply has already been replaced by
+ * tokens. The tokens are removed before the text is cut, because half a token would not be recognized.
  */
 export function draftIssue(reply: Reply, plainText: CommandConversation['plainText']): { title: string; body: string } {
   const { request, answer, evidence } = reply;

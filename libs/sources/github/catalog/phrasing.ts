@@ -31,7 +31,7 @@ export const phrasing: Phrasing = {
   },
   topics: { github: 'github githubItem' },
   patterns: {
-    // A bare "triage" under an alert asks for a diagnosis.
+    // "Triage" alone does not match, because under an alert that word asks for a diagnosis.
     'issues.triage': [
       {
         needs: 'triage quote|githubItem',

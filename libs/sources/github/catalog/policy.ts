@@ -3,7 +3,7 @@ import { z } from 'zod';
 /** The owner and the name become segments of a URL path, so neither may be "." or "..". */
 const NAME = /^[a-z\d][\w-]{0,99}\/(?!\.\.?$)[\w.-]{1,100}$/;
 
-/** `owner/repo` in lower case, as GitHub compares it. */
+/** `owner/repo`, converted to lower case because GitHub ignores case in these names. */
 export const RepositoryName = z.string().trim().toLowerCase().regex(NAME, 'Use owner/repo, such as acme/app');
 
 export const IssueNumber = z.int().positive();

@@ -7,7 +7,7 @@ import { invalidSettings, tooLarge, type Instance, type Run } from '#libs/source
 import { toOpsError, moved, unexpected } from './failures.ts';
 
 const API_VERSION = '2022-11-28';
-/** A page of 100 issues with the longest bodies that GitHub allows is under this. */
+/** The size limit of a reply. It fits a page of 100 issues with the longest bodies that GitHub allows. */
 const MAX_REPLY_MB = 32;
 const NEXT_PAGE = /<[^>?]*\?([^>]*)>; *rel="next"/;
 

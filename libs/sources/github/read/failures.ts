@@ -4,7 +4,7 @@ import { clipBetweenValues, counted, OpsError } from '#libs/base';
 import { timeout, unauthorized, unreachable } from '#libs/sources/kit';
 
 const MAX_REASON_CHARS = 200;
-/** What GitHub asks for when a secondary limit names no time. */
+/** The pause that GitHub asks for when a secondary rate limit does not say how long to wait. */
 const DEFAULT_PAUSE_MS = 60_000;
 
 /** The part of Octokit's error that is there when GitHub answered. */
@@ -21,10 +21,13 @@ const Answered = z.object({
 });
 type Response = z.infer<typeof Answered>['response'];
 
-/** The codes after which a write may have taken effect all the same. */
+/** The error codes that leave it unclear whether a write took effect. */
 export const UNCLEAR_CODES = new Set(['source_timeout', 'source_unavailable', 'unexpected_shape', 'reply_too_large']);
 
-/** `variable` holds the token that was used, and `path` is what was asked for. */
+/**
+ * Turns a failed call into an `OpsError`. `variable` is the name of the token's variable, and `path` is the requested
+ * path.
+ */
 export function toOpsError(
   error: unknown,
   { variable, path, timedOut }: { variable: string; path: string; timedOut: boolean },

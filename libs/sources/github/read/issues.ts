@@ -5,7 +5,7 @@ import type { Client, Query } from './client.ts';
 
 export const MAX_ROWS = 3_000;
 const PAGE_SIZE = 100;
-/** Pull requests and issues share one list, so a few wanted rows may lie among very many. */
+/** GitHub lists pull requests and issues together, so finding a few wanted rows could take very many pages. */
 const MAX_PAGES = 50;
 
 export const Login = z.object({ login: z.string() }).transform(({ login }) => login);
@@ -15,7 +15,10 @@ const Text = z
   .nullish()
   .transform((text) => text ?? '');
 
-/** `closed_by` is certain to be there only when the issue is read by itself. */
+/**
+ * An issue with the account that closed it. `closed_by` is guaranteed only when the issue is read singly, not in a
+ * list.
+ */
 export type FullIssue = Issue & { closed_by?: string | null | undefined };
 
 export const IssueReply = z
@@ -66,7 +69,7 @@ export interface Issues {
 
 export const issuesPath = (repository: string): string => `/repos/${repository}/issues`;
 
-/** The issues of one repository. A list that is cut makes the result incomplete. */
+/** Makes the functions that read one repository's issues. If a list is cut, the result is marked incomplete. */
 export function repositoryIssues(client: Client, repository: string, run: Run): Issues {
   const base = issuesPath(repository);
 
@@ -75,7 +78,7 @@ export function repositoryIssues(client: Client, repository: string, run: Run): 
     row: z.ZodType<Row>,
     { query, limit, rowId }: Listing<Row>,
   ): Promise<{ rows: Row[]; truncated: boolean }> {
-    // Rows are kept by id, because one that is added while we page makes another appear on two pages.
+    // Rows are stored by id, because a row that is added between two requests makes another row appear on both pages.
     const found = new Map<number, Row>();
     let next: Query | undefined = { ...query, per_page: String(PAGE_SIZE) };
     for (let page = 0; next && page < MAX_PAGES && found.size <= limit; page++) {

@@ -7,7 +7,10 @@ import type { Issue } from '../catalog/api.ts';
 import { Proof, toReceipt, type WritableRepository } from './repository.ts';
 import { Memo, setIssueState, type Procedure } from './issue-state.ts';
 
-/** `newest` is the number of our last issue before the send, so any later one with this text is the one sent. */
+/**
+ * `newest` is the number of our account's latest issue before the send. An issue of ours with a higher number and the
+ * same text must be the issue that was sent.
+ */
 const CreateMemo = Memo.extend({ newest: z.int() });
 
 const PUBLIC = {
@@ -25,8 +28,8 @@ interface Content {
 }
 
 /**
- * The body goes in a code block that its text cannot close. Nothing in it can then be hidden, load an image or link to
- * another issue.
+ * Builds the issue's title and body. The body is wrapped in a code block that its own text cannot close, so it cannot
+ * hide text, load an image or link to another issue.
  */
 function issueContent(args: unknown): Content {
   const { title, body } = CreateArgs.parse(args);
@@ -76,7 +79,7 @@ export function create(target: WritableRepository, args: unknown): Procedure {
   };
 }
 
-/** GitHub's REST API cannot delete an issue, so it is closed as not planned. */
+/** Undoes the creation of an issue. GitHub's REST API cannot delete an issue, so the issue is closed as not planned. */
 export function undoCreate(target: WritableRepository, { args, proof, memo }: UndoArgs): Procedure {
   return setIssueState(target, {
     number: Proof.parse(proof).number,

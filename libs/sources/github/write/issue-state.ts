@@ -1,4 +1,4 @@
-// Closes and reopens issues. That is also how both actions are undone.
+// Closes and reopens issues. Undoing a creation closes the issue, and undoing a closure reopens it.
 import { z } from 'zod';
 import { refusal, type Phrase } from '#libs/base';
 import type { Preview } from '#libs/messages';
@@ -10,13 +10,17 @@ import { Proof, toReceipt, type WritableRepository } from './repository.ts';
 /** An operation without its wait for the rate limit, which `index.ts` adds. */
 export type Procedure = Omit<Operation, 'reserve'>;
 
-/** Noted before the send: the account that writes. It tells our change from someone else's. */
+/**
+ * Stores the login of the writing account before the send, so that our change can later be told from someone else's.
+ */
 export const Memo = z.object({ login: z.string() });
 
 interface StateChange {
   number: number;
   to: { state: 'open' | 'closed'; state_reason: string };
-  /** Why an undo must leave the issue alone. Absent for a step that is no undo. */
+  /**
+   * Returns the reason why an undo must leave the issue alone, if there is one. Absent when the step is not an undo.
+   */
   objection?: (issue: FullIssue) => Phrase | undefined;
 }
 

@@ -11,7 +11,7 @@ const Settings = z.object({ private: z.boolean(), archived: z.boolean(), has_iss
 /** What an undo needs to find an issue, and to tell that it is as we left it. */
 export const Proof = z.object({ number: z.int(), closed_at: z.string().nullable() });
 
-/** One repository, as a step reads and writes it. */
+/** The reads and writes that a step can make in one repository. */
 export interface WritableRepository {
   repository: string;
   /** The account that the write token belongs to. */

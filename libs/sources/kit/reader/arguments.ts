@@ -5,8 +5,8 @@ import { CONCEALED } from '#libs/privacy';
 const MAX_EXPRESSION_CHARS = 4_000;
 
 /**
- * A query in a server's own language. It may hold no token for personal data: if the value were put back in, the query
- * could return it in a changed form, which would not be recognized and hidden again.
+ * A query in a server's own language. It may not contain a token for personal data. If the token were replaced by its
+ * value, the query could return that value in a changed form, which would not be recognized and hidden again.
  */
 export const QueryText = z
   .string()
@@ -19,10 +19,10 @@ export const QueryText = z
 export const limitOption = (fallback: number, max: number): z.ZodDefault<z.ZodInt> =>
   z.int().min(1).max(max).default(fallback);
 
-/** Strict, because an option that is ignored in silence gives a wrong answer. */
+/** The options that choose a window of time. Unknown keys are refused, because ignoring one gives a wrong answer. */
 export const windowOptions = z.strictObject(windowParams);
 
-/** A mistake that a program's author can mend. */
+/** Makes the error for a mistake in a call, which the program's author can correct. */
 export function malformed(message: string): OpsError {
   return new OpsError(message, { code: 'call_malformed' });
 }
@@ -31,8 +31,8 @@ export function malformed(message: string): OpsError {
 export type ProgramFunction<Result> = (...args: unknown[]) => Promise<Result>;
 
 /**
- * Wraps `read` so that its arguments are checked, one schema each. The last is an object of options, which may be left
- * out.
+ * Wraps `read` so that each argument is checked against its own schema. The last argument is an object of options,
+ * which may be left out.
  */
 export function defineFunction<const Schemas extends [z.ZodType, ...z.ZodType[]], Result>(
   name: string,

@@ -9,11 +9,14 @@ interface Listing {
   /** A function of the source that lists names, such as `labels`. */
   call: string;
   noun: string;
-  /** What to look at when the server answers and has none. */
+  /** The advice to show when the server answers but lists no names. */
   whenEmpty: string;
 }
 
-/** The check of a source that can list names. It goes through the reader, so it tests what a question would use. */
+/**
+ * Makes the `opsgate doctor` check for a source that can list names. The check goes through the reader, so it tests the
+ * same code that a question uses.
+ */
 export function checkByListing(
   catalog: Catalog,
   createReader: (options: Pick<ReaderOptions, 'instances' | 'policy'>) => Reader,

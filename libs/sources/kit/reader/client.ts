@@ -21,15 +21,15 @@ export interface InstanceClient {
   /** The instance's name in answers and errors, such as "Loki" or "Loki (eu)". */
   title: string;
   /**
-   * Has the gate check and record a read, then queues it. `work` gets a signal that ends with the run or the time
-   * limit.
+   * Has the gate check and record a read, then queues the read. `work` gets a signal that aborts when the run ends or
+   * the time limit passes.
    */
   send<Result>(summary: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }
 
 /**
- * Gives each run its client for one instance. They all share one queue, so that many questions cannot overload the
- * server.
+ * Returns a function that makes a run's client for one instance. All these clients share one queue, so that many
+ * questions at once cannot overload the server.
  */
 export function createClientFactory(
   catalog: Pick<Catalog, 'name' | 'title'>,

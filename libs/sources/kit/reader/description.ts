@@ -7,7 +7,9 @@ const FRESH_MS = 10 * 60_000;
 const RETRY_MS = 30_000;
 const WAIT_MS = 1_500;
 
-/** A name that people gave to a thing. Addresses, and anything with a long number or hash in it, are data. */
+/**
+ * Matches a name that people chose. Addresses, and names with a long number or a hash, count as data and do not match.
+ */
 const PLAIN_NAME = /^(?!.*(?:\d{4}|\d+[.:-]\d+[.:-]\d|[\da-f]{12}))[a-z_*][\w.:/*-]{0,79}$/i;
 
 /** One line of a description. It lists the plain names among `names`, in order, until `maxChars` is used up. */
@@ -18,8 +20,9 @@ export function listNames(heading: string, names: string[], maxChars: number): s
 }
 
 /**
- * Caches a description, and gives an empty one if reading it fails: without it a model only needs one more turn.
- * After `waitMs` the prompt goes ahead without it, and the read finishes in the background for the next prompt.
+ * Caches a description. If the read fails, the previous description is used, or else an empty one: a model that lacks
+ * it only needs one more turn. After `waitMs` the prompt is built without the description, and the read finishes in the
+ * background for the next prompt.
  */
 export function cacheDescription(read: (run: Run) => Promise<string>, waitMs = WAIT_MS): (run: Run) => Promise<string> {
   const cache = new LRUCache<'text', string, Run>({
@@ -36,7 +39,9 @@ export function cacheDescription(read: (run: Run) => Promise<string>, waitMs = W
     (await Promise.race([cache.fetch('text', { context: run }), sleep(waitMs, '', { ref: false })])) ?? '';
 }
 
-/** Its calls pass the gate, but they are no part of the answer and may outlast it. */
+/**
+ * Copies a run for background reads. The reads still pass the gate, but add no notes to the answer and may outlast it.
+ */
 function inBackground(run: Run): Run {
   const ignore = (): void => {};
   const signal = AbortSignal.timeout(RETRY_MS);

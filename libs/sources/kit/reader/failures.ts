@@ -6,7 +6,9 @@ export function invalidSettings(message: Phrase | string): OpsError {
   return new OpsError(message, { code: 'settings_invalid' });
 }
 
-/** `detail` is a status or a system code. It never holds an address or a credential. */
+/**
+ * The error for a server that is unavailable. `detail` is a status or a system code, never an address or a credential.
+ */
 export function unreachable(title: string, detail: string, retryAfterMs?: number): OpsError {
   return new OpsError(
     {
@@ -41,7 +43,10 @@ export function redirected(title: string, variable: string): OpsError {
   });
 }
 
-/** Retryable, since a proxy answers like this while the server behind it restarts. */
+/**
+ * The error for a reply in an unknown format. It is retryable, because a proxy sends such replies while the server
+ * behind it restarts.
+ */
 export function unrecognized(title: string, detail: string, variable: string): OpsError {
   return new OpsError(
     {

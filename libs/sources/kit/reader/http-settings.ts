@@ -16,11 +16,11 @@ const Address = z
 const HeaderValue = z.string().regex(/^[ -~]+$/, 'Use one line of ASCII text');
 
 export interface HttpSettings {
-  /** With no credentials and no slash at its end. */
+  /** The server's URL, with no credentials and no trailing slash. */
   base: string;
   tenant: string | undefined;
   headers: Record<string, string>;
-  /** Every spelling of the credentials, since a proxy's error page may quote them. */
+  /** The credentials in every encoding. They are removed from errors, because a proxy's error page may quote them. */
   secrets: string[];
 }
 
@@ -47,13 +47,13 @@ export function readHttpSettings(source: string, instance: Instance): HttpSettin
   };
 }
 
-/** An optional address in another of the instance's variables, in the same form as `base`. */
+/** Reads an optional URL from the instance's variable `name`. The result has no credentials and no trailing slash. */
 export function readAddress(instance: Instance, name: string): string | undefined {
   const url = read(instance, name, Address.optional());
   return url && baseUrl(url);
 }
 
-/** An error names the variable, never the value. */
+/** Reads and validates one variable. An error names the variable, but never quotes its value. */
 function read<Value>(instance: Instance, name: string, schema: z.ZodType<Value>): Value {
   const parsed = schema.safeParse(instance.variables[name]?.trim() || undefined);
   if (parsed.success) return parsed.data;

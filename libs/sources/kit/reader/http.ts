@@ -16,7 +16,7 @@ type Params = Record<string, string | number | undefined>;
 
 export interface HttpClient extends InstanceClient {
   tenant: string | undefined;
-  /** A GET through `send`. Throws an `OpsError` unless the reply is JSON that fits `schema`. */
+  /** Makes a GET request through `send`. Throws an `OpsError` unless the reply is JSON that fits `schema`. */
   get<Body>(summary: string, path: string, params: Params, schema: z.ZodType<Body>): Promise<Body>;
 }
 

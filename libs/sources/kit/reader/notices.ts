@@ -10,7 +10,10 @@ export interface ValueList {
   truncated: boolean;
 }
 
-/** A wrong window, tenant or name looks exactly like "nothing happened", so the asker is told where we looked. */
+/**
+ * Notes that a query found nothing, and says where it looked. A wrong window, tenant or name would otherwise look
+ * exactly like "nothing happened".
+ */
 export function noteEmpty(
   { run, title, tenant }: InstanceClient & { tenant?: string },
   query: string,
@@ -27,7 +30,7 @@ export function noteEmpty(
   });
 }
 
-/** `kept` says what is left, such as "the newest 100 lines". */
+/** Notes that a result was cut, and marks it incomplete. `kept` says what is left, such as "the newest 100 lines". */
 export function noteCut({ run, title }: InstanceClient, query: string, kept: Phrase): void {
   const quote = clipBetweenValues(query, MAX_QUOTE_CHARS);
   run.incomplete({
@@ -36,7 +39,10 @@ export function noteCut({ run, title }: InstanceClient, query: string, kept: Phr
   });
 }
 
-/** The first `max` items. Callers ask the server for one more, so that a full page is not taken for a cut one. */
+/**
+ * Keeps the first `max` items, and adds a note if there were more. Callers ask the server for `max + 1` items, so that
+ * exactly `max` items are not mistaken for a cut result.
+ */
 export function capItems<Item>(
   client: InstanceClient,
   query: string,

@@ -9,11 +9,11 @@ import { createClientFactory, type LoadLimits, type InstanceClient } from './cli
 
 const WithInstance = z.looseObject({ instance: z.string() });
 
-/** What a recipe reads through. A question names no instance, so the recipe asks them all. */
+/** Gives a recipe access to every instance of a source. A question names no instance, so the recipe reads them all. */
 export interface AllInstances<Api> {
   /**
-   * Calls `read` on every instance. One that fails marks the answer incomplete, and if all fail this throws.
-   * Each result has its `instance` only when there are several.
+   * Calls `read` on every instance. If an instance fails, the answer is marked incomplete. If all fail, this throws.
+   * Each result has an `instance` field only when there are several instances.
    */
   each<Value extends object>(read: (api: Api) => Promise<Value>): Promise<(Value & { instance?: string })[]>;
 }

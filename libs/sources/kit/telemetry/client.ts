@@ -11,7 +11,7 @@ const MAX_LINK_CHARS = 2_000;
 
 export interface TelemetryClient extends HttpClient {
   policy: TelemetryPolicy;
-  /** Links the answer to the same query in Grafana, if there is one. */
+  /** Links the answer to the same query in Grafana, if a Grafana URL is configured. */
   link(query: string, fields: Record<string, unknown>, window: Window): void;
 }
 
@@ -43,7 +43,10 @@ export function connectTelemetry<Api>(
   };
 }
 
-/** Grafana's documented address of a query in Explore. The range is absolute, so the link stays true. */
+/**
+ * Builds the documented URL of a query in Grafana Explore. The time range is absolute, so the link shows the same
+ * period later.
+ */
 function exploreUrl(
   grafana: string,
   datasource: { type: string; uid: string },

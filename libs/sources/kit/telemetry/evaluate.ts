@@ -16,12 +16,15 @@ export interface Dialect {
   source: string;
   root: string;
   selectorParam: string;
-  /** Whether a selector may stand with no range, and take the latest sample. */
+  /** Whether a selector may be written without a range, in which case it takes the latest sample. */
   hasInstantSelectors: boolean;
   time(seconds: number): string;
   /** Parameters that ask the server itself to stop early. */
   bounds(items: number): Record<string, number>;
-  /** The first and last point of a range, and the time that the points cover. */
+  /**
+   * Gives the times of a range query's first and last points (`start`, `end`), and the start of the period that the
+   * points cover (`from`).
+   */
   grid(from: number, to: number, step: number): Record<'start' | 'end' | 'from', number>;
 }
 
@@ -81,7 +84,10 @@ export function recordResult(
   return { series: items, truncated: truncated || partial };
 }
 
-/** A range inside the query reads as much data as a window does, so it has the same limit. */
+/**
+ * Finds how far back each selector looks, and throws if a range exceeds `maxHours`. A range inside the query reads as
+ * much data as a window does, so it has the same limit.
+ */
 export function checkedLookbacks(client: TelemetryClient, dialect: Dialect, query: string): Lookback[] {
   const lookbacks = findLookbacks(query, dialect.hasInstantSelectors);
   for (const { longest } of lookbacks) requireWithinCap(client, longest);

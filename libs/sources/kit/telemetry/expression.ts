@@ -1,7 +1,7 @@
 // Reads just enough of PromQL and LogQL to fill in time variables, and to tell how far back a query looks.
 import { malformed } from '../reader/arguments.ts';
 
-/** What PromQL and LogQL do not read as code: strings and comments. One left open runs to the end. */
+/** Matches strings and comments, which PromQL and LogQL do not read as code. An unclosed string runs to the end. */
 const TEXT = /"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|`[^`]*`?|#.*/.source;
 const DURATION = /(?:[\d.]+(?:ms|[smhdwy]))+|[\d.]+/.source;
 const VARIABLE = new RegExp(`${TEXT}|\\$\\{?(__\\w+)\\}?`, 'g');
@@ -30,16 +30,19 @@ const UNIT_SECONDS: Record<string, number> = { ms: 0.001, m: 60, h: 3_600, d: 86
 
 /** How far one selector, such as `[5m] offset 1d`, looks back. In seconds. */
 export interface Lookback {
-  /** With that of each subquery around it. Zero for a selector that takes one sample. */
+  /** The selector's range plus the range of each subquery around it. Zero for a selector that takes one sample. */
   range: number;
   offset: number;
-  /** The longest of those ranges, as written. */
+  /** The longest single range among those that are added up in `range`. */
   longest: number;
-  /** The time that `@` fixes it to. */
+  /** The evaluation time that an `@` modifier sets for the selector. */
   pinned?: number;
 }
 
-/** Writes out Grafana's time variables, which models know well. `seconds` has those that this call offers. */
+/**
+ * Replaces Grafana's time variables, such as `$__range`, with durations. Models know these variables well. `seconds`
+ * holds the value of each variable that this call supports.
+ */
 export function withDurations(expression: string, seconds: Record<string, number>): string {
   return expression.replace(VARIABLE, (text, name: string | undefined) => {
     if (name === undefined) return text;
@@ -49,7 +52,10 @@ export function withDurations(expression: string, seconds: Record<string, number
   });
 }
 
-/** `hasInstantSelectors` is false for LogQL, where a selector's range may stand at the end of a pipeline. */
+/**
+ * Finds how far back each selector in a query looks. `hasInstantSelectors` is false for LogQL, where a selector's range
+ * may come at the end of a pipeline.
+ */
 export function findLookbacks(expression: string, hasInstantSelectors: boolean): Lookback[] {
   const lookbacks: Lookback[] = [];
   const opened: number[] = [];

@@ -12,7 +12,7 @@ import { windowSeconds } from './window.ts';
 const LOOKBACK_SECONDS = 300;
 const LATEST: Lookback = { range: 0, offset: 0, longest: 0 };
 
-/** One value a series, at the end of the window. */
+/** Makes the `query` function, which returns one value for each series, at the end of the window. */
 export function instantQuery(
   client: TelemetryClient,
   dialect: Dialect,
@@ -22,7 +22,7 @@ export function instantQuery(
     const query = withDurations(written, { __range: windowSeconds(asked) });
     const at = epochSeconds(asked.to);
     const lookbacks = checkedLookbacks(client, dialect, query);
-    // The query's own ranges decide what is read, whatever window came with it.
+    // The ranges in the query decide which period is read, regardless of the window in the options.
     const windows = (lookbacks.length > 0 ? lookbacks : [LATEST]).map(({ range, offset, pinned = at }) => ({
       from: isoFromSeconds(pinned - offset - (range || LOOKBACK_SECONDS)),
       to: isoFromSeconds(pinned - offset),

@@ -8,12 +8,12 @@ import type { Dialect } from './evaluate.ts';
 import { reportWarnings, replySchema } from './reply.ts';
 import { cappedWindow } from './window.ts';
 
-/** It becomes one segment of a path, so it has no slash and cannot be "..". */
+/** A label name becomes one segment of a URL path, so it may not contain a slash or be "..". */
 const LabelName = z.string().regex(/^[a-z_][\w.-]{0,199}$/i, 'Use a label name such as job');
 
 const MAX_VALUES = 5_000;
 
-/** Loki leaves `data` out when there is none. */
+/** Loki leaves `data` out when there are no names. */
 const Names = replySchema(z.array(z.string()).nullish());
 const Options = windowOptions.extend({ match: QueryText.optional() });
 

@@ -17,11 +17,14 @@ import { MAX_POINTS_PER_QUERY, resolutionFor, SCRAPE_SECONDS, stepFor } from './
 import { thin, type Thinned } from './thinning.ts';
 import { windowSeconds, cappedWindow } from './window.ts';
 
-/** A rate needs several samples. */
+/** The minimum of `$__rate_interval`. A rate needs several samples. */
 const MIN_RATE_SECONDS = 4 * SCRAPE_SECONDS.usual;
-/** Such a query means something else in each part of a window, so it is never sent in parts. */
+/**
+ * Matches `@ start()` and `@ end()`. A query that uses them would mean something different in each part of a window, so
+ * it is never sent in parts.
+ */
 const PINNED = /@\s*(?:start|end)\b/;
-/** These look at one end of their range, however long it is. */
+/** Matches the functions that look at only one end of their range, however long the range is. */
 const SAMPLING = /\b(?:irate|idelta|(?:first|last)_over_time)\s*\(/;
 
 interface Range {
@@ -38,8 +41,9 @@ interface Pass extends Evaluation {
 }
 
 /**
- * A server evaluates a query only at each step, and misses what happens in between. So the query is first evaluated
- * at the step, which tells how many series it has, then as finely as that number allows, and is thinned here.
+ * Makes the `range` function. A server evaluates a query only at each step, and misses what happens in between. So the
+ * query is first evaluated at the step, to count its series. It is then evaluated as finely as that count allows, and
+ * `thin` reduces the samples to a few for each step.
  */
 export function rangeQuery(client: TelemetryClient, dialect: Dialect): MetricQuery<Range> {
   return defineFunction(`${dialect.source}.range`, [QueryText, windowOptions], async (written, options) => {
@@ -78,7 +82,7 @@ export function rangeQuery(client: TelemetryClient, dialect: Dialect): MetricQue
   });
 }
 
-/** How much time each evaluation takes in, at the least. Zero where it takes single samples. */
+/** The shortest range in the query, in seconds. Zero if the query takes single samples. */
 function shortestRange(client: TelemetryClient, dialect: Dialect, query: string): number {
   const ranges = checkedLookbacks(client, dialect, query).map(({ range }) => range);
   return SAMPLING.test(query) ? 0 : Math.min(...ranges);
@@ -112,7 +116,10 @@ async function readPass(
   };
 }
 
-/** If the server refuses the finer pass, the first is used, and the answer says that it may miss short events. */
+/**
+ * Ignores a failure of the second, finer pass. The first pass is then used, and the answer says that it may miss short
+ * events.
+ */
 function ignoreRefusal({ run }: TelemetryClient, error: unknown): undefined {
   if (!(error instanceof OpsError) || run.signal.aborted) throw error;
   return undefined;

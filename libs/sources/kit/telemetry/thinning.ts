@@ -15,7 +15,8 @@ export interface Thinned {
   peak: Point | null;
   points: Point[];
   /**
-   * The longest stretches with no value, each from the point before it to the point after. Absent when there is none.
+   * The longest periods with no value. Each runs from the point before the gap to the point after it. Absent when there
+   * are no gaps.
    */
   gaps?: { from: string; to: string }[];
 }
@@ -23,8 +24,8 @@ export interface Thinned {
 const sampleNumber = (sample: Sample): number => Number(sampleValue(sample));
 
 /**
- * Keeps the last sample of each step, and its highest and lowest where the step's two ends do not already span them.
- * Every point is thus a real sample at its own time, and no spike or dip is lost.
+ * Keeps the last sample of each step. Also keeps the step's highest and lowest samples if they lie outside the values
+ * at the step's two ends. Every point is thus a real sample at its own time, and no spike or dip is lost.
  */
 export function thin(all: Sample[], { end, step, resolution }: Spacing): Thinned {
   const samples = all.filter((sample) => !Number.isNaN(sampleNumber(sample)));
@@ -32,7 +33,8 @@ export function thin(all: Sample[], { end, step, resolution }: Spacing): Thinned
   for (const ofStep of Map.groupBy(samples, ([time]) => Math.floor((end - time) / step)).values()) {
     const before = kept.at(-1);
     const [first, last] = [ofStep[0], ofStep.at(-1)] as [Sample, Sample];
-    // Where the series begins or comes back, its first sample is the step's other end.
+    // A step normally starts from the previous kept sample. At the start of the series or after a gap, it starts from
+    // its own first sample.
     const continues = before !== undefined && first[0] - before[0] <= resolution;
     const ends = [continues ? before : first, last].map(sampleNumber);
     const [lowest, highest] = [findExtreme(ofStep, -1), findExtreme(ofStep, 1)];
@@ -48,7 +50,7 @@ export function thin(all: Sample[], { end, step, resolution }: Spacing): Thinned
   return { peak: peak ? toPoint(peak) : null, points: kept.map(toPoint), ...(gaps.length > 0 && { gaps }) };
 }
 
-/** The earliest of the highest samples, or of the lowest. */
+/** Finds the highest sample (`sign` 1) or the lowest (`sign` -1). In a tie, the earliest sample wins. */
 function findExtreme(samples: Sample[], sign: 1 | -1): Sample | undefined {
   let best = samples[0];
   for (const sample of samples) if (best && sign * sampleNumber(sample) > sign * sampleNumber(best)) best = sample;

@@ -6,7 +6,7 @@ export const windowSeconds = ({ from, to }: Window): number => epochSeconds(to) 
 
 /** The window that a program asked for, counted from the time of the request. Throws if it exceeds `maxHours`. */
 export function cappedWindow(client: TelemetryClient, { hours, from, to }: WindowParams): Window {
-  // The usual 24 hours must not fail under a lower cap.
+  // The default window is 24 hours. It is shortened if `maxHours` is lower, so that the default never fails.
   const fallback = from === undefined ? Math.min(24, client.policy.maxHours) : undefined;
   const window = resolveWindow({ hours: hours ?? fallback, from, to }, client.run);
   requireWithinCap(client, windowSeconds(window));

@@ -20,7 +20,8 @@ const dialect: Dialect = {
   hasInstantSelectors: false,
   time: (seconds) => `${seconds}000000000`,
   bounds: () => ({}),
-  // Loki puts points on multiples of the step, each for the step before it, so the window widens to whole steps.
+  // Loki puts points at multiples of the step, and each point covers the step before it. So the window is widened to
+  // whole steps.
   grid(from, to, step) {
     const first = Math.floor(from / step) * step;
     return { from: first, start: first + step, end: Math.ceil(to / step) * step };

@@ -20,7 +20,10 @@ import {
 } from '#libs/sources/kit';
 
 const MAX_LINES = 2_000;
-/** Lines are dropped whole: half of a value would no longer be recognized as personal data. */
+/**
+ * The size limit of a result. Lines past it are dropped whole, because half of a value would no longer be recognized as
+ * personal data.
+ */
 const MAX_CHARS = 1_000_000;
 
 const Options = windowOptions.extend({
@@ -48,7 +51,7 @@ export function logQuery(
   dialect: Dialect,
 ): ProgramFunction<{ truncated: boolean; lines: Line[] }> {
   return defineFunction('loki.logs', [QueryText, Options], async (query, { limit, order, ...asked }) => {
-    // A metric query would be run in full before its reply could be told from lines.
+    // Refuse a metric query before sending it. Otherwise Loki would run it in full before the reply showed the mistake.
     if (!/^(?:[\s(]|#.*\n)*\{/.test(query)) throw notLines();
     const window = cappedWindow(client, asked);
     const params = {
@@ -82,7 +85,10 @@ export function logQuery(
   });
 }
 
-/** Loki groups lines by their labels. Times are compared in nanoseconds, which a number cannot hold. */
+/**
+ * Merges Loki's streams, which group lines by their labels, into one list sorted by time. Times are compared as
+ * bigints, because a number cannot hold nanoseconds exactly.
+ */
 function merge(streams: z.infer<typeof Streams>, sign: 1 | -1): Line[] {
   return streams
     .flatMap(({ stream, values }) => values.map(([time, line]) => ({ nanos: BigInt(time), line, labels: stream })))

@@ -6,7 +6,7 @@ import { McpPolicy, configuredServers, ToolName, toolsInClass, type Rule } from 
 export const ToolCall = z.strictObject({ tool: ToolName, arguments: z.record(z.string(), z.json()) });
 export type ToolCall = z.infer<typeof ToolCall>;
 
-/** Such as "End a stuck room: end_room". A card adds the server's name itself. */
+/** Describes the use of a tool, such as "End a stuck room: end_room". The approval card adds the server's name. */
 export function describeUse(tool: string, { does }: Rule): Phrase {
   return does ? { en: `${does.en}: ${tool}`, ko: `${does.ko}: ${tool}` } : { en: `Call ${tool}`, ko: `${tool} 호출` };
 }

@@ -3,7 +3,7 @@ import { fault, ok, unproven, warning, type CheckOptions, type Findings } from '
 import { toolsInClass } from '../catalog/policy.ts';
 import { openUpstreams, type Upstream } from './upstream.ts';
 
-/** Lists the tools with each token, and calls none. */
+/** Checks a server for `opsgate doctor`. Lists its tools with the read token and the write token, but calls no tool. */
 export async function* check({ instance, config, log }: CheckOptions): Findings {
   const [reading, writing] = (['MCP_READ_TOKEN', 'MCP_WRITE_TOKEN'] as const).map((variable) =>
     openUpstreams({ instances: [instance], policy: config.mcp, log }, variable).get(instance.name),

@@ -15,7 +15,8 @@ export interface Endpoint {
 
 /**
  * Connects for one piece of work, in whichever protocol version the server speaks. No session is kept, because an
- * expired one would force a call to be sent again. The server is offered no sampling, roots or elicitation.
+ * expired session would force a call to be sent again. The client does not offer MCP's sampling, roots or elicitation
+ * features to the server.
  */
 export async function withClient<Result>(
   endpoint: Endpoint,
@@ -34,7 +35,7 @@ export async function withClient<Result>(
     {
       versionNegotiation: { mode: 'auto' },
       inputRequired: { autoFulfill: false },
-      // Silent, since what the SDK would print quotes the server.
+      // The SDK's logging is turned off, because its messages quote the server.
       logger: {},
     },
   );
@@ -51,7 +52,7 @@ export async function withClient<Result>(
   }
 }
 
-/** The size limit covers all the responses of a connection together. */
+/** Makes a `fetch` with a size limit. The limit covers all the responses of a connection together. */
 function boundedFetch(signal: AbortSignal, onOverflow: () => void): FetchLike {
   let room = MAX_REPLY_MB * 1_000_000;
   return async (url, init) => {

@@ -6,14 +6,14 @@ import { toolsInClass } from '../catalog/policy.ts';
 import { withoutToken } from './result.ts';
 import type { Upstream } from './upstream.ts';
 
-/** After this, the prompt lists a server's tools without their parameters. */
+/** How long to wait for a server's tool list. After that, the prompt lists the tools without their parameters. */
 const WAIT_MS = 1_000;
 const MAX_PROMPT_CHARS = 2_000;
 const MAX_DESCRIPTION_CHARS = 2_000;
 
 /**
- * Lists the tools for the system prompt. A model follows that prompt, so it gets the admin's words and never a
- * server's.
+ * Lists the tools for the system prompt. A model follows that prompt, so the list uses the admin's descriptions and
+ * never the server's.
  */
 export async function describeUpstreams(upstreams: Upstream[]): Promise<string> {
   const room = MAX_PROMPT_CHARS / upstreams.length;
@@ -45,7 +45,8 @@ export async function describeUpstreams(upstreams: Upstream[]): Promise<string> 
 export function listTools({ server, endpoint }: Upstream, offered: Map<string, Tool>): unknown {
   const tools = [...toolsInClass(server, 'read', 'approval')].flatMap(([name, rule]) => {
     const tool = offered.get(name);
-    // A server may show its writing tools to the write token alone.
+    // A tool that needs approval is listed even if it was not offered, because a server may show it only to the write
+    // token.
     if (!tool && rule.class === 'read') return [];
     const description = tool?.description && clipBetweenValues(tool.description, MAX_DESCRIPTION_CHARS);
     return { name, class: rule.class, does: rule.does?.en, description, parameters: tool && toolParameters(tool) };

@@ -7,7 +7,10 @@ import { withoutToken } from './result.ts';
 const MAX_QUOTE_CHARS = 500;
 /** JSON-RPC's and MCP's codes for a request that was turned away before any tool ran. */
 const TURNED_AWAY = new Set([-32_700, -32_600, -32_601, -32_602, -32_020, -32_021, -32_022]);
-/** A proxy may answer 408 or 499 to a request that it did pass on, so not every 4xx is here. */
+/**
+ * The HTTP statuses that prove that a request was refused. Not every 4xx does: a proxy may answer 408 or 499 to a
+ * request that it did pass on.
+ */
 const REFUSING_STATUSES = new Set([400, 401, 403, 404, 405, 406, 413, 415, 422, 429]);
 
 /** Whether the error proves that the tool did not run. */
@@ -17,7 +20,7 @@ export function provesNotRun(error: unknown): boolean {
   return error instanceof ProtocolError && TURNED_AWAY.has(error.code);
 }
 
-/** Whatever went wrong, in words that hold no address and no credential. */
+/** Turns any failure into an `OpsError` whose message holds no address and no credential. */
 export function toOpsError(error: unknown, endpoint: Endpoint): OpsError {
   const { title, variable } = endpoint;
   if (error instanceof OpsError) return error;
@@ -33,7 +36,7 @@ export function toOpsError(error: unknown, endpoint: Endpoint): OpsError {
   return error.code === SdkErrorCode.RequestTimeout ? timeout(title) : unreachable(title, error.code);
 }
 
-/** The server's own words, marked as such. */
+/** Makes an error that quotes the server's message, and says that the message came from the server. */
 export function reported(endpoint: Endpoint, message: string): OpsError {
   const quote = JSON.stringify(clipBetweenValues(withoutToken(message, endpoint), MAX_QUOTE_CHARS));
   return new OpsError(

@@ -66,7 +66,9 @@ export function createReader(options: UpstreamOptions): Reader {
   return { open };
 }
 
-/** The policy alone classes a call. What the server says of its tool plays no part. */
+/**
+ * Runs, plans or refuses a tool call. Only the policy decides which. What the server says about its tool is ignored.
+ */
 async function call(upstream: Upstream, client: InstanceClient, asked: ToolCall): Promise<ToolResult | Planned> {
   const { run } = client;
   const target = { source: catalog.name, instance: upstream.name };
@@ -87,7 +89,7 @@ async function call(upstream: Upstream, client: InstanceClient, asked: ToolCall)
     return client.send(summary, (signal) => read(upstream, asked, run, signal));
   }
 
-  // The approval service checks the arguments again. Checking here as well lets a model mend its program.
+  // The approval service checks the arguments again. Checking them here too lets a model correct its program.
   const tool = (await upstream.tools().catch(() => undefined))?.get(asked.tool);
   if (tool) requireFit(tool, asked.arguments);
   return run.plan(target, {
@@ -95,7 +97,7 @@ async function call(upstream: Upstream, client: InstanceClient, asked: ToolCall)
     args: asked,
     summary,
     target: summary,
-    // We cannot know what a tool changes, so every later read of its server waits for it.
+    // We cannot know what a tool changes, so every later read of this server waits until the call is applied.
     affects: [new RegExp(`^${upstream.name}$`)],
     prediction: predicted({}),
   });

@@ -26,11 +26,14 @@ export interface Parameter {
   type: string | undefined;
   values: string[] | undefined;
   description: string | undefined;
-  /** The JSON Schema of a list or an object, as text. */
+  /** The parameter's JSON Schema as text. Given for a list, an object or a parameter with no known type. */
   shape: string | undefined;
 }
 
-/** A server's schema is read but never compiled: a pattern in it could stall the service. */
+/**
+ * Lists a tool's parameters. The server's schema is read but never compiled, because a regular expression in it could
+ * stall the service.
+ */
 export function toolParameters({ inputSchema: { properties = {}, required = [] } }: Tool): Parameter[] {
   const plain = Object.entries(properties).filter(([name]) => WORD.test(name));
   return plain.slice(0, MAX_PARAMETERS).map(([name, schema]) => {
@@ -47,7 +50,10 @@ export function toolParameters({ inputSchema: { properties = {}, required = [] }
   });
 }
 
-/** Such as `{joinCode:string,reason?:string}`, with none of the server's prose. */
+/**
+ * Writes a tool's parameters as a signature, such as `{joinCode:string,reason?:string}`, without the server's
+ * descriptions.
+ */
 export function toolSignature(tool: Tool): string {
   const fields = toolParameters(tool).map(({ name, required, type = 'any', values }) => {
     const kind = values ? values.map((value) => `'${value}'`).join('|') : type;
@@ -57,7 +63,8 @@ export function toolSignature(tool: Tool): string {
 }
 
 /**
- * Servers drop an argument that they do not know, and would then do something other than what was asked and approved.
+ * Throws unless the arguments fit the tool's schema. Servers drop an argument that they do not know, and would then do
+ * something other than what was asked and approved.
  */
 export function requireFit(tool: Tool, args: Record<string, unknown>): void {
   const { properties, required = [], additionalProperties, patternProperties } = tool.inputSchema;

@@ -3,7 +3,10 @@ import { clipBetweenValues } from '#libs/base';
 import { REMOVED } from '#libs/privacy';
 import type { Endpoint } from './connection.ts';
 
-/** A shorter token is a placeholder, and removing it everywhere would shred the text. */
+/**
+ * A token shorter than this is only a placeholder. It is not removed from results, because that would damage ordinary
+ * text.
+ */
 const MIN_TOKEN_CHARS = 8;
 /** How Cloudflare's Code Mode server marks JSON that it has cut and yet kept valid. */
 const CUT_UPSTREAM = '--- TRUNCATED ---';
@@ -11,9 +14,12 @@ const CUT_UPSTREAM = '--- TRUNCATED ---';
 /** What a program gets from a tool. */
 export interface ToolResult {
   text: string;
-  /** The structured result, or else the text when that is JSON. Null when it is neither, or too large. */
+  /**
+   * The tool's structured result, or else its text parsed as JSON. Null if there is no JSON, or if the JSON is too
+   * large.
+   */
   data: unknown;
-  /** Part of it was cut, here or by the server, or was not text. */
+  /** True if part of the result was cut, by opsgate or by the server, or was not text. */
   truncated: boolean;
 }
 
@@ -33,12 +39,15 @@ export function toResult(
   };
 }
 
-/** A server may echo the request's headers, and a result goes on to services that must not have the token. */
+/**
+ * Removes the server's token from a text. A server may echo the request's headers, and a result is passed on to
+ * services that must not have the token.
+ */
 export function withoutToken(text: string, { token = '' }: Endpoint): string {
   return token.length < MIN_TOKEN_CHARS ? text : text.replaceAll(token, REMOVED);
 }
 
-/** A link is passed on as text, and never followed. */
+/** Returns the text of one part of a result, if it has any. A link is passed on as text, and is never followed. */
 function partText(part: CallToolResult['content'][number]): string | undefined {
   if (part.type === 'text') return part.text;
   if (part.type === 'resource_link') return part.uri;
@@ -53,7 +62,7 @@ function parsed(json: string): unknown {
   }
 }
 
-/** An id of twenty digits would be rounded to another. */
+/** Keeps a very long integer as a string. As a number, an id of twenty digits would be rounded to a different id. */
 function keepLongIntegers(_key: string, value: unknown, { source = '' }: { source?: string } = {}): unknown {
   return /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? source : value;
 }

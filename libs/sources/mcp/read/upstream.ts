@@ -15,16 +15,19 @@ export interface Upstream {
   name: string;
   server: Server;
   endpoint: Endpoint;
-  /** Of the tools that the policy allows, those that it offered when it first answered. Later changes are ignored. */
+  /** The tools that the policy allows and that the server offered when it first answered. Later changes are ignored. */
   tools(): Promise<Map<string, Tool>>;
-  /** Throws unless the tool is one of those. */
+  /** Returns the named tool from `tools()`. Throws if it is not there. */
   requireTool(tool: string): Promise<Tool>;
   whyMayNotSend(args: ToolCall['arguments']): Phrase | undefined;
   /** Sends one `tools/call`, with no retry, and calls `onSend` just before. Throws what the SDK throws. */
   call(tool: Tool, args: ToolCall['arguments'], signal: AbortSignal, onSend?: () => void): Promise<CallToolResult>;
 }
 
-/** Asks each server for its tools at once, without waiting. One that is down is asked again when it is next needed. */
+/**
+ * Sets up the configured servers, and starts to list their tools without waiting for the result. A server that is down
+ * is asked again when it is next needed.
+ */
 export function openUpstreams(
   { instances, policy, log }: UpstreamOptions,
   variable: 'MCP_READ_TOKEN' | 'MCP_WRITE_TOKEN',
@@ -60,8 +63,8 @@ function openUpstream(name: string, server: Server, endpoint: Endpoint, secrets:
     try {
       const deadline = AbortSignal.timeout(Math.ceil(server.timeoutSeconds * 1_000));
       const { tools } = await withClient(endpoint, deadline, (client, options) => client.listTools(undefined, options));
-      // A server's hints, such as read-only, are not trusted. Its output schema is dropped too, or the SDK would
-      // compile it.
+      // A server's hints, such as "read-only", are not trusted and are dropped. A tool's output schema is dropped too,
+      // because the SDK would compile it.
       const kept = tools.filter((tool) => classed.has(tool.name));
       return new Map(kept.map(({ name, description, inputSchema }) => [name, { name, description, inputSchema }]));
     } catch (error) {
@@ -81,7 +84,7 @@ function openUpstream(name: string, server: Server, endpoint: Endpoint, secrets:
     call: (tool, args, signal, onSend) =>
       withClient(endpoint, signal, (client, options) => {
         onSend?.();
-        // Given the definition, the SDK neither lists the tools again nor retries.
+        // When the SDK is given the tool's definition, it neither lists the tools again nor retries the call.
         return client.callTool({ name: tool.name, arguments: args }, { ...options, toolDefinition: tool });
       }),
   };

@@ -17,7 +17,7 @@ import { toolsInClass, turnedOff } from '../catalog/policy.ts';
 import { toResult } from '../read/result.ts';
 import { openUpstreams, tokenIn, type Upstream, type UpstreamOptions } from '../read/upstream.ts';
 
-/** A write's result is stored with its plan. */
+/** The size limit of a write's result. It is low because the result is stored with the plan. */
 const MAX_RESULT_CHARS = 20_000;
 
 const IRREVERSIBLE = {
@@ -25,7 +25,10 @@ const IRREVERSIBLE = {
   ko: 'opsgate는 도구가 수행하는 작업을 미리 보거나 되돌릴 수 없습니다.',
 };
 
-/** Tools are listed with the write token, since a server may show its writing tools to no other. */
+/**
+ * Makes the writer. It lists tools with the write token, because a server may show its writing tools only to that
+ * token.
+ */
 export function createWriter(options: UpstreamOptions): Writer {
   for (const instance of options.instances) requireOwnToken(instance, options.instances);
   const upstreams = openUpstreams(options, 'MCP_WRITE_TOKEN');
@@ -78,14 +81,15 @@ async function send(upstream: Upstream, call: ToolCall, timeoutMs: number): Prom
     const tool = await upstream.requireTool(call.tool);
     const answer = await upstream.call(tool, call.arguments, deadline, () => void (sent = true));
     const response = toResult(answer, endpoint, MAX_RESULT_CHARS);
-    // A tool that fails half way reports it just as one that did nothing.
+    // A tool reports the same kind of error whether it failed half way or did nothing, so the outcome is unclear.
     if (answer.isError) return { kind: 'unclear', reason: reported(endpoint, response.text).phrase };
     return { kind: 'applied', receipt: { response, proof: null } };
   } catch (error) {
     const { phrase, code } = toOpsError(error, endpoint);
     if (error instanceof SdkHttpError && error.status === 429) return { kind: 'throttled' };
     if (!sent || provesNotRun(error)) return { kind: 'rejected', reason: phrase };
-    // The usual advice is to ask again, which here could do the thing twice.
+    // The usual error messages advise asking again, which here could run the tool twice. So this message gives no
+    // advice.
     const unanswered = {
       en: `${endpoint.title} gave no clear answer.`,
       ko: `${endpoint.title} 서버가 명확한 응답을 주지 않았습니다.`,
@@ -94,7 +98,10 @@ async function send(upstream: Upstream, call: ToolCall, timeoutMs: number): Prom
   }
 }
 
-/** The service that runs generated code holds every read token, so none of them may be able to write. */
+/**
+ * Throws if the write token equals any read token. The service that runs generated code holds every read token, so no
+ * read token may be able to write.
+ */
 function requireOwnToken({ name, variables }: Instance, instances: Instance[]): void {
   const token = tokenIn(variables.MCP_WRITE_TOKEN);
   const reader = token && instances.find((other) => tokenIn(other.variables.MCP_READ_TOKEN) === token);

@@ -15,7 +15,7 @@ export const targetsDown = defineRecipe({
     let asked = 0;
     const servers = await instances.each(async (prometheus) => {
       asked += 1;
-      // Counted by the server, so that the figures hold when the list is cut.
+      // The server counts the targets, so that the totals are right even when the list of failing targets is cut.
       const { series: states, truncated } = await prometheus.query('count_values("up", up)');
       const count = (state: string): number => Number(states.find(({ labels }) => labels.up === state)?.value ?? 0);
       const failing = count('0') > 0 ? (await prometheus.query('up == 0')).series : [];
@@ -62,7 +62,10 @@ function fullHeadline(total: number, down: number): Phrase {
   };
 }
 
-/** Never says that all is well: the targets that could not be seen are the likeliest to be down. */
+/**
+ * The headline for when only some targets were seen. It never says that all is well, because the unseen targets are the
+ * likeliest to be down.
+ */
 function partialHeadline(total: number, down: number): Phrase {
   return {
     en: `Only some targets could be seen, so I cannot tell all that is down. Down among those seen: ${down} of ${total}.`,

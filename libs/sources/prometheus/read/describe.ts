@@ -2,7 +2,9 @@ import { listNames } from '#libs/sources/kit';
 import type { PrometheusApi } from '../catalog/api.ts';
 
 const METRIC_CHARS = 420;
-/** What every exporter says about itself. Models know these names already. */
+/**
+ * Matches the metrics that every exporter reports about itself. They are left out, because models already know them.
+ */
 const BUILT_IN = /^(?:go|process|prometheus|promhttp|scrape|net_conntrack)_|_created$/;
 
 export async function describe(api: PrometheusApi): Promise<string[]> {
@@ -20,7 +22,10 @@ export async function describe(api: PrometheusApi): Promise<string[]> {
   ];
 }
 
-/** A histogram is named once, and the largest families shrink to `node_*` until all fit. */
+/**
+ * Shortens a list of metric names. Each histogram is named once. The largest groups with a common prefix are replaced
+ * by a wildcard, such as `node_*`, until the list fits.
+ */
 function outline(metrics: string[]): string[] {
   const known = new Set(metrics);
   const isHistogramPart = (name: string): boolean =>

@@ -28,7 +28,7 @@ function openApi(client: TelemetryClient): PrometheusApi {
     hasInstantSelectors: true,
     time: String,
     bounds: (limit) => ({ limit, timeout: client.policy.timeoutSeconds }),
-    // Counted back from the end, so that the last point is the latest value.
+    // Steps are counted back from the end of the window, so that the last point is the latest value.
     grid: (from, to, step) => ({ from, start: from + ((to - from) % step), end: to }),
   };
   const discovery = labelQueries(client, dialect);

@@ -20,7 +20,7 @@ export const catalog: Catalog = {
   cite,
 };
 
-/** A call's summary is its query. */
+/** Lists the queries under an answer. The summary of each call is the text of its query. */
 function cite(summaries: string[]): Phrase[] {
   const queries = [...new Set(summaries)];
   const lines = queries.slice(0, MAX_CITED_QUERIES).map((query) => {

@@ -11,7 +11,7 @@ import { toOpsError, type Exposure } from './failure.ts';
 
 const SCHEMA_TTL_MS = 60_000;
 
-/** One instance. It connects on demand, so it recovers by itself from a server that was down. */
+/** One configured database. It connects on demand, so it recovers by itself after the server was down. */
 export interface Database {
   name: string;
   policy: DatabasePolicy;

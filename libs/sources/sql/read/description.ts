@@ -22,14 +22,17 @@ function tableLine({ label, columns, fault }: Table, schema: Schema, quote: (nam
   return `${path(label)}(${parts.join(', ')})`;
 }
 
-/** A foreign key is shown only if what it points to may be seen. */
+/** Names the column that a foreign key points to, but only if that column may be seen. */
 function foreignKeyTarget({ references }: TableColumn, { tables }: Schema): string | undefined {
   const table = tables.find(({ schema, name }) => schema === references?.schema && name === references.table);
   const column = table?.columns.find(({ name }) => name === references?.name);
   return table && !table.fault && column && isVisible(column) ? `${table.label}.${column.name}` : undefined;
 }
 
-/** For a prompt. A database that is down says so, and stops no question about anything else. */
+/**
+ * Describes a database's tables for a prompt. If the database is down, the text says so. No error is thrown then, so
+ * that questions about other sources still work.
+ */
 export async function describe(database: Database): Promise<string> {
   const option = database.name === 'default' ? '' : `, { instance: '${database.name}' }`;
   const heading = (title: string): string => (option ? `${title}, read with sql.query(text, params${option})` : title);
@@ -43,7 +46,10 @@ export async function describe(database: Database): Promise<string> {
   }
 }
 
-/** Whole tables while they fit, then names alone in what is left. */
+/**
+ * Fits the tables into `MAX_SCHEMA_CHARS`. Tables are described in full while they fit, and the remaining space lists
+ * the other tables by name.
+ */
 function withinCap(lines: Record<string, string>, option: string): string[] {
   const all = Object.values(lines);
   if (all.join('\n').length <= MAX_SCHEMA_CHARS) return all;

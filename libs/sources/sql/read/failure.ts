@@ -7,11 +7,14 @@ import { remedyFor } from './remedies.ts';
 /** What the server's message about a query could give away. */
 export interface Exposure {
   touchesPersonal: boolean;
-  /** Is given the value that the message quotes. */
+  /** Called with the value that the server's message quotes, if there is one. */
   onQuote?: (value: string) => void;
 }
 
-/** The driver's error is never kept as a cause: it holds the SQL, its values and sometimes a row. */
+/**
+ * Turns a driver's error into an `OpsError`. The original is never kept as the cause, because it holds the SQL, its
+ * values and sometimes a row.
+ */
 export function toOpsError(
   error: unknown,
   driver: Driver,

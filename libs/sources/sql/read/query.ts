@@ -53,7 +53,10 @@ export async function query(run: Run, database: Database, text: unknown, params:
   });
 }
 
-/** Never throws, so that every call reaches the gate and is recorded. */
+/**
+ * Checks a query, and classifies the call as a read or as forbidden. It never throws, so that every call reaches the
+ * gate and is recorded.
+ */
 async function classifyQuery(
   run: Run,
   database: Database,
@@ -119,7 +122,10 @@ interface TracedQuery {
   serverZone: string;
 }
 
-/** Notices for a query whose days differ from the asker's. That may be intended, so the query still runs. */
+/**
+ * Makes the notices for a query that counts days differently from the asker: in another time zone, or with an extra
+ * last day. That may be intended, so the query still runs.
+ */
 function noticesOnDays({ tokens, findings, grammar, serverZone }: TracedQuery, { asOf, timezone }: Clock): Phrase[] {
   const offsetOf = (zone: string): number => DateTime.fromISO(asOf, { zone: zone.replace(/^(?=[+-])/, 'UTC') }).offset;
   const isForeign =

@@ -49,7 +49,10 @@ export function toRecords(
   return rows.map((_, row) => Object.fromEntries(names.map((name, index) => [name, columns[index]?.[row]])));
 }
 
-/** Each value that a query may have put into a list or into JSON. A key that is no identifier may be one too. */
+/**
+ * Extracts each value that a query may have put into a list or into JSON. A JSON key that does not look like an
+ * identifier counts as a value too.
+ */
 function splitValues(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap(splitValues);
   if (isRecord(value))
@@ -59,7 +62,7 @@ function splitValues(value: unknown): string[] {
   return nested === undefined ? (value.match(LIST_ITEM) ?? []) : splitValues(nested);
 }
 
-/** `id, id` becomes `id, id_2`, never taking a name that another column has. */
+/** Makes column names unique: `id, id` becomes `id, id_2`. A new name never collides with another column's name. */
 function distinct(names: string[]): string[] {
   const taken = new Set(names);
   return names.map((name, index) => {

@@ -1,6 +1,9 @@
 import type { Phrase } from '#libs/base';
 
-/** By the message, since the MySQL driver gives every failure of TLS the same code. */
+/**
+ * Advice for connection failures. It is chosen by the error's message, because the MySQL driver gives every TLS failure
+ * the same code.
+ */
 const REMEDIES: [RegExp, Phrase][] = [
   [
     /self.signed certificate|unable to (verify the first|get (local )?issuer) certificate/,

@@ -12,7 +12,9 @@ export type Fields = Record<string, unknown>;
 
 export interface Entry {
   id: string;
-  /** Null when the application chose the id, since only an id that Redis made holds a time. */
+  /**
+   * When the entry was added. Null if the application chose the id, because only an id that Redis made holds a time.
+   */
   at: string | null;
   fields: Fields;
 }
@@ -29,15 +31,15 @@ export interface PendingEntry {
 }
 
 export interface Backlog {
-  /** Entries that the group has not been given yet. */
+  /** The number of entries that have not been delivered to the group yet. */
   lag: number;
-  /** Set when counting stopped at `lag`. */
+  /** Set when counting stopped early, so that `lag` is only a minimum. */
   lagAtLeast?: true;
   /** Given with `lagAtLeast`, when Redis has a figure that the lag cannot exceed. */
   lagAtMost?: number;
-  /** How long the first of them has waited. */
+  /** How long the oldest undelivered entry has waited. */
   waitingSeconds: number | null;
-  /** Entries that were trimmed away before the group got them. */
+  /** The number of entries that were trimmed from the stream before they were delivered to the group. */
   trimmedUnread?: number;
 }
 

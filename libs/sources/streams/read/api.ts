@@ -31,7 +31,10 @@ const EntryOptions = windowOptions.extend({ limit: limitOption(20, MAX_ENTRIES) 
 export function openApi(client: InstanceClient, address: string, policy: StreamsPolicy): StreamsApi {
   const { run, instance, title } = client;
 
-  /** With no key, a call reads whatever the policy lists. */
+  /**
+   * Runs `work` if the policy lists the key, and refuses the call otherwise. A call with no key reads the streams that
+   * the policy lists.
+   */
   function read<Result>(
     summary: string,
     key: string | undefined,
@@ -44,7 +47,10 @@ export function openApi(client: InstanceClient, address: string, policy: Streams
     return run.pass({ source: 'streams', instance }, call, work);
   }
 
-  /** A stream that nothing has been written to does not exist yet, which is an empty answer and no failure. */
+  /**
+   * Checks that a stream exists, and adds a notice if it does not. A missing stream gives an empty answer and not an
+   * error, because a stream does not exist until its first write.
+   */
   async function exists(send: SendCommand, key: string): Promise<boolean> {
     if (await isStream(send, key)) return true;
     run.notice({ en: `${title} has no stream named ${key}.`, ko: `${title}에 ${key} 스트림이 없습니다.` });
@@ -99,7 +105,7 @@ export function openApi(client: InstanceClient, address: string, policy: Streams
     keys: defineFunction('streams.keys', [NoOptions], () =>
       read('keys', undefined, (send) => listKeys(send, MAX_KEYS)),
     ),
-    // Options may stand in the place of the key.
+    // The key is optional, so the first argument may be the options.
     status: (...args) => (args[0] instanceof Object ? status(undefined, ...args) : status(...args)),
     pending: defineFunction('streams.pending', [Key, PendingOptions], (key, options) =>
       listEntries(`pending entries of ${key}`, key, (send) =>

@@ -6,8 +6,9 @@ import type { GroupInfo, StreamInfo } from './info.ts';
 const MAX_COUNTED = 1_000;
 
 /**
- * Redis's own lag is missing after a deletion, and goes on counting entries that were trimmed unread. So it is taken
- * only for a stream that has lost no entry. Otherwise entries are counted, on either side of the last one delivered.
+ * Works out how many entries a group has not received yet. The lag that Redis reports is missing after a deletion, and
+ * still counts entries that were trimmed unread. So that figure is used only for a stream that has lost no entry.
+ * Otherwise the entries after the last delivered entry are counted, or else the entries before it.
  */
 export async function readBacklog(
   { send, asOf }: { send: SendCommand; asOf: string },

@@ -15,7 +15,7 @@ export async function* check({ instance, config, run }: CheckOptions): Findings 
   const server = { address: redisAddress(instance), title: catalog.title };
   const { keys, complete } = await withRedis(server, run.signal, async (send) => {
     const found = await findStreams(send, patterns, MAX_STREAMS);
-    // An account may be able to find a stream and not to read it.
+    // An account may be able to find a stream but not to read it, so try reading one.
     const [first] = found.keys;
     if (first !== undefined) {
       await Promise.all([

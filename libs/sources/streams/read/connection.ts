@@ -4,7 +4,7 @@ import { messageOf, type OpsError } from '#libs/base';
 import { tlsFor } from '#libs/runtime';
 import { invalidSettings, malformed, unauthorized, unreachable, type Instance } from '#libs/sources/kit';
 
-/** All that is ever sent. XREADGROUP is not among them: it would advance the group. */
+/** The only commands that are ever sent. XREADGROUP is left out, because it would advance the consumer group. */
 type Command = 'SCAN' | 'TYPE' | 'XINFO' | 'XPENDING' | 'XRANGE' | 'XREVRANGE';
 
 /** Sends one command, and checks its reply against `schema`. */
@@ -23,7 +23,10 @@ export function redisAddress({ name, variables }: Instance): string {
   throw invalidSettings(`STREAMS_REDIS_URL (instance ${name}): Use an address such as redis://127.0.0.1:6379.`);
 }
 
-/** Opens a connection for one call. So none sits idle on the application's server, and closing it stops the work. */
+/**
+ * Opens a connection for one call, and closes it afterwards. This way no connection sits idle on the application's
+ * server, and an aborted call can be stopped by closing its connection.
+ */
 export async function withRedis<Result>(
   { address, title }: { address: string; title: string },
   signal: AbortSignal,
@@ -37,7 +40,7 @@ export async function withRedis<Result>(
     enableReadyCheck: false,
     disableClientInfo: true,
   });
-  // Only this event says why a connection failed. Its commands fail with just "closed".
+  // Only the `error` event says why a connection failed. The connection's commands fail with just "closed".
   let fault: unknown;
   redis.on('error', (error) => (fault ??= error));
   const hangUp = (): void => redis.disconnect();
@@ -48,7 +51,8 @@ export async function withRedis<Result>(
   signal.addEventListener('abort', hangUp);
   try {
     await redis.connect().catch(fail);
-    // A database that cannot be selected leaves the connection open, on another one.
+    // If the database number cannot be selected, the connection stays open on another database. Treat that as a
+    // failure.
     if (fault) fail(fault);
     return await work(async (schema, command, ...args) => {
       // The fields of an entry may hold any bytes.

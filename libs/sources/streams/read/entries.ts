@@ -2,9 +2,12 @@ import { z } from 'zod';
 import type { SendCommand } from './connection.ts';
 
 const PAGE_ENTRIES = 50;
-/** Entries are dropped whole: half of a value would no longer be recognized as personal data. */
+/**
+ * The size limit of a result. Entries past it are dropped whole, because half of a value would no longer be recognized
+ * as personal data.
+ */
 export const MAX_BYTES = 1_000_000;
-/** An id that Redis made starts with the time in milliseconds. One that the application chose says nothing. */
+/** An id that Redis made starts with the time in milliseconds. An id that the application chose holds no time. */
 const TIMED_ID = /^([12]\d{12})-/;
 
 const Bytes = z.instanceof(Buffer);
@@ -15,7 +18,7 @@ export const StoredEntry = z
   .transform(([id, stored]) => ({ id, at: idTime(id), stored }));
 export type StoredEntry = z.infer<typeof StoredEntry>;
 
-/** With room for the quotes and commas of JSON. */
+/** Estimates an entry's size as JSON, including the quotes and commas. */
 export const entryBytes = ({ stored }: StoredEntry): number => stored.reduce((sum, { length }) => sum + length + 3, 0);
 
 export const PendingRows = z.array(
@@ -42,7 +45,9 @@ interface EntryRange {
   limit: number;
 }
 
-/** Reads in small pages, so that large entries stop it early. `more` says that some were left. */
+/**
+ * Reads entries in small pages, so that reading can stop early if they are large. `more` is true if some were not read.
+ */
 export async function readEntries(
   send: SendCommand,
   { key, command, first, last, limit }: EntryRange,

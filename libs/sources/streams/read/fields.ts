@@ -5,7 +5,10 @@ import type { Fields } from '../catalog/api.ts';
 import type { StreamsPolicy } from '../catalog/index.ts';
 import { matches } from './keys.ts';
 
-/** Formats such as Protocol Buffers can be valid UTF-8. Tabs, line breaks and colour codes belong to text. */
+/**
+ * Matches control characters, which reveal binary data such as Protocol Buffers even when it is valid UTF-8. Tabs, line
+ * breaks and colour codes count as text.
+ */
 // oxlint-disable-next-line no-control-regex
 const CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f]/;
 /** A run of text that is too long to occur by chance in a binary id. */

@@ -5,7 +5,10 @@ import { catalog, StreamsPolicy } from '../catalog/index.ts';
 import { redisAddress } from './connection.ts';
 import { matches } from './keys.ts';
 
-/** A pattern with more streams than this has one for each user or room, and their names are data. */
+/**
+ * If a pattern matches more streams than this, the prompt shows only the pattern. There is then probably one stream for
+ * each user or room, so the streams' names are data.
+ */
 const MAX_NAMED_KEYS = 12;
 
 export function createReader({ instances, policy }: Pick<ReaderOptions, 'instances' | 'policy'>): Reader {

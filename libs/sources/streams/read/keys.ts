@@ -7,7 +7,10 @@ const MAX_SCAN_STEPS = 500;
 
 const Page = z.tuple([z.string(), z.array(z.string())]);
 
-/** `*` is the only wildcard. Taking the earliest place for each part is always right, so nothing backtracks. */
+/**
+ * Whether a key matches a pattern, in which `*` is the only wildcard. The earliest match of each literal part is always
+ * the right one, so no backtracking is needed.
+ */
 export function matches(pattern: string, key: string): boolean {
   const [head = '', ...middle] = pattern.split('*');
   const tail = middle.pop();

@@ -4,7 +4,7 @@ import type { SendCommand } from './connection.ts';
 import { MAX_BYTES, PendingRows, entryBytes, StoredEntry } from './entries.ts';
 import { readGroups } from './info.ts';
 
-/** What was delivered and never acknowledged: group by group, oldest first. */
+/** Reads the entries that were delivered but not acknowledged, group by group, oldest first. */
 export async function readPending(
   send: SendCommand,
   key: string,

@@ -7,9 +7,12 @@ import { readGroups, StreamInfo } from './info.ts';
 
 const MAX_GROUPS = 50;
 const MAX_CONSUMERS = 100;
-/** A consumer is judged by its oldest entries, since a scan of all of them would block the server. */
+/** Only this many of a consumer's oldest pending entries are checked, because scanning all would block the server. */
 const OLDEST_PENDING = 100;
-/** An entry that fails each time is delivered again and again, so its idle time alone would not show it as stuck. */
+/**
+ * A consumer counts as stuck once one of its entries has been delivered this many times. An entry that always fails is
+ * delivered again and again, so its idle time stays short.
+ */
 const POISON_DELIVERIES = 5;
 
 const PendingSummary = z.tuple([

@@ -37,17 +37,17 @@ export interface SpanSummary {
   depth: number;
   service: string;
   name: string;
-  /** Since the trace began. */
+  /** The time from the start of the trace to the start of this span. */
   startMs: number;
   durationMs: number;
-  /** The time in which none of its children ran. */
+  /** The time in which none of the span's children ran. */
   selfMs: number;
   error?: string;
 }
 
 export interface SpanTree {
   errorCount: number;
-  /** Deepest first, since an error travels up from where it began. */
+  /** The failed spans, deepest first, because an error travels up from the span where it began. */
   errors: (SpanSummary & { attributes: Attributes })[];
   slowest: (SpanSummary & { attributes: Attributes })[];
   /** Each span, followed by its children in the order that they started. */

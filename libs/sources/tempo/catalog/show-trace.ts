@@ -12,7 +12,7 @@ export const showTrace = defineRecipe({
   summary: { en: 'One trace as a tree, with its errors and slow spans', ko: '트레이스 하나의 구조, 오류, 느린 스팬' },
   example: { en: 'trace 4bf92f3577b34da6a3ce929d0e0e4736', ko: '트레이스 4bf92f3577b34da6a3ce929d0e0e4736 보여줘' },
   returns: 'as tempo.trace',
-  // A shorter run of hex digits is as likely a room code or a commit.
+  // An id needs at least 16 hex digits. A shorter run could just as well be a room code or a commit hash.
   params: z.strictObject({ id: z.string().regex(/^[\da-f]{16,32}$/i) }),
   async run(instances: AllInstances<TempoApi>, { id }) {
     const traces = await instances.each((tempo) => tempo.trace(id));

@@ -15,7 +15,7 @@ import { readTrace } from './trace.ts';
 
 const MAX_TRACES = 200;
 
-/** It becomes one segment of a path, so it has no slash and cannot be "..". */
+/** A tag name becomes one segment of a URL path, so it may not contain a slash or be "..". */
 const TagName = z.string().regex(/^\.?[a-z_][\w.:-]{0,199}$/i, 'Use an attribute with its scope, such as span.userId');
 const SearchOptions = windowOptions.extend({ limit: limitOption(20, MAX_TRACES) });
 
@@ -33,7 +33,7 @@ export function openApi(client: TelemetryClient): TempoApi {
     tags: defineFunction('tempo.tags', [windowOptions], async (asked) => {
       const window = cappedWindow(client, asked);
       const { scopes } = await client.get('tags', '/api/v2/search/tags', timeParams(window), Tags);
-      // Spelled as TraceQL needs them.
+      // Prefix each tag with its scope, as TraceQL requires. Intrinsic tags have no prefix.
       const names = scopes.flatMap(({ name, tags }) =>
         tags.map((tag) => (name === 'intrinsic' ? tag : `${name}.${tag}`)),
       );

@@ -16,7 +16,10 @@ export function createReader({ instances, policy }: Pick<ReaderOptions, 'instanc
   return defineReader({ catalog, instances, limits, connect, describe });
 }
 
-/** What OpenTelemetry's own instrumentation sets. Models know these, so the application's own come first. */
+/**
+ * Matches the attributes that OpenTelemetry's instrumentation sets. Models already know these, so the application's own
+ * attributes are listed first.
+ */
 const STANDARD = /^(?:http|url|net|network|server|client|db|rpc|messaging|thread|code|user_agent|otel)\./;
 
 async function describe(tempo: TempoApi): Promise<string[]> {

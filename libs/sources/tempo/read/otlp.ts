@@ -27,7 +27,7 @@ export const Nanos = z
   .default('0')
   .transform(BigInt);
 
-/** To the microsecond. */
+/** Converts nanoseconds to milliseconds, with microsecond precision. */
 export const nanosToMillis = (nanos: bigint): number => Number(nanos / 1_000n) / 1_000;
 
 const Span = z.object({
@@ -52,7 +52,7 @@ const ResourceSpans = z
     return scopeSpans.flatMap(({ spans }) => spans.map((span) => ({ ...span, service })));
   });
 
-/** A trace that Tempo lacks is an empty `trace`, with status 200. */
+/** For a trace that it does not have, Tempo answers with HTTP 200 and an empty `trace`. */
 export const TraceReply = z.object({
   trace: z.object({ resourceSpans: z.array(ResourceSpans).default([]) }),
   status: z.string().optional(),
@@ -61,10 +61,10 @@ export const TraceReply = z.object({
 
 const BASE64_ID = /^[\w+/-]{22}==$/;
 
-/** Tempo's search drops an id's leading zeros, which logs keep. */
+/** Pads an id to 32 digits. Tempo's search drops an id's leading zeros, but logs keep them. */
 export const padId = (hex: string): string => hex.toLowerCase().padStart(32, '0');
 
-/** An id as people and tools write it, as 32 hex digits. Nothing else can come out, so it is safe in a path. */
+/** Normalizes a trace id (hex, with or without dashes, or Base64) to 32 hex digits, which are safe in a URL path. */
 export const TraceId = z
   .string()
   .trim()

@@ -47,7 +47,10 @@ export const timeParams = ({ from, to }: Window): Record<string, number> => ({
   end: epochSeconds(to),
 });
 
-/** Newest first. Tempo stops at the first traces that it finds, so a cut result is not the newest of all. */
+/**
+ * Searches for traces, and sorts them newest first. Tempo stops at the first traces that it finds, so a cut result may
+ * lack the newest traces.
+ */
 export async function search(
   client: TelemetryClient,
   query: string,
@@ -64,7 +67,8 @@ export async function search(
     en: 'traces, picked arbitrarily',
     ko: '임의의 트레이스',
   });
-  // Reaching the limit also leaves jobs unfinished, and `capItems` has already reported that.
+  // Unfinished search jobs mean a partial result. But reaching the limit also leaves jobs unfinished, and `capItems`
+  // has already reported that case.
   const partial = reportWarnings(client, {
     isPartial: !truncated && metrics && metrics.completedJobs < metrics.totalJobs,
   });

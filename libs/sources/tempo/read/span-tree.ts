@@ -4,7 +4,7 @@ import { nanosToMillis, type Span } from './otlp.ts';
 const MAX_TREE_SPANS = 200;
 const MAX_ERRORS = 20;
 const MAX_SLOWEST = 5;
-/** By name, and by number as some proxies write it. */
+/** The status code of a failed span, both as a name and as the number that some proxies write. */
 const ERROR_CODES: unknown[] = ['STATUS_CODE_ERROR', 2];
 
 interface Node {
@@ -13,14 +13,17 @@ interface Node {
   summary: SpanSummary;
 }
 
-/** `spans` are in the order that they started. Errors and slow spans are found among all, however many are shown. */
+/**
+ * Builds the tree of a trace. `spans` must be sorted by start time. Errors and slow spans are picked from all the
+ * spans, even if the tree shows only some.
+ */
 export function spanTree(spans: Span[]): SpanTree {
   const nodes = walk(spans);
   const failed = nodes.filter(({ summary }) => summary.error !== undefined);
   const errors = failed.sort((a, b) => b.summary.depth - a.summary.depth).slice(0, MAX_ERRORS);
   const slowest = nodes.toSorted((a, b) => b.summary.selfMs - a.summary.selfMs).slice(0, MAX_SLOWEST);
 
-  // The paths to those spans come first, then whatever is nearest to the root.
+  // Choose the spans to show: first the failed and slow spans with their ancestors, then the spans nearest to the root.
   const shown = new Set<Node>();
   for (const node of [...errors, ...slowest, ...nodes.toSorted((a, b) => a.summary.depth - b.summary.depth)]) {
     if (shown.size >= MAX_TREE_SPANS) break;
@@ -41,7 +44,10 @@ export function spanTree(spans: Span[]): SpanTree {
   };
 }
 
-/** Depth first, with no recursion. Every span is reached once, also where parents are missing or form a loop. */
+/**
+ * Lists the spans depth first, without recursion. Every span is visited once, even if parents are missing or form a
+ * loop.
+ */
 function walk(spans: Span[]): Node[] {
   const origin = spans[0]?.startTimeUnixNano ?? 0n;
   const ids = new Set(spans.map(({ spanId }) => spanId));
@@ -72,7 +78,10 @@ function walk(spans: Span[]): Node[] {
   return [...nodes.values()];
 }
 
-/** Children may overlap each other and outlast their parent, so their durations cannot just be subtracted. */
+/**
+ * The time within a span in which none of `children` ran. Children may overlap each other and outlast their parent, so
+ * their durations cannot just be subtracted.
+ */
 function uncovered({ startTimeUnixNano: start, endTimeUnixNano: end }: Span, children: Span[]): bigint {
   let [free, reached] = [0n, start];
   for (const child of children) {

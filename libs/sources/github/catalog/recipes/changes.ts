@@ -28,7 +28,7 @@ function defineChangeRecipe<Params extends z.infer<typeof InRepository>>(
   };
 }
 
-/** The matcher has no pattern for these. The commands in `../conversation.ts` choose them. */
+/** The matcher has no pattern for these recipes. The commands in `../conversation.ts` choose them. */
 export const changeRecipes = [
   defineChangeRecipe(
     { name: 'issues.file', example: { en: 'file an issue for this', ko: '이 내용으로 이슈 만들어줘' } },

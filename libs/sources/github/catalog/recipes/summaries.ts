@@ -55,8 +55,8 @@ const daysSince = (instant: string, { asOf }: Run): number =>
   Math.max(0, Math.floor((Date.parse(asOf) - Date.parse(instant)) / DAY_MS));
 
 /**
- * Adds a summary to each issue. The model's reply is untrusted: only a text and one of five suggestions are taken from
- * it, and only for the issues that were in that call.
+ * Adds a summary to each issue. The model's reply is untrusted. Only a summary text and one of five suggestions are
+ * taken from it, and only for the issues that were sent in that call.
  */
 export async function summarize({ run, askModel }: GitHubApi, issues: Issue[]): Promise<(Issue & Summary)[]> {
   const written = new Map<number, Summary>();
@@ -103,8 +103,9 @@ export async function summarize({ run, askModel }: GitHubApi, issues: Issue[]): 
 }
 
 /**
- * Text in one issue can influence what the model says about the others in the same call, so a call holds the issues of
- * one author only. A bot relays many people's words and deleted accounts look alike, so their issues go one at a time.
+ * Groups issues into batches, one batch for each model call. Text in one issue can influence what the model says about
+ * the other issues in the call, so a batch has only one author. Issues from bots and deleted accounts are sent one at a
+ * time, because a bot relays many people's words and deleted accounts cannot be told apart.
  */
 function batchByAuthor(issues: Issue[]): Issue[][] {
   const authorKey = ({ author, number }: Issue): string | number =>
@@ -136,7 +137,7 @@ function plainSummary(issue: Issue, run: Run): Summary {
   return { summary: summary[run.language], suggestion: plainSuggestion(issue, idle), by: 'rules' };
 }
 
-/** Age alone never suggests closing: an old fault is still a fault. */
+/** Suggests an action without a model. Age alone never leads to "close", because an old fault is still a fault. */
 function plainSuggestion({ labels, body }: Issue, idleDays: number): Summary['suggestion'] {
   const has = (name: RegExp): boolean => labels.some((label) => name.test(label));
   if (has(/^(?:duplicate|invalid|won'?t ?fix|spam)$/i)) return 'close';

@@ -6,7 +6,7 @@ import type { GitHubApi } from '../api.ts';
 import { IssueNumber, RepositoryName } from '../policy.ts';
 import { SUGGESTIONS, summarize } from './summaries.ts';
 
-/** As many as a person goes through at once. It also limits the number of model calls. */
+/** About as many issues as a person reviews in one sitting. This also limits the number of model calls. */
 const ISSUES_PER_TRIAGE = 25;
 
 const LABEL = {

@@ -4,16 +4,16 @@ import { MAX_RESULT_BYTES, MAX_ROWS } from '../../catalog/limits.ts';
 import type { Grammar, Statement } from '../guard/grammar.ts';
 import type { StoredSchema } from '../guard/stored.ts';
 
-/** How long past its own time limit a server may stay silent. */
+/** How long to keep waiting for a silent server after the query's time limit has passed. */
 const GRACE_MS = 3_000;
 
 /** What each dialect's module exports. */
 export interface Dialect {
   title: string;
   grammar: Grammar;
-  /** Finds the literals in a statement of another session. */
+  /** Matches the literals in the SQL text of another database session, so that they can be hidden. */
   literals: RegExp;
-  /** A name as it must be written in a query. */
+  /** Quotes a name, if it needs quotes in a query. */
   quote: (name: string) => string;
   createDriver: (url: string, timeoutMs: number) => Driver;
 }
@@ -22,14 +22,14 @@ export interface Dialect {
 export interface Driver {
   readSchema(tableNames: string[]): Promise<StoredSchema>;
   execute(statement: Statement): Promise<Fetched>;
-  /** Undefined unless the server itself answered with this error. */
+  /** Classifies an error that the server sent. Returns undefined for any other error. */
   diagnose(error: unknown): Diagnosis | undefined;
 }
 
 export interface Diagnosis {
   kind: 'timeout' | 'connection' | 'query';
   code: string;
-  /** Whether its message is only about the names of tables and columns, and so cannot quote a value. */
+  /** Whether the error's message is only about the names of tables and columns, and so cannot quote a value. */
   isAboutNames: boolean;
 }
 
@@ -54,8 +54,8 @@ export interface Sink {
 }
 
 /**
- * Gathers a streamed result. Past a cap it hangs up, which is the only way to stop a server in mid-row:
- * one cell can hold a gigabyte.
+ * Gathers a streamed result. When the result exceeds a limit, the connection is closed. That is the only way to stop a
+ * server in the middle of a row, and one cell can hold a gigabyte.
  */
 export async function collect(socket: Duplex, start: (sink: Sink) => void): Promise<Fetched> {
   const fetched: Fetched = { fields: [], rows: [] };
@@ -79,7 +79,8 @@ export async function collect(socket: Duplex, start: (sink: Sink) => void): Prom
     start({
       fields: (fields) => void (fetched.fields = fields),
       row(row) {
-        // The server is asked for one row too many. Only a query's own LIMIT can make it send more.
+        // The server is asked for `MAX_ROWS + 1` rows, and the extra row shows that the result is cut. It sends more
+        // than that only if the query has its own LIMIT.
         if (fetched.cut) hangUp();
         else if (fetched.rows.length < MAX_ROWS) fetched.rows.push(row);
         else fetched.cut = 'rows';
@@ -94,7 +95,10 @@ export async function collect(socket: Duplex, start: (sink: Sink) => void): Prom
   }
 }
 
-/** The server's time limit is no help when the server, or the way to it, is gone. */
+/**
+ * Destroys the socket if the query outlasts its time limit. The server's own limit does not help when the server or the
+ * network is down.
+ */
 export function watchdog(socket: Duplex, timeoutMs: number): Disposable {
   const silence = (): Error => Object.assign(new Error('The server went silent'), { code: 'ETIMEDOUT' });
   return setTimeout(() => socket.destroy(silence()), timeoutMs + GRACE_MS);
@@ -102,17 +106,22 @@ export function watchdog(socket: Duplex, timeoutMs: number): Disposable {
 
 // Decoders that both dialects use for the text of a cell.
 
-/** A whole number where JavaScript holds it exactly, and otherwise the server's digits. */
+/**
+ * Returns a number if the text is an integer that JavaScript can hold exactly. Otherwise returns the text unchanged.
+ */
 export function exactNumber(text: string): number | string {
   return /^-?\d+$/.test(text) && Number.isSafeInteger(Number(text)) ? Number(text) : text;
 }
 
-/** JSON has no NaN or Infinity. */
+/** Returns a number, but keeps NaN and Infinity as text because JSON cannot hold them. */
 export function float(text: string): number | string {
   return Number.isFinite(Number(text)) ? Number(text) : text;
 }
 
-/** Only the text is changed, to ISO 8601: a `Date` would lose the microseconds and invent a zone. */
+/**
+ * Rewrites a timestamp as ISO 8601 text. A `Date` is not used, because it would lose the microseconds and invent a
+ * zone.
+ */
 export function timestamp(text: string): string {
   return text.replace(/^([\d-]+) /, '$1T').replace(/(:[\d.]+[+-]\d\d)$/, '$1:00');
 }

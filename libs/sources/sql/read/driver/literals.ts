@@ -1,7 +1,8 @@
 // Hides the values in other sessions' SQL, which server tables such as `pg_stat_activity` show.
 /**
- * The text of another session may be cut anywhere, so no lexer takes it. Whatever is opened and never closed runs to
- * the end. Each alternative captures what comes before its value, and the value.
+ * Matches comments and long numbers in both dialects. Regular expressions are used because another session's SQL may be
+ * cut anywhere, and a lexer would reject it. An unclosed string or comment runs to the end of the text. Each
+ * alternative captures two groups: the opening delimiter and the value.
  */
 const COMMON = String.raw`(\/\*)(.*?)(?=\*\/|$)|(--)([^\n]*)|()(?<![\w$.])(0x[\da-f]+|\d{5,}(?:\.\d+)?)`;
 const ESCAPED = (quote: string): string => String.raw`((?:[^${quote}\\]|\\.?|${quote}{2})*)${quote}?`;
@@ -14,7 +15,7 @@ export const LITERALS = {
   mysql: new RegExp(String.raw`\x60[^\x60]*\x60|(')${ESCAPED("'")}|(")${ESCAPED('"')}|(#)([^\n]*)|${COMMON}`, 'gis'),
 };
 
-/** A statement with tokens for its strings, its comments and its numbers of five digits or more. */
+/** Replaces a statement's strings, comments and numbers of five or more digits with tokens. */
 export function concealLiterals(statement: string, literals: RegExp, conceal: (value: string) => string): string {
   return statement.replace(literals, (match, ...groups: unknown[]) => {
     const [opening, value] = groups

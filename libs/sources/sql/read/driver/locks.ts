@@ -1,7 +1,7 @@
-/** The sessions that are in a query's way, by the ids that the server's own tools show. */
+/** The database sessions that block a query, by the ids that the server's own tools show. */
 export interface Blockers {
   holders: number[];
-  /** Those that wait for the holders, ahead of the query, such as an ALTER TABLE. */
+  /** The sessions that are queued for the lock ahead of the query, such as a waiting ALTER TABLE. */
   queued: number[];
 }
 
@@ -18,17 +18,25 @@ export class LockWait extends Error {
   }
 }
 
-/** Well short of the time limit, so that a blocked query soon frees its connection for one that can run. */
+/**
+ * How long a query waits for a lock. This is well under the query's time limit, so that a blocked query soon frees its
+ * connection for another query.
+ */
 export const lockTimeoutMs = (timeoutMs: number): number => Math.round(timeoutMs / 3);
 
 interface Watch {
   timeoutMs: number;
-  /** Asks on another connection. Undefined if the query is not waiting for a lock. */
+  /**
+   * Finds the blocking sessions, using another connection. Returns undefined if the query is not waiting for a lock.
+   */
   readBlockers: () => Promise<Blockers | undefined>;
   gaveUp: (error: unknown, wasBlocked: boolean) => boolean;
 }
 
-/** The blocking sessions can be seen only while the query waits. So they are read once, when a query turns out slow. */
+/**
+ * Awaits a query, and throws a `LockWait` if it gave up on a lock. The blocking sessions can be seen only while the
+ * query waits, so they are read once, as soon as the query turns out to be slow.
+ */
 export async function watchForLock<Result>(
   running: Promise<Result>,
   { timeoutMs, readBlockers, gaveUp }: Watch,

@@ -12,7 +12,7 @@ const isRounded = (value: Scalar): boolean => typeof value === 'number' && Math.
 
 const concealedIn = (value: Scalar): string[] => (typeof value === 'string' && value.match(CONCEALED)) || [];
 
-/** Gives each parameter its value. A string that holds a concealed value becomes a parameter too. */
+/** Gives each parameter its value. A string literal that contains a `[PII_…]` token also becomes a parameter. */
 export async function bind(tokens: Token[], given: unknown, grammar: Grammar, reveal: Run['reveal']): Promise<Token[]> {
   const parameters = Parameters.safeParse(given ?? []);
   if (!parameters.success) throw badParameters();

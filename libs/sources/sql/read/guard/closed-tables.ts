@@ -30,7 +30,10 @@ export const opaqueFunction = (view: string, name: string): ViewFault =>
     ko: `${view} 뷰가 어떤 테이블이든 읽을 수 있는 ${name} 함수를 호출합니다. 테이블을 읽지 않는 함수라면 sql.functions에 추가할 수 있습니다.`,
   });
 
-/** Only the first sentence of a refusal is kept: the rest is advice to a query's author, and may list columns. */
+/**
+ * The fault for a view whose definition cannot be traced. Only the first sentence of the refusal is kept, because the
+ * rest is advice to a query's author and may list columns.
+ */
 export function untraceable(view: string, refusal: Phrase | undefined): ViewFault {
   const cause = (text: string | undefined): string => (text ? ` (${text.split(/\.(?: |$)/)[0]})` : '');
   return new ViewFault({

@@ -1,4 +1,4 @@
-// Works out the origins of an expression from those of its parts.
+// Works out the origins of an expression (what its value is made from, see `origins.ts`) from the origins of its parts.
 import { tokenValues, type Grammar, type Token } from './grammar.ts';
 import { descend, shapeOf, pathSteps } from './json-path.ts';
 import {
@@ -19,30 +19,39 @@ import * as refuse from './refusals.ts';
 import { lookUp, type Column, type Scope } from './scope.ts';
 import { bareToken, type Expression, type Member, type Query } from './tree.ts';
 
-/** These give a number of rows or of values, whatever those hold. */
+/** Functions that count rows or values, and reveal nothing about the values themselves. */
 const COUNTS = new Set(['count', 'row_number', 'rank', 'dense_rank', 'num_nulls', 'num_nonnulls']);
-/** Over zeros and ones, these give a number of rows, a share of them, or whether there are any. */
+/** Aggregates that, when applied to zeros and ones, give only a count of rows, a share of rows, or a yes or no. */
 const TALLIES = new Set(['sum', 'avg', 'min', 'max', 'bool_or', 'bool_and', 'every']);
-/** These keep the start of another session's SQL text, so its literals can still be found and hidden. */
+/**
+ * Functions that keep the start of a text. If the text is another session's SQL, its literals can still be found and
+ * hidden.
+ */
 const KEEP_START = new Set(['left', 'min', 'max', 'any_value']);
-/** These make text of a time. */
+/** Functions that turn a time into text. */
 const FORMATS = new Set(['to_char', 'date_format', 'concat']);
-/** These take a day or an hour from a time, so their result depends on a time zone. */
+/** Functions that take a day or an hour from a time, so that their result depends on a time zone. */
 const CALENDARS = new Set(['date_trunc', 'to_char', 'date_format']);
-/** Recursive queries are traced until nothing changes, which multiplies when they are nested. */
+/**
+ * Limits the work of one trace. A recursive query is traced repeatedly until nothing changes, and nesting such queries
+ * multiplies the work.
+ */
 const MAX_STEPS = 500_000;
 
 export interface Rules {
   grammar: Grammar;
   /** Throws a `Refusal` unless the table may be read. */
   tableAt(path: string[]): { schema: string; columns: Column[] };
-  /** The functions that a query may call besides the built-in ones. A view's definition may call any. */
+  /**
+   * The kind of SQL being traced. A query may call the built-in functions and those in `functions`. A view's definition
+   * may call any function.
+   */
   reading: { kind: 'query'; functions: string[] } | { kind: 'definition' };
 }
 
 export interface Context {
   scope: Scope;
-  /** Innermost first. No columns yet while a recursive one is being defined. */
+  /** The CTEs in scope, innermost first. A recursive CTE has no `columns` while it is still being defined. */
   ctes: { name: string; columns?: Column[] }[];
   windows: Origins;
 }
@@ -51,13 +60,16 @@ export interface Context {
 export interface TraceFindings {
   /** The literals that are compared or combined with personal data. */
   personalTokens: Set<number>;
-  /** What stands beside each literal or parameter, and whether the two are compared. */
+  /**
+   * For each literal or parameter: the origins of the other operands in its expression, and whether it is compared with
+   * them.
+   */
   neighbours: Map<number, { origins: Origins; isCompared: boolean }>;
   /** The literals and parameters that are compared or combined with a date, however indirectly. */
   datedTokens: Set<number>;
   /** Whether the server turns a stored time or its clock into a day, which it does in its own zone. */
   usesServerDays: boolean;
-  /** All that the query reads. */
+  /** The origins of everything that the query reads. */
   touched: Set<Origins>;
 }
 
@@ -65,7 +77,7 @@ interface Flow {
   findings: TraceFindings;
   column: (path: string[], scope: Scope, hasWholeRows?: boolean) => Origins;
   expression: (node: Expression, context: Context) => Origins;
-  /** For values that are used and not returned, as in WHERE. */
+  /** Traces each expression in a list. Used for values that the query uses but does not return, as in WHERE. */
   each: (list: Expression[], context: Context) => Origins[];
   /** The origins of a value that is computed from others. */
   mix: (all: Origins[]) => Origins;
@@ -73,7 +85,7 @@ interface Flow {
   unite: (all: Origins[]) => Origins;
 }
 
-/** Follows values through expressions. `query` does the same for a subquery. */
+/** Makes the functions that follow values through expressions. They call `query` to trace a subquery. */
 export function createFlow(
   tokens: Token[],
   { grammar, reading }: Rules,
@@ -100,7 +112,7 @@ export function createFlow(
     return origins;
   }
 
-  /** A literal that is compared or mixed with personal data may be personal itself. */
+  /** Merges origins. A literal that is compared or mixed with personal data is recorded as possibly personal too. */
   function unite(all: Origins[]): Origins {
     const origins = allowed(blurred(merge(all)));
     if (origins.has('date'))
@@ -127,7 +139,7 @@ export function createFlow(
 
   function operands(nodes: Expression[], context: Context, isCompared = false): Origins[] {
     const all = nodes.map((node) => expression(node, context));
-    // A day is still that day after a cast to a timestamp.
+    // Next to a date, look through a cast to a timestamp, because the cast value still means the same day.
     const hasDate = all.some((origins) => origins.has('date'));
     const bare = nodes.map((node) =>
       bareToken(hasDate && node.kind === 'time' && node.type === 'timestamp' ? node.of : node),
@@ -145,7 +157,7 @@ export function createFlow(
     const keepsStart = KEEP_START.has(name) || (/^substr(ing)?$/.test(name) && valueOf(node.operands[1]) === 1);
     const isStatement = keepsStart && first.has(STATEMENT);
     const subject = isStatement ? without(first, (origin) => origin === STATEMENT) : first;
-    // A window chooses among rows, and puts no name of its own into the result.
+    // A window clause only selects and orders rows, so its column paths and time types do not pass into the result.
     const window = merge([...each(node.window, context), usesNamedWindow ? context.windows : NONE]);
     const origins = mix([subject, ...others, without(window, (origin) => isPath(origin) || isTime(origin))]);
     if (CALENDARS.has(name) && isClockTime(origins)) findings.usesServerDays = true;
@@ -215,5 +227,5 @@ export function createFlow(
 
 const isClockTime = (origins: Origins): boolean => origins.has('timestamp') || origins.has('instant');
 
-/** What is left of origins in a count or a test, which tells nothing of the values themselves. */
+/** Keeps only the `DENIED` mark. Used for a count or a test, which reveals nothing about the values themselves. */
 const deniedIn = (origins: Origins): Origins => without(origins, (origin) => origin !== DENIED);

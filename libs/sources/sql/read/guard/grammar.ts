@@ -5,11 +5,17 @@ export type Scalar = string | number | boolean | null;
 export interface Token {
   kind: 'string' | 'number' | 'parameter' | 'other';
   text: string;
-  /** Whether a space or a comment comes before it. */
+  /** Whether a space or a comment comes before the token. */
   spaced: boolean;
-  /** The values sent in its place. `restored` is set if they came from a token for personal data. */
+  /**
+   * The values that are sent as parameters in place of this token. `restored` is true if they came from a `[PII_…]`
+   * token.
+   */
   bound?: { values: Scalar[]; restored: boolean };
-  /** Set when it holds instants, and is compared with a time that has no zone. */
+  /**
+   * Set when the token holds instants and is compared with a time that has no zone. The instants are then converted to
+   * the session's zone.
+   */
   needsSessionZone?: boolean;
 }
 
@@ -19,22 +25,25 @@ export interface Statement {
   values: Scalar[];
 }
 
-/** How one dialect is read. Whatever it does not understand, it refuses. */
+/** Scans, parses and writes the SQL of one dialect. A grammar refuses any syntax that it does not understand. */
 export interface Grammar {
-  /** Leaves comments out. */
+  /** Splits SQL text into tokens, and leaves comments out. */
   scan(text: string): Token[];
   /** The value of a string token. */
   unquote(text: string): string;
   parse(tokens: Token[]): Query;
-  /** For a view's definition, which is never sent and so may hold the database's own types and operators. */
+  /**
+   * Parses a view's definition. A definition is never sent, so it may use types and operators that the database
+   * defines.
+   */
   parseDefinition(tokens: Token[]): Query;
   render(tokens: Token[]): Statement;
-  /** The spelling by which a column is known in a `Query`. */
+  /** Normalizes a column's name to the spelling that a `Query` uses. */
   columnKey(name: string): string;
   functions: ReadonlySet<string>;
   /** Whether a table's name alone is an expression, standing for its whole row. */
   hasWholeRows: boolean;
-  /** Whether an output's name can be used inside other expressions. */
+  /** Whether an alias from the select list can be used inside other expressions. */
   hasAliasesInExpressions: boolean;
 }
 
@@ -45,7 +54,10 @@ export function spell(tokens: Token[], textOf: (token: Token, index: number) => 
 
 export const words = (list: string): Set<string> => new Set(list.trim().split(/\s+/));
 
-/** What a literal or a parameter holds, where that is certain. A Unicode string's escape character may follow it. */
+/**
+ * Returns the values of a literal or a parameter, or none if they are not certain. A Unicode string (`U&'…'`) is not
+ * certain, because a later UESCAPE clause may change its escape character.
+ */
 export function tokenValues({ kind, text, bound }: Token, grammar: Grammar): Scalar[] {
   if (bound) return bound.values;
   if (kind === 'number') return /^\d+$/.test(text) ? [Number(text)] : [];

@@ -11,7 +11,7 @@ export function splitInstant(value: Scalar): { wallClock: string; offset: string
   return offset ? { wallClock: `${day} ${time}`, offset: offset === 'Z' ? '+00:00' : offset } : undefined;
 }
 
-/** Whether a query converts between time zones itself. If so, it is trusted to do that right. */
+/** Whether a query converts between time zones itself. If so, its conversion is trusted to be correct. */
 export const choosesZone = (tokens: Token[], timezone: string): boolean =>
   tokens.some(
     ({ text, bound }, index) =>
@@ -21,10 +21,10 @@ export const choosesZone = (tokens: Token[], timezone: string): boolean =>
   );
 
 /**
- * A window is a pair of UTC instants, and a server ignores an instant's zone when it compares it with a type that has
- * none. So an instant beside a date is sent as the asker's day, and one beside a timestamp is converted to the
- * session's
- * zone. Throws a `Refusal` if an instant reaches a date indirectly, where it cannot be rewritten.
+ * Rewrites the UTC instants in a query, such as the two ends of a window. A server ignores an instant's zone when it
+ * compares the instant with a type that has no zone. So an instant next to a date is sent as the asker's day, and an
+ * instant next to a timestamp is converted to the session's zone. Throws a `Refusal` if an instant reaches a date
+ * indirectly, where it cannot be rewritten.
  */
 export function placeInstants(tokens: Token[], findings: TraceFindings, grammar: Grammar, timezone: string): Token[] {
   return tokens.map((token, index) => {
@@ -34,7 +34,7 @@ export function placeInstants(tokens: Token[], findings: TraceFindings, grammar:
     const values = tokenValues(token, grammar);
     if (!values.some(splitInstant)) return token;
 
-    // After its type's name, as in `date '…'`, a literal cannot give way to a parameter.
+    // A literal that follows a type name, as in `date '…'`, cannot be replaced by a parameter.
     const isTyped = /^(date|timestamp(tz)?|zone)$/i.test(tokens[index - 1]?.text ?? '');
     const isPlaced = beside !== undefined && !isTyped && !beside.has('instant');
     const bound = { restored: false, ...token.bound, values };
@@ -50,7 +50,8 @@ export function placeInstants(tokens: Token[], findings: TraceFindings, grammar:
 }
 
 /**
- * A window that ends at midnight excludes the day that begins then. This finds such days that `<=` or BETWEEN includes.
+ * Finds the days that a query includes although they lie past the end of its window. A window that ends at midnight
+ * excludes the day that begins then, but `<=` and BETWEEN include that day.
  */
 export function daysPastEnd(
   tokens: Token[],
@@ -72,16 +73,19 @@ const textBefore = (tokens: Token[], index: number): string =>
     .map(({ text }) => `${text} `)
     .join('');
 
-/** An end of a window, on the asker's clock. */
+/** Converts a UTC instant, such as an end of a window, to the asker's time zone. Undefined for any other value. */
 function toLocalTime(value: Scalar, timezone: string): ReturnType<typeof readTime> | undefined {
   const instant = splitInstant(value);
   if (!instant || !String(value).endsWith('Z')) return undefined;
-  // Midnight in UTC is how JavaScript writes a plain date.
+  // JavaScript writes a plain date as midnight in UTC, so such a value is not converted.
   const isPlainDate = /^\S+ [0:.]+$/.test(instant.wallClock);
   return readTime(String(value), isPlainDate ? 'UTC' : timezone);
 }
 
-/** A window that ends during a day, such as today so far, takes that day in. */
+/**
+ * Converts an instant to the asker's day. An end that falls during a day, as for "today so far", is rounded up so that
+ * the window includes that day.
+ */
 function toDay(value: Scalar, timezone: string, isEnd: boolean): Scalar {
   const time = toLocalTime(value, timezone);
   return time ? time.plus({ days: isEnd && time > time.startOf('day') ? 1 : 0 }).toISODate() : value;

@@ -15,14 +15,17 @@ import {
 } from './origins.ts';
 import type { Member } from './tree.ts';
 
-/** Stands for any index, since rules tell none from another. */
+/** Stands for any array index, because the rules treat all indexes alike. */
 const INDEX = '0';
-/** A value under a key that the query does not name is taken for a person's name. */
+/** Stands for a key that the query does not name. The value under such a key is treated as a person's name. */
 const UNKNOWN_KEY = 'full_name';
 
 const PATH_STEP = /\.([\p{L}_][\p{L}\d_]*)|\."([^"\\*]*)"|\[(?:\*|\d+|last)\]/guy;
 
-/** The keys that a member follows, given the values of its `keys`. Undefined if the query does not fix them. */
+/**
+ * Turns the values of a `Member`'s `keys` into the steps of a JSON path. Returns undefined if the steps cannot be known
+ * from the query's text and parameters.
+ */
 export function pathSteps(notation: Member['notation'], written: (Scalar | undefined)[]): string[] | undefined {
   const texts = written.flatMap((key) => (typeof key === 'string' || typeof key === 'number' ? [String(key)] : []));
   if (texts.length < written.length || notation === 'values') return undefined;
@@ -41,7 +44,9 @@ export function pathSteps(notation: Member['notation'], written: (Scalar | undef
 
 const isIndex = (step: string): boolean => /^\s*[-+]?\d+$/.test(step);
 
-/** Digits may be an index or a key, depending on what is stored. */
+/**
+ * The rules that apply one step further down. A step of digits may be an index or a key, depending on what is stored.
+ */
 const rulesAt = (rules: FieldRule[], step: string): FieldRule[] =>
   isIndex(step) ? rulesOfItems(rules) : rulesUnder(rules, step);
 
@@ -55,7 +60,10 @@ export function descend(origins: Origins, steps: string[] | undefined): Origins 
   });
 }
 
-/** The keys and type of JSON tell no value, unless a rule covers every key or item. */
+/**
+ * The origins of a JSON value's keys or type. These reveal no stored value, so the rules are dropped, unless a rule
+ * covers every key or item.
+ */
 export function shapeOf(origins: Origins): Origins {
   const coversItems = ({ keys }: FieldRule): boolean => /^(\*|\d+)$/.test(keys.join('.'));
   return without(origins, (origin) => isPath(origin) || (isDocument(origin) && !origin.rules.some(coversItems)));

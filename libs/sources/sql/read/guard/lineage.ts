@@ -11,7 +11,10 @@ import { tableId, type StoredColumn, type StoredTable, type StoredView, type Tab
 import { trace } from './trace.ts';
 import type { TimeType } from './tree.ts';
 
-/** PostgreSQL leaves out only this prefix when it prints a view for us, and MySQL none. */
+/**
+ * The schema of a table that a view's definition names without one. PostgreSQL omits only this schema when it prints a
+ * definition for us. MySQL never omits a schema.
+ */
 const DEFAULT_SCHEMA = 'pg_catalog';
 
 const TIME_TYPES: [RegExp, TimeType][] = [
@@ -36,8 +39,8 @@ interface Options {
 }
 
 /**
- * Gives the origins of each column of a table: its own rules, and those of the columns that it is made from. Throws a
- * `ViewFault` where a rule could be missed.
+ * Returns a function that gives the origins of each column of a table. They cover the column's own rules and the rules
+ * of the columns that it is made from. The function throws a `ViewFault` if a rule could be missed.
  */
 export function createLineage({ tables, policyEntries, grammar, functions }: Options): (table: TableName) => Origins[] {
   const known = new Map<string, Origins[]>();
@@ -133,7 +136,10 @@ export function createLineage({ tables, policyEntries, grammar, functions }: Opt
     return false;
   }
 
-  /** In order, since one may be made from another. One that cannot be traced gets the strictest rule of the table. */
+  /**
+   * Adds the origins of generated columns. They are traced in order, because one may be made from another. A generated
+   * column that cannot be traced gets the strictest rule of the table.
+   */
   function generatedOrigins({ columns }: StoredTable, own: Origins[]): Origins[] {
     const origins = [...own];
     for (const [index, { generatedAs }] of columns.entries()) {

@@ -3,22 +3,28 @@
 import { strictestAccess, type FieldRule } from '#libs/privacy';
 import type { TimeType } from './tree.ts';
 
-/** A query is refused as soon as it meets this. In a view's definition it is followed to the view's columns. */
+/**
+ * Marks a value that may not be read. A query that uses such a value is refused at once. In a view's definition, the
+ * mark passes on to the view's columns.
+ */
 export const DENIED = 'denied';
 export const PERSONAL = 'personal';
 /**
- * The truth of a condition on personal data. It may be shown, since WHERE reveals as much. What is computed from it may
- * not.
+ * Marks the true-or-false result of a condition on personal data. The result may be shown, because WHERE reveals as
+ * much. A value that is computed from the result may not be shown.
  */
 export const TESTED = 'tested';
-/** The SQL text of another session, whose literals are personal. */
+/** Marks the SQL text of another database session. The literals in that text are treated as personal. */
 export const STATEMENT = 'statement';
-/** Computed from stored values. If it is JSON, the query chose its keys, so they do not tell what it holds. */
+/**
+ * Marks a value that is computed from stored values. If the value is JSON, the query chose its keys, so the keys do not
+ * show what it holds.
+ */
 export const COMPUTED = 'computed';
 
 type Mark = typeof DENIED | typeof PERSONAL | typeof TESTED | typeof STATEMENT | typeof COMPUTED;
 
-/** The table, column and JSON keys of a stored value. It is text so that a set holds each once. */
+/** The table, column and JSON keys of a stored value, as JSON text so that a `Set` holds each path only once. */
 type Path = `[${string}`;
 
 /** JSON that is still as it was stored, so the rules of its paths can be applied to the result. */
@@ -27,7 +33,7 @@ export interface Document {
   isWhole: boolean;
 }
 
-/** A number is a literal or a parameter, by its token's index. */
+/** One origin of a value. A number stands for a literal or a parameter, and is the index of its token. */
 type Origin = Mark | TimeType | Path | Document | number;
 
 /** What a value was made from. */
@@ -35,7 +41,7 @@ export type Origins = ReadonlySet<Origin>;
 
 export const NONE: Origins = new Set();
 
-/** A recursive query could lengthen a path for ever. */
+/** Limits the length of a path, which a recursive query could otherwise extend for ever. */
 const MAX_PATH_KEYS = 6;
 
 export const merge = (all: Origins[]): Origins => new Set(all.flatMap((origins) => [...origins]));
@@ -63,7 +69,10 @@ export function ruledBy(rules: FieldRule[], isWhole: boolean): Origins {
   return rules.some(({ keys }) => keys.length > 0) ? origins.add({ rules, isWhole }) : origins;
 }
 
-/** For a value that is changed in a way that is not followed: the strictest rule of any part then covers all of it. */
+/**
+ * Applies the strictest rule of any part of a value to the whole value. Used when a query changes the value in a way
+ * that the guard cannot follow.
+ */
 export function blurred(origins: Origins): Origins {
   return rewrite(origins, (origin) => {
     if (isDocument(origin)) return [strictestAccess(origin.rules) === 'denied' ? DENIED : PERSONAL];

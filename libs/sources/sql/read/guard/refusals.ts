@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import type { Phrase } from '#libs/base';
 
-/** Why a query is not sent. `malformed` if its author can mend it. */
+/** The reason why a query is not sent. `malformed` is true for a mistake that the query's author can correct. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
   readonly reason: Phrase;
@@ -19,7 +19,7 @@ const forbidden = (en: string, ko: string): Refusal => new Refusal({ en, ko }, f
 
 const MAX_LISTED = 40;
 
-/** All of a short list, or the nearest name in a long one. */
+/** Suggests names for an error message: all the known names if there are few, or else the one closest to `name`. */
 function choices(name: string, known: string[]): string {
   const distinct = [...new Set(known)];
   return distinct.length > MAX_LISTED ? `${closest(name, distinct)}, …` : distinct.join(', ') || '-';

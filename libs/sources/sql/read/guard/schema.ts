@@ -1,4 +1,5 @@
-// Joins the schema that the server reports with the policy, to give each column its access.
+// Combines the policy with the schema that the server reports, to decide whether each column is open, personal or
+// denied.
 import type { Phrase } from '#libs/base';
 import type { RuleLists } from '#libs/privacy';
 import type { DatabasePolicy } from '../../catalog/policy.ts';
@@ -16,14 +17,14 @@ export interface TableColumn extends StoredColumn {
 }
 
 export interface Table extends TableName {
-  /** As the policy lists it. */
+  /** The table's name as the policy lists it. */
   label: string;
   columns: TableColumn[];
-  /** Set when its rules cannot be applied, so that it cannot be read at all. */
+  /** Set when the table's rules cannot be applied. The table then cannot be read at all. */
   fault: Phrase | undefined;
 }
 
-/** The real schema, seen through the policy. */
+/** The database's schema, limited to the listed tables and with the policy's rules applied. */
 export interface Schema extends Omit<StoredSchema, 'tables'> {
   tables: Table[];
 }

@@ -6,16 +6,16 @@ export interface Column {
   name: string | undefined;
   origins: Origins;
   isDenied?: boolean;
-  /** The server may pass over it and take a column of an outer query, so both count. */
+  /** Set if the server may skip this column and use an outer query's column of the same name. Both are then traced. */
   isTentative?: boolean;
 }
 
 export interface Relation {
   name: string | undefined;
   columns: Column[];
-  /** Of a real table that goes by its own name. */
+  /** The schema's name. Set only for a real table that has no alias. */
   schema?: string | undefined;
-  /** Of a function in FROM, whose name alone stands for its result. */
+  /** The origins of a function's result. Set only for a function in FROM, whose name alone stands for that result. */
   result?: Origins;
 }
 
@@ -26,13 +26,18 @@ export function tentative(relation: Relation): Relation {
   return { ...relation, columns: relation.columns.map((column) => ({ ...column, isTentative: true })) };
 }
 
-/** Equal for any two names that some server's collation or trimming might take for one. */
+/**
+ * Normalizes a name. Two names get the same outline if any server's collation or trimming might treat them as equal.
+ */
 function outline(name: string): string {
   const plain = name.normalize('NFKD').replace(/[\p{M}\p{C}\s]/gu, '');
   return plain.toUpperCase().slice(0, 64);
 }
 
-/** Whether a table's name is case-sensitive depends on the server's settings, so a near miss is refused. */
+/**
+ * Whether `written` is exactly this name. Throws if the two are only nearly equal, because the server's settings decide
+ * whether a table's name is case-sensitive.
+ */
 export function isNamed(name: string | undefined, written: string): boolean {
   if (name === undefined || name === written) return name === written;
   if (outline(name) === outline(written)) throw misspelled(written, name);
@@ -40,8 +45,9 @@ export function isNamed(name: string | undefined, written: string): boolean {
 }
 
 /**
- * The origins of a column reference. Where the server's choice is not certain, every candidate counts.
- * A name that is no column is refused: it could be a whole row, or a function called on one.
+ * Returns the origins of a column reference. If the server could choose among several columns, the origins of all of
+ * them are merged. A name that is not a column is refused, because it could be a whole row or a function called on a
+ * row.
  */
 export function lookUp(path: string[], scope: Scope, hasWholeRows: boolean): Origins {
   const [name = '', table, schema] = path.toReversed();

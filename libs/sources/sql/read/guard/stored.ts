@@ -8,11 +8,11 @@ export const tableId = ({ schema, name }: TableName): string => `${schema}.${nam
 
 const StoredColumn = z.object({
   name: z.string(),
-  /** With its values, for an enum. */
+  /** The column's type. For an enum, the text includes the allowed values. */
   type: z.string(),
   isPrimary: z.coerce.boolean(),
   references: z.object({ schema: z.string(), table: z.string(), name: z.string() }).nullable(),
-  /** Whether the account's own grants let it be read. */
+  /** Whether the database account's grants allow it to read the column. */
   isGranted: z.coerce.boolean(),
   /** The expression of a generated column. Empty if it cannot be read. */
   generatedAs: z.string().nullable(),
@@ -20,29 +20,29 @@ const StoredColumn = z.object({
 export type StoredColumn = z.infer<typeof StoredColumn>;
 
 const StoredView = z.object({
-  /** Empty if it cannot be read. */
+  /** The view's SQL. Empty if it cannot be read. */
   definition: z.string(),
-  /** The tables and views that it names, or a few more. Null if they are not known. */
+  /** The tables and views that the view reads. The list may have a few extra entries. Null if they are not known. */
   reads: z.array(TableName).nullable(),
-  /** The functions that it calls and that could read a table. */
+  /** The functions that the view calls and that could read a table. */
   calls: z.array(z.string()),
 });
 export type StoredView = z.infer<typeof StoredView>;
 
 const StoredTable = TableName.extend({
-  /** Empty if the account is not shown any. */
+  /** Empty if the database account cannot see any of the table's columns. */
   columns: z.array(StoredColumn),
   view: StoredView.nullable(),
-  /** The listed tables that share rows with it, as partitions or by inheritance. */
+  /** The listed tables that share rows with this table, as partitions or by inheritance. */
   relatives: z.array(TableName),
 });
 export type StoredTable = z.infer<typeof StoredTable>;
 
-/** The listed tables, and all that the views among them read, as the server reports them. */
+/** The listed tables and views, and every table that those views read, as the server reports them. */
 export const StoredSchema = z.object({
-  /** Which server it is, since MariaDB lacks some of MySQL's syntax. */
+  /** The server's product name. It is needed because MariaDB lacks some of MySQL's syntax. */
   title: z.string(),
-  /** Where a table with no prefix is looked for. */
+  /** The default schema, which is used for a table name that has no schema prefix. */
   home: z.string(),
   timezone: z.string(),
   tables: z.array(StoredTable),

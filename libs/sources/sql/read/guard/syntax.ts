@@ -2,9 +2,12 @@
 import { unsupported } from './refusals.ts';
 import { operation, single, type Expression } from './tree.ts';
 
-/** What to do with a parser's nodes. In both parsers' JSON a node's kind is a capitalized key, and a field is not. */
+/**
+ * What to do with a parser's nodes. In both parsers' JSON, a capitalized key is a node's kind, and any other key is a
+ * field.
+ */
 export interface NodeRules {
-  /** Kinds and fields that need reading of their own. */
+  /** The kinds and fields that need their own handler, each with that handler. */
   special: Record<string, (node: never) => Expression[]>;
   /** Kinds that compute a value from whatever they hold. */
   operations: ReadonlySet<string>;
@@ -15,7 +18,10 @@ export interface NodeRules {
   isFlag(node: never): boolean;
 }
 
-/** Every field is searched, so that none can be overlooked, and a kind that no rule knows is refused. */
+/**
+ * Finds the expressions in a parser's JSON. Every field is searched, so that none can be overlooked. A kind of node
+ * that no rule covers is refused.
+ */
 export function expressionsIn(json: unknown, rules: NodeRules): Expression[] {
   if (typeof json !== 'object' || json === null) return [];
   if (Array.isArray(json)) return json.flatMap((item) => expressionsIn(item, rules));
@@ -28,7 +34,7 @@ export function expressionsIn(json: unknown, rules: NodeRules): Expression[] {
 
 function expressionsOf(key: string, node: unknown, rules: NodeRules): Expression[] {
   if (rules.inert.has(key)) return [];
-  // One of PostgreSQL's fields is named `constructor`.
+  // `hasOwn` is needed because one of PostgreSQL's fields is named `constructor`.
   const special = Object.hasOwn(rules.special, key) && rules.special[key];
   if (special) return special(node as never);
   if (rules.operations.has(key)) return [operation(expressionsIn(node, rules))];
@@ -36,7 +42,7 @@ function expressionsOf(key: string, node: unknown, rules: NodeRules): Expression
   throw unsupported(key);
 }
 
-/** For the fields that are left when those understood have been taken out. */
+/** Refuses the query if any field of `rest` is in use. Callers first take out the fields that they understand. */
 export function refuseAny(rest: object): void {
   const used = Object.entries(rest).find(([, value]) => (Array.isArray(value) ? value.length > 0 : Boolean(value)));
   if (used) throw unsupported(used[0]);

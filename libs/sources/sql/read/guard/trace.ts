@@ -7,7 +7,7 @@ import { isNamed, tentative, type Column, type Relation, type Scope } from './sc
 import type { Token } from './grammar.ts';
 import type { Alias, Cte, Expression, Query, Select, FromItem } from './tree.ts';
 
-/** What the JSON functions and WITH ORDINALITY call their columns. */
+/** The column names that the JSON functions and WITH ORDINALITY produce. */
 const FUNCTION_COLUMNS = ['key', 'value', 'ordinality', undefined];
 
 export interface Trace extends TraceFindings {
@@ -78,7 +78,7 @@ export function trace(root: Query, tokens: Token[], rules: Rules): Trace {
       const isOutput =
         key.kind === 'column' && key.path.length === 1 && outputs.some(({ name }) => name === key.path[0]);
       const atPosition = key.kind === 'value' ? outputs[Number(tokens[key.token]?.text) - 1] : undefined;
-      // Rows are ordered by all of a value, so also by its parts that have rules.
+      // Sorting or grouping uses the whole value, including any parts of it that have rules.
       unite([isOutput ? column(key.path, withOutputs(), false) : (atPosition?.origins ?? expression(key, late()))]);
     }
     return outputs;

@@ -35,7 +35,7 @@ export interface Select {
 }
 
 export interface Output {
-  /** Undefined where the server makes one up. */
+  /** The column's name. Undefined if the server makes up a name. */
   name: string | undefined;
   value: Expression;
 }
@@ -43,7 +43,10 @@ export interface Output {
 export type FromItem =
   | { kind: 'table'; path: string[]; alias: Alias | undefined }
   | { kind: 'derived'; query: Query; alias: Alias | undefined; lateral: boolean }
-  /** `values` computes the first of its columns, where they are known to differ from the call's whole result. */
+  /**
+   * A function in FROM. `values` holds the expressions for its leading columns, when these are known to differ from the
+   * call's whole result.
+   */
   | { kind: 'function'; call: Expression; alias: Alias; values?: Expression[] }
   | { kind: 'join'; left: FromItem; right: FromItem; on: Expression[]; using: string[] };
 
@@ -51,7 +54,7 @@ export type Expression =
   | { kind: 'column'; path: string[] }
   /** A literal or a parameter, by its index among the query's tokens. */
   | { kind: 'value'; token: number }
-  /** `takesFlag` if its first argument can only be 0, 1 or NULL. */
+  /** A function call. `takesFlag` is true if the first argument can only be 0, 1 or NULL. */
   | {
       kind: 'call';
       name: string;
@@ -63,21 +66,24 @@ export type Expression =
   /** `logic` is AND, OR or NOT, which do not compare their operands with each other. */
   | { kind: 'operation' | 'logic'; operands: Expression[] }
   | { kind: 'subquery' | 'exists'; query: Query }
-  /** `flag` can only be true, false, 0, 1 or NULL. `presence` is IS NULL, or its opposite. */
+  /** A `flag` can only be true, false, 0, 1 or NULL. A `presence` is IS NULL or IS NOT NULL. */
   | { kind: 'flag' | 'presence'; of: Expression }
-  /** The keys or the type of JSON, and none of its values. */
+  /** An expression that gives only the keys or the type of a JSON value, and none of its contents. */
   | { kind: 'shape'; of: Expression }
   | { kind: 'time'; type: TimeType; of: Expression }
   | Member;
 
-/** A `timestamp` has no zone, and is read in the session's. An `instant` needs no such reading. */
+/** A `timestamp` has no zone, and is interpreted in the session's zone. An `instant` does not depend on that zone. */
 export type TimeType = 'date' | 'timestamp' | 'instant';
 
-/** A part of JSON. With no keys it is the value itself, such as after a cast between JSON and text. */
+/** A part of a JSON value. With no keys it is the whole value, such as after a cast between JSON and text. */
 export interface Member {
   kind: 'member';
   of: Expression;
-  /** How `keys` are written: one for each step, as `{a,b}`, or as `$.a.b`. `items` and `values` take every one. */
+  /**
+   * How the path is written in `keys`. With `keys`, there is one expression for each step. `array` means `{a,b}`, and
+   * `path` means `$.a.b`. `items` takes every item of an array, and `values` takes every value of an object.
+   */
   notation: 'keys' | 'array' | 'path' | 'items' | 'values';
   keys: Expression[];
 }
@@ -98,7 +104,9 @@ export function member(of: Expression, notation: Member['notation'] = 'keys', ke
   return { kind: 'member', of, notation, keys };
 }
 
-/** The token of a literal or parameter that reaches its place unchanged. */
+/**
+ * If the expression is only a literal or a parameter, returns its token's index. Casts that keep the value are ignored.
+ */
 export function bareToken(node: Expression): number | undefined {
   if (node.kind === 'value') return node.token;
   const isCast = node.kind === 'member' && node.notation === 'keys' && node.keys.length === 0;

@@ -8,7 +8,8 @@ const DEFAULT_PORT = 3306;
 const driver = mysql as typeof mysql & { ConnectionConfig: { getSSLProfile(name: string): SslOptions } };
 
 /**
- * The parameters by which the clients of MySQL, MariaDB, Java, Go, Python and Prisma ask for TLS, without `-` and `_`.
+ * These patterns match the URL parameters by which the clients of MySQL, MariaDB, Java, Go, Python and Prisma ask for
+ * TLS. A name is matched in lower case, with `-`, `_` and `.` removed.
  */
 const ABOUT_TLS = /ssl|tls|certificate|securetransport/;
 const SWITCH = /^((use|require|enable)?(ssl|tls)(mode|enabled?|required)?|requiresecuretransport)$/;
@@ -20,7 +21,10 @@ const FILES: [RegExp, 'ca' | 'cert' | 'key'][] = [
   [/^(ssl|tls)key$/, 'key'],
 ];
 
-/** How to reach the server of a URL. If it asks for TLS in any way, the certificate and its name are verified. */
+/**
+ * Turns a database URL into the driver's options. If the URL asks for TLS in any way, the server's certificate and host
+ * name are verified.
+ */
 export function connectionOptions(address: string): PoolOptions {
   const url = new URL(address);
   let ssl: SslOptions | undefined;
@@ -35,7 +39,8 @@ export function connectionOptions(address: string): PoolOptions {
 
   const host = url.hostname.replace(/^\[|\]$/g, '');
   if (!isIP(host)) return { uri: url.href, ssl };
-  // The driver tells Node no name for an IP address, and Node then checks the socket's `_host`, or else "localhost".
+  // For an IP address, the driver gives Node no server name. Node then checks the certificate against the socket's
+  // `_host`, or else against "localhost". So `_host` is set here.
   const socket = { host, port: Number(url.port || DEFAULT_PORT), noDelay: true, keepAlive: true };
   return { uri: url.href, ssl, stream: () => Object.assign(connect(socket), { _host: host }) };
 }
@@ -50,7 +55,8 @@ function tlsOptions(name: string, spelling: string, value: string): SslOptions |
     });
   }
   if (OFF.test(value)) return undefined;
-  // The driver's own spellings: its options as JSON, and the name of its list of Amazon's authorities.
+  // The driver has two forms of its own: "Amazon RDS" names its list of Amazon's certificate authorities, and JSON
+  // gives its TLS options directly.
   if (value === 'Amazon RDS') return driver.ConnectionConfig.getSSLProfile(value);
   const options = parseJson(value);
   return isRecord(options) ? options : {};

@@ -1,4 +1,4 @@
-// Turns the parser's expressions into the guard's.
+// Converts the parser's expression nodes into the guard's `Expression` type.
 import { words, type Token } from '../guard/grammar.ts';
 import { functionNotAllowed, unsupported, wildcard } from '../guard/refusals.ts';
 import { expressionsIn, nodeKind, type NodeRules } from '../guard/syntax.ts';
@@ -13,7 +13,7 @@ const CONTAINERS = words(`Nested List Unnamed Expr Expressions OrderBy WindowSpe
   LimitOffset OffsetCommaLimit JsonReturningClause`);
 const INERT = words(`span data_type charset collation field leading_field compare_op NamedWindow case_token end_token`);
 
-/** Their first argument is a keyword, such as MINUTE. */
+/** Functions whose first argument is a keyword, such as MINUTE. */
 const TAKE_A_UNIT = words('timestampadd timestampdiff get_format');
 
 const JSON_PARTS = words('json_extract json_value json_query');
@@ -22,10 +22,16 @@ const JSON_SHAPES = words('json_keys json_length json_depth json_type json_valid
 const CLOCKS = words('now sysdate current_timestamp localtime localtimestamp from_unixtime timestamp');
 const DAYS = words('last_day makedate from_days');
 
-/** Column names ignore case. Beyond ASCII, servers differ, so there a name must be spelled exactly. */
+/**
+ * Lower-cases the ASCII letters of a column's name, because column names ignore case. Servers differ on other letters,
+ * so those letters must be written exactly.
+ */
 export const columnKey = (name: string): string => name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 
-/** The indexes of the tokens that a stand-in took the place of. Adjacent strings are read as one. */
+/**
+ * Returns the token indexes in a stand-in, which is the placeholder that the parser sees for a value (`stand-ins.ts`).
+ * There may be several, because adjacent strings are read as one.
+ */
 export const indexesIn = (standIn: unknown): number[] => (JSON.stringify(standIn).match(/\d+/g) ?? []).map(Number);
 
 export function expressionReader(tokens: Token[], query: (node: my.Query) => Query): (json: unknown) => Expression[] {
@@ -42,7 +48,7 @@ export function expressionReader(tokens: Token[], query: (node: my.Query) => Que
 
   function call({ name: parts, over, ...operands }: my.Call): Expression[] {
     const name = parts.map(({ Identifier }) => Identifier.value.toLowerCase()).join('.');
-    // In quotes, a built-in's name can mean a stored function.
+    // A built-in function's name in quotes can refer to a stored function instead.
     if (parts.length === 1 && parts[0]?.Identifier.quote_style) throw functionNotAllowed(`\`${name}\``);
 
     const args = argumentsOf(operands);
@@ -64,7 +70,7 @@ export function expressionReader(tokens: Token[], query: (node: my.Query) => Que
     if (!of && (name === 'curdate' || name === 'current_date')) return [TODAY];
     if (DAYS.has(name)) return [{ kind: 'time', type: 'date', of: made }];
     if (CLOCKS.has(name)) return [{ kind: 'time', type: 'timestamp', of: made }];
-    // It chooses the zone itself.
+    // CONVERT_TZ names its own time zone, so its result is treated as an instant.
     if (name === 'convert_tz') return [{ kind: 'time', type: 'instant', of: made }];
     if (!of) return [made];
     if (JSON_PARTS.has(name)) return [member(of, 'path', others)];
@@ -105,7 +111,8 @@ export function expressionReader(tokens: Token[], query: (node: my.Query) => Que
       BinaryOp: ({ left, op, right }: { left: unknown; op: unknown; right: unknown }) => [
         { kind: op === 'And' || op === 'Or' ? 'logic' : 'operation', operands: all([left, right]) },
       ],
-      // After any other word, the server takes the word for a column and the string for its alias.
+      // Only DATE, TIME and TIMESTAMP make a typed literal. The server reads any other word as a column, and the string
+      // as that column's alias.
       TypedString({ data_type: type, value }: { data_type: string | object; value: { value: unknown } }) {
         if (!['Date', 'Time', 'Timestamp'].includes(nodeKind(type))) throw unsupported(`${nodeKind(type)} '…'`);
         return [{ kind: 'time', type: nodeKind(type) === 'Date' ? 'date' : 'timestamp', of: operation(values(value)) }];

@@ -1,4 +1,5 @@
-// Recognizes expressions that are only ever true or false. Summing one counts rows, and so reveals no personal value.
+// Recognizes expressions that are only ever true or false. The sum of such an expression only counts rows, and so
+// reveals no personal value.
 import { words } from '../guard/grammar.ts';
 import { nodeKind } from '../guard/syntax.ts';
 import type * as my from './nodes.ts';

@@ -1,6 +1,9 @@
 import { words } from '../guard/grammar.ts';
 
-/** Each computes from its arguments alone: none reads a table, a file or a setting, waits, or changes anything. */
+/**
+ * The built-in functions that a query may call. Each computes only from its arguments. None reads a table, a file or a
+ * setting, and none waits or changes anything.
+ */
 export const FUNCTIONS = words(`
   count sum avg min max any_value group_concat grouping bit_and bit_or bit_xor std stddev stddev_pop stddev_samp
   variance var_pop var_samp json_arrayagg json_objectagg

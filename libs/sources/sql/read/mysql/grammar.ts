@@ -17,7 +17,10 @@ const OPENERS = words('SELECT WITH VALUES TABLE (');
 const COMMANDS =
   words(`INSERT REPLACE UPDATE DELETE TRUNCATE CREATE ALTER DROP RENAME GRANT REVOKE SET CALL DO LOAD LOCK
   UNLOCK HANDLER KILL FLUSH RESET OPTIMIZE ANALYZE REPAIR PREPARE EXECUTE START BEGIN COMMIT ROLLBACK USE SHUTDOWN`);
-/** The parser goes one level deeper for each operator in a row, and does not recover from running out of stack. */
+/**
+ * Limits the operators and words in a query. The parser recurses once for each operator in a chain, and does not
+ * recover from a stack overflow.
+ */
 const MAX_OPERATORS = 1_000;
 
 /** Writes are recognized by their keywords, since the parser does not know every statement that writes. */
@@ -51,7 +54,10 @@ function parse(tokens: Token[]): Query {
   return toQuery(first.Query, tokens);
 }
 
-/** The parser's own printing changes what strings mean, so the server gets the tokens as they were written. */
+/**
+ * Builds the statement from the tokens as they were written. The parser's own SQL output is not used, because it
+ * changes what strings mean.
+ */
 function render(tokens: Token[]): Statement {
   const values: Scalar[] = [];
   function placeholder(value: Scalar, needsSessionZone: boolean | undefined): string {

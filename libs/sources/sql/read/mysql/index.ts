@@ -20,7 +20,7 @@ export const quote = (name: string): string => (/^[a-z_]\w*$/i.test(name) ? name
 
 const ServerError = z.object({ code: z.string().default('unknown'), errno: z.number(), sqlState: z.string() });
 
-/** The driver knows errors by MySQL's numbers alone. */
+/** MariaDB's error number for a timeout. The driver has names only for MySQL's error numbers. */
 const MARIADB_TIMEOUT = 1969;
 
 const ABOUT_NAMES = words(`ER_NON_UNIQ_ERROR ER_BAD_FIELD_ERROR ER_WRONG_FIELD_WITH_GROUP ER_WRONG_GROUP_FIELD
@@ -29,8 +29,8 @@ const ABOUT_NAMES = words(`ER_NON_UNIQ_ERROR ER_BAD_FIELD_ERROR ER_WRONG_FIELD_W
   ER_TABLEACCESS_DENIED_ERROR ER_COLUMNACCESS_DENIED_ERROR`);
 
 /**
- * The mode makes the server read quotes, and `COUNT (*)`, as the guard does. GROUP_CONCAT cuts its result in silence,
- * so its limit is put past ours, which is reported.
+ * Builds the session's settings. The `sql_mode` makes the server read quotes and `COUNT (*)` as the guard does.
+ * GROUP_CONCAT cuts its result silently, so its limit is set above `MAX_RESULT_BYTES`, where a cut is reported.
  */
 function settings(timeoutMs: number, isMariaDb: boolean): string {
   const own = isMariaDb ? `max_statement_time = ${timeoutMs / 1_000}` : `max_execution_time = ${timeoutMs}`;
@@ -38,7 +38,7 @@ function settings(timeoutMs: number, isMariaDb: boolean): string {
     lock_wait_timeout = ${lockSeconds(timeoutMs)}, group_concat_max_len = ${2 * MAX_RESULT_BYTES}, sql_select_limit = DEFAULT`;
 }
 
-/** The server takes whole seconds. */
+/** The lock timeout, in whole seconds as the server requires. */
 const lockSeconds = (timeoutMs: number): number => Math.max(1, Math.floor(lockTimeoutMs(timeoutMs) / 1_000));
 
 const socketOf = (connection: PoolConnection): Socket => (connection as PoolConnection & { stream: Socket }).stream;
@@ -57,9 +57,9 @@ export function createDriver(url: string, timeoutMs: number): Driver {
     jsonStrings: true,
   });
   pool.on('connection', (connection) => {
-    // A lost connection fails the query that is using it, and the pool drops it.
+    // The error event can be ignored: a lost connection fails the query that is using it, and the pool drops it.
     connection.on('error', () => {});
-    // An idle one must not keep a stopping service alive.
+    // An idle connection must not keep a stopping service alive.
     socketOf(connection).unref();
   });
   const connect = promisify(pool.getConnection.bind(pool));
@@ -90,7 +90,7 @@ export function createDriver(url: string, timeoutMs: number): Driver {
         watchForLock(fetchRows(connection, statement), {
           timeoutMs,
           readBlockers: () => readOnly((other) => readBlockers(other.promise(), connection.threadId)),
-          // Under a limit of a second or less, the query's time runs out before the lock's.
+          // With a time limit of one second or less, the query times out before its wait for the lock does.
           gaveUp: (error, wasBlocked) =>
             diagnose(error)?.code === 'ER_LOCK_WAIT_TIMEOUT' ||
             (wasBlocked && diagnose(error)?.kind === 'timeout' && timeoutMs <= 1_000),
@@ -125,10 +125,11 @@ function diagnose(error: unknown): Diagnosis | undefined {
   return { kind, code, isAboutNames: ABOUT_NAMES.has(code) };
 }
 
-// An account always sees its own sessions here.
+// Finds out whether a session is waiting for a lock. An account can always see its own sessions in this table.
 const WAITING = `SELECT id FROM information_schema.processlist WHERE id = ? AND state LIKE 'Waiting for%lock'`;
 
-// Other readers, which wait with the query or are served before it, are not in its way.
+// Finds the sessions that block a query. Other waiting readers are left out: they wait with the query or are served
+// before it, and do not block it.
 const BLOCKERS = `
   SELECT t.processlist_id AS pid, max(other.lock_status = 'PENDING') AS isQueued
   FROM performance_schema.threads me
@@ -141,7 +142,7 @@ const BLOCKERS = `
 async function readBlockers(connection: Connection, pid: number): Promise<Blockers | undefined> {
   const [waiting] = await connection.query<RowDataPacket[]>(WAITING, [pid]);
   if (waiting.length === 0) return undefined;
-  // Few accounts may read performance_schema.
+  // Few accounts may read performance_schema, so a failure here only leaves the blockers unknown.
   const [rows] = await connection.query<RowDataPacket[]>(BLOCKERS, [pid]).catch((): [RowDataPacket[]] => [[]]);
   const pids = (isQueued: number): number[] =>
     rows.filter((row) => Number(row.isQueued) === isQueued).map((row) => Number(row.pid));

@@ -3,7 +3,7 @@ import { syntax, unsupported } from '../guard/refusals.ts';
 
 const LETTER = String.raw`[\w$\u0080-\uffff]`;
 
-/** MySQL's own rules, with ANSI_QUOTES and NO_BACKSLASH_ESCAPES off. The first that fits decides. */
+/** MySQL's lexical rules, with ANSI_QUOTES and NO_BACKSLASH_ESCAPES off. The first rule that matches is used. */
 const RULES: [Token['kind'] | 'gap' | 'refused', RegExp][] = [
   // Comments that the server executes, variables, and the modifiers that a parser could take for a column.
   ['refused', /\/\*(?:M?!|\+)|@|:=|(?:sql_(?:\w+_result|(?:no_)?cache|calc_found_rows)|high_priority)\b/iy],

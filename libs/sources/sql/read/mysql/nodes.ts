@@ -1,4 +1,4 @@
-// The parts of the parser's JSON that are read by name. Its own declarations describe an older shape.
+// Types for the parts of the parser's JSON that are read by name. The parser's own types describe an older format.
 
 export interface Statement {
   Query?: Query;

@@ -4,7 +4,7 @@ import { tableId, StoredSchema, type StoredView, type TableName } from '../guard
 const SETTINGS = `SELECT if(version() LIKE '%MariaDB%', 'MariaDB', 'MySQL') AS title, coalesce(database(), '') AS home,
   if(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone) AS timezone`;
 
-// These show only what the account has some privilege on.
+// These information_schema queries show only the objects on which the account has some privilege.
 const TABLES = `
   SELECT table_schema AS \`schema\`, table_name AS name, table_type AS type
   FROM information_schema.tables WHERE table_name IN (?)`;
@@ -26,11 +26,13 @@ const COLUMNS = `
   WHERE c.table_name IN (?)
   ORDER BY c.table_schema, c.table_name, c.ordinal_position`;
 
-// The server prints a definition with every table as `schema`.`name` after FROM or a JOIN, and a stored function in
-// quotes.
+// When the server prints a view's definition, it writes every table as `schema`.`name` after FROM or JOIN. It also puts
+// the name of a stored function in backticks.
 const NAME = '`((?:[^`]|``)+)`';
 const READ = new RegExp(String.raw`(?:from|join)[ (]+${NAME}\.${NAME}(?!\.)`, 'gi');
-/** MariaDB prints the columns of a CTE as it would the arguments of a call. */
+/**
+ * Matches a call of a stored function. It skips a CTE's column list, which MariaDB prints like the arguments of a call.
+ */
 const CALL = /`([^`]+)`\((?![^()]*\) ?as ?\()/gi;
 
 function parseView(definition: string): StoredView {
@@ -46,7 +48,7 @@ function parseView(definition: string): StoredView {
   };
 }
 
-/** Each of the queries gives some of these. */
+/** A row from any of the schema queries above. Each query returns only some of these fields. */
 type Row = RowDataPacket & TableName & { table: string; definition: string | null };
 
 export async function readSchema(connection: Connection, tableNames: string[]): Promise<StoredSchema> {
@@ -79,7 +81,7 @@ export async function readSchema(connection: Connection, tableNames: string[]): 
 }
 
 function toColumn(row: Row): object {
-  // MySQL escapes the quotes of a generated column's strings once too often.
+  // MySQL adds an extra backslash before the quotes of strings in a generated column's expression. Remove it.
   const generatedAs = row.generatedAs === null ? null : String(row.generatedAs).replace(/_\w+\\'(.*?)\\'/g, "'$1'");
   return { ...row, references: JSON.parse(String(row.target)) as unknown, generatedAs };
 }

@@ -1,7 +1,10 @@
 // The parser is not MySQL's own, and reads some text differently. It is therefore given a simplified copy of the query.
 import { words, type Token } from '../guard/grammar.ts';
 
-/** Spellings that the parser lacks. Each word is reserved, so that the server never takes it for a name. */
+/**
+ * Replacements for spellings that the parser does not know. Each word is reserved, so the server never reads it as a
+ * name.
+ */
 const SYNONYMS = new Map(
   Object.entries({
     '!': 'NOT',
@@ -20,15 +23,17 @@ const TRIM_SIDES = words('BOTH LEADING TRAILING');
 export const keywordOf = (token: Token | undefined): string =>
   token?.kind === 'other' ? token.text.toUpperCase() : '';
 
-/** A word that touches a dot is a name, even a reserved one. */
+/**
+ * Whether a token must be quoted as a name for the parser. A word that touches a dot is a name, even if it is reserved.
+ */
 function isName({ text }: Token, before: Token | undefined, after: Token | undefined): boolean {
   const isDotted = before?.text === '.' || (after?.text === '.' && !after.spaced);
   return /^(?!`).*[\u0080-\uffff]|^\d/s.test(text) || (isDotted && /^\w/.test(text));
 }
 
 /**
- * Writes the tokens so that the parser can only split them as the server does. A value is replaced by its index,
- * which also keeps it out of the parser's errors.
+ * Writes the simplified query, in a form that the parser can only split as the server does. Each value is replaced by a
+ * stand-in that holds its token's index. This also keeps values out of the parser's errors.
  */
 export function standIns(tokens: Token[]): string {
   const names = tokens.map((token, index) => isName(token, tokens[index - 1], tokens[index + 1]));
@@ -36,7 +41,7 @@ export function standIns(tokens: Token[]): string {
   const reads = (index: number, ...phrase: string[]): boolean =>
     phrase.every((word, offset) => keywords[index + offset] === word);
 
-  /** How the server itself prints a cast: `CHAR(9) CHARSET utf8mb4)`. */
+  /** Whether this is the CHARSET of a cast, in the form that the server prints: `CHAR(9) CHARSET utf8mb4)`. */
   const isCharset = (index: number): boolean =>
     reads(index, 'CHARSET') &&
     (reads(index - 1, 'CHAR') || reads(index - 4, 'CHAR', '(')) &&
@@ -61,7 +66,8 @@ export function standIns(tokens: Token[]): string {
   }
 
   const written = tokens.map(standIn);
-  // The parser would take all of `'$.a' = 1` for the path. The server takes a column on the left and one string.
+  // Rewrite `column -> '$.a'` as a JSON_EXTRACT call. The parser would read all of `'$.a' = 1` as the path, but the
+  // server takes only a column on the left and one string on the right.
   for (const [index, { text }] of tokens.entries()) {
     if (!/^->>?$/.test(text) || tokens[index - 1]?.kind !== 'other') continue;
     let start = index - 1;

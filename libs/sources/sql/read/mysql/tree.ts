@@ -8,7 +8,9 @@ import { columnKey, expressionReader, indexesIn } from './expressions.ts';
 import { unquote } from './lexer.ts';
 import type * as my from './nodes.ts';
 
-/** Not FULL JOIN: MySQL reads FULL as an alias and quietly makes an inner join. */
+/**
+ * The supported joins. FULL JOIN is left out, because MySQL reads FULL as an alias and silently makes an inner join.
+ */
 const JOINS = words('Join Inner Left LeftOuter Right RightOuter CrossJoin StraightJoin');
 const HARMLESS = { select_token: null, distinct: null, flavor: null, window_before_qualify: null };
 
@@ -63,7 +65,7 @@ export function toQuery(root: my.Query, tokens: Token[]): Query {
     return { name: name && columnKey(nameOf(name)), value: single(all(plain ?? named?.expr)) };
   }
 
-  /** An alias can be written as a string. */
+  /** Returns the name that an identifier spells. An alias can be written as a string, which is then unquoted. */
   function nameOf({ value, quote_style }: my.Ident): string {
     if (quote_style !== "'") return value;
     return indexesIn(value)

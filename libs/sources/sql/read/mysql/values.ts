@@ -14,7 +14,7 @@ const DECODERS: [number[], Field['decode']][] = [
   [[mysql.Types.JSON], parseExactJson],
 ];
 
-/** The fewest digits that tell one FLOAT from the next. The rest is noise from widening it to a double. */
+/** Rounds a FLOAT to the fewest digits that identify it. Further digits are noise from widening it to a double. */
 function single(text: string): number {
   const value = Number(text);
   const rounded = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)));
@@ -22,7 +22,7 @@ function single(text: string): number {
 }
 
 export function toField({ name, columnType = -1, extendedFormat }: FieldPacket): Field {
-  // MariaDB keeps JSON as text, and marks it.
+  // MariaDB stores JSON as text, and marks such a column in `extendedFormat`.
   if (extendedFormat === 'json') return { name, decode: parseExactJson };
   return { name, decode: DECODERS.find(([types]) => types.includes(columnType))?.[1] ?? String };
 }
@@ -32,7 +32,7 @@ export function textOf(cell: string | number | Buffer | null): string | null {
   return Buffer.isBuffer(cell) ? `0x${cell.toString('hex')}` : String(cell);
 }
 
-/** MySQL converts an offset to the session's zone, but ignores a `Z`. */
+/** Replaces an instant's `Z` with `+00:00`. MySQL converts an offset to the session's zone, but ignores a `Z`. */
 export function toParameter(value: Scalar): Scalar {
   return typeof value === 'string' ? value.replace(/^(\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+)Z$/, '$1+00:00') : value;
 }

@@ -1,4 +1,4 @@
-// Turns the parser's expressions into the guard's.
+// Converts the parser's expression nodes into the guard's `Expression` type.
 import type * as pg from 'libpg-query';
 import { words } from '../guard/grammar.ts';
 import { unsupported, wildcard } from '../guard/refusals.ts';
@@ -23,7 +23,7 @@ const OPERATIONS = words(`CollateClause CaseExpr CoalesceExpr MinMaxExpr Boolean
 const CONTAINERS = words(`List CaseWhen SortBy GroupingSet WindowDef A_Indices NamedArgExpr ColumnDef JsonKeyValue
   JsonValueExpr JsonArgument`);
 const CLOCK = /^SVFOP_(CURRENT_(DATE|TIME)|LOCALTIME)/;
-/** A cast to one of these keeps all of a document, unless it has a length. */
+/** A cast to one of these types keeps a JSON document whole, unless the type has a length, as in `varchar(10)`. */
 const DOCUMENT_TYPES = words('json jsonb jsonpath text varchar');
 const TIME_TYPES = new Map<string, TimeType>([
   ['date', 'date'],
@@ -65,7 +65,7 @@ export function expressionReader(
       usesNamedWindow,
       takesFlag: isFlag(args[0]),
     };
-    // AT TIME ZONE chooses the zone itself.
+    // AT TIME ZONE names its own time zone, so its result is treated as an instant.
     return name === 'timezone' ? { kind: 'time', type: 'instant', of: made } : made;
   }
 
@@ -103,7 +103,7 @@ export function expressionReader(
         return [subLinkType === 'EXPR_SUBLINK' ? inner : operation([...all(testexpr), inner])];
       },
       A_Indirection({ arg, indirection = [] }: pg.A_Indirection) {
-        // `(x).name` calls any function of that name.
+        // `(x).name` is refused, because it can call any function that has that name.
         if (indirection.some((step) => !('A_Indices' in step))) throw unsupported('(value).field');
         const keys = indirection.map(one);
         const isSlice = indirection.some((step) => 'A_Indices' in step && step.A_Indices.is_slice);

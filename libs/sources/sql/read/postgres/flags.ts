@@ -1,4 +1,5 @@
-// Recognizes expressions that are only ever true or false. Summing one counts rows, and so reveals no personal value.
+// Recognizes expressions that are only ever true or false. The sum of such an expression only counts rows, and so
+// reveals no personal value.
 import type * as pg from 'libpg-query';
 import { words } from '../guard/grammar.ts';
 import { nodeKind } from '../guard/syntax.ts';
@@ -7,7 +8,7 @@ const TESTS = words('NullTest BooleanTest BoolExpr');
 const COMPARISONS = words('= <> < <= > >= ~ ~* !~ !~* ~~ ~~* !~~ !~~* ? ?| ?& @> <@ @? @@');
 const PREDICATES = words('starts_with regexp_like jsonb_exists jsonb_path_exists jsonb_path_match');
 
-/** Whether an expression can only be 0, 1 or NULL, or a truth value that is cast to one. */
+/** Whether an expression can only be 0, 1, NULL or a truth value, with or without a cast. */
 export function isFlag(node: pg.Node | undefined): boolean {
   if (!node) return false;
   if ('A_Const' in node) {
@@ -23,7 +24,7 @@ export function isFlag(node: pg.Node | undefined): boolean {
     return args.every((arm) => 'CaseWhen' in arm && isFlag(arm.CaseWhen.result)) && (!defresult || isFlag(defresult));
   }
   if (!('A_Expr' in node)) return TESTS.has(nodeKind(node));
-  // NULLIF is stored as the comparison `=`, and `~` with nothing to its left inverts bits.
+  // Two things only look like comparisons. The parser stores NULLIF as `=`, and `~` with no left operand inverts bits.
   const { kind = '', lexpr, name } = node.A_Expr;
   if (kind.includes('BETWEEN')) return true;
   return kind !== 'AEXPR_NULLIF' && lexpr !== undefined && COMPARISONS.has(symbolOf(name));

@@ -3,7 +3,10 @@ import { words } from '../guard/grammar.ts';
 const JSON_FUNCTIONS = `agg object_agg build_object build_array array_length array_elements array_elements_text each
   each_text extract_path extract_path_text object_keys typeof strip_nulls to_record to_recordset`;
 
-/** Each computes from its arguments alone: none reads a table, a file or a setting, waits, or changes anything. */
+/**
+ * The built-in functions that a query may call. Each computes only from its arguments. None reads a table, a file or a
+ * setting, and none waits or changes anything.
+ */
 export const FUNCTIONS = words(`
   count sum avg min max bool_and bool_or every bit_and bit_or any_value array_agg string_agg mode percentile_cont
   percentile_disc stddev stddev_pop stddev_samp variance var_pop var_samp corr covar_pop covar_samp regr_slope
@@ -32,7 +35,10 @@ export const FUNCTIONS = words(`
   to_tsvector to_tsquery plainto_tsquery phraseto_tsquery websearch_to_tsquery ts_rank
 `);
 
-/** Not `regclass` and its kin, which read the catalog, nor a table's row type. */
+/**
+ * The types that a query may cast to. Tables' row types are left out. So are `regclass` and similar types, which read
+ * the catalog.
+ */
 export const TYPES = words(`
   bool int2 int4 int8 float4 float8 numeric money text varchar bpchar citext bytea bit varbit uuid
   date time timetz timestamp timestamptz interval json jsonb jsonpath inet cidr macaddr

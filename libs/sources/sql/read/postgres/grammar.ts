@@ -9,7 +9,9 @@ import { toQuery } from './tree.ts';
 
 await loadModule();
 
-/** By the lexer's token numbers, since it leaves some of them unnamed. */
+/**
+ * The kind of each token, by the lexer's token number. Numbers are used because the lexer has no name for some tokens.
+ */
 const KINDS: Record<number, Token['kind']> = {
   260: 'number',
   261: 'string',
@@ -26,7 +28,7 @@ function orRefuse<Result>(read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    // The parser quotes what it stopped at, and a literal may be personal.
+    // The parser's message quotes the text where it stopped. A quoted literal is removed, because it may be personal.
     throw syntax(messageOf(error).replace(/ at or near "(?:\w*&?'|\$\w*\$|\d).*/s, ' at a literal'));
   }
 }
@@ -53,7 +55,7 @@ function unquote(literal: string): string {
   return (value && 'A_Const' in value && value.A_Const.sval?.sval) || '';
 }
 
-/** Also gives the byte offset at which each token ends. */
+/** Builds the statement to send, and gives the byte offset at which each token ends in it. */
 function render(tokens: Token[]): { statement: Statement; ends: number[] } {
   const values: Scalar[] = [];
   // A repeated parameter keeps its number, or GROUP BY would not recognize an expression that holds it.
@@ -79,7 +81,7 @@ function parse(tokens: Token[], isDefinition: boolean): Query {
   if (kinds.some((kind) => !READS.has(kind))) throw notARead();
   if (kinds.join() !== 'SelectStmt') throw notOneQuery();
 
-  // A negative number is located at its sign.
+  // The parser locates a negative number at its minus sign, so skip signs and opening brackets to reach the number.
   const tokenAt = (offset: number): number =>
     ends.findIndex((end, index) => end > offset && !['-', '('].includes(tokens[index]?.text ?? ''));
   return toQuery(statements[0], { tokenAt, isDefinition });

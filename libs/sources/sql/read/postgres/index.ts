@@ -17,7 +17,10 @@ const UNTYPED_PARAMETER = '42P18';
 const LOCK_NOT_AVAILABLE = '55P03';
 const AS_TEXT = { getTypeParser: () => (text: string) => text };
 
-/** Local to the transaction, so that they hold behind a pooler such as PgBouncer and outlive nothing. */
+/**
+ * Starts a read-only transaction. The settings are local to it, so they work behind a pooler such as PgBouncer and end
+ * with the transaction.
+ */
 const begin = (timeoutMs: number): string => `BEGIN READ ONLY;
   SET LOCAL statement_timeout = ${timeoutMs};
   SET LOCAL lock_timeout = ${lockTimeoutMs(timeoutMs)};
@@ -35,7 +38,7 @@ export function createDriver(url: string, timeoutMs: number): Driver {
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     allowExitOnIdle: true,
   });
-  // A lost connection fails the query that is using it, and the pool drops it.
+  // Error events can be ignored: a lost connection fails the query that is using it, and the pool drops it.
   const ignore = (): void => {};
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
 
@@ -43,7 +46,7 @@ export function createDriver(url: string, timeoutMs: number): Driver {
     read: (client: pg.PoolClient, pid: number | undefined) => Promise<Result>,
   ): Promise<Result> {
     const client = await pool.connect();
-    // Planning and fetching are each given the time limit.
+    // The time limit applies separately to planning and to fetching, so the watchdog allows twice the limit.
     using _ = watchdog(client.connection.stream, 2 * timeoutMs);
     try {
       const results = (await client.query(begin(timeoutMs))) as unknown as pg.QueryResult<{ pid: number }>[];
@@ -69,7 +72,7 @@ export function createDriver(url: string, timeoutMs: number): Driver {
 }
 
 async function fetchRows(client: pg.PoolClient, { text, values }: Statement): Promise<Fetched> {
-  // The extended protocol takes one statement only, and a cursor only a query that writes nothing.
+  // The extended protocol accepts only one statement, and a cursor accepts only a query that writes nothing.
   const declare = { text: `DECLARE result NO SCROLL CURSOR FOR ${text}`, values, queryMode: 'extended' };
   await client.query(declare);
   return collect(client.connection.stream, (sink) => {

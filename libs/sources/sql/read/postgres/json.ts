@@ -3,7 +3,10 @@ import { member, type Expression, type Member } from '../guard/tree.ts';
 
 type Read = (node: pg.Node) => Expression;
 
-/** By name, without `json_` or `jsonb_`. */
+/**
+ * The functions that take a part of a JSON value, each with its notation. Names are matched without `json_` or
+ * `jsonb_`.
+ */
 const PARTS: [RegExp, Member['notation']][] = [
   [/^(extract_path(_text)?|pretty|strip_nulls)$/, 'keys'],
   [/^path_query(_first|_array)?$/, 'path'],
@@ -12,7 +15,10 @@ const PARTS: [RegExp, Member['notation']][] = [
 ];
 const SHAPES = /^(typeof|array_length|object_keys)$/;
 
-/** Undefined unless the function reaches a part of JSON, or tells only its shape. */
+/**
+ * Converts a call that takes a part of a JSON value, or that gives only its keys, length or type. Returns undefined for
+ * any other call.
+ */
 export function jsonCall(name: string, { args = [], func_variadic }: pg.FuncCall, read: Read): Expression | undefined {
   const [document, ...keys] = args;
   if (!document) return undefined;
@@ -20,7 +26,7 @@ export function jsonCall(name: string, { args = [], func_variadic }: pg.FuncCall
   const action = /^jsonb?_(.*)/.exec(name)?.[1] ?? '';
   if (SHAPES.test(action) && keys.length === 0) return { kind: 'shape', of: read(document) };
   const notation = PARTS.find(([pattern]) => pattern.test(action))?.[1];
-  // Named arguments may come in any order.
+  // A call with named arguments is not converted, because the arguments may come in any order.
   if (!notation || [document, ...keys].some((node) => 'NamedArgExpr' in node)) return undefined;
   if (!func_variadic) return member(read(document), notation, keys.map(read));
   return keys.length === 1 && keys[0] ? alongArray(document, keys[0], read) : undefined;

@@ -47,7 +47,8 @@ const CALLS = `
 /** The server's own functions that run a query which they are given as text, or show those of other sessions. */
 const READING_FUNCTION = /\b(?:\w+_to_xml\w*|ts_stat|ts_rewrite|pg_stat_get_(?:backend_)?activity)(?=\()/g;
 
-// Printing a definition waits for the lock of each table in it, so that of a locked one is left empty.
+// Printing a definition waits for a lock on each table that it uses. So the definition is left empty if any of those
+// tables is locked.
 const TABLES = `
   WITH RECURSIVE
     listed AS (SELECT oid FROM pg_class WHERE relname = ANY ($1) AND relkind IN ('r', 'p', 'v', 'm', 'f')),
