@@ -1,5 +1,5 @@
-// The web console: a Preact page with four views (ask, approvals, audit and usage), a folder each. The server words and
-// formats all data, in services/ingest/console, so this code only lays it out.
+// The web console is a Preact page with four views (ask, approvals, audit and usage), each in its own folder. The
+// server writes the text and formats the data, in services/ingest/console, so this code only lays them out.
 import { render, type VNode } from 'preact';
 import { language } from './browser/locale.ts';
 import { useOnEvent, useRoute } from './browser/route.ts';

@@ -26,7 +26,7 @@ const VIEWS: { name: string; title: string; Icon: LucideIcon; roles: Identity['r
 ];
 
 function signOut(): void {
-  // Sent first, while there is still a token to send. This browser forgets it even if the server cannot be told.
+  // The server is told first, while the token is still stored. The browser forgets the token even if this call fails.
   call('DELETE', '/session').catch(() => undefined);
   forgetConversation();
   keepSession(null);

@@ -13,7 +13,7 @@ const BAD_KEY = say(
 const BAD_LINK = say('That link has expired or was already used.', '만료되었거나 이미 사용한 링크입니다.');
 
 async function signIn(secret: string, refusal: string): Promise<void> {
-  // As copied from a shell or a .env file, perhaps with its quotes. A header cannot carry anything but ASCII.
+  // A key copied from a shell or a .env file may still have its quotes. It must be ASCII, because it goes in a header.
   const given = secret.trim().replace(/^(["'])(.*)\1$/, '$2');
   if (!/^[!-~]+$/.test(given)) throw new ApiError(401, refusal);
   const { token } = await call<{ token: string }>('POST', '/session', { token: given }).catch((error: ApiError) => {

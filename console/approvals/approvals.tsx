@@ -30,7 +30,7 @@ export function Approvals({ identity, pending }: { identity: Identity; pending: 
   const frozen = pending.data?.frozen;
   const reload = (): Promise<void> => pending.reload().then(past.reload);
 
-  // When a plan leaves the pending list it joins the history, so reload that.
+  // A plan that leaves the pending list joins the history, so the history is reloaded.
   useEffect(() => void (past.data && past.reload()), [pending.data?.changes.map(({ id }) => id).join()]);
 
   function focusRequest(id: string): void {
@@ -54,7 +54,7 @@ export function Approvals({ identity, pending }: { identity: Identity; pending: 
           </button>
         )}
       </header>
-      {/* One of these is always there, so that a freeze moves nothing below. */}
+      {/* This note is always shown, so that a freeze changes only its text and moves nothing below it. */}
       <Note tone={freezing.error ? 'bad' : frozen ? 'warn' : 'neutral'}>
         {freezing.error?.message ?? (frozen ? FROZEN : USUAL)}
       </Note>

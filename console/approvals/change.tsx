@@ -27,16 +27,16 @@ interface Opened {
 interface Props {
   change: ChangeView;
   onDecided: () => Promise<void>;
-  /** Gets the request that an undo or a fresh plan has opened. */
+  /** Called with the id of the new request that Undo or "Plan the rest again" has opened. */
   onRevisit: (id: string) => void;
 }
 
-/** A request's cards, and what can be done with it next. */
+/** Shows a request's cards, and any buttons to undo the change or to plan the rest of it again. */
 export function Change({ change, onDecided, onRevisit }: Props): VNode {
   const { isBusy, error, run } = useAction(change.status);
 
   async function revisit(to: keyof typeof OFFERS): Promise<void> {
-    // While one is open, the server answers a second press with it.
+    // If an undo or a resume is already open, the server returns that request and opens no second one.
     const { id, status, text, plans } = await call<Opened>('POST', `/requests/${change.id}/${to}`);
     if (!plans) throw new Error(status === 'working' ? UNANSWERED : text);
     onRevisit(id);

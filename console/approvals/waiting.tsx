@@ -12,15 +12,15 @@ const GONE = say('No longer waiting for a decision.', '더 이상 승인을 기�
 interface Props {
   pending: ChangeView[];
   past: ChangeView[];
-  /** The request to bring into view once it is there. */
+  /** The id of a request to bring into view as soon as it appears in the list. */
   focusedId: string | undefined;
   onDecided: () => Promise<void>;
   onRevisit: (id: string) => void;
 }
 
 /**
- * The plans that wait for a decision. A new one is added at the end, and a closed one stays where it is, so that a
- * click cannot land on a different plan.
+ * Lists the plans that wait for a decision. A new plan is added at the end, and a closed plan stays where it is, so
+ * that a click cannot land on a different plan.
  */
 export function Waiting({ pending, past, focusedId, onDecided, onRevisit }: Props): VNode {
   const [shown, setShown] = useState(() => new Map<string, ChangeView>());
@@ -52,7 +52,7 @@ export function Waiting({ pending, past, focusedId, onDecided, onRevisit }: Prop
   );
 }
 
-/** All that is known of a plan that has left the list, until the history tells what became of it. */
+/** Marks a plan that has left the pending list as no longer waiting. This is shown until its outcome is loaded. */
 function closed(change: ChangeView): ChangeView {
   const cards = change.cards.map((card) =>
     (card.open ?? card.recorded)
@@ -62,7 +62,7 @@ function closed(change: ChangeView): ChangeView {
   return { ...change, cards };
 }
 
-/** The space of one plan. It never shrinks, so that the plans below do not move up under the pointer. */
+/** The box that holds one plan. It never shrinks, so that the plans below do not move up under the pointer. */
 function Slot({ isFocused, children }: { isFocused: boolean; children: ComponentChildren }): VNode {
   const slot = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {

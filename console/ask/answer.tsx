@@ -7,7 +7,7 @@ import { Table } from '../components/table.tsx';
 import type { ReplyView } from '../client/views.ts';
 import { say } from '../browser/locale.ts';
 
-/** Facts up to this long are figures, and get a tile each. */
+/** Facts are shown as tiles when no value is longer than this, since such short values are figures. */
 const TILE_CHARS = 14;
 
 export function Answer({ reply, onSuggest }: { reply: ReplyView; onSuggest: (text: string) => void }): VNode {
@@ -61,7 +61,7 @@ export function Answer({ reply, onSuggest }: { reply: ReplyView; onSuggest: (tex
   );
 }
 
-/** The evidence under an answer: its summary, and behind a fold each call and the code that ran. */
+/** Shows the evidence under an answer: a summary, then collapsed sections for the calls and the code that ran. */
 export function Evidence({ reply: { footer, calls, programs } }: { reply: ReplyView }): VNode {
   return (
     <>

@@ -13,7 +13,10 @@ import { Exchange } from './exchange.tsx';
 
 /** A placeholder in an example, as in "room {code}". The reader has to fill it in before asking. */
 const SLOT = /[{<]\w+[>}]/;
-/** A card can be decided, undone or planned again from elsewhere, at any time. */
+/**
+ * How often the page checks whether a reply has changed. A card can be decided, undone or planned again from elsewhere
+ * at any time.
+ */
 const STAMPS_EVERY_MS = 1_500;
 
 export function Ask({ identity }: { identity: Identity }): VNode {
@@ -29,7 +32,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
     put({ id, words: text.trim() });
   }
 
-  /** Puts words in the box to be edited, with their first slot selected. */
+  /** Puts text in the question box for editing, and selects its first placeholder. */
   function suggest(text: string): void {
     const slot = SLOT.exec(text);
     setDraft(text);
@@ -40,7 +43,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
 
   function send(event: Event): void {
     event.preventDefault();
-    // The draft stays until it is taken, and whatever is typed meanwhile stays after that.
+    // The draft is cleared only once the server has accepted it. Anything typed in the meantime is kept.
     if (draft.trim()) run(() => ask(draft).then(() => setDraft((typed) => typed.replace(draft, ''))));
     box.current?.focus();
   }

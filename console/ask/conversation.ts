@@ -9,12 +9,12 @@ const RETRY_MS = 3_000;
 export interface Turn {
   id: string;
   rating?: 'up' | 'down' | undefined;
-  /** The question as typed, until the page is reloaded. It may be personal, so the browser never stores it. */
+  /** The question as typed. It may be personal, so the browser never stores it, and a reload drops it. */
   words?: string | undefined;
 }
 
 interface Conversation {
-  /** The id of a key. */
+  /** The id of the API key that this conversation belongs to. */
   owner: string;
   name: string;
   turns: Turn[];
@@ -22,7 +22,10 @@ interface Conversation {
 
 export const forgetConversation = (): void => sessionStorage.removeItem(STORAGE_KEY);
 
-/** The tab keeps the ids, so a reload loses nothing. Questions and answers are read from the server. */
+/**
+ * Loads the conversation from the tab's storage, so that it survives a reload. Only ids and ratings are stored there.
+ * Questions and answers are read from the server.
+ */
 function loadConversation(owner: string): Conversation {
   const kept = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? 'null') as Conversation | null;
   if (kept?.owner === owner) return kept;
@@ -31,7 +34,7 @@ function loadConversation(owner: string): Conversation {
 }
 
 interface ConversationState extends Conversation {
-  /** Adds a turn, or replaces the one with its id. */
+  /** Adds a turn (a question and its reply), or replaces the turn that has the same id. */
   put: (turn: Turn) => void;
   restart: () => void;
 }
@@ -55,7 +58,10 @@ export function useConversation(owner: string): ConversationState {
   };
 }
 
-/** Polls a request until it is done, through any outage, and reads it again whenever its `stamp` changes. */
+/**
+ * Polls for a request's reply until the request is done, and keeps trying through an outage. Reads the reply again
+ * whenever `stamp`, the server's hash of the reply, changes.
+ */
 export function useReply(id: string, stamp: string | undefined): { reply?: ReplyView; error?: ApiError } {
   const [state, setState] = useState<{ reply?: ReplyView; error?: ApiError }>({});
   const latest = useRef<ReplyView>();
@@ -73,8 +79,8 @@ export function useReply(id: string, stamp: string | undefined): { reply?: Reply
         } catch (error) {
           if (signal.aborted) return;
           const isGone = (error as ApiError).status === 404;
-          // An expired answer stays on show, since it was true at its time. An expired card goes, since its buttons
-          // would fail.
+          // An answer that has expired on the server stays on screen, because it was true when it was given. An expired
+          // card is removed, because its buttons would fail.
           if (isGone && latest.current?.change) latest.current = undefined;
           setState({ reply: latest.current, error: error as ApiError });
           if (isGone) return;

@@ -27,7 +27,7 @@ interface Props {
   onDecided: () => Promise<void>;
 }
 
-/** One question and its reply, as that stands. */
+/** Shows one question and its latest reply. */
 export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onTurn, onDecided }: Props): VNode {
   const { reply, error } = useReply(turn.id, stamp);
   const [typed] = useState(turn.words);

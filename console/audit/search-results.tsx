@@ -13,7 +13,7 @@ interface Props {
   view: SearchView;
   query: string;
   onChange: (params: Params) => void;
-  /** Absent once as many events are shown as can be. */
+  /** Loads more events. Undefined once the page has asked for the most events that it can show. */
   onMore: (() => void) | undefined;
 }
 

@@ -1,11 +1,11 @@
-// Edits the `{label="value"}` selector of a LogQL query when the reader clicks a facet.
-/** Strings and comments come first, so that a brace or a comma inside one ends nothing. */
+// Edits the `{label="value"}` selector of a LogQL query when the reader clicks a label's value beside the results.
+/** Matches braces and commas. Strings and comments match first, so that a brace or comma inside them is skipped. */
 const TOKEN = /"(?:\\.|[^"\\])*"|`[^`]*`|#.*|[{},]/g;
 
 const toMatcher = (label: string, value: string): string => `${label}=${JSON.stringify(value)}`;
 const isSame = (typed: string, matcher: string): boolean => typed.replace(/\s*=\s*/, '=') === matcher;
 
-/** A log query around its stream selector. */
+/** Splits a log query into the text before its selector, the selector's matchers, and the text after it. */
 function split(query: string): { before: string; matchers: string[]; after: string } {
   const marks = [...query.matchAll(TOKEN)].filter(([token]) => '{,}'.includes(token));
   const edges = marks.slice(0, marks.findIndex(([token]) => token === '}') + 1).map(({ index }) => index);

@@ -7,7 +7,7 @@ import { viewHref } from '../browser/route.ts';
 import type { EventView, TimelineView } from '../client/views.ts';
 import { localTime, say } from '../browser/locale.ts';
 
-/** Events are stored a moment after the reply, and a plan may still be decided. */
+/** How often the timeline is reloaded. Events are stored a moment after the reply, and a plan may be decided later. */
 const EVERY_MS = 3_000;
 
 const TITLES: Record<string, string> = {

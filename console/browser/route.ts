@@ -2,7 +2,10 @@ import { useEffect, useState } from 'preact/hooks';
 
 export type Params = Record<string, string | undefined>;
 
-/** Everything lives after the `#`, so that a query or a sign-in code reaches no proxy's log. */
+/**
+ * Builds the link to a view. The view and its parameters go after the `#`, so that no query or sign-in code reaches a
+ * proxy's log.
+ */
 export function viewHref(view: string, params: Params = {}): string {
   const query = new URLSearchParams(Object.entries(params).flatMap(([name, value]) => (value ? [[name, value]] : [])));
   return `#/${view}${query.size > 0 ? `?${query.toString()}` : ''}`;

@@ -1,14 +1,14 @@
-/** About as long as it takes to notice that something has moved, and to hold back a click. */
+/** How long a control ignores clicks after it moves. A person needs about this long to notice and hold back a click. */
 const SETTLE_MS = 1_000;
 /** The controls whose click does something on the server. */
 const ACTING = '[data-acts]';
 const CONTROL = 'main :is(button, a, summary)';
 
 interface Position {
-  /** In the window. */
+  /** `x` and `y` are measured from the top left corner of the window. */
   x: number;
   y: number;
-  /** In the page, however that is scrolled. */
+  /** The vertical position in the page. Scrolling does not change it. */
   offset: number;
   pageHeight: number;
   label: string;
@@ -41,7 +41,7 @@ function keepUnderPointer(control: Element): void {
   const [was, is, main] = [positions.get(control), measure(control), control.closest('main')];
   if (!was || !main || !differ(was.offset, is.offset)) return;
   const top = main.scrollTop + is.y - was.y;
-  // A short page could not scroll that far.
+  // Makes the page tall enough to scroll to that position, which a short page could not reach.
   if (top > 0) main.style.setProperty('--reach', `${top + main.clientHeight}px`);
   main.scrollTop = top;
 }
@@ -65,9 +65,9 @@ function afterChange(): void {
 }
 
 /**
- * The page changes by itself as cards arrive and close, so a click could land on the wrong Approve button. This keeps
- * the control under the mouse in place, and makes an acting control ignore clicks for a moment after it has appeared,
- * moved or changed its label.
+ * The page changes by itself as cards arrive and close, so a click could land on the wrong Approve button. This
+ * function keeps the control under the mouse in place. It also makes each control that acts on the server ignore clicks
+ * for a moment after the control has appeared, moved or changed its label.
  */
 export function keepControlsSteady(): void {
   const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ['open'] };

@@ -2,22 +2,22 @@ import { createContext } from 'preact';
 import { useContext, useRef, useState } from 'preact/hooks';
 
 /**
- * The state of the server that can make an action fail for a while: a freeze, or an outage. `summary` changes when that
- * does, which clears the errors on show.
+ * Tracks the server conditions that can make an action fail for a while: a freeze or an outage. `summary` changes
+ * whenever those conditions change, and the errors on screen are then cleared.
  */
 export const ServerState = createContext({ summary: '', refresh: (): Promise<void> => Promise.resolve() });
 
 export interface Action {
   isBusy: boolean;
-  /** Why it failed last time. It is cleared when the server's state changes. */
+  /** Why the action last failed. The error is cleared when the server's state changes. */
   error: Error | undefined;
-  /** Does nothing while earlier work is under way, so a double click counts once. */
+  /** Starts `work`, unless earlier work is still under way. A double click therefore counts once. */
   run: (work: () => Promise<unknown>) => void;
 }
 
 /**
- * Runs work for a button. `subject` is the state of the thing that it acts on. When that changes, an error is cleared
- * too.
+ * Runs a button's work, and tracks its progress and error. `subject` is the state of the thing that the button acts on.
+ * A change of `subject` clears the error, as a change of the server's state does.
  */
 export function useAction(subject = ''): Action {
   const { summary, refresh } = useContext(ServerState);
@@ -35,7 +35,7 @@ export function useAction(subject = ''): Action {
   return { isBusy, error: useWhile(error, summary + subject), run };
 }
 
-/** Gives a value for as long as `state` stays what it was when the value came. */
+/** Returns `value` until `state` changes. After that it returns undefined, until a new value is passed. */
 function useWhile<Value>(value: Value | undefined, state: string): Value | undefined {
   const came = useRef({ value, state, holds: true });
   if (came.current.value !== value) came.current = { value, state, holds: true };

@@ -4,7 +4,7 @@ const SESSION = 'opsgate:1:session';
 const RESEND_WITHIN_MS = 5 * 60_000;
 
 export class ApiError extends Error {
-  /** 0 when there was no answer. */
+  /** The HTTP status, or 0 when the server did not answer. */
   readonly status: number;
 
   constructor(status: number, message: string) {
@@ -15,7 +15,9 @@ export class ApiError extends Error {
 
 export const sessionToken = (): string | null => localStorage.getItem(SESSION);
 
-/** Stores or forgets the session. Browsers fire `storage` only in other tabs, so this fires it in our own. */
+/**
+ * Stores or forgets the session token. Browsers fire `storage` only in other tabs, so it is fired here for this tab.
+ */
 export function keepSession(token: string | null): void {
   if (token) localStorage.setItem(SESSION, token);
   else localStorage.removeItem(SESSION);
@@ -24,7 +26,10 @@ export function keepSession(token: string | null): void {
 
 let clockSkewMs = 0;
 
-/** The server's clock, since a laptop's may be minutes off. It is never behind, and at most a second ahead. */
+/**
+ * Estimates the server's time, since a laptop's clock may be minutes off. The estimate is never behind the server, and
+ * at most a second ahead.
+ */
 export const serverNow = (): number => Date.now() + clockSkewMs;
 
 interface Options {
@@ -66,10 +71,10 @@ export async function call<Answer>(method: string, path: string, options: Option
   throw new ApiError(response.status, answer?.error ?? `HTTP ${response.status}`);
 }
 
-/** `randomUUID` is missing from a page that is served over plain HTTP. */
+/** Makes a random id. `randomUUID` is not used, because a page that is served over plain HTTP does not have it. */
 export const randomName = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
-/** The latest question, while it has had no reply. */
+/** The latest question, kept until the server confirms that it has received it. */
 let unanswered: { body: string; key: string; until: number } | undefined;
 
 /**

@@ -1,7 +1,10 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { call, pause, type ApiError } from './api.ts';
 
-/** Longer than any audit query takes. Past it the page shows an error, so that old data is not taken to be current. */
+/**
+ * How long a read may take, which is longer than any audit query needs. After that the page shows an error, so that old
+ * data is not taken to be current.
+ */
 const READ_TIMEOUT_MS = 40_000;
 
 export interface Resource<Data> {
@@ -9,7 +12,7 @@ export interface Resource<Data> {
   error: ApiError | undefined;
   /** Whether `data` still belongs to an earlier path. */
   isStale: boolean;
-  /** Resolves once it has been read afresh, or could not be. */
+  /** Fetches the data again. Resolves when the fetch has succeeded or failed. */
   reload: () => Promise<void>;
 }
 
@@ -29,7 +32,7 @@ export function useResource<Data>(path: string | undefined, everyMs?: number): R
         (data) => ({ data, error: undefined }),
         (error: ApiError) => ({ error }),
       );
-      // A slow reply never replaces one that was asked for later.
+      // A slow response never replaces the response to a later fetch.
       if (leaving.signal.aborted || number < answered) return;
       answered = number;
       setState((last) => ({ ...(last.path === path && last), path, ...next }));

@@ -4,7 +4,7 @@ import type { Bar, ChartView } from '../client/views.ts';
 
 const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
-/** The pointer or the arrow keys read a bar out; a click or Enter picks it. */
+/** A bar chart. Pointing at a bar, or reaching it with the arrow keys, shows its value. A click or Enter picks it. */
 export function Chart({ chart, onPick }: { chart: ChartView; onPick?: (bar: Bar) => void }): VNode {
   const { title, ticks, bars, scale } = chart;
   const [position, setPosition] = useState<number>();

@@ -14,17 +14,17 @@ const PRESETS = new Map([
   ['7d', say('Last 7 days', '최근 7일')],
   ['30d', say('Last 30 days', '최근 30일')],
 ]);
-/** A field holds a whole date after each keystroke, so it is taken only once the typing pauses. */
+/** How long typing must pause before a date is applied. A date field holds a complete date after every keystroke. */
 const TYPING_MS = 700;
 
 type Period = Record<'from' | 'to', string>;
 
-/** A URL holds either `last`, which moves with the clock, or `from` and `to`. */
+/** Reads the period from the URL, which holds either `last` (a length of time up to now) or `from` and `to`. */
 export function readPeriod({ last = DEFAULT, from, to }: Params): Period {
   const [, count, unit = ''] = /^(\d+)([a-z])$/.exec(last) ?? [];
   const end = to ?? serverNow();
   const start = from ?? new Date(end).getTime() - Number(count) * Number(UNIT_SECONDS[unit]) * 1_000;
-  // What is no date at all goes to the server as it is, and is refused there.
+  // An invalid date is sent to the server unchanged, and the server refuses it.
   const toIso = (time: string | number): string => new Date(time).toJSON() ?? String(time);
   return { from: toIso(start), to: toIso(end) };
 }
@@ -58,7 +58,10 @@ export function PeriodPicker(props: { params: Params; period: Period; onChange: 
   );
 }
 
-/** Setting a date field's value loses what is half typed, so it is set only to an instant that came from elsewhere. */
+/**
+ * An input for a date and time. Setting its value would discard half-typed input, so the value is set only when the new
+ * instant did not come from this field.
+ */
 function DateField(props: { label: string; instant: string; onTyped: (instant: string) => void }): VNode {
   const field = useRef<HTMLInputElement>(null);
   const taken = useRef<string>();

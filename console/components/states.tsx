@@ -25,7 +25,9 @@ export function Working({ children }: { children: ComponentChildren }): VNode {
   );
 }
 
-/** The data, or why there is none. What was read before stays in view, dimmed, while the next loads. */
+/**
+ * Shows a resource's data, a loading indicator or an error. Earlier data stays in view, dimmed, while new data loads.
+ */
 export function Loaded<Data>(props: { resource: Resource<Data>; children: (data: Data) => ComponentChildren }): VNode {
   const { data, error, isStale } = props.resource;
   return (
@@ -36,7 +38,7 @@ export function Loaded<Data>(props: { resource: Resource<Data>; children: (data:
   );
 }
 
-/** The error of a failed fetch. When older data is on show it floats above that, so that the layout does not move. */
+/** Shows the error of a failed fetch. If older data is on screen, the error floats over it so that nothing moves. */
 export function Outage({ resource: { data, error, reload } }: { resource: Resource<unknown> }): VNode | null {
   if (!error) return null;
   return (
@@ -58,7 +60,7 @@ interface FoldProps {
   children: ComponentChildren;
 }
 
-/** Its content is rendered only while it is open, which keeps a list of a thousand light. */
+/** A collapsible section. Its content is rendered only while it is open, so that a list of a thousand stays fast. */
 export function Fold({ summary, children, class: look = '' }: FoldProps): VNode {
   const [isOpen, setOpen] = useState(false);
   return (

@@ -8,7 +8,7 @@ import { say } from '../browser/locale.ts';
 import { Note } from './marks.tsx';
 
 const PAGE = 12;
-/** A longer cell may wrap. A shorter one stays whole, and the table scrolls sideways. */
+/** A cell longer than this may wrap. A shorter cell stays on one line, and the table scrolls sideways if needed. */
 const SHORT_CELL_CHARS = 32;
 
 async function download(path: string, name: string): Promise<void> {

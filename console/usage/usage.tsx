@@ -11,7 +11,7 @@ import { go, type Params } from '../browser/route.ts';
 import type { UsageView } from '../client/views.ts';
 import { say } from '../browser/locale.ts';
 
-/** The budgets are those of this moment, whatever the period. */
+/** How often the view is reloaded. It always shows the current budgets, whichever period is chosen. */
 const EVERY_MS = 30_000;
 const WARNING_SHARE = 0.8;
 const BUDGETS = { day: say('Tokens today', '오늘 토큰'), month: say('Tokens this month', '이번 달 토큰') };

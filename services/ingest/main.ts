@@ -1,7 +1,7 @@
 // Ingest is the only service that people and agents talk to. It signs each request and puts it on the bus, stores the
 // replies that come back, shows them where they were asked for, and passes on decisions about cards.
 //
-// Each folder imports only those in the lines below its own:
+// Each folder imports only the folders that are listed on the lines below it:
 //   slack/ api/ console/ mcp/   the four interfaces (the last three build on http/, and the console reuses api/)
 //   requests/                   turns a submission into a signed request
 //   commands/                   messages that ingest answers itself, such as "undo" or "freeze changes"

@@ -1,4 +1,5 @@
-// All that the command line may use of this service. With it, `init` and `doctor` see Slack as the service does.
+// The only parts of this service that the command line may import. They let the `init` and `doctor` commands talk to
+// Slack the same way that the service does.
 export { toSlackFailure, isRefusal, slackLibraryLogger, type SlackApi } from './slack/client/api.ts';
 export { createDirectory, type Self } from './slack/client/directory.ts';
 export { readSlackSettings, type SlackSettings } from './slack/client/settings.ts';

@@ -65,7 +65,7 @@ export function approvalRoutes(
   for (const to of ['undo', 'resume'] as const) {
     scope.post<ById>(`/requests/:id/${to}`, async (request) => {
       const key = requireCaller(request, 'ask', 'approve');
-      // The id may be a plan's, since that is the one printed on a card.
+      // The id may be a plan id, because a card shows the id of its plan.
       const id = (await changeIndex.byPlan(request.params.id))?.request.id ?? request.params.id;
       const opened = await openOnce(context, request, { id, to }, async (envelope) => {
         const shown = await decisions.revisit(envelope, { id, to });

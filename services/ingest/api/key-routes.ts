@@ -27,7 +27,7 @@ export function keyRoutes(
     const { name, owner, roles, sources, tools, untokenized } = created;
     await record(admin, { change: 'created', name, owner, roles, sources, tools, untokenized }).catch(
       async (error: unknown) => {
-        // No key may exist without an audit event. Nobody has seen its secret yet, so it can simply be revoked.
+        // No key may exist without an audit event. Nobody has seen the new key's secret yet, so the key is revoked.
         await keys.revoke(name);
         throw error;
       },

@@ -32,7 +32,7 @@ export function requestRoutes(
     let result: Promise<Result> | undefined;
     const id = await openOnce(context, request, content, async (envelope) => {
       const submitted = intake.submit({ ...envelope, timezone: content.timezone, input }, 'soon');
-      // A quick answer can arrive before the question's audit event is stored, and need not wait for that.
+      // A quick answer can arrive before the question's audit event is stored. The answer is returned without waiting.
       result = waitForResult(results, key, envelope.id);
       await Promise.race([result, submitted]);
     });
@@ -42,7 +42,7 @@ export function requestRoutes(
   scope.get<{ Params: { id: string } }>('/requests/:id', async (request) => {
     const key = requireCaller(request);
     const { id } = request.params;
-    // The id may be a plan's, because a resumed card names the later plan and not its request.
+    // The id may be a plan id, because the card of a resumed change names the later plan and not that plan's request.
     const reply = (await results.read(id)) ?? (await changeIndex.byPlan(id));
     if (!reply) throw new HttpError(404, await whyMissing(results, id));
     return requireVisible(key, reply);

@@ -9,14 +9,17 @@ const KOREAN = {
 const DIGITS = new Map(Object.entries({ ...ENGLISH.digits, ...KOREAN.digits }));
 const UNITS = new Map(Object.entries({ ...ENGLISH.units, ...KOREAN.units }));
 /**
- * Units that can be multiplied by a larger one, as in "two hundred thousand". Korean groups by ten thousand, so 천 is
- * one.
+ * Units that a larger unit can multiply, as "hundred" is in "two hundred thousand". Korean groups digits by ten
+ * thousand, so 천 (thousand) is such a unit too.
  */
 const WITHIN_GROUP = new Set(['hundred', '십', '백', '천']);
 
 const PART = /\d{1,3}(?:[, _]\d{3})+(?!\d)|\d*\.?\d+|[a-z]+|\S/g;
 
-/** A count as people write it: "200k", "200,000", "half a million", "20만 5천", "이십만". Undefined for anything else. */
+/**
+ * Parses a count as people write it: "200k", "200,000", "half a million", "20만 5천", "이십만". Returns undefined for any
+ * other text.
+ */
 export function parseAmount(text: string): number | undefined {
   let [total, group, lastScale] = [0, 0, Infinity];
   let digit: number | undefined;

@@ -25,7 +25,10 @@ const KO = {
     '(?: ?(?:줘요?|줄래요?|주라|주세요|주실래요|주시겠어요|주십시오|(?:줄|주실) ?수 ?있(?:어요?|나요|을까요?)|부탁(?:해요?|합니다|드려요|드립니다)?|요청|바랍니다))?',
 };
 
-/** `amount` is there when one was given, and `to` when it is the new total. */
+/**
+ * Phrases that extend the budget. The group `amount` captures any amount given. The group `to` matches when that amount
+ * is the new total and not an increase.
+ */
 export const EXTEND_PHRASES = [
   whole(EN.ask, `${EN.raise} ${EN.budget}`, EN.today, EN.why),
   whole(EN.ask, `${EN.raise} ${EN.budget}`, EN.today, ` (?:by|with|(?:up )?(?<to>to)) ${EN.anyAmount}`, EN_END),
@@ -34,7 +37,7 @@ export const EXTEND_PHRASES = [
   whole(EN.ask, `(?:add|grant|give (?:us|me)) ${EN.amount} tokens`, EN.today, EN.why),
   whole(EN.ask, `(?<double>double) ${EN.budget}`, EN.today, EN.why),
   whole(EN.budget, String.raw` ?(?=\+)`, EN.amount, EN_END),
-  // The lookahead demands the word for a budget or an amount. Without either, 토큰 may mean an API token.
+  // The lookahead requires a word for "budget", or an amount. Without either, 토큰 (token) may mean an API token.
   whole(
     '(?=.*(?:예산|버짓|budget|한도|[\\d십백천만]))',
     KO.why,

@@ -10,7 +10,7 @@ import type { Command, CommandContext, Groups } from './command.ts';
 
 /** A smaller extension would not pay for one model call, so a number such as "200" is taken to be a mistake. */
 const MIN_TOKENS = 1_000;
-/** With no amount the day gets half as much again, and at least enough for a diagnosis. */
+/** When no amount is given, the extension is half the daily budget, and at least enough to pay for one diagnosis. */
 const DEFAULT = { share: 0.5, minTokens: 50_000 };
 
 const { extend: EXAMPLE } = BUDGET_COMMANDS;
@@ -33,7 +33,10 @@ const budgetStore = ({ redis, policy: { budget, timezone } }: BudgetContext): Bu
   timezone,
 });
 
-/** Reads the day on which the request was made, so that a redelivery after midnight does not extend a second day. */
+/**
+ * Reads the usage of the day on which the request was made, so that a redelivery after midnight does not extend a
+ * second day.
+ */
 const readUsage = (context: BudgetContext, { asker, asOf }: Request): Promise<BudgetUsage> =>
   readBudgetUsage(budgetStore(context), asker.person, Date.parse(asOf));
 

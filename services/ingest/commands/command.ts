@@ -4,7 +4,7 @@ import type { ChangeIndex } from '../results/change-index.ts';
 import type { Results } from '../results/results.ts';
 import type { Reviews } from '../reviews/reviews.ts';
 
-/** What commands answer from and act on. */
+/** The stores and services that commands read and change. */
 export interface CommandContext extends Pick<
   Service,
   'redis' | 'policy' | 'bus' | 'trail' | 'concealer' | 'tokenizer'
@@ -21,7 +21,7 @@ export type CommandResult = ReplyBody | { change: RecipeCall } | { undo: string 
 export type Groups = Record<string, string | undefined>;
 
 export interface Command {
-  /** Matched against the whole message, after `normalizeCommand`. */
+  /** These patterns are matched against the whole message, after `normalizeCommand` has tidied it. */
   phrases: RegExp[];
   /** Returns undefined when the message turns out to be about something else. It then goes to the classifier. */
   run: (

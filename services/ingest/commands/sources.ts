@@ -36,7 +36,7 @@ async function readAnswer(
   const sources = withheldSources(asker, reply);
   if (sources.length > 0) return { kind: 'not_granted', sources };
 
-  // An answer that its asker reads alone is stored with its personal data revealed, so that is hidden again.
+  // An answer that only its asker can read is stored with personal data revealed, so the data is hidden again here.
   const { request, answer, evidence } = reply;
   const concealed = await concealer(request).concealAll({ answer, evidence });
   return { kind: 'found', reply: { ...reply, ...tokenizer(request).tokenizeValue(concealed), data: undefined } };

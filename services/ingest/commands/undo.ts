@@ -32,7 +32,7 @@ const FILLER = new RegExp(
   ].join('|'),
   'gi',
 );
-/** People's words for a thing, and the word that a card uses for it. */
+/** Maps the words that people use to the word that a card uses for the same thing. */
 const SYNONYMS: [RegExp, string][] = [
   [/\bun(?:block|ban)\b|\bban\b|차단/gi, ' block '],
   [/룰|규칙/g, ' rule '],
@@ -78,7 +78,7 @@ export const undoCommands: Command[] = [
       const meant = (await changesSeenBy(context, request, history)).filter((change) =>
         stepsInEffect(change).some(isMeant),
       );
-      // Unless a host or an address is named, "the block" can only mean one of this conversation.
+      // Unless a host or an address is named, "the block" can only mean a change made in this conversation.
       const near = meant.filter(inConversationOf(request));
       const choices = near.length > 0 || !words.some((word) => /[.:-]/.test(word)) ? near : meant;
       const [only, ...others] = choices;
@@ -90,8 +90,8 @@ export const undoCommands: Command[] = [
 ];
 
 /**
- * The changes that the asker may see and those of this conversation, newest first. In a channel, changes that were not
- * asked for in a channel are left out.
+ * Returns the changes that the asker may see, together with this conversation's changes, newest first. When the asker
+ * is in a channel, changes that were not requested in a channel are left out.
  */
 async function changesSeenBy(
   { changeIndex, results }: Pick<CommandContext, 'changeIndex' | 'results'>,

@@ -29,10 +29,10 @@ export interface Viewer extends Locale {
 
 type Decided = Awaited<ReturnType<ReturnType<typeof openClicks>['first']>>;
 
-/** What has happened to a pending card that its reply does not tell. */
+/** Facts about a pending card that are not in its stored reply. */
 interface PendingState {
   decided?: Decided;
-  /** The approval service should have taken the decision up by now. */
+  /** Whether the approval service is late in acting on the decision. */
   isStalled?: boolean | undefined;
   isAskerRevoked?: boolean;
 }
@@ -53,7 +53,10 @@ const TONES: Partial<Record<Status | StepState | Card['state'] | NonNullable<Ret
     failed: 'bad',
   };
 
-/** The view holds no data from a source that the viewer is not granted, so any approver may see it. */
+/**
+ * Builds the view of a change. It holds no data from a source that the viewer is not granted, so any approver may see
+ * it.
+ */
 export async function changeView(
   reply: Reply,
   viewer: Viewer,
@@ -73,7 +76,7 @@ export async function changeView(
     tone: TONES[laterOutcome(cards) ?? status] ?? 'neutral',
     notices: status === 'working' && seesData ? evidence.notices : [],
     cards: cards.map((card) => cardView(card, viewer, card === pending ? pendingState : undefined)),
-    // While the program goes on after a round, another card may follow.
+    // Nothing is offered while the program is still running after a round, because another card may follow.
     offers: (['undo', 'resume'] as const).filter((to) => isFinal(reply) && offers[to]),
   };
 }

@@ -3,7 +3,9 @@ import { formatBytes, formatCount, type Series } from '#libs/messages';
 import type { ChartView, Tone } from './views.ts';
 
 export const MAX_BARS = 100;
-/** The values that a scale may end on. Their halves are round too, for the tick in the middle. */
+/**
+ * The values that the top of a scale may have, times a power of ten. Half of each is round too, for the middle tick.
+ */
 const ROUND_TOPS = [10, 12, 16, 20, 30, 40, 60, 80];
 
 export interface Interval {
@@ -30,7 +32,7 @@ export function chartView(title: string, intervals: Interval[], { timezone }: Lo
   };
 }
 
-/** Adds neighbouring intervals until they fit, so the bars still sum to the total. */
+/** Charts a series. Neighbouring points are added together to fit `MAX_BARS`, so the bars still sum to the total. */
 export function seriesChart({ title, kind, points }: Series, locale: Locale): ChartView {
   const perBar = Math.ceil(points.length / MAX_BARS);
   const shorter = { en: 'shorter interval', ko: '더 짧은 구간' }[locale.language];

@@ -13,7 +13,7 @@ interface Installation {
   policy: Config;
 }
 
-/** A few questions that need no model, from the recipes' own examples. "help" lists them all. */
+/** Picks a few of the recipes' example questions, which need no model. The "help" command lists all the examples. */
 export function examplesFor({ team, policy }: Installation, language: Language): Identity['examples'] {
   const scope = defaultScope(catalogs, policy);
   const examplesIn = (source: Catalog, recipes: { example: Phrase }[]): string[] =>

@@ -1,5 +1,5 @@
-// The server side of the web console: the page's files, sign-in, and the routes under /console/api. These give views
-// that are already worded and formatted (see `views.ts`). The page itself is in the top-level console/ folder.
+// The server side of the web console: the page's files, sign-in, and the routes under /console/api. The routes return
+// views whose text is ready to display (see `views.ts`). The page itself is in the top-level console/ folder.
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { approvalRoutes } from '../api/approval-routes.ts';
 import { bearerToken, requireCaller, HttpError, requireKey } from '../http/caller.ts';
@@ -14,8 +14,8 @@ import { createSessions, LIFETIME_SECONDS } from './sessions.ts';
 import type { Identity } from './views.ts';
 
 /**
- * A session is a bearer token and not a cookie, so a browser never sends it to another site or port. `/v1` does not
- * accept it.
+ * Registers the console's routes. A session is a bearer token and not a cookie, so a browser never sends it to another
+ * site or port. The `/v1` API does not accept a session token.
  */
 export function consoleRoutes(scope: FastifyInstance, context: HttpContext): void {
   const { env, policy, redis, log, keys, reviews } = context;
@@ -72,7 +72,10 @@ export function consoleRoutes(scope: FastifyInstance, context: HttpContext): voi
   );
 }
 
-/** Browsers send `Sec-Fetch-Site` only over HTTPS and on loopback. Without it, `Origin` is compared with `Host`. */
+/**
+ * Refuses a request from another site's page. Browsers send `Sec-Fetch-Site` only over HTTPS and on loopback. Without
+ * that header, `Origin` is compared with `Host`.
+ */
 async function refuseOtherOrigins({ headers }: FastifyRequest): Promise<void> {
   const { origin, host, 'sec-fetch-site': fetchSite } = headers;
   const isOwn = fetchSite ? fetchSite === 'same-origin' : origin === undefined || URL.parse(origin)?.host === host;

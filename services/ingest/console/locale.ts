@@ -1,4 +1,4 @@
-// The reader's language and time zone, in which the server words and formats every view.
+// Reads the reader's language and time zone. The server uses them for the text and the times in every view.
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { isTimezone, Language, type Locale } from '#libs/base';

@@ -31,7 +31,7 @@ export const HEADERS = {
   'cache-control': 'no-store',
 };
 
-/** The page holds no data, so it needs no key. */
+/** Serves the page's static files. They hold no data, so no key is needed. */
 export function pageRoutes(scope: FastifyInstance): void {
   for (const { url, name, type } of FILES) {
     scope.get(url, (_, reply) =>

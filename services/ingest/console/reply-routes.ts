@@ -36,7 +36,7 @@ export function replyRoutes(
 ): void {
   const { policy, redis, intake, results, changeIndex } = context;
 
-  /** The cards of the key's own request, in the language and time zone of its question. */
+  /** Builds the view of the cards of the key's own request, in the language and time zone of the question. */
   async function ownChange(key: ApiKey, reply: Reply): Promise<ChangeView | undefined> {
     return reply.cards && changeView(reply, { ...reply.request, asker: keyAsker(key), policy }, context);
   }

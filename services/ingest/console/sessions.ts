@@ -9,12 +9,12 @@ type TokenKind = keyof typeof LIFETIME_SECONDS;
 
 /**
  * A sign-in code or a session token stands for an API key. The key is encrypted with the token, and Redis holds only
- * the token's hash, so Redis alone reveals neither. The key is checked at every request, so revoking it ends its
- * sessions.
+ * the token's hash, so Redis alone reveals neither the key nor the token. The key is checked at every request, so
+ * revoking a key ends its sessions.
  */
 export interface Sessions {
   issue(kind: TokenKind, apiKey: string): Promise<string>;
-  /** The API key behind a token that is still good. */
+  /** Returns the API key that a token stands for, or undefined if the token is unknown or has expired. */
   read(kind: TokenKind, token: string): Promise<string | undefined>;
   /** Reads the API key, and deletes the token. */
   spend(kind: TokenKind, token: string): Promise<string | undefined>;

@@ -1,4 +1,4 @@
-// The contract between the console's server and its page. Every view is already worded and formatted, as plain text.
+// The types that the console's server sends to its page. Every view holds plain text that is ready to display.
 
 export type Tone = 'neutral' | 'waiting' | 'good' | 'warn' | 'bad';
 
@@ -11,7 +11,7 @@ export interface Identity {
   id: string;
   name: string;
   roles: ('ask' | 'approve' | 'audit')[];
-  /** Such as the notice that the data is a demo's. */
+  /** A notice for every page, such as one saying that the data is only a demo. */
   banner: string | undefined;
   examples: { title: string; questions: string[] }[];
 }
@@ -27,16 +27,16 @@ export interface Bar {
   to: string;
   label: string;
   text: string;
-  /** Stacked from the bottom. A share is of the chart's height. */
+  /** The bar's segments, from the bottom up. `share` is a segment's fraction of the chart's height. */
   parts: { tone: Tone; share: number }[];
 }
 
 export interface ChartView {
   title: string;
-  /** From the top of the scale down to zero. */
+  /** The labels of the vertical axis, from the top down to zero. */
   ticks: string[];
   bars: Bar[];
-  /** What one bar stands for. */
+  /** A caption that says how much time one bar covers. */
   scale?: string;
 }
 
@@ -47,13 +47,13 @@ export interface CardView {
   facts: Fact[];
   warnings: string[];
   steps: { title: string; action: string; tone: Tone; diff: string[]; remarks: string[] }[];
-  /** While it awaits a decision. `objection` is why this viewer may not approve. */
+  /** Set while the card awaits a decision. `objection` says why this viewer may not approve it. */
   open: { hash: string; expiresAt: string; objection: string | undefined; canReject: boolean } | undefined;
   /** Set in place of `open` when the card has a decision that the approval service has not yet acted on. */
   recorded: { tone: Tone; text: string } | undefined;
 }
 
-/** A request that raised cards. */
+/** A request for a change, with its cards. */
 export interface ChangeView {
   id: string;
   at: string;
@@ -61,7 +61,7 @@ export interface ChangeView {
   requester: string;
   status: string;
   tone: Tone;
-  /** Shown while the change is being applied, such as why it has to wait. */
+  /** Notices to show while the change is being applied, such as the reason for a delay. */
   notices: string[];
   /** Oldest first. */
   cards: CardView[];
@@ -71,7 +71,7 @@ export interface ChangeView {
 export interface ChangeList {
   frozen: boolean;
   changes: ChangeView[];
-  /** Whether older ones may have been left out. */
+  /** Whether older changes may have been left out. */
   cut: boolean;
 }
 
@@ -121,12 +121,15 @@ export interface Facet {
   values: { value: string; count: string; share: number }[];
 }
 
-/** A log query fills in everything and one chart; a metric query gives a chart for each series. */
+/**
+ * The result of an audit search. A log query gives facets, events and one chart. A metric query gives only charts, one
+ * for each series.
+ */
 export interface SearchView {
   charts: ChartView[];
   facets: Facet[];
   events: EventView[];
-  /** Whether the period holds more than was given. */
+  /** Whether some events or series were left out because there were too many. */
   cut: boolean;
 }
 

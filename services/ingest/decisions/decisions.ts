@@ -1,5 +1,5 @@
-// What people do with a card, from any interface: approve, reject, undo or resume. A click is checked here so that the
-// person is told at once, and then signed. The approval service checks everything again.
+// Handles what people do with a card, from any interface: approve, reject, undo or resume. A click is checked here, so
+// that the person learns of a refusal at once, and is then signed. The approval service checks everything again.
 import { randomUUID } from 'node:crypto';
 import { clipBetweenValues, type Language, type Phrase } from '#libs/base';
 import {
@@ -34,9 +34,9 @@ export type Click = Pick<Decision, 'planId' | 'verdict' | 'decider'> & { hash?: 
 /** A button, and the plan or request that it is about. */
 type ButtonTarget = { to: string } & ({ planId: string } | { requestId: string });
 
-/** What became of a click. `seen` is the request's reply at the time of the click. */
+/** The result of a click. `seen` is the request's reply at the time of the click. */
 export type DecisionResult =
-  /** The decision is on the bus. `whyStalled` gives a message for the decider while the card has not moved. */
+  /** The decision is on the bus. `whyStalled` gives a message for the decider if the card is still unchanged. */
   | { kind: 'sent'; seen: Reply; whyStalled: () => Promise<string | undefined> }
   /** The plan was already decided, or has expired. */
   | { kind: 'settled'; seen: Reply }
@@ -47,8 +47,8 @@ export type DecisionResult =
 export interface Decisions {
   decide(click: Click): Promise<DecisionResult>;
   /**
-   * Asks to undo or resume an earlier request. Returns the id of the request that will answer with a card or a refusal,
-   * or undefined when the clicker may not see the earlier one.
+   * Asks to undo or resume an earlier request. Returns the id of the request that will answer with a card or a refusal.
+   * Returns undefined when the clicker may not see the earlier request.
    */
   revisit(clicker: Clicker, revisits: Revisit): Promise<string | undefined>;
   /** Records in the audit log a click that the interface itself refused. */
@@ -136,7 +136,7 @@ export function createDecisions(options: DecisionsOptions): Decisions {
     });
   }
 
-  /** An approver may revisit any change. So may its author, even after someone else has resumed it. */
+  /** An approver may undo or resume any change. The change's author may too, even after someone else has resumed it. */
   async function mayRevisit(clicker: Clicker, reply: Reply): Promise<boolean> {
     if (isApprover(clicker.asker, policy)) return true;
     return [reply, ...(await changeIndex.resumedBy(reply))].some(({ request }) => belongsTo(request, clicker));
@@ -180,7 +180,8 @@ export function createDecisions(options: DecisionsOptions): Decisions {
         return { kind: 'sent', seen, whyStalled: async () => reason[seen.request.language] };
       }
       await send(decision);
-      // Marked only after the send: a mark with no message behind it would keep the plan from expiring.
+      // The decision is marked as sent only after it is on the bus. A mark with no message would keep the plan from
+      // expiring.
       if (isInTime) await clicks.markSent(decision);
       const message = STALLED[isInTime ? 'inTime' : 'late'][seen.request.language];
       return { kind: 'sent', seen, whyStalled: async () => ((await clicks.isHeard(decision)) ? undefined : message) };

@@ -10,7 +10,7 @@ export async function isFrozen(redis: Redis): Promise<boolean> {
   return (await redis.exists(FROZEN_KEY)) === 1;
 }
 
-/** Stops or restarts all changes at once. Gives the reason when the asker may not. */
+/** Freezes or unfreezes all changes. Returns the reason for refusing when the asker is not an approver. */
 export async function setFrozen(
   { policy, redis, trail: openTrail }: Pick<Service, 'policy' | 'redis' | 'trail'>,
   subject: AuditSubject,
@@ -19,7 +19,8 @@ export async function setFrozen(
   if (!isApprover(subject.asker, policy)) return NOT_APPROVER;
   const trail = openTrail(subject);
   trail.add('freeze', { frozen }, 'set');
-  // A freeze must work even when the bus is down, so it is set first. Lifting one must reach the audit log first.
+  // A freeze must work even when the bus is down, so it is set before its audit event is sent. A freeze is lifted only
+  // after its audit event is sent.
   if (frozen) await redis.set(FROZEN_KEY, 1);
   await trail.flush();
   if (!frozen) await redis.del(FROZEN_KEY);

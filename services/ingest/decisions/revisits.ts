@@ -1,5 +1,5 @@
-// A revisit is a new request about an earlier change: to undo it, or to resume it by planning again what it left
-// undone.
+// A revisit is a new request about an earlier change. It either undoes the change, or resumes it by planning the
+// unfinished steps again.
 import { hash } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { UNDO_SECONDS } from '#libs/changes';
@@ -7,7 +7,9 @@ import { replyDestination, type Request } from '#libs/messages';
 import { claim } from '../results/claims.ts';
 import type { Results } from '../results/results.ts';
 
-/** If a replica dies between the claim and the request, further clicks are blocked for this long at most. */
+/**
+ * If a replica claims a revisit and dies before opening the request, further clicks are blocked for at most this long.
+ */
 const OPEN_WITHIN_MS = 15_000;
 
 export type Revisit = NonNullable<Request['revisits']>;
@@ -17,14 +19,14 @@ export interface Clicker extends Pick<Request, 'id' | 'asOf' | 'asker' | 'origin
   timezone?: string | undefined;
 }
 
-/** Names those who see the same cards: a Slack thread, or all the conversations of one key. */
+/** Identifies a request's audience, which sees the same cards: a Slack thread, or all the conversations of one key. */
 function audience(request: Pick<Request, 'origin' | 'conversation'>): string {
   const destination = replyDestination(request);
   if (destination.kind === 'thread') return `${destination.channel} ${destination.threadTs}`;
   return request.conversation.slice(0, request.conversation.lastIndexOf(':') + 1);
 }
 
-/** A request belongs to the Slack thread, or the key, that made it. */
+/** Whether the click comes from the Slack thread, or the key, that made the earlier request. */
 export function belongsTo(earlier: Request, clicker: Clicker): boolean {
   const { kind, isShared } = replyDestination(clicker);
   if (kind === 'caller') return earlier.conversation.startsWith(audience(clicker));

@@ -21,7 +21,7 @@ export function clientErrorStatus(error: unknown): number | undefined {
   return z.object({ statusCode: z.number().max(499) }).safeParse(error).data?.statusCode;
 }
 
-/** Empty when there is none. */
+/** Returns the bearer token of the Authorization header, or an empty string if there is none. */
 export function bearerToken({ headers }: FastifyRequest): string {
   return /^bearer +(\S+) *$/i.exec(headers.authorization ?? '')?.[1] ?? '';
 }
@@ -39,11 +39,11 @@ export function requireKey(scope: FastifyInstance, keys: Pick<ApiKeys, 'authenti
 
 export const authenticatedKey = (request: FastifyRequest): ApiKey => request.getDecorator<ApiKey>('key');
 
-/** The caller's key. Throws unless it has one of `roles`, if any are named. */
+/** Returns the caller's key. If `roles` are given, throws unless the key has at least one of them. */
 export function requireCaller(request: FastifyRequest, ...roles: Role[]): ApiKey {
   const key = authenticatedKey(request);
-  // Otherwise an agent could use the API to get around its list of tools, its rate limit and the hiding of personal
-  // data.
+  // An agent's key is refused here. Otherwise an agent could use the API to get around its list of tools, its rate
+  // limit and the hiding of personal data.
   if (key.tools) throw new HttpError(403, `The key ${key.name} is an agent's, and works only at /mcp.`);
   if (roles.length > 0 && !roles.some((role) => key.roles.includes(role))) {
     throw new HttpError(403, `The key ${key.name} lacks the ${roles.join(' or ')} role.`);
@@ -55,14 +55,14 @@ export function keyAsker({ name, owner, roles, sources }: ApiKey): Asker {
   return { id: `key:${name}`, sources, person: owner, memberships: roles.map((role) => `role:${role}`) };
 }
 
-/** What every conversation of a key begins with. */
+/** The prefix of every conversation id that belongs to this key. */
 export function conversationPrefix({ id }: ApiKey): string {
   return `key:${id}:`;
 }
 
 /**
- * Says who is behind a new request or audit event of this key. The caller's name for a conversation is hashed, because
- * it may be personal.
+ * Builds the id, asker, origin and conversation for a new request or audit event of this key. The caller's name for the
+ * conversation is hashed, because it may be personal.
  */
 export function keySubject(key: ApiKey, conversation?: string, id: string = randomUUID()): Omit<Envelope, 'asOf'> {
   const prefix = conversationPrefix(key);

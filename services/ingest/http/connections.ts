@@ -3,13 +3,20 @@ import type { ApiKey } from '#libs/access';
 import type { Results } from '../results/results.ts';
 
 /**
- * A connection that sends nothing, or reads none of its response, is closed after this long. Node may allow twice that.
+ * A connection that sends nothing, or reads none of its response, is closed after this long. Node may take up to twice
+ * as long to close it.
  */
 export const SILENCE_MS = 20_000;
-/** The limit while the caller is waiting for us. It covers the wait for a result and the wait for a turn to read it. */
+/**
+ * The idle limit while the server is working on a call. It covers waiting for a result, and then waiting in the queue
+ * to read a large result.
+ */
 const WORKING_MS = 150_000;
 
-/** Closes idle connections, and tells `readAs` when a call has ended, so that its large results stop being counted. */
+/**
+ * Closes idle connections. Also tells `readAs` when a call has ended, so that the call's large results stop counting
+ * against its caller's limit.
+ */
 export function watchConnections(http: FastifyInstance, { readAs }: Pick<Results, 'readAs'>, silenceMs: number): void {
   http.server.timeout = silenceMs;
 

@@ -12,7 +12,7 @@ const REUSED = `That Idempotency-Key was used for a different request in the las
 
 export type OpenOnceContext = Pick<HttpContext, 'redis' | 'keyring' | 'now' | 'timings' | 'results'>;
 
-/** All that makes two calls the same request, as JSON. */
+/** The content of a call. Two calls are the same request when their content gives the same JSON. */
 interface CallContent {
   conversation?: string | undefined;
   [detail: string]: unknown;
@@ -20,7 +20,7 @@ interface CallContent {
 
 /**
  * Opens a request by calling `submit`, and returns its id. A call that repeats an earlier `Idempotency-Key` gets the
- * earlier request's id instead. `submit` may return the id of another request that already does the same.
+ * earlier request's id instead. `submit` may return the id of an existing request that is already doing the same work.
  */
 export async function openOnce(
   { redis, keyring, now, timings, results }: OpenOnceContext,
@@ -38,8 +38,8 @@ export async function openOnce(
   if (given === undefined) return (await submit(envelope)) ?? envelope.id;
   if (!WELL_FORMED.test(String(given))) throw new HttpError(400, MALFORMED);
 
-  // An HMAC, because a question could be guessed from a plain hash. Former secrets are tried too, so a retry still
-  // matches after a rotation.
+  // The fingerprint is an HMAC, because a question could be guessed from a plain hash. Former secrets are tried too, so
+  // that a retry still matches after the secret is rotated.
   const fingerprints = keyring('conversations')
     .map((secret) => createHmac('sha256', deriveKey(secret.toString('hex'), 'idempotency')))
     .map((hmac) => hmac.update(JSON.stringify(content)).digest('hex'));

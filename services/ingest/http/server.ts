@@ -17,7 +17,7 @@ const MAX_BODY_BYTES = 1_000_000;
 const UNAVAILABLE =
   'opsgate could not finish that. NATS or Redis may be down, so try again shortly. The log of ingest has the cause.';
 
-/** All that any route uses. A function takes only its own part of it. */
+/** Everything that the routes depend on. Each function picks only the fields that it needs. */
 export interface HttpContext
   extends
     Pick<Service, 'env' | 'policy' | 'redis' | 'log' | 'now' | 'timings' | 'trail'>,
@@ -39,7 +39,7 @@ export function createHttpServer(results: Pick<Results, 'readAs'>): FastifyInsta
 
 /** Makes the routes of a scope take JSON bodies, and answer every failure with `{ error }` and a fitting status. */
 export function useJson(scope: FastifyInstance, log: Logger): void {
-  // Many clients label even an empty POST as JSON.
+  // An empty body is read as `{}`, because many clients label even an empty POST as JSON.
   const parseJson = scope.getDefaultJsonParser('error', 'error');
   scope.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body, done) =>
     parseJson(request, String(body) || '{}', done),

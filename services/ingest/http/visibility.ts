@@ -7,7 +7,10 @@ import { maySeeCalls } from '../replies/private-replies.ts';
 import { PAST_SHARE, type Results } from '../results/results.ts';
 import { keyAsker, HttpError, conversationPrefix } from './caller.ts';
 
-/** Under the idle limit of common proxies. After it the caller gets the unfinished result, and asks again by id. */
+/**
+ * How long a call waits for its result. This is below the idle limit of common proxies. After this wait the caller gets
+ * the unfinished result, and asks again by id.
+ */
 const MAX_WAIT_MS = 55_000;
 
 export const NO_SUCH_REQUEST = 'This key has no such request. Answers are kept for a day, and changes for 7 days.';
@@ -15,15 +18,19 @@ export const NO_SUCH_REQUEST = 'This key has no such request. Answers are kept f
 export const owns = (key: ApiKey, { request }: Reply): boolean =>
   request.conversation.startsWith(conversationPrefix(key));
 
-/** Whether this is the key's change, resumed by someone else. A newer key with the same name does not count. */
+/**
+ * Whether this key first requested the change, which someone else may since have resumed. A newer key with the same
+ * name does not count.
+ */
 export function isAuthor(key: ApiKey, { request, cards = [] }: Reply): boolean {
   const { id, person } = keyAsker(key);
   return key.createdAt <= request.asOf && cards.some((card) => card.requester === id && card.person === person);
 }
 
 /**
- * A key sees its own results in full. An approver also sees others' plans, with the data behind them only if granted
- * its sources. The author of a change sees the plans that resume it.
+ * Returns a reply as this key may see it. A key sees its own results in full. An approver also sees other people's
+ * plans, but sees the data behind a plan only if granted that data's sources. The author of a change sees the plans
+ * that resume the change.
  */
 export function resultFor(key: ApiKey, reply: Reply): Result | undefined {
   const { request, cards, evidence } = reply;
@@ -41,7 +48,7 @@ export function resultFor(key: ApiKey, reply: Reply): Result | undefined {
   });
 }
 
-/** Waits for a final reply, or for one that `accept` takes, and gives it as this key may see it. */
+/** Waits for a final reply, or for a reply that passes `accept`. Returns the reply as this key may see it. */
 export async function waitForResult(
   results: Pick<Results, 'waitFor' | 'has'>,
   key: ApiKey,

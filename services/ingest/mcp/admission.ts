@@ -34,7 +34,8 @@ export function createAdmission({
   }
 
   /**
-   * Counts a call. Returns 0, or how long until the key may call again. An agent is told to wait, and is never queued.
+   * Counts a call against the key's rate limit. Returns 0 if the call is allowed, or else the milliseconds until the
+   * key may call again. An agent is told to wait, and its call is never queued.
    */
   async function rateLimitWaitMs({ id }: ApiKey): Promise<number> {
     const limiter = createLimiter(redis, `agent:${id}`);

@@ -22,7 +22,7 @@ const Initialize = z.object({ method: z.literal('initialize'), params: z.object(
 
 export const UNNAMED = 'unnamed';
 
-/** All of a key's MCP calls are one conversation, so that a token means the same in each of them. */
+/** All of a key's MCP calls are one conversation, so that a personal-data token means the same value in every call. */
 export const agentConversation = (key: ApiKey): string => `${conversationPrefix(key)}mcp`;
 
 export function agentSubject({ key, name }: Agent): Omit<Envelope, 'asOf'> {
@@ -30,7 +30,8 @@ export function agentSubject({ key, name }: Agent): Omit<Envelope, 'asOf'> {
 }
 
 /**
- * A client of the 2026 protocol gives its name with every call. A 2025 client gives it once, so it is kept in Redis.
+ * Finds the name of the calling agent. A client of the 2026 protocol gives its name with every call. A 2025 client
+ * gives its name only once, so that name is kept in Redis.
  */
 export async function identify(
   { redis, tokenizer }: Pick<Service, 'redis' | 'tokenizer'>,

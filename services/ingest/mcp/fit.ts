@@ -1,15 +1,18 @@
-/** Room for a field's name and a little of its value. An object too wide for that loses its later fields. */
+/**
+ * The room that a field needs for its name and a little of its value. An object with too many fields to give each this
+ * much loses its later fields.
+ */
 const MIN_FIELD_CHARS = 200;
 
 export interface Fitted {
   value: unknown;
-  /** One for each place that lost something, such as `data.rows: 120 of 5000 items`. */
+  /** A note for each place where something was cut, such as `data.rows: 120 of 5000 items`. */
   cuts: string[];
 }
 
 /**
- * Cuts JSON to `maxChars` when serialized. A list keeps its first items whole, and the fields of an object share
- * its room evenly, so a large field never crowds out a small one.
+ * Shortens a value so that its JSON fits in `maxChars`. A list keeps its first items whole. The fields of an object
+ * share the available room evenly, so a large field never crowds out a small field.
  */
 export function fit(whole: unknown, maxChars: number): Fitted {
   const cuts: string[] = [];

@@ -1,5 +1,5 @@
-// The MCP server at /mcp, through which AI agents ask questions and propose changes. An agent can never approve one,
-// and by default sees tokens in place of personal data.
+// The MCP server at /mcp, through which AI agents ask questions and propose changes. An agent can never approve a
+// change, and by default sees tokens in place of personal data.
 import type { FastifyInstance } from 'fastify';
 import { messageOf } from '#libs/base';
 import { clientErrorStatus, requireKey } from '../http/caller.ts';
@@ -7,10 +7,13 @@ import type { HttpContext } from '../http/server.ts';
 import type { Endpoint } from './endpoint.ts';
 import { UNAVAILABLE } from './wording.ts';
 
-/** JSON-RPC leaves this code to the server. The HTTP status tells the cases apart. */
+/**
+ * The error code for any request that is turned away. JSON-RPC lets a server define this code. The HTTP status tells
+ * the causes apart.
+ */
 const TURNED_AWAY = -32_000;
 
-/** The SDK is loaded at the first request, so that an installation with no agents never pays for it. */
+/** Registers /mcp. The MCP SDK is loaded at the first request, so an installation with no agents never loads it. */
 export function mcpRoutes(scope: FastifyInstance, context: HttpContext): void {
   let loading: Promise<Endpoint> | undefined;
   const endpoint = (): Promise<Endpoint> =>

@@ -46,8 +46,8 @@ export async function submitOnce(
 }
 
 /**
- * Whether the same call should now start a new request. That holds for a finished read, for a change that nobody
- * decided, and for one that was decided long enough ago.
+ * Whether the earlier request is over, so that an identical call should start a new request. A read is over when it has
+ * finished. A change is over when it closed with no decision, or was decided at least `RETRY_MS` ago.
  */
 async function hasEnded(results: Pick<Results, 'has' | 'read'>, id: string, now: () => number): Promise<boolean> {
   if (!(await results.has(id))) return false;
@@ -59,8 +59,8 @@ async function hasEnded(results: Pick<Results, 'has' | 'read'>, id: string, now:
 }
 
 /**
- * The reply to one of the agent's requests, by its id or a plan's. A request that the same key made over the API is not
- * found, because it is stored with its personal data revealed.
+ * Returns the reply to one of the agent's requests, given the request's id or a plan's id. A request that the same key
+ * made over the HTTP API counts as not found, because its reply is stored with personal data revealed.
  */
 export async function follow(
   { results, changeIndex }: Pick<HttpContext, 'results' | 'changeIndex'>,
@@ -84,7 +84,10 @@ const isSettled = (reply: Reply): boolean => isFinal(reply) && reply.status !== 
 
 const notFound = (why: string): OpsError => new OpsError(why, { code: 'no_such_request' });
 
-/** `AbortSignal.timeout` can be garbage-collected inside `AbortSignal.any`, and then never fires. */
+/**
+ * Returns a signal that aborts with `signal` or after `seconds`. `AbortSignal.timeout` is not used, because inside
+ * `AbortSignal.any` it can be garbage-collected and never fire.
+ */
 function within(seconds: number, signal: AbortSignal): AbortSignal {
   const late = new AbortController();
   setTimeout(() => late.abort(), seconds * 1_000).unref();

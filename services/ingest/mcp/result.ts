@@ -6,9 +6,9 @@ import type { AgentTokens } from './tokens.ts';
 import { fit } from './fit.ts';
 import { awaitsPerson, REPEATED, STILL_WORKING, wasCut } from './wording.ts';
 
-/** Characters of JSON. A result has to fit in the context of a model, beside its other work. */
+/** The size limit of a result, in characters of JSON. A result has to fit in a model's context beside other work. */
 const MAX_CHARS = 40_000;
-/** Kept free for saying what was cut. */
+/** The part of `MAX_CHARS` that is reserved for the notice of what was cut. */
 const NOTICE_CHARS = 2_500;
 const MAX_CUTS_NAMED = 3;
 const MAX_CUT_CHARS = 100;
@@ -30,7 +30,7 @@ export async function toAgentResult(stored: Reply, agentTokens: AgentTokens, rep
   const { calls, basis: _basis, ...evidence } = reply.evidence;
   const advice = [repeated && REPEATED, approval && awaitsPerson(approval.id), status === 'working' && STILL_WORKING];
 
-  // Tokenized before it is cut, since half an address would go unrecognized.
+  // Personal data is replaced with tokens before the result is cut, because half an address would not be recognized.
   const hidden = agentTokens.hide({
     text: [...advice.flatMap((phrase) => (phrase ? phrase[language] : [])), text].join('\n\n'),
     data: reply.data,
@@ -50,8 +50,9 @@ export async function toAgentResult(stored: Reply, agentTokens: AgentTokens, rep
 }
 
 /**
- * Leaves out of the text what the agent also gets as JSON. In text, a value loses the key that marks it as personal or
- * secret. The cards go too, because their text holds the commands that decide them, which are for people.
+ * Removes from the reply's text whatever the agent also gets as JSON. In text, a value loses the field name that marks
+ * it as personal or secret. The cards are removed too, because their text holds the commands to approve or reject them,
+ * and those commands are meant for people.
  */
 function proseOnly(reply: Reply): Reply {
   const { headline, paragraphs } = reply.answer;
@@ -76,7 +77,7 @@ export function toToolResult(view: AgentResult): CallToolResult {
   };
 }
 
-/** For a call that was turned away before it became a request. */
+/** Builds the tool result for a call that was turned away before it became a request. */
 export function toToolFailure({ failure, code, message, retryAfterMs }: OpsError): CallToolResult {
   return {
     content: [{ type: 'text', text: message }],

@@ -23,9 +23,12 @@ import { describeTool, parseToolCall } from './tools.ts';
 import { toToolFailure, toToolResult, toAgentResult, type AgentResult } from './result.ts';
 import { INSTRUCTIONS, KEEP_WAITING, UNAVAILABLE } from './wording.ts';
 
-/** Long enough for an approver who is watching, and short enough that an agent soon has the plan to tell its user of. */
+/**
+ * How long a call waits for a decision on its plan. This is long enough for an approver who is watching, and short
+ * enough that the agent can soon tell its user about the plan.
+ */
 const DECISION_WAIT_SECONDS = 20;
-/** Private, because the tools differ from key to key. */
+/** Lets clients cache the list of tools. The cache is private, because different keys have different tools. */
 const CACHE_HINT = { ttlMs: 5 * 60_000, cacheScope: 'private' } as const;
 
 const ShowsForms = z.object({
@@ -38,8 +41,8 @@ const StoppedWaiting = z.object({ wait: z.object({ action: z.enum(['decline', 'c
 type ToolResponse = CallToolResult | InputRequiredResult;
 
 /**
- * Makes the MCP server for one HTTP request. It handles `tools/call` itself, so that admission is checked even before
- * the arguments.
+ * Makes the MCP server for one HTTP request. The server handles `tools/call` itself, so that the key's allowed tools
+ * and rate limit are checked before the arguments are.
  */
 export function createServer(
   context: HttpContext,
@@ -60,7 +63,8 @@ export function createServer(
       toToolResult(await toAgentResult(await follow(context, agent, id, seconds, mcpReq.signal), agentTokens));
     if ('id' in toolCall) return showStatus(toolCall.id, toolCall.waitSeconds);
 
-    // The state is only a request's id, checked as `status` checks one. Forging it gains nothing, so it is not signed.
+    // The state is only a request id, and gets the same checks as an id given to the `status` tool. Forging the state
+    // gains nothing, so it is not signed.
     const resumed = mcpReq.requestState<string>();
     if (resumed !== undefined) {
       return showStatus(resumed, StoppedWaiting.safeParse(mcpReq.inputResponses).success ? 0 : DECISION_WAIT_SECONDS);

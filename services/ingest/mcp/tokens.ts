@@ -7,21 +7,23 @@ import type { Service } from '#libs/runtime';
 import { agentConversation } from './agent.ts';
 
 /**
- * Replaces personal data with tokens in what an agent is shown, and puts the values back in what it sends. One is
- * opened for each call. The values are kept in Redis, encrypted, so that any replica can restore them.
+ * Replaces personal data with tokens in what an agent is shown, and puts the values back in what the agent sends. Each
+ * call opens its own `AgentTokens`. The values are kept in Redis, encrypted, so that any replica can restore them.
  */
 export interface AgentTokens {
   /** Always removes secrets. Personal data becomes tokens, unless the key is `untokenized`. */
   hide<Value>(json: Value): Value;
-  /** The query service has already hidden the names and addresses that it read. An `untokenized` key gets them back. */
+  /** Gives an `untokenized` key the names and addresses that the query service hid when it read them. */
   reveal(reply: Reply): Promise<Reply>;
-  /** Stores the values behind the tokens that `hide` made and that are about to be shown. */
+  /** Stores the value of each token that `hide` made and that appears in `shown`. */
   remember(shown: unknown): Promise<void>;
   /** Puts the values back into a question, or into a program's literals. Throws for a token that was never shown. */
   restore(input: Request['input']): Promise<Request['input']>;
 }
 
-/** A token's kind and digits, however a model has spelt it. */
+/**
+ * Reduces a token to its kind and digits, ignoring the brackets, backslashes and case that a model may have changed.
+ */
 const tokenName = (token: string): string => token.replaceAll(/[\\[\]]/g, '').toUpperCase();
 
 export function openAgentTokens(
@@ -57,8 +59,8 @@ export function openAgentTokens(
       for (const [index, token] of tokens.entries()) {
         const sealed = stored[index];
         const [kind = ''] = tokenName(token).split('_');
-        // A tokenizer learns a token by making it again. The value goes under a key named for its kind, so that even a
-        // bare number is recognized.
+        // The tokenizer can restore only tokens that it has made, so the stored value is tokenized again. The value is
+        // passed in a field named after its kind, so that even a bare number is recognized.
         if (sealed) tokenizer.tokenizeValue({ [kind]: sealer.open(sealed, redisKey(token)) });
       }
       const [unknown] = tokenizer.unknownTokens(words);

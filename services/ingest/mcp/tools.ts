@@ -6,7 +6,7 @@ import { isTimezone, OpsError } from '#libs/base';
 import { MAX_CODE_CHARS, MAX_TEXT_CHARS, type Request } from '#libs/messages';
 
 const MAX_QUERY_CHARS = 500;
-/** Under the minute after which clients give up on a call. */
+/** The longest that a call waits for a reply. Clients give up on a call after a minute. */
 export const MAX_WAIT_SECONDS = 50;
 
 /** A tool call either starts a new request, or asks for the status of an earlier one. */

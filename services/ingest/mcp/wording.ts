@@ -1,4 +1,4 @@
-// What agents are told, beside their results.
+// The instructions and advice that agents get along with their results.
 import type { Phrase } from '#libs/base';
 
 export const INSTRUCTIONS =

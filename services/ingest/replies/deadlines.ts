@@ -13,13 +13,16 @@ const NO_OUTCOME = {
   ko: 'opsgate 일부가 멈췄을 수 있습니다. 결과가 표시되지 않은 단계는 적용 여부를 알 수 없으니 관리자에게 알려 주세요. 결과가 확인되면 여기에 표시됩니다.',
 };
 
-/** Tells the asker when a request is past its deadline, whichever service is down. Returns a function that stops it. */
+/**
+ * Tells the asker when a request is past its deadline, whichever service is down. Returns a function that stops
+ * watching.
+ */
 export function watchDeadlines(
   { bus, reply, now, timings, log }: Pick<Service, 'bus' | 'reply' | 'now' | 'timings' | 'log'>,
   results: Pick<Results, 'read' | 'deadlines'>,
 ): () => void {
   return results.deadlines.run({
-    // Storing the reply that this sends is what cancels the timer.
+    // The timer is cancelled later, when the reply that is sent here gets stored.
     async fire(requestId) {
       const latest = await results.read(requestId);
       if (!latest) return results.deadlines.cancel(requestId);

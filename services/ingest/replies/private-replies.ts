@@ -6,8 +6,8 @@ import { isGranted, replyDestination, sourcesUsed, type Asker, type Reply, type 
 export const isInChannel = (request: Pick<Request, 'origin'>): boolean => replyDestination(request).isShared;
 
 /**
- * Whether a reply that was asked for in a channel drew on a source which only its asker is granted. Such a reply goes
- * by direct message, and nothing of it may be shown in the channel.
+ * Whether a reply to a question in a channel used a source that is granted to the asker but not to the channel. Such a
+ * reply goes by direct message, and no part of it may be shown in the channel.
  */
 export function isPrivate({ request, evidence }: Reply): boolean {
   if (!isInChannel(request)) return false;
@@ -15,17 +15,17 @@ export function isPrivate({ request, evidence }: Reply): boolean {
   return Boolean(evidence.personalSources?.length) || evidence.calls.some(({ source }) => isPersonal(source));
 }
 
-/** The sources that a reply drew on and that this viewer, who may not be its asker, is not granted. */
+/** The sources that a reply used and that the viewer is not granted. The viewer may be someone other than the asker. */
 export function withheldSources(viewer: Asker, reply: Reply): string[] {
   return sourcesUsed(reply).filter((source) => !isGranted(viewer, source));
 }
 
-/** Whether the viewer is granted every source that the request called, even those that refused its asker. */
+/** Whether the viewer is granted every source that the request called, including any that the asker was refused. */
 export function maySeeCalls(viewer: Asker, { evidence }: Reply): boolean {
   return evidence.calls.every(({ source }) => isGranted(viewer, source));
 }
 
-/** For a command that would repeat an earlier answer of its conversation. */
+/** Throws if an earlier answer went by direct message. A command calls this before it repeats that answer. */
 export function refuseIfPrivate(earlier: Reply): void {
   if (!isPrivate(earlier)) return;
   throw new OpsError(

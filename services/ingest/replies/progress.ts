@@ -6,8 +6,8 @@ import type { Results } from '../results/results.ts';
 const WORKING = { en: 'Working on it…', ko: '확인하고 있습니다…' };
 
 /**
- * Stores that the request is under way, which also starts its deadline. Call it only after the request is on the bus:
- * with a stored result and no message, the sender's retry would be dropped as a duplicate.
+ * Stores a "Working on it" reply, which also starts the request's deadline. Call this only after the request is on the
+ * bus. If the reply were stored and the request never sent, the sender's retry would be dropped as a duplicate.
  */
 export async function markWorking(results: Pick<Results, 'store'>, request: Request): Promise<void> {
   await results.store(replyTo(request, textReply('working', WORKING, request)));
@@ -15,7 +15,10 @@ export async function markWorking(results: Pick<Results, 'store'>, request: Requ
 
 type NoticeOptions = Pick<Service, 'reply' | 'timings' | 'log'> & { results: Pick<Results, 'read'> };
 
-/** Posts "Working on it" in the request's Slack thread, unless a reply comes first. A quick answer is then one message. */
+/**
+ * Posts "Working on it" in the request's Slack thread after a delay, unless a reply comes first. A quick answer
+ * therefore needs only one message.
+ */
 export function scheduleSlowNotice({ results, reply, timings, log }: NoticeOptions, request: Request): void {
   if (replyDestination(request).kind !== 'thread') return;
 

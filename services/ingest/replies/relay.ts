@@ -18,7 +18,7 @@ import { isStandalone, wasTurnedAway } from '../results/request-markers.ts';
 import type { Results } from '../results/results.ts';
 import { isInChannel, isPrivate } from './private-replies.ts';
 
-/** With back-off, about a quarter of an hour: an answer should outlast a Slack outage. */
+/** With back-off, these attempts take about a quarter of an hour, so that an answer survives a Slack outage. */
 const DELIVERY_ATTEMPTS = 32;
 
 const TOKENS_NOTICE = {
@@ -26,9 +26,11 @@ const TOKENS_NOTICE = {
   ko: '이곳에서는 개인정보를 토큰으로 표시합니다. 값을 보려면 DM으로 질문하세요.',
 };
 
-/** Pushes replies to their readers, as Slack needs. Each method may be called again for the same message. */
+/**
+ * Sends replies to an interface that does not poll, such as Slack. A method may be called again for the same message.
+ */
 export interface ReplyPoster {
-  /** Shows the request's latest reply, which `latest` reads. Throws to have it retried. */
+  /** Shows the request's latest reply, which it gets by calling `latest`. If it throws, the delivery is retried. */
   deliver(requestId: string, latest: () => Promise<Reply | undefined>): Promise<void>;
   announce(announcement: Payload<'announcements'>): Promise<void>;
   stop(): Promise<void>;
@@ -49,7 +51,8 @@ export function relayReplies(options: RelayOptions, slack: ReplyPoster | undefin
     const ms = now() - Date.parse(request.asOf);
     const { complete, notices, modelCalls, tokens } = evidence;
     const trail = options.trail(request);
-    // The question is recorded again, in case the replica that took it died first. The log drops the duplicate.
+    // The question is recorded again, in case the replica that received it died before recording it. The audit log
+    // drops the duplicate.
     if (!wasTurnedAway(request))
       trail.add('question', { ...request.input, timezone: request.timezone }, 'asked', request.asOf);
     trail.add(
@@ -71,18 +74,20 @@ export function relayReplies(options: RelayOptions, slack: ReplyPoster | undefin
       const reply = withBanner(received, env.OPSGATE_BANNER);
       const { request, sequence } = reply;
       await changeIndex.record(reply);
-      // Amendments are stored first, so that whoever sees an undo finish also sees the original marked as undone.
+      // An amendment records what this request did to an earlier request's cards. Amendments are stored first, so that
+      // anyone who sees an undo finish also sees the original change marked as undone.
       const amended = new Map(request.revisits && Object.entries(amends));
       for (const [earlierId, amendments] of amended) await results.addAmendments(earlierId, amendments);
       const shown = mayReveal(reply) ? await concealer(request).revealAll(reply) : withTokensExplained(reply);
       const turn = isStandalone(request) ? undefined : toTurn(reply);
       const isStored = await results.store({ ...shown, request, programs: reply.programs }, turn);
 
-      // A redelivered request can end in two ways. The audit log must record the outcome that the asker was given.
+      // A redelivered request can end twice, with different outcomes. The audit log must record the outcome that the
+      // asker was given.
       const held = isStored || !isFinal(reply) ? reply : await results.read(request.id);
       const isOverruled =
         reply.status !== 'awaiting_approval' && (held?.sequence !== sequence || held.status !== reply.status);
-      // A card is posted wherever it was asked for, because Slack's approvals channel gets a copy.
+      // A card goes to Slack even if it was requested elsewhere, because Slack's approvals channel gets a copy.
       const isPosted = replyDestination(request).kind === 'thread' || reply.cards !== undefined;
       const changed = [...(isPosted ? [request.id] : []), ...amended.keys()];
       await Promise.all([
@@ -111,8 +116,8 @@ export function relayReplies(options: RelayOptions, slack: ReplyPoster | undefin
 }
 
 /**
- * Personal data is revealed only where the asker reads alone: in a direct message, or to an API key. It is never
- * revealed to an agent, or on a card, which approvers see too.
+ * Personal data is revealed only where the asker is the sole reader: in a direct message, or to an API key. It is never
+ * revealed to an agent. Nor is it revealed on a card, because approvers see cards too.
  */
 function mayReveal(reply: Reply): boolean {
   const { request } = reply;
@@ -131,7 +136,8 @@ function withBanner(reply: Reply, banner: string | undefined): Reply {
 }
 
 /**
- * The turn that a follow-up question can refer to. Help, the answer to a command and a refused message are not turns.
+ * Makes the turn (an entry in the conversation's history) that a follow-up question can refer to. Help, answers to
+ * commands and messages that ingest refused do not become turns.
  */
 function toTurn(reply: Reply): Turn | undefined {
   const { request, status, route, recipe, programs } = reply;

@@ -1,5 +1,5 @@
-// Every question enters here, from any interface. Intake signs it as a request, records it in the audit log, runs it if
-// it is a command, and otherwise puts it on the bus for the classifier.
+// Every question enters here, from any interface. Intake signs the question as a request and records it in the audit
+// log. It runs a command itself, and puts anything else on the bus for the classifier.
 import { clip, clipBetweenValues, detectLanguage, type Phrase } from '#libs/base';
 import {
   MAX_CODE_CHARS,
@@ -22,9 +22,9 @@ const EXCERPT_CHARS = 200;
 
 /** Who sends a request, when, and from where. The interface has already authenticated them. */
 export interface Envelope extends Pick<Request, 'asOf' | 'asker' | 'origin' | 'conversation'> {
-  /** The same for every delivery of one message, so that it is answered once. */
+  /** This id is the same for every delivery of one message, so that the message is answered only once. */
   id: string;
-  /** The asker's own, when known. */
+  /** The asker's time zone, if it is known. */
   timezone?: string | undefined;
 }
 
@@ -37,8 +37,8 @@ export interface Submission extends Envelope, Pick<Request, 'input' | 'readOnly'
 /** Each method resolves once its message is durably on the bus, and not before. */
 export interface Intake {
   /**
-   * Input that is too long gets a refusal as its reply. With `audit` as `soon`, the audit event may wait for a batch.
-   * That suits a caller who waits for the reply rather than for this promise.
+   * Submits a question or a program. Input that is too long gets a refusal as its reply. When `audit` is `soon`, the
+   * audit event may wait to be sent in a batch. That suits a caller who waits for the reply and not for this promise.
    */
   submit(submission: Submission, audit?: 'now' | 'soon'): Promise<void>;
   /** Records that access was denied, and sends `reason` as the reply. */
@@ -60,7 +60,7 @@ export function createIntake(options: IntakeOptions): Intake {
 
   function signedRequest(submission: Submission, history: Turn[]): Request {
     const { id, asOf, asker, origin, conversation, input, readOnly, timezone = policy.timezone } = submission;
-    // "example.org?" has no language of its own, so it keeps the conversation's.
+    // A message such as "example.org?" has no language of its own, so it takes the language of the conversation.
     const texts = [...history.map(({ text }) => text), 'text' in input ? input.text : ''];
     const language = texts.map(detectLanguage).findLast((found) => found !== undefined) ?? 'en';
     return sign('request', { id, asOf, asker, origin, conversation, input, language, timezone, readOnly });
@@ -69,7 +69,7 @@ export function createIntake(options: IntakeOptions): Intake {
   async function refuse(submission: Submission, kind: 'question' | 'access_denied', reason: Phrase): Promise<void> {
     const { input, asker } = submission;
     const whole = 'text' in input ? input.text : input.code;
-    // Tokenized before it is cut, since half an address would go unrecognized.
+    // Personal data is replaced with tokens before the text is cut, because half an address would not be recognized.
     const text = clip(tokenizer(submission).tokenize(clipBetweenValues(whole, MAX_TEXT_CHARS)), EXCERPT_CHARS);
     const request = signedRequest({ ...submission, asker: turnedAway(asker), input: { text } }, []);
     const trail = options.trail(request);
@@ -78,7 +78,8 @@ export function createIntake(options: IntakeOptions): Intake {
   }
 
   /**
-   * Sends the request on: to the classifier, or straight to query for a command's change. A command's reply goes back.
+   * Sends an ordinary request to the classifier. If a command produced a change, sends that change straight to the
+   * query service. If a command produced a reply, sends the reply to the asker.
    */
   function forward(received: Received, command: CommandResult | undefined): Promise<void> {
     const { request } = received;
@@ -107,10 +108,12 @@ export function createIntake(options: IntakeOptions): Intake {
       const request = signedRequest(submission, history);
       const trail = options.trail(request);
       trail.add('question', { ...request.input, context: submission.context, timezone: request.timezone }, 'asked');
-      // Most commands change something in opsgate itself, such as a freeze or a saved recipe.
+      // A read-only request runs no command, because most commands change opsgate itself, as freezing or saving a
+      // recipe does.
       const command = request.readOnly ? undefined : await runCommand(request, history);
       if (command && 'undo' in command) {
-        // Flushed first, because the log keeps only one question for a request, and it should be the asker's own words.
+        // The question's audit event is sent first. The log keeps only one question for each request, and that should
+        // be the asker's own words.
         await trail.flush();
         if (await decisions.revisit(submission, { id: command.undo, to: 'undo' })) return;
       }

@@ -5,31 +5,34 @@ import type { Results } from './results.ts';
 
 const BY_TIME = 'changes';
 const BY_DEADLINE = 'changes:by-deadline';
-/** A plan that was approved at its deadline is over by then, unless the approval service is down. */
+/**
+ * How long after its deadline a plan can still count as open. Even a plan that was approved at its deadline has
+ * finished by then, unless the approval service is down.
+ */
 const OPEN_PAST_DEADLINE_MS = 2 * APPLY_WITHIN_MS;
 export const MAX_LISTED = 200;
 
 const byAsker = (id: string): string => `changes:by-asker:${id}`;
 
-/** The asker, and also the change's first requester when someone else has resumed it. */
+/** The ids of the request's asker and, if the request resumes someone else's change, of the original requester. */
 const askerIds = ({ request, cards }: Reply): Set<string> =>
   new Set([request.asker.id, cards?.at(-1)?.requester ?? request.asker.id]);
 
 /**
- * Finds the requests that raised a card: by plan, by asker, or by whether they are still open. It holds only ids, and
- * the replies are in `Results`.
+ * Finds the requests that have a card: by plan, by asker, or by whether they are still open. The index holds only ids.
+ * The replies are in `Results`.
  */
 export interface ChangeIndex {
-  /** Call before the reply is stored, so that a card can be decided as soon as it can be seen. */
+  /** Indexes a reply. Call this before storing the reply, so that a card can be decided as soon as it can be seen. */
   record(reply: Reply): Promise<void>;
   byPlan(planId: string): Promise<Reply | undefined>;
-  /** The request that this one resumed, then the one which that resumed, and so on. */
+  /** Returns the chain of earlier requests that this request resumes, newest first. */
   resumedBy(reply: Reply): Promise<Reply[]>;
-  /** Those with a plan that is waiting for a decision or being applied. */
+  /** Returns the requests that have a plan which is waiting for a decision or being applied. */
   open(): Promise<Reply[]>;
   /**
-   * Newest first. An approver sees everyone's, and anyone else sees their own. To get both lists, read `pending` first:
-   * a plan that closes in between is then in at least one.
+   * Lists changes, newest first. An approver sees everyone's changes, and anyone else sees only their own. To get both
+   * lists, read `pending` first. A plan that closes between the two reads is then in at least one list.
    */
   list(which: 'pending' | 'past', viewer: Asker): Promise<Reply[]>;
 }
@@ -56,7 +59,7 @@ export function createChangeIndex(
       const { request, cards } = reply;
       const card = cards?.at(-1);
       if (!card) return;
-      // The entry names the card too, so that a late reply about one round does not close the next.
+      // The entry includes the card's id, so that a late reply about one round does not mark the next round as closed.
       const entry = `${request.id} ${card.id}`;
       await Promise.all([
         redis.set(`card:${card.id}`, request.id, 'EX', UNDO_SECONDS),
@@ -82,7 +85,8 @@ export function createChangeIndex(
       const open = await openIds();
       const ids =
         which === 'pending' ? [...open] : await redis.zrevrange(seesAll ? BY_TIME : byAsker(viewer.id), 0, -1);
-      // The index learns that a plan has closed a moment before its stored reply does, so both must agree.
+      // The index shows a plan as closed a moment before the stored reply does. A plan counts as pending only while
+      // both say that it is.
       const isPending = ({ request, status }: Reply): boolean => status === 'awaiting_approval' && open.has(request.id);
       const belongs = (reply: Reply): boolean =>
         (seesAll || askerIds(reply).has(viewer.id)) && isPending(reply) === (which === 'pending');

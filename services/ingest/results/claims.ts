@@ -1,11 +1,12 @@
-// Claims make a call and its retries one request, even when they reach different replicas.
+// A claim is a Redis key that the first caller sets. Claims turn a call and its retries into one request, even when
+// they reach different replicas.
 import type { Redis } from 'ioredis';
 import type { Results } from './results.ts';
 
-/** No longer than a result is kept, so that a claim does not outlive its request. */
+/** How long a claim lasts. A result is kept at least as long, so a claim does not outlive its request. */
 export const CLAIM_HOURS = 24;
 
-/** Sets the key unless another value holds it, and returns its holder. */
+/** Sets the key to ARGV[2] if the key is unset or holds ARGV[1]. Returns the value that the key then holds. */
 const CLAIM = `
 local holder = redis.call('GET', KEYS[1])
 if holder and holder ~= ARGV[1] then return holder end
@@ -13,8 +14,8 @@ redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3])
 return ARGV[2]`;
 
 /**
- * Offers a value for a key, and returns the one that holds it: the first to be offered, on any replica. A holder that
- * equals `reredisKeys` is given up for the new value.
+ * Offers a value for a key, and returns the value that the key then holds. The first value offered on any replica wins.
+ * The exception is a held value equal to `replaces`, which gives way to the new value.
  */
 export async function claim(
   redis: Redis,

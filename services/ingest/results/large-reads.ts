@@ -1,12 +1,15 @@
-// Keeps one person's large results from using up the memory and the time of the process. Each person may have only so
-// many bytes on their way at once, and their results are decrypted one at a time.
+// Keeps one person's large results from using up the memory and the time of the process. Only a limited number of bytes
+// may be in transit to each person at once, and each person's results are decrypted one at a time.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { OpsError } from '#libs/base';
 
-/** Decrypting and sending a result blocks the process. A pause after each lets other people's work through. */
+/**
+ * Sets the pause after each large result: one millisecond for this many bytes. Decrypting and sending a result blocks
+ * the process, and the pause lets other people's work run.
+ */
 const BYTES_PER_MS_OF_REST = 100_000;
 
 const BUSY = {
@@ -21,7 +24,7 @@ export interface Reader {
 }
 
 export interface LargeReads {
-  /** Runs `work`, and counts every large result that it reads, at any depth of calls, against this reader. */
+  /** Runs `work`. Every large result that it reads, even in nested calls, counts against this reader's limit. */
   readAs: (reader: Reader, work: () => void) => void;
   /** Runs `open` when it is the reader's turn. Ingest's own background work has no reader, and does not wait. */
   inTurn: <Opened>(bytes: number, open: () => Promise<Opened>) => Promise<Opened>;
@@ -61,7 +64,7 @@ export function createLargeReads(maxUnsentBytes: number, maxWaitMs: number): Lar
     async inTurn(bytes, open) {
       const reader = current.getStore();
       if (!reader) return open();
-      // A call is charged only once. Otherwise one that reads a result twice could wait for itself.
+      // A call counts against the limit only once. Otherwise a call that reads a result twice could wait for itself.
       if (!reader.isCharged) await charge(reader, bytes);
       reader.isCharged = true;
 

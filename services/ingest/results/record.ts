@@ -6,13 +6,13 @@ import { isFinal, KEY_PREFIX, type Reply } from '#libs/messages';
 export const KEEP_SECONDS = 24 * 3_600;
 export const SETTLED = `${KEY_PREFIX}settled`;
 const MAX_TURNS = 6;
-/** A larger reply is kept in a field of its own, so that a list of results does not fetch it. */
+/** A reply larger than this is kept in a field of its own, so that listing results does not fetch it. */
 const INLINE_BYTES = 32_000;
 const MAX_LEAD_CHARS = 1_000;
 
 /**
- * Stores a reply unless a later one is held. In the same step it sets or cancels the request's deadline, adds the turn
- * to its conversation, and wakes those who wait for it.
+ * Stores a reply unless a later reply is already stored. In the same step the script sets or cancels the request's
+ * deadline, adds the turn to its conversation, and wakes the callers that are waiting for the reply.
  *
  * A result is a hash. In version 1, the field `reply` holds the whole reply. In version 2, a large reply is in `whole`
  * and its size in `bytes`, and `reply` then holds a summary of its cards, if it has any.
@@ -68,11 +68,14 @@ return 1`;
 interface Fields {
   inline: Buffer | '';
   whole: Buffer | '';
-  /** The field that counts towards its person's share of storage, and is deleted when that is exceeded. */
+  /** The field that counts towards the asker's share of storage. It may be deleted when that share is exceeded. */
   counted: 'reply' | 'whole' | '';
 }
 
-/** Cards and unfinished requests are never counted, so they are never deleted to make room. */
+/**
+ * Encrypts a reply into the fields of its Redis hash. Cards and unfinished requests never count towards the asker's
+ * share of storage, so they are never deleted to make room.
+ */
 export function recordFields(reply: Reply, sealer: Sealer, redisKey: string): Fields {
   const sealed = sealer.seal(reply, redisKey);
   const isLarge = sealed.length > INLINE_BYTES;

@@ -8,7 +8,7 @@ import { openTimers, type Timers } from '#libs/runtime';
 import { createLargeReads, type LargeReads } from './large-reads.ts';
 import { recordFields, KEEP_SECONDS, SETTLED, STORE } from './record.ts';
 
-/** A wake-up message is lost when Redis restarts, so a waiter also polls. */
+/** How often `waitFor` polls. It also listens for a wake-up message, but that message is lost if Redis restarts. */
 const POLL_MS = 1_000;
 const SHARE_MB = 128;
 
@@ -24,28 +24,34 @@ const SUMMARY = {
 };
 
 /**
- * The latest reply to each request, and the turns of each conversation. They are encrypted, and kept for a day. A reply
- * with cards is kept for as long as its change can be undone.
+ * Stores the latest reply to each request, and the turns (earlier questions) of each conversation. Both are encrypted
+ * and kept for a day. A reply with cards is kept for as long as its change can be undone.
  */
 export interface Results extends Pick<LargeReads, 'readAs'> {
   /**
-   * Returns false when this reply, a later one or a final outcome is already stored. `turn` is added to its
-   * conversation in the same step.
+   * Stores a reply, and adds `turn` to its conversation in the same step. Returns false and stores nothing if this
+   * reply, a later reply or a final outcome is already stored.
    */
   store(reply: Reply, turn?: Turn): Promise<boolean>;
-  /** Records what later plans did to this request's cards. Every read from then on shows it. */
+  /**
+   * Records what later plans did to this request's cards, such as undoing a step. Later reads include these amendments.
+   */
   addAmendments(id: string, amendments: Amendments): Promise<void>;
-  /** True also for a result that was deleted to make room, and so can no longer be read. */
+  /**
+   * Whether a reply was stored for this request. True even if the reply was deleted to make room and cannot be read.
+   */
   has(id: string): Promise<boolean>;
   read(id: string): Promise<Reply | undefined>;
-  /** For lists of changes: the cards, without any large data behind them. */
+  /** Reads a reply's cards without any large data behind them. Lists of changes use this. */
   summary(id: string): Promise<Reply | undefined>;
-  /** Waits for a reply that `accept` takes, by default a final one. When the signal aborts, gives the latest reply. */
+  /**
+   * Waits for a reply that passes `accept`, by default a final reply. If the signal aborts, returns the latest reply.
+   */
   waitFor(id: string, signal: AbortSignal, accept?: (reply: Reply) => boolean): Promise<Reply | undefined>;
   history(conversation: string): Promise<Turn[]>;
-  /** A timer for each request that is at work. `store` sets and cancels them. */
+  /** A deadline timer for each unfinished request. `store` sets and cancels the timers. */
   deadlines: Timers;
-  /** Ends all waits. */
+  /** Makes every pending `waitFor` call return at its next poll, and stops listening for wake-up messages. */
   close(): void;
 }
 
@@ -57,15 +63,15 @@ interface ResultsOptions {
 }
 
 interface Limits {
-  /** How much of a person's results is kept, and how much may be on its way to them at once. */
+  /** How many bytes of a person's results are kept, and also how many may be in transit to that person at once. */
   shareBytes: number;
-  /** How long a read waits for room. */
+  /** How long the read of a large result waits when too many bytes are already in transit to the person. */
   waitMs: number;
 }
 
 const LIMITS: Limits = { shareBytes: SHARE_MB * 1_000_000, waitMs: 55_000 };
 
-/** A reply that this replica has just stored, which a waiter need not fetch. `bytes` is 0 for a small one. */
+/** A reply that this replica has just stored, so `waitFor` need not fetch it. `bytes` is 0 for a small reply. */
 interface JustStored {
   reply: Reply;
   bytes: number;
@@ -97,7 +103,7 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
     return open(id, whole ?? reply, bytes && !whole ? PAST_SHARE : undefined);
   }
 
-  /** `isHeld` with no reply means that the result was deleted to make room. */
+  /** Reads a result. If `isHeld` is true and there is no reply, the reply was deleted to make room. */
   async function find(id: string): Promise<{ reply: Reply | undefined; isHeld: boolean }> {
     const [inline, bytes, sequence] = await redis.hmgetBuffer(`result:${id}`, 'reply', 'bytes', 'sequence');
     const reply = await (bytes ? inTurn(Number(bytes), () => readLarge(id)) : open(id, inline));
@@ -114,10 +120,11 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
     async store(reply, turn) {
       const { request, sequence } = reply;
       const [result, turns] = [`result:${request.id}`, `turns:${request.conversation}`];
-      // A person's decision starts the clock afresh.
+      // After a person decides on a card, the deadline is counted from that decision.
       const deadline = isFinal(reply) ? '' : requestDeadline(reply.cards?.at(-1)?.decidedAt ?? request.asOf);
       const keep = reply.cards ? UNDO_SECONDS : KEEP_SECONDS;
-      // A redelivered request may fail once and raise a card once. The outcome that the asker was told first is kept.
+      // A redelivered request may fail on one delivery and produce a card on another. An outcome that ends the request
+      // gets the highest rank, so that the outcome which the asker was told first is kept.
       const rank = isEnd(decodeStage(reply)) ? Number.MAX_SAFE_INTEGER : sequence;
       const { inline, whole, counted } = recordFields(reply, sealer, result);
       const share = `share:${hash('sha256', request.asker.person)}`;
@@ -125,7 +132,8 @@ export async function openResults({ redis, sealer, log, now }: ResultsOptions, l
       const sealedTurn = turn ? sealer.seal(turn, turns) : '';
       const values = [request.id, sequence, rank, inline, whole, keep, deadline, sealedTurn, replica, counted];
       const stored = await redis.eval(STORE, keys.length, ...keys, ...values, limits.shareBytes, now());
-      // A waiter in this replica is given the reply. One with cards is read back, to pick up its amendments.
+      // A `waitFor` call in this replica is handed the reply directly. A reply with cards is read from Redis instead,
+      // to pick up its amendments.
       const justStored = reply.cards ? undefined : { reply, bytes: whole.length };
       if (stored && isFinal(reply)) settled.emit(`settled:${request.id}`, justStored);
       return stored === 1;

@@ -6,7 +6,10 @@ import type { Service, AuditSubject } from '#libs/runtime';
 import { RecipeName, openExamples, openRecipeStore, readTeam, type SavedRecipe, type RecipeStore } from '#libs/team';
 
 const MAX_PHRASE_CHARS = 200;
-/** A token means nothing outside its conversation, so an example keeps only its kind. */
+/**
+ * Matches a personal-data token. A token means nothing outside its conversation, so an example keeps only the kind, as
+ * in [EMAIL].
+ */
 const TOKEN = /\[([A-Z]+)_[\da-f]{12}\]/g;
 const FIXED_DATE = /\b\d{4}-\d\d-\d\d/;
 
@@ -50,8 +53,9 @@ const REASONS = {
 };
 
 /**
- * How people improve opsgate's answers. A well-rated program becomes an example for the model, and an approver can save
- * one as a team recipe. The caller must have checked that `by` may see the reply.
+ * Ratings and saved recipes, with which people improve opsgate's answers. A well-rated program becomes an example for
+ * the model, and an approver can save a program as a team recipe. The caller must have checked that `by` may see the
+ * reply.
  */
 export interface Reviews {
   rate(reply: Reply, by: AuditSubject, good: boolean): Promise<void>;

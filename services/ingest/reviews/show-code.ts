@@ -1,11 +1,11 @@
-// "Show code": the answer to the command and to the Slack button.
+// Builds the answer to the "show code" command and to Slack's "Show code" button.
 import type { Language, Phrase } from '#libs/base';
 import type { Answer, Asker, Reply } from '#libs/messages';
 import { withheldSources } from '../replies/private-replies.ts';
 
 const MAX_CALLS_SHOWN = 30;
 
-/** What ran to give a reply: its programs or its recipe, and then the calls that the gate saw. */
+/** Shows the programs or the recipe that produced a reply, followed by the calls that they made to sources. */
 export function codeAnswer({ request, recipe, programs, evidence }: Reply, language: Language): Answer {
   const ran = 'code' in request.input ? [request.input.code] : (programs ?? []);
   const code = recipe ? [`recipes.${recipe.name}(${JSON.stringify(recipe.params)})`, ...ran] : ran;
@@ -22,8 +22,8 @@ export function codeAnswer({ request, recipe, programs, evidence }: Reply, langu
 }
 
 /**
- * Why this viewer may not see the code. People in one thread can have different grants, and code shows a source's
- * tables and labels.
+ * Returns the reason that this viewer may not see the code, if there is one. People in one thread can have different
+ * grants, and code reveals a source's tables and labels.
  */
 export function whyCodeIsWithheld(viewer: Asker, reply: Reply): Phrase | undefined {
   const sources = withheldSources(viewer, reply).join(', ');

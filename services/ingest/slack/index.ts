@@ -38,14 +38,14 @@ import { BUTTON_ID } from './view/buttons.ts';
 export interface SlackOptions extends Pick<Service, 'policy' | 'redis' | 'log' | 'now' | 'timings'> {
   settings: SlackSettings;
   catalogs: Catalog[];
-  /** Granted to anyone who is allowed in. */
+  /** The sources that are granted to everyone who may ask. */
   defaultSources: string[];
   intake: Intake;
   decisions: Decisions;
   results: Pick<Results, 'read'>;
   changeIndex: Pick<ChangeIndex, 'open'>;
   reviews: Pick<Reviews, 'rate'>;
-  /** It must not be listening yet, because the route for Slack's events is added to it. */
+  /** The HTTP server. It must not be listening yet, because the route for Slack's events is added to it. */
   http: FastifyInstance;
 }
 
@@ -56,7 +56,10 @@ interface Session extends Omit<ReplyPoster, 'stop'> {
   stopWatching: () => void;
 }
 
-/** Throws when Slack refuses a token. When Slack is only out of reach, it returns and connects once it can. */
+/**
+ * Starts the Slack interface. Throws if Slack refuses a token. If Slack is only unreachable, this function returns, and
+ * the connection is made later.
+ */
 export async function startSlack(options: SlackOptions): Promise<ReplyPoster> {
   const { settings, http, log, timings } = options;
   let signedIn: Promise<Session> | undefined;
@@ -68,7 +71,8 @@ export async function startSlack(options: SlackOptions): Promise<ReplyPoster> {
 
   const app = new App({
     receiver: await createReceiver(settings, http, log),
-    // Bolt would acknowledge, and so lose, an event whose `authorize` fails. So this one calls nothing.
+    // Bolt would acknowledge, and so lose, an event whose `authorize` fails. This `authorize` does nothing, so it
+    // cannot fail.
     authorize: async () => ({}),
     ignoreSelf: false,
     convoStore: false,
@@ -78,13 +82,13 @@ export async function startSlack(options: SlackOptions): Promise<ReplyPoster> {
     (await session()).onMessage(body, context.retryNum ?? 0),
   );
   app.action(BUTTON_ID, async ({ body, ack }) => {
-    // Our receivers hold this back until the listener has succeeded.
+    // Our receivers delay this acknowledgement until the listener has succeeded.
     await ack();
     await (await session()).onClick(body);
   });
   app.error(async (error) => {
     log.error({ err: error.original ?? error }, 'slack event failed');
-    // Returning would acknowledge the event.
+    // The error is thrown again, because returning would acknowledge the event.
     throw error;
   });
 

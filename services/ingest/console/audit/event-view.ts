@@ -14,7 +14,7 @@ const Changes = z.union([z.array(Change), Change.transform((change) => [change])
 const Related = z.object({ requestId: z.string() });
 const Messages = z.array(z.object({ role: z.string(), content: z.string() }));
 
-/** The fields that say most about each kind of event, in order. Any other kind shows all of its own. */
+/** The fields that make up the summary of each kind of event, in order. Any other kind shows all of its fields. */
 const SUMMARY_FIELDS: Record<string, string[]> = {
   question: ['text', 'code', 'revisits', 'reason'],
   access_denied: ['text', 'reason'],
@@ -30,7 +30,7 @@ const SUMMARY_FIELDS: Record<string, string[]> = {
   outcome: ['headline'],
 };
 
-/** How a field reads where its bare value would not explain itself. */
+/** Wording for the fields whose value would be unclear on its own. */
 const WORDINGS: Record<string, (value: string) => Phrase> = {
   by: (by) => ({ en: `by ${by}`, ko: `분류: ${by}` }),
   ms: (ms) => ({ en: `${Math.round(Number(ms))} ms`, ko: `${Math.round(Number(ms))} ms` }),
@@ -39,7 +39,7 @@ const WORDINGS: Record<string, (value: string) => Phrase> = {
   highRisk: () => ({ en: 'high risk', ko: '고위험' }),
 };
 
-/** By the field that names the other request. */
+/** Labels for the link to a related request, keyed by the event field that names that request. */
 const RELATIONS: Record<string, Phrase> = {
   undoes: { en: 'The change that this undoes', ko: '되돌린 원래 변경' },
   undoneBy: { en: 'The undo', ko: '되돌리기 요청' },
@@ -89,7 +89,8 @@ export function eventView({ at, labels, event }: AuditEntry, { language }: Local
 const asText = (value: unknown = ''): string => (typeof value === 'string' ? value : JSON.stringify(value));
 
 /**
- * An undo is recorded with the action of the step that it takes back. Shown alone, that would look like the step again.
+ * Names an event's action. An undo is recorded under the action of the step that it takes back, so it is labelled as an
+ * undo. Otherwise it would look like a repeat of that step.
  */
 function describeAction({ action, undoes, diff }: AuditEntry['event']): Phrase {
   const name = asText(action);
@@ -99,7 +100,9 @@ function describeAction({ action, undoes, diff }: AuditEntry['event']): Phrase {
     : { en: `restoration, to undo ${name}`, ko: `복원 (${name} 되돌리기)` };
 }
 
-/** A recipe call is shown by its name, and an undo or resume by what it asks for. */
+/**
+ * Shortens a field for the summary. A recipe call becomes its name. An undo or resume becomes its verb and request id.
+ */
 function shortName(value: unknown): string {
   const { name, to, id } = z.record(z.string(), z.unknown()).catch({}).parse(value);
   return to ? `${asText(to)} ${asText(id)}` : asText(name ?? value);

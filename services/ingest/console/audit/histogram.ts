@@ -10,7 +10,7 @@ const ROUND_BARS = [SECOND, 5 * SECOND, 15 * SECOND, MINUTE, 5 * MINUTE, 15 * MI
 
 const toIso = (ms: number): string => new Date(ms).toISOString();
 
-/** As LogQL writes it, in the largest unit that holds it whole. */
+/** Formats a duration for LogQL, in the largest unit that gives a whole number. */
 export function logqlDuration(ms: number): string {
   const [unit, size] = Object.entries(UNITS).find(([, length]) => ms % length === 0) ?? ['ms', 1];
   return `${ms / size}${unit}`;
@@ -22,7 +22,10 @@ export const logqlRange = ({ from, to }: AuditPeriod): string => `${Math.max(1, 
 /** One series of a metric query, at one instant. */
 export type Sample = Awaited<ReturnType<AuditClient['instant']>>[number];
 
-/** Up to about `MAX_BARS` whole bars that cover a period, each of one or more whole steps. All in milliseconds. */
+/**
+ * Divides a period into at most about `MAX_BARS` equal bars. A bar spans a whole number of query steps. All fields are
+ * in milliseconds.
+ */
 export interface Grid {
   start: number;
   end: number;
@@ -45,7 +48,9 @@ export interface Histogram {
   series: AuditSeries[];
   /** The length of a bar, such as `15m`. */
   bar: string;
-  /** One interval for each bar, with the given series stacked in order. `merge` makes one value of a bar's steps. */
+  /**
+   * Returns one interval for each bar, with the series stacked in order. `merge` combines a bar's steps into one value.
+   */
   stack(parts: Parts, merge?: typeof sumValues): Interval[];
 }
 

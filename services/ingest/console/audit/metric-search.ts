@@ -7,7 +7,7 @@ import { logqlDuration, chartGrid, readHistogram, type Grid } from './histogram.
 import type { SearchView } from '../views.ts';
 
 const MAX_CHARTS = 12;
-/** The most that the audit service evaluates for one series. */
+/** The most steps that the audit service evaluates for one series. */
 const MAX_STEPS = 11_000;
 const TOTALS = ['count_over_time', 'sum_over_time', 'bytes_over_time'];
 const ALL = { en: 'All matching events', ko: '일치하는 이벤트 전체' };
@@ -29,7 +29,8 @@ export async function searchMetric(audit: AuditClient, asked: EntryQuery, locale
   const charts = histogram.series.slice(0, MAX_CHARTS).map((one) => {
     const labels = Object.entries(one.labels).map(([label, value]) => `${label}=${JSON.stringify(value)}`);
     const bars = histogram.stack([{ tone: 'neutral', series: [one] }], addsUp ? sumValues : highest);
-    // A range that is longer than its step gives a value at an instant, not over the step before it.
+    // When the range is longer than the step, a value describes an instant and not the step before it. The bar is then
+    // labelled with that instant.
     const intervals = range > grid.step ? bars.map((bar) => ({ ...bar, from: bar.to })) : bars;
     const title = labels.length > 0 ? `{${labels.join(', ')}}` : ALL[locale.language];
     return { ...chartView(title, intervals, locale), scale: scaleCaption(grid, range, addsUp)[locale.language] };
@@ -43,7 +44,7 @@ function shortestRangeMs(query: Query): number {
   return query.kind === 'arithmetic' ? Math.min(shortestRangeMs(query.left), shortestRangeMs(query.right)) : Infinity;
 }
 
-/** Whether the values of neighbouring ranges add up to the value of both. */
+/** Whether the query gives a total, so that the values of two neighbouring ranges can be added together. */
 function isTotal(query: Query): boolean {
   if (query.kind === 'range') return TOTALS.includes(query.operation);
   return query.kind === 'aggregation' && ['sum', 'sort', 'sort_desc'].includes(query.operation) && isTotal(query.of);

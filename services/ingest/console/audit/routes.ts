@@ -16,7 +16,7 @@ const NO_PERIOD = {
   ko: '1970년부터 2200년 사이에서, 시작이 끝보다 앞서도록 기간을 정해 주세요. 주소의 "last"에는 90m, 2h, 3d처럼 정수와 단위를 씁니다.',
 };
 
-/** The audit log keeps times as 64-bit nanoseconds since 1970, which limits the range. */
+/** The audit log keeps times as 64-bit nanoseconds since 1970, so only the years 1970 to 2200 are accepted. */
 const Instant = z.iso.datetime().refine((instant) => instant >= '1970' && instant < '2201');
 const Period = z.object({ from: Instant, to: Instant }).refine(({ from, to }) => Date.parse(from) < Date.parse(to));
 const Search = z.object({ query: z.string().trim().min(1), limit: z.coerce.number().int().min(1).max(MAX_EVENTS) });

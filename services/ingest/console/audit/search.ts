@@ -12,7 +12,7 @@ const MAX_TIMELINE_EVENTS = 500;
 export async function search(audit: AuditClient, asked: EntryQuery, locale: Locale): Promise<SearchView> {
   const isLogQuery = /^[\s(]*\{/.test(asked.query.replaceAll(/^\s*#.*/gm, ''));
   if (isLogQuery) return searchEvents(audit, asked, locale);
-  // Loaded late, because it brings in the LogQL parser, which ingest needs for nothing else.
+  // This module is loaded on demand, because it imports the LogQL parser, which ingest needs for nothing else.
   const { searchMetric } = await import('./metric-search.ts');
   return searchMetric(audit, asked, locale);
 }
@@ -52,7 +52,10 @@ function toFacet(label: string, counts: Sample[]): Facet {
   };
 }
 
-/** Calls are read apart from the rest, so that thousands of them cannot crowd out the outcome. */
+/**
+ * Reads a request's events. Calls to sources are read separately, so that thousands of calls cannot crowd out the
+ * outcome.
+ */
 export async function timeline(
   audit: AuditClient,
   requestId: string,

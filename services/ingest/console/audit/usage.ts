@@ -9,7 +9,7 @@ import type { UsageView } from '../views.ts';
 
 const MAX_UNCOVERED = 200;
 const ANSWERS = { en: 'Answers', ko: '답변 수' };
-/** Help and the commands about opsgate itself take no route. */
+/** The label for answers that have no route (recipe or model): help, and the commands about opsgate itself. */
 const BUILT_IN = { en: 'built in', ko: '기본 응답' };
 const TOKENS = { en: 'Model tokens', ko: '모델 토큰' };
 

@@ -20,14 +20,14 @@ export interface Sender extends UserInChannel {
 
 type Admission = { kind: 'admitted'; asker: Asker; timezone: string | undefined } | { kind: 'denied'; reason: Phrase };
 
-/** Each check throws when Slack cannot say who the user is. */
+/** Checks whether a Slack user may ask or click. Each check throws when Slack cannot say who the user is. */
 export interface Access {
   toAsk(sender: Sender): Promise<Admission>;
-  /** Looks the clicker up afresh. An approver may click even where they may not ask. */
+  /** Checks a click on a card, without the cache. An approver may click even in a channel where they may not ask. */
   toClick(clicker: UserInChannel): Promise<Admission>;
-  /** For the buttons under an answer, which are for those who may ask there. */
+  /** Checks a click on a button under an answer. Only people who may ask in that channel may use those buttons. */
   toReview(clicker: UserInChannel): Promise<Admission>;
-  /** Whether all who read this channel may read the source. */
+  /** Whether everyone who can read this channel may read the source. */
   isGrantedTo(channel: string, source: string): boolean;
 }
 
@@ -57,7 +57,7 @@ const REFUSALS = {
   },
 } satisfies Record<string, Phrase>;
 
-/** A member as an asker, before any source is granted to them. */
+/** Makes the asker for a Slack member, with no sources granted yet. */
 export function memberAsker(user: string): Asker {
   return { id: `slack:${user}`, sources: [], person: user.toLowerCase(), memberships: [user] };
 }
@@ -65,7 +65,10 @@ export function memberAsker(user: string): Asker {
 export function createAccess({ policy, defaultSources, directory, log }: AccessOptions): Access {
   const allowed = [...policy.slack.channels, ...policy.slack.users];
 
-  /** A failed lookup matters only when nothing else in the list names the sender. */
+  /**
+   * Whether `ids` names the sender, the channel, or a group that the sender is in. A failed group lookup throws only
+   * when no other id matches.
+   */
   async function isNamed({ user, channel }: UserInChannel, ids: string[]): Promise<boolean> {
     if (ids.includes(user) || ids.includes(channel)) return true;
     const lookups = await Promise.allSettled(ids.map((id) => directory.members(id)));
@@ -138,7 +141,7 @@ export function createAccess({ policy, defaultSources, directory, log }: AccessO
     },
 
     async toClick(clicker) {
-      // In parallel, because Slack waits only three seconds for the acknowledgement.
+      // The lookups run in parallel, because Slack waits only three seconds for a click to be acknowledged.
       const [{ isSharedExternally }, person, { asker, failure }] = await Promise.all([
         directory.channel(clicker.channel, { fresh: true }),
         directory.person(clicker.user, { fresh: true }),

@@ -1,5 +1,5 @@
 // A plan must not be applied after its asker or approver has left. Slack does not tell the app when someone leaves a
-// group or the workspace, so this polls, and revokes their rights.
+// group or the workspace, so this module polls Slack and revokes the rights of anyone who has left.
 import { openClicks, openRevocations } from '#libs/changes';
 import type { Reply } from '#libs/messages';
 import type { Service } from '#libs/runtime';
@@ -14,7 +14,7 @@ interface DepartureOptions extends Pick<Service, 'policy' | 'redis' | 'log' | 'n
 const usersAmong = (actors: (string | undefined)[]): string[] =>
   [...new Set(actors)].flatMap((actor) => slackUserId(actor) ?? []);
 
-/** Returns a function that stops it. */
+/** Checks for departures every `everyMs`. Returns a function that stops the checks. */
 export function watchDepartures(options: DepartureOptions, everyMs: number): () => void {
   const timer = setInterval(() => {
     revokeDeparted(options).catch((err: unknown) => options.log.warn({ err }, 'departures not noted'));
@@ -45,7 +45,9 @@ export async function revokeDeparted({
     if ((await directory.person(user)).standing !== 'member') await revoke(user, 'ask');
   }
 
-  /** Bypasses the cache, as the click did: a cached group may date from before the approver joined it. */
+  /**
+   * Bypasses the cache, as the check of the approver's click did. A cached group may predate the approver's joining.
+   */
   async function checkApprover(user: string): Promise<void> {
     const [{ standing }, ...groups] = await Promise.all([
       directory.person(user, { fresh: true }),

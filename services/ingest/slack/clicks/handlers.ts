@@ -34,9 +34,9 @@ const EXPIRED = {
 export type ClickResult =
   /** The thread will show the effect. If it does not, `whyStalled` gives a message for the clicker. */
   | { kind: 'submitted'; whyStalled?: () => Promise<string | undefined> }
-  /** For the clicker alone. */
+  /** The answer is shown only to the clicker. */
   | { kind: 'told'; answer: Answer }
-  /** For the clicker alone, and for the audit log. */
+  /** The reason is shown only to the clicker, and is recorded in the audit log. */
   | { kind: 'refused'; reason: Phrase };
 
 interface HandlerOptions {
@@ -46,7 +46,7 @@ interface HandlerOptions {
   markTriage: (reply: Reply, mark: Mark, clicker: Clicker) => Promise<ClickResult>;
 }
 
-/** Does what a button asks, for a clicker who has been admitted. */
+/** Does what a button asks. The clicker has already passed the access check. */
 export type HandleClick = (buttonAction: ButtonAction, clicker: Clicker) => Promise<ClickResult>;
 
 const told = (headline: string): ClickResult => ({ kind: 'told', answer: { headline } });
@@ -94,8 +94,8 @@ export function createClickHandler({ decisions, results, reviews, markTriage }: 
 }
 
 /**
- * Whether the reply is shown where the click came from. The clicker's rights were checked for that channel only, so they
- * say nothing about an answer that was given elsewhere.
+ * Whether the reply is shown where the click came from. The clicker's rights were checked for that channel only, so
+ * those rights do not cover an answer that was given elsewhere.
  */
 function isShownTo(clicker: Clicker, reply: Reply): boolean {
   const [here, there] = [replyDestination(clicker), replyDestination(reply.request)];

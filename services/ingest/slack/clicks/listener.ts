@@ -1,5 +1,5 @@
-// Receives clicks on Slack buttons: checks the clicker's rights, runs the handler, and tells the clicker what only they
-// should see.
+// Receives clicks on Slack buttons. It checks the clicker's rights, runs the handler, and sends any private note to the
+// clicker.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Logger, Phrase } from '#libs/base';
@@ -34,7 +34,7 @@ const ButtonClick = z.object({
 type ButtonClick = z.infer<typeof ButtonClick>;
 
 /**
- * The longest rate limit that a note to the clicker waits out. Slack gives a click three seconds to be acknowledged.
+ * How long a note to the clicker may wait for a rate limit to end. A click must be acknowledged within three seconds.
  */
 const MAX_PAUSE_MS = 2_000;
 
@@ -96,7 +96,7 @@ export function createClickListener(options: ClickOptions): ClickListener {
   }
 
   async function tell({ user, channel, message }: ButtonClick, answer: Answer): Promise<void> {
-    // Under a card that heads a thread, the clicker is looking at the channel.
+    // If the card is a thread's first message, the clicker is looking at the channel, so the note goes to the channel.
     const threadTs = message.thread_ts === message.ts ? undefined : message.thread_ts;
     try {
       for (const page of notePages(answer)) {
@@ -121,11 +121,11 @@ export function createClickListener(options: ClickOptions): ClickListener {
     const say = (text: Phrase): Promise<void> => tell(click, { headline: text[buttonAction.language] });
 
     const result = await admitAndHandle(click, buttonAction, clicker).catch(async (error: unknown) => {
-      // Slack does not deliver a click again, so the person has to.
+      // Slack does not redeliver a click, so the person is asked to click again.
       await say(UNCONFIRMED);
       throw error;
     });
-    // Not awaited, since the click is acknowledged when this returns.
+    // `tellIfStalled` is not awaited, because the click is acknowledged only when this listener returns.
     if (result.kind === 'submitted' && result.whyStalled) void tellIfStalled(click, result.whyStalled);
     if (result.kind === 'told') await tell(click, result.answer);
     if (result.kind === 'refused')

@@ -1,6 +1,6 @@
-// A triage in Slack: one message that shows one item at a time, with Keep and Close buttons. A click only marks the
-// item. At the end, one request asks to close the marked items, and needs approval like any change. The source supplies
-// the wording.
+// A triage in Slack is one message that shows one item at a time, with Keep and Close buttons. A click only marks the
+// item. At the end, one request asks to close the marked items, and needs approval like any change. The source that the
+// items come from supplies the wording.
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import type { Phrase } from '#libs/base';
@@ -38,7 +38,10 @@ interface TriageOptions {
 type Step = (state: TriageState, triage: Triage, wording: TriageWording) => Promise<TriageState>;
 
 export function createTriages({ withPost, intake, redis, catalogs }: TriageOptions): Triages {
-  /** `step` gives the next state to store and show. It runs under the message's lease, so clicks count one at a time. */
+  /**
+   * Stores and shows the next state, which `step` computes. The message is locked meanwhile, so clicks are handled one
+   * at a time.
+   */
   async function advance(reply: Reply, step: Step): Promise<void> {
     const { triage, request, recipe } = reply;
     const thread = replyDestination(request);
@@ -70,7 +73,8 @@ export function createTriages({ withPost, intake, redis, catalogs }: TriageOptio
         const next = afterClick(state, to, triage.issues.length);
         const closing = markedToClose(triage, next);
         if (next.isFinished && closing.length > 0) {
-          // Submitted as if the clicker had typed it. The id comes from the triage, so it is submitted only once.
+          // The command is submitted as if the clicker had typed it. Its id comes from the triage, so it runs only
+          // once.
           const text = wording.closeCommand(triage, closing)[reply.request.language];
           await intake.submit({ ...clicker, id: `${reply.request.id}-closes`, input: { text } });
         }

@@ -1,4 +1,4 @@
-// Every call to Slack's Web API goes through here, which shares rate limits among replicas and classifies failures.
+// Every call to Slack's Web API goes through this module. It shares rate limits among replicas and classifies failures.
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   LogLevel,
@@ -12,7 +12,7 @@ import { boundedFetch, OpsError, type Logger } from '#libs/base';
 import type { SlackSettings } from './settings.ts';
 
 const MAX_REPLY_BYTES = 32_000_000;
-/** Slack may have done the work before it gave one of these. */
+/** After one of these errors, the call may still have taken effect. */
 const UNCLEAR_ERRORS = new Set([
   'fatal_error',
   'internal_error',
@@ -21,7 +21,8 @@ const UNCLEAR_ERRORS = new Set([
   'update_failed',
 ]);
 /**
- * Slack did nothing, and the call may succeed after this many milliseconds. The last three occur during a migration.
+ * Errors after which Slack has done nothing, each with the milliseconds to wait before a retry. The last three errors
+ * occur while Slack migrates a workspace or a channel.
  */
 const TEMPORARY_ERRORS = new Map([
   ['ratelimited', 1_000],
@@ -30,13 +31,16 @@ const TEMPORARY_ERRORS = new Map([
   ['org_login_required', 30_000],
   ['team_added_to_org', 30_000],
 ]);
-/** A post waits out a rate limit this short, so that a burst in one channel does not use up the queue's retries. */
+/**
+ * How long a post may wait for a rate limit to end. Waiting keeps a burst in one channel from using up the queue's
+ * retries.
+ */
 export const MAX_PAUSE_MS = 4_000;
 
 /**
- * Makes one call, and throws a `SlackFailure` when it fails. `quota` names the rate limit that the call counts
- * against: after a 429 no replica calls on it until Slack's `Retry-After` has passed, and other quotas carry on.
- * A pause is waited out only if it ends within `maxPauseMs`.
+ * Makes one call, and throws a `SlackFailure` if the call fails. `quota` names the rate limit that the call counts
+ * against. After a 429, no replica makes a call under that quota until Slack's `Retry-After` has passed. Other quotas
+ * are not affected. The call waits for such a pause only if the pause ends within `maxPauseMs`.
  */
 export type SlackApi = <T>(quota: string, call: (client: WebClient) => Promise<T>, maxPauseMs?: number) => Promise<T>;
 
@@ -71,7 +75,8 @@ export function createSlackApi(
   log: Logger,
   timeoutMs: number,
 ): SlackApi {
-  // The client's own retries would post twice after a 500, and its own pause after a 429 would stop every channel.
+  // The client's own retries are off, because they would post twice after a 500. Its own pause after a 429 is off too,
+  // because it would stop every channel.
   const client = new WebClient(botToken, {
     slackApiUrl: apiUrl,
     retryConfig: { retries: 0 },

@@ -5,12 +5,12 @@ import { isTimezone, OpsError, type Logger } from '#libs/base';
 import { isDirectChannel } from '#libs/messages';
 import { isRefusal, SlackFailure, type SlackApi } from './api.ts';
 
-/** How long someone keeps their access after being deactivated or taken out of a group. */
+/** How long a lookup is cached. Someone who is deactivated or removed from a group keeps access for up to this long. */
 const CACHE_MS = 60_000;
-/** A user group can hold the whole company. */
+/** The most recipients that one message is sent to. A user group can hold the whole company. */
 const MAX_RECIPIENTS = 20;
 
-/** The app itself, in the one workspace that it is installed in. */
+/** The ids of this Slack app, in the one workspace where it is installed. */
 export interface Self {
   team: string;
   /** On Enterprise Grid, the organization that the workspace belongs to. */
@@ -22,7 +22,9 @@ export interface Self {
 export interface Person {
   standing: 'member' | 'guest' | 'outsider';
   isBot: boolean;
-  /** The workspaces and the organization that a member's messages may name as their own. */
+  /**
+   * The ids of the person's workspaces and organization. A message from the person may name any of these as its team.
+   */
   teams: string[];
   timezone: string | undefined;
   name: string | undefined;
@@ -34,7 +36,10 @@ type LookUp<Value> = (id: string, options?: { fresh: boolean }) => Promise<Value
 export interface Directory {
   person: LookUp<Person>;
   channel: LookUp<{ isSharedExternally: boolean }>;
-  /** The people whom a member id or a user group id stands for. A group that Slack will not list has none. */
+  /**
+   * Returns the members of a user group, or the member itself for a member id. A group that Slack refuses to list
+   * counts as empty.
+   */
   members: LookUp<string[]>;
 }
 
@@ -118,7 +123,7 @@ export function createDirectory(api: SlackApi, self: Self, log: Logger): Directo
   return { person, channel, members: async (id, options) => (id.startsWith('S') ? group(id, options) : [id]) };
 }
 
-/** The channels and members to message for a list of ids. A user group stands for its members. */
+/** Turns a list of ids into the channels and members to message. A user group is replaced by its members. */
 export async function expandRecipients(ids: string[], directory: Pick<Directory, 'members'>): Promise<string[]> {
   const members = await Promise.all(ids.map((id) => directory.members(id)));
   return [...new Set(members.flat())].slice(0, MAX_RECIPIENTS);
@@ -129,7 +134,10 @@ export function slackUserId(actor: string | undefined): string | undefined {
   return actor?.startsWith('slack:') ? actor.slice('slack:'.length) : undefined;
 }
 
-/** Concurrent lookups share one call. A failure is not cached, and an expired value is never used in its place. */
+/**
+ * Adds a cache to a lookup. Concurrent lookups share one call. A failure is not cached, and a failed lookup never falls
+ * back on an expired value.
+ */
 function cached<Value extends object>(lookUp: (id: string) => Promise<Value>): LookUp<Value> {
   const cache = new LRUCache<string, Value>({ max: 5_000, ttl: CACHE_MS, fetchMethod: lookUp });
   return (id, options) => cache.forceFetch(id, { forceRefresh: options?.fresh });

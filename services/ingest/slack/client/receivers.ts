@@ -16,7 +16,10 @@ interface Envelope {
   ack: (response: unknown) => Promise<void>;
 }
 
-/** Bolt acknowledges an event before its listeners run. These receivers wait until the listeners have succeeded. */
+/**
+ * Makes the receiver of Slack's events. By default Bolt, Slack's framework, acknowledges an event before its listeners
+ * run. This receiver waits until the listeners have succeeded.
+ */
 export async function createReceiver(settings: SlackSettings, http: FastifyInstance, log: Logger): Promise<Receiver> {
   const { transport, apiUrl, proxy } = settings;
   if (transport.kind === 'http') return signedReceiver(transport.signingSecret, http, log);
@@ -29,7 +32,7 @@ function socketReceiver(options: SocketModeOptions, slackApiUrl: string, log: Lo
   const client = new SocketModeClient({
     ...options,
     logger: slackLibraryLogger(log),
-    // Running out of retries while reconnecting would be an unhandled rejection.
+    // The client retries for ever, because running out of retries while reconnecting would be an unhandled rejection.
     clientOptions: { slackApiUrl, timeout: 10_000, retryConfig: { forever: true, maxTimeout: 30_000, unref: true } },
   });
 
@@ -84,7 +87,7 @@ function signedReceiver(signingSecret: string, http: FastifyInstance, log: Logge
         });
       });
     },
-    // The route closes with the server that holds it.
+    // There is nothing to stop, because the route closes with the HTTP server.
     stop: async () => {},
   };
 }

@@ -2,7 +2,7 @@ import type { Redis } from 'ioredis';
 import { isRefusal, MAX_PAUSE_MS, type SlackApi } from '../client/api.ts';
 import type { PostStamp } from './state.ts';
 
-/** Slack can deliver an event for a day. */
+/** How long a reported message is remembered. Slack can deliver an event up to a day late. */
 const KEEP_SECONDS = 25 * 3_600;
 
 export interface MessageRef {
@@ -11,18 +11,21 @@ export interface MessageRef {
 }
 
 /**
- * Slack has no idempotency key, and may carry out a call long after we gave up on it and sent it again. No search
- * can rule that out. So every message is reported here by whoever learns of it, from Slack's answer, a search or an
- * event. The first one to be reported stays, and any other is deleted.
+ * Deletes duplicate messages. Slack has no idempotency key, and may carry out a call long after we gave up and sent the
+ * call again. No search can rule that out. So every message of ours is reported here as soon as it turns up in Slack's
+ * response, a search or an event. The first copy to be reported is kept, and any other copy is deleted.
  */
 export interface Duplicates {
-  /** The message that stays, if one has been reported. */
+  /** Returns the copy that is kept, if any copy has been reported. */
   first(stamp: PostStamp): Promise<MessageRef | undefined>;
-  /** Returns the message that stays. */
+  /** Reports a copy of a message, and deletes it unless it is the first. Returns the copy that is kept. */
   report(stamp: PostStamp, sent: MessageRef): Promise<MessageRef>;
   /** Deletes a message, unless it is gone or Slack forbids that. */
   remove(sent: MessageRef): Promise<void>;
-  /** Call before files are searched for and sent again. Only those are compared, by name. */
+  /**
+   * Marks these file names as possible duplicates. Call this before searching for the files and sending them again.
+   * `reportFile` checks only the names that were marked.
+   */
   expectFiles(names: string[]): Promise<void>;
   reportFile(file: { id: string; name: string }): Promise<void>;
 }

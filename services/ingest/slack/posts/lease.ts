@@ -1,22 +1,25 @@
-// A lock in Redis, so that only one replica at a time writes a given Slack message.
+// A lease is a lock in Redis that expires. It lets only one replica at a time write a given Slack message.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { OpsError } from '#libs/base';
 import type { Timings } from '#libs/runtime';
 
-/** Several renewals in a row can fail before a lease runs out. */
+/** A lease is renewed this many times within its lifetime, so several renewals in a row can fail before it runs out. */
 const RENEWALS_PER_LEASE = 7.5;
 const POLL_MS = 25;
 
-/** An expiry of 0 releases it. */
+/** Sets the lease's expiry if the caller still holds the lease. An expiry of 0 releases the lease. */
 const EXPIRE_IF_HELD = `if redis.call('get', KEYS[1]) == ARGV[1] then redis.call('pexpire', KEYS[1], ARGV[2]) end`;
 const WRITE_IF_HELD = `return redis.call('get', KEYS[1]) == ARGV[1] and redis.call('set', KEYS[2], ARGV[2], 'EX', ARGV[3])`;
 
 export type LeaseTimings = Pick<Timings['ingest'], 'slackLeaseMs' | 'slackLeaseWaitMs'>;
 
 export interface Lease {
-  /** Throws when the lease has run out, as after a stall: another replica may have written since. */
+  /**
+   * Writes a Redis key. Throws if the lease has run out, as after a stall, because another replica may have written
+   * since.
+   */
   write(key: string, value: string, keepSeconds: number): Promise<void>;
 }
 

@@ -12,7 +12,7 @@ const Message = z.object({
   metadata: z.object({ event_payload: PostStamp }).optional().catch(undefined),
   files: z.array(z.object({ id: z.string(), name: z.string() })).catch([]),
 });
-/** The event of an edit holds the edited message. */
+/** A Slack message event. For an edit, the edited message is in `event.message`. */
 const Envelope = z.object({ event: Message.extend({ channel: z.string(), message: Message.optional() }) });
 
 interface OwnMessageOptions {
@@ -28,18 +28,17 @@ interface OwnMessageOptions {
 export type OwnMessageListener = (body: unknown) => Promise<void>;
 
 /**
- * Listens for the app's own posts and edits. That is how we notice one that Slack carried out after we had given up on
- * it.
+ * Listens for the app's own posts and edits, to notice any that Slack carried out after we had given up on the call.
  */
 export function createOwnMessageListener(options: OwnMessageOptions): OwnMessageListener {
   const { self, duplicates, withPost, redeliver, redis } = options;
 
-  /** An edit that we had stopped waiting for may have landed on top of a newer one. */
+  /** Redraws the message if an edit that we had given up on may have overwritten a newer edit. */
   async function redrawIfOvertaken({ id, edit }: PostStamp): Promise<void> {
     const state = await readPostState(redis, id);
     if (edit === state.edit || !state.unclearEdits.includes(edit)) return;
     await withPost(id, (post) => post.record(undefined));
-    // The id of every message of a request begins with the request's.
+    // The id of every message about a request begins with the request's id.
     await redeliver(id.replace(/:.*/, ''));
   }
 

@@ -18,12 +18,14 @@ import {
 } from './state.ts';
 
 const MAX_UNCLEAR_EDITS = 50;
-/** When this many edits in a row have ended in `update_failed`, the next is unlikely to do better. */
+/**
+ * After this many edits in a row fail with `update_failed`, the message is replaced. Another edit is unlikely to work.
+ */
 const MAX_FAILED_EDITS = 3;
 /** Keeps Slack from turning any text into a mention or a link preview. */
 export const INERT = { parse: 'none', link_names: false, unfurl_links: false, unfurl_media: false } as const;
 
-/** Slack allows an app 50 edits a minute. Progress gets 30 of them, so that results do not wait behind it. */
+/** Slack allows an app 50 edits a minute. Progress updates may use 30 of them, so that results are not delayed. */
 const PROGRESS_EDITS = { key: 'slack:progress-edits', edits: 5, seconds: 10 };
 
 const Posted = z.object({ channel: z.string(), ts: z.string() });
@@ -50,10 +52,12 @@ export interface Post {
   readonly channel: string | undefined;
   readonly shown: Shown | undefined;
   readonly handouts: Record<string, FullPlanStatus>;
-  /** Posts the message the first time, and edits it from then on. One that Slack will not edit is replaced. */
+  /**
+   * Posts the message the first time, and edits it after that. If Slack refuses the edit, a new message replaces it.
+   */
   show(target: PostTarget, content: Content): Promise<MessageRef>;
   attach(target: Required<PostTarget>, files: Attachment[]): Promise<void>;
-  /** Remembers what the message shows. Undefined makes the next delivery draw it again. */
+  /** Records what the message shows. Passing undefined makes the next delivery draw the message again. */
   record(shown: Shown | undefined): Promise<void>;
   recordFullPlan(edition: string, fullPlan: FullPlanStatus): Promise<void>;
 }
@@ -61,7 +65,7 @@ export interface Post {
 /** Runs `work` on the message with this id, while no other replica can write it. */
 export type WithPost = <T>(id: string, work: (post: Post) => Promise<T>) => Promise<T>;
 
-/** Counts an edit that only shows progress, and says whether there is room for it. */
+/** Counts an edit that only shows progress, and returns whether it is within the limit for such edits. */
 export async function mayEditProgress(redis: Redis): Promise<boolean> {
   const results = await redis
     .multi()
@@ -71,7 +75,7 @@ export async function mayEditProgress(redis: Redis): Promise<boolean> {
   return Number(results?.[0]?.[1]) <= PROGRESS_EDITS.edits;
 }
 
-/** For a message that is never edited. */
+/** Posts a message that is never edited. Does nothing if the message has already been posted. */
 export function postOnce(withPost: WithPost, id: string, target: PostTarget, content: Content): Promise<void> {
   return withPost(id, async (post) => {
     if (post.shown !== undefined) return;
@@ -150,7 +154,7 @@ export function createPosts({ api, redis, find, duplicates, timings, now }: Post
     function needsNewMessage(error: SlackFailure, { blocks }: Content): boolean {
       if (error.reason === 'update_failed')
         return state.unclearEdits.at(-MAX_FAILED_EDITS) === state.edit - MAX_FAILED_EDITS + 1;
-      // Refused blocks would be refused in a new message too. The caller tries text next.
+      // If Slack refused the blocks, it would refuse them in a new message too. The caller tries plain text next.
       return !error.retryable && !(isContentRefusal(error) && blocks.length > 0);
     }
 

@@ -20,7 +20,10 @@ const Found = z.object({
 type Found = z.infer<typeof Found>;
 const Page = z.object({ messages: z.array(Found) });
 
-/** The timestamp of a message of ours that matches. Outside a thread, it looks back to `sentAt`, in Unix seconds. */
+/**
+ * Finds a message of ours that matches, and returns its timestamp. Outside a thread, the search goes back to `sentAt`,
+ * which is in Unix seconds.
+ */
 export type FindPost = (
   target: PostTarget,
   matches: (message: Found) => boolean,

@@ -1,4 +1,5 @@
-// Turns Slack messages into submissions: checks that one is meant for us and that its sender may ask.
+// Turns Slack messages into submissions, after checking that a message is meant for opsgate and that its sender may
+// ask.
 import type { Redis } from 'ioredis';
 import type { Phrase } from '#libs/base';
 import type { Intake, Submission } from '../../requests/intake.ts';
@@ -82,14 +83,19 @@ export function createMessageListener({
   }
 
   async function handleOnce(message: UserMessage, retry: number): Promise<void> {
-    // Copies that reach two replicas together are merged on the bus, by their id. This stops one that comes days later.
+    // If copies of a message reach two replicas at once, the bus merges them by id. This key stops a copy that arrives
+    // days later.
     const takenKey = `slack:taken:${message.id}`;
     if ((await redis.exists(takenKey)) || !(await handle(message, retry))) return;
-    // Not awaited, so that Slack is answered sooner. For a day, the stored result stops a copy too.
+    // This write is not awaited, so that Slack gets its response sooner. For a day, the stored result also stops a
+    // copy.
     redis.set(takenKey, 1, 'EX', RETENTION_SECONDS).catch(() => undefined);
   }
 
-  /** Slack sends a mention as two events at once. The second waits for the first, and is not handled again. */
+  /**
+   * The messages being handled now. Slack sends a mention as two events at once. The second event only waits for the
+   * first.
+   */
   const inFlight = new Map<string, Promise<void>>();
 
   return async (body, retry) => {

@@ -1,16 +1,16 @@
 import { clipBetweenValues } from '#libs/base';
 import { typedText } from '#libs/understanding';
 
-/** With the ellipsis of a cut, 4,000. */
+/** A text that is cut gets an ellipsis, which brings it to 4,000 characters. */
 const MAX_CONTEXT_CHARS = 3_999;
 const MAX_DEPTH = 12;
 const WORD_KEYS = ['pretext', 'title', 'text', 'value', 'footer'];
 const PART_KEYS = ['blocks', 'attachments', 'elements', 'fields', 'rows'];
 const CONTROLS = new Set<unknown>(['actions', 'button']);
 
-/** The text of a thread's first message, wherever its sender put it. Alerts often have only attachments or blocks. */
+/** Collects the text from every part of a thread's first message. Alerts often have only attachments or blocks. */
 export function messageText(message: unknown): string | undefined {
-  // Text usually repeats the blocks, as their fallback.
+  // Repeated lines are dropped, because a message's `text` usually repeats its blocks as a fallback.
   const lines = new Set(collectLines(message, 0).filter((line) => line !== ''));
   return clipBetweenValues([...lines].join('\n'), MAX_CONTEXT_CHARS) || undefined;
 }
@@ -30,7 +30,7 @@ function collectLines(node: unknown, depth: number): string[] {
   return lines.length > 0 ? lines : within(part.fallback);
 }
 
-/** A line of rich text comes in several runs, which are not escaped. */
+/** Returns the text of one run, which is a piece of a line of rich text. Slack does not escape the text of a run. */
 function runText({ text, url }: { text?: unknown; url?: unknown }): string {
   return [text, url].find((words) => typeof words === 'string') ?? '';
 }

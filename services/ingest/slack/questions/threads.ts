@@ -10,7 +10,7 @@ import { mentionPattern, type UserMessage } from './user-message.ts';
 /** How long Redis remembers a question or a thread. Slack can redeliver an event for a day, and threads live longer. */
 export const RETENTION_SECONDS = 7 * 24 * 60 * 60;
 
-/** Slack's largest page. A longer thread needs a mention. */
+/** The most messages that Slack returns in one page. In a longer thread, a follow-up must mention the app. */
 const MAX_THREAD_MESSAGES = 1_000;
 
 const Page = z.object({
@@ -28,16 +28,19 @@ const Page = z.object({
 interface ThreadContext {
   conversation: string;
   context?: string | undefined;
-  /** The question is asked under a file that a person posted. */
+  /** Whether the thread's first message is a file that a person posted. */
   isUnderFile?: boolean;
 }
 
 export interface Threads {
-  /** A mention, a direct message, or a follow-up from the only person in a thread that we answer in. */
+  /**
+   * Whether the message is meant for opsgate. It must be a mention, a direct message, or a follow-up from the only
+   * person in a thread that opsgate answers in.
+   */
   isForUs(message: UserMessage): Promise<boolean>;
   /**
-   * Records the asker as the thread's owner. Gives the question's conversation, and the thread's first message unless
-   * that is already a turn of it.
+   * Records the asker as the thread's owner. Returns the question's conversation. Also returns the thread's first
+   * message as context, unless that message is already in the conversation's history.
    */
   join(message: UserMessage): Promise<ThreadContext>;
 }
@@ -49,7 +52,7 @@ export function threadConversation({ team }: Self, { channel, threadTs }: SlackT
 export function createThreads(api: SlackApi, redis: Redis, self: Self, directory: Directory): Threads {
   const askerKey = ({ channel, threadTs }: UserMessage): string => `slack:asker:${channel}:${threadTs}`;
 
-  /** Reads only up to this message, so that a late redelivery sees the thread as its writer did. */
+  /** Reads the thread only up to this message, so that a late redelivery sees the thread as the sender saw it. */
   function read({ channel, threadTs, ts }: UserMessage, limit: number): Promise<z.infer<typeof Page>> {
     return api('conversations.replies', async (client) =>
       Page.parse(await client.conversations.replies({ channel, ts: threadTs, latest: ts, inclusive: true, limit })),
@@ -57,8 +60,8 @@ export function createThreads(api: SlackApi, redis: Redis, self: Self, directory
   }
 
   /**
-   * A person's direct messages are one conversation. Replies go in threads, so a follow-up under the newest question
-   * continues it too.
+   * Whether the message continues the one conversation that a person's direct messages form. A top-level message does.
+   * Replies go in threads, so a follow-up in the thread of the newest question does too.
    */
   async function continuesDirectMessages({ channel, ts, threadTs }: UserMessage): Promise<boolean> {
     const key = `slack:newest:${channel}`;
@@ -67,7 +70,7 @@ export function createThreads(api: SlackApi, redis: Redis, self: Self, directory
     return true;
   }
 
-  /** Someone whom Slack will not describe counts as a bot, since a reply to a bot could be answered for ever. */
+  /** A user that Slack refuses to look up counts as a bot, because two bots could reply to each other for ever. */
   async function isBot(user: string): Promise<boolean> {
     try {
       return (await directory.person(user)).isBot;
@@ -99,7 +102,7 @@ export function createThreads(api: SlackApi, redis: Redis, self: Self, directory
       if (message.isDirect && (await continuesDirectMessages(message))) {
         return { conversation: `slack:${self.team}:${message.channel}` };
       }
-      // Not awaited: it goes to Redis together with the commands that submit the question, and fails if they do.
+      // This write is not awaited. It goes to Redis with the commands that submit the question, and fails if they fail.
       redis.set(askerKey(message), message.user, 'EX', RETENTION_SECONDS).catch(() => undefined);
       const conversation = threadConversation(self, message);
       if (message.ts === message.threadTs) return { conversation };

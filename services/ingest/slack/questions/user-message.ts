@@ -6,23 +6,25 @@ import { isSelf, type Self } from '../client/directory.ts';
 
 /** A new message that a person wrote where the app can read it. */
 export interface UserMessage extends Sender {
-  /** The same for every event that carries this message. */
+  /** This id is the same in every event that carries this message. */
   id: string;
   ts: string;
   /** The thread that a reply belongs in: `ts` itself, for a top-level message. */
   threadTs: string;
-  /** As it was typed, without mentions of the app. */
+  /** The text as it was typed, without mentions of the app. */
   text: string;
   mentions: 'us' | 'others' | 'nobody';
   hasFiles: boolean;
-  /** An app posted it, either on behalf of a person or as its own bot user. Only a lookup of the user tells which. */
+  /** Whether an app posted the message, for a person or as its own bot user. Only a lookup of the user tells which. */
   isThroughApp: boolean;
 }
 
 export const SlackId = z.string().regex(/^\w+$/);
 export const Timestamp = z.string().regex(/^\d+\.\d+$/);
 
-/** Messages with no user, edits and notices such as joins do not match. */
+/**
+ * Matches the event of a new message. It does not match edits, notices such as joins, or messages that have no user.
+ */
 const NewMessage = z.object({
   is_ext_shared_channel: z.boolean().default(false),
   event: z.object({

@@ -7,8 +7,8 @@ import { postOnce, type WithPost } from '../posts/posts.ts';
 import { noteContent } from '../view/pages.ts';
 
 /**
- * An announcement, such as a budget warning, goes to the first channel. Failing that it goes to the approvers, and then
- * to the users.
+ * Posts an announcement, such as a budget warning, in the first channel of `slack.channels`. If that fails, the
+ * announcement goes to the approvers. If that fails too, it goes to the people in `slack.users`.
  */
 export function createAnnouncer(
   { channels, approvers, users }: Policy['slack'],
@@ -17,7 +17,9 @@ export function createAnnouncer(
   log: Logger,
 ): ReplyPoster['announce'] {
   return async ({ id, text }) => {
-    /** False when Slack will not take a message there. A member id addresses that person's direct messages. */
+    /**
+     * Posts to one recipient, and returns false if Slack refuses. A member id addresses that person's direct messages.
+     */
     async function tell(channel: string): Promise<boolean> {
       try {
         await postOnce(withPost, `announcement:${id}:${channel}`, { channel }, noteContent(text));

@@ -17,7 +17,7 @@ const HAS_OUTCOMES = new Set<Card['state']>(['applied', 'partly_applied', 'faile
 export type ShowCard = (post: Post, target: PostTarget, context: CardContext) => Promise<void>;
 
 export function createCardPost(withPost: WithPost, redis: Redis, log: Logger): ShowCard {
-  /** Returns whether the message leaves part of the plan out. */
+  /** Posts or edits the card's message. Returns whether the message leaves out part of the plan. */
   async function draw(post: Post, target: PostTarget, context: CardContext): Promise<boolean> {
     const { reply, card } = context;
     const fullPlan = post.handouts[planEdition(card)];
@@ -78,7 +78,7 @@ export function createCardPost(withPost: WithPost, redis: Redis, log: Logger): S
   };
 }
 
-/** The full plan goes out once to be decided on, and once more with the outcome of each step. */
+/** Names the version of the full plan to send: `plan` before the decision, or `outcome` once the steps have results. */
 function planEdition({ state }: Card): string {
   return HAS_OUTCOMES.has(state) ? 'outcome' : 'plan';
 }

@@ -28,7 +28,10 @@ interface CardsOptions {
   log: Logger;
 }
 
-/** Shows each card of a reply where it was asked for, the first in `post`, and copies it for the approvers. */
+/**
+ * Shows each card of a reply where the change was requested, and copies it for the approvers. The first card goes in
+ * `post`.
+ */
 export type ShowCards = (post: Post, reply: Reply, cards: Card[]) => Promise<void>;
 
 export function createCards({ policy, access, directory, withPost, showCard, log }: CardsOptions): ShowCards {
@@ -56,7 +59,7 @@ export function createCards({ policy, access, directory, withPost, showCard, log
     return sources.some((source) => !access.isGrantedTo(channel, source));
   }
 
-  /** One approver who cannot be reached must not keep the card from the others. */
+  /** Sends the card to the approvers by direct message. An unreachable approver does not keep it from the others. */
   async function showToApprovers(context: CardContext): Promise<void> {
     const { id, asker } = context.reply.request;
     const others = (await expandRecipients(approvers, directory)).filter((member) => `slack:${member}` !== asker.id);
@@ -76,8 +79,8 @@ export function createCards({ policy, access, directory, withPost, showCard, log
       await withPost(copyId(reply.request.id, channel, context), (post) => {
         if (!isPrivate) return showCard(post, { channel }, context);
         if (post.shown === undefined) return showToApprovers(context);
-        // The program read the private source after this card was copied. The copy is kept up to date, without the
-        // notices, which could tell of that source.
+        // The program read the private source after this card was copied to the channel. The copy is kept up to date,
+        // but without the notices, which could reveal something about that source.
         return showCard(post, { channel }, { ...context, reply: withoutNotices(reply) });
       });
     }
@@ -89,7 +92,7 @@ export function createCards({ policy, access, directory, withPost, showCard, log
     const thread = destination.kind === 'thread' ? destination : undefined;
     const contexts = await Promise.all(cards.map((card) => toCardContext(reply, card)));
 
-    // Trouble in either place must not keep the card from the other.
+    // A failure in the approvals channel must not keep the card from the asker's thread, nor the other way round.
     let copyFailure: SlackFailure | undefined;
     if (approvalsChannel !== undefined && thread?.channel !== approvalsChannel) {
       await showCopies(reply, approvalsChannel, contexts).catch((err: unknown) => {

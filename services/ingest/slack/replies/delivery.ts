@@ -82,7 +82,7 @@ export function createDelivery(options: DeliveryOptions): ReplyPoster['deliver']
     }
     if (!reply.cards?.length) return showAnswer(post, reply);
     await showCards(post, reply, reply.cards);
-    // What the program returned has a message of its own, so that no copy of a card can carry it.
+    // The program's result gets a message of its own, so that no copy of a card can contain the result.
     await withPost(`${post.id}:result:${reply.cards.length}`, async (result) => {
       if (result.shown !== undefined || hasResult(reply)) await showAnswer(result, reply);
     });
@@ -116,7 +116,8 @@ export function createDelivery(options: DeliveryOptions): ReplyPoster['deliver']
 
   return (requestId, latest) =>
     withPost(requestId, async (post) => {
-      // Read under the lease: a reply that came while we waited replaces the one that we were called for.
+      // The reply is read while the message is locked, so that a newer reply that came during the wait is the one
+      // shown.
       const stored = await latest();
       if (stored === undefined) return;
       const reply = withFileNotice(stored);
@@ -135,7 +136,9 @@ function hasResult({ answer: { paragraphs, facts, tables, series } }: Reply): bo
   return [paragraphs, facts, tables, series].some((parts) => parts?.length);
 }
 
-/** Without this notice, someone who attached a file would take the reply to be about it. */
+/**
+ * Adds a notice that attached files were not read. Otherwise the asker would assume that the reply is about the file.
+ */
 function withFileNotice(reply: Reply): Reply {
   const { request, evidence } = reply;
   const principal = whoAsked(request);

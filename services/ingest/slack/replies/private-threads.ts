@@ -8,9 +8,15 @@ import { noteContent } from '../view/pages.ts';
 
 const QUOTED_CHARS = 500;
 
-/** When a channel may not read a reply, or refuses it, the reply goes to a thread in its asker's direct messages. */
+/**
+ * A private thread is a thread in the asker's direct messages. A reply goes there when the channel may not read it, or
+ * when Slack refuses to post it in the channel.
+ */
 export interface PrivateThreads {
-  /** Starts the thread by quoting the question, unless it exists. `channel` is where the question was asked. */
+  /**
+   * Returns the thread, and starts it with a quote of the question if needed. `channel` is where the question was
+   * asked.
+   */
   open(request: Request, channel: string): Promise<SlackThread>;
   /**
    * The channel whose rights apply to a click. In a private thread, that is the channel where the question was asked.

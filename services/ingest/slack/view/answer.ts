@@ -11,7 +11,7 @@ import { fencedText } from './text.ts';
 const MAX_CHARTS = 2;
 const NOT_ANSWERS = new Set<Status>(['working', 'clarify', 'refused']);
 
-/** Tried in turn, largest first, until the message fits. */
+/** These sizes are tried in turn, largest first, until the message fits. */
 const SIZES: Sizes[] = [
   { text: 6_000, line: 1_000, rows: 30, columns: 20, tables: 6 },
   { text: 3_000, line: 500, rows: 15, columns: 20, tables: 6 },
@@ -19,7 +19,7 @@ const SIZES: Sizes[] = [
   { text: 1_000, line: 100, rows: 5, columns: 8, tables: 3 },
   { text: 300, line: 60, rows: 3, columns: 5, tables: 1 },
 ];
-/** Fits whatever the answer holds. */
+/** The last resort. With these sizes, any answer fits in a message. */
 const SMALLEST_SIZES: Sizes = { text: 80, line: 20, rows: 2, columns: 2, tables: 1 };
 
 export interface AnswerView {
@@ -39,7 +39,10 @@ export function richView(reply: Reply, uploadFailure?: string): AnswerView {
   );
 }
 
-/** For when Slack refuses the blocks. The empty list removes those of an earlier version of the message. */
+/**
+ * Renders the answer as plain text, for when Slack refuses the blocks. The empty `blocks` list removes the blocks of an
+ * earlier version of the message.
+ */
 export function plainView(reply: Reply, uploadFailure?: string): AnswerView {
   return largestView(
     reply,

@@ -17,7 +17,7 @@ import type { Layout } from './layout.ts';
 import type { CardText } from './card-text.ts';
 import { warningLines } from './text.ts';
 
-/** Any more in bold is hard to read. */
+/** The longest first line that is shown in bold. More bold text than this is hard to read. */
 const MAX_BOLD_CHARS = 300;
 
 /** Every string goes in an element that Slack does not parse: rich text, `raw_text` or `plain_text`. */
@@ -30,7 +30,7 @@ export function answerBlocks(layout: Layout, locale: Locale): KnownBlock[] {
     ...factList(facts),
     ...excerpts.flatMap((excerpt, index) => [
       ...richText(excerpt.title === undefined ? [] : [[bold(excerpt.title)]]),
-      // A message may hold one table block.
+      // A message may hold only one table block, so any further table is shown as preformatted text.
       index === 0 ? tableBlock(excerpt) : preformatted(textTable(excerpt.rows, excerpt.numeric)),
       smallPrint(excerpt.caption),
     ]),
@@ -42,7 +42,7 @@ export function answerBlocks(layout: Layout, locale: Locale): KnownBlock[] {
 }
 
 export function cardBlocks({ headline, facts, steps, warnings, footer }: CardText): KnownBlock[] {
-  // One block for all the steps, since a message holds only 50.
+  // All the steps share one block, because a message holds at most 50 blocks.
   const elements = steps
     .flatMap(({ title, diff, remarks }) => [
       ...richText([[bold(title)]]),

@@ -18,7 +18,9 @@ export const ButtonAction = z
   .and(z.object({ language: Language }));
 export type ButtonAction = z.infer<typeof ButtonAction>;
 
-/** Buttons stay in Slack for ever, so their ids carry the version of what they hold. */
+/**
+ * Matches the ids of our buttons. Buttons stay in Slack for ever, so each id carries the version of its value's format.
+ */
 export const BUTTON_ID = /^button:1:/;
 
 const APPEARANCE: Record<ButtonAction['to'], { label: Phrase; style?: Button['style'] }> = {

@@ -18,7 +18,7 @@ export interface CardContext {
   reply: Reply;
   card: Card;
   nameOf: (actor: string) => string;
-  /** What keeps approvers from deciding it in Slack. */
+  /** The reasons, if any, why approvers cannot approve or reject the card in Slack. */
   obstacles: Phrase[];
 }
 
@@ -35,7 +35,7 @@ export interface CardText {
 export interface CardSizes {
   steps: number;
   warnings: number;
-  /** Characters of a fact, title, diff or warning. */
+  /** The most characters shown of one fact, title, diff or warning. */
   part: number;
 }
 
@@ -50,12 +50,13 @@ export function wholeCardText(context: CardContext): CardText {
       return { title: stepTitle(step, index, language), diff: diff.join('\n'), remarks };
     }),
     warnings: [...cardWarnings(card, language), ...cardNotices(context)],
-    // The basis is left out because it quotes SQL, and a card is copied to people who may not be granted that source.
+    // The footer leaves out `evidence.basis`, because those lines quote SQL, and a card is copied to people who may not
+    // be granted that source.
     footer: isLatest(context) ? footerWithoutBasis(reply) : [],
   };
 }
 
-/** Shows the steps that most need a look, and gathers the warnings of all of them. */
+/** Shortens a card. It keeps failed, unknown and high-risk steps first, and gathers the warnings of every step. */
 export function shortCardText(context: CardContext, sizes: CardSizes): CardText {
   const { card, reply } = context;
   const { language } = reply.request;
@@ -82,7 +83,7 @@ export function shortCardText(context: CardContext, sizes: CardSizes): CardText 
   };
 }
 
-/** The card with nothing cut. */
+/** Returns the whole card as plain text, with nothing cut. */
 export function planText(context: CardContext): string {
   const { headline, facts } = wholeCardText(context);
   return [
@@ -106,7 +107,7 @@ function urgency({ state, highRisk }: CardStep): number {
   return state === 'failed' || state === 'unknown' ? 2 : Number(highRisk);
 }
 
-/** Each different remark once, with the steps that it is about. */
+/** Lists each distinct remark once, with the numbers of the steps that it is about. */
 function gatheredRemarks(steps: CardText['steps'], language: Language): string[] {
   const all = steps.flatMap(({ remarks }, index) => remarks.map((remark) => ({ remark, number: index + 1 })));
   return [...Map.groupBy(all, ({ remark }) => remark)].map(([remark, uses]) => {

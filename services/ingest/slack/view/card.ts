@@ -17,7 +17,7 @@ import {
 } from './card-text.ts';
 import { fencedCard } from './text.ts';
 
-/** Tried in turn, largest first. Steps are dropped before warnings are. */
+/** These sizes are tried in turn, largest first, until the card fits. Steps are dropped before warnings are. */
 const SIZES: CardSizes[] = [
   { steps: 10, warnings: Infinity, part: 1_000 },
   { steps: 3, warnings: Infinity, part: 600 },
@@ -25,7 +25,7 @@ const SIZES: CardSizes[] = [
   { steps: 1, warnings: 30, part: 300 },
   { steps: 1, warnings: 8, part: 200 },
 ];
-/** Fits whatever the plan holds. */
+/** The last resort. With these sizes, any plan fits in a message. */
 const SMALLEST_SIZES: CardSizes = { steps: 0, warnings: 2, part: 60 };
 
 const FULL_PLAN_NOTES: Record<FullPlanStatus, Phrase> = {
@@ -50,13 +50,13 @@ const NO_BUTTONS = { en: 'Slack refused the buttons of this card.', ko: 'Slackì
 
 export interface CardView {
   content: Content;
-  /** Whether the full plan has to go with it. */
+  /** Whether the card was shortened, so that the full plan has to be sent with it. */
   isCut: boolean;
 }
 
 /**
- * `fullPlan` is what became of the full plan, once that is known. A cut card offers Approve only after the full plan can
- * be read.
+ * Renders a card as blocks. `fullPlan` says how the full plan was sent, once that is known. A shortened card offers
+ * Approve only after the full plan can be read.
  */
 export function richCard(context: CardContext, fullPlan: FullPlanStatus | undefined): CardView {
   const isReadable = fullPlan === 'attached' || fullPlan === 'posted';
@@ -69,7 +69,7 @@ export function richCard(context: CardContext, fullPlan: FullPlanStatus | undefi
   });
 }
 
-/** For when Slack refuses the blocks. Buttons are blocks, so it has none. */
+/** Renders a card as plain text, for when Slack refuses the blocks. Buttons are blocks, so this card has no buttons. */
 export function plainCard(context: CardContext, fullPlan: FullPlanStatus | undefined): CardView {
   const obstacles = [...context.obstacles, NO_BUTTONS];
   return largestCard({ ...context, obstacles }, fullPlan, textFits, (cardText) => ({
@@ -115,7 +115,7 @@ function terminalFallback({ card }: CardContext, obstacles: Phrase[]): Phrase[] 
 
 function cardButtons(context: CardContext): ButtonAction[] {
   const { reply, card } = context;
-  // While the program goes on after a round, another card may follow.
+  // No buttons are shown while the program is still running after a round, because another card may follow.
   if (!isLatest(context) || !isFinal(reply)) return [];
   const { id: requestId, language } = reply.request;
   const offers = nextActions(reply.cards ?? []);

@@ -34,13 +34,13 @@ export function chartBlock({ title, kind, points }: Series, { language, timezone
   };
 }
 
-/** The unit that the largest amount is written in everywhere else. */
+/** Picks the chart's unit, such as MB. It is the unit that `formatBytes` uses for the largest amount. */
 function byteUnit(largest: number): { name: string | undefined; bytes: number } {
   const [amount, name] = formatBytes(largest).split(' ');
   return { name, bytes: name === 'B' ? 1 : 1000 ** Math.round(Math.log10(largest / Number(amount)) / 3) };
 }
 
-/** Labels must differ, and an hour comes twice when daylight saving ends. */
+/** Numbers any repeated label. A chart's labels must differ, and an hour occurs twice when daylight saving ends. */
 function uniqueLabels(starts: string[]): string[] {
   const isOneYear = new Set(starts.map((start) => start.slice(0, 4))).size === 1;
   return starts.map((start, bar) => {

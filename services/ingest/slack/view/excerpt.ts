@@ -7,7 +7,7 @@ export interface Excerpt {
   title: string | undefined;
   /** Which columns hold amounts. */
   numeric: boolean[];
-  /** The header first. */
+  /** The rows to show, starting with the header row. */
   rows: string[][];
   caption: string;
   isCut: boolean;

@@ -11,7 +11,9 @@ const MAX_CSV_FILES = 9;
 const MAX_LINK_CHARS = 3_000;
 const MARKS: Partial<Record<Status, string>> = { working: '⏳ ', refused: '⛔ ', failed: '⚠️ ' };
 
-/** A reply cut to the sizes of one message. It says when something was cut, and `files` then gives all of it. */
+/**
+ * A reply shortened to fit one message. If anything was cut, the footer says so and `files` returns the full content.
+ */
 export interface Layout {
   headline: string;
   prose: string;
@@ -27,7 +29,7 @@ export interface Layout {
 
 export interface LayoutOptions {
   sizes: Sizes;
-  /** Further series are shown as tables. */
+  /** The most series that are drawn as charts. Any further series are shown as tables. */
   maxCharts: number;
   /** Why the files could not be uploaded. */
   uploadFailure: string | undefined;
@@ -90,7 +92,7 @@ function fitText(
       value: fit(value, sizes.line),
     })),
     notices: fit(warningLines(evidence.notices), sizes.text),
-    // Half an address leads somewhere else, so a link is whole or left to the file.
+    // A shortened URL would lead somewhere else, so a link is either shown whole or left for the attached file.
     links: take(
       links,
       countWithin(
@@ -103,7 +105,7 @@ function fitText(
   return { words, basis, isCut: hasCut() };
 }
 
-/** How many of the first sizes fit `max` together. */
+/** Counts how many sizes, from the start of the list, add up to no more than `max`. */
 function countWithin(sizes: number[], max: number): number {
   let total = 0;
   return sizes.filter((size) => (total += size) <= max).length;
@@ -127,7 +129,10 @@ function wholeText({ answer, evidence }: Reply): string {
     .join('\n\n');
 }
 
-/** Such as "dns.list-2026-09-15-1200-3fa9c1". The hash at the end tells it from other files in the thread. */
+/**
+ * Makes a file name without its extension, such as "dns.list-2026-09-15-1200-3fa9c1". The hash at the end tells the
+ * file apart from others in the thread.
+ */
 function fileStem({ request, recipe, sequence }: Reply): string {
   const moment = formatInstant(request.asOf, request.timezone).replace(' ', '-').replace(':', '');
   return [recipe?.name ?? 'answer', moment, hash('sha256', `${request.id}:${sequence}`).slice(0, 6)].join('-');
@@ -148,7 +153,9 @@ function filesNote(isShortened: boolean, uploadFailure: string | undefined): Phr
     : { en: 'The full list is in the CSV file below.', ko: '전체 목록은 아래 CSV 파일에 있습니다.' };
 }
 
-/** A file for each table. Slack takes ten at once, so the last holds any that remain. */
+/**
+ * Makes a CSV file for each table. Slack takes ten files at once, so the last CSV file holds all the remaining tables.
+ */
 function csvFiles(tables: Table[], stem: string): Attachment[] {
   return tables.slice(0, MAX_CSV_FILES).map((table, index) => ({
     filename: `${stem}-${index + 1}.csv`,

@@ -3,9 +3,14 @@ import { clip } from '#libs/base';
 import type { Content } from '../posts/posts.ts';
 import { escapeText } from './text.ts';
 
-/** Slack's limit for a table's cells. Applied to all of a message's text, it also avoids `msg_blocks_too_long`. */
+/**
+ * Slack's limit on the characters in a table's cells. We apply it to all of a message's text, which also avoids the
+ * error `msg_blocks_too_long`.
+ */
 export const MAX_BLOCK_CHARS = 10_000;
-/** The most that `chat.update` takes. Counted in bytes, the stricter reading. */
+/**
+ * The longest text that `chat.update` accepts. The limit is counted here in bytes, which is stricter than characters.
+ */
 const MAX_TEXT_BYTES = 4_000;
 const MAX_BLOCKS = 50;
 const MAX_NOTIFICATION_CHARS = 300;

@@ -6,16 +6,16 @@ import { codeBlocks, paragraph } from './blocks.ts';
 import { blocksFit, MAX_BLOCK_CHARS, notificationText, textFits } from './limits.ts';
 import { fenced } from './text.ts';
 
-/** Leaves a page room for its heading. */
+/** The size of one piece of code. It leaves room in the message for a heading. */
 const CODE_PIECE_CHARS = MAX_BLOCK_CHARS - 1_000;
-/** Fits a page even when all of it is escaped. */
+/** The size of one piece of text. A piece fits in a message even when every character has to be escaped. */
 const TEXT_PIECE_CHARS = 600;
 
 export function noteContent(text: string): Content {
   return { text: notificationText(text), blocks: paragraph(clip(text, MAX_BLOCK_CHARS)) };
 }
 
-/** A headline and all of its code, numbered when they take more than one message. */
+/** Renders a headline and all of its code as messages. The messages are numbered if there is more than one. */
 export function notePages({ headline, code = [] }: Answer): Content[] {
   const toPage = (pieces: string[], number = ''): Content => {
     const { text, blocks } = noteContent(headline + number);
@@ -27,7 +27,7 @@ export function notePages({ headline, code = [] }: Answer): Content[] {
   return pages.map((page, index) => toPage(page, ` (${index + 1}/${pages.length})`));
 }
 
-/** All of a text as numbered messages with no blocks. Undefined when it needs too many. */
+/** Splits a text into numbered messages with no blocks. Returns undefined if it needs more than `maxPages` messages. */
 export function textPages(text: string, maxPages: number): Content[] | undefined {
   const toPage = (pieces: string[], number: number, total: number): Content => ({
     text: `${fenced(pieces.join(''))}\n${number}/${total}`,
@@ -37,7 +37,7 @@ export function textPages(text: string, maxPages: number): Content[] | undefined
   return pages.length > maxPages ? undefined : pages.map((page, index) => toPage(page, index + 1, pages.length));
 }
 
-/** Broken between lines where it can be, and never on half a character. */
+/** Splits text into pieces of at most `max` characters, at line breaks where possible, and never inside a character. */
 function splitText(text: string, max: number): string[] {
   return text.match(new RegExp(`[^]{1,${max - 1}}(?:$|\\n)|[^]{1,${max}}(?<![\\uD800-\\uDBFF])`, 'g')) ?? [];
 }

@@ -2,17 +2,19 @@ import { clip } from '#libs/base';
 
 /** How much of an answer a message shows. */
 export interface Sizes {
-  /** Characters of the headline, and of all the paragraphs, code, notices or links. */
+  /**
+   * The character limit that applies separately to the headline, the paragraphs, the code, the notices and the links.
+   */
   text: number;
-  /** Characters of a cell, title, fact or line of the basis. */
+  /** The most characters in one cell, title, fact or line of `evidence.basis`. */
   line: number;
-  /** Rows of a table, facts, and lines of the basis. */
+  /** The most rows in a table. This also limits the number of facts, and of lines of `evidence.basis`. */
   rows: number;
   columns: number;
   tables: number;
 }
 
-/** Shortens things, and remembers whether it had to. */
+/** Shortens texts and lists, and remembers whether anything was cut. */
 export interface Cutter {
   fit: typeof clip;
   take: <Item>(items: Item[], max: number) => Item[];

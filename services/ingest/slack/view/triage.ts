@@ -7,7 +7,7 @@ import { layOut } from './layout.ts';
 import { notificationText } from './limits.ts';
 import { noteContent } from './pages.ts';
 
-/** Large enough that an item's title and summary are never cut. */
+/** These sizes are large enough that an item's title and summary are never cut. */
 const SIZES = { text: 3_000, line: 500, rows: 5, columns: 1, tables: 0 };
 
 /** How far a triage has got: what was chosen for each item so far, in order. */
@@ -21,7 +21,7 @@ export function markedToClose({ issues }: Triage, { marks }: TriageState): numbe
   return issues.filter((_, index) => marks[index] === 'close').map(({ number }) => number);
 }
 
-/** The item to decide on next, or the summary once the triage is over. */
+/** Renders the next item to keep or close, or the summary once the triage is over. */
 export function triageCard({ request }: Reply, triage: Triage, state: TriageState, wording: TriageWording): Content {
   const { id: requestId, language } = request;
   const [at, total] = [state.marks.length, triage.issues.length];
