@@ -8,7 +8,7 @@ import { readModelSettings } from './settings.ts';
 /** Makes one model call. Whether or not it succeeds, it is added to the audit trail and to `usage`. */
 export type AskModel = (prompt: CompletionRequest, trail: AuditTrail, usage: Usage) => Promise<Completion>;
 
-/** Undefined when no model is configured. */
+/** Returns the function that calls the model, or undefined when no model is configured. */
 export function connectModel({
   env,
   redis,
@@ -36,7 +36,7 @@ export function connectModel({
       const { model, tokens, sent, text } = completion;
       usage.modelCalls += 1;
       usage.tokens += tokens;
-      // Each turn adds to the one before it, so only what is new is recorded.
+      // Each turn repeats the messages of the turn before it, so only the newest message is recorded.
       const seen = sent.length === 1 ? { system: prompt.system, sent } : { sent: sent.slice(-1) };
       trail.add('model', { purpose, model, tokens, ...seen, reply: text });
       return completion;

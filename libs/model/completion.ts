@@ -1,4 +1,4 @@
-// Reads a provider's chat completion. Providers differ in small ways, and those end here.
+// Reads a provider's chat completion. Providers differ in small ways, and this file hides those differences.
 import { z } from 'zod';
 import { withoutReasoning } from './extract.ts';
 
@@ -12,7 +12,7 @@ const Part = z.object({ type: z.string(), text: z.string().optional() });
 const Choice = z
   .object({
     finish_reason: z.string().nullish(),
-    /** Gemini sends none when it filters, or when thinking took the whole limit. */
+    /** Gemini sends no message when it filters the reply, or when thinking used up the token limit. */
     message: z
       .object({
         content: z.json().optional(),
@@ -38,19 +38,19 @@ const ChatCompletion = z.object({
 export interface ModelReply {
   text: string;
   tokens: number;
-  /** The provider's count, or 0. */
+  /** The provider's count of the prompt's tokens, or 0 if it gave none. */
   promptTokens: number;
   ending: 'complete' | 'cut_off' | 'filtered';
-  /** Whether the model spent tokens on thinking. An empty reply counts as that. */
+  /** Whether the model spent tokens on thinking. An empty reply is taken to mean that it did. */
   reasoned: boolean;
 }
 
-/** On the high side for English, and about right for Korean, code and JSON. */
+/** Estimates a text's tokens. The estimate is high for English, and about right for Korean, code and JSON. */
 export function estimateTokens(text: string): number {
   return Math.ceil(Buffer.byteLength(text) / 3);
 }
 
-/** Undefined when the body is no chat completion. The SDK checks nothing. */
+/** Returns undefined when the body is not a chat completion. The OpenAI SDK does not check the body itself. */
 export function readCompletion(body: unknown, promptEstimate: number): ModelReply | undefined {
   const { data } = ChatCompletion.safeParse(body);
   if (!data) return undefined;
@@ -78,7 +78,10 @@ export function readCompletion(body: unknown, promptEstimate: number): ModelRepl
   };
 }
 
-/** Some providers send a list of parts, and Workers AI parses a reply that happens to be JSON. */
+/**
+ * Turns a message's content into text. The content is not always a string: some providers send a list of parts, and
+ * Workers AI parses a reply that happens to be JSON.
+ */
 function contentText(content: unknown): string {
   if (typeof content === 'string') return content;
   if (content === null || content === undefined) return '';

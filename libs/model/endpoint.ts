@@ -10,11 +10,11 @@ import type { EndpointSettings } from './settings.ts';
 const MAX_REPLY_BYTES = 4_000_000;
 const MAX_RETRIES = 2;
 const FIRST_RETRY_MS = 300;
-/** Someone is waiting. Past this, the fallback or an honest failure serves them better. */
+/** The longest wait before a retry. Beyond it, the fallback model or an error serves the waiting asker better. */
 const MAX_RETRY_WAIT_MS = 10_000;
 /** The failures that are retried. A timeout is not: the provider may bill for it, and the asker has waited enough. */
 const TRANSIENT: FailureCode[] = ['model_unreachable', 'model_unavailable', 'model_rate_limited'];
-/** Sends calls that share a system prompt to the Workers AI machine that has it cached. */
+/** This header routes calls that share a system prompt to the Workers AI machine that has the prompt cached. */
 const AFFINITY = 'x-session-affinity';
 
 export interface ChatMessage {
@@ -41,7 +41,10 @@ interface CallFault {
   retryAfterMs?: number;
 }
 
-/** The only layer that retries. It also learns which optional parameters each model takes. */
+/**
+ * Creates the function that sends calls to one endpoint. No other layer retries a failed HTTP request. The function
+ * also learns which optional parameters each model accepts.
+ */
 export function createEndpoint(settings: EndpointSettings, log: Logger, firstRetryMs = FIRST_RETRY_MS): Endpoint {
   const client = connect(settings);
   const dialects = new Map<string, Dialect>();
@@ -72,7 +75,7 @@ export function createEndpoint(settings: EndpointSettings, log: Logger, firstRet
     const { model } = call;
     let dialect = dialects.get(model) ?? firstDialect(model, settings);
     let retries = 0;
-    // Each pass gives up one parameter or uses one retry, so this ends.
+    // Each pass changes one refused parameter or uses up one retry, so the loop always ends.
     for (;;) {
       const result = await send(call, dialect);
       if (!('code' in result)) return result;
@@ -95,7 +98,10 @@ export function createEndpoint(settings: EndpointSettings, log: Logger, firstRet
   };
 }
 
-/** Some providers send an error when a model thinks up to its limit. This is the cut-off reply that others send. */
+/**
+ * Some providers send an error when a model thinks until it reaches its token limit, and others send a cut-off reply.
+ * This builds the cut-off reply that stands in for such an error.
+ */
 function cutOffWhileThinking({ promptEstimate, maxTokens }: EndpointCall): ModelReply {
   return { text: '', tokens: promptEstimate + maxTokens, promptTokens: 0, ending: 'cut_off', reasoned: true };
 }
@@ -110,13 +116,14 @@ async function connect({ baseUrl, apiKey, headers: configured }: EndpointSetting
     apiKey: 'unused',
     maxRetries: 0,
     logLevel: 'off',
-    // The SDK takes headers from OPENAI_* variables, and no option stops all of them. None of its headers is sent.
+    // The SDK adds headers from OPENAI_* variables, and no option turns all of them off. So the headers are built
+    // afresh here.
     fetch(url, init) {
       const headers = new Headers({
         accept: 'application/json',
         'content-type': 'application/json',
         'user-agent': 'opsgate',
-        // AI Gateway would answer a retry with the cached reply that we are retrying to get past.
+        // Otherwise Cloudflare's AI Gateway would answer a retry with its cached copy of the bad reply.
         'cf-aig-skip-cache': 'true',
         [AFFINITY]: new Headers(init?.headers).get(AFFINITY) ?? '',
         ...(apiKey && { authorization: `Bearer ${apiKey}` }),

@@ -1,12 +1,12 @@
 // Finds the program or the JSON in a model's reply, among its reasoning, prose and code fences.
 
 const TAG = 'think|thinking|thought|reasoning';
-/** An unclosed block runs to the end: the model never got as far as its answer. */
+/** Matches the reasoning blocks that start a reply. An unclosed block runs to the end: the model never answered. */
 const OPENED = new RegExp(String.raw`^(?:\s*(?:<(${TAG})>[^]*?(?:</\1>|$)|\[THINK\][^]*?(?:\[/THINK\]|$)))+`, 'i');
 /** Some chat templates put the opening tag in the prompt, so that the reply holds only the closing one. */
 const UNOPENED = new RegExp(String.raw`^[^]*?(?:\n</(?:${TAG})>|</(?:${TAG})>(?=\r?\n))`, 'i');
 
-/** Reasoning holds drafts that the model went on to reject. */
+/** Removes the model's reasoning from a reply, because it holds drafts that the model went on to reject. */
 export function withoutReasoning(text: string): string {
   return text.replace(OPENED.test(text) ? OPENED : UNOPENED, '').trim();
 }
@@ -16,11 +16,11 @@ interface Block {
   body: string;
 }
 
-/** A fence opens at the end of a line, or is followed by its language and then by code on the same line. */
+/** Matches the opening of a code fence. Either the line ends there, or a language and code follow on that line. */
 const OPENING =
   /(?<![`~])(`{3,}|~{3,})(?:[ \t]*([\w+-]*)(?:[ :{][^\n`;()=]{0,40}|[ ]\w+="[^"\n]*")?\n|(js|javascript|json)[ \t])/gi;
 
-/** Undefined when a fence is left open. */
+/** Returns the fenced code blocks in a reply, or undefined when a fence is left open. */
 function fencedBlocks(reply: string): Block[] | undefined {
   const text = `${reply.replaceAll('\r\n', '\n')}\n`;
   const opening = new RegExp(OPENING);
@@ -43,10 +43,10 @@ function fencedBlocks(reply: string): Block[] | undefined {
 }
 
 const JAVASCRIPT = /^(?:m?js|jsx|javascript|node(?:js)?|ts|typescript)$/;
-/** A program hands something back. Quoted logs and sample output do not. */
+/** Matches code that returns or awaits something. A program does so, while quoted logs and sample output do not. */
 const ACTS = /(?:^|[;{][ \t]*)[ \t]{0,40}(?:return\b|await |async[ (]|(?:const|let|var) [^\n=]{1,80}= await )/m;
 
-/** The program in a reply, or undefined when the reply is prose. Of several, the last is the model's final word. */
+/** The program in a reply, or undefined when the reply is prose. If there are several programs, the last is taken. */
 export function extractProgram(reply: string): string | undefined {
   const blocks = fencedBlocks(withoutReasoning(reply)) ?? [];
   const labelled = blocks.filter(({ language, body }) => JAVASCRIPT.test(language) && body !== '');
@@ -67,7 +67,7 @@ export function extractJson(reply: string): unknown {
   return undefined;
 }
 
-/** The outermost pairs of braces that open as an object does. */
+/** Finds the outermost `{…}` spans that start as a JSON object does, with a quoted key. */
 function objectsIn(text: string): string[] {
   const objects: string[] = [];
   let start = 0;

@@ -15,7 +15,7 @@ interface Target extends Pick<EndpointSettings, 'prefix'> {
   model: string;
 }
 
-/** A provider's own words are never passed on: they can quote the key or the prompt. */
+/** The message for each failure. A provider's own message is never shown, since it can quote the key or the prompt. */
 const PHRASES = {
   model_bad_key: ({ prefix }) => ({
     en: `The model provider refused the API key. Ask an admin to check ${prefix}API_KEY and its permissions.`,
@@ -79,7 +79,7 @@ export function modelFailure(code: FailureCode, target: Target): OpsError {
 
 const TOO_LONG = /context[ _](?:length|window|size)|(?:prompt|input) (?:is )?too long|input token[^.]* exceed/i;
 
-/** Providers agree on neither statuses nor error bodies, so both are read. */
+/** Picks the failure code for an HTTP error. Providers differ in both statuses and bodies, so both are read. */
 export function classifyFailure(status: number, body: string): FailureCode {
   if (status === 402 || /insufficient_quota|credit balance|daily free allocation/i.test(body)) return 'model_no_credit';
   if (status === 429) return 'model_rate_limited';
@@ -89,7 +89,7 @@ export function classifyFailure(status: number, body: string): FailureCode {
   if (status === 410 || /decommissioned|retired|has been deprecated/i.test(body)) return 'model_retired';
   if (status === 404 || /no such model|model_not_found|(?:unknown|invalid) model/i.test(body)) return 'model_unknown';
   if (status === 413 || TOO_LONG.test(body)) return 'model_too_long';
-  // OpenAI and Azure say this of a model that was still thinking when it reached the limit.
+  // OpenAI and Azure send this error when a model was still thinking as it reached its token limit.
   if (/(?:max_\w*tokens|output limit)[^.]* (?:was )?reached|higher max_\w*tokens/i.test(body)) return 'model_cut_off';
   if (/content[_ ](?:filter|policy|safety|management)|ResponsibleAIPolicy|invalid_prompt/i.test(body))
     return 'model_no_answer';

@@ -7,9 +7,9 @@ import { ChargedFailure, modelFailure } from './failure.ts';
 import type { EndpointSettings, ModelSettings, Purpose } from './settings.ts';
 
 const MAX_PROMPT_TOKENS = 100_000;
-/** The estimate of a whole prompt is seldom more than this many times the provider's count. */
+/** Unless the provider cut the prompt, our token estimate is seldom more than this many times the provider's count. */
 const USUAL_OVERESTIMATE = 1.4;
-/** Means nothing to a model, and adds a few tokens to the count of a prompt that is read whole. */
+/** Filler that means nothing to a model. It raises the provider's token count, unless the provider cuts the prompt. */
 const PADDING = `\n\n${'. '.repeat(16)}`;
 
 interface ModelsOptions extends BudgetOptions {
@@ -20,9 +20,12 @@ interface ModelsOptions extends BudgetOptions {
 
 export interface CompletionRequest {
   purpose: Purpose;
-  /** Whose share of the budget pays for it. */
+  /** The person whose share of the budget pays for the call. */
   person: string;
-  /** Our own text. It is not tokenized, so that it is the same in every conversation and providers cache it. */
+  /**
+   * The system prompt, which opsgate writes. It is not tokenized, so that it is the same in every conversation and
+   * providers can cache it.
+   */
   system: string;
   messages: ChatMessage[];
   tokenizer: Tokenizer;
@@ -32,12 +35,12 @@ export interface CompletionRequest {
 }
 
 export interface Completion {
-  /** Without any reasoning, and with its tokens unrestored. */
+  /** The reply without the model's reasoning. Its placeholders for personal data have not been restored. */
   text: string;
-  /** All that was charged for it, tries that failed included. */
+  /** All the tokens that were charged for this completion, including those of failed tries. */
   tokens: number;
   model: string;
-  /** The messages as they left, for the audit log. */
+  /** The messages as they were sent to the provider, for the audit log. */
   sent: ChatMessage[];
 }
 
@@ -47,13 +50,13 @@ interface Models {
 
 interface Provider extends EndpointSettings {
   send: Endpoint;
-  /** The models here that have been seen to think. */
+  /** This provider's models that have been seen to spend tokens on thinking. */
   reasoningModels: Set<string>;
 }
 
 type Prompt = Omit<EndpointCall, 'model'> & { person: string; onCharge: (tokens: number) => void };
 
-/** The single exit to a model: everything that passes is tokenized and counted against the budget. */
+/** Every prompt goes to a model through here. Its messages are tokenized, and its cost is charged to the budget. */
 export function createModels(options: ModelsOptions): Models {
   const { settings, log, firstRetryMs } = options;
   const reserve = createBudget(options);
@@ -136,7 +139,7 @@ export function createModels(options: ModelsOptions): Models {
         const answer = await ask(primary, purpose, prompt).catch((error: unknown) => {
           if (!fallback || !isEndpointFailure(error)) throw error;
           log.warn({ code: error.code }, 'trying the fallback model');
-          // When both fail, the primary's fault is the one to mend.
+          // When both models fail, the primary's error is reported, since that is the fault to fix.
           return ask(fallback, purpose, prompt).catch((second: unknown) => {
             throw isEndpointFailure(second) ? error : second;
           });
@@ -156,7 +159,10 @@ function isEndpointFailure(error: unknown): error is OpsError {
   return error instanceof OpsError && error.code.startsWith('model_') && error.code !== 'model_cut_off';
 }
 
-/** Context lengths are set in multiples of 1,024 or in round thousands, and a server may count a token or two off. */
+/**
+ * Whether a token count looks like a context length. Those are set in multiples of 1,024 or in round thousands, and a
+ * server's count may be off by a token or two.
+ */
 function isContextSize(tokens: number): boolean {
   return (tokens > 2_000 && (tokens + 1) % 1_024 <= 3) || (tokens >= 8_000 && tokens % 1_000 === 0);
 }

@@ -5,7 +5,7 @@ import type { Environment } from '#libs/config';
 export type Purpose = 'classify' | 'answer';
 
 export interface EndpointSettings {
-  /** How this endpoint's variables begin, so that a failure can name the one to mend. */
+  /** The prefix of this endpoint's environment variables, so that an error can name the variable to fix. */
   prefix: (typeof PREFIXES)[number];
   baseUrl: string;
   apiKey: string | undefined;
@@ -14,7 +14,7 @@ export interface EndpointSettings {
   timeoutMs: number;
   temperature: number | undefined;
   reasoningEffort: string | undefined;
-  /** A reasoning model's thinking counts against its limit, so it gets this much on top of the reply's. */
+  /** The tokens added to a reasoning model's reply limit, because its thinking counts against that limit. */
   thinkingTokens: number;
 }
 
@@ -74,14 +74,15 @@ const Variables = z.object({
 const SUFFIXES = Object.keys(Variables.shape);
 export const MODEL_VARIABLES = PREFIXES.flatMap((prefix) => SUFFIXES.map((suffix) => prefix + suffix));
 
-/** Undefined when no model is configured. Throws when one is only partly configured. */
+/** Reads the LLM_ variables. Returns undefined when no model is configured, and throws when some are missing. */
 export function readModelSettings(env: Environment): ModelSettings | undefined {
   const primary = readVariables(env, 'LLM_');
   const fallback = readVariables(env, 'LLM_FALLBACK_');
   const hasFallback = Object.keys(fallback).length > 0;
   if (Object.keys(primary).length === 0 && !hasFallback) return undefined;
 
-  // A fallback with no address is another model at the same endpoint. A key never follows to another address.
+  // A fallback with no address is another model at the primary's endpoint. A fallback with its own address inherits
+  // nothing, so the primary's API key is never sent there.
   const inherited: Environment = fallback.BASE_URL ? {} : { ...primary, MODEL: undefined, CLASSIFIER_MODEL: undefined };
   if (fallback.API_KEY && !fallback.BASE_URL) inherited.BASE_URL = undefined;
   return {
@@ -90,7 +91,7 @@ export function readModelSettings(env: Environment): ModelSettings | undefined {
   };
 }
 
-/** A variable left blank, as a template or a compose file leaves it, is not set. */
+/** Reads the variables with this prefix. A blank one, as a template or a compose file may leave, counts as unset. */
 function readVariables(env: Environment, prefix: string): Environment {
   const entries = SUFFIXES.map((suffix) => [suffix, env[prefix + suffix]?.trim()] as const);
   return Object.fromEntries(entries.filter(([, value]) => value));

@@ -4,17 +4,20 @@ import type { Dispatcher } from 'undici';
 import { OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
 
-/** These never go through a proxy, which would take them to mean its own machine. The services call each other here. */
+/**
+ * Addresses of this machine, on which the services call each other. They never go through a proxy, because the proxy
+ * would take them to mean its own machine.
+ */
 const THIS_MACHINE = ['localhost', '127.0.0.0/8', '::1', '0.0.0.0', '::'];
 
 export interface ProxySettings {
   http: URL | undefined;
   https: URL;
-  /** The entries of NO_PROXY, and this machine. */
+  /** The hosts that are reached without a proxy: the entries of NO_PROXY, and this machine. */
   direct: string[];
 }
 
-/** Undefined when no proxy is set. Each variable may be spelled in lower case, which wins. */
+/** Returns undefined when no proxy is set. A lower-case variable, such as `https_proxy`, wins over upper case. */
 export function readProxySettings(env: Environment): ProxySettings | undefined {
   const http = proxyIn(env, 'http_proxy');
   const https = proxyIn(env, 'https_proxy') ?? http;
@@ -47,7 +50,10 @@ function proxyIn(env: Environment, lowerCase: string): URL | undefined {
   );
 }
 
-/** An entry is `*`, a domain with all below it, an address or a range. All but a range may name a port. */
+/**
+ * Whether a NO_PROXY entry covers a host and port. An entry is `*`, a domain with its subdomains, an IP address or an
+ * IP range. Any entry except a range may name a port.
+ */
 function covers(entry: string, host: string, port: string): boolean {
   const [, name = entry, onlyPort = port] = (!isIPv6(entry) && /^([^/]+):(\d+)$/.exec(entry)) || [];
   if (onlyPort !== port) return false;
@@ -69,17 +75,20 @@ function isInRange(address: string, range: string): boolean {
 
 const ipFamily = (address: string): 'ipv4' | 'ipv6' => (isIPv6(address) ? 'ipv6' : 'ipv4');
 
-/** Without the brackets of an IPv6 address, or the final dot of a full name. */
+/** Removes the brackets of an IPv6 address, or the final dot of a fully qualified name. */
 const bare = (host: string): string => host.replace(/^\[|\]$|\.$/g, '');
 
-/** Sends every `fetch` of this process by way of the proxy, where one applies. With none, it loads nothing. */
+/** Sends every `fetch` of this process through the proxy, where one applies. With no proxy, undici is not loaded. */
 export async function installProxy(settings: ProxySettings | undefined): Promise<void> {
   if (!settings) return;
   const { setGlobalDispatcher } = (await import('undici')).default;
   setGlobalDispatcher(await createDispatcher(settings));
 }
 
-/** A WebSocket needs `alwaysTunnel`: a proxy that forwards a plain request drops its upgrade. */
+/**
+ * Creates a dispatcher that picks the proxy for each origin. A WebSocket needs `alwaysTunnel`, because a proxy that
+ * forwards a plain request drops its `Upgrade` header.
+ */
 export async function createDispatcher(settings: ProxySettings, { alwaysTunnel = false } = {}): Promise<Dispatcher> {
   const { Agent, ProxyAgent } = (await import('undici')).default;
   return new Agent({

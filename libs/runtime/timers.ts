@@ -5,8 +5,8 @@ import type { Logger } from '#libs/base';
 const MAX_AT_ONCE = 100;
 
 /**
- * Returns the timers that are due, and postpones each until the next poll. So one that keeps failing cannot starve the
- * others.
+ * Returns the timers that are due, and postpones each of them until the next poll. So a timer that keeps failing cannot
+ * starve the others.
  */
 const TAKE_DUE = `
 local due = redis.call('ZRANGEBYSCORE', KEYS[1], 0, ARGV[1], 'LIMIT', 0, ${MAX_AT_ONCE})
@@ -14,23 +14,24 @@ for _, id in ipairs(due) do redis.call('ZADD', KEYS[1], ARGV[2], id) end
 return due`;
 
 /**
- * Timers that outlive a restart and that all replicas share. They are a sorted set in Redis, of ids by their time in
- * epoch milliseconds, so a Lua script can set one in the same step as the record that it belongs to.
+ * Timers that outlive a restart and that all replicas share. They are a sorted set in Redis: each member is a timer's
+ * id, and its score is the due time in epoch milliseconds. So a Lua script can set a timer and write the timer's record
+ * in one step.
  */
 export interface Timers {
   key: string;
-  /** Does nothing to a timer that was cancelled. */
+  /** Changes when a timer is due. It does nothing if the timer was cancelled. */
   reschedule(id: string, at: number): Promise<unknown>;
   cancel(id: string): Promise<unknown>;
-  /** Fires the timers that are due until the function that it returns is called. */
+  /** Starts firing timers as they fall due. Returns a function that stops the firing. */
   run(options: RunOptions): () => void;
 }
 
 interface RunOptions {
-  /** Called at every poll, on one replica or another, until the timer is cancelled. So it must be safe to repeat. */
+  /** Called for a due timer at every poll, on any replica, until the timer is cancelled. It must be safe to repeat. */
   fire: (id: string, stopping: AbortSignal) => Promise<unknown>;
   everyMs: number;
-  /** Nothing fires until Redis, and whatever `isUp` tells of, has been reachable for so long. */
+  /** No timer fires until Redis has been reachable, and `isUp` has been true, for `waitMs`. */
   afterOutage?: { waitMs: number; isUp: () => boolean };
   now: () => number;
   log: Logger;

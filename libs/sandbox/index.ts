@@ -1,5 +1,5 @@
 // Runs untrusted JavaScript in QuickJS, in child processes with limits on time and memory. A program can call only the
-// functions that it is given. The query service runs every program of a model, a caller or a team here.
+// functions that it is given. The query service runs every program here, whether a model, a caller or a team wrote it.
 //
 // The code lies in three folders, by where it runs:
 // - parent/ runs in the service. It keeps a pool of child processes, and makes the calls that a program asks for.

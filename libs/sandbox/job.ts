@@ -4,34 +4,37 @@ import type { Clock, Language, Phrase } from '#libs/base';
 export type HostFunction = (...args: unknown[]) => Promise<unknown>;
 
 export interface Job {
-  /** The body of an async function, or one async function as the whole text. */
+  /** The program: either the body of an async function, or one whole async function. */
   code: string;
-  /** Whose share of the sandbox the run takes. */
+  /** The person whose share of the sandbox the run uses. */
   person: string;
   clock: Clock;
   language: Language;
   /** Fixes the sequence of `Math.random`. */
   seed: string;
-  /** By the name that the program calls: `search`, `cloudflare.list`, `recipes.dns.list`. Values cross as JSON. */
+  /**
+   * The host functions, by the name that the program calls, such as `search` or `recipes.dns.list`. Arguments and
+   * results are passed as JSON.
+   */
   functions: Record<string, HostFunction>;
   constants: Record<string, unknown>;
-  /** Ends the run as `stopped`, with the limit `aborted`. */
+  /** Aborting this signal ends the run as `stopped`, with the limit `aborted`. */
   signal: AbortSignal;
 }
 
 export type Ending =
   | { kind: 'returned'; value: unknown }
   | { kind: 'observed'; value: unknown }
-  /** `cause` is the very error that a host function threw, when that is what ended the program. */
+  /** If an error from a host function ended the program, `cause` is that same error object. */
   | { kind: 'threw'; message: string; cause?: unknown }
-  /** The program needed something that only a planned write can tell. */
+  /** The program needed a value that will be known only after a planned write is made. */
   | { kind: 'paused' }
   | { kind: 'stopped'; limit: string; reason: Phrase };
 
 export type ProgramResult = Ending & { logs: string[] };
 
 export interface Sandbox {
-  /** Whatever the program does, this resolves. */
+  /** Runs a program. The promise resolves whatever the program does. */
   run(job: Job): Promise<ProgramResult>;
   /** Stops the runs in progress and waits for every child process to exit. */
   close(): Promise<void>;
@@ -41,8 +44,8 @@ export interface Sandbox {
 export const PREDICTION_KEY = `predicted:${randomUUID()}`;
 
 /**
- * The result of a write that is only planned. The program may read `fields`; needing anything else pauses it.
- * A host function may resolve to one, or to a value with any number of them inside.
+ * Builds a prediction, which stands for the result of a write that is only planned. The program may read `fields`, and
+ * reading anything else pauses it. A host function may return a prediction, or a value with predictions inside.
  */
 export function predicted(fields: Record<string, unknown>): object {
   return { [PREDICTION_KEY]: fields };

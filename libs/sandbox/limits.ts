@@ -7,18 +7,21 @@ const MB = 1024 * KB;
 export const DEFAULT_LIMITS = {
   codeBytes: 512 * KB,
   cpuMs: 5_000,
-  /** The engine cannot be interrupted inside one built-in call, so this long past `cpuMs` its child is killed. */
+  /** A child process is killed this long after `cpuMs`, because the engine cannot be interrupted in a built-in call. */
   killGraceMs: 2_000,
-  /** From the call to `run`, so waiting for host calls and for a free child counts. */
+  /** The time from the call to `run` until the end. It includes waiting for host calls and for a free child. */
   wallMs: 300_000,
   memoryBytes: 128 * MB,
   callsInFlight: 1_000,
   calls: 5_000,
-  /** The arguments of one call. */
+  /** The size of one call's arguments. */
   argumentBytes: MB,
-  /** The result of one call. */
+  /** The size of one call's result. */
   resultBytes: 16 * MB,
-  /** The arguments of all calls together. The results, which the parent holds until the run ends, get as much again. */
+  /**
+   * The total size of all calls' arguments. Their results, which the parent holds until the run ends, have a separate
+   * limit of the same size.
+   */
   trafficBytes: 64 * MB,
   outputBytes: 8 * MB,
   consoleBytes: 256 * KB,

@@ -21,7 +21,10 @@ export type Settlement = { call: number } & (
   | { kind: 'pause' }
 );
 
-/** One stretch of computing: start the program if asked, hand it each settlement, and report when it waits or ends. */
+/**
+ * One stretch of computing. The child starts the program if `start` is set, hands it each settlement, and reports when
+ * the program waits or ends.
+ */
 export interface Turn {
   start?: RunStart;
   settlements: Settlement[];
@@ -29,7 +32,7 @@ export interface Turn {
 
 export type Command = { run: number } & (({ kind: 'turn' } & Turn) | { kind: 'drop' });
 
-/** One JSON text, or nothing for `undefined`. */
+/** Parses one JSON text. An empty string stands for `undefined`. */
 const Json = z.string().transform((text, context): unknown => {
   try {
     return text === '' ? undefined : JSON.parse(text);
@@ -61,11 +64,11 @@ const ReportedEnding = z.discriminatedUnion('kind', [
 ]);
 export type ReportedEnding = z.input<typeof ReportedEnding>;
 
-/** What happened in one turn. It comes from a process that runs generated code, so it is parsed. */
+/** What happened in one turn. The report comes from a process that runs generated code, so it is validated. */
 export const TurnReport = z.object({
   calls: z.array(z.object({ name: z.string(), args: z.array(Json) })),
   logs: z.array(z.string()),
-  /** Of the whole run so far. */
+  /** The CPU time of the whole run so far. */
   cpuMs: z.number(),
   ending: ReportedEnding.optional(),
 });

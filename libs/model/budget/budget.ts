@@ -1,5 +1,5 @@
-// The token budget that all replicas share in Redis. A call first holds the most that it could use against three
-// accounts: the month, the day and the person. Afterwards it is charged what it really used.
+// The token budget that all replicas share in Redis. A model call first reserves ("holds") the most tokens that it
+// could use in three accounts: the month's, the day's and the person's. Afterwards it is charged what it really used.
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Logger } from '#libs/base';
@@ -7,16 +7,20 @@ import { KEEP_SECONDS, readBudgetUsage, type Account, type BudgetStore, type Bud
 import { budgetAnnouncement, budgetSpent } from './wording.ts';
 
 const WARNING_SHARE = 0.8;
-/** The calls under way, as `<tokens> <the person's account> <id>`, each scored by the end of its lease. */
+/**
+ * A sorted set with one hold for each model call under way. A member is `<tokens> <the person's account> <id>`, and its
+ * score is the time at which the hold expires.
+ */
 const HOLDS = 'budget:holds';
-/** A call renews its hold for as long as it lasts, so the tokens of a replica that was killed come back this soon. */
+/** How long a hold lasts. A running call renews its hold, so only the holds of a killed replica expire. */
 const LEASE_MS = 30_000;
 
 /**
- * KEYS: the holds, then the accounts, the person's last.
- * ARGV: this hold, its tokens, its person's account, the time, then each limit.
- * Once one call does not fit an account, none is let in, until its period ends or its limit changes.
- * Returns nothing on success, else the refusing account's number and whether it is closed.
+ * Holds tokens for one call.
+ * KEYS: the set of holds, then the accounts, with the person's account last.
+ * ARGV: the new hold, its tokens, the person's account, the time, then each account's limit.
+ * When a call needs more than an account has left, the account closes until its period ends or its limit changes.
+ * Returns nothing on success. Otherwise returns the number of the account that refused, and whether it is closed.
  */
 const RESERVE = `
   local hold, tokens, own, now = ARGV[1], tonumber(ARGV[2]), ARGV[3], tonumber(ARGV[4])
@@ -43,7 +47,10 @@ const RESERVE = `
   redis.call('ZADD', KEYS[1], now + ${LEASE_MS}, hold)`;
 const Refusal = z.tuple([z.int(), z.int()]).nullable();
 
-/** KEYS: as above. ARGV: the hold, and the tokens that it used. Returns what each account has now spent. */
+/**
+ * Releases a hold and charges the accounts. Returns what each account has now spent.
+ * KEYS: the same as for `RESERVE`. ARGV: the hold, and the tokens that the call used.
+ */
 const SETTLE = `
   redis.call('ZREM', KEYS[1], ARGV[1])
   local totals = {}
@@ -60,7 +67,7 @@ export interface BudgetOptions extends BudgetStore {
   now?: () => number;
 }
 
-/** Holds tokens for a call, or throws `budget_spent`. Gives the function that settles what the call really used. */
+/** Holds tokens for a call, or throws `budget_spent`. Returns a function that charges what the call really used. */
 type Reserve = (person: string, tokens: number) => Promise<(used: number) => Promise<void>>;
 
 export function createBudget({ announce, log, now = Date.now, ...budgetStore }: BudgetOptions): Reserve {
@@ -71,7 +78,7 @@ export function createBudget({ announce, log, now = Date.now, ...budgetStore }: 
    * other replicas from making it too.
    */
   async function announceOnce(account: Account, percent: 80 | 100): Promise<void> {
-    // How much one person uses is between them and an approver.
+    // A person's own usage is not announced: it concerns only that person and an approver.
     if (account.scope === 'person') return;
     const id = `${account.key}:${account.limit}:${percent}`;
     try {
@@ -100,7 +107,7 @@ export function createBudget({ announce, log, now = Date.now, ...budgetStore }: 
 
   return async (person, tokens) => {
     const { month, day, person: own } = await readBudgetUsage(budgetStore, person, now());
-    // When several have run out, the first is the one that the asker needs to hear of.
+    // When several accounts have run out, the asker is told about the first in this order, which matters most.
     const accounts = [month, day, own];
     const hold = `${tokens} ${own.key} ${randomUUID()}`;
     const limits = accounts.map(({ limit }) => limit);
@@ -117,13 +124,16 @@ export function createBudget({ announce, log, now = Date.now, ...budgetStore }: 
     }, LEASE_MS / 3).unref();
     return (used) => {
       clearInterval(renewal);
-      // A reply that is paid for is not thrown away because Redis was briefly away.
+      // The reply is already paid for, so a brief Redis outage must not discard it.
       return settle(accounts, hold, used).catch((err: unknown) => log.warn({ err }, 'budget not settled'));
     };
   };
 }
 
-/** KEYS: the day's extensions. ARGV: this one's id and tokens, and the most that a day may get. */
+/**
+ * Records an extension of the day's budget.
+ * KEYS: the hash of the day's extensions. ARGV: the new extension's id, its tokens, and the most extra tokens per day.
+ */
 const EXTEND = `
   if redis.call('HGET', KEYS[1], ARGV[1]) then return 1 end
   local total, earlier = tonumber(ARGV[2]), redis.call('HGETALL', KEYS[1])
@@ -133,7 +143,10 @@ const EXTEND = `
   redis.call('EXPIRE', KEYS[1], ${KEEP_SECONDS})
   return 1`;
 
-/** Adds tokens to the day that the usage was read for, once for each id. False when that would pass `budget.maxExtraTokens`. */
+/**
+ * Adds tokens to the budget of the day for which the usage was read. A repeated id adds nothing. Returns false when the
+ * day's extra tokens would exceed `budget.maxExtraTokens`.
+ */
 export async function extendDay(
   { redis, budget }: BudgetStore,
   { extensions }: BudgetUsage,

@@ -3,7 +3,7 @@ import type { Redis } from 'ioredis';
 import { DateTime } from 'luxon';
 import type { Policy } from '#libs/config';
 
-/** Longer than any period, counted from the last write in it. */
+/** How long a budget key lives after its last write. This is longer than a month, the longest budget period. */
 export const KEEP_SECONDS = 32 * 24 * 3600;
 
 /** Days and months begin at midnight in `timezone`. */
@@ -14,24 +14,24 @@ export interface BudgetStore extends Pick<Policy, 'budget' | 'timezone'> {
 /** One limit on tokens, and what has been spent against it. */
 export interface Account {
   scope: 'month' | 'day' | 'person';
-  /** Of a hash: `spent`, and `closed`, the limit at which it ran out. */
+  /** The key of a Redis hash with two fields: `spent`, and `closed`, which is the limit at which tokens ran out. */
   key: string;
   limit: number;
   spent: number;
   isClosed: boolean;
-  /** When its period ends, as people are told. */
+  /** When the account's period ends, formatted for people to read. */
   resets: string;
 }
 
 /** Where the budget stands for one person. */
 export interface BudgetUsage extends Record<Account['scope'], Account> {
-  /** What approvers have added to the day, which the limits include. */
+  /** The tokens that approvers have added to today's budget. Each account's `limit` includes them. */
   extra: number;
-  /** The parts of `extra`, by the request that added each, and the key of that hash. */
+  /** The Redis hash behind `extra`: its key, and the tokens that each request added, by request id. */
   extensions: { key: string; tokens: Record<string, string> };
 }
 
-/** Only reads, so any service may. */
+/** Reads a person's three accounts at the time `at`. It writes nothing, so any service may call it. */
 export async function readBudgetUsage(
   { redis, budget, timezone }: BudgetStore,
   person: string,
@@ -42,7 +42,7 @@ export async function readBudgetUsage(
   const keys = {
     month: `budget:${now.toFormat('yyyy-MM')}`,
     day: `budget:${date}`,
-    // A key's owner may be an email address.
+    // The person is hashed, because the owner of an API key may be named by an email address.
     person: `budget:${date}:person:${hash('sha256', person).slice(0, 32)}`,
     extensions: `allowance:${date}`,
   };
@@ -58,7 +58,7 @@ export async function readBudgetUsage(
   ]);
 
   const extra = Object.values(tokens).reduce((sum, added) => sum + Number(added), 0);
-  // An earlier day's extension may have taken the month past its cap, and today's must still be there to spend.
+  // An earlier day's extension may have taken the month past its limit. Today's extension must still be usable.
   const monthly = extra > 0 ? Math.max(budget.monthlyTokens, month.spent - day.spent) : budget.monthlyTokens;
   const account = (scope: Account['scope'], { spent, closed }: typeof day, usual: number): Account => ({
     scope,

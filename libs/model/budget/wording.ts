@@ -51,7 +51,7 @@ export function budgetSpent(account: Account, budget: BudgetStore['budget']): Op
   );
 }
 
-/** A channel has no one language, so it is told in both. */
+/** The budget warning for a channel. It is in both English and Korean, since a channel has no single language. */
 export function budgetAnnouncement(account: Account, percent: 80 | 100, budget: BudgetStore['budget']): string {
   const { resets } = account;
   const [name, figures, remedy] = [NAMES[account.scope], formatSpent(account), remedyFor(account, budget)];

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { clip, OpsError } from '#libs/base';
 
-/** Above the service's own deadline, so that its reason arrives first. */
+/** This is longer than the audit service's own deadline, so that the service's error message arrives first. */
 const TIMEOUT_MS = 35_000;
 const PAGE = 500;
 
@@ -25,15 +25,15 @@ export interface AuditPeriod {
 export interface EntryQuery extends AuditPeriod {
   query: string;
   limit: number;
-  /** Newest first unless `forward`. */
+  /** Entries come newest first, unless this is `forward`. */
   direction?: 'forward' | 'backward';
 }
 
 export interface AuditEntry {
   at: string;
-  /** Those of its stream, its metadata and any that the query parsed. */
+  /** The labels of the entry's stream, its structured metadata, and any labels that the query parsed. */
   labels: Record<string, string>;
-  /** Its line, parsed. */
+  /** The entry's log line, parsed as JSON. */
   event: Record<string, unknown>;
 }
 
@@ -43,15 +43,15 @@ export interface AuditSeries {
   points: { at: string; value: number }[];
 }
 
-/** Each method but `get` throws an `OpsError` with the service's reason. */
+/** On a failure, each method except `get` throws an `OpsError` with the audit service's reason. */
 export interface AuditClient {
-  /** One request to an endpoint under `/loki/api/v1/`, with the reply as it came. */
+  /** Sends one request to an endpoint under `/loki/api/v1/`, and returns the response unchanged. */
   get(endpoint: string, parameters: Record<string, string> | URLSearchParams, signal?: AbortSignal): Promise<Response>;
   /** The events of a log query, fetched a page at a time. */
   entries(query: EntryQuery, signal?: AbortSignal): AsyncIterable<AuditEntry>;
-  /** A metric query at one instant. */
+  /** Evaluates a metric query at one instant. */
   instant(query: string, at: string, signal?: AbortSignal): Promise<{ labels: AuditSeries['labels']; value: number }[]>;
-  /** A metric query at each multiple of `step`, such as `1h`. */
+  /** Evaluates a metric query at each multiple of `step`, such as `1h`. */
   range(query: string, period: AuditPeriod, step: string, signal?: AbortSignal): Promise<AuditSeries[]>;
 }
 
@@ -109,7 +109,7 @@ export function createAuditClient({ url, key }: { url: string; key: string }): A
         }
         const last = page[PAGE - 1]?.time;
         if (last === undefined) return;
-        // Each event has a nanosecond of its own, so the next page starts right beside this one.
+        // No two events share a nanosecond, so the next page can start right after this page's last event.
         Object.assign(parameters, direction === 'forward' ? { start: String(last + 1n) } : { end: String(last) });
       }
     },
@@ -131,12 +131,12 @@ export function createAuditClient({ url, key }: { url: string; key: string }): A
 
 const sampleValue = ([, text]: z.infer<typeof Sample>): number => Number(text.replace('Inf', 'Infinity'));
 
-/** The figures of usage, each over a `range` such as `24h`, so that every surface counts them alike. */
+/** The queries for usage figures, each over a `range` such as `24h`. They are shared so that all reports agree. */
 export const USAGE_QUERIES = {
   tokens: (range: string) => `sum by (service) (sum_over_time({kind="model"} | unwrap tokens [${range}]))`,
   modelCalls: (range: string) => `sum by (service) (count_over_time({kind="model"} [${range}]))`,
   answersByRoute: (range: string) => `sum by (route) (count_over_time({kind="outcome", status="answered"} [${range}]))`,
-  /** In milliseconds, by route. */
+  /** A quantile of the time to answer, in milliseconds, for each route. */
   latency: (range: string, quantile: number) =>
     `quantile_over_time(${quantile}, {kind="outcome", status="answered"} | unwrap ms [${range}]) by (route)`,
   /** The questions that no recipe covered, most frequent first. */

@@ -5,7 +5,7 @@ import { TIMINGS } from '../timings.ts';
 
 const MAX_GATHERED = 500;
 
-/** Resolves once the events are on the bus. They leave in the order that they were given. */
+/** Resolves once the events are on the bus. Events are published in the order in which they were given. */
 export type EventBatcher = (events: AuditEvent[], urgency: 'now' | 'soon') => Promise<void>;
 
 /** Gathers events that can wait into one message, so that auditing does not slow an answer down. */

@@ -4,8 +4,8 @@ import type { AuditEvent } from '#libs/messages';
 import type { Tokenizer } from '#libs/privacy';
 
 /**
- * Tokenizes an event's detail. In a change's `diff`, the fields that its action declares public stay exact.
- * A plan's `diff` lists its steps, each with an `action` of its own.
+ * Replaces the personal data in an event's detail with placeholders. In a change's `diff`, the fields that the action
+ * declares public keep their real values. A plan's `diff` is a list of steps, and each step has its own `action`.
  */
 export function scrubAuditDetail(
   { diff, ...rest }: AuditEvent['detail'],
@@ -33,7 +33,10 @@ function scrubDiff(diff: unknown, action: unknown, tokenizer: Tokenizer, sources
   return tokenized;
 }
 
-/** A key that was pasted into a record by mistake is not public while its card can still be rejected. */
+/**
+ * Removes credentials even from a public field. A key may have been pasted into a record by mistake, and the change can
+ * still be rejected, so the key is not public yet.
+ */
 function withoutCredentials(json: unknown, tokenizer: Tokenizer): unknown {
   return JSON.parse(JSON.stringify(json ?? null), (_, value: unknown) =>
     typeof value === 'string' ? tokenizer.removeCredentials(value) : value,

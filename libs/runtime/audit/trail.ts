@@ -9,22 +9,28 @@ const MARK_CHARS = 22;
 
 /** What one service has to tell the audit log about one request. */
 export interface AuditTrail {
-  /** A `step` that happens once per request is stored once, however often its message is redelivered. */
+  /**
+   * Adds an event. Name a `step` for an event that happens once per request: the event is then stored only once,
+   * however often the request's message is redelivered.
+   */
   add(kind: AuditEvent['kind'], detail: Record<string, unknown>, step?: string, at?: string): void;
-  /** Publishes what was added. Await it before acknowledging the work that it describes; `soon` if nobody waits on that. */
+  /**
+   * Publishes the added events. Await it before acknowledging the work that the events describe. Pass `soon` if nobody
+   * is waiting for that work, so that the events can be batched.
+   */
   flush(urgency?: 'now' | 'soon'): Promise<void>;
 }
 
-/** Whose doing the events are. */
+/** The request and asker that the events are recorded under. */
 export type AuditSubject = Pick<Request, 'id' | 'asker' | 'origin' | 'conversation'>;
 
-/** A service, with a key that no other has. */
+/** The service that writes the events. Its `key` is known to no other service. */
 export interface AuditAuthor {
   service: string;
   key: Buffer;
   batchEvents: EventBatcher;
   now: () => number;
-  /** They say which fields of a change are public. */
+  /** The sources' configurations, which say which fields of a change are public. */
   sources: SourceConfig[];
 }
 
@@ -33,7 +39,8 @@ export function openAuditTrail(
   tokenizer: Tokenizer,
   { id, asker, origin }: AuditSubject,
 ): AuditTrail {
-  // A repeated id is skipped, so a service that could guess another's ids could keep its events out of the log.
+  // The log skips an event whose id it already has. Ids depend on this service's key, so that another service cannot
+  // guess them and use them first to keep these events out of the log.
   const mark = createHmac('sha256', key).update(id).digest('base64url').slice(0, MARK_CHARS);
   const place = whoAsked({ origin }).via;
   const events: AuditEvent[] = [];

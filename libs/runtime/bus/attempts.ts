@@ -8,22 +8,22 @@ const LEASES_UNTIL_DEAD = 5;
 
 /**
  * Counts the attempts at a message. NATS counts deliveries, but it also redelivers when a replica is alive and only
- * late with a heartbeat. Such a delivery is "spared": it starts no attempt. While Redis is away, every delivery counts
- * as an attempt.
+ * late with a heartbeat. Such a delivery is "spared": it starts no attempt. While Redis is unreachable, every delivery
+ * counts as an attempt.
  */
 export interface Attempts {
-  /** Which attempt this delivery is, from 1. Undefined when this replica is still working on the message. */
+  /** Returns the number of this attempt, from 1, or undefined when this replica is still working on the message. */
   begin(message: JsMsg): Promise<number | undefined>;
   end(message: JsMsg, isSettled: boolean): void;
-  /** Tells other replicas, for a while, that the last attempt goes on. */
+  /** Tells other replicas, for a while, that this replica is still running the message's final attempt. */
   hold(message: JsMsg): void;
   isHeld(message: JsMsg): Promise<boolean>;
 }
 
 export function createAttempts(topic: Topic, redis: Redis, leaseMs: number): Attempts {
-  /** The latest delivery of each message in hand, and how many of its deliveries began no attempt. */
+  /** For each message in progress here: its latest delivery count, and how many deliveries began no attempt. */
   const inHand = new Map<string, { deliveries: number; spared: number; isHeld?: true }>();
-  // A queue that was lost starts its numbering again.
+  // The id includes the timestamp, because a queue that was lost and recreated reuses sequence numbers.
   const messageId = ({ seq, info }: JsMsg): string => `${seq}:${info.timestampNanos}`;
   const redisKey = (kind: 'spared' | 'held', message: JsMsg): string =>
     payloadKey(topic, `${kind}:${messageId(message)}`);
@@ -51,7 +51,7 @@ export function createAttempts(topic: Topic, redis: Redis, leaseMs: number): Att
       const own = inHand.get(messageId(message));
       inHand.delete(messageId(message));
       if (isSettled && own?.spared) unawaited(redis.unlink(redisKey('spared', message)));
-      // After an acknowledgement the hold stays, for a delivery that is already on its way to another replica.
+      // The hold stays after an acknowledgement, because a redelivery may already be on its way to another replica.
       if (!isSettled && own?.isHeld) unawaited(redis.unlink(redisKey('held', message)));
     },
     hold(message) {

@@ -1,6 +1,6 @@
 // The bus carries messages between services. Each topic is a work queue in NATS JetStream (queues.ts), and each message
-// is encrypted (envelope.ts). A replica fetches as many as it can work on (puller.ts), then acknowledges, retries or
-// gives up on each (delivery.ts).
+// is encrypted (envelope.ts). A replica fetches as many messages as it can work on (puller.ts). It then acknowledges,
+// retries or gives up on each message (delivery.ts).
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstream, JetStreamApiError, type Consumer } from '@nats-io/jetstream';
 import type { NatsConnection } from '@nats-io/transport-node';
@@ -21,12 +21,12 @@ const BUSY = {
 
 interface BusOptions {
   connection: NatsConnection;
-  /** Where the connection's account has JetStream's API, if not in the usual place. */
+  /** The subject prefix of JetStream's API in the connection's account, if it is not the usual `$JS.API`. */
   apiPrefix?: string | undefined;
   sealer: Sealer;
   redis: Redis;
   log: Logger;
-  /** Told of each message that met a full queue, or went to the dead letters. */
+  /** Called for each message that a full queue refused (`busy`) or that went to the dead letters (`dead`). */
   onLoss?: (kind: 'busy' | 'dead', topic: Topic) => void;
   timings?: Timings['bus'];
 }
@@ -36,14 +36,17 @@ export interface Bus {
   publish<T extends Topic>(topic: T, id: string, payload: Payload<T>): Promise<void>;
   /** Shares the topic's messages with the other replicas, delivering each at least once. */
   consume<T extends Topic>(topic: T, worker: Worker<T>): void;
-  /** How many messages wait or are in hand, across all replicas, on each topic that is consumed here. */
+  /** For each topic that is consumed here, how many messages are waiting or in progress across all replicas. */
   depths(): Promise<[Topic, number][]>;
   isConnected(): boolean;
-  /** False once it drains, and while a queue is missing. */
+  /** False once `drain` has been called, and while a consumed queue is missing. */
   isConsuming(): Promise<boolean>;
-  /** False while a queue that failed to store a message from here still fails to. */
+  /** False while a queue that failed to store a message from this replica is still failing. */
   isStoring(): Promise<boolean>;
-  /** Takes no more work, gives the work in hand `graceMs` to end, and hands the rest back. Publishing still works. */
+  /**
+   * Stops taking messages, and gives those in progress `graceMs` to finish. Unfinished messages go back to their
+   * queues. Publishing still works afterwards.
+   */
   drain(graceMs: number): Promise<void>;
   close(): Promise<void>;
 }
@@ -53,7 +56,7 @@ export const isBusy = (error: unknown): error is OpsError => error instanceof Op
 const isFull = (error: unknown): boolean =>
   error instanceof JetStreamApiError && /maximum (messages|bytes)/.test(error.message);
 
-/** The queues must have been provisioned. The bus takes the connection over, and closes it. */
+/** The queues must already exist. The bus takes ownership of the connection, so closing the bus closes it. */
 export function openBus(options: BusOptions): Bus {
   const { connection, apiPrefix = '$JS.API', sealer, redis, log, onLoss, timings = TIMINGS.bus } = options;
   const stream = jetstream(connection, { apiPrefix, timeout: timings.publishMs });
@@ -138,7 +141,7 @@ export function openBus(options: BusOptions): Bus {
       return !draining && found.length > 0 && found.every(({ status }) => status === 'fulfilled');
     },
     async isStoring() {
-      // A replica that is not ready gets no requests, so it has to find out for itself when the fault is over.
+      // A replica that is not ready gets no requests, so it sends a probe to learn when the queue works again.
       await Promise.allSettled([...failing].map((topic) => store(topic, PROBE)));
       return failing.size === 0;
     },

@@ -4,7 +4,7 @@ import { messageOf, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { inboxPrefix } from '#libs/messages';
 
-/** Reconnects for ever. Answers come to an inbox of the identity's own, which no other may read. */
+/** Connects to NATS, and keeps reconnecting for ever. Replies arrive in an inbox that only this identity may read. */
 export async function connectNats(env: Environment, identity: string): Promise<NatsConnection> {
   const { NATS_URL: url, NATS_CREDS: creds, NATS_TLS_CERT: certFile, NATS_TLS_KEY: keyFile } = env;
   if (!url) throw new OpsError('Set NATS_URL.', { code: 'settings_invalid' });

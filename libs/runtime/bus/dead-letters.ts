@@ -21,17 +21,17 @@ interface DeadLetter {
   topic: Topic | undefined;
   /** An error's code, never its message. */
   cause: string;
-  /** The id of the request or plan that it is about. */
+  /** The id of the request or plan that the message is about. */
   about: string | undefined;
-  /** One that does not open was forged, altered, or sealed under another secret. */
+  /** Whether the message can be opened. If not, it was forged, altered, or encrypted under another secret. */
   readable: boolean;
 }
 
-/** The messages that were given up on. Only the set-up identity reaches them. */
+/** The messages that a service gave up on. Only the set-up identity, which no service uses, has access to them. */
 export interface DeadLetters {
-  /** Oldest first. */
+  /** Lists the dead letters, oldest first. */
   list(): Promise<DeadLetter[]>;
-  /** Puts it back in its queue. */
+  /** Puts the message back in its queue. */
   retry(number: number): Promise<void>;
   drop(number: number): Promise<void>;
 }
@@ -49,7 +49,7 @@ export async function openDeadLetters(connection: NatsConnection, sealer: Sealer
   async function describe({ seq, time, subject, header, data }: StoredMsg): Promise<DeadLetter> {
     const topic = (Object.keys(topics) as Topic[]).find((known) => subject === subjectName(`dead.${known}`));
     const opened = topic && (await envelopes.open(topic, data));
-    // A service wrote the header, so it is kept to what a code looks like.
+    // A service wrote this header, so the value is accepted only if it looks like an error code.
     const cause = /^\w{1,60}$/.exec(header.get(CAUSE))?.[0] ?? 'unknown';
     const about = opened && idIn(opened.payload);
     return { number: seq, at: time.toISOString(), topic, cause, about, readable: opened !== undefined };
@@ -64,7 +64,8 @@ export async function openDeadLetters(connection: NatsConnection, sealer: Sealer
     async retry(number) {
       const message = await stored(number);
       const { topic, readable, cause, at } = await describe(message);
-      // An unreadable one may have come from a service with no right to the topic. A retry would give it that right.
+      // An unreadable message may have come from a service that is not allowed to publish to the topic. A retry would
+      // publish it on that service's behalf.
       if (!topic || !readable || cause === UNREADABLE) {
         throw new OpsError(`Dead letter ${number} was never a valid message, so it can only be dropped.`, {
           code: 'usage',

@@ -10,13 +10,13 @@ import type { Aside } from './puller.ts';
 const DEFAULT_ATTEMPTS = 5;
 const MAX_RETRY_MS = 30_000;
 
-/** Tests whether a queue can store, and reaches no handler. */
+/** An empty message that tests whether a queue can store messages. It is never passed to a handler. */
 export const PROBE = new Uint8Array();
 
 interface Delivery {
   /** Counts from 1. A crash uses up an attempt too, so one message cannot kill replicas for ever. */
   attempt: number;
-  /** Aborts when the service can wait no longer to stop. The message then goes to another replica. */
+  /** Aborts when the service is stopping and its grace period is over. The message then goes to another replica. */
   signal: AbortSignal;
   aside: Aside;
 }
@@ -24,9 +24,12 @@ interface Delivery {
 export interface Worker<T extends Topic> {
   concurrency: number;
   attempts?: number;
-  /** Must be idempotent. Return when done. Throw to be retried, or an `OpsError` that is not retryable to give up. */
+  /**
+   * Handles one message, and must be idempotent. If it throws, the message is retried. If it throws an `OpsError` that
+   * is not retryable, the message goes to the dead letters.
+   */
   handle: (payload: Payload<T>, delivery: Delivery) => Promise<void>;
-  /** Called before a message goes to the dead letters, so that whoever waits for it can be told. */
+  /** Called before a message goes to the dead letters, so that the person who is waiting for it can be told. */
   giveUp?: (payload: Payload<T>) => Promise<void>;
 }
 
@@ -42,7 +45,7 @@ interface Context<T extends Topic> {
   log: Logger;
 }
 
-/** The one place where a message is acknowledged. Never rejects. */
+/** Processes one delivery of a message. Messages are acknowledged nowhere else. The promise never rejects. */
 export async function deliver<T extends Topic>(message: JsMsg, context: Context<T>): Promise<void> {
   if (message.data.length === PROBE.length) return message.ack();
   const { attempts, worker, log } = context;
@@ -58,7 +61,8 @@ export async function deliver<T extends Topic>(message: JsMsg, context: Context<
 
   let isSettled = false;
   try {
-    // Another replica may still be on the last attempt. Giving up now could report a failure that an answer follows.
+    // Another replica may still be on the final attempt. Giving up now could report a failure just before that replica
+    // answers.
     if (left < 0 && (await attempts.isHeld(message))) return message.nak(leaseMs);
     await work(message, attempt, left, context);
     isSettled = true;
@@ -72,7 +76,7 @@ export async function deliver<T extends Topic>(message: JsMsg, context: Context<
   }
 }
 
-/** `left` is how many attempts may follow this one. Below zero, this one may not begin. */
+/** `left` is how many attempts may follow this one. If it is below zero, the message is given up without an attempt. */
 async function work<T extends Topic>(
   message: JsMsg,
   attempt: number,
@@ -80,7 +84,7 @@ async function work<T extends Topic>(
   context: Context<T>,
 ): Promise<void> {
   const { topic, worker, envelopes, signal, log } = context;
-  // NATS lets a client steer a message into a stream under another subject.
+  // The subject is checked, because NATS lets a client steer a message into a stream under another subject.
   const opened = message.subject === subjectName(topic) ? await envelopes.open(topic, message.data) : undefined;
 
   let err: unknown;
@@ -104,7 +108,7 @@ async function work<T extends Topic>(
   message.ack();
 }
 
-/** There is no error when every attempt ended in a crash. */
+/** The cause to record on a dead letter. `error` is undefined when every attempt ended in a crash. */
 function errorCode(error: unknown): string {
   if (error instanceof OpsError) return error.code;
   return error instanceof Error ? error.name : 'crashed';

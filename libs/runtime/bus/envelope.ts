@@ -11,14 +11,17 @@ const MAX_INLINE_BYTES = 512 * 1024;
 const Reference = z.strictObject({ storedAt: z.string() });
 
 interface Releasable {
-  /** Set for a payload too large for NATS, which is kept in Redis instead. Deletes it there. */
+  /** Deletes the payload from Redis. It is set only for a payload that is too large for NATS and is kept in Redis. */
   release?: () => Promise<unknown>;
 }
 
-/** Acknowledged messages linger on disk, so every payload is encrypted. One opens only on the topic it was sealed for. */
+/**
+ * Encrypts (seals) and decrypts (opens) payloads, because acknowledged messages linger on disk. A payload opens only on
+ * the topic that it was sealed for.
+ */
 export interface Envelopes {
   seal(topic: Topic, payload: unknown): Promise<Releasable & { bytes: Uint8Array }>;
-  /** Undefined for bytes that will never make a payload. Throws when Redis cannot be asked. */
+  /** Returns undefined for bytes that can never become a valid payload. Throws when Redis is unreachable. */
   open<T extends Topic>(topic: T, bytes: Uint8Array): Promise<(Releasable & { payload: Payload<T> }) | undefined>;
 }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConsumerMessages, JsMsg } from '@nats-io/jetstream';
 import type { Logger } from '#libs/base';
 
-/** Awaits something without counting towards `concurrency`, so that later messages are taken meanwhile. */
+/** Lets a handler await a promise without counting towards `concurrency`, so that later messages start meanwhile. */
 export type Aside = (wait: Promise<void>) => Promise<void>;
 
 interface PullerOptions {
@@ -17,11 +17,11 @@ interface PullerOptions {
 export interface Puller {
   /** Abandons the current fetch, which a restarted server has forgotten. */
   refetch(): void;
-  /** Takes no more messages, and resolves when those in hand are done. */
+  /** Takes no more messages, and resolves when the messages in progress are done. */
   finish(): Promise<void>;
 }
 
-/** Asks only for as many messages as it can start at once, which leaves the rest to other replicas. */
+/** Starts fetching messages. It asks only for as many as it can start at once, leaving the rest to other replicas. */
 export function startPuller({ concurrency, fetch, deliver, refetchMs, log }: PullerOptions): Puller {
   const inHand = new Set<Promise<void>>();
   let batch: ConsumerMessages | undefined;

@@ -13,11 +13,11 @@ import { messageOf, OpsError } from '#libs/base';
 import { CONSUMER, streamName, subjectName, topics, type Topic } from '#libs/messages';
 import { TIMINGS } from '../timings.ts';
 
-/** Long enough for a service to be down for a week without losing an audit event or an outcome. */
+/** How long a message is kept. A service can be down for a week without losing an audit event or an outcome. */
 export const MAX_AGE_MS = 7 * 24 * 3_600_000;
 const SET_UP_TIMEOUT_MS = 15_000;
 
-/** New work is turned away past these, which are what one replica clears within a minute or two. */
+/** The most messages that each queue of new work accepts. One replica clears that many within a minute or two. */
 export const MAX_WAITING: Partial<Record<Topic, number>> = {
   received: 5_000,
   recipes: 5_000,
@@ -29,19 +29,22 @@ export const MAX_WAITING: Partial<Record<Topic, number>> = {
  * that a killed NATS 2.9 leaves in a queue.
  */
 const MAX_WAIT_MS = 24 * 3_600_000;
-/** For the other queues. They carry what follows from accepted work, so they need room. Past this, a sender retries. */
+/**
+ * The most messages in each of the other queues. Their messages come from work that was already accepted, so they need
+ * plenty of room. When such a queue is full, the sender retries.
+ */
 const MAX_FOLLOW_UP_MESSAGES = 1_000_000;
-/** Past this, the oldest dead letters are dropped. */
+/** When there are more dead letters than this, the oldest are dropped. */
 const MAX_DEAD_LETTERS = 10_000;
 
 interface ProvisionOptions {
-  /** When left out, a new stream gets one, and an existing one keeps what it has. */
+  /** The number of copies of each stream. If left out, a new stream gets one, and an existing stream is unchanged. */
   replicas?: number | undefined;
   /** Must be the `timings.bus.leaseMs` of the services, which pace their heartbeats by it. */
   leaseMs?: number;
 }
 
-/** Creates the streams and their consumers, or brings them up to date. Only the set-up identity may. */
+/** Creates the streams and their consumers, or brings them up to date. Only the set-up identity may do this. */
 export async function provision(connection: NatsConnection, options: ProvisionOptions): Promise<void> {
   const { replicas, leaseMs = TIMINGS.bus.leaseMs } = options;
   const common = { max_age: nanos(MAX_AGE_MS), ...(replicas && { num_replicas: replicas }) };
@@ -87,7 +90,7 @@ export async function provision(connection: NatsConnection, options: ProvisionOp
   }
 }
 
-/** Provisions now, and again whenever the server comes back, since it may have an empty disk. */
+/** Creates the queues now, and again after each reconnection, since the server may come back with an empty disk. */
 export async function keepProvisioned(
   connection: NatsConnection,
   options: ProvisionOptions,
@@ -101,7 +104,7 @@ export async function keepProvisioned(
   })();
 }
 
-/** Only a new stream is given `bytes`, so a size that an admin has changed stays. */
+/** Updates or creates a stream. Only a new stream is given the size `bytes`, so a size that an admin set is kept. */
 async function putStream(
   { streams }: JetStreamManager,
   bytes: number | undefined,
@@ -114,10 +117,10 @@ async function putStream(
 }
 
 const MAX_STREAM_BYTES = 256 * 2 ** 20;
-/** The account may have other streams, and a later opsgate more queues. */
+/** The part of the account's storage that the queues take. The rest is for other streams and for future queues. */
 const SHARE_OF_ACCOUNT = 0.5;
 
-/** The size for each of `streams` new streams. Undefined unless the account demands one, as managed accounts may. */
+/** The size limit for each new stream. Undefined unless the account requires a limit, as managed accounts may. */
 async function requiredBytes(
   manager: JetStreamManager,
   streams: number,

@@ -7,7 +7,7 @@ import { messageOf } from '#libs/base';
 const TIMEOUT_MS = 3_000;
 const FIRST_TO_SYNC = '2.10';
 
-/** What a server says of itself. */
+/** The subjects on which a server reports its own health and settings. */
 export const SERVER_REPORTS = { health: '$SYS.REQ.SERVER.PING.HEALTHZ', settings: '$SYS.REQ.SERVER.PING.VARZ' };
 
 const Health = z.object({ data: z.object({ error: z.string().optional() }) });
@@ -23,7 +23,7 @@ export async function syncsEveryMessage(connection: NatsConnection): Promise<boo
   return Settings.safeParse(await requestReport(connection, 'settings')).data?.data.jetstream.config.sync_always;
 }
 
-/** Why the server cannot store messages, if it cannot. One that has failed a write either says so or hangs. */
+/** Why the server cannot store messages, or undefined if it can. After a failed write, a server says so or hangs. */
 export async function storageFault(connection: NatsConnection): Promise<string | undefined> {
   try {
     const { streams } = await jetstreamManager(connection, { checkAPI: false, timeout: TIMEOUT_MS });
@@ -34,7 +34,7 @@ export async function storageFault(connection: NatsConnection): Promise<string |
   return Health.safeParse(await requestReport(connection, 'health')).data?.data.error;
 }
 
-/** A server without opsgate's users gives these to its system account alone. */
+/** Asks the server for a report. A server without opsgate's users answers only its system account. */
 function requestReport(connection: NatsConnection, name: keyof typeof SERVER_REPORTS): Promise<unknown> {
   return connection
     .request(SERVER_REPORTS[name], '', { timeout: TIMEOUT_MS })

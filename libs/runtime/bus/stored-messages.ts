@@ -5,7 +5,7 @@ import type { Sealer } from '#libs/base';
 import { streamName, subjectName, type Payload, type Topic } from '#libs/messages';
 import { createEnvelopes } from './envelope.ts';
 
-/** What a stream holds at this moment, oldest first, less whatever is removed meanwhile. */
+/** Yields the messages that a stream holds now, oldest first. A message that is removed meanwhile is skipped. */
 export async function* storedMessages({ streams }: JetStreamManager, stream: string): AsyncGenerator<StoredMsg> {
   const { first_seq: first, last_seq: last, messages } = (await streams.info(stream)).state;
   for (let [seq, found] = [first, 0]; seq <= last && found < messages; seq++) {
@@ -16,7 +16,7 @@ export async function* storedMessages({ streams }: JetStreamManager, stream: str
   }
 }
 
-/** Reads the messages that no worker has finished with, and leaves them in their queue. Only the set-up identity may. */
+/** Reads the messages that no worker has finished, and leaves them in their queue. It needs the set-up identity. */
 export async function* waitingMessages<T extends Topic>(
   topic: T,
   connection: NatsConnection,

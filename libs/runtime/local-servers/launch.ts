@@ -14,7 +14,7 @@ import { withCredentials, serverUser } from '../walls/identities.ts';
 /** A NATS or Redis server on a free loopback port. It keeps its port, password and data across restarts. */
 export interface LocalServer {
   url: string;
-  /** Resolves once the server accepts connections. From then on, `report` is given the errors that it prints. */
+  /** Resolves once the server accepts connections. From then on, the server's error lines are passed to `report`. */
   start(report?: (line: string) => void): Promise<ChildProcess>;
 }
 
@@ -22,12 +22,12 @@ export interface LocalServer {
 export interface ServerProgram {
   name: string;
   ready: RegExp;
-  /** Matches what an error line says, without its time. */
+  /** Matches the message in an error line, without the timestamp. */
   error: RegExp;
 }
 
 export const HOST = '127.0.0.1';
-/** A full disk makes a server print the same error for every message. */
+/** The same error is reported at most this often, because a full disk makes a server print it for every message. */
 const REPEAT_AFTER_MS = 60_000;
 
 export const setupUrl = (scheme: string, port: number, secret: string): string =>
@@ -59,7 +59,7 @@ export async function launch(
   report?: (line: string) => void,
 ): Promise<ChildProcess> {
   const { name, ready, error } = program;
-  // Its own process group: Ctrl-C must reach the services first, which need the server to drain.
+  // The server gets its own process group, so that Ctrl-C does not stop it. The services need it while they drain.
   const child = spawn(name, args, { detached: true, env: { PATH: process.env.PATH, LC_ALL: 'C' } });
   await once(child, 'spawn').catch((cause: unknown) => {
     throw new OpsError(`Install ${name}, then run this again.`, { code: 'server_missing', cause });
@@ -88,7 +88,10 @@ export async function launch(
   });
 }
 
-/** Even after a SIGKILL of this process, no server may stay behind on the data that the next one opens. */
+/**
+ * Stops the server when this process ends, even by SIGKILL. Otherwise the server would keep running on the data that
+ * the next server opens.
+ */
 function stopWithParent(server: ChildProcess): void {
   const watchdog = spawn('sh', ['-c', 'read _; kill "$0"', String(server.pid)], {
     detached: true,

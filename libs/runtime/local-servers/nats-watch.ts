@@ -9,15 +9,18 @@ const EVERY_MS = 1_000;
 const FAILURES_IN_A_ROW = 3;
 
 interface Watched {
-  /** The set-up identity's. */
+  /** The server's address, with the set-up identity's credentials. */
   url: string;
   directory: string;
-  /** Must use SIGKILL, since a server in this state may ignore anything milder. */
+  /** Restarts the server. It must use SIGKILL, since a server that cannot store messages may ignore other signals. */
   restart: (fault: string) => unknown;
   everyMs?: number;
 }
 
-/** After one failed write, NATS stays up but stores nothing more in that queue. Only a restart mends that. */
+/**
+ * Restarts NATS when it cannot store messages. After one failed write, NATS stays up but stores nothing more in that
+ * queue, and only a restart fixes it.
+ */
 export async function watchNats(watched: Watched): Promise<{ stop: () => Promise<void> }> {
   const { url, directory, restart, everyMs = EVERY_MS } = watched;
   const connection = await connectNats({ NATS_URL: url }, 'setup');
@@ -27,10 +30,10 @@ export async function watchNats(watched: Watched): Promise<{ stop: () => Promise
   async function check(): Promise<void> {
     const asked = connection.info?.server_id;
     const fault = await storageFault(connection);
-    // A server that has started meanwhile does not answer for the one before it.
+    // If the server restarted during the check, the failure is not counted against the new server.
     failures = fault === undefined || connection.info?.server_id !== asked ? 0 : failures + 1;
     if (fault === undefined || failures < FAILURES_IN_A_ROW) return;
-    // On a disk that is still full, it could not recover its queues.
+    // A restart waits until the disk has room, because NATS cannot recover its queues on a full disk.
     if ((await freeBytesIn(directory)) < LEAST_FREE_BYTES || stopping.signal.aborted) return;
     failures = 0;
     await restart(fault);

@@ -13,7 +13,7 @@ import {
 
 const NATS: ServerProgram = { name: 'nats-server', ready: /Server is ready/, error: /(?<=\[(ERR|FTL)\] ).+/ };
 
-/** Given opsgate's secret, a server has a user for each service, and its `url` is the set-up identity's. */
+/** Configures a local NATS server. With `secret`, each service gets a user, and `url` is for the set-up identity. */
 export async function prepareNats(directory: string, secret?: string, name = NATS.name): Promise<LocalServer> {
   const [{ port, password }, version = '0'] = await Promise.all([claimAddress(directory), programVersion(name)]);
   const syncs = canSync(version);

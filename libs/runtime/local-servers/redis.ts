@@ -41,7 +41,10 @@ export async function prepareRedis(directory: string, secret?: string): Promise<
   };
 }
 
-/** Whether the server last had the users of one of these secrets. Undefined when it has not run. */
+/**
+ * Whether the users in Redis's last configuration were derived from one of these secrets. Undefined when Redis has not
+ * run in this directory.
+ */
 export function hasRedisRunWith(directory: string, secrets: string[]): boolean | undefined {
   const signInOf = (users: string): string | undefined =>
     new RegExp(`${serverUser('setup')} on #\\w+`).exec(users)?.[0];
@@ -50,8 +53,9 @@ export function hasRedisRunWith(directory: string, secrets: string[]): boolean |
 }
 
 /**
- * A power cut during a write can leave a file longer than what reached the disk. Redis gets over a last command that is
- * cut short, but not over zeros. A whole command ends in a line break, so none is touched.
+ * Removes trailing zeros from an append-only file, and returns how many there were. A power cut during a write can
+ * leave such zeros. Redis recovers from a last command that is cut short, but not from zeros. A whole command ends in a
+ * line break, so no whole command is touched.
  */
 async function trimZeros(path: string): Promise<number> {
   await using file = await open(path, 'r+');

@@ -7,7 +7,10 @@ import { KEY_PREFIX } from '#libs/messages';
 
 const COMMAND_TIMEOUT_MS = 5_000;
 
-/** Reconnects for ever, but fails a command that has waited too long, so that its message is retried. */
+/**
+ * Connects to Redis, and keeps reconnecting for ever. A command that waits too long fails, so that the bus message
+ * being handled is retried.
+ */
 export function connectRedis(url: string, log: Logger, env: Environment = {}): Redis {
   const { REDIS_TLS_CERT: cert, REDIS_TLS_KEY: key } = env;
   const redis = new Redis(url, {
@@ -17,18 +20,18 @@ export function connectRedis(url: string, log: Logger, env: Environment = {}): R
     enableAutoPipelining: true,
     commandTimeout: COMMAND_TIMEOUT_MS,
     retryStrategy: (attempt) => Math.min(attempt * 100, 1_000),
-    // After a promotion the old primary stays up as a replica, and only a new connection looks its name up again.
+    // After a failover the old primary stays up as a replica. Only a new connection looks up the host name again.
     reconnectOnError: ({ message }) => message.includes('READONLY'),
   });
   redis.on('error', (err) => log.warn({ err }, 'redis unreachable'));
   return redis;
 }
 
-/** The server at `REDIS_URL`, once it has answered. */
+/** Connects to the server at `REDIS_URL`, and resolves once the server has answered. */
 export async function reachRedis(env: Environment, log: Logger): Promise<Redis> {
   if (!env.REDIS_URL) throw new OpsError('Set REDIS_URL.', { code: 'settings_invalid' });
   const redis = connectRedis(env.REDIS_URL, log, env);
-  // The command only times out. The connection's own error says why.
+  // A failed ping reports only a timeout. The connection's own error gives the reason.
   let refusal: unknown;
   redis.once('error', (error) => (refusal = error));
   await redis.ping().catch((error: unknown) => {
@@ -42,7 +45,10 @@ export async function reachRedis(env: Environment, log: Logger): Promise<Redis> 
   return redis;
 }
 
-/** Whether the connection is up, and to a primary. One to a replica is made again, since its name may have moved on. */
+/**
+ * Whether Redis is connected and is a primary. A connection to a replica is reopened, since the host name may now lead
+ * to the new primary.
+ */
 export async function isWritable(redis: Redis): Promise<boolean> {
   if (redis.status !== 'ready') return false;
   const replication = await redis.info('replication').catch(() => undefined);
@@ -51,7 +57,10 @@ export async function isWritable(redis: Redis): Promise<boolean> {
   return isReplica === false;
 }
 
-/** ioredis sends no server name by itself, and an endpoint that routes by name drops a handshake without one. */
+/**
+ * The TLS options for a Redis address. They include the server name (SNI), because ioredis does not send it by itself,
+ * and an endpoint that routes by name drops a handshake without it.
+ */
 export function tlsFor(url: string, clientCertificate?: { cert: Buffer; key: Buffer }): Pick<RedisOptions, 'tls'> {
   const { protocol, hostname } = new URL(url);
   if (protocol !== 'rediss:' && !clientCertificate) return {};

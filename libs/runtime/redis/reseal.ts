@@ -1,11 +1,11 @@
 import type { Redis } from 'ioredis';
 import type { Sealer } from '#libs/base';
 
-/** A field that was removed or rewritten meanwhile, such as a revoked key, stays as it is. */
+/** Replaces a field only if it is unchanged. So a field removed meanwhile, such as a revoked key, is not revived. */
 const REPLACE = `
 if redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] then redis.call('HSET', KEYS[1], ARGV[1], ARGV[3]) end`;
 
-/** Moves the fields of a hash that never expires from a former key to the current one. */
+/** Re-encrypts, under the current key, the fields of a never-expiring hash that were encrypted under a former key. */
 export async function resealHash(redis: Redis, hash: string, sealer: Sealer, placePrefix = hash): Promise<void> {
   for (const [field, sealed] of Object.entries(await redis.hgetallBuffer(hash))) {
     const fresh = sealer.reseal(sealed, `${placePrefix}:${field}`);

@@ -34,14 +34,14 @@ const HEALTH_CHECKS: Record<string, (service: Checked) => Promise<HealthReply>> 
   },
 };
 
-/** The health checks and Prometheus's metrics, on a port of their own. */
+/** Serves the health checks and the Prometheus metrics on a port of their own. */
 export async function serveHealth(
   service: Checked & Pick<Service, 'metrics' | 'settings'>,
   port: number,
 ): Promise<Server> {
   const { registry } = service.metrics;
   const host = service.settings.OPSGATE_HOST;
-  // These watch the whole process and cannot be stopped, so they start only when there is a port to read them from.
+  // The default collectors watch the whole process and cannot be stopped, so they start only when metrics are served.
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
 
   async function answer(path = ''): Promise<HealthReply> {

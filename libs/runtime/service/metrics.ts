@@ -1,16 +1,16 @@
 import { Counter, Gauge, Histogram, Registry } from '@prometheus-io/client';
 import type { AuditEvent, Topic } from '#libs/messages';
 
-/** From a recipe's milliseconds to a diagnosis's minutes. */
+/** The latency buckets. They range from milliseconds, for a recipe, to minutes, for a diagnosis. */
 const SECONDS = [0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300];
 
 /** The `verdict` label for each `outcome` of a call's audit event. */
 const VERDICTS: Record<string, string> = { ok: 'read', failed: 'read', planned: 'planned', refused: 'refused' };
 
-/** One replica's figures. Every label has a small, fixed set of values, and none holds text or a person. */
+/** One replica's metrics. Every label has a small, fixed set of values. No label holds free text or names a person. */
 export interface Metrics {
   registry: Registry;
-  /** Most figures follow from the audit events, so what is counted and what is on record cannot differ. */
+  /** Counts an audit event. Most metrics are derived from these events, so they cannot disagree with the audit log. */
   note: (event: Pick<AuditEvent, 'kind' | 'detail'>) => void;
   loss: (kind: 'busy' | 'dead', topic: Topic) => void;
   sandboxKill: (limit: string) => void;
@@ -43,7 +43,7 @@ export function createMetrics(queueDepths: () => Promise<[Topic, number][]>): Me
     labelNames: ['topic'],
     registers,
     async collect() {
-      // With NATS down the depth is unknown, and the other figures are still wanted.
+      // With NATS down the depth is unknown, but the other metrics must still be served.
       const depths = await queueDepths().catch(() => []);
       depth.reset();
       for (const [topic, count] of depths) depth.set({ topic }, count);

@@ -21,12 +21,15 @@ import { TIMINGS, type Timings } from '../timings.ts';
 import { apiPrefixFor } from '../walls/nats-users.ts';
 import type { KeyPurpose, ServiceName } from '../walls/walls.ts';
 
-/** Shorter values are placeholders, such as a local model's dummy key, and would blot out ordinary words. */
+/**
+ * A shorter value is not hidden as a secret. It is a placeholder, such as a local model's dummy key, and hiding it
+ * would blot out ordinary words.
+ */
 const MIN_SECRET_CHARS = 8;
 
 type RequestQueue = 'received' | 'unsure' | 'recipes' | 'programs';
 
-/** What a service is built from. Only its main.ts sees all of this, and passes on the parts that each function uses. */
+/** What a service is built from. Only the service's main.ts sees all of it, and passes each function what it uses. */
 export interface Service {
   env: Environment;
   settings: Settings;
@@ -49,8 +52,8 @@ export interface Service {
   /** Queues a request for the next service. When that queue is full, the asker is told so instead. */
   enqueue: <T extends RequestQueue>(topic: T, payload: Payload<T>) => Promise<void>;
   /**
-   * Takes no more messages, gives those in hand `graceMs` to finish and hands the rest back. Then it calls `stop`, while
-   * publishing still works, and ends the connections to NATS and Redis.
+   * Takes no more messages, and gives those in progress `graceMs` to finish. Unfinished messages go back to their
+   * queues. Then it calls `stop`, while publishing still works, and closes the connections to NATS and Redis.
    */
   close: (options?: Running & { graceMs?: number }) => Promise<void>;
 }

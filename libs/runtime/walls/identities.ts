@@ -1,4 +1,5 @@
-// How each service signs in to NATS and Redis, and how it is handed its keys. All are derived from `OPSGATE_SECRET`.
+// How each service signs in to NATS and Redis, and how it is handed its keys. The passwords and keys are all derived
+// from `OPSGATE_SECRET`.
 import { deriveKey, OpsError, type Keyring } from '#libs/base';
 import type { Environment } from '#libs/config';
 import type { ServiceName, KeyPurpose } from './walls.ts';
@@ -16,7 +17,10 @@ export const userIn = (url: string): string | undefined => URL.parse(url.split('
 /** Whether a server has a user for each service. An admin says so by naming the set-up user in its address. */
 export const isWalled = (url: string): boolean => userIn(url) === serverUser('setup');
 
-/** A walled server's address, or several with commas, with this identity's credentials. Any other stays as it is. */
+/**
+ * Puts an identity's credentials into a server's address, or into several addresses separated by commas. The address is
+ * returned unchanged unless the server has a user for each service (see `isWalled`).
+ */
 export function withCredentials(url: string, identity: Identity, secret: string): string {
   if (!isWalled(url)) return url;
   const addresses = url.split(',').map((each) => {
@@ -30,7 +34,7 @@ export function withCredentials(url: string, identity: Identity, secret: string)
 
 const keyVariable = (purpose: KeyPurpose): string => `OPSGATE_KEY_${purpose.toUpperCase()}`;
 
-/** How the launcher hands a keyring to a service. */
+/** The environment variables in which the launcher hands a keyring to a service. */
 export function keyVariables(purpose: KeyPurpose, [current, ...former]: Keyring): [string, string][] {
   const variables: [string, string][] = [[keyVariable(purpose), current.toString('hex')]];
   if (former.length > 0)

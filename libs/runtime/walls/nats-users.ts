@@ -3,22 +3,25 @@ import { SERVER_REPORTS } from '../bus/server-checks.ts';
 import { derivePassword, userIn, serverUser, type Identity } from './identities.ts';
 import { SERVICES, WALLS, type ServiceName } from './walls.ts';
 
-/** Where a service's account has the queues' API. Under the usual name, the server says that it has no JetStream. */
+/**
+ * The prefix under which a service's account imports the JetStream API. Under the usual `$JS.API`, the server would
+ * answer that the account has no JetStream.
+ */
 const IMPORTED_API = 'opsgate.api';
 
 const SYSTEM_ACCOUNT = '$SYS';
 
 const asImported = (subject: string): string => subject.replace('$JS.API', IMPORTED_API);
 
-/** Undefined for an address that is not a service's own. */
+/** The JetStream API prefix for an address that signs in as a service's user. Undefined for any other address. */
 export function apiPrefixFor(url = ''): string | undefined {
   return SERVICES.some((service) => userIn(url) === serverUser(service)) ? IMPORTED_API : undefined;
 }
 
 /**
  * The `accounts` block of a NATS server's configuration. The queues live in the set-up identity's account, and each
- * service has an account that imports only its own subjects. Permissions alone would not do: NATS does not check a
- * reply subject, so a client that shared the queues' account could have the server itself delete one.
+ * service has an account that imports only its own subjects. Permissions alone would not be enough: NATS does not check
+ * a reply subject, so a client in the queues' account could make the server itself delete a queue.
  */
 export function natsUsers(secret: string): string {
   const login = (identity: Identity): object => ({
@@ -45,7 +48,7 @@ export function natsUsers(secret: string): string {
     return [serverUser(service), { users: [{ ...login(service), permissions }], imports }];
   });
 
-  // The launcher and `doctor` ask the server whether it syncs, and whether it can still store.
+  // The launcher and `doctor` ask the server whether it syncs to disk, and whether it can still store messages.
   const reports = Object.values(SERVER_REPORTS);
   const system = { exports: reports.map((service) => ({ service, accounts: [serverUser('setup')] })) };
   const imports = reports.map((subject) => ({ service: { account: SYSTEM_ACCOUNT, subject } }));
@@ -66,7 +69,7 @@ function subjectsToConsume(topic: Topic): string[] {
     `$JS.API.CONSUMER.INFO.${consumer}`,
     `$JS.API.CONSUMER.MSG.NEXT.${consumer}`,
     `$JS.ACK.${consumer}.>`,
-    // Newer servers may put an empty domain and an account first.
+    // Newer servers may put an empty domain and an account before the stream's name in an acknowledgement's subject.
     `$JS.ACK._.*.${consumer}.>`,
     subjectName(`dead.${topic}`),
   ];

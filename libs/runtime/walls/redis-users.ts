@@ -3,7 +3,7 @@ import { KEY_PREFIX, payloadKey } from '#libs/messages';
 import { derivePassword, serverUser, type Identity } from './identities.ts';
 import { SERVICES, WALLS, type ServiceName } from './walls.ts';
 
-/** To connect, and to pass large payloads. */
+/** The commands that every service needs in order to connect and to pass large payloads. */
 const COMMON_COMMANDS = 'ping info select quit get set unlink';
 
 /** The `user` lines of a Redis server's configuration or ACL file. */
@@ -30,7 +30,8 @@ function aclRules(service: ServiceName): string[] {
     ...each(`&${KEY_PREFIX}`, redis.channels),
     '-@all',
     ...each('+', `${COMMON_COMMANDS} ${redis.commands}`),
-    // A script may name a key that it only reads. Each command inside it is checked against the rules above.
+    // A script may be given any of opsgate's keys, since it may only read some of them. Each command inside the script
+    // is still checked against the rules above.
     ...(redis.owns ? [`(~${KEY_PREFIX}* +eval +evalsha)`] : []),
   ];
 }

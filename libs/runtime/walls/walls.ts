@@ -7,7 +7,7 @@ export type ServiceName = (typeof SERVICES)[number];
 
 /** What each key derived from `OPSGATE_SECRET` protects. */
 export type KeyPurpose =
-  /** Differs for each service. */
+  /** Each service has a different `own` key. */
   | 'own'
   | 'bus'
   | 'pii'
@@ -25,13 +25,13 @@ export type KeyPurpose =
 /** All that one service may have and do. */
 interface Wall {
   variables?: RegExp;
-  /** Which credentials of each source. */
+  /** Which of each source's credentials the service is given. */
   sources: ('read' | 'write')[];
   keys: KeyPurpose[];
   publishes: Topic[];
   consumes: Topic[];
   redis: {
-    /** Key patterns, separated by spaces, as are the commands. */
+    /** The keys that the service may read and write. Each of these fields is a list separated by spaces. */
     owns: string;
     reads: string;
     commands: string;
@@ -42,7 +42,7 @@ interface Wall {
 const LIMITER = 'time zadd zcard zrange zrem zremrangebyscore pexpire pttl';
 const BUDGET = 'time hget hgetall hmget hset hdel hincrby expire del zadd zrem zrange zrangebyscore zremrangebyscore';
 
-/** The whole of who is trusted with what. Environments, NATS users and Redis users all follow from it. */
+/** What each service is trusted with. The services' environments, NATS users and Redis users are all built from it. */
 export const WALLS: Record<ServiceName, Wall> = {
   ingest: {
     variables: /^(SLACK_\w+|OPSGATE_(PORT|ADMIN_KEY|AUDIT_URL|BANNER))$/,

@@ -6,7 +6,7 @@ const { parse } = JSON;
 
 interface Call {
   name: string;
-  /** Made when the call was, so that its stack has the program's line. */
+  /** Created at the moment of the call, so that its stack trace has the program's line. */
   error: Error;
   resolve(value: unknown): void;
   reject(error: Error): void;
@@ -17,10 +17,10 @@ const neverAwaited = new Map<Promise<unknown>, Call>();
 let count = 0;
 let closed = false;
 
-/** The number of the call behind each error that a host function threw. */
+/** Maps each error that a host function threw to the number of the call that failed. */
 export const failedCalls = new WeakMap<object, number>();
 
-/** Notices being awaited: for a subclass, `await` goes through `then`. */
+/** A promise that notices when it is awaited. This works because `await` calls `then` on a subclass of Promise. */
 class CallPromise extends Promise<unknown> {
   static override readonly [Symbol.species] = Promise;
 
@@ -68,7 +68,7 @@ function take(number: number): Call | undefined {
   return call;
 }
 
-/** Once the program has returned, a call is noted as unawaited and not made. */
+/** Called when the program has returned. Any later call is recorded as unawaited, and is not made. */
 export function closeCalls(): void {
   closed = true;
 }

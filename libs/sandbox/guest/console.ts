@@ -3,7 +3,7 @@ import { knownFields } from './predictions.ts';
 
 const MAX_DEPTH = 6;
 
-/** Any value as one line. Printing a prediction shows its known fields, and does not pause the run. */
+/** Formats any value as one line. A prediction (predictions.ts) shows its known fields, and does not pause the run. */
 export function inspect(value: unknown, depth = 0): string {
   if (typeof value === 'string') return depth === 0 ? value : JSON.stringify(value);
   if (typeof value === 'function') return '[Function]';

@@ -1,5 +1,5 @@
-// The engine looks up the zone's offset for a wall-clock time as if it were an instant, which is an hour off for
-// some hours around each clock change. So everything that reads a wall-clock time is routed through `onWall`.
+// The engine looks up the time zone's offset for a wall-clock time as if that time were a UTC instant. The result is an
+// hour off for some hours around each clock change. So all code that reads a wall-clock time goes through `onWall`.
 import { define, host } from './host.ts';
 
 const EngineDate = Date;

@@ -12,25 +12,25 @@ export type GuestEnding =
   | ({ kind: 'threw'; failedCall?: number } & Fault)
   | { kind: 'paused' };
 
-/** All that the engine can reach of the child process. Every function is synchronous. */
+/** The only functions of the child process that code in the engine can call. Every function is synchronous. */
 export interface Host {
   /** `args` has one line of JSON for each argument. */
   call: (name: string, args: string) => void;
   log: (line: string) => void;
   end: (ending: GuestEnding) => void;
   builtin: (name: string, args: string[]) => unknown;
-  /** A `spec` is the JSON of an `Intl` class or a `toLocale*` method, its locales and its options. */
+  /** A `spec` is a JSON array: the name of an `Intl` class or a `toLocale*` method, the locales and the options. */
   format: (spec: string, method: string, ...args: unknown[]) => unknown;
   compare: (spec: string, a: string, b: string) => number;
   changeCase: (spec: string, text: string) => string;
-  /** While on, the engine's questions about the zone's offset are about wall-clock times, not instants. */
+  /** While this is on, the host treats the times in the engine's offset lookups as wall-clock times, not instants. */
   wallClock: (on: boolean) => void;
 }
 
 export const host = Reflect.get(globalThis, 'opsgateHost') as Host;
 Reflect.deleteProperty(globalThis, 'opsgateHost');
 
-/** Adds or replaces members the way built-ins have them: hidden from `for...in`. */
+/** Adds or replaces members of `target`. Like built-in members, they are hidden from `for...in`. */
 export function define(target: object, members: Record<string | symbol, unknown>): void {
   for (const key of Reflect.ownKeys(members)) {
     Object.defineProperty(target, key, { value: members[key], writable: true, configurable: true });

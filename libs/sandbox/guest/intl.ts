@@ -23,14 +23,14 @@ function plain(value: unknown): unknown {
   return typeof value === 'object' && value !== null && Symbol.iterator in value ? [...(value as unknown[])] : value;
 }
 
-/** Methods are bound, since `format` and `compare` are passed around on their own. */
+/** Builds a stand-in for one `Intl` class. Its methods are bound, since programs pass `format` and `compare` around. */
 function intlClass(kind: string, methods: string[]): unknown {
   return function Formatter(locales?: unknown, options?: unknown): object {
     const spec = formatterSpec(kind, locales, options);
     const formatter = Object.create(Formatter.prototype as object) as object;
     for (const method of [...methods, 'resolvedOptions']) {
       define(formatter, {
-        // Left to the host, a missing date would be the real time and not the pinned one.
+        // A missing date is filled in here, because the host would use the real time instead of the run's fixed time.
         [method]: (first: unknown = kind === 'DateTimeFormat' ? Date.now() : undefined, second?: unknown) =>
           host.format(spec, method, plain(first), plain(second)),
       });
@@ -43,7 +43,7 @@ function intlClass(kind: string, methods: string[]): unknown {
 }
 
 const DEFAULT_COLLATOR = formatterSpec('Collator', undefined, undefined);
-/** In English and Korean these sort by code point, which spares most sorts of names the trips to the host. */
+/** In English and Korean, names of these characters sort by code point. So most sorts of names need no host call. */
 const PLAIN_NAME = /^[a-z\d.-]*$/;
 
 function compare(spec: string, first: unknown, second: unknown): number {
@@ -59,7 +59,10 @@ const TIME_PARTS = ['dayPeriod', 'hour', 'minute', 'second', 'fractionalSecondDi
 const DATE = { year: 'numeric', month: 'numeric', day: 'numeric' };
 const TIME = { hour: 'numeric', minute: 'numeric', second: 'numeric' };
 
-/** Unless the options name one of `parts`, `defaults` are shown. The host's own methods cannot reuse a formatter. */
+/**
+ * Builds a `toLocale*String` method for dates. It shows `defaults` unless the options name one of `parts`. It uses
+ * `DateTimeFormat`, because the host's own `toLocale*String` methods cannot reuse a formatter.
+ */
 function dateMethod(parts: string[], defaults: object): unknown {
   return function (this: Date, locales?: unknown, options: Record<string, unknown> = {}): unknown {
     if (Number.isNaN(this.getTime())) return 'Invalid Date';

@@ -1,4 +1,4 @@
-// The guest library's entry. The runner calls these exports to start a program and to move it on.
+// The guest library's entry point. The runner calls these exports to start a program and to resume it.
 import { closeCalls, failedCalls, firstUnawaitedCall, hasCallsInFlight, hostFunction } from './calls.ts';
 import { inspect } from './console.ts';
 import './dates.ts';
@@ -31,11 +31,11 @@ define(globalThis, {
     return new Observation(value);
   },
 });
-// What these show depends on when memory is collected.
+// These two are removed, because their behaviour depends on when garbage is collected.
 Reflect.deleteProperty(globalThis, 'WeakRef');
 Reflect.deleteProperty(globalThis, 'FinalizationRegistry');
 
-/** Called once, before the snapshot that every run starts from. */
+/** Makes the built-in functions global. It is called once, before the snapshot that every run starts from is taken. */
 export function exposeBuiltins(names: string[]): void {
   for (const name of names) {
     expose(name, (...args: unknown[]) => host.builtin(name, encodeArguments(name, args)));
@@ -51,8 +51,8 @@ export function start(setupJson: string, program: () => Promise<unknown>): void 
 }
 
 /**
- * Called whenever the microtasks are drained, with the reason of a rejection that nothing has handled yet, if any.
- * True when there is more to compute; false when the run has ended or waits for the host.
+ * Called whenever the microtask queue is empty. If a rejection is still unhandled, its reason is the argument. Returns
+ * true when there is more to compute, and false when the run has ended or is waiting for the host.
  */
 export function advance(...unhandled: unknown[]): boolean {
   // Timers wait for the calls in flight, so their order never depends on how long a call took.
@@ -67,7 +67,7 @@ export function advance(...unhandled: unknown[]): boolean {
   return false;
 }
 
-/** Throws a host's error as one of the engine's own. */
+/** Throws an error from the host as an error object of the engine. */
 export function raise(name: string, message: string, code: string | undefined): never {
   const Type = [RangeError, TypeError].find((type) => type.name === name) ?? Error;
   throw Object.assign(new Type(message), { code });

@@ -6,12 +6,12 @@ const namespaces = new Map<string, Namespace>([['', globalThis]]);
 export function expose(path: string, value: unknown): void {
   const dot = path.lastIndexOf('.');
   const owner = path.slice(0, Math.max(dot, 0));
-  // Defined and not assigned, so that the lookup never reaches the trap below.
+  // The property is defined rather than assigned, so that the proxy in `createNamespace` is never consulted.
   const descriptor = { value, enumerable: true, writable: true, configurable: true };
   Object.defineProperty(namespaces.get(owner) ?? createNamespace(owner), path.slice(dot + 1), descriptor);
 }
 
-/** Reading a member that does not exist throws, and lists those that do. */
+/** Creates an object such as `recipes.dns`. Reading a missing member throws an error that lists the real members. */
 function createNamespace(path: string): Namespace {
   const missing = new Proxy(
     {},

@@ -1,11 +1,11 @@
 // A prediction stands for the result of a write that is only planned. The program may read the fields that are known.
-// Reading any other pauses the run, until the write has been approved and made.
+// Reading any other field pauses the run until the write has been approved and made.
 import { define, host } from './host.ts';
 
 /** The known fields behind each prediction that the program holds. */
 export const knownFields = new WeakMap<object, object>();
 
-/** The host has ended the run before this throws, so catching gains the program nothing. */
+/** Pauses the run. The host ends the run before this function throws, so a program gains nothing by catching. */
 export function pause(): never {
   host.end({ kind: 'paused' });
   throw new Error('Paused');
@@ -22,7 +22,10 @@ export function parseWithPredictions(json: string, predictionKey: string): unkno
 
 const engineClone = structuredClone;
 
-/** Cloning enumerates, but the engine refuses a proxy before any trap can run. */
+/**
+ * Cloning a prediction needs all its fields, so it pauses the run. The engine refuses to clone a proxy before any trap
+ * can run, so the pause is triggered by that error.
+ */
 function cloneOrPause(value: unknown): unknown {
   try {
     return engineClone(value);
@@ -33,7 +36,7 @@ function cloneOrPause(value: unknown): unknown {
 }
 
 function createPrediction(fields: object): object {
-  // The language itself looks for these on any value that is awaited or printed.
+  // `then` and `toJSON` never pause the run, because JavaScript looks them up on any value that is awaited or printed.
   const demand = (key: string | symbol): void => {
     if (typeof key === 'string' && key !== 'then' && key !== 'toJSON' && !Object.hasOwn(fields, key)) pause();
   };

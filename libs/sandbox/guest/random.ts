@@ -1,6 +1,6 @@
 export type Seed = [number, number, number, number];
 
-/** The sfc32 generator. The engine's own takes its seed from the clock, which runs can share. */
+/** The sfc32 random generator. The engine's own generator is seeded from the clock, which two runs can share. */
 export function seededRandom([a, b, c, counter]: Seed): () => number {
   return () => {
     const next = (a + b + counter++) | 0;

@@ -7,7 +7,7 @@ interface Timer {
   fire: () => void;
 }
 
-/** By due time, then by age. Virtual time orders timers and nothing else: `Date` stays pinned. */
+/** Pending timers, sorted by due time and then by age. Their virtual time only orders them: `Date` stays fixed. */
 let timers: Timer[] = [];
 let nowMs = 0;
 let lastId = 0;
@@ -31,7 +31,7 @@ function clearTimer(id: unknown): void {
   timers = timers.filter((timer) => timer.id !== id);
 }
 
-/** False when no timer is left. */
+/** Fires the earliest timer. Returns false when no timer is left. */
 export function fireNextTimer(): boolean {
   const timer = timers.shift();
   if (timer === undefined) return false;

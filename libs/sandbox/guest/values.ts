@@ -3,7 +3,7 @@ import { knownFields, pause } from './predictions.ts';
 const { stringify } = JSON;
 const { getPrototypeOf, values } = Object;
 
-/** Deeper values, and so cycles, are left to the encoder. */
+/** A value nested deeper than this is left to `Encoder`. That includes every cycle. */
 const MAX_PLAIN_DEPTH = 16;
 
 export class Observation {
@@ -14,7 +14,7 @@ export class Observation {
   }
 }
 
-/** The JSON of what a program returns, or nothing for `undefined`. */
+/** The JSON of what a program returns, or an empty string for `undefined`. */
 export function encodeOutput(value: unknown): string {
   if (isPlain(value, 0)) return stringify(value);
   const encoder = new Encoder('result', (fields) => fields);
@@ -29,7 +29,7 @@ export function encodeArguments(name: string, args: unknown[]): string[] {
   );
 }
 
-/** Has nothing to convert or refuse, so that the engine's own writer will do, which is several times faster. */
+/** Whether a value has nothing to convert or refuse. If so, `JSON.stringify` will do, and is several times faster. */
 function isPlain(value: unknown, depth: number): boolean {
   if (typeof value === 'number') return Number.isFinite(value);
   if (typeof value !== 'object' || value === null) {
@@ -42,13 +42,16 @@ function isPlain(value: unknown, depth: number): boolean {
   return true;
 }
 
-/** Writes JSON, but converts or refuses by name whatever `JSON.stringify` would drop or turn into `{}` or `null`. */
+/**
+ * Writes JSON. A value that `JSON.stringify` would drop or turn into `{}` or `null` is either converted, or refused
+ * with an error that says where the value is.
+ */
 class Encoder {
   readonly #root: string;
   readonly #onPrediction: (fields: object) => object;
   readonly #path: (string | number)[] = [];
   readonly #ancestors: object[] = [];
-  /** Field names: where each was first seen undefined, or null once it was seen with a value. */
+  /** For each field name, the path at which it was first seen undefined, or null once it was seen with a value. */
   readonly #fields = new Map<string, string | null>();
 
   constructor(root: string, onPrediction: (fields: object) => object) {
@@ -60,7 +63,10 @@ class Encoder {
     return value === undefined ? '' : this.#write(value);
   }
 
-  /** A field that some rows lack is optional and is left out. One that no row has is most likely misspelled. */
+  /**
+   * Throws for a field that is undefined in every row, since its name is most likely misspelled. A field that only some
+   * rows lack is optional, and is left out of those rows.
+   */
   refuseFieldsNeverSet(): void {
     for (const place of this.#fields.values()) {
       if (place !== null) throw new TypeError(`${place} is undefined. Check the field's name, or write "?? null".`);

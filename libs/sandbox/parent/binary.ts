@@ -2,7 +2,10 @@
 // QuickJS reads its own binary format (`JS_ReadObject`) more than twice as fast as it parses JSON.
 import { PREDICTION_KEY } from '../job.ts';
 
-/** An engine with another format refuses this version, so an upgrade fails the tests and misreads nothing. */
+/**
+ * The version of QuickJS's binary format. An engine with another format refuses this version, so after an upgrade the
+ * tests fail and no value is misread.
+ */
 const VERSION = 29;
 const NO_CHECKSUM = [0xff, 0xff, 0xff, 0xff];
 const TAG = { null: 1, false: 3, true: 4, int32: 5, float64: 6, string: 7, object: 8, array: 9 };
@@ -11,7 +14,7 @@ const STRING_KEY = 1;
 const MAX_DEPTH = 100;
 const INDEX = /^(?:0|[1-9]\d*)$/;
 const MAX_INDEX = 2 ** 31 - 1;
-/** More than a tag, a count and a number take together. */
+/** More bytes than a tag, a count and a number need together. */
 const TOKEN_BYTES = 16;
 const [SPACE, QUOTE, BACKSLASH, DELETE] = [0x20, 0x22, 0x5c, 0x7f];
 
@@ -21,7 +24,7 @@ interface Binary {
   jsonBytes: number;
 }
 
-/** Undefined for a value that JSON would change or refuse, that holds a prediction, or that is too large. */
+/** Returns undefined for a value that JSON would change or refuse, that holds a prediction, or that is too large. */
 export function encodeBinary(value: unknown, maxJsonBytes: number): Binary | undefined {
   const body = new Writer(maxJsonBytes);
   if (!body.value(value, 0) || body.names.includes(PREDICTION_KEY)) return undefined;
@@ -52,7 +55,7 @@ class Writer {
     return this.#bytes.subarray(0, this.#end);
   }
 
-  /** False when it gave up. */
+  /** Writes one value. Returns false if the value is too large, too deep or not plain JSON data. */
   value(value: unknown, depth: number): boolean {
     if (this.jsonBytes > this.#maxJsonBytes || depth > MAX_DEPTH) return false;
     this.#reserve(TOKEN_BYTES);
@@ -68,13 +71,13 @@ class Writer {
     this.#bytes[this.#end++] = byte;
   }
 
-  /** Unsigned LEB128. */
+  /** Writes a count as an unsigned LEB128 number. */
   count(count: number): void {
     for (; count >>> 7 !== 0; count >>>= 7) this.byte((count & 0x7f) | 0x80);
     this.byte(count);
   }
 
-  /** Latin-1 where it fits, and otherwise UTF-16, which sets the lowest bit of the count. */
+  /** Writes a string as Latin-1 if it fits, and otherwise as UTF-16. The lowest bit of the count marks UTF-16. */
   text(tag: number, text: string): void {
     this.#reserve(TOKEN_BYTES + text.length * 2);
     this.byte(tag);
@@ -142,7 +145,7 @@ class Writer {
     this.count(members);
   }
 
-  /** An array index stands for itself and is odd. A name is even, and counts from 1. */
+  /** Gives a key its reference number. An array index `i` gets `2i + 1`. The header's nth name, from 1, gets `2n`. */
   #addKey(name: string): { reference: number; jsonBytes: number } {
     const isIndex = INDEX.test(name) && Number(name) <= MAX_INDEX;
     const reference = isIndex ? Number(name) * 2 + 1 : this.names.push(name) * 2;

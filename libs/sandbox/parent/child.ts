@@ -3,10 +3,11 @@ import { fileURLToPath } from 'node:url';
 import { BUNDLE, shipped, type Logger } from '#libs/base';
 import { READY, TurnReport, type Command, type Turn } from '../protocol.ts';
 
-/** Where the packages really are, which a link or a hoisted install puts outside the root. */
+/** The real `node_modules` folder. A link or a hoisted install puts it outside opsgate's root folder. */
 const PACKAGES = fileURLToPath(import.meta.resolve('quickjs-wasi')).replace(/(?<=\/node_modules)\/.*/, '');
 /**
- * All that a child may read, which is only code. The root is left out, because it holds `.env` and the data directory.
+ * The paths that a child may read, which hold only code. opsgate's root folder is left out, because it holds `.env` and
+ * the data directory.
  */
 const READABLE = new Set([BUNDLE ?? shipped('libs'), shipped('node_modules'), shipped('package.json'), PACKAGES]);
 
@@ -14,16 +15,16 @@ const START_MS = 30_000;
 /** A turn longer than this holds up the child's other runs. */
 const LONG_TURN_MS = 500;
 /**
- * A run cannot be evicted for this long, plus a multiple of its CPU time. An evicted run has to compute everything
- * again, so this bounds the time that is lost.
+ * A run cannot be evicted from its child for this long, plus a multiple of its CPU time. An evicted run has to compute
+ * everything again, so this bounds the time that is lost.
  */
 export const MIN_STAY_MS = 100;
 const STAY_PER_CPU_MS = 3;
 
-/** `displaced`: through no fault of its own, the run has to start over elsewhere. */
+/** `displaced` means that the run lost its slot through no fault of its own, and has to start over in a new slot. */
 type TurnResult = TurnReport | 'displaced' | 'overdue' | 'crashed';
 
-/** A run's place in a child. It takes its turns there until it leaves or is displaced. */
+/** A run's place in a child process. The run takes its turns there until it leaves or is displaced. */
 export interface Slot {
   take(turn: Turn, cpu: { spentMs: number; killAtMs: number }): Promise<TurnResult>;
   leave(): void;
@@ -33,7 +34,7 @@ interface QueuedTurn {
   command: Command & { kind: 'turn' };
   deadlineMs: number;
   resolve: (result: TurnResult) => void;
-  /** Runs out while the turn waits, and again while it computes. */
+  /** Limits how long the turn waits, and then how long it computes. */
   timer?: NodeJS.Timeout;
 }
 
@@ -44,7 +45,7 @@ export class Child {
   readonly #process: ChildProcess;
   readonly #log: Logger;
   readonly #onChange: () => void;
-  /** When each run may be evicted. The one whose last turn is longest ago comes first. */
+  /** The time from which each run may be evicted. The run whose last turn was longest ago comes first. */
   readonly #runs = new Map<number, number>();
   readonly #people = new Map<number, string>();
   readonly #waiting = new Set<QueuedTurn>();
@@ -94,7 +95,7 @@ export class Child {
       take: async (turn, { spentMs, killAtMs }) => {
         if (!this.#runs.has(run)) return 'displaced';
         held = true;
-        // Moving means computing everything again, which pays only for a run that has computed little.
+        // A run that moves to another child computes everything again, so it may move only if it has computed little.
         const result = await this.#enqueue({ kind: 'turn', run, ...turn }, killAtMs - spentMs, spentMs < LONG_TURN_MS);
         held = typeof result === 'string' || result.ending === undefined;
         if (typeof result !== 'string' && this.#runs.delete(run)) {
@@ -111,7 +112,7 @@ export class Child {
     };
   }
 
-  /** Frees the slot of the run that has waited longest for its calls. False when no run has stayed long enough. */
+  /** Frees the slot of the run that has waited longest for its calls. Returns false when no run may be evicted yet. */
   evict(): boolean {
     const now = performance.now();
     const [run] = this.#runs.entries().find(([, evictableAt]) => evictableAt <= now) ?? [];
@@ -121,7 +122,7 @@ export class Child {
     return true;
   }
 
-  /** `currentResult` is what the turn in progress ends with. Turns that wait are displaced. */
+  /** Kills the process. The turn in progress ends with `currentResult`, and the waiting turns are displaced. */
   kill(currentResult: TurnResult = 'crashed'): void {
     if (this.state === 'dead' || this.state === 'failed') return;
     this.state = this.state === 'starting' ? 'failed' : 'dead';

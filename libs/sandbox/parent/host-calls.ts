@@ -4,10 +4,10 @@ import { Pause, PREDICTION_KEY, type Job } from '../job.ts';
 import type { Limit, Limits } from '../limits.ts';
 import type { Settlement } from '../protocol.ts';
 
-/** One run's calls to host functions, and their settlements in the order that they happened. */
+/** One run's calls to host functions, and their outcomes ("settlements") in the order in which they arrived. */
 export class HostCalls {
   readonly settlements: Settlement[] = [];
-  /** What each failed call threw, by its number. */
+  /** The error that each failed call threw, by the call's number. */
   readonly errors = new Map<number, unknown>();
   readonly #functions: Job['functions'];
   readonly #limits: Limits;
@@ -22,7 +22,9 @@ export class HostCalls {
     this.#stop = stop;
   }
 
-  /** A program that is run again repeats its calls. Those that were already made are not made twice. */
+  /**
+   * Makes a call, unless it was already made. A program that is replayed in another child repeats its earlier calls.
+   */
   make(call: number, name: string, args: unknown[]): void {
     if (call < this.#count) return;
     this.#count++;

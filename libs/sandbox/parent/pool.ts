@@ -1,20 +1,21 @@
 import type { Logger } from '#libs/base';
 import { Child, MIN_STAY_MS, type Slot } from './child.ts';
 
-/** Most of a run is spent waiting for host calls, so runs share a child. This bounds the child's memory. */
+/** Most of a run is spent waiting for host calls, so runs share a child. This limit bounds the child's memory. */
 const RUNS_PER_CHILD = 8;
 const IDLE_MS = 60_000;
 
 /**
- * Keeps one child warm, grows to `size` while runs overlap, and shrinks again when they stop. When it is full, a run
- * that only waits for its calls gives up its slot, so neither a slow source nor a run inside a run can block it.
- * A run that computes holds up its whole child, so one person's runs are kept to half of the children.
+ * The pool of child processes. It keeps one child ready, grows to `size` while runs overlap, and shrinks again when
+ * they stop. When the pool is full, a run that is only waiting for its calls gives up its slot. So neither a slow
+ * source nor a run inside a run can block the pool. A run that computes holds up its whole child, so one person's runs
+ * may use only half of the children.
  */
 export class Pool {
   readonly #size: number;
   readonly #memoryBytes: number;
   readonly #log: Logger;
-  /** Each person's waiting runs. Whoever got a slot longest ago comes first. */
+  /** Each person's waiting runs. The person who got a slot longest ago comes first. */
   readonly #waiting = new Map<string, ((slot: Slot | undefined) => void)[]>();
   readonly #exits = new Set<Promise<void>>();
   readonly #idleTimer = setTimeout(() => this.#shrink(), IDLE_MS);
@@ -29,7 +30,7 @@ export class Pool {
     this.#grow();
   }
 
-  /** People take turns. Undefined when the pool is closed or no child can start. */
+  /** Waits for a slot, serving people in turn. Returns undefined when the pool is closed or no child can start. */
   slot(person: string): Promise<Slot | undefined> {
     return new Promise((resolve) => {
       this.#waiting.set(person, [...(this.#waiting.get(person) ?? []), resolve]);
@@ -49,7 +50,8 @@ export class Pool {
   #balance(): void {
     const startFailed = this.#children.some(({ state }) => state === 'failed');
     this.#children = this.#children.filter(({ state }) => state === 'starting' || state === 'ready');
-    // After a failed start only the next run tries again, so a broken installation does not spawn in a loop.
+    // After a child fails to start, only the next run starts another, so a broken installation does not spawn in a
+    // loop.
     const mayGrow = !startFailed && !this.#closed;
     if (!mayGrow && this.#children.length === 0) {
       for (const resolve of [...this.#waiting.values()].flat()) resolve(undefined);
@@ -62,7 +64,7 @@ export class Pool {
       const own = this.#children.filter((child) => child.holds(person));
       const maySpread = own.length < Math.ceil(this.#size / 2);
       const free = (maySpread ? this.#children : own).filter((child) => child.isFree).sort((a, b) => a.load - b.load);
-      // One child is kept ready for someone else.
+      // The pool grows early, so that one child is kept ready for another person.
       crowded ||= maySpread ? free[0]?.load !== 0 : own.length === this.#children.length;
       const roomy = free.find((child) => child.load < RUNS_PER_CHILD || child.evict());
       if (roomy === undefined) continue;

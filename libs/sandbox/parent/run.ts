@@ -6,8 +6,8 @@ import type { Pool } from './pool.ts';
 import type { TurnReport, RunStart } from '../protocol.ts';
 
 /**
- * One job, from the parent's side: turns in a child, with the host calls made in between.
- * A program is deterministic, given the results of its calls. So a run that loses its child is replayed in another.
+ * Runs one job from the parent's side. The program takes turns in a child, and its host calls are made between turns. A
+ * program is deterministic, given the results of its calls. So a run that loses its child is replayed in another.
  */
 export class Run {
   readonly #job: Job;
@@ -68,7 +68,7 @@ export class Run {
     const { code, clock, language, seed, functions, constants } = this.#job;
     let start: RunStart | undefined = {
       code,
-      // Callers pass wider objects as the clock, and only these two fields may reach a child.
+      // A caller's clock object may have more fields, and only these two may reach a child.
       clock: { asOf: clock.asOf, timezone: clock.timezone },
       language,
       seed,
@@ -98,7 +98,7 @@ export class Run {
       this.#logs = logs;
       if (report.ending?.kind === 'stopped') return this.stop(report.ending.limit);
 
-      // Calls that came before the ending are made too. Otherwise batching would decide which of them happen.
+      // Calls that came before the ending are made too. Otherwise the split into turns would decide which calls happen.
       for (const { name, args } of report.calls) if (!this.#ended) this.#calls.make(called++, name, args);
       if (report.ending) return this.#end(this.#toEnding(report.ending));
       await this.#calls.beyond(delivered);

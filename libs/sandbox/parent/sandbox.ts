@@ -5,11 +5,11 @@ import { Pool } from './pool.ts';
 import { Run } from './run.ts';
 
 interface SandboxOptions {
-  /** The most child processes. One starts at once, and the others when runs overlap. */
+  /** The maximum number of child processes. One starts at once, and the others start when runs overlap. */
   size: number;
   limits?: Partial<Limits>;
   log: Logger;
-  /** Told of each run that stops at a limit or crashes. A run that is aborted does not count. */
+  /** Called for each run that stops at a limit or crashes, but not for a run that is aborted. */
   onKill?: (limit: string) => void;
 }
 

@@ -5,13 +5,16 @@ import type { Host } from '../guest/host.ts';
 
 type Builtin = (...args: unknown[]) => unknown;
 
-/** Null is a figure that does not exist, such as a rate with no traffic. Anything else is the program's mistake. */
+/**
+ * Wraps a number formatter. Null means that a figure does not exist, such as a rate with no traffic, and prints as a
+ * dash. Any other value that is not a number is the program's mistake, and throws.
+ */
 const formatting =
   (format: (figure: number) => string): Builtin =>
   (figure) =>
     figure === null ? '–' : format(z.number().parse(figure));
 
-/** What a program calls without waiting, by dotted name. */
+/** The synchronous functions that a program can call, by dotted name. */
 function builtinsAt(clock: Clock): Record<string, Builtin> {
   return {
     ...Object.fromEntries(Object.entries(programTime(clock)).map(([name, call]) => [`time.${name}`, call])),

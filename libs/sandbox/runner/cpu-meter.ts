@@ -20,7 +20,8 @@ export class CpuMeter {
   }
 
   isSpent(): boolean {
-    // Processor time takes a system call to read, and never passes faster than the clock.
+    // Reading the processor time takes a system call. That time never passes faster than the clock, so it is not read
+    // until the limit could have been reached.
     if (performance.now() < this.#nextCheckMs) return false;
     const leftMs = this.#limitMs - this.#spentMs - (threadMs() - this.#resumedAtMs);
     this.#nextCheckMs = performance.now() + leftMs;

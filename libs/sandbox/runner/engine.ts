@@ -10,7 +10,7 @@ import { allocateConstants, overwrite, saveState, type EngineState } from './mem
 // Node's own types leave this global out.
 declare const WebAssembly: { Module: new (bytes: Uint8Array) => object };
 
-/** Free memory to start with, so that a small run does not grow its instance. */
+/** The free memory that an instance starts with, so that a small run does not make the instance grow. */
 const HEADROOM_BYTES = 256 * 1024;
 const EXTENSIONS = ['url', 'encoding', 'structured-clone'];
 const HOST_NAMES = [
@@ -24,7 +24,7 @@ const HOST_NAMES = [
   'wallClock',
 ] satisfies (keyof Host)[];
 
-/** What the engine asks of the run that it belongs to. */
+/** The callbacks and values that the engine needs from its current run. */
 interface Hooks {
   host: Host;
   nowMs: number;
@@ -39,7 +39,10 @@ export interface EngineInstance {
   attach(hooks: Hooks): void;
   /** Calls an export of the guest library. */
   guest: (name: keyof typeof Guest, ...args: unknown[]) => boolean;
-  /** Returns it to that state, byte for byte. False when its memory has grown, which cannot be undone. */
+  /**
+   * Resets the instance to its starting state, byte for byte. Returns false if its memory has grown, which cannot be
+   * undone.
+   */
   wipe(): boolean;
 }
 
@@ -70,14 +73,14 @@ export async function createEngine(memoryLimit: number): Promise<{ instantiate()
   template.newArrayBuffer(new ArrayBuffer(HEADROOM_BYTES)).dispose();
   const exportsToken = template.exportHandle(loaded.value);
   const snapshot = template.snapshot();
-  /** The same for every instance, since each is set up by the same steps. */
+  /** The starting state. It is the same for every instance, since each is set up by the same steps. */
   let pristine: EngineState | undefined;
 
   return {
     async instantiate() {
       let hooks: Hooks | undefined;
       const vm = await QuickJS.restore(snapshot, { ...modules, memoryLimit, ...optionsFor(() => hooks) });
-      // Looking for cycles while fetched data piles up is slow and finds none.
+      // Garbage collection is put off, because looking for cycles while fetched data piles up is slow and finds none.
       vm.gcThreshold = memoryLimit / 4;
       const guest = guestCaller(vm, vm.importHandle(exportsToken));
       allocateConstants(vm);
@@ -150,7 +153,7 @@ function connect(vm: QuickJS, host: Host, guest: EngineInstance['guest']): void 
         );
       } catch (error) {
         if (!(error instanceof Error)) throw error;
-        // Thrown from inside, the error has the program's line in its stack and nothing of this process.
+        // The error is thrown inside the engine, so its stack has the program's line and nothing of this process.
         guest('raise', error.name, error.message, 'code' in error ? error.code : undefined);
       }
       return (previous = vm.hostToHandle(result));

@@ -29,7 +29,7 @@ export function createLocale(language: Language, timeZone: string): Pick<Host, '
   return {
     format(spec, method, ...args) {
       const result = invoke(formatter(spec), method, args);
-      // Each segment would carry its own copy of the whole input.
+      // `input` is dropped, because each segment would otherwise carry its own copy of the whole text.
       if (method === 'segment') return Array.from(result as Intl.Segments, ({ input: _input, ...segment }) => segment);
       return result;
     },

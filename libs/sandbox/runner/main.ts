@@ -9,12 +9,12 @@ const IDLE_MS = 2_000;
 const engine = await createEngine(Number(process.argv[2]));
 const sessions = new Map<number, Session>();
 
-/** The next run's instance. Making it is most of a small run's cost, so that is done while nothing else is. */
+/** The next run's instance. Making an instance is most of a small run's cost, so it is made while the child is idle. */
 let spare: Promise<EngineInstance> | undefined;
 const prepare = (): Promise<EngineInstance> => (spare ??= engine.instantiate());
 const prepareWhenQuiet = setTimeout(() => void prepare(), QUIET_MS);
 
-// A finished instance's memory is returned only by a full collection, which an idle process never gets around to.
+// Only a full garbage collection frees a finished instance's memory, and an idle process never starts one itself.
 const collectWhenIdle = setTimeout(() => globalThis.gc?.(), IDLE_MS).unref();
 
 function takeInstance(): Promise<EngineInstance> {

@@ -22,7 +22,10 @@ export interface EngineState {
   stackPointer: number;
 }
 
-/** The library allocates each at its first use and keeps the address, so a saved state has to include them. */
+/**
+ * Allocates the handles of five constants. quickjs-wasi allocates each at its first use and keeps the address, so a
+ * saved state has to include them.
+ */
 export const allocateConstants = (vm: QuickJS): unknown[] => [vm.global, vm.undefined, vm.null, vm.true, vm.false];
 
 export function saveState(vm: QuickJS): EngineState {
@@ -30,7 +33,10 @@ export function saveState(vm: QuickJS): EngineState {
   return { memory: new Uint8Array(memory.buffer).slice(), stackPointer: stackPointer.value };
 }
 
-/** Far quicker than a new instance. Does nothing, and says so, unless the state covers the whole memory. */
+/**
+ * Restores a saved state, which is far quicker than making a new instance. If the memory has grown since the state was
+ * saved, it does nothing and returns false.
+ */
 export function overwrite(vm: QuickJS, state: EngineState): boolean {
   const { memory, __stack_pointer: stackPointer } = exportsOf(vm);
   if (memory.buffer.byteLength !== state.memory.length) return false;
@@ -39,13 +45,16 @@ export function overwrite(vm: QuickJS, state: EngineState): boolean {
   return true;
 }
 
-/** Makes a value from the engine's binary format. Undefined when memory runs out, which the engine does not name. */
+/**
+ * Makes a value from the engine's binary format. Returns undefined when memory runs out, since the engine's own error
+ * does not name that cause.
+ */
 export function readBinary(vm: QuickJS, bytes: Uint8Array): JSValueHandle | undefined {
   const engine = exportsOf(vm);
   const [input, output] = [engine.wasm_malloc(bytes.length), engine.wasm_malloc(VALUE_BYTES)];
   if (input === 0 || output === 0) return undefined;
   new Uint8Array(engine.memory.buffer).set(bytes, input);
-  // With no flag set it reads plain values, and never code.
+  // With no flag set, `JS_ReadObject` reads only plain values, and never code.
   const value = engine.JS_ReadObject(engine.qjs_get_context_ptr(), input, bytes.length, 0);
   engine.wasm_free(input);
   new DataView(engine.memory.buffer).setBigInt64(output, value, true);

@@ -19,7 +19,7 @@ export function compileProgram(vm: QuickJS, code: string): JSValueHandle {
     try {
       return vm.evalCode(`(async () => { ${single} return typeof $main === 'function' ? $main() : $main })`, FILE);
     } catch (error) {
-      // There is more than one statement, so it is a body.
+      // The code has more than one statement, so it is compiled below as a function body.
       if (!(error instanceof JSException)) throw error;
     }
   }
@@ -33,7 +33,7 @@ export function limitBehind({ name, message }: Fault): 'memory' | 'stack' | unde
   return undefined;
 }
 
-/** What went wrong and on which line, for whoever repairs the program. */
+/** Describes what went wrong and on which line, for the model or person who will repair the program. */
 export function describeFault({ name, message, stack, advice }: Fault, start: RunStart): string {
   const lines = start.code.split('\n');
   const frame = new RegExp(String.raw`[ (]${FILE}:(\d+)`).exec(stack ?? '');
@@ -46,7 +46,7 @@ export function describeFault({ name, message, stack, advice }: Fault, start: Ru
     const roots = new Set(given.map((path) => path.split('.')[0]));
     parts.push(`Besides standard JavaScript, a program has only: ${[...roots].join(', ')}.`);
   }
-  // The engine does not say what was not a function.
+  // The engine does not say which value was not a function, so the line is quoted.
   if (line && message === 'not a function')
     parts.push(`In: ${clipBetweenValues(lines[line - 1]?.trim() ?? '', MAX_QUOTE_LENGTH)}`);
   if (advice) parts.push(advice);

@@ -60,7 +60,10 @@ export class Session {
     return { calls: this.#calls, logs: this.#logs, cpuMs: this.#cpu.pause(), ending: this.#ending };
   }
 
-  /** After the ending: the instance, wiped for another run, unless it has grown or anything went wrong in it. */
+  /**
+   * Call this after the run has ended. Returns the instance, wiped for another run, or undefined if the instance has
+   * grown or the run did not end well.
+   */
   release(): EngineInstance | undefined {
     const endedWell = !this.#unwound && (this.#ending?.kind === 'returned' || this.#ending?.kind === 'observed');
     return endedWell && this.#instance.wipe() ? this.#instance : undefined;
@@ -152,7 +155,10 @@ export class Session {
     known?.reason.dispose();
   }
 
-  /** For what the guest library cannot catch: a syntax error, a lack of memory or stack, or a fault of the engine. */
+  /**
+   * The ending for an error that the guest library cannot catch: a syntax error, a lack of memory or stack, or a fault
+   * of the engine.
+   */
   #endingForUncaught(error: unknown): ReportedEnding {
     const limit = error instanceof Error ? limitBehind(error) : undefined;
     if (limit) return { kind: 'stopped', limit };

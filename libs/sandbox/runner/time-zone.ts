@@ -7,7 +7,7 @@ const DAY_S = 86_400;
 const MAX_CACHED_OFFSETS = 100_000;
 
 interface TimeZone extends Pick<Host, 'wallClock'> {
-  /** In minutes west of UTC, as `Date.prototype.getTimezoneOffset` counts. */
+  /** The offset in minutes west of UTC, as `Date.prototype.getTimezoneOffset` counts it. */
   timezoneOffset: (seconds: number) => number;
 }
 
@@ -16,7 +16,7 @@ export function createTimeZone(clock: Clock): TimeZone {
   const offsets = new Map<number, number>();
   let readingWallClock = false;
 
-  // Looking up an offset is slow, and clocks change only on a quarter hour.
+  // Offsets are cached by the quarter hour, because a lookup is slow and clocks change only on a quarter hour.
   const offsetAt = (seconds: number): number => {
     const quarter = Math.floor(seconds / QUARTER_HOUR_S);
     const offset = offsets.get(quarter) ?? -IANAZone.create(clock.timezone).offset(quarter * QUARTER_HOUR_S * 1000);
