@@ -28,7 +28,9 @@ export function connectClient(env: Environment): ApiClient {
 
 type SignInCode = { code: string; minutes: number; origin: string };
 
-/** The code follows the `#`, which a browser sends to no server or proxy. */
+/**
+ * Prints a link that signs in to the console. Its code follows the `#`, so no browser sends it to a server or proxy.
+ */
 export async function printSignInLink(env: Environment): Promise<void> {
   const { code, minutes, origin } = await connectClient(env).call<SignInCode>('POST', '/sign-in-codes');
   // Behind a proxy, the server does not know its own address.

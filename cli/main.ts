@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 // The `opsgate` program. It checks the version of Node, turns on the compile cache, and only then loads the commands.
 //
-// commands/ has a file or a folder for each command. What several commands share lies below it: environment/ reads
-// `.env`, data-directory/ holds secrets and the lock, launcher/ prepares services, and client.ts calls the HTTP API.
+// commands/ has a file or a folder for each command. The rest is shared by several commands: environment/ reads `.env`,
+// data-directory/ holds secrets and the lock, launcher/ prepares services, and client.ts calls the HTTP API.
 import { lstatSync, mkdirSync } from 'node:fs';
 // An old Node must get as far as the version check, and importing a name that it lacks would stop it sooner.
 import module from 'node:module';
@@ -13,8 +13,9 @@ const OLDEST_NODE = 24;
 const OTHERS_MAY_WRITE = 0o022;
 
 /**
- * Saves later starts the work of compiling every package. Whoever can write to the cache can run code as this user, so
- * it is kept in the user's own folder, not in Node's default under /tmp. Without such a folder, starts are just slower.
+ * Turns on Node's compile cache, so that later starts need not compile every package. Anyone who can write to the cache
+ * can run code as this user. So the cache is kept in the user's own folder, not in Node's default under /tmp. Without
+ * such a folder, starts are just slower.
  */
 function enableCompileCache(): void {
   if (process.env.NODE_COMPILE_CACHE) return;

@@ -1,4 +1,4 @@
-// `opsgate eval`: asks the questions in evals/ of a temporary system, and grades the answers.
+// `opsgate eval`: starts a temporary system, asks it the questions in evals/, and grades the answers.
 import { OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
 import { readModelSettings } from '#libs/model';
@@ -27,7 +27,7 @@ export async function evaluate(env: Environment, filters: string[], { json, list
   const grades: Grade[] = [];
   for (const [withGame, group] of Map.groupBy(questions, isAboutGame)) {
     await using system = await startEvalSystem(env, { withGame });
-    // One at a time, so that the seconds are one question's and a provider's rate limit is spared.
+    // Questions are asked one at a time, so that each is timed alone and the provider's rate limit is spared.
     for (const question of group) {
       const canAsk = model !== null || question.tags.includes('recipe');
       const graded = canAsk ? await Promise.race([interruption, grade(question, system)]) : skipped(question);

@@ -12,9 +12,9 @@ function createProgram(): Command {
   const opsgate = new Command('opsgate').description('Ask your infrastructure a question, in Korean or English.');
   opsgate.showHelpAfterError('Add --help for usage.');
   opsgate.hook('preAction', async (_, action) => {
-    // These two report mistakes in `.env` themselves, together with everything else that they find.
+    // These two commands report mistakes in `.env` themselves, together with everything else that they find.
     if (!['compose', 'doctor'].includes(action.name())) await requireValidEnvFile();
-    // These two must work even when the proxy settings are wrong. Doctor turns the proxy on itself.
+    // These two commands must work even when the proxy settings are wrong. `doctor` turns the proxy on itself.
     if (!['init', 'doctor'].includes(action.name())) await installProxy(readProxySettings(loadEnvironment()));
   });
 
@@ -23,10 +23,10 @@ function createProgram(): Command {
 }
 
 export async function runCommand(argv: string[]): Promise<void> {
-  // A reader such as `head` may leave early.
+  // Exit quietly when a reader such as `head` closes the pipe early.
   process.stdout.on('error', () => process.exit());
   process.on('uncaughtException', (error) => {
-    // A service that has started logs its own crash, without the message, which can quote a question.
+    // A started service has its own listener. That one logs a crash without the message, which can quote a question.
     if (process.listenerCount('uncaughtException') === 1) fail(error);
   });
   await createProgram().parseAsync(argv).catch(fail);

@@ -55,7 +55,7 @@ export async function probe(
   }
   if (json) print(JSON.stringify({ version: 1, reports }, null, 2));
 
-  // A named zone belongs to one instance, so it is no failure that the others do not know it.
+  // A named zone belongs to one instance, so the other instances do not fail by not knowing it.
   const relevant = reports.filter(({ code }) => zone === undefined || code !== 'zone_unknown');
   return relevant.length > 0 && relevant.every(({ error }) => error === undefined) ? 0 : 1;
 }

@@ -9,7 +9,10 @@ import { maintainQueues } from '../launcher/queues.ts';
 import { environmentFor } from '../launcher/service-environment.ts';
 import { usage } from '../usage.ts';
 
-/** Both are under the ten seconds that a container gets to stop. */
+/**
+ * How long messages in progress get to finish, and how long the whole stop may take. Both are under the ten seconds
+ * that a container gets to stop.
+ */
 const GRACE_MS = 5_000;
 const STOP_MS = 8_000;
 

@@ -1,10 +1,11 @@
-// The small JSON files in the data directory, where `up` keeps what must outlast it and what other commands look up.
+// The small JSON files in the data directory. In them, `up` keeps the values that must survive a restart and the
+// addresses that other commands look up.
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { messageOf, OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
 
-/** What `up` generates once and keeps. */
+/** The secrets that `up` generates once and keeps. */
 export interface Secrets {
   version: 1;
   secret: string;
@@ -18,12 +19,12 @@ export interface RunningSystem {
   version: 1;
   url: string;
   auditUrl: string;
-  /** The servers that it started. These hold no password. */
+  /** The addresses of the servers that `up` started, without passwords. */
   natsUrl?: string;
   redisUrl?: string;
 }
 
-/** Tells whether a secret is the one that seals the data, and does not reveal it. */
+/** A value that shows whether a secret is the one that encrypts the data, without revealing the secret. */
 export interface Fingerprint {
   version: 1;
   fingerprint: string;
@@ -47,7 +48,8 @@ export const redisDirectory = (env: Environment): string => join(dataDirectory(e
 export const natsDirectory = (env: Environment): string => join(dataDirectory(env), 'nats');
 
 /**
- * A damaged file reads as missing, since `up` writes it again. Damaged secrets throw, because they cannot be replaced.
+ * Reads one of the JSON files. A damaged file counts as missing, since `up` writes it again. But a damaged
+ * `secrets.json` throws, because its secrets cannot be replaced.
  */
 export function readDataFile<Name extends keyof DataFiles>(env: Environment, name: Name): DataFiles[Name] | undefined {
   const path = join(dataDirectory(env), name);
@@ -62,7 +64,7 @@ export function readDataFile<Name extends keyof DataFiles>(env: Environment, nam
   );
 }
 
-/** Undefined when the text is not JSON. The parser's own message would quote it, and it may hold a secret. */
+/** Returns undefined when the file is not JSON. The parser's error would quote the text, which may hold a secret. */
 export function readJsonFile(path: string): unknown {
   const text = readFileSync(path, 'utf8');
   try {

@@ -8,14 +8,14 @@ import { currentSecrets } from './secrets.ts';
 
 const computeFingerprint = (secret: string): string => deriveKey(secret, 'fingerprint').toString('hex');
 
-/** Call it before anything is sealed with the secret. */
+/** Saves the secret's fingerprint. Call this before anything is encrypted with the secret. */
 export function saveFingerprint(env: Environment, secret: string): void {
   writeDataFile(env, 'fingerprint.json', { version: 1, fingerprint: computeFingerprint(secret) });
 }
 
 /**
- * Throws when the data directory was sealed by a secret that is neither the current one nor a former one. Where it has
- * no fingerprint, `otherwise` may tell from the data itself.
+ * Throws when the data directory was encrypted with a secret that is neither the current one nor a former one. If the
+ * directory has no fingerprint, `otherwise` is called to judge from the data itself.
  */
 export async function requireOwnSecret(
   env: Environment,
@@ -33,8 +33,8 @@ export async function requireOwnSecret(
 }
 
 /**
- * `requireOwnSecret` for a command that does not open the audit log. With no fingerprint, it checks Redis's saved
- * users.
+ * Like `requireOwnSecret`, for a command that does not open the audit log. If there is no fingerprint, it checks the
+ * users in Redis's saved configuration.
  */
 export function requireRedisSecret(env: Environment): Promise<void> {
   const directory = redisDirectory(env);

@@ -6,14 +6,14 @@ import type { Environment } from '#libs/config';
 import { dataDirectory, preparePath, readDataFile, unwritable, writeDataFile, type RunningSystem } from './files.ts';
 
 const LOCK = 'up.lock';
-/** `runningSystem` holds the lock for a moment when it checks it. This wait is longer than that. */
+/** How long to wait for the lock. `runningSystem` holds the lock for a moment to check it, and this wait is longer. */
 const LOCK_WAIT_MS = 200;
 const SQLITE_BUSY = 5;
 
 const isLocked = (error: unknown): boolean => (error as { errcode?: number }).errcode === SQLITE_BUSY;
 
 export interface DataDirectoryLock extends Disposable {
-  /** Lets the other commands find the system. */
+  /** Writes `running.json`, so that the other commands can find the running system. */
   publishAddresses(addresses: Omit<RunningSystem, 'version'>): void;
 }
 
@@ -22,7 +22,7 @@ export function lockDataDirectory(env: Environment): DataDirectoryLock {
   // SQLite takes a kernel file lock, which is released however this process ends.
   const lock = new DatabaseSync(preparePath(env, LOCK), { timeout: LOCK_WAIT_MS });
   try {
-    // With no journal, it leaves no file behind and needs no room on the disk.
+    // With the journal in memory, SQLite leaves no journal file behind and needs no room on the disk.
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
   } catch (cause) {
     lock.close();
@@ -34,7 +34,7 @@ export function lockDataDirectory(env: Environment): DataDirectoryLock {
     });
   }
 
-  // An `up` that was killed has left the addresses of servers that are gone.
+  // An `up` that was killed may have left this file, with the addresses of servers that are gone.
   rmSync(preparePath(env, 'running.json'), { force: true });
   return {
     publishAddresses: (addresses) => void writeDataFile(env, 'running.json', { version: 1, ...addresses }),
@@ -46,7 +46,8 @@ export function lockDataDirectory(env: Environment): DataDirectoryLock {
 }
 
 /**
- * The addresses of the `up` that runs on this data directory. The lock is checked, since a killed `up` leaves its file.
+ * The addresses of the `up` that is running on this data directory, if any. The lock is checked too, since a killed
+ * `up` leaves `running.json` behind.
  */
 export function runningSystem(env: Environment): RunningSystem | undefined {
   const [running, path] = [readDataFile(env, 'running.json'), join(dataDirectory(env), LOCK)];

@@ -1,4 +1,4 @@
-// The secret from which every key and server password is derived, and the operator, who is whoever holds it.
+// Manages the secret from which every key and server password is derived. The person who holds it is the "operator".
 import { randomBytes } from 'node:crypto';
 import { OpsError } from '#libs/base';
 import { formerSecrets, readSettings, type Environment } from '#libs/config';
@@ -8,7 +8,7 @@ import { readDataFile, writeDataFile, type Secrets } from './files.ts';
 export interface Operator {
   secret: string;
   former: string[];
-  /** With `NATS_URL` and `REDIS_URL` signed in as the set-up identity. */
+  /** The environment, with the set-up identity's credentials in `NATS_URL` and `REDIS_URL`. */
   env: Environment;
 }
 

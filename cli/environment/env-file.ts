@@ -20,7 +20,7 @@ export function loadEnvironment(): Environment {
   return Object.fromEntries(entries.filter(([, value]) => value)) as Environment;
 }
 
-/** A line, or several when a quoted value goes on. */
+/** Matches one line, or several lines when a quoted value spans them. */
 const LINE = /([ \t]*(?:export[ \t]+)?([^\s=#]+)[ \t]*=[ \t]*)("[^"]*"|'[^']*'|`[^`]*`|[^\n#]*)([^\n]*)|[^\n]+/g;
 
 export interface EnvLine {
@@ -38,7 +38,10 @@ export interface EnvLine {
   };
 }
 
-/** Node parses one value at a time. Given the whole file, it takes the line after `NAME= ` for the value. */
+/**
+ * Splits `.env` into lines. Node's parser is given one value at a time, because with the whole file it would take the
+ * line after `NAME= ` as the value.
+ */
 export function parseEnvLines(file: string): EnvLine[] {
   let [number, counted] = [1, 0];
   return [...file.matchAll(LINE)].map(({ 0: text, 1: head = '', 2: name, 3: written = '', 4: tail = '', index }) => {

@@ -8,7 +8,8 @@ export interface Mistake {
   text: string;
   fix: string;
   /**
-   * True when other programs give the line a meaning, such as `${HOME}`. Then it counts only in opsgate's variables.
+   * True when the line uses syntax that other programs understand, such as `${HOME}`. Such a line counts as a mistake
+   * only if it sets one of opsgate's variables.
    */
   isDialect: boolean;
 }
@@ -45,7 +46,7 @@ const RULES: Rule[] = [
     fix: 'Put the value in single quotes, or a space before the comment.',
   },
   {
-    // The parts of an emoji are joined by such characters, rightly.
+    // An invisible character after a symbol is allowed, because such characters join the parts of an emoji.
     applies: ({ value }) => /(?<![\p{So}\p{Sk}\p{Mn}\p{Cf}])\p{Cf}/u.test(value),
     cause: 'has an invisible character, which becomes part of its value',
     fix: 'Type the value again.',
@@ -57,7 +58,7 @@ const RULES: Rule[] = [
     isDialect: true,
   },
   {
-    // A password may hold a $, so one without brackets counts only before the name of a variable that is set.
+    // A password may hold a $. So a $ without brackets counts only when the name of a set variable follows it.
     applies: ({ written }, isSet) =>
       !written.startsWith("'") &&
       (/\$\{\w.*\}|\$\(.+\)|^~\//s.test(written) || (written.match(/(?<=\$)[a-z]\w*/gi) ?? []).some(isSet)),

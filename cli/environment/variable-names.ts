@@ -5,7 +5,7 @@ import { catalogs } from '#libs/sources';
 import { fault, warning, type Finding } from '#libs/sources/kit';
 import { ENV_FILE, parseEnvLines, readEnvFile } from './env-file.ts';
 
-/** A name within this many edits of a real one is a typo. One further off may be meant for another program. */
+/** A name within this many edits of a real name is a typo. A name further off may be meant for another program. */
 const MAX_EDITS = 2;
 
 const OTHER_VARIABLES = [
@@ -27,7 +27,7 @@ export function knownVariables(config: Config): string[] {
   return [...new Set([...CORE_VARIABLES, ...OTHER_VARIABLES, ...ofSources])];
 }
 
-/** Whether opsgate or its Node reads a variable of this name, for any instance that a policy may list. */
+/** Whether opsgate or Node reads a variable of this name. A source's variable counts with any instance's suffix. */
 export function isOwnVariable(name: string): boolean {
   const ofSources = catalogs.flatMap(({ variables }) => [...variables.read, ...variables.write]);
   if (ofSources.some((known) => name === known || name.startsWith(`${known}_`))) return true;
@@ -36,7 +36,7 @@ export function isOwnVariable(name: string): boolean {
   );
 }
 
-/** Names the variables that look like opsgate's and that nothing reads. */
+/** Reports the variables that look like opsgate's but that nothing reads. */
 export function checkNames(config: Config): Finding[] {
   const known = knownVariables(config);
   const prefixes = new Set([...known, ...catalogs.map(({ variables }) => variables.read[0])].map(namePrefix));
@@ -53,7 +53,8 @@ export function checkNames(config: Config): Finding[] {
     const text = `${place}: ${name} is not read.`;
     const isInFile = place.startsWith(ENV_FILE);
     const isOurs = prefixes.has(namePrefix(name));
-    // The environment is full of other programs' names, some of them short.
+    // The environment is full of other programs' names, some of them short. So a name must be a closer match if it
+    // lacks one of opsgate's prefixes.
     const isTypo = nearest.edits <= (isOurs || (isInFile && name.length > 12) ? MAX_EDITS : Number(isInFile));
     if (isTypo) return fault(text, `Did you mean ${nearest.name}?`);
     const unlisted = unlistedInstance(name);

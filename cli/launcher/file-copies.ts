@@ -35,7 +35,7 @@ export function snapshotPolicy(env: Environment): Environment {
 export const teamFilesIn = (folder: string, prefix: string): Files =>
   filesIn(folder, prefix, (file) => /\.(md|ya?ml)$/i.test(file));
 
-/** The files below a folder that are not hidden, each under `prefix` and its own path. */
+/** Reads the files below a folder, except hidden ones. Each file's key is `prefix` plus its path within the folder. */
 export function filesIn(folder: string, prefix = '', accepts: (file: string) => boolean = () => true): Files {
   const files: Files = { [prefix || './']: '' };
   let bytes = 0;

@@ -6,8 +6,8 @@ const WATCH_MS = 1_000;
 const QUIET_CPU_MICROSECONDS = 30_000;
 
 /**
- * Starting leaves some 30 MB of garbage and spare heap, which V8 may keep for as long as the process idles. This frees
- * it once, after the first quiet second, so that the pause delays no request.
+ * Start-up leaves some 30 MB of garbage and spare heap, which V8 may keep for as long as the process idles. This frees
+ * that memory once, after the first quiet second, so that the pause delays no request.
  */
 export function releaseStartUpMemory(): void {
   let before = process.cpuUsage();

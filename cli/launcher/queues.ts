@@ -18,7 +18,10 @@ export async function provisionQueues(given: Environment): Promise<void> {
   console.log('The queues are in place.');
 }
 
-/** Creates the queues, and keeps them in place until it is stopped. A launcher runs this for as long as it lives. */
+/**
+ * Creates the queues, and recreates them after each reconnection until `stop` is called. A launcher runs this for as
+ * long as it lives.
+ */
 export async function maintainQueues(given: Environment): Promise<{ stop: () => Promise<void> }> {
   const connection = await connectNats(asOperator(given).env, 'setup');
   const layout = { replicas: readSettings(given).NATS_REPLICAS };

@@ -21,7 +21,8 @@ function keyFor(service: ServiceName, purpose: KeyPurpose, secret: string): Buff
 /** The part of the environment that one service may see, with its own users and keys in place of the secret. */
 export function environmentFor(service: ServiceName, env: Environment, secret: string, policy: Policy): Environment {
   const wall = WALLS[service];
-  // To check state, approval reads the sources that it writes, and no others.
+  // The approval service reads sources only to check their state, so it gets tokens only for sources that it can
+  // change.
   const reached = catalogs.filter(({ changes }) => changes || !wall.sources.includes('write'));
   const credentials = reached.flatMap((catalog) =>
     wall.sources.flatMap((kind) => variableNames(catalog, policy, kind)),

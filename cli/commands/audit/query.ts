@@ -10,7 +10,7 @@ import { findApiKey } from '../../client.ts';
 import { localUrl, readDataFile } from '../../data-directory/files.ts';
 import { usage } from '../../usage.ts';
 
-/** A table is laid out whole. The other formats are printed as they arrive. */
+/** A table is limited, because all its rows are held in memory. The other formats print each row as it arrives. */
 const MAX_TABLE_ROWS = 5_000;
 const DETAIL_CHARS = 160;
 const COLUMNS = ['at', 'level', 'service', 'kind', 'actor', 'place', 'request_id', 'detail'];
@@ -50,7 +50,7 @@ export async function queryAudit(env: Environment, query: string, options: Query
 function connect(env: Environment): AuditClient {
   const key = findApiKey(env);
   if (!key) throw usage(`Start opsgate with "${commandName()} up", or set OPSGATE_AUDIT_URL and OPSGATE_API_KEY.`);
-  // Otherwise the key of a remote system would be tried on a local one.
+  // Without this check, the API key of a remote system would be sent to a local audit service.
   if (env.OPSGATE_URL && !env.OPSGATE_AUDIT_URL) throw usage('OPSGATE_URL is set. Set OPSGATE_AUDIT_URL too.');
   const url =
     env.OPSGATE_AUDIT_URL ??
@@ -63,7 +63,7 @@ function queryWindow({ since, from, to }: QueryOptions): Window {
   if (since && from) throw usage('Give --since or --from, not both.');
   const hours = since === undefined ? undefined : /[a-z]/i.test(since) && ms(since.trim() as StringValue) / 3_600_000;
   if (hours !== undefined && !(hours && hours > 0)) throw usage('--since takes a duration such as 90m or 7d.');
-  // A window ends on a whole second, so one is added to include the events of this second.
+  // A window ends on a whole second, so a second is added to include the events of the current second.
   const asOf = new Date(Date.now() + 1_000).toISOString();
   return resolveWindow({ hours, from, to }, { asOf, timezone: Intl.DateTimeFormat().resolvedOptions().timeZone });
 }
@@ -92,7 +92,7 @@ async function print(
     if (cells.length > 0) console.log(textTable([columns, ...cells]));
     return;
   }
-  // A spreadsheet would run a cell that starts with "=".
+  // Formulas are escaped, because a spreadsheet would run a cell that starts with "=".
   const csv = (values: unknown[]): string => stringify([values], { escape_formulas: true });
   if (format === 'csv') process.stdout.write(csv(columns));
   for await (const row of rows) {

@@ -5,7 +5,10 @@ import { locate, openForReading, verify } from '../../../services/audit/operator
 import { dataDirectory } from '../../data-directory/files.ts';
 import { asOperator } from '../../data-directory/secrets.ts';
 
-/** Reads the database directly, so it does not have to trust the audit service, and works while that is down. */
+/**
+ * Verifies the audit log. It reads the database directly, so it need not trust the audit service, and it works while
+ * that service is down.
+ */
 export async function verifyAudit(env: Environment): Promise<void> {
   const { secret, former } = asOperator(env);
   const keyring = deriveKeyring(secret, former, 'chain');

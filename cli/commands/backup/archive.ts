@@ -29,7 +29,10 @@ const archiveKey = (secret: string, nonce: string): Buffer => deriveKey(secret, 
 const computeFingerprint = (secret: string, nonce: string): string =>
   deriveKey(secret, `backup-fingerprint:${nonce}`).toString('hex');
 
-/** Layout: a line of JSON, a folder as a gzipped tar under AES-256-GCM, and the tag, which covers the line too. */
+/**
+ * Packs a folder as a backup file in three parts: a JSON header line, the folder as a gzipped tar encrypted with
+ * AES-256-GCM, and the authentication tag. The tag covers the header line too.
+ */
 export async function* packArchive(folder: string, secret: string): AsyncGenerator<Buffer> {
   const nonce = randomBytes(NONCE_BYTES).toString('hex');
   const header = { format: FORMAT, version: VERSION, nonce, fingerprint: computeFingerprint(secret, nonce) };
@@ -43,10 +46,10 @@ export async function* packArchive(folder: string, secret: string): AsyncGenerat
 }
 
 export interface Archive {
-  /** Present when the backup carries them. */
+  /** The secrets in the backup's header. Only a backup made by opsgate 0.1 has them. */
   secrets: Secrets | undefined;
   opensWith(secret: string): boolean;
-  /** Nothing is unpacked until all of it has proved whole. */
+  /** Unpacks the backup into `folder`, but only after the whole file has passed its integrity check. */
   unpack(secret: string, folder: string): Promise<void>;
 }
 

@@ -28,7 +28,8 @@ export interface BackupOptions {
 export async function backup(env: Environment, file: string, options: BackupOptions): Promise<void> {
   if (file === '-' && process.stdout.isTTY) throw usage('A backup is not text. Send it to a file or a pipe.');
   if (file !== '-' && existsSync(file)) throw usage(`${file} exists. Give a new name.`);
-  // A generated secret may exist nowhere else, so it is saved beside the backup. OPSGATE_SECRET is the user's to keep.
+  // A generated secret may exist nowhere else, so it is saved beside the backup. A user who sets OPSGATE_SECRET keeps
+  // that secret themselves.
   const secretFile = options.secretFile ?? (options.secrets && !env.OPSGATE_SECRET ? besideBackup(file) : undefined);
   if (secretFile && (secretFile === '-' || resolve(secretFile) === resolve(file)))
     throw usage('Give the secret a file of its own.');
@@ -39,7 +40,8 @@ export async function backup(env: Environment, file: string, options: BackupOpti
 
   const workspace = makeWorkspace(env);
   const { keys, unread } = await copyServers(env, workspace);
-  // The log is copied last. It then covers all that is in the copy of Redis, and each event that has left the queue.
+  // The audit log is copied last, so that it covers everything in the copy of Redis and every event that left the
+  // queue.
   await copyAudit(location, workspace);
   const manifest = Manifest.parse({ createdAt, engine: location.engine, keys });
   writeFileSync(join(workspace, MANIFEST), JSON.stringify(manifest));
@@ -90,23 +92,23 @@ async function copyServers(env: Environment, workspace: string): Promise<Copied>
 
 async function copyAudit(location: Location, workspace: string): Promise<void> {
   const { engine, address, checkpointFile } = location;
-  // The checkpoint is copied first, so that the copied log holds the event that it names.
+  // The checkpoint is copied first, so that the copied log holds the event that the checkpoint names.
   if (existsSync(checkpointFile)) copyFileSync(checkpointFile, join(workspace, basename(checkpointFile)));
   if (engine === 'postgres') return;
 
   const copy = join(workspace, basename(address));
   writeFileSync(copy, '', { mode: 0o600 });
   await using database = await openForReading(location);
-  // One read transaction, which holds up no writer.
+  // `VACUUM INTO` copies the database in one read transaction, which blocks no writer.
   await sql`VACUUM INTO ${copy}`.execute(database).catch((cause: unknown) => {
     throw usage(`The audit log cannot be copied (${messageOf(cause)}). Check the room in the data directory.`, cause);
   });
 }
 
-/** A file appears under its name only when it is whole. */
+/** Writes the backup to standard output or to a file. A file gets its final name only when it is complete. */
 async function writeArchive(archive: AsyncIterable<Buffer>, file: string): Promise<void> {
   if (file === '-') {
-    // The command line exits quietly when its output closes or fills up, which here is a failure.
+    // Other commands exit quietly when their output closes or fills up. For a backup, that must count as a failure.
     process.stdout.prependOnceListener('error', (error) => {
       console.error(`The backup was cut short (${messageOf(error)}).`);
       process.exitCode = 1;

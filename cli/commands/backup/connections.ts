@@ -14,7 +14,7 @@ const COMMAND_TIMEOUT_MS = 120_000;
 /** Opens a connection that puts this prefix before every key. */
 export type Connect = (keyPrefix: string) => Redis;
 
-/** Starts a server of the data directory, and gives its address. */
+/** Starts a NATS or Redis server on the data directory, and returns its address. */
 export async function startLocalServer(cleanUp: AsyncDisposableStack, server: LocalServer): Promise<string> {
   const child = await server.start();
   cleanUp.defer(async () => {
@@ -23,7 +23,10 @@ export async function startLocalServer(cleanUp: AsyncDisposableStack, server: Lo
   return server.url;
 }
 
-/** Reaches `REDIS_URL`. Without one it starts the data directory's own server, so the caller must hold the lock. */
+/**
+ * Connects to `REDIS_URL`. If that is unset, it starts the data directory's own server, so the caller must hold the
+ * data directory's lock.
+ */
 export async function openRedis({ env, secret }: Operator, cleanUp: AsyncDisposableStack): Promise<Connect> {
   let url = env.REDIS_URL;
   if (!url) {
@@ -34,7 +37,7 @@ export async function openRedis({ env, secret }: Operator, cleanUp: AsyncDisposa
   const reached = await reachRedis({ ...env, REDIS_URL: url }, createLogger('cli', 'silent'));
   reached.disconnect();
 
-  // A scan that went on after the server had restarted would skip keys in silence, so these never reconnect.
+  // These connections never reconnect, because a scan that went on after a server restart would silently skip keys.
   return (keyPrefix) =>
     cleanUp.adopt(
       reached

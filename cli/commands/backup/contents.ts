@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Environment } from '#libs/config';
 import { dataDirectory, removeAtExit } from '../../data-directory/files.ts';
 
-/** The files in a backup, besides those of the audit log, which keep their names. */
+/** The names of the files in a backup. The audit log's files are in it too, under their usual names. */
 export const MANIFEST = 'manifest.json';
 export const RECORDS = 'redis.jsonl';
 /** The audit events that had not reached the log. A backup may have none. */
@@ -19,7 +19,10 @@ export const Manifest = z.object({
 });
 export type Manifest = z.infer<typeof Manifest>;
 
-/** A private folder that goes when this process does. It is in the data directory, because `/tmp` is often memory. */
+/**
+ * Makes a private folder that is removed when this process exits. It is in the data directory, because `/tmp` is often
+ * held in memory.
+ */
 export function makeWorkspace(env: Environment): string {
   mkdirSync(dataDirectory(env), { recursive: true, mode: 0o700 });
   const folder = mkdtempSync(join(dataDirectory(env), 'backup-work-'));

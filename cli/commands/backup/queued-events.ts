@@ -14,8 +14,9 @@ import { QUEUED_EVENTS } from './contents.ts';
 import { linesIn } from './records.ts';
 
 /**
- * Copies the audit events that still wait on the bus. With `isLocked`, the caller holds the data directory, so its own
- * server may be started. Gives why they could not be read, since a backup without them is still better than none.
+ * Copies the audit events that still wait on the bus. `isLocked` means that the caller holds the data directory's lock,
+ * so the local NATS server may be started. If the events cannot be read, it returns the reason instead of throwing,
+ * since a backup without them is better than no backup.
  */
 export async function copyQueuedEvents(
   operator: Operator,

@@ -7,15 +7,15 @@ import { KEY_PREFIX } from '#libs/messages';
 
 const KEYS_AT_ONCE = 32;
 
-/** These two hashes are read in one step, because an API key that is missing from the names could not be revoked. */
+/** These two hashes are read in one step, because an API key that is missing from `api-key-names` cannot be revoked. */
 const API_KEYS = ['api-keys', 'api-key-names'];
 export const PLAN_PREFIX = 'plan:';
-/** Sign-in codes and sessions are left out, so that a restore cannot revive a spent or ended one. */
+/** Sign-in codes and sessions are left out, so that a restore cannot revive a used code or an ended session. */
 const SESSION_PREFIX = 'console:';
 
 const WRITERS = { string: 'SET', hash: 'HSET', zset: 'ZADD', list: 'RPUSH', set: 'SADD' };
 
-/** One key of Redis. `DUMP` would be shorter, but an older server refuses what a newer one has dumped. */
+/** One Redis key in a backup. `DUMP` would be shorter, but an older server refuses what a newer one has dumped. */
 const StoredKey = z.object({
   name: z.string(),
   type: z.enum(Object.keys(WRITERS) as (keyof typeof WRITERS)[]),
@@ -42,7 +42,10 @@ end
 return found`;
 const ReadReply = z.array(z.tuple([z.coerce.string(), z.number(), z.array(z.instanceof(Buffer))]));
 
-/** The keys under a prefix, without it, in batches. Functions in this file take a connection with no `keyPrefix`. */
+/**
+ * Yields the keys under a prefix in batches, with the prefix removed. The functions in this file take a connection with
+ * no `keyPrefix`.
+ */
 export async function* namesUnder(redis: Redis, prefix: string): AsyncGenerator<string[]> {
   for await (const keys of redis.scanStream({ match: `${prefix}*`, count: 1_000 }) as AsyncIterable<string[]>) {
     const names = keys.map((key) => key.slice(prefix.length));
@@ -51,8 +54,8 @@ export async function* namesUnder(redis: Redis, prefix: string): AsyncGenerator<
 }
 
 /**
- * One line of JSON for each key. Plans are read before the claims, replies and indexes that follow from them, so that
- * none of those is older than its plan.
+ * Yields one line of JSON for each key. Plans are read first, so that the copies of a plan's claims, replies and
+ * indexes are never older than the copy of the plan.
  */
 export async function* readRecords(redis: Redis): AsyncGenerator<string> {
   async function* dumpKeys(names: string[]): AsyncGenerator<string> {
@@ -78,7 +81,7 @@ export async function writeRecords(redis: Redis, prefix: string, file: string): 
     const { name, type, expiresAt, values } = StoredKey.parse(JSON.parse(line));
     const key = prefix + name;
     const bytes = values.map((value) => Buffer.from(value, 'base64'));
-    // A scan may give a key twice.
+    // The key is deleted first, because the backup's scan may have listed it twice.
     const commands = redis
       .pipeline()
       .del(key)
@@ -89,7 +92,7 @@ export async function writeRecords(redis: Redis, prefix: string, file: string): 
   await pMap(linesIn(file), write, { concurrency: KEYS_AT_ONCE });
 }
 
-/** `readline` would hold a thousand lines, however long they are. */
+/** Yields a file's lines. `readline` is not used, because it would buffer a thousand lines, however long they are. */
 export async function* linesIn(file: string): AsyncGenerator<string> {
   let start = '';
   for await (const chunk of createReadStream(file, 'utf8') as AsyncIterable<string>) {

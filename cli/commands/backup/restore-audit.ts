@@ -72,7 +72,7 @@ export function removeAudit(location: Location): void {
   for (const file of auditFiles(location)) rmSync(file, { force: true });
 }
 
-/** Appends the events that were queued, and then an event for the restore itself, since it winds the system back. */
+/** Appends the backup's queued events to the audit log. Then it records the restore, which winds the system back. */
 export async function recordRestore(
   location: Location,
   keyring: Keyring,
@@ -89,7 +89,7 @@ export async function recordRestore(
       await append([{ id, at, ...subject, kind: 'freeze', detail: { frozen: true, restored } }]);
     });
     await advanceCheckpoint(database, location.checkpointFile, keyring).catch((error: unknown) => {
-      // A checkpoint that does not match the log stays as evidence. `up` then says what to do about it.
+      // A checkpoint that does not match the log is kept as evidence. `up` then says what to do about it.
       if (!isBroken(error)) throw error;
     });
   } catch (cause) {

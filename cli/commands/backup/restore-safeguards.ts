@@ -13,15 +13,15 @@ const IN_DOUBT = {
   ko: '이 단계가 끝나기 전에 만든 백업에서 opsgate가 복원되었습니다. 백업 이후에 전송되었을 수 있으며, 다시 보내지 않습니다.',
 };
 
-/** Plan ids. A plan that cannot be decrypted cannot be closed, so it is dropped. */
+/** The ids of the plans that a restore ended. A plan that cannot be decrypted cannot be closed, so it is dropped. */
 export interface PlansEnded {
   closed: string[];
   dropped: string[];
 }
 
 /**
- * Ends every plan that could still send something, since what happened after the backup is not in it.
- * A step that has an outcome is never sent, whichever decision arrives later.
+ * Ends every plan that could still send a write, since the backup does not show what was sent after it was made. Each
+ * unfinished step gets the outcome `unknown`. A step with an outcome is never sent, even if an approval comes later.
  */
 export async function endOpenPlans(redis: Redis, sealer: Sealer, ids: AsyncIterable<string[]>): Promise<PlansEnded> {
   const store = createPlanStore(redis, sealer);
@@ -35,7 +35,7 @@ export async function endOpenPlans(redis: Redis, sealer: Sealer, ids: AsyncItera
       if (!isDone(attempt))
         await store.advance(id, index, attempt ? 'sending' : '', { state: 'unknown', note: IN_DOUBT });
     }
-    // The timer fires at the next start, which tells the asker.
+    // The plan's timer fires at the next start, and the asker is then told.
     await store.timers.reschedule(id, 0);
     ended.closed.push(id);
   }
@@ -51,7 +51,7 @@ export async function endOpenPlans(redis: Redis, sealer: Sealer, ids: AsyncItera
   return ended;
 }
 
-/** The ids of the keys that are to work again. A backup cannot know which were revoked after it, so a person says. */
+/** The ids of the API keys to restore. A backup cannot know which were revoked later, so the operator must choose. */
 export function chooseKeys({ keys, createdAt }: Manifest, choice: string | undefined): Set<string> {
   const names: string[] = choice?.toLowerCase().match(/[^\s,]+/g) ?? [];
   const isJust = (word: string): boolean => names.length === 1 && names[0] === word;
@@ -71,7 +71,7 @@ export function chooseKeys({ keys, createdAt }: Manifest, choice: string | undef
   return new Set(keys.filter(({ name }) => names.includes(name)).map(({ id }) => id));
 }
 
-/** Returns the names of the keys that stay. */
+/** Revokes every API key that was not chosen, and returns the names of the keys that remain. */
 export async function revokeAllBut(keys: ApiKeys, chosen: Set<string>): Promise<string[]> {
   for (const { id, name } of await keys.list()) if (!chosen.has(id)) await keys.revoke(name);
   return (await keys.list()).map(({ name }) => name);

@@ -82,7 +82,7 @@ export async function restore(env: Environment, file: string, options: RestoreOp
   console.log(lines.filter(Boolean).join('\n'));
 }
 
-/** A backup is read twice: to check it, then to unpack it. */
+/** Saves standard input to a file, because a backup is read twice: once to check it, and once to unpack it. */
 async function spoolInput(workspace: string): Promise<string> {
   if (process.stdin.isTTY) throw usage('Pipe a backup in, or name its file.');
   const file = join(workspace, 'input');

@@ -21,7 +21,10 @@ export function readSecretFile(path: string): Secrets {
   throw usage(`${path} ${existsSync(path) ? "is not a backup's secret file" : 'does not exist'}.`);
 }
 
-/** Backups of one system may share a file, but the only copy of another secret is never written over. */
+/**
+ * Writes a backup's secret file. Backups of one system may share the file. A file that holds another secret is never
+ * overwritten, since it may be that secret's only copy.
+ */
 export function writeSecretFile(path: string, { secret, former }: Secrets): void {
   if (existsSync(path)) {
     const there = readSecretFile(path);

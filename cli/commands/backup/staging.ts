@@ -14,7 +14,10 @@ for _, key in ipairs(redis.call('KEYS', staged .. '*')) do
 end
 return 1`;
 
-/** Keys that no service can see until all of them appear at once, so a restore that is cut short leaves nothing live. */
+/**
+ * Holds the restored keys under a prefix that no service can see. `commit` makes them all live at once, so a restore
+ * that is cut short leaves nothing live.
+ */
 export interface Staging extends AsyncDisposable {
   prefix: string;
   commit(): Promise<void>;
@@ -26,9 +29,9 @@ const notEmpty = (): OpsError =>
     { code: 'not_empty' },
   );
 
-/** Throws unless Redis is empty of opsgate, and no opsgate is connected to it. */
+/** Opens a staging area. Throws if Redis already holds opsgate's data, or if opsgate is connected to it. */
 export async function openStaging(redis: Redis): Promise<Staging> {
-  // Every replica of ingest listens on a channel, also after the data under it was wiped.
+  // Every ingest replica subscribes to a channel, so a running system is noticed even after its data was wiped.
   if ((await redis.pubsub('CHANNELS', `${KEY_PREFIX}*`)).length > 0)
     throw new OpsError('opsgate is running on that Redis. Stop every service first.', { code: 'already_running' });
   for await (const _ of namesUnder(redis, KEY_PREFIX)) throw notEmpty();
@@ -42,7 +45,7 @@ export async function openStaging(redis: Redis): Promise<Staging> {
     prefix,
     async commit() {
       if (!(await redis.eval(COMMIT, 0, prefix, KEY_PREFIX))) throw notEmpty();
-      // No other restore can succeed now, so what killed ones left can go too.
+      // No other restore can succeed now, so the keys that killed restores left behind can be removed too.
       leftOver = STAGED;
     },
     [Symbol.asyncDispose]: () => clear(leftOver).catch(() => console.error(`Remove the keys ${leftOver}* from Redis.`)),

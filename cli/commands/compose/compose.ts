@@ -20,7 +20,7 @@ import { opsgateContainers } from './services.ts';
 const PASSWORDS = join(COMPOSE_FOLDER, 'passwords.json');
 const PasswordsFile = z.object({ version: z.literal(1), postgres: z.string(), audit: z.string(), grafana: z.string() });
 
-/** Everything is checked before any container's files change. The same input always writes the same files. */
+/** Checks everything before it changes any container's files. The same input always writes the same files. */
 export async function compose(env: Environment): Promise<void> {
   if (!existsSync('docker-compose.yml')) throw usage('Run this in the checkout, beside docker-compose.yml.');
   const settings = readSettings(env);
@@ -53,7 +53,10 @@ export async function compose(env: Environment): Promise<void> {
   console.log(lines.join('\n'));
 }
 
-/** A lost `secrets.json`, or a shell without the variable, must not start the services on data that they cannot open. */
+/**
+ * Throws if the secret has changed since the last run, as when `secrets.json` is lost or a shell lacks
+ * `OPSGATE_SECRET`. The services would otherwise start on data that they cannot decrypt.
+ */
 function requireSameSecret(secret: string, former: string[]): void {
   const file = join(COMPOSE_FOLDER, 'audit.env');
   if (!existsSync(file)) return;
@@ -65,7 +68,10 @@ function requireSameSecret(secret: string, former: string[]): void {
   );
 }
 
-/** PostgreSQL and Grafana store theirs at the first start, so these must outlast a new `OPSGATE_SECRET`. */
+/**
+ * Reads the passwords, or generates them the first time. They are not derived from `OPSGATE_SECRET`, which can change,
+ * because PostgreSQL and Grafana store their passwords at the first start.
+ */
 function ensurePasswords(): Passwords {
   if (!existsSync(PASSWORDS)) {
     const random = (): string => randomBytes(24).toString('hex');

@@ -11,13 +11,13 @@ const DATABASE_VARIABLE = /^(SQL_URL|AUDIT_DATABASE_URL)/;
 /** A parameter of a database's address that names a file, as PostgreSQL or MySQL spells it. */
 const FILE_PARAMETER = /(?<=[?&](ssl[-_]?(?:rootcert|ca|cert|key))=)[^&#]+/gi;
 /**
- * A container with a copy of each file and folder that its variables and addresses name, and the variables pointing at the copies.
- * The originals may be closed to its user, and may lie beside files that it must not see.
+ * Builds a container with a copy of each file and folder that its variables name, and points the variables at the
+ * copies. The container's user may be unable to read the originals, and they may lie beside files that it must not see.
  */
 export function withCopies(env: Environment): Container {
   const container: Container = { env: { ...env }, files: {} };
 
-  /** Gives the path of the copy, if the variable calls for one. */
+  /** Copies the files that a variable names, and returns the copy's path. Returns undefined if it names no file. */
   function copy(variable: string, path: string, read: () => [string, Files] | undefined): string | undefined {
     try {
       const [name, files] = read() ?? [];
@@ -58,7 +58,8 @@ function filesToCopy(variable: string, path: string): [string, Files] | undefine
 }
 
 /**
- * Accepts Markdown files inside `root`. The runbook source refuses links that lead outside, and a copy would hide them.
+ * Accepts only Markdown files inside `root`. The runbook source refuses symbolic links that lead outside, but it could
+ * not tell that a copy came from such a link.
  */
 function runbookFilter(root: string): (file: string) => boolean {
   const isMarkdown = (file: string): boolean => /\.(md|mdx|markdown)$/i.test(file);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Environment } from '#libs/config';
 import { mirror, writeIfChanged, type Files } from '../../launcher/file-copies.ts';
 
-/** As docker-compose.yml names them: where the files are written, and where a container sees its own. */
+/** The folder that the files are written to, and where a container sees its files. docker-compose.yml names both. */
 export const COMPOSE_FOLDER = '.opsgate/compose';
 export const MOUNT = '/etc/opsgate';
 
@@ -21,10 +21,11 @@ export function openFolder(): void {
   writeFileSync(join(COMPOSE_FOLDER, '.gitignore'), '*\n');
 }
 
-/** False when nothing was different. */
+/** Writes one container's env file and mounted folder. Returns false when nothing changed. */
 export function writeContainer(name: string, { env, files }: Container): boolean {
   mirror(join(COMPOSE_FOLDER, name), files);
-  // Compose recreates a container whose variables have changed, but does not look into its mounts.
+  // Compose recreates a container when its variables change, but not when its mounted files do. So a digest of the
+  // files is added as a variable.
   const digest = createHash('sha256');
   for (const [path, content] of Object.entries(files)) digest.update(`${path}\0${content.length}\0`).update(content);
   const lines = Object.entries({ ...env, OPSGATE_FILES_DIGEST: digest.digest('hex') })

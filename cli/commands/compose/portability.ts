@@ -12,7 +12,7 @@ import { CONTAINER_SETTINGS } from './services.ts';
 /** These describe this machine, so a container gets them only if `.env` sets them. */
 const MACHINE_VARIABLES = /^(NODE_\w+|(HTTPS?|NO)_PROXY|SSL_CERT_FILE)$/i;
 const NEVER_CARRIED = /^(TMPDIR|SSL_CERT_DIR)$/i;
-/** These only make links in answers. A browser opens those, so a loopback address is fine. */
+/** These variables are used only for links in answers. A browser opens the links, so a loopback address is fine. */
 const LINK_VARIABLES = /^GRAFANA_URL/;
 
 /** The variables that some container needs. */
@@ -28,7 +28,10 @@ export function portableVariables(env: Environment, policy: Config): Environment
   return Object.fromEntries(Object.entries(env).filter(([name]) => isCarried(name)));
 }
 
-/** Throws with every setting that works under `up` but would fail or leak under Compose. It never quotes a value. */
+/**
+ * Throws an error that lists every setting that works under `up` but would fail or leak under Compose. The error never
+ * quotes a value.
+ */
 export async function requirePortable(variables: Environment, settings: Settings, policy: Config): Promise<void> {
   const file = readEnvFile();
   const mistakes = (await groupMistakes(file)).own.filter(({ line }) => quotingFault(line).length === 0);
@@ -53,7 +56,7 @@ export async function requirePortable(variables: Environment, settings: Settings
   if (faults.length > 0) throw new OpsError(faults.join('\n'), { code: 'settings_invalid' });
 }
 
-/** Compose reads `.env` too, for the published ports, and by rules of its own. */
+/** Reports a value that Compose would misread. Compose reads `.env` too, for the published ports, by its own rules. */
 function quotingFault({ number, assignment }: EnvLine): string[] {
   if (!assignment || assignment.written.startsWith("'")) return [];
   const { name, written, tail } = assignment;

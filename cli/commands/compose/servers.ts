@@ -6,14 +6,14 @@ import { AUDIT_URL } from './services.ts';
 
 export interface Passwords {
   postgres: string;
-  /** Of the audit service's role in PostgreSQL. */
+  /** The password of the audit service's role in PostgreSQL. */
   audit: string;
   grafana: string;
 }
 
 const REDIS_URL = `redis://${serverUser('setup')}@redis:6379`;
 
-/** The servers that Compose starts, as the services reach them. */
+/** The addresses at which the services reach the servers that Compose starts. */
 export const bundledUrls = ({ audit }: Passwords): Record<string, string> => ({
   NATS_URL: `nats://${serverUser('setup')}@nats:4222`,
   REDIS_URL,
@@ -30,7 +30,7 @@ export function serverContainers(secret: string, passwords: Passwords): Record<s
       files: {
         'nats.conf': text(
           'listen: "0.0.0.0:4222"',
-          // For the health check. It asks for no password, so no other container may reach it.
+          // The monitoring port, for the health check. It needs no password, so no other container may reach it.
           'http: "127.0.0.1:8222"',
           'jetstream { store_dir: "/data", sync_interval: always }',
           natsUsers(secret),
@@ -38,7 +38,7 @@ export function serverContainers(secret: string, passwords: Passwords): Record<s
       },
     },
     redis: {
-      // For the health check.
+      // The health check signs in with this password.
       env: { REDISCLI_AUTH: new URL(withCredentials(REDIS_URL, 'setup', secret)).password },
       files: {
         'redis.conf': text(
@@ -55,7 +55,7 @@ export function serverContainers(secret: string, passwords: Passwords): Record<s
     },
     postgres: {
       env: { POSTGRES_PASSWORD: passwords.postgres },
-      // The image's own user is a superuser, which can run programs on the server.
+      // opsgate gets its own role, because the image's user is a superuser, which can run programs on the server.
       files: {
         'opsgate.sql': text(
           `CREATE ROLE opsgate LOGIN PASSWORD '${passwords.audit}';`,
@@ -68,7 +68,7 @@ export function serverContainers(secret: string, passwords: Passwords): Record<s
       env: {
         GF_SECURITY_ADMIN_PASSWORD: passwords.grafana,
         OPSGATE_AUDIT_URL: AUDIT_URL,
-        // It reads the audit log and opens nothing else, and it works before any API key can be made.
+        // This key can only read the audit log, and it works before any API key can be made.
         OPSGATE_API_KEY: deriveKey(secret, 'audit').toString('hex'),
         OPSGATE_PROMETHEUS_URL: 'http://prometheus:9090',
       },

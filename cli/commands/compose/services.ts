@@ -7,7 +7,7 @@ import type { Container } from './folder.ts';
 
 export const AUDIT_URL = 'http://audit:8471';
 
-/** The same in every container. Outside, the variables of these names say where the ports are published. */
+/** These settings are the same in every container. On the host, the same variables say where ports are published. */
 export const CONTAINER_SETTINGS = {
   OPSGATE_HOST: '0.0.0.0',
   OPSGATE_PORT: '8470',

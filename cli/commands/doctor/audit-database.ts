@@ -57,7 +57,7 @@ export function auditPart(env: Environment, { OPSGATE_DATA_DIR: directory }: Set
   };
 }
 
-/** A path that does not exist yet is as writable as the nearest folder that does. */
+/** Returns the path if it is not writable. If it does not exist yet, its nearest existing folder is checked instead. */
 function firstUnwritable(path: string): string | undefined {
   if (!existsSync(path)) return firstUnwritable(dirname(path));
   try {

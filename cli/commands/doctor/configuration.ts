@@ -11,7 +11,7 @@ import { faultsIn } from './part.ts';
 
 const OTHERS_MAY_OPEN = 0o077;
 
-/** Checks all that needs no connection. If the settings or the policy come back undefined, a finding says why. */
+/** Runs the checks that need no connection. If the settings or the policy come back undefined, a finding says why. */
 export async function checkConfiguration(env: Environment): Promise<{
   findings: Finding[];
   settings: Settings | undefined;

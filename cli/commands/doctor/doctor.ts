@@ -16,7 +16,7 @@ import { sourceParts } from './sources.ts';
 
 export interface DoctorOptions {
   json?: boolean;
-  /** In seconds, for each part. */
+  /** How many seconds the probe of each part may take. */
   timeout: number;
 }
 
@@ -32,7 +32,7 @@ export async function doctor({ json, timeout }: DoctorOptions): Promise<never> {
   const report = buildReport(parts, env);
   const text = json ? JSON.stringify(report, null, 2) : formatReport(report);
   await new Promise((resolve) => process.stdout.write(`${text}\n`, resolve));
-  // A probe that ran out of time may still hold a connection.
+  // The exit is forced, because a probe that ran out of time may still hold a connection.
   process.exit(report.ok ? 0 : 1);
 }
 

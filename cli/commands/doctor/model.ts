@@ -5,7 +5,9 @@ import { ok, warning, type Findings } from '#libs/sources/kit';
 import { faultsIn, type Part } from './part.ts';
 
 const NAME = 'Model';
-/** A list of models proves neither the key's credit nor that the model chats, so each is asked for one word. */
+/**
+ * Each model is asked for one word. Listing the models would not prove that the key has credit or that a model chats.
+ */
 const GREETING = {
   system: 'This is a connection test.',
   messages: [{ role: 'user' as const, content: 'Reply with OK.' }],

@@ -21,13 +21,13 @@ import { asIdentity, checkProgram, checkUsers, checkVersion, type Server, type U
 
 const NATS: Server = { title: 'NATS', name: 'nats', oldest: '2.9' };
 
-/** A cluster of 2.9 can strand acknowledged messages when it loses a node. This is the version that was tried. */
+/** A NATS 2.9 cluster can strand acknowledged messages when it loses a node. Clusters were tested with 2.15. */
 const CLUSTER: Server = { ...NATS, title: 'For a cluster, NATS', oldest: '2.15' };
 
 const SYNC = 'Use NATS 2.10 or newer, with "sync_interval: always" in its jetstream block.';
 const UNSYNCED = 'acknowledges a message before it is on disk, so a power cut can lose the audit events of a write.';
 
-/** A service has no pull waiting while it is busy or between two pulls, so one attempt is not enough. */
+/** How many times to look for a service's waiting fetch. A service has none while it is busy or between two fetches. */
 const ATTEMPTS = 4;
 const PAUSE_MS = 250;
 
@@ -94,7 +94,7 @@ async function checkSync(connection: NatsConnection): Promise<Finding> {
   return syncs ? ok('Every message reaches the disk before it is acknowledged.') : warning(`It ${UNSYNCED}`, SYNC);
 }
 
-/** No service is allowed to read the JetStream account, so a user that can is not limited. */
+/** Tests whether a service's user is limited. No service may read the JetStream account, so a user that can is not. */
 async function probeAccess(opened: NatsConnection): Promise<UserAccess> {
   await using connection = opened;
   return await jetstreamManager(connection).then(
@@ -103,7 +103,10 @@ async function probeAccess(opened: NatsConnection): Promise<UserAccess> {
   );
 }
 
-/** A running service has a pull waiting on its queues. `isUp` means that `up` is running, so all of them should. */
+/**
+ * Checks which services are running, by whether each has a fetch waiting on its queues. `isUp` means that `up` is
+ * running, so every service should be running too.
+ */
 async function checkServices({ consumers }: JetStreamManager, isUp: boolean): Promise<Finding> {
   async function isDown(service: ServiceName): Promise<boolean> {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {

@@ -13,7 +13,7 @@ export interface ProbedPart {
   findings: Finding[];
 }
 
-/** Never throws. What a probe found before it failed or ran out of time is kept. */
+/** Runs one part's probe, and never throws. Findings made before the probe failed or ran out of time are kept. */
 export async function probePart({ name, probe }: Part, limitSeconds: number): Promise<ProbedPart> {
   const limit = new AbortController();
   using _ = setTimeout(() => limit.abort(), limitSeconds * 1_000);

@@ -11,8 +11,8 @@ interface FailedRequest {
 }
 
 /**
- * Turns the proxy on. A check whose call fails can say only that there was no answer, so the function that this
- * returns, to be called after the checks, says what happened at the proxy.
+ * Turns the proxy on and records the calls that fail through it. A failed check can say only that there was no answer.
+ * Call the returned function after the checks to learn what happened at the proxy.
  */
 export async function watchProxy(env: Environment): Promise<() => ProbedPart[]> {
   const settings = readProxySettings(env);
@@ -24,7 +24,7 @@ export async function watchProxy(env: Environment): Promise<() => ProbedPart[]> 
     const { request, error } = message as FailedRequest;
     const proxy = proxyFor(settings, request.origin);
     const { host } = new URL(request.origin);
-    // A tunnel that fails is reported again for the request that wanted it.
+    // A failed CONNECT is skipped, because the same failure is reported again for the request that needed the tunnel.
     if (proxy && request.method !== 'CONNECT') faults.set(host, proxyFault(error, host, proxy.host));
   });
 

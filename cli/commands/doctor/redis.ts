@@ -66,7 +66,7 @@ export function redisPart(given: Environment, log: Logger): Part {
 async function checkDurability(redis: Redis, info: Info): Promise<Finding> {
   const setting = Setting.safeParse(await redis.call('CONFIG', 'GET', 'appendfsync').catch(() => undefined)).data?.[1];
   if (info.aof_enabled === '0') {
-    // A provider that hides the settings does not let them be changed that way either.
+    // A provider that hides the settings from CONFIG GET does not allow CONFIG SET either, so the remedy differs.
     const isManaged = setting === undefined;
     return isManaged && Number(info.connected_slaves) > 0
       ? warning(
@@ -94,7 +94,7 @@ function checkEviction({ maxmemory_policy: policy, maxmemory: limit }: Info): Fi
   );
 }
 
-/** Whether a stopped server would start again. It is tried on a copy, because a start may change the files. */
+/** Checks that the stopped Redis would start again. It tries a copy of the files, because a start may change them. */
 async function* checkRedisFiles(directory: string): Findings {
   const files = join(directory, REDIS_LOG_FOLDER);
   if (!existsSync(files)) return;

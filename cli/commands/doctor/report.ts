@@ -5,7 +5,7 @@ import type { Environment } from '#libs/config';
 import type { Finding } from '#libs/sources/kit';
 import type { ProbedPart } from './part.ts';
 
-/** Hiding a shorter value wherever it occurs would garble the report, and so give the value away. */
+/** A shorter secret is not hidden. Hiding it wherever it occurs would garble the report, and so give the value away. */
 const MIN_SECRET_CHARS = 8;
 const MAX_TEXT_CHARS = 1_000;
 

@@ -15,7 +15,7 @@ import { asOperator } from '../../data-directory/secrets.ts';
 /** NATS or Redis. */
 export interface Server {
   title: string;
-  /** As in its program, its variable and `opsgate walls`. */
+  /** The name as it appears in the server's program, in its URL variable and in `opsgate walls`. */
   name: 'nats' | 'redis';
   oldest: string;
 }
@@ -31,7 +31,9 @@ export function checkVersion({ title, oldest }: Server, version: string, suffix:
     : fault(`${title} ${version} is too old.`, `Use ${oldest} or newer.`);
 }
 
-/** With no address, `up` starts a server of its own with the right settings and users. */
+/**
+ * Checks that the server's program is installed. With no address set, `up` runs it with the right settings and users.
+ */
 export async function checkProgram(server: Server, signal: AbortSignal): Promise<Finding> {
   const program = `${server.name}-server`;
   const version = await programVersion(program, signal);

@@ -18,7 +18,7 @@ const Group = z.object({ users: z.array(z.string()) });
 interface Workspace {
   api: SlackApi;
   self: Self;
-  /** The app's name after an @. */
+  /** The app's name, as it is typed after an @ in Slack. */
   handle: string;
   log: Logger;
 }

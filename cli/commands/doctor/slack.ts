@@ -103,13 +103,13 @@ async function checkTransport(
     return unproven('Only a request from Slack can prove SLACK_SIGNING_SECRET and the request URLs.');
   const remedy =
     'Under Basic Information, generate an app-level token with connections:write, and turn Socket Mode on.';
-  // This only hands out an address. Connecting to it would take events away from the running system.
+  // This call only returns a WebSocket address. Connecting to it would take events away from the running system.
   const opened = await apiOf(transport.appToken)('apps.connections.open', (client) =>
     client.apps.connections.open(),
   ).catch(refusalReason);
   if (typeof opened === 'string') return fault(`Slack refuses SLACK_APP_TOKEN (${opened}).`, remedy);
   const origin = new URL('/', Opened.parse(opened).url.replace(/^ws/, 'http'));
-  // Any response will do. A firewall or proxy may allow Slack's API and not this host.
+  // Any response proves that the host is reachable. A firewall or proxy may allow Slack's API but block this host.
   const response = await fetch(origin, { method: 'HEAD', redirect: 'manual' }).catch(() => undefined);
   if (!response)
     return fault(

@@ -15,7 +15,9 @@ import {
 } from '#libs/sources/kit';
 import { faultsIn, type Part } from './part.ts';
 
-/** One part for each instance of each source that is on, and one for a source that is only partly configured. */
+/**
+ * Returns a part for each enabled instance of each source, and a part for each source that is only partly configured.
+ */
 export function sourceParts(env: Environment, config: Config, log: Logger): Part[] {
   const parts = allSources.flatMap((source) => {
     try {
@@ -59,7 +61,7 @@ function instanceParts({ catalog, check }: Source, env: Environment, config: Con
   return [{ name: title, probe: () => [finding] }, ...parts];
 }
 
-/** The real gate, for a request that may read one source and change nothing. */
+/** Opens the real gate, which checks every call to a source, for a request that may only read one source. */
 function readingRun(source: string, signal: AbortSignal): Run {
   const asker = { id: 'key:doctor', person: 'doctor', sources: [source], memberships: [] };
   return openGate({
@@ -70,7 +72,9 @@ function readingRun(source: string, signal: AbortSignal): Run {
   }).run;
 }
 
-/** A write token must differ from every read token, because the service that runs generated code holds those. */
+/**
+ * A write token must differ from every read token, because the service that runs generated code holds the read tokens.
+ */
 function checkSeparation(catalog: Catalog, { name, variables }: Instance, env: Environment, config: Config): Finding[] {
   return catalog.variables.write.flatMap((written) => {
     const twin =

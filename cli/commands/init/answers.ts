@@ -7,7 +7,7 @@ import type { Variable } from './flags.ts';
 /** An empty value unsets the variable. */
 export type Variables = Partial<Record<Variable, string>>;
 
-/** What goes into `opsgate.yaml`. The lists are added to those that it has. */
+/** What goes into `opsgate.yaml`. The Slack ids are added to the lists that the file already has. */
 export interface Choices {
   slack?: Partial<Record<'channels' | 'users' | 'approvers', string[] | undefined>>;
   timezone?: string | undefined;
@@ -15,7 +15,8 @@ export interface Choices {
 }
 
 /**
- * Throws unless the new values work with each other and with the saved ones. Groups with no new value are not checked.
+ * Throws unless the new values work with each other and with the saved values. The Slack, model and Cloudflare
+ * variables are each checked only if one of them has a new value.
  */
 export function requireCompatible(given: Variables, saved: Environment): void {
   const env = { ...saved, ...given };

@@ -7,7 +7,7 @@ const HEADING = "# opsgate's addresses and secrets. Keep this file out of versio
 /** Single quotes keep `#` and `$` as they are for Node, a shell and Docker Compose alike. */
 const quoted = (value: string): string => (/^[\w./:@+,=-]*$/.test(value) ? value : `'${value}'`);
 
-/** Changes each variable where it is set, or else adds it at the end. Every other character stays. */
+/** Returns the text of `.env` with each variable changed in place, or added at the end. Nothing else changes. */
 export function withVariables(file: string, variables: Variables): string {
   let text = file;
   for (const [name, value] of Object.entries(variables)) {

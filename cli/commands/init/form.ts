@@ -22,7 +22,7 @@ const PROVIDERS = [
   { label: 'Another OpenAI-compatible endpoint' },
 ];
 
-/** Each step is saved as it ends, since Cloudflare shows a token only once. */
+/** Asks all the questions. Each step is saved as it ends, since Cloudflare shows a token only once. */
 export async function askAll(): Promise<void> {
   const { config, policyFile } = readSaved();
   const timezone = existsSync(policyFile) ? config.timezone : Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -47,7 +47,7 @@ function saveAndReport(variables: Variables, choices: Choices): void {
 }
 
 interface SecretOptions {
-  /** The step's other answers, when this is its last. */
+  /** Set when this is the step's last question. It holds the step's other answers, so that all are checked together. */
   completing?: Variables;
   isOptional?: boolean;
   /** The saved value is for another server, so it is not offered. */

@@ -33,7 +33,7 @@ export function slackInstructions(): Instructions {
   };
 }
 
-/** The write token gets only what the policy lets a person approve. */
+/** The instructions for both tokens. The write token gets permissions only for the changes that the policy allows. */
 export function cloudflareInstructions(policy: Policy): Record<'read' | 'write', Instructions> {
   const allowed = changes.actions.flatMap((action) => (actionRefusal(action, policy) ? [] : action.name));
   return {

@@ -5,7 +5,7 @@ import type { Variable } from './flags.ts';
 
 const MAX_CHARS = 8_000;
 
-/** What comes along when a value is copied from a page, a shell or a curl command. */
+/** Matches the extra text in front of a value that was copied from a page, a shell or a curl command. */
 const WRAPPING = /^(?:[\s"'`“”‘’]|(?:export +)?[A-Z]+_[A-Z_]+ *=|[Aa]uthorization:|(?:[Bb]earer|BEARER)\s)+/;
 const TRAILING = /(?<![\s"'`“”‘’,;])[\s"'`“”‘’,;]+$/;
 
@@ -15,7 +15,7 @@ const unwrap = (text: string): string =>
     .replace(WRAPPING, '')
     .replace(TRAILING, '');
 
-/** No message quotes the value, since any of them may be a secret pasted in the wrong place. */
+/** A pasted value. No error message quotes it, since any value may be a secret that was pasted in the wrong place. */
 const Pasted = z
   .string()
   .max(MAX_CHARS, { error: `is over ${MAX_CHARS} characters`, abort: true })
@@ -80,7 +80,10 @@ export function variableSchema(name: Variable): z.ZodType<string, string> {
   return Pasted.pipe(placed).pipe(FORMS[name]);
 }
 
-/** Ids, links and mentions, between commas or spaces. A link may name a workspace and a channel before the id. */
+/**
+ * A schema for a list of Slack ids, links and mentions, separated by commas or spaces. A link may name a workspace and
+ * a channel before the id.
+ */
 function ids(
   list: z.ZodType<string[], string[] | undefined>,
   initials: string,

@@ -5,7 +5,9 @@ import type { Choices } from './answers.ts';
 export const SCHEMA_FILE = 'opsgate.schema.json';
 const MODELINE = '# yaml-language-server: $schema=';
 
-/** Adds the choices to the text of the policy file. `policy` is that text, parsed. Comments and other keys stay. */
+/**
+ * Adds the choices to the policy file's text, keeping its comments and other keys. `policy` is the same text, parsed.
+ */
 export function withChoices(file: string, policy: Config, { slack = {}, ...settings }: Choices): string {
   const document = parseDocument(file || 'version: 1\n', { merge: true });
   const untouched = document.toString();
@@ -30,7 +32,7 @@ function extend(document: Document, key: string, present: string[], added: strin
   if (!isMap(document.get('slack'))) replace(document, ['slack'], document.createNode({}));
   if (!isSeq(document.getIn(['slack', key]))) replace(document, ['slack', key], listed());
 
-  // Whatever shares this list keeps it as it was: a new asker must not become an approver through an alias.
+  // Each YAML alias of this list becomes a copy of the old list, so that a new asker cannot become an approver too.
   const list = document.getIn(['slack', key]);
   visit(document, {
     Alias: (_, alias) => (alias.resolve(document) === list ? withComments(listed(), alias) : undefined),

@@ -9,15 +9,15 @@ export interface Question<Value> {
   message: string;
   schema: z.ZodType<Value, string>;
   isSecret?: boolean;
-  /** Filled in, for the person to accept or edit. */
+  /** The text that is filled in at first, for the person to accept or edit. */
   initial?: string | undefined;
-  /** What Enter alone does. Without it, an answer is required. */
+  /** Tells the person what a blank answer does. If this is unset, an answer is required. */
   ifBlank?: string | undefined;
   /** Throws if the value conflicts with the other answers. */
   verify?: (value: Value) => void;
 }
 
-/** Undefined for a blank answer. A refused one is asked for again. */
+/** Asks one question, and asks again if the answer is invalid. Returns undefined for a blank answer. */
 export async function ask<Value>({
   message,
   schema,

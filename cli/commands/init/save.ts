@@ -25,7 +25,7 @@ export interface Saved {
   policyFile: string;
 }
 
-/** Throws when a file has a fault, since nothing could be added to it safely. */
+/** Reads `.env` and the policy file. Throws when a file has a fault, since nothing could be added to it safely. */
 export function readSaved(): Saved {
   const policyFile = loadEnvironment().OPSGATE_CONFIG ?? POLICY_FILE;
   const isNew = policyFile !== POLICY_FILE && !existsSync(policyFile);
@@ -33,7 +33,9 @@ export function readSaved(): Saved {
   return { variables: variablesIn(readEnvFile()), config, policyFile };
 }
 
-/** Writes nothing unless all of it is valid. Returns lines that say what changed, without any value. */
+/**
+ * Saves the variables and choices, but only if all are valid. Returns lines that say what changed, without any value.
+ */
 export function save(variables: Variables, choices: Choices): string[] {
   const { variables: before, config, policyFile } = readSaved();
   requireCompatible(variables, before);
@@ -46,7 +48,7 @@ export function save(variables: Variables, choices: Choices): string[] {
   );
   if (env !== '') replaceFile(ENV_FILE, env, OWNER_ONLY);
   const isPolicyChanged = replaceFile(policyFile, policy);
-  // A copy beside the file works for whoever opens it, wherever opsgate is installed.
+  // The schema is copied beside the policy file, so that any editor finds it wherever opsgate is installed.
   if (policy.includes(`=./${SCHEMA_FILE}`))
     replaceFile(join(dirname(policyFile), SCHEMA_FILE), readFileSync(shipped(SCHEMA_FILE), 'utf8'));
   return [

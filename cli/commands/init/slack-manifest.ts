@@ -10,7 +10,7 @@ const readManifest = (): z.infer<typeof Manifest> => readYaml(shipped('deploy/sl
 
 export const botScopes = (): string[] => readManifest().oauth_config.scopes.bot;
 
-/** Opens Slack's form for a new app, filled in. */
+/** Returns a link to Slack's form for a new app, filled in with opsgate's manifest. */
 export function createAppLink(): string {
   return `https://api.slack.com/apps?new_app=1&manifest_json=${encodeURIComponent(JSON.stringify(readManifest()))}`;
 }

@@ -18,8 +18,8 @@ const SAMPLE = 'cache savings for example.com over the last 6 hours';
 const newSecret = (): string => randomBytes(20).toString('hex');
 
 /**
- * Starts the simulated account and the game in this process, and adds them to `running`. Returns the ordinary settings by
- * which the services reach them, with every variable of a real source unset.
+ * Starts the simulated account and the game in this process, and adds them to `running`. Returns the ordinary settings
+ * by which the services reach them, with every variable of a real source unset.
  */
 export async function startDemo(
   env: Environment,
@@ -51,14 +51,14 @@ export async function startDemo(
   };
 }
 
-/** The user's own file, with the game in place of their sources. Returns its path. */
+/** Writes a copy of the user's policy file, with the demo's game in place of their sources. Returns the copy's path. */
 async function writeDemoPolicy(settings: Settings, { slack, grants }: Policy, mcp: object): Promise<string> {
   const file = settings.OPSGATE_CONFIG ?? 'opsgate.yaml';
   const written = existsSync(file) ? readYaml(file, z.looseObject({})).value : {};
   const allowedIn = [...slack.channels, ...slack.users];
   const merged = {
     ...written,
-    // These sections would refer to the user's instances, which the demo removes.
+    // These sections are emptied, because they would refer to the user's instances, which the demo removes.
     ...Object.fromEntries(catalogs.filter(({ references }) => references).map(({ name }) => [name, {}])),
     ...GAME_POLICY,
     mcp,

@@ -4,7 +4,7 @@ import { prepareNats, prepareRedis, watchNats } from '#libs/runtime';
 import { supervise, type Supervised } from './supervisor.ts';
 
 export interface OwnServer extends Supervised {
-  /** Without its password. */
+  /** The server's address, without its password. */
   url: string;
 }
 

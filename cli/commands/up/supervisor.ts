@@ -19,7 +19,7 @@ interface Restartable extends Supervised {
   restart(): void;
 }
 
-/** Resolves once the process is ready, and from then on starts it again whenever it dies. A failed first start throws. */
+/** Resolves once the process is ready, and from then on restarts it whenever it dies. A failed first start throws. */
 export async function supervise(name: string, start: () => Promise<ChildProcess>): Promise<Restartable> {
   const stopping = new AbortController();
   let child = await start();
@@ -56,14 +56,18 @@ async function waitForExit(child: ChildProcess): Promise<void> {
   if (child.exitCode === null && child.signalCode === null) await once(child, 'exit');
 }
 
-/** Starts a Node program that says over IPC when it is ready, and exits when that channel closes. Its output goes to stderr. */
+/**
+ * Starts a Node program, and resolves when the program says over IPC that it is ready. The program exits when the IPC
+ * channel closes. Its output goes to stderr.
+ */
 export function forkReady(name: string, script: string, args: string[], env: Environment): Promise<ChildProcess> {
   // The child gets its own process group, so that Ctrl-C reaches only the launcher, which stops everything in order.
   const child = fork(script, args, {
     env,
     detached: true,
     stdio: ['ignore', 2, 2, 'ipc'],
-    // Optimizing the WebAssembly in `fetch` costs 10 MB and 0.1 s, so that waits until it is really in demand.
+    // Optimizing the WebAssembly in `fetch` costs 10 MB and 0.1 s, so V8 is told to wait until that code is used
+    // heavily.
     execArgv: ['--disable-warning=ExperimentalWarning', '--wasm-tiering-budget=1000000000'],
   });
   return new Promise((resolve, reject) => {

@@ -101,13 +101,16 @@ export async function up(given: Environment, options: { demo?: boolean }): Promi
     releaseStartUpMemory();
     await stopAsked;
   } finally {
-    // The services need the servers in order to drain.
+    // The services stop first, because they need the servers while they finish their work.
     await Promise.all(services.map((service) => service.stop()));
     await Promise.all(servers.map((server) => server.stop()));
   }
 }
 
-/** Any variable of a source or of Slack counts, so that a half-finished set-up never shows demo data by surprise. */
+/**
+ * Whether the user has configured anything. Any variable of a source or of Slack counts, so that a half-finished set-up
+ * never shows demo data by surprise.
+ */
 function isConfigured(env: Environment, policy: Policy): boolean {
   const outside = catalogs.filter(({ name }) => name !== 'audit');
   const variables = outside.flatMap((catalog) => [
