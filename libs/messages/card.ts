@@ -5,7 +5,7 @@ import { Phrase } from '#libs/base';
 export const Preview = z.object({
   /** One line, such as "Add the A record www.example.com". */
   title: Phrase,
-  /** The step's zone, if its source has zones. The source defines its meaning. The API and the audit log show it. */
+  /** The domain that a Cloudflare step changes, for the API and the audit log. Other sources leave it out. */
   zone: z.string().optional(),
   /** The state before and after the step, as JSON. `before` is null for a creation, and `after` for a removal. */
   before: z.unknown(),

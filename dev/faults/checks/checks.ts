@@ -139,8 +139,9 @@ export const CHECKS = {
 
   *'complete audit log'(records) {
     for (const [id, lines] of Object.entries(records.audit)) {
-      const kinds = new Set(lines.map(({ kind }) => kind));
-      if (kinds.has('outcome') && !kinds.has('question') && !kinds.has('access_denied')) yield `${id} has no question`;
+      // A refused question is recorded as `access_denied`. So is a refused click, which has a `button`.
+      const isAsked = lines.some(({ kind, button }) => kind === 'question' || (kind === 'access_denied' && !button));
+      if (!isAsked && lines.some(({ kind }) => kind === 'outcome')) yield `${id} has no question`;
     }
     for (const transcript of acknowledged(records)) {
       const status = latestStatus(records, transcript);

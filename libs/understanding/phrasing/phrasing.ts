@@ -109,7 +109,10 @@ export interface OrderPattern {
   read: (values: OrderValue[]) => Record<string, unknown> | undefined;
 }
 
-/** A term of an order, with the concepts before and after it. Those concepts show which parameter the term is for. */
+/**
+ * A value in a request for a change, with the meanings of the words around it. Those show which parameter the value
+ * is for: in "ttl 300", the word before 300 does.
+ */
 export interface OrderValue extends Term {
   before: string[];
   after: string[];
