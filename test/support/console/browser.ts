@@ -1,9 +1,6 @@
 // A real Chromium for the console's tests.
-import { execFileSync, spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import { spawnSync } from 'node:child_process';
 import { chromium, type BrowserContextOptions } from 'playwright-core';
-
-const BUILD = fileURLToPath(new URL('../../../dev/scripts/build-console.sh', import.meta.url));
 
 const executablePath = spawnSync('sh', ['-c', 'command -v chromium || command -v chromium-browser'], {
   encoding: 'utf8',
@@ -16,9 +13,8 @@ export function lacksChromium() {
   return true;
 }
 
-/** Chromium, and a fresh bundle for it to load. */
+/** Set-up has already built the console. Building it here would take the page away from another file's tests. */
 export async function startBrowser() {
-  execFileSync(BUILD);
   const browser = await chromium.launch({ executablePath });
   return {
     /** A profile of its own. `faults` collects uncaught errors and whatever the page's policy blocked. */
