@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Form } from './form.ts';
 import { Received, RecipeCall, Scope } from './request.ts';
 
 export const Intent = z.enum(['read', 'write', 'forbidden', 'other']);
@@ -15,6 +16,12 @@ export const Classified = Received.extend({
   /** The topics of the question. They select the knowledge that goes into a model's prompt. */
   topics: z.array(z.string()),
   recipe: RecipeCall.optional(),
+  /** The form to read. With a `recipe`, it is the form that the recipe is a preset of. */
+  form: Form.optional(),
+  /** Set when a model filled in the form. */
+  formByModel: z.literal(true).optional(),
+  /** Readings that explain most of the message, best first. They are offered when no model can answer. */
+  nearestForms: z.array(Form).optional(),
   /** Recipes to suggest when no model can answer. */
   nearest: z.array(z.string()),
   /** The parameters, such as a zone, to fill into the suggested recipes. */

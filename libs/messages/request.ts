@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Language } from '#libs/base';
+import { Form } from './form.ts';
 
 export const MAX_TEXT_CHARS = 8_000;
 export const MAX_CODE_CHARS = 100_000;
@@ -52,7 +53,8 @@ export const Request = z.object({
   conversation: z.string(),
   language: Language,
   timezone: z.string(),
-  input: z.union([z.object({ text: z.string() }), z.object({ code: z.string() })]),
+  /** A question that arrived as a form, such as from a button, has that form in words as its `text`. */
+  input: z.union([z.object({ text: z.string(), form: Form.optional() }), z.object({ code: z.string() })]),
   /** Set when this request asks to undo an earlier request, or to resume the steps that it did not apply. */
   revisits: z.object({ id: z.string(), to: z.enum(['undo', 'resume']) }).optional(),
   /**
@@ -78,6 +80,10 @@ export const Turn = z.object({
   text: z.string(),
   recipe: RecipeCall.optional(),
   code: z.string().optional(),
+  /** The form that was read. A follow-up edits it. */
+  form: Form.optional(),
+  /** The first of the readings that were offered in place of an answer. "Yes" confirms it. */
+  offered: Form.optional(),
   /** The sources that the turn used. A follow-up may build on the turn's code only if its asker is granted them all. */
   sources: z.array(z.string()).default([]),
 });

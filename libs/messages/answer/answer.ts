@@ -6,7 +6,10 @@ import { Link } from './evidence.ts';
 export const Cell = z.union([z.string(), z.number(), z.null()]);
 export type Cell = z.infer<typeof Cell>;
 
-export const Column = z.object({ label: z.string(), kind: z.enum(['text', 'count', 'bytes', 'percent', 'time']) });
+export const Column = z.object({
+  label: z.string(),
+  kind: z.enum(['text', 'count', 'bytes', 'percent', 'ms', 'time']),
+});
 export type Column = z.infer<typeof Column>;
 
 /** A table in an answer. It holds every row, and each interface, such as Slack, decides how many rows to show. */
@@ -17,16 +20,22 @@ export const Table = z.object({
 });
 export type Table = z.infer<typeof Table>;
 
+const Points = z.array(z.object({ at: z.string(), value: z.number() }));
+
 /** A time series, oldest point first. `at` is the start of a point's interval. `toBars` fits it to a small chart. */
 export const Series = z.object({
   title: z.string(),
-  kind: z.enum(['count', 'bytes']),
-  points: z.array(z.object({ at: z.string(), value: z.number() })),
+  kind: z.enum(['count', 'bytes', 'percent', 'ms']),
+  points: Points,
+  /** A second line, for the period that is compared. Its points are moved in time to lie over this series' points. */
+  compared: z.object({ title: z.string(), points: Points }).optional(),
 });
 export type Series = z.infer<typeof Series>;
 
 /** The content of a reply, for any interface, in the asker's language. Every string is plain text, never markup. */
 export const Answer = z.object({
+  /** The form that was read, in words. It is shown before the headline, so that a misreading shows. */
+  reading: z.string().optional(),
   headline: z.string(),
   paragraphs: z.array(z.string()).optional(),
   /** Blocks of text to show in a fixed-width font, with their line breaks and indents. */

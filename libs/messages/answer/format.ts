@@ -40,6 +40,13 @@ export function formatCell(cell: Cell, kind: Column['kind'], timezone: string): 
     if (kind === 'text' || !isNumeric(cell)) return cell;
     if (kind === 'count') return cell.replace(/\d+/, (whole) => counts.format(BigInt(whole)));
   }
-  const formats = { text: String, time: String, count: formatCount, bytes: formatBytes, percent: formatPercent };
+  const formats = {
+    text: String,
+    time: String,
+    count: formatCount,
+    bytes: formatBytes,
+    percent: formatPercent,
+    ms: (ms: number) => `${formatCount(ms)} ms`,
+  };
   return formats[kind](Number(cell));
 }

@@ -66,3 +66,14 @@ export { rangeQuery } from './telemetry/range.ts';
 export { Labels, reportWarnings, replySchema } from './telemetry/reply.ts';
 export { telemetryPolicy, telemetryReferences, telemetryVariables } from './telemetry/settings.ts';
 export { cappedWindow } from './telemetry/window.ts';
+
+// Forms: the list reader.
+export {
+  defineResource,
+  type Fetched,
+  type FieldValue,
+  type ListedField,
+  type ListedResource,
+} from './forms/things.ts';
+
+// Forms: the measure reader.

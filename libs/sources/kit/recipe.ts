@@ -1,13 +1,15 @@
 // A recipe is a ready-made answer to a common question. It needs no model, and programs can call it too.
 import { z } from 'zod';
 import { OpsError, type Locale, type Phrase } from '#libs/base';
-import type { Answer, Triage } from '#libs/messages';
+import type { Answer, Form, Triage } from '#libs/messages';
 import type { Planned } from './change.ts';
 
 export interface RecipeResult {
   data: unknown;
   answer: Answer;
   triage?: Triage | undefined;
+  /** The form that was read, with the scope and window that the reader chose filled in. */
+  form?: Form | undefined;
 }
 
 interface Description {

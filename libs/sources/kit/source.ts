@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Logger, Phrase } from '#libs/base';
 import type { Config, Instance, SourceConfig } from '#libs/config';
-import type { Preview, Scope } from '#libs/messages';
+import type { Form, Preview, Scope } from '#libs/messages';
 import type { Timings } from '#libs/runtime';
 import type { SourceWords } from '#libs/understanding';
 import type { Action, Planned, Writer } from './change.ts';
@@ -112,6 +112,8 @@ export interface Reader {
 export interface Session {
   /** Present when the catalog has recipes. */
   runRecipe?(name: string, params: unknown): Promise<RecipeResult>;
+  /** Present when the catalog has subjects. It checks the form first, so the form may be untrusted. */
+  readForm?(form: unknown): Promise<RecipeResult & { form: Form }>;
   /** Present when the catalog has change recipes. It adds steps to the plan, and sends nothing. */
   planRecipe?(name: string, params: unknown): Promise<Planned[]>;
   /**

@@ -1,6 +1,8 @@
 // The types in which a source tells the matcher its words, and the patterns that lead to its recipes.
 import type { z } from 'zod';
 import type { Phrase } from '#libs/base';
+import type { Subject } from '#libs/forms';
+import type { Form } from '#libs/messages';
 import type { Concepts, Term } from './term.ts';
 
 /** What the matcher needs to know of a source: its words, and the recipes that they can lead to. */
@@ -9,7 +11,11 @@ export interface SourceWords {
   phrasing: Phrasing;
   /** Puts quotation marks around the free words of a search, so that a pattern can take them as one value. */
   quote?: (message: string) => string;
+  /** What the source's forms can be about. */
+  subjects?: Subject[];
   recipes: ReadSignature[];
+  /** For each recipe that a form can express, that form. A follow-up to the recipe's answer edits it. */
+  presets?: Record<string, (params: Record<string, unknown>) => Form | undefined>;
   changes?: { recipes: RecipeSignature[] };
 }
 

@@ -4,6 +4,7 @@
 import type { Scope } from '#libs/messages';
 import type { Catalog } from '#libs/sources/kit';
 import { changes } from './actions/index.ts';
+import { subjects } from './forms/index.ts';
 import { knowledge } from './knowledge/questions.ts';
 import { phrasing } from './phrasing/index.ts';
 import { CloudflarePolicy, ZonePolicy } from './policy.ts';
@@ -26,6 +27,7 @@ export const catalog: Catalog = {
     },
     inExamples: { zone: 'example.com' },
   },
+  subjects,
   recipes,
   featured: [
     {

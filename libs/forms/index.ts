@@ -1,0 +1,19 @@
+// Forms answer everyday questions with no model. A source declares its subjects and their parts (subject.ts), and a form
+// is any valid combination of them (`Form` in libs/messages). This library checks a form, says it in words and knows the
+// periods that it can name. libs/understanding turns words into forms, and libs/sources/kit/forms reads them.
+export { checkForm, findFault } from './check.ts';
+export * from './periods/index.ts';
+export { sayForm } from './say.ts';
+export {
+  label,
+  valueLabel,
+  type Dataset,
+  type Field,
+  type LiteralKind,
+  type Measure,
+  type Resource,
+  type Shorthand,
+  type Subject,
+  type Unit,
+  type Words,
+} from './subject.ts';

@@ -1,0 +1,115 @@
+// How a source declares what can be asked of it. One declaration gives a part its words in both languages, and so its
+// label, its validation, its line in a model's prompt and its place in help.
+import type { Language, Phrase } from '#libs/base';
+import type { Form, Operator } from '#libs/messages';
+
+/**
+ * The ways in which people say something, separated by commas. The first is the label that answers use, so it is plain
+ * text that means only this part.
+ *
+ * - Case, spaces and hyphens do not count, and an English plural is understood.
+ * - `(a|b|)` is a choice.
+ * - `~` after a verb's stem stands for its forms: `serve~` is also served and serving, and `들어오~` is also 들어온.
+ * - `^` before a phrase makes its case count, as in `^US`.
+ * - Korean particles and endings are understood, and so are the words of `libs/understanding/forms/grammar`.
+ *
+ * Both lists are tried on every message, because people mix the languages.
+ */
+export type Words = Phrase;
+
+/** The values that are recognized by their shape. A `name` is quoted, or has a hyphen or an underscore in it. */
+export type LiteralKind = 'host' | 'ip' | 'path' | 'extension' | 'email' | 'pair' | 'asn' | 'status' | 'id' | 'name';
+
+/** A percent is 0 to 100. */
+export type Unit = 'count' | 'bytes' | 'percent' | 'ms' | 'seconds';
+
+/** A dimension of a dataset, or a field of a resource. */
+export interface Field extends Words {
+  /** Defaults to `text`. The values of a `flag` are `on` and `off`. The conditions on a `time` use `within`. */
+  type?: 'text' | 'number' | 'flag' | 'time';
+  unit?: Unit;
+  /** The values that have names, keyed as a form holds them. Unless the field is `open`, it has no others. */
+  values?: Record<string, Words>;
+  open?: true;
+  /** Set when the values are everyday words, such as "high". They then count only if the field is named too. */
+  valuesNeedName?: true;
+  /** The literals that mean this field even when it is not named, as an address means the client's address. */
+  literals?: LiteralKind[];
+  /** How a value is matched unless the asker says how. Defaults to `is`. */
+  match?: Operator;
+  /** Verbs that tie a value to this field, as in "records pointing at 192.0.2.1". */
+  verbs?: Words;
+  /** Set on a time that lies ahead, such as an expiry. "In 30 days" and "March" then look forward. */
+  ahead?: true;
+}
+
+/** A figure that is computed over a dataset's events. */
+export interface Measure extends Words {
+  unit: Unit;
+  /** Whether the figures of groups add up to the total. Only such a measure has shares. */
+  adds?: boolean;
+  /** For a rate, the dimension whose values it compares. A follow-up that asks for the rate drops a filter on it. */
+  splits?: string;
+}
+
+/** Words that stand for several parts at once, as "uncached" stands for four cache statuses. */
+export interface Shorthand extends Words {
+  means: Omit<Form, 'of'>;
+}
+
+interface Parts extends Words {
+  /** A form's `of`. It is unique among all sources. */
+  name: string;
+  /** The knowledge sheets that a model needs for questions about this subject. */
+  topics: string[];
+  fields: Record<string, Field>;
+  /** Further ways to name the subject, each of which also narrows it: "cache rules". */
+  names?: Shorthand[];
+  /** Shorthands that count only when something else has shown that the question is about this subject. */
+  phrases?: Shorthand[];
+  /** Words that add nothing to a question about this subject, as "served" adds nothing to one about traffic. */
+  filler?: Words;
+  /** Whether a field or a measure is enough to show that a question is about this subject. The first such one wins. */
+  implied?: true;
+  /**
+   * The field that holds the members of a form's `scope`, such as `zone`. A subject without one takes no scope.
+   * `self` means that the subject lists those members themselves.
+   */
+  scope?: string;
+  /** The field that tells the things or events apart. "Top 404s" groups by it, and a bare name is a value of it. */
+  key?: string;
+  /** Questions that show what can be combined. Help lists them, and a test checks that the rules read each. */
+  examples: Phrase[];
+}
+
+/** Events over time, which are measured. The first measure is the usual one. */
+export interface Dataset extends Parts {
+  kind: 'dataset';
+  measures: Record<string, Measure>;
+  /** The dimensions that are offered as buttons under an answer, most useful first. */
+  drillDowns?: string[];
+}
+
+/** Things, which are listed. */
+export interface Resource extends Parts {
+  kind: 'resource';
+  /** The `time` field that a form's `window` selects by. Without it, the resource takes no window. */
+  time?: string;
+  /** The fields that are offered as buttons under an answer, to count by. */
+  drillDowns?: string[];
+}
+
+export type Subject = Dataset | Resource;
+
+/** Returns the first of the ways to say something. */
+export function label(words: Words, language: Language): string {
+  return (words[language].split(',', 1)[0] ?? '').trim().replace(/^\^/, '');
+}
+
+/** Returns the label of a field's value. A value that has no name is returned as it is. */
+export function valueLabel({ values = {}, type }: Field, value: string | number, language: Language): string {
+  const names: Record<string, Words> = type === 'flag' ? FLAG_VALUES : values;
+  return Object.hasOwn(names, value) && names[value] ? label(names[value], language) : String(value);
+}
+
+export const FLAG_VALUES = { on: { en: 'on', ko: '켜짐' }, off: { en: 'off', ko: '꺼짐' } };

@@ -1,0 +1,3 @@
+import type { Dataset } from '#libs/forms';
+
+export const datasets: Dataset[] = [];

@@ -1,0 +1,7 @@
+// The subjects of forms. `datasets/` are measured. `resources/` and `products/` are listed.
+import { datasets } from './datasets/index.ts';
+import { products } from './products/index.ts';
+import { resources } from './resources/index.ts';
+
+/** When a question fits several subjects and names none, the first wins. */
+export const subjects = [...datasets, ...resources, ...products];

@@ -1,0 +1,50 @@
+// What a source gives the list reader: for each resource, how to fetch its things and how to read each field.
+import type { Language, Window } from '#libs/base';
+import type { Field, Resource } from '#libs/forms';
+import type { Form } from '#libs/messages';
+
+/**
+ * A field's value. A flag is a boolean, and a time is ISO 8601. Null means that the thing has no such value. Of several
+ * values, any one may meet a condition.
+ */
+export type FieldValue = string | number | boolean | null | string[];
+
+export interface ListedField<Api, Thing> extends Field {
+  /**
+   * Reads the field. It may call the source, and is called only when a form needs the field. If it throws, the value is
+   * unknown, which is not the same as absent.
+   */
+  read(thing: Thing, api: Api): FieldValue | Promise<FieldValue>;
+  /** Whether a value is one that people should see first, such as a paused zone or a tunnel that is down. */
+  isException?(value: FieldValue, asOf: string): boolean;
+  /** Puts the field in the asker's language, if its value is not fit to show as it is. */
+  say?(thing: Thing, language: Language): string;
+}
+
+export interface Fetched<Thing> {
+  things: Thing[];
+  /** The members of the scope, such as zones, that were read and that could not be read. Absent without a scope. */
+  coverage?: { read: string[]; failed: string[] };
+  /** The scope that was chosen, if the form named none. */
+  scope?: Form['scope'];
+}
+
+export interface ListedResource<Api, Thing> extends Resource {
+  fields: Record<string, ListedField<Api, Thing>>;
+  /** The fields that every list shows. The fields that a form names are added. */
+  columns: string[];
+  /** The window of a form that names none. Needed by a resource that has a `time`. */
+  usualWindow?(form: Form): string;
+  /**
+   * Fetches the things in the form's scope. It may use the form's conditions to fetch less. The reader applies every
+   * condition and the window afterwards.
+   */
+  fetch(api: Api, form: Form, window: Window | undefined): Promise<Fetched<Thing>>;
+}
+
+/** Checks a declaration against its own kind of thing, and then hides that type so that resources fit in one list. */
+export function defineResource<Api, Thing>(
+  resource: Omit<ListedResource<Api, Thing>, 'kind'>,
+): ListedResource<Api, unknown> {
+  return { ...resource, kind: 'resource' };
+}
