@@ -27,10 +27,10 @@ export function isBulk({ zones }: ZoneScope): boolean {
 }
 
 /** Reads every zone of a scope over REST, and gives each row its zone's name. */
-export async function scanZones<Row>(
+export async function scanZones<Row, Scoped extends Zone = Zone>(
   api: CloudflareApi,
-  scope: ZoneScope,
-  read: (zone: Zone, options: { bulk: boolean }, readOptional: ReadOptional) => Promise<Row[]>,
+  scope: Omit<ZoneScope, 'zones'> & { zones: Scoped[] },
+  read: (zone: Scoped, options: { bulk: boolean }, readOptional: ReadOptional) => Promise<Row[]>,
   callsFor: (zone: Zone) => number = () => 1,
 ): Promise<Scanned<{ zone: string } & Row>> {
   const bulk = isBulk(scope);

@@ -64,12 +64,7 @@ export async function resolveScope(api: CloudflareApi, params: ScopeParams, rule
   if (first === undefined) return { zones, host: null };
 
   if (rules.hosts === 'zone') {
-    for (const { zone } of narrower) {
-      api.run.notice({
-        en: `This answer is for the whole zone ${zone.name}.`,
-        ko: `${zone.name} 존 전체에 대한 답변입니다.`,
-      });
-    }
+    for (const { zone } of narrower) noteWholeZone(api, zone);
     return { zones, host: null };
   }
   const isOneHost = found.length === 1 && !first.hasPath && !first.host.startsWith('*');
@@ -88,7 +83,7 @@ export function parseAddress(text: string): { host: string; hasPath: boolean } {
   return { host: wildcard + parseHost(text), hasPath: /[^/:]\/+[^\s/|>"'`”’).,]/.test(text.split('|')[0] ?? '') };
 }
 
-async function everyZone(api: CloudflareApi): Promise<Zone[]> {
+export async function everyZone(api: CloudflareApi): Promise<Zone[]> {
   const zones = await api.directory();
   if (zones.length === 0) throw new OpsError(NO_ZONES, { code: 'cloudflare_no_zones' });
   return zones.toSorted((a, b) => a.name.localeCompare(b.name));
@@ -97,10 +92,7 @@ async function everyZone(api: CloudflareApi): Promise<Zone[]> {
 async function defaultZone(api: CloudflareApi): Promise<string> {
   const name = api.run.defaults.zone;
   if (name !== undefined) {
-    api.run.notice({
-      en: `No zone was named, so this is for the default zone, ${name}.`,
-      ko: `존을 지정하지 않아 기본 존(${name})을 조회했습니다.`,
-    });
+    noteDefaultZone(api, name);
     return name;
   }
   const example = (await everyZone(api))[0]?.name;
@@ -111,4 +103,15 @@ async function defaultZone(api: CloudflareApi): Promise<string> {
     },
     { code: 'zone_missing', failure: 'clarify' },
   );
+}
+
+export function noteDefaultZone({ run }: CloudflareApi, name: string): void {
+  run.notice({
+    en: `No zone was named, so this is for the default zone, ${name}.`,
+    ko: `존을 지정하지 않아 기본 존(${name})을 조회했습니다.`,
+  });
+}
+
+export function noteWholeZone({ run }: CloudflareApi, { name }: Zone): void {
+  run.notice({ en: `This answer is for the whole zone ${name}.`, ko: `${name} 존 전체에 대한 답변입니다.` });
 }
