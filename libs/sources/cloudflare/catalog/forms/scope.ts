@@ -4,9 +4,9 @@ import { OpsError } from '#libs/base';
 import type { Form } from '#libs/messages';
 import type { Fetched } from '#libs/sources/kit';
 import type { CloudflareApi, Zone } from '../api.ts';
-import { CONCURRENCY, scanZones, type ReadOptional } from '../recipes/kit/scan.ts';
-import { everyZone, notApplicable, noteDefaultZone, noteWholeZone, parseAddress } from '../recipes/kit/scope.ts';
-import { listed, readableName } from '../recipes/kit/wording.ts';
+import { CONCURRENCY, scanZones, type ReadOptional } from '../kit/scan.ts';
+import { everyZone, notApplicable, noteDefaultZone, noteWholeZone, parseAddress } from '../kit/scope.ts';
+import { listed, readableName } from '../kit/wording.ts';
 
 export interface ScopedZone extends Zone {
   /** The hosts that were named in this zone, in lower case and punycode. Empty if the whole zone is meant. */

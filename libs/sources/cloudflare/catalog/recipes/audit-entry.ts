@@ -1,8 +1,8 @@
 // Converts an entry from either version of Cloudflare's audit log to one shape, and works out what was changed.
 import { z } from 'zod';
 import { isRecord, parseJson } from '#libs/base';
-import { lenient, Text } from './kit/parse.ts';
-import { ZoneName } from './kit/scope.ts';
+import { lenient, Text } from '../kit/parse.ts';
+import { ZoneName } from '../kit/scope.ts';
 
 /**
  * The fields to show for each type of resource. The log quotes whole bodies, and other fields may hold secrets or code.

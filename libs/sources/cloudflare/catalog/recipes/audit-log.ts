@@ -6,8 +6,8 @@ import { formatCount } from '#libs/messages';
 import { isoFromMillis } from '#libs/sources/kit';
 import type { Account, CloudflareApi, Zone } from '../api.ts';
 import { Entry, OldEntry } from './audit-entry.ts';
-import { parse } from './kit/parse.ts';
-import { CONCURRENCY, fallBackOn, readOptionalPart } from './kit/scan.ts';
+import { parse } from '../kit/parse.ts';
+import { CONCURRENCY, fallBackOn, readOptionalPart } from '../kit/scan.ts';
 
 /** The second version of the log holds nothing from before February 2026. */
 const SECOND_VERSION_FROM = '2026-03-01';

@@ -6,9 +6,9 @@ import type { CloudflareApi } from '../api.ts';
 import { topParam } from './analytics/groups.ts';
 import { entryDetail, type Detail, type Entry, type State } from './audit-entry.ts';
 import { readEntries } from './audit-log.ts';
-import { scanAccounts } from './kit/scan.ts';
-import { resolveScope, scopeParams } from './kit/scope.ts';
-import { accountColumn, flatten, LABEL, listed, toTables } from './kit/wording.ts';
+import { scanAccounts } from '../kit/scan.ts';
+import { resolveScope, scopeParams } from '../kit/scope.ts';
+import { accountColumn, flatten, LABEL, listed, toTables } from '../kit/wording.ts';
 
 /**
  * The limits for a question with no period. "Recent" means the newest few entries, even if the last day was quiet. A

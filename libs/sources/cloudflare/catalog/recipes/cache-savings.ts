@@ -5,7 +5,7 @@ import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
 import { byZone, merge, percentOf, sumGroups, visitorsBy, type Group } from './analytics/groups.ts';
 import { analyticsParams, resolveQuestion, scanAnalytics } from './analytics/scan.ts';
-import { isSingle, LABEL, listed, noTraffic, subjectName, toTables, zoneColumn } from './kit/wording.ts';
+import { isSingle, LABEL, listed, noTraffic, subjectName, toTables, zoneColumn } from '../kit/wording.ts';
 
 /** The cache statuses that mean the body came from the cache. `FROM_ORIGIN` has the statuses for the origin. */
 const FROM_CACHE = ['hit', 'stale', 'updating', 'revalidated'];

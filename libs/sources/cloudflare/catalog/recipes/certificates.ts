@@ -3,10 +3,10 @@ import { counted, formatInstant, windowParams, type Language, type Phrase } from
 import { formatCount, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi, Zone } from '../api.ts';
-import { lenient, parse, Text } from './kit/parse.ts';
-import { fallBackOn, scanZones, type ReadOptional, type Scanned } from './kit/scan.ts';
-import { resolveScope, scopeParams, type Coverage, type ZoneScope } from './kit/scope.ts';
-import { LABEL, listed, subjectName, tally, toTables, zoneColumn } from './kit/wording.ts';
+import { lenient, parse, Text } from '../kit/parse.ts';
+import { fallBackOn, scanZones, type ReadOptional, type Scanned } from '../kit/scan.ts';
+import { resolveScope, scopeParams, type Coverage, type ZoneScope } from '../kit/scope.ts';
+import { LABEL, listed, subjectName, tally, toTables, zoneColumn } from '../kit/wording.ts';
 
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;

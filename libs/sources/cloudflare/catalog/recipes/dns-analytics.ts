@@ -5,7 +5,7 @@ import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
 import { countsBy, DEFAULT_TOP, merge, scanTop, sumGroups, topParam, type Group } from './analytics/groups.ts';
 import { analyticsParams, resolveQuestion, scanAnalytics } from './analytics/scan.ts';
-import { LABEL, subjectName, toTables } from './kit/wording.ts';
+import { LABEL, subjectName, toTables } from '../kit/wording.ts';
 
 const DATASET = 'dnsAnalyticsAdaptiveGroups';
 const QUERIES = { en: 'Queries', ko: '질의 수' };

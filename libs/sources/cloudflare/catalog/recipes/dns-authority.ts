@@ -3,7 +3,7 @@ import type { Phrase } from '#libs/base';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { isWithin } from '../names.ts';
 import { readRecords, type DnsRecord } from './dns-records.ts';
-import { parseAddress } from './kit/scope.ts';
+import { parseAddress } from '../kit/scope.ts';
 import { readZone } from './zones.ts';
 
 /** The point at which a zone hands a name, and all below it, to other name servers. */

@@ -4,10 +4,10 @@ import { formatCount, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import { AUTOMATIC_TTL } from '../actions/record.ts';
 import type { CloudflareApi, ReadOptions, Zone } from '../api.ts';
-import { lenient, parse, Text } from './kit/parse.ts';
-import { scanZones, sumBy } from './kit/scan.ts';
-import { resolveScope, scopeParams, type Coverage } from './kit/scope.ts';
-import { isSingle, LABEL, subjectName, tally, toTables, yesNo, zoneColumn } from './kit/wording.ts';
+import { lenient, parse, Text } from '../kit/parse.ts';
+import { scanZones, sumBy } from '../kit/scan.ts';
+import { resolveScope, scopeParams, type Coverage } from '../kit/scope.ts';
+import { isSingle, LABEL, subjectName, tally, toTables, yesNo, zoneColumn } from '../kit/wording.ts';
 
 const RECORD_TYPES = z.enum(
   'A AAAA CAA CERT CNAME DNSKEY DS HTTPS LOC MX NAPTR NS OPENPGPKEY PTR SMIMEA SRV SSHFP SVCB TLSA TXT URI'.split(' '),

@@ -8,7 +8,7 @@ import type { CloudflareApi, Zone } from '../api.ts';
 import { isWithin } from '../names.ts';
 import { isShadowed, readDelegation, recordName, servingZone, type Delegation } from './dns-authority.ts';
 import { displayValue, readRecords, recordTables, typeParam, type DnsRecord } from './dns-records.ts';
-import { scanZones } from './kit/scan.ts';
+import { scanZones } from '../kit/scan.ts';
 import {
   Name,
   notApplicable,
@@ -18,8 +18,8 @@ import {
   type Coverage,
   type ScopeParams,
   type ZoneScope,
-} from './kit/scope.ts';
-import { isSingle, readableName, subjectName } from './kit/wording.ts';
+} from '../kit/scope.ts';
+import { isSingle, readableName, subjectName } from '../kit/wording.ts';
 
 /** The most characters of record values that a headline shows. Longer values appear only in the table. */
 const MAX_HEADLINE_VALUES = 120;

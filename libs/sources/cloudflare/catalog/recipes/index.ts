@@ -1,4 +1,4 @@
-// Ready-made answers to common questions. They are built from `kit/`, and those about traffic also from `analytics/`.
+// Ready-made answers to common questions. They are built from `../kit/`, and those about traffic also from `analytics/`.
 import type { Recipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
 import { auditRecent } from './audit.ts';

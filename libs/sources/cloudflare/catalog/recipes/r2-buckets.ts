@@ -6,9 +6,9 @@ import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import { JURISDICTIONS, needsContract, type Account, type CloudflareApi, type Jurisdiction } from '../api.ts';
 import { isRefusal } from '../errors.ts';
-import { lenient, parse, Text } from './kit/parse.ts';
-import { collect, CONCURRENCY, readOptionalPart, scanAccounts, tryRead } from './kit/scan.ts';
-import { accountColumn, LABEL, toTables, yesNo } from './kit/wording.ts';
+import { lenient, parse, Text } from '../kit/parse.ts';
+import { collect, CONCURRENCY, readOptionalPart, scanAccounts, tryRead } from '../kit/scan.ts';
+import { accountColumn, LABEL, toTables, yesNo } from '../kit/wording.ts';
 
 const NEAREST_NAMES = 3;
 

@@ -6,9 +6,9 @@ import { JURISDICTIONS, type Account, type CloudflareApi } from '../api.ts';
 import { markUnsettled } from '../caveats.ts';
 import { MAX_ROWS } from './analytics/query.ts';
 import { timeFilter } from './analytics/window.ts';
-import { parse, Text } from './kit/parse.ts';
-import { scanAccounts, sumBy } from './kit/scan.ts';
-import { accountColumn, LABEL, listed, toTables } from './kit/wording.ts';
+import { parse, Text } from '../kit/parse.ts';
+import { scanAccounts, sumBy } from '../kit/scan.ts';
+import { accountColumn, LABEL, listed, toTables } from '../kit/wording.ts';
 import { bucketLabel, bucketParam, listBuckets, NO_BUCKETS, onlyBucket, type Bucket } from './r2-buckets.ts';
 
 const STORAGE = `query ($account: string!, $filter: AccountR2StorageAdaptiveGroupsFilter_InputObject!) {

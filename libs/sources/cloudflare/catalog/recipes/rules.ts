@@ -3,9 +3,9 @@ import { counted, type Language, type Phrase } from '#libs/base';
 import { formatCount, type Answer } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { scanZones } from './kit/scan.ts';
-import { resolveScope, scopeParams, type Coverage, type ScopeParams } from './kit/scope.ts';
-import { flatten, LABEL, subjectName, tally, toTables, yesNo, zoneColumn, type Columns } from './kit/wording.ts';
+import { scanZones } from '../kit/scan.ts';
+import { resolveScope, scopeParams, type Coverage, type ScopeParams } from '../kit/scope.ts';
+import { flatten, LABEL, subjectName, tally, toTables, yesNo, zoneColumn, type Columns } from '../kit/wording.ts';
 import { FAMILIES, Family, readEveryFamily, readFamily, type Rule } from './rulesets.ts';
 
 /**

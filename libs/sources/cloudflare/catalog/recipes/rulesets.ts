@@ -3,8 +3,8 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import type { CloudflareApi, Zone } from '../api.ts';
-import { lenient, parse, Text } from './kit/parse.ts';
-import type { ReadOptional } from './kit/scan.ts';
+import { lenient, parse, Text } from '../kit/parse.ts';
+import type { ReadOptional } from '../kit/scan.ts';
 
 export const Family = z.enum(['cache', 'redirect', 'transform', 'origin', 'config', 'waf', 'ratelimit', 'page']);
 export type Family = z.infer<typeof Family>;

@@ -9,9 +9,9 @@ import { markUnsettled } from '../caveats.ts';
 import { WindowError } from '../errors.ts';
 import { MAX_ROWS } from './analytics/query.ts';
 import { splitWindow, timeFilter } from './analytics/window.ts';
-import { parse } from './kit/parse.ts';
-import { scanAccounts, sumBy } from './kit/scan.ts';
-import { accountColumn, LABEL, toTables, yesNo, type Columns } from './kit/wording.ts';
+import { parse } from '../kit/parse.ts';
+import { scanAccounts, sumBy } from '../kit/scan.ts';
+import { accountColumn, LABEL, toTables, yesNo, type Columns } from '../kit/wording.ts';
 
 const SLICES_AT_ONCE = 4;
 

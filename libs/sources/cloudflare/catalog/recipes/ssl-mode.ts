@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi, Zone } from '../api.ts';
-import { parse } from './kit/parse.ts';
-import { scanZones } from './kit/scan.ts';
-import { resolveScope, scopeParams } from './kit/scope.ts';
-import { isSingle, subjectName, tally, toTables, zoneColumn } from './kit/wording.ts';
+import { parse } from '../kit/parse.ts';
+import { scanZones } from '../kit/scan.ts';
+import { resolveScope, scopeParams } from '../kit/scope.ts';
+import { isSingle, subjectName, tally, toTables, zoneColumn } from '../kit/wording.ts';
 
 /** The dashboard's name for each mode, weakest first. */
 const MODES = new Map([

@@ -8,8 +8,8 @@ import { merge, sumGroups } from './analytics/groups.ts';
 import { analyticsParams, resolveQuestion } from './analytics/scan.ts';
 import { scanVisitors } from './analytics/visitors.ts';
 import { windowMinutes } from './analytics/window.ts';
-import { notApplicable } from './kit/scope.ts';
-import { LABEL, noTraffic, toTables } from './kit/wording.ts';
+import { notApplicable } from '../kit/scope.ts';
+import { LABEL, noTraffic, toTables } from '../kit/wording.ts';
 import { measureParam, trafficHeadline } from './traffic-totals.ts';
 
 const MAX_POINTS = 3000;

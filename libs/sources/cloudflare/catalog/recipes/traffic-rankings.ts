@@ -15,7 +15,7 @@ import {
 } from './analytics/groups.ts';
 import { analyticsParams, resolveQuestion } from './analytics/scan.ts';
 import { scanVisitors } from './analytics/visitors.ts';
-import { LABEL, noTraffic, subjectName, toTables, type Columns } from './kit/wording.ts';
+import { LABEL, noTraffic, subjectName, toTables, type Columns } from '../kit/wording.ts';
 
 interface Amounts {
   requests: number;

@@ -6,8 +6,8 @@ import type { CloudflareApi } from '../api.ts';
 import { byZone, merge, percentOf, sumGroups, topParam } from './analytics/groups.ts';
 import { analyticsParams, resolveQuestion, type AnalyticsCoverage, type Question } from './analytics/scan.ts';
 import { scanVisitors } from './analytics/visitors.ts';
-import type { Coverage } from './kit/scope.ts';
-import { isSingle, LABEL, noTraffic, readableName, subjectName, toTables } from './kit/wording.ts';
+import type { Coverage } from '../kit/scope.ts';
+import { isSingle, LABEL, noTraffic, readableName, subjectName, toTables } from '../kit/wording.ts';
 
 const Measure = z.enum(['bytes', 'requests']);
 export const measureParam = { by: Measure.optional() };

@@ -6,9 +6,9 @@ import type { CloudflareApi } from '../api.ts';
 import { countsBy, DEFAULT_TOP, scanTop, topParam, type Group } from './analytics/groups.ts';
 import type { Selection } from './analytics/query.ts';
 import { analyticsParams, resolveQuestion, scanAnalytics } from './analytics/scan.ts';
-import { Text } from './kit/parse.ts';
-import type { Coverage } from './kit/scope.ts';
-import { LABEL, listed, subjectName, toTables, zoneColumn } from './kit/wording.ts';
+import { Text } from '../kit/parse.ts';
+import type { Coverage } from '../kit/scope.ts';
+import { LABEL, listed, subjectName, toTables, zoneColumn } from '../kit/wording.ts';
 
 const DEFAULT_EVENTS = 20;
 

@@ -5,9 +5,9 @@ import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import { PlanTier, type Account, type CloudflareApi, type Zone } from '../api.ts';
 import { NO_ZONES } from '../caveats.ts';
-import { lenient, parse, Text } from './kit/parse.ts';
-import { collect, fallBackOn, isBulk, nameAccounts, scanZones, tryRead } from './kit/scan.ts';
-import { resolveScope, scopeParams, ZoneName } from './kit/scope.ts';
+import { lenient, parse, Text } from '../kit/parse.ts';
+import { collect, fallBackOn, isBulk, nameAccounts, scanZones, tryRead } from '../kit/scan.ts';
+import { resolveScope, scopeParams, ZoneName } from '../kit/scope.ts';
 import {
   accountColumn,
   flatten,
@@ -19,7 +19,7 @@ import {
   toTables,
   zoneColumn,
   type Columns,
-} from './kit/wording.ts';
+} from '../kit/wording.ts';
 
 const ZoneRow = z
   .object({

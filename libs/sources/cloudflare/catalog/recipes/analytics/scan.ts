@@ -6,9 +6,17 @@ import { OpsError, resolveWindow, windowParams, type Window } from '#libs/base';
 import type { CloudflareApi, Zone } from '../../api.ts';
 import { markUnsettled } from '../../caveats.ts';
 import { WindowError } from '../../errors.ts';
-import { byAccount, collectZones, CONCURRENCY, isBulk, trackProgress, tryRead, type ReadResult } from '../kit/scan.ts';
-import { resolveScope, scopeParams, type Coverage, type ZoneScope } from '../kit/scope.ts';
-import { listed } from '../kit/wording.ts';
+import {
+  byAccount,
+  collectZones,
+  CONCURRENCY,
+  isBulk,
+  trackProgress,
+  tryRead,
+  type ReadResult,
+} from '../../kit/scan.ts';
+import { resolveScope, scopeParams, type Coverage, type ZoneScope } from '../../kit/scope.ts';
+import { listed } from '../../kit/wording.ts';
 import { chunks, halves, MAX_ROWS, partition, queryPages, type NonEmpty, type Page, type Selection } from './query.ts';
 import { DAY_SECONDS, splitWindow } from './window.ts';
 

@@ -2,9 +2,9 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
-import type { CloudflareApi, Zone } from '../../api.ts';
-import { NO_ZONES } from '../../caveats.ts';
-import { parseHost } from '../../names.ts';
+import type { CloudflareApi, Zone } from '../api.ts';
+import { NO_ZONES } from '../caveats.ts';
+import { parseHost } from '../names.ts';
 
 const MAX_NAMED_ZONES = 2000;
 

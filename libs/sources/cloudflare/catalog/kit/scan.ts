@@ -1,7 +1,7 @@
 // Reads many zones or accounts at once. If one fails, the answer omits it, names it, and is marked incomplete.
 import pMap from 'p-map';
 import { OpsError, type Phrase } from '#libs/base';
-import type { Account, CloudflareApi, Zone } from '../../api.ts';
+import type { Account, CloudflareApi, Zone } from '../api.ts';
 import type { Coverage, ZoneScope } from './scope.ts';
 import { listed } from './wording.ts';
 
