@@ -1,6 +1,6 @@
-// `opsgate ask` and `opsgate run`: send a question or a program to the running system, and print the reply.
+// `opsgate ask` and `opsgate run`: send a question, a form or a program to the running system, and print the reply.
 import { createReadStream } from 'node:fs';
-import { messageOf, OpsError, readBounded } from '#libs/base';
+import { messageOf, OpsError, parseJson, readBounded } from '#libs/base';
 import type { Environment } from '#libs/config';
 import type { Result } from '#libs/replies';
 import { connectClient } from '../client.ts';
@@ -16,11 +16,17 @@ export interface AskOptions {
 
 export async function ask(
   env: Environment,
-  input: { text: string } | { code: string },
+  input: { text: string } | { form: unknown } | { code: string },
   options: AskOptions,
 ): Promise<void> {
   const { conversation, timezone } = options;
   printResult(await connectClient(env).settle('/requests', { ...input, conversation, timezone }), options);
+}
+
+export async function askForm(env: Environment, json: string, options: AskOptions): Promise<void> {
+  const form = parseJson(json);
+  if (form === undefined) throw new OpsError(`--form takes JSON, such as '{"of":"traffic"}'.`, { code: 'form_invalid' });
+  await ask(env, { form }, options);
 }
 
 export async function run(env: Environment, file: string, options: AskOptions): Promise<void> {

@@ -97,9 +97,12 @@ function questionCommands(opsgate: Command): void {
   withAskOptions(opsgate.command('ask'))
     .description('ask the running system a question')
     .argument('<text...>')
-    .action(async (words: string[], options: AskOptions) =>
-      (await import('./ask.ts')).ask(loadEnvironment(), { text: words.join(' ') }, options),
-    );
+    .option('--form', 'the text is a form, as JSON')
+    .action(async (words: string[], options: AskOptions & { form?: boolean }) => {
+      const { ask, askForm } = await import('./ask.ts');
+      const text = words.join(' ');
+      return options.form ? askForm(loadEnvironment(), text, options) : ask(loadEnvironment(), { text }, options);
+    });
 
   withAskOptions(opsgate.command('run'))
     .description('run a program in the sandbox of the running system')

@@ -2,6 +2,8 @@
 // is any valid combination of them (`Form` in libs/messages). This library checks a form, says it in words and knows the
 // periods that it can name. libs/understanding turns words into forms, and libs/sources/kit/forms reads them.
 export { checkForm, findFault } from './check.ts';
+export { describeSubject, FORM_SYNTAX } from './describe.ts';
+export { drillDowns } from './drill-downs.ts';
 export * from './periods/index.ts';
 export { sayForm } from './say.ts';
 export {

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Evidence } from './answer/evidence.ts';
 import { Card } from './card.ts';
 import { Asker, RecipeCall, Request } from './request.ts';
+import { Route } from './route.ts';
 
 export const MAX_STEPS = 100;
 export const MAX_ROUNDS = 10;
@@ -24,7 +25,7 @@ export type Step = z.infer<typeof Step>;
  * replay the program.
  */
 export const Provenance = z.object({
-  route: z.enum(['recipe', 'model', 'code']).optional(),
+  route: Route.optional(),
   recipe: RecipeCall.optional(),
   evidence: Evidence,
   /** The program and the journal of its calls, encrypted by the query service. Absent if there is nothing to replay. */

@@ -34,6 +34,7 @@ export {
   Request,
   Scope,
   Turn,
+  asCall,
   requestText,
 } from './request.ts';
 export { isDirectChannel, redirectedTo, replyDestination, whoAsked, type SlackThread } from './origin.ts';

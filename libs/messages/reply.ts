@@ -3,7 +3,9 @@ import { OpsError, type Phrase } from '#libs/base';
 import { Answer, Triage } from './answer/answer.ts';
 import { emptyEvidence, Evidence, evidenceLine, windowLines } from './answer/evidence.ts';
 import { Amendments, Card } from './card.ts';
+import { Choice, Form } from './form.ts';
 import { isGranted, RecipeCall, Request } from './request.ts';
+import { Route } from './route.ts';
 import { encodeStage, type Stage } from './stage.ts';
 
 export const Status = z.enum([
@@ -28,13 +30,17 @@ export const Reply = z.object({
   /** The reply's `Stage`, encoded as a number. A later stage has a higher number. */
   sequence: z.int(),
   status: Status,
-  route: z.enum(['recipe', 'model', 'code']).optional(),
+  route: Route.optional(),
   answer: Answer,
   /** What the recipe or program returned, in full. */
   data: z.unknown().optional(),
   triage: Triage.optional(),
   evidence: Evidence,
   recipe: RecipeCall.optional(),
+  /** The form that was read. With a `recipe`, it is the form that the recipe is a preset of. */
+  form: Form.optional(),
+  /** The drill-downs of `form`. With no `route`, they are the readings that are offered in place of an answer. */
+  choices: z.array(Choice).optional(),
   /** The programs that ran to their end, in order. A model or the team wrote them. */
   programs: z.array(z.string()).optional(),
   /** One card for each round of changes so far, oldest first. `answer` then holds only what the cards do not say. */
@@ -102,7 +108,8 @@ export function sourcesUsed({ request, evidence }: Reply): string[] {
 export function footerLines({ request, route, recipe, evidence, status }: Reply): string[] {
   if (route === undefined || status === 'working') return [];
   const basis = {
-    recipe: { en: `recipe ${recipe?.name}`, ko: `레시피 ${recipe?.name}` },
+    recipe: recipe ? { en: `recipe ${recipe.name}`, ko: `레시피 ${recipe.name}` } : { en: 'form', ko: '폼' },
+    form: { en: 'form filled in by a model', ko: '모델이 채운 폼' },
     model: { en: 'model-written program', ko: '모델이 작성한 프로그램' },
     code: { en: 'your program', ko: '직접 작성한 프로그램' },
   }[route][request.language];

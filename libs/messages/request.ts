@@ -98,6 +98,12 @@ export const Received = z.object({
 });
 export type Received = z.infer<typeof Received>;
 
+/** Writes the recipe or form of an answer as the call that a program would make. */
+export function asCall({ recipe, form }: Pick<Turn, 'recipe' | 'form'>): string | undefined {
+  if (recipe) return `recipes.${recipe.name}(${JSON.stringify(recipe.params)})`;
+  return form && `forms.read(${JSON.stringify(form)})`;
+}
+
 export function requestText({ input }: Request): string {
   return 'text' in input ? input.text : input.code;
 }

@@ -13,9 +13,9 @@ const CONTROLS = /[^\P{Cc}\n]|\p{Bidi_Control}/gu;
 
 export function plainText(reply: Reply): string {
   const { answer, evidence, request } = reply;
-  const { headline, paragraphs = [], facts = [], tables = [], series = [] } = answer;
+  const { reading, headline, paragraphs = [], facts = [], tables = [], series = [] } = answer;
   const sections = [
-    headline,
+    reading ? `${reading}\n${headline}` : headline,
     ...cardSections(reply),
     ...paragraphs,
     ...(answer.code ?? []),

@@ -19,7 +19,7 @@ interface ResultPlan extends Pick<
 }
 
 /** A reply as the HTTP API and the CLI give it. */
-export interface Result extends Pick<Reply, 'status' | 'route' | 'data' | 'programs' | 'evidence'> {
+export interface Result extends Pick<Reply, 'status' | 'route' | 'form' | 'choices' | 'data' | 'programs' | 'evidence'> {
   id: string;
   /** The reply as plain text, notices included. */
   text: string;
@@ -37,6 +37,8 @@ export function toResult(reply: Reply): Result {
     status,
     route,
     text: plainText(reply),
+    form: reply.form,
+    choices: reply.choices,
     data,
     programs: reply.programs,
     approval: pending && { ...toResultPlan(pending, request.language), hash: cardHash(pending) },

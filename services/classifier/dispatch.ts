@@ -30,8 +30,8 @@ export async function dispatch(
   classified: Classified,
   match?: Pick<Classification, 'action' | 'refusal'>,
 ): Promise<void> {
-  const { request, intent, recipe, usage } = classified;
-  const forward = (): Promise<void> => deps.enqueue(recipe ? 'recipes' : 'programs', classified);
+  const { request, intent, recipe, form, usage } = classified;
+  const forward = (): Promise<void> => deps.enqueue(recipe || form ? 'recipes' : 'programs', classified);
   const refuse = (reason: Phrase): Promise<void> =>
     deps.reply(request, {
       ...textReply('refused', reason, request),

@@ -1,6 +1,6 @@
 // The query service answers classified requests. It holds the read credentials, and it never writes: a write that a
 // recipe or program asks for is proposed to the approval service. Its folders, from the top down:
-//   routes/      the ways to an answer: a recipe, a model's program, a caller's program, or a replay after an approval.
+//   routes/      the ways to an answer: a form, a recipe, a model's or a caller's program, or a replay after an approval.
 //   handling/    what every route needs around it: a fair share, a time limit, audit events and the reply.
 //   model/       the conversation with a model.
 //   program/     running a program in the sandbox, and journaling its calls.
@@ -17,6 +17,7 @@ import { withFairShare } from './handling/fair-share.ts';
 import { handleRequest, type HandlingDeps, type Route } from './handling/handle-request.ts';
 import type { ProgramDeps } from './program/run.ts';
 import { answerByCode } from './routes/by-code.ts';
+import { answerByForm } from './routes/by-form.ts';
 import { answerByModel } from './routes/by-model.ts';
 import { answerByRecipe } from './routes/by-recipe.ts';
 import { replay, replayFailure } from './routes/replay.ts';
@@ -45,6 +46,7 @@ export async function start(service: Service): Promise<Running> {
     examples: openExamples(redis, service.sealer('team')),
   };
   const byRecipe: Route = (context) => answerByRecipe({ ...programs, askModel, tokenizer, enqueue }, context);
+  const byForm: Route = (context) => answerByForm({ sources, askModel, tokenizer, enqueue }, context);
   const byModel: Route = (context) => answerByModel({ ...programs, askModel, tokenizer, now }, context);
   const byCode: Route = (context) => answerByCode(programs, context);
   const giveUp = ({ request }: Classified): Promise<void> => reply(request, givenUpReply(request));
@@ -53,7 +55,7 @@ export async function start(service: Service): Promise<Running> {
     'recipes',
     withFairShare(reply, {
       concurrency: 256,
-      handle: (classified, { signal }) => handleRequest(handling, classified, signal, byRecipe),
+      handle: (classified, { signal }) => handleRequest(handling, classified, signal, classified.form && !classified.recipe ? byForm : byRecipe),
       giveUp,
     }),
   );

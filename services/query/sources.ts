@@ -1,7 +1,12 @@
+import { OpsError, type Language } from '#libs/base';
 import { enabledInstances } from '#libs/config';
+import { checkForm, sayForm, type Subject } from '#libs/forms';
+import type { Form } from '#libs/messages';
 import type { Service } from '#libs/runtime';
-import { allSources } from '#libs/sources';
-import type { Catalog, Reader, RecipeResult, Session } from '#libs/sources/kit';
+import { allSources, catalogs } from '#libs/sources';
+import { subjectsOf, type Catalog, type Reader, type RecipeResult, type Session } from '#libs/sources/kit';
+
+export type FormResult = RecipeResult & { form: Form };
 
 export interface ConnectedSource {
   catalog: Catalog;
@@ -27,6 +32,34 @@ export async function connectSources({
     });
   }
   return sources;
+}
+
+export function sourceOff({ title, variables: { read: [variable] } }: Catalog): OpsError {
+  return new OpsError(
+    {
+      en: `${title} is not connected. An admin can connect it by setting ${variable}.`,
+      ko: `${title} 연결이 설정되지 않았습니다. 관리자가 ${variable} 변수를 설정하면 연결됩니다.`,
+    },
+    { code: 'source_off' },
+  );
+}
+
+/** Checks a form that anyone may have written, and finds the source that it is about, connected or not. */
+export function locateForm(given: unknown): { form: Form; subject: Subject; catalog: Catalog } {
+  const { form, subject } = checkForm(given, subjectsOf(catalogs));
+  const catalog = catalogs.find(({ subjects }) => subjects?.includes(subject));
+  if (!catalog) throw new Error('A subject belongs to no source');
+  return { form, subject, catalog };
+}
+
+export function readForm(session: Session, form: Form): Promise<FormResult> {
+  if (!session.readForm) throw new Error('A catalog lists a subject that its reader cannot read');
+  return session.readForm(form);
+}
+
+/** Begins a form's answer with the form in words. */
+export function withReading(result: FormResult, subject: Subject, language: Language): FormResult {
+  return { ...result, answer: { ...result.answer, reading: sayForm(result.form, subject, language) } };
 }
 
 export function runRecipe(session: Session, name: string, params: unknown): Promise<RecipeResult> {

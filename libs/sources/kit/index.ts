@@ -22,7 +22,7 @@ export type {
   SourceCommand,
   TriageWording,
 } from './conversation.ts';
-export { defaultScope, exampleIn } from './source.ts';
+export { defaultScope, exampleIn, subjectsOf } from './source.ts';
 export type {
   Catalog,
   Changes,

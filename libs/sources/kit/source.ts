@@ -1,6 +1,7 @@
 import type { Redis } from 'ioredis';
 import type { Logger, Phrase } from '#libs/base';
 import type { Config, Instance, SourceConfig } from '#libs/config';
+import type { Subject } from '#libs/forms';
 import type { Form, Preview, Scope } from '#libs/messages';
 import type { Timings } from '#libs/runtime';
 import type { SourceWords } from '#libs/understanding';
@@ -132,6 +133,11 @@ export interface Session {
 /** Collects every source's defaults, such as the Cloudflare zone to use when a question names none. */
 export function defaultScope(catalogs: Catalog[], config: Config): Scope {
   return Object.fromEntries(catalogs.flatMap(({ scope }) => Object.entries(scope?.defaults(config) ?? {})));
+}
+
+/** Lists what the forms of these sources can be about. */
+export function subjectsOf(catalogs: Catalog[]): Subject[] {
+  return catalogs.flatMap(({ subjects = [] }) => subjects);
 }
 
 /** One of a source's example questions, with the asker's own names in place of the made-up ones. */

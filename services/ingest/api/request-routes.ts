@@ -1,22 +1,30 @@
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
-import { isTimezone } from '#libs/base';
+import { isTimezone, Language } from '#libs/base';
 import type { Result } from '#libs/replies';
 import { requireCaller, HttpError } from '../http/caller.ts';
 import { openOnce, type OpenOnceContext } from '../http/idempotency.ts';
 import type { HttpContext } from '../http/server.ts';
 import { requireVisible, waitForResult, whyMissing } from '../http/visibility.ts';
+import { parseForm, type Input } from '../requests/input.ts';
 
 const filled = z.string().refine((text) => text.trim() !== '', 'Must not be empty');
 
 const Body = z
   .strictObject({
     text: filled.optional(),
+    form: z.unknown().optional(),
     code: filled.optional(),
+    language: Language.nullish(),
     conversation: z.string().min(1).max(200).nullish(),
     timezone: z.string().trim().refine(isTimezone, 'Use an IANA time zone such as Asia/Seoul').nullish(),
   })
-  .refine(({ text, code }) => (text === undefined) !== (code === undefined), 'Give either text or code');
+  .refine(({ text, form, code }) => [text, form, code].filter((given) => given !== undefined).length === 1, 'Give either text or code, or a form');
+
+function inputOf({ text, form, code }: z.infer<typeof Body>): Input {
+  if (text !== undefined) return { text: text.trim() };
+  return code === undefined ? { form: parseForm(form) } : { code };
+}
 
 export function requestRoutes(
   scope: FastifyInstance,
@@ -26,12 +34,11 @@ export function requestRoutes(
 
   scope.post('/requests', async (request) => {
     const key = requireCaller(request, 'ask');
-    const { text, code = '', conversation, timezone } = Body.parse(request.body);
-    const input = text === undefined ? { code } : { text: text.trim() };
-    const content = { input, conversation: conversation ?? undefined, timezone: timezone ?? undefined };
+    const body = Body.parse(request.body);
+    const content = { input: inputOf(body), conversation: body.conversation ?? undefined, timezone: body.timezone ?? undefined, language: body.language ?? undefined };
     let result: Promise<Result> | undefined;
     const id = await openOnce(context, request, content, async (envelope) => {
-      const submitted = intake.submit({ ...envelope, timezone: content.timezone, input }, 'soon');
+      const submitted = intake.submit({ ...content, ...envelope }, 'soon');
       // A quick answer can arrive before the question's audit event is stored. The answer is returned without waiting.
       result = waitForResult(results, key, envelope.id);
       await Promise.race([result, submitted]);

@@ -46,6 +46,7 @@ export function useJson(scope: FastifyInstance, log: Logger): void {
   );
   scope.setErrorHandler((err, _, reply) => {
     if (err instanceof z.ZodError) return reply.code(400).send({ error: z.prettifyError(err) });
+    if (err instanceof OpsError && err.code === 'form_invalid') return reply.code(400).send({ error: err.message });
     if (err instanceof OpsError && !err.retryable) return reply.code(409).send({ error: err.message });
     if (err instanceof OpsError && err.code === 'too_much_unread')
       return reply.code(429).header('connection', 'close').send({ error: err.message });

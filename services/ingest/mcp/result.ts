@@ -15,7 +15,7 @@ const MAX_CUT_CHARS = 100;
 const MAX_CALLS_LISTED = 20;
 
 /** A result as an agent gets it. */
-export interface AgentResult extends Pick<Result, 'id' | 'status' | 'route' | 'text' | 'data' | 'plans'> {
+export interface AgentResult extends Pick<Result, 'id' | 'status' | 'route' | 'form' | 'text' | 'data' | 'plans'> {
   approval?: NonNullable<Result['plans']>[number];
   evidence: Evidence & { callCount: number };
 }
@@ -33,6 +33,7 @@ export async function toAgentResult(stored: Reply, agentTokens: AgentTokens, rep
   // Personal data is replaced with tokens before the result is cut, because half an address would not be recognized.
   const hidden = agentTokens.hide({
     text: [...advice.flatMap((phrase) => (phrase ? phrase[language] : [])), text].join('\n\n'),
+    form: reply.form,
     data: reply.data,
     approval,
     plans: decided.length > 0 ? decided : undefined,
@@ -55,10 +56,10 @@ export async function toAgentResult(stored: Reply, agentTokens: AgentTokens, rep
  * and those commands are meant for people.
  */
 function proseOnly(reply: Reply): Reply {
-  const { headline, paragraphs } = reply.answer;
+  const { reading, headline, paragraphs } = reply.answer;
   return {
     ...reply,
-    answer: reply.data === undefined ? reply.answer : { headline, paragraphs },
+    answer: reply.data === undefined ? reply.answer : { reading, headline, paragraphs },
     evidence: { ...reply.evidence, basis: undefined },
     cards: undefined,
   };

@@ -1,9 +1,10 @@
 import type { ApiKey } from '#libs/access';
 import { OpsError } from '#libs/base';
 import { UNDO_SECONDS } from '#libs/changes';
-import type { Reply, Request } from '#libs/messages';
+import type { Reply } from '#libs/messages';
 import { PERSON_TOKEN } from '#libs/privacy';
 import type { Service } from '#libs/runtime';
+import type { Input } from '../requests/input.ts';
 import { agentConversation } from './agent.ts';
 
 /**
@@ -17,8 +18,8 @@ export interface AgentTokens {
   reveal(reply: Reply): Promise<Reply>;
   /** Stores the value of each token that `hide` made and that appears in `shown`. */
   remember(shown: unknown): Promise<void>;
-  /** Puts the values back into a question, or into a program's literals. Throws for a token that was never shown. */
-  restore(input: Request['input']): Promise<Request['input']>;
+  /** Puts the values back into a question, a form or a program's literals. Throws for a token that was never shown. */
+  restore(input: Input): Promise<Input>;
 }
 
 /**
@@ -52,7 +53,7 @@ export function openAgentTokens(
       );
     },
     async restore(input) {
-      const words = 'text' in input ? input.text : input.code;
+      const words = 'form' in input ? JSON.stringify(input.form) : 'text' in input ? input.text : input.code;
       const tokens = tokensIn(words);
       if (tokens.length === 0) return input;
       const stored = await redis.mgetBuffer(tokens.map(redisKey));
@@ -68,6 +69,7 @@ export function openAgentTokens(
         const reason = `${unknown} stands for no value that this key was shown in the last 7 days. Read the data again.`;
         throw new OpsError(reason, { code: 'token_unknown' });
       }
+      if ('form' in input) return tokenizer.restoreValue(input);
       return 'text' in input ? { text: tokenizer.restore(words) } : { code: tokenizer.restoreCode(words) };
     },
   };

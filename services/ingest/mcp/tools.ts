@@ -3,7 +3,8 @@ import type { Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { AgentTool } from '#libs/access';
 import { isTimezone, OpsError } from '#libs/base';
-import { MAX_CODE_CHARS, MAX_TEXT_CHARS, type Request } from '#libs/messages';
+import { MAX_CODE_CHARS, MAX_TEXT_CHARS } from '#libs/messages';
+import { parseForm, type Input } from '../requests/input.ts';
 
 const MAX_QUERY_CHARS = 500;
 /** The longest that a call waits for a reply. Clients give up on a call after a minute. */
@@ -13,7 +14,7 @@ export const MAX_WAIT_SECONDS = 50;
 export type ToolCall = NewRequest | { id: string; waitSeconds: number };
 
 export interface NewRequest {
-  input: Request['input'];
+  input: Input;
   timezone?: string | undefined;
   idempotencyKey?: string | undefined;
 }
@@ -44,12 +45,17 @@ const DEFINITIONS: Record<AgentTool, Definition> = {
       'Each question stands alone. "help" lists what is answered at once. A change only returns a plan, for a person to decide.',
     readOnly: false,
     args: z
-      .strictObject({ text: filled(MAX_TEXT_CHARS), ...common })
-      .transform(({ text, ...rest }) => ({ input: { text }, ...rest })),
+      .strictObject({
+        text: optional(filled(MAX_TEXT_CHARS)),
+        form: optional(z.looseObject({})).describe("In place of text: a result's form, edited, or one that search describes"),
+        ...common,
+      })
+      .refine(({ text, form }) => (text === undefined) !== (form === undefined), 'Give either text or form')
+      .transform(({ text, form, ...rest }) => ({ input: text === undefined ? { form: parseForm(form) } : { text }, ...rest })),
   },
   search: {
     description:
-      'Learn how to write a program for execute: the functions, recipes, API routes, schemas and allowed changes that bear on a task. Call it first.',
+      'Learn how to write a program for execute: the functions, forms, recipes, API routes, schemas and allowed changes that bear on a task. Call it first.',
     readOnly: true,
     args: z
       .strictObject({ query: filled(MAX_QUERY_CHARS).describe('The task, in a few words') })

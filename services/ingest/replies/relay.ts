@@ -47,7 +47,7 @@ export function relayReplies(options: RelayOptions, slack: ReplyPoster | undefin
   const verify = createVerifier(keyring('verifying'));
 
   async function recordOutcome(reply: Reply): Promise<void> {
-    const { request, sequence, status, route, recipe, answer, evidence } = reply;
+    const { request, sequence, status, route, recipe, form, answer, evidence } = reply;
     const ms = now() - Date.parse(request.asOf);
     const { complete, notices, modelCalls, tokens } = evidence;
     const trail = options.trail(request);
@@ -57,7 +57,7 @@ export function relayReplies(options: RelayOptions, slack: ReplyPoster | undefin
       trail.add('question', { ...request.input, timezone: request.timezone }, 'asked', request.asOf);
     trail.add(
       'outcome',
-      { status, route, recipe: recipe?.name, headline: answer.headline, complete, notices, modelCalls, tokens, ms },
+      { status, route, recipe: recipe?.name, form, headline: answer.headline, complete, notices, modelCalls, tokens, ms },
       String(sequence),
     );
     await trail.flush('soon');
@@ -140,7 +140,7 @@ function withBanner(reply: Reply, banner: string | undefined): Reply {
  * commands and messages that ingest refused do not become turns.
  */
 function toTurn(reply: Reply): Turn | undefined {
-  const { request, status, route, recipe, programs } = reply;
+  const { request, status, route, recipe, form, choices, programs } = reply;
   // An agent keeps its own context, and may have many tasks going under one key.
   if (whoAsked(request).kind === 'agent') return undefined;
   const isSmallTalk = recipe?.name === HELP.name || (status === 'answered' && route === undefined);
@@ -153,5 +153,6 @@ function toTurn(reply: Reply): Turn | undefined {
   }
   // A private answer's program is dropped. It can contain data, and the follow-up may be shown to the channel.
   const code = isPrivate(reply) ? undefined : programs?.at(-1);
-  return { id: request.id, text: request.input.text, recipe, code, sources: sourcesUsed(reply) };
+  const offered = route === undefined ? choices?.[0]?.form : undefined;
+  return { id: request.id, text: request.input.text, recipe, form, offered, code, sources: sourcesUsed(reply) };
 }

@@ -1,10 +1,12 @@
 // Every question enters here, from any interface. Intake signs the question as a request and records it in the audit
-// log. It runs a command itself, and puts anything else on the bus for the classifier.
-import { clip, clipBetweenValues, detectLanguage, type Phrase } from '#libs/base';
+// log. It runs a command itself, sends a form straight to the query service, and puts anything else on the bus for
+// the classifier.
+import { clip, clipBetweenValues, detectLanguage, type Language, type Phrase } from '#libs/base';
 import {
   MAX_CODE_CHARS,
   MAX_TEXT_CHARS,
   textReply,
+  type Classified,
   type Received,
   type Request,
   type Sign,
@@ -16,6 +18,7 @@ import type { Decisions } from '../decisions/decisions.ts';
 import { markWorking, scheduleSlowNotice } from '../replies/progress.ts';
 import { isStandalone, turnedAway } from '../results/request-markers.ts';
 import type { Results } from '../results/results.ts';
+import { inWords, type Input } from './input.ts';
 
 /** How much of a refused message the audit log keeps. */
 const EXCERPT_CHARS = 200;
@@ -28,8 +31,11 @@ export interface Envelope extends Pick<Request, 'asOf' | 'asker' | 'origin' | 'c
   timezone?: string | undefined;
 }
 
-/** A question or a program, as an interface received it. */
-export interface Submission extends Envelope, Pick<Request, 'input' | 'readOnly'> {
+/** A question, a form or a program, as an interface received it. */
+export interface Submission extends Envelope, Pick<Request, 'readOnly'> {
+  input: Input;
+  /** The language to answer in. Without it, the question's or the conversation's is used. */
+  language?: Language | undefined;
   /** The message that began the thread, such as an alert. */
   context?: string | undefined;
 }
@@ -37,8 +43,9 @@ export interface Submission extends Envelope, Pick<Request, 'input' | 'readOnly'
 /** Each method resolves once its message is durably on the bus, and not before. */
 export interface Intake {
   /**
-   * Submits a question or a program. Input that is too long gets a refusal as its reply. When `audit` is `soon`, the
-   * audit event may wait to be sent in a batch. That suits a caller who waits for the reply and not for this promise.
+   * Submits a question, a form or a program. Input that is too long gets a refusal as its reply, and a form that is not
+   * valid throws. When `audit` is `soon`, the audit event may wait to be sent in a batch. That suits a caller who waits
+   * for the reply and not for this promise.
    */
   submit(submission: Submission, audit?: 'now' | 'soon'): Promise<void>;
   /** Records that access was denied, and sends `reason` as the reply. */
@@ -62,12 +69,14 @@ export function createIntake(options: IntakeOptions): Intake {
     const { id, asOf, asker, origin, conversation, input, readOnly, timezone = policy.timezone } = submission;
     // A message such as "example.org?" has no language of its own, so it takes the language of the conversation.
     const texts = [...history.map(({ text }) => text), 'text' in input ? input.text : ''];
-    const language = texts.map(detectLanguage).findLast((found) => found !== undefined) ?? 'en';
-    return sign('request', { id, asOf, asker, origin, conversation, input, language, timezone, readOnly });
+    const language = submission.language ?? texts.map(detectLanguage).findLast((found) => found !== undefined) ?? 'en';
+    const fields = { id, asOf, asker, origin, conversation, language, timezone };
+    return sign('request', { ...fields, input: inWords(input, language), readOnly: 'form' in input ? true : readOnly });
   }
 
   async function refuse(submission: Submission, kind: 'question' | 'access_denied', reason: Phrase): Promise<void> {
-    const { input, asker } = submission;
+    const { asker, language = 'en' } = submission;
+    const input = inWords(submission.input, language);
     const whole = 'text' in input ? input.text : input.code;
     // Personal data is replaced with tokens before the text is cut, because half an address would not be recognized.
     const text = clip(tokenizer(submission).tokenize(clipBetweenValues(whole, MAX_TEXT_CHARS)), EXCERPT_CHARS);
@@ -78,27 +87,21 @@ export function createIntake(options: IntakeOptions): Intake {
   }
 
   /**
-   * Sends an ordinary request to the classifier. If a command produced a change, sends that change straight to the
+   * Sends an ordinary request to the classifier. A form, or a change that a command produced, goes straight to the
    * query service. If a command produced a reply, sends the reply to the asker.
    */
   function forward(received: Received, command: CommandResult | undefined): Promise<void> {
     const { request } = received;
+    const toQuery = (ruling: Pick<Classified, 'intent' | 'recipe' | 'form'>): Promise<void> =>
+      enqueue('recipes', { ...received, ...ruling, topics: [], nearest: [], usage: { modelCalls: 0, tokens: 0 } });
+    if ('form' in request.input) return toQuery({ intent: 'read', form: request.input.form });
     if (!command || 'undo' in command) return enqueue('received', received);
-    if (!('change' in command)) return reply(request, command);
-    const usage = { modelCalls: 0, tokens: 0 };
-    return enqueue('recipes', {
-      ...received,
-      intent: 'write',
-      recipe: command.change,
-      topics: [],
-      nearest: [],
-      usage,
-    });
+    return 'change' in command ? toQuery({ intent: 'write', recipe: command.change }) : reply(request, command);
   }
 
   return {
     async submit(submission, audit) {
-      const tooLong = lengthRefusal(submission.input);
+      const tooLong = lengthRefusal(inWords(submission.input, 'en'));
       if (tooLong) return refuse(submission, 'question', tooLong);
 
       const [isDuplicate, history] = isStandalone(submission)

@@ -1,14 +1,16 @@
 // Builds the answer to the "show code" command and to Slack's "Show code" button.
 import type { Language, Phrase } from '#libs/base';
-import type { Answer, Asker, Reply } from '#libs/messages';
+import { asCall, type Answer, type Asker, type Reply } from '#libs/messages';
 import { withheldSources } from '../replies/private-replies.ts';
 
 const MAX_CALLS_SHOWN = 30;
 
-/** Shows the programs or the recipe that produced a reply, followed by the calls that they made to sources. */
-export function codeAnswer({ request, recipe, programs, evidence }: Reply, language: Language): Answer {
+/** Shows the programs, recipe or form that produced a reply, followed by the calls that they made to sources. */
+export function codeAnswer(reply: Reply, language: Language): Answer {
+  const { request, programs, evidence } = reply;
   const ran = 'code' in request.input ? [request.input.code] : (programs ?? []);
-  const code = recipe ? [`recipes.${recipe.name}(${JSON.stringify(recipe.params)})`, ...ran] : ran;
+  const call = asCall(reply);
+  const code = call ? [call, ...ran] : ran;
   if (code.length === 0)
     return { headline: { en: 'Nothing ran for that answer.', ko: '그 답변에는 실행한 코드가 없습니다.' }[language] };
 

@@ -133,7 +133,7 @@ async function signIn(options: SlackOptions): Promise<Session> {
   const onOwnMessage = createOwnMessageListener({ self, duplicates, withPost, redeliver, redis });
   const threads = createThreads(api, redis, self, directory);
   const onUserMessage = createMessageListener({ self, access, threads, intake, withPost, redis, now });
-  const handleClick = createClickHandler({ decisions, results, reviews, markTriage: triages.mark });
+  const handleClick = createClickHandler({ decisions, intake, results, reviews, markTriage: triages.mark });
   return {
     async onMessage(body, retry) {
       await Promise.all([onUserMessage(body, retry), onOwnMessage(body)]);

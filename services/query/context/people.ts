@@ -12,8 +12,10 @@ export function replyWithoutPeople(people: People, body: ReplyBody): ReplyBody {
 /**
  * Hides names one field at a time. Otherwise a customer called "text" would turn the column kind `text` into a token.
  */
-function answerWithoutPeople(people: People, { headline, paragraphs, code, facts, tables, series }: Answer): Answer {
+function answerWithoutPeople(people: People, answer: Answer): Answer {
+  const { reading, headline, paragraphs, code, facts, tables, series } = answer;
   return {
+    reading: people.hide(reading),
     headline: people.hide(headline),
     paragraphs: people.hide(paragraphs),
     code: people.hide(code),

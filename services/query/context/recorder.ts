@@ -13,8 +13,8 @@ import {
 import type { People } from '#libs/privacy';
 import { evidenceWithoutPeople } from './people.ts';
 
-/** How the answer is made: its route, recipe and programs. The reply includes these even when the request fails. */
-export type Method = Pick<ReplyBody, 'route' | 'recipe' | 'programs'>;
+/** How the answer is made: its route, recipe, form and programs. The reply includes these even when the request fails. */
+export type Method = Pick<ReplyBody, 'route' | 'recipe' | 'form' | 'programs'>;
 
 interface Recording {
   method: Method;

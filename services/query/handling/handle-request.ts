@@ -109,7 +109,7 @@ export async function handleRequest(
 }
 
 function timingNotices({ intent, request: { input, language } }: Classified): string[] {
-  if (!('text' in input)) return [];
+  if (!('text' in input) || input.form) return [];
   return (intent === 'write' ? timingWarnings : scheduleNotices)(input.text).map((notice) => notice[language]);
 }
 

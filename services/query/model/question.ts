@@ -1,5 +1,5 @@
 import { formatMoment } from '#libs/base';
-import { isGranted, requestText, type Classified, type Scope, type Turn } from '#libs/messages';
+import { asCall, isGranted, requestText, type Classified, type Scope, type Turn } from '#libs/messages';
 import type { ChatMessage } from '#libs/model';
 import { catalogs } from '#libs/sources';
 
@@ -24,7 +24,7 @@ export function questionMessage(
 ): ChatMessage {
   const turns = history.slice(-MAX_TURNS);
   const earlier = (turn: Turn): string => {
-    const how = turn.recipe ? `recipes.${turn.recipe.name}(${JSON.stringify(turn.recipe.params)})` : turn.code;
+    const how = asCall(turn) ?? turn.code;
     const asked = `Earlier question: ${tokenize(turn.text).slice(0, MAX_TURN_CHARS)}`;
     const shown =
       how !== undefined &&

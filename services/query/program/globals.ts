@@ -1,4 +1,4 @@
-// Builds the functions and constants that a program can use: each source's API, the recipes, `search` and `guide`.
+// Builds the functions and constants that a program can use: each source's API, forms, recipes, `search` and `guide`.
 import { messageOf, OpsError, type Locale, type Phrase } from '#libs/base';
 import type { Answer } from '#libs/messages';
 import type { HostFunction, Job } from '#libs/sandbox';
@@ -9,12 +9,13 @@ import type { RequestContext } from '../context/context.ts';
 import type { Recorder } from '../context/recorder.ts';
 import { present } from '../presenting/present.ts';
 import { runRecipe } from '../sources.ts';
+import { formFunctions } from './forms.ts';
 
 const MAX_SEARCH_RESULTS = 8;
 
 /** The functions and constants through which a program uses the sources. */
 export interface Globals extends Pick<Job, 'functions' | 'constants'> {
-  /** The results of the recipes that the program has called so far. Each has the recipe's data and its own answer. */
+  /** The results of the recipes and forms that the program has read so far. Each has its data and its own answer. */
   outcomes: RecipeResult[];
 }
 
@@ -28,10 +29,11 @@ export async function buildGlobals(deps: GuideDeps, context: RequestContext, run
   const functions: Job['functions'] = {};
   const constants: Job['constants'] = {};
   const outcomes: RecipeResult[] = [];
+  const sessions = new Map(sources.map((source) => [source, source.reader.open(run)]));
   const searches: ((text: string) => Promise<unknown[]>)[] = [];
 
-  for (const source of sources) {
-    const session = source.reader.open(run);
+  Object.assign(functions, formFunctions(sessions, run, (outcome) => outcomes.push(outcome)));
+  for (const [source, session] of sessions) {
     Object.assign(functions, session.functions);
     for (const { name } of source.catalog.recipes) {
       functions[`recipes.${name}`] = async (params) => {
@@ -65,7 +67,7 @@ export async function buildGlobals(deps: GuideDeps, context: RequestContext, run
   return { functions: Object.fromEntries(seen), constants, outcomes };
 }
 
-/** Turns a program's value into an answer. If the value is a recipe's unchanged data, the recipe's answer is used. */
+/** Turns a program's value into an answer. The unchanged data of a recipe or form keeps its own answer. */
 export function answerFor(value: unknown, { outcomes }: Globals, locale: Locale): Answer {
   const json = outcomes.length > 0 && JSON.stringify(value);
   return outcomes.find(({ data }) => JSON.stringify(data) === json)?.answer ?? present(value, locale);

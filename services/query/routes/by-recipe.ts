@@ -1,22 +1,17 @@
 import { hash } from 'node:crypto';
-import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import { writableSources } from '#libs/changes';
-import { HELP, type Classified, type RecipeCall, type ReplyBody } from '#libs/messages';
-import { help, replyWithoutModel } from '#libs/replies';
-import type { Service } from '#libs/runtime';
+import { HELP, type RecipeCall, type ReplyBody } from '#libs/messages';
+import { help } from '#libs/replies';
 import { catalogs } from '#libs/sources';
-import type { Catalog } from '#libs/sources/kit';
 import { isTeamRecipe } from '#libs/team';
 import { gateFor, type RequestContext } from '../context/context.ts';
-import { modelForRecipes, type ModelDeps } from '../model/recipe-questions.ts';
 import { answerFor, buildGlobals } from '../program/globals.ts';
 import type { PlannedWrites, ProgramDeps } from '../program/run.ts';
 import { runTeamRecipe } from '../program/team-recipes.ts';
 import { runRecipe } from '../sources.ts';
-
-/** The name of the audit source. It holds opsgate's own records, and no data from the team's systems. */
-const AUDIT_SOURCE = 'audit';
+import { formReply } from './by-form.ts';
+import { withSession, type SessionDeps } from './session.ts';
 
 const CATALOG_OF_RECIPE = new Map(
   catalogs.flatMap((catalog) =>
@@ -24,7 +19,7 @@ const CATALOG_OF_RECIPE = new Map(
   ),
 );
 
-type RecipeDeps = ProgramDeps & ModelDeps & Pick<Service, 'enqueue'>;
+type RecipeDeps = ProgramDeps & SessionDeps;
 
 /** Runs the recipe that the classifier chose. Returns nothing if the recipe does not fit and a model takes over. */
 export async function answerByRecipe(
@@ -37,22 +32,14 @@ export async function answerByRecipe(
   if (isTeamRecipe(recipe.name)) return answerByTeamRecipe(deps, context, recipe);
   const catalog = CATALOG_OF_RECIPE.get(recipe.name);
   if (!catalog) throw new Error('The classifier named a recipe that this replica lacks');
-  const reader = deps.sources.find((source) => source.catalog === catalog)?.reader;
-  if (!reader) return withoutSource(deps, context, catalog);
 
-  context.recorder.begin({ route: 'recipe', recipe });
-  const { run } = gateFor(context);
-  run.requireGrant(catalog.name);
-  try {
-    const session = reader.open(run, modelForRecipes(deps, context));
+  const preset = context.classified.form ?? catalog.presets?.[recipe.name]?.(recipe.params);
+  return withSession(deps, context, catalog, { route: 'recipe', recipe, form: preset }, async (session) => {
     const planned = intent === 'write' && (await session.planRecipe?.(recipe.name, recipe.params));
     if (planned) return { steps: planned.map(({ step }) => step), unfinished: false };
-    return { status: 'answered', ...(await runRecipe(session, recipe.name, recipe.params)) };
-  } catch (error) {
-    if (error instanceof z.ZodError) throw unexpectedShape(catalog.title, error);
-    if (!(error instanceof OpsError && error.code === 'not_applicable')) throw error;
-    return leaveToModel(deps, context.classified);
-  }
+    const { form = preset, ...result } = await runRecipe(session, recipe.name, recipe.params);
+    return form ? formReply({ ...result, form }, catalog, context.request) : { status: 'answered', ...result };
+  });
 }
 
 async function answerWithHelp(
@@ -87,47 +74,4 @@ async function answerByTeamRecipe(
   const globals = await buildGlobals(deps, context, run);
   const data = await runTeamRecipe(deps.sandbox, context.request, recipe, params, globals, context.signal);
   return { status: 'answered', data, answer: answerFor(data, globals, context.request) };
-}
-
-/**
- * Handles a recipe whose source is not connected. Another source may still answer a question, so a model gets to try.
- */
-async function withoutSource(
-  deps: Pick<RecipeDeps, 'askModel' | 'enqueue'>,
-  context: Pick<RequestContext, 'request' | 'classified' | 'access'>,
-  { title, variables }: Catalog,
-): Promise<ReplyBody | undefined> {
-  const { request, classified, access } = context;
-  const [variable] = variables.read;
-  if (classified.intent === 'write' || access.granted.every(({ catalog }) => catalog.name === AUDIT_SOURCE)) {
-    throw new OpsError(
-      {
-        en: `${title} is not connected. An admin can connect it by setting ${variable}.`,
-        ko: `${title} 연결이 설정되지 않았습니다. 관리자가 ${variable} 변수를 설정하면 연결됩니다.`,
-      },
-      { code: 'source_off' },
-    );
-  }
-  if (deps.askModel) return leaveToModel(deps, context.classified);
-  const { headline, paragraphs = [] } = replyWithoutModel({ ...classified, ...access }).answer;
-  const hint = {
-    en: `If you meant ${title}, an admin can connect that by setting ${variable}.`,
-    ko: `${title}에 대한 질문이라면, 관리자가 ${variable} 변수를 설정해 연결할 수 있습니다.`,
-  };
-  return { status: 'failed', answer: { headline, paragraphs: [hint[request.language], ...paragraphs] } };
-}
-
-async function leaveToModel({ enqueue }: Pick<RecipeDeps, 'enqueue'>, classified: Classified): Promise<undefined> {
-  await enqueue('programs', { ...classified, recipe: undefined });
-}
-
-function unexpectedShape(title: string, cause: z.ZodError): OpsError {
-  const field = cause.issues[0]?.path.join('.') || 'result';
-  return new OpsError(
-    {
-      en: `${title} answered in a shape that I do not know (at "${field}"), so I give no figures.`,
-      ko: `${title} 응답이 예상한 형식과 달라("${field}") 수치를 제시하지 않습니다.`,
-    },
-    { code: 'unexpected_shape', cause },
-  );
 }

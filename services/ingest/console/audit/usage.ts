@@ -36,7 +36,7 @@ export async function usage(
   ]);
 
   const answers = sumValues(routes);
-  const byModel = sumValues(routes.filter(({ labels }) => labels.route === 'model'));
+  const byModel = sumValues(routes.filter(({ labels }) => labels.route === 'model' || labels.route === 'form'));
   const latencyMs = (quantiles: Sample[], { labels: { route } }: Sample): number =>
     Math.round(sumValues(quantiles.filter(({ labels }) => labels.route === route)));
   const { language } = locale;

@@ -5,6 +5,7 @@ import { replyDestination, type Answer, type Reply } from '#libs/messages';
 import type { Decisions } from '../../decisions/decisions.ts';
 import type { Clicker } from '../../decisions/revisits.ts';
 import { isPrivate } from '../../replies/private-replies.ts';
+import type { Intake } from '../../requests/intake.ts';
 import type { Results } from '../../results/results.ts';
 import { codeAnswer, whyCodeIsWithheld } from '../../reviews/show-code.ts';
 import { RATED, type Reviews } from '../../reviews/reviews.ts';
@@ -12,6 +13,7 @@ import {
   isMark,
   isReview,
   type ButtonAction,
+  type Choose,
   type Decide,
   type Mark,
   type Review,
@@ -41,6 +43,7 @@ export type ClickResult =
 
 interface HandlerOptions {
   decisions: Pick<Decisions, 'decide' | 'revisit'>;
+  intake: Pick<Intake, 'submit'>;
   results: Pick<Results, 'read'>;
   reviews: Pick<Reviews, 'rate'>;
   markTriage: (reply: Reply, mark: Mark, clicker: Clicker) => Promise<ClickResult>;
@@ -51,7 +54,9 @@ export type HandleClick = (buttonAction: ButtonAction, clicker: Clicker) => Prom
 
 const told = (headline: string): ClickResult => ({ kind: 'told', answer: { headline } });
 
-export function createClickHandler({ decisions, results, reviews, markTriage }: HandlerOptions): HandleClick {
+export function createClickHandler(options: HandlerOptions): HandleClick {
+  const { decisions, intake, results, reviews, markTriage } = options;
+
   async function decide({ planId, hash, to }: Decide, { asker }: Clicker, language: Language): Promise<ClickResult> {
     const decided = await decisions.decide({ planId, hash, verdict: to, decider: asker });
     if (decided.kind === 'sent') return { kind: 'submitted', whyStalled: decided.whyStalled };
@@ -84,7 +89,19 @@ export function createClickHandler({ decisions, results, reviews, markTriage }: 
     return reply && isShownTo(clicker, reply) ? markTriage(reply, buttonAction, clicker) : told(EXPIRED[language]);
   }
 
+  /** Submits the chosen form as a question of the clicker's own, so it is read with the clicker's rights. */
+  async function choose({ requestId, at }: Choose, clicker: Clicker, language: Language): Promise<ClickResult> {
+    const reply = await results.read(requestId);
+    const choice = reply && isShownTo(clicker, reply) && reply.choices?.[at];
+    if (!choice) return told(EXPIRED[language]);
+    // Direct messages are one conversation across threads, so the click joins the answer's and not the thread's.
+    const { conversation } = isPrivate(reply) ? clicker : reply.request;
+    await intake.submit({ ...clicker, conversation, language, input: { form: choice.form } });
+    return { kind: 'submitted' };
+  }
+
   return (buttonAction, clicker) => {
+    if (buttonAction.to === 'choose') return choose(buttonAction, clicker, buttonAction.language);
     if (isMark(buttonAction)) return mark(buttonAction, clicker, buttonAction.language);
     if (isReview(buttonAction)) return review(buttonAction, clicker, buttonAction.language);
     return 'planId' in buttonAction

@@ -8,7 +8,7 @@ import type { Decisions } from '../../decisions/decisions.ts';
 import type { Clicker } from '../../decisions/revisits.ts';
 import { memberAsker, type Access } from '../access/access.ts';
 import { SlackFailure, type SlackApi } from '../client/api.ts';
-import { ButtonAction, isMark, isReview } from '../view/buttons.ts';
+import { ButtonAction, isUnderAnswer } from '../view/buttons.ts';
 import type { HandleClick, ClickResult } from './handlers.ts';
 import type { Self } from '../client/directory.ts';
 import { INERT } from '../posts/posts.ts';
@@ -84,7 +84,7 @@ export function createClickListener(options: ClickOptions): ClickListener {
     const channel = await privateThreads.channelForRights(clickedThread(click));
     const userInChannel = { user: click.user.id, team: click.user.team_id, channel };
     try {
-      const admission = await (isReview(buttonAction) || isMark(buttonAction)
+      const admission = await (isUnderAnswer(buttonAction)
         ? access.toReview(userInChannel)
         : access.toClick(userInChannel));
       if (admission.kind === 'denied') return { kind: 'refused', reason: admission.reason };

@@ -1,6 +1,6 @@
 // Renders an answer as one Slack message. What does not fit Slack's limits is cut, and attached as a file.
 import { HELP, type Reply, type Status } from '#libs/messages';
-import { buttonRow, REVIEWS, type ButtonAction } from './buttons.ts';
+import { buttonRow, choiceRow, REVIEWS, type FixedAction } from './buttons.ts';
 import type { Attachment, Content } from '../posts/posts.ts';
 import { answerBlocks } from './blocks.ts';
 import { layOut, type Layout, type LayoutOptions } from './layout.ts';
@@ -33,7 +33,7 @@ export function richView(reply: Reply, uploadFailure?: string): AnswerView {
     { maxCharts: MAX_CHARTS, uploadFailure },
     (layout) => ({
       text: notificationText(layout.headline),
-      blocks: [...answerBlocks(layout, reply.request), ...buttonRow(reviewButtons(reply))],
+      blocks: [...answerBlocks(layout, reply.request), ...choiceRow(reply), ...buttonRow(reviewButtons(reply))],
     }),
     blocksFit,
   );
@@ -53,9 +53,9 @@ export function plainView(reply: Reply, uploadFailure?: string): AnswerView {
 }
 
 /** Only an answer that ran something can be rated, or has code to show. */
-function reviewButtons(reply: Reply): ButtonAction[] {
-  const { request, status, recipe, programs = [] } = reply;
-  const ranSomething = programs.length > 0 || (recipe !== undefined && recipe.name !== HELP.name);
+function reviewButtons(reply: Reply): FixedAction[] {
+  const { request, status, recipe, form, programs = [] } = reply;
+  const ranSomething = programs.length > 0 || form !== undefined || (recipe !== undefined && recipe.name !== HELP.name);
   if (!ranSomething || NOT_ANSWERS.has(status)) return [];
   return REVIEWS.map((to) => ({ to, requestId: request.id, language: request.language }));
 }

@@ -22,8 +22,9 @@ const MAX_BOLD_CHARS = 300;
 
 /** Every string goes in an element that Slack does not parse: rich text, `raw_text` or `plain_text`. */
 export function answerBlocks(layout: Layout, locale: Locale): KnownBlock[] {
-  const { headline, prose, code, facts, excerpts, charts, notices, links, footer } = layout;
+  const { reading, headline, prose, code, facts, excerpts, charts, notices, links, footer } = layout;
   return [
+    ...(reading === '' ? [] : [smallPrint(reading)]),
     ...opening(headline),
     ...paragraph(prose),
     ...codeBlocks(code),

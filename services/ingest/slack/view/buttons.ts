@@ -1,12 +1,18 @@
 import type { ActionsBlock, Button } from '@slack/types';
 import { z } from 'zod';
-import { Language, type Phrase } from '#libs/base';
+import { clip, Language, type Phrase } from '#libs/base';
+import type { Reply } from '#libs/messages';
+
+const MAX_LABEL_CHARS = 75;
 
 const Decide = z.object({ to: z.enum(['approve', 'reject']), planId: z.string(), hash: z.string() });
 const Revisit = z.object({ to: z.enum(['undo', 'resume']), requestId: z.string() });
 const Review = z.object({ to: z.enum(['rate_good', 'rate_bad', 'show_code']), requestId: z.string() });
 /** `at` is the index of the item that the triage card showed, so that a click on an outdated card is ignored. */
 const Mark = z.object({ to: z.enum(['keep', 'close', 'back', 'finish']), requestId: z.string(), at: z.int() });
+/** `at` is an index into the reply's choices. The form stays with the reply, since it can hold personal data. */
+const Choose = z.object({ to: z.literal('choose'), requestId: z.string(), at: z.int() });
+export type Choose = z.infer<typeof Choose>;
 export type Mark = z.infer<typeof Mark>;
 export type Decide = z.infer<typeof Decide>;
 export type Revisit = z.infer<typeof Revisit>;
@@ -14,7 +20,7 @@ export type Review = z.infer<typeof Review>;
 
 /** What a button asks for. It travels in the button's value, so a click names exactly the card that was seen. */
 export const ButtonAction = z
-  .discriminatedUnion('to', [Decide, Revisit, Review, Mark])
+  .discriminatedUnion('to', [Decide, Revisit, Review, Mark, Choose])
   .and(z.object({ language: Language }));
 export type ButtonAction = z.infer<typeof ButtonAction>;
 
@@ -23,7 +29,10 @@ export type ButtonAction = z.infer<typeof ButtonAction>;
  */
 export const BUTTON_ID = /^button:1:/;
 
-const APPEARANCE: Record<ButtonAction['to'], { label: Phrase; style?: Button['style'] }> = {
+/** A button whose label is always the same. */
+export type FixedAction = Exclude<ButtonAction, Choose>;
+
+const APPEARANCE: Record<FixedAction['to'], { label: Phrase; style?: Button['style'] }> = {
   approve: { label: { en: 'Approve', ko: '승인' }, style: 'primary' },
   reject: { label: { en: 'Reject', ko: '거부' }, style: 'danger' },
   undo: { label: { en: 'Undo', ko: '되돌리기' } },
@@ -47,11 +56,27 @@ export function isMark(buttonAction: ButtonAction): buttonAction is ButtonAction
   return Mark.safeParse(buttonAction).success;
 }
 
-export function buttonRow(buttonActions: ButtonAction[]): ActionsBlock[] {
+/** Whether the button is under an answer, and so for those who may ask there. The other buttons are on cards. */
+export function isUnderAnswer(buttonAction: ButtonAction): boolean {
+  return isReview(buttonAction) || isMark(buttonAction) || buttonAction.to === 'choose';
+}
+
+export function choiceRow({ request: { id, language }, choices = [] }: Reply): ActionsBlock[] {
+  const elements = choices.map(({ label }, at): Button => ({
+    type: 'button',
+    // The ids of one block's buttons must differ.
+    action_id: `button:1:choose:${at}`,
+    text: { type: 'plain_text', text: clip(label, MAX_LABEL_CHARS), emoji: false },
+    value: JSON.stringify({ to: 'choose', requestId: id, at, language } satisfies ButtonAction),
+  }));
+  return elements.length > 0 ? [{ type: 'actions', elements }] : [];
+}
+
+export function buttonRow(buttonActions: FixedAction[]): ActionsBlock[] {
   return buttonActions.length > 0 ? [{ type: 'actions', elements: buttonActions.map(toButton) }] : [];
 }
 
-function toButton(buttonAction: ButtonAction): Button {
+function toButton(buttonAction: FixedAction): Button {
   const { label, style } = APPEARANCE[buttonAction.to];
   return {
     type: 'button',

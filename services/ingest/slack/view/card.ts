@@ -2,7 +2,7 @@
 import { commandName, type Phrase } from '#libs/base';
 import { cardHash, nextActions } from '#libs/changes';
 import { isFinal } from '#libs/messages';
-import { buttonRow, type ButtonAction } from './buttons.ts';
+import { buttonRow, type FixedAction } from './buttons.ts';
 import type { FullPlanStatus } from '../posts/state.ts';
 import type { Content } from '../posts/posts.ts';
 import { cardBlocks } from './blocks.ts';
@@ -113,7 +113,7 @@ function terminalFallback({ card }: CardContext, obstacles: Phrase[]): Phrase[] 
   ];
 }
 
-function cardButtons(context: CardContext): ButtonAction[] {
+function cardButtons(context: CardContext): FixedAction[] {
   const { reply, card } = context;
   // No buttons are shown while the program is still running after a round, because another card may follow.
   if (!isLatest(context) || !isFinal(reply)) return [];

@@ -15,6 +15,7 @@ const MARKS: Partial<Record<Status, string>> = { working: '⏳ ', refused: '⛔ 
  * A reply shortened to fit one message. If anything was cut, the footer says so and `files` returns the full content.
  */
 export interface Layout {
+  reading: string;
   headline: string;
   prose: string;
   code: string[];
@@ -64,17 +65,18 @@ export function layOut(reply: Reply, { sizes, maxCharts, uploadFailure }: Layout
   };
 }
 
-type FittedText = Pick<Layout, 'headline' | 'prose' | 'code' | 'facts' | 'notices' | 'links'>;
+type FittedText = Pick<Layout, 'reading' | 'headline' | 'prose' | 'code' | 'facts' | 'notices' | 'links'>;
 
 function fitText(
   sizes: Sizes,
   { status, answer, evidence }: Reply,
 ): { words: FittedText; basis: string[]; isCut: boolean } {
   const { fit, take, hasCut } = createCutter();
-  const { headline, paragraphs = [], facts = [] } = answer;
+  const { reading = '', headline, paragraphs = [], facts = [] } = answer;
   const code = (answer.code ?? []).filter((text) => text.trim() !== '');
   const links = (evidence.links ?? []).map((link) => safeLink(link, sizes));
   const words = {
+    reading: fit(reading, sizes.line),
     headline: (MARKS[status] ?? '') + (fit(headline.trim(), sizes.text) || '–'),
     prose: fit(paragraphs.join('\n\n').trim(), sizes.text),
     code: take(
@@ -121,10 +123,10 @@ function safeLink({ label, url }: Link, sizes: Sizes): Link {
 }
 
 function wholeText({ answer, evidence }: Reply): string {
-  const { headline, paragraphs = [], code = [], facts = [] } = answer;
+  const { reading, headline, paragraphs = [], code = [], facts = [] } = answer;
   const { notices, links = [], basis = [] } = evidence;
   const addresses = factLines(links.map(({ label, url }) => ({ label, value: url })));
-  return [headline, ...paragraphs, ...code, factLines(facts), warningLines(notices), addresses, ...basis]
+  return [reading, headline, ...paragraphs, ...code, factLines(facts), warningLines(notices), addresses, ...basis]
     .filter(Boolean)
     .join('\n\n');
 }
@@ -133,9 +135,9 @@ function wholeText({ answer, evidence }: Reply): string {
  * Makes a file name without its extension, such as "dns.list-2026-09-15-1200-3fa9c1". The hash at the end tells the
  * file apart from others in the thread.
  */
-function fileStem({ request, recipe, sequence }: Reply): string {
+function fileStem({ request, recipe, form, sequence }: Reply): string {
   const moment = formatInstant(request.asOf, request.timezone).replace(' ', '-').replace(':', '');
-  return [recipe?.name ?? 'answer', moment, hash('sha256', `${request.id}:${sequence}`).slice(0, 6)].join('-');
+  return [recipe?.name ?? form?.of ?? 'answer', moment, hash('sha256', `${request.id}:${sequence}`).slice(0, 6)].join('-');
 }
 
 function filesNote(isShortened: boolean, uploadFailure: string | undefined): Phrase {

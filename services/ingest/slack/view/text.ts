@@ -9,8 +9,10 @@ export function escapeText(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-export function fencedText({ headline, prose, code, facts, excerpts, notices, links, footer }: Layout): string {
+export function fencedText(layout: Layout): string {
+  const { reading, headline, prose, code, facts, excerpts, notices, links, footer } = layout;
   const fence = fenced(
+    reading,
     headline,
     prose,
     ...code,

@@ -1,0 +1,80 @@
+// What a recipe and a form both need around them: their source's session behind the gate, and a way out when the source
+// is not connected or cannot answer.
+import { z } from 'zod';
+import { OpsError } from '#libs/base';
+import type { Classified, ReplyBody } from '#libs/messages';
+import { replyWithoutModel } from '#libs/replies';
+import type { Service } from '#libs/runtime';
+import type { Catalog, Session } from '#libs/sources/kit';
+import { gateFor, type RequestContext } from '../context/context.ts';
+import type { Method } from '../context/recorder.ts';
+import { modelForRecipes, type ModelDeps } from '../model/recipe-questions.ts';
+import { sourceOff, type ConnectedSource } from '../sources.ts';
+
+/** The name of the audit source. It holds opsgate's own records, and no data from the team's systems. */
+const AUDIT_SOURCE = 'audit';
+
+export type SessionDeps = ModelDeps & Pick<Service, 'enqueue'> & { sources: ConnectedSource[] };
+
+/** Runs `work` on a session of the source, if the asker is granted it. Returns nothing if a model takes over. */
+export async function withSession<Outcome>(
+  deps: SessionDeps,
+  context: RequestContext,
+  catalog: Catalog,
+  method: Method,
+  work: (session: Session) => Promise<Outcome>,
+): Promise<Outcome | ReplyBody | undefined> {
+  const { classified, recorder } = context;
+  const reader = deps.sources.find((source) => source.catalog === catalog)?.reader;
+  if (!reader) return withoutSource(deps, context, catalog);
+
+  recorder.begin(method);
+  const { run } = gateFor(context);
+  run.requireGrant(catalog.name);
+  try {
+    return await work(reader.open(run, modelForRecipes(deps, context)));
+  } catch (error) {
+    if (error instanceof z.ZodError) throw unexpectedShape(catalog.title, error);
+    if (!(error instanceof OpsError && error.code === 'not_applicable') || cameAsForm(classified)) throw error;
+    return leaveToModel(deps, classified);
+  }
+}
+
+/** A form that was sent as data means exactly what it says, so no model is asked to read it another way. */
+const cameAsForm = ({ request: { input } }: Classified): boolean => 'text' in input && input.form !== undefined;
+
+/** Another source may still answer a question, so a model gets to try. */
+async function withoutSource(
+  deps: Pick<SessionDeps, 'askModel' | 'enqueue'>,
+  context: Pick<RequestContext, 'request' | 'classified' | 'access'>,
+  catalog: Catalog,
+): Promise<ReplyBody | undefined> {
+  const { request, classified, access } = context;
+  const { title, variables } = catalog;
+  const [variable] = variables.read;
+  const hasNoOther = access.granted.every((source) => source.catalog.name === AUDIT_SOURCE);
+  if (classified.intent === 'write' || cameAsForm(classified) || hasNoOther) throw sourceOff(catalog);
+  if (deps.askModel) return leaveToModel(deps, context.classified);
+  const unanswered = replyWithoutModel({ ...classified, ...access });
+  const { headline, paragraphs = [] } = unanswered.answer;
+  const hint = {
+    en: `If you meant ${title}, an admin can connect that by setting ${variable}.`,
+    ko: `${title}에 대한 질문이라면, 관리자가 ${variable} 변수를 설정해 연결할 수 있습니다.`,
+  };
+  return { ...unanswered, answer: { headline, paragraphs: [hint[request.language], ...paragraphs] } };
+}
+
+async function leaveToModel({ enqueue }: Pick<SessionDeps, 'enqueue'>, classified: Classified): Promise<undefined> {
+  await enqueue('programs', { ...classified, recipe: undefined, form: undefined, formByModel: undefined });
+}
+
+function unexpectedShape(title: string, cause: z.ZodError): OpsError {
+  const field = cause.issues[0]?.path.join('.') || 'result';
+  return new OpsError(
+    {
+      en: `${title} answered in a shape that I do not know (at "${field}"), so I give no figures.`,
+      ko: `${title} 응답이 예상한 형식과 달라("${field}") 수치를 제시하지 않습니다.`,
+    },
+    { code: 'unexpected_shape', cause },
+  );
+}
