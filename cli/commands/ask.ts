@@ -25,7 +25,8 @@ export async function ask(
 
 export async function askForm(env: Environment, json: string, options: AskOptions): Promise<void> {
   const form = parseJson(json);
-  if (form === undefined) throw new OpsError(`--form takes JSON, such as '{"of":"traffic"}'.`, { code: 'form_invalid' });
+  if (form === undefined)
+    throw new OpsError(`--form takes JSON, such as '{"of":"traffic"}'.`, { code: 'form_invalid' });
   await ask(env, { form }, options);
 }
 

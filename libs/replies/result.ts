@@ -19,7 +19,10 @@ interface ResultPlan extends Pick<
 }
 
 /** A reply as the HTTP API and the CLI give it. */
-export interface Result extends Pick<Reply, 'status' | 'route' | 'form' | 'choices' | 'data' | 'programs' | 'evidence'> {
+export interface Result extends Pick<
+  Reply,
+  'status' | 'route' | 'form' | 'choices' | 'data' | 'programs' | 'evidence'
+> {
   id: string;
   /** The reply as plain text, notices included. */
   text: string;

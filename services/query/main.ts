@@ -55,7 +55,8 @@ export async function start(service: Service): Promise<Running> {
     'recipes',
     withFairShare(reply, {
       concurrency: 256,
-      handle: (classified, { signal }) => handleRequest(handling, classified, signal, classified.form && !classified.recipe ? byForm : byRecipe),
+      handle: (classified, { signal }) =>
+        handleRequest(handling, classified, signal, classified.form && !classified.recipe ? byForm : byRecipe),
       giveUp,
     }),
   );

@@ -34,7 +34,12 @@ export async function connectSources({
   return sources;
 }
 
-export function sourceOff({ title, variables: { read: [variable] } }: Catalog): OpsError {
+export function sourceOff({
+  title,
+  variables: {
+    read: [variable],
+  },
+}: Catalog): OpsError {
   return new OpsError(
     {
       en: `${title} is not connected. An admin can connect it by setting ${variable}.`,

@@ -19,7 +19,10 @@ const Body = z
     conversation: z.string().min(1).max(200).nullish(),
     timezone: z.string().trim().refine(isTimezone, 'Use an IANA time zone such as Asia/Seoul').nullish(),
   })
-  .refine(({ text, form, code }) => [text, form, code].filter((given) => given !== undefined).length === 1, 'Give either text or code, or a form');
+  .refine(
+    ({ text, form, code }) => [text, form, code].filter((given) => given !== undefined).length === 1,
+    'Give either text or code, or a form',
+  );
 
 function inputOf({ text, form, code }: z.infer<typeof Body>): Input {
   if (text !== undefined) return { text: text.trim() };
@@ -35,7 +38,12 @@ export function requestRoutes(
   scope.post('/requests', async (request) => {
     const key = requireCaller(request, 'ask');
     const body = Body.parse(request.body);
-    const content = { input: inputOf(body), conversation: body.conversation ?? undefined, timezone: body.timezone ?? undefined, language: body.language ?? undefined };
+    const content = {
+      input: inputOf(body),
+      conversation: body.conversation ?? undefined,
+      timezone: body.timezone ?? undefined,
+      language: body.language ?? undefined,
+    };
     let result: Promise<Result> | undefined;
     const id = await openOnce(context, request, content, async (envelope) => {
       const submitted = intake.submit({ ...content, ...envelope }, 'soon');

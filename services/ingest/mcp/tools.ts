@@ -47,11 +47,16 @@ const DEFINITIONS: Record<AgentTool, Definition> = {
     args: z
       .strictObject({
         text: optional(filled(MAX_TEXT_CHARS)),
-        form: optional(z.looseObject({})).describe("In place of text: a result's form, edited, or one that search describes"),
+        form: optional(z.looseObject({})).describe(
+          "In place of text: a result's form, edited, or one that search describes",
+        ),
         ...common,
       })
       .refine(({ text, form }) => (text === undefined) !== (form === undefined), 'Give either text or form')
-      .transform(({ text, form, ...rest }) => ({ input: text === undefined ? { form: parseForm(form) } : { text }, ...rest })),
+      .transform(({ text, form, ...rest }) => ({
+        input: text === undefined ? { form: parseForm(form) } : { text },
+        ...rest,
+      })),
   },
   search: {
     description:

@@ -57,7 +57,18 @@ export function relayReplies(options: RelayOptions, slack: ReplyPoster | undefin
       trail.add('question', { ...request.input, timezone: request.timezone }, 'asked', request.asOf);
     trail.add(
       'outcome',
-      { status, route, recipe: recipe?.name, form, headline: answer.headline, complete, notices, modelCalls, tokens, ms },
+      {
+        status,
+        route,
+        recipe: recipe?.name,
+        form,
+        headline: answer.headline,
+        complete,
+        notices,
+        modelCalls,
+        tokens,
+        ms,
+      },
       String(sequence),
     );
     await trail.flush('soon');

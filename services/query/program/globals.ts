@@ -32,7 +32,10 @@ export async function buildGlobals(deps: GuideDeps, context: RequestContext, run
   const sessions = new Map(sources.map((source) => [source, source.reader.open(run)]));
   const searches: ((text: string) => Promise<unknown[]>)[] = [];
 
-  Object.assign(functions, formFunctions(sessions, run, (outcome) => outcomes.push(outcome)));
+  Object.assign(
+    functions,
+    formFunctions(sessions, run, (outcome) => outcomes.push(outcome)),
+  );
   for (const [source, session] of sessions) {
     Object.assign(functions, session.functions);
     for (const { name } of source.catalog.recipes) {

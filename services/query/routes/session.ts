@@ -9,6 +9,7 @@ import type { Catalog, Session } from '#libs/sources/kit';
 import { gateFor, type RequestContext } from '../context/context.ts';
 import type { Method } from '../context/recorder.ts';
 import { modelForRecipes, type ModelDeps } from '../model/recipe-questions.ts';
+import type { PlannedWrites } from '../program/run.ts';
 import { sourceOff, type ConnectedSource } from '../sources.ts';
 
 /** The name of the audit source. It holds opsgate's own records, and no data from the team's systems. */
@@ -17,7 +18,7 @@ const AUDIT_SOURCE = 'audit';
 export type SessionDeps = ModelDeps & Pick<Service, 'enqueue'> & { sources: ConnectedSource[] };
 
 /** Runs `work` on a session of the source, if the asker is granted it. Returns nothing if a model takes over. */
-export async function withSession<Outcome>(
+export async function withSession<Outcome extends ReplyBody | PlannedWrites>(
   deps: SessionDeps,
   context: RequestContext,
   catalog: Catalog,

@@ -137,7 +137,9 @@ function wholeText({ answer, evidence }: Reply): string {
  */
 function fileStem({ request, recipe, form, sequence }: Reply): string {
   const moment = formatInstant(request.asOf, request.timezone).replace(' ', '-').replace(':', '');
-  return [recipe?.name ?? form?.of ?? 'answer', moment, hash('sha256', `${request.id}:${sequence}`).slice(0, 6)].join('-');
+  return [recipe?.name ?? form?.of ?? 'answer', moment, hash('sha256', `${request.id}:${sequence}`).slice(0, 6)].join(
+    '-',
+  );
 }
 
 function filesNote(isShortened: boolean, uploadFailure: string | undefined): Phrase {
