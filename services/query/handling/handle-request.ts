@@ -31,7 +31,7 @@ const OUT_OF_TIME = new OpsError(
 );
 
 /** A route returns a reply, or writes to propose. It returns undefined if it sent the request to another queue. */
-type RouteResult = ReplyBody | PlannedWrites | undefined;
+export type RouteResult = ReplyBody | PlannedWrites | undefined;
 
 export type Route = (context: RequestContext) => Promise<RouteResult>;
 

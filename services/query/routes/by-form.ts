@@ -2,11 +2,12 @@ import { drillDowns } from '#libs/forms';
 import type { ReplyBody, Request } from '#libs/messages';
 import type { Catalog } from '#libs/sources/kit';
 import type { RequestContext } from '../context/context.ts';
+import type { RouteResult } from '../handling/handle-request.ts';
 import { locateForm, readForm, withReading, type FormResult } from '../sources.ts';
 import { withSession, type SessionDeps } from './session.ts';
 
 /** Reads the form that the rules, a model or the caller filled in. Returns nothing if a model's program takes over. */
-export async function answerByForm(deps: SessionDeps, asked: RequestContext): Promise<ReplyBody | undefined> {
+export async function answerByForm(deps: SessionDeps, asked: RequestContext): Promise<RouteResult> {
   // A form only reads, whatever intent came with it.
   const context = { ...asked, access: { ...asked.access, changes: undefined } };
   const { form, catalog } = locateForm(context.classified.form);

@@ -6,8 +6,9 @@ import { help } from '#libs/replies';
 import { catalogs } from '#libs/sources';
 import { isTeamRecipe } from '#libs/team';
 import { gateFor, type RequestContext } from '../context/context.ts';
+import type { RouteResult } from '../handling/handle-request.ts';
 import { answerFor, buildGlobals } from '../program/globals.ts';
-import type { PlannedWrites, ProgramDeps } from '../program/run.ts';
+import type { ProgramDeps } from '../program/run.ts';
 import { runTeamRecipe } from '../program/team-recipes.ts';
 import { runRecipe } from '../sources.ts';
 import { formReply } from './by-form.ts';
@@ -25,7 +26,7 @@ type RecipeDeps = ProgramDeps & SessionDeps;
 export async function answerByRecipe(
   deps: RecipeDeps,
   context: RequestContext,
-): Promise<ReplyBody | PlannedWrites | undefined> {
+): Promise<RouteResult> {
   const { recipe = HELP, intent } = context.classified;
   if (recipe.name === HELP.name) return answerWithHelp(deps, context);
 

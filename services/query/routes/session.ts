@@ -8,8 +8,8 @@ import type { Service } from '#libs/runtime';
 import type { Catalog, Session } from '#libs/sources/kit';
 import { gateFor, type RequestContext } from '../context/context.ts';
 import type { Method } from '../context/recorder.ts';
+import type { RouteResult } from '../handling/handle-request.ts';
 import { modelForRecipes, type ModelDeps } from '../model/recipe-questions.ts';
-import type { PlannedWrites } from '../program/run.ts';
 import { sourceOff, type ConnectedSource } from '../sources.ts';
 
 /** The name of the audit source. It holds opsgate's own records, and no data from the team's systems. */
@@ -18,13 +18,13 @@ const AUDIT_SOURCE = 'audit';
 export type SessionDeps = ModelDeps & Pick<Service, 'enqueue'> & { sources: ConnectedSource[] };
 
 /** Runs `work` on a session of the source, if the asker is granted it. Returns nothing if a model takes over. */
-export async function withSession<Outcome extends ReplyBody | PlannedWrites>(
+export async function withSession(
   deps: SessionDeps,
   context: RequestContext,
   catalog: Catalog,
   method: Method,
-  work: (session: Session) => Promise<Outcome>,
-): Promise<Outcome | ReplyBody | undefined> {
+  work: (session: Session) => Promise<RouteResult>,
+): Promise<RouteResult> {
   const { classified, recorder } = context;
   const reader = deps.sources.find((source) => source.catalog === catalog)?.reader;
   if (!reader) return withoutSource(deps, context, catalog);
