@@ -59,7 +59,7 @@ export function sayForm(form: Form, subject: Subject, language: Language): strin
   return said.charAt(0).toUpperCase() + said.slice(1);
 }
 
-function sayCondition({ op, values, not }: Condition, field: Field = COUNT, language: Language): string {
+export function sayCondition({ op, values, not }: Condition, field: Field = COUNT, language: Language): string {
   const said = values.map((value) => (op === 'within' ? sayPeriod(String(value))[language] : sayValue(value)));
   const test = OPERATORS[op][language].replace('$', () => said.join({ en: ' or ', ko: ' 또는 ' }[language]));
   const name = label(field, language);

@@ -68,6 +68,7 @@ export { telemetryPolicy, telemetryReferences, telemetryVariables } from './tele
 export { cappedWindow } from './telemetry/window.ts';
 
 // Forms: the list reader.
+export { readList, type ListData } from './forms/list/index.ts';
 export {
   defineResource,
   type Fetched,

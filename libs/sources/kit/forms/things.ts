@@ -15,14 +15,22 @@ export interface ListedField<Api, Thing> extends Field {
    * unknown, which is not the same as absent.
    */
   read(thing: Thing, api: Api): FieldValue | Promise<FieldValue>;
+  /** Set if `read` calls the source. The field is then read last, and only from the things that are still needed. */
+  calls?: true;
+  /** Further cases in which the field `is` a value, as a certificate for `*.example.com` is one for `www.example.com`. */
+  alsoIs?(thing: Thing, wanted: string): boolean;
   /** Whether a value is one that people should see first, such as a paused zone or a tunnel that is down. */
   isException?(value: FieldValue, asOf: string): boolean;
   /** Puts the field in the asker's language, if its value is not fit to show as it is. */
   say?(thing: Thing, language: Language): string;
+  /** Like `say`, for a field whose value is enough to go by. It also names groups. Undefined leaves the usual text. */
+  format?(value: FieldValue, language: Language): string | undefined;
 }
 
 export interface Fetched<Thing> {
   things: Thing[];
+  /** Set if the fetch stopped before the end, so that the number of things is no total. */
+  hasMore?: boolean;
   /** The members of the scope, such as zones, that were read and that could not be read. Absent without a scope. */
   coverage?: { read: string[]; failed: string[] };
   /** The scope that was chosen, if the form named none. */
@@ -33,6 +41,12 @@ export interface ListedResource<Api, Thing> extends Resource {
   fields: Record<string, ListedField<Api, Thing>>;
   /** The fields that every list shows. The fields that a form names are added. */
   columns: string[];
+  /** Further fields that a list shows if its things differ in them. */
+  optionalColumns?: string[];
+  /** The order of a form that names none. Without it, things stay as they were fetched. */
+  order?: Form['order'];
+  /** The English noun, if the label is not its plural with a plain `s`. */
+  noun?: { one: string; many: string };
   /** The window of a form that names none. Needed by a resource that has a `time`. */
   usualWindow?(form: Form): string;
   /**

@@ -1,4 +1,5 @@
 // Turns a form's scope into the zones to read, and the hosts that narrow them.
+import { domainToUnicode } from 'node:url';
 import pMap from 'p-map';
 import { OpsError } from '#libs/base';
 import type { Form } from '#libs/messages';
@@ -47,7 +48,8 @@ export async function resolveFormScope(
     if (!isWhole && hosts === 'zone') noteWholeZone(api, zone);
     return { ...zone, hosts: isWhole || hosts === 'zone' ? [] : [...new Set(named.map(({ host }) => host))] };
   });
-  return { zones, scope: zones.flatMap((zone) => (zone.hosts.length > 0 ? zone.hosts : zone.name)) };
+  const scope = zones.flatMap((zone) => (zone.hosts.length > 0 ? zone.hosts : zone.name));
+  return { zones, scope: scope.map((name) => domainToUnicode(name) || name) };
 }
 
 interface ReadRules extends ScopeRules {
@@ -64,7 +66,7 @@ export async function readEachZone<Thing>(
   form: ScopedForm,
   read: (zone: ScopedZone, options: { bulk: boolean }, readOptional: ReadOptional) => Promise<Thing[]>,
   rules: ReadRules = {},
-): Promise<Required<Fetched<Thing & { zone: string }>>> {
+): Promise<Fetched<Thing & { zone: string }>> {
   const { zones, scope } = await resolveFormScope(api, form, rules);
   const { scope: covered, rows } = await scanZones(api, { zones, host: null }, read, rules.calls);
   return { things: rows, coverage: { read: covered.zones, failed: covered.failed }, scope };

@@ -1,0 +1,98 @@
+// Says a list that is counted by groups.
+import type { Language, Locale, Phrase } from '#libs/base';
+import { label, sayCondition } from '#libs/forms';
+import { formatCell, formatCount, type Answer, type Cell, type Column, type Condition } from '#libs/messages';
+import { NONE, toColumn, valueCell } from './cells.ts';
+import type { Group, Grouped } from './groups.ts';
+import { fieldOf, type Listing } from './rows.ts';
+import type { Selection } from './select.ts';
+import { amount, capitalize, nouns, particle, sayConditions, sayPlace, sayUnknown } from './words.ts';
+
+/** A headline names up to this many groups, if they fit in this many characters. */
+const MAX_NAMED_GROUPS = 8;
+const MAX_NAMED_CHARS = 160;
+const GROUPS = { one: 'group', many: 'groups', ko: '그룹' };
+
+export function presentGroups(listing: Listing, selection: Selection, grouped: Grouped, locale: Locale): Answer {
+  const { language, timezone } = locale;
+  const { by, groups } = grouped;
+  const { having = [], count, top } = selection.form;
+  const isAboutGroups = having.length > 0 || count === true;
+  const total = (isAboutGroups ? sayGroups : sayThings)(listing, selection, grouped);
+  const shown = groups.slice(0, top);
+  if (shown.length === 0) return { headline: capitalize(total[language]) };
+
+  const fields = by.map((name) => fieldOf(listing.resource, name));
+  // A time is grouped by its day, which is text already.
+  const columns = fields.map((field): Column => {
+    const column = toColumn(field, language);
+    return column.kind === 'time' ? { ...column, kind: 'text' } : column;
+  });
+  const cells = ({ values }: Group): Cell[] =>
+    fields.map((field, index) => valueCell(field, values[index] ?? null, language) ?? NONE[language]);
+  const areEmpty = shown.every((group) => group.count === 0);
+  const named = shown.slice(0, MAX_NAMED_GROUPS + 1).map((group) => {
+    const name = cells(group).map((cell, index) => formatCell(cell, columns[index]?.kind ?? 'text', timezone));
+    return name.join(' · ') + (areEmpty ? '' : ` (${formatCount(group.count)})`);
+  });
+  const fits = named.length <= MAX_NAMED_GROUPS && named.join(', ').length <= MAX_NAMED_CHARS;
+  const which =
+    shown.length < groups.length ? { en: `First ${shown.length}`, ko: `처음 ${shown.length}개` } : undefined;
+  const lead = which?.[language] ?? columns.map((column) => column.label).join(' · ');
+  return {
+    headline: capitalize(total[language]) + (fits ? ` ${lead}: ${named.join(', ')}.` : ''),
+    tables: [
+      {
+        columns: [...columns, { label: capitalize(label(listing.resource, language)), kind: 'count' }],
+        rows: shown.map((group) => [...cells(group), group.count]),
+      },
+    ],
+  };
+}
+
+/** "12 DNS records in example.com with type A." */
+function sayThings({ resource }: Listing, selection: Selection, { undecided }: Grouped): Phrase {
+  const things = nouns(resource);
+  const total = selection.matches.length + selection.undecided.length - undecided.length;
+  const place = sayPlace(resource, selection);
+  const conditions = sayConditions(resource, selection.form.where);
+  const unknown = sayUnknown(undecided.length, things);
+  const number = total === 0 ? '없습니다' : `${formatCount(total)}개${selection.hasMore ? ' 이상' : ''}입니다`;
+  return {
+    en: `${selection.hasMore ? 'at least ' : ''}${amount(total, things)}${place ? ` in ${place.en}` : ''}${conditions.en && ` ${total === 1 ? 'has' : 'have'} ${conditions.en}`}.${unknown.en}`,
+    ko: `${place ? `${place.ko}에서 ` : ''}${conditions.ko && `조건(${conditions.ko})에 맞는 `}${particle(things.ko, '은', '는')} ${number}.${unknown.ko}`,
+  };
+}
+
+/** "12 of 300 zones have no DNS records with type MX." */
+function sayGroups({ resource }: Listing, selection: Selection, { by, groups, doubtful }: Grouped): Phrase {
+  const { form, coverage } = selection;
+  const things = nouns(resource);
+  const [name = ''] = by;
+  const kinds = by.length === 1 ? nouns(fieldOf(resource, name)) : GROUPS;
+  const conditions = sayConditions(resource, form.where);
+  const unknown = sayUnknown(doubtful.length, kinds);
+  const total = groups.length;
+  const size = saySize(form.having ?? [], things.many, things.ko);
+  const isByMember = by.length === 1 && name === resource.scope && coverage !== undefined;
+  const place = isByMember ? undefined : sayPlace(resource, selection);
+  const checked = isByMember ? coverage.read.length - doubtful.length : 0;
+  const some = isByMember ? `${total === 0 ? 'none' : formatCount(total)} of ${amount(checked, kinds)}` : '';
+  const within = isByMember ? `${kinds.ko} ${formatCount(checked)}개 중 ` : place && `${place.ko}에서 `;
+  return {
+    en: `${some || amount(total, kinds)}${place ? ` in ${place.en}` : ''} ${total === 1 ? 'has' : 'have'} ${size.en}${conditions.en && ` with ${conditions.en}`}.${unknown.en}`,
+    ko: `${within ?? ''}${conditions.ko && `조건(${conditions.ko})에 맞는 `}${size.ko} ${particle(kinds.ko, '은', '는')} ${total === 0 ? '없습니다' : `${formatCount(total)}개입니다`}.${unknown.ko}`,
+  };
+}
+
+/** Says `having` as what a group has: "no rules", "over 100 records". */
+function saySize(having: Condition[], many: string, ko: string): Phrase {
+  const subject = particle(ko, '이', '가');
+  const [first] = having;
+  const isZero = having.length === 1 && first?.op === 'is' && first.values[0] === 0;
+  if (!first || (isZero && first.not)) return { en: many, ko: `${subject} 있는` };
+  if (isZero) return { en: `no ${many}`, ko: `${subject} 없는` };
+  const bounds = (language: Language): string[] =>
+    having.map((condition) => sayCondition(condition, { en: '', ko: '', type: 'number' }, language).trim());
+  return { en: `${bounds('en').join(' and ')} ${many}`, ko: `${ko} 수가 ${bounds('ko').join(', ')}인` };
+}

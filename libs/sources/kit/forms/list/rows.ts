@@ -1,0 +1,79 @@
+// Reads the fields of things as they are needed, and keeps track of those that could not be read.
+import pMap from 'p-map';
+import { OpsError } from '#libs/base';
+import { label } from '#libs/forms';
+import type { Run } from '../../run.ts';
+import type { FieldValue, ListedField, ListedResource } from '../things.ts';
+import { listSome, nouns } from './words.ts';
+
+/** How many things are read at once. A source's own rate limiter keeps the calls within its quota. */
+const CONCURRENCY = 20;
+/** Reading up to this many things is too quick to report on. */
+const FEW = 5;
+
+export interface Row {
+  thing: unknown;
+  /** The fields that have been read. One that could not be read is in `errors` instead. */
+  values: Map<string, FieldValue>;
+  errors: Map<string, OpsError>;
+}
+
+/** What every step of a list needs. */
+export interface Listing<Api extends { run: Run } = { run: Run }> {
+  api: Api;
+  resource: ListedResource<Api, unknown>;
+}
+
+export function toRow(thing: unknown): Row {
+  return { thing, values: new Map(), errors: new Map() };
+}
+
+export function fieldOf<Api>({ fields, name }: ListedResource<Api, unknown>, field: string): ListedField<Api, unknown> {
+  const found = Object.hasOwn(fields, field) ? fields[field] : undefined;
+  if (!found) throw new Error(`${name} has no field ${field}.`);
+  return found;
+}
+
+/** Reads these fields of every row that lacks them. */
+export async function readFields({ api, resource }: Listing, rows: Row[], names: string[]): Promise<void> {
+  const fields = [...new Set(names)].map((name) => ({ name, field: fieldOf(resource, name) }));
+  const readRow = (row: Row): Promise<unknown> =>
+    Promise.all(
+      fields.map(async ({ name, field }) => {
+        if (row.values.has(name) || row.errors.has(name)) return;
+        try {
+          row.values.set(name, await field.read(row.thing, api));
+        } catch (error) {
+          if (!(error instanceof OpsError) || api.run.signal.aborted) throw error;
+          row.errors.set(name, error);
+        }
+      }),
+    );
+
+  const isSlow = rows.length > FEW && fields.some(({ field }) => field.calls);
+  const { many, ko } = nouns(resource);
+  let done = 0;
+  async function readAndReport(row: Row): Promise<void> {
+    await readRow(row);
+    done += 1;
+    api.run.progress({
+      en: `Read ${done} of ${rows.length} ${many}…`,
+      ko: `${ko} ${rows.length}개 중 ${done}개 조회…`,
+    });
+  }
+  await pMap(rows, isSlow ? readAndReport : readRow, { concurrency: CONCURRENCY });
+}
+
+/** Marks the answer incomplete for each field that could not be read, with the things and the cause. */
+export function reportErrors({ api, resource }: Listing, rows: Row[]): void {
+  const failures = rows.flatMap((row) => [...row.errors].map(([name, error]) => ({ row, name, error })));
+  for (const alike of Map.groupBy(failures, ({ error }) => error.code).values()) {
+    const fields = [...new Set(alike.map(({ name }) => name))].map((name) => fieldOf(resource, name));
+    const things = listSome([...new Set(alike.map(({ row }) => String(row.values.get(resource.key ?? '') ?? '?')))]);
+    const [en, ko] = (['en', 'ko'] as const).map((language) => fields.map((one) => label(one, language)).join(', '));
+    api.run.incomplete({
+      en: `Could not read, and so unknown: ${en} (${things.en}). ${alike[0]?.error.phrase.en}`,
+      ko: `조회하지 못해 알 수 없습니다: ${ko} (${things.ko}). ${alike[0]?.error.phrase.ko}`,
+    });
+  }
+}
