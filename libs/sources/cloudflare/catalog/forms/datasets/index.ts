@@ -1,3 +1,9 @@
-import type { Dataset } from '#libs/forms';
+// The datasets of Cloudflare's analytics that forms can measure. `declaration.ts` says how one is declared.
+import type { CloudflareDataset } from './declaration.ts';
+import { dnsQueries } from './dns-queries.ts';
+import { firewall } from './firewall.ts';
+import { storage } from './storage.ts';
+import { traffic } from './traffic.ts';
+import { workerRequests } from './worker-requests.ts';
 
-export const datasets: Dataset[] = [];
+export const datasets: CloudflareDataset[] = [traffic, firewall, dnsQueries, workerRequests, storage];

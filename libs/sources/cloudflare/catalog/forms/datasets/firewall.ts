@@ -1,0 +1,87 @@
+import { clientDimensions, clientPhrases } from './client.ts';
+import { COUNT, is, meaning, total, type CloudflareDataset } from './declaration.ts';
+import { requestDimensions, requestPhrases } from './request.ts';
+import { actions, services } from './security.ts';
+import { dataCentreDimension } from './traffic-dimensions.ts';
+
+const STOPPED = is('action', 'block', 'challenge');
+
+export const firewall: CloudflareDataset = {
+  kind: 'dataset',
+  name: 'firewall',
+  en: 'firewall activity, firewall, WAF, (firewall|WAF|security) (event|hit|match|trigger|activity|analytics|stats)',
+  ko: '방화벽 집계, 방화벽, 웹 방화벽, 와프, (방화벽|보안|WAF) (이벤트|통계|탐지)',
+  topics: ['waf'],
+  table: 'firewallEventsAdaptiveGroups',
+  scope: 'zone',
+  host: 'host',
+  key: 'ip',
+  measures: {
+    events: {
+      en: 'events, event count, requests, req, hits, matches',
+      ko: '이벤트 수, 이벤트, 요청, 요청 수, 탐지 건수',
+      ...total('count', 'count'),
+    },
+    solveRate: {
+      en: 'challenge solve rate, (captcha|) (solve|solved) rate, challenge pass rate, CSR',
+      ko: '챌린지 통과율, (챌린지|캡차) (해결률|해결율|성공률), 캡차 통과율',
+      unit: 'percent',
+      of: { ...COUNT, where: [is('action', 'solved')] },
+      per: { ...COUNT, where: [is('action', 'challenge')] },
+      scale: 100,
+      splits: 'action',
+    },
+  },
+  fields: {
+    ...requestDimensions,
+    ...clientDimensions,
+    dataCentre: dataCentreDimension('edgeColoName'),
+    action: {
+      column: 'action',
+      en: 'action, (firewall|WAF) action, action taken, outcome',
+      ko: '조치, 액션, 동작, 처리 결과',
+      open: true,
+      values: actions,
+    },
+    service: {
+      column: 'source',
+      en: 'service, security (service|product|feature), product, type',
+      ko: '서비스, 보안 (서비스|기능), 유형, 종류',
+      open: true,
+      values: services,
+    },
+    rule: { column: 'description', en: 'rule, rule name', ko: '규칙, 룰, (규칙|룰) 이름', literals: ['name'], match: 'contains' },
+    ruleId: { column: 'ruleId', en: 'rule ID', ko: '규칙 ID, 룰 ID', literals: ['id'] },
+  },
+  drillDowns: ['ip', 'country', 'path', 'rule', 'action', 'asn', 'userAgent'],
+  names: [
+    meaning(
+      'blocks, blocked, blocked (request|req|traffic), (firewall|WAF) block, block count',
+      '차단 (건수|횟수|수|량), 차단 (된|한|당한|되는), 차단된 (요청|트래픽), (방화벽|WAF) 차단, 막힌, 막은',
+      is('action', 'block'),
+    ),
+    meaning('challenges, challenged, challenged (request|traffic), captchas', '챌린지, 챌린지 (건수|횟수|수|받은), 캡차', is('action', 'challenge')),
+    meaning('threat, attack, attack traffic, attacked, mitigated (request|traffic), mitigation', '위협, 공격, 공격 (트래픽|시도|받은), 방어 (건수|내역)', STOPPED),
+    meaning('rate limited, rate limited (request|traffic), rate limit (hit|event), throttled', '레이트 리밋 (에|) (걸린|당한), 속도 제한 (에|) 걸린', is('service', 'rateLimit')),
+    meaning('DDoS (attack|mitigation|event|traffic), DDoS', '디도스, (디도스|DDoS) (공격|방어|방어 내역|차단)', is('service', 'ddos')),
+    { en: 'attacker, offender, (attacking|offending|abusive) IP', ko: '공격자, 공격 (IP|아이피)', means: { where: [STOPPED], by: ['ip'] } },
+    { en: 'top blocked IP', ko: '차단 (IP|아이피)', means: { where: [is('action', 'block')], by: ['ip'] } },
+    {
+      en: '(firewall|WAF|) rule (fired|firing|triggered|triggering|hit|matched), (triggered|fired) (firewall|WAF|) rule',
+      ko: '(걸린|발동한|발동된|탐지된|매칭된) (방화벽|WAF|) (룰|규칙)',
+      means: { by: ['rule'] },
+    },
+  ],
+  phrases: [...requestPhrases, ...clientPhrases],
+  filler: {
+    en: 'fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us',
+    ko: '걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 트래픽, 애들',
+  },
+  examples: [
+    { en: 'blocks on example.com today vs yesterday', ko: 'example.com 오늘 차단 건수 어제 대비' },
+    { en: 'firewall events on example.com by rule', ko: 'example.com 방화벽 이벤트 규칙별' },
+    { en: 'blocked requests from China on example.com by path', ko: 'example.com 중국에서 차단된 요청 경로별' },
+    { en: 'challenge solve rate on example.com', ko: 'example.com 챌린지 통과율' },
+    { en: 'blocked requests from 203.0.113.0/24 by zone', ko: '203.0.113.0/24 차단 건수 존별' },
+  ],
+};

@@ -1,0 +1,121 @@
+// The dimensions that only HTTP traffic has.
+import { value, type Dimension } from './declaration.ts';
+import { actions } from './security.ts';
+
+/** The data centres that people name by code or city. Any other is matched by its code in quotation marks. */
+const DATA_CENTRES = `ICN Seoul 서울, NRT Tokyo 도쿄, KIX Osaka 오사카, FUK Fukuoka 후쿠오카, HKG, TPE Taipei 타이베이, SIN,
+  BOM Mumbai 뭄바이, SYD Sydney 시드니, LAX, SJC, SEA Seattle 시애틀, ORD Chicago 시카고, DFW Dallas 댈러스, IAD Ashburn 애시번,
+  EWR Newark 뉴어크, ATL, MIA, YYZ, GRU, LHR London 런던, AMS Amsterdam 암스테르담, FRA Frankfurt 프랑크푸르트, CDG Paris 파리`;
+
+export function dataCentreDimension(column: string): Dimension {
+  const values = DATA_CENTRES.split(/,\s+/).map((entry) => {
+    const [code = '', en, ko] = entry.split(' ');
+    const words = en ? value(`^${code}, ${en} (colo|PoP|data center)`, `^${code}, ${ko} (콜로|데이터 센터)`) : value(`^${code}`, `^${code}`);
+    return [code, words] as const;
+  });
+  return {
+    column,
+    en: 'data centre, data center, colo, PoP, edge location, cloudflare (colo|location|data center)',
+    ko: '데이터 센터, 콜로, 엣지 (위치|로케이션), 팝',
+    open: true,
+    values: Object.fromEntries(values),
+    stored: (code) => [code.toUpperCase()],
+  };
+}
+
+export const trafficDimensions = {
+  cacheStatus: {
+    column: 'cacheStatus',
+    en: 'cache status, cf-cache-status, cache (result|state|statuses)',
+    ko: '캐시 상태, 캐시 (결과|스테이터스)',
+    open: true,
+    values: {
+      hit: value('cache hit, ^HIT', '캐시 히트, 캐시 적중'),
+      miss: value('cache miss, miss, misses', '캐시 미스, 미스'),
+      expired: value('cache expired, ^EXPIRED', '캐시 만료'),
+      bypass: value('cache bypass, bypass, bypassed, bypass~ (the|) cache', '캐시 바이패스, 바이패스, 캐시 우회'),
+      dynamic: value('dynamic', '다이내믹, 다이나믹'),
+      revalidated: value('revalidated', '재검증'),
+      stale: value('stale', 'stale'),
+      updating: value('cache updating, ^UPDATING', '캐시 갱신 중'),
+      none: value('without cache status', '캐시 상태 불명', 'none', 'unknown'),
+    },
+  },
+  contentType: {
+    column: 'edgeResponseContentTypeName',
+    en: 'content type, (MIME|file|media|asset|response) type, file extension, extension',
+    ko: '콘텐츠 유형, (콘텐츠|컨텐츠|파일|MIME) (타입|유형|종류|형식), 확장자',
+    open: true,
+    values: {
+      html: value('HTML', 'HTML'),
+      js: value('JavaScript, JS', '자바스크립트'),
+      css: value('CSS, stylesheet', 'CSS, 스타일시트'),
+      json: value('JSON', 'JSON'),
+      xml: value('XML', 'XML'),
+      pdf: value('PDF', 'PDF'),
+      image: value('image, picture, photo', '이미지, 사진', 'png', 'jpeg', 'gif', 'webp', 'avif', 'svg', 'ico', 'bmp', 'tiff'),
+      font: value('font', '폰트, 글꼴', 'woff', 'woff2', 'ttf', 'otf', 'eot'),
+      video: value('video', '동영상, 비디오, 영상', 'mp4', 'webm', 'mpeg', 'm3u8', 'mp2t'),
+    },
+  },
+  device: {
+    column: 'clientDeviceType',
+    en: 'device, device type',
+    ko: '기기, 디바이스, (기기|디바이스|단말) (유형|종류|타입), 단말, 단말기',
+    open: true,
+    values: {
+      desktop: value('desktop, PC', '데스크톱, 데스크탑, 피시, 피씨'),
+      mobile: value('mobile, phone, smartphone', '모바일, 휴대폰, 스마트폰, 핸드폰'),
+      tablet: value('tablet', '태블릿'),
+    },
+  },
+  browser: {
+    column: 'userAgentBrowser',
+    en: 'browser, web browser, browser family',
+    ko: '브라우저, 웹 브라우저',
+    open: true,
+    values: {
+      Chrome: value('Chrome', '크롬', 'Chrome', 'ChromeMobile%'),
+      Safari: value('Safari', '사파리', 'Safari', 'MobileSafari%'),
+      Firefox: value('Firefox', '파이어폭스, 파폭', 'Firefox%'),
+      Edge: value('Microsoft Edge, MS Edge, edge browser', '엣지 브라우저', 'Edge%'),
+      Samsung: value('Samsung Internet, samsung browser', '삼성 인터넷, 삼성 브라우저', 'SamsungInternet'),
+      Opera: value('Opera', '오페라', 'Opera%'),
+      IE: value('Internet Explorer', '인터넷 익스플로러, 익스플로러', 'IE'),
+    },
+  },
+  os: {
+    column: 'userAgentOS',
+    en: 'operating system, OS',
+    ko: '운영 체제',
+    open: true,
+    values: {
+      Windows: value('Windows', '윈도우, 윈도우즈'),
+      MacOSX: value('macOS, mac, OS X', '맥OS, 맥'),
+      iOS: value('iOS', 'iOS'),
+      Android: value('Android', '안드로이드'),
+      Linux: value('Linux', '리눅스'),
+    },
+  },
+  dataCentre: dataCentreDimension('coloCode'),
+  tls: {
+    column: 'clientSSLProtocol',
+    en: 'TLS version, TLS, SSL (version|protocol), TLS protocol',
+    ko: 'TLS 버전, SSL 버전',
+    type: 'number',
+    among: [1, 1.1, 1.2, 1.3],
+    absent: 'none',
+    stored: (version) => [`TLSv${version}`],
+    keyOf: (stored) => stored.replace('TLSv', ''),
+    say: (version) => ({ en: `TLS ${version}`, ko: `TLS ${version}` }),
+  },
+  action: {
+    column: 'securityAction',
+    en: 'security action',
+    ko: '보안 조치',
+    open: true,
+    absent: 'unknown',
+    values: actions,
+    valuesNeedName: true,
+  },
+} satisfies Record<string, Dimension>;

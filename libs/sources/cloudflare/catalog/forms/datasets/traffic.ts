@@ -1,0 +1,98 @@
+import type { Shorthand } from '#libs/forms';
+import { clientDimensions, clientPhrases } from './client.ts';
+import { has, is, isNot, meaning, type CloudflareDataset } from './declaration.ts';
+import { requestDimensions, requestPhrases } from './request.ts';
+import { trafficDimensions } from './traffic-dimensions.ts';
+import { CACHE_HIT, trafficMeasures } from './traffic-measures.ts';
+
+const most = (by?: string): Shorthand['means'] => ({ order: { ...(by && { by }), direction: 'desc' } });
+const least: Shorthand['means'] = { order: { direction: 'asc' } };
+
+const names: Shorthand[] = [
+  meaning('error, (server|server side|HTTP) error, failed request', '에러, 오류, 서버 (에러|오류), 500 (번대|대)', is('status', '5xx')),
+  meaning('client error', '클라이언트 (에러|오류), 400 (번대|대)', is('status', '4xx')),
+  meaning('not found, not found error, (broken|dead) link', '깨진 링크, 없는 페이지', is('status', '404')),
+  meaning('gateway error', '게이트웨이 (에러|오류)', is('status', '502', '504')),
+  meaning('origin (5xx|error), 5xx from (the|) origin', '오리진 (5xx|에러|오류)', is('originStatus', '5xx')),
+  meaning('origin 4xx, 4xx from (the|) origin', '오리진 4xx', is('originStatus', '4xx')),
+  {
+    en: '(is it|) (the|) origin or (cloudflare|the edge|edge), (is it|) cloudflare or (the|) origin, (edge|cloudflare) vs origin errors',
+    ko: '오리진 문제 (야|인지|인가) (클플|클라우드플레어|cloudflare) 문제 (야|인지|인가)',
+    means: { by: ['status', 'originStatus'], where: [is('status', '5xx')] },
+  },
+  {
+    en: '(most viewed|most visited|most read|most popular|popular) (page|article|content)',
+    ko: '인기 (페이지|글|콘텐츠), 많이 (본|보는|조회된|방문한) 페이지',
+    means: { show: ['pageViews'], by: ['path'], ...most() },
+  },
+  { en: '(busiest|peak) (hour|time), rush hour', ko: '피크 (시간|시간대|타임), (붐비는|바쁜) (시간|시간대)', means: { grain: '1h', ...most() } },
+  { en: '(quietest|least busy) (hour|time)', ko: '(한산한|한가한|조용한) (시간|시간대)', means: { grain: '1h', ...least } },
+  { en: '(busiest|peak) day', ko: '(붐빈|붐비는|바쁜|바빴던) 날', means: { grain: '1d', ...most() } },
+  { en: '(quietest|least busy) day', ko: '(한산한|한가한|조용한) 날', means: { grain: '1d', ...least } },
+  {
+    en: 'latency percentiles, response time percentiles',
+    ko: '응답 시간 (백분위|퍼센타일)',
+    means: { show: ['originTimeP50', 'originTimeP95', 'originTimeP99'] },
+  },
+];
+
+const phrases: Shorthand[] = [
+  ...requestPhrases,
+  ...clientPhrases,
+  meaning('successful, succeeded', '성공한, 정상 응답', is('status', '2xx')),
+  meaning('redirected, redirect response', '리다이렉트 (된|응답)', is('status', '301', '302', '303', '307', '308')),
+  meaning('cached, from (the|) cache', '캐시 (된|에서 나간), 캐싱된', CACHE_HIT),
+  meaning('uncached', '캐시 (안 된|안 되는|안 타는|안 탄|못 탄), 미캐시', is('cacheStatus', 'miss', 'expired', 'bypass', 'dynamic')),
+  meaning(
+    '(reach~|hit~|go~ to|went to|sent to|to) (the|our|) origin, origin bound',
+    '(오리진|원본) (까지|으로|에) (간|가는|도달한|들어간|넘어간)',
+    has('originStatus'),
+  ),
+  meaning('(real|actual|HTML) page', '(실제|HTML) 페이지', is('contentType', 'html')),
+  meaning('static (asset|file|content)', '정적 (파일|자원|리소스|콘텐츠)', is('contentType', 'js', 'css', 'image', 'font')),
+  meaning('not blocked, unblocked, (got|get|let) through', '차단 (안 된|되지 않은|안 되고), 안 막힌', isNot('action', 'block')),
+  meaning('direct traffic', '직접 유입', { ...has('referrer'), not: true }),
+  { en: 'slowest', ko: '느린', means: { show: ['originTime', 'requests'], ...most() } },
+  { en: 'heaviest', ko: '무거운', means: { show: ['bytes'], ...most() } },
+  { en: 'mobile (vs|versus|and|or|/) desktop, desktop (vs|versus|and|or|/) mobile', ko: '모바일 (/|대|vs|) PC, PC (/|대|vs|) 모바일', means: { by: ['device'] } },
+  { en: 'p50', ko: 'p50', means: { show: ['originTimeP50'] } },
+  { en: 'p95', ko: 'p95', means: { show: ['originTimeP95'] } },
+  { en: 'p99', ko: 'p99', means: { show: ['originTimeP99'] } },
+];
+
+export const traffic: CloudflareDataset = {
+  kind: 'dataset',
+  name: 'traffic',
+  en: 'traffic, (HTTP|web|site) traffic, traffic (volume|stats|numbers), (HTTP|web|traffic) analytics, how busy',
+  ko: '트래픽, 트레픽, 트래픽 (량|양|통계|현황), (웹|HTTP) 트래픽',
+  topics: ['analytics'],
+  table: 'httpRequestsAdaptiveGroups',
+  // As in the dashboard, Workers' subrequests, health checks and purges are left out.
+  always: { requestSource: 'eyeball' },
+  implied: true,
+  scope: 'zone',
+  host: 'host',
+  key: 'path',
+  measures: trafficMeasures,
+  usual: ['requests', 'bytes'],
+  fields: { ...requestDimensions, ...clientDimensions, ...trafficDimensions },
+  drillDowns: ['path', 'country', 'status', 'host', 'ip', 'userAgent', 'cacheStatus'],
+  names,
+  phrases,
+  filler: {
+    en: `serve~, hit~, hammer~, handle~, receive~, return~, throw~, threw, send~, sent, come~, came, come~ in, get~, got, see~,
+      saw, seen, crawl~, pull~, scrape~, request~ by, requested, access~, generate~, produce~, respond~ with, use~, incoming,
+      inbound, HTTP, edge, at the edge, user, people, volume`,
+    ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 긁~,
+      붙~, 쓰~, 접속, 접속하~, 접근, 유입, 응답, 크롤링, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
+  },
+  examples: [
+    { en: 'example.com traffic yesterday', ko: 'example.com 어제 트래픽' },
+    { en: '404s on www.example.com by path since Monday', ko: 'www.example.com 월요일부터 404 경로별' },
+    { en: 'error rate on api.example.com today vs yesterday', ko: 'api.example.com 오늘 에러율 어제 대비' },
+    { en: 'top 5 countries on example.com except Korea', ko: 'example.com 한국 제외 국가별 상위 5개' },
+    { en: 'p95 origin response time on example.com, hourly', ko: 'example.com 오리진 응답 시간 p95 1시간 단위' },
+    { en: 'share of HTTP/3 on example.com', ko: 'example.com HTTP/3 비율' },
+    { en: 'cache hit ratio by zone last week', ko: '지난주 존별 캐시 적중률' },
+  ],
+};
