@@ -1,7 +1,7 @@
 import { ExternalLink } from 'lucide-preact';
 import { Fragment, type VNode } from 'preact';
-import { Chart } from '../components/chart.tsx';
 import { Facts, Note } from '../components/marks.tsx';
+import { Plot } from '../components/plot.tsx';
 import { Fold } from '../components/states.tsx';
 import { Table } from '../components/table.tsx';
 import type { ReplyView } from '../client/views.ts';
@@ -11,7 +11,7 @@ import { say } from '../browser/locale.ts';
 const TILE_CHARS = 14;
 
 export function Answer({ reply, onSuggest }: { reply: ReplyView; onSuggest: (text: string) => void }): VNode {
-  const { id, paragraphs, code, facts, charts, tables, notices, links } = reply;
+  const { id, paragraphs, code, facts, plots, tables, notices, links } = reply;
   return (
     <>
       {paragraphs.map(({ text, questions }, index) => (
@@ -32,8 +32,8 @@ export function Answer({ reply, onSuggest }: { reply: ReplyView; onSuggest: (tex
         <pre key={index}>{text}</pre>
       ))}
       <Facts facts={facts} look={facts.every(({ value }) => value.length <= TILE_CHARS) ? 'tiles' : 'list'} />
-      {charts.map((chart, index) => (
-        <Chart key={index} chart={chart} />
+      {plots.map((plot, index) => (
+        <Plot key={index} plot={plot} />
       ))}
       {tables.map((table, index) =>
         table.rows.length > 0 ? (

@@ -6,7 +6,7 @@ import { submit } from '../client/api.ts';
 import { useResource } from '../client/resource.ts';
 import { Note } from '../components/marks.tsx';
 import { Outage } from '../components/states.tsx';
-import type { Identity, Stamps } from '../client/views.ts';
+import type { ChoiceView, Identity, Stamps } from '../client/views.ts';
 import { say } from '../browser/locale.ts';
 import { useConversation } from './conversation.ts';
 import { Exchange } from './exchange.tsx';
@@ -30,6 +30,11 @@ export function Ask({ identity }: { identity: Identity }): VNode {
   async function ask(text: string): Promise<void> {
     const { id } = await submit({ text: text.trim(), conversation });
     put({ id, words: text.trim() });
+  }
+
+  async function choose({ label, form }: ChoiceView, language: string): Promise<void> {
+    const { id } = await submit({ form, language, conversation });
+    put({ id, words: label });
   }
 
   /** Puts text in the question box for editing, and selects its first placeholder. */
@@ -63,6 +68,7 @@ export function Ask({ identity }: { identity: Identity }): VNode {
               isLast={turn === turns.at(-1)}
               seesAudit={identity.roles.includes('audit')}
               onSuggest={suggest}
+              onChoose={(choice, language) => run(() => choose(choice, language))}
               onTurn={put}
               onDecided={stamps.reload}
             />

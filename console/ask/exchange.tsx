@@ -7,7 +7,7 @@ import { Change } from '../approvals/change.tsx';
 import { TimelineLink } from '../audit/timeline.tsx';
 import { Note } from '../components/marks.tsx';
 import { Working } from '../components/states.tsx';
-import type { ReplyView } from '../client/views.ts';
+import type { ChoiceView, ReplyView } from '../client/views.ts';
 import { say } from '../browser/locale.ts';
 import { Answer, Evidence } from './answer.tsx';
 import { useReply, type Turn } from './conversation.ts';
@@ -23,12 +23,13 @@ interface Props {
   isLast: boolean;
   seesAudit: boolean;
   onSuggest: (text: string) => void;
+  onChoose: (choice: ChoiceView, language: string) => void;
   onTurn: (turn: Turn) => void;
   onDecided: () => Promise<void>;
 }
 
 /** Shows one question and its latest reply. */
-export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onTurn, onDecided }: Props): VNode {
+export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onChoose, onTurn, onDecided }: Props): VNode {
   const { reply, error } = useReply(turn.id, stamp);
   const [typed] = useState(turn.words);
   const question = typed ?? reply?.question;
@@ -56,10 +57,20 @@ export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onTurn, on
       {question && <h2 class="question">{question}</h2>}
       <div class="stack" lang={reply?.language}>
         <div class="stack" aria-live="polite">
+          {reply?.reading && <p class="reading">{reply.reading}</p>}
           {(reply ?? !error) && <Headline reply={reply} />}
           {reply?.change && <Change change={reply.change} onDecided={onDecided} onRevisit={(id) => onTurn({ id })} />}
         </div>
         {reply && <Answer reply={reply} onSuggest={onSuggest} />}
+        {reply && reply.choices.length > 0 && (
+          <div class="row choices">
+            {reply.choices.map((choice) => (
+              <button key={choice.label} class="button" onClick={() => onChoose(choice, reply.language)}>
+                {choice.label}
+              </button>
+            ))}
+          </div>
+        )}
       </div>
       {(error ?? rating.error) && <Note tone="bad">{(error ?? rating.error)?.message}</Note>}
       {isSettled && (

@@ -81,7 +81,9 @@ let unanswered: { body: string; key: string; until: number } | undefined;
  * Submits a question. If the response was lost and the same question is sent again soon, it keeps its idempotency key
  * and stays one request.
  */
-export async function submit(question: { text: string; conversation: string }): Promise<{ id: string }> {
+export async function submit(
+  question: { conversation: string } & ({ text: string } | { form: object; language: string }),
+): Promise<{ id: string }> {
   const body = JSON.stringify(question);
   if (unanswered?.body !== body || Date.now() > unanswered.until)
     unanswered = { body, key: randomName(), until: Date.now() + RESEND_WITHIN_MS };

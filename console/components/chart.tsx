@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Bar, ChartView } from '../client/views.ts';
 
-const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+export const ARROWS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 /** A bar chart. Pointing at a bar, or reaching it with the arrow keys, shows its value. A click or Enter picks it. */
 export function Chart({ chart, onPick }: { chart: ChartView; onPick?: (bar: Bar) => void }): VNode {
@@ -24,11 +24,7 @@ export function Chart({ chart, onPick }: { chart: ChartView; onPick?: (bar: Bar)
           {read?.label} <strong>{read?.text}</strong>
         </output>
       </figcaption>
-      <div class="ticks" aria-hidden>
-        {ticks.map((tick, index) => (
-          <span key={index}>{tick}</span>
-        ))}
-      </div>
+      <Ticks ticks={ticks} />
       <div
         class={onPick ? 'bars pickable' : 'bars'}
         role="group"
@@ -51,12 +47,28 @@ export function Chart({ chart, onPick }: { chart: ChartView; onPick?: (bar: Bar)
           </div>
         ))}
       </div>
-      <div class="times" aria-hidden>
-        <span>{bars[0]?.label}</span>
-        <span>{bars.length > 4 && bars[Math.floor(bars.length / 2)]?.label}</span>
-        <span>{bars.length > 1 && bars.at(-1)?.label}</span>
-      </div>
+      <Times labels={bars.map(({ label }) => label)} />
       {scale && <p class="quiet">{scale}</p>}
     </figure>
+  );
+}
+
+export function Ticks({ ticks }: { ticks: string[] }): VNode {
+  return (
+    <div class="ticks" aria-hidden>
+      {ticks.map((tick, index) => (
+        <span key={index}>{tick}</span>
+      ))}
+    </div>
+  );
+}
+
+export function Times({ labels }: { labels: string[] }): VNode {
+  return (
+    <div class="times" aria-hidden>
+      <span>{labels[0]}</span>
+      <span>{labels.length > 4 && labels[Math.floor(labels.length / 2)]}</span>
+      <span>{labels.length > 1 && labels.at(-1)}</span>
+    </div>
   );
 }

@@ -1,8 +1,9 @@
 // What the services say to each other: the schema of every request, reply, card and audit event, and the queues that
 // carry them. Replies, plans and requests are also stored in these shapes, so a change here is a change of format.
-export { Answer, toBars, Cell, Column, Series, Table, buildTable, Triage } from './answer/answer.ts';
+export { Answer, Cell, Column, Series, Table, buildTable, Triage } from './answer/answer.ts';
 export { SourceCall, combineEvidence, emptyEvidence, Evidence, Link } from './answer/evidence.ts';
 export { formatBytes, formatCell, formatCount, formatPercent, isNumeric } from './answer/format.ts';
+export { fitPlot, missingTable, peakOf, toPlots, type Plot } from './answer/plot.ts';
 export { AuditEvent } from './audit-event.ts';
 export { Amendments, Card, CardState, CardStep, Preview, StepId, StepState } from './card.ts';
 export { Applied, Decision, MAX_ROUNDS, MAX_STEPS, Proposal, Provenance, Step } from './change.ts';

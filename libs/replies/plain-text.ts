@@ -1,27 +1,40 @@
 import stringWidth from 'string-width';
 import { commandName, type Locale } from '#libs/base';
 import { cardFacts, cardHeadline, cardLines, nextActions } from '#libs/changes';
-import { toBars, footerLines, formatCell, type Reply, type Series, type Table } from '#libs/messages';
+import {
+  fitPlot,
+  footerLines,
+  formatCell,
+  missingTable,
+  peakOf,
+  toPlots,
+  type Plot,
+  type Reply,
+  type Table,
+} from '#libs/messages';
 
 const MAX_ROWS = 50;
 /** A longer cell is shown whole but does not widen its column. */
 const MAX_COLUMN_WIDTH = 60;
-const BAR_WIDTH = 30;
+const SPARKLINE_WIDTH = 60;
+const SPARKS = '▁▂▃▄▅▆▇█';
 
 /** Matches control characters. They become spaces, so that fetched data cannot control the terminal that shows it. */
 const CONTROLS = /[^\P{Cc}\n]|\p{Bidi_Control}/gu;
 
 export function plainText(reply: Reply): string {
   const { answer, evidence, request } = reply;
-  const { reading, headline, paragraphs = [], facts = [], tables = [], series = [] } = answer;
+  const { reading, headline, paragraphs = [], facts = [], tables = [] } = answer;
+  const plots = toPlots(answer);
+  const figures = [...tables, ...plots.flatMap((plot) => missingTable(plot, answer, request.language))];
   const sections = [
     reading ? `${reading}\n${headline}` : headline,
     ...cardSections(reply),
     ...paragraphs,
     ...(answer.code ?? []),
     textTable(facts.map(({ label, value }) => [label, value])),
-    ...tables.map((table) => tableText(table, request)),
-    ...series.map((one) => seriesText(one, request)),
+    ...plots.map((plot) => sparklines(plot, request)),
+    ...figures.map((table) => tableText(table, request)),
     [
       ...evidence.notices.map((notice) => `! ${notice}`),
       ...(evidence.links ?? []).map(({ label, url }) => `${label}: ${url}`),
@@ -86,14 +99,19 @@ function tableText({ title, columns, rows }: Table, { language, timezone }: Loca
     .join('\n');
 }
 
-function seriesText({ title, kind, points }: Series, { language, timezone }: Locale): string {
-  const { bars, perBar } = toBars({ points }, MAX_ROWS);
-  const note = { en: ` (a row averages ${perBar} intervals)`, ko: ` (한 행은 ${perBar}개 간격의 평균)` }[language];
-  const peak = Math.max(1, ...bars.map(({ value }) => value));
-  const rows = bars.map(({ at, value }) => [
-    formatCell(at, 'time', timezone),
-    formatCell(value, kind, timezone),
-    '█'.repeat(Math.max(0, Math.round((value / peak) * BAR_WIDTH))),
-  ]);
-  return `${title}${perBar > 1 ? note : ''}\n${textTable(rows, [false, true])}`;
+/** Draws each line of a plot as one row of blocks. The rows share a scale that starts at zero. */
+function sparklines(plot: Plot, { language, timezone }: Locale): string {
+  const fitted = fitPlot(plot, SPARKLINE_WIDTH);
+  const { kind, lines, perPoint } = fitted;
+  const peak = peakOf(fitted);
+  const spark = (value: number | null): string =>
+    value === null ? '·' : SPARKS.charAt(Math.max(0, Math.round((value / (peak || 1)) * (SPARKS.length - 1))));
+  const [from, to] = [plot.times[0], plot.times.at(-1)].map((at) => formatCell(at ?? null, 'time', timezone));
+  const scale = [
+    `${from} → ${to}`,
+    peak > 0 && `█ = ${formatCell(peak, kind, timezone)}`,
+    perPoint > 1 && { en: `a block averages ${perPoint} intervals`, ko: `한 칸은 ${perPoint}개 간격의 평균` }[language],
+  ];
+  const rows = lines.map(({ name, values }) => [values.map(spark).join(''), name]);
+  return `${textTable(rows)}\n${scale.filter(Boolean).join(' · ')}`;
 }

@@ -22,7 +22,7 @@ export type Table = z.infer<typeof Table>;
 
 const Points = z.array(z.object({ at: z.string(), value: z.number() }));
 
-/** A time series, oldest point first. `at` is the start of a point's interval. `toBars` fits it to a small chart. */
+/** A time series, oldest point first. `at` is the start of a point's interval. `toPlots` arranges it for drawing. */
 export const Series = z.object({
   title: z.string(),
   kind: z.enum(['count', 'bytes', 'percent', 'ms']),
@@ -53,23 +53,6 @@ export function buildTable<Row>(rows: readonly Row[], columns: ColumnOf<Row>[], 
     columns: columns.map(([label, , kind = 'text']) => ({ label: label[language], kind })),
     rows: rows.map((row) => columns.map(([, cell]) => cell(row) ?? null)),
   };
-}
-
-/**
- * Fits a series into `maxBars` bars by averaging neighbouring intervals. A sum would make a title such as "Requests per
- * hour" wrong.
- */
-export function toBars(
-  { points }: Pick<Series, 'points'>,
-  maxBars: number,
-): { bars: Series['points']; perBar: number } {
-  const perBar = Math.max(Math.ceil(points.length / maxBars), 1);
-  const groups = Map.groupBy(points, (_, index) => Math.floor(index / perBar));
-  const bars = [...groups.values()].map((group) => ({
-    at: group[0]?.at ?? '',
-    value: group.reduce((sum, { value }) => sum + value, 0) / group.length,
-  }));
-  return { bars, perBar };
 }
 
 /** The repository issues in an answer's table, for an interface that can show them to a person one at a time. */

@@ -1,26 +1,23 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { MAX_BARS, seriesChart } from './chart-view.ts';
+import { toPlots } from '#libs/messages';
+import { MAX_POINTS, plotView } from './chart-view.ts';
 
 const LOCALE = { language: 'en', timezone: 'Asia/Seoul' };
 const numberOf = (text) => Number.parseFloat(text.replaceAll(',', ''));
-const chartOf = (values, kind = 'count') => {
-  const points = values.map((value, hour) => ({ at: new Date(hour * 3_600_000).toISOString(), value }));
-  return seriesChart({ title: 'Requests', kind, points }, LOCALE);
-};
+const hourly = (values) =>
+  values.flatMap((value, hour) => (value === null ? [] : { at: new Date(hour * 3_600_000).toISOString(), value }));
+const plotOf = (values, kind = 'count', more = {}) =>
+  plotView(toPlots({ series: [{ title: 'Requests', kind, points: hourly(values), ...more }] })[0], LOCALE);
 
-test('bars sum to the total and are as tall as the scale says', async () => {
-  const property = fc.property(fc.array(fc.nat(1e7), { minLength: 1, maxLength: 400, size: 'max' }), (values) => {
-    const { bars, ticks } = chartOf(values);
-    expect(bars.length).toBeLessThanOrEqual(MAX_BARS);
-    expect(bars.reduce((sum, { text }) => sum + numberOf(text), 0)).toBe(values.reduce((sum, value) => sum + value));
-    for (const { text, parts } of bars) {
-      const share = parts[0]?.share ?? 0;
-      expect(share).toBeLessThanOrEqual(1);
-      expect(share * numberOf(ticks[0])).toBeCloseTo(numberOf(text));
-    }
+test('every point shows its value, and is as high as the scale says', async () => {
+  const property = fc.property(fc.array(fc.nat(1e7), { minLength: 1, maxLength: 100, size: 'max' }), (values) => {
+    const { lines, ticks } = plotOf(values);
+    expect(lines[0].points.map(({ text }) => numberOf(text))).toEqual(values);
+    expect(lines[0].points.map(({ share }) => Math.round(share * numberOf(ticks[0])))).toEqual(values);
+    expect(Math.max(...lines[0].points.map(({ share }) => share))).toBeLessThanOrEqual(1);
   });
-  await fc.assert(property, { seed: 1, numRuns: 30 });
+  await fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 test.each([
@@ -28,10 +25,21 @@ test.each([
   [[3], 'count', ['4', '2', '0']],
   [[0.25], 'count', ['0.3', '0.15', '0']],
   [[29e9], 'bytes', ['30 GB', '15 GB', '0 B']],
+  [[7.5], 'percent', ['8%', '4%', '0%']],
 ])('the scale of %j %s is round', (values, kind, ticks) => {
-  expect(chartOf(values, kind).ticks).toEqual(ticks);
+  expect(plotOf(values, kind).ticks).toEqual(ticks);
 });
 
-test('a last bar that covers less time says so', () => {
-  expect(chartOf(Array(MAX_BARS + 1).fill(5)).bars.at(-1).text).toBe('5 (shorter interval)');
+test('a rate with too many points is averaged, never added up', () => {
+  const { lines, scale } = plotOf(Array(MAX_POINTS + 1).fill(5), 'percent');
+  expect(new Set(lines[0].points.map(({ text }) => text))).toEqual(new Set(['5.00%']));
+  expect(scale).toBe('A point averages 2 intervals.');
+});
+
+test('the compared period shares the scale, and a missing point is a gap and not zero', () => {
+  const { lines } = plotOf([1, null, 2], 'count', { compared: { title: 'Before', points: hourly([4, 4, 0]) } });
+  expect(lines.map(({ name, isCompared, points }) => [name, isCompared, points.map(({ share }) => share)])).toEqual([
+    ['Requests', false, [0.25, null, 0.5]],
+    ['Before', true, [1, 1, 0]],
+  ]);
 });

@@ -1,8 +1,10 @@
 import { formatInstant, type Locale } from '#libs/base';
-import { formatBytes, formatCount, type Series } from '#libs/messages';
-import type { ChartView, Tone } from './views.ts';
+import { fitPlot, formatCell, formatCount, peakOf, type Plot } from '#libs/messages';
+import type { ChartView, PlotView, Tone } from './views.ts';
 
 export const MAX_BARS = 100;
+/** Enough for a month of hours. */
+export const MAX_POINTS = 750;
 /**
  * The values that the top of a scale may have, times a power of ten. Half of each is round too, for the middle tick.
  */
@@ -21,7 +23,7 @@ export function chartView(title: string, intervals: Interval[], { timezone }: Lo
   const top = roundUp(Math.max(...intervals.map(({ amounts }) => sumValues(amounts))));
   return {
     title,
-    ticks: [top, top / 2, 0].map((tick) => format(tick).replace('.00 ', ' ')),
+    ticks: ticksUpTo(top, format),
     bars: intervals.map(({ from, to, amounts, remark }) => ({
       from,
       to,
@@ -32,19 +34,26 @@ export function chartView(title: string, intervals: Interval[], { timezone }: Lo
   };
 }
 
-/** Charts a series. Neighbouring points are added together to fit `MAX_BARS`, so the bars still sum to the total. */
-export function seriesChart({ title, kind, points }: Series, locale: Locale): ChartView {
-  const perBar = Math.ceil(points.length / MAX_BARS);
-  const shorter = { en: 'shorter interval', ko: '더 짧은 구간' }[locale.language];
-  const intervals = [...Map.groupBy(points, (_, index) => Math.floor(index / perBar)).values()].map(
-    (group, bar): Interval => ({
-      from: group[0]?.at ?? '',
-      to: points[(bar + 1) * perBar]?.at ?? '',
-      amounts: [{ tone: 'neutral', value: sumValues(group) }],
-      remark: group.length < perBar ? shorter : undefined,
-    }),
-  );
-  return chartView(title, intervals, locale, kind === 'bytes' ? formatBytes : formatCount);
+export function plotView(plot: Plot, { language, timezone }: Locale): PlotView {
+  const fitted = fitPlot(plot, MAX_POINTS);
+  const { title, kind, times, lines, perPoint } = fitted;
+  const format = (value: number | null): string => formatCell(value, kind, timezone);
+  const top = roundUp(peakOf(fitted));
+  const scale = { en: `A point averages ${perPoint} intervals.`, ko: `점 하나는 ${perPoint}개 간격의 평균입니다.` };
+  return {
+    title,
+    ticks: ticksUpTo(top, format),
+    times: times.map((at) => formatInstant(at, timezone)),
+    lines: lines.map(({ values, ...line }) => ({
+      ...line,
+      points: values.map((value) => ({ text: format(value), share: value === null ? null : value / top })),
+    })),
+    ...(perPoint > 1 && { scale: scale[language] }),
+  };
+}
+
+function ticksUpTo(top: number, format: (value: number) => string): string[] {
+  return [top, top / 2, 0].map((tick) => format(tick).replace(/\.00(?=[ %])/, ''));
 }
 
 function roundUp(peak: number): number {

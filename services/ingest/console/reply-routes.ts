@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { ApiKey } from '#libs/access';
+import { isRecord, Language } from '#libs/base';
 import type { Reply } from '#libs/messages';
 import { toCsv } from '#libs/replies';
 import { isFrozen } from '../decisions/freeze.ts';
@@ -9,6 +10,8 @@ import { keyAsker, requireCaller, HttpError } from '../http/caller.ts';
 import { openOnce, type OpenOnceContext } from '../http/idempotency.ts';
 import type { HttpContext } from '../http/server.ts';
 import { isAuthor, owns, requireOwnReply } from '../http/visibility.ts';
+import { parseForm } from '../requests/input.ts';
+import type { Submission } from '../requests/intake.ts';
 import { MAX_LISTED } from '../results/change-index.ts';
 import { changeView } from './change-view.ts';
 import { readerLocale } from './locale.ts';
@@ -18,7 +21,9 @@ import type { ChangeList, ChangeView, Stamps } from './views.ts';
 /** How long a poll is held open. It is short, because a browser has only six connections for all of a page's polls. */
 const WAIT_MS = 900;
 
-const Question = z.strictObject({ text: z.string().trim().min(1), conversation: z.string().min(1).max(200) });
+const Conversation = z.string().min(1).max(200);
+const Question = z.strictObject({ text: z.string().trim().min(1), conversation: Conversation });
+const Chosen = z.strictObject({ form: z.unknown(), conversation: Conversation, language: Language });
 const AfterQuery = z.object({ after: z.coerce.number().default(-1) });
 const IdsQuery = z.object({
   ids: z
@@ -29,6 +34,16 @@ const IdsQuery = z.object({
 const ListParams = z.object({ which: z.enum(['pending', 'past']) });
 
 type ById = { Params: { id: string; table?: string } };
+
+/** A question is typed, or is the form of a button that was clicked. */
+function parseQuestion(body: unknown): Pick<Submission, 'input' | 'conversation' | 'language'> {
+  if (isRecord(body) && 'form' in body) {
+    const { form, ...chosen } = Chosen.parse(body);
+    return { input: { form: parseForm(form) }, ...chosen };
+  }
+  const { text, conversation } = Question.parse(body);
+  return { input: { text }, conversation };
+}
 
 export function replyRoutes(
   scope: FastifyInstance,
@@ -46,8 +61,7 @@ export function replyRoutes(
 
   scope.post('/questions', async (request) => {
     requireCaller(request, 'ask');
-    const { text, conversation } = Question.parse(request.body);
-    const content = { input: { text }, conversation, timezone: readerLocale(request).timezone };
+    const content = { ...parseQuestion(request.body), timezone: readerLocale(request).timezone };
     const id = await openOnce(context, request, content, (envelope) => intake.submit({ ...content, ...envelope }));
     // A refusal is stored only when it comes back over the bus. Until then the page would get a 404 for this id.
     await results.waitFor(id, AbortSignal.timeout(10 * WAIT_MS), () => true);

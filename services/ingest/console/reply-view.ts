@@ -4,12 +4,14 @@ import {
   formatCell,
   buildTable,
   requestText,
+  toPlots,
+  type Choice,
   type SourceCall,
   type Reply,
   type Status,
   type Table,
 } from '#libs/messages';
-import { seriesChart } from './chart-view.ts';
+import { plotView } from './chart-view.ts';
 import type { ChangeView, ReplyView, TableView } from './views.ts';
 
 const BULLET = '• ';
@@ -28,8 +30,9 @@ const STAGES: Record<Status, ReplyView['stage']> = {
 };
 
 export function replyView(reply: Reply, change: ChangeView | undefined): ReplyView {
-  const { request, sequence, status, answer, evidence, programs = [] } = reply;
-  const { headline, paragraphs = [], code = [], facts = [], tables = [], series = [] } = answer;
+  const { request, sequence, status, answer, evidence, choices = [], programs = [] } = reply;
+  const { reading, headline, code = [], facts = [], tables = [] } = answer;
+  const paragraphs = (answer.paragraphs ?? []).map((text) => withoutLabels(text, choices));
   // Bullets become clickable questions only in opsgate's own text, never in fetched data or a model's words.
   const isOwnWording = evidence.calls.length === 0 && evidence.modelCalls === 0 && programs.length === 0;
   return {
@@ -38,12 +41,14 @@ export function replyView(reply: Reply, change: ChangeView | undefined): ReplyVi
     sequence,
     language: request.language,
     stage: STAGES[status],
+    reading,
     headline,
     paragraphs: paragraphs.map((text) => (isOwnWording ? withQuestions(text) : { text, questions: [] })),
     code,
     facts,
     tables: tables.map((table) => tableView(table, request)),
-    charts: series.filter(({ points }) => points.length > 0).map((one) => seriesChart(one, request)),
+    plots: toPlots(answer).map((plot) => plotView(plot, request)),
+    choices,
     change,
     isComplete: evidence.complete,
     notices: evidence.notices,
@@ -52,6 +57,14 @@ export function replyView(reply: Reply, change: ChangeView | undefined): ReplyVi
     calls: tableView(callTable(evidence.calls, request), request),
     programs,
   };
+}
+
+/** Offered readings are listed in the text too, for interfaces without buttons. Here the buttons say them in full. */
+function withoutLabels(paragraph: string, choices: Choice[]): string {
+  return paragraph
+    .split('\n')
+    .filter((line) => !choices.some(({ label }) => label === line))
+    .join('\n');
 }
 
 function withQuestions(paragraph: string): ReplyView['paragraphs'][number] {

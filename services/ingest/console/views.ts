@@ -40,6 +40,24 @@ export interface ChartView {
   scale?: string;
 }
 
+export interface PlotView extends Omit<ChartView, 'bars'> {
+  times: string[];
+  lines: {
+    name: string;
+    /** The lines of one series have one colour, and its compared period is dashed. */
+    series: number;
+    isCompared: boolean;
+    /** One for each time. `share` is the point's fraction of the chart's height, or null where the line has a gap. */
+    points: { text: string; share: number | null }[];
+  }[];
+}
+
+/** A button under an answer. The page sends its form back as it is. */
+export interface ChoiceView {
+  label: string;
+  form: object;
+}
+
 export interface CardView {
   id: string;
   headline: string;
@@ -81,13 +99,16 @@ export interface ReplyView {
   sequence: number;
   language: string;
   stage: 'working' | 'deciding' | 'answered' | 'clarify' | 'refused' | 'failed' | 'closed';
+  /** The form that was read, in words. */
+  reading: string | undefined;
   headline: string;
   /** `questions` are opsgate's own suggestions, which a click puts in the question box. */
   paragraphs: { text: string; questions: string[] }[];
   code: string[];
   facts: Fact[];
   tables: TableView[];
-  charts: ChartView[];
+  plots: PlotView[];
+  choices: ChoiceView[];
   change: ChangeView | undefined;
   isComplete: boolean;
   notices: string[];

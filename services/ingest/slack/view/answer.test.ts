@@ -183,14 +183,14 @@ describe('a chart', () => {
   const chartBlock = (kind, points, locale) =>
     richView(replyOf({ series: [{ title: 'Traffic', kind, points }] }, locale)).content.blocks[1].chart;
 
-  test('averages neighbouring hours to fit, in the unit of its largest bar and the time zone of the asker', () => {
+  test('averages neighbouring hours to fit, in the unit of its highest point and the time zone of the asker', () => {
     const { series, axis_config } = chartBlock('bytes', hourly(24, undefined, 750_000_000));
     expect(series[0].data.map(({ value }) => value)).toEqual(times(12, () => 750));
-    expect(axis_config).toMatchObject({ x_label: 'A bar averages 2 intervals · Asia/Seoul', y_label: 'MB' });
+    expect(axis_config).toMatchObject({ x_label: 'A point averages 2 intervals · Asia/Seoul', y_label: 'MB' });
     expect(axis_config.categories.slice(0, 2)).toEqual(['09-14 09:00', '09-14 11:00']);
   });
 
-  test('shows a steady rate as steady, though its last bar covers less time', () => {
+  test('shows a steady rate as steady, though its last point covers less time', () => {
     const { series } = chartBlock('count', hourly(25, undefined, 7));
     expect(series[0].data.map(({ value }) => value)).toEqual(times(13, () => 7));
   });
@@ -198,6 +198,24 @@ describe('a chart', () => {
   test('keeps both hours when the clocks go back', () => {
     const { axis_config } = chartBlock('count', hourly(2, '2026-11-01T05:00Z'), { timezone: 'America/New_York' });
     expect(axis_config.categories).toEqual(['11-01 01:00', '11-01 01:00#2']);
+  });
+
+  test('draws the compared period as a second line, and leaves out a line that has gaps', () => {
+    const compared = { title: 'The day before', points: hourly(3, undefined, 5) };
+    const series = [
+      { title: 'KR', kind: 'percent', points: hourly(3, undefined, 7), compared },
+      { title: 'JP', kind: 'percent', points: hourly(2) },
+    ];
+    const { blocks } = richView(replyOf({ series })).content;
+    expect(blocksError(blocks)).toBeUndefined();
+    expect(blocks[1].chart).toMatchObject({
+      type: 'line',
+      series: [
+        { name: 'KR', data: times(3, () => ({ value: 7 })) },
+        { name: 'The day before', data: times(3, () => ({ value: 5 })) },
+      ],
+      axis_config: { x_label: '1 with gaps not drawn · Asia/Seoul', y_label: '%' },
+    });
   });
 
   test('becomes a table in plain text', () => {

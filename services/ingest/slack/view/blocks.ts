@@ -29,13 +29,13 @@ export function answerBlocks(layout: Layout, locale: Locale): KnownBlock[] {
     ...paragraph(prose),
     ...codeBlocks(code),
     ...factList(facts),
+    ...charts.map((plot) => chartBlock(plot, locale)),
     ...excerpts.flatMap((excerpt, index) => [
       ...richText(excerpt.title === undefined ? [] : [[bold(excerpt.title)]]),
       // A message may hold only one table block, so any further table is shown as preformatted text.
       index === 0 ? tableBlock(excerpt) : preformatted(textTable(excerpt.rows, excerpt.numeric)),
       smallPrint(excerpt.caption),
     ]),
-    ...charts.map((series) => chartBlock(series, locale)),
     ...paragraph(notices),
     ...richText(links.map((each) => [link(each)])),
     ...footer.map(smallPrint),

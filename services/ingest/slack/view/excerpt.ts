@@ -1,5 +1,5 @@
-import { clip, counted, type Language, type Locale, type Phrase } from '#libs/base';
-import { formatCell, formatCount, type Series, type Table } from '#libs/messages';
+import { clip, counted, type Locale, type Phrase } from '#libs/base';
+import { formatCell, formatCount, type Table } from '#libs/messages';
 import { createCutter, type Sizes } from './sizes.ts';
 
 /** What a message shows of a table. */
@@ -41,16 +41,5 @@ export function tableExcerpt(table: Table, sizes: Sizes, { language, timezone }:
     rows,
     caption: caption.map((part) => part[language]).join(' · '),
     isCut: body.length < total || columns.length < width || hasCut(),
-  };
-}
-
-export function seriesTable({ title, kind, points }: Series, language: Language): Table {
-  return {
-    title,
-    columns: [
-      { label: { en: 'From', ko: '시작 시각' }[language], kind: 'time' },
-      { label: title, kind },
-    ],
-    rows: points.map(({ at, value }) => [at, value]),
   };
 }

@@ -1,9 +1,18 @@
 import { hash } from 'node:crypto';
 import { clip, formatInstant, type Phrase } from '#libs/base';
-import type { Answer, Link, Reply, Series, Status, Table } from '#libs/messages';
+import {
+  missingTable,
+  toPlots,
+  type Answer,
+  type Link,
+  type Plot,
+  type Reply,
+  type Status,
+  type Table,
+} from '#libs/messages';
 import { toCsv } from '#libs/replies';
 import type { Attachment } from '../posts/posts.ts';
-import { tableExcerpt, seriesTable, type Excerpt } from './excerpt.ts';
+import { tableExcerpt, type Excerpt } from './excerpt.ts';
 import { createCutter, type Sizes } from './sizes.ts';
 import { factLines, footerWithoutBasis, warningLines } from './text.ts';
 
@@ -21,7 +30,7 @@ export interface Layout {
   code: string[];
   facts: NonNullable<Answer['facts']>;
   excerpts: Excerpt[];
-  charts: Series[];
+  charts: Plot[];
   notices: string;
   links: Link[];
   footer: string[];
@@ -30,7 +39,7 @@ export interface Layout {
 
 export interface LayoutOptions {
   sizes: Sizes;
-  /** The most series that are drawn as charts. Any further series are shown as tables. */
+  /** The most plots that are drawn as charts. Any further ones are shown as tables. */
   maxCharts: number;
   /** Why the files could not be uploaded. */
   uploadFailure: string | undefined;
@@ -38,10 +47,10 @@ export interface LayoutOptions {
 
 export function layOut(reply: Reply, { sizes, maxCharts, uploadFailure }: LayoutOptions): Layout {
   const { request, answer } = reply;
-  const series = (answer.series ?? []).filter(({ points }) => points.length > 0);
+  const plots = toPlots(answer);
   const tables = [
     ...(answer.tables ?? []),
-    ...series.slice(maxCharts).map((each) => seriesTable(each, request.language)),
+    ...plots.slice(maxCharts).flatMap((plot) => missingTable(plot, answer, request.language)),
   ].filter(({ title, columns, rows }) => columns.length > 0 && (rows.length > 0 || title));
   const excerpts = tables.slice(0, sizes.tables).map((table) => tableExcerpt(table, sizes, request));
   const cutTables = tables.filter((_, index) => excerpts[index]?.isCut ?? true);
@@ -59,7 +68,7 @@ export function layOut(reply: Reply, { sizes, maxCharts, uploadFailure }: Layout
   return {
     ...words,
     excerpts,
-    charts: series.slice(0, maxCharts),
+    charts: plots.slice(0, maxCharts),
     footer: [...(isTextCut || cutTables.length > 0 ? [remark] : []), ...basis, ...footerWithoutBasis(reply)],
     files,
   };
