@@ -3,7 +3,7 @@ import { counted, resolveWindow, windowParams, type Language, type Phrase } from
 import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { topParam } from './analytics/groups.ts';
+import { topParam } from '../analytics/groups.ts';
 import { entryDetail, type Detail, type Entry, type State } from './audit-entry.ts';
 import { readEntries } from './audit-log.ts';
 import { scanAccounts } from '../kit/scan.ts';

@@ -3,8 +3,8 @@ import type { Phrase } from '#libs/base';
 import { formatBytes, formatPercent } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { byZone, merge, percentOf, sumGroups, visitorsBy, type Group } from './analytics/groups.ts';
-import { analyticsParams, resolveQuestion, scanAnalytics } from './analytics/scan.ts';
+import { byZone, merge, percentOf, sumGroups, visitorsBy, type Group } from '../analytics/groups.ts';
+import { analyticsParams, resolveQuestion, scanAnalytics } from '../analytics/scan.ts';
 import { isSingle, LABEL, listed, noTraffic, subjectName, toTables, zoneColumn } from '../kit/wording.ts';
 
 /** The cache statuses that mean the body came from the cache. `FROM_ORIGIN` has the statuses for the origin. */

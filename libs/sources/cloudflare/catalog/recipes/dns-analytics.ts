@@ -3,8 +3,8 @@ import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { countsBy, DEFAULT_TOP, merge, scanTop, sumGroups, topParam, type Group } from './analytics/groups.ts';
-import { analyticsParams, resolveQuestion, scanAnalytics } from './analytics/scan.ts';
+import { countsBy, DEFAULT_TOP, merge, scanTop, sumGroups, topParam, type Group } from '../analytics/groups.ts';
+import { analyticsParams, resolveQuestion, scanAnalytics } from '../analytics/scan.ts';
 import { LABEL, subjectName, toTables } from '../kit/wording.ts';
 
 const DATASET = 'dnsAnalyticsAdaptiveGroups';

@@ -12,9 +12,9 @@ import {
   topParam,
   visitorsBy,
   type Group,
-} from './analytics/groups.ts';
-import { analyticsParams, resolveQuestion } from './analytics/scan.ts';
-import { scanVisitors } from './analytics/visitors.ts';
+} from '../analytics/groups.ts';
+import { analyticsParams, resolveQuestion } from '../analytics/scan.ts';
+import { scanVisitors } from '../analytics/visitors.ts';
 import { LABEL, noTraffic, subjectName, toTables, type Columns } from '../kit/wording.ts';
 
 interface Amounts {

@@ -3,9 +3,9 @@ import { counted, type Language, type Phrase } from '#libs/base';
 import { formatBytes, formatCount, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { byZone, merge, percentOf, sumGroups, topParam } from './analytics/groups.ts';
-import { analyticsParams, resolveQuestion, type AnalyticsCoverage, type Question } from './analytics/scan.ts';
-import { scanVisitors } from './analytics/visitors.ts';
+import { byZone, merge, percentOf, sumGroups, topParam } from '../analytics/groups.ts';
+import { analyticsParams, resolveQuestion, type AnalyticsCoverage, type Question } from '../analytics/scan.ts';
+import { scanVisitors } from '../analytics/visitors.ts';
 import type { Coverage } from '../kit/scope.ts';
 import { isSingle, LABEL, noTraffic, readableName, subjectName, toTables } from '../kit/wording.ts';
 

@@ -1,7 +1,8 @@
 // The dimensions that say what was asked for and how it was answered. HTTP traffic and firewall events both have them.
 import { OpsError } from '#libs/base';
 import type { Shorthand } from '#libs/forms';
-import { parseHost, readableName } from '../../names.ts';
+import { readableName } from '../../kit/wording.ts';
+import { parseHost } from '../../names.ts';
 import { is, meaning, value, type Dimension, type Stored } from './declaration.ts';
 
 const sayHost: Dimension['say'] = (name) => ({ en: readableName(name), ko: readableName(name) });

@@ -19,7 +19,7 @@ export const workerRequests: CloudflareDataset = {
   name: 'workerRequests',
   en: 'Worker activity, (worker|workers) (request|invocation|traffic|usage|analytics|metrics|stats|call)',
   ko: '워커 사용량, (워커|worker|workers) (요청|호출|트래픽|통계|지표|실행)',
-  topics: ['workers'],
+  topics: ['analytics'],
   table: 'workersInvocationsAdaptive',
   key: 'worker',
   measures: {

@@ -1,7 +1,7 @@
 // Counts traffic by a dimension, such as requests by country, and merges the zones' counts into totals and rankings.
 import { z } from 'zod';
-import type { CloudflareApi } from '../../api.ts';
-import { sumBy } from '../../kit/scan.ts';
+import type { CloudflareApi } from '../api.ts';
+import { sumBy } from '../kit/scan.ts';
 import type { Page, Selection } from './query.ts';
 import { scanAnalytics, type AnalyticsCoverage, type Question } from './scan.ts';
 

@@ -2,8 +2,8 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError, type Window } from '#libs/base';
-import type { CloudflareApi, Zone } from '../../api.ts';
-import { parse } from '../../kit/parse.ts';
+import type { CloudflareApi, Zone } from '../api.ts';
+import { parse } from '../kit/parse.ts';
 import { dateFilter, DAY_SECONDS, splitWindow, timeFilter, windowMinutes } from './window.ts';
 
 /** The most rows that Cloudflare returns for one dataset of one zone. */

@@ -3,9 +3,9 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError, resolveWindow, windowParams, type Window } from '#libs/base';
-import type { CloudflareApi, Zone } from '../../api.ts';
-import { markUnsettled } from '../../caveats.ts';
-import { WindowError } from '../../errors.ts';
+import type { CloudflareApi, Zone } from '../api.ts';
+import { markUnsettled } from '../caveats.ts';
+import { WindowError } from '../errors.ts';
 import {
   byAccount,
   collectZones,
@@ -14,9 +14,9 @@ import {
   trackProgress,
   tryRead,
   type ReadResult,
-} from '../../kit/scan.ts';
-import { resolveScope, scopeParams, type Coverage, type ZoneScope } from '../../kit/scope.ts';
-import { listed } from '../../kit/wording.ts';
+} from '../kit/scan.ts';
+import { resolveScope, scopeParams, type Coverage, type ZoneScope } from '../kit/scope.ts';
+import { listed } from '../kit/wording.ts';
 import { chunks, halves, MAX_ROWS, partition, queryPages, type NonEmpty, type Page, type Selection } from './query.ts';
 import { DAY_SECONDS, splitWindow } from './window.ts';
 
