@@ -9,5 +9,6 @@ export { APPLY_WITHIN_MS, openClicks } from './clicks.ts';
 export { diffLines } from './diff.ts';
 export { announceWritable, FROZEN, FROZEN_KEY, ONLY_READS, noWriteCredentials, writableSources } from './read-only.ts';
 export { cardsReply, failureAfter, stoppedAfter } from './replies.ts';
+export { resumedRequests } from './resumed.ts';
 export { ASKER_REVOKED, openRevocations } from './revocations.ts';
 export { aboutSteps, cardWarnings } from './warnings.ts';

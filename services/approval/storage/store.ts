@@ -50,8 +50,8 @@ else redis.call('HSET', plan, 'state:' .. index, to, 'attempt:' .. index, sealed
 return 1`;
 
 /**
- * `taken` means that another replica began the step. `overtaken` means that another plan has held one of this plan's
- * targets since the step was checked.
+ * `taken` means that another replica began the step, `frozen` that an approver has stopped all changes, and
+ * `overtaken` that this plan has lost its lease.
  */
 type BeginResult = 'stored' | 'taken' | 'frozen' | 'overtaken';
 
@@ -68,8 +68,12 @@ export interface PlanStore {
   /** Stores how a plan was decided. Returns false when the plan was decided already. */
   decide(id: string, verdict: Resolution): Promise<boolean>;
   /**
-   * Stores the intent to send a step. The step may be sent only if this returns `stored`. `lease` must have been held
-   * since the step was checked.
+   * Records that a step's write is about to be sent, so that no replica sends it again, even after a crash. The caller
+   * may send the write only if this returns `stored`.
+   *
+   * `lease` is the plan's lock on the things that it changes, such as a zone. The caller takes it first, and then reads
+   * the source to confirm that it still matches the card. If another plan has taken the lock since, that read may be
+   * out of date, so nothing is recorded and the result is `overtaken`.
    */
   begin(
     id: string,

@@ -11,6 +11,7 @@ import {
   whyMayNotDecide,
   openClicks,
   openRevocations,
+  resumedRequests,
 } from '#libs/changes';
 import {
   emptyEvidence,
@@ -57,7 +58,7 @@ export interface Decisions {
 
 interface DecisionsOptions extends Pick<Service, 'bus' | 'redis' | 'policy' | 'now' | 'trail'> {
   results: Pick<Results, 'has' | 'store' | 'summary'>;
-  changeIndex: Pick<ChangeIndex, 'byPlan' | 'resumedBy'>;
+  changeIndex: Pick<ChangeIndex, 'byPlan'>;
   sign: Sign;
 }
 
@@ -139,7 +140,8 @@ export function createDecisions(options: DecisionsOptions): Decisions {
   /** An approver may undo or resume any change. The change's author may too, even after someone else has resumed it. */
   async function mayRevisit(clicker: Clicker, reply: Reply): Promise<boolean> {
     if (isApprover(clicker.asker, policy)) return true;
-    return [reply, ...(await changeIndex.resumedBy(reply))].some(({ request }) => belongsTo(request, clicker));
+    const resumed = await resumedRequests(reply.request, (id) => results.summary(id));
+    return [reply.request, ...resumed].some((request) => belongsTo(request, clicker));
   }
 
   async function openRevisit(clicker: Clicker, revisits: Revisit, earlier: Request): Promise<void> {

@@ -26,8 +26,6 @@ export interface ChangeIndex {
   /** Indexes a reply. Call this before storing the reply, so that a card can be decided as soon as it can be seen. */
   record(reply: Reply): Promise<void>;
   byPlan(planId: string): Promise<Reply | undefined>;
-  /** Returns the chain of earlier requests that this request resumes, newest first. */
-  resumedBy(reply: Reply): Promise<Reply[]>;
   /** Returns the requests that have a plan which is waiting for a decision or being applied. */
   open(): Promise<Reply[]>;
   /**
@@ -48,11 +46,6 @@ export function createChangeIndex(
 
   const summaries = async (ids: string[]): Promise<Reply[]> =>
     (await Promise.all(ids.map((id) => results.summary(id)))).filter((reply) => reply !== undefined);
-
-  async function resumedBy({ request: { revisits } }: Reply): Promise<Reply[]> {
-    const earlier = revisits?.to === 'resume' && (await results.summary(revisits.id));
-    return earlier ? [earlier, ...(await resumedBy(earlier))] : [];
-  }
 
   return {
     async record(reply) {
@@ -78,7 +71,6 @@ export function createChangeIndex(
       const id = await redis.get(`card:${planId}`);
       return id ? results.read(id) : undefined;
     },
-    resumedBy,
     open: async () => summaries([...(await openIds())]),
     async list(which, viewer) {
       const seesAll = isApprover(viewer, policy);
