@@ -14,6 +14,8 @@ const NOT_OURS = ['**/node_modules', '.tools', 'dist'];
 const SYSTEM = ['test/system/**/*.test.ts'];
 const SLOW = ['test/slow/**/*.test.ts', '**/*.slow.test.ts'];
 const globalSetup = 'test/support/global-setup.ts';
+/** Few unit tests need the bundle, so it is only named here, and the first of them builds it for all. */
+const unitSetup = 'test/support/bundle.ts';
 
 export default defineConfig({
   test: {
@@ -29,7 +31,10 @@ export default defineConfig({
     // Many tests mostly wait, so a core has time for two.
     maxWorkers: Math.min(2 * availableParallelism(), 12),
     projects: [
-      { extends: true, test: { name: 'unit', include: ['**/*.test.ts'], exclude: [...SYSTEM, ...SLOW] } },
+      {
+        extends: true,
+        test: { name: 'unit', include: ['**/*.test.ts'], exclude: [...SYSTEM, ...SLOW], globalSetup: unitSetup },
+      },
       { extends: true, test: { name: 'system', include: SYSTEM, globalSetup } },
       { extends: true, test: { name: 'slow', include: SLOW, globalSetup } },
     ],

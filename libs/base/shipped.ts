@@ -14,11 +14,11 @@ export const bundledName = (source: string): string => source.replace(/\.ts$/, '
 /**
  * Returns the absolute path of one of the product's files, given its path in the repository. A data file must be listed
  * under `files` in package.json. A `.ts` file is a program for another process or thread, and must be listed in
- * dev/scripts/build.ts.
+ * dev/scripts/build.ts. It is taken from `bundle`, if there is one.
  */
-export function shipped(pathFromRoot: string): string {
-  return BUNDLE && pathFromRoot.endsWith('.ts')
-    ? join(BUNDLE, `${bundledName(pathFromRoot)}.js`)
+export function shipped(pathFromRoot: string, bundle = BUNDLE): string {
+  return bundle && pathFromRoot.endsWith('.ts')
+    ? join(bundle, `${bundledName(pathFromRoot)}.js`)
     : join(ROOT, pathFromRoot);
 }
 

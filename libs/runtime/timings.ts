@@ -36,6 +36,11 @@ export const TIMINGS = {
     stalledCardMs: 3_000,
     /** How long a retried API call waits for the original call to submit the request, before submitting it itself. */
     firstCallMs: 2_000,
+    /**
+     * How long an agent's call waits for a decision on its plan. This is long enough for an approver who is watching,
+     * and short enough that the agent can soon tell its user about the plan.
+     */
+    agentWaitMs: 20_000,
     /** How often ingest asks Slack whether the askers and approvers of open plans have left. */
     departuresMs: 10_000,
     /** A call to Slack fails if it has no answer after this long. */

@@ -16,7 +16,7 @@ function testEach(sandbox: ReturnType<typeof sharedSandbox>, cases: [name: strin
 }
 
 describe('computing', () => {
-  testEach(sharedSandbox({ cpuMs: 100 }), [
+  testEach(sharedSandbox({ cpuMs: 100, killGraceMs: 700 }), [
     ['a loop', 'cpu', 'for (;;) try { for (;;); } catch {}'],
     ['a microtask chain', 'cpu', 'for (;;) await null'],
     ['a timer chain', 'cpu', 'setInterval(() => {}); await new Promise(() => {})'],

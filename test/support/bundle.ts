@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, renameSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { shipped } from '#libs/base';
 
 const folderOf = (name: string): string => shipped(`dist/${name}`);
@@ -9,12 +8,12 @@ const remove = (name: string): void => rmSync(folderOf(name), { recursive: true,
 
 /** Names a bundle for this run and all that it starts, so that runs in one checkout do not clash. Vitest calls it. */
 export function setup(): () => void {
-  const name = (process.env.OPSGATE_TEST_BUNDLE = `test-${randomUUID()}`);
+  const name = (process.env.OPSGATE_TEST_BUNDLE ??= `test-${randomUUID()}`);
   return () => remove(name);
 }
 
-/** The command line, bundled from the sources when the run first needs it. */
-export function bundledMain(): string {
+/** The folder of this run's bundle, which is built from the sources when the run first needs it. */
+export function testBundle(): string {
   if (!process.env.OPSGATE_TEST_BUNDLE) process.once('exit', setup());
   const folder = folderOf(String(process.env.OPSGATE_TEST_BUNDLE));
   if (!existsSync(folder)) {
@@ -27,5 +26,8 @@ export function bundledMain(): string {
       remove(draft);
     }
   }
-  return join(folder, 'cli-main.js');
+  return folder;
 }
+
+/** The command line, in this run's bundle. */
+export const bundledMain = (): string => shipped('cli/main.ts', testBundle());

@@ -8,6 +8,7 @@ import { countTokens } from 'gpt-tokenizer';
 import { expect, onTestFinished } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
 import type { Catalog, Reader } from '#libs/sources/kit';
+import { testBundle } from './bundle.ts';
 import { testRun } from './gate.ts';
 import { silentLog } from './servers.ts';
 
@@ -72,7 +73,7 @@ export async function runExample({ knowledge }: Catalog, { session, run, evidenc
 
   const [code = '', ...others] = [...text.matchAll(/```js\n(.*?)```/gs)].map(([, example]) => example);
   expect(others).toEqual([]);
-  const sandbox = createSandbox({ size: 1, log: silentLog });
+  const sandbox = createSandbox({ size: 1, log: silentLog, bundle: testBundle() });
   onTestFinished(() => sandbox.close());
   const { asOf, timezone, language, signal } = run;
   const job = { code, functions: session.functions, constants: {}, clock: { asOf, timezone }, language, signal };

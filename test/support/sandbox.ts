@@ -4,6 +4,7 @@ import { Writable } from 'node:stream';
 import { pino } from 'pino';
 import { afterAll } from 'vitest';
 import { createSandbox, type ProgramResult, type Job, type Limits, type Sandbox } from '#libs/sandbox';
+import { testBundle } from './bundle.ts';
 
 export const clock = { asOf: '2026-09-15T01:00:00Z', timezone: 'Asia/Seoul' };
 
@@ -31,6 +32,7 @@ export function startSandbox(size = 1, limits?: Partial<Limits>): TestSandbox {
   const sandbox = createSandbox({
     size,
     limits,
+    bundle: testBundle(),
     log: pino({ level: 'debug' }, lines),
     onKill: (limit) => kills.push(limit),
   });

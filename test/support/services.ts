@@ -8,22 +8,23 @@ import getPort from 'get-port';
 import { symbols } from 'pino';
 import { readPolicy, type Environment } from '#libs/config';
 import { openService, SERVICES, TIMINGS, type ServiceName, type Timings } from '#libs/runtime';
+import type { Limits } from '#libs/sandbox';
 import { catalogs } from '#libs/sources';
 import { lockDataDirectory } from '../../cli/data-directory/lock.ts';
 import { maintainQueues } from '../../cli/launcher/queues.ts';
 import { environmentFor } from '../../cli/launcher/service-environment.ts';
-import { bundledMain } from './bundle.ts';
+import { bundledMain, testBundle } from './bundle.ts';
 
 const HOST = '127.0.0.1';
 const GRACE_MS = 5_000;
 
 /**
- * Only the pauses between one try and the next are shorter. Leases and timeouts keep their real length, because a busy
- * machine can stall a test for seconds, and a short one would then run out by accident.
+ * Only pauses, such as those between one try and the next, are shorter. Leases and timeouts keep their real
+ * length, because a busy machine can stall a test for seconds, and a short one would then run out by accident.
  */
 const QUICK: Timings = {
   bus: { ...TIMINGS.bus, firstRetryMs: 25, auditBatchMs: 20 },
-  ingest: { ...TIMINGS.ingest, timersMs: 500 },
+  ingest: { ...TIMINGS.ingest, timersMs: 500, agentWaitMs: 4_000 },
   query: TIMINGS.query,
   approval: { ...TIMINGS.approval, timersMs: 200, leaseRetryMs: 25, quotaRetryMs: 250, recheckMs: 200 },
   sources: { ...TIMINGS.sources, retryDelaysMs: [10, 40] },
@@ -34,8 +35,19 @@ interface RunningService {
   stop(): Promise<unknown>;
 }
 
-/** Starts every service on the policy and the data directory in `cwd`. Those in `separate` run as child processes. */
-export async function startServices(cwd: string, given: Environment, separate: ServiceName[] = []) {
+export interface ServicesOptions {
+  /** The services that get a process of their own, so that a test can kill or pause them. */
+  separate?: ServiceName[];
+  /** Lower limits for programs, so that a test reaches one sooner. The query service must not be separate. */
+  sandboxLimits?: Partial<Limits>;
+}
+
+/** Starts every service on the policy and the data directory in `cwd`. */
+export async function startServices(
+  cwd: string,
+  given: Environment,
+  { separate, sandboxLimits }: ServicesOptions = {},
+) {
   const [port, auditPort] = [await getPort({ host: HOST }), await getPort({ host: HOST })];
   const [url, auditUrl] = [`http://${HOST}:${port}`, `http://${HOST}:${auditPort}`];
   // This process has another working directory, so no path is left to its default.
@@ -66,7 +78,10 @@ export async function startServices(cwd: string, given: Environment, separate: S
     // One at a time. Loading a service's modules holds up this process, which would time out another's connections.
     for (const name of SERVICES) {
       const own = environmentFor(name, env, env.OPSGATE_SECRET!, policy);
-      running.set(name, await (separate.includes(name) ? startChild : startHere)(name, own, print));
+      const starting = separate?.includes(name)
+        ? startChild(name, own, print)
+        : startHere(name, own, print, sandboxLimits);
+      running.set(name, await starting);
     }
   } catch (error) {
     await stop();
@@ -82,11 +97,16 @@ export async function startServices(cwd: string, given: Environment, separate: S
   return { url, printed, pidOf, stop };
 }
 
-async function startHere(name: ServiceName, env: Environment, print: (text: string) => void): Promise<RunningService> {
+async function startHere(
+  name: ServiceName,
+  env: Environment,
+  print: (text: string) => void,
+  limits?: Partial<Limits>,
+): Promise<RunningService> {
   const { start } = await import(`../../services/${name}/main.ts`);
   const service = await openService(name, env, catalogs, { timings: QUICK });
   Object.assign(service.log, { [symbols.streamSym]: { write: print } });
-  const { stop } = await start(service).catch(async (error: unknown) => {
+  const { stop } = await start(service, { bundle: testBundle(), limits }).catch(async (error: unknown) => {
     await service.close();
     throw error;
   });

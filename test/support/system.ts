@@ -6,23 +6,20 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { stringify } from 'yaml';
 import { startCloudflare } from '#demo';
-import type { ServiceName } from '#libs/runtime';
 import { launch, opsgate } from './launcher.ts';
 import { startNats, startRedis } from './servers.ts';
-import { startServices } from './services.ts';
+import { startServices, type ServicesOptions } from './services.ts';
 
 const ADMIN_KEY = 'opsg_the-admin-key-of-this-test-system';
 const SECRET = 'the-secret-of-this-test-system';
 
-export interface SystemOptions {
+export interface SystemOptions extends ServicesOptions {
   /** Added to the environment, such as a fake Slack's or model's variables. */
   env?: Record<string, string | undefined>;
   /** The contents of `opsgate.yaml`. */
   policy?: object;
   /** Options of the simulated account. */
   cloudflare?: Parameters<typeof startCloudflare>[0];
-  /** The services that get a process of their own, so that a test can kill or pause them. */
-  separate?: ServiceName[];
   /** Runs the real `opsgate up`, for a test of its output, its memory or its process-wide settings. It costs seconds. */
   realUp?: boolean;
 }
@@ -50,7 +47,7 @@ export async function startSystem(options: SystemOptions = {}) {
     ...options.env,
   };
   const stopServers = () => Promise.all([nats.stop(), redis.stop(), cloudflare.close()]);
-  const start = () => (options.realUp ? launch(['up'], { cwd, env }) : startServices(cwd, env, options.separate));
+  const start = () => (options.realUp ? launch(['up'], { cwd, env }) : startServices(cwd, env, options));
   let up = await start().catch(async (error) => {
     await stopServers();
     throw error;

@@ -10,7 +10,7 @@ import { startSystem } from '#test/system';
 
 let system;
 beforeAll(async () => {
-  system = await startSystem({ policy: { timezone: 'Asia/Seoul' } });
+  system = await startSystem({ policy: { timezone: 'Asia/Seoul' }, sandboxLimits: { cpuMs: 1_500 } });
 });
 afterAll(() => system.stop());
 

@@ -9,7 +9,8 @@ const PACKAGES = fileURLToPath(import.meta.resolve('quickjs-wasi')).replace(/(?<
  * The paths that a child may read, which hold only code. opsgate's root folder is left out, because it holds `.env` and
  * the data directory.
  */
-const READABLE = new Set([BUNDLE ?? shipped('libs'), shipped('node_modules'), shipped('package.json'), PACKAGES]);
+const readable = (bundle: string | undefined): Set<string> =>
+  new Set([bundle ?? shipped('libs'), shipped('node_modules'), shipped('package.json'), PACKAGES]);
 
 const START_MS = 30_000;
 /** A turn longer than this holds up the child's other runs. */
@@ -28,6 +29,13 @@ type TurnResult = TurnReport | 'displaced' | 'overdue' | 'crashed';
 export interface Slot {
   take(turn: Turn, cpu: { spentMs: number; killAtMs: number }): Promise<TurnResult>;
   leave(): void;
+}
+
+export interface ChildOptions {
+  memoryBytes: number;
+  log: Logger;
+  /** The folder of the bundle that the child's code comes from. Tests name one, because a bundle starts sooner. */
+  bundle?: string | undefined;
 }
 
 interface QueuedTurn {
@@ -53,15 +61,15 @@ export class Child {
   #current: QueuedTurn | undefined;
   #nextRun = 0;
 
-  constructor(memoryBytes: number, log: Logger, onChange: () => void) {
+  constructor({ memoryBytes, log, bundle = BUNDLE }: ChildOptions, onChange: () => void) {
     this.#log = log;
     this.#onChange = onChange;
-    this.#process = fork(shipped('libs/sandbox/runner/main.ts'), [String(memoryBytes)], {
+    this.#process = fork(shipped('libs/sandbox/runner/main.ts', bundle), [String(memoryBytes)], {
       execArgv: [
         '--permission',
         '--expose-gc',
         '--max-semi-space-size=2',
-        ...[...READABLE].map((path) => `--allow-fs-read=${path}`),
+        ...[...readable(bundle)].map((path) => `--allow-fs-read=${path}`),
       ],
       env: {},
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

@@ -1,5 +1,4 @@
-import type { Logger } from '#libs/base';
-import { Child, MIN_STAY_MS, type Slot } from './child.ts';
+import { Child, MIN_STAY_MS, type ChildOptions, type Slot } from './child.ts';
 
 /** Most of a run is spent waiting for host calls, so runs share a child. This limit bounds the child's memory. */
 const RUNS_PER_CHILD = 8;
@@ -13,8 +12,7 @@ const IDLE_MS = 60_000;
  */
 export class Pool {
   readonly #size: number;
-  readonly #memoryBytes: number;
-  readonly #log: Logger;
+  readonly #childOptions: ChildOptions;
   /** Each person's waiting runs. The person who got a slot longest ago comes first. */
   readonly #waiting = new Map<string, ((slot: Slot | undefined) => void)[]>();
   readonly #exits = new Set<Promise<void>>();
@@ -23,10 +21,9 @@ export class Pool {
   #children: Child[] = [];
   #closed = false;
 
-  constructor(size: number, memoryBytes: number, log: Logger) {
+  constructor(size: number, childOptions: ChildOptions) {
     this.#size = size;
-    this.#memoryBytes = memoryBytes;
-    this.#log = log;
+    this.#childOptions = childOptions;
     this.#grow();
   }
 
@@ -78,7 +75,7 @@ export class Pool {
 
   #grow(): void {
     if (this.#children.length >= this.#size || this.#children.some(({ state }) => state === 'starting')) return;
-    const child = new Child(this.#memoryBytes, this.#log, () => this.#balance());
+    const child = new Child(this.#childOptions, () => this.#balance());
     this.#children.push(child);
     this.#exits.add(child.exited);
     void child.exited.then(() => this.#exits.delete(child.exited));

@@ -1,21 +1,20 @@
-import type { Logger } from '#libs/base';
 import type { Sandbox } from '../job.ts';
 import { DEFAULT_LIMITS, type Limits } from '../limits.ts';
+import type { ChildOptions } from './child.ts';
 import { Pool } from './pool.ts';
 import { Run } from './run.ts';
 
-interface SandboxOptions {
+export interface SandboxOptions extends Pick<ChildOptions, 'log' | 'bundle'> {
   /** The maximum number of child processes. One starts at once, and the others start when runs overlap. */
   size: number;
   limits?: Partial<Limits>;
-  log: Logger;
   /** Called for each run that stops at a limit or crashes, but not for a run that is aborted. */
   onKill?: (limit: string) => void;
 }
 
-export function createSandbox({ size, limits: overrides, log, onKill }: SandboxOptions): Sandbox {
+export function createSandbox({ size, limits: overrides, log, bundle, onKill }: SandboxOptions): Sandbox {
   const limits = { ...DEFAULT_LIMITS, ...overrides };
-  const pool = new Pool(size, limits.memoryBytes, log);
+  const pool = new Pool(size, { memoryBytes: limits.memoryBytes, log, bundle });
   const runs = new Set<Run>();
   let closed = false;
 

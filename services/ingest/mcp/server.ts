@@ -23,11 +23,6 @@ import { describeTool, parseToolCall } from './tools.ts';
 import { toToolFailure, toToolResult, toAgentResult, type AgentResult } from './result.ts';
 import { INSTRUCTIONS, KEEP_WAITING, UNAVAILABLE } from './wording.ts';
 
-/**
- * How long a call waits for a decision on its plan. This is long enough for an approver who is watching, and short
- * enough that the agent can soon tell its user about the plan.
- */
-const DECISION_WAIT_SECONDS = 20;
 /** Lets clients cache the list of tools. The cache is private, because different keys have different tools. */
 const CACHE_HINT = { ttlMs: 5 * 60_000, cacheScope: 'private' } as const;
 
@@ -67,7 +62,8 @@ export function createServer(
     // gains nothing, so it is not signed.
     const resumed = mcpReq.requestState<string>();
     if (resumed !== undefined) {
-      return showStatus(resumed, StoppedWaiting.safeParse(mcpReq.inputResponses).success ? 0 : DECISION_WAIT_SECONDS);
+      const hasStopped = StoppedWaiting.safeParse(mcpReq.inputResponses).success;
+      return showStatus(resumed, hasStopped ? 0 : context.timings.ingest.agentWaitMs / 1_000);
     }
 
     const work = { ...toolCall, input: await agentTokens.restore(toolCall.input) };

@@ -189,7 +189,7 @@ describe('a write', () => {
 
     const inputResponses = { wait: { action: 'accept', content: { approve: true } } };
     const [resumed] = await Promise.all([
-      call('execute', args, { params: { requestState: result.requestState, inputResponses } }),
+      post(system.url, key, 'execute', args, { params: { requestState: result.requestState, inputResponses } }),
       call('ask', { text: `approve ${plan.approval.id}` }),
     ]);
     expect(resumed.view).toMatchObject({ status: 'awaiting_approval', approval: { id: plan.approval.id } });
