@@ -1,9 +1,18 @@
 import { detectLanguage, type Language } from '#libs/base';
 import { changesOffered } from '#libs/changes';
 import type { Policy } from '#libs/config';
+import { label, type Subject } from '#libs/forms';
 import type { Answer } from '#libs/messages';
 import { BUDGET_COMMANDS } from '#libs/model';
 import type { Catalog } from '#libs/sources/kit';
+
+const EXAMPLES_PER_SUBJECT = { dataset: 3, resource: 2 };
+const PARTS_PER_SUBJECT = 6;
+
+const COMBINING = {
+  en: 'Combine the parts freely: what to show, a zone or host, conditions, "by" something, a period, and "compared with" another. A follow-up changes only what it names, as in "by country" or "and yesterday?".',
+  ko: '항목, 존이나 호스트, 조건, "~별", 기간, "~ 대비"를 자유롭게 조합할 수 있습니다. "국가별로", "어제는?"처럼 이어서 물으면 말한 부분만 바뀝니다.',
+};
 
 interface Abilities {
   /** The sources that are connected and granted to the asker. */
@@ -44,11 +53,7 @@ export function help(abilities: Abilities, language: Language): Answer {
     ko: `모델에는 토큰 예산이 있습니다. "${show.ko}"으로 남은 양을 확인하고, 승인자는 "${extend.ko}"로 늘릴 수 있습니다.`,
   };
   const aboutModel = hasModel ? [rest[language], budget[language]] : [rest[language]];
-  const groups = Map.groupBy(
-    sources.flatMap((source) => source.recipes),
-    ({ name }) => name.split('.')[0]?.replace(/s$/, ''),
-  );
-  const examples = [...groups.values()].map((group) => group.map(({ example }) => `• ${example[language]}`).join('\n'));
+  const examples = sources.flatMap((source) => sourceHelp(source, language));
   const ours = abilities.team.flatMap(
     ({ phrases }) => phrases.find((phrase) => detectLanguage(phrase) === language) ?? phrases[0] ?? [],
   );
@@ -56,6 +61,29 @@ export function help(abilities: Abilities, language: Language): Answer {
   const lines = ours.map((phrase) => `• ${phrase.replaceAll(/\{(\w+)\}/g, '<$1>')}`);
   if (lines.length > 0) examples.push([heading, ...lines].join('\n'));
   return { headline: headline[language], paragraphs: [...examples, ...aboutModel, changesHelp(abilities, language)] };
+}
+
+/** Shows a source's subjects by example, and then the recipes that no form can express. */
+function sourceHelp({ subjects = [], recipes, presets = {} }: Catalog, language: Language): string[] {
+  const groups = Map.groupBy(
+    recipes.filter(({ name }) => !Object.hasOwn(presets, name)),
+    ({ name }) => name.split('.')[0]?.replace(/s$/, ''),
+  );
+  return [
+    ...(subjects.length > 0 ? [COMBINING[language]] : []),
+    ...subjects.map((subject) => subjectHelp(subject, language)),
+    ...[...groups.values()].map((group) => group.map(({ example }) => `• ${example[language]}`).join('\n')),
+  ];
+}
+
+function subjectHelp(subject: Subject, language: Language): string {
+  const parts = Object.entries(subject.kind === 'dataset' ? subject.measures : subject.fields)
+    .filter(([name]) => name !== subject.scope && name !== subject.key)
+    .map(([, part]) => label(part, language));
+  const named = [...parts.slice(0, PARTS_PER_SUBJECT), ...(parts.length > PARTS_PER_SUBJECT ? ['…'] : [])];
+  const heading = `${label(subject, language)}: ${named.join(', ')}`;
+  const examples = subject.examples.slice(0, EXAMPLES_PER_SUBJECT[subject.kind]);
+  return [heading.charAt(0).toUpperCase() + heading.slice(1), ...examples.map((each) => `• ${each[language]}`)].join('\n');
 }
 
 function changesHelp({ sources, writable, policy }: Abilities, language: Language): string {

@@ -1,0 +1,15 @@
+// Reads a form about one of Cloudflare's subjects.
+import { checkForm } from '#libs/forms';
+import { readList, type Session } from '#libs/sources/kit';
+import type { CloudflareApi } from '../catalog/api.ts';
+import { subjects } from '../catalog/forms/index.ts';
+import { SOURCE } from './http/connection.ts';
+
+export const formReader =
+  (api: CloudflareApi): NonNullable<Session['readForm']> =>
+  async (given) => {
+    api.run.requireGrant(SOURCE);
+    const { form, subject } = checkForm(given, subjects);
+    if (subject.kind === 'dataset') throw new Error('Datasets have no reader');
+    return readList(api, subject, form, api.run);
+  };
