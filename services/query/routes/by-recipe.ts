@@ -1,9 +1,11 @@
 import { hash } from 'node:crypto';
 import { OpsError } from '#libs/base';
 import { writableSources } from '#libs/changes';
-import { HELP, type RecipeCall, type ReplyBody } from '#libs/messages';
+import { findFault } from '#libs/forms';
+import { Form, HELP, type RecipeCall, type ReplyBody } from '#libs/messages';
 import { help } from '#libs/replies';
 import { catalogs } from '#libs/sources';
+import type { Catalog } from '#libs/sources/kit';
 import { isTeamRecipe } from '#libs/team';
 import { gateFor, type RequestContext } from '../context/context.ts';
 import type { RouteResult } from '../handling/handle-request.ts';
@@ -34,13 +36,20 @@ export async function answerByRecipe(
   const catalog = CATALOG_OF_RECIPE.get(recipe.name);
   if (!catalog) throw new Error('The classifier named a recipe that this replica lacks');
 
-  const preset = context.classified.form ?? catalog.presets?.[recipe.name]?.(recipe.params);
+  const preset = context.classified.form ?? presetOf(catalog, recipe);
   return withSession(deps, context, catalog, { route: 'recipe', recipe, form: preset }, async (session) => {
     const planned = intent === 'write' && (await session.planRecipe?.(recipe.name, recipe.params));
     if (planned) return { steps: planned.map(({ step }) => step), unfinished: false };
     const { form = preset, ...result } = await runRecipe(session, recipe.name, recipe.params);
     return form ? formReply({ ...result, form }, catalog, context.request) : { status: 'answered', ...result };
   });
+}
+
+/** A recipe can take values that a form cannot hold. Its answer then has no form. */
+function presetOf({ presets, subjects = [] }: Catalog, { name, params }: RecipeCall): Form | undefined {
+  const form = Form.safeParse(presets?.[name]?.(params)).data;
+  const subject = subjects.find((each) => each.name === form?.of);
+  return form && subject && !findFault(form, subject) ? form : undefined;
 }
 
 async function answerWithHelp(
