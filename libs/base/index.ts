@@ -16,6 +16,7 @@ export {
   isTimezone,
   readTime,
   resolveWindow,
+  toInstant,
   Window,
   windowParams,
   type Clock,

@@ -1,0 +1,116 @@
+// The notation of the grammar. Its words are regular expressions that ignore case, in which a space is optional. A parser
+// returns every reading that begins at a place, so a rule need not care which other rules begin alike.
+
+export interface Reading<Value> {
+  value: Value;
+  end: number;
+}
+
+/** A text, with what has been read in it so far. */
+export interface Scan {
+  text: string;
+  known: Map<number, Reading<unknown>[]>;
+}
+
+export interface Parser<Value> {
+  read(scan: Scan, at: number): Reading<Value>[];
+  /** The expressions that a reading can begin with. */
+  openings: string[];
+}
+
+const SPACE = String.raw`[^\S\n]{0,3}`;
+/** Letters may touch digits, as in "last24h", but no word or number is split. */
+const UNSPLIT = String.raw`(?!(?<=[a-z])[a-z]|(?<=\d)\d)`;
+const NONE: never[] = [];
+
+const expand = (source: string): string => `(?:${source.replaceAll(' ', SPACE)})${UNSPLIT}`;
+const sticky = (source: string): RegExp => new RegExp(SPACE + expand(source), 'iy');
+
+/** Reads an expression. `build` gets its groups, and returns undefined to refuse them. */
+export function pattern<Value>(
+  { source }: { source: string },
+  build: (...groups: (string | undefined)[]) => Value | undefined,
+): Parser<Value> {
+  const expression = sticky(source);
+  return {
+    openings: [source],
+    read({ text }, at) {
+      expression.lastIndex = at;
+      const found = expression.exec(text);
+      const value = found ? build(...found.slice(1)) : undefined;
+      return value === undefined ? NONE : [{ value, end: expression.lastIndex }];
+    },
+  };
+}
+
+/** Reads any expression of a table as the value beside it. */
+export function words<const Value>(table: Record<string, Value>): Parser<Value> {
+  const any = either(...Object.entries(table).map(([source, value]) => pattern({ source }, () => value)));
+  const opening = sticky(any.openings.join('|'));
+  return {
+    openings: any.openings,
+    read(scan, at) {
+      opening.lastIndex = at;
+      return opening.test(scan.text) ? any.read(scan, at) : NONE;
+    },
+  };
+}
+
+let choices = 0;
+const MAX_CHOICES = 256;
+
+/** Gives the readings of all the parsers, in their order. */
+export function either<Value>(...parsers: Parser<Value>[]): Parser<Value> {
+  const id = choices++;
+  return {
+    openings: [...new Set(parsers.flatMap(({ openings }) => openings))],
+    read(scan, at) {
+      const key = at * MAX_CHOICES + id;
+      let readings = scan.known.get(key) as Reading<Value>[] | undefined;
+      if (readings) return readings;
+      readings = [];
+      for (const parser of parsers) for (const reading of parser.read(scan, at)) readings.push(reading);
+      scan.known.set(key, readings);
+      return readings;
+    },
+  };
+}
+
+/**
+ * Reads words and parsers in a row: rule`since ${moment}`((start) => …). `build` gets the parsers' values, and returns
+ * undefined to refuse them. The words between two parsers are one expression, which matches once, as far as it can.
+ */
+export function rule<Values extends unknown[]>(
+  { raw }: TemplateStringsArray,
+  ...parsers: { [Index in keyof Values]: Parser<Values[Index]> }
+): <const Value>(build: (...values: Values) => Value | undefined) => Parser<Value> {
+  const sources = raw.map((source) => source.trim());
+  const expressions = sources.map((source) => (source ? sticky(source) : undefined));
+  const [first = ''] = sources;
+  const mayBeEmpty = new RegExp(`^(?:${first})$`).test('');
+  const openings = mayBeEmpty
+    ? [...(first ? [`(?=\\S)(?:${first})(?<=\\S)`] : []), ...(parsers[0]?.openings ?? [])]
+    : [first];
+
+  return <Value>(build: (...values: Values) => Value | undefined) => {
+    function readFrom(index: number, scan: Scan, start: number, values: unknown[]): Reading<Value>[] {
+      const expression = expressions[index];
+      if (expression) expression.lastIndex = start;
+      if (expression && !expression.test(scan.text)) return NONE;
+      const at = expression?.lastIndex ?? start;
+      const readings = parsers[index]?.read(scan, at);
+      if (readings?.length === 0) return NONE;
+      if (readings) return readings.flatMap(({ value, end }) => readFrom(index + 1, scan, end, [...values, value]));
+      const value = build(...(values as Values));
+      return value === undefined ? NONE : [{ value, end: at }];
+    }
+    return { openings, read: (scan, at) => readFrom(0, scan, at, NONE) };
+  };
+}
+
+/** Builds an expression that finds the places where a parser may have a reading. */
+export function openingsOf({ openings }: Parser<unknown>, after: RegExp): RegExp {
+  return new RegExp(`(?:${after.source})(?=${expand(openings.join('|'))})`, 'gi');
+}
+
+export const same = <Value>(value: Value): Value => value;
