@@ -37,6 +37,7 @@ export const SETTINGS: Record<string, Definition> = {
   ip_geolocation: toggle('on'),
   ipv6: toggle('on'),
   min_tls_version: { accepts: z.enum(['1.0', '1.1', '1.2', '1.3']), seeds: ['1.2', '1.2', '1.0', '1.3', '1.2', '1.1'] },
+  max_upload: { accepts: z.int().min(100).max(500), seeds: [100] },
   opportunistic_encryption: toggle('on'),
   polish: { accepts: z.enum(['off', 'lossless', 'lossy']), seeds: ['off'], paidOnly: true },
   rocket_loader: toggle('off'),
@@ -56,12 +57,14 @@ export const SETTINGS: Record<string, Definition> = {
     accepts: z.enum(['off', 'essentially_off', 'low', 'medium', 'high', 'under_attack']),
     seeds: ['medium', 'medium', 'low', 'medium', 'high'],
   },
+  sort_query_string_for_cache: { ...toggle('off'), paidOnly: true },
   ssl: {
     accepts: z.enum(['off', 'flexible', 'full', 'strict']),
     seeds: 'strict flexible full strict strict full strict off strict full strict strict strict'.split(' '),
   },
   ssl_automatic_mode: { accepts: z.enum(['auto', 'custom']), seeds: ['custom', 'auto', 'auto'] },
   tls_1_3: { accepts: z.enum(['on', 'off', 'zrt']), seeds: ['on'] },
+  tls_client_auth: toggle('off', 'off', 'off', 'on'),
   websockets: toggle('on'),
 };
 

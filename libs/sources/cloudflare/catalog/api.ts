@@ -18,6 +18,8 @@ export interface Zone {
   plan: string;
   /** Whether the zone's name servers point at Cloudflare. False before they do, and after they have moved away. */
   active: boolean;
+  /** Set on a zone with a CNAME setup, whose DNS is hosted elsewhere. */
+  partial?: boolean;
   account: Account;
 }
 

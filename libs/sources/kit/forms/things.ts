@@ -22,7 +22,7 @@ export interface ListedField<Api, Thing> extends Field {
   /** Whether a value is one that people should see first, such as a paused zone or a tunnel that is down. */
   isException?(value: FieldValue, asOf: string): boolean;
   /** Puts the field in the asker's language, if its value is not fit to show as it is. */
-  say?(thing: Thing, language: Language): string;
+  say?(thing: Thing, language: Language): string | undefined;
   /** Like `say`, for a field whose value is enough to go by. It also names groups. Undefined leaves the usual text. */
   format?(value: FieldValue, language: Language): string | undefined;
 }

@@ -2,104 +2,18 @@ import { z } from 'zod';
 import { counted, formatInstant, windowParams, type Language, type Phrase } from '#libs/base';
 import { formatCount, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
-import type { CloudflareApi, Zone } from '../api.ts';
-import { lenient, parse, Text } from '../kit/parse.ts';
-import { fallBackOn, scanZones, type ReadOptional, type Scanned } from '../kit/scan.ts';
+import type { CloudflareApi } from '../api.ts';
+import { certificateCalls, isWithdrawn, readCertificates, type Certificate } from '../forms/resources/fetch/certificates.ts';
+import { scanZones, type Scanned } from '../kit/scan.ts';
 import { resolveScope, scopeParams, type Coverage, type ZoneScope } from '../kit/scope.ts';
 import { LABEL, listed, subjectName, tally, toTables, zoneColumn } from '../kit/wording.ts';
 
 const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 const DEFAULT_HOURS_AHEAD = 30 * 24;
 
-/** Zones on these pricing plans cannot upload a certificate, and get an error when they list uploaded certificates. */
-const PLANS_WITHOUT_UPLOADS = new Set(['free', 'pro']);
 const HEALTHY = new Set(['active', 'backup_issued']);
-const WITHDRAWN = new Set(['deleted', 'pending_deletion']);
 
-/**
- * Display names of certificate authorities. A pack and its certificates spell the same authority differently, such as
- * `lets_encrypt` and `LetsEncrypt`.
- */
-const ISSUERS: [RegExp, string][] = [
-  [/^lets_?encrypt$/i, "Let's Encrypt"],
-  [/^google(?:TrustServices)?$/i, 'Google Trust Services'],
-  [/^ssl(?:_com|Corporation)$/i, 'SSL.com'],
-  [/^digicert(?:Inc)?$/i, 'DigiCert'],
-  [/^sectigo(?:Limited)?$/i, 'Sectigo'],
-];
-
-const Issuer = lenient(z.string().transform((name) => ISSUERS.find(([spelling]) => spelling.test(name))?.[1] ?? name));
-const Expiry = lenient(z.string().refine((time) => !Number.isNaN(Date.parse(time))));
-const Hosts = z.array(z.string()).catch([]);
-const Issued = z.object({ id: Text, status: Text, hosts: Hosts, issuer: Issuer, signature: Text, expires_on: Expiry });
-const Pack = z.object({
-  type: Text,
-  status: Text,
-  hosts: Hosts,
-  certificate_authority: Issuer,
-  certificates: lenient(z.array(Issued)),
-});
-type Pack = z.infer<typeof Pack>;
-
-export interface Certificate {
-  type: string | null;
-  status: string;
-  hosts: string[];
-  issuer: string | null;
-  signature: string | null;
-  expires_on: string | null;
-  /** Whole days until the certificate expires. The number is negative after it has expired. */
-  days_left: number | null;
-}
 type Row = Certificate & { zone: string };
-
-/** Lists a pack's certificates. A pending or failed pack holds no certificate, but still gets a row. */
-function packCertificates(pack: Pack, asOf: string): Certificate[] {
-  return (pack.certificates?.length ? pack.certificates : [undefined]).map((issued) => ({
-    type: pack.type,
-    status: (pack.status === 'active' ? (issued?.status ?? pack.status) : (pack.status ?? issued?.status)) ?? 'unknown',
-    hosts: issued?.hosts.length ? issued.hosts : pack.hosts,
-    issuer: issued?.issuer ?? pack.certificate_authority,
-    signature: issued?.signature ?? null,
-    expires_on: issued?.expires_on ?? null,
-    days_left: issued?.expires_on ? Math.floor((Date.parse(issued.expires_on) - Date.parse(asOf)) / DAY_MS) : null,
-  }));
-}
-
-async function listUploads(api: CloudflareApi, zone: Zone, options: object): Promise<unknown[]> {
-  if (PLANS_WITHOUT_UPLOADS.has(zone.plan)) return [];
-  return fallBackOn(
-    ['cloudflare_plan'],
-    api.list(zone.account, `/zones/${zone.id}/custom_certificates`, options),
-    async () => [],
-  );
-}
-
-export async function readCertificates(
-  api: CloudflareApi,
-  zone: Zone,
-  options: object,
-  readOptional: ReadOptional,
-): Promise<Certificate[]> {
-  const [packs, uploads] = await Promise.all([
-    api.list(zone.account, `/zones/${zone.id}/ssl/certificate_packs`, { ...options, query: { status: 'all' } }),
-    readOptional({ en: 'uploaded certificates', ko: '업로드한 인증서' }, () => listUploads(api, zone, options)),
-  ]);
-  const ordered = parse(z.array(Pack), packs);
-  // An uploaded certificate can be listed as a pack too.
-  const packed = new Set(ordered.flatMap((pack) => pack.certificates?.flatMap(({ id }) => id ?? []) ?? []));
-  const uploaded = parse(z.array(Issued), uploads ?? [])
-    .filter(({ id }) => id === null || !packed.has(id))
-    .map((one) => ({
-      type: 'uploaded',
-      status: one.status,
-      hosts: [],
-      certificate_authority: null,
-      certificates: [one],
-    }));
-  return [...ordered, ...uploaded].flatMap((pack) => packCertificates(pack, api.run.asOf));
-}
 
 /** Reads the certificates of the zones, sorted with the soonest expiry first. */
 async function scanCertificates(api: CloudflareApi, asked: ZoneScope): Promise<Scanned<Row>> {
@@ -107,7 +21,7 @@ async function scanCertificates(api: CloudflareApi, asked: ZoneScope): Promise<S
     api,
     asked,
     (zone, options, readOptional) => readCertificates(api, zone, options, readOptional),
-    ({ plan }) => (PLANS_WITHOUT_UPLOADS.has(plan) ? 1 : 2),
+    certificateCalls,
   );
   return { scope, rows: rows.sort((a, b) => expiryMillis(a) - expiryMillis(b)) };
 }
@@ -194,7 +108,7 @@ export const sslExpiring = defineRecipe({
     const asked = await resolveScope(api, params, { unnamed: 'all', hosts: 'zone' });
     const { scope, rows } = await scanCertificates(api, asked);
     const now = Date.parse(api.run.asOf);
-    const current = rows.filter(({ status }) => !WITHDRAWN.has(status));
+    const current = rows.filter((row) => !isWithdrawn(row));
     const isExpiring = (row: Row): boolean => expiryMillis(row) >= now && expiryMillis(row) <= now + hours * HOUR_MS;
     const certificates = current.filter(isExpiring);
     const not_active = current.filter(

@@ -3,47 +3,13 @@ import { counted, type Language, type Phrase } from '#libs/base';
 import { formatCount, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import { AUTOMATIC_TTL } from '../actions/record.ts';
-import type { CloudflareApi, ReadOptions, Zone } from '../api.ts';
-import { lenient, parse, Text } from '../kit/parse.ts';
+import type { CloudflareApi } from '../api.ts';
+import { countRecords, displayValue, readRecords, RECORD_TYPES, type DnsRecord } from '../forms/resources/fetch/records.ts';
 import { scanZones, sumBy } from '../kit/scan.ts';
 import { resolveScope, scopeParams, type Coverage } from '../kit/scope.ts';
 import { isSingle, LABEL, subjectName, tally, toTables, yesNo, zoneColumn } from '../kit/wording.ts';
 
-const RECORD_TYPES = z.enum(
-  'A AAAA CAA CERT CNAME DNSKEY DS HTTPS LOC MX NAPTR NS OPENPGPKEY PTR SMIMEA SRV SSHFP SVCB TLSA TXT URI'.split(' '),
-);
-export const typeParam = { type: z.string().trim().toUpperCase().pipe(RECORD_TYPES).optional() };
-
-const DnsRecord = z
-  .object({
-    name: z.string(),
-    type: z.string(),
-    content: Text,
-    data: lenient(z.record(z.string(), z.union([z.string(), z.number()]))),
-    priority: lenient(z.number()),
-    proxied: z.boolean().catch(false),
-    ttl: lenient(z.number()),
-    comment: Text,
-    modified_on: Text,
-  })
-  // Structured types such as CAA can come with `data` alone.
-  .transform(({ data, ...record }) => ({ ...record, content: record.content ?? Object.values(data ?? {}).join(' ') }));
-export type DnsRecord = z.infer<typeof DnsRecord>;
-
-export async function readRecords(api: CloudflareApi, zone: Zone, options: ReadOptions): Promise<DnsRecord[]> {
-  return parse(z.array(DnsRecord), await api.list(zone.account, `/zones/${zone.id}/dns_records`, options));
-}
-
-export function countRecords(api: CloudflareApi, zone: Zone, options: ReadOptions): Promise<number> {
-  return api.count(zone.account, `/zones/${zone.id}/dns_records`, options);
-}
-
-/**
- * Formats a record's value. Cloudflare keeps an MX priority in its own field, but people read it as part of the value.
- */
-export function displayValue({ type, priority, content }: DnsRecord): string {
-  return type === 'MX' && priority !== null ? `${priority} ${content}` : content;
-}
+export const typeParam = { type: z.string().trim().toUpperCase().pipe(z.enum(RECORD_TYPES)).optional() };
 
 export function recordTables(scope: Coverage, records: (DnsRecord & { zone: string })[], language: Language): Table[] {
   const automatic = { en: 'auto', ko: '자동' }[language];

@@ -1,4 +1,3 @@
-import ipaddr from 'ipaddr.js';
 import pMap from 'p-map';
 import { z } from 'zod';
 import { counted, type Phrase } from '#libs/base';
@@ -6,8 +5,9 @@ import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { isWithin } from '../names.ts';
-import { isShadowed, readDelegation, recordName, servingZone, type Delegation } from './dns-authority.ts';
-import { displayValue, readRecords, recordTables, typeParam, type DnsRecord } from './dns-records.ts';
+import { delegatedLine, isShadowed, readDelegation, servingZone, wildcardNames } from '../forms/resources/fetch/authority.ts';
+import { canonical, displayValue, readRecords, recordName, type DnsRecord } from '../forms/resources/fetch/records.ts';
+import { recordTables, typeParam } from './dns-records.ts';
 import { scanZones } from '../kit/scan.ts';
 import {
   Name,
@@ -43,13 +43,6 @@ function fullName(name: string, zone: Zone): string {
   return isWithin(name, zone.name) ? name : `${name}.${zone.name}`;
 }
 
-/** The wildcards that could answer for a name, nearest first. */
-function wildcardNames(name: string, zone: Zone): string[] {
-  const labels = name.split('.');
-  const depth = labels.length - zone.name.split('.').length;
-  return Array.from({ length: depth }, (_, index) => ['*', ...labels.slice(index + 1)].join('.'));
-}
-
 /** Reads every record of a name. If the name has no records, reads the records of its nearest wildcard. */
 async function readName(api: CloudflareApi, zone: Zone, name: string, options: object): Promise<DnsRecord[]> {
   const named = async (exact: string): Promise<DnsRecord[]> => {
@@ -78,14 +71,6 @@ async function resolveLookup(
   if (zones.length > 1) return { asked: { zones, host: null }, name };
   const full = zones[0] ? fullName(name, zones[0]) : name;
   return { asked: { zones: [await servingZone(api, full, type)], host: null }, name: full };
-}
-
-function delegatedLine(name: string, { name: cut, name_servers }: Delegation): Phrase {
-  const servers = name_servers.join(', ');
-  return {
-    en: `${name} is answered by other name servers: ${cut} is delegated to ${servers}.`,
-    ko: `${name}의 응답은 다른 네임서버가 합니다. ${cut}이(가) ${servers}에 위임되어 있습니다.`,
-  };
 }
 
 function lookupHeadline(scope: Coverage, name: string, type: string | undefined, records: DnsRecord[]): Phrase {
@@ -164,11 +149,6 @@ export const dnsLookup = defineRecipe({
     };
   },
 });
-
-/** Normalizes an address or target, so that a search for `2001:DB8:0::1` finds `2001:db8::1`. */
-function canonical(content: string): string {
-  return ipaddr.IPv6.isValid(content) ? ipaddr.IPv6.parse(content).toRFC5952String() : parseAddress(content).host;
-}
 
 export const dnsPointingAt = defineRecipe({
   name: 'dns.pointing_at',

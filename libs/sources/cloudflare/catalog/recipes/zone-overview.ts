@@ -7,13 +7,15 @@ import { byZone, sumGroups, type Group } from '../analytics/groups.ts';
 import { analyticsParams, resolveQuestion, type Question } from '../analytics/scan.ts';
 import { scanVisitors } from '../analytics/visitors.ts';
 import { computeSavings, markUnknownSenders, SAVED } from './cache-savings.ts';
-import { nextExpiry, readCertificates } from './certificates.ts';
-import { countRecords } from './dns-records.ts';
+import { nextExpiry } from './certificates.ts';
+import { readCertificates } from '../forms/resources/fetch/certificates.ts';
+import { countRecords } from '../forms/resources/fetch/records.ts';
+import { readZone } from '../forms/resources/fetch/zones.ts';
 import { readOptionalPart, scanZones, sumBy } from '../kit/scan.ts';
 import { isSingle, LABEL, subjectName, toTables, zoneColumn, type Columns } from '../kit/wording.ts';
 import { modeName, readMode, SSL_MODE } from './ssl-mode.ts';
 import { trafficHeadline } from './traffic-totals.ts';
-import { readZone, statusText } from './zones.ts';
+import { statusText } from './zones.ts';
 
 /** An overview makes one call each for a zone's status, record count, SSL mode and certificates. */
 const CALLS_PER_ZONE = 4;

@@ -3,11 +3,12 @@ import { z } from 'zod';
 import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
-import { PlanTier, type Account, type CloudflareApi, type Zone } from '../api.ts';
+import type { CloudflareApi, Zone } from '../api.ts';
 import { NO_ZONES } from '../caveats.ts';
-import { lenient, parse, Text } from '../kit/parse.ts';
-import { collect, fallBackOn, isBulk, nameAccounts, scanZones, tryRead } from '../kit/scan.ts';
-import { resolveScope, scopeParams, ZoneName } from '../kit/scope.ts';
+import { readAllSettings, readSetting, type Setting } from '../forms/resources/fetch/settings.ts';
+import { listZones, readFromLists, readZone, type ZoneDetails } from '../forms/resources/fetch/zones.ts';
+import { collect, isBulk, scanZones, tryRead } from '../kit/scan.ts';
+import { resolveScope, scopeParams } from '../kit/scope.ts';
 import {
   accountColumn,
   flatten,
@@ -21,29 +22,11 @@ import {
   type Columns,
 } from '../kit/wording.ts';
 
-const ZoneRow = z
-  .object({
-    id: z.string(),
-    name: ZoneName,
-    status: z.string(),
-    paused: z.boolean().catch(false),
-    plan: PlanTier,
-    name_servers: z.array(z.string()).catch([]),
-    created_on: Text,
-  })
-  .transform(({ name, ...rest }) => ({ zone: name, ...rest }));
-type ZoneRow = z.infer<typeof ZoneRow>;
-
-const Owned = z.object({ account: lenient(z.object({ name: Text })) });
-
 const SettingId = z
   .string()
   .trim()
   .toLowerCase()
   .regex(/^\w{1,64}$/);
-const Setting = z.object({ id: z.string(), value: z.unknown().default(null) });
-type Setting = z.infer<typeof Setting>;
-
 /** The settings to read one by one if Cloudflare has withdrawn its deprecated route that lists all settings. */
 const MAIN_SETTINGS = [
   'always_online',
@@ -62,9 +45,6 @@ const MAIN_SETTINGS = [
   'websockets',
 ];
 
-/** The errors that may mean the list of all settings is withdrawn. Cloudflare has not said which error it will give. */
-const WITHDRAWN = ['cloudflare_not_found', 'cloudflare_retired', 'cloudflare_rejected'];
-
 const ZONES_PER_PAGE = 50;
 
 const columns: Columns<ZoneRow> = [
@@ -78,39 +58,24 @@ export function statusText({ status, paused }: Pick<ZoneRow, 'status' | 'paused'
   return paused ? `${status} (paused)` : status;
 }
 
-export async function readZone(api: CloudflareApi, zone: Zone, options: { bulk: boolean }): Promise<ZoneRow> {
-  return parse(ZoneRow, await api.get(zone.account, `/zones/${zone.id}`, options));
-}
+type ZoneRow = Pick<ZoneDetails, 'id' | 'status' | 'paused' | 'plan' | 'name_servers' | 'created_on'> & { zone: string };
 
-/** Every zone that this account's token reaches. Some may be in accounts that the token cannot list. */
-async function listZones(api: CloudflareApi, through: Account): Promise<{ account: string; row: ZoneRow }[]> {
-  return (await api.list(through, '/zones')).map((zone) => ({
-    account: parse(Owned, zone).account?.name ?? through.name,
-    row: parse(ZoneRow, zone),
-  }));
-}
-
-async function readSetting(api: CloudflareApi, zone: Zone, name: string, options: object): Promise<Setting[]> {
-  return [parse(Setting, await api.get(zone.account, `/zones/${zone.id}/settings/${name}`, options))];
+function toRow({ name, id, status, paused, plan, name_servers, created_on }: ZoneDetails): ZoneRow {
+  return { zone: name, id, status, paused, plan, name_servers, created_on };
 }
 
 async function readSettings(api: CloudflareApi, zone: Zone, options: object): Promise<Setting[]> {
-  const all = api.get(zone.account, `/zones/${zone.id}/settings`, options);
-  return fallBackOn(
-    WITHDRAWN,
-    all.then((rows) => parse(z.array(Setting), rows)),
-    async () => {
-      const results = await pMap(MAIN_SETTINGS, (name) =>
-        tryRead(api, { name }, () => readSetting(api, zone, name, options)),
-      );
-      const { rows } = collect(api, results);
-      api.run.incomplete({
-        en: 'Cloudflare gave no list of all settings, so these are the main ones. Ask for any other by name.',
-        ko: 'Cloudflare가 전체 설정 목록을 제공하지 않아 주요 설정만 조회했습니다. 다른 설정은 이름을 지정해 물어봐 주세요.',
-      });
-      return rows;
-    },
+  const all = await readAllSettings(api, zone, options);
+  if (all) return all;
+  const results = await pMap(MAIN_SETTINGS, (name) =>
+    tryRead(api, { name }, async () => [await readSetting(api, zone, name, options)]),
   );
+  const { rows } = collect(api, results);
+  api.run.incomplete({
+    en: 'Cloudflare gave no list of all settings, so these are the main ones. Ask for any other by name.',
+    ko: 'Cloudflare가 전체 설정 목록을 제공하지 않아 주요 설정만 조회했습니다. 다른 설정은 이름을 지정해 물어봐 주세요.',
+  });
+  return rows;
 }
 
 export const zonesList = defineRecipe({
@@ -121,11 +86,7 @@ export const zonesList = defineRecipe({
   returns: '{total,zones:[{account,zone,id,status,paused,plan,name_servers:[],created_on}]}',
   params: z.strictObject({}),
   async run(api: CloudflareApi) {
-    const results = await pMap(await api.tokens(), (account) => tryRead(api, account, () => listZones(api, account)));
-    const byId = new Map(collect(api, results).rows.map(({ account, row }) => [row.id, { account, ...row }]));
-    const zones = [...byId.values()].sort((a, b) => a.account.localeCompare(b.account) || a.zone.localeCompare(b.zone));
-    const owners = [...new Set(zones.map(({ account }) => account))].map((name) => ({ name }));
-    if (owners.length > 1) nameAccounts(api, owners);
+    const zones = (await listZones(api)).map(({ zone, details }) => ({ account: zone.account.name, ...toRow(details) }));
     return { total: zones.length, zones };
   },
   present({ total, zones }, { language }) {
@@ -150,17 +111,11 @@ export const zoneStatus = defineRecipe({
   params: z.strictObject(scopeParams),
   async run(api: CloudflareApi, params) {
     const asked = await resolveScope(api, params, { hosts: 'zone' });
-    // For many zones, listing all of a token's zones costs far fewer calls than reading each zone.
-    const lists = new Map<string, ReturnType<typeof listZones>>();
-    const fromList = async ({ id, account }: Zone): Promise<ZoneRow | undefined> => {
-      const list = lists.get(account.instance) ?? listZones(api, account);
-      lists.set(account.instance, list);
-      return (await list).find(({ row }) => row.id === id)?.row;
-    };
+    const fromLists = readFromLists(api);
     const { scope, rows } = await scanZones(
       api,
       asked,
-      async (zone, options) => [(isBulk(asked) && (await fromList(zone))) || (await readZone(api, zone, options))],
+      async (zone, options) => [toRow(await (isBulk(asked) ? fromLists(zone) : readZone(api, zone, options)))],
       () => 1 / ZONES_PER_PAGE,
     );
     return { scope, zones: rows };
@@ -197,8 +152,8 @@ export const zoneSettings = defineRecipe({
   params: z.strictObject({ ...scopeParams, name: SettingId.optional() }),
   async run(api: CloudflareApi, { name, ...params }) {
     const asked = await resolveScope(api, params, { hosts: 'zone' });
-    const { scope, rows } = await scanZones(api, asked, (zone, options) =>
-      name === undefined ? readSettings(api, zone, options) : readSetting(api, zone, name, options),
+    const { scope, rows } = await scanZones(api, asked, async (zone, options) =>
+      name === undefined ? readSettings(api, zone, options) : [await readSetting(api, zone, name, options)],
     );
     return { scope, settings: rows };
   },

@@ -22,6 +22,7 @@ const ZoneRows = z.array(
     id: z.string(),
     name: z.string().transform(parseHost),
     status: z.string().nullish(),
+    type: z.string().nullish(),
     plan: PlanTier,
     account: z.object({ id: z.string(), name: z.string().nullish() }).optional().catch(undefined),
   }),
@@ -64,6 +65,7 @@ export function createDirectory(connections: Connection[]): Directory {
         name: row.name,
         plan: row.plan ?? 'unknown',
         active: row.status === 'active',
+        ...(row.type === 'partial' && { partial: true }),
         account,
       };
       seen.set(zone.id, zone);

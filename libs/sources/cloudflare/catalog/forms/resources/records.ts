@@ -1,0 +1,139 @@
+// DNS records.
+import type { Shorthand, Words } from '#libs/forms';
+import type { Condition } from '#libs/messages';
+import { defineResource } from '#libs/sources/kit';
+import { AUTOMATIC_TTL } from '../../actions/record.ts';
+import type { CloudflareApi } from '../../api.ts';
+import { readableName } from '../../kit/wording.ts';
+import { dnsName } from '../../names.ts';
+import { displayValue, plainContent, RECORD_TYPES, recordName } from './fetch/records.ts';
+import { fetchRecords, type ZoneRecord } from './record-search.ts';
+import { zoneField } from './zone-field.ts';
+
+/** What Cloudflare's automatic TTL comes to. */
+const AUTOMATIC_SECONDS = 300;
+
+/** The types with other names, and those whose bare name is also an everyday word. */
+const TYPE_WORDS: Record<string, Words> = {
+  A: { en: '^A', ko: '^A, A 레코드, A 타입' },
+  AAAA: { en: 'AAAA, quad A', ko: 'AAAA, 쿼드 A' },
+  CNAME: { en: 'CNAME, alias', ko: 'CNAME, 씨네임, 시네임' },
+  MX: { en: 'MX, mail (exchanger|exchange|server)', ko: 'MX, 메일 서버, 엠엑스' },
+  TXT: { en: 'TXT', ko: 'TXT, 텍스트 레코드' },
+  CERT: { en: 'CERT record', ko: 'CERT 레코드' },
+  HTTPS: { en: 'HTTPS record', ko: 'HTTPS 레코드' },
+  URI: { en: 'URI record', ko: 'URI 레코드' },
+  LOC: { en: 'LOC record', ko: 'LOC 레코드' },
+};
+
+const only = (field: string, value: string, op: Condition['op'] = 'is'): Shorthand['means'] => ({
+  where: [{ field, op, values: [value] }],
+});
+
+/** Whether a record leads to a host, or to any host under `*.example.com`. An SRV record's target comes last. */
+function pointsAt({ type, content }: ZoneRecord, wanted: string): boolean {
+  const target = ['CNAME', 'MX', 'NS', 'PTR', 'SRV'].includes(type) && dnsName(content.split(' ').at(-1) ?? '');
+  const host = dnsName(wanted);
+  if (!target || !host) return false;
+  return host.startsWith('*.') ? target.endsWith(host.slice(1)) : target === host;
+}
+
+export const records = defineResource<CloudflareApi, ZoneRecord>({
+  name: 'records',
+  en: 'DNS records, (DNS|) record, DNS (entry|entries|config|configuration|settings|), subdomain',
+  ko: 'DNS 레코드, 레코드, DNS (설정|항목|), 디엔에스 (레코드|), 서브도메인, 하위 도메인',
+  topics: ['dns'],
+  implied: true,
+  scope: 'zone',
+  key: 'name',
+  fields: {
+    zone: zoneField,
+    name: {
+      en: 'name, (record|host) name',
+      ko: '이름, 레코드 (이름|명), 호스트 (이름|명), 호스트네임',
+      verbs: { en: 'named, called', ko: '이라는, 라는' },
+      read: recordName,
+      // As in a zone file, a name may be relative to its zone, and `@` is the zone itself.
+      alsoIs: (record, wanted) => recordName(record) === dnsName(wanted === '@' ? record.zone : `${wanted}.${record.zone}`),
+      format: (name) => readableName(String(name)),
+    },
+    type: {
+      en: 'type, record type, kind',
+      ko: '유형, 타입, 종류, 레코드 (유형|타입|종류)',
+      values: Object.fromEntries(RECORD_TYPES.map((type) => [type, TYPE_WORDS[type] ?? { en: type, ko: type }])),
+      read: ({ type }) => type,
+      format: String,
+    },
+    content: {
+      en: 'content, value, target, destination, IP, IP address, origin (IP|address|IP address)',
+      ko: '값, 내용, 대상, 타겟, 목적지, 아이피, IP 주소, (오리진|원본) (IP|아이피|주소)',
+      literals: ['ip'],
+      verbs: {
+        en: 'point~ (at|to), resolve~ to, (go|goes|going) to, use~, using, target~, map~ to, alias~ to',
+        ko: '가리키~, 바라보~, 향하~, 쓰~, 사용하~, 연결되~, 물려 있~, 물린',
+      },
+      read: plainContent,
+      alsoIs: pointsAt,
+      say: displayValue,
+    },
+    proxied: {
+      en: 'proxy, proxy (status|state), proxying, Cloudflare proxy',
+      ko: '프록시, 프록시 (상태|여부|설정), 프락시',
+      type: 'flag',
+      read: ({ proxied }) => proxied,
+    },
+    ttl: {
+      en: 'TTL, time to live',
+      ko: 'TTL, 티티엘',
+      type: 'number',
+      unit: 'seconds',
+      read: ({ ttl }) => (ttl === AUTOMATIC_TTL ? AUTOMATIC_SECONDS : ttl),
+      say: ({ ttl }, language) => (ttl === AUTOMATIC_TTL ? { en: 'auto', ko: '자동' }[language] : undefined),
+    },
+    automaticTtl: {
+      en: 'automatic TTL, auto TTL, TTL auto',
+      ko: '자동 TTL, TTL 자동',
+      type: 'flag',
+      read: ({ ttl }) => ttl === AUTOMATIC_TTL,
+    },
+    priority: { en: 'priority, preference', ko: '우선순위', type: 'number', read: ({ priority }) => priority },
+    comment: {
+      en: 'comment, note, description',
+      ko: '메모, 코멘트, 주석, 설명',
+      match: 'contains',
+      read: ({ comment }) => comment,
+    },
+    modified: {
+      en: 'last change, (last|) (modified|updated|edited), (modification|modified) (date|time)',
+      ko: '마지막 수정, (최종|마지막) (수정|변경) (일|시각|날짜), 수정일, 수정되~, 업데이트되~',
+      type: 'time',
+      read: ({ modified_on }) => modified_on,
+    },
+  },
+  columns: ['zone', 'name', 'type', 'content', 'proxied', 'ttl'],
+  optionalColumns: ['comment'],
+  drillDowns: ['type', 'proxied', 'zone'],
+  phrases: [
+    { en: 'proxied, orange cloud~, behind (the proxy|Cloudflare)', ko: '프록시 타는, 프록시 타~, 프록시되~, (주황|오렌지) (색|) 구름', means: only('proxied', 'on') },
+    {
+      en: 'unproxied, DNS only, non proxied, (grey|gray) cloud~, bypass~ (the proxy|Cloudflare)',
+      ko: '프록시 안 타는, 프록시 안 (타~|거치~|되~|걸린), 회색 구름, DNS 전용',
+      means: only('proxied', 'off'),
+    },
+    { en: 'wildcard', ko: '와일드카드', means: only('name', '*.', 'startsWith') },
+    { en: 'apex, root, naked domain, zone apex, root domain', ko: '루트, 루트 도메인, 에이펙스', means: only('name', '@') },
+  ],
+  filler: {
+    en: 'configured, set up, exist~, defined, still, directly, dump, look up, lookup',
+    ko: '등록되~, 설정되~, 들어가 있~, 걸려 있~, 잡혀 있~, 아직, 직접',
+  },
+  examples: [
+    { en: 'unproxied A records in example.com', ko: 'example.com 프록시 안 타는 A 레코드' },
+    { en: 'records pointing at 203.0.113.0/24', ko: '203.0.113.0/24 가리키는 레코드' },
+    { en: 'TTL of mail.example.com', ko: 'mail.example.com TTL' },
+    { en: 'which zones have no MX record?', ko: 'MX 레코드 없는 존' },
+    { en: 'example.com records by type', ko: 'example.com 유형별 레코드' },
+    { en: 'TXT records containing "verification"', ko: '"verification" 포함 TXT 레코드' },
+  ],
+  fetch: fetchRecords,
+});

@@ -1,0 +1,11 @@
+import type { ListedField } from '#libs/sources/kit';
+import type { CloudflareApi } from '../../api.ts';
+import { readableName } from '../../kit/wording.ts';
+
+/** The `zone` field of anything that `readEachZone` returns. */
+export const zoneField: ListedField<CloudflareApi, { zone: string }> = {
+  en: 'zone, domain, site',
+  ko: '존, 도메인, 사이트',
+  read: ({ zone }) => zone,
+  format: (name) => readableName(String(name)),
+};
