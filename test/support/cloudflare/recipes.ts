@@ -59,6 +59,11 @@ export function useDemoAccounts() {
       const { data, answer } = await reader.open(run).runRecipe(name, params);
       return { data: JSON.parse(JSON.stringify(data)), answer: Answer.parse(answer), progress, ...evidence() };
     }
-    return { demo: demos[0]!, demos, reader, ask };
+    async function read(given: object, overrides: Overrides = {}) {
+      const { run, evidence, progress } = testRun({ asOf: AS_OF, ...overrides });
+      const { data, answer, form } = await reader.open(run).readForm!(given);
+      return { data: JSON.parse(JSON.stringify(data)), answer: Answer.parse(answer), form, progress, ...evidence() };
+    }
+    return { demo: demos[0]!, demos, reader, ask, read };
   };
 }

@@ -3,7 +3,12 @@ import { counted, formatInstant, windowParams, type Language, type Phrase } from
 import { formatCount, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { certificateCalls, isWithdrawn, readCertificates, type Certificate } from '../forms/resources/fetch/certificates.ts';
+import {
+  certificateCalls,
+  isWithdrawn,
+  readCertificates,
+  type Certificate,
+} from '../forms/resources/fetch/certificates.ts';
 import { scanZones, type Scanned } from '../kit/scan.ts';
 import { resolveScope, scopeParams, type Coverage, type ZoneScope } from '../kit/scope.ts';
 import { LABEL, listed, subjectName, tally, toTables, zoneColumn } from '../kit/wording.ts';

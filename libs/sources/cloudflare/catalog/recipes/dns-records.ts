@@ -4,7 +4,13 @@ import { formatCount, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import { AUTOMATIC_TTL } from '../actions/record.ts';
 import type { CloudflareApi } from '../api.ts';
-import { countRecords, displayValue, readRecords, RECORD_TYPES, type DnsRecord } from '../forms/resources/fetch/records.ts';
+import {
+  countRecords,
+  displayValue,
+  readRecords,
+  RECORD_TYPES,
+  type DnsRecord,
+} from '../forms/resources/fetch/records.ts';
 import { scanZones, sumBy } from '../kit/scan.ts';
 import { resolveScope, scopeParams, type Coverage } from '../kit/scope.ts';
 import { isSingle, LABEL, subjectName, tally, toTables, yesNo, zoneColumn } from '../kit/wording.ts';

@@ -5,7 +5,13 @@ import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { isWithin } from '../names.ts';
-import { delegatedLine, isShadowed, readDelegation, servingZone, wildcardNames } from '../forms/resources/fetch/authority.ts';
+import {
+  delegatedLine,
+  isShadowed,
+  readDelegation,
+  servingZone,
+  wildcardNames,
+} from '../forms/resources/fetch/authority.ts';
 import { canonical, displayValue, readRecords, recordName, type DnsRecord } from '../forms/resources/fetch/records.ts';
 import { recordTables, typeParam } from './dns-records.ts';
 import { scanZones } from '../kit/scan.ts';

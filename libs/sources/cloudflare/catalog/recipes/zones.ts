@@ -58,7 +58,9 @@ export function statusText({ status, paused }: Pick<ZoneRow, 'status' | 'paused'
   return paused ? `${status} (paused)` : status;
 }
 
-type ZoneRow = Pick<ZoneDetails, 'id' | 'status' | 'paused' | 'plan' | 'name_servers' | 'created_on'> & { zone: string };
+type ZoneRow = Pick<ZoneDetails, 'id' | 'status' | 'paused' | 'plan' | 'name_servers' | 'created_on'> & {
+  zone: string;
+};
 
 function toRow({ name, id, status, paused, plan, name_servers, created_on }: ZoneDetails): ZoneRow {
   return { zone: name, id, status, paused, plan, name_servers, created_on };
@@ -86,7 +88,10 @@ export const zonesList = defineRecipe({
   returns: '{total,zones:[{account,zone,id,status,paused,plan,name_servers:[],created_on}]}',
   params: z.strictObject({}),
   async run(api: CloudflareApi) {
-    const zones = (await listZones(api)).map(({ zone, details }) => ({ account: zone.account.name, ...toRow(details) }));
+    const zones = (await listZones(api)).map(({ zone, details }) => ({
+      account: zone.account.name,
+      ...toRow(details),
+    }));
     return { total: zones.length, zones };
   },
   present({ total, zones }, { language }) {

@@ -5,7 +5,13 @@ import { defineResource, type Fetched } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
 import { parseAddress } from '../../kit/scope.ts';
 import { readEachZone } from '../scope.ts';
-import { certificateCalls, isWithdrawn, readCertificates, renewsItself, type Certificate } from './fetch/certificates.ts';
+import {
+  certificateCalls,
+  isWithdrawn,
+  readCertificates,
+  renewsItself,
+  type Certificate,
+} from './fetch/certificates.ts';
 import { zoneField } from './zone-field.ts';
 
 type ZoneCertificate = Certificate & { zone: string };
@@ -47,7 +53,8 @@ function fetchCertificates(api: CloudflareApi, form: Form): Promise<Fetched<Zone
     async (zone, options, readOptional) => {
       // A zone cannot be said to have none, or few, unless both of its lists were read.
       const all = await readCertificates(api, zone, options, form.having ? (_, read) => read() : readOptional);
-      const isAsked = (one: Certificate): boolean => zone.hosts.length === 0 || zone.hosts.some((host) => covers(one, host));
+      const isAsked = (one: Certificate): boolean =>
+        zone.hosts.length === 0 || zone.hosts.some((host) => covers(one, host));
       return all.filter((one) => !isWithdrawn(one) && isAsked(one));
     },
     { unnamed: form.where?.length ? 'all' : 'default', calls: certificateCalls },
@@ -77,7 +84,10 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
         universal: { en: 'universal, universal SSL', ko: '유니버설, 유니버셜, 범용' },
         advanced: { en: 'advanced, ^ACM', ko: '고급, 어드밴스드' },
         total_tls: { en: 'Total TLS', ko: 'Total TLS' },
-        uploaded: { en: 'uploaded, custom, manually uploaded', ko: '업로드, (직접|수동|) (업로드한|올린), 커스텀, 사용자 지정' },
+        uploaded: {
+          en: 'uploaded, custom, manually uploaded',
+          ko: '업로드, (직접|수동|) (업로드한|올린), 커스텀, 사용자 지정',
+        },
       },
       read: (certificate) => (renewsItself(certificate) === false ? 'uploaded' : certificate.type),
     },
@@ -87,9 +97,15 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
       values: {
         active: { en: 'active, valid, in service', ko: '활성, 액티브, 유효한, 사용 중' },
         backup: { en: 'backup', ko: '백업' },
-        validating: { en: 'pending validation, (awaiting|waiting for) validation, unvalidated', ko: '검증 대기, 검증 (대기 중|중)' },
+        validating: {
+          en: 'pending validation, (awaiting|waiting for) validation, unvalidated',
+          ko: '검증 대기, 검증 (대기 중|중)',
+        },
         issuing: { en: 'being issued, pending (issuance|deployment), initializing', ko: '발급 중, (발급|배포) 대기' },
-        failed: { en: 'failed, failing, timed out, (validation|issuance) (failed|timed out)', ko: '실패, 실패하~, (발급|검증) 실패, (발급|검증) 실패하~, 타임아웃' },
+        failed: {
+          en: 'failed, failing, timed out, (validation|issuance) (failed|timed out)',
+          ko: '실패, 실패하~, (발급|검증) 실패, (발급|검증) 실패하~, 타임아웃',
+        },
         expired: { en: 'expired, already expired, lapsed', ko: '만료됨, (이미|) 만료된, 만료 지난, 기한 지난' },
         inactive: { en: 'out of service, deactivated', ko: '사용 중지' },
       },
@@ -139,7 +155,13 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
   columns: ['zone', 'hosts', 'type', 'status', 'renews', 'issuer', 'expires', 'daysLeft'],
   order: { by: 'expires', direction: 'asc' },
   drillDowns: ['status', 'type', 'issuer', 'zone'],
-  names: [{ en: 'SSL expiry, (SSL|TLS) (expiry|expiration) (date|)', ko: 'SSL 만료일, SSL 만료', means: { show: ['expires'] } }],
+  names: [
+    {
+      en: 'SSL expiry, (SSL|TLS) (expiry|expiration) (date|)',
+      ko: 'SSL 만료일, SSL 만료',
+      means: { show: ['expires'] },
+    },
+  ],
   phrases: [
     {
       en: 'expiring soon, (expire|expires) soon, about to expire, (close to|near|nearing) (expiry|expiration)',
@@ -163,7 +185,10 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
     },
     { en: 'wildcard', ko: '와일드카드', means: { where: [{ field: 'hosts', op: 'startsWith', values: ['*.'] }] } },
   ],
-  filler: { en: 'installed, deployed, use~, using, still, stuck (in|on|)', ko: '설치되~, 적용되~, 쓰~, 걸려 있~, 아직' },
+  filler: {
+    en: 'installed, deployed, use~, using, still, stuck (in|on|)',
+    ko: '설치되~, 적용되~, 쓰~, 걸려 있~, 아직',
+  },
   examples: [
     { en: 'certificates expiring this month', ko: '이번 달에 만료되는 인증서' },
     { en: 'when does the certificate for api.example.com expire?', ko: 'api.example.com 인증서 만료일' },

@@ -22,13 +22,17 @@ export const deliverySettings: Record<string, SiteField> = {
     valuesNeedName: true,
   }),
   // Zero is no length of time: it leaves the origin's headers as they are.
-  browserTtl: setting('browser_cache_ttl', z.number().transform((seconds) => seconds || null), {
-    en: 'browser cache TTL, browser TTL, browser cache (time|expiry|expiration|lifetime)',
-    ko: '브라우저 캐시 TTL, 브라우저 TTL, 브라우저 캐시 (시간|기간|유효 기간|만료 시간)',
-    type: 'number',
-    unit: 'seconds',
-    format: (seconds, language) => (seconds === null ? RESPECTS_HEADERS[language] : undefined),
-  }),
+  browserTtl: setting(
+    'browser_cache_ttl',
+    z.number().transform((seconds) => seconds || null),
+    {
+      en: 'browser cache TTL, browser TTL, browser cache (time|expiry|expiration|lifetime)',
+      ko: '브라우저 캐시 TTL, 브라우저 TTL, 브라우저 캐시 (시간|기간|유효 기간|만료 시간)',
+      type: 'number',
+      unit: 'seconds',
+      format: (seconds, language) => (seconds === null ? RESPECTS_HEADERS[language] : undefined),
+    },
+  ),
   alwaysOnline: toggle('always_online', { en: 'Always Online', ko: '항상 온라인, 올웨이즈 온라인' }),
   queryStringSort: toggle('sort_query_string_for_cache', {
     en: 'query string sort, query string sorting',
@@ -56,10 +60,14 @@ export const deliverySettings: Record<string, SiteField> = {
     en: 'IP geolocation, geolocation header',
     ko: 'IP 지리적 위치, IP 지오로케이션, 지오로케이션',
   }),
-  maxUpload: setting('max_upload', z.number().transform((megabytes) => megabytes * 1_000_000), {
-    en: 'maximum upload size, max upload (size|), upload (size|) limit',
-    ko: '최대 업로드 크기, 최대 업로드 (용량|사이즈), 업로드 (용량|크기|) (제한|한도)',
-    type: 'number',
-    unit: 'bytes',
-  }),
+  maxUpload: setting(
+    'max_upload',
+    z.number().transform((megabytes) => megabytes * 1_000_000),
+    {
+      en: 'maximum upload size, max upload (size|), upload (size|) limit',
+      ko: '최대 업로드 크기, 최대 업로드 (용량|사이즈), 업로드 (용량|크기|) (제한|한도)',
+      type: 'number',
+      unit: 'bytes',
+    },
+  ),
 };

@@ -40,7 +40,9 @@ function toFilter({ field, op, values: [value, ...others], not }: Condition): [s
   if (field === 'proxied') return [['proxied', text === 'on']];
   if (field === 'content' && op === 'is') {
     const target = canonical(text.replace(/^\*\./, ''));
-    return /^[\w.:-]+$/.test(text) && target === text.toLowerCase().replace(/\.$/, '') ? [['content.contains', target]] : [];
+    return /^[\w.:-]+$/.test(text) && target === text.toLowerCase().replace(/\.$/, '')
+      ? [['content.contains', target]]
+      : [];
   }
   // A long TXT value is stored in several strings, so Cloudflare may not find a piece of it.
   const isStoredWhole = field === 'name' || field === 'comment';
@@ -53,7 +55,8 @@ function toFilter({ field, op, values: [value, ...others], not }: Condition): [s
  */
 async function readHosts(api: CloudflareApi, zone: ScopedZone, options: object): Promise<DnsRecord[]> {
   const { hosts } = zone;
-  const queries = hosts.length > MAX_HOST_LOOKUPS ? [{}] : [...hosts.map((host) => ({ 'name.exact': host })), STAND_INS];
+  const queries =
+    hosts.length > MAX_HOST_LOOKUPS ? [{}] : [...hosts.map((host) => ({ 'name.exact': host })), STAND_INS];
   const replies = await Promise.all(queries.map((query) => readRecords(api, zone, { ...options, query })));
   const standIns = replies.at(-1) ?? [];
   return hosts.flatMap((host, index) => {

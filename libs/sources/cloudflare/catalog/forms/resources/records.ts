@@ -54,7 +54,8 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
       verbs: { en: 'named, called', ko: '이라는, 라는' },
       read: recordName,
       // As in a zone file, a name may be relative to its zone, and `@` is the zone itself.
-      alsoIs: (record, wanted) => recordName(record) === dnsName(wanted === '@' ? record.zone : `${wanted}.${record.zone}`),
+      alsoIs: (record, wanted) =>
+        recordName(record) === dnsName(wanted === '@' ? record.zone : `${wanted}.${record.zone}`),
       format: (name) => readableName(String(name)),
     },
     type: {
@@ -114,14 +115,22 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
   optionalColumns: ['comment'],
   drillDowns: ['type', 'proxied', 'zone'],
   phrases: [
-    { en: 'proxied, orange cloud~, behind (the proxy|Cloudflare)', ko: '프록시 타는, 프록시 타~, 프록시되~, (주황|오렌지) (색|) 구름', means: only('proxied', 'on') },
+    {
+      en: 'proxied, orange cloud~, behind (the proxy|Cloudflare)',
+      ko: '프록시 타는, 프록시 타~, 프록시되~, (주황|오렌지) (색|) 구름',
+      means: only('proxied', 'on'),
+    },
     {
       en: 'unproxied, DNS only, non proxied, (grey|gray) cloud~, bypass~ (the proxy|Cloudflare)',
       ko: '프록시 안 타는, 프록시 안 (타~|거치~|되~|걸린), 회색 구름, DNS 전용',
       means: only('proxied', 'off'),
     },
     { en: 'wildcard', ko: '와일드카드', means: only('name', '*.', 'startsWith') },
-    { en: 'apex, root, naked domain, zone apex, root domain', ko: '루트, 루트 도메인, 에이펙스', means: only('name', '@') },
+    {
+      en: 'apex, root, naked domain, zone apex, root domain',
+      ko: '루트, 루트 도메인, 에이펙스',
+      means: only('name', '@'),
+    },
   ],
   filler: {
     en: 'configured, set up, exist~, defined, still, directly, dump, look up, lookup',

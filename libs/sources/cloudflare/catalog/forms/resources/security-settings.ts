@@ -61,27 +61,43 @@ export const securitySettings: Record<string, SiteField> = {
     en: 'Automatic HTTPS Rewrites, (auto|) HTTPS rewrites',
     ko: '자동 HTTPS 재작성, (자동|) HTTPS (재작성|리라이트|다시 쓰기)',
   }),
-  hsts: setting('security_header', Hsts.transform(({ enabled, max_age }) => enabled && max_age > 0), {
-    en: 'HSTS, (HTTP|) strict transport security',
-    ko: 'HSTS',
-    type: 'flag',
-  }),
-  hstsMaxAge: setting('security_header', Hsts.transform(({ enabled, max_age }) => (enabled ? max_age : null)), {
-    en: 'HSTS max age, HSTS (duration|lifetime)',
-    ko: 'HSTS 유효 기간, HSTS 기간',
-    type: 'number',
-    unit: 'seconds',
-  }),
-  hstsSubdomains: setting('security_header', Hsts.transform((hsts) => hsts.enabled && hsts.include_subdomains), {
-    en: 'HSTS for subdomains, (HSTS|) includeSubDomains',
-    ko: 'HSTS 서브도메인 적용, HSTS 하위 도메인 적용',
-    type: 'flag',
-  }),
-  hstsPreload: setting('security_header', Hsts.transform(({ enabled, preload }) => enabled && preload), {
-    en: 'HSTS preload',
-    ko: 'HSTS 프리로드, HSTS 사전 로드',
-    type: 'flag',
-  }),
+  hsts: setting(
+    'security_header',
+    Hsts.transform(({ enabled, max_age }) => enabled && max_age > 0),
+    {
+      en: 'HSTS, (HTTP|) strict transport security',
+      ko: 'HSTS',
+      type: 'flag',
+    },
+  ),
+  hstsMaxAge: setting(
+    'security_header',
+    Hsts.transform(({ enabled, max_age }) => (enabled ? max_age : null)),
+    {
+      en: 'HSTS max age, HSTS (duration|lifetime)',
+      ko: 'HSTS 유효 기간, HSTS 기간',
+      type: 'number',
+      unit: 'seconds',
+    },
+  ),
+  hstsSubdomains: setting(
+    'security_header',
+    Hsts.transform((hsts) => hsts.enabled && hsts.include_subdomains),
+    {
+      en: 'HSTS for subdomains, (HSTS|) includeSubDomains',
+      ko: 'HSTS 서브도메인 적용, HSTS 하위 도메인 적용',
+      type: 'flag',
+    },
+  ),
+  hstsPreload: setting(
+    'security_header',
+    Hsts.transform(({ enabled, preload }) => enabled && preload),
+    {
+      en: 'HSTS preload',
+      ko: 'HSTS 프리로드, HSTS 사전 로드',
+      type: 'flag',
+    },
+  ),
   opportunisticEncryption: toggle('opportunistic_encryption', { en: 'Opportunistic Encryption', ko: '편의적 암호화' }),
   originPulls: toggle('tls_client_auth', {
     en: 'Authenticated Origin Pulls, origin pull authentication',
@@ -102,12 +118,16 @@ export const securitySettings: Record<string, SiteField> = {
     isException: (level) => ['off', 'essentially_off', 'under_attack'].includes(String(level)),
   }),
   // "Is example.com under attack?" asks about its traffic, so the words without "mode" are not listed.
-  underAttack: setting('security_level', z.string().transform((level) => level === 'under_attack'), {
-    en: "Under Attack mode, (I'm|I am|Im) under attack (mode|), attack mode, ^UAM, ^IUAM",
-    ko: '언더어택 모드, 언더어택, (under attack|공격 방어|공격 대응) 모드',
-    type: 'flag',
-    isException: (isOn) => isOn === true,
-  }),
+  underAttack: setting(
+    'security_level',
+    z.string().transform((level) => level === 'under_attack'),
+    {
+      en: "Under Attack mode, (I'm|I am|Im) under attack (mode|), attack mode, ^UAM, ^IUAM",
+      ko: '언더어택 모드, 언더어택, (under attack|공격 방어|공격 대응) 모드',
+      type: 'flag',
+      isException: (isOn) => isOn === true,
+    },
+  ),
   browserCheck: toggle('browser_check', {
     en: 'Browser Integrity Check, browser check',
     ko: '브라우저 무결성 검사, 브라우저 무결성 (체크|확인)',

@@ -70,7 +70,9 @@ interface Found {
 /** A host has mail records of its own. Everything else belongs to its zone. */
 async function findNamed(api: CloudflareApi, form: Form, needs: Set<string>): Promise<Found> {
   const { zones, scope } = await resolveFormScope(api, form, { hosts: needs.has('mail') ? 'narrow' : 'zone' });
-  const found = zones.flatMap((zone) => (zone.hosts.length > 0 ? zone.hosts : [zone.name]).map((domain) => ({ zone, domain })));
+  const found = zones.flatMap((zone) =>
+    (zone.hosts.length > 0 ? zone.hosts : [zone.name]).map((domain) => ({ zone, domain })),
+  );
   return { found, scope };
 }
 

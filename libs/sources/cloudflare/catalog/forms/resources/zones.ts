@@ -125,7 +125,11 @@ export const zones = defineResource<CloudflareApi, Site>({
   optionalColumns: ['account'],
   drillDowns: ['status', 'plan', 'sslMode', 'minTls'],
   names: [
-    { en: 'TLS settings, (SSL/TLS|HTTPS|encryption) settings', ko: 'TLS 설정, (SSL/TLS|HTTPS|암호화) 설정', means: { show: ENCRYPTION } },
+    {
+      en: 'TLS settings, (SSL/TLS|HTTPS|encryption) settings',
+      ko: 'TLS 설정, (SSL/TLS|HTTPS|암호화) 설정',
+      means: { show: ENCRYPTION },
+    },
     { en: 'security settings', ko: '보안 설정', means: { show: [...ENCRYPTION, ...PROTECTION] } },
     {
       en: 'mail authentication, (email|mail) (authentication|auth) (records|setup|settings|)',
@@ -135,9 +139,21 @@ export const zones = defineResource<CloudflareApi, Site>({
   ],
   phrases: [
     ...securityPhrases,
-    { en: 'paid, paying', ko: '유료', means: { where: [{ field: 'plan', op: 'is', values: ['pro', 'business', 'enterprise'] }] } },
-    { en: 'inactive', ko: '비활성 상태, 미활성', means: { where: [{ field: 'status', op: 'is', values: ['active'], not: true }] } },
-    { en: 'newest, most recently (added|created)', ko: '최신, 가장 최근에 추가한', means: { order: { by: 'created', direction: 'desc' } } },
+    {
+      en: 'paid, paying',
+      ko: '유료',
+      means: { where: [{ field: 'plan', op: 'is', values: ['pro', 'business', 'enterprise'] }] },
+    },
+    {
+      en: 'inactive',
+      ko: '비활성 상태, 미활성',
+      means: { where: [{ field: 'status', op: 'is', values: ['active'], not: true }] },
+    },
+    {
+      en: 'newest, most recently (added|created)',
+      ko: '최신, 가장 최근에 추가한',
+      means: { order: { by: 'created', direction: 'desc' } },
+    },
     { en: 'oldest', ko: '가장 오래된, 제일 오래된', means: { order: { by: 'created', direction: 'asc' } } },
   ],
   filler: {

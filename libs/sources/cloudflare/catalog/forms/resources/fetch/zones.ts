@@ -59,7 +59,14 @@ async function listThrough(api: CloudflareApi, token: Account): Promise<ListedZo
   return parse(z.array(ZoneDetails), await api.list(token, '/zones')).map((details) => {
     const { id, name, plan, status, type, account: owner } = details;
     const account = { instance: token.instance, id: owner?.id ?? token.id, name: owner?.name ?? token.name };
-    const zone = { id, name, plan: plan ?? 'unknown', active: status === 'active', partial: type === 'partial', account };
+    const zone = {
+      id,
+      name,
+      plan: plan ?? 'unknown',
+      active: status === 'active',
+      partial: type === 'partial',
+      account,
+    };
     return { zone, details };
   });
 }
