@@ -1,14 +1,16 @@
+import pMap from 'p-map';
 import { z } from 'zod';
-import { counted, resolveWindow, windowParams, type Language, type Phrase } from '#libs/base';
+import { counted, resolveWindow, windowParams } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
-import type { CloudflareApi } from '../api.ts';
+import type { CloudflareApi, Zone } from '../api.ts';
 import { topParam } from '../analytics/groups.ts';
-import { entryDetail, type Detail, type Entry, type State } from './audit-entry.ts';
-import { readEntries } from './audit-log.ts';
-import { scanAccounts } from '../kit/scan.ts';
+import { entryDetail, type Entry } from '../forms/products/changes/entry.ts';
+import { readEntries, type Search } from '../forms/products/changes/log.ts';
+import { labelIn, RESULTS, sayAction, sayActor, sayDifference } from '../forms/products/changes/say.ts';
+import { CONCURRENCY, scanAccounts } from '../kit/scan.ts';
 import { resolveScope, scopeParams } from '../kit/scope.ts';
-import { accountColumn, flatten, LABEL, listed, toTables } from '../kit/wording.ts';
+import { accountColumn, LABEL, listed, toTables } from '../kit/wording.ts';
 
 /**
  * The limits for a question with no period. "Recent" means the newest few entries, even if the last day was quiet. A
@@ -17,44 +19,11 @@ import { accountColumn, flatten, LABEL, listed, toTables } from '../kit/wording.
 const RECENT = { hours: 30 * 24, entries: 20 };
 const ENTRIES_OF_A_PERIOD = 1000;
 
-const WORDS = new Map<string | null, Phrase>(
-  Object.entries({
-    create: { en: 'create', ko: '생성' },
-    update: { en: 'update', ko: '수정' },
-    delete: { en: 'delete', ko: '삭제' },
-    view: { en: 'view', ko: '조회' },
-    success: { en: 'success', ko: '성공' },
-    failure: { en: 'failure', ko: '실패' },
-    dns_record: { en: 'DNS record', ko: 'DNS 레코드' },
-    zone_setting: { en: 'setting', ko: '존 설정' },
-    zone: { en: 'zone', ko: '존' },
-    bucket: { en: 'R2 bucket', ko: 'R2 버킷' },
-    ruleset: { en: 'rule', ko: '규칙' },
-    purge: { en: 'cache purge', ko: '캐시 퍼지' },
-  }),
-);
-
-/**
- * Words an entry's action for the reader. Cloudflare's own description is only in English, so it is used only for an
- * action or resource that `WORDS` lacks.
- */
-function actionText(
-  { action, resource, description }: Pick<Entry, 'action' | 'resource' | 'description'>,
-  language: Language,
-): string {
-  const words = (resource === 'purge' ? [resource] : [action, resource]).map((word) => WORDS.get(word)?.[language]);
-  if (words.includes(undefined)) return description || [action, resource].join(' ').trim();
-  return (language === 'ko' ? words.toReversed() : words).join(' ');
-}
-
-/** Describes a change, as in "proxied: false → true". If only the old or the new state is known, shows that state. */
-function changeText({ before, after }: Detail): string {
-  if (before === null || after === null) return flatten(after ?? before);
-  const side = (state: State, name: string): string => flatten(state[name]) || '–';
-  return Object.keys(after)
-    .filter((name) => side(before, name) !== side(after, name))
-    .map((name) => `${name}: ${side(before, name)} → ${side(after, name)}`)
-    .join(', ');
+/** Reads the newest entries of the whole account, or of those of the given zones that are in it. */
+async function readAccount(api: CloudflareApi, search: Search, zones: Zone[] | undefined): Promise<Entry[]> {
+  const own = zones?.filter((zone) => zone.account.id === search.account.id) ?? [undefined];
+  const bulk = own.length > CONCURRENCY;
+  return (await pMap(own, (zone) => readEntries(api, { ...search, zone, bulk }), { concurrency: CONCURRENCY })).flat();
 }
 
 export const auditRecent = defineRecipe({
@@ -75,7 +44,9 @@ export const auditRecent = defineRecipe({
     const isNarrowed = zone !== undefined || Array.isArray(zones);
     const asked = isNarrowed ? (await resolveScope(api, { zone, zones }, { hosts: 'decline' })).zones : undefined;
 
-    const entries = await scanAccounts(api, (account) => readEntries(api, account, window, shown + 1, asked));
+    const entries = await scanAccounts(api, (account) =>
+      readAccount(api, { account, window, wanted: shown + 1 }, asked),
+    );
     entries.sort((a, b) => Date.parse(b.at ?? window.from) - Date.parse(a.at ?? window.from));
     const has_more = entries.length > shown;
     api.run.window(window);
@@ -125,15 +96,12 @@ export const auditRecent = defineRecipe({
         entries,
         [
           [LABEL.time, ({ at }) => at, 'time'],
-          [
-            { en: 'Actor', ko: '수행자' },
-            ({ actor, actor_email }) => (actor_email && actor !== actor_email ? `${actor} (${actor_email})` : actor),
-          ],
-          [LABEL.action, (row) => actionText(row, language)],
+          [{ en: 'Actor', ko: '수행자' }, sayActor],
+          [LABEL.action, (row) => sayAction(row, language)],
           [{ en: 'Target', ko: '대상' }, ({ target }) => target],
-          [{ en: 'Change', ko: '변경 내용' }, changeText],
+          [{ en: 'Change', ko: '변경 내용' }, sayDifference],
           [LABEL.zone, ({ zone }) => zone],
-          [{ en: 'Result', ko: '결과' }, ({ result }) => WORDS.get(result)?.[language] ?? result],
+          [{ en: 'Result', ko: '결과' }, ({ result }) => labelIn(RESULTS, result, language) ?? result],
           ...accountColumn(entries),
         ],
         language,

@@ -1,85 +1,19 @@
-import { distance } from 'fastest-levenshtein';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { counted, OpsError } from '#libs/base';
+import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
-import { JURISDICTIONS, needsContract, type Account, type CloudflareApi, type Jurisdiction } from '../api.ts';
-import { isRefusal } from '../errors.ts';
-import { lenient, parse, Text } from '../kit/parse.ts';
-import { collect, CONCURRENCY, readOptionalPart, scanAccounts, tryRead } from '../kit/scan.ts';
+import type { CloudflareApi } from '../api.ts';
+import { bucketLabel, listBuckets, onlyBuckets, readCustomDomains } from '../forms/products/buckets/read.ts';
+import { readEachAccount, warnIfMany } from '../forms/products/reading.ts';
+import { collect, CONCURRENCY, scanAccounts, tryRead } from '../kit/scan.ts';
 import { accountColumn, LABEL, toTables, yesNo } from '../kit/wording.ts';
-
-const NEAREST_NAMES = 3;
 
 export const bucketParam = { name: z.string().trim().toLowerCase().min(1).max(64).optional() };
 
-const Buckets = z.array(z.object({ name: z.string(), creation_date: Text }));
-const CustomDomains = z.array(
-  z.object({
-    domain: z.string(),
-    enabled: z.boolean(),
-    status: lenient(z.object({ ownership: Text, ssl: Text })),
-    minTLS: Text,
-  }),
-);
-
-export interface Bucket {
-  name: string;
-  jurisdiction: string;
-  created_on: string | null;
-}
-
-/** Lists an account's buckets in every jurisdiction. Cloudflare keeps a separate list for each jurisdiction. */
-export async function listBuckets(api: CloudflareApi, account: Account): Promise<Bucket[]> {
-  const list = async (jurisdiction: Jurisdiction): Promise<Bucket[]> => {
-    const rows = await api
-      .list(account, `/accounts/${account.id}/r2/buckets`, inJurisdiction(jurisdiction))
-      .catch((error: unknown) => {
-        if (needsContract(jurisdiction) && isRefusal(error)) return [];
-        throw error;
-      });
-    return parse(Buckets, rows).map(({ name, creation_date }) => ({ name, jurisdiction, created_on: creation_date }));
-  };
-  const lists = await pMap(JURISDICTIONS, (jurisdiction) => {
-    if (jurisdiction === 'default') return list(jurisdiction);
-    const place = jurisdiction.toUpperCase();
-    return readOptionalPart(api, { en: `${place} buckets`, ko: `${place} 버킷` }, () => list(jurisdiction));
-  });
-  // If a proxy drops the jurisdiction header, every call returns the default list. Drop the repeats.
-  const buckets = lists.flatMap((own) => own ?? []);
-  const alike = Map.groupBy(buckets, ({ name, created_on }) => `${name} ${created_on}`);
-  return [...alike.values()].flatMap((same) => same.slice(0, 1)).sort((a, b) => a.name.localeCompare(b.name));
-}
-
-function inJurisdiction(jurisdiction: string): { jurisdiction?: string } {
-  return jurisdiction === 'default' ? {} : { jurisdiction };
-}
-
-/**
- * Returns the named bucket's rows, or all rows if no name is given. An unknown name leads to a question for the asker,
- * never to an empty answer.
- */
+/** Returns the named bucket's rows, or all rows if no name is given. */
 export function onlyBucket<Row extends { name: string }>(buckets: Row[], name: string | undefined): Row[] {
-  if (name === undefined) return buckets;
-  const named = buckets.filter((bucket) => bucket.name === name);
-  if (named.length > 0) return named;
-  const nearest = buckets
-    .map((bucket) => bucket.name)
-    .sort((a, b) => distance(a, name) - distance(b, name))
-    .slice(0, NEAREST_NAMES)
-    .join(', ');
-  throw new OpsError(
-    {
-      en: `No R2 bucket named ${name} was found.${nearest && ` The nearest names are ${nearest}.`}`,
-      ko: `이름이 ${name}인 R2 버킷을 찾지 못했습니다.${nearest && ` 비슷한 이름: ${nearest}`}`,
-    },
-    { code: 'bucket_unknown', failure: 'clarify' },
-  );
-}
-
-export function bucketLabel({ name, jurisdiction }: Omit<Bucket, 'created_on'>): string {
-  return jurisdiction === 'default' ? name : `${name} (${jurisdiction})`;
+  return onlyBuckets(buckets, name === undefined ? undefined : [name]);
 }
 
 export const NO_BUCKETS = { en: 'There are no R2 buckets.', ko: 'R2 버킷이 없습니다.' };
@@ -120,24 +54,14 @@ export const r2Domains = defineRecipe({
   returns: '{buckets_read,total,domains:[{account,bucket,domain,enabled,ownership,ssl,min_tls}]}',
   params: z.strictObject(bucketParam),
   async run(api: CloudflareApi, { name }) {
-    const every = await scanAccounts(api, async (owner) =>
-      (await listBuckets(api, owner)).map((bucket) => ({ ...bucket, owner })),
-    );
-    const buckets = onlyBucket(every, name);
-    await pMap(
-      Map.groupBy(buckets, ({ owner }) => owner),
-      ([owner, own]) => api.warnIfSlow(owner, { rest: own.length }),
-    );
+    const buckets = onlyBucket(await readEachAccount(api, (account) => listBuckets(api, account)), name);
+    await warnIfMany(api, buckets);
     const results = await pMap(
       buckets,
       (bucket) =>
         tryRead(api, bucket, async () => {
-          const path = `/accounts/${bucket.owner.id}/r2/buckets/${bucket.name}/domains/custom`;
-          const reply = await api.list(bucket.owner, path, {
-            ...inJurisdiction(bucket.jurisdiction),
-            bulk: name === undefined,
-          });
-          return parse(CustomDomains, reply).map(({ domain, enabled, status, minTLS }) => ({
+          const domains = await readCustomDomains(api, { ...bucket, bulk: name === undefined });
+          return domains.map(({ domain, enabled, status, minTLS }) => ({
             account: bucket.account,
             bucket: bucket.name,
             domain,

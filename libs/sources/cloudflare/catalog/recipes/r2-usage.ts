@@ -1,28 +1,15 @@
 import { z } from 'zod';
-import { counted, OpsError, resolveWindow, windowParams, type Window } from '#libs/base';
+import { counted, resolveWindow, windowParams } from '#libs/base';
 import { formatBytes, formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
-import { JURISDICTIONS, type Account, type CloudflareApi } from '../api.ts';
+import type { CloudflareApi } from '../api.ts';
 import { markUnsettled } from '../caveats.ts';
 import { MAX_ROWS } from '../analytics/query.ts';
-import { timeFilter } from '../analytics/window.ts';
-import { parse, Text } from '../kit/parse.ts';
+import { bucketLabel, listBuckets } from '../forms/products/buckets/read.ts';
+import { queryAccount, readSizes } from '../forms/products/buckets/sizes.ts';
 import { scanAccounts, sumBy } from '../kit/scan.ts';
 import { accountColumn, LABEL, listed, toTables } from '../kit/wording.ts';
-import { bucketLabel, bucketParam, listBuckets, NO_BUCKETS, onlyBucket, type Bucket } from './r2-buckets.ts';
-
-const STORAGE = `query ($account: string!, $filter: AccountR2StorageAdaptiveGroupsFilter_InputObject!) {
-  viewer { accounts(filter: { accountTag: $account }) {
-    rows: r2StorageAdaptiveGroups(filter: $filter, limit: ${MAX_ROWS}, orderBy: [datetime_DESC]) {
-      max { payloadSize metadataSize objectCount } dimensions { bucketName storageClass datetime }
-    }
-  } }
-}`;
-const Sample = z.object({
-  max: z.object({ payloadSize: z.number(), metadataSize: z.number(), objectCount: z.number() }),
-  dimensions: z.object({ bucketName: z.string(), storageClass: Text, datetime: z.string() }),
-});
-type Sample = z.infer<typeof Sample>;
+import { bucketParam, NO_BUCKETS, onlyBucket } from './r2-buckets.ts';
 
 const OPERATIONS = `query ($account: string!, $filter: AccountR2OperationsAdaptiveGroupsFilter_InputObject!) {
   viewer { accounts(filter: { accountTag: $account }) {
@@ -36,53 +23,6 @@ const Operation = z.object({
   dimensions: z.object({ bucketName: z.string(), actionType: z.string(), actionStatus: z.string() }),
 });
 
-async function queryAccount<Row>(
-  api: CloudflareApi,
-  account: Account,
-  query: string,
-  row: z.ZodType<Row>,
-  window: Window,
-  name: string | undefined,
-): Promise<Row[]> {
-  const spellings = name && JURISDICTIONS.map((jurisdiction) => analyticsName({ name, jurisdiction }));
-  const filter = { ...timeFilter(window), ...(spellings && { bucketName_in: spellings }) };
-  const viewer = await api.graphql(account, query, { account: account.id, filter });
-  const [own] = parse(z.object({ accounts: z.array(z.object({ rows: z.array(row) })) }), viewer).accounts;
-  if (own !== undefined) return own.rows;
-  throw new OpsError(
-    {
-      en: 'Cloudflare returned no analytics for the account. Check that the token has Account Analytics Read for it.',
-      ko: 'Cloudflare가 이 계정의 분석 데이터를 돌려주지 않았습니다. 토큰에 Account Analytics Read 권한이 있는지 확인해 주세요.',
-    },
-    { code: 'cloudflare_denied' },
-  );
-}
-
-/** Returns a bucket's name in analytics, which prefix the name with any jurisdiction other than the default. */
-function analyticsName({ name, jurisdiction }: Omit<Bucket, 'created_on'>): string {
-  return jurisdiction === 'default' ? name : `${jurisdiction}_${name}`;
-}
-
-/**
- * Computes a bucket's size from its samples, which come newest first. Each storage class is measured separately, so
- * this adds up the newest sample of each class.
- */
-function latestSize(samples: Sample[]): {
-  size_bytes: number | null;
-  objects: number | null;
-  measured_at: string | null;
-} {
-  if (samples[0] === undefined) return { size_bytes: null, objects: null, measured_at: null };
-  const newest = [...Map.groupBy(samples, ({ dimensions }) => dimensions.storageClass).values()].flatMap((all) =>
-    all.slice(0, 1),
-  );
-  return {
-    size_bytes: sumBy(newest, ({ max }) => max.payloadSize + max.metadataSize),
-    objects: sumBy(newest, ({ max }) => max.objectCount),
-    measured_at: samples[0].dimensions.datetime,
-  };
-}
-
 export const r2Storage = defineRecipe({
   name: 'r2.storage',
   topics: ['r2'],
@@ -92,24 +32,9 @@ export const r2Storage = defineRecipe({
     '{total_bytes,total_objects,buckets:[{account,name,jurisdiction,size_bytes,objects,measured_at (all null if unmeasured)}]}',
   params: z.strictObject(bucketParam),
   async run(api: CloudflareApi, { name }) {
-    const window = resolveWindow({}, api.run);
     const every = await scanAccounts(api, async (account) => {
-      const [buckets, samples] = await Promise.all([
-        listBuckets(api, account),
-        queryAccount(api, account, STORAGE, Sample, window, name),
-      ]);
-      const byBucket = Map.groupBy(samples, ({ dimensions }) => dimensions.bucketName);
-      if (samples.length >= MAX_ROWS && buckets.some((bucket) => !byBucket.has(analyticsName(bucket)))) {
-        api.run.incomplete({
-          en: 'Cloudflare cut the list of sizes, so the total may be too low. Ask about a bucket by name for its size.',
-          ko: 'Cloudflare가 용량 목록을 잘라 합계가 실제보다 적을 수 있습니다. 버킷 이름을 지정하면 그 용량을 조회할 수 있습니다.',
-        });
-      }
-      return buckets.map((bucket) => ({
-        name: bucket.name,
-        jurisdiction: bucket.jurisdiction,
-        ...latestSize(byBucket.get(analyticsName(bucket)) ?? []),
-      }));
+      const [buckets, sizeOf] = await Promise.all([listBuckets(api, account), readSizes(api, account, name)]);
+      return buckets.map((bucket) => ({ name: bucket.name, jurisdiction: bucket.jurisdiction, ...sizeOf(bucket) }));
     });
     const buckets = onlyBucket(every, name).sort((a, b) => (b.size_bytes ?? -1) - (a.size_bytes ?? -1));
     const unmeasured = buckets.filter(({ size_bytes }) => size_bytes === null);

@@ -1,55 +1,89 @@
+import pMap from 'p-map';
 import { z } from 'zod';
 import { counted, type Language, type Phrase } from '#libs/base';
 import { formatCount, type Answer } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
+import { phaseOf, TRANSFORM, WAF, type FamilyName } from '../forms/products/rules/families.ts';
+import { CALLS_FOR_EVERY_FAMILY, ELSEWHERE } from '../forms/products/rules/fetch.ts';
+import { readPageRules, sayPageRule } from '../forms/products/rules/page-rules.ts';
+import { readEveryPhase, readPhase, type Reading, type Rule } from '../forms/products/rules/read.ts';
+import { sayRule } from '../forms/products/rules/say.ts';
 import { scanZones } from '../kit/scan.ts';
 import { resolveScope, scopeParams, type Coverage, type ScopeParams } from '../kit/scope.ts';
-import { flatten, LABEL, subjectName, tally, toTables, yesNo, zoneColumn, type Columns } from '../kit/wording.ts';
-import { FAMILIES, Family, readEveryFamily, readFamily, type Rule } from './rulesets.ts';
+import { LABEL, subjectName, tally, toTables, yesNo, zoneColumn, type Columns } from '../kit/wording.ts';
 
-/**
- * Notes on other features that have the same effect as a family of rules. They keep a reader from taking "no rules" to
- * mean that the effect never happens.
- */
-const ELSEWHERE: Partial<Record<Family, Phrase>> = {
-  cache: {
-    en: 'Page Rules can also affect caching, and are not listed here.',
-    ko: '캐시에 영향을 줄 수 있는 페이지 규칙은 포함하지 않았습니다.',
-  },
-  redirect: {
-    en: "Page Rules and the account's Bulk Redirects can also redirect, and are not listed here.",
-    ko: '페이지 규칙과 계정의 대량 리다이렉트는 포함하지 않았습니다.',
-  },
+export const RuleType = z.enum(['cache', 'redirect', 'transform', 'origin', 'config', 'waf', 'ratelimit', 'page']);
+type RuleType = z.infer<typeof RuleType>;
+
+/** The name of each type of rule, and its families. Page Rules are older than rulesets, and belong to no family. */
+export const RULE_TYPES: Record<RuleType, { name: Phrase; families: FamilyName[] }> = {
+  cache: { name: { en: 'cache rule', ko: '캐시 규칙' }, families: ['cache'] },
+  redirect: { name: { en: 'redirect rule', ko: '리다이렉트 규칙' }, families: ['redirect'] },
+  transform: { name: { en: 'transform rule', ko: '변환 규칙' }, families: TRANSFORM },
+  origin: { name: { en: 'origin rule', ko: '오리진 규칙' }, families: ['origin'] },
+  config: { name: { en: 'configuration rule', ko: '구성 규칙' }, families: ['configuration'] },
+  waf: { name: { en: 'WAF rule', ko: 'WAF 규칙' }, families: WAF },
+  ratelimit: { name: { en: 'rate limiting rule', ko: '속도 제한 규칙' }, families: ['rateLimit'] },
+  page: { name: { en: 'Page Rule', ko: '페이지 규칙' }, families: [] },
 };
 
-/**
- * The estimated calls to read all of a zone's rules: the ruleset list, Page Rules, and a guessed number of rulesets.
- */
-const CALLS_FOR_EVERY_FAMILY = 5;
+/** A rule in the recipes' data. */
+type Row = Omit<Rule, 'id' | 'family' | 'modified_on'> & { type: string };
 
 interface Rules {
   scope: Coverage;
   total: number;
-  rules: (Rule & { zone: string })[];
+  rules: (Row & { zone: string })[];
 }
 
-async function scanRules(api: CloudflareApi, params: ScopeParams, family: Family | undefined): Promise<Rules> {
+function toRow({ id: _id, modified_on: _modified, family, ...rule }: Rule): Row {
+  return { type: RuleType.options.find((type) => RULE_TYPES[type].families.includes(family)) ?? 'other', ...rule };
+}
+
+async function readPageRows(reading: Reading): Promise<Row[]> {
+  const blank = { type: 'page', phase: null, ruleset: null, description: null, action: null };
+  return (await readPageRules(reading)).map(({ position, pattern, enabled, parameters }) => ({
+    ...blank,
+    position,
+    expression: pattern,
+    enabled,
+    parameters,
+  }));
+}
+
+async function readRows(reading: Reading, type: RuleType | undefined): Promise<Row[]> {
+  if (type === 'page') return readPageRows(reading);
+  if (type) {
+    const phases = RULE_TYPES[type].families.flatMap((family) => phaseOf(family) ?? []);
+    return (await pMap(phases, (phase) => readPhase(reading, phase))).flat().map(toRow);
+  }
+  const [rules, pageRows] = await Promise.all([
+    readEveryPhase(reading),
+    reading.readOptional({ en: 'Page Rules', ko: '페이지 규칙' }, () => readPageRows(reading)),
+  ]);
+  return [...rules.map(toRow), ...(pageRows ?? [])];
+}
+
+async function scanRules(api: CloudflareApi, params: ScopeParams, type: RuleType | undefined): Promise<Rules> {
   const { scope, rows } = await scanZones(
     api,
     await resolveScope(api, params, { hosts: 'zone' }),
-    (zone, options, readOptional) =>
-      family
-        ? readFamily({ api, zone, options, readOptional }, family)
-        : readEveryFamily({ api, zone, options, readOptional }),
-    () => (family ? Math.max(FAMILIES[family].phases.length, 1) : CALLS_FOR_EVERY_FAMILY),
+    (zone, options, readOptional) => readRows({ api, zone, options, readOptional }, type),
+    () => (type ? Math.max(RULE_TYPES[type].families.length, 1) : CALLS_FOR_EVERY_FAMILY),
   );
   return { scope, total: rows.length, rules: rows };
 }
 
-function presentRules({ scope, total, rules }: Rules, language: Language, family: Family | undefined): Answer {
+function sayRow(row: Row, language: Language): string {
+  return row.type === 'page'
+    ? sayPageRule({ ...row, pattern: row.expression ?? '' }, language)
+    : sayRule(row, language);
+}
+
+function presentRules({ scope, total, rules }: Rules, language: Language, family: RuleType | undefined): Answer {
   const subject = subjectName(scope);
-  const name = family ? FAMILIES[family].name : { en: 'rule', ko: '규칙' };
+  const name = family ? RULE_TYPES[family].name : { en: 'rule', ko: '규칙' };
   const disabled = rules.filter(({ enabled }) => !enabled).length;
   const headline =
     total === 0
@@ -58,9 +92,7 @@ function presentRules({ scope, total, rules }: Rules, language: Language, family
           en: `${counted(total, name.en)} on ${subject.en}${disabled > 0 ? `, ${formatCount(disabled)} disabled` : ''}.`,
           ko: `${subject.ko}의 ${name.ko}은 ${formatCount(total)}개입니다${disabled > 0 ? `(꺼진 규칙 ${formatCount(disabled)}개 포함)` : ''}.`,
         };
-  const typeColumn: Columns<Rule> = family
-    ? []
-    : [[LABEL.type, ({ type, phase }) => (type === 'other' ? phase : type)]];
+  const typeColumn: Columns<Row> = family ? [] : [[LABEL.type, ({ type, phase }) => (type === 'other' ? phase : type)]];
   const note = family ? ELSEWHERE[family]?.[language] : tally(rules.map(({ type }) => type));
   return {
     headline: headline[language],
@@ -71,8 +103,7 @@ function presentRules({ scope, total, rules }: Rules, language: Language, family
         ...zoneColumn(scope),
         ...typeColumn,
         [LABEL.name, ({ ruleset, description }) => (ruleset ? `${ruleset} › ${description ?? ''}` : description)],
-        [{ en: 'When', ko: '조건' }, ({ expression }) => expression],
-        [LABEL.action, ({ action, parameters }) => [action, flatten(parameters)].filter(Boolean).join(' · ')],
+        [{ en: 'Effect', ko: '내용' }, (row) => sayRow(row, language)],
         [{ en: 'Enabled', ko: '사용' }, ({ enabled }) => yesNo(enabled, language)],
       ],
       language,
@@ -86,10 +117,10 @@ const RETURNS =
 export const rulesList = defineRecipe({
   name: 'rules.list',
   topics: ['rules', 'waf'],
-  summary: { en: `Rules, all or of one type: ${Family.options.join(', ')}`, ko: '규칙 목록(전체 또는 한 종류)' },
+  summary: { en: `Rules, all or of one type: ${RuleType.options.join(', ')}`, ko: '규칙 목록(전체 또는 한 종류)' },
   example: { en: 'redirect rules for example.com', ko: 'example.com 리다이렉트 규칙' },
   returns: RETURNS,
-  params: z.strictObject({ ...scopeParams, type: z.string().trim().toLowerCase().pipe(Family).optional() }),
+  params: z.strictObject({ ...scopeParams, type: z.string().trim().toLowerCase().pipe(RuleType).optional() }),
   run: (api: CloudflareApi, { type, ...params }) => scanRules(api, params, type),
   present: (data, { language }, { type }) => presentRules(data, language, type),
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { useCloudflareWriter } from '#test/cloudflare/writer';
-import { namesPaths } from './rules/expression.ts';
+import { namesPaths } from '../../catalog/expressions/expression.ts';
 
 const start = useCloudflareWriter();
 

@@ -6,7 +6,7 @@ import { isBelowEnterprise, type ZoneFacts } from '../../live-state.ts';
 import { impossibleChange, type Warning, type ZoneView } from '../../procedure.ts';
 import { notProxying } from '../../zone-warnings.ts';
 import { unproxiedHosts } from '../dns/proxying.ts';
-import { namedHosts, ruleCondition } from './condition.ts';
+import { namedHosts, ruleCondition } from '../../../catalog/expressions/condition.ts';
 import {
   CACHE_ORDER,
   FIREWALL_ORDER,

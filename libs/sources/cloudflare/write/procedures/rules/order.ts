@@ -1,7 +1,7 @@
 import { isRecord } from '#libs/base';
 import type { Fields } from '../../../catalog/actions/definition.ts';
 import type { Warning } from '../../procedure.ts';
-import { covers, excludes, ruleCondition } from './condition.ts';
+import { covers, excludes, ruleCondition } from '../../../catalog/expressions/condition.ts';
 
 const MAX_NAMED = 5;
 

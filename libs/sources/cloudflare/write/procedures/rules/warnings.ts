@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Fields } from '../../../catalog/actions/definition.ts';
 import type { Warning } from '../../procedure.ts';
-import { excludes, ruleCondition } from './condition.ts';
-import { namesPaths } from './expression.ts';
+import { excludes, ruleCondition } from '../../../catalog/expressions/condition.ts';
+import { namesPaths } from '../../../catalog/expressions/expression.ts';
 import { ruleNames, type RuleChange } from './order.ts';
 
 export type RuleWarnings = (change: RuleChange) => (Warning | false)[];

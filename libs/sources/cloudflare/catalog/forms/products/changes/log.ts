@@ -1,13 +1,12 @@
 // Reads Cloudflare's audit log, which has two versions. The second is the main one, and the first fills its gaps.
-import pMap from 'p-map';
 import { z } from 'zod';
 import type { Window } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { isoFromMillis } from '#libs/sources/kit';
-import type { Account, CloudflareApi, Zone } from '../api.ts';
-import { Entry, OldEntry } from './audit-entry.ts';
-import { parse } from '../kit/parse.ts';
-import { CONCURRENCY, fallBackOn, readOptionalPart } from '../kit/scan.ts';
+import type { Account, CloudflareApi, Zone } from '../../../api.ts';
+import { Entry, OldEntry } from './entry.ts';
+import { parse } from '../../../kit/parse.ts';
+import { fallBackOn, readOptionalPart } from '../../../kit/scan.ts';
 
 /** The second version of the log holds nothing from before February 2026. */
 const SECOND_VERSION_FROM = '2026-03-01';
@@ -17,37 +16,28 @@ const SKEW_MS = 5_000;
 /** How many first-version entries to read for each entry to match. That version has entries that the second lacks. */
 const OLD_ENTRIES_PER_ENTRY = 2;
 
-interface Search {
+export interface Search {
   account: Account;
   window: Window;
   wanted: number;
   /** The zone to search, or undefined to search the whole account. */
-  zone: Zone | undefined;
-  bulk: boolean;
+  zone?: Zone | undefined;
+  /** Keeps only the entries of the person with this address. */
+  email?: string | undefined;
+  bulk?: boolean;
 }
 
-/** Reads the newest entries of the account, or of each given zone: at least `wanted`, if the window has that many. */
-export async function readEntries(
-  api: CloudflareApi,
-  account: Account,
-  window: Window,
-  wanted: number,
-  zones: Zone[] | undefined,
-): Promise<Entry[]> {
-  const own = zones?.filter((zone) => zone.account.id === account.id) ?? [undefined];
-  const read = (zone: Zone | undefined): Promise<Entry[]> => {
-    const search = { account, window, wanted, zone, bulk: own.length > CONCURRENCY };
-    if (window.from < SECOND_VERSION_FROM) return searchOldLog(api, search);
-    const entries = searchLog(api, search).then((found) => withEarlierValues(api, search, found));
-    return fallBackOn(ABSENT, entries, () => searchOldLog(api, search));
-  };
-  return (await pMap(own, read, { concurrency: CONCURRENCY })).flat();
+/** Reads the newest entries: at least `wanted`, if the window has that many. */
+export function readEntries(api: CloudflareApi, search: Search): Promise<Entry[]> {
+  if (search.window.from < SECOND_VERSION_FROM) return searchOldLog(api, search);
+  const entries = searchLog(api, search).then((found) => withEarlierValues(api, search, found));
+  return fallBackOn(ABSENT, entries, () => searchOldLog(api, search));
 }
 
 function list(
   api: CloudflareApi,
   route: string,
-  { account, window, wanted, bulk }: Search,
+  { account, window, wanted, bulk = false }: Search,
   filter: object,
 ): Promise<unknown[]> {
   const query = { since: window.from, before: window.to, direction: 'desc', ...filter };
@@ -56,13 +46,19 @@ function list(
 
 async function searchOldLog(api: CloudflareApi, search: Search): Promise<Entry[]> {
   const name = search.zone?.name;
-  const entries = parse(z.array(OldEntry), await list(api, 'audit_logs', search, { 'zone.name': name }));
+  const entries = parse(
+    z.array(OldEntry),
+    await list(api, 'audit_logs', search, { 'zone.name': name, 'actor.email': search.email }),
+  );
   return entries.map((entry) => ({ ...entry, zone: entry.zone ?? name ?? null }));
 }
 
 async function searchLog(api: CloudflareApi, search: Search): Promise<Entry[]> {
   const { zone, wanted } = search;
-  const entries = parse(z.array(Entry), await list(api, 'logs/audit', search, { zone_id: zone?.id }));
+  const entries = parse(
+    z.array(Entry),
+    await list(api, 'logs/audit', search, { zone_id: zone?.id, actor_email: search.email }),
+  );
   // Cloudflare's SDK does not list the zone filter, so the entries are filtered again here.
   const found = entries.filter((entry) => !zone || entry.zone_id === zone.id || entry.zone === zone.name);
   if (entries.length >= wanted && found.length < wanted) {

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Fields } from '../../../catalog/actions/definition.ts';
 import { ANY, areApart, includes, parseComparison, type Comparison } from './comparison.ts';
-import { parseExpression, type Expression } from './expression.ts';
+import { parseExpression, parseTest, type Expression } from './expression.ts';
 
 /** Describes which requests a rule matches. The functions that compare conditions return true only when certain. */
 export type Condition =
@@ -22,7 +21,7 @@ const EVERY_PATH: Condition = {
   negated: false,
 };
 
-export function ruleCondition({ expression }: Fields): Condition {
+export function ruleCondition({ expression }: { expression?: unknown }): Condition {
   return read(parseExpression(String(expression)), 0);
 }
 
@@ -44,19 +43,13 @@ function not(condition: Condition): Condition {
   return { kind: condition.kind === 'and' ? 'or' : 'and', parts: condition.parts.map(not) };
 }
 
-/** Reads `field op literal`, `function(field, literal)` and `field in {literals}`. */
 function test(tokens: string[]): Condition | undefined {
-  const [first = '', second = '', third = '', fourth = '', fifth = ''] = tokens;
-  const { length } = tokens;
-  if (length === 1) return first === 'true' ? ALWAYS : first === 'false' ? not(ALWAYS) : undefined;
-  if (length === 3 && (second === 'ne' || second === '!=')) {
-    const equal = anyOf(first, 'eq', [third]);
-    return equal && not(equal);
-  }
-  if (length === 3) return anyOf(first, second === '==' ? 'eq' : second, [third]);
-  if (length === 4 && second === 'strict') return anyOf(first, `strict ${third}`, [fourth]);
-  if (length === 6 && second === '(' && fourth === ',') return anyOf(third, first, [fifth]);
-  return second === 'in' && third === '{' ? anyOf(first, 'eq', tokens.slice(3, -1)) : undefined;
+  const { field, operator = '', literals = [] } = parseTest(tokens) ?? {};
+  if (field === undefined) return undefined;
+  if (operator === 'holds') return field === 'true' ? ALWAYS : field === 'false' ? not(ALWAYS) : undefined;
+  if (operator !== 'ne') return anyOf(field, operator, literals);
+  const equal = anyOf(field, 'eq', literals);
+  return equal && not(equal);
 }
 
 function anyOf(field: string, operator: string, literals: string[]): Condition | undefined {
@@ -104,4 +97,10 @@ export function namedHosts(condition: Condition): string[] {
   return implied(condition.comparison).flatMap((known) =>
     known.field === HOST && 'pattern' in known && !known.pattern.includes(ANY) ? known.pattern : [],
   );
+}
+
+/** Whether a rule may match some request to the host. It is false only when the expression rules the host out. */
+export function mayMatchHost(expression: string, host: string): boolean {
+  const toHost = ruleCondition({ expression: `${HOST} eq ${JSON.stringify(host)}` });
+  return !excludes(ruleCondition({ expression }), toHost);
 }

@@ -1,8 +1,8 @@
 // Converts an entry from either version of Cloudflare's audit log to one shape, and works out what was changed.
 import { z } from 'zod';
 import { isRecord, parseJson } from '#libs/base';
-import { lenient, Text } from '../kit/parse.ts';
-import { ZoneName } from '../kit/scope.ts';
+import { lenient, Text } from '../../../kit/parse.ts';
+import { ZoneName } from '../../../kit/scope.ts';
 
 /**
  * The fields to show for each type of resource. The log quotes whole bodies, and other fields may hold secrets or code.
@@ -39,6 +39,8 @@ export interface Entry {
   /** Who made the change. If a token was used, this is the token's name, as its owner may not have been involved. */
   actor: string | null;
   actor_email: string | null;
+  /** The name of the API token that was used. Only the log's second version has it. */
+  token: string | null;
   action: string | null;
   description: string | null;
   result: string | null;
@@ -74,6 +76,7 @@ export const Entry = z
       at: action?.time ?? null,
       actor: actor?.token_name || actor?.email || actor?.type || null,
       actor_email: actor?.email || null,
+      token: actor?.token_name || null,
       action: action?.type ?? null,
       description: action?.description ?? null,
       result: action?.result ?? null,
@@ -106,6 +109,7 @@ export const OldEntry = z
     at: when,
     actor: actor?.email || actor?.type || null,
     actor_email: actor?.email || null,
+    token: null,
     action: OLD_ACTIONS.get(action?.type) ?? action?.type ?? null,
     description: action?.info ?? null,
     result: typeof action?.result === 'boolean' ? (action.result ? 'success' : 'failure') : null,

@@ -40,7 +40,8 @@ function parseNetwork(literal: string): Network | undefined {
   return undefined;
 }
 
-function parseText(literal: string): string | undefined {
+/** Returns the value of a string or a number as an expression writes it, or undefined for any other literal. */
+export function parseText(literal: string): string | undefined {
   const { raw, quoted, number } =
     /^(?:r(#*)"(?<raw>.*)"\1|"(?<quoted>(?:[^\\]|\\["\\])*)"|(?<number>\d+))$/s.exec(literal)?.groups ?? {};
   return raw ?? number ?? quoted?.replaceAll(/\\(.)/g, '$1');
@@ -56,6 +57,11 @@ export function includes(outer: Comparison, inner: Comparison): boolean {
   if ('pattern' in outer || 'pattern' in inner) return false;
   const [[base, bits], [address, innerBits]] = [outer.network, inner.network];
   return base.kind() === address.kind() && bits <= innerBits && address.match(base, bits);
+}
+
+/** Whether a text matches a pattern in which `*` is any run of characters. Case does not count. */
+export function matchesPattern(pattern: string, text: string): boolean {
+  return fits(text.toLowerCase(), pattern.toLowerCase().replaceAll('*', ANY));
 }
 
 /** Whether no value passes both comparisons. */

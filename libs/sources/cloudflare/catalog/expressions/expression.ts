@@ -1,4 +1,4 @@
-const TOKEN = /r(#*)".*?"\1|"(?:[^"\\]|\\.)*"|[(){}]|&&|\|\||\^\^|[!=]=|[\w.:/]+|\S/gs;
+const TOKEN = /r(#*)".*?"\1|"(?:[^"\\]|\\.)*"|[(){}]|&&|\|\||\^\^|[!=<>]=|[\w.:/]+|\S/gs;
 const PATH_FIELD = /^(?:raw\.)?http\.request\.(?:full_uri|uri|uri\.path|uri\.path\.extension)$/;
 const MAX_DEPTH = 32;
 
@@ -29,6 +29,37 @@ function parse(tokens: string[], depth: number): Expression {
   return tokens[0] === '(' ? parse(tokens.slice(1, -1), depth + 1) : { kind: 'test', tokens };
 }
 
+/** One comparison. It passes if any of its literals does. The operator of a field that stands alone is `holds`. */
+export interface Test {
+  field: string;
+  operator: string;
+  literals: string[];
+}
+
+const SYMBOLS: Record<string, string> = {
+  '==': 'eq',
+  '!=': 'ne',
+  '<': 'lt',
+  '<=': 'le',
+  '>': 'gt',
+  '>=': 'ge',
+  '~': 'matches',
+};
+
+/** Reads `field`, `field op literal`, `function(field, literal)`, `field in {literals}` and `field in $list`. */
+export function parseTest(tokens: string[]): Test | undefined {
+  const [field = '', second = '', third = '', fourth = '', fifth = ''] = tokens;
+  const { length } = tokens;
+  if (second === 'in' && third === '{') return { field, operator: 'eq', literals: tokens.slice(3, -1) };
+  if (length === 1) return { field, operator: 'holds', literals: [] };
+  if (length === 3) return { field, operator: SYMBOLS[second] ?? second, literals: [third] };
+  if (length === 4 && second === 'strict') return { field, operator: `strict ${third}`, literals: [fourth] };
+  if (length === 4 && third === '$') return { field, operator: 'in list', literals: [`$${fourth}`] };
+  return length === 6 && second === '(' && fourth === ','
+    ? { field: third, operator: field, literals: [fifth] }
+    : undefined;
+}
+
 /** Whether a rule's expression matches only certain named paths or file types. Returns false when in doubt. */
 export function namesPaths(expression: string): boolean {
   return narrows(parseExpression(expression));
@@ -42,7 +73,7 @@ function narrows(expression: Expression): boolean {
   const { tokens } = expression;
   const has = (...words: string[]): boolean => tokens.some((token) => words.includes(token));
   if (!tokens.some((token) => PATH_FIELD.test(token))) return false;
-  if (has('or', '||', 'not', '!', 'ne', '!=', 'lt', 'le', 'gt', 'ge', '<', '>', 'len')) return false;
+  if (has('or', '||', 'not', '!', 'ne', '!=', 'lt', 'le', 'gt', 'ge', '<', '>', '<=', '>=', 'len')) return false;
   return has('eq', '==', 'in') || tokens.some(namesPath);
 }
 

@@ -1,0 +1,102 @@
+// Fetches the audit entries that a form is about.
+import { z } from 'zod';
+import { OpsError, type Window } from '#libs/base';
+import { formatCount, type Form } from '#libs/messages';
+import type { Fetched } from '#libs/sources/kit';
+import type { CloudflareApi } from '../../../api.ts';
+import { Text } from '../../../kit/parse.ts';
+import { scanAccounts } from '../../../kit/scan.ts';
+import { parseHost } from '../../../names.ts';
+import { readEachZone } from '../../scope.ts';
+import { newestFirst, requiredValues } from '../reading.ts';
+import { familyOf, type FamilyName } from '../rules/families.ts';
+import { entryDetail, type Detail, type Entry } from './entry.ts';
+import { readEntries, type Search } from './log.ts';
+
+/** The most entries that are read for one account or zone. */
+export const MAX_ENTRIES = 1_000;
+
+export type Change = Entry & { detail: Detail };
+
+const HOST_CHANGES = {
+  en: "Changes to the zone's settings and rules may affect the host too, and are included.",
+  ko: '존의 설정과 규칙 변경도 이 호스트에 영향을 줄 수 있어 함께 표시했습니다.',
+};
+
+export async function fetchChanges(api: CloudflareApi, form: Form, window: Window): Promise<Fetched<Change>> {
+  const [actor, ...others] = requiredValues(form, 'actor') ?? [];
+  const email = others.length === 0 && actor?.includes('@') ? actor.toLowerCase() : undefined;
+  let hasMore = false;
+
+  async function read(search: Pick<Search, 'account' | 'zone' | 'bulk'>): Promise<Change[]> {
+    const entries = await readEntries(api, { ...search, window, email, wanted: MAX_ENTRIES + 1 });
+    if (entries.length > MAX_ENTRIES) {
+      hasMore = true;
+      api.run.incomplete({
+        en: `Only the newest ${formatCount(MAX_ENTRIES)} entries of the period were read. Ask for a shorter one to see the rest.`,
+        ko: `이 기간의 최근 ${formatCount(MAX_ENTRIES)}건만 읽었습니다. 나머지는 기간을 줄여서 조회해 주세요.`,
+      });
+    }
+    return entries.slice(0, MAX_ENTRIES).map((entry) => ({ ...entry, detail: entryDetail(entry) }));
+  }
+
+  const fetched = Array.isArray(form.scope)
+    ? await readEachZone(api, form, async (zone, { bulk }) => {
+        const changes = await read({ account: zone.account, zone, bulk });
+        if (zone.hosts.length === 0) return changes.map((change) => ({ ...change, zone: zone.name }));
+        api.run.notice(HOST_CHANGES);
+        return changes
+          .filter((change) => mayAffect(change, zone.hosts))
+          .map((change) => ({ ...change, zone: zone.name }));
+      })
+    : await readAccounts(api, form, read);
+  return { ...fetched, hasMore, things: newestFirst<Change>(fetched.things, ({ at }) => at) };
+}
+
+/** An account's log has the entries of all its zones, and also those that belong to no zone. */
+async function readAccounts(
+  api: CloudflareApi,
+  { by = [] }: Form,
+  read: (search: Pick<Search, 'account'>) => Promise<Change[]>,
+): Promise<Fetched<Change>> {
+  const readIds = new Set<string>();
+  const things = await scanAccounts(api, async (account) => {
+    const changes = await read({ account });
+    readIds.add(account.id);
+    return changes;
+  });
+  if (!by.includes('zone')) return { things, scope: 'all' };
+  const zones = await api.directory();
+  const names = (wasRead: boolean): string[] =>
+    zones.filter(({ account }) => readIds.has(account.id) === wasRead).map(({ name }) => name);
+  return { things, scope: 'all', coverage: { read: names(true), failed: names(false) } };
+}
+
+const Quoted = z.object({ name: Text, type: Text, phase: Text }).catch({ name: null, type: null, phase: null });
+const sidesOf = ({ before, after }: Entry): z.infer<typeof Quoted>[] =>
+  [after, before].map((side) => Quoted.parse(side));
+
+/** Only a change to a DNS record of another name is known not to affect a host. */
+function mayAffect(entry: Entry, hosts: string[]): boolean {
+  const names = entry.resource === 'dns_record' ? sidesOf(entry).flatMap(({ name }) => name ?? []) : [];
+  const isOwn = (name: string, host: string): boolean =>
+    name.startsWith('*.') ? host.endsWith(`.${parseHost(name)}`) : host === parseHost(name);
+  return names.length === 0 || names.some((name) => hosts.some((host) => isOwn(name, host)));
+}
+
+export function recordTypeOf(entry: Entry): string | null {
+  return entry.resource === 'dns_record' ? quoted(entry, 'type') : null;
+}
+
+export function ruleFamilyOf(entry: Entry): FamilyName | null {
+  if (entry.resource !== 'ruleset') return null;
+  return familyOf(/\/phases\/(\w+)/.exec(entry.uri ?? '')?.[1] ?? quoted(entry, 'phase'));
+}
+
+/** Throws if the entry does not quote the field, so that its value counts as unknown and not as absent. */
+function quoted(entry: Entry, field: 'type' | 'phase'): string {
+  const value = sidesOf(entry).find((side) => side[field] !== null)?.[field];
+  if (value) return value;
+  const reason = { en: 'The audit entry does not say.', ko: '감사 로그에 기록되어 있지 않습니다.' };
+  throw new OpsError(reason, { code: 'cloudflare_shape' });
+}

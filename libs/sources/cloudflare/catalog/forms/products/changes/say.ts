@@ -1,0 +1,58 @@
+// Says an audit entry: who acted, what they did, and from what to what.
+import type { Language } from '#libs/base';
+import { label, type Words } from '#libs/forms';
+import { flatten } from '../../../kit/wording.ts';
+import type { Detail, Entry, State } from './entry.ts';
+
+export const ACTIONS: Record<string, Words> = {
+  create: { en: 'create, created, creation, added, addition', ko: '생성, 생성~, 추가~, 만든, 만들었~' },
+  update: { en: 'update, updated', ko: '수정' },
+  delete: { en: 'delete, deleted, deletion, remove~, removal', ko: '삭제, 삭제~, 지운, 지웠~, 제거~' },
+  view: { en: 'viewing, viewed', ko: '열람' },
+  login: { en: 'login, sign in, logged in', ko: '로그인' },
+};
+
+export const RESULTS: Record<string, Words> = {
+  success: { en: 'success, successful, succeeded', ko: '성공, 성공~' },
+  failure: { en: 'failure, failed', ko: '실패, 실패~' },
+};
+
+/** The kinds of thing that have one name in both versions of the log. Others keep Cloudflare's own word. */
+export const KINDS: Record<string, Words> = {
+  dns_record: { en: 'DNS record, DNS, record', ko: 'DNS 레코드, DNS, 레코드' },
+  zone_setting: { en: 'setting, zone setting', ko: '존 설정' },
+  ruleset: { en: 'rule, ruleset', ko: '규칙, 룰' },
+  purge: { en: 'cache purge, purge', ko: '캐시 퍼지, 퍼지' },
+  zone: { en: 'zone itself', ko: '존 자체' },
+  bucket: { en: 'R2 bucket, bucket', ko: 'R2 버킷, 버킷' },
+};
+
+export function labelIn(named: Record<string, Words>, key: string | null, language: Language): string | undefined {
+  const words = key !== null && Object.hasOwn(named, key) ? named[key] : undefined;
+  return words && label(words, language);
+}
+
+export function sayActor({ actor, actor_email }: Pick<Entry, 'actor' | 'actor_email'>): string {
+  return actor_email && actor !== actor_email ? `${actor} (${actor_email})` : (actor ?? '');
+}
+
+/** Cloudflare's own description is only in English, so it is used only for an action or a kind that has no words. */
+export function sayAction(
+  { action, resource, description }: Pick<Entry, 'action' | 'resource' | 'description'>,
+  language: Language,
+): string {
+  const [verb, kind] = [labelIn(ACTIONS, action, language), labelIn(KINDS, resource, language)];
+  if (kind && resource === 'purge') return kind;
+  if (!verb || !kind) return description || [action, resource].join(' ').trim();
+  return { en: `${verb} ${kind}`, ko: `${kind} ${verb}` }[language];
+}
+
+/** Describes a change, as in "proxied: false → true". If only the old or the new state is known, shows that state. */
+export function sayDifference({ before, after }: Detail): string {
+  if (before === null || after === null) return flatten(after ?? before);
+  const side = (state: State, name: string): string => flatten(state[name]) || '–';
+  return Object.keys(after)
+    .filter((name) => side(before, name) !== side(after, name))
+    .map((name) => `${name}: ${side(before, name)} → ${side(after, name)}`)
+    .join(', ');
+}

@@ -1,0 +1,102 @@
+// Fetches the deployments of Workers and of Pages projects, in one shape.
+import pMap from 'p-map';
+import { z } from 'zod';
+import type { Window } from '#libs/base';
+import type { Form } from '#libs/messages';
+import type { Account, CloudflareApi } from '../../../api.ts';
+import { lenient, Text } from '../../../kit/parse.ts';
+import { collect, CONCURRENCY, tryRead } from '../../../kit/scan.ts';
+import { listProjects, PagesDeployment } from '../pages.ts';
+import { listOf, newestFirst, onlyNamed, readEachAccount, requiredValues, warnIfMany, type Owned } from '../reading.ts';
+import { listWorkers } from '../workers.ts';
+
+/** The newest deployments are read first, and up to `MAX_DEPLOYMENTS` only if the window reaches further back. */
+const FIRST_DEPLOYMENTS = 10;
+const MAX_DEPLOYMENTS = 200;
+
+/** A Worker or a Pages project. */
+type App = { name: string } & ({ product: 'worker' } | { product: 'pages'; liveId: string | undefined });
+
+export type Deployment = Owned<z.infer<typeof PagesDeployment>> & {
+  name: string;
+  product: App['product'];
+  author: string | null;
+  live: boolean;
+};
+
+/** A Worker's deployment exists only if it succeeded. */
+const WorkerDeployment = z
+  .object({
+    id: z.string(),
+    created_on: z.string(),
+    source: Text,
+    author_email: Text,
+    annotations: lenient(z.object({ 'workers/message': Text })),
+  })
+  .transform(({ id, created_on, source, author_email, annotations }) => ({
+    id,
+    at: created_on,
+    environment: 'production',
+    status: 'success',
+    source,
+    branch: null,
+    message: annotations?.['workers/message'] ?? null,
+    author: author_email || null,
+  }));
+
+export async function fetchDeployments(api: CloudflareApi, form: Form, window: Window): Promise<Deployment[]> {
+  const products = requiredValues(form, 'product') ?? ['worker', 'pages'];
+  const every = await readEachAccount(api, (account) => listApps(api, account, products));
+  const apps = onlyNamed(every, requiredValues(form, 'name'), {
+    en: 'Worker or Pages project',
+    ko: '워커나 Pages 프로젝트를',
+  });
+  await warnIfMany(api, apps);
+  const results = await pMap(apps, (app) => tryRead(api, app, () => readWindow(api, app, window)), {
+    concurrency: CONCURRENCY,
+  });
+  return newestFirst(collect(api, results).rows, ({ at }) => at);
+}
+
+/** Each product needs its own permission. If both are refused, the account fails rather than seeming to have nothing. */
+async function listApps(api: CloudflareApi, account: Account, products: string[]): Promise<App[]> {
+  const workers = async (): Promise<App[]> =>
+    (await listWorkers(api, account)).map(({ name }) => ({ name, product: 'worker' }));
+  const pages = async (): Promise<App[]> =>
+    (await listProjects(api, account)).map(({ name, canonical_deployment }) => ({
+      name,
+      product: 'pages',
+      liveId: canonical_deployment?.id,
+    }));
+  const parts = [
+    { product: 'worker', name: 'Workers', read: workers },
+    { product: 'pages', name: 'Pages', read: pages },
+  ].filter(({ product }) => products.includes(product));
+  return collect(api, await pMap(parts, (part) => tryRead(api, part, part.read))).rows;
+}
+
+async function readWindow(api: CloudflareApi, app: Owned<App>, window: Window): Promise<Deployment[]> {
+  const mayHaveMore = (found: Deployment[], limit: number): boolean =>
+    found.length >= limit && found.every(({ at }) => Date.parse(at) >= Date.parse(window.from));
+  const first = await readNewest(api, app, FIRST_DEPLOYMENTS);
+  if (!mayHaveMore(first, FIRST_DEPLOYMENTS)) return first;
+  const more = await readNewest(api, app, MAX_DEPLOYMENTS);
+  if (mayHaveMore(more, MAX_DEPLOYMENTS)) {
+    api.run.incomplete({
+      en: `Only the newest ${MAX_DEPLOYMENTS} deployments of ${app.name} were read.`,
+      ko: `${app.name}의 최근 배포 ${MAX_DEPLOYMENTS}건만 읽었습니다.`,
+    });
+  }
+  return more;
+}
+
+async function readNewest(api: CloudflareApi, app: Owned<App>, limit: number): Promise<Deployment[]> {
+  const { name, product, owner, account } = app;
+  const common = { name, product, owner, account };
+  if (app.product === 'worker') {
+    const found = await listOf(api, owner, `workers/scripts/${name}/deployments`, WorkerDeployment, { limit });
+    return found.map((deployment, index) => ({ ...deployment, ...common, live: index === 0 }));
+  }
+  const found = await listOf(api, owner, `pages/projects/${name}/deployments`, PagesDeployment, { limit });
+  return found.map((deployment) => ({ ...deployment, ...common, author: null, live: deployment.id === app.liveId }));
+}

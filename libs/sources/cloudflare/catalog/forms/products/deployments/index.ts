@@ -1,0 +1,95 @@
+// The deployments of Workers and of Pages projects.
+import { defineResource } from '#libs/sources/kit';
+import type { CloudflareApi } from '../../../api.ts';
+import { is } from '../../datasets/declaration.ts';
+import { ACCOUNT, among, NAME, TIME } from '../fields.ts';
+import { DEPLOYMENT_STATUSES } from '../pages.ts';
+import { requiredValues, requireWindow } from '../reading.ts';
+import { fetchDeployments, type Deployment } from './fetch.ts';
+
+const NO_AUTHORS = {
+  en: 'Cloudflare does not say who made a Pages deployment.',
+  ko: 'Pages 배포는 누가 했는지 Cloudflare가 알려 주지 않습니다.',
+};
+
+export const deployments = defineResource<CloudflareApi, Deployment>({
+  name: 'deployments',
+  en: 'deployments, deployment, deploys, (deploy|deployment) (history|log), who deployed, (was|got|last) deployed',
+  ko: '배포, 배포 (이력|내역|기록), 디플로이, 누가 배포~, 배포~',
+  topics: ['zone'],
+  key: 'name',
+  time: 'time',
+  fields: {
+    time: { ...TIME, read: ({ at }) => at },
+    name: { ...NAME, en: 'name, named, project, app, script', ko: '이름, 프로젝트, 스크립트' },
+    product: {
+      en: 'product',
+      ko: '제품',
+      values: {
+        worker: { en: 'Workers, worker', ko: '워커' },
+        pages: { en: 'Pages, cloudflare pages', ko: 'Pages, 페이지스' },
+      },
+      read: ({ product }) => product,
+    },
+    status: {
+      en: 'status, result, outcome',
+      ko: '상태, 결과',
+      values: DEPLOYMENT_STATUSES,
+      open: true,
+      read: ({ status }) => status,
+      isException: among('failure'),
+    },
+    author: {
+      en: 'author, who, user, person, deployer',
+      ko: '배포자, 누가, 누구, 사람',
+      literals: ['email'],
+      read: ({ author }) => author,
+    },
+    environment: {
+      en: 'environment, env',
+      ko: '환경',
+      values: {
+        production: { en: 'production, prod', ko: '운영, 프로덕션' },
+        preview: { en: 'preview', ko: '미리보기, 프리뷰' },
+      },
+      open: true,
+      read: ({ environment }) => environment,
+    },
+    live: { en: 'live, currently live, serving', ko: '서비스 중, 라이브', type: 'flag', read: ({ live }) => live },
+    message: {
+      en: 'message, commit message, note',
+      ko: '메시지, 커밋 메시지',
+      match: 'contains',
+      read: ({ message }) => message,
+    },
+    branch: { en: 'branch', ko: '브랜치', read: ({ branch }) => branch },
+    source: { en: 'trigger, source', ko: '트리거', read: ({ source }) => source },
+    id: { en: 'deployment ID', ko: '배포 ID', literals: ['id'], read: ({ id }) => id },
+    account: ACCOUNT,
+  },
+  columns: ['time', 'name', 'product', 'environment', 'status', 'author', 'message'],
+  optionalColumns: ['account'],
+  drillDowns: ['name', 'author', 'status'],
+  names: [{ en: 'Pages builds, pages build', ko: '(Pages|페이지스) 빌드', means: { where: [is('product', 'pages')] } }],
+  phrases: [
+    {
+      en: 'latest, most recent, newest',
+      ko: '마지막, 가장 최근, 최신',
+      means: { order: { by: 'time', direction: 'desc' } },
+    },
+  ],
+  filler: { en: 'recent, recently, lately, went out, shipped, happen~', ko: '최근, 나간' },
+  examples: [
+    { en: 'failed deployments this week', ko: '이번 주 실패한 배포' },
+    { en: 'deployments of api-gateway', ko: 'api-gateway 배포 이력' },
+    { en: 'worker deployments yesterday', ko: '어제 워커 배포' },
+    { en: 'deployments by author last 30 days', ko: '최근 30일 배포자별 배포' },
+  ],
+  // One Worker may go months without a deployment.
+  usualWindow: (form) => (requiredValues(form, 'name') ? 'last 365 days' : 'last 30 days'),
+  async fetch(api, form, window) {
+    const things = await fetchDeployments(api, form, requireWindow(window));
+    if (things.some(({ product }) => product === 'pages')) api.run.notice(NO_AUTHORS);
+    return { things };
+  },
+});

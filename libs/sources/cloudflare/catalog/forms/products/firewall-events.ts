@@ -1,0 +1,154 @@
+// Single events from the firewall's log. The `firewall` dataset counts them, and lends this list its dimensions.
+import pMap from 'p-map';
+import { z } from 'zod';
+import type { Window } from '#libs/base';
+import type { Condition, Form } from '#libs/messages';
+import { defineResource, type Fetched } from '#libs/sources/kit';
+import { scanAnalytics } from '../../analytics/scan.ts';
+import type { CloudflareApi } from '../../api.ts';
+import { matchesPattern } from '../../expressions/comparison.ts';
+import { is, meaning, type Dimension, type Stored } from '../datasets/declaration.ts';
+import { firewall } from '../datasets/firewall.ts';
+import { resolveFormScope } from '../scope.ts';
+import { TIME, ZONE, type ProductField } from './fields.ts';
+import { newestFirst, requiredValues, requireWindow } from './reading.ts';
+
+/** How many events a list shows unless it says, and how many are read for a form that must sift or count them. */
+const USUAL_EVENTS = 50;
+const MAX_EVENTS = 1_000;
+
+const LENT = ['action', 'service', 'rule', 'ruleId', 'ip', 'country', 'host', 'path', 'method', 'userAgent'];
+const RAY: Dimension = {
+  column: 'rayName',
+  en: 'Ray ID, ray, CF ray',
+  ko: 'Ray ID, 레이 (ID|아이디)',
+  literals: ['id'],
+  // The `cf-ray` header has the data centre after the id.
+  stored: (ray) => [ray.toLowerCase().replace(/-[a-z]{3}$/, '')],
+};
+const DIMENSIONS: Record<string, Dimension> = {
+  ray: RAY,
+  ...Object.fromEntries(Object.entries(firewall.fields).filter(([name]) => LENT.includes(name))),
+};
+
+const SAMPLED = {
+  en: 'Cloudflare samples this log when it is busy, so an event may be missing, and its length is not a count of events.',
+  ko: '이벤트가 많으면 Cloudflare가 표본만 기록하므로 빠진 이벤트가 있을 수 있고, 목록의 길이는 실제 건수와 다를 수 있습니다.',
+};
+
+const Logged = z.object({ datetime: z.string() }).catchall(z.union([z.string(), z.number()]).nullable());
+type Event = { zone: string; logged: z.infer<typeof Logged> };
+
+function storedAs(dimension: Dimension, value: string): Stored[] {
+  return dimension.values?.[value]?.stored ?? dimension.stored?.(value) ?? [value];
+}
+
+function isStoredAs(dimension: Dimension, value: string, logged: string): boolean {
+  return storedAs(dimension, value).some((stored) =>
+    typeof stored === 'object' && 'like' in stored
+      ? matchesPattern(stored.like.replaceAll('%', '*'), logged)
+      : stored === logged,
+  );
+}
+
+function toField(dimension: Dimension): ProductField<Event> {
+  const { column } = dimension;
+  const text = ({ logged }: Event): string => String(logged[column] ?? '');
+  const named = Object.keys(dimension.values ?? {}).filter((value) => dimension.values?.[value]?.stored);
+  return {
+    ...dimension,
+    say: undefined,
+    // A bare id is a Ray ID here.
+    ...(column === 'ruleId' && { literals: [] }),
+    read: (event) => named.find((value) => isStoredAs(dimension, value, text(event))) ?? (text(event) || null),
+    alsoIs: (event, wanted) => isStoredAs(dimension, wanted, text(event)),
+  };
+}
+
+/** Turns a condition into Cloudflare's filter, if it is one that Cloudflare can apply exactly. */
+function toFilter({ field, op, values, not }: Condition): object | undefined {
+  const dimension = Object.hasOwn(DIMENSIONS, field) ? DIMENSIONS[field] : undefined;
+  if (!dimension || op !== 'is' || not) return undefined;
+  const { column } = dimension;
+  const stored = values.flatMap((value) => storedAs(dimension, String(value)));
+  return {
+    OR: stored.map((one) =>
+      typeof one === 'object' && 'like' in one ? { [`${column}_like`]: one.like } : { [column]: one },
+    ),
+  };
+}
+
+async function fetchEvents(api: CloudflareApi, form: Form, window: Window): Promise<Fetched<Event>> {
+  const { zones, scope } = await resolveFormScope(api, form);
+  const filters = (form.where ?? []).map(toFilter);
+  const isByTime = (form.order?.by ?? 'time') === 'time';
+  const isPlain = !filters.includes(undefined) && isByTime && !form.by?.length && !form.count;
+  const limit = isPlain ? (form.top ?? USUAL_EVENTS) : MAX_EVENTS;
+  const isOldestFirst = isByTime && form.order?.direction === 'asc';
+  // Zones that are narrowed to different hosts need different filters.
+  const scans = await pMap(Map.groupBy(zones, ({ hosts }) => hosts.join()).values(), (alike) => {
+    const hosts = alike[0]?.hosts ?? [];
+    const conditions = [...filters, hosts.length > 0 && { clientRequestHTTPHost_in: hosts }].filter(Boolean);
+    return scanAnalytics(api, { scope: { zones: alike, host: null }, window }, () => ({
+      dataset: 'firewallEventsAdaptive',
+      fields: ['datetime', ...Object.values(DIMENSIONS).map(({ column }) => column)].join(' '),
+      row: Logged,
+      filter: conditions.length > 0 ? { AND: conditions } : {},
+      orderBy: isOldestFirst ? 'datetime_ASC' : 'datetime_DESC',
+      limit: limit + 1,
+    }));
+  });
+  const found = scans
+    .flatMap(({ pages }) => pages)
+    .flatMap(({ zone, rows }) => rows.map((logged) => ({ zone, logged })));
+  const events = newestFirst(found, ({ logged }) => logged.datetime);
+  const hasMore = events.length > limit;
+  api.run.notice(SAMPLED);
+  if (hasMore && !isPlain) {
+    api.run.incomplete({
+      en: `Only ${limit} events were looked at. Ask for a shorter period, or for firewall activity, which counts them all.`,
+      ko: `이벤트 ${limit}건만 확인했습니다. 기간을 줄이거나, 전체를 세는 방화벽 집계를 조회해 주세요.`,
+    });
+  }
+  const things = (isOldestFirst ? events.reverse() : events).slice(0, limit);
+  const covered = (part: 'zones' | 'failed'): string[] => scans.flatMap((scan) => scan.scope[part]);
+  return { things, hasMore, scope, coverage: { read: covered('zones'), failed: covered('failed') } };
+}
+
+export const firewallEvents = defineResource<CloudflareApi, Event>({
+  name: 'firewallEvents',
+  en: `firewall log entries, (firewall|WAF|security) (event|) log, (firewall|WAF|security) log (entry|entries),
+    (latest|newest|most recent|individual|single|raw|sample) (firewall|WAF|security) event`,
+  ko: '방화벽 로그, (방화벽|WAF|보안|웹 방화벽) (이벤트|) 로그, (방화벽|WAF|보안) 이벤트 (목록|상세)',
+  noun: { one: 'firewall log entry', many: 'firewall log entries' },
+  topics: ['waf'],
+  scope: 'zone',
+  key: 'ray',
+  time: 'time',
+  fields: {
+    time: { ...TIME, read: ({ logged }) => logged.datetime },
+    zone: ZONE,
+    ...Object.fromEntries(Object.entries(DIMENSIONS).map(([name, dimension]) => [name, toField(dimension)])),
+  },
+  columns: ['time', 'zone', 'action', 'rule', 'ip', 'country', 'host', 'path', 'ray'],
+  optionalColumns: ['service'],
+  names: [
+    { en: 'look up (the|) (ray|ray ID), ray ID, CF ray, ray', ko: '레이 (ID|아이디)', means: {} },
+    meaning(
+      '(latest|newest|most recent) (blocks|blocked request|blocked req), block (log|history), blocked (request|req) log',
+      '차단 (로그|이력|기록)',
+      is('action', 'block'),
+    ),
+  ],
+  filler: { en: 'look up, request, event, detail, happen~, recent', ko: '요청, 이벤트, 상세, 최근' },
+  examples: [
+    { en: 'ray ID 8c55d1e2f3a04b97 on example.com', ko: 'example.com Ray ID 8c55d1e2f3a04b97' },
+    { en: 'firewall log for 203.0.113.50 on example.com', ko: 'example.com 203.0.113.50 방화벽 로그' },
+    { en: 'latest blocks on api.example.com', ko: 'api.example.com 차단 로그' },
+    { en: 'firewall log for /login on example.com last hour', ko: 'example.com 최근 1시간 /login 방화벽 로그' },
+  ],
+  // A Ray ID or an address often comes from a complaint that is days old.
+  usualWindow: (form) =>
+    (requiredValues(form, 'ray') ?? requiredValues(form, 'ip')) ? 'last 7 days' : 'last 24 hours',
+  fetch: (api, form, window) => fetchEvents(api, form, requireWindow(window)),
+});

@@ -1,0 +1,137 @@
+// An account's custom lists: named sets of addresses, hosts, ASNs or redirects that rules refer to.
+import { z } from 'zod';
+import { OpsError } from '#libs/base';
+import { defineResource } from '#libs/sources/kit';
+import type { Account, CloudflareApi } from '../../api.ts';
+import { Text } from '../../kit/parse.ts';
+import { ACCOUNT, CREATED, MODIFIED, NAME } from './fields.ts';
+import { listOf, once, onlyNamed, readEachAccount, requiredValues, type Owned } from './reading.ts';
+
+const List = z.object({
+  id: z.string(),
+  name: z.string(),
+  kind: z.string(),
+  description: Text,
+  num_items: z.number(),
+  num_referencing_filters: z.number(),
+  created_on: Text,
+  modified_on: Text,
+});
+
+const Item = z.union([
+  z.object({ ip: z.string() }).transform(({ ip }) => ip),
+  z.object({ asn: z.number() }).transform(({ asn }) => `AS${asn}`),
+  z.object({ hostname: z.object({ url_hostname: z.string() }) }).transform(({ hostname }) => hostname.url_hostname),
+  z
+    .object({
+      redirect: z.object({ source_url: z.string(), target_url: z.string(), status_code: z.number().default(301) }),
+    })
+    .transform(({ redirect }) => `${redirect.source_url} → ${redirect.target_url} (${redirect.status_code})`),
+]);
+
+type ListedList = Owned<z.infer<typeof List>> & { items(): Promise<string[]> };
+
+const NOUN = { en: 'custom list', ko: '목록을' };
+
+function readItems(api: CloudflareApi, account: Account, id: string): Promise<string[]> {
+  return listOf(api, account, `rules/lists/${id}/items`, Item);
+}
+
+/** Makes a function that reads a list's items by the list's name. However many rules name a list, it is read once. */
+export function listReader(api: CloudflareApi): (account: Account, name: string) => Promise<string[]> {
+  const reads = new Map<string, Promise<string[]>>();
+  const read = async (account: Account, name: string): Promise<string[]> => {
+    const list = (await listOf(api, account, 'rules/lists', List)).find((each) => each.name === name);
+    if (list) return readItems(api, account, list.id);
+    const reason = { en: `The account has no list named ${name}.`, ko: `계정에 이름이 ${name}인 목록이 없습니다.` };
+    throw new OpsError(reason, { code: 'cloudflare_not_found' });
+  };
+  return (account, name) => {
+    const key = `${account.id} ${name}`;
+    const items = reads.get(key) ?? read(account, name);
+    reads.set(key, items);
+    return items;
+  };
+}
+
+export const lists = defineResource<CloudflareApi, ListedList>({
+  name: 'lists',
+  en: 'custom lists, custom list, (account|WAF|rule) list',
+  ko: '사용자 지정 목록, 커스텀 (리스트|목록), 계정 리스트',
+  topics: ['waf'],
+  key: 'name',
+  fields: {
+    name: NAME,
+    kind: {
+      en: 'kind, type',
+      ko: '종류, 유형',
+      values: {
+        ip: { en: 'IP addresses', ko: 'IP 주소' },
+        hostname: { en: 'host names', ko: '호스트 이름' },
+        asn: { en: 'ASNs', ko: 'ASN' },
+        redirect: { en: 'redirects', ko: '리다이렉트' },
+      },
+      open: true,
+      read: ({ kind }) => kind,
+    },
+    size: {
+      en: 'size, item count, number of (items|entries)',
+      ko: '항목 수, 크기',
+      type: 'number',
+      read: (list) => list.num_items,
+    },
+    item: {
+      en: 'items, item, entry, entries, contents, members',
+      ko: '항목, 내용, 내용물',
+      literals: ['ip'],
+      calls: true,
+      read: (list) => list.items(),
+    },
+    uses: {
+      en: 'rules using it, references',
+      ko: '사용하는 규칙 수, 참조 수',
+      type: 'number',
+      read: (list) => list.num_referencing_filters,
+    },
+    description: { en: 'description', ko: '설명', match: 'contains', read: ({ description }) => description },
+    created: CREATED,
+    modified: MODIFIED,
+    account: ACCOUNT,
+  },
+  columns: ['name', 'kind', 'size', 'uses', 'description'],
+  optionalColumns: ['account'],
+  drillDowns: ['kind'],
+  names: [
+    {
+      en: 'IP lists, IP list',
+      ko: 'IP 리스트, 아이피 리스트',
+      means: { where: [{ field: 'kind', op: 'is', values: ['ip'] }] },
+    },
+    {
+      en: 'bulk redirects, (bulk|) redirect lists',
+      ko: '대량 리다이렉트, 벌크 리다이렉트, 대량 리디렉션',
+      means: { where: [{ field: 'kind', op: 'is', values: ['redirect'] }], show: ['item'] },
+    },
+    {
+      en: 'list (items|contents|entries), (items|entries|IPs) (in|of|on) (the|) list',
+      ko: '리스트에 (뭐|뭐가|뭐뭐) (들어 있~|있~|들었~), 리스트 (내용|항목)',
+      means: { show: ['item'] },
+    },
+  ],
+  phrases: [
+    { en: 'unused', ko: '미사용, 안 쓰는', means: { where: [{ field: 'uses', op: 'is', values: [0] }] } },
+    { en: 'empty', ko: '빈, 비어 있~', means: { where: [{ field: 'size', op: 'is', values: [0] }] } },
+  ],
+  filler: { en: 'inside', ko: '들어 있~, 등록된, 등록돼 있~' },
+  examples: [
+    { en: 'IP lists', ko: 'IP 리스트' },
+    { en: 'items of the IP list office_ips', ko: 'office_ips 리스트에 뭐 들어있어' },
+    { en: 'IP lists with 198.51.100.23', ko: '198.51.100.23 들어있는 IP 리스트' },
+    { en: 'unused custom lists', ko: '미사용 커스텀 리스트' },
+  ],
+  async fetch(api, form) {
+    const every = await readEachAccount(api, (account) => listOf(api, account, 'rules/lists', List));
+    const named = onlyNamed(every, requiredValues(form, 'name'), NOUN);
+    return { things: named.map((list) => ({ ...list, items: once(() => readItems(api, list.owner, list.id)) })) };
+  },
+});

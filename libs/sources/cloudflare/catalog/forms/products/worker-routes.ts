@@ -1,0 +1,50 @@
+// The URL patterns of a zone on which Workers run.
+import { z } from 'zod';
+import { defineResource } from '#libs/sources/kit';
+import type { CloudflareApi } from '../../api.ts';
+import { findUrlMentions, mayMatchUrlHost } from '../../expressions/mentions.ts';
+import { parse, Text } from '../../kit/parse.ts';
+import { readEachZone } from '../scope.ts';
+import { ZONE } from './fields.ts';
+import { HOST, PATH, type Mentioning } from './mentions.ts';
+
+/** A route without a script keeps Workers off its pattern. */
+const Route = z.object({ pattern: z.string(), script: Text });
+
+const CUSTOM_DOMAINS = {
+  en: 'A Worker can also run on a custom domain, which is not a route. Ask for the custom domains of Workers.',
+  ko: '워커는 라우트가 아닌 커스텀 도메인에서도 실행됩니다. 워커의 커스텀 도메인은 따로 조회해 주세요.',
+};
+
+export const workerRoutes = defineResource<CloudflareApi, z.infer<typeof Route> & Mentioning & { zone: string }>({
+  name: 'workerRoutes',
+  en: 'Worker routes, (worker|workers) route, routes (of|for) (the|) worker',
+  ko: '워커 라우트, 워커 (라우팅|루트)',
+  topics: ['zone'],
+  scope: 'zone',
+  key: 'worker',
+  fields: {
+    zone: ZONE,
+    pattern: { en: 'pattern, URL pattern', ko: '패턴, URL 패턴', match: 'contains', read: ({ pattern }) => pattern },
+    worker: { en: 'script, worker', ko: '스크립트, 워커', literals: ['name'], read: ({ script }) => script },
+    path: PATH,
+    host: HOST,
+  },
+  columns: ['zone', 'pattern', 'worker'],
+  drillDowns: ['worker', 'zone'],
+  filler: { en: 'configured, set up, attached, bound', ko: '걸려 있~, 걸린, 설정된, 연결된, 등록된' },
+  examples: [
+    { en: 'worker routes on example.com', ko: 'example.com 워커 라우트' },
+    { en: 'worker routes on api.example.com', ko: 'api.example.com 워커 라우트' },
+    { en: 'worker routes for api-gateway in all zones', ko: '전체 존 api-gateway 워커 라우트' },
+    { en: 'worker routes by zone', ko: '존별 워커 라우트' },
+  ],
+  fetch(api, form) {
+    api.run.notice(CUSTOM_DOMAINS);
+    return readEachZone(api, form, async (zone, options) =>
+      parse(z.array(Route), await api.list(zone.account, `/zones/${zone.id}/workers/routes`, options))
+        .filter(({ pattern }) => mayMatchUrlHost(pattern, zone.hosts))
+        .map((route) => ({ ...route, mentions: findUrlMentions(route.pattern) })),
+    );
+  },
+});
