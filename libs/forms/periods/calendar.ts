@@ -7,6 +7,8 @@ import {
   DAY_PARTS,
   HALF_DAY,
   HOUR,
+  SECONDS,
+  secondsOf,
   type CalendarDate,
   type Length,
   type Moment,
@@ -30,17 +32,25 @@ export interface Anchor {
 
 /** February 29 may be eight years away. */
 const MAX_CYCLES = 8;
+const MAX_YEARS = 100;
 const SATURDAY = 6;
 
 export const askBack = (code: string, question: Phrase): OpsError =>
   new OpsError(question, { code, failure: 'clarify' });
 
-/** Moves a time by a length on the calendar. */
-export const move = (time: Time, { count, unit }: Length, sign: 1 | -1): Time => time.plus({ [unit]: sign * count });
+export function checkLength(length: Length): void {
+  if (secondsOf(length) > MAX_YEARS * SECONDS.year) {
+    throw askBack('window_too_long', {
+      en: `A period can be ${MAX_YEARS} years long at most. Which period do you mean?`,
+      ko: `기간은 최대 ${MAX_YEARS}년입니다. 어느 기간을 조회할까요?`,
+    });
+  }
+}
 
 export function locate(moment: Moment, present: Time, anchor: Anchor = { pick: 'latest', time: present }): Span {
   const { date, ago, zone } = moment;
-  if (ago) return instant(move(present, ago, -1));
+  checkLength(ago ?? { count: -(date?.offset ?? 0), unit: 'day' });
+  if (ago) return instant(present.minus({ [ago.unit]: ago.count }));
   const now = zone ? (present.setZone(ZONES[zone]?.iana ?? zone) as Time) : present;
   const near = { ...anchor, time: anchor.time.setZone(now.zone) as Time };
   if (!date) {

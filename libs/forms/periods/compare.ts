@@ -1,7 +1,7 @@
 // Pairs a period with what it is compared with, like with like. When one of the two is still running, the other is cut
 // to the same part. Two periods that have ended are compared whole.
 import { DateTime } from 'luxon';
-import { askBack, move, type Span, type Time } from './calendar.ts';
+import { askBack, checkLength, type Span, type Time } from './calendar.ts';
 import { cycleOf, type CalendarUnit, type Period, type Step } from './grammar/period.ts';
 import { spanOf } from './resolve.ts';
 
@@ -15,7 +15,10 @@ export interface Pair {
 export function pairWithStep(period: Period, step: Step, now: Time): Pair {
   const whole = spanOf(period, now);
   const window = passed(whole, now);
-  if (step !== 'period') return { window, compared: shift(window, step.unit, step.count) };
+  if (step !== 'period') {
+    checkLength(step);
+    return { window, compared: shift(window, step.unit, step.count) };
+  }
   const unit = unitOf(period);
   if (unit) return { window, compared: shift(window, unit === 'weekend' ? 'week' : unit, 1) };
   const aligned = (['month', 'day'] as const).find(
@@ -33,18 +36,29 @@ export function pairWithPeriod(period: Period, other: Period, now: Time): Pair {
   if (ago) {
     // "Last week against 2 weeks ago" counts from now. "Yesterday against a week ago" counts from yesterday.
     const gone = unitOf(period) === ago.unit ? unitsBetween(whole.from, now, ago.unit) : 0;
-    return distinct({ window, compared: shift(window, ago.unit, ago.count - gone) });
+    return pairWithStep(period, { ...ago, count: ago.count > gone ? ago.count - gone : ago.count }, now);
   }
 
-  const otherWhole = spanOf(other, now);
-  const matching = samePartOf(other, otherWhole, period, window);
-  if (matching) return { window, compared: matching };
+  const named = spanOf(other, now);
+  const samePart = samePartOf(other, named, period, window);
+  const otherWhole = samePart ?? named;
   const compared = passed(otherWhole, now);
-  if (whole.to > now && otherWhole.to <= now) return { window, compared: cutLike(compared, window) };
-  const isRunningTwin = otherWhole.to > now && whole.to <= now && unitOf(period) && unitOf(period) === unitOf(other);
-  return distinct(
-    isRunningTwin ? { window: cutLike(window, compared), compared, isWindowCut: true } : { window, compared },
-  );
+  checkDistinct(window, compared);
+  if (period.shape === 'since' && other.shape === 'since') return { window, compared: cutLike(compared, window) };
+  // Periods of different kinds, such as today and the last 7 days, have no same part.
+  const areAlike = 'moment' in period && 'moment' in other && haveLikeLengths(whole, otherWhole);
+  if (areAlike && whole.to > now) return { window, compared: cutLike(compared, window) };
+  if (areAlike && otherWhole.from < now && otherWhole.to > now)
+    return { window: cutLike(window, compared), compared, isWindowCut: true };
+  return { window, compared };
+}
+
+/** February is as unlike March as two periods of one kind can be. */
+const LIKE_LENGTHS = 28 / 31;
+
+function haveLikeLengths(one: Span, other: Span): boolean {
+  const lengths = [elapsed(one), elapsed(other)];
+  return Math.min(...lengths) / Math.max(...lengths) >= LIKE_LENGTHS;
 }
 
 /** "The last hour against yesterday" means that hour of yesterday, and "today against last week" that day of it. */
@@ -66,16 +80,15 @@ type ShiftUnit = CalendarUnit | 'hour' | 'minute' | 'second';
 function shift(span: Span, unit: ShiftUnit, count: number): Span {
   const months = { month: 1, quarter: 3, year: 12 }[unit as string];
   if (!months) return { from: span.from.minus({ [unit]: count }), to: span.to.minus({ [unit]: count }) };
-  const back = (time: Time): Time => move(time, { count: count * months, unit: 'month' }, -1);
+  const back = (time: Time): Time => time.minus({ months: count * months });
   const [from, to] = [back(span.from), back(span.to)];
   if (!startsUnit(span.from, 'month')) return { from, to: after(from, elapsed(span)) };
   // By March 30, all of February has gone by.
   return { from, to: to.day < span.to.day ? to.plus({ months: 1 }).startOf('month') : to };
 }
 
-function distinct(pair: Pair): Pair {
-  const { window, compared } = pair;
-  if (+window.from !== +compared.from || +window.to !== +compared.to) return pair;
+function checkDistinct(one: Span, other: Span): void {
+  if (+one.from !== +other.from || +one.to !== +other.to) return;
   throw askBack('comparison_same', {
     en: 'Those two periods are the same. Which period should it be compared with?',
     ko: '두 기간이 같습니다. 어느 기간과 비교할까요?',

@@ -1,12 +1,11 @@
 // Turns a period into instants.
 import { resolveWindow, type Clock, type Window } from '#libs/base';
-import { askBack, locate, move, type Span, type Time } from './calendar.ts';
-import { floats, SECONDS, secondsOf, VAGUE, type Length, type Moment, type Period } from './grammar/period.ts';
+import { askBack, checkLength, locate, type Span, type Time } from './calendar.ts';
+import { floats, secondsOf, VAGUE, type Length, type Moment, type Period } from './grammar/period.ts';
 import { sayMoment, sayPeriod } from './say.ts';
 
 const AROUND: Length = { count: 30, unit: 'minute' };
 const BEFORE: Length = { count: 24, unit: 'hour' };
-const MAX_YEARS = 100;
 
 /** Returns the whole of a period, future included. An open end is absent. */
 export function wholeOf(period: Period, now: Time): Partial<Span> {
@@ -63,14 +62,9 @@ const startOfDayBefore = (end: Time): Time => end.minus({ seconds: 1 }).startOf(
 
 /** Days count 24 hours here, so that "last 7 days" stays within a limit of 7 days when the clocks change. */
 function reach(time: Time, length: Length, sign: 1 | -1): Time {
-  if (secondsOf(length) > MAX_YEARS * SECONDS.year) {
-    throw askBack('window_too_long', {
-      en: `A period can be ${MAX_YEARS} years long at most. Which period do you mean?`,
-      ko: `기간은 최대 ${MAX_YEARS}년입니다. 어느 기간을 조회할까요?`,
-    });
-  }
+  checkLength(length);
   const isByCalendar = length.unit === 'month' || length.unit === 'year';
-  return move(time, isByCalendar ? length : { count: secondsOf(length), unit: 'second' }, sign);
+  return time.plus(isByCalendar ? { [length.unit]: sign * length.count } : { seconds: sign * secondsOf(length) });
 }
 
 /** An end that recurs takes the occurrence nearest to the other end, so "23:00 to 01:00" crosses midnight. */

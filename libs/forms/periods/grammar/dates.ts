@@ -31,6 +31,7 @@ const fromNow = either<CalendarDate>(
   rule`${words({ 'this|(the )?current|이번|요번': 0, 'last|지난|저번': -1, '지지난|저저번': -2, 'next|다음': 1 })} ${calendarUnit}`(
     (offset, unit) => relative(unit, offset),
   ),
+  rule`the last quarter`(() => relative('quarter', -1)),
   rule`(the)? ${calendarUnit} before last(?! (week|month|year))`((unit) => relative(unit, -2)),
   rule`${calendarUnit} [-\s]to[-\s]date|to date`((unit) => relative(unit, 0)),
   rule`(the )?(start|beginning|end) of( the)? ${calendarUnit} (?<=(since|by|until|till) [a-z\s]{10,30})`((unit) =>
@@ -73,7 +74,10 @@ const monthName = words(
 
 const month = either(monthName, pattern(/(1[0-2]|0?[1-9]) 월(?!요일)(?: 달)?/, Number));
 export const dayNumber = pattern(/(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?(?!:\d)/, Number);
-const year = pattern(/((?:19|20)\d\d)(?: 년도?)?/, Number);
+const year = either(
+  pattern(/((?:19|20)\d\d)(?: 년도?)?/, Number),
+  pattern(/([23]\d)년(?= \d+ (?:월|분기))/, (digits) => 2000 + Number(digits)),
+);
 
 /** February 30 passes here, so that resolving it can say what is wrong. */
 function onDay(monthOfYear: number, day: number, inYear?: number): CalendarDate | undefined {
@@ -90,7 +94,7 @@ const named = either<CalendarDate>(
   rule`${monthName} \.?( the)? ${dayNumber}`(onDay),
   rule`${month} ${dayNumber} 일자?`(onDay),
   rule`(the)? ${dayNumber} (of)? ${monthName}`((day, number) => onDay(number, day)),
-  pattern(/(\d\d?)\/(\d\d?)/, (number, day) => onDay(Number(number), Number(day))),
+  pattern(/(\d\d?)\/(\d\d?)(?! of\b)/, (number, day) => onDay(Number(number), Number(day))),
   // "30일 이후" is as likely to count days as to name one.
   rule`(the)? ${dayNumber} (?<=[a-z])|일(자| 날)|일(?! (이?[전후내]|뒤))`((day) => ({ unit: 'day', day })),
 );

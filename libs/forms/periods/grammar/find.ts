@@ -1,4 +1,5 @@
 // Finds the time phrases of a message. At each place the longest reading wins, and the earlier rule breaks a tie.
+import { date } from './dates.ts';
 import { length, lengthOrUnit } from './lengths.ts';
 import { moment } from './moments.ts';
 import { either, openingsOf, rule, words, type Reading, type Scan } from './parser.ts';
@@ -25,7 +26,8 @@ const lookalike = either<unknown>(
   rule`every|each ${moment} (at \d\d?)?`(() => true),
   rule`every ${length}`(() => true),
   // Only the asker knows when "the hour before the outage" was.
-  rule`(the)? ${lengthOrUnit} before(?= (the|an?|my|our|we|it|each|[a-z]{3,6}(?<!yester)day)\b)`(() => true),
+  rule`(the)? ${lengthOrUnit} before(?= (the|an?|my|our|we|it|each)\b)`(() => true),
+  rule`(the)? ${lengthOrUnit} before(?!(?<=\bday before) yesterday) ${date}`(() => true),
   rule`${either<unknown>(length, moment)} 마다`(() => true),
   words({
     '(top|bottom|worst|first|상위|하위) \\d+|(tls|ssl|http|version) \\d(\\.\\d)?(?![:/]| (h|d|min|hour|day)s?\\b|[a-z가-힣])': true,
@@ -42,11 +44,11 @@ const meaning = either<Meaning | 'none'>(
   rule`${step}`((reading) => ({ kind: 'step', ...reading })),
   rule`${grain}`((found) => ({ kind: 'grain', grain: found })),
   // "30일에" names a day, where "30일" counts days.
-  rule`(for)? ${length} (?!(?<=\d일)에)(동안|간|치|새|사이|어치|분량|['’]?s? worth)?`((found) => ({
+  rule`(for)? ${length} (?!(?<=\d일)에)(동안|간|치|새|내내|사이|어치|분량|['’]?s? worth)?`((found) => ({
     kind: 'length',
     length: found,
   })),
-  rule`(with)?in|inside ${length}`(eitherWay),
+  rule`(with)?in( under| less than)?|inside ${length}`(eitherWay),
   rule`${length} 이내|내(?![가-힣])|[내안](?=에|으?로)`(eitherWay),
   rule`${period}`((found) => ({ kind: 'period', period: found })),
 );

@@ -12,8 +12,9 @@ function clockTime(hour: number, minute = 0, second = 0, isUnsure = false): Cloc
 }
 
 /** Digits on a twelve-hour clock, which need a word beside them to be a time. */
-export const bareTime = pattern(/(\d\d?)(?::(\d\d)(?::(\d\d))?)?/, (hour = '', minute = '0', second = '0') =>
-  clockTime(Number(hour), Number(minute), Number(second), true),
+export const bareTime = pattern(
+  /(\d\d?)(?:(?::|\.(?=\d\d [ap]m))(\d\d)(?::(\d\d))?)?/,
+  (hour = '', minute = '0', second = '0') => clockTime(Number(hour), Number(minute), Number(second), true),
 );
 
 const koreanHour = either(pattern(/(\d\d?) 시(?!간)/, same), rule`${nativeNumber} 시(?!간)`(String));
@@ -35,7 +36,7 @@ const time = either<ClockTime>(
 const part = words<DayPart>({
   'early (morning|hours)|새벽': 'early morning',
   'morning|오전|아침': 'morning',
-  'afternoon|오후': 'afternoon',
+  'afternoon|오후|낮(?= (12|[1-6]) 시)': 'afternoon',
   'evening|저녁': 'evening',
   'night|밤(?! 사이|새)|야간': 'night',
 });
@@ -95,11 +96,13 @@ const local = either<Moment>(
   daytime,
   rule`${time}`((found) => ({ time: found })),
   // It takes no date, because "midnight yesterday" may be at either end of that day.
-  words({ 'midnight|midnite|자정': { time: { seconds: 0 } } }),
+  words({ 'midnight|midnite|자정|오늘 자정(?=부터| 이후)': { time: { seconds: 0 } } }),
   rule`${daytime} (,? at|,|T|의)? ${time}`(timeIn),
   rule`${daytime} at ${bareTime}`(atTime),
   rule`${time} (on|in|at)? ${daytime}`((found, within) => timeIn(within, found)),
-  rule`${bareTime} in(?= the) ${daytime}`((found, within) => within.part && atTime(within, found)),
+  rule`(?<=\b(since|at|around|before|after|until) ) ${bareTime} (in)? ${daytime}`(
+    (found, within) => within.part && atTime(within, found),
+  ),
   rule`${time} ${zone} (on)? ${daytime}`((found, name, within) => ({ ...timeIn(within, found), zone: name })),
   rule`${length} ago|전`((back) => (back.unit === 'day' ? undefined : ago(back))),
 );

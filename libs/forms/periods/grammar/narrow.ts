@@ -4,6 +4,8 @@ import { atTime, cycleOf, DAY, floats, timeFrom, type Moment, type Period } from
 /** Places a period that names no day of its own within a stretch. Returns undefined if it does not fit there. */
 export function narrow(period: Period, within: Moment): Period | undefined {
   if (!('moment' in period) || (period.shape === 'range' && period.end.ago)) return undefined;
+  // "Since Monday" is counted from now, whatever came before it.
+  if (period.moment.date && period.shape !== 'during' && period.shape !== 'range') return undefined;
   const moment = place(period.moment, within);
   if (!moment) return undefined;
   if (period.shape === 'range') {
@@ -27,7 +29,8 @@ function place(moment: Moment, within: Moment): Moment | undefined {
   const zone = moment.zone ?? within.zone;
   const { date } = moment;
   if (date) {
-    if (cycleOf(date) !== within.date?.unit) return undefined;
+    // Within the present week, "Friday" could be in the future.
+    if (cycleOf(date) !== within.date?.unit || (within.date.offset === 0 && !within.date.month)) return undefined;
     // "The 3rd" within "December" takes that month, and "Tuesday" within "last week" that week.
     return { ...moment, zone, date: { ...within.date, ...date } };
   }

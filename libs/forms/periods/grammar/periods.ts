@@ -1,6 +1,15 @@
 // Periods: lengths counted from now, and moments with the words that bound them.
 import { narrow } from './narrow.ts';
-import { HALF_DAY, HOUR, isInstant, timeFrom, type Length, type Moment, type Period } from './period.ts';
+import {
+  HALF_DAY,
+  HOUR,
+  isInstant,
+  timeFrom,
+  type CalendarUnit,
+  type Length,
+  type Moment,
+  type Period,
+} from './period.ts';
 import { date, dayNumber } from './dates.ts';
 import { length, lengthOrUnit, usual } from './lengths.ts';
 import { ago, bareTime, daytime, moment, zone } from './moments.ts';
@@ -45,9 +54,9 @@ function range(start: Moment, end: Moment): Period {
 }
 
 const rolling = either<Period>(
-  rule`(the )?(last|past|previous|prior|trailing)|this past|최근|지난|과거|직전 ${length}`(last),
+  rule`(the )?(last|past|previous|prev|prior|trailing)|(this|these) (past|last)|최근|지난|과거|직전 ${length}`(last),
   // "The last week" counts back from now. "Last week" is the calendar's, and is read as a date.
-  rule`the last(?! quarter)|(the |this )?past|last(?= (hour|hr|min|day|half)) ${lengthOrUnit}`(last),
+  rule`the last(?! quarter)|(the |this )?past|this last|last(?= (hour|hr|min|day|half)) ${lengthOrUnit}`(last),
   rule`(going )?back ${length}`(last),
   rule`${length} back`(last),
   rule`(the )?(next|(up)?coming)|앞으로|향후|다음 ${length}`(next),
@@ -57,6 +66,7 @@ const rolling = either<Period>(
 
 /** A number is a time of day or a day of the month when the other end of its range is one. */
 const bareHour = rule`${bareTime}`((time): Moment => ({ time }));
+const instant = rule`${moment}`((found) => (isInstant(found) ? found : undefined));
 const timed = rule`${moment}`((found) => (found.time ? found : undefined));
 const untimed = rule`${moment}`((found) => (found.time ? undefined : found));
 const timeAlone = rule`${timed}`((found) => (found.date ? undefined : found));
@@ -78,6 +88,14 @@ const ranges = either<Period>(
   ),
   rule`(from)? ${dayNumber} [-–~] ${date}`((day, end) =>
     end.day && day < end.day ? range({ date: { ...end, day } }, { date: { unit: 'day', day: end.day } }) : undefined,
+  ),
+  rule`${date} ${dayNumber} [-~] ${dayNumber} 일`((month, first, day) =>
+    month.unit === 'month'
+      ? range({ date: { ...month, unit: 'day', day: first } }, { date: { unit: 'day', day } })
+      : undefined,
+  ),
+  rule`${dayNumber} [-~] ${date} (?<=월\s*)`((month, end) =>
+    end.month && month < end.month ? range({ date: { ...end, month } }, { date: end }) : undefined,
   ),
   // 14시대 is the hour that begins at 14:00.
   rule`${timed} (?<=시)대(?!비)`(({ time, ...rest }) => {
@@ -116,25 +134,32 @@ const bounded = either<Period>(
   // Jan, May, April and June are people too.
   rule`(until|till?|through|up (to|until)|by(?! (jan|may|april|june)\b(?! \d)))( the end of(?! the))? ${moment}`(until),
   rule`${moment} 말? 까지`(until),
+  rule`${words<CalendarUnit>({ 월말: 'month', 연말: 'year' })} 까지`((unit) => until({ date: { unit, offset: 0 } })),
   rule`(right|just|shortly) before ${timed}`((end) => before(end, AN_HOUR)),
   rule`(right|just|shortly) after ${timed}`((start) => after(start, AN_HOUR)),
   rule`${timed} ${words({ '직전|바로 전': before, 직후: after })}`((at, side) => side(at, AN_HOUR)),
-  rule`the ${lengthOrUnit} ${words({ before, after })} ${timed}`((reach, side, at) => side(at, reach)),
+  rule`the|(?=\d|an? ) ${lengthOrUnit} ${words({ before, after })} ${timed}`((reach, side, at) => side(at, reach)),
   rule`${timed} ${words({ '직전|이?전': before, '직후|이?후|부터': after, '전후|앞뒤': around })} ${length} (?! (단위|간격|별))`(
     (at, side, reach) => side(at, reach),
   ),
   rule`${length} either side of ${timed}`((reach, at) => around(at, reach)),
-  rule`(at )?(around|about|roughly|circa)|at|약 ${moment}`((at) => (isInstant(at) ? during(at) : undefined)),
+  rule`(at )?(around|about|roughly|circa)|at|약 ${instant}`(during),
   rule`${moment} (쯤|즈음|무렵)?`(during),
-  rule`${timed} 전후|경(?!로)|근처|언저리`(during),
+  rule`${instant} 전후|경(?!로)|근처|언저리`(during),
 );
 
 const vague = words<Period>({
-  '(right |just )?now( \\(last 15 minutes\\))?|currently|at the moment|지금( \\(최근 15분\\))?|현재|방금( 전)?': {
-    shape: 'now',
-  },
+  '(right |just )?now( \\(last 15 minutes\\))?|currently|at the moment|지금( \\(최근 15분\\)| 현재| 당장)?|현재|방금( 전)?':
+    {
+      shape: 'now',
+    },
   'recent(ly)?( \\(last 24 hours\\))?|최근( \\(24시간\\))?': { shape: 'recently' },
 });
+
+const bareHours = either<Period>(
+  rule`from ${bareHour} ${to} ${bareHour}`((start, _, end) => range(start, end)),
+  rule`between ${bareHour} and ${bareHour}`(range),
+);
 
 const bare = either<Period>(
   rolling,
@@ -142,11 +167,13 @@ const bare = either<Period>(
   rule`${rolling} (새|내)(?![가-힣])`(same),
   bounded,
   vague,
-  rule`${daytime} ,? ${bounded}`((within, inner) => narrow(inner, within)),
+  rule`${daytime} ,?(?! (자정|midnight)) ${bounded}`((within, inner) => narrow(inner, within)),
+  rule`${daytime} ,? ${bareHours}`((within, inner) => narrow(inner, within)),
+  rule`${bareHours} ${daytime}`((inner, within) => narrow(inner, within)),
 );
 
 export const period = either<Period>(
-  rule`${bare} (['’]s|so far|to date|동안|간|내내|중(?![가-힣])|중(?=에)|치|사이|안(?=에|으로)|이내|내(?=에|로)|하루( 동안| 종일)?|종일)?`(
+  rule`${bare} (['’]s|so far|to date|동안|간|내내|중(?![가-힣])|중(?=에|으로)|(지금|현재)까지|(?<=[월달]\s*)한 달( 동안|간)?|치|사이|안(?=에|으로)|이내|내(?=에|로)|하루( 동안| 종일)?|종일)?`(
     same,
   ),
   rule`(so far|earlier|all( of| day)?)|(with)?in|over|during|for|on|from|throughout ${bare} (['’]s|so far|to date)?`(

@@ -1,7 +1,7 @@
 // Steps back from a period, for a comparison, and the grains that split one.
 import type { Length, Step, Unit } from './period.ts';
 import { length, lengthOrUnit } from './lengths.ts';
-import { either, rule, same, words } from './parser.ts';
+import { either, pattern, rule, same, words } from './parser.ts';
 
 /** A step, with what its words imply when the message names no other period. */
 export interface StepReading {
@@ -22,7 +22,7 @@ const BY_YEAR: StepReading = { step: one('year'), window: 'this year' };
 
 const previous = words<StepReading>({
   '(the )?((previous|prior|preceding) day|day before)|전일|(그 )?전날': { ...BY_DAY, past: 'yesterday' },
-  '(the )?((previous|prior|preceding) week|week before)|(그 |직|이)?전주|(그 전|이전|직전) 주': {
+  '(the )?((prev(ious)?|prior|preceding) week|week before)|(그 |직|이)?전주|(그 전|이전|직전) 주': {
     ...BY_WEEK,
     past: 'last week',
   },
@@ -65,6 +65,8 @@ export const step = either<StepReading>(
   previous,
   rule`(at|on|for|in|during)? ${alike} (of|as|,)? ${back}`(keeping),
   rule`${back} (at|on|의|,)? ${alike}`((reading, kept) => keeping(kept, reading)),
+  // Only the capitals tell these from words.
+  pattern(/(wow|mom)/, (word) => (word === 'WoW' ? BY_WEEK : word === 'MoM' ? BY_MONTH : undefined)),
   rule`${length} earlier|prior`((by) => ({ step: by })),
   rule`(the)? ${length} before( that)?(?! \d)`((by) => ({ step: by })),
   rule`그 이?전 ${length}`((by) => ({ step: by })),
@@ -82,7 +84,7 @@ export const step = either<StepReading>(
     'quarter[-\\s](over|on)[-\\s]quarter|qoq': BY_QUARTER,
     'year[-\\s](over|on)[-\\s]year|yoy': BY_YEAR,
   }),
-  rule`(?<=\b(vs\.?|versus|against|than|compared (to|with)) )(the )?(previous|prior|preceding)|이전 ${length}`(
+  rule`(?<=\b(vs\.?|versus|against|than|compared (to|with)) )(the )?(previous|prior|preceding)|이전|직전(?=.{2,8}(대비|보다|비교)) ${length}`(
     (by) => ({ step: by }),
   ),
 );
