@@ -3,9 +3,11 @@
 //   system   in test/system/. The five services run together on real NATS and Redis.
 //   slow     in test/slow/, or beside its code as *.slow.test.ts. It needs other programs, or takes long.
 // `npm test` runs the first two, and `npm run test:all` runs all three.
+import { existsSync, statfsSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 // The workers inherit it, and then share the work of stripping types and compiling.
 process.env.NODE_COMPILE_CACHE ??= join(tmpdir(), 'node-compile-cache');
@@ -16,6 +18,25 @@ const SLOW = ['test/slow/**/*.test.ts', '**/*.slow.test.ts'];
 const globalSetup = 'test/support/global-setup.ts';
 /** Few unit tests need the bundle, so it is only named here, and the first of them builds it for all. */
 const unitSetup = 'test/support/bundle.ts';
+
+/**
+ * NATS, Redis and the audit log sync every write, which costs nothing in memory. A killed server finds its data there
+ * as it would on a disk. NATS refuses queues that could outgrow the free space, so a small /dev/shm is not used.
+ */
+const MEMORY = '/dev/shm';
+const hasRoom = (folder: string): boolean => statfsSync(folder).bavail * statfsSync(folder).bsize > 4 * 2 ** 30;
+const env = existsSync(MEMORY) && hasRoom(MEMORY) ? { OPSGATE_TEST_DATA_DIR: MEMORY } : {};
+
+/** These files sit out real leases and timeouts. Started last, they would leave the cores idle at the end of a run. */
+const waitsLong = ({ moduleId }: TestSpecification): boolean =>
+  /\/system\/changes\/(crash|outage|waiting)\./.test(moduleId);
+
+class LongWaitsFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const sorted = await super.sort(files);
+    return [...sorted.filter(waitsLong), ...sorted.filter((file) => !waitsLong(file))];
+  }
+}
 
 export default defineConfig({
   test: {
@@ -30,12 +51,13 @@ export default defineConfig({
     isolate: false,
     // Many tests mostly wait, so a core has time for two.
     maxWorkers: Math.min(2 * availableParallelism(), 12),
+    sequence: { sequencer: LongWaitsFirst },
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['**/*.test.ts'], exclude: [...SYSTEM, ...SLOW], globalSetup: unitSetup },
+        test: { name: 'unit', include: ['**/*.test.ts'], exclude: [...SYSTEM, ...SLOW], globalSetup: unitSetup, env },
       },
-      { extends: true, test: { name: 'system', include: SYSTEM, globalSetup } },
+      { extends: true, test: { name: 'system', include: SYSTEM, globalSetup, env } },
       { extends: true, test: { name: 'slow', include: SLOW, globalSetup } },
     ],
   },

@@ -17,6 +17,9 @@ export interface TestServer {
   stop(): Promise<unknown>;
 }
 
+/** Where servers and systems keep their data. vitest.config.ts puts it in memory for the quick tiers. */
+export const DATA_DIR = process.env.OPSGATE_TEST_DATA_DIR ?? tmpdir();
+
 const useContainers = process.env.OPSGATE_TEST_CONTAINERS === '1';
 
 const SYNCING_NATS = `echo 'jetstream { store_dir: "/data", sync_interval: always }' >/nats.conf; exec nats-server -c /nats.conf`;
@@ -36,7 +39,7 @@ export function startRedis(secret?: string) {
 }
 
 /** Its data is in a new folder below `parent`. */
-export async function fromPath(prepare: typeof prepareRedis, secret?: string, parent = tmpdir()): Promise<TestServer> {
+export async function fromPath(prepare: typeof prepareRedis, secret?: string, parent = DATA_DIR): Promise<TestServer> {
   const directory = await mkdtemp(join(parent, 'opsgate-server-'));
   const server = await prepare(directory, secret);
   let child = await server.start();

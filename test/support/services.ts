@@ -16,7 +16,10 @@ import { environmentFor } from '../../cli/launcher/service-environment.ts';
 import { bundledMain, testBundle } from './bundle.ts';
 
 const HOST = '127.0.0.1';
-const GRACE_MS = 5_000;
+/** How long work in progress gets when a service stops. The rest is handed back to its queue. */
+const GRACE_MS = 1_000;
+/** The fewest children with which one person cannot take them all. Each costs a process to start. */
+const SANDBOX_SIZE = 2;
 
 /**
  * Only pauses, such as those between one try and the next, are shorter. Leases and timeouts keep their real
@@ -106,10 +109,12 @@ async function startHere(
   const { start } = await import(`../../services/${name}/main.ts`);
   const service = await openService(name, env, catalogs, { timings: QUICK });
   Object.assign(service.log, { [symbols.streamSym]: { write: print } });
-  const { stop } = await start(service, { bundle: testBundle(), limits }).catch(async (error: unknown) => {
-    await service.close();
-    throw error;
-  });
+  const { stop } = await start(service, { size: SANDBOX_SIZE, bundle: testBundle(), limits }).catch(
+    async (error: unknown) => {
+      await service.close();
+      throw error;
+    },
+  );
   return { stop: () => service.close({ graceMs: GRACE_MS, stop }) };
 }
 

@@ -1,13 +1,12 @@
 // The whole of opsgate, as most system tests use it: five services, NATS, Redis and a simulated Cloudflare account.
 import { readFileSync } from 'node:fs';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { stringify } from 'yaml';
 import { startCloudflare } from '#demo';
 import { launch, opsgate } from './launcher.ts';
-import { startNats, startRedis } from './servers.ts';
+import { DATA_DIR, startNats, startRedis } from './servers.ts';
 import { startServices, type ServicesOptions } from './services.ts';
 
 const ADMIN_KEY = 'opsg_the-admin-key-of-this-test-system';
@@ -26,7 +25,7 @@ export interface SystemOptions extends ServicesOptions {
 
 /** A test can crash the servers and inspect the account. By default the services run in the test's own process. */
 export async function startSystem(options: SystemOptions = {}) {
-  const cwd = await mkdtemp(join(tmpdir(), 'opsgate-system-'));
+  const cwd = await mkdtemp(join(DATA_DIR, 'opsgate-system-'));
   const [nats, redis, cloudflare] = await Promise.all([
     startNats(SECRET),
     startRedis(SECRET),

@@ -17,7 +17,7 @@ beforeAll(async () => {
     },
     cloudflare: { zones: 12 },
     // The last test leaves requests open. A process ends them when it stops, where this one would wait for them.
-    separate: ['ingest', 'query'],
+    separate: ['ingest'],
   });
 });
 afterAll(async () => {

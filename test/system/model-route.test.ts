@@ -12,7 +12,7 @@ return { headline: 'There are ' + total + '.', total };`);
 let system, model;
 beforeAll(async () => {
   model = await startScriptedModel();
-  // The last test searches all that the real processes print and store.
+  // The first and the last test search all that the real processes print and store.
   system = await startSystem({ realUp: true, env: { ...model.env, OPSGATE_LOG_LEVEL: 'debug' } });
 });
 afterAll(() => Promise.all([system.stop(), model.close()]));
@@ -24,6 +24,11 @@ const settled = async (id) => {
     .toEqual(expect.arrayContaining(['outcome', 'call']));
   return system.events(id);
 };
+
+test('up prints no sign-in link into a log', () => {
+  expect(system.logs()).toContain('opsgate ready');
+  expect(system.logs()).not.toContain('sign-in');
+});
 
 test('a recipe question makes no model call', async () => {
   model.script([]);

@@ -1,41 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { sharedSandbox, startSandbox } from '#test/sandbox';
-import type { Limits } from '../limits.ts';
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { sharedSandbox } from '#test/sandbox';
+import { FINISHED, hold, isAlive, start } from '#test/sandbox-pool';
 
 /** For the tests that leave its one child alive. */
 const shared = sharedSandbox();
-
-function start(size: number, limits?: Partial<Limits>) {
-  const sandbox = startSandbox(size, limits);
-  onTestFinished(sandbox.close);
-  return sandbox;
-}
-
-/** Starts a run, and resolves once it waits for a call that settles on `release`. */
-async function hold(sandbox: ReturnType<typeof start>, rest = 'return [a, b]', signal = new AbortController().signal) {
-  const reached = Promise.withResolvers<void>();
-  const gate = Promise.withResolvers<string>();
-  const echo = vi.fn<(value: unknown) => Promise<unknown>>(async (value) => value);
-  const wait = () => (reached.resolve(), gate.promise);
-  const code = `console.log('once'); const a = await echo('a'); const b = await wait(); ${rest}`;
-  const ending = sandbox.run(code, { functions: { echo, wait }, signal });
-  await reached.promise;
-  return { ending, echo, release: () => gate.resolve('b') };
-}
-
-const FINISHED = { kind: 'returned', value: ['a', 'b'], logs: ['once'] };
-
-function isAlive(pid: number) {
-  try {
-    process.kill(pid, 0);
-    return !(existsSync('/proc') && readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z '));
-  } catch {
-    return false;
-  }
-}
 
 test('a run that waits does not keep others waiting, even with one child', async () => {
   const sandbox = shared;
@@ -66,40 +35,6 @@ test('runs that fill the pool can each start another', async () => {
   expect(await Promise.all(numbers.map((n) => sandbox.valueOf(`return inner(${n})`, { functions })))).toEqual(numbers);
 });
 
-test('when an overdue child is killed, its other runs finish without repeating a call', async () => {
-  const sandbox = start(1, { cpuMs: 100, killGraceMs: 700 });
-  const bystander = await hold(sandbox);
-  expect(await sandbox.run('const a = Array(2e6).fill(0); for (;;) a.indexOf(1)')).toMatchObject({ limit: 'cpu' });
-  bystander.release();
-  expect(await bystander.ending).toEqual(FINISHED);
-  expect(bystander.echo).toHaveBeenCalledOnce();
-  expect(sandbox.pids.map(isAlive)).toEqual([false, true]);
-  expect(sandbox.kills).toEqual(['cpu']);
-});
-
-test('a run moves away from a child that a runaway keeps busy', async () => {
-  const sandbox = start(2, { cpuMs: 50_000 });
-  const abort = new AbortController();
-  const [bystander, runaway] = await Promise.all([hold(sandbox), hold(sandbox, 'for (;;);', abort.signal)]);
-  runaway.release();
-  bystander.release();
-  expect(await bystander.ending).toEqual(FINISHED);
-  expect(sandbox.pids.map(isAlive)).toEqual([true, true]);
-
-  abort.abort();
-  expect(await runaway.ending).toMatchObject({ kind: 'stopped', limit: 'aborted' });
-  await expect.poll(() => sandbox.pids.map(isAlive)).toEqual([false, true]);
-});
-
-test('a waiting run survives the death of its child', async () => {
-  const sandbox = start(1);
-  const waiting = await hold(sandbox);
-  process.kill(sandbox.pids[0]!, 'SIGKILL');
-  await expect.poll(() => sandbox.pids).toHaveLength(2);
-  waiting.release();
-  expect(await waiting.ending).toEqual(FINISHED);
-});
-
 test('an aborted run calls nothing more', async () => {
   const sandbox = shared;
   const abort = new AbortController();
@@ -128,28 +63,4 @@ test.runIf(process.platform === 'linux')("a child has none of the parent's envir
   const read = (file: string) => readFileSync(`/proc/${sandbox.pids[0]}/${file}`, 'utf8').split('\0');
   expect(read('environ').filter((entry) => entry && !entry.startsWith('NODE_CHANNEL_'))).toEqual([]);
   expect(read('cmdline')).toContain('--permission');
-});
-
-test('a child exits when its parent is killed', async () => {
-  const script = `import { createSandbox } from '#libs/sandbox';
-    createSandbox({ size: 1, log: { debug: ({ childPid }) => process.stdout.write(String(childPid)) } });`;
-  const parent = spawn(process.execPath, ['--input-type=module', '-e', script], { cwd: import.meta.dirname });
-  onTestFinished(() => void parent.kill());
-  const pid = Number(await once(parent.stdout, 'data'));
-  expect(isAlive(pid)).toBe(true);
-  parent.kill('SIGKILL');
-  await expect.poll(() => isAlive(pid)).toBe(false);
-});
-
-test("one person's endless loops leave a child for someone else", async () => {
-  const sandbox = start(2, { cpuMs: 60_000 });
-  const stop = new AbortController();
-  let ended = 0;
-  const loops = Array.from({ length: 10 }, () =>
-    sandbox.run('for (;;) {}', { person: 'greedy', signal: stop.signal }).finally(() => ended++),
-  );
-  expect(await sandbox.valueOf('return await echo(1)', { person: 'modest' })).toBe(1);
-  expect(ended).toBe(0);
-  stop.abort();
-  await Promise.all(loops);
 });

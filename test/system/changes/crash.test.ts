@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { connectRedis } from '#libs/runtime';
 import { startChanging, statesOf } from '#test/changes';
 import { launch } from '#test/launcher';
@@ -10,10 +10,7 @@ beforeAll(async () => {
   ops = await startChanging({}, {}, { separate: ['approval', 'query'] });
   redis = connectRedis(ops.redis.url, silentLog);
 });
-afterEach(async () => {
-  await replica?.stop();
-  ops.reset();
-});
+afterEach(() => ops.reset());
 afterAll(() => {
   redis.disconnect();
   return ops.stop();
@@ -54,43 +51,48 @@ const POINTS = {
   },
 };
 
-test.each(Object.entries(POINTS).map(([point, how], n) => [point, { ...how, n }]))(
-  'SIGKILL %s sends each step at most once, and the outcome told is the true one',
-  async (_, { at, crash, states, n }) => {
-    await startReplica();
-    const labels = ['a', 'b', 'c'].map((letter) => `crash${n}-${letter}`);
-    const planned = await ops.plan(`for (const label of ${JSON.stringify(labels)}) await add(label)`);
+describe('with two replicas', () => {
+  // Each test replaces the replica that it kills, which leaves one running for the next.
+  beforeAll(startReplica);
+  afterAll(() => replica.stop());
 
-    const crashed = Promise.withResolvers();
-    async function kill() {
-      process.kill(ops.pidOf('approval'), 'SIGKILL');
-      await replica.stop('SIGKILL');
-      crashed.resolve();
-      return 'drop';
-    }
-    let armed = true;
-    ops.intercept((request, proceed) => {
-      if (!armed || !at(request)) return undefined;
-      armed = false;
-      return crash(kill, proceed);
-    });
+  test.each(Object.entries(POINTS).map(([point, how], n) => [point, { ...how, n }]))(
+    'SIGKILL %s sends each step at most once, and the outcome told is the true one',
+    async (_, { at, crash, states, n }) => {
+      const labels = ['a', 'b', 'c'].map((letter) => `crash${n}-${letter}`);
+      const planned = await ops.plan(`for (const label of ${JSON.stringify(labels)}) await add(label)`);
 
-    const clicks = Promise.all(Array.from({ length: 20 }, () => ops.approve(planned)));
-    await crashed.promise;
-    await startReplica();
-    await clicks;
-    await expect.poll(async () => (await ops.current(planned)).status, { timeout: 60_000 }).toMatch(/applied/);
+      const crashed = Promise.withResolvers();
+      async function kill() {
+        process.kill(ops.pidOf('approval'), 'SIGKILL');
+        await replica.stop('SIGKILL');
+        crashed.resolve();
+        return 'drop';
+      }
+      let armed = true;
+      ops.intercept((request, proceed) => {
+        if (!armed || !at(request)) return undefined;
+        armed = false;
+        return crash(kill, proceed);
+      });
 
-    const result = await ops.current(planned);
-    expect(statesOf(result)).toBe(states);
-    expect(labels.map((label) => ops.named(label).length)).toEqual(
-      states.split(' ').map((state) => Number(state === 'applied')),
-    );
-    const names = ops.writes().map(({ body }) => body.name);
-    expect(names).toEqual([...new Set(names)]);
-  },
-  150_000,
-);
+      const clicks = Promise.all(Array.from({ length: 20 }, () => ops.approve(planned)));
+      await crashed.promise;
+      await startReplica();
+      await clicks;
+      await expect.poll(async () => (await ops.current(planned)).status, { timeout: 60_000 }).toMatch(/applied/);
+
+      const result = await ops.current(planned);
+      expect(statesOf(result)).toBe(states);
+      expect(labels.map((label) => ops.named(label).length)).toEqual(
+        states.split(' ').map((state) => Number(state === 'applied')),
+      );
+      const names = ops.writes().map(({ body }) => body.name);
+      expect(names).toEqual([...new Set(names)]);
+    },
+    150_000,
+  );
+});
 
 test('a write whose replica died keeps another plan from its zone until it has been read back', async () => {
   const [first, second] = [await ops.plan(`await add('in-flight')`), await ops.plan(cname('in-flight'))];
