@@ -1,9 +1,12 @@
 import { graphqlRoute } from './graphql/route.ts';
 import type { Route } from './http/route.ts';
+import { appRoutes } from './rest/apps.ts';
 import { auditRoutes } from './rest/audit.ts';
 import { cacheRoutes } from './rest/cache.ts';
 import { certificateRoutes } from './rest/certificates.ts';
 import { dnsRoutes } from './rest/dns.ts';
+import { emailRoutingRoutes } from './rest/email-routing.ts';
+import { firewallRoutes } from './rest/firewall.ts';
 import { identityRoutes } from './rest/identity.ts';
 import { productRoutes } from './rest/products.ts';
 import { r2DomainRoutes } from './rest/r2-domains.ts';
@@ -14,10 +17,13 @@ import { settingRoutes } from './rest/settings.ts';
 import { zoneRoutes } from './rest/zones.ts';
 
 export const routes: Route[] = [
+  ...appRoutes,
   ...auditRoutes,
   ...cacheRoutes,
   ...certificateRoutes,
   ...dnsRoutes,
+  ...emailRoutingRoutes,
+  ...firewallRoutes,
   ...identityRoutes,
   ...productRoutes,
   ...r2DomainRoutes,

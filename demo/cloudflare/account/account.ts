@@ -1,5 +1,6 @@
 import { domainToASCII } from 'node:url';
 import { seededId } from '../../synthetic/random.ts';
+import { seedProjects, seedWorkers, type Project, type Worker } from './apps.ts';
 import { seedAuditLog, type AuditEntry } from './audit-log.ts';
 import { seedBuckets, type Bucket } from './buckets.ts';
 import { lazily, seedZones, type Zone } from './zones.ts';
@@ -22,6 +23,9 @@ export interface Account {
   tokens: Token[];
   zones: Zone[];
   buckets: Bucket[];
+  workers: Worker[];
+  /** The account's Pages projects. */
+  projects: Project[];
   /** Whether the account has the contract that is needed to use R2's FedRAMP jurisdictions. */
   fedramp: boolean;
   /** The account's audit entries, newest first. */
@@ -59,7 +63,11 @@ export function createAccount(options: AccountOptions, tokens: Token[], now: num
       },
       nextId: () => seededId(id, 'made', ++made),
     },
-    { auditLog: () => seedAuditLog(id, seeded, now) },
+    {
+      auditLog: () => seedAuditLog(id, seeded, now),
+      workers: () => seedWorkers(now),
+      projects: () => seedProjects(now),
+    },
   );
   return account;
 }

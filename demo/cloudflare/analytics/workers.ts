@@ -1,4 +1,5 @@
 import type { Account } from '../account/account.ts';
+import { WORKERS } from '../account/apps.ts';
 import { between } from '../../synthetic/random.ts';
 import { timeline, type Sample, type Window } from './timeline.ts';
 
@@ -11,8 +12,6 @@ export interface WorkerRow extends Sample {
   /** The CPU time of a single request, in microseconds. */
   cpuTime: number;
 }
-
-export const WORKERS = ['api-gateway', 'image-resizer', 'link-shortener', 'nightly-report'];
 
 const read = timeline<WorkerRow>('workers', ({ time, count }, random, scriptName) => {
   const failed = random() < 0.03;

@@ -44,11 +44,18 @@ function wholeNumber(query: Query, name: string, { min, max, usual }: PageSizes)
   throw new ApiError(400, 1001, `${name} must be an integer between ${min} and ${max}`);
 }
 
-export function page<T>(rows: T[], query: Query, sizes: PageSizes, show: (row: T) => unknown = (row) => row): Reply {
+/** `wrap` is for a list whose result is an object around the rows. */
+export function page<T>(
+  rows: T[],
+  query: Query,
+  sizes: PageSizes,
+  show: (row: T) => unknown = (row) => row,
+  wrap: (shown: unknown[]) => unknown = (shown) => shown,
+): Reply {
   const size = wholeNumber(query, 'per_page', sizes);
   const number = wholeNumber(query, 'page', { min: 1, max: 2 ** 31, usual: 1 });
   const shown = rows.slice((number - 1) * size, number * size);
-  return success(shown.map(show), {
+  return success(wrap(shown.map(show)), {
     page: number,
     per_page: size,
     count: shown.length,

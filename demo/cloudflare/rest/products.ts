@@ -1,16 +1,15 @@
 import type { TokenScope } from '../account/tokens.ts';
 import { MCP_PORTAL, MCP_SERVERS } from '../analytics/gateway.ts';
-import { WORKERS } from '../analytics/workers.ts';
 import { equals, filtered, page } from '../http/listing.ts';
-import { found, success } from '../http/reply.ts';
+import { found, success, type Reply } from '../http/reply.ts';
 import { accountRoute, zoneRoute, type ApiCall, type Route } from '../http/route.ts';
 import { seededId, seededUuid } from '../../synthetic/random.ts';
-import { PLANTED_SECRET } from './secrets.ts';
 
 type Item = { id: string; name?: string; status?: string } & Record<string, unknown>;
 
 const PAGES = { min: 1, max: 1000, usual: 20 };
 const CREATED = '2024-03-11T08:30:00.000000Z';
+const STOPPED = '2026-08-17T02:10:00.000000Z';
 const DATES = { created_on: CREATED, modified_on: CREATED };
 
 const POOLS = ['seoul', 'tokyo'].map((name, index) => ({
@@ -19,35 +18,29 @@ const POOLS = ['seoul', 'tokyo'].map((name, index) => ({
   enabled: true,
   healthy: index === 0,
   minimum_origins: 1,
+  monitor: seededId('monitor'),
   origins: [{ name: `${name}-1`, address: `192.0.2.${21 + index}`, enabled: true, weight: 1 }],
   ...DATES,
 }));
 
-const TUNNELS = Object.entries({ office: 'healthy', 'build-farm': 'degraded', 'old-datacenter': 'down' }).map(
-  ([name, status]) => ({
-    id: seededUuid('tunnel', name),
-    name,
-    status,
-    tun_type: 'cfd_tunnel',
-    created_at: CREATED,
-    deleted_at: null,
-    connections: status === 'down' ? [] : [{ colo_name: 'icn01', origin_ip: '198.51.100.23', opened_at: CREATED }],
-  }),
-);
-
-const PROJECTS = ['docs-site', 'marketing'].map((name) => ({
-  id: seededUuid('project', name),
+const TUNNELS = Object.entries({
+  office: 'healthy',
+  'build-farm': 'degraded',
+  'old-datacenter': 'down',
+  trial: 'down',
+}).map(([name, status]) => ({
+  id: seededUuid('tunnel', name),
   name,
-  subdomain: `${name}.pages.example`,
-  production_branch: 'main',
-  created_on: CREATED,
-  latest_deployment: {
-    id: seededUuid('deployment', name),
-    latest_stage: { name: 'deploy', status: 'success' },
-    ...DATES,
-  },
-  deployment_configs: { production: { env_vars: { API_KEY: { type: 'plain_text', value: PLANTED_SECRET } } } },
+  status,
+  tun_type: 'cfd_tunnel',
+  created_at: CREATED,
+  deleted_at: name === 'trial' ? STOPPED : null,
+  conns_active_at: status === 'down' ? null : CREATED,
+  conns_inactive_at: status === 'down' ? STOPPED : null,
+  // Cloudflare has deprecated this field, and gives connections only at a route of their own.
+  connections: [],
 }));
+const CONNECTIONS: Record<string, string[]> = { healthy: ['icn01', 'icn05', 'nrt01', 'nrt05'], degraded: ['icn01'] };
 
 const LISTS = [
   { name: 'office-networks', type: 'IP', values: ['198.51.100.0/24', '2001:db8:5::/48'] },
@@ -77,11 +70,34 @@ function findItem<T extends Item>(items: T[], { params }: ApiCall): T {
 }
 
 function collection(path: string, scope: TokenScope, items: Item[]): Route[] {
-  const filters = { name: equals<Item>(({ name }) => name), status: equals<Item>(({ status }) => status) };
+  const filters = {
+    name: equals<Item>(({ name }) => name),
+    status: equals<Item>(({ status }) => status),
+    is_deleted: equals<Item>(({ deleted_at }) => Boolean(deleted_at)),
+  };
   return [
     accountRoute('GET', path, scope, ({ query }) => page(filtered(items, query, filters), query, PAGES)),
     accountRoute('GET', `${path}/:id`, scope, (call) => success(findItem(items, call))),
   ];
+}
+
+function poolHealth(call: ApiCall): Reply {
+  const { id, healthy, origins } = findItem(POOLS, call);
+  const result = healthy
+    ? { healthy, rtt: '12.1ms', failure_reason: 'No failures', response_code: 200 }
+    : { healthy, failure_reason: 'TCP connection failed' };
+  const seen = { healthy, origins: origins.map(({ address }) => ({ [address]: result })) };
+  return success({ pool_id: id, pop_health: { 'Seoul, KR': seen, 'Tokyo, JP': seen } });
+}
+
+function connectors(call: ApiCall): Reply {
+  const { id, status } = findItem(TUNNELS, call);
+  const conns = CONNECTIONS[status]?.map((colo_name) => ({
+    colo_name,
+    origin_ip: '198.51.100.23',
+    opened_at: CREATED,
+  }));
+  return success(conns ? [{ id: seededUuid('connector', id), version: '2026.8.0', arch: 'linux_amd64', conns }] : []);
 }
 
 /** Products that can be read here but not changed. */
@@ -92,18 +108,10 @@ export const productRoutes: Route[] = [
   ...collection('/access/apps', 'zero-trust:read', ACCESS_APPS),
   ...collection('/access/ai-controls/mcp/portals', 'zero-trust:read', PORTALS),
   ...collection('/access/ai-controls/mcp/servers', 'zero-trust:read', SERVERS),
-  ...collection('/pages/projects', 'workers:read', PROJECTS),
+  accountRoute('GET', '/load_balancers/pools/:id/health', 'load-balancers:read', poolHealth),
+  accountRoute('GET', '/cfd_tunnel/:id/connections', 'zero-trust:read', connectors),
   accountRoute('GET', '/gateway/lists/:id/items', 'zero-trust:read', (call) =>
     page(findItem(LISTS, call).items, call.query, PAGES),
-  ),
-  accountRoute('GET', '/pages/projects/:id/deployments', 'workers:read', (call) =>
-    page([findItem(PROJECTS, call).latest_deployment], call.query, PAGES),
-  ),
-  accountRoute('GET', '/workers/scripts', 'workers:read', () =>
-    success(WORKERS.map((id) => ({ id, etag: seededId(id), handlers: ['fetch'], usage_model: 'standard', ...DATES }))),
-  ),
-  zoneRoute('GET', '/workers/routes', 'workers:read', ({ id, name, role }) =>
-    success(role === 'com' ? [{ id: seededId(id, 'route'), pattern: `api.${name}/*`, script: WORKERS[0] }] : []),
   ),
   zoneRoute('GET', '/load_balancers', 'load-balancers:read', ({ id, name, role }) => {
     const pools = POOLS.map((pool) => pool.id);

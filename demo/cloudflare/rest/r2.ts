@@ -14,6 +14,10 @@ const NewBucket = z.object({
   storageClass: z.enum(['Standard', 'InfrequentAccess']).default('Standard'),
 });
 
+const CORS_ORIGINS = new Map([
+  ['media-assets', ['https://www.example.com']],
+  ['web-fonts', ['*']],
+]);
 const USUAL_LOCATIONS: Record<string, string> = { default: 'APAC', eu: 'WEUR' };
 
 function requestedJurisdiction({ account, headers }: ApiCall): string {
@@ -81,13 +85,33 @@ function remove(call: ApiCall): Reply {
   return success({});
 }
 
+function cors(call: ApiCall): Reply {
+  const origins = found(CORS_ORIGINS.get(findBucket(call).name), 10_059, 'The CORS configuration does not exist.');
+  return success({ rules: [{ allowed: { origins, methods: ['GET', 'HEAD'] }, maxAgeSeconds: 3600 }] });
+}
+
+/** Every bucket starts with a rule that clears away unfinished uploads. */
+function lifecycle(call: ApiCall): Reply {
+  const after = (days: number): object => ({ condition: { type: 'Age', maxAge: days * 86_400 } });
+  const usual = {
+    id: 'Default Multipart Abort Rule',
+    enabled: true,
+    conditions: {},
+    abortMultipartUploadsTransition: after(7),
+  };
+  const expiry = { id: 'expire', enabled: true, conditions: { prefix: 'debug/' }, deleteObjectsTransition: after(30) };
+  return success({ rules: findBucket(call).name === 'app-logs' ? [usual, expiry] : [usual] });
+}
+
 export const r2Routes: Route[] = [
   accountRoute('GET', '/r2/buckets', 'r2:read', list),
   accountRoute('POST', '/r2/buckets', 'r2:write', create),
   accountRoute('GET', '/r2/buckets/:bucket', 'r2:read', (call) => success(showBucket(findBucket(call)))),
   accountRoute('DELETE', '/r2/buckets/:bucket', 'r2:write', remove),
   accountRoute('GET', '/r2/buckets/:bucket/domains/managed', 'r2:read', (call) => {
-    const { id } = findBucket(call);
-    return success({ bucketId: id, domain: `pub-${id}.r2.dev`, enabled: false });
+    const { id, name } = findBucket(call);
+    return success({ bucketId: id, domain: `pub-${id}.r2.dev`, enabled: name === 'web-fonts' });
   }),
+  accountRoute('GET', '/r2/buckets/:bucket/cors', 'r2:read', cors),
+  accountRoute('GET', '/r2/buckets/:bucket/lifecycle', 'r2:read', lifecycle),
 ];

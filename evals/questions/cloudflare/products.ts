@@ -32,10 +32,13 @@ export const products: Question[] = [
     text: 'Which of our Cloudflare tunnels are not healthy?',
     tags: ['raw'],
     async expect(truth) {
-      const tunnels = await fetched(truth, '/accounts/{account}/cfd_tunnel', { name, status: z.string() });
+      const tunnels = await fetched(truth, '/accounts/{account}/cfd_tunnel?is_deleted=false', {
+        name,
+        status: z.string(),
+      });
       return [listsWhere(tunnels, ({ status }) => status !== 'healthy')];
     },
-    solution: `const tunnels = await cloudflare.list('/accounts/' + accountId + '/cfd_tunnel', {}, ['name', 'status']);
+    solution: `const tunnels = await cloudflare.list('/accounts/' + accountId + '/cfd_tunnel', { is_deleted: false }, ['name', 'status']);
       return tunnels.filter((t) => t.status !== 'healthy');`,
   },
   {

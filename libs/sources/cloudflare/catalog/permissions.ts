@@ -15,7 +15,7 @@ export interface ReadPermission extends Permission {
   sample: NonNullable<Permission['sample']>;
   /** The subject that people cannot ask about without this permission. */
   subject: string;
-  /** Set when few accounts have the product that this permission covers. */
+  /** Set when many accounts do without the product. A token that lacks the permission then gets only a warning. */
   optional?: true;
 }
 
@@ -61,12 +61,16 @@ function reading(subject: string, { api, scope, group = api, ...rest }: Area): R
   return { name: `${api} Read`, row: [scope, group, 'Read'], subject, ...rest };
 }
 
+function optional(subject: string, area: Area): ReadPermission {
+  return { ...reading(subject, area), optional: true };
+}
+
 /** Builds an area's write permission. Editing includes reading, so the area's sample read tests this permission too. */
 function editing({ api, scope, group = api, ...rest }: Area, ...actions: string[]): WritePermission {
   return { name: `${api} Write`, row: [scope, group, 'Edit'], actions, ...rest };
 }
 
-/** The permissions that the recipes need `CLOUDFLARE_READ_TOKEN` to have. */
+/** The permissions that forms and recipes need `CLOUDFLARE_READ_TOKEN` to have. */
 export const READ_PERMISSIONS: ReadPermission[] = [
   reading('zones', ZONE),
   reading('DNS records', DNS),
@@ -118,14 +122,41 @@ export const READ_PERMISSIONS: ReadPermission[] = [
     sample: 'account analytics',
   }),
   reading('R2 buckets', R2),
-  {
-    ...reading('shadow MCP', { api: 'MCP Portals', scope: 'Account', sample: 'A/access/ai-controls/mcp/portals' }),
-    optional: true,
-  },
-  {
-    ...reading('shadow MCP', { api: 'Zero Trust', scope: 'Account', key: 'teams', sample: 'A/gateway/lists' }),
-    optional: true,
-  },
+  optional('IP access rules', {
+    api: 'Firewall Services',
+    scope: 'Zone',
+    key: 'firewall_services',
+    sample: 'Z/firewall/access_rules/rules',
+  }),
+  optional('Worker routes', {
+    api: 'Workers Routes',
+    scope: 'Zone',
+    key: 'workers_routes',
+    sample: 'Z/workers/routes',
+  }),
+  optional('Email Routing', { api: 'Email Routing Rules', scope: 'Zone', sample: 'Z/email/routing/rules' }),
+  optional('IP lists', { api: 'Account Filter Lists', scope: 'Account', sample: 'A/rules/lists' }),
+  optional('Workers and their deployments', {
+    api: 'Workers Scripts',
+    scope: 'Account',
+    key: 'workers_scripts',
+    sample: 'A/workers/scripts',
+  }),
+  optional('Pages projects and their deployments', {
+    api: 'Pages',
+    scope: 'Account',
+    group: 'Cloudflare Pages',
+    key: 'page',
+    sample: 'A/pages/projects',
+  }),
+  optional('tunnels', { api: 'Cloudflare Tunnel', scope: 'Account', sample: 'A/cfd_tunnel' }),
+  optional('load balancer pools', {
+    api: 'Load Balancing: Monitors and Pools',
+    scope: 'Account',
+    sample: 'A/load_balancers/pools',
+  }),
+  optional('shadow MCP', { api: 'MCP Portals', scope: 'Account', sample: 'A/access/ai-controls/mcp/portals' }),
+  optional('shadow MCP', { api: 'Zero Trust', scope: 'Account', key: 'teams', sample: 'A/gateway/lists' }),
 ];
 
 /** The permissions that the actions need `CLOUDFLARE_WRITE_TOKEN` to have. */

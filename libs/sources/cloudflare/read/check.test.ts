@@ -49,7 +49,9 @@ test.each([
   ['analytics', ['Analytics Read', 'Account Analytics Read']],
   ['account', ['Account Settings Read']],
   ['r2', ['Workers R2 Storage Read']],
-  ['zero-trust', ['MCP Portals Read', 'Zero Trust Read']],
+  ['zero-trust', ['Cloudflare Tunnel Read', 'MCP Portals Read', 'Zero Trust Read']],
+  ['workers', ['Workers Routes Read', 'Workers Scripts Read', 'Pages Read']],
+  ['load-balancers', ['Load Balancing: Monitors and Pools Read']],
   [
     'rules',
     [
@@ -60,13 +62,16 @@ test.each([
       'Origin',
       'Config Settings',
       'Zone WAF',
+      'Firewall Services',
+      'Email Routing Rules',
+      'Account Filter Lists',
     ].map((name) => `${name} Read`),
   ],
 ])('a read token without %s is told which rows to add', async (area, names) => {
-  const status = area === 'zero-trust' ? 'warning' : 'fault';
+  const status = (name) => (READ_PERMISSIONS.find((each) => each.name === name).optional ? 'warning' : 'fault');
   expect(await problems(tokenWith(`no-${area}`, allBut(area)))).toEqual(
     names.map((name) =>
-      expect.stringMatching(`^${status}: CLOUDFLARE_READ_TOKEN lacks ${name},.* Add (Zone|Account) > .+ > Read`),
+      expect.stringMatching(`^${status(name)}: CLOUDFLARE_READ_TOKEN lacks ${name},.* Add (Zone|Account) > .+ > Read`),
     ),
   );
 });

@@ -16,7 +16,7 @@ Where no recipe fits:
 - cloudflare.list(path, query, fields) gives the rows of every page. Always name the fields you use: ['name','plan.name'].
 - cloudflare.request({method:'GET', path, query}) gives the envelope; read .result.
 - cloudflare.graphql(query, variables) gives data; read .viewer. Every dataset needs a time filter and a limit (10000 at most).
-Other lists, under /accounts/{id}/: workers/scripts, pages/projects, cfd_tunnel, load_balancers/pools, gateway/lists. Under /zones/{id}/: load_balancers, workers/routes.
+Other lists, under /accounts/{id}/: workers/scripts, pages/projects, cfd_tunnel?is_deleted=false, load_balancers/pools, gateway/lists. Under /zones/{id}/: load_balancers, workers/routes.
 Never invent an id, path or field: search('load balancer pools') finds routes.
 Never copy scope or window into your answer: the operator is shown both.
 Never call a recipe once per zone: pass zones. For other calls over many zones use Promise.all.

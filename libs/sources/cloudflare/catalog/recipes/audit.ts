@@ -99,7 +99,7 @@ export const auditRecent = defineRecipe({
           [{ en: 'Actor', ko: '수행자' }, sayActor],
           [LABEL.action, (row) => sayAction(row, language)],
           [{ en: 'Target', ko: '대상' }, ({ target }) => target],
-          [{ en: 'Change', ko: '변경 내용' }, sayDifference],
+          [{ en: 'Change', ko: '변경 내용' }, (row) => sayDifference(row, language)],
           [LABEL.zone, ({ zone }) => zone],
           [{ en: 'Result', ko: '결과' }, ({ result }) => labelIn(RESULTS, result, language) ?? result],
           ...accountColumn(entries),

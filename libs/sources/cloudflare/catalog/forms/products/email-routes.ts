@@ -4,8 +4,9 @@ import type { Form } from '#libs/messages';
 import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi, ReadOptions, Zone } from '../../api.ts';
 import { parse, Text } from '../../kit/parse.ts';
+import { zoneField } from '../resources/zone-field.ts';
 import { readEachZone } from '../scope.ts';
-import { ENABLED, ZONE } from './fields.ts';
+import { ENABLED } from './fields.ts';
 import { requiredValues } from './reading.ts';
 
 const Route = z
@@ -57,7 +58,7 @@ export const emailRoutes = defineResource<CloudflareApi, ListedRoute>({
   scope: 'zone',
   key: 'address',
   fields: {
-    zone: ZONE,
+    zone: zoneField,
     address: {
       en: 'address, email address, recipient',
       ko: '받는 주소, 주소, 수신 주소',
@@ -70,7 +71,7 @@ export const emailRoutes = defineResource<CloudflareApi, ListedRoute>({
       en: 'action',
       ko: '동작',
       values: {
-        forward: { en: 'send on', ko: '넘겨주기' },
+        forward: { en: 'forward', ko: '전달' },
         worker: { en: 'send to a Worker, worker', ko: '워커로 보내기, 워커' },
         drop: { en: 'drop, dropped, discard~', ko: '버리기, 드롭' },
       },

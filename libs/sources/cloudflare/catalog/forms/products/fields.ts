@@ -5,12 +5,6 @@ import type { CloudflareApi } from '../../api.ts';
 
 export type ProductField<Thing> = ListedField<CloudflareApi, Thing>;
 
-export const ZONE: ProductField<{ zone: string | null }> = {
-  en: 'zone, site, domain, website',
-  ko: '존, 사이트, 도메인',
-  read: ({ zone }) => zone,
-};
-
 export const ACCOUNT: ProductField<{ account: string }> = {
   en: 'account name',
   ko: '계정 이름, 계정명',
@@ -33,7 +27,7 @@ export const ENABLED: ProductField<{ enabled: boolean }> = {
 
 export const CREATED: ProductField<{ created_on: string | null }> = {
   en: 'created, creation (date|time), created (at|on), added',
-  ko: '생성일, 생성 (시각|날짜|일시), 생성~, 만든, 만들어진, 추가된',
+  ko: '생성일, 생성 (시각|날짜|일시), 생성된, 만든, 만들어진, 추가된',
   type: 'time',
   read: ({ created_on }) => created_on,
 };

@@ -9,8 +9,9 @@ import type { CloudflareApi } from '../../api.ts';
 import { matchesPattern } from '../../expressions/comparison.ts';
 import { is, meaning, type Dimension, type Stored } from '../datasets/declaration.ts';
 import { firewall } from '../datasets/firewall.ts';
+import { zoneField } from '../resources/zone-field.ts';
 import { resolveFormScope } from '../scope.ts';
-import { TIME, ZONE, type ProductField } from './fields.ts';
+import { TIME, type ProductField } from './fields.ts';
 import { newestFirst, requiredValues, requireWindow } from './reading.ts';
 
 /** How many events a list shows unless it says, and how many are read for a form that must sift or count them. */
@@ -127,7 +128,7 @@ export const firewallEvents = defineResource<CloudflareApi, Event>({
   time: 'time',
   fields: {
     time: { ...TIME, read: ({ logged }) => logged.datetime },
-    zone: ZONE,
+    zone: zoneField,
     ...Object.fromEntries(Object.entries(DIMENSIONS).map(([name, dimension]) => [name, toField(dimension)])),
   },
   columns: ['time', 'zone', 'action', 'rule', 'ip', 'country', 'host', 'path', 'ray'],

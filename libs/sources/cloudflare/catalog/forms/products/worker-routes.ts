@@ -4,8 +4,8 @@ import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
 import { findUrlMentions, mayMatchUrlHost } from '../../expressions/mentions.ts';
 import { parse, Text } from '../../kit/parse.ts';
+import { zoneField } from '../resources/zone-field.ts';
 import { readEachZone } from '../scope.ts';
-import { ZONE } from './fields.ts';
 import { HOST, PATH, type Mentioning } from './mentions.ts';
 
 /** A route without a script keeps Workers off its pattern. */
@@ -24,7 +24,7 @@ export const workerRoutes = defineResource<CloudflareApi, z.infer<typeof Route> 
   scope: 'zone',
   key: 'worker',
   fields: {
-    zone: ZONE,
+    zone: zoneField,
     pattern: { en: 'pattern, URL pattern', ko: '패턴, URL 패턴', match: 'contains', read: ({ pattern }) => pattern },
     worker: { en: 'script, worker', ko: '스크립트, 워커', literals: ['name'], read: ({ script }) => script },
     path: PATH,

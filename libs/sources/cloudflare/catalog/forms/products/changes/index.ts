@@ -4,7 +4,8 @@ import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../../api.ts';
 import { flatten } from '../../../kit/wording.ts';
 import { is } from '../../datasets/declaration.ts';
-import { TIME, ZONE } from '../fields.ts';
+import { zoneField } from '../../resources/zone-field.ts';
+import { TIME } from '../fields.ts';
 import { requireWindow } from '../reading.ts';
 import { FAMILIES, FAMILY_RULES } from '../rules/families.ts';
 import { fetchChanges, recordTypeOf, ruleFamilyOf, type Change } from './fetch.ts';
@@ -18,7 +19,7 @@ function setting(id: string, en: string, ko: string): Shorthand {
 
 export const changes = defineResource<CloudflareApi, Change>({
   name: 'changes',
-  en: `audit entries, audit entry, audit (log|trail|history), audit log (entry|entries), audit, changes, change (log|history),
+  en: `audit entries, audit entry, audit (log|trail|history), audit log (entry|entries), changes, change (log|history),
     (config|configuration) change, (what|anything|something) (changed|was changed|has changed|got changed), recent change,
     who (changed|modified|edited|touched), (modification|edit) history`,
   ko: `감사 로그, 감사 (기록|이력), 오딧 로그, (설정|) 변경 (이력|내역|기록|사항|로그|내용), 수정 (이력|내역), 작업 (이력|내역),
@@ -64,7 +65,8 @@ export const changes = defineResource<CloudflareApi, Change>({
       ko: '전후 값, 변경 전후, 전후',
       literals: ['ip'],
       match: 'contains',
-      read: ({ detail }) => sayDifference(detail) || null,
+      read: ({ detail }) => sayDifference(detail, 'en') || null,
+      say: ({ detail }, language) => sayDifference(detail, language),
     },
     before: {
       en: 'old value, (previous|earlier|former|original) value',
@@ -86,7 +88,7 @@ export const changes = defineResource<CloudflareApi, Change>({
       read: recordTypeOf,
     },
     family: { en: 'rule family', ko: '규칙 종류', values: FAMILIES, valuesNeedName: true, read: ruleFamilyOf },
-    zone: ZONE,
+    zone: zoneField,
     result: { en: 'result, outcome', ko: '결과', values: RESULTS, open: true, read: ({ result }) => result },
   },
   columns: ['time', 'actor', 'summary', 'target', 'difference', 'zone', 'result'],

@@ -1,13 +1,18 @@
 // Says an audit entry: who acted, what they did, and from what to what.
-import type { Language } from '#libs/base';
+import { z } from 'zod';
+import { isRecord, type Language } from '#libs/base';
 import { label, type Words } from '#libs/forms';
 import { flatten } from '../../../kit/wording.ts';
+import { sayParameters, sayRule } from '../rules/say.ts';
 import type { Detail, Entry, State } from './entry.ts';
 
 export const ACTIONS: Record<string, Words> = {
-  create: { en: 'create, created, creation, added, addition', ko: '생성, 생성~, 추가~, 만든, 만들었~' },
+  create: {
+    en: 'create, created, creation, added, addition',
+    ko: '생성, 추가, (생성|추가) (된|한|됐~|했~), 만든, 만들었~',
+  },
   update: { en: 'update, updated', ko: '수정' },
-  delete: { en: 'delete, deleted, deletion, remove~, removal', ko: '삭제, 삭제~, 지운, 지웠~, 제거~' },
+  delete: { en: 'delete, deleted, deletion, removed, removal', ko: '삭제, (삭제|제거) (된|한|됐~|했~), 지운, 지웠~' },
   view: { en: 'viewing, viewed', ko: '열람' },
   login: { en: 'login, sign in, logged in', ko: '로그인' },
 };
@@ -26,6 +31,15 @@ export const KINDS: Record<string, Words> = {
   zone: { en: 'zone itself', ko: '존 자체' },
   bucket: { en: 'R2 bucket, bucket', ko: 'R2 버킷, 버킷' },
 };
+
+const RULE_PARAMETERS = new Set(['action_parameters', 'ratelimit']);
+const QuotedRule = z.object({
+  expression: z.string(),
+  action: z.string(),
+  enabled: z.boolean().optional(),
+  action_parameters: z.looseObject({}).optional(),
+  ratelimit: z.looseObject({}).optional(),
+});
 
 export function labelIn(named: Record<string, Words>, key: string | null, language: Language): string | undefined {
   const words = key !== null && Object.hasOwn(named, key) ? named[key] : undefined;
@@ -48,11 +62,21 @@ export function sayAction(
 }
 
 /** Describes a change, as in "proxied: false → true". If only the old or the new state is known, shows that state. */
-export function sayDifference({ before, after }: Detail): string {
-  if (before === null || after === null) return flatten(after ?? before);
-  const side = (state: State, name: string): string => flatten(state[name]) || '–';
+export function sayDifference({ before, after }: Detail, language: Language): string {
+  if (before === null || after === null) return sayState(after ?? before, language);
+  const side = (state: State, name: string): string => {
+    const value = state[name];
+    return (RULE_PARAMETERS.has(name) && isRecord(value) ? sayParameters(value, language) : flatten(value)) || '–';
+  };
   return Object.keys(after)
     .filter((name) => side(before, name) !== side(after, name))
     .map((name) => `${name}: ${side(before, name)} → ${side(after, name)}`)
     .join(', ');
+}
+
+function sayState(state: State | null, language: Language): string {
+  const rule = QuotedRule.safeParse(state).data;
+  if (!rule) return flatten(state);
+  const sentence = sayRule({ ...rule, parameters: { ...rule.action_parameters, ...rule.ratelimit } }, language);
+  return rule.enabled === false ? `${sentence}, enabled: false` : sentence;
 }

@@ -3,7 +3,8 @@ import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../../api.ts';
 import { countryDimension } from '../../datasets/countries.ts';
 import { has, is, meaning } from '../../datasets/declaration.ts';
-import { ENABLED, MODIFIED, ZONE } from '../fields.ts';
+import { zoneField } from '../../resources/zone-field.ts';
+import { ENABLED, MODIFIED } from '../fields.ts';
 import { FAMILIES, FAMILY_RULES, inFamilies } from './families.ts';
 import { fetchRules, type ListedRule } from './fetch.ts';
 import { HOST, PATH, spansAddress } from '../mentions.ts';
@@ -17,7 +18,7 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
   scope: 'zone',
   key: 'description',
   fields: {
-    zone: ZONE,
+    zone: zoneField,
     family: {
       en: 'family, type, kind, category',
       ko: '종류, 유형, 타입',
@@ -131,7 +132,7 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
       '허용, 화이트리스트, 예외, 예외 처리',
       is('action', 'allow', 'skip'),
     ),
-    meaning('inactive, paused', '비활성, 비활성화~', is('enabled', 'off')),
+    meaning('inactive, paused', '비활성, 비활성화된', is('enabled', 'off')),
   ],
   filler: {
     en: 'configured, set up, defined, deployed, in place, in order, in (evaluation|execution) order, apply~ to, current, existing',

@@ -5,8 +5,9 @@ import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../../api.ts';
 import { findUrlMentions, mayMatchUrlHost } from '../../../expressions/mentions.ts';
 import { parse, Text } from '../../../kit/parse.ts';
+import { zoneField } from '../../resources/zone-field.ts';
 import { readEachZone } from '../../scope.ts';
-import { CREATED, ENABLED, MODIFIED, ZONE } from '../fields.ts';
+import { CREATED, ENABLED, MODIFIED } from '../fields.ts';
 import { HOST, PATH, type Mentioning } from '../mentions.ts';
 import type { Reading } from './read.ts';
 import { redirectOf, sayParameters } from './say.ts';
@@ -61,7 +62,7 @@ export const pageRules = defineResource<CloudflareApi, PageRule & Mentioning & {
   scope: 'zone',
   key: 'pattern',
   fields: {
-    zone: ZONE,
+    zone: zoneField,
     position: { en: 'position, priority', ko: '순번, 우선순위', type: 'number', read: ({ position }) => position },
     sentence: { en: 'effect', ko: '내용', read: (rule) => sayPageRule(rule, 'en'), say: sayPageRule },
     pattern: { en: 'URL pattern, pattern', ko: 'URL 패턴, 패턴', match: 'contains', read: ({ pattern }) => pattern },

@@ -9,7 +9,7 @@ import { sayLength } from '../wording.ts';
 import type { Rule } from './read.ts';
 
 export const ACTIONS: Record<string, Words> = {
-  block: { en: 'block, blocking, deny, denies', ko: '차단, 차단하~, 막는' },
+  block: { en: 'block, blocking, deny, denies', ko: '차단, 차단하는, 막는' },
   managed_challenge: { en: 'managed challenge', ko: '관리형 챌린지, 매니지드 챌린지' },
   js_challenge: { en: 'JavaScript challenge, JS challenge', ko: '자바스크립트 챌린지, JS 챌린지' },
   challenge: { en: 'interactive challenge', ko: '대화형 챌린지' },
@@ -135,6 +135,13 @@ const PARAMETERS: Record<string, z.ZodType<Phrase>> = {
       ]),
     ),
   host_header: z.string().transform((host) => ({ en: `Host header ${host}`, ko: `Host 헤더 ${host}` })),
+  serve_stale: z
+    .strictObject({ disable_stale_while_updating: z.boolean() })
+    .transform(({ disable_stale_while_updating: isOff }) =>
+      isOff
+        ? { en: 'no stale content while updating', ko: '갱신 중 이전 콘텐츠 미제공' }
+        : { en: 'stale content while updating', ko: '갱신 중 이전 콘텐츠 제공' },
+    ),
   id: z.string().transform((id) => same(MANAGED_RULESETS.get(id) ?? id)),
   ruleset: z.literal('current').transform(() => ({ en: 'the remaining rules', ko: '남은 규칙' })),
 };
