@@ -24,7 +24,7 @@ export interface Span {
   to: Time;
 }
 
-/** Picks the occurrence of a moment that recurs: the latest that has begun by a time, or the first that ends after it. */
+/** Picks one occurrence of a moment: the latest that has begun by a time, or the first that ends after it. */
 export interface Anchor {
   pick: 'latest' | 'first';
   time: Time;

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { fuzz, FUZZING, growthOf, pieceOf, pumpOf, textOf, unlessRefused } from '#test/fuzz';
+import { fuzz, FUZZING, growthOf, pieceOf, pumpOf, unlessRefused } from '#test/fuzz';
 import {
   findTimePhrases,
   periodOf,
@@ -50,6 +50,8 @@ describe('standard spellings', () => {
       around 14:30 | at 2:30pm | 오후 2시 반 | 오후 두시 30분쯤 | 14시 30분경 | 오후 2:30
       around 02:10 | 02:10 전후 | 새벽 2시 10분 | about 2:10 a.m.
       around last night 02:00 | last night at 2 | 어젯밤 2시 | 2am last night
+      around last night 05:00 | last night at 5am | 어젯밤 5시
+      around yesterday 21:30 | 어젯밤 9:30 | last night at 9:30
       around 12:00 | noon | 12pm | 오후 12시 | 낮 12시
       around 00:00 | midnight | 12am | 오전 12시 | 밤 12시
       10 minutes either side of 02:10 | 02:10 전후 10분
@@ -138,7 +140,8 @@ describe('in a message', () => {
 
   test.each(
     `404s and 500s | top 10 | top 5 days | TLS 1.2 | 1.2 min tls | http/3 | over 1m requests | over 2026 requests | 24/7
-     25:00 | 13pm-ish | 2026-13-45 | nightly-dumps | db-2026-12-30 | today_count | mondays | who may approve | what did jan do
+     25:00 | 13pm-ish | 2026-13-45 | nightly-dumps | db-2026-12-30 | today_count | mondays
+     who may approve | what did jan do
      the 2nd rule | the most recent deploy | good morning | 최근 20건 | 오늘날 | 지난주문 | 파일별 | 10분류 | 지금까지
      every monday at 9 | daily at 9am | every 5 minutes | each morning | 매일 9시 | 매주 월요일 오전 9시에 | 10분마다 | 월요일마다
      the hour before the outage | the day before Monday | 0 days | 1/2 of them | wow`.split(/ \| |\n +/),
@@ -168,6 +171,7 @@ test.each(
     today | since 2pm | since today 14:00
     this morning | 오후 | this afternoon
     yesterday afternoon | 2시~3시 | yesterday 14:00 to 15:00
+    last night | 9am to 10am | 09:00 to 10:00
     last night | 1am to 2am | last night 01:00 to 02:00
     yesterday 14:00 to 17:00 | 그저께 | the day before yesterday 14:00 to 17:00
     last week | Tuesday | Tuesday of last week

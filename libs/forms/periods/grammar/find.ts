@@ -2,7 +2,7 @@
 import { date } from './dates.ts';
 import { length, lengthOrUnit } from './lengths.ts';
 import { moment } from './moments.ts';
-import { either, openingsOf, rule, words, type Reading, type Scan } from './parser.ts';
+import { either, guarded, rule, words, type Reading, type Scan } from './parser.ts';
 import { last, next, period } from './periods.ts';
 import { grain, step, type StepReading } from './steps.ts';
 import type { Length, Period } from './period.ts';
@@ -14,7 +14,8 @@ export type Meaning =
   | ({ kind: 'step' } & StepReading);
 
 const recurring = words({
-  '(every|each)( other)? (week day|day|week|month|hour|minute)s?(?= at)|every (week day|day|week|month|hour|minute)': true,
+  '(every|each)( other)? (week day|day|week|month|hour|minute)s?(?= at)': true,
+  'every (week day|day|week|month|hour|minute)': true,
   '(daily|weekly|monthly|week days)(?= (at|on) (\\d|noon|[a-z]+day))|매일|매주|매월|매달|매 시간|평일': true,
 });
 
@@ -30,7 +31,8 @@ const lookalike = either<unknown>(
   rule`(the)? ${lengthOrUnit} before(?!(?<=\bday before) yesterday) ${date}`(() => true),
   rule`${either<unknown>(length, moment)} 마다`(() => true),
   words({
-    '(top|bottom|worst|first|상위|하위) \\d+|(tls|ssl|http|version) \\d(\\.\\d)?(?![:/]| (h|d|min|hour|day)s?\\b|[a-z가-힣])': true,
+    '(top|bottom|worst|first|상위|하위) \\d+': true,
+    '(tls|ssl|http|version) \\d(\\.\\d)?(?![:/]| (h|d|min|hour|day)s?\\b|[a-z가-힣])': true,
     '(good )?(morning|afternoon|evening|night)|좋은 아침|(nice|good|great|lovely) weekend': true,
     'jan|mar|sat|sun|may(?= (?!vs|versus|compared|against)[a-z])': true,
     '(the )?\\d+(st|nd|rd|th)(?= (?!vs|versus|compared|against)[a-z])': true,
@@ -57,8 +59,10 @@ function eitherWay(reach: Length): Meaning {
   return { kind: 'period', period: last(reach), ahead: next(reach) };
 }
 
+const phrase = guarded(meaning);
+
 /** A phrase does not begin inside a word, a number or a name such as "db-2026-12-30". */
-const OPENINGS = openingsOf(meaning, /(?=[^\s])(?<![\w/=#@$]|\w[-.:]|\d,(?=\d)|[가-힣](?=[가-힣]))/);
+const WORD_STARTS = /(?<![\w/=#@$]|\w[-.:]|\d,(?=\d)|[가-힣](?=[가-힣]))[a-z\d가-힣]/gi;
 const GOES_ON = /[\w%=@]|[-./:][a-z\d]|,\d{3}|[가-힣]/iy;
 /** Korean joins particles to the word before them, and people often drop the space after the commonest time words. */
 const MAY_FOLLOW =
@@ -70,13 +74,13 @@ function endsWord(text: string, end: number): boolean {
 }
 
 export function findMeanings(text: string): (Reading<Meaning> & { start: number })[] {
-  const scan: Scan = { text, known: new Map() };
+  const scan: Scan = { text, known: [] };
   const found: (Reading<Meaning> & { start: number })[] = [];
   let taken = 0;
-  for (const { index: start } of text.matchAll(OPENINGS)) {
+  for (const { index: start } of text.matchAll(WORD_STARTS)) {
     if (start < taken) continue;
     let longest: Meaning | 'none' = 'none';
-    for (const reading of meaning.read(scan, start)) {
+    for (const reading of phrase.read(scan, start)) {
       const end = start + text.slice(start, reading.end).trimEnd().length;
       if (end > taken && end > start && endsWord(text, end)) [longest, taken] = [reading.value, end];
     }

@@ -1,5 +1,16 @@
 // Times of day, parts of a day and time zones, and how they join a date: "어제 오후 2시 반", "2pm yesterday UTC".
-import { atTime, DAY, HALF_DAY, HOUR, type ClockTime, type DayPart, type Length, type Moment } from './period.ts';
+import {
+  atTime,
+  DAY,
+  HALF_DAY,
+  HOUR,
+  isInstant,
+  isSmallHours,
+  type ClockTime,
+  type DayPart,
+  type Length,
+  type Moment,
+} from './period.ts';
 import { ZONES } from './zones.ts';
 import { date } from './dates.ts';
 import { length, nativeNumber } from './lengths.ts';
@@ -12,7 +23,7 @@ function clockTime(hour: number, minute = 0, second = 0, isUnsure = false): Cloc
 }
 
 /** Digits on a twelve-hour clock, which need a word beside them to be a time. */
-export const bareTime = pattern(
+const bareTime = pattern(
   /(\d\d?)(?:(?::|\.(?=\d\d [ap]m))(\d\d)(?::(\d\d))?)?/,
   (hour = '', minute = '0', second = '0') => clockTime(Number(hour), Number(minute), Number(second), true),
 );
@@ -84,6 +95,7 @@ function knownZone(name?: string): string | undefined {
 
 /** Beside 오후 or "evening", "9:30" and "02:30" are on a twelve-hour clock too. */
 function timeIn(within: Moment, given: ClockTime): Moment {
+  if (within.part === 'night' && isSmallHours(given)) return atTime(within, given);
   const isTwelveHour = within.part !== undefined && given.seconds >= HOUR && given.seconds < HALF_DAY;
   return atTime(within, isTwelveHour ? { ...given, eitherHalf: true } : given);
 }
@@ -116,3 +128,8 @@ export const moment = either<Moment>(
   rule`${local} \( ${zone} (기준)? \)`(inZone),
   rule`${zone} (기준)?(으?로)? ${local}`((name, found) => inZone(found, name)),
 );
+
+export const instant = rule`${moment}`((found) => (isInstant(found) ? found : undefined));
+export const timed = rule`${moment}`((found) => (found.time ? found : undefined));
+export const untimed = rule`${moment}`((found) => (found.time ? undefined : found));
+export const bareHour = rule`${bareTime}`((found): Moment => ({ time: found }));

@@ -1,5 +1,5 @@
 // Completes one period from another: "2pm to 5pm" within "yesterday" is yesterday's.
-import { atTime, cycleOf, DAY, floats, timeFrom, type Moment, type Period } from './period.ts';
+import { atTime, cycleOf, DAY, floats, isLate, isSmallHours, timeFrom, type Moment, type Period } from './period.ts';
 
 /** Places a period that names no day of its own within a stretch. Returns undefined if it does not fit there. */
 export function narrow(period: Period, within: Moment): Period | undefined {
@@ -35,7 +35,11 @@ function place(moment: Moment, within: Moment): Moment | undefined {
     return { ...moment, zone, date: { ...within.date, ...date } };
   }
   if (within.date ? within.date.unit !== 'day' : !within.part) return undefined;
-  return moment.time ? atTime({ ...within, zone }, moment.time) : { date: within.date, part: moment.part, zone };
+  if (!moment.time) return { date: within.date, part: moment.part, zone };
+  const placed = atTime({ ...within, zone }, moment.time);
+  // 09:00 is no part of a night, and may be on either of its two days.
+  const isMorningAfter = isLate(within) && placed.time && !isSmallHours(placed.time) && placed.time.seconds < DAY / 2;
+  return isMorningAfter ? undefined : placed;
 }
 
 /** Reads a follow-up's period after the previous one. What the follow-up does not mention stays. */

@@ -1,5 +1,5 @@
-// The notation of the grammar. Its words are regular expressions that ignore case, in which a space is optional. A parser
-// returns every reading that begins at a place, so a rule need not care which other rules begin alike.
+// The notation of the grammar. Its words are regular expressions that ignore case, in which a space is optional. A
+// parser returns every reading that begins at a place, so a rule need not care which other rules begin alike.
 
 export interface Reading<Value> {
   value: Value;
@@ -9,7 +9,8 @@ export interface Reading<Value> {
 /** A text, with what has been read in it so far. */
 export interface Scan {
   text: string;
-  known: Map<number, Reading<unknown>[]>;
+  /** By place, and then by the number of the choice that read there. */
+  known: Reading<unknown>[][][];
 }
 
 export interface Parser<Value> {
@@ -18,13 +19,13 @@ export interface Parser<Value> {
   openings: string[];
 }
 
-const SPACE = String.raw`[^\S\n]{0,3}`;
+/** The class is spelled out because a wide one, such as `[^\S\n]`, is slow to compile when case is ignored. */
+const SPACE = String.raw`[\x20\t\xa0]{0,3}`;
 /** Letters may touch digits, as in "last24h", but no word or number is split. */
 const UNSPLIT = String.raw`(?!(?<=[a-z])[a-z]|(?<=\d)\d)`;
 const NONE: never[] = [];
 
-const expand = (source: string): string => `(?:${source.replaceAll(' ', SPACE)})${UNSPLIT}`;
-const sticky = (source: string): RegExp => new RegExp(SPACE + expand(source), 'iy');
+const sticky = (source: string): RegExp => new RegExp(`${SPACE}(?:${source.replaceAll(' ', SPACE)})${UNSPLIT}`, 'iy');
 
 /** Reads an expression. `build` gets its groups, and returns undefined to refuse them. */
 export function pattern<Value>(
@@ -45,19 +46,22 @@ export function pattern<Value>(
 
 /** Reads any expression of a table as the value beside it. */
 export function words<const Value>(table: Record<string, Value>): Parser<Value> {
-  const any = either(...Object.entries(table).map(([source, value]) => pattern({ source }, () => value)));
-  const opening = sticky(any.openings.join('|'));
+  return guarded(either(...Object.entries(table).map(([source, value]) => pattern({ source }, () => value))));
+}
+
+/** Tests all of a parser's openings in one expression first, which is quicker where it seldom has a reading. */
+export function guarded<Value>(parser: Parser<Value>): Parser<Value> {
+  const opening = sticky(parser.openings.join('|'));
   return {
-    openings: any.openings,
+    openings: parser.openings,
     read(scan, at) {
       opening.lastIndex = at;
-      return opening.test(scan.text) ? any.read(scan, at) : NONE;
+      return opening.test(scan.text) ? parser.read(scan, at) : NONE;
     },
   };
 }
 
 let choices = 0;
-const MAX_CHOICES = 256;
 
 /** Gives the readings of all the parsers, in their order. */
 export function either<Value>(...parsers: Parser<Value>[]): Parser<Value> {
@@ -65,12 +69,14 @@ export function either<Value>(...parsers: Parser<Value>[]): Parser<Value> {
   return {
     openings: [...new Set(parsers.flatMap(({ openings }) => openings))],
     read(scan, at) {
-      const key = at * MAX_CHOICES + id;
-      let readings = scan.known.get(key) as Reading<Value>[] | undefined;
-      if (readings) return readings;
-      readings = [];
-      for (const parser of parsers) for (const reading of parser.read(scan, at)) readings.push(reading);
-      scan.known.set(key, readings);
+      const known = (scan.known[at] ??= []);
+      if (known[id]) return known[id] as Reading<Value>[];
+      let readings: Reading<Value>[] = NONE;
+      for (const parser of parsers) {
+        const more = parser.read(scan, at);
+        if (more.length > 0) readings = readings.concat(more);
+      }
+      known[id] = readings;
       return readings;
     },
   };
@@ -84,13 +90,12 @@ export function rule<Values extends unknown[]>(
   { raw }: TemplateStringsArray,
   ...parsers: { [Index in keyof Values]: Parser<Values[Index]> }
 ): <const Value>(build: (...values: Values) => Value | undefined) => Parser<Value> {
-  const sources = raw.map((source) => source.trim());
-  const expressions = sources.map((source) => (source ? sticky(source) : undefined));
-  const [first = ''] = sources;
+  const expressions = raw.map((source) => (source.trim() ? sticky(source.trim()) : undefined));
+  const first = raw[0]?.trim() ?? '';
+  // Words that may be left out open a rule only where they are there, and its first parser opens it too.
   const mayBeEmpty = new RegExp(`^(?:${first})$`).test('');
-  const openings = mayBeEmpty
-    ? [...(first ? [`(?=\\S)(?:${first})(?<=\\S)`] : []), ...(parsers[0]?.openings ?? [])]
-    : [first];
+  const present = first ? [`(?=\\w|[가-힣])(?:${first})(?<=[\\w가-힣])`] : [];
+  const openings = mayBeEmpty ? [...present, ...(parsers[0]?.openings ?? [])] : [first];
 
   return <Value>(build: (...values: Values) => Value | undefined) => {
     function readFrom(index: number, scan: Scan, start: number, values: unknown[]): Reading<Value>[] {
@@ -106,11 +111,6 @@ export function rule<Values extends unknown[]>(
     }
     return { openings, read: (scan, at) => readFrom(0, scan, at, NONE) };
   };
-}
-
-/** Builds an expression that finds the places where a parser may have a reading. */
-export function openingsOf({ openings }: Parser<unknown>, after: RegExp): RegExp {
-  return new RegExp(`(?:${after.source})(?=${expand(openings.join('|'))})`, 'gi');
 }
 
 export const same = <Value>(value: Value): Value => value;

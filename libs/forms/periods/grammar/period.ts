@@ -1,4 +1,4 @@
-// A period as data. The grammar builds it from words, say.ts turns it back into words, and only resolving needs a clock.
+// A period as data. The grammar builds it from words, and only resolving it needs a clock.
 
 export type Unit = 'second' | 'minute' | 'hour' | 'day' | 'week' | 'month' | 'year';
 export type CalendarUnit = 'day' | 'week' | 'month' | 'quarter' | 'year';
@@ -33,7 +33,7 @@ export interface ClockTime {
   eitherHalf?: boolean;
 }
 
-/** A stretch, such as "yesterday morning", or an instant, such as "14:00" or "2 hours ago". An empty one is now. */
+/** A stretch, such as "yesterday morning", or an instant, such as "14:00" or "2 hours ago". */
 export interface Moment {
   date?: CalendarDate;
   part?: DayPart;
@@ -84,7 +84,6 @@ export const VAGUE: Record<'now' | 'recently', Length> = {
 
 export const secondsOf = ({ count, unit }: Length): number => count * SECONDS[unit];
 export const isInstant = ({ date, part, time }: Moment): boolean => time !== undefined || (!date && !part);
-export const isNow = (moment: Moment): boolean => isInstant(moment) && !moment.time && !moment.ago;
 
 export function cycleOf({ unit, weekday, day, month, quarter }: CalendarDate): CalendarUnit {
   if (weekday || unit === 'weekend') return 'week';
@@ -103,13 +102,16 @@ export function timeFrom(seconds: number, time: ClockTime): ClockTime {
   return { seconds: (time.seconds + Math.ceil((seconds - time.seconds) / HALF_DAY) * HALF_DAY + DAY) % DAY };
 }
 
-/** People call 17:00 "5 in the evening", although the evening as a period begins later. */
-const EARLIEST_EVENING_HOUR = 17;
+/** The hour from which a twelve-hour time is counted in a part of the day. People call 17:00 "5 in the evening". */
+const countedFrom = (part: DayPart): number => (part === 'evening' ? 17 : DAY_PARTS[part][0]) * HOUR;
+
+export const isSmallHours = ({ seconds }: ClockTime): boolean => seconds <= DAY_PARTS['early morning'][1] * HOUR;
+export const isLate = ({ part }: Moment): boolean => part === 'evening' || part === 'night';
 
 /** Puts a time on a day, or in a part of one, which then tells the half of the day. */
-export function atTime({ date, part, zone }: Moment, given: ClockTime): Moment {
-  const time = part ? timeFrom(Math.min(DAY_PARTS[part][0], EARLIEST_EVENING_HOUR) * HOUR, given) : given;
+export function atTime(within: Moment, given: ClockTime): Moment {
+  const { date, part, zone } = within;
+  const time = part ? timeFrom(countedFrom(part), given) : given;
   // "Friday night at 2" is on Saturday, which only the part can tell.
-  const isNextDay = date && (part === 'night' || part === 'evening') && time.seconds < HALF_DAY;
-  return { date, part: isNextDay ? 'night' : undefined, time, zone };
+  return { date, part: date && isLate(within) && isSmallHours(time) ? 'night' : undefined, time, zone };
 }

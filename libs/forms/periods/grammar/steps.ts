@@ -20,21 +20,21 @@ const BY_MONTH: StepReading = { step: one('month'), window: 'this month' };
 const BY_QUARTER: StepReading = { step: { count: 3, unit: 'month' }, window: 'this quarter' };
 const BY_YEAR: StepReading = { step: one('year'), window: 'this year' };
 
-const previous = words<StepReading>({
-  '(the )?((previous|prior|preceding) day|day before)|전일|(그 )?전날': { ...BY_DAY, past: 'yesterday' },
-  '(the )?((prev(ious)?|prior|preceding) week|week before)|(그 |직|이)?전주|(그 전|이전|직전) 주': {
-    ...BY_WEEK,
-    past: 'last week',
-  },
-  '(the )?((previous|prior|preceding) month|month before)|전월|(그 |직|이)?전 달': { ...BY_MONTH, past: 'last month' },
-  '(the )?((previous|prior|preceding) quarter|quarter before)|[직이]?전 분기': { ...BY_QUARTER, past: 'last quarter' },
-  '(the )?((previous|prior|preceding) year|year before)|전년도?': { ...BY_YEAR, past: 'last year' },
-  '(the )?((previous|prior|preceding) hour|hour before)|[직이]전 시간': {
-    step: one('hour'),
-    past: 'last hour',
-    window: 'last hour',
-  },
+const unitBack = words<StepReading>({
+  'hour|시간': { step: one('hour'), window: 'last hour', past: 'last hour' },
+  'day|일|날': { ...BY_DAY, past: 'yesterday' },
+  'week|주': { ...BY_WEEK, past: 'last week' },
+  'month|월|달': { ...BY_MONTH, past: 'last month' },
+  'quarter|분기': { ...BY_QUARTER, past: 'last quarter' },
+  'year|년도?': { ...BY_YEAR, past: 'last year' },
 });
+
+const previous = either<StepReading>(
+  rule`(the )?(prev(ious)?|prior|preceding) ${unitBack}`(same),
+  rule`(the)? ${unitBack} before( that)?`(same),
+  // "전 시간" is all hours.
+  rule`(그 |직|이)전|전(?! 시간) ${unitBack}`(same),
+);
 
 const back = either<StepReading>(
   rule`${previous}`(({ step, window }) => ({ step, window })),
@@ -51,42 +51,44 @@ const back = either<StepReading>(
 
 /** What stays the same, as the period that it implies. */
 const alike = words({
-  '(the )?same (week)?day|같은 (요일|날짜?)|동요일': 'today',
+  '(the )?same day|같은 날짜?': 'today',
+  '(the )?same (weekday|day of the week)|같은 요일|동요일': 'weekday',
   '(the )?same (time|hour)( of day)?|this time|(같은 요일 )?(같은|동일?) (시간대?|시각)|이 시간|이맘때': 'now',
   '(the )?same (period|window|hours|days|range|point|week|month)|(같은|동일) 기간|동기간?|동월': '',
 });
 
-function keeping(kept: string, { step, window }: StepReading): StepReading {
-  const isDayLastWeek = kept === 'today' && step !== 'period' && step.unit === 'week';
-  return { step, window: kept || window, past: isDayLastWeek ? `${step.count * 7} days ago` : undefined };
+function keeping(kept: string, { step, window }: StepReading): StepReading | undefined {
+  const isDay = kept === 'today' || kept === 'weekday';
+  if (isDay && step !== 'period' && step.unit === 'week')
+    return { step, window: 'today', past: `${step.count * 7} days ago` };
+  // A month or a year earlier is another day of the week.
+  return kept === 'weekday' ? undefined : { step, window: kept || window };
 }
+
+/** Some words step back only where something is compared: "this month against last". */
+const comparing = pattern(/(?<=\b(?:vs\.?|versus|against|than|compared (?:to|with)) )/, () => true);
 
 export const step = either<StepReading>(
   previous,
   rule`(at|on|for|in|during)? ${alike} (of|as|,)? ${back}`(keeping),
   rule`${back} (at|on|의|,)? ${alike}`((reading, kept) => keeping(kept, reading)),
+  rule`(the )?((previous|prior|preceding) (period|window)|period before( that)?)`(() => ({ step: 'period' })),
+  rule`(직전|이전|그 전|전) (기간|구간)`(() => ({ step: 'period' })),
+  rule`${comparing} (last|before|(the )?(previous|prior)( one)?)(?! [a-z\d])`(() => ({ step: 'period' })),
+  rule`${comparing} (the )?(previous|prior|preceding) ${length}`((_, by) => ({ step: by })),
+  rule`이전|직전(?=.{2,8}(대비|보다|비교)) ${length}`((by) => ({ step: by })),
   // Only the capitals tell these from words.
   pattern(/(wow|mom)/, (word) => (word === 'WoW' ? BY_WEEK : word === 'MoM' ? BY_MONTH : undefined)),
   rule`${length} earlier|prior`((by) => ({ step: by })),
   rule`(the)? ${length} before( that)?(?! \d)`((by) => ({ step: by })),
   rule`그 이?전 ${length}`((by) => ({ step: by })),
-  rule`${previous} (?<=before )that`(same),
   words({
-    '(the )?((previous|prior|preceding) (period|window)|period before( that)?)|(직전|이전|그 전|전) (기간|구간)': {
-      step: 'period',
-    },
-    // "This month compared to last", "against the previous 7 days".
-    '(?<=\\b(vs\\.?|versus|against|than|compared (to|with)) )(last|before|(the )?(previous|prior)( one)?)(?! [a-z\\d])':
-      { step: 'period' },
     'day[-\\s](over|on)[-\\s]day|dod': BY_DAY,
     'week[-\\s](over|on)[-\\s]week|w/w': BY_WEEK,
     'month[-\\s](over|on)[-\\s]month|m/m': BY_MONTH,
     'quarter[-\\s](over|on)[-\\s]quarter|qoq': BY_QUARTER,
     'year[-\\s](over|on)[-\\s]year|yoy': BY_YEAR,
   }),
-  rule`(?<=\b(vs\.?|versus|against|than|compared (to|with)) )(the )?(previous|prior|preceding)|이전|직전(?=.{2,8}(대비|보다|비교)) ${length}`(
-    (by) => ({ step: by }),
-  ),
 );
 
 export const GRAIN_UNITS: Partial<Record<Unit, string>> = { minute: 'm', hour: 'h', day: 'd', week: 'w', month: 'mo' };
