@@ -35,7 +35,15 @@ export type {
   ReaderOptions,
   Session,
 } from './source.ts';
-export { defineRecipe, requireRecipe, type ChangeRecipe, type Recipe, type RecipeResult } from './recipe.ts';
+export {
+  defineRecipe,
+  parseParams,
+  presetsOf,
+  requireRecipe,
+  type ChangeRecipe,
+  type Recipe,
+  type RecipeResult,
+} from './recipe.ts';
 export type { Run, CallClass } from './run.ts';
 
 // Parts for any reader.
@@ -68,7 +76,7 @@ export { telemetryPolicy, telemetryReferences, telemetryVariables } from './tele
 export { cappedWindow } from './telemetry/window.ts';
 
 // Forms: the list reader.
-export { readList, type ListData } from './forms/list/index.ts';
+export { readList, readListWithMatches, type ListData, type Match } from './forms/list/index.ts';
 export {
   defineResource,
   type Fetched,

@@ -30,11 +30,14 @@ interface Definition<Api, Params, Data> extends Description {
   run(api: Api, params: Params): Promise<Data>;
   present(data: Data, locale: Locale, params: Params): Answer;
   triage?(data: Data, locale: Locale): Triage;
+  /** The form that asks the same, if there is one. A follow-up to the recipe's answer edits it. */
+  form?(params: Params): Form | undefined;
 }
 
 export interface Recipe<Api = never> extends Description {
   params: z.ZodType;
   answer: (api: Api, params: unknown, locale: Locale) => Promise<RecipeResult>;
+  form?(params: unknown): Form | undefined;
 }
 
 /** A recipe that plans an everyday change without a model. Only the matcher can choose it. Programs cannot call it. */
@@ -51,16 +54,29 @@ export function defineRecipe<Api, Params, Data>(definition: Definition<Api, Para
   return {
     ...definition,
     async answer(api, given, locale) {
-      const params = definition.params.safeParse(given ?? {});
-      if (!params.success) {
-        throw new OpsError(`Bad parameters for ${definition.name}: ${z.prettifyError(params.error)}`, {
-          code: 'recipe_params',
-        });
-      }
-      const data = await definition.run(api, params.data);
-      return { data, answer: definition.present(data, locale, params.data), triage: definition.triage?.(data, locale) };
+      const params = parseParams(definition, given);
+      const data = await definition.run(api, params);
+      return { data, answer: definition.present(data, locale, params), triage: definition.triage?.(data, locale) };
     },
   };
+}
+
+export function parseParams<Params>(
+  { name, params }: { name: string; params: z.ZodType<Params> },
+  given: unknown,
+): Params {
+  const parsed = params.safeParse(given ?? {});
+  if (parsed.success) return parsed.data;
+  throw new OpsError(`Bad parameters for ${name}: ${z.prettifyError(parsed.error)}`, { code: 'recipe_params' });
+}
+
+/** Makes a catalog's `presets` from the recipes that have a `form`. */
+export function presetsOf(recipes: Recipe[]): Record<string, (given: unknown) => Form | undefined> {
+  const presetOf = (recipe: Recipe) => (given: unknown) => {
+    const params = recipe.params.safeParse(given);
+    return params.success ? recipe.form?.(params.data) : undefined;
+  };
+  return Object.fromEntries(recipes.filter((recipe) => 'form' in recipe).map((one) => [one.name, presetOf(one)]));
 }
 
 /** Finds the recipe with this name. A program can ask for any name, so an unknown name throws an `OpsError`. */

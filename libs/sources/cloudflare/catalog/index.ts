@@ -2,7 +2,7 @@
 // `recipes/` answer common questions, `phrasing/` maps words to them, and `knowledge/` is what a model is told.
 // `rules/` decide which calls are allowed, and `actions/` are the changes that can be asked for.
 import type { Scope } from '#libs/messages';
-import type { Catalog } from '#libs/sources/kit';
+import { presetsOf, type Catalog } from '#libs/sources/kit';
 import { changes } from './actions/index.ts';
 import { subjects } from './forms/index.ts';
 import { knowledge } from './knowledge/questions.ts';
@@ -29,6 +29,7 @@ export const catalog: Catalog = {
   },
   subjects,
   recipes,
+  presets: presetsOf(recipes),
   featured: [
     {
       title: { en: 'Traffic', ko: '트래픽' },

@@ -56,9 +56,9 @@ export interface ListedResource<Api, Thing> extends Resource {
   fetch(api: Api, form: Form, window: Window | undefined): Promise<Fetched<Thing>>;
 }
 
-/** Checks a declaration against its own kind of thing, and then hides that type so that resources fit in one list. */
+/** Checks a declaration against its own kind of thing. */
 export function defineResource<Api, Thing>(
   resource: Omit<ListedResource<Api, Thing>, 'kind'>,
-): ListedResource<Api, unknown> {
+): ListedResource<Api, Thing> {
   return { ...resource, kind: 'resource' };
 }

@@ -118,7 +118,7 @@ describe('many zones', () => {
     const { ask, demo } = await start({ zones: 120 });
     const { data } = await ask('zone.status', { zones: 'all' });
     expect(data.zones.filter((row) => row.paused)).toHaveLength(demo.account.zones.filter((z) => z.paused).length);
-    expect(demo.requests).toHaveLength(6);
+    expect(demo.requests).toHaveLength(3);
   });
 
   test('a denied zone is named, is not ranked as zero, and does not lose its batch', async () => {
@@ -168,7 +168,8 @@ describe('many zones', () => {
     demo.intercept(({ path }) => (path.includes(id) ? reply : undefined));
     const { data, complete, notices } = await ask('ssl.mode', { zones: 'all' }, { language: 'ko' });
     expect(data.zones).toHaveLength(5);
-    expect(notices.join()).toContain('뺐습니다: example.org');
+    expect(data.scope.failed).toEqual(['example.org']);
+    expect(notices.join()).toContain('알 수 없습니다: SSL 모드 (example.org)');
     expect(complete).toBe(false);
   });
 

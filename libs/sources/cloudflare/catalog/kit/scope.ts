@@ -2,6 +2,7 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
+import type { Form } from '#libs/messages';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { NO_ZONES } from '../caveats.ts';
 import { parseHost } from '../names.ts';
@@ -38,7 +39,7 @@ export interface Coverage extends Omit<ZoneScope, 'zones'> {
   failed: string[];
 }
 
-interface ScopeRules {
+export interface ScopeRules {
   /** Which zones to read when a question names none: the default zone, or all zones. */
   unnamed?: 'default' | 'all';
   /** What to do with a host name below the apex: answer for its `zone` and say so, `filter` by it, or `decline`. */
@@ -114,4 +115,10 @@ export function noteDefaultZone({ run }: CloudflareApi, name: string): void {
 
 export function noteWholeZone({ run }: CloudflareApi, { name }: Zone): void {
   run.notice({ en: `This answer is for the whole zone ${name}.`, ko: `${name} 존 전체에 대한 답변입니다.` });
+}
+
+/** The scope of the form that a recipe with these parameters stands for. */
+export function scopeOf({ zone, zones }: ScopeParams): Pick<Form, 'scope'> {
+  const scope = zone === undefined ? zones : [zone];
+  return scope ? { scope } : {};
 }

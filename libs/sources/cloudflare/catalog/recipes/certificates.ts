@@ -1,17 +1,21 @@
 import { z } from 'zod';
-import { counted, formatInstant, windowParams, type Language, type Phrase } from '#libs/base';
-import { formatCount, type Table } from '#libs/messages';
+import { counted, windowParams, type Language, type Phrase } from '#libs/base';
+import { readPeriod } from '#libs/forms';
+import { formatCount, type Form, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
 import {
   certificateCalls,
   isWithdrawn,
   readCertificates,
+  renewsItself,
   type Certificate,
 } from '../forms/resources/fetch/certificates.ts';
-import { scanZones, type Scanned } from '../kit/scan.ts';
-import { resolveScope, scopeParams, type Coverage, type ZoneScope } from '../kit/scope.ts';
-import { LABEL, listed, subjectName, tally, toTables, zoneColumn } from '../kit/wording.ts';
+import { certificates as certificatesResource } from '../forms/resources/certificates.ts';
+import { scanZones } from '../kit/scan.ts';
+import { resolveScope, scopeOf, scopeParams, type Coverage } from '../kit/scope.ts';
+import { LABEL, listed, subjectName, toTables, zoneColumn } from '../kit/wording.ts';
+import { defineListPreset } from './list-preset.ts';
 
 const HOUR_MS = 3_600_000;
 const DEFAULT_HOURS_AHEAD = 30 * 24;
@@ -20,15 +24,8 @@ const HEALTHY = new Set(['active', 'backup_issued']);
 
 type Row = Certificate & { zone: string };
 
-/** Reads the certificates of the zones, sorted with the soonest expiry first. */
-async function scanCertificates(api: CloudflareApi, asked: ZoneScope): Promise<Scanned<Row>> {
-  const { scope, rows } = await scanZones(
-    api,
-    asked,
-    (zone, options, readOptional) => readCertificates(api, zone, options, readOptional),
-    certificateCalls,
-  );
-  return { scope, rows: rows.sort((a, b) => expiryMillis(a) - expiryMillis(b)) };
+function soonestFirst(a: Certificate, b: Certificate): number {
+  return expiryMillis(a) - expiryMillis(b);
 }
 
 function expiryMillis({ expires_on }: Certificate): number {
@@ -38,10 +35,10 @@ function expiryMillis({ expires_on }: Certificate): number {
 /** Returns the earliest expiry among the certificates that are in service. */
 export function nextExpiry(certificates: Certificate[]): string | null {
   const active = certificates.filter(({ status, days_left }) => status === 'active' && (days_left ?? -1) >= 0);
-  return active.sort((a, b) => expiryMillis(a) - expiryMillis(b))[0]?.expires_on ?? null;
+  return active.sort(soonestFirst)[0]?.expires_on ?? null;
 }
 
-function certificateTables(scope: Coverage, rows: Row[], language: Language, title?: Phrase): Table[] {
+function certificateTables(scope: Coverage, rows: Row[], language: Language, title: Phrase): Table[] {
   return toTables(
     rows,
     [
@@ -58,7 +55,7 @@ function certificateTables(scope: Coverage, rows: Row[], language: Language, tit
   );
 }
 
-export const sslCertificates = defineRecipe({
+export const sslCertificates = defineListPreset({
   name: 'ssl.certificates',
   topics: ['ssl'],
   summary: {
@@ -68,30 +65,14 @@ export const sslCertificates = defineRecipe({
   example: { en: 'certificates for example.com', ko: 'example.com 인증서 목록' },
   returns: '{total,certificates:[{zone,type,status,hosts:[],issuer,signature,expires_on|null,days_left|null}]}',
   params: z.strictObject(scopeParams),
-  async run(api: CloudflareApi, params) {
-    const { scope, rows } = await scanCertificates(api, await resolveScope(api, params, { hosts: 'zone' }));
-    return { scope, total: rows.length, certificates: rows };
-  },
-  present({ scope, total, certificates }, { language, timezone }) {
-    const subject = subjectName(scope);
-    if (total === 0) {
-      return {
-        headline: { en: `No edge certificates for ${subject.en}.`, ko: `${subject.ko}에는 엣지 인증서가 없습니다.` }[
-          language
-        ],
-      };
-    }
-    const states = tally(certificates.map(({ status }) => status));
-    const next = nextExpiry(certificates);
-    const expiry = next === null ? '' : `${formatInstant(next, timezone)} (${timezone})`;
-    return {
-      headline: {
-        en: `${counted(total, 'certificate')} for ${subject.en} (${states}).${expiry && ` The next active one expires on ${expiry}.`}`,
-        ko: `${subject.ko}의 인증서는 ${formatCount(total)}개입니다(${states}).${expiry && ` 사용 중인 인증서의 가장 이른 만료는 ${expiry}입니다.`}`,
-      }[language],
-      tables: certificateTables(scope, certificates, language),
-    };
-  },
+  resource: certificatesResource,
+  scope: { hosts: 'zone' },
+  asks: () => ({ show: ['expires'] }),
+  data: (matches, scope) => ({
+    scope,
+    total: matches.length,
+    certificates: matches.map(({ thing }) => thing).sort(soonestFirst),
+  }),
 });
 
 function periodName(hours: number): Phrase {
@@ -99,6 +80,7 @@ function periodName(hours: number): Phrase {
   return { en: counted(hours, 'hour'), ko: `${formatCount(hours)}시간` };
 }
 
+/** Beside what its form finds, this recipe lists the certificates that are expired, pending or failed. */
 export const sslExpiring = defineRecipe({
   name: 'ssl.expiring',
   topics: ['ssl'],
@@ -109,11 +91,21 @@ export const sslExpiring = defineRecipe({
   example: { en: 'certificates expiring in 30 days', ko: '30일 안에 만료되는 인증서' },
   returns: '{total,certificates:[as ssl.certificates],not_active:[same: expired, pending or failed]}',
   params: z.strictObject({ ...scopeParams, hours: windowParams.hours }),
+  form({ hours = DEFAULT_HOURS_AHEAD, ...params }) {
+    const period = `next ${hours % 24 === 0 ? `${hours / 24} days` : `${hours} hours`}`;
+    const where: Form['where'] = [{ field: 'expires', op: 'within', values: [readPeriod(period) ?? period] }];
+    return { of: certificatesResource.name, scope: 'all', ...scopeOf(params), where };
+  },
   async run(api: CloudflareApi, { hours = DEFAULT_HOURS_AHEAD, ...params }) {
     const asked = await resolveScope(api, params, { unnamed: 'all', hosts: 'zone' });
-    const { scope, rows } = await scanCertificates(api, asked);
+    const { scope, rows } = await scanZones(
+      api,
+      asked,
+      (zone, options, readOptional) => readCertificates(api, zone, options, readOptional),
+      certificateCalls,
+    );
     const now = Date.parse(api.run.asOf);
-    const current = rows.filter((row) => !isWithdrawn(row));
+    const current = rows.filter((row) => !isWithdrawn(row)).sort(soonestFirst);
     const isExpiring = (row: Row): boolean => expiryMillis(row) >= now && expiryMillis(row) <= now + hours * HOUR_MS;
     const certificates = current.filter(isExpiring);
     const not_active = current.filter(
@@ -136,15 +128,24 @@ export const sslExpiring = defineRecipe({
       en: `${total === 0 ? 'No certificates' : counted(total, 'certificate')} of ${subject.en} will expire within ${period.en}.`,
       ko: `${subject.ko}에서 ${period.ko} 안에 만료되는 인증서는 ${total === 0 ? '없습니다' : `${formatCount(total)}개입니다`}.`,
     };
+    const { byHand = [], automatic = [] } = Object.groupBy(certificates, (row) =>
+      renewsItself(row) ? 'automatic' : 'byHand',
+    );
+    const renewal = {
+      en: ` To renew by hand: ${byHand.length === 0 ? 'none' : formatCount(byHand.length)}.`,
+      ko: ` 그중 직접 갱신해야 하는 인증서는 ${byHand.length === 0 ? '없습니다' : `${formatCount(byHand.length)}개입니다`}.`,
+    };
     const troubled = {
       en: ` Already expired, pending or failed: ${formatCount(not_active.length)}.`,
       ko: ` 이미 만료됐거나 대기, 실패 상태인 인증서가 ${formatCount(not_active.length)}개 있습니다.`,
     };
     return {
-      headline: expiring[language] + (not_active.length > 0 ? troubled[language] : ''),
+      headline:
+        expiring[language] + (total > 0 ? renewal[language] : '') + (not_active.length > 0 ? troubled[language] : ''),
       tables: [
-        ...certificateTables(scope, certificates, language),
+        ...certificateTables(scope, byHand, language, { en: 'To renew by hand', ko: '직접 갱신해야 함' }),
         ...certificateTables(scope, not_active, language, { en: 'Expired, pending or failed', ko: '만료, 대기, 실패' }),
+        ...certificateTables(scope, automatic, language, { en: 'Renewed by Cloudflare', ko: 'Cloudflare가 자동 갱신' }),
       ],
     };
   },

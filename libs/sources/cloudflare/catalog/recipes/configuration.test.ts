@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { failure } from '#demo';
 import { HOUR, NOW, sum, useDemoAccounts } from '#test/cloudflare/recipes';
+import { catalog } from '../index.ts';
 
 const start = useDemoAccounts();
 const DENIED = failure(403, 10_000, 'Authentication error');
@@ -13,7 +14,9 @@ describe('dns', () => {
     expect((await ask('dns.list', { zone })).data.records).toHaveLength(600);
     expect((await ask('dns.list', { zone, type: 'txt' })).data.total).toBe(texts.length);
     expect((await ask('dns.count', { zone, type: 'TXT' })).data.total).toBe(texts.length);
-    expect((await ask('dns.list', { zone, type: 'SRV' })).answer.headline).toBe(`${zone} has no SRV records.`);
+    expect((await ask('dns.list', { zone, type: 'SRV' })).answer.headline).toBe(
+      `No DNS records for ${zone} have type SRV.`,
+    );
   });
 
   test.each([
@@ -61,6 +64,33 @@ describe('dns', () => {
   });
 });
 
+test('the list of zones begins with those that are not active', async () => {
+  const { ask } = await start({ zones: 60 });
+  const { answer } = await ask('zones.list');
+  expect(answer.headline).toBe('60 zones. Status: active 56, pending 2, paused 2.');
+  expect(answer.tables?.[0]?.rows.findIndex(([, status]) => status === 'active')).toBe(4);
+});
+
+test.each([
+  ['zones.list', {}, 'zones'],
+  ['zone.status', { zone: 'example.com' }, 'zones'],
+  ['ssl.mode', { zones: 'all' }, 'zones'],
+  ['dns.list', { zone: 'example.com', type: 'mx' }, 'records'],
+  ['dns.count', { zone: 'example.com', type: 'TXT' }, 'total'],
+  ['dns.lookup', { name: 'www.example.com' }, 'records'],
+  ['dns.lookup', { name: 'example.com', type: 'MX' }, 'records'],
+  ['dns.lookup', { name: 'www', zones: 'all' }, 'records'],
+  ['dns.pointing_at', { content: '203.0.113.7' }, 'records'],
+  ['ssl.certificates', { zone: 'example.org' }, 'certificates'],
+  ['ssl.expiring', { hours: 336 }, 'certificates'],
+])('the form of %s %j finds as much as the recipe', async (name, params, field) => {
+  const { ask, read } = await start();
+  const found = (await ask(name, params)).data[field];
+  const { data } = await read(catalog.presets![name]!(params)!);
+  expect(data.total).toBeGreaterThan(0);
+  expect(data.total).toBe(found.length ?? found);
+});
+
 test('zone settings are read whole or by name', async () => {
   const { ask, demo } = await start();
   const { settings } = demo.account.zone('example.net');
@@ -88,7 +118,12 @@ describe('certificates', () => {
       .flatMap((zone) => [...zone.certificatePacks.flatMap((pack) => pack.certificates), ...zone.customCertificates])
       .map(({ expires_on }) => expires_on)
       .filter((time) => Date.parse(time) > NOW && Date.parse(time) < NOW + 720 * HOUR);
-    const { data, complete } = await ask('ssl.expiring');
+    const { data, answer, complete } = await ask('ssl.expiring');
+    expect(answer.headline).toContain('To renew by hand: 1.');
+    expect(answer.tables?.[0]).toMatchObject({
+      title: 'To renew by hand',
+      rows: [expect.arrayContaining(['uploaded'])],
+    });
     expect(data.certificates.map((row) => row.expires_on)).toEqual(expiries.sort());
     expect(data.not_active).toContainEqual(
       expect.objectContaining({ zone: 'example.org', status: 'expired', days_left: -9 }),

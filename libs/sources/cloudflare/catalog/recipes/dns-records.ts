@@ -1,36 +1,21 @@
 import { z } from 'zod';
-import { counted, type Language, type Phrase } from '#libs/base';
-import { formatCount, type Table } from '#libs/messages';
+import { counted, type Phrase } from '#libs/base';
+import { formatCount, type Condition, type Form } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
-import { AUTOMATIC_TTL } from '../actions/record.ts';
 import type { CloudflareApi } from '../api.ts';
-import {
-  countRecords,
-  displayValue,
-  readRecords,
-  RECORD_TYPES,
-  type DnsRecord,
-} from '../forms/resources/fetch/records.ts';
+import { canonical, countRecords, RECORD_TYPES } from '../forms/resources/fetch/records.ts';
+import { records } from '../forms/resources/records.ts';
 import { scanZones, sumBy } from '../kit/scan.ts';
-import { resolveScope, scopeParams, type Coverage } from '../kit/scope.ts';
-import { isSingle, LABEL, subjectName, tally, toTables, yesNo, zoneColumn } from '../kit/wording.ts';
+import { Name, notApplicable, parseAddress, resolveScope, scopeOf, scopeParams, type Coverage } from '../kit/scope.ts';
+import { isSingle, subjectName, toTables, zoneColumn } from '../kit/wording.ts';
+import { defineListPreset } from './list-preset.ts';
 
 export const typeParam = { type: z.string().trim().toUpperCase().pipe(z.enum(RECORD_TYPES)).optional() };
 
-export function recordTables(scope: Coverage, records: (DnsRecord & { zone: string })[], language: Language): Table[] {
-  const automatic = { en: 'auto', ko: '자동' }[language];
-  return toTables(
-    records,
-    [
-      ...zoneColumn(scope),
-      [LABEL.name, ({ name }) => name],
-      [LABEL.type, ({ type }) => type],
-      [LABEL.value, displayValue],
-      [{ en: 'Proxied', ko: '프록시' }, ({ proxied }) => yesNo(proxied, language)],
-      [{ en: 'TTL', ko: 'TTL' }, ({ ttl }) => (ttl === AUTOMATIC_TTL ? automatic : ttl)],
-    ],
-    language,
-  );
+/** The conditions of a form for a recipe's `type`, after any others. */
+export function ofType(type: string | undefined, ...others: Condition[]): Pick<Form, 'where'> {
+  const where: Condition[] = type ? [...others, { field: 'type', op: 'is', values: [type] }] : others;
+  return where.length > 0 ? { where } : {};
 }
 
 function countHeadline(scope: Coverage, total: number, type = 'DNS'): Phrase {
@@ -45,27 +30,20 @@ function countHeadline(scope: Coverage, total: number, type = 'DNS'): Phrase {
   };
 }
 
-export const dnsList = defineRecipe({
+export const dnsList = defineListPreset({
   name: 'dns.list',
   topics: ['dns'],
   summary: { en: 'DNS records', ko: 'DNS 레코드 목록' },
   example: { en: 'MX records for example.com', ko: 'example.com MX 레코드' },
   returns: '{total,records:[{zone,name,type,content,priority,proxied,ttl,comment,modified_on}]}',
   params: z.strictObject({ ...scopeParams, ...typeParam }),
-  async run(api: CloudflareApi, { type, ...params }) {
-    const asked = await resolveScope(api, params, { hosts: 'decline' });
-    const { scope, rows } = await scanZones(api, asked, (zone, options) =>
-      readRecords(api, zone, { ...options, query: { type } }),
-    );
-    return { scope, total: rows.length, records: rows };
-  },
-  present: ({ scope, total, records }, { language }, { type }) => ({
-    headline: countHeadline(scope, total, type)[language],
-    paragraphs: type === undefined && total > 0 ? [tally(records.map((record) => record.type))] : [],
-    tables: recordTables(scope, records, language),
-  }),
+  resource: records,
+  scope: { hosts: 'decline' },
+  asks: ({ type }) => ofType(type),
+  data: (matches, scope) => ({ scope, total: matches.length, records: matches.map(({ thing }) => thing) }),
 });
 
+/** Cloudflare counts a zone's records in one small call, so this recipe does not list them as its form would. */
 export const dnsCount = defineRecipe({
   name: 'dns.count',
   topics: ['dns'],
@@ -73,6 +51,7 @@ export const dnsCount = defineRecipe({
   example: { en: 'how many DNS records are in example.com', ko: 'example.com DNS 레코드 몇 개야' },
   returns: '{total,zones:[{zone,count}]}',
   params: z.strictObject({ ...scopeParams, ...typeParam }),
+  form: ({ type, ...params }) => ({ of: records.name, ...scopeOf(params), ...ofType(type), count: true }),
   async run(api: CloudflareApi, { type, ...params }) {
     const asked = await resolveScope(api, params, { hosts: 'decline' });
     const { scope, rows } = await scanZones(api, asked, async (zone, options) => [
@@ -87,5 +66,31 @@ export const dnsCount = defineRecipe({
       [...zoneColumn(scope), [{ en: 'Records', ko: '레코드 수' }, ({ count }) => count, 'count']],
       language,
     ),
+  }),
+});
+
+export const dnsPointingAt = defineListPreset({
+  name: 'dns.pointing_at',
+  topics: ['dns'],
+  summary: {
+    en: 'Records whose content is one address or target; all zones by default',
+    ko: '특정 주소나 대상을 가리키는 DNS 레코드',
+  },
+  example: { en: 'which records point at 203.0.113.7?', ko: '203.0.113.7을 가리키는 레코드' },
+  returns: '{content,total,records:[as dns.list]}',
+  params: z.strictObject({ ...scopeParams, content: Name, ...typeParam }),
+  resource: records,
+  scope: { unnamed: 'all', hosts: 'decline' },
+  check({ content }) {
+    if (canonical(content) === '' || /[\s*,]/.test(content) || parseAddress(content).hasPath) {
+      throw notApplicable('content is not one address or host name');
+    }
+  },
+  asks: ({ content, type }) => ofType(type, { field: 'content', op: 'is', values: [canonical(content)] }),
+  data: (matches, scope, { content }) => ({
+    scope,
+    content: canonical(content),
+    total: matches.length,
+    records: matches.map(({ thing }) => thing),
   }),
 });

@@ -10,12 +10,13 @@ import { computeSavings, markUnknownSenders, SAVED } from './cache-savings.ts';
 import { nextExpiry } from './certificates.ts';
 import { readCertificates } from '../forms/resources/fetch/certificates.ts';
 import { countRecords } from '../forms/resources/fetch/records.ts';
+import { readSetting } from '../forms/resources/fetch/settings.ts';
+import { SSL_MODES } from '../forms/resources/security-settings.ts';
 import { readZone } from '../forms/resources/fetch/zones.ts';
+import { parse } from '../kit/parse.ts';
 import { readOptionalPart, scanZones, sumBy } from '../kit/scan.ts';
 import { isSingle, LABEL, subjectName, toTables, zoneColumn, type Columns } from '../kit/wording.ts';
-import { modeName, readMode, SSL_MODE } from './ssl-mode.ts';
 import { trafficHeadline } from './traffic-totals.ts';
-import { statusText } from './zones.ts';
 
 /** An overview makes one call each for a zone's status, record count, SSL mode and certificates. */
 const CALLS_PER_ZONE = 4;
@@ -35,13 +36,14 @@ interface Overview {
 }
 
 const RECORDS = { en: 'DNS records', ko: 'DNS 레코드 수' };
+const SSL_MODE = { en: 'SSL/TLS mode', ko: 'SSL/TLS 모드' };
 const EXPIRY = { en: 'Next certificate expiry', ko: '다음 인증서 만료' };
 
 const columns: Columns<Overview> = [
-  [LABEL.status, statusText],
+  [LABEL.status, ({ status, paused }) => (paused ? `${status} (paused)` : status)],
   [LABEL.plan, (row) => row.plan],
   [RECORDS, (row) => row.dns_records, 'count'],
-  [SSL_MODE, (row) => row.ssl_mode && modeName(row.ssl_mode)],
+  [SSL_MODE, (row) => row.ssl_mode && (SSL_MODES.get(row.ssl_mode) ?? row.ssl_mode)],
   [EXPIRY, (row) => row.certificate_expires_on, 'time'],
   [LABEL.requests, (row) => row.requests, 'count'],
   [LABEL.transfer, (row) => row.transfer_bytes, 'bytes'],
@@ -82,7 +84,7 @@ export const zoneOverview = defineRecipe({
           const [{ status, paused, plan }, dns_records, ssl_mode, certificates] = await Promise.all([
             readZone(api, zone, options),
             readOptional(RECORDS, () => countRecords(api, zone, options)),
-            readOptional(SSL_MODE, () => readMode(api, zone, options)),
+            readOptional(SSL_MODE, async () => parse(z.string(), (await readSetting(api, zone, 'ssl', options)).value)),
             readOptional(EXPIRY, () => readCertificates(api, zone, options, readOptional)),
           ]);
           return [

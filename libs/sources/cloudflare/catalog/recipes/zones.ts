@@ -2,25 +2,16 @@ import pMap from 'p-map';
 import { z } from 'zod';
 import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
-import { defineRecipe } from '#libs/sources/kit';
+import { defineRecipe, type Match, type Recipe } from '#libs/sources/kit';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { NO_ZONES } from '../caveats.ts';
 import { readAllSettings, readSetting, type Setting } from '../forms/resources/fetch/settings.ts';
-import { listZones, readFromLists, readZone, type ZoneDetails } from '../forms/resources/fetch/zones.ts';
-import { collect, isBulk, scanZones, tryRead } from '../kit/scan.ts';
-import { resolveScope, scopeParams } from '../kit/scope.ts';
-import {
-  accountColumn,
-  flatten,
-  isSingle,
-  LABEL,
-  readableName,
-  subjectName,
-  tally,
-  toTables,
-  zoneColumn,
-  type Columns,
-} from '../kit/wording.ts';
+import type { Site } from '../forms/resources/site.ts';
+import { settingFields, zones } from '../forms/resources/zones.ts';
+import { collect, fallBackOn, scanZones, tryRead } from '../kit/scan.ts';
+import { resolveScope, scopeOf, scopeParams } from '../kit/scope.ts';
+import { flatten, LABEL, subjectName, toTables, zoneColumn } from '../kit/wording.ts';
+import { defineListPreset, withoutUnread } from './list-preset.ts';
 
 const SettingId = z
   .string()
@@ -45,25 +36,14 @@ const MAIN_SETTINGS = [
   'websockets',
 ];
 
-const ZONES_PER_PAGE = 50;
-
-const columns: Columns<ZoneRow> = [
-  [LABEL.zone, ({ zone }) => readableName(zone)],
-  [LABEL.status, statusText],
-  [LABEL.plan, ({ plan }) => plan],
-];
-
-/** Formats a zone's status. Cloudflare calls a paused zone `active`, though none of its traffic passes through. */
-export function statusText({ status, paused }: Pick<ZoneRow, 'status' | 'paused'>): string {
-  return paused ? `${status} (paused)` : status;
-}
-
-type ZoneRow = Pick<ZoneDetails, 'id' | 'status' | 'paused' | 'plan' | 'name_servers' | 'created_on'> & {
-  zone: string;
-};
-
-function toRow({ name, id, status, paused, plan, name_servers, created_on }: ZoneDetails): ZoneRow {
-  return { zone: name, id, status, paused, plan, name_servers, created_on };
+/** The row of each zone whose status could be read. */
+function toRows(matches: Match<Site>[], withAccount = false): Promise<{ zone: string }[]> {
+  const read = matches.filter(({ values }) => values.has('status'));
+  return pMap(read, async ({ thing }) => {
+    const { name, id, status, paused, plan, name_servers, created_on } = await thing.details();
+    const owner = withAccount && { account: thing.zone.account.name };
+    return { ...owner, zone: name, id, status, paused, plan, name_servers, created_on };
+  });
 }
 
 async function readSettings(api: CloudflareApi, zone: Zone, options: object): Promise<Setting[]> {
@@ -80,71 +60,42 @@ async function readSettings(api: CloudflareApi, zone: Zone, options: object): Pr
   return rows;
 }
 
-export const zonesList = defineRecipe({
+const everyZone = defineListPreset({
   name: 'zones.list',
   topics: ['zone'],
   summary: { en: 'Every zone', ko: '전체 존 목록' },
   example: { en: 'list zones', ko: '존 리스트' },
   returns: '{total,zones:[{account,zone,id,status,paused,plan,name_servers:[],created_on}]}',
   params: z.strictObject({}),
-  async run(api: CloudflareApi) {
-    const zones = (await listZones(api)).map(({ zone, details }) => ({
-      account: zone.account.name,
-      ...toRow(details),
-    }));
-    return { total: zones.length, zones };
-  },
-  present({ total, zones }, { language }) {
-    const states = tally(zones.map(statusText));
-    const headline = {
-      en: `${counted(total, 'zone')}: ${states}.`,
-      ko: `존은 모두 ${formatCount(total)}개입니다: ${states}`,
-    };
-    return {
-      headline: (total === 0 ? NO_ZONES : headline)[language],
-      tables: toTables(zones, [...columns, ...accountColumn(zones)], language),
-    };
-  },
+  resource: zones,
+  scope: { unnamed: 'all', hosts: 'zone' },
+  asks: () => ({}),
+  data: async (matches) => ({ total: matches.length, zones: await toRows(matches, true) }),
 });
 
-export const zoneStatus = defineRecipe({
+/** A form fails if the token sees no zones. For this recipe, that is an empty list. */
+export const zonesList: Recipe<CloudflareApi> = {
+  ...everyZone,
+  answer: (api, params, locale) =>
+    fallBackOn(['cloudflare_no_zones'], everyZone.answer(api, params, locale), async () => ({
+      data: { total: 0, zones: [] },
+      answer: { headline: NO_ZONES[locale.language] },
+    })),
+};
+
+export const zoneStatus = defineListPreset({
   name: 'zone.status',
   topics: ['zone'],
   summary: { en: 'Status and assigned name servers', ko: '존 상태와 할당된 네임서버' },
   example: { en: 'zone status example.com', ko: 'example.com 존 상태' },
   returns: '{zones:[{zone,id,status,paused,plan,name_servers:[],created_on}]}',
   params: z.strictObject(scopeParams),
-  async run(api: CloudflareApi, params) {
-    const asked = await resolveScope(api, params, { hosts: 'zone' });
-    const fromLists = readFromLists(api);
-    const { scope, rows } = await scanZones(
-      api,
-      asked,
-      async (zone, options) => [toRow(await (isBulk(asked) ? fromLists(zone) : readZone(api, zone, options)))],
-      () => 1 / ZONES_PER_PAGE,
-    );
-    return { scope, zones: rows };
-  },
-  present({ scope, zones }, { language }) {
-    const subject = subjectName(scope);
-    const nameServers = { en: 'Assigned name servers', ko: '할당된 네임서버' };
-    const [zone] = zones;
-    if (zone === undefined || !isSingle(scope)) {
-      return {
-        headline: `${subject[language]}: ${tally(zones.map(statusText))}`,
-        tables: toTables(zones, [...columns, [nameServers, (row) => row.name_servers.join(', ')]], language),
-      };
-    }
-    return {
-      headline: {
-        en: `${subject.en} is ${statusText(zone)}.`,
-        ko: `${subject.ko}의 상태는 ${statusText(zone)}입니다.`,
-      }[language],
-      facts: [
-        { label: nameServers[language], value: zone.name_servers.join(', ') || '–' },
-        { label: LABEL.plan[language], value: zone.plan ?? '–' },
-      ],
-    };
+  resource: zones,
+  scope: { hosts: 'zone' },
+  asks: () => ({ show: ['status', 'nameServers', 'plan'] }),
+  async data(matches, scope) {
+    const rows = await toRows(matches);
+    return { scope: withoutUnread(scope, rows), zones: rows };
   },
 });
 
@@ -155,6 +106,10 @@ export const zoneSettings = defineRecipe({
   example: { en: 'example.com settings', ko: 'example.com 존 설정' },
   returns: '{settings:[{zone,id,value}]}',
   params: z.strictObject({ ...scopeParams, name: SettingId.optional() }),
+  form({ name, ...params }) {
+    const show = settingFields(name ? [name] : MAIN_SETTINGS);
+    return show.length > 0 ? { of: zones.name, ...scopeOf(params), show } : undefined;
+  },
   async run(api: CloudflareApi, { name, ...params }) {
     const asked = await resolveScope(api, params, { hosts: 'zone' });
     const { scope, rows } = await scanZones(api, asked, async (zone, options) =>

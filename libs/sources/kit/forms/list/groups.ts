@@ -2,7 +2,7 @@
 import { formatInstant } from '#libs/base';
 import type { Condition } from '#libs/messages';
 import { compileCondition, singles, type Single } from './conditions.ts';
-import { compare } from './order.ts';
+import { compare } from './display.ts';
 import { fieldOf, readFields, type Listing, type Row } from './rows.ts';
 import type { Selection } from './select.ts';
 

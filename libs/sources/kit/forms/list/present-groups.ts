@@ -6,19 +6,34 @@ import { NONE, toColumn, valueCell } from './cells.ts';
 import type { Group, Grouped } from './groups.ts';
 import { fieldOf, type Listing } from './rows.ts';
 import type { Selection } from './select.ts';
-import { amount, capitalize, nouns, particle, sayConditions, sayPlace, sayUnknown } from './words.ts';
+import {
+  amount,
+  capitalize,
+  koreanTotal,
+  nouns,
+  particle,
+  sayConditions,
+  sayFound,
+  sayPart,
+  sayPlace,
+  sayUnknown,
+} from './words.ts';
 
-/** A headline names up to this many groups, if they fit in this many characters. */
+/** A headline names up to this many groups, and of more only the leading ones, if they fit. */
 const MAX_NAMED_GROUPS = 8;
+const LEADING_GROUPS = 3;
 const MAX_NAMED_CHARS = 160;
 const GROUPS = { one: 'group', many: 'groups', ko: '그룹' };
 
 export function presentGroups(listing: Listing, selection: Selection, grouped: Grouped, locale: Locale): Answer {
   const { language, timezone } = locale;
-  const { by, groups } = grouped;
+  const { by, groups, undecided } = grouped;
   const { having = [], count, top } = selection.form;
   const isAboutGroups = having.length > 0 || count === true;
-  const total = (isAboutGroups ? sayGroups : sayThings)(listing, selection, grouped);
+  const placed = selection.matches.length + selection.undecided.length - undecided.length;
+  const total = isAboutGroups
+    ? sayGroups(listing, selection, grouped)
+    : sayFound(listing.resource, selection, placed, undecided.length);
   const shown = groups.slice(0, top);
   if (shown.length === 0) return { headline: capitalize(total[language]) };
 
@@ -31,14 +46,17 @@ export function presentGroups(listing: Listing, selection: Selection, grouped: G
   const cells = ({ values }: Group): Cell[] =>
     fields.map((field, index) => valueCell(field, values[index] ?? null, language) ?? NONE[language]);
   const areEmpty = shown.every((group) => group.count === 0);
-  const named = shown.slice(0, MAX_NAMED_GROUPS + 1).map((group) => {
+  const names = shown.slice(0, MAX_NAMED_GROUPS).map((group) => {
     const name = cells(group).map((cell, index) => formatCell(cell, columns[index]?.kind ?? 'text', timezone));
     return name.join(' · ') + (areEmpty ? '' : ` (${formatCount(group.count)})`);
   });
-  const fits = named.length <= MAX_NAMED_GROUPS && named.join(', ').length <= MAX_NAMED_CHARS;
-  const which =
-    shown.length < groups.length ? { en: `First ${shown.length}`, ko: `처음 ${shown.length}개` } : undefined;
-  const lead = which?.[language] ?? columns.map((column) => column.label).join(' · ');
+  const named = shown.length > MAX_NAMED_GROUPS ? names.slice(0, areEmpty ? 0 : LEADING_GROUPS) : names;
+  const first = {
+    en: `First ${named.length} of ${formatCount(groups.length)}`,
+    ko: `${formatCount(groups.length)}개 중 처음 ${named.length}개`,
+  };
+  const lead = named.length < groups.length ? first[language] : columns.map((column) => column.label).join(' · ');
+  const fits = named.length > 0 && named.join(', ').length <= MAX_NAMED_CHARS;
   return {
     headline: capitalize(total[language]) + (fits ? ` ${lead}: ${named.join(', ')}.` : ''),
     tables: [
@@ -47,20 +65,6 @@ export function presentGroups(listing: Listing, selection: Selection, grouped: G
         rows: shown.map((group) => [...cells(group), group.count]),
       },
     ],
-  };
-}
-
-/** "12 DNS records in example.com with type A." */
-function sayThings({ resource }: Listing, selection: Selection, { undecided }: Grouped): Phrase {
-  const things = nouns(resource);
-  const total = selection.matches.length + selection.undecided.length - undecided.length;
-  const place = sayPlace(resource, selection);
-  const conditions = sayConditions(resource, selection.form.where);
-  const unknown = sayUnknown(undecided.length, things);
-  const number = total === 0 ? '없습니다' : `${formatCount(total)}개${selection.hasMore ? ' 이상' : ''}입니다`;
-  return {
-    en: `${selection.hasMore ? 'at least ' : ''}${amount(total, things)}${place ? ` in ${place.en}` : ''}${conditions.en && ` ${total === 1 ? 'has' : 'have'} ${conditions.en}`}.${unknown.en}`,
-    ko: `${place ? `${place.ko}에서 ` : ''}${conditions.ko && `조건(${conditions.ko})에 맞는 `}${particle(things.ko, '은', '는')} ${number}.${unknown.ko}`,
   };
 }
 
@@ -75,13 +79,13 @@ function sayGroups({ resource }: Listing, selection: Selection, { by, groups, do
   const total = groups.length;
   const size = saySize(form.having ?? [], things.many, things.ko);
   const isByMember = by.length === 1 && name === resource.scope && coverage !== undefined;
-  const place = isByMember ? undefined : sayPlace(resource, selection);
-  const checked = isByMember ? coverage.read.length - doubtful.length : 0;
-  const some = isByMember ? `${total === 0 ? 'none' : formatCount(total)} of ${amount(checked, kinds)}` : '';
-  const within = isByMember ? `${kinds.ko} ${formatCount(checked)}개 중 ` : place && `${place.ko}에서 `;
+  const checked = (coverage?.read.length ?? 0) - doubtful.length;
+  const place = sayPlace(resource, selection);
+  const which = isByMember ? sayPart(total, checked, kinds) : amount(total, kinds) + place.en;
+  const among = isByMember ? `${kinds.ko} ${formatCount(checked)}개 중 ` : place.ko;
   return {
-    en: `${some || amount(total, kinds)}${place ? ` in ${place.en}` : ''} ${total === 1 ? 'has' : 'have'} ${size.en}${conditions.en && ` with ${conditions.en}`}.${unknown.en}`,
-    ko: `${within ?? ''}${conditions.ko && `조건(${conditions.ko})에 맞는 `}${size.ko} ${particle(kinds.ko, '은', '는')} ${total === 0 ? '없습니다' : `${formatCount(total)}개입니다`}.${unknown.ko}`,
+    en: `${which} ${total === 1 ? 'has' : 'have'} ${size.en}${conditions.en && ` with ${conditions.en}`}.${unknown.en}`,
+    ko: `${among}${conditions.ko}${size.ko} ${particle(kinds.ko, '은', '는')} ${koreanTotal(total)}.${unknown.ko}`,
   };
 }
 

@@ -77,3 +77,9 @@ export function reportErrors({ api, resource }: Listing, rows: Row[]): void {
     });
   }
 }
+
+/** Throws why the first of these rows lacks one of these fields. When nothing could be read, the cause is the answer. */
+export function throwIfUnread([first]: Row[], fields: string[]): void {
+  const [error] = fields.flatMap((name) => first?.errors.get(name) ?? []);
+  if (error) throw error;
+}

@@ -47,12 +47,13 @@ function dated(certificate: Certificate): Certificate {
 }
 
 function fetchCertificates(api: CloudflareApi, form: Form): Promise<Fetched<ZoneCertificate>> {
+  // A zone cannot be said to have none, or none that needs a person, unless its uploaded certificates were read.
+  const needsUploads = form.having?.length || form.where?.some(({ field }) => field === 'type' || field === 'renews');
   return readEachZone(
     api,
     form,
     async (zone, options, readOptional) => {
-      // A zone cannot be said to have none, or few, unless both of its lists were read.
-      const all = await readCertificates(api, zone, options, form.having ? (_, read) => read() : readOptional);
+      const all = await readCertificates(api, zone, options, needsUploads ? (_, read) => read() : readOptional);
       const isAsked = (one: Certificate): boolean =>
         zone.hosts.length === 0 || zone.hosts.some((host) => covers(one, host));
       return all.filter((one) => !isWithdrawn(one) && isAsked(one));

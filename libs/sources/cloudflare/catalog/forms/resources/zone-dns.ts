@@ -144,8 +144,8 @@ function requireOwn({ zone }: Site, records: DnsRecord[], name: string): void {
   if (!isAlias && !findDelegation(zone, name, records)) return;
   throw new OpsError(
     {
-      en: 'A CNAME or NS record hands it to another provider. Look there.',
-      ko: 'CNAME이나 NS 레코드로 다른 업체에 맡겨져 있습니다. 그곳에서 확인해 주세요.',
+      en: 'The record is kept at another provider, behind a CNAME or NS record. Look there.',
+      ko: '이 레코드는 CNAME이나 NS 레코드를 통해 다른 업체에 맡겨져 있습니다. 그곳에서 확인해 주세요.',
     },
     { code: 'dns_delegated' },
   );

@@ -109,8 +109,11 @@ const fields: Record<string, SiteField> = {
 
 const ENCRYPTION = ['sslMode', 'minTls', 'tls13', 'alwaysHttps', 'httpsRewrites', 'hsts'];
 const PROTECTION = ['securityLevel', 'browserCheck'];
-const DELIVERY = ['developmentMode', 'cacheLevel', 'browserTtl', 'alwaysOnline', 'http3', 'ipv6', 'websockets'];
-export const MAIN_SETTINGS = [...ENCRYPTION, ...PROTECTION, ...DELIVERY];
+
+/** Names the field of each of these settings that has one. */
+export function settingFields(ids: string[]): string[] {
+  return ids.flatMap((id) => Object.keys(fields).find((name) => fields[name]?.needs === `settings/${id}`) ?? []);
+}
 
 export const zones = defineResource<CloudflareApi, Site>({
   name: 'zones',

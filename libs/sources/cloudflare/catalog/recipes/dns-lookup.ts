@@ -1,8 +1,10 @@
 import pMap from 'p-map';
+import { getDomain } from 'tldts';
 import { z } from 'zod';
-import { counted, type Phrase } from '#libs/base';
-import { formatCount } from '#libs/messages';
+import { counted, type Language, type Phrase } from '#libs/base';
+import { formatCount, type Form, type Table } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
+import { AUTOMATIC_TTL } from '../actions/record.ts';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { isWithin } from '../names.ts';
 import {
@@ -12,20 +14,21 @@ import {
   servingZone,
   wildcardNames,
 } from '../forms/resources/fetch/authority.ts';
-import { canonical, displayValue, readRecords, recordName, type DnsRecord } from '../forms/resources/fetch/records.ts';
-import { recordTables, typeParam } from './dns-records.ts';
+import { displayValue, readRecords, recordName, type DnsRecord } from '../forms/resources/fetch/records.ts';
+import { records as recordsResource } from '../forms/resources/records.ts';
+import { ofType, typeParam } from './dns-records.ts';
 import { scanZones } from '../kit/scan.ts';
 import {
   Name,
-  notApplicable,
   parseAddress,
   resolveScope,
+  scopeOf,
   scopeParams,
   type Coverage,
   type ScopeParams,
   type ZoneScope,
 } from '../kit/scope.ts';
-import { isSingle, readableName, subjectName } from '../kit/wording.ts';
+import { isSingle, LABEL, readableName, subjectName, toTables, yesNo, zoneColumn } from '../kit/wording.ts';
 
 /** The most characters of record values that a headline shows. Longer values appear only in the table. */
 const MAX_HEADLINE_VALUES = 120;
@@ -99,6 +102,36 @@ function lookupHeadline(scope: Coverage, name: string, type: string | undefined,
   };
 }
 
+function recordTables(scope: Coverage, records: (DnsRecord & { zone: string })[], language: Language): Table[] {
+  const automatic = { en: 'auto', ko: '자동' }[language];
+  return toTables(
+    records,
+    [
+      ...zoneColumn(scope),
+      [LABEL.name, ({ name }) => name],
+      [LABEL.type, ({ type }) => type],
+      [LABEL.value, displayValue],
+      [{ en: 'Proxied', ko: '프록시' }, ({ proxied }) => yesNo(proxied, language)],
+      [{ en: 'TTL', ko: 'TTL' }, ({ ttl }) => (ttl === AUTOMATIC_TTL ? automatic : ttl)],
+    ],
+    language,
+  );
+}
+
+/** A host in a form's scope narrows it to that name. A zone there means all of its names, so the apex needs a condition. */
+function lookupForm({ name: typed, type, ...params }: ScopeParams & { name: string; type?: string | undefined }): Form {
+  const name = parseAddress(typed).host || typed;
+  const zone = params.zone && parseAddress(params.zone).host;
+  const isFull = name.includes('.') && (zone ? isWithin(name, zone) : !params.zones);
+  if (isFull && name !== getDomain(name)) return { of: recordsResource.name, scope: [name], ...ofType(type) };
+  const scope = isFull ? { scope: [name] } : scopeOf(params);
+  return {
+    of: recordsResource.name,
+    ...scope,
+    ...ofType(type, { field: 'name', op: 'is', values: [isFull ? '@' : name] }),
+  };
+}
+
 export const dnsLookup = defineRecipe({
   name: 'dns.lookup',
   topics: ['dns'],
@@ -107,6 +140,7 @@ export const dnsLookup = defineRecipe({
   returns:
     '{name,records:[as dns.list],related:[its other types, or a wildcard],delegations:[{zone,name,name_servers}] (then other servers answer),shadowed:[stored, not served]}',
   params: z.strictObject({ ...scopeParams, name: Name, ...typeParam }),
+  form: lookupForm,
   async run(api: CloudflareApi, { name: typed, type, ...params }) {
     const { asked, name } = await resolveLookup(api, parseAddress(typed).host || typed, type, params);
     const { scope, rows } = await scanZones(
@@ -152,40 +186,6 @@ export const dnsLookup = defineRecipe({
         ...recordTables(scope, records.length > 0 ? records : related, language),
         ...recordTables(scope, shadowed, language).map((table) => ({ ...table, title: SHADOWED[language] })),
       ],
-    };
-  },
-});
-
-export const dnsPointingAt = defineRecipe({
-  name: 'dns.pointing_at',
-  topics: ['dns'],
-  summary: {
-    en: 'Records whose content is one address or target; all zones by default',
-    ko: '특정 주소나 대상을 가리키는 DNS 레코드',
-  },
-  example: { en: 'which records point at 203.0.113.7?', ko: '203.0.113.7을 가리키는 레코드' },
-  returns: '{content,total,records:[as dns.list]}',
-  params: z.strictObject({ ...scopeParams, content: Name, ...typeParam }),
-  async run(api: CloudflareApi, { content: typed, type, ...params }) {
-    const content = canonical(typed);
-    if (content === '' || /[\s*,]/.test(typed) || parseAddress(typed).hasPath)
-      throw notApplicable('content is not one address or host name');
-    const asked = await resolveScope(api, params, { unnamed: 'all', hosts: 'decline' });
-    const { scope, rows } = await scanZones(api, asked, async (zone, options) => {
-      const records = await readRecords(api, zone, { ...options, query: { 'content.exact': content, type } });
-      return records.filter((record) => canonical(record.content) === content);
-    });
-    return { scope, content, total: rows.length, records: rows };
-  },
-  present({ scope, content, total, records }, { language }, { type = 'DNS' }) {
-    const subject = subjectName(scope);
-    const amount = total === 0 ? `No ${type} records` : counted(total, `${type} record`);
-    return {
-      headline: {
-        en: `${amount} in ${subject.en} ${total === 1 ? 'points' : 'point'} directly at ${content}.`,
-        ko: `${subject.ko}에서 ${content} 주소를 직접 가리키는 ${type} 레코드는 ${total === 0 ? '없습니다' : `${formatCount(total)}개입니다`}.`,
-      }[language],
-      tables: recordTables(scope, records, language),
     };
   },
 });
