@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { failure } from '#demo';
+import { shipped } from '#libs/base';
 import { useDemoAccounts } from '#test/cloudflare/recipes';
 import { resources } from './index.ts';
 
@@ -228,4 +230,10 @@ describe('certificates', () => {
     const asked = read({ of: 'certificates', scope, where: [is('renews', 'off')] });
     await expect(asked).rejects.toMatchObject({ code: 'cloudflare_denied' });
   });
+});
+
+test('the manual names every field', () => {
+  const page = readFileSync(shipped('docs/reference/lists.md'), 'utf8');
+  const names = resources.flatMap(({ fields }) => Object.keys(fields));
+  expect(names.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });
