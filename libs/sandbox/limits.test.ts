@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { sharedSandbox } from '#test/sandbox';
+import { ownSandbox } from '#test/sandbox';
 
 const KB = 1024;
 const functions = { text: async (length: unknown) => 'x'.repeat(Number(length)) };
 
-function testEach(sandbox: ReturnType<typeof sharedSandbox>, cases: [name: string, limit: string, code: string][]) {
+function testEach(sandbox: ReturnType<typeof ownSandbox>, cases: [name: string, limit: string, code: string][]) {
   test.each(cases)('%s stops at the limit "%s", and the next run works', async (_name, limit, code) => {
     expect(await sandbox.run(code, { functions })).toMatchObject({
       kind: 'stopped',
@@ -16,7 +16,7 @@ function testEach(sandbox: ReturnType<typeof sharedSandbox>, cases: [name: strin
 }
 
 describe('computing', () => {
-  testEach(sharedSandbox({ cpuMs: 100, killGraceMs: 700 }), [
+  testEach(ownSandbox({ cpuMs: 100, killGraceMs: 700 }), [
     ['a loop', 'cpu', 'for (;;) try { for (;;); } catch {}'],
     ['a microtask chain', 'cpu', 'for (;;) await null'],
     ['a timer chain', 'cpu', 'setInterval(() => {}); await new Promise(() => {})'],
@@ -29,7 +29,7 @@ describe('computing', () => {
 });
 
 describe('sizes', () => {
-  const sandbox = sharedSandbox({
+  const sandbox = ownSandbox({
     cpuMs: 30_000,
     memoryBytes: 16 * KB * KB,
     codeBytes: KB,
@@ -74,7 +74,7 @@ describe('sizes', () => {
 });
 
 describe('results', () => {
-  const { run, valueOf } = sharedSandbox({ memoryBytes: 8 * KB * KB });
+  const { run, valueOf } = ownSandbox({ memoryBytes: 8 * KB * KB });
   const rows = { rows: async () => Array.from({ length: 200_000 }, (_, id) => ({ id })) };
 
   test('count as memory', async () => {
@@ -84,7 +84,7 @@ describe('results', () => {
 });
 
 describe('wall time', () => {
-  const { run } = sharedSandbox({ wallMs: 100 });
+  const { run } = ownSandbox({ wallMs: 100 });
 
   test('stops a run whose call never settles', async () => {
     const ending = await run('await never()', { functions: { never: () => new Promise(() => {}) } });

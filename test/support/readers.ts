@@ -6,11 +6,9 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { countTokens } from 'gpt-tokenizer';
 import { expect, onTestFinished } from 'vitest';
-import { createSandbox } from '#libs/sandbox';
 import type { Catalog, Reader } from '#libs/sources/kit';
-import { testBundle } from './bundle.ts';
 import { testRun } from './gate.ts';
-import { silentLog } from './servers.ts';
+import { sharedSandbox } from './sandbox.ts';
 
 export const referenceData = process.env.OPSGATE_REFERENCE_DATA;
 
@@ -73,11 +71,9 @@ export async function runExample({ knowledge }: Catalog, { session, run, evidenc
 
   const [code = '', ...others] = [...text.matchAll(/```js\n(.*?)```/gs)].map(([, example]) => example);
   expect(others).toEqual([]);
-  const sandbox = createSandbox({ size: 1, log: silentLog, bundle: testBundle() });
-  onTestFinished(() => sandbox.close());
   const { asOf, timezone, language, signal } = run;
-  const job = { code, functions: session.functions, constants: {}, clock: { asOf, timezone }, language, signal };
-  const ending = await sandbox.run({ ...job, seed: 'seed' });
+  const job = { functions: session.functions, clock: { asOf, timezone }, language, signal };
+  const ending = await sharedSandbox().run(code, job);
   expect({ ...ending, ...evidence() }).toMatchObject({ value: expect.anything(), complete: true });
   return 'value' in ending && ending.value;
 }

@@ -61,8 +61,13 @@ export function startSandbox(size = 1, limits?: Partial<Limits>): TestSandbox {
   };
 }
 
-/** One sandbox for all the tests of a file. */
-export function sharedSandbox(limits?: Partial<Limits>): TestSandbox {
+let common: TestSandbox | undefined;
+
+/** One sandbox with the real limits, for every test file in this process. Its child ends when the process does. */
+export const sharedSandbox = (): Pick<TestSandbox, 'run' | 'valueOf'> => (common ??= startSandbox());
+
+/** One sandbox for the tests of a file or a `describe`, when they set its limits or count its children. */
+export function ownSandbox(limits?: Partial<Limits>): TestSandbox {
   const sandbox = startSandbox(1, limits);
   afterAll(sandbox.close);
   return sandbox;

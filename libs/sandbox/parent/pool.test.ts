@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { sharedSandbox } from '#test/sandbox';
+import { ownSandbox } from '#test/sandbox';
 import { FINISHED, hold, isAlive, start } from '#test/sandbox-pool';
 
 /** For the tests that leave its one child alive. */
-const shared = sharedSandbox();
+const shared = ownSandbox();
 
 test('a run that waits does not keep others waiting, even with one child', async () => {
   const sandbox = shared;
