@@ -50,7 +50,8 @@ export async function classify(env: Environment): Promise<void> {
       process.exitCode = 1;
     }
     const match = text === undefined ? undefined : matcher(text);
-    const { intent = 'unsure', recipe } = match ?? {};
+    const { intent = 'unsure', form } = match ?? {};
+    const recipe = match?.recipe ?? (form && { name: 'form', params: form });
     console.log(JSON.stringify({ intent, recipe: recipe?.name ?? null, params: recipe?.params ?? {} }));
   }
 }

@@ -50,6 +50,8 @@ export interface Measure extends Words {
   adds?: boolean;
   /** For a rate, the dimension whose values it compares. A follow-up that asks for the rate drops a filter on it. */
   splits?: string;
+  /** Set on a figure such as a cache hit ratio, whose worst value is its lowest. */
+  higherIsBetter?: true;
 }
 
 /** Words that stand for several parts at once, as "uncached" stands for four cache statuses. */
@@ -69,6 +71,8 @@ interface Parts extends Words {
   phrases?: Shorthand[];
   /** Words that add nothing to a question about this subject, as "served" adds nothing to one about traffic. */
   filler?: Words;
+  /** Words that could pass for this subject's, but ask what it cannot tell: "my" changes, or what is "in" a bucket. */
+  unanswered?: Words;
   /** Whether a field or a measure is enough to show that a question is about this subject. The first such one wins. */
   implied?: true;
   /**
@@ -78,6 +82,8 @@ interface Parts extends Words {
   scope?: string;
   /** The field that tells the things or events apart. "Top 404s" groups by it, and a bare name is a value of it. */
   key?: string;
+  /** The field that "containing X" looks in when no field is named. Defaults to `key`. */
+  text?: string;
   /** Questions that show what can be combined. Help lists them, and a test checks that the rules read each. */
   examples: Phrase[];
 }

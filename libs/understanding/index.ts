@@ -16,6 +16,7 @@
 // phrasing/ has the types in which a source writes its words and patterns. vocabulary/ has the words that belong to no
 // source. schedule-warnings.ts is not one of the steps. It notices a request for a schedule, which opsgate cannot
 // honour.
+export { findLiterals, type Literal } from './forms/words/literals.ts';
 export { createMatcher, type Classification, type Matcher } from './matcher.ts';
 export type {
   ChangeRule,

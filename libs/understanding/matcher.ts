@@ -1,10 +1,12 @@
-import { MAX_TEXT_CHARS, type RecipeCall, type Scope } from '#libs/messages';
+import { MAX_TEXT_CHARS, type Form, type RecipeCall, type Scope } from '#libs/messages';
+import { createFormParser, type Reading } from './forms/parser.ts';
 import { splitClauses, onlyAsks } from './intent/clauses.ts';
 import {
   asksDefinition,
   asksMeaning,
   classifyOrders,
   findCourtesy,
+  isYes,
   type Courtesy,
   type MessageIntent,
 } from './intent/intent.ts';
@@ -27,6 +29,10 @@ import { general, VERBS } from './vocabulary/index.ts';
 export interface Classification extends MessageIntent {
   /** The recipe to run. It is set only when the recipe accounts for every meaningful word of the message. */
   recipe?: RecipeCall;
+  /** The form to read, when no recipe fits. It too is set only when every word is explained. */
+  form?: Form;
+  /** Without a recipe or a form: the nearest readings, which the asker can confirm. */
+  nearestForms?: Form[];
   /** The knowledge sheets that the message touches. */
   topics: string[];
   /**
@@ -45,6 +51,8 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
   const phrasings = [...sources.map(({ phrasing }) => phrasing), general];
   const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
   const teamCallsFor = createTeamMatcher(teamPhrases, (text) => readTerms(text, lexicon));
+  const subjects = sources.flatMap((source) => source.subjects ?? []);
+  const parseForm = createFormParser(subjects);
   const changes = phrasings.flatMap(({ changes }) => changes);
   const jargon = phrasings.flatMap(({ jargon }) => jargon ?? []).join(' ');
   const candidates = sources.flatMap(({ recipes, phrasing }) =>
@@ -78,8 +86,25 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     return recipe && { intent: 'write', action: order.action, recipe, topics, nearest: [recipe.name] };
   }
 
+  const asForm = (form: Form): Classification => ({
+    intent: 'read',
+    form,
+    topics: subjects.find(({ name }) => name === form.of)?.topics ?? [],
+    nearest: [],
+  });
+
+  function readForm(message: string, previous: PreviousTurn | undefined, isDoubtful = false): Reading {
+    const { form, name, topics, params = {} } = previous ?? {};
+    const scope = [params.zones ?? params.zone].flat().filter((zone) => typeof zone === 'string');
+    const isOpaque = !form && (name !== undefined || topics !== undefined);
+    const reading = parseForm(message, { form, isOpaque, isDoubtful, ...(scope.length > 0 && { scope }) });
+    // In "top paths every 6 hours", 6 hours is no window.
+    return reading.form && scheduleNotices(message).length > 0 ? { nearest: [reading.form] } : reading;
+  }
+
   return (message, previous) => {
     if (isLongerThan(MAX_TEXT_CHARS, message)) return { intent: 'unsure', topics: [], nearest: [] };
+    if (previous?.offered && isYes(message)) return asForm(previous.offered);
     const text = sources.reduce((quoted, { quote }) => quote?.(quoted) ?? quoted, message);
     const terms = withoutPurposes(readTerms(text, lexicon));
     const courtesy = findCourtesy(terms);
@@ -99,6 +124,9 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     const moods = new Set(clauses.map(({ mood }) => mood));
     if (moods.has('order')) {
       const change = classifyOrders(clauses, changes);
+      // "Drop the country filter" and "일주일로 늘려줘" (widen it to a week) are orders about the last answer.
+      const edit = previous?.form && change.action === undefined ? readForm(message, previous) : undefined;
+      if (edit?.form && edit.isEdit) return asForm(edit.form);
       // For a change, suggest only the recipe of that change, and never a read recipe.
       const order = orderFor(change);
       return {
@@ -109,8 +137,14 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     }
 
     const defines = asksMeaning(terms);
+    const teamCalls = teamCallsFor(text);
+    // No recipe knows the filters of the last form, so after a form the message is first read as an edit of it.
+    const followsForm = previous?.form !== undefined && previous.name === undefined && teamCalls.length === 0;
+    const early = followsForm ? readForm(message, previous) : undefined;
+    if (early?.form && (early.isEdit || !hasAny(terms, 'zone zones host'))) return asForm(early.form);
+
     const builtIn = defines || moods.has('doubt') ? undefined : matchReadRecipe(terms, candidates, previous);
-    const [recipe, ...rivals] = [...(builtIn ? [builtIn] : []), ...teamCallsFor(text)];
+    const [recipe, ...rivals] = [...(builtIn ? [builtIn] : []), ...teamCalls];
     // No recipe runs if several fit, or if a schedule is asked for: in "top paths every 6 hours", 6 hours is no window.
     if (rivals.length > 0 || (recipe && scheduleNotices(message).length > 0)) return { intent: 'read', ...hints() };
     if (recipe) {
@@ -121,6 +155,8 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     // After an answer, "what does strict mean?" is about that answer.
     const isOffTopic = hasSubject ? !previous && asksDefinition(terms, jargon) : hasAny(terms, 'smallTalk');
     if (isOffTopic) return { intent: 'other', ...hints() };
-    return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints() };
+    const { form, nearest: nearestForms } = early ?? readForm(message, previous, moods.has('doubt'));
+    if (form && !defines) return { ...asForm(form), scope: findScope(terms, phrasings) };
+    return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints(), nearestForms };
   };
 }

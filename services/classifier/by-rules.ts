@@ -22,9 +22,10 @@ export async function classifyByRules(
 ): Promise<void> {
   const { request, history } = received;
   const previous = history.at(-1);
-  const earlier = previousTurn(received, matcher);
+  const built = previousTurn(received, matcher);
+  const earlier = built && { ...built, form: previous?.form, offered: previous?.offered };
   const match = 'code' in request.input ? PROGRAM : matcher(request.input.text, earlier);
-  const { recipe, nearest, courtesy } = match;
+  const { recipe, form, nearest, nearestForms, courtesy } = match;
   const intent = intentUnderPolicy(deps.policy, match);
 
   // A follow-up such as "And yesterday?" inherits the topics of the earlier questions.
@@ -35,7 +36,9 @@ export async function classifyByRules(
     intent: intent === 'unsure' ? 'other' : intent,
     topics: [...new Set([...match.topics, ...inherited])],
     recipe,
+    form,
     nearest,
+    nearestForms,
     scope: { ...scopeInParams(earlier), ...match.scope },
     usage: { modelCalls: 0, tokens: 0 },
   };
@@ -48,7 +51,7 @@ export async function classifyByRules(
   }
 
   const trail = deps.trail(request);
-  trail.add('classification', { by: 'rules', intent, topics: classified.topics, recipe }, 'rules');
+  trail.add('classification', { by: 'rules', intent, topics: classified.topics, recipe, form }, 'rules');
   await Promise.all([forward(), trail.flush('soon')]);
 }
 

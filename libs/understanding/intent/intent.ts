@@ -26,6 +26,19 @@ export function findCourtesy(terms: Term[]): Courtesy | undefined {
   return COURTESIES.find((courtesy) => hasAny(terms, courtesy));
 }
 
+const YES =
+  /^(?:(?:y|yes|yeah|yep|yup|sure|ok|okay|right|correct|exactly|that one|the first(?: one)?|go(?: ahead)?|do it|please|pls|thanks|네|넵|넹|예|응|어|ㅇ+|ㅇㅋ|ㄱ+|그래요?|맞아요?|맞습니다|좋아요?|그거요?|그걸로|첫 ?번째|해 ?(?:줘|주세요)|보여 ?(?:줘|주세요)|부탁(?:해요?|합니다|드려요))[\s,.!~]*){1,4}$/i;
+
+/** Whether a message only agrees. It confirms a reading that was offered, and never approves a change. */
+export function isYes(message: string): boolean {
+  return YES.test(
+    message
+      .replace(/<@[^>]*>/g, '')
+      .normalize('NFC')
+      .trim(),
+  );
+}
+
 /** Whether a message asks what a word means. "What are cache rules?" does, but "What are our cache rules?" does not. */
 export function asksMeaning(terms: Term[]): boolean {
   const particular =

@@ -1,4 +1,4 @@
-import type { RecipeCall } from '#libs/messages';
+import type { Form, RecipeCall } from '#libs/messages';
 import { SILENT } from '../vocabulary/index.ts';
 import { hasAny, isAny, parseConcepts, type Term } from '../phrasing/term.ts';
 import type { Candidate } from './read-recipe.ts';
@@ -13,6 +13,10 @@ export interface PreviousTurn {
   params: RecipeCall['params'];
   /** The topics of the last question, when no recipe answered it. */
   topics?: string[];
+  /** The form that the last answer read, whether a recipe, the rules or a model filled it. */
+  form?: Form;
+  /** The reading that was offered in place of the last answer. */
+  offered?: Form;
 }
 
 /** The parameters that say where, when and how many. Every other parameter filters what is counted or listed. */

@@ -17,7 +17,11 @@ const EDGE = {
   en: '(TTFB|edge TTFB|time to first byte|edge (latency|response time))',
   ko: '(TTFB|첫 바이트 시간|엣지 (응답 시간|응답 속도|레이턴시|지연 시간))',
 };
-const RANKS = { 50: ['(p50|median)', '(p50|중앙값|중간값)'], 95: ['(p95|95th percentile)', 'p95'], 99: ['(p99|99th percentile)', 'p99'] };
+const RANKS = {
+  50: ['(p50|median)', '(p50|중앙값|중간값)'],
+  95: ['(p95|95th percentile)', 'p95'],
+  99: ['(p99|99th percentile)', 'p99'],
+};
 
 /** The words for a percentile of a time, with the rank before or after. */
 export function ranked(rank: keyof typeof RANKS, label: [string, string], time: typeof ORIGIN): typeof ORIGIN {
@@ -92,6 +96,7 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     ...rate('count', is('status', '4xx')),
   },
   hitRatio: {
+    higherIsBetter: true,
     en: 'cache hit ratio, (cache|) hit (ratio|rate|percentage), cache (ratio|rate), CHR',
     ko: '캐시 적중률, (캐시|캐쉬|) (적중|히트|hit) (률|율), (캐시|캐쉬|캐싱) (율|률), 캐시 (히트|적중) 비율',
     ...rate('count', CACHE_HIT),
@@ -101,6 +106,7 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     },
   },
   savings: {
+    higherIsBetter: true,
     en: 'cache savings, (bandwidth|byte) savings, bandwidth saved, saved bandwidth, byte hit (ratio|rate), (cache|origin) offload, offload',
     ko: '캐시 절감률, (캐시|대역폭|전송량|트래픽|) 절감 (률|율), 캐시 절감, 바이트 (적중률|히트율), 오프로드 (율|)',
     ...rate(BYTES, CACHED_BODY),

@@ -46,6 +46,7 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
   implied: true,
   scope: 'zone',
   key: 'name',
+  text: 'text',
   fields: {
     zone: zoneField,
     name: {
@@ -70,12 +71,18 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
       ko: '값, 내용, 대상, 타겟, 목적지, 아이피, IP 주소, (오리진|원본) (IP|아이피|주소)',
       literals: ['ip'],
       verbs: {
-        en: 'point~ (at|to), resolve~ to, (go|goes|going) to, use~, using, target~, map~ to, alias~ to',
+        en: 'point~ (at|to|), resolve~ (to|), (go|goes|going) to, use~, using, target~, map~ to, alias~ to',
         ko: '가리키~, 바라보~, 향하~, 쓰~, 사용하~, 연결되~, 물려 있~, 물린',
       },
       read: plainContent,
       alsoIs: pointsAt,
       say: displayValue,
+    },
+    text: {
+      en: 'name or content',
+      ko: '이름이나 값',
+      match: 'contains',
+      read: (record) => [recordName(record), plainContent(record)],
     },
     proxied: {
       en: 'proxy, proxy (status|state), proxying, Cloudflare proxy',

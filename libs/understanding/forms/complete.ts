@@ -1,0 +1,53 @@
+// Fills in what people leave unsaid because it is obvious. A form that is spelled out part by part is left as it is.
+import type { Dataset, Resource, Subject } from '#libs/forms';
+import type { Condition, Form } from '#libs/messages';
+import { hasLoose, isSame, type Draft } from './draft.ts';
+import { hostField, isZoneName } from './rules/scope.ts';
+
+export function complete(form: Form, draft: Draft): Form {
+  const { subject } = draft;
+  if (hasLoose(draft, 'separator')) return form;
+  return subject.kind === 'dataset' ? completeMeasure(form, subject, draft) : completeList(form, subject);
+}
+
+function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
+  const form = { ...given };
+  // A filter that repeats the share would make it 100%.
+  if (form.share && form.where)
+    form.where = form.where.filter((condition) => !form.share?.some((other) => isSame(condition, other)));
+  if (form.where?.length === 0) delete form.where;
+  const { scope, by, grain, compare = '', window } = form;
+  const isRanked = hasLoose(draft, 'top') || form.order !== undefined || form.top !== undefined;
+  const places = Array.isArray(scope) && scope.length > 1 ? (hostField(subject, scope) ?? 'host') : undefined;
+  if (!by && !grain && isRanked) form.by = [(scope === 'all' && !form.where ? subject.scope : subject.key) ?? ''];
+  else if (!by && places !== undefined && !/합[쳐치계]|combined|together/i.test(draft.text)) form.by = [places];
+  // "Against last week" sets this week beside it.
+  const running =
+    compare === 'yesterday' ? 'today' : /^last (week|month|quarter|year)$/.exec(compare)?.[0].replace('last', 'this');
+  if (!window && running !== undefined) form.window = running;
+  // Every zone is a group, even one with no events, and such a zone is not one that "had" them.
+  if (form.count && !form.having && form.by?.[0] === subject.scope)
+    form.having = [{ field: form.show?.[0] ?? Object.keys(subject.measures)[0] ?? '', op: 'over', values: [0] }];
+  return form;
+}
+
+/** "Is DNSSEC on for example.com?" asks for a value. As a condition, it would answer "no zones" in place of "off". */
+function completeList(form: Form, subject: Resource): Form {
+  const { where = [], show = [] } = form;
+  const asked = form.by || form.count ? [] : where.filter((condition) => isAboutOneThing(form, subject, condition));
+  if (asked.length === 0) return form;
+  const { where: _, ...rest } = form;
+  const others = where.filter((condition) => !asked.includes(condition));
+  return {
+    ...rest,
+    show: [...new Set([...show, ...asked.map(({ field }) => field)])],
+    ...(others.length > 0 && { where: others }),
+  };
+}
+
+export function isAboutOneThing({ scope, where = [] }: Form, subject: Subject, { field }: Condition): boolean {
+  if (field === subject.key) return false;
+  if (subject.scope === 'self') return Array.isArray(scope);
+  if (subject.scope) return Array.isArray(scope) && !scope.some(isZoneName) && subject.fields[field]?.type === 'flag';
+  return where.some((condition) => condition.field === subject.key && condition.op === 'is' && !condition.not);
+}

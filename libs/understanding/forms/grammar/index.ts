@@ -1,0 +1,12 @@
+// The words that belong to no subject. They are written as a subject's words are (see `Words` in libs/forms).
+import { FILLER } from './filler.ts';
+import { MARKERS } from './markers.ts';
+
+export const GRAMMAR = [...MARKERS, ...FILLER];
+
+/**
+ * What may follow the stem of a Korean verb. The endings of a request (줘, 세요) and of a proposal (자) are absent on
+ * purpose: "막아줘" (block it) must never be read as a question about what was blocked.
+ */
+export const VERB_ENDING =
+  /^(?:었|았|였)?(?:었)?(?:[는은]|[는은]?(?:지|데|가|건지|건가|건데|거|거야|걸|건)|던|던가|더라|고|[어아]|[어아]?서|지|죠|나|니|냐|음|네|을까|까|으면|면|습니까|니까|습니다|니다|으며|기)?(?:요|여|용)?$/;

@@ -1,0 +1,128 @@
+// What a stretch of a message can mean. A term starts with every sense that its words have. The rules then join
+// neighbouring terms into conditions and other parts of a form, and so choose among the senses.
+import type { LiteralKind, TimePhrase, Unit } from '#libs/forms';
+import type { Condition, Form, Operator } from '#libs/messages';
+
+export type Parts = Omit<Form, 'of'>;
+
+/** The words that build a question. One that ends in `After` follows what it applies to, as is usual in Korean. */
+export type Marker =
+  | 'and'
+  | 'or'
+  | 'comma'
+  /** The end of a sentence, or a bracket. Words on either side are not neighbours. */
+  | 'break'
+  /** The dot between the parts of a form that is spelled out. No rule reaches across it. */
+  | 'separator'
+  | 'not'
+  | 'notAfter'
+  | 'none'
+  | 'noneAfter'
+  | 'has'
+  | 'hasAfter'
+  | 'whether'
+  | 'named'
+  | 'namedAfter'
+  | 'all'
+  | 'everywhere'
+  | 'by'
+  | 'byAfter'
+  | 'breakdown'
+  | 'share'
+  | 'count'
+  | 'top'
+  | 'first'
+  | 'sorted'
+  | 'sortedAfter'
+  | 'versus'
+  | 'versusAfter'
+  | 'compare'
+  | 'list'
+  | 'chart'
+  | 'where'
+  /** A word that a subject declares that it cannot answer. Nothing uses it, so the rules give up. */
+  | 'unanswered'
+  /** Removes a part in a follow-up, as in "drop the country filter". */
+  | 'drop'
+  | 'dropAfter'
+  /** "해줘" (do it). After the name of an action or a setting, it gives an order. */
+  | 'do';
+
+/**
+ * Words that change no part of a form, but are evidence of what the message is. A `question` or a `look` asks to be
+ * told. `also` adds to the last question, `back` goes on from it, and a `pronoun` stands for its answer. A `vague` noun,
+ * such as "data", may also be a name.
+ */
+export type Hint =
+  | 'question'
+  | 'look'
+  | 'also'
+  | 'back'
+  | 'pronoun'
+  | 'only'
+  | 'anew'
+  | 'is'
+  | 'place'
+  | 'the'
+  | 'vague'
+  | 'wish'
+  | 'past';
+
+export type Direction = 'asc' | 'desc';
+
+export type Sense =
+  | { [Kind in Marker]: { kind: Kind } }[Marker]
+  | { kind: 'filler'; hint?: Hint }
+  | { kind: 'test' | 'testAfter'; op: Operator; not?: true }
+  | { kind: 'state'; isOn: boolean }
+  /** "Most" or "oldest". `of` says what is ranked, where the word itself does. */
+  | { kind: 'rank'; direction: Direction; of?: 'time' | 'size' | 'badness'; by?: string }
+  | { kind: 'growth'; direction?: Direction }
+  /** "Hour" or "day" as the thing asked for, as in "the busiest hour". */
+  | { kind: 'timeUnit'; grain: string }
+  | { kind: 'time'; phrase: TimePhrase }
+  | { kind: 'literal'; shape: LiteralKind | 'file'; values: string[]; isQuoted?: boolean; isSplit?: boolean }
+  /** `isCount` is set by a counting word, such as 개. */
+  | { kind: 'number'; values: number[]; unit?: Unit; isCount?: boolean }
+  /** A word that nothing declares. It can only be a value, and only where its neighbours say so. */
+  | { kind: 'unknown' }
+  | { kind: 'subject'; means?: Parts; isPlural?: boolean }
+  | { kind: 'phrase'; means: Parts }
+  | { kind: 'measure'; name: string }
+  /** `isAskedFor` is set by a word such as "status", as in "proxy status". */
+  | { kind: 'field'; name: string; isPlural?: boolean; isAskedFor?: true }
+  | { kind: 'verb'; name: string }
+  | { kind: 'value'; field: string; values: string[]; isSplit?: boolean }
+  /** `isSplit` asks for each of the values apart, as "mobile vs desktop" does. */
+  | { kind: 'condition'; condition: Condition; isSplit?: boolean; namesSubject?: boolean }
+  | { kind: 'parts'; parts: Parts }
+  /** The fields, or other parts, that a follow-up takes out of the last form. */
+  | { kind: 'removal'; names: string[] };
+
+export type Kind = Sense['kind'];
+export type SenseOf<Wanted extends Kind> = Sense & { kind: Wanted };
+
+export interface Term {
+  senses: Sense[];
+  typed: string;
+  /** The hints of the filler between this term and the one before it. */
+  leads: Hint[];
+}
+
+export function senseOf<Wanted extends Kind>(term: Term | undefined, kind: Wanted): SenseOf<Wanted> | undefined {
+  return term?.senses.find((sense): sense is SenseOf<Wanted> => sense.kind === kind);
+}
+
+export function hintsOf(senses: Sense[]): Hint[] {
+  return senses.flatMap((sense) => (sense.kind === 'filler' && sense.hint ? [sense.hint] : []));
+}
+
+/** The kinds of sense that a subject declares, and those that the rules make of them. */
+const SUBSTANTIAL = new Set<Kind>(['subject', 'phrase', 'measure', 'field', 'value', 'condition', 'parts']);
+
+/** Whether a term may be passed over. A word that the subject declares never is, even if it is filler elsewhere. */
+export function isOptional({ senses }: Term): boolean {
+  return (
+    senses.some(({ kind }) => kind === 'filler' || kind === 'verb') && !senses.some(({ kind }) => SUBSTANTIAL.has(kind))
+  );
+}

@@ -1,0 +1,270 @@
+// Ties values to fields. English puts the test before the value ("TTL over 300"), and Korean after it ("TTL 300 이상").
+import type { Condition, Operator } from '#libs/messages';
+import { senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
+import { rule, type Rule, type Site } from './rewrite.ts';
+import {
+  conditionOn,
+  fieldFor,
+  isComparison,
+  negated,
+  presenceCondition,
+  stateCondition,
+  type Operand,
+} from './values.ts';
+
+type Made = Sense[] | undefined;
+
+function made(condition: Condition | undefined | false, operand?: Operand): Made {
+  return condition
+    ? [{ kind: 'condition', condition, isSplit: operand && 'isSplit' in operand ? operand.isSplit : undefined }]
+    : undefined;
+}
+
+/** "Paths under /api" asks for the paths as well as narrowing them, so the field stays. */
+function keeping(field: SenseOf<'field' | 'verb'>, conditions: Made, isAskedFor: boolean, { subject }: Site): Made {
+  return conditions && field.kind === 'field' && isAskedFor && subject.kind === 'dataset'
+    ? [...conditions, field]
+    : conditions;
+}
+
+const asName = (term: Term | undefined): SenseOf<'literal'> => ({
+  kind: 'literal',
+  shape: 'name',
+  values: [term?.typed ?? ''],
+});
+const hasHost = (terms: Term[]): boolean => terms.some((term) => senseOf(term, 'literal')?.shape === 'host');
+
+function fieldFirst(
+  field: SenseOf<'field' | 'verb'>,
+  not: Sense | undefined,
+  op: Operator | undefined,
+  operand: Operand,
+  term: Term | undefined,
+  site: Site,
+): Made {
+  const { subject, before, after } = site;
+  // An English verb comes before its value, and a Korean verb after it.
+  if (field.kind === 'verb' && /^[가-힣]/.test(site.matched[0]?.typed ?? '')) return undefined;
+  const isApart = term?.leads.includes('place') === true && field.kind === 'field' && !op;
+  const { literals } = subject.fields[field.name] ?? {};
+  const isPlural = field.kind === 'field' && field.isPlural === true;
+  // In "referrers for example.com", the host is where to look. It is a value only if the words say so.
+  const isHost = operand.kind === 'literal' && operand.shape === 'host' && subject.scope !== undefined;
+  const isStated =
+    field.kind === 'verb' ||
+    op !== undefined ||
+    not !== undefined ||
+    (term?.leads.includes('is') === true && (literals?.includes('host') !== false || !isHost));
+  const isScopeKnown = hasHost([...before, ...after]) && field.name !== subject.scope;
+  if (
+    isHost &&
+    !isStated &&
+    !operand.isQuoted &&
+    (isApart || isPlural || !isScopeKnown || literals?.includes('host') === false)
+  )
+    return undefined;
+  if (isApart && operand.kind === 'number') return undefined;
+  const isTied =
+    isStated ||
+    isHost ||
+    (!isApart && operand.kind === 'literal' && (operand.isQuoted === true || (operand.shape === 'name' && !isPlural)));
+  const condition = conditionOn(
+    subject,
+    field.name,
+    operand,
+    op,
+    isTied && !(operand.kind === 'literal' && operand.shape === 'status'),
+  );
+  return keeping(field, made(condition && not ? negated(subject, condition) : condition, operand), isPlural, site);
+}
+
+/** A word that nothing declares is a value only where the words around it say that one follows. */
+export const NAME_RULES: Rule[] = [
+  rule(['named', 'unknown|literal'], ([, name], { matched }) =>
+    name.kind === 'literal' ? name : { ...asName(matched[1]), isQuoted: true },
+  ),
+  rule(['unknown', 'namedAfter'], (_, { matched }) => ({ ...asName(matched[0]), isQuoted: true })),
+  rule(
+    ['test', 'unknown'],
+    ([test], { matched }) =>
+      /^(?:contain|start|begin|end|match|mention)/i.test(matched[0]?.typed ?? '') && [test, asName(matched[1])],
+  ),
+  rule(['unknown', 'testAfter'], ([, test], { matched }) => !isComparison(test.op) && [asName(matched[0]), test]),
+  // "The logs bucket", and "logs 버킷", where a Latin word stands out among Korean ones.
+  rule(['unknown', 'subject|field'], ([, noun], { matched: [name, nounTerm], subject }) => {
+    const field = noun.kind === 'field' ? noun.name : subject.key;
+    const isIntroduced = name?.leads.at(-1) === 'the' || /^[가-힣]/.test(nounTerm?.typed ?? '');
+    const takesNames =
+      field !== undefined &&
+      field === fieldFor(subject, 'name') &&
+      (noun.kind === 'field' || subject.scope === undefined);
+    return takesNames && isIntroduced && !noun.isPlural && !nounTerm?.leads.length && [asName(name), noun];
+  }),
+];
+
+export const CONDITION_RULES: Rule[] = [
+  ...(['literal', 'value', 'number'] as const).flatMap((kind) => [
+    rule(['field|verb', kind, 'testAfter'], ([field, operand, { op }], site) =>
+      fieldFirst(field, undefined, op, operand, site.matched[1], site),
+    ),
+    rule(['field|verb', 'not?', 'test?', kind], ([field, not, test, operand], site) => {
+      // In "paths 20개" and "IPs with 100 requests", the number counts something else.
+      const isCounting =
+        operand.kind === 'number' &&
+        !test &&
+        (operand.isCount === true || senseOf(site.after[0], 'measure') !== undefined);
+      return !isCounting && fieldFirst(field, not, test?.op, operand, site.matched[3], site);
+    }),
+    rule([kind, 'testAfter?', 'field|verb'], ([operand, test, field], site) => {
+      const { subject, matched } = site;
+      const isKoreanVerb = field.kind === 'verb' && /^[가-힣]/.test(matched[2]?.typed ?? '');
+      const isTied = test !== undefined || isKoreanVerb;
+      if (field.kind === 'verb' && !isKoreanVerb) return undefined;
+      if (!isTied && operand.kind === 'literal' && operand.shape === 'host' && subject.scope) return undefined;
+      if (
+        !isTied &&
+        operand.kind === 'number' &&
+        (!/^[가-힣]/.test(matched[2]?.typed ?? '') ? !operand.unit : operand.isCount)
+      )
+        return undefined;
+      const condition = conditionOn(subject, field.name, operand, test?.op, isTied);
+      return keeping(
+        field,
+        made(condition, operand),
+        test !== undefined || (field.kind === 'field' && field.isPlural === true),
+        site,
+      );
+    }),
+  ]),
+  rule(['test', 'literal'], ([{ op }, literal], { subject, matched }) => {
+    const isPlace = literal.shape === 'host' && senseOf(matched[0], 'filler') !== undefined;
+    return !isPlace && !isComparison(op) && made(unnamed(subject, literal, op));
+  }),
+  rule(
+    ['literal', 'testAfter'],
+    ([literal, { op }], { subject }) =>
+      !isComparison(op) && (literal.shape !== 'host' || op !== 'startsWith') && made(unnamed(subject, literal, op)),
+  ),
+
+  rule(['field', 'not?', 'state'], ([{ name }, not, { isOn }], { subject, matched, after }) => {
+    // In "brotli on all zones", "on" is only a preposition.
+    const isPlace =
+      matched[2]?.typed.toLowerCase() === 'on' &&
+      !not &&
+      senseOf(after[0], 'parts') !== undefined &&
+      /^(?:all|every|each)$/i.test(after[0]?.typed ?? '');
+    return !isPlace && made(stateCondition(subject, name, isOn === !not));
+  }),
+  rule(
+    ['state', 'field'],
+    ([{ isOn }, { name }], { subject, matched }) =>
+      !senseOf(matched[0], 'filler') && made(stateCondition(subject, name, isOn)),
+  ),
+  rule(['field', 'noneAfter'], ([{ name }], { subject, matched, hints }) => {
+    // "DMARC 없어?" (is there no DMARC?) only asks whether there is one.
+    const onlyAsks = senseOf(matched[1], 'filler') !== undefined && hints.has('question');
+    return (
+      subject.kind === 'resource' &&
+      name !== subject.scope &&
+      !onlyAsks &&
+      made(presenceCondition(subject, name, false))
+    );
+  }),
+  rule(['none', 'field', 'or', 'field'], ([none, first, , second]) => [none, first, none, second]),
+  rule(
+    ['none', 'field'],
+    ([, { name }], { subject }) => name !== subject.scope && made(presenceCondition(subject, name, false)),
+  ),
+  rule(
+    ['field', 'noneAfter'],
+    ([{ name }], { subject, matched }) =>
+      name !== subject.scope && !senseOf(matched[1], 'filler') && made(presenceCondition(subject, name, false)),
+  ),
+  rule(['has', 'field'], ([, { name }], { subject, after }) => {
+    const isPlain =
+      subject.kind === 'resource' && !senseOf(after[0], 'whether') && subject.fields[name]?.type !== 'time';
+    return isPlain && name !== subject.scope && made(presenceCondition(subject, name, true));
+  }),
+  rule(
+    ['field', 'hasAfter'],
+    ([{ name }], { subject, after, before }) =>
+      name !== subject.scope &&
+      (subject.fields[name]?.type !== 'time' || senseOf(after[0] ?? before.at(-1), 'separator') !== undefined) &&
+      !senseOf(after[0], 'notAfter') &&
+      made(presenceCondition(subject, name, true)),
+  ),
+  rule(['not', 'field'], ([, { name }], { subject }) => made(stateCondition(subject, name, false))),
+  rule(['field', 'notAfter'], ([{ name }], { subject }) => made(stateCondition(subject, name, false))),
+  rule(
+    ['field', 'whether'],
+    ([field], { matched, subject }) =>
+      (subject.fields[field.name]?.type === 'flag' || !senseOf(matched[1], 'field')) && { ...field, isAskedFor: true },
+  ),
+  // "HTTP/3 and Brotli off": the state belongs to both.
+  rule(['field', 'and', 'condition'], ([{ name }, , later], { subject }) => {
+    const { field, values, not } = later.condition;
+    const isOn = values[0] === 'on' || (values[0] === 'off' && not === true);
+    const isState = stateCondition(subject, field, isOn)?.values[0] === values[0] && values.length === 1;
+    const first = isState ? made(stateCondition(subject, name, isOn)) : undefined;
+    return first && [...first, later];
+  }),
+];
+
+function unnamed(
+  subject: Site['subject'],
+  literal: SenseOf<'literal'>,
+  op: Operator | undefined,
+): Condition | undefined {
+  const { key, text = key } = subject;
+  // "v=spf1 -all" is nothing's name, so it is text to look for.
+  const isSearch =
+    literal.shape === 'name' && (op ? op === 'contains' : literal.values.some((value) => /[^\w.-]/.test(value)));
+  const name = isSearch ? text : literal.shape === 'name' && op ? key : fieldFor(subject, literal.shape);
+  return name === undefined ? undefined : conditionOn(subject, name, literal, op, true);
+}
+
+/** Values and shorthands that stand alone. A word that also names the subject or a measure keeps that sense. */
+export const BARE_VALUE_RULES: Rule[] = [
+  // "Disabled rules" names no field, and means the one that switches the thing itself.
+  rule(['state'], ([{ isOn }], { subject, matched: [term], previous }) => {
+    const name = 'enabled' in subject.fields ? 'enabled' : previous?.show?.length === 1 ? previous.show[0] : undefined;
+    return term?.senses.length === 1 && name !== undefined && made(stateCondition(subject, name, isOn));
+  }),
+  rule(['subject|phrase'], ([{ kind, means = {} }], { matched }) => {
+    const { where: [condition, ...others] = [], ...rest } = means;
+    if (!condition || others.length > 0 || Object.keys(rest).length > 0 || senseOf(matched[0], 'measure'))
+      return undefined;
+    return { kind: 'condition', condition, namesSubject: kind === 'subject' };
+  }),
+  // "Where does it point?" asks for the field that the verb belongs to, and "어디" (where) for the field beside it.
+  rule(['where'], (_, { terms, matched: [term] }) => {
+    const isKorean = /^[가-힣]/.test(term?.typed ?? '');
+    return terms.some((other) => senseOf(other, 'verb') ?? (isKorean ? senseOf(other, 'field') : undefined)) && [];
+  }),
+  rule(
+    ['verb'],
+    ([{ name }], { subject, matched: [term] }) =>
+      subject.kind === 'resource' && term?.senses.length === 1 && { kind: 'field', name },
+  ),
+  rule(['value'], ([value], { subject, matched: [term], previous, terms }) => {
+    const isMentioned = (name: string): boolean =>
+      terms.some((other) => other !== term && senseOf(other, 'field')?.name === name && other.typed !== term?.typed) ||
+      [
+        ...(previous?.where ?? []).map(({ field }) => field),
+        ...(previous?.show ?? []),
+        ...(previous?.by ?? []),
+      ].includes(name);
+    const rivals =
+      term?.senses.filter(
+        (sense) => sense.kind === 'value' && sense.field !== value.field && isMentioned(sense.field),
+      ) ?? [];
+    if (!isMentioned(value.field) && (subject.fields[value.field]?.valuesNeedName || rivals.length > 0))
+      return undefined;
+    if (term?.senses.some(({ kind }) => kind === 'subject' || kind === 'phrase' || kind === 'field')) return undefined;
+    return made(conditionOn(subject, value.field, value, undefined), value);
+  }),
+  rule(['literal'], ([literal], { subject, matched: [term] }) => {
+    const isWord = literal.shape === 'name' && term?.senses.some(({ kind }) => kind !== 'literal');
+    return !isWord && made(unnamed(subject, literal, undefined), literal);
+  }),
+];

@@ -1,0 +1,33 @@
+import type { Term } from '../grammar/sense.ts';
+import { BARE_VALUE_RULES, CONDITION_RULES, NAME_RULES } from './conditions.ts';
+import { GROUPING_RULES } from './groupings.ts';
+import { LIST_RULES } from './lists.ts';
+import { NEGATION_RULES } from './negation.ts';
+import { LIMIT_RULES, RANKING_RULES, SHARE_RULES } from './rankings.ts';
+import { rewrite, type Context } from './rewrite.ts';
+import { EVERYWHERE_RULES, SCOPE_RULES, SHORT_HOST_RULES } from './scope.ts';
+import { THRESHOLD_RULES } from './thresholds.ts';
+import { DATE_RULES, TIME_RULES } from './time.ts';
+
+/** The order matters: "top 5" must claim its number before a field can, and "not" needs its condition to be whole. */
+const RULES = [
+  ...SHORT_HOST_RULES,
+  ...NAME_RULES,
+  ...EVERYWHERE_RULES,
+  ...GROUPING_RULES,
+  ...LIMIT_RULES,
+  ...LIST_RULES,
+  ...DATE_RULES,
+  ...CONDITION_RULES,
+  ...THRESHOLD_RULES,
+  ...SCOPE_RULES,
+  ...BARE_VALUE_RULES,
+  ...NEGATION_RULES,
+  ...SHARE_RULES,
+  ...RANKING_RULES,
+  ...TIME_RULES,
+];
+
+export function applyRules(context: Context): Term[] {
+  return rewrite(RULES, context);
+}

@@ -1,0 +1,26 @@
+// Joins values that are listed together, as in "404, 410 or 5xx", so that later rules see one value.
+import { senseOf, type Sense } from '../grammar/sense.ts';
+import { rule, type Rule } from './rewrite.ts';
+
+/** Between two values, "and" means the same as "or": nothing is both a 404 and a 500. */
+function joined(first: Sense, second: Sense, isSplit: boolean): Sense | undefined {
+  if (first.kind === 'literal' && second.kind === 'literal' && first.shape === second.shape)
+    return { ...first, values: [...first.values, ...second.values], isSplit: isSplit || first.isSplit };
+  if (first.kind === 'value' && second.kind === 'value' && first.field === second.field)
+    return { ...first, values: [...new Set([...first.values, ...second.values])], isSplit: isSplit || first.isSplit };
+  return undefined;
+}
+
+export const LIST_RULES: Rule[] = [
+  rule(['literal|value', 'comma?', 'and|or?', 'literal|value'], ([first, comma, join, second], { matched }) => {
+    // In "from example.org to example.com" and "top 200 404s", the two have different parts to play.
+    const isApart =
+      !comma && !join && ((matched[3]?.leads.length ?? 0) > 0 || senseOf(matched[0], 'number') !== undefined);
+    return !isApart && joined(first, second, false);
+  }),
+  rule(['literal|value', 'versus|versusAfter', 'literal|value'], ([first, , second]) => joined(first, second, true)),
+  rule(
+    ['number', 'or', 'number'],
+    ([first, , second]) => first.unit === second.unit && { ...first, values: [...first.values, ...second.values] },
+  ),
+];

@@ -1,0 +1,120 @@
+// A rule replaces a run of neighbouring terms with what they mean together. The rules run once each, in order, so an
+// earlier rule has the first claim on a word.
+import type { Subject } from '#libs/forms';
+import type { Form } from '#libs/messages';
+import { hintsOf, isOptional, type Hint, type Kind, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
+
+/** The kind of sense that a term must have. With "?", the term may be absent. With "|", either kind will do. */
+type Slot = Kind | `${Kind}?` | `${Kind}|${Kind}` | `${Kind}|${Kind}?`;
+type Filled<Wanted> = Wanted extends `${infer Required}?`
+  ? Filled<Required> | undefined
+  : Wanted extends `${infer One}|${infer Other}`
+    ? Filled<One> | Filled<Other>
+    : SenseOf<Wanted & Kind>;
+
+/** What a rule can know beyond the senses that it matched. */
+export interface Context {
+  subject: Subject;
+  /** The form that the message follows up on, if it has this subject. */
+  previous?: Form;
+  hints: Set<Hint>;
+  /** All the terms, as they stand. */
+  terms: Term[];
+}
+
+export interface Site extends Context {
+  /** The term in each slot. Its `leads` include those of any words that were passed over before it. */
+  matched: (Term | undefined)[];
+  before: Term[];
+  after: Term[];
+}
+
+/** Each sense becomes one term. Undefined means that the rule does not apply after all. */
+type Result = Sense | Sense[] | undefined | false;
+
+export interface Rule {
+  slots: { kinds: Kind[]; isOptional: boolean }[];
+  make(senses: (Sense | undefined)[], site: Site): Result;
+}
+
+export function rule<const Slots extends Slot[]>(
+  slots: Slots,
+  make: (senses: { [At in keyof Slots]: Filled<Slots[At]> }, site: Site) => Result,
+): Rule {
+  return {
+    slots: slots.map((slot) => ({ kinds: slot.replace('?', '').split('|') as Kind[], isOptional: slot.endsWith('?') })),
+    make,
+  };
+}
+
+/** More optional words than this between two terms mean that the two are not neighbours. */
+const MAX_PASSED = 3;
+const UNPASSABLE = new Set<Kind>(['comma', 'break', 'verb']);
+
+export function rewrite(rules: Rule[], context: Context): Term[] {
+  let { terms } = context;
+  let kinds = kindsIn(terms);
+  for (const each of rules) {
+    if (!each.slots.every((slot) => slot.isOptional || slot.kinds.some((kind) => kinds.has(kind)))) continue;
+    for (let at = 0; at < terms.length; at++) {
+      const rewritten = applyAt(each, at, { ...context, terms });
+      if (!rewritten) continue;
+      // A rule that joined terms is tried again on what it made, so that "a, b and c" becomes one list.
+      if (rewritten.length < terms.length) at--;
+      terms = rewritten;
+      kinds = kindsIn(terms);
+    }
+  }
+  return terms;
+}
+
+function kindsIn(terms: Term[]): Set<Kind> {
+  return new Set(terms.flatMap(({ senses }) => senses.map(({ kind }) => kind)));
+}
+
+function applyAt(each: Rule, start: number, context: Context): Term[] | undefined {
+  const { terms } = context;
+
+  function fill(
+    at: number,
+    senses: (Sense | undefined)[],
+    matched: (Term | undefined)[],
+    passed: Term[],
+  ): Term[] | undefined {
+    const slot = each.slots[senses.length];
+    if (!slot) return passed.length === 0 ? finish(at, senses, matched) : undefined;
+    const term = terms[at];
+    for (const sense of term?.senses ?? []) {
+      if (!term || !slot.kinds.includes(sense.kind)) continue;
+      const leads = [...passed.flatMap((other) => [...other.leads, ...hintsOf(other.senses)]), ...term.leads];
+      const found = fill(at + 1, [...senses, sense], [...matched, { ...term, leads }], []);
+      if (found) return found;
+    }
+    const canPass =
+      term &&
+      at > start &&
+      passed.length < MAX_PASSED &&
+      isOptional(term) &&
+      !term.senses.some(({ kind }) => UNPASSABLE.has(kind));
+    return (
+      (canPass ? fill(at + 1, senses, matched, [...passed, term]) : undefined) ??
+      (slot.isOptional && passed.length === 0
+        ? fill(at, [...senses, undefined], [...matched, undefined], [])
+        : undefined)
+    );
+  }
+
+  function finish(end: number, senses: (Sense | undefined)[], matched: (Term | undefined)[]): Term[] | undefined {
+    const [before, after] = [terms.slice(0, start), terms.slice(end)];
+    const made = each.make(senses, { ...context, matched, before, after });
+    if (!made) return undefined;
+    const { leads = [], typed = '' } = terms[start] ?? {};
+    return [
+      ...before,
+      ...[made].flat().map((sense, at) => ({ senses: [sense], typed, leads: at === 0 ? leads : [] })),
+      ...after,
+    ];
+  }
+
+  return fill(start, [], [], []);
+}

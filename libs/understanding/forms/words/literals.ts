@@ -1,0 +1,83 @@
+// Finds the values of a question that are known by their shape. They are lifted out before the text is tidied, so that
+// each reaches the form byte for byte.
+import type { LiteralKind } from '#libs/forms';
+import { isIP } from 'node:net';
+
+export interface Literal {
+  /** A `file` is a name such as "robots.txt", in any folder. */
+  shape: LiteralKind | 'file';
+  value: string;
+  isQuoted: boolean;
+}
+
+/** A stretch of the text. It has several literals when it is a URL: the host, the path and the query. */
+export interface LiteralSpan {
+  start: number;
+  end: number;
+  literals: Literal[];
+}
+
+const FILE_TYPES =
+  'php|aspx?|jsp|html?|txt|xml|json|ya?ml|m?js|css|map|ico|png|jpe?g|gif|webp|avif|svg|pdf|zip|gz|apk|mp4|m3u8|woff2?|env|sql|bak';
+const LABEL = String.raw`[a-z\d_](?:[\w-]{0,61}[a-z\d])?`;
+const HOST = String.raw`(?:\*\.)?(?:${LABEL}\.){1,10}(?:xn--[a-z\d-]{2,59}|[a-z]{2,24})`;
+/** A path may hold Hangul, but Hangul after its last Latin character is a particle: "/login으로". */
+const PATH = String.raw`(?:/(?:[가-힣]+(?=[\s/]|$))?[\w.~%@:+*=&?#!$-]*)+`;
+
+const SHAPES: [Literal['shape'] | 'url' | 'quoted', string][] = [
+  ['quoted', String.raw`["“”][^"“”\n]+["“”]|['‘][^'‘’\n]+['’](?![a-z])|\x60[^\x60\n]+\x60|「[^「」\n]+」`],
+  ['email', String.raw`[\w.+-]{1,64}@${HOST}`],
+  ['pair', String.raw`\??[a-z_][\w.-]{0,63}=[\w.~%:+/-]+`],
+  ['ip', String.raw`(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7})(?:/\d{1,3})?(?![\w:])`],
+  ['file', String.raw`[\w-]{1,63}(?:\.[\w-]{1,63}){0,4}\.(?:${FILE_TYPES})(?![\w-]|\.\w)`],
+  ['url', String.raw`(?:https?://)?${HOST}(?![\w-])(?:${PATH})?`],
+  ['path', String.raw`(?<![가-힣])(?!/\s)${PATH}|(?<=(?:path|for|to|경로|not|or|또는) )/(?=\s)`],
+  ['extension', String.raw`(?<![가-힣?!])\*?\.[a-z][a-z\d]{1,7}(?![\w-]|\.\w)`],
+  ['asn', String.raw`AS\d{1,10}(?!\w)`],
+  ['id', String.raw`(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{32}|[\da-f]{16}(?:-[a-z]{3})?)(?![\w-])`],
+];
+const LITERAL = new RegExp(
+  String.raw`(?<![\w./@-])(?:${SHAPES.map(([shape, pattern]) => `(?<${shape}>${pattern})`).join('|')})`,
+  'gi',
+);
+const URL_PARTS = /^(?:https?:\/\/)?(?<host>[^/]+)(?<path>[^?#]*)(?:\?(?<pair>[^#]+))?/i;
+/** Punctuation that ends the sentence, and not the value. */
+const CLOSING = /(?<!^\/?)[.?!:]+$/;
+
+export function findLiterals(text: string): LiteralSpan[] {
+  return [...text.matchAll(LITERAL)].flatMap(({ 0: whole, groups = {}, index: start }): LiteralSpan[] => {
+    const [shape] = SHAPES.find(([name]) => groups[name] !== undefined) ?? ['quoted'];
+    if (shape === 'quoted') return [{ start, end: start + whole.length, literals: quoted(whole.slice(1, -1)) }];
+    // Three parts of a clock time look like an IPv6 address.
+    if (shape === 'ip' && !isIP(whole.replace(/\/\d+$/, ''))) return [];
+    const typed = shape === 'ip' ? whole : whole.replace(CLOSING, '').replace(/^\/[?!.]$/, '/');
+    const literals = shape === 'url' || shape === 'path' ? addressParts(typed) : [bare(shape, typed)];
+    return [{ start, end: start + typed.length, literals }];
+  });
+}
+
+function bare(shape: Literal['shape'], typed: string): Literal {
+  const value = shape === 'asn' ? typed.slice(2) : typed.replace(/^[?*]/, '');
+  return { shape, value, isQuoted: false };
+}
+
+/** People also quote a host or a path, so quoted text keeps its shape if it has one. */
+function quoted(value: string): Literal[] {
+  const [inner] = /^["“”'‘`「]/.test(value) ? [] : findLiterals(value);
+  const shaped = inner?.start === 0 && inner.end === value.length ? inner.literals : [];
+  const [only] = shaped;
+  if (shaped.length > 1 && only?.shape === 'host') return shaped;
+  return [{ shape: only?.value === value ? only.shape : 'name', value, isQuoted: true }];
+}
+
+function addressParts(typed: string): Literal[] {
+  const isPath = typed.startsWith('/');
+  const { host, path, pair } = URL_PARTS.exec(isPath ? `-${typed}` : typed)?.groups ?? {};
+  const parts: [Literal['shape'], string | false | undefined][] = [
+    ['host', !isPath && host?.toLowerCase()],
+    // A pasted link to a site ends in a slash, and still means the whole site.
+    ['path', (isPath || path !== '/') && path],
+    ['pair', pair],
+  ];
+  return parts.flatMap(([shape, value]) => (value ? [{ shape, value, isQuoted: false }] : []));
+}
