@@ -94,6 +94,6 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
       ...tunnel,
       connectors: once(() => listOf(api, tunnel.owner, `cfd_tunnel/${tunnel.id}/connections`, Connector)),
     }));
-    return { things };
+    return { things: things.toSorted((a, b) => Number(b.status === 'down') - Number(a.status === 'down')) };
   },
 });

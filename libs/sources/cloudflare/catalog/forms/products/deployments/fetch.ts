@@ -46,8 +46,9 @@ const WorkerDeployment = z
 
 export async function fetchDeployments(api: CloudflareApi, form: Form, window: Window): Promise<Deployment[]> {
   const products = requiredValues(form, 'product') ?? ['worker', 'pages'];
-  const every = await readEachAccount(api, (account) => listApps(api, account, products));
-  const apps = onlyNamed(every, requiredValues(form, 'name'), {
+  const names = requiredValues(form, 'name');
+  const every = await readEachAccount(api, (account) => listApps(api, account, products, names));
+  const apps = onlyNamed(every, names, {
     en: 'Worker or Pages project',
     ko: '워커나 Pages 프로젝트를',
   });
@@ -59,7 +60,7 @@ export async function fetchDeployments(api: CloudflareApi, form: Form, window: W
 }
 
 /** Each product needs its own permission. If both are refused, the account fails rather than seeming to have nothing. */
-async function listApps(api: CloudflareApi, account: Account, products: string[]): Promise<App[]> {
+async function listApps(api: CloudflareApi, account: Account, products: string[], names: string[] = []): Promise<App[]> {
   const workers = async (): Promise<App[]> =>
     (await listWorkers(api, account)).map(({ name }) => ({ name, product: 'worker' }));
   const pages = async (): Promise<App[]> =>
@@ -72,7 +73,12 @@ async function listApps(api: CloudflareApi, account: Account, products: string[]
     { product: 'worker', name: 'Workers', read: workers },
     { product: 'pages', name: 'Pages', read: pages },
   ].filter(({ product }) => products.includes(product));
-  return collect(api, await pMap(parts, (part) => tryRead(api, part, part.read))).rows;
+  const results = await pMap(parts, (part) => tryRead(api, part, part.read));
+  const { rows } = collect(api, results);
+  // A name that was not found may belong to the product that could not be read.
+  const failed = results.find((result) => 'error' in result);
+  if (failed && names.some((wanted) => !rows.some(({ name }) => name === wanted))) throw failed.error;
+  return rows;
 }
 
 async function readWindow(api: CloudflareApi, app: Owned<App>, window: Window): Promise<Deployment[]> {
