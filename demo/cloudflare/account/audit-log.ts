@@ -19,6 +19,8 @@ export interface AuditEntry extends Change {
   actor: { email: string; ip: string; tokenName?: string };
   method: string;
   path: string;
+  /** The body of the call. */
+  request?: unknown;
 }
 
 const ACTORS = [

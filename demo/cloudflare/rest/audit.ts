@@ -37,7 +37,7 @@ const V2_FILTERS = {
 };
 
 /** Adds a write to the account's audit log. Every route that changes the account calls this. */
-export function logChange({ account, token, method, path, now }: ApiCall, { zone, ...change }: Change): void {
+export function logChange({ account, token, method, path, body, now }: ApiCall, { zone, ...change }: Change): void {
   account.auditLog.unshift({
     ...structuredClone(change),
     zone: zone && { id: zone.id, name: zone.name },
@@ -47,6 +47,7 @@ export function logChange({ account, token, method, path, now }: ApiCall, { zone
     actor: { email: 'automation@example.com', ip: '192.0.2.250', tokenName: token.name },
     method,
     path,
+    request: structuredClone(body),
   });
   account.auditLog.splice(MAX_ENTRIES);
 }
@@ -103,6 +104,7 @@ function showV2(entry: AuditEntry, account: Account): object {
       product: entry.product,
       type: resourceType,
       scope: zone ? 'zones' : 'accounts',
+      request: entry.request,
       response: entry.after,
     },
     zone,

@@ -10,7 +10,11 @@ test.each([
   // An asterisk is no wildcard for `eq`, so it must not read like one.
   ['path eq "/api/*"', 'path “/api/*”', '경로 “/api/*”'],
   ['true', 'every request', '모든 요청'],
-  ['ip.src in $office and not ssl', 'IP in the list $office and not (HTTPS)', 'IP $office 목록에 있음 그리고 (HTTPS) 아님'],
+  [
+    'ip.src in $office and not ssl',
+    'IP in the list $office and not (HTTPS)',
+    'IP $office 목록에 있음 그리고 (HTTPS) 아님',
+  ],
   [
     'ip.src.country in {"CN" "RU"} && http.host != "a.example"',
     '(country CN or RU) and host other than a.example',

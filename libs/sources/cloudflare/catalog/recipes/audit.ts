@@ -8,8 +8,9 @@ import { topParam } from '../analytics/groups.ts';
 import { entryDetail, type Entry } from '../forms/products/changes/entry.ts';
 import { readEntries, type Search } from '../forms/products/changes/log.ts';
 import { labelIn, RESULTS, sayAction, sayActor, sayDifference } from '../forms/products/changes/say.ts';
+import { periodFrom } from '../kit/period.ts';
 import { CONCURRENCY, scanAccounts } from '../kit/scan.ts';
-import { resolveScope, scopeParams } from '../kit/scope.ts';
+import { resolveScope, scopeOf, scopeParams } from '../kit/scope.ts';
 import { accountColumn, LABEL, listed, toTables } from '../kit/wording.ts';
 
 /**
@@ -37,6 +38,14 @@ export const auditRecent = defineRecipe({
   returns:
     "{zones:[those asked for],has_more,entries:[{account,at,actor,actor_email,action:'create'|'update'|'delete'|'view',description,result:'success'|'failure',resource,target,before,after (each null, or some of type,name,content,priority,proxied,ttl,value,description,expression,enabled,files),zone|null,zone_id}]}",
   params: z.strictObject({ ...scopeParams, ...windowParams, ...topParam }),
+  form({ top, ...params }) {
+    const isPeriod = params.hours !== undefined || params.from !== undefined;
+    const window = periodFrom(params, RECENT.hours);
+    const shown = top ?? (isPeriod ? undefined : RECENT.entries);
+    return window
+      ? { of: 'changes', scope: 'all', ...scopeOf(params), window, ...(shown && { top: shown }) }
+      : undefined;
+  },
   async run(api: CloudflareApi, { zone, zones, top, ...period }) {
     const isPeriod = period.hours !== undefined || period.from !== undefined;
     const window = resolveWindow(isPeriod ? period : { ...period, hours: RECENT.hours }, api.run);

@@ -4,6 +4,7 @@ import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
+import { has, is } from '../forms/datasets/declaration.ts';
 import { bucketLabel, listBuckets, onlyBuckets, readCustomDomains } from '../forms/products/buckets/read.ts';
 import { readEachAccount, warnIfMany } from '../forms/products/reading.ts';
 import { collect, CONCURRENCY, scanAccounts, tryRead } from '../kit/scan.ts';
@@ -25,6 +26,7 @@ export const r2Buckets = defineRecipe({
   example: { en: 'list R2 buckets', ko: 'R2 버킷 목록' },
   returns: '{total,buckets:[{account,name,jurisdiction,created_on}]}',
   params: z.strictObject({}),
+  form: () => ({ of: 'buckets' }),
   async run(api: CloudflareApi) {
     const buckets = await scanAccounts(api, (account) => listBuckets(api, account));
     return { total: buckets.length, buckets };
@@ -53,6 +55,7 @@ export const r2Domains = defineRecipe({
   example: { en: 'R2 custom domains', ko: 'R2 커스텀 도메인' },
   returns: '{buckets_read,total,domains:[{account,bucket,domain,enabled,ownership,ssl,min_tls}]}',
   params: z.strictObject(bucketParam),
+  form: ({ name }) => ({ of: 'buckets', show: ['domain'], where: [name ? is('name', name) : has('domain')] }),
   async run(api: CloudflareApi, { name }) {
     const buckets = onlyBucket(await readEachAccount(api, (account) => listBuckets(api, account)), name);
     await warnIfMany(api, buckets);

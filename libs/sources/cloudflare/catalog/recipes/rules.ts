@@ -1,23 +1,23 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import { counted, type Language, type Phrase } from '#libs/base';
-import { formatCount, type Answer } from '#libs/messages';
+import { formatCount, type Answer, type Form } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { phaseOf, TRANSFORM, WAF, type FamilyName } from '../forms/products/rules/families.ts';
+import { inFamilies, phaseOf, TRANSFORM, WAF, type FamilyName } from '../forms/products/rules/families.ts';
 import { CALLS_FOR_EVERY_FAMILY, ELSEWHERE } from '../forms/products/rules/fetch.ts';
 import { readPageRules, sayPageRule } from '../forms/products/rules/page-rules.ts';
 import { readEveryPhase, readPhase, type Reading, type Rule } from '../forms/products/rules/read.ts';
 import { sayRule } from '../forms/products/rules/say.ts';
 import { scanZones } from '../kit/scan.ts';
-import { resolveScope, scopeParams, type Coverage, type ScopeParams } from '../kit/scope.ts';
+import { resolveScope, scopeOf, scopeParams, type Coverage, type ScopeParams } from '../kit/scope.ts';
 import { LABEL, subjectName, tally, toTables, yesNo, zoneColumn, type Columns } from '../kit/wording.ts';
 
-export const RuleType = z.enum(['cache', 'redirect', 'transform', 'origin', 'config', 'waf', 'ratelimit', 'page']);
+const RuleType = z.enum(['cache', 'redirect', 'transform', 'origin', 'config', 'waf', 'ratelimit', 'page']);
 type RuleType = z.infer<typeof RuleType>;
 
 /** The name of each type of rule, and its families. Page Rules are older than rulesets, and belong to no family. */
-export const RULE_TYPES: Record<RuleType, { name: Phrase; families: FamilyName[] }> = {
+const RULE_TYPES: Record<RuleType, { name: Phrase; families: FamilyName[] }> = {
   cache: { name: { en: 'cache rule', ko: '캐시 규칙' }, families: ['cache'] },
   redirect: { name: { en: 'redirect rule', ko: '리다이렉트 규칙' }, families: ['redirect'] },
   transform: { name: { en: 'transform rule', ko: '변환 규칙' }, families: TRANSFORM },
@@ -111,6 +111,11 @@ function presentRules({ scope, total, rules }: Rules, language: Language, family
   };
 }
 
+function formOf(params: ScopeParams, type: RuleType | undefined): Form {
+  if (type === 'page') return { of: 'pageRules', ...scopeOf(params) };
+  return { of: 'rules', ...scopeOf(params), ...(type && { where: [inFamilies(...RULE_TYPES[type].families)] }) };
+}
+
 const RETURNS =
   '{total,rules:[{zone,type,phase,ruleset (custom)|null,position,description,expression,action,enabled,parameters (action_parameters)}]}';
 
@@ -121,6 +126,7 @@ export const rulesList = defineRecipe({
   example: { en: 'redirect rules for example.com', ko: 'example.com 리다이렉트 규칙' },
   returns: RETURNS,
   params: z.strictObject({ ...scopeParams, type: z.string().trim().toLowerCase().pipe(RuleType).optional() }),
+  form: ({ type, ...params }) => formOf(params, type),
   run: (api: CloudflareApi, { type, ...params }) => scanRules(api, params, type),
   present: (data, { language }, { type }) => presentRules(data, language, type),
 });
@@ -132,6 +138,7 @@ export const cacheRules = defineRecipe({
   example: { en: 'cache rules for example.com', ko: 'example.com 캐시 규칙' },
   returns: RETURNS,
   params: z.strictObject(scopeParams),
+  form: (params) => formOf(params, 'cache'),
   run: (api: CloudflareApi, params) => scanRules(api, params, 'cache'),
   present: (data, { language }) => presentRules(data, language, 'cache'),
 });

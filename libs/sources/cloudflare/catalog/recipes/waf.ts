@@ -6,8 +6,12 @@ import type { CloudflareApi } from '../api.ts';
 import { countsBy, DEFAULT_TOP, scanTop, topParam, type Group } from '../analytics/groups.ts';
 import type { Selection } from '../analytics/query.ts';
 import { analyticsParams, resolveQuestion, scanAnalytics } from '../analytics/scan.ts';
+import { is } from '../forms/datasets/declaration.ts';
+import { actions } from '../forms/datasets/security.ts';
+import { SAMPLED } from '../forms/products/firewall-events.ts';
 import { Text } from '../kit/parse.ts';
-import type { Coverage } from '../kit/scope.ts';
+import { periodFrom } from '../kit/period.ts';
+import { scopeOf, type Coverage } from '../kit/scope.ts';
 import { LABEL, listed, subjectName, toTables, zoneColumn } from '../kit/wording.ts';
 
 const DEFAULT_EVENTS = 20;
@@ -17,14 +21,13 @@ type EventType = z.infer<typeof EventType>;
 
 const EVENT_TYPES: Record<EventType | 'any', { name: Phrase; filter: object }> = {
   any: { name: { en: 'firewall event', ko: '방화벽 이벤트' }, filter: {} },
-  // DDoS protection also turns a request away by closing its connection.
   block: {
     name: { en: 'firewall block', ko: '방화벽 차단 이벤트' },
-    filter: { action_in: ['block', 'connection_close', 'force_connection_close'] },
+    filter: { action_in: actions?.block?.stored },
   },
   challenge: {
     name: { en: 'firewall challenge', ko: '방화벽 챌린지 이벤트' },
-    filter: { action_in: ['challenge', 'jschallenge', 'managed_challenge'] },
+    filter: { action_in: actions?.challenge?.stored },
   },
 };
 
@@ -90,6 +93,11 @@ export const wafEvents = defineRecipe({
   example: { en: 'last 10 WAF blocks on example.com', ko: 'example.com 최근 방화벽 이벤트' },
   returns: '{has_more,events:[{zone,at,action,source,rule_id,ip,country,host,path}]}',
   params,
+  form({ top = DEFAULT_EVENTS, type, filter, ...asked }) {
+    const window = periodFrom(asked);
+    if (filter || !window) return undefined;
+    return { of: 'firewallEvents', ...scopeOf(asked), ...(type && { where: [is('action', type)] }), window, top };
+  },
   async run(api: CloudflareApi, { top = DEFAULT_EVENTS, type, ...asked }) {
     const fields = Object.keys(Event.in.shape).join(' ');
     const selection = { ...eventLog(fields, Event, type), limit: top + 1 };
@@ -103,16 +111,12 @@ export const wafEvents = defineRecipe({
     const { name } = EVENT_TYPES[type ?? 'any'];
     if (events.length === 0) return { headline: noEvents(scope, name)[language] };
     const subject = subjectName(scope);
-    const sampled = {
-      en: 'Cloudflare samples this log when it is busy, so its length is not a count of events.',
-      ko: '이벤트가 많으면 Cloudflare가 표본만 기록하므로, 목록의 길이는 실제 건수와 다를 수 있습니다.',
-    };
     return {
       headline: {
         en: `The newest ${counted(events.length, name.en)} on ${subject.en}; the log has ${has_more ? 'more' : 'no others'} in this window.`,
         ko: `${subject.ko}의 최근 ${name.ko} ${formatCount(events.length)}건입니다. ${has_more ? '이 구간에 기록이 더 있습니다' : '이 구간의 기록은 이것이 전부입니다'}.`,
       }[language],
-      paragraphs: [sampled[language]],
+      paragraphs: [SAMPLED[language]],
       tables: toTables(
         events,
         [

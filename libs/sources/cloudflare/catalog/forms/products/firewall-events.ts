@@ -32,7 +32,7 @@ const DIMENSIONS: Record<string, Dimension> = {
   ...Object.fromEntries(Object.entries(firewall.fields).filter(([name]) => LENT.includes(name))),
 };
 
-const SAMPLED = {
+export const SAMPLED = {
   en: 'Cloudflare samples this log when it is busy, so an event may be missing, and its length is not a count of events.',
   ko: '이벤트가 많으면 Cloudflare가 표본만 기록하므로 빠진 이벤트가 있을 수 있고, 목록의 길이는 실제 건수와 다를 수 있습니다.',
 };

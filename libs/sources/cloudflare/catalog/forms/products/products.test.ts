@@ -64,7 +64,10 @@ describe('deployments', () => {
   test('a long window is read past the first page', async () => {
     const { read, demo } = await open();
     const all = [...demo.account.workers, ...demo.account.projects].flatMap(({ deployments }) => deployments);
-    expect(await read({ of, window: 'last 90 days', count: true })).toMatchObject({ complete: true, data: { total: all.length } });
+    expect(await read({ of, window: 'last 90 days', count: true })).toMatchObject({
+      complete: true,
+      data: { total: all.length },
+    });
   });
 
   test('the live one is the newest that reached production', async () => {
@@ -148,7 +151,10 @@ describe('firewall events', () => {
     [is('action', 'challenge'), ({ action }) => action.includes('challenge')],
     [is('ip', '203.0.113.64/27'), ({ clientIP }) => /^203\.0\.113\.(6[4-9]|[78]\d|9[0-5])$/.test(clientIP)],
     [{ ...is('country', 'CN'), not: true }, ({ clientCountryName }) => clientCountryName !== 'CN'],
-    [{ field: 'path', op: 'startsWith', values: ['/wp'] }, ({ clientRequestPath }) => clientRequestPath.startsWith('/wp')],
+    [
+      { field: 'path', op: 'startsWith', values: ['/wp'] },
+      ({ clientRequestPath }) => clientRequestPath.startsWith('/wp'),
+    ],
   ])('the newest with %j are those of the log', async (condition, holds) => {
     const { column, demo } = await open();
     const expected = logged(demo, 24).filter(holds).slice(0, 5);

@@ -12,7 +12,11 @@ test("a zone's entries say who changed what, and from what to what, in two calls
   const { data, answer } = await read({ of, scope, window }, { language: 'ko' });
   const own = demo.account.auditLog.filter(({ zone, time }) => zone.name === scope[0] && time >= NOW - 86_400_000);
   expect(data.items.map(({ actor }) => actor)).toEqual(own.map(({ actor }) => actor.email));
-  expect(answer.tables[0].rows[0].slice(2, 5)).toEqual(['DNS 레코드 수정', 'CNAME www.example.com', 'proxied: false → true']);
+  expect(answer.tables[0].rows[0].slice(2, 5)).toEqual([
+    'DNS 레코드 수정',
+    'CNAME www.example.com',
+    'proxied: false → true',
+  ]);
   expect(demo.requests.length - before).toBe(2);
 });
 
@@ -20,9 +24,17 @@ test("one person's entries are found behind a thousand of another's, and a cut l
   const { read, demo } = await start();
   const { auditLog } = demo.account;
   const [own, other] = ['ops', 'deploy'].map((name) => auditLog.find(({ actor }) => actor.email.startsWith(name)));
-  const noise = Array.from({ length: 1001 }, (_, index) => ({ ...other, id: `n${index}`, action: 'create', time: NOW - 1000 }));
+  const noise = Array.from({ length: 1001 }, (_, index) => ({
+    ...other,
+    id: `n${index}`,
+    action: 'create',
+    time: NOW - 1000,
+  }));
   auditLog.splice(0, Infinity, ...noise, own);
-  expect(await read({ of, where: [is('actor', 'OPS@example.com')] })).toMatchObject({ complete: true, data: { total: 1 } });
+  expect(await read({ of, where: [is('actor', 'OPS@example.com')] })).toMatchObject({
+    complete: true,
+    data: { total: 1 },
+  });
   expect(await read({ of, count: true })).toMatchObject({ complete: false, data: { has_more: true } });
 });
 

@@ -60,7 +60,12 @@ export async function fetchDeployments(api: CloudflareApi, form: Form, window: W
 }
 
 /** Each product needs its own permission. If both are refused, the account fails rather than seeming to have nothing. */
-async function listApps(api: CloudflareApi, account: Account, products: string[], names: string[] = []): Promise<App[]> {
+async function listApps(
+  api: CloudflareApi,
+  account: Account,
+  products: string[],
+  names: string[] = [],
+): Promise<App[]> {
   const workers = async (): Promise<App[]> =>
     (await listWorkers(api, account)).map(({ name }) => ({ name, product: 'worker' }));
   const pages = async (): Promise<App[]> =>

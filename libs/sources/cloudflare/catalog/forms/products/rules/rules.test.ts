@@ -11,8 +11,11 @@ const DENIED = failure(403, 10_000, 'Authentication error');
 async function withRules(expressions) {
   const { read, demo } = await start();
   const { rules } = demo.account.zone('example.com').rulesets.find(({ phase }) => phase.endsWith('firewall_custom'));
-  rules.push(...Object.entries(expressions).map(([description, expression]) => ({ description, expression, action: 'block' })));
-  const named = async (...where) => (await read({ of: 'rules', scope, where })).data.items.map(({ description }) => description);
+  rules.push(
+    ...Object.entries(expressions).map(([description, expression]) => ({ description, expression, action: 'block' })),
+  );
+  const named = async (...where) =>
+    (await read({ of: 'rules', scope, where })).data.items.map(({ description }) => description);
   return { read, demo, named };
 }
 
@@ -85,8 +88,12 @@ test('a denied family is named, and if nothing else was asked for it is the answ
 
 test('Page Rules are listed in order, and narrowed by their patterns', async () => {
   const { read } = await start();
-  const sentences = async (form) => (await read({ of: 'pageRules', scope, ...form })).data.items.map(({ sentence }) => sentence);
-  const [downloads, help] = ['*example.com/downloads/* → cache everything', 'example.com/help → https://example.com/docs (302)'];
+  const sentences = async (form) =>
+    (await read({ of: 'pageRules', scope, ...form })).data.items.map(({ sentence }) => sentence);
+  const [downloads, help] = [
+    '*example.com/downloads/* → cache everything',
+    'example.com/help → https://example.com/docs (302)',
+  ];
   expect(await sentences({})).toEqual([downloads, help]);
   expect(await sentences({ scope: ['www.example.com'] })).toEqual([downloads]);
   expect(await sentences({ where: [is('path', '/help')] })).toEqual([help]);
@@ -94,10 +101,22 @@ test('Page Rules are listed in order, and narrowed by their patterns', async () 
 
 test.each([
   ['set_cache_settings', { cache: true, edge_ttl: { mode: 'override_origin', default: 90 } }, '캐시, 엣지 TTL 90초'],
-  ['block', { characteristics: ['cf.colo.id', 'ip.src'], period: 10, requests_per_period: 5, mitigation_timeout: 600 }, '차단: IP당 10초에 5건 초과 시, 10분 동안'],
-  ['redirect', { from_value: { target_url: { expression: 'concat("/a", x)' }, status_code: 302 } }, 'concat("/a", x) (302)'],
+  [
+    'block',
+    { characteristics: ['cf.colo.id', 'ip.src'], period: 10, requests_per_period: 5, mitigation_timeout: 600 },
+    '차단: IP당 10초에 5건 초과 시, 10분 동안',
+  ],
+  [
+    'redirect',
+    { from_value: { target_url: { expression: 'concat("/a", x)' }, status_code: 302 } },
+    'concat("/a", x) (302)',
+  ],
   // What has no words is shown as Cloudflare gives it.
-  ['set_cache_settings', { edge_ttl: { mode: 'respect_origin', later: 1 } }, 'edge_ttl.mode: respect_origin, edge_ttl.later: 1'],
+  [
+    'set_cache_settings',
+    { edge_ttl: { mode: 'respect_origin', later: 1 } },
+    'edge_ttl.mode: respect_origin, edge_ttl.later: 1',
+  ],
   ['serve_error', { status_code: 503 }, 'serve_error: status_code: 503'],
 ])('%s with %j is said in full', (action, parameters, effect) => {
   expect(sayRule({ expression: 'true', action, parameters }, 'ko')).toBe(`모든 요청 → ${effect}`);
