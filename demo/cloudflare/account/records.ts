@@ -1,5 +1,5 @@
 import { domainToASCII } from 'node:url';
-import { seededId } from '../../synthetic/random.ts';
+import { cycle, seededId } from '../../synthetic/random.ts';
 import type { ZoneRole, ZoneFacts } from './zones.ts';
 
 export interface DnsRecord {
@@ -26,6 +26,7 @@ export const ADDRESS_TYPES = new Set(['A', 'AAAA', 'CNAME']);
 type Line = [host: string, type: string, content: string, rest?: Partial<DnsRecord>];
 
 const PROXIED = { proxied: true };
+const DMARC_POLICIES = ['quarantine', 'reject', 'quarantine', 'none', 'reject'];
 
 export function createRecord(id: string, at: string, [name, type, content, rest]: Line): DnsRecord {
   return {
@@ -60,12 +61,13 @@ function basics({ name, index, role }: ZoneFacts): Line[] {
     ['static', 'CNAME', name, PROXIED],
   ];
   if (role === 'ordinary' && index % 3 === 1) return lines;
+  const policy = role === 'ordinary' ? cycle(DMARC_POLICIES, index) : 'quarantine';
   return [
     ...lines,
     ['@', 'MX', `mail.${name}`, { priority: 10, ttl: 3600 }],
     ['@', 'TXT', '"v=spf1 mx -all"', { ttl: 3600 }],
     ['mail', 'A', index % 70 === 0 ? '198.51.100.7' : `203.0.113.${100 + (index % 150)}`, { ttl: 3600 }],
-    ['_dmarc', 'TXT', `"v=DMARC1; p=quarantine; rua=mailto:dmarc@${name}"`],
+    ['_dmarc', 'TXT', `"v=DMARC1; p=${policy}; rua=mailto:dmarc@${name}"`],
   ];
 }
 

@@ -14,6 +14,8 @@ interface Definition {
   /** The generated zones take these values in turn. A zone that is created through the API gets the first value. */
   seeds: unknown[];
   paidOnly?: boolean;
+  /** A value that is meant for a short while, and that one zone in `every` was left with. */
+  leftAt?: { value: string; every: number };
 }
 
 const toggle = (...seeds: ('on' | 'off')[]): Definition => ({ accepts: z.enum(['on', 'off']), seeds });
@@ -28,7 +30,7 @@ export const SETTINGS: Record<string, Definition> = {
   browser_check: toggle('on'),
   cache_level: { accepts: z.enum(['aggressive', 'basic', 'simplified']), seeds: ['aggressive'] },
   challenge_ttl: { accepts: z.int().min(300).max(31_536_000), seeds: [1800] },
-  development_mode: toggle('off'),
+  development_mode: { ...toggle('off'), leftAt: { value: 'on', every: 67 } },
   early_hints: toggle('off', 'on'),
   email_obfuscation: toggle('on'),
   hotlink_protection: toggle('off'),
@@ -56,6 +58,7 @@ export const SETTINGS: Record<string, Definition> = {
   security_level: {
     accepts: z.enum(['off', 'essentially_off', 'low', 'medium', 'high', 'under_attack']),
     seeds: ['medium', 'medium', 'low', 'medium', 'high'],
+    leftAt: { value: 'under_attack', every: 131 },
   },
   sort_query_string_for_cache: { ...toggle('off'), paidOnly: true },
   ssl: {
@@ -70,9 +73,9 @@ export const SETTINGS: Record<string, Definition> = {
 
 export function seedSettings({ index, plan }: ZoneFacts): Record<string, Setting> {
   return Object.fromEntries(
-    Object.entries(SETTINGS).map(([id, { seeds, paidOnly }]) => [
-      id,
-      { id, value: structuredClone(cycle(seeds, index)), editable: !paidOnly || plan !== 'free', modified_on: null },
-    ]),
+    Object.entries(SETTINGS).map(([id, { seeds, paidOnly, leftAt }]) => {
+      const value = leftAt && (index + 1) % leftAt.every === 0 ? leftAt.value : structuredClone(cycle(seeds, index));
+      return [id, { id, value, editable: !paidOnly || plan !== 'free', modified_on: null }];
+    }),
   );
 }

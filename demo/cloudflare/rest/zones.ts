@@ -7,7 +7,7 @@ import { createZone, type Plan, type Zone } from '../account/zones.ts';
 import { equals, filtered, ordered, page, SMALL_PAGES } from '../http/listing.ts';
 import { parseInput, ApiError, success, type Reply } from '../http/reply.ts';
 import { requireScope, zoneRoute, type ApiCall, type Route } from '../http/route.ts';
-import { seededId } from '../../synthetic/random.ts';
+import { cycle, seededId } from '../../synthetic/random.ts';
 import { timestamp } from '../../synthetic/time.ts';
 import { logChange } from './audit.ts';
 import { hostName } from '../account/records.ts';
@@ -18,6 +18,8 @@ const PLANS: Record<Plan, { name: string; price: number }> = {
   business: { name: 'Business Website', price: 250 },
   enterprise: { name: 'Enterprise Website', price: 0 },
 };
+
+const REGISTRARS = ['example registrar, inc.', 'example names ltd', null];
 
 const NewZone = z.object({
   name: z.string(),
@@ -39,7 +41,7 @@ function showZone(zone: Zone, { id, name }: Account): object {
     development_mode: 0,
     name_servers: ['ada.ns.cloudflare.com', 'kip.ns.cloudflare.com'],
     original_name_servers: ['ns1.dns-host.example', 'ns2.dns-host.example'],
-    original_registrar: null,
+    original_registrar: cycle(REGISTRARS, zone.index),
     original_dnshost: null,
     created_on: zone.createdOn,
     modified_on: zone.createdOn,

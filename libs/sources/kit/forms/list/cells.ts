@@ -1,5 +1,4 @@
 // Shows the values of fields: in a table, in a sentence, and summed up over many things.
-import { Duration } from 'luxon';
 import type { Language, Locale } from '#libs/base';
 import { label, valueLabel, type Field } from '#libs/forms';
 import { formatCell, formatCount, type Cell, type Column } from '#libs/messages';
@@ -12,6 +11,12 @@ const UNKNOWN = { en: 'unknown', ko: '알 수 없음' };
 export const NONE = { en: 'none', ko: '없음' };
 /** A summary that is longer than this is left to the table. */
 const MAX_SUMMARY_CHARS = 160;
+const TIME_UNITS = [
+  { size: 86_400, en: 'day', ko: '일' },
+  { size: 3_600, en: 'hour', ko: '시간' },
+  { size: 60, en: 'minute', ko: '분' },
+  { size: 1, en: 'second', ko: '초' },
+];
 
 type Shown = Field & Pick<ListedField<never, unknown>, 'say' | 'format'>;
 
@@ -40,9 +45,13 @@ export function valueCell(field: Shown, value: FieldValue, language: Language): 
   return labels.length > 0 ? labels.join(', ') : null;
 }
 
+/** "1 hour 30 minutes". */
 function sayDuration(seconds: number, language: Language): string {
-  const parts = Duration.fromObject({ seconds }, { locale: language }).shiftTo('days', 'hours', 'minutes', 'seconds');
-  return seconds === 0 ? '0' : parts.toHuman({ showZeros: false, listStyle: 'narrow' });
+  const parts = TIME_UNITS.flatMap(({ size, ...unit }, index) => {
+    const count = Math.floor((seconds % (TIME_UNITS[index - 1]?.size ?? Infinity)) / size);
+    return count > 0 ? { en: `${count} ${unit.en}${count > 1 ? 's' : ''}`, ko: count + unit.ko }[language] : [];
+  });
+  return parts.join(' ') || String(seconds);
 }
 
 /** A field of one thing as text. A time names its time zone, since no table's footer does. */

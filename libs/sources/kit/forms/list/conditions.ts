@@ -33,14 +33,14 @@ export function isInRange(time: FieldValue, { from, to }: Partial<Window>): bool
 }
 
 function compileTest({ op }: Condition, wanted: Single, field: Field, clock: Clock): (value: Single) => boolean {
-  const text = fold(wanted);
   switch (op) {
     case 'contains':
-      return (value) => fold(value).includes(text);
     case 'startsWith':
-      return (value) => fold(value).startsWith(text);
-    case 'endsWith':
-      return (value) => fold(value).endsWith(text);
+    case 'endsWith': {
+      const method = op === 'contains' ? 'includes' : op;
+      const piece = String(wanted).toLowerCase();
+      return (value) => [String(value).toLowerCase(), fold(value)].some((text) => text[method](piece));
+    }
     case 'over':
       return (value) => value > wanted;
     case 'atLeast':

@@ -28,7 +28,8 @@ export function presentOne(
   const { language } = locale;
   const isMember = resource.scope === 'self' && all.length === 1;
   const isAlone = matches.length === 1 && asked.length > 0 && undecided.length === 0;
-  if (!row || !key || hasMore || coverage?.failed.length || !(isMember || isAlone)) return undefined;
+  if (!row || !key || singles(row.values.get(key) ?? null).length === 0) return undefined;
+  if (hasMore || coverage?.failed.length || !(isMember || isAlone)) return undefined;
 
   const { one, ko } = nouns(resource);
   const own = toText(listing, row, key, locale);

@@ -35,33 +35,46 @@ export function fieldOf<Api>({ fields, name }: ListedResource<Api, unknown>, fie
 }
 
 /** Reads these fields of every row that lacks them. */
-export async function readFields({ api, resource }: Listing, rows: Row[], names: string[]): Promise<void> {
-  const fields = [...new Set(names)].map((name) => ({ name, field: fieldOf(resource, name) }));
-  const readRow = (row: Row): Promise<unknown> =>
-    Promise.all(
-      fields.map(async ({ name, field }) => {
-        if (row.values.has(name) || row.errors.has(name)) return;
-        try {
-          row.values.set(name, await field.read(row.thing, api));
-        } catch (error) {
-          if (!(error instanceof OpsError) || api.run.signal.aborted) throw error;
-          row.errors.set(name, error);
-        }
-      }),
-    );
+export async function readFields(listing: Listing, rows: Row[], names: string[]): Promise<void> {
+  const { api, resource } = listing;
+  const unique = [...new Set(names)];
+  const readRow = (row: Row): Promise<void>[] => unique.flatMap((name) => readField(listing, row, name) ?? []);
+  if (rows.length <= FEW || !unique.some((name) => fieldOf(resource, name).calls)) {
+    await Promise.all(rows.flatMap(readRow));
+    return;
+  }
 
-  const isSlow = rows.length > FEW && fields.some(({ field }) => field.calls);
   const { many, ko } = nouns(resource);
   let done = 0;
   async function readAndReport(row: Row): Promise<void> {
-    await readRow(row);
+    await Promise.all(readRow(row));
     done += 1;
     api.run.progress({
       en: `Read ${done} of ${rows.length} ${many}…`,
       ko: `${ko} ${rows.length}개 중 ${done}개 조회…`,
     });
   }
-  await pMap(rows, isSlow ? readAndReport : readRow, { concurrency: CONCURRENCY });
+  await pMap(rows, readAndReport, { concurrency: CONCURRENCY });
+}
+
+/** Returns a promise only if there is something to wait for. One for each value would be most of a long list's cost. */
+function readField(
+  { api, resource }: Listing,
+  { thing, values, errors }: Row,
+  name: string,
+): Promise<void> | undefined {
+  if (values.has(name) || errors.has(name)) return undefined;
+  const keep = (value: FieldValue): undefined => void values.set(name, value);
+  function fail(error: unknown): undefined {
+    if (!(error instanceof OpsError) || api.run.signal.aborted) throw error;
+    errors.set(name, error);
+  }
+  try {
+    const value = fieldOf(resource, name).read(thing, api);
+    return value instanceof Promise ? value.then(keep, fail) : keep(value);
+  } catch (error) {
+    return fail(error);
+  }
 }
 
 /** Marks the answer incomplete for each field that could not be read, with the things and the cause. */

@@ -18,11 +18,11 @@ type ZoneCertificate = Certificate & { zone: string };
 
 /** Cloudflare has some twenty statuses. These are the stages that people tell apart. */
 const STAGES: [RegExp, string][] = [
-  [/^active$/, 'active'],
+  [/^(?:active|pending_expiration)$/, 'active'],
   [/^backup_issued$/, 'backup'],
   [/^pending_validation$/, 'validating'],
   [/^(?:initializing|pending|pending_issuance|pending_deployment|staging_\w+|holding_deployment)$/, 'issuing'],
-  [/timed_out$/, 'failed'],
+  [/^(?!deletion).*timed_out$/, 'failed'],
   [/^expired$/, 'expired'],
 ];
 

@@ -45,7 +45,7 @@ export function plainContent({ type, content }: DnsRecord): string {
 }
 
 export function recordName({ name }: DnsRecord): string {
-  return parseAddress(name).host;
+  return /^[a-z\d_*.-]+[a-z]$/.test(name) ? name : parseAddress(name).host;
 }
 
 /** Normalizes an address or target, so that a search for `2001:DB8:0::1` finds `2001:db8::1`. */
