@@ -15,7 +15,7 @@ const AUTOMATIC_SECONDS = 300;
 
 /** The types with other names, and those whose bare name is also an everyday word. */
 const TYPE_WORDS: Record<string, Words> = {
-  A: { en: '^A', ko: '^A, A 레코드, A 타입' },
+  A: { en: '^A', ko: '^A' },
   AAAA: { en: 'AAAA, quad A', ko: 'AAAA, 쿼드 A' },
   CNAME: { en: 'CNAME, alias', ko: 'CNAME, 씨네임, 시네임' },
   MX: { en: 'MX, mail (exchanger|exchange|server)', ko: 'MX, 메일 서버, 엠엑스' },
@@ -40,8 +40,8 @@ function pointsAt({ type, content }: ZoneRecord, wanted: string): boolean {
 
 export const records = defineResource<CloudflareApi, ZoneRecord>({
   name: 'records',
-  en: 'DNS records, (DNS|) record, DNS (entry|entries|config|configuration|settings|), subdomain',
-  ko: 'DNS 레코드, 레코드, DNS (설정|항목|), 디엔에스 (레코드|), 서브도메인, 하위 도메인',
+  en: 'DNS records, (DNS|) record, DNS (entry|entries|config|configuration|settings|)',
+  ko: 'DNS 레코드, 레코드, DNS (설정|항목|), 디엔에스 (레코드|)',
   topics: ['dns'],
   implied: true,
   scope: 'zone',
@@ -121,6 +121,23 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
   columns: ['zone', 'name', 'type', 'content', 'proxied', 'ttl'],
   optionalColumns: ['comment'],
   drillDowns: ['type', 'proxied', 'zone'],
+  names: [
+    // In English, "a record" is any record.
+    { en: '^A record', ko: 'A 레코드', means: only('type', 'A') },
+    {
+      en: 'subdomains, subdomain',
+      ko: '서브도메인, 하위 도메인',
+      means: {
+        where: [
+          { field: 'type', op: 'is', values: ['A', 'AAAA', 'CNAME', 'NS'] },
+          { field: 'name', op: 'is', values: ['@'], not: true },
+        ],
+        by: ['name'],
+        having: [{ field: 'count', op: 'is', values: [0], not: true }],
+      },
+    },
+    { en: 'already taken, (free|available) to use', ko: '이미 쓰고 있는 이름', means: { show: ['type', 'content'] } },
+  ],
   phrases: [
     {
       en: 'proxied, orange cloud~, behind (the proxy|Cloudflare)',
