@@ -21,8 +21,8 @@ const MAX_EVENTS = 1_000;
 const LENT = ['action', 'service', 'rule', 'ruleId', 'ip', 'country', 'host', 'path', 'method', 'userAgent'];
 const RAY: Dimension = {
   column: 'rayName',
-  en: 'Ray ID, ray, CF ray',
-  ko: 'Ray ID, 레이 (ID|아이디)',
+  en: 'event Ray ID',
+  ko: '이벤트 Ray ID',
   literals: ['id'],
   // The `cf-ray` header has the data centre after the id.
   stored: (ray) => [ray.toLowerCase().replace(/-[a-z]{3}$/, '')],
@@ -134,7 +134,7 @@ export const firewallEvents = defineResource<CloudflareApi, Event>({
   columns: ['time', 'zone', 'action', 'rule', 'ip', 'country', 'host', 'path', 'ray'],
   optionalColumns: ['service'],
   names: [
-    { en: 'look up (the|) (ray|ray ID), ray ID, CF ray, ray', ko: '레이 (ID|아이디)', means: {} },
+    { en: 'Ray ID, CF ray, ray', ko: '레이 (ID|아이디)', means: {} },
     meaning(
       '(latest|newest|most recent) (blocks|blocked request|blocked req), block (log|history), blocked (request|req) log',
       '차단 (로그|이력|기록)',

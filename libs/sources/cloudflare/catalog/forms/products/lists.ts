@@ -125,7 +125,7 @@ export const lists = defineResource<CloudflareApi, ListedList>({
   filler: { en: 'inside', ko: '들어 있~, 등록된, 등록돼 있~' },
   examples: [
     { en: 'IP lists', ko: 'IP 리스트' },
-    { en: 'items of the IP list office_ips', ko: 'office_ips 리스트에 뭐 들어있어' },
+    { en: 'list items of office_ips', ko: 'office_ips 리스트에 뭐 들어있어' },
     { en: 'IP lists with 198.51.100.23', ko: '198.51.100.23 들어있는 IP 리스트' },
     { en: 'unused custom lists', ko: '미사용 커스텀 리스트' },
   ],

@@ -65,8 +65,8 @@ export const workers = defineResource<CloudflareApi, Worker>({
         ),
     },
     workersDev: {
-      en: 'workers.dev address, workers dev (subdomain|URL|)',
-      ko: 'workers.dev 주소',
+      en: 'workers dev subdomain, workers dev (URL|)',
+      ko: 'workers dev 서브도메인',
       type: 'flag',
       calls: true,
       async read({ owner, name }, api) {

@@ -78,8 +78,8 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
       read: async (bucket) => (await bucket.customDomains()).map(({ domain }) => domain),
     },
     r2Dev: {
-      en: 'r2.dev address, r2 dev (URL|subdomain|access), development URL',
-      ko: 'r2.dev 주소, 개발 URL',
+      en: 'development URL, public development URL, r2 dev (URL|subdomain|access)',
+      ko: '개발 URL, 공개 개발 URL',
       type: 'flag',
       calls: true,
       read: async (bucket) => (await bucket.managedDomain()).enabled,
@@ -88,7 +88,7 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
       en: 'location, region',
       ko: '위치, 리전, 지역',
       values: {
-        APAC: { en: 'Asia-Pacific, APAC, asia', ko: '아시아 태평양, 아시아' },
+        APAC: { en: 'Asia Pacific, APAC, asia', ko: '아시아 태평양, 아시아' },
         ENAM: { en: 'Eastern North America, ENAM', ko: '북미 동부' },
         WNAM: { en: 'Western North America, WNAM', ko: '북미 서부' },
         WEUR: { en: 'Western Europe, WEUR', ko: '서유럽' },
@@ -157,7 +157,7 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
   filler: { en: 'R2, configured, set up, attached, connected', ko: 'R2, 설정된, 연결된, 걸려 있~' },
   examples: [
     { en: 'public R2 buckets', ko: '공개된 R2 버킷' },
-    { en: 'CORS rules of the bucket media-assets', ko: 'media-assets 버킷 CORS 설정' },
+    { en: 'CORS rules of the bucket media-assets', ko: 'media-assets 버킷 CORS 규칙' },
     { en: 'buckets with no lifecycle rules', ko: '수명 주기 규칙 없는 버킷' },
     { en: 'buckets by location', ko: '위치별 버킷' },
   ],

@@ -21,6 +21,7 @@ const RESOURCE_TYPES: [RegExp, string][] = [
   [/\brulesets?\b/i, 'ruleset'],
   [/^zone.?settings?$|\/zones\/\w+\/settings\b/i, 'zone_setting'],
   [/\bpurge(?:_cache)?$/i, 'purge'],
+  [/^(?:r2.?)?buckets?$|\/r2\/buckets(?:\/[\w-]+)?$/i, 'bucket'],
 ];
 
 /** Maps the action names in the log's first version to the names in its second version. */

@@ -70,7 +70,7 @@ export const changes = defineResource<CloudflareApi, Change>({
     },
     before: {
       en: 'old value, (previous|earlier|former|original) value',
-      ko: '이전 값, (바뀌기|변경|바꾸기) 전 값, 원래 값, 예전 값',
+      ko: '이전 값, 원래 값, 예전 값',
       match: 'contains',
       read: ({ detail }) => flatten(detail.before) || null,
     },
@@ -94,6 +94,16 @@ export const changes = defineResource<CloudflareApi, Change>({
   columns: ['time', 'actor', 'summary', 'target', 'difference', 'zone', 'result'],
   drillDowns: ['actor', 'kind', 'zone'],
   names: [
+    {
+      en: 'before it (got changed|was changed|changed), before the change',
+      ko: '(바뀌기|변경|바꾸기) 전 값',
+      means: { show: ['before'] },
+    },
+    {
+      en: 'who (turned on|switched on|enabled) under attack (mode|)',
+      ko: '언더 어택 (모드|) 누가 켰~, 누가 언더 어택 (모드|) 켰~',
+      means: { where: [is('target', 'security_level'), { field: 'after', op: 'contains', values: ['under_attack'] }] },
+    },
     {
       en: 'who (deleted|removed)',
       ko: '누가 (지웠~|삭제~), 삭제 (이력|내역|기록)',

@@ -14,8 +14,8 @@ const NO_AUTHORS = {
 
 export const deployments = defineResource<CloudflareApi, Deployment>({
   name: 'deployments',
-  en: 'deployments, deployment, deploys, (deploy|deployment) (history|log), who deployed, (was|got|last) deployed',
-  ko: '배포, 배포 (이력|내역|기록), 디플로이, 누가 배포 (했~|한), 배포 (된|한|됐~|했~)',
+  en: 'Cloudflare deployments, deployment, deploys, (deploy|deployment) (history|log), who deployed, (was|get|got|been|last) deployed',
+  ko: 'Cloudflare 배포, 배포, 배포 (이력|내역|기록), 디플로이, 누가 배포 (했~|한), 배포 (된|한|됐~|했~)',
   topics: ['zone'],
   key: 'name',
   time: 'time',

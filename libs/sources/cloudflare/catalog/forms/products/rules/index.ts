@@ -93,7 +93,7 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
   names: [
     ...FAMILY_RULES,
     meaning(
-      'single redirects, redirect (setup|config|configuration)',
+      'single redirects, redirect (setup|config|configuration), (configured|existing) redirects, redirects (do we have|we have|are set up|are configured)',
       '리다이렉트 (목록|설정|현황|리스트), 리디렉션 (목록|설정), 걸려 있는 리다이렉트, 리다이렉트 (뭐|뭐뭐|뭐가) 걸려 있~',
       inFamilies('redirect'),
     ),
@@ -115,11 +115,12 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
       has('address'),
     ),
     meaning(
-      '(geo|country) (block|blocking) rule, geo blocking',
+      '(geo|country) (block|blocking) rule, geo blocking, countries (do we|we) block',
       '(국가|지역|해외) 차단 (규칙|룰|설정)',
       is('action', 'block'),
       has('country'),
     ),
+    meaning('allowlisted, whitelisted', '화이트리스트에 (있~|등록된)', is('action', 'allow', 'skip')),
   ],
   phrases: [
     meaning(
