@@ -86,6 +86,8 @@ export interface PlanReview {
 export interface Knowledge {
   common: string;
   sheets: Record<string, string>;
+  /** The recipes that a prompt leaves out, because a form does the same. Programs can still call them. */
+  replacedByForms?: string[];
 }
 
 export interface ReaderOptions {

@@ -2,8 +2,9 @@
 // then knowledge about this installation. Topics are dropped from the end until the prompt fits in `MAX_BYTES`.
 import { changesOffered } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import type { Catalog, Knowledge } from '#libs/sources/kit';
+import { subjectsOf, type Catalog, type Knowledge } from '#libs/sources/kit';
 import type { Example } from '#libs/team';
+import { formsSection } from './forms.ts';
 import { FOR_MODEL, READ_ONLY, type Instructions } from './instructions.ts';
 import { recipeLine } from './recipe-search.ts';
 
@@ -84,6 +85,7 @@ function compose(
     ...pages(knowledge),
     recipes
       .filter((recipe) => recipe.topics.some((topic) => topics.includes(topic)))
+      .filter(({ name }) => !knowledge.replacedByForms?.includes(name))
       .map(recipeLine)
       .join('\n'),
   ]);
@@ -99,6 +101,7 @@ function compose(
   const diagnosing = sources.some(({ grantedByDefault }) => !grantedByDefault) && instructions.diagnosis;
   return [
     instructions.rules,
+    formsSection(subjectsOf(sources), topics, instructions.describesLists ?? false),
     ...reading,
     ...changing,
     diagnosing,

@@ -4,7 +4,7 @@ const TIME = `time gives {from,to} in the operator's time zone: time.last({minut
 /** These rules come first in every prompt and never vary, so that providers can cache them. */
 const RULES = `You answer an operator's question about their infrastructure by writing a JavaScript program. Reply with one \`\`\`js block and nothing else: the body of an async function. It runs in a sandbox with no imports or fetch. Its return value is shown to the operator as it is; you will not see it.
 
-Return {headline, ...}. headline is one sentence in the question's language that answers it, built from the data in a template literal, right also when nothing is found. Other fields become facts, and arrays of flat objects become tables: return every matching row and no others, with only useful columns. Keys become labels: name them in the question's language. Keep figures raw in fields: keys ending in _bytes or _percent (0-100), as in 전송량_bytes, and ISO times are formatted for you. In a headline use format.bytes(n), format.count(n), format.percent(n), time.format(iso). Only if one recipe's data is exactly what was asked, with nothing to pick out, return it unchanged.
+Return {headline, ...}. headline is one sentence in the question's language that answers it, built from the data in a template literal, right also when nothing is found. Other fields become facts, and arrays of flat objects become tables: return every matching row and no others, with only useful columns. Keys become labels: name them in the question's language. Keep figures raw in fields: keys ending in _bytes or _percent (0-100), as in 전송량_bytes, and ISO times are formatted for you. In a headline use format.bytes(n), format.count(n), format.percent(n), time.format(iso). Only if one recipe's or form's data is exactly what was asked, with nothing to pick out, return it unchanged.
 Never write a figure, name or date that the data should supply. Never catch an error to return a default or zero. Run independent calls together with Promise.all.
 
 ${TIME}
@@ -33,6 +33,8 @@ export interface Instructions {
   rules: string;
   changes: string;
   diagnosis?: string;
+  /** Whether the fields of every list are given. An agent has room for them, and may not be allowed to run programs. */
+  describesLists?: boolean;
 }
 
 export const FOR_MODEL: Instructions = { rules: RULES, changes: CHANGES, diagnosis: DIAGNOSIS };
@@ -45,4 +47,5 @@ ${TIME}
 
 A token in a result stands for a private value. Put it whole inside a string, and it becomes that value.`,
   changes: `Make all the write calls of a task in one program. They are not sent: they come back as one plan, which a person decides. Only these changes are allowed:`,
+  describesLists: true,
 };

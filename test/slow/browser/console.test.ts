@@ -62,6 +62,23 @@ describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 
     await shows(again.page.getByRole('alert'), 'already used');
   });
 
+  test('a form is said back, and its buttons drill down to a chart that the keyboard can read', async () => {
+    await using visit = await signIn();
+    const { page, faults } = visit;
+    const last = page.getByRole('article').last();
+    await shows(await ask(page, '5xx on example.com yesterday'), 'example.com · status 5xx · yesterday');
+    await button(last, 'Over time').click();
+    await last.getByRole('figure').first().waitFor();
+    await button(last, 'Compare with the period before').click();
+    await shows(last, 'yesterday · compared with');
+
+    const chart = last.getByRole('figure').first();
+    expect(await chart.locator('path').count()).toBe(2);
+    await chart.getByRole('group').press('ArrowRight');
+    await expect.poll(() => chart.locator('strong').allInnerTexts()).toEqual(Array(2).fill(expect.stringMatching(/^\d/)));
+    expect(faults).toEqual([]);
+  });
+
   test('markup stays text in a record, a question, a card and the log, and a formula stays text in CSV', async () => {
     const { records } = ops.cloudflare.account.zone('example.org');
     for (const content of [MARKUP, '=1+1'])

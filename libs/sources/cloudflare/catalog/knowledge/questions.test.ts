@@ -17,7 +17,8 @@ async function execute(reader, code) {
   const { run, evidence } = testRun({ asOf: AS_OF, timezone: 'Asia/Seoul' });
   const session = reader.open(run);
   const asFunction = ({ name }) => [`recipes.${name}`, async (params) => (await session.runRecipe(name, params)).data];
-  const functions = { ...session.functions, ...Object.fromEntries(recipes.map(asFunction)) };
+  const forms = { 'forms.read': async (form) => (await session.readForm(form)).data };
+  const functions = { ...session.functions, ...forms, ...Object.fromEntries(recipes.map(asFunction)) };
   const job = {
     code,
     functions,
@@ -47,4 +48,8 @@ describe.each(sheets)('the %s sheet', (topic, sheet) => {
     expect(recipes.filter(({ topics }) => topics.includes(topic))).not.toEqual([]);
     expect(sheet).toMatch(/^Never /m);
   });
+});
+
+test('every recipe that forms replace exists', () => {
+  expect(recipes.map(({ name }) => name)).toEqual(expect.arrayContaining(knowledge.replacedByForms));
 });
