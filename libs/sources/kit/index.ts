@@ -86,13 +86,4 @@ export {
 } from './forms/things.ts';
 
 // Forms: the measure reader.
-export type {
-  ComputedMeasure,
-  MeasuredDataset,
-  MeasuredField,
-  Page as MeasurePage,
-  Query as MeasureQuery,
-  Row as MeasureRow,
-  Store as MeasureStore,
-  Term,
-} from './forms/measure/dataset.ts';
+export * from './forms/measure/index.ts';

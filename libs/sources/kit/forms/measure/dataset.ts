@@ -66,6 +66,8 @@ export interface Row {
 
 /** A part of a query's result, such as one zone's. The reader merges the pages. */
 export interface Page {
+  /** The member of the scope that the rows belong to. */
+  member?: string;
   rows: Row[];
   /**
    * Set if rows are missing. After a cut of the `tail`, the groups that are present are complete, and no missing one has

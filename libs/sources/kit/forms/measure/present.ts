@@ -1,0 +1,150 @@
+// Presents what was measured: the figure, the exact window, and then a table or a chart where one helps.
+import { formatWindow, type Locale, type Phrase, type Window } from '#libs/base';
+import { sayGrain } from '#libs/forms';
+import { buildTable, type Answer, type Series, type Table } from '#libs/messages';
+import { CAVEATS } from './caveats.ts';
+import { hasShares, headline, isEmpty } from './headline.ts';
+import { measureOf, type Plan } from './plan.ts';
+import { changeOf, type Entry } from './rank.ts';
+import type { Measured } from './read.ts';
+import { formatFigure, kindOf, relativeChange, sayChange, sayGroup, sayKey, title } from './wording.ts';
+
+/** Windows whose lengths differ by less than this share, as two months do by a day, pass without a remark. */
+const UNEQUAL = 0.05;
+
+const LABELS = {
+  window: { en: 'Window', ko: '조회 구간' },
+  compared: { en: 'Compared with', ko: '비교 구간' },
+  before: { en: 'Compared period', ko: '비교 기간' },
+  change: { en: 'Change', ko: '증감' },
+  points: { en: 'Change in points', ko: '증감(%p)' },
+  relative: { en: 'Change in %', ko: '증감률' },
+  ofTotal: { en: 'Of the total', ko: '전체 대비' },
+  time: { en: 'Time', ko: '시각' },
+  peak: { en: 'Peak', ko: '최고치' },
+  movers: { en: 'Biggest movers', ko: '변화가 큰 항목' },
+} satisfies Record<string, Phrase>;
+
+type Columns = Parameters<typeof buildTable<Entry>>[1];
+type Fact = NonNullable<Answer['facts']>[number];
+
+/** `scope` names what was read, such as "example.com" or "24 of 25 zones". */
+export function presentMeasure(measured: Measured, scope: Phrase | undefined, locale: Locale): Answer {
+  const { plan, groups, points } = measured;
+  const { language, timezone } = locale;
+  const windows = plan.windows.map((window, index) => ({
+    label: (index === 0 ? LABELS.window : LABELS.compared)[language],
+    value: formatWindow(window, timezone),
+  }));
+  const answer = { headline: headline(measured, scope, locale), facts: windows };
+  const notes = notesOf(plan).map((note) => note[language]);
+  if (isEmpty(measured) && !plan.form.having?.length) return { ...answer, paragraphs: notes };
+
+  const rows = groups ?? points ?? [];
+  return {
+    ...answer,
+    paragraphs: [...remarksOf(measured).map((remark) => remark[language]), ...notes],
+    facts: [...factsOf(measured, locale), ...windows],
+    series: seriesOf(measured, locale),
+    tables: rows.length > 0 ? [tableOf(measured, rows, locale)] : [],
+  };
+}
+
+function notesOf({ form: { where = [], share = [], by = [] }, dataset, measures }: Plan): Phrase[] {
+  const fields = [...[...where, ...share].map(({ field }) => field), ...by].map((name) => dataset.fields[name]);
+  return [...new Set([...Object.values(measures), ...fields].flatMap((part) => part?.note ?? []))];
+}
+
+function remarksOf({ plan, groups, points = groups?.[0]?.points, count = 0, isCountExact }: Measured): Phrase[] {
+  const { per, of } = measureOf(plan.measures, plan.lead);
+  const growsWithTime = !per && !of.kind;
+  const length = ({ from, to }: Window): number => Date.parse(to) - Date.parse(from);
+  const [window, compared = window] = plan.windows;
+  const shown = groups?.length ?? 0;
+  const all = count.toLocaleString('en');
+  const more = isCountExact
+    ? { en: `These are the first ${shown} of ${all}.`, ko: `${all}개 중 ${shown}개만 표시합니다.` }
+    : { en: `These are the first ${shown}; there are more.`, ko: `앞의 ${shown}개만 표시하며, 이 밖에도 더 있습니다.` };
+  return [
+    count > shown && !plan.form.top && more,
+    growsWithTime && Math.abs(length(compared) / length(window) - 1) > UNEQUAL && CAVEATS.unequalWindows,
+    growsWithTime && !!points?.some(({ partial }) => partial) && CAVEATS.partialInterval,
+  ].filter((remark) => remark !== false);
+}
+
+function factsOf({ plan, total, groups, points = [], movers = [] }: Measured, locale: Locale): Fact[] {
+  const { language } = locale;
+  const { measures, asked, lead } = plan;
+  // Otherwise the headline has every total already.
+  const totals = (groups || total.before || lead === 'share' ? asked : []).flatMap((name) => {
+    const measure = measureOf(measures, name);
+    const figure = formatFigure(measure, total.figures[name]);
+    const value = total.before ? `${figure}, ${sayChange(plan, total, name, language)}` : figure;
+    const label = groups ? { en: `${title(measure, 'en')} overall`, ko: `전체 ${title(measure, 'ko')}` }[language] : title(measure, language);
+    return total.figures[name] === null ? [] : { label, value };
+  });
+
+  const heightOf = ({ figures }: Entry): number => figures[lead] ?? 0;
+  const peaks = points.toSorted((a, b) => heightOf(b) - heightOf(a)).slice(0, groups ? 0 : 1);
+  const moved = movers.map((entry) => `${sayGroup(plan, entry, locale)} ${sayChange(plan, entry, lead, language)}`);
+  return [
+    ...totals,
+    ...peaks.filter((peak) => heightOf(peak) > 0).map((peak) => ({
+      label: LABELS.peak[language],
+      value: `${formatFigure(measureOf(measures, lead), heightOf(peak))} (${sayGroup(plan, peak, locale)})`,
+    })),
+    ...(moved.length > 0 ? [{ label: LABELS.movers[language], value: moved.join(', ') }] : []),
+  ];
+}
+
+function tableOf({ plan, total, groups }: Measured, rows: Entry[], { language }: Locale): Table {
+  const { dataset, measures, lead, form: { by = [], compare } } = plan;
+  const titled = (words: Phrase): Phrase => ({ en: title(words, 'en'), ko: title(words, 'ko') });
+  const keys: Columns = by.map((name, index) => [
+    titled(dataset.fields[name] ?? dataset),
+    (row) => sayKey(plan, name, row.keys[index] ?? '', language),
+  ]);
+
+  const leading = measureOf(measures, lead);
+  const whole = total.figures[lead];
+  const beside: Columns = [];
+  if (compare) {
+    const isRate = leading.unit === 'percent';
+    beside.push([LABELS.before, (row) => row.before?.[lead], kindOf(leading)]);
+    beside.push([isRate ? LABELS.points : LABELS.change, (row) => changeOf(row, lead), isRate ? 'count' : kindOf(leading)]);
+    if (!isRate) beside.push([LABELS.relative, (row) => relativeChange(leading, row, lead), 'percent']);
+  } else if (groups && whole && hasShares(plan, lead)) {
+    beside.push([LABELS.ofTotal, (row) => ((row.figures[lead] ?? 0) / whole) * 100, 'percent']);
+  }
+  const figures = Object.entries(measures).flatMap(([name, measure]): Columns => [
+    [titled(measure), (row) => row.figures[name], kindOf(measure)],
+    ...(name === lead ? beside : []),
+  ]);
+  const time: Columns = by.length === 0 ? [[LABELS.time, ({ at }) => at, 'time']] : [];
+  return buildTable(rows, [...time, ...keys, ...figures], language);
+}
+
+/** A line for each group, or else for each measure that was named. */
+function seriesOf({ plan, grain, groups = [], points }: Measured, locale: Locale): Series[] {
+  const { measures, lead, asked, form } = plan;
+  const { language } = locale;
+  if (!grain) return [];
+  const line = (name: string, entries: Entry[], group?: string): Series => {
+    const measure = measureOf(measures, name);
+    const pointsOf = (side: 'figures' | 'before'): Series['points'] =>
+      entries.flatMap(({ at = '', [side]: figures }) => {
+        const value = figures?.[name];
+        return typeof value === 'number' ? { at, value } : [];
+      });
+    return {
+      title: `${group ? `${group}: ` : ''}${title(measure, language)}, ${sayGrain(grain)[language]}`,
+      kind: kindOf(measure),
+      points: pointsOf('figures'),
+      ...(form.compare && { compared: { title: LABELS.before[language], points: pointsOf('before') } }),
+    };
+  };
+  const lines = points
+    ? (form.show && lead !== 'share' ? asked : [lead]).map((name) => line(name, points))
+    : groups.map((group) => line(lead, group.points ?? [], sayGroup(plan, group, locale)));
+  return lines.filter((each) => each.points.length > 0);
+}

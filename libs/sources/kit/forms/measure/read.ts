@@ -1,0 +1,105 @@
+// Reads a plan from a store: the totals, and the groups or intervals.
+import type { Window } from '#libs/base';
+import { isoFromMillis } from '../../instants.ts';
+import type { Run } from '../../run.ts';
+import { CAVEATS } from './caveats.ts';
+import type { Store } from './dataset.ts';
+import { chooseGroups, groupDivisions, leaderConditions, type Chosen } from './groups.ts';
+import { boundariesOf, chooseGrain } from './intervals.ts';
+import { measureOf, unanswerable, wantsLow, type Plan } from './plan.ts';
+import { qualifying, ranked, type Entry } from './rank.ts';
+import { readTallies, type Division, type Keys, type Tally } from './tally.ts';
+
+export interface Measured extends Partial<Chosen> {
+  /** The plan, with the windows that were really read. */
+  plan: Plan;
+  total: Entry;
+  grain?: string;
+  /** Every interval, for a form that has a grain and no other grouping. */
+  points?: Entry[];
+}
+
+type Timeline = { window: Window; boundaries?: number[] }[];
+
+export async function readMeasure(run: Run, asked: Plan, store: Store): Promise<Measured> {
+  const fit = (window: Window): Window => store.fit?.(window) ?? window;
+  const [first, second] = asked.windows;
+  const plan: Plan = { ...asked, windows: second ? [fit(first), fit(second)] : [fit(first)] };
+  const { by = [] } = plan.form;
+  const grain = plan.form.grain && chooseGrain(plan.form.grain, plan.windows[0], store.finestMinutes);
+  const timeline = plan.windows.map((window) => ({
+    window,
+    ...(grain && { boundaries: boundariesOf(window, grain, store.timezone ?? run.timezone) }),
+  }));
+
+  const overTime = grain ? timeline.map((each) => ({ ...each, by: [] })) : [];
+  const wholes: Division[] = plan.windows.map((window) => ({ window, by: [] }));
+  const tallies = await readTallies(plan, store, [...wholes, ...(by.length > 0 ? groupDivisions(plan) : overTime)]);
+  const [totals, divided] = [tallies.slice(0, wholes.length), tallies.slice(wholes.length)];
+
+  if (totals.some((tally) => tally.isCut)) run.incomplete(CAVEATS.tooLow);
+  const measured = { plan, total: entryOf(totals, []), ...(grain && { grain }) };
+  if (by.length > 0) return { ...measured, ...(await readGroups(run, plan, store, divided, timeline)) };
+  if (grain) return { ...measured, ...chooseIntervals(run, plan, pointsOf(run, divided, [], timeline)) };
+  if (totals.some((tally) => tally.isInParts([]))) {
+    if (measureOf(plan.measures, plan.lead).of.kind === 'whole') throw unanswerable(CAVEATS.inParts);
+    run.incomplete(CAVEATS.inParts);
+  }
+  return measured;
+}
+
+/**
+ * Ranks the groups, and reads the leaders a second time if their figures are not whole yet: because they are wanted over
+ * time, or because a cut page may hide a part of them.
+ */
+async function readGroups(run: Run, plan: Plan, store: Store, tallies: Tally[], timeline: Timeline): Promise<Chosen> {
+  const chosen = chooseGroups(run, plan, tallies, store.members?.() ?? []);
+  const { by = [], grain } = plan.form;
+  const isExact = (some: Tally[]): boolean => some.every((tally) => chosen.groups.every(({ keys }) => tally.isExact(keys)));
+  const where = leaderConditions(by, chosen.groups);
+
+  const resettle = where && !isExact(tallies) ? plan.windows.map((window) => ({ window, by, where })) : [];
+  const overTime = where && grain ? timeline.map((each) => ({ ...each, by, where })) : [];
+  const again = resettle.length + overTime.length > 0 ? await readTallies(plan, store, [...resettle, ...overTime]) : [];
+  const [settled, series] = [resettle.length > 0 ? again.slice(0, resettle.length) : tallies, again.slice(resettle.length)];
+
+  if (!isExact(settled)) run.incomplete(CAVEATS.tooLow);
+  if (settled.some((tally) => chosen.groups.some(({ keys }) => tally.isInParts(keys)))) run.incomplete(CAVEATS.inParts);
+  const groups = chosen.groups.map(({ keys }) => ({
+    ...entryOf(settled, keys),
+    ...(series.length > 0 && { points: pointsOf(run, series, keys, timeline) }),
+  }));
+  return { ...chosen, groups: ranked(plan, qualifying(plan, groups)) };
+}
+
+function entryOf([now, before]: Tally[], keys: Keys): Entry {
+  return { keys, figures: now?.figures(keys) ?? {}, before: before?.figures(keys) };
+}
+
+/** An interval is compared with the one that has the same position in the other window. */
+function pointsOf(run: Run, tallies: Tally[], group: Keys, [current, compared]: Timeline): Entry[] {
+  const { window, boundaries = [] } = current ?? {};
+  if (tallies.some((tally) => tally.isCut)) run.incomplete(CAVEATS.tooLow);
+  return boundaries.slice(1).map((end, index) => {
+    const [keys, start = end] = [[...group, String(index)], boundaries[index]];
+    if (tallies.some((tally) => tally.isInParts(keys))) run.incomplete(CAVEATS.inParts);
+    const hasTwin = index + 1 < (compared?.boundaries?.length ?? 0);
+    return {
+      ...entryOf(hasTwin ? tallies : tallies.slice(0, 1), keys),
+      keys: [],
+      at: isoFromMillis(start),
+      partial: start < Date.parse(window?.from ?? '') || end > Date.parse(window?.to ?? ''),
+    };
+  });
+}
+
+/** Without another grouping, `having`, `order`, `top` and `count` choose among the intervals. */
+function chooseIntervals(run: Run, plan: Plan, points: Entry[]): Pick<Measured, 'points' | keyof Chosen> {
+  const { having = [], order, top, count } = plan.form;
+  if (having.length === 0 && !order && !top && !count) return { points };
+  const eligible = wantsLow(plan.form) ? points.filter(({ partial }) => !partial) : points;
+  if (eligible.length < points.length) run.notice(CAVEATS.wholeIntervalsOnly);
+  const matching = qualifying(plan, eligible);
+  const groups = order || top ? ranked(plan, matching) : matching;
+  return { points, groups: groups.slice(0, top), count: matching.length, isCountExact: true };
+}
