@@ -1,6 +1,7 @@
 import { seededRuleId } from '../account/rulesets.ts';
 import type { Zone } from '../account/zones.ts';
 import { seededId } from '../../synthetic/random.ts';
+import { SECOND } from '../../synthetic/time.ts';
 import type { Window } from './timeline.ts';
 import { trafficRows, type TrafficRow } from './traffic.ts';
 
@@ -16,6 +17,17 @@ export interface FirewallRow extends TrafficRow {
 }
 
 const MANAGED = 'Cloudflare Managed Ruleset';
+/** The rule that each source of events has, except custom rules. */
+const RULES: Record<string, string> = {
+  firewallManaged: MANAGED,
+  ratelimit: 'limit-login-attempts',
+  l7ddos: 'HTTP requests from known botnet',
+};
+
+/** A visitor who solves a challenge sends the request again, and that is logged with an action of its own. */
+function isSolved({ securityAction, time }: TrafficRow): boolean {
+  return securityAction === 'managed_challenge' && (time / SECOND) % 7 === 0;
+}
 
 /**
  * Returns the requests on which a firewall rule acted, oldest first. The raw dataset shows each row as one event, and
@@ -25,17 +37,17 @@ export function firewallRows(zone: Zone, window: Window): FirewallRow[] {
   return trafficRows(zone, window)
     .filter(({ securityAction }) => securityAction !== 'unknown')
     .map((row) => {
-      const managed = row.securitySource === 'firewallManaged';
       const customRule = row.securityAction === 'block' ? 'block-admin-probes' : 'challenge-login';
-      const description = managed ? MANAGED : customRule;
+      const builtIn = RULES[row.securitySource];
+      const description = builtIn ?? customRule;
       return {
         ...row,
-        action: row.securityAction,
+        action: isSolved(row) ? 'managed_challenge_non_interactive_solved' : row.securityAction,
         source: row.securitySource,
         kind: 'firewall',
         description,
         ruleId: seededRuleId(zone, description),
-        rulesetId: managed ? seededId(MANAGED) : seededId(zone.id, 'http_request_firewall_custom'),
+        rulesetId: builtIn ? seededId(builtIn) : seededId(zone.id, 'http_request_firewall_custom'),
         rayName: seededId(zone.id, row.time).slice(16),
         edgeColoName: row.coloCode,
       };

@@ -1,5 +1,6 @@
 import { isFeatured, type Zone } from '../account/zones.ts';
 import { between, pick, weighted, type Random } from '../../synthetic/random.ts';
+import { SECOND } from '../../synthetic/time.ts';
 import { timeline, type Sample, type Window } from './timeline.ts';
 import { SCANNERS, VISITORS } from './visitors.ts';
 
@@ -113,16 +114,31 @@ const PROTOCOLS = weighted([6, 'HTTP/2'], [3, 'HTTP/3'], [1, 'HTTP/1.1']);
 const REFERERS = weighted([6, ''], [3, 'search.example'], [1, 'social.example']);
 const QUERIES = weighted([8, ''], [1, '?v=3'], [1, '?utm_source=newsletter']);
 
+/** Now and then a rate limit or DDoS protection stops a request before the rule that would have. */
+function stoppedEarlier(resource: Resource, second: number): Resource {
+  if (second % 5 !== 0) return resource;
+  if (resource.path === '/login') return { ...resource, status: 429, security: { action: 'block', source: 'ratelimit' } };
+  return resource.path === '/index.php' ? { ...resource, security: { action: 'block', source: 'l7ddos' } } : resource;
+}
+
+/** Only old clients still speak HTTP/1.1. A few of them use an old TLS, or none. */
+function tlsVersion(protocol: string, second: number): string {
+  return protocol === 'HTTP/1.1' ? (['none', 'TLSv1', 'TLSv1.1'][second % 16] ?? 'TLSv1.2') : 'TLSv1.3';
+}
+
 function describe({ time, count }: Sample, random: Random, zoneName: string): TrafficRow {
-  const resource = pick(random, RESOURCES);
+  const second = time / SECOND;
+  const resource = stoppedEarlier(pick(random, RESOURCES), second);
   const visitor = pick(random, resource.security ? SCANNERS : VISITORS);
   const cacheStatus = pick(random, resource.cacheStatuses);
   const fromOrigin = FROM_ORIGIN.has(cacheStatus);
   const status = resource.status ?? (fromOrigin ? pick(random, STATUSES) : 200);
   // A 522 means that the edge could not connect to the origin, so there is no origin status.
   const fetchedStatus = fromOrigin && status !== 522 ? status : 0;
-  const originMs = fromOrigin ? between(random, 40, 600) : 0;
+  const revalidationMs = cacheStatus === 'revalidated' ? 20 + (second % 40) : 0;
+  const originMs = fromOrigin ? between(random, 40, 600) : revalidationMs;
   const protocol = pick(random, PROTOCOLS);
+  const tls = tlsVersion(protocol, second);
   return {
     time,
     count,
@@ -134,15 +150,15 @@ function describe({ time, count }: Sample, random: Random, zoneName: string): Tr
     edgeResponseStatus: status,
     originResponseStatus: cacheStatus === 'revalidated' ? 304 : fetchedStatus,
     edgeTimeToFirstByteMs: originMs + between(random, 4, 30),
-    originResponseDurationMs: originMs,
+    originResponseDurationMs: status === 522 ? 0 : originMs,
     edgeResponseContentTypeName: resource.type,
     clientRequestHTTPHost: resource.host + zoneName,
     clientRequestPath: resource.path,
     clientRequestQuery: pick(random, QUERIES),
     clientRequestHTTPMethodName: pick(random, resource.methods),
     clientRequestHTTPProtocol: protocol,
-    clientRequestScheme: 'https',
-    clientSSLProtocol: protocol === 'HTTP/1.1' ? 'TLSv1.2' : 'TLSv1.3',
+    clientRequestScheme: tls === 'none' ? 'http' : 'https',
+    clientSSLProtocol: tls,
     clientRefererHost: pick(random, REFERERS),
     clientIP: visitor.ip,
     clientCountryName: visitor.country,

@@ -43,6 +43,30 @@ const CLIENTS = weighted(
   ],
 );
 
+const crawler = (name: string, botCategory: string): (typeof CLIENTS)[number] => ({
+  browser: 'Unknown',
+  os: 'Unknown',
+  device: 'desktop',
+  agent: `Mozilla/5.0 (compatible; ${name})`,
+  botScore: 1,
+  botCategory,
+});
+
+/** Clients that each take the place of one visitor in this many. */
+const RARITY = 19;
+const RARE_CLIENTS = [
+  crawler('GPTBot/1.2', 'AI Crawler'),
+  crawler('ClaudeBot/1.0', 'AI Crawler'),
+  crawler('Yeti/1.1', 'Search Engine Crawler'),
+  crawler('bingbot/2.0', 'Search Engine Crawler'),
+  crawler('AhrefsBot/7.0', 'Search Engine Optimization'),
+  { ...PERSON, browser: 'Safari', os: 'MacOSX', device: 'desktop', agent: 'Mozilla/5.0 (Macintosh) Safari/605.1' },
+  { ...PERSON, browser: 'MobileSafari', os: 'iOS', device: 'tablet', agent: 'Mozilla/5.0 (iPad) Safari/605.1' },
+  { ...PERSON, browser: 'Edge', os: 'Windows', device: 'desktop', agent: 'Mozilla/5.0 (Windows) Edg/140.0' },
+  { ...PERSON, browser: 'SamsungInternet', os: 'Android', device: 'mobile', agent: 'Mozilla/5.0 SamsungBrowser/28.0' },
+  { ...PERSON, browser: 'ChromeMobileWebview', os: 'Android', device: 'mobile', agent: 'Mozilla/5.0 KAKAOTALK 25.1' },
+];
+
 export interface Visitor {
   ip: string;
   country: string;
@@ -58,7 +82,7 @@ export interface Visitor {
 
 export const VISITORS: Visitor[] = Array.from({ length: NETWORKS.length * 4 }, (_, index) => ({
   ...cycle(NETWORKS, index),
-  ...cycle(CLIENTS, index),
+  ...(index % RARITY === 1 ? cycle(RARE_CLIENTS, (index - 1) / RARITY) : cycle(CLIENTS, index)),
   ip: index % 4 === 0 ? `2001:db8:c::${(index + 1).toString(16)}` : `198.51.100.${index + 30}`,
 }));
 

@@ -19,6 +19,9 @@ const statusClass = (first: number) => (row: Row) =>
   Math.floor(Number(cell(row, 'edgeResponseStatus')) / 100) === first;
 const CACHED = new Set<unknown>(['hit', 'stale', 'updating', 'revalidated']);
 const isCached = (row: Row): boolean => CACHED.has(cell(row, 'cacheStatus'));
+/** A revalidated response has its body from the cache, but is a request to the origin. */
+const isHit = (row: Row): boolean => isCached(row) && cell(row, 'cacheStatus') !== 'revalidated';
+const isEncrypted = (row: Row): boolean => cell(row, 'clientRequestScheme') === 'https';
 const isThreat = (row: Row): boolean => cell(row, 'edgeResponseStatus') === 403;
 
 const REQUEST: Record<string, Dimension> = {
@@ -54,14 +57,16 @@ const ROLLUP = {
       requests,
       bytes,
       threats,
-      cachedRequests: sum('count', isCached),
+      edgeRequestBytes: sum('edgeRequestBytes'),
+      cachedRequests: sum('count', isHit),
       cachedBytes: sum('edgeResponseBytes', isCached),
-      encryptedRequests: requests,
-      encryptedBytes: bytes,
+      encryptedRequests: sum('count', isEncrypted),
+      encryptedBytes: sum('edgeResponseBytes', isEncrypted),
       pageViews: sum('visits'),
       countryMap: breakdown('CountryMapElem', ['clientCountryName', 'string'], { requests, bytes, threats }),
       responseStatusMap: breakdown('ResponseStatusMapElem', ['edgeResponseStatus', 'uint64'], { requests }),
       contentTypeMap: breakdown('ContentTypeMapElem', ['edgeResponseContentTypeName', 'string'], { requests, bytes }),
+      clientHTTPVersionMap: breakdown('ClientHTTPVersionMapElem', ['clientHTTPProtocol', 'string', 'clientRequestHTTPProtocol'], { requests }),
       clientSSLMap: breakdown('ClientSSLMapElem', ['clientSSLProtocol', 'string'], { requests }),
     },
     uniq: { uniques: distinct('clientIP') },
@@ -86,7 +91,7 @@ export const ZONE_DATASETS: Dataset<Zone>[] = [
       avg: {
         sampleInterval,
         edgeTimeToFirstByteMs: mean('edgeTimeToFirstByteMs'),
-        originResponseDurationMs: mean('originResponseDurationMs'),
+        originResponseDurationMs: mean('originResponseDurationMs', (row) => cell(row, 'originResponseDurationMs') !== 0),
       },
       ratio: { status4xx: share(statusClass(4)), status5xx: share(statusClass(5)) },
       quantiles: {
@@ -157,10 +162,10 @@ export const ACCOUNT_DATASETS: Dataset<Account>[] = [
   {
     ...ACCOUNT_WIDE,
     name: 'workersInvocationsAdaptive',
-    dimensions: { ...TIMES, ...columns('string', 'scriptName status') },
+    dimensions: { ...TIMES, ...columns('string', 'coloCode scriptName status') },
     metrics: {
-      sum: { requests, errors: sum('errors'), subrequests: sum('subrequests') },
-      quantiles: quantiles('cpuTime', 'float32', [50, 90, 99]),
+      sum: { requests, errors: sum('errors'), subrequests: sum('subrequests'), cpuTimeUs: sum('cpuTimeUs') },
+      quantiles: { ...quantiles('cpuTime', 'float32', [50, 90, 95, 99]), ...quantiles('wallTime', 'float32', [50, 90, 95, 99]) },
     },
     rows: workerRows,
   },

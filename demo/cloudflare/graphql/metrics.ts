@@ -21,10 +21,10 @@ export function distinct(name: string): Metric {
 }
 
 /** Builds a metric that averages a per-event field. Each row is weighted by the number of events it stands for. */
-export function mean(name: string): Metric {
+export function mean(name: string, only: Test = () => true): Metric {
   const weighted = (rows: Row[]): number =>
     rows.reduce((all, row) => all + Number(cell(row, name)) * (row.count ?? 1), 0);
-  return { type: 'float64', of: (rows) => weighted(rows) / total(rows, 'count') };
+  return { type: 'float64', of: (rows) => weighted(rows) / (total(rows.filter(only), 'count') || 1) };
 }
 
 export function share(test: Test): Metric {
@@ -44,7 +44,7 @@ export function quantiles(name: string, type: ScalarName, percents: number[]): R
 }
 
 /** Builds a metric that is a list, such as `countryMap`, with one element of sums for each value of `key`. */
-export function breakdown(element: string, [key, keyType]: [string, ScalarName], sums: Record<string, Metric>): Metric {
+export function breakdown(element: string, [key, keyType, column = key]: [string, ScalarName, string?], sums: Record<string, Metric>): Metric {
   const names = Object.keys(sums);
   return {
     type: {
@@ -52,7 +52,7 @@ export function breakdown(element: string, [key, keyType]: [string, ScalarName],
       fields: { [key]: keyType, ...Object.fromEntries(names.map((name) => [name, 'uint64' as const])) },
     },
     of: (rows) =>
-      [...Map.groupBy(rows, (row) => cell(row, key))].map(([value, members]) => ({
+      [...Map.groupBy(rows, (row) => cell(row, column))].map(([value, members]) => ({
         [key]: value,
         ...Object.fromEntries(names.map((name) => [name, sums[name]?.of(members)])),
       })),

@@ -24,6 +24,11 @@ export function isTokenRefusal({ code }: OpsError): boolean {
   return code === 'cloudflare_token' || code === 'cloudflare_token_location';
 }
 
+/** The field, in lower case, that a query was refused for because the plan lacks it. */
+export function withheldField({ code, message }: OpsError): string | undefined {
+  return code === 'cloudflare_plan' ? /access to the field '(\w+)'/i.exec(message)?.[1]?.toLowerCase() : undefined;
+}
+
 /** The requested window is older or wider than the pricing plan allows for the dataset. */
 export class WindowError extends OpsError {
   /** Which limit was exceeded. Splitting the window gets around a `width` limit, but not an `age` limit. */

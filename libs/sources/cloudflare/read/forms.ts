@@ -2,7 +2,7 @@
 import { checkForm } from '#libs/forms';
 import { readList, type Session } from '#libs/sources/kit';
 import type { CloudflareApi } from '../catalog/api.ts';
-import { subjects } from '../catalog/forms/index.ts';
+import { readMeasureForm, subjects } from '../catalog/forms/index.ts';
 import { SOURCE } from './http/connection.ts';
 
 export const formReader =
@@ -10,6 +10,6 @@ export const formReader =
   async (given) => {
     api.run.requireGrant(SOURCE);
     const { form, subject } = checkForm(given, subjects);
-    if (subject.kind === 'dataset') throw new Error('Datasets have no reader');
+    if (subject.kind === 'dataset') return readMeasureForm(api, subject, form, api.run);
     return readList(api, subject, form, api.run);
   };

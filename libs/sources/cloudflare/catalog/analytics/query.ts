@@ -1,10 +1,10 @@
-// Builds and sends the GraphQL queries for one batch of zones, and splits a query that Cloudflare finds too heavy.
+// Builds and sends the GraphQL queries for one batch of zones or one account, and splits a query that Cloudflare finds too heavy.
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError, type Window } from '#libs/base';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { parse } from '../kit/parse.ts';
-import { dateFilter, DAY_SECONDS, splitWindow, timeFilter, windowMinutes } from './window.ts';
+import { dateFilter, DAY_SECONDS, splitWindow, timeFilter, windowSeconds } from './window.ts';
 
 /** The most rows that Cloudflare returns for one dataset of one zone. */
 export const MAX_ROWS = 10_000;
@@ -13,115 +13,130 @@ const MAX_NODES = 20;
 /** How many times a query that Cloudflare finds too heavy is halved before the read fails. */
 const MAX_HALVINGS = 5;
 
-/** What to read from one of a zone's analytics datasets. */
+/** The `plan` of an owner that is an account. */
+export const ACCOUNT = 'account';
+
+/** The zone or account that rows belong to. `hosts` are the only ones that are wanted of a zone. */
+export type Owner = Zone & { hosts?: string[] };
+
+/** What to read from one analytics dataset. */
 export interface Selection<Row> {
   dataset: string;
   fields: string;
   row: z.ZodType<Row>;
+  window: Window;
   /** The dataset has one row for each UTC day. */
   daily?: boolean;
-  /** Conditions that apply in addition to the window and the batch's conditions. */
+  /** Conditions that apply in addition to the window. */
   filter?: object;
-  orderBy?: string;
+  orderBy?: string | undefined;
   /** The number of rows to keep in a ranking. Without a limit, every row is wanted. */
-  limit?: number;
-  /** Whether to also ask for the total count, because adding up a truncated page would not give the total. */
-  withTotal?: boolean;
+  limit?: number | undefined;
+  /** Splits the window even if the plan would allow it whole, so that each slice fits in a page. */
+  widestSeconds?: number;
 }
 
-/** One zone's rows for one slice of the window. */
+/** One field of a query: a selection for one slice of its window. */
+export interface Node<Row> {
+  selection: Selection<Row>;
+  slice: Window;
+}
+
+/** One zone's rows for one node. */
 export interface Page<Row> {
   zone: string;
+  selection: Selection<Row>;
   rows: Row[];
   /** Whether the page reached its row limit, in which case more rows may exist. */
   full: boolean;
-  total: number;
 }
 
-export interface Batch {
-  zones: NonEmpty<Zone>;
-  slices: Window[];
-  /** Extra filters. They are joined with AND, so they narrow the selection's filter and cannot replace part of it. */
-  conditions: object[];
+interface Batch<Row> {
+  zones: NonEmpty<Owner>;
+  nodes: Node<Row>[];
   bulk: boolean;
 }
 
-const Viewer = z.object({ zones: z.array(z.looseObject({ zoneTag: z.string() })) });
-const Totals = z.array(z.object({ count: z.number() })).default([]);
+export function nodesPerQuery(zones: Owner[]): number {
+  return Math.floor(MAX_NODES / zones.length);
+}
 
 /**
- * Reads every zone and slice of a batch, in queries that are small enough for Cloudflare to run. A zone that Cloudflare
- * omits from its reply has no pages.
+ * Reads every zone and node of a batch, in queries that are small enough for Cloudflare to run. A zone that Cloudflare
+ * omits from a reply has no pages at all.
  */
-export async function queryPages<Row>(
-  api: CloudflareApi,
-  batch: Batch,
-  selection: Selection<Row>,
-): Promise<Page<Row>[]> {
-  async function read(part: Batch, halvings: number): Promise<Page<Row>[]> {
+export async function queryPages<Row>(api: CloudflareApi, batch: Batch<Row>): Promise<Page<Row>[]> {
+  const omitted = new Set<string>();
+  async function read(part: Batch<Row>, halvings: number): Promise<Page<Row>[]> {
     try {
-      return await sendQuery(api, part, selection);
+      const pages = await sendQuery(api, part);
+      for (const { name } of part.zones) if (!pages.some(({ zone }) => zone === name)) omitted.add(name);
+      return pages;
     } catch (error) {
       const isTooMuch = error instanceof OpsError && error.code === 'cloudflare_too_complex';
-      const smaller = isTooMuch && halvings < MAX_HALVINGS ? halve(part, selection) : [];
+      const smaller = isTooMuch && halvings < MAX_HALVINGS ? halve(part) : [];
       if (smaller.length < 2) throw error;
       // Read one half at a time. If halving does not help, the first failure then ends the read after few queries.
       return (await pMap(smaller, (half) => read(half, halvings + 1), { concurrency: 1 })).flat();
     }
   }
-  const slicesPerQuery = Math.floor(MAX_NODES / batch.zones.length / (selection.withTotal ? 2 : 1));
-  return (await pMap(chunks(batch.slices, slicesPerQuery), (slices) => read({ ...batch, slices }, 0))).flat();
+  const pages = await pMap(chunks(batch.nodes, nodesPerQuery(batch.zones)), (nodes) => read({ ...batch, nodes }, 0));
+  return pages.flat().filter(({ zone }) => !omitted.has(zone));
 }
 
 /**
- * Splits a batch that Cloudflare found too heavy: by zones, then by slices, and only then within a slice. Splitting a
+ * Splits a batch that Cloudflare found too heavy: by zones, then by nodes, and only then within a slice. Splitting a
  * slice comes last because a ranking that is merged from parts of a window may be approximate.
  */
-function halve(batch: Batch, { daily }: Selection<unknown>): Batch[] {
-  const { zones, slices } = batch;
+function halve<Row>(batch: Batch<Row>): Batch<Row>[] {
+  const { zones, nodes } = batch;
   if (zones.length > 1) return halves(zones).map((half) => ({ ...batch, zones: half }));
-  if (slices.length > 1) return halves(slices).map((half) => ({ ...batch, slices: half }));
-  const unit = daily ? DAY_SECONDS : 60;
-  return slices
-    .flatMap((slice) => splitWindow(slice, Math.ceil((windowMinutes(slice) * 60) / 2 / unit) * unit))
-    .map((half) => ({ ...batch, slices: [half] }));
+  if (nodes.length > 1) return halves(nodes).map((half) => ({ ...batch, nodes: half }));
+  return nodes.flatMap(({ selection, slice }) => {
+    const unit = selection.daily ? DAY_SECONDS : 60;
+    const slices = splitWindow(slice, Math.ceil(windowSeconds(slice) / 2 / unit) * unit);
+    return slices.map((half) => ({ ...batch, nodes: [{ selection, slice: half }] }));
+  });
 }
 
-async function sendQuery<Row>(
-  api: CloudflareApi,
-  { zones, slices, conditions, bulk }: Batch,
-  selection: Selection<Row>,
-): Promise<Page<Row>[]> {
-  const filter = { ...selection.filter, ...(conditions.length > 0 && { AND: conditions }) };
-  const during = selection.daily ? dateFilter : timeFilter;
-  const filters = slices.map((slice, index) => [`filter${index}`, { ...during(slice), ...filter }] as const);
-  const variables = { zoneTags: zones.map(({ id }) => id), ...Object.fromEntries(filters) };
-  const query = queryText(selection, slices.length);
-  const viewer = parse(Viewer, await api.graphql(zones[0].account, query, variables, { bulk }));
+async function sendQuery<Row>(api: CloudflareApi, { zones, nodes, bulk }: Batch<Row>): Promise<Page<Row>[]> {
+  const [{ account, plan }] = zones;
+  const filters = nodes.map(({ selection: { daily, filter }, slice }, index) => [
+    `filter${index}`,
+    { ...(daily ? dateFilter : timeFilter)(slice), ...filter },
+  ]);
+  const tags = plan === ACCOUNT ? { accountTag: account.id } : { zoneTags: zones.map(({ id }) => id) };
+  const kind = plan === ACCOUNT ? 'account' : 'zone';
+  const viewer = await api.graphql(account, queryText(kind, nodes), { ...tags, ...Object.fromEntries(filters) }, { bulk });
+  const owners = parse(z.array(z.looseObject({})), parse(z.looseObject({}), viewer)[`${kind}s`]);
 
-  const Rows = z.array(selection.row);
   return zones.flatMap((zone) => {
-    const nodes = viewer.zones.find(({ zoneTag }) => zoneTag === zone.id);
-    if (nodes === undefined) return [];
-    return slices.map((_, index) => {
-      const rows = parse(Rows, nodes[`rows${index}`]);
-      const total = parse(Totals, nodes[`total${index}`])[0]?.count ?? 0;
-      return { zone: zone.name, rows, full: rows.length >= (selection.limit ?? MAX_ROWS), total };
+    const own = owners.find((owner) => owner[`${kind}Tag`] === zone.id);
+    if (own === undefined) return [];
+    return nodes.map(({ selection }, index) => {
+      const rows = parse(z.array(selection.row), own[`rows${index}`]);
+      return { zone: zone.name, selection, rows, full: rows.length >= (selection.limit ?? MAX_ROWS) };
     });
   });
 }
 
-function queryText({ dataset, fields, orderBy, limit, withTotal }: Selection<unknown>, slices: number): string {
-  const filterType = `Zone${dataset.charAt(0).toUpperCase()}${dataset.slice(1)}Filter_InputObject!`;
-  const order = orderBy === undefined ? '' : `, orderBy: [${orderBy}]`;
-  const indexes = Array.from({ length: slices }, (_, index) => index);
-  const variables = indexes.map((index) => `$filter${index}: ${filterType}`);
-  const nodes = indexes.flatMap((index) => [
-    `rows${index}: ${dataset}(filter: $filter${index}, limit: ${limit ?? MAX_ROWS}${order}) { ${fields} }`,
-    ...(withTotal ? [`total${index}: ${dataset}(filter: $filter${index}, limit: 1) { count }`] : []),
-  ]);
-  return `query ($zoneTags: [string!], ${variables.join(', ')}) {
-    viewer { zones(filter: { zoneTag_in: $zoneTags }) { zoneTag ${nodes.join(' ')} } }
+const SCOPES = {
+  zone: { type: 'Zone', variable: '$zoneTags: [string!]', field: 'zones(filter: { zoneTag_in: $zoneTags })' },
+  account: { type: 'Account', variable: '$accountTag: string!', field: 'accounts(filter: { accountTag: $accountTag })' },
+};
+
+function queryText(kind: keyof typeof SCOPES, nodes: Node<unknown>[]): string {
+  const { type, variable, field } = SCOPES[kind];
+  const variables = nodes.map(
+    ({ selection: { dataset } }, index) =>
+      `$filter${index}: ${type}${dataset.charAt(0).toUpperCase()}${dataset.slice(1)}Filter_InputObject!`,
+  );
+  const fields = nodes.map(({ selection: { dataset, limit = MAX_ROWS, orderBy, ...selection } }, index) => {
+    const order = orderBy === undefined ? '' : `, orderBy: [${orderBy}]`;
+    return `rows${index}: ${dataset}(filter: $filter${index}, limit: ${limit}${order}) { ${selection.fields} }`;
+  });
+  return `query (${variable}, ${variables.join(', ')}) {
+    viewer { ${field} { ${kind}Tag ${fields.join(' ')} } }
   }`;
 }
 

@@ -1,23 +1,14 @@
-// Reads one analytics dataset for any number of zones. It batches the zones, splits a window that is too wide for their
-// pricing plan, and isolates a zone that makes its batch fail.
+// Reads analytics for any number of zones. It batches the zones, splits a window that is too wide for their pricing
+// plan, and isolates a zone that makes its batch fail.
 import pMap from 'p-map';
-import { z } from 'zod';
-import { OpsError, resolveWindow, windowParams, type Window } from '#libs/base';
+import { OpsError } from '#libs/base';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { markUnsettled } from '../caveats.ts';
-import { WindowError } from '../errors.ts';
-import {
-  byAccount,
-  collectZones,
-  CONCURRENCY,
-  isBulk,
-  trackProgress,
-  tryRead,
-  type ReadResult,
-} from '../kit/scan.ts';
-import { resolveScope, scopeParams, type Coverage, type ZoneScope } from '../kit/scope.ts';
-import { listed } from '../kit/wording.ts';
-import { chunks, halves, MAX_ROWS, partition, queryPages, type NonEmpty, type Page, type Selection } from './query.ts';
+import { WindowError, withheldField } from '../errors.ts';
+import { byAccount, collectZones, CONCURRENCY, isBulk, scanAccounts, sumBy, trackProgress, tryRead, type ReadResult, type Scanned } from '../kit/scan.ts';
+import type { ZoneScope } from '../kit/scope.ts';
+import { ACCOUNT, chunks, halves, nodesPerQuery, partition, queryPages, type Node, type NonEmpty, type Owner, type Page, type Selection } from './query.ts';
+import type { AnalyticsCoverage, Question } from './question.ts';
 import { DAY_SECONDS, splitWindow } from './window.ts';
 
 const ZONES_PER_QUERY = 10;
@@ -26,111 +17,112 @@ const MAX_RETRIES = 60;
 /** Failures that one zone can cause for its whole batch. */
 const ZONE_FAULTS = new Set(['cloudflare_denied', 'cloudflare_not_found', 'cloudflare_plan']);
 
-const Operand = z.union([z.string().max(2048), z.number()]);
-/** A caller's filter. It may have no condition on time, so the window shown is always the window that was counted. */
-const Filter = z.record(
-  z.string().regex(/^(?!date|AND$|OR$)\w{1,64}$/),
-  z.union([Operand, z.array(Operand).min(1).max(1000)]),
-  'A filter maps dimensions to values, such as {edgeResponseStatus_geq: 500}, and has no time, AND or OR.',
-);
-
-export const analyticsParams = { ...scopeParams, ...windowParams, filter: Filter.optional() };
-
-/** The zones and the period that an analytics question is about. */
-export interface Question {
-  scope: ZoneScope;
-  window: Window;
-}
-
-/** The zones and the period that an analytics answer covers. */
-export interface AnalyticsCoverage {
-  scope: Coverage;
-  window: Window;
-}
-
-/**
- * Resolves the zones and period of a question. A host name narrows the figures to that host, unless `rules` say
- * otherwise.
- */
-export async function resolveQuestion(
-  api: CloudflareApi,
-  { filter, ...params }: z.infer<z.ZodObject<typeof analyticsParams>>,
-  rules: Parameters<typeof resolveScope>[2] = { hosts: 'filter' },
-): Promise<Question> {
-  const window = resolveWindow(params, api.run);
-  return { window, scope: { ...(await resolveScope(api, params, rules)), ...(filter && { filter }) } };
-}
-
-/**
- * Reads a dataset for the question's zones. `select` chooses what to read for each batch, given whether the batch's
- * zones are on the Free plan and whether its window is split.
- */
+/** Reads one selection for the question's zones. */
 export async function scanAnalytics<Row>(
   api: CloudflareApi,
   { scope, window }: Question,
-  select: (batch: { free: boolean; split: boolean }) => Selection<Row>,
+  select: () => Omit<Selection<Row>, 'window'>,
 ): Promise<AnalyticsCoverage & { pages: Page<Row>[] }> {
+  const own = select();
+  const filter = { ...own.filter, ...(scope.host !== null && { clientRequestHTTPHost: scope.host }) };
+  const selection = { ...own, window, filter: scope.filter ? { AND: [filter, scope.filter] } : filter };
+  const { scope: covered, rows } = await scanZoneAnalytics(api, scope, { select: () => [selection] });
+  markUnsettled(api.run, window);
+  return { scope: covered, window, pages: rows };
+}
+
+export interface Selector<Row> {
+  /** Chooses what to read for a batch. Its zones are all on the Free plan or none is, and likewise for their `hosts`. */
+  select(zones: NonEmpty<Owner>, widestSeconds: number): Selection<Row>[];
+  /** Rewords a failure for the zones that it concerns. */
+  explain?(error: OpsError, zones: NonEmpty<Owner>): OpsError;
+}
+
+export async function scanZoneAnalytics<Row>(
+  api: CloudflareApi,
+  scope: ZoneScope,
+  selector: Selector<Row>,
+): Promise<Scanned<Page<Row>>> {
   const bulk = isBulk(scope);
-  // The widest window that each pricing plan allows. The whole window is tried first, and a refusal gives the limit.
-  const widest = new Map<string, number>();
-  const slicesFor = (zones: Zone[]): Window[] =>
-    splitWindow(window, Math.min(...zones.map(({ plan }) => widest.get(plan) ?? Infinity)));
-  const conditions = scopeConditions(scope);
-  let retries = 0;
-
-  async function read(zones: NonEmpty<Zone>): Promise<ReadResult<Zone, Page<Row>>[]> {
-    const slices = slicesFor(zones);
-    const selection = select({ free: zones[0].plan === 'free', split: slices.length > 1 });
-    const result = await tryRead(api, zones, () => queryPages(api, { zones, slices, conditions, bulk }, selection));
-    if ('rows' in result) {
-      if (selection.limit === undefined) markCutPages(api, result.rows);
-      return zones.map((zone) => zoneResult(zone, result.rows));
-    }
-
-    const { error } = result;
-    if (error instanceof WindowError && error.exceeded === 'width') {
-      const stated = error.limitSeconds ?? DAY_SECONDS;
-      const limit = selection.daily ? stated - (stated % DAY_SECONDS) : stated;
-      for (const { plan } of zones) widest.set(plan, Math.min(limit, widest.get(plan) ?? Infinity));
-      if (slicesFor(zones).length > slices.length) return read(zones);
-    }
-    const parts = retries < MAX_RETRIES ? divide(zones, error) : [];
-    if (parts.length < 2) return zones.map((target) => ({ target, error }));
-    retries += parts.length;
-    return (await pMap(parts, read)).flat();
-  }
-
+  const read = batchReader(api, selector, bulk);
   const batches = await pMap(byAccount(scope.zones), async ([account, zones]) => {
     const own = batchZones(zones);
-    if (bulk) await api.warnIfSlow(account, { graphql: own.length });
+    if (bulk) await api.warnIfSlow(account, { graphql: sumBy(own, (batch) => queriesFor(batch, selector)) });
     return own;
   });
   const advance = trackProgress(api, scope);
   const results = await pMap(batches.flat(), (zones) => read(zones).finally(() => advance(zones.length)), {
     concurrency: CONCURRENCY,
   });
-  const scanned = await collectZones(api, scope, results.flat());
-  markUnsettled(api.run, window);
-  return { scope: scanned.scope, window, pages: scanned.rows };
+  return collectZones(api, scope, results.flat());
 }
 
-function scopeConditions({ host, filter = {} }: ZoneScope): object[] {
-  const conditions = [host === null ? {} : { clientRequestHTTPHost: host }, filter];
-  return conditions.filter((condition) => Object.keys(condition).length > 0);
+/** Reads datasets that belong to an account and not to a zone. */
+export function scanAccountAnalytics<Row>(api: CloudflareApi, selector: Selector<Row>): Promise<Page<Row>[]> {
+  return scanAccounts(api, async (account) => {
+    const owner = { id: account.id, name: account.name, plan: ACCOUNT, active: true, account };
+    const results = await batchReader(api, selector, false)([owner]);
+    return results.flatMap((result) => {
+      if ('error' in result) throw result.error;
+      return result.rows;
+    });
+  });
+}
+
+function queriesFor(zones: NonEmpty<Owner>, selector: Selector<unknown>): number {
+  return Math.ceil(selector.select(zones, Infinity).length / nodesPerQuery(zones));
+}
+
+function batchReader<Row>(
+  api: CloudflareApi,
+  selector: Selector<Row>,
+  bulk: boolean,
+): (zones: NonEmpty<Owner>) => Promise<ReadResult<Zone, Page<Row>>[]> {
+  // The widest window that each pricing plan allows. The whole window is tried first, and a refusal gives the limit.
+  const widest = new Map<string, number>();
+  let retries = 0;
+
+  function nodesFor(zones: NonEmpty<Owner>): Node<Row>[] {
+    const stated = Math.min(...zones.map(({ plan }) => widest.get(plan) ?? Infinity));
+    return selector.select(zones, stated).flatMap((selection) => {
+      const limit = selection.daily ? Math.floor(stated / DAY_SECONDS) * DAY_SECONDS : stated;
+      const slices = splitWindow(selection.window, Math.min(limit, selection.widestSeconds ?? Infinity));
+      return slices.map((slice) => ({ selection, slice }));
+    });
+  }
+
+  return async function read(zones): Promise<ReadResult<Zone, Page<Row>>[]> {
+    const nodes = nodesFor(zones);
+    const result = await tryRead(api, zones, () => queryPages(api, { zones, nodes, bulk }));
+    if ('rows' in result) return zones.map((zone) => zoneResult(zone, result.rows));
+
+    const { error } = result;
+    if (error instanceof WindowError && error.exceeded === 'width') {
+      const stated = error.limitSeconds ?? DAY_SECONDS;
+      for (const { plan } of zones) widest.set(plan, Math.min(stated, widest.get(plan) ?? Infinity));
+      if (nodesFor(zones).length > nodes.length) return read(zones);
+    }
+    const parts = retries < MAX_RETRIES ? divide(zones, error) : [];
+    if (parts.length < 2) return zones.map((target) => ({ target, error: selector.explain?.(error, zones) ?? error }));
+    retries += parts.length;
+    return (await pMap(parts, read)).flat();
+  };
 }
 
 /** Groups zones into batches. Free zones have different datasets, so they never share a query with paid zones. */
-function batchZones(zones: Zone[]): NonEmpty<Zone>[] {
+function batchZones(zones: Owner[]): NonEmpty<Owner>[] {
   const byPlan = zones.toSorted((a, b) => a.plan.localeCompare(b.plan));
-  const tiers = Map.groupBy(byPlan, ({ plan }) => plan === 'free');
+  const tiers = Map.groupBy(byPlan, ({ plan, hosts = [] }) => `${plan === 'free'} ${hosts.length > 0}`);
   return [...tiers.values()].flatMap((tier) => chunks(tier, ZONES_PER_QUERY));
 }
 
 /**
  * Splits a failed batch into smaller batches to retry. With fewer than two batches, the failure applies to every zone.
  */
-function divide(zones: Zone[], error: OpsError): NonEmpty<Zone>[] {
-  if (error instanceof WindowError) return partition(zones, ({ plan }) => plan);
+function divide(zones: Owner[], error: OpsError): NonEmpty<Owner>[] {
+  // Only Enterprise zones of one plan differ in their fields, because they buy products one by one.
+  const isPlanWide = withheldField(error) !== undefined && zones.some(({ plan }) => plan !== 'enterprise');
+  if (error instanceof WindowError || isPlanWide) return partition(zones, ({ plan }) => plan);
   const isNamed = ({ id }: Zone): boolean => error.message.includes(id);
   if (zones.some(isNamed) && error.code !== 'rate_limited') return partition(zones, isNamed);
   return ZONE_FAULTS.has(error.code) ? halves(zones) : [];
@@ -139,20 +131,11 @@ function divide(zones: Zone[], error: OpsError): NonEmpty<Zone>[] {
 function zoneResult<Row>(target: Zone, pages: Page<Row>[]): ReadResult<Zone, Page<Row>> {
   const rows = pages.filter(({ zone }) => zone === target.name);
   if (rows.length > 0) return { target, rows };
+  const [en, ko, permission] = target.plan === ACCOUNT ? ['account', '계정', 'Account Analytics Read'] : ['zone', '존', 'Analytics Read'];
   const reason = {
-    en: 'Cloudflare returned no analytics for the zone. Check that the token has Analytics Read for it.',
-    ko: 'Cloudflare가 이 존의 분석 데이터를 돌려주지 않았습니다. 토큰에 해당 존의 Analytics Read 권한이 있는지 확인해 주세요.',
+    en: `Cloudflare returned no analytics for the ${en}. Check that the token has ${permission} for it.`,
+    ko: `Cloudflare가 이 ${ko}의 분석 데이터를 돌려주지 않았습니다. 토큰에 해당 ${ko}의 ${permission} 권한이 있는지 확인해 주세요.`,
   };
   return { target, error: new OpsError(reason, { code: 'cloudflare_denied' }) };
 }
 
-function markCutPages({ run }: CloudflareApi, pages: Page<unknown>[]): void {
-  const cut = new Set(pages.filter(({ full }) => full).map(({ zone }) => zone));
-  if (cut.size === 0) return;
-  const names = listed([...cut]);
-  const limit = MAX_ROWS.toLocaleString('en');
-  run.incomplete({
-    en: `Cloudflare returns at most ${limit} rows, so the figures for ${names.en} are too low. Ask for a shorter window.`,
-    ko: `Cloudflare는 최대 ${limit}행만 돌려주므로 ${names.ko}의 수치가 실제보다 적습니다. 구간을 줄여서 다시 조회해 주세요.`,
-  });
-}

@@ -15,6 +15,10 @@ export function timeFilter({ from, to }: Window): object {
   return { datetime_geq: from, datetime_lt: to };
 }
 
+export function windowSeconds(window: Window): number {
+  return windowMinutes(window) * 60;
+}
+
 /** Builds a filter by date, for a window that starts and ends at midnight UTC. */
 export function dateFilter({ from, to }: Window): object {
   return { date_geq: from.slice(0, 10), date_lt: to.slice(0, 10) };

@@ -4,7 +4,7 @@ import { counted, resolveWindow, windowParams } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi, Zone } from '../api.ts';
-import { topParam } from '../analytics/groups.ts';
+import { topParam } from '../analytics/question.ts';
 import { entryDetail, type Entry } from '../forms/products/changes/entry.ts';
 import { readEntries, type Search } from '../forms/products/changes/log.ts';
 import { labelIn, RESULTS, sayAction, sayActor, sayDifference } from '../forms/products/changes/say.ts';

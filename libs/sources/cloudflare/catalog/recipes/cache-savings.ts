@@ -3,9 +3,12 @@ import type { Phrase } from '#libs/base';
 import { formatBytes, formatPercent } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { byZone, merge, percentOf, sumGroups, visitorsBy, type Group } from '../analytics/groups.ts';
-import { analyticsParams, resolveQuestion, scanAnalytics } from '../analytics/scan.ts';
+import { analyticsParams, resolveQuestion, type AnalyticsCoverage, type Question } from '../analytics/question.ts';
+import { traffic } from '../forms/datasets/traffic.ts';
+import { measureQuestion } from '../forms/measure/index.ts';
+import { sumBy } from '../kit/scan.ts';
 import { isSingle, LABEL, listed, noTraffic, subjectName, toTables, zoneColumn } from '../kit/wording.ts';
+import { figure, percentOf, presetForm } from './preset.ts';
 
 /** The cache statuses that mean the body came from the cache. `FROM_ORIGIN` has the statuses for the origin. */
 const FROM_CACHE = ['hit', 'stale', 'updating', 'revalidated'];
@@ -31,6 +34,33 @@ const FORMULA = {
   en: 'Savings are the share of visitor bytes that came from the cache: hit, stale, updating and revalidated. Workers, blocks and redirects leave no cache status, and count for neither side.',
   ko: '절감률은 방문자 전송량 중 캐시에서 보낸 비율입니다(hit, stale, updating, revalidated). Workers, 차단, 리다이렉트 응답은 캐시 상태가 없어 어느 쪽에도 넣지 않습니다.',
 };
+
+/** The traffic that had one cache status. */
+export interface Group {
+  key: string;
+  count: number;
+  bytes: number;
+}
+
+export function sumGroups(groups: Group[]): Omit<Group, 'key'> {
+  return { count: sumBy(groups, ({ count }) => count), bytes: sumBy(groups, ({ bytes }) => bytes) };
+}
+
+/** Reads each zone's traffic, by cache status unless `by` is empty. */
+export async function readStatuses(
+  api: CloudflareApi,
+  question: Question,
+  by = ['cacheStatus'],
+): Promise<AnalyticsCoverage & { zones: { zone: string; groups: Group[] }[] }> {
+  const form = { show: ['requests', 'bytes'], by: ['zone', ...by], top: Infinity };
+  const { scope, window, groups = [] } = await measureQuestion(api, traffic, form, question);
+  const byZone = Map.groupBy(groups, ({ keys }) => keys[0]);
+  const zones = scope.zones.map((zone) => ({
+    zone,
+    groups: (byZone.get(zone) ?? []).map((group) => ({ key: group.keys[1] ?? '', count: figure(group, 'requests'), bytes: figure(group, 'bytes') })),
+  }));
+  return { scope, window, zones };
+}
 
 interface Savings {
   total_transfer: number;
@@ -109,13 +139,15 @@ export const cacheSavings = defineRecipe({
   returns:
     "{total_transfer,served_by_cloudflare,served_by_origin,served_by_unknown (bytes),cache_saved_rate (percent|null),narrow_rate_percent (origin=dynamic+miss),statuses:[{cache_status,served_by:'cloudflare'|'origin'|'unknown',requests,transfer_bytes,share_percent (of bytes)}],zones:[{zone,total_transfer,served_by_cloudflare,served_by_origin,served_by_unknown,cache_saved_rate}]}",
   params: z.strictObject(analyticsParams),
+  form: (params) => presetForm({ of: traffic.name, show: ['savings'] }, params),
   async run(api: CloudflareApi, params) {
     const question = await resolveQuestion(api, params);
-    const { pages, ...coverage } = await scanAnalytics(api, question, () => visitorsBy('cacheStatus'));
-    const statuses = merge(pages).sort((a, b) => b.bytes - a.bytes);
+    const { zones, ...coverage } = await readStatuses(api, question);
+    const statuses = [...Map.groupBy(zones.flatMap(({ groups }) => groups), ({ key }) => key)]
+      .map(([key, alike]) => ({ key, ...sumGroups(alike) }))
+      .sort((a, b) => b.bytes - a.bytes);
     const savings = computeSavings(statuses);
     const loosely = sumGroups(statuses.filter(({ key }) => LOOSELY_SAVED.includes(key))).bytes;
-    const zones = byZone(pages);
     markUnknownSenders(api, zones);
     return {
       ...coverage,

@@ -1,19 +1,21 @@
 import { z } from 'zod';
 import { counted } from '#libs/base';
 import { formatCount } from '#libs/messages';
-import { defineRecipe } from '#libs/sources/kit';
+import { defineRecipe, type Measured } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { countsBy, DEFAULT_TOP, merge, scanTop, sumGroups, topParam, type Group } from '../analytics/groups.ts';
-import { analyticsParams, resolveQuestion, scanAnalytics } from '../analytics/scan.ts';
+import { analyticsParams, DEFAULT_TOP, resolveQuestion, topParam } from '../analytics/question.ts';
+import { dnsQueries } from '../forms/datasets/dns-queries.ts';
+import { measureQuestion } from '../forms/measure/index.ts';
+import { sumBy } from '../kit/scan.ts';
 import { LABEL, subjectName, toTables } from '../kit/wording.ts';
+import { figure, presetForm } from './preset.ts';
 
-const DATASET = 'dnsAnalyticsAdaptiveGroups';
 const QUERIES = { en: 'Queries', ko: '질의 수' };
 
-/** Adds up groups by one part of their key. A key holds a query type and a response code, as in "A,NOERROR". */
-function byPart(groups: Group[], part: 0 | 1): [key: string, queries: number][] {
-  return [...Map.groupBy(groups, ({ key }) => key.split(',')[part] ?? '')]
-    .map(([key, alike]): [string, number] => [key, sumGroups(alike).count])
+/** Adds up groups by one of their two keys. */
+function byPart({ groups = [] }: Measured, part: 0 | 1): [key: string, queries: number][] {
+  return [...Map.groupBy(groups, ({ keys }) => keys[part] ?? '')]
+    .map(([key, alike]): [string, number] => [key, sumBy(alike, (group) => figure(group, 'queries'))])
     .sort(([, a], [, b]) => b - a);
 }
 
@@ -24,17 +26,18 @@ export const dnsAnalytics = defineRecipe({
   example: { en: 'DNS analytics for example.com', ko: 'example.com DNS 쿼리 통계' },
   returns: '{total_queries,names:[{name,queries}],types:[{type,queries}],response_codes:[{code,queries}]}',
   params: z.strictObject({ ...analyticsParams, ...topParam }),
+  form: ({ top = DEFAULT_TOP, ...params }) => presetForm({ of: dnsQueries.name, by: ['name'], top }, params),
   async run(api: CloudflareApi, { top = DEFAULT_TOP, ...params }) {
     const question = await resolveQuestion(api, params, { hosts: 'decline' });
-    const [{ total, leaders, ...coverage }, { pages }] = await Promise.all([
-      scanTop(api, question, top, countsBy(DATASET, 'queryName')),
-      scanAnalytics(api, question, () => countsBy(DATASET, 'queryType responseCode')),
+    const [{ scope, window, total, groups = [] }, kinds] = await Promise.all([
+      measureQuestion(api, dnsQueries, { by: ['name'], top }, question),
+      measureQuestion(api, dnsQueries, { by: ['type', 'responseCode'], top: Infinity }, question),
     ]);
-    const kinds = merge(pages);
     return {
-      ...coverage,
-      total_queries: total,
-      names: leaders.map(({ key, count }) => ({ name: key, queries: count })),
+      scope,
+      window,
+      total_queries: figure(total, 'queries'),
+      names: groups.map((group) => ({ name: group.keys[0], queries: figure(group, 'queries') })),
       types: byPart(kinds, 0).map(([type, queries]) => ({ type, queries })),
       response_codes: byPart(kinds, 1).map(([code, queries]) => ({ code, queries })),
     };

@@ -1,4 +1,4 @@
-// Ready-made answers to common questions. They are built from `../kit/`, and those about traffic also from `analytics/`.
+// Ready-made answers to common questions. Those that a form can express are presets of that form (preset.ts).
 import type { Recipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
 import { auditRecent } from './audit.ts';
@@ -12,9 +12,7 @@ import { r2Operations, r2Storage } from './r2-usage.ts';
 import { cacheRules, rulesList } from './rules.ts';
 import { shadowMcp } from './shadow-mcp.ts';
 import { sslMode } from './ssl-mode.ts';
-import { trafficOverTime } from './traffic-over-time.ts';
-import { trafficErrorsByHost, trafficStatusCodes, trafficTopCountries, trafficTopPaths } from './traffic-rankings.ts';
-import { trafficTopZones, trafficTotal } from './traffic-totals.ts';
+import { trafficErrorsByHost, trafficOverTime, trafficStatusCodes, trafficTopCountries, trafficTopPaths, trafficTopZones, trafficTotal } from './traffic.ts';
 import { wafEvents, wafTopIps } from './waf.ts';
 import { zoneOverview } from './zone-overview.ts';
 import { zoneSettings, zonesList, zoneStatus } from './zones.ts';

@@ -3,16 +3,16 @@ import { counted, type Phrase } from '#libs/base';
 import { formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { countsBy, DEFAULT_TOP, scanTop, topParam, type Group } from '../analytics/groups.ts';
-import type { Selection } from '../analytics/query.ts';
-import { analyticsParams, resolveQuestion, scanAnalytics } from '../analytics/scan.ts';
+import { analyticsParams, DEFAULT_TOP, resolveQuestion, topParam } from '../analytics/question.ts';
+import { scanAnalytics } from '../analytics/scan.ts';
 import { is } from '../forms/datasets/declaration.ts';
+import { firewall } from '../forms/datasets/firewall.ts';
 import { actions } from '../forms/datasets/security.ts';
 import { SAMPLED } from '../forms/products/firewall-events.ts';
 import { Text } from '../kit/parse.ts';
-import { periodFrom } from '../kit/period.ts';
-import { scopeOf, type Coverage } from '../kit/scope.ts';
-import { LABEL, listed, subjectName, toTables, zoneColumn } from '../kit/wording.ts';
+import type { Coverage } from '../kit/scope.ts';
+import { LABEL, subjectName, toTables, zoneColumn } from '../kit/wording.ts';
+import { definePreset, figure, presetForm } from './preset.ts';
 
 const DEFAULT_EVENTS = 20;
 
@@ -61,23 +61,6 @@ const Event = z
     path: event.clientRequestPath,
   }));
 
-/**
- * Parses a raw firewall event. Unlike a group, it is not scaled for sampling: it stands for `sampleInterval` events.
- */
-const SampledIp = z
-  .object({ clientIP: z.string(), sampleInterval: z.number() })
-  .transform(({ clientIP, sampleInterval }) => ({ key: clientIP, count: sampleInterval, bytes: 0 }));
-
-function eventLog<Row>(fields: string, row: z.ZodType<Row>, type: EventType | undefined): Selection<Row> {
-  return {
-    dataset: 'firewallEventsAdaptive',
-    fields,
-    row,
-    filter: EVENT_TYPES[type ?? 'any'].filter,
-    orderBy: 'datetime_DESC',
-  };
-}
-
 function noEvents(scope: Coverage, name: Phrase): Phrase {
   const subject = subjectName(scope);
   return {
@@ -93,14 +76,11 @@ export const wafEvents = defineRecipe({
   example: { en: 'last 10 WAF blocks on example.com', ko: 'example.com 최근 방화벽 이벤트' },
   returns: '{has_more,events:[{zone,at,action,source,rule_id,ip,country,host,path}]}',
   params,
-  form({ top = DEFAULT_EVENTS, type, filter, ...asked }) {
-    const window = periodFrom(asked);
-    if (filter || !window) return undefined;
-    return { of: 'firewallEvents', ...scopeOf(asked), ...(type && { where: [is('action', type)] }), window, top };
-  },
+  form: ({ top = DEFAULT_EVENTS, type, ...asked }) =>
+ presetForm({ of: 'firewallEvents', ...(type && { where: [is('action', type)] }), top }, asked),
   async run(api: CloudflareApi, { top = DEFAULT_EVENTS, type, ...asked }) {
     const fields = Object.keys(Event.in.shape).join(' ');
-    const selection = { ...eventLog(fields, Event, type), limit: top + 1 };
+    const selection = { dataset: 'firewallEventsAdaptive', fields, row: Event, filter: EVENT_TYPES[type ?? 'any'].filter, orderBy: 'datetime_DESC', limit: top + 1 };
     const { pages, ...coverage } = await scanAnalytics(api, await resolveQuestion(api, asked), () => selection);
     const events = pages
       .flatMap(({ zone, rows }) => rows.map((event) => ({ zone, ...event })))
@@ -134,50 +114,17 @@ export const wafEvents = defineRecipe({
   },
 });
 
-export const wafTopIps = defineRecipe({
+export const wafTopIps = definePreset({
   name: 'waf.top_ips',
   topics: ['waf'],
   summary: { en: "IP addresses by firewall events; type 'block' or 'challenge'", ko: '방화벽에 많이 걸린 IP' },
   example: { en: 'most blocked IPs on example.com', ko: 'example.com에서 제일 많이 차단된 IP' },
   returns: '{total_events,ips:[{ip,events}]}',
   params,
-  async run(api: CloudflareApi, { top = DEFAULT_TOP, type, ...asked }) {
-    const question = await resolveQuestion(api, asked);
-    const groups = countsBy('firewallEventsAdaptiveGroups', 'clientIP', EVENT_TYPES[type ?? 'any'].filter);
-    const samples: Selection<Group> = eventLog('clientIP sampleInterval', SampledIp, type);
-    const { total, leaders, ...coverage } = await scanTop(api, question, top, groups, samples);
-
-    const free = question.scope.zones.filter(
-      ({ name, plan }) => plan === 'free' && coverage.scope.zones.includes(name),
-    );
-    if (free.length > 0) {
-      const names = listed(free.map(({ name }) => name));
-      api.run.notice({
-        en: `The Free plan has no firewall totals, so counts are estimated from the sampled event log for ${names.en}.`,
-        ko: `Free 플랜에는 방화벽 집계가 없어 표본 이벤트 로그로 추정한 수치입니다: ${names.ko}`,
-      });
-    }
-    return { ...coverage, total_events: total, ips: leaders.map(({ key, count }) => ({ ip: key, events: count })) };
-  },
-  present({ scope, total_events, ips }, { language }, { type }) {
-    const { name } = EVENT_TYPES[type ?? 'any'];
-    const [first] = ips;
-    if (first === undefined) return { headline: noEvents(scope, name)[language] };
-    const subject = subjectName(scope);
-    const [own, total] = [first.events, total_events].map(formatCount);
-    return {
-      headline: {
-        en: `${first.ip} has the most ${name.en}s on ${subject.en}: ${own} of ${total}.`,
-        ko: `${subject.ko}에서 ${name.ko}가 가장 많은 IP는 ${first.ip}입니다(전체 ${total}건 중 ${own}건).`,
-      }[language],
-      tables: toTables(
-        ips,
-        [
-          [IP, ({ ip }) => ip],
-          [{ en: 'Events', ko: '이벤트 수' }, ({ events }) => events, 'count'],
-        ],
-        language,
-      ),
-    };
-  },
+  dataset: firewall,
+  form: ({ top = DEFAULT_TOP, type }) => ({ ...(type && { where: [is('action', type)] }), by: ['ip'], top }),
+  data: ({ total, groups = [] }) => ({
+    total_events: figure(total, 'events'),
+    ips: groups.map((group) => ({ ip: group.keys[0], events: figure(group, 'events') })),
+  }),
 });

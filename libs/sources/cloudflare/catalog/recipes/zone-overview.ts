@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import type { Window } from '#libs/base';
-import { formatCell, buildTable } from '#libs/messages';
+import { counted, type Phrase, type Window } from '#libs/base';
+import { buildTable, formatBytes, formatCell, formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
-import { byZone, sumGroups, type Group } from '../analytics/groups.ts';
-import { analyticsParams, resolveQuestion, type Question } from '../analytics/scan.ts';
-import { scanVisitors } from '../analytics/visitors.ts';
-import { computeSavings, markUnknownSenders, SAVED } from './cache-savings.ts';
+import { analyticsParams, resolveQuestion, type Question } from '../analytics/question.ts';
+import { computeSavings, markUnknownSenders, readStatuses, SAVED, sumGroups, type Group } from './cache-savings.ts';
 import { nextExpiry } from './certificates.ts';
 import { readCertificates } from '../forms/resources/fetch/certificates.ts';
 import { countRecords } from '../forms/resources/fetch/records.ts';
@@ -14,9 +12,9 @@ import { readSetting } from '../forms/resources/fetch/settings.ts';
 import { SSL_MODES } from '../forms/resources/security-settings.ts';
 import { readZone } from '../forms/resources/fetch/zones.ts';
 import { parse } from '../kit/parse.ts';
-import { readOptionalPart, scanZones, sumBy } from '../kit/scan.ts';
-import { isSingle, LABEL, subjectName, toTables, zoneColumn, type Columns } from '../kit/wording.ts';
-import { trafficHeadline } from './traffic-totals.ts';
+import { fallBackOn, readOptionalPart, scanZones, sumBy } from '../kit/scan.ts';
+import type { Coverage } from '../kit/scope.ts';
+import { isSingle, LABEL, noTraffic, subjectName, toTables, zoneColumn, type Columns } from '../kit/wording.ts';
 
 /** An overview makes one call each for a zone's status, record count, SSL mode and certificates. */
 const CALLS_PER_ZONE = 4;
@@ -57,13 +55,26 @@ async function readTraffic(
   api: CloudflareApi,
   question: Question,
 ): Promise<{ window: Window; traffic: Map<string, Group[]> }> {
+  const detailed = readStatuses(api, question).then((read) => {
+    markUnknownSenders(api, read.zones);
+    return read;
+  });
+  // The daily totals reach further back. They have no cache status, and so give no savings rate.
   const scanned = await readOptionalPart(api, { en: 'traffic', ko: '트래픽' }, () =>
-    scanVisitors(api, question, 'cacheStatus', 'total'),
+    fallBackOn(['cloudflare_window'], detailed, () => readStatuses(api, question, [])),
   );
-  const zones = byZone(scanned?.pages ?? []);
-  // The daily totals have no cache status at all, so they give no savings rate to warn about.
-  if (!scanned?.daily) markUnknownSenders(api, zones);
+  const zones = scanned?.zones ?? [];
   return { window: (scanned ?? question).window, traffic: new Map(zones.map(({ zone, groups }) => [zone, groups])) };
+}
+
+function trafficHeadline(scope: Coverage, zones: Overview[]): Phrase {
+  const requests = sumBy(zones, (zone) => zone.requests ?? 0);
+  if (requests === 0) return noTraffic(scope);
+  const [subject, transfer] = [subjectName(scope), formatBytes(sumBy(zones, (zone) => zone.transfer_bytes ?? 0))];
+  return {
+    en: `${subject.en} served ${counted(requests, 'request')} and ${transfer} of data transfer.`,
+    ko: `${subject.ko}의 요청은 ${formatCount(requests)}건, 전송량은 ${transfer}입니다.`,
+  };
 }
 
 export const zoneOverview = defineRecipe({
@@ -110,12 +121,8 @@ export const zoneOverview = defineRecipe({
   },
   present({ scope, zones }, { language, timezone }) {
     const subject = subjectName(scope);
-    const totals = {
-      total_requests: sumBy(zones, ({ requests }) => requests ?? 0),
-      total_transfer_bytes: sumBy(zones, ({ transfer_bytes }) => transfer_bytes ?? 0),
-    };
     const headline = zones.every(({ requests }) => requests !== null)
-      ? trafficHeadline(scope, totals)[language]
+      ? trafficHeadline(scope, zones)[language]
       : { en: `Overview of ${subject.en}.`, ko: `${subject.ko}의 개요입니다.` }[language];
     if (!isSingle(scope)) return { headline, tables: toTables(zones, [...zoneColumn(scope), ...columns], language) };
 

@@ -2,7 +2,7 @@
 import { MAX_TOP, type Condition } from '#libs/messages';
 import type { Run } from '../../run.ts';
 import { CAVEATS } from './caveats.ts';
-import { isLowerBound, termsOf, unanswerable, wantsLow, type Plan } from './plan.ts';
+import { isByScope, isLowerBound, termsOf, unanswerable, wantsLow, type Plan } from './plan.ts';
 import { changeOf, isBounded, isCertain, qualifying, ranked, type Entry } from './rank.ts';
 import { idOf, type Division, type Tally } from './tally.ts';
 
@@ -22,10 +22,6 @@ export interface Chosen {
   isCountExact: boolean;
   /** In a comparison, the groups that changed most, in either direction. */
   movers?: Entry[];
-}
-
-function isByScope({ form: { by = [] }, dataset }: Plan): boolean {
-  return by.length === 1 && by[0] === dataset.scope;
 }
 
 function shownLimit(plan: Plan): number {

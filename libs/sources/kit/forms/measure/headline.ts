@@ -2,10 +2,10 @@
 import type { Locale, Phrase } from '#libs/base';
 import { label, sayCondition, type Field } from '#libs/forms';
 import { formatCount, formatPercent, type Condition } from '#libs/messages';
-import { measureOf, type Plan } from './plan.ts';
+import { isByScope, measureOf, type Plan } from './plan.ts';
 import { changeOf, type Entry } from './rank.ts';
 import type { Measured } from './read.ts';
-import { capitalized, formatFigure, plural, sayChange, sayFigure, sayGroup } from './wording.ts';
+import { capitalized, formatFigure, plural, sayChange, sayFigure, sayGroup, title } from './wording.ts';
 
 /** What every kind of headline is made from. `place` is "on example.com (status 404)", or "example.com (…)" in Korean. */
 interface Setting extends Locale {
@@ -15,9 +15,9 @@ interface Setting extends Locale {
 }
 
 export function headline(measured: Measured, scope: Phrase | undefined, locale: Locale): string {
-  const { plan, total, groups = [] } = measured;
+  const { plan, total } = measured;
   const { language } = locale;
-  const { where = [], having = [], count, order, top, compare, grain } = plan.form;
+  const { where = [], having = [], count } = plan.form;
   const conditions = where.length > 0 ? ` (${sayAll(where, plan.dataset.fields, locale)})` : '';
   const name = scope?.[language] ?? label(plan.dataset, language);
   const place = { en: `${scope ? 'on' : 'in'} ${name}`, ko: name }[language] + conditions;
@@ -25,9 +25,15 @@ export function headline(measured: Measured, scope: Phrase | undefined, locale: 
 
   if (count || having.length > 0) return countHeadline(setting, measured)[language];
   if (isEmpty(measured)) return emptyHeadline(setting)[language];
-  const isRanking = !!order || !!top || (!compare && !grain && plan.lead !== 'share');
-  const leader = isRanking ? groups[0] : undefined;
+  const [leader] = isRanking(measured) ? (measured.groups ?? []) : [];
   return ((leader && leaderHeadline(setting, leader)) ?? totalHeadline(setting))[language];
+}
+
+/** Whether the answer is the first group. If not, it is the total, and any groups are its detail. */
+export function isRanking({ plan, total, groups }: Measured): boolean {
+  const { order, top, compare, grain, count, having = [] } = plan.form;
+  const isDetail = !!compare || !!grain || plan.lead === 'share' || isByScope(plan);
+  return !!groups && (!!order || !!top || !!count || having.length > 0 || !isDetail || total.figures[plan.lead] === null);
 }
 
 /** Whether there is nothing to show but zeros and unknowns. A rate of zero is an answer. */
@@ -85,7 +91,10 @@ function leaderHeadline(setting: Setting, leader: Entry): Phrase | undefined {
   const { plan, total, place, language } = setting;
   const { measures, rankedBy, lead, form } = plan;
   const isLow = form.order?.direction === 'asc';
-  const who = sayGroup(plan, leader, setting);
+  const group = sayGroup(plan, leader, setting);
+  // A bare number, such as a status, would read as a figure.
+  const field = /^\d+$/.test(leader.keys[0] ?? '') && /^\d/.test(group) && plan.dataset.fields[form.by?.[0] ?? ''];
+  const who = field ? `${title(field, language)} ${group}` : group;
 
   if (rankedBy === 'change') {
     const change = changeOf(leader, lead) ?? 0;

@@ -1,6 +1,6 @@
 // Works out what a form needs: its measures, the amounts that they are computed from, and its windows.
 import { OpsError, type Clock, type Phrase, type Window } from '#libs/base';
-import { resolveComparison, resolvePeriod } from '#libs/forms';
+import { resolvePeriod, resolveWindows } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import type { ComputedMeasure, MeasuredDataset, Term } from './dataset.ts';
 
@@ -22,7 +22,7 @@ export interface Plan {
   windows: [Window] | [Window, Window];
 }
 
-/** `window` is for a caller that has already resolved the form's window. */
+/** `window` is for a caller that has already resolved the window of a form that compares nothing. */
 export function planMeasure(dataset: MeasuredDataset, given: Form, clock: Clock, window?: Window): Plan {
   const { where = [], share = [], by = [], having = [], order, compare } = given;
   const [first = ''] = Object.keys(dataset.measures);
@@ -38,7 +38,7 @@ export function planMeasure(dataset: MeasuredDataset, given: Form, clock: Clock,
   const measures = Object.fromEntries([...names].map((name) => [name, measureOf(dataset.measures, name)]));
 
   const words = given.window ?? dataset.usualWindow?.([...names], given.grain !== undefined) ?? USUAL_WINDOW;
-  const current = window ?? resolvePeriod(words, clock);
+  const pair = compare && resolveWindows(words, compare, clock);
   return {
     dataset,
     form: { ...given, window: words },
@@ -46,7 +46,7 @@ export function planMeasure(dataset: MeasuredDataset, given: Form, clock: Clock,
     asked,
     lead: share.length > 0 ? 'share' : main,
     rankedBy: order?.by ?? main,
-    windows: compare ? [current, resolveComparison(compare, words, clock)] : [current],
+    windows: pair ? [pair.window, pair.compared] : [window ?? resolvePeriod(words, clock)],
   };
 }
 
@@ -62,6 +62,10 @@ export function measureOf(measures: Record<string, ComputedMeasure>, name: strin
   const measure = measures[name];
   if (!measure) throw new Error(`${name} is no measure here`);
   return measure;
+}
+
+export function isByScope({ form: { by = [] }, dataset }: Plan): boolean {
+  return by.length === 1 && by[0] === dataset.scope;
 }
 
 /** Whether the form looks for the groups that have little of something. */

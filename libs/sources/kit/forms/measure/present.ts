@@ -3,7 +3,7 @@ import { formatWindow, type Locale, type Phrase, type Window } from '#libs/base'
 import { sayGrain } from '#libs/forms';
 import { buildTable, type Answer, type Series, type Table } from '#libs/messages';
 import { CAVEATS } from './caveats.ts';
-import { hasShares, headline, isEmpty } from './headline.ts';
+import { hasShares, headline, isEmpty, isRanking } from './headline.ts';
 import { measureOf, type Plan } from './plan.ts';
 import { changeOf, type Entry } from './rank.ts';
 import type { Measured } from './read.ts';
@@ -72,11 +72,12 @@ function remarksOf({ plan, groups, points = groups?.[0]?.points, count = 0, isCo
   ].filter((remark) => remark !== false);
 }
 
-function factsOf({ plan, total, groups, points = [], movers = [] }: Measured, locale: Locale): Fact[] {
+function factsOf(measured: Measured, locale: Locale): Fact[] {
+  const { plan, total, groups, points = [], movers = [] } = measured;
   const { language } = locale;
   const { measures, asked, lead } = plan;
-  // Otherwise the headline has every total already.
-  const totals = (groups || total.before || lead === 'share' ? asked : []).flatMap((name) => {
+  const outsideHeadline = isRanking(measured) ? asked : asked.slice(total.before || lead === 'share' ? 1 : asked.length);
+  const totals = outsideHeadline.flatMap((name) => {
     const measure = measureOf(measures, name);
     const figure = formatFigure(measure, total.figures[name]);
     const value = total.before ? `${figure}, ${sayChange(plan, total, name, language)}` : figure;

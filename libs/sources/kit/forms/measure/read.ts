@@ -50,7 +50,7 @@ export async function readMeasure(run: Run, asked: Plan, store: Store): Promise<
 
 /**
  * Ranks the groups, and reads the leaders a second time if their figures are not whole yet: because they are wanted over
- * time, or because a cut page may hide a part of them.
+ * time, because a cut page may hide a part of them, or because they were merged from parts.
  */
 async function readGroups(run: Run, plan: Plan, store: Store, tallies: Tally[], timeline: Timeline): Promise<Chosen> {
   const chosen = chooseGroups(run, plan, tallies, store.members?.() ?? []);
@@ -58,13 +58,14 @@ async function readGroups(run: Run, plan: Plan, store: Store, tallies: Tally[], 
   const isExact = (some: Tally[]): boolean => some.every((tally) => chosen.groups.every(({ keys }) => tally.isExact(keys)));
   const where = leaderConditions(by, chosen.groups);
 
-  const resettle = where && !isExact(tallies) ? plan.windows.map((window) => ({ window, by, where })) : [];
+  const isInParts = (some: Tally[]): boolean => some.some((tally) => chosen.groups.some(({ keys }) => tally.isInParts(keys)));
+  const resettle = where && (!isExact(tallies) || isInParts(tallies)) ? plan.windows.map((window) => ({ window, by, where })) : [];
   const overTime = where && grain ? timeline.map((each) => ({ ...each, by, where })) : [];
   const again = resettle.length + overTime.length > 0 ? await readTallies(plan, store, [...resettle, ...overTime]) : [];
   const [settled, series] = [resettle.length > 0 ? again.slice(0, resettle.length) : tallies, again.slice(resettle.length)];
 
   if (!isExact(settled)) run.incomplete(CAVEATS.tooLow);
-  if (settled.some((tally) => chosen.groups.some(({ keys }) => tally.isInParts(keys)))) run.incomplete(CAVEATS.inParts);
+  if (isInParts(settled)) run.incomplete(CAVEATS.inParts);
   const groups = chosen.groups.map(({ keys }) => ({
     ...entryOf(settled, keys),
     ...(series.length > 0 && { points: pointsOf(run, series, keys, timeline) }),

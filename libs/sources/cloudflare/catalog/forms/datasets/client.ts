@@ -94,7 +94,7 @@ export const clientDimensions = {
       preview: value('link preview bot, preview bot', '미리보기 봇', 'Page Preview'),
     },
   },
-  botScore: { column: 'botScore', type: 'number', absent: 0, en: 'bot score', ko: '봇 점수, 봇 스코어' },
+  botScore: { column: 'botScore', type: 'number', absent: 0, among: Array.from({ length: 99 }, (_, index) => index + 1), en: 'bot score', ko: '봇 점수, 봇 스코어' },
 } satisfies Record<string, Dimension>;
 
 export const clientPhrases: Shorthand[] = [

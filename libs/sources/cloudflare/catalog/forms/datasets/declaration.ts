@@ -3,8 +3,8 @@ import type { Shorthand, Words } from '#libs/forms';
 import type { Condition } from '#libs/messages';
 import type { ComputedMeasure, MeasuredDataset, MeasuredField, Term } from '#libs/sources/kit';
 
-/** What Cloudflare stores for a value: the value itself, a pattern in which `%` is any text, or a range of numbers. */
-export type Stored = string | number | { like: string } | { from: number; below: number };
+/** What Cloudflare stores for a value: the value itself, a pattern in which `%` is any text, or a range. */
+export type Stored = string | number | { like: string } | { from: string | number; below: string | number };
 
 export interface Value extends Words {
   /** Defaults to the value's key. Groups are merged to match, so a value means the same in a filter and in a table. */
@@ -17,11 +17,13 @@ export interface Dimension extends MeasuredField {
   values?: Record<string, Value>;
   /** Translates a value that has no name. */
   stored?(value: string): Stored[];
+  /** Brings typed text, or a part of it, to the spelling that Cloudflare stores. */
+  spell?(text: string): string;
   /** The reverse of `stored`, where several stored values make one group. */
   keyOf?(stored: string): string;
   /** What is stored for an event that has no value. Defaults to empty text. */
   absent?: string | number;
-  /** The only values of a number that is stored as text, such as a version. */
+  /** Every value of a number, in order. Cloudflare's own comparisons cannot tell a value from its absence. */
   among?: number[];
   /** Set when the column has too many values to list. Each named value is then counted by a filter of its own. */
   countedApart?: true;

@@ -13,11 +13,14 @@ export const zoneDimension: Dimension = {
   en: 'zone, domain, site, website',
   ko: '존, 도메인, 사이트, 웹사이트',
   stored: (name) => [parseHost(name)],
+  spell: (text) => text.toLowerCase(),
   say: sayHost,
 };
 
 export function hostDimension(column: string, en: string, ko: string): Dimension {
-  return { column, en, ko, stored: (name) => [name.startsWith('*.') ? { like: `%.${parseHost(name)}` } : parseHost(name)] };
+  // The name also counts as it is, because a client can send a host that is not in its usual spelling.
+  const stored = (name: string): Stored[] => [name, name.startsWith('*.') ? { like: `%.${parseHost(name)}` } : parseHost(name) || name];
+  return { column, en, ko, stored, spell: (text) => text.toLowerCase() };
 }
 
 function storedStatus(status: string): Stored[] {
@@ -35,6 +38,9 @@ function storedStatus(status: string): Stored[] {
   );
 }
 
+/** A browser sends other scripts percent-encoded. */
+const percentEncoded = (text: string): string => text.toWellFormed().replace(/[^ -~]+/g, encodeURI);
+
 const STATUS = { stored: storedStatus, absent: 0 };
 const method = (name: string): [string, ReturnType<typeof value>] => [
   name,
@@ -49,14 +55,14 @@ export const requestDimensions = {
     en: 'path, URL, URI, page, endpoint, route, (request|URL) path, file',
     ko: '경로, 패스, 페이지, 엔드포인트, 유알엘, (요청|URL) 경로, 파일',
     literals: ['path', 'extension'],
-    // A browser sends other scripts percent-encoded.
-    stored: (path) => [...new Set([path, path.toWellFormed().replace(/[^ -~]+/g, encodeURI)])],
+    spell: percentEncoded,
   },
   query: {
     column: 'clientRequestQuery',
     en: 'query string, (query|URL) (parameter|param)',
     ko: '쿼리 스트링, 쿼리 (문자열|파라미터), 파라미터',
     literals: ['pair'],
+    spell: percentEncoded,
     match: 'contains',
     verbs: { en: 'tagged, tagged with', ko: '붙은, 달린' },
   },

@@ -19,7 +19,7 @@ export function dataCentreDimension(column: string): Dimension {
     ko: '데이터 센터, 콜로, 엣지 (위치|로케이션), 팝',
     open: true,
     values: Object.fromEntries(values),
-    stored: (code) => [code.toUpperCase()],
+    spell: (code) => code.toUpperCase(),
   };
 }
 
@@ -38,7 +38,6 @@ export const trafficDimensions = {
       revalidated: value('revalidated', '재검증'),
       stale: value('stale', 'stale'),
       updating: value('cache updating, ^UPDATING', '캐시 갱신 중'),
-      none: value('without cache status', '캐시 상태 불명', 'none', 'unknown'),
     },
   },
   contentType: {

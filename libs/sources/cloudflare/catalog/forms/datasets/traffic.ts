@@ -65,7 +65,7 @@ export const traffic: CloudflareDataset = {
   name: 'traffic',
   en: 'traffic, (HTTP|web|site) traffic, traffic (volume|stats|numbers), (HTTP|web|traffic) analytics, how busy',
   ko: '트래픽, 트레픽, 트래픽 (량|양|통계|현황), (웹|HTTP) 트래픽',
-  topics: ['analytics'],
+  topics: ['analytics', 'cache'],
   table: 'httpRequestsAdaptiveGroups',
   // As in the dashboard, Workers' subrequests, health checks and purges are left out.
   always: { requestSource: 'eyeball' },
