@@ -117,7 +117,8 @@ const QUERIES = weighted([8, ''], [1, '?v=3'], [1, '?utm_source=newsletter']);
 /** Now and then a rate limit or DDoS protection stops a request before the rule that would have. */
 function stoppedEarlier(resource: Resource, second: number): Resource {
   if (second % 5 !== 0) return resource;
-  if (resource.path === '/login') return { ...resource, status: 429, security: { action: 'block', source: 'ratelimit' } };
+  if (resource.path === '/login')
+    return { ...resource, status: 429, security: { action: 'block', source: 'ratelimit' } };
   return resource.path === '/index.php' ? { ...resource, security: { action: 'block', source: 'l7ddos' } } : resource;
 }
 

@@ -43,7 +43,7 @@ const CLIENTS = weighted(
   ],
 );
 
-const crawler = (name: string, botCategory: string): (typeof CLIENTS)[number] => ({
+const crawler = (name: string, botCategory: string): Omit<Visitor, 'ip' | 'country' | 'colo' | 'asn'> => ({
   browser: 'Unknown',
   os: 'Unknown',
   device: 'desktop',
@@ -94,7 +94,7 @@ function scanner(ip: string, country: string, colo: string, agent: string): Visi
 export const SCANNERS = weighted(
   [9, scanner('203.0.113.45', 'CN', 'HKG', 'python-requests/2.32')],
   [6, scanner('203.0.113.66', 'RU', 'DME', 'curl/8.9.1')],
-  [4, scanner('198.51.100.14', 'KR', 'ICN', 'uptime-check/1.4')],
+  [4, { ...scanner('198.51.100.14', 'KR', 'ICN', 'uptime-check/1.4'), botCategory: 'Monitoring & Analytics' }],
   [3, scanner('203.0.113.91', 'US', 'SJC', 'Go-http-client/2.0')],
   [2, scanner('203.0.113.58', 'CN', 'HKG', 'sqlmap/1.8')],
   [1, scanner('2001:db8:bad::1', 'NL', 'AMS', 'masscan/1.3')],

@@ -66,7 +66,11 @@ const ROLLUP = {
       countryMap: breakdown('CountryMapElem', ['clientCountryName', 'string'], { requests, bytes, threats }),
       responseStatusMap: breakdown('ResponseStatusMapElem', ['edgeResponseStatus', 'uint64'], { requests }),
       contentTypeMap: breakdown('ContentTypeMapElem', ['edgeResponseContentTypeName', 'string'], { requests, bytes }),
-      clientHTTPVersionMap: breakdown('ClientHTTPVersionMapElem', ['clientHTTPProtocol', 'string', 'clientRequestHTTPProtocol'], { requests }),
+      clientHTTPVersionMap: breakdown(
+        'ClientHTTPVersionMapElem',
+        ['clientHTTPProtocol', 'string', 'clientRequestHTTPProtocol'],
+        { requests },
+      ),
       clientSSLMap: breakdown('ClientSSLMapElem', ['clientSSLProtocol', 'string'], { requests }),
     },
     uniq: { uniques: distinct('clientIP') },
@@ -91,7 +95,10 @@ export const ZONE_DATASETS: Dataset<Zone>[] = [
       avg: {
         sampleInterval,
         edgeTimeToFirstByteMs: mean('edgeTimeToFirstByteMs'),
-        originResponseDurationMs: mean('originResponseDurationMs', (row) => cell(row, 'originResponseDurationMs') !== 0),
+        originResponseDurationMs: mean(
+          'originResponseDurationMs',
+          (row) => cell(row, 'originResponseDurationMs') !== 0,
+        ),
       },
       ratio: { status4xx: share(statusClass(4)), status5xx: share(statusClass(5)) },
       quantiles: {
@@ -165,7 +172,10 @@ export const ACCOUNT_DATASETS: Dataset<Account>[] = [
     dimensions: { ...TIMES, ...columns('string', 'coloCode scriptName status') },
     metrics: {
       sum: { requests, errors: sum('errors'), subrequests: sum('subrequests'), cpuTimeUs: sum('cpuTimeUs') },
-      quantiles: { ...quantiles('cpuTime', 'float32', [50, 90, 95, 99]), ...quantiles('wallTime', 'float32', [50, 90, 95, 99]) },
+      quantiles: {
+        ...quantiles('cpuTime', 'float32', [50, 90, 95, 99]),
+        ...quantiles('wallTime', 'float32', [50, 90, 95, 99]),
+      },
     },
     rows: workerRows,
   },

@@ -44,7 +44,11 @@ export function quantiles(name: string, type: ScalarName, percents: number[]): R
 }
 
 /** Builds a metric that is a list, such as `countryMap`, with one element of sums for each value of `key`. */
-export function breakdown(element: string, [key, keyType, column = key]: [string, ScalarName, string?], sums: Record<string, Metric>): Metric {
+export function breakdown(
+  element: string,
+  [key, keyType, column = key]: [string, ScalarName, string?],
+  sums: Record<string, Metric>,
+): Metric {
   const names = Object.keys(sums);
   return {
     type: {

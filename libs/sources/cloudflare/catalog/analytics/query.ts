@@ -107,7 +107,12 @@ async function sendQuery<Row>(api: CloudflareApi, { zones, nodes, bulk }: Batch<
   ]);
   const tags = plan === ACCOUNT ? { accountTag: account.id } : { zoneTags: zones.map(({ id }) => id) };
   const kind = plan === ACCOUNT ? 'account' : 'zone';
-  const viewer = await api.graphql(account, queryText(kind, nodes), { ...tags, ...Object.fromEntries(filters) }, { bulk });
+  const viewer = await api.graphql(
+    account,
+    queryText(kind, nodes),
+    { ...tags, ...Object.fromEntries(filters) },
+    { bulk },
+  );
   const owners = parse(z.array(z.looseObject({})), parse(z.looseObject({}), viewer)[`${kind}s`]);
 
   return zones.flatMap((zone) => {
@@ -122,7 +127,11 @@ async function sendQuery<Row>(api: CloudflareApi, { zones, nodes, bulk }: Batch<
 
 const SCOPES = {
   zone: { type: 'Zone', variable: '$zoneTags: [string!]', field: 'zones(filter: { zoneTag_in: $zoneTags })' },
-  account: { type: 'Account', variable: '$accountTag: string!', field: 'accounts(filter: { accountTag: $accountTag })' },
+  account: {
+    type: 'Account',
+    variable: '$accountTag: string!',
+    field: 'accounts(filter: { accountTag: $accountTag })',
+  },
 };
 
 function queryText(kind: keyof typeof SCOPES, nodes: Node<unknown>[]): string {

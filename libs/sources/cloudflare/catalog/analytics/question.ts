@@ -43,4 +43,3 @@ export async function resolveQuestion(
   const window = resolveWindow(params, api.run);
   return { window, scope: { ...(await resolveScope(api, params, rules)), ...(filter && { filter }) } };
 }
-

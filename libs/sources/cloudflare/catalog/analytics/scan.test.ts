@@ -35,7 +35,7 @@ describe('scope', () => {
     const { data, answer } = await ask('traffic.total', { zone: 'https://API.example.com' });
     expect(own.length).toBeGreaterThan(0);
     expect(data.total_requests).toBe(sum(own, (row) => row.count));
-    expect(answer.headline).toMatch(/^api\.example\.com served/);
+    expect(answer.headline).toMatch(/ on api\.example\.com\.$/);
   });
 
   test.each([
@@ -234,10 +234,14 @@ describe('windows', () => {
   test('a ranking merged from cut lists says that it is approximate', async () => {
     const { ask, demo } = await start();
     const longTail = (day) =>
-      Array.from({ length: 1000 }, (_, n) => ({ count: 5, dimensions: { clientRequestPath: `/${day}/${n}` } }));
+      Array.from({ length: 1000 }, (_, n) => ({
+        count: 5,
+        sum: { edgeResponseBytes: 1 },
+        dimensions: { clientRequestPath: `/${day}/${n}` },
+      }));
     demo.intercept(async ({ path }, proceed) => {
       const zone = path === '/graphql' && (await proceed()).body.data?.viewer.zones[0];
-      if (zone) Object.assign(zone, { rows0: longTail(0), rows1: longTail(1) });
+      if (zone) Object.assign(zone, { rows2: longTail(0), rows3: longTail(1) });
     });
     const { complete, notices } = await ask('traffic.top_paths', { zone: 'example.net', hours: 730 });
     expect(notices.join()).toContain('approximate');

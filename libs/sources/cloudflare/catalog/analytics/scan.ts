@@ -5,9 +5,32 @@ import { OpsError } from '#libs/base';
 import type { CloudflareApi, Zone } from '../api.ts';
 import { markUnsettled } from '../caveats.ts';
 import { WindowError, withheldField } from '../errors.ts';
-import { byAccount, collectZones, CONCURRENCY, isBulk, scanAccounts, sumBy, trackProgress, tryRead, type ReadResult, type Scanned } from '../kit/scan.ts';
+import {
+  byAccount,
+  collectZones,
+  CONCURRENCY,
+  isBulk,
+  scanAccounts,
+  sumBy,
+  trackProgress,
+  tryRead,
+  type ReadResult,
+  type Scanned,
+} from '../kit/scan.ts';
 import type { ZoneScope } from '../kit/scope.ts';
-import { ACCOUNT, chunks, halves, nodesPerQuery, partition, queryPages, type Node, type NonEmpty, type Owner, type Page, type Selection } from './query.ts';
+import {
+  ACCOUNT,
+  chunks,
+  halves,
+  nodesPerQuery,
+  partition,
+  queryPages,
+  type Node,
+  type NonEmpty,
+  type Owner,
+  type Page,
+  type Selection,
+} from './query.ts';
 import type { AnalyticsCoverage, Question } from './question.ts';
 import { DAY_SECONDS, splitWindow } from './window.ts';
 
@@ -131,11 +154,11 @@ function divide(zones: Owner[], error: OpsError): NonEmpty<Owner>[] {
 function zoneResult<Row>(target: Zone, pages: Page<Row>[]): ReadResult<Zone, Page<Row>> {
   const rows = pages.filter(({ zone }) => zone === target.name);
   if (rows.length > 0) return { target, rows };
-  const [en, ko, permission] = target.plan === ACCOUNT ? ['account', '계정', 'Account Analytics Read'] : ['zone', '존', 'Analytics Read'];
+  const [en, ko, permission] =
+    target.plan === ACCOUNT ? ['account', '계정', 'Account Analytics Read'] : ['zone', '존', 'Analytics Read'];
   const reason = {
     en: `Cloudflare returned no analytics for the ${en}. Check that the token has ${permission} for it.`,
     ko: `Cloudflare가 이 ${ko}의 분석 데이터를 돌려주지 않았습니다. 토큰에 해당 ${ko}의 ${permission} 권한이 있는지 확인해 주세요.`,
   };
   return { target, error: new OpsError(reason, { code: 'cloudflare_denied' }) };
 }
-

@@ -34,13 +34,13 @@ describe('cache.savings', () => {
     [{ none: 3e8, hit: 2e8, miss: 5e8 }, 20],
   ])('bytes with no cache status, as behind a Worker, are not savings: %j', async (bytesByStatus, rate) => {
     const { ask, demo } = await start();
-    const rows0 = Object.entries(bytesByStatus).map(([cacheStatus, edgeResponseBytes]) => ({
+    const rows1 = Object.entries(bytesByStatus).map(([cacheStatus, edgeResponseBytes]) => ({
       count: 100,
       sum: { edgeResponseBytes },
       dimensions: { cacheStatus },
     }));
     demo.intercept(async ({ path }, proceed) => {
-      if (path === '/graphql') Object.assign((await proceed()).body.data.viewer.zones[0], { rows0 });
+      if (path === '/graphql') Object.assign((await proceed()).body.data.viewer.zones[0], { rows1 });
     });
     const { data, answer, complete, notices } = await ask('cache.savings', { zone: 'example.com' });
     expect(data).toMatchObject({

@@ -57,7 +57,11 @@ export async function readStatuses(
   const byZone = Map.groupBy(groups, ({ keys }) => keys[0]);
   const zones = scope.zones.map((zone) => ({
     zone,
-    groups: (byZone.get(zone) ?? []).map((group) => ({ key: group.keys[1] ?? '', count: figure(group, 'requests'), bytes: figure(group, 'bytes') })),
+    groups: (byZone.get(zone) ?? []).map((group) => ({
+      key: group.keys[1] ?? '',
+      count: figure(group, 'requests'),
+      bytes: figure(group, 'bytes'),
+    })),
   }));
   return { scope, window, zones };
 }
@@ -143,7 +147,12 @@ export const cacheSavings = defineRecipe({
   async run(api: CloudflareApi, params) {
     const question = await resolveQuestion(api, params);
     const { zones, ...coverage } = await readStatuses(api, question);
-    const statuses = [...Map.groupBy(zones.flatMap(({ groups }) => groups), ({ key }) => key)]
+    const statuses = [
+      ...Map.groupBy(
+        zones.flatMap(({ groups }) => groups),
+        ({ key }) => key,
+      ),
+    ]
       .map(([key, alike]) => ({ key, ...sumGroups(alike) }))
       .sort((a, b) => b.bytes - a.bytes);
     const savings = computeSavings(statuses);

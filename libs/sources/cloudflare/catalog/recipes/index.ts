@@ -12,7 +12,15 @@ import { r2Operations, r2Storage } from './r2-usage.ts';
 import { cacheRules, rulesList } from './rules.ts';
 import { shadowMcp } from './shadow-mcp.ts';
 import { sslMode } from './ssl-mode.ts';
-import { trafficErrorsByHost, trafficOverTime, trafficStatusCodes, trafficTopCountries, trafficTopPaths, trafficTopZones, trafficTotal } from './traffic.ts';
+import {
+  trafficErrorsByHost,
+  trafficOverTime,
+  trafficStatusCodes,
+  trafficTopCountries,
+  trafficTopPaths,
+  trafficTopZones,
+  trafficTotal,
+} from './traffic.ts';
 import { wafEvents, wafTopIps } from './waf.ts';
 import { zoneOverview } from './zone-overview.ts';
 import { zoneSettings, zonesList, zoneStatus } from './zones.ts';

@@ -29,7 +29,9 @@ interface Definition<Params, Data> {
   facts?(data: Data): NonNullable<Answer['facts']>;
 }
 
-export function definePreset<Params extends AnalyticsParams, Data>(definition: Definition<Params, Data>): Recipe<CloudflareApi> {
+export function definePreset<Params extends AnalyticsParams, Data>(
+  definition: Definition<Params, Data>,
+): Recipe<CloudflareApi> {
   const { name, topics, summary, example, returns, dataset, rules, readsAll } = definition;
   return {
     name,

@@ -23,7 +23,11 @@ function totals(total: Entry): { total_requests: number; total_transfer_bytes: n
 }
 
 /** The transfer is null where daily totals are grouped by status, because those have no byte counts. */
-function amounts(entry: Entry, total: Entry, sharesOf = 'requests'): { requests: number; transfer_bytes: number | null; share_percent: number } {
+function amounts(
+  entry: Entry,
+  total: Entry,
+  sharesOf = 'requests',
+): { requests: number; transfer_bytes: number | null; share_percent: number } {
   return {
     requests: figure(entry, 'requests'),
     transfer_bytes: entry.figures.bytes ?? null,
@@ -76,7 +80,10 @@ export const trafficOverTime = definePreset({
   example: { en: 'traffic over time for example.com', ko: 'example.com 트래픽 추이' },
   returns: '{total_requests,total_transfer_bytes,interval,points:[{at,requests,transfer_bytes,partial}]}',
   params: z.strictObject({ ...analyticsParams, ...measureParam, interval: Interval.optional() }),
-  form: ({ by, interval }) => ({ ...(by === 'bytes' && { show: ['bytes', 'requests'] }), grain: interval ? GRAINS[interval] : 'auto' }),
+  form: ({ by, interval }) => ({
+    ...(by === 'bytes' && { show: ['bytes', 'requests'] }),
+    grain: interval ? GRAINS[interval] : 'auto',
+  }),
   data: ({ total, grain, points = [] }) => ({
     ...totals(total),
     interval: Interval.options.find((name) => GRAINS[name] === grain),
@@ -150,7 +157,9 @@ export const trafficStatusCodes = definePreset({
     statuses: groups.slice(0, top).map((group) => ({ status: Number(group.keys[0]), ...amounts(group, total) })),
     classes: [...Map.groupBy(groups, ({ keys }) => `${Math.floor(Number(keys[0]) / 100)}xx`)]
       .map(([name, alike]) => {
-        const [requests = 0, bytes = 0] = ['requests', 'bytes'].map((each) => sumBy(alike, (group) => figure(group, each)));
+        const [requests = 0, bytes = 0] = ['requests', 'bytes'].map((each) =>
+          sumBy(alike, (group) => figure(group, each)),
+        );
         const share_percent = percentOf(requests, figure(total, 'requests'));
         return { class: name, requests, transfer_bytes: 'bytes' in total.figures ? bytes : null, share_percent };
       })

@@ -97,7 +97,7 @@ describe('a part that is denied is named, and leaves the rest', () => {
 test('a connection that DDoS protection closes counts as a block', async () => {
   const { ask, demo } = await start();
   await ask('waf.top_ips', { zone, type: 'block' });
-  const { action_in } = demo.requests.at(-1).body.variables.filter0;
+  const [{ action_in }] = demo.requests.at(-1).body.variables.filter0.AND;
   expect(action_in).toEqual(['block', 'connection_close', 'force_connection_close']);
 });
 

@@ -80,7 +80,14 @@ export const wafEvents = defineRecipe({
  presetForm({ of: 'firewallEvents', ...(type && { where: [is('action', type)] }), top }, asked),
   async run(api: CloudflareApi, { top = DEFAULT_EVENTS, type, ...asked }) {
     const fields = Object.keys(Event.in.shape).join(' ');
-    const selection = { dataset: 'firewallEventsAdaptive', fields, row: Event, filter: EVENT_TYPES[type ?? 'any'].filter, orderBy: 'datetime_DESC', limit: top + 1 };
+    const selection = {
+      dataset: 'firewallEventsAdaptive',
+      fields,
+      row: Event,
+      filter: EVENT_TYPES[type ?? 'any'].filter,
+      orderBy: 'datetime_DESC',
+      limit: top + 1,
+    };
     const { pages, ...coverage } = await scanAnalytics(api, await resolveQuestion(api, asked), () => selection);
     const events = pages
       .flatMap(({ zone, rows }) => rows.map((event) => ({ zone, ...event })))

@@ -26,10 +26,19 @@ export interface MeasureData {
   points?: MeasureEntry[];
 }
 
-export function measureData({ plan, total, groups, count, isCountExact, movers, grain, points }: Measured): MeasureData {
+export function measureData({
+  plan,
+  total,
+  groups,
+  count,
+  isCountExact,
+  movers,
+  grain,
+  points,
+}: Measured): MeasureData {
   const [window, compared] = plan.windows;
   const toData = (entry: Entry): MeasureEntry => ({
-    ...Object.fromEntries(entry.keys.map((key, index) => [plan.form.by?.[index], key])),
+    ...Object.fromEntries(entry.keys.map((key, index) => [plan.form.by?.[index] ?? '', key] as const)),
     ...(entry.at !== undefined && { at: entry.at, partial: entry.partial }),
     ...entry.figures,
     ...(entry.before && { before: entry.before, change: changeOf(entry, plan.lead) }),

@@ -57,8 +57,10 @@ export function chooseGroups(run: Run, plan: Plan, tallies: Tally[], members: st
 
   const isCountExact = isCertain(plan, now, all, matching);
   const lastPlace = groups.length === shownLimit(plan) ? groups.at(-1)?.figures[rankedBy] : undefined;
-  const isRankExact = isCertain(plan, now, all, groups, lastPlace ?? undefined) && !(rankedBy === 'change' && before?.isCut);
-  if (form.count ? !isCountExact : !isRankExact) run.incomplete(form.count ? CAVEATS.countIsFloor : CAVEATS.approximate);
+  const isRankExact =
+    isCertain(plan, now, all, groups, lastPlace ?? undefined) && !(rankedBy === 'change' && before?.isCut);
+  if (form.count ? !isCountExact : !isRankExact)
+    run.incomplete(form.count ? CAVEATS.countIsFloor : CAVEATS.approximate);
 
   const size = (entry: Entry): number => Math.abs(changeOf(entry, lead) ?? 0);
   const movers = matching

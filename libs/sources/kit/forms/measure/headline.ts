@@ -33,7 +33,9 @@ export function headline(measured: Measured, scope: Phrase | undefined, locale: 
 export function isRanking({ plan, total, groups }: Measured): boolean {
   const { order, top, compare, grain, count, having = [] } = plan.form;
   const isDetail = !!compare || !!grain || plan.lead === 'share' || isByScope(plan);
-  return !!groups && (!!order || !!top || !!count || having.length > 0 || !isDetail || total.figures[plan.lead] === null);
+  return (
+    !!groups && (!!order || !!top || !!count || having.length > 0 || !isDetail || total.figures[plan.lead] === null)
+  );
 }
 
 /** Whether there is nothing to show but zeros and unknowns. A rate of zero is an answer. */
@@ -54,7 +56,8 @@ function sayAll(conditions: Condition[], fields: Record<string, Field>, { langua
 function emptyHeadline({ plan, place, language }: Setting): Phrase {
   const measure = measureOf(plan.measures, plan.asked[0] ?? '');
   const name = label(measure, language);
-  if (measure.adds && !measure.of.kind) return { en: `No ${name} ${place} in this window.`, ko: `${place}: 이 구간의 ${name} 0` };
+  if (measure.adds && !measure.of.kind)
+    return { en: `No ${name} ${place} in this window.`, ko: `${place}: 이 구간의 ${name} 0` };
   return {
     en: `There is no data ${place} in this window, and so no ${name}.`,
     ko: `${place}: 이 구간에 데이터가 없어 ${name} 값이 없습니다.`,
@@ -66,7 +69,9 @@ function totalHeadline(setting: Setting): Phrase {
   const { measures, asked, lead, form } = plan;
   const before = formatFigure(measureOf(measures, lead), total.before?.[lead]);
   const change = total.before && sayChange(plan, total, lead, language);
-  const against = change ? { en: `, against ${before}: ${change}`, ko: `, 비교 기간 ${before} 대비 ${change}` }[language] : '';
+  const against = change
+    ? { en: `, against ${before}: ${change}`, ko: `, 비교 기간 ${before} 대비 ${change}` }[language]
+    : '';
 
   if (lead === 'share') {
     const [main = ''] = asked;
@@ -79,7 +84,9 @@ function totalHeadline(setting: Setting): Phrase {
       ko: `${place}: ${conditions} 비율 ${share} (${name} ${whole} 중 ${part})${against}`,
     };
   }
-  const figures = (change ? [lead] : asked).map((name) => sayFigure(measureOf(measures, name), total.figures[name], language));
+  const figures = (change ? [lead] : asked).map((name) =>
+    sayFigure(measureOf(measures, name), total.figures[name], language),
+  );
   return {
     en: `${capitalized(new Intl.ListFormat('en').format(figures))} ${place}${against}.`,
     ko: `${place}: ${figures.join(', ')}${against}`,
@@ -110,7 +117,9 @@ function leaderHeadline(setting: Setting, leader: Entry): Phrase | undefined {
   const [value = null, whole] = [leader.figures[rankedBy], total.figures[rankedBy]];
   if (value === null || (value === 0 && !isLow)) return undefined;
   const conditions = rankedBy === 'share' ? sayAll(form.share ?? [], plan.dataset.fields, setting) : '';
-  const name = conditions ? { en: `share of ${conditions}`, ko: `${conditions} 비율` }[language] : label(measure, language);
+  const name = conditions
+    ? { en: `share of ${conditions}`, ko: `${conditions} 비율` }[language]
+    : label(measure, language);
   const extreme = measure.unit === 'count' ? ['most', 'fewest'] : ['highest', 'lowest'];
   const [figure, all] = [value, whole].map((each) => formatFigure(measure, each));
   const share = hasShares(plan, rankedBy) && whole ? formatPercent((value / whole) * 100) : undefined;
@@ -131,7 +140,8 @@ function countHeadline(setting: Setting, { count = 0, isCountExact }: Measured):
   const { by = [], having = [] } = plan.form;
   const names = by.map((field) => label(plan.dataset.fields[field] ?? plan.dataset, language));
   const [only = { en: 'interval', ko: '간격' }[language]] = names;
-  const things = names.length > 1 ? [`pair of ${names.join(' and ')}`, `pairs of ${names.join(' and ')}`] : [only, plural(only)];
+  const things =
+    names.length > 1 ? [`pair of ${names.join(' and ')}`, `pairs of ${names.join(' and ')}`] : [only, plural(only)];
   const number = formatCount(count);
   const test = sayAll(having, plan.measures, setting);
   const amount = isCountExact ? number : `At least ${number}`;

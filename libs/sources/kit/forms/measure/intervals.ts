@@ -31,7 +31,9 @@ export function grainMinutes(grain: string): number {
 export function chooseGrain(grain: string, { from, to }: Window, finestMinutes = 1): string {
   if (grain !== 'auto') return grain;
   const hours = (Date.parse(to) - Date.parse(from)) / (60 * MINUTE_MS);
-  const fitting = Object.entries(AUTOMATIC).find(([each, most]) => hours <= most && grainMinutes(each) >= finestMinutes);
+  const fitting = Object.entries(AUTOMATIC).find(
+    ([each, most]) => hours <= most && grainMinutes(each) >= finestMinutes,
+  );
   return fitting?.[0] ?? '1w';
 }
 
@@ -52,7 +54,10 @@ export function boundariesOf(window: Window, grain: string, timezone: string): n
   const sinceMidnight = (start.hour * 60 + start.minute) % (amount * minutes);
   const boundary = (index: number): number =>
     isCalendar
-      ? start.plus({ [unit]: amount * index }).startOf('day').toMillis()
+      ? start
+          .plus({ [unit]: amount * index })
+          .startOf('day')
+          .toMillis()
       : start.toMillis() + (index * amount * minutes - sinceMidnight) * MINUTE_MS;
 
   const boundaries = [boundary(0)];

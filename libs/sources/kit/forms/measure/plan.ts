@@ -84,7 +84,9 @@ export function termKey({ quantity, where = [] }: Term): string {
 /** The distinct amounts of a plan. Those of the ranking come first, so that a cut list keeps the rows that matter. */
 export function termsOf({ measures, rankedBy }: Plan): Term[] {
   const ranking = measures[rankedBy];
-  const terms = [...(ranking ? [ranking] : []), ...Object.values(measures)].flatMap(({ of, per }) => (per ? [per, of] : [of]));
+  const terms = [...(ranking ? [ranking] : []), ...Object.values(measures)].flatMap(({ of, per }) =>
+    per ? [per, of] : [of],
+  );
   return [...new Map(terms.map((term) => [termKey(term), term])).values()];
 }
 

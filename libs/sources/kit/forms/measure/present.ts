@@ -76,12 +76,16 @@ function factsOf(measured: Measured, locale: Locale): Fact[] {
   const { plan, total, groups, points = [], movers = [] } = measured;
   const { language } = locale;
   const { measures, asked, lead } = plan;
-  const outsideHeadline = isRanking(measured) ? asked : asked.slice(total.before || lead === 'share' ? 1 : asked.length);
+  const outsideHeadline = isRanking(measured)
+    ? asked
+    : asked.slice(total.before || lead === 'share' ? 1 : asked.length);
   const totals = outsideHeadline.flatMap((name) => {
     const measure = measureOf(measures, name);
     const figure = formatFigure(measure, total.figures[name]);
     const value = total.before ? `${figure}, ${sayChange(plan, total, name, language)}` : figure;
-    const label = groups ? { en: `${title(measure, 'en')} overall`, ko: `전체 ${title(measure, 'ko')}` }[language] : title(measure, language);
+    const label = groups
+      ? { en: `${title(measure, 'en')} overall`, ko: `전체 ${title(measure, 'ko')}` }[language]
+      : title(measure, language);
     return total.figures[name] === null ? [] : { label, value };
   });
 
@@ -90,16 +94,23 @@ function factsOf(measured: Measured, locale: Locale): Fact[] {
   const moved = movers.map((entry) => `${sayGroup(plan, entry, locale)} ${sayChange(plan, entry, lead, language)}`);
   return [
     ...totals,
-    ...peaks.filter((peak) => heightOf(peak) > 0).map((peak) => ({
-      label: LABELS.peak[language],
-      value: `${formatFigure(measureOf(measures, lead), heightOf(peak))} (${sayGroup(plan, peak, locale)})`,
-    })),
+    ...peaks
+      .filter((peak) => heightOf(peak) > 0)
+      .map((peak) => ({
+        label: LABELS.peak[language],
+        value: `${formatFigure(measureOf(measures, lead), heightOf(peak))} (${sayGroup(plan, peak, locale)})`,
+      })),
     ...(moved.length > 0 ? [{ label: LABELS.movers[language], value: moved.join(', ') }] : []),
   ];
 }
 
 function tableOf({ plan, total, groups }: Measured, rows: Entry[], { language }: Locale): Table {
-  const { dataset, measures, lead, form: { by = [], compare } } = plan;
+  const {
+    dataset,
+    measures,
+    lead,
+    form: { by = [], compare },
+  } = plan;
   const titled = (words: Phrase): Phrase => ({ en: title(words, 'en'), ko: title(words, 'ko') });
   const keys: Columns = by.map((name, index) => [
     titled(dataset.fields[name] ?? dataset),
@@ -112,7 +123,11 @@ function tableOf({ plan, total, groups }: Measured, rows: Entry[], { language }:
   if (compare) {
     const isRate = leading.unit === 'percent';
     beside.push([LABELS.before, (row) => row.before?.[lead], kindOf(leading)]);
-    beside.push([isRate ? LABELS.points : LABELS.change, (row) => changeOf(row, lead), isRate ? 'count' : kindOf(leading)]);
+    beside.push([
+      isRate ? LABELS.points : LABELS.change,
+      (row) => changeOf(row, lead),
+      isRate ? 'count' : kindOf(leading),
+    ]);
     if (!isRate) beside.push([LABELS.relative, (row) => relativeChange(leading, row, lead), 'percent']);
   } else if (groups && whole && hasShares(plan, lead)) {
     beside.push([LABELS.ofTotal, (row) => ((row.figures[lead] ?? 0) / whole) * 100, 'percent']);

@@ -67,8 +67,13 @@ export function isCertain(plan: Plan, tally: Tally, all: Entry[], chosen: Entry[
   if (!measure || !isBounded(plan)) return false;
   const couldBelong = (seen: number, keys?: Keys): boolean => {
     const most = seen + tally.hidden(measure.of, keys) * (measure.scale ?? 1);
-    return most > seen && most > lastPlace && qualifying(plan, [{ keys: [], figures: { [plan.rankedBy]: most } }]).length > 0;
+    return (
+      most > seen && most > lastPlace && qualifying(plan, [{ keys: [], figures: { [plan.rankedBy]: most } }]).length > 0
+    );
   };
   const inside = new Set(chosen);
-  return !couldBelong(0) && !all.some((entry) => !inside.has(entry) && couldBelong(entry.figures[plan.rankedBy] ?? 0, entry.keys));
+  return (
+    !couldBelong(0) &&
+    !all.some((entry) => !inside.has(entry) && couldBelong(entry.figures[plan.rankedBy] ?? 0, entry.keys))
+  );
 }

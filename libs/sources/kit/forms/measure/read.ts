@@ -55,14 +55,20 @@ export async function readMeasure(run: Run, asked: Plan, store: Store): Promise<
 async function readGroups(run: Run, plan: Plan, store: Store, tallies: Tally[], timeline: Timeline): Promise<Chosen> {
   const chosen = chooseGroups(run, plan, tallies, store.members?.() ?? []);
   const { by = [], grain } = plan.form;
-  const isExact = (some: Tally[]): boolean => some.every((tally) => chosen.groups.every(({ keys }) => tally.isExact(keys)));
+  const isExact = (some: Tally[]): boolean =>
+    some.every((tally) => chosen.groups.every(({ keys }) => tally.isExact(keys)));
   const where = leaderConditions(by, chosen.groups);
 
-  const isInParts = (some: Tally[]): boolean => some.some((tally) => chosen.groups.some(({ keys }) => tally.isInParts(keys)));
-  const resettle = where && (!isExact(tallies) || isInParts(tallies)) ? plan.windows.map((window) => ({ window, by, where })) : [];
+  const isInParts = (some: Tally[]): boolean =>
+    some.some((tally) => chosen.groups.some(({ keys }) => tally.isInParts(keys)));
+  const resettle =
+    where && (!isExact(tallies) || isInParts(tallies)) ? plan.windows.map((window) => ({ window, by, where })) : [];
   const overTime = where && grain ? timeline.map((each) => ({ ...each, by, where })) : [];
   const again = resettle.length + overTime.length > 0 ? await readTallies(plan, store, [...resettle, ...overTime]) : [];
-  const [settled, series] = [resettle.length > 0 ? again.slice(0, resettle.length) : tallies, again.slice(resettle.length)];
+  const [settled, series] = [
+    resettle.length > 0 ? again.slice(0, resettle.length) : tallies,
+    again.slice(resettle.length),
+  ];
 
   if (!isExact(settled)) run.incomplete(CAVEATS.tooLow);
   if (isInParts(settled)) run.incomplete(CAVEATS.inParts);

@@ -37,17 +37,25 @@ export async function readTallies(plan: Plan, store: Store, divisions: Division[
   const results = await store.read(queries);
   return divisions.map((division, index) => {
     const pages = results.slice(index * batches.length);
-    return tally(plan, division, batches.map((terms, batch) => ({ terms, pages: pages[batch] ?? [] })));
+    return tally(
+      plan,
+      division,
+      batches.map((terms, batch) => ({ terms, pages: pages[batch] ?? [] })),
+    );
   });
 }
 
 function tally(plan: Plan, division: Division, batches: { terms: Term[]; pages: Page[] }[]): Tally {
   const scopeIndex = division.by.indexOf(plan.dataset.scope ?? '');
   const merged = batches.map(({ terms, pages }) => ({ terms, ...merge(pages, division.boundaries, scopeIndex) }));
-  const places = new Map(merged.flatMap((batch) => batch.terms.map((term, index) => [termKey(term), { batch, index }])));
+  const places = new Map(
+    merged.flatMap((batch) => batch.terms.map((term, index) => [termKey(term), { batch, index }])),
+  );
   // Finding a term by its key is too slow to repeat for each of many groups.
   const placeOf = new Map(
-    Object.values(plan.measures).flatMap(({ of, per = of }) => [of, per].map((term) => [term, places.get(termKey(term))])),
+    Object.values(plan.measures).flatMap(({ of, per = of }) =>
+      [of, per].map((term) => [term, places.get(termKey(term))]),
+    ),
   );
 
   function amount(term: Term, id: string): number | null {
@@ -61,7 +69,9 @@ function tally(plan: Plan, division: Division, batches: { terms: Term[]; pages: 
     groups: [...new Map(merged.flatMap(({ groups }) => [...groups].map(([id, { keys }]) => [id, keys]))).values()],
     isCut: batches.some(({ pages }) => pages.some(({ cut }) => cut)),
     isInParts: (keys) =>
-      merged.some(({ terms, groups }) => terms.some(({ kind }) => kind === 'whole') && (groups.get(idOf(keys))?.parts ?? 0) > 1),
+      merged.some(
+        ({ terms, groups }) => terms.some(({ kind }) => kind === 'whole') && (groups.get(idOf(keys))?.parts ?? 0) > 1,
+      ),
     figures(keys) {
       const id = idOf(keys);
       const figures = Object.entries(plan.measures).map(([name, { of, per, scale = 1 }]) => {
@@ -112,7 +122,10 @@ function merge(
   }
 
   // When zones are told apart, one zone's cut page hides nothing of another zone's groups.
-  const cut = Map.groupBy(pages.filter((page) => page.cut), ({ member }) => (scopeIndex < 0 ? undefined : member));
+  const cut = Map.groupBy(
+    pages.filter((page) => page.cut),
+    ({ member }) => (scopeIndex < 0 ? undefined : member),
+  );
   const sumFloors = (some: Page[] = [], seenIn?: Set<Page>): number =>
     some.reduce((sum, page) => sum + (seenIn?.has(page) ? 0 : floorOf(page)), 0);
   return {

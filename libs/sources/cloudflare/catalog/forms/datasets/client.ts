@@ -87,18 +87,33 @@ export const clientDimensions = {
     note: VERIFIED_ONLY,
     open: true,
     values: {
-      search: value('search engine crawler, search (engine bot|bot|crawler)', '검색 엔진 봇, 검색 (봇|크롤러), 검색 엔진 크롤러', 'Search Engine Crawler'),
+      search: value(
+        'search engine crawler, search (engine bot|bot|crawler)',
+        '검색 엔진 봇, 검색 (봇|크롤러), 검색 엔진 크롤러',
+        'Search Engine Crawler',
+      ),
       ai: value('AI crawler, AI (bot|scraper), LLM (bot|crawler)', 'AI 크롤러, AI 봇', ...AI_CATEGORIES),
       seo: value('SEO crawler, SEO bot', 'SEO 봇, SEO 크롤러', 'Search Engine Optimization'),
       monitoring: value('monitoring bot, uptime bot', '모니터링 봇', 'Monitoring & Analytics'),
       preview: value('link preview bot, preview bot', '미리보기 봇', 'Page Preview'),
     },
   },
-  botScore: { column: 'botScore', type: 'number', absent: 0, among: Array.from({ length: 99 }, (_, index) => index + 1), en: 'bot score', ko: '봇 점수, 봇 스코어' },
+  botScore: {
+    column: 'botScore',
+    type: 'number',
+    absent: 0,
+    among: Array.from({ length: 99 }, (_, index) => index + 1),
+    en: 'bot score',
+    ko: '봇 점수, 봇 스코어',
+  },
 } satisfies Record<string, Dimension>;
 
 export const clientPhrases: Shorthand[] = [
-  meaning('bot, crawler, spider, (verified|known|good) (bot|crawler)', '봇, 크롤러, (확인된|검증된|인증된) 봇', has('bot')),
+  meaning(
+    'bot, crawler, spider, (verified|known|good) (bot|crawler)',
+    '봇, 크롤러, (확인된|검증된|인증된) 봇',
+    has('bot'),
+  ),
   meaning('human, real (people|person|user|human), non bot', '실제 (사람|사용자|유저), 진짜 사람', {
     ...has('bot'),
     not: true,

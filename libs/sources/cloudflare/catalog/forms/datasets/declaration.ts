@@ -20,7 +20,7 @@ export interface Dimension extends MeasuredField {
   /** Brings typed text, or a part of it, to the spelling that Cloudflare stores. */
   spell?(text: string): string;
   /** The reverse of `stored`, where several stored values make one group. */
-  keyOf?(stored: string): string;
+  keyOf?: (stored: string) => string;
   /** What is stored for an event that has no value. Defaults to empty text. */
   absent?: string | number;
   /** Every value of a number, in order. Cloudflare's own comparisons cannot tell a value from its absence. */

@@ -19,7 +19,10 @@ export const zoneDimension: Dimension = {
 
 export function hostDimension(column: string, en: string, ko: string): Dimension {
   // The name also counts as it is, because a client can send a host that is not in its usual spelling.
-  const stored = (name: string): Stored[] => [name, name.startsWith('*.') ? { like: `%.${parseHost(name)}` } : parseHost(name) || name];
+  const stored = (name: string): Stored[] => [
+    name,
+    name.startsWith('*.') ? { like: `%.${parseHost(name)}` } : parseHost(name) || name,
+  ];
   return { column, en, ko, stored, spell: (text) => text.toLowerCase() };
 }
 
@@ -49,7 +52,11 @@ const method = (name: string): [string, ReturnType<typeof value>] => [
 
 export const requestDimensions = {
   zone: zoneDimension,
-  host: hostDimension('clientRequestHTTPHost', 'host, hostname, subdomain, vhost', '호스트, 호스트 (명|네임), 서브 도메인'),
+  host: hostDimension(
+    'clientRequestHTTPHost',
+    'host, hostname, subdomain, vhost',
+    '호스트, 호스트 (명|네임), 서브 도메인',
+  ),
   path: {
     column: 'clientRequestPath',
     en: 'path, URL, URI, page, endpoint, route, (request|URL) path, file',

@@ -10,7 +10,9 @@ const DATA_CENTRES = `ICN Seoul 서울, NRT Tokyo 도쿄, KIX Osaka 오사카, F
 export function dataCentreDimension(column: string): Dimension {
   const values = DATA_CENTRES.split(/,\s+/).map((entry) => {
     const [code = '', en, ko] = entry.split(' ');
-    const words = en ? value(`^${code}, ${en} (colo|PoP|data center)`, `^${code}, ${ko} (콜로|데이터 센터)`) : value(`^${code}`, `^${code}`);
+    const words = en
+      ? value(`^${code}, ${en} (colo|PoP|data center)`, `^${code}, ${ko} (콜로|데이터 센터)`)
+      : value(`^${code}`, `^${code}`);
     return [code, words] as const;
   });
   return {
@@ -52,7 +54,19 @@ export const trafficDimensions = {
       json: value('JSON', 'JSON'),
       xml: value('XML', 'XML'),
       pdf: value('PDF', 'PDF'),
-      image: value('image, picture, photo', '이미지, 사진', 'png', 'jpeg', 'gif', 'webp', 'avif', 'svg', 'ico', 'bmp', 'tiff'),
+      image: value(
+        'image, picture, photo',
+        '이미지, 사진',
+        'png',
+        'jpeg',
+        'gif',
+        'webp',
+        'avif',
+        'svg',
+        'ico',
+        'bmp',
+        'tiff',
+      ),
       font: value('font', '폰트, 글꼴', 'woff', 'woff2', 'ttf', 'otf', 'eot'),
       video: value('video', '동영상, 비디오, 영상', 'mp4', 'webm', 'mpeg', 'm3u8', 'mp2t'),
     },

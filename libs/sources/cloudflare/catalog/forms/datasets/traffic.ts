@@ -9,7 +9,11 @@ const most = (by?: string): Shorthand['means'] => ({ order: { ...(by && { by }),
 const least: Shorthand['means'] = { order: { direction: 'asc' } };
 
 const names: Shorthand[] = [
-  meaning('error, (server|server side|HTTP) error, failed request', '에러, 오류, 서버 (에러|오류), 500 (번대|대)', is('status', '5xx')),
+  meaning(
+    'error, (server|server side|HTTP) error, failed request',
+    '에러, 오류, 서버 (에러|오류), 500 (번대|대)',
+    is('status', '5xx'),
+  ),
   meaning('client error', '클라이언트 (에러|오류), 400 (번대|대)', is('status', '4xx')),
   meaning('not found, not found error, (broken|dead) link', '깨진 링크, 없는 페이지', is('status', '404')),
   meaning('gateway error', '게이트웨이 (에러|오류)', is('status', '502', '504')),
@@ -25,8 +29,16 @@ const names: Shorthand[] = [
     ko: '인기 (페이지|글|콘텐츠), 많이 (본|보는|조회된|방문한) 페이지',
     means: { show: ['pageViews'], by: ['path'], ...most() },
   },
-  { en: '(busiest|peak) (hour|time), rush hour', ko: '피크 (시간|시간대|타임), (붐비는|바쁜) (시간|시간대)', means: { grain: '1h', ...most() } },
-  { en: '(quietest|least busy) (hour|time)', ko: '(한산한|한가한|조용한) (시간|시간대)', means: { grain: '1h', ...least } },
+  {
+    en: '(busiest|peak) (hour|time), rush hour',
+    ko: '피크 (시간|시간대|타임), (붐비는|바쁜) (시간|시간대)',
+    means: { grain: '1h', ...most() },
+  },
+  {
+    en: '(quietest|least busy) (hour|time)',
+    ko: '(한산한|한가한|조용한) (시간|시간대)',
+    means: { grain: '1h', ...least },
+  },
   { en: '(busiest|peak) day', ko: '(붐빈|붐비는|바쁜|바빴던) 날', means: { grain: '1d', ...most() } },
   { en: '(quietest|least busy) day', ko: '(한산한|한가한|조용한) 날', means: { grain: '1d', ...least } },
   {
@@ -42,19 +54,35 @@ const phrases: Shorthand[] = [
   meaning('successful, succeeded', '성공한, 정상 응답', is('status', '2xx')),
   meaning('redirected, redirect response', '리다이렉트 (된|응답)', is('status', '301', '302', '303', '307', '308')),
   meaning('cached, from (the|) cache', '캐시 (된|에서 나간), 캐싱된', CACHE_HIT),
-  meaning('uncached', '캐시 (안 된|안 되는|안 타는|안 탄|못 탄), 미캐시', is('cacheStatus', 'miss', 'expired', 'bypass', 'dynamic')),
+  meaning(
+    'uncached',
+    '캐시 (안 된|안 되는|안 타는|안 탄|못 탄), 미캐시',
+    is('cacheStatus', 'miss', 'expired', 'bypass', 'dynamic'),
+  ),
   meaning(
     '(reach~|hit~|go~ to|went to|sent to|to) (the|our|) origin, origin bound',
     '(오리진|원본) (까지|으로|에) (간|가는|도달한|들어간|넘어간)',
     has('originStatus'),
   ),
   meaning('(real|actual|HTML) page', '(실제|HTML) 페이지', is('contentType', 'html')),
-  meaning('static (asset|file|content)', '정적 (파일|자원|리소스|콘텐츠)', is('contentType', 'js', 'css', 'image', 'font')),
-  meaning('not blocked, unblocked, (got|get|let) through', '차단 (안 된|되지 않은|안 되고), 안 막힌', isNot('action', 'block')),
+  meaning(
+    'static (asset|file|content)',
+    '정적 (파일|자원|리소스|콘텐츠)',
+    is('contentType', 'js', 'css', 'image', 'font'),
+  ),
+  meaning(
+    'not blocked, unblocked, (got|get|let) through',
+    '차단 (안 된|되지 않은|안 되고), 안 막힌',
+    isNot('action', 'block'),
+  ),
   meaning('direct traffic', '직접 유입', { ...has('referrer'), not: true }),
   { en: 'slowest', ko: '느린', means: { show: ['originTime', 'requests'], ...most() } },
   { en: 'heaviest', ko: '무거운', means: { show: ['bytes'], ...most() } },
-  { en: 'mobile (vs|versus|and|or|/) desktop, desktop (vs|versus|and|or|/) mobile', ko: '모바일 (/|대|vs|) PC, PC (/|대|vs|) 모바일', means: { by: ['device'] } },
+  {
+    en: 'mobile (vs|versus|and|or|/) desktop, desktop (vs|versus|and|or|/) mobile',
+    ko: '모바일 (/|대|vs|) PC, PC (/|대|vs|) 모바일',
+    means: { by: ['device'] },
+  },
   { en: 'p50', ko: 'p50', means: { show: ['originTimeP50'] } },
   { en: 'p95', ko: 'p95', means: { show: ['originTimeP95'] } },
   { en: 'p99', ko: 'p99', means: { show: ['originTimeP99'] } },

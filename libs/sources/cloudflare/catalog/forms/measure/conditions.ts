@@ -61,7 +61,10 @@ function storedNumbers(dimension: Dimension, op: Condition['op'], values: Cell[]
   const range = (from: number, last = from): Stored => ({ from, below: last + 1 });
   const none = values.includes('') ? [typeof absent === 'number' ? range(absent) : absent] : [];
   if (dimension.stored) return [...none, ...kept.flatMap((value) => dimension.stored?.(String(value)) ?? [])];
-  return [...none, ...(op === 'is' ? kept.map((value) => range(value)) : kept.slice(0, 1).map((first) => range(first, kept.at(-1))))];
+  return [
+    ...none,
+    ...(op === 'is' ? kept.map((value) => range(value)) : kept.slice(0, 1).map((first) => range(first, kept.at(-1)))),
+  ];
 }
 
 function storedText(dimension: Dimension, op: Condition['op'], value: string): Stored[] {
@@ -74,9 +77,13 @@ function storedText(dimension: Dimension, op: Condition['op'], value: string): S
   }
   if (typeof absent === 'number') {
     const [en, ko] = [label(dimension, 'en'), label(dimension, 'ko')];
-    throw new OpsError({ en: `A ${en} cannot be matched in part.`, ko: `${ko} 값은 일부만으로 찾을 수 없습니다.` }, { code: 'form_invalid' });
+    throw new OpsError(
+      { en: `A ${en} cannot be matched in part.`, ko: `${ko} 값은 일부만으로 찾을 수 없습니다.` },
+      { code: 'form_invalid' },
+    );
   }
-  if (!/[%\\]/.test(spelt)) return [{ like: `${op === 'startsWith' ? '' : '%'}${spelt}${op === 'endsWith' ? '' : '%'}` }];
+  if (!/[%\\]/.test(spelt))
+    return [{ like: `${op === 'startsWith' ? '' : '%'}${spelt}${op === 'endsWith' ? '' : '%'}` }];
   if (op === 'startsWith') return [{ from: spelt, below: `${spelt}\u{10FFFF}` }];
   throw unanswerable({
     en: `Cloudflare cannot search inside text for "${spelt}", because % and \\ have a meaning in its patterns. Give the whole value, or how it starts.`,
@@ -100,7 +107,9 @@ export function toFilter(dimension: Dimension, condition: Condition): object {
       .map((each) => {
         if ('like' in each) return { [`${column}_${not ? 'notlike' : 'like'}`]: each.like };
         const [below, from] = [`${column}_lt`, `${column}_geq`];
-        return not ? { OR: [{ [below]: each.from }, { [from]: each.below }] } : { [from]: each.from, [below]: each.below };
+        return not
+          ? { OR: [{ [below]: each.from }, { [from]: each.below }] }
+          : { [from]: each.from, [below]: each.below };
       }),
   ];
   if (filters.length > 1) return { [not ? 'AND' : 'OR']: filters };

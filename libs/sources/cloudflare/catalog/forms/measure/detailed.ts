@@ -5,7 +5,17 @@ import { MAX_ROWS } from '../../analytics/query.ts';
 import { windowSeconds } from '../../analytics/window.ts';
 import { is, type CloudflareDataset } from '../datasets/declaration.ts';
 import { dimensionOf, isMerged, keyReader, toFilter } from './conditions.ts';
-import { allOf, cellAt, numberAt, selectionSet, timeAt, type Batch, type Part, type RawRow, type Table } from './table.ts';
+import {
+  allOf,
+  cellAt,
+  numberAt,
+  selectionSet,
+  timeAt,
+  type Batch,
+  type Part,
+  type RawRow,
+  type Table,
+} from './table.ts';
 import { STEPS, stretchesOf, type Stretch } from './times.ts';
 
 /** How many rows each zone and slice sends when rankings are merged. With this many, the result is seldom in doubt. */
@@ -32,16 +42,24 @@ export function detailedTable(dataset: CloudflareDataset): Table {
  * The combinations of values that get a selection each, instead of being grouped by Cloudflare. That is also the only way
  * to a percentile of a merged group, such as all images, once the groups that matter are known.
  */
-function apartValues(dataset: CloudflareDataset, { by, where, whole, boundaries }: MeasureQuery): Record<string, string>[] {
+function apartValues(
+  dataset: CloudflareDataset,
+  { by, where, whole, boundaries }: MeasureQuery,
+): Record<string, string>[] {
   return by.reduce<Record<string, string>[]>(
     (combinations, name) => {
       const dimension = dimensionOf(dataset, name);
       const leaders = where.findLast(({ field, op, not }) => field === name && op === 'is' && !not)?.values ?? [];
-      const isWorthIt = whole && !boundaries && isMerged(dimension) && leaders.length * combinations.length <= MAX_APART;
+      const isWorthIt =
+        whole && !boundaries && isMerged(dimension) && leaders.length * combinations.length <= MAX_APART;
       const keyOf = keyReader(dimension);
       // A condition can name a part of a group, or several groups. Only the groups' own keys are counted apart.
       const areKeys = leaders.every((value) => Object.hasOwn(dimension.values ?? {}, value) || keyOf(value) === value);
-      const values = dimension.countedApart ? Object.keys(dimension.values ?? {}) : isWorthIt && areKeys ? [...new Set(leaders)] : [];
+      const values = dimension.countedApart
+        ? Object.keys(dimension.values ?? {})
+        : isWorthIt && areKeys
+          ? [...new Set(leaders)]
+          : [];
       if (values.length === 0) return combinations;
       return combinations.flatMap((others) => values.map((value) => ({ ...others, [name]: String(value) })));
     },
@@ -54,13 +72,20 @@ function filterOf(dataset: CloudflareDataset, where: Condition[], { filters }: B
   return { ...dataset.always, ...allOf([...filters, ...own]) };
 }
 
-function groupedPart(dataset: CloudflareDataset, query: MeasureQuery, batch: Batch, stretch: Stretch, fixed: Record<string, string>): Part {
+function groupedPart(
+  dataset: CloudflareDataset,
+  query: MeasureQuery,
+  batch: Batch,
+  stretch: Stretch,
+  fixed: Record<string, string>,
+): Part {
   const { by, quantities, top } = query;
   const grouped = by.filter((name) => !Object.hasOwn(fixed, name)).map((name) => dimensionOf(dataset, name));
   const columns = [...grouped.map(({ column }) => column), ...(stretch.column ? [stretch.column] : [])];
   const isRanked = grouped.length > 0 && !stretch.column && !grouped.some(isMerged);
   const isSinglePage = batch.isAlone && windowSeconds(stretch.window) <= batch.widestSeconds;
-  const depth = top === undefined ? (batch.isBulk ? MERGE_DEPTH : Infinity) : Math.max(top, isSinglePage ? 0 : MERGE_DEPTH);
+  const depth =
+    top === undefined ? (batch.isBulk ? MERGE_DEPTH : Infinity) : Math.max(top, isSinglePage ? 0 : MERGE_DEPTH);
 
   const keyReaders = by.map((name) => {
     const dimension = dimensionOf(dataset, name);
@@ -72,8 +97,16 @@ function groupedPart(dataset: CloudflareDataset, query: MeasureQuery, batch: Bat
     selection: {
       dataset: dataset.table,
       window: stretch.window,
-      fields: selectionSet([...quantities, ...(quantities.some(isAverage) ? ['count'] : []), ...columns.map((column) => `dimensions.${column}`)]),
-      filter: filterOf(dataset, [...query.where, ...Object.entries(fixed).map(([name, value]) => is(name, value))], batch),
+      fields: selectionSet([
+        ...quantities,
+        ...(quantities.some(isAverage) ? ['count'] : []),
+        ...columns.map((column) => `dimensions.${column}`),
+      ]),
+      filter: filterOf(
+        dataset,
+        [...query.where, ...Object.entries(fixed).map(([name, value]) => is(name, value))],
+        batch,
+      ),
       orderBy: grouped.length > 0 ? `${quantities[0]?.replace('.', '_')}_DESC` : undefined,
       limit: isRanked && depth < MAX_ROWS ? depth : undefined,
     },
@@ -83,7 +116,9 @@ function groupedPart(dataset: CloudflareDataset, query: MeasureQuery, batch: Bat
         rows: rows.map((row) => ({
           keys: keyReaders.map((read) => read(row)),
           at: stretch.column ? timeAt(row, `dimensions.${stretch.column}`) : stretch.at,
-          amounts: quantities.map((quantity) => numberAt(row, quantity) * (isAverage(quantity) ? numberAt(row, 'count') : 1)),
+          amounts: quantities.map(
+            (quantity) => numberAt(row, quantity) * (isAverage(quantity) ? numberAt(row, 'count') : 1),
+          ),
         })),
       })),
   };

@@ -42,15 +42,24 @@ export async function readMeasureForm(
   locale: Locale,
 ): Promise<RecipeResult & { data: MeasureData; form: Form }> {
   // A zone's share is its share of the fleet, so a share counts as a condition in choosing the scope.
-  const scoped = dataset.scope && (await resolveFormScope(api, { ...form, where: [...(form.where ?? []), ...(form.share ?? [])] }));
+  const scoped =
+    dataset.scope && (await resolveFormScope(api, { ...form, where: [...(form.where ?? []), ...(form.share ?? [])] }));
   const scope = scoped ? { zones: await admitted(api, form, scoped.zones), host: null } : undefined;
-  const { measured, coverage } = await measure(api, dataset, { ...form, ...(scoped && { scope: scoped.scope }) }, scope);
+  const { measured, coverage } = await measure(
+    api,
+    dataset,
+    { ...form, ...(scoped && { scope: scoped.scope }) },
+    scope,
+  );
 
-  const names = scope?.zones.flatMap(({ name, hosts = [] }) => (hosts.length > 0 ? hosts : name)) ?? [];
+  const names = scope?.zones.flatMap(({ name, hosts }) => (hosts.length > 0 ? hosts : name)) ?? [];
   const isNamed = coverage?.failed.length === 0 && (names.length <= MAX_NAMED || coverage.zones.length < names.length);
   const place = isNamed ? listed(names.map(readableName)) : coverage && subjectName(coverage);
   return {
-    data: { ...measureData(measured), ...(coverage && { coverage: { read: coverage.zones, failed: coverage.failed } }) },
+    data: {
+      ...measureData(measured),
+      ...(coverage && { coverage: { read: coverage.zones, failed: coverage.failed } }),
+    },
     answer: presentMeasure(measured, place, locale),
     form: measured.plan.form,
   };
@@ -64,7 +73,13 @@ export async function measureQuestion(
   { scope, window }: Question,
 ): Promise<Measured & { scope: Coverage; window: Window }> {
   const zones = scope.zones.map((zone) => ({ ...zone, hosts: scope.host === null ? [] : [scope.host] }));
-  const { measured, coverage } = await measure(api, dataset, { ...form, of: dataset.name }, { ...scope, zones }, window);
+  const { measured, coverage } = await measure(
+    api,
+    dataset,
+    { ...form, of: dataset.name },
+    { ...scope, zones },
+    window,
+  );
   if (!coverage) throw new Error(`${dataset.name} is not read by zone`);
   return { ...measured, scope: coverage, window: measured.plan.windows[0] };
 }
@@ -88,7 +103,8 @@ async function measure(
     try {
       const measured = await readMeasure(api.run, byZone || plan, store);
       const coverage = store.coverage();
-      for (const notice of [...notices, ...(byZone ? [ZONES_APART] : []), ...estimates(dataset, scope, coverage)]) api.run.notice(notice);
+      for (const notice of [...notices, ...(byZone ? [ZONES_APART] : []), ...estimates(dataset, scope, coverage)])
+        api.run.notice(notice);
       if (dataset !== storage) for (const each of measured.plan.windows) markUnsettled(api.run, each);
       return { measured, coverage };
     } catch (error) {
@@ -115,7 +131,11 @@ function needsZonesApart(plan: MeasurePlan, scope: MeasureScope | undefined): bo
   return (scope?.zones.length ?? 0) > 1 && hasRoom && !chooses && termsOf(plan).some(({ kind }) => kind === 'whole');
 }
 
-function estimates({ table }: CloudflareDataset, scope: MeasureScope | undefined, coverage: Coverage | undefined): Phrase[] {
+function estimates(
+  { table }: CloudflareDataset,
+  scope: MeasureScope | undefined,
+  coverage: Coverage | undefined,
+): Phrase[] {
   const free = scope?.zones.filter(({ name, plan }) => plan === 'free' && coverage?.zones.includes(name)) ?? [];
   if (!SAMPLED_LOGS[table] || free.length === 0) return [];
   const names = listed(free.map(({ name }) => name));
@@ -128,13 +148,20 @@ function estimates({ table }: CloudflareDataset, scope: MeasureScope | undefined
 }
 
 /** Keeps the zones that the form's conditions admit. A mistyped zone would match nothing, and so is asked back. */
-async function admitted<Zone extends { name: string }>(api: CloudflareApi, { where = [], share = [] }: Form, zones: Zone[]): Promise<Zone[]> {
+async function admitted<Zone extends { name: string }>(
+  api: CloudflareApi,
+  { where = [], share = [] }: Form,
+  zones: Zone[],
+): Promise<Zone[]> {
   const named = [...where, ...share].filter(({ field, op }) => field === 'zone' && op === 'is');
   for (const name of named.flatMap(({ values }) => values.map(String))) {
     const zone = await api.zone(name);
     if (zone.name === parseHost(name)) continue;
     throw new OpsError(
-      { en: `${name} is not a zone. Do you mean ${zone.name}?`, ko: `${name}은(는) 존이 아닙니다. ${zone.name} 존인가요?` },
+      {
+        en: `${name} is not a zone. Do you mean ${zone.name}?`,
+        ko: `${name}은(는) 존이 아닙니다. ${zone.name} 존인가요?`,
+      },
       { code: 'zone_unknown', failure: 'clarify' },
     );
   }

@@ -15,7 +15,10 @@ type Paths = Record<string, string>;
 
 /** The totals that a row has: for each set of conditions, where each quantity is. */
 const TOTALS: [Condition[], Paths][] = [
-  [[], { count: 'sum.requests', [BYTES]: 'sum.bytes', 'sum.edgeRequestBytes': 'sum.edgeRequestBytes', [UNIQUES]: UNIQUES }],
+  [
+    [],
+    { count: 'sum.requests', [BYTES]: 'sum.bytes', 'sum.edgeRequestBytes': 'sum.edgeRequestBytes', [UNIQUES]: UNIQUES },
+  ],
   [[CACHE_HIT], { count: 'sum.cachedRequests' }],
   [[CACHED_BODY], { [BYTES]: 'sum.cachedBytes' }],
   [PAGE_VIEW, { count: 'sum.pageViews' }],
@@ -37,13 +40,20 @@ interface Layout {
 }
 
 /** Finds a query's amounts in a row of totals. Returns undefined if they are not there. */
-export function layoutOf({ where, by, quantities }: Pick<MeasureQuery, 'where' | 'by' | 'quantities'>): Layout | undefined {
+export function layoutOf({
+  where,
+  by,
+  quantities,
+}: Pick<MeasureQuery, 'where' | 'by' | 'quantities'>): Layout | undefined {
   const pathsIn = (paths: Paths = {}): string[] | undefined =>
     quantities.every((quantity) => paths[quantity]) ? quantities.map((quantity) => paths[quantity] ?? '') : undefined;
   const totals = by.length === 0 && pathsIn(TOTALS.find(([conditions]) => isDeepStrictEqual(conditions, where))?.[1]);
-  if (totals) return { fields: totals, rowsOf: (row) => [{ keys: [], amounts: totals.map((path) => numberAt(row, path)) }] };
+  if (totals)
+    return { fields: totals, rowsOf: (row) => [{ keys: [], amounts: totals.map((path) => numberAt(row, path)) }] };
 
-  const [column = '', ...others] = new Set([...where.map(({ field }) => field), ...by].map((name) => dimensionOf(traffic, name).column));
+  const [column = '', ...others] = new Set(
+    [...where.map(({ field }) => field), ...by].map((name) => dimensionOf(traffic, name).column),
+  );
   const { list = '', key = column, paths } = BREAKDOWNS[column] ?? {};
   const amounts = others.length === 0 && pathsIn(paths);
   if (!amounts) return undefined;

@@ -27,13 +27,20 @@ export function zoneTest(where: Condition[]): (zone: string) => boolean {
   return (zone) => tests.every((test) => test(zone));
 }
 
-export function openStore(api: CloudflareApi, dataset: CloudflareDataset, table: Table, scope: MeasureScope | undefined): CloudflareStore {
+export function openStore(
+  api: CloudflareApi,
+  dataset: CloudflareDataset,
+  table: Table,
+  scope: MeasureScope | undefined,
+): CloudflareStore {
   let coverage: Coverage | undefined;
 
   async function scan(selector: Selector<RawRow>, queries: MeasureQuery[]): Promise<Page<RawRow>[]> {
     if (!scope) return scanAccountAnalytics(api, selector);
     const tests = queries.map(({ where }) => zoneTest(where));
-    const zones = scope.zones.filter(({ name }) => !coverage?.failed.includes(name) && tests.some((test) => test(name)));
+    const zones = scope.zones.filter(
+      ({ name }) => !coverage?.failed.includes(name) && tests.some((test) => test(name)),
+    );
     const scanned = await scanZoneAnalytics(api, { ...scope, zones }, selector);
     if (coverage && scanned.scope.failed.length > 0) throw lostZones();
     coverage ??= scanned.scope;
@@ -55,7 +62,9 @@ export function openStore(api: CloudflareApi, dataset: CloudflareDataset, table:
           widestSeconds,
           filters: scopeFilters(dataset, zones, scope),
         };
-        const parts = queries.flatMap((query, index) => table.parts(withoutZone(query), batch).map((part) => ({ index, part })));
+        const parts = queries.flatMap((query, index) =>
+          table.parts(withoutZone(query), batch).map((part) => ({ index, part })),
+        );
         return [...Map.groupBy(parts, ({ part }) => JSON.stringify(part.selection)).values()].flatMap((alike) =>
           alike.slice(0, 1).map(({ part }) => {
             const selection = { ...part.selection, row: RawRow };
@@ -65,13 +74,17 @@ export function openStore(api: CloudflareApi, dataset: CloudflareDataset, table:
         );
       }
 
-      const pages = await scan({ select, explain: (error, zones) => nameWhatPlanLacks(dataset, error, zones) }, queries);
+      const pages = await scan(
+        { select, explain: (error, zones) => nameWhatPlanLacks(dataset, error, zones) },
+        queries,
+      );
       const results = queries.map((query) => ({ query, admits: zoneTest(query.where), pages: [] as MeasurePage[] }));
       for (const [selection, ofSelection] of Map.groupBy(pages, (page) => page.selection)) {
         for (const [zone, own] of Map.groupBy(ofSelection, (page) => page.zone)) {
           for (const { index, part } of uses.get(selection) ?? []) {
             const result = results[index];
-            if (result?.admits(zone)) result.pages.push(...part.interpret(own).map((page) => withZone(page, zone, result.query)));
+            if (result?.admits(zone))
+              result.pages.push(...part.interpret(own).map((page) => withZone(page, zone, result.query)));
           }
         }
       }
@@ -82,12 +95,17 @@ export function openStore(api: CloudflareApi, dataset: CloudflareDataset, table:
 
 function scopeFilters(dataset: CloudflareDataset, zones: Owner[], scope: MeasureScope | undefined): object[] {
   const hosts = zones.flatMap((zone) => zone.hosts ?? []);
-  const byHost = dataset.host && hosts.length > 0 ? [{ [`${dimensionOf(dataset, dataset.host).column}_in`]: hosts }] : [];
+  const byHost =
+    dataset.host && hosts.length > 0 ? [{ [`${dimensionOf(dataset, dataset.host).column}_in`]: hosts }] : [];
   return [...byHost, ...(scope?.filter ? [scope.filter] : [])];
 }
 
 export function withoutZone<Query extends Pick<MeasureQuery, 'by' | 'where'>>(query: Query): Query {
-  return { ...query, by: query.by.filter((name) => name !== 'zone'), where: query.where.filter(({ field }) => field !== 'zone') };
+  return {
+    ...query,
+    by: query.by.filter((name) => name !== 'zone'),
+    where: query.where.filter(({ field }) => field !== 'zone'),
+  };
 }
 
 function withZone(page: MeasurePage, zone: string, { by }: MeasureQuery): MeasurePage {

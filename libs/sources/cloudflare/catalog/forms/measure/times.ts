@@ -8,7 +8,13 @@ const MAX_SEPARATE = 36;
 /** Time dimensions with their lengths in minutes, longest first. Each is aligned to UTC. */
 export type Steps = Record<string, number>;
 
-export const STEPS: Steps = { date: 1440, datetimeHour: 60, datetimeFifteenMinutes: 15, datetimeFiveMinutes: 5, datetimeMinute: 1 };
+export const STEPS: Steps = {
+  date: 1440,
+  datetimeHour: 60,
+  datetimeFifteenMinutes: 15,
+  datetimeFiveMinutes: 5,
+  datetimeMinute: 1,
+};
 
 /** A stretch of time to select. Its rows' times are in the dimension `column`, or else are all `at`. */
 export interface Stretch {

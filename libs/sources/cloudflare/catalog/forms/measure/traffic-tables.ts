@@ -29,14 +29,21 @@ const VISITS_INSTEAD = {
   ko: 'Cloudflare는 순 방문자를 존 전체에 대해 시간이나 일 단위로만 세며, 조건을 걸거나 나눌 수 없습니다. 대신 방문 수를 조회했습니다.',
 };
 
-export function trafficAttempts(plan: MeasurePlan, scope: MeasureScope, clock: Clock, replan: (form: Form) => MeasurePlan): Attempt[] {
+export function trafficAttempts(
+  plan: MeasurePlan,
+  scope: MeasureScope,
+  clock: Clock,
+  replan: (form: Form) => MeasurePlan,
+): Attempt[] {
   const { form, windows } = plan;
-  const isNarrowed = Object.keys(scope.filter ?? {}).length > 0 || scope.zones.some(({ hosts = [] }) => hosts.length > 0);
+  const isNarrowed =
+    Object.keys(scope.filter ?? {}).length > 0 || scope.zones.some(({ hosts = [] }) => hosts.length > 0);
   // Data transfer is shown unasked, so it is given up where the totals lack it.
   const plainer = form.show ? [] : [replan({ ...form, show: plan.asked.slice(0, 1) })];
   const fitting = isNarrowed ? undefined : [plan, ...plainer].find(fitsTotals);
   const from = (rollup: Rollup): Attempt[] => {
-    const isFineEnough = !form.grain || form.grain === 'auto' || grainMinutes(form.grain) % (rollup === 'daily' ? 1440 : 60) === 0;
+    const isFineEnough =
+      !form.grain || form.grain === 'auto' || grainMinutes(form.grain) % (rollup === 'daily' ? 1440 : 60) === 0;
     return fitting && isFineEnough ? [rollupAttempt(rollup, fitting, clock)] : [];
   };
 
@@ -77,7 +84,8 @@ function withVisits({ show, order, having, ...form }: Form): Form {
 }
 
 function rollupAttempt(rollup: Rollup, plan: MeasurePlan, clock: Clock): Attempt {
-  const fit = (window: Window): Window => roundWindow(window, rollup === 'daily' ? DAY_MS : HOUR_MS, clock, plan.windows.length > 1);
+  const fit = (window: Window): Window =>
+    roundWindow(window, rollup === 'daily' ? DAY_MS : HOUR_MS, clock, plan.windows.length > 1);
   const isOffHour = DateTime.fromISO(clock.asOf, { zone: clock.timezone }).offset % 60 !== 0;
   const table = rollupTable(rollup, { fit, ...((rollup === 'daily' || isOffHour) && { timezone: 'utc' }) });
   const periods = plan.windows.map((window) => formatWindow(fit(window), 'UTC')).join(', ');
