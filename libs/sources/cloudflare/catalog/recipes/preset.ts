@@ -1,13 +1,14 @@
 // A preset is a recipe that is a form underneath. It keeps its own parameters, and its own shape of data.
 import type { z } from 'zod';
-import type { Phrase, WindowParams } from '#libs/base';
-import { readPeriod } from '#libs/forms';
+import type { Phrase } from '#libs/base';
 import type { Answer, Form } from '#libs/messages';
 import { parseParams, presentMeasure, type Measured, type Recipe } from '#libs/sources/kit';
 import { resolveQuestion, type AnalyticsParams } from '../analytics/question.ts';
 import type { CloudflareApi } from '../api.ts';
 import type { CloudflareDataset } from '../forms/datasets/declaration.ts';
 import { measureQuestion } from '../forms/measure/index.ts';
+import { periodFrom } from '../kit/period.ts';
+import { scopeOf } from '../kit/scope.ts';
 import { subjectName } from '../kit/wording.ts';
 
 type Parts = Omit<Form, 'of' | 'window'>;
@@ -59,18 +60,10 @@ export function definePreset<Params extends AnalyticsParams, Data>(
 
 /** Adds a recipe's scope and window to its form. */
 export function presetForm(form: Form, params: AnalyticsParams): Form | undefined {
-  const window = readPeriod(periodWords(params));
+  const window = periodFrom(params);
   // A filter is in Cloudflare's own terms, which a form cannot hold.
   if (!window || Object.keys(params.filter ?? {}).length > 0) return undefined;
-  const scope = params.zone === undefined ? params.zones : [params.zone];
-  return { ...form, ...(scope && { scope }), window };
-}
-
-/** Empty for a length that ends in the past, which has no words without the asker's clock. */
-function periodWords({ hours = 24, from, to }: WindowParams): string {
-  if (from !== undefined) return to === undefined ? `since ${from}` : `${from} to ${to}`;
-  if (to !== undefined) return '';
-  return Number.isInteger(hours) ? `last ${hours} hours` : `last ${Math.round(hours * 60)} minutes`;
+  return { ...form, ...scopeOf(params), window };
 }
 
 type Entry = Measured['total'];

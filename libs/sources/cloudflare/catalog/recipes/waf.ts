@@ -77,7 +77,7 @@ export const wafEvents = defineRecipe({
   returns: '{has_more,events:[{zone,at,action,source,rule_id,ip,country,host,path}]}',
   params,
   form: ({ top = DEFAULT_EVENTS, type, ...asked }) =>
- presetForm({ of: 'firewallEvents', ...(type && { where: [is('action', type)] }), top }, asked),
+    presetForm({ of: 'firewallEvents', ...(type && { where: [is('action', type)] }), top }, asked),
   async run(api: CloudflareApi, { top = DEFAULT_EVENTS, type, ...asked }) {
     const fields = Object.keys(Event.in.shape).join(' ');
     const selection = {
