@@ -1,25 +1,90 @@
-// An order can be made of the same words as a question: "example.com development mode on". Answering it with the
-// current value would let the asker believe that it was done, so the rules read it only if something shows that it asks.
+// Some messages are made wholly of a question's words, and yet ask for something else. The rules leave those alone.
 import { isAboutOneThing } from './complete.ts';
-import type { Draft } from './draft.ts';
-import { senseOf, type Parts } from './grammar/sense.ts';
+import { hasLoose, type Draft } from './draft.ts';
+import { senseOf } from './grammar/sense.ts';
 import { isFreeText } from './rules/values.ts';
 
-/** Verbs that are harmless inside a question ("what is it set to?") and give an order at the start of a clause. */
-const ENGLISH_ORDER =
-  /(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just|to))\s*(?:set|use|add|include|block|allow|challenge|log|skip|bypass|cache|proxy|redirect|forward|point|route|limit|rate.?limit|throttle|change|update|edit|create|delete|deploy|pause|renew|expire|purge|serve|send|return|stop|flag|drop|remove|clear|increase|decrease|store|run|invoke|lock|force|have|get)\s(?!(?:rate|ratio|count|status|rules?|hits?|miss|me|us)\b)/i;
+/** Verbs that are harmless inside a question ("what is it set to?"), and give an order at the start of a clause. */
+const ORDERS =
+  'set|use|block|allow|challenge|log|bypass|cache|proxy|redirect|forward|point|route|rate.?limit|throttle|change|update|edit|create|delete|deploy|pause|renew|expire|purge|serve|send|return|stop|flag|increase|decrease|store|run|invoke|lock|force|have';
+/** These give an order about a list's things too, but only edit a question about events. */
+const EDITS = 'add|include|drop|remove|clear|skip|limit|get';
+const ENGLISH_ORDER = new RegExp(
+  String.raw`(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just))\s*(?:${ORDERS}|(?<edit>${EDITS}))\s(?!(?:rate|ratio|count|status|rules?|hits?|miss|misses|savings|history|log|me|us|we|there|any)\b)`,
+  'i',
+);
 /** A Korean order may end in a bare noun of action: "203.0.113.7 차단" (block), "HSTS 활성화 부탁" (enable, please). */
 const KOREAN_ORDER =
-  /(?:차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|갱신|해제|연결|리다이렉트|제외|우회|바이패스|스킵|으?로|\bon|\boff)\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$/i;
+  /(?:차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|갱신|해제|연결|리다이렉트|우회|바이패스|스킵|으?로|\bon|\boff)\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$/i;
 /** Korean asks with an ending, and often with no question mark. */
 const KOREAN_QUESTION = /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|[켜꺼]져\s?있\S*)요?(?![가-힣])/;
 
-export function mayBeOrder(draft: Draft, parts: Parts, isDoubtful = false): boolean {
-  const { subject, text, hints, loose } = draft;
-  if (loose.some(({ sense }) => sense.kind === 'separator')) return false;
-  const doing = loose.findIndex(({ sense }) => sense.kind === 'do');
-  if (doing >= 0 && loose[doing - 1]?.sense.kind !== 'parts') return true;
+interface Message extends Draft {
+  /** Whether a question word, a question mark or a verb such as "show" is there. */
+  asks: boolean;
+  /** Whether it has a period, a grouping or the like, which an order has no use for. */
+  isArranged: boolean;
+  isDoubtful: boolean;
+}
 
+const DOUBTS: Record<string, (message: Message) => boolean> = {
+  /** "203.0.113.7 차단 해줘" (block it, please), but not "국가별로 해줘" (do it by country). */
+  doesSomething: ({ loose }) =>
+    loose.some(({ sense }, at) => sense.kind === 'do' && loose[at - 1]?.sense.kind !== 'parts'),
+  /** "Cache images on example.com". */
+  opensWithOrder: ({ text, subject, parts, isArranged }) => {
+    const order = ENGLISH_ORDER.exec(text);
+    if (subject.kind === 'resource')
+      return order !== null && !(order.groups?.edit && /^(?:get|include)/i.test(order.groups.edit));
+    return order !== null && !order.groups?.edit && (parts.where !== undefined || !isArranged);
+  },
+  /** "We need an MX record". */
+  wishes: (message) =>
+    isBare(message) && (message.isDoubtful || (message.hints.has('wish') && message.subject.kind === 'resource')),
+  endsInAction: (message) => isBare(message) && message.parts.where !== undefined && KOREAN_ORDER.test(message.text),
+  /** "example.com development mode on". Answering with today's value would let the asker believe that it was done. */
+  givesValue: (message) => {
+    const { subject, parts, loose, isNamed, text } = message;
+    if (!isBare(message) || subject.kind === 'dataset' || !parts.where) return false;
+    const isEverywhere = parts.scope === 'all' && subject.scope === 'self' && !/with|that|[진된인는]\s/i.test(text);
+    const endsInValue = parts.scope !== undefined && loose.at(-1)?.sense.kind === 'condition' && !isNamed;
+    return (
+      isEverywhere ||
+      endsInValue ||
+      parts.where.some((condition) => isAboutOneThing({ of: subject.name, ...parts }, subject, condition))
+    );
+  },
+  /** "TXT record, value abc" spells out one thing, as an order to make it would. */
+  spellsOutThing: (message) => {
+    const { subject, parts, loose } = message;
+    const isSingular = loose.some(
+      (term) => /^[a-z]/i.test(term.typed) && senseOf(term, 'subject') && !/s$/i.test(term.typed),
+    );
+    const hasText = (parts.where ?? []).some(({ field, op }) => op === 'is' && isFreeText(subject.fields[field]));
+    return isBare(message) && subject.kind === 'resource' && !subject.time && isSingular && hasText && !parts.show;
+  },
+  /** "What was the SSL mode?" asks for a history that a list of today's things does not have. */
+  asksOfThePast: ({ subject, hints, parts: { where = [], show = [], order } }) => {
+    const isDated = [...where.map(({ field }) => field), ...show, order?.by ?? ''].some(
+      (name) => subject.fields[name]?.type === 'time',
+    );
+    return hints.has('past') && subject.kind === 'resource' && !subject.time && !isDated;
+  },
+  /** "Is 203.0.113.7 blocked?" asks how things are set. Events tell only what has happened. */
+  asksOfTheState: ({ subject, text, parts }) =>
+    subject.kind === 'dataset' &&
+    parts.where !== undefined &&
+    /^(?:is|are) [\uE000-\uF8FF] (?:still |currently )?[a-z]+ed\b|(?:돼|되어|혀|려) ?있[나어는지죠음]/i.test(text),
+};
+
+function isBare({ asks, isArranged }: Message): boolean {
+  return !asks && !isArranged;
+}
+
+/** `isDoubtful` says that the grammar of the message already suggests an order. */
+export function meansSomethingElse(draft: Draft, isDoubtful = false): boolean {
+  if (hasLoose(draft, 'separator')) return false;
+  const { parts, hints, text } = draft;
   const isArranged = [
     parts.by,
     parts.window,
@@ -31,35 +96,5 @@ export function mayBeOrder(draft: Draft, parts: Parts, isDoubtful = false): bool
     parts.share,
   ].some(Boolean);
   const asks = hints.has('question') || hints.has('look') || KOREAN_QUESTION.test(text);
-  const [verb] = ENGLISH_ORDER.exec(text) ?? [];
-  const isFollowUpVerb = /add|include|drop|remove|clear|skip|limit|get/i.test(verb ?? '') && subject.kind === 'dataset';
-  if (
-    verb !== undefined &&
-    !isFollowUpVerb &&
-    (parts.where !== undefined || subject.kind === 'resource' || !isArranged)
-  )
-    return true;
-  if (asks) return false;
-  // "We need an MX record" asks for one to be made.
-  if (!isArranged && (isDoubtful || (hints.has('wish') && subject.kind === 'resource'))) return true;
-  if (KOREAN_ORDER.test(text) && !isArranged && parts.where !== undefined) return true;
-  if (subject.kind === 'dataset' || isArranged) return false;
-  const form = { of: subject.name, ...parts };
-  const endsInValue = parts.scope !== undefined && loose.at(-1)?.sense.kind === 'condition' && !draft.isNamed;
-  return (
-    endsInValue ||
-    (parts.where ?? []).some(
-      (condition) =>
-        isAboutOneThing(form, subject, condition) ||
-        (parts.scope === 'all' && subject.scope === 'self' && !/with|that|[진된인는]\s/i.test(text)),
-    )
-  );
-}
-
-/** "What was the SSL mode?" asks for a history that a list of today's things does not have. */
-export function asksOfThePast({ subject, hints }: Draft, { where = [], show = [], order }: Parts): boolean {
-  const isDated = [...where.map(({ field }) => field), ...show, order?.by ?? ''].some(
-    (name) => subject.fields[name]?.type === 'time',
-  );
-  return hints.has('past') && subject.kind === 'resource' && !subject.time && !isDated;
+  return Object.values(DOUBTS).some((doubt) => doubt({ ...draft, asks, isArranged, isDoubtful }));
 }

@@ -4,11 +4,11 @@ import { Form, type Condition } from '#libs/messages';
 import { arrange } from './arrange.ts';
 import { withoutAsides } from './asides.ts';
 import { complete } from './complete.ts';
-import { gather, hasLoose, isSame, type Draft } from './draft.ts';
+import { gather, hasLoose, isSame } from './draft.ts';
 import { editForm, startsAfresh } from './follow-up.ts';
-import { asksOfThePast, mayBeOrder } from './doubts.ts';
+import { meansSomethingElse } from './doubts.ts';
+import { newForm, type Thread } from './new-form.ts';
 import { applyRules } from './rules/index.ts';
-import { senseOf, type Parts } from './grammar/sense.ts';
 import { createLexicon, type Lexicon } from './words/lexicon.ts';
 import { findMatches, splitTerms, type Match, type Split } from './words/terms.ts';
 import { findValues, liftLiterals, tokensOf, type Lifted, type Stretch, type Token } from './words/tokens.ts';
@@ -16,18 +16,6 @@ import { correctTypo } from './words/typos.ts';
 
 /** A longer message is no everyday question. */
 export const MAX_QUESTION_CHARS = 1_000;
-
-/** What the conversation has been about. */
-export interface Thread {
-  /** The form that answered the last question. */
-  form?: Form;
-  /** Set when the last question was answered some other way, so that a fragment has nothing known to build on. */
-  isOpaque?: boolean;
-  /** Set when the grammar of the message suggests an order, in words that are not known. */
-  isDoubtful?: boolean;
-  /** The zone under discussion. */
-  scope?: string[];
-}
 
 export interface Reading {
   /** Set when the message has exactly one reading. */
@@ -120,10 +108,10 @@ function candidateOf(
   const nearby: Form = previous ?? { of: subject.name, scope: earlier?.scope ?? thread.scope };
   const draft = gather(applyRules({ subject, previous: nearby, hints, terms }), subject, hints, text);
   const parts = draft && arrange(draft, previous);
-  if (!draft || !parts || mayBeOrder(draft, parts, thread.isDoubtful) || asksOfThePast(draft, parts)) return undefined;
+  if (!draft || !parts || meansSomethingElse(draft, thread.isDoubtful)) return undefined;
 
   const isEdit = previous !== undefined && !startsAfresh(draft, parts);
-  const built = isEdit ? editForm(previous, parts, draft) : newForm(draft, parts, earlier, thread);
+  const built = isEdit ? editForm(previous, parts, draft) : newForm(draft, { ...thread, form: earlier });
   const form = built && complete(built, draft);
   if (!form || (isEdit && isSame(form, previous)) || !Form.safeParse(form).success || findFault(form, subject))
     return undefined;
@@ -136,43 +124,4 @@ function candidateOf(
 function contradicts(where: Condition[] = []): boolean {
   const fields = where.filter(({ op, not }) => op === 'is' && !not).map(({ field }) => field);
   return new Set(fields).size < fields.length;
-}
-
-/** A new question still takes its place, and its period, from the conversation. */
-function newForm(draft: Draft, parts: Parts, earlier: Form | undefined, thread: Thread): Form | undefined {
-  const { subject, isNamed, hints, loose } = draft;
-  const form: Form = { of: subject.name, ...parts };
-  if (hasLoose(draft, 'separator')) return form;
-  const hasTopic = isNamed || [parts.show, parts.where, parts.by, parts.share, parts.having].some(Boolean);
-  const isMeasured = subject.kind === 'dataset' && parts.show !== undefined;
-  if (!hasTopic || (!isNamed && !subject.implied && !isMeasured)) return undefined;
-  // "Zones and their status" could be read as traffic by zone and by status, but nothing in it speaks of traffic.
-  const isOnlyGrouped = !isNamed && !parts.show && !parts.where && !parts.share && !parts.having;
-  if (isOnlyGrouped && loose.some((term) => senseOf(term, 'field')?.name === subject.scope) && !hasLoose(draft, 'top'))
-    return undefined;
-  // "Only those from Korea" and "by path" narrow a question that is not known here.
-  const isFragment = !isNamed && !parts.scope && (!parts.show || subject.kind === 'resource');
-  if (
-    hints.has('pronoun') &&
-    !parts.scope &&
-    (earlier ? earlier.where !== undefined || earlier.by !== undefined : true)
-  )
-    return undefined;
-  if (
-    isFragment &&
-    (thread.isOpaque ||
-      (earlier && !parts.show && earlier.of !== subject.name && subject.kind === 'dataset' && !parts.where))
-  )
-    return undefined;
-
-  const spansZones =
-    parts.by?.includes(subject.scope ?? '') === true ||
-    loose.some((term) => senseOf(term, 'field')?.name === subject.scope) ||
-    (subject.scope === 'self' && isNamed);
-  const scope = earlier?.scope ?? thread.scope;
-  if (!parts.scope && subject.scope && scope && !spansZones && !hints.has('anew')) form.scope = scope;
-  const takesWindow = subject.kind === 'dataset' || subject.time !== undefined;
-  const goesOn = !parts.scope || hints.has('back') || hints.has('also');
-  if (!parts.window && takesWindow && earlier?.window && goesOn) form.window = earlier.window;
-  return form;
 }

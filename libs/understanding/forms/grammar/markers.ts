@@ -119,7 +119,7 @@ const ARRANGEMENTS = [
   ),
   means(
     { kind: 'byAfter' },
-    '별, 별로, 마다, 단위, 단위로, 기준으로, wise, (로|으로) (묶어|묶어서|나눠|나눠서|쪼개|쪼개서|그룹핑|(묶어|나눠|쪼개) ' +
+    '별, 별로, 마다, 단위, 단위로, 기준으로, wise, (별로|로|으로) (묶어|묶어서|나눠|나눠서|쪼개|쪼개서|그룹핑|(묶어|나눠|쪼개) ' +
       PLEASE +
       ')',
   ),
@@ -141,6 +141,8 @@ const ARRANGEMENTS = [
     `(as a|) list, list them, which ones, what are they, name them, 목록, 리스트, 리스트업, 명단`,
   ),
   means({ kind: 'where' }, 'where, 어디, 어디서, 어딘지, 어딘가요, 어딨어'),
+  means({ kind: 'when' }, 'when, what date, 언제, 언젠지, 언제까지, 며칠, 날짜'),
+  means({ kind: 'unanswered' }, 'to use'),
   means({ kind: 'chart' }, '(graph|chart|plot) (it|that|this|), visualize, 그래프, 차트'),
   means({ kind: 'top' }, 'top, ranking, rank~, leaderboard, leading, 상위, 탑, 톱, 순위, 랭킹'),
   means({ kind: 'first' }, 'first, limit, 처음'),

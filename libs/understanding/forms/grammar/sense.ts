@@ -40,6 +40,7 @@ export type Marker =
   | 'list'
   | 'chart'
   | 'where'
+  | 'when'
   /** A word that a subject declares that it cannot answer. Nothing uses it, so the rules give up. */
   | 'unanswered'
   /** Removes a part in a follow-up, as in "drop the country filter". */

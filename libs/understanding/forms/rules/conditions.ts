@@ -237,6 +237,14 @@ export const BARE_VALUE_RULES: Rule[] = [
     return { kind: 'condition', condition, namesSubject: kind === 'subject' };
   }),
   // "Where does it point?" asks for the field that the verb belongs to, and "어디" (where) for the field beside it.
+  rule(['when'], (_, { subject, terms, matched: [term] }) => {
+    const isDate = (other: Term): boolean => {
+      const name =
+        (senseOf(other, 'field') ?? senseOf(other, 'verb'))?.name ?? senseOf(other, 'parts')?.parts.order?.by;
+      return subject.fields[name ?? '']?.type === 'time';
+    };
+    return !senseOf(term, 'field') && terms.some(isDate) && [];
+  }),
   rule(['where'], (_, { terms, matched: [term] }) => {
     const isKorean = /^[가-힣]/.test(term?.typed ?? '');
     return terms.some((other) => senseOf(other, 'verb') ?? (isKorean ? senseOf(other, 'field') : undefined)) && [];

@@ -83,7 +83,7 @@ export const SCOPE_RULES: Rule[] = [
     // A record or a certificate can be named "*.example.com". For events, the name stands for every host below.
     const condition = conditionOn(
       subject,
-      fieldFor(subject, 'host') ?? '',
+      fieldFor(subject, 'host') ?? (subject.kind === 'dataset' ? 'host' : (subject.key ?? '')),
       { ...literal, isQuoted: subject.kind === 'resource' },
       undefined,
     );

@@ -127,9 +127,11 @@ function stretchesByStart(
   };
   for (const { from, to, entries } of matches) {
     const canAttach = from > 0 && (tokens[from]?.isAttached === true || tokens[from - 1]?.kind !== 'syllable');
-    const own = entries.filter(
+    let own = entries.filter(
       (entry) => (!entry.subject || entry.subject === subject) && (canAttach || !entry.isSuffix),
     );
+    // 는 is a particle far more often than it is a form of 늘다 (to grow).
+    if (tokens[from]?.isAttached && own.some(({ isSuffix }) => isSuffix)) own = own.filter(({ isVerb }) => !isVerb);
     const declared = own.filter(({ isVariant }) => !isVariant);
     // A variant still counts beside the grammar's words, and "zone" may be both the field and one of the "zones".
     const kept = own.filter(

@@ -56,7 +56,8 @@ export function liftLiterals(message: string): Lifted {
     text += typed.slice(at, start) + placeholders.join('');
     at = end;
   }
-  const tidied = plainText(text + typed.slice(at))
+  const tidied = plainText((text + typed.slice(at)).replace(/ㅇㅋ+/g, ' '))
+    .replace(/\b(a|1) (?:full|whole) (?=day|week|month)/gi, '$1 ')
     .replace(/\b(non|top)-|\b(top|last|past)(?=\d)/gi, '$1$2 ')
     .replace(/(?<![\w-])[a-z]+1?(?![\w-])/gi, (word) =>
       word === word.toUpperCase() ? word : (LONG_FORMS.get(word)?.join(' ') ?? word),
