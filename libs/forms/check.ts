@@ -39,6 +39,8 @@ export function findFault(form: Form, subject: Subject): string | undefined {
   const faults = [
     scope && !subject.scope && `${subject.name} takes no scope.`,
     ...[...where, ...share].map((condition) => conditionFault(condition, subject.fields)),
+    where.concat(share).some(({ field, op }) => field === subject.scope && op === 'set') &&
+      `Everything has a ${subject.scope}.`,
     ...by.map((name) => !fields.includes(name) && unknownName('field', name, fields)),
     new Set(by).size < by.length && 'by names a field twice.',
     by.length + (grain ? 1 : 0) > MAX_GROUPINGS && `There can be ${MAX_GROUPINGS} groupings, and grain is one.`,
@@ -75,6 +77,7 @@ function listFaults(form: Form, { name, fields, time }: Resource): Faults {
     ...having.map((condition) => thresholdFault(condition, ['count'])),
     having.length > 0 && by.length === 0 && 'having needs a grouping.',
     order?.by && !sortable.includes(order.by) && unknownName('field', order.by, sortable),
+    order && !order.by && by.length === 0 && 'order needs a field to sort by.',
     window && !time && `${name} takes no window.`,
     (share.length > 0 || !!grain || !!compare) && 'A list takes no share, grain or compare.',
   ];

@@ -7,7 +7,7 @@ import { label, valueLabel, type Field, type Subject, type Unit } from './subjec
 
 const SEPARATOR = ' · ';
 /** A value with this shape is recognized without quotation marks. */
-const PLAIN = /^(?:\/[\w/.-]*\w|\/|[\d.]+(?:\/\d+)?|[1-5][\dx]x)$/;
+const PLAIN = /^(?:\/[\w/.-]*\w|[\d.]+(?:\/\d+)?|[1-5][\dx]x)$/;
 const UNITS: Record<Unit, string> = { count: '', bytes: ' B', percent: '%', ms: ' ms', seconds: ' s' };
 
 /** How each operator is said. `$` stands for the values. */
@@ -23,6 +23,8 @@ const OPERATORS: Record<Operator, Phrase> = {
   within: { en: '$', ko: '$' },
   set: { en: 'present', ko: '있음' },
 };
+
+const EXACTLY: Phrase = { en: 'exactly $', ko: '= $' };
 
 const COUNT: Field = { en: 'count', ko: '개수', type: 'number' };
 const COMPUTED: Record<string, Phrase> = {
@@ -61,7 +63,9 @@ export function sayForm(form: Form, subject: Subject, language: Language): strin
 
 export function sayCondition({ op, values, not }: Condition, field: Field = COUNT, language: Language): string {
   const said = values.map((value) => (op === 'within' ? sayPeriod(String(value))[language] : sayValue(value)));
-  const test = OPERATORS[op][language].replace('$', () => said.join({ en: ' or ', ko: ' 또는 ' }[language]));
+  // Where a plain value is looked for inside the field, equality has to be said.
+  const wording = op === 'is' && field.match ? EXACTLY : OPERATORS[op];
+  const test = wording[language].replace('$', () => said.join({ en: ' or ', ko: ' 또는 ' }[language]));
   const name = label(field, language);
   if (op === 'set' && not) return { en: `no ${name}`, ko: `${name} 없음` }[language];
   return not ? { en: `${name} not ${test}`, ko: `${name} ${test} 제외` }[language] : `${name} ${test}`;

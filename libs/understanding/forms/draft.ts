@@ -74,7 +74,10 @@ export function gather(terms: Term[], subject: Subject, hints: Set<Hint>, text: 
   const draft: Draft = { subject, text, parts: {}, isNamed: false, hints, loose: [] };
   const kept = terms.filter((term) => !isOptional(term) || term.senses.some(({ kind }) => LOOSE.includes(kind)));
   for (const [at, term] of kept.entries()) {
-    const sense = LOOSE.map((kind) => senseOf(term, kind)).find(Boolean);
+    // A word such as "Ray ID" names the subject, but is a field once something else has named it.
+    const sense =
+      (draft.isNamed && subject.kind === 'resource' ? senseOf(term, 'field') : undefined) ??
+      LOOSE.map((kind) => senseOf(term, kind)).find(Boolean);
     if (!sense && isIdleJoin(term, kept[at - 1], kept[at + 1], subject)) continue;
     if (!sense) return undefined;
     // "Requests" is a measure and "zone" a field, and each may name its subject too.

@@ -7,6 +7,7 @@ import { complete } from './complete.ts';
 import { gather, hasLoose, isSame } from './draft.ts';
 import { editForm, startsAfresh } from './follow-up.ts';
 import { meansSomethingElse } from './doubts.ts';
+import { senseOf } from './grammar/sense.ts';
 import { newForm, type Thread } from './new-form.ts';
 import { applyRules } from './rules/index.ts';
 import { createLexicon, type Lexicon } from './words/lexicon.ts';
@@ -87,7 +88,7 @@ function withoutUnknown<Found extends Split>(split: Found): Found {
 
 function lookUp(lifted: Lifted, lexicon: Lexicon, mayCorrect = true): Words {
   const { text } = lifted;
-  const tokens = tokensOf(text);
+  const tokens = tokensOf(text, lifted.literals);
   const words = { text, tokens, values: findValues(lifted, tokens), matches: findMatches(tokens, lexicon) };
   const known = [...words.values, ...words.matches];
   const corrected = tokens.reduceRight((fixed, { kind, typed, start }, at) => {
@@ -109,6 +110,8 @@ function candidateOf(
   const draft = gather(applyRules({ subject, previous: nearby, hints, terms }), subject, hints, text);
   const parts = draft && arrange(draft, previous);
   if (!draft || !parts || meansSomethingElse(draft, thread.isDoubtful)) return undefined;
+
+  if (hasLoose(draft, 'separator') && !senseOf(draft.loose[0], 'subject')) return undefined;
 
   const isEdit = previous !== undefined && !startsAfresh(draft, parts);
   const built = isEdit ? editForm(previous, parts, draft) : newForm(draft, { ...thread, form: earlier });

@@ -101,7 +101,8 @@ describe.each(subjects.map((subject) => [subject.name, subject]))('%s', (_, subj
     fuzz(fc.tuple(formOf(subject), fc.constantFrom('en', 'ko')), 30, ([form, language]) => {
       const said = sayForm(form, subject, language);
       expect({ said, form: parse(said).form }).toEqual({ said, form });
-    }));
+    }),
+  );
 
   test('each of its examples is read as a question about it', () => {
     const examples = subject.examples.flatMap(({ en, ko }) => [en, ko]);

@@ -187,9 +187,9 @@ export const CONDITION_RULES: Rule[] = [
   }),
   rule(
     ['field', 'hasAfter'],
-    ([{ name }], { subject, after, before }) =>
+    ([{ name }], { subject, after, isSpelledOut }) =>
       name !== subject.scope &&
-      (subject.fields[name]?.type !== 'time' || senseOf(after[0] ?? before.at(-1), 'separator') !== undefined) &&
+      (subject.fields[name]?.type !== 'time' || isSpelledOut) &&
       !senseOf(after[0], 'notAfter') &&
       made(presenceCondition(subject, name, true)),
   ),

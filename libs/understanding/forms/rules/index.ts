@@ -1,4 +1,4 @@
-import type { Term } from '../grammar/sense.ts';
+import { senseOf, type Term } from '../grammar/sense.ts';
 import { BARE_VALUE_RULES, CONDITION_RULES, NAME_RULES } from './conditions.ts';
 import { GROUPING_RULES } from './groupings.ts';
 import { LIST_RULES } from './lists.ts';
@@ -28,6 +28,12 @@ const RULES = [
   ...TIME_RULES,
 ];
 
-export function applyRules(context: Context): Term[] {
-  return rewrite(RULES, context);
+/** A form that is spelled out is read a part at a time, so that no part takes a word of the next. */
+export function applyRules(context: Omit<Context, 'isSpelledOut'>): Term[] {
+  const stretches: Term[][] = [[]];
+  for (const term of context.terms) {
+    if (senseOf(term, 'separator')) stretches.push([term], []);
+    else stretches.at(-1)?.push(term);
+  }
+  return stretches.flatMap((terms) => rewrite(RULES, { ...context, terms, isSpelledOut: stretches.length > 1 }));
 }

@@ -50,12 +50,11 @@ export const RANKING_RULES: Rule[] = [
 
 export const SHARE_RULES: Rule[] = [
   // In "what share of mobile requests are errors", the later condition is the share. Only "in Korea" and the like narrow.
-  rule(['share', 'condition'], ([, shared], { after }) => {
-    const end = after.findIndex((term) => senseOf(term, 'separator'));
-    const later = after.slice(0, end < 0 ? undefined : end).filter((term) => senseOf(term, 'condition'));
+  rule(['share', 'condition'], ([, shared], { after, matched }) => {
+    const later = after.filter((term) => senseOf(term, 'condition'));
     return (
       later.every(({ leads }) => leads.includes('place') && !leads.includes('is')) &&
-      /^[a-z%]/i.test(after[0]?.typed ?? 'a') &&
+      /^[a-z%]/i.test(matched[0]?.typed ?? '') &&
       shareOf(shared)
     );
   }),

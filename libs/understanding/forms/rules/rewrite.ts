@@ -18,6 +18,8 @@ export interface Context {
   /** The form that the message follows up on, if it has this subject. */
   previous?: Form;
   hints: Set<Hint>;
+  /** Whether the message is a form as an answer says it, part by part. */
+  isSpelledOut: boolean;
   /** All the terms, as they stand. */
   terms: Term[];
 }

@@ -58,8 +58,8 @@ export const THRESHOLD_RULES: Rule[] = [
     ([number, { op }], site) => !senseOf(site.matched[0], 'literal') && unnamed(op, number, site),
   ),
   // "요청 0건인 존" (zones with 0 requests), and a figure as a form says it.
-  rule(['measure|count', 'not?', 'number'], ([figure, not, number], { subject, terms }) => {
-    const isExact = number.values[0] === 0 || terms.some((term) => senseOf(term, 'separator'));
+  rule(['measure|count', 'not?', 'number'], ([figure, not, number], { subject, isSpelledOut }) => {
+    const isExact = number.values[0] === 0 || isSpelledOut;
     return (
       isExact &&
       threshold(

@@ -1,5 +1,5 @@
 // Gives each time phrase its part: the window, the period to compare with, the grain, or a condition on a date.
-import type { Subject, TimePhrase } from '#libs/forms';
+import type { TimePhrase } from '#libs/forms';
 import { senseOf, type Sense, type Term } from '../grammar/sense.ts';
 import { parts } from './groupings.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
@@ -8,10 +8,14 @@ const pastOf = (phrase: TimePhrase): string | undefined => ('past' in phrase ? p
 const comparisonOf = (phrase: TimePhrase): string | undefined =>
   phrase.kind === 'step' ? phrase.words : pastOf(phrase);
 
-function within(subject: Subject, name: string, phrase: TimePhrase, not?: Sense): Sense | undefined {
+function within({ subject, isSpelledOut }: Site, name: string, phrase: TimePhrase, not?: Sense): Sense | undefined {
   const field = subject.fields[name];
   if (field?.type !== 'time' || (phrase.kind !== 'period' && phrase.kind !== 'length')) return undefined;
-  const period = field.ahead ? (phrase.ahead ?? phrase.past) : phrase.past;
+  const period = isSpelledOut
+    ? (phrase.past ?? phrase.ahead)
+    : field.ahead
+      ? (phrase.ahead ?? phrase.past)
+      : phrase.past;
   if (period === undefined) return undefined;
   const isWindow = subject.kind === 'resource' && subject.time === name && !not;
   return isWindow
@@ -25,10 +29,8 @@ export const DATE_RULES: Rule[] = [
     ['time'],
     ([{ phrase }], { subject }) => pastOf(phrase) === 'now' && subject.kind === 'resource' && !subject.time && [],
   ),
-  rule(['field|verb', 'not?', 'time'], ([{ name }, not, { phrase }], { subject }) =>
-    within(subject, name, phrase, not),
-  ),
-  rule(['time', 'field|verb'], ([{ phrase }, { name }], { subject }) => within(subject, name, phrase)),
+  rule(['field|verb', 'not?', 'time'], ([{ name }, not, { phrase }], site) => within(site, name, phrase, not)),
+  rule(['time', 'field|verb'], ([{ phrase }, { name }], site) => within(site, name, phrase)),
 ];
 
 /** Of two periods, the one that is still running is the one asked about. */
@@ -68,7 +70,7 @@ function alone(phrase: TimePhrase, site: Site): Sense | Sense[] | undefined {
     ...(previous?.where ?? []).map(({ field }) => field),
   ];
   return (
-    dated.map((name) => within(subject, name, phrase)).find(Boolean) ??
+    dated.map((name) => within(site, name, phrase)).find(Boolean) ??
     (phrase.past === 'recently' ? { kind: 'rank', direction: 'desc', of: 'time' } : undefined)
   );
 }

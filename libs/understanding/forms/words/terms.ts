@@ -29,9 +29,11 @@ const UNKNOWN_COST = 100;
 export function findMatches(tokens: Token[], { entries }: Lexicon): Match[] {
   const matches: Match[] = [];
   for (const [from, first] of tokens.entries()) {
+    if (first.key === '') continue;
     let key = '';
     for (let to = from + 1; to <= tokens.length && key.length < MAX_KEY_CHARS; to++) {
       key += tokens[to - 1]?.key ?? '';
+      if (tokens[to - 1]?.key === '') continue;
       const known =
         entries.get(key) ??
         (first.kind === 'syllable' && key.length > 2 && key.length < 9 ? entries.get(bySound(key)) : undefined);

@@ -65,15 +65,19 @@ export function liftLiterals(message: string): Lifted {
   return { text: tidied.trim(), literals };
 }
 
-export function tokensOf(text: string): Token[] {
+export function tokensOf(text: string, literals: Literal[] = []): Token[] {
   return [...text.matchAll(TOKEN)].map(({ 0: typed, groups = {}, index: start }): Token => {
     const kind = KINDS.find((name) => groups[name] !== undefined) ?? 'sign';
+    const isAttached = /\S/.test(text.charAt(start - 1));
+    // A declared phrase can hold what looks like a literal, as "workers.dev address" does.
+    const literal = literals[typed.charCodeAt(0) - FIRST_PLACEHOLDER];
+    const isBreak = kind === 'sign' && !(typed === '-' && isAttached);
     return {
       kind,
       typed,
-      key: kind === 'sign' ? typed : keyOf(typed),
+      key: isBreak ? typed : keyOf(literal?.isQuoted === false ? literal.value : typed),
       start,
-      isAttached: /\S/.test(text.charAt(start - 1)),
+      isAttached,
     };
   });
 }
