@@ -133,13 +133,18 @@ function listParts(draft: Draft, subject: Resource): Parts[] | undefined {
     // One thing has no order, so "the biggest file in the logs bucket" is about something else.
     if (
       !ranking ||
-      added.some(({ where }) => where?.[0]?.field === subject.key && where?.[0]?.op === 'is' && !subject.time)
+      added.some(
+        ({ where }) =>
+          where?.[0]?.field === subject.key && where?.[0]?.op === 'is' && !where[0].not && !subject.time && !parts.by,
+      )
     )
       return undefined;
     added.push(ranking);
   }
   const isGrouped = parts.by !== undefined || added.some(({ by }) => by);
-  const isSpelledOut = hasLoose(draft, 'separator');
+  const isSpelledOut =
+    hasLoose(draft, 'separator') ||
+    (/^[^:]+: /.test(draft.text) && loose[0]?.sense.kind === 'subject' && loose[1]?.leads.includes('is') === true);
   if (hasLoose(draft, 'count') && (!isGrouped || isSpelledOut)) {
     const at = loose.findIndex(({ sense }) => sense.kind === 'count');
     const counted = /^[가-힣]/.test(loose[at]?.typed ?? '') ? loose[at - 1] : loose[at + 1];
@@ -178,8 +183,8 @@ function listRanking(
         names.find((name) => subject.fields[name]?.type === 'time' && !subject.fields[name].ahead),
     );
   if (of === 'size') return sortedBy(typed('number') ?? names.find((name) => subject.fields[name]?.unit === 'bytes'));
-  if (by) return sortedBy('count');
+  if (by) return { order: { direction } };
   const [only, ...others] = shown;
   if (only === undefined || others.length > 0 || typed('time')) return undefined;
-  return typed('number') ? sortedBy(only) : { by: [only], order: { by: 'count', direction } };
+  return typed('number') ? sortedBy(only) : { by: [only], order: { direction } };
 }

@@ -2,7 +2,7 @@
 import { isAboutOneThing } from './complete.ts';
 import { hasLoose, type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
-import { isFreeText } from './rules/values.ts';
+import { keyOf } from './words/spellings.ts';
 
 /** Verbs that are harmless inside a question ("what is it set to?"), and give an order at the start of a clause. */
 const ORDERS =
@@ -10,12 +10,12 @@ const ORDERS =
 /** These give an order about a list's things too, but only edit a question about events. */
 const EDITS = 'add|include|drop|remove|clear|skip|limit|get';
 const ENGLISH_ORDER = new RegExp(
-  String.raw`(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just))\s*(?:${ORDERS}|(?<edit>${EDITS}))\s(?!(?:rate|ratio|count|status|rules?|hits?|miss|misses|savings|history|log|me|us|we|there|any)\b)`,
+  String.raw`(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just))\s*(?<verb>${ORDERS}|(?<edit>${EDITS}))\s(?!(?:me|us|we|there|any)\b)`,
   'i',
 );
 /** A Korean order may end in a bare noun of action: "203.0.113.7 차단" (block), "HSTS 활성화 부탁" (enable, please). */
 const KOREAN_ORDER =
-  /(?:차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|갱신|해제|연결|리다이렉트|우회|바이패스|스킵|으?로|\bon|\boff)\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$/i;
+  /(?:차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|갱신|해제|연결|리다이렉트|우회|바이패스|스킵|으?로)\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$/i;
 /** Korean asks with an ending, and often with no question mark. */
 const KOREAN_QUESTION = /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|[켜꺼]져\s?있\S*)요?(?![가-힣])/;
 
@@ -32,11 +32,16 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   doesSomething: ({ loose }) =>
     loose.some(({ sense }, at) => sense.kind === 'do' && loose[at - 1]?.sense.kind !== 'parts'),
   /** "Cache images on example.com". */
-  opensWithOrder: ({ text, subject, parts, isArranged }) => {
-    const order = ENGLISH_ORDER.exec(text);
-    if (subject.kind === 'resource')
-      return order !== null && !(order.groups?.edit && /^(?:get|include)/i.test(order.groups.edit));
-    return order !== null && !order.groups?.edit && (parts.where !== undefined || !isArranged);
+  opensWithOrder: ({ text, subject, parts, loose, isArranged }) => {
+    const { verb, edit } = ENGLISH_ORDER.exec(text)?.groups ?? {};
+    // In "cache hit ratio", the verb only begins a longer term.
+    const isInTerm = loose.some(
+      ({ typed }) => verb !== undefined && keyOf(typed).startsWith(keyOf(verb)) && keyOf(typed) !== keyOf(verb),
+    );
+    if (verb === undefined || isInTerm) return false;
+    return subject.kind === 'resource'
+      ? !/^(?:get|include)/i.test(verb)
+      : !edit && (parts.where !== undefined || !isArranged);
   },
   /** "We need an MX record". */
   wishes: (message) =>
@@ -60,7 +65,11 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     const isSingular = loose.some(
       (term) => /^[a-z]/i.test(term.typed) && senseOf(term, 'subject') && !/s$/i.test(term.typed),
     );
-    const hasText = (parts.where ?? []).some(({ field, op }) => op === 'is' && isFreeText(subject.fields[field]));
+    const hasText = loose.some(({ sense, leads }) => {
+      const field =
+        sense.kind === 'condition' && sense.condition.op === 'is' ? subject.fields[sense.condition.field] : undefined;
+      return field !== undefined && !field.type && !field.values && !leads.includes('place');
+    });
     return isBare(message) && subject.kind === 'resource' && !subject.time && isSingular && hasText && !parts.show;
   },
   /** "What was the SSL mode?" asks for a history that a list of today's things does not have. */

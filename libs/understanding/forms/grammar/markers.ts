@@ -41,7 +41,7 @@ const NEGATIONS = [
   ),
   means(
     { kind: 'none' },
-    `no, without, w/o, zero, missing, lack~, (not|dont) (have|having|got|use|using|get|getting) (any|), without any,
+    `no, without, w/o, zero, missing, lack~, (not|dont) (have|having|got|use|using|getting) (any|), ^not get, ^not get any, without any,
     not a single, never (had|got)`,
   ),
   means(

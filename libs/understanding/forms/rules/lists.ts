@@ -4,7 +4,11 @@ import { rule, type Rule } from './rewrite.ts';
 
 /** Between two values, "and" means the same as "or": nothing is both a 404 and a 500. */
 function joined(first: Sense, second: Sense, isSplit: boolean): Sense | undefined {
-  if (first.kind === 'literal' && second.kind === 'literal' && first.shape === second.shape)
+  if (
+    first.kind === 'literal' &&
+    second.kind === 'literal' &&
+    (first.shape === second.shape || (first.isQuoted && second.isQuoted))
+  )
     return { ...first, values: [...first.values, ...second.values], isSplit: isSplit || first.isSplit };
   if (first.kind === 'value' && second.kind === 'value' && first.field === second.field)
     return { ...first, values: [...new Set([...first.values, ...second.values])], isSplit: isSplit || first.isSplit };

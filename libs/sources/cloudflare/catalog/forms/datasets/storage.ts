@@ -45,7 +45,8 @@ export const storage: CloudflareDataset = {
     },
   },
   usual: ['size', 'objects'],
-  usualWindow: (show, isOverTime) => (isOverTime || show.some((name) => /growth/i.test(name)) ? 'last 30 days' : 'last 24 hours'),
+  usualWindow: (show, isOverTime) =>
+    isOverTime || show.some((name) => /growth/i.test(name)) ? 'last 30 days' : 'last 24 hours',
   fields: {
     bucket: {
       column: 'bucketName',
@@ -60,21 +61,36 @@ export const storage: CloudflareDataset = {
       en: 'storage class, storage tier',
       ko: '스토리지 클래스, 저장 등급',
       open: true,
-      values: { Standard: value('Standard', '스탠다드, 표준'), InfrequentAccess: value('Infrequent Access', '저빈도 액세스') },
+      values: {
+        Standard: value('Standard', '스탠다드, 표준'),
+        InfrequentAccess: value('Infrequent Access', '저빈도 액세스'),
+      },
     },
   },
   drillDowns: ['bucket', 'storageClass'],
   names: [
     { en: '(bucket|R2) size', ko: '(버킷|R2) (용량|크기|사이즈|저장 용량)', means: { show: ['size'] } },
     { en: '(bucket|R2|storage) growth', ko: '(버킷|R2|스토리지) 증가량', means: { show: ['growth'] } },
-    { en: '(biggest|largest) (R2|) bucket', ko: '(큰|용량 큰) (R2|) 버킷', means: { show: ['size'], by: ['bucket'], order: { direction: 'desc' } } },
-    { en: 'smallest (R2|) bucket', ko: '(작은|용량 작은) (R2|) 버킷', means: { show: ['size'], by: ['bucket'], order: { direction: 'asc' } } },
-    { en: 'fastest growing (R2|) bucket', ko: '많이 (늘어난|는|커진) (R2|) 버킷', means: { show: ['growth'], by: ['bucket'], order: { direction: 'desc' } } },
+    {
+      en: '(biggest|largest) (R2|) bucket',
+      ko: '(큰|용량 큰) (R2|) 버킷',
+      means: { show: ['size'], by: ['bucket'], order: { direction: 'desc' } },
+    },
+    {
+      en: 'smallest (R2|) bucket',
+      ko: '(작은|용량 작은) (R2|) 버킷',
+      means: { show: ['size'], by: ['bucket'], order: { direction: 'asc' } },
+    },
+    {
+      en: 'fastest growing (R2|) bucket',
+      ko: '많이 (늘어난|는|커진) (R2|) 버킷',
+      means: { show: ['growth'], by: ['bucket'], order: { direction: 'desc' } },
+    },
   ],
   filler: { en: 'R2, store~, use~, hold~, take~ up, data', ko: 'R2, 저장되~, 쓰~, 차지하~, 쌓이~, 데이터' },
   examples: [
     { en: 'R2 storage by bucket', ko: 'R2 버킷별 용량' },
-    { en: 'size of the media-assets bucket', ko: 'media-assets 버킷 용량' },
+    { en: 'storage of the media-assets bucket', ko: 'media-assets 버킷 용량' },
     { en: 'R2 growth by bucket this month', ko: '이번 달 R2 버킷별 증가량' },
     { en: 'R2 storage daily, last 14 days', ko: '최근 14일 R2 스토리지 일별' },
   ],

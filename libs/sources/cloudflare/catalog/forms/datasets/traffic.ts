@@ -79,7 +79,7 @@ const phrases: Shorthand[] = [
   { en: 'slowest', ko: '느린', means: { show: ['originTime', 'requests'], ...most() } },
   { en: 'heaviest', ko: '무거운', means: { show: ['bytes'], ...most() } },
   {
-    en: 'mobile (vs|versus|and|or|/) desktop, desktop (vs|versus|and|or|/) mobile',
+    en: 'mobile (and|/) desktop, desktop (and|/) mobile',
     ko: '모바일 (/|대|vs|) PC, PC (/|대|vs|) 모바일',
     means: { by: ['device'] },
   },

@@ -75,7 +75,7 @@ export const pages = defineResource<CloudflareApi, Owned<Project>>({
       isException: among('failure'),
     },
     deployed: {
-      en: 'live version from, last published',
+      en: 'live version date, last published',
       ko: '운영 버전 시각',
       type: 'time',
       read: ({ canonical_deployment }) => canonical_deployment?.at ?? null,

@@ -47,7 +47,7 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
       isException: among('down', 'degraded'),
     },
     since: {
-      en: 'up or down since, since when',
+      en: 'last status change, since when',
       ko: '상태 시작 시각, 언제부터',
       type: 'time',
       read: (tunnel) => (tunnel.status === 'down' ? tunnel.conns_inactive_at : tunnel.conns_active_at),
