@@ -1,4 +1,4 @@
-// Finds the paths, hosts, addresses, countries and networks that a rule's expression names, whether to match or to spare.
+// Finds the paths, hosts, addresses, countries and networks that a rule's expression names.
 import { matchesPattern, parseText } from './comparison.ts';
 import { parseExpression, type Expression } from './expression.ts';
 

@@ -12,7 +12,12 @@ describe.skipIf(!referenceData)("against Cloudflare's published schema and recor
   const start = useDemoAccounts();
 
   test('every query of every recipe is valid, with its variables', async () => {
-    const { ask, demo } = await start();
+    const { ask, demo, read: readForm } = await start();
+    const where = [
+      { field: 'ray', values: ['8c55d1e2f3a04b97'] },
+      { field: 'ip', values: ['203.0.113.0/24'], not: true },
+    ];
+    await readForm({ of: 'firewallEvents', scope: ['api.example.com'], where, order: { direction: 'asc' } });
     const windowed = recipes.filter(({ name, params }) => 'from' in params.shape && name !== 'audit.recent');
     for (const { name, params } of [...windowed, recipes.find((recipe) => recipe.name === 'r2.storage')!]) {
       const variants = [

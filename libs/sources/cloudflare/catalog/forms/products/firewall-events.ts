@@ -1,4 +1,5 @@
 // Single events from the firewall's log. The `firewall` dataset counts them, and lends this list its dimensions.
+import { unescape } from 'node:querystring';
 import pMap from 'p-map';
 import { z } from 'zod';
 import type { Window } from '#libs/base';
@@ -6,9 +7,9 @@ import type { Condition, Form } from '#libs/messages';
 import { defineResource, type Fetched } from '#libs/sources/kit';
 import { scanAnalytics } from '../../analytics/scan.ts';
 import type { CloudflareApi } from '../../api.ts';
-import { matchesPattern } from '../../expressions/comparison.ts';
-import { is, meaning, type Dimension, type Stored } from '../datasets/declaration.ts';
+import { is, meaning, type Dimension } from '../datasets/declaration.ts';
 import { firewall } from '../datasets/firewall.ts';
+import { keyReader, toFilter, toTest } from '../measure/conditions.ts';
 import { zoneField } from '../resources/zone-field.ts';
 import { resolveFormScope } from '../scope.ts';
 import { TIME, type ProductField } from './fields.ts';
@@ -40,48 +41,34 @@ export const SAMPLED = {
 const Logged = z.object({ datetime: z.string() }).catchall(z.union([z.string(), z.number()]).nullable());
 type Event = { zone: string; logged: z.infer<typeof Logged> };
 
-function storedAs(dimension: Dimension, value: string): Stored[] {
-  return dimension.values?.[value]?.stored ?? dimension.stored?.(value) ?? [value];
-}
-
-function isStoredAs(dimension: Dimension, value: string, logged: string): boolean {
-  return storedAs(dimension, value).some((stored) =>
-    typeof stored === 'object' && 'like' in stored
-      ? matchesPattern(stored.like.replaceAll('%', '*'), logged)
-      : stored === logged,
-  );
+/** A browser sends a Korean path percent-encoded, but people read it and ask for it in Korean. */
+function decoded(path: string): string {
+  return path.replace(/(?:%[89a-f][\da-f])+/gi, (escaped) => unescape(escaped));
 }
 
 function toField(dimension: Dimension): ProductField<Event> {
   const { column } = dimension;
-  const text = ({ logged }: Event): string => String(logged[column] ?? '');
-  const named = Object.keys(dimension.values ?? {}).filter((value) => dimension.values?.[value]?.stored);
+  const keyOf = keyReader(dimension);
+  const cell = ({ logged }: Event): string | number => logged[column] ?? '';
   return {
     ...dimension,
     say: undefined,
     // A bare id is a Ray ID here.
     ...(column === 'ruleId' && { literals: [] }),
-    read: (event) => named.find((value) => isStoredAs(dimension, value, text(event))) ?? (text(event) || null),
-    alsoIs: (event, wanted) => isStoredAs(dimension, wanted, text(event)),
+    read: (event) => (column === 'clientRequestPath' ? decoded(String(cell(event))) : keyOf(cell(event))) || null,
+    alsoIs: (event, wanted) => toTest(dimension, is(column, wanted))(cell(event)),
   };
 }
 
-/** Turns a condition into Cloudflare's filter, if it is one that Cloudflare can apply exactly. */
-function toFilter({ field, op, values, not }: Condition): object | undefined {
-  const dimension = Object.hasOwn(DIMENSIONS, field) ? DIMENSIONS[field] : undefined;
-  if (!dimension || op !== 'is' || not) return undefined;
-  const { column } = dimension;
-  const stored = values.flatMap((value) => storedAs(dimension, String(value)));
-  return {
-    OR: stored.map((one) =>
-      typeof one === 'object' && 'like' in one ? { [`${column}_like`]: one.like } : { [column]: one },
-    ),
-  };
+/** Cloudflare applies the conditions on its own dimensions. The list reader applies the others. */
+function filterFor(condition: Condition): object | undefined {
+  const dimension = DIMENSIONS[condition.field];
+  return dimension && toFilter(dimension, condition);
 }
 
 async function fetchEvents(api: CloudflareApi, form: Form, window: Window): Promise<Fetched<Event>> {
   const { zones, scope } = await resolveFormScope(api, form);
-  const filters = (form.where ?? []).map(toFilter);
+  const filters = (form.where ?? []).map(filterFor);
   const isByTime = (form.order?.by ?? 'time') === 'time';
   const isPlain = !filters.includes(undefined) && isByTime && !form.by?.length && !form.count;
   const limit = isPlain ? (form.top ?? USUAL_EVENTS) : MAX_EVENTS;

@@ -1,5 +1,5 @@
-// What an account has of Cloudflare's products, beyond zones, DNS and certificates. Each is declared with its words, its
-// fields and how to fetch it. The recipes for rules, the audit log and buckets read and word their things with this code.
+// What an account has of Cloudflare's products, beyond zones, DNS and certificates. Each is declared with its words,
+// its fields and how to fetch it. The recipes for rules, the audit log and buckets share this code.
 import type { ListedResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
 import { buckets } from './buckets/index.ts';

@@ -147,8 +147,20 @@ describe('firewall events', () => {
     expect(demo.requests.length - before).toBe(1);
   });
 
+  test('a Korean path is found by how it starts, though the log has it percent-encoded', async () => {
+    const { column, demo } = await open();
+    demo.intercept(async ({ path, body }, proceed) => {
+      if (path !== '/graphql') return;
+      expect(JSON.stringify(body.variables)).toContain(encodeURI('/행사'));
+      const event = { datetime: '2026-11-03T09:00:00Z', clientRequestPath: encodeURI('/행사/1') };
+      (await proceed()).body.data.viewer.zones[0].rows0 = [event];
+    });
+    const where = [{ field: 'path', op: 'startsWith', values: ['/행사'] }];
+    expect(await column('path', { of, scope, where })).toEqual(['/행사/1']);
+  });
+
   test.each([
-    [is('action', 'challenge'), ({ action }) => action.includes('challenge')],
+    [is('action', 'challenge'), ({ action }) => action.endsWith('challenge')],
     [is('ip', '203.0.113.64/27'), ({ clientIP }) => /^203\.0\.113\.(6[4-9]|[78]\d|9[0-5])$/.test(clientIP)],
     [{ ...is('country', 'CN'), not: true }, ({ clientCountryName }) => clientCountryName !== 'CN'],
     [

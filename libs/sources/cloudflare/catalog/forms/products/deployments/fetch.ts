@@ -59,7 +59,7 @@ export async function fetchDeployments(api: CloudflareApi, form: Form, window: W
   return newestFirst(collect(api, results).rows, ({ at }) => at);
 }
 
-/** Each product needs its own permission. If both are refused, the account fails rather than seeming to have nothing. */
+/** Each product needs its own permission. If both are refused, the account fails. */
 async function listApps(
   api: CloudflareApi,
   account: Account,

@@ -1,4 +1,5 @@
-// Says a rule as a sentence: which requests, an arrow, and what is done. A parameter that has no words is shown as it is.
+// Says a rule as a sentence: which requests, an arrow, and what is done.
+// A parameter that has no words is shown as it is.
 import { z } from 'zod';
 import type { Language, Phrase } from '#libs/base';
 import { label, type Words } from '#libs/forms';
@@ -89,7 +90,7 @@ const RateLimit = z
     };
   });
 
-/** How each parameter is said. The schemas are strict, so a parameter with a part that they do not know has no words. */
+/** How each parameter is said. The schemas are strict, so that a part which they do not know is never dropped. */
 const PARAMETERS: Record<string, z.ZodType<Phrase>> = {
   from_value: z
     .strictObject({
