@@ -29,7 +29,7 @@ export interface Reading {
 
 export type FormParser = (message: string, thread?: Thread) => Reading;
 
-interface Words {
+export interface Words {
   text: string;
   tokens: Token[];
   values: Stretch[];
@@ -86,7 +86,7 @@ function withoutUnknown<Found extends Split>(split: Found): Found {
   return { ...split, terms: split.terms.filter(({ senses }) => senses.length > 0 && senses[0]?.kind !== 'unknown') };
 }
 
-function lookUp(lifted: Lifted, lexicon: Lexicon, mayCorrect = true): Words {
+export function lookUp(lifted: Lifted, lexicon: Lexicon, mayCorrect = true): Words {
   const { text } = lifted;
   const tokens = tokensOf(text, lifted.literals);
   const words = { text, tokens, values: findValues(lifted, tokens), matches: findMatches(tokens, lexicon) };
