@@ -28,6 +28,7 @@ export type {
   Vocabulary,
 } from './phrasing/phrasing.ts';
 export { isAny } from './phrasing/term.ts';
+export { previousTurn, scopeInParams } from './previous-turn.ts';
 export type { PreviousTurn } from './recipes/follow-ups.ts';
 export { scheduleNotices, timingWarnings } from './schedule-warnings.ts';
 export { typedText, unwrapMarkup } from './terms/slack-markup.ts';

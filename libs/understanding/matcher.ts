@@ -94,12 +94,17 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
   });
 
   function readForm(message: string, previous: PreviousTurn | undefined, isDoubtful = false): Reading {
-    const { form, name, topics, params = {} } = previous ?? {};
-    const scope = [params.zones ?? params.zone].flat().filter((zone) => typeof zone === 'string');
+    const { form, name, topics, places = [], params = {} } = previous ?? {};
+    const zones = [params.zones ?? params.zone].flat().filter((zone) => typeof zone === 'string');
+    const scope =
+      zones.length > 0 && !places.every((place) => zones.some((zone) => place.endsWith(zone)))
+        ? zones
+        : [...places, ...(places.length > 0 ? [] : zones)];
     const isOpaque = !form && (name !== undefined || topics !== undefined);
     const reading = parseForm(message, { form, isOpaque, isDoubtful, ...(scope.length > 0 && { scope }) });
     // In "top paths every 6 hours", 6 hours is no window.
-    return reading.form && scheduleNotices(message).length > 0 ? { nearest: [reading.form] } : reading;
+    const isGrain = reading.form?.grain !== undefined && !/send|post|report|보내|매[일주달월]/i.test(message);
+    return reading.form && !isGrain && scheduleNotices(message).length > 0 ? { nearest: [reading.form] } : reading;
   }
 
   return (message, previous) => {

@@ -1,14 +1,12 @@
 // Classifies a request with the rule-based matcher alone. If the matcher is unsure, the request goes to the `unsure`
 // queue, which by-model.ts serves.
-import { HELP, textReply, type Classified, type Received, type Scope } from '#libs/messages';
+import { HELP, textReply, type Classified, type Received } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
-import type { PreviousTurn, Matcher, Classification } from '#libs/understanding';
+import { previousTurn, scopeInParams, type Classification, type Matcher } from '#libs/understanding';
 import { dispatch, intentUnderPolicy, type DispatchDeps } from './dispatch.ts';
 
 const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입니다.' };
-
-const SCOPE_PARAMETERS = catalogs.flatMap(({ phrasing }) => Object.keys(phrasing.scope ?? {}));
 
 /**
  * The classification of every program that a caller sends. The code is not analysed, since the gate checks each call.
@@ -22,8 +20,7 @@ export async function classifyByRules(
 ): Promise<void> {
   const { request, history } = received;
   const previous = history.at(-1);
-  const built = previousTurn(received, matcher);
-  const earlier = built && { ...built, form: previous?.form, offered: previous?.offered };
+  const earlier = previousTurn(received, matcher, catalogs);
   const match = 'code' in request.input ? PROGRAM : matcher(request.input.text, earlier);
   const { recipe, form, nearest, nearestForms, courtesy } = match;
   const intent = intentUnderPolicy(deps.policy, match);
@@ -39,7 +36,7 @@ export async function classifyByRules(
     form,
     nearest,
     nearestForms,
-    scope: { ...scopeInParams(earlier), ...match.scope },
+    scope: { ...scopeInParams(catalogs, earlier), ...match.scope },
     usage: { modelCalls: 0, tokens: 0 },
   };
 
@@ -53,26 +50,4 @@ export async function classifyByRules(
   const trail = deps.trail(request);
   trail.add('classification', { by: 'rules', intent, topics: classified.topics, recipe, form }, 'rules');
   await Promise.all([forward(), trail.flush('soon')]);
-}
-
-/** Returns what a follow-up builds on: the previous turn's recipe, or else the thread's latest scope and topics. */
-function previousTurn({ history, context }: Received, matcher: Matcher): PreviousTurn | undefined {
-  const last = history.at(-1)?.recipe;
-  if (last || (history.length === 0 && !context)) return last;
-  const turns = history.map(({ text, recipe }) => ({ ...matcher(text), recipe }));
-  const scopes = [
-    matcher(context ?? '').scope,
-    ...turns.flatMap(({ recipe, scope }) => [scope, scopeInParams(recipe)]),
-  ];
-  const params = Object.fromEntries(scopes.flatMap((scope) => Object.entries(scope ?? {})));
-  const intent = turns.at(-1)?.intent;
-  if (intent !== 'read' && intent !== 'unsure') return { params };
-  // A follow-up such as "only Korea" has no topic, so look back to the last question that had one.
-  return { params, topics: turns.findLast(({ topics }) => topics.length > 0)?.topics ?? [] };
-}
-
-function scopeInParams({ params }: Pick<PreviousTurn, 'params'> = { params: {} }): Scope {
-  return Object.fromEntries(
-    SCOPE_PARAMETERS.flatMap((name) => (typeof params[name] === 'string' ? [[name, params[name]]] : [])),
-  );
 }

@@ -2,12 +2,13 @@
 import type { Dataset, Resource, Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { hasLoose, isSame, type Draft } from './draft.ts';
+import { senseOf } from './grammar/sense.ts';
 import { hostField, isZoneName } from './rules/scope.ts';
 
 export function complete(form: Form, draft: Draft): Form {
   const { subject } = draft;
   if (hasLoose(draft, 'separator')) return form;
-  return subject.kind === 'dataset' ? completeMeasure(form, subject, draft) : completeList(form, subject);
+  return subject.kind === 'dataset' ? completeMeasure(form, subject, draft) : completeList(form, subject, draft);
 }
 
 function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
@@ -21,6 +22,12 @@ function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
   const places = Array.isArray(scope) && scope.length > 1 ? (hostField(subject, scope) ?? 'host') : undefined;
   if (!by && !grain && isRanked) form.by = [(scope === 'all' && !form.where ? subject.scope : subject.key) ?? ''];
   else if (!by && places !== undefined && !/합[쳐치계]|combined|together/i.test(draft.text)) form.by = [places];
+  // "What is 203.0.113.7 doing?" asks what it requests.
+  const isOfClient = form.where?.some(
+    ({ field }) => subject.fields[field]?.literals?.includes('ip') && field !== subject.key,
+  );
+  if (isOfClient && !form.by && !grain && !form.show && !draft.isNamed && draft.hints.has('which') && subject.key)
+    form.by = [subject.key];
   // "Against last week" sets this week beside it.
   const running =
     compare === 'yesterday' ? 'today' : /^last (week|month|quarter|year)$/.exec(compare)?.[0].replace('last', 'this');
@@ -32,9 +39,23 @@ function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
 }
 
 /** "Is DNSSEC on for example.com?" asks for a value. As a condition, it would answer "no zones" in place of "off". */
-function completeList(form: Form, subject: Resource): Form {
+function completeList(form: Form, subject: Resource, { hints, loose, isNamed }: Draft): Form {
   const { where = [], show = [] } = form;
-  const asked = form.by || form.count ? [] : where.filter((condition) => isAboutOneThing(form, subject, condition));
+  // "Are all tunnels up?" is answered by those that are not, and "on or off?" by the value.
+  const isOfAll = hints.has('all') && hints.has('question') && !hints.has('which') && !hints.has('look') && isNamed;
+  const predicate = isOfAll
+    ? senseOf(
+        loose.findLast(({ sense }) => sense.kind !== 'parts'),
+        'condition',
+      )
+    : undefined;
+  const isOpen = (condition: Condition): boolean =>
+    (condition === predicate?.condition && !predicate.namesSubject) ||
+    (subject.fields[condition.field]?.type === 'flag' && condition.values.length > 1);
+  const asked =
+    form.by || form.count
+      ? []
+      : where.filter((condition) => isOpen(condition) || isAboutOneThing(form, subject, condition));
   if (asked.length === 0) return form;
   const { where: _, ...rest } = form;
   const others = where.filter((condition) => !asked.includes(condition));

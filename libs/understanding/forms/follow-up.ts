@@ -45,6 +45,15 @@ export function editForm(previous: Form, parts: Parts, draft: Draft): Form {
     form.by = previous.by?.filter(
       (name) => !removed.includes(name) || previous.where?.some(({ field }) => field === name),
     );
+  // One value of the field that was grouped by leaves one group.
+  const picked = narrowing
+    .filter(({ op, not, values }) => op === 'is' && !not && values.length === 1 && !String(values[0]).endsWith('xx'))
+    .map(({ field }) => field);
+  if (!parts.by && subject.kind === 'dataset' && form.by?.some((name) => picked.includes(name))) {
+    form.by = form.by.filter((name) => !picked.includes(name));
+    if (form.by.length === 0)
+      Object.assign(form, { order: parts.order, top: parts.top, having: parts.having, count: undefined });
+  }
   if (parts.window && previous.window) form.window = refinePeriod(previous.window, parts.window);
   return withoutStaleParts(form, previous, parts, draft);
 }

@@ -12,15 +12,17 @@ export interface Thread {
   isOpaque?: boolean;
   /** Set when the grammar of the message suggests an order, in words that are not known. */
   isDoubtful?: boolean;
+  /** Whether `form` is of a dataset. */
+  isMeasured?: boolean;
   /** The zone under discussion. */
   scope?: string[];
 }
 
-export function newForm(draft: Draft, thread: Thread): Form | undefined {
+export function newForm(draft: Draft, thread: Thread, ownWords: number): Form | undefined {
   const { subject, parts, hints } = draft;
   const form: Form = { of: subject.name, ...parts };
   if (hasLoose(draft, 'separator')) return form;
-  if (!showsSubject(draft)) return undefined;
+  if (!showsSubject(draft, ownWords)) return undefined;
   const { form: earlier } = thread;
   const leansOnThread = !parts.scope && !hints.has('anew');
 
@@ -28,6 +30,15 @@ export function newForm(draft: Draft, thread: Thread): Form | undefined {
   const isFragment = leansOnThread && !draft.isNamed && !parts.show;
   const refers = leansOnThread && (hints.has('pronoun') || isFragment || (hints.has('only') && earlier !== undefined));
   if (refers && (thread.isOpaque === true || (hints.has('pronoun') && !earlier))) return undefined;
+  // A list has other things than the last one, so "only the WAF ones" cannot narrow that.
+  if (
+    refers &&
+    hints.has('only') &&
+    earlier &&
+    earlier.of !== subject.name &&
+    (subject.kind === 'resource' || !thread.isMeasured)
+  )
+    return undefined;
   if (refers && earlier?.where) {
     const carried = earlier.where.map((condition) => carriedOver(condition, draft));
     form.where = [...carried, ...(parts.where ?? [])];
@@ -43,10 +54,17 @@ export function newForm(draft: Draft, thread: Thread): Form | undefined {
 }
 
 /** Whether the words show that the message is about this subject, and do not merely fit it. */
-function showsSubject(draft: Draft): boolean {
-  const { subject, parts, isNamed } = draft;
-  if (isNamed || (subject.kind === 'dataset' && parts.show)) return true;
-  if (!subject.implied) return false;
+function showsSubject(draft: Draft, ownWords: number): boolean {
+  const { subject, parts, isNamed, loose } = draft;
+  if (isNamed) return true;
+  // "Order-api" could be the name of anything, so the message has to say what it names.
+  const hasBareName = loose.some(
+    ({ sense, typed }) =>
+      sense.kind === 'condition' && sense.condition.field === subject.key && sense.condition.values.includes(typed),
+  );
+  if (hasBareName && ownWords < 2) return false;
+  if (subject.kind === 'dataset' && parts.show) return true;
+  if (!subject.implied) return ownWords >= 2 && parts.where !== undefined;
   if (parts.show ?? parts.where ?? parts.share ?? parts.having) return true;
   // "Zones and their status" could be traffic by zone and by status, but nothing in it speaks of traffic.
   return parts.by !== undefined && (!namesScopeField(draft) || hasLoose(draft, 'top'));

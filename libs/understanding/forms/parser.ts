@@ -1,22 +1,19 @@
 // Reads a message as a form. It tries each subject, and gives a form only if exactly one subject explains every word.
-import { findFault, type Subject } from '#libs/forms';
-import { Form, type Condition } from '#libs/messages';
-import { arrange } from './arrange.ts';
-import { withoutAsides } from './asides.ts';
-import { complete } from './complete.ts';
-import { gather, hasLoose, isSame } from './draft.ts';
-import { editForm, startsAfresh } from './follow-up.ts';
-import { meansSomethingElse } from './doubts.ts';
-import { senseOf } from './grammar/sense.ts';
-import { newForm, type Thread } from './new-form.ts';
-import { applyRules } from './rules/index.ts';
+import type { Subject } from '#libs/forms';
+import type { Form } from '#libs/messages';
+import { candidateOf, type Candidate } from './candidate.ts';
+import type { Thread } from './new-form.ts';
+import { splitAsides, withoutOpening } from './words/asides.ts';
 import { createLexicon, type Lexicon } from './words/lexicon.ts';
-import { findMatches, splitTerms, type Match, type Split } from './words/terms.ts';
-import { findValues, liftLiterals, tokensOf, type Lifted, type Stretch, type Token } from './words/tokens.ts';
-import { correctTypo } from './words/typos.ts';
+import { lookUp, subjectsTouched, type Words } from './words/look-up.ts';
+import { splitTerms, type Split } from './words/terms.ts';
+import { liftLiterals } from './words/tokens.ts';
 
 /** A longer message is no everyday question. */
 export const MAX_QUESTION_CHARS = 1_000;
+/** A word that nothing declares can still be a name, but a message has few of those. */
+const MAX_UNKNOWN = 3;
+const MAX_NEAREST = 3;
 
 export interface Reading {
   /** Set when the message has exactly one reading. */
@@ -29,102 +26,76 @@ export interface Reading {
 
 export type FormParser = (message: string, thread?: Thread) => Reading;
 
-export interface Words {
-  text: string;
-  tokens: Token[];
-  values: Stretch[];
-  matches: Match[];
-}
-
-interface Candidate {
-  form: Form;
-  isEdit: boolean;
-  /** Lower is better. Two candidates with the same rank and cost leave the message ambiguous. */
-  rank: number;
-  cost: number;
-}
-
 export function createFormParser(subjects: Subject[]): FormParser {
+  // Many processes that make a matcher never read a form, so the index is built at the first use.
   let lexicon: Lexicon | undefined;
-  return (message, thread = {}) => {
-    if (message.length > MAX_QUESTION_CHARS || subjects.length === 0) return { nearest: [] };
-    lexicon ??= createLexicon(subjects);
-    const lifted = liftLiterals(message);
-    const words = lookUp({ ...lifted, text: withoutAsides(lifted.text) }, lexicon);
-    const touched = new Set(
-      words.matches.flatMap(({ entries }) =>
-        entries.flatMap(({ subject, sense }) => (sense.kind === 'filler' ? [] : (subject ?? []))),
-      ),
-    );
-    const splits = subjects
-      .filter((subject) => touched.has(subject) || subject.implied === true || subject.name === thread.form?.of)
-      .map((subject) => ({ subject, ...splitTerms(words.tokens, words.values, words.matches, subject) }));
 
-    const candidates = best(
+  function splitsOf(words: Words, thread: Thread): Split[] {
+    const touched = subjectsTouched(words);
+    return subjects
+      .filter((subject) => touched.has(subject) || subject.implied === true || subject.name === thread.form?.of)
+      .map((subject) => splitTerms(words.tokens, words.values, words.matches, subject));
+  }
+
+  return (message, given = {}) => {
+    if (message.length > MAX_QUESTION_CHARS) return { nearest: [] };
+    lexicon ??= createLexicon(subjects);
+    const thread = {
+      ...given,
+      isMeasured: subjects.some(({ name, kind }) => name === given.form?.of && kind === 'dataset'),
+    };
+    const { text, literals } = liftLiterals(message);
+    const said = withoutOpening(text);
+    const ranked = (splits: Split[], words: Words): Candidate[] =>
       splits
-        .filter(({ unknown }) => unknown.length <= MAX_UNKNOWN)
-        .flatMap((split) => candidateOf(split, words.text, thread) ?? []),
-    );
+        .flatMap((split) => candidateOf(split, words.text, thread) ?? [])
+        .sort((a, b) => a.rank - b.rank || a.cost - b.cost);
+    const explained = (splits: Split[]): Split[] => splits.filter(({ unknown }) => unknown.length <= MAX_UNKNOWN);
+
+    let words = lookUp({ text: said, literals }, lexicon);
+    let splits = splitsOf(words, thread);
+    let candidates = ranked(explained(splits), words);
+    const { question, asides } = splitAsides(candidates.length === 0 ? said : '');
+    if (asides !== '') {
+      const aside = lookUp({ text: asides, literals }, lexicon);
+      words = lookUp({ text: question, literals }, lexicon);
+      splits = splitsOf(words, thread);
+      candidates = ranked(explained(splits), words).filter(({ subject }) => !narrows(aside, words, subject));
+    }
+
     const [first, second] = candidates;
-    if (first && !(second?.rank === first.rank && Math.abs(second.cost - first.cost) < 0.5))
-      return { form: first.form, isEdit: first.isEdit, nearest: [] };
-    const guesses = first
-      ? candidates
-      : best(splits.flatMap((split) => candidateOf(withoutUnknown(split), words.text, thread) ?? []));
+    if (first && !isTie(first, second)) return { form: first.form, isEdit: first.isEdit, nearest: [] };
+    const guesses = first ? candidates : ranked(splits.map(withoutUnknown), words);
     return { nearest: guesses.slice(0, MAX_NEAREST).map(({ form }) => form) };
   };
 }
 
-const MAX_UNKNOWN = 3;
-const MAX_NEAREST = 3;
-
-function best(candidates: Candidate[]): Candidate[] {
-  return candidates.toSorted((a, b) => a.rank - b.rank || a.cost - b.cost);
+/** Events that are measured can also be listed one by one. The same words mean the figure, which is declared first. */
+function isTie(first: Candidate, second: Candidate | undefined): boolean {
+  if (!second || second.rank !== first.rank || second.cost - first.cost >= 0.5) return false;
+  return !(first.subject.kind === 'dataset' && second.subject.kind === 'resource' && second.subject.time !== undefined);
 }
 
-function withoutUnknown<Found extends Split>(split: Found): Found {
+function withoutUnknown(split: Split): Split {
   return { ...split, terms: split.terms.filter(({ senses }) => senses.length > 0 && senses[0]?.kind !== 'unknown') };
 }
 
-export function lookUp(lifted: Lifted, lexicon: Lexicon, mayCorrect = true): Words {
-  const { text } = lifted;
-  const tokens = tokensOf(text, lifted.literals);
-  const words = { text, tokens, values: findValues(lifted, tokens), matches: findMatches(tokens, lexicon) };
-  const known = [...words.values, ...words.matches];
-  const corrected = tokens.reduceRight((fixed, { kind, typed, start }, at) => {
-    const isUnknown = mayCorrect && kind === 'word' && !known.some(({ from, to }) => from <= at && at < to);
-    const word = isUnknown ? correctTypo(typed, lexicon.words) : undefined;
-    return word === undefined ? fixed : fixed.slice(0, start) + word + fixed.slice(start + typed.length);
-  }, text);
-  return corrected === text ? words : lookUp({ ...lifted, text: corrected }, lexicon, false);
-}
-
-function candidateOf(
-  { subject, terms, hints, cost }: Split & { subject: Subject },
-  text: string,
-  thread: Thread,
-): Candidate | undefined {
-  const earlier = hints.has('anew') ? undefined : thread.form;
-  const previous = earlier?.of === subject.name ? earlier : undefined;
-  const nearby: Form = previous ?? { of: subject.name, scope: earlier?.scope ?? thread.scope };
-  const draft = gather(applyRules({ subject, previous: nearby, hints, terms }), subject, hints, text);
-  const parts = draft && arrange(draft, previous);
-  if (!draft || !parts || meansSomethingElse(draft, thread.isDoubtful)) return undefined;
-
-  if (hasLoose(draft, 'separator') && !senseOf(draft.loose[0], 'subject')) return undefined;
-
-  const isEdit = previous !== undefined && !startsAfresh(draft, parts);
-  const built = isEdit ? editForm(previous, parts, draft) : newForm(draft, { ...thread, form: earlier });
-  const form = built && complete(built, draft);
-  if (!form || (isEdit && isSame(form, previous)) || !Form.safeParse(form).success || findFault(form, subject))
-    return undefined;
-  if (contradicts(form.where) && !hasLoose(draft, 'separator')) return undefined;
-  const rank = isEdit ? 0 : draft.isNamed ? 1 : subject.implied ? 2 : 3;
-  return { form, isEdit, rank, cost };
-}
-
-/** Two values of one field that were not listed together are a misreading: nothing has two names. */
-function contradicts(where: Condition[] = []): boolean {
-  const fields = where.filter(({ op, not }) => op === 'is' && !not).map(({ field }) => field);
-  return new Set(fields).size < fields.length;
+/** Whether an aside brings something that the question lacks: "the Worker is slow, what is the p99?" is about Workers. */
+function narrows(aside: Words, question: Words, subject: Subject): boolean {
+  const asked = new Set(question.matches.flatMap(({ entries }) => entries.map(({ sense }) => sense)));
+  const hasPeriod = aside.values.some(({ senses }) =>
+    senses.some((sense) => sense.kind === 'time' && sense.phrase.kind === 'period' && sense.phrase.past !== undefined),
+  );
+  const isWholeWord = ({ from, to }: Words['matches'][number]): boolean =>
+    aside.tokens[from]?.kind !== 'syllable' || (to - from > 1 && !aside.tokens[from].isAttached);
+  const brings = aside.matches
+    .filter(isWholeWord)
+    .flatMap(({ entries }) => entries)
+    .some(({ sense, subject: owner }) => {
+      if (!owner || asked.has(sense) || sense.kind === 'filler' || sense.kind === 'verb' || sense.kind === 'unanswered')
+        return false;
+      if (owner !== subject) return sense.kind === 'subject' && owner.scope !== 'self';
+      return !(sense.kind === 'subject' && !sense.means) && !(sense.kind === 'field' && sense.name === subject.scope);
+    });
+  return brings || (hasPeriod && (subject.kind === 'dataset' || subject.time !== undefined));
 }

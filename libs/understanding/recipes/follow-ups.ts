@@ -17,6 +17,8 @@ export interface PreviousTurn {
   form?: Form;
   /** The reading that was offered in place of the last answer. */
   offered?: Form;
+  /** The zones or hosts that the conversation's latest form was about. Only a read takes them over. */
+  places?: string[];
 }
 
 /** The parameters that say where, when and how many. Every other parameter filters what is counted or listed. */

@@ -49,6 +49,8 @@ const PARTICLES = `은, 는, 이, 가, 을, 를, 의, 에, 에는, 엔, 에서, 
 
 export const FILLER: Declaration[] = [
   filler('question', QUESTIONS),
+  filler('which', 'what, whats, which, any, anything, 뭐, 뭐뭐, 뭐가, 무슨, 어떤, 어느'),
+  filler('all', 'all, every, everything, both, 다, 전부, 모두'),
   filler('look', LOOKS),
   filler('place', PLACES),
   filler('is', BEING),

@@ -66,6 +66,8 @@ export type Hint =
   | 'place'
   | 'the'
   | 'vague'
+  | 'which'
+  | 'all'
   | 'wish'
   | 'past';
 
@@ -126,4 +128,8 @@ export function isOptional({ senses }: Term): boolean {
   return (
     senses.some(({ kind }) => kind === 'filler' || kind === 'verb') && !senses.some(({ kind }) => SUBSTANTIAL.has(kind))
   );
+}
+
+export function isDeclared(kind: Kind): boolean {
+  return SUBSTANTIAL.has(kind) || kind === 'verb';
 }

@@ -90,6 +90,15 @@ export const NAME_RULES: Rule[] = [
       /^(?:contain|start|begin|end|match|mention)/i.test(matched[0]?.typed ?? '') && [test, asName(matched[1])],
   ),
   rule(['unknown', 'testAfter'], ([, test], { matched }) => !isComparison(test.op) && [asName(matched[0]), test]),
+  // "Deployments of storefront". A subject with a scope is left out, because there the word may be a zone.
+  rule(['subject', 'unknown'], ([named], { matched: [, name], subject, after }) => {
+    const isLast =
+      !senseOf(after[0], 'unknown') &&
+      (after.length === 0 || senseOf(after[0], 'filler') !== undefined || (after[0]?.leads.length ?? 0) > 0);
+    return (
+      !subject.scope && isLast && name?.leads.at(-1) === 'place' && !senseOf(name, 'filler') && [named, asName(name)]
+    );
+  }),
   // "The logs bucket", and "logs 버킷", where a Latin word stands out among Korean ones.
   rule(['unknown', 'subject|field'], ([, noun], { matched: [name, nounTerm], subject }) => {
     const field = noun.kind === 'field' ? noun.name : subject.key;

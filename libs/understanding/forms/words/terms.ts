@@ -2,7 +2,7 @@
 // "cache hit ratio" is one term and not three. The split depends on the subject, because the words do.
 import type { Subject } from '#libs/forms';
 import { VERB_ENDING } from '../grammar/index.ts';
-import { hintsOf, type Hint, type Sense, type Term } from '../grammar/sense.ts';
+import { hintsOf, isDeclared, type Hint, type Sense, type Term } from '../grammar/sense.ts';
 import type { Entry, Lexicon } from './lexicon.ts';
 import { bySound } from './spellings.ts';
 import type { Stretch, Token } from './tokens.ts';
@@ -13,11 +13,14 @@ export interface Match extends Omit<Stretch, 'senses'> {
 }
 
 export interface Split {
+  subject: Subject;
   terms: Term[];
   /** The hints of all the filler. */
   hints: Set<Hint>;
   /** Lower is better. */
   cost: number;
+  /** How many of the terms are the subject's own words. */
+  ownWords: number;
   /** The words that nothing explains. */
   unknown: string[];
 }
@@ -95,7 +98,7 @@ interface Step extends Stretch {
   previous?: Step;
 }
 
-export function splitTerms(tokens: Token[], values: Stretch[], matches: Match[], subject: Subject | undefined): Split {
+export function splitTerms(tokens: Token[], values: Stretch[], matches: Match[], subject: Subject): Split {
   const options = stretchesByStart(tokens, values, matches, subject);
   const best: Step[] = [{ from: 0, to: 0, senses: [], cost: 0 }];
   for (const from of tokens.keys()) {
@@ -108,7 +111,7 @@ export function splitTerms(tokens: Token[], values: Stretch[], matches: Match[],
   }
   const steps: Step[] = [];
   for (let step = best[tokens.length]; step?.previous; step = step.previous) steps.unshift(step);
-  return { ...withoutFiller(steps, tokens), cost: best[tokens.length]?.cost ?? 0 };
+  return { subject, ...withoutFiller(steps, tokens), cost: best[tokens.length]?.cost ?? 0 };
 }
 
 /** Of two splits with as many terms, the one that passes over fewer tokens as filler is better. */
@@ -120,7 +123,7 @@ function stretchesByStart(
   tokens: Token[],
   values: Stretch[],
   matches: Match[],
-  subject: Subject | undefined,
+  subject: Subject,
 ): Map<number, Stretch>[] {
   const options: Map<number, Stretch>[] = [];
   const add = (from: number, to: number, senses: Sense[]): void => {
@@ -149,8 +152,8 @@ function stretchesByStart(
   return options;
 }
 
-function withoutFiller(steps: Stretch[], tokens: Token[]): Omit<Split, 'cost'> {
-  const split: Omit<Split, 'cost'> = { terms: [], hints: new Set(), unknown: [] };
+function withoutFiller(steps: Stretch[], tokens: Token[]): Omit<Split, 'subject' | 'cost'> {
+  const split: Omit<Split, 'subject' | 'cost'> = { terms: [], hints: new Set(), ownWords: 0, unknown: [] };
   let leads: Hint[] = [];
   for (const { from, to, senses } of steps) {
     const hints = hintsOf(senses);
@@ -165,6 +168,7 @@ function withoutFiller(steps: Stretch[], tokens: Token[]): Omit<Split, 'cost'> {
     }
     const isUnknown = senses[0]?.kind === 'unknown';
     if (isUnknown) split.unknown.push(typed);
+    if (senses.every(({ kind }) => isDeclared(kind))) split.ownWords++;
     // Only a whole Latin word can be a value. A stray syllable or sign keeps no sense, so nothing can use it.
     const isUsable = isUnknown ? tokens[from]?.kind === 'word' : !senses.some(({ kind }) => kind === 'unanswered');
     const own = isUsable ? senses : [];

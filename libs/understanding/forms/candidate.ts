@@ -1,0 +1,50 @@
+// Makes a form of a message's terms, on the supposition that the message is about one subject.
+import { findFault, type Subject } from '#libs/forms';
+import { Form, type Condition } from '#libs/messages';
+import { arrange } from './arrange.ts';
+import { complete } from './complete.ts';
+import { meansSomethingElse } from './doubts.ts';
+import { gather, hasLoose, isSame } from './draft.ts';
+import { editForm, startsAfresh } from './follow-up.ts';
+import { senseOf } from './grammar/sense.ts';
+import { newForm, type Thread } from './new-form.ts';
+import { applyRules } from './rules/index.ts';
+import type { Split } from './words/terms.ts';
+
+export interface Candidate {
+  subject: Subject;
+  form: Form;
+  isEdit: boolean;
+  /** How the message shows its subject. An edit comes first, then a subject that is named, then one that is implied. */
+  rank: number;
+  /** Within a rank, the subject that needs fewer terms fits better. */
+  cost: number;
+}
+
+export function candidateOf(
+  { subject, terms, hints, cost, ownWords }: Split,
+  text: string,
+  thread: Thread,
+): Candidate | undefined {
+  const earlier = hints.has('anew') ? undefined : thread.form;
+  const previous = earlier?.of === subject.name ? earlier : undefined;
+  const nearby: Form = previous ?? { of: subject.name, scope: earlier?.scope ?? thread.scope };
+  const draft = gather(applyRules({ subject, previous: nearby, hints, terms }), subject, hints, text);
+  const parts = draft && arrange(draft, previous);
+  if (!draft || !parts || meansSomethingElse(draft, thread.isDoubtful)) return undefined;
+  const isSpelledOut = hasLoose(draft, 'separator');
+  if (isSpelledOut && !senseOf(draft.loose[0], 'subject')) return undefined;
+
+  const isEdit = previous !== undefined && !startsAfresh(draft, parts);
+  const built = isEdit ? editForm(previous, parts, draft) : newForm(draft, { ...thread, form: earlier }, ownWords);
+  const form = built && complete(built, draft);
+  if (!form || !Form.safeParse(form).success || findFault(form, subject)) return undefined;
+  if ((isEdit && isSame(form, previous)) || (!isSpelledOut && contradicts(form.where))) return undefined;
+  return { subject, form, isEdit, rank: isEdit ? 0 : draft.isNamed ? 1 : subject.implied ? 2 : 3, cost };
+}
+
+/** Two values of one field that were not listed together are a misreading: nothing has two names. */
+function contradicts(where: Condition[] = []): boolean {
+  const fields = where.filter(({ op, not }) => op === 'is' && !not).map(({ field }) => field);
+  return new Set(fields).size < fields.length;
+}

@@ -1,0 +1,47 @@
+// Works out what a message in a conversation can build on.
+import { HELP, type Received, type Scope, type Turn } from '#libs/messages';
+import type { Matcher } from './matcher.ts';
+import type { SourceWords } from './phrasing/phrasing.ts';
+import type { PreviousTurn } from './recipes/follow-ups.ts';
+
+/** Returns the last question's recipe or form, and else what the thread has been about. */
+export function previousTurn(
+  { history, context }: Pick<Received, 'history' | 'context'>,
+  matcher: Matcher,
+  sources: SourceWords[],
+): PreviousTurn | undefined {
+  // A "thanks" between two questions does not end the first.
+  const questions = history.filter(
+    ({ text, recipe, form }) => form ?? (recipe && recipe.name !== HELP.name) ?? !matcher(text).courtesy,
+  );
+  if (questions.length === 0 && !context) return undefined;
+  const { recipe, form, offered } = questions.at(-1) ?? {};
+  const places = questions.map((turn) => turn.form?.scope).findLast((scope) => Array.isArray(scope));
+  return { ...(recipe ?? threadSoFar(questions, context, matcher, sources)), form, offered, places };
+}
+
+function threadSoFar(
+  history: Turn[],
+  context: string | undefined,
+  matcher: Matcher,
+  sources: SourceWords[],
+): PreviousTurn {
+  const turns = history.map(({ text, recipe }) => ({ ...matcher(text), recipe }));
+  const scopes = [
+    matcher(context ?? '').scope,
+    ...turns.flatMap(({ recipe, scope }) => [scope, scopeInParams(sources, recipe)]),
+  ];
+  const params = Object.fromEntries(scopes.flatMap((scope) => Object.entries(scope ?? {})));
+  const intent = turns.at(-1)?.intent;
+  if (intent !== 'read' && intent !== 'unsure') return { params };
+  // A follow-up such as "only Korea" has no topic, so look back to the last question that had one.
+  return { params, topics: turns.findLast(({ topics }) => topics.length > 0)?.topics ?? [] };
+}
+
+export function scopeInParams(
+  sources: SourceWords[],
+  { params }: Pick<PreviousTurn, 'params'> = { params: {} },
+): Scope {
+  const names = sources.flatMap(({ phrasing }) => Object.keys(phrasing.scope ?? {}));
+  return Object.fromEntries(names.flatMap((name) => (typeof params[name] === 'string' ? [[name, params[name]]] : [])));
+}
