@@ -136,6 +136,12 @@ describe('for a program', () => {
     expect(program.text.split('\n', 2)).toEqual(direct.text.split('\n', 2));
   });
 
+  test('the instants of `time` make a window', async () => {
+    const { data } = await system.run(`const { from, to } = time.day(-1);
+      return forms.read({ ...${JSON.stringify(ERRORS)}, window: from + ' to ' + to })`);
+    expect(data).toEqual((await read(ERRORS)).data);
+  });
+
   test('a fault in a form makes the result incomplete, even if the program catches it', async () => {
     const result = await system.run(`return forms.read({ of: 'traffic', by: ['colour'] }).catch(({ code }) => code)`);
     expect(result).toMatchObject({ data: 'form_invalid', evidence: { complete: false } });
@@ -168,4 +174,10 @@ describe('for an agent', () => {
     expect(view).toMatchObject({ form: visitsOf(token), data: { total: { requests } } });
     expect(JSON.stringify(view)).not.toContain(address);
   });
+});
+
+test('a form about a source that is not connected says so, to a caller and to a program', async () => {
+  await system.restart(async () => delete system.env.CLOUDFLARE_READ_TOKEN);
+  for (const result of [await read(ERRORS), await system.run(`return forms.read({ of: 'zones' })`)])
+    expect(result).toMatchObject({ status: 'failed', text: expect.stringContaining('Cloudflare is not connected') });
 });

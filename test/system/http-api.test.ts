@@ -38,11 +38,11 @@ describe('with no model', () => {
     expect((await system.ask('and example.org?', { conversation: 'b' })).text).not.toContain('ssl.mode');
   });
 
-  test('any other question gets the nearest recipes and how to connect a model', async () => {
+  test('any other question gets the nearest readings and how to connect a model', async () => {
     const { status, text, evidence } = await system.ask('which DNS records of example.com have no comment and why?');
     expect(status).toBe('failed');
     expect(text).toContain('LLM_BASE_URL');
-    expect(text).toMatch(/• .*records/);
+    expect(text).toMatch(/^1\. DNS records · example\.com/m);
     expect(evidence.calls).toEqual([]);
   });
 

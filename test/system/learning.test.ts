@@ -16,7 +16,7 @@ program: |
 `;
 const counting = (mark) =>
   js(`// ${mark}\nreturn { total: (await recipes.dns.count({ zone: 'example.com' })).total };`);
-const QUESTION = 'which DNS records of example.com are not proxied?';
+const QUESTION = 'which DNS records of example.com look abandoned?';
 
 let system, model, team;
 beforeAll(async () => {

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 
-const QUESTION = 'which DNS records of example.com are not proxied?';
+const QUESTION = 'which DNS records of example.com look abandoned?';
 const VAGUE = 'frobnicate the wibble';
 const COUNT = js(`const { total } = await recipes.dns.count({ zone: 'example.com' });
 return { headline: 'There are ' + total + '.', total };`);
@@ -136,16 +136,25 @@ test('an answer that read nothing, and a figure that was not observed, are marke
 
 test('a recipe question stays on the zone of a question that the model answered', async () => {
   model.script([COUNT]);
-  await system.ask('which DNS records of example.org are not proxied?', { conversation: 'stays' });
+  await system.ask('which DNS records of example.org look abandoned?', { conversation: 'stays' });
   expect((await system.ask('ssl mode', { conversation: 'stays' })).text).toContain('example.org');
 });
 
 test('a follow-up shows the model the question before it', async () => {
   model.script([COUNT, COUNT]);
   await system.ask(QUESTION, { conversation: 'thread' });
-  await system.ask('and those that are?', { conversation: 'thread' });
+  await system.ask('and those that look fine?', { conversation: 'thread' });
   expect(lastMessage()).toContain(QUESTION);
   expect(lastMessage()).toContain('recipes.dns.count');
+});
+
+test('a follow-up shows the model the form before it, with a token for the visitor', async () => {
+  const form = { of: 'traffic', scope: ['example.com'], where: [{ field: 'ip', values: ['198.51.100.77'] }] };
+  model.script([COUNT]);
+  await system.http('POST', '/v1/requests', { form, conversation: 'visitor' });
+  await system.ask('does that look like a scraper to you?', { conversation: 'visitor' });
+  expect(lastMessage()).toMatch(/forms\.read\(.*"values":\["\[IP_\w+\]"\]/);
+  expect(JSON.stringify(model.requests)).not.toContain('198.51.100.77');
 });
 
 test('personal data and secrets reach no model, log or audit row, and the asker sees real values', async () => {

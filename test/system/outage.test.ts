@@ -73,7 +73,7 @@ test('a list, which has no past, is said to be of now', async () => {
 
 test("a model's program runs on the clock of the asking", async () => {
   model.script([js(`await cloudflare.zone('example.com'); return { now: new Date().toISOString() }`)]);
-  const { data, asOf } = await answerTo({ text: 'which DNS records of example.com are not proxied?' });
+  const { data, asOf } = await answerTo({ text: 'which DNS records of example.com look abandoned?' });
   expect(data).toEqual({ now: asOf });
 });
 

@@ -7,7 +7,7 @@ import { ask, button, link, shows, signInAt } from '#test/console/actions';
 import { js, startScriptedModel } from '#test/scripted-model';
 
 const MARKUP = '<img src=x onerror=alert(1)><script>alert(2)</script><b id=planted>';
-const UNCOVERED = 'which DNS records of example.com are not proxied?';
+const UNCOVERED = 'which DNS records of example.com look abandoned?';
 
 describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 }, () => {
   let ops, model, browser;

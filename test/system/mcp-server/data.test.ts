@@ -136,7 +136,7 @@ test('a large result is cut to whole rows, and says so', async () => {
 
 test('a recipe whose rows are cut still counts them all', async () => {
   const { view } = await call('ask', { text: 'list zones' });
-  expect(view.text).toMatch(/^300 zones/);
+  expect(view.text).toMatch(/^300 zones/m);
   expect(view.text).toContain(`data.zones: ${view.data.zones.length} of 300 items`);
 });
 

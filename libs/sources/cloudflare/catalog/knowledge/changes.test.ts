@@ -7,7 +7,7 @@ import { silentLog } from '#test/servers';
 import { changeKnowledge } from './changes.ts';
 
 const start = useCloudflareWriter();
-const sandbox = createSandbox({ size: 1, log: silentLog });
+const sandbox = createSandbox({ size: 1, log: silentLog, bundle: testBundle() });
 afterAll(() => sandbox.close());
 
 const sheets = Object.entries(changeKnowledge.sheets);

@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
+import { testBundle } from '#test/bundle';
 import { AS_OF, useDemoAccounts } from '#test/cloudflare/recipes';
 import { testRun } from '#test/gate';
 import { silentLog } from '#test/servers';
@@ -7,7 +8,7 @@ import { recipes } from '../recipes/index.ts';
 import { knowledge } from './questions.ts';
 
 const start = useDemoAccounts();
-const sandbox = createSandbox({ size: 1, log: silentLog });
+const sandbox = createSandbox({ size: 1, log: silentLog, bundle: testBundle() });
 afterAll(() => sandbox.close());
 
 const sheets = Object.entries(knowledge.sheets);
