@@ -4,10 +4,11 @@ import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
 import type { Environment } from '#libs/config';
-import { MAX_TEXT_CHARS } from '#libs/messages';
+import { HELP, MAX_TEXT_CHARS, type RecipeCall } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 import { readTeam } from '#libs/team';
-import { createMatcher } from '#libs/understanding';
+import { createCommandMatcher, createMatcher, type Classification } from '#libs/understanding';
+import { allCommands } from '../../services/ingest/operator.ts';
 
 const MAX_LINE_BYTES = 1_000_000;
 
@@ -34,9 +35,32 @@ async function* limitLineLength(chunks: AsyncIterable<Buffer>): AsyncIterable<Bu
   }
 }
 
+/** `recipe` is null unless the message would be served with no model. */
+interface Ruling {
+  intent: Classification['intent'];
+  recipe: string | null;
+  params: RecipeCall['params'];
+}
+
+/** Takes the steps that a request takes: ingest's commands, and then the classifier's rules. */
+export function createClassifier(...words: Parameters<typeof createMatcher>): (text: string) => Ruling {
+  const matchCommand = createCommandMatcher(allCommands(catalogs).filter(({ isTentative }) => !isTentative));
+  const matcher = createMatcher(...words);
+  return (text) => {
+    const { command, values = {} } = matchCommand(text) ?? {};
+    if (command) return { intent: command.intent, recipe: command.name, params: values };
+    const { intent, recipe, form, courtesy } = matcher(text);
+    if (courtesy) return { intent, recipe: courtesy === 'thanks' ? 'thanks' : HELP.name, params: {} };
+    // Every action is taken to be on, so a change that has a recipe is not forbidden.
+    if (recipe)
+      return { intent: intent === 'forbidden' ? 'write' : intent, recipe: recipe.name, params: recipe.params };
+    return { intent, recipe: form ? 'form' : null, params: form ?? {} };
+  };
+}
+
 /** A bad line still gets a line of output, so that each output line matches its input line. */
 export async function classify(env: Environment): Promise<void> {
-  const matcher = createMatcher(catalogs, readTeam(env).recipes);
+  const rule = createClassifier(catalogs, readTeam(env).recipes);
   let number = 0;
   for await (const line of createInterface({
     input: Readable.from(limitLineLength(process.stdin)),
@@ -49,9 +73,7 @@ export async function classify(env: Environment): Promise<void> {
       console.error(`Line ${number}: expected {"text": "..."} with at most ${MAX_TEXT_CHARS} characters.`);
       process.exitCode = 1;
     }
-    const match = text === undefined ? undefined : matcher(text);
-    const { intent = 'unsure', form } = match ?? {};
-    const recipe = match?.recipe ?? (form && { name: 'form', params: form });
-    console.log(JSON.stringify({ intent, recipe: recipe?.name ?? null, params: recipe?.params ?? {} }));
+    const ruling: Ruling = text === undefined ? { intent: 'unsure', recipe: null, params: {} } : rule(text);
+    console.log(JSON.stringify(ruling));
   }
 }

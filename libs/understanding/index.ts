@@ -15,7 +15,10 @@
 //
 // phrasing/ has the types in which a source writes its words and patterns. vocabulary/ has the words that belong to no
 // source. schedule-warnings.ts is not one of the steps. It notices a request for a schedule, which opsgate cannot
-// honour.
+// honour. commands/ is apart too: it reads messages with fixed wording, which ingest handles before the classifier.
+export type { CommandWords, Slot, SlotValues } from './commands/declaration.ts';
+export { createCommandMatcher, type CommandMatcher } from './commands/matcher.ts';
+export { slots, type Amount } from './commands/slots.ts';
 export { findLiterals, type Literal } from './forms/words/literals.ts';
 export { createMatcher, type Classification, type Matcher } from './matcher.ts';
 export type {

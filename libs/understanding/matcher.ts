@@ -68,8 +68,9 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     }),
   );
 
-  const orderFor = ({ intent, action }: Pick<Classification, 'intent' | 'action'>): OrderCandidate | undefined =>
-    orders.find((order) => intent === 'write' && order.action === action);
+  // An action that is off by default has its recipe too. The classifier refuses it unless the policy turns it on.
+  const orderFor = ({ action }: MessageIntent): OrderCandidate | undefined =>
+    orders.find((order) => order.action === action);
 
   /**
    * Tries the change recipes. It reads the message again with its values kept exactly as typed, because a tidied value
@@ -78,12 +79,13 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
   function asOrder(message: string): Classification | undefined {
     const terms = withoutPurposes(readOrder(message, lexicon));
     const clauses = splitClauses(terms);
-    const order = clauses.some(({ mood }) => mood === 'order') ? orderFor(classifyOrders(clauses, changes)) : undefined;
+    const change = clauses.some(({ mood }) => mood === 'order') ? classifyOrders(clauses, changes) : undefined;
+    const order = change && orderFor(change);
     if (!order) return undefined;
     const words = order.joinsHyphens ? withoutPurposes(readOrder(message, withHyphensJoined(lexicon))) : terms;
     const recipe = matchChangeRecipe(words, order);
     const topics = findTopics(terms, phrasings);
-    return recipe && { intent: 'write', action: order.action, recipe, topics, nearest: [recipe.name] };
+    return recipe && { ...change, recipe, topics, nearest: [recipe.name] };
   }
 
   const asForm = (form: Form): Classification => ({

@@ -1,7 +1,8 @@
-// How a source takes part in a conversation beyond its recipes. The source supplies the command patterns and the
+// How a source takes part in a conversation beyond its recipes. The source supplies the commands and the
 // wording. The ingest service runs the commands, because only that service keeps earlier answers and shows buttons.
 import type { Phrase } from '#libs/base';
 import type { RecipeCall, Reply, Triage } from '#libs/messages';
+import type { CommandWords, SlotValues } from '#libs/understanding';
 
 export interface ConversationHooks {
   commands: SourceCommand[];
@@ -9,15 +10,13 @@ export interface ConversationHooks {
   triage?: TriageWording;
 }
 
-/** A message that asks for one of the source's change recipes. The change is planned and approved like any other. */
-export interface SourceCommand {
-  /** Patterns that are matched against the whole message, after polite words and closing punctuation are removed. */
-  phrases: RegExp[];
-  /**
-   * Turns the command into a call of a change recipe. `groups` holds the named groups of the phrase that matched. If
-   * this function throws an `OpsError`, the error becomes the reply.
-   */
-  toChange: (groups: Record<string, string | undefined>, conversation: CommandConversation) => Promise<RecipeCall>;
+/**
+ * A message that asks for one of the source's change recipes, whose name is the command's `name`. The change is planned
+ * and approved like any other.
+ */
+export interface SourceCommand<Values extends SlotValues = SlotValues> extends Omit<CommandWords<Values>, 'intent'> {
+  /** Returns the recipe's parameters. If it throws an `OpsError`, the error becomes the reply. */
+  params(values: Partial<Values>, conversation: CommandConversation): Promise<RecipeCall['params']>;
 }
 
 /** What a source's command can learn about the conversation that it was typed in. */

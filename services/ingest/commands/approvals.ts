@@ -4,7 +4,7 @@ import { FROZEN, outcomeName } from '#libs/changes';
 import { textReply, buildTable, type Answer, type Reply, type Request } from '#libs/messages';
 import { isFrozen, setFrozen } from '../decisions/freeze.ts';
 import { isInChannel, isPrivate } from '../replies/private-replies.ts';
-import type { Command } from './command.ts';
+import { SHOW, type Command } from './command.ts';
 
 const DONE = {
   freeze: {
@@ -14,40 +14,60 @@ const DONE = {
   unfreeze: { en: 'Changes can be approved again.', ko: '동결을 해제했습니다. 다시 변경을 승인할 수 있습니다.' },
 };
 
-const list = (which: 'pending' | 'past', ...phrases: RegExp[]): Command => ({
-  phrases,
-  async run({ changeIndex, redis }, request) {
+export const approvalCommands: Command[] = [
+  {
+    name: 'approvals.pending',
+    intent: 'read',
+    says: {
+      en: `${SHOW.en} (approvals|pending (approvals|plans|changes|)) (list|)`,
+      ko: `승인 대기 (중|중인|) (목록|건|리스트|) ${SHOW.ko}, 대기 (중|중인) 승인 (목록|) ${SHOW.ko}`,
+    },
+    example: { en: 'pending approvals', ko: '승인 대기 목록' },
+    run: list('pending'),
+  },
+  {
+    name: 'approvals.history',
+    intent: 'read',
+    says: {
+      en: `${SHOW.en} ((approval|approvals) history|past (approvals|changes|plans))`,
+      ko: `승인 (이력|내역|기록) ${SHOW.ko}`,
+    },
+    example: { en: 'approval history', ko: '승인 이력' },
+    run: list('past'),
+  },
+  {
+    name: 'changes.freeze',
+    intent: 'write',
+    says: { en: 'freeze (all|) (changes|)', ko: '((모든|) 변경 (전체|)|) 동결' },
+    example: { en: 'freeze changes', ko: '변경 동결' },
+    run: toggle('freeze'),
+  },
+  {
+    name: 'changes.unfreeze',
+    intent: 'write',
+    says: { en: 'unfreeze (all|) (changes|)', ko: '(변경|) 동결 (해제|풀어)' },
+    example: { en: 'unfreeze changes', ko: '변경 동결 해제' },
+    run: toggle('unfreeze'),
+  },
+];
+
+function list(which: 'pending' | 'past'): Command['run'] {
+  return async ({ changeIndex, redis }, request) => {
     const { asker, language } = request;
     const [replies, frozen] = await Promise.all([changeIndex.list(which, asker), isFrozen(redis)]);
     return {
       status: 'answered',
       answer: { ...listing(which, replies, request), paragraphs: frozen ? [FROZEN[language]] : [] },
     };
-  },
-});
+  };
+}
 
-const toggle = (command: keyof typeof DONE, ...phrases: RegExp[]): Command => ({
-  phrases,
-  async run(context, request) {
+function toggle(command: keyof typeof DONE): Command['run'] {
+  return async (context, request) => {
     const refusal = await setFrozen(context, request, command === 'freeze');
     return refusal ? textReply('refused', refusal, request) : textReply('answered', DONE[command], request);
-  },
-});
-
-export const approvalCommands: Command[] = [
-  list(
-    'pending',
-    /^(?:(?:list|show) (?:me )?(?:the )?)?(?:approvals|pending(?: approvals| plans| changes)?)(?: list)?$/i,
-    /^(?:승인 ?대기(?: ?중인?)?(?: ?목록| ?건| ?리스트)?|대기 ?중인? ?승인(?: ?목록)?)$/,
-  ),
-  list(
-    'past',
-    /^(?:(?:list|show) (?:me )?(?:the )?)?(?:approvals? history|past (?:approvals|changes|plans))$/i,
-    /^승인 ?(?:이력|내역|기록)$/,
-  ),
-  toggle('freeze', /^freeze(?: all)?(?: changes)?$/i, /^(?:(?:모든 ?)?변경(?:을| ?전체)? ?)?동결$/),
-  toggle('unfreeze', /^unfreeze(?: all)?(?: changes)?$/i, /^(?:변경 ?)?동결을? ?(?:해제|풀어 ?줘)$/),
-];
+  };
+}
 
 function listing(which: 'pending' | 'past', replies: Reply[], request: Request): Answer {
   const { language } = request;

@@ -4,9 +4,8 @@ import { isApprover } from '#libs/changes';
 import type { Policy } from '#libs/config';
 import { formatCount, buildTable, type Answer, type ReplyBody, type Request } from '#libs/messages';
 import { BUDGET_COMMANDS, extendDay, readBudgetUsage, type BudgetStore, type BudgetUsage } from '#libs/model';
-import { parseAmount } from './amount.ts';
-import { EXTEND_PHRASES, SHOW_PHRASES } from './budget-phrases.ts';
-import type { Command, CommandContext, Groups } from './command.ts';
+import { extending, showing, type Extension } from './budget-words.ts';
+import type { Command, CommandContext } from './command.ts';
 
 /** A smaller extension would not pay for one model call, so a number such as "200" is taken to be a mistake. */
 const MIN_TOKENS = 1_000;
@@ -23,8 +22,8 @@ const SCOPES = {
 type BudgetContext = Pick<CommandContext, 'redis' | 'policy' | 'bus' | 'trail'>;
 
 export const budgetCommands: Command[] = [
-  { phrases: SHOW_PHRASES, run: show },
-  { phrases: EXTEND_PHRASES, run: extend },
+  { ...showing, run: show },
+  { ...extending, run: extend },
 ];
 
 const budgetStore = ({ redis, policy: { budget, timezone } }: BudgetContext): BudgetStore => ({
@@ -67,13 +66,13 @@ async function show(context: BudgetContext, request: Request): Promise<ReplyBody
   };
 }
 
-async function extend(context: BudgetContext, request: Request, groups: Groups): Promise<ReplyBody> {
+async function extend(context: BudgetContext, request: Request, asked: Partial<Extension>): Promise<ReplyBody> {
   const { policy, bus } = context;
   const { id, asker, language } = request;
   if (!isApprover(asker, policy)) throw notApprover();
 
   const before = await readUsage(context, request);
-  const tokens = Number(before.extensions.tokens[id] ?? tokensAsked(groups, before, policy));
+  const tokens = Number(before.extensions.tokens[id] ?? tokensAsked(asked, before, policy));
   // The extension reaches the audit log before it takes effect. Every step from here on is safe to repeat.
   const trail = context.trail(request);
   trail.add('budget', { extraTokens: tokens }, 'extended');
@@ -95,19 +94,19 @@ async function extend(context: BudgetContext, request: Request, groups: Groups):
   return { status: 'answered', answer: { headline: done[language], tables: usageTables(after, language) } };
 }
 
-function tokensAsked({ amount, to, double }: Groups, usage: BudgetUsage, policy: Policy): number {
+function tokensAsked({ by, to, double, unclear }: Partial<Extension>, usage: BudgetUsage, policy: Policy): number {
   const { dailyTokens, maxExtraTokens } = policy.budget;
   const { limit } = usage.day;
   const room = maxExtraTokens - usage.extra;
   if (room < MIN_TOKENS) throw tooLarge(usage, policy);
-  if (amount === undefined && !double) {
-    return Math.min(Math.max(Math.round(dailyTokens * DEFAULT.share), DEFAULT.minTokens), room);
-  }
+  if (unclear !== undefined) throw askAmount(limit);
+  const amount = double ? { value: 100, isPercent: true } : (by ?? to);
+  if (!amount) return Math.min(Math.max(Math.round(dailyTokens * DEFAULT.share), DEFAULT.minTokens), room);
 
-  const percent = double ? '100' : /^(\d+) ?(?:%|percent)$/i.exec(amount ?? '')?.[1];
-  const stated = percent ? Math.round((limit * Number(percent)) / 100) : (parseAmount(amount ?? '') ?? 0);
+  const { value = 0, isPercent } = amount;
+  const stated = isPercent ? Math.round((limit * value) / 100) : value;
   const tokens = to ? stated - limit : stated;
-  if (tokens < MIN_TOKENS) throw unclear(limit);
+  if (tokens < MIN_TOKENS) throw askAmount(limit);
   if (tokens > room) throw tooLarge(usage, policy);
   return tokens;
 }
@@ -142,7 +141,7 @@ function tooLarge({ extra }: BudgetUsage, { budget: { maxExtraTokens } }: Policy
   });
 }
 
-function unclear(limit: number): OpsError {
+function askAmount(limit: number): OpsError {
   const [now, least] = [limit, MIN_TOKENS].map(formatCount);
   return new OpsError(
     {

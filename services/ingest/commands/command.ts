@@ -1,5 +1,7 @@
+import type { Words } from '#libs/forms';
 import type { RecipeCall, ReplyBody, Request, Turn } from '#libs/messages';
 import type { Service } from '#libs/runtime';
+import type { CommandWords, SlotValues } from '#libs/understanding';
 import type { ChangeIndex } from '../results/change-index.ts';
 import type { Results } from '../results/results.ts';
 import type { Reviews } from '../reviews/reviews.ts';
@@ -17,33 +19,25 @@ export interface CommandContext extends Pick<
 /** A reply to send, a change recipe for the query service to plan, or the id of a request to undo. */
 export type CommandResult = ReplyBody | { change: RecipeCall } | { undo: string };
 
-/** The named groups of the phrase that matched. */
-export type Groups = Record<string, string | undefined>;
-
-export interface Command {
-  /** These patterns are matched against the whole message, after `normalizeCommand` has tidied it. */
-  phrases: RegExp[];
-  /** Returns undefined when the message turns out to be about something else. It then goes to the classifier. */
-  run: (
+/** A command's words, and what it does. To add one, declare it and list it in index.ts. */
+export interface Command<Values extends SlotValues = SlotValues> extends CommandWords<Values> {
+  /**
+   * Set when the words alone do not make a message this command, as "remove the block" is an undo only after a block.
+   * `run` then returns undefined for a message about something else, which goes to the classifier.
+   */
+  isTentative?: true;
+  run(
     context: CommandContext,
     request: Request,
-    groups: Groups,
+    values: Partial<Values>,
     history: Turn[],
-  ) => Promise<CommandResult | undefined>;
+  ): Promise<CommandResult | undefined>;
 }
 
-/** Only full-width ASCII is normalized. With all of NFKC, "#1²" would become "#12". */
-const FULL_WIDTH = /[！-～]/g;
-const OPENING = /^(?:please|pls) /i;
-const CLOSING = /(?:[\s,.!?~]|(?<=[ ,])(?:please|pls|now)\b|좀|(?:보여|알려|해) ?(?:줘|주세요))+$/i;
-
-/** Takes out polite words, closing punctuation and extra spaces, so that a command's phrases need not list them. */
-export function normalizeCommand(text: string): string {
-  return text
-    .normalize('NFC')
-    .replace(FULL_WIDTH, (sign) => sign.normalize('NFKC'))
-    .replaceAll(/\s+/g, ' ')
-    .trim()
-    .replace(OPENING, '')
-    .replace(CLOSING, '');
+/** Declares a command that has slots, so that `run` gets their values with the right types. */
+export function command<Values extends SlotValues>(declaration: Command<Values>): Command<Values> {
+  return declaration;
 }
+
+/** The words that may begin or end a command that shows something. */
+export const SHOW: Words = { en: '((list|show) (me|) (the|)|)', ko: '(보여|알려|)' };

@@ -1,11 +1,12 @@
 // The commands that rate the last answer, show its code, and save, list or remove team recipes.
 import { counted, OpsError } from '#libs/base';
 import { textReply, buildTable, type Reply, type Turn } from '#libs/messages';
+import { slots } from '#libs/understanding';
 import { refuseIfPrivate } from '../replies/private-replies.ts';
 import type { Results } from '../results/results.ts';
 import { RATED } from '../reviews/reviews.ts';
 import { codeAnswer, whyCodeIsWithheld } from '../reviews/show-code.ts';
-import type { Command } from './command.ts';
+import { command, SHOW, type Command } from './command.ts';
 
 const SHORT_HASH = 12;
 
@@ -22,19 +23,33 @@ async function lastAnswer(results: Pick<Results, 'read'>, history: Turn[]): Prom
   );
 }
 
-const rating = (good: boolean, ...phrases: RegExp[]): Command => ({
-  phrases,
-  async run({ results, reviews }, request, _, history) {
+function rate(good: boolean): Command['run'] {
+  return async ({ results, reviews }, request, _, history) => {
     await reviews.rate(await lastAnswer(results, history), request, good);
     return textReply('answered', RATED[good ? 'good' : 'bad'], request);
-  },
-});
+  };
+}
 
 export const reviewCommands: Command[] = [
-  rating(true, /^(?:thumbs? ?up|good answer|좋은 ?답변)$/i),
-  rating(false, /^(?:thumbs? ?down|(?:bad|wrong) answer|(?:틀린|나쁜) ?답변)$/i),
   {
-    phrases: [/^show (?:me )?(?:the )?(?:code|program)$/i, /^(?:실행한? ?)?코드를?(?: ?보기)?$/],
+    name: 'answer.good',
+    intent: 'other',
+    says: { en: '(thumb|thumbs) up, good answer', ko: '좋은 답변' },
+    example: { en: 'good answer', ko: '좋은 답변' },
+    run: rate(true),
+  },
+  {
+    name: 'answer.bad',
+    intent: 'other',
+    says: { en: '(thumb|thumbs) down, (bad|wrong) answer', ko: '(틀린|나쁜) 답변' },
+    example: { en: 'wrong answer', ko: '틀린 답변' },
+    run: rate(false),
+  },
+  {
+    name: 'answer.code',
+    intent: 'read',
+    says: { en: 'show (me|) (the|) (code|program)', ko: `(실행|실행한|) 코드 (보기|) ${SHOW.ko}` },
+    example: { en: 'show code', ko: '코드 보기' },
     async run({ results }, request, _, history) {
       const reply = await lastAnswer(results, history);
       refuseIfPrivate(reply);
@@ -44,12 +59,15 @@ export const reviewCommands: Command[] = [
         : { status: 'answered', answer: codeAnswer(reply, request.language) };
     },
   },
-  {
-    phrases: [
-      /^save (?:(?:this|that|it) )?as (?:(?:a )?(?:team )?recipe )?(?<name>[^\s:]+)(?: ?: ?(?<phrase>.+))?$/i,
-      /^(?:팀 ?)?레시피로? ?저장:? (?<name>[^\s:]+)(?: ?: ?(?<phrase>.+))?$/,
-      /^(?<name>\w+) ?(?:(?:이름)?으?로 )?(?:팀 ?)?레시피로 ?저장$/,
-    ],
+  command({
+    name: 'recipes.save',
+    intent: 'write',
+    says: {
+      en: 'save (this|that|it|) as ((a|) (team|) recipe|) {name} (: {phrase}|)',
+      ko: '(팀|) 레시피 (로|) 저장 {name} (: {phrase}|), {name} ((이름|) (으로|로)|) (팀|) 레시피로 저장',
+    },
+    slots: { name: slots.id, phrase: slots.text },
+    example: { en: 'save as open_rooms: open rooms', ko: '레시피로 저장 open_rooms' },
     async run({ results, reviews }, request, { name = '', phrase }, history) {
       const saved = await reviews.save(await lastAnswer(results, history), request, name, phrase);
       const pin = saved.hash.slice(0, SHORT_HASH);
@@ -59,13 +77,16 @@ export const reviewCommands: Command[] = [
       };
       return textReply('answered', text, request);
     },
-  },
-  {
-    phrases: [
-      /^(?:remove|delete|forget) (?:the )?(?:team |saved )?recipe (?<name>\S+)$/i,
-      /^(?:팀 ?)?레시피 ?삭제:? (?<name>\S+)$/,
-      /^(?<name>\w+) (?:팀 ?)?레시피를? ?삭제$/,
-    ],
+  }),
+  command({
+    name: 'recipes.remove',
+    intent: 'write',
+    says: {
+      en: '(remove|delete|forget) (the|) (team|saved|) recipe {name}',
+      ko: '(팀|) 레시피 삭제 {name}, {name} (팀|) 레시피 삭제',
+    },
+    slots: { name: slots.id },
+    example: { en: 'remove recipe open_rooms', ko: '레시피 삭제 open_rooms' },
     async run({ reviews }, request, { name = '' }) {
       await reviews.remove(request, name);
       return textReply(
@@ -74,12 +95,12 @@ export const reviewCommands: Command[] = [
         request,
       );
     },
-  },
+  }),
   {
-    phrases: [
-      /^(?:(?:list|show) (?:me )?(?:the )?)?(?:team |saved )?recipes$/i,
-      /^(?:팀 ?|저장된 ?)?레시피 ?(?:목록|리스트)$/,
-    ],
+    name: 'recipes.list',
+    intent: 'read',
+    says: { en: `${SHOW.en} (team|saved|) recipes`, ko: `(팀|저장된|) 레시피 (목록|리스트) ${SHOW.ko}` },
+    example: { en: 'list recipes', ko: '레시피 목록' },
     async run({ reviews: { recipeStore } }, { language }) {
       const [recipes, saved] = await Promise.all([recipeStore.recipes(), recipeStore.saved()]);
       const rows = recipes.map((recipe) => ({

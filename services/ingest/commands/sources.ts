@@ -2,27 +2,26 @@
 // here, so that no source can leave one out.
 import type { Request, Turn } from '#libs/messages';
 import { plainText } from '#libs/replies';
-import type { Catalog, LastAnswer } from '#libs/sources/kit';
+import type { Catalog, LastAnswer, SourceCommand } from '#libs/sources/kit';
+import { createCommandMatcher } from '#libs/understanding';
 import { refuseIfPrivate, withheldSources } from '../replies/private-replies.ts';
-import { normalizeCommand, type Command, type CommandContext } from './command.ts';
+import type { Command, CommandContext } from './command.ts';
 
 export function sourceCommands(catalogs: Pick<Catalog, 'conversation'>[]): Command[] {
-  return catalogs
-    .flatMap(({ conversation }) => conversation?.commands ?? [])
-    .map(({ phrases, toChange }) => ({
-      phrases,
-      async run(context, request, groups, history) {
-        const isSameCommand = ({ text }: Turn): boolean =>
-          phrases.some((phrase) => phrase.test(normalizeCommand(text)));
-        const lastAnswer = (): Promise<LastAnswer> =>
-          readAnswer(
-            context,
-            request,
-            history.findLast((turn) => !isSameCommand(turn)),
-          );
-        return { change: await toChange(groups, { lastAnswer, plainText }) };
-      },
-    }));
+  return catalogs.flatMap(({ conversation }) => conversation?.commands ?? []).map(asCommand);
+}
+
+function asCommand(declared: SourceCommand): Command {
+  const words = { ...declared, intent: 'write' as const };
+  const matchSame = createCommandMatcher([words]);
+  return {
+    ...words,
+    async run(context, request, values, history) {
+      const turn = history.findLast(({ text }) => !matchSame(text));
+      const lastAnswer = (): Promise<LastAnswer> => readAnswer(context, request, turn);
+      return { change: { name: declared.name, params: await declared.params(values, { lastAnswer, plainText }) } };
+    },
+  };
 }
 
 async function readAnswer(

@@ -2,41 +2,28 @@
 // any other change.
 import type { Phrase } from '#libs/base';
 import { textReply, type CardStep, type Reply, type Request, type Turn } from '#libs/messages';
+import { slots } from '#libs/understanding';
 import { isInChannel, isPrivate } from '../replies/private-replies.ts';
-import type { Command, CommandContext } from './command.ts';
+import { command, type Command, type CommandContext } from './command.ts';
 
 const MAX_LISTED = 5;
 
-const ASK = '(?:(?:ok|okay|oops|no|wait|actually),? )?(?:(?:can|could|would) you (?:please )?)?';
-const THAT =
-  '(?:it|that|this|what you (?:just )?did|(?:the|that|this|my|your) (?:last |latest |previous )?(?:change|one|request)|last(?: change)?)';
-const KOREAN_THAT =
-  '(?:(?:아까|방금|직전|마지막|이전|그|이|위) ?(?:전에? ?)?(?:그 ?)?(?:(?:적용|추가|변경|생성|수정)?(?:한|했던)|바꾼|만든)? ?(?:거|것|걸|건|변경|작업|요청)?|변경)[을를은는]? ?(?:좀 |다시 )?';
-const KOREAN_UNDO =
-  '(?:되돌려|되돌리기|(?:원래대로|이전으로) ?(?:되?돌려)?|롤백|원복|언두|실행 ?취소|undo|rollback)(?: ?[놔해])?';
-const KOREAN_ASK = ' ?(?:줘요?|주세요|줄래요?|부탁(?:해요?|드립니다)?)?';
-
-/** "Undo" can take back an edit as well as a creation. "Remove" can only take back a creation. */
-const REVERSE = { en: 'undo|revert|roll ?back', ko: '되돌|롤백|원복' };
-const REMOVE = {
-  en: `${REVERSE.en}|remove|delete|drop|lift`,
-  ko: `${REVERSE.ko}|해제|풀어|삭제|제거|지워|없애`,
+const OOPS = '(oops|no|wait|actually|) ((can|could|would) you|) (please|)';
+const THAT = {
+  en: `(it|that|this|what you (just|) did|last (change|)|
+    (the|that|this|my|your) (last|latest|previous|) (change|one|request))`,
+  ko: `((아까|방금|직전|마지막|이전|그|이|위) (전|전에|) (그|) ((적용|추가|변경|생성|수정|) (한|했던)|바꾼|만든|)
+    (거|것|걸|건|변경|작업|요청|)|변경) (은|는|) (다시|)`,
 };
-const REVERSAL = new RegExp(`\\b(?:${REVERSE.en})\\b|${REVERSE.ko}`, 'i');
-/** The words of an instruction that say nothing about which change is meant. */
-const FILLER = new RegExp(
-  [
-    `(?<!\\S)(?:${REMOVE.en}|you|we|i|the|that|this|on|for|of|from|in|just|again|earlier|added|made|created|new|ip|address|dns|change)(?!\\S)`,
-    `(?:${REMOVE.ko})\\S*|방금|아까|(?:추가|생성)한|만든|아이피|변경|좀|주세요|줘`,
-    "(?:에서|[을를의에])(?!\\S)|(?<!\\S)[그거한](?!\\S)|['`]",
-  ].join('|'),
-  'gi',
-);
+
+/** The words of a description that say nothing about which change is meant. */
+const FILLER = `you we i the that this on for of from in just again earlier added made created new ip address dns change
+  방금 아까 추가한 생성한 만든 아이피 변경 좀 그 거 한`.split(/\s+/);
 /** Maps the words that people use to the word that a card uses for the same thing. */
-const SYNONYMS: [RegExp, string][] = [
-  [/\bun(?:block|ban)\b|\bban\b|차단/gi, ' block '],
-  [/룰|규칙/g, ' rule '],
-];
+const SYNONYMS = new Map(Object.entries({ ban: 'block', 차단: 'block', 룰: 'rule', 규칙: 'rule' }));
+/** Korean is often written without spaces, so these words are found inside others too. */
+const JOINED = /방금|아까|추가한|생성한|만든|아이피|변경|차단|룰|규칙/g;
+const PARTICLE = /(?:에서|[을를의에])$/;
 
 const NONE = {
   en: 'This conversation has no applied change to undo. To undo another, use Undo on its card. "approval history" lists the changes of the last 7 days.',
@@ -47,15 +34,17 @@ const WAITING = {
   ko: '이 대화의 마지막 변경은 아직 승인 대기 중이라 되돌릴 것이 없습니다. 카드에서 거절해 주세요.',
 };
 
-/** The first command is a bare "undo". The second names the change, as in "remove the block on 192.0.2.1". */
 export const undoCommands: Command[] = [
   {
-    phrases: [
-      new RegExp(`^${ASK}(?:(?:undo|revert|roll ?back)(?: ${THAT})?|(?:roll|take|put|change) ${THAT} back)$`, 'i'),
-      new RegExp(`^(?:${KOREAN_THAT})?${KOREAN_UNDO}${KOREAN_ASK}$`, 'i'),
-      new RegExp(`^${KOREAN_THAT}취소해?${KOREAN_ASK}$`),
-    ],
-    async run(context, request, _groups, history) {
+    name: 'undo',
+    intent: 'write',
+    says: {
+      en: `${OOPS} (undo|revert|roll back) (${THAT.en}|), ${OOPS} (roll|take|put|change) ${THAT.en} back`,
+      ko: `(${THAT.ko}|) (되돌려|되돌리기|(원래대로|이전으로) (되돌려|돌려|)|롤백|원복|언두|실행 취소|undo|rollback) (놔|해|),
+        ${THAT.ko} 취소 (해|)`,
+    },
+    example: { en: 'undo', ko: '되돌려줘' },
+    async run(context, request, _values, history) {
       const changes = (await changesSeenBy(context, request, history)).filter(inConversationOf(request));
       const [last] = changes;
       const inEffect = changes.filter((change) => stepsInEffect(change).length > 0);
@@ -64,17 +53,24 @@ export const undoCommands: Command[] = [
       return textReply('clarify', inEffect.length > 0 ? whichChange(inEffect) : NONE, request);
     },
   },
-  {
-    phrases: [
-      new RegExp(`^${ASK}(?<instruction>(?:${REMOVE.en}|unblock|unban) .+)$`, 'i'),
-      new RegExp(`^(?<instruction>.+(?:${REMOVE.ko})[려해]?)${KOREAN_ASK}$`),
-    ],
-    async run(context, request, { instruction = '' }, history) {
-      const words = wordsIn(
-        SYNONYMS.reduce((text, [said, word]) => text.replace(said, word), instruction).replace(FILLER, ' '),
-      );
-      const isMeant = (step: CardStep): boolean =>
-        (step.before === null || REVERSAL.test(instruction)) && describes(words, step);
+  command({
+    name: 'undo.described',
+    intent: 'write',
+    isTentative: true,
+    says: {
+      en: `${OOPS} ({reverses}|{unblocks}|remove|delete|drop|lift) {change}`,
+      ko: '{change} ({reverses}|해제|풀어|삭제|제거|지워|없애) (해|)',
+    },
+    slots: {
+      change: slots.description,
+      reverses: slots.flag({ en: 'undo, revert, roll back', ko: '되돌려, 롤백, 원복' }),
+      unblocks: slots.flag({ en: 'unblock, unban', ko: '언블록' }),
+    },
+    example: { en: 'remove the block on 192.0.2.1', ko: '192.0.2.1 차단 해제해줘' },
+    async run(context, request, { change = '', reverses = false, unblocks }, history) {
+      const words = [...tellingWords(change), ...(unblocks ? ['block'] : [])];
+      // "Undo" can take back an edit as well as a creation. "Remove" can only take back a creation.
+      const isMeant = (step: CardStep): boolean => (step.before === null || reverses) && describes(words, step);
       const meant = (await changesSeenBy(context, request, history)).filter((change) =>
         stepsInEffect(change).some(isMeant),
       );
@@ -86,7 +82,7 @@ export const undoCommands: Command[] = [
       const isWhole = others.length === 0 && stepsInEffect(only).every(isMeant);
       return isWhole ? { undo: only.request.id } : textReply('clarify', whichChange(choices), request);
     },
-  },
+  }),
 ];
 
 /**
@@ -123,6 +119,14 @@ function stepsInEffect({ cards = [] }: Reply): CardStep[] {
 function describes(words: string[], { title, zone, after }: CardStep): boolean {
   const shown = new Set(wordsIn(`${title.en} ${title.ko} ${JSON.stringify(after)}`));
   return words.some((word) => word !== zone) && words.every((word) => word === zone || shown.has(word));
+}
+
+/** Returns the words of a description that tell one change from another, as a card would put them. */
+function tellingWords(description: string): string[] {
+  return wordsIn(description.replace(JOINED, ' $& ').replaceAll(/['`]/g, ' '))
+    .map((word) => word.replace(PARTICLE, ''))
+    .filter((word) => word !== '' && !FILLER.includes(word))
+    .map((word) => SYNONYMS.get(word) ?? word);
 }
 
 function wordsIn(text: string): string[] {

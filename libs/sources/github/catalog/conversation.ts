@@ -2,48 +2,52 @@
 import { OpsError } from '#libs/base';
 import type { Reply } from '#libs/messages';
 import type { CommandConversation, ConversationHooks, SourceCommand, TriageWording } from '#libs/sources/kit';
+import { slots, type Slot } from '#libs/understanding';
 import { draftIssue } from './issue-draft.ts';
 
-const REPOSITORY = String.raw`["'\x60]?(?:https://github\.com/)?(?<repository>[\w-]+/[\w.-]+?)/?["'\x60]?`;
-const NUMBERS = String.raw`(?<numbers>(?:#|/issues/)\d+(?:(?:,? ?|,? and |[와과] )#\d+)*)`;
-const THIS = '(?:this|that|it)(?: diagnosis| answer)?';
-const KOREAN_THIS = '(?:이거|이걸|이것을?|이걸로|(?:이|위|방금) ?(?:내용|건|진단|답변|결과)(?:으로|로|을|를)?)';
-const KOREAN_FILE =
-  '(?:(?:github|깃허브|깃헙)에? ?)?이슈(?:를|로)? ?(?:하나 )?(?:좀 )?(?:생성|등록|작성|(?:만들어|올려|남겨) ?(?:줘|주세요)?)';
-
-const phrase = (source: string): RegExp => new RegExp(`^${source}$`, 'i');
-
-const FILING = [
-  phrase(
-    `(?:(?:can|could) you )?(?:file|open|create|raise) (?:an? )?(?:github )?issue (?:for|about|from) ${THIS}(?: (?:in|on|to) ${REPOSITORY})?`,
-  ),
-  phrase(`file ${THIS}(?: as an? (?:github )?issue)? (?:in|on|to) ${REPOSITORY}`),
-  phrase(`file (?:${THIS} as )?an? (?:github )?issue(?: (?:in|on|to) ${REPOSITORY})?`),
-  phrase(`(?:${KOREAN_THIS} )?(?:${REPOSITORY} ?에 )?(?:${KOREAN_THIS} )?${KOREAN_FILE}`),
-];
-
-const CLOSING = [
-  phrase(`close (?:issues? )?${REPOSITORY} ?${NUMBERS}(?<notPlanned> as not planned)?`),
-  phrase(`close (?:issues? )?${NUMBERS} (?:in|of|on) ${REPOSITORY}(?<notPlanned> as not planned)?`),
-  phrase(
-    `${REPOSITORY} ?(?:이슈 )?${NUMBERS} ?(?:이슈)?[을를]? ?(?<notPlanned>계획 ?없음으로 )?(?:닫기|닫아 ?(?:줘|주세요))`,
-  ),
-];
-
-const fileIssue: SourceCommand = {
-  phrases: FILING,
-  async toChange({ repository }, { lastAnswer, plainText }) {
-    const draft = draftIssue(await answerToFile(lastAnswer), plainText);
-    return { name: 'issues.file', params: { repository, ...draft } };
-  },
+/** `owner/name`, which may be quoted or be a URL. */
+const repository: Slot<string> = {
+  shape: /["'`]?(?:https:\/\/github\.com\/)?[\w-]+\/[\w.-]*[\w-]\/?["'`]?/,
+  read: (typed) => typed.replaceAll(/["'`]|https:\/\/github\.com\/|\/["'`]?$/gi, ''),
+};
+/** The first number may end an issue's URL. */
+const numbers: Slot<number[]> = {
+  ...slots.numbers,
+  shape: new RegExp(slots.numbers.shape.source.replace('#', '(?:#|/issues/)')),
 };
 
-const closeIssues: SourceCommand = {
-  phrases: CLOSING,
-  async toChange({ repository, numbers = '', notPlanned }) {
-    const params = { repository, numbers: numbers.match(/\d+/g)?.map(Number), notPlanned: notPlanned !== undefined };
-    return { name: 'issues.close', params };
+const THIS = {
+  en: '(this|that|it) (diagnosis|answer|)',
+  ko: '(이거|이걸|이것|이걸로|(이|위|방금) (내용|건|진단|답변|결과) (으로|로|)|)',
+};
+
+const fileIssue: SourceCommand<{ repository: string }> = {
+  name: 'issues.file',
+  says: {
+    en: `(file|open|create|raise) (a|an|) (github|) issue (for|about|from) ${THIS.en} ((in|on|to) {repository}|),
+      file ${THIS.en} (as (a|an) (github|) issue|) (in|on|to) {repository},
+      file (${THIS.en} as|) (a|an) (github|) issue ((in|on|to) {repository}|)`,
+    ko: `${THIS.ko} ({repository} 에|) ${THIS.ko} ((github|깃허브|깃헙) (에|)|) 이슈 (로|) (하나|)
+      (생성|등록|작성|만들어|올려|남겨)`,
   },
+  slots: { repository },
+  example: { en: 'file an issue for this in acme/app', ko: '이 내용으로 acme/app에 이슈 만들어줘' },
+  params: async ({ repository }, { lastAnswer, plainText }) => ({
+    repository,
+    ...draftIssue(await answerToFile(lastAnswer), plainText),
+  }),
+};
+
+const closeIssues: SourceCommand<{ repository: string; numbers: number[]; notPlanned: true }> = {
+  name: 'issues.close',
+  says: {
+    en: `close (issue|issues|) {repository} {numbers} ({notPlanned}|),
+      close (issue|issues|) {numbers} (in|of|on) {repository} ({notPlanned}|)`,
+    ko: '{repository} (이슈|) {numbers} (이슈|) ({notPlanned}|) (닫기|닫아)',
+  },
+  slots: { repository, numbers, notPlanned: slots.flag({ en: 'as not planned', ko: '계획 없음으로' }) },
+  example: { en: 'close acme/app#12 #15', ko: 'acme/app#12 #15 닫기' },
+  params: async ({ repository, numbers, notPlanned = false }) => ({ repository, numbers, notPlanned }),
 };
 
 /** What "this" refers to in "file an issue for this". */

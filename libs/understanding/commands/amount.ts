@@ -14,6 +14,9 @@ const UNITS = new Map(Object.entries({ ...ENGLISH.units, ...KOREAN.units }));
  */
 const WITHIN_GROUP = new Set(['hundred', '십', '백', '천']);
 
+/** A run of digits and number words. Not every such run is a count. */
+export const AMOUNT = new RegExp(String.raw`(?:[., _]?(?:\d|an|${[...DIGITS.keys(), ...UNITS.keys()].join('|')}))+`);
+
 const PART = /\d{1,3}(?:[, _]\d{3})+(?!\d)|\d*\.?\d+|[a-z]+|\S/g;
 
 /**
@@ -24,6 +27,7 @@ export function parseAmount(text: string): number | undefined {
   let [total, group, lastScale] = [0, 0, Infinity];
   let digit: number | undefined;
   for (const part of text
+    .trim()
     .toLowerCase()
     .replace(/^half an? /, 'half ')
     .match(PART) ?? []) {
