@@ -4,6 +4,8 @@ import { lastHours, ranked, sum, useDemoAccounts, visitorRows } from '#test/clou
 
 const start = useDemoAccounts();
 const bytesOf = (zone, hours = 24) => sum(visitorRows(zone, lastHours(hours)), (row) => row.edgeResponseBytes);
+/** Zones with few rows, which keep a month quick to generate. */
+const SMALL = ['many-records.example', '한글.example'];
 const queriesTo = (demo) => demo.requests.filter(({ path }) => path === '/graphql');
 
 describe('scope', () => {
@@ -186,10 +188,10 @@ describe('many zones', () => {
 
 describe('windows', () => {
   test.each([
-    ['example.net', 720, 1],
+    ['한글.example', 720, 1],
     ['example.net', 24.25, 1],
-    ['example.net', 744, 2],
-    ['example.com', 240, 1],
+    ['한글.example', 744, 2],
+    ['many-records.example', 240, 1],
   ])('%s over %d hours is read in %d queries, with nothing lost or doubled', async (zone, hours, queries) => {
     const { ask, demo } = await start();
     const { data, complete, windows } = await ask('traffic.total', { zone, hours });
@@ -201,8 +203,10 @@ describe('windows', () => {
 
   test('zones of mixed plans are each split as they need', async () => {
     const { ask, demo } = await start();
-    const { data } = await ask('traffic.total', { zones: 'all', hours: 730 });
-    expect(data.total_transfer_bytes).toBe(sum(demo.account.zones, (zone) => bytesOf(zone, 730)));
+    const zones = SMALL.map((name) => demo.account.zone(name));
+    zones[0].plan = 'enterprise';
+    const { data } = await ask('traffic.total', { zones: SMALL, hours: 730 });
+    expect(data.total_transfer_bytes).toBe(sum(zones, (zone) => bytesOf(zone, 730)));
   });
 
   test('a window older than the plan keeps is refused with the limit', async () => {
@@ -221,7 +225,7 @@ describe('windows', () => {
 
   test('a ranking over a split window and several zones is that of the raw rows', async () => {
     const { ask, demo } = await start();
-    const zones = ['example.net', 'example.org'];
+    const zones = SMALL;
     const rows = zones.flatMap((name) => visitorRows(demo.account.zone(name), lastHours(730)));
     const { data, complete } = await ask('traffic.top_paths', { zones, hours: 730, top: 5 });
     expect(data.paths.map((row) => [row.path, row.requests])).toEqual(
@@ -243,7 +247,7 @@ describe('windows', () => {
       const zone = path === '/graphql' && (await proceed()).body.data?.viewer.zones[0];
       if (zone) Object.assign(zone, { rows2: longTail(0), rows3: longTail(1) });
     });
-    const { complete, notices } = await ask('traffic.top_paths', { zone: 'example.net', hours: 730 });
+    const { complete, notices } = await ask('traffic.top_paths', { zone: SMALL[0], hours: 730 });
     expect(notices.join()).toContain('approximate');
     expect(complete).toBe(false);
   });

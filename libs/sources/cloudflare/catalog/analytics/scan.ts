@@ -57,8 +57,8 @@ export async function scanAnalytics<Row>(
 export interface Selector<Row> {
   /** Chooses what to read for a batch. Its zones are all on the Free plan or none is, and likewise for their `hosts`. */
   select(zones: NonEmpty<Owner>, widestSeconds: number): Selection<Row>[];
-  /** Rewords a failure for the zones that it concerns. */
-  explain?(error: OpsError, zones: NonEmpty<Owner>): OpsError;
+  /** Rewords a failure for the asker. */
+  explain?(error: OpsError): OpsError;
 }
 
 export async function scanZoneAnalytics<Row>(
@@ -126,7 +126,7 @@ function batchReader<Row>(
       if (nodesFor(zones).length > nodes.length) return read(zones);
     }
     const parts = retries < MAX_RETRIES ? divide(zones, error) : [];
-    if (parts.length < 2) return zones.map((target) => ({ target, error: selector.explain?.(error, zones) ?? error }));
+    if (parts.length < 2) return zones.map((target) => ({ target, error: selector.explain?.(error) ?? error }));
     retries += parts.length;
     return (await pMap(parts, read)).flat();
   };

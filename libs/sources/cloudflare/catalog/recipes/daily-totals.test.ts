@@ -38,7 +38,7 @@ test.each(['Asia/Seoul', 'Pacific/Kiritimati', 'America/Los_Angeles'])(
   },
 );
 
-test('one old day is read from the daily totals once the detail is refused', async () => {
+test('one old day is read from the daily totals', async () => {
   const { ask, demo } = await start();
   const day = { from: '2026-09-10', to: '2026-09-11' };
   expect((await ask('traffic.total', { zone, ...day })).data.total_requests).toBe(count(rowsOf(demo, day)));

@@ -4,6 +4,7 @@ import { formatBytes, formatCount } from '#libs/messages';
 import { defineRecipe } from '#libs/sources/kit';
 import type { CloudflareApi } from '../api.ts';
 import { markUnsettled } from '../caveats.ts';
+import { is } from '../forms/datasets/declaration.ts';
 import { MAX_ROWS } from '../analytics/query.ts';
 import { bucketLabel, listBuckets } from '../forms/products/buckets/read.ts';
 import { queryAccount, readSizes } from '../forms/products/buckets/sizes.ts';
@@ -31,6 +32,10 @@ export const r2Storage = defineRecipe({
   returns:
     '{total_bytes,total_objects,buckets:[{account,name,jurisdiction,size_bytes,objects,measured_at (all null if unmeasured)}]}',
   params: z.strictObject(bucketParam),
+  form: ({ name }) => ({
+    of: 'storage',
+    ...(name === undefined ? { by: ['bucket'] } : { where: [is('bucket', name)] }),
+  }),
   async run(api: CloudflareApi, { name }) {
     const every = await scanAccounts(api, async (account) => {
       const [buckets, sizeOf] = await Promise.all([listBuckets(api, account), readSizes(api, account, name)]);

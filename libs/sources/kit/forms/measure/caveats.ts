@@ -26,6 +26,10 @@ export const CAVEATS = {
     en: 'A value that had no events at all in this window is not listed.',
     ko: '이 구간에 이벤트가 전혀 없었던 값은 목록에 나오지 않습니다.',
   },
+  exactText: {
+    en: 'Names and text are matched as they were typed, capitals included, so check the spelling.',
+    ko: '이름과 문자열은 대소문자까지 입력한 그대로 찾으므로 철자를 확인해 주세요.',
+  },
   inParts: {
     en: 'Percentiles and unique counts cannot be merged from parts, so there is none where the data came in several. Ask about one zone or account, over a shorter period or by day.',
     ko: '백분위수와 고유 개수는 합칠 수 없어서, 데이터를 나눠 받은 곳에는 값이 없습니다. 존이나 계정 하나를 더 짧은 기간이나 일별로 조회해 주세요.',

@@ -1,6 +1,6 @@
 // What a source gives the measure reader: how each measure is computed, and a store that answers plain queries.
 import type { Phrase, Window } from '#libs/base';
-import type { Dataset, Field, Measure } from '#libs/forms';
+import type { Dataset, Field, Measure, Words } from '#libs/forms';
 import type { Condition } from '#libs/messages';
 
 /** An amount that a store can give for a group of events. */
@@ -23,6 +23,15 @@ export interface ComputedMeasure extends Measure {
   scale?: number;
   /** Printed under an answer that uses the measure, to say what it counts. */
   note?: Phrase;
+  /** For a rate, the events that may belong on either side. Their share is read too, and named `<measure>Unknown`. */
+  blindSpot?: BlindSpot;
+}
+
+export interface BlindSpot extends Words {
+  where: Condition[];
+  /** Above this percentage of the events, the answer is incomplete and has the `warning`. */
+  tolerated: number;
+  warning: Phrase;
 }
 
 export interface MeasuredField extends Field {

@@ -2,7 +2,7 @@
 import { MAX_TOP, type Condition } from '#libs/messages';
 import type { Run } from '../../run.ts';
 import { CAVEATS } from './caveats.ts';
-import { isByScope, isLowerBound, termsOf, unanswerable, wantsLow, type Plan } from './plan.ts';
+import { batchesOf, isByScope, isLowerBound, unanswerable, wantsLow, type Plan } from './plan.ts';
 import { changeOf, isBounded, isCertain, qualifying, ranked, type Entry } from './rank.ts';
 import { idOf, type Division, type Tally } from './tally.ts';
 
@@ -33,7 +33,7 @@ function shownLimit(plan: Plan): number {
 
 export function groupDivisions(plan: Plan): Division[] {
   const { by = [], having = [], count, compare } = plan.form;
-  const isOneList = new Set(termsOf(plan).map(({ where = [] }) => JSON.stringify(where))).size === 1;
+  const isOneList = batchesOf(plan).length === 1;
   const needsOnlyTop = isBounded(plan) && isOneList && !isByScope(plan) && having.length === 0 && !count && !compare;
   // One row more than is shown tells whether there are others.
   return plan.windows.map((window) => ({ window, by, top: needsOnlyTop ? shownLimit(plan) + 1 : undefined }));
@@ -61,6 +61,12 @@ export function chooseGroups(run: Run, plan: Plan, tallies: Tally[], members: st
     isCertain(plan, now, all, groups, lastPlace ?? undefined) && !(rankedBy === 'change' && before?.isCut);
   if (form.count ? !isCountExact : !isRankExact)
     run.incomplete(form.count ? CAVEATS.countIsFloor : CAVEATS.approximate);
+
+  // A group whose percentile came in parts could not be judged, unless it is shown and so is read again.
+  const decisive = [rankedBy === 'change' ? lead : rankedBy, ...(form.having ?? []).map(({ field }) => field)];
+  const isUnjudged = (entry: Entry): boolean => now.isInParts(entry.keys) && !groups.includes(entry);
+  if (decisive.some((name) => plan.measures[name]?.of.kind === 'whole') && all.some(isUnjudged))
+    run.incomplete(CAVEATS.inParts);
 
   const size = (entry: Entry): number => Math.abs(changeOf(entry, lead) ?? 0);
   const movers = matching

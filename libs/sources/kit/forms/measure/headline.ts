@@ -9,6 +9,7 @@ import { capitalized, formatFigure, plural, sayChange, sayFigure, sayGroup, titl
 
 /** What every kind of headline is made from. `place` is "on example.com (status 404)", or "example.com (…)" in Korean. */
 interface Setting extends Locale {
+  measured: Measured;
   plan: Plan;
   total: Entry;
   place: string;
@@ -21,9 +22,13 @@ export function headline(measured: Measured, scope: Phrase | undefined, locale: 
   const conditions = where.length > 0 ? ` (${sayAll(where, plan.dataset.fields, locale)})` : '';
   const name = scope?.[language] ?? label(plan.dataset, language);
   const place = { en: `${scope ? 'on' : 'in'} ${name}`, ko: name }[language] + conditions;
-  const setting = { ...locale, plan, total, place };
+  const setting = { ...locale, measured, plan, total, place };
 
-  if (count || having.length > 0) return countHeadline(setting, measured)[language];
+  if (count || having.length > 0) {
+    // The things that are counted say enough where there is no scope. Zones are counted "of" their scope.
+    const en = !scope ? conditions : ` ${isByScope(plan) ? 'out of' : 'on'} ${name}${conditions}`;
+    return countHeadline({ ...setting, place: language === 'en' ? en : place }, measured)[language];
+  }
   if (isEmpty(measured)) return emptyHeadline(setting)[language];
   const [leader] = isRanking(measured) ? (measured.groups ?? []) : [];
   return ((leader && leaderHeadline(setting, leader)) ?? totalHeadline(setting))[language];
@@ -98,7 +103,7 @@ function leaderHeadline(setting: Setting, leader: Entry): Phrase | undefined {
   const { plan, total, place, language } = setting;
   const { measures, rankedBy, lead, form } = plan;
   const isLow = form.order?.direction === 'asc';
-  const group = sayGroup(plan, leader, setting);
+  const group = sayGroup(setting.measured, leader, setting);
   // A bare number, such as a status, would read as a figure.
   const field = /^\d+$/.test(leader.keys[0] ?? '') && /^\d/.test(group) && plan.dataset.fields[form.by?.[0] ?? ''];
   const who = field ? `${title(field, language)} ${group}` : group;
@@ -146,7 +151,7 @@ function countHeadline(setting: Setting, { count = 0, isCountExact }: Measured):
   const test = sayAll(having, plan.measures, setting);
   const amount = isCountExact ? number : `At least ${number}`;
   return {
-    en: `${amount} ${things[Number(count !== 1)]} ${place}${test && ` ${count === 1 ? 'has' : 'have'} ${test}`}.`,
+    en: `${amount} ${things[Number(count !== 1)]}${place}${test && ` ${count === 1 ? 'has' : 'have'} ${test}`}.`,
     ko: `${place}: ${test && `${test}인 `}${names.length > 1 ? `${names.join(' · ')} 조합` : only} ${number}개${isCountExact ? '' : ' 이상'}`,
   };
 }

@@ -12,7 +12,7 @@ export type {
   Store as MeasureStore,
   Term,
 } from './dataset.ts';
-export { chooseGrain, grainMinutes, MAX_POINTS } from './intervals.ts';
-export { planMeasure, termsOf, unanswerable, type Plan as MeasurePlan } from './plan.ts';
+export { grainMinutes } from './intervals.ts';
+export { batchesOf, planMeasure, termsOf, unanswerable, withoutBlindSpots, type Plan as MeasurePlan } from './plan.ts';
 export { presentMeasure } from './present.ts';
 export { readMeasure, type Measured } from './read.ts';

@@ -3,7 +3,7 @@ import { DateTime } from 'luxon';
 import type { Window } from '#libs/base';
 import { unanswerable } from './plan.ts';
 
-export const MAX_POINTS = 3000;
+const MAX_POINTS = 3000;
 const MINUTE_MS = 60_000;
 
 const UNITS = {

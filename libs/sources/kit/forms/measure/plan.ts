@@ -37,16 +37,39 @@ export function planMeasure(dataset: MeasuredDataset, given: Form, clock: Clock,
   const names = new Set([...asked, ...named, ...(needsVolume ? [first] : [])]);
   const measures = Object.fromEntries([...names].map((name) => [name, measureOf(dataset.measures, name)]));
 
+  const blindSpots = Object.entries(measures).flatMap(([name, { blindSpot, per }]): [string, ComputedMeasure][] => {
+    if (!blindSpot || !per) return [];
+    const { en, ko, where: unknown } = blindSpot;
+    return [[unknownOf(name), { en, ko, unit: 'percent', of: { ...per, where: unknown }, per, scale: 100 }]];
+  });
+
   const words = given.window ?? dataset.usualWindow?.([...names], given.grain !== undefined) ?? USUAL_WINDOW;
   const pair = compare && resolveWindows(words, compare, clock);
   return {
     dataset,
     form: { ...given, window: words },
-    measures: share.length > 0 ? { ...shareMeasures(measureOf(measures, main), share), ...measures } : measures,
+    measures: {
+      ...(share.length > 0 && shareMeasures(measureOf(measures, main), share)),
+      ...measures,
+      ...Object.fromEntries(blindSpots),
+    },
     asked,
     lead: share.length > 0 ? 'share' : main,
     rankedBy: order?.by ?? main,
     windows: pair ? [pair.window, pair.compared] : [window ?? resolvePeriod(words, clock)],
+  };
+}
+
+export function unknownOf(measure: string): string {
+  return `${measure}Unknown`;
+}
+
+/** For a store that cannot count the blind spots of rates. */
+export function withoutBlindSpots(plan: Plan): Plan {
+  const unknown = new Set(Object.keys(plan.measures).map(unknownOf));
+  return {
+    ...plan,
+    measures: Object.fromEntries(Object.entries(plan.measures).filter(([name]) => !unknown.has(name))),
   };
 }
 
@@ -88,6 +111,11 @@ export function termsOf({ measures, rankedBy }: Plan): Term[] {
     per ? [per, of] : [of],
   );
   return [...new Map(terms.map((term) => [termKey(term), term])).values()];
+}
+
+/** The amounts that have the same conditions, and so share a query. */
+export function batchesOf(plan: Plan): Term[][] {
+  return [...Map.groupBy(termsOf(plan), ({ where = [] }) => JSON.stringify(where)).values()];
 }
 
 /** The error for a valid form that the data cannot answer. */

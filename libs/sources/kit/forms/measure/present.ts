@@ -4,7 +4,7 @@ import { sayGrain } from '#libs/forms';
 import { buildTable, type Answer, type Series, type Table } from '#libs/messages';
 import { CAVEATS } from './caveats.ts';
 import { hasShares, headline, isEmpty, isRanking } from './headline.ts';
-import { measureOf, type Plan } from './plan.ts';
+import { measureOf, wantsLow, type Plan } from './plan.ts';
 import { changeOf, type Entry } from './rank.ts';
 import type { Measured } from './read.ts';
 import { formatFigure, kindOf, relativeChange, sayChange, sayGroup, sayKey, title } from './wording.ts';
@@ -38,7 +38,12 @@ export function presentMeasure(measured: Measured, scope: Phrase | undefined, lo
   }));
   const answer = { headline: headline(measured, scope, locale), facts: windows };
   const notes = notesOf(plan).map((note) => note[language]);
-  if (isEmpty(measured) && !plan.form.having?.length) return { ...answer, paragraphs: notes };
+  if (isEmpty(measured) && !plan.form.having?.length) {
+    const hasTypedText = plan.form.where?.some(({ field, values }) =>
+      values.some((value) => isTyped(plan, field, value)),
+    );
+    return { ...answer, paragraphs: [...(hasTypedText ? [CAVEATS.exactText[language]] : []), ...notes] };
+  }
 
   const rows = groups ?? points ?? [];
   return {
@@ -48,6 +53,11 @@ export function presentMeasure(measured: Measured, scope: Phrase | undefined, lo
     series: seriesOf(measured, locale),
     tables: rows.length > 0 ? [tableOf(measured, rows, locale)] : [],
   };
+}
+
+/** Whether a value is a word that the asker spelt, and so may have misspelt. */
+function isTyped({ dataset }: Plan, field: string, value: string | number): boolean {
+  return /\p{L}{3}/u.test(String(value)) && !Object.hasOwn(dataset.fields[field]?.values ?? {}, value);
 }
 
 function notesOf({ form: { where = [], share = [], by = [] }, dataset, measures }: Plan): Phrase[] {
@@ -68,7 +78,7 @@ function remarksOf({ plan, groups, points = groups?.[0]?.points, count = 0, isCo
   return [
     count > shown && !plan.form.top && more,
     growsWithTime && Math.abs(length(compared) / length(window) - 1) > UNEQUAL && CAVEATS.unequalWindows,
-    growsWithTime && !!points?.some(({ partial }) => partial) && CAVEATS.partialInterval,
+    growsWithTime && !wantsLow(plan.form) && !!points?.some(({ partial }) => partial) && CAVEATS.partialInterval,
   ].filter((remark) => remark !== false);
 }
 
@@ -91,14 +101,14 @@ function factsOf(measured: Measured, locale: Locale): Fact[] {
 
   const heightOf = ({ figures }: Entry): number => figures[lead] ?? 0;
   const peaks = points.toSorted((a, b) => heightOf(b) - heightOf(a)).slice(0, groups ? 0 : 1);
-  const moved = movers.map((entry) => `${sayGroup(plan, entry, locale)} ${sayChange(plan, entry, lead, language)}`);
+  const moved = movers.map((entry) => `${sayGroup(measured, entry, locale)} ${sayChange(plan, entry, lead, language)}`);
   return [
     ...totals,
     ...peaks
       .filter((peak) => heightOf(peak) > 0)
       .map((peak) => ({
         label: LABELS.peak[language],
-        value: `${formatFigure(measureOf(measures, lead), heightOf(peak))} (${sayGroup(plan, peak, locale)})`,
+        value: `${formatFigure(measureOf(measures, lead), heightOf(peak))} (${sayGroup(measured, peak, locale)})`,
       })),
     ...(moved.length > 0 ? [{ label: LABELS.movers[language], value: moved.join(', ') }] : []),
   ];
@@ -141,7 +151,8 @@ function tableOf({ plan, total, groups }: Measured, rows: Entry[], { language }:
 }
 
 /** A line for each group, or else for each measure that was named. */
-function seriesOf({ plan, grain, groups = [], points }: Measured, locale: Locale): Series[] {
+function seriesOf(measured: Measured, locale: Locale): Series[] {
+  const { plan, grain, groups = [], points } = measured;
   const { measures, lead, asked, form } = plan;
   const { language } = locale;
   if (!grain) return [];
@@ -161,6 +172,6 @@ function seriesOf({ plan, grain, groups = [], points }: Measured, locale: Locale
   };
   const lines = points
     ? (form.show && lead !== 'share' ? asked : [lead]).map((name) => line(name, points))
-    : groups.map((group) => line(lead, group.points ?? [], sayGroup(plan, group, locale)));
+    : groups.map((group) => line(lead, group.points ?? [], sayGroup(measured, group, locale)));
   return lines.filter((each) => each.points.length > 0);
 }

@@ -34,8 +34,11 @@ function meets({ figures }: Entry, { field, op, values, not = false }: Condition
   return tests[op] !== not;
 }
 
-export function qualifying({ form }: Plan, entries: Entry[]): Entry[] {
-  return entries.filter((entry) => (form.having ?? []).every((condition) => meets(entry, condition)));
+/** A bare count is of the groups that have any of what is measured: "how many zones had 5xx" is not every zone. */
+export function qualifying({ form: { having = [], count }, measures }: Plan, entries: Entry[]): Entry[] {
+  const amount = count && having.length === 0 && Object.keys(measures).find((name) => measures[name]?.adds);
+  const conditions: Condition[] = amount ? [{ field: amount, op: 'over', values: [0] }] : having;
+  return entries.filter((entry) => conditions.every((condition) => meets(entry, condition)));
 }
 
 /** Unknown figures come last in either direction. Ties go by name, or stay in order of time. */
@@ -54,7 +57,15 @@ export function ranked({ form, rankedBy, lead }: Plan, entries: Entry[]): Entry[
 export function isBounded({ form, measures, rankedBy }: Plan): boolean {
   const { per, of } = measures[rankedBy] ?? {};
   const isOwnBound = (condition: Condition): boolean => condition.field === rankedBy && isLowerBound(condition);
-  return !!of && !per && !of.kind && form.order?.direction !== 'asc' && (form.having ?? []).every(isOwnBound);
+  const isCountOfOthers = !!form.count && !!form.share?.length;
+  return (
+    !isCountOfOthers &&
+    !!of &&
+    !per &&
+    !of.kind &&
+    form.order?.direction !== 'asc' &&
+    (form.having ?? []).every(isOwnBound)
+  );
 }
 
 /**

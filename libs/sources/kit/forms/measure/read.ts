@@ -6,7 +6,7 @@ import { CAVEATS } from './caveats.ts';
 import type { Store } from './dataset.ts';
 import { chooseGroups, groupDivisions, leaderConditions, type Chosen } from './groups.ts';
 import { boundariesOf, chooseGrain } from './intervals.ts';
-import { measureOf, unanswerable, wantsLow, type Plan } from './plan.ts';
+import { isByScope, unanswerable, unknownOf, wantsLow, type Plan } from './plan.ts';
 import { qualifying, ranked, type Entry } from './rank.ts';
 import { readTallies, type Division, type Keys, type Tally } from './tally.ts';
 
@@ -15,6 +15,8 @@ export interface Measured extends Partial<Chosen> {
   plan: Plan;
   total: Entry;
   grain?: string;
+  /** The time zone that the intervals follow. */
+  timezone?: string;
   /** Every interval, for a form that has a grain and no other grouping. */
   points?: Entry[];
 }
@@ -27,9 +29,10 @@ export async function readMeasure(run: Run, asked: Plan, store: Store): Promise<
   const plan: Plan = { ...asked, windows: second ? [fit(first), fit(second)] : [fit(first)] };
   const { by = [] } = plan.form;
   const grain = plan.form.grain && chooseGrain(plan.form.grain, plan.windows[0], store.finestMinutes);
+  const timezone = store.timezone ?? run.timezone;
   const timeline = plan.windows.map((window) => ({
     window,
-    ...(grain && { boundaries: boundariesOf(window, grain, store.timezone ?? run.timezone) }),
+    ...(grain && { boundaries: boundariesOf(window, grain, timezone) }),
   }));
 
   const overTime = grain ? timeline.map((each) => ({ ...each, by: [] })) : [];
@@ -38,14 +41,33 @@ export async function readMeasure(run: Run, asked: Plan, store: Store): Promise<
   const [totals, divided] = [tallies.slice(0, wholes.length), tallies.slice(wholes.length)];
 
   if (totals.some((tally) => tally.isCut)) run.incomplete(CAVEATS.tooLow);
-  const measured = { plan, total: entryOf(totals, []), ...(grain && { grain }) };
-  if (by.length > 0) return { ...measured, ...(await readGroups(run, plan, store, divided, timeline)) };
-  if (grain) return { ...measured, ...chooseIntervals(run, plan, pointsOf(run, divided, [], timeline)) };
-  if (totals.some((tally) => tally.isInParts([]))) {
-    if (measureOf(plan.measures, plan.lead).of.kind === 'whole') throw unanswerable(CAVEATS.inParts);
-    run.incomplete(CAVEATS.inParts);
-  }
+  const measured: Measured = {
+    plan,
+    total: entryOf(totals, []),
+    ...(grain && { grain, timezone }),
+    ...(by.length > 0 && (await readGroups(run, plan, store, divided, timeline))),
+    ...(by.length === 0 && grain && chooseIntervals(run, plan, pointsOf(run, divided, [], timeline))),
+  };
+  if (totals.some((tally) => tally.isInParts([]))) checkMerged(run, measured);
+  checkBlindSpots(run, measured);
   return measured;
+}
+
+/** A total that came in parts is unknown. That is no fault if the groups or intervals are what was asked for. */
+function checkMerged(run: Run, { plan, total, groups, points }: Measured): void {
+  const rows = groups ?? points;
+  if ([total, ...(rows ?? [])].every(({ figures }) => figures[plan.lead] === null) && !isByScope(plan))
+    throw unanswerable(CAVEATS.inParts);
+  if (!rows) run.incomplete(CAVEATS.inParts);
+}
+
+/** One zone can be all blind spot, and still be too small to show in the total. */
+function checkBlindSpots(run: Run, { plan, total, groups = [] }: Measured): void {
+  const judged = [total, ...(isByScope(plan) ? groups : [])];
+  for (const [name, { blindSpot }] of Object.entries(plan.measures)) {
+    if (blindSpot && judged.some(({ figures }) => (figures[unknownOf(name)] ?? 0) > blindSpot.tolerated))
+      run.incomplete(blindSpot.warning);
+  }
 }
 
 /**

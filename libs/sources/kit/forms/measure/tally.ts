@@ -1,7 +1,7 @@
 // Asks a store for a plan's amounts, and merges the pages that come back. It keeps track of what cut pages may hide.
 import type { Page, Query, Store, Term } from './dataset.ts';
 import { intervalAt } from './intervals.ts';
-import { termKey, termsOf, type Plan } from './plan.ts';
+import { batchesOf, termKey, type Plan } from './plan.ts';
 
 /** One way to divide one window's events. `where` applies on top of the form's conditions. */
 export type Division = Pick<Query, 'window' | 'by' | 'boundaries' | 'top'> & Partial<Pick<Query, 'where'>>;
@@ -24,8 +24,7 @@ export interface Tally {
 }
 
 export async function readTallies(plan: Plan, store: Store, divisions: Division[]): Promise<Tally[]> {
-  // Amounts that have the same conditions share a query.
-  const batches = [...Map.groupBy(termsOf(plan), ({ where = [] }) => JSON.stringify(where)).values()];
+  const batches = batchesOf(plan);
   const queries = divisions.flatMap(({ where = [], ...division }) =>
     batches.map((terms) => ({
       ...division,

@@ -5,6 +5,7 @@ import { formatCell, formatCount, formatPercent, type Series } from '#libs/messa
 import type { ComputedMeasure } from './dataset.ts';
 import { measureOf, type Plan } from './plan.ts';
 import { changeOf, type Entry } from './rank.ts';
+import type { Measured } from './read.ts';
 
 export function capitalized(text: string): string {
   // A percentile keeps its small p.
@@ -59,7 +60,13 @@ export function sayKey({ dataset }: Plan, name: string, key: string, language: L
   return field.say?.(key)[language] ?? valueLabel(field, key, language);
 }
 
-export function sayGroup(plan: Plan, { keys, at }: Entry, { language, timezone }: Locale): string {
-  if (at !== undefined) return formatInstant(at, timezone);
+/** A day goes by its date in the time zone that it follows, which need not be the asker's. */
+export function sayGroup(
+  { plan, grain = '', timezone: own }: Measured,
+  { keys, at }: Entry,
+  { language, timezone }: Locale,
+): string {
+  if (at !== undefined)
+    return /[mh]$/.test(grain) ? formatInstant(at, timezone) : formatInstant(at, own ?? timezone).slice(0, 10);
   return keys.map((key, index) => sayKey(plan, plan.form.by?.[index] ?? '', key, language)).join(' · ');
 }

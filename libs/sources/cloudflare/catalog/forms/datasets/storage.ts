@@ -53,8 +53,9 @@ export const storage: CloudflareDataset = {
       en: 'bucket, R2 bucket, bucket name',
       ko: '버킷, R2 버킷, 버켓',
       literals: ['name'],
+      spell: (text) => text.toLowerCase(),
       // Analytics put any jurisdiction but the default before the name. A name itself has no underscore.
-      stored: (name) => JURISDICTIONS.map((place) => (place === 'default' ? name : `${place}_${name}`)),
+      stored: (name) => JURISDICTIONS.map((place) => (place === 'default' ? name : `${place}_${name}`).toLowerCase()),
     },
     storageClass: {
       column: 'storageClass',

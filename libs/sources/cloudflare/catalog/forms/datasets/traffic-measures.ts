@@ -1,5 +1,5 @@
 import type { ComputedMeasure } from '#libs/sources/kit';
-import { average, has, is, percentile, rate, total } from './declaration.ts';
+import { average, has, is, isNot, percentile, rate, total } from './declaration.ts';
 
 export const BYTES = 'sum.edgeResponseBytes';
 export const UNIQUES = 'uniq.uniques';
@@ -7,6 +7,7 @@ export const UNIQUES = 'uniq.uniques';
 /** A revalidated response has its body from the cache, but still costs the origin a request. */
 export const CACHE_HIT = is('cacheStatus', 'hit', 'stale', 'updating');
 export const CACHED_BODY = is('cacheStatus', 'hit', 'stale', 'updating', 'revalidated');
+export const UNCACHED = is('cacheStatus', 'miss', 'expired', 'bypass', 'dynamic');
 export const PAGE_VIEW = [is('contentType', 'html'), is('status', '200')];
 
 const ORIGIN = {
@@ -45,6 +46,17 @@ function originTime(rank: keyof typeof RANKS): ComputedMeasure {
 function edgeTime(rank: keyof typeof RANKS): ComputedMeasure {
   return { ...ranked(rank, ['TTFB', 'TTFB'], EDGE), ...percentile('edgeTimeToFirstByteMs', rank) };
 }
+
+const NO_CACHE_STATUS: ComputedMeasure['blindSpot'] = {
+  en: 'no cache status',
+  ko: '캐시 상태 없음',
+  where: [isNot('cacheStatus', ...CACHED_BODY.values, ...UNCACHED.values)],
+  tolerated: 25,
+  warning: {
+    en: 'Much of the traffic has no cache status, as happens behind a Worker, so the true rate may be far higher.',
+    ko: 'Worker를 거치는 경우처럼 캐시 상태가 없는 트래픽이 많아, 실제 비율은 훨씬 높을 수 있습니다.',
+  },
+};
 
 export const trafficMeasures: Record<string, ComputedMeasure> = {
   requests: {
@@ -100,6 +112,7 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     en: 'cache hit ratio, (cache|) hit (ratio|rate|percentage), cache (ratio|rate), CHR',
     ko: '캐시 적중률, (캐시|캐쉬|) (적중|히트|hit) (률|율), (캐시|캐쉬|캐싱) (율|률), 캐시 (히트|적중) 비율',
     ...rate('count', CACHE_HIT),
+    blindSpot: NO_CACHE_STATUS,
     note: {
       en: 'The hit ratio is the share of all requests that were hit, stale or updating. What a Worker, a block or a redirect answers has no cache status, and is no hit.',
       ko: '적중률은 전체 요청 중 hit, stale, updating의 비율입니다. Workers, 차단, 리다이렉트 응답은 캐시 상태가 없어 적중으로 세지 않습니다.',
@@ -110,6 +123,7 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     en: 'cache savings, (bandwidth|byte) savings, bandwidth saved, saved bandwidth, byte hit (ratio|rate), (cache|origin) offload, offload',
     ko: '캐시 절감률, (캐시|대역폭|전송량|트래픽|) 절감 (률|율), 캐시 절감, 바이트 (적중률|히트율), 오프로드 (율|)',
     ...rate(BYTES, CACHED_BODY),
+    blindSpot: NO_CACHE_STATUS,
     note: {
       en: 'Savings are the share of all bytes that were hit, stale, updating or revalidated. What a Worker, a block or a redirect answers has no cache status, and is not counted as saved.',
       ko: '절감률은 전체 전송량 중 hit, stale, updating, revalidated의 비율입니다. Workers, 차단, 리다이렉트 응답은 캐시 상태가 없어 절감으로 세지 않습니다.',

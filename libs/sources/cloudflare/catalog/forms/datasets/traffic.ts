@@ -3,7 +3,7 @@ import { clientDimensions, clientPhrases } from './client.ts';
 import { has, is, isNot, meaning, type CloudflareDataset } from './declaration.ts';
 import { requestDimensions, requestPhrases } from './request.ts';
 import { trafficDimensions } from './traffic-dimensions.ts';
-import { CACHE_HIT, trafficMeasures } from './traffic-measures.ts';
+import { CACHE_HIT, trafficMeasures, UNCACHED } from './traffic-measures.ts';
 
 const most = (by?: string): Shorthand['means'] => ({ order: { ...(by && { by }), direction: 'desc' } });
 const least: Shorthand['means'] = { order: { direction: 'asc' } };
@@ -54,11 +54,7 @@ const phrases: Shorthand[] = [
   meaning('successful, succeeded', '성공한, 정상 응답', is('status', '2xx')),
   meaning('redirected, redirect response', '리다이렉트 (된|응답)', is('status', '301', '302', '303', '307', '308')),
   meaning('cached, from (the|) cache', '캐시 (된|에서 나간), 캐싱된', CACHE_HIT),
-  meaning(
-    'uncached',
-    '캐시 (안 된|안 되는|안 타는|안 탄|못 탄), 미캐시',
-    is('cacheStatus', 'miss', 'expired', 'bypass', 'dynamic'),
-  ),
+  meaning('uncached', '캐시 (안 된|안 되는|안 타는|안 탄|못 탄), 미캐시', UNCACHED),
   meaning(
     '(reach~|hit~|go~ to|went to|sent to|to) (the|our|) origin, origin bound',
     '(오리진|원본) (까지|으로|에) (간|가는|도달한|들어간|넘어간)',

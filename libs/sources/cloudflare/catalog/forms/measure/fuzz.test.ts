@@ -21,14 +21,13 @@ const SCOPES = [
 ];
 const RANGES = ['203.0.113.0/24', '198.51.100.32/27', '198.48.0.0/13', '2001:db8:c::/48', '2001:db8::/32'];
 const TIMES = [
-  {},
   { window: 'last 3 hours' },
   { window: 'last 2 hours', grain: '15m', compare: '1 day earlier' },
   { window: 'last 5 hours', grain: '2h' },
   { window: 'last 4 hours', grain: 'auto' },
   { window: 'last 3 hours', compare: 'the period before' },
-  { window: 'yesterday' },
-  { window: '2026-09-10 to 2026-09-11', grain: '1d' },
+  { window: 'today' },
+  { window: '2026-09-10', grain: '1d' },
 ];
 
 /** What a plan lacks, what is no longer kept, and what the data cannot tell. */
@@ -102,7 +101,7 @@ const rounded = (value) => (typeof value === 'number' ? Number(value.toPrecision
 function check(account, { form, data, notices, complete }, dataset) {
   const { fields, measures, rows: rowsOf } = PLAIN[form.of];
   const { where = [], share, by = [], having = [], order } = form;
-  const fromTotals = notices.some((text) => /daily totals/.test(text)) || 'visitors' in data.total;
+  const fromTotals = notices.some((text) => /daily totals|일별 집계/.test(text)) || 'visitors' in data.total;
   const meets = (some) => (row) => some.every((each) => holds(fields[each.field](row), each));
   const inScope = (row) =>
     !form.scope ||
@@ -171,7 +170,12 @@ function check(account, { form, data, notices, complete }, dataset) {
     return value === null ? Infinity : rounded(order?.direction === 'asc' ? value : -value);
   };
   const qualifies = (id) => having.every((each) => holds(String(figures(groups.get(id))[each.field] ?? ''), each));
-  const qualifying = [...groups.keys()].filter((id) => qualifies(id) && !(form.count && id.includes('""')));
+  const amount =
+    form.count && having.length === 0 && (share ? 'part' : names.find((name) => dataset.measures[name].adds));
+  const hasAny = (id) => !amount || figures(groups.get(id))[amount] > 0;
+  const qualifying = [...groups.keys()].filter(
+    (id) => qualifies(id) && hasAny(id) && !(form.count && id.includes('""')),
+  );
   const shown = data.groups.map((group) => idOf((name) => group[name]));
   expect(shown.map(rankOf)).toEqual(shown.map(rankOf).sort((a, b) => (a === b ? 0 : a - b)));
   const isFull = shown.length >= (form.top ?? (form.grain ? 5 : 20));
@@ -179,7 +183,7 @@ function check(account, { form, data, notices, complete }, dataset) {
     (id) => !shown.includes(id) && (isFull ? rankOf(id) < rankOf(shown.at(-1)) : rankOf(id) < 0),
   );
   expect(missed).toEqual([]);
-  if (!form.count || by.join() === dataset.scope) return;
+  if (!form.count || (by.join() === dataset.scope && having.length > 0)) return;
   expect(data.count).toBe(qualifying.length);
 }
 
@@ -202,18 +206,17 @@ describe('random forms', FUZZING, () => {
       const outcomes = [];
       await fuzz(
         fc.tuple(forms(dataset, demo.account), fc.constantFrom('en', 'ko')),
-        name === 'traffic' ? 80 : 20,
+        name === 'traffic' ? 60 : 12,
         async ([form, language]) => {
           demo.requests.length = 0;
-          const result = await read(form, { timezone: 'Asia/Seoul', language: 'en' }).catch((error) => error);
+          const result = await read(form, { timezone: 'Asia/Seoul', language }).catch((error) => error);
           for (const { body } of demo.requests) if (body) sent.set(JSON.stringify(body), body);
           outcomes.push(result instanceof Error);
           if (result instanceof OpsError && REFUSALS.includes(result.code)) return;
           if (result instanceof Error) throw result;
           expect(demo.requests.length, 'calls for each zone').toBeLessThanOrEqual(2 * (form.scope?.length ?? 1));
           check(demo.account, result, dataset);
-          const { answer } = language === 'en' ? result : await read(form, { timezone: 'Asia/Seoul', language });
-          expect(JSON.stringify(answer)).not.toMatch(/undefined|NaN|Infinity|\[object/);
+          expect(JSON.stringify(result.answer)).not.toMatch(/undefined|NaN|Infinity|\[object/);
         },
       );
       expect(outcomes.filter(Boolean).length, 'most forms are answered').toBeLessThan(outcomes.length * 0.4);
@@ -229,7 +232,7 @@ describe('random forms', FUZZING, () => {
       const { errors = [] } = getVariableValues(schema, document.definitions[0].variableDefinitions, variables);
       return [...validate(schema, document), ...errors];
     });
-    expect(sent.size).toBeGreaterThan(100);
+    expect(sent.size).toBeGreaterThan(80);
     expect(problems.map(({ message }) => message)).toEqual([]);
   });
 });

@@ -1,5 +1,5 @@
 // Rewords Cloudflare's refusals in the terms of a form, and in the asker's language.
-import { OpsError, type Language } from '#libs/base';
+import { OpsError } from '#libs/base';
 import { label } from '#libs/forms';
 import type { Owner } from '../../analytics/query.ts';
 import { withheldField, type WindowError } from '../../errors.ts';
@@ -7,7 +7,7 @@ import type { CloudflareDataset } from '../datasets/declaration.ts';
 
 const PLANS: Record<string, string> = { free: 'Free', pro: 'Pro', business: 'Business', enterprise: 'Enterprise' };
 
-/** Cloudflare names a field of its schema. The asker knows it as a dimension or a measure. */
+/** Cloudflare names a field of its schema. The asker knows it as a dimension or a measure. `zones` is the scope. */
 export function nameWhatPlanLacks({ fields, measures }: CloudflareDataset, error: OpsError, zones: Owner[]): OpsError {
   const withheld = withheldField(error);
   if (withheld === undefined) return error;
@@ -17,16 +17,19 @@ export function nameWhatPlanLacks({ fields, measures }: CloudflareDataset, error
     Object.values(measures).find(({ of }) => isWithheld(of.quantity));
   if (!part) return error;
 
-  const plans = [...new Set(zones.flatMap(({ plan }) => PLANS[plan] ?? []))].join(', ') || 'Cloudflare';
+  const [en, ko] = [label(part, 'en'), label(part, 'ko')];
   const [only] = zones.length === 1 ? zones : [];
-  const name = (language: Language): string => label(part, language);
-  return new OpsError(
-    {
-      en: `The ${plans} plan${only ? ` of ${only.name}` : ''} does not include ${name('en')} in its analytics. Ask without it.`,
-      ko: `${only ? `${only.name}의 ` : ''}${plans} 플랜에서는 ${name('ko')} 분석을 제공하지 않습니다. 이 항목을 빼고 조회해 주세요.`,
-    },
-    { code: error.code },
-  );
+  const plan = PLANS[only?.plan ?? ''] ?? 'Cloudflare';
+  const reason = only
+    ? {
+        en: `The ${plan} plan of ${only.name} does not include ${en} in its analytics. Ask without it.`,
+        ko: `${only.name}의 ${plan} 플랜에서는 ${ko} 분석을 제공하지 않습니다. 이 항목을 빼고 조회해 주세요.`,
+      }
+    : {
+        en: `The plan of those zones does not include ${en} in its analytics.`,
+        ko: `해당 존의 플랜에서는 ${ko} 분석을 제공하지 않습니다.`,
+      };
+  return new OpsError(reason, { code: error.code });
 }
 
 /** Says what can still be asked about a period whose single requests are gone. */

@@ -9,7 +9,7 @@ export const HOUR_MS = 3_600_000;
 /** From this length on, moving each end of a window to midnight UTC still gives about the period that was asked for. */
 const LONG_DAYS = 7;
 
-export function isLong(window: Window): boolean {
+function isLong(window: Window): boolean {
   return windowSeconds(window) >= LONG_DAYS * DAY_SECONDS;
 }
 

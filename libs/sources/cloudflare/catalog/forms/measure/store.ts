@@ -75,7 +75,7 @@ export function openStore(
       }
 
       const pages = await scan(
-        { select, explain: (error, zones) => nameWhatPlanLacks(dataset, error, zones) },
+        { select, explain: (error) => nameWhatPlanLacks(dataset, error, scope?.zones ?? []) },
         queries,
       );
       const results = queries.map((query) => ({ query, admits: zoneTest(query.where), pages: [] as MeasurePage[] }));

@@ -2,13 +2,13 @@
 import { DateTime } from 'luxon';
 import { formatWindow, type Clock, type Phrase, type Window } from '#libs/base';
 import type { Form } from '#libs/messages';
-import { grainMinutes, termsOf, type MeasurePlan } from '#libs/sources/kit';
+import { batchesOf, grainMinutes, termsOf, withoutBlindSpots, type MeasurePlan } from '#libs/sources/kit';
 import { windowSeconds } from '../../analytics/window.ts';
 import { UNIQUES } from '../datasets/traffic-measures.ts';
 import { traffic } from '../datasets/traffic.ts';
 import { detailedTable } from './detailed.ts';
 import { layoutOf, rollupTable, type Rollup } from './rollups.ts';
-import { DAY_MS, HOUR_MS, isLong, roundWindow, suitsDays } from './rounding.ts';
+import { DAY_MS, HOUR_MS, roundWindow, suitsDays } from './rounding.ts';
 import { withoutZone, type MeasureScope } from './store.ts';
 import type { Table } from './table.ts';
 
@@ -40,7 +40,7 @@ export function trafficAttempts(
     Object.keys(scope.filter ?? {}).length > 0 || scope.zones.some(({ hosts = [] }) => hosts.length > 0);
   // Data transfer is shown unasked, so it is given up where the totals lack it.
   const plainer = form.show ? [] : [replan({ ...form, show: plan.asked.slice(0, 1) })];
-  const fitting = isNarrowed ? undefined : [plan, ...plainer].find(fitsTotals);
+  const fitting = isNarrowed ? undefined : [plan, ...plainer].map(withoutBlindSpots).find(fitsTotals);
   const from = (rollup: Rollup): Attempt[] => {
     const isFineEnough =
       !form.grain || form.grain === 'auto' || grainMinutes(form.grain) % (rollup === 'daily' ? 1440 : 60) === 0;
@@ -59,15 +59,13 @@ export function trafficAttempts(
 
   const daily = windows.every((window) => suitsDays(window, clock, windows.length > 1)) ? from('daily') : [];
   const isOld = (window: Window): boolean => Date.parse(clock.asOf) - Date.parse(window.from) > DETAILED_DAYS * DAY_MS;
-  if (daily.length > 0 && windows.some((window) => isOld(window) && isLong(window))) return daily;
+  if (daily.length > 0 && windows.some(isOld)) return daily;
   return [{ plan, table: detailedTable(traffic), notices: [] }, ...daily];
 }
 
 function fitsTotals(plan: MeasurePlan): boolean {
   const { where = [], by = [] } = plan.form;
-  // The reader asks for the amounts that have the same conditions together.
-  const batches = Map.groupBy(termsOf(plan), (term) => JSON.stringify(term.where ?? []));
-  return [...batches.values()].every((terms) => {
+  return batchesOf(plan).every((terms) => {
     const query = { where: [...where, ...(terms[0]?.where ?? [])], quantities: terms.map(({ quantity }) => quantity) };
     return [[], by].every((grouping) => layoutOf(withoutZone({ ...query, by: grouping })));
   });
