@@ -9,7 +9,7 @@ const request = { asker: { sources: ['*'] }, language: 'en' };
 test('help opens with the sources, and names the team’s own phrases as such after them', () => {
   const team = [{ phrases: ['dead letters'] }];
   const { paragraphs } = help({ sources: [cloudflare], team, writable: [], policy: {}, hasModel: false }, 'en');
-  expect(paragraphs[0]).toMatch(/^Combine the parts/);
+  expect(paragraphs[0]).toMatch(/^Cloudflare:\n• list zones/);
   for (const { examples } of cloudflare.subjects) expect(paragraphs.join()).toContain(`• ${examples[0].en}`);
   expect(paragraphs).toContain('Your team’s own:\n• dead letters');
 });

@@ -1,17 +1,21 @@
-import { detectLanguage, type Language } from '#libs/base';
+import { detectLanguage, type Language, type Phrase } from '#libs/base';
 import { changesOffered } from '#libs/changes';
 import type { Policy } from '#libs/config';
-import { label, type Subject } from '#libs/forms';
+import { label, type Dataset } from '#libs/forms';
 import type { Answer } from '#libs/messages';
 import { BUDGET_COMMANDS } from '#libs/model';
 import type { Catalog } from '#libs/sources/kit';
 
-const EXAMPLES_PER_SUBJECT = { dataset: 3, resource: 2 };
-const PARTS_PER_SUBJECT = 6;
+const EXAMPLES_PER_DATASET = 3;
+const MEASURES_PER_DATASET = 8;
 
 const COMBINING = {
   en: 'Combine the parts freely: what to show, a zone or host, conditions, "by" something, a period, and "compared with" another. A follow-up changes only what it names, as in "by country" or "and yesterday?".',
   ko: '항목, 존이나 호스트, 조건, "~별", 기간, "~ 대비"를 자유롭게 조합할 수 있습니다. "국가별로", "어제는?"처럼 이어서 물으면 말한 부분만 바뀝니다.',
+};
+const LISTS = {
+  en: 'Lists, with any conditions, for one zone or for all:',
+  ko: '목록(존 하나 또는 전체에 대해, 조건을 붙여서):',
 };
 
 interface Abilities {
@@ -63,27 +67,28 @@ export function help(abilities: Abilities, language: Language): Answer {
   return { headline: headline[language], paragraphs: [...examples, ...aboutModel, changesHelp(abilities, language)] };
 }
 
-/** Shows a source's subjects by example, and then the recipes that no form can express. */
-function sourceHelp({ subjects = [], recipes, presets = {} }: Catalog, language: Language): string[] {
-  const groups = Map.groupBy(
-    recipes.filter(({ name }) => !Object.hasOwn(presets, name)),
-    ({ name }) => name.split('.')[0]?.replace(/s$/, ''),
-  );
+/** Shows a source's recipes by example, and then what its forms add. A recipe that is only a preset is left out. */
+function sourceHelp({ title, subjects = [], recipes, featured = [], presets = {} }: Catalog, language: Language): string[] {
+  const list = (heading: string, examples: Phrase[]): string[] =>
+    examples.length > 0 ? [[heading, ...examples.map((each) => `• ${each[language]}`)].join('\n')] : [];
+  const isShown = (name: string): boolean =>
+    !Object.hasOwn(presets, name) || featured.some((group) => group.recipes.includes(name));
+  const resources = subjects.filter(({ kind }) => kind === 'resource');
   return [
+    ...list(`${title}:`, recipes.filter(({ name }) => isShown(name)).map(({ example }) => example)),
     ...(subjects.length > 0 ? [COMBINING[language]] : []),
-    ...subjects.map((subject) => subjectHelp(subject, language)),
-    ...[...groups.values()].map((group) => group.map(({ example }) => `• ${example[language]}`).join('\n')),
+    ...subjects
+      .filter((subject) => subject.kind === 'dataset')
+      .flatMap((dataset) => list(datasetHeading(dataset, language), dataset.examples.slice(0, EXAMPLES_PER_DATASET))),
+    ...list(LISTS[language], resources.flatMap(({ examples }) => examples.slice(0, 1))),
   ];
 }
 
-function subjectHelp(subject: Subject, language: Language): string {
-  const parts = Object.entries(subject.kind === 'dataset' ? subject.measures : subject.fields)
-    .filter(([name]) => name !== subject.scope && name !== subject.key)
-    .map(([, part]) => label(part, language));
-  const named = [...parts.slice(0, PARTS_PER_SUBJECT), ...(parts.length > PARTS_PER_SUBJECT ? ['…'] : [])];
-  const heading = `${label(subject, language)}: ${named.join(', ')}`;
-  const examples = subject.examples.slice(0, EXAMPLES_PER_SUBJECT[subject.kind]);
-  return [heading.charAt(0).toUpperCase() + heading.slice(1), ...examples.map((each) => `• ${each[language]}`)].join('\n');
+function datasetHeading(dataset: Dataset, language: Language): string {
+  const measures = Object.values(dataset.measures).map((measure) => label(measure, language));
+  const named = [...measures.slice(0, MEASURES_PER_DATASET), ...(measures.length > MEASURES_PER_DATASET ? ['…'] : [])];
+  const heading = `${label(dataset, language)} (${named.join(', ')}):`;
+  return heading.charAt(0).toUpperCase() + heading.slice(1);
 }
 
 function changesHelp({ sources, writable, policy }: Abilities, language: Language): string {

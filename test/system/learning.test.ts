@@ -107,7 +107,7 @@ describe('a saved run', () => {
   const inThread = { conversation: 'saving' };
 
   test('is shown, saved by an approver, run with no model, listed and removed', async () => {
-    const question = 'which DNS records of example.com lack a comment?';
+    const question = 'which DNS records of example.com deserve a comment?';
     const { data } = await answered(counting('to-save'), question, inThread);
     expect((await system.ask('코드 보여줘', inThread)).text).toMatch(/\/\/ to-save\n.*\n\ncloudflare: GET/s);
     expect((await system.ask('Save as Uncommented.', inThread)).text).toMatch(/Saved as uncommented \(\w{12}\)/);

@@ -2,6 +2,7 @@ import { countTokens } from 'gpt-tokenizer';
 import { afterAll, expect, test } from 'vitest';
 import { createSandbox } from '#libs/sandbox';
 import { Planned } from '#libs/sources/kit';
+import { testBundle } from '#test/bundle';
 import { useCloudflareWriter } from '#test/cloudflare/writer';
 import { silentLog } from '#test/servers';
 import { changeKnowledge } from './changes.ts';
