@@ -21,11 +21,8 @@ export interface Candidate {
   cost: number;
 }
 
-export function candidateOf(
-  { subject, terms, hints, cost, ownWords }: Split,
-  text: string,
-  thread: Thread,
-): Candidate | undefined {
+export function candidateOf(split: Split, text: string, thread: Thread): Candidate | undefined {
+  const { subject, terms, hints, cost } = split;
   const earlier = hints.has('anew') ? undefined : thread.form;
   const previous = earlier?.of === subject.name ? earlier : undefined;
   const nearby: Form = previous ?? { of: subject.name, scope: earlier?.scope ?? thread.scope };
@@ -36,7 +33,7 @@ export function candidateOf(
   if (isSpelledOut && !senseOf(draft.loose[0], 'subject')) return undefined;
 
   const isEdit = previous !== undefined && !startsAfresh(draft, parts);
-  const built = isEdit ? editForm(previous, parts, draft) : newForm(draft, { ...thread, form: earlier }, ownWords);
+  const built = isEdit ? editForm(previous, parts, draft) : newForm(draft, { ...thread, form: earlier }, split);
   const form = built && complete(built, draft);
   if (!form || !Form.safeParse(form).success || findFault(form, subject)) return undefined;
   if ((isEdit && isSame(form, previous)) || (!isSpelledOut && contradicts(form.where))) return undefined;

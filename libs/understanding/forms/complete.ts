@@ -21,7 +21,7 @@ function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
   const isRanked = hasLoose(draft, 'top') || form.order !== undefined || form.top !== undefined;
   const places = Array.isArray(scope) && scope.length > 1 ? (hostField(subject, scope) ?? 'host') : undefined;
   if (!by && !grain && isRanked) form.by = [(scope === 'all' && !form.where ? subject.scope : subject.key) ?? ''];
-  else if (!by && places !== undefined && !/합[쳐치계]|combined|together/i.test(draft.text)) form.by = [places];
+  else if (!by && places !== undefined && !draft.hints.has('sum')) form.by = [places];
   // "What is 203.0.113.7 doing?" asks what it requests.
   const isOfClient = form.where?.some(
     ({ field }) => subject.fields[field]?.literals?.includes('ip') && field !== subject.key,

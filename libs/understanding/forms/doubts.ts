@@ -16,6 +16,7 @@ const ENGLISH_ORDER = new RegExp(
 /** A Korean order may end in a bare noun of action: "203.0.113.7 차단" (block), "HSTS 활성화 부탁" (enable, please). */
 const KOREAN_ORDER =
   /(?:차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|갱신|해제|연결|리다이렉트|우회|바이패스|스킵|으?로)\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$/i;
+const ENGLISH_QUESTION = /(?:^|[,.] )(?:is|are|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b/i;
 /** Korean asks with an ending, and often with no question mark. */
 const KOREAN_QUESTION = /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|[켜꺼]져\s?있\S*)요?(?![가-힣])/;
 
@@ -46,6 +47,16 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   /** "We need an MX record". */
   wishes: (message) =>
     isBare(message) && (message.isDoubtful || (message.hints.has('wish') && message.subject.kind === 'resource')),
+  /** "Can I get a bucket?" */
+  wantsOne: ({ subject, text, loose }) =>
+    subject.kind === 'resource' &&
+    !ENGLISH_QUESTION.test(text) &&
+    loose.some((term) => term.leads.at(-1) === 'wish' && (senseOf(term, 'subject') ?? senseOf(term, 'condition'))),
+  /** "Under Attack mode on example.com". */
+  switchesOn: (message) =>
+    isBare(message) &&
+    (message.parts.show ?? []).some((name) => message.subject.fields[name]?.type === 'flag') &&
+    /\bon [\uE000-\uF8FF]/i.test(message.text),
   endsInAction: (message) => isBare(message) && message.parts.where !== undefined && KOREAN_ORDER.test(message.text),
   /** "example.com development mode on". Answering with today's value would let the asker believe that it was done. */
   givesValue: (message) => {
@@ -72,6 +83,11 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     });
     return isBare(message) && subject.kind === 'resource' && !subject.time && isSingular && hasText && !parts.show;
   },
+  /** "The total size of the buckets" asks for a sum, and a list adds nothing up. */
+  asksForSum: ({ subject, hints, parts }) =>
+    hints.has('sum') &&
+    subject.kind === 'resource' &&
+    (parts.show ?? []).some((name) => subject.fields[name]?.type === 'number'),
   /** "What was the SSL mode?" asks for a history that a list of today's things does not have. */
   asksOfThePast: ({ subject, hints, parts: { where = [], show = [], order } }) => {
     const isDated = [...where.map(({ field }) => field), ...show, order?.by ?? ''].some(
@@ -94,16 +110,10 @@ function isBare({ asks, isArranged }: Message): boolean {
 export function meansSomethingElse(draft: Draft, isDoubtful = false): boolean {
   if (hasLoose(draft, 'separator')) return false;
   const { parts, hints, text } = draft;
-  const isArranged = [
-    parts.by,
-    parts.window,
-    parts.grain,
-    parts.top,
-    parts.order,
-    parts.count,
-    parts.compare,
-    parts.share,
-  ].some(Boolean);
-  const asks = hints.has('question') || hints.has('look') || KOREAN_QUESTION.test(text);
+  const isArranged =
+    [parts.by, parts.window, parts.grain, parts.top, parts.order, parts.count, parts.compare, parts.share].some(
+      Boolean,
+    ) || parts.where?.some(({ op }) => op === 'within') === true;
+  const asks = hints.has('question') || hints.has('look') || ENGLISH_QUESTION.test(text) || KOREAN_QUESTION.test(text);
   return Object.values(DOUBTS).some((doubt) => doubt({ ...draft, asks, isArranged, isDoubtful }));
 }

@@ -1,6 +1,7 @@
 // Gathers what the rules made of a message. Every term must have a use, or there is no draft.
 import type { Subject } from '#libs/forms';
 import {
+  hintsOf,
   isOptional,
   senseOf,
   type Hint,
@@ -70,9 +71,22 @@ function isIdleJoin(term: Term, before: Term | undefined, after: Term | undefine
   );
 }
 
+/** The hints of a word that is passed over go to the term after it. */
+function withoutOptional(terms: Term[]): Term[] {
+  let leads: Hint[] = [];
+  return terms.flatMap((term) => {
+    leads = [...leads, ...term.leads];
+    if (isOptional(term) && !term.senses.some(({ kind }) => LOOSE.includes(kind))) {
+      leads.push(...hintsOf(term.senses));
+      return [];
+    }
+    return [{ ...term, leads: leads.splice(0) }];
+  });
+}
+
 export function gather(terms: Term[], subject: Subject, hints: Set<Hint>, text: string): Draft | undefined {
   const draft: Draft = { subject, text, parts: {}, isNamed: false, hints, loose: [] };
-  const kept = terms.filter((term) => !isOptional(term) || term.senses.some(({ kind }) => LOOSE.includes(kind)));
+  const kept = withoutOptional(terms);
   for (const [at, term] of kept.entries()) {
     // A word such as "Ray ID" names the subject, but is a field once something else has named it.
     const sense =

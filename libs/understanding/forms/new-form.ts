@@ -3,6 +3,7 @@ import { findFault } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { hasLoose, type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
+import type { Split } from './words/terms.ts';
 
 /** What the conversation has been about. */
 export interface Thread {
@@ -18,11 +19,11 @@ export interface Thread {
   scope?: string[];
 }
 
-export function newForm(draft: Draft, thread: Thread, ownWords: number): Form | undefined {
+export function newForm(draft: Draft, thread: Thread, split: Split): Form | undefined {
   const { subject, parts, hints } = draft;
   const form: Form = { of: subject.name, ...parts };
   if (hasLoose(draft, 'separator')) return form;
-  if (!showsSubject(draft, ownWords)) return undefined;
+  if (!showsSubject(draft, split)) return undefined;
   const { form: earlier } = thread;
   const leansOnThread = !parts.scope && !hints.has('anew');
 
@@ -54,7 +55,7 @@ export function newForm(draft: Draft, thread: Thread, ownWords: number): Form | 
 }
 
 /** Whether the words show that the message is about this subject, and do not merely fit it. */
-function showsSubject(draft: Draft, ownWords: number): boolean {
+function showsSubject(draft: Draft, { ownWords, hasDistinctWord }: Split): boolean {
   const { subject, parts, isNamed, loose } = draft;
   if (isNamed) return true;
   // "Order-api" could be the name of anything, so the message has to say what it names.
@@ -62,9 +63,10 @@ function showsSubject(draft: Draft, ownWords: number): boolean {
     ({ sense, typed }) =>
       sense.kind === 'condition' && sense.condition.field === subject.key && sense.condition.values.includes(typed),
   );
-  if (hasBareName && ownWords < 2) return false;
+  const isShown = hasDistinctWord || ownWords >= 2;
+  if (hasBareName && !isShown) return false;
   if (subject.kind === 'dataset' && parts.show) return true;
-  if (!subject.implied) return ownWords >= 2 && parts.where !== undefined;
+  if (!subject.implied) return isShown && parts.where !== undefined;
   if (parts.show ?? parts.where ?? parts.share ?? parts.having) return true;
   // "Zones and their status" could be traffic by zone and by status, but nothing in it speaks of traffic.
   return parts.by !== undefined && (!namesScopeField(draft) || hasLoose(draft, 'top'));

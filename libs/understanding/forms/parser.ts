@@ -55,10 +55,10 @@ export function createFormParser(subjects: Subject[]): FormParser {
     let words = lookUp({ text: said, literals }, lexicon);
     let splits = splitsOf(words, thread);
     let candidates = ranked(explained(splits), words);
-    const { question, asides } = splitAsides(candidates.length === 0 ? said : '');
-    if (asides !== '') {
-      const aside = lookUp({ text: asides, literals }, lexicon);
-      words = lookUp({ text: question, literals }, lexicon);
+    const clauses = candidates.length === 0 ? splitAsides(said) : undefined;
+    if (clauses) {
+      const aside = lookUp({ text: clauses.asides, literals }, lexicon);
+      words = lookUp({ text: clauses.question, literals }, lexicon);
       splits = splitsOf(words, thread);
       candidates = ranked(explained(splits), words).filter(({ subject }) => !narrows(aside, words, subject));
     }
@@ -83,6 +83,7 @@ function withoutUnknown(split: Split): Split {
 /** Whether an aside brings something that the question lacks: "the Worker is slow, what is the p99?" is about Workers. */
 function narrows(aside: Words, question: Words, subject: Subject): boolean {
   const asked = new Set(question.matches.flatMap(({ entries }) => entries.map(({ sense }) => sense)));
+  const isNamed = [...asked].some((sense) => sense.kind === 'subject') && subject.kind === 'resource';
   const hasPeriod = aside.values.some(({ senses }) =>
     senses.some((sense) => sense.kind === 'time' && sense.phrase.kind === 'period' && sense.phrase.past !== undefined),
   );
@@ -94,7 +95,7 @@ function narrows(aside: Words, question: Words, subject: Subject): boolean {
     .some(({ sense, subject: owner }) => {
       if (!owner || asked.has(sense) || sense.kind === 'filler' || sense.kind === 'verb' || sense.kind === 'unanswered')
         return false;
-      if (owner !== subject) return sense.kind === 'subject' && owner.scope !== 'self';
+      if (owner !== subject) return sense.kind === 'subject' && owner.scope !== 'self' && !isNamed;
       return !(sense.kind === 'subject' && !sense.means) && !(sense.kind === 'field' && sense.name === subject.scope);
     });
   return brings || (hasPeriod && (subject.kind === 'dataset' || subject.time !== undefined));

@@ -11,19 +11,19 @@ const filler = (hint: Hint | undefined, words: string, suffixes?: string): Decla
 
 const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whether, if, any, anything, what about, how about, what kind of, what kinds of,
   do we, did we, does, did, are there, is there, any idea, do you know, (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone),
-  뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가, 무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 얼마, 얼마나, 몇, 어느 정도,
+  뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가, 무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 (초|분|ms|기가|테라|메가|GB|TB|MB), 많~, 아니지, 아니죠, 아닌가요, 어느 정도,
   궁금, 궁금하~, 있나, 있나요, 있어, 있어요, 있음, 있는지, 있을까요, 맞~, 여부, 없나, 없나요, 없어, 없어요, 없지, 없죠, 없었~, 없는지`;
 
 const LOOKS = `show~, show (me|us), list~, give me, get me, gimme, tell me, let me (know|see), see, view, display, print, dump, pull, pull up, fetch, find, find out,
   look, look (up|at|for), lookup, take a look at, check~, double check, verify, confirm, search, search for, grab, send me, summarize, summary, overview,
   report, know, (i|we|) (want|need|would like|like) to (see|know|check), (can|could|may) (i|we) (get|have|see), graph, chart, plot, table, visualize,
   zoom in (on|to|), drill (down|in|into), narrow (it|that|) (down|) to, filter (it|that|) (to|on|for|by), focus on, widen (it|that|) to, go back,
-  (보여|알려|뽑아|찾아|그려|가져와|띄워|불러와|추려|골라|모아|세어|세|알아|살펴|읽어|말해|늘려|넓혀|좁혀) ${PLEASE}, (묶어|나눠|쪼개) ${PLEASE}, 보여, 알려, 뽑아, 봐, 봐 ${PLEASE}, 보자, 볼래, 봅시다, 볼까, 보면, 보기,
+  meant, paste, share with me, bring up, open, pull (that|it|this|the request) up, 늘려서, 넓혀서, 좁혀서, 봐서, (보여|알려|뽑아|찾아|그려|가져와|띄워|불러와|추려|골라|모아|세어|세|알아|살펴|읽어|말해|늘려|넓혀|좁혀) ${PLEASE}, (묶어|나눠|쪼개) ${PLEASE}, 보여, 알려, 뽑아, 봐, 봐 ${PLEASE}, 보자, 볼래, 봅시다, 볼까, 보면, 보기,
   (조회|확인|체크|검색|집계|파악|점검|공유|출력|요약|나열|리스트업|정렬|필터|필터링) (|하~|해 ${PLEASE}|가능하~|가능), (표로|목록으로|리스트로) 정리 (|해서|해 ${PLEASE}),
   (볼|알|받을|받아 볼|뽑을|확인할|조회할) 수 있~, (보고|알고|확인하고|받고) 싶~, 표, 그래프, 차트, 통계, 내역, 이력, 현황`;
 
 const REQUESTS = `please, pls, plz, kindly, (can|could|would|will) (you|someone), thanks, thank you, thx, ty,
-  sorry, actually,
+  sorry, actually, tho, though, ta, cheers, lol, fyi, even, really, mostly, mainly, anyway, is fine, will do, if (possible|you can), for me, for us, make (it|that), 새로, 주로, 대체로, 보통, 도대체, 대체, 이제, 둘 다, 셋 다, 세 개 다, 얘, 쟤, 이런 거, 같은 거, 등, 등등, 뭐 있~,
   i meant, i mean, btw, quick question, quick q, quick, quickly, real quick, asap, urgent, by any chance, out of curiosity, when you get a chance, opsgate,
   좀, 줘, 줘봐, 줘요, 주세요, 줄래, 주실 수 있~, 부탁, 부탁 (해|해요|합니다|드립니다|드려요|드릴게요|드림), 필요 (해|해요|합니다|한데), 혹시, 한번, 그냥, 일단, 우선, 먼저,
   빨리, 바로, 잠깐, 간단히, 간단하게, 자세히, 안녕하세요, 감사, 감사합니다, 감사해요, 고마워, 고마워요, 죄송, 죄송 (해요|합니다|한데|하지만), 아, 음, 오, 어, 참, 맞다, 아니, 아니다, 아뇨,
@@ -34,18 +34,19 @@ const PLACES = `in, on, at, for, to, of, across, from, into, within, inside, ove
 const BEING = `is, are, was, were, be, been, being, :, set to, that (is|are), which (is|are), comes from, come from, came from`;
 
 const OTHERS = `ours, we, us, i, me, you, its, their, they, that, there, here, do, have, has, had, having, got, get, gets, getting, with, by,
-  exist~, use~, set, set up, configured, defined, in place, look~ like, looking, happen~, seen, seeing, saw, going on, some, all, all of, every, everything,
+  anyone, anybody, someone, somebody, at all, ever, thru, make~, made, exist~, use~, set, set up, configured, defined, in place, look~ like, looking, happen~, seen, seeing, saw, going on, some, all, all of, every, everything,
   entire, whole, full, complete, total, in total, overall, altogether, combined, sum, amount, volume, still, yet, already, currently, current, at the moment, again, exactly,
   roughly, approximately, approx, like, it, one, filter,
   status, state, setting, settings, value, config, configuration, as, in order, etc, cloudflare, cf, account, times, either, both, only, but,
   우리, 저희, 제, 제가, 내가, 나, 거, 것, 걸, 건, 게, 꺼, 곳, 애들, 놈들, 총, 합계, 합쳐서, 합치면, 전부, 전체, 모두, 모든, 다, 싹, 쭉, 대충, 대략, 정확히, 약, 정도, 쯤, 다시, 아직, 아직도, 여전히, 현재, 계속,
   기준, 기준으로, 정보, 내용, 상황, 결과, 자료, 수치, 데이터, 지표, 상세, 상태, 설정, 설정값, 값, 클플, 클라우드플레어, 계정, 순, 순으로, 순서대로, 순서로, 포함, 포함해서,
-  있~, 되~, 돼, 하는, 한, 하고 있~, 중인, 중이~, 나오~, 나는, 난, 났~, 뜨~, 발생, 발생하~, 생기~, 걸려 있~, 걸린, 걸어 (둔|놓은), 들어 있~, 들어가 있~, 잡혀 있~, 붙어 있~, 붙은, 달린,
+  있~, 있긴 (해|함|해요|한가|한가요|하나), 되~, 돼, 했~, 적 (이|은|) 있~, 적, 기록, 나와, 나오고 있~, 나고 있~, 뜨고 있~, 찍~, 들어오~, 들어가~, 잡히~, 물려 있~, 보이~, 맞~, 하는, 한, 하고 있~, 중인, 중이~, 나오~, 나는, 난, 났~, 뜨~, 발생, 발생하~, 생기~, 걸려 있~, 걸린, 걸어 (둔|놓은), 들어 있~, 들어가 있~, 잡혀 있~, 붙어 있~, 붙은, 달린,
   쓰~, 사용 (하~|중|중인), (설정|등록|적용|세팅|구성) 되~, 존재하~, 가진, 가지고 있~, 찍히~,
   ~, …, –, —, ", [, ]`;
 
 const PARTICLES = `은, 는, 이, 가, 을, 를, 의, 에, 에는, 엔, 에서, 에서는, 에선, 에서의, 서, 로, 으로, 로는, 으로는, 로의, 로부터, 으로부터, 에게, 한테, 들, 까지, 씩, 짜리, 치, 어치, 대로, 상, 발, 량,
-  요, 이요, 야, 이야, 임, 인, 인지, 인가, 인가요, 인데, 이고, 이면서, 이지, 지, 죠, 이죠, 예요, 에요, 이에요, 입니다, 입니까, 냐, 이냐, 니, 일까요, 이었~, 였~, 나, 이나, 랑, 이랑, 하고`;
+  요, 이요, 야, 이야, 임, 인, 인지, 인가, 인가요, 인데, 이고, 이면서, 이지, 지, 죠, 이죠, 예요, 에요, 이에요, 입니다, 입니까, 냐, 이냐, 니, 일까요, 나, 이나, 랑, 이랑, 하고, 만큼, 중, 간, 라, 이라, 인거, 인건, 일까, 일지, 인가여, 이던, 긴, 기는,
+  이었~, 였~, 한, 하는, 하던, 했~, 함, 하고 있~, 하나, 하나요, 하니, 하는지, 당하~`;
 
 export const FILLER: Declaration[] = [
   filler('question', QUESTIONS),
@@ -55,6 +56,11 @@ export const FILLER: Declaration[] = [
   filler('place', PLACES),
   filler('is', BEING),
   filler('wish', '(i|we|) need, i (want|would like), a, an'),
+  filler(
+    'sum',
+    'total, in total, altogether, combined, together, sum, add~ up, 합계, 합쳐서, 합치면, 합산, 합산해서, 둘이 합쳐서, 다 합쳐서',
+  ),
+  filler('from', 'from'),
   filler('past', 'was, were, used to be'),
   filler('the', 'the, our, my'),
   filler(

@@ -17,7 +17,7 @@ const JOINS = [
   means(
     { kind: 'versus' },
     `vs, vs., versus, (compared|comparing|relative|in comparison) (to|with|against), against, than,
-    (compare|compares|stack up) (to|with|against)`,
+    (compare|compares|stack up) (to|with|against), (up|down) (from|on|vs), (higher|lower|better|worse) than`,
   ),
   means(
     { kind: 'versusAfter' },
@@ -129,7 +129,7 @@ const ARRANGEMENTS = [
   ),
   means(
     { kind: 'share' },
-    `share, percent, percentage, pct, %, proportion, fraction, portion, ratio, rate, how much of, adoption,
+    `share, shares, percent, percentage, percentages, pct, %, proportion, fraction, portion, ratio, rate, how much of, adoption,
     비율, 비중, 점유율, 퍼센트, 몇 (퍼|프로|퍼센트|%), 율, 률`,
   ),
   means(
@@ -142,7 +142,7 @@ const ARRANGEMENTS = [
   ),
   means({ kind: 'where' }, 'where, 어디, 어디서, 어딘지, 어딘가요, 어딨어'),
   means({ kind: 'when' }, 'when, what date, 언제, 언젠지, 언제까지, 며칠, 날짜'),
-  means({ kind: 'unanswered' }, 'to use'),
+  means({ kind: 'unanswered' }, 'to use, (has|have|had|need|needs|got) to'),
   means({ kind: 'chart' }, '(graph|chart|plot) (it|that|this|), visualize, 그래프, 차트'),
   means({ kind: 'top' }, 'top, ranking, rank~, leaderboard, leading, 상위, 탑, 톱, 순위, 랭킹'),
   means({ kind: 'first' }, 'first, limit, 처음'),
@@ -177,13 +177,13 @@ const ARRANGEMENTS = [
   means({ kind: 'growth' }, 'change, delta, up or down, movers, 증감, 증감률, 변화, 변화량, 변동'),
   means(
     { kind: 'growth', direction: 'desc' },
-    'grow~, grew, grown, growth, increase~, (go|gone|went|going) up, rose, 늘~, 늘어나~, 증가, 증가하~, 증가율, 오른, 올랐~',
+    'grow~, grew, grown, growth, increase~, (go|gone|went|going) up, rose, spike~, 올라갔~, 튀~, 늘~, 늘어나~, 증가, 증가하~, 증가율, 오른, 올랐~',
   ),
   means(
     { kind: 'growth', direction: 'asc' },
     'decrease~, dropped, fell, fallen, (go|gone|went|going) down, shrank, declined, 줄었~, 줄어들~, 감소, 감소하~, 떨어지~',
   ),
-  means({ kind: 'timeUnit', grain: '1h' }, 'hour, hours, what time, 시간대, 몇 시'),
+  means({ kind: 'timeUnit', grain: '1h' }, 'hour, hours, what time, (what|) time of (the|) day, 시간대, 몇 시'),
   means({ kind: 'timeUnit', grain: '1d' }, 'day, days, 날, 날짜, 며칠'),
   means({ kind: 'do' }, `해 ${PLEASE}, 해`),
 ];

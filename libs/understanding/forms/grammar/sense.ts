@@ -66,6 +66,8 @@ export type Hint =
   | 'place'
   | 'the'
   | 'vague'
+  | 'sum'
+  | 'from'
   | 'which'
   | 'all'
   | 'wish'

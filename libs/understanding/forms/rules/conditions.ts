@@ -156,12 +156,12 @@ export const CONDITION_RULES: Rule[] = [
   ),
 
   rule(['field', 'not?', 'state'], ([{ name }, not, { isOn }], { subject, matched, after }) => {
-    // In "brotli on all zones", "on" is only a preposition.
-    const isPlace =
-      matched[2]?.typed.toLowerCase() === 'on' &&
-      !not &&
-      senseOf(after[0], 'parts') !== undefined &&
-      /^(?:all|every|each)$/i.test(after[0]?.typed ?? '');
+    // In "brotli on example.com", "on" is only a preposition.
+    const [next] = after;
+    const isWhere =
+      senseOf(next, 'literal') !== undefined ||
+      (senseOf(next, 'parts') !== undefined && /^(?:all|every|each)$/i.test(next?.typed ?? ''));
+    const isPlace = matched[2]?.typed.toLowerCase() === 'on' && !not && isWhere && !next?.leads.includes('place');
     return !isPlace && made(stateCondition(subject, name, isOn === !not));
   }),
   rule(
@@ -254,9 +254,17 @@ export const BARE_VALUE_RULES: Rule[] = [
     };
     return !senseOf(term, 'field') && terms.some(isDate) && [];
   }),
-  rule(['where'], (_, { terms, matched: [term] }) => {
+  rule(['where'], (_, { subject, terms, matched: [term] }) => {
     const isKorean = /^[가-힣]/.test(term?.typed ?? '');
-    return terms.some((other) => senseOf(other, 'verb') ?? (isKorean ? senseOf(other, 'field') : undefined)) && [];
+    return (
+      terms.some(
+        (other) =>
+          senseOf(other, 'verb') ??
+          (isKorean || subject.kind === 'dataset'
+            ? (senseOf(other, 'field') ?? senseOf(other, 'parts')?.parts.by)
+            : undefined),
+      ) && []
+    );
   }),
   rule(
     ['verb'],

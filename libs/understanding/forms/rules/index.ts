@@ -11,8 +11,8 @@ import { DATE_RULES, TIME_RULES } from './time.ts';
 
 /** The order matters: "top 5" must claim its number before a field can, and "not" needs its condition to be whole. */
 const RULES = [
-  ...SHORT_HOST_RULES,
   ...NAME_RULES,
+  ...SHORT_HOST_RULES,
   ...EVERYWHERE_RULES,
   ...GROUPING_RULES,
   ...LIMIT_RULES,

@@ -48,6 +48,18 @@ export const NEGATION_RULES: Rule[] = [
       isSameTest(first.condition, second.condition) && ['is', 'endsWith', 'startsWith'].includes(first.condition.op);
     return canJoin && (comma ?? join) && { ...first, condition: { ...first.condition, values } };
   }),
+  // After an answer about Japan, "vs Korea" sets the two side by side.
+  rule(['versus', 'condition'], ([, added], { previous, before }) => {
+    const earlier = previous?.where?.find((other) => isSameTest(other, added.condition));
+    return (
+      earlier &&
+      before.length === 0 && {
+        ...added,
+        isSplit: true,
+        condition: { ...earlier, values: [...earlier.values, ...added.condition.values] },
+      }
+    );
+  }),
   rule(['none', 'condition|subject'], ([, lacked], site) => hasNo(lacked, site.before, site)),
   rule(['none', 'measure|phrase'], ([, lacked], site) => hasNo(lacked, site.before, site)),
   rule(['condition|subject', 'noneAfter'], ([lacked], site) => hasNo(lacked, [...site.before, ...site.after], site)),

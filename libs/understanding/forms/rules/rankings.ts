@@ -1,5 +1,7 @@
 // Reads how many to show, what to rank them by, and which condition a share is of.
-import { senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
+import { z } from 'zod';
+import { Form } from '#libs/messages';
+import { hintsOf, isOptional, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { parts } from './groupings.ts';
 import { rule, type Rule } from './rewrite.ts';
 
@@ -12,6 +14,9 @@ function limit({ values: [top = 0, ...others], unit }: SenseOf<'number'>, term: 
 function beside(sense: Sense | undefined, other: Sense): Sense[] | undefined {
   return sense && [sense, other];
 }
+
+/** A limit, a threshold or the length of a period, as it stands in a part's JSON. */
+const NUMBER = /(?<=^|\[|(?:last|next) )\d+(?:\.\d+)?(?=$|\]| [a-z])/;
 
 export const LIMIT_RULES: Rule[] = [
   rule(
@@ -41,6 +46,33 @@ export const RANKING_RULES: Rule[] = [
       (/^\d+(?:개|건|곳|군데|위)$/.test(matched[0]?.typed ?? '') || hints.has('look')) && limit(number, matched[0])
     );
   }),
+  // "Make it 60" gives a new value to the one number that the last question had.
+  rule(
+    ['number'],
+    (
+      [
+        {
+          values: [value = 0],
+          unit,
+        },
+      ],
+      { previous = {}, terms },
+    ) => {
+      const { of: _, scope: __, ...earlier }: Partial<Form> = previous;
+      const [holder, ...others] = Object.entries(earlier).filter(([, part]) => NUMBER.test(JSON.stringify(part)));
+      const [name = '', part] = holder ?? [];
+      const isAlone = terms.every((term) => isOptional(term) || senseOf(term, 'number'));
+      const pieces = JSON.stringify(part ?? '').split(new RegExp(NUMBER, 'g'));
+      const isEditable = isAlone && unit === undefined && others.length === 0 && pieces.length === 2;
+      return (
+        isEditable &&
+        parts(
+          Form.omit({ of: true }).safeParse({ [name]: z.json().parse(JSON.parse(pieces.join(String(value)))) }).data ??
+            {},
+        )
+      );
+    },
+  ),
   rule(['rank', 'measure'], ([rank, measure]) => rank.of !== 'time' && [{ ...rank, by: measure.name }, measure]),
   rule(
     ['measure', 'rank'],
@@ -51,6 +83,7 @@ export const RANKING_RULES: Rule[] = [
 export const SHARE_RULES: Rule[] = [
   // In "what share of mobile requests are errors", the later condition is the share. Only "in Korea" and the like narrow.
   rule(['share', 'condition'], ([, shared], { after, matched }) => {
+    if (after.some((term) => senseOf(term, 'verb') && hintsOf(term.senses).includes('is'))) return undefined;
     const later = after.filter((term) => senseOf(term, 'condition'));
     return (
       later.every(({ leads }) => leads.includes('place') && !leads.includes('is')) &&

@@ -83,6 +83,10 @@ export const TIME_RULES: Rule[] = [
   ),
   rule(['versus', 'time'], ([, { phrase }], site) => comparedWith(phrase, site)),
   rule(['time', 'versusAfter'], ([{ phrase }], site) => comparedWith(phrase, site)),
+  rule(
+    ['versus', 'rank'],
+    (_, { matched }) => /^last$/i.test(matched[1]?.typed ?? '') && parts({ compare: 'the period before' }),
+  ),
   // "어제 말고 오늘" (today, not yesterday) corrects the window.
   rule(['time', 'notAfter', 'time'], ([, , wanted]) => wanted),
   rule(

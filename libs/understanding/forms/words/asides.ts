@@ -1,10 +1,11 @@
 // People give their reason with a question: "top paths last week? it is for a report". A reason can be in any words, so
 // it is known by its grammar. It is passed over only if it holds nothing that could narrow the question.
+import { findTimePhrases } from '#libs/forms';
 import { PLACEHOLDER } from './tokens.ts';
 
 /** These open a message. Later in it they are words like any other: "is the traffic ok?". */
 const OPENING =
-  /^(?:(?:(?:hi|hey|hello|yo|good morning|morning)(?: (?:team|all|folks|guys|bot|there))?|ok|okay|k|great|cool|nice|got it|perfect|interesting|weird|huh|hm+|oops|oh|ah|um|well|so|wait|then|right|alright|thanks|sanity check|(?:dumb|stupid|silly|random) (?:question|q)|now(?= (?:by|per|just|only|show|for|the|do|split|group|compare|without)))(?![\w-])[\s,.!:-]*)+/i;
+  /^(?:(?:(?:hi|hey|hello|yo|good morning|morning)(?: (?:team|all|folks|guys|bot|there))?|ok|okay|k|great|cool|nice|got it|perfect|interesting|weird|huh|hm+|oops|oh|ah|um|well|so|wait|then|right|alright|thanks|sanity check|go(?= back)|(?:dumb|stupid|silly|random) (?:question|q)|now(?= (?:by|per|just|only|show|for|the|do|split|group|compare|without)))(?![\w-])[\s,.!:-]*)+/i;
 /** Whoever wants to know, the question is the same. */
 const REPORTED =
   /^(?:[a-z]+ ){1,4}?(?:(?:is|are|was|were) (?:asking|wondering)|wants? to know|needs? to know|asked|asks)(?: me| us)?(?: for| about)?(?= \S)/i;
@@ -16,29 +17,33 @@ export function withoutOpening(text: string): string {
   return text.replace(OPENING, '').replace(REPORTED, 'show').replace(KOREAN_PURPOSE, ' ');
 }
 
-const SPEAKER = String.raw`(?:i|we|they|he|she|someone|people|(?:(?:an?|the|my|our|some) )?(?:[\w-]+ )?(?:customers?|users?|clients?|partners?|vendors?|team|boss|manager|marketing|finance|legal|support|sales|security|auditors?|agency|leadership|ceo|cto|pm))`;
+const ASKING =
+  'what|whats|which|who|how|when|where|why|is|are|was|were|do|does|did|can|could|would|will|any|show|list|give|get|check|top|and|or|but|not|no|that|those|ones?|by|per|from|with|for';
 const ENGLISH_ASIDE = new RegExp(
-  '^(?:' +
-    [
-      String.raw`(?:it is |it |this is |need(?:ed|s)? (?:it |this |them )?|just )?for (?:an?|the|my|our) (?:[\w-]+ ){0,3}(?:report|deck|slides?|sheet|spreadsheet|audit|review|meeting|post-?mortem|presentation|ticket|doc|retro|board|standup|recap|update|sync|budget|questionnaire|write-?up|invoice|qbr|rca)\b`,
-      String.raw`(?:it|this) is for |need (?:it|this|them) for |for context|fyi\b`,
-      String.raw`${SPEAKER} (?!(?:only|just) )(?:am|are|is|was|were|have|has|got|keeps?|says?|said|thinks?|wants?|needs?|might|may|will|suspects?|swears?|claims?|[a-z]+(?:ing|ed))\b`,
-      String.raw`(?:just )?(?:planning|preparing|prepping|writing|putting together|doing an?|working on|cleaning|decommissioning|debugging|investigating|chasing|about to|thinking (?:of|about)|trying to|want to (?:make sure|be sure|rule out)|making sure|asking (?:for|because)|before (?:i|we))\b`,
-      String.raw`(?:so|because|since) (?:that )?(?:i|we)\b`,
-      String.raw`(?:[\w-]+ ){1,3}(?:feels?|seems?|looks?|looked|seemed|felt) (?:a bit |kind of |really |pretty )?(?:slow|sluggish|off|odd|weird|high|low|wrong|broken|strange)$`,
-      String.raw`(?:just )?(?:curious|checking|wondering|double checking)$|no (?:rush|hurry)$|(?:[\w-]+ ){0,2}(?:deck|slides)$`,
-    ].join('|') +
-    ')',
+  `^(?:${[
+    String.raw`(?:it is |it |this is |need(?:ed|s)? (?:it |this |them |an? \w+ )?|just )?for (?:an?|the|my|our) (?:[\w-]+ ){0,3}(?:report|deck|slides?|sheet|spreadsheet|audit|review|meeting|post-?mortem|presentation|ticket|doc|retro|board|standup|recap|update|sync|budget|questionnaire|write-?up|invoice|qbr|rca)\b`,
+    String.raw`(?:it|this) is for |need (?:it|this|them) for |for context|(?:so|because|since) (?:that )?(?:i|we)\b|before (?:i|we)\b`,
+    // A statement: a few words, and then a verb that has a tense.
+    String.raw`(?!(?:${ASKING})\b)(?:[\w-]+ ){1,4}(?<!\b(?:that|which|who) )(?:am|is|are|was|were|has|have|got|keeps?|says?|said|thinks?|wants?|needs?|might|will|fails|feels?|seems?|looks?|went|broke|sent|flagged|reported|complained|asked)\b`,
+    String.raw`(?:i|we|they) [a-z]+(?:ing|ed)\b`,
+    // The speaker is left out.
+    String.raw`(?:just )?(?:got paged|getting \w+ alerts|planning|preparing|prepping|writing|printing|putting together|doing an?|working on|cleaning|decommissioning|retiring|migrating|debugging|investigating|chasing|about to|thinking (?:of|about)|trying to|want to (?!see|know|check)|making sure|asking (?:for|because))\b`,
+    String.raw`(?:just )?(?:curious|checking|wondering|double checking)$|no (?:rush|hurry)$|(?:[\w-]+ ){0,2}(?:deck|slides)$`,
+  ].join('|')})`,
   'i',
 );
-/** The endings that give a reason or set the scene, such as 려고 (in order to) and 는데 (and so). */
+/** The endings that give a reason or set the scene, such as 려고 (in order to) and 는데 (and so), or close a statement. */
 const KOREAN_ENDING =
-  '(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여]서|길래|거든|다네|다고 (?:해서|하네|합니다|함)|중(?:입니다|이에요|임|이라)|때문에?)요?';
+  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|[는] ?중|중(?:임|이라)|때문에?)요?|[와대네]요|니다|중이에요|제보 있음)';
 const KOREAN_ASIDE = new RegExp(`${KOREAN_ENDING}$`);
 const CLAUSE_END = new RegExp(
-  String.raw`(?<=[.,?!;:\n()]+)(?![.,?!;:\n()\d])|(?= - | (?:because|so (?:i|we) can|for (?:an?|the|my|our) [a-z]) ?)|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
+  String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | so (?:i|we) can | for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
   'i',
 );
+/** Words that take their period from an aside: "we shipped at 16:10, any 500s since then?". */
+const SINCE_THEN = /\b(?:since (?:then|that)|after that|since(?= ?[?.]*$))|그 ?(?:뒤|이후|후|때부터)(?:로|에|부터)?/i;
+/** After an aside, these may stand for something in it. */
+const PRONOUN = /\b(?:it|its|they|them|their|that one)\b|그 |거기|걔/i;
 
 /** A literal, a number, or a word that excludes or limits. */
 const NARROWING = new RegExp(
@@ -46,12 +51,29 @@ const NARROWING = new RegExp(
   'i',
 );
 
-/** Splits a message into the question and the clauses that read as asides. */
-export function splitAsides(text: string): { question: string; asides: string } {
-  const clauses = text.split(CLAUSE_END).filter((clause) => clause !== undefined);
-  const isAside = (clause: string): boolean => {
-    const words = clause.replace(/[.,!;:\n()~]|^ - /g, '').trim();
-    return !NARROWING.test(words) && !words.includes('?') && (ENGLISH_ASIDE.test(words) || KOREAN_ASIDE.test(words));
-  };
-  return { question: clauses.filter((clause) => !isAside(clause)).join(''), asides: clauses.filter(isAside).join('') };
+/** Splits a message into the question and the clauses that read as asides. Without asides, there is no split. */
+export function splitAsides(text: string): { question: string; asides: string } | undefined {
+  const clauses = text.split(CLAUSE_END);
+  const [moment, ...others] = SINCE_THEN.test(text) ? findTimePhrases(clauses[0] ?? '') : [];
+  const when = moment?.kind === 'period' && others.length === 0 ? text.slice(moment.start, moment.end) : undefined;
+  if (when !== undefined) clauses[0] = clauses[0]?.replace(when, '') ?? '';
+
+  // A statement at the end may announce a change: "캐시 비웁니다" (I am clearing the cache).
+  const asides = clauses.filter(
+    (clause, at) => isAside(clause) && !(at === clauses.length - 1 && /(?<!용입|중입|려고 합)니다/.test(clause)),
+  );
+  const asked = clauses.filter((clause) => !asides.includes(clause)).join('');
+  const question =
+    when === undefined
+      ? asked
+      : asked.replace(
+          SINCE_THEN,
+          /[가-힣]/.test(when) ? `${when}부터` : `since ${when.replace(/^(?:at|on|around) /i, '')}`,
+        );
+  return asides.length > 0 && !PRONOUN.test(question) ? { question, asides: asides.join('') } : undefined;
+}
+
+function isAside(clause: string): boolean {
+  const words = clause.replace(/[.,!;:\n()~]|^ - /g, '').trim();
+  return !NARROWING.test(words) && !words.includes('?') && (ENGLISH_ASIDE.test(words) || KOREAN_ASIDE.test(words));
 }

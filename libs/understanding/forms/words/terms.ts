@@ -21,6 +21,8 @@ export interface Split {
   cost: number;
   /** How many of the terms are the subject's own words. */
   ownWords: number;
+  /** Whether one of those is no other subject's. */
+  hasDistinctWord: boolean;
   /** The words that nothing explains. */
   unknown: string[];
 }
@@ -111,7 +113,21 @@ export function splitTerms(tokens: Token[], values: Stretch[], matches: Match[],
   }
   const steps: Step[] = [];
   for (let step = best[tokens.length]; step?.previous; step = step.previous) steps.unshift(step);
-  return { subject, ...withoutFiller(steps, tokens), cost: best[tokens.length]?.cost ?? 0 };
+  const isShared = ({ from, to }: Stretch): boolean =>
+    matches.some(
+      (match) =>
+        match.from === from &&
+        match.to === to &&
+        match.entries.some((entry) => entry.subject !== subject && entry.sense.kind !== 'filler'),
+    );
+  const own = steps.filter(({ senses }) => senses.every(({ kind }) => isDeclared(kind)));
+  return {
+    subject,
+    ...withoutFiller(steps, tokens),
+    ownWords: own.length,
+    hasDistinctWord: !own.every(isShared),
+    cost: best[tokens.length]?.cost ?? 0,
+  };
 }
 
 /** Of two splits with as many terms, the one that passes over fewer tokens as filler is better. */
@@ -136,7 +152,8 @@ function stretchesByStart(
       (entry) => (!entry.subject || entry.subject === subject) && (canAttach || !entry.isSuffix),
     );
     // 는 is a particle far more often than it is a form of 늘다 (to grow).
-    if (tokens[from]?.isAttached && own.some(({ isSuffix }) => isSuffix)) own = own.filter(({ isVerb }) => !isVerb);
+    if (tokens[from]?.isAttached && own.some(({ isSuffix }) => isSuffix))
+      own = own.filter(({ isVerb, isSuffix }) => isSuffix || !isVerb);
     const declared = own.filter(({ isVariant }) => !isVariant);
     // A variant still counts beside the grammar's words, and "zone" may be both the field and one of the "zones".
     const kept = own.filter(
@@ -152,8 +169,8 @@ function stretchesByStart(
   return options;
 }
 
-function withoutFiller(steps: Stretch[], tokens: Token[]): Omit<Split, 'subject' | 'cost'> {
-  const split: Omit<Split, 'subject' | 'cost'> = { terms: [], hints: new Set(), ownWords: 0, unknown: [] };
+function withoutFiller(steps: Stretch[], tokens: Token[]): Pick<Split, 'terms' | 'hints' | 'unknown'> {
+  const split: Pick<Split, 'terms' | 'hints' | 'unknown'> = { terms: [], hints: new Set(), unknown: [] };
   let leads: Hint[] = [];
   for (const { from, to, senses } of steps) {
     const hints = hintsOf(senses);
@@ -168,7 +185,6 @@ function withoutFiller(steps: Stretch[], tokens: Token[]): Omit<Split, 'subject'
     }
     const isUnknown = senses[0]?.kind === 'unknown';
     if (isUnknown) split.unknown.push(typed);
-    if (senses.every(({ kind }) => isDeclared(kind))) split.ownWords++;
     // Only a whole Latin word can be a value. A stray syllable or sign keeps no sense, so nothing can use it.
     const isUsable = isUnknown ? tokens[from]?.kind === 'word' : !senses.some(({ kind }) => kind === 'unanswered');
     const own = isUsable ? senses : [];
