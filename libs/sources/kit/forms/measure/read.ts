@@ -77,27 +77,29 @@ function checkBlindSpots(run: Run, { plan, total, groups = [] }: Measured): void
 async function readGroups(run: Run, plan: Plan, store: Store, tallies: Tally[], timeline: Timeline): Promise<Chosen> {
   const chosen = chooseGroups(run, plan, tallies, store.members?.() ?? []);
   const { by = [], grain } = plan.form;
-  const isExact = (some: Tally[]): boolean =>
-    some.every((tally) => chosen.groups.every(({ keys }) => tally.isExact(keys)));
-  const where = leaderConditions(by, chosen.groups);
+  const isLow = (some: Tally[], { keys }: Entry): boolean => some.some((tally) => !tally.isExact(keys));
+  const isInParts = (some: Tally[], { keys }: Entry): boolean => some.some((tally) => tally.isInParts(keys));
+  const unsettled = chosen.groups.filter((group) => isLow(tallies, group) || isInParts(tallies, group));
 
-  const isInParts = (some: Tally[]): boolean =>
-    some.some((tally) => chosen.groups.some(({ keys }) => tally.isInParts(keys)));
-  const resettle =
-    where && (!isExact(tallies) || isInParts(tallies)) ? plan.windows.map((window) => ({ window, by, where })) : [];
-  const overTime = where && grain ? timeline.map((each) => ({ ...each, by, where })) : [];
-  const again = resettle.length + overTime.length > 0 ? await readTallies(plan, store, [...resettle, ...overTime]) : [];
-  const [settled, series] = [
-    resettle.length > 0 ? again.slice(0, resettle.length) : tallies,
-    again.slice(resettle.length),
-  ];
+  const narrowed = (spans: Timeline, leaders: Entry[]): Division[] => {
+    const where = leaderConditions(by, leaders);
+    return where ? spans.map((span) => ({ ...span, by, where })) : [];
+  };
+  const wholes = narrowed(
+    plan.windows.map((window) => ({ window })),
+    unsettled,
+  );
+  const divisions = [...wholes, ...(grain ? narrowed(timeline, chosen.groups) : [])];
+  const again = divisions.length > 0 ? await readTallies(plan, store, divisions) : [];
+  const series = again.slice(wholes.length);
 
-  if (!isExact(settled)) run.incomplete(CAVEATS.tooLow);
-  if (isInParts(settled)) run.incomplete(CAVEATS.inParts);
-  const groups = chosen.groups.map(({ keys }) => ({
-    ...entryOf(settled, keys),
-    ...(series.length > 0 && { points: pointsOf(run, series, keys, timeline) }),
-  }));
+  const groups = chosen.groups.map((group) => {
+    const settled = wholes.length > 0 && unsettled.includes(group) ? again.slice(0, wholes.length) : tallies;
+    if (isLow(settled, group)) run.incomplete(CAVEATS.tooLow);
+    if (isInParts(settled, group)) run.incomplete(CAVEATS.inParts);
+    const points = series.length > 0 && pointsOf(run, series, group.keys, timeline);
+    return { ...entryOf(settled, group.keys), ...(points && { points }) };
+  });
   return { ...chosen, groups: ranked(plan, qualifying(plan, groups)) };
 }
 
