@@ -29,7 +29,8 @@ function measureParts(draft: Draft, subject: Dataset, previous: Parts | undefine
   const shared = asksShare
     ? (senseOf(predicate, 'condition') ?? (conditions.length === 1 && !isGrouped ? conditions[0] : undefined))
     : undefined;
-  if (asksShare && !shared && !isGrouped && !(conditions.length === 0 && previous?.where?.length)) return undefined;
+  if (asksShare && !shared && !isGrouped && !(conditions.length === 0 && previous?.where?.at(-1) && !previous.by))
+    return undefined;
   if (shared) added.push(senseOf({ senses: [shareOf(shared)], typed: '', leads: [] }, 'parts')?.parts ?? {});
   for (const each of conditions.filter((condition) => condition !== shared)) {
     const { condition } = each;

@@ -83,6 +83,16 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     });
     return isBare(message) && subject.kind === 'resource' && !subject.time && isSingular && hasText && !parts.show;
   },
+  /** "That rule" is a row of an answer, and the rules never see an answer's rows. */
+  pointsAtRow: ({ subject, loose }) =>
+    loose.some(
+      (term) =>
+        term.leads.at(-1) === 'that' &&
+        subject.scope !== 'self' &&
+        (senseOf(term, 'field') ?? senseOf(term, 'subject')) &&
+        senseOf(term, 'field')?.name !== subject.scope &&
+        !senseOf(term, 'measure'),
+    ),
   /** "The total size of the buckets" asks for a sum, and a list adds nothing up. */
   asksForSum: ({ subject, hints, parts }) =>
     hints.has('sum') &&

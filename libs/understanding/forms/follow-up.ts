@@ -35,19 +35,28 @@ export function editForm(previous: Form, parts: Parts, draft: Draft): Form {
     adds,
   );
   // "What share is that?" is about the last condition.
-  if (hasLoose(draft, 'share') && !parts.share && !parts.by && !parts.show) form.share = form.where.splice(-1);
+  if (hasLoose(draft, 'share') && !parts.share && !form.by && !parts.show) form.share = form.where.splice(-1);
 
   if (adds && parts.show) form.show = [...new Set([...(previous.show ?? usualShown(subject)), ...parts.show])];
   if (adds && parts.by && (previous.by?.length ?? 0) < 2 && !previous.grain)
     form.by = [...new Set([...(previous.by ?? []), ...parts.by])];
-  if (!parts.show) form.show = previous.show?.filter((name) => !removed.includes(name));
+  // A hit ratio among misses would be 0%, so a filter on what a rate divides asks for counts.
+  const isNarrowed = (name: string): boolean => narrowing.some(({ field }) => splitBy(subject, [name]).includes(field));
+  if (!parts.show) form.show = previous.show?.filter((name) => !removed.includes(name) && !isNarrowed(name));
   if (!parts.by)
     form.by = previous.by?.filter(
       (name) => !removed.includes(name) || previous.where?.some(({ field }) => field === name),
     );
+  // "And /pricing too" wants a figure for each, and not only their sum.
+  const widened = narrowing.find(
+    ({ field, not }) => !not && form.where?.some((other) => other.field === field && other.values.length > 1),
+  );
+  if (adds && widened && subject.kind === 'dataset' && !form.by?.length) form.by = [widened.field];
   // One value of the field that was grouped by leaves one group.
   const picked = narrowing
-    .filter(({ op, not, values }) => op === 'is' && !not && values.length === 1 && !String(values[0]).endsWith('xx'))
+    .filter(
+      ({ op, not, values }) => !adds && op === 'is' && !not && values.length === 1 && !String(values[0]).endsWith('xx'),
+    )
     .map(({ field }) => field);
   if (!parts.by && subject.kind === 'dataset' && form.by?.some((name) => picked.includes(name))) {
     form.by = form.by.filter((name) => !picked.includes(name));

@@ -1,8 +1,10 @@
 // A new question still takes its place and its period from the conversation.
-import { findFault } from '#libs/forms';
+import { findFault, type Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { hasLoose, type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
+import { fieldFor } from './rules/values.ts';
+import { findLiterals } from './words/literals.ts';
 import type { Split } from './words/terms.ts';
 
 /** What the conversation has been about. */
@@ -27,24 +29,9 @@ export function newForm(draft: Draft, thread: Thread, split: Split): Form | unde
   const { form: earlier } = thread;
   const leansOnThread = !parts.scope && !hints.has('anew');
 
-  // "Only those from Korea" narrows the last answer, so it cannot be read without that answer's conditions.
-  const isFragment = leansOnThread && !draft.isNamed && !parts.show;
-  const refers = leansOnThread && (hints.has('pronoun') || isFragment || (hints.has('only') && earlier !== undefined));
-  if (refers && (thread.isOpaque === true || (hints.has('pronoun') && !earlier))) return undefined;
-  // A list has other things than the last one, so "only the WAF ones" cannot narrow that.
-  if (
-    refers &&
-    hints.has('only') &&
-    earlier &&
-    earlier.of !== subject.name &&
-    (subject.kind === 'resource' || !thread.isMeasured)
-  )
-    return undefined;
-  if (refers && earlier?.where) {
-    const carried = earlier.where.map((condition) => carriedOver(condition, draft));
-    form.where = [...carried, ...(parts.where ?? [])];
-    if (findFault(form, subject)) return undefined;
-  }
+  const carried = leansOnThread ? carriedConditions(draft, thread) : [];
+  if (!carried) return undefined;
+  if (carried.length > 0) form.where = [...carried, ...(parts.where ?? [])];
 
   const scope = earlier?.scope ?? thread.scope;
   if (leansOnThread && subject.scope && scope && !spansZones(draft)) form.scope = scope;
@@ -83,8 +70,41 @@ function spansZones(draft: Draft): boolean {
   );
 }
 
-/** The bucket whose size was asked about is the bucket that a list of buckets names by its key. */
-function carriedOver(condition: Condition, { subject }: Draft): Condition {
-  const isKey = subject.name.toLowerCase().startsWith(condition.field.toLowerCase()) && subject.key !== undefined;
-  return isKey && !(condition.field in subject.fields) ? { ...condition, field: subject.key ?? '' } : condition;
+/**
+ * "Only those from Korea" narrows the last answer, so it cannot be read without that answer's conditions. Undefined
+ * means that the message leans on something that is not known, or that this subject cannot express.
+ */
+function carriedConditions(
+  { subject, parts, hints, isNamed }: Draft,
+  { form: earlier, isOpaque, isMeasured }: Thread,
+): Condition[] | undefined {
+  const narrows = hints.has('pronoun') || (!isNamed && !parts.show) || (hints.has('only') && earlier !== undefined);
+  if (!earlier) return narrows && (isOpaque === true || hints.has('pronoun')) ? undefined : [];
+  const isOtherList = earlier.of !== subject.name && (subject.kind === 'resource' || !isMeasured);
+  const namesThing = parts.where?.some(({ field }) => field === subject.key) === true;
+  if (
+    isOtherList &&
+    (hints.has('only') || (!isNamed && !subject.implied && !namesThing && !hints.has('pronoun') && !hints.has('it')))
+  )
+    return undefined;
+
+  // "It" and "too" carry over the thing that was named, such as an address or a bucket.
+  const { where = [] } = earlier;
+  const named = where.filter(({ values }) => values.some((value) => /[-_.:/@]/.test(String(value))));
+  const wanted = narrows && !namesThing ? where : (hints.has('it') || hints.has('also')) && !namesThing ? named : [];
+  const carried = wanted.map((condition) => ({ ...condition, field: counterpart(condition, subject) }));
+  return findFault({ of: subject.name, where: carried }, subject) ? undefined : carried;
+}
+
+/** The field of this subject that holds what another subject's condition is about. */
+function counterpart({ field, values }: Condition, subject: Subject): string {
+  const [shape] = findLiterals(String(values[0] ?? '')).flatMap(({ literals }) =>
+    literals.map((literal) => literal.shape),
+  );
+  const isKey =
+    subject.name.toLowerCase().startsWith(field.toLowerCase()) ||
+    (field === 'name' && subject.kind === 'dataset' && !subject.scope);
+  return (
+    (field in subject.fields ? field : shape ? fieldFor(subject, shape) : isKey ? subject.key : undefined) ?? field
+  );
 }

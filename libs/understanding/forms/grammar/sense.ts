@@ -66,6 +66,8 @@ export type Hint =
   | 'place'
   | 'the'
   | 'vague'
+  | 'it'
+  | 'that'
   | 'sum'
   | 'from'
   | 'which'

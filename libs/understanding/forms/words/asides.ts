@@ -45,9 +45,9 @@ const SINCE_THEN = /\b(?:since (?:then|that)|after that|since(?= ?[?.]*$))|그 ?
 /** After an aside, these may stand for something in it. */
 const PRONOUN = /\b(?:it|its|they|them|their|that one)\b|그 |거기|걔/i;
 
-/** A literal, a number, or a word that excludes or limits. */
+/** A literal, a number, a word that excludes or limits, or one that says what must be done. */
 const NARROWING = new RegExp(
-  String.raw`${PLACEHOLDER.source}|\d|\b(?:only|except|without|exclud\w+|ignor\w+|care about|interested)\b|만\s|빼|제외|말고`,
+  String.raw`${PLACEHOLDER.source}|\d|\b(?:only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|needs?) to|should|must)\b|만\s|빼|제외|말고`,
   'i',
 );
 

@@ -85,7 +85,8 @@ function koreanForms(stem: string, before: string, isInside: boolean): string[] 
   const withFinals = (finals: string, vowels = vowel): string[] =>
     vowels.split('').flatMap((each) => finals.split('').map((last) => syllableOf(initial, each, last)));
   const forms = [stem];
-  if (final === 'ㄹ') forms.push(...withFinals(' ㄴㅂ'));
+  // Alone, the shortened form of a stem such as 늘 or 걸 is a particle or a noun.
+  if (final === 'ㄹ' && /[가-힣]$/.test(before)) forms.push(...withFinals(' ㄴㅂ'));
   if (final === ' ')
     forms.push(...withFinals('ㄴㄹㅁㅂ'), ...withFinals(' ㅆ', stem === '하' ? 'ㅐ' : (CONTRACTED[vowel] ?? vowel)));
   if (stem === '르' && /[가-힣]$/.test(before)) {
