@@ -4,14 +4,20 @@ import { Facts, Note } from '../components/marks.tsx';
 import { Plot } from '../components/plot.tsx';
 import { Fold } from '../components/states.tsx';
 import { Table } from '../components/table.tsx';
-import type { ReplyView } from '../client/views.ts';
+import type { ChoiceView, ReplyView } from '../client/views.ts';
 import { say } from '../browser/locale.ts';
 
 /** Facts are shown as tiles when no value is longer than this, since such short values are figures. */
 const TILE_CHARS = 14;
 
-export function Answer({ reply, onSuggest }: { reply: ReplyView; onSuggest: (text: string) => void }): VNode {
-  const { id, paragraphs, code, facts, plots, tables, notices, links } = reply;
+interface Props {
+  reply: ReplyView;
+  onSuggest: (text: string) => void;
+  onChoose: (choice: ChoiceView) => void;
+}
+
+export function Answer({ reply, onSuggest, onChoose }: Props): VNode {
+  const { id, paragraphs, code, facts, plots, choices, tables, notices, links } = reply;
   return (
     <>
       {paragraphs.map(({ text, questions }, index) => (
@@ -35,6 +41,15 @@ export function Answer({ reply, onSuggest }: { reply: ReplyView; onSuggest: (tex
       {plots.map((plot, index) => (
         <Plot key={index} plot={plot} />
       ))}
+      {choices.length > 0 && (
+        <div class="row suggestions">
+          {choices.map((choice) => (
+            <button key={choice.label} class="button" onClick={() => onChoose(choice)}>
+              {choice.label}
+            </button>
+          ))}
+        </div>
+      )}
       {tables.map((table, index) =>
         table.rows.length > 0 ? (
           <Table key={index} table={table} csvPath={`/replies/${id}/tables/${index}`} />

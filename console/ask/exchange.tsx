@@ -61,15 +61,8 @@ export function Exchange({ turn, stamp, isLast, seesAudit, onSuggest, onChoose, 
           {(reply ?? !error) && <Headline reply={reply} />}
           {reply?.change && <Change change={reply.change} onDecided={onDecided} onRevisit={(id) => onTurn({ id })} />}
         </div>
-        {reply && <Answer reply={reply} onSuggest={onSuggest} />}
-        {reply && reply.choices.length > 0 && (
-          <div class="row choices">
-            {reply.choices.map((choice) => (
-              <button key={choice.label} class="button" onClick={() => onChoose(choice, reply.language)}>
-                {choice.label}
-              </button>
-            ))}
-          </div>
+        {reply && (
+          <Answer reply={reply} onSuggest={onSuggest} onChoose={(choice) => onChoose(choice, reply.language)} />
         )}
       </div>
       {(error ?? rating.error) && <Note tone="bad">{(error ?? rating.error)?.message}</Note>}
@@ -103,6 +96,6 @@ function Headline({ reply }: { reply: ReplyView | undefined }): VNode | null {
     return null;
   if (!reply || reply.stage === 'working') return <Working>{reply?.headline}</Working>;
   if (reply.stage === 'refused') return <Note tone="warn">{reply.headline}</Note>;
-  if (reply.stage === 'failed') return <Note tone="bad">{reply.headline}</Note>;
+  if (reply.stage === 'failed') return <Note tone={reply.choices.length > 0 ? 'warn' : 'bad'}>{reply.headline}</Note>;
   return <p class="headline">{reply.headline}</p>;
 }

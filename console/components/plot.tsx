@@ -21,16 +21,7 @@ export function Plot({ plot }: { plot: PlotView }): VNode {
   return (
     <figure class="panel chart plot">
       <figcaption>
-        <ul class="legend">
-          {lines.map(({ name, series, isCompared, points }, index) => (
-            <li key={index} data-colour={series} data-compared={isCompared}>
-              {name}
-              <output>
-                <strong>{position !== undefined && points[position]?.text}</strong>
-              </output>
-            </li>
-          ))}
-        </ul>
+        {title}
         <output>{position !== undefined && times[position]}</output>
       </figcaption>
       <Ticks ticks={ticks} />
@@ -52,6 +43,16 @@ export function Plot({ plot }: { plot: PlotView }): VNode {
         </svg>
       </div>
       <Times labels={times} />
+      <ul class="legend">
+        {lines.map(({ name, series, isCompared, points }, index) => (
+          <li key={index} data-colour={series} data-compared={isCompared}>
+            {name}
+            <output>
+              <strong>{position !== undefined && points[position]?.text}</strong>
+            </output>
+          </li>
+        ))}
+      </ul>
       {scale && <p class="quiet">{scale}</p>}
     </figure>
   );

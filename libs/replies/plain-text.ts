@@ -108,6 +108,7 @@ function sparklines(plot: Plot, { language, timezone }: Locale): string {
     value === null ? '·' : SPARKS.charAt(Math.max(0, Math.round((value / (peak || 1)) * (SPARKS.length - 1))));
   const [from, to] = [plot.times[0], plot.times.at(-1)].map((at) => formatCell(at ?? null, 'time', timezone));
   const scale = [
+    !lines.some(({ name }) => name === plot.title) && plot.title,
     `${from} → ${to}`,
     peak > 0 && `█ = ${formatCell(peak, kind, timezone)}`,
     perPoint > 1 && { en: `a block averages ${perPoint} intervals`, ko: `한 칸은 ${perPoint}개 간격의 평균` }[language],

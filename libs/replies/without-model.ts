@@ -8,8 +8,8 @@ const NO_MODEL = {
   ko: '이 질문에는 모델이 필요한데 연결된 모델이 없습니다. 관리자가 LLM_BASE_URL, LLM_API_KEY, LLM_MODEL을 설정하면 연결됩니다.',
 };
 const OFFER = {
-  en: 'I could read only a part of it. Did you mean one of these? Ask in its words, or say "yes" in this conversation for the first.',
-  ko: '질문의 일부만 이해했습니다. 다음 중 하나인가요? 그대로 입력하거나, 첫 번째가 맞으면 이 대화에서 "네"라고 답해 주세요.',
+  en: 'I understood only a part of it. Is this what you meant? Say "yes" in this conversation for number 1.',
+  ko: '질문의 일부만 이해했습니다. 다음과 같은 뜻인가요? 1번이 맞으면 이 대화에서 "네"라고 답해 주세요.',
 };
 const MAX_OFFERS = 3;
 const LEAD = { en: 'These work without a model:', ko: '다음과 같이 요청하면 모델 없이 처리할 수 있습니다:' };

@@ -25,6 +25,8 @@ const Points = z.array(z.object({ at: z.string(), value: z.number() }));
 /** A time series, oldest point first. `at` is the start of a point's interval. `toPlots` arranges it for drawing. */
 export const Series = z.object({
   title: z.string(),
+  /** Names the series among others that have the same title, such as one for each country. */
+  group: z.string().optional(),
   kind: z.enum(['count', 'bytes', 'percent', 'ms']),
   points: Points,
   /** A second line, for the period that is compared. Its points are moved in time to lie over this series' points. */

@@ -27,25 +27,28 @@ export function toPlots({ series = [] }: Pick<Answer, 'series'>): Plot[] {
   const drawn = series.filter(({ points }) => points.length > 0);
   return [...Map.groupBy(drawn, ({ kind }) => kind)].flatMap(([kind, ofKind]) => {
     const perPlot = ofKind.some(({ compared }) => compared) ? MAX_LINES / 2 : MAX_LINES;
-    const groups = Map.groupBy(ofKind, (_, index) => Math.floor(index / perPlot));
-    return [...groups.values()].map((group) => toPlot(kind, group));
+    const shares = Map.groupBy(ofKind, (_, index) => Math.floor(index / perPlot));
+    return [...shares.values()].map((members) => toPlot(kind, members));
   });
 }
 
-function toPlot(kind: Series['kind'], group: Series[]): Plot {
-  const parts = group.flatMap(({ title, points, compared }, series) => [
-    { title, points, series, isCompared: false },
-    ...(compared ? [{ ...compared, series, isCompared: true }] : []),
-  ]);
+function toPlot(kind: Series['kind'], members: Series[]): Plot {
+  const parts = members.flatMap(({ title, group, points, compared }, series) => {
+    const name = group ?? title;
+    const own = { name, points, series, isCompared: false };
+    if (!compared) return [own];
+    const earlier = members.length > 1 ? `${name} · ${compared.title}` : compared.title;
+    return [own, { name: earlier, points: compared.points, series, isCompared: true }];
+  });
   const starts = new Map(parts.flatMap(({ points }) => points.map(({ at }) => [Date.parse(at), at] as const)));
   const instants = [...starts].sort(([a], [b]) => a - b);
   return {
-    title: group.map(({ title }) => title).join(', '),
+    title: [...new Set(members.map(({ title }) => title))].join(' · '),
     kind,
     times: instants.map(([, at]) => at),
-    lines: parts.map(({ title, points, ...line }) => {
+    lines: parts.map(({ points, ...line }) => {
       const values = new Map(points.map(({ at, value }) => [Date.parse(at), value]));
-      return { name: title, ...line, values: instants.map(([instant]) => values.get(instant) ?? null) };
+      return { ...line, values: instants.map(([instant]) => values.get(instant) ?? null) };
     }),
   };
 }
@@ -70,7 +73,11 @@ function mean(values: Line['values']): number | null {
 }
 
 /** Returns a plot's figures as a table, unless one of the answer's own tables has a row for each of its times. */
-export function missingTable({ kind, times, lines }: Plot, { tables = [] }: Answer, language: Language): Table[] {
+export function missingTable(
+  { title, kind, times, lines }: Plot,
+  { tables = [] }: Answer,
+  language: Language,
+): Table[] {
   const isListed = tables.some(({ columns, rows }) => {
     const column = columns.findIndex((each) => each.kind === 'time');
     const listed = new Set(rows.map((row) => Date.parse(String(row[column]))));
@@ -80,6 +87,7 @@ export function missingTable({ kind, times, lines }: Plot, { tables = [] }: Answ
   const start = { label: { en: 'From', ko: '시작 시각' }[language], kind: 'time' } as const;
   return [
     {
+      title: lines.some(({ name }) => name === title) ? undefined : title,
       columns: [start, ...lines.map(({ name }) => ({ label: name, kind }))],
       rows: times.map((at, point) => [at, ...lines.map(({ values }) => values[point] ?? null)]),
     },

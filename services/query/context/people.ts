@@ -25,7 +25,7 @@ function answerWithoutPeople(people: People, answer: Answer): Answer {
       columns: columns.map(({ label, kind }) => ({ label: people.hide(label), kind })),
       rows: people.hide(rows),
     })),
-    series: series?.map((one) => ({ ...one, title: people.hide(one.title) })),
+    series: series?.map((one) => ({ ...one, title: people.hide(one.title), group: people.hide(one.group) })),
   };
 }
 

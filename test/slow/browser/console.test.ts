@@ -256,7 +256,7 @@ describe.skipIf(lacksChromium())('the console, in Chromium', { timeout: 180_000 
     const { page, main } = visit;
     await shows(await ask(page, 'list zones'), '300 zones');
     const last = await ask(page, 'ssl mode example.com');
-    await shows(last, 'SSL/TLS');
+    await shows(last, 'recipe ssl.mode');
     const { y } = await last.boundingBox();
     await page.reload();
     await shows(main, '300 zones');

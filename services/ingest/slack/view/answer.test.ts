@@ -212,7 +212,7 @@ describe('a chart', () => {
       type: 'line',
       series: [
         { name: 'KR', data: times(3, () => ({ value: 7 })) },
-        { name: 'The day before', data: times(3, () => ({ value: 5 })) },
+        { name: 'KR · The day before', data: times(3, () => ({ value: 5 })) },
       ],
       axis_config: { x_label: '1 with gaps not drawn · Asia/Seoul', y_label: '%' },
     });

@@ -164,7 +164,8 @@ function seriesOf(measured: Measured, locale: Locale): Series[] {
         return typeof value === 'number' ? { at, value } : [];
       });
     return {
-      title: `${group ? `${group}: ` : ''}${title(measure, language)}, ${sayGrain(grain)[language]}`,
+      title: `${title(measure, language)}, ${sayGrain(grain)[language]}`,
+      group,
       kind: kindOf(measure),
       points: pointsOf('figures'),
       ...(form.compare && { compared: { title: LABELS.before[language], points: pointsOf('before') } }),
