@@ -90,6 +90,13 @@ const AREAS: Area[] = [
     message: 'The eval ships with the product, and asks it as a client does.',
     bans: [TESTS, INTERNALS],
   },
+  {
+    root: 'evals',
+    covers: ['form-prompt.ts'],
+    allowed: ['services/classifier/by-rules.ts', 'services/classifier/form-call.ts'],
+    message: "The eval of the form prompt runs the classifier's own steps, and no other service's.",
+    bans: [TESTS, INTERNALS],
+  },
 ];
 
 /** The linter sees an import as it is written, so each depth needs its own count of `../` to leave the root. */

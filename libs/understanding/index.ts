@@ -13,12 +13,17 @@
 //    the message is left to a model.
 // 4. topics.ts names the knowledge sheets that such a model would need.
 //
+// form-call/ writes the prompt for a message that the rules leave, and checks the form that a model makes of it.
+//
 // phrasing/ has the types in which a source writes its words and patterns. vocabulary/ has the words that belong to no
 // source. schedule-warnings.ts is not one of the steps. It notices a request for a schedule, which opsgate cannot
 // honour. commands/ is apart too: it reads messages with fixed wording, which ingest handles before the classifier.
 export type { CommandWords, Slot, SlotValues } from './commands/declaration.ts';
 export { createCommandMatcher, type CommandMatcher } from './commands/matcher.ts';
 export { slots, type Amount } from './commands/slots.ts';
+export { createFormCall, type Verdict } from './form-call/index.ts';
+export type { Prompt } from './form-call/prompt.ts';
+export type { Question } from './form-call/message/question.ts';
 export { findLiterals, type Literal } from './forms/words/literals.ts';
 export { createMatcher, type Classification, type Matcher } from './matcher.ts';
 export type {

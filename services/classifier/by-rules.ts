@@ -1,10 +1,12 @@
-// Classifies a request with the rule-based matcher alone. If the matcher is unsure, the request goes to the `unsure`
-// queue, which by-model.ts serves.
+// Classifies a request with the rule-based matcher alone. If a model could tell more, the request goes to the
+// `unsure` queue, which by-model.ts serves.
+import type { Policy } from '#libs/config';
 import { HELP, textReply, type Classified, type Received } from '#libs/messages';
 import type { Service } from '#libs/runtime';
 import { catalogs } from '#libs/sources';
 import { previousTurn, scopeInParams, type Classification, type Matcher } from '#libs/understanding';
 import { dispatch, intentUnderPolicy, type DispatchDeps } from './dispatch.ts';
+import { formCallFor } from './form-call.ts';
 
 const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입니다.' };
 
@@ -13,17 +15,21 @@ const WELCOME = { en: 'You are welcome.', ko: '도움이 되었다니 다행입�
  */
 const PROGRAM: Classification = { intent: 'write', topics: [], nearest: [] };
 
-export async function classifyByRules(
-  deps: DispatchDeps & Pick<Service, 'trail'>,
-  matcher: Matcher,
-  received: Received,
-): Promise<void> {
+interface Ruling {
+  classified: Classified;
+  match: Classification;
+  intent: Classification['intent'];
+  /** Set when the rules are unsure, or leave a read that a form might express. */
+  needsModel: boolean;
+}
+
+export function applyRules(policy: Policy, matcher: Matcher, received: Received): Ruling {
   const { request, history } = received;
   const previous = history.at(-1);
   const earlier = previousTurn(received, matcher, catalogs);
   const match = 'code' in request.input ? PROGRAM : matcher(request.input.text, earlier);
-  const { recipe, form, nearest, nearestForms, courtesy } = match;
-  const intent = intentUnderPolicy(deps.policy, match);
+  const { recipe, form, nearest, nearestForms } = match;
+  const intent = intentUnderPolicy(policy, match);
 
   // A follow-up such as "And yesterday?" inherits the topics of the earlier questions.
   const isFollowUp = previous && (intent === 'unsure' || match.topics.length === 0);
@@ -39,11 +45,24 @@ export async function classifyByRules(
     scope: { ...scopeInParams(catalogs, earlier), ...match.scope },
     usage: { modelCalls: 0, tokens: 0 },
   };
+  const isOpenRead = intent === 'read' && !recipe && !form;
+  const needsModel = intent === 'unsure' || (isOpenRead && formCallFor(classified, earlier).mayFit());
+  return { classified, match, intent, needsModel };
+}
+
+export async function classifyByRules(
+  deps: DispatchDeps & Pick<Service, 'trail'>,
+  matcher: Matcher,
+  received: Received,
+): Promise<void> {
+  const { classified, match, intent, needsModel } = applyRules(deps.policy, matcher, received);
+  const { request, recipe, form } = classified;
+  const { courtesy } = match;
 
   function forward(): Promise<void> {
     if (courtesy === 'thanks') return deps.reply(request, textReply('answered', WELCOME, request));
     if (courtesy) return deps.enqueue('recipes', { ...classified, recipe: HELP });
-    if (intent === 'unsure') return deps.enqueue('unsure', classified);
+    if (needsModel) return deps.enqueue('unsure', classified);
     return dispatch(deps, classified, match);
   }
 

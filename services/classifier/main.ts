@@ -1,6 +1,6 @@
 // The classifier decides what a request asks for: a read, a change, or something to refuse. Rules come first, and pick
-// a recipe when one fits. A model is asked only when the rules cannot tell. The classifier calls no source. It forwards
-// requests to the query service.
+// a recipe when one fits. Only when they fall short is a model asked, for the intent and a form. The classifier calls no
+// source. It forwards requests to the query service.
 import { givenUpReply, type Received } from '#libs/messages';
 import { connectModel } from '#libs/model';
 import type { Running, Service } from '#libs/runtime';
@@ -32,7 +32,7 @@ export async function start(service: Service): Promise<Running> {
   // Requests that need a model have their own queue, so that a slow model never delays those that rules can classify.
   service.bus.consume('unsure', {
     concurrency: service.settings.OPSGATE_MODEL_CONCURRENCY,
-    handle: (unsure, { signal }) => classifyByModel(service, askModel, unsure, signal),
+    handle: async (unsure, { signal }) => classifyByModel(service, askModel, await currentMatcher(), unsure, signal),
     giveUp,
   });
   return {};

@@ -81,7 +81,7 @@ function withoutUnknown(split: Split): Split {
 }
 
 /** Whether an aside brings something that the question lacks: "the Worker is slow, what is the p99?" is about Workers. */
-function narrows(aside: Words, question: Words, subject: Subject): boolean {
+export function narrows(aside: Words, question: Words, subject: Subject): boolean {
   const asked = new Set(question.matches.flatMap(({ entries }) => entries.map(({ sense }) => sense)));
   const isNamed = [...asked].some((sense) => sense.kind === 'subject') && subject.kind === 'resource';
   const hasPeriod = aside.values.some(({ senses }) =>
