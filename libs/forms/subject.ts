@@ -39,6 +39,8 @@ export interface Field extends Words {
   match?: Operator;
   /** Verbs that tie a value to this field, as in "records pointing at 192.0.2.1". */
   verbs?: Words;
+  /** The field that tells this one's members apart. "Top bots" groups by it, and not by the subject's `key`. */
+  ranks?: string;
   /** Set on a time that lies ahead, such as an expiry. "In 30 days" and "March" then look forward. */
   ahead?: true;
 }

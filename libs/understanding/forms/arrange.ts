@@ -34,7 +34,8 @@ function measureParts(draft: Draft, subject: Dataset, previous: Parts | undefine
   if (shared) added.push(senseOf({ senses: [shareOf(shared)], typed: '', leads: [] }, 'parts')?.parts ?? {});
   for (const each of conditions.filter((condition) => condition !== shared)) {
     const { condition } = each;
-    const isApart = each.isSplit === true || (isSplit && !isGrouped && !parts.compare && condition.values.length > 1);
+    const isApart =
+      each.joined === 'versus' || (isSplit && !isGrouped && !parts.compare && condition.values.length > 1);
     added.push({ where: [condition], ...(isApart && { by: [condition.field] }) });
   }
 
@@ -86,7 +87,11 @@ function shownMeasures(draft: Draft, subject: Dataset): string[] {
   const wanted = named.filter(
     ({ name, leads }, at) => name !== usualFigure(subject) || at === 0 || !leads.includes('place'),
   );
-  return [...new Set(wanted.map(({ name }) => name))];
+  const names = [...new Set(wanted.map(({ name }) => name))];
+  const [{ unit } = { unit: undefined }] = looseOf(draft, 'unit');
+  const hasUnit = (name: string): boolean => subject.measures[name]?.unit === unit;
+  if (unit === undefined || [...names, ...(draft.parts.show ?? [])].some(hasUnit)) return names;
+  return [Object.keys(subject.measures).find(hasUnit) ?? unit, ...names];
 }
 
 function directionOf({ direction, of }: SenseOf<'rank'>, { measures }: Dataset, name: string): Direction | undefined {
@@ -102,13 +107,13 @@ function directionOf({ direction, of }: SenseOf<'rank'>, { measures }: Dataset, 
 function listParts(draft: Draft, subject: Resource): Parts[] | undefined {
   const { parts, loose, hints } = draft;
   if ((['growth', 'share', 'timeUnit'] as const).some((kind) => hasLoose(draft, kind))) return undefined;
-  const added: Parts[] = looseOf(draft, 'condition').map(({ condition, isSplit }) => ({
+  const added: Parts[] = looseOf(draft, 'condition').map(({ condition, joined }) => ({
     where: [condition],
-    ...(isSplit && { by: [condition.field] }),
+    ...(joined === 'versus' && { by: [condition.field] }),
   }));
   const [rank, ...rivals] = looseOf(draft, 'rank');
   const isRanked = rank !== undefined || hasLoose(draft, 'top');
-  if (rivals.length > 0) return undefined;
+  if (rivals.length > 0 || (rank && parts.order && rank.direction !== parts.order.direction)) return undefined;
 
   const shown: string[] = [];
   for (const { sense } of loose) {
@@ -123,6 +128,17 @@ function listParts(draft: Draft, subject: Resource): Parts[] | undefined {
   }
 
   const owner = shown.find((name) => name === subject.scope);
+  // In a log, "a zone was deleted" is about the zone itself, and does not ask in which zone.
+  if (
+    owner !== undefined &&
+    subject.time &&
+    !hints.has('which') &&
+    !isRanked &&
+    !parts.having &&
+    !hasLoose(draft, 'separator') &&
+    !draft.text.includes(':')
+  )
+    return undefined;
   const lacks = parts.having?.length === 1 && !parts.by;
   if (lacks) {
     return owner === undefined

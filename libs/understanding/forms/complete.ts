@@ -20,7 +20,10 @@ function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
   const { scope, by, grain, compare = '', window } = form;
   const isRanked = hasLoose(draft, 'top') || form.order !== undefined || form.top !== undefined;
   const places = Array.isArray(scope) && scope.length > 1 ? (hostField(subject, scope) ?? 'host') : undefined;
-  if (!by && !grain && isRanked) form.by = [(scope === 'all' && !form.where ? subject.scope : subject.key) ?? ''];
+  const [ranked = subject.key] = (form.where ?? []).flatMap(({ field, not }) =>
+    not ? [] : (subject.fields[field]?.ranks ?? []),
+  );
+  if (!by && !grain && isRanked) form.by = [(scope === 'all' && !form.where ? subject.scope : ranked) ?? ''];
   else if (!by && places !== undefined && !draft.hints.has('sum')) form.by = [places];
   // "What is 203.0.113.7 doing?" asks what it requests.
   const isOfClient = form.where?.some(

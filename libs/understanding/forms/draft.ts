@@ -41,6 +41,7 @@ const LOOSE: Kind[] = [
   'compare',
   'breakdown',
   'timeUnit',
+  'unit',
   'list',
   'chart',
   'separator',

@@ -11,7 +11,7 @@ const filler = (hint: Hint | undefined, words: string, suffixes?: string): Decla
 
 const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whether, if, any, anything, what about, how about, what kind of, what kinds of,
   do we, did we, does, did, are there, is there, any idea, do you know, (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone),
-  뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가, 무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 (초|분|ms|기가|테라|메가|GB|TB|MB), 많~, 아니지, 아니죠, 아닌가요, 어느 정도,
+  뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가, 무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도,
   궁금, 궁금하~, 있나, 있나요, 있어, 있어요, 있음, 있는지, 있을까요, 맞~, 여부, 없나, 없나요, 없어, 없어요, 없지, 없죠, 없었~, 없는지`;
 
 const LOOKS = `show~, show (me|us), list~, give me, get me, gimme, tell me, let me (know|see), see, view, display, print, dump, pull, pull up, fetch, find, find out,

@@ -188,6 +188,8 @@ const ARRANGEMENTS = [
   ),
   means({ kind: 'timeUnit', grain: '1h' }, 'hour, hours, what time, (what|) time of (the|) day, 시간대, 몇 시'),
   means({ kind: 'timeUnit', grain: '1d' }, 'day, days, 날, 날짜, 며칠'),
+  means({ kind: 'unit', unit: 'bytes' }, '(몇|how many|) (GB|GBs|TB|TBs|MB|gigs|gigabytes|terabytes|기가|테라|메가)'),
+  means({ kind: 'unit', unit: 'ms' }, '(몇|how many|in) (ms|milliseconds|seconds|초)'),
   means({ kind: 'do' }, `해 ${PLEASE}, 해`),
 ];
 

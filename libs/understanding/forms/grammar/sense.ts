@@ -75,6 +75,9 @@ export type Hint =
   | 'wish'
   | 'past';
 
+/** How values were listed. "Mobile vs desktop" asks for each apart, and so does the share of "mobile and desktop". */
+export type Joining = 'versus' | 'and' | 'or';
+
 export type Direction = 'asc' | 'desc';
 
 export type Sense =
@@ -87,8 +90,10 @@ export type Sense =
   | { kind: 'growth'; direction?: Direction }
   /** "Hour" or "day" as the thing asked for, as in "the busiest hour". */
   | { kind: 'timeUnit'; grain: string }
+  /** "In GB" or "몇 ms", which asks for a figure by its unit. */
+  | { kind: 'unit'; unit: Unit }
   | { kind: 'time'; phrase: TimePhrase }
-  | { kind: 'literal'; shape: LiteralKind | 'file'; values: string[]; isQuoted?: boolean; isSplit?: boolean }
+  | { kind: 'literal'; shape: LiteralKind | 'file'; values: string[]; isQuoted?: boolean; joined?: Joining }
   /** `isCount` is set by a counting word, such as 개. */
   | { kind: 'number'; values: number[]; unit?: Unit; isCount?: boolean }
   /** A word that nothing declares. It can only be a value, and only where its neighbours say so. */
@@ -99,9 +104,8 @@ export type Sense =
   /** `isAskedFor` is set by a word such as "status", as in "proxy status". */
   | { kind: 'field'; name: string; isPlural?: boolean; isAskedFor?: true }
   | { kind: 'verb'; name: string }
-  | { kind: 'value'; field: string; values: string[]; isSplit?: boolean }
-  /** `isSplit` asks for each of the values apart, as "mobile vs desktop" does. */
-  | { kind: 'condition'; condition: Condition; isSplit?: boolean; namesSubject?: boolean }
+  | { kind: 'value'; field: string; values: string[]; joined?: Joining }
+  | { kind: 'condition'; condition: Condition; joined?: Joining; namesSubject?: boolean }
   | { kind: 'parts'; parts: Parts }
   /** The fields, or other parts, that a follow-up takes out of the last form. */
   | { kind: 'removal'; names: string[] };

@@ -16,7 +16,7 @@ type Made = Sense[] | undefined;
 
 function made(condition: Condition | undefined | false, operand?: Operand): Made {
   return condition
-    ? [{ kind: 'condition', condition, isSplit: operand && 'isSplit' in operand ? operand.isSplit : undefined }]
+    ? [{ kind: 'condition', condition, joined: operand && 'joined' in operand ? operand.joined : undefined }]
     : undefined;
 }
 
@@ -63,6 +63,8 @@ function fieldFirst(
     (isApart || isPlural || !isScopeKnown || literals?.includes('host') === false)
   )
     return undefined;
+  // "Hosts under example.com" are in that zone, and do not start with its name.
+  if (isHost && op === 'startsWith' && !operand.isQuoted) return undefined;
   if (isApart && operand.kind === 'number') return undefined;
   const isTied =
     isStated ||

@@ -55,7 +55,7 @@ export const NEGATION_RULES: Rule[] = [
       earlier &&
       before.length === 0 && {
         ...added,
-        isSplit: true,
+        joined: 'versus',
         condition: { ...earlier, values: [...earlier.values, ...added.condition.values] },
       }
     );
@@ -90,7 +90,10 @@ export const NEGATION_RULES: Rule[] = [
   rule(
     ['not', 'measure'],
     ([, { name }], { before, after }) =>
-      [...before, ...after].some((term) => senseOf(term, 'measure')) && { kind: 'removal', names: [name] },
+      [...before, ...after].some((term) => senseOf(term, 'measure') ?? senseOf(term, 'unit')) && {
+        kind: 'removal',
+        names: [name],
+      },
   ),
   rule(
     ['measure', 'notAfter'],

@@ -98,6 +98,8 @@ export const SHARE_RULES: Rule[] = [
 ];
 
 /** The share of two named values, as in "mobile and desktop share", is a split between them. */
-export function shareOf({ condition, isSplit }: SenseOf<'condition'>): Sense {
-  return isSplit ? parts({ by: [condition.field] }) : parts({ share: [condition] });
+export function shareOf({ condition, joined }: SenseOf<'condition'>): Sense {
+  return joined !== undefined && joined !== 'or' && !condition.not
+    ? parts({ by: [condition.field] })
+    : parts({ share: [condition] });
 }

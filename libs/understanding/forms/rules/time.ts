@@ -63,6 +63,8 @@ function alone(phrase: TimePhrase, site: Site): Sense | Sense[] | undefined {
     return phrase.past === undefined || terms.some((term) => senseOf(term, 'growth') ?? senseOf(term, 'compare'))
       ? comparedWith(phrase, site)
       : parts({ window: phrase.past });
+  // A log has its own idea of recent, which is longer than a day.
+  if (subject.kind === 'resource' && subject.time && phrase.past === 'recently') return [];
   if (subject.kind === 'dataset' || subject.time)
     return phrase.past === undefined ? undefined : parts({ window: phrase.past });
   const dated = [

@@ -82,6 +82,7 @@ export const clientDimensions = {
   },
   bot: {
     column: 'verifiedBotCategory',
+    ranks: 'userAgent',
     en: 'verified bot category, (bot|crawler) (category|type|kind)',
     ko: '확인된 봇 분류, (봇|크롤러) (분류|종류|유형|카테고리)',
     note: VERIFIED_ONLY,
