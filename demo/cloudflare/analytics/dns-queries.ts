@@ -12,6 +12,8 @@ export interface DnsQueryRow extends Sample {
   protocol: string;
   ipVersion: number;
   sourceIP: string;
+  /** For a single query. */
+  processingTimeUs: number;
 }
 
 const HOSTS = weighted([8, 'www.'], [6, ''], [5, 'api.'], [4, 'static.'], [1, 'wpad.'], [1, 'old.']);
@@ -31,6 +33,7 @@ const read = timeline<DnsQueryRow>('dns', ({ time, count }, random, zoneName) =>
     protocol: random() < 0.95 ? 'UDP' : 'TCP',
     ipVersion: ip.includes(':') ? 6 : 4,
     sourceIP: ip,
+    processingTimeUs: 200 + (time % 1_699),
   };
 });
 

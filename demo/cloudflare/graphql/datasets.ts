@@ -134,7 +134,10 @@ export const ZONE_DATASETS: Dataset<Zone>[] = [
       ...columns('string', 'coloName protocol queryName queryType responseCode sourceIP'),
       ...columns('uint8', 'ipVersion responseCached'),
     },
-    metrics: { avg: { sampleInterval } },
+    metrics: {
+      avg: { sampleInterval, processingTimeUs: mean('processingTimeUs') },
+      quantiles: quantiles('processingTimeUs', 'float64', [50, 90, 99]),
+    },
     maxDays: byPlan(30, 31),
     retentionDays: 31,
     rows: dnsQueryRows,
@@ -173,8 +176,8 @@ export const ACCOUNT_DATASETS: Dataset<Account>[] = [
     metrics: {
       sum: { requests, errors: sum('errors'), subrequests: sum('subrequests'), cpuTimeUs: sum('cpuTimeUs') },
       quantiles: {
-        ...quantiles('cpuTime', 'float32', [50, 90, 95, 99]),
-        ...quantiles('wallTime', 'float32', [50, 90, 95, 99]),
+        ...quantiles('cpuTime', 'float32', [50, 75, 90, 95, 99]),
+        ...quantiles('wallTime', 'float32', [50, 75, 90, 95, 99]),
       },
     },
     rows: workerRows,

@@ -133,7 +133,11 @@ export const periods: Question[] = [
     tags: ['time-zone', 'held-out'],
     expect({ account, now }) {
       const crawled = (zone: string): number =>
-        events(visitorRequests(account.zone(zone), day(now, -1)).filter((row) => row.verifiedBotCategory !== ''));
+        events(
+          visitorRequests(account.zone(zone), day(now, -1)).filter(
+            (row) => row.verifiedBotCategory === 'Search Engine Crawler',
+          ),
+        );
       return [pairs(['example.org', 'example.net'].map((zone) => [zone, crawled(zone)])), covers(day(now, -1))];
     },
     solution: `const filter = { verifiedBotCategory: 'Search Engine Crawler' };

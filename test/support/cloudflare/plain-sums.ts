@@ -1,13 +1,22 @@
 // What a measure form should give, worked out from the demo's raw rows. It shares nothing with the reader: each field and
 // measure is said again here, as plainly as possible.
 import ipaddr from 'ipaddr.js';
-import { dnsQueryRows, firewallRows, r2StorageRows, trafficRows, workerRows, type Account, type Window } from '#demo';
+import {
+  dnsQueryRows,
+  firewallRows,
+  r2OperationRows,
+  r2StorageRows,
+  trafficRows,
+  workerRows,
+  type Account,
+  type Window,
+} from '#demo';
 import type { Condition } from '#libs/messages';
 
-// oxlint-disable-next-line typescript/no-explicit-any -- The rows of five datasets, each read by its own fields.
+// oxlint-disable-next-line typescript/no-explicit-any -- The rows of several datasets, each read by its own fields.
 export type Row = Record<string, any>;
 type Test = (row: Row) => boolean;
-type Figure = (rows: Row[]) => number | null;
+type Figure = (rows: Row[], seconds?: number) => number | null;
 
 const column =
   (name: string, absent: unknown = '') =>
@@ -27,6 +36,7 @@ const ratio =
     per(rows) ? ((of(rows) ?? 0) * scale) / (per(rows) ?? 1) : null;
 const mean = (name: string, only: Test = () => true, scale = 1): Figure =>
   ratio((rows) => rows.filter(only).reduce((all, row) => all + row[name] * row.count, 0), count(only), scale);
+const perSecond: Figure = (rows, seconds = NaN) => count()(rows) / seconds;
 const percentile =
   (name: string, rank: number, only: Test = () => true, scale = 1): Figure =>
   (rows) => {
@@ -35,8 +45,8 @@ const percentile =
     const found = sorted.find((row) => (left -= row.count) <= 0);
     return found ? found[name] * scale : null;
   };
-const percentiles = (measure: string, name: string, only?: Test, scale?: number) =>
-  Object.fromEntries([50, 95, 99].map((rank) => [`${measure}P${rank}`, percentile(name, rank, only, scale)]));
+const percentiles = (measure: string, name: string, only?: Test, scale?: number, ranks = [50, 95, 99]) =>
+  Object.fromEntries(ranks.map((rank) => [`${measure}P${rank}`, percentile(name, rank, only, scale)]));
 
 /** Adds up something of each bucket's measurements, which come oldest first. */
 const ofBuckets =
@@ -109,6 +119,9 @@ export const PLAIN: Record<
     measures: {
       requests: count(),
       bytes: sum('edgeResponseBytes'),
+      perSecond,
+      responseSize: ratio(sum('edgeResponseBytes'), count(), 1),
+      savedBytes: sum('edgeResponseBytes', cacheIs(/hit|stale|updating|revalidated/)),
       uploaded: sum('edgeRequestBytes'),
       visits: sum('visits'),
       visitors: (rows) => new Set(rows.map((row) => row.clientIP)).size || null,
@@ -157,6 +170,9 @@ export const PLAIN: Record<
     },
     measures: {
       queries: count(),
+      perSecond,
+      responseTime: mean('processingTimeUs', undefined, 0.001),
+      ...percentiles('responseTime', 'processingTimeUs', undefined, 0.001, [50, 90, 99]),
       nxdomainRate: ratio(
         count((row) => row.responseCode === 'NXDOMAIN'),
         count(),
@@ -170,11 +186,33 @@ export const PLAIN: Record<
       requests: count(),
       errors: sum('errors'),
       errorRate: ratio(sum('errors'), count()),
+      successRate: ratio(
+        count((row) => row.status === 'success'),
+        count(),
+      ),
       subrequests: sum('subrequests'),
       cpuTime: mean('cpuTime', undefined, 0.001),
       cpuTotal: (rows) => sum('cpuTimeUs')(rows) / 1000,
-      ...percentiles('cpuTime', 'cpuTime', undefined, 0.001),
-      ...percentiles('wallTime', 'wallTime', undefined, 0.001),
+      ...percentiles('cpuTime', 'cpuTime', undefined, 0.001, [50, 75, 90, 95, 99]),
+      ...percentiles('wallTime', 'wallTime', undefined, 0.001, [50, 75, 90, 95, 99]),
+    },
+  },
+  bucketOperations: {
+    rows: (account, _, window) => r2OperationRows(account, window),
+    fields: {
+      bucket: column('bucketName'),
+      storageClass: column('storageClass'),
+      operation: column('actionType'),
+      priceClass: named('actionType', { A: /Put|List/, B: /Get|Head/ }, ''),
+      outcome: column('actionStatus'),
+    },
+    measures: {
+      operations: count(),
+      bytes: sum('responseBytes'),
+      failureRate: ratio(
+        count((row) => row.actionStatus !== 'success'),
+        count(),
+      ),
     },
   },
   storage: {

@@ -6,6 +6,7 @@ import type { CloudflareApi } from '../api.ts';
 import { markUnsettled } from '../caveats.ts';
 import { is } from '../forms/datasets/declaration.ts';
 import { MAX_ROWS } from '../analytics/query.ts';
+import { presetForm } from './preset.ts';
 import { bucketLabel, listBuckets } from '../forms/products/buckets/read.ts';
 import { queryAccount, readSizes } from '../forms/products/buckets/sizes.ts';
 import { scanAccounts, sumBy } from '../kit/scan.ts';
@@ -94,6 +95,15 @@ export const r2Operations = defineRecipe({
   example: { en: 'R2 operations in the last 24 hours', ko: '최근 24시간 R2 작업 수' },
   returns: "{total_requests,operations:[{account,bucket,action:'GetObject',requests,failed_requests}]}",
   params: z.strictObject({ ...bucketParam, ...windowParams }),
+  form: ({ name, ...params }) =>
+    presetForm(
+      {
+        of: 'bucketOperations',
+        ...(name !== undefined && { where: [is('bucket', name)] }),
+        by: ['bucket', 'operation'],
+      },
+      params,
+    ),
   async run(api: CloudflareApi, { name, ...params }) {
     const window = resolveWindow(params, api.run);
     const operations = await scanAccounts(api, async (account) => {

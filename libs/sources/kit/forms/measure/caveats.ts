@@ -39,8 +39,8 @@ export const CAVEATS = {
     ko: '처음이나 마지막 간격은 일부만 조회 구간에 들어 있어 낮게 보입니다.',
   },
   wholeIntervalsOnly: {
-    en: 'An interval that the window covers only in part is left out, because it would read low.',
-    ko: '일부만 조회 구간에 들어 있는 간격은 낮게 보이므로 제외했습니다.',
+    en: 'An interval that the window covers only in part is left out, because it cannot be ranked with the others.',
+    ko: '일부만 조회 구간에 들어 있는 간격은 다른 간격과 견줄 수 없어 제외했습니다.',
   },
   unequalWindows: {
     en: 'The two periods differ in length, so their totals are not like for like.',

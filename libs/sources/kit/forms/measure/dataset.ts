@@ -21,6 +21,8 @@ export interface ComputedMeasure extends Measure {
   of: Term;
   per?: Term;
   scale?: number;
+  /** Also divides by the seconds of the window or interval. */
+  perSecond?: true;
   /** Printed under an answer that uses the measure, to say what it counts. */
   note?: Phrase;
   /** For a rate, the events that may belong on either side. Their share is read too, and named `<measure>Unknown`. */

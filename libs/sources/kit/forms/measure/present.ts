@@ -1,4 +1,4 @@
-// Presents what was measured: the figure, the exact window, and then a table or a chart where one helps.
+// Presents what was measured: the figure, and then a table or a chart where one helps.
 import { formatWindow, type Locale, type Phrase, type Window } from '#libs/base';
 import { sayGrain } from '#libs/forms';
 import { buildTable, type Answer, type Series, type Table } from '#libs/messages';
@@ -32,7 +32,8 @@ type Fact = NonNullable<Answer['facts']>[number];
 export function presentMeasure(measured: Measured, scope: Phrase | undefined, locale: Locale): Answer {
   const { plan, groups, points } = measured;
   const { language, timezone } = locale;
-  const windows = plan.windows.map((window, index) => ({
+  // An answer's evidence lists its windows, but does not say which of two is which.
+  const windows = (plan.form.compare ? plan.windows : []).map((window, index) => ({
     label: (index === 0 ? LABELS.window : LABELS.compared)[language],
     value: formatWindow(window, timezone),
   }));
@@ -66,8 +67,8 @@ function notesOf({ form: { where = [], share = [], by = [] }, dataset, measures 
 }
 
 function remarksOf({ plan, groups, points = groups?.[0]?.points, count = 0, isCountExact }: Measured): Phrase[] {
-  const { per, of } = measureOf(plan.measures, plan.lead);
-  const growsWithTime = !per && !of.kind;
+  const { per, perSecond, of } = measureOf(plan.measures, plan.lead);
+  const growsWithTime = !per && !perSecond && !of.kind;
   const length = ({ from, to }: Window): number => Date.parse(to) - Date.parse(from);
   const [window, compared = window] = plan.windows;
   const shown = groups?.length ?? 0;

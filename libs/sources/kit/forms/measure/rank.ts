@@ -55,13 +55,14 @@ export function ranked({ form, rankedBy, lead }: Plan, entries: Entry[]): Entry[
 
 /** Whether the ranking is by an amount that a cut list puts bounds on, with the highest first. */
 export function isBounded({ form, measures, rankedBy }: Plan): boolean {
-  const { per, of } = measures[rankedBy] ?? {};
+  const { per, perSecond, of } = measures[rankedBy] ?? {};
   const isOwnBound = (condition: Condition): boolean => condition.field === rankedBy && isLowerBound(condition);
   const isCountOfOthers = !!form.count && !!form.share?.length;
   return (
     !isCountOfOthers &&
     !!of &&
     !per &&
+    !perSecond &&
     !of.kind &&
     form.order?.direction !== 'asc' &&
     (form.having ?? []).every(isOwnBound)

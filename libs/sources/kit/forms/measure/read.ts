@@ -128,7 +128,9 @@ function pointsOf(run: Run, tallies: Tally[], group: Keys, [current, compared]: 
 function chooseIntervals(run: Run, plan: Plan, points: Entry[]): Pick<Measured, 'points' | keyof Chosen> {
   const { having = [], order, top, count } = plan.form;
   if (having.length === 0 && !order && !top && !count) return { points };
-  const eligible = wantsLow(plan.form) ? points.filter(({ partial }) => !partial) : points;
+  // A few seconds can also have a higher rate than any whole interval.
+  const eligible =
+    wantsLow(plan.form) || plan.measures[plan.rankedBy]?.perSecond ? points.filter(({ partial }) => !partial) : points;
   if (eligible.length < points.length) run.notice(CAVEATS.wholeIntervalsOnly);
   const matching = qualifying(plan, eligible);
   const groups = order || top ? ranked(plan, matching) : matching;

@@ -73,8 +73,8 @@ function tally(plan: Plan, division: Division, batches: { terms: Term[]; pages: 
       ),
     figures(keys) {
       const id = idOf(keys);
-      const figures = Object.entries(plan.measures).map(([name, { of, per, scale = 1 }]) => {
-        const divisor = per ? amount(per, id) : 1;
+      const figures = Object.entries(plan.measures).map(([name, { of, per, scale = 1, perSecond }]) => {
+        const divisor = per ? amount(per, id) : perSecond ? secondsOf(division, keys) : 1;
         // A level that has no matching part is a share of zero, and not an unknown one.
         const value = amount(of, id) ?? (per && of.kind === 'level' ? 0 : null);
         return [name, value === null || !divisor ? null : (value * scale) / divisor] as const;
@@ -89,6 +89,12 @@ function tally(plan: Plan, division: Division, batches: { terms: Term[]; pages: 
     },
     isExact: (keys) => merged.every((batch) => batch.hidden(keys) === 0),
   };
+}
+
+function secondsOf({ window, boundaries = [] }: Division, keys: Keys): number {
+  const index = Number(keys.at(-1));
+  const from = Math.max(boundaries[index] ?? -Infinity, Date.parse(window.from));
+  return (Math.min(boundaries[index + 1] ?? Infinity, Date.parse(window.to)) - from) / 1000;
 }
 
 export function idOf(keys: Keys): string {

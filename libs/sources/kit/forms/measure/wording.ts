@@ -33,6 +33,7 @@ export function sayFigure(measure: ComputedMeasure, value: number | null | undef
   const [name, figure] = [label(measure, language), formatFigure(measure, value)];
   if (language === 'ko') return `${name} ${figure}`;
   if (typeof value !== 'number') return `no known ${name}`;
+  if (measure.perSecond) return `${figure} ${name}`;
   if (measure.unit !== 'count' || !name.endsWith('s')) return `${name} of ${figure}`;
   return `${figure} ${value === 1 ? name.replace(/ies$/, 'ys').slice(0, -1) : name}`;
 }

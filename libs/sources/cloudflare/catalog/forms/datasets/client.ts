@@ -48,7 +48,7 @@ export const clientDimensions = {
   },
   agent: {
     column: 'userAgent',
-    en: 'known client, crawler name, bot name, which (bot|crawler)',
+    en: 'known client, crawler name, bot name',
     ko: '알려진 클라이언트, (봇|크롤러) 이름, (어떤|무슨|어느) (봇|크롤러)',
     note: {
       en: 'A client is recognized by its user agent, which anyone can imitate.',
@@ -57,7 +57,11 @@ export const clientDimensions = {
     values: {
       Googlebot: value('Googlebot, google crawler', '구글봇, 구글 크롤러', '%Googlebot%'),
       Bingbot: value('Bingbot, bing crawler', '빙봇', '%bingbot%'),
-      Yeti: value('Yeti, yeti bot, naver (bot|crawler)', '네이버 봇, Yeti 봇, 예티, 예티 봇, 네이버 크롤러', '%Yeti/%'),
+      Yeti: value(
+        'Yeti, yeti bot, naver (bot|crawler)',
+        '네이버 봇, (네이버|) Yeti (봇|), 예티, 예티 봇, 네이버 크롤러',
+        '%Yeti/%',
+      ),
       Baiduspider: value('Baiduspider, baidu (bot|crawler)', '바이두 봇', '%Baiduspider%'),
       YandexBot: value('YandexBot', '얀덱스 봇', '%YandexBot%'),
       Applebot: value('Applebot', '애플봇', '%Applebot%'),
@@ -109,16 +113,27 @@ export const clientDimensions = {
   },
 } satisfies Record<string, Dimension>;
 
-export const clientPhrases: Shorthand[] = [
-  meaning(
-    'bot, crawler, spider, (verified|known|good) (bot|crawler)',
-    '봇, 크롤러, (확인된|검증된|인증된) 봇',
-    has('bot'),
-  ),
+/** Among firewall events, a bare "bot" means what a bot rule caught, so only traffic has these. */
+export const botPhrases: Shorthand[] = [
+  meaning('bot, crawler, spider', '봇, 크롤러', has('bot')),
   meaning('human, real (people|person|user|human), non bot', '실제 (사람|사용자|유저), 진짜 사람', {
     ...has('bot'),
     not: true,
   }),
+  {
+    en: '(bot|bots) (vs|versus) (human|people), (human|people) (vs|versus) (bot|bots)',
+    ko: '봇 (대|vs) 사람, 사람 (대|vs) 봇',
+    means: { share: [has('bot')] },
+  },
+  {
+    en: '(top|which|what) (verified|) (bot|crawler)',
+    ko: '(봇|크롤러) (순위|랭킹)',
+    means: { where: [has('bot')], by: ['userAgent'] },
+  },
+];
+
+export const clientPhrases: Shorthand[] = [
+  meaning('(verified|known|good) (bot|crawler)', '(확인된|검증된|인증된) 봇', has('bot')),
   // In Korean, "abroad" is anywhere but Korea. English has no such home country.
   meaning('outside Korea', '해외, 국외, 외국, 해외발', isNot('country', 'KR')),
   meaning('Greater China', '중화권', is('country', 'CN', 'HK', 'MO', 'TW')),

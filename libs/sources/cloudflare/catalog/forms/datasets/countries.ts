@@ -39,7 +39,10 @@ const ALIASES: Record<string, Partial<Phrase>> = {
   RU: { en: 'russian', ko: '러시아발' },
   TR: { en: 'turkey, turkiye', ko: '터키' },
   TW: { en: 'taiwanese', ko: '타이완' },
-  US: { en: 'USA, america, american, united states of america', ko: '미국발' },
+  US: {
+    en: 'USA, the us, us (user|visitor|customer|traffic), america, american, united states of america',
+    ko: '미국발',
+  },
   VN: { en: 'viet nam, vietnamese' },
   ZA: { ko: '남아공' },
 };

@@ -33,6 +33,8 @@ export interface CloudflareDataset extends MeasuredDataset {
   fields: Record<string, Dimension>;
   /** The dataset's name in Cloudflare's schema. */
   table: string;
+  /** Its time dimensions with their lengths in minutes, longest first, if it lacks any of the usual ones. */
+  steps?: Record<string, number>;
   /** A filter that every query has. */
   always?: object;
   /** The dimension that a host name in the scope narrows. */
@@ -75,6 +77,19 @@ export function rate(quantity: string, condition: Condition): Computation {
   const of = { quantity, where: [condition] };
   return { unit: 'percent', of, per: { quantity }, scale: 100, splits: condition.field };
 }
+
+export const PER_SECOND: Computation = {
+  unit: 'count',
+  of: COUNT,
+  perSecond: true,
+  note: {
+    en: 'A rate per second is the average of its window or interval, so a shorter burst may have been higher.',
+    ko: '초당 수치는 구간이나 간격의 평균이므로 순간 최고치는 더 높을 수 있습니다.',
+  },
+};
+
+/** Cloudflare gives some times in microseconds. */
+export const MICROSECONDS = { unit: 'ms', scale: 1 / 1000 } as const;
 
 export function percentile(column: string, rank: number, ...where: Condition[]): Computation {
   return { unit: 'ms', of: { quantity: `quantiles.${column}P${rank}`, where, kind: 'whole' } };

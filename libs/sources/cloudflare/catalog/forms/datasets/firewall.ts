@@ -9,7 +9,7 @@ const STOPPED = is('action', 'block', 'challenge');
 export const firewall: CloudflareDataset = {
   kind: 'dataset',
   name: 'firewall',
-  en: 'firewall activity, firewall, WAF, (firewall|WAF|security) (event|hit|match|trigger|activity|analytics|stats)',
+  en: 'firewall activity, firewall, WAF, (firewall|WAF|FW|security) (event|hit|match|trigger|activity|analytics|stats)',
   ko: '방화벽 집계, 방화벽, 웹 방화벽, 와프, (방화벽|보안|WAF) (이벤트|통계|탐지)',
   topics: ['waf'],
   table: 'firewallEventsAdaptiveGroups',
@@ -45,38 +45,76 @@ export const firewall: CloudflareDataset = {
     },
     service: {
       column: 'source',
-      en: 'service, security (service|product|feature), product, type',
+      en: 'service, security (service|product|feature), product, type, source',
       ko: '서비스, 보안 (서비스|기능), 유형, 종류',
       open: true,
       values: services,
     },
-    rule: { column: 'description', en: 'rule, rule name', ko: '규칙, 룰, (규칙|룰) 이름', literals: ['name'], match: 'contains' },
+    rule: {
+      column: 'description',
+      en: 'rule, rule name',
+      ko: '규칙, 룰, (규칙|룰) 이름',
+      match: 'contains',
+    },
     ruleId: { column: 'ruleId', en: 'rule ID', ko: '규칙 ID, 룰 ID', literals: ['id'] },
   },
   drillDowns: ['ip', 'country', 'path', 'rule', 'action', 'asn', 'userAgent'],
   names: [
     meaning(
-      'blocks, blocked, blocked (request|req|traffic), (firewall|WAF) block, block count',
-      '차단 (건수|횟수|수|량), 차단 (된|한|당한|되는), 차단된 (요청|트래픽), (방화벽|WAF) 차단, 막힌, 막은',
+      'block, blocks, blocked, blocking, blocked (request|req|traffic), (firewall|WAF) block, block count',
+      '차단, 차단 (건수|횟수|수|량), 차단하~, 차단되~, 차단당하~, 차단된 (요청|트래픽), (방화벽|WAF|위협|공격) 차단, 막히~, 막~',
       is('action', 'block'),
     ),
-    meaning('challenges, challenged, challenged (request|traffic), captchas', '챌린지, 챌린지 (건수|횟수|수|받은), 캡차', is('action', 'challenge')),
-    meaning('threat, attack, attack traffic, attacked, mitigated (request|traffic), mitigation', '위협, 공격, 공격 (트래픽|시도|받은), 방어 (건수|내역)', STOPPED),
-    meaning('rate limited, rate limited (request|traffic), rate limit (hit|event), throttled', '레이트 리밋 (에|) (걸린|당한), 속도 제한 (에|) 걸린', is('service', 'rateLimit')),
-    meaning('DDoS (attack|mitigation|event|traffic), DDoS', '디도스, (디도스|DDoS) (공격|방어|방어 내역|차단)', is('service', 'ddos')),
-    { en: 'attacker, offender, (attacking|offending|abusive) IP', ko: '공격자, 공격 (IP|아이피)', means: { where: [STOPPED], by: ['ip'] } },
+    meaning(
+      'challenges, challenged, challenged (request|traffic), (managed|JS) challenge, captchas',
+      '챌린지, 챌린지 (건수|횟수|수|받은), 캡차',
+      is('action', 'challenge'),
+    ),
+    meaning(
+      'threat, attack, attack traffic, attacked, mitigated (request|traffic), mitigation',
+      '위협, 공격, 공격 (트래픽|시도|받은), 방어 (건수|내역)',
+      STOPPED,
+    ),
+    meaning(
+      'rate limited, rate limited (request|traffic), rate limit (hit|event), throttled',
+      '레이트 리밋 (에|) (걸린|당한), 속도 제한 (에|) 걸린',
+      is('service', 'rateLimit'),
+    ),
+    meaning(
+      'DDoS (attack|mitigation|event|traffic), DDoS',
+      '디도스, (디도스|DDoS) (공격|방어|방어 내역|차단)',
+      is('service', 'ddos'),
+    ),
+    {
+      en: 'attacker, offender, (attacking|offending|abusive) IP',
+      ko: '공격자, 공격 (IP|아이피)',
+      means: { where: [STOPPED], by: ['ip'] },
+    },
+    // Cloudflare's managed rules have the kind of attack in their names.
+    meaning('(SQLi|SQL injection) (attack|attempt|)', '(SQLi|SQL 인젝션|SQL injection) (공격|시도|)', {
+      field: 'rule',
+      op: 'contains',
+      values: ['SQLi', 'SQL Injection'],
+    }),
+    meaning('(XSS|cross site scripting) (attack|attempt|)', '(XSS|크로스 사이트 스크립팅) (공격|시도|)', {
+      field: 'rule',
+      op: 'contains',
+      values: ['XSS'],
+    }),
     { en: 'top blocked IP', ko: '차단 (IP|아이피)', means: { where: [is('action', 'block')], by: ['ip'] } },
     {
-      en: '(firewall|WAF|) rule (fired|firing|triggered|triggering|hit|matched), (triggered|fired) (firewall|WAF|) rule',
-      ko: '(걸린|발동한|발동된|탐지된|매칭된) (방화벽|WAF|) (룰|규칙)',
+      en: '(firewall|WAF|) rule (fired|firing|is firing|triggered|triggering|hit|matched), (triggered|fired) (firewall|WAF|) rule',
+      ko: '(많이 걸린|많이 걸리는|발동한|발동된|탐지된|매칭된) (방화벽|WAF|) (룰|규칙)',
       means: { by: ['rule'] },
     },
   ],
   phrases: [...requestPhrases, ...clientPhrases],
   filler: {
-    en: 'fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us',
-    ko: '걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 트래픽, 애들',
+    en: 'fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, issue~, serve~, go~ for, target~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us',
+    ko: '걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 매칭되~, 타~, 나가~, 뜨~, 트래픽, 애들',
   },
+  // The latest events are a list, and not a ranking.
+  unanswered: { en: '(latest|newest|most recent) (block|challenge)', ko: '(최근|최신) (차단|챌린지)' },
   examples: [
     { en: 'blocks on example.com today vs yesterday', ko: 'example.com 오늘 차단 건수 어제 대비' },
     { en: 'firewall events on example.com by rule', ko: 'example.com 방화벽 이벤트 규칙별' },

@@ -59,7 +59,7 @@ export const requestDimensions = {
   ),
   path: {
     column: 'clientRequestPath',
-    en: 'path, URL, URI, page, endpoint, route, (request|URL) path, file',
+    en: 'path, URL, URI, page, endpoint, route, (request|URL|landing) path, landing page, article, file',
     ko: '경로, 패스, 페이지, 엔드포인트, 유알엘, (요청|URL) 경로, 파일',
     literals: ['path', 'extension'],
     spell: percentEncoded,
@@ -104,9 +104,9 @@ export const requestDimensions = {
     ...hostDimension(
       'clientRefererHost',
       'referrer, referer, (referrer|referer|referring) (host|site|domain), referral, traffic source',
-      '리퍼러, 레퍼러, 리퍼럴, 유입 (경로|출처|사이트|도메인), 유입처',
+      '리퍼러, 레퍼러, 리퍼럴, 유입 (경로|출처|사이트|도메인), 유입처, 어디 (서|에서) 타고',
     ),
-    verbs: { en: 'referred (by|from), linked from', ko: '타고 (온|들어온)' },
+    verbs: { en: 'referred (by|from), linked from', ko: '타고 (온|들어온), 넘어온' },
   },
   httpVersion: {
     column: 'clientRequestHTTPProtocol',
@@ -126,7 +126,10 @@ export const requestDimensions = {
     ko: '스킴',
     values: {
       https: value('HTTPS, encrypted', 'HTTPS, 암호화된'),
-      http: value('plain HTTP, unencrypted, plaintext, cleartext', '평문 HTTP, 평문, 비암호화'),
+      http: value(
+        'plain HTTP, (over|via) http, non https, unencrypted, plaintext, cleartext',
+        '평문 HTTP, HTTP 로, 평문, 비암호화',
+      ),
     },
   },
 } satisfies Record<string, Dimension>;

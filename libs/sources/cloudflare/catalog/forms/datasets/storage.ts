@@ -9,15 +9,15 @@ const GROWTH = {
 export const storage: CloudflareDataset = {
   kind: 'dataset',
   name: 'storage',
-  en: 'R2 storage, storage, (R2|storage) usage, R2 storage usage, object storage',
+  en: 'R2 storage, R2, storage, (R2|storage) usage, R2 storage usage, object storage',
   ko: 'R2 스토리지, 스토리지, R2 (사용량|저장소), 스토리지 사용량',
   topics: ['r2'],
   table: 'r2StorageAdaptiveGroups',
   key: 'bucket',
   measures: {
     size: {
-      en: 'size, how (big|large), stored (data|bytes), space used, disk usage',
-      ko: '저장 용량, 용량, 크기, 사이즈, 저장량',
+      en: 'size, how (big|large), stored (data|bytes), space used, disk usage, (size|) in (MB|GB|TB), how many (MB|GB|TB)',
+      ko: '저장 용량, 용량, 크기, 사이즈, 저장량, 몇 (MB|GB|TB|기가|테라|메가)',
       unit: 'bytes',
       adds: true,
       of: { quantity: 'last.size', kind: 'level' },
@@ -74,7 +74,7 @@ export const storage: CloudflareDataset = {
     { en: '(bucket|R2|storage) growth', ko: '(버킷|R2|스토리지) 증가량', means: { show: ['growth'] } },
     {
       en: '(biggest|largest) (R2|) bucket',
-      ko: '(큰|용량 큰) (R2|) 버킷',
+      ko: '(제일|가장|) (큰|용량 큰) (R2|) 버킷',
       means: { show: ['size'], by: ['bucket'], order: { direction: 'desc' } },
     },
     {
@@ -88,7 +88,7 @@ export const storage: CloudflareDataset = {
       means: { show: ['growth'], by: ['bucket'], order: { direction: 'desc' } },
     },
   ],
-  filler: { en: 'R2, store~, use~, hold~, take~ up, data', ko: 'R2, 저장되~, 쓰~, 차지하~, 쌓이~, 데이터' },
+  filler: { en: 'store~, use~, hold~, take~ up, data', ko: '저장되~, 차~, 쓰~, 차지하~, 쌓이~, 데이터' },
   examples: [
     { en: 'R2 storage by bucket', ko: 'R2 버킷별 용량' },
     { en: 'storage of the media-assets bucket', ko: 'media-assets 버킷 용량' },

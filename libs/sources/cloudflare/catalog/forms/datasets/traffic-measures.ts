@@ -1,5 +1,5 @@
 import type { ComputedMeasure } from '#libs/sources/kit';
-import { average, has, is, isNot, percentile, rate, total } from './declaration.ts';
+import { average, COUNT, has, is, isNot, PER_SECOND, percentile, rate, total } from './declaration.ts';
 
 export const BYTES = 'sum.edgeResponseBytes';
 export const UNIQUES = 'uniq.uniques';
@@ -20,12 +20,15 @@ const EDGE = {
 };
 const RANKS = {
   50: ['(p50|median)', '(p50|중앙값|중간값)'],
+  75: ['(p75|75th percentile)', 'p75'],
+  90: ['(p90|90th percentile)', 'p90'],
   95: ['(p95|95th percentile)', 'p95'],
   99: ['(p99|99th percentile)', 'p99'],
 };
+export type Rank = keyof typeof RANKS;
 
 /** The words for a percentile of a time, with the rank before or after. */
-export function ranked(rank: keyof typeof RANKS, label: [string, string], time: typeof ORIGIN): typeof ORIGIN {
+export function ranked(rank: Rank, label: [string, string], time: typeof ORIGIN): typeof ORIGIN {
   const [en, ko] = RANKS[rank];
   return {
     en: `p${rank} ${label[0]}, ${en} ${time.en}, ${time.en} ${en}`,
@@ -38,12 +41,12 @@ const AT_ORIGIN = {
   ko: '오리진 응답 시간은 오리진이 응답한 요청만 대상으로 합니다.',
 };
 
-function originTime(rank: keyof typeof RANKS): ComputedMeasure {
+function originTime(rank: Rank): ComputedMeasure {
   const words = ranked(rank, ['origin response time', '오리진 응답 시간'], ORIGIN);
   return { ...words, ...percentile('originResponseDurationMs', rank, has('originStatus')), note: AT_ORIGIN };
 }
 
-function edgeTime(rank: keyof typeof RANKS): ComputedMeasure {
+function edgeTime(rank: Rank): ComputedMeasure {
   return { ...ranked(rank, ['TTFB', 'TTFB'], EDGE), ...percentile('edgeTimeToFirstByteMs', rank) };
 }
 
@@ -60,18 +63,18 @@ const NO_CACHE_STATUS: ComputedMeasure['blindSpot'] = {
 
 export const trafficMeasures: Record<string, ComputedMeasure> = {
   requests: {
-    en: 'requests, req, (HTTP|web) requests, request (count|volume), hits, calls, responses, clicks',
-    ko: '요청 수, 요청, 요청 (건수|량|횟수), 리퀘스트, 리퀘, 호출, 호출 (수|량|횟수|건수), 접속 (수|량|건수), 히트 수',
+    en: 'requests, req, (HTTP|web) requests, request (count|volume), hits, calls, responses, clicks, downloads, download count',
+    ko: '요청 수, 요청, 요청 (건수|량|횟수), 리퀘스트, 리퀘, 호출, 호출 (수|량|횟수|건수), 접속 (수|량|건수), 히트 수, 다운로드 (수|횟수|건수)',
     ...total('count', 'count'),
   },
   bytes: {
-    en: 'data transfer, bandwidth, bandwidth (usage|used), bytes, (data|bytes) (served|transferred|sent), transfer, egress, BW, data (usage|volume)',
-    ko: '전송량, 대역폭, 대역폭 사용량, 데이터 (전송량|사용량), 트래픽 (용량|전송량), 바이트, 밴드위스',
+    en: 'data transfer, bandwidth, bandwidth (usage|used), bytes, (data|bytes) (served|transferred|sent), transfer, egress, BW, data (usage|volume), (in|how many) (MB|GB|TB|gigabyte|terabyte), how much data',
+    ko: '전송량, 대역폭, 대역폭 사용량, 데이터 (전송량|사용량), 트래픽 (용량|전송량), 바이트, 밴드위스, 용량, 몇 (MB|GB|TB|기가|테라|메가)',
     ...total(BYTES, 'bytes'),
   },
   visits: {
     en: 'visits, visit count',
-    ko: '방문 수, 방문 (횟수|건수)',
+    ko: '방문 수, 방문, 방문 (횟수|건수)',
     ...total('sum.visits', 'count'),
     note: {
       en: 'A visit is a page view that came from another site or from a direct link.',
@@ -79,8 +82,8 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
     },
   },
   visitors: {
-    en: 'unique visitors, visitors, visitor count, uniques, UV, unique users',
-    ko: '순 방문자 수, 순 방문자, 방문자, 방문자 수, 접속자, 접속자 수, 고유 방문자, 유니크 (방문자|유저)',
+    en: 'unique visitors, visitors, visitor count, uniques, UV, unique users, how many (people|ppl|users)',
+    ko: '순 방문자 수, 순 방문자, 방문자, 방문자 수, 접속자, 접속자 수, 사람 수, 고유 방문자, 유니크 (방문자|유저)',
     unit: 'count',
     of: { quantity: UNIQUES, kind: 'whole' },
     note: {
@@ -131,8 +134,8 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
   },
   blockRate: { en: 'block rate, block ratio', ko: '차단율, 차단률', ...rate('count', is('action', 'block')) },
   originTime: {
-    en: `average origin response time, (average|avg|mean|) ${ORIGIN.en}`,
-    ko: `평균 오리진 응답 시간, (평균|) ${ORIGIN.ko}, ${ORIGIN.ko} 평균`,
+    en: `average origin response time, (average|avg|mean|) ${ORIGIN.en}, how (slow|fast)`,
+    ko: `평균 오리진 응답 시간, (평균|) ${ORIGIN.ko}, ${ORIGIN.ko} 평균, (응답|) 몇 ms`,
     ...average('originResponseDurationMs', has('originStatus')),
     note: AT_ORIGIN,
   },
@@ -147,6 +150,23 @@ export const trafficMeasures: Record<string, ComputedMeasure> = {
   ttfbP50: edgeTime(50),
   ttfbP95: edgeTime(95),
   ttfbP99: edgeTime(99),
+  perSecond: {
+    en: 'requests per second, RPS, req/s, req/sec, QPS',
+    ko: '초당 요청 수, 초당 요청, 초당 (호출|호출 수)',
+    ...PER_SECOND,
+  },
+  responseSize: {
+    en: 'average response size, (avg|mean|) (response|payload) size',
+    ko: '평균 응답 크기, (평균|) 응답 (크기|사이즈)',
+    unit: 'bytes',
+    of: { quantity: BYTES },
+    per: COUNT,
+  },
+  savedBytes: {
+    en: 'bytes from cache, (bytes|bandwidth|data) saved by (the|) cache, bandwidth (did|has) (the|) cache (save|saved)',
+    ko: '캐시 전송량, 캐시로 (아낀|절감한|절약한) (트래픽|대역폭|전송량|용량), 절감량',
+    ...total(BYTES, 'bytes', CACHED_BODY),
+  },
   uploaded: {
     en: 'bytes received, (request|upload|uploaded|inbound) bytes, ingress, upload (volume|bandwidth)',
     ko: '수신량, 업로드 (량|용량), 인바운드 전송량',

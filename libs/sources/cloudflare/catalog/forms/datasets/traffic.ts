@@ -1,6 +1,7 @@
 import type { Shorthand } from '#libs/forms';
-import { clientDimensions, clientPhrases } from './client.ts';
+import { botPhrases, clientDimensions, clientPhrases } from './client.ts';
 import { has, is, isNot, meaning, type CloudflareDataset } from './declaration.ts';
+import { referrerPhrases } from './referrers.ts';
 import { requestDimensions, requestPhrases } from './request.ts';
 import { trafficDimensions } from './traffic-dimensions.ts';
 import { CACHE_HIT, trafficMeasures, UNCACHED } from './traffic-measures.ts';
@@ -26,18 +27,23 @@ const names: Shorthand[] = [
   },
   {
     en: '(most viewed|most visited|most read|most popular|popular) (page|article|content)',
-    ko: '인기 (페이지|글|콘텐츠), 많이 (본|보는|조회된|방문한) 페이지',
+    ko: '인기 (페이지|글|콘텐츠), (제일|가장|) 많이 (본|보는|조회된|방문한) 페이지',
     means: { show: ['pageViews'], by: ['path'], ...most() },
   },
   {
-    en: '(busiest|peak) (hour|time), rush hour',
-    ko: '피크 (시간|시간대|타임), (붐비는|바쁜) (시간|시간대)',
+    en: '(busiest|peak) (hour|time|time of day), rush hour, traffic peak',
+    ko: '피크 (시간|시간대|타임), 트래픽 (피크|최고점), (붐비는|바쁜) (시간|시간대)',
     means: { grain: '1h', ...most() },
   },
   {
     en: '(quietest|least busy) (hour|time)',
     ko: '(한산한|한가한|조용한) (시간|시간대)',
     means: { grain: '1h', ...least },
+  },
+  {
+    en: '(peak|max|highest) (RPS|requests per second|req/s)',
+    ko: '(피크|최대|최고) (RPS|초당 요청|초당 요청 수)',
+    means: { show: ['perSecond'], grain: '1m', top: 1, ...most() },
   },
   { en: '(busiest|peak) day', ko: '(붐빈|붐비는|바쁜|바빴던) 날', means: { grain: '1d', ...most() } },
   { en: '(quietest|least busy) day', ko: '(한산한|한가한|조용한) 날', means: { grain: '1d', ...least } },
@@ -51,6 +57,8 @@ const names: Shorthand[] = [
 const phrases: Shorthand[] = [
   ...requestPhrases,
   ...clientPhrases,
+  ...botPhrases,
+  ...referrerPhrases,
   meaning('successful, succeeded', '성공한, 정상 응답', is('status', '2xx')),
   meaning('redirected, redirect response', '리다이렉트 (된|응답)', is('status', '301', '302', '303', '307', '308')),
   meaning('cached, from (the|) cache', '캐시 (된|에서 나간), 캐싱된', CACHE_HIT),
@@ -62,17 +70,14 @@ const phrases: Shorthand[] = [
   ),
   meaning('(real|actual|HTML) page', '(실제|HTML) 페이지', is('contentType', 'html')),
   meaning(
-    'static (asset|file|content)',
+    'static (file|content|resource)',
     '정적 (파일|자원|리소스|콘텐츠)',
     is('contentType', 'js', 'css', 'image', 'font'),
   ),
-  meaning(
-    'not blocked, unblocked, (got|get|let) through',
-    '차단 (안 된|되지 않은|안 되고), 안 막힌',
-    isNot('action', 'block'),
-  ),
+  meaning('not blocked, (got|get|let) through', '차단 (안 된|되지 않은|안 되고), 안 막힌', isNot('action', 'block')),
   meaning('direct traffic', '직접 유입', { ...has('referrer'), not: true }),
   { en: 'slowest', ko: '느린', means: { show: ['originTime', 'requests'], ...most() } },
+  { en: 'origin (egress|bandwidth)', ko: '오리진 (전송량|대역폭)', means: { show: ['bytes'], where: [UNCACHED] } },
   { en: 'heaviest', ko: '무거운', means: { show: ['bytes'], ...most() } },
   {
     en: 'mobile (and|/) desktop, desktop (and|/) mobile',
@@ -106,9 +111,9 @@ export const traffic: CloudflareDataset = {
   filler: {
     en: `serve~, hit~, hammer~, handle~, receive~, return~, throw~, threw, send~, sent, come~, came, come~ in, get~, got, see~,
       saw, seen, crawl~, pull~, scrape~, request~ by, requested, access~, generate~, produce~, respond~ with, use~, incoming,
-      inbound, HTTP, edge, at the edge, user, people, volume`,
+      eat~, do~, doing, visited, visiting, go~ to, land~, inbound, HTTP, edge, at the edge, user, people, ppl, volume`,
     ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 긁~,
-      붙~, 쓰~, 접속, 접속하~, 접근, 유입, 응답, 크롤링, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
+      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속, 접속하~, 접근, 유입, 응답, 크롤링, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
   },
   examples: [
     { en: 'example.com traffic yesterday', ko: 'example.com 어제 트래픽' },

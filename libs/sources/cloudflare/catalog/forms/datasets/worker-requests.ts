@@ -1,16 +1,15 @@
 import type { ComputedMeasure } from '#libs/sources/kit';
-import { percentile, total, value, type CloudflareDataset } from './declaration.ts';
+import { is, MICROSECONDS, percentile, rate, total, value, type CloudflareDataset } from './declaration.ts';
 import { dataCentreDimension } from './traffic-dimensions.ts';
-import { ranked } from './traffic-measures.ts';
+import { ranked, type Rank } from './traffic-measures.ts';
 
 const REQUESTS = { quantity: 'sum.requests' };
-/** Cloudflare gives a Worker's times in microseconds. */
-const MICROSECONDS = { unit: 'ms', scale: 1 / 1000 } as const;
 const CPU = { en: '(CPU|CPU time)', ko: '(CPU|CPU 시간|CPU 타임)' };
 const WALL = { en: '(wall time|duration|latency|execution time)', ko: '(실행 시간|소요 시간|응답 시간)' };
 
-function time(column: string, rank: 50 | 95 | 99): ComputedMeasure {
-  const words = column === 'cpuTime' ? ranked(rank, ['CPU time', 'CPU 시간'], CPU) : ranked(rank, ['wall time', '실행 시간'], WALL);
+function time(column: string, rank: Rank): ComputedMeasure {
+  const words =
+    column === 'cpuTime' ? ranked(rank, ['CPU time', 'CPU 시간'], CPU) : ranked(rank, ['wall time', '실행 시간'], WALL);
   return { ...words, ...percentile(column, rank), ...MICROSECONDS };
 }
 
@@ -42,7 +41,16 @@ export const workerRequests: CloudflareDataset = {
       scale: 100,
       splits: 'outcome',
     },
-    subrequests: { en: 'subrequests', ko: '서브리퀘스트 수, 서브리퀘스트, 하위 요청', ...total('sum.subrequests', 'count') },
+    successRate: {
+      en: 'success rate, success ratio',
+      ko: '성공률, 성공율',
+      ...rate('sum.requests', is('outcome', 'success')),
+    },
+    subrequests: {
+      en: 'subrequests',
+      ko: '서브리퀘스트 수, 서브리퀘스트, 하위 요청',
+      ...total('sum.subrequests', 'count'),
+    },
     cpuTime: {
       en: `average CPU time, (average|avg|mean|) ${CPU.en}`,
       ko: `평균 CPU 시간, (평균|) ${CPU.ko}`,
@@ -51,22 +59,31 @@ export const workerRequests: CloudflareDataset = {
       ...MICROSECONDS,
     },
     cpuTotal: {
-      en: 'total CPU time, CPU (usage|used|consumption), total CPU',
+      en: 'total CPU time, CPU (usage|used|consumption), total CPU, CPU ms',
       ko: '총 CPU 시간, CPU 사용량',
       adds: true,
       of: { quantity: 'sum.cpuTimeUs' },
       ...MICROSECONDS,
     },
     cpuTimeP50: time('cpuTime', 50),
+    cpuTimeP75: time('cpuTime', 75),
+    cpuTimeP90: time('cpuTime', 90),
     cpuTimeP95: time('cpuTime', 95),
     cpuTimeP99: time('cpuTime', 99),
     wallTimeP50: time('wallTime', 50),
+    wallTimeP75: time('wallTime', 75),
+    wallTimeP90: time('wallTime', 90),
     wallTimeP95: time('wallTime', 95),
     wallTimeP99: time('wallTime', 99),
   },
   usual: ['requests', 'errors'],
   fields: {
-    worker: { column: 'scriptName', en: 'Worker, script, (worker|script) name', ko: '워커, 스크립트, 워커 이름', literals: ['name'] },
+    worker: {
+      column: 'scriptName',
+      en: 'Worker, script, (worker|script) name',
+      ko: '워커, 스크립트, 워커 이름',
+      literals: ['name'],
+    },
     outcome: {
       column: 'status',
       en: 'outcome, status, invocation status, error type',
@@ -75,7 +92,11 @@ export const workerRequests: CloudflareDataset = {
       values: {
         success: value('success, successful', '성공'),
         scriptThrewException: value('exception, uncaught exception, threw exception', '예외, 익셉션'),
-        exceededResources: value('exceeded resources, exceeded (the|) (resource|) limit', '리소스 초과, 한도 초과', 'exceeded%'),
+        exceededResources: value(
+          'exceeded resources, (exceeded|hit) (the|) (resource|CPU|memory|) limit',
+          '리소스 초과, (CPU|메모리|) 한도 초과, CPU 초과',
+          'exceeded%',
+        ),
         clientDisconnected: value('client disconnected, client disconnect', '클라이언트 연결 끊김'),
         internalError: value('internal error', '내부 오류'),
       },
@@ -84,17 +105,37 @@ export const workerRequests: CloudflareDataset = {
   },
   drillDowns: ['worker', 'outcome', 'dataCentre'],
   names: [
-    { en: '(worker|workers) (error|failure)', ko: '(워커|worker|workers) (에러|오류|실패)', means: { show: ['errors', 'errorRate'] } },
-    { en: '(worker|workers) (error|failure) rate', ko: '(워커|worker|workers) (에러율|오류율|실패율)', means: { show: ['errorRate'] } },
+    {
+      en: '(used|use|uses|using) the most (CPU|CPU time|CPU ms)',
+      ko: 'CPU (시간|) (제일|가장|) 많이 (쓴|쓰는|먹는)',
+      means: { show: ['cpuTotal'], by: ['worker'], order: { direction: 'desc' } },
+    },
+    {
+      en: '(worker|workers) (error|failure)',
+      ko: '(워커|worker|workers) (에러|오류|실패)',
+      means: { show: ['errors', 'errorRate'] },
+    },
+    {
+      en: '(worker|workers) (error|failure) rate',
+      ko: '(워커|worker|workers) (에러율|오류율|실패율)',
+      means: { show: ['errorRate'] },
+    },
     { en: '(worker|workers) (CPU|CPU time)', ko: '워커 (CPU|CPU 시간)', means: { show: ['cpuTime'] } },
     {
       en: '(failing|erroring|broken) worker, worker (with|throwing|having) error',
       ko: '(에러|오류) (나는|난|있는) 워커, 워커 (에러|오류) (나는|난) (거|것)',
       means: { show: ['errors', 'errorRate'], by: ['worker'], having: [{ field: 'errors', op: 'over', values: [0] }] },
     },
-    { en: '(busiest|most used|most called|most invoked) worker', ko: '(호출|요청) (많은|많이 된) 워커', means: { by: ['worker'], order: { direction: 'desc' } } },
+    {
+      en: '(busiest|most used|most called|most invoked) worker',
+      ko: '(호출|요청) (많은|많이 된) 워커',
+      means: { by: ['worker'], order: { direction: 'desc' } },
+    },
   ],
-  filler: { en: 'handle~, serve~, get~, got, throw~, threw, run~, ran, invoke~, use~, traffic', ko: '나~, 발생, 발생하~, 받~, 쓰~, 처리하~, 터지~, 트래픽' },
+  filler: {
+    en: 'handle~, serve~, get~, got, throw~, threw, run~, ran, invoke~, use~, traffic',
+    ko: '나~, 발생, 발생하~, 받~, 쓰~, 처리하~, 먹~, 터지~, 트래픽',
+  },
   examples: [
     { en: 'worker errors in the last 24 hours', ko: '최근 24시간 워커 에러' },
     { en: 'worker requests by worker this month', ko: '이번 달 워커 호출 워커별' },

@@ -76,6 +76,8 @@ function storedText(dimension: Dimension, op: Condition['op'], value: string): S
     return dimension.stored?.(value) ?? [value, spelt];
   }
   if (typeof absent === 'number') {
+    // A status that starts with 5 is a 5xx.
+    if (op === 'startsWith' && dimension.stored) return dimension.stored(value.padEnd(3, 'x'));
     const [en, ko] = [label(dimension, 'en'), label(dimension, 'ko')];
     throw new OpsError(
       { en: `A ${en} cannot be matched in part.`, ko: `${ko} 값은 일부만으로 찾을 수 없습니다.` },

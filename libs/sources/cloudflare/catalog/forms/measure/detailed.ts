@@ -31,7 +31,7 @@ export function detailedTable(dataset: CloudflareDataset): Table {
     parts(query, batch) {
       const log = batch.isFree ? SAMPLED_LOGS[dataset.table] : undefined;
       if (log) return [sampledPart(dataset, log, query, batch)];
-      return stretchesOf(query, STEPS).flatMap((stretch) =>
+      return stretchesOf(query, dataset.steps ?? STEPS).flatMap((stretch) =>
         apartValues(dataset, query).map((fixed) => groupedPart(dataset, query, batch, stretch, fixed)),
       );
     },

@@ -115,13 +115,14 @@ function check(account, { form, data, notices, complete }, dataset) {
   );
 
   const names = Object.keys(data.total).filter((name) => name in measures);
-  function figures(rows) {
-    const all = Object.fromEntries(names.map((name) => [name, measures[name](rows)]));
+  const secondsOf = ({ from, to }) => (Date.parse(to) - Date.parse(from)) / 1000;
+  function figures(rows, seconds = secondsOf(data.window)) {
+    const all = Object.fromEntries(names.map((name) => [name, measures[name](rows, seconds)]));
     const part = share && measures[names[0]](rows.filter(meets(share)));
     return { ...all, ...(share && { part, share: all[names[0]] ? ((part ?? 0) * 100) / all[names[0]] : null }) };
   }
-  function expectFigures(entry, rows, skip = /^$/) {
-    for (const [name, value] of Object.entries(figures(rows))) {
+  function expectFigures(entry, rows, skip = /^$/, seconds?) {
+    for (const [name, value] of Object.entries(figures(rows, seconds))) {
       // A percentile or a unique count is rightly unknown where several zones or values would have to be merged.
       const isUnmerged =
         entry[name] === null && /P\d\d|visitors/.test(name) && (!complete || data.coverage?.read.length > 1);
@@ -136,6 +137,7 @@ function check(account, { form, data, notices, complete }, dataset) {
         point,
         rows.filter(({ time }) => time >= since && time < until),
         /growth/i,
+        (until - Math.max(since, Date.parse(data.window.from))) / 1000,
       );
     }
   }

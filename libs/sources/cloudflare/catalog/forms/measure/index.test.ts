@@ -36,6 +36,15 @@ test('an answer gives the figure and its conditions, the difference, the movers,
   expect([points, compared.points].map((line) => sum(line, ({ value }) => value))).toEqual([now, before]);
 });
 
+test('a peak rate is that of a whole minute', async () => {
+  const { read, demo } = await start();
+  const { data } = await read(traffic({ show: ['perSecond'], window: 'last 1 hour', grain: '1m', top: 1 }));
+  const minutes = Map.groupBy(visitorRows(demo.account.zone(ZONE), lastHours(1)), ({ time }) =>
+    Math.floor(time / 60_000),
+  );
+  expect(data.groups[0].perSecond).toBe(Math.max(...[...minutes.values()].map(count)) / 60);
+});
+
 test('the quietest hour is a whole one', async () => {
   const { read } = await start();
   const { data } = await read(traffic({ grain: '1h', order: { direction: 'asc' } }));

@@ -1,0 +1,26 @@
+// The sites that people name as a source of visits. Each stands for its hosts, which an answer says back.
+import type { Shorthand } from '#libs/forms';
+import { is, meaning } from './declaration.ts';
+
+const SITES: [en: string, ko: string, ...domains: string[]][] = [
+  ['google', '구글', 'google.com', 'google.co.kr'],
+  ['naver', '네이버', 'naver.com'],
+  ['daum', '다음 검색', 'daum.net'],
+  ['kakao', '카카오', 'kakao.com'],
+  ['bing', '빙', 'bing.com'],
+  ['instagram|insta', '인스타그램|인스타', 'instagram.com'],
+  ['facebook', '페이스북|페북', 'facebook.com'],
+  ['youtube', '유튜브', 'youtube.com'],
+  ['linkedin', '링크드인', 'linkedin.com', 'lnkd.in'],
+  ['twitter', '트위터', 'twitter.com', 'x.com', 't.co'],
+  ['reddit', '레딧', 'reddit.com'],
+  ['chatgpt', '챗지피티', 'chatgpt.com'],
+];
+
+export const referrerPhrases: Shorthand[] = SITES.map(([en, ko, ...domains]) =>
+  meaning(
+    `(from|via|referred by) (${en}), (${en}) referral`,
+    `(${ko}|${en}) (에서|에서 넘어온|유입|타고|통해)`,
+    is('referrer', ...domains.flatMap((domain) => [domain, `*.${domain}`])),
+  ),
+);
