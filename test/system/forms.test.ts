@@ -72,6 +72,11 @@ describe('over HTTP', () => {
     expect(await send(body)).toEqual({ status: 400, body: { error: expect.stringContaining(error) } });
   });
 
+  test('the command line sends a form', async () => {
+    const { stdout } = await system.cli(['ask', '--form', JSON.stringify(ERRORS)]);
+    expect(stdout.split('\n', 2)).toEqual((await read(ERRORS)).text.split('\n', 2));
+  });
+
   test('a visitor’s address is in the answer, and only its token is in the audit log', async () => {
     const [{ ip }] = (await read(TOP_VISITOR)).data.groups;
     const result = await read(visitsOf(ip));
@@ -131,7 +136,10 @@ describe('in Slack', () => {
 
 describe('for a program', () => {
   test('forms.read gives the data and the answer of the same form', async () => {
-    const [direct, program] = await Promise.all([read(ERRORS), system.run(`return forms.read(${JSON.stringify(ERRORS)})`)]);
+    const [direct, program] = await Promise.all([
+      read(ERRORS),
+      system.run(`return forms.read(${JSON.stringify(ERRORS)})`),
+    ]);
     expect(program).toMatchObject({ status: 'answered', route: 'code', data: direct.data });
     expect(program.text.split('\n', 2)).toEqual(direct.text.split('\n', 2));
   });
@@ -160,7 +168,9 @@ describe('for an agent', () => {
   });
 
   test('search teaches forms, and ask reads one', async () => {
-    expect((await call('search', { query: 'traffic by country' })).data.guide).toMatch(/forms\.read[^]*traffic: dataset/);
+    expect((await call('search', { query: 'traffic by country' })).data.guide).toMatch(
+      /forms\.read[^]*traffic: dataset/,
+    );
     const view = await call('ask', { form: ERRORS });
     expect(view).toMatchObject({ status: 'answered', form: ERRORS, data: (await read(ERRORS)).data });
     expect(view.text).toMatch(/^Traffic/);
