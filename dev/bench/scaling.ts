@@ -8,7 +8,7 @@ const MODEL_MS = 1_000;
 const CONCURRENCY = 4;
 /** How many questions each slot takes, one after another. */
 const TURNS = { warmUp: 3, measured: 20 };
-const QUESTION = { text: 'which DNS records of example.com are not proxied?' };
+const QUESTION = { text: 'why does example.com have so many DNS records?' };
 const PROGRAM = js(
   `return { headline: 'There are ' + (await recipes.dns.count({ zone: 'example.com' })).total + '.' };`,
 );

@@ -3,7 +3,7 @@ import { shownText, startFakeSlack } from '#test/slack/server';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 
-const QUESTION = 'which DNS records of example.com look abandoned?';
+const QUESTION = 'why does example.com have so many DNS records?';
 const COUNT = js(`return recipes.dns.count({ zone: 'example.com' })`);
 
 let slack, model, system;

@@ -62,7 +62,7 @@ afterAll(async () => {
 
 test('diagnoses that hang in every slot hold up no recipe, team recipe, approval or replay', async () => {
   const planned = await ops.plan(`const { id } = (await add('meanwhile')).result; return { made: typeof id };`);
-  const questions = ['which DNS records of example.com look abandoned?', 'frobnicate the wibble'];
+  const questions = ['why does example.com have so many DNS records?', 'frobnicate the wibble'];
   const keys = await Promise.all(Array.from({ length: ASKERS }, (_, index) => ops.createKey(`asker-${index}`)));
   const ask = (text, index) => ops.ask(text, {}, keys[index % ASKERS]).finally(() => ended++);
   diagnoses = Promise.all(

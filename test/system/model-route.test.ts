@@ -4,8 +4,11 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { js, startScriptedModel } from '#test/scripted-model';
 import { startSystem } from '#test/system';
 
-const QUESTION = 'which DNS records of example.com look abandoned?';
+const QUESTION = 'why does example.com have so many DNS records?';
 const VAGUE = 'frobnicate the wibble';
+const LOOK_UP = 'how much traffic did handhelds bring to example.com yesterday?';
+const MOBILE = { field: 'device', values: ['mobile'] };
+const filling = (form) => JSON.stringify({ intent: 'read', topics: [], form, unplaced: [] });
 const COUNT = js(`const { total } = await recipes.dns.count({ zone: 'example.com' });
 return { headline: 'There are ' + total + '.', total };`);
 
@@ -47,7 +50,27 @@ test('a plain question takes one call, and its figures never pass through the mo
   );
 });
 
-test('one more call is made only when the rules are unsure', async () => {
+test('a look-up that the rules cannot read takes one small call, whose form is read', async () => {
+  model.script([COUNT], filling({ of: 'traffic', scope: ['example.com'], where: [MOBILE], window: 'yesterday' }));
+  const result = await system.ask(LOOK_UP);
+  expect(result).toMatchObject({ status: 'answered', route: 'form', form: { where: [MOBILE] } });
+  expect(model.requests.map((request) => request.model)).toEqual(['sorter']);
+  expect(result.evidence.modelCalls).toBe(1);
+});
+
+test.each([
+  ['drops the period', filling({ of: 'traffic', scope: ['example.com'], where: [MOBILE] })],
+  ['has no form', '{"intent": "read", "form": null}'],
+  ['is unreadable', 'It depends.'],
+  ['is an error', { status: 401, text: 'Bad key' }],
+])('when the reply to that call %s, a program answers', async (_, sorting) => {
+  model.script([COUNT], sorting);
+  const result = await system.ask(LOOK_UP);
+  expect(result).toMatchObject({ status: 'answered', route: 'model' });
+  expect(JSON.stringify(result.evidence.calls)).not.toContain('graphql');
+});
+
+test('one more call is made when the rules are unsure', async () => {
   model.script([COUNT]);
   expect((await system.ask(VAGUE)).evidence.modelCalls).toBe(2);
   expect(model.requests.map((request) => request.model)).toEqual(['sorter', 'writer']);
