@@ -10,6 +10,8 @@ import { dateFilter, DAY_SECONDS, splitWindow, timeFilter, windowSeconds } from 
 export const MAX_ROWS = 10_000;
 /** The limit on zones times datasets in a query. Cloudflare's own cap is unpublished, but it has refused 50. */
 const MAX_NODES = 20;
+/** One zone goes nearer to that cap, because finding it too high costs only one more call. */
+const MAX_NODES_ALONE = 40;
 /** How many times a query that Cloudflare finds too heavy is halved before the read fails. */
 const MAX_HALVINGS = 5;
 
@@ -58,7 +60,7 @@ interface Batch<Row> {
 }
 
 export function nodesPerQuery(zones: Owner[]): number {
-  return Math.floor(MAX_NODES / zones.length);
+  return zones.length === 1 ? MAX_NODES_ALONE : Math.floor(MAX_NODES / zones.length);
 }
 
 /**

@@ -17,7 +17,12 @@ describe.skipIf(!referenceData)("against Cloudflare's published schema and recor
       { field: 'ray', values: ['8c55d1e2f3a04b97'] },
       { field: 'ip', values: ['203.0.113.0/24'], not: true },
     ];
-    await readForm({ of: 'firewallEvents', scope: ['api.example.com'], where, order: { direction: 'asc' } });
+    await readForm({
+      of: 'firewallEvents',
+      scope: ['api.example.com'],
+      where,
+      order: { by: 'time', direction: 'asc' },
+    });
     const windowed = recipes.filter(({ name, params }) => 'from' in params.shape && name !== 'audit.recent');
     for (const { name, params } of [...windowed, recipes.find((recipe) => recipe.name === 'r2.storage')!]) {
       const variants = [

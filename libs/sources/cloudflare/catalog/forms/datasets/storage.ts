@@ -89,6 +89,8 @@ export const storage: CloudflareDataset = {
     },
   ],
   filler: { en: 'store~, use~, hold~, take~ up, data', ko: '저장되~, 차~, 쓰~, 차지하~, 쌓이~, 데이터' },
+  // In S3's command line, these make and remove a bucket.
+  unanswered: { en: 'R2 (mb|rb)', ko: 'R2 (mb|rb)' },
   examples: [
     { en: 'R2 storage by bucket', ko: 'R2 버킷별 용량' },
     { en: 'storage of the media-assets bucket', ko: 'media-assets 버킷 용량' },

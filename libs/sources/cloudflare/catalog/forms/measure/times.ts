@@ -2,7 +2,7 @@
 import type { Window } from '#libs/base';
 import { isoFromMillis, unanswerable, type MeasureQuery } from '#libs/sources/kit';
 
-/** The most intervals that get a selection each. They take two calls. */
+/** The most intervals that get a selection each. They fit in one call. */
 const MAX_SEPARATE = 36;
 
 /** Time dimensions with their lengths in minutes, longest first. Each is aligned to UTC. */
