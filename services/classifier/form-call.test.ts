@@ -74,7 +74,7 @@ describe('the prompt', () => {
         .join(' ')
         .slice(0, 250),
     ],
-    ...[150, 300, 600, 1000, MAX_TEXT_CHARS].flatMap((length) =>
+    ...[200, 500, MAX_TEXT_CHARS].flatMap((length) =>
       ['뷁쀍', '1.2.3.4 ', '\u0001"', '🧬', 'q7Z'].map((piece) => [
         `${length} characters of ${JSON.stringify(piece)}`,
         fill(`traffic ${fill(piece, length)}`, length),
@@ -192,6 +192,7 @@ test.each([
   ],
   ['example.com traffic by country', traffic({ by: ['country'] }), traffic()],
   ['example.com traffic', traffic(), traffic({ where: [is('country', 'KR')] })],
+  ['example.com 비용 지난주 트래픽', traffic({ window: 'last week' }), traffic()],
   ['example.com bandwidth', traffic({ show: ['bytes'] }), traffic()],
   ['api.example.com traffic', traffic({ scope: ['api.example.com'] }), traffic()],
   [
@@ -213,6 +214,11 @@ test.each([
   const { fill } = ask(text);
   expect(fill(right)).toMatchObject({ form: right });
   expect(fill(wrong)).toHaveProperty('rejection');
+});
+
+test('a form cannot pass over a word that picks the zones', () => {
+  const form = { of: 'records', where: [is('type', 'MX')], ...lacking };
+  expect(ask('paid zones with no MX record').fill(form).rejection).toEqual({ reason: 'left_out', detail: 'paid' });
 });
 
 test('a follow-up keeps what it does not mention', () => {

@@ -5,6 +5,7 @@ import type { Words } from '../../forms/words/look-up.ts';
 import type { Question } from '../message/question.ts';
 import { findForgotten } from './follow-ups.ts';
 import { findInvented } from './invented.ts';
+import { findJoin } from './joins.ts';
 import { findLeftOut } from './left-out.ts';
 import { findMentions } from '../message/mentions.ts';
 
@@ -22,6 +23,7 @@ export function findRejection(form: Form, subject: Subject, words: Words, questi
   const checks = [
     ['invented', findInvented],
     ['left_out', findLeftOut],
+    ['left_out', () => findJoin(words, said, question)],
     ['forgotten', findForgotten],
   ] as const;
   for (const [reason, find] of checks) {

@@ -97,6 +97,8 @@ function targetsOf(marker: Mention, behind: Mention[], ahead: Mention[]): Mentio
     return switched(behind, ahead.slice(1));
   if (is(marker, ...AFTER) && isState(behind[0])) return switched(behind.slice(1), ahead);
   if (!is(marker, ...BEFORE, ...AFTER) || is(marker, ...DECLARED)) return undefined;
+  // 비 and 미 negate a known word, but also begin 비용 (cost) and 미리보기 (preview).
+  if (/^[비미]$/.test(marker.typed) && ahead[0]?.senses.length === 0) return undefined;
   const [first, second] = is(marker, ...BEFORE) ? [ahead, behind] : [behind, ahead];
   // "Zones with no traffic last week" lack the traffic itself, but "excluding traffic from Korea" is about Korea.
   const noun = first.find((term) => isOperand(term) || is(term, 'subject'));
