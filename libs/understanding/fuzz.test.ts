@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { MAX_TEXT_CHARS } from '#libs/messages';
 import { catalogs } from '#libs/sources';
 import { damaged, fuzz, FUZZING, growthOf, joined, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
-import { general } from './vocabulary/index.ts';
+import { general } from './phrasing/general.ts';
 import { expandPhrases } from './terms/lexicon.ts';
 import { createMatcher } from './matcher.ts';
 import { timingWarnings } from './schedule-warnings.ts';

@@ -6,8 +6,8 @@
 // 1. terms/ tidies the text, cuts it into tokens and looks them up in the vocabularies. That gives a list of terms,
 //    each a concept with perhaps a value: show, top, limit=5, zone=example.com, recent, hours=24 and so on. A word
 //    that no vocabulary has becomes the concept `unknown`.
-// 2. intent/ cuts the terms into clauses, and tells a question from an order, which is a request for a change.
-//    Nothing here gives an order, so the message may be a read.
+// 2. intent/ cuts the terms into clauses, and tells a question from an order, which is a request for a change. Its
+//    rules are the tables in moods.ts and doubts.ts. Nothing here gives an order, so the message may be a read.
 // 3. recipes/ looks for the one recipe whose pattern accounts for every term, and fills in its parameters:
 //    traffic.top_paths with {zone: 'example.com', top: 5, hours: 24}. If any term is left over, no recipe matches, and
 //    the message is left to a model.
@@ -26,16 +26,9 @@ export type { Prompt } from './form-call/prompt.ts';
 export type { Question } from './form-call/message/question.ts';
 export { findLiterals, type Literal } from './forms/words/literals.ts';
 export { createMatcher, type Classification, type Matcher } from './matcher.ts';
-export type {
-  ChangeRule,
-  OrderPattern,
-  Pattern,
-  Phrasing,
-  SourceWords,
-  OrderValue,
-  Vocabulary,
-} from './phrasing/phrasing.ts';
-export { isAny } from './phrasing/term.ts';
+export type { OrderPattern, Pattern, Phrasing, SourceWords, OrderValue, Vocabulary } from './phrasing/phrasing.ts';
+export type { Concept, ConceptIn } from './phrasing/concepts.ts';
+export { conceptChecks, type ChangeRule } from './phrasing/term.ts';
 export { previousTurn, scopeInParams } from './previous-turn.ts';
 export type { PreviousTurn } from './recipes/follow-ups.ts';
 export { scheduleNotices, timingWarnings } from './schedule-warnings.ts';

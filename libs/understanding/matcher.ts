@@ -10,6 +10,7 @@ import {
   type Courtesy,
   type MessageIntent,
 } from './intent/intent.ts';
+import { general } from './phrasing/general.ts';
 import type { SourceWords } from './phrasing/phrasing.ts';
 import { hasAny } from './phrasing/term.ts';
 import { matchChangeRecipe, type OrderCandidate } from './recipes/change-recipe.ts';
@@ -23,7 +24,7 @@ import { isLongerThan } from './terms/plain-text.ts';
 import { withoutPurposes } from './terms/purposes.ts';
 import { readOrder, readTerms } from './terms/read-terms.ts';
 import { findScope, findTopics } from './topics.ts';
-import { general, VERBS } from './vocabulary/index.ts';
+import { VERBS } from './vocabulary/index.ts';
 
 /** What the rules make of one message. */
 export interface Classification extends MessageIntent {

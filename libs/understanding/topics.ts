@@ -1,6 +1,6 @@
 import type { Scope } from '#libs/messages';
 import type { Phrasing } from './phrasing/phrasing.ts';
-import { hasAll, hasAny, isAny, type Term } from './phrasing/term.ts';
+import { declared, hasAll, hasAny, isAny, type Term } from './phrasing/term.ts';
 
 /** The concepts that say that something is wrong, or that the asker wants a cause. */
 const TROUBLE = 'symptom error why';
@@ -13,7 +13,7 @@ export function findTopics(terms: Term[], phrasings: Phrasing[]): string[] {
   // Check whether the trouble belongs to another source. A failing certificate is not a symptom of the application, but
   // a slow site may be.
   const isElsewhere = phrasings.some(
-    ({ marks, topics }) => hasAny(terms, marks) && hasAny(terms, Object.values(topics).join(' ')),
+    ({ marks, topics }) => declared.hasAny(terms, marks) && declared.hasAny(terms, Object.values(topics).join(' ')),
   );
   const isAppTrouble = hasAny(terms, TROUBLE) && (hasAny(terms, 'system store') || !isElsewhere);
   // In "the DNS record of our game server", the application is only mentioned.
@@ -25,8 +25,8 @@ export function findTopics(terms: Term[], phrasings: Phrasing[]): string[] {
 
 function sheetsFor(terms: Term[], { topics, marks }: Phrasing): string[] {
   const all = Object.keys(topics);
-  const touched = all.filter((topic) => hasAny(terms, topics[topic]));
-  return touched.length === 0 && hasAny(terms, marks) ? all : touched;
+  const touched = all.filter((topic) => declared.hasAny(terms, topics[topic]));
+  return touched.length === 0 && declared.hasAny(terms, marks) ? all : touched;
 }
 
 /**
@@ -36,7 +36,9 @@ function sheetsFor(terms: Term[], { topics, marks }: Phrasing): string[] {
 export function findScope(terms: Term[], phrasings: Phrasing[]): Scope | undefined {
   const parameters = phrasings.flatMap(({ scope = {} }) => Object.entries(scope));
   const named = parameters.flatMap(([parameter, concepts]): [string, string][] => {
-    const [value, ...others] = new Set(terms.flatMap((term) => (isAny(term, concepts) ? String(term.value) : [])));
+    const [value, ...others] = new Set(
+      terms.flatMap((term) => (declared.isAny(term, concepts) ? String(term.value) : [])),
+    );
     return value && others.length === 0 ? [[parameter, value]] : [];
   });
   return named.length > 0 ? Object.fromEntries(named) : undefined;

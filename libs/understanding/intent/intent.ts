@@ -2,8 +2,7 @@ import type { Phrase } from '#libs/base';
 import type { Intent } from '#libs/messages';
 import type { Clause } from './clauses.ts';
 import { BREAKS, SILENT, VERBS } from '../vocabulary/index.ts';
-import type { ChangeRule } from '../phrasing/phrasing.ts';
-import { hasAll, hasAny, isAny, type Term } from '../phrasing/term.ts';
+import { declared, hasAll, hasAny, isAny, type ChangeRule, type Term } from '../phrasing/term.ts';
 
 export type Courtesy = 'help' | 'greeting' | 'thanks';
 
@@ -52,8 +51,10 @@ export function asksMeaning(terms: Term[]): boolean {
  */
 export function asksDefinition(terms: Term[], jargon: string): boolean {
   const asks = hasAny(terms, 'define') || hasAll(terms, 'contrast and');
-  const isGeneral = terms.every((term) => isAny(term, `${SILENT} explain define contrast article and ${jargon}`));
-  return asks && isGeneral && hasAny(terms, jargon) && !hasAny(terms, 'the ours all');
+  const isGeneral = terms.every(
+    (term) => isAny(term, `${SILENT} explain define contrast article and`) || declared.isAny(term, jargon),
+  );
+  return asks && isGeneral && declared.hasAny(terms, jargon) && !hasAny(terms, 'the ours all');
 }
 
 /**
@@ -62,16 +63,16 @@ export function asksDefinition(terms: Term[], jargon: string): boolean {
  */
 export function classifyOrders(clauses: Clause[], rules: ChangeRule[]): MessageIntent {
   const orders = clauses.filter(({ mood }) => mood === 'order');
-  const context = clauses.filter(({ mood }) => mood !== 'order' && mood !== 'doubt').flatMap(({ terms }) => terms);
+  const context = clauses.filter(({ mood }) => mood !== 'order' && mood !== 'doubt').flatMap(({ words }) => words);
   const subjects = [...new Set(context.map(({ concept }) => concept))].map((concept) => ({ concept }));
   // Next to a question, a bare "캐시 퍼지" ("cache purge") may report what was just done, and not order it.
   const asks = clauses.some(
-    ({ mood, terms }) => mood === 'question' || (mood === 'subject' && hasAny(terms, 'measure list')),
+    ({ mood, words }) => mood === 'question' || (mood === 'subject' && hasAny(words, 'measure list')),
   );
-  if (asks && orders.some(({ terms }) => terms.some(({ korean }) => korean) && !hasAny(terms, 'request')))
+  if (asks && orders.some(({ words }) => words.some(({ korean }) => korean) && !hasAny(words, 'request')))
     return { intent: 'unsure' };
-  const applicable = rules.filter(({ unlessBeside }) => !hasAny(subjects, unlessBeside));
-  const changes = orders.map(({ terms }) => {
+  const applicable = rules.filter(({ unlessBeside }) => !declared.hasAny(subjects, unlessBeside));
+  const changes = orders.map(({ words: terms }) => {
     // "Make a table of the records" asks for an answer, not for a change.
     if (hasAny(terms, 'list report summary timeline')) return undefined;
     // An order such as "purge it" takes its object from the other clauses, unless an unknown word may be its object.
@@ -86,5 +87,5 @@ export function classifyOrders(clauses: Clause[], rules: ChangeRule[]): MessageI
 }
 
 function ruleFor(terms: Term[], rules: ChangeRule[]): ChangeRule | undefined {
-  return rules.find(({ needs, unless }) => hasAll(terms, needs) && !hasAny(terms, unless));
+  return rules.find(({ needs, unless }) => declared.hasAll(terms, needs) && !declared.hasAny(terms, unless));
 }

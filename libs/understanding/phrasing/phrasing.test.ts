@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { catalogs } from '#libs/sources';
-import { general } from '../vocabulary/index.ts';
 import { phraseKey, expandPhrases } from '../terms/lexicon.ts';
+import { FROM_SOURCES } from './concepts.ts';
+import { general } from './general.ts';
 import { parseConcepts } from './term.ts';
 
 const phrasings = [general, ...catalogs.map(({ phrasing }) => phrasing)];
@@ -21,7 +22,9 @@ test('every concept that a rule names can occur in a message', () => {
   );
   const named = [
     ...patterns.flatMap(({ needs, allows, takes = {} }) => [needs, allows, ...Object.values(takes)]),
-    ...phrasings.flatMap(({ changes }) => changes.flatMap(({ needs, unless }) => [needs, unless])),
+    FROM_SOURCES,
+    ...phrasings.flatMap(({ marks, jargon, scope = {} }) => [marks, jargon, ...Object.values(scope)]),
+    ...phrasings.flatMap(({ suggestions = [] }) => suggestions.map(({ needs }) => needs)),
     ...phrasings.flatMap(({ orders = {} }) => Object.values(orders).map(({ allows }) => allows)),
     ...phrasings.flatMap(({ topics }) => Object.values(topics)),
   ];

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import type { Phrase } from '#libs/base';
 import type { Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
-import type { Concepts, Term } from './term.ts';
+import type { ChangeRule, Concepts, Term } from './term.ts';
 
 /** What the matcher needs to know of a source: its words, and the recipes that they can lead to. */
 export interface SourceWords {
@@ -91,17 +91,6 @@ export interface Pattern {
 }
 
 /**
- * Says what an order, which is a request for a change, asks for. A rule with only an `action` makes the order a write.
- * A rule with a `refusal` makes the order forbidden, and its `action`, if it has one, is an action that the policy can
- * allow. The rule is skipped if the order has a concept in `unless`, or if the clauses around the order have a concept
- * in `unlessBeside`.
- */
-export type ChangeRule = { needs: Concepts; unless?: Concepts; unlessBeside?: Concepts } & (
-  | { action: string; refusal?: undefined }
-  | { action?: string; refusal: Phrase }
-);
-
-/**
  * Says how to read a change recipe's parameters from an order for `action`. The order fits when each of its terms is
  * either in `allows` or is a value that `read` can use.
  */
@@ -116,12 +105,12 @@ export interface OrderPattern {
 }
 
 /**
- * A value in a request for a change, with the meanings of the words around it. Those show which parameter the value
+ * A value in a request for a change, with the terms around it, nearest first. Those show which parameter the value
  * is for: in "ttl 300", the word before 300 does.
  */
 export interface OrderValue extends Term {
-  before: string[];
-  after: string[];
+  before: Term[];
+  after: Term[];
   /** Whether the message has Korean in it. In such a message, a Latin word stands out as a name. */
   amidKorean: boolean;
 }

@@ -1,4 +1,7 @@
 // A message is read as a list of terms. This file defines a term, and the tests on terms that every rule uses.
+import type { Phrase } from '#libs/base';
+import { FUNCTION_WORDS } from '../vocabulary/index.ts';
+import type { Checked, Concept } from './concepts.ts';
 
 /** Concept names, separated by spaces. In a list where every concept is required, `a|b` requires either `a` or `b`. */
 export type Concepts = string;
@@ -38,15 +41,49 @@ export const parseNeeds = memoized((needs): readonly (readonly string[])[] =>
     .map((choices) => parseConcepts(choices)),
 );
 
-export function hasAny(terms: Term[], concepts?: Concepts): boolean {
-  const wanted = parseConcepts(concepts);
-  return terms.some(({ concept }) => wanted.includes(concept));
+/**
+ * Says what an order, which is a request for a change, asks for. A rule with only an `action` makes the order a write.
+ * A rule with a `refusal` makes the order forbidden, and its `action`, if it has one, is an action that the policy can
+ * allow. The rule is skipped if the order has a concept in `unless`, or if the clauses around the order have a concept
+ * in `unlessBeside`.
+ */
+export type ChangeRule = Conditions & Verdict & { example: string };
+type Conditions<Needs = Concepts, Unless = Concepts, Beside = Concepts> = {
+  needs: Needs;
+  unless?: Unless;
+  unlessBeside?: Beside;
+};
+type Verdict = { action: string; refusal?: undefined } | { action?: string; refusal: Phrase };
+
+/** The functions that take lists of concepts. A list with a name that is not `Known` does not compile. */
+interface ConceptChecks<Known extends string> {
+  isAny: <List extends string>(term: Term | undefined, concepts?: Checked<List, Known>) => boolean;
+  hasAny: <List extends string>(terms: Term[], concepts?: Checked<List, Known>) => boolean;
+  hasAll: <List extends string>(terms: Term[], needs: Checked<List, Known>) => boolean;
+  /** A test checks that the rule decides its example. */
+  changeRule: <Needs extends string, Unless extends string, Beside extends string>(
+    example: string,
+    rule: Conditions<Checked<Needs, Known>, Checked<Unless, Known>, Checked<Beside, Known>> & Verdict,
+  ) => ChangeRule;
 }
 
-export function hasAll(terms: Term[], needs: Concepts): boolean {
-  return parseNeeds(needs).every((choices) => terms.some(({ concept }) => choices.includes(concept)));
+export function conceptChecks<Known extends string>(): ConceptChecks<Known> {
+  return {
+    isAny: (term, concepts) => term !== undefined && parseConcepts(concepts).includes(term.concept),
+    hasAny(terms, concepts) {
+      const wanted = parseConcepts(concepts);
+      return terms.some(({ concept }) => wanted.includes(concept));
+    },
+    hasAll: (terms, needs) =>
+      parseNeeds(needs).every((choices) => terms.some(({ concept }) => choices.includes(concept))),
+    changeRule: (example, rule) => ({ example, ...rule }),
+  };
 }
 
-export function isAny(term: Term | undefined, concepts: Concepts): boolean {
-  return term !== undefined && parseConcepts(concepts).includes(term.concept);
+export const { isAny, hasAny, hasAll, changeRule } = conceptChecks<Concept>();
+/** For the lists in a source's `Phrasing`, whose names the compiler cannot know here. phrasing.test.ts checks those. */
+export const declared = conceptChecks<string>();
+
+export function isFunctionWord(term: Term | undefined): boolean {
+  return term !== undefined && FUNCTION_WORDS.has(term.concept);
 }

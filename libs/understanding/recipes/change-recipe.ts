@@ -3,7 +3,7 @@
 import type { RecipeCall } from '#libs/messages';
 import { VERBS } from '../vocabulary/index.ts';
 import type { OrderPattern, OrderValue, RecipeSignature } from '../phrasing/phrasing.ts';
-import { isAny, type Term } from '../phrasing/term.ts';
+import { declared, isAny, type Term } from '../phrasing/term.ts';
 
 export interface OrderCandidate extends OrderPattern {
   recipe: RecipeSignature;
@@ -30,7 +30,6 @@ const MAX_VALUES = 200;
 /** Builds the recipe call from this message alone. A write never takes a value from an earlier turn or a default. */
 export function matchChangeRecipe(terms: Term[], order: OrderCandidate): RecipeCall | undefined {
   const seen = terms.filter((term) => !isAny(term, UNSEEN));
-  const concepts = seen.map(({ concept }) => concept);
   const amidKorean = terms.some(({ korean }) => korean);
   const isIdle = (term: Term): boolean =>
     isAny(term, MANNERS) ||
@@ -42,14 +41,14 @@ export function matchChangeRecipe(terms: Term[], order: OrderCandidate): RecipeC
   // skipped as an ordinary word of the order.
   function introduces({ korean }: Term, at: number): boolean {
     const next = seen.slice(at + 1, at + 3).find((term) => !isAny(term, 'arrow') && !(term.korean && isIdle(term)));
-    const isName = (term?: Term): boolean => term !== undefined && !isAny(term, `${order.allows} stop`);
+    const isName = (term?: Term): boolean => term !== undefined && !declared.isAny(term, `${order.allows} stop`);
     return isName(next) || (korean === true && isName(seen[at - 1]));
   }
 
   // Polite words are ignored before and after an order. Inside it, or after "named", "us" or "hello" may be a name.
   function isPassedOver(term: Term, at: number): boolean {
     const [before, next] = [seen[at - 1], seen[at + 1]];
-    if (isAny(term, order.allows)) return !isAny(term, INTRODUCERS) || introduces(term, at);
+    if (declared.isAny(term, order.allows)) return !isAny(term, INTRODUCERS) || introduces(term, at);
     if (!isIdle(term)) return false;
     if (term.korean || isAny(term, 'stop query') || /^[()]$/.test(term.typed ?? '')) return true;
     const isIntroduced = isAny(before, INTRODUCERS) || (at > last && [before, term].some(isPreposition));
@@ -59,8 +58,8 @@ export function matchChangeRecipe(terms: Term[], order: OrderCandidate): RecipeC
 
   const values = seen.flatMap((term, at): OrderValue[] => {
     if (isPassedOver(term, at)) return [];
-    const before = concepts.slice(Math.max(0, at - NEIGHBOURS), at).reverse();
-    return [{ ...term, before, after: concepts.slice(at + 1, at + 1 + NEIGHBOURS), amidKorean }];
+    const before = seen.slice(Math.max(0, at - NEIGHBOURS), at).reverse();
+    return [{ ...term, before, after: seen.slice(at + 1, at + 1 + NEIGHBOURS), amidKorean }];
   });
   const params = values.length > MAX_VALUES ? undefined : order.read(values);
   return params && order.recipe.params.safeParse(params).success ? { name: order.recipe.name, params } : undefined;

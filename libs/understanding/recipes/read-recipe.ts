@@ -5,7 +5,7 @@ import { splitClauses } from '../intent/clauses.ts';
 import { carryOverParams, type PreviousTurn } from './follow-ups.ts';
 import { SILENT } from '../vocabulary/index.ts';
 import type { Pattern, ReadSignature } from '../phrasing/phrasing.ts';
-import { hasAll, hasAny, isAny, parseConcepts, type Term } from '../phrasing/term.ts';
+import { declared, hasAny, isAny, parseConcepts, type Term } from '../phrasing/term.ts';
 
 /** One pattern of a recipe, which a message is tried against. */
 export interface Candidate extends Pattern {
@@ -51,7 +51,7 @@ function asQuestion(terms: Term[], candidate: Candidate, previous?: PreviousTurn
   // "And the SSL mode?" is about the zone under discussion, not the default one.
   const stays = !named && (!accountWide || hasAny(terms, 'that'));
   const place = Object.entries(previous?.params ?? {}).filter(([key]) => stays && PLACE.includes(key) && key in takes);
-  if (!hasAll([...terms, ...place.map(([concept]) => ({ concept }))], needs)) return undefined;
+  if (!declared.hasAll([...terms, ...place.map(([concept]) => ({ concept }))], needs)) return undefined;
   // A word such as "it" is allowed only when it refers to a known place. An earlier question's place must be a whole
   // zone, and not one name in the zone.
   const referent = named || (place.length > 0 && previous?.params.name === undefined) ? 'that' : '';
@@ -103,7 +103,7 @@ function checked({ recipe }: Candidate, params: RecipeCall['params']): RecipeCal
 function withJoins(terms: Term[]): Term[] {
   const first = terms.findIndex((term) => !isAny(term, `${SILENT} and`));
   const subjects = splitClauses(terms).filter(
-    (clause) => !isAny(clause.terms[0], 'by') && !clause.terms.every((term) => isAny(term, DETAILS)),
+    ({ words }) => !isAny(words[0], 'by') && !words.every((term) => isAny(term, DETAILS)),
   );
   const said = terms.filter(({ concept }, at) => concept !== 'and' || at > first);
   return subjects.length > 1 ? [...said, { concept: 'and' }] : said;

@@ -1,6 +1,6 @@
-import { FUNCTION_WORDS, SILENT } from '../vocabulary/index.ts';
+import { SILENT } from '../vocabulary/index.ts';
 import type { Phrasing } from '../phrasing/phrasing.ts';
-import { hasAll, hasAny, isAny, parseNeeds, type Term } from '../phrasing/term.ts';
+import { declared, isAny, isFunctionWord, parseNeeds, type Term } from '../phrasing/term.ts';
 import type { Candidate } from './read-recipe.ts';
 
 const MAX_NEAREST = 3;
@@ -18,15 +18,19 @@ export function nearestRecipes(
   sources: Phrasing[],
 ): string[] {
   const said = terms.filter((term) => !isAny(term, `${SILENT} zone hours`));
-  const subjects = said.filter((term) => !isAny(term, `${FUNCTION_WORDS} ${PLACES}`));
+  const subjects = said.filter((term) => !isFunctionWord(term) && !isAny(term, PLACES));
   const scored = candidates
-    .filter(({ recipe, needs }) => hasAny(subjects, needs) && recipe.topics.some((topic) => topics.includes(topic)))
+    .filter(
+      ({ recipe, needs }) => declared.hasAny(subjects, needs) && recipe.topics.some((topic) => topics.includes(topic)),
+    )
     .map(({ recipe, needs }) => {
       const all = parseNeeds(needs);
-      const met = all.filter((choices) => hasAny(said, choices.join(' '))).length;
+      const met = all.filter((choices) => declared.hasAny(said, choices.join(' '))).length;
       return { name: recipe.name, score: met + met / all.length };
     });
   const near = scored.sort((a, b) => b.score - a.score).map(({ name }) => name);
-  const general = sources.flatMap(({ suggestions = [] }) => suggestions.filter(({ needs }) => hasAll(terms, needs)));
+  const general = sources.flatMap(({ suggestions = [] }) =>
+    suggestions.filter(({ needs }) => declared.hasAll(terms, needs)),
+  );
   return [...new Set([...near, ...general.flatMap(({ recipes }) => recipes)])].slice(0, MAX_NEAREST);
 }

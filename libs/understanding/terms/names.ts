@@ -1,5 +1,5 @@
-import { BREAKS, FUNCTION_WORDS } from '../vocabulary/index.ts';
-import { isAny, type Term } from '../phrasing/term.ts';
+import { BREAKS } from '../vocabulary/index.ts';
+import { isAny, isFunctionWord, type Term } from '../phrasing/term.ts';
 
 const PLACES = 'zone host';
 const SECOND_MEANINGS = 'measure listable metric parent named to homePage';
@@ -75,7 +75,7 @@ function standsAsName(words: Term[], at: number): boolean {
     return isAny(after, 'record recordType rule') || (isPreposition(words[at - 2]) && endsPhrase(after));
   if (isPreposition(before)) return isPreposition(after) || isAny(after, `${PLACES} ${BREAKS}`);
   // In "example.com search 트래픽" ("example.com search traffic"), "search" is a name and not a verb.
-  return isAny(before, PLACES) && isAny(word, 'show') && after?.korean === true && !isAny(after, FUNCTION_WORDS);
+  return isAny(before, PLACES) && isAny(word, 'show') && after?.korean === true && !isFunctionWord(after);
 }
 
 /**
@@ -85,7 +85,7 @@ function addsNothing(words: Term[], at: number): boolean {
   const isUnspoken = (word: Term): boolean => isAny(word, 'filler') && !/[a-z]/i.test(word.typed ?? '');
   const before = words.slice(Math.max(0, at - 4), at).findLast((word) => !isUnspoken(word));
   const after = words[at + 1];
-  if (before && !isAny(before, `${FUNCTION_WORDS} ${PLACES} ip name`)) return true;
+  if (before && !isFunctionWord(before) && !isAny(before, `${PLACES} ip name`)) return true;
   if (isAny(before, 'greeting thanks request list count by top summary total share figures vague')) return true;
   if (before && !isAny(before, `show want the all ${BREAKS}`) && before.typed !== 'me') return false;
   return isAny(after, BREAKS) || /^(?:on|about|for|of)$/i.test(after?.typed ?? '');

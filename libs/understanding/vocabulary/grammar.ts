@@ -1,11 +1,10 @@
-import type { Vocabulary } from '../phrasing/phrasing.ts';
 import { FILLER, VAGUE } from './filler.ts';
 
 const ASKED = '(어|어요|나|나요|니|냐|지|죠|음|는지|습니까|을까|을까요|는가|던가|었어|었나|었나요|었는지|으려나)';
 const BE = '(있|돼 있|되 있|되어 있)';
 
 /** The words that surround the content of a message: polite words, particles, and the ways to ask. */
-export const grammar: Vocabulary = {
+export const grammar = {
   stop: '., !, ;, (then|and then|but|so), 그리고 나서, 그 다음',
   'condition stop': 'if so, if not, otherwise',
   reported: '-(었|았|였|셨|는데|은데|인데|거든|더라|습니다|입니다|다고|다는|다던데), 됩니다',

@@ -1,12 +1,10 @@
-import type { Vocabulary } from '../phrasing/phrasing.ts';
-
 const WISHING = '(want|wants|wanted|need|needs|like|love|would like|would love|have|has|able|possible|happen|hoping)';
 const LOOK = '(see|eyeball|know|check|view|review|confirm|find out|look at|understand|catch up on|tell|show|list)';
 const KOREAN_LOOK = '(조회|확인|체크|열람|파악|검토|점검|공유)';
 const KOREAN_ASK = '(여쭤|여쭈어|물어)';
 
 /** Long, polite ways to ask. Each is listed as a whole phrase, so that no verb of change can hide inside a match. */
-export const politeness: Vocabulary = {
+export const politeness = {
   'want show': `(be|) ${WISHING} to ${LOOK}, (would|will) it be possible to ${LOOK}`,
   'show polite': `(may|can|could|might) (i|we) (ask|know), (asking|asked|asks) about, (send|sending) (over|me|us),
     (be able to|mind) (send|sending|sharing) (over|), paste, a copy of, like to read, be able to share,

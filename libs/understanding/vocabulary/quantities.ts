@@ -1,9 +1,7 @@
-import type { Vocabulary } from '../phrasing/phrasing.ts';
-
 const LAST = '(last|past)';
 
 /** Windows, ranks and counts, and the words that narrow a question in ways that no recipe follows. */
-export const quantities: Vocabulary = {
+export const quantities = {
   'hours*1/60': '{number} (m|min|mins|minute|minutes|분)',
   'hours*1': '{number} (h|hr|hrs|hour|hours|시간), {number} 시간 (꺼|거), hours : {number}',
   'hours*24': '{number} (d|day|days|일)',

@@ -1,7 +1,5 @@
-import type { Vocabulary } from '../phrasing/phrasing.ts';
-
 /** Words for applications and their monitoring. A question about any of them is a read, whichever source answers it. */
-export const systems: Vocabulary = {
+export const systems = {
   'system store': `db, database, databases, sql, mysql, postgres, table, tables, row, rows, outbox,
     디비, 데이터베이스, 테이블, 행, 아웃박스`,
   system: `query, queries, transaction, transactions, connection, connections, pool, kafka, server, servers, service,

@@ -1,5 +1,3 @@
-import type { Vocabulary } from '../phrasing/phrasing.ts';
-
 const KOREAN_CHANGES =
   '(생성|추가|변경|수정|삭제|제거|교체|업데이트|해제|재발급|배포|전환|초기화|편집|비활성화|업로드)';
 /**
@@ -11,7 +9,7 @@ const KOREAN_PURGES = '(퍼지|무효화)';
 const HISTORY = '(이력|내역|기록|사항)';
 
 /** Verbs of change, as orders and as things that happened. */
-export const verbs: Vocabulary = {
+export const verbs = {
   create: `create, add, make, spin up, provision, register, onboard, insert, issue (a|an|me), generate, invite, grant,
     set up,
     생성, 추가, 등록, 발급, 재발급, 초대, 부여, 만들어, 만들, 넣어, 올리자, 온보딩`,

@@ -2,6 +2,7 @@
 import type { Phrase } from '#libs/base';
 import type { ChangeRule } from '#libs/understanding';
 import { REASONS } from '../forbidden.ts';
+import { changeRule } from './vocabulary/index.ts';
 
 const EDIT = 'create|change|set';
 const RECORD = 'dns|record|recordType';
@@ -41,44 +42,102 @@ const RATE_LIMIT: Phrase = {
 };
 
 export const changes: ChangeRule[] = [
-  { needs: 'purge wildcard|prefix', refusal: REASONS.purge },
-  { needs: 'delete cache wildcard|prefix', unless: 'rule', refusal: REASONS.purge },
-  { needs: 'purge url|path|homePage', unless: 'all filter', action: 'cache:purgeUrls' },
-  { needs: 'delete cache url|path', unless: 'all filter rule', action: 'cache:purgeUrls' },
-  { needs: 'purge|delete cache all|zones', unless: 'rule', refusal: REASONS.purge },
-  { needs: 'purge all|zones zone|zones|host|url|path', unless: `rule ${RECORD}`, refusal: REASONS.purge },
-  { needs: 'purge|delete cache', unless: 'rule unknown page file', unlessBeside: 'url path', refusal: REASONS.purge },
-  {
+  changeRule('purge example.com/img/*', { needs: 'purge wildcard|prefix', refusal: REASONS.purge }),
+  changeRule('delete cache by prefix example.com/a', {
+    needs: 'delete cache wildcard|prefix',
+    unless: 'rule',
+    refusal: REASONS.purge,
+  }),
+  changeRule('purge example.com/a.js', {
+    needs: 'purge url|path|homePage',
+    unless: 'all filter',
+    action: 'cache:purgeUrls',
+  }),
+  changeRule('delete the cache for /a.js', {
+    needs: 'delete cache url|path',
+    unless: 'all filter rule',
+    action: 'cache:purgeUrls',
+  }),
+  changeRule('purge all cache files', {
+    needs: 'purge|delete cache all|zones',
+    unless: 'rule',
+    refusal: REASONS.purge,
+  }),
+  changeRule('purge all pages on example.com', {
+    needs: 'purge all|zones zone|zones|host|url|path',
+    unless: `rule ${RECORD}`,
+    refusal: REASONS.purge,
+  }),
+  changeRule('clear the cache', {
+    needs: 'purge|delete cache',
+    unless: 'rule unknown page file',
+    unlessBeside: 'url path',
+    refusal: REASONS.purge,
+  }),
+  changeRule('purge example.com', {
     needs: 'purge zone|host',
     unless: `rule unknown page file ${RECORD}`,
     unlessBeside: 'url path',
     refusal: REASONS.purge,
-  },
+  }),
 
-  { needs: 'delete cache rule rulePart', action: 'cache:updateRules' },
-  { needs: `delete|purge ${RECORD}|rule|bucket|buckets|certificate|customDomain`, refusal: DELETE },
-  { needs: 'delete zone|host|site', unless: 'unknown measure cache', refusal: DELETE },
+  changeRule('remove the condition from the cache rule', {
+    needs: 'delete cache rule rulePart',
+    action: 'cache:updateRules',
+  }),
+  changeRule('delete the MX record', {
+    needs: `delete|purge ${RECORD}|rule|bucket|buckets|certificate|customDomain`,
+    refusal: DELETE,
+  }),
+  changeRule('delete example.com', {
+    needs: 'delete zone|host|site',
+    unless: 'unknown measure cache',
+    refusal: DELETE,
+  }),
 
   // These rules come before the WAF, SSL and DNS rules. The requests use the same words, but the WAF, SSL and DNS
   // actions could not carry them out.
-  { needs: `${EDIT}|block rateLimit`, refusal: RATE_LIMIT },
-  { needs: 'change|set zoneSetting', unless: `rule ${RECORD}`, refusal: SETTING },
+  changeRule('add a rate limit', { needs: `${EDIT}|block rateLimit`, refusal: RATE_LIMIT }),
+  changeRule('set the security level', { needs: 'change|set zoneSetting', unless: `rule ${RECORD}`, refusal: SETTING }),
 
-  { needs: `${EDIT} redirect`, unless: 'cache', ...optIn('rules:updateRedirects') },
-  { needs: `${EDIT} cache|cached|cacheDetail rule`, action: 'cache:updateRules' },
-  { needs: `${EDIT} waf|wafDetail`, ...optIn('waf:updateRules') },
-  {
+  changeRule('add a redirect', { needs: `${EDIT} redirect`, unless: 'cache', ...optIn('rules:updateRedirects') }),
+  changeRule('add a cache rule', { needs: `${EDIT} cache|cached|cacheDetail rule`, action: 'cache:updateRules' }),
+  changeRule('add a WAF rule', { needs: `${EDIT} waf|wafDetail`, ...optIn('waf:updateRules') }),
+  changeRule('block 192.0.2.1', {
     needs: 'block ip|figure|address|country|waf|zone|host|traffic',
     unless: 'cache cached cacheDetail bucket',
     ...optIn('waf:updateRules'),
-  },
-  { needs: `${EDIT} sslLevel|mode sslLevel|ssl`, unless: 'create', ...optIn('ssl:setMode') },
+  }),
+  changeRule('set SSL to strict', {
+    needs: `${EDIT} sslLevel|mode sslLevel|ssl`,
+    unless: 'create',
+    ...optIn('ssl:setMode'),
+  }),
 
-  { needs: `${EDIT}|attach customDomain`, action: 'r2:setCustomDomain' },
-  { needs: 'attach|set bucket|r2 host|zone', action: 'r2:setCustomDomain' },
-  { needs: 'create bucket|buckets', unless: 'host zone value size usage', action: 'r2:createBucket' },
-  { needs: `create ${RECORD}`, unless: 'change', action: 'dns:createRecord' },
-  { needs: `change ${RECORD}|proxy|ttl|dnsDetail`, unless: 'cache', ...optIn('dns:updateRecord') },
-  { needs: 'set proxy|ttl|dnsDetail host', unless: `cache ${RECORD}`, ...optIn('dns:updateRecord') },
-  { needs: 'create zone site|named|cloudflare|account', unless: 'host rule email certificate', action: 'zone:create' },
+  changeRule('add a custom domain', { needs: `${EDIT}|attach customDomain`, action: 'r2:setCustomDomain' }),
+  changeRule('attach a.example.com to the bucket', {
+    needs: 'attach|set bucket|r2 host|zone',
+    action: 'r2:setCustomDomain',
+  }),
+  changeRule('create a bucket', {
+    needs: 'create bucket|buckets',
+    unless: 'host zone value size usage',
+    action: 'r2:createBucket',
+  }),
+  changeRule('add an MX record', { needs: `create ${RECORD}`, unless: 'change', action: 'dns:createRecord' }),
+  changeRule('change the MX record', {
+    needs: `change ${RECORD}|proxy|ttl|dnsDetail`,
+    unless: 'cache',
+    ...optIn('dns:updateRecord'),
+  }),
+  changeRule('set ttl 60 on a.example.com', {
+    needs: 'set proxy|ttl|dnsDetail host',
+    unless: `cache ${RECORD}`,
+    ...optIn('dns:updateRecord'),
+  }),
+  changeRule('add example.net to cloudflare', {
+    needs: 'create zone site|named|cloudflare|account',
+    unless: 'host rule email certificate',
+    action: 'zone:create',
+  }),
 ];

@@ -1,13 +1,13 @@
 // Reads a DNS record's name, type and value from a request. Returns nothing if there is any doubt.
 import { isIPv4, isIPv6 } from 'node:net';
-import { isAny, type OrderValue } from '#libs/understanding';
+import type { OrderValue } from '#libs/understanding';
+import { isAny } from './vocabulary/index.ts';
 
 const HOSTS = 'zone host';
 const OPTIONS = 'recordType proxy ttl priority';
 const LABEL = /^(?:@|\*|(?:\*\.)?\w[\w-]*)$/;
 /** Words that could also be a record's label when they stand beside the type: "an A record dns on example.com". */
-const NOUNS = ['dns', 'cloudflare', 'address', 'content', 'names', 'create'];
-const TARGET_MARKS = ['arrow', 'points', 'content'];
+const NOUNS = 'dns cloudflare address content names create';
 
 /** For each type of record, a test of whether a value can be the record's content. */
 const CONTENT: Record<string, (value: OrderValue) => boolean> = {
@@ -63,8 +63,8 @@ function recordName(parts: OrderValue[]): string | undefined {
 function isLabel(label: OrderValue): boolean {
   const { typed = '', before, after } = label;
   if (!LABEL.test(typed) || isAny(label, 'limit figure hours')) return false;
-  if (typed === 'www' || before[0] === 'called' || before[0] === 'names' || after[0] === 'called') return true;
-  const besideType = after[0] === 'recordType' || before[0] === 'recordType' || before[0] === 'record';
+  if (typed === 'www' || isAny(before[0], 'called names') || isAny(after[0], 'called')) return true;
+  const besideType = isAny(after[0], 'recordType') || isAny(before[0], 'recordType record');
   return besideType && (isAny(label, 'name') || label.amidKorean);
 }
 
@@ -72,13 +72,13 @@ function isLabel(label: OrderValue): boolean {
 function isSurelyTarget(content: OrderValue, naming: OrderValue[], name: string): boolean {
   if (isTarget(content)) return true;
   const related = name.endsWith(`.${content.value}`) || String(content.value).endsWith(`.${name}`);
-  if (content.before[0] === 'to') return !related || name.startsWith('www.') || content.korean === true;
-  return !related && content.before[0] !== 'filler' && naming.every(({ before }) => before[0] !== 'to');
+  if (isAny(content.before[0], 'to')) return !related || name.startsWith('www.') || content.korean === true;
+  return !related && !isAny(content.before[0], 'filler') && naming.every(({ before }) => !isAny(before[0], 'to'));
 }
 
 function isTarget({ before }: OrderValue): boolean {
-  const mark = before.find((concept) => concept !== 'to' && concept !== 'filler');
-  return TARGET_MARKS.includes(mark ?? '');
+  const mark = before.find((term) => !isAny(term, 'to filler'));
+  return isAny(mark, 'arrow points content');
 }
 
 /**
@@ -87,18 +87,19 @@ function isTarget({ before }: OrderValue): boolean {
 function isText(value: OrderValue): boolean {
   if (!value.exact) return false;
   if (isAny(value, 'quote')) return true;
-  const [next = '', then = ''] = value.after;
+  const [next, then] = value.after;
   const endsThere =
     value.amidKorean ||
-    ['stop', 'query', 'request', 'thanks', 'ttl', 'to'].includes(next) ||
-    (next === 'filler' && ['zone', 'host', 'named', 'ttl'].includes(then));
-  const beginsThere = isAny(value, 'pair') ? !['article', 'the'].includes(value.before[0] ?? '') : isTarget(value);
+    isAny(next, 'stop query request thanks ttl to') ||
+    (isAny(next, 'filler') && isAny(then, 'zone host named ttl'));
+  const beginsThere = isAny(value, 'pair') ? !isAny(value.before[0], 'article the') : isTarget(value);
   return isAny(value, 'pair name') && beginsThere && endsThere;
 }
 
 /** Whether a word beside the record's type might be the record's label, though the matcher read it as a keyword. */
-function hidesLabel({ concept, before: [lead = ''], after: [next = '', then = ''], amidKorean }: OrderValue): boolean {
-  if (concept !== 'recordType') return false;
-  if (amidKorean) return NOUNS.includes(lead);
-  return then !== 'record' && NOUNS.includes(next === 'record' ? then : next);
+function hidesLabel(value: OrderValue): boolean {
+  const [next, then] = value.after;
+  if (!isAny(value, 'recordType')) return false;
+  if (value.amidKorean) return isAny(value.before[0], NOUNS);
+  return !isAny(then, 'record') && isAny(isAny(next, 'record') ? then : next, NOUNS);
 }

@@ -1,7 +1,8 @@
 // Requests for a change that are plain enough to plan with no model.
-import { isAny, type OrderPattern, type OrderValue } from '#libs/understanding';
+import type { OrderPattern, OrderValue } from '#libs/understanding';
 import { PurgedUrl } from '../actions/purge.ts';
 import { readRecord } from './new-record.ts';
+import { isAny } from './vocabulary/index.ts';
 
 /** The pattern for each change recipe, keyed by the recipe's name. */
 export const orders: Record<string, OrderPattern> = {
@@ -41,12 +42,12 @@ export const orders: Record<string, OrderPattern> = {
  */
 function readBucket([name, ...others]: OrderValue[]): { name: string } | undefined {
   if (!name?.typed || others.length > 0 || name.typed !== name.typed.toLowerCase()) return undefined;
-  const [before = ''] = name.before;
-  const [after = ''] = name.after;
-  const introduced = ['called', 'names'].includes(before) || after === 'called';
-  const follows = before === 'bucket' && isAny(name, 'name unknown vague log system') && !name.typed.endsWith('ly');
+  const [before] = name.before;
+  const [after] = name.after;
+  const introduced = isAny(before, 'called names') || isAny(after, 'called');
+  const follows = isAny(before, 'bucket') && isAny(name, 'name unknown vague log system') && !name.typed.endsWith('ly');
   const precedes =
-    ['bucket', 'r2'].includes(after) && (isAny(name, 'name') || (name.amidKorean && isAny(name, 'vague log system')));
+    isAny(after, 'bucket r2') && (isAny(name, 'name') || (name.amidKorean && isAny(name, 'vague log system')));
   return introduced || follows || precedes ? { name: name.typed } : undefined;
 }
 

@@ -1,12 +1,10 @@
-import type { Vocabulary } from '#libs/understanding';
-
 const SITE = '(zone|domain|site|website)';
 const SITES = '(zones|domains|sites|websites)';
 const KOREAN_SITE = '(존|도메인|사이트)';
 const STRICTNESS = '(flexible|strict|full strict|플렉시블|스트릭트|풀 스트릭트|full)';
 
 /** The words for zones, SSL, the cache, rules, R2 and the audit log. */
-export const configuration: Vocabulary = {
+export const configuration = {
   cloudflare: 'cloudflare, cf, 클라우드플레어, 클라우드 플래어, 클플',
   account: 'account, account wide, 계정, 어카운트, acct, acct wide, 계정 전체, this (account|acct), 이 계정',
   named: `대상 (존|도메인) {host}, {host} (${SITE}|${KOREAN_SITE}), (${SITE}|${KOREAN_SITE}) {host},

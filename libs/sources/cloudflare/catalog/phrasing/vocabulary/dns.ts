@@ -1,9 +1,7 @@
-import type { Vocabulary } from '#libs/understanding';
-
 const POINT = '(point|points|pointing|pointed|resolve|resolves|resolving|map to|maps to|mapped to|go|goes|lead|leads)';
 const KOREAN_POINT = '(가리키|가리켜|가르키|바라보|바라봐|향하|향해|물려 있|연결 (돼|되어|되|된|됐))';
 
-export const dns: Vocabulary = {
+export const dns = {
   'dns listable': 'dns, zone file, 디엔에스, the zone file, 존 파일',
   record: 'record, rec',
   'record listable': 'records, recs, 레코드, 래코드, 레코트, 리코드, (full|) (record|dns|zone) dump, 레코드 테이블',

@@ -1,7 +1,5 @@
-import type { Vocabulary } from '#libs/understanding';
-
 /** The words for analytics and the firewall. */
-export const traffic: Vocabulary = {
+export const traffic = {
   'traffic measure': 'traffic, how busy, traffics, 트래픽, 트레픽, 트랙픽, 트래픽량, 트래팩',
   'requests metric=requests measure': `request, requests, req, reqs, hits, requested, calls, requesting, request count,
     요청, 리퀘스트, 호출, 조회수, 히트 수, 요청량, 리퀘`,

@@ -1,8 +1,44 @@
 import { expect, test } from 'vitest';
 import { catalogs } from '#libs/sources';
 import { createMatcher } from '../matcher.ts';
+import { general } from '../phrasing/general.ts';
+import { DOUBTS } from './doubts.ts';
+import { BACKGROUND, IN_ENGLISH, IN_KOREAN, SUBJECTS } from './moods.ts';
 
 const match = createMatcher(catalogs);
+
+/** What the matcher makes of a rule's example when the rule cannot fit. */
+function withoutRule(rule, never) {
+  const whole = { ...rule };
+  try {
+    return match(Object.assign(rule, never).example);
+  } finally {
+    Object.assign(rule, whole);
+  }
+}
+
+test.each(Object.entries(DOUBTS))('only the doubt %j keeps its example from being a read', (_, rule) => {
+  expect(match(rule.example).intent).toBe('unsure');
+  expect(withoutRule(rule, { when: [() => false] }).intent).toBe('read');
+});
+
+test.each([IN_KOREAN, IN_ENGLISH, SUBJECTS, BACKGROUND].flatMap((rules) => Object.entries(rules)))(
+  'the rule %j decides its example',
+  (_, rule) => {
+    const { intent } = match(rule.example);
+    expect(['write', 'forbidden'].includes(intent)).toBe(rule.mood === 'order');
+    expect(withoutRule(rule, { when: [() => false] }).intent).not.toBe(intent);
+  },
+);
+
+test.each([general, ...catalogs.map(({ phrasing }) => phrasing)].flatMap(({ changes }) => changes))(
+  'a change rule decides $example',
+  (rule) => {
+    const verdict = ({ action, refusal }) => ({ action, refusal });
+    expect(verdict(match(rule.example))).toEqual(verdict(rule));
+    expect(verdict(withoutRule(rule, { needs: 'nothing' }))).not.toEqual(verdict(rule));
+  },
+);
 
 // No vocabulary has these verbs, so only the place where they stand can give them away.
 const ENGLISH_VERBS = ['zorp', 'frobnicate', 'quash'];
