@@ -1,5 +1,5 @@
-// What a measure form should give, worked out from the demo's raw rows. It shares nothing with the reader: each field and
-// measure is said again here, as plainly as possible.
+// What a measure form should give, worked out from the demo's raw rows. It shares nothing with the reader: each field
+// and measure is said again here, as plainly as possible.
 import ipaddr from 'ipaddr.js';
 import {
   dnsQueryRows,

@@ -1,4 +1,4 @@
-// Builds and sends the GraphQL queries for one batch of zones or one account, and splits a query that Cloudflare finds too heavy.
+// Builds and sends the GraphQL queries for a batch of zones or an account, and splits any that is too heavy.
 import pMap from 'p-map';
 import { z } from 'zod';
 import { OpsError, type Window } from '#libs/base';

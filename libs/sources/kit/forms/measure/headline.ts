@@ -7,7 +7,7 @@ import { changeOf, type Entry } from './rank.ts';
 import type { Measured } from './read.ts';
 import { capitalized, formatFigure, plural, sayChange, sayFigure, sayGroup, title } from './wording.ts';
 
-/** What every kind of headline is made from. `place` is "on example.com (status 404)", or "example.com (…)" in Korean. */
+/** What a headline is made from. `place` is "on example.com (status 404)", or "example.com (…)" in Korean. */
 interface Setting extends Locale {
   measured: Measured;
   plan: Plan;

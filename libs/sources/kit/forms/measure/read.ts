@@ -71,8 +71,8 @@ function checkBlindSpots(run: Run, { plan, total, groups = [] }: Measured): void
 }
 
 /**
- * Ranks the groups, and reads the leaders a second time if their figures are not whole yet: because they are wanted over
- * time, because a cut page may hide a part of them, or because they were merged from parts.
+ * Ranks the groups, and reads the leaders a second time if their figures are not whole yet: because they are wanted
+ * over time, because a cut page may hide a part of them, or because they were merged from parts.
  */
 async function readGroups(run: Run, plan: Plan, store: Store, tallies: Tally[], timeline: Timeline): Promise<Chosen> {
   const chosen = chooseGroups(run, plan, tallies, store.members?.() ?? []);

@@ -39,8 +39,8 @@ export function detailedTable(dataset: CloudflareDataset): Table {
 }
 
 /**
- * The combinations of values that get a selection each, instead of being grouped by Cloudflare. That is also the only way
- * to a percentile of a merged group, such as all images, once the groups that matter are known.
+ * The combinations of values that get a selection each, instead of being grouped by Cloudflare. That is also the only
+ * way to a percentile of a merged group, such as all images, once the groups that matter are known.
  */
 function apartValues(
   dataset: CloudflareDataset,

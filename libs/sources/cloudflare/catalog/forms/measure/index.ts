@@ -1,5 +1,5 @@
-// Cloudflare's side of the measure reader. It chooses a table (detailed.ts, rollups.ts, levels.ts), and store.ts answers
-// the reader's queries from it.
+// Cloudflare's side of the measure reader. It chooses a table (detailed.ts, rollups.ts, levels.ts), and store.ts
+// answers the reader's queries from it.
 import { OpsError, type Locale, type Phrase, type Window } from '#libs/base';
 import { MAX_GROUPINGS, type Form } from '#libs/messages';
 import {

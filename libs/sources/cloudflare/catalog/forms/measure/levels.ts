@@ -1,5 +1,5 @@
-// R2 storage. Cloudflare measures each bucket and storage class now and then, and offers only the maximum of any group of
-// measurements. So the measurements are read one by one, and the latest of each are added up here.
+// R2 storage. Cloudflare measures each bucket and storage class now and then, and offers only the maximum of any
+// group of measurements. So the measurements are read one by one, and the latest of each are added up here.
 import { isoFromMillis, type MeasureQuery, type MeasureRow } from '#libs/sources/kit';
 import { DAY_SECONDS, windowSeconds } from '../../analytics/window.ts';
 import type { CloudflareDataset } from '../datasets/declaration.ts';
