@@ -86,6 +86,8 @@ interface Parts extends Words {
   key?: string;
   /** The field that "containing X" looks in when no field is named. Defaults to `key`. */
   text?: string;
+  /** The endings that show a bare name to be one of this subject's, as "_ips" shows a list. */
+  nameEndings?: string[];
   /** Questions that show what can be combined. Help lists them, and a test checks that the rules read each. */
   examples: Phrase[];
 }

@@ -15,6 +15,9 @@ export async function start(service: Service): Promise<Running> {
   const atStart = await recipeStore.recipes();
   let built = { from: atStart, matcher: createMatcher(catalogs, atStart) };
 
+  // The first message builds the word index and compiles the time grammar, which no asker should wait for.
+  built.matcher('example.com 어제 404s by path since Monday');
+
   async function currentMatcher(): Promise<Matcher> {
     const recipes = await recipeStore.recipes();
     if (recipes !== built.from) built = { from: recipes, matcher: createMatcher(catalogs, recipes) };

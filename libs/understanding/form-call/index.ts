@@ -6,9 +6,10 @@
 import { z } from 'zod';
 import type { Subject } from '#libs/forms';
 import type { Form, Intent } from '#libs/messages';
-import { MAX_QUESTION_CHARS, narrows } from '../forms/parser.ts';
+import { narrows } from '../forms/aside-check.ts';
+import { MAX_QUESTION_CHARS } from '../forms/parser.ts';
 import { splitAsides, withoutOpening } from '../forms/words/asides.ts';
-import { createLexicon, type Lexicon } from '../forms/words/lexicon.ts';
+import { lexiconOf } from '../forms/words/lexicon.ts';
 import { lookUp, type Words } from '../forms/words/look-up.ts';
 import { liftLiterals } from '../forms/words/tokens.ts';
 import { findRejection, type Rejection } from './checks/index.ts';
@@ -35,13 +36,11 @@ export interface FormCall {
 }
 
 export function createFormCall(subjects: Subject[]): FormCall {
-  let lexicon: Lexicon | undefined;
-
   const liftedText = ({ text }: Question): string => withoutOpening(liftLiterals(text).text);
 
   /** `text` may be a part of the lifted text. */
   function wordsOf(question: Question, text = liftedText(question)): Words {
-    return lookUp({ text, literals: liftLiterals(question.text).literals }, (lexicon ??= createLexicon(subjects)));
+    return lookUp({ text, literals: liftLiterals(question.text).literals }, lexiconOf(subjects));
   }
 
   /** As with the rules, a form may pass over the reason that is given for a question, unless the reason narrows it. */
@@ -52,7 +51,7 @@ export function createFormCall(subjects: Subject[]): FormCall {
     const clauses = rejection && splitAsides(liftedText(question));
     if (!clauses) return rejection;
     const [asked, asides] = [wordsOf(question, clauses.question), wordsOf(question, clauses.asides)];
-    return narrows(asides, asked, subject) ? rejection : findRejection(form, subject, asked, question);
+    return narrows(asides, asked, { subject, form }) ? rejection : findRejection(form, subject, asked, question);
   }
 
   const relevant = (question: Question): Said[] =>

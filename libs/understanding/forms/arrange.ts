@@ -9,7 +9,10 @@ import { senseOf, type Direction, type Parts, type SenseOf } from './grammar/sen
 /** Returns the parts that the message itself gives, or undefined if a word finds no place. */
 export function arrange(draft: Draft, previous: Parts | undefined): Parts | undefined {
   const { subject, parts } = draft;
-  const added = subject.kind === 'dataset' ? measureParts(draft, subject, previous) : listParts(draft, subject);
+  const added =
+    subject.kind === 'dataset'
+      ? measureParts(draft, subject, previous)
+      : listParts(draft, subject, previous !== undefined);
   return added?.every((each) => addParts(parts, each)) ? parts : undefined;
 }
 
@@ -104,7 +107,7 @@ function directionOf({ direction, of }: SenseOf<'rank'>, { measures }: Dataset, 
   return direction === 'desc' || !measure?.adds ? direction : undefined;
 }
 
-function listParts(draft: Draft, subject: Resource): Parts[] | undefined {
+function listParts(draft: Draft, subject: Resource, isFollowUp: boolean): Parts[] | undefined {
   const { parts, loose, hints } = draft;
   if ((['growth', 'share', 'timeUnit'] as const).some((kind) => hasLoose(draft, kind))) return undefined;
   const added: Parts[] = looseOf(draft, 'condition').map(({ condition, joined }) => ({
@@ -146,6 +149,7 @@ function listParts(draft: Draft, subject: Resource): Parts[] | undefined {
       : [...added, { by: [owner] }, ...(hasLoose(draft, 'count') ? [{ count: true }] : [])];
   }
   if (isRanked && !parts.order) {
+    if (!draft.isNamed && !isFollowUp && rank?.of !== 'time') return undefined;
     const ranking = listRanking(rank, subject, shown, parts.by);
     // One thing has no order, so "the biggest file in the logs bucket" is about something else.
     if (
@@ -170,7 +174,9 @@ function listParts(draft: Draft, subject: Resource): Parts[] | undefined {
         ? counted.sense
         : undefined;
     // "TTL 몇" asks for a value, and "how many zones have an MX record" counts the zones.
-    if (field && subject.fields[field.name]?.type === 'number') return [...added, { show: shown }];
+    const isOfOne = added.some(({ where }) => where?.[0]?.field === subject.key && where?.[0]?.op === 'is');
+    if (field && (subject.fields[field.name]?.type === 'number' || (isOfOne && !subject.time)))
+      return [...added, { show: shown }];
     if (field)
       return [...added, { by: [field.name], having: [{ field: 'count', op: 'atLeast', values: [1] }], count: true }];
     added.push({ count: true });

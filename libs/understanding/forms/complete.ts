@@ -5,6 +5,8 @@ import { hasLoose, isSame, type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
 import { hostField, isZoneName } from './rules/scope.ts';
 
+const YES_OR_NO = /^(?:is|has|does|did) (?!there)|(?:[켜꺼]져 ?있|되고 있|됐|되)(?:나|어|니|죠|는지|는 ?거 맞)\S*\s*$/i;
+
 export function complete(form: Form, draft: Draft): Form {
   const { subject } = draft;
   if (hasLoose(draft, 'separator')) return form;
@@ -42,7 +44,7 @@ function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
 }
 
 /** "Is DNSSEC on for example.com?" asks for a value. As a condition, it would answer "no zones" in place of "off". */
-function completeList(form: Form, subject: Resource, { hints, loose, isNamed }: Draft): Form {
+function completeList(form: Form, subject: Resource, { hints, loose, isNamed, text }: Draft): Form {
   const { where = [], show = [] } = form;
   // "Are all tunnels up?" is answered by those that are not, and "on or off?" by the value.
   const isOfAll = hints.has('all') && hints.has('question') && !hints.has('which') && !hints.has('look') && isNamed;
@@ -52,7 +54,12 @@ function completeList(form: Form, subject: Resource, { hints, loose, isNamed }: 
         'condition',
       )
     : undefined;
+  // "Is the certificate of example.com active?" is answered by its status, whatever that is.
+  const isYesOrNo =
+    Array.isArray(form.scope) && isNamed && !hints.has('which') && !hints.has('look') && YES_OR_NO.test(text);
+  const isState = ({ field }: Condition): boolean => subject.fields[field]?.type === 'flag' || field === 'status';
   const isOpen = (condition: Condition): boolean =>
+    (isYesOrNo && isState(condition)) ||
     (condition === predicate?.condition && !predicate.namesSubject) ||
     (subject.fields[condition.field]?.type === 'flag' && condition.values.length > 1);
   const asked =

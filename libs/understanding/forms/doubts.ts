@@ -16,7 +16,7 @@ const ENGLISH_ORDER = new RegExp(
 /** A Korean order may end in a bare noun of action: "203.0.113.7 차단" (block), "HSTS 활성화 부탁" (enable, please). */
 const KOREAN_ORDER =
   /(?:차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|갱신|해제|연결|리다이렉트|우회|바이패스|스킵|으?로)\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$/i;
-const ENGLISH_QUESTION = /(?:^|[,.] )(?:is|are|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b/i;
+const ENGLISH_QUESTION = /(?:^|[,.] )(?:is|are|r|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b/i;
 /** Korean asks with an ending, and often with no question mark. */
 const KOREAN_QUESTION = /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|[켜꺼]져\s?있\S*)요?(?![가-힣])/;
 
@@ -30,7 +30,8 @@ interface Message extends Draft {
 
 const DOUBTS: Record<string, (message: Message) => boolean> = {
   /** "203.0.113.7 차단 해줘" (block it, please), but not "국가별로 해줘" (do it by country). */
-  doesSomething: ({ loose }) =>
+  doesSomething: ({ loose, subject, parts }) =>
+    !(subject.kind === 'dataset' && (parts.by ?? parts.grain ?? parts.show)) &&
     loose.some(({ sense }, at) => sense.kind === 'do' && loose[at - 1]?.sense.kind !== 'parts'),
   /** "Cache images on example.com". */
   opensWithOrder: ({ text, subject, parts, loose, isArranged }) => {
@@ -57,13 +58,23 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     isBare(message) &&
     (message.parts.show ?? []).some((name) => message.subject.fields[name]?.type === 'flag') &&
     /\bon [\uE000-\uF8FF]/i.test(message.text),
-  endsInAction: (message) => isBare(message) && message.parts.where !== undefined && KOREAN_ORDER.test(message.text),
+  endsInAction: (message) => {
+    const { subject, parts, text } = message;
+    // "media-assets CORS 설정" names a setting and gives it no value.
+    const onlyNames =
+      parts.show !== undefined && text.endsWith('설정') && parts.where?.every(({ field }) => field === subject.key);
+    return isBare(message) && parts.where !== undefined && !onlyNames && KOREAN_ORDER.test(text);
+  },
   /** "example.com development mode on". Answering with today's value would let the asker believe that it was done. */
   givesValue: (message) => {
     const { subject, parts, loose, isNamed, text } = message;
     if (!isBare(message) || subject.kind === 'dataset' || !parts.where) return false;
     const isEverywhere = parts.scope === 'all' && subject.scope === 'self' && !/with|that|[진된인는]\s/i.test(text);
-    const endsInValue = parts.scope !== undefined && loose.at(-1)?.sense.kind === 'condition' && !isNamed;
+    const endsInValue =
+      parts.scope !== undefined &&
+      loose.at(-1)?.sense.kind === 'condition' &&
+      !isNamed &&
+      !/\b(?:that|which|\w+ing)\b/i.test(text);
     return (
       isEverywhere ||
       endsInValue ||

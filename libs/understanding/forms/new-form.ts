@@ -1,7 +1,7 @@
 // A new question still takes its place and its period from the conversation.
 import { findFault, type Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
-import { hasLoose, type Draft } from './draft.ts';
+import { hasLoose, looseOf, type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
 import { fieldFor } from './rules/values.ts';
 import { findLiterals } from './words/literals.ts';
@@ -51,12 +51,22 @@ function showsSubject(draft: Draft, { ownWords, hasDistinctWord }: Split): boole
       sense.kind === 'condition' && sense.condition.field === subject.key && sense.condition.values.includes(typed),
   );
   const isShown = hasDistinctWord || ownWords >= 2;
+  const hasOwnEnding = (parts.where ?? []).some(
+    ({ field, values }) =>
+      field === subject.key && subject.nameEndings?.some((ending) => String(values[0]).endsWith(ending)),
+  );
+  if (hasOwnEnding) return true;
   if (hasBareName && !isShown) return false;
+  // "Dev mode off" fits the audit log too, but only "who" or "when" asks for history.
+  if (subject.kind === 'resource' && subject.time && !parts.show && !parts.window && !parts.order) return false;
   if (subject.kind === 'dataset' && parts.show) return true;
   if (!subject.implied) return isShown && parts.where !== undefined;
   if (parts.show ?? parts.where ?? parts.share ?? parts.having) return true;
   // "Zones and their status" could be traffic by zone and by status, but nothing in it speaks of traffic.
-  return parts.by !== undefined && (!namesScopeField(draft) || hasLoose(draft, 'top'));
+  return (
+    parts.by !== undefined &&
+    (!namesScopeField(draft) || hasLoose(draft, 'top') || looseOf(draft, 'rank').some(({ of }) => of === undefined))
+  );
 }
 
 function namesScopeField({ loose, subject }: Draft): boolean {
@@ -78,7 +88,10 @@ function carriedConditions(
   { subject, parts, hints, isNamed }: Draft,
   { form: earlier, isOpaque, isMeasured }: Thread,
 ): Condition[] | undefined {
-  const narrows = hints.has('pronoun') || (!isNamed && !parts.show) || (hints.has('only') && earlier !== undefined);
+  const narrows =
+    hints.has('pronoun') ||
+    (!isNamed && !parts.show && (subject.kind === 'dataset' || !earlier)) ||
+    (hints.has('only') && earlier !== undefined);
   if (!earlier) return narrows && (isOpaque === true || hints.has('pronoun')) ? undefined : [];
   const isOtherList = earlier.of !== subject.name && (subject.kind === 'resource' || !isMeasured);
   const namesThing = parts.where?.some(({ field }) => field === subject.key) === true;

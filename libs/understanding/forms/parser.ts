@@ -1,10 +1,11 @@
 // Reads a message as a form. It tries each subject, and gives a form only if exactly one subject explains every word.
 import type { Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
+import { narrows } from './aside-check.ts';
 import { candidateOf, type Candidate } from './candidate.ts';
 import type { Thread } from './new-form.ts';
 import { splitAsides, withoutOpening } from './words/asides.ts';
-import { createLexicon, type Lexicon } from './words/lexicon.ts';
+import { lexiconOf } from './words/lexicon.ts';
 import { lookUp, subjectsTouched, type Words } from './words/look-up.ts';
 import { splitTerms, type Split } from './words/terms.ts';
 import { liftLiterals } from './words/tokens.ts';
@@ -27,9 +28,6 @@ export interface Reading {
 export type FormParser = (message: string, thread?: Thread) => Reading;
 
 export function createFormParser(subjects: Subject[]): FormParser {
-  // Many processes that make a matcher never read a form, so the index is built at the first use.
-  let lexicon: Lexicon | undefined;
-
   function splitsOf(words: Words, thread: Thread): Split[] {
     const touched = subjectsTouched(words);
     return subjects
@@ -39,7 +37,7 @@ export function createFormParser(subjects: Subject[]): FormParser {
 
   return (message, given = {}) => {
     if (message.length > MAX_QUESTION_CHARS) return { nearest: [] };
-    lexicon ??= createLexicon(subjects);
+    const lexicon = lexiconOf(subjects);
     const thread = {
       ...given,
       isMeasured: subjects.some(({ name, kind }) => name === given.form?.of && kind === 'dataset'),
@@ -60,7 +58,7 @@ export function createFormParser(subjects: Subject[]): FormParser {
       const aside = lookUp({ text: clauses.asides, literals }, lexicon);
       words = lookUp({ text: clauses.question, literals }, lexicon);
       splits = splitsOf(words, thread);
-      candidates = ranked(explained(splits), words).filter(({ subject }) => !narrows(aside, words, subject));
+      candidates = ranked(explained(splits), words).filter((candidate) => !narrows(aside, words, candidate));
     }
 
     const [first, second] = candidates;
@@ -78,25 +76,4 @@ function isTie(first: Candidate, second: Candidate | undefined): boolean {
 
 function withoutUnknown(split: Split): Split {
   return { ...split, terms: split.terms.filter(({ senses }) => senses.length > 0 && senses[0]?.kind !== 'unknown') };
-}
-
-/** Whether an aside brings something that the question lacks: "the Worker is slow, what is the p99?" is about Workers. */
-export function narrows(aside: Words, question: Words, subject: Subject): boolean {
-  const asked = new Set(question.matches.flatMap(({ entries }) => entries.map(({ sense }) => sense)));
-  const isNamed = [...asked].some((sense) => sense.kind === 'subject') && subject.kind === 'resource';
-  const hasPeriod = aside.values.some(({ senses }) =>
-    senses.some((sense) => sense.kind === 'time' && sense.phrase.kind === 'period' && sense.phrase.past !== undefined),
-  );
-  const isWholeWord = ({ from, to }: Words['matches'][number]): boolean =>
-    aside.tokens[from]?.kind !== 'syllable' || (to - from > 1 && !aside.tokens[from].isAttached);
-  const brings = aside.matches
-    .filter(isWholeWord)
-    .flatMap(({ entries }) => entries)
-    .some(({ sense, subject: owner }) => {
-      if (!owner || asked.has(sense) || sense.kind === 'filler' || sense.kind === 'verb' || sense.kind === 'unanswered')
-        return false;
-      if (owner !== subject) return sense.kind === 'subject' && owner.scope !== 'self' && !isNamed;
-      return !(sense.kind === 'subject' && !sense.means) && !(sense.kind === 'field' && sense.name === subject.scope);
-    });
-  return brings || (hasPeriod && (subject.kind === 'dataset' || subject.time !== undefined));
 }

@@ -155,7 +155,7 @@ const ARRANGEMENTS = [
     { kind: 'rank', direction: 'desc' },
     `most, the most, highest, heaviest, busiest, greatest, descending, desc, most (common|frequent|frequently|often|popular|active),
     (highest|most|largest|biggest) first, a lot of, lots of, high, peak,
-    (제일|가장|젤|) (많은|많이|높은|잦은|자주), (제일|가장|젤) (많~|높~), 최다, 내림차순, 주요, 피크, 인기`,
+    (제일|가장|젤|) (많은|많이|높은|잦은|자주), (제일|가장|젤) (많~|높~|몰리~), 최다, 최고점, 최고치, 정점, 내림차순, 주요, 피크, 인기`,
   ),
   means(
     { kind: 'rank', direction: 'asc' },
@@ -190,7 +190,7 @@ const ARRANGEMENTS = [
   means({ kind: 'timeUnit', grain: '1d' }, 'day, days, 날, 날짜, 며칠'),
   means({ kind: 'unit', unit: 'bytes' }, '(몇|how many|) (GB|GBs|TB|TBs|MB|gigs|gigabytes|terabytes|기가|테라|메가)'),
   means({ kind: 'unit', unit: 'ms' }, '(몇|how many|in) (ms|milliseconds|seconds|초)'),
-  means({ kind: 'do' }, `해 ${PLEASE}, 해`),
+  means({ kind: 'do' }, `(정리|) 해 ${PLEASE}, 해`),
 ];
 
 export const MARKERS: Declaration[] = [...JOINS, ...NEGATIONS, ...TESTS, ...ARRANGEMENTS];

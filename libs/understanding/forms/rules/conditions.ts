@@ -14,7 +14,7 @@ import {
 
 type Made = Sense[] | undefined;
 
-function made(condition: Condition | undefined | false, operand?: Operand): Made {
+export function made(condition: Condition | undefined | false, operand?: Operand): Made {
   return condition
     ? [{ kind: 'condition', condition, joined: operand && 'joined' in operand ? operand.joined : undefined }]
     : undefined;
@@ -27,11 +27,6 @@ function keeping(field: SenseOf<'field' | 'verb'>, conditions: Made, isAskedFor:
     : conditions;
 }
 
-const asName = (term: Term | undefined): SenseOf<'literal'> => ({
-  kind: 'literal',
-  shape: 'name',
-  values: [term?.typed ?? ''],
-});
 const hasHost = (terms: Term[]): boolean => terms.some((term) => senseOf(term, 'literal')?.shape === 'host');
 
 function fieldFirst(
@@ -66,6 +61,15 @@ function fieldFirst(
   // "Hosts under example.com" are in that zone, and do not start with its name.
   if (isHost && op === 'startsWith' && !operand.isQuoted) return undefined;
   if (isApart && operand.kind === 'number') return undefined;
+  // A name with a hyphen is not where a record points, whatever the verb.
+  if (
+    operand.kind === 'literal' &&
+    operand.shape === 'name' &&
+    !operand.isQuoted &&
+    field.kind === 'verb' &&
+    literals?.includes('name') === false
+  )
+    return undefined;
   const isTied =
     isStated ||
     isHost ||
@@ -79,39 +83,6 @@ function fieldFirst(
   );
   return keeping(field, made(condition && not ? negated(subject, condition) : condition, operand), isPlural, site);
 }
-
-/** A word that nothing declares is a value only where the words around it say that one follows. */
-export const NAME_RULES: Rule[] = [
-  rule(['named', 'unknown|literal'], ([, name], { matched }) =>
-    name.kind === 'literal' ? name : { ...asName(matched[1]), isQuoted: true },
-  ),
-  rule(['unknown', 'namedAfter'], (_, { matched }) => ({ ...asName(matched[0]), isQuoted: true })),
-  rule(
-    ['test', 'unknown'],
-    ([test], { matched }) =>
-      /^(?:contain|start|begin|end|match|mention)/i.test(matched[0]?.typed ?? '') && [test, asName(matched[1])],
-  ),
-  rule(['unknown', 'testAfter'], ([, test], { matched }) => !isComparison(test.op) && [asName(matched[0]), test]),
-  // "Deployments of storefront". A subject with a scope is left out, because there the word may be a zone.
-  rule(['subject', 'unknown'], ([named], { matched: [, name], subject, after }) => {
-    const isLast =
-      !senseOf(after[0], 'unknown') &&
-      (after.length === 0 || senseOf(after[0], 'filler') !== undefined || (after[0]?.leads.length ?? 0) > 0);
-    return (
-      !subject.scope && isLast && name?.leads.at(-1) === 'place' && !senseOf(name, 'filler') && [named, asName(name)]
-    );
-  }),
-  // "The logs bucket", and "logs 버킷", where a Latin word stands out among Korean ones.
-  rule(['unknown', 'subject|field'], ([, noun], { matched: [name, nounTerm], subject }) => {
-    const field = noun.kind === 'field' ? noun.name : subject.key;
-    const isIntroduced = name?.leads.at(-1) === 'the' || /^[가-힣]/.test(nounTerm?.typed ?? '');
-    const takesNames =
-      field !== undefined &&
-      field === fieldFor(subject, 'name') &&
-      (noun.kind === 'field' || subject.scope === undefined);
-    return takesNames && isIntroduced && !noun.isPlural && !nounTerm?.leads.length && [asName(name), noun];
-  }),
-];
 
 export const CONDITION_RULES: Rule[] = [
   ...(['literal', 'value', 'number'] as const).flatMap((kind) => [
@@ -130,7 +101,15 @@ export const CONDITION_RULES: Rule[] = [
       const { subject, matched } = site;
       const isKoreanVerb = field.kind === 'verb' && /^[가-힣]/.test(matched[2]?.typed ?? '');
       const isTied = test !== undefined || isKoreanVerb;
-      if (field.kind === 'verb' && !isKoreanVerb) return undefined;
+      if (
+        field.kind === 'verb' &&
+        (!isKoreanVerb ||
+          (operand.kind === 'literal' &&
+            operand.shape === 'name' &&
+            !operand.isQuoted &&
+            subject.fields[field.name]?.literals))
+      )
+        return undefined;
       if (!isTied && operand.kind === 'literal' && operand.shape === 'host' && subject.scope) return undefined;
       if (
         !isTied &&
@@ -221,7 +200,8 @@ export const CONDITION_RULES: Rule[] = [
   }),
 ];
 
-function unnamed(
+/** The condition that a value makes when no field is named. */
+export function unnamed(
   subject: Site['subject'],
   literal: SenseOf<'literal'>,
   op: Operator | undefined,
@@ -233,65 +213,3 @@ function unnamed(
   const name = isSearch ? text : literal.shape === 'name' && op ? key : fieldFor(subject, literal.shape);
   return name === undefined ? undefined : conditionOn(subject, name, literal, op, true);
 }
-
-/** Values and shorthands that stand alone. A word that also names the subject or a measure keeps that sense. */
-export const BARE_VALUE_RULES: Rule[] = [
-  // "Disabled rules" names no field, and means the one that switches the thing itself.
-  rule(['state'], ([{ isOn }], { subject, matched: [term], previous }) => {
-    const name = 'enabled' in subject.fields ? 'enabled' : previous?.show?.length === 1 ? previous.show[0] : undefined;
-    return term?.senses.length === 1 && name !== undefined && made(stateCondition(subject, name, isOn));
-  }),
-  rule(['subject|phrase'], ([{ kind, means = {} }], { matched }) => {
-    const { where: [condition, ...others] = [], ...rest } = means;
-    if (!condition || others.length > 0 || Object.keys(rest).length > 0 || senseOf(matched[0], 'measure'))
-      return undefined;
-    return { kind: 'condition', condition, namesSubject: kind === 'subject' };
-  }),
-  // "Where does it point?" asks for the field that the verb belongs to, and "어디" (where) for the field beside it.
-  rule(['when'], (_, { subject, terms, matched: [term] }) => {
-    const isDate = (other: Term): boolean => {
-      const name =
-        (senseOf(other, 'field') ?? senseOf(other, 'verb'))?.name ?? senseOf(other, 'parts')?.parts.order?.by;
-      return subject.fields[name ?? '']?.type === 'time';
-    };
-    return !senseOf(term, 'field') && terms.some(isDate) && [];
-  }),
-  rule(['where'], (_, { subject, terms, matched: [term] }) => {
-    const isKorean = /^[가-힣]/.test(term?.typed ?? '');
-    return (
-      terms.some(
-        (other) =>
-          senseOf(other, 'verb') ??
-          (isKorean || subject.kind === 'dataset'
-            ? (senseOf(other, 'field') ?? senseOf(other, 'parts')?.parts.by)
-            : undefined),
-      ) && []
-    );
-  }),
-  rule(
-    ['verb'],
-    ([{ name }], { subject, matched: [term] }) =>
-      subject.kind === 'resource' && term?.senses.length === 1 && { kind: 'field', name },
-  ),
-  rule(['value'], ([value], { subject, matched: [term], previous, terms }) => {
-    const isMentioned = (name: string): boolean =>
-      terms.some((other) => other !== term && senseOf(other, 'field')?.name === name && other.typed !== term?.typed) ||
-      [
-        ...(previous?.where ?? []).map(({ field }) => field),
-        ...(previous?.show ?? []),
-        ...(previous?.by ?? []),
-      ].includes(name);
-    const rivals =
-      term?.senses.filter(
-        (sense) => sense.kind === 'value' && sense.field !== value.field && isMentioned(sense.field),
-      ) ?? [];
-    if (!isMentioned(value.field) && (subject.fields[value.field]?.valuesNeedName || rivals.length > 0))
-      return undefined;
-    if (term?.senses.some(({ kind }) => kind === 'subject' || kind === 'phrase' || kind === 'field')) return undefined;
-    return made(conditionOn(subject, value.field, value, undefined), value);
-  }),
-  rule(['literal'], ([literal], { subject, matched: [term] }) => {
-    const isWord = literal.shape === 'name' && term?.senses.some(({ kind }) => kind !== 'literal');
-    return !isWord && made(unnamed(subject, literal, undefined), literal);
-  }),
-];

@@ -1,7 +1,9 @@
 import { senseOf, type Term } from '../grammar/sense.ts';
-import { BARE_VALUE_RULES, CONDITION_RULES, NAME_RULES } from './conditions.ts';
+import { BARE_VALUE_RULES } from './bare-values.ts';
+import { CONDITION_RULES } from './conditions.ts';
 import { GROUPING_RULES } from './groupings.ts';
 import { LIST_RULES } from './lists.ts';
+import { NAME_RULES } from './names.ts';
 import { NEGATION_RULES } from './negation.ts';
 import { LIMIT_RULES, RANKING_RULES, SHARE_RULES } from './rankings.ts';
 import { rewrite, type Context } from './rewrite.ts';

@@ -1,4 +1,5 @@
 // "Not" turns a condition round. "Has no" is different: "zones with no 5xx" are not the zones' other responses.
+import { isDeepStrictEqual } from 'node:util';
 import type { Subject } from '#libs/forms';
 import type { Condition } from '#libs/messages';
 import { senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
@@ -47,6 +48,19 @@ export const NEGATION_RULES: Rule[] = [
     const canJoin =
       isSameTest(first.condition, second.condition) && ['is', 'endsWith', 'startsWith'].includes(first.condition.op);
     return canJoin && (comma ?? join) && { ...first, condition: { ...first.condition, values } };
+  }),
+  // "Bots vs humans" is one condition and its opposite, so the share of one tells both.
+  rule(['condition', 'versus|and', 'condition', 'breakdown|share?'], ([first, , second], { subject }) => {
+    return (
+      subject.kind === 'dataset' &&
+      isDeepStrictEqual(negated(subject, first.condition), second.condition) &&
+      parts({ share: [first.condition] })
+    );
+  }),
+  // "검색 봇별" (by search bot) narrows to those bots and tells them apart.
+  rule(['condition', 'byAfter'], ([narrowed], { subject, matched }) => {
+    const { ranks } = subject.fields[narrowed.condition.field] ?? {};
+    return ranks !== undefined && !senseOf(matched[1], 'filler') && [narrowed, parts({ by: [ranks] })];
   }),
   // After an answer about Japan, "vs Korea" sets the two side by side.
   rule(['versus', 'condition'], ([, added], { previous, before }) => {

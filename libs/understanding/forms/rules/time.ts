@@ -60,7 +60,9 @@ function alone(phrase: TimePhrase, site: Site): Sense | Sense[] | undefined {
   const { subject, terms, previous } = site;
   if (phrase.kind === 'grain') return parts({ grain: phrase.grain });
   if (phrase.kind === 'step')
-    return phrase.past === undefined || terms.some((term) => senseOf(term, 'growth') ?? senseOf(term, 'compare'))
+    return phrase.past === undefined ||
+      previous?.window !== undefined ||
+      terms.some((term) => senseOf(term, 'growth') ?? senseOf(term, 'compare'))
       ? comparedWith(phrase, site)
       : parts({ window: phrase.past });
   // A log has its own idea of recent, which is longer than a day.

@@ -24,20 +24,20 @@ const ENGLISH_ASIDE = new RegExp(
     String.raw`(?:it is |it |this is |need(?:ed|s)? (?:it |this |them |an? \w+ )?|just )?for (?:an?|the|my|our) (?:[\w-]+ ){0,3}(?:report|deck|slides?|sheet|spreadsheet|audit|review|meeting|post-?mortem|presentation|ticket|doc|retro|board|standup|recap|update|sync|budget|questionnaire|write-?up|invoice|qbr|rca)\b`,
     String.raw`(?:it|this) is for |need (?:it|this|them) for |for context|(?:so|because|since) (?:that )?(?:i|we)\b|before (?:i|we)\b`,
     // A statement: a few words, and then a verb that has a tense.
-    String.raw`(?!(?:${ASKING})\b)(?:[\w-]+ ){1,4}(?<!\b(?:that|which|who) )(?:am|is|are|was|were|has|have|got|keeps?|says?|said|thinks?|wants?|needs?|might|will|fails|feels?|seems?|looks?|went|broke|sent|flagged|reported|complained|asked)\b`,
-    String.raw`(?:i|we|they) [a-z]+(?:ing|ed)\b`,
+    String.raw`(?!(?:${ASKING})\b)(?:[\w-]+ ){1,4}(?<!\b(?:that|which|who) )(?:am|is|are|was|were|has|have|got|keeps?|says?|said|thinks?|wants?|needs?|might|will|fails|feels?|seems?|looks?|went|broke|sent|[a-z]{3,}ed)\b`,
+    String.raw`(?:i|we|they) [a-z]+(?:ing|ed)\b|need to (?!see|know|check)|sorry to `,
     // The speaker is left out.
-    String.raw`(?:just )?(?:got paged|getting \w+ alerts|planning|preparing|prepping|writing|printing|putting together|doing an?|working on|cleaning|decommissioning|retiring|migrating|debugging|investigating|chasing|about to|thinking (?:of|about)|trying to|want to (?!see|know|check)|making sure|asking (?:for|because))\b`,
+    String.raw`(?:just )?(?:got (?:paged|an? [\w ]*alert)|shipped|deployed|getting \w+ alerts|planning|preparing|prepping|writing|printing|putting together|doing an?|working on|cleaning|decommissioning|retiring|migrating|debugging|investigating|chasing|about to|thinking (?:of|about)|trying to|want to (?!see|know|check)|making sure|asking (?:for|because))\b`,
     String.raw`(?:just )?(?:curious|checking|wondering|double checking)$|no (?:rush|hurry)$|(?:[\w-]+ ){0,2}(?:deck|slides)$`,
   ].join('|')})`,
   'i',
 );
 /** The endings that give a reason or set the scene, such as 려고 (in order to) and 는데 (and so), or close a statement. */
 const KOREAN_ENDING =
-  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|[는] ?중|중(?:임|이라)|때문에?)요?|[와대네]요|니다|중이에요|제보 있음)';
+  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|[는] ?중|중(?:임|이라)|때문에?)요?|[와대네]요|[았었왔]어요|확인차|이라|니다|중이에요|제보 있음)';
 const KOREAN_ASIDE = new RegExp(`${KOREAN_ENDING}$`);
 const CLAUSE_END = new RegExp(
-  String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | so (?:i|we) can | for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
+  String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | so (?=(?:i|we) (?:need|want))| so (?:i|we) can | for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
   'i',
 );
 /** Words that take their period from an aside: "we shipped at 16:10, any 500s since then?". */
@@ -47,33 +47,47 @@ const PRONOUN = /\b(?:it|its|they|them|their|that one)\b|그 |거기|걔/i;
 
 /** A literal, a number, a word that excludes or limits, or one that says what must be done. */
 const NARROWING = new RegExp(
-  String.raw`${PLACEHOLDER.source}|\d|\b(?:only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|needs?) to|should|must)\b|만\s|빼|제외|말고`,
+  String.raw`${PLACEHOLDER.source}|\d|\b(?:only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|\w needs?) to|should|must)\b|만\s|빼|제외|말고`,
   'i',
 );
 
 /** Splits a message into the question and the clauses that read as asides. Without asides, there is no split. */
 export function splitAsides(text: string): { question: string; asides: string } | undefined {
-  const clauses = text.split(CLAUSE_END);
-  const [moment, ...others] = SINCE_THEN.test(text) ? findTimePhrases(clauses[0] ?? '') : [];
-  const when = moment?.kind === 'period' && others.length === 0 ? text.slice(moment.start, moment.end) : undefined;
-  if (when !== undefined) clauses[0] = clauses[0]?.replace(when, '') ?? '';
-
+  const [opening = '', ...rest] = text.split(CLAUSE_END);
+  const clauses = rest.length > 0 ? borrowPlace(...borrowPeriod(opening, rest)) : [];
   // A statement at the end may announce a change: "캐시 비웁니다" (I am clearing the cache).
-  const asides = clauses.filter(
-    (clause, at) => isAside(clause) && !(at === clauses.length - 1 && /(?<!용입|중입|려고 합)니다/.test(clause)),
-  );
-  const asked = clauses.filter((clause) => !asides.includes(clause)).join('');
-  const question =
-    when === undefined
-      ? asked
-      : asked.replace(
-          SINCE_THEN,
-          /[가-힣]/.test(when) ? `${when}부터` : `since ${when.replace(/^(?:at|on|around) /i, '')}`,
-        );
+  const announces = (clause: string): boolean => clause === clauses.at(-1) && /(?<!용입|중입|려고 합)니다/.test(clause);
+  const asides = clauses.filter((clause) => isAside(clause) && !announces(clause));
+  const question = clauses.filter((clause) => !asides.includes(clause)).join('');
   return asides.length > 0 && !PRONOUN.test(question) ? { question, asides: asides.join('') } : undefined;
 }
 
 function isAside(clause: string): boolean {
   const words = clause.replace(/[.,!;:\n()~]|^ - /g, '').trim();
   return !NARROWING.test(words) && !words.includes('?') && (ENGLISH_ASIDE.test(words) || KOREAN_ASIDE.test(words));
+}
+
+/** "We shipped at 16:10, any 500s since then?" */
+function borrowPeriod(opening: string, rest: string[]): [string, string[]] {
+  const [moment, ...others] = rest.some((clause) => SINCE_THEN.test(clause)) ? findTimePhrases(opening) : [];
+  if (moment?.kind !== 'period' || others.length > 0) return [opening, rest];
+  const when = opening.slice(moment.start, moment.end);
+  const since = /[가-힣]/.test(when)
+    ? `${when.replace(/부터$/, '')}부터`
+    : `since ${when.replace(/^(?:at|on|around) /i, '')}`;
+  return [opening.replace(when, ''), rest.map((clause) => clause.replace(SINCE_THEN, since))];
+}
+
+/** "We are retiring 192.0.2.15, what still points at it?". Korean leaves the "it" out. */
+function borrowPlace(opening: string, rest: string[]): string[] {
+  const [literal, ...others] = opening.match(new RegExp(PLACEHOLDER, 'g')) ?? [];
+  const question = rest.join('');
+  const pronouns = question.match(/\bit\b/gi) ?? [];
+  const isKorean = /[가-힣]/.test(question) && !PLACEHOLDER.test(question);
+  const bare = opening.replace(PLACEHOLDER, 'it');
+  if (literal === undefined || others.length > 0 || !isAside(bare) || (!isKorean && pronouns.length !== 1))
+    return [opening, ...rest];
+  return isKorean
+    ? [bare, `${literal} `, ...rest]
+    : [bare, ...rest.map((clause) => clause.replace(/\bit\b/i, literal))];
 }

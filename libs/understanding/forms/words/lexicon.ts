@@ -25,7 +25,17 @@ export interface Lexicon {
 const TIME_WORDS =
   'last past since today yesterday minutes hours days week weeks weekend month months hourly daily'.split(' ');
 
-export function createLexicon(subjects: Subject[]): Lexicon {
+let latest: { subjects: Subject[]; lexicon: Lexicon } | undefined;
+
+/** Building the index takes a third of a second, so everything in a process that has the same subjects shares one. */
+export function lexiconOf(subjects: Subject[]): Lexicon {
+  const isSame =
+    latest?.subjects.length === subjects.length && latest.subjects.every((subject, at) => subject === subjects[at]);
+  if (!latest || !isSame) latest = { subjects, lexicon: createLexicon(subjects) };
+  return latest.lexicon;
+}
+
+function createLexicon(subjects: Subject[]): Lexicon {
   const lexicon: Lexicon = { entries: new Map(), words: new Set(TIME_WORDS) };
   const put = (key: string, entry: Entry): void => {
     const entries = lexicon.entries.get(key) ?? [];

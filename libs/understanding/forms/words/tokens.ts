@@ -57,7 +57,7 @@ export function liftLiterals(message: string): Lifted {
     at = end;
   }
   const tidied = plainText((text + typed.slice(at)).replace(/ㅇㅋ+/g, ' '))
-    .replace(/(?<=[\uE000-\uF8FF])'s\b|(?<=\b[1-5]\d\d)'?(?:ing|ed)\b/g, '')
+    .replace(/(?<=[\uE000-\uF8FF])'s\b|(?<=\b[1-5]\d\d)'?(?:ing|e?d)\b/g, '')
     .replace(/(?<=[세나어아해가까데])[여용염욤](?![가-힣])/g, '요')
     .replace(/\b(a|1) (?:full|whole) (?=day|week|month)/gi, '$1 ')
     .replace(/\b(non|top)-|\b(top|last|past)(?=\d)/gi, '$1$2 ')

@@ -3,12 +3,14 @@
 
 const MIN_SWAPPED = 4;
 const MIN_SHORTENED = 5;
+const MAX_LETTERS = 20;
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz'.split('');
 
 /** Returns the one known word that the typed word is a slip for, if there is just one. */
 export function correctTypo(typed: string, known: Set<string>): string | undefined {
   const word = typed.toLowerCase();
-  if (word.length < MIN_SWAPPED || known.has(word) || known.has(word.replace(/s$/, ''))) return undefined;
+  if (word.length < MIN_SWAPPED || word.length > MAX_LETTERS || known.has(word) || known.has(word.replace(/s$/, '')))
+    return undefined;
   const slips = word.split('').flatMap((letter, at) => {
     const [before, after] = [word.slice(0, at), word.slice(at + 1)];
     const isLong = word.length >= MIN_SHORTENED && at > 0;

@@ -1,0 +1,47 @@
+// Decides whether an aside can be passed over, now that the question beside it has been read.
+import type { Candidate } from './candidate.ts';
+import type { Entry } from './words/lexicon.ts';
+import type { Words } from './words/look-up.ts';
+
+/** Whether the aside brings something that the question lacks: "the Worker is slow, what is the p99?" is about Workers. */
+export function narrows(
+  aside: Words,
+  question: Words,
+  { subject, form }: Pick<Candidate, 'subject' | 'form'>,
+): boolean {
+  const isTimed = subject.kind === 'dataset' || subject.time !== undefined;
+  if (isTimed && !form.window && hasPastPeriod(aside)) return true;
+
+  const asked = new Set(question.matches.flatMap(({ entries }) => entries.map(({ sense }) => sense)));
+  const isNamed = question.matches.some(({ entries }) =>
+    entries.some((entry) => entry.subject === subject && entry.sense.kind === 'subject'),
+  );
+  return wholeWords(aside).some(({ sense, subject: owner }) => {
+    if (!owner || asked.has(sense)) return false;
+    if (owner !== subject) {
+      const namesIt = sense.kind === 'subject' || (sense.kind === 'field' && sense.name === owner.key && !owner.scope);
+      return namesIt && !isNamed && owner.kind === subject.kind && owner.scope !== 'self';
+    }
+    if (sense.kind === 'field') return sense.name !== subject.scope && !form.by && !form.show;
+    return sense.kind === 'subject' ? sense.means !== undefined : ['measure', 'value', 'phrase'].includes(sense.kind);
+  });
+}
+
+function hasPastPeriod({ values }: Words): boolean {
+  return values.some(({ senses }) =>
+    senses.some(
+      (sense) =>
+        sense.kind === 'time' &&
+        sense.phrase.kind === 'period' &&
+        sense.phrase.past !== undefined &&
+        sense.phrase.past !== 'now',
+    ),
+  );
+}
+
+/** In free Korean text, a declared word counts only where it begins a word and has two syllables or more. */
+function wholeWords({ matches, tokens }: Words): Entry[] {
+  return matches
+    .filter(({ from, to }) => tokens[from]?.kind !== 'syllable' || (to - from > 1 && !tokens[from].isAttached))
+    .flatMap(({ entries }) => entries);
+}

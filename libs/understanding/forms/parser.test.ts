@@ -1,0 +1,199 @@
+import { describe, expect, test } from 'vitest';
+import { sayForm } from '#libs/forms';
+import { catalogs } from '#libs/sources';
+import { subjectsOf } from '#libs/sources/kit';
+import { fuzz, FUZZING, growthOf, oneOf, pieceOf, pumpOf, textOf } from '#test/fuzz';
+import { createFormParser, MAX_QUESTION_CHARS } from './parser.ts';
+
+const subjects = subjectsOf(catalogs);
+const parse = createFormParser(subjects);
+const say = (form) =>
+  form &&
+  sayForm(
+    form,
+    subjects.find(({ name }) => name === form.of),
+    'en',
+  );
+
+/** Reads the turns of a conversation, which are separated by "⇒", and says the last one's form in words. */
+function read(conversation) {
+  let thread = {};
+  for (const text of conversation.split(' ⇒ ')) {
+    const { form } = parse(text, thread);
+    thread = form ? { form } : { isOpaque: true };
+  }
+  return say(thread.form);
+}
+
+describe('a question', () => {
+  test.each([
+    ['404s on api.example.com', 'Traffic · api.example.com · status 404'],
+    ['example.com 어제 트래픽', 'Traffic · example.com · yesterday'],
+    ['example.com트레픽 어제', 'Traffic · example.com · yesterday'],
+    ['bandwith example.org lsat week', 'Traffic: data transfer · example.org · last week'],
+    ['which zones are paused or pending?', 'Zones · status paused or pending'],
+    ['TLS 1.2 미만 허용하는 존 있어?', 'Zones · minimum TLS version under 1.2'],
+    ['POST /checkout non-2xx on example.com', 'Traffic · example.com · method POST · path /checkout · status not 2xx'],
+    ['example.com 한국 빼고 국가별 요청', 'Traffic: requests · example.com · country not South Korea · by country'],
+    ['top 404s on example.com', 'Traffic · example.com · status 404 · by path'],
+    ['top 5 bots on example.com', 'Traffic · example.com · verified bot category present · by user agent · first 5'],
+    ['which zone has the worst cache hit ratio', 'Traffic: cache hit ratio · by zone · ascending'],
+    [
+      'IPs with more than 500 blocks on example.com',
+      'Firewall activity · example.com · action block · by IP address · events over 500',
+    ],
+    [
+      'worst 5 zones by 5xx rate, ignore ones under 1,000 requests',
+      'Traffic: 5xx rate · by zone · requests at least 1000 · descending · first 5',
+    ],
+    ['example.com 4xx 에러', 'Traffic · example.com · status 4xx'],
+    ['errors except 503 on example.com', 'Traffic · example.com · status 5xx · status not 503'],
+    ['hosts under example.com by bandwidth', 'Traffic: data transfer · example.com · by host'],
+    ['zones with no 5xx yesterday', 'Traffic · status 5xx · by zone · requests 0 · yesterday'],
+    ['MX 레코드 없는 존', 'DNS records · type MX · by zone · count 0'],
+    [
+      'what share of mobile requests on example.com are 5xx?',
+      'Traffic: requests · example.com · device mobile · share of status 5xx',
+    ],
+    ['example.com 모바일이랑 PC 비율', 'Traffic · example.com · by device'],
+    ['example.com 지난달 트래픽 몇 TB야?', 'Traffic: data transfer · example.com · last month'],
+    ['example.com traffic yesterday vs today', 'Traffic · example.com · today · compared with yesterday'],
+    [
+      'example.org 대역폭 전월 대비',
+      'Traffic: data transfer · example.org · this month · compared with 1 month earlier',
+    ],
+    ['certs expiring in March', 'Certificates · expiry coming March'],
+    ['is DNSSEC on for example.org?', 'Zones: DNSSEC · example.org'],
+    ['are all tunnels up?', 'Tunnels: status'],
+    [
+      'CNAMEs on example.net that point to app.example',
+      'DNS records · example.net · type CNAME · content “app.example”',
+    ],
+    ['size of the data bucket', 'R2 buckets: size · name “data”'],
+  ])('"%s" is read as "%s"', (text, reading) => {
+    expect(read(text)).toBe(reading);
+  });
+
+  test('keeps a literal byte for byte', () => {
+    const { form } = parse('requests to https://Example.com/Docs/ＡPI-v2 with user agent "one  Two’s"');
+    expect(form?.where).toContainEqual({ field: 'userAgent', op: 'contains', values: ['one  Two’s'] });
+    expect(parse('hits on example.com/Two/One.').form?.where).toEqual([
+      { field: 'path', op: 'is', values: ['/Two/One'] },
+    ]);
+  });
+
+  test('claims no word of a source that is off', () => {
+    const withoutTraffic = createFormParser(subjects.filter(({ name }) => name === 'tunnels'));
+    expect(withoutTraffic('404s on example.com')).toEqual({ nearest: [] });
+  });
+});
+
+describe('a reason', () => {
+  test.each([
+    ['404s on example.com last week? it is for the board deck', 'Traffic · example.com · status 404 · last week'],
+    ['알람 울려서 깼는데 example.com 에러율 몇이에요', 'Traffic: 5xx rate · example.com'],
+    ['we shipped at 16:10, any 500s on example.com since then?', 'Traffic · example.com · status 500 · since 16:10'],
+    ['we are retiring 192.0.2.15. which records still point at it?', 'DNS records · content 192.0.2.15'],
+  ])('is passed over in "%s"', (text, reading) => {
+    expect(read(text)).toBe(reading);
+  });
+
+  test.each([
+    'users in Japan are complaining, what is the error rate on example.com?',
+    'the worker is slow, what is the p99?',
+    '대역폭이 너무 나오는데 example.com 경로별로 보여줘',
+    'top paths on example.com, we only care about checkout',
+    'the launcher is failing, how many errors does it get on example.com?',
+  ])('that narrows the question is not passed over: "%s"', (text) => {
+    expect(read(text)).toBeUndefined();
+  });
+});
+
+describe('a follow-up', () => {
+  const errors = '5xx by host on example.com last hour';
+  test.each([
+    [`${errors} ⇒ by path`, 'Traffic · example.com · status 5xx · by path · last hour'],
+    [`${errors} ⇒ just the 502s`, 'Traffic · example.com · status 502 · by host · last hour'],
+    [`${errors} ⇒ 429 as well`, 'Traffic · example.com · status 5xx or 429 · by host · last hour'],
+    [`${errors} ⇒ without 503`, 'Traffic · example.com · status 5xx · status not 503 · by host · last hour'],
+    [`${errors} ⇒ drop the status filter`, 'Traffic · example.com · by host · last hour'],
+    [
+      `${errors} ⇒ 그중 한국만 ⇒ 그저께는?`,
+      'Traffic · example.com · status 5xx · country South Korea · by host · the day before yesterday',
+    ],
+    [`${errors} ⇒ org도 똑같이`, 'Traffic · example.org · status 5xx · by host · last hour'],
+    [`${errors} ⇒ make it 3 hours ⇒ make it 6`, 'Traffic · example.com · status 5xx · by host · last 6 hours'],
+    [`${errors} ⇒ and the error rate?`, 'Traffic: 5xx rate · example.com · by host · last hour'],
+    [`${errors} ⇒ cache hit ratio on example.org`, 'Traffic: cache hit ratio · example.org'],
+    [`${errors} ⇒ WAF events`, 'Firewall activity · example.com · last hour'],
+    [`${errors} ⇒ which zones are paused?`, 'Zones · status paused'],
+    ['cache hit ratio on example.com ⇒ top misses', 'Traffic · example.com · cache status cache miss · by path'],
+    [
+      'example.com traffic last week ⇒ and the week before?',
+      'Traffic · example.com · last week · compared with 1 week earlier',
+    ],
+    ['HSTS 꺼진 존 몇 개야 ⇒ 목록으로', 'Zones · HSTS off'],
+    [
+      'storage of the media-assets bucket ⇒ does it have a lifecycle rule?',
+      'R2 buckets: lifecycle rules · name “media-assets”',
+    ],
+  ])('"%s" is read as "%s"', (conversation, reading) => {
+    expect(read(conversation)).toBe(reading);
+  });
+
+  test.each([
+    ['a question that no form answered', 'why is checkout slow? ⇒ by path'],
+    ['a row of the answer', 'top IPs on example.com ⇒ paths for the first one'],
+    ['a row of the answer', 'blocks by rule on example.com ⇒ show me that rule'],
+    ['a condition that the new subject lacks', 'zones with HSTS off ⇒ 트래픽 많은 순으로 10개만'],
+    ['another list', 'audit log today ⇒ only the firewall events'],
+  ])('that leans on %s is left alone: "%s"', (_, conversation) => {
+    expect(read(conversation)).toBeUndefined();
+  });
+});
+
+describe('what is left alone', () => {
+  test.each([
+    ['an unknown word', 'checkout errors on example.com'],
+    ['a word that begins like filler', 'example.com 트래픽 중지'],
+    ['a word that is one letter from another', '10 biggest tables'],
+    ['a number that may be a status', 'top 500 errors on example.com'],
+    ['two places with different parts', 'traffic to example.com via example.org'],
+    ['two rankings', 'top paths and countries on example.com'],
+    ['a negation of unclear reach', 'example.com traffic not from Japan and mobile'],
+    ['a name that could be of anything', 'order-api error rate'],
+    ['a history that is not kept', 'what was the minimum TLS version on example.com?'],
+    ['an order', 'block 203.0.113.7 on example.com'],
+    ['an order', '203.0.113.7 차단 부탁드려요'],
+    ['an order', 'example.com development mode on'],
+    ['an order', 'example.com HSTS 활성화'],
+    ['an order', 'cache images on example.com'],
+    ['an order', 'www.example.com A 192.0.2.1'],
+    ['a wish', 'we need an MX record on example.net'],
+    ['a message past the limit', `example.com traffic ${'please '.repeat(MAX_QUESTION_CHARS / 7)}`],
+  ])('%s (%#)', (_, text) => {
+    expect(read(text)).toBeUndefined();
+  });
+
+  test('a message with an unknown word has its nearest reading offered', () => {
+    expect(parse('checkout errors on example.com').nearest.map(say)).toContain('Traffic · example.com · status 5xx');
+  });
+});
+
+describe('any text', FUZZING, () => {
+  const piece = pieceOf(
+    oneOf(
+      '␣ ␣ top not and or by vs 404 5 example.com /a "a" 별 빼고 만 는데 traffic zones yesterday over , . · - ? ( 1.2 with share',
+    ),
+  );
+
+  test('is read or left alone, and never throws', () =>
+    fuzz(textOf(piece, 14), 300, (text) => {
+      expect(parse(text, { form: { of: 'traffic', by: ['path'] } }).nearest.length).toBeLessThanOrEqual(3);
+    }));
+
+  test('takes time in proportion to its length', () =>
+    fuzz(pumpOf(piece), 12, async (pump) => {
+      expect(await growthOf(pump, MAX_QUESTION_CHARS, parse)).toBe('linear');
+    }));
+});
