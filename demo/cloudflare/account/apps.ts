@@ -59,6 +59,7 @@ export function seedProjects(now: number): Project[] {
       return {
         id: seededUuid('deployment', name, index),
         project_name: name,
+        url: `https://${seededUuid('deployment', name, index).slice(0, 8)}.${name}.pages.example`,
         created_on: timestamp(now - 5 * HOUR * (rank + 1) - index * DAY),
         environment: isPreview ? 'preview' : 'production',
         is_skipped: false,

@@ -72,6 +72,7 @@ function showProject({ name, deployments }: Project): object {
     subdomain: `${name}.pages.example`,
     domains: [`${name}.pages.example`],
     production_branch: 'main',
+    build_config: { build_command: 'npm run build', destination_dir: 'dist', root_dir: '' },
     source: { type: 'github', config: { owner: 'example', repo_name: name } },
     created_on: CREATED,
     latest_deployment: showDeployment(deployments[0]),

@@ -4,6 +4,7 @@ import { equals, filtered, page } from '../http/listing.ts';
 import { found, success, type Reply } from '../http/reply.ts';
 import { accountRoute, zoneRoute, type ApiCall, type Route } from '../http/route.ts';
 import { seededId, seededUuid } from '../../synthetic/random.ts';
+import { PLANTED_SECRET } from './secrets.ts';
 
 type Item = { id: string; name?: string; status?: string } & Record<string, unknown>;
 
@@ -22,6 +23,18 @@ const POOLS = ['seoul', 'tokyo'].map((name, index) => ({
   origins: [{ name: `${name}-1`, address: `192.0.2.${21 + index}`, enabled: true, weight: 1 }],
   ...DATES,
 }));
+
+const MONITORS = [
+  {
+    id: seededId('monitor'),
+    type: 'https',
+    method: 'GET',
+    path: '/health',
+    expected_codes: '200',
+    interval: 60,
+    header: { Authorization: [PLANTED_SECRET] },
+  },
+];
 
 const TUNNELS = Object.entries({
   office: 'healthy',
@@ -103,6 +116,7 @@ function connectors(call: ApiCall): Reply {
 /** Products that can be read here but not changed. */
 export const productRoutes: Route[] = [
   ...collection('/load_balancers/pools', 'load-balancers:read', POOLS),
+  ...collection('/load_balancers/monitors', 'load-balancers:read', MONITORS),
   ...collection('/cfd_tunnel', 'zero-trust:read', TUNNELS),
   ...collection('/gateway/lists', 'zero-trust:read', LISTS),
   ...collection('/access/apps', 'zero-trust:read', ACCESS_APPS),

@@ -4,6 +4,7 @@ import type { Form } from '#libs/messages';
 import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi, ReadOptions, Zone } from '../../api.ts';
 import { parse, Text } from '../../kit/parse.ts';
+import { is, meaning } from '../datasets/declaration.ts';
 import { zoneField } from '../resources/zone-field.ts';
 import { readEachZone } from '../scope.ts';
 import { ENABLED } from './fields.ts';
@@ -52,8 +53,10 @@ function scopeOf(form: Form): Form['scope'] {
 
 export const emailRoutes = defineResource<CloudflareApi, ListedRoute>({
   name: 'emailRoutes',
-  en: 'email routes, (email|mail) (route|routing|forward|forwarding|alias|aliases), (email|mail) (routing|forwarding) rule',
-  ko: '이메일 라우팅, (이메일|메일) (라우팅|포워딩|전달), (이메일|메일) (라우팅|포워딩|전달) (규칙|룰|설정)',
+  en: `email routes, (email|mail) (route|routing|forward|forwarding|alias|aliases),
+    (email|mail) (routing|forwarding) rule, (email|mail) forwarders`,
+  ko: `이메일 라우팅, (이메일|메일) (라우팅|포워딩|전달), (이메일|메일) (라우팅|포워딩|전달) (규칙|룰|설정),
+    (이메일|메일) (별칭|알리아스|라우트)`,
   topics: ['zone'],
   scope: 'zone',
   key: 'address',
@@ -81,15 +84,30 @@ export const emailRoutes = defineResource<CloudflareApi, ListedRoute>({
     destination: {
       en: 'destination, destination address',
       ko: '전달 대상, 목적지, 전달 주소',
-      verbs: { en: 'forward~ to, going to, sent to', ko: '전달되는, 포워딩되는' },
+      verbs: {
+        en: 'forward~ (to|), (go|goes|going) (to|), (sent|routed|delivered) (to|), end~ up, land~',
+        ko: '전달되~, 포워딩되~, 포워딩, 가~, 넘어가~',
+      },
       read: ({ destinations }) => destinations,
     },
-    catchAll: { en: 'catch-all', ko: '캐치올', type: 'flag', read: ({ address }) => address === null },
+    catchAll: {
+      en: 'catch-all, catch all (address|rule|route)',
+      ko: '캐치올',
+      type: 'flag',
+      read: ({ address }) => address === null,
+    },
     enabled: ENABLED,
   },
   columns: ['zone', 'address', 'action', 'destination', 'enabled'],
   drillDowns: ['destination', 'zone'],
-  filler: { en: 'configured, set up', ko: '설정된, 등록된, 걸려 있~' },
+  names: [
+    { en: 'where (does|do|is|are) (the|) (mail|email)', ko: '(메일|이메일) (은|이|) 어디로', means: {} },
+    meaning('catch all (email|mail), (email|mail) catch all', '(캐치올|catch all) (메일|이메일)', is('catchAll', 'on')),
+  ],
+  filler: {
+    en: 'configured, set up, mail, email',
+    ko: '설정된, 등록된, 걸려 있~, 메일, 이메일, 오는, 온, 보낸, 보내면',
+  },
   examples: [
     { en: 'email routes on example.org', ko: 'example.org 이메일 라우팅' },
     { en: 'email forwarding for support@example.org', ko: 'support@example.org 메일 포워딩' },

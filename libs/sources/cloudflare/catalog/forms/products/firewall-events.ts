@@ -106,7 +106,8 @@ async function fetchEvents(api: CloudflareApi, form: Form, window: Window): Prom
 export const firewallEvents = defineResource<CloudflareApi, Event>({
   name: 'firewallEvents',
   en: `firewall log entries, (firewall|WAF|security) (event|) log, (firewall|WAF|security) log (entry|entries),
-    (latest|newest|most recent|individual|single|raw|sample) (firewall|WAF|security) event`,
+    (latest|newest|most recent|individual|single|raw|sample) (firewall|WAF|security) event,
+    (firewall|WAF|security) event, FW log`,
   ko: '방화벽 로그, (방화벽|WAF|보안|웹 방화벽) (이벤트|) 로그, (방화벽|WAF|보안) 이벤트 (목록|상세)',
   noun: { one: 'firewall log entry', many: 'firewall log entries' },
   topics: ['waf'],
@@ -121,12 +122,22 @@ export const firewallEvents = defineResource<CloudflareApi, Event>({
   columns: ['time', 'zone', 'action', 'rule', 'ip', 'country', 'host', 'path', 'ray'],
   optionalColumns: ['service'],
   names: [
-    { en: 'Ray ID, CF ray, ray', ko: '레이 (ID|아이디)', means: {} },
+    { en: 'Ray ID, CF ray, ray', ko: '레이 (ID|아이디|)', means: {} },
     meaning(
-      '(latest|newest|most recent) (blocks|blocked request|blocked req), block (log|history), blocked (request|req) log',
-      '차단 (로그|이력|기록)',
+      `(latest|newest|most recent) (blocks|blocked request|blocked req), block (log|history),
+        blocked (request|req) log, ^blocks, blocked (request|req)`,
+      '차단 (로그|이력|기록), 최근 차단 (된|) (요청|), 차단된 요청, 막힌 요청',
       is('action', 'block'),
     ),
+  ],
+  phrases: [
+    {
+      en: `why (was|is|did) (it|this|that|) (get|) (blocked|challenged),
+        what (blocked|stopped|challenged) (it|this|that|them|), (block|) reason`,
+      ko: `왜 (막힌|막혔~|차단됐~|차단된|걸린|걸렸~), (차단|막힌|걸린) (된|) (이유|사유|원인),
+        뭐에 (걸린|걸렸~|막힌|막혔~)`,
+      means: { show: ['service', 'rule'] },
+    },
   ],
   filler: { en: 'look up, request, event, detail, happen~, recent', ko: '요청, 이벤트, 상세, 최근' },
   examples: [

@@ -6,6 +6,7 @@ import type { Account, CloudflareApi } from '../../api.ts';
 import { Text } from '../../kit/parse.ts';
 import { ACCOUNT, CREATED, MODIFIED, NAME } from './fields.ts';
 import { listOf, once, onlyNamed, readEachAccount, requiredValues, type Owned } from './reading.ts';
+import { allOf, HOLDS } from './words.ts';
 
 const List = z.object({
   id: z.string(),
@@ -37,6 +38,11 @@ function readItems(api: CloudflareApi, account: Account, id: string): Promise<st
   return listOf(api, account, `rules/lists/${id}/items`, Item);
 }
 
+/** The names of an account's lists, by their ids. */
+export async function listNames(api: CloudflareApi, account: Account): Promise<Map<string, string>> {
+  return new Map((await listOf(api, account, 'rules/lists', List)).map(({ id, name }) => [id, name]));
+}
+
 /** Makes a function that reads a list's items by the list's name. However many rules name a list, it is read once. */
 export function listReader(api: CloudflareApi): (account: Account, name: string) => Promise<string[]> {
   const reads = new Map<string, Promise<string[]>>();
@@ -56,10 +62,11 @@ export function listReader(api: CloudflareApi): (account: Account, name: string)
 
 export const lists = defineResource<CloudflareApi, ListedList>({
   name: 'lists',
-  en: 'custom lists, custom list, (account|WAF|rule) list',
-  ko: '사용자 지정 목록, 커스텀 (리스트|목록), 계정 리스트',
+  en: 'custom lists, custom list, (account|WAF|rule) list, ^lists, ^Lists, (in|on) (a|any|which|what) list, which list',
+  ko: '사용자 지정 목록, 커스텀 (리스트|목록), 계정 리스트, (어느|어떤) 리스트, 리스트에, 리스트에도, 리스트 목록',
   topics: ['waf'],
   key: 'name',
+  nameEndings: ['_ips', '_ip', '_asns', '_list', '_allowlist', '_blocklist', '_whitelist', '_blacklist', '_denylist'],
   fields: {
     name: NAME,
     kind: {
@@ -75,13 +82,13 @@ export const lists = defineResource<CloudflareApi, ListedList>({
       read: ({ kind }) => kind,
     },
     size: {
-      en: 'size, item count, number of (items|entries)',
-      ko: '항목 수, 크기',
+      en: 'size, item count, number of (items|entries), how many (items|entries|IPs|addresses), how (big|long|large)',
+      ko: '항목 수, 크기, 몇 개 (나|) (들어 있~|들어가 있~|들었~|등록돼 있~), 항목 (몇 개|개수)',
       type: 'number',
       read: (list) => list.num_items,
     },
     item: {
-      en: 'items, item, entry, entries, contents, members',
+      en: 'items, item, entry, entries, contents, IPs, addresses',
       ko: '항목, 내용, 내용물',
       literals: ['ip'],
       calls: true,
@@ -119,10 +126,15 @@ export const lists = defineResource<CloudflareApi, ListedList>({
     },
   ],
   phrases: [
+    {
+      en: 'what is in, whats in, (what is|whats) (on|inside)',
+      ko: '(뭐|뭐가|뭐뭐) (들어 있~|들었~|들어가 있~)',
+      means: { show: ['item'] },
+    },
     { en: 'unused', ko: '미사용, 안 쓰는', means: { where: [{ field: 'uses', op: 'is', values: [0] }] } },
     { en: 'empty', ko: '빈, 비어 있~', means: { where: [{ field: 'size', op: 'is', values: [0] }] } },
   ],
-  filler: { en: 'inside', ko: '들어 있~, 등록된, 등록돼 있~' },
+  filler: allOf(HOLDS, { en: 'listed', ko: '등록된, 등록돼 있~, 올라가 있~' }),
   examples: [
     { en: 'IP lists', ko: 'IP 리스트' },
     { en: 'list items of office_ips', ko: 'office_ips 리스트에 뭐 들어있어' },

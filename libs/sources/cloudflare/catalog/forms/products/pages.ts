@@ -6,13 +6,17 @@ import type { Account, CloudflareApi } from '../../api.ts';
 import { lenient, Text } from '../../kit/parse.ts';
 import { ACCOUNT, among, CREATED, NAME } from './fields.ts';
 import { listOf, onlyNamed, readEachAccount, requiredValues, type Owned } from './reading.ts';
+import { allOf, ATTACHED } from './words.ts';
 
 export const DEPLOYMENT_STATUSES: Record<string, Words> = {
-  success: { en: 'succeeded, successful, success', ko: '성공, 성공~' },
-  failure: { en: 'failed, failure, failing, broken', ko: '실패, 실패~, 깨진, 터진' },
+  success: {
+    en: 'succeeded, successful, success, succeed, passed, (go|went|gone) through',
+    ko: '성공, 성공하~, 잘 (됐~|나갔~)',
+  },
+  failure: { en: 'failed, failure, failing, fail, broken, errored', ko: '실패, 실패하~, 깨진, 깨졌~, 터진, 터졌~' },
   running: { en: 'in progress, building, queued', ko: '진행 중, 빌드 중, 대기 중' },
-  canceled: { en: 'canceled, cancelled', ko: '취소, 취소~' },
-  skipped: { en: 'skipped', ko: '건너뜀, 스킵~' },
+  canceled: { en: 'canceled, cancelled', ko: '취소, 취소된, 취소됐~' },
+  skipped: { en: 'skipped', ko: '건너뜀, 스킵된' },
 };
 
 /** A deployment has succeeded only when its last stage has. */
@@ -26,16 +30,19 @@ export const PagesDeployment = z
     id: z.string(),
     created_on: z.string(),
     environment: Text,
+    url: Text,
     is_skipped: lenient(z.boolean()),
     latest_stage: Status,
     deployment_trigger: lenient(
-      z.object({ type: Text, metadata: lenient(z.object({ branch: Text, commit_message: Text })) }),
+      z.object({ type: Text, metadata: lenient(z.object({ branch: Text, commit_hash: Text, commit_message: Text })) }),
     ),
   })
-  .transform(({ id, created_on, environment, is_skipped, latest_stage, deployment_trigger: trigger }) => ({
+  .transform(({ id, created_on, environment, url, is_skipped, latest_stage, deployment_trigger: trigger }) => ({
     id,
     at: created_on,
     environment,
+    url,
+    commit: trigger?.metadata?.commit_hash || null,
     status: is_skipped ? 'skipped' : latest_stage,
     source: trigger?.type ?? null,
     branch: trigger?.metadata?.branch || null,
@@ -48,6 +55,7 @@ const Project = z.object({
   production_branch: Text,
   domains: lenient(z.array(z.string())),
   source: lenient(z.object({ config: z.object({ owner: z.string(), repo_name: z.string() }) })),
+  build_config: lenient(z.object({ build_command: Text, destination_dir: Text })),
   latest_deployment: PagesDeployment.nullish(),
   /** The deployment that production serves. */
   canonical_deployment: PagesDeployment.nullish(),
@@ -87,15 +95,25 @@ export const pages = defineResource<CloudflareApi, Owned<Project>>({
       read: ({ domains }) => domains ?? [],
     },
     branch: {
-      en: 'production branch, branch',
-      ko: '운영 브랜치, (프로덕션|) 브랜치',
+      en: 'production branch, branch, (prod|main|deploy) branch, branch is (prod|production)',
+      ko: '운영 브랜치, (프로덕션|prod|배포|메인|) 브랜치',
       read: (project) => project.production_branch,
     },
     repository: {
-      en: 'repository, repo, git repo',
-      ko: '저장소, 레포, 리포지토리',
+      en: 'repository, repo, git repo, (GitHub|GitLab|git) (repo|repository)',
+      ko: '저장소, 레포, 리포지토리, (깃|깃허브|깃헙) (레포|저장소), 레포지토리',
       match: 'contains',
       read: ({ source }) => source && `${source.config.owner}/${source.config.repo_name}`,
+    },
+    buildCommand: {
+      en: 'build command, build (cmd|script)',
+      ko: '빌드 명령, 빌드 (커맨드|명령어|스크립트)',
+      read: ({ build_config }) => build_config?.build_command || null,
+    },
+    outputDirectory: {
+      en: 'output directory, (build|) output (directory|dir|folder)',
+      ko: '출력 디렉터리, (출력|아웃풋|output) (디렉터리|디렉토리|폴더|경로)',
+      read: ({ build_config }) => build_config?.destination_dir || null,
     },
     created: CREATED,
     account: ACCOUNT,
@@ -103,6 +121,14 @@ export const pages = defineResource<CloudflareApi, Owned<Project>>({
   columns: ['name', 'status', 'deployed', 'domain'],
   optionalColumns: ['account'],
   drillDowns: ['status'],
+  phrases: [
+    {
+      en: 'build settings, build (config|configuration)',
+      ko: '빌드 설정',
+      means: { show: ['buildCommand', 'outputDirectory', 'branch'] },
+    },
+  ],
+  filler: allOf(ATTACHED, { en: 'project, Pages', ko: '프로젝트' }),
   examples: [
     { en: 'list Pages projects', ko: 'Pages 프로젝트 목록' },
     { en: 'failed Pages projects', ko: '실패한 Pages 프로젝트' },

@@ -6,6 +6,8 @@ import type { CloudflareApi } from '../../api.ts';
 import { parse, Text } from '../../kit/parse.ts';
 import { ACCOUNT, among, CREATED, ENABLED, MODIFIED, NAME } from './fields.ts';
 import { listOf, once, onlyNamed, readEachAccount, requiredValues, type Owned } from './reading.ts';
+import { sayLength } from './wording.ts';
+import { allOf, ATTACHED, DOWN, HEALTHY, HOLDS, UNHEALTHY } from './words.ts';
 
 const Pool = z.object({
   id: z.string(),
@@ -13,7 +15,9 @@ const Pool = z.object({
   enabled: z.boolean().default(true),
   monitor: Text,
   monitor_group: Text,
-  origins: z.array(z.object({ address: z.string(), enabled: z.boolean().default(true) })).default([]),
+  origins: z
+    .array(z.object({ address: z.string(), enabled: z.boolean().default(true), weight: z.number().default(1) }))
+    .default([]),
   created_on: Text,
   modified_on: Text,
 });
@@ -53,21 +57,35 @@ async function readHealth(api: CloudflareApi, pool: Pool): Promise<Health> {
   return { status: failing.length > 0 || checks.some(({ healthy }) => !healthy) ? 'degraded' : 'healthy', failing };
 }
 
+const Monitor = z.object({ type: z.string(), method: Text, path: Text, expected_codes: Text, interval: z.number() });
+
+/** Says a monitor as "HTTPS GET /health → 200, every 1 minute". Its headers may hold a secret, and are left out. */
+async function readMonitor(api: CloudflareApi, { owner, monitor, monitor_group }: Pool): Promise<string | null> {
+  const { language } = api.run;
+  if (!monitor) return monitor_group ? { en: 'a monitor group', ko: '모니터 그룹' }[language] : null;
+  const reply = await api.get(owner, `/accounts/${owner.id}/load_balancers/monitors/${monitor}`);
+  const { type, method, path, expected_codes, interval } = parse(Monitor, reply);
+  const request = [type.toUpperCase(), method, path, expected_codes && `→ ${expected_codes}`].filter(Boolean).join(' ');
+  const every = sayLength(interval);
+  return { en: `${request}, every ${every.en}`, ko: `${request}, ${every.ko}마다` }[language];
+}
+
 export const pools = defineResource<CloudflareApi, Pool & { health(): Promise<Health> }>({
   name: 'pools',
   en: 'load balancer pools, (load balancer|load balancing|LB|origin|) pool',
-  ko: '로드 밸런서 풀, (로드 밸런싱|LB|오리진|로드 발란서) 풀',
+  ko: '로드 밸런서 풀, (로드 밸런싱|LB|오리진|로드 발란서|서버|) 풀',
   topics: ['zone'],
   key: 'name',
+  nameEndings: ['-pool'],
   fields: {
     name: NAME,
     health: {
       en: 'health, status, state, health check, health status',
       ko: '상태, 헬스, 헬스 체크',
       values: {
-        healthy: { en: 'healthy, up', ko: '정상' },
+        healthy: HEALTHY,
         degraded: { en: 'degraded', ko: '일부 장애, 저하' },
-        down: { en: 'down, dead, critical, offline', ko: '중단, 다운, 다운~, 죽~' },
+        down: DOWN,
         disabled: { en: 'out of service', ko: '운영 중지' },
         unmonitored: { en: 'unmonitored', ko: '모니터 미설정' },
       },
@@ -76,14 +94,26 @@ export const pools = defineResource<CloudflareApi, Pool & { health(): Promise<He
       isException: among('down', 'degraded'),
     },
     origin: {
-      en: 'origins, origin, origin server, endpoint, backend',
-      ko: '오리진, 오리진 서버, 엔드포인트, 백엔드',
+      en: 'origins, origin, origin server, endpoint, backend, server, member, origin IP',
+      ko: '오리진, 오리진 서버, 엔드포인트, 백엔드, 서버, 원본 (서버|), 오리진 (IP|아이피)',
       literals: ['ip'],
       read: ({ origins }) => origins.map(({ address }) => address),
     },
+    weights: {
+      en: 'origin weights, (endpoint|) weight, weighting',
+      ko: '오리진 가중치, 가중치, (오리진|) 웨이트',
+      read: ({ origins }) => origins.map(({ address, enabled, weight }) => `${address}: ${enabled ? weight : 0}`),
+    },
+    monitor: {
+      en: 'monitor, health monitor, (health check|monitor) (path|interval|setting|config|URL|endpoint)',
+      ko: '모니터, 헬스 모니터, (헬스 체크|모니터) (경로|주기|간격|설정|URL)',
+      calls: true,
+      read: (pool, api) => readMonitor(api, pool),
+    },
     failing: {
-      en: 'failing origins, (unhealthy|dead|down) (origin|endpoint), failure reason',
-      ko: '장애 오리진, (비정상|죽은) 오리진, 실패 원인',
+      en: `failing origins, (unhealthy|dead|down) (origin|endpoint), failure reason,
+        (origin|endpoint|server) (is|are) (unhealthy|down|failing|dead)`,
+      ko: '장애 오리진, (비정상|죽은) 오리진, 실패 원인, (다운된|빠진|문제 있는|실패한) (오리진|서버), 죽은 서버',
       match: 'contains',
       calls: true,
       read: async (pool) => (await pool.health()).failing,
@@ -101,12 +131,11 @@ export const pools = defineResource<CloudflareApi, Pool & { health(): Promise<He
   ],
   phrases: [
     {
-      en: 'unhealthy, failing, with (problem|issue)',
-      ko: '비정상, 문제 있~, 이상 있~, 장애 난',
+      ...UNHEALTHY,
       means: { where: [{ field: 'health', op: 'is', values: ['down', 'degraded'] }] },
     },
   ],
-  filler: { en: 'currently', ko: '현재' },
+  filler: allOf(HOLDS, ATTACHED),
   examples: [
     { en: 'load balancer pool health', ko: '로드밸런서 풀 상태' },
     { en: 'unhealthy pools', ko: '비정상 오리진 풀' },

@@ -5,6 +5,7 @@ import type { CloudflareApi } from '../../api.ts';
 import { Text } from '../../kit/parse.ts';
 import { ACCOUNT, among, CREATED, NAME } from './fields.ts';
 import { listOf, once, onlyNamed, readEachAccount, requiredValues, type Owned } from './reading.ts';
+import { allOf, ATTACHED, DOWN, HEALTHY, UNHEALTHY } from './words.ts';
 
 const Tunnel = z
   .object({
@@ -28,18 +29,16 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
   ko: '터널, (클라우드플레어|클플) 터널',
   topics: ['zone'],
   key: 'name',
+  nameEndings: ['-tunnel'],
   fields: {
     name: NAME,
     status: {
       en: 'status, state, health',
-      ko: '상태, 헬스',
+      ko: '상태, 헬스, 연결 상태',
       values: {
-        healthy: { en: 'healthy, up', ko: '정상, 멀쩡한' },
-        degraded: { en: 'degraded', ko: '성능 저하, 저하, 불안정~' },
-        down: {
-          en: 'down, dead, offline, disconnected',
-          ko: '중단, 다운, 다운~, 죽~, 끊긴, 끊어진, 끊겼~, 내려간, 오프라인',
-        },
+        healthy: HEALTHY,
+        degraded: { en: 'degraded, flapping, unstable', ko: '성능 저하, 저하, 불안정, 불안정하~' },
+        down: DOWN,
         inactive: { en: 'never run, inactive', ko: '실행된 적 없음, 비활성' },
       },
       open: true,
@@ -54,14 +53,21 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
     },
     connections: {
       en: 'connections, connection count',
-      ko: '연결 수, 커넥션 (수|)',
+      ko: '연결 수, 커넥션 (수|), 연결 개수',
       type: 'number',
       calls: true,
       read: async (tunnel) => (await tunnel.connectors()).flatMap(({ conns }) => conns ?? []).length,
     },
+    connectors: {
+      en: 'connectors, replicas, cloudflared instances',
+      ko: '커넥터 수, 커넥터, 레플리카',
+      type: 'number',
+      calls: true,
+      read: async (tunnel) => (await tunnel.connectors()).length,
+    },
     version: {
-      en: 'connector version, version',
-      ko: '커넥터 버전, 버전',
+      en: 'connector version, cloudflared version, tunnel version',
+      ko: '커넥터 버전, (cloudflared|터널) 버전',
       calls: true,
       read: async (tunnel) => [...new Set((await tunnel.connectors()).flatMap(({ version }) => version ?? []))],
     },
@@ -74,12 +80,11 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
   drillDowns: ['status'],
   phrases: [
     {
-      en: 'unhealthy, broken, failing, with (problem|issue), having (problem|issue)',
-      ko: '비정상, 문제 있~, 이상 있~, 장애 (난|)',
+      ...UNHEALTHY,
       means: { where: [{ field: 'status', op: 'is', values: ['down', 'degraded'] }] },
     },
   ],
-  filler: { en: 'currently, zero trust', ko: '현재, 제로 트러스트' },
+  filler: allOf(ATTACHED, { en: 'zero trust, run~, route~', ko: '제로 트러스트' }),
   examples: [
     { en: 'which tunnels are down?', ko: '터널 죽은 거 있어?' },
     { en: 'tunnel status', ko: '터널 상태' },

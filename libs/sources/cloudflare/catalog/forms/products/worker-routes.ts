@@ -7,6 +7,7 @@ import { parse, Text } from '../../kit/parse.ts';
 import { zoneField } from '../resources/zone-field.ts';
 import { readEachZone } from '../scope.ts';
 import { HOST, PATH, type Mentioning } from './mentions.ts';
+import { ATTACHED } from './words.ts';
 
 /** A route without a script keeps Workers off its pattern. */
 const Route = z.object({ pattern: z.string(), script: Text });
@@ -18,8 +19,8 @@ const CUSTOM_DOMAINS = {
 
 export const workerRoutes = defineResource<CloudflareApi, z.infer<typeof Route> & Mentioning & { zone: string }>({
   name: 'workerRoutes',
-  en: 'Worker routes, (worker|workers) route, routes (of|for) (the|) worker',
-  ko: '워커 라우트, 워커 (라우팅|루트)',
+  en: 'Worker routes, (worker|workers) route, routes (of|for) (the|) worker, ^routes, ^Routes',
+  ko: '워커 라우트, 워커 (라우팅|루트), 라우트, worker 라우트',
   topics: ['zone'],
   scope: 'zone',
   key: 'worker',
@@ -32,7 +33,17 @@ export const workerRoutes = defineResource<CloudflareApi, z.infer<typeof Route> 
   },
   columns: ['zone', 'pattern', 'worker'],
   drillDowns: ['worker', 'zone'],
-  filler: { en: 'configured, set up, attached, bound', ko: '걸려 있~, 걸린, 설정된, 연결된, 등록된' },
+  names: [
+    {
+      en: `worker (is|) (runs|running|sits|sitting) (on|at|for|behind|in front of),
+        worker (handles|serves|is handling|is serving|is on|is behind), workers (attached|bound|mapped|routed) to,
+        workers running on`,
+      ko: `(붙은|붙어 있는|걸린|걸려 있는|연결된|물린|물려 있는|도는|처리하는|타는) 워커,
+        (어느|어떤|무슨) 워커 (가|) (타~|돌~|처리하~|붙어 있~)`,
+      means: {},
+    },
+  ],
+  filler: ATTACHED,
   examples: [
     { en: 'worker routes on example.com', ko: 'example.com 워커 라우트' },
     { en: 'worker routes on api.example.com', ko: 'api.example.com 워커 라우트' },

@@ -3,8 +3,10 @@ import { z } from 'zod';
 import { defineResource } from '#libs/sources/kit';
 import type { Account, CloudflareApi } from '../../api.ts';
 import { lenient, parse, Text } from '../../kit/parse.ts';
+import { is, meaning } from '../datasets/declaration.ts';
 import { ACCOUNT, CREATED, MODIFIED, NAME } from './fields.ts';
 import { listOf, once, onlyNamed, readEachAccount, requiredValues, type Owned } from './reading.ts';
+import { allOf, ATTACHED } from './words.ts';
 
 const Script = z
   .object({
@@ -33,6 +35,7 @@ export const workers = defineResource<CloudflareApi, Worker>({
   ko: '워커, 워커스, 워커 스크립트',
   topics: ['zone'],
   key: 'name',
+  nameEndings: ['-worker'],
   fields: {
     name: NAME,
     modified: MODIFIED,
@@ -53,8 +56,9 @@ export const workers = defineResource<CloudflareApi, Worker>({
           .map(({ hostname }) => hostname),
     },
     cron: {
-      en: 'cron triggers, cron, cron (trigger|schedule|job)',
-      ko: '크론 트리거, 크론, 크론 (스케줄|잡)',
+      en: 'cron triggers, cron, cron (trigger|schedule|job), schedule, scheduled, cron expression',
+      ko: `크론 트리거, 크론, 크론 (스케줄|잡), 스케줄, 스케쥴, 실행 주기, 크론 (설정|주기|시간|표현식),
+        (크론|스케줄) (몇 시에|언제) (돌~|실행되~)`,
       calls: true,
       read: (worker, api) =>
         listOf(
@@ -65,8 +69,8 @@ export const workers = defineResource<CloudflareApi, Worker>({
         ),
     },
     workersDev: {
-      en: 'workers dev subdomain, workers dev (URL|)',
-      ko: 'workers dev 서브도메인',
+      en: 'workers dev subdomain, workers dev (URL|), workers.dev (subdomain|URL|route|access|)',
+      ko: 'workers dev 서브도메인, workers.dev (주소|도메인)',
       type: 'flag',
       calls: true,
       async read({ owner, name }, api) {
@@ -77,12 +81,12 @@ export const workers = defineResource<CloudflareApi, Worker>({
     handler: { en: 'handlers, handler', ko: '핸들러', read: ({ handlers }) => handlers ?? [] },
     compatibility: {
       en: 'compatibility date, compat date',
-      ko: '호환성 날짜, 호환 날짜',
+      ko: '호환성 날짜, 호환 날짜, 호환성 일자',
       read: ({ compatibility_date }) => compatibility_date,
     },
     observability: {
       en: 'observability, Workers Logs',
-      ko: '관측 기능, 옵저버빌리티',
+      ko: '관측 기능, 옵저버빌리티, 워커 로그 설정',
       type: 'flag',
       read: ({ observability }) => observability?.enabled ?? false,
     },
@@ -91,7 +95,11 @@ export const workers = defineResource<CloudflareApi, Worker>({
   },
   columns: ['name', 'modified', 'route'],
   optionalColumns: ['account'],
-  filler: { en: 'script, in (the|our) account', ko: '스크립트, 등록된' },
+  phrases: [meaning('reachable on workers.dev', 'workers.dev (열려 있~|열린|노출된)', is('workersDev', 'on'))],
+  filler: allOf(ATTACHED, {
+    en: 'script, in (the|our) account, deployed',
+    ko: '스크립트, 올라가 있~, 배포된, 배포돼 있~',
+  }),
   examples: [
     { en: 'list workers', ko: '워커 목록' },
     { en: 'workers modified in the last 7 days', ko: '수정일이 최근 7일인 워커' },

@@ -72,8 +72,8 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
   fields: {
     zone: zoneField,
     hosts: {
-      en: 'hosts, host (name|), SAN, subject alternative name, covered (hosts|names)',
-      ko: '호스트, 호스트 (이름|명), 적용 호스트',
+      en: 'hosts, host (name|), SAN, subject alternative name, covered (hosts|names), hostnames covered',
+      ko: '호스트, 호스트 (이름|명), 적용 호스트, 적용 도메인, 커버 범위',
       verbs: { en: 'cover~, valid for', ko: '커버하~' },
       read: ({ hosts }) => hosts,
       alsoIs: covers,
@@ -93,10 +93,10 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
       read: (certificate) => (renewsItself(certificate) === false ? 'uploaded' : certificate.type),
     },
     status: {
-      en: 'status, state',
-      ko: '상태',
+      en: 'status, state, (been|) issued, (issuance|validation) status, provisioned, ready',
+      ko: '상태, (발급|검증) (상태|여부|현황), 발급 (됐~|되었~|완료|완료됐~|끝났~), 나왔~',
       values: {
-        active: { en: 'active, valid, in service', ko: '활성, 액티브, 유효한, 사용 중' },
+        active: { en: 'active, valid, in service', ko: '활성, 액티브, 유효한, 유효하~, 사용 중' },
         backup: { en: 'backup', ko: '백업' },
         validating: {
           en: 'pending validation, (awaiting|waiting for) validation, unvalidated',
@@ -121,8 +121,8 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
       isException: (renews) => renews === false,
     },
     issuer: {
-      en: 'issuer, ^CA, certificate authority, issuing authority',
-      ko: '발급 기관, 발급자, 발급처, 인증 기관',
+      en: 'issuer, ^CA, certificate authority, issuing authority, who (issued|signed|issues)',
+      ko: '발급 기관, 발급자, 발급처, 인증 기관, 발급사, (어디서|누가) 발급 (한|했~|받은|받았~|된|됐~)',
       values: {
         "Let's Encrypt": { en: "Let's Encrypt, Lets Encrypt", ko: "Let's Encrypt, 렛츠 인크립트" },
         'Google Trust Services': { en: 'Google Trust Services, Google, ^GTS', ko: 'Google Trust Services, 구글' },
@@ -140,15 +140,18 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
       read: ({ signature }) => signature,
     },
     expires: {
-      en: 'expiry, (expiry|expiration) (date|time|), expire, expires, expiring, (valid|good) (until|till|through), run~ out, due',
-      ko: '만료일, 만료 (일자|날짜|시각|시점|기한|예정|예정인|), 만료되는, 만료될, 만료돼, 유효 기간, 언제까지, 끝나는',
+      en: `expiry, (expiry|expiration) (date|time|), expire, expires, expiring, (valid|good) (until|till|through),
+        run~ out, due, (valid|good) for how long, end date, up for renewal, due for renewal`,
+      ko: `만료일, 만료 (일자|날짜|시각|시점|기한|예정|예정인|), 만료되는, 만료될, 만료돼, 유효 기간, 언제까지, 끝나는,
+        만료, 만료되나요, 만료되나, 만료돼요, 만료되지, 만료 기간, 유효 기한`,
       type: 'time',
       ahead: true,
       read: (certificate) => dated(certificate).expires_on,
     },
     daysLeft: {
-      en: 'days left, days (remaining|to expiry|until expiry), remaining days',
-      ko: '남은 일수, 남은 (날짜|기간), 잔여 (일수|기간)',
+      en: `days left, days (remaining|to expiry|until expiry), remaining days,
+        (how long|how many days|time) (is|) (left|until expiry), how many days`,
+      ko: '남은 일수, 남은 (날짜|기간), 잔여 (일수|기간), (며칠|얼마나|얼마) 남았~',
       type: 'number',
       read: (certificate) => dated(certificate).days_left,
     },
@@ -186,9 +189,10 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
     },
     { en: 'wildcard', ko: '와일드카드', means: { where: [{ field: 'hosts', op: 'startsWith', values: ['*.'] }] } },
   ],
+  unanswered: { en: 'domain (expiry|expiration|renewal)', ko: '도메인 (만료|만료일|자동 갱신|갱신|연장)' },
   filler: {
-    en: 'installed, deployed, use~, using, still, stuck (in|on|)',
-    ko: '설치되~, 적용되~, 쓰~, 걸려 있~, 아직',
+    en: 'installed, deployed, use~, using, still, stuck (in|on|), serve~, edge',
+    ko: '설치되~, 적용되~, 쓰~, 걸려 있~, 아직, 사용하~',
   },
   examples: [
     { en: 'certificates expiring this month', ko: '이번 달에 만료되는 인증서' },

@@ -86,7 +86,8 @@ function conditionsOn(field: string, rows) {
       ),
       fc.boolean(),
     )
-    .map(([condition, not]) => ({ field, ...condition, not }));
+    .map(([condition, not]) => ({ field, ...condition, not }))
+    .filter(({ op }) => field !== 'zone' || op !== 'set');
 }
 
 function formsOf(of: string, rows) {

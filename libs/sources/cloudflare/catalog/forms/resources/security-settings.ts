@@ -28,8 +28,9 @@ const Hsts = z
 
 export const securitySettings: Record<string, SiteField> = {
   sslMode: setting('ssl', z.string(), {
-    en: 'SSL mode, SSL, (SSL/TLS|SSL TLS|TLS|encryption|SSL encryption|SSL/TLS encryption) mode, SSL (setting|level)',
-    ko: 'SSL 모드, (SSL/TLS|TLS|암호화|SSL 암호화|SSL/TLS 암호화) 모드, SSL 설정, 암호화 (방식|수준)',
+    en: `SSL mode, SSL, (SSL/TLS|SSL TLS|TLS|encryption|SSL encryption|SSL/TLS encryption) mode, SSL (setting|level),
+      SSL/TLS, (SSL|encryption) type`,
+    ko: 'SSL 모드, (SSL/TLS|TLS|암호화|SSL 암호화|SSL/TLS 암호화) 모드, SSL 설정, 암호화 (방식|수준), SSL (타입|방식)',
     values: {
       off: { en: 'off, disabled', ko: '꺼짐, 끔, 오프' },
       flexible: { en: 'flexible, flex', ko: 'flexible, 플렉시블, 플렉서블, 가변' },
@@ -42,8 +43,10 @@ export const securitySettings: Record<string, SiteField> = {
     isException: (mode) => mode === 'off' || mode === 'flexible',
   }),
   minTls: setting('min_tls_version', z.string().transform(Number).pipe(z.number()), {
-    en: 'minimum TLS version, (minimum|min|lowest) (TLS|SSL) (version|ver|), TLS (min|minimum|floor) (version|), TLS version setting',
-    ko: '최소 TLS 버전, (최소|최저|미니멈) TLS (버전|), TLS (최소|최저) (버전|)',
+    en: `minimum TLS version, (minimum|min|lowest) (TLS|SSL) (version|ver|), TLS (min|minimum|floor) (version|),
+      TLS version setting, (oldest|minimum|min|lowest) (allowed|supported|accepted) TLS (version|)`,
+    ko: `최소 TLS 버전, (최소|최저|미니멈) TLS (버전|), TLS (최소|최저) (버전|), TLS (최소|최저) 허용 버전, TLS 하한,
+      TLS 버전 설정`,
     type: 'number',
     format: (version) => Number(version).toFixed(1),
     isException: (version) => Number(version) < 1.2,
@@ -52,8 +55,10 @@ export const securitySettings: Record<string, SiteField> = {
   alwaysHttps: toggle(
     'always_use_https',
     {
-      en: 'Always Use HTTPS, always HTTPS, (force~|enforce~) (HTTPS|SSL), HTTPS (enforcement|enforced|forced)',
-      ko: '항상 HTTPS 사용, 항상 HTTPS, HTTPS (항상 사용|강제|강제 적용|강제 전환), 강제 HTTPS, 올웨이즈 (유즈|) HTTPS',
+      en: `Always Use HTTPS, always HTTPS, (force~|enforce~) (HTTPS|SSL), HTTPS (enforcement|enforced|forced),
+        HTTP to HTTPS (redirect|redirection), HTTPS (redirect|only)`,
+      ko: `항상 HTTPS 사용, 항상 HTTPS, HTTPS (항상 사용|강제|강제 적용|강제 전환), 강제 HTTPS, 올웨이즈 (유즈|) HTTPS,
+        HTTPS (자동|강제|) (리다이렉트|리디렉션), HTTPS 자동 전환`,
     },
     'off',
   ),
@@ -100,7 +105,7 @@ export const securitySettings: Record<string, SiteField> = {
   ),
   opportunisticEncryption: toggle('opportunistic_encryption', { en: 'Opportunistic Encryption', ko: '편의적 암호화' }),
   originPulls: toggle('tls_client_auth', {
-    en: 'Authenticated Origin Pulls, origin pull authentication',
+    en: 'Authenticated Origin Pulls, origin pull authentication, ^AOP, origin mTLS',
     ko: '인증된 원본 끌어오기, 오리진 풀 인증',
   }),
   securityLevel: setting('security_level', z.string(), {
@@ -123,13 +128,13 @@ export const securitySettings: Record<string, SiteField> = {
     z.string().transform((level) => level === 'under_attack'),
     {
       en: "Under Attack mode, (I'm|I am|Im) under attack (mode|), attack mode, ^UAM, ^IUAM",
-      ko: '언더어택 모드, 언더어택, (under attack|공격 방어|공격 대응) 모드',
+      ko: '언더어택 모드, 언더어택, (under attack|공격 방어|공격 대응) 모드, 언더 어택 (모드|)',
       type: 'flag',
       isException: (isOn) => isOn === true,
     },
   ),
   browserCheck: toggle('browser_check', {
-    en: 'Browser Integrity Check, browser check',
+    en: 'Browser Integrity Check, browser check, ^BIC',
     ko: '브라우저 무결성 검사, 브라우저 무결성 (체크|확인)',
   }),
   challengePassage: setting('challenge_ttl', z.number(), {
@@ -142,7 +147,10 @@ export const securitySettings: Record<string, SiteField> = {
     en: 'email obfuscation, email address obfuscation',
     ko: '이메일 난독화, 이메일 주소 난독화',
   }),
-  hotlinkProtection: toggle('hotlink_protection', { en: 'hotlink protection', ko: '핫링크 보호, 핫링크 방지' }),
+  hotlinkProtection: toggle('hotlink_protection', {
+    en: 'hotlink protection, hotlinking protection, hotlink (blocking|prevention)',
+    ko: '핫링크 보호, 핫링크 방지, 핫링크 (차단|프로텍션)',
+  }),
 };
 
 /** A zone accepts a version of TLS if its minimum is that version or an older one. */
@@ -157,7 +165,7 @@ const acceptedVersions = TLS_VERSIONS.flatMap((version): Shorthand[] => {
   };
   const same = {
     en: `allowing TLS ${version}, (allow~|accept~|permit~|support~) TLS ${version}`,
-    ko: `TLS ${version} 허용, TLS ${version} (허용하~|허용되~|지원하~|받~)`,
+    ko: `TLS ${version} 허용, TLS ${version} (아직|) (허용하~|허용되~|지원하~|받~|열려 있~|열린)`,
     means: where('atMost'),
   };
   // TLS 1.3 has a switch of its own, and nothing is older than 1.0.

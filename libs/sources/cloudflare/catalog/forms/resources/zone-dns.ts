@@ -19,7 +19,7 @@ const MAIL = { calls: true, needs: 'mail' } as const;
 export const dnsFields: Record<string, SiteField> = {
   dnssec: {
     en: 'DNSSEC, DNS sec, DNSSEC signing',
-    ko: 'DNSSEC, DNSSEC (설정|서명|적용)',
+    ko: 'DNSSEC, DNSSEC (설정|서명|적용), 디엔에스섹',
     type: 'flag',
     calls: true,
     needs: 'dnssec',
@@ -47,7 +47,7 @@ export const dnsFields: Record<string, SiteField> = {
     isException: (status) => status !== 'active' && status !== 'disabled',
   },
   spf: {
-    en: 'SPF record, SPF, SPF (policy|setting|entry|TXT record)',
+    en: 'SPF record, SPF, SPF (policy|setting|entry|TXT record), SPF (include|string|TXT)',
     ko: 'SPF 레코드, SPF (설정|정책|값)',
     ...MAIL,
     read: async (site, api) => policies(await readMail(api, site), site.domain, /^v=spf1(?: |$)/i),
@@ -55,7 +55,7 @@ export const dnsFields: Record<string, SiteField> = {
   },
   dkim: {
     en: 'DKIM selector, DKIM, DKIM (record|key|setting), domain keys',
-    ko: 'DKIM 셀렉터, DKIM (레코드|키|설정|선택자)',
+    ko: 'DKIM 셀렉터, DKIM (레코드|키|설정|선택자), 디킴',
     ...MAIL,
     async read(site, api) {
       const suffix = `._domainkey.${site.domain}`;

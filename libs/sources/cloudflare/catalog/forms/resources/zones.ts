@@ -1,4 +1,5 @@
 // Zones. Their settings, DNSSEC and mail records are fields too, so that one question can combine them all.
+import type { Words } from '#libs/forms';
 import { defineResource, type FieldValue } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
 import { readableName } from '../../kit/wording.ts';
@@ -30,7 +31,7 @@ const fields: Record<string, SiteField> = {
     en: 'status, state, (zone|domain|activation) status',
     ko: '상태, (존|도메인|활성화) 상태',
     values: {
-      active: { en: 'active, activated', ko: '활성, 액티브, 활성 상태' },
+      active: { en: 'active, activated, live on Cloudflare', ko: '활성, 액티브, 활성 상태, 활성화 (됐~|완료|완료됐~)' },
       pending: {
         en: 'pending, pending (activation|nameserver update), (waiting for|awaiting) (activation|nameservers)',
         ko: '대기, 대기 중, 펜딩, 팬딩, 보류 (중|), (활성화|네임서버 변경) 대기 (중|)',
@@ -43,8 +44,8 @@ const fields: Record<string, SiteField> = {
     isException: (status) => status !== 'active',
   },
   plan: {
-    en: 'plan, (pricing|subscription|billing) (plan|tier), plan (type|level|tier), tier',
-    ko: '플랜, 요금제, 요금 플랜, 구독 플랜',
+    en: 'plan, (pricing|subscription|billing) (plan|tier), plan (type|level|tier), tier, subscription',
+    ko: '플랜, 요금제, 요금 플랜, 구독 플랜, 요금제 등급',
     values: {
       free: { en: 'Free, unpaid', ko: 'Free, 무료, 프리' },
       pro: { en: 'Pro', ko: 'Pro, 프로' },
@@ -62,8 +63,9 @@ const fields: Record<string, SiteField> = {
   id: { en: 'zone ID, ID, zone (tag|identifier)', ko: '존 ID, (존|) 아이디, 존 태그', read: ({ zone }) => zone.id },
   accountId: { en: 'account ID, account tag', ko: '계정 ID, 계정 아이디', read: ({ zone }) => zone.account.id },
   nameServers: {
-    en: 'assigned name servers, (assigned|Cloudflare|) name server, (assigned|Cloudflare) NS',
-    ko: '할당된 네임서버, 네임서버, 네임서버 (주소|정보)',
+    en: `assigned name servers, (assigned|Cloudflare|) name server, (assigned|Cloudflare) NS, NS servers,
+      (assigned|Cloudflare) DNS servers`,
+    ko: '할당된 네임서버, 네임서버, 네임서버 (주소|정보), 네임 서버 (값|목록), 클플 네임서버',
     read: detail(({ name_servers }) => name_servers),
   },
   originalNameServers: {
@@ -109,10 +111,18 @@ const fields: Record<string, SiteField> = {
 
 const ENCRYPTION = ['sslMode', 'minTls', 'tls13', 'alwaysHttps', 'httpsRewrites', 'hsts'];
 const PROTECTION = ['securityLevel', 'browserCheck'];
+const USUAL_SETTINGS = [...ENCRYPTION, ...PROTECTION, 'developmentMode', 'cacheLevel', 'browserTtl', 'http3'];
 
 /** Names the field of each of these settings that has one. */
 export function settingFields(ids: string[]): string[] {
   return ids.flatMap((id) => Object.keys(fields).find((name) => fields[name]?.needs === `settings/${id}`) ?? []);
+}
+
+/** The words of each setting, with its id. */
+export function settingWords(): (Words & { id: string })[] {
+  return Object.values(fields).flatMap(({ en, ko, needs = '' }) =>
+    needs.startsWith('settings/') ? { id: needs.replace('settings/', ''), en, ko } : [],
+  );
 }
 
 export const zones = defineResource<CloudflareApi, Site>({
@@ -135,6 +145,27 @@ export const zones = defineResource<CloudflareApi, Site>({
     },
     { en: 'security settings', ko: '보안 설정', means: { show: [...ENCRYPTION, ...PROTECTION] } },
     {
+      en: `all settings, (all|every) (the|of the|) (zone|) setting, (zone|site|domain) (settings|config|configuration),
+        settings (overview|summary|dump), (full|entire|whole) (config|configuration)`,
+      ko: '전체 설정, 모든 설정, (설정|세팅) (값|) (전체|전부|다|싹|요약), (존|도메인|사이트) (설정|세팅)',
+      means: { show: USUAL_SETTINGS },
+    },
+    {
+      en: 'cache settings, caching (settings|config|configuration), cache (config|configuration)',
+      ko: '캐시 설정, 캐싱 설정',
+      means: { show: ['cacheLevel', 'browserTtl', 'developmentMode', 'alwaysOnline', 'queryStringSort'] },
+    },
+    {
+      en: 'speed settings, (performance|optimization) settings',
+      ko: '속도 설정, (성능|최적화) 설정',
+      means: { show: ['brotli', 'earlyHints', 'rocketLoader', 'polish', 'http2', 'http3', 'zeroRtt'] },
+    },
+    {
+      en: 'in Cloudflare, on Cloudflare, (on|in) (our|the) (Cloudflare|CF|) account, (added|onboarded) to Cloudflare',
+      ko: '(클라우드플레어|클플|계정) 에 (있~|등록돼 있~|등록되어 있~|등록된|올라가 있~|추가돼 있~|붙어 있~)',
+      means: {},
+    },
+    {
       en: 'mail authentication, (email|mail) (authentication|auth) (records|setup|settings|)',
       ko: '메일 인증 설정, (이메일|메일) 인증 (레코드|설정)',
       means: { show: ['spf', 'dkim', 'dmarc'] },
@@ -153,15 +184,17 @@ export const zones = defineResource<CloudflareApi, Site>({
       means: { where: [{ field: 'status', op: 'is', values: ['active'], not: true }] },
     },
     {
-      en: 'newest, most recently (added|created)',
-      ko: '최신, 가장 최근에 추가한',
+      en: 'newest, (most|) recently (added|created|onboarded)',
+      ko: '최신, (가장|제일|) 최근 (에|) (추가한|추가된|등록한|등록된|만든)',
       means: { order: { by: 'created', direction: 'desc' } },
     },
     { en: 'oldest', ko: '가장 오래된, 제일 오래된', means: { order: { by: 'created', direction: 'asc' } } },
   ],
   filler: {
-    en: 'setting, configured, configuration, config, set (to|up|), use~, using, run~, still, left, leave, stuck (in|on|), manage~, own~, feature, option, value',
-    ko: '설정, 설정되~, 세팅, 세팅되~, 적용되~, 쓰~, 사용하~, 사용 중, 관리하~, 관리 중, 보유, 보유하~, 아직, 기능, 옵션, 값',
+    en: `setting, configured, configuration, config, set (to|up|), use~, using, run~, still, left, leave,
+      stuck (in|on|), manage~, own~, feature, option, value, enforced`,
+    ko: `설정, 설정되~, 세팅, 세팅되~, 적용되~, 쓰~, 사용하~, 사용 중, 관리하~, 관리 중, 보유, 보유하~, 아직, 기능,
+      옵션, 값, 허용돼 있~, 허용되어 있~, `,
   },
   examples: [
     { en: 'which zones are paused or pending?', ko: '일시 중지 또는 대기 상태인 존' },

@@ -5,6 +5,7 @@ import type { CloudflareApi } from '../../../api.ts';
 import { is, meaning } from '../../datasets/declaration.ts';
 import { ACCOUNT, among, CREATED, NAME } from '../fields.ts';
 import { once, readEachAccount, requiredValues, warnIfMany, type Owned } from '../reading.ts';
+import { allOf, ATTACHED } from '../words.ts';
 import { sayLifecycle } from './lifecycle.ts';
 import * as r2 from './read.ts';
 import { readSizes, type Size } from './sizes.ts';
@@ -54,11 +55,14 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
   ko: 'R2 버킷, (R2|) (버킷|버켓)',
   topics: ['r2'],
   key: 'name',
+  nameEndings: ['-bucket'],
   fields: {
     name: NAME,
     public: {
-      en: 'public access, public, publicly (accessible|readable|available|exposed), exposed, open to the (internet|public|world)',
-      ko: '공개 접근, 공개, 공개 여부, 공개된, 퍼블릭, 외부 (공개|노출), 노출된',
+      en: `public access, public, publicly (accessible|readable|available|exposed), exposed,
+        open to the (internet|public|world), world readable, open to (anyone|everyone)`,
+      ko: `공개 접근, 공개, 공개 여부, 공개된, 퍼블릭, 외부 (공개|노출), 노출된, 퍼블릭 (액세스|접근),
+        (공개|노출) (돼|되어) 있~, (외부에|밖에) (열려 있~|열린|공개된|노출된)`,
       type: 'flag',
       calls: true,
       read: async (bucket) => (await publicHosts(bucket)).length > 0,
@@ -78,15 +82,17 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
       read: async (bucket) => (await bucket.customDomains()).map(({ domain }) => domain),
     },
     r2Dev: {
-      en: 'development URL, public development URL, r2 dev (URL|subdomain|access)',
-      ko: '개발 URL, 공개 개발 URL',
+      en: `development URL, public development URL, r2 dev (URL|subdomain|access),
+        r2.dev (URL|subdomain|access|domain|)`,
+      ko: '개발 URL, 공개 개발 URL, r2.dev (주소|접근|도메인)',
       type: 'flag',
       calls: true,
       read: async (bucket) => (await bucket.managedDomain()).enabled,
     },
     location: {
-      en: 'location, region',
-      ko: '위치, 리전, 지역',
+      en: 'location, region, location hint',
+      ko: '위치, 리전, 지역, 로케이션',
+      verbs: { en: 'located (in|), hosted (in|)', ko: '위치한' },
       values: {
         APAC: { en: 'Asia Pacific, APAC, asia', ko: '아시아 태평양, 아시아' },
         ENAM: { en: 'Eastern North America, ENAM', ko: '북미 동부' },
@@ -134,15 +140,17 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
       read: async (bucket) => (await bucket.size()).objects,
     },
     cors: {
-      en: 'CORS rules, CORS, CORS (rule|policy|policies|setting|config|configuration)',
-      ko: 'CORS 규칙, CORS (설정|정책|룰)',
+      en: 'CORS rules, CORS, CORS (rule|policy|policies|setting|config|configuration), allowed origins',
+      ko: 'CORS 규칙, CORS (설정|정책|룰), 코스 설정, 허용 오리진',
       match: 'contains',
       calls: true,
       read: (bucket, api) => r2.readCors(api, bucket),
     },
     lifecycle: {
-      en: 'lifecycle rules, lifecycle, lifecycle (rule|policy|policies|setting), (expiry|expiration) (rule|policy)',
-      ko: '수명 주기 규칙, (수명 주기|라이프 사이클) (규칙|룰|정책|설정|), 자동 삭제 (규칙|설정)',
+      en: `lifecycle rules, lifecycle, lifecycle (rule|policy|policies|setting), (expiry|expiration) (rule|policy),
+        retention (period|policy|rule|), auto (delete|deletion|expiry)`,
+      ko: `수명 주기 규칙, (수명 주기|라이프 사이클) (규칙|룰|정책|설정|), 자동 삭제 (규칙|설정),
+        (보관|보존) (주기|기간|정책) (며칠|), 자동 삭제, 만료 (규칙|정책)`,
       match: 'contains',
       calls: true,
       read: async (bucket, api) => sayLifecycle(await r2.readLifecycle(api, bucket), api.run.language),
@@ -154,7 +162,13 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
   optionalColumns: ['jurisdiction', 'account'],
   drillDowns: ['public', 'location'],
   phrases: [meaning('private', '비공개, 프라이빗', is('public', 'off'))],
-  filler: { en: 'R2, configured, set up, attached, connected', ko: 'R2, 설정된, 연결된, 걸려 있~' },
+  filler: allOf(ATTACHED, { en: 'R2', ko: 'R2' }),
+  unanswered: {
+    en: `(what is|whats|what are|what do we have) (in|inside|stored in), contents,
+      (list|show) (the|all|) (files|objects), (which|what) (files|objects)`,
+    ko: `(파일|객체|오브젝트) (목록|리스트), (뭐|뭐가|뭐뭐) (들어 있~|들었~|들어가 있~), 버킷 (에|안에) (뭐|뭐가|뭐뭐),
+      내용, 내용물`,
+  },
   examples: [
     { en: 'public R2 buckets', ko: '공개된 R2 버킷' },
     { en: 'CORS rules of the bucket media-assets', ko: 'media-assets 버킷 CORS 규칙' },

@@ -135,7 +135,7 @@ function quotedIn(text: string | null): unknown {
   return isRecord(parsed) || Array.isArray(parsed) ? parsed : { value: text };
 }
 
-const Names = z.object({ id: Text, type: Text, name: Text, description: Text });
+const Names = z.object({ id: Text, type: Text, name: Text, description: Text, pattern: Text, script: Text });
 
 export interface Detail {
   /** What was changed, such as "A www.example.com" or "min_tls_version". */
@@ -159,9 +159,10 @@ export function entryDetail(entry: Entry): Detail {
 }
 
 function targetName({ resource, resource_id, uri, zone, zone_id }: Entry, state: State): string | null {
-  const { id, type, name, description } = Names.parse(state);
+  const { id, type, name, description, pattern, script } = Names.parse(state);
   if (resource === 'dns_record' && name) return type ? `${type} ${name}` : name;
   if (resource === 'zone_setting') return /\/settings\/(\w+)/.exec(uri ?? '')?.[1] ?? id ?? resource_id;
+  if (pattern) return script ? `${pattern} → ${script}` : pattern;
   return description || name || (resource_id === zone_id ? zone : resource_id);
 }
 

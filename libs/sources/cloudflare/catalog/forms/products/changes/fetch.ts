@@ -1,15 +1,14 @@
 // Fetches the audit entries that a form is about.
-import { z } from 'zod';
-import { OpsError, type Window } from '#libs/base';
+import type { Window } from '#libs/base';
 import { formatCount, type Form } from '#libs/messages';
 import type { Fetched } from '#libs/sources/kit';
-import type { CloudflareApi } from '../../../api.ts';
-import { Text } from '../../../kit/parse.ts';
-import { scanAccounts } from '../../../kit/scan.ts';
+import type { Account, CloudflareApi } from '../../../api.ts';
+import { readOptionalPart, scanAccounts } from '../../../kit/scan.ts';
 import { parseHost } from '../../../names.ts';
 import { readEachZone } from '../../scope.ts';
+import { listNames } from '../lists.ts';
 import { newestFirst, requiredValues } from '../reading.ts';
-import { familyOf, type FamilyName } from '../rules/families.ts';
+import { sidesOf } from './clues.ts';
 import { entryDetail, type Detail, type Entry } from './entry.ts';
 import { readEntries, type Search } from './log.ts';
 
@@ -37,7 +36,8 @@ export async function fetchChanges(api: CloudflareApi, form: Form, window: Windo
         ko: `이 기간의 최근 ${formatCount(MAX_ENTRIES)}건만 읽었습니다. 나머지는 기간을 줄여서 조회해 주세요.`,
       });
     }
-    return entries.slice(0, MAX_ENTRIES).map((entry) => ({ ...entry, detail: entryDetail(entry) }));
+    const changes = entries.slice(0, MAX_ENTRIES).map((entry) => ({ ...entry, detail: entryDetail(entry) }));
+    return form.where?.some(({ field }) => field === 'target') ? withListNames(api, search.account, changes) : changes;
   }
 
   const fetched = Array.isArray(form.scope)
@@ -51,6 +51,19 @@ export async function fetchChanges(api: CloudflareApi, form: Form, window: Windo
       })
     : await readAccounts(api, form, read);
   return { ...fetched, hasMore, things: newestFirst<Change>(fetched.things, ({ at }) => at) };
+}
+
+/** The log knows a list only by its id when its items change, but people ask for it by name. */
+async function withListNames(api: CloudflareApi, account: Account, changes: Change[]): Promise<Change[]> {
+  const idOf = ({ uri }: Change): string => /\/rules\/lists\/(\w+)/.exec(uri ?? '')?.[1] ?? '';
+  if (!changes.some(idOf)) return changes;
+  const names = await readOptionalPart(api, { en: 'the names of lists', ko: '목록 이름' }, () =>
+    listNames(api, account),
+  );
+  return changes.map((change) => ({
+    ...change,
+    detail: { ...change.detail, target: names?.get(idOf(change)) ?? change.detail.target },
+  }));
 }
 
 /** An account's log has the entries of all its zones, and also those that belong to no zone. */
@@ -72,31 +85,10 @@ async function readAccounts(
   return { things, scope: 'all', coverage: { read: names(true), failed: names(false) } };
 }
 
-const Quoted = z.object({ name: Text, type: Text, phase: Text }).catch({ name: null, type: null, phase: null });
-const sidesOf = ({ before, after }: Entry): z.infer<typeof Quoted>[] =>
-  [after, before].map((side) => Quoted.parse(side));
-
 /** Only a change to a DNS record of another name is known not to affect a host. */
 function mayAffect(entry: Entry, hosts: string[]): boolean {
   const names = entry.resource === 'dns_record' ? sidesOf(entry).flatMap(({ name }) => name ?? []) : [];
   const isOwn = (name: string, host: string): boolean =>
     name.startsWith('*.') ? host.endsWith(`.${parseHost(name)}`) : host === parseHost(name);
   return names.length === 0 || names.some((name) => hosts.some((host) => isOwn(name, host)));
-}
-
-export function recordTypeOf(entry: Entry): string | null {
-  return entry.resource === 'dns_record' ? quoted(entry, 'type') : null;
-}
-
-export function ruleFamilyOf(entry: Entry): FamilyName | null {
-  if (entry.resource !== 'ruleset') return null;
-  return familyOf(/\/phases\/(\w+)/.exec(entry.uri ?? '')?.[1] ?? quoted(entry, 'phase'));
-}
-
-/** Throws if the entry does not quote the field, so that its value counts as unknown and not as absent. */
-function quoted(entry: Entry, field: 'type' | 'phase'): string {
-  const value = sidesOf(entry).find((side) => side[field] !== null)?.[field];
-  if (value) return value;
-  const reason = { en: 'The audit entry does not say.', ko: '감사 로그에 기록되어 있지 않습니다.' };
-  throw new OpsError(reason, { code: 'cloudflare_shape' });
 }

@@ -5,32 +5,7 @@ import { label, type Words } from '#libs/forms';
 import { flatten } from '../../../kit/wording.ts';
 import { sayParameters, sayRule } from '../rules/say.ts';
 import type { Detail, Entry, State } from './entry.ts';
-
-export const ACTIONS: Record<string, Words> = {
-  create: {
-    en: 'create, created, creation, added, addition',
-    ko: '생성, 추가, (생성|추가) (된|한|됐~|했~), 만든, 만들었~',
-  },
-  update: { en: 'update, updated', ko: '수정' },
-  delete: { en: 'delete, deleted, deletion, removed, removal', ko: '삭제, (삭제|제거) (된|한|됐~|했~), 지운, 지웠~' },
-  view: { en: 'viewing, viewed', ko: '열람' },
-  login: { en: 'login, sign in, logged in', ko: '로그인' },
-};
-
-export const RESULTS: Record<string, Words> = {
-  success: { en: 'success, successful, succeeded', ko: '성공, 성공~' },
-  failure: { en: 'failure, failed', ko: '실패, 실패~' },
-};
-
-/** The kinds of thing that have one name in both versions of the log. Others keep Cloudflare's own word. */
-export const KINDS: Record<string, Words> = {
-  dns_record: { en: 'DNS record, DNS, record', ko: 'DNS 레코드, DNS, 레코드' },
-  zone_setting: { en: 'setting, zone setting', ko: '존 설정' },
-  ruleset: { en: 'rule, ruleset', ko: '규칙, 룰' },
-  purge: { en: 'cache purge, purge', ko: '캐시 퍼지, 퍼지' },
-  zone: { en: 'zone itself', ko: '존 자체' },
-  bucket: { en: 'R2 bucket, bucket', ko: 'R2 버킷, 버킷' },
-};
+import { ACTIONS, KINDS } from './words.ts';
 
 const RULE_PARAMETERS = new Set(['action_parameters', 'ratelimit']);
 const QuotedRule = z.object({

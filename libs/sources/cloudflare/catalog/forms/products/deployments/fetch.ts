@@ -40,6 +40,8 @@ const WorkerDeployment = z
     status: 'success',
     source,
     branch: null,
+    commit: null,
+    url: null,
     message: annotations?.['workers/message'] ?? null,
     author: author_email || null,
   }));

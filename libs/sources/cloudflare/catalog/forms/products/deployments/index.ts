@@ -1,10 +1,11 @@
 // The deployments of Workers and of Pages projects.
 import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../../api.ts';
-import { is } from '../../datasets/declaration.ts';
+import { is, meaning } from '../../datasets/declaration.ts';
 import { ACCOUNT, among, NAME, TIME } from '../fields.ts';
 import { DEPLOYMENT_STATUSES } from '../pages.ts';
 import { requiredValues, requireWindow } from '../reading.ts';
+import { ASKER } from '../words.ts';
 import { fetchDeployments, type Deployment } from './fetch.ts';
 
 const NO_AUTHORS = {
@@ -14,8 +15,10 @@ const NO_AUTHORS = {
 
 export const deployments = defineResource<CloudflareApi, Deployment>({
   name: 'deployments',
-  en: 'Cloudflare deployments, deployment, deploys, (deploy|deployment) (history|log), who deployed, (was|get|got|been|last) deployed',
-  ko: 'Cloudflare 배포, 배포, 배포 (이력|내역|기록), 디플로이, 누가 배포 (했~|한), 배포 (된|한|됐~|했~)',
+  en: `Cloudflare deployments, deployment, deploys, (deploy|deployment) (history|log), who deployed,
+    (was|get|got|been|last) deployed, deployed, builds, build (history|log), releases, rollouts`,
+  ko: `Cloudflare 배포, 배포, 배포 (이력|내역|기록), 디플로이, 누가 배포 (했~|한), 배포 (된|한|됐~|했~|나간|나갔~),
+    빌드 (이력|내역|기록|), 릴리스, 릴리즈`,
   topics: ['zone'],
   key: 'name',
   time: 'time',
@@ -27,7 +30,10 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
       ko: '제품',
       values: {
         worker: { en: 'Workers, worker', ko: '워커' },
-        pages: { en: 'Pages, cloudflare pages', ko: 'Pages, 페이지스' },
+        pages: {
+          en: 'Pages, cloudflare pages, pages (project|site)',
+          ko: 'Pages, 페이지스, (Pages|페이지스) 프로젝트',
+        },
       },
       read: ({ product }) => product,
     },
@@ -40,7 +46,7 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
       isException: among('failure'),
     },
     author: {
-      en: 'author, who, user, person, deployer',
+      en: 'author, who, user, person, deployer, by (who|whom)',
       ko: '배포자, 누가, 누구, 사람',
       literals: ['email'],
       read: ({ author }) => author,
@@ -49,7 +55,7 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
       en: 'environment, env',
       ko: '환경',
       values: {
-        production: { en: 'production, prod', ko: '운영, 프로덕션' },
+        production: { en: 'production, prod', ko: '운영, 프로덕션, 프로드, 실서버, 상용' },
         preview: { en: 'preview', ko: '미리보기, 프리뷰' },
       },
       open: true,
@@ -63,14 +69,37 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
       read: ({ message }) => message,
     },
     branch: { en: 'branch', ko: '브랜치', read: ({ branch }) => branch },
+    commit: {
+      en: 'commit, commit (hash|SHA|ID), SHA',
+      ko: '커밋, 커밋 (해시|ID|아이디)',
+      read: ({ commit }) => commit,
+    },
+    url: { en: 'URL, link, deployment URL', ko: '주소, 링크, 배포 (주소|URL)', read: ({ url }) => url },
     source: { en: 'trigger, source', ko: '트리거', read: ({ source }) => source },
-    id: { en: 'deployment ID', ko: '배포 ID', literals: ['id'], read: ({ id }) => id },
+    id: { en: 'deployment ID, version', ko: '배포 ID', literals: ['id'], read: ({ id }) => id },
     account: ACCOUNT,
   },
   columns: ['time', 'name', 'product', 'environment', 'status', 'author', 'message'],
   optionalColumns: ['account'],
   drillDowns: ['name', 'author', 'status'],
-  names: [{ en: 'Pages builds, pages build', ko: '(Pages|페이지스) 빌드', means: { where: [is('product', 'pages')] } }],
+  names: [
+    meaning('Pages builds, pages build', '(Pages|페이지스) 빌드', is('product', 'pages')),
+    {
+      en: '(live|current|deployed|running|active) version, version is (live|deployed|running|in prod|in production)',
+      ko: '(떠 있는|배포된|운영 중인|서비스 중인|올라가 있는|라이브|현재) 버전',
+      means: { where: [is('live', 'on')], show: ['id', 'commit'] },
+    },
+    {
+      en: '(live|current|deployed) commit, commit is (live|deployed|in prod|in production)',
+      ko: '(떠 있는|배포된|운영 중인|올라가 있는|라이브) 커밋 (해시|)',
+      means: { where: [is('live', 'on')], show: ['commit'] },
+    },
+    {
+      en: 'preview (URL|link)',
+      ko: '(프리뷰|미리보기) (주소|URL|링크)',
+      means: { where: [is('environment', 'preview')], show: ['url', 'branch'] },
+    },
+  ],
   phrases: [
     {
       en: 'latest, most recent, newest',
@@ -79,6 +108,7 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
     },
   ],
   filler: { en: 'recent, recently, lately, went out, shipped, happen~', ko: '최근, 나간' },
+  unanswered: ASKER,
   examples: [
     { en: 'failed deployments this week', ko: '이번 주 실패한 배포' },
     { en: 'deployments of api-gateway', ko: 'api-gateway 배포 이력' },

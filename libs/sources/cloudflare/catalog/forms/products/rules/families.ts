@@ -54,6 +54,7 @@ export type FamilyName = keyof typeof FAMILIES;
 
 export const FAMILY_NAMES = Object.keys(FAMILIES).filter((name): name is FamilyName => name in FAMILIES);
 export const WAF: FamilyName[] = ['custom', 'managed'];
+export const SECURITY: FamilyName[] = [...WAF, 'rateLimit', 'ipAccess'];
 export const TRANSFORM: FamilyName[] = ['rewrite', 'requestHeader', 'responseHeader'];
 
 export function phaseOf(name: FamilyName): string | undefined {
@@ -78,7 +79,7 @@ function rulesOf({ en, ko }: Words, ...families: FamilyName[]): Shorthand {
       .join(', ');
   return {
     en: `${before(en, 'rule')}, ${before(en, 'ruleset')}`,
-    ko: `${before(ko, '규칙')}, ${before(ko, '룰')}`,
+    ko: `${before(ko, '규칙')}, ${before(ko, '(룰|룰셋|규칙 세트|정책)')}`,
     means: { where: [inFamilies(...families)] },
   };
 }
@@ -87,7 +88,7 @@ function rulesOf({ en, ko }: Words, ...families: FamilyName[]): Shorthand {
 export const FAMILY_RULES: Shorthand[] = [
   ...FAMILY_NAMES.flatMap((name) => (name === 'other' ? [] : rulesOf(FAMILIES[name], name))),
   rulesOf({ en: 'WAF', ko: 'WAF, 웹 방화벽, 와프' }, ...WAF),
-  rulesOf({ en: 'firewall, security', ko: '방화벽, 보안' }, ...WAF, 'rateLimit', 'ipAccess'),
+  rulesOf({ en: 'firewall, security', ko: '방화벽, 보안' }, ...SECURITY),
   rulesOf({ en: 'transform', ko: '변환, 트랜스폼' }, ...TRANSFORM),
   rulesOf(
     { en: 'header, header (transform|modification)', ko: '헤더, 헤더 (변환|수정)' },

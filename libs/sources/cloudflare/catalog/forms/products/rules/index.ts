@@ -2,21 +2,22 @@
 import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../../api.ts';
 import { countryDimension } from '../../datasets/countries.ts';
-import { has, is, meaning } from '../../datasets/declaration.ts';
 import { zoneField } from '../../resources/zone-field.ts';
 import { ENABLED, MODIFIED } from '../fields.ts';
-import { FAMILIES, FAMILY_RULES, inFamilies } from './families.ts';
+import { FAMILIES } from './families.ts';
 import { fetchRules, type ListedRule } from './fetch.ts';
 import { HOST, PATH, spansAddress } from '../mentions.ts';
 import { ACTIONS, redirectOf, sayRule } from './say.ts';
+import { FILLER, NAMES, PHRASES } from './words.ts';
 
 export const rules = defineResource<CloudflareApi, ListedRule>({
   name: 'rules',
-  en: 'rules, rule, cloudflare rule, zone rule',
-  ko: '규칙, 룰',
+  en: 'rules, rule, cloudflare rule, zone rule, ruleset',
+  ko: '규칙, 룰, 룰셋, 규칙 세트',
   topics: ['rules', 'waf'],
   scope: 'zone',
   key: 'description',
+  text: 'text',
   fields: {
     zone: zoneField,
     family: {
@@ -32,17 +33,24 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
       match: 'contains',
       read: ({ ruleset, description }) => (ruleset ? `${ruleset} › ${description ?? ''}` : description),
     },
+    text: {
+      en: 'name or expression',
+      ko: '이름이나 표현식',
+      match: 'contains',
+      verbs: { en: 'about, related to', ko: '관련된' },
+      read: (rule) => [rule.description ?? '', rule.expression ?? '', sayRule(rule, 'en')],
+    },
     sentence: {
-      en: 'effect',
-      ko: '내용',
+      en: 'effect, threshold, definition',
+      ko: '내용, 임계값, 임계치',
       read: (rule) => sayRule(rule, 'en'),
       say: sayRule,
     },
     action: { en: 'action', ko: '동작, 액션, 조치', values: ACTIONS, open: true, read: ({ action }) => action },
     enabled: ENABLED,
     expression: {
-      en: 'expression, condition, filter expression',
-      ko: '표현식, 조건, 조건식',
+      en: 'expression, condition, filter expression, criteria, logic',
+      ko: '표현식, 조건, 조건식, 수식, 익스프레션',
       match: 'contains',
       verbs: { en: 'touch~, mention~, referenc~, referring to', ko: '언급하~, 참조하~' },
       read: ({ expression }) => expression,
@@ -72,10 +80,13 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
       read: ({ mentions }) => mentions.asn,
     },
     target: {
-      en: 'redirect target, destination, target URL',
+      en: 'redirect target, destination, target URL, target',
       ko: '리다이렉트 대상, 목적지, 도착 URL',
       match: 'contains',
-      verbs: { en: 'redirect~ to', ko: '보내는' },
+      verbs: {
+        en: 'redirect~ to, (go|goes|going|lead~|send~|forward~) to',
+        ko: '보내는, 보내~, 넘어가~, 넘기~, 이동하~, 가~',
+      },
       read: (rule) => redirectOf(rule)?.url ?? null,
     },
     status: {
@@ -84,61 +95,20 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
       literals: ['status'],
       read: (rule) => redirectOf(rule)?.status_code?.toString() ?? null,
     },
-    position: { en: 'position, priority', ko: '순번, 우선순위', type: 'number', read: ({ position }) => position },
+    position: {
+      en: 'position, priority, order',
+      ko: '순번, 우선순위, 순서',
+      type: 'number',
+      read: ({ position }) => position,
+    },
     modified: MODIFIED,
     id: { en: 'rule ID', ko: '규칙 ID, 룰 ID', literals: ['id'], read: ({ id }) => id },
   },
   columns: ['zone', 'family', 'description', 'sentence', 'enabled'],
   drillDowns: ['family', 'action', 'zone'],
-  names: [
-    ...FAMILY_RULES,
-    meaning(
-      'single redirects, redirect (setup|config|configuration), (configured|existing) redirects, redirects (do we have|we have|are set up|are configured)',
-      '리다이렉트 (목록|설정|현황|리스트), 리디렉션 (목록|설정), 걸려 있는 리다이렉트, 리다이렉트 (뭐|뭐뭐|뭐가) 걸려 있~',
-      inFamilies('redirect'),
-    ),
-    meaning(
-      'rate limits, rate limit (setting|config|configuration|threshold)',
-      '(레이트 리밋|속도 제한) (설정|목록|임계값)',
-      inFamilies('rateLimit'),
-    ),
-    meaning(
-      'IP (block|deny|black) list, IP bans',
-      'IP (차단 규칙|차단 룰|블랙리스트)',
-      is('action', 'block'),
-      has('address'),
-    ),
-    meaning(
-      'IP (allow|white) list, (allowlisted|whitelisted) IP',
-      'IP (허용 목록|화이트리스트), 화이트리스트 IP',
-      is('action', 'allow', 'skip'),
-      has('address'),
-    ),
-    meaning(
-      '(geo|country) (block|blocking) rule, geo blocking, countries (do we|we) block',
-      '(국가|지역|해외) 차단 (규칙|룰|설정)',
-      is('action', 'block'),
-      has('country'),
-    ),
-    meaning('allowlisted, whitelisted', '화이트리스트에 (있~|등록된)', is('action', 'allow', 'skip')),
-  ],
-  phrases: [
-    meaning(
-      'challenge, challenging, captcha',
-      '챌린지, 캡차',
-      is('action', 'managed_challenge', 'js_challenge', 'challenge'),
-    ),
-    meaning(
-      'allow, allowing, whitelist, exception',
-      '허용, 화이트리스트, 예외, 예외 처리',
-      is('action', 'allow', 'skip'),
-    ),
-    meaning('inactive, paused', '비활성, 비활성화된', is('enabled', 'off')),
-  ],
-  filler: {
-    en: 'configured, set up, defined, deployed, in place, in order, in (evaluation|execution) order, apply~ to, current, existing',
-    ko: '걸려 있~, 걸린, 설정된, 설정돼 있~, 등록된, 적용된, 적용되~, 순서대로, 현재',
-  },
+  names: NAMES,
+  phrases: PHRASES,
+  filler: FILLER,
   examples: [
     { en: 'disabled cache rules on example.com', ko: 'example.com 꺼진 캐시 규칙' },
     { en: 'WAF rules for /login on example.com', ko: 'example.com /login WAF 규칙' },

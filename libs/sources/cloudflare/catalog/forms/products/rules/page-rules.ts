@@ -5,6 +5,7 @@ import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../../api.ts';
 import { findUrlMentions, mayMatchUrlHost } from '../../../expressions/mentions.ts';
 import { parse, Text } from '../../../kit/parse.ts';
+import { is, meaning } from '../../datasets/declaration.ts';
 import { zoneField } from '../../resources/zone-field.ts';
 import { readEachZone } from '../../scope.ts';
 import { CREATED, ENABLED, MODIFIED } from '../fields.ts';
@@ -57,7 +58,7 @@ export function sayPageRule(
 export const pageRules = defineResource<CloudflareApi, PageRule & Mentioning & { zone: string }>({
   name: 'pageRules',
   en: 'Page Rules, page rule, legacy page rule',
-  ko: '페이지 규칙, 페이지 룰',
+  ko: '페이지 규칙, 페이지 룰, page 룰',
   topics: ['rules'],
   scope: 'zone',
   key: 'pattern',
@@ -91,6 +92,7 @@ export const pageRules = defineResource<CloudflareApi, PageRule & Mentioning & {
   },
   columns: ['zone', 'position', 'sentence', 'enabled'],
   drillDowns: ['zone', 'setting'],
+  phrases: [meaning('inactive, paused', '비활성, 비활성화된', is('enabled', 'off'))],
   filler: {
     en: 'configured, set up, defined, in place, in order, still, use~, using',
     ko: '걸려 있~, 걸린, 설정된, 등록된, 순서대로, 아직, 쓰는',

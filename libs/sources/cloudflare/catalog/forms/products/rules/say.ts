@@ -10,13 +10,16 @@ import { sayLength } from '../wording.ts';
 import type { Rule } from './read.ts';
 
 export const ACTIONS: Record<string, Words> = {
-  block: { en: 'block, blocking, deny, denies', ko: '차단, 차단하는, 막는' },
+  block: {
+    en: 'block, blocking, blocked, deny, denies',
+    ko: '차단, 차단하는, 막는, 막고 있~, 차단하고 있~, 차단 중인, 블락',
+  },
   managed_challenge: { en: 'managed challenge', ko: '관리형 챌린지, 매니지드 챌린지' },
   js_challenge: { en: 'JavaScript challenge, JS challenge', ko: '자바스크립트 챌린지, JS 챌린지' },
   challenge: { en: 'interactive challenge', ko: '대화형 챌린지' },
-  skip: { en: 'skip, skipping', ko: '건너뛰기, 스킵' },
+  skip: { en: 'skip, skipping', ko: '건너뛰기, 스킵, 스킵하는, 건너뛰는' },
   allow: { en: 'always allow', ko: '항상 허용' },
-  log: { en: 'log only, log mode', ko: '로그만, 로그 전용, 로그 모드' },
+  log: { en: 'log only, log mode, logging only', ko: '로그만, 로그 전용, 로그 모드, log 모드' },
   execute: { en: 'run a ruleset, execute', ko: '규칙 세트 실행' },
   redirect: { en: 'send a redirect', ko: '리다이렉트 응답' },
   rewrite: { en: 'modify', ko: '고쳐 쓰기' },

@@ -1,0 +1,98 @@
+// What people say when they ask which rules there are.
+import type { Shorthand, Words } from '#libs/forms';
+import { has, is, meaning } from '../../datasets/declaration.ts';
+import { FAMILY_RULES, inFamilies, SECURITY, WAF } from './families.ts';
+
+const BLOCKS = is('action', 'block');
+const ALLOWS = is('action', 'allow', 'skip');
+const REDIRECT_KO = '(리다이렉트|리디렉션|리다이렉션|리디렉트)';
+const IN_PLACE_KO = '(걸려 있~|걸어 둔|걸어 놓은|돼 있~|되어 있~|잡혀 있~|설정돼 있~|설정된)';
+const RATE_LIMIT_KO = '(레이트 리밋|레이트 리미트|속도 제한|요청 제한|rate limit)';
+
+export const NAMES: Shorthand[] = [
+  ...FAMILY_RULES,
+  meaning(
+    'single redirects, ^redirects, ^Redirects, redirect (setup|config|configuration|setting|set up), (a|any) redirect',
+    `리다이렉트 설정, ${REDIRECT_KO} (목록|설정|현황|리스트|), ${REDIRECT_KO} (뭐|뭐뭐|뭐가|) ${IN_PLACE_KO}`,
+    inFamilies('redirect'),
+  ),
+  {
+    en: 'redirect destination',
+    ko: `어디로 (${REDIRECT_KO} (되~|하~|)|넘어가~|넘어가게|넘기~|이동하~|이동되~|이동하게|튕기~)`,
+    means: { where: [inFamilies('redirect')], show: ['target'] },
+  },
+  meaning(
+    `rate limits, rate limit (setting|config|configuration|threshold|value|policy), ratelimits,
+      rate limiting (setting|config|configuration|set up|configured|enabled|in place)`,
+    `레이트 리밋 설정, ${RATE_LIMIT_KO} (설정|목록|임계값|임계치|기준|값|${IN_PLACE_KO}), ${RATE_LIMIT_KO} (분당|초당|) (몇|얼마)`,
+    inFamilies('rateLimit'),
+  ),
+  meaning('WAF (setting|config|configuration|setup)', '(WAF|웹 방화벽|와프) 설정', inFamilies(...WAF)),
+  meaning('firewall (setting|config|configuration|setup)', '방화벽 설정', inFamilies(...SECURITY)),
+  meaning(
+    'IP (block|deny|black|ban) list, IP bans, (blacklisted|blocklisted|banned) IP',
+    'IP (차단 규칙|차단 룰|차단 설정|블랙리스트), (차단해|막아) (둔|놓은) (IP|아이피)',
+    BLOCKS,
+    has('address'),
+  ),
+  meaning(
+    'IP (allow|white) list, (allowlisted|whitelisted|allowed) IP, IP allow rule',
+    'IP (허용 목록|허용 규칙|허용 룰|화이트리스트), 화이트리스트 IP, (허용해|열어) (둔|놓은) (IP|아이피)',
+    ALLOWS,
+    has('address'),
+  ),
+  meaning(
+    `(geo|country) (block|blocking) rule, geo (blocking|blocked), ^geoblocks, geo (fencing|restriction),
+      countries (do we|we) block, (do|are) we (geo|) block~ (any|) countries`,
+    `(국가|지역|해외) 차단 (규칙|룰|설정|걸린|${IN_PLACE_KO}), (차단해|막아) (둔|놓은) (국가|나라), 지오 (블록|블로킹|블락)`,
+    BLOCKS,
+    has('country'),
+  ),
+  meaning(
+    `allowlisted, whitelisted, (on|in) (the|our|an|any|a) (allow|white) list,
+      (WAF|firewall) (exception|exemption|bypass)`,
+    `(화이트리스트|허용 목록) (에|) (있~|등록된|등록돼 있~|들어 있~|들어가 있~),
+      (예외 처리|화이트리스트) (된|돼 있~|되어 있~), (WAF|방화벽) 예외 (규칙|룰|목록|설정|)`,
+    ALLOWS,
+  ),
+  meaning(
+    'blocklisted, blacklisted, banned, (still|currently) blocked, (do|are) we (still|currently|) block~',
+    `(차단|블락|블록|밴) (돼|되어|걸려) 있~, 막혀 있~, (막아|차단해) (놨~|뒀~), 차단 설정,
+      블랙리스트에 (있~|등록된|들어 있~)`,
+    BLOCKS,
+  ),
+  meaning('block rule, (blocking|deny) rule, rules (that|which) block~', '(차단|블락|블록) (규칙|룰)', BLOCKS),
+  meaning(
+    `rules (that|which) (skip~|bypass~) (the|) (WAF|firewall|security),
+      rules (skipping|bypassing) (the|) (WAF|firewall)`,
+    '(WAF|방화벽) (스킵|우회) (하는|) (규칙|룰)',
+    is('action', 'skip'),
+  ),
+  meaning(
+    '(response|security) headers (are we|do we|we) (add~|set~|send~|inject~), custom response headers',
+    '(추가하는|붙이는|넣는|넣어 주는) 응답 헤더, 응답 헤더 (설정|추가 설정)',
+    inFamilies('responseHeader'),
+  ),
+  meaning('(URL|path) rewrites', '(URL|경로) (재작성|리라이트) (설정|목록|)', inFamilies('rewrite')),
+  meaning('OWASP (core|) (ruleset|rule)', 'OWASP (룰셋|룰|규칙)', inFamilies('managed'), {
+    field: 'text',
+    op: 'contains',
+    values: ['OWASP'],
+  }),
+];
+
+export const PHRASES: Shorthand[] = [
+  meaning(
+    'challenge, challenging, captcha',
+    '챌린지, 캡차, 캡챠, 챌린지 (거는|하는)',
+    is('action', 'managed_challenge', 'js_challenge', 'challenge'),
+  ),
+  meaning('allow, allowing, allowed, whitelist, exception', '허용, 허용하는, 화이트리스트, 예외, 예외 처리', ALLOWS),
+  meaning('inactive, paused', '비활성, 비활성화된', is('enabled', 'off')),
+];
+
+export const FILLER: Words = {
+  en: `configured, set up, defined, deployed, in place, in order, in (evaluation|execution) order, apply~ to, current,
+    existing, affect~, cover~, protect~`,
+  ko: '걸려 있~, 걸린, 설정된, 설정돼 있~, 등록된, 적용된, 적용되~, 순서대로, 현재, 만들어 (둔|놓은)',
+};
