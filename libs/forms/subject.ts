@@ -84,8 +84,8 @@ interface Parts extends Words {
   scope?: string;
   /** The field that tells the things or events apart. "Top 404s" groups by it, and a bare name is a value of it. */
   key?: string;
-  /** The endings by which a bare name shows its subject, as "office_ips" can only be a list. */
-  nameEndings?: string[];
+  /** The kinds of thing that `key` names, such as `bucket`. A conversation keeps such a name from subject to subject. */
+  keyNames?: string[];
   /** The field that "containing X" looks in when no field is named. Defaults to `key`. */
   text?: string;
   /** The endings that show a bare name to be one of this subject's, as "_ips" shows a list. */

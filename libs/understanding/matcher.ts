@@ -1,5 +1,5 @@
 import { MAX_TEXT_CHARS, type Form, type RecipeCall, type Scope } from '#libs/messages';
-import { createFormParser, type Reading } from './forms/parser.ts';
+import { createFormReader } from './form-reading.ts';
 import { splitClauses, onlyAsks } from './intent/clauses.ts';
 import {
   asksDefinition,
@@ -53,7 +53,7 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
   const lexicon = createLexicon(phrasings.map(({ vocabulary }) => vocabulary));
   const teamCallsFor = createTeamMatcher(teamPhrases, (text) => readTerms(text, lexicon));
   const subjects = sources.flatMap((source) => source.subjects ?? []);
-  const parseForm = createFormParser(subjects);
+  const readForm = createFormReader(subjects);
   const changes = phrasings.flatMap(({ changes }) => changes);
   const jargon = phrasings.flatMap(({ jargon }) => jargon ?? []).join(' ');
   const candidates = sources.flatMap(({ recipes, phrasing }) =>
@@ -96,20 +96,6 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     nearest: [],
   });
 
-  function readForm(message: string, previous: PreviousTurn | undefined, isDoubtful = false): Reading {
-    const { form, name, topics, places = [], params = {} } = previous ?? {};
-    const zones = [params.zones ?? params.zone].flat().filter((zone) => typeof zone === 'string');
-    const scope =
-      zones.length > 0 && !places.every((place) => zones.some((zone) => place.endsWith(zone)))
-        ? zones
-        : [...places, ...(places.length > 0 ? [] : zones)];
-    const isOpaque = !form && (name !== undefined || topics !== undefined);
-    const reading = parseForm(message, { form, isOpaque, isDoubtful, ...(scope.length > 0 && { scope }) });
-    // In "top paths every 6 hours", 6 hours is no window.
-    const isGrain = reading.form?.grain !== undefined && !/send|post|report|보내|매[일주달월]/i.test(message);
-    return reading.form && !isGrain && scheduleNotices(message).length > 0 ? { nearest: [reading.form] } : reading;
-  }
-
   return (message, previous) => {
     if (isLongerThan(MAX_TEXT_CHARS, message)) return { intent: 'unsure', topics: [], nearest: [] };
     if (previous?.offered && isYes(message)) return asForm(previous.offered);
@@ -130,10 +116,11 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     const hasSubject = topics.length > 0 || hasAny(terms, 'system measure symptom count top zone host ip url name');
     const clauses = splitClauses(terms);
     const moods = new Set(clauses.map(({ mood }) => mood));
+    const findings = { topics, isDoubtful: moods.has('doubt') };
     if (moods.has('order')) {
       const change = classifyOrders(clauses, changes);
       // "Drop the country filter" and "일주일로 늘려줘" (widen it to a week) are orders about the last answer.
-      const edit = previous?.form && change.action === undefined ? readForm(message, previous) : undefined;
+      const edit = previous?.form && change.action === undefined ? readForm(message, previous, findings) : undefined;
       if (edit?.form && edit.isEdit) return asForm(edit.form);
       // For a change, suggest only the recipe of that change, and never a read recipe.
       const order = orderFor(change);
@@ -148,7 +135,7 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     const teamCalls = teamCallsFor(text);
     // No recipe knows the filters of the last form, so after a form the message is first read as an edit of it.
     const followsForm = previous?.form !== undefined && previous.name === undefined && teamCalls.length === 0;
-    const early = followsForm ? readForm(message, previous) : undefined;
+    const early = followsForm ? readForm(message, previous, findings) : undefined;
     if (early?.form && (early.isEdit || !hasAny(terms, 'zone zones host'))) return asForm(early.form);
 
     const builtIn = defines || moods.has('doubt') ? undefined : matchReadRecipe(terms, candidates, previous);
@@ -163,7 +150,7 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     // After an answer, "what does strict mean?" is about that answer.
     const isOffTopic = hasSubject ? !previous && asksDefinition(terms, jargon) : hasAny(terms, 'smallTalk');
     if (isOffTopic) return { intent: 'other', ...hints() };
-    const { form, nearest: nearestForms } = early ?? readForm(message, previous, moods.has('doubt'));
+    const { form, nearest: nearestForms } = early ?? readForm(message, previous, findings);
     if (form && !defines) return { ...asForm(form), scope: findScope(terms, phrasings) };
     return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints(), nearestForms };
   };

@@ -12,6 +12,16 @@ export function narrows(
   const isTimed = subject.kind === 'dataset' || subject.time !== undefined;
   if (isTimed && !form.window && hasPastPeriod(aside)) return true;
 
+  // An ID picks out one thing, whatever is said around it.
+  if (
+    form.where?.some(
+      ({ field, op }) => op === 'is' && subject.fields[field]?.literals?.includes('id') && field === subject.key,
+    )
+  )
+    return false;
+  // "They get 403s" narrows a question about traffic, and only explains one about the firewall or a setting.
+  if (subject.kind === 'dataset' && subject.implied && !form.by?.includes('status') && hasNumber(aside)) return true;
+
   const asked = new Set(question.matches.flatMap(({ entries }) => entries.map(({ sense }) => sense)));
   const isNamed = question.matches.some(({ entries }) =>
     entries.some((entry) => entry.subject === subject && entry.sense.kind === 'subject'),
@@ -25,6 +35,15 @@ export function narrows(
     if (sense.kind === 'field') return sense.name !== subject.scope && !form.by && !form.show;
     return sense.kind === 'subject' ? sense.means !== undefined : ['measure', 'value', 'phrase'].includes(sense.kind);
   });
+}
+
+function hasNumber({ values }: Words): boolean {
+  const times = values.filter(({ senses }) => senses.some(({ kind }) => kind === 'time'));
+  return values.some(
+    ({ from, senses }) =>
+      senses.some(({ kind }) => kind === 'number' || kind === 'literal') &&
+      !times.some((time) => time.from <= from && from < time.to),
+  );
 }
 
 function hasPastPeriod({ values }: Words): boolean {

@@ -28,7 +28,12 @@ export function candidateOf(split: Split, text: string, thread: Thread): Candida
   const nearby: Form = previous ?? { of: subject.name, scope: earlier?.scope ?? thread.scope };
   const draft = gather(applyRules({ subject, previous: nearby, hints, terms }), subject, hints, text);
   const parts = draft && arrange(draft, previous);
-  if (!draft || !parts || meansSomethingElse(draft, thread.isDoubtful)) return undefined;
+  if (!draft || !parts) return undefined;
+  // "Make it strict" is an order about the zone under discussion.
+  const isFragment = previous !== undefined && !parts.scope;
+  const placed =
+    isFragment && subject.scope === 'self' && previous.scope !== 'all' ? { ...parts, scope: previous.scope } : parts;
+  if (meansSomethingElse({ ...draft, parts: placed }, thread.isDoubtful === true && !isFragment)) return undefined;
   const isSpelledOut = hasLoose(draft, 'separator');
   if (isSpelledOut && !senseOf(draft.loose[0], 'subject')) return undefined;
 

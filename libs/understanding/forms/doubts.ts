@@ -84,9 +84,9 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   /** "TXT record, value abc" spells out one thing, as an order to make it would. */
   spellsOutThing: (message) => {
     const { subject, parts, loose } = message;
-    const isSingular = loose.some(
-      (term) => /^[a-z]/i.test(term.typed) && senseOf(term, 'subject') && !/s$/i.test(term.typed),
-    );
+    const isSingular =
+      !message.hints.has('all') &&
+      loose.some((term) => /^[a-z]/i.test(term.typed) && senseOf(term, 'subject') && !/s$/i.test(term.typed));
     const hasText = loose.some(({ sense, leads }) => {
       const field =
         sense.kind === 'condition' && sense.condition.op === 'is' ? subject.fields[sense.condition.field] : undefined;

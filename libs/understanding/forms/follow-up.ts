@@ -35,7 +35,13 @@ export function editForm(previous: Form, parts: Parts, draft: Draft): Form {
     adds,
   );
   // "What share is that?" is about the last condition.
-  if (hasLoose(draft, 'share') && !parts.share && !form.by && !parts.show) form.share = form.where.splice(-1);
+  if (
+    hasLoose(draft, 'share') &&
+    !parts.share &&
+    !form.by &&
+    (parts.show ?? []).every((name) => usualShown(subject).includes(name))
+  )
+    form.share = form.where.splice(-1);
 
   if (adds && parts.show) form.show = [...new Set([...(previous.show ?? usualShown(subject)), ...parts.show])];
   if (adds && parts.by && (previous.by?.length ?? 0) < 2 && !previous.grain)

@@ -15,8 +15,8 @@ export interface Thread {
   isOpaque?: boolean;
   /** Set when the grammar of the message suggests an order, in words that are not known. */
   isDoubtful?: boolean;
-  /** Whether `form` is of a dataset. */
-  isMeasured?: boolean;
+  /** The subject of `form`. */
+  subject?: Subject;
   /** The zone under discussion. */
   scope?: string[];
 }
@@ -25,7 +25,10 @@ export function newForm(draft: Draft, thread: Thread, split: Split): Form | unde
   const { subject, parts, hints } = draft;
   const form: Form = { of: subject.name, ...parts };
   if (hasLoose(draft, 'separator')) return form;
-  if (!showsSubject(draft, split)) return undefined;
+  const sharesThing =
+    thread.form?.where?.some(({ field }) => field === thread.subject?.key) === true &&
+    subject.keyNames?.some((kind) => thread.subject?.keyNames?.includes(kind));
+  if (!showsSubject(draft, split) && !(sharesThing && split.ownWords > 0)) return undefined;
   const { form: earlier } = thread;
   const leansOnThread = !parts.scope && !hints.has('anew');
 
@@ -85,39 +88,38 @@ function spansZones(draft: Draft): boolean {
  * means that the message leans on something that is not known, or that this subject cannot express.
  */
 function carriedConditions(
-  { subject, parts, hints, isNamed }: Draft,
-  { form: earlier, isOpaque, isMeasured }: Thread,
+  { subject, parts, hints, isNamed, loose }: Draft,
+  { form: earlier, subject: other, isOpaque }: Thread,
 ): Condition[] | undefined {
-  const narrows =
-    hints.has('pronoun') ||
-    (!isNamed && !parts.show && (subject.kind === 'dataset' || !earlier)) ||
-    (hints.has('only') && earlier !== undefined);
-  if (!earlier) return narrows && (isOpaque === true || hints.has('pronoun')) ? undefined : [];
-  const isOtherList = earlier.of !== subject.name && (subject.kind === 'resource' || !isMeasured);
-  const namesThing = parts.where?.some(({ field }) => field === subject.key) === true;
-  if (
-    isOtherList &&
-    (hints.has('only') || (!isNamed && !subject.implied && !namesThing && !hints.has('pronoun') && !hints.has('it')))
-  )
-    return undefined;
+  const isFragment = !isNamed && !parts.show && (subject.kind === 'dataset' || !earlier);
+  const narrows = hints.has('pronoun') || isFragment || (hints.has('only') && earlier !== undefined);
+  if (!earlier || !other) return narrows && (isOpaque === true || hints.has('pronoun')) ? undefined : [];
+  if (parts.where?.some(({ field }) => field === subject.key) && !subject.scope) return [];
 
-  // "It" and "too" carry over the thing that was named, such as an address or a bucket.
   const { where = [] } = earlier;
+  const sharesKey = subject.keyNames?.some((kind) => other.keyNames?.includes(kind)) === true;
+  const isOfMany =
+    parts.by?.includes(subject.key ?? '') === true ||
+    loose.some((term) => senseOf(term, 'subject')?.isPlural && other === subject);
+  const thing = sharesKey && !isOfMany ? where.filter(({ field }) => field === other.key) : [];
+  const isOtherList = other !== subject && (subject.kind === 'resource' || other.kind === 'resource');
+  const isUnshown = !isNamed && !subject.implied && thing.length === 0 && !hints.has('pronoun') && !hints.has('it');
+  if (isOtherList && (hints.has('only') || isUnshown)) return undefined;
+
+  // "It" and "too" carry over the thing that was named, such as an address.
   const named = where.filter(({ values }) => values.some((value) => /[-_.:/@]/.test(String(value))));
-  const wanted = narrows && !namesThing ? where : (hints.has('it') || hints.has('also')) && !namesThing ? named : [];
-  const carried = wanted.map((condition) => ({ ...condition, field: counterpart(condition, subject) }));
+  const wanted = narrows ? where : [...new Set([...thing, ...(hints.has('it') || hints.has('also') ? named : [])])];
+  const carried = wanted.map((condition) => ({
+    ...condition,
+    field: (thing.includes(condition) ? subject.key : counterpart(condition, subject)) ?? condition.field,
+  }));
   return findFault({ of: subject.name, where: carried }, subject) ? undefined : carried;
 }
 
 /** The field of this subject that holds what another subject's condition is about. */
-function counterpart({ field, values }: Condition, subject: Subject): string {
+function counterpart({ field, values }: Condition, subject: Subject): string | undefined {
   const [shape] = findLiterals(String(values[0] ?? '')).flatMap(({ literals }) =>
     literals.map((literal) => literal.shape),
   );
-  const isKey =
-    subject.name.toLowerCase().startsWith(field.toLowerCase()) ||
-    (field === 'name' && subject.kind === 'dataset' && !subject.scope);
-  return (
-    (field in subject.fields ? field : shape ? fieldFor(subject, shape) : isKey ? subject.key : undefined) ?? field
-  );
+  return field in subject.fields || !shape ? field : fieldFor(subject, shape);
 }

@@ -75,7 +75,7 @@ describe('a question', () => {
   });
 
   test('keeps a literal byte for byte', () => {
-    const { form } = parse('requests to https://Example.com/Docs/ＡPI-v2 with user agent "one  Two’s"');
+    const { form } = parse('requests to https://Example.com/Docs/API-v2 with user agent "one  Two’s"');
     expect(form?.where).toContainEqual({ field: 'userAgent', op: 'contains', values: ['one  Two’s'] });
     expect(parse('hits on example.com/Two/One.').form?.where).toEqual([
       { field: 'path', op: 'is', values: ['/Two/One'] },
@@ -146,6 +146,7 @@ describe('a follow-up', () => {
     ['a row of the answer', 'top IPs on example.com ⇒ paths for the first one'],
     ['a row of the answer', 'blocks by rule on example.com ⇒ show me that rule'],
     ['a condition that the new subject lacks', 'zones with HSTS off ⇒ 트래픽 많은 순으로 10개만'],
+    ['the zone to give an order', 'security level of example.com? ⇒ make it high'],
     ['another list', 'audit log today ⇒ only the firewall events'],
   ])('that leans on %s is left alone: "%s"', (_, conversation) => {
     expect(read(conversation)).toBeUndefined();

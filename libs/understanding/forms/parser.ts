@@ -40,7 +40,7 @@ export function createFormParser(subjects: Subject[]): FormParser {
     const lexicon = lexiconOf(subjects);
     const thread = {
       ...given,
-      isMeasured: subjects.some(({ name, kind }) => name === given.form?.of && kind === 'dataset'),
+      subject: subjects.find(({ name }) => name === given.form?.of),
     };
     const { text, literals } = liftLiterals(message);
     const said = withoutOpening(text);

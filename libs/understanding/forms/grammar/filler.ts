@@ -1,5 +1,6 @@
 // The words that can be left out of any question without changing its answer. A word that could narrow a question, or
 // turn it into an order, is not filler.
+import { LIGHT_VERBS } from './light-verbs.ts';
 import type { Hint } from './sense.ts';
 import { PLEASE, type Declaration } from './declaration.ts';
 
@@ -11,7 +12,7 @@ const filler = (hint: Hint | undefined, words: string, suffixes?: string): Decla
 
 const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whether, if, any, anything, what about, how about, what kind of, what kinds of,
   do we, did we, does, did, are there, is there, any idea, do you know, (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone),
-  뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가, 무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도,
+  뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가, 무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 머, 뭘로, 뭐로, 뭐냐, 뭐야, 얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도,
   궁금, 궁금하~, 있나, 있나요, 있어, 있어요, 있음, 있는지, 있을까요, 맞~, 여부, 없나, 없나요, 없어, 없어요, 없지, 없죠, 없었~, 없는지`;
 
 const LOOKS = `show~, show (me|us), list~, give me, get me, gimme, tell me, let me (know|see), see, view, display, print, dump, pull, pull up, fetch, find, find out,
@@ -23,7 +24,7 @@ const LOOKS = `show~, show (me|us), list~, give me, get me, gimme, tell me, let 
   (볼|알|받을|받아 볼|뽑을|확인할|조회할) 수 있~, (보고|알고|확인하고|받고) 싶~, 표, 그래프, 차트, 통계, 내역, 이력, 현황`;
 
 const REQUESTS = `please, pls, plz, kindly, (can|could|would|will) (you|someone), thanks, thank you, thx, ty,
-  sorry, actually, 바쁘신데, 바쁘시겠지만, 번거로우시겠지만, 그런데, 확인차, 숫자만, just the number, tho, though, ta, cheers, lol, fyi, even, really, mostly, mainly, anyway, is fine, will do, if (possible|you can), for me, for us, make (it|that), 새로, 주로, 대체로, 보통, 도대체, 대체, 이제, 둘 다, 셋 다, 세 개 다, 얘, 쟤, 이런 거, 같은 거, 등, 등등, 뭐 있~,
+  sorry, sry, actually, lovely, for reference, if you (can|could), whenever you can, no rush, 다름이 아니라, 질문, 문의, 문의 드립니다, 여쭤 (봐요|봅니다), 가능할까요, 가능한가요, 가능해요, 가능, 될까요, 되나요, 싶어요, 급하게, 후딱, 얼른, 잠시, 잠깐만, 바쁘신데, 바쁘시겠지만, 번거로우시겠지만, 그런데, 확인차, 숫자만, just the number, tho, though, ta, cheers, lol, fyi, even, really, mostly, mainly, anyway, is fine, will do, if (possible|you can), for me, for us, make (it|that), 새로, 주로, 대체로, 보통, 도대체, 대체, 이제, 둘 다, 셋 다, 세 개 다, 얘, 쟤, 이런 거, 같은 거, 등, 등등, 뭐 있~,
   i meant, i mean, btw, quick question, quick q, quick, quickly, real quick, asap, urgent, by any chance, out of curiosity, when you get a chance, opsgate,
   좀, 줘, 줘봐, 줘요, 주세요, 줄래, 주실 수 있~, 부탁, 부탁 (해|해요|합니다|드립니다|드려요|드릴게요|드림), 필요 (해|해요|합니다|한데), 혹시, 한번, 그냥, 일단, 우선, 먼저,
   빨리, 바로, 잠깐, 간단히, 간단하게, 자세히, 안녕하세요, 감사, 감사합니다, 감사해요, 고마워, 고마워요, 죄송, 죄송 (해요|합니다|한데|하지만), 아, 음, 오, 어, 참, 맞다, 아니, 아니다, 아뇨,
@@ -33,19 +34,23 @@ const PLACES = `in, on, at, for, to, of, across, from, into, within, inside, ove
 
 const BEING = `is, are, r, was, were, be, been, being, :, set to, that (is|are), which (is|are), comes from, come from, came from`;
 
-const OTHERS = `ours, we, us, i, me, you, its, their, they, that, there, here, do, have, has, had, having, got, get, gets, getting, with, by,
-  anyone, anybody, someone, somebody, at all, ever, thru, make~, made, exist~, use~, set, set up, configured, defined, in place, look~ like, looking, happen~, seen, seeing, saw, going on, some, all, all of, every, everything,
-  entire, whole, full, complete, total, in total, overall, altogether, combined, sum, amount, volume, still, yet, already, currently, current, at the moment, again, exactly,
-  roughly, approximately, approx, like, it, one, filter,
-  status, state, setting, settings, value, config, configuration, as, in order, etc, cloudflare, cf, account, times, either, both, only, but,
-  우리, 저희, 제, 제가, 내가, 나, 거, 것, 걸, 건, 게, 꺼, 곳, 애들, 놈들, 총, 합계, 합쳐서, 합치면, 전부, 전체, 모두, 모든, 다, 싹, 쭉, 대충, 대략, 정확히, 약, 정도, 쯤, 다시, 아직, 아직도, 여전히, 현재, 계속,
-  기준, 기준으로, 정보, 내용, 상황, 결과, 자료, 수치, 데이터, 지표, 상세, 상태, 설정, 설정값, 값, 클플, 클라우드플레어, 계정, 순, 순으로, 순서대로, 순서로, 포함, 포함해서,
-  있~, 있긴 (해|함|해요|한가|한가요|하나), 되~, 돼, 했~, 적 (이|은|) 있~, 적, 기록, 나와, 나오고 있~, 나고 있~, 뜨고 있~, 찍~, 들어오~, 잡히~, 물려 있~, 보이~, 맞~, 하는, 한, 하고 있~, 중인, 중이~, 나오~, 나는, 난, 났~, 뜨~, 발생, 발생하~, 생기~, 걸려 있~, 걸린, 걸어 (둔|놓은), 들어 있~, 들어가 있~, 잡혀 있~, 붙어 있~, 붙은, 달린,
-  쓰~, 사용 (하~|중|중인), (설정|등록|적용|세팅|구성) 되~, 존재하~, 가진, 가지고 있~, 찍히~,
-  ~, …, –, —, ", [, ]`;
+const PRONOUNS = `ours, we, us, i, me, you, its, their, they, that, there, here, it, one, anyone, anybody, someone, somebody, some, either, both,
+  우리, 저희, 제, 제가, 내가, 나, 거, 것, 걸, 건, 게, 꺼, 곳, 데, 애, 애들, 놈, 놈들, 분들, 녀석, 적, 적 (이|은|) 있~, 부분, 경우`;
+
+const AUXILIARIES = 'do, have, has, had, having, with, by, as, but, like, filter';
+
+/** Words of amount and manner. "All" and "only" are hints too. */
+const ADVERBS = `all, all of, every, everything, entire, whole, full, complete, overall, amount, volume, still, yet, already, currently, current, at the moment, again,
+  exactly, roughly, approximately, approx, ballpark, about, around, at all, ever, thru, in order, etc, times, only, specifically, typically, usually, normally,
+  총, 전부, 전체, 모두, 모든, 다, 싹, 쭉, 대충, 대략, 정확히, 약, 정도, 쯤, 다시, 아직, 아직도, 여전히, 현재, 계속, 자꾸, 이미, 벌써, 실제로, 제대로, 잘, 그대로, 전반적으로, 대강, 얼추,
+  기준, 기준으로, 순, 순으로, 순서대로, 순서로, 포함, 포함해서`;
+
+/** Nouns that name the answer or the account, and not a part of either. */
+const NOUNS = `status, state, setting, settings, value, config, configuration, cloudflare, cf, account, dashboard,
+  정보, 내용, 상황, 결과, 자료, 수치, 데이터, 지표, 상세, 상태, 설정, 설정값, 값, 기록, 클플, 클라우드플레어, 클라우드 플래어, 계정, 대시보드, ~, …, –, —, ", [, ]`;
 
 const PARTICLES = `은, 는, 이, 가, 을, 를, 의, 에, 에는, 엔, 에서, 에서는, 에선, 에서의, 서, 로, 으로, 로는, 으로는, 로의, 로부터, 으로부터, 에게, 한테, 들, 까지, 씩, 짜리, 치, 어치, 대로, 상, 발, 량,
-  요, 이요, 야, 이야, 임, 인, 인지, 인가, 인가요, 인데, 이고, 이면서, 이지, 지, 죠, 이죠, 예요, 에요, 이에요, 입니다, 입니까, 냐, 이냐, 니, 일까요, 나, 이나, 랑, 이랑, 하고, 만큼, 중, 간, 라, 이라, 인거, 인건, 일까, 일지, 인가여, 이던, 긴, 기는,
+  요, 이요, 야, 이야, 임, 인, 인지, 인가, 인가요, 인데, 이고, 이면서, 이지, 지, 죠, 이죠, 예요, 에요, 이에요, 입니다, 입니까, 냐, 이냐, 니, 일까요, 나, 이나, 랑, 이랑, 하고, 만큼, 중, 간, 자, 라, 이라, 인거, 인건, 일까, 일지, 인가여, 이던, 긴, 기는,
   이었~, 였~, 한, 하는, 하던, 했~, 함, 하고 있~, 하나, 하나요, 하니, 하는지, 당하~`;
 
 export const FILLER: Declaration[] = [
@@ -84,5 +89,5 @@ export const FILLER: Declaration[] = [
     'anew',
     'unrelated, (different|another|other|separate|new) (thing|question|topic), separately, 다른 (질문|얘기|건데), 별개로, 그건 그렇고',
   ),
-  filler(undefined, `${REQUESTS}, ${OTHERS}`, PARTICLES),
+  filler(undefined, [REQUESTS, PRONOUNS, AUXILIARIES, ADVERBS, NOUNS, LIGHT_VERBS].join(','), PARTICLES),
 ];

@@ -32,7 +32,7 @@ const NEGATIONS = [
     { kind: 'not' },
     `not, non, !=, except, except for, excluding, excl, exclude, other than, besides, apart from, but not, minus,
     without, w/o, no, outside, outside of, ignore, ignoring, (leave|leaving|filter|filtering|take|strip) out, hide, skip, omit,
-    (anything|everything|all) but, fails to, dont, instead of, rather than, 안, 비, 미`,
+    (anything|everything|all) but, fails to, dont, instead of, rather than, 안`,
   ),
   means(
     { kind: 'notAfter' },
@@ -180,7 +180,7 @@ const ARRANGEMENTS = [
   means({ kind: 'growth' }, 'change, delta, up or down, movers, 증감, 증감률, 변화, 변화량, 변동'),
   means(
     { kind: 'growth', direction: 'desc' },
-    'grow~, grew, grown, growth, increase~, (go|gone|went|going) up, rose, spike~, 올라갔~, 튀~, 늘~, 늘어나~, 증가, 증가하~, 증가율, 오른, 올랐~',
+    'grow~, grew, grown, growth, increase~, (go|gone|went|going) up, rose, 올라갔~, 늘~, 늘어나~, 증가, 증가하~, 증가율, 오른, 올랐~',
   ),
   means(
     { kind: 'growth', direction: 'asc' },
@@ -188,7 +188,10 @@ const ARRANGEMENTS = [
   ),
   means({ kind: 'timeUnit', grain: '1h' }, 'hour, hours, what time, (what|) time of (the|) day, 시간대, 몇 시'),
   means({ kind: 'timeUnit', grain: '1d' }, 'day, days, 날, 날짜, 며칠'),
-  means({ kind: 'unit', unit: 'bytes' }, '(몇|how many|) (GB|GBs|TB|TBs|MB|gigs|gigabytes|terabytes|기가|테라|메가)'),
+  means(
+    { kind: 'unit', unit: 'bytes' },
+    '(몇|how many|in) (GB|GBs|TB|TBs|MB|gigs|gigabytes|terabytes|기가|테라|메가), (GB|TB|MB) (로|으로|served|transferred), 기가로',
+  ),
   means({ kind: 'unit', unit: 'ms' }, '(몇|how many|in) (ms|milliseconds|seconds|초)'),
   means({ kind: 'do' }, `(정리|) 해 ${PLEASE}, 해`),
 ];

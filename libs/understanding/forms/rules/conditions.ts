@@ -49,13 +49,22 @@ function fieldFirst(
     field.kind === 'verb' ||
     op !== undefined ||
     not !== undefined ||
-    (term?.leads.includes('is') === true && (literals?.includes('host') !== false || !isHost));
+    (term?.leads.includes('is') === true &&
+      (!isHost ||
+        (!isPlural &&
+          term.leads.length === 1 &&
+          literals?.includes('host') !== false &&
+          !subject.fields[field.name]?.values)));
   const isScopeKnown = hasHost([...before, ...after]) && field.name !== subject.scope;
   if (
     isHost &&
     !isStated &&
     !operand.isQuoted &&
-    (isApart || isPlural || !isScopeKnown || literals?.includes('host') === false)
+    (isApart ||
+      isPlural ||
+      !isScopeKnown ||
+      subject.fields[field.name]?.values !== undefined ||
+      literals?.includes('host') === false)
   )
     return undefined;
   // "Hosts under example.com" are in that zone, and do not start with its name.
@@ -170,7 +179,10 @@ export const CONDITION_RULES: Rule[] = [
     ([{ name }], { subject, matched }) =>
       name !== subject.scope && !senseOf(matched[1], 'filler') && made(presenceCondition(subject, name, false)),
   ),
-  rule(['has', 'field'], ([, { name }], { subject, after }) => {
+  rule(['has', 'field'], ([, { name }], { subject, after, before, hints, matched }) => {
+    // As a whole follow-up, "with the TTL" asks for one more column.
+    if (before.length === 0 && matched[0]?.typed.toLowerCase() === 'with' && !hints.has('only') && !hints.has('which'))
+      return undefined;
     const isPlain =
       subject.kind === 'resource' && !senseOf(after[0], 'whether') && subject.fields[name]?.type !== 'time';
     return isPlain && name !== subject.scope && made(presenceCondition(subject, name, true));

@@ -8,7 +8,7 @@ const OPENING =
   /^(?:(?:(?:hi|hey|hello|yo|good morning|morning)(?: (?:team|all|folks|guys|bot|there))?|ok|okay|k|great|cool|nice|got it|perfect|interesting|weird|huh|hm+|oops|oh|ah|um|well|so|wait|then|right|alright|thanks|sanity check|go(?= back)|(?:dumb|stupid|silly|random) (?:question|q)|now(?= (?:by|per|just|only|show|for|the|do|split|group|compare|without)))(?![\w-])[\s,.!:-]*)+/i;
 /** Whoever wants to know, the question is the same. */
 const REPORTED =
-  /^(?:[a-z]+ ){1,4}?(?:(?:is|are|was|were) (?:asking|wondering)|wants? to know|needs? to know|asked|asks)(?: me| us)?(?: for| about)?(?= \S)/i;
+  /^(?:(?!never|not|no )[a-z]+ ){1,4}?(?:(?:is|are|was|were) (?:asking|wondering)|wants? to (?:know|see)|needs? to know|asked|asks|(?:wants?|needs?)(?= (?:a list|the|our|all|to see) ))(?: me| us)?(?: for| about)?(?= \S)/i;
 /** A purpose inside a Korean sentence: "감사 제출용으로" (to submit for the audit). */
 const KOREAN_PURPOSE =
   /(?:(?:ISMS(?:-P)?|감사|주간|월간|분기|임원|보안|내부|장애)\s?)*(?:보고서?|리포트|자료|회의|증적|제출|백업|점검|공유|회고|정산|발표)\s?용(?:으로|도로|인데요?|입니다|이에요|이요|임)?(?![가-힣])/gi;
@@ -22,19 +22,19 @@ const ASKING =
 const ENGLISH_ASIDE = new RegExp(
   `^(?:${[
     String.raw`(?:it is |it |this is |need(?:ed|s)? (?:it |this |them |an? \w+ )?|just )?for (?:an?|the|my|our) (?:[\w-]+ ){0,3}(?:report|deck|slides?|sheet|spreadsheet|audit|review|meeting|post-?mortem|presentation|ticket|doc|retro|board|standup|recap|update|sync|budget|questionnaire|write-?up|invoice|qbr|rca)\b`,
-    String.raw`(?:it|this) is for |need (?:it|this|them) for |for context|(?:so|because|since) (?:that )?(?:i|we)\b|before (?:i|we)\b`,
+    String.raw`(?:it|this) is for |want it (?:for|on|in) |need (?:it|this|them) for |for context|(?:so|because|since) (?:that )?(?:i|we)\b|before (?:i|we)\b`,
     // A statement: a few words, and then a verb that has a tense.
     String.raw`(?!(?:${ASKING})\b)(?:[\w-]+ ){1,4}(?<!\b(?:that|which|who) )(?:am|is|are|was|were|has|have|got|keeps?|says?|said|thinks?|wants?|needs?|might|will|fails|feels?|seems?|looks?|went|broke|sent|[a-z]{3,}ed)\b`,
     String.raw`(?:i|we|they) [a-z]+(?:ing|ed)\b|need to (?!see|know|check)|sorry to `,
     // The speaker is left out.
-    String.raw`(?:just )?(?:got (?:paged|an? [\w ]*alert)|shipped|deployed|getting \w+ alerts|planning|preparing|prepping|writing|printing|putting together|doing an?|working on|cleaning|decommissioning|retiring|migrating|debugging|investigating|chasing|about to|thinking (?:of|about)|trying to|want to (?!see|know|check)|making sure|asking (?:for|because))\b`,
+    String.raw`(?:just )?(?:got (?:paged|an? [\w ]*alert)|shipped|deployed|getting \w+ alerts|planning|preparing|prepping|writing|printing|putting|doing an?|working on|cleaning|decommissioning|retiring|migrating|debugging|investigating|chasing|about to|thinking (?:of|about)|trying to|want to (?!see|know|check)|making sure|asking (?:for|because))\b`,
     String.raw`(?:just )?(?:curious|checking|wondering|double checking)$|no (?:rush|hurry)$|(?:[\w-]+ ){0,2}(?:deck|slides)$`,
   ].join('|')})`,
   'i',
 );
 /** The endings that give a reason or set the scene, such as 려고 (in order to) and 는데 (and so), or close a statement. */
 const KOREAN_ENDING =
-  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|[는] ?중|중(?:임|이라)|때문에?)요?|[와대네]요|[았었왔]어요|확인차|이라|니다|중이에요|제보 있음)';
+  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|중(?:임|이라)|때문에?)요?|[와대네]요|대서요?|[는] ?중|[았었왔]어요|확인차|이라|니다|중이에요|제보 있음)';
 const KOREAN_ASIDE = new RegExp(`${KOREAN_ENDING}$`);
 const CLAUSE_END = new RegExp(
   String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | so (?=(?:i|we) (?:need|want))| so (?:i|we) can | for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
@@ -42,12 +42,15 @@ const CLAUSE_END = new RegExp(
 );
 /** Words that take their period from an aside: "we shipped at 16:10, any 500s since then?". */
 const SINCE_THEN = /\b(?:since (?:then|that)|after that|since(?= ?[?.]*$))|그 ?(?:뒤|이후|후|때부터)(?:로|에|부터)?/i;
+/** A literal, with the "ray id" or the like that says what it is. */
+const LABELLED_LITERAL = new RegExp(`(?:\\b[a-z]+ ?id:? )?${PLACEHOLDER.source}`, 'gi');
+const STAND_IN = /\b(?:it|them|(?:that|this|the same) (?:address|ip|host|domain|zone|site|url|one))\b/i;
 /** After an aside, these may stand for something in it. */
 const PRONOUN = /\b(?:it|its|they|them|their|that one)\b|그 |거기|걔/i;
 
-/** A literal, a number, a word that excludes or limits, or one that says what must be done. */
+/** A literal, a word that excludes or limits, or one that says what must be done. */
 const NARROWING = new RegExp(
-  String.raw`${PLACEHOLDER.source}|\d|\b(?:only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|\w needs?) to|should|must)\b|만\s|빼|제외|말고`,
+  String.raw`${PLACEHOLDER.source}|\b(?:only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|\w needs?) to|should|must)\b|만\s|빼|제외|말고`,
   'i',
 );
 
@@ -78,16 +81,19 @@ function borrowPeriod(opening: string, rest: string[]): [string, string[]] {
   return [opening.replace(when, ''), rest.map((clause) => clause.replace(SINCE_THEN, since))];
 }
 
-/** "We are retiring 192.0.2.15, what still points at it?". Korean leaves the "it" out. */
+/**
+ * "We are retiring 192.0.2.15, what still points at it?". A statement that holds literals gives them to the question,
+ * in place of a pronoun if there is one. Korean leaves the pronoun out.
+ */
 function borrowPlace(opening: string, rest: string[]): string[] {
-  const [literal, ...others] = opening.match(new RegExp(PLACEHOLDER, 'g')) ?? [];
+  const [first, ...others] = opening.match(LABELLED_LITERAL) ?? [];
+  const bare = opening.replace(LABELLED_LITERAL, 'it');
+  if (first === undefined || !isAside(bare)) return [opening, ...rest];
   const question = rest.join('');
-  const pronouns = question.match(/\bit\b/gi) ?? [];
-  const isKorean = /[가-힣]/.test(question) && !PLACEHOLDER.test(question);
-  const bare = opening.replace(PLACEHOLDER, 'it');
-  if (literal === undefined || others.length > 0 || !isAside(bare) || (!isKorean && pronouns.length !== 1))
-    return [opening, ...rest];
-  return isKorean
-    ? [bare, `${literal} `, ...rest]
-    : [bare, ...rest.map((clause) => clause.replace(/\bit\b/i, literal))];
+  const pronouns = question.match(new RegExp(STAND_IN, 'gi')) ?? [];
+  if (pronouns.length === 1 && others.length === 0)
+    return [bare, ...rest.map((clause) => clause.replace(STAND_IN, first))];
+  const isImplied =
+    pronouns.length === 0 && !PLACEHOLDER.test(question) && (/[가-힣]/.test(question) || first.length > 1);
+  return isImplied ? [bare, `${[first, ...others].join(' ')} `, ...rest] : [opening, ...rest];
 }

@@ -54,7 +54,7 @@ export function findMatches(tokens: Token[], { entries }: Lexicon): Match[] {
 }
 
 /** The one-syllable words that other syllables follow with no space, as in 거만 and 몇개. */
-const LEADING_SYLLABLE = /[거것걸건게꺼곳뭐좀몇안총각비미수값표날별탑큰켠끈뺀싹쭉왜]/;
+const LEADING_SYLLABLE = /[거것걸건게꺼곳뭐좀몇안총각수값표날별탑큰켠끈뺀싹쭉왜]/;
 
 /** Most syllables of the grammar also begin other words. 중지 (stop) is not 중 (among) with an ending. */
 function isPartOfWord({ subject, isSuffix, isVerb }: Entry, tokens: Token[], from: number, to: number): boolean {

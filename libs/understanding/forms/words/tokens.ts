@@ -58,9 +58,10 @@ export function liftLiterals(message: string): Lifted {
   }
   const tidied = plainText((text + typed.slice(at)).replace(/ㅇㅋ+/g, ' '))
     .replace(/(?<=[\uE000-\uF8FF])'s\b|(?<=\b[1-5]\d\d)'?(?:ing|e?d)\b/g, '')
+    .replace(/(?<=[가-힣])이?래요(?![가-힣])(?<![줄실볼]래요)/g, '요')
     .replace(/(?<=[세나어아해가까데])[여용염욤](?![가-힣])/g, '요')
     .replace(/\b(a|1) (?:full|whole) (?=day|week|month)/gi, '$1 ')
-    .replace(/\b(non|top)-|\b(top|last|past)(?=\d)/gi, '$1$2 ')
+    .replace(/\b(non|top|per)-|\b(top|last|past)(?=\d)/gi, '$1$2 ')
     .replace(/(?<![\w-])[a-z]+1?(?![\w-])/gi, (word) =>
       word === word.toUpperCase() ? word : (LONG_FORMS.get(word)?.join(' ') ?? word),
     );

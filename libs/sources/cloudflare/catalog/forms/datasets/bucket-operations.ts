@@ -17,6 +17,7 @@ export const bucketOperations: CloudflareDataset = {
   table: 'r2OperationsAdaptiveGroups',
   steps: { date: 1440, datetimeHour: 60, datetimeMinute: 1 },
   key: 'bucket',
+  keyNames: ['bucket'],
   measures: {
     operations: {
       en: 'operations, ops, requests, calls',

@@ -14,6 +14,7 @@ export const storage: CloudflareDataset = {
   topics: ['r2'],
   table: 'r2StorageAdaptiveGroups',
   key: 'bucket',
+  keyNames: ['bucket'],
   measures: {
     size: {
       en: 'size, how (big|large), stored (data|bytes), space used, disk usage, (size|) in (MB|GB|TB), how many (MB|GB|TB)',

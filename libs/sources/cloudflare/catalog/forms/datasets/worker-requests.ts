@@ -21,6 +21,7 @@ export const workerRequests: CloudflareDataset = {
   topics: ['analytics'],
   table: 'workersInvocationsAdaptive',
   key: 'worker',
+  keyNames: ['worker'],
   measures: {
     requests: {
       en: 'invocations, requests, req, calls, executions, runs',

@@ -1,0 +1,54 @@
+// Puts the form parser to work for the matcher: it gives the parser the thread, and holds back a form when the rest of
+// the message shows that something else may be meant.
+import type { Subject } from '#libs/forms';
+import type { Form } from '#libs/messages';
+import type { Thread } from './forms/new-form.ts';
+import { createFormParser, type Reading } from './forms/parser.ts';
+import type { PreviousTurn } from './recipes/follow-ups.ts';
+import { scheduleNotices } from './schedule-warnings.ts';
+
+/** What the matcher has already found out about the message. */
+export interface Findings {
+  topics: string[];
+  isDoubtful: boolean;
+}
+
+export type FormReader = (message: string, previous: PreviousTurn | undefined, findings: Findings) => Reading;
+
+const DELIVERY = /send|post|report|보내|매[일주달월]/i;
+
+export function createFormReader(subjects: Subject[]): FormReader {
+  const parse = createFormParser(subjects);
+  const ownTopics = new Set(subjects.flatMap(({ topics }) => topics));
+
+  /** With no zone named, "p95 latency by route" is as likely to be about the application's own metrics. */
+  function fitsAnotherSource({ of, scope, show, by = [] }: Form, topics: string[]): boolean {
+    const subject = subjects.find(({ name }) => name === of);
+    const isPlaced = scope !== undefined || by.includes(subject?.scope ?? '');
+    return (
+      subject?.kind === 'dataset' &&
+      subject.implied === true &&
+      show !== undefined &&
+      !isPlaced &&
+      topics.some((topic) => !ownTopics.has(topic))
+    );
+  }
+
+  return (message, previous, { topics, isDoubtful }) => {
+    const reading = parse(message, { ...threadOf(previous), isDoubtful });
+    const { form, isEdit } = reading;
+    if (!form) return reading;
+    // "Daily" is a grain in "visitors daily", and a schedule in "send me the visitors daily".
+    const isScheduled = (!form.grain || DELIVERY.test(message)) && scheduleNotices(message).length > 0;
+    return isScheduled || (!isEdit && fitsAnotherSource(form, topics)) ? { nearest: [form] } : reading;
+  };
+}
+
+function threadOf({ form, name, topics, places = [], params }: PreviousTurn = { params: {} }): Thread {
+  const zones = [params.zones ?? params.zone].flat().filter((zone) => typeof zone === 'string');
+  // A form's scope can be a host, which says more than its zone. It is stale once another zone has been named.
+  const isCurrent =
+    places.length > 0 && (zones.length === 0 || places.every((place) => zones.some((zone) => place.endsWith(zone))));
+  const scope = isCurrent ? places : zones;
+  return { form, isOpaque: !form && (name !== undefined || topics !== undefined), ...(scope.length > 0 && { scope }) };
+}
