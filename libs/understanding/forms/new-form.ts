@@ -64,7 +64,7 @@ function showsSubject(draft: Draft, { ownWords, hasDistinctWord }: Split): boole
   if (subject.kind === 'resource' && subject.time && !parts.show && !parts.window && !parts.order) return false;
   if (subject.kind === 'dataset' && parts.show) return true;
   if (!subject.implied) return isShown && parts.where !== undefined;
-  if (parts.show ?? parts.where ?? parts.share ?? parts.having) return true;
+  if (parts.show ?? parts.where ?? parts.share ?? parts.having ?? (parts.grain && parts.order)) return true;
   // "Zones and their status" could be traffic by zone and by status, but nothing in it speaks of traffic.
   return (
     parts.by !== undefined &&

@@ -3,6 +3,7 @@ import type { Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import { narrows } from './aside-check.ts';
 import { candidateOf, type Candidate } from './candidate.ts';
+import { isWorthOffering, loosened } from './nearest.ts';
 import type { Thread } from './new-form.ts';
 import { splitAsides, withoutOpening } from './words/asides.ts';
 import { lexiconOf } from './words/lexicon.ts';
@@ -14,6 +15,8 @@ import { liftLiterals } from './words/tokens.ts';
 export const MAX_QUESTION_CHARS = 1_000;
 /** A word that nothing declares can still be a name, but a message has few of those. */
 const MAX_UNKNOWN = 3;
+/** The rules take time with the square of the terms. A form with every part has fewer than this. */
+const MAX_TERMS = 120;
 const MAX_NEAREST = 3;
 
 export interface Reading {
@@ -48,7 +51,8 @@ export function createFormParser(subjects: Subject[]): FormParser {
       splits
         .flatMap((split) => candidateOf(split, words.text, thread) ?? [])
         .sort((a, b) => a.rank - b.rank || a.cost - b.cost);
-    const explained = (splits: Split[]): Split[] => splits.filter(({ unknown }) => unknown.length <= MAX_UNKNOWN);
+    const explained = (splits: Split[]): Split[] =>
+      splits.filter(({ unknown, terms }) => unknown.length <= MAX_UNKNOWN && terms.length <= MAX_TERMS);
 
     let words = lookUp({ text: said, literals }, lexicon);
     let splits = splitsOf(words, thread);
@@ -63,7 +67,7 @@ export function createFormParser(subjects: Subject[]): FormParser {
 
     const [first, second] = candidates;
     if (first && !isTie(first, second)) return { form: first.form, isEdit: first.isEdit, nearest: [] };
-    const guesses = first ? candidates : ranked(splits.map(withoutUnknown), words);
+    const guesses = first ? candidates : ranked(splits.flatMap(loosened), words).filter(isWorthOffering);
     return { nearest: guesses.slice(0, MAX_NEAREST).map(({ form }) => form) };
   };
 }
@@ -72,8 +76,4 @@ export function createFormParser(subjects: Subject[]): FormParser {
 function isTie(first: Candidate, second: Candidate | undefined): boolean {
   if (!second || second.rank !== first.rank || second.cost - first.cost >= 0.5) return false;
   return !(first.subject.kind === 'dataset' && second.subject.kind === 'resource' && second.subject.time !== undefined);
-}
-
-function withoutUnknown(split: Split): Split {
-  return { ...split, terms: split.terms.filter(({ senses }) => senses.length > 0 && senses[0]?.kind !== 'unknown') };
 }

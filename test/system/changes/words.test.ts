@@ -36,9 +36,9 @@ describe('with no model', () => {
 
   test('suggestions are for the zone that was named, and an order is told how to give its values', async () => {
     const slow = await ops.ask('example.org 사이트 느려요');
-    expect(slow.text).toMatch(/• .*example\.org/);
+    expect(slow.text).toMatch(/응답 시간.*example\.org/);
     expect(slow.text).not.toContain('example.com');
-    expect((await ops.ask('workers errors last 24h')).text).not.toContain('•');
+    expect((await ops.ask('workers errors last 24h')).form).toMatchObject({ of: 'workerRequests' });
     expect((await ops.ask('create a bucket called Bad_Name')).text).toContain('lower-case letters');
   });
 

@@ -130,7 +130,10 @@ export const CONDITION_RULES: Rule[] = [
       return keeping(
         field,
         made(condition, operand),
-        test !== undefined || (field.kind === 'field' && field.isPlural === true),
+        test !== undefined ||
+          (field.kind === 'field' &&
+            field.isPlural === true &&
+            (operand.kind !== 'value' || operand.values.length > 1 || subject.fields[field.name]?.ranks !== undefined)),
         site,
       );
     }),

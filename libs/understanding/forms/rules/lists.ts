@@ -1,5 +1,5 @@
 // Joins values that are listed together, as in "404, 410 or 5xx", so that later rules see one value.
-import { senseOf, type Joining, type Sense } from '../grammar/sense.ts';
+import { type Joining, type Sense } from '../grammar/sense.ts';
 import { rule, type Rule } from './rewrite.ts';
 
 /** Between two values, "and" means the same as "or": nothing is both a 404 and a 500. */
@@ -17,9 +17,8 @@ function listed(first: Sense, second: Sense, joined: Joining): Sense | undefined
 
 export const LIST_RULES: Rule[] = [
   rule(['literal|value', 'comma?', 'and|or?', 'literal|value'], ([first, comma, join, second], { matched }) => {
-    // In "from example.org to example.com" and "top 200 404s", the two have different parts to play.
-    const isApart =
-      !comma && !join && ((matched[3]?.leads.length ?? 0) > 0 || senseOf(matched[0], 'number') !== undefined);
+    // In "from example.org to example.com", the two have different parts to play.
+    const isApart = !comma && !join && (matched[3]?.leads.length ?? 0) > 0;
     return !isApart && listed(first, second, join?.kind ?? 'and');
   }),
   rule(['literal|value', 'versus|versusAfter', 'literal|value'], ([first, , second]) =>

@@ -60,6 +60,9 @@ export function conditionOn(
     return operand.shape === 'status' && field.literals?.includes('status')
       ? statusRange(name, op, operand.values)
       : undefined;
+  // A status is a number, so "ended in a 5xx" matches it whole.
+  if (operand.shape === 'status' && op !== undefined && op !== 'is')
+    return conditionOn(subject, name, operand, undefined);
   const hasShape = field.literals?.includes(operand.shape === 'file' ? 'path' : operand.shape) === true;
   if (field.type === 'number')
     return hasShape ? { field: name, op: 'is', values: operand.values.map(Number) } : undefined;

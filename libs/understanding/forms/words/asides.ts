@@ -11,7 +11,7 @@ const REPORTED =
   /^(?:(?!never|not|no )[a-z]+ ){1,4}?(?:(?:is|are|was|were) (?:asking|wondering)|wants? to (?:know|see)|needs? to know|asked|asks|(?:wants?|needs?)(?= (?:a list|the|our|all|to see) ))(?: me| us)?(?: for| about)?(?= \S)/i;
 /** A purpose inside a Korean sentence: "감사 제출용으로" (to submit for the audit). */
 const KOREAN_PURPOSE =
-  /(?:(?:ISMS(?:-P)?|감사|주간|월간|분기|임원|보안|내부|장애)\s?)*(?:보고서?|리포트|자료|회의|증적|제출|백업|점검|공유|회고|정산|발표)\s?용(?:으로|도로|인데요?|입니다|이에요|이요|임)?(?![가-힣])/gi;
+  /(?:(?:ISMS(?:-P)?|심사|감사|주간|월간|분기|임원|보안|내부|장애)\s?)*(?:보고서?|리포트|자료|회의|증적|제출|백업|점검|공유|회고|정산|발표)\s?(?:용|(?<=증적|자료)(?=으?로))(?:으?로|도로|인데요?|입니다|이에요|이요|임)?(?![가-힣])/gi;
 
 export function withoutOpening(text: string): string {
   return text.replace(OPENING, '').replace(REPORTED, 'show').replace(KOREAN_PURPOSE, ' ');
@@ -34,7 +34,7 @@ const ENGLISH_ASIDE = new RegExp(
 );
 /** The endings that give a reason or set the scene, such as 려고 (in order to) and 는데 (and so), or close a statement. */
 const KOREAN_ENDING =
-  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|중(?:임|이라)|때문에?)요?|[와대네]요|대서요?|[는] ?중|[았었왔]어요|확인차|이라|니다|중이에요|제보 있음)';
+  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|중(?:임|이라)|때문에?)요?|[와대네]요|대서요?|[는] ?중|[았었왔했됐]어요|확인차|이라|니다|중이에요|제보 있음)';
 const KOREAN_ASIDE = new RegExp(`${KOREAN_ENDING}$`);
 const CLAUSE_END = new RegExp(
   String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | so (?=(?:i|we) (?:need|want))| so (?:i|we) can | for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
@@ -50,7 +50,7 @@ const PRONOUN = /\b(?:it|its|they|them|their|that one)\b|그 |거기|걔/i;
 
 /** A literal, a word that excludes or limits, or one that says what must be done. */
 const NARROWING = new RegExp(
-  String.raw`${PLACEHOLDER.source}|\b(?:only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|\w needs?) to|should|must)\b|만\s|빼|제외|말고`,
+  String.raw`${PLACEHOLDER.source}|\b(?:(?<!-)only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|\w needs?) to|should|must)\b|만\s|빼|제외|말고`,
   'i',
 );
 
@@ -72,9 +72,13 @@ function isAside(clause: string): boolean {
 
 /** "We shipped at 16:10, any 500s since then?" */
 function borrowPeriod(opening: string, rest: string[]): [string, string[]] {
-  const [moment, ...others] = rest.some((clause) => SINCE_THEN.test(clause)) ? findTimePhrases(opening) : [];
-  if (moment?.kind !== 'period' || others.length > 0) return [opening, rest];
-  const when = opening.slice(moment.start, moment.end);
+  const [moment, ...others] = findTimePhrases(opening);
+  // A bare "at 9" is no time phrase, but "since 9" is.
+  const when =
+    moment?.kind === 'period' && others.length === 0
+      ? opening.slice(moment.start, moment.end)
+      : /\bat \d{1,2}(?=[,.] *$)/.exec(opening)?.[0];
+  if (when === undefined || !rest.some((clause) => SINCE_THEN.test(clause))) return [opening, rest];
   const since = /[가-힣]/.test(when)
     ? `${when.replace(/부터$/, '')}부터`
     : `since ${when.replace(/^(?:at|on|around) /i, '')}`;

@@ -81,13 +81,14 @@ function otherNumber(word: string): string {
 }
 
 function declarations(subject: Subject): [Words, Sense][] {
-  const { fields, names = [], phrases = [], filler, unanswered } = subject;
+  const { fields, names = [], phrases = [], suggests = [], filler, unanswered } = subject;
   const measures = subject.kind === 'dataset' ? subject.measures : {};
   return [
     [subject, { kind: 'subject' }],
     ...(unanswered ? [[unanswered, { kind: 'unanswered' }] satisfies [Words, Sense]] : []),
     ...names.map((name): [Words, Sense] => [name, { kind: 'subject', means: name.means }]),
     ...phrases.map((phrase): [Words, Sense] => [phrase, { kind: 'phrase', means: phrase.means }]),
+    ...suggests.map((phrase): [Words, Sense] => [phrase, { kind: 'suggestion', means: phrase.means }]),
     ...Object.entries(measures).map(([name, words]): [Words, Sense] => [words, { kind: 'measure', name }]),
     ...Object.entries(fields).flatMap(([name, field]): [Words, Sense][] => [
       [field, { kind: 'field', name }],

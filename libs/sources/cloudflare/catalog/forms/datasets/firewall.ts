@@ -110,8 +110,8 @@ export const firewall: CloudflareDataset = {
   ],
   phrases: [...requestPhrases, ...clientPhrases],
   filler: {
-    en: 'fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, issue~, serve~, go~ for, target~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us',
-    ko: '걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 매칭되~, 타~, 나가~, 뜨~, 트래픽, 애들',
+    en: 'fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, issue~, serve~, probe~, scan~, scanning, attempt, go~ for, target~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us',
+    ko: '걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 매칭되~, 타~, 나가~, 뜨~, 스캔, 시도, 대역, 트래픽, 애들',
   },
   // The latest events are a list, and not a ranking.
   unanswered: { en: '(latest|newest|most recent) (block|challenge)', ko: '(최근|최신) (차단|챌린지)' },

@@ -9,8 +9,8 @@ const GROWTH = {
 export const storage: CloudflareDataset = {
   kind: 'dataset',
   name: 'storage',
-  en: 'R2 storage, R2, storage, (R2|storage) usage, R2 storage usage, object storage',
-  ko: 'R2 스토리지, 스토리지, R2 (사용량|저장소), 스토리지 사용량',
+  en: 'R2 storage, (R2|) (total|overall) (R2|) (usage|storage), how much data, R2, storage, (R2|storage) usage, R2 storage usage, object storage',
+  ko: 'R2 스토리지, R2 (전체|총) (사용량|용량), 스토리지, R2 (사용량|저장소), 스토리지 사용량',
   topics: ['r2'],
   table: 'r2StorageAdaptiveGroups',
   key: 'bucket',

@@ -64,7 +64,7 @@ const NO_CACHE_STATUS: ComputedMeasure['blindSpot'] = {
 export const trafficMeasures: Record<string, ComputedMeasure> = {
   requests: {
     en: 'requests, req, (HTTP|web) requests, request (count|volume), hits, calls, responses, clicks, downloads, download count',
-    ko: '요청 수, 요청, 요청 (건수|량|횟수), 리퀘스트, 리퀘, 호출, 호출 (수|량|횟수|건수), 접속 (수|량|건수), 히트 수, 다운로드 (수|횟수|건수)',
+    ko: '요청 수, 요청, 요청 (건수|량|횟수), 리퀘스트, 리퀘, 호출, 호출 (수|량|횟수|건수), 접속 (수|량|건수|), 히트 수, 다운로드 (수|횟수|건수)',
     ...total('count', 'count'),
   },
   bytes: {

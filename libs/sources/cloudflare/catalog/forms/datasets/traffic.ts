@@ -76,7 +76,7 @@ const phrases: Shorthand[] = [
   ),
   meaning('not blocked, (got|get|let) through', '차단 (안 된|되지 않은|안 되고), 안 막힌', isNot('action', 'block')),
   meaning('direct traffic', '직접 유입', { ...has('referrer'), not: true }),
-  { en: 'slowest', ko: '느린', means: { show: ['originTime', 'requests'], ...most() } },
+  { en: 'slowest', ko: '(제일|가장|젤|) 느린, 오래 걸리는', means: { show: ['originTime', 'requests'], ...most() } },
   { en: 'origin (egress|bandwidth)', ko: '오리진 (전송량|대역폭)', means: { show: ['bytes'], where: [UNCACHED] } },
   { en: 'heaviest', ko: '무거운', means: { show: ['bytes'], ...most() } },
   {
@@ -84,9 +84,9 @@ const phrases: Shorthand[] = [
     ko: '모바일 (/|대|vs|) PC, PC (/|대|vs|) 모바일',
     means: { by: ['device'] },
   },
-  { en: 'p50', ko: 'p50', means: { show: ['originTimeP50'] } },
-  { en: 'p95', ko: 'p95', means: { show: ['originTimeP95'] } },
-  { en: 'p99', ko: 'p99', means: { show: ['originTimeP99'] } },
+  { en: '(origin|) p50', ko: '(오리진|) p50', means: { show: ['originTimeP50'] } },
+  { en: '(origin|) p95', ko: '(오리진|) p95', means: { show: ['originTimeP95'] } },
+  { en: '(origin|) p99', ko: '(오리진|) p99', means: { show: ['originTimeP99'] } },
 ];
 
 export const traffic: CloudflareDataset = {
@@ -110,11 +110,23 @@ export const traffic: CloudflareDataset = {
   phrases,
   filler: {
     en: `serve~, hit~, hammer~, handle~, receive~, return~, throw~, threw, send~, sent, come~, came, come~ in, get~, got, see~,
-      saw, seen, crawl~, pull~, scrape~, request~ by, requested, access~, generate~, produce~, respond~ with, use~, incoming,
+      saw, seen, crawl~, pull~, scrape~, request~ by, requested, requesting, called, calling, fetched, fetching, viewed, loading, browsing, connecting, (end~|result~) (in|with), access~, generate~, produce~, respond~ with, use~, incoming,
       eat~, do~, doing, visited, visiting, go~ to, land~, inbound, HTTP, edge, at the edge, user, people, ppl, volume`,
     ko: `들어오~, 나오~, 나가~, 나~, 오~, 발생, 발생하~, 받~, 찍히~, 뜨~, 터지~, 몰리~, 보내~, 처리하~, 때리~, 찌르~, 긁어가~, 긁~,
-      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속, 접속하~, 접근, 유입, 응답, 크롤링, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
+      붙~, 쓰~, 치~, 타~, 가~, 먹~, 잡아먹~, 열리~, 넘어오~, 방문하~, 접속하~, 호출하~, 호출되~, 요청하~, 요청되~, 조회되~, 두드리~, 들어간, 본, 보는, 떨어지는, 뱉~, 응답하~, 접근, 유입, 응답, 크롤링, 유저, 사용자, 사람, 사람들, 애들, 엣지, 사용량`,
   },
+  suggests: [
+    {
+      en: 'slow, sluggish, laggy, lagging',
+      ko: '느리~, 느려지~, 버벅이~, 버벅거리~',
+      means: { show: ['originTime', 'requests'] },
+    },
+    {
+      en: 'down, broken, not working, failing',
+      ko: '죽~, 안 열리~, 먹통, 장애',
+      means: { show: ['errorRate', 'requests'] },
+    },
+  ],
   examples: [
     { en: 'example.com traffic yesterday', ko: 'example.com 어제 트래픽' },
     { en: '404s on www.example.com by path since Monday', ko: 'www.example.com 월요일부터 404 경로별' },
