@@ -10,7 +10,7 @@ test('every GET without an id of its own answers', async () => {
   const paths = routes
     .filter(({ method }) => method === 'GET')
     .map(({ path }) => path.replace('/zones/:owner', zonePath('example.com')).replace('/accounts/:owner', accountPath))
-    .filter((path) => !path.includes(':') && path !== `${accountPath}/tokens/verify`);
+    .filter((path) => !path.includes(':') && path !== '/certificates' && path !== `${accountPath}/tokens/verify`);
   expect(paths.length).toBeGreaterThan(25);
   for (const path of paths) expect((await get(`${path}?since=2026-01-01&before=2027-01-01`)).status, path).toBe(200);
 });

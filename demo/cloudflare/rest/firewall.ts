@@ -1,4 +1,4 @@
-// IP access rules and the account's custom lists, which can be read here but not changed.
+// IP access rules, bot settings and the account's custom lists, which can be read here but not changed.
 import type { Zone } from '../account/zones.ts';
 import { cursorPage, page } from '../http/listing.ts';
 import { found, success, type Reply } from '../http/reply.ts';
@@ -65,7 +65,15 @@ function listItems({ params, query }: ApiCall): Reply {
   return success(shown, { cursors: { after: cursor } });
 }
 
+/** Only the Free plan has the plain switch. */
+function botSettings({ plan, role }: Zone): Reply {
+  const fighting =
+    plan === 'free' ? { fight_mode: false } : { sbfm_definitely_automated: role === 'com' ? 'block' : 'allow' };
+  return success({ ...fighting, ai_bots_protection: role === 'com' ? 'block' : 'disabled' });
+}
+
 export const firewallRoutes: Route[] = [
+  zoneRoute('GET', '/bot_management', 'rules:read', botSettings),
   zoneRoute('GET', '/firewall/access_rules/rules', 'rules:read', (zone, { query }) =>
     page(accessRules(zone), query, { min: 5, max: 1000, usual: 20 }),
   ),

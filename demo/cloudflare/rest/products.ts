@@ -1,4 +1,5 @@
 import type { TokenScope } from '../account/tokens.ts';
+import type { Zone } from '../account/zones.ts';
 import { MCP_PORTAL, MCP_SERVERS } from '../analytics/gateway.ts';
 import { equals, filtered, page } from '../http/listing.ts';
 import { found, success, type Reply } from '../http/reply.ts';
@@ -54,6 +55,8 @@ const TUNNELS = Object.entries({
   connections: [],
 }));
 const CONNECTIONS: Record<string, string[]> = { healthy: ['icn01', 'icn05', 'nrt01', 'nrt05'], degraded: ['icn01'] };
+
+const INGRESS: Record<string, string[]> = { office: ['grafana', 'admin'], 'build-farm': ['*.ci'] };
 
 const LISTS = [
   { name: 'office-networks', type: 'IP', values: ['198.51.100.0/24', '2001:db8:5::/48'] },
@@ -113,6 +116,40 @@ function connectors(call: ApiCall): Reply {
   return success(conns ? [{ id: seededUuid('connector', id), version: '2026.8.0', arch: 'linux_amd64', conns }] : []);
 }
 
+/** Only a tunnel that is managed in the dashboard has its configuration at Cloudflare. */
+function tunnelConfiguration(call: ApiCall): Reply {
+  const { id, name } = findItem(TUNNELS, call);
+  const hosts = INGRESS[name]?.map((host, index) => ({
+    hostname: `${host}.example.com`,
+    service: `http://localhost:${3000 + index}`,
+  }));
+  const config = hosts ? { ingress: [...hosts, { service: 'http_status:404' }] } : null;
+  return success({ tunnel_id: id, version: hosts ? 1 : 0, source: hosts ? 'cloudflare' : 'local', config });
+}
+
+function privateNetworks({ query }: ApiCall): Reply {
+  const routes = [{ id: seededUuid('network'), network: '10.20.0.0/16', tunnel_id: seededUuid('tunnel', 'office') }];
+  return page(filtered(routes, query, { tunnel_id: equals(({ tunnel_id }) => tunnel_id) }), query, PAGES);
+}
+
+function balancersOf({ id, name, role }: Zone): Item[] {
+  const pools = POOLS.map((pool) => pool.id);
+  const steering = { default_pools: pools, fallback_pool: pools[0], steering_policy: '', session_affinity: 'cookie' };
+  const balancer = { id: seededId(id, 'balancer'), name: `lb.${name}`, enabled: true, proxied: true, ...DATES };
+  return role === 'com' ? [{ ...balancer, ...steering }] : [];
+}
+
+function poolReferences(call: ApiCall): Reply {
+  const monitor = { reference_type: 'referral', resource_type: 'monitor', resource_id: findItem(POOLS, call).monitor };
+  const balancers = call.account.zones.flatMap(balancersOf).map(({ id, name }) => ({
+    reference_type: 'referrer',
+    resource_type: 'load_balancer',
+    resource_id: id,
+    resource_name: name,
+  }));
+  return success([...balancers, monitor]);
+}
+
 /** Products that can be read here but not changed. */
 export const productRoutes: Route[] = [
   ...collection('/load_balancers/pools', 'load-balancers:read', POOLS),
@@ -127,9 +164,8 @@ export const productRoutes: Route[] = [
   accountRoute('GET', '/gateway/lists/:id/items', 'zero-trust:read', (call) =>
     page(findItem(LISTS, call).items, call.query, PAGES),
   ),
-  zoneRoute('GET', '/load_balancers', 'load-balancers:read', ({ id, name, role }) => {
-    const pools = POOLS.map((pool) => pool.id);
-    const balancer = { id: seededId(id, 'balancer'), name: `lb.${name}`, enabled: true, proxied: true, ...DATES };
-    return success(role === 'com' ? [{ ...balancer, default_pools: pools, fallback_pool: pools[0] }] : []);
-  }),
+  accountRoute('GET', '/load_balancers/pools/:id/references', 'load-balancers:read', poolReferences),
+  accountRoute('GET', '/cfd_tunnel/:id/configurations', 'zero-trust:read', tunnelConfiguration),
+  accountRoute('GET', '/teamnet/routes', 'zero-trust:read', privateNetworks),
+  zoneRoute('GET', '/load_balancers', 'load-balancers:read', (zone) => success(balancersOf(zone))),
 ];

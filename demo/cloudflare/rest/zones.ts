@@ -4,11 +4,11 @@ import { z } from 'zod';
 import type { Account } from '../account/account.ts';
 import { allows, reaches } from '../account/tokens.ts';
 import { createZone, type Plan, type Zone } from '../account/zones.ts';
-import { equals, filtered, ordered, page, SMALL_PAGES } from '../http/listing.ts';
+import { cursorPage, equals, filtered, ordered, page, SMALL_PAGES } from '../http/listing.ts';
 import { parseInput, ApiError, success, type Reply } from '../http/reply.ts';
-import { requireScope, zoneRoute, type ApiCall, type Route } from '../http/route.ts';
+import { accountRoute, requireScope, zoneRoute, type ApiCall, type Route } from '../http/route.ts';
 import { cycle, seededId } from '../../synthetic/random.ts';
-import { timestamp } from '../../synthetic/time.ts';
+import { DAY, timestamp } from '../../synthetic/time.ts';
 import { logChange } from './audit.ts';
 import { hostName } from '../account/records.ts';
 
@@ -96,7 +96,30 @@ function addZone(call: ApiCall): Reply {
   return success(showZone(zone, account));
 }
 
+/** Two of the domains are registered with Cloudflare. One of them is about to lapse. */
+function listRegistrations({ account, query, now }: ApiCall): Reply {
+  const registrations = account.zones
+    .filter(({ role }) => role === 'com' || role === 'org')
+    .map(({ name, role, createdOn }) => ({
+      domain_name: name,
+      status: 'active',
+      created_at: createdOn,
+      expires_at: timestamp(now + (role === 'com' ? 200 : 20) * DAY),
+      auto_renew: role === 'com',
+      locked: true,
+      privacy_mode: 'redaction',
+    }));
+  const { shown, cursor } = cursorPage(
+    registrations,
+    query,
+    { min: 1, max: 50, usual: 20 },
+    (each) => each.domain_name,
+  );
+  return success(shown, { cursor: cursor ?? '' });
+}
+
 export const zoneRoutes: Route[] = [
+  accountRoute('GET', '/registrar/registrations', 'account:read', listRegistrations),
   { method: 'GET', path: '/zones', handle: listZones },
   { method: 'POST', path: '/zones', handle: addZone },
   zoneRoute('GET', '', 'zone:read', (zone, { account, token }) =>

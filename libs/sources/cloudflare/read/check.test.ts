@@ -47,11 +47,11 @@ test.each([
   ['settings', ['Zone Settings Read']],
   ['ssl', ['SSL and Certificates Read']],
   ['analytics', ['Analytics Read', 'Account Analytics Read']],
-  ['account', ['Account Settings Read']],
+  ['account', ['Account Settings Read', 'Registrar Domains Read']],
   ['r2', ['Workers R2 Storage Read']],
   ['zero-trust', ['Cloudflare Tunnel Read', 'MCP Portals Read', 'Zero Trust Read']],
   ['workers', ['Workers Routes Read', 'Workers Scripts Read', 'Pages Read']],
-  ['load-balancers', ['Load Balancing: Monitors and Pools Read']],
+  ['load-balancers', ['Load Balancing: Monitors and Pools Read', 'Load Balancers Read']],
   [
     'rules',
     [
@@ -65,6 +65,7 @@ test.each([
       'Firewall Services',
       'Email Routing Rules',
       'Account Filter Lists',
+      'Bot Management',
     ].map((name) => `${name} Read`),
   ],
 ])('a read token without %s is told which rows to add', async (area, names) => {

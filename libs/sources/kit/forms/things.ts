@@ -18,7 +18,7 @@ export interface ListedField<Api, Thing> extends Field {
   /** Set if `read` calls the source. The field is then read last, and only from the things that are still needed. */
   calls?: true;
   /** Further cases in which the field `is` a value, as a certificate for `*.example.com` is one for `www.example.com`. */
-  alsoIs?(thing: Thing, wanted: string): boolean;
+  alsoIs?(thing: Thing, wanted: string, value: FieldValue): boolean;
   /** Whether a value is one that people should see first, such as a paused zone or a tunnel that is down. */
   isException?(value: FieldValue, asOf: string): boolean;
   /** Puts the field in the asker's language, if its value is not fit to show as it is. */

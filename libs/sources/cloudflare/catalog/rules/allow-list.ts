@@ -13,6 +13,7 @@ export const ALLOW_LIST: Record<string, string[]> = {
     'A/logs/audit/product_categories',
     'A/custom_ns',
   ],
+  'Registrar Domains Read': ['A/registrar/registrations'],
   'DNS Read': [
     'Z/dns_records[/{id}]',
     'Z/dns_records/usage',
@@ -140,6 +141,7 @@ export const ALLOW_LIST: Record<string, string[]> = {
   'Cloudflare Tunnel Read': [
     'A/tunnels',
     'A/cfd_tunnel[/{id}]',
+    'A/cfd_tunnel/{id}/configurations',
     'A/cfd_tunnel/{id}/connections',
     'A/warp_connector[/{id}]',
     'A/teamnet/routes[/{id}]',

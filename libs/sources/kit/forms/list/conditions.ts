@@ -22,9 +22,11 @@ export function compileCondition<Thing>(
 ): (value: FieldValue, thing?: Thing) => boolean {
   const { op, values, not = false } = condition;
   const tests = op === 'set' ? [() => true] : values.map((wanted) => compileTest(condition, wanted, field, clock));
-  const alsoIs = (thing: Thing): boolean => op === 'is' && values.some((one) => field.alsoIs?.(thing, String(one)));
+  const alsoIs = (thing: Thing, value: FieldValue): boolean =>
+    op === 'is' && values.some((one) => field.alsoIs?.(thing, String(one), value));
   return (value, thing) =>
-    not !== (singles(value).some((one) => tests.some((test) => test(one))) || (thing !== undefined && alsoIs(thing)));
+    not !==
+    (singles(value).some((one) => tests.some((test) => test(one))) || (thing !== undefined && alsoIs(thing, value)));
 }
 
 export function isInRange(time: FieldValue, { from, to }: Partial<Window>): boolean {

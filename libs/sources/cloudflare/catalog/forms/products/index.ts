@@ -4,12 +4,16 @@ import type { ListedResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
 import { buckets } from './buckets/index.ts';
 import { changes } from './changes/index.ts';
+import { customHostnames } from './custom-hostnames.ts';
 import { deployments } from './deployments/index.ts';
 import { emailRoutes } from './email-routes.ts';
 import { firewallEvents } from './firewall-events.ts';
 import { lists } from './lists.ts';
+import { loadBalancers } from './pools/balancers.ts';
+import { originCertificates } from './origin-certificates.ts';
 import { pages } from './pages.ts';
-import { pools } from './pools.ts';
+import { pools } from './pools/index.ts';
+import { registrations } from './registrations.ts';
 import { rules } from './rules/index.ts';
 import { pageRules } from './rules/page-rules.ts';
 import { tunnels } from './tunnels.ts';
@@ -28,6 +32,10 @@ export const products: ListedResource<CloudflareApi, unknown>[] = [
   pages,
   tunnels,
   pools,
+  loadBalancers,
   lists,
   emailRoutes,
+  customHostnames,
+  originCertificates,
+  registrations,
 ];

@@ -5,6 +5,7 @@ import { defineResource } from '#libs/sources/kit';
 import type { Account, CloudflareApi } from '../../api.ts';
 import { Text } from '../../kit/parse.ts';
 import { ACCOUNT, CREATED, MODIFIED, NAME } from './fields.ts';
+import { reachesHost } from './mentions.ts';
 import { listOf, once, onlyNamed, readEachAccount, requiredValues, type Owned } from './reading.ts';
 import { allOf, HOLDS } from './words.ts';
 
@@ -31,6 +32,11 @@ const Item = z.union([
 ]);
 
 type ListedList = Owned<z.infer<typeof List>> & { items(): Promise<string[]> };
+
+/** The hosts of an item: a host name, or both ends of a redirect. */
+function hostsIn(item: string): string[] {
+  return item.split(' → ').map((url) => url.replace(/^https?:\/\//, '').replace(/[/ ].*/, ''));
+}
 
 const NOUN = { en: 'custom list', ko: '목록을' };
 
@@ -66,6 +72,7 @@ export const lists = defineResource<CloudflareApi, ListedList>({
   ko: '사용자 지정 목록, 커스텀 (리스트|목록), 계정 리스트, (어느|어떤) 리스트, 리스트에, 리스트에도, 리스트 목록',
   topics: ['waf'],
   key: 'name',
+  keyNames: ['list'],
   nameEndings: ['_ips', '_ip', '_asns', '_list', '_allowlist', '_blocklist', '_whitelist', '_blacklist', '_denylist'],
   fields: {
     name: NAME,
@@ -90,9 +97,11 @@ export const lists = defineResource<CloudflareApi, ListedList>({
     item: {
       en: 'items, item, entry, entries, contents, IPs, addresses',
       ko: '항목, 내용, 내용물',
-      literals: ['ip'],
+      literals: ['ip', 'host', 'asn'],
       calls: true,
       read: (list) => list.items(),
+      alsoIs: (_, wanted, items) =>
+        [items].flat().some((item) => item === `AS${wanted}` || reachesHost(hostsIn(String(item)), wanted)),
     },
     uses: {
       en: 'rules using it, references',
@@ -116,7 +125,7 @@ export const lists = defineResource<CloudflareApi, ListedList>({
     },
     {
       en: 'bulk redirects, (bulk|) redirect lists',
-      ko: '대량 리다이렉트, 벌크 리다이렉트, 대량 리디렉션',
+      ko: '대량 리다이렉트, 벌크 리다이렉트, 대량 리디렉션, 리다이렉트 리스트',
       means: { where: [{ field: 'kind', op: 'is', values: ['redirect'] }], show: ['item'] },
     },
     {
@@ -131,10 +140,14 @@ export const lists = defineResource<CloudflareApi, ListedList>({
       ko: '(뭐|뭐가|뭐뭐) (들어 있~|들었~|들어가 있~)',
       means: { show: ['item'] },
     },
-    { en: 'unused', ko: '미사용, 안 쓰는', means: { where: [{ field: 'uses', op: 'is', values: [0] }] } },
+    {
+      en: 'unused, unreferenced, not (used|referenced) (by|in) (a|any) rule',
+      ko: '미사용, 안 쓰는, (아무|어떤|어느) (룰|규칙) 에서도 안 쓰는',
+      means: { where: [{ field: 'uses', op: 'is', values: [0] }] },
+    },
     { en: 'empty', ko: '빈, 비어 있~', means: { where: [{ field: 'size', op: 'is', values: [0] }] } },
   ],
-  filler: allOf(HOLDS, { en: 'listed', ko: '등록된, 등록돼 있~, 올라가 있~' }),
+  filler: allOf(HOLDS, { en: 'listed, list', ko: '등록된, 등록돼 있~, 올라가 있~, 리스트' }),
   examples: [
     { en: 'IP lists', ko: 'IP 리스트' },
     { en: 'list items of office_ips', ko: 'office_ips 리스트에 뭐 들어있어' },

@@ -1,5 +1,6 @@
 // The fields that search rules by what they name. Page Rules and Worker routes have them too.
 import ipaddr from 'ipaddr.js';
+import type { FieldValue } from '#libs/sources/kit';
 import { matchesPattern } from '../../expressions/comparison.ts';
 import type { Mentions } from '../../expressions/mentions.ts';
 import type { ProductField } from './fields.ts';
@@ -24,6 +25,14 @@ export const HOST: ProductField<Mentioning> = {
   read: ({ mentions }) => mentions.host,
   alsoIs: ({ mentions }, wanted) => mentions.host.some((pattern) => matchesPattern(pattern, wanted)),
 };
+
+/** Whether one of the hosts is in the wanted zone, or is a wildcard that takes the wanted host in. */
+export function reachesHost(hosts: FieldValue, wanted: string): boolean {
+  const name = wanted.toLowerCase();
+  return [hosts]
+    .flat()
+    .some((host) => typeof host === 'string' && (host.endsWith(`.${name}`) || matchesPattern(host, name)));
+}
 
 /** Whether an address lies in a span such as `192.0.2.3..192.0.2.7`. The list reader itself knows only CIDR ranges. */
 export function spansAddress({ mentions }: Mentioning, wanted: string): boolean {

@@ -68,10 +68,12 @@ export function listProjects(api: CloudflareApi, account: Account): Promise<Proj
 
 export const pages = defineResource<CloudflareApi, Owned<Project>>({
   name: 'pages',
-  en: 'Pages projects, pages (project|site|app), (cloudflare|CF) pages (project|site|)',
-  ko: 'Pages 프로젝트, (페이지스|페이지) 프로젝트, 페이지스, (클라우드플레어|클플) (페이지스|Pages)',
+  en: 'Pages projects, pages (project|site|app), (cloudflare|CF) pages (project|site|), ^project',
+  ko: `Pages 프로젝트, (페이지스|페이지) 프로젝트, 페이지스, (클라우드플레어|클플) (페이지스|Pages), 프로젝트,
+    Pages (에|의|목록|리스트|사이트)`,
   topics: ['zone'],
   key: 'name',
+  keyNames: ['project'],
   fields: {
     name: NAME,
     status: {
@@ -128,7 +130,7 @@ export const pages = defineResource<CloudflareApi, Owned<Project>>({
       means: { show: ['buildCommand', 'outputDirectory', 'branch'] },
     },
   ],
-  filler: allOf(ATTACHED, { en: 'project, Pages', ko: '프로젝트' }),
+  filler: allOf(ATTACHED, { en: 'Pages', ko: '페이지' }),
   examples: [
     { en: 'list Pages projects', ko: 'Pages 프로젝트 목록' },
     { en: 'failed Pages projects', ko: '실패한 Pages 프로젝트' },

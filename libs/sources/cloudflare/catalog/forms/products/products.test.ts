@@ -19,7 +19,8 @@ test.each(products.map((product) => [product.name, product]))('every field of %s
   const { read } = await open();
   const zone = of === 'emailRoutes' ? 'example.org' : 'example.com';
   const show = Object.keys(product.fields);
-  const result = await read({ of, show, top: 3, ...(product.scope && { scope: [zone] }) }, { language: 'ko' });
+  const where = of === 'tunnels' ? [is('name', 'office')] : [];
+  const result = await read({ of, show, where, top: 3, ...(product.scope && { scope: [zone] }) }, { language: 'ko' });
   expect(result.complete).toBe(true);
   expect(Object.keys(result.data.items[0]).sort()).toEqual(show.sort());
   expect(JSON.stringify(result)).not.toContain(PLANTED_SECRET);
@@ -100,6 +101,48 @@ test('a pool that fails in some places is degraded, and one without results is u
   const ask = (name) => read({ of: 'pools', where: [is('name', name)] });
   expect((await ask('seoul')).data.items).toMatchObject([{ health: 'degraded', failing: ['192.0.2.21 (timeout)'] }]);
   expect(await ask('tokyo')).toMatchObject({ complete: false, notices: [expect.stringContaining('no results')] });
+});
+
+test('a load balancer names its pools, and a pool is found by a host that it serves', async () => {
+  const { read, column } = await open();
+  const show = ['fallback', 'affinity'];
+  expect((await read({ of: 'loadBalancers', where: [is('pools', 'tokyo')], show })).data.items).toMatchObject([
+    { name: 'lb.example.com', pools: ['seoul', 'tokyo'], fallback: ['seoul'], steering: 'off', affinity: 'cookie' },
+  ]);
+  const serving = (host) => column('name', { of: 'pools', where: [is('balancers', host)] });
+  expect([await serving('example.com'), await serving('www.example.com')]).toEqual([['tokyo', 'seoul'], []]);
+});
+
+test('a tunnel is found by a host, and one that is configured on its machine is unknown', async () => {
+  const { read } = await open();
+  expect(await read({ of: 'tunnels', where: [is('hosts', 'runner.ci.example.com')] })).toMatchObject({
+    complete: false,
+    data: { items: [{ name: 'build-farm' }], unknown: 1 },
+  });
+});
+
+test('a domain at another registrar is not said to have no expiry', async () => {
+  const { read, column } = await open();
+  const of = 'registrations';
+  expect(await column('name', { of, where: [is('renews', 'off')] })).toEqual(['example.org']);
+  await expect(read({ of, where: [is('name', 'example.net')] })).rejects.toThrow('own registrar');
+});
+
+test('an origin certificate is found by a host, and its expiry is a time', async () => {
+  const { column } = await open();
+  expect(await column('expires', { of: 'originCertificates', scope: ['api.example.com'] })).toEqual([
+    '2039-03-08T08:30:00Z',
+  ]);
+});
+
+test('Super Bot Fight Mode counts as Bot Fight Mode', async () => {
+  const { column } = await open();
+  expect(await column('zone', { of: 'zones', where: [is('botFightMode', 'on')] })).toEqual(['example.com']);
+});
+
+test('a redirect list is found by the host at either end', async () => {
+  const { column } = await open();
+  expect(await column('name', { of: 'lists', where: [is('item', 'example.org')] })).toEqual(['old_links']);
 });
 
 test('Workers are found by their triggers, and routes by a host', async () => {

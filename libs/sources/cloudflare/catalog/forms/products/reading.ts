@@ -44,6 +44,18 @@ export function once<Value>(read: () => Promise<Value>): () => Promise<Value> {
   return () => (result ??= read());
 }
 
+/** Like `once`, for something that each account has. */
+export function oncePerAccount<Value>(
+  read: (account: Account) => Promise<Value>,
+): (account: Account) => Promise<Value> {
+  const reads = new Map<string, Promise<Value>>();
+  return (account) => {
+    const result = reads.get(account.id) ?? read(account);
+    reads.set(account.id, result);
+    return result;
+  };
+}
+
 /** The values of which a form's things must have one in a field, or undefined if the form allows any. */
 export function requiredValues({ where = [] }: Form, name: string): string[] | undefined {
   return where.find(({ field, op, not }) => field === name && op === 'is' && !not)?.values.map(String);

@@ -1,9 +1,11 @@
 // Cloudflare Tunnels, which `cloudflared` runs.
 import { z } from 'zod';
+import { OpsError } from '#libs/base';
 import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
-import { Text } from '../../kit/parse.ts';
+import { parse, Text } from '../../kit/parse.ts';
 import { ACCOUNT, among, CREATED, NAME } from './fields.ts';
+import { reachesHost } from './mentions.ts';
 import { listOf, once, onlyNamed, readEachAccount, requiredValues, type Owned } from './reading.ts';
 import { allOf, ATTACHED, DOWN, HEALTHY, UNHEALTHY } from './words.ts';
 
@@ -21,7 +23,28 @@ const Tunnel = z
 /** One running `cloudflared`. */
 const Connector = z.object({ version: Text, conns: z.array(z.object({ colo_name: Text })).nullish() });
 
-type ListedTunnel = Owned<z.infer<typeof Tunnel>> & { connectors(): Promise<z.infer<typeof Connector>[]> };
+const Ingress = z.object({ hostname: Text, path: Text, service: z.string() });
+const Configuration = z.object({ source: Text, config: z.object({ ingress: z.array(Ingress).nullish() }).nullish() });
+
+type Tunnel = Owned<z.infer<typeof Tunnel>>;
+type ListedTunnel = Tunnel & {
+  connectors(): Promise<z.infer<typeof Connector>[]>;
+  ingress(): Promise<z.infer<typeof Ingress>[]>;
+};
+
+/** The rules that send a host name to a service. The last rule takes whatever is left, and has no host name. */
+async function readIngress(api: CloudflareApi, { owner, id }: Tunnel): Promise<z.infer<typeof Ingress>[]> {
+  const reply = await api.get(owner, `/accounts/${owner.id}/cfd_tunnel/${id}/configurations`);
+  const { source, config } = parse(Configuration, reply);
+  if (source !== 'local') return config?.ingress?.filter(({ hostname }) => hostname) ?? [];
+  throw new OpsError(
+    {
+      en: 'The tunnel is configured by a file on its own machine. Look there.',
+      ko: '이 터널은 실행 중인 서버의 설정 파일로 관리됩니다. 그곳에서 확인해 주세요.',
+    },
+    { code: 'tunnel_local' },
+  );
+}
 
 export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
   name: 'tunnels',
@@ -29,6 +52,7 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
   ko: '터널, (클라우드플레어|클플) 터널',
   topics: ['zone'],
   key: 'name',
+  keyNames: ['tunnel'],
   nameEndings: ['-tunnel'],
   fields: {
     name: NAME,
@@ -46,7 +70,7 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
       isException: among('down', 'degraded'),
     },
     since: {
-      en: 'last status change, since when',
+      en: 'last status change, since when, last (connected|reconnect|reconnected), down since, how long',
       ko: '상태 시작 시각, 언제부터',
       type: 'time',
       read: (tunnel) => (tunnel.status === 'down' ? tunnel.conns_inactive_at : tunnel.conns_active_at),
@@ -66,10 +90,40 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
       read: async (tunnel) => (await tunnel.connectors()).length,
     },
     version: {
-      en: 'connector version, cloudflared version, tunnel version',
-      ko: '커넥터 버전, (cloudflared|터널) 버전',
+      en: 'connector version, cloudflared version, tunnel version, version',
+      ko: '커넥터 버전, (cloudflared|터널) 버전, 버전',
       calls: true,
       read: async (tunnel) => [...new Set((await tunnel.connectors()).flatMap(({ version }) => version ?? []))],
+    },
+    hosts: {
+      en: 'public host names, (public|) (host name|host), domain, URL, published (application|app)',
+      ko: '공개 호스트, 호스트, 호스트 (이름|명|네임), 퍼블릭 호스트 (네임|), 도메인',
+      literals: ['host'],
+      calls: true,
+      read: async (tunnel) => [...new Set((await tunnel.ingress()).flatMap(({ hostname }) => hostname ?? []))],
+      alsoIs: (_, wanted, hosts) => reachesHost(hosts, wanted),
+    },
+    ingress: {
+      en: 'ingress rules, ingress, service, (origin|local|backend) service, route, tunnel (config|configuration)',
+      ko: '인그레스 규칙, 인그레스, 서비스, ingress (룰|규칙|설정), 터널 설정, 라우트, 내부 (주소|서비스)',
+      match: 'contains',
+      calls: true,
+      read: async (tunnel) =>
+        (await tunnel.ingress()).map(({ hostname, path, service }) =>
+          [hostname, path, '→', service].filter(Boolean).join(' '),
+        ),
+    },
+    networks: {
+      en: 'private networks, private (network|IP|) (route|range), CIDR (route|), subnet',
+      ko: `사설 대역, (사설|내부|프라이빗) (망|네트워크|IP|) (대역|라우트), 사설망, 프라이빗 네트워크,
+        사설 대역 라우팅`,
+      literals: ['ip'],
+      calls: true,
+      async read({ owner, id }, api) {
+        const query = { tunnel_id: id, is_deleted: false };
+        const routes = await listOf(api, owner, 'teamnet/routes', z.object({ network: z.string() }), { query });
+        return routes.map(({ network }) => network);
+      },
     },
     id: { en: 'tunnel ID, UUID', ko: '터널 ID', literals: ['id'], read: ({ id }) => id },
     created: CREATED,
@@ -84,7 +138,10 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
       means: { where: [{ field: 'status', op: 'is', values: ['down', 'degraded'] }] },
     },
   ],
-  filler: allOf(ATTACHED, { en: 'zero trust, run~, route~', ko: '제로 트러스트' }),
+  filler: allOf(ATTACHED, {
+    en: 'zero trust, run~, routed, (go|goes|going) through, serve~, behind, expose~, map~ to',
+    ko: '제로 트러스트, 타~, 거치~, 통하~, 뒤에',
+  }),
   examples: [
     { en: 'which tunnels are down?', ko: '터널 죽은 거 있어?' },
     { en: 'tunnel status', ko: '터널 상태' },
@@ -98,6 +155,7 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
     const things = onlyNamed(every, requiredValues(form, 'name'), { en: 'tunnel', ko: '터널을' }).map((tunnel) => ({
       ...tunnel,
       connectors: once(() => listOf(api, tunnel.owner, `cfd_tunnel/${tunnel.id}/connections`, Connector)),
+      ingress: once(() => readIngress(api, tunnel)),
     }));
     return { things: things.toSorted((a, b) => Number(b.status === 'down') - Number(a.status === 'down')) };
   },

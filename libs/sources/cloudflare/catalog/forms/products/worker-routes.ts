@@ -24,6 +24,7 @@ export const workerRoutes = defineResource<CloudflareApi, z.infer<typeof Route> 
   topics: ['zone'],
   scope: 'zone',
   key: 'worker',
+  keyNames: ['worker'],
   fields: {
     zone: zoneField,
     pattern: { en: 'pattern, URL pattern', ko: '패턴, URL 패턴', match: 'contains', read: ({ pattern }) => pattern },
@@ -39,7 +40,7 @@ export const workerRoutes = defineResource<CloudflareApi, z.infer<typeof Route> 
         worker (handles|serves|is handling|is serving|is on|is behind), workers (attached|bound|mapped|routed) to,
         workers running on`,
       ko: `(붙은|붙어 있는|걸린|걸려 있는|연결된|물린|물려 있는|도는|처리하는|타는) 워커,
-        (어느|어떤|무슨) 워커 (가|) (타~|돌~|처리하~|붙어 있~)`,
+        (어느|어떤|무슨) 워커 (가|) (타~|돌~|받~|처리하~|붙어 있~)`,
       means: {},
     },
   ],

@@ -35,14 +35,15 @@ export const workers = defineResource<CloudflareApi, Worker>({
   ko: '워커, 워커스, 워커 스크립트',
   topics: ['zone'],
   key: 'name',
+  keyNames: ['worker'],
   nameEndings: ['-worker'],
   fields: {
     name: NAME,
     modified: MODIFIED,
     created: CREATED,
     route: {
-      en: 'route patterns',
-      ko: '라우트 패턴',
+      en: 'route patterns, route',
+      ko: '라우트 패턴, 라우트',
       match: 'contains',
       read: ({ routes }) => routes?.map(({ pattern }) => pattern) ?? [],
     },

@@ -1,5 +1,6 @@
 // Edge certificates.
 import { OpsError } from '#libs/base';
+import type { Field } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import { defineResource, type Fetched } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
@@ -15,6 +16,21 @@ import {
 import { zoneField } from './zone-field.ts';
 
 type ZoneCertificate = Certificate & { zone: string };
+
+export const HOSTS: Field = {
+  en: 'hosts, host (name|), SAN, subject alternative name, covered (hosts|names), hostnames covered',
+  ko: '호스트, 호스트 (이름|명), 적용 호스트, 적용 도메인, 커버 범위, (포함된|들어 있는|들어간) (호스트|도메인)',
+  verbs: { en: 'cover~, valid for', ko: '커버하~' },
+};
+
+export const EXPIRY: Field = {
+  en: `expiry, (expiry|expiration) (date|time|), expire, expires, expiring, (valid|good) (until|till|through),
+        run~ out, due, (valid|good) for how long, end date, up for renewal, due for renewal`,
+  ko: `만료일, 만료 (일자|날짜|시각|시점|기한|예정|예정인|), 만료되는, 만료될, 만료돼, 유효 기간, 언제까지, 끝나는,
+        만료, 만료되나요, 만료되나, 만료돼요, 만료되지, 만료 기간, 유효 기한`,
+  type: 'time',
+  ahead: true,
+};
 
 /** Cloudflare has some twenty statuses. These are the stages that people tell apart. */
 const STAGES: [RegExp, string][] = [
@@ -32,7 +48,7 @@ function stage({ status, days_left }: Certificate): string {
 }
 
 /** A wildcard covers one label. */
-function covers({ hosts }: Certificate, wanted: string): boolean {
+export function covers({ hosts }: Pick<Certificate, 'hosts'>, wanted: string): boolean {
   const { host } = parseAddress(wanted);
   return hosts.some((own) => [host, host.replace(/^[^.]+/, '*')].includes(parseAddress(own).host));
 }
@@ -72,9 +88,7 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
   fields: {
     zone: zoneField,
     hosts: {
-      en: 'hosts, host (name|), SAN, subject alternative name, covered (hosts|names), hostnames covered',
-      ko: '호스트, 호스트 (이름|명), 적용 호스트, 적용 도메인, 커버 범위',
-      verbs: { en: 'cover~, valid for', ko: '커버하~' },
+      ...HOSTS,
       read: ({ hosts }) => hosts,
       alsoIs: covers,
     },
@@ -82,7 +96,7 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
       en: 'type, kind',
       ko: '유형, 타입, 종류',
       values: {
-        universal: { en: 'universal, universal SSL', ko: '유니버설, 유니버셜, 범용' },
+        universal: { en: 'universal', ko: '유니버설, 유니버셜, 범용' },
         advanced: { en: 'advanced, ^ACM', ko: '고급, 어드밴스드' },
         total_tls: { en: 'Total TLS', ko: 'Total TLS' },
         uploaded: {
@@ -121,7 +135,7 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
       isException: (renews) => renews === false,
     },
     issuer: {
-      en: 'issuer, ^CA, certificate authority, issuing authority, who (issued|signed|issues)',
+      en: 'issuer, ^CA, certificate authority, issuing authority, who (issued|signed|issues), who is the (CA|issuer)',
       ko: '발급 기관, 발급자, 발급처, 인증 기관, 발급사, (어디서|누가) 발급 (한|했~|받은|받았~|된|됐~)',
       values: {
         "Let's Encrypt": { en: "Let's Encrypt, Lets Encrypt", ko: "Let's Encrypt, 렛츠 인크립트" },
@@ -140,12 +154,7 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
       read: ({ signature }) => signature,
     },
     expires: {
-      en: `expiry, (expiry|expiration) (date|time|), expire, expires, expiring, (valid|good) (until|till|through),
-        run~ out, due, (valid|good) for how long, end date, up for renewal, due for renewal`,
-      ko: `만료일, 만료 (일자|날짜|시각|시점|기한|예정|예정인|), 만료되는, 만료될, 만료돼, 유효 기간, 언제까지, 끝나는,
-        만료, 만료되나요, 만료되나, 만료돼요, 만료되지, 만료 기간, 유효 기한`,
-      type: 'time',
-      ahead: true,
+      ...EXPIRY,
       read: (certificate) => dated(certificate).expires_on,
     },
     daysLeft: {
@@ -161,8 +170,14 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
   drillDowns: ['status', 'type', 'issuer', 'zone'],
   names: [
     {
-      en: 'SSL expiry, (SSL|TLS) (expiry|expiration) (date|)',
-      ko: 'SSL 만료일, SSL 만료',
+      en: 'universal SSL',
+      ko: '(유니버설|유니버셜) SSL',
+      means: { where: [{ field: 'type', op: 'is', values: ['universal'] }] },
+    },
+    {
+      en: `SSL expiry, (SSL|TLS) (expiry|expiration) (date|), (SSL|TLS) (expire|expires),
+        when does (the|our|) (SSL|TLS)`,
+      ko: 'SSL 만료일, SSL 만료, SSL (은|이|) 언제 (만료|만료되~|까지), SSL 유효 기간',
       means: { show: ['expires'] },
     },
   ],
@@ -173,7 +188,8 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
       means: { where: [{ field: 'expires', op: 'within', values: ['next 30 days'] }] },
     },
     {
-      en: 'expiring first, (expire|expires|expiring) (first|next|soonest)',
+      en: `expiring first, (expire|expires|expiring) (first|next|soonest),
+        soonest (expiry|expiration|to expire) (first|), soonest first`,
       ko: '먼저 만료되는, (가장|제일) (먼저|빨리) 만료되는, 만료 (빠른|임박) 순',
       means: { order: { by: 'expires', direction: 'asc' } },
     },

@@ -1,6 +1,4 @@
 // DNS records.
-import type { Shorthand, Words } from '#libs/forms';
-import type { Condition } from '#libs/messages';
 import { defineResource } from '#libs/sources/kit';
 import { AUTOMATIC_TTL } from '../../actions/record.ts';
 import type { CloudflareApi } from '../../api.ts';
@@ -8,27 +6,11 @@ import { readableName } from '../../kit/wording.ts';
 import { dnsName } from '../../names.ts';
 import { displayValue, plainContent, RECORD_TYPES, recordName } from './fetch/records.ts';
 import { fetchRecords, type ZoneRecord } from './record-search.ts';
+import { NAMES, PHRASES, TYPE_WORDS } from './record-words.ts';
 import { zoneField } from './zone-field.ts';
 
 /** What Cloudflare's automatic TTL comes to. */
 const AUTOMATIC_SECONDS = 300;
-
-/** The types with other names, and those whose bare name is also an everyday word. */
-const TYPE_WORDS: Record<string, Words> = {
-  A: { en: '^A', ko: '^A' },
-  AAAA: { en: 'AAAA, quad A', ko: 'AAAA, 쿼드 A' },
-  CNAME: { en: 'CNAME, alias', ko: 'CNAME, 씨네임, 시네임' },
-  MX: { en: 'MX, mail (exchanger|exchange|server)', ko: 'MX, 메일 서버, 엠엑스' },
-  TXT: { en: 'TXT', ko: 'TXT, 텍스트 레코드' },
-  CERT: { en: 'CERT record', ko: 'CERT 레코드' },
-  HTTPS: { en: 'HTTPS record', ko: 'HTTPS 레코드' },
-  URI: { en: 'URI record', ko: 'URI 레코드' },
-  LOC: { en: 'LOC record', ko: 'LOC 레코드' },
-};
-
-const only = (field: string, value: string, op: Condition['op'] = 'is'): Shorthand['means'] => ({
-  where: [{ field, op, values: [value] }],
-});
 
 /** Whether a record leads to a host, or to any host under `*.example.com`. An SRV record's target comes last. */
 function pointsAt({ type, content }: ZoneRecord, wanted: string): boolean {
@@ -73,7 +55,8 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
       verbs: {
         en: `point~ (at|to|), resolve~ (to|), (go|goes|going) to, use~, using, target~, map~ to, alias~ to,
           pointed (at|to), CNAME~ to, hosted (at|on)`,
-        ko: '가리키~, 바라보~, 향하~, 쓰~, 사용하~, 연결되~, 물려 있~, 물린, 보고 있~, 매핑되~, 붙어 있~, 향해 있~',
+        ko: `가리키~, 바라보~, 향하~, 쓰~, 사용하~, 연결되~, 물려 있~, 물린, 보고 있~, 매핑되~, 붙어 있~, 향해 있~,
+          어디로 (잡혀 있~|돼 있~|되어 있~)`,
       },
       read: plainContent,
       alsoIs: pointsAt,
@@ -122,50 +105,8 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
   columns: ['zone', 'name', 'type', 'content', 'proxied', 'ttl'],
   optionalColumns: ['comment'],
   drillDowns: ['type', 'proxied', 'zone'],
-  names: [
-    // In English, "a record" is any record.
-    { en: '^A record', ko: 'A 레코드', means: only('type', 'A') },
-    {
-      en: 'subdomains, subdomain',
-      ko: '서브도메인, 하위 도메인',
-      means: {
-        where: [
-          { field: 'type', op: 'is', values: ['A', 'AAAA', 'CNAME', 'NS'] },
-          { field: 'name', op: 'is', values: ['@'], not: true },
-        ],
-        by: ['name'],
-        having: [{ field: 'count', op: 'is', values: [0], not: true }],
-      },
-    },
-    {
-      en: 'delegations, (NS|DNS|subdomain) delegation, delegated subdomains',
-      ko: 'NS 위임, 위임된 서브도메인',
-      means: only('type', 'NS'),
-    },
-    { en: 'already taken, (free|available) to use', ko: '이미 쓰고 있는 이름', means: { show: ['type', 'content'] } },
-  ],
-  phrases: [
-    {
-      en: `proxied, orange cloud~, behind (the proxy|Cloudflare),
-        (go|goes|going|routed) through (the proxy|Cloudflare), proxied (through|by) Cloudflare`,
-      ko: `프록시 타는, 프록시 타~, 프록시되~, (주황|오렌지) (색|) 구름, (프록시|클플|클라우드플레어) (거치~|경유하~),
-        클플 타~`,
-      means: only('proxied', 'on'),
-    },
-    {
-      en: `unproxied, DNS only, non proxied, (grey|gray) cloud~, bypass~ (the proxy|Cloudflare),
-        expose~ (the|our|) origin (IP|)`,
-      ko: `프록시 안 타는, 프록시 안 (타~|거치~|되~|걸린), 회색 구름, DNS 전용, (클플|클라우드플레어) 안 (타~|거치~),
-        회색, DNS 온리`,
-      means: only('proxied', 'off'),
-    },
-    { en: 'wildcard', ko: '와일드카드', means: only('name', '*.', 'startsWith') },
-    {
-      en: 'apex, root, naked domain, zone apex, root domain, bare domain',
-      ko: '루트, 루트 도메인, 에이펙스, 네이키드 도메인',
-      means: only('name', '@'),
-    },
-  ],
+  names: NAMES,
+  phrases: PHRASES,
   filler: {
     en: 'configured, set up, exist~, defined, still, directly, dump, look up, lookup, export, published',
     ko: '등록되~, 설정되~, 들어가 있~, 걸려 있~, 잡혀 있~, 아직, 직접, 존재하~, 남아 있~',

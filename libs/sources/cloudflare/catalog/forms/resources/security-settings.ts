@@ -175,6 +175,11 @@ const acceptedVersions = TLS_VERSIONS.flatMap((version): Shorthand[] => {
 export const securityPhrases: Shorthand[] = [
   ...acceptedVersions,
   {
+    en: 'under attack still on, under attack (is|) (still|) (enabled|turned on|switched on)',
+    ko: 'under attack (아직|) (켜져 있~|켜진|켜놓은)',
+    means: { where: [{ field: 'underAttack', op: 'is', values: ['on'] }] },
+  },
+  {
     en: 'old TLS, (legacy|weak|outdated|deprecated|insecure) TLS (versions|)',
     ko: '구버전 TLS, (낮은|오래된|취약한|구형) TLS (버전|)',
     means: { where: [{ field: 'minTls', op: 'under', values: [1.2] }] },
@@ -185,7 +190,7 @@ export const securityPhrases: Shorthand[] = [
     means: { where: [{ field: 'sslMode', op: 'is', values: ['flexible'] }] },
   },
   {
-    en: 'full strict, (full|) strict mode',
+    en: 'full strict, (full|) strict (mode|SSL)',
     ko: '풀 스트릭트, (스트릭트|strict) 모드',
     means: { where: [{ field: 'sslMode', op: 'is', values: ['strict'] }] },
   },

@@ -22,7 +22,7 @@ export interface Site {
 }
 
 export interface SiteField extends ListedField<CloudflareApi, Site> {
-  /** The part of a zone that the field is read from: `dnssec`, `mail` or `settings/<id>`. */
+  /** The part of a zone that the field is read from: `dnssec`, `mail`, `settings/<id>` or a route's name. */
   needs?: string;
 }
 

@@ -1,6 +1,7 @@
 // The fields of a zone that its DNS holds: DNSSEC, and the records that govern mail.
 import { z } from 'zod';
 import { OpsError } from '#libs/base';
+import type { Shorthand } from '#libs/forms';
 import type { CloudflareApi } from '../../api.ts';
 import { parse } from '../../kit/parse.ts';
 import { findDelegation, noteNotLive } from './fetch/authority.ts';
@@ -67,8 +68,9 @@ export const dnsFields: Record<string, SiteField> = {
     isException: (selectors) => Array.isArray(selectors) && selectors.length === 0,
   },
   dmarc: {
-    en: 'DMARC record, DMARC, DMARC (setting|entry|TXT record)',
-    ko: 'DMARC 레코드, DMARC (설정|값), 디마크',
+    en: `DMARC record, DMARC, DMARC (setting|entry|TXT record), DMARC (reports|report address|rua),
+      DMARC reports go (to|)`,
+    ko: 'DMARC 레코드, DMARC (설정|값), 디마크, DMARC (리포트|보고서) (받는|수신|) (주소|)',
     ...MAIL,
     read: async (site, api) => (await readDmarc(api, site)).texts,
     isException: isMissingOrDoubled,
@@ -94,6 +96,13 @@ export const dnsFields: Record<string, SiteField> = {
     isException: (policy) => policy === null || policy === 'none',
   },
 };
+
+/** People name a policy by its tag, and seldom say the word "policy". */
+export const dmarcPhrases: Shorthand[] = ['none', 'quarantine', 'reject'].map((policy) => ({
+  en: `DMARC p=${policy}, p=${policy}, DMARC (is|at|on|set to|) (p=|)${policy}`,
+  ko: `DMARC (가|는) (p=|)${policy}`,
+  means: { where: [{ field: 'dmarcPolicy', op: 'is', values: [policy] }] },
+}));
 
 function isMissingOrDoubled(records: unknown): boolean {
   return Array.isArray(records) && records.length !== 1;

@@ -7,7 +7,8 @@ import { deliverySettings } from './delivery-settings.ts';
 import type { ZoneDetails } from './fetch/zones.ts';
 import { securityPhrases, securitySettings } from './security-settings.ts';
 import { fetchSites, type Site, type SiteField } from './site.ts';
-import { dnsFields } from './zone-dns.ts';
+import { dmarcPhrases, dnsFields } from './zone-dns.ts';
+import { productSwitches } from './zone-products.ts';
 
 const detail =
   (pick: (details: ZoneDetails) => FieldValue): SiteField['read'] =>
@@ -33,7 +34,8 @@ const fields: Record<string, SiteField> = {
     values: {
       active: { en: 'active, activated, live on Cloudflare', ko: '활성, 액티브, 활성 상태, 활성화 (됐~|완료|완료됐~)' },
       pending: {
-        en: 'pending, pending (activation|nameserver update), (waiting for|awaiting) (activation|nameservers)',
+        en: `pending, pending (activation|nameserver update|nameserver change|NS change),
+          (waiting for|awaiting) (activation|nameservers)`,
         ko: '대기, 대기 중, 펜딩, 팬딩, 보류 (중|), (활성화|네임서버 변경) 대기 (중|)',
       },
       paused: { en: 'paused', ko: '일시 중지, 일시 (중지|정지|중단)되~, 일시 (정지|중단), 퍼즈' },
@@ -107,6 +109,7 @@ const fields: Record<string, SiteField> = {
   ...dnsFields,
   ...securitySettings,
   ...deliverySettings,
+  ...productSwitches,
 };
 
 const ENCRYPTION = ['sslMode', 'minTls', 'tls13', 'alwaysHttps', 'httpsRewrites', 'hsts'];
@@ -146,7 +149,8 @@ export const zones = defineResource<CloudflareApi, Site>({
     { en: 'security settings', ko: '보안 설정', means: { show: [...ENCRYPTION, ...PROTECTION] } },
     {
       en: `all settings, (all|every) (the|of the|) (zone|) setting, (zone|site|domain) (settings|config|configuration),
-        settings (overview|summary|dump), (full|entire|whole) (config|configuration)`,
+        settings (overview|summary|dump), (full|entire|whole) (config|configuration), the settings (for|of|on),
+        (dump|show|list|export) settings`,
       ko: '전체 설정, 모든 설정, (설정|세팅) (값|) (전체|전부|다|싹|요약), (존|도메인|사이트) (설정|세팅)',
       means: { show: USUAL_SETTINGS },
     },
@@ -173,9 +177,10 @@ export const zones = defineResource<CloudflareApi, Site>({
   ],
   phrases: [
     ...securityPhrases,
+    ...dmarcPhrases,
     {
-      en: 'paid, paying',
-      ko: '유료',
+      en: 'paid, paying, Pro (and up|and above|or above|or higher)',
+      ko: '유료, (Pro|프로) (플랜|) 이상',
       means: { where: [{ field: 'plan', op: 'is', values: ['pro', 'business', 'enterprise'] }] },
     },
     {
@@ -194,7 +199,7 @@ export const zones = defineResource<CloudflareApi, Site>({
     en: `setting, configured, configuration, config, set (to|up|), use~, using, run~, still, left, leave,
       stuck (in|on|), manage~, own~, feature, option, value, enforced`,
     ko: `설정, 설정되~, 세팅, 세팅되~, 적용되~, 쓰~, 사용하~, 사용 중, 관리하~, 관리 중, 보유, 보유하~, 아직, 기능,
-      옵션, 값, 허용돼 있~, 허용되어 있~, `,
+      옵션, 값, 허용돼 있~, 허용되어 있~, , 채로`,
   },
   examples: [
     { en: 'which zones are paused or pending?', ko: '일시 중지 또는 대기 상태인 존' },

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { success } from '#demo';
 import { NOW, useDemoAccounts } from '#test/cloudflare/recipes';
 import { is } from '../../datasets/declaration.ts';
 
@@ -66,4 +67,29 @@ test('a new rule is said as a sentence, and found by its family', async () => {
   const { data } = await read({ of, scope, where: [is('family', 'custom')] });
   expect(data.items).toMatchObject([{ target: 'scanner', difference: 'IP 192.0.2.1 → block' }]);
   expect((await read({ of, scope, where: [is('family', 'cache')] })).data).toMatchObject({ total: 0, unknown: 0 });
+});
+
+test('an entry is found by its product, by what it switched, and by the name of its list', async () => {
+  const { read, demo } = await start();
+  const entry = (id, uri, request) => ({
+    id,
+    action: { time: new Date(NOW - 60_000).toISOString(), type: 'update', result: 'success' },
+    actor: { email: `${id}@example.com` },
+    resource: { id, request },
+    raw: { uri },
+  });
+  const entries = [
+    entry('pool', '/accounts/a/load_balancers/pools/p', { name: 'seoul', enabled: false }),
+    entry('attack', '/zones/z/settings/security_level', { value: 'under_attack' }),
+    entry('calm', '/zones/z/settings/security_level', { value: 'medium' }),
+    entry('list', '/accounts/a/rules/lists/b10c/items', {}),
+  ];
+  const list = { id: 'b10c', name: 'blocked_ips', kind: 'ip', num_items: 1, num_referencing_filters: 0 };
+  const replies = { audit: success(entries), lists: success([list]) };
+  demo.intercept(({ path }) => replies[path.split('/').at(-1)]);
+  const who = async (...where) => (await read({ of, where })).data.items.map(({ actor }) => actor.split('@')[0]);
+  expect(await who(is('kind', 'pool'), is('switched', 'off'))).toEqual(['pool']);
+  expect(await who(is('target', 'security_level'), is('switched', 'on'))).toEqual(['attack']);
+  expect(await who(is('target', 'blocked_ips'))).toEqual(['list']);
+  expect(await read({ of, where: [is('switched', 'off')] })).toMatchObject({ data: { total: 2, unknown: 1 } });
 });

@@ -53,7 +53,7 @@ export function recordTypeOf(entry: Entry): string | null {
 }
 
 export function ruleFamilyOf(entry: Entry): FamilyName | null {
-  if (/access_?rule/i.test(`${entry.resource} ${entry.uri}`)) return 'ipAccess';
+  if (isAccessRule(entry)) return 'ipAccess';
   if (entry.resource !== 'ruleset') return null;
   return familyOf(/\/phases\/(\w+)/.exec(entry.uri ?? '')?.[1] ?? quoted(entry, 'phase'));
 }
@@ -63,6 +63,15 @@ function quoted(entry: Entry, field: 'type' | 'phase'): string {
   const value = sidesOf(entry).find((side) => side[field] !== null)?.[field];
   if (value) return value;
   throw notSaid();
+}
+
+/** Whether an entry may be about an address that it does not show: an item of a list, or an IP access rule. */
+export function hidesAddresses(entry: Entry): boolean {
+  return kindOf(entry) === 'list' || isAccessRule(entry);
+}
+
+function isAccessRule({ resource, uri }: Entry): boolean {
+  return /access_?rule/i.test(`${resource} ${uri}`);
 }
 
 function notSaid(): OpsError {

@@ -8,7 +8,7 @@ import { parseHost } from '../../../names.ts';
 import { readEachZone } from '../../scope.ts';
 import { listNames } from '../lists.ts';
 import { newestFirst, requiredValues } from '../reading.ts';
-import { sidesOf } from './clues.ts';
+import { hidesAddresses, sidesOf } from './clues.ts';
 import { entryDetail, type Detail, type Entry } from './entry.ts';
 import { readEntries, type Search } from './log.ts';
 
@@ -20,6 +20,11 @@ export type Change = Entry & { detail: Detail };
 const HOST_CHANGES = {
   en: "Changes to the zone's settings and rules may affect the host too, and are included.",
   ko: '존의 설정과 규칙 변경도 이 호스트에 영향을 줄 수 있어 함께 표시했습니다.',
+};
+
+const HIDDEN_ADDRESSES = {
+  en: 'Lists or IP access rules were changed too. Their addresses could not be searched.',
+  ko: '목록이나 IP 액세스 규칙도 변경되었지만, 그 안의 주소는 검색하지 못했습니다.',
 };
 
 export async function fetchChanges(api: CloudflareApi, form: Form, window: Window): Promise<Fetched<Change>> {
@@ -50,6 +55,8 @@ export async function fetchChanges(api: CloudflareApi, form: Form, window: Windo
           .map((change) => ({ ...change, zone: zone.name }));
       })
     : await readAccounts(api, form, read);
+  const searchesValues = form.where?.some(({ field }) => field === 'difference') ?? false;
+  if (searchesValues && fetched.things.some(hidesAddresses)) api.run.incomplete(HIDDEN_ADDRESSES);
   return { ...fetched, hasMore, things: newestFirst<Change>(fetched.things, ({ at }) => at) };
 }
 

@@ -29,6 +29,7 @@ export const changes = defineResource<CloudflareApi, Change>({
   topics: ['audit'],
   scope: 'zone',
   key: 'target',
+  keyNames: ['bucket', 'worker', 'project', 'list', 'pool', 'tunnel'],
   time: 'time',
   fields: {
     time: { ...TIME, read: ({ at }) => at },

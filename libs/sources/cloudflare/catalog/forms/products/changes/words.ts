@@ -131,6 +131,7 @@ export const PHRASES: Shorthand[] = [
   meaning('turned off, switched off, disabled', '껐~, 끈, 꺼졌~', is('switched', 'off')),
   meaning('to (full|) strict', '(풀|) (스트릭트|strict) (로|으로)', is('target', 'ssl'), becomes('strict')),
   meaning('to flexible', '(플렉시블|flexible) (로|으로)', is('target', 'ssl'), becomes('flexible')),
+  meaning('Terraform token', '(terraform|테라폼) 토큰', { field: 'token', op: 'contains', values: ['terraform'] }),
   meaning('WAF, WAF (setting|config|configuration)', 'WAF 설정, 웹 방화벽 (설정|), 와프', inFamilies(...WAF)),
   meaning('firewall (setting|config|configuration|)', '방화벽 (설정|)', inFamilies(...SECURITY)),
   meaning('redirect', '리다이렉트 (설정|), 리디렉션', inFamilies('redirect')),

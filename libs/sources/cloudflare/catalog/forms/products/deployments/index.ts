@@ -21,6 +21,7 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
     빌드 (이력|내역|기록|), 릴리스, 릴리즈`,
   topics: ['zone'],
   key: 'name',
+  keyNames: ['worker', 'project'],
   time: 'time',
   fields: {
     time: { ...TIME, read: ({ at }) => at },
@@ -76,7 +77,7 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
     },
     url: { en: 'URL, link, deployment URL', ko: '주소, 링크, 배포 (주소|URL)', read: ({ url }) => url },
     source: { en: 'trigger, source', ko: '트리거', read: ({ source }) => source },
-    id: { en: 'deployment ID, version', ko: '배포 ID', literals: ['id'], read: ({ id }) => id },
+    id: { en: 'deployment ID, version', ko: '배포 ID, 버전', literals: ['id'], read: ({ id }) => id },
     account: ACCOUNT,
   },
   columns: ['time', 'name', 'product', 'environment', 'status', 'author', 'message'],
@@ -91,7 +92,7 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
     },
     {
       en: '(live|current|deployed) commit, commit is (live|deployed|in prod|in production)',
-      ko: '(떠 있는|배포된|운영 중인|올라가 있는|라이브) 커밋 (해시|)',
+      ko: '(운영에|프로덕션에|) (떠 있는|배포된|운영 중인|올라가 있는|올라간|나간|라이브) 커밋 (해시|)',
       means: { where: [is('live', 'on')], show: ['commit'] },
     },
     {

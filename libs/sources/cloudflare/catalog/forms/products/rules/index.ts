@@ -8,7 +8,7 @@ import { FAMILIES } from './families.ts';
 import { fetchRules, type ListedRule } from './fetch.ts';
 import { HOST, PATH, spansAddress } from '../mentions.ts';
 import { ACTIONS, redirectOf, sayRule } from './say.ts';
-import { FILLER, NAMES, PHRASES } from './words.ts';
+import { FILLER, NAMES, PHRASES, UNANSWERED } from './words.ts';
 
 export const rules = defineResource<CloudflareApi, ListedRule>({
   name: 'rules',
@@ -29,20 +29,20 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
     description: {
       en: 'description, name, named, called',
       ko: '설명, 이름',
-      literals: ['name'],
       match: 'contains',
       read: ({ ruleset, description }) => (ruleset ? `${ruleset} › ${description ?? ''}` : description),
     },
     text: {
       en: 'name or expression',
       ko: '이름이나 표현식',
+      literals: ['name'],
       match: 'contains',
       verbs: { en: 'about, related to', ko: '관련된' },
       read: (rule) => [rule.description ?? '', rule.expression ?? '', sayRule(rule, 'en')],
     },
     sentence: {
-      en: 'effect, threshold, definition',
-      ko: '내용, 임계값, 임계치',
+      en: 'effect, threshold, definition, edge (cache|) TTL',
+      ko: '내용, 임계값, 임계치, 엣지 (캐시|) TTL',
       read: (rule) => sayRule(rule, 'en'),
       say: sayRule,
     },
@@ -84,7 +84,7 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
       ko: '리다이렉트 대상, 목적지, 도착 URL',
       match: 'contains',
       verbs: {
-        en: 'redirect~ to, (go|goes|going|lead~|send~|forward~) to',
+        en: 'redirect~ to, (go|goes|going|lead~|send~) to',
         ko: '보내는, 보내~, 넘어가~, 넘기~, 이동하~, 가~',
       },
       read: (rule) => redirectOf(rule)?.url ?? null,
@@ -109,6 +109,7 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
   names: NAMES,
   phrases: PHRASES,
   filler: FILLER,
+  unanswered: UNANSWERED,
   examples: [
     { en: 'disabled cache rules on example.com', ko: 'example.com 꺼진 캐시 규칙' },
     { en: 'WAF rules for /login on example.com', ko: 'example.com /login WAF 규칙' },

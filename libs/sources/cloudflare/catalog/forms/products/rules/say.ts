@@ -11,7 +11,7 @@ import type { Rule } from './read.ts';
 
 export const ACTIONS: Record<string, Words> = {
   block: {
-    en: 'block, blocking, blocked, deny, denies',
+    en: 'block, blocking, deny, denies',
     ko: '차단, 차단하는, 막는, 막고 있~, 차단하고 있~, 차단 중인, 블락',
   },
   managed_challenge: { en: 'managed challenge', ko: '관리형 챌린지, 매니지드 챌린지' },

@@ -69,9 +69,22 @@ export const NAMES: Shorthand[] = [
     is('action', 'skip'),
   ),
   meaning(
-    '(response|security) headers (are we|do we|we) (add~|set~|send~|inject~), custom response headers',
-    '(추가하는|붙이는|넣는|넣어 주는) 응답 헤더, 응답 헤더 (설정|추가 설정)',
+    `(response|security) headers (are we|do we|we) (add~|set~|send~|inject~), custom response headers,
+      response header transforms`,
+    `응답 헤더 (추가하는|붙이는|넣는|바꾸는) (규칙|룰), (추가하는|붙이는|넣는|넣어 주는) 응답 헤더,
+      응답 헤더 (설정|추가 설정)`,
     inFamilies('responseHeader'),
+  ),
+  {
+    en: 'blocked anywhere',
+    ko: '(어디든|어디에라도|어딘가에) (차단돼|막혀) 있~',
+    means: { scope: 'all', where: [BLOCKS] },
+  },
+  meaning(
+    'cache bypass rule, bypass cache rule, no cache rule, rules (that|which) bypass~ (the|) cache',
+    '캐시 (bypass|바이패스|우회|제외|예외) (규칙|룰|설정), 캐시 안 (하는|타는|타게 하는) (규칙|룰)',
+    inFamilies('cache'),
+    { field: 'text', op: 'contains', values: ['bypass'] },
   ),
   meaning('(URL|path) rewrites', '(URL|경로) (재작성|리라이트) (설정|목록|)', inFamilies('rewrite')),
   meaning('OWASP (core|) (ruleset|rule)', 'OWASP (룰셋|룰|규칙)', inFamilies('managed'), {
@@ -93,6 +106,12 @@ export const PHRASES: Shorthand[] = [
 
 export const FILLER: Words = {
   en: `configured, set up, defined, deployed, in place, in order, in (evaluation|execution) order, apply~ to, current,
-    existing, affect~, cover~, protect~`,
+    existing, $, affect~, cover~, protect~`,
   ko: '걸려 있~, 걸린, 설정된, 설정돼 있~, 등록된, 적용된, 적용되~, 순서대로, 현재, 만들어 (둔|놓은)',
+};
+
+/** A zone that never deployed a ruleset has it off too, and has no disabled rule to show for it. */
+export const UNANSWERED: Words = {
+  en: 'managed (ruleset|rule) (is|are|) (off|disabled|turned off|not enabled), (off|disabled) (zone|domain|site)',
+  ko: '(꺼진|꺼져 있는|비활성화된|안 켜진|안 켠) (존|도메인|사이트|곳)',
 };

@@ -1,0 +1,94 @@
+// What people call DNS records.
+import type { Shorthand, Words } from '#libs/forms';
+import type { Condition } from '#libs/messages';
+
+/** The types with other names, and those whose bare name is also an everyday word. */
+export const TYPE_WORDS: Record<string, Words> = {
+  A: { en: '^A', ko: '^A' },
+  AAAA: { en: 'AAAA, quad A', ko: 'AAAA, 쿼드 A' },
+  CNAME: { en: 'CNAME, alias', ko: 'CNAME, 씨네임, 시네임' },
+  MX: { en: 'MX, mail (exchanger|exchange|server)', ko: 'MX, 메일 서버, 엠엑스' },
+  TXT: { en: 'TXT', ko: 'TXT, 텍스트 레코드' },
+  CERT: { en: 'CERT record', ko: 'CERT 레코드' },
+  HTTPS: { en: 'HTTPS record', ko: 'HTTPS 레코드' },
+  URI: { en: 'URI record', ko: 'URI 레코드' },
+  LOC: { en: 'LOC record', ko: 'LOC 레코드' },
+};
+
+/** The services that have a domain's owner publish a TXT record, and how that record begins. */
+const VERIFICATIONS = [
+  ['(Google|Search Console)', '(구글|서치 콘솔)', 'google-site-verification'],
+  ['Naver', '네이버 (서치 어드바이저|)', 'naver-site-verification'],
+  ['(Facebook|Meta)', '(페이스북|메타)', 'facebook-domain-verification'],
+] as const;
+
+const only = (field: string, value: string, op: Condition['op'] = 'is'): Shorthand['means'] => ({
+  where: [{ field, op, values: [value] }],
+});
+
+export const NAMES: Shorthand[] = [
+  // In English, "a record" is any record.
+  { en: '^A record', ko: 'A 레코드', means: only('type', 'A') },
+  {
+    en: 'subdomains, subdomain',
+    ko: '서브도메인, 하위 도메인',
+    means: {
+      where: [
+        { field: 'type', op: 'is', values: ['A', 'AAAA', 'CNAME', 'NS'] },
+        { field: 'name', op: 'is', values: ['@'], not: true },
+      ],
+      by: ['name'],
+      having: [{ field: 'count', op: 'is', values: [0], not: true }],
+    },
+  },
+  ...['AAAA', 'CAA', 'CNAME', 'MX', 'SRV', 'TXT'].map((type) => ({
+    en: type,
+    ko: `${type} 레코드`,
+    means: only('type', type),
+  })),
+  {
+    en: 'who (handles|hosts|receives) (the|our|) (mail|email), mail provider',
+    ko: '메일 (호스팅|업체|수신 서버)',
+    means: only('type', 'MX'),
+  },
+  { en: 'ACME challenge (record|)', ko: 'ACME 챌린지 (레코드|)', means: only('name', '_acme-challenge', 'startsWith') },
+  ...VERIFICATIONS.map(([en, ko, text]) => ({
+    en: `${en} (site|domain|) verification (record|TXT|)`,
+    ko: `${ko} (사이트|도메인|) (소유 확인|소유권 확인|소유권 인증|소유 인증|인증) (용|)`,
+    means: only('content', text, 'contains'),
+  })),
+  {
+    en: 'verification records, (domain|site|ownership) verification (record|TXT)',
+    ko: '(소유|소유권) (확인|인증) (용|) (레코드|TXT)',
+    means: only('type', 'TXT'),
+  },
+  {
+    en: 'delegations, (NS|DNS|subdomain) delegation, delegated subdomains',
+    ko: 'NS 위임, (NS|) 위임 (된|한|해 둔) (서브도메인|하위 도메인)',
+    means: only('type', 'NS'),
+  },
+  { en: 'already taken, (free|available) to use', ko: '이미 쓰고 있는 이름', means: { show: ['type', 'content'] } },
+];
+
+export const PHRASES: Shorthand[] = [
+  {
+    en: `proxied, orange cloud~, behind (the proxy|Cloudflare),
+        (go|goes|going|routed) through (the proxy|Cloudflare), proxied (through|by) Cloudflare`,
+    ko: `프록시 타는, 프록시 타~, 프록시되~, (주황|오렌지) (색|) 구름, (프록시|클플|클라우드플레어) (거치~|경유하~),
+        클플 타~`,
+    means: only('proxied', 'on'),
+  },
+  {
+    en: `unproxied, DNS only, non proxied, (grey|gray) cloud~, bypass~ (the proxy|Cloudflare),
+        expose~ (the|our|) origin (IP|)`,
+    ko: `프록시 안 타는, 프록시 안 (타~|거치~|되~|걸린), 회색 구름, DNS 전용, (클플|클라우드플레어) 안 (타~|거치~),
+        회색, DNS 온리`,
+    means: only('proxied', 'off'),
+  },
+  { en: 'wildcard', ko: '와일드카드', means: only('name', '*.', 'startsWith') },
+  {
+    en: 'apex, root, naked domain, zone apex, root domain, bare domain',
+    ko: '루트, 루트 도메인, 에이펙스, 네이키드 도메인',
+    means: only('name', '@'),
+  },
+];
