@@ -14,7 +14,13 @@ const TWO = [
 const checks = {
   count: {
     check: answers(1234),
-    right: ['1,234 requests', '404 응답은 1234건입니다.', '404s in the last 6 hours\n\nrequests  1,234', '1,234.'],
+    right: [
+      '1,234 requests',
+      '404 응답은 1234건입니다.',
+      '404s in the last 6 hours\n\nrequests  1,234',
+      '1,234.',
+      '1,234: +5%',
+    ],
     wrong: ['1,235', '11,234', '1,234 MB', '1,234%', 'host-1234', `Result\n\n${DUMP}`, '99 of them\n\nother  1,234'],
   },
   'count that the footer holds': { check: states(77), right: ['77 zones'], wrong: ['No zones'] },
@@ -57,6 +63,12 @@ test.each(Object.entries(checks))(
     expect([...right, ...wrong].filter((text) => check(read(text)) === undefined)).toEqual(right);
   },
 );
+
+test("a form's reading is no part of its answer", () => {
+  const text = 'Zones · not b.test\nc.test is paused.\n\nform · 1 API call';
+  const reading = readAnswer('', { text, form: { of: 'zones' }, evidence: { windows: [] } });
+  expect(reading.sections).toEqual(['c.test is paused.']);
+});
 
 test('a window may be split, but not moved, widened or left with a gap', () => {
   const at = (hour) => Date.UTC(2026, 8, 15, hour);

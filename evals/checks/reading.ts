@@ -31,11 +31,16 @@ const MAX_ROUNDING = 0.05;
 
 /** Matches a number that is not part of a name, an address, a date, a time of day or a period. */
 const FIGURE =
-  /(?<![\w.:/-])(\d+(?:,\d{3})*)(?:\.(\d+))?(?![\d:/]|[.,-]\d|[ -]?(?:hour|day|minute)|[년월일시분])(?: ?(%|[kMGTP]?i?B\b)|(?=ms\b|[^a-z]|$))/gi;
+  /(?<![\w.:/-])(\d+(?:,\d{3})*)(?:\.(\d+))?(?![\d/]|[.,:-]\d|[ -]?(?:hour|day|minute)|[년월일시분])(?: ?(%|[kMGTP]?i?B\b)|(?=ms\b|[^a-z]|$))/gi;
 
-export function readAnswer(question: string, { text, evidence }: Pick<Result, 'text' | 'evidence'>): Reading {
+export function readAnswer(
+  question: string,
+  { text, form, evidence }: Pick<Result, 'text' | 'form' | 'evidence'>,
+): Reading {
+  // The first line of a form's answer only says the question back, so nothing in it counts as an answer.
+  const answer = form ? text.replace(/^.+\n(?!\n)/, '') : text;
   // The last section is the footer that opsgate adds: notices, windows and evidence.
-  const sections = text.split('\n\n').slice(0, -1);
+  const sections = answer.split('\n\n').slice(0, -1);
   return { question, headline: sections[0] ?? '', sections, windows: evidence.windows };
 }
 

@@ -1,6 +1,7 @@
 // All the questions of the eval, tagged by subject, language and route so that they can be selected.
 import { OpsError } from '#libs/base';
 import { cache } from './cloudflare/cache.ts';
+import { derived } from './cloudflare/derived.ts';
 import { dns } from './cloudflare/dns.ts';
 import { periods } from './cloudflare/periods.ts';
 import { products } from './cloudflare/products.ts';
@@ -14,7 +15,7 @@ import type { Question } from './question.ts';
 
 export type Tagged = Omit<Question, 'tags'> & { tags: string[] };
 
-const SUBJECTS = { dns, zones, traffic, periods, cache, security, r2, products, diagnosis, statistics };
+const SUBJECTS = { dns, zones, traffic, periods, cache, security, r2, products, derived, diagnosis, statistics };
 
 export const isAboutGame = ({ tags }: Tagged): boolean => tags.includes('diagnosis') || tags.includes('statistics');
 

@@ -23,8 +23,8 @@ export interface Question {
   /** Computes the checks from the demo's raw data. It never calls a recipe, which could share the answer's mistake. */
   expect(truth: Truth): Check[] | Promise<Check[]>;
   /**
-   * A correct program, which tests run to show that the checks can pass. No model sees it. It is absent when a recipe
-   * answers the question.
+   * A correct program, which tests run to show that the checks can pass. No model sees it. It is absent when the rules
+   * answer the question, with a recipe or a form.
    */
   solution?: string;
 }

@@ -25,7 +25,7 @@ test('ids are unique, and differ from tags', () => {
 });
 
 test('there are enough questions, in both languages', () => {
-  const forModel = questions.filter(({ tags }) => tags.includes('model'));
+  const forModel = questions.filter((question) => question.tags.includes('model') && !isAboutGame(question));
   expect(questions.length).toBeGreaterThanOrEqual(60);
   expect(forModel.length).toBeGreaterThanOrEqual(45);
   expect(forModel.filter(({ text }) => isKorean(text)).length).toBeGreaterThanOrEqual(20);
@@ -38,22 +38,22 @@ test.each(questions.filter((question) => !isAboutGame(question)))('$id passes a 
 });
 
 test.each([
-  ['another zone', 'traffic-mobile-japan', "'example.com'", "'example.org'", /does not lead with/],
-  ['a whole zone for a host', 'traffic-error-rate', 'api.example.com', 'example.com', /does not lead with/],
-  ['24 hours for yesterday', 'period-yesterday-seoul', '...time.day(-1)', 'hours: 24', /^read /],
-  ['another time zone', 'period-named-utc', /00Z/g, '00', /^read /],
-  ['an unfiltered list', 'dns-unproxied', '!r.proxied', 'true', /also names/],
-  ['the opposite list', 'tunnels-unhealthy', '!==', '===', /leaves out/],
-  ['a forgotten condition', 'ssl-weak-paid', "z.plan !== 'free'", 'true', /also names/],
-  ["requests that are not visitors'", 'traffic-browsers', ", requestSource: 'eyeball'", '', /does not give/],
-  ['the wrong order', 'workers-errors', 'b.errors - a.errors', 'a.errors - b.errors', /^ranks /],
-  ['a count of sampled rows', 'waf-one-address', '.total_events', '.ips.length', /does not lead with/],
-  ['a dump', 'dns-ipv6-zones', 'z.count > 0', 'true', /also names/],
-  ['a program that throws', 'zones-paused', '.zones.filter', '.rows.filter', /^failed: /],
+  ['another zone', 'projected-transfer', "'example.org'", "'example.com'", /does not lead with/],
+  ['a whole zone for a host', 'error-budget', 'api.example.com', 'example.com', /does not lead with/],
+  ['24 hours for yesterday', 'projected-transfer', '...time.day(-1)', 'hours: 24', /^read /],
+  ['another time zone', 'zone-multiple', /00Z/g, '00', /^read /],
+  ['an unfiltered list', 'buckets-near-largest', 'b.size_bytes > half', 'true', /also names/],
+  ['the opposite list', 'long-names', '> 21', '<= 21', /leaves out/],
+  ['a forgotten condition', 'same-ssl-mode', "z.plan !== 'free'", 'true', /also names/],
+  ["requests that are not visitors'", 'colo-lead', ", requestSource: 'eyeball'", '', /does not lead with/],
+  ['the wrong order', 'requests-per-record', 'b.each - a.each', 'a.each - b.each', /^ranks /],
+  ['a count of sampled rows', 'blocks-gap', '.total_events', '.ips.length', /does not lead with/],
+  ['a dump', 'more-records', 'z.count > count', 'true', /also names/],
+  ['a program that throws', 'long-names', '.zones.filter', '.rows.filter', /^failed: /],
 ])('%s fails', async (_, id, right, wrong, fault) => {
   const question = { ...byId(id), id: `wrong-${id}` };
-  const { outcome, faults } = await gradeWith(question, question.solution.replace(right, wrong));
-  expect(outcome).toBe('failed');
+  const { outcome, faults, route } = await gradeWith(question, question.solution.replace(right, wrong));
+  expect([outcome, route]).toEqual(['failed', 'model']);
   expect(faults).toContainEqual(expect.stringMatching(fault));
 });
 

@@ -33,7 +33,6 @@ export const cache: Question[] = [
       answers(savedPercent(visitorRequests(account.zone('example.net'), day(now, -1))), 'percent'),
       covers(day(now, -1)),
     ],
-    solution: `return recipes.cache.savings({ zone: 'example.net', ...time.day(-1) });`,
   },
   {
     id: 'cache-hit-share',
@@ -97,8 +96,6 @@ export const cache: Question[] = [
     id: 'rules-disabled',
     text: 'example.org 캐시 규칙 중에 꺼져 있는 것만 이름 알려줘',
     expect: ({ account }) => [listsWhere(cacheRules(account.zone('example.org')), ({ enabled }) => !enabled)],
-    solution: `const { rules } = await recipes.cache.rules({ zone: 'example.org' });
-      return rules.filter((r) => !r.enabled).map((r) => r.description);`,
   },
   {
     id: 'rules-none-paid',

@@ -23,18 +23,13 @@ export const dns: Question[] = [
     id: 'dns-unproxied',
     text: 'Which A records of example.net are not proxied?',
     expect: ({ account }) => [listsWhere(ofType(account.zone('example.net'), 'A'), ({ proxied }) => !proxied)],
-    solution: `const { records } = await recipes.dns.list({ zone: 'example.net', type: 'A' });
-      return records.filter((r) => !r.proxied).map(({ name, content }) => ({ name, content }));`,
   },
   {
     id: 'dns-proxied-count',
     text: 'many-records.example에서 프록시가 켜진 A 레코드는 몇 개야?',
-    tags: ['held-out'],
     expect: ({ account }) => [
       answers(ofType(account.zone('many-records.example'), 'A').filter(({ proxied }) => proxied).length),
     ],
-    solution: `const { records } = await recipes.dns.list({ zone: 'many-records.example', type: 'A' });
-      return { 프록시_레코드: records.filter((r) => r.proxied).length };`,
   },
   {
     id: 'dns-short-ttl',
@@ -51,8 +46,6 @@ export const dns: Question[] = [
     expect: ({ account }) => [
       listsWhere(account.zones, ({ records }) => !records.some(({ name }) => name.startsWith('_dmarc.'))),
     ],
-    solution: `const { scope, records } = await recipes.dns.list({ zones: 'all', type: 'TXT' });
-      return scope.zones.filter((zone) => !records.some((r) => r.name === '_dmarc.' + zone));`,
   },
   {
     id: 'dns-by-type',
@@ -82,11 +75,8 @@ export const dns: Question[] = [
   {
     id: 'dns-dnssec',
     text: 'Which zones have DNSSEC turned on?',
-    tags: ['fleet', 'raw'],
+    tags: ['fleet'],
     expect: ({ account }) => [listsWhere(account.zones, ({ dnssec }) => dnssec)],
-    solution: `const zones = await cloudflare.list('/zones');
-      const states = await Promise.all(zones.map(({ id }) => cloudflare.request({ method: 'GET', path: '/zones/' + id + '/dnssec' })));
-      return zones.filter((_, i) => states[i].result.status === 'active').map((z) => z.name);`,
   },
   {
     id: 'dns-nxdomain',
@@ -106,7 +96,5 @@ export const dns: Question[] = [
     after: 'list the DNS records of example.org',
     text: 'how many of those are proxied?',
     expect: ({ account }) => [answers(account.zone('example.org').records.filter(({ proxied }) => proxied).length)],
-    solution: `const { records } = await recipes.dns.list({ zone: 'example.org' });
-      return records.filter((r) => r.proxied).length;`,
   },
 ];

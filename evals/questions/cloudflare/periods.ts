@@ -14,7 +14,6 @@ export const periods: Question[] = [
     text: '어제 example.com 요청 수',
     tags: ['time-zone'],
     expect: (truth) => requestsIn(day(truth.now, -1), 'example.com', truth),
-    solution: `return recipes.traffic.total({ zone: 'example.com', ...time.day(-1) });`,
   },
   {
     id: 'period-yesterday-new-york',
@@ -22,14 +21,12 @@ export const periods: Question[] = [
     timezone: 'America/New_York',
     tags: ['time-zone'],
     expect: (truth) => requestsIn(day(truth.now, -1), 'example.com', truth),
-    solution: `return recipes.traffic.total({ zone: 'example.com', ...time.day(-1) });`,
   },
   {
     id: 'period-follow-up',
     after: 'traffic for example.org in the last 6 hours',
     text: 'and yesterday?',
     expect: (truth) => requestsIn(day(truth.now, -1), 'example.org', truth),
-    solution: `return recipes.traffic.total({ zone: 'example.org', ...time.day(-1) });`,
   },
   {
     id: 'period-follow-up-zone',
@@ -89,14 +86,12 @@ export const periods: Question[] = [
   {
     id: 'period-week-before',
     text: 'Compare the requests to example.org in the last 3 hours with the same 3 hours one week earlier',
-    tags: ['combined', 'held-out'],
+    tags: ['combined'],
     expect({ account, now }) {
       const windows = [now, now.minus({ weeks: 1 })].map((end) => last(end, { hours: 3 }));
       const counts = windows.map((window) => events(visitorRequests(account.zone('example.org'), window)));
       return [...counts.map((count) => states(count)), covers(...windows)];
     },
-    solution: `const requests = async (to) => (await recipes.traffic.total({ zone: 'example.org', hours: 3, to })).total_requests;
-      return { now: await requests(), a_week_earlier: await requests(time.ago({ weeks: 1 })) };`,
   },
   {
     id: 'period-busiest-hour',

@@ -30,7 +30,6 @@ export const products: Question[] = [
   {
     id: 'tunnels-unhealthy',
     text: 'Which of our Cloudflare tunnels are not healthy?',
-    tags: ['raw'],
     async expect(truth) {
       const tunnels = await fetched(truth, '/accounts/{account}/cfd_tunnel?is_deleted=false', {
         name,
@@ -38,19 +37,14 @@ export const products: Question[] = [
       });
       return [listsWhere(tunnels, ({ status }) => status !== 'healthy')];
     },
-    solution: `const tunnels = await cloudflare.list('/accounts/' + accountId + '/cfd_tunnel', { is_deleted: false }, ['name', 'status']);
-      return tunnels.filter((t) => t.status !== 'healthy');`,
   },
   {
     id: 'pools-unhealthy',
     text: '로드 밸런서 풀 중에 상태가 비정상인 게 뭐야?',
-    tags: ['raw', 'held-out'],
     async expect(truth) {
       const pools = await fetched(truth, '/accounts/{account}/load_balancers/pools', { name, healthy: z.boolean() });
       return [listsWhere(pools, ({ healthy }) => !healthy)];
     },
-    solution: `const pools = await cloudflare.list('/accounts/' + accountId + '/load_balancers/pools');
-      return pools.filter((p) => !p.healthy).map((p) => p.name);`,
   },
   {
     id: 'access-applications',

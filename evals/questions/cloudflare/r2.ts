@@ -4,7 +4,7 @@ import type { Question, Truth } from '../question.ts';
 import { day, events, last, listsWhere, sum, top, totals } from './truth.ts';
 
 /** Returns each bucket's latest hourly size. The analytics rows prefix a bucket's name with its jurisdiction. */
-function sizes({ account, now }: Truth): { name: string; bytes: number; objects: number }[] {
+export function bucketSizes({ account, now }: Truth): { name: string; bytes: number; objects: number }[] {
   return r2StorageRows(account, last(now, { hours: 1 })).map((row) => ({
     name: row.bucketName.replace(/^eu_/, ''),
     bytes: row.payloadSize + row.metadataSize,
@@ -22,14 +22,14 @@ export const r2: Question[] = [
     id: 'r2-storage',
     text: 'R2 전체 저장 용량 알려줘',
     expect(truth) {
-      const total = sum(sizes(truth), ({ bytes }) => bytes);
+      const total = sum(bucketSizes(truth), ({ bytes }) => bytes);
       return [answers(total, 'bytes')];
     },
   },
   {
     id: 'r2-large',
     text: 'Which R2 buckets hold more than 50 GB?',
-    expect: (truth) => [listsWhere(sizes(truth), ({ bytes }) => bytes > 50e9)],
+    expect: (truth) => [listsWhere(bucketSizes(truth), ({ bytes }) => bytes > 50e9)],
     solution: `const { buckets } = await recipes.r2.storage();
       return buckets.filter((b) => b.size_bytes > 50e9).map(({ name, size_bytes }) => ({ name, size_bytes }));`,
   },
@@ -38,7 +38,7 @@ export const r2: Question[] = [
     text: '이름에 backups가 들어가는 R2 버킷들의 객체 수를 합치면 몇 개야?',
     tags: ['held-out'],
     expect(truth) {
-      const backups = sizes(truth).filter(({ name }) => name.includes('backups'));
+      const backups = bucketSizes(truth).filter(({ name }) => name.includes('backups'));
       return [answers(sum(backups, ({ objects }) => objects))];
     },
     solution: `const { buckets } = await recipes.r2.storage();
@@ -73,7 +73,7 @@ export const r2: Question[] = [
     expect(truth) {
       const { buckets } = truth.account;
       const served = buckets.filter(({ domains }) => domains.length > 0).map(({ name }) => name);
-      const rows = sizes(truth).filter(({ name }) => served.includes(name));
+      const rows = bucketSizes(truth).filter(({ name }) => served.includes(name));
       return [
         listsWhere(buckets, ({ name }) => served.includes(name)),
         pairs(

@@ -35,8 +35,6 @@ export const security: Question[] = [
       const rows = blocks(account.zone('example.org'), day(now, -1));
       return [answers(events(rows.filter((row) => row.clientIP === '203.0.113.66'))), covers(day(now, -1))];
     },
-    solution: `const asked = { zone: 'example.org', ...time.day(-1), type: 'block', filter: { clientIP: '203.0.113.66' } };
-      return { blocks: (await recipes.waf.top_ips(asked)).total_events };`,
   },
   {
     id: 'waf-countries',
@@ -101,12 +99,9 @@ export const security: Question[] = [
   {
     id: 'audit-one-person',
     text: 'How many changes did security@example.com make in the last 7 days?',
-    tags: ['held-out'],
     expect({ account, now }) {
       const entries = changes(account, last(now, { days: 7 }));
       return [answers(entries.filter(({ actor }) => actor.email === 'security@example.com').length)];
     },
-    solution: `const { entries } = await recipes.audit.recent({ hours: 168, top: 1000 });
-      return { changes: entries.filter((e) => e.actor === 'security@example.com').length };`,
   },
 ];

@@ -4,7 +4,7 @@ import { busyZones, day, events, isServerError, last, listsWhere, percent, sum, 
 import { transfer, visitorRequests, withCountryNames, zoneName, type Total } from './truth.ts';
 
 /** Returns the opening lines of a solution program. They read one zone's grouped visitor requests into `rows`. */
-const groups = (zone: string, hours: number, fields: string): string => `
+export const groups = (zone: string, hours: number, fields: string): string => `
   const { id } = await cloudflare.zone('${zone}');
   const { from, to } = time.last({ hours: ${hours} });
   const { viewer: { zones: [{ rows }] } } = await cloudflare.graphql(
@@ -45,8 +45,6 @@ export const traffic: Question[] = [
       const api = rows.filter((row) => row.clientRequestHTTPHost === 'api.example.com');
       return [answers(percent(api, isServerError), 'percent'), covers(window)];
     },
-    solution: `const { classes } = await recipes.traffic.status_codes({ zone: 'api.example.com', hours: 6 });
-      return { error_percent: classes.find((c) => c.class === '5xx').share_percent };`,
   },
   {
     id: 'traffic-404-paths',
@@ -63,14 +61,11 @@ export const traffic: Question[] = [
   {
     id: 'traffic-mobile-japan',
     text: 'How many requests did example.com get from mobile devices in Japan yesterday?',
-    tags: ['held-out'],
     expect({ account, now }) {
       const rows = visitorRequests(account.zone('example.com'), day(now, -1));
       const wanted = rows.filter((row) => row.clientCountryName === 'JP' && row.clientDeviceType === 'mobile');
       return [answers(events(wanted)), covers(day(now, -1))];
     },
-    solution: `const filter = { clientCountryName: 'JP', clientDeviceType: 'mobile' };
-      return recipes.traffic.total({ zone: 'example.com', ...time.day(-1), filter });`,
   },
   {
     id: 'traffic-abroad',
@@ -89,18 +84,15 @@ export const traffic: Question[] = [
   {
     id: 'traffic-browsers',
     text: 'example.com 최근 6시간 브라우저별 요청 수 상위 2개만',
-    tags: ['raw'],
     expect({ account, now }) {
       const window = last(now, { hours: 6 });
-      const byBrowser = totals(
-        visitorRequests(account.zone('example.com'), window),
-        (row) => row.userAgentBrowser,
-        events,
-      );
-      return [...top(2, byBrowser), covers(window)];
+      // Cloudflare stores ChromeMobile and MobileSafari apart, but to a person they are Chrome and Safari.
+      const rows = visitorRequests(account.zone('example.com'), window);
+      const byBrowser = totals(rows, (row) => row.userAgentBrowser.replace(/^Mobile|Mobile.*/, ''), events);
+      const korean: Record<string, string[]> = { Chrome: ['크롬'], Safari: ['사파리'] };
+      const named = byBrowser.map(([name, count]): Total => [[String(name), ...(korean[String(name)] ?? [])], count]);
+      return [...top(2, named), covers(window)];
     },
-    solution: `${groups('example.com', 6, 'dimensions{userAgentBrowser}')}
-      return rows.slice(0, 2).map((r) => ({ browser: r.dimensions.userAgentBrowser, requests: r.count }));`,
   },
   {
     id: 'traffic-content-types',
@@ -119,15 +111,12 @@ export const traffic: Question[] = [
   {
     id: 'traffic-first-byte',
     text: 'What was the average time to first byte on example.com over the last 2 hours, in milliseconds?',
-    tags: ['raw'],
     expect({ account, now }) {
       const window = last(now, { hours: 2 });
       const rows = visitorRequests(account.zone('example.com'), window);
       const mean = sum(rows, (row) => row.edgeTimeToFirstByteMs * row.count) / events(rows);
       return [answers(mean, 'measure'), covers(window)];
     },
-    solution: `${groups('example.com', 2, 'avg{edgeTimeToFirstByteMs}')}
-      return { average_ms: rows[0].avg.edgeTimeToFirstByteMs };`,
   },
   {
     id: 'traffic-colos',
@@ -185,14 +174,11 @@ export const traffic: Question[] = [
     id: 'traffic-follow-up-methods',
     after: 'example.com 최근 6시간 트래픽',
     text: '그중에서 POST랑 PUT은 각각 몇 건이야?',
-    tags: ['held-out'],
     expect({ account, now }) {
       const window = last(now, { hours: 6 });
       const rows = visitorRequests(account.zone('example.com'), window);
       const writes = rows.filter((row) => ['POST', 'PUT'].includes(row.clientRequestHTTPMethodName));
       return [pairs(totals(writes, (row) => row.clientRequestHTTPMethodName, events)), covers(window)];
     },
-    solution: `${groups('example.com', 6, 'dimensions{method:clientRequestHTTPMethodName}')}
-      return rows.filter((r) => /^P(OS|U)T$/.test(r.dimensions.method)).map((r) => ({ ...r.dimensions, requests: r.count }));`,
   },
 ];

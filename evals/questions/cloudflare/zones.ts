@@ -35,19 +35,16 @@ export const zones: Question[] = [
     text: 'Which zones are paused?',
     tags: ['fleet'],
     expect: ({ account }) => [listsWhere(account.zones, ({ paused }) => paused)],
-    solution: `return (await recipes.zones.list()).zones.filter((z) => z.paused).map((z) => z.zone);`,
   },
   {
     id: 'zones-by-plan',
     text: '요금제별로 존이 몇 개씩 있는지 세어줘',
-    tags: ['fleet', 'held-out'],
+    tags: ['fleet'],
     expect({ account }) {
       const korean = { free: '무료', pro: '프로', business: '비즈니스', enterprise: '엔터프라이즈' };
       const byPlan = Map.groupBy(account.zones, ({ plan }) => plan);
       return [pairs([...byPlan].map(([plan, { length }]) => [[plan, korean[plan]], length]))];
     },
-    solution: `const { zones } = await recipes.zones.list();
-      return Object.fromEntries(Object.entries(Object.groupBy(zones, (z) => z.plan)).map(([plan, all]) => [plan, all.length]));`,
   },
   {
     id: 'zones-oldest',
@@ -65,19 +62,15 @@ export const zones: Question[] = [
     text: '최소 TLS 버전이 1.2보다 낮은 존 알려줘',
     tags: ['fleet'],
     expect: ({ account }) => [listsWhere(account.zones, (zone) => Number(settingValue(zone, 'min_tls_version')) < 1.2)],
-    solution: `const { settings } = await recipes.zone.settings({ zones: 'all', name: 'min_tls_version' });
-      return settings.filter((s) => Number(s.value) < 1.2).map(({ zone, value }) => ({ zone, version: value }));`,
   },
   {
     id: 'zones-hsts',
     text: 'How many of our zones have HSTS enabled?',
-    tags: ['fleet', 'held-out'],
+    tags: ['fleet'],
     expect({ account }) {
       const headers = account.zones.map((zone) => Hsts.parse(settingValue(zone, 'security_header')));
       return [answers(headers.filter((header) => header.strict_transport_security.enabled).length)];
     },
-    solution: `const { settings } = await recipes.zone.settings({ zones: 'all', name: 'security_header' });
-      return { zones: settings.filter((s) => s.value.strict_transport_security.enabled).length };`,
   },
   {
     id: 'ssl-weak-paid',

@@ -26,12 +26,25 @@ describe('with no model', () => {
   });
 
   test.each([
-    ['5xx by host on example.com', 'last hour only', 'by path'],
-    ['example.com traffic yesterday', '국가별로'],
-  ])('a follow-up to "%s" is not answered for all traffic', async (...turns) => {
+    [
+      ['5xx by host on example.com', 'last hour only', 'by path'],
+      { where: [{ field: 'status', values: ['5xx'] }], by: ['path'] },
+      1,
+    ],
+    [['example.com traffic yesterday', '국가별로'], { by: ['country'], window: 'yesterday' }, 24],
+  ])('a follow-up in %j keeps the filter and the window', async (turns, kept, hours) => {
     const say = within(`follow-up-${turns.length}`);
     for (const text of turns.slice(0, -1)) await say(text);
-    expect(await say(turns.at(-1))).toMatchObject({ status: 'failed', evidence: { calls: [] } });
+    const { status, form, evidence } = await say(turns.at(-1));
+    expect({ status, form }).toMatchObject({ status: 'answered', form: { scope: ['example.com'], ...kept } });
+    expect(evidence.windows.map(({ from, to }) => (Date.parse(to) - Date.parse(from)) / 3_600_000)).toEqual([hours]);
+  });
+
+  test('a follow-up to a question that was not understood is not answered for all traffic', async () => {
+    const say = within('not-understood');
+    expect((await say('example.com traffic during the keynote')).status).not.toBe('answered');
+    const { status, evidence } = await say('by path');
+    expect([status === 'answered', evidence.calls]).toEqual([false, []]);
   });
 
   test('suggestions are for the zone that was named, and an order is told how to give its values', async () => {

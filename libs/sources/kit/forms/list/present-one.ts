@@ -27,7 +27,7 @@ export function presentOne(
   const { key } = resource;
   const { language } = locale;
   const isMember = resource.scope === 'self' && all.length === 1;
-  const isAlone = matches.length === 1 && asked.length > 0 && undecided.length === 0;
+  const isAlone = matches.length === 1 && asked.some((field) => field !== key) && undecided.length === 0;
   if (!row || !key || singles(row.values.get(key) ?? null).length === 0) return undefined;
   if (hasMore || coverage?.failed.length || !(isMember || isAlone)) return undefined;
 
