@@ -21,7 +21,7 @@ function measureParts(draft: Draft, subject: Dataset, previous: Parts | undefine
   const fields = looseOf(draft, 'field').map(({ name }) => name);
   const conditions = looseOf(draft, 'condition');
   const show = shownMeasures(draft, subject);
-  const [growth] = looseOf(draft, 'growth');
+  const [growth, ...otherGrowths] = looseOf(draft, 'growth');
   const isSplit = hasLoose(draft, 'compare') || hasLoose(draft, 'breakdown');
   const added: Parts[] = [];
 
@@ -32,7 +32,7 @@ function measureParts(draft: Draft, subject: Dataset, previous: Parts | undefine
   const shared = asksShare
     ? (senseOf(predicate, 'condition') ?? (conditions.length === 1 && !isGrouped ? conditions[0] : undefined))
     : undefined;
-  if (asksShare && !shared && !isGrouped && !(conditions.length === 0 && previous?.where?.at(-1) && !previous.by))
+  if (asksShare && !shared && !isGrouped && !(conditions.length === 0 && (previous?.where ?? previous?.by)))
     return undefined;
   if (shared) added.push(senseOf({ senses: [shareOf(shared)], typed: '', leads: [] }, 'parts')?.parts ?? {});
   for (const each of conditions.filter((condition) => condition !== shared)) {
@@ -49,11 +49,16 @@ function measureParts(draft: Draft, subject: Dataset, previous: Parts | undefine
   if (hasLoose(draft, 'chart') && !hasGroups && !previous?.by) added.push({ grain: 'auto' });
 
   const comparesPlaces = Array.isArray(parts.scope) && parts.scope.length > 1;
-  const comparesTime =
-    growth !== undefined ||
-    (hasLoose(draft, 'compare') && !comparesPlaces && !added.some(({ by }) => by) && show.length < 2);
-  if (comparesTime && !parts.compare) added.push({ compare: 'the period before' });
-  if (hasLoose(draft, 'breakdown') && !hasGroups && !comparesPlaces) {
+  // "Compare" needs two things to compare. "Did it grow?" is about the period before.
+  const hasTwo =
+    comparesPlaces ||
+    parts.compare !== undefined ||
+    added.some(({ by }) => by) ||
+    parts.by !== undefined ||
+    show.length > 1;
+  if (hasLoose(draft, 'compare') && !hasTwo) return undefined;
+  if (growth && !parts.compare) added.push({ compare: previous?.compare ?? 'the period before' });
+  if (hasLoose(draft, 'breakdown') && !hasGroups && !parts.share && !comparesPlaces) {
     const [only, ...others] = conditions;
     if (!only || others.length > 0) return undefined;
     added.push({ by: [only.condition.field] });
@@ -63,7 +68,20 @@ function measureParts(draft: Draft, subject: Dataset, previous: Parts | undefine
   const first = parts.show?.[0] ?? show[0] ?? previous?.show?.[0] ?? usualFigure(subject);
   const direction = rank && directionOf(rank, subject, rank.by ?? first);
   if (rank && (!direction || rivals.some((other) => other.direction !== rank.direction))) return undefined;
-  if (growth && (isGrouped || rank)) added.push({ order: { by: 'change', direction: growth.direction ?? 'desc' } });
+  // A peak is the highest interval. The peak of each group, or of a time such as latency, is not measured.
+  if (rank?.of === 'moment' && (isGrouped || subject.measures[rank.by ?? first]?.unit === 'ms')) return undefined;
+  if (rank?.of === 'moment') added.push({ grain: 'auto' });
+  // "Top 3 paths per country" wants a ranking inside each group.
+  if (
+    otherGrowths.length > 0 ||
+    (hasLoose(draft, 'timeUnit') && fields.length > 0) ||
+    (parts.top && parts.by && fields.some((name) => !parts.by?.includes(name)))
+  )
+    return undefined;
+  const ranksShare = (parts.share ?? shared) !== undefined && rank?.by === undefined && !draft.isSpelledOut;
+  if (direction && ranksShare) added.push({ order: { by: 'share', direction } });
+  else if (growth && (isGrouped || rank))
+    added.push({ order: { by: 'change', direction: growth.direction ?? 'desc' } });
   else if (direction && parts.order?.direction !== direction)
     added.push({ order: { ...(rank?.by !== undefined && rank.by !== first && { by: rank.by }), direction } });
 
@@ -119,13 +137,19 @@ function listParts(draft: Draft, subject: Resource, isFollowUp: boolean): Parts[
   if (rivals.length > 0 || (rank && parts.order && rank.direction !== parts.order.direction)) return undefined;
 
   const shown: string[] = [];
-  for (const { sense } of loose) {
+  for (const { sense, typed } of loose) {
     if (sense.kind !== 'field') continue;
     const { name } = sense;
     // "Proxied records" narrows the list, and "DNSSEC on all zones" asks for a column.
     const isAdjective =
-      draft.isNamed && parts.scope !== 'all' && !sense.isAskedFor && !parts.show && !hasLoose(draft, 'separator');
-    if (subject.fields[name]?.type === 'flag' && (isAdjective || hints.has('only') || hints.has('pronoun')))
+      draft.isNamed && parts.scope !== 'all' && !sense.isAskedFor && !parts.show && !draft.isSpelledOut;
+    if (
+      subject.fields[name]?.type === 'flag' &&
+      (isAdjective ||
+        (/[된한는](?:거|것|데)?$/.test(typed) && !draft.isSpelledOut) ||
+        hints.has('only') ||
+        hints.has('pronoun'))
+    )
       added.push({ where: [{ field: name, op: 'is', values: ['on'] }] });
     else shown.push(name);
   }
@@ -138,7 +162,7 @@ function listParts(draft: Draft, subject: Resource, isFollowUp: boolean): Parts[
     !hints.has('which') &&
     !isRanked &&
     !parts.having &&
-    !hasLoose(draft, 'separator') &&
+    !draft.isSpelledOut &&
     !draft.text.includes(':')
   )
     return undefined;
@@ -149,6 +173,8 @@ function listParts(draft: Draft, subject: Resource, isFollowUp: boolean): Parts[
       : [...added, { by: [owner] }, ...(hasLoose(draft, 'count') ? [{ count: true }] : [])];
   }
   if (isRanked && !parts.order) {
+    const ranksNames = parts.by?.includes(subject.key ?? '') === true && !subject.time && !draft.isSpelledOut;
+    if (ranksNames) return undefined;
     if (!draft.isNamed && !isFollowUp && rank?.of !== 'time') return undefined;
     const ranking = listRanking(rank, subject, shown, parts.by);
     // One thing has no order, so "the biggest file in the logs bucket" is about something else.
@@ -163,9 +189,7 @@ function listParts(draft: Draft, subject: Resource, isFollowUp: boolean): Parts[
     added.push(ranking);
   }
   const isGrouped = parts.by !== undefined || added.some(({ by }) => by);
-  const isSpelledOut =
-    hasLoose(draft, 'separator') ||
-    (/^[^:]+: /.test(draft.text) && loose[0]?.sense.kind === 'subject' && loose[1]?.leads.includes('is') === true);
+  const { isSpelledOut } = draft;
   if (hasLoose(draft, 'count') && (!isGrouped || isSpelledOut)) {
     const at = loose.findIndex(({ sense }) => sense.kind === 'count');
     const counted = /^[가-힣]/.test(loose[at]?.typed ?? '') ? loose[at - 1] : loose[at + 1];
@@ -198,7 +222,7 @@ function listRanking(
   const typed = (type: string): string | undefined => shown.find((name) => subject.fields[name]?.type === type);
   const sortedBy = (name: string | undefined): Parts | undefined =>
     name === undefined ? undefined : { order: { by: name, direction } };
-  if (of === 'badness') return undefined;
+  if (of === 'badness' || of === 'moment') return undefined;
   if (of === 'time')
     return sortedBy(
       typed('time') ??

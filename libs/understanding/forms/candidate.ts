@@ -9,6 +9,7 @@ import { editForm, startsAfresh } from './follow-up.ts';
 import { senseOf } from './grammar/sense.ts';
 import { newForm, type Thread } from './new-form.ts';
 import { applyRules } from './rules/index.ts';
+import { usualFigure } from './rules/negation.ts';
 import type { Split } from './words/terms.ts';
 
 export interface Candidate {
@@ -34,14 +35,16 @@ export function candidateOf(split: Split, text: string, thread: Thread): Candida
   const placed =
     isFragment && subject.scope === 'self' && previous.scope !== 'all' ? { ...parts, scope: previous.scope } : parts;
   if (meansSomethingElse({ ...draft, parts: placed }, thread.isDoubtful === true && !isFragment)) return undefined;
-  const isSpelledOut = hasLoose(draft, 'separator');
+  const { isSpelledOut } = draft;
   if (isSpelledOut && !senseOf(draft.loose[0], 'subject')) return undefined;
 
   const isEdit = previous !== undefined && !startsAfresh(draft, parts);
   const built = isEdit ? editForm(previous, parts, draft) : newForm(draft, { ...thread, form: earlier }, split);
   const form = built && complete(built, draft);
   if (!form || !Form.safeParse(form).success || findFault(form, subject)) return undefined;
-  if ((isEdit && isSame(form, previous)) || (!isSpelledOut && contradicts(form.where))) return undefined;
+  // A table of groups has their shares already, so "as percentages" asks for it again.
+  const repeats = isEdit && isSame(form, previous) && !(form.by && hasLoose(draft, 'share'));
+  if (repeats || (!isSpelledOut && (contradicts(form.where) || asksForAbsent(form, subject)))) return undefined;
   return { subject, form, isEdit, rank: isEdit ? 0 : draft.isNamed ? 1 : subject.implied ? 2 : 3, cost };
 }
 
@@ -49,4 +52,11 @@ export function candidateOf(split: Split, text: string, thread: Thread): Candida
 function contradicts(where: Condition[] = []): boolean {
   const fields = where.filter(({ op, not }) => op === 'is' && !not).map(({ field }) => field);
   return new Set(fields).size < fields.length;
+}
+
+/** Only a zone is known to exist without events, so "Workers with no requests" cannot be told from the events. */
+function asksForAbsent({ having = [], by = [] }: Form, subject: Subject): boolean {
+  const isNone = ({ field, op, values, not }: Condition): boolean =>
+    field === usualFigure(subject) && op === 'is' && values[0] === 0 && !not;
+  return having.some(isNone) && by.some((name) => name !== subject.scope);
 }

@@ -3,21 +3,25 @@ import type { Dataset, Resource, Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { hasLoose, isSame, type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
+import { usualFigure } from './rules/negation.ts';
 import { hostField, isZoneName } from './rules/scope.ts';
 
 const YES_OR_NO = /^(?:is|has|does|did) (?!there)|(?:[켜꺼]져 ?있|되고 있|됐|되)(?:나|어|니|죠|는지|는 ?거 맞)\S*\s*$/i;
 
 export function complete(form: Form, draft: Draft): Form {
   const { subject } = draft;
-  if (hasLoose(draft, 'separator')) return form;
+  if (draft.isSpelledOut) return form;
   return subject.kind === 'dataset' ? completeMeasure(form, subject, draft) : completeList(form, subject, draft);
 }
 
 function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
   const form = { ...given };
-  // A filter that repeats the share would make it 100%.
+  // A filter that repeats the share, or excludes its opposite, would make it 100%.
   if (form.share && form.where)
-    form.where = form.where.filter((condition) => !form.share?.some((other) => isSame(condition, other)));
+    form.where = form.where.filter(
+      (condition) =>
+        !form.share?.some((other) => isSame(condition, other) || (condition.not && condition.field === other.field)),
+    );
   if (form.where?.length === 0) delete form.where;
   const { scope, by, grain, compare = '', window } = form;
   const isRanked = hasLoose(draft, 'top') || form.order !== undefined || form.top !== undefined;
@@ -26,12 +30,22 @@ function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
     not ? [] : (subject.fields[field]?.ranks ?? []),
   );
   if (!by && !grain && isRanked) form.by = [(scope === 'all' && !form.where ? subject.scope : ranked) ?? ''];
+  else if (!by && !grain && form.having && scope === 'all') form.by = [subject.scope ?? ''];
   else if (!by && places !== undefined && !draft.hints.has('sum')) form.by = [places];
   // "What is 203.0.113.7 doing?" asks what it requests.
   const isOfClient = form.where?.some(
     ({ field }) => subject.fields[field]?.literals?.includes('ip') && field !== subject.key,
   );
-  if (isOfClient && !form.by && !grain && !form.show && !draft.isNamed && draft.hints.has('which') && subject.key)
+  if (
+    isOfClient &&
+    !form.by &&
+    !grain &&
+    !draft.isNamed &&
+    !hasLoose(draft, 'count') &&
+    /\bwhat|뭐|뭘/i.test(draft.text) &&
+    (form.show ?? []).every((name) => name === usualFigure(subject)) &&
+    subject.key
+  )
     form.by = [subject.key];
   // "Against last week" sets this week beside it.
   const running =
@@ -39,7 +53,7 @@ function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
   if (!window && running !== undefined) form.window = running;
   // Every zone is a group, even one with no events, and such a zone is not one that "had" them.
   if (form.count && !form.having && form.by?.[0] === subject.scope)
-    form.having = [{ field: form.show?.[0] ?? Object.keys(subject.measures)[0] ?? '', op: 'over', values: [0] }];
+    form.having = [{ field: form.show?.[0] ?? usualFigure(subject), op: 'over', values: [0] }];
   return form;
 }
 
@@ -77,7 +91,7 @@ function completeList(form: Form, subject: Resource, { hints, loose, isNamed, te
 }
 
 export function isAboutOneThing({ scope, where = [] }: Form, subject: Subject, { field }: Condition): boolean {
-  if (field === subject.key) return false;
+  if (field === subject.key || (subject.kind === 'resource' && subject.time)) return false;
   if (subject.scope === 'self') return Array.isArray(scope);
   if (subject.scope) return Array.isArray(scope) && !scope.some(isZoneName) && subject.fields[field]?.type === 'flag';
   return where.some((condition) => condition.field === subject.key && condition.op === 'is' && !condition.not);

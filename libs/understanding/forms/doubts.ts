@@ -1,6 +1,6 @@
 // Some messages are made wholly of a question's words, and yet ask for something else. The rules leave those alone.
 import { isAboutOneThing } from './complete.ts';
-import { hasLoose, type Draft } from './draft.ts';
+import { type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
 import { keyOf } from './words/spellings.ts';
 
@@ -10,15 +10,16 @@ const ORDERS =
 /** These give an order about a list's things too, but only edit a question about events. */
 const EDITS = 'add|include|drop|remove|clear|skip|limit|get';
 const ENGLISH_ORDER = new RegExp(
-  String.raw`(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just))\s*(?<verb>${ORDERS}|(?<edit>${EDITS}))\s(?!(?:me|us|we|there|any)\b)`,
+  String.raw`(?:^|[.,;!\n]|\b(?:please|pls|plz|you|and|then|just))\s*(?<verb>${ORDERS}|(?<edit>${EDITS}))\s(?![가-힣]|(?:me|us|we|there|any)\b)`,
   'i',
 );
 /** A Korean order may end in a bare noun of action: "203.0.113.7 차단" (block), "HSTS 활성화 부탁" (enable, please). */
 const KOREAN_ORDER =
   /(?:차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|갱신|해제|연결|리다이렉트|우회|바이패스|스킵|으?로)\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$/i;
-const ENGLISH_QUESTION = /(?:^|[,.] )(?:is|are|r|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b/i;
+const ENGLISH_QUESTION = /(?:^ *|[,.] )(?:is|are|r|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b/i;
 /** Korean asks with an ending, and often with no question mark. */
-const KOREAN_QUESTION = /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|[켜꺼]져\s?있\S*)요?(?![가-힣])/;
+const KOREAN_QUESTION =
+  /(?:[있없했됐졌었았되하인은는한던][나니냐지가죠]|까|거야|건가|여부|[켜꺼]져\s?있\S*)요?(?![가-힣])/;
 
 interface Message extends Draft {
   /** Whether a question word, a question mark or a verb such as "show" is there. */
@@ -48,6 +49,9 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   /** "We need an MX record". */
   wishes: (message) =>
     isBare(message) && (message.isDoubtful || (message.hints.has('wish') && message.subject.kind === 'resource')),
+  /** "SSL mode change, please". */
+  asksForChange: (message) =>
+    isBare(message) && /\b(?:change|update|edit|deploy|purge)\b(?! (?:log|history))/i.test(message.text),
   /** "Can I get a bucket?" */
   wantsOne: ({ subject, text, loose }) =>
     subject.kind === 'resource' &&
@@ -57,7 +61,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   switchesOn: (message) =>
     isBare(message) &&
     (message.parts.show ?? []).some((name) => message.subject.fields[name]?.type === 'flag') &&
-    /\bon [\uE000-\uF8FF]/i.test(message.text),
+    /\bon [\uE000-\uF8FF]|\b(?:now|asap|immediately)\b|당장|!/i.test(message.text),
   endsInAction: (message) => {
     const { subject, parts, text } = message;
     // "media-assets CORS 설정" names a setting and gives it no value.
@@ -129,7 +133,7 @@ function isBare({ asks, isArranged }: Message): boolean {
 
 /** `isDoubtful` says that the grammar of the message already suggests an order. */
 export function meansSomethingElse(draft: Draft, isDoubtful = false): boolean {
-  if (hasLoose(draft, 'separator')) return false;
+  if (draft.isSpelledOut) return false;
   const { parts, hints, text } = draft;
   const isArranged =
     [parts.by, parts.window, parts.grain, parts.top, parts.order, parts.count, parts.compare, parts.share].some(

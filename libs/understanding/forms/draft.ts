@@ -1,8 +1,8 @@
 // Gathers what the rules made of a message. Every term must have a use, or there is no draft.
 import type { Subject } from '#libs/forms';
 import {
-  hintsOf,
   isOptional,
+  pastFiller,
   senseOf,
   type Hint,
   type Kind,
@@ -19,6 +19,8 @@ export interface Draft {
   parts: Parts;
   /** Whether the message names the subject. */
   isNamed: boolean;
+  /** Whether the message is a form as an answer says it. Nothing is then added to it or doubted. */
+  isSpelledOut: boolean;
   hints: Set<Hint>;
   /** The terms that are left for `arrange` to place, each with the one sense that it is taken in. */
   loose: (Term & { sense: Sense })[];
@@ -61,6 +63,7 @@ function isIdleJoin(term: Term, before: Term | undefined, after: Term | undefine
   const isGrouping = groups(before) && groups(after) && !isBetween(['field']);
   const isSameKind =
     isBetween(['measure', 'phrase']) ||
+    (senseOf(after, 'parts')?.parts.by !== undefined && !senseOf(before, 'field')) ||
     isGrouping ||
     (subject.kind === 'resource' && senseOf(after, 'field') !== undefined);
   // Two conditions of a list both hold. In "bots and 404s", though, two figures may be wanted.
@@ -78,7 +81,7 @@ function withoutOptional(terms: Term[]): Term[] {
   return terms.flatMap((term) => {
     leads = [...leads, ...term.leads];
     if (isOptional(term) && !term.senses.some(({ kind }) => LOOSE.includes(kind))) {
-      leads.push(...hintsOf(term.senses));
+      leads = pastFiller(leads, term.senses);
       return [];
     }
     return [{ ...term, leads: leads.splice(0) }];
@@ -86,7 +89,7 @@ function withoutOptional(terms: Term[]): Term[] {
 }
 
 export function gather(terms: Term[], subject: Subject, hints: Set<Hint>, text: string): Draft | undefined {
-  const draft: Draft = { subject, text, parts: {}, isNamed: false, hints, loose: [] };
+  const draft: Draft = { subject, text, parts: {}, isNamed: false, isSpelledOut: false, hints, loose: [] };
   const kept = withoutOptional(terms);
   for (const [at, term] of kept.entries()) {
     // A word such as "Ray ID" names the subject, but is a field once something else has named it.
@@ -102,7 +105,13 @@ export function gather(terms: Term[], subject: Subject, hints: Set<Hint>, text: 
     if (made && !addParts(draft.parts, made)) return undefined;
     draft.loose.push({ ...term, sense });
   }
-  return draft;
+  const [first, ...shown] = draft.loose;
+  const listsColumns =
+    /^[^:]+: /.test(text) &&
+    senseOf(first, 'subject') !== undefined &&
+    shown.length > 0 &&
+    shown.every(({ sense }) => sense.kind === 'field' || sense.kind === 'measure');
+  return { ...draft, isSpelledOut: listsColumns || hasLoose(draft, 'separator') };
 }
 
 /** Lists grow. Any other part may be given only once, so false means that the message contradicts itself. */

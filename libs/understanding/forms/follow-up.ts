@@ -8,7 +8,7 @@ import type { Parts } from './grammar/sense.ts';
 /** Whether the message asks a new question, and takes no more from the last one than where and when. */
 export function startsAfresh(draft: Draft, parts: Parts): boolean {
   const { hints, isNamed, loose, subject } = draft;
-  if (hints.has('anew') || hasLoose(draft, 'separator')) return true;
+  if (hints.has('anew') || draft.isSpelledOut) return true;
   if (hints.has('also') || hints.has('back') || hints.has('pronoun') || hints.has('only')) return false;
   const namesItself = loose.some(({ sense }) => sense.kind === 'subject');
   const hasTopic =
@@ -19,7 +19,7 @@ export function startsAfresh(draft: Draft, parts: Parts): boolean {
   return namesItself || (hasTopic && parts.scope !== undefined);
 }
 
-export function editForm(previous: Form, parts: Parts, draft: Draft): Form {
+export function editForm(previous: Form, parts: Parts, draft: Draft): Form | undefined {
   const { subject, hints } = draft;
   const adds = hints.has('also');
   const removed = looseOf(draft, 'removal').flatMap(({ names }) => names);
@@ -48,6 +48,8 @@ export function editForm(previous: Form, parts: Parts, draft: Draft): Form {
     form.by = [...new Set([...(previous.by ?? []), ...parts.by])];
   // A hit ratio among misses would be 0%, so a filter on what a rate divides asks for counts.
   const isNarrowed = (name: string): boolean => narrowing.some(({ field }) => splitBy(subject, [name]).includes(field));
+  if (!parts.show && previous.show?.some(isNarrowed) && (previous.having ?? narrowing.some(({ not }) => not)))
+    return undefined;
   if (!parts.show) form.show = previous.show?.filter((name) => !removed.includes(name) && !isNarrowed(name));
   if (!parts.by)
     form.by = previous.by?.filter(

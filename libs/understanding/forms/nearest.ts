@@ -20,6 +20,6 @@ export function loosened(split: Split): Split[] {
 }
 
 /** The zone that was named, with nothing asked about it, is no reading of a question. */
-export function isWorthOffering({ subject, form: { of: _, scope: __, ...asked } }: Candidate): boolean {
-  return subject.scope !== 'self' || Object.keys(asked).length > 0;
+export function isWorthOffering({ subject, form }: Candidate): boolean {
+  return subject.scope !== 'self' || Object.keys(form).some((part) => part !== 'of' && part !== 'scope');
 }

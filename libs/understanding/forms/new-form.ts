@@ -1,10 +1,9 @@
 // A new question still takes its place and its period from the conversation.
-import { findFault, type Subject } from '#libs/forms';
-import type { Condition, Form } from '#libs/messages';
+import type { Subject } from '#libs/forms';
+import type { Form } from '#libs/messages';
+import { carriedConditions, sharedThings } from './carried.ts';
 import { hasLoose, looseOf, type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
-import { fieldFor } from './rules/values.ts';
-import { findLiterals } from './words/literals.ts';
 import type { Split } from './words/terms.ts';
 
 /** What the conversation has been about. */
@@ -24,23 +23,26 @@ export interface Thread {
 export function newForm(draft: Draft, thread: Thread, split: Split): Form | undefined {
   const { subject, parts, hints } = draft;
   const form: Form = { of: subject.name, ...parts };
-  if (hasLoose(draft, 'separator')) return form;
-  const sharesThing =
-    thread.form?.where?.some(({ field }) => field === thread.subject?.key) === true &&
-    subject.keyNames?.some((kind) => thread.subject?.keyNames?.includes(kind));
-  if (!showsSubject(draft, split) && !(sharesThing && split.ownWords > 0)) return undefined;
-  const { form: earlier } = thread;
+  if (draft.isSpelledOut) return form;
+  const earlier = thread.form && thread.subject && { form: thread.form, subject: thread.subject };
+  const goesOnAbout = earlier !== undefined && split.ownWords > 0 && sharedThings(earlier, draft).length > 0;
+  if (!showsSubject(draft, split) && !goesOnAbout) return undefined;
+
   const leansOnThread = !parts.scope && !hints.has('anew');
-
-  const carried = leansOnThread ? carriedConditions(draft, thread) : [];
+  // "Only those from Korea" narrows an answer that is not known here.
+  const isFragment = hints.has('pronoun') || (thread.isOpaque === true && !draft.isNamed && !parts.show);
+  const carried = !leansOnThread ? [] : earlier ? carriedConditions(draft, earlier) : isFragment ? undefined : [];
   if (!carried) return undefined;
-  if (carried.length > 0) form.where = [...carried, ...(parts.where ?? [])];
+  const own = parts.where ?? [];
+  if (carried.length > 0)
+    form.where = [...carried.filter(({ field }) => !own.some((other) => other.field === field)), ...own];
 
-  const scope = earlier?.scope ?? thread.scope;
+  const scope = earlier?.form.scope ?? thread.scope;
   if (leansOnThread && subject.scope && scope && !spansZones(draft)) form.scope = scope;
-  const takesWindow = subject.kind === 'dataset' || subject.time !== undefined;
+  // "The last deployment" may be older than the period under discussion.
+  const takesWindow = subject.kind === 'dataset' || (subject.time !== undefined && !parts.order);
   const goesOn = leansOnThread || hints.has('back') || hints.has('also');
-  if (!parts.window && takesWindow && earlier?.window && goesOn) form.window = earlier.window;
+  if (!parts.window && takesWindow && earlier?.form.window && goesOn) form.window = earlier.form.window;
   return form;
 }
 
@@ -58,11 +60,22 @@ function showsSubject(draft: Draft, { ownWords, hasDistinctWord }: Split): boole
     ({ field, values }) =>
       field === subject.key && subject.nameEndings?.some((ending) => String(values[0]).endsWith(ending)),
   );
-  if (hasOwnEnding) return true;
+  // "What did ops@example.com do yesterday?" asks the one log that knows people by their address.
+  const isOfPerson =
+    subject.kind === 'resource' &&
+    subject.fields[parts.where?.[0]?.field ?? '']?.literals?.includes('email') &&
+    subject.time &&
+    subject.scope &&
+    (parts.window ?? draft.hints.has('which'));
+  if (hasOwnEnding || isOfPerson) return true;
   if (hasBareName && !isShown) return false;
   // "Dev mode off" fits the audit log too, but only "who" or "when" asks for history.
   if (subject.kind === 'resource' && subject.time && !parts.show && !parts.window && !parts.order) return false;
-  if (subject.kind === 'dataset' && parts.show) return true;
+  if (
+    subject.kind === 'dataset' &&
+    (parts.show ?? (hasDistinctWord && !subject.implied ? (parts.by ?? parts.having) : undefined))
+  )
+    return true;
   if (!subject.implied) return isShown && parts.where !== undefined;
   if (parts.show ?? parts.where ?? parts.share ?? parts.having ?? (parts.grain && parts.order)) return true;
   // "Zones and their status" could be traffic by zone and by status, but nothing in it speaks of traffic.
@@ -81,45 +94,4 @@ function spansZones(draft: Draft): boolean {
   return (
     parts.by?.includes(subject.scope ?? '') === true || namesScopeField(draft) || (subject.scope === 'self' && isNamed)
   );
-}
-
-/**
- * "Only those from Korea" narrows the last answer, so it cannot be read without that answer's conditions. Undefined
- * means that the message leans on something that is not known, or that this subject cannot express.
- */
-function carriedConditions(
-  { subject, parts, hints, isNamed, loose }: Draft,
-  { form: earlier, subject: other, isOpaque }: Thread,
-): Condition[] | undefined {
-  const isFragment = !isNamed && !parts.show && (subject.kind === 'dataset' || !earlier);
-  const narrows = hints.has('pronoun') || isFragment || (hints.has('only') && earlier !== undefined);
-  if (!earlier || !other) return narrows && (isOpaque === true || hints.has('pronoun')) ? undefined : [];
-  if (parts.where?.some(({ field }) => field === subject.key) && !subject.scope) return [];
-
-  const { where = [] } = earlier;
-  const sharesKey = subject.keyNames?.some((kind) => other.keyNames?.includes(kind)) === true;
-  const isOfMany =
-    parts.by?.includes(subject.key ?? '') === true ||
-    loose.some((term) => senseOf(term, 'subject')?.isPlural && other === subject);
-  const thing = sharesKey && !isOfMany ? where.filter(({ field }) => field === other.key) : [];
-  const isOtherList = other !== subject && (subject.kind === 'resource' || other.kind === 'resource');
-  const isUnshown = !isNamed && !subject.implied && thing.length === 0 && !hints.has('pronoun') && !hints.has('it');
-  if (isOtherList && (hints.has('only') || isUnshown)) return undefined;
-
-  // "It" and "too" carry over the thing that was named, such as an address.
-  const named = where.filter(({ values }) => values.some((value) => /[-_.:/@]/.test(String(value))));
-  const wanted = narrows ? where : [...new Set([...thing, ...(hints.has('it') || hints.has('also') ? named : [])])];
-  const carried = wanted.map((condition) => ({
-    ...condition,
-    field: (thing.includes(condition) ? subject.key : counterpart(condition, subject)) ?? condition.field,
-  }));
-  return findFault({ of: subject.name, where: carried }, subject) ? undefined : carried;
-}
-
-/** The field of this subject that holds what another subject's condition is about. */
-function counterpart({ field, values }: Condition, subject: Subject): string | undefined {
-  const [shape] = findLiterals(String(values[0] ?? '')).flatMap(({ literals }) =>
-    literals.map((literal) => literal.shape),
-  );
-  return field in subject.fields || !shape ? field : fieldFor(subject, shape);
 }

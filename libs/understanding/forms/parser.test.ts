@@ -46,6 +46,8 @@ describe('a question', () => {
       'worst 5 zones by 5xx rate, ignore ones under 1,000 requests',
       'Traffic: 5xx rate · by zone · requests at least 1000 · descending · first 5',
     ],
+    ['when did 404s peak on example.com?', 'Traffic · example.com · status 404 · over time · descending'],
+    ['525 에러 나는 호스트 있음?', 'Traffic · status 525 · by host'],
     ['example.com 4xx 에러', 'Traffic · example.com · status 4xx'],
     ['errors except 503 on example.com', 'Traffic · example.com · status 5xx · status not 503'],
     ['hosts under example.com by bandwidth', 'Traffic: data transfer · example.com · by host'],
@@ -132,6 +134,8 @@ describe('a follow-up', () => {
       'example.com traffic last week ⇒ and the week before?',
       'Traffic · example.com · last week · compared with 1 week earlier',
     ],
+    ['requests from 203.0.113.7 ⇒ how many got blocked?', 'Firewall activity · IP address 203.0.113.7 · action block'],
+    ['SSL mode of example.com ⇒ who changed it?', 'Audit entries · example.com · target exactly “ssl”'],
     ['HSTS 꺼진 존 몇 개야 ⇒ 목록으로', 'Zones · HSTS off'],
     [
       'storage of the media-assets bucket ⇒ does it have a lifecycle rule?',
@@ -147,6 +151,7 @@ describe('a follow-up', () => {
     ['a row of the answer', 'blocks by rule on example.com ⇒ show me that rule'],
     ['a condition that the new subject lacks', 'zones with HSTS off ⇒ 트래픽 많은 순으로 10개만'],
     ['the zone to give an order', 'security level of example.com? ⇒ make it high'],
+    ['things that only the last list knows', 'certificates expiring this year ⇒ do they get any visitors?'],
     ['another list', 'audit log today ⇒ only the firewall events'],
   ])('that leans on %s is left alone: "%s"', (_, conversation) => {
     expect(read(conversation)).toBeUndefined();
@@ -162,6 +167,11 @@ describe('what is left alone', () => {
     ['two places with different parts', 'traffic to example.com via example.org'],
     ['two rankings', 'top paths and countries on example.com'],
     ['a negation of unclear reach', 'example.com traffic not from Japan and mobile'],
+    ['a time that each request took', 'requests over 3s on example.com'],
+    ['a ranking inside each group', 'top 3 paths per country on example.com'],
+    ['a count of zones for each group', 'IPs blocked on more than 3 zones'],
+    ['things that leave no events', 'workers with no invocations last week'],
+    ['a state with no question', 'http3 on, example.com'],
     ['a name that could be of anything', 'order-api error rate'],
     ['a history that is not kept', 'what was the minimum TLS version on example.com?'],
     ['an order', 'block 203.0.113.7 on example.com'],

@@ -72,8 +72,12 @@ export function createFormParser(subjects: Subject[]): FormParser {
   };
 }
 
-/** Events that are measured can also be listed one by one. The same words mean the figure, which is declared first. */
+/** What is measured can often be listed too. The same words mean the figure, which is declared first. */
 function isTie(first: Candidate, second: Candidate | undefined): boolean {
   if (!second || second.rank !== first.rank || second.cost - first.cost >= 0.5) return false;
-  return !(first.subject.kind === 'dataset' && second.subject.kind === 'resource' && second.subject.time !== undefined);
+  return !(
+    first.subject.kind === 'dataset' &&
+    second.subject.kind === 'resource' &&
+    (second.subject.time !== undefined || second.subject.keyNames?.join() === (first.subject.keyNames ?? ['']).join())
+  );
 }

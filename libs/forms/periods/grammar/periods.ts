@@ -58,7 +58,7 @@ const bounded = either<Period>(
   rule`${timed} 전`(before),
   rule`older than ${length}`((age) => before(ago(age))),
   rule`${length} 이상 (된|지난)|(보다|넘게) (오래된|지난|된)`((age) => before(ago(age))),
-  rule`(more than|over)(?= \S+ \S+ ago) ${moment}`(before),
+  rule`(more than|over)(?= \S{1,8} \S{1,8} ago) ${moment}`(before),
   // Jan, May, April and June are people too.
   rule`(until|till?|through|up (to|until)|by(?! (jan|may|april|june)\b(?! \d)))( the end of(?! the))? ${moment}`(until),
   rule`${moment} 말? 까지`(until),

@@ -24,20 +24,20 @@ const LOOKS = `show~, show (me|us), list~, give me, get me, gimme, tell me, let 
   (볼|알|받을|받아 볼|뽑을|확인할|조회할) 수 있~, (보고|알고|확인하고|받고) 싶~, 표, 그래프, 차트, 통계, 내역, 이력, 현황`;
 
 const REQUESTS = `please, pls, plz, kindly, (can|could|would|will) (you|someone), thanks, thank you, thx, ty,
-  sorry, sry, actually, lovely, for reference, if you (can|could), whenever you can, no rush, 다름이 아니라, 질문, 문의, 문의 드립니다, 여쭤 (봐요|봅니다), 가능할까요, 가능한가요, 가능해요, 가능, 될까요, 되나요, 싶어요, 급하게, 후딱, 얼른, 잠시, 잠깐만, 바쁘신데, 바쁘시겠지만, 번거로우시겠지만, 그런데, 확인차, 숫자만, just the number, tho, though, ta, cheers, lol, fyi, even, really, mostly, mainly, anyway, is fine, will do, if (possible|you can), for me, for us, make (it|that), 새로, 주로, 대체로, 보통, 도대체, 대체, 이제, 둘 다, 셋 다, 세 개 다, 얘, 쟤, 이런 거, 같은 거, 등, 등등, 뭐 있~,
+  sorry, sry, actually, lovely, for reference, if you (can|could), whenever you can, no rush, 다름이 아니라, 질문, 문의, 문의 드립니다, 여쭤 (봐요|봅니다), 가능할까요, 가능한가요, 가능해요, 가능, 될까요, 되나요, 싶어요, 급하게, 후딱, 얼른, 잠시, 잠깐만, 바쁘신데, 바쁘시겠지만, 번거로우시겠지만, 그런데, 확인차, 숫자만, just the number, tho, though, ta, cheers, lol, fyi, even, really, mostly, mainly, anyway, is fine, is enough, will do, 때, 일 때, (이면|면) (돼요|됩니다|돼|충분해요), if (possible|you can), for me, for us, make (it|that), 새로, 주로, 대체로, 보통, 도대체, 대체, 이제, 둘 다, 셋 다, 세 개 다, 얘, 쟤, 이런 거, 같은 거, 등, 등등, 뭐 있~,
   i meant, i mean, btw, quick question, quick q, quick, quickly, real quick, asap, urgent, by any chance, out of curiosity, when you get a chance, opsgate,
   좀, 줘, 줘봐, 줘요, 주세요, 줄래, 주실 수 있~, 부탁, 부탁 (해|해요|합니다|드립니다|드려요|드릴게요|드림), 필요 (해|해요|합니다|한데), 혹시, 한번, 그냥, 일단, 우선, 먼저,
-  빨리, 바로, 잠깐, 간단히, 간단하게, 자세히, 안녕하세요, 감사, 감사합니다, 감사해요, 고마워, 고마워요, 죄송, 죄송 (해요|합니다|한데|하지만), 아, 음, 오, 어, 참, 맞다, 아니, 아니다, 아뇨,
+  빨리, 바로, 잠깐, 간단히, 간단하게, 자세히, 안녕하세요, 감사, 감사합니다, 감사해요, 고마워, 고마워요, 죄송, 죄송 (해요|합니다|한데|하지만), 아, 았, 엇, 었, 헐, 음, 오, 어, 참, 맞다, 아니, 아니다, 아뇨,
   네, 넵, 오케이, ㅇㅋ, 급함, 급해요, 근데, 저기, 고고`;
 
-const PLACES = `in, on, at, for, to, of, across, from, into, within, inside, over, during, against, via, through, among, about, regarding, under, 쪽, 관련, 대한, 대해, 대해서, 중, 중에, 중에는, 중엔, 중이야, 중에서, 가운데, 내, 안에, 안의`;
+const PLACES = `@, as, in, on, at, for, to, of, across, from, into, within, inside, over, during, against, via, through, among, about, regarding, under, 쪽, 관련, 대한, 대해, 대해서, 중, 중에, 중에는, 중엔, 중이야, 중에서, 가운데, 내, 안에, 안의`;
 
 const BEING = `is, are, r, was, were, be, been, being, :, set to, that (is|are), which (is|are), comes from, come from, came from`;
 
 const PRONOUNS = `ours, we, us, i, me, you, its, their, they, that, there, here, it, one, anyone, anybody, someone, somebody, some, either, both,
   우리, 저희, 제, 제가, 내가, 나, 거, 것, 걸, 건, 게, 꺼, 곳, 데, 애, 애들, 놈, 놈들, 분들, 녀석, 적, 적 (이|은|) 있~, 부분, 경우`;
 
-const AUXILIARIES = 'do, have, has, had, having, with, by, as, but, like, filter';
+const AUXILIARIES = 'do, have, has, had, having, with, by, but, like, filter';
 
 /** Words of amount and manner. "All" and "only" are hints too. */
 const ADVERBS = `all, all of, every, everything, entire, whole, full, complete, overall, amount, volume, still, yet, already, currently, current, at the moment, again,
@@ -74,7 +74,7 @@ export const FILLER: Declaration[] = [
     'vague',
     'stuff, things, info, information, details, detail, data, numbers, figures, stats, statistics, metrics, results',
   ),
-  filler('also', 'also, too, as well, include, including, add, 같이, 함께, 추가로, 포함, 포함해서, 또', '도'),
+  filler('also', 'also, too, as well, include, including, incl, add, 같이, 함께, 추가로, 포함, 포함해서, 또', '도'),
   filler('only', 'only, just, (the|) ones, 오직', '만'),
   filler(
     'back',
@@ -87,7 +87,7 @@ export const FILLER: Declaration[] = [
   ),
   filler(
     'anew',
-    'unrelated, (different|another|other|separate|new) (thing|question|topic), separately, 다른 (질문|얘기|건데), 별개로, 그건 그렇고',
+    'unrelated, (different|another|other|separate|new) (thing|question|topic), separately, 다른 (질문|얘기|건데|얘긴데|질문인데), 별개로, 그건 그렇고',
   ),
   filler(undefined, [REQUESTS, PRONOUNS, AUXILIARIES, ADVERBS, NOUNS, LIGHT_VERBS].join(','), PARTICLES),
 ];

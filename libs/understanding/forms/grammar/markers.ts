@@ -30,7 +30,7 @@ const JOINS = [
 const NEGATIONS = [
   means(
     { kind: 'not' },
-    `not, non, !=, except, except for, excluding, excl, exclude, other than, besides, apart from, but not, minus,
+    `not, non, !=, except, except for, excluding, excl, exclude, not (counting|including), other than, besides, apart from, but not, minus,
     without, w/o, no, outside, outside of, ignore, ignoring, (leave|leaving|filter|filtering|take|strip) out, hide, skip, omit,
     (anything|everything|all) but, fails to, dont, instead of, rather than, 안`,
   ),
@@ -68,7 +68,11 @@ const TESTS = [
     'over, above, >, (more|greater|higher|bigger|larger|longer|slower) than, exceed~, in excess of',
     '초과, 초과하~, 넘~, 넘게, 넘어가~, 보다 (큰|많은|높은|긴)',
   ),
-  ...test('atLeast', 'at least, >=, ≥, a minimum of', '이상, or (more|higher|above|greater|newer), and (up|above), +'),
+  ...test(
+    'atLeast',
+    'at least, >=, ≥, a minimum of, min, minimum, 최소',
+    '이상, or (more|higher|above|greater|newer), and (up|above), +',
+  ),
   ...test(
     'under',
     'under, below, <, (less|fewer|lower|smaller|shorter|faster) than',
@@ -83,7 +87,7 @@ const TESTS = [
   ...test(
     'startsWith',
     '(start~|begin~) with, (with|) prefix, prefixed (with|), under, below, beneath',
-    '시작, 시작(하는|되는), 하위, 밑, 아래, 이하, prefix',
+    '시작, 시작(하는|되는), 하위, 밑, 밑에, 아래, 아래에, 이하, prefix',
   ),
   ...test('endsWith', 'end~ (in|with), (with|) suffix', '끝, 끝나는'),
   means({ kind: 'test', op: 'is' }, '=, ==, equal~ (to|), exactly'),
@@ -134,13 +138,13 @@ const ARRANGEMENTS = [
   ),
   means(
     { kind: 'count' },
-    `how many, number of, count, counts, # of, num, (unique|distinct), 몇 (개|건|번|회|곳|군데|명|개나|건이나|번이나), 개수, 갯수, 건수, 횟수, 수, 숫자, 카운트`,
+    `how many, number of, count, counts, # of, num, (unique|distinct|different), 고유, 유니크, totals, 몇 (개|건|번|회|곳|군데|개나|건이나|번이나), 개수, 갯수, 건수, 횟수, 수, 숫자, 카운트`,
   ),
   means(
     { kind: 'list' },
     `(as a|) list, list them, which ones, what are they, name them, 목록, 리스트, 리스트업, 명단`,
   ),
-  means({ kind: 'where' }, 'where, 어디, 어디서, 어딘지, 어딘가요, 어딨어'),
+  means({ kind: 'where' }, 'where, 어디, 어디 어디, 어디서, 어딘지, 어딘가요, 어딨어'),
   means({ kind: 'when' }, 'when, what date, 언제, 언젠지, 언제까지, 며칠, 날짜'),
   means(
     { kind: 'unanswered' },
@@ -154,13 +158,17 @@ const ARRANGEMENTS = [
   means(
     { kind: 'rank', direction: 'desc' },
     `most, the most, highest, heaviest, busiest, greatest, descending, desc, most (common|frequent|frequently|often|popular|active),
-    (highest|most|largest|biggest) first, a lot of, lots of, high, peak,
-    (제일|가장|젤|) (많은|많이|높은|잦은|자주), (제일|가장|젤) (많~|높~|몰리~), 최다, 최고점, 최고치, 정점, 내림차순, 주요, 피크, 인기`,
+    (highest|most|largest|biggest) first, a lot of, lots of, high,
+    (제일|가장|젤|) (많은|많이|높은|잦은|자주), (제일|가장|젤) (많~|높~|몰리~), 더 (많~|높~), 최다, 내림차순, 주요, 인기`,
   ),
   means(
     { kind: 'rank', direction: 'asc' },
     `least, the least, lowest, fewest, quietest, bottom, ascending, asc, least (common|frequent|popular|active), (lowest|least|smallest) first,
     (제일|가장|젤|) (적은|적게|낮은|한가한|한산한), (제일|가장|젤) (적~|낮~), 최저, 오름차순, 하위`,
+  ),
+  means(
+    { kind: 'rank', direction: 'desc', of: 'moment' },
+    'peak, peaked, max, maximum, 피크, 최대, 최고점, 최고치, 정점',
   ),
   means(
     { kind: 'rank', direction: 'desc', of: 'size' },

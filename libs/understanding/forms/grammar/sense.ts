@@ -86,7 +86,7 @@ export type Sense =
   | { kind: 'test' | 'testAfter'; op: Operator; not?: true }
   | { kind: 'state'; isOn: boolean }
   /** "Most" or "oldest". `of` says what is ranked, where the word itself does. */
-  | { kind: 'rank'; direction: Direction; of?: 'time' | 'size' | 'badness'; by?: string }
+  | { kind: 'rank'; direction: Direction; of?: 'time' | 'moment' | 'size' | 'badness'; by?: string }
   | { kind: 'growth'; direction?: Direction }
   /** "Hour" or "day" as the thing asked for, as in "the busiest hour". */
   | { kind: 'timeUnit'; grain: string }
@@ -142,4 +142,12 @@ export function isOptional({ senses }: Term): boolean {
 
 export function isDeclared(kind: Kind): boolean {
   return SUBSTANTIAL.has(kind) || kind === 'verb';
+}
+
+/** These hints are about the very next word: "that rule" points at a rule, and "that have rules" does not. */
+const ADJACENT = new Set<Hint>(['that', 'wish', 'the']);
+
+/** Returns the leads of a term after one more word has been passed over before it. */
+export function pastFiller(leads: Hint[], senses: Sense[]): Hint[] {
+  return [...leads.filter((hint) => !ADJACENT.has(hint)), ...hintsOf(senses)];
 }

@@ -30,23 +30,32 @@ export const BARE_VALUE_RULES: Rule[] = [
       return terms.some((other) => senseOf(other, 'rank')) && { kind: 'timeUnit', grain: 'auto' };
     return !senseOf(term, 'field') && terms.some(isDate) && [];
   }),
+  rule(['verb'], ([{ name }], { subject, matched: [term], terms }) => {
+    const asksWhere = terms.some((other) => senseOf(other, 'where'));
+    return (
+      (asksWhere || (subject.kind === 'resource' && term?.senses.length === 1)) && {
+        kind: 'field',
+        name,
+        isAskedFor: true,
+      }
+    );
+  }),
   rule(['where'], (_, { subject, terms, matched: [term] }) => {
-    const isKorean = /^[가-힣]/.test(term?.typed ?? '');
+    const takesAny = subject.kind === 'dataset' || /^[가-힣]/.test(term?.typed ?? '');
     return (
       terms.some(
         (other) =>
-          senseOf(other, 'verb') ??
-          (isKorean || subject.kind === 'dataset'
-            ? (senseOf(other, 'field') ?? senseOf(other, 'parts')?.parts.by)
-            : undefined),
+          senseOf(other, 'field')?.isAskedFor ??
+          (takesAny && (senseOf(other, 'field') ?? senseOf(other, 'parts')?.parts.by)),
       ) && []
     );
   }),
-  rule(
-    ['verb'],
-    ([{ name }], { subject, matched: [term] }) =>
-      subject.kind === 'resource' && term?.senses.length === 1 && { kind: 'field', name },
-  ),
+  // With no place after it, "on" is no preposition: "HTTP/3 on, please". Only a question strands one: "what plan is it on?".
+  rule(['state'], (_, { matched: [term], after: [next], hints }) => {
+    const hasPlace =
+      next !== undefined && !senseOf(next, 'comma') && !senseOf(next, 'break') && !next.leads.includes('place');
+    return senseOf(term, 'filler') && !hasPlace && !hints.has('which') && { kind: 'unanswered' };
+  }),
   // After an answer by ASN, a bare "64510" is one of those.
   rule(['number'], ([number], { subject, previous, matched: [term] }) => {
     const mayBeLimit =

@@ -1,6 +1,6 @@
 // Ties values to fields. English puts the test before the value ("TTL over 300"), and Korean after it ("TTL 300 이상").
 import type { Condition, Operator } from '#libs/messages';
-import { senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
+import { hintsOf, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 import {
   conditionOn,
@@ -192,7 +192,9 @@ export const CONDITION_RULES: Rule[] = [
   }),
   rule(
     ['field', 'hasAfter'],
-    ([{ name }], { subject, after, isSpelledOut }) =>
+    ([{ name }], { subject, after, isSpelledOut, matched }) =>
+      // At the end of a question, 있음 only asks whether there is any.
+      (isSpelledOut || !hintsOf(matched[1]?.senses ?? []).includes('question')) &&
       name !== subject.scope &&
       (subject.fields[name]?.type !== 'time' || isSpelledOut) &&
       !senseOf(after[0], 'notAfter') &&

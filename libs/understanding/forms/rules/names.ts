@@ -60,6 +60,7 @@ export const NAME_RULES: Rule[] = [
   rule(['named', 'unknown|literal'], ([, name], { matched }) =>
     name.kind === 'literal' ? name : { ...asName(matched[1]), isQuoted: true },
   ),
+  rule(['literal', 'namedAfter'], ([name]) => name),
   rule(['unknown', 'namedAfter'], (_, { matched }) => ({ ...asName(matched[0]), isQuoted: true })),
   rule(
     ['test', 'unknown'],

@@ -13,7 +13,7 @@ export function usualFigure(subject: Subject): string {
 }
 
 const owns = (terms: Term[], { scope }: Subject): boolean =>
-  terms.some((term) => senseOf(term, 'field')?.name === scope);
+  scope !== undefined && terms.some((term) => senseOf(term, 'field')?.name === scope);
 
 function hasNo(
   lacked: SenseOf<'condition' | 'subject' | 'measure' | 'phrase'>,
@@ -55,6 +55,14 @@ export const NEGATION_RULES: Rule[] = [
       subject.kind === 'dataset' &&
       isDeepStrictEqual(negated(subject, first.condition), second.condition) &&
       parts({ share: [first.condition] })
+    );
+  }),
+  // "Cached vs uncached" are values of one field, whatever words stand for them.
+  rule(['condition', 'versus', 'condition'], ([first, , second]) => {
+    const values = [...new Set([...first.condition.values, ...second.condition.values])];
+    return (
+      isSameTest(first.condition, second.condition) &&
+      first.condition.op === 'is' && { ...first, joined: 'versus', condition: { ...first.condition, values } }
     );
   }),
   // "검색 봇별" (by search bot) narrows to those bots and tells them apart.
@@ -100,6 +108,25 @@ export const NEGATION_RULES: Rule[] = [
     });
     return general.namesSubject === true && isNarrowed && { kind: 'subject' };
   }),
+  rule(
+    ['drop', 'condition'],
+    ([, excluded], site) =>
+      site.subject.kind === 'dataset' &&
+      site.previous?.by?.includes(excluded.condition.field) &&
+      opposite(excluded, site),
+  ),
+  // "By user agent, not IP" turns down the last grouping.
+  rule(
+    ['not', 'field'],
+    ([, { name }], { previous, before }) =>
+      before.length > 0 && previous?.by?.includes(name) && { kind: 'removal', names: [name] },
+  ),
+  rule(
+    ['field', 'notAfter'],
+    ([{ name }], { previous, after }) =>
+      (senseOf(after[0], 'field') ?? senseOf(after[0], 'parts')?.parts.by) &&
+      previous?.by?.includes(name) && { kind: 'removal', names: [name] },
+  ),
   // "In bytes, not requests": what is turned down adds nothing, once something else has taken its place.
   rule(
     ['not', 'measure'],

@@ -37,6 +37,7 @@ export const LIMIT_RULES: Rule[] = [
 ];
 
 export const RANKING_RULES: Rule[] = [
+  rule(['rank', 'first'], ([rank]) => rank),
   rule(['number', 'top|rank'], ([number, ranking], { matched }) => beside(limit(number, matched[0]), ranking)),
   rule(['number'], ([number], { matched, after, hints }) => {
     const isCounted = senseOf(after[0], 'field') !== undefined || senseOf(after[0], 'subject') !== undefined;

@@ -5,7 +5,7 @@ import { senseOf, type Sense, type SenseOf } from '../grammar/sense.ts';
 import { parts } from './groupings.ts';
 import { usualFigure } from './negation.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
-import { inUnit, isComparison, negatedThreshold } from './values.ts';
+import { conditionOn, inUnit, isComparison, negatedThreshold } from './values.ts';
 
 function threshold(
   subject: Subject,
@@ -23,7 +23,14 @@ function threshold(
 
 /** Picks the figure for a threshold that has none beside it: one that the message names, or else the first of its unit. */
 function unnamed(op: Operator, number: SenseOf<'number'>, { subject, terms, previous }: Site): Sense | undefined {
-  if (subject.kind === 'resource') return threshold(subject, 'count', op, number);
+  if (subject.kind === 'resource') {
+    // "Buckets over 1 TB".
+    const name = Object.keys(subject.fields).find(
+      (field) => number.unit !== undefined && subject.fields[field]?.unit === number.unit,
+    );
+    const condition = name === undefined ? undefined : conditionOn(subject, name, number, op);
+    return condition ? { kind: 'condition', condition } : threshold(subject, 'count', op, number);
+  }
   const named = [...terms.flatMap((term) => senseOf(term, 'measure')?.name ?? []), ...(previous?.show ?? [])];
   const others = number.unit === 'bytes' ? Object.keys(subject.measures) : [usualFigure(subject)];
   const field = [...named, ...others].find((name) => inUnit(number, subject.measures[name]?.unit));
@@ -34,6 +41,10 @@ function unnamed(op: Operator, number: SenseOf<'number'>, { subject, terms, prev
 const mayBeStatus = ({ matched, after }: Site, at: number): boolean =>
   senseOf(matched[at], 'literal') !== undefined &&
   !after[0]?.senses.some(({ kind }) => kind === 'literal' || kind === 'subject');
+
+/** "On more than 3 zones" counts zones, and not events. */
+const countsField = ({ after: [next] }: Site): boolean =>
+  senseOf(next, 'field') !== undefined && !senseOf(next, 'subject');
 
 export const THRESHOLD_RULES: Rule[] = [
   rule(['measure|count', 'not?', 'test', 'number'], ([figure, not, { op }, number], { subject, after }) => {
@@ -52,7 +63,10 @@ export const THRESHOLD_RULES: Rule[] = [
   rule(['number', 'measure', 'testAfter'], ([number, { name }, { op }], { subject }) =>
     threshold(subject, name, op, number),
   ),
-  rule(['test', 'number'], ([{ op }, number], site) => !mayBeStatus(site, 1) && unnamed(op, number, site)),
+  rule(
+    ['test', 'number'],
+    ([{ op }, number], site) => !mayBeStatus(site, 1) && !countsField(site) && unnamed(op, number, site),
+  ),
   rule(
     ['number', 'testAfter'],
     ([number, { op }], site) => !senseOf(site.matched[0], 'literal') && unnamed(op, number, site),

@@ -36,7 +36,8 @@ export const DATE_RULES: Rule[] = [
 /** Of two periods, the one that is still running is the one asked about. */
 const RUNNING = /^(?:today|this )/;
 
-function compared(window: TimePhrase, compare: TimePhrase): Sense | undefined {
+function compared(first: TimePhrase, second: TimePhrase): Sense | undefined {
+  const [window, compare] = RUNNING.test(pastOf(second) ?? '') ? [second, first] : [first, second];
   const both = { window: pastOf(window), compare: comparisonOf(compare) };
   return both.window !== undefined && both.compare !== undefined ? parts(both) : undefined;
 }
@@ -65,8 +66,13 @@ function alone(phrase: TimePhrase, site: Site): Sense | Sense[] | undefined {
       terms.some((term) => senseOf(term, 'growth') ?? senseOf(term, 'compare'))
       ? comparedWith(phrase, site)
       : parts({ window: phrase.past });
+  // "Requests over 3s" is about how long each took.
+  if (phrase.kind === 'length' && phrase.seconds < 60) return undefined;
   // A log has its own idea of recent, which is longer than a day.
-  if (subject.kind === 'resource' && subject.time && phrase.past === 'recently') return [];
+  if (subject.kind === 'resource' && subject.time && phrase.past === 'recently')
+    return terms.some((term) => senseOf(term, 'rank') ?? senseOf(term, 'top') ?? senseOf(term, 'parts')?.parts.by)
+      ? []
+      : { kind: 'rank', direction: 'desc', of: 'time' };
   if (subject.kind === 'dataset' || subject.time)
     return phrase.past === undefined ? undefined : parts({ window: phrase.past });
   const dated = [
@@ -80,11 +86,8 @@ function alone(phrase: TimePhrase, site: Site): Sense | Sense[] | undefined {
 }
 
 export const TIME_RULES: Rule[] = [
-  rule(['time', 'and|versus', 'time'], ([first, , second]) =>
-    RUNNING.test(pastOf(second.phrase) ?? '')
-      ? compared(second.phrase, first.phrase)
-      : compared(first.phrase, second.phrase),
-  ),
+  rule(['time', 'and|versus', 'time'], ([first, , second]) => compared(first.phrase, second.phrase)),
+  rule(['time', 'time', 'compare'], ([first, second]) => compared(first.phrase, second.phrase)),
   rule(['versus', 'time'], ([, { phrase }], site) => comparedWith(phrase, site)),
   rule(['time', 'versusAfter'], ([{ phrase }], site) => comparedWith(phrase, site)),
   rule(

@@ -37,7 +37,7 @@ const KOREAN_ENDING =
   '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|중(?:임|이라)|때문에?)요?|[와대네]요|대서요?|[는] ?중|[았었왔했됐]어요|확인차|이라|니다|중이에요|제보 있음)';
 const KOREAN_ASIDE = new RegExp(`${KOREAN_ENDING}$`);
 const CLAUSE_END = new RegExp(
-  String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | so (?=(?:i|we) (?:need|want))| so (?:i|we) can | for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
+  String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | so (?=(?:i|we) (?:need|want))| so (?:i|we) can |(?<!\b(?:it|this|them|is)) for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
   'i',
 );
 /** Words that take their period from an aside: "we shipped at 16:10, any 500s since then?". */

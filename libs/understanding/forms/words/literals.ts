@@ -31,7 +31,7 @@ const SHAPES: [Literal['shape'] | 'url' | 'quoted', string][] = [
   ['ip', String.raw`(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7})(?:/\d{1,3})?(?![\w:])`],
   ['file', String.raw`[\w-]{1,63}(?:\.[\w-]{1,63}){0,4}\.(?:${FILE_TYPES})(?![\w-]|\.\w)`],
   ['url', String.raw`(?:https?://)?${HOST}(?![\w-])(?:${PATH})?`],
-  ['path', String.raw`(?<![가-힣])(?!/\s)${PATH}|(?<=(?:path|for|to|경로|not|or|또는) )/(?=\s)`],
+  ['path', String.raw`(?<![가-힣])(?!/\s|/\d\d?(?![\w/.-]))${PATH}|(?<=(?:path|for|to|경로|not|or|또는) )/(?=\s)`],
   ['extension', String.raw`(?<![가-힣?!])\*?\.[a-z][a-z\d]{1,7}(?![\w-]|\.\w)`],
   ['asn', String.raw`AS\d{1,10}(?!\w)`],
   ['id', String.raw`(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{32}|[\da-f]{16}(?:-[a-z]{3})?)(?![\w-])`],

@@ -15,9 +15,13 @@ export interface Words {
 
 export function lookUp(lifted: Lifted, lexicon: Lexicon): Words {
   const words = wordsOf(lifted, lexicon);
-  const known = [...words.values, ...words.matches];
+  const known = new Set(
+    [...words.values, ...words.matches].flatMap(({ from, to }) =>
+      Array.from({ length: to - from }, (_, at) => from + at),
+    ),
+  );
   const text = words.tokens.reduceRight((fixed, { kind, typed, start }, at) => {
-    const isUnknown = kind === 'word' && !known.some(({ from, to }) => from <= at && at < to);
+    const isUnknown = kind === 'word' && !known.has(at);
     const word = isUnknown ? correctTypo(typed, lexicon.words) : undefined;
     return word === undefined ? fixed : fixed.slice(0, start) + word + fixed.slice(start + typed.length);
   }, lifted.text);

@@ -2,7 +2,7 @@
 // "cache hit ratio" is one term and not three. The split depends on the subject, because the words do.
 import type { Subject } from '#libs/forms';
 import { VERB_ENDING } from '../grammar/index.ts';
-import { hintsOf, isDeclared, type Hint, type Sense, type Term } from '../grammar/sense.ts';
+import { hintsOf, isDeclared, pastFiller, type Hint, type Sense, type Term } from '../grammar/sense.ts';
 import type { Entry, Lexicon } from './lexicon.ts';
 import { bySound } from './spellings.ts';
 import type { Stretch, Token } from './tokens.ts';
@@ -21,7 +21,7 @@ export interface Split {
   cost: number;
   /** How many of the terms are the subject's own words. */
   ownWords: number;
-  /** Whether one of those is no other subject's. */
+  /** Whether one of those is no other subject's, apart from those about the same kind of thing. */
   hasDistinctWord: boolean;
   /** The words that nothing explains. */
   unknown: string[];
@@ -113,12 +113,14 @@ export function splitTerms(tokens: Token[], values: Stretch[], matches: Match[],
   }
   const steps: Step[] = [];
   for (let step = best[tokens.length]; step?.previous; step = step.previous) steps.unshift(step);
+  const isAbout = (other: Subject | undefined): boolean =>
+    other === subject || other?.keyNames?.every((kind) => subject.keyNames?.includes(kind)) === true;
   const isShared = ({ from, to }: Stretch): boolean =>
     matches.some(
       (match) =>
         match.from === from &&
         match.to === to &&
-        match.entries.some((entry) => entry.subject !== subject && entry.sense.kind !== 'filler'),
+        match.entries.some((entry) => entry.sense.kind !== 'filler' && !isAbout(entry.subject)),
     );
   const own = steps.filter(({ senses }) => senses.every(({ kind }) => isDeclared(kind)));
   return {
@@ -157,7 +159,10 @@ function stretchesByStart(
     const declared = own.filter(({ isVariant }) => !isVariant);
     // A variant still counts beside the grammar's words, and "zone" may be both the field and one of the "zones".
     const kept = own.filter(
-      ({ isVariant, sense }) => !isVariant || sense.kind === 'subject' || !declared.some((other) => other.subject),
+      ({ isVariant, sense }) =>
+        !isVariant ||
+        sense.kind === 'subject' ||
+        !declared.some((other) => other.subject ?? other.sense.kind === 'count'),
     );
     add(
       from,
@@ -180,7 +185,7 @@ function withoutFiller(steps: Stretch[], tokens: Token[]): Pick<Split, 'terms' |
       .map((token) => token.typed)
       .join('');
     if (senses.every(({ kind }) => kind === 'filler') && !hints.includes('vague')) {
-      leads.push(...hints);
+      leads = pastFiller(leads, senses);
       continue;
     }
     const isUnknown = senses[0]?.kind === 'unknown';

@@ -60,6 +60,8 @@ export function liftLiterals(message: string): Lifted {
     .replace(/(?<=[\uE000-\uF8FF])'s\b|(?<=\b[1-5]\d\d)'?(?:ing|e?d)\b/g, '')
     .replace(/(?<=[가-힣])이?래요(?![가-힣])(?<![줄실볼]래요)/g, '요')
     .replace(/(?<=[세나어아해가까데])[여용염욤](?![가-힣])/g, '요')
+    .replace(/(?<=[a-z])\/(day|hour|hr|min|minute|week|month)\b/gi, ' per $1')
+    .replace(/(?<=전)까지(?= ?(?:넓|늘|거슬))/g, '부터')
     .replace(/\b(a|1) (?:full|whole) (?=day|week|month)/gi, '$1 ')
     .replace(/\b(non|top|per)-|\b(top|last|past)(?=\d)/gi, '$1$2 ')
     .replace(/(?<![\w-])[a-z]+1?(?![\w-])/gi, (word) =>
@@ -121,7 +123,12 @@ export function findValues({ text, literals }: Lifted, tokens: Token[]): Stretch
 
 function shapeOfWord(typed: string): Literal | undefined {
   // People write "50x" for any server error.
-  if (/^[1-5]/.test(typed)) return { shape: 'status', value: `${typed.charAt(0)}xx`, isQuoted: false };
+  if (/^[1-5]/.test(typed))
+    return {
+      shape: 'status',
+      value: /^\d[1-9]/.test(typed) ? `${typed.slice(0, 2)}x` : `${typed.charAt(0)}xx`,
+      isQuoted: false,
+    };
   return /[_-]\w/.test(typed) && !/-(?:to|of|by|in|on|or|and|the)-|^(?:un|not|self|read|multi|re)-/i.test(typed)
     ? { shape: 'name', value: typed, isQuoted: false }
     : undefined;
