@@ -62,7 +62,8 @@ export const firewall: CloudflareDataset = {
   names: [
     meaning(
       'block, blocks, blocked, blocking, blocked (request|req|traffic), (firewall|WAF) block, block count',
-      '차단, 차단 (건수|횟수|수|량), 차단하~, 차단되~, 차단당하~, 차단된 (요청|트래픽), (방화벽|WAF|위협|공격) 차단, 막히~, 막~',
+      `차단, 차단 (건수|횟수|수|량), 차단하~, 차단되~, 차단당하~, 차단된 (요청|트래픽), (방화벽|WAF|위협|공격) 차단,
+        막히~, 막~`,
       is('action', 'block'),
     ),
     meaning(
@@ -103,18 +104,24 @@ export const firewall: CloudflareDataset = {
     }),
     { en: 'top blocked IP', ko: '차단 (IP|아이피)', means: { where: [is('action', 'block')], by: ['ip'] } },
     {
-      en: '(firewall|WAF|) rule (fired|firing|is firing|triggered|triggering|hit|matched), (triggered|fired) (firewall|WAF|) rule',
+      en: `(firewall|WAF|) rule (fired|firing|is firing|triggered|triggering|hit|matched),
+        (triggered|fired) (firewall|WAF|) rule`,
       ko: '(많이 걸린|많이 걸리는|발동한|발동된|탐지된|매칭된) (방화벽|WAF|) (룰|규칙)',
       means: { by: ['rule'] },
     },
   ],
   phrases: [...requestPhrases, ...clientPhrases],
   filler: {
-    en: 'fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, issue~, serve~, probe~, scan~, scanning, attempt, go~ for, target~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us',
-    ko: '걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 매칭되~, 타~, 나가~, 뜨~, 스캔, 시도, 대역, 트래픽, 애들',
+    en: `fire~, trigger~, trip~, hit~, catch~, caught, flag~, stop~, issue~, serve~, probe~, scan~, scanning, attempt,
+      go~ for, target~, get~, got, come~, came, see~, saw, receive~, traffic, cloudflare, for us`,
+    ko: `걸리~, 잡히~, 발생, 발생하~, 들어오~, 오~, 받~, 당하~, 찍히~, 찌르~, 탐지, 탐지되~, 매칭되~, 타~, 나가~, 뜨~,
+      스캔, 시도, 대역, 트래픽, 애들`,
   },
   // The latest events are a list, and not a ranking.
-  unanswered: { en: '(latest|newest|most recent) (block|challenge)', ko: '(최근|최신) (차단|챌린지)' },
+  unanswered: {
+    en: '(latest|newest|most recent) (block|challenge), WAF on for, (UA|user agent) blocking rule',
+    ko: '(최근|최신) (차단|챌린지), (방화벽|WAF) 설정, (차단|허용) 리스트 (에|에도)',
+  },
   examples: [
     { en: 'blocks on example.com today vs yesterday', ko: 'example.com 오늘 차단 건수 어제 대비' },
     { en: 'firewall events on example.com by rule', ko: 'example.com 방화벽 이벤트 규칙별' },

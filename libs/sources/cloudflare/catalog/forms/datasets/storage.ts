@@ -9,7 +9,8 @@ const GROWTH = {
 export const storage: CloudflareDataset = {
   kind: 'dataset',
   name: 'storage',
-  en: 'R2 storage, (R2|) (total|overall) (R2|) (usage|storage), how much data, R2, storage, (R2|storage) usage, R2 storage usage, object storage',
+  en: `R2 storage, (R2|) (total|overall) (R2|) (usage|storage), how much data, R2, storage, (R2|storage) usage,
+    R2 storage usage, object storage`,
   ko: 'R2 스토리지, R2 (전체|총) (사용량|용량), 스토리지, R2 (사용량|저장소), 스토리지 사용량',
   topics: ['r2'],
   table: 'r2StorageAdaptiveGroups',
@@ -17,7 +18,8 @@ export const storage: CloudflareDataset = {
   keyNames: ['bucket'],
   measures: {
     size: {
-      en: 'size, how (big|large), stored (data|bytes), space used, disk usage, (size|) in (MB|GB|TB), how many (MB|GB|TB)',
+      en: `size, how (big|large), stored (data|bytes), space used, disk usage, (size|) in (MB|GB|TB),
+        how many (MB|GB|TB)`,
       ko: '저장 용량, 용량, 크기, 사이즈, 저장량, 몇 (MB|GB|TB|기가|테라|메가)',
       unit: 'bytes',
       adds: true,
@@ -90,8 +92,11 @@ export const storage: CloudflareDataset = {
     },
   ],
   filler: { en: 'store~, use~, hold~, take~ up, data', ko: '저장되~, 차~, 쓰~, 차지하~, 쌓이~, 데이터' },
-  // In S3's command line, these make and remove a bucket.
-  unanswered: { en: 'R2 (mb|rb)', ko: 'R2 (mb|rb)' },
+  // In S3's command line, the first makes or removes a bucket. Objects are counted, and never listed.
+  unanswered: {
+    en: 'R2 (mb|rb), list (the|all|) (files|objects), (which|what) (files|objects)',
+    ko: '(파일|객체|오브젝트) (목록|리스트)',
+  },
   examples: [
     { en: 'R2 storage by bucket', ko: 'R2 버킷별 용량' },
     { en: 'storage of the media-assets bucket', ko: 'media-assets 버킷 용량' },

@@ -54,9 +54,9 @@ function scopeOf(form: Form): Form['scope'] {
 export const emailRoutes = defineResource<CloudflareApi, ListedRoute>({
   name: 'emailRoutes',
   en: `email routes, (email|mail) (route|routing|forward|forwarding|alias|aliases),
-    (email|mail) (routing|forwarding) rule, (email|mail) forwarders`,
+    (email|mail) (routing|forwarding) rule, (email|mail) forwarders, ^email addresses`,
   ko: `이메일 라우팅, (이메일|메일) (라우팅|포워딩|전달), (이메일|메일) (라우팅|포워딩|전달) (규칙|룰|설정),
-    (이메일|메일) (별칭|알리아스|라우트)`,
+    (이메일|메일) (별칭|알리아스|라우트), (이메일|메일) 주소 (목록|뭐뭐)`,
   topics: ['zone'],
   scope: 'zone',
   key: 'address',

@@ -133,9 +133,9 @@ export const firewallEvents = defineResource<CloudflareApi, Event>({
   phrases: [
     {
       en: `why (was|is|did) (it|this|that|) (get|) (blocked|challenged),
-        what (blocked|stopped|challenged) (it|this|that|them|), (block|) reason`,
+        what (blocked|stopped|challenged) (it|this|that|them|), (block|) reason, why was`,
       ko: `왜 (막힌|막혔~|차단됐~|차단된|걸린|걸렸~), (차단|막힌|걸린) (된|) (이유|사유|원인),
-        뭐에 (걸린|걸렸~|막힌|막혔~)`,
+        뭐에 (걸린|걸렸~|막힌|막혔~), (어떤|무슨|어느) (룰|규칙) 에 (걸린|걸렸~|막힌|막혔~)`,
       means: { show: ['service', 'rule'] },
     },
   ],

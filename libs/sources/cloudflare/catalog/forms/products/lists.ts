@@ -69,7 +69,8 @@ export function listReader(api: CloudflareApi): (account: Account, name: string)
 export const lists = defineResource<CloudflareApi, ListedList>({
   name: 'lists',
   en: 'custom lists, custom list, (account|WAF|rule) list, ^lists, ^Lists, (in|on) (a|any|which|what) list, which list',
-  ko: '사용자 지정 목록, 커스텀 (리스트|목록), 계정 리스트, (어느|어떤) 리스트, 리스트에, 리스트에도, 리스트 목록',
+  ko: `사용자 지정 목록, 커스텀 (리스트|목록), 계정 리스트, (어느|어떤) 리스트, 리스트에, 리스트에도, 리스트 목록,
+    계정 (에|의) 리스트`,
   topics: ['waf'],
   key: 'name',
   keyNames: ['list'],
@@ -120,12 +121,12 @@ export const lists = defineResource<CloudflareApi, ListedList>({
   names: [
     {
       en: 'IP lists, IP list',
-      ko: 'IP 리스트, 아이피 리스트',
+      ko: 'IP 리스트, 아이피 리스트, (차단|허용) 리스트 (에|에도)',
       means: { where: [{ field: 'kind', op: 'is', values: ['ip'] }] },
     },
     {
       en: 'bulk redirects, (bulk|) redirect lists',
-      ko: '대량 리다이렉트, 벌크 리다이렉트, 대량 리디렉션, 리다이렉트 리스트',
+      ko: '대량 리다이렉트, 벌크 리다이렉트, 대량 리디렉션, 리다이렉트 리스트 (에|안에)',
       means: { where: [{ field: 'kind', op: 'is', values: ['redirect'] }], show: ['item'] },
     },
     {

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
 import { parse, Text } from '../../kit/parse.ts';
-import { covers, EXPIRY, HOSTS } from '../resources/certificates.ts';
+import { EXPIRY, HOSTS } from '../resources/certificate-words.ts';
+import { covers } from '../resources/certificates.ts';
 import { zoneField } from '../resources/zone-field.ts';
 import { readEachZone } from '../scope.ts';
 

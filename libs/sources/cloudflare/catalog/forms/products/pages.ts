@@ -4,6 +4,7 @@ import type { Words } from '#libs/forms';
 import { defineResource } from '#libs/sources/kit';
 import type { Account, CloudflareApi } from '../../api.ts';
 import { lenient, Text } from '../../kit/parse.ts';
+import { has, meaning } from '../datasets/declaration.ts';
 import { ACCOUNT, among, CREATED, NAME } from './fields.ts';
 import { listOf, onlyNamed, readEachAccount, requiredValues, type Owned } from './reading.ts';
 import { allOf, ATTACHED } from './words.ts';
@@ -77,7 +78,7 @@ export const pages = defineResource<CloudflareApi, Owned<Project>>({
   fields: {
     name: NAME,
     status: {
-      en: 'latest build, status, build status, last build',
+      en: 'latest build, status, build status, last build, last build (ok|okay|fine|green)',
       ko: '최근 빌드, 상태, 빌드 상태',
       values: DEPLOYMENT_STATUSES,
       open: true,
@@ -124,6 +125,7 @@ export const pages = defineResource<CloudflareApi, Owned<Project>>({
   optionalColumns: ['account'],
   drillDowns: ['status'],
   phrases: [
+    meaning('(connected|linked) to (git|GitHub|GitLab)', '(깃|깃허브|git) (에|) (연결된|연동된)', has('repository')),
     {
       en: 'build settings, build (config|configuration)',
       ko: '빌드 설정',

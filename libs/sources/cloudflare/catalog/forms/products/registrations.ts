@@ -58,8 +58,9 @@ export const registrations = defineResource<CloudflareApi, Registration>({
     status: { en: 'status', ko: '상태', read: ({ status }) => status, isException: (status) => status !== 'active' },
     expires: {
       en: `expiry, (expiry|expiration|renewal) (date|), expire, expires, expiring, run~ out, lapse~,
-        (up|due) for renewal`,
-      ko: '만료일, 만료 (일자|날짜|예정|예정인|), 만료되는, 만료될, 만료돼, 만료되나요, 갱신일, 언제까지',
+        (up|due) for renewal, domains (expire|expiring|up for renewal|due for renewal)`,
+      ko: `만료일, 만료 (일자|날짜|예정|예정인|), 만료되는, 만료될, 만료돼, 만료되나요, 갱신일, 언제까지,
+        (등록|) (만료되는|만료될|만료 예정인) 도메인`,
       type: 'time',
       ahead: true,
       read: ({ expires_at }) => expires_at,
@@ -79,7 +80,7 @@ export const registrations = defineResource<CloudflareApi, Registration>({
   order: { by: 'expires', direction: 'asc' },
   names: [
     {
-      en: 'domain (expiry|expiration|renewal) (date|), domain (expire|expires), when does (the|our) domain',
+      en: 'domain (expiry|expiration|renewal) (date|), ^domain expires, when does (the|our) domain',
       ko: '도메인 (만료일|만료|갱신일|만료 날짜|유효 기간), 도메인 (은|이|) 언제 (만료|만료되~|까지)',
       means: { show: ['expires'] },
     },

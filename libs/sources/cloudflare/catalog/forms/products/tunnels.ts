@@ -7,7 +7,7 @@ import { parse, Text } from '../../kit/parse.ts';
 import { ACCOUNT, among, CREATED, NAME } from './fields.ts';
 import { reachesHost } from './mentions.ts';
 import { listOf, once, onlyNamed, readEachAccount, requiredValues, type Owned } from './reading.ts';
-import { allOf, ATTACHED, DOWN, HEALTHY, UNHEALTHY } from './words.ts';
+import { allOf, ATTACHED, DOWN, HEALTHY, HOW_IS_IT, UNHEALTHY } from './words.ts';
 
 const Tunnel = z
   .object({
@@ -57,8 +57,7 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
   fields: {
     name: NAME,
     status: {
-      en: 'status, state, health',
-      ko: '상태, 헬스, 연결 상태',
+      ...allOf({ en: 'status, state, health', ko: '상태, 헬스, 연결 상태' }, HOW_IS_IT),
       values: {
         healthy: HEALTHY,
         degraded: { en: 'degraded, flapping, unstable', ko: '성능 저하, 저하, 불안정, 불안정하~' },
@@ -70,7 +69,7 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
       isException: among('down', 'degraded'),
     },
     since: {
-      en: 'last status change, since when, last (connected|reconnect|reconnected), down since, how long',
+      en: 'last status change, since when, last (connected|reconnect|reconnected), down since',
       ko: '상태 시작 시각, 언제부터',
       type: 'time',
       read: (tunnel) => (tunnel.status === 'down' ? tunnel.conns_inactive_at : tunnel.conns_active_at),
@@ -132,6 +131,13 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
   columns: ['name', 'status', 'since'],
   optionalColumns: ['account'],
   drillDowns: ['status'],
+  names: [
+    {
+      en: 'are (the|our|all|all the) tunnels (healthy|up)',
+      ko: '터널 (다|전부|모두) 정상',
+      means: { show: ['status'] },
+    },
+  ],
   phrases: [
     {
       ...UNHEALTHY,

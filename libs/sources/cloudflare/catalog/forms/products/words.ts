@@ -13,11 +13,14 @@ export const ATTACHED: Words = {
   ko: '연결된, 연결돼 있~, 연결되어 있~, 물린, 물려 있~, 묶인, 묶여 있~, 잡힌, 매핑된, 등록된, 등록돼 있~',
 };
 
-/** The words for a thing that works, and for one that does not. */
-export const HEALTHY: Words = {
-  en: 'healthy, up, alive, online, ok, okay, fine, working, green, up and running',
-  ko: '정상, 살아 있~, 살았~, 멀쩡하~, 괜찮~, 정상 (동작|작동) (중|하~|), 잘 (돌~|되~|붙어 있~), 온라인, 헬시',
+/** "Are the tunnels OK?" asks for their status. Listing the healthy ones would hide the answer. */
+export const HOW_IS_IT: Words = {
+  en: 'ok, okay, fine, alive, working, green, all (good|up|healthy), up and running',
+  ko: `살아 있~, 살았~, 멀쩡하~, 괜찮~, 정상 (동작|작동) (중|하~|), 정상 (이야|인가|인가요|인지|이에요),
+    잘 (돌~|되~|붙어 있~)`,
 };
+
+export const HEALTHY: Words = { en: 'healthy, up, online', ko: '정상, 온라인, 헬시' };
 export const DOWN: Words = {
   en: 'down, dead, offline, disconnected, critical, unreachable, (went|gone|go) down',
   ko: '중단, 다운, 다운되~, 죽~, 죽어 있~, 끊기~, 끊어지~, 끊겨 있~, 내려가~, 내려가 있~, 오프라인',

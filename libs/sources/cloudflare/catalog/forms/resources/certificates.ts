@@ -1,11 +1,11 @@
 // Edge certificates.
 import { OpsError } from '#libs/base';
-import type { Field } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import { defineResource, type Fetched } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
 import { parseAddress } from '../../kit/scope.ts';
 import { readEachZone } from '../scope.ts';
+import { EXPIRY, HOSTS, NAMES, PHRASES } from './certificate-words.ts';
 import {
   certificateCalls,
   isWithdrawn,
@@ -16,21 +16,6 @@ import {
 import { zoneField } from './zone-field.ts';
 
 type ZoneCertificate = Certificate & { zone: string };
-
-export const HOSTS: Field = {
-  en: 'hosts, host (name|), SAN, subject alternative name, covered (hosts|names), hostnames covered',
-  ko: '호스트, 호스트 (이름|명), 적용 호스트, 적용 도메인, 커버 범위, (포함된|들어 있는|들어간) (호스트|도메인)',
-  verbs: { en: 'cover~, valid for', ko: '커버하~' },
-};
-
-export const EXPIRY: Field = {
-  en: `expiry, (expiry|expiration) (date|time|), expire, expires, expiring, (valid|good) (until|till|through),
-        run~ out, due, (valid|good) for how long, end date, up for renewal, due for renewal`,
-  ko: `만료일, 만료 (일자|날짜|시각|시점|기한|예정|예정인|), 만료되는, 만료될, 만료돼, 유효 기간, 언제까지, 끝나는,
-        만료, 만료되나요, 만료되나, 만료돼요, 만료되지, 만료 기간, 유효 기한`,
-  type: 'time',
-  ahead: true,
-};
 
 /** Cloudflare has some twenty statuses. These are the stages that people tell apart. */
 const STAGES: [RegExp, string][] = [
@@ -107,8 +92,8 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
       read: (certificate) => (renewsItself(certificate) === false ? 'uploaded' : certificate.type),
     },
     status: {
-      en: 'status, state, (been|) issued, (issuance|validation) status, provisioned, ready',
-      ko: '상태, (발급|검증) (상태|여부|현황), 발급 (됐~|되었~|완료|완료됐~|끝났~), 나왔~',
+      en: 'status, state, (been|) issued, (issuance|validation) status, provisioned, ready, ok, okay, fine, healthy',
+      ko: '상태, (발급|검증) (상태|여부|현황), 발급 (됐~|되었~|완료|완료됐~|끝났~), 나왔~, 괜찮~',
       values: {
         active: { en: 'active, valid, in service', ko: '활성, 액티브, 유효한, 유효하~, 사용 중' },
         backup: { en: 'backup', ko: '백업' },
@@ -159,7 +144,7 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
     },
     daysLeft: {
       en: `days left, days (remaining|to expiry|until expiry), remaining days,
-        (how long|how many days|time) (is|) (left|until expiry), how many days`,
+        (how long|how many days|time) (is|) (left|until expiry), how many days, (how many|) days (until|till|before)`,
       ko: '남은 일수, 남은 (날짜|기간), 잔여 (일수|기간), (며칠|얼마나|얼마) 남았~',
       type: 'number',
       read: (certificate) => dated(certificate).days_left,
@@ -168,43 +153,8 @@ export const certificates = defineResource<CloudflareApi, ZoneCertificate>({
   columns: ['zone', 'hosts', 'type', 'status', 'renews', 'issuer', 'expires', 'daysLeft'],
   order: { by: 'expires', direction: 'asc' },
   drillDowns: ['status', 'type', 'issuer', 'zone'],
-  names: [
-    {
-      en: 'universal SSL',
-      ko: '(유니버설|유니버셜) SSL',
-      means: { where: [{ field: 'type', op: 'is', values: ['universal'] }] },
-    },
-    {
-      en: `SSL expiry, (SSL|TLS) (expiry|expiration) (date|), (SSL|TLS) (expire|expires),
-        when does (the|our|) (SSL|TLS)`,
-      ko: 'SSL 만료일, SSL 만료, SSL (은|이|) 언제 (만료|만료되~|까지), SSL 유효 기간',
-      means: { show: ['expires'] },
-    },
-  ],
-  phrases: [
-    {
-      en: 'expiring soon, (expire|expires) soon, about to expire, (close to|near|nearing) (expiry|expiration)',
-      ko: '곧 만료되는, 곧 (만료|만료될|끝나는), 만료 임박, 만료 (임박한|다가오는)',
-      means: { where: [{ field: 'expires', op: 'within', values: ['next 30 days'] }] },
-    },
-    {
-      en: `expiring first, (expire|expires|expiring) (first|next|soonest),
-        soonest (expiry|expiration|to expire) (first|), soonest first`,
-      ko: '먼저 만료되는, (가장|제일) (먼저|빨리) 만료되는, 만료 (빠른|임박) 순',
-      means: { order: { by: 'expires', direction: 'asc' } },
-    },
-    {
-      en: 'pending, not yet issued',
-      ko: '대기, 대기 중, 펜딩',
-      means: { where: [{ field: 'status', op: 'is', values: ['validating', 'issuing'] }] },
-    },
-    {
-      en: 'renewed by hand, (need~|require~|) manual renewal, (manually renewed|renewed manually)',
-      ko: '수동 갱신, (수동|직접) 갱신 (필요한|해야 하는|하는)',
-      means: { where: [{ field: 'renews', op: 'is', values: ['off'] }] },
-    },
-    { en: 'wildcard', ko: '와일드카드', means: { where: [{ field: 'hosts', op: 'startsWith', values: ['*.'] }] } },
-  ],
+  names: NAMES,
+  phrases: PHRASES,
   unanswered: { en: 'domain (expiry|expiration|renewal)', ko: '도메인 (만료|만료일|자동 갱신|갱신|연장)' },
   filler: {
     en: 'installed, deployed, use~, using, still, stuck (in|on|), serve~, edge',

@@ -27,6 +27,12 @@ const only = (field: string, value: string, op: Condition['op'] = 'is'): Shortha
 });
 
 export const NAMES: Shorthand[] = [
+  {
+    en: 'the IP (address|) of',
+    ko: `(IP|아이피) (주소|) (가|는|) (뭐야|뭐예요|뭐에요|뭐임|뭐지|뭔가요),
+      (어느|어떤) 서버 (로|에|를|) (연결돼 있~|가리키~|붙어 있~|바라보~)`,
+    means: { show: ['content'] },
+  },
   // In English, "a record" is any record.
   { en: '^A record', ko: 'A 레코드', means: only('type', 'A') },
   {
@@ -67,7 +73,11 @@ export const NAMES: Shorthand[] = [
     ko: 'NS 위임, (NS|) 위임 (된|한|해 둔) (서브도메인|하위 도메인)',
     means: only('type', 'NS'),
   },
-  { en: 'already taken, (free|available) to use', ko: '이미 쓰고 있는 이름', means: { show: ['type', 'content'] } },
+  {
+    en: 'already taken, (free|available) to use, taken',
+    ko: '이미 쓰고 있는 이름',
+    means: { show: ['type', 'content'] },
+  },
 ];
 
 export const PHRASES: Shorthand[] = [

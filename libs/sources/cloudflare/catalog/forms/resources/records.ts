@@ -56,7 +56,7 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
         en: `point~ (at|to|), resolve~ (to|), (go|goes|going) to, use~, using, target~, map~ to, alias~ to,
           pointed (at|to), CNAME~ to, hosted (at|on)`,
         ko: `가리키~, 바라보~, 향하~, 쓰~, 사용하~, 연결되~, 물려 있~, 물린, 보고 있~, 매핑되~, 붙어 있~, 향해 있~,
-          어디로 (잡혀 있~|돼 있~|되어 있~)`,
+          어디로 (잡혀 있~|돼 있~|되어 있~), 가는`,
       },
       read: plainContent,
       alsoIs: pointsAt,

@@ -164,7 +164,7 @@ const acceptedVersions = TLS_VERSIONS.flatMap((version): Shorthand[] => {
     means: where('under'),
   };
   const same = {
-    en: `allowing TLS ${version}, (allow~|accept~|permit~|support~) TLS ${version}`,
+    en: `allowing TLS ${version}, (allow~|accept~|permit~|support~) TLS ${version}, TLS ${version} (still|) (allowed|accepted|supported)`,
     ko: `TLS ${version} 허용, TLS ${version} (아직|) (허용하~|허용되~|지원하~|받~|열려 있~|열린)`,
     means: where('atMost'),
   };

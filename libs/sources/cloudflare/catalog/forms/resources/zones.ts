@@ -5,10 +5,11 @@ import type { CloudflareApi } from '../../api.ts';
 import { readableName } from '../../kit/wording.ts';
 import { deliverySettings } from './delivery-settings.ts';
 import type { ZoneDetails } from './fetch/zones.ts';
-import { securityPhrases, securitySettings } from './security-settings.ts';
+import { securitySettings } from './security-settings.ts';
 import { fetchSites, type Site, type SiteField } from './site.ts';
-import { dmarcPhrases, dnsFields } from './zone-dns.ts';
+import { dnsFields } from './zone-dns.ts';
 import { productSwitches } from './zone-products.ts';
+import { NAMES, PHRASES } from './zone-words.ts';
 
 const detail =
   (pick: (details: ZoneDetails) => FieldValue): SiteField['read'] =>
@@ -112,10 +113,6 @@ const fields: Record<string, SiteField> = {
   ...productSwitches,
 };
 
-const ENCRYPTION = ['sslMode', 'minTls', 'tls13', 'alwaysHttps', 'httpsRewrites', 'hsts'];
-const PROTECTION = ['securityLevel', 'browserCheck'];
-const USUAL_SETTINGS = [...ENCRYPTION, ...PROTECTION, 'developmentMode', 'cacheLevel', 'browserTtl', 'http3'];
-
 /** Names the field of each of these settings that has one. */
 export function settingFields(ids: string[]): string[] {
   return ids.flatMap((id) => Object.keys(fields).find((name) => fields[name]?.needs === `settings/${id}`) ?? []);
@@ -140,66 +137,18 @@ export const zones = defineResource<CloudflareApi, Site>({
   columns: ['zone', 'status', 'plan'],
   optionalColumns: ['account'],
   drillDowns: ['status', 'plan', 'sslMode', 'minTls'],
-  names: [
-    {
-      en: 'TLS settings, (SSL/TLS|HTTPS|encryption) settings',
-      ko: 'TLS 설정, (SSL/TLS|HTTPS|암호화) 설정',
-      means: { show: ENCRYPTION },
-    },
-    { en: 'security settings', ko: '보안 설정', means: { show: [...ENCRYPTION, ...PROTECTION] } },
-    {
-      en: `all settings, (all|every) (the|of the|) (zone|) setting, (zone|site|domain) (settings|config|configuration),
-        settings (overview|summary|dump), (full|entire|whole) (config|configuration), the settings (for|of|on),
-        (dump|show|list|export) settings`,
-      ko: '전체 설정, 모든 설정, (설정|세팅) (값|) (전체|전부|다|싹|요약), (존|도메인|사이트) (설정|세팅)',
-      means: { show: USUAL_SETTINGS },
-    },
-    {
-      en: 'cache settings, caching (settings|config|configuration), cache (config|configuration)',
-      ko: '캐시 설정, 캐싱 설정',
-      means: { show: ['cacheLevel', 'browserTtl', 'developmentMode', 'alwaysOnline', 'queryStringSort'] },
-    },
-    {
-      en: 'speed settings, (performance|optimization) settings',
-      ko: '속도 설정, (성능|최적화) 설정',
-      means: { show: ['brotli', 'earlyHints', 'rocketLoader', 'polish', 'http2', 'http3', 'zeroRtt'] },
-    },
-    {
-      en: 'in Cloudflare, on Cloudflare, (on|in) (our|the) (Cloudflare|CF|) account, (added|onboarded) to Cloudflare',
-      ko: '(클라우드플레어|클플|계정) 에 (있~|등록돼 있~|등록되어 있~|등록된|올라가 있~|추가돼 있~|붙어 있~)',
-      means: {},
-    },
-    {
-      en: 'mail authentication, (email|mail) (authentication|auth) (records|setup|settings|)',
-      ko: '메일 인증 설정, (이메일|메일) 인증 (레코드|설정)',
-      means: { show: ['spf', 'dkim', 'dmarc'] },
-    },
-  ],
-  phrases: [
-    ...securityPhrases,
-    ...dmarcPhrases,
-    {
-      en: 'paid, paying, Pro (and up|and above|or above|or higher)',
-      ko: '유료, (Pro|프로) (플랜|) 이상',
-      means: { where: [{ field: 'plan', op: 'is', values: ['pro', 'business', 'enterprise'] }] },
-    },
-    {
-      en: 'inactive',
-      ko: '비활성 상태, 미활성',
-      means: { where: [{ field: 'status', op: 'is', values: ['active'], not: true }] },
-    },
-    {
-      en: 'newest, (most|) recently (added|created|onboarded)',
-      ko: '최신, (가장|제일|) 최근 (에|) (추가한|추가된|등록한|등록된|만든)',
-      means: { order: { by: 'created', direction: 'desc' } },
-    },
-    { en: 'oldest', ko: '가장 오래된, 제일 오래된', means: { order: { by: 'created', direction: 'asc' } } },
-  ],
+  names: NAMES,
+  phrases: PHRASES,
   filler: {
     en: `setting, configured, configuration, config, set (to|up|), use~, using, run~, still, left, leave,
-      stuck (in|on|), manage~, own~, feature, option, value, enforced`,
+      stuck (in|on|), manage~, own~, feature, option, value, enforced, support~`,
     ko: `설정, 설정되~, 세팅, 세팅되~, 적용되~, 쓰~, 사용하~, 사용 중, 관리하~, 관리 중, 보유, 보유하~, 아직, 기능,
-      옵션, 값, 허용돼 있~, 허용되어 있~, , 채로`,
+      옵션, 값, 허용돼 있~, 허용되어 있~, , 채로, 지원하~, 지원되~`,
+  },
+  // These ask about members, or for the domains of a bucket, a Worker or a Pages project.
+  unanswered: {
+    en: 'domains (attached|connected) to, (anyone|someone|anybody|who was) added',
+    ko: '(연결된|붙은|물린) 도메인',
   },
   examples: [
     { en: 'which zones are paused or pending?', ko: '일시 중지 또는 대기 상태인 존' },

@@ -61,7 +61,7 @@ export const buckets = defineResource<CloudflareApi, ListedBucket>({
     name: NAME,
     public: {
       en: `public access, public, publicly (accessible|readable|available|exposed), exposed,
-        open to the (internet|public|world), world readable, open to (anyone|everyone)`,
+        (open|exposed) to the (internet|public|world), world readable, open to (anyone|everyone)`,
       ko: `공개 접근, 공개, 공개 여부, 공개된, 퍼블릭, 외부 (공개|노출), 노출된, 퍼블릭 (액세스|접근),
         (공개|노출) (돼|되어) 있~, (외부에|밖에|퍼블릭으로|공개로) (열려 있~|열린|공개된|노출된)`,
       type: 'flag',

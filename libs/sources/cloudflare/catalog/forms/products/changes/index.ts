@@ -6,11 +6,11 @@ import { zoneField } from '../../resources/zone-field.ts';
 import { TIME } from '../fields.ts';
 import { requireWindow } from '../reading.ts';
 import { FAMILIES } from '../rules/families.ts';
-import { ASKER } from '../words.ts';
+import { allOf, ASKER } from '../words.ts';
 import { kindOf, recordTypeOf, ruleFamilyOf, switchOf } from './clues.ts';
 import { fetchChanges, type Change } from './fetch.ts';
 import { sayAction, sayActor, sayDifference } from './say.ts';
-import { ACTIONS, FILLER, KINDS, NAMES, PHRASES, RESULTS, SUBJECT } from './words.ts';
+import { ACTIONS, FILLER, KINDS, NAMES, PHRASES, RESULTS, SUBJECT, UNANSWERED } from './words.ts';
 
 const RECORD_TYPES = {
   A: { en: '^A record', ko: '^A 레코드' },
@@ -32,7 +32,7 @@ export const changes = defineResource<CloudflareApi, Change>({
   keyNames: ['bucket', 'worker', 'project', 'list', 'pool', 'tunnel'],
   time: 'time',
   fields: {
-    time: { ...TIME, read: ({ at }) => at },
+    time: { ...TIME, en: `${TIME.en}, when (was|were|did)`, read: ({ at }) => at },
     actor: {
       en: 'actor, who, whom, user, person, people, author, by (who|whom), whos, who is been',
       ko: '수행자, 누가, 누구, 사용자, 작업자, 변경자, 사람, 누군지, 누군데, 수정자, 담당자, 사람 (이|) 있~',
@@ -107,7 +107,7 @@ export const changes = defineResource<CloudflareApi, Change>({
   names: NAMES,
   phrases: PHRASES,
   filler: FILLER,
-  unanswered: ASKER,
+  unanswered: allOf(ASKER, UNANSWERED),
   examples: [
     { en: 'who changed example.com yesterday', ko: '어제 example.com 누가 뭐 바꿨어' },
     { en: 'DNS changes since Monday', ko: '월요일부터 DNS 변경 이력' },

@@ -20,7 +20,7 @@ export const SUBJECT: Words = {
   en: `audit entries, audit entry, audit (log|trail|history|event|record), audit log (entry|entries), change, changed,
     change (log|history), (config|configuration|setting|settings) change, recent change, modifications, edits, touched,
     (modification|edit) history, (account|admin|user|dashboard) activity (log|), activity log, ${whoDid(CHANGE, CHANGED)},
-    (changing|editing|touching|messing with), last (person|one|user) (to ${CHANGE}|who ${CHANGED}), who (did|made) (what|the change|changes), who (set|put|flipped|toggled)`,
+    (changing|editing|touching|messing with), last (person|one|user) (to ${CHANGE}|who ${CHANGED}), who (did|made) (what|the change|changes), who (set|put|flipped|toggled), history of`,
   ko: `감사 로그, 감사 (기록|이력|내역), (오딧|어딧|오디트) 로그, (설정|) (변경|수정) (이력|내역|기록|사항|로그|내용|히스토리|건),
     (작업|활동) (이력|내역|기록|로그), (누가|언제|뭐|뭘|누가 뭐|누가 뭘) ${CHANGED_KO}, 바뀌~, 바꼈~, 변경되~, 달라진,
     (바꾼|변경한|수정한|건드린|건든|만진|손댄|고친) (거|것|게|내용|),
@@ -66,6 +66,11 @@ export const KINDS: Record<string, Words> = {
 };
 
 export const NAMES: Shorthand[] = [
+  {
+    en: '(point|pointed|pointing) (to|at) (before|previously|originally), used to point (to|at|)',
+    ko: '(원래|전에|이전에|예전에) (는|) 어디 (를|로|) (가리켰~|바라봤~|연결돼 있었~)',
+    means: { where: [is('kind', 'dns_record')], show: ['before'] },
+  },
   {
     en: 'before it (got changed|was changed|changed), before the (last|) change',
     ko: '(바뀌기|변경|바꾸기|변경하기|수정) 전 (값|)',
@@ -148,4 +153,10 @@ export const FILLER: Words = {
   en: `stuff, things, anything, everything, something, made, recent, recently, lately, in cloudflare, account, activity,
     updated, modified, edited, logged, recorded, done, config, configuration`,
   ko: '최근, 설정, 클플, 클라우드플레어, 계정, 작업, 수정되~, 남은, 남아 있~',
+};
+
+/** Members are never read, and the log does not tell people from their scripts. */
+export const UNANSWERED: Words = {
+  en: '(to|from) (the|our) account, by (people|a person)',
+  ko: '사람이 (한|직접), 계정에 (추가된|초대된) 사람',
 };

@@ -64,7 +64,7 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
     },
     live: { en: 'live, currently live, serving', ko: '서비스 중, 라이브', type: 'flag', read: ({ live }) => live },
     message: {
-      en: 'message, commit message, note',
+      en: 'message, commit message',
       ko: '메시지, 커밋 메시지',
       match: 'contains',
       read: ({ message }) => message,
@@ -87,12 +87,12 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
     meaning('Pages builds, pages build', '(Pages|페이지스) 빌드', is('product', 'pages')),
     {
       en: '(live|current|deployed|running|active) version, version is (live|deployed|running|in prod|in production)',
-      ko: '(떠 있는|배포된|운영 중인|서비스 중인|올라가 있는|라이브|현재) 버전',
+      ko: '(지금|) (떠 있는|배포된|운영 중인|서비스 중인|올라가 있는|라이브|현재) 버전',
       means: { where: [is('live', 'on')], show: ['id', 'commit'] },
     },
     {
       en: '(live|current|deployed) commit, commit is (live|deployed|in prod|in production)',
-      ko: '(운영에|프로덕션에|) (떠 있는|배포된|운영 중인|올라가 있는|올라간|나간|라이브) 커밋 (해시|)',
+      ko: '(지금|) (운영에|프로덕션에|) (떠 있는|배포된|운영 중인|올라가 있는|올라간|나간|라이브) 커밋 (해시|)',
       means: { where: [is('live', 'on')], show: ['commit'] },
     },
     {

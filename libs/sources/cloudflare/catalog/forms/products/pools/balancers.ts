@@ -56,6 +56,7 @@ export const loadBalancers = defineResource<CloudflareApi, ListedBalancer>({
       en: 'pools, (origin|default) pool, (pool|failover) order',
       ko: '풀, 오리진 풀, 풀 순서',
       literals: ['name'],
+      verbs: { en: 'fail~ over to', ko: '풀 (을|) (쓰~|사용하~)' },
       calls: true,
       read: (balancer) => balancer.poolNames(balancer.pools),
     },

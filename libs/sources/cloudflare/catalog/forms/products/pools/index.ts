@@ -5,7 +5,7 @@ import { has, meaning } from '../../datasets/declaration.ts';
 import { ACCOUNT, among, CREATED, ENABLED, MODIFIED, NAME } from '../fields.ts';
 import { reachesHost } from '../mentions.ts';
 import { once, onlyNamed, readEachAccount, requiredValues } from '../reading.ts';
-import { allOf, ATTACHED, DOWN, HEALTHY, HOLDS, UNHEALTHY } from '../words.ts';
+import { allOf, ATTACHED, DOWN, HEALTHY, HOLDS, HOW_IS_IT, UNHEALTHY } from '../words.ts';
 import { listPools, readBalancers, readHealth, readMonitor, type Health, type Pool } from './read.ts';
 
 export const pools = defineResource<CloudflareApi, Pool & { health(): Promise<Health> }>({
@@ -19,8 +19,7 @@ export const pools = defineResource<CloudflareApi, Pool & { health(): Promise<He
   fields: {
     name: NAME,
     health: {
-      en: 'health, status, state, health check, health status',
-      ko: '상태, 헬스, 헬스 체크',
+      ...allOf({ en: 'health, status, state, health status', ko: '상태, 헬스' }, HOW_IS_IT),
       values: {
         healthy: HEALTHY,
         degraded: { en: 'degraded', ko: '일부 장애, 저하' },
@@ -33,10 +32,15 @@ export const pools = defineResource<CloudflareApi, Pool & { health(): Promise<He
       isException: among('down', 'degraded'),
     },
     origin: {
-      en: 'origins, origin, origin server, endpoint, backend, server, member, origin IP',
-      ko: '오리진, 오리진 서버, 엔드포인트, 백엔드, 서버, 원본 (서버|), 오리진 (IP|아이피)',
+      en: 'origins, origin, origin server, endpoint, backend, origin IP',
+      ko: '오리진, 오리진 서버, 엔드포인트, 백엔드, 원본 (서버|), 오리진 (IP|아이피)',
       literals: ['ip'],
       read: ({ origins }) => origins.map(({ address }) => address),
+    },
+    disabledOrigins: {
+      en: 'disabled origins, (drained|inactive) (origin|endpoint), disabled endpoint',
+      ko: '비활성 오리진, (비활성화된|비활성화한|비활성화 해 놓은|꺼진|꺼 둔|꺼 놓은|빼 놓은|빼 둔) 오리진',
+      read: ({ origins }) => origins.filter(({ enabled }) => !enabled).map(({ address }) => address),
     },
     balancers: {
       en: 'balanced hosts',
@@ -55,15 +59,16 @@ export const pools = defineResource<CloudflareApi, Pool & { health(): Promise<He
     },
     monitor: {
       en: `monitor, health monitor, (health check|monitor) (path|interval|setting|config|URL|endpoint),
-        (check|) interval`,
-      ko: '모니터, 헬스 모니터, (헬스 체크|모니터) (경로|주기|간격|설정|URL), 주기, 간격',
+        (check|) interval, health check`,
+      ko: '모니터, 헬스 모니터, (헬스 체크|모니터) (경로|주기|간격|설정|URL), 주기, 간격, 헬스 체크',
       calls: true,
       read: (pool, api) => readMonitor(api, pool),
     },
     failing: {
       en: `failing origins, (unhealthy|dead|down) (origin|endpoint), failure reason,
-        (origin|endpoint|server) (is|are) (unhealthy|down|failing|dead)`,
-      ko: '장애 오리진, (비정상|죽은) 오리진, 실패 원인, (다운된|빠진|문제 있는|실패한) (오리진|서버), 죽은 서버',
+        (origin|origins|endpoint|endpoints) (is|are|) (unhealthy|down|failing|dead)`,
+      ko: `장애 오리진, (비정상|죽은) 오리진, 실패 원인, (다운된|빠진|문제 있는|실패한) 오리진,
+        오리진 (이|) (죽~|다운되~|다운|내려가~)`,
       match: 'contains',
       calls: true,
       read: async (pool) => (await pool.health()).failing,
@@ -78,7 +83,12 @@ export const pools = defineResource<CloudflareApi, Pool & { health(): Promise<He
   drillDowns: ['health'],
   names: [
     {
-      en: '(load balancer|LB) (health|status|healthy|up|ok)',
+      en: 'any (origins|endpoints) (down|unhealthy|failing), any (unhealthy|failing|dead) (origins|endpoints)',
+      ko: '오리진 죽은 (거|것|게), 죽은 오리진 있~',
+      means: { show: ['failing'] },
+    },
+    {
+      en: '(load balancer|LB) (health|status|healthy|up|ok), are (the|our|all|all the) pools (healthy|up)',
       ko: '(로드 밸런서|LB) (상태|헬스|정상|살아 있~|괜찮~)',
       means: { show: ['health'] },
     },
@@ -95,6 +105,10 @@ export const pools = defineResource<CloudflareApi, Pool & { health(): Promise<He
     },
   ],
   filler: allOf(HOLDS, ATTACHED, { en: 'behind', ko: '뒤에' }),
+  unanswered: {
+    en: '(connection|thread|DB|database|worker|node) pool',
+    ko: '(SSL|모드|커넥션|스레드|DB|디비|노드) (가|는|) 풀, 풀 스트릭트',
+  },
   examples: [
     { en: 'load balancer pool health', ko: '로드밸런서 풀 상태' },
     { en: 'unhealthy pools', ko: '비정상 오리진 풀' },

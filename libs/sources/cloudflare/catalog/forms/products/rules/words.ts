@@ -24,10 +24,14 @@ export const NAMES: Shorthand[] = [
   meaning(
     `rate limits, rate limit (setting|config|configuration|threshold|value|policy), ratelimits,
       rate limiting (setting|config|configuration|set up|configured|enabled|in place)`,
-    `레이트 리밋 설정, ${RATE_LIMIT_KO} (설정|목록|임계값|임계치|기준|값|${IN_PLACE_KO}), ${RATE_LIMIT_KO} (분당|초당|) (몇|얼마)`,
+    `레이트 리밋 설정, ${RATE_LIMIT_KO} (설정|목록|임계값|임계치|기준|값|있어|있어요|있나|있나요|있는지|${IN_PLACE_KO}), ${RATE_LIMIT_KO} (분당|초당|) (몇|얼마)`,
     inFamilies('rateLimit'),
   ),
-  meaning('WAF (setting|config|configuration|setup)', '(WAF|웹 방화벽|와프) 설정', inFamilies(...WAF)),
+  meaning(
+    'WAF (setting|config|configuration|setup), WAF (on for|enabled|turned on|active)',
+    '(WAF|웹 방화벽|와프) (설정|켜져 있~|적용돼 있~|활성화돼 있~)',
+    inFamilies(...WAF),
+  ),
   meaning('firewall (setting|config|configuration|setup)', '방화벽 설정', inFamilies(...SECURITY)),
   meaning(
     'IP (block|deny|black|ban) list, IP bans, (blacklisted|blocklisted|banned) IP',
@@ -113,5 +117,6 @@ export const FILLER: Words = {
 /** A zone that never deployed a ruleset has it off too, and has no disabled rule to show for it. */
 export const UNANSWERED: Words = {
   en: 'managed (ruleset|rule) (is|are|) (off|disabled|turned off|not enabled), (off|disabled) (zone|domain|site)',
-  ko: '(꺼진|꺼져 있는|비활성화된|안 켜진|안 켠) (존|도메인|사이트|곳)',
+  ko: `(꺼진|꺼져 있는|비활성화된|안 켜진|안 켠) (존|도메인|사이트|곳), 리다이렉트 (몇 건|건수|횟수),
+    리다이렉트 리스트 (에|안에), (룰|규칙) 에 (걸린|걸렸~|막힌|막혔~)`,
 };
