@@ -10,7 +10,12 @@ export function narrows(
   { subject, form }: Pick<Candidate, 'subject' | 'form'>,
 ): boolean {
   const isTimed = subject.kind === 'dataset' || subject.time !== undefined;
-  if (isTimed && !form.window && hasPastPeriod(aside)) return true;
+  if (
+    isTimed &&
+    !form.window &&
+    (hasPastPeriod(aside) || /\b(?:before|after|since|during)\b|이후|전에|부터/i.test(aside.text))
+  )
+    return true;
 
   // An ID picks out one thing, whatever is said around it.
   if (

@@ -2,6 +2,7 @@
 import { findFault, type Subject } from '#libs/forms';
 import { Form, type Condition } from '#libs/messages';
 import { arrange } from './arrange.ts';
+import { sharesKind } from './carried.ts';
 import { complete } from './complete.ts';
 import { meansSomethingElse } from './doubts.ts';
 import { gather, hasLoose, isSame } from './draft.ts';
@@ -27,7 +28,18 @@ export function candidateOf(split: Split, text: string, thread: Thread): Candida
   const earlier = hints.has('anew') ? undefined : thread.form;
   const previous = earlier?.of === subject.name ? earlier : undefined;
   const nearby: Form = previous ?? { of: subject.name, scope: earlier?.scope ?? thread.scope };
-  const draft = gather(applyRules({ subject, previous: nearby, hints, terms }), subject, hints, text);
+  const draft = gather(
+    applyRules({
+      subject,
+      previous: nearby,
+      isFollowUp: previous !== undefined || (earlier !== undefined && sharesKind(subject, thread.subject)),
+      hints,
+      terms,
+    }),
+    subject,
+    hints,
+    text,
+  );
   const parts = draft && arrange(draft, previous);
   if (!draft || !parts) return undefined;
   // "Make it strict" is an order about the zone under discussion.

@@ -24,9 +24,9 @@ export function carriedConditions(draft: Draft, earlier: Earlier): Condition[] |
   const crossesLists =
     earlier.subject !== subject && [subject, earlier.subject].some(({ kind }) => kind === 'resource');
   if (crossesLists && hints.has('only')) return undefined;
-  if (isHistoryOf(earlier, draft)) return historyConditions(earlier, subject);
 
   const things = sharedThings(earlier, draft);
+  if (things.length === 0 && isHistoryOf(earlier, draft)) return historyConditions(earlier, subject);
   const refers = hints.has('pronoun') || hints.has('only') || (subject.kind === 'dataset' && !isNamed && !parts.show);
   if (refers) return translated(where, things, subject);
   if (crossesLists && !isNamed && !subject.implied && things.length === 0) return undefined;
@@ -60,8 +60,11 @@ function isPlural({ loose }: Draft): boolean {
 export function sharedThings({ form, subject: other }: Earlier, draft: Draft): Condition[] {
   const { subject, parts } = draft;
   const isOfMany = parts.by?.includes(subject.key ?? '') === true || (other === subject && isPlural(draft));
-  const sharesKey = subject.keyNames?.some((kind) => other.keyNames?.includes(kind)) === true;
-  return sharesKey && !isOfMany ? (form.where ?? []).filter(({ field }) => field === other.key) : [];
+  return sharesKind(subject, other) && !isOfMany ? (form.where ?? []).filter(({ field }) => field === other.key) : [];
+}
+
+export function sharesKind(subject: Subject, other: Subject | undefined): boolean {
+  return subject.keyNames?.some((kind) => other?.keyNames?.includes(kind)) === true;
 }
 
 function shapeOf({ values: [value = ''] }: Condition): Parameters<typeof fieldFor>[1] | undefined {
@@ -81,24 +84,30 @@ function translated(conditions: Condition[], things: Condition[], subject: Subje
   return findFault({ of: subject.name, where }, subject) ? undefined : where;
 }
 
-/** "Who turned it on?" after a question about one setting. */
-function isHistoryOf({ form, subject: other }: Earlier, { subject, parts }: Draft): boolean {
+/** "Who turned it on?" is about the things that were just listed, unless it says what it is about. */
+function isHistoryOf({ form, subject: other }: Earlier, { subject, parts, text }: Draft): boolean {
   const isLog = subject.kind === 'resource' && subject.time !== undefined;
+  const isAboutSome = other.kind === 'resource' && other !== subject && (form.show ?? form.where) !== undefined;
+  const { where = [] } = parts;
   return (
     isLog &&
-    other.scope === 'self' &&
-    form.show !== undefined &&
+    isAboutSome &&
+    /\bwh(?:o|en)\b|누[가구]|언제/i.test(text) &&
     !parts.window &&
-    !parts.where?.some(({ field }) => field === subject.key)
+    where.length < 2 &&
+    where[0]?.field !== subject.key
   );
 }
 
 /** The log knows a setting by the same words as the list does. */
 function historyConditions(
-  { form: { show = [] }, subject: other }: Earlier,
+  { form: { show = [], where = [] }, subject: other }: Earlier,
   { phrases = [] }: Subject,
 ): Condition[] | undefined {
   const [setting, ...others] = show.flatMap((name) => other.fields[name] ?? []);
-  const key = setting && others.length === 0 ? keyOf(label(setting, 'en')) : undefined;
+  const key =
+    setting && others.length === 0 && where.length === 0 && other.scope === 'self'
+      ? keyOf(label(setting, 'en'))
+      : undefined;
   return phrases.find(({ en }) => spellingsOf(en).some((spelling) => spelling.key === key))?.means.where;
 }

@@ -52,6 +52,8 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   /** "SSL mode change, please". */
   asksForChange: (message) =>
     isBare(message) && /\b(?:change|update|edit|deploy|purge)\b(?! (?:log|history))/i.test(message.text),
+  /** "만료 2주 전에 여기 알려줘" (tell us here two weeks before it expires). */
+  asksForReminder: ({ text }) => /전에 .*알려|여기(?:에|로|다)? ?(?:알려|보내|올려)/.test(text),
   /** "Can I get a bucket?" */
   wantsOne: ({ subject, text, loose }) =>
     subject.kind === 'resource' &&

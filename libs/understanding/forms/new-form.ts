@@ -39,15 +39,14 @@ export function newForm(draft: Draft, thread: Thread, split: Split): Form | unde
 
   const scope = earlier?.form.scope ?? thread.scope;
   if (leansOnThread && subject.scope && scope && !spansZones(draft)) form.scope = scope;
-  // "The last deployment" may be older than the period under discussion.
-  const takesWindow = subject.kind === 'dataset' || (subject.time !== undefined && !parts.order);
+  // A change or a deployment is often older than the events that it explains, so a list keeps its own period.
   const goesOn = leansOnThread || hints.has('back') || hints.has('also');
-  if (!parts.window && takesWindow && earlier?.form.window && goesOn) form.window = earlier.form.window;
+  if (!parts.window && subject.kind === 'dataset' && earlier?.form.window && goesOn) form.window = earlier.form.window;
   return form;
 }
 
 /** Whether the words show that the message is about this subject, and do not merely fit it. */
-function showsSubject(draft: Draft, { ownWords, hasDistinctWord }: Split): boolean {
+function showsSubject(draft: Draft, { ownWords, hasDistinctWord, hasOwnVerb }: Split): boolean {
   const { subject, parts, isNamed, loose } = draft;
   if (isNamed) return true;
   // "Order-api" could be the name of anything, so the message has to say what it names.
@@ -74,6 +73,14 @@ function showsSubject(draft: Draft, { ownWords, hasDistinctWord }: Split): boole
   if (
     subject.kind === 'dataset' &&
     (parts.show ?? (hasDistinctWord && !subject.implied ? (parts.by ?? parts.having) : undefined))
+  )
+    return true;
+  // "Is anything hitting example.com?", and "which rules did it trip?".
+  if (
+    hasOwnVerb &&
+    (subject.implied
+      ? parts.scope !== undefined && (parts.window !== undefined || draft.hints.has('which'))
+      : parts.by !== undefined && parts.where !== undefined)
   )
     return true;
   if (!subject.implied) return isShown && parts.where !== undefined;

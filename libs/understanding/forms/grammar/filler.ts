@@ -11,7 +11,7 @@ const filler = (hint: Hint | undefined, words: string, suffixes?: string): Decla
 });
 
 const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whether, if, any, anything, what about, how about, what kind of, what kinds of,
-  do we, did we, does, did, are there, is there, any idea, do you know, (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone),
+  do we, did we, does, did, are there, is there, any idea, do you know, y/n, yes or no, (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone),
   뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가, 무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 머, 뭘로, 뭐로, 뭐냐, 뭐야, 얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도,
   궁금, 궁금하~, 있나, 있나요, 있어, 있어요, 있음, 있는지, 있을까요, 맞~, 여부, 없나, 없나요, 없어, 없어요, 없지, 없죠, 없었~, 없는지`;
 
@@ -46,7 +46,7 @@ const ADVERBS = `all, all of, every, everything, entire, whole, full, complete, 
   기준, 기준으로, 순, 순으로, 순서대로, 순서로, 포함, 포함해서`;
 
 /** Nouns that name the answer or the account, and not a part of either. */
-const NOUNS = `status, state, setting, settings, value, config, configuration, cloudflare, cf, account, dashboard,
+const NOUNS = `status, state, setting, settings, value, config, configuration, cloudflare, cf, account, dashboard, subnet, cidr, 대역,
   정보, 내용, 상황, 결과, 자료, 수치, 데이터, 지표, 상세, 상태, 설정, 설정값, 값, 기록, 클플, 클라우드플레어, 클라우드 플래어, 계정, 대시보드, ~, …, –, —, ", [, ]`;
 
 const PARTICLES = `은, 는, 이, 가, 을, 를, 의, 에, 에는, 엔, 에서, 에서는, 에선, 에서의, 서, 로, 으로, 로는, 으로는, 로의, 로부터, 으로부터, 에게, 한테, 들, 까지, 씩, 짜리, 치, 어치, 대로, 상, 발, 량,
@@ -78,7 +78,7 @@ export const FILLER: Declaration[] = [
   filler('only', 'only, just, (the|) ones, 오직', '만'),
   filler(
     'back',
-    '(the|) same (thing|again|), instead, what about, how about, 그럼, 그러면, 똑같이, 같은 (거|걸로|조건으로|기준으로), 이번엔, 이번에는, 아까, 마찬가지로',
+    '(the|) same (thing|again|search|query|question|view|), both, 둘 다, instead, what about, how about, 그럼, 그러면, 똑같이, 같은 (거|걸로|조건으로|기준으로), 이번엔, 이번에는, 아까, 마찬가지로',
   ),
   filler(
     'pronoun',

@@ -6,7 +6,7 @@ const ENGLISH = `exist~, happen~, occur~, appear~, show~ up, turn~ up, pop~ up, 
   consume~, takes up, taking up, took up, account~ for, makes up, making up, made up, make~, made, drives, driving, drove, contribut~, contribute~ to, responsible for,
   experience~, seen, seeing, saw, sees, receive~, got, get, gets, getting, gotten, doing, done, runs, running, ran, owns, own, holds, holding, keeps, carries, carrying,
   use~, in use, in place, on file, set, set up, configured, defined, registered, listed, published, attached, bound, connected, linked, assigned, associated, installed, applied,
-  hooked up, wired up, recorded, look~ like, looking, seem~, end~ up, sent`;
+  hooked up, wired up, recorded, look~ like, looking, seem~, end~ up, sent, says, say`;
 
 const KOREAN = `있~, 있긴 (해|함|해요|한가|한가요|하나), 되~, 돼, 했~, 하는, 한, 하고 있~, 중인, 중이~, 존재하~, 남~, 남아 있~, 살아 남~, 보이~, 맞~, 맞는~,
   나오~, 나는, 난, 났~, 나고 있~, 나가~, 뜨~, 떠 있~, 발생, 발생하~, 발생되~, 생기~, 일어나~, 찍히~, 찍었~, 잡히~, 쌓이~, 몰리~, 몰려 오~,

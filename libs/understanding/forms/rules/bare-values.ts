@@ -42,6 +42,8 @@ export const BARE_VALUE_RULES: Rule[] = [
   }),
   rule(['where'], (_, { subject, terms, matched: [term] }) => {
     const takesAny = subject.kind === 'dataset' || /^[가-힣]/.test(term?.typed ?? '');
+    // Among zones, "어디" (where) asks which of them.
+    if (takesAny && subject.scope === 'self') return [];
     return (
       terms.some(
         (other) =>

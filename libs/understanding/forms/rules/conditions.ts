@@ -83,12 +83,21 @@ function fieldFirst(
     isStated ||
     isHost ||
     (!isApart && operand.kind === 'literal' && (operand.isQuoted === true || (operand.shape === 'name' && !isPlural)));
+  // In "what ASN is 203.0.113.7" and "tunnel status seoul-2", the literal is plainly another field's.
+  const owner =
+    operand.kind === 'literal' && !operand.isQuoted && !isHost ? fieldFor(subject, operand.shape) : undefined;
+  const isAnothers =
+    owner !== undefined &&
+    owner !== field.name &&
+    field.kind === 'field' &&
+    !op &&
+    (literals ?? subject.fields[field.name]?.values) !== undefined;
   const condition = conditionOn(
     subject,
     field.name,
     operand,
     op,
-    isTied && !(operand.kind === 'literal' && operand.shape === 'status'),
+    isTied && !isAnothers && !(operand.kind === 'literal' && operand.shape === 'status'),
   );
   return keeping(field, made(condition && not ? negated(subject, condition) : condition, operand), isPlural, site);
 }

@@ -40,6 +40,8 @@ function isName(site: Site): boolean {
     DESCRIBING.test(term?.typed ?? '')
   )
     return false;
+  // "DB connections" names no tunnel, though tunnels have connections.
+  if (!site.isFollowUp && !terms.some((other) => senseOf(other, 'subject') ?? isNoun(other, site))) return false;
   const [next] = after;
   const precedesNoun = isNoun(next, site) && next?.leads.length === 0;
   // A vague noun is a name only in "the data bucket".

@@ -15,8 +15,10 @@ type Filled<Wanted> = Wanted extends `${infer Required}?`
 /** What a rule can know beyond the senses that it matched. */
 export interface Context {
   subject: Subject;
-  /** The form that the message follows up on, if it has this subject. */
+  /** The form that the message follows up on. */
   previous?: Form;
+  /** Whether `previous` was asked. Otherwise it only holds the scope under discussion. */
+  isFollowUp: boolean;
   hints: Set<Hint>;
   /** Whether the message is a form as an answer says it, part by part. */
   isSpelledOut: boolean;

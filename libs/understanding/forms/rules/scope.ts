@@ -36,6 +36,10 @@ export const SHORT_HOST_RULES: Rule[] = [
 ];
 
 export const EVERYWHERE_RULES: Rule[] = [
+  // "Any zones with 522s?" asks which.
+  rule(['all', 'field'], ([, field], { subject, matched: [term] }) => {
+    return subject.kind === 'dataset' && field.name === subject.scope && /^any$/i.test(term?.typed ?? '') && field;
+  }),
   rule(
     ['all', 'field'],
     ([, { name }], { subject, after }) =>

@@ -11,7 +11,7 @@ const REPORTED =
   /^(?:(?!never|not|no )[a-z]+ ){1,4}?(?:(?:is|are|was|were) (?:asking|wondering)|wants? to (?:know|see)|needs? to know|asked|asks|(?:wants?|needs?)(?= (?:a list|the|our|all|to see) ))(?: me| us)?(?: for| about)?(?= \S)/i;
 /** A purpose inside a Korean sentence: "감사 제출용으로" (to submit for the audit). */
 const KOREAN_PURPOSE =
-  /(?:(?:ISMS(?:-P)?|심사|감사|주간|월간|분기|임원|보안|내부|장애)\s?)*(?:보고서?|리포트|자료|회의|증적|제출|백업|점검|공유|회고|정산|발표)\s?(?:용|(?<=증적|자료)(?=으?로))(?:으?로|도로|인데요?|입니다|이에요|이요|임)?(?![가-힣])/gi;
+  /(?:(?:ISMS(?:-P)?|심사|감사팀?|주간|월간|분기|임원|보안|내부|장애)\s?)*(?:보고서?|리포트|자료|회의|증적|제출|백업|점검|공유|회고|정산|발표)\s?(?:용|(?<=증적|자료)(?=으?로))(?:으?로|도로|인데요?|입니다|이에요|이요|임)?(?![가-힣])/gi;
 
 export function withoutOpening(text: string): string {
   return text.replace(OPENING, '').replace(REPORTED, 'show').replace(KOREAN_PURPOSE, ' ');
@@ -22,7 +22,7 @@ const ASKING =
 const ENGLISH_ASIDE = new RegExp(
   `^(?:${[
     String.raw`(?:it is |it |this is |need(?:ed|s)? (?:it |this |them |an? \w+ )?|just )?for (?:an?|the|my|our) (?:[\w-]+ ){0,3}(?:report|deck|slides?|sheet|spreadsheet|audit|review|meeting|post-?mortem|presentation|ticket|doc|retro|board|standup|recap|update|sync|budget|questionnaire|write-?up|invoice|qbr|rca)\b`,
-    String.raw`(?:it|this) is for |want it (?:for|on|in) |need (?:it|this|them) for |for context|(?:so|because|since) (?:that )?(?:i|we)\b|before (?:i|we)\b`,
+    String.raw`(?:it|this) is for |want it (?:for|on|in) |need (?:it|this|them) for |for context|(?:so|because|since) (?:that )?(?:i|we)\b|before [a-z]`,
     // A statement: a few words, and then a verb that has a tense.
     String.raw`(?!(?:${ASKING})\b)(?:[\w-]+ ){1,4}(?<!\b(?:that|which|who) )(?:am|is|are|was|were|has|have|got|keeps?|says?|said|thinks?|wants?|needs?|might|will|fails|feels?|seems?|looks?|went|broke|sent|[a-z]{3,}ed)\b`,
     String.raw`(?:i|we|they) [a-z]+(?:ing|ed)\b|need to (?!see|know|check)|sorry to `,
@@ -34,23 +34,23 @@ const ENGLISH_ASIDE = new RegExp(
 );
 /** The endings that give a reason or set the scene, such as 려고 (in order to) and 는데 (and so), or close a statement. */
 const KOREAN_ENDING =
-  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|중(?:임|이라)|때문에?)요?|[와대네]요|대서요?|[는] ?중|[았었왔했됐]어요|확인차|이라|니다|중이에요|제보 있음)';
+  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|중(?:임|이라)|때문에?)요?|[와대네래]요|대서요?|[는] ?중|[았었왔했됐]어요|확인차|이라|니다|중이에요|제보 있음)';
 const KOREAN_ASIDE = new RegExp(`${KOREAN_ENDING}$`);
 const CLAUSE_END = new RegExp(
-  String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | so (?=(?:i|we) (?:need|want))| so (?:i|we) can |(?<!\b(?:it|this|them|is)) for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)`,
+  String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | so (?=(?:i|we) (?:need|want))| so (?:i|we) can |(?<!\b(?:it|this|them|is)) for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)|(?<=(?:줘|세요|나요|까요|있어|드립니다|드려요) )`,
   'i',
 );
 /** Words that take their period from an aside: "we shipped at 16:10, any 500s since then?". */
 const SINCE_THEN = /\b(?:since (?:then|that)|after that|since(?= ?[?.]*$))|그 ?(?:뒤|이후|후|때부터)(?:로|에|부터)?/i;
 /** A literal, with the "ray id" or the like that says what it is. */
 const LABELLED_LITERAL = new RegExp(`(?:\\b[a-z]+ ?id:? )?${PLACEHOLDER.source}`, 'gi');
-const STAND_IN = /\b(?:it|them|(?:that|this|the same) (?:address|ip|host|domain|zone|site|url|one))\b/i;
+const STAND_IN = /\b(?:it(?! up| here)|them|(?:that|this|the same) (?:address|ip|host|domain|zone|site|url|one))\b/i;
 /** After an aside, these may stand for something in it. */
-const PRONOUN = /\b(?:it|its|they|them|their|that one)\b|그 |거기|걔/i;
+const PRONOUN = /\b(?:it(?! up| here)|its|they|them|their|that one)\b|그 |거기|걔/i;
 
 /** A literal, a word that excludes or limits, or one that says what must be done. */
 const NARROWING = new RegExp(
-  String.raw`${PLACEHOLDER.source}|\b(?:(?<!-)only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|\w needs?) to|should|must)\b|만\s|빼|제외|말고`,
+  String.raw`${PLACEHOLDER.source}|\b(?:(?<!-)only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|(?<!\bi|\bwe) needs?) to|should|must)\b|만\s|빼|제외|말고`,
   'i',
 );
 
@@ -59,7 +59,7 @@ export function splitAsides(text: string): { question: string; asides: string } 
   const [opening = '', ...rest] = text.split(CLAUSE_END);
   const clauses = rest.length > 0 ? borrowPlace(...borrowPeriod(opening, rest)) : [];
   // A statement at the end may announce a change: "캐시 비웁니다" (I am clearing the cache).
-  const announces = (clause: string): boolean => clause === clauses.at(-1) && /(?<!용입|중입|려고 합)니다/.test(clause);
+  const announces = (clause: string): boolean => clause === clauses.at(-1) && /(?<!입|려고 합)니다/.test(clause);
   const asides = clauses.filter((clause) => isAside(clause) && !announces(clause));
   const question = clauses.filter((clause) => !asides.includes(clause)).join('');
   return asides.length > 0 && !PRONOUN.test(question) ? { question, asides: asides.join('') } : undefined;

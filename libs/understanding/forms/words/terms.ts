@@ -23,6 +23,8 @@ export interface Split {
   ownWords: number;
   /** Whether one of those is no other subject's, apart from those about the same kind of thing. */
   hasDistinctWord: boolean;
+  /** Whether it has a verb that only this subject passes over, as "hitting" is for traffic. */
+  hasOwnVerb: boolean;
   /** The words that nothing explains. */
   unknown: string[];
 }
@@ -54,7 +56,7 @@ export function findMatches(tokens: Token[], { entries }: Lexicon): Match[] {
 }
 
 /** The one-syllable words that other syllables follow with no space, as in 거만 and 몇개. */
-const LEADING_SYLLABLE = /[거것걸건게꺼곳뭐좀몇안총각수값표날별탑큰켠끈뺀싹쭉왜]/;
+const LEADING_SYLLABLE = /[거것걸건게꺼곳뭐좀몇안총각쪽때적데수값표날별탑큰켠끈뺀싹쭉왜]/;
 
 /** Most syllables of the grammar also begin other words. 중지 (stop) is not 중 (among) with an ending. */
 function isPartOfWord({ subject, isSuffix, isVerb }: Entry, tokens: Token[], from: number, to: number): boolean {
@@ -122,12 +124,20 @@ export function splitTerms(tokens: Token[], values: Stretch[], matches: Match[],
         match.to === to &&
         match.entries.some((entry) => entry.sense.kind !== 'filler' && !isAbout(entry.subject)),
     );
+  const isOwnVerb = ({ from, to }: Stretch): boolean => {
+    const entries = matches.flatMap((match) => (match.from === from && match.to === to ? match.entries : []));
+    return (
+      entries.some((entry) => entry.subject === subject && entry.sense.kind === 'filler') &&
+      entries.every((entry) => entry.subject?.kind === 'dataset')
+    );
+  };
   const own = steps.filter(({ senses }) => senses.every(({ kind }) => isDeclared(kind)));
   return {
     subject,
     ...withoutFiller(steps, tokens),
     ownWords: own.length,
     hasDistinctWord: !own.every(isShared),
+    hasOwnVerb: steps.some(isOwnVerb),
     cost: best[tokens.length]?.cost ?? 0,
   };
 }
