@@ -1,7 +1,8 @@
 // Decides whether an aside can be passed over, now that the question beside it has been read.
 import type { Candidate } from './candidate.ts';
 import type { Entry } from './words/lexicon.ts';
-import type { Words } from './words/look-up.ts';
+import { subjectsTouched, type Words } from './words/look-up.ts';
+import { splitTerms } from './words/terms.ts';
 
 /** Whether the aside brings something that the question lacks: "the Worker is slow, what is the p99?" is about Workers. */
 export function narrows(
@@ -26,6 +27,14 @@ export function narrows(
     return false;
   // "They get 403s" narrows a question about traffic, and only explains one about the firewall or a setting.
   if (subject.kind === 'dataset' && subject.implied && !form.by?.includes('status') && hasNumber(aside)) return true;
+
+  // A clause that some subject explains whole is part of the question: "MX는 있는데" (that have an MX record).
+  if (
+    [...subjectsTouched(aside)].some(
+      (other) => splitTerms(aside.tokens, aside.values, aside.matches, other).unknown.length === 0,
+    )
+  )
+    return true;
 
   const asked = new Set(question.matches.flatMap(({ entries }) => entries.map(({ sense }) => sense)));
   const isNamed = question.matches.some(({ entries }) =>
@@ -67,5 +76,5 @@ function hasPastPeriod({ values }: Words): boolean {
 function wholeWords({ matches, tokens }: Words): Entry[] {
   return matches
     .filter(({ from, to }) => tokens[from]?.kind !== 'syllable' || (to - from > 1 && !tokens[from].isAttached))
-    .flatMap(({ entries }) => entries);
+    .flatMap(({ entries }) => entries.filter(({ isVariant, sense }) => !isVariant || sense.kind !== 'value'));
 }

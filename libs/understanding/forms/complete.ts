@@ -4,6 +4,7 @@ import type { Condition, Form } from '#libs/messages';
 import { hasLoose, isSame, type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
 import { usualFigure } from './rules/negation.ts';
+import { isFreeText } from './rules/values.ts';
 import { hostField, isZoneName } from './rules/scope.ts';
 
 const YES_OR_NO = /^(?:is|has|does|did) (?!there)|(?:[켜꺼]져 ?있|되고 있|됐|되)(?:나|어|니|죠|는지|는 ?거 맞)\S*\s*$/i;
@@ -61,7 +62,12 @@ function completeMeasure(given: Form, subject: Dataset, draft: Draft): Form {
 function completeList(form: Form, subject: Resource, { hints, loose, isNamed, text }: Draft): Form {
   const { where = [], show = [] } = form;
   // "Are all tunnels up?" is answered by those that are not, and "on or off?" by the value.
-  const isOfAll = hints.has('all') && hints.has('question') && !hints.has('which') && !hints.has('look') && isNamed;
+  const isOfAll =
+    hints.has('all') &&
+    (hints.has('question') || /^(?:is|are|do|does) /i.test(text)) &&
+    !hints.has('which') &&
+    !hints.has('look') &&
+    isNamed;
   const predicate = isOfAll
     ? senseOf(
         loose.findLast(({ sense }) => sense.kind !== 'parts'),
@@ -90,9 +96,13 @@ function completeList(form: Form, subject: Resource, { hints, loose, isNamed, te
   };
 }
 
-export function isAboutOneThing({ scope, where = [] }: Form, subject: Subject, { field }: Condition): boolean {
+export function isAboutOneThing({ scope, where = [] }: Form, subject: Subject, { field, values }: Condition): boolean {
   if (field === subject.key || (subject.kind === 'resource' && subject.time)) return false;
   if (subject.scope === 'self') return Array.isArray(scope);
   if (subject.scope) return Array.isArray(scope) && !scope.some(isZoneName) && subject.fields[field]?.type === 'flag';
-  return where.some((condition) => condition.field === subject.key && condition.op === 'is' && !condition.not);
+  // "Is 203.0.113.7 in the list?" is answered by whether the list is found.
+  const isSought = values.length > 0 && isFreeText(subject.fields[field]) && !subject.fields[field]?.values;
+  return (
+    !isSought && where.some((condition) => condition.field === subject.key && condition.op === 'is' && !condition.not)
+  );
 }

@@ -15,7 +15,7 @@ const ENGLISH_ORDER = new RegExp(
 );
 /** A Korean order may end in a bare noun of action: "203.0.113.7 차단" (block), "HSTS 활성화 부탁" (enable, please). */
 const KOREAN_ORDER =
-  /(?:차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|갱신|해제|연결|리다이렉트|우회|바이패스|스킵|으?로)\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$/i;
+  /(?:차단|허용|챌린지|활성화|적용|설정|세팅|등록|추가|삭제|변경|수정|생성|배포|빌드|릴리스|롤백|갱신|해제|연결|리다이렉트|우회|바이패스|스킵|으?로)\s*(?:좀|요|부탁\S*|해\s?(?:줘|주)\S*|필요\S*|고고|\s)*[.!~]*$/i;
 const ENGLISH_QUESTION = /(?:^ *|[,.] )(?:is|are|r|was|were|do|does|did|has|have (?:we|there|any)|who|when|where)\b/i;
 /** Korean asks with an ending, and often with no question mark. */
 const KOREAN_QUESTION =

@@ -105,6 +105,7 @@ describe('a reason', () => {
 
   test.each([
     'users in Japan are complaining, what is the error rate on example.com?',
+    'MX는 있는데 SPF 없는 도메인',
     'the worker is slow, what is the p99?',
     '대역폭이 너무 나오는데 example.com 경로별로 보여줘',
     'top paths on example.com, we only care about checkout',

@@ -34,7 +34,13 @@ export function createFormParser(subjects: Subject[]): FormParser {
   function splitsOf(words: Words, thread: Thread): Split[] {
     const touched = subjectsTouched(words);
     return subjects
-      .filter((subject) => touched.has(subject) || subject.implied === true || subject.name === thread.form?.of)
+      .filter(
+        (subject) =>
+          touched.has(subject) ||
+          words.tokens.some(({ typed }) => subject.nameEndings?.some((ending) => typed.endsWith(ending))) ||
+          subject.implied === true ||
+          subject.name === thread.form?.of,
+      )
       .map((subject) => splitTerms(words.tokens, words.values, words.matches, subject));
   }
 

@@ -19,8 +19,8 @@ const LOOKS = `show~, show (me|us), list~, give me, get me, gimme, tell me, let 
   look, look (up|at|for), lookup, take a look at, check~, double check, verify, confirm, search, search for, grab, send me, summarize, summary, overview,
   report, know, (i|we|) (want|need|would like|like) to (see|know|check), (can|could|may) (i|we) (get|have|see), graph, chart, plot, table, visualize,
   zoom in (on|to|), drill (down|in|into), narrow (it|that|) (down|) to, filter (it|that|) (to|on|for|by), focus on, widen (it|that|) to, go back,
-  meant, paste, where (can|do) i (see|find), 볼게요, 보고자 합니다, share with me, bring up, open, pull (that|it|this|the request) up, 늘려서, 넓혀서, 좁혀서, 봐서, (보여|알려|뽑아|찾아|그려|가져와|띄워|불러와|추려|골라|모아|세어|세|알아|살펴|읽어|말해|늘려|넓혀|좁혀) ${PLEASE}, (묶어|나눠|쪼개) ${PLEASE}, 보여, 알려, 뽑아, 봐, 봐 ${PLEASE}, 보자, 볼래, 봅시다, 볼까, 보면, 보기,
-  (조회|확인|체크|검색|집계|파악|점검|공유|출력|요약|나열|리스트업|정렬|필터|필터링) (|하~|해 ${PLEASE}|가능하~|가능), (표로|목록으로|리스트로) 정리 (|해서|해 ${PLEASE}),
+  meant, group, 모아서, paste, where (can|do) i (see|find), 볼게요, 보고자 합니다, share with me, bring up, open, pull (that|it|this|the request) up, 늘려서, 넓혀서, 좁혀서, 봐서, (보여|알려|뽑아|찾아|그려|가져와|띄워|불러와|추려|골라|모아|세어|세|알아|살펴|읽어|말해|늘려|넓혀|좁혀) ${PLEASE}, (묶어|나눠|쪼개) ${PLEASE}, 보여, 알려, 뽑아, 봐, 봐 ${PLEASE}, 보자, 볼래, 봅시다, 볼까, 보면, 보기,
+  (export|덤프|추출|조회|확인|체크|검색|집계|파악|점검|공유|출력|요약|나열|리스트업|정렬|필터|필터링) (|하~|해 ${PLEASE}|가능하~|가능), (표로|목록으로|리스트로) 정리 (|해서|해 ${PLEASE}),
   (볼|알|받을|받아 볼|뽑을|확인할|조회할) 수 있~, (보고|알고|확인하고|받고) 싶~, 표, 그래프, 차트, 통계, 내역, 이력, 현황`;
 
 const REQUESTS = `please, pls, plz, kindly, (can|could|would|will) (you|someone), thanks, thank you, thx, ty,
@@ -40,7 +40,7 @@ const PRONOUNS = `ours, we, us, i, me, you, its, their, they, that, there, here,
 const AUXILIARIES = 'do, have, has, had, having, with, by, but, like, filter';
 
 /** Words of amount and manner. "All" and "only" are hints too. */
-const ADVERBS = `all, all of, every, everything, entire, whole, full, complete, overall, amount, volume, still, yet, already, currently, current, at the moment, again,
+const ADVERBS = `all, all of, every, everything, entire, whole, full, complete, overall, amount, volume, still, yet, already, currently, current, at the moment, atm, again,
   exactly, roughly, approximately, approx, ballpark, about, around, at all, ever, thru, in order, etc, times, only, specifically, typically, usually, normally,
   총, 전부, 전체, 모두, 모든, 다, 싹, 쭉, 대충, 대략, 정확히, 약, 정도, 쯤, 다시, 아직, 아직도, 여전히, 현재, 계속, 자꾸, 이미, 벌써, 실제로, 제대로, 잘, 그대로, 전반적으로, 대강, 얼추,
   기준, 기준으로, 순, 순으로, 순서대로, 순서로, 포함, 포함해서`;

@@ -4,7 +4,7 @@
 const ENGLISH = `exist~, happen~, occur~, appear~, show~ up, turn~ up, pop~ up, crop~ up, remain~, stays, staying, left, sits, sitting, lives, living,
   come~ in, came in, arrive~, goes, going, going on, going out, went out, lands, landing on, landed, flow~, eats, eating, ate, eaten, eat~ up, chew~ (through|up), burn~ (through|),
   consume~, takes up, taking up, took up, account~ for, makes up, making up, made up, make~, made, drives, driving, drove, contribut~, contribute~ to, responsible for,
-  experience~, seen, seeing, saw, sees, receive~, got, get, gets, getting, gotten, doing, done, runs, running, ran, owns, own, holds, holding, keeps, carries, carrying,
+  experience~, seen, seeing, saw, sees, receive~, got, get, gets, getting, gotten, doing, done, runs, running, ran, holds, holding, keeps, carries, carrying,
   use~, in use, in place, on file, set, set up, configured, defined, registered, listed, published, attached, bound, connected, linked, assigned, associated, installed, applied,
   hooked up, wired up, recorded, look~ like, looking, seem~, end~ up, sent, says, say`;
 

@@ -40,6 +40,8 @@ function fieldFirst(
   const { subject, before, after } = site;
   // An English verb comes before its value, and a Korean verb after it.
   if (field.kind === 'verb' && /^[가-힣]/.test(site.matched[0]?.typed ?? '')) return undefined;
+  // In "target of example.com", the word is a noun.
+  if (field.kind === 'verb' && senseOf(site.matched[0], 'field') && term?.leads.includes('place')) return undefined;
   const isApart = term?.leads.includes('place') === true && field.kind === 'field' && !op;
   const { literals } = subject.fields[field.name] ?? {};
   const isPlural = field.kind === 'field' && field.isPlural === true;

@@ -1,6 +1,6 @@
 // A word that nothing declares is a value only where the words around it say so. If nothing has that name, the reader
 // says that, so a mistake here leads to a question back and not to a wrong answer.
-import { senseOf, type SenseOf, type Term } from '../grammar/sense.ts';
+import { hintsOf, senseOf, type SenseOf, type Term } from '../grammar/sense.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 import { fieldFor, isComparison } from './values.ts';
 
@@ -11,7 +11,7 @@ const asName = (term: Term | undefined): SenseOf<'literal'> => ({
 });
 /** An adjective or a verb, such as "unused" or "oldest". */
 const DESCRIBING =
-  /(?:ed|ing|ly|est|ble|ful|less|ous|ive)$|^(?:new|old|big|small|empty|stale|slow|fast|bad|good|main|other|same|each)$/i;
+  /^(?!staging|billing|marketing|landing).*(?:ed|ing|ly|est|ble|ful|less|ous|ive)$|^(?:new|old|big|small|empty|stale|slow|fast|bad|good|main|other|same|each)$/i;
 
 /** Whether a term is the singular noun for the things that `key` names: "bucket", and not "buckets". */
 function isNoun(term: Term | undefined, { subject }: Site): boolean {
@@ -50,7 +50,8 @@ function isName(site: Site): boolean {
   // After the noun, a word is more often a part of the thing: "tunnel token".
   const isAmidKorean =
     !before.some((other) => isNoun(other, site)) && after.some(({ typed }) => /^[가-힣]/.test(typed));
-  const isIntroduced = term?.leads.at(-1) === 'place' || term?.leads.at(-1) === 'is';
+  const lead = term?.leads.at(-1) ?? hintsOf(before.at(-1)?.senses ?? []).at(0);
+  const isIntroduced = lead === 'place' || lead === 'is' || lead === 'the';
   return (
     precedesNoun ||
     isAmidKorean ||

@@ -27,7 +27,8 @@ export const DATE_RULES: Rule[] = [
   // Beside a thing that has no history, "now" only means "as it is".
   rule(
     ['time'],
-    ([{ phrase }], { subject }) => pastOf(phrase) === 'now' && subject.kind === 'resource' && !subject.time && [],
+    ([{ phrase }], { subject }) =>
+      pastOf(phrase) === 'now' && subject.kind === 'resource' && !(subject.time && subject.scope) && [],
   ),
   rule(['field|verb', 'not?', 'time'], ([{ name }, not, { phrase }], site) => within(site, name, phrase, not)),
   rule(['time', 'field|verb'], ([{ phrase }, { name }], site) => within(site, name, phrase)),

@@ -11,7 +11,7 @@ const REPORTED =
   /^(?:(?!never|not|no )[a-z]+ ){1,4}?(?:(?:is|are|was|were) (?:asking|wondering)|wants? to (?:know|see)|needs? to know|asked|asks|(?:wants?|needs?)(?= (?:a list|the|our|all|to see) ))(?: me| us)?(?: for| about)?(?= \S)/i;
 /** A purpose inside a Korean sentence: "감사 제출용으로" (to submit for the audit). */
 const KOREAN_PURPOSE =
-  /(?:(?:ISMS(?:-P)?|심사|감사팀?|주간|월간|분기|임원|보안|내부|장애)\s?)*(?:보고서?|리포트|자료|회의|증적|제출|백업|점검|공유|회고|정산|발표)\s?(?:용|(?<=증적|자료)(?=으?로))(?:으?로|도로|인데요?|입니다|이에요|이요|임)?(?![가-힣])/gi;
+  /(?:(?:ISMS(?:-P)?|심사|감사팀?|주간|월간|분기|임원|보안|내부|장애)\s?)*(?:보고서?|리포트|자료|회의|증적|제출|전달|대응|백업|점검|공유|회고|정산|발표)\s?(?:용|(?<=증적|자료)(?=으?로))(?:으?로|도로|인데요?|입니다|이에요|이요|임)?(?![가-힣])/gi;
 
 export function withoutOpening(text: string): string {
   return text.replace(OPENING, '').replace(REPORTED, 'show').replace(KOREAN_PURPOSE, ' ');
@@ -25,7 +25,7 @@ const ENGLISH_ASIDE = new RegExp(
     String.raw`(?:it|this) is for |want it (?:for|on|in) |need (?:it|this|them) for |for context|(?:so|because|since) (?:that )?(?:i|we)\b|before [a-z]`,
     // A statement: a few words, and then a verb that has a tense.
     String.raw`(?!(?:${ASKING})\b)(?:[\w-]+ ){1,4}(?<!\b(?:that|which|who) )(?:am|is|are|was|were|has|have|got|keeps?|says?|said|thinks?|wants?|needs?|might|will|fails|feels?|seems?|looks?|went|broke|sent|[a-z]{3,}ed)\b`,
-    String.raw`(?:i|we|they) [a-z]+(?:ing|ed)\b|need to (?!see|know|check)|sorry to `,
+    String.raw`(?:i|we|they|he|she) [a-z]+(?:ing|ed)\b|need to (?!see|know|check)|sorry to `,
     // The speaker is left out.
     String.raw`(?:just )?(?:got (?:paged|an? [\w ]*alert)|shipped|deployed|getting \w+ alerts|planning|preparing|prepping|writing|printing|putting|doing an?|working on|cleaning|decommissioning|retiring|migrating|debugging|investigating|chasing|about to|thinking (?:of|about)|trying to|want to (?!see|know|check)|making sure|asking (?:for|because))\b`,
     String.raw`(?:just )?(?:curious|checking|wondering|double checking)$|no (?:rush|hurry)$|(?:[\w-]+ ){0,2}(?:deck|slides)$`,
