@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 const BENCHMARKS: Record<string, () => Promise<object>> = {
   sandbox: async () => (await import('./sandbox.ts')).benchSandbox(),
   recipes: async () => (await import('./recipes.ts')).benchRecipes(),
+  forms: async () => (await import('./forms.ts')).benchForms(),
   throughput: async () => (await import('./throughput.ts')).benchThroughput(),
   changes: async () => (await import('./changes.ts')).benchChanges(),
   everyday: async () => (await import('./everyday.ts')).benchEveryday(),
