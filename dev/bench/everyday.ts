@@ -60,8 +60,8 @@ async function askEval(system: EvalSystem, model: Model): Promise<object> {
     const { id, text, after, solution } = question;
     const reply = js(solution ?? '');
     model.script([reply, reply], READ);
-    const { faults } = await grade(question, system);
-    check(faults.length === 0, `${id} ${faults.join('; ')}`);
+    const { faults, answer } = await grade(question, system);
+    check(faults.length === 0, `${id} ${faults.join('; ')}: ${answer}`);
 
     // The prompt that the product chose, where it sent one. Otherwise the smallest that there is.
     const prompt = (index: number): string => model.written().at(index)?.messages[0]?.content ?? smallestPrompt();

@@ -12,20 +12,22 @@ import { callDirectly, withSystem } from './system.ts';
 /** Each question, with its right figure from the demo's raw rows. No recipe answers them. */
 const QUESTIONS: Record<string, (zone: Zone) => number> = {
   '404s on example.com yesterday': (zone) =>
-    events(visitorRequests(zone, day(DateTime.utc(), -1)).filter((row) => row.edgeResponseStatus === 404)),
+    events(visitorRequests(zone, day(DateTime.now().setZone(TIMEZONE), -1)).filter((row) => row.edgeResponseStatus === 404)),
   'which DNS records of example.com are not proxied?': ({ records }) => records.filter((one) => !one.proxied).length,
 };
 const ROUNDS = { http: 300, slack: 30 };
 /** opsgate posts about once a second in a Slack channel, so a quicker asker would time that wait. */
 const SLACK_PAUSE_MS = 1_100;
 const MAX_CALLS = 2;
+/** That of the simulated Slack's people, so that "yesterday" is one day on both surfaces. */
+const TIMEZONE = 'Asia/Seoul';
 
 const Answered = z.object({ route: z.literal('recipe'), form: z.object({}), text: z.string() });
 
 /** Times a form's answer from the question to its text, and its API calls made directly. In ms. */
 export async function benchForms(): Promise<Record<string, object>> {
   const slack = await startFakeSlack();
-  const options = { env: slack.env('http'), policy: { timezone: 'UTC', slack: { channels: ['C0OPS'] } } };
+  const options = { env: slack.env('http'), policy: { timezone: TIMEZONE, slack: { channels: ['C0OPS'] } } };
 
   return withSystem(async (system) => {
     slack.sendEventsTo(system.url);
