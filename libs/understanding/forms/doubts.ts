@@ -44,7 +44,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
     if (verb === undefined || isInTerm) return false;
     return subject.kind === 'resource'
       ? !/^(?:get|include)/i.test(verb)
-      : !edit && (parts.where !== undefined || !isArranged);
+      : !(edit && (!parts.scope || /^get/i.test(verb))) && (parts.where !== undefined || !isArranged);
   },
   /** "We need an MX record". */
   wishes: (message) =>

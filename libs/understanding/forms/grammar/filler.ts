@@ -11,7 +11,7 @@ const filler = (hint: Hint | undefined, words: string, suffixes?: string): Decla
 });
 
 const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whether, if, any, anything, what about, how about, what kind of, what kinds of,
-  do we, did we, does, did, are there, is there, any idea, do you know, y/n, yes or no, (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone),
+  do we, did we, does, did, are there, is there, do you know, y/n, yes or no, (i am|i|) (wondering|wonder|curious), has anyone, did (someone|anyone),
   뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가, 무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 머, 뭘로, 뭐로, 뭐냐, 뭐야, 얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도,
   궁금, 궁금하~, 있나, 있나요, 있어, 있어요, 있음, 있는지, 있을까요, 맞~, 여부, 없나, 없나요, 없어, 없어요, 없지, 없죠, 없었~, 없는지`;
 
@@ -30,7 +30,7 @@ const REQUESTS = `please, pls, plz, kindly, (can|could|would|will) (you|someone)
   빨리, 바로, 잠깐, 간단히, 간단하게, 자세히, 안녕하세요, 감사, 감사합니다, 감사해요, 고마워, 고마워요, 죄송, 죄송 (해요|합니다|한데|하지만), 아, 았, 엇, 었, 헐, 음, 오, 어, 참, 맞다, 아니, 아니다, 아뇨,
   네, 넵, 오케이, ㅇㅋ, 급함, 급해요, 근데, 저기, 고고`;
 
-const PLACES = `@, as, in, on, at, for, to, of, across, from, into, within, inside, over, during, against, via, through, among, about, regarding, under, 쪽, 관련, 대한, 대해, 대해서, 중, 중에, 중에는, 중엔, 중이야, 중에서, 가운데, 내, 안에, 안의`;
+const PLACES = `@, as, in, on, at, for, to, of, across, from, into, within, inside, over, during, against, via, through, among, about, regarding, under, 하위에, 하위의, 쪽, 관련, 대한, 대해, 대해서, 중, 중에, 중에는, 중엔, 중이야, 중에서, 가운데, 내, 안에, 안의`;
 
 const BEING = `is, are, r, was, were, be, been, being, :, set to, that (is|are), which (is|are), comes from, come from, came from`;
 

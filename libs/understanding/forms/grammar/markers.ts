@@ -87,7 +87,7 @@ const TESTS = [
   ...test(
     'startsWith',
     '(start~|begin~) with, (with|) prefix, prefixed (with|), under, below, beneath',
-    '시작, 시작(하는|되는), 하위, 밑, 밑에, 아래, 아래에, 이하, prefix',
+    '시작, 시작(하는|되는), 하위, 하위에, 하위의, 밑, 밑에, 아래, 아래에, 이하, prefix',
   ),
   ...test('endsWith', 'end~ (in|with), (with|) suffix', '끝, 끝나는'),
   means({ kind: 'test', op: 'is' }, '=, ==, equal~ (to|), exactly'),

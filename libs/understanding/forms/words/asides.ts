@@ -9,19 +9,23 @@ const OPENING =
 /** Whoever wants to know, the question is the same. */
 const REPORTED =
   /^(?:(?!never|not|no )[a-z]+ ){1,4}?(?:(?:is|are|was|were) (?:asking|wondering)|wants? to (?:know|see)|needs? to know|asked|asks|(?:wants?|needs?)(?= (?:a list|the|our|all|to see) ))(?: me| us)?(?: for| about)?(?= \S)/i;
+const DOCUMENT =
+  '(?:report|deck|slides?|sheet|spreadsheet|audit|review|meeting|post-?mortem|presentation|ticket|doc|retro|board|standup|recap|update|sync|budget|questionnaire|write-?up|invoice|qbr|rca)';
+/** "For the monthly report" is made of words that a question has too, so it is taken out first. */
+const ENGLISH_PURPOSE = new RegExp(String.raw`^for (?:an?|the|my|our) (?:[a-z]+ ){0,2}${DOCUMENT}[,:]`, 'i');
 /** A purpose inside a Korean sentence: "감사 제출용으로" (to submit for the audit). */
 const KOREAN_PURPOSE =
   /(?:(?:ISMS(?:-P)?|심사|감사팀?|주간|월간|분기|임원|보안|내부|장애)\s?)*(?:보고서?|리포트|자료|회의|증적|제출|전달|대응|백업|점검|공유|회고|정산|발표)\s?(?:용|(?<=증적|자료)(?=으?로))(?:으?로|도로|인데요?|입니다|이에요|이요|임)?(?![가-힣])/gi;
 
 export function withoutOpening(text: string): string {
-  return text.replace(OPENING, '').replace(REPORTED, 'show').replace(KOREAN_PURPOSE, ' ');
+  return text.replace(OPENING, '').replace(ENGLISH_PURPOSE, '').replace(REPORTED, 'show').replace(KOREAN_PURPOSE, ' ');
 }
 
 const ASKING =
   'what|whats|which|who|how|when|where|why|is|are|was|were|do|does|did|can|could|would|will|any|show|list|give|get|check|top|and|or|but|not|no|that|those|ones?|by|per|from|with|for';
 const ENGLISH_ASIDE = new RegExp(
   `^(?:${[
-    String.raw`(?:it is |it |this is |need(?:ed|s)? (?:it |this |them |an? \w+ )?|just )?for (?:an?|the|my|our) (?:[\w-]+ ){0,3}(?:report|deck|slides?|sheet|spreadsheet|audit|review|meeting|post-?mortem|presentation|ticket|doc|retro|board|standup|recap|update|sync|budget|questionnaire|write-?up|invoice|qbr|rca)\b`,
+    String.raw`(?:it is |it |this is |need(?:ed|s)? (?:it |this |them |an? \w+ )?|just )?for (?:an?|the|my|our) (?:[\w-]+ ){0,3}${DOCUMENT}\b`,
     String.raw`(?:it|this) is for |want it (?:for|on|in) |need (?:it|this|them) for |for context|(?:so|because|since) (?:that )?(?:i|we)\b|before [a-z]`,
     // A statement: a few words, and then a verb that has a tense.
     String.raw`(?!(?:${ASKING})\b)(?:[\w-]+ ){1,4}(?<!\b(?:that|which|who) )(?:am|is|are|was|were|has|have|got|keeps?|says?|said|thinks?|wants?|needs?|might|will|fails|feels?|seems?|looks?|went|broke|sent|[a-z]{3,}ed)\b`,

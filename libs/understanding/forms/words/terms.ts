@@ -131,7 +131,9 @@ export function splitTerms(tokens: Token[], values: Stretch[], matches: Match[],
       entries.every((entry) => entry.subject?.kind === 'dataset')
     );
   };
-  const own = steps.filter(({ senses }) => senses.every(({ kind }) => isDeclared(kind)));
+  const own = steps.filter(
+    ({ senses }) => senses.some(({ kind }) => isDeclared(kind)) && !senses.some(({ kind }) => kind === 'filler'),
+  );
   return {
     subject,
     ...withoutFiller(steps, tokens),
