@@ -75,6 +75,7 @@ const ACCESS_APPS = ['admin', 'grafana'].map((name) => ({
   type: 'self_hosted',
   domain: `${name}.example.com`,
   session_duration: '24h',
+  policies: [{ name: 'Staff', decision: 'allow', include: [{ email_domain: { domain: 'example.com' } }] }],
 }));
 
 const SERVERS = Object.entries(MCP_SERVERS).map(([id, hostname]) => ({ id, name: id, hostname, auth_type: 'oauth' }));

@@ -158,6 +158,7 @@ export const READ_PERMISSIONS: ReadPermission[] = [
   optional('load balancers', { api: 'Load Balancers', scope: 'Zone', sample: 'Z/load_balancers' }),
   optional('Bot Fight Mode', { api: 'Bot Management', scope: 'Zone', sample: 'Z/bot_management' }),
   optional('domain registrations', { api: 'Registrar Domains', scope: 'Account', sample: 'A/registrar/registrations' }),
+  optional('Access applications', { api: 'Access: Apps and Policies', scope: 'Account', sample: 'A/access/apps' }),
   optional('shadow MCP', { api: 'MCP Portals', scope: 'Account', sample: 'A/access/ai-controls/mcp/portals' }),
   optional('shadow MCP', { api: 'Zero Trust', scope: 'Account', key: 'teams', sample: 'A/gateway/lists' }),
 ];

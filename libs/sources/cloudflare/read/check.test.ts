@@ -49,7 +49,7 @@ test.each([
   ['analytics', ['Analytics Read', 'Account Analytics Read']],
   ['account', ['Account Settings Read', 'Registrar Domains Read']],
   ['r2', ['Workers R2 Storage Read']],
-  ['zero-trust', ['Cloudflare Tunnel Read', 'MCP Portals Read', 'Zero Trust Read']],
+  ['zero-trust', ['Cloudflare Tunnel Read', 'Access: Apps and Policies Read', 'MCP Portals Read', 'Zero Trust Read']],
   ['workers', ['Workers Routes Read', 'Workers Scripts Read', 'Pages Read']],
   ['load-balancers', ['Load Balancing: Monitors and Pools Read', 'Load Balancers Read']],
   [

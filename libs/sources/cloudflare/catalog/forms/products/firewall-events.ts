@@ -126,7 +126,7 @@ export const firewallEvents = defineResource<CloudflareApi, Event>({
     meaning(
       `(latest|newest|most recent) (blocks|blocked request|blocked req), block (log|history),
         blocked (request|req) log, ^blocks, blocked (request|req)`,
-      '차단 (로그|이력|기록), 최근 차단 (된|) (요청|), 차단된 요청, 막힌 요청',
+      '차단 (로그|이력|기록), 최근 차단 (된|) (요청|), 최근 막힌 요청',
       is('action', 'block'),
     ),
   ],

@@ -2,6 +2,7 @@
 // its fields and how to fetch it. The recipes for rules, the audit log and buckets share this code.
 import type { ListedResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../api.ts';
+import { accessApps } from './access-apps.ts';
 import { buckets } from './buckets/index.ts';
 import { changes } from './changes/index.ts';
 import { customHostnames } from './custom-hostnames.ts';
@@ -38,4 +39,5 @@ export const products: ListedResource<CloudflareApi, unknown>[] = [
   customHostnames,
   originCertificates,
   registrations,
+  accessApps,
 ];

@@ -120,7 +120,7 @@ export const lists = defineResource<CloudflareApi, ListedList>({
   drillDowns: ['kind'],
   names: [
     {
-      en: 'IP lists, IP list',
+      en: 'IP lists, IP list, (any|one) of (our|the) (block|allow|deny) lists',
       ko: 'IP 리스트, 아이피 리스트, (차단|허용) 리스트 (에|에도)',
       means: { where: [{ field: 'kind', op: 'is', values: ['ip'] }] },
     },

@@ -10,14 +10,17 @@ import { listOf, onlyNamed, readEachAccount, requiredValues, type Owned } from '
 import { allOf, ATTACHED } from './words.ts';
 
 export const DEPLOYMENT_STATUSES: Record<string, Words> = {
-  success: {
-    en: 'succeeded, successful, success, succeed, passed, (go|went|gone) through',
-    ko: '성공, 성공하~, 잘 (됐~|나갔~)',
-  },
-  failure: { en: 'failed, failure, failing, fail, broken, errored', ko: '실패, 실패하~, 깨진, 깨졌~, 터진, 터졌~' },
+  success: { en: 'succeeded, success', ko: '성공, 성공한' },
+  failure: { en: 'failed, failure, failing, broken, errored', ko: '실패, 실패한, 깨진, 터진' },
   running: { en: 'in progress, building, queued', ko: '진행 중, 빌드 중, 대기 중' },
   canceled: { en: 'canceled, cancelled', ko: '취소, 취소된, 취소됐~' },
   skipped: { en: 'skipped', ko: '건너뜀, 스킵된' },
+};
+
+/** "Did the last build succeed?" asks for its status. Keeping only the successes would hide a failure. */
+export const HOW_IT_WENT: Words = {
+  en: 'succeed, successful, fail, pass, ok, okay, fine, green, (go|went|gone) (through|thru|ok|well), finish~',
+  ko: '성공했~, 성공 (여부|?), 실패했~, 깨졌~, 터졌~, 잘 (됐~|나갔~), 끝났~, 완료됐~',
 };
 
 /** A deployment has succeeded only when its last stage has. */
@@ -78,8 +81,7 @@ export const pages = defineResource<CloudflareApi, Owned<Project>>({
   fields: {
     name: NAME,
     status: {
-      en: 'latest build, status, build status, last build, last build (ok|okay|fine|green)',
-      ko: '최근 빌드, 상태, 빌드 상태',
+      ...allOf({ en: 'latest build, status, build status, last build', ko: '최근 빌드, 상태, 빌드 상태' }, HOW_IT_WENT),
       values: DEPLOYMENT_STATUSES,
       open: true,
       read: ({ latest_deployment }) => latest_deployment?.status ?? null,

@@ -121,6 +121,13 @@ test('a tunnel is found by a host, and one that is configured on its machine is 
   });
 });
 
+test('an Access application is found by its host, with its policies and without their people', async () => {
+  const { column } = await open();
+  expect(await column('policies', { of: 'accessApps', where: [is('address', 'grafana.example.com')] })).toEqual([
+    ['Staff (allow)'],
+  ]);
+});
+
 test('a domain at another registrar is not said to have no expiry', async () => {
   const { read, column } = await open();
   const of = 'registrations';

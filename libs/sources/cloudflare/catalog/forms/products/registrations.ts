@@ -98,7 +98,7 @@ export const registrations = defineResource<CloudflareApi, Registration>({
   filler: { en: 'domain', ko: '도메인' },
   examples: [
     { en: 'when does the registration of example.com expire?', ko: 'example.com 도메인 만료일' },
-    { en: 'domain registrations expiring in the next 90 days', ko: '곧 만료되는 도메인' },
+    { en: 'domain registrations expiring in the next 90 days', ko: '90일 안에 만료되는 도메인' },
     { en: 'domain registrations with auto-renewal off', ko: '자동 갱신 꺼진 도메인 등록 정보' },
   ],
   fetch: fetchRegistrations,

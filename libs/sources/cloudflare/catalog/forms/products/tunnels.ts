@@ -145,7 +145,7 @@ export const tunnels = defineResource<CloudflareApi, ListedTunnel>({
     },
   ],
   filler: allOf(ATTACHED, {
-    en: 'zero trust, run~, routed, (go|goes|going) through, serve~, behind, expose~, map~ to',
+    en: 'zero trust, run~, routed, (go|goes|going) through, serve~, behind (each|it|them|), expose~, map~ to',
     ko: '제로 트러스트, 타~, 거치~, 통하~, 뒤에',
   }),
   examples: [

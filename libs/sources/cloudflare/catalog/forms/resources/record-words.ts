@@ -48,8 +48,8 @@ export const NAMES: Shorthand[] = [
     },
   },
   ...['AAAA', 'CAA', 'CNAME', 'MX', 'SRV', 'TXT'].map((type) => ({
-    en: type,
-    ko: `${type} 레코드`,
+    en: `is there (a|an) ${type}`,
+    ko: `${type} (전부|전체|목록)`,
     means: only('type', type),
   })),
   {

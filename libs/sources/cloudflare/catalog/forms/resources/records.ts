@@ -69,8 +69,9 @@ export const records = defineResource<CloudflareApi, ZoneRecord>({
       read: (record) => [recordName(record), plainContent(record)],
     },
     proxied: {
-      en: 'proxy, proxy (status|state), proxying, Cloudflare proxy',
-      ko: '프록시, 프록시 (상태|여부|설정), 프락시',
+      en: `proxy, proxy (status|state), proxying, Cloudflare proxy, orange or (grey|gray), (grey|gray) or orange,
+        proxied or (not|DNS only), cloud (colour|color)`,
+      ko: '프록시, 프록시 (상태|여부|설정), 프락시, 구름 (색|색깔)',
       type: 'flag',
       read: ({ proxied }) => proxied,
     },

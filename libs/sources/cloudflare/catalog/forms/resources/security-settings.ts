@@ -79,7 +79,7 @@ export const securitySettings: Record<string, SiteField> = {
     'security_header',
     Hsts.transform(({ enabled, max_age }) => (enabled ? max_age : null)),
     {
-      en: 'HSTS max age, HSTS (duration|lifetime)',
+      en: 'HSTS max age, HSTS (duration|lifetime), HSTS TTL',
       ko: 'HSTS 유효 기간, HSTS 기간',
       type: 'number',
       unit: 'seconds',

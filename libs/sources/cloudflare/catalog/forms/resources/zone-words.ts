@@ -8,11 +8,13 @@ const PROTECTION = ['securityLevel', 'browserCheck'];
 const USUAL_SETTINGS = [...ENCRYPTION, ...PROTECTION, 'developmentMode', 'cacheLevel', 'browserTtl', 'http3'];
 
 export const NAMES: Shorthand[] = [
+  { en: 'who is still (on|using)', ko: '아직 쓰는 존', means: {} },
   {
     en: `name server change (go|gone|went) through, name server change (done|complete|status),
         name servers (propagated|verified), name servers (should|do) (I|we) (use|set|need), name servers to (use|set)`,
     ko: `네임서버 (변경|이전|) (반영|적용|전파|완료) (됐~|되었~|여부|확인),
-        네임서버 (뭐로|뭘로|어디로) (넣어야|바꿔야|설정해야|변경해야) (해|해요|하나요|돼|돼요|되나요)`,
+        네임서버 (뭐로|뭘로|어디로) (넣어야|바꿔야|설정해야|변경해야) (해|해요|하나요|돼|돼요|되나요),
+      네임서버 (뭐로|뭘로|어디로) (넣으면|바꾸면|설정하면|변경하면) (돼|돼요|되나요|될까요)`,
     means: { show: ['status', 'nameServers'] },
   },
   {

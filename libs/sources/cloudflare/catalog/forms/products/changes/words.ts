@@ -24,7 +24,7 @@ export const SUBJECT: Words = {
   ko: `감사 로그, 감사 (기록|이력|내역), (오딧|어딧|오디트) 로그, (설정|) (변경|수정) (이력|내역|기록|사항|로그|내용|히스토리|건),
     (작업|활동) (이력|내역|기록|로그), (누가|언제|뭐|뭘|누가 뭐|누가 뭘) ${CHANGED_KO}, 바뀌~, 바꼈~, 변경되~, 달라진,
     (바꾼|변경한|수정한|건드린|건든|만진|손댄|고친) (거|것|게|내용|),
-    누가 (변경|수정|작업|설정|작업했~|설정했~), (작업|설정) 한 사람, 변경점`,
+    누가 (변경|수정|작업|설정|작업했~|설정했~), (작업|설정) 한 사람, 변경점, 수정자, 변경자`,
 };
 
 export const ACTIONS: Record<string, Words> = {
@@ -121,7 +121,8 @@ export const NAMES: Shorthand[] = [
   ),
   meaning(
     whoDid(`(add|create) ${A_ZONE}`, `(added|created) ${A_ZONE}`),
-    '(존|도메인) (추가|생성) (된|한|) (이력|내역|기록|사람), 누가 (존|도메인) (추가했~|등록했~)',
+    `(존|도메인) (추가|생성) (된|한|) (이력|내역|기록|사람), 누가 (존|도메인) (추가했~|등록했~),
+      존 (언제|) 누가 (추가한|추가했~)`,
     is('kind', 'zone'),
     is('action', 'create'),
   ),
@@ -157,6 +158,6 @@ export const FILLER: Words = {
 
 /** Members are never read, and the log does not tell people from their scripts. */
 export const UNANSWERED: Words = {
-  en: '(to|from) (the|our) account, by (people|a person)',
+  en: '(to|from) (the|our) (Cloudflare|CF|) account, was (anyone|someone) (added|removed), by (people|a person)',
   ko: '사람이 (한|직접), 계정에 (추가된|초대된) 사람',
 };

@@ -3,9 +3,9 @@ import { defineResource } from '#libs/sources/kit';
 import type { CloudflareApi } from '../../../api.ts';
 import { is, meaning } from '../../datasets/declaration.ts';
 import { ACCOUNT, among, NAME, TIME } from '../fields.ts';
-import { DEPLOYMENT_STATUSES } from '../pages.ts';
+import { DEPLOYMENT_STATUSES, HOW_IT_WENT } from '../pages.ts';
 import { requiredValues, requireWindow } from '../reading.ts';
-import { ASKER } from '../words.ts';
+import { allOf, ASKER } from '../words.ts';
 import { fetchDeployments, type Deployment } from './fetch.ts';
 
 const NO_AUTHORS = {
@@ -39,8 +39,7 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
       read: ({ product }) => product,
     },
     status: {
-      en: 'status, result, outcome',
-      ko: '상태, 결과',
+      ...allOf({ en: 'status, result, outcome', ko: '상태, 결과' }, HOW_IT_WENT),
       values: DEPLOYMENT_STATUSES,
       open: true,
       read: ({ status }) => status,
@@ -84,6 +83,7 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
   optionalColumns: ['account'],
   drillDowns: ['name', 'author', 'status'],
   names: [
+    meaning('successful (deployment|deploy|build|release)', '성공한 (배포|빌드)', is('status', 'success')),
     meaning('Pages builds, pages build', '(Pages|페이지스) 빌드', is('product', 'pages')),
     {
       en: '(live|current|deployed|running|active) version, version is (live|deployed|running|in prod|in production)',
@@ -102,6 +102,16 @@ export const deployments = defineResource<CloudflareApi, Deployment>({
     },
   ],
   phrases: [
+    {
+      en: 'how many succeeded',
+      ko: '몇 (개|번|건) (나|) 성공했~',
+      means: { where: [is('status', 'success')], count: true },
+    },
+    {
+      en: 'how many failed',
+      ko: '몇 (개|번|건) (나|) 실패했~',
+      means: { where: [is('status', 'failure')], count: true },
+    },
     {
       en: 'latest, most recent, newest',
       ko: '마지막, 가장 최근, 최신',

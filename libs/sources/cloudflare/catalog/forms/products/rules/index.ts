@@ -84,7 +84,7 @@ export const rules = defineResource<CloudflareApi, ListedRule>({
       ko: '리다이렉트 대상, 목적지, 도착 URL',
       match: 'contains',
       verbs: {
-        en: 'redirect~ to, (go|goes|going|lead~|send~) to',
+        en: 'redirect~ to, (go|goes|going|send~) to',
         ko: '보내는, 보내~, 넘어가~, 넘기~, 이동하~, 가~',
       },
       read: (rule) => redirectOf(rule)?.url ?? null,

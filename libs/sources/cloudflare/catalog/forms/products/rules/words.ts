@@ -90,6 +90,12 @@ export const NAMES: Shorthand[] = [
     inFamilies('cache'),
     { field: 'text', op: 'contains', values: ['bypass'] },
   ),
+  meaning('skip rule, (WAF|firewall) skip rule', '(WAF|방화벽|) (스킵|skip) (규칙|룰)', is('action', 'skip')),
+  {
+    en: 'countries blocked by (a|our|) rule',
+    ko: '(국가|해외) 차단 (은|) (어느|어떤|무슨) (나라|국가)',
+    means: { where: [BLOCKS, has('country')] },
+  },
   meaning('(URL|path) rewrites', '(URL|경로) (재작성|리라이트) (설정|목록|)', inFamilies('rewrite')),
   meaning('OWASP (core|) (ruleset|rule)', 'OWASP (룰셋|룰|규칙)', inFamilies('managed'), {
     field: 'text',
@@ -99,6 +105,9 @@ export const NAMES: Shorthand[] = [
 ];
 
 export const PHRASES: Shorthand[] = [
+  // Of a host alone, these ask for its DNS record. A path makes them ask for a redirect.
+  { en: 'lead~ to', ko: '어디로 (연결|연결되~|연결돼 있~|가~|가게)', means: { show: ['target'] } },
+  meaning('action (is|=|set to|) log', '(action|액션|동작) (이|가|) (log|로그)', is('action', 'log')),
   meaning(
     'challenge, challenging, captcha',
     '챌린지, 캡차, 캡챠, 챌린지 (거는|하는)',
@@ -118,5 +127,6 @@ export const FILLER: Words = {
 export const UNANSWERED: Words = {
   en: 'managed (ruleset|rule) (is|are|) (off|disabled|turned off|not enabled), (off|disabled) (zone|domain|site)',
   ko: `(꺼진|꺼져 있는|비활성화된|안 켜진|안 켠) (존|도메인|사이트|곳), 리다이렉트 (몇 건|건수|횟수),
-    리다이렉트 리스트 (에|안에), (룰|규칙) 에 (걸린|걸렸~|막힌|막혔~)`,
+    리다이렉트 리스트 (에|안에), (룰|규칙) 에 (걸린|걸렸~|막힌|막혔~), 걸린 (내역|기록|이력|요청|건수|횟수),
+    (마지막|최종|) (수정자|변경자)`,
 };
