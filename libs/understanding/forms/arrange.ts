@@ -203,6 +203,8 @@ function listParts(draft: Draft, subject: Resource, isFollowUp: boolean): Parts[
       return [...added, { show: shown }];
     if (field)
       return [...added, { by: [field.name], having: [{ field: 'count', op: 'atLeast', values: [1] }], count: true }];
+    // "How many failed?" must not become the count of all, with a column for the status.
+    if (!isSpelledOut && shown.some((name) => name !== owner)) return undefined;
     added.push({ count: true });
   }
   const columns = shown.filter(

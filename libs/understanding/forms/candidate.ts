@@ -17,6 +17,7 @@ export interface Candidate {
   subject: Subject;
   form: Form;
   isEdit: boolean;
+  asksForList: boolean;
   /** How the message shows its subject. An edit comes first, then a subject that is named, then one that is implied. */
   rank: number;
   /** Within a rank, the subject that needs fewer terms fits better. */
@@ -57,7 +58,14 @@ export function candidateOf(split: Split, text: string, thread: Thread): Candida
   // A table of groups has their shares already, so "as percentages" asks for it again.
   const repeats = isEdit && isSame(form, previous) && !(form.by && hasLoose(draft, 'share'));
   if (repeats || (!isSpelledOut && (contradicts(form.where) || asksForAbsent(form, subject)))) return undefined;
-  return { subject, form, isEdit, rank: isEdit ? 0 : draft.isNamed ? 1 : subject.implied ? 2 : 3, cost };
+  return {
+    subject,
+    form,
+    isEdit,
+    asksForList: hasLoose(draft, 'list'),
+    rank: isEdit ? 0 : draft.isNamed ? 1 : subject.implied ? 2 : 3,
+    cost,
+  };
 }
 
 /** Two values of one field that were not listed together are a misreading: nothing has two names. */

@@ -53,7 +53,10 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   asksForChange: (message) =>
     isBare(message) && /\b(?:change|update|edit|deploy|purge)\b(?! (?:log|history))/i.test(message.text),
   /** "만료 2주 전에 여기 알려줘" (tell us here two weeks before it expires). */
-  asksForReminder: ({ text }) => /전에 .*알려|여기(?:에|로|다)? ?(?:알려|보내|올려)/.test(text),
+  asksForReminder: ({ text }) => /\bin here\b|전에 .*알려|여기(?:에|로|다)? ?(?:알려|보내|올려)/.test(text),
+  /** "192.0.2.13 빼줘" may leave it out of a list, or take it out of the pool. */
+  takesOut: ({ subject, text }) =>
+    subject.kind === 'resource' && !subject.time && /[\uE000-\uF8FF].*(?:빼|제외해) ?(?:줘|주)/.test(text),
   /** "Can I get a bucket?" */
   wantsOne: ({ subject, text, loose }) =>
     subject.kind === 'resource' &&

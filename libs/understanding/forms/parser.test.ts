@@ -51,6 +51,8 @@ describe('a question', () => {
     ['any zones throwing 522s?', 'Traffic · status 522 · by zone'],
     ['what ASN is 203.0.113.9?', 'Traffic · IP address 203.0.113.9 · by ASN'],
     ['tunnel status seoul-2', 'Tunnels: status · name “seoul-2”'],
+    ['example.com 캐시 miss 많은 url', 'Traffic · example.com · cache status cache miss · by path · descending'],
+    ['example.com rate limit 룰 목록', 'Rules · example.com · family rate limiting'],
     ['example.com 4xx 에러', 'Traffic · example.com · status 4xx'],
     ['errors except 503 on example.com', 'Traffic · example.com · status 5xx · status not 503'],
     ['hosts under example.com by bandwidth', 'Traffic: data transfer · example.com · by host'],
@@ -186,6 +188,8 @@ describe('what is left alone', () => {
     ['an order', 'example.com HSTS 활성화'],
     ['an order', 'cache images on example.com'],
     ['an order', 'www.example.com A 192.0.2.1'],
+    ['an order', 'example.com 자동 갱신 꺼주세요'],
+    ['an order', '203.0.113.7 막아 줘'],
     ['a wish', 'we need an MX record on example.net'],
     ['a message past the limit', `example.com traffic ${'please '.repeat(MAX_QUESTION_CHARS / 7)}`],
   ])('%s (%#)', (_, text) => {

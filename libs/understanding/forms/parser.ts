@@ -71,11 +71,23 @@ export function createFormParser(subjects: Subject[]): FormParser {
       candidates = ranked(explained(splits), words).filter((candidate) => !narrows(aside, words, candidate));
     }
 
-    const [first, second] = candidates;
+    const [first, second] = preferringLists(candidates);
     if (first && !isTie(first, second)) return { form: first.form, isEdit: first.isEdit, nearest: [] };
     const guesses = first ? candidates : ranked(splits.flatMap(loosened), words).filter(isWorthOffering);
     return { nearest: guesses.slice(0, MAX_NEAREST).map(({ form }) => form) };
   };
+}
+
+/** "Rate limit rules, as a list" asks for the rules, and not for events grouped by rule. */
+function preferringLists(candidates: Candidate[]): Candidate[] {
+  const [first] = candidates;
+  const list = candidates.find(
+    ({ subject, rank }) => subject.kind === 'resource' && !subject.time && rank === first?.rank,
+  );
+  const { by, window, order, top, show } = first?.form ?? {};
+  return list && first?.subject.kind === 'dataset' && first.asksForList && by && !(window ?? order ?? top ?? show)
+    ? [list]
+    : candidates;
 }
 
 /** What is measured can often be listed too. The same words mean the figure, which is declared first. */

@@ -154,6 +154,7 @@ function holdsShorthand({ kind, means }: { kind: string; means?: Parts }, check:
   // In "4xx errors", the status says which errors are meant.
   const isNarrowed = ({ field }: Condition): boolean =>
     kind === 'subject' &&
+    polarity !== 'negated' &&
     filtersOf(form).some((each) => each.field === field) &&
     (sensesOf(said, 'value').some((other) => other.field === field) ||
       sensesOf(said, 'literal').some(

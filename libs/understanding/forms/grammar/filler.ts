@@ -15,8 +15,8 @@ const QUESTIONS = `?, what, whats, which, how, hows, how much, how often, whethe
   뭐, 뭐뭐, 뭔데, 뭔지, 뭔가요, 뭘, 뭐가, 무엇, 무슨, 어떤, 어느, 어떻게, 어때, 어때요, 어땠~, 어떤지, 어떤가요, 어떠~, 어케, 머, 뭘로, 뭐로, 뭐냐, 뭐야, 얼마, 얼마나, 얼만지, 얼만큼, 얼만데, 어떰, 뭐임, 몇, 몇 분, 많~, 아니지, 아니죠, 아닌가요, 어느 정도,
   궁금, 궁금하~, 있나, 있나요, 있어, 있어요, 있음, 있는지, 있을까요, 맞~, 여부, 없나, 없나요, 없어, 없어요, 없지, 없죠, 없었~, 없는지`;
 
-const LOOKS = `show~, show (me|us), list~, give me, get me, gimme, tell me, let me (know|see), see, view, display, print, dump, pull, pull up, fetch, find, find out,
-  look, look (up|at|for), lookup, take a look at, check~, double check, verify, confirm, search, search for, grab, send me, summarize, summary, overview,
+const LOOKS = `show~, show (me|us), list, listing, give me, get me, gimme, tell me, let me (know|see), see, view, display, print, dump, pull, pull up, fetch, find, find out,
+  look, look (up|at|for), lookup, take a look at, check, checking, double check, verify, confirm, search, search for, grab, send me, summarize, summary, overview,
   report, know, (i|we|) (want|need|would like|like) to (see|know|check), (can|could|may) (i|we) (get|have|see), graph, chart, plot, table, visualize,
   zoom in (on|to|), drill (down|in|into), narrow (it|that|) (down|) to, filter (it|that|) (to|on|for|by), focus on, widen (it|that|) to, go back,
   meant, group, 모아서, paste, where (can|do) i (see|find), 볼게요, 보고자 합니다, share with me, bring up, open, pull (that|it|this|the request) up, 늘려서, 넓혀서, 좁혀서, 봐서, (보여|알려|뽑아|찾아|그려|가져와|띄워|불러와|추려|골라|모아|세어|세|알아|살펴|읽어|말해|늘려|넓혀|좁혀) ${PLEASE}, (묶어|나눠|쪼개) ${PLEASE}, 보여, 알려, 뽑아, 봐, 봐 ${PLEASE}, 보자, 볼래, 봅시다, 볼까, 보면, 보기,
@@ -35,7 +35,7 @@ const PLACES = `@, as, in, on, at, for, to, of, across, from, into, within, insi
 const BEING = `is, are, r, was, were, be, been, being, :, set to, that (is|are), which (is|are), comes from, come from, came from`;
 
 const PRONOUNS = `ours, we, us, i, me, you, its, their, they, that, there, here, it, one, anyone, anybody, someone, somebody, some, either, both,
-  우리, 저희, 제, 제가, 내가, 나, 거, 것, 걸, 건, 게, 꺼, 곳, 데, 애, 애들, 놈, 놈들, 분들, 녀석, 적, 적 (이|은|) 있~, 부분, 경우`;
+  우리, 저희, 제, 제가, 내가, 나, 거, 것, 걸, 건, 게, 곳, 데, 애, 애들, 놈, 놈들, 분들, 녀석, 적, 적 (이|은|) 있~, 부분, 경우`;
 
 const AUXILIARIES = 'do, have, has, had, having, with, by, but, like, filter';
 
@@ -50,7 +50,7 @@ const NOUNS = `status, state, setting, settings, value, config, configuration, c
   정보, 내용, 상황, 결과, 자료, 수치, 데이터, 지표, 상세, 상태, 설정, 설정값, 값, 기록, 클플, 클라우드플레어, 클라우드 플래어, 계정, 대시보드, ~, …, –, —, ", [, ]`;
 
 const PARTICLES = `은, 는, 이, 가, 을, 를, 의, 에, 에는, 엔, 에서, 에서는, 에선, 에서의, 서, 로, 으로, 로는, 으로는, 로의, 로부터, 으로부터, 에게, 한테, 들, 까지, 씩, 짜리, 치, 어치, 대로, 상, 발, 량,
-  요, 이요, 야, 이야, 임, 인, 인지, 인가, 인가요, 인데, 이고, 이면서, 이지, 지, 죠, 이죠, 예요, 에요, 이에요, 입니다, 입니까, 냐, 이냐, 니, 일까요, 나, 이나, 랑, 이랑, 하고, 만큼, 중, 간, 자, 라, 이라, 인거, 인건, 일까, 일지, 인가여, 이던, 긴, 기는,
+  요, 이요, 야, 이야, 임, 인, 인지, 인가, 인가요, 인데, 이고, 이면서, 이지, 지, 죠, 이죠, 예요, 에요, 이에요, 입니다, 입니까, 냐, 이냐, 니, 일까요, 나, 이나, 랑, 이랑, 하고, 꺼, 껀, 만큼, 중, 간, 자, 라, 이라, 인거, 인건, 일까, 일지, 인가여, 이던, 긴, 기는,
   이었~, 였~, 한, 하는, 하던, 했~, 함, 하고 있~, 하나, 하나요, 하니, 하는지, 당하~`;
 
 export const FILLER: Declaration[] = [
@@ -78,7 +78,7 @@ export const FILLER: Declaration[] = [
   filler('only', 'only, just, (the|) ones, 오직', '만'),
   filler(
     'back',
-    '(the|) same (thing|again|search|query|question|view|), both, 둘 다, instead, what about, how about, 그럼, 그러면, 똑같이, 같은 (거|걸로|조건으로|기준으로), 이번엔, 이번에는, 아까, 마찬가지로',
+    '(the|) same (thing|again|search|query|question|view|), (on|for|) both, 둘 다, instead, what about, how about, 그럼, 그러면, 똑같이, 같은 (거|걸로|조건으로|기준으로), 이번엔, 이번에는, 아까, 마찬가지로',
   ),
   filler(
     'pronoun',

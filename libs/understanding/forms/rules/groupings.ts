@@ -49,13 +49,6 @@ export const GROUPING_RULES: Rule[] = [
   rule(['field', 'byAfter'], ([{ name }]) => parts({ by: [name] })),
   rule(['field', 'breakdown'], ([{ name }]) => parts({ by: [name] })),
   rule(['breakdown', 'field'], ([, { name }]) => parts({ by: [name] })),
-  // A list has a row for each thing already.
-  rule(
-    ['by', 'subject'],
-    ([, named], { subject, matched }) =>
-      subject.kind === 'resource' && !named.means && !senseOf(matched[0], 'filler') && named,
-  ),
-  rule(['subject', 'byAfter'], ([named], { subject }) => subject.kind === 'resource' && !named.means && named),
   rule(['by', 'timeUnit'], ([, { grain }]) => parts({ grain })),
   rule(['timeUnit', 'byAfter'], ([{ grain }]) => parts({ grain })),
   rule(['by', 'measure'], ([, { name }]) => parts({ show: [name] })),

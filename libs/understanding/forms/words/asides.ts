@@ -23,6 +23,8 @@ export function withoutOpening(text: string): string {
 
 const ASKING =
   'what|whats|which|who|how|when|where|why|is|are|was|were|do|does|did|can|could|would|will|any|show|list|give|get|check|top|and|or|but|not|no|that|those|ones?|by|per|from|with|for';
+const QUALIFYING =
+  '(?:us|hitt|com|go|contain|match|start|end|point|return|involv|affect|target|includ|count|show|hav|runn|serv|call|touch|reach|miss|cover|skipp|leav|bypass|compar|group|filter|gett|send|look|access|request|load)ing';
 const ENGLISH_ASIDE = new RegExp(
   `^(?:${[
     String.raw`(?:it is |it |this is |need(?:ed|s)? (?:it |this |them |an? \w+ )?|just )?for (?:an?|the|my|our) (?:[\w-]+ ){0,3}${DOCUMENT}\b`,
@@ -30,7 +32,8 @@ const ENGLISH_ASIDE = new RegExp(
     // A statement: a few words, and then a verb that has a tense.
     String.raw`(?!(?:${ASKING})\b)(?:[\w-]+ ){1,4}(?<!\b(?:that|which|who) )(?:am|is|are|was|were|has|have|got|keeps?|says?|said|thinks?|wants?|needs?|might|will|fails|feels?|seems?|looks?|went|broke|sent|[a-z]{3,}ed)\b`,
     String.raw`(?:i|we|they|he|she) [a-z]+(?:ing|ed)\b|need to (?!see|know|check)|sorry to `,
-    // The speaker is left out.
+    // The speaker is left out. Some verbs in -ing go on with the question, and are not about the speaker.
+    String.raw`(?!${QUALIFYING}\b)[a-z]{2,}ing (?:it|this|them|the|an?|our|my|some|over|up|out|down|off)\b`,
     String.raw`(?:just )?(?:got (?:paged|an? [\w ]*alert)|shipped|deployed|getting \w+ alerts|planning|preparing|prepping|writing|printing|putting|doing an?|working on|cleaning|decommissioning|retiring|migrating|debugging|investigating|chasing|about to|thinking (?:of|about)|trying to|want to (?!see|know|check)|making sure|asking (?:for|because))\b`,
     String.raw`(?:just )?(?:curious|checking|wondering|double checking)$|no (?:rush|hurry)$|(?:[\w-]+ ){0,2}(?:deck|slides)$`,
   ].join('|')})`,
@@ -38,10 +41,10 @@ const ENGLISH_ASIDE = new RegExp(
 );
 /** The endings that give a reason or set the scene, such as 려고 (in order to) and 는데 (and so), or close a statement. */
 const KOREAN_ENDING =
-  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|중(?:임|이라)|때문에?)요?|[와대네래]요|대서요?|[는] ?중|[았었왔했됐]어요|확인차|이라|니다|중이에요|제보 있음)';
+  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|중(?:임|이라)|때문에?)요?|[와대네래]요|[보두하쓰잡넣]게요?|대서요?|[는] ?중|[았었왔했됐]어요|확인차|이라|니다|중이에요|제보 있음)';
 const KOREAN_ASIDE = new RegExp(`${KOREAN_ENDING}$`);
 const CLAUSE_END = new RegExp(
-  String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | so (?=(?:i|we) (?:need|want))| so (?:i|we) can |(?<!\b(?:it|this|them|is)) for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)|(?<=(?:줘|세요|나요|까요|있어|드립니다|드려요) )`,
+  String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | before (?:i|we) | so (?=(?:i|we) (?:need|want))| so (?:i|we) can |(?<!\b(?:it|this|them|is)) for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)|(?<=(?:줘|좀|세요|나요|까요|있어|드립니다|드려요) )`,
   'i',
 );
 /** Words that take their period from an aside: "we shipped at 16:10, any 500s since then?". */
@@ -66,7 +69,9 @@ export function splitAsides(text: string): { question: string; asides: string } 
   const announces = (clause: string): boolean => clause === clauses.at(-1) && /(?<!입|려고 합)니다/.test(clause);
   const asides = clauses.filter((clause) => isAside(clause) && !announces(clause));
   const question = clauses.filter((clause) => !asides.includes(clause)).join('');
-  return asides.length > 0 && !PRONOUN.test(question) ? { question, asides: asides.join('') } : undefined;
+  const isSelfContained =
+    !PRONOUN.test(question) || (question.match(LABELLED_LITERAL) ?? []).some((literal) => literal.length > 1);
+  return asides.length > 0 && isSelfContained ? { question, asides: asides.join('') } : undefined;
 }
 
 function isAside(clause: string): boolean {

@@ -104,3 +104,9 @@ export function bySound(key: string): string {
     return vowel === 'ㅔ' ? syllableOf(initial, 'ㅐ', final) : syllable;
   });
 }
+
+/** Whether a syllable could end the form of a verb that another verb follows, as 막아, 꺼 and 바꿔 do. */
+export function isJoiningForm(syllable: string): boolean {
+  const [, vowel, final] = lettersOf(syllable);
+  return final === ' ' && ('ㅏㅓㅕㅘㅝ'.includes(vowel) || '해빼내'.includes(syllable));
+}

@@ -4,7 +4,8 @@ import type { Subject } from '#libs/forms';
 import { VERB_ENDING } from '../grammar/index.ts';
 import { hintsOf, isDeclared, pastFiller, type Hint, type Sense, type Term } from '../grammar/sense.ts';
 import type { Entry, Lexicon } from './lexicon.ts';
-import { bySound } from './spellings.ts';
+import { inOneScript } from './loanwords.ts';
+import { bySound, isJoiningForm } from './spellings.ts';
 import type { Stretch, Token } from './tokens.ts';
 
 /** A stretch that the lexicon knows. */
@@ -43,9 +44,16 @@ export function findMatches(tokens: Token[], { entries }: Lexicon): Match[] {
       if (tokens[to - 1]?.key === '') continue;
       const known =
         entries.get(key) ??
-        (first.kind === 'syllable' && key.length > 2 && key.length < 9 ? entries.get(bySound(key)) : undefined);
+        otherSpellings(key)
+          .map((other) => entries.get(other))
+          .find(Boolean);
       const fitting =
-        known?.filter((entry) => fits(entry, tokens.slice(from, to)) && !isPartOfWord(entry, tokens, from, to)) ?? [];
+        known?.filter(
+          (entry) =>
+            fits(entry, tokens.slice(from, to)) &&
+            !isPartOfWord(entry, tokens, from, to) &&
+            !completesOrder(key, tokens[from - 1]),
+        ) ?? [];
       if (fitting.length === 0) continue;
       matches.push({ from, to, entries: fitting });
       const verbs = fitting.filter(({ isVerb }) => isVerb);
@@ -53,6 +61,13 @@ export function findMatches(tokens: Token[], { entries }: Lexicon): Match[] {
     }
   }
   return matches;
+}
+
+const MAX_RESPELLED_CHARS = 20;
+
+function otherSpellings(key: string): string[] {
+  if (key.length < 3 || key.length > MAX_RESPELLED_CHARS || !/[가-힣]/.test(key)) return [];
+  return [bySound(key), ...inOneScript(key)];
 }
 
 /** The one-syllable words that other syllables follow with no space, as in 거만 and 몇개. */
@@ -63,6 +78,11 @@ function isPartOfWord({ subject, isSuffix, isVerb }: Entry, tokens: Token[], fro
   const [token, next] = [tokens[from], tokens[to]];
   const isFollowed = to - from === 1 && token?.kind === 'syllable' && next?.kind === 'syllable' && next.isAttached;
   return isFollowed && !subject && !isSuffix && !isVerb && !LEADING_SYLLABLE.test(token.key);
+}
+
+/** 줘 (give) asks for a list after a noun. After a verb's joining form it makes an order: "꺼 줘" (turn it off). */
+function completesOrder(key: string, before: Token | undefined): boolean {
+  return /^(?:줘|주세|줄|주실)/.test(key) && before?.kind === 'syllable' && isJoiningForm(before.key);
 }
 
 function fits({ exact, isSuffix, words, sense }: Entry, tokens: Token[]): boolean {
