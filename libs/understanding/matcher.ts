@@ -151,7 +151,7 @@ export function createMatcher(sources: SourceWords[], teamPhrases: TeamPhrases[]
     const isOffTopic = hasSubject ? !previous && asksDefinition(terms, jargon) : hasAny(terms, 'smallTalk');
     if (isOffTopic) return { intent: 'other', ...hints() };
     const { form, nearest: nearestForms } = early ?? readForm(message, previous, findings);
-    if (form && !defines) return { ...asForm(form), scope: findScope(terms, phrasings) };
+    if (form && (!defines || form.scope)) return { ...asForm(form), scope: findScope(terms, phrasings) };
     return { intent: hasSubject && !defines && onlyAsks(clauses) ? 'read' : 'unsure', ...hints(), nearestForms };
   };
 }

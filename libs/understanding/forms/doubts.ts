@@ -47,8 +47,15 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
       : !(edit && (!parts.scope || /^get/i.test(verb))) && (parts.where !== undefined || !isArranged);
   },
   /** "We need an MX record". */
-  wishes: (message) =>
-    isBare(message) && (message.isDoubtful || (message.hints.has('wish') && message.subject.kind === 'resource')),
+  wishes: (message) => isBare(message) && message.hints.has('wish') && message.subject.kind === 'resource',
+  /** "192.0.2.0/24 into office_ips" strings values together, as a rule or an entry that is to be made does. */
+  stringsValues: (message) =>
+    isBare(message) &&
+    message.isDoubtful &&
+    (message.parts.where?.length ?? 0) > 1 &&
+    !message.loose.some(
+      ({ typed }) => /[a-z]s$|목록|리스트/i.test(typed) && !/[_-]/.test(typed) && !/bots$/i.test(typed),
+    ),
   /** "SSL mode change, please". */
   asksForChange: (message) =>
     isBare(message) && /\b(?:change|update|edit|deploy|purge)\b(?! (?:log|history))/i.test(message.text),
@@ -66,7 +73,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
   switchesOn: (message) =>
     isBare(message) &&
     (message.parts.show ?? []).some((name) => message.subject.fields[name]?.type === 'flag') &&
-    /\bon [\uE000-\uF8FF]|\b(?:now|asap|immediately)\b|당장|!/i.test(message.text),
+    /\bon [\uE000-\uF8FF]|\b(?:now|asap|immediately)\b|당장|고고|!/i.test(message.text),
   endsInAction: (message) => {
     const { subject, parts, text } = message;
     // "media-assets CORS 설정" names a setting and gives it no value.

@@ -41,7 +41,7 @@ const ENGLISH_ASIDE = new RegExp(
 );
 /** The endings that give a reason or set the scene, such as 려고 (in order to) and 는데 (and so), or close a statement. */
 const KOREAN_ENDING =
-  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|중(?:임|이라)|때문에?)요?|[와대네래]요|[보두하쓰잡넣]게요?|대서요?|[는] ?중|[았었왔했됐]어요|확인차|이라|니다|중이에요|제보 있음)';
+  '(?:(?:려[고구](?: ?(?:하는데|합니다|해요|해서|함))?|[는은인한린던]데|[어아해돼라와려셔여나]서|길래|거든|다네|다고 (?:해서|하네|함)|중(?:임|이라)|때문에?)요?|[와대네래]요|[보두쓰잡넣]게요?|대서요?|[는] ?중|[았었왔했됐]어요|확인차|이라|니다|중이에요|제보 있음)';
 const KOREAN_ASIDE = new RegExp(`${KOREAN_ENDING}$`);
 const CLAUSE_END = new RegExp(
   String.raw`(?<=[.,?!;:\n()])(?![.,?!;:\n()\d])|(?= - | because | before (?:i|we) | so (?=(?:i|we) (?:need|want))| so (?:i|we) can |(?<!\b(?:it|this|them|is)) for (?:an?|the|my|our) [a-z])|(?<=${KOREAN_ENDING} )(?!하는데|합니다|해요|해서|함)|(?<=(?:줘|좀|세요|나요|까요|있어|드립니다|드려요) )`,
@@ -57,7 +57,7 @@ const PRONOUN = /\b(?:it(?! up| here)|its|they|them|their|that one)\b|그 |거�
 
 /** A literal, a word that excludes or limits, or one that says what must be done. */
 const NARROWING = new RegExp(
-  String.raw`${PLACEHOLDER.source}|\b(?:(?<!-)only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|(?<!\bi|\bwe) needs?) to|should|must)\b|만\s|빼|제외|말고`,
+  String.raw`${PLACEHOLDER.source}|\b(?:(?<!-)only|except|without|exclud\w+|ignor\w+|care about|interested|(?:has|have|(?<!\bi|\bwe) needs?) to|should|must)\b|만\s|빼|제외|말고|안 ?됩`,
   'i',
 );
 

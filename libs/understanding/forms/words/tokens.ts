@@ -58,7 +58,7 @@ export function liftLiterals(message: string): Lifted {
   }
   const tidied = plainText((text + typed.slice(at)).replace(/ㅇㅋ+/g, ' '))
     .replace(/(?<=[\uE000-\uF8FF])'s\b|(?<=\b[1-5]\d\d)'?(?:ing|e?d)\b/g, '')
-    .replace(/(?<=[가-힣])이?래요(?![가-힣])(?<![줄실볼]래요)/g, '요')
+    .replace(/이래요(?![가-힣])/g, '요')
     .replace(/\b(since|after) (?:the |we )(?:[a-z]+ ){1,3}?(?:at|on) (?=\d|[a-z]+day\b)/gi, '$1 ')
     .replace(
       /(?<=\d시|\d분|:\d\d)에? (?:배포|전환|오픈|출시|점검|푸시|발송|장애|이전|작업|롤백)(?:한|하고|된)? (?=이?후|뒤|부터)/g,
