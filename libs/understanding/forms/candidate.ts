@@ -13,6 +13,8 @@ import { applyRules } from './rules/index.ts';
 import { usualFigure } from './rules/negation.ts';
 import type { Split } from './words/terms.ts';
 
+export const WEAKEST_RANK = 3;
+
 export interface Candidate {
   subject: Subject;
   form: Form;
@@ -57,13 +59,17 @@ export function candidateOf(split: Split, text: string, thread: Thread): Candida
   if (!form || !Form.safeParse(form).success || findFault(form, subject)) return undefined;
   // A table of groups has their shares already, so "as percentages" asks for it again.
   const repeats = isEdit && isSame(form, previous) && !(form.by && hasLoose(draft, 'share'));
-  if (repeats || (!isSpelledOut && (contradicts(form.where) || asksForAbsent(form, subject)))) return undefined;
+  if (
+    repeats ||
+    (!isSpelledOut && (contradicts(form.where) || asksForAbsent(form, subject) || dividesByItself(form, subject)))
+  )
+    return undefined;
   return {
     subject,
     form,
     isEdit,
     asksForList: hasLoose(draft, 'list'),
-    rank: isEdit ? 0 : draft.isNamed ? 1 : subject.implied ? 2 : 3,
+    rank: isEdit ? 0 : draft.isNamed ? 1 : subject.implied ? 2 : WEAKEST_RANK,
     cost,
   };
 }
@@ -79,4 +85,10 @@ function asksForAbsent({ having = [], by = [] }: Form, subject: Subject): boolea
   const isNone = ({ field, op, values, not }: Condition): boolean =>
     field === usualFigure(subject) && op === 'is' && values[0] === 0 && !not;
   return having.some(isNone) && by.some((name) => name !== subject.scope);
+}
+
+/** An error rate among 502s, or for each status, is 0% or 100% whatever happened. */
+function dividesByItself({ show = [], where = [], by = [] }: Form, subject: Subject): boolean {
+  const splits = subject.kind === 'dataset' ? show.flatMap((name) => subject.measures[name]?.splits ?? []) : [];
+  return [...where.flatMap(({ field, not }) => (not ? [] : field)), ...by].some((name) => splits.includes(name));
 }

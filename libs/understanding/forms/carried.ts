@@ -52,7 +52,7 @@ function namesOwnThing({ subject, parts }: Draft): boolean {
   return !subject.scope && parts.where?.some(({ field }) => field === subject.key) === true;
 }
 
-function isPlural({ loose }: Draft): boolean {
+export function isPlural({ loose }: Draft): boolean {
   return loose.some((term) => senseOf(term, 'subject')?.isPlural === true || senseOf(term, 'list'));
 }
 

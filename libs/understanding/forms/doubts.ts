@@ -120,6 +120,17 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
         senseOf(term, 'field')?.name !== subject.scope &&
         !senseOf(term, 'measure'),
     ),
+  /** Two fields side by side are one noun that nothing declares: "status page". */
+  joinsFields: ({ subject, loose }) =>
+    subject.kind === 'dataset' &&
+    loose.some(
+      ({ sense, leads, typed }, at) =>
+        sense.kind === 'field' &&
+        loose[at - 1]?.sense.kind === 'field' &&
+        leads.length === 0 &&
+        /^[a-z]/i.test(typed) &&
+        !loose[at - 1]?.typed.endsWith('s'),
+    ),
   /** "The total size of the buckets" asks for a sum, and a list adds nothing up. */
   asksForSum: ({ subject, hints, parts }) =>
     hints.has('sum') &&

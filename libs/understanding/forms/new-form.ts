@@ -1,7 +1,7 @@
 // A new question still takes its place and its period from the conversation.
 import type { Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
-import { carriedConditions, sharedThings } from './carried.ts';
+import { carriedConditions, isPlural, sharedThings } from './carried.ts';
 import { hasLoose, looseOf, type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
 import type { Split } from './words/terms.ts';
@@ -30,7 +30,10 @@ export function newForm(draft: Draft, thread: Thread, split: Split): Form | unde
 
   const leansOnThread = !parts.scope && !hints.has('anew');
   // "Only those from Korea" narrows an answer that is not known here.
-  const isFragment = hints.has('pronoun') || (thread.isOpaque === true && !draft.isNamed && !parts.show);
+  const isFragment =
+    hints.has('pronoun') ||
+    (thread.isOpaque === true &&
+      ((!draft.isNamed && !parts.show) || (!thread.scope && !parts.where && !parts.by && !isPlural(draft))));
   const carried = !leansOnThread ? [] : earlier ? carriedConditions(draft, earlier) : isFragment ? undefined : [];
   if (!carried) return undefined;
   const own = parts.where ?? [];

@@ -190,6 +190,10 @@ describe('what is left alone', () => {
     ['an order', 'www.example.com A 192.0.2.1'],
     ['an order', 'example.com 자동 갱신 꺼주세요'],
     ['an order', '203.0.113.7 막아 줘'],
+    ['an order', 'example.com 일단 챌린지 걸어'],
+    ['a noun of two known words', 'anything on the status page for ICN?'],
+    ['a rate among its own numerator', 'error rate of the 502s on example.com'],
+    ['a question that only a weaker subject can read', 'do any zones still have under attack mode on from Tuesday'],
     ['a wish', 'we need an MX record on example.net'],
     ['a message past the limit', `example.com traffic ${'please '.repeat(MAX_QUESTION_CHARS / 7)}`],
   ])('%s (%#)', (_, text) => {

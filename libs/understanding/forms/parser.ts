@@ -2,7 +2,7 @@
 import type { Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
 import { narrows } from './aside-check.ts';
-import { candidateOf, type Candidate } from './candidate.ts';
+import { candidateOf, WEAKEST_RANK, type Candidate } from './candidate.ts';
 import { isWorthOffering, loosened } from './nearest.ts';
 import type { Thread } from './new-form.ts';
 import { splitAsides, withoutOpening } from './words/asides.ts';
@@ -56,6 +56,7 @@ export function createFormParser(subjects: Subject[]): FormParser {
     const ranked = (splits: Split[], words: Words): Candidate[] =>
       splits
         .flatMap((split) => candidateOf(split, words.text, thread) ?? [])
+        .filter((candidate) => !isSecondBest(candidate, splits))
         .sort((a, b) => a.rank - b.rank || a.cost - b.cost);
     const explained = (splits: Split[]): Split[] =>
       splits.filter(({ unknown, terms }) => unknown.length <= MAX_UNKNOWN && terms.length <= MAX_TERMS);
@@ -76,6 +77,24 @@ export function createFormParser(subjects: Subject[]): FormParser {
     const guesses = first ? candidates : ranked(splits.flatMap(loosened), words).filter(isWorthOffering);
     return { nearest: guesses.slice(0, MAX_NEAREST).map(({ form }) => form) };
   };
+}
+
+/**
+ * A subject that is neither named nor implied must be the only one to know the words. If the usual subject for them
+ * knows them all and was turned down, this one would only be answering a different question.
+ */
+function isSecondBest({ subject, form, rank, cost }: Candidate, splits: Split[]): boolean {
+  const hasOwnFigure =
+    form.show !== undefined && splits.some((split) => split.subject === subject && split.hasDistinctWord);
+  const hasOwnThing = !subject.scope && form.where?.some(({ field }) => field === subject.key) === true;
+  const knowsAll = ({ unknown, terms, ...split }: Split): boolean =>
+    split.subject.implied === true &&
+    split.cost <= cost + 0.5 &&
+    unknown.length === 0 &&
+    terms.every(({ senses }) => senses.length > 0);
+  return (
+    rank === WEAKEST_RANK && !(subject.kind === 'dataset' && hasOwnFigure) && !hasOwnThing && splits.some(knowsAll)
+  );
 }
 
 /** "Rate limit rules, as a list" asks for the rules, and not for events grouped by rule. */

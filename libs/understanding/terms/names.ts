@@ -86,7 +86,7 @@ function addsNothing(words: Term[], at: number): boolean {
   const before = words.slice(Math.max(0, at - 4), at).findLast((word) => !isUnspoken(word));
   const after = words[at + 1];
   if (before && !isFunctionWord(before) && !isAny(before, `${PLACES} ip name`)) return true;
-  if (isAny(before, 'greeting thanks request list count by top summary total share figures vague')) return true;
+  if (isAny(before, 'greeting thanks request list count limit by top summary total share figures vague')) return true;
   if (before && !isAny(before, `show want the all ${BREAKS}`) && before.typed !== 'me') return false;
   return isAny(after, BREAKS) || /^(?:on|about|for|of)$/i.test(after?.typed ?? '');
 }

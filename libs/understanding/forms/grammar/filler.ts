@@ -19,18 +19,18 @@ const LOOKS = `show~, show (me|us), list, listing, give me, get me, gimme, tell 
   look, look (up|at|for), lookup, take a look at, check, checking, double check, verify, confirm, search, search for, grab, send me, summarize, summary, overview,
   report, know, (i|we|) (want|need|would like|like) to (see|know|check), (can|could|may) (i|we) (get|have|see), graph, chart, plot, table, visualize,
   zoom in (on|to|), drill (down|in|into), narrow (it|that|) (down|) to, filter (it|that|) (to|on|for|by), focus on, widen (it|that|) to, go back,
-  meant, group, 모아서, paste, where (can|do) i (see|find), 볼게요, 보고자 합니다, share with me, bring up, open, pull (that|it|this|the request) up, 늘려서, 넓혀서, 좁혀서, 봐서, (보여|알려|뽑아|찾아|그려|가져와|띄워|불러와|추려|골라|모아|세어|세|알아|살펴|읽어|말해|늘려|넓혀|좁혀) ${PLEASE}, (묶어|나눠|쪼개) ${PLEASE}, 보여, 알려, 뽑아, 봐, 봐 ${PLEASE}, 보자, 볼래, 봅시다, 볼까, 보면, 보기,
+  meant, group, 나눠서, 묶어서, 모아서, paste, where (can|do) i (see|find), 볼게요, 보고자 합니다, share with me, bring up, open, pull (that|it|this|the request) up, 늘려서, 넓혀서, 좁혀서, 봐서, (보여|알려|뽑아|찾아|그려|가져와|띄워|불러와|추려|골라|모아|세어|세|알아|살펴|읽어|말해|늘려|넓혀|좁혀) ${PLEASE}, (묶어|나눠|쪼개) ${PLEASE}, 보여, 알려, 뽑아, 봐, 봐 ${PLEASE}, 보자, 볼래, 봅시다, 볼까, 보면, 보기,
   (export|덤프|추출|조회|확인|체크|검색|집계|파악|점검|공유|출력|요약|나열|리스트업|정렬|필터|필터링) (|하~|해 ${PLEASE}|가능하~|가능), (표로|목록으로|리스트로) 정리 (|해서|해 ${PLEASE}),
   (볼|알|받을|받아 볼|뽑을|확인할|조회할) 수 있~, (보고|알고|확인하고|받고) 싶~, 표, 그래프, 차트, 통계, 내역, 이력, 현황`;
 
 const REQUESTS = `please, pls, plz, kindly, (can|could|would|will) (you|someone), thanks, thank you, thx, ty,
   sorry, sry, actually, lovely, for reference, if you (can|could), whenever you can, no rush, 다름이 아니라, 질문, 문의, 문의 드립니다, 여쭤 (봐요|봅니다), 가능할까요, 가능한가요, 가능해요, 가능, 될까요, 되나요, 싶어요, 급하게, 후딱, 얼른, 잠시, 잠깐만, 바쁘신데, 바쁘시겠지만, 번거로우시겠지만, 그런데, 확인차, 숫자만, just the number, tho, though, ta, cheers, lol, fyi, even, really, mostly, mainly, anyway, is fine, is enough, will do, 때, 일 때, (이면|면) (돼요|됩니다|돼|충분해요), if (possible|you can), for me, for us, make (it|that), 새로, 주로, 대체로, 보통, 도대체, 대체, 이제, 둘 다, 셋 다, 세 개 다, 얘, 쟤, 이런 거, 같은 거, 등, 등등, 뭐 있~,
   i meant, i mean, btw, quick question, quick q, quick, quickly, real quick, asap, urgent, by any chance, out of curiosity, when you get a chance, opsgate,
-  좀, 줘, 줘봐, 줘요, 주세요, 줄래, 주실 수 있~, 부탁, 부탁 (해|해요|합니다|드립니다|드려요|드릴게요|드림), 필요 (해|해요|합니다|한데), 혹시, 한번, 그냥, 일단, 우선, 먼저,
+  좀, 줘, 줘봐, 줘요, 주세요, 줄래, 주실 수 있~, 바랍니다, 부탁, 부탁 (해|해요|합니다|드립니다|드려요|드릴게요|드림), 필요 (해|해요|합니다|한데), 혹시, 한번, 그냥, 일단, 우선, 먼저,
   빨리, 바로, 잠깐, 간단히, 간단하게, 자세히, 안녕하세요, 감사, 감사합니다, 감사해요, 고마워, 고마워요, 죄송, 죄송 (해요|합니다|한데|하지만), 아, 았, 엇, 었, 헐, 음, 오, 어, 참, 맞다, 아니, 아니다, 아뇨,
   네, 넵, 오케이, ㅇㅋ, 급함, 급해요, 근데, 저기, 고고`;
 
-const PLACES = `@, as, in, on, at, for, to, of, across, from, into, within, inside, over, during, against, via, through, among, about, regarding, under, 하위에, 하위의, 쪽, 관련, 대한, 대해, 대해서, 중, 중에, 중에는, 중엔, 중이야, 중에서, 가운데, 내, 안에, 안의`;
+const PLACES = `as, in, on, at, for, to, of, across, from, into, within, inside, over, during, against, via, through, among, about, regarding, under, 하위에, 하위의, 쪽, 관련, 대한, 대해, 대해서, 중, 중에, 중에는, 중엔, 중이야, 중에서, 가운데, 내, 안에, 안의`;
 
 const BEING = `is, are, r, was, were, be, been, being, :, set to, that (is|are), which (is|are), comes from, come from, came from`;
 

@@ -1,7 +1,7 @@
 // Verbs that only say that something is there, or that it came or went. Each is safe to pass over because it cannot be
 // an order: an English one is listed in the forms that no command has, and a Korean one is intransitive or past.
 
-const ENGLISH = `exist~, happen~, occur~, appear~, show~ up, turn~ up, pop~ up, crop~ up, remain~, stays, staying, left, sits, sitting, lives, living,
+const ENGLISH = `exist~, happen~, occur~, appear~, show~ up, turn~ up, pop~ up, kick~ in, crop~ up, remain~, stays, staying, left, sits, sitting, lives, living,
   come~ in, came in, arrive~, goes, going, going on, going out, went out, lands, landing on, landed, flow~, eats, eating, ate, eaten, eat~ up, chew~ (through|up), burn~ (through|),
   consume~, takes up, taking up, took up, account~ for, makes up, making up, made up, make~, made, drives, driving, drove, contribut~, contribute~ to, responsible for,
   experience~, seen, seeing, saw, sees, receive~, got, get, gets, getting, gotten, doing, done, runs, running, ran, holds, holding, keeps, carries, carrying,

@@ -42,6 +42,22 @@ export const BARE_VALUE_RULES: Rule[] = [
   }),
   rule(['where'], (_, { subject, terms, matched: [term] }) => {
     const takesAny = subject.kind === 'dataset' || /^[가-힣]/.test(term?.typed ?? '');
+    // "203.0.113.7 어디 찔렀어" (where did it poke?) asks what it requested.
+    const isOfClient =
+      subject.kind === 'dataset' &&
+      subject.implied &&
+      terms.some(
+        (other) =>
+          subject.fields[senseOf(other, 'condition')?.condition.field ?? '']?.literals?.includes('ip') ??
+          senseOf(other, 'literal')?.shape === 'ip',
+      );
+    if (
+      isOfClient &&
+      subject.key &&
+      /^어디(?!서)/.test(term?.typed ?? '') &&
+      !terms.some((other) => senseOf(other, 'field'))
+    )
+      return { kind: 'field', name: subject.key };
     // Among zones, "어디" (where) asks which of them.
     if (takesAny && subject.scope === 'self') return [];
     return (

@@ -19,7 +19,7 @@ export const LIST_RULES: Rule[] = [
   rule(['literal|value', 'comma?', 'and|or?', 'literal|value'], ([first, comma, join, second], { matched }) => {
     // In "from example.org to example.com", the two have different parts to play.
     const isApart = !comma && !join && (matched[3]?.leads.length ?? 0) > 0;
-    return !isApart && listed(first, second, join?.kind ?? 'and');
+    return !isApart && listed(first, second, join?.kind === 'or' && matched[2]?.typed !== '/' ? 'or' : 'and');
   }),
   rule(['literal|value', 'versus|versusAfter', 'literal|value'], ([first, , second]) =>
     listed(first, second, 'versus'),

@@ -73,10 +73,15 @@ function otherSpellings(key: string): string[] {
 /** The one-syllable words that other syllables follow with no space, as in 거만 and 몇개. */
 const LEADING_SYLLABLE = /[거것걸건게꺼곳뭐좀몇안총각쪽때적데수값표날별탑큰켠끈뺀싹쭉왜]/;
 
+/** These are words only where a word begins. In 걸어 (put on), 어 is no "uh". */
+const LONE_SYLLABLE = /[아어음오참네넵헐았엇었약제나그저잘등얘]/;
+
 /** Most syllables of the grammar also begin other words. 중지 (stop) is not 중 (among) with an ending. */
 function isPartOfWord({ subject, isSuffix, isVerb }: Entry, tokens: Token[], from: number, to: number): boolean {
   const [token, next] = [tokens[from], tokens[to]];
   const isFollowed = to - from === 1 && token?.kind === 'syllable' && next?.kind === 'syllable' && next.isAttached;
+  if (token?.isAttached && to - from === 1 && !subject && !isSuffix && !isVerb && LONE_SYLLABLE.test(token.key))
+    return true;
   return isFollowed && !subject && !isSuffix && !isVerb && !LEADING_SYLLABLE.test(token.key);
 }
 

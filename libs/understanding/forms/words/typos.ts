@@ -1,8 +1,9 @@
 // Corrects the slips of the fingers that cannot make another word: two letters swapped, and a letter doubled or left
-// out. A changed letter is not corrected, because "locked" is not "looked".
+// out. A changed letter is corrected only in a long word, because "locked" is not "looked".
 
 const MIN_SWAPPED = 4;
 const MIN_SHORTENED = 5;
+const MIN_CHANGED = 10;
 const MAX_LETTERS = 20;
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz'.split('');
 
@@ -18,6 +19,7 @@ export function correctTypo(typed: string, known: Set<string>): string | undefin
       before + after.charAt(0) + letter + after.slice(1),
       before + letter + letter + after,
       ...(after.startsWith(letter) ? [before + after] : []),
+      ...(word.length >= MIN_CHANGED && at > 0 ? LETTERS.map((other) => before + other + after) : []),
       ...(isLong ? LETTERS.map((missing) => before + missing + letter + after) : []),
     ];
   });
