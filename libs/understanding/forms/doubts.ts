@@ -129,7 +129,7 @@ const DOUBTS: Record<string, (message: Message) => boolean> = {
         loose[at - 1]?.sense.kind === 'field' &&
         leads.length === 0 &&
         /^[a-z]/i.test(typed) &&
-        !loose[at - 1]?.typed.endsWith('s'),
+        !senseOf(loose[at - 1], 'field')?.isPlural,
     ),
   /** "The total size of the buckets" asks for a sum, and a list adds nothing up. */
   asksForSum: ({ subject, hints, parts }) =>
