@@ -41,7 +41,7 @@ test('each service counts what it does, in a form that Prometheus accepts', asyn
   await ops.run('const all = []; for (;;) all.push(new Array(1e6).fill(1));');
   await ops.approve(await ops.plan("await add('counted')"));
   model.script([js("await cloudflare.list('/zones'); return { headline: 'Fine.' }")]);
-  await ops.ask('which zones are paused?');
+  expect(await ops.ask('which zones look abandoned?')).toMatchObject({ route: 'model' });
 
   const expected = {
     ingest: [/^opsgate_request_seconds_count{route="recipe",status="answered"} 1$/m],
