@@ -63,3 +63,15 @@ test.each([
 test('a list is offered only what a list can do', () => {
   expect(Object.keys(offered({ of: 'records', scope: 'all' }, records))).toEqual(['By zone', 'By path', 'By status']);
 });
+
+test('one thing is not offered to be counted by groups', () => {
+  const zones = { ...records, name: 'zones', scope: 'self' };
+  expect(offered({ of: 'zones', scope: ['example.com'] }, zones)).toEqual({});
+  expect(offered({ of: 'zones', scope: 'all' }, zones)).toHaveProperty('By status');
+});
+
+test('a rate is not divided by the field that it compares', () => {
+  const rated = { ...traffic, measures: { errorRate: { ...words('error rate'), unit: 'percent', splits: 'status' } } };
+  const labels = Object.keys(offered({ of: 'traffic', scope: ['example.com'], show: ['errorRate'] }, rated));
+  expect(labels.filter((label) => label.startsWith('By'))).toEqual(['By path', 'By country']);
+});

@@ -36,9 +36,11 @@ const UNGROUPED: Partial<Form> = {
 
 function regroupings(form: Form, subject: Subject): Edit[] {
   // A threshold picks out some groups. Another grouping would quietly count the others too.
-  if (form.having?.length) return [];
+  if (form.having?.length || isAboutOneThing(form, subject)) return [];
+  // An error rate by status is 0% or 100% in every row.
+  const split = subject.kind === 'dataset' ? (form.show ?? []).map((name) => subject.measures[name]?.splits) : [];
   return (subject.drillDowns ?? [])
-    .filter((name) => !form.by?.includes(name) && !hasOneValue(form, name, subject))
+    .filter((name) => !form.by?.includes(name) && !split.includes(name) && !hasOneValue(form, name, subject))
     .slice(0, MAX_REGROUPINGS)
     .map((name) => {
       const field = subject.fields[name] ?? subject;
@@ -47,6 +49,11 @@ function regroupings(form: Form, subject: Subject): Edit[] {
         change: { ...UNGROUPED, by: [name], ...(subject.kind === 'resource' && { show: undefined }) },
       };
     });
+}
+
+/** One zone, counted by plan, is a table of one row. */
+function isAboutOneThing({ scope }: Form, subject: Subject): boolean {
+  return subject.scope === 'self' && Array.isArray(scope) && scope.length === 1;
 }
 
 /** Whether the form pins a field to one value, so that grouping by it would give one row. A 5xx is many values. */

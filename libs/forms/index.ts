@@ -5,7 +5,8 @@ export { checkForm, findFault } from './check.ts';
 export { describeSubject, FORM_SYNTAX } from './describe.ts';
 export { drillDowns } from './drill-downs.ts';
 export * from './periods/index.ts';
-export { sayCondition, sayForm } from './say.ts';
+export { sayCondition, sayValues } from './say-condition.ts';
+export { sayForm } from './say.ts';
 export {
   label,
   valueLabel,

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { findFault, readComparison, readPeriod, sayForm } from '#libs/forms';
@@ -35,7 +36,9 @@ const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
 const some = (items, maxLength) => fc.uniqueArray(fc.constantFrom(...items), { minLength: 1, maxLength });
 const condition = (field, ops, values) =>
   fc.record({ field: fc.constant(field), op: fc.constantFrom(...ops), values, not: maybe(fc.constant(true)) });
-const number = fc.integer({ min: 1, max: 2_000 }).map((value) => [value]);
+const number = fc
+  .oneof(fc.integer({ min: 1, max: 2_000 }), fc.constantFrom(12_345, 1_500_000, 2.25e9, 1e12))
+  .map((value) => [value]);
 
 function conditionOn([name, { type = 'text', values, open, literals = [] }]) {
   if (type === 'flag')
@@ -103,6 +106,25 @@ describe.each(subjects.map((subject) => [subject.name, subject]))('%s', (_, subj
       expect({ said, form: parse(said).form }).toEqual({ said, form });
     }),
   );
+
+  test('a condition that has a name of its own is read back, negated and as a share too', () => {
+    const ofPhrases = (subject.phrases ?? []).flatMap(({ means }) => means.where ?? []);
+    const ofValues = Object.entries(subject.fields).flatMap(([field, { values = {} }]) =>
+      Object.keys(values)
+        .slice(0, 2)
+        .map((value) => ({ field, op: 'is', values: [value] })),
+    );
+    const forms = (subject.kind === 'dataset' ? [...ofPhrases, ...ofValues] : [])
+      .flatMap((each) => [{ where: [each] }, { where: [{ ...each, not: true }] }, { share: [each] }])
+      .map((parts) => ({ of: subject.name, ...parts }))
+      .filter((form) => !findFault(form, subject));
+    const misread = forms.flatMap((form) =>
+      ['en', 'ko']
+        .map((language) => sayForm(form, subject, language))
+        .filter((said) => !isDeepStrictEqual(parse(said).form, form)),
+    );
+    expect(misread).toEqual([]);
+  });
 
   test('each of its examples is read as a question about it', () => {
     const examples = subject.examples.flatMap(({ en, ko }) => [en, ko]);

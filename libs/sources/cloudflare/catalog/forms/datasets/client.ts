@@ -133,7 +133,7 @@ export const botPhrases: Shorthand[] = [
 ];
 
 export const clientPhrases: Shorthand[] = [
-  meaning('(verified|known|good) (bot|crawler)', '(확인된|검증된|인증된) 봇', has('bot')),
+  meaning('verified bots, (verified|known|good) (bot|crawler)', '확인된 봇, (검증된|인증된) 봇', has('bot')),
   // In Korean, "abroad" is anywhere but Korea. English has no such home country.
   meaning('outside Korea', '해외, 국외, 외국, 해외발', isNot('country', 'KR')),
   meaning('Greater China', '중화권', is('country', 'CN', 'HK', 'MO', 'TW')),
