@@ -121,7 +121,7 @@ function inWords(form: Form): string {
 function report(results: Result[]): void {
   for (const { id, text, meaning, outcome, prompt, verdict } of results) {
     const { intent, form, rejection } = verdict ?? {};
-    if (prompt)
+    if (outcome !== 'rules')
       console.log(JSON.stringify({ id, outcome, text, meaning, intent, reading: form && inWords(form), rejection }));
   }
   const totals = (some: Result[]): object =>
