@@ -105,7 +105,7 @@ export function sourcesUsed({ request, evidence }: Reply): string[] {
 /**
  * Returns the lines that end an answer in every interface: its basis, its time windows and a summary of its evidence.
  */
-export function footerLines({ request, route, recipe, evidence, status }: Reply): string[] {
+export function footerLines({ request, route, recipe, answer, evidence, status }: Reply): string[] {
   if (route === undefined || status === 'working') return [];
   const basis = {
     recipe: recipe ? { en: `recipe ${recipe.name}`, ko: `레시피 ${recipe.name}` } : { en: 'form', ko: '폼' },
@@ -113,5 +113,8 @@ export function footerLines({ request, route, recipe, evidence, status }: Reply)
     model: { en: 'model-written program', ko: '모델이 작성한 프로그램' },
     code: { en: 'your program', ko: '직접 작성한 프로그램' },
   }[route][request.language];
-  return [...(evidence.basis ?? []), ...windowLines(evidence, request), evidenceLine(evidence, basis, request)];
+  // A comparison gives its two windows as facts, to say which is which.
+  const isSaid = (line: string): boolean => !!answer.facts?.some(({ value }) => line.endsWith(`: ${value}`));
+  const windows = windowLines(evidence, request).filter((line) => !isSaid(line));
+  return [...(evidence.basis ?? []), ...windows, evidenceLine(evidence, basis, request)];
 }

@@ -3,9 +3,9 @@ import type { Language, Locale } from '#libs/base';
 import { label, valueLabel, type Field } from '#libs/forms';
 import { formatCell, formatCount, type Cell, type Column } from '#libs/messages';
 import type { FieldValue, ListedField } from '../things.ts';
+import { capitalize } from '../words.ts';
 import { singles } from './conditions.ts';
 import { fieldOf, type Listing, type Row } from './rows.ts';
-import { capitalize } from './words.ts';
 
 const UNKNOWN = { en: 'unknown', ko: '알 수 없음' };
 export const NONE = { en: 'none', ko: '없음' };

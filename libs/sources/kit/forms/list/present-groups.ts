@@ -2,22 +2,13 @@
 import type { Language, Locale, Phrase } from '#libs/base';
 import { label, sayCondition } from '#libs/forms';
 import { formatCell, formatCount, type Answer, type Cell, type Column, type Condition } from '#libs/messages';
+import { particle } from '../korean.ts';
+import { amount, capitalize, nouns, sayPart } from '../words.ts';
 import { NONE, toColumn, valueCell } from './cells.ts';
 import type { Group, Grouped } from './groups.ts';
 import { fieldOf, type Listing } from './rows.ts';
 import type { Selection } from './select.ts';
-import {
-  amount,
-  capitalize,
-  koreanTotal,
-  nouns,
-  particle,
-  sayConditions,
-  sayFound,
-  sayPart,
-  sayPlace,
-  sayUnknown,
-} from './words.ts';
+import { koreanTotal, sayConditions, sayFound, sayPlace, sayUnknown } from './words.ts';
 
 /** A headline names up to this many groups, and of more only the leading ones, if they fit. */
 const MAX_NAMED_GROUPS = 8;
@@ -51,9 +42,10 @@ export function presentGroups(listing: Listing, selection: Selection, grouped: G
     return name.join(' · ') + (areEmpty ? '' : ` (${formatCount(group.count)})`);
   });
   const named = shown.length > MAX_NAMED_GROUPS ? names.slice(0, areEmpty ? 0 : LEADING_GROUPS) : names;
+  const isLargestFirst = groups.every((group, at) => group.count >= (groups[at + 1]?.count ?? 0));
   const first = {
-    en: `First ${named.length} of ${formatCount(groups.length)}`,
-    ko: `${formatCount(groups.length)}개 중 처음 ${named.length}개`,
+    en: `${isLargestFirst ? 'Top' : 'First'} ${named.length} of ${formatCount(groups.length)}`,
+    ko: `${formatCount(groups.length)}개 중 ${isLargestFirst ? '상위' : '처음'} ${named.length}개`,
   };
   const lead = named.length < groups.length ? first[language] : columns.map((column) => column.label).join(' · ');
   const fits = named.length > 0 && named.join(', ').length <= MAX_NAMED_CHARS;

@@ -2,12 +2,13 @@
 import type { Locale, Phrase } from '#libs/base';
 import { label } from '#libs/forms';
 import type { Answer } from '#libs/messages';
+import { particle } from '../korean.ts';
+import { capitalize, nouns } from '../words.ts';
 import { toCell, toColumn, toText } from './cells.ts';
 import { singles } from './conditions.ts';
 import type { Displayed } from './display.ts';
 import { fieldOf, type Listing, type Row } from './rows.ts';
 import type { Selection } from './select.ts';
-import { capitalize, nouns, particle } from './words.ts';
 
 /** Past this many sentences or characters, the fields are easier to read as a list of facts. */
 const MAX_SENTENCES = 3;

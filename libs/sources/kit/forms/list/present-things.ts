@@ -1,12 +1,13 @@
 // Says a list of things: how many there are, what stands out, and a table.
 import type { Locale, Phrase } from '#libs/base';
 import { formatCount, type Answer, type Table } from '#libs/messages';
+import { capitalize, nouns, sayPart } from '../words.ts';
 import { summarize, toCell, toColumn } from './cells.ts';
 import { isException, type Displayed } from './display.ts';
 import { presentOne } from './present-one.ts';
 import { fieldOf, type Listing, type Row } from './rows.ts';
 import type { Selection } from './select.ts';
-import { capitalize, nouns, sayConditions, sayFound, sayPart, sayUnknown } from './words.ts';
+import { sayConditions, sayFound, sayUnknown } from './words.ts';
 
 const NEAR_MISSES = { en: 'Looked at, and not matching', ko: '확인했지만 조건에 맞지 않는 항목' };
 
@@ -30,7 +31,7 @@ export function presentThings(
     const cut = { en: `The table has the first ${rows.length}.`, ko: `표에는 처음 ${rows.length}개만 있습니다.` };
     return { headline: `${headline} ${cut[language]}`, tables: [table] };
   }
-  const [first, ...facts] = summaryFields(listing, displayed).flatMap((name) => {
+  const [first, ...facts] = summaryFields(listing, selection, displayed).flatMap((name) => {
     const value = summarize(listing, rows, name, locale);
     return value ? { label: toColumn(fieldOf(listing.resource, name), language).label, value } : [];
   });
@@ -56,7 +57,7 @@ function sayTotal({ resource }: Listing, selection: Selection): Phrase {
 }
 
 /** The fields that are worth summing up: those asked about, then those in which the things differ notably. */
-function summaryFields(listing: Listing, { rows, asked, named, fields }: Displayed): string[] {
+function summaryFields(listing: Listing, { form }: Selection, { rows, asked, named, fields }: Displayed): string[] {
   const { resource } = listing;
   const { key, scope, drillDowns = [] } = resource;
   const differing = fields.filter((name) => name !== scope && varies(rows, name));
@@ -67,7 +68,10 @@ function summaryFields(listing: Listing, { rows, asked, named, fields }: Display
   // A paused zone is beside the point of a question about DNSSEC.
   const isAboutOthers = scope === 'self' && named.length > 0;
   const notable = differing.filter((name) => !isAboutOthers && rows.some((row) => isException(listing, row, name)));
-  const chosen = [...new Set([...asked, ...narrowed, ...notable])].filter((name) => name !== key);
+  // The headline has said the one value that a condition leaves.
+  const isSaid = (name: string): boolean =>
+    !varies(rows, name) && !!form.where?.some(({ field, op, not }) => field === name && op === 'is' && !not);
+  const chosen = [...new Set([...asked, ...narrowed, ...notable])].filter((name) => name !== key && !isSaid(name));
   return chosen.length > 0 || isAboutOthers
     ? chosen
     : drillDowns.filter((name) => differing.includes(name)).slice(0, 1);

@@ -4,7 +4,8 @@ import { OpsError } from '#libs/base';
 import { label } from '#libs/forms';
 import type { Run } from '../../run.ts';
 import type { FieldValue, ListedField, ListedResource } from '../things.ts';
-import { listSome, nouns } from './words.ts';
+import { nouns } from '../words.ts';
+import { listSome } from './words.ts';
 
 /** How many things are read at once. A source's own rate limiter keeps the calls within its quota. */
 const CONCURRENCY = 20;

@@ -1,39 +1,20 @@
 // The words in which a list speaks of its things, and of where it looked.
-import { counted, type Language, type Phrase } from '#libs/base';
-import { label, sayCondition, type Resource } from '#libs/forms';
+import { counted, type Phrase } from '#libs/base';
+import { sayCondition, type Resource } from '#libs/forms';
 import { formatCount, type Condition, type Form } from '#libs/messages';
+import { describing, particle } from '../korean.ts';
 import type { Fetched } from '../things.ts';
+import { amount, nouns, sayPart, type Nouns } from '../words.ts';
 
 const MAX_LISTED = 30;
 /** A scope of up to this many members is said by their names. */
 const MAX_NAMED = 3;
 const ONLY_SOME = { en: ' More exist than were looked at.', ko: ' 확인하지 않은 항목이 더 있습니다.' };
 
-export interface Nouns {
-  one: string;
-  many: string;
-  ko: string;
-}
-
-export function nouns(words: Phrase & { noun?: { one: string; many: string } }): Nouns {
-  const one = label(words, 'en').replace(/(?<![su])s$/, '');
-  return { one, many: `${one}${one.endsWith('s') ? 'es' : 's'}`, ...words.noun, ko: label(words, 'ko') };
-}
-
-/** "3 zones", or "no zones". */
-export function amount(count: number, { one, many }: Nouns): string {
-  return count === 0 ? `no ${many}` : counted(count, one, many);
-}
-
 export function listSome(names: string[]): Phrase {
   const shown = names.slice(0, MAX_LISTED).join(', ');
   const more = names.length - MAX_LISTED;
   return more > 0 ? { en: `${shown} and ${more} more`, ko: `${shown} 외 ${more}개` } : { en: shown, ko: shown };
-}
-
-/** "3 of 300 zones", or "none of 300 zones". */
-export function sayPart(part: number, whole: number, things: Nouns): string {
-  return `${part === 0 ? 'none' : formatCount(part)} of ${amount(whole, things)}`;
 }
 
 type Looked = { form: Form } & Pick<Fetched<unknown>, 'coverage' | 'hasMore'>;
@@ -79,14 +60,8 @@ export function koreanTotal(total: number, hasMore = false): string {
 
 /** "Status paused and no DMARC record". The Korean goes before a noun. Both are empty without conditions. */
 export function sayConditions({ fields }: Resource, conditions: Condition[] = []): Phrase {
-  const say = (language: Language): string[] =>
-    conditions.map((condition) => sayCondition(condition, fields[condition.field], language));
-  return {
-    en: say('en')
-      .join(' and ')
-      .replaceAll(/ (?=(?:last|next) \d)/g, ' in the '),
-    ko: conditions.length > 0 ? `조건(${say('ko').join(', ')})에 맞는 ` : '',
-  };
+  const en = conditions.map((condition) => sayCondition(condition, fields[condition.field], 'en')).join(' and ');
+  return { en: en.replaceAll(/ (?=(?:last|next) \d)/g, ' in the '), ko: describing(conditions, fields) };
 }
 
 export function sayUnknown(count: number, { one, many, ko }: Nouns): Phrase {
@@ -95,16 +70,4 @@ export function sayUnknown(count: number, { one, many, ko }: Nouns): Phrase {
     en: ` ${counted(count, one, many)} could not be checked.`,
     ko: ` ${ko} ${formatCount(count)}개는 확인하지 못했습니다.`,
   };
-}
-
-/** Capitalizes a sentence, unless it begins with a name such as example.com. */
-export function capitalize(text: string): string {
-  return text.replace(/^[a-z](?=[a-z-]*(?:[ :]|$))/, (first) => first.toUpperCase());
-}
-
-/** Adds the Korean particle that fits a word's last sound: `particle('존', '은', '는')` is 존은. */
-export function particle(word: string, afterConsonant: string, afterVowel: string): string {
-  const last = word.replace(/\W+$/u, (end) => end.replace(/[^가-힣]/g, '')).at(-1) ?? '';
-  const isClosed = /[가-힣]/.test(last) ? (last.charCodeAt(0) - 0xac00) % 28 > 0 : /[lmnr013678]/i.test(last);
-  return word + (isClosed ? afterConsonant : afterVowel);
 }

@@ -42,8 +42,4 @@ export const CAVEATS = {
     en: 'An interval that the window covers only in part is left out, because it cannot be ranked with the others.',
     ko: '일부만 조회 구간에 들어 있는 간격은 다른 간격과 견줄 수 없어 제외했습니다.',
   },
-  unequalWindows: {
-    en: 'The two periods differ in length, so their totals are not like for like.',
-    ko: '두 기간의 길이가 달라 합계를 그대로 견주기는 어렵습니다.',
-  },
 } satisfies Record<string, Phrase>;

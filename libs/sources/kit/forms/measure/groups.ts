@@ -20,6 +20,8 @@ export interface Chosen {
   /** How many groups meet `having`. Unless `isCountExact`, there may be more. */
   count: number;
   isCountExact: boolean;
+  /** How many members of the scope were read. */
+  members?: number;
   /** In a comparison, the groups that changed most, in either direction. */
   movers?: Entry[];
 }
@@ -72,7 +74,13 @@ export function chooseGroups(run: Run, plan: Plan, tallies: Tally[], members: st
   const movers = matching
     .filter((entry) => size(entry) > 0 && tallies.every((tally) => tally.isExact(entry.keys)))
     .sort((a, b) => size(b) - size(a));
-  return { groups, count: matching.length, isCountExact, ...(before && { movers: movers.slice(0, MOVERS) }) };
+  return {
+    groups,
+    count: matching.length,
+    isCountExact,
+    members: members.length,
+    ...(before && { movers: movers.slice(0, MOVERS) }),
+  };
 }
 
 /** The smallest groups are the first that a cut list loses, and a value that had no events is in no list at all. */

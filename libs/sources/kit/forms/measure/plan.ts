@@ -33,7 +33,7 @@ export function planMeasure(dataset: MeasuredDataset, given: Form, clock: Clock,
   const main = asked[0] ?? first;
 
   // A rate means little without its volume. And only the volume reveals the groups in which a rarer count is zero.
-  const needsVolume = by.length > 0 && (!dataset.measures[main]?.adds || wantsLow(given));
+  const needsVolume = by.length > 0 && (isRelative(measureOf(dataset.measures, main)) || wantsLow(given));
   const names = new Set([...asked, ...named, ...(needsVolume ? [first] : [])]);
   const measures = Object.fromEntries([...names].map((name) => [name, measureOf(dataset.measures, name)]));
 
@@ -58,6 +58,11 @@ export function planMeasure(dataset: MeasuredDataset, given: Form, clock: Clock,
     rankedBy: order?.by ?? main,
     windows: pair ? [pair.window, pair.compared] : [window ?? resolvePeriod(words, clock)],
   };
+}
+
+/** Whether a figure says nothing of how many events are behind it. A count of visitors does. */
+function isRelative({ adds, unit, perSecond }: ComputedMeasure): boolean {
+  return !adds && (unit !== 'count' || !!perSecond);
 }
 
 export function unknownOf(measure: string): string {

@@ -1,16 +1,14 @@
 // Presents what was measured: the figure, and then a table or a chart where one helps.
-import { formatWindow, type Locale, type Phrase, type Window } from '#libs/base';
+import { formatWindow, type Locale, type Phrase } from '#libs/base';
 import { sayGrain } from '#libs/forms';
 import { buildTable, type Answer, type Series, type Table } from '#libs/messages';
-import { CAVEATS } from './caveats.ts';
-import { hasShares, headline, isEmpty, isRanking } from './headline.ts';
-import { measureOf, wantsLow, type Plan } from './plan.ts';
+import { headline } from './headline.ts';
+import { measureOf } from './plan.ts';
 import { changeOf, type Entry } from './rank.ts';
 import type { Measured } from './read.ts';
+import { remarksOf } from './remarks.ts';
+import { hasShares, isEmpty, isRanking } from './shape.ts';
 import { formatFigure, kindOf, relativeChange, sayChange, sayGroup, sayKey, title } from './wording.ts';
-
-/** Windows whose lengths differ by less than this share, as two months do by a day, pass without a remark. */
-const UNEQUAL = 0.05;
 
 const LABELS = {
   window: { en: 'Window', ko: '조회 구간' },
@@ -38,57 +36,28 @@ export function presentMeasure(measured: Measured, scope: Phrase | undefined, lo
     value: formatWindow(window, timezone),
   }));
   const answer = { headline: headline(measured, scope, locale), facts: windows };
-  const notes = notesOf(plan).map((note) => note[language]);
-  if (isEmpty(measured) && !plan.form.having?.length) {
-    const hasTypedText = plan.form.where?.some(({ field, values }) =>
-      values.some((value) => isTyped(plan, field, value)),
-    );
-    return { ...answer, paragraphs: [...(hasTypedText ? [CAVEATS.exactText[language]] : []), ...notes] };
-  }
+  const paragraphs = remarksOf(measured).map((remark) => remark[language]);
+  if (isEmpty(measured) && !plan.form.having?.length) return { ...answer, paragraphs };
 
   const rows = groups ?? points ?? [];
   return {
     ...answer,
-    paragraphs: [...remarksOf(measured).map((remark) => remark[language]), ...notes],
+    paragraphs,
     facts: [...factsOf(measured, locale), ...windows],
     series: seriesOf(measured, locale),
     tables: rows.length > 0 ? [tableOf(measured, rows, locale)] : [],
   };
 }
 
-/** Whether a value is a word that the asker spelt, and so may have misspelt. */
-function isTyped({ dataset }: Plan, field: string, value: string | number): boolean {
-  return /\p{L}{3}/u.test(String(value)) && !Object.hasOwn(dataset.fields[field]?.values ?? {}, value);
-}
-
-function notesOf({ form: { where = [], share = [], by = [] }, dataset, measures }: Plan): Phrase[] {
-  const fields = [...[...where, ...share].map(({ field }) => field), ...by].map((name) => dataset.fields[name]);
-  return [...new Set([...Object.values(measures), ...fields].flatMap((part) => part?.note ?? []))];
-}
-
-function remarksOf({ plan, groups, points = groups?.[0]?.points, count = 0, isCountExact }: Measured): Phrase[] {
-  const { per, perSecond, of } = measureOf(plan.measures, plan.lead);
-  const growsWithTime = !per && !perSecond && !of.kind;
-  const length = ({ from, to }: Window): number => Date.parse(to) - Date.parse(from);
-  const [window, compared = window] = plan.windows;
-  const shown = groups?.length ?? 0;
-  const all = count.toLocaleString('en');
-  const more = isCountExact
-    ? { en: `These are the first ${shown} of ${all}.`, ko: `${all}개 중 ${shown}개만 표시합니다.` }
-    : { en: `These are the first ${shown}; there are more.`, ko: `앞의 ${shown}개만 표시하며, 이 밖에도 더 있습니다.` };
-  return [
-    count > shown && !plan.form.top && more,
-    growsWithTime && Math.abs(length(compared) / length(window) - 1) > UNEQUAL && CAVEATS.unequalWindows,
-    growsWithTime && !wantsLow(plan.form) && !!points?.some(({ partial }) => partial) && CAVEATS.partialInterval,
-  ].filter((remark) => remark !== false);
-}
-
 function factsOf(measured: Measured, locale: Locale): Fact[] {
   const { plan, total, groups, points = [], movers = [] } = measured;
   const { language } = locale;
-  const { measures, asked, lead } = plan;
+  const { measures, asked, lead, rankedBy, form } = plan;
+  // A leader is given as a part of this total.
+  const isBesideLeader = (name: string): boolean =>
+    name === rankedBy && hasShares(plan, name) && !form.compare && !form.count && !form.having?.length;
   const outsideHeadline = isRanking(measured)
-    ? asked
+    ? asked.filter((name) => !isBesideLeader(name))
     : asked.slice(total.before || lead === 'share' ? 1 : asked.length);
   const totals = outsideHeadline.flatMap((name) => {
     const measure = measureOf(measures, name);

@@ -2,22 +2,14 @@
 import { formatInstant, type Language, type Locale } from '#libs/base';
 import { label, valueLabel, type Words } from '#libs/forms';
 import { formatCell, formatCount, formatPercent, type Series } from '#libs/messages';
+import { capitalize, nouns } from '../words.ts';
 import type { ComputedMeasure } from './dataset.ts';
 import { measureOf, type Plan } from './plan.ts';
 import { changeOf, type Entry } from './rank.ts';
 import type { Measured } from './read.ts';
 
-export function capitalized(text: string): string {
-  // A percentile keeps its small p.
-  return /^p\d/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 export function title(words: Words, language: Language): string {
-  return capitalized(label(words, language));
-}
-
-export function plural(noun: string): string {
-  return noun.endsWith('s') ? `${noun}es` : noun.replace(/(?<![aeiou])y$/, 'ie') + 's';
+  return capitalize(label(words, language));
 }
 
 export function kindOf({ unit }: ComputedMeasure): Series['kind'] {
@@ -35,7 +27,7 @@ export function sayFigure(measure: ComputedMeasure, value: number | null | undef
   if (typeof value !== 'number') return `no known ${name}`;
   if (measure.perSecond) return `${figure} ${name}`;
   if (measure.unit !== 'count' || !name.endsWith('s')) return `${name} of ${figure}`;
-  return `${figure} ${value === 1 ? name.replace(/ies$/, 'ys').slice(0, -1) : name}`;
+  return `${figure} ${value === 1 ? nouns(measure).one : name}`;
 }
 
 /** The change as a percentage of the earlier figure. A change in a percentage is given in points instead. */

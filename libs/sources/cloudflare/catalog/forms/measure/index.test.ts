@@ -69,7 +69,7 @@ describe('months', () => {
   test('a day is named by its own date, and what the totals lack is refused with what they have', async () => {
     const { read } = await start();
     const days = { window: '2026-09-10 to 2026-09-10', grain: '1d', top: 1 };
-    expect((await read(traffic(days), { timezone: 'America/Los_Angeles' })).answer.headline).toMatch(/^2026-09-10 has/);
+    expect((await read(traffic(days), { timezone: 'America/Los_Angeles' })).answer.headline).toMatch(/ is 2026-09-10: /);
     const { phrase } = await read(traffic({ window: '2026-09', by: ['path'] })).catch((error) => error);
     expect(phrase.en).toMatch(/31 days.*only daily totals/);
     expect(phrase.ko).not.toMatch(/[a-z]/);
