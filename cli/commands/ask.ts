@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { messageOf, OpsError, parseJson, readBounded } from '#libs/base';
 import type { Environment } from '#libs/config';
-import type { Result } from '#libs/replies';
+import { withoutControls, type Result } from '#libs/replies';
 import { connectClient } from '../client.ts';
 
 /** Room for the longest program allowed, even if each of its characters takes four bytes. */
@@ -41,6 +41,14 @@ export async function run(env: Environment, file: string, options: AskOptions): 
 
 /** Exits with 1 unless the answer is complete, so that a script can trust an exit code of 0. */
 export function printResult(result: Result, { json }: Pick<AskOptions, 'json'>): void {
-  console.log(json ? JSON.stringify(result, undefined, 2) : result.text);
+  if (json) console.log(JSON.stringify(result, undefined, 2));
+  else if (result.csv === undefined) console.log(result.text);
+  else printCsv(result.csv, result.text);
   if (!result.evidence.complete) process.exitCode = 1;
+}
+
+/** The note goes to standard error, so that standard output can be redirected to a file. */
+function printCsv(csv: string, note: string): void {
+  console.error(note);
+  process.stdout.write(process.stdout.isTTY ? withoutControls(csv) : csv);
 }

@@ -34,6 +34,8 @@ export const Reply = z.object({
   answer: Answer,
   /** What the recipe or program returned, in full. */
   data: z.unknown().optional(),
+  /** Set when the answer's tables were asked for as CSV. Each interface then hands them over as files or as CSV text. */
+  isExport: z.literal(true).optional(),
   triage: Triage.optional(),
   evidence: Evidence,
   recipe: RecipeCall.optional(),

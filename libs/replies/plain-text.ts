@@ -22,6 +22,8 @@ const SPARKS = '▁▂▃▄▅▆▇█';
 /** Matches control characters. They become spaces, so that fetched data cannot control the terminal that shows it. */
 const CONTROLS = /[^\P{Cc}\n]|\p{Bidi_Control}/gu;
 
+export const withoutControls = (text: string): string => text.replace(CONTROLS, ' ');
+
 export function plainText(reply: Reply): string {
   const { answer, evidence, request } = reply;
   const { reading, headline, paragraphs = [], facts = [], tables = [] } = answer;
@@ -41,7 +43,7 @@ export function plainText(reply: Reply): string {
       ...footerLines(reply),
     ].join('\n'),
   ];
-  return sections.filter(Boolean).join('\n\n').replace(CONTROLS, ' ');
+  return withoutControls(sections.filter(Boolean).join('\n\n'));
 }
 
 /** Lays out a reply's cards as text. The last card comes first, since the headline is about that card. */
@@ -67,7 +69,7 @@ function cardSections({ cards = [], request }: Reply): string[] {
 
 /** Lays out rows so that their columns line up in a terminal, where a Korean letter is two cells wide. */
 export function textTable(rows: string[][], alignRight: boolean[] = []): string {
-  const cells = rows.map((row) => row.map((cell) => cell.replace(/\s+/g, ' ').replace(CONTROLS, ' ')));
+  const cells = rows.map((row) => row.map((cell) => withoutControls(cell.replace(/\s+/g, ' '))));
   const widths = (cells[0] ?? []).map((_, column) =>
     cells.reduce((widest, row) => Math.max(widest, Math.min(widthOf(row[column] ?? ''), MAX_COLUMN_WIDTH)), 0),
   );

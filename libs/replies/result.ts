@@ -1,6 +1,7 @@
 import type { Language } from '#libs/base';
 import { cardHash } from '#libs/changes';
 import type { Card, CardStep, Reply } from '#libs/messages';
+import { toCsv } from './csv.ts';
 import { plainText } from './plain-text.ts';
 
 interface ResultStep extends Pick<CardStep, 'action' | 'instance' | 'before' | 'after' | 'highRisk' | 'state'> {
@@ -26,6 +27,8 @@ export interface Result extends Pick<
   id: string;
   /** The reply as plain text, notices included. */
   text: string;
+  /** The tables of an export, which `text` then leaves out. */
+  csv?: string;
   /** The plan that awaits a decision. */
   approval?: ResultPlan & { hash: string };
   /** Every plan of the request, oldest first, with each step's outcome. */
@@ -33,13 +36,14 @@ export interface Result extends Pick<
 }
 
 export function toResult(reply: Reply): Result {
-  const { request, status, route, data, evidence, cards } = reply;
+  const { request, status, route, answer, data, isExport, evidence, cards } = reply;
   const pending = cards?.find(({ state }) => state === 'pending');
   return {
     id: request.id,
     status,
     route,
-    text: plainText(reply),
+    text: plainText(isExport ? { ...reply, answer: { ...answer, tables: [] } } : reply),
+    csv: isExport && toCsv(answer.tables ?? []),
     form: reply.form,
     choices: reply.choices,
     data,

@@ -90,6 +90,21 @@ test('a channel gets tokens and a word on them, and a direct message the values'
   await askInSlack({ channel: 'D0BOB' }, 'Order 1: ADA QUILLON, 12 Vexley Row');
 });
 
+test.each([
+  ['C0OPS', /^1,"\[NAME_\w+\]"/m],
+  ['D0BOB', /^1,"Ada Quillon"/m],
+])('a CSV export in %s shows people as the answer did', async (channel, row) => {
+  model.script([js(`return ${ORDERS}`)]);
+  const question = await slack.say('@opsgate who placed orders in the database?', { user: 'U0BOB', channel });
+  await expect.poll(() => slack.texts(question)).toEqual([expect.stringContaining('Swift Post')]);
+  await slack.say('@opsgate csv please', { user: 'U0BOB', channel, in: question });
+  await expect.poll(() => slack.files(question)).toHaveLength(1);
+  const [{ content }] = slack.files(question);
+  expect(content).toMatch(row);
+  expect(PLANTED.test(content)).toBe(channel === 'D0BOB');
+  expect(await recorded(slack.replies(question)[1].metadata.event_payload)).not.toMatch(PLANTED);
+});
+
 test('an agent gets tokens, unless its key is untokenized', async () => {
   const buyerFor = async (name, more) => {
     const key = await system.createKey(name, { sources: ['sql'], ...more });

@@ -21,7 +21,10 @@ function say(text, { id = randomUUID(), memberships = ['role:approve'], budget =
     trail: () => ({ add: () => {}, flush }),
   };
   const asker = { id: 'key:ann', person: 'ann', memberships };
-  return createCommands(context, [])({ id, asOf: '2027-01-15T09:00:00Z', input: { text }, asker, language: 'en' }, []);
+  return createCommands(context, [])(
+    { id, asOf: '2027-01-15T09:00:00Z', conversation: 'budget', input: { text }, asker, language: 'en' },
+    [],
+  );
 }
 const extra = async () => (await redis.hvals('allowance:2027-01-15')).reduce((sum, tokens) => sum + Number(tokens), 0);
 

@@ -7,6 +7,8 @@ import { createCommandMatcher } from '#libs/understanding';
 import { approvalCommands } from './approvals.ts';
 import { budgetCommands } from './budget.ts';
 import type { Command, CommandContext, CommandResult } from './command.ts';
+import { exportCommand } from './export.ts';
+import { noteListing } from './last-answer.ts';
 import { reviewCommands } from './reviews.ts';
 import { sourceCommands } from './sources.ts';
 import { undoCommands } from './undo.ts';
@@ -18,16 +20,25 @@ export type RunCommand = (request: Request, history: Turn[]) => Promise<CommandR
 
 /** The first command that matches is run. Undo comes last, because its phrases are the loosest. */
 export function allCommands(catalogs: Pick<Catalog, 'conversation'>[]): Command[] {
-  return [...approvalCommands, ...budgetCommands, ...reviewCommands, ...sourceCommands(catalogs), ...undoCommands];
+  return [
+    ...approvalCommands,
+    ...budgetCommands,
+    ...reviewCommands,
+    exportCommand,
+    ...sourceCommands(catalogs),
+    ...undoCommands,
+  ];
 }
 
 export function createCommands(context: CommandContext, catalogs: Pick<Catalog, 'conversation'>[]): RunCommand {
   const matchCommand = createCommandMatcher(allCommands(catalogs));
   return async (request, history) => {
     const match = 'text' in request.input ? matchCommand(request.input.text) : undefined;
-    return match?.command.run(context, request, match.values, history).catch((error: unknown) => {
+    const result = await match?.command.run(context, request, match.values, history).catch((error: unknown) => {
       if (error instanceof OpsError) return failure(error, request);
       throw error;
     });
+    if (result && 'answer' in result) await noteListing(context, request, result);
+    return result;
   };
 }

@@ -4,8 +4,8 @@ import type { Request, Turn } from '#libs/messages';
 import { plainText } from '#libs/replies';
 import type { Catalog, LastAnswer, SourceCommand } from '#libs/sources/kit';
 import { createCommandMatcher } from '#libs/understanding';
-import { refuseIfPrivate, withheldSources } from '../replies/private-replies.ts';
 import type { Command, CommandContext } from './command.ts';
+import { repeatable } from './last-answer.ts';
 
 export function sourceCommands(catalogs: Pick<Catalog, 'conversation'>[]): Command[] {
   return catalogs.flatMap(({ conversation }) => conversation?.commands ?? []).map(asCommand);
@@ -29,13 +29,11 @@ async function readAnswer(
   { asker }: Request,
   turn: Turn | undefined,
 ): Promise<LastAnswer> {
-  const reply = turn && (await results.read(turn.id));
-  if (reply?.status !== 'answered' || reply.cards) return { kind: 'none' };
-  refuseIfPrivate(reply);
-  const sources = withheldSources(asker, reply);
-  if (sources.length > 0) return { kind: 'not_granted', sources };
+  const last = repeatable(turn && (await results.read(turn.id)), asker);
+  if (last.kind !== 'found') return last;
 
   // An answer that only its asker can read is stored with personal data revealed, so the data is hidden again here.
+  const { reply } = last;
   const { request, answer, evidence } = reply;
   const concealed = await concealer(request).concealAll({ answer, evidence });
   return { kind: 'found', reply: { ...reply, ...tokenizer(request).tokenizeValue(concealed), data: undefined } };

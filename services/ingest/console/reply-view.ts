@@ -34,7 +34,8 @@ export function replyView(reply: Reply, change: ChangeView | undefined): ReplyVi
   const { reading, headline, code = [], facts = [], tables = [] } = answer;
   const paragraphs = (answer.paragraphs ?? []).map((text) => withoutLabels(text, choices));
   // Bullets become clickable questions only in opsgate's own text, never in fetched data or a model's words.
-  const isOwnWording = evidence.calls.length === 0 && evidence.modelCalls === 0 && programs.length === 0;
+  const isOwnWording =
+    !reply.isExport && evidence.calls.length === 0 && evidence.modelCalls === 0 && programs.length === 0;
   return {
     id: request.id,
     question: requestText(request),

@@ -138,7 +138,8 @@ function mayReveal(reply: Reply): boolean {
 function withTokensExplained(reply: Reply): Reply {
   const { request, answer, evidence } = reply;
   if (!isInChannel(request) || !JSON.stringify(answer).match(CONCEALED)) return reply;
-  return { ...reply, evidence: { ...evidence, notices: [...evidence.notices, TOKENS_NOTICE[request.language]] } };
+  const notices = [...new Set([...evidence.notices, TOKENS_NOTICE[request.language]])];
+  return { ...reply, evidence: { ...evidence, notices } };
 }
 
 function withBanner(reply: Reply, banner: string | undefined): Reply {

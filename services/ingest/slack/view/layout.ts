@@ -46,13 +46,13 @@ export interface LayoutOptions {
 }
 
 export function layOut(reply: Reply, { sizes, maxCharts, uploadFailure }: LayoutOptions): Layout {
-  const { request, answer } = reply;
+  const { request, answer, isExport } = reply;
   const plots = toPlots(answer);
   const tables = [
     ...(answer.tables ?? []),
     ...plots.slice(maxCharts).flatMap((plot) => missingTable(plot, answer, request.language)),
   ].filter(({ title, columns, rows }) => columns.length > 0 && (rows.length > 0 || title));
-  const excerpts = tables.slice(0, sizes.tables).map((table) => tableExcerpt(table, sizes, request));
+  const excerpts = tables.slice(0, isExport ? 0 : sizes.tables).map((table) => tableExcerpt(table, sizes, request));
   const cutTables = tables.filter((_, index) => excerpts[index]?.isCut ?? true);
 
   const { words, basis, isCut: isTextCut } = fitText(sizes, reply);
@@ -65,11 +65,13 @@ export function layOut(reply: Reply, { sizes, maxCharts, uploadFailure }: Layout
     ];
   }
   const remark = filesNote(isTextCut || tables.length > excerpts.length, uploadFailure)[request.language];
+  // An export's headline already says that it comes as files.
+  const needsRemark = isTextCut || (isExport ? uploadFailure !== undefined : cutTables.length > 0);
   return {
     ...words,
     excerpts,
     charts: plots.slice(0, maxCharts),
-    footer: [...(isTextCut || cutTables.length > 0 ? [remark] : []), ...basis, ...footerWithoutBasis(reply)],
+    footer: [...(needsRemark ? [remark] : []), ...basis, ...footerWithoutBasis(reply)],
     files,
   };
 }
