@@ -29,9 +29,9 @@ test("with no model it skips what needs one, and touches nothing of the caller's
   await writeFile(join(home, 'opsgate.yaml'), 'not: a policy');
   const env = { TMPDIR: scratch, NATS_URL: `nats://${host}`, REDIS_URL: `redis://${host}`, OPSGATE_DATA_DIR: home };
 
-  const { code, stdout } = await opsgate(['eval', 'DNS-count, long-names'], { cwd: home, env });
+  const { code, stdout } = await opsgate(['eval', 'DNS-count, more-records'], { cwd: home, env });
   await own.close();
-  expect(stdout).toMatch(/^passed +dns-count .*\nskipped +long-names /);
+  expect(stdout).toMatch(/^passed +dns-count .*\nskipped +more-records /);
   expect(stdout).toMatch(/^all +1 +0 +1 /m);
   expect(code).toBe(2);
   expect(own.requests).toEqual([]);
@@ -42,11 +42,11 @@ test("with no model it skips what needs one, and touches nothing of the caller's
 test('a wrong answer fails, with its reason, its cost and exit code 1', async () => {
   const model = await startScriptedModel();
   model.script([js('return (await recipes.zones.list()).zones.map((z) => z.zone);')]);
-  const { code, stdout } = await opsgate(['eval', '--json', 'long-names', 'dns-count'], { cwd, env: model.env });
+  const { code, stdout } = await opsgate(['eval', '--json', 'more-records', 'dns-count'], { cwd, env: model.env });
   await model.close();
   const report = JSON.parse(stdout);
   expect(report).toMatchObject({ model: 'writer', total: { passed: 1, failed: 1, skipped: 0, passPercent: 50 } });
-  expect(report.questions[1]).toMatchObject({ id: 'long-names', outcome: 'failed', faults: [expect.any(String)] });
+  expect(report.questions[1]).toMatchObject({ id: 'more-records', outcome: 'failed', faults: [expect.any(String)] });
   expect(report.total.modelCalls).toBe(model.requests.length);
   expect(report.total.tokens).toBeGreaterThan(0);
   expect(code).toBe(1);

@@ -43,13 +43,13 @@ test.each([
   ['24 hours for yesterday', 'projected-transfer', '...time.day(-1)', 'hours: 24', /^read /],
   ['another time zone', 'zone-multiple', /00Z/g, '00', /^read /],
   ['an unfiltered list', 'buckets-near-largest', 'b.size_bytes > half', 'true', /also names/],
-  ['the opposite list', 'long-names', '> 21', '<= 21', /leaves out/],
+  ['the opposite list', 'more-records', 'z.count > count', 'z.count <= count', /leaves out/],
   ['a forgotten condition', 'same-ssl-mode', "z.plan !== 'free'", 'true', /also names/],
   ["requests that are not visitors'", 'colo-lead', ", requestSource: 'eyeball'", '', /does not lead with/],
   ['the wrong order', 'requests-per-record', 'b.each - a.each', 'a.each - b.each', /^ranks /],
   ['a count of sampled rows', 'blocks-gap', '.total_events', '.ips.length', /does not lead with/],
   ['a dump', 'more-records', 'z.count > count', 'true', /also names/],
-  ['a program that throws', 'long-names', '.zones.filter', '.rows.filter', /^failed: /],
+  ['a program that throws', 'more-records', '{ zones }', '{ rows: zones }', /^failed: /],
 ])('%s fails', async (_, id, right, wrong, fault) => {
   const question = { ...byId(id), id: `wrong-${id}` };
   const { outcome, faults, route } = await gradeWith(question, question.solution.replace(right, wrong));

@@ -58,7 +58,6 @@ export const cache: Question[] = [
       const byPath = totals(misses, (row) => row.clientRequestPath, events);
       return [...top(2, byPath), covers(day(now, -1))];
     },
-    solution: `return recipes.traffic.top_paths({ zone: 'example.com', ...time.day(-1), top: 2, filter: { cacheStatus: 'miss' } });`,
   },
   {
     id: 'cache-worst-zones',
