@@ -11,7 +11,7 @@ import { MAX_QUESTION_CHARS } from '../forms/parser.ts';
 import { splitAsides, withoutOpening } from '../forms/words/asides.ts';
 import { lexiconOf } from '../forms/words/lexicon.ts';
 import { lookUp, type Words } from '../forms/words/look-up.ts';
-import { liftLiterals } from '../forms/words/tokens.ts';
+import { liftLiterals } from '../forms/words/tidy.ts';
 import { findRejection, type Rejection } from './checks/index.ts';
 import type { Said } from './message/mentions.ts';
 import { writePrompt, type Abilities, type Prompt, type Tokenize } from './prompt.ts';

@@ -2,8 +2,8 @@
 // of a dataset but a column of a list, and "most" ranks by whatever is being measured.
 import type { Dataset, Resource } from '#libs/forms';
 import { addParts, hasLoose, looseOf, type Draft } from './draft.ts';
-import { usualFigure } from './rules/negation.ts';
-import { shareOf } from './rules/rankings.ts';
+import { usualFigure } from './subjects/traits.ts';
+import { shareOf } from './rules/shares.ts';
 import { senseOf, type Direction, type Parts, type SenseOf } from './grammar/sense.ts';
 
 /** Returns the parts that the message itself gives, or undefined if a word finds no place. */
@@ -34,7 +34,7 @@ function measureParts(draft: Draft, subject: Dataset, previous: Parts | undefine
     : undefined;
   if (asksShare && !shared && !isGrouped && !(conditions.length === 0 && (previous?.where ?? previous?.by)))
     return undefined;
-  if (shared) added.push(senseOf({ senses: [shareOf(shared)], typed: '', leads: [] }, 'parts')?.parts ?? {});
+  if (shared) added.push(shareOf(shared));
   for (const each of conditions.filter((condition) => condition !== shared)) {
     const { condition } = each;
     const isApart =

@@ -29,12 +29,7 @@ export function narrows(
   if (subject.kind === 'dataset' && subject.implied && !form.by?.includes('status') && hasNumber(aside)) return true;
 
   // A clause that some subject explains whole is part of the question: "MX는 있는데" (that have an MX record).
-  if (
-    [...subjectsTouched(aside)].some(
-      (other) => splitTerms(aside.tokens, aside.values, aside.matches, other).unknown.length === 0,
-    )
-  )
-    return true;
+  if ([...subjectsTouched(aside)].some((other) => splitTerms(aside, other).unknown.length === 0)) return true;
 
   const asked = new Set(question.matches.flatMap(({ entries }) => entries.map(({ sense }) => sense)));
   const isNamed = question.matches.some(({ entries }) =>

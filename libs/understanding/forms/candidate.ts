@@ -10,7 +10,7 @@ import { editForm, startsAfresh } from './follow-up.ts';
 import { senseOf } from './grammar/sense.ts';
 import { newForm, type Thread } from './new-form.ts';
 import { applyRules } from './rules/index.ts';
-import { usualFigure } from './rules/negation.ts';
+import { usualFigure } from './subjects/traits.ts';
 import type { Split } from './words/terms.ts';
 
 export const WEAKEST_RANK = 3;

@@ -4,7 +4,7 @@ import { findFault, label, type Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import type { Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
-import { fieldFor } from './rules/values.ts';
+import { fieldFor } from './subjects/traits.ts';
 import { findLiterals } from './words/literals.ts';
 import { keyOf, spellingsOf } from './words/spellings.ts';
 

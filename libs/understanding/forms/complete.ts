@@ -3,9 +3,9 @@ import type { Dataset, Resource, Subject } from '#libs/forms';
 import type { Condition, Form } from '#libs/messages';
 import { hasLoose, isSame, type Draft } from './draft.ts';
 import { senseOf } from './grammar/sense.ts';
-import { usualFigure } from './rules/negation.ts';
-import { isFreeText } from './rules/values.ts';
-import { hostField, isZoneName } from './rules/scope.ts';
+import { usualFigure } from './subjects/traits.ts';
+import { isFreeText } from './subjects/traits.ts';
+import { hostField, isZoneName } from './subjects/hosts.ts';
 
 const YES_OR_NO = /^(?:is|has|does|did) (?!there)|(?:[켜꺼]져 ?있|되고 있|됐|되)(?:나|어|니|죠|는지|는 ?거 맞)\S*\s*$/i;
 

@@ -9,7 +9,7 @@ import { splitAsides, withoutOpening } from './words/asides.ts';
 import { lexiconOf } from './words/lexicon.ts';
 import { lookUp, subjectsTouched, type Words } from './words/look-up.ts';
 import { splitTerms, type Split } from './words/terms.ts';
-import { liftLiterals } from './words/tokens.ts';
+import { liftLiterals } from './words/tidy.ts';
 
 /** A longer message is no everyday question. */
 export const MAX_QUESTION_CHARS = 1_000;
@@ -41,7 +41,7 @@ export function createFormParser(subjects: Subject[]): FormParser {
           subject.implied === true ||
           subject.name === thread.form?.of,
       )
-      .map((subject) => splitTerms(words.tokens, words.values, words.matches, subject));
+      .map((subject) => splitTerms(words, subject));
   }
 
   return (message, given = {}) => {

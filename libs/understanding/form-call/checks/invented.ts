@@ -1,7 +1,7 @@
 // Finds what a form holds that neither the message nor the conversation gave it.
 import type { Condition, Form } from '#libs/messages';
 import { senseOf } from '../../forms/grammar/sense.ts';
-import { isZoneName } from '../../forms/rules/scope.ts';
+import { isZoneName } from '../../forms/subjects/hosts.ts';
 import type { Question } from '../message/question.ts';
 import { is, namesField, says, sensesOf, shorthandsOf, type Said } from '../message/mentions.ts';
 import { inventedPeriod } from './periods.ts';

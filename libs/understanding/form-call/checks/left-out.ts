@@ -1,7 +1,7 @@
 // Finds what a message says that a form does not. A word can have several senses, and one of them must be in the form.
 import type { Condition, Form, Operator } from '#libs/messages';
 import { isOptional, senseOf, type Parts, type Sense, type SenseOf } from '../../forms/grammar/sense.ts';
-import { usualFigure } from '../../forms/rules/negation.ts';
+import { usualFigure } from '../../forms/subjects/traits.ts';
 import { negatedThreshold } from '../../forms/rules/values.ts';
 import type { Question } from '../message/question.ts';
 import { namesField, says, sensesOf, type Mention, type Polarity, type Said } from '../message/mentions.ts';

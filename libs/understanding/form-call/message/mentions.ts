@@ -62,8 +62,8 @@ export function namesField(said: Said, field: string): boolean {
   return [...sensesOf(said, 'field'), ...sensesOf(said, 'verb')].some(({ name }) => name === field);
 }
 
-export function findMentions({ text, tokens, values, matches }: Words, subject: Subject): Said {
-  const { terms, hints, unknown } = splitTerms(tokens, values, matches, subject);
+export function findMentions(words: Words, subject: Subject): Said {
+  const { terms, hints, unknown } = splitTerms(words, subject);
   const mentions = terms.map((term, at): Mention => ({ ...term, polarity: 'wanted', bound: boundAt(terms, at) }));
   const strayNegations: Mention[] = [];
   for (const [at, marker] of mentions.entries()) {
@@ -75,7 +75,7 @@ export function findMentions({ text, tokens, values, matches }: Words, subject: 
       target.polarity = isOptional(marker) || target.polarity === 'either' ? 'either' : flipped;
     }
   }
-  return { subject, text, mentions, hints, unknown, strayNegations };
+  return { subject, text: words.text, mentions, hints, unknown, strayNegations };
 }
 
 function boundAt(terms: Term[], at: number): Operator | undefined {

@@ -1,9 +1,13 @@
 // What a stretch of a message can mean. A term starts with every sense that its words have. The rules then join
 // neighbouring terms into conditions and other parts of a form, and so choose among the senses.
+import type { Language } from '#libs/base';
 import type { LiteralKind, TimePhrase, Unit } from '#libs/forms';
 import type { Condition, Form, Operator } from '#libs/messages';
 
 export type Parts = Omit<Form, 'of'>;
+
+/** The kinds of literal. A `file` is a name such as "robots.txt", in any folder. */
+export type Shape = LiteralKind | 'file';
 
 /** The words that build a question. One that ends in `After` follows what it applies to, as is usual in Korean. */
 export type Marker =
@@ -49,31 +53,31 @@ export type Marker =
   /** "해줘" (do it). After the name of an action or a setting, it gives an order. */
   | 'do';
 
-/**
- * Words that change no part of a form, but are evidence of what the message is. A `question` or a `look` asks to be
- * told. `also` adds to the last question, `back` goes on from it, and a `pronoun` stands for its answer. A `vague` noun,
- * such as "data", may also be a name.
- */
+/** Words that change no part of a form, but are evidence of what the message is. filler.ts lists them. */
 export type Hint =
-  | 'question'
-  | 'look'
-  | 'also'
-  | 'back'
-  | 'pronoun'
-  | 'only'
-  | 'anew'
-  | 'is'
-  | 'place'
-  | 'the'
-  | 'vague'
-  | 'it'
-  | 'that'
-  | 'sum'
+  // What the asker wants.
+  | 'question' // "how", "is there"
+  | 'which' // "which", "any"
+  | 'look' // "show", "check"
+  | 'wish' // "we need", "a"
+  | 'all' // "every", "both"
+  | 'sum' // "in total"
+  | 'past' // "was"
+  // How the message stands to the last one.
+  | 'also' // "too" adds to it
+  | 'only' // "just" narrows it
+  | 'back' // "what about" goes on from it
+  | 'pronoun' // "those" stands for its answer
+  | 'it' // "its" may stand for a thing in it
+  | 'anew' // "another question" leaves it
+  // How the next term is brought in.
+  | 'is' // "are", ":"
+  | 'place' // any preposition
   | 'from'
-  | 'which'
-  | 'all'
-  | 'wish'
-  | 'past';
+  | 'the'
+  | 'that'
+  // A noun such as "data", which may also be a name.
+  | 'vague';
 
 /** How values were listed. "Mobile vs desktop" asks for each apart, and so does the share of "mobile and desktop". */
 export type Joining = 'versus' | 'and' | 'or';
@@ -90,11 +94,11 @@ export type Sense =
   | { kind: 'growth'; direction?: Direction }
   /** "Hour" or "day" as the thing asked for, as in "the busiest hour". */
   | { kind: 'timeUnit'; grain: string }
-  /** "In GB" or "몇 ms", which asks for a figure by its unit. */
+  /** "In GB" or "몇 ms" (how many ms), which asks for a figure by its unit. */
   | { kind: 'unit'; unit: Unit }
   | { kind: 'time'; phrase: TimePhrase }
-  | { kind: 'literal'; shape: LiteralKind | 'file'; values: string[]; isQuoted?: boolean; joined?: Joining }
-  /** `isCount` is set by a counting word, such as 개. */
+  | { kind: 'literal'; shape: Shape; values: string[]; isQuoted?: boolean; joined?: Joining }
+  /** `isCount` is set by a counting word, such as 개 (items). */
   | { kind: 'number'; values: number[]; unit?: Unit; isCount?: boolean }
   /** A word that nothing declares. It can only be a value, and only where its neighbours say so. */
   | { kind: 'unknown' }
@@ -117,13 +121,26 @@ export type SenseOf<Wanted extends Kind> = Sense & { kind: Wanted };
 
 export interface Term {
   senses: Sense[];
+  /** Its tokens as they were typed, without the spaces. */
   typed: string;
+  /** The language that it starts in, which decides the order of words. A number, a sign or a literal has none. */
+  language?: Language;
   /** The hints of the filler between this term and the one before it. */
   leads: Hint[];
 }
 
 export function senseOf<Wanted extends Kind>(term: Term | undefined, kind: Wanted): SenseOf<Wanted> | undefined {
   return term?.senses.find((sense): sense is SenseOf<Wanted> => sense.kind === kind);
+}
+
+/** Whether a term has a sense of any of these kinds. */
+export function canBe(term: Term | undefined, ...kinds: Kind[]): boolean {
+  return term?.senses.some(({ kind }) => kinds.includes(kind)) === true;
+}
+
+/** The sense of words that have been read as parts of a form. */
+export function asParts(parts: Parts): Sense {
+  return { kind: 'parts', parts };
 }
 
 export function hintsOf(senses: Sense[]): Hint[] {

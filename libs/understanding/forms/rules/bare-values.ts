@@ -1,108 +1,90 @@
 // Reads the values, shorthands and question words that stand alone. A word that also names the subject or a measure
 // keeps that sense.
 import { MAX_TOP } from '#libs/messages';
-import { senseOf, type Term } from '../grammar/sense.ts';
-import { made, unnamed } from './conditions.ts';
-import { rule, type Rule } from './rewrite.ts';
-import { conditionOn, stateCondition } from './values.ts';
+import { canBe, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
+import { rule, type Rule, type Site } from './rewrite.ts';
+import { asCondition, conditionOn, stateCondition, unnamedCondition } from './values.ts';
 
 export const BARE_VALUE_RULES: Rule[] = [
-  // "Disabled rules" names no field, and means the one that switches the thing itself.
+  // "Disabled rules" means the field that switches the thing itself. In a follow-up, "off" means the one column shown.
   rule(['state'], ([{ isOn }], { subject, matched: [term], previous }) => {
-    const name = 'enabled' in subject.fields ? 'enabled' : previous?.show?.length === 1 ? previous.show[0] : undefined;
-    return term?.senses.length === 1 && name !== undefined && made(stateCondition(subject, name, isOn));
+    const shown = previous.show?.length === 1 ? previous.show[0] : undefined;
+    const name = 'enabled' in subject.fields ? 'enabled' : shown;
+    return term?.senses.length === 1 && name !== undefined && asCondition(stateCondition(subject, name, isOn));
   }),
-  rule(['subject|phrase'], ([{ kind, means = {} }], { matched }) => {
-    const { where: [condition, ...others] = [], ...rest } = means;
-    if (!condition || others.length > 0 || Object.keys(rest).length > 0 || senseOf(matched[0], 'measure'))
-      return undefined;
-    return { kind: 'condition', condition, namesSubject: kind === 'subject' };
+  // A shorthand for one condition, such as "uncached", becomes that condition, so that "not" can turn it round.
+  rule(['subject|phrase'], ([{ kind, means = {} }], { matched: [term] }) => {
+    const [condition, ...others] = means.where ?? [];
+    const isAlone = others.length === 0 && Object.keys(means).length === 1 && !canBe(term, 'measure');
+    return isAlone && condition && { kind: 'condition', condition, namesSubject: kind === 'subject' };
   }),
-  // "Where does it point?" asks for the field that the verb belongs to, and "어디" (where) for the field beside it.
-  rule(['when'], (_, { subject, terms, matched: [term] }) => {
-    const isDate = (other: Term): boolean => {
-      const name =
-        (senseOf(other, 'field') ?? senseOf(other, 'verb'))?.name ?? senseOf(other, 'parts')?.parts.order?.by;
-      return subject.fields[name ?? '']?.type === 'time';
-    };
-    // "When did traffic peak?"
-    if (subject.kind === 'dataset')
-      return terms.some((other) => senseOf(other, 'rank')) && { kind: 'timeUnit', grain: 'auto' };
-    return !senseOf(term, 'field') && terms.some(isDate) && [];
-  }),
+  rule(['when'], (_, site) => when(site)),
+  // "Where does it point?" asks for the field that the verb belongs to.
   rule(['verb'], ([{ name }], { subject, matched: [term], terms }) => {
-    const asksWhere = terms.some((other) => senseOf(other, 'where'));
-    return (
-      (asksWhere || (subject.kind === 'resource' && term?.senses.length === 1)) && {
-        kind: 'field',
-        name,
-        isAskedFor: true,
-      }
-    );
+    const isOnlyVerb = subject.kind === 'resource' && term?.senses.length === 1;
+    return (isOnlyVerb || terms.some((other) => canBe(other, 'where'))) && { kind: 'field', name, isAskedFor: true };
   }),
-  rule(['where'], (_, { subject, terms, matched: [term] }) => {
-    const takesAny = subject.kind === 'dataset' || /^[가-힣]/.test(term?.typed ?? '');
-    // "203.0.113.7 어디 찔렀어" (where did it poke?) asks what it requested.
-    const isOfClient =
-      subject.kind === 'dataset' &&
-      subject.implied &&
-      terms.some(
-        (other) =>
-          subject.fields[senseOf(other, 'condition')?.condition.field ?? '']?.literals?.includes('ip') ??
-          senseOf(other, 'literal')?.shape === 'ip',
-      );
-    if (
-      isOfClient &&
-      subject.key &&
-      /^어디(?!서)/.test(term?.typed ?? '') &&
-      !terms.some((other) => senseOf(other, 'field'))
-    )
-      return { kind: 'field', name: subject.key };
-    // Among zones, "어디" (where) asks which of them.
-    if (takesAny && subject.scope === 'self') return [];
-    return (
-      terms.some(
-        (other) =>
-          senseOf(other, 'field')?.isAskedFor ??
-          (takesAny && (senseOf(other, 'field') ?? senseOf(other, 'parts')?.parts.by)),
-      ) && []
-    );
-  }),
-  // With no place after it, "on" is no preposition: "HTTP/3 on, please". Only a question strands one: "what plan is it on?".
+  rule(['where'], (_, site) => where(site)),
+  // With no place after it, "on" gives a value: "HTTP/3 on, please". Only a question strands it: "what plan is it on?".
   rule(['state'], (_, { matched: [term], after: [next], hints }) => {
-    const hasPlace =
-      next !== undefined && !senseOf(next, 'comma') && !senseOf(next, 'break') && !next.leads.includes('place');
-    return senseOf(term, 'filler') && !hasPlace && !hints.has('which') && { kind: 'unanswered' };
+    const hasPlace = next !== undefined && !canBe(next, 'comma', 'break') && !next.leads.includes('place');
+    return canBe(term, 'filler') && !hasPlace && !hints.has('which') && { kind: 'unanswered' };
   }),
-  // After an answer by ASN, a bare "64510" is one of those.
+  // After an answer by ASN, a bare "64510" is one of those, but "20" may be how many to show.
   rule(['number'], ([number], { subject, previous, matched: [term] }) => {
-    const mayBeLimit =
-      number.isCount === true ||
-      (number.values.every((value) => Number.isInteger(value) && value <= MAX_TOP) && !term?.typed.includes('.'));
-    return (
-      !mayBeLimit &&
-      made((previous?.by ?? []).map((name) => conditionOn(subject, name, number, undefined)).find(Boolean))
-    );
+    const isSmall = number.values.every((value) => Number.isInteger(value) && value <= MAX_TOP);
+    if (number.isCount || (isSmall && !term?.typed.includes('.'))) return undefined;
+    return asCondition(previous.by?.map((name) => conditionOn(subject, name, number)).find(Boolean));
   }),
-  rule(['value'], ([value], { subject, matched: [term], previous, terms }) => {
-    const isMentioned = (name: string): boolean =>
-      terms.some((other) => other !== term && senseOf(other, 'field')?.name === name && other.typed !== term?.typed) ||
-      [
-        ...(previous?.where ?? []).map(({ field }) => field),
-        ...(previous?.show ?? []),
-        ...(previous?.by ?? []),
-      ].includes(name);
-    const rivals =
-      term?.senses.filter(
-        (sense) => sense.kind === 'value' && sense.field !== value.field && isMentioned(sense.field),
-      ) ?? [];
-    if (!isMentioned(value.field) && (subject.fields[value.field]?.valuesNeedName || rivals.length > 0))
-      return undefined;
-    if (term?.senses.some(({ kind }) => kind === 'subject' || kind === 'phrase' || kind === 'field')) return undefined;
-    return made(conditionOn(subject, value.field, value, undefined), value);
-  }),
+  // "Japan" is a country.
+  rule(
+    ['value'],
+    ([value], site) => isPlainValue(value, site) && asCondition(conditionOn(site.subject, value.field, value), value),
+  ),
+  // "/login" is a path. "Rate-limit" looks like a name, but is a known word.
   rule(['literal'], ([literal], { subject, matched: [term] }) => {
     const isWord = literal.shape === 'name' && term?.senses.some(({ kind }) => kind !== 'literal');
-    return !isWord && made(unnamed(subject, literal, undefined), literal);
+    return !isWord && asCondition(unnamedCondition(subject, literal), literal);
   }),
 ];
+
+/** "When did traffic peak?" asks for an interval. In "when does it expire?", the verb has already named the date. */
+function when({ subject, terms, matched: [term] }: Site): Sense | [] | false {
+  if (subject.kind === 'dataset')
+    return terms.some((other) => canBe(other, 'rank')) && { kind: 'timeUnit', grain: 'auto' };
+  const isDate = (other: Term): boolean => {
+    const name = (senseOf(other, 'field') ?? senseOf(other, 'verb'))?.name ?? senseOf(other, 'parts')?.parts.order?.by;
+    return subject.fields[name ?? '']?.type === 'time';
+  };
+  return !canBe(term, 'field') && terms.some(isDate) && [];
+}
+
+/** "Where" adds nothing once a field says what is asked for. Korean also uses 어디 (where) for "which". */
+function where(site: Site): Sense | [] | false {
+  const { subject, terms, matched } = site;
+  if (subject.key && asksWhatClientRequested(site)) return { kind: 'field', name: subject.key };
+  const meansWhich = subject.kind === 'dataset' || matched[0]?.language === 'ko';
+  const saysWhat = (term: Term): boolean =>
+    senseOf(term, 'field')?.isAskedFor === true ||
+    (meansWhich && (canBe(term, 'field') || senseOf(term, 'parts')?.parts.by !== undefined));
+  return ((meansWhich && subject.scope === 'self') || terms.some(saysWhat)) && [];
+}
+
+/** "203.0.113.7 어디 찔렀어" (where did it poke?). With 어디서 (from where), the question is a different one. */
+function asksWhatClientRequested({ subject, terms, matched: [term] }: Site): boolean {
+  if (subject.kind !== 'dataset' || !subject.implied || !/^어디(?!서)/.test(term?.typed ?? '')) return false;
+  const isAddress = (other: Term): boolean =>
+    subject.fields[senseOf(other, 'condition')?.condition.field ?? '']?.literals?.includes('ip') ??
+    senseOf(other, 'literal')?.shape === 'ip';
+  return terms.some(isAddress) && !terms.some((other) => canBe(other, 'field'));
+}
+
+/** A word that is a value of two fields belongs to the one that is mentioned, here or in the last question. */
+function isPlainValue({ field }: SenseOf<'value'>, { subject, matched: [term], previous, terms }: Site): boolean {
+  if (!term || canBe(term, 'subject', 'phrase', 'field')) return false;
+  const { where: conditions = [], show = [], by = [] } = previous;
+  const named = terms.flatMap((other) => (other.typed === term.typed ? [] : (senseOf(other, 'field')?.name ?? [])));
+  const mentioned = [...named, ...conditions.map((condition) => condition.field), ...show, ...by];
+  const hasRival = term.senses.some((sense) => sense.kind === 'value' && mentioned.includes(sense.field));
+  return mentioned.includes(field) || (!hasRival && !subject.fields[field]?.valuesNeedName);
+}

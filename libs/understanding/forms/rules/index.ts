@@ -1,13 +1,16 @@
-import { senseOf, type Term } from '../grammar/sense.ts';
+// The rules join neighbouring terms into conditions and other parts of a form. rewrite.ts says how a rule works.
+import { canBe, type Term } from '../grammar/sense.ts';
 import { BARE_VALUE_RULES } from './bare-values.ts';
 import { CONDITION_RULES } from './conditions.ts';
 import { GROUPING_RULES } from './groupings.ts';
-import { LIST_RULES } from './lists.ts';
+import { CONDITION_LIST_RULES, VALUE_LIST_RULES } from './lists.ts';
 import { NAME_RULES } from './names.ts';
-import { NEGATION_RULES } from './negation.ts';
-import { LIMIT_RULES, RANKING_RULES, SHARE_RULES } from './rankings.ts';
+import { CORRECTION_RULES, NEGATION_RULES } from './negation.ts';
+import { LIMIT_RULES, RANKING_RULES } from './rankings.ts';
 import { rewrite, type Context } from './rewrite.ts';
 import { EVERYWHERE_RULES, SCOPE_RULES, SHORT_HOST_RULES } from './scope.ts';
+import { SHARE_RULES } from './shares.ts';
+import { STATE_RULES } from './states.ts';
 import { THRESHOLD_RULES } from './thresholds.ts';
 import { DATE_RULES, TIME_RULES } from './time.ts';
 
@@ -18,13 +21,16 @@ const RULES = [
   ...EVERYWHERE_RULES,
   ...GROUPING_RULES,
   ...LIMIT_RULES,
-  ...LIST_RULES,
+  ...VALUE_LIST_RULES,
   ...DATE_RULES,
   ...CONDITION_RULES,
+  ...STATE_RULES,
   ...THRESHOLD_RULES,
   ...SCOPE_RULES,
   ...BARE_VALUE_RULES,
+  ...CONDITION_LIST_RULES,
   ...NEGATION_RULES,
+  ...CORRECTION_RULES,
   ...SHARE_RULES,
   ...RANKING_RULES,
   ...TIME_RULES,
@@ -34,7 +40,7 @@ const RULES = [
 export function applyRules(context: Omit<Context, 'isSpelledOut'>): Term[] {
   const stretches: Term[][] = [[]];
   for (const term of context.terms) {
-    if (senseOf(term, 'separator')) stretches.push([term], []);
+    if (canBe(term, 'separator')) stretches.push([term], []);
     else stretches.at(-1)?.push(term);
   }
   return stretches.flatMap((terms) => rewrite(RULES, { ...context, terms, isSpelledOut: stretches.length > 1 }));

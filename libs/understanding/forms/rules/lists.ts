@@ -1,31 +1,66 @@
-// Joins values that are listed together, as in "404, 410 or 5xx", so that later rules see one value.
-import { type Joining, type Sense } from '../grammar/sense.ts';
+// Joins what is listed together, as in "404, 410 or 5xx", so that later rules see one value or one condition.
+import { isDeepStrictEqual } from 'node:util';
+import { asParts, canBe, type Joining, type Sense, type SenseOf } from '../grammar/sense.ts';
 import { rule, type Rule } from './rewrite.ts';
+import { isSameTest, negated } from './values.ts';
 
 /** Between two values, "and" means the same as "or": nothing is both a 404 and a 500. */
-function listed(first: Sense, second: Sense, joined: Joining): Sense | undefined {
-  if (
-    first.kind === 'literal' &&
-    second.kind === 'literal' &&
-    (first.shape === second.shape || (first.isQuoted && second.isQuoted))
-  )
-    return { ...first, values: [...first.values, ...second.values], joined };
-  if (first.kind === 'value' && second.kind === 'value' && first.field === second.field)
-    return { ...first, values: [...new Set([...first.values, ...second.values])], joined };
-  return undefined;
+function listed(first: Sense, second: Sense, joined: Joining): Sense | false {
+  if (first.kind === 'literal' && second.kind === 'literal') {
+    const isAlike = first.shape === second.shape || (first.isQuoted === true && second.isQuoted === true);
+    return isAlike && { ...first, values: [...first.values, ...second.values], joined };
+  }
+  const isAlike = first.kind === 'value' && second.kind === 'value' && first.field === second.field;
+  return isAlike && { ...first, values: [...new Set([...first.values, ...second.values])], joined };
 }
 
-export const LIST_RULES: Rule[] = [
+export const VALUE_LIST_RULES: Rule[] = [
   rule(['literal|value', 'comma?', 'and|or?', 'literal|value'], ([first, comma, join, second], { matched }) => {
     // In "from example.org to example.com", the two have different parts to play.
     const isApart = !comma && !join && (matched[3]?.leads.length ?? 0) > 0;
     return !isApart && listed(first, second, join?.kind === 'or' && matched[2]?.typed !== '/' ? 'or' : 'and');
   }),
+  // "Mobile vs desktop".
   rule(['literal|value', 'versus|versusAfter', 'literal|value'], ([first, , second]) =>
     listed(first, second, 'versus'),
   ),
+  // "TTL 60 or 300".
   rule(
     ['number', 'or', 'number'],
     ([first, , second]) => first.unit === second.unit && { ...first, values: [...first.values, ...second.values] },
   ),
+];
+
+function merged(first: SenseOf<'condition'>, { condition }: SenseOf<'condition'>): SenseOf<'condition'> | false {
+  const values = [...new Set([...first.condition.values, ...condition.values])];
+  return isSameTest(first.condition, condition) && { ...first, condition: { ...first.condition, values } };
+}
+
+export const CONDITION_LIST_RULES: Rule[] = [
+  // "Status 404 or status 500".
+  rule(['condition', 'comma?', 'and|or?', 'condition'], ([first, comma, join, second]) => {
+    return (comma ?? join) && ['is', 'endsWith', 'startsWith'].includes(first.condition.op) && merged(first, second);
+  }),
+  // "Bots vs humans" is one condition and its opposite, so the share of one tells both.
+  rule(['condition', 'versus|and', 'condition', 'breakdown|share?'], ([first, , second], { subject }) => {
+    const isOpposite = isDeepStrictEqual(negated(subject, first.condition), second.condition);
+    return subject.kind === 'dataset' && isOpposite && asParts({ share: [first.condition] });
+  }),
+  // "Cached vs uncached" are values of one field, whatever words stand for them.
+  rule(['condition', 'versus', 'condition'], ([first, , second]) => {
+    const both = first.condition.op === 'is' && merged(first, second);
+    return both && { ...both, joined: 'versus' };
+  }),
+  // "검색 봇별" (by search bot) narrows to those bots and tells them apart.
+  rule(['condition', 'byAfter'], ([narrowed], { subject, matched }) => {
+    const { ranks } = subject.fields[narrowed.condition.field] ?? {};
+    return ranks !== undefined && !canBe(matched[1], 'filler') && [narrowed, asParts({ by: [ranks] })];
+  }),
+  // After an answer about Japan, "vs Korea" sets the two side by side.
+  rule(['versus', 'condition'], ([, added], { previous, before }) => {
+    const earlier = previous.where?.find((other) => isSameTest(other, added.condition));
+    if (!earlier || before.length > 0) return undefined;
+    const condition = { ...earlier, values: [...earlier.values, ...added.condition.values] };
+    return { ...added, joined: 'versus', condition };
+  }),
 ];

@@ -1,79 +1,52 @@
-// Reads how many to show, what to rank them by, and which condition a share is of.
-import { z } from 'zod';
+// Reads how many to show, and what to rank them by.
 import { Form } from '#libs/messages';
-import { hintsOf, isOptional, senseOf, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
-import { parts } from './groupings.ts';
+import { asParts, canBe, isOptional, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
 import { rule, type Rule } from './rewrite.ts';
 
-/** "Top 404" is about the status. "Top 500" may be either, so nothing claims the number and the rules give up. */
-function limit({ values: [top = 0, ...others], unit }: SenseOf<'number'>, term: Term | undefined): Sense | undefined {
-  const isStatus = senseOf(term, 'literal') !== undefined;
-  return Number.isInteger(top) && others.length === 0 && unit === undefined && !isStatus ? parts({ top }) : undefined;
-}
-
-function beside(sense: Sense | undefined, other: Sense): Sense[] | undefined {
-  return sense && [sense, other];
-}
-
+/** A number with a Korean word for counting things or ranks, such as "5개". */
+const COUNTED = /^\d+(?:개|건|곳|군데|위)$/;
 /** A limit, a threshold or the length of a period, as it stands in a part's JSON. */
-const NUMBER = /(?<=^|\[|(?:last|next) )\d+(?:\.\d+)?(?=$|\]| [a-z])/;
+const NUMBER_IN_PART = /(?<=^|\[|(?:last|next) )\d+(?:\.\d+)?(?=$|\]| [a-z])/;
+
+/** A number that can be a status is no limit: "top 404" is about the status. */
+function limit({ values: [top = 0, ...others], unit }: SenseOf<'number'>, term: Term | undefined): Sense | false {
+  const isPlain = Number.isInteger(top) && others.length === 0 && unit === undefined;
+  return isPlain && !canBe(term, 'literal') && asParts({ top });
+}
 
 export const LIMIT_RULES: Rule[] = [
-  rule(
-    ['first', 'number'],
-    ([
-      ,
-      {
-        values: [top],
-      },
-    ]) => parts({ top }),
-  ),
-  rule(['top|rank', 'number'], ([ranking, number], { matched, after }) => {
-    const isRound =
-      senseOf(matched[1], 'literal') !== undefined && (number.values[0] ?? 0) % 100 === 0 && number.unit === undefined;
-    if (isRound) return [{ kind: 'unknown' }];
-    return !after[0]?.senses.some(({ kind }) => kind === 'testAfter') && beside(limit(number, matched[1]), ranking);
+  // "First 20".
+  rule(['first', 'number'], ([, { values }]) => asParts({ top: values[0] })),
+  // "Top 10", "worst 5".
+  rule(['top|rank', 'number'], ([ranking, number], { matched: [, term], after }) => {
+    // "Top 500" may be a limit or a status, so the rules give up.
+    const isRound = (number.values[0] ?? 0) % 100 === 0 && number.unit === undefined;
+    if (isRound && canBe(term, 'literal')) return { kind: 'unknown' };
+    const top = !canBe(after[0], 'testAfter') && limit(number, term);
+    return top && [top, ranking];
   }),
 ];
 
 export const RANKING_RULES: Rule[] = [
+  // "Worst first".
   rule(['rank', 'first'], ([rank]) => rank),
-  rule(['number', 'top|rank'], ([number, ranking], { matched }) => beside(limit(number, matched[0]), ranking)),
-  rule(['number'], ([number], { matched, after, hints }) => {
-    const isCounted = senseOf(after[0], 'field') !== undefined || senseOf(after[0], 'subject') !== undefined;
-    // "3개 도메인" (the 3 domains) means particular ones. "도메인 3개" asks for three.
-    if (number.isCount ? isCounted : !isCounted) return undefined;
-    return (
-      (/^\d+(?:개|건|곳|군데|위)$/.test(matched[0]?.typed ?? '') || hints.has('look')) && limit(number, matched[0])
-    );
+  // "5 busiest".
+  rule(['number', 'top|rank'], ([number, ranking], { matched: [term] }) => {
+    const top = limit(number, term);
+    return top && [top, ranking];
+  }),
+  // "Show 3 domains" and "도메인 3개" ask for three. "3개 도메인" (the 3 domains) means particular ones.
+  rule(['number'], ([number], { matched: [term], after, hints }) => {
+    const precedesNoun = canBe(after[0], 'field', 'subject');
+    const isPlaced = number.isCount ? !precedesNoun : precedesNoun;
+    return isPlaced && (COUNTED.test(term?.typed ?? '') || hints.has('look')) && limit(number, term);
   }),
   // "Make it 60" gives a new value to the one number that the last question had.
-  rule(
-    ['number'],
-    (
-      [
-        {
-          values: [value = 0],
-          unit,
-        },
-      ],
-      { previous = {}, terms },
-    ) => {
-      const { of: _, scope: __, ...earlier }: Partial<Form> = previous;
-      const [holder, ...others] = Object.entries(earlier).filter(([, part]) => NUMBER.test(JSON.stringify(part)));
-      const [name = '', part] = holder ?? [];
-      const isAlone = terms.every((term) => isOptional(term) || senseOf(term, 'number'));
-      const pieces = JSON.stringify(part ?? '').split(new RegExp(NUMBER, 'g'));
-      const isEditable = isAlone && unit === undefined && others.length === 0 && pieces.length === 2;
-      return (
-        isEditable &&
-        parts(
-          Form.omit({ of: true }).safeParse({ [name]: z.json().parse(JSON.parse(pieces.join(String(value)))) }).data ??
-            {},
-        )
-      );
-    },
-  ),
+  rule(['number'], ([{ values, unit }], { previous, terms }) => {
+    const isAlone = terms.every((term) => isOptional(term) || canBe(term, 'number'));
+    return isAlone && unit === undefined && renumbered(previous, values[0] ?? 0);
+  }),
+  // "Most bandwidth", "대역폭 가장 많은".
   rule(['rank', 'measure'], ([rank, measure]) => rank.of !== 'time' && [{ ...rank, by: measure.name }, measure]),
   rule(
     ['measure', 'rank'],
@@ -81,26 +54,14 @@ export const RANKING_RULES: Rule[] = [
   ),
 ];
 
-export const SHARE_RULES: Rule[] = [
-  // In "what share of mobile requests are errors", the later condition is the share. Only "in Korea" and the like narrow.
-  rule(['share', 'condition'], ([, shared], { after, matched }) => {
-    if (after.some((term) => senseOf(term, 'verb') && hintsOf(term.senses).includes('is'))) return undefined;
-    const later = after.filter((term) => senseOf(term, 'condition'));
-    return (
-      later.every(({ leads }) => leads.includes('place') && !leads.includes('is')) &&
-      /^[a-z%]/i.test(matched[0]?.typed ?? '') &&
-      shareOf(shared)
-    );
-  }),
-  rule(['condition', 'subject|measure?', 'share'], ([shared, noun], { after }) => {
-    const isOfLater = senseOf(after[0], 'condition') !== undefined && after[0]?.leads.includes('is') === true;
-    return !isOfLater && [shareOf(shared), ...(noun ? [noun] : [])];
-  }),
-];
-
-/** The share of two named values, as in "mobile and desktop share", is a split between them. */
-export function shareOf({ condition, joined }: SenseOf<'condition'>): Sense {
-  return joined !== undefined && joined !== 'or' && !condition.not
-    ? parts({ by: [condition.field] })
-    : parts({ share: [condition] });
+/** Returns the part that holds the form's only number, with a new value in its place. */
+function renumbered(previous: Form, value: number): Sense | undefined {
+  const { of: _, scope: __, ...earlier } = previous;
+  const [holder, ...others] = Object.entries(earlier).filter(([, part]) => NUMBER_IN_PART.test(JSON.stringify(part)));
+  if (!holder || others.length > 0) return undefined;
+  const [name, part] = holder;
+  const pieces = JSON.stringify(part).split(NUMBER_IN_PART);
+  if (pieces.length !== 2) return undefined;
+  const edited: unknown = JSON.parse(pieces.join(String(value)));
+  return asParts(Form.omit({ of: true }).safeParse({ [name]: edited }).data ?? {});
 }

@@ -1,8 +1,19 @@
 // A rule replaces a run of neighbouring terms with what they mean together. The rules run once each, in order, so an
-// earlier rule has the first claim on a word.
+// earlier rule has the first claim on a word. This one makes a single term of "by" and "country":
+//
+//   rule(['by', 'field'], ([, { name }]) => asParts({ by: [name] }))
 import type { Subject } from '#libs/forms';
 import type { Form } from '#libs/messages';
-import { hintsOf, isOptional, type Hint, type Kind, type Sense, type SenseOf, type Term } from '../grammar/sense.ts';
+import {
+  canBe,
+  hintsOf,
+  isOptional,
+  type Hint,
+  type Kind,
+  type Sense,
+  type SenseOf,
+  type Term,
+} from '../grammar/sense.ts';
 
 /** The kind of sense that a term must have. With "?", the term may be absent. With "|", either kind will do. */
 type Slot = Kind | `${Kind}?` | `${Kind}|${Kind}` | `${Kind}|${Kind}?`;
@@ -16,7 +27,7 @@ type Filled<Wanted> = Wanted extends `${infer Required}?`
 export interface Context {
   subject: Subject;
   /** The form that the message follows up on. */
-  previous?: Form;
+  previous: Form;
   /** Whether `previous` was asked. Otherwise it only holds the scope under discussion. */
   isFollowUp: boolean;
   hints: Set<Hint>;
@@ -33,7 +44,7 @@ export interface Site extends Context {
   after: Term[];
 }
 
-/** Each sense becomes one term. Undefined means that the rule does not apply after all. */
+/** Each sense becomes one term, and an empty list removes the words. Undefined or false leaves them as they are. */
 type Result = Sense | Sense[] | undefined | false;
 
 export interface Rule {
@@ -53,7 +64,8 @@ export function rule<const Slots extends Slot[]>(
 
 /** More optional words than this between two terms mean that the two are not neighbours. */
 const MAX_PASSED = 3;
-const UNPASSABLE = new Set<Kind>(['comma', 'break', 'verb']);
+
+const isPassable = (term: Term): boolean => isOptional(term) && !canBe(term, 'comma', 'break', 'verb');
 
 export function rewrite(rules: Rule[], context: Context): Term[] {
   let { terms } = context;
@@ -79,6 +91,7 @@ function kindsIn(terms: Term[]): Set<Kind> {
 function applyAt(each: Rule, start: number, context: Context): Term[] | undefined {
   const { terms } = context;
 
+  /** Fills the next slot with each sense of the term that fits, or else passes over the term, or else skips the slot. */
   function fill(
     at: number,
     senses: (Sense | undefined)[],
@@ -94,28 +107,20 @@ function applyAt(each: Rule, start: number, context: Context): Term[] | undefine
       const found = fill(at + 1, [...senses, sense], [...matched, { ...term, leads }], []);
       if (found) return found;
     }
-    const canPass =
-      term &&
-      at > start &&
-      passed.length < MAX_PASSED &&
-      isOptional(term) &&
-      !term.senses.some(({ kind }) => UNPASSABLE.has(kind));
-    return (
-      (canPass ? fill(at + 1, senses, matched, [...passed, term]) : undefined) ??
-      (slot.isOptional && passed.length === 0
-        ? fill(at, [...senses, undefined], [...matched, undefined], [])
-        : undefined)
-    );
+    const canPass = term && at > start && passed.length < MAX_PASSED && isPassable(term);
+    const further = canPass ? fill(at + 1, senses, matched, [...passed, term]) : undefined;
+    if (further || !slot.isOptional || passed.length > 0) return further;
+    return fill(at, [...senses, undefined], [...matched, undefined], []);
   }
 
   function finish(end: number, senses: (Sense | undefined)[], matched: (Term | undefined)[]): Term[] | undefined {
     const [before, after] = [terms.slice(0, start), terms.slice(end)];
     const made = each.make(senses, { ...context, matched, before, after });
     if (!made) return undefined;
-    const { leads = [], typed = '' } = terms[start] ?? {};
+    const { leads = [], typed = '', language } = terms[start] ?? {};
     return [
       ...before,
-      ...[made].flat().map((sense, at) => ({ senses: [sense], typed, leads: at === 0 ? leads : [] })),
+      ...[made].flat().map((sense, at) => ({ senses: [sense], typed, language, leads: at === 0 ? leads : [] })),
       ...after,
     ];
   }

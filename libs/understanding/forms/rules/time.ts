@@ -1,25 +1,25 @@
 // Gives each time phrase its part: the window, the period to compare with, the grain, or a condition on a date.
 import type { TimePhrase } from '#libs/forms';
-import { senseOf, type Sense, type Term } from '../grammar/sense.ts';
-import { parts } from './groupings.ts';
+import { asParts, canBe, senseOf, type Sense, type Term } from '../grammar/sense.ts';
+import { isInventory, isLog } from '../subjects/traits.ts';
 import { rule, type Rule, type Site } from './rewrite.ts';
 
 const pastOf = (phrase: TimePhrase): string | undefined => ('past' in phrase ? phrase.past : undefined);
 const comparisonOf = (phrase: TimePhrase): string | undefined =>
   phrase.kind === 'step' ? phrase.words : pastOf(phrase);
 
+const NEWEST_FIRST: Sense = { kind: 'rank', direction: 'desc', of: 'time' };
+
+/** A period on a date field. It looks ahead for an expiry, and is the window if the field is what a log is timed by. */
 function within({ subject, isSpelledOut }: Site, name: string, phrase: TimePhrase, not?: Sense): Sense | undefined {
   const field = subject.fields[name];
   if (field?.type !== 'time' || (phrase.kind !== 'period' && phrase.kind !== 'length')) return undefined;
-  const period = isSpelledOut
-    ? (phrase.past ?? phrase.ahead)
-    : field.ahead
-      ? (phrase.ahead ?? phrase.past)
-      : phrase.past;
+  const { past, ahead } = phrase;
+  const period = isSpelledOut ? (past ?? ahead) : ((field.ahead && ahead) ?? past);
   if (period === undefined) return undefined;
   const isWindow = subject.kind === 'resource' && subject.time === name && !not;
   return isWindow
-    ? parts({ window: period })
+    ? asParts({ window: period })
     : { kind: 'condition', condition: { field: name, op: 'within', values: [period], ...(not && { not: true }) } };
 }
 
@@ -30,6 +30,7 @@ export const DATE_RULES: Rule[] = [
     ([{ phrase }], { subject }) =>
       pastOf(phrase) === 'now' && subject.kind === 'resource' && !(subject.time && subject.scope) && [],
   ),
+  // "Expiring in 30 days", "어제 수정된" (modified yesterday).
   rule(['field|verb', 'not?', 'time'], ([{ name }, not, { phrase }], site) => within(site, name, phrase, not)),
   rule(['time', 'field|verb'], ([{ phrase }, { name }], site) => within(site, name, phrase)),
 ];
@@ -40,7 +41,7 @@ const RUNNING = /^(?:today|this )/;
 function compared(first: TimePhrase, second: TimePhrase): Sense | undefined {
   const [window, compare] = RUNNING.test(pastOf(second) ?? '') ? [second, first] : [first, second];
   const both = { window: pastOf(window), compare: comparisonOf(compare) };
-  return both.window !== undefined && both.compare !== undefined ? parts(both) : undefined;
+  return both.window !== undefined && both.compare !== undefined ? asParts(both) : undefined;
 }
 
 /** "전월 대비" (against the month before) brings this month with it, unless a window is already known. */
@@ -48,52 +49,52 @@ function comparedWith(phrase: TimePhrase, { terms, previous }: Site): Sense | un
   const isWindow = (term: Term): boolean =>
     senseOf(term, 'parts')?.parts.window !== undefined ||
     ['period', 'length'].includes(senseOf(term, 'time')?.phrase.kind ?? '');
-  const hasWindow = previous?.window !== undefined || terms.some(isWindow);
+  const hasWindow = previous.window !== undefined || terms.some(isWindow);
+  const window = phrase.kind === 'step' && !hasWindow ? phrase.window : undefined;
   const compare = comparisonOf(phrase);
-  return compare === undefined
-    ? undefined
-    : parts({
-        compare,
-        ...(phrase.kind === 'step' && !hasWindow && phrase.window !== undefined && { window: phrase.window }),
-      });
+  return compare === undefined ? undefined : asParts({ compare, ...(window !== undefined && { window }) });
 }
 
-function alone(phrase: TimePhrase, site: Site): Sense | Sense[] | undefined {
+/** Places a phrase that no neighbour has claimed. */
+function alone(phrase: TimePhrase, site: Site): Sense | [] | undefined {
   const { subject, terms, previous } = site;
-  if (phrase.kind === 'grain') return parts({ grain: phrase.grain });
-  if (phrase.kind === 'step')
-    return phrase.past === undefined ||
-      previous?.window !== undefined ||
-      terms.some((term) => senseOf(term, 'growth') ?? senseOf(term, 'compare'))
-      ? comparedWith(phrase, site)
-      : parts({ window: phrase.past });
+  if (phrase.kind === 'grain') return asParts({ grain: phrase.grain });
+  if (phrase.kind === 'step') {
+    // "The week before" is a window only if there is nothing to set it against.
+    const compares = previous.window !== undefined || terms.some((term) => canBe(term, 'growth', 'compare'));
+    return phrase.past === undefined || compares ? comparedWith(phrase, site) : asParts({ window: phrase.past });
+  }
   // "Requests over 3s" is about how long each took.
   if (phrase.kind === 'length' && phrase.seconds < 60) return undefined;
+  const isRecent = phrase.past === 'recently';
+  if (isInventory(subject)) return onMentionedDate(phrase, site) ?? (isRecent ? NEWEST_FIRST : undefined);
   // A log has its own idea of recent, which is longer than a day.
-  if (subject.kind === 'resource' && subject.time && phrase.past === 'recently')
-    return terms.some((term) => senseOf(term, 'rank') ?? senseOf(term, 'top') ?? senseOf(term, 'parts')?.parts.by)
-      ? []
-      : { kind: 'rank', direction: 'desc', of: 'time' };
-  if (subject.kind === 'dataset' || subject.time)
-    return phrase.past === undefined ? undefined : parts({ window: phrase.past });
-  const dated = [
-    ...terms.flatMap((term) => (senseOf(term, 'field') ?? senseOf(term, 'verb'))?.name ?? []),
-    ...(previous?.where ?? []).map(({ field }) => field),
-  ];
-  return (
-    dated.map((name) => within(site, name, phrase)).find(Boolean) ??
-    (phrase.past === 'recently' ? { kind: 'rank', direction: 'desc', of: 'time' } : undefined)
-  );
+  if (isLog(subject) && isRecent) return terms.some(arranges) ? [] : NEWEST_FIRST;
+  return phrase.past === undefined ? undefined : asParts({ window: phrase.past });
+}
+
+function arranges(term: Term): boolean {
+  return canBe(term, 'rank', 'top') || senseOf(term, 'parts')?.parts.by !== undefined;
+}
+
+/** After "certificates expiring this month", "next month" is about the expiry too. */
+function onMentionedDate(phrase: TimePhrase, site: Site): Sense | undefined {
+  const named = site.terms.flatMap((term) => (senseOf(term, 'field') ?? senseOf(term, 'verb'))?.name ?? []);
+  const earlier = (site.previous.where ?? []).map(({ field }) => field);
+  return [...named, ...earlier].map((name) => within(site, name, phrase)).find(Boolean);
 }
 
 export const TIME_RULES: Rule[] = [
+  // "Today vs yesterday", "어제 오늘 비교".
   rule(['time', 'and|versus', 'time'], ([first, , second]) => compared(first.phrase, second.phrase)),
   rule(['time', 'time', 'compare'], ([first, second]) => compared(first.phrase, second.phrase)),
+  // "Against last week", "지난주 대비".
   rule(['versus', 'time'], ([, { phrase }], site) => comparedWith(phrase, site)),
   rule(['time', 'versusAfter'], ([{ phrase }], site) => comparedWith(phrase, site)),
+  // "This week vs last".
   rule(
     ['versus', 'rank'],
-    (_, { matched }) => /^last$/i.test(matched[1]?.typed ?? '') && parts({ compare: 'the period before' }),
+    (_, { matched }) => /^last$/i.test(matched[1]?.typed ?? '') && asParts({ compare: 'the period before' }),
   ),
   // "어제 말고 오늘" (today, not yesterday) corrects the window.
   rule(['time', 'notAfter', 'time'], ([, , wanted]) => wanted),
@@ -101,9 +102,10 @@ export const TIME_RULES: Rule[] = [
     ['time', 'comma?', 'not', 'time'],
     ([wanted], { matched }) => /^(?:not|instead|rather)/i.test(matched[2]?.typed ?? '') && wanted,
   ),
+  // "Hourly breakdown".
   rule(
     ['by?', 'time', 'byAfter|breakdown?'],
-    ([, time]) => time.phrase.kind === 'grain' && parts({ grain: time.phrase.grain }),
+    ([, time]) => time.phrase.kind === 'grain' && asParts({ grain: time.phrase.grain }),
   ),
   rule(['time'], ([{ phrase }], site) => alone(phrase, site)),
 ];

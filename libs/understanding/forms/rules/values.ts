@@ -1,35 +1,37 @@
 // Decides whether a value suits a field, and writes the condition if it does.
-import type { Field, LiteralKind, Subject, Unit } from '#libs/forms';
+import type { Field, Subject, Unit } from '#libs/forms';
 import type { Condition, Operator } from '#libs/messages';
-import type { SenseOf } from '../grammar/sense.ts';
+import type { Sense, SenseOf } from '../grammar/sense.ts';
+import { fieldFor, isFreeText, takesShape } from '../subjects/traits.ts';
 
 export type Operand = SenseOf<'literal' | 'number' | 'value'>;
 
-const COMPARISONS = new Set<Operator>(['over', 'atLeast', 'under', 'atMost']);
 const OPPOSITES: Partial<Record<Operator, Operator>> = {
   over: 'atMost',
   atLeast: 'under',
   under: 'atLeast',
   atMost: 'over',
 };
+const WILDCARDS: [Operator, RegExp][] = [
+  ['startsWith', /^[^*]+\*$/],
+  ['endsWith', /^\*[^*]+$/],
+];
 const MS_PER: Partial<Record<Unit, number>> = { ms: 1, seconds: 1000 };
 
 export function isComparison(op: Operator): boolean {
-  return COMPARISONS.has(op);
+  return op in OPPOSITES;
 }
 
-/** Returns the name of the field that a literal of this shape means when no field is named. */
-export function fieldFor({ fields, key }: Subject, shape: LiteralKind | 'file'): string | undefined {
-  const wanted = shape === 'file' ? 'path' : shape;
-  const declared = Object.keys(fields).find((name) => fields[name]?.literals?.includes(wanted));
+/** The sense of words that have been read as a condition. It remembers how the operand's values were listed. */
+export function asCondition(condition: Condition | undefined, operand?: Operand): Sense | undefined {
   return (
-    declared ??
-    (shape === 'name' && isFreeText(fields[key ?? '']) && fields[key ?? '']?.literals === undefined ? key : undefined)
+    condition && { kind: 'condition', condition, joined: operand?.kind === 'number' ? undefined : operand?.joined }
   );
 }
 
-export function isFreeText(field: Field | undefined): boolean {
-  return field !== undefined && (field.type ?? 'text') === 'text' && (field.open === true || !field.values);
+/** Whether two conditions differ only in their values, and neither excludes. */
+export function isSameTest(a: Condition, b: Condition): boolean {
+  return a.field === b.field && a.op === b.op && !a.not && !b.not;
 }
 
 /** `isTied` means that the words leave no doubt that the value is this field's, whatever its shape. */
@@ -37,42 +39,68 @@ export function conditionOn(
   subject: Subject,
   name: string,
   operand: Operand,
-  op: Operator | undefined,
+  op?: Operator,
   isTied = false,
 ): Condition | undefined {
   const field = subject.fields[name];
   if (!field) return undefined;
-  if (operand.kind === 'value')
-    return operand.field === name && (op ?? 'is') === 'is'
-      ? { field: name, op: 'is', values: operand.values }
-      : undefined;
-  if (operand.kind === 'number') {
-    const values = inUnit(operand, field.unit);
-    if (field.type === 'number')
-      return values && (!op || op === 'is' || isComparison(op)) ? { field: name, op: op ?? 'is', values } : undefined;
-    const isCode = !operand.unit && !operand.isCount && (op ?? 'is') === 'is';
-    const texts = operand.values.map(String);
-    const suits =
-      field.literals?.includes('asn') === true || texts.every((text) => Object.hasOwn(field.values ?? {}, text));
-    return isCode && suits ? { field: name, op: 'is', values: texts } : undefined;
-  }
-  if (op && isComparison(op))
-    return operand.shape === 'status' && field.literals?.includes('status')
-      ? statusRange(name, op, operand.values)
-      : undefined;
-  // A status is a number, so "ended in a 5xx" matches it whole.
-  if (operand.shape === 'status' && op !== undefined && op !== 'is')
-    return conditionOn(subject, name, operand, undefined);
-  const hasShape = field.literals?.includes(operand.shape === 'file' ? 'path' : operand.shape) === true;
-  if (field.type === 'number')
-    return hasShape ? { field: name, op: 'is', values: operand.values.map(Number) } : undefined;
-  const isText = isFreeText(field) && (isTied || operand.isQuoted === true || op !== undefined);
-  if (!hasShape && !isText) return undefined;
-  return operand.isQuoted && !op && isTied
-    ? { field: name, op: field.match ?? 'is', values: operand.values }
-    : textCondition(name, field, operand, op);
+  if (operand.kind === 'number') return numberCondition(name, field, operand, op);
+  if (operand.kind === 'literal') return literalCondition(name, field, operand, op, isTied);
+  return operand.field === name && (op ?? 'is') === 'is'
+    ? { field: name, op: 'is', values: operand.values }
+    : undefined;
 }
 
+/** The condition that a literal makes when no field is named. */
+export function unnamedCondition(subject: Subject, literal: SenseOf<'literal'>, op?: Operator): Condition | undefined {
+  const name = impliedField(subject, literal, op);
+  return name === undefined ? undefined : conditionOn(subject, name, literal, op, true);
+}
+
+function impliedField(subject: Subject, { shape, values }: SenseOf<'literal'>, op?: Operator): string | undefined {
+  if (shape !== 'name') return fieldFor(subject, shape);
+  // "v=spf1 -all" is nothing's name, so it is text to look for.
+  const isSearch = op ? op === 'contains' : values.some((value) => /[^\w.-]/.test(value));
+  if (isSearch) return subject.text ?? subject.key;
+  return op ? subject.key : fieldFor(subject, shape);
+}
+
+function numberCondition(
+  name: string,
+  field: Field,
+  number: SenseOf<'number'>,
+  op: Operator = 'is',
+): Condition | undefined {
+  if (field.type === 'number') {
+    const values = inUnit(number, field.unit);
+    return values && (op === 'is' || isComparison(op)) ? { field: name, op, values } : undefined;
+  }
+  // In "ASN 64510" and "TLS 1.2", the number is a code.
+  const values = number.values.map(String);
+  const isCode = takesShape(field, 'asn') || values.every((value) => Object.hasOwn(field.values ?? {}, value));
+  return isCode && op === 'is' && !number.unit && !number.isCount ? { field: name, op, values } : undefined;
+}
+
+function literalCondition(
+  name: string,
+  field: Field,
+  literal: SenseOf<'literal'>,
+  op: Operator | undefined,
+  isTied: boolean,
+): Condition | undefined {
+  const { shape, values, isQuoted = false } = literal;
+  const hasShape = takesShape(field, shape);
+  if (op && isComparison(op)) return shape === 'status' && hasShape ? statusRange(name, op, values) : undefined;
+  // A status is a number, so "ended in a 5xx" matches it whole.
+  if (shape === 'status' && op && op !== 'is') return literalCondition(name, field, literal, undefined, false);
+  if (field.type === 'number') return hasShape ? { field: name, op: 'is', values: values.map(Number) } : undefined;
+  const isText = isFreeText(field) && (isTied || isQuoted || op !== undefined);
+  if (!hasShape && !isText) return undefined;
+  if (isQuoted && isTied && !op) return { field: name, op: field.match ?? 'is', values };
+  return textCondition(name, field, literal, op);
+}
+
+/** "robots.txt" is in any folder, ".png" ends a path, and "/api/*" starts one. */
 function textCondition(
   name: string,
   field: Field,
@@ -82,14 +110,11 @@ function textCondition(
   if (shape === 'file' && !op && field.literals?.includes('path'))
     return { field: name, op: 'endsWith', values: values.map((file) => `/${file}`) };
   if (shape === 'extension' && !op) return { field: name, op: 'endsWith', values };
-  const starred = isQuoted ? [] : values.filter((value) => value.includes('*'));
-  if (starred.length === 0) return { field: name, op: op ?? field.match ?? 'is', values };
-  const wildcard = (['startsWith', 'endsWith'] as const).find((_, side) =>
-    values.every((value) => [/^[^*]+\*$/, /^\*[^*]+$/][side]?.test(value)),
-  );
-  return wildcard && (op ?? wildcard) === wildcard
-    ? { field: name, op: wildcard, values: values.map((value) => value.replace('*', '')) }
-    : undefined;
+  if (isQuoted || !values.some((value) => value.includes('*')))
+    return { field: name, op: op ?? field.match ?? 'is', values };
+  const [wildcard] = WILDCARDS.find(([, pattern]) => values.every((value) => pattern.test(value))) ?? [];
+  if (!wildcard || (op && op !== wildcard)) return undefined;
+  return { field: name, op: wildcard, values: values.map((value) => value.replace('*', '')) };
 }
 
 /** "400 and above" is 4xx and 5xx. A bound inside a class has no such reading. */
@@ -120,16 +145,16 @@ export function negatedThreshold({ not, ...threshold }: Condition): Condition {
   return op ? { ...threshold, op } : { ...threshold, not: true };
 }
 
-/** The condition that a field is switched on or off. For a field that is no switch, it is whether it has a value. */
+/** The condition that a field is switched on or off. A field with a value named `off` is on at any other. */
 export function stateCondition({ fields }: Subject, name: string, isOn: boolean): Condition | undefined {
   const field = fields[name];
   if (!field || field.type === 'time' || field.type === 'number') return undefined;
-  const [state, values] = [isOn ? 'on' : 'off', field.values ?? {}];
-  if (field.type === 'flag') return { field: name, op: 'is', values: [state] };
-  if (Object.hasOwn(values, 'off')) return { field: name, op: 'is', values: ['off'], ...(isOn && { not: true }) };
-  return undefined;
+  if (field.type === 'flag') return { field: name, op: 'is', values: [isOn ? 'on' : 'off'] };
+  if (!Object.hasOwn(field.values ?? {}, 'off')) return undefined;
+  return { field: name, op: 'is', values: ['off'], ...(isOn && { not: true }) };
 }
 
+/** The condition that a field has a value. A switch always has one, so "with Brotli" means that it is on. */
 export function presenceCondition(subject: Subject, name: string, isPresent: boolean): Condition {
   return (
     stateCondition(subject, name, isPresent) ?? { field: name, op: 'set', values: [], ...(!isPresent && { not: true }) }

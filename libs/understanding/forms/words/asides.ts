@@ -1,7 +1,7 @@
 // People give their reason with a question: "top paths last week? it is for a report". A reason can be in any words, so
 // it is known by its grammar. It is passed over only if it holds nothing that could narrow the question.
 import { findTimePhrases } from '#libs/forms';
-import { PLACEHOLDER } from './tokens.ts';
+import { PLACEHOLDER } from './tidy.ts';
 
 /** These open a message. Later in it they are words like any other: "is the traffic ok?". */
 const OPENING =

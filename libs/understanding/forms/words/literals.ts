@@ -1,11 +1,10 @@
 // Finds the values of a question that are known by their shape. They are lifted out before the text is tidied, so that
 // each reaches the form byte for byte.
-import type { LiteralKind } from '#libs/forms';
 import { isIP } from 'node:net';
+import type { Shape } from '../grammar/sense.ts';
 
 export interface Literal {
-  /** A `file` is a name such as "robots.txt", in any folder. */
-  shape: LiteralKind | 'file';
+  shape: Shape;
   value: string;
   isQuoted: boolean;
 }
@@ -17,20 +16,24 @@ export interface LiteralSpan {
   literals: Literal[];
 }
 
+/** A name with one of these endings is a file, and not a host. */
 const FILE_TYPES =
-  'php|aspx?|jsp|html?|txt|xml|json|ya?ml|m?js|css|map|ico|png|jpe?g|gif|webp|avif|svg|pdf|zip|gz|apk|mp4|m3u8|woff2?|env|sql|bak';
+  'php|aspx?|jsp|html?|txt|xml|json|ya?ml|m?js|css|map|env|sql|bak|' +
+  'ico|png|jpe?g|gif|webp|avif|svg|pdf|zip|gz|apk|mp4|m3u8|woff2?';
 const LABEL = String.raw`[a-z\d_](?:[\w-]{0,61}[a-z\d])?`;
 const HOST = String.raw`(?:\*\.)?(?:${LABEL}\.){1,10}(?:xn--[a-z\d-]{2,59}|[a-z]{2,24})`;
-/** A path may hold Hangul, but Hangul after its last Latin character is a particle: "/login으로". */
+/** A path may hold Hangul, but Hangul after its last Latin character is a particle: "/login으로" (to /login). */
 const PATH = String.raw`(?:/(?:[가-힣]+(?=[\s/]|$))?[\w.~%@:+*=&?#!$-]*)+`;
 
-const SHAPES: [Literal['shape'] | 'url' | 'quoted', string][] = [
+/** Where two shapes fit, the earlier wins. */
+const SHAPES: [Shape | 'url' | 'quoted', string][] = [
   ['quoted', String.raw`["“”][^"“”\n]+["“”]|['‘][^'‘’\n]+['’](?![a-z])|\x60[^\x60\n]+\x60|「[^「」\n]+」`],
   ['email', String.raw`[\w.+-]{1,64}@${HOST}`],
   ['pair', String.raw`\??[a-z_][\w.-]{0,63}=[\w.~%:+/-]+`],
   ['ip', String.raw`(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f]{0,4}(?::[\da-f]{0,4}){2,7})(?:/\d{1,3})?(?![\w:])`],
   ['file', String.raw`[\w-]{1,63}(?:\.[\w-]{1,63}){0,4}\.(?:${FILE_TYPES})(?![\w-]|\.\w)`],
   ['url', String.raw`(?:https?://)?${HOST}(?![\w-])(?:${PATH})?`],
+  // The slash of "12/30" or "a / b" is no path, but the one in "requests for / today" is.
   ['path', String.raw`(?<![가-힣])(?!/\s|/\d\d?(?![\w/.-]))${PATH}|(?<=(?:path|for|to|경로|not|or|또는) )/(?=\s)`],
   ['extension', String.raw`(?<![가-힣?!])\*?\.[a-z][a-z\d]{1,7}(?![\w-]|\.\w)`],
   ['asn', String.raw`AS\d{1,10}(?!\w)`],
@@ -56,7 +59,7 @@ export function findLiterals(text: string): LiteralSpan[] {
   });
 }
 
-function bare(shape: Literal['shape'], typed: string): Literal {
+function bare(shape: Shape, typed: string): Literal {
   const value = shape === 'asn' ? typed.slice(2) : typed.replace(/^[?*]/, '');
   return { shape, value, isQuoted: false };
 }
@@ -73,7 +76,7 @@ function quoted(value: string): Literal[] {
 function addressParts(typed: string): Literal[] {
   const isPath = typed.startsWith('/');
   const { host, path, pair } = URL_PARTS.exec(isPath ? `-${typed}` : typed)?.groups ?? {};
-  const parts: [Literal['shape'], string | false | undefined][] = [
+  const parts: [Shape, string | false | undefined][] = [
     ['host', !isPath && host?.toLowerCase()],
     // A pasted link to a site ends in a slash, and still means the whole site.
     ['path', (isPath || path !== '/') && path],

@@ -1,35 +1,40 @@
 // Finds everything that the words of a text can mean, for every subject at once.
 import type { Subject } from '#libs/forms';
 import type { Lexicon } from './lexicon.ts';
-import { findMatches, type Match } from './terms.ts';
-import { findValues, tokensOf, type Lifted, type Stretch, type Token } from './tokens.ts';
+import { findMatches, type Match } from './matches.ts';
+import type { Lifted } from './tidy.ts';
+import { tokensOf, type Stretch, type Token } from './tokens.ts';
 import { correctTypo } from './typos.ts';
+import { findValues } from './values.ts';
 
 export interface Words {
   /** The tidied text, with its typos corrected. */
   text: string;
   tokens: Token[];
+  /** The time phrases, numbers, literals and signs. */
   values: Stretch[];
+  /** The declared words. */
   matches: Match[];
 }
 
 export function lookUp(lifted: Lifted, lexicon: Lexicon): Words {
   const words = wordsOf(lifted, lexicon);
-  const known = new Set(
-    [...words.values, ...words.matches].flatMap(({ from, to }) =>
-      Array.from({ length: to - from }, (_, at) => from + at),
-    ),
-  );
-  const text = words.tokens.reduceRight((fixed, { kind, typed, start }, at) => {
-    const isUnknown = kind === 'word' && !known.has(at);
-    const word = isUnknown ? correctTypo(typed, lexicon.words) : undefined;
-    return word === undefined ? fixed : fixed.slice(0, start) + word + fixed.slice(start + typed.length);
-  }, lifted.text);
+  const text = withTyposCorrected(words, lexicon);
   return text === lifted.text ? words : wordsOf({ ...lifted, text }, lexicon);
 }
 
+/** Works from the end, so that a correction does not move the tokens that are still to be checked. */
+function withTyposCorrected({ text, tokens, values, matches }: Words, lexicon: Lexicon): string {
+  const known = [...values, ...matches];
+  return tokens.reduceRight((fixed, { kind, typed, start }, at) => {
+    const isUnknown = kind === 'word' && !known.some(({ from, to }) => from <= at && at < to);
+    const word = isUnknown ? correctTypo(typed, lexicon.words) : undefined;
+    return word === undefined ? fixed : fixed.slice(0, start) + word + fixed.slice(start + typed.length);
+  }, text);
+}
+
 function wordsOf(lifted: Lifted, lexicon: Lexicon): Words {
-  const tokens = tokensOf(lifted.text, lifted.literals);
+  const tokens = tokensOf(lifted);
   return { text: lifted.text, tokens, values: findValues(lifted, tokens), matches: findMatches(tokens, lexicon) };
 }
 

@@ -1,0 +1,20 @@
+// Tells a zone's name from a host in it, by the name alone.
+import type { Subject } from '#libs/forms';
+import { fieldFor } from './traits.ts';
+
+/** A name that can be registered: one label before the ending, which may itself have two, as "co.kr" does. */
+const REGISTRABLE = /[^.]+\.(?:(?:co|or|ne|go|ac|com|org|net)\.[a-z]{2}|[^.]+)$/;
+
+export function zoneOf(host: string): string | undefined {
+  return REGISTRABLE.exec(host)?.[0];
+}
+
+export function isZoneName(host: string): boolean {
+  return zoneOf(host) === host;
+}
+
+/** The field that host names are values of, when they are excluded or compared and so cannot be just the scope. */
+export function hostField(subject: Subject, hosts: string[]): string | undefined {
+  const zoneField = subject.scope === 'self' ? subject.key : subject.scope;
+  return (hosts.every(isZoneName) ? zoneField : undefined) ?? fieldFor(subject, 'host');
+}

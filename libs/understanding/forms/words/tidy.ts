@@ -1,0 +1,69 @@
+// Prepares a message for look-up: it lifts the literals out, and rewrites loose wording as the grammar knows it.
+import { plainText } from '../../terms/plain-text.ts';
+import { unwrapMarkup } from '../../terms/slack-markup.ts';
+import { LONG_FORMS } from '../../vocabulary/chat-spellings.ts';
+import { findLiterals, type Literal } from './literals.ts';
+
+/** A tidied text, in which each literal is stood in for by one character of Unicode's private area. */
+export interface Lifted {
+  text: string;
+  literals: Literal[];
+}
+
+const FIRST_PLACEHOLDER = 0xe0_00;
+export const PLACEHOLDER = /[\uE000-\uF8FF]/;
+
+/** Things that a team does at a known time: a deployment, a cut-over, a launch, an outage and so on. */
+const KOREAN_EVENT = '(?:배포|전환|오픈|출시|점검|푸시|발송|장애|이전|작업|롤백)(?:한|하고|된)?';
+
+const REWORDINGS: [loose: RegExp, plain: string][] = [
+  // "example.com's" and "404ing" lose their endings.
+  [/(?<=[\uE000-\uF8FF])'s\b|(?<=\b[1-5]\d\d)'?(?:ing|e?d)\b/g, ''],
+  // 이래요 (they say that it is) is only a polite ending here.
+  [/이래요(?![가-힣])/g, '요'],
+  // "Since the deploy at 14:00" is "since 14:00", and so is "14시 배포 이후".
+  [/\b(since|after) (?:the |we )(?:[a-z]+ ){1,3}?(?:at|on) (?=\d|[a-z]+day\b)/gi, '$1 '],
+  [new RegExp(String.raw`(?<=\d시|\d분|:\d\d)에? ${KOREAN_EVENT} (?=이?후|뒤|부터)`, 'g'), ' '],
+  // 주세용 is a playful 주세요 (please).
+  [/(?<=[세나어아해가까데좀])[여용염욤](?![가-힣])/g, '요'],
+  // "Requests/day".
+  [/(?<=[a-z])\/(day|hour|hr|min|minute|week|month)\b/gi, ' per $1'],
+  // In "3일 전까지 넓혀" (widen it as far as 3 days ago), the time is where the period starts.
+  [/(?<=전)까지(?= ?(?:넓|늘|거슬))/g, '부터'],
+  // "A full week".
+  [/\b(a|1) (?:full|whole) (?=day|week|month)/gi, '$1 '],
+  // "Non-proxied" and "top10" are two words each.
+  [/\b(non|top|per)-|\b(top|last|past)(?=\d)/gi, '$1$2 '],
+];
+
+export function liftLiterals(message: string): Lifted {
+  // A placeholder that was typed must not pass for a literal.
+  const typed = unwrapMarkup(message).replace(new RegExp(PLACEHOLDER, 'g'), '\uFFFD');
+  const literals: Literal[] = [];
+  let text = '';
+  let at = 0;
+  for (const { start, end, literals: found } of findLiterals(typed)) {
+    const placeholders = found.map((literal) => String.fromCharCode(FIRST_PLACEHOLDER + literals.push(literal) - 1));
+    text += typed.slice(at, start) + placeholders.join('');
+    at = end;
+  }
+  return { text: tidy(text + typed.slice(at)), literals };
+}
+
+/** Returns the literal that a token stands in for, if it is a placeholder. */
+export function literalFor(typed: string, literals: Literal[]): Literal | undefined {
+  return literals[typed.charCodeAt(0) - FIRST_PLACEHOLDER];
+}
+
+function tidy(typed: string): string {
+  // ㅇㅋ is "OK".
+  const plain = plainText(typed.replace(/ㅇㅋ+/g, ' '));
+  return REWORDINGS.reduce((text, [loose, wording]) => text.replace(loose, wording), plain)
+    .replace(/(?<![\w-])[a-z]+1?(?![\w-])/gi, longForm)
+    .trim();
+}
+
+/** Spells out a chat spelling. A word in capitals stays, because it may be a code. */
+function longForm(word: string): string {
+  return word === word.toUpperCase() ? word : (LONG_FORMS.get(word)?.join(' ') ?? word);
+}
