@@ -14,8 +14,8 @@ const OFFER = {
 const MAX_OFFERS = 3;
 const LEAD = { en: 'These work without a model:', ko: '다음과 같이 요청하면 모델 없이 처리할 수 있습니다:' };
 const MORE = {
-  en: 'Say "help" for every question that needs no model.',
-  ko: '"도움말"을 입력하면 모델 없이 답할 수 있는 질문을 모두 볼 수 있습니다.',
+  en: 'Say "help" for examples of questions that need no model.',
+  ko: '"도움말"을 입력하면 모델 없이 답할 수 있는 질문의 예를 볼 수 있습니다.',
 };
 
 interface Unanswered extends Pick<Classified, 'request' | 'nearest' | 'nearestForms' | 'scope'> {

@@ -34,7 +34,7 @@ export const storage: CloudflareDataset = {
     },
     growth: {
       en: 'growth, grow~, grew, grown, size (growth|increase)',
-      ko: '증가량, 용량 (증가|증가량), 늘~, 늘어나~, 커지~',
+      ko: '증가량, 용량 (증가|증가량), 늘었~, 늘고 있~, 늘어나~, 커지~',
       unit: 'bytes',
       of: { quantity: 'growth.size', kind: 'level' },
       note: GROWTH,

@@ -84,6 +84,8 @@ export const workerRequests: CloudflareDataset = {
       en: 'Worker, script, (worker|script) name',
       ko: '워커, 스크립트, 워커 이름',
       literals: ['name'],
+      // A Worker's name is in lower case, and a phone capitalizes the first word of a message.
+      spell: (text) => text.toLowerCase(),
     },
     outcome: {
       column: 'status',

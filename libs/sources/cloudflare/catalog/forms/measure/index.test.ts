@@ -69,7 +69,9 @@ describe('months', () => {
   test('a day is named by its own date, and what the totals lack is refused with what they have', async () => {
     const { read } = await start();
     const days = { window: '2026-09-10 to 2026-09-10', grain: '1d', top: 1 };
-    expect((await read(traffic(days), { timezone: 'America/Los_Angeles' })).answer.headline).toMatch(/ is 2026-09-10: /);
+    expect((await read(traffic(days), { timezone: 'America/Los_Angeles' })).answer.headline).toMatch(
+      / is 2026-09-10: /,
+    );
     const { phrase } = await read(traffic({ window: '2026-09', by: ['path'] })).catch((error) => error);
     expect(phrase.en).toMatch(/31 days.*only daily totals/);
     expect(phrase.ko).not.toMatch(/[a-z]/);
@@ -166,4 +168,12 @@ test("a recipe's form keeps its conditions and window for a follow-up, and gives
   const byCountry = await read({ ...catalog.presets['waf.top_ips'](blocks), by: ['country'] });
   expect(byCountry.data.total.events).toBe((await ask('waf.top_ips', blocks)).data.total_events);
   expect(catalog.presets['traffic.total']({ ...params, filter: { clientCountryName: 'KR' } })).toBeUndefined();
+});
+
+test("a Worker's name may be capitalized", async () => {
+  const { read } = await start();
+  const invocations = async (name) =>
+    (await read({ of: 'workerRequests', where: [is('worker', name)] })).data.total.requests;
+  expect(await invocations('Api-gateway')).toBe(await invocations('api-gateway'));
+  expect(await invocations('api-gateway')).toBeGreaterThan(0);
 });
